@@ -1,0 +1,69 @@
+import type { Difference } from '../../src/data/diff';
+import { showPath } from '../../src/data/json';
+import type { Check } from '../../src/events/events';
+import { showSide } from '../../src/metrics/explain';
+import { Mark } from './badge';
+import { goToEvent } from './transcript';
+
+export function Checks({
+  checks,
+  reveal,
+}: {
+  checks: readonly Check[];
+  reveal(place: string): void;
+}) {
+  const unmetFirst = checks.toSorted((a, b) => Number(a.holds === true) - Number(b.holds === true));
+  return (
+    <ul class="checks" aria-label="Expectations">
+      {unmetFirst.map(({ place, title, holds, detail, differences, event }) => (
+        <li key={`${place} ${title} ${detail}`}>
+          <Mark status={holds === null ? 'ungraded' : holds ? 'passed' : 'failed'} />
+          <div>
+            <button
+              type="button"
+              class="link"
+              title="Go to the expectation"
+              onClick={() => reveal(place)}
+            >
+              {title}
+            </button>
+            {detail && (
+              <p class="quiet">
+                {detail}{' '}
+                {event !== undefined && (
+                  <button type="button" class="link jump" onClick={() => goToEvent(event)}>
+                    Show the turn
+                  </button>
+                )}
+              </p>
+            )}
+            {differences && differences.length > 0 && <Differences differences={differences} />}
+          </div>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Differences({ differences }: { differences: readonly Difference[] }) {
+  return (
+    <table>
+      <thead>
+        <tr>
+          <th>Field</th>
+          <th>Expected</th>
+          <th>Actual</th>
+        </tr>
+      </thead>
+      <tbody>
+        {differences.map(({ path, expected, actual }) => (
+          <tr key={showPath(path)}>
+            <td>{showPath(path)}</td>
+            <td class="expected">{showSide(expected)}</td>
+            <td class="actual">{showSide(actual)}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}

@@ -1,0 +1,21 @@
+import { checkSuite } from '../runner/check';
+import { loadSuite } from '../suite/load';
+import { isError } from '../text/finding';
+import { count } from '../text/wording';
+import { EXIT } from './exit-codes';
+import { locateSuite } from './locate';
+import { printJson, printResult, showFinding } from './output';
+
+export async function check(
+  path: string | undefined,
+  options: { json?: boolean },
+): Promise<number> {
+  const { dir } = locateSuite(path);
+  const loaded = await loadSuite(dir);
+  const findings = await checkSuite(loaded, new AbortController().signal);
+  const errors = findings.filter(isError).length;
+  const summary = `${count(loaded.tasks.length, 'task')}: ${count(errors, 'error')}, ${count(findings.length - errors, 'warning')}`;
+  if (options.json) printJson({ findings });
+  else printResult([...findings.map((finding) => showFinding(dir, finding)), summary]);
+  return errors > 0 ? EXIT.failed : EXIT.passed;
+}

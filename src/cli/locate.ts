@@ -1,0 +1,21 @@
+import { existsSync } from 'node:fs';
+import { relative, resolve, sep } from 'node:path';
+import { kindOfFile } from '../suite/file-kinds';
+import { ownedFiles, suiteAround } from '../suite/find';
+import { SetupError } from '../text/setup-error';
+
+/** The suite that a path belongs to, and the part of its tasks that the path picks out, if any. */
+export function locateSuite(path: string | undefined): { dir: string; within?: string } {
+  const target = resolve(path ?? '.');
+  if (!existsSync(target)) throw new SetupError(`There is no file or folder ${path}.`);
+  const dir = suiteAround(target);
+  if (!dir)
+    throw new SetupError(
+      `There is no rehearse.yaml in or above ${target}. "rehearse init" writes one.`,
+    );
+  const within = relative(dir, target).replaceAll(sep, '/');
+  const picksTasks = ownedFiles(dir).some(
+    (file) => kindOfFile(file) === 'task' && `${file}/`.startsWith(`${within}/`),
+  );
+  return path && picksTasks ? { dir, within } : { dir };
+}

@@ -1,0 +1,78 @@
+import { Command, CommanderError, InvalidArgumentError } from 'commander';
+import { version } from '../../package.json';
+import { SetupError } from '../text/setup-error';
+import { messageOf } from '../text/wording';
+import { EXIT } from './exit-codes';
+import { printRefusal } from './output';
+
+function wholeNumber(least: number) {
+  return (typed: string) => {
+    if (/^\d{1,15}$/.test(typed) && Number(typed) >= least) return Number(typed);
+    throw new InvalidArgumentError(`Give a whole number, ${least} or more.`);
+  };
+}
+
+function repeated(typed: string, earlier: string[] = []): string[] {
+  return [...earlier, typed];
+}
+
+// Each command is imported only when it is chosen, which keeps --help quick.
+function createProgram(): Command {
+  const program = new Command('rehearse')
+    .description("Tests an agent's system prompt against simulated customers.")
+    .version(version)
+    .addHelpText(
+      'after',
+      '\nExit codes: 0 all passed, 1 a failure or an error finding, 2 bad input or set-up,\n3 nothing failed but something is ungraded.',
+    )
+    .exitOverride();
+  const command = (usage: string, description: string) =>
+    program
+      .command(usage)
+      .description(description)
+      .option('--json', 'print one JSON document and nothing else');
+
+  command('init [dir]', 'write a working suite; never overwrites')
+    .option('--template <name>', 'the suite to start from', 'blank')
+    .action(async (dir, options) => {
+      process.exitCode = (await import('./init')).init(dir, options);
+    });
+
+  command('check [suite]', "validate a suite and run each task's reference solution").action(
+    async (path, options) => {
+      process.exitCode = await (await import('./check')).check(path, options);
+    },
+  );
+
+  command('run [suite]', 'play and grade episodes: each task with its own persona, once')
+    .option('--task <ids>', 'only these tasks', repeated)
+    .option('--tag <tags>', 'only tasks with one of these tags', repeated)
+    .option('--persona <ids>', "these personas in place of each task's own", repeated)
+    .option('--modality <names>', 'text', repeated)
+    .option('--injection <names>', 'none', repeated)
+    .option('--trials <n>', 'episodes for each task and persona (default: 1)', wholeNumber(1))
+    .option('--model <name>', 'the model for the agent and the customer, or "offline"')
+    .option('--base-url <url>', 'an OpenAI-compatible server for the agent and the customer')
+    .option('--concurrency <n>', 'episodes at a time (default: 4)', wholeNumber(1))
+    .option('--seed <n>', 'the seed of all randomness (default: 0)', wholeNumber(0))
+    .option('--transcript', 'print each conversation')
+    .addHelpText('after', '\nList several ids, tags or names with commas, or repeat the flag.')
+    .action(async (path, options) => {
+      process.exitCode = await (await import('./run')).run(path, options);
+    });
+  return program;
+}
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on('error', () => {});
+
+createProgram()
+  .parseAsync()
+  .catch((thrown) => {
+    const json = process.argv.includes('--json');
+    const helped = thrown instanceof CommanderError && thrown.exitCode === 0;
+    process.exitCode = helped ? EXIT.passed : EXIT.badInput;
+    // Commander has already said its piece on stderr.
+    if (thrown instanceof CommanderError && (helped || !json)) return;
+    printRefusal(thrown instanceof SetupError ? thrown : new SetupError(messageOf(thrown)), json);
+  });

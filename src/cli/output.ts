@@ -1,0 +1,46 @@
+import { join, relative } from 'node:path';
+import { styleText } from 'node:util';
+import type { Finding } from '../text/finding';
+import type { SetupError } from '../text/setup-error';
+
+export type Colour = 'red' | 'green' | 'yellow' | 'dim' | 'bold';
+
+/** Models write what they like, and a terminal would obey the control characters in it. */
+export function plain(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
+}
+
+export function paint(colour: Colour, text: string): string {
+  return process.stdout.isTTY && process.stdout.hasColors() ? styleText(colour, text) : text;
+}
+
+export function printResult(lines: readonly string[]): void {
+  process.stdout.write(`${lines.join('\n')}\n`);
+}
+
+export function printJson(document: object): void {
+  printResult([JSON.stringify({ version: 1, ...document }, null, 2)]);
+}
+
+export function printProgress(line: string): void {
+  process.stderr.write(`${plain(line)}\n`);
+}
+
+/** Paths are printed from the current folder, so that a terminal can open them. */
+export function showFile(suiteDir: string, file: string): string {
+  const path = join(suiteDir, file);
+  const near = relative(process.cwd(), path) || '.';
+  return near.startsWith('..') ? path : near;
+}
+
+export function showFinding(
+  suiteDir: string,
+  { file, line, column, severity, message, rule }: Finding,
+): string {
+  return plain(`${showFile(suiteDir, file)}:${line}:${column}: ${severity}: ${message} [${rule}]`);
+}
+
+export function printRefusal({ message, findings }: SetupError, json: boolean): void {
+  printProgress(`rehearse: ${message}`);
+  if (json) printJson({ error: message, findings });
+}

@@ -1,0 +1,66 @@
+export type Json = null | boolean | number | string | readonly Json[] | JsonObject;
+export interface JsonObject {
+  readonly [key: string]: Json;
+}
+
+/** Keys and list indexes, from a root down to one value. */
+export type Path = readonly (string | number)[];
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function isList(value: unknown): value is readonly Json[] {
+  return Array.isArray(value);
+}
+
+/** Reads own entries only, because keys come from models and may be `constructor`. */
+export function child(value: Json | undefined, key: string | number): Json | undefined {
+  if (isList(value)) return typeof key === 'number' ? value[key] : undefined;
+  return isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
+}
+
+export function valueAt(root: Json | undefined, path: Path): Json | undefined {
+  return path.reduce(child, root);
+}
+
+/** Every string, number and boolean in a value, with the path that leads to it. */
+export function leaves(value: Json, path: Path = []): [Path, string | number | boolean][] {
+  if (value === null) return [];
+  if (typeof value !== 'object') return [[path, value]];
+  const entries = isList(value) ? [...value.entries()] : Object.entries(value);
+  return entries.flatMap(([key, item]) => leaves(item, [...path, key]));
+}
+
+/** The value that a text spells in JSON, or undefined if it spells none. */
+export function parseJson(text: string): Json | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Drops the noise of binary arithmetic, so that `100 - 85.2` is 14.8. Real digits stay. */
+export function tidyNumber(value: number): number {
+  const rounded = Number(value.toFixed(8));
+  return Math.abs(value - rounded) <= 1e-11 + Math.abs(value) * 4e-15 ? rounded : value;
+}
+
+export function showJson(value: Json): string {
+  return JSON.stringify(value, (_, item) => (typeof item === 'number' ? tidyNumber(item) : item));
+}
+
+/** A value as a participant reads it: text as it is, the rest as JSON. */
+export function asText(value: Json): string {
+  return typeof value === 'string' ? value : showJson(value);
+}
+
+/** Spells a path as a suite would: `passes["P-1"].items[0]`. */
+export function showPath(path: Path): string {
+  const spell = (key: string | number, index: number) => {
+    if (typeof key === 'number' || !/^[A-Za-z_]\w*$/.test(key)) return `[${JSON.stringify(key)}]`;
+    return index === 0 ? key : `.${key}`;
+  };
+  return path.map(spell).join('');
+}

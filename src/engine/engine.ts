@@ -1,0 +1,76 @@
+import { Worker } from 'node:worker_threads';
+import { messageOf } from '../text/wording';
+import type { FromWorker, Jobs, Progress, ToWorker } from './protocol';
+
+/** How long a cancelled job gets to wind down before its thread is ended. */
+const GRACE_MS = 3000;
+
+interface Pending {
+  resolve(output: unknown): void;
+  reject(reason: Error): void;
+  onProgress?: (progress: Progress) => void;
+}
+
+/** Runs jobs on a worker thread, so that no suite, however slow, can freeze the editor. */
+export class Engine {
+  readonly #pending = new Map<number, Pending>();
+  #worker: Worker | undefined;
+  #nextId = 0;
+
+  constructor(private readonly script: string) {}
+
+  ask<Job extends keyof Jobs>(
+    job: Job,
+    input: Jobs[Job]['input'],
+    { signal, onProgress }: { signal?: AbortSignal; onProgress?: Pending['onProgress'] } = {},
+  ): Promise<Jobs[Job]['output']> {
+    const id = this.#nextId++;
+    const worker = this.#worker ?? this.#start();
+    const cancel = () => {
+      if (!this.#pending.has(id)) return;
+      worker.postMessage({ id, job: 'cancel' } satisfies ToWorker);
+      const stuck = () =>
+        this.#pending.has(id) && this.#stop("The suite's code did not stop, so it was ended.");
+      setTimeout(stuck, GRACE_MS).unref();
+    };
+    return new Promise((resolve, reject) => {
+      this.#pending.set(id, { resolve: resolve as Pending['resolve'], reject, onProgress });
+      worker.postMessage({ id, job, input });
+      signal?.addEventListener('abort', cancel, { once: true });
+    });
+  }
+
+  dispose(): void {
+    this.#stop('Rehearse is shutting down.');
+  }
+
+  #start(): Worker {
+    const worker = new Worker(this.script);
+    const failed = (cause: string) =>
+      this.#worker === worker && this.#stop(`The worker stopped: ${cause}`);
+    worker.on('message', (message: FromWorker) => this.#receive(message));
+    worker.on('error', (thrown) => failed(messageOf(thrown)));
+    worker.on('exit', (code) => failed(`exit code ${code}`));
+    this.#worker = worker;
+    return worker;
+  }
+
+  #receive(message: FromWorker): void {
+    const pending = this.#pending.get(message.id);
+    if ('progress' in message) {
+      pending?.onProgress?.(message.progress);
+      return;
+    }
+    this.#pending.delete(message.id);
+    if ('error' in message) pending?.reject(new Error(message.error));
+    else pending?.resolve(message.output);
+  }
+
+  /** The next job starts a new thread. */
+  #stop(reason: string): void {
+    void this.#worker?.terminate();
+    this.#worker = undefined;
+    for (const { reject } of this.#pending.values()) reject(new Error(reason));
+    this.#pending.clear();
+  }
+}

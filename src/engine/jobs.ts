@@ -1,0 +1,73 @@
+import { checkSuite } from '../runner/check';
+import { planRun } from '../runner/plan';
+import { runPlan } from '../runner/run';
+import { fingerprintOf } from '../runner/scenario';
+import { LatestOutcomes } from '../store/latest';
+import { readEvents } from '../store/run-reader';
+import { RunWriter } from '../store/run-writer';
+import { loadSuite } from '../suite/load';
+import type { Suite, TaskEntry } from '../suite/suite';
+import type { TaskOutline } from './outline';
+import { type Jobs, keySlot, type Progress } from './protocol';
+
+type Handlers = {
+  [Job in keyof Jobs]: (
+    input: Jobs[Job]['input'],
+    signal: AbortSignal,
+    tell: (progress: Progress) => void,
+  ) => Promise<Jobs[Job]['output']>;
+};
+
+const latest = new LatestOutcomes();
+
+export const jobs: Handlers = {
+  async inspect({ dir, unsaved, trusted }, signal) {
+    const loaded = await loadSuite(dir, { unsaved });
+    const { suite } = loaded;
+    return {
+      dir,
+      models: suite?.config.models,
+      prompt: suite?.prompt[0]?.file,
+      tasks: loaded.tasks.map((entry) => outlineTask(entry, suite)),
+      personas: loaded.personas.map(({ id, location, persona }) => ({
+        id,
+        location,
+        description: persona?.description,
+      })),
+      tools: loaded.tools.map(({ info, location }) => ({ info, location })),
+      // Running reference solutions is running the workspace's code.
+      findings: trusted ? await checkSuite(loaded, signal) : loaded.findings,
+      files: loaded.files,
+    };
+  },
+
+  latest: ({ dir }) => latest.of(dir),
+
+  events: ({ dir, run }) => readEvents(dir, run),
+
+  async run({ dir, unsaved, selection, overrides, keys }, signal, tell) {
+    const plan = await planRun(await loadSuite(dir, { unsaved }), selection, signal);
+    const writer = new RunWriter(dir);
+    await runPlan(plan, {
+      overrides,
+      keys: (endpoint) => keys[keySlot(endpoint)],
+      signal,
+      onDraft: tell,
+      emit(event) {
+        writer.write(event);
+        tell(event);
+      },
+    }).finally(() => writer.close());
+    return { skipped: plan.skipped };
+  },
+};
+
+function outlineTask({ id, location, task }: TaskEntry, suite: Suite | undefined): TaskOutline {
+  return {
+    id,
+    location,
+    fingerprint: suite && task && fingerprintOf(suite, task),
+    summary: task && (task.spec.description ?? task.spec.user.goal ?? task.spec.user.script?.[0]),
+    places: task?.places ?? {},
+  };
+}

@@ -1,0 +1,26 @@
+import type { Config } from '../suite/schema/config';
+import type { Finding } from '../text/finding';
+import type { Location } from '../text/location';
+import type { ToolInfo } from '../world/domain';
+
+/** What the editor knows of a suite. Plain data, so that it can leave the thread that made it. */
+export interface Outline {
+  dir: string;
+  /** Absent if rehearse.yaml, the prompt or the domain has an error. */
+  models?: Config['models'];
+  prompt?: string;
+  tasks: TaskOutline[];
+  personas: { id: string; description?: string; location?: Location }[];
+  tools: { info: ToolInfo; location: Location }[];
+  findings: Finding[];
+  files: string[];
+}
+
+export interface TaskOutline {
+  id: string;
+  location: Location;
+  /** Absent if the task cannot run. */
+  fingerprint?: string;
+  summary?: string;
+  places: Readonly<Record<string, Location>>;
+}

@@ -1,0 +1,41 @@
+import type { Draft, RunEvent } from '../events/events';
+import type { Endpoint, Overrides } from '../models/endpoints';
+import type { Selection } from '../runner/plan';
+import type { PastOutcome } from '../store/latest';
+import type { Unsaved } from '../suite/reader';
+import { originOfServer } from '../text/server-url';
+import type { Outline } from './outline';
+
+/** The work that the editor hands to another thread, each kind with its input and its result. */
+export interface Jobs {
+  inspect: { input: { dir: string; unsaved: Unsaved; trusted: boolean }; output: Outline };
+  latest: { input: { dir: string }; output: PastOutcome[] };
+  events: { input: { dir: string; run: string }; output: RunEvent[] };
+  run: {
+    input: {
+      dir: string;
+      unsaved: Unsaved;
+      selection: Selection;
+      overrides: Overrides;
+      keys: Record<string, string>;
+    };
+    output: { skipped: string[] };
+  };
+}
+
+export type Progress = RunEvent | Draft;
+
+export type ToWorker =
+  | { [Job in keyof Jobs]: { id: number; job: Job; input: Jobs[Job]['input'] } }[keyof Jobs]
+  | { id: number; job: 'cancel' };
+
+export type FromWorker = { id: number } & (
+  | { progress: Progress }
+  | { output: Jobs[keyof Jobs]['output'] }
+  | { error: string }
+);
+
+/** A key is handed over for one server and one variable, and is used for no other pair. */
+export function keySlot({ baseUrl, keyVariable = '' }: Endpoint): string {
+  return `${originOfServer(baseUrl)} ${keyVariable}`;
+}

@@ -1,0 +1,54 @@
+import type { Prompt } from '../suite/prompt';
+import type { TaskSpec } from '../suite/schema/task';
+import type { Finding } from '../text/finding';
+import type { EpisodeEvent, RunEvent, RunHeader, Started } from './events';
+
+/** A run's events, sorted by what they belong to. */
+export interface Run {
+  header: RunHeader;
+  prompts: Map<string, Prompt>;
+  tasks: Map<string, TaskSpec>;
+  episodes: Map<string, Episode>;
+}
+
+export interface Episode {
+  id: string;
+  started: Started;
+  /** `started` is the first of these. */
+  events: EpisodeEvent[];
+}
+
+export function emptyRun(header: RunHeader): Run {
+  return { header, prompts: new Map(), tasks: new Map(), episodes: new Map() };
+}
+
+/** Adds to `run` in place, since a run may hold many thousands of episodes. */
+export function absorb(run: Run, event: RunEvent): void {
+  if (event.type === 'run') run.header = event;
+  else if (event.type === 'task') run.tasks.set(event.id, event.spec);
+  else if (event.type === 'prompt')
+    run.prompts.set(event.id, { text: event.text, origins: event.origins });
+  else {
+    const { episode: id, ...own } = event;
+    if (own.type === 'started') run.episodes.set(id, { id, started: own, events: [] });
+    run.episodes.get(id)?.events.push(own);
+  }
+}
+
+export function eventsOf<Type extends EpisodeEvent['type']>(
+  events: readonly EpisodeEvent[],
+  type: Type,
+) {
+  return events.filter(
+    (event): event is Extract<EpisodeEvent, { type: Type }> => event.type === type,
+  );
+}
+
+/** The suite's own faults that came to light in an episode. */
+export function faultsOf({ events }: Episode): Finding[] {
+  const carriers = [
+    ...eventsOf(events, 'ended'),
+    ...eventsOf(events, 'checked').flatMap(({ checks }) => checks),
+  ];
+  return carriers.flatMap(({ finding }) => finding ?? []);
+}

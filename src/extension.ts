@@ -1,0 +1,31 @@
+import type { ExtensionContext } from 'vscode';
+import { activateDiagnostics } from './views/diagnostics';
+import { Keys } from './views/keys';
+import { activateLanguage } from './views/language';
+import { activateLenses } from './views/lenses';
+import { activateNewSuite } from './views/new-suite';
+import { Panel } from './views/panel';
+import { activateRunCommands } from './views/run-commands';
+import { Runs } from './views/runs';
+import { activateSelectModel } from './views/select-model';
+import { Suites } from './views/suites';
+
+export function activate(context: ExtensionContext): void {
+  const workerScript = context.asAbsolutePath('dist/worker.js');
+  const suites = new Suites(workerScript);
+  const keys = new Keys(context.secrets, context.globalState);
+  const runs = new Runs(workerScript, suites, keys);
+  const panel = new Panel(context.extensionUri, suites);
+  context.subscriptions.push(
+    suites,
+    runs,
+    panel,
+    ...activateLenses(suites, runs),
+    ...activateDiagnostics(suites),
+    ...activateLanguage(suites),
+    ...activateRunCommands(suites, runs, panel),
+    ...activateSelectModel(suites, keys),
+    ...activateNewSuite(context.asAbsolutePath('templates'), suites),
+  );
+  void suites.discover();
+}

@@ -1,0 +1,35 @@
+import type { Difference } from '../data/diff';
+import { type Json, showJson, showPath } from '../data/json';
+import type { Check } from '../events/events';
+import { count, excerpt } from '../text/wording';
+import type { Call } from '../world/domain';
+
+const MOST_DIFFERENCES = 8;
+
+export const OFFLINE_NOTICE =
+  'A rule-based stand-in followed the reference solution. That shows that a task can be solved, not how a model will treat your prompt.';
+
+export function showCall({ tool, args }: Pick<Call, 'tool' | 'args'>): string {
+  const given = Object.entries(args).map(([name, value]) => `${name}: ${showJson(value)}`);
+  return given.length > 0 ? `${tool}(${excerpt(given.join(', '))})` : tool;
+}
+
+export function showSide(value: Json | undefined): string {
+  return value === undefined ? 'nothing' : excerpt(showJson(value), 160);
+}
+
+export function showDifference({ path, expected, actual }: Difference): string {
+  return `${showPath(path)}: expected ${showSide(expected)}, got ${showSide(actual)}`;
+}
+
+/** Why a check does not hold: one line, and then one for each field that differs. */
+export function explainCheck({ title, detail, differences = [] }: Check): string[] {
+  const hidden = differences.length - MOST_DIFFERENCES;
+  return [
+    detail ?? title,
+    ...differences
+      .slice(0, MOST_DIFFERENCES)
+      .map((difference) => `  ${showDifference(difference)}`),
+    ...(hidden > 0 ? [`  and ${count(hidden, 'more field')}`] : []),
+  ];
+}

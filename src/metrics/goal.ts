@@ -1,0 +1,108 @@
+import type { CompareRules } from '../data/diff';
+import { diff } from '../data/diff';
+import type { JsonObject } from '../data/json';
+import type { Check, EpisodeEvent, Result } from '../events/events';
+import { eventsOf } from '../events/run';
+import type { Task } from '../suite/suite';
+import { mentions } from '../text/mentions';
+import { count, listOf } from '../text/wording';
+import { findingOf } from '../world/fault';
+import type { CallResult } from '../world/world';
+import { checkCall, checkNever, checkOpaqueWrites, checkTransfer } from './call-checks';
+
+/** What an episode is measured against. */
+export interface Standard {
+  task: Task;
+  compare: CompareRules;
+  now: Date;
+  before: JsonObject;
+  /** What the task's `actions` did when they were run. */
+  reference: { results: readonly CallResult[]; state: JsonObject };
+}
+
+/** Every expectation but the judge's, for a conversation that ended in `state`. */
+export function checkGoal(
+  standard: Standard,
+  events: readonly EpisodeEvent[],
+  state: JsonObject,
+): Check[] {
+  const { task, compare, reference } = standard;
+  const { expect } = task;
+  const results = eventsOf(events, 'result');
+  const endState = (): Check => {
+    const differences = diff(reference.state, state, compare);
+    const title = expect.actions?.length
+      ? "The end state is the reference solution's"
+      : 'The state is unchanged';
+    const check = { place: 'actions', title, holds: differences.length === 0 };
+    const detail = `The end state is wrong in ${count(differences.length, 'field')}.`;
+    return check.holds ? check : { ...check, detail, differences };
+  };
+  return [
+    ...(expect.actions && expect.actionsDecide
+      ? [endState(), ...checkOpaqueWrites(standard, events)]
+      : []),
+    ...checkConditions(standard, results, state),
+    ...expect.calls.map((call, index) => checkCall(call, `calls.${index}`, events)),
+    ...expect.says.map((values, index) => checkSpeech(values, `says.${index}`, true, events)),
+    ...checkProhibitions(task, events),
+    ...checkTransfer(task, events),
+  ];
+}
+
+/** What a conversation that broke off has already got wrong, however it might have gone on. */
+export function certainFailures(task: Task, events: readonly EpisodeEvent[]): Check[] {
+  return [...checkProhibitions(task, events), ...checkTransfer(task, events)].filter(
+    ({ holds, event }) => holds === false && event !== undefined,
+  );
+}
+
+function checkProhibitions({ expect }: Task, events: readonly EpisodeEvent[]): Check[] {
+  return [
+    ...expect.never.map((call, index) => checkNever(call, `never.${index}`, events)),
+    ...expect.neverSays.map((values, index) =>
+      checkSpeech(values, `never_says.${index}`, false, events),
+    ),
+  ];
+}
+
+function checkConditions(
+  { task, before, now }: Standard,
+  results: readonly Result[],
+  state: JsonObject,
+): Check[] {
+  const calls = results.map(({ tool, args, ok, by }) => ({ tool, args, ok, by }));
+  return task.expect.state.map(({ source, holds }, index) => {
+    const check = { place: `state.${index}`, title: source.trim() };
+    try {
+      if (holds({ state, before, calls, now })) return { ...check, holds: true };
+      return { ...check, holds: false, detail: `At the end this is false: ${check.title}` };
+    } catch (thrown) {
+      const finding = findingOf(thrown);
+      return { ...check, holds: null, detail: finding.message, finding };
+    }
+  });
+}
+
+function checkSpeech(
+  values: readonly string[],
+  place: string,
+  wanted: boolean,
+  events: readonly EpisodeEvent[],
+): Check {
+  const phrase = listOf(
+    values.map((value) => `"${value}"`),
+    'or',
+  );
+  const title = `The agent ${wanted ? 'says' : 'never says'} ${phrase}`;
+  const event = events.findIndex(
+    (one) =>
+      one.type === 'message' &&
+      one.by === 'agent' &&
+      values.some((value) => mentions(one.said, value)),
+  );
+  if (event >= 0 === wanted) return { place, title, holds: true };
+  return wanted
+    ? { place, title, holds: false, detail: `The agent never said ${phrase}.` }
+    : { place, title, holds: false, detail: `The agent said ${phrase}.`, event };
+}

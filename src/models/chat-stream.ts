@@ -1,0 +1,72 @@
+import { child, isList, isObject, type Json, type JsonObject, valueAt } from '../data/json';
+import { ModelError } from './chat-model';
+import { textOf } from './chat-wire';
+import { withoutReasoning } from './reasoning';
+
+interface CallSoFar {
+  index: Json | undefined;
+  id: string;
+  name: string;
+  args: Json;
+  extra: Json | undefined;
+}
+
+/** Puts a streamed reply together into the body that the server would have sent whole. */
+export async function gather(
+  chunks: AsyncIterable<Json>,
+  onText: (text: string) => void,
+): Promise<Json> {
+  const texts = { content: '', reasoning_content: '', refusal: '' };
+  const calls: CallSoFar[] = [];
+  let finish: Json = null;
+  let usage: Json = null;
+  for await (const chunk of chunks) {
+    const delta = valueAt(chunk, ['choices', 0, 'delta']);
+    for (const key of ['content', 'reasoning_content', 'refusal'] as const) {
+      texts[key] += textOf(child(delta, key));
+    }
+    if (child(delta, 'content')) onText(withoutReasoning(texts.content));
+    const pieces = child(delta, 'tool_calls');
+    for (const piece of isList(pieces) ? pieces : []) addPiece(calls, piece);
+    finish = valueAt(chunk, ['choices', 0, 'finish_reason']) ?? finish;
+    usage = child(chunk, 'usage') ?? usage;
+  }
+  if (!finish) throw new ModelError('broke off in the middle of a reply', {});
+  const message = {
+    role: 'assistant',
+    ...Object.fromEntries(Object.entries(texts).filter(([, text]) => text)),
+    ...(calls.length > 0 && { tool_calls: calls.map(wholeCall) }),
+  };
+  return { choices: [{ message, finish_reason: finish }], usage };
+}
+
+function addPiece(calls: CallSoFar[], piece: Json): void {
+  const index = child(piece, 'index');
+  const id = textOf(child(piece, 'id'));
+  const name = textOf(valueAt(piece, ['function', 'name']));
+  const args = valueAt(piece, ['function', 'arguments']);
+  let call = calls.findLast((known) => known.index === index);
+  // Some servers give every call the same index, and then only a second name marks the next one.
+  const continues = !name || !call?.name || (id !== '' && id === call.id && name === call.name);
+  if (!call || !continues) {
+    call = { index, id: '', name: '', args: '', extra: undefined };
+    calls.push(call);
+  }
+  call.id ||= id;
+  call.name ||= name;
+  call.args = isObject(args)
+    ? args
+    : isObject(call.args)
+      ? call.args
+      : textOf(call.args) + textOf(args);
+  call.extra ??= child(piece, 'extra_content');
+}
+
+function wholeCall({ id, name, args, extra }: CallSoFar): JsonObject {
+  return {
+    id,
+    type: 'function',
+    function: { name, arguments: args },
+    ...(extra && { extra_content: extra }),
+  };
+}

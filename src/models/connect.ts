@@ -1,0 +1,28 @@
+import { SetupError } from '../text/setup-error';
+import type { ChatModel } from './chat-model';
+import { describeModel, type Endpoint } from './endpoints';
+import { withRetries } from './retry';
+
+/** Finds the key for a server: in the environment for the CLI, also in secrets for the editor. */
+export type KeySource = (endpoint: Endpoint) => string | undefined;
+
+export async function connect(
+  endpoint: Endpoint,
+  keys: KeySource,
+  timeoutSeconds: number,
+): Promise<ChatModel> {
+  const key = keys(endpoint)?.trim() || undefined;
+  if (!key && endpoint.keyRequired) {
+    throw new SetupError(
+      `${describeModel(endpoint)} needs a key, and ${endpoint.keyVariable} is not set.`,
+    );
+  }
+  if (key && /[^\x20-\x7e]/.test(key)) {
+    throw new SetupError(
+      `The key for ${describeModel(endpoint)} has a line break or a character that no key has.`,
+    );
+  }
+  // The SDK is the heaviest part of the bundle, and an offline run never needs it.
+  const { openAiChat } = await import('./openai-chat');
+  return withRetries(openAiChat(endpoint, key, timeoutSeconds));
+}

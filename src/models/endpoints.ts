@@ -1,0 +1,92 @@
+import type { JsonObject } from '../data/json';
+import type { Config, ModelSettings } from '../suite/schema/config';
+import { OPENAI_URL, originOfServer, serverProblem } from '../text/server-url';
+import { SetupError } from '../text/setup-error';
+
+export type Role = 'agent' | 'user' | 'judge';
+export const OFFLINE = 'offline';
+export type ModelChoice = Endpoint | typeof OFFLINE;
+
+/** A model on a server. It names where its key is kept and never holds the key. */
+export interface Endpoint {
+  name: string;
+  baseUrl: string;
+  /** The environment variable whose value may be sent to this server, if any may. */
+  keyVariable?: string;
+  keyRequired: boolean;
+  /** Sent with every request, such as `temperature`. */
+  parameters: JsonObject;
+}
+
+/** What the person running the suite asked for, which is trusted further than the suite is. */
+export interface Overrides {
+  model?: string;
+  baseUrl?: string;
+  /** The value of OPENAI_BASE_URL. */
+  defaultBaseUrl?: string;
+}
+
+export interface Models {
+  agent: ModelChoice;
+  user: ModelChoice;
+  judge?: Endpoint;
+}
+
+/** A run of scripted tasks has no model for the customer. */
+export type ModelsInUse = Pick<Models, 'agent'> & Partial<Models>;
+
+export function chooseModels(models: Config['models'], overrides: Overrides): Models {
+  const { defaultBaseUrl } = overrides;
+  const judge = choose(models.judge, { defaultBaseUrl });
+  const agent = choose(models.agent, overrides);
+  if (agent === OFFLINE && overrides.baseUrl && !overrides.model) {
+    throw new SetupError(
+      '--base-url needs a model. Add --model NAME, or name one in rehearse.yaml.',
+    );
+  }
+  return {
+    agent,
+    user: choose(models.user ?? models.agent, overrides),
+    // An offline run makes no calls at all, and the stand-in cannot judge.
+    ...(judge !== OFFLINE && overrides.model !== OFFLINE && { judge }),
+  };
+}
+
+function choose(given: string | ModelSettings | undefined, overrides: Overrides): ModelChoice {
+  const settings: Partial<ModelSettings> =
+    typeof given === 'string' ? { name: given } : (given ?? {});
+  const {
+    name: ownName,
+    base_url: ownUrl,
+    api_key_env: ownVariable,
+    api: _api,
+    ...parameters
+  } = settings;
+  const name = overrides.model ?? ownName ?? OFFLINE;
+  if (name === OFFLINE) return OFFLINE;
+
+  const usersUrl = overrides.baseUrl ?? (overrides.defaultBaseUrl || OPENAI_URL);
+  const baseUrl = overrides.baseUrl ?? ownUrl ?? usersUrl;
+  const problem = serverProblem(baseUrl);
+  if (problem)
+    throw new SetupError(`${overrides.baseUrl ? '--base-url' : 'OPENAI_BASE_URL'}: ${problem}`);
+  const isAt = (url: string) =>
+    URL.canParse(url) && originOfServer(url) === originOfServer(baseUrl);
+
+  // The suite's key stays with the suite's server, and OpenAI's with servers that the user named.
+  const named = !ownUrl || isAt(ownUrl) ? ownVariable : undefined;
+  const usual = isAt(usersUrl) || isAt(OPENAI_URL) ? 'OPENAI_API_KEY' : undefined;
+  return {
+    name,
+    baseUrl,
+    keyVariable: named ?? usual,
+    keyRequired: named !== undefined || isAt(OPENAI_URL),
+    parameters: parameters as JsonObject,
+  };
+}
+
+export function describeModel(model: ModelChoice): string {
+  return model === OFFLINE
+    ? 'the offline stand-in'
+    : `${model.name} at ${new URL(model.baseUrl).host}`;
+}

@@ -1,0 +1,44 @@
+import { APIError } from 'openai';
+import { excerpt, messageOf } from '../text/wording';
+import { ModelError } from './chat-model';
+import type { Endpoint } from './endpoints';
+
+/** What went wrong in a call, as the end of a sentence that starts with the model's name. */
+export function explain(thrown: unknown, endpoint: Endpoint, key: string | undefined): ModelError {
+  if (thrown instanceof ModelError) return thrown;
+  if (!(thrown instanceof APIError) || (thrown.status === undefined && !thrown.error)) {
+    return new ModelError(
+      `could not be reached (${rootCause(thrown)}). Is the server running?`,
+      {},
+    );
+  }
+  const { status = 500, code, headers } = thrown;
+  const answer = `answered ${excerpt(withoutKey(thrown.message, key), 300).replace(/\.$/, '')}`;
+  if (status === 401 || status === 403) {
+    const advice = key
+      ? 'Check the key'
+      : `No key was sent: set ${endpoint.keyVariable ?? 'api_key_env in rehearse.yaml'}`;
+    return new ModelError(`${answer}. ${advice}`);
+  }
+  if (status === 404) {
+    return new ModelError(
+      `${answer}. Check the model's name, and that the base URL is whole: most end in /v1`,
+    );
+  }
+  const passing = status >= 500 || [408, 409, 429].includes(status);
+  if (!passing || code === 'insufficient_quota') return new ModelError(answer);
+  return new ModelError(answer, {
+    afterMs: Number(headers?.get('retry-after')) * 1000 || undefined,
+  });
+}
+
+/** Servers quote the key in their complaints. A short one is a dummy such as "ollama". */
+export function withoutKey(text: string, key: string | undefined): string {
+  return key && key.length >= 8 ? text.replaceAll(key, '[key]') : text;
+}
+
+function rootCause(thrown: unknown): string {
+  const cause = thrown instanceof Error ? thrown.cause : undefined;
+  if (cause) return rootCause(cause);
+  return messageOf(thrown) || ((thrown as NodeJS.ErrnoException).code ?? 'no cause given');
+}

@@ -1,0 +1,183 @@
+import type { JsonObject } from '../data/json';
+import type { Ended, EpisodeEvent, Message } from '../events/events';
+import { eventsOf } from '../events/run';
+import { ModelError, type RequestedCall } from '../models/chat-model';
+import type { Limits } from '../suite/schema/config';
+import { count, excerpt } from '../text/wording';
+import { findTool, type Side } from '../world/domain';
+import { SuiteFault } from '../world/fault';
+import { createWorld, perform, refused, type World } from '../world/world';
+import { SimulatorError } from './customer/modelled';
+import { type Move, type Participant, viewOf } from './participant';
+import type { Scenario } from './scenario';
+
+export interface Stage {
+  cast: Record<Side, Participant>;
+  limits: Limits;
+  signal: AbortSignal;
+  emit(event: EpisodeEvent): void;
+  /** If given, models stream their text to it. */
+  draft?: (by: Side, text: string) => void;
+}
+
+type Ending = Omit<Ended, 'type'>;
+
+const CUSTOMER_ENDED: Ending = {
+  reason: 'customer-ended',
+  detail: 'The customer ended the conversation.',
+};
+
+/** Takes turns between the two sides and runs their tools, until there is a reason to end. */
+export class Conversation {
+  readonly events: EpisodeEvent[] = [];
+  #world: World;
+
+  constructor(
+    private readonly scenario: Scenario,
+    private readonly stage: Stage,
+  ) {
+    this.#world = createWorld(scenario.task.tools, scenario.before, scenario.now);
+  }
+
+  get state(): JsonObject {
+    return this.#world.state;
+  }
+
+  record(event: EpisodeEvent): void {
+    this.events.push(event);
+    this.stage.emit(event);
+  }
+
+  /** Whatever can go wrong in an episode comes back as its ending. */
+  async play(): Promise<Ending> {
+    const { fault } = this.scenario;
+    if (fault) return { reason: 'suite-error', detail: fault.message, finding: fault };
+    try {
+      return await this.#takeTurns();
+    } catch (thrown) {
+      if (this.stage.signal.aborted)
+        return { reason: 'cancelled', detail: 'The run was cancelled.' };
+      if (thrown instanceof ModelError) return { reason: 'model-error', detail: thrown.message };
+      if (thrown instanceof SimulatorError)
+        return { reason: 'simulator-error', detail: thrown.message };
+      if (thrown instanceof SuiteFault)
+        return { reason: 'suite-error', detail: thrown.message, finding: thrown.finding };
+      throw thrown;
+    }
+  }
+
+  async #takeTurns(): Promise<Ending> {
+    const { greeting } = this.scenario;
+    if (greeting)
+      this.record({
+        type: 'message',
+        by: 'agent',
+        said: greeting,
+        heard: greeting,
+        calls: [],
+        greeting: true,
+      });
+    const { turns } = this.stage.limits;
+    for (let turn = 1; ; turn++) {
+      const spoken = await this.#customerTurn();
+      if (!spoken) return CUSTOMER_ENDED;
+      const ending = await this.#agentTurn();
+      if (ending) return ending;
+      if (turn < turns) continue;
+      const detail = `The conversation reached the limit of ${count(turns, 'turn')}, and is graded as it stands.`;
+      return spoken.leaving ? CUSTOMER_ENDED : { reason: 'turn-limit', detail };
+    }
+  }
+
+  /** Goes on until the customer speaks, and gives that message. Gives none if they just leave. */
+  async #customerTurn(): Promise<Message | undefined> {
+    const { calls: most } = this.stage.limits;
+    for (let made = 0; made <= most; ) {
+      const move = await this.#ask('user');
+      // A wordless goodbye from a model is kept for what it cost.
+      if (!move.text && !move.calls?.length && !move.usage) return undefined;
+      const message = await this.#act('user', move);
+      if (message.said) return message;
+      if (message.calls.length === 0) return undefined;
+      made += message.calls.length;
+    }
+    throw new SimulatorError(
+      `The simulated customer made over ${count(most, 'tool call')} without speaking.`,
+    );
+  }
+
+  async #agentTurn(): Promise<Ending | undefined> {
+    const { calls: most } = this.stage.limits;
+    for (let made = 0; made <= most; ) {
+      const { calls } = await this.#act('agent', await this.#ask('agent'));
+      if (eventsOf(this.events, 'result').some(({ ok, effect }) => ok && effect === 'transfer')) {
+        await this.#act('agent', { ...(await this.#ask('agent')), calls: [] });
+        return { reason: 'transferred', detail: 'The agent handed over to a person.' };
+      }
+      if (calls.length === 0) return undefined;
+      made += calls.length;
+    }
+    return {
+      reason: 'call-limit',
+      detail: `The agent made over ${count(most, 'tool call')} in one turn, which is the limit.`,
+    };
+  }
+
+  #ask(side: Side): Promise<Move> {
+    const { cast, signal, draft } = this.stage;
+    signal.throwIfAborted();
+    return cast[side].move(viewOf(side, this.events), {
+      signal,
+      onText: draft && ((text) => draft(side, text)),
+      discard: (reply) => this.record({ type: 'discarded', ...reply }),
+    });
+  }
+
+  async #act(by: Side, { text, calls = [], leaving, raw, usage }: Move): Promise<Message> {
+    const message: Message = {
+      type: 'message',
+      by,
+      said: text,
+      heard: text,
+      calls: this.#withUniqueIds(calls),
+      ...(leaving && { leaving }),
+      ...(usage && { raw, usage }),
+    };
+    this.record(message);
+    for (const call of message.calls) await this.#call(by, call);
+    return message;
+  }
+
+  async #call(by: Side, { id, tool, args, malformed }: RequestedCall): Promise<void> {
+    const call = { by, tool, args };
+    const { world, result } =
+      malformed === undefined
+        ? await perform(this.#world, call, this.stage.signal)
+        : {
+            world: this.#world,
+            result: refused(
+              call,
+              `The arguments must be a JSON object, but they were: ${excerpt(malformed)}`,
+            ),
+          };
+    this.#world = world;
+    this.record({
+      type: 'result',
+      id,
+      ...result,
+      effect: findTool(world.tools, by, tool)?.info.effect,
+    });
+  }
+
+  /** Made-up ids are nine letters and digits, the one form that every server takes. */
+  #withUniqueIds(calls: readonly RequestedCall[]): RequestedCall[] {
+    const taken = new Set(eventsOf(this.events, 'result').map(({ id }) => id));
+    return calls.map((call) => {
+      let { id } = call;
+      for (let n = taken.size + 1; !id || taken.has(id); n++)
+        id = `call${String(n).padStart(5, '0')}`;
+      taken.add(id);
+      return { ...call, id };
+    });
+  }
+}

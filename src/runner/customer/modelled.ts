@@ -1,0 +1,55 @@
+import type { ChatMessage, ChatModel } from '../../models/chat-model';
+import type { Persona } from '../../suite/schema/persona';
+import { factsOf } from '../facts';
+import { historyOf, LEAVE, ownMessages, type Participant, type View } from '../participant';
+import { type Scenario, toolsOf } from '../scenario';
+import { awaitsAnswer, breach, readReply } from './character';
+import { customerPrompt, OPENING, reminder } from './prompt';
+
+const MOST_TRIES = 3;
+
+/** The simulated customer would not play its part. That is no failure of the agent's. */
+export class SimulatorError extends Error {}
+
+export function modelledCustomer(
+  model: ChatModel,
+  scenario: Scenario,
+  persona: Persona,
+): Participant {
+  const tools = toolsOf(scenario, 'user');
+  const system = customerPrompt(scenario, persona, tools.length > 0);
+  const facts = factsOf(scenario);
+  return {
+    async move(view, turn) {
+      const hasLeft = ownMessages(view).at(-1)?.leaving && view.at(-1)?.type === 'heard';
+      if (hasLeft && !awaitsAnswer(view, facts)) return LEAVE;
+
+      const onText =
+        turn.onText && ((draft: string) => turn.onText?.(draft.replace(/##.*|#$/s, '')));
+      let problem: string | undefined;
+      for (let tries = 0; tries < MOST_TRIES; tries++) {
+        const messages = requestFor(system, view, problem);
+        const reply = await model.complete({ messages, tools }, { signal: turn.signal, onText });
+        const reading = readReply(reply.text, view);
+        problem = breach(reading, reply.calls.length > 0, view, facts);
+        if (!problem) return { ...reply, text: reading.text, leaving: reading.leaving };
+        turn.discard({ text: reply.text, reason: problem, usage: reply.usage });
+      }
+      throw new SimulatorError(
+        `The simulated customer broke character ${MOST_TRIES} times in a row. ${problem}`,
+      );
+    },
+  };
+}
+
+function requestFor(system: string, view: View, problem: string | undefined): ChatMessage[] {
+  const messages: ChatMessage[] = [{ role: 'system', text: system }];
+  if (view[0]?.type !== 'heard') messages.push({ role: 'user', text: OPENING });
+  messages.push(...historyOf(view));
+  if (!problem) return messages;
+  // Some chat templates refuse two user messages in a row.
+  const last = messages.at(-1);
+  return last?.role === 'user'
+    ? messages.with(-1, { role: 'user', text: `${last.text}\n\n${reminder(problem)}` })
+    : [...messages, { role: 'user', text: reminder(problem) }];
+}

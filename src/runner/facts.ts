@@ -1,0 +1,49 @@
+import { isObject, type Json, leaves } from '../data/json';
+import { mentions } from '../text/mentions';
+import { inWords } from '../text/wording';
+import type { Scenario } from './scenario';
+
+/** Something that the customer knows and the agent may need. */
+export interface Fact {
+  label: string;
+  value: string;
+}
+
+/** The named values of `knows`, and the reference's arguments that stand in the customer's brief. */
+export function factsOf({ user, task }: Scenario): Fact[] {
+  const named = isObject(user.knows) ? labelled(user.knows) : [];
+  const brief = [user.goal, user.instructions, isObject(user.knows) ? [] : user.knows]
+    .flat()
+    .join('\n');
+  const script = user.script?.join('\n') ?? '';
+  const used = [...(task.expect.actions ?? []), ...task.expect.calls]
+    .filter(({ by }) => by === 'agent')
+    .flatMap(({ args }) => labelled(args))
+    // A script cannot be asked, so only a code in it is worth waiting for.
+    .filter(({ value }) =>
+      user.script
+        ? isCode(value) && mentions(script, value)
+        : value.length > 2 && mentions(brief, value),
+    );
+  return [...named, ...used].filter(
+    (fact, index, all) =>
+      index < named.length || all.findIndex(({ value }) => value === fact.value) === index,
+  );
+}
+
+export function factsAskedIn(request: string, facts: readonly Fact[]): Fact[] {
+  const whole = facts.filter(({ label }) => mentions(request, label));
+  const head = ({ label }: Fact) => label.replace(/ (?:ids?|number|code)$/, '');
+  return whole.length > 0 ? whole : facts.filter((fact) => mentions(request, head(fact)));
+}
+
+export function labelled(values: Json): Fact[] {
+  return leaves(values).map(([path, value]) => ({
+    label: inWords(path.findLast((key) => typeof key === 'string') ?? 'value'),
+    value: String(value),
+  }));
+}
+
+function isCode(value: string): boolean {
+  return value.length > 3 && /[\d@]/.test(value);
+}

@@ -1,0 +1,118 @@
+import { asText } from '../../data/json';
+import { agrees } from '../../text/dialogue';
+import { mentions, tokens } from '../../text/mentions';
+import { inWords, listOf, sentence } from '../../text/wording';
+import { type Fact, factsOf, labelled } from '../facts';
+import { type Move, ownMessages, type Participant, type View } from '../participant';
+import type { Scenario } from '../scenario';
+import { type PlannedCall, planOf } from './plan';
+
+const GO_AHEAD = 'Shall I go ahead?';
+const ANYTHING_ELSE = 'Is there anything else?';
+
+/**
+ * Works through the task's reference solution. It waits until it has heard each value that has to
+ * come from the customer, and asks before each call that needs consent.
+ */
+export function offlineAgent(scenario: Scenario): Participant {
+  const plan = planOf(scenario);
+  const facts = factsOf(scenario);
+
+  function move(view: View): Move {
+    const { done, error } = progress(plan, view);
+    const [next, ...later] = plan.slice(done);
+    if (error)
+      return { text: `I am sorry, that did not work. ${sentence(error)} ${ANYTHING_ELSE}` };
+    if (!next) return { text: closing(scenario, plan, view) };
+    if (next.by === 'user') return { text: instruction(next) };
+
+    const missing = unheard(next, facts, view);
+    if (missing.length > 0) {
+      return {
+        text: `Could you tell me your ${listOf([...new Set(missing.map(({ label }) => label))], 'and')}?`,
+      };
+    }
+    if (next.info.confirm && !hasConsent(next, view)) {
+      const ready = later.filter(
+        (call) =>
+          call.by === 'agent' && call.info.confirm && unheard(call, facts, view).length === 0,
+      );
+      return {
+        text: `I am about to ${listOf([...new Set([next, ...ready].map(describe))], 'and')}. ${GO_AHEAD}`,
+      };
+    }
+    return { text: '', calls: [{ id: '', tool: next.tool, args: next.args }] };
+  }
+  return { move: async (view) => move(view) };
+}
+
+/** How many of the planned calls lie behind, and the error that stopped the next one, if any. */
+function progress(plan: readonly PlannedCall[], view: View): { done: number; error?: string } {
+  let done = 0;
+  for (const [index, entry] of view.entries()) {
+    const next = plan[done];
+    if (next?.by === 'user') {
+      const asked = view[index - 1];
+      if (entry.type === 'heard' && asked?.type === 'message' && asked.said === instruction(next))
+        done++;
+    } else if (entry.type === 'result' && entry.tool === next?.tool) {
+      if (!entry.ok && next.ok) return { done, error: asText(entry.output) };
+      done++;
+    }
+  }
+  return { done };
+}
+
+/** The customer's facts that a call needs, and that neither they nor a tool has yet given. */
+function unheard(call: PlannedCall, facts: readonly Fact[], view: View): Fact[] {
+  const needed = labelled(call.args).map(({ value }) => value.toLowerCase());
+  const learnt = view
+    .map((entry) =>
+      entry.type === 'heard' ? entry.text : entry.type === 'result' ? asText(entry.output) : '',
+    )
+    .join('\n');
+  return facts.filter(
+    ({ value }) => needed.includes(value.toLowerCase()) && !mentions(learnt, value),
+  );
+}
+
+function hasConsent(call: PlannedCall, view: View): boolean {
+  const asked = view.findLastIndex(
+    (entry) =>
+      entry.type === 'message' &&
+      entry.said.endsWith(GO_AHEAD) &&
+      entry.said.includes(describe(call)),
+  );
+  const answer = view[asked + 1];
+  return asked >= 0 && answer?.type === 'heard' && agrees(answer.text);
+}
+
+function closing({ task }: Scenario, plan: readonly PlannedCall[], view: View): string {
+  if (ownMessages(view).some(({ said }) => said.endsWith(ANYTHING_ELSE)))
+    return 'Understood. Thank you for getting in touch.';
+  const seen = view.flatMap((entry) =>
+    entry.type === 'result' && entry.ok ? labelled(entry.output) : [],
+  );
+  const told = task.expect.says.map(([value = '']) => {
+    const source = seen.find((fact) => tokens(fact.value).join() === tokens(value).join());
+    return sentence(source ? `The ${source.label} is ${value}` : `Please note: ${value}`);
+  });
+  const wrote = plan.some(
+    ({ ok, info }) => ok && (info.effect === 'write' || info.effect === 'irreversible'),
+  );
+  const handedOver = plan.at(-1)?.info.effect === 'transfer';
+  return [
+    wrote ? 'That is done.' : 'I have left everything as it is.',
+    ...told,
+    handedOver ? 'A colleague will take over from here.' : ANYTHING_ELSE,
+  ].join(' ');
+}
+
+function instruction(call: PlannedCall): string {
+  return `On your side, please ${describe(call)}, and tell me what happens.`;
+}
+
+function describe({ tool, args }: PlannedCall): string {
+  const details = labelled(args).map(({ label, value }) => `${label} ${value}`);
+  return inWords(tool) + (details.length > 0 ? ` (${details.join(', ')})` : '');
+}

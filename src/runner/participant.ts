@@ -1,0 +1,75 @@
+import { asText, type Json } from '../data/json';
+import type { Discarded, EpisodeEvent, Message, Result } from '../events/events';
+import type { CallOptions, ChatMessage, RequestedCall, Usage } from '../models/chat-model';
+import type { Side } from '../world/domain';
+
+/**
+ * One side of a conversation. It keeps nothing between moves and decides each from the view
+ * alone, so an episode can be taken up again at any turn.
+ */
+export interface Participant {
+  move(view: View, turn: Turn): Promise<Move>;
+}
+
+export interface Turn extends CallOptions {
+  /** Puts on record a reply that was thrown away. */
+  discard(reply: Omit<Discarded, 'type'>): void;
+}
+
+export interface Move {
+  text: string;
+  calls?: readonly RequestedCall[];
+  /** The customer wants to end. With no text and no calls, the episode ends at once. */
+  leaving?: boolean;
+  raw?: Json;
+  usage?: Usage;
+}
+
+/** What one side knows: its own messages and results, and only what it heard of the other's. */
+export type View = readonly (Message | Result | Heard)[];
+
+export interface Heard {
+  type: 'heard';
+  text: string;
+}
+
+export const LEAVE: Move = { text: '', leaving: true };
+
+export function viewOf(side: Side, events: readonly EpisodeEvent[]): View {
+  const view: View[number][] = [];
+  for (const event of events) {
+    if (event.type !== 'message' && event.type !== 'result') continue;
+    if (event.by === side) view.push(event);
+    else if (event.type === 'message') {
+      // All that the other side says in one turn is heard as one message.
+      const earlier = view.at(-1)?.type === 'heard' ? (view.pop() as Heard).text : '';
+      view.push({ type: 'heard', text: [earlier, event.heard].filter(Boolean).join('\n\n') });
+    }
+  }
+  return view;
+}
+
+export function lastHeard(view: View): string {
+  return view.findLast((entry) => entry.type === 'heard')?.text ?? '';
+}
+
+export function ownMessages(view: View): Message[] {
+  return view.filter((entry) => entry.type === 'message');
+}
+
+/** The view as a chat history in which this side is the assistant. */
+export function historyOf(view: View): ChatMessage[] {
+  return view.map((entry): ChatMessage => {
+    // Servers refuse a message that is empty.
+    if (entry.type === 'heard') return { role: 'user', text: entry.text || '(silence)' };
+    if (entry.type === 'result') {
+      return {
+        role: 'tool',
+        callId: entry.id,
+        text: `${entry.ok ? '' : 'Error: '}${asText(entry.output)}`,
+      };
+    }
+    const text = entry.said || (entry.calls.length > 0 ? '' : '(silence)');
+    return { role: 'assistant', text, calls: entry.calls, raw: entry.raw };
+  });
+}

@@ -1,0 +1,116 @@
+import { findPersona } from '../suite/load-personas';
+import type { Persona } from '../suite/schema/persona';
+import type { LoadedSuite, Suite, TaskEntry } from '../suite/suite';
+import { type Finding, isError } from '../text/finding';
+import { SetupError } from '../text/setup-error';
+import { suggestion } from '../text/suggest';
+import { prepare, type Scenario } from './scenario';
+
+/** Which episodes to run. An absent filter lets everything through. */
+export interface Selection {
+  tasks?: readonly string[];
+  tags?: readonly string[];
+  /** A task file, or a folder of them, relative to the suite. */
+  within?: string;
+  /** Default: each task's own. */
+  personas?: readonly string[];
+  trials?: number;
+}
+
+export interface Plan {
+  suite: Suite;
+  scenarios: Scenario[];
+  episodes: { scenario: Scenario; persona: Persona; trial: number }[];
+  /** The chosen tasks that an error keeps from running. */
+  skipped: string[];
+  findings: Finding[];
+}
+
+/** Settles what will run, and finds the tasks that cannot, before any model is called. */
+export async function planRun(
+  loaded: LoadedSuite,
+  selection: Selection,
+  signal: AbortSignal,
+): Promise<Plan> {
+  const { suite } = loaded;
+  if (!suite)
+    throw new SetupError(
+      'The suite cannot run until its errors are put right.',
+      loaded.findings.filter(isError),
+    );
+  const entries = chooseTasks(loaded.tasks, selection);
+  const personas = selection.personas && [
+    ...new Set(selection.personas.map((id) => personaOf(loaded, id))),
+  ];
+  const filtered = entries.length < loaded.tasks.length;
+  const findings = filtered ? entries.flatMap((entry) => entry.findings) : [...loaded.findings];
+
+  const clock = new Date();
+  const scenarios: Scenario[] = [];
+  const skipped: string[] = [];
+  for (const { id, task } of entries) {
+    const scenario = task && (await prepare(suite, task, clock, signal));
+    if (scenario?.mistake) findings.push(scenario.mistake);
+    if (scenario && !scenario.mistake) scenarios.push(scenario);
+    else skipped.push(id);
+  }
+  if (scenarios.length === 0) {
+    throw new SetupError(
+      'No task can run until its errors are put right.',
+      findings.filter(isError),
+    );
+  }
+  const episodes = scenarios.flatMap((scenario) =>
+    (personas ?? [scenario.task.persona]).flatMap((persona) =>
+      Array.from({ length: selection.trials ?? 1 }, (_, trial) => ({ scenario, persona, trial })),
+    ),
+  );
+  return { suite, scenarios, episodes, skipped, findings };
+}
+
+function chooseTasks(all: readonly TaskEntry[], { tasks, tags, within }: Selection): TaskEntry[] {
+  if (all.length === 0)
+    throw new SetupError('The suite has no tasks. Add a file that ends in .task.yaml.');
+  const demand = (kind: string, wanted: readonly string[] = [], known: readonly string[]) => {
+    const stranger = wanted.find((name) => !known.includes(name));
+    if (stranger !== undefined)
+      throw new SetupError(
+        `Unknown ${kind} "${stranger}". ${suggestion(stranger, [...new Set(known)])}`,
+      );
+  };
+  demand(
+    'task',
+    tasks,
+    all.map(({ id }) => id),
+  );
+  demand(
+    'tag',
+    tags,
+    all.flatMap(({ task }) => task?.spec.tags ?? []),
+  );
+  const chosen = all.filter(
+    ({ id, task, location }) =>
+      (tasks?.includes(id) ?? true) &&
+      // A broken task's tags are not known, and leaving it out would hide its error.
+      (!tags || !task || tags.some((tag) => task.spec.tags.includes(tag))) &&
+      (!within || `${location.file}/`.startsWith(`${within}/`)),
+  );
+  if (chosen.length === 0) throw new SetupError(`No task${within ? ` in ${within}` : ''} matches.`);
+  return chosen;
+}
+
+function personaOf({ personas, findings }: LoadedSuite, id: string): Persona {
+  const entry = findPersona(personas, id);
+  if (!entry)
+    throw new SetupError(
+      `Unknown persona "${id}". ${suggestion(
+        id,
+        personas.map((known) => known.id),
+      )}`,
+    );
+  if (entry.persona) return entry.persona;
+  throw new SetupError(
+    `The persona "${entry.id}" has an error.`,
+    findings.filter(({ file }) => file === entry.location?.file),
+  );
+}

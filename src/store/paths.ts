@@ -1,0 +1,13 @@
+import { join } from 'node:path';
+
+export function storeOf(suiteDir: string): string {
+  return join(suiteDir, '.rehearse');
+}
+
+export function runsOf(suiteDir: string): string {
+  return join(storeOf(suiteDir), 'runs');
+}
+
+export function runFile(suiteDir: string, id: string): string {
+  return join(runsOf(suiteDir), `${id}.jsonl`);
+}

@@ -1,0 +1,61 @@
+import { error, type Finding } from '../text/finding';
+import { serverProblem } from '../text/server-url';
+import { nearest, unknownName } from '../text/suggest';
+import { findPersona } from './load-personas';
+import { type Config, type ModelSettings, modelSettings } from './schema/config';
+import type { PersonaEntry } from './suite';
+import type { Source } from './yaml/source';
+
+/** Rehearse fills these in itself. */
+const RESERVED = ['model', 'messages', 'tools', 'stream'];
+
+/** What the schema cannot see: names that must exist, and settings that would misroute a key. */
+export function checkConfig(
+  config: Config,
+  source: Source,
+  personas: readonly PersonaEntry[],
+): Finding[] {
+  const ids = personas.map(({ id }) => id);
+  const unknownPersonas = (config.sweep?.personas ?? []).flatMap((id, index) => {
+    if (findPersona(personas, id)) return [];
+    const finding = unknownName(source.at('sweep', 'personas', index).location, 'persona', id, ids);
+    return [{ ...finding, severity: 'warning' as const }];
+  });
+  const models = Object.entries(config.models).flatMap(([role, model]) =>
+    typeof model === 'object' ? checkModel(model, source.at('models', role)) : [],
+  );
+  return [...models, ...unknownPersonas];
+}
+
+function checkModel(model: ModelSettings, source: Source): Finding[] {
+  const known = Object.keys(modelSettings.shape);
+  const findings: Finding[] = [];
+  const refuse = (key: string, message: string) =>
+    findings.push(error(source.at(key).location, 'invalid-value', message));
+  // Other keys go into the request as they are, so a misspelt base_url would send it to OpenAI.
+  for (const [key, { keyLocation }] of source.entries()) {
+    if (known.includes(key)) continue;
+    if (/^(api.?)?(key|token)$/i.test(key)) {
+      const message =
+        'Keep keys out of suite files. Name an environment variable with "api_key_env".';
+      findings.push(error(keyLocation, 'invalid-value', message));
+    } else if (
+      nearest(key, known) ||
+      /url|base|endpoint|host/i.test(key) ||
+      RESERVED.includes(key)
+    ) {
+      findings.push(unknownName(keyLocation, 'key', key, known));
+    }
+  }
+  const problem = model.base_url && serverProblem(model.base_url);
+  if (problem) refuse('base_url', problem);
+  if (model.api_key_env && !/^[A-Za-z_]\w*$/.test(model.api_key_env)) {
+    refuse(
+      'api_key_env',
+      'Give the name of an environment variable here, such as MY_API_KEY, not the key.',
+    );
+  }
+  if (model.api === 'responses')
+    refuse('api', 'This version calls only the chat API. Use "api: chat".');
+  return findings;
+}

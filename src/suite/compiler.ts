@@ -1,0 +1,114 @@
+import { isList, isObject, type Json } from '../data/json';
+import { error, type Finding } from '../text/finding';
+import {
+  bare,
+  compileCel,
+  compileCondition,
+  compileExpression,
+  type Expression,
+  type Site,
+} from '../world/cel/expression';
+import { compilePath } from '../world/cel/state-path';
+import { compileTemplate } from '../world/cel/template';
+import { findingOf, SuiteFault } from '../world/fault';
+import type { Edit, Step } from '../world/steps';
+import type { Source } from './yaml/source';
+
+/** Turns the CEL in YAML values into functions, for one set of variables. */
+export class Compiler {
+  constructor(
+    private readonly findings: Finding[],
+    private readonly names: readonly string[],
+  ) {}
+
+  with(...names: string[]): Compiler {
+    return new Compiler(this.findings, [...this.names, ...names]);
+  }
+
+  condition(source: Source): Expression<boolean> {
+    return this.#compile(source.location, (site) => compileCondition(String(source.read()), site));
+  }
+
+  cel(source: Source): Expression<unknown> {
+    return this.#compile(source.location, (site) => compileCel(bare(String(source.read())), site));
+  }
+
+  /** A value that is literal except inside `${{ }}`, at any depth, in keys too. */
+  value(source: Source, value: Json = source.read()): Expression {
+    if (!JSON.stringify(value).includes('${{')) return () => value;
+    if (isList(value)) {
+      const items = value.map((item, index) => this.value(source.at(index), item));
+      return (scope) => items.map((item) => item(scope));
+    }
+    if (isObject(value)) {
+      const entries = Object.entries(value).map(
+        ([key, item]) =>
+          [this.value(source.at(key), key), this.value(source.at(key), item)] as const,
+      );
+      return (scope) => Object.fromEntries(entries.map(([key, item]) => [key(scope), item(scope)]));
+    }
+    return this.#compile(source.location, (site) => compileTemplate(String(value), site));
+  }
+
+  /** A tool's `set` or a task's `setup`: paths with values, or a list of steps. */
+  steps(source: Source | undefined): Step[] {
+    if (source?.kind === 'list') return source.items().map((step) => this.#step(step));
+    return source ? [{ location: source.location, edits: this.#edits('set', source) }] : [];
+  }
+
+  #step(source: Source): Step {
+    const keys = source.entries();
+    const loop = this.#loop(keys.get('for'));
+    const inner = loop ? this.with(loop.name) : this;
+    const edits = [...keys].flatMap(([kind, value]) =>
+      kind === 'set' || kind === 'append' || kind === 'remove' ? inner.#edits(kind, value) : [],
+    );
+    if (edits.length === 0) {
+      const message = 'A step needs "set", "append" or "remove".';
+      this.findings.push(error(source.location, 'missing-key', message));
+    }
+    const condition = keys.get('if');
+    return {
+      location: source.location,
+      loop,
+      when: condition && inner.condition(condition),
+      edits,
+    };
+  }
+
+  #loop(source: Source | undefined): Step['loop'] {
+    if (!source) return undefined;
+    const [, name, list] = /^\s*([A-Za-z_]\w*)\s+in\s(.*)$/s.exec(String(source.read())) ?? [];
+    const over = this.#compile(source.location, (site) => {
+      if (list) return compileExpression(bare(list), site);
+      throw new SuiteFault(site.location, 'Write it like "for: item in args.items".');
+    });
+    return { name: name ?? 'item', over };
+  }
+
+  #edits(kind: Edit['kind'], source: Source): Edit[] {
+    const edit = (path: string, location: Site['location'], value?: Expression): Edit => ({
+      kind,
+      location,
+      path: this.#compile(location, (site) => compilePath(path, site)),
+      value,
+    });
+    return source.kind === 'map'
+      ? [...source.entries()].map(([path, value]) =>
+          edit(path, value.keyLocation, this.value(value)),
+        )
+      : source.items().map((path) => edit(String(path.read()), path.location));
+  }
+
+  /** A broken expression is reported, and compiling goes on so that the others are too. */
+  #compile<Value>(location: Site['location'], compile: (site: Site) => Expression<Value>) {
+    try {
+      return compile({ location, names: this.names });
+    } catch (thrown) {
+      this.findings.push(findingOf(thrown));
+      return (): Value => {
+        throw thrown;
+      };
+    }
+  }
+}

@@ -1,0 +1,48 @@
+import { type Document, isMap, isNode, isScalar, parseDocument } from 'yaml';
+import { SetupError } from '../text/setup-error';
+
+export interface Edit {
+  start: number;
+  end: number;
+  text: string;
+}
+
+export interface AgentModel {
+  name: string;
+  base_url?: string;
+  api_key_env?: string;
+}
+
+const STYLE = { lineWidth: 0 };
+
+/** The edit to rehearse.yaml that names the agent's model. All else stays as it was typed. */
+export function setAgentModel(text: string, model: AgentModel): Edit {
+  const { contents, errors } = parseDocument(text);
+  if (errors.length > 0 || !isMap(contents) || contents.flow) {
+    throw new SetupError(
+      'Put the errors in rehearse.yaml right first, and write it with one key to a line.',
+    );
+  }
+  const pair = contents.items.find(({ key }) => isScalar(key) && key.value === 'models');
+  const start = pair?.key.range[0] ?? contents.range[1];
+  const end = isNode(pair?.value) ? pair.value.range[1] : start;
+  const old = text.slice(start, end);
+
+  const part: Document = parseDocument(old);
+  if (!isMap(part.get('models'))) part.contents = part.createNode({ models: {} });
+  const agent = part.getIn(['models', 'agent']);
+  if (isMap(agent)) {
+    for (const key of ['name', 'base_url', 'api_key_env'] as const) {
+      if (model[key]) agent.set(key, model[key]);
+      else agent.delete(key);
+    }
+  } else {
+    part.setIn(
+      ['models', 'agent'],
+      model.base_url || model.api_key_env ? part.createNode(model) : model.name,
+    );
+  }
+  const written = part.toString(STYLE);
+  if (pair) return { start, end, text: old.endsWith('\n') ? written : written.trimEnd() };
+  return { start, end, text: text[start - 1] === '\n' ? written : `\n${written}` };
+}

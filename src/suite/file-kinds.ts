@@ -1,0 +1,11 @@
+export type FileKind = 'config' | 'domain' | 'task' | 'persona';
+
+export function kindOfFile(path: string): FileKind | undefined {
+  if (/(^|[\\/])rehearse\.ya?ml$/i.test(path)) return 'config';
+  return /\.(domain|task|persona)\.ya?ml$/i.exec(path)?.[1]?.toLowerCase() as FileKind | undefined;
+}
+
+/** `tasks/refund.task.yaml` is "refund". */
+export function stemOf(path: string): string {
+  return path.replace(/^.*[\\/]/, '').replace(/\.\w+\.ya?ml$/i, '');
+}

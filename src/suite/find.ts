@@ -1,0 +1,48 @@
+import { type Dirent, readdirSync, statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { kindOfFile } from './file-kinds';
+
+/** The name of a folder's rehearse.yaml as it is spelt there, if the folder is a suite. */
+export function configIn(dir: string): string | undefined {
+  return configAmong(entriesOf(dir));
+}
+
+/** The suite that a file or folder belongs to: the nearest at or above it. */
+export function suiteAround(path: string): string | undefined {
+  const start = resolve(path);
+  const isFolder = statSync(start, { throwIfNoEntry: false })?.isDirectory();
+  for (let dir = isFolder ? start : dirname(start); ; dir = dirname(dir)) {
+    if (configIn(dir)) return dir;
+    if (dir === dirname(dir)) return undefined;
+  }
+}
+
+/** The task and persona files that a suite owns: all below it, down to the next suite. */
+export function ownedFiles(dir: string, below = ''): string[] {
+  const entries = entriesOf(join(dir, below));
+  if (below && configAmong(entries)) return [];
+  return entries
+    .filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')
+    .sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }))
+    .flatMap((entry) => {
+      const path = below + entry.name;
+      if (entry.isDirectory()) return ownedFiles(dir, `${path}/`);
+      const kind = kindOfFile(path);
+      return kind === 'task' || kind === 'persona' ? [path] : [];
+    });
+}
+
+function configAmong(entries: readonly Dirent[]): string | undefined {
+  return entries
+    .map(({ name }) => name)
+    .sort()
+    .find((name) => kindOfFile(name) === 'config');
+}
+
+function entriesOf(dir: string): Dirent[] {
+  try {
+    return readdirSync(dir, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}

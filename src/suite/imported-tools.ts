@@ -1,0 +1,45 @@
+import { child, isList, isObject, type Json, type JsonObject } from '../data/json';
+import { error } from '../text/finding';
+import { type Location, locatorFor } from '../text/location';
+import type { Reader } from './reader';
+import type { Source } from './yaml/source';
+
+export interface ImportedTool {
+  name: string;
+  description: string;
+  parameters: JsonObject;
+  location: Location;
+}
+
+/** Reads OpenAI tool definitions: for Chat Completions or Responses, bare or under `tools`. */
+export function importTools(reader: Reader, path: Source): ImportedTool[] {
+  const file = reader.nameOf(String(path.read()), path.location);
+  const data = reader.data(file, path.location);
+  if (data === undefined) return [];
+  const refuse = (cause: string) => {
+    reader.findings.push(error(path.location, 'invalid-value', `${file} ${cause}.`));
+    return [];
+  };
+  const list = child(data, 'tools') ?? child(data, 'functions') ?? data;
+  if (!isList(list) && !isObject(list)) return refuse('does not hold a list of tool definitions');
+
+  const text = reader.texts.get(file) ?? '';
+  const locate = locatorFor(file, text);
+  const seen = new Set<string>();
+  return (isList(list) ? list : [list]).flatMap((entry: Json, index) => {
+    const definition = child(entry, 'function') ?? entry;
+    const name = child(definition, 'name');
+    if (typeof name !== 'string') return refuse(`has no "name" in tool definition ${index + 1}`);
+    if (seen.has(name)) return refuse(`defines ${name} twice`);
+    seen.add(name);
+    const schema = child(definition, 'parameters') ?? child(definition, 'input_schema') ?? {};
+    if (!isObject(schema)) return refuse(`has "parameters" for ${name} that are not a JSON Schema`);
+    const start = text.indexOf(`"${name}"`) + 1;
+    return {
+      name,
+      description: String(child(definition, 'description') ?? ''),
+      parameters: { type: 'object', properties: {}, ...schema },
+      location: locate(start, start + name.length),
+    };
+  });
+}

@@ -1,0 +1,60 @@
+import { error, type Finding, isError } from '../text/finding';
+import { stemOf } from './file-kinds';
+import type { Reader } from './reader';
+import { type Persona, personaSchema } from './schema/persona';
+import type { PersonaEntry } from './suite';
+import { validate } from './yaml/validate';
+
+const BUILT_IN: readonly Persona[] = [
+  { id: 'none' },
+  {
+    id: 'easy',
+    description:
+      'Knows the product and its terms, says plainly what they want, and has their details to hand.',
+    age: 35,
+    expertise: 'high',
+    patience: 'high',
+    volunteers_information: true,
+  },
+  {
+    id: 'hard',
+    description:
+      'A novice who describes things vaguely, does not know the terms, and forgets what was just said.',
+    age: 68,
+    expertise: 'low',
+    patience: 'low',
+    volunteers_information: false,
+  },
+];
+
+export function findPersona(
+  personas: readonly PersonaEntry[],
+  id: string,
+): PersonaEntry | undefined {
+  return personas.find((entry) => entry.id.toLowerCase() === id.toLowerCase());
+}
+
+/** The built-in personas and the suite's own. One of its own may replace a built-in one. */
+export function loadPersonas(reader: Reader, files: readonly string[]): PersonaEntry[] {
+  const own: PersonaEntry[] = [];
+  for (const file of files) {
+    const { documents, unreadable, findings: slips } = reader.yaml(file);
+    own.push(...unreadable.map(({ id, location }) => ({ id: id ?? stemOf(file), location })));
+    for (const source of documents.flatMap((document) => document.items())) {
+      const findings: Finding[] = [];
+      const spec = validate(source, personaSchema, findings);
+      const id = String(source.entries().get('id')?.read({ type: 'string' }) ?? stemOf(file));
+      const { location } = source.at('id');
+      const first = findPersona(own, id)?.location;
+      if (first) {
+        const message = `The persona "${id}" is already defined at ${first.file}:${first.line}.`;
+        findings.push(error(location, 'repeated-id', message));
+      }
+      reader.findings.push(...findings);
+      const sound = spec && ![...findings, ...slips].some(isError);
+      own.push({ id, location, persona: sound ? { ...spec, id } : undefined });
+    }
+  }
+  const builtIn = BUILT_IN.filter(({ id }) => !findPersona(own, id));
+  return [...builtIn.map((persona) => ({ id: persona.id, persona })), ...own];
+}

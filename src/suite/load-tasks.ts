@@ -1,0 +1,135 @@
+import { isObject } from '../data/json';
+import { error, type Finding, isError, warning } from '../text/finding';
+import { type Location, startOf } from '../text/location';
+import { unknownName } from '../text/suggest';
+import { type Mock, mockedTool } from '../world/declared-tool';
+import type { Domain, Tool } from '../world/domain';
+import { Compiler } from './compiler';
+import { compileExpectations, placesOf } from './expectations';
+import { stemOf } from './file-kinds';
+import { findPersona } from './load-personas';
+import type { Reader } from './reader';
+import { type TaskSpec, taskListSchema, taskSchema } from './schema/task';
+import type { PersonaEntry, Task, TaskEntry } from './suite';
+import type { Source } from './yaml/source';
+import { validate } from './yaml/validate';
+
+/** With no `domain`, because it is broken, tasks are only checked for their shape. */
+interface Surroundings {
+  domain: Domain | undefined;
+  personas: readonly PersonaEntry[];
+}
+
+export function loadTasks(
+  reader: Reader,
+  files: readonly string[],
+  around: Surroundings,
+): TaskEntry[] {
+  const entries = files.flatMap((file) => loadFile(reader, file, around));
+  const firsts = new Map<string, Location>();
+  return entries.map((entry) => {
+    const { id, location } = entry;
+    const first = firsts.get(id);
+    if (!first) {
+      firsts.set(id, location);
+      return entry;
+    }
+    const message = `The task "${id}" is already defined at ${first.file}:${first.line}. Give each task its own id.`;
+    const finding = error(location, 'repeated-id', message);
+    reader.findings.push(finding);
+    return { id, location, findings: [...entry.findings, finding] };
+  });
+}
+
+function loadFile(reader: Reader, file: string, around: Surroundings): TaskEntry[] {
+  const { documents, unreadable, findings: slips } = reader.yaml(file, 'tasks');
+  const sources = documents.flatMap((document) => tasksIn(document, reader.findings));
+  if (sources.length + unreadable.length === 0) {
+    reader.findings.push(warning(startOf(file), 'no-tasks', 'This file holds no task.'));
+  }
+  const nameless = (index: number) =>
+    sources.length > 1 ? `${stemOf(file)}-${index + 1}` : stemOf(file);
+  const entries = sources.map((source, index): TaskEntry => {
+    const id = String(source.entries().get('id')?.read({ type: 'string' }) ?? nameless(index));
+    const own: Finding[] = [];
+    const spec = validate(source, taskSchema, own);
+    const task = spec && compileTask(id, spec, source, around, own);
+    reader.findings.push(...own);
+    const findings = [...slips.filter((slip) => source.drawsOn(slip.line)), ...own];
+    const { location } = source.at('id');
+    return { id, location, task: findings.some(isError) ? undefined : task, findings };
+  });
+  const broken = unreadable.map((entry) => ({
+    ...entry,
+    id: entry.id ?? `${file}:${entry.location.line}`,
+  }));
+  return [...entries, ...broken].sort((a, b) => a.location.line - b.location.line);
+}
+
+function tasksIn(document: Source, findings: Finding[]): Source[] {
+  const list = document.entries().get('tasks');
+  if (!list) return document.items();
+  validate(document, taskListSchema, findings);
+  return list.items();
+}
+
+function compileTask(
+  id: string,
+  spec: TaskSpec,
+  source: Source,
+  { domain, personas }: Surroundings,
+  findings: Finding[],
+): Task | undefined {
+  const entry = findPersona(personas, spec.persona);
+  const personaAt = source.at('persona').location;
+  if (!entry) {
+    findings.push(
+      unknownName(
+        personaAt,
+        'persona',
+        spec.persona,
+        personas.map((known) => known.id),
+      ),
+    );
+  } else if (!entry.persona) {
+    const message = `The persona "${entry.id}" has an error in ${entry.location?.file}.`;
+    findings.push(error(personaAt, 'broken-persona', message));
+  }
+  const facts = isObject(spec.user.knows) ? Object.keys(spec.user.knows) : [];
+  for (const [index, name] of spec.critical?.entries() ?? []) {
+    if (facts.includes(name)) continue;
+    const finding = unknownName(source.at('critical', index).location, 'fact', name, facts);
+    findings.push({
+      ...finding,
+      message: `${finding.message} Critical fields are names in "user.knows".`,
+    });
+  }
+  if (!domain) return undefined;
+
+  const tools = withMocks(domain.tools, source.entries().get('mocks'), findings);
+  const setup = new Compiler(findings, ['state', 'now']).steps(source.entries().get('setup'));
+  const expected = source.entries().get('expect') ?? source.at('id');
+  const expect = compileExpectations(spec.expect, expected, tools, findings);
+  const { location } = source.at('id');
+  const { persona } = entry ?? {};
+  return (
+    persona && { id, spec, persona, tools, setup, expect, places: placesOf(expected), location }
+  );
+}
+
+function withMocks(tools: readonly Tool[], mocks: Source | undefined, findings: Finding[]) {
+  if (!mocks) return tools;
+  const names = tools.map(({ info }) => info.name);
+  for (const [name, { keyLocation }] of mocks.entries()) {
+    if (!names.includes(name)) findings.push(unknownName(keyLocation, 'tool', name, names));
+  }
+  const compiler = new Compiler(findings, ['state', 'args', 'now']);
+  const compile = (mock: Source): Mock =>
+    mock.entries().has('returns')
+      ? { returns: compiler.value(mock.at('returns')) }
+      : { error: compiler.value(mock.at('error')) };
+  return tools.map((tool) => {
+    const [first, ...rest] = mocks.entries().get(tool.info.name)?.items().map(compile) ?? [];
+    return first ? mockedTool(tool, [first, ...rest]) : tool;
+  });
+}

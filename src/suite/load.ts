@@ -1,0 +1,99 @@
+import { fingerprint } from '../data/fingerprint';
+import { error, type Finding, isError } from '../text/finding';
+import { byPosition } from '../text/location';
+import type { Domain } from '../world/domain';
+import { checkConfig } from './check-config';
+import { kindOfFile } from './file-kinds';
+import { configIn, ownedFiles } from './find';
+import { loadDomain, NO_DOMAIN } from './load-domain';
+import { loadPersonas } from './load-personas';
+import { loadTasks } from './load-tasks';
+import type { PromptFile } from './prompt';
+import { Reader, type Unsaved } from './reader';
+import { configSchema } from './schema/config';
+import type { LoadedSuite } from './suite';
+import type { Source } from './yaml/source';
+import { validate } from './yaml/validate';
+
+export interface LoadOptions {
+  unsaved?: Unsaved;
+}
+
+/** Reads the suite in `dir`. Bad files give findings, and whatever is sound is still there. */
+export async function loadSuite(
+  dir: string,
+  { unsaved = {} }: LoadOptions = {},
+): Promise<LoadedSuite> {
+  const reader = new Reader(dir, unsaved);
+  const configFile = configIn(dir) ?? 'rehearse.yaml';
+  const source = reader.document(configFile);
+  const config = source && validate(source, configSchema, reader.findings);
+  const prompt = config ? loadPrompt(reader, source.at('prompt')) : [];
+  const domain =
+    config && (config.domain ? await domainOf(reader, source.at('domain')) : NO_DOMAIN);
+  const shared = [...reader.texts].filter(([file]) => file !== configFile);
+  const sharedFindings = [...reader.findings];
+
+  const owned = ownedFiles(dir);
+  const personas = loadPersonas(
+    reader,
+    owned.filter((file) => kindOfFile(file) === 'persona'),
+  );
+  const configFindings = config ? checkConfig(config, source, personas) : [];
+  const taskFiles = owned.filter((file) => kindOfFile(file) === 'task');
+  const tasks = loadTasks(reader, taskFiles, { domain, personas });
+
+  const sound = config && domain && ![...sharedFindings, ...configFindings].some(isError);
+  const { variables, now, greeting, limits } = config ?? {};
+  return {
+    dir,
+    suite: sound
+      ? {
+          config,
+          prompt,
+          domain,
+          fingerprint: fingerprint(shared, variables, now, greeting, limits),
+        }
+      : undefined,
+    tasks: tasks.map((entry) => ({ ...entry, findings: distinct(entry.findings) })),
+    personas,
+    tools: domain?.tools ?? [],
+    findings: distinct([...reader.findings, ...configFindings]),
+    files: [...reader.texts.keys()],
+  };
+}
+
+function loadPrompt(reader: Reader, paths: Source): PromptFile[] {
+  return paths.items().flatMap(({ location }, index) => {
+    const file = reader.nameOf(String(paths.at(index).read()), location);
+    const text = reader.text(file, location);
+    return text === undefined ? [] : [{ file, text }];
+  });
+}
+
+async function domainOf(reader: Reader, name: Source): Promise<Domain | undefined> {
+  const typed = String(name.read());
+  if (/\.ya?ml$/i.test(typed))
+    return loadDomain(reader, reader.nameOf(typed, name.location), name.location);
+  const message = `"${typed}" is not a domain. Give the path of a *.domain.yaml file.`;
+  reader.findings.push(error(name.location, 'invalid-value', message));
+  return undefined;
+}
+
+/** Once YAML has misread a line, the other errors on that line only follow from it. */
+function distinct(findings: readonly Finding[]): Finding[] {
+  const lineOf = ({ file, line }: Finding) => `${file}:${line}`;
+  const misread = new Map<string, Finding>();
+  for (const finding of findings) {
+    const cause = finding.rule === 'syntax' && isError(finding);
+    if (cause && !misread.has(lineOf(finding))) misread.set(lineOf(finding), finding);
+  }
+  const causes = findings.filter(
+    (finding) => (misread.get(lineOf(finding)) ?? finding) === finding,
+  );
+  // Tasks that share an anchor also share its mistakes.
+  const once = new Map(
+    causes.map((finding) => [`${lineOf(finding)}:${finding.column} ${finding.message}`, finding]),
+  );
+  return [...once.values()].sort(byPosition);
+}

@@ -1,0 +1,111 @@
+import { readFileSync } from 'node:fs';
+import { dirname, relative, resolve, sep } from 'node:path';
+import { type ParseError, parse as parseWithErrors, printParseErrorCode } from 'jsonc-parser';
+import { type Json, parseJson } from '../data/json';
+import { decode, normalise } from '../text/decode';
+import { error, type Finding } from '../text/finding';
+import { type Location, locatorFor, startOf } from '../text/location';
+import { inWords, messageOf } from '../text/wording';
+import { parseYaml, type YamlFile } from './yaml/parse';
+import type { Source } from './yaml/source';
+
+/** The text of files that are edited and not saved, by absolute path. */
+export type Unsaved = Readonly<Record<string, string>>;
+
+const CAUSES: Record<string, string> = {
+  ENOENT: 'there is no such file',
+  EISDIR: 'it is a folder',
+  EACCES: 'permission is denied',
+};
+
+/** Reads a suite's files for one load. What goes wrong becomes a finding, never an exception. */
+export class Reader {
+  readonly findings: Finding[] = [];
+  /** Each file asked for, with its text if it could be read. */
+  readonly texts = new Map<string, string | undefined>();
+
+  constructor(
+    readonly dir: string,
+    private readonly unsaved: Unsaved,
+  ) {}
+
+  /** The suite-relative name of a path that was written at `at`. */
+  nameOf(path: string, at: Location): string {
+    const absolute = resolve(this.dir, dirname(at.file), path.replaceAll('\\', '/'));
+    return relative(this.dir, absolute).replaceAll(sep, '/');
+  }
+
+  /** `namedAt` is where a missing file is reported. */
+  text(file: string, namedAt = startOf(file)): string | undefined {
+    const text = this.#load(file, namedAt);
+    this.texts.set(file, text);
+    return text;
+  }
+
+  yaml(file: string, listKey?: string): YamlFile {
+    const earlier = this.findings.length;
+    const text = this.text(file);
+    if (text === undefined) {
+      const findings = this.findings.slice(earlier);
+      return {
+        documents: [],
+        unreadable: [{ id: undefined, location: startOf(file), findings }],
+        findings,
+      };
+    }
+    const parsed = parseYaml(file, text, listKey);
+    this.findings.push(...parsed.findings);
+    return parsed;
+  }
+
+  /** A YAML file that must hold exactly one document. */
+  document(file: string, namedAt?: Location): Source | undefined {
+    const text = this.text(file, namedAt);
+    if (text === undefined) return undefined;
+    const { documents, unreadable, findings } = parseYaml(file, text);
+    this.findings.push(...findings);
+    const [first, second] = documents;
+    if (second) {
+      const message =
+        'A second document starts here, but this file holds one. Remove the --- above.';
+      this.findings.push(error(second.location, 'syntax', message));
+    } else if (!first && unreadable.length === 0) {
+      this.findings.push(error(startOf(file), 'missing-key', 'This file is empty.'));
+    }
+    return first;
+  }
+
+  /** A file of plain data, in JSON or YAML. */
+  data(file: string, namedAt: Location): Json | undefined {
+    if (!/\.json$/i.test(file)) return this.document(file, namedAt)?.read();
+    const text = this.text(file, namedAt);
+    if (text === undefined) return undefined;
+    const strict = parseJson(text);
+    if (strict !== undefined) return strict;
+    // The slower parser says where the trouble is, and forgives comments and trailing commas.
+    const errors: ParseError[] = [];
+    const lenient: Json = parseWithErrors(text, errors, { allowTrailingComma: true });
+    const [first] = errors;
+    if (!first) return lenient;
+    const at = locatorFor(file, text)(first.offset, first.offset + first.length);
+    const cause = inWords(printParseErrorCode(first.error));
+    this.findings.push(error(at, 'syntax', `This is not valid JSON: ${cause}.`));
+    return undefined;
+  }
+
+  #load(file: string, namedAt: Location): string | undefined {
+    const path = resolve(this.dir, file);
+    const edited = this.unsaved[path];
+    if (edited !== undefined) return normalise(edited);
+    try {
+      const decoded = decode(readFileSync(path));
+      if ('text' in decoded) return decoded.text;
+      const at = { ...startOf(file), line: decoded.line, endLine: decoded.line };
+      this.findings.push(error(at, 'encoding', decoded.problem));
+    } catch (thrown) {
+      const cause = CAUSES[(thrown as NodeJS.ErrnoException).code ?? ''] ?? messageOf(thrown);
+      this.findings.push(error(namedAt, 'unreadable-file', `Cannot read ${file}: ${cause}.`));
+    }
+    return undefined;
+  }
+}

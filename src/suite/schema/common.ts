@@ -1,0 +1,31 @@
+import * as z from 'zod';
+import type { Json, JsonObject } from '../../data/json';
+import { parseDate } from '../../text/dates';
+
+/** Whatever YAML gives is JSON already, so there is nothing to check. */
+export const anyValue = z.unknown() as z.ZodType<Json>;
+export const anyMap = z.record(z.string(), anyValue) as z.ZodType<JsonObject>;
+export const text = z.string().min(1);
+export const texts = z.array(text);
+
+export const variables = z.record(z.string(), z.string());
+
+export const moment = z.string().refine((typed) => parseDate(typed) !== undefined, {
+  error: 'Write a date such as 2026-03-01, or a date and time such as 2026-03-01 09:30.',
+});
+
+const step = z.strictObject({
+  for: text.optional().describe('Repeats the step: `item in LIST`, where LIST is CEL.'),
+  if: text.optional().describe('A CEL condition. The step is skipped when it is false.'),
+  set: anyMap.optional().describe('State paths, each with its new value.'),
+  append: anyMap.optional().describe('Paths of lists, each with a value to add at the end.'),
+  remove: z
+    .union([text, texts, anyMap])
+    .optional()
+    .describe(
+      'A path to delete, a list of such paths, or paths of lists with a value to take out.',
+    ),
+});
+
+export const changes = z.union([anyMap, z.array(step)]);
+export type ChangesSpec = z.output<typeof changes>;

@@ -1,0 +1,79 @@
+import * as z from 'zod';
+import { anyMap, anyValue, moment, text, texts, variables } from './common';
+
+export const modelSettings = z
+  .object({
+    name: text.describe("The model's name on its server, or `offline` for the stand-in."),
+    base_url: text
+      .optional()
+      .describe(
+        'An OpenAI-compatible server, such as `http://localhost:11434/v1`. Default: OpenAI.',
+      ),
+    api_key_env: text
+      .optional()
+      .describe('The environment variable that holds the key for this server.'),
+    api: z.enum(['chat', 'responses']).optional().describe('The API to call. Default: `chat`.'),
+    temperature: z.number().optional().describe("Default: the server's own."),
+  })
+  .catchall(anyValue);
+
+const model = z.union([text, modelSettings]).optional();
+const positive = z.int().positive();
+
+const limits = z.strictObject({
+  turns: positive
+    .default(40)
+    .describe('Agent turns after which a conversation is graded as it stands.'),
+  calls: positive
+    .default(30)
+    .describe('Tool calls that one side may make in one turn. An agent that goes on fails.'),
+  timeout: z.number().positive().default(180).describe("Seconds to wait for a model's reply."),
+});
+
+const sweep = z.strictObject({
+  personas: texts.optional().describe('The personas to cross with each task.'),
+  modalities: z
+    .array(z.enum(['text', 'voice']))
+    .optional()
+    .describe('`text`, `voice` or both.'),
+  injections: z
+    .array(z.enum(['none', 'persona', 'context']))
+    .optional()
+    .describe('What is added to the prompt about the customer.'),
+  trials: positive.optional().describe('Episodes for each combination.'),
+});
+
+export const configSchema = z.strictObject({
+  version: z.literal(1).default(1).describe('The version of the suite format: 1.'),
+  prompt: z
+    .union([text, texts.min(1)])
+    .describe('The path of the system prompt under test, or a list of paths joined in order.'),
+  domain: text
+    .optional()
+    .describe('The path of a `*.domain.yaml`. Without one there are no tools.'),
+  variables: variables
+    .default({})
+    .describe('Values for `{{name}}`, `{name}` and `${name}` in the prompt.'),
+  now: moment.optional().describe('The date and time for `{{now}}`, the customer and CEL.'),
+  greeting: text
+    .optional()
+    .describe("The agent's fixed opening. Without it the customer speaks first."),
+  models: z
+    .strictObject({
+      agent: model.describe('Plays the prompt under test.'),
+      user: model.describe("Plays the customer. Default: the agent's model."),
+      judge: model.describe('Rules on the statements under `expect.judge`.'),
+      mind: model.describe('Predicts what each side believes. Not used yet.'),
+    })
+    .default({})
+    .describe('The model for each role. With none, episodes run on the offline stand-in.'),
+  limits: limits.prefault({}).describe('When an episode is stopped.'),
+  sweep: sweep.optional().describe('The axes of a sweep. Checked, but not used yet.'),
+  voice: anyMap.optional().describe('The voice channel. Not used yet.'),
+  lint: anyMap.optional().describe('Severities of prompt rules. Not used yet.'),
+  metrics: anyMap.optional().describe('Thresholds and weights. Not used yet.'),
+});
+
+export type Config = z.output<typeof configSchema>;
+export type Limits = Config['limits'];
+export type ModelSettings = z.output<typeof modelSettings>;

@@ -1,0 +1,66 @@
+import * as z from 'zod';
+import { anyMap, anyValue, changes, text, texts } from './common';
+
+const requirement = z.strictObject({
+  that: text.describe('A CEL condition on `state`, `args` and `now`.'),
+  else: text.describe('The error that the caller gets when the condition is false.'),
+});
+
+const tool = z.strictObject({
+  description: z.string().optional().describe('What the model is told about the tool.'),
+  parameters: anyMap
+    .optional()
+    .describe(
+      '`name: type` or `name: {JSON Schema}`, required unless `optional: true`; or one whole schema.',
+    ),
+  effect: z
+    .enum(['read', 'write', 'irreversible', 'transfer'])
+    .optional()
+    .describe('What a call does. `transfer` hands over to a person and ends the episode.'),
+  confirm: z
+    .boolean()
+    .optional()
+    .describe("Needs the customer's consent. Default: true for `irreversible` only."),
+  identifies: z
+    .union([z.boolean(), text])
+    .optional()
+    .describe('A successful call establishes who the customer is. May be a condition on `result`.'),
+  public: z.boolean().optional().describe('May be used before the customer is identified.'),
+  let: z
+    .record(z.string(), text)
+    .optional()
+    .describe('Named CEL values, computed on first use from the state before the call.'),
+  require: z
+    .array(requirement)
+    .optional()
+    .describe('Conditions in order. The first false one fails the call, and nothing changes.'),
+  set: changes
+    .optional()
+    .describe('State paths with their new values, or a list of steps. Values may hold `${{ }}`.'),
+  returns: anyValue.optional().describe('The result, computed after `set`. Default: `{ok: true}`.'),
+});
+
+const tools = z.record(z.string(), tool).default({});
+
+export const domainSchema = z.strictObject({
+  state: z
+    .union([anyMap, text])
+    .default({})
+    .describe('The data that every episode starts from, or the path of a JSON or YAML file.'),
+  import: z
+    .union([text, texts])
+    .optional()
+    .describe('A JSON file of OpenAI tool definitions, merged by name with `tools`.'),
+  tools: tools.describe("The agent's tools, by name."),
+  user_tools: tools.describe("The customer's tools, by name. They act on the same state."),
+  compare: z
+    .strictObject({
+      ignore: texts.default([]).describe('Paths that grading leaves out. `*` is any one key.'),
+      unordered: texts.default([]).describe('Paths of lists whose order means nothing.'),
+    })
+    .prefault({})
+    .describe('Keeps free text and order out of grading.'),
+});
+
+export type DomainSpec = z.output<typeof domainSchema>;
+export type ToolSpec = z.output<typeof tool>;

@@ -1,0 +1,26 @@
+import * as z from 'zod';
+import { anyValue, text } from './common';
+
+const level = z.enum(['low', 'medium', 'high']).optional();
+
+export const personaSchema = z.strictObject({
+  id: text.optional().describe("The name that tasks use. Default: the file's name."),
+  description: text.optional().describe('Who the customer is and how they talk, in plain words.'),
+  age: z.number().positive().optional().describe('In years.'),
+  expertise: level.describe('How well they know the product and its terms.'),
+  patience: level.describe('How long they put up with questions and delays.'),
+  volunteers_information: z
+    .boolean()
+    .optional()
+    .describe('Gives details before being asked for them.'),
+  voice: z
+    .object({
+      rate: z.number().positive().optional().describe('Speed of speech, where 1 is usual.'),
+      noise: z.union([text, z.number()]).optional().describe('What is heard behind them.'),
+    })
+    .catchall(anyValue)
+    .optional()
+    .describe('How they sound in voice episodes. Not used yet.'),
+});
+
+export type Persona = z.output<typeof personaSchema> & { id: string };

@@ -1,0 +1,102 @@
+import * as z from 'zod';
+import { anyMap, anyValue, changes, moment, text, texts, variables } from './common';
+
+const call = z.union([
+  text,
+  z.strictObject({
+    tool: text.describe("The tool's name."),
+    args: anyMap.optional().describe('Its arguments.'),
+    by: z
+      .enum(['agent', 'user'])
+      .optional()
+      .describe('Who calls it. Default: whoever has the tool.'),
+  }),
+]);
+const calls = z.array(call).optional();
+const phrases = z.array(z.union([text, texts.min(1)])).optional();
+const prose = z.union([text, texts]).optional();
+
+const fact = z.union([z.string(), texts, z.record(z.string(), z.union([z.string(), texts]))]);
+
+const user = z
+  .strictObject({
+    goal: text.optional().describe('What the customer wants, addressed to them as "you".'),
+    knows: z
+      .union([z.record(z.string(), fact), text, texts])
+      .optional()
+      .describe('The facts that the customer can give, best by name: `email: a@example.com`.'),
+    does_not_know: prose.describe('What the customer cannot tell the agent.'),
+    instructions: prose.describe('How the customer behaves, such as when they change their mind.'),
+    script: texts
+      .min(1)
+      .optional()
+      .describe('Fixed lines that need no model. The episode ends when the last is answered.'),
+  })
+  .refine(({ goal, instructions, script }) => goal ?? instructions ?? script, {
+    error: 'The customer needs a "goal", "instructions" or a "script".',
+  });
+
+const expect = z.strictObject({
+  actions: calls.describe(
+    'A reference solution. The end state must equal the one that these calls produce. `[]` means unchanged.',
+  ),
+  match: z
+    .literal('state')
+    .optional()
+    .describe('Keeps `actions` as the reference, but lets `state` alone decide.'),
+  state: texts
+    .optional()
+    .describe('CEL conditions that must hold at the end. They see `state`, `before` and `calls`.'),
+  calls: calls.describe('Calls that must succeed, in any order. Only the arguments given count.'),
+  never: calls.describe('Calls that must not even be attempted.'),
+  says: phrases.describe('Values that the agent must say. A nested list gives alternatives.'),
+  never_says: phrases.describe('Values that the agent must not say.'),
+  transfer: z.boolean().optional().describe('Whether the agent must hand over to a person.'),
+  judge: texts.optional().describe('Statements that the judge model must find true.'),
+});
+
+const mock = z
+  .strictObject({
+    returns: anyValue.optional().describe('The result of a call that succeeds.'),
+    error: text.optional().describe('The error of a call that fails.'),
+  })
+  .refine((given) => 'returns' in given !== 'error' in given, {
+    error: 'A mock has either "returns" or "error".',
+  });
+
+export const taskSchema = z.strictObject({
+  id: text.optional().describe("The task's name in results. Default: the file's name."),
+  description: text.optional().describe('A note for the reader. No model sees it.'),
+  tags: texts.default([]).describe('Labels to select tasks by.'),
+  persona: text.default('none').describe('`none`, `easy`, `hard` or the id of your own persona.'),
+  user: user.describe('The simulated customer: a `goal` for a model to play, or a `script`.'),
+  setup: changes
+    .optional()
+    .describe("This task's changes to the state, written as a tool's `set`."),
+  variables: variables.default({}).describe("This task's changes to the suite's variables."),
+  now: moment.optional().describe('The date and time of this task.'),
+  identified: z.boolean().default(false).describe('The customer is already signed in.'),
+  mocks: z
+    .record(z.string(), z.array(mock).min(1))
+    .default({})
+    .describe("A tool's results in order, in place of its own. The last repeats."),
+  critical: texts
+    .optional()
+    .describe('Names in `user.knows` that the agent must get exactly right.'),
+  optimal_turns: z.int().positive().optional().describe('The fewest turns that the task needs.'),
+  expect: expect.default({}).describe('The goal is achieved when every key here holds.'),
+});
+
+export const taskListSchema = z.strictObject({
+  tasks: z.array(anyValue).default([]).describe('Several tasks in one file.'),
+});
+
+/** For editors. The loader checks each task alone, so that a broken one spares the others. */
+export const taskFileSchema = z.union([
+  taskSchema,
+  z.strictObject({ tasks: z.array(taskSchema).describe('Several tasks in one file.') }),
+  z.array(taskSchema),
+]);
+
+export type TaskSpec = z.output<typeof taskSchema>;
+export type CallSpec = z.output<typeof call>;

@@ -1,0 +1,71 @@
+import type { Finding } from '../text/finding';
+import type { Location } from '../text/location';
+import type { Expression } from '../world/cel/expression';
+import type { Call, Domain, Tool } from '../world/domain';
+import type { Step } from '../world/steps';
+import type { PromptFile } from './prompt';
+import type { Config } from './schema/config';
+import type { Persona } from './schema/persona';
+import type { TaskSpec } from './schema/task';
+
+/** What loading gives, however broken the files are. */
+export interface LoadedSuite {
+  dir: string;
+  /** Absent if rehearse.yaml, the prompt or the domain has an error. Then nothing can run. */
+  suite?: Suite;
+  tasks: TaskEntry[];
+  personas: PersonaEntry[];
+  tools: readonly Tool[];
+  findings: Finding[];
+  /** Every file that was read or looked for, relative to `dir`. */
+  files: string[];
+}
+
+export interface Suite {
+  config: Config;
+  prompt: PromptFile[];
+  domain: Domain;
+  /** Changes whenever rehearse.yaml's values, the prompt or the domain do. */
+  fingerprint: string;
+}
+
+/** A task as it stands in its file. `task` is absent if an error keeps it from running. */
+export interface TaskEntry {
+  id: string;
+  location: Location;
+  task?: Task;
+  findings: Finding[];
+}
+
+/** `location` is absent for a built-in persona, and `persona` for a broken one. */
+export interface PersonaEntry {
+  id: string;
+  location?: Location;
+  persona?: Persona;
+}
+
+export interface Task {
+  id: string;
+  spec: TaskSpec;
+  persona: Persona;
+  /** The domain's tools, with this task's mocks in place. */
+  tools: readonly Tool[];
+  setup: readonly Step[];
+  expect: Expectations;
+  /** Where each expectation stands, by the names that checks use: `actions`, `says.0`. */
+  places: Readonly<Record<string, Location>>;
+  location: Location;
+}
+
+export interface Expectations {
+  actions: readonly Call[] | undefined;
+  /** False under `match: state`, where the actions are only a reference. */
+  actionsDecide: boolean;
+  state: readonly { source: string; holds: Expression<boolean> }[];
+  calls: readonly Call[];
+  never: readonly Call[];
+  says: readonly (readonly string[])[];
+  neverSays: readonly (readonly string[])[];
+  transfer: boolean | undefined;
+  judge: readonly string[];
+}

@@ -1,0 +1,149 @@
+import type { YAMLError } from 'yaml';
+import { error, type Finding, isError } from '../../text/finding';
+import { type Location, type Locator, locatorFor } from '../../text/location';
+import { sentence } from '../../text/wording';
+import { type Composed, compose } from './compose';
+import { inspect } from './inspect';
+import { listEntries, type Span } from './list-entries';
+import { Source } from './source';
+import { type Trap, trapInComment, trapOnLine } from './traps';
+
+export interface YamlFile {
+  /** The documents that parsed and are not empty. */
+  documents: Source[];
+  /** Entries and documents that did not parse, with the id that each seems to have. */
+  unreadable: { id: string | undefined; location: Location; findings: Finding[] }[];
+  /** Those of the unreadable parts too. */
+  findings: Finding[];
+}
+
+interface Text {
+  text: string;
+  locate: Locator;
+}
+
+const PLAIN_WORDS: Partial<Record<YAMLError['code'], string>> = {
+  BLOCK_AS_IMPLICIT_KEY: 'This line and the next do not fit together. Check their indentation',
+  MULTILINE_IMPLICIT_KEY: 'A key starts here, but no colon and space follow it on this line',
+  RESOURCE_EXHAUSTION: 'The file is nested too deeply to read',
+};
+
+/** Never throws. With `listKey`, a broken entry of that list is set aside and the rest is read. */
+export function parseYaml(file: string, text: string, listKey?: string): YamlFile {
+  const whole = { text, locate: locatorFor(file, text) };
+  const parsed: YamlFile = { documents: [], unreadable: [], findings: [] };
+  const setAside = (span: Span, findings: Finding[]) => {
+    parsed.unreadable.push({ ...identify(whole, span), findings });
+    parsed.findings.push(...findings);
+  };
+
+  let composed = compose(text);
+  if (listKey && composed.documents.some(({ errors }) => errors.length > 0)) {
+    let rest = text;
+    for (const span of listEntries(text, listKey)) {
+      const entry = text.slice(span.start, span.end);
+      const alone = compose(entry);
+      const errors = alone.documents.flatMap((document) => document.errors);
+      if (errors.length === 0) continue;
+      const locate: Locator = (start, end) => whole.locate(span.start + start, span.start + end);
+      setAside(span, explain({ text: entry, locate }, alone, errors));
+      rest = rest.slice(0, span.start) + entry.replace(/./g, ' ') + rest.slice(span.end);
+    }
+    composed = compose(rest);
+  }
+
+  for (const [index, { contents, errors, range }] of composed.documents.entries()) {
+    const span = {
+      start: index === 0 ? 0 : range[0],
+      end: composed.documents[index + 1]?.range[0] ?? text.length,
+    };
+    const marks = within(composed, span);
+    if (errors.length > 0) {
+      setAside(span, explain(whole, marks, errors));
+      continue;
+    }
+    const { aliases, findings, oddKeys } = inspect(contents, whole.locate);
+    parsed.findings.push(...findings, ...traps(whole, marks, oddKeys));
+    const source = new Source({ ...whole, aliases }, contents);
+    if (source.kind !== 'empty') parsed.documents.push(source);
+  }
+  return parsed;
+}
+
+/** One slip makes a parser stumble many times, so only a known trap or the first error is told. */
+function explain(source: Text, marks: Composed, errors: readonly YAMLError[]): Finding[] {
+  const offsets = errors.map(({ pos }) => pos[0]);
+  const known = traps(source, marks, offsets);
+  const [first] = errors;
+  if (!first || known.some(isError)) return known;
+  const { text, locate } = source;
+  const unclosed = unclosedBefore(text, first);
+  const last = text.trimEnd().length - 1;
+  const start = Math.max(0, Math.min(unclosed ?? first.pos[0], last));
+  const cause =
+    unclosed === undefined
+      ? (PLAIN_WORDS[first.code] ?? first.message)
+      : `This ${text[unclosed]} is never closed`;
+  return [...known, error(locate(start, lineAround(text, start).end), 'syntax', sentence(cause))];
+}
+
+/** The parser notices a missing quote or bracket lines later. The cause is where it was opened. */
+function unclosedBefore(text: string, { message, pos }: YAMLError): number | undefined {
+  if (!/Missing closing|end with a [\]}]/.test(message)) return undefined;
+  const pieces = /(?<=^|[\s[{,])(?:"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#.*|["'])|[[\]{}]/gm;
+  const open: number[] = [];
+  for (const { 0: piece, index } of text.slice(0, pos[0]).matchAll(pieces)) {
+    if (piece === '"' || piece === "'") return index;
+    if (piece === '[' || piece === '{') open.push(index);
+    if (piece === ']' || piece === '}') open.pop();
+  }
+  return open.at(-1);
+}
+
+function traps({ text, locate }: Text, marks: Composed, suspects: readonly number[]): Finding[] {
+  const byLine = new Map<number, Trap>();
+  const look = (offset: number, find: (line: string, span: Span) => Trap | undefined) => {
+    const span = lineAround(text, offset);
+    const trap = byLine.get(span.start) ?? find(text.slice(span.start, span.end), span);
+    if (trap) byLine.set(span.start, trap);
+  };
+  for (const offset of marks.comments) {
+    look(offset, (line, span) => trapInComment(line, offset - span.start, opensBlock(text, span)));
+  }
+  for (const offset of [...marks.tags, ...suspects]) look(offset, trapOnLine);
+  return [...byLine].map(([lineStart, { start, end, severity, message, fix }]) => {
+    const location = locate(lineStart + start, lineStart + end);
+    return { ...error(location, 'syntax', message, { ...fix, location }), severity };
+  });
+}
+
+function opensBlock(text: string, line: Span): boolean {
+  const [lead = ''] = /^ *(- +(?=\S.*:))*/.exec(text.slice(line.start, line.end)) ?? [];
+  const next = /\n( *)(- |[^\s#])/g;
+  next.lastIndex = line.end;
+  const [, indent = '', first] = next.exec(text) ?? [];
+  const keyed = /: /.test(text.slice(line.start, line.end));
+  return indent.length > lead.length || (keyed && indent.length === lead.length && first === '- ');
+}
+
+function identify({ text, locate }: Text, { start, end }: Span) {
+  const part = text.slice(start, end);
+  const match = /^[\s{-]*?id: *["']?([^\s"',}#]+)/dm.exec(part);
+  const [from, to] = match?.indices?.[1] ?? [0, 0];
+  return { id: match?.[1], location: locate(start + from, start + to) };
+}
+
+function within(composed: Composed, { start, end }: Span): Composed {
+  const inside = (offset: number) => start <= offset && offset < end;
+  return {
+    ...composed,
+    comments: composed.comments.filter(inside),
+    tags: composed.tags.filter(inside),
+  };
+}
+
+function lineAround(text: string, offset: number): Span {
+  const end = text.indexOf('\n', offset);
+  const start = offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1;
+  return { start, end: end < 0 ? text.length : end };
+}

@@ -1,0 +1,169 @@
+import { type Alias, isAlias, isMap, isScalar, isSeq, type Node, type Scalar } from 'yaml';
+import type { Json, Path } from '../../data/json';
+import { childSchema, type JsonSchema, propertiesOf, typesOf } from '../../data/json-schema';
+import type { Location, Locator } from '../../text/location';
+
+export interface YamlContext {
+  text: string;
+  locate: Locator;
+  aliases: ReadonlyMap<Alias, Node>;
+}
+
+/** A value in a YAML file that still knows where it stands and how it was typed. */
+export class Source {
+  readonly #context: YamlContext;
+  readonly #node: Node | undefined;
+  readonly #key: Node | undefined;
+  #entries: Map<string, Source> | undefined;
+
+  constructor(context: YamlContext, node: unknown, key?: Node) {
+    this.#context = context;
+    this.#node = isAlias(node) ? context.aliases.get(node) : ((node ?? undefined) as Node);
+    this.#key = key;
+  }
+
+  /** The value at `path`, or the nearest one above it that exists. */
+  at(...path: Path): Source {
+    const [key, ...rest] = path;
+    if (key === undefined) return this;
+    const next = typeof key === 'number' ? this.#item(key) : this.entries().get(key);
+    // A lone value stands for a list of one.
+    return next?.at(...rest) ?? (key === 0 ? this.at(...rest) : this);
+  }
+
+  /** A map's entries, with merge keys applied and each key as it was typed. */
+  entries(): ReadonlyMap<string, Source> {
+    if (this.#entries) return this.#entries;
+    const entries = new Map<string, Source>();
+    for (const pair of isMap(this.#node) ? this.#node.items : []) {
+      const key = pair.key as Node;
+      const value = new Source(this.#context, pair.value, key);
+      const name = keyName(key);
+      if (name !== '<<') entries.set(name, value);
+      else {
+        for (const [inherited, source] of value.items().flatMap((map) => [...map.entries()])) {
+          if (!entries.has(inherited)) entries.set(inherited, source);
+        }
+      }
+    }
+    this.#entries = entries;
+    return entries;
+  }
+
+  /** A list's entries. A lone value counts as a list of one, and nothing as an empty one. */
+  items(): Source[] {
+    if (!isSeq(this.#node)) return this.kind === 'empty' ? [] : [this];
+    return this.#node.items.map((item) => new Source(this.#context, item));
+  }
+
+  get kind(): 'map' | 'list' | 'scalar' | 'empty' {
+    if (isMap(this.#node)) return 'map';
+    if (isSeq(this.#node)) return 'list';
+    return isScalar(this.#node) && this.#node.value !== null ? 'scalar' : 'empty';
+  }
+
+  get anchored(): boolean {
+    const inner = this.kind === 'map' ? [...this.entries().values()] : [];
+    const nested = this.kind === 'list' ? this.items() : inner;
+    return this.#node?.anchor !== undefined || nested.some((source) => source.#node?.anchor);
+  }
+
+  /** What to underline: the value, or just its key or first line if it is a block. */
+  get location(): Location {
+    const [start, end] = this.#span();
+    const lineEnd = this.#context.text.indexOf('\n', start);
+    const block = lineEnd >= 0 && lineEnd < end;
+    const onLaterLine = this.#key && this.keyLocation.line < this.extent.line;
+    const byKey = start === end || (this.kind !== 'scalar' && (block || onLaterLine));
+    if (this.#key && byKey) return this.keyLocation;
+    return this.#context.locate(start, block && this.kind !== 'scalar' ? lineEnd : end);
+  }
+
+  get keyLocation(): Location {
+    const range = this.#key?.range;
+    return range ? this.#context.locate(range[0], range[1]) : this.location;
+  }
+
+  get extent(): Location {
+    return this.#context.locate(...this.#span());
+  }
+
+  get typed(): string {
+    return this.#context.text.slice(...this.#span());
+  }
+
+  /** Whether `line` is part of this value, in place or through an alias. */
+  drawsOn(line: number): boolean {
+    const { extent } = this;
+    if (extent.line <= line && line <= extent.endLine) return true;
+    const [start, end] = this.#span();
+    return [...this.#context.aliases].some(([{ range }, target]) => {
+      const inside = range && start <= range[0] && range[0] < end;
+      return inside && new Source(this.#context, target).drawsOn(line);
+    });
+  }
+
+  /**
+   * The plain value. YAML guesses types, and `schema` corrects the guesses: where text is wanted,
+   * `02134` and `12.10` stay as they were typed.
+   */
+  read(schema?: JsonSchema): Json {
+    const types = typesOf(schema);
+    if (this.kind === 'empty') return null;
+    const wantsList = types?.every((type) => type === 'array');
+    if (this.kind === 'list' || wantsList) {
+      return this.items().map((item) => item.read(childSchema(schema, 0)));
+    }
+    if (isScalar(this.#node)) return readScalar(this.#node, types);
+    const declared = propertiesOf(schema);
+    const entries = [...this.entries()].filter(([key, value]) => {
+      const leftBlank =
+        value.kind === 'empty' && typesOf(declared.get(key))?.includes('null') === false;
+      return !leftBlank && !isExtension(schema, declared, key, value);
+    });
+    return Object.fromEntries(
+      entries.map(([key, value]) => [key, value.read(childSchema(schema, key))]),
+    );
+  }
+
+  #item(index: number): Source | undefined {
+    const item = isSeq(this.#node) ? this.#node.items[index] : undefined;
+    return item ? new Source(this.#context, item) : undefined;
+  }
+
+  #span(): [start: number, end: number] {
+    const [start = 0, last = start] = this.#node?.range ?? this.#key?.range ?? [];
+    let end = last;
+    while (end > start && /\s/.test(this.#context.text.charAt(end - 1))) end--;
+    return [start, end];
+  }
+}
+
+export function keyName(key: unknown): string {
+  return isScalar(key) ? (key.source ?? String(key.value)) : String(key);
+}
+
+/** Where keys are fixed, one that starts `x-` or only holds anchors is the user's own business. */
+function isExtension(
+  schema: JsonSchema | undefined,
+  declared: ReadonlyMap<string, JsonSchema>,
+  key: string,
+  value: Source,
+): boolean {
+  const fixedKeys = schema?.additionalProperties === false && '$schema' in schema;
+  return fixedKeys && !declared.has(key) && (key.startsWith('x-') || value.anchored);
+}
+
+function readScalar({ value, source }: Scalar, types: readonly string[] | undefined): Json {
+  const typed = source ?? String(value);
+  if (typeof value === 'boolean') {
+    return types?.includes('string') && !types.includes('boolean') ? typed : value;
+  }
+  if (typeof value !== 'number') return typeof value === 'string' ? value : typed;
+  const wantsNumber = types?.some((type) => type === 'number' || type === 'integer');
+  if (types && !types.includes('string')) return value;
+  if (types && !wantsNumber) return typed;
+  // With no type to go by, a number that would lose digits or a sign is a code, not an amount.
+  const isCode = /^(\+|-?0\d)/.test(typed) || !(Math.abs(value) <= Number.MAX_SAFE_INTEGER);
+  return isCode ? typed : value;
+}

@@ -1,0 +1,105 @@
+import * as z from 'zod';
+import { type Json, type Path, valueAt } from '../../data/json';
+import { type JsonSchema, propertiesOf, schemaAt, typesOf } from '../../data/json-schema';
+import { error, type Finding } from '../../text/finding';
+import { unknownName } from '../../text/suggest';
+import { listOf, sentence } from '../../text/wording';
+import type { Source } from './source';
+import { quoted } from './traps';
+
+const TYPE_NAMES: Record<string, string> = {
+  string: 'text',
+  number: 'a number',
+  integer: 'a whole number',
+  boolean: 'true or false',
+  array: 'a list',
+  object: 'a map of keys',
+};
+
+const jsonSchemas = new WeakMap<z.ZodType, JsonSchema>();
+
+export function jsonSchemaOf(schema: z.ZodType): JsonSchema {
+  const known = jsonSchemas.get(schema) ?? (z.toJSONSchema(schema, { io: 'input' }) as JsonSchema);
+  jsonSchemas.set(schema, known);
+  return known;
+}
+
+/** The typed value, or undefined after saying in `findings` what is wrong with it and where. */
+export function validate<Schema extends z.ZodType>(
+  source: Source,
+  schema: Schema,
+  findings: Finding[],
+): z.output<Schema> | undefined {
+  const shape = jsonSchemaOf(schema);
+  const value = source.read(shape);
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const issues = result.error.issues.flatMap((issue) => narrow(issue, []));
+  const found = issues.flatMap((issue) => describe(issue, source, shape, value));
+  // A misspelt key is also a missing one, and saying so twice helps nobody.
+  const guesses = found.map(({ fix }) => `"${fix?.text}" is missing.`);
+  findings.push(
+    ...found.filter(({ message }) => !guesses.some((guess) => message.startsWith(guess))),
+  );
+  return undefined;
+}
+
+/** Of a union's alternatives, the one of the right type has the errors worth telling. */
+function narrow(issue: z.core.$ZodIssue, parent: readonly PropertyKey[]): z.core.$ZodIssue[] {
+  const path = [...parent, ...issue.path];
+  if (issue.code !== 'invalid_union') return [{ ...issue, path }];
+  const fitting = issue.errors.find((errors) =>
+    errors.every((inner) => inner.path.length > 0 || inner.code !== 'invalid_type'),
+  );
+  return fitting?.flatMap((inner) => narrow(inner, path)) ?? [{ ...issue, path }];
+}
+
+function describe(issue: z.core.$ZodIssue, root: Source, shape: JsonSchema, all: Json): Finding[] {
+  const path = issue.path as Path;
+  const source = root.at(...path);
+  const schema = schemaAt(shape, path);
+  const value = valueAt(all, path);
+  const key = path.findLast((part) => typeof part === 'string');
+  const name = key === undefined ? 'This' : `"${key}"`;
+  const subject = typeof path.at(-1) === 'number' ? `This entry of ${name}` : name;
+  const invalid = (message: string) => [error(source.location, 'invalid-value', message)];
+
+  if (issue.code === 'unrecognized_keys') {
+    const known = [...propertiesOf(schema).keys()];
+    return issue.keys.map((typed) =>
+      unknownName(source.at(typed).keyLocation, 'key', typed, known),
+    );
+  }
+  if (issue.code === 'custom') return invalid(issue.message);
+  if (value === undefined || value === null) {
+    const state = source.kind === 'empty' ? 'has no value' : 'is missing';
+    const message = `${subject} ${state}. ${schema?.description ?? ''}`.trim();
+    return [error(source.location, 'missing-key', message)];
+  }
+  if (issue.code === 'invalid_value') {
+    const allowed = issue.values.map(String);
+    if (typeof value !== 'string') return invalid(`${subject} must be ${listOf(allowed, 'or')}.`);
+    return [
+      { ...unknownName(source.location, key ?? 'value', value, allowed), rule: 'invalid-value' },
+    ];
+  }
+  if (issue.code === 'too_small') {
+    const sized = issue.origin === 'string' || issue.origin === 'array';
+    const bound = `${issue.inclusive ? 'at least' : 'more than'} ${issue.minimum}`;
+    return invalid(`${subject} ${sized ? 'is empty' : `must be ${bound}`}.`);
+  }
+  if (issue.code !== 'invalid_type' && issue.code !== 'invalid_union') {
+    return invalid(sentence(`${subject} is not valid: ${issue.message}`));
+  }
+  const types = typesOf(schema) ?? [];
+  if (types.includes('string') && source.kind === 'map' && /^[^{\n][^\n]*$/.test(source.typed)) {
+    const { extent: location, typed } = source;
+    const fix = { title: 'Put the value in quotes', location, text: quoted(typed) };
+    const message =
+      'YAML reads the colon in this value as the start of a map. Put the value in quotes.';
+    return [error(location, 'syntax', message, fix)];
+  }
+  const wanted = listOf([...new Set(types.map((type) => TYPE_NAMES[type] ?? type))], 'or');
+  const given = { map: 'a map', list: 'a list', scalar: source.typed, empty: 'empty' }[source.kind];
+  return invalid(`${subject} must be ${wanted}, but it is ${given}.`);
+}

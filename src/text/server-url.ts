@@ -1,0 +1,20 @@
+export const OPENAI_URL = 'https://api.openai.com/v1';
+
+/** Why a text cannot serve as a base URL, if it cannot. */
+export function serverProblem(text: string): string | undefined {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol)) {
+    return 'A base URL starts with http:// or https://, like http://localhost:11434/v1.';
+  }
+  if (url.username || url.password || url.search) {
+    return 'A base URL is stored with each run, so it cannot hold a password or a query.';
+  }
+  return /\/chat\/completions\/?$/.test(url.pathname)
+    ? 'Leave /chat/completions off the end of the base URL.'
+    : undefined;
+}
+
+/** Keys belong to a scheme, host and port, whatever the path. */
+export function originOfServer(baseUrl: string): string {
+  return new URL(baseUrl).origin;
+}

@@ -1,0 +1,38 @@
+const MOST_LISTED = 14;
+
+export function count(n: number, noun: string): string {
+  return `${n} ${noun}${n === 1 ? '' : 's'}`;
+}
+
+/** "a, b and c". A long list is cut, and says how many it left out. */
+export function listOf(items: readonly string[], conjunction: 'and' | 'or'): string {
+  const shown =
+    items.length > MOST_LISTED
+      ? [...items.slice(0, MOST_LISTED - 1), `${items.length - MOST_LISTED + 1} more`]
+      : items;
+  if (shown.length < 2) return shown.join('');
+  return `${shown.slice(0, -1).join(', ')} ${conjunction} ${shown.at(-1)}`;
+}
+
+/** One line of at most `most` characters. */
+export function excerpt(text: string, most = 200): string {
+  const line = text.replace(/\s+/g, ' ').trim();
+  return line.length > most ? `${line.slice(0, most - 1)}…` : line;
+}
+
+export function sentence(text: string): string {
+  const trimmed = text.trim();
+  return /[.!?…]["')]?$/.test(trimmed) ? trimmed : `${trimmed}.`;
+}
+
+/** `pass_id` and `passId` both read "pass id". */
+export function inWords(name: string): string {
+  return name
+    .replace(/([a-z\d])([A-Z])/g, '$1 $2')
+    .replace(/[_-]+/g, ' ')
+    .toLowerCase();
+}
+
+export function messageOf(thrown: unknown): string {
+  return thrown instanceof Error ? thrown.message : String(thrown);
+}

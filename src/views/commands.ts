@@ -1,0 +1,58 @@
+import * as vscode from 'vscode';
+import { messageOf } from '../text/wording';
+
+/** What a lens or the panel already knows. From the palette there is none of it. */
+export interface Target {
+  dir?: string;
+  task?: string;
+  persona?: string;
+  /** A task file, relative to the suite. */
+  within?: string;
+  run?: string;
+  episode?: string;
+}
+
+type Name = 'runEpisode' | 'runAll' | 'stop' | 'showResult' | 'selectModel' | 'newSuite';
+
+/** Registers a command whose errors reach the user as plain messages. */
+export function register(name: Name, handler: (target: Target) => unknown): vscode.Disposable {
+  return vscode.commands.registerCommand(
+    `rehearse.${name}`,
+    async (given?: Target | vscode.Uri) => {
+      try {
+        // Menus pass the resource that was clicked.
+        await handler(given instanceof vscode.Uri ? { dir: given.fsPath } : (given ?? {}));
+      } catch (thrown) {
+        void vscode.window.showErrorMessage(inert(messageOf(thrown)));
+      }
+    },
+  );
+}
+
+export function commandFor(
+  name: Name,
+  title: string,
+  target: Target,
+  tooltip?: string,
+): vscode.Command {
+  return { command: `rehearse.${name}`, title, tooltip, arguments: [target] };
+}
+
+export function execute(name: Name, target: Target): Thenable<unknown> {
+  return vscode.commands.executeCommand(`rehearse.${name}`, target);
+}
+
+/** Notifications turn `[text](command:…)` into a link, and messages quote the suite's text. */
+export function inert(message: string): string {
+  return message.replaceAll('](', '] (');
+}
+
+/** False in Restricted Mode, after saying how to leave it. */
+export function requireTrust(): boolean {
+  if (vscode.workspace.isTrusted) return true;
+  const manage = 'Manage Workspace Trust';
+  void vscode.window
+    .showWarningMessage('Rehearse runs nothing in a workspace that you have not trusted.', manage)
+    .then((choice) => choice && vscode.commands.executeCommand('workbench.trust.manage'));
+  return false;
+}

@@ -1,0 +1,126 @@
+import * as vscode from 'vscode';
+import type { TaskOutline } from '../engine/outline';
+import { explainCheck } from '../metrics/explain';
+import { lastOfTask, type PastOutcome } from '../store/latest';
+import { error, type Finding, warning } from '../text/finding';
+import { commandFor } from './commands';
+import { fileOf, rangeOf, uriOf, YAML_FILES } from './locations';
+import type { SuiteState, Suites } from './suites';
+
+const SEVERITIES = {
+  error: vscode.DiagnosticSeverity.Error,
+  warning: vscode.DiagnosticSeverity.Warning,
+  info: vscode.DiagnosticSeverity.Information,
+};
+
+/** A finding about a result can open the episode that it comes from. */
+type Shown = Finding & { outcome?: PastOutcome };
+
+export function activateDiagnostics(suites: Suites): vscode.Disposable[] {
+  // Suites may share a file, so each has a collection that it can replace whole.
+  const collections = new Map<string, vscode.DiagnosticCollection>();
+  const publish = (dir: string) => {
+    const collection =
+      collections.get(dir) ?? vscode.languages.createDiagnosticCollection('rehearse');
+    collections.set(dir, collection);
+    const state = suites.known(dir);
+    collection.clear();
+    collection.set(
+      (state ? findingsOf(state) : []).map((finding) => [
+        uriOf(dir, finding.file),
+        [diagnosticOf(finding)],
+      ]),
+    );
+  };
+  const fixes: vscode.CodeActionProvider = {
+    async provideCodeActions({ uri }, range) {
+      const state = await suites.around(uri);
+      if (!state) return [];
+      const { dir } = state.outline;
+      return findingsOf(state)
+        .filter(
+          (finding) => finding.file === fileOf(dir, uri) && rangeOf(finding).intersection(range),
+        )
+        .flatMap((finding) => actionFor(dir, finding));
+    },
+  };
+  return [
+    suites.onDidChange(publish),
+    vscode.languages.registerCodeActionsProvider(YAML_FILES, fixes, {
+      providedCodeActionKinds: [vscode.CodeActionKind.QuickFix],
+    }),
+    new vscode.Disposable(() => vscode.Disposable.from(...collections.values()).dispose()),
+  ];
+}
+
+function findingsOf({ outline, latest }: SuiteState): Shown[] {
+  const results = outline.tasks.flatMap((task) =>
+    lastOfTask(latest, task.id).flatMap((outcome) => resultFindings(task, outcome)),
+  );
+  // Trials of a task often fail alike.
+  const all = [...results, ...outline.findings];
+  return [
+    ...new Map(
+      all.map((one) => [`${one.file}:${one.line}:${one.column} ${one.message}`, one]),
+    ).values(),
+  ];
+}
+
+/** Places come from the file as it is now, so a failure follows its expectation through edits. */
+function resultFindings(task: TaskOutline, outcome: PastOutcome): Shown[] {
+  if (!task.fingerprint || outcome.verdict === 'passed') return [];
+  const stale = task.fingerprint !== outcome.fingerprint;
+  const marks = [
+    ...(outcome.offline ? ['offline'] : []),
+    ...(stale ? ['before the last edit'] : []),
+  ];
+  const lead = (word: string) => (marks.length > 0 ? `${word} (${marks.join(', ')})` : word);
+
+  const failures = outcome.checks
+    .filter(({ holds }) => holds === false)
+    .map((check) =>
+      error(
+        task.places[check.place] ?? task.location,
+        'failed',
+        `${lead('Failed')}: ${explainCheck(check).join('\n')}`,
+      ),
+    );
+  const whole =
+    outcome.verdict === 'failed'
+      ? error(task.location, 'failed', `${lead('Failed')}: ${outcome.reason}`)
+      : warning(task.location, 'ungraded', `${lead('Ungraded')}: ${outcome.reason}`);
+  const own = (failures.length > 0 ? failures : [whole]).map(
+    (finding): Shown => ({ ...finding, outcome, ...(stale && { severity: 'info' }) }),
+  );
+  return stale ? own : [...own, ...outcome.faults];
+}
+
+function diagnosticOf(finding: Finding): vscode.Diagnostic {
+  const diagnostic = new vscode.Diagnostic(
+    rangeOf(finding),
+    finding.message,
+    SEVERITIES[finding.severity],
+  );
+  return Object.assign(diagnostic, { source: 'Rehearse', code: finding.rule });
+}
+
+function actionFor(dir: string, finding: Shown): vscode.CodeAction[] {
+  const { fix, outcome } = finding;
+  const action = new vscode.CodeAction(
+    fix?.title ?? 'Show the conversation',
+    vscode.CodeActionKind.QuickFix,
+  );
+  action.diagnostics = [diagnosticOf(finding)];
+  if (fix) {
+    action.isPreferred = true;
+    action.edit = new vscode.WorkspaceEdit();
+    action.edit.replace(uriOf(dir, fix.location.file), rangeOf(fix.location), fix.text);
+  } else if (outcome) {
+    action.command = commandFor('showResult', action.title, {
+      dir,
+      run: outcome.run,
+      episode: outcome.id,
+    });
+  }
+  return fix || outcome ? [action] : [];
+}

@@ -1,0 +1,145 @@
+import * as vscode from 'vscode';
+import type { TaskOutline } from '../engine/outline';
+import { OFFLINE_NOTICE } from '../metrics/explain';
+import { showTally, tally } from '../metrics/tally';
+import { lastOfTask, type PastOutcome } from '../store/latest';
+import { kindOfFile } from '../suite/file-kinds';
+import { type Location, startOf } from '../text/location';
+import { commandFor, type Target } from './commands';
+import { fileOf, rangeOf, YAML_FILES } from './locations';
+import type { Runs } from './runs';
+import type { SuiteState, Suites } from './suites';
+
+const ICONS = { passed: '$(pass)', failed: '$(error)', ungraded: '$(question)' };
+const TRUST: vscode.Command = {
+  command: 'workbench.trust.manage',
+  title: '$(shield) Trust the workspace to run',
+};
+const PROBLEMS: vscode.Command = {
+  command: 'workbench.actions.view.problems',
+  title: '$(warning) Fix the errors to run',
+};
+
+export function activateLenses(suites: Suites, runs: Runs): vscode.Disposable[] {
+  const changed = new vscode.EventEmitter<void>();
+  const provider: vscode.CodeLensProvider = {
+    onDidChangeCodeLenses: changed.event,
+    async provideCodeLenses({ uri }) {
+      const state = await suites.around(uri);
+      if (!state) return [];
+      const file = fileOf(state.outline.dir, uri);
+      const kind = kindOfFile(file);
+      if (kind === 'task') return taskLenses(state, file, runs);
+      if (kind === 'persona') return personaLenses(state, file);
+      return kind === 'config' ? configLenses(state, file) : [];
+    },
+  };
+  return [
+    changed,
+    suites.onDidChange(() => changed.fire()),
+    runs.onDidChange(() => changed.fire()),
+    vscode.languages.registerCodeLensProvider(YAML_FILES, provider),
+  ];
+}
+
+function taskLenses(state: SuiteState, file: string, runs: Runs): vscode.CodeLens[] {
+  const { dir, models } = state.outline;
+  const tasks = state.outline.tasks.filter(({ location }) => location.file === file);
+  const runAll = commandFor(
+    'runAll',
+    '$(run-all) Run all',
+    { dir, within: file },
+    'Run every task in this file',
+  );
+  const offersAll = tasks.length > 1 && models && vscode.workspace.isTrusted;
+  return [
+    ...lenses(startOf(file), offersAll ? [runAll] : []),
+    ...tasks.flatMap((task) => {
+      const target = { dir, task: task.id };
+      if (runs.playing(dir, task.id)) {
+        return lenses(task.location, [
+          commandFor('stop', '$(debug-stop) Stop', target),
+          commandFor('showResult', '$(sync) Running…', target),
+        ]);
+      }
+      const last = lastOfTask(state.latest, task.id);
+      return lenses(task.location, [
+        runCommand(target, task.fingerprint !== undefined),
+        ...resultCommands(state, last, verdictOf(last)),
+      ]);
+    }),
+  ];
+}
+
+function personaLenses(state: SuiteState, file: string): vscode.CodeLens[] {
+  const { dir, personas, models } = state.outline;
+  return personas.flatMap(({ id, location }) => {
+    if (location?.file !== file) return [];
+    const last = state.latest.filter(({ persona, task }) => persona === id && taskOf(state, task));
+    return lenses(location, [
+      runCommand({ dir, persona: id }, models !== undefined),
+      ...resultCommands(state, last, passRateOf(last)),
+    ]);
+  });
+}
+
+function configLenses({ outline: { dir, models } }: SuiteState, file: string): vscode.CodeLens[] {
+  if (!vscode.workspace.isTrusted) return lenses(startOf(file), [TRUST]);
+  const runAll = models ? commandFor('runAll', '$(run-all) Run all', { dir }) : PROBLEMS;
+  return lenses(startOf(file), [runAll, commandFor('selectModel', 'Select model', { dir })]);
+}
+
+function runCommand(target: Target, sound: boolean): vscode.Command {
+  if (!vscode.workspace.isTrusted) return TRUST;
+  return sound ? commandFor('runEpisode', '$(play) Run episode', target) : PROBLEMS;
+}
+
+function resultCommands(
+  state: SuiteState,
+  outcomes: readonly PastOutcome[],
+  title: string,
+): vscode.Command[] {
+  const shown = outcomes.find(({ verdict }) => verdict !== 'passed') ?? outcomes[0];
+  if (!shown) return [];
+  const { dir, models } = state.outline;
+  const offline = outcomes.some((outcome) => outcome.offline);
+  const stale = outcomes.some(
+    ({ task, fingerprint }) => taskOf(state, task)?.fingerprint !== fingerprint,
+  );
+  const marks = [...(offline ? ['offline'] : []), ...(stale ? ['stale'] : [])];
+  const tooltip = [
+    shown.reason,
+    stale && 'The suite has been edited since.',
+    offline && OFFLINE_NOTICE,
+  ]
+    .filter(Boolean)
+    .join('\n');
+  const marked = marks.length > 0 ? `${title} (${marks.join(', ')})` : title;
+  return [
+    commandFor('showResult', marked, { dir, run: shown.run, episode: shown.id }, tooltip),
+    ...(offline && !models?.agent ? [commandFor('selectModel', 'Select model', { dir })] : []),
+  ];
+}
+
+function verdictOf(outcomes: readonly PastOutcome[]): string {
+  const [only, ...more] = outcomes;
+  if (only && more.length === 0)
+    return `${ICONS[only.verdict]} ${only.verdict[0]?.toUpperCase()}${only.verdict.slice(1)}`;
+  return showTally(tally(outcomes));
+}
+
+function passRateOf(outcomes: readonly PastOutcome[]): string {
+  const { passed, failed, ungraded } = tally(outcomes);
+  const graded = passed + failed;
+  const rate =
+    graded > 0 ? [`${Math.round((100 * passed) / graded)}% passed, ${passed} of ${graded}`] : [];
+  return [...rate, ...(ungraded > 0 ? [`${ungraded} ungraded`] : [])].join(', ');
+}
+
+function taskOf({ outline }: SuiteState, id: string): TaskOutline | undefined {
+  return outline.tasks.find((task) => task.id === id);
+}
+
+function lenses(location: Location, commands: readonly vscode.Command[]): vscode.CodeLens[] {
+  return commands.map((command) => new vscode.CodeLens(rangeOf(location), command));
+}

@@ -1,0 +1,34 @@
+import { relative, resolve, sep } from 'node:path';
+import * as vscode from 'vscode';
+import type { Location } from '../text/location';
+
+/** The YAML files that Rehearse may own. Whether it does is settled by their names. */
+export const YAML_FILES: vscode.DocumentSelector = {
+  scheme: 'file',
+  pattern: '**/*.[yY]{[aA][mM][lL],[mM][lL]}',
+};
+
+export function rangeOf({ line, column, endLine, endColumn }: Location): vscode.Range {
+  return new vscode.Range(line - 1, column - 1, endLine - 1, endColumn - 1);
+}
+
+export function uriOf(suiteDir: string, file: string): vscode.Uri {
+  return vscode.Uri.file(resolve(suiteDir, file));
+}
+
+export function fileOf(suiteDir: string, { fsPath }: vscode.Uri): string {
+  return relative(suiteDir, fsPath).replaceAll(sep, '/');
+}
+
+/** Shows a file in the group that has it open already, or else in the first. */
+export async function reveal(uri: vscode.Uri, selection?: vscode.Range): Promise<void> {
+  const group = vscode.window.tabGroups.all.find(({ tabs }) =>
+    tabs.some(
+      ({ input }) => input instanceof vscode.TabInputText && input.uri.fsPath === uri.fsPath,
+    ),
+  );
+  await vscode.window.showTextDocument(uri, {
+    viewColumn: group?.viewColumn ?? vscode.ViewColumn.One,
+    selection,
+  });
+}

@@ -1,0 +1,59 @@
+import { readdirSync } from 'node:fs';
+import { resolve } from 'node:path';
+import * as vscode from 'vscode';
+import { createSuite } from '../store/new-suite';
+import { kindOfFile } from '../suite/file-kinds';
+import { register } from './commands';
+import { uriOf } from './locations';
+import type { Suites } from './suites';
+
+const TITLE = 'New suite';
+
+export function activateNewSuite(templatesDir: string, suites: Suites): vscode.Disposable[] {
+  return [
+    register('newSuite', async ({ dir: parent }) => {
+      const templates = readdirSync(templatesDir);
+      const template =
+        templates.length === 1
+          ? templates[0]
+          : await vscode.window.showQuickPick(templates, {
+              title: TITLE,
+              placeHolder: 'Start from',
+            });
+      const dir = template && (await askForFolder(parent));
+      if (!dir) return;
+      const files = createSuite(templatesDir, template, dir);
+      await suites.refresh(dir);
+      const tasks = files.find((file) => kindOfFile(file) === 'task');
+      if (tasks) await vscode.window.showTextDocument(uriOf(dir, tasks), { preview: false });
+    }),
+  ];
+}
+
+/** A folder to make the suite in: below `parent` or the workspace, or anywhere if there is none. */
+export async function askForFolder(
+  parent: string | undefined,
+  suggested = 'rehearse',
+): Promise<string | undefined> {
+  const roots = vscode.workspace.workspaceFolders ?? [];
+  if (!parent && roots.length === 0) {
+    const options = {
+      title: TITLE,
+      canSelectFiles: false,
+      canSelectFolders: true,
+      openLabel: 'Create here',
+    };
+    return (await vscode.window.showOpenDialog(options))?.[0]?.fsPath;
+  }
+  const root =
+    parent ??
+    (roots.length === 1 ? roots[0] : await vscode.window.showWorkspaceFolderPick())?.uri.fsPath;
+  const name =
+    root &&
+    (await vscode.window.showInputBox({
+      title: TITLE,
+      prompt: `The suite's folder, inside ${root}`,
+      value: suggested,
+    }));
+  return root && name !== undefined ? resolve(root, name) : undefined;
+}

@@ -1,0 +1,51 @@
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import type { Outline } from '../engine/outline';
+import { suiteAround } from '../suite/find';
+import { excerpt } from '../text/wording';
+import { execute } from './commands';
+import type { SuiteState, Suites } from './suites';
+
+/** The suite at `path`, else the active file's, else the only one, else the user's choice. */
+export async function pickSuite(
+  suites: Suites,
+  path: string | undefined,
+): Promise<SuiteState | undefined> {
+  const active = vscode.window.activeTextEditor?.document.uri;
+  const obvious = path
+    ? suiteAround(path)
+    : active?.scheme === 'file' && suites.dirOf(active.fsPath);
+  const dir = obvious || (await askForSuite(suites));
+  return dir ? suites.refresh(dir) : undefined;
+}
+
+async function askForSuite(suites: Suites): Promise<string | undefined> {
+  await suites.discover();
+  const { dirs } = suites;
+  if (dirs.length === 1) return dirs[0];
+  if (dirs.length === 0) {
+    void vscode.window
+      .showInformationMessage('This workspace has no rehearse.yaml yet.', 'New suite')
+      .then((choice) => choice && execute('newSuite', {}));
+    return undefined;
+  }
+  const items = dirs.map((dir) => ({
+    dir,
+    label: basename(dir),
+    description: vscode.workspace.asRelativePath(dir),
+  }));
+  return (await vscode.window.showQuickPick(items, { title: 'Which suite?' }))?.dir;
+}
+
+export async function pickTask(
+  { tasks }: Outline,
+  persona: string | undefined,
+): Promise<string | undefined> {
+  const items = tasks.map(({ id, location, summary }) => ({
+    label: id,
+    description: location.file,
+    detail: summary && excerpt(summary),
+  }));
+  const title = persona ? `Which task should ${persona} play?` : 'Which task?';
+  return (await vscode.window.showQuickPick(items, { title, matchOnDetail: true }))?.label;
+}

@@ -1,0 +1,62 @@
+import * as vscode from 'vscode';
+import type { Outline } from '../engine/outline';
+import type { Selection } from '../runner/plan';
+import { lastOfTask } from '../store/latest';
+import { count, listOf } from '../text/wording';
+import { inert, register, requireTrust } from './commands';
+import type { Panel } from './panel';
+import { pickSuite, pickTask } from './pickers';
+import type { Runs } from './runs';
+import type { Suites } from './suites';
+
+export function activateRunCommands(suites: Suites, runs: Runs, panel: Panel): vscode.Disposable[] {
+  async function play(outline: Outline, selection: Selection): Promise<void> {
+    const run = await runs.start(outline, selection);
+    // A run that cannot start says why, and leaves the editor's layout alone.
+    const opening = run.onProgress(() => {
+      opening.dispose();
+      void panel.showLive(run);
+    });
+    const { skipped } = await run.finished;
+    if (skipped.length === 0) return;
+    const message = `${count(skipped.length, 'task')} with errors did not run: ${listOf(skipped, 'and')}.`;
+    void vscode.window.showWarningMessage(inert(message));
+  }
+
+  return [
+    runs.onDidChange(() =>
+      vscode.commands.executeCommand('setContext', 'rehearse.running', runs.live.length > 0),
+    ),
+
+    register('runEpisode', async ({ dir, task, persona }) => {
+      const state = requireTrust() && (await pickSuite(suites, dir));
+      const chosen = state && (task ?? (await pickTask(state.outline, persona)));
+      if (state && chosen)
+        await play(state.outline, { tasks: [chosen], personas: persona ? [persona] : undefined });
+    }),
+
+    register('runAll', async ({ dir, within }) => {
+      const state = requireTrust() && (await pickSuite(suites, dir));
+      if (state) await play(state.outline, { within });
+    }),
+
+    register('stop', ({ dir, task }) => {
+      for (const run of dir && task ? [runs.playing(dir, task)] : runs.live) run?.stop();
+    }),
+
+    register('showResult', async (target) => {
+      const state = await pickSuite(suites, target.dir);
+      if (!state) return;
+      const { dir } = state.outline;
+      const live = target.task && runs.playing(dir, target.task);
+      if (live) return panel.showLive(live);
+      const [last] = target.task ? lastOfTask(state.latest, target.task) : state.latest;
+      const run = target.run ?? last?.run;
+      if (!run)
+        return void vscode.window.showInformationMessage(
+          'This suite has no results yet. Run an episode first.',
+        );
+      return panel.showStored(dir, await suites.storedEvents(dir, run), target.episode);
+    }),
+  ];
+}

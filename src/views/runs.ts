@@ -1,0 +1,98 @@
+import * as vscode from 'vscode';
+import { Engine } from '../engine/engine';
+import type { Outline } from '../engine/outline';
+import { keySlot, type Progress } from '../engine/protocol';
+import type { RunEvent } from '../events/events';
+import { chooseModels, OFFLINE, type Overrides } from '../models/endpoints';
+import type { Selection } from '../runner/plan';
+import type { Keys } from './keys';
+import { type Suites, unsavedTexts } from './suites';
+
+/** A run that is under way. `events` grows until `finished` settles. */
+export interface LiveRun {
+  dir: string;
+  events: readonly RunEvent[];
+  onProgress: vscode.Event<Progress>;
+  finished: Promise<{ skipped: string[] }>;
+  stop(): void;
+}
+
+/** Starts runs, each on a thread of its own, and knows which are under way. */
+export class Runs implements vscode.Disposable {
+  readonly #live = new Map<LiveRun, Engine>();
+  readonly #changed = new vscode.EventEmitter<void>();
+  readonly onDidChange = this.#changed.event;
+
+  constructor(
+    private readonly workerScript: string,
+    private readonly suites: Suites,
+    private readonly keys: Keys,
+  ) {}
+
+  get live(): LiveRun[] {
+    return [...this.#live.keys()];
+  }
+
+  /** The run in which a task is being played, or is waiting its turn. */
+  playing(dir: string, task: string): LiveRun | undefined {
+    return this.live.find(
+      (run) =>
+        run.dir === dir && run.events.some((event) => event.type === 'task' && event.id === task),
+    );
+  }
+
+  async start({ dir, models }: Outline, selection: Selection): Promise<LiveRun> {
+    const overrides = { defaultBaseUrl: process.env.OPENAI_BASE_URL };
+    const keys = await this.#gatherKeys(models, overrides);
+    const engine = new Engine(this.workerScript);
+    const cancel = new AbortController();
+    const progress = new vscode.EventEmitter<Progress>();
+    const events: RunEvent[] = [];
+    const onProgress = (event: Progress) => {
+      if (event.type !== 'draft') events.push(event);
+      progress.fire(event);
+      if (event.type === 'task') this.#changed.fire();
+    };
+    const finished = engine
+      .ask(
+        'run',
+        { dir, unsaved: unsavedTexts(), selection, overrides, keys },
+        { signal: cancel.signal, onProgress },
+      )
+      .finally(async () => {
+        engine.dispose();
+        progress.dispose();
+        await this.suites.refresh(dir);
+        this.#live.delete(run);
+        this.#changed.fire();
+      });
+    const run: LiveRun = {
+      dir,
+      events,
+      finished,
+      onProgress: progress.event,
+      stop: () => cancel.abort(),
+    };
+    this.#live.set(run, engine);
+    return run;
+  }
+
+  dispose(): void {
+    for (const engine of this.#live.values()) engine.dispose();
+    this.#changed.dispose();
+  }
+
+  async #gatherKeys(
+    models: Outline['models'],
+    overrides: Overrides,
+  ): Promise<Record<string, string>> {
+    const keys: Record<string, string> = {};
+    const { agent, user, judge } = chooseModels(models ?? {}, overrides);
+    for (const model of [agent, user, judge]) {
+      if (!model || model === OFFLINE) continue;
+      const key = await this.keys.keyFor(model);
+      if (key) keys[keySlot(model)] = key;
+    }
+    return keys;
+  }
+}

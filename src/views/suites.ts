@@ -1,0 +1,157 @@
+import { dirname, resolve, sep } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import * as vscode from 'vscode';
+import { Engine } from '../engine/engine';
+import type { Outline } from '../engine/outline';
+import type { RunEvent } from '../events/events';
+import type { PastOutcome } from '../store/latest';
+import { kindOfFile } from '../suite/file-kinds';
+import { configIn, suiteAround } from '../suite/find';
+import type { Unsaved } from '../suite/reader';
+import { error } from '../text/finding';
+import { startOf } from '../text/location';
+import { messageOf } from '../text/wording';
+
+const TYPING_PAUSE_MS = 150;
+const LONGEST_CHECK_MS = 20_000;
+
+export interface SuiteState {
+  outline: Outline;
+  latest: readonly PastOutcome[];
+}
+
+interface Tracked {
+  state?: SuiteState;
+  /** The newest load, finished or not. */
+  loading: Promise<SuiteState | undefined>;
+  /** That load has not read its files yet, so it will see any edit made now. */
+  waiting: boolean;
+}
+
+/** The workspace's suites as they stand in the editor, unsaved edits included. */
+export class Suites implements vscode.Disposable {
+  readonly #engine: Engine;
+  readonly #tracked = new Map<string, Tracked>();
+  readonly #changed = new vscode.EventEmitter<string>();
+  readonly #disposables: vscode.Disposable[];
+  /** Fires with a suite's folder, also when the suite is gone. */
+  readonly onDidChange = this.#changed.event;
+
+  constructor(workerScript: string) {
+    this.#engine = new Engine(workerScript);
+    const { workspace } = vscode;
+    const watcher = workspace.createFileSystemWatcher('**/*');
+    const touched = (uri: vscode.Uri) => this.#touched(uri);
+    this.#disposables = [
+      this.#engine,
+      this.#changed,
+      watcher,
+      watcher.onDidCreate(touched),
+      watcher.onDidChange(touched),
+      watcher.onDidDelete(touched),
+      workspace.onDidChangeTextDocument(({ document }) => touched(document.uri)),
+      workspace.onDidCloseTextDocument(({ uri }) => touched(uri)),
+      workspace.onDidGrantWorkspaceTrust(() => this.discover()),
+      workspace.onDidChangeWorkspaceFolders(() => this.discover()),
+    ];
+  }
+
+  get dirs(): string[] {
+    return [...this.#tracked.keys()].sort();
+  }
+
+  async discover(): Promise<void> {
+    const configs = await vscode.workspace.findFiles(
+      '**/rehearse.{yaml,yml}',
+      '**/node_modules/**',
+    );
+    const dirs = new Set([...this.dirs, ...configs.map(({ fsPath }) => dirname(fsPath))]);
+    await Promise.all([...dirs].map((dir) => this.refresh(dir)));
+  }
+
+  /** The last state that finished loading. */
+  known(dir: string): SuiteState | undefined {
+    return this.#tracked.get(dir)?.state;
+  }
+
+  /** The state once all edits so far are in it. */
+  current(dir: string): Promise<SuiteState | undefined> {
+    return this.#tracked.get(dir)?.loading ?? this.refresh(dir);
+  }
+
+  async around({ fsPath }: vscode.Uri): Promise<SuiteState | undefined> {
+    const dir = kindOfFile(fsPath) && this.dirOf(fsPath);
+    return dir ? this.current(dir) : undefined;
+  }
+
+  /** A suite's prompt or domain may lie outside its folder. */
+  dirOf(path: string): string | undefined {
+    return suiteAround(path) ?? this.dirs.find((dir) => this.#reads(dir, path));
+  }
+
+  refresh(dir: string, pauseMs = 0): Promise<SuiteState | undefined> {
+    const tracked = this.#tracked.get(dir) ?? {
+      loading: Promise.resolve(undefined),
+      waiting: false,
+    };
+    this.#tracked.set(dir, tracked);
+    if (tracked.waiting) return tracked.loading;
+    tracked.waiting = true;
+    tracked.loading = Promise.all([tracked.loading, sleep(pauseMs)]).then(async () => {
+      tracked.waiting = false;
+      tracked.state = configIn(dir) ? await this.#load(dir) : undefined;
+      if (!tracked.state) this.#tracked.delete(dir);
+      this.#changed.fire(dir);
+      return tracked.state;
+    });
+    return tracked.loading;
+  }
+
+  storedEvents(dir: string, run: string): Promise<RunEvent[]> {
+    return this.#engine.ask('events', { dir, run });
+  }
+
+  dispose(): void {
+    for (const disposable of this.#disposables) disposable.dispose();
+  }
+
+  async #load(dir: string): Promise<SuiteState> {
+    const input = { dir, unsaved: unsavedTexts(), trusted: vscode.workspace.isTrusted };
+    try {
+      const outline = await this.#engine.ask('inspect', input, {
+        signal: AbortSignal.timeout(LONGEST_CHECK_MS),
+      });
+      return { outline, latest: await this.#engine.ask('latest', { dir }) };
+    } catch (thrown) {
+      const at = startOf(configIn(dir) ?? 'rehearse.yaml');
+      const findings = [
+        error(at, 'unchecked', `The suite could not be checked. ${messageOf(thrown)}`),
+      ];
+      const files = this.known(dir)?.outline.files ?? [];
+      return { outline: { dir, tasks: [], personas: [], tools: [], findings, files }, latest: [] };
+    }
+  }
+
+  #touched({ scheme, fsPath }: vscode.Uri): void {
+    if (scheme !== 'file' || fsPath.includes(`${sep}node_modules${sep}`)) return;
+    const owned = kindOfFile(fsPath) !== undefined || fsPath.includes(`${sep}.rehearse`);
+    const dirs = this.dirs.filter(
+      (dir) => (owned && fsPath.startsWith(dir + sep)) || this.#reads(dir, fsPath),
+    );
+    if (kindOfFile(fsPath) === 'config') dirs.push(dirname(fsPath));
+    for (const dir of dirs) void this.refresh(dir, TYPING_PAUSE_MS);
+  }
+
+  /** A folder counts too, because deleting one sends no event for the files in it. */
+  #reads(dir: string, path: string): boolean {
+    const files = this.known(dir)?.outline.files ?? [];
+    return files.some((file) => (resolve(dir, file) + sep).startsWith(path + sep));
+  }
+}
+
+export function unsavedTexts(): Unsaved {
+  const edited = vscode.workspace.textDocuments.filter(
+    ({ isDirty, uri }) => isDirty && uri.scheme === 'file',
+  );
+  return Object.fromEntries(edited.map((document) => [document.uri.fsPath, document.getText()]));
+}

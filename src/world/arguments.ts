@@ -1,0 +1,59 @@
+import { type OutputUnit, type Schema, Validator } from '@cfworker/json-schema';
+import type { JsonObject } from '../data/json';
+import { type JsonSchema, typesOf } from '../data/json-schema';
+import { suggestion } from '../text/suggest';
+
+const validators = new WeakMap<JsonSchema, Validator>();
+
+/** These only say that something inside them failed, and that has an error of its own. */
+const WRAPPERS = new Set(['properties', 'items', 'additionalProperties', 'allOf', '$ref']);
+
+/** Models often send null for an optional argument that they mean to leave out. */
+export function withoutNulls(schema: JsonSchema, args: JsonObject): JsonObject {
+  const leftOut = (name: string) =>
+    args[name] === null &&
+    !schema.required?.includes(name) &&
+    typesOf(schema.properties?.[name])?.includes('null') === false;
+  return Object.fromEntries(Object.entries(args).filter(([name]) => !leftOut(name)));
+}
+
+export function withDefaults(schema: JsonSchema, args: JsonObject): JsonObject {
+  const defaults = Object.entries(schema.properties ?? {}).flatMap(([name, property]) =>
+    property.default === undefined ? [] : [[name, property.default] as const],
+  );
+  return { ...Object.fromEntries(defaults), ...args };
+}
+
+/** What is wrong with the arguments, in words that let a model correct its call. */
+export function argumentProblem(schema: JsonSchema, args: JsonObject): string | undefined {
+  const known = Object.keys(schema.properties ?? {});
+  const stranger = Object.keys(args).find((name) => !known.includes(name));
+  if (stranger !== undefined && schema.additionalProperties === false) {
+    const advice = known.length > 0 ? suggestion(stranger, known) : 'This tool takes none.';
+    return `Unknown argument "${stranger}". ${advice}`;
+  }
+  const missing = schema.required?.find((name) => !Object.hasOwn(args, name));
+  if (missing !== undefined) return `The argument "${missing}" is missing.`;
+  const { errors } = validatorFor(schema).validate(args);
+  const cause = errors.find(({ keyword }) => !WRAPPERS.has(keyword)) ?? errors[0];
+  return cause && describe(cause);
+}
+
+function validatorFor(schema: JsonSchema): Validator {
+  // The validator writes its bookkeeping into the schema that it is given.
+  const validator =
+    validators.get(schema) ?? new Validator(structuredClone(schema) as Schema, '2020-12');
+  validators.set(schema, validator);
+  return validator;
+}
+
+function describe({ instanceLocation, keyword, error }: OutputUnit): string {
+  const name = decodeURI(instanceLocation).slice(2).replaceAll('/', '.');
+  const subject = name ? `The argument "${name}"` : 'The call';
+  if (keyword === 'false') return `${subject} is not allowed.`;
+  const mistyped = /^Instance type "(.*)" is invalid\. Expected (.*)\.$/.exec(error);
+  if (mistyped) return `${subject} must have type ${mistyped[2]}, not "${mistyped[1]}".`;
+  return error.startsWith('Instance')
+    ? error.replace('Instance', subject)
+    : `${subject} is not valid: ${error}`;
+}

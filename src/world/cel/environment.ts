@@ -1,0 +1,121 @@
+import { Environment } from '@marcbachmann/cel-js';
+import { same } from '../../data/diff';
+import { tidyNumber } from '../../data/json';
+import { parseDate, showDate } from '../../text/dates';
+import { toJson } from './to-json';
+
+const TIMESTAMP = 'google.protobuf.Timestamp';
+type Sortable = number | bigint | string | Date;
+
+let base: Environment | undefined;
+const byNames = new Map<string, Environment>();
+
+/** CEL with Rehearse's additions, and the given names as its only variables. */
+export function environmentWith(names: readonly string[]): Environment {
+  const key = names.join(' ');
+  let environment = byNames.get(key);
+  if (!environment) {
+    base ??= createEnvironment();
+    environment = base.clone();
+    for (const name of new Set(names)) environment.registerVariable(name, 'dyn');
+    byNames.set(key, environment);
+  }
+  return environment;
+}
+
+function createEnvironment(): Environment {
+  const cel = new Environment({ homogeneousAggregateLiterals: false, enableOptionalTypes: true });
+  addMixedArithmetic(cel);
+  addListFunctions(cel);
+  return cel
+    .registerFunction('round(dyn): double', (value) => round(value, 0n))
+    .registerFunction('round(dyn, int): double', round)
+    .registerFunction('string.replace(string, string): string', replace)
+    .registerFunction('replace(string, string, string): string', replace)
+    .registerFunction(`date(string): ${TIMESTAMP}`, toDate)
+    .registerFunction(`date(${TIMESTAMP}): ${TIMESTAMP}`, (date: Date) =>
+      toDate(date.toISOString().slice(0, 10)),
+    )
+    .registerFunction(`string(${TIMESTAMP}): string`, showDate)
+    .registerFunction('_timestamp(dyn): dyn', toTimestamp)
+    .registerFunction('_tidy(dyn): dyn', (value) =>
+      typeof value === 'number' ? tidyNumber(value) : value,
+    )
+    .registerFunction('_same(dyn, dyn): bool', (a, b) => a === b || same(toJson(a), toJson(b)));
+}
+
+/** Numbers from YAML and JSON are all doubles, while `1` in an expression is an int. */
+function addMixedArithmetic(cel: Environment): void {
+  const operators: Record<string, (a: number, b: number) => number> = {
+    '+': (a, b) => a + b,
+    '-': (a, b) => a - b,
+    '*': (a, b) => a * b,
+    '/': (a, b) => a / b,
+    '%': (a, b) => a % b,
+  };
+  for (const [sign, apply] of Object.entries(operators)) {
+    const mixed = (a: unknown, b: unknown) => apply(Number(a), Number(b));
+    cel.registerOperator(`int ${sign} double: double`, mixed);
+    cel.registerOperator(`double ${sign} int: double`, mixed);
+  }
+  cel.registerOperator('double % double', (a: number, b: number) => a % b);
+}
+
+function addListFunctions(cel: Environment): void {
+  const functions = {
+    sum: (list: unknown[]) => tidyNumber(list.reduce((sum: number, x) => sum + toNumber(x), 0)),
+    min: (list: Sortable[]) => sort(filled(list)).at(0),
+    max: (list: Sortable[]) => sort(filled(list)).at(-1),
+    sort,
+  };
+  for (const [name, apply] of Object.entries(functions)) {
+    cel.registerFunction(`${name}(list): dyn`, apply);
+    cel.registerFunction(`list.${name}(): dyn`, apply);
+  }
+  cel.registerFunction('min(dyn, dyn): dyn', (a, b) => functions.min([a, b]));
+  cel.registerFunction('max(dyn, dyn): dyn', (a, b) => functions.max([a, b]));
+}
+
+function sort(list: Sortable[]): Sortable[] {
+  const kindOf = (item: Sortable) => {
+    if (item instanceof Date) return 'date';
+    return typeof item === 'bigint' ? 'number' : typeof item;
+  };
+  const kinds = new Set<string>(list.map(kindOf));
+  if (kinds.size > 1 || kinds.has('object')) {
+    throw new Error('Only numbers, texts or dates, all of one kind, can be put in order');
+  }
+  return list.toSorted((a, b) => Number(a > b) - Number(a < b));
+}
+
+function filled<T>(list: T[]): T[] {
+  if (list.length === 0) throw new Error('An empty list has no least or greatest entry');
+  return list;
+}
+
+/** Halves go away from zero as they do on a bill: 2.675 is 2.68, whatever its binary form. */
+function round(value: unknown, digits: bigint): number {
+  const number = toNumber(value);
+  const scale = 10 ** Number(digits);
+  return (Math.sign(number) * Math.round(tidyNumber(Math.abs(number) * scale))) / scale + 0;
+}
+
+function replace(text: string, old: string, replacement: string): string {
+  return text.replaceAll(old, () => replacement);
+}
+
+function toNumber(value: unknown): number {
+  if (typeof value === 'number' || typeof value === 'bigint') return Number(value);
+  throw new Error(`${JSON.stringify(toJson(value))} is not a number`);
+}
+
+function toTimestamp(value: unknown): Date {
+  if (value instanceof Date) return value;
+  return typeof value === 'string' ? toDate(value) : new Date(toNumber(value) * 1000);
+}
+
+function toDate(text: string): Date {
+  const date = parseDate(text);
+  if (!date) throw new Error(`"${text}" is not a date such as 2026-03-01 or 2026-03-01T09:30:00Z`);
+  return date;
+}

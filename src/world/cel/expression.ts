@@ -1,0 +1,66 @@
+import { type Json, showJson } from '../../data/json';
+import type { Location } from '../../text/location';
+import { suggestion } from '../../text/suggest';
+import { excerpt, messageOf, sentence } from '../../text/wording';
+import { SuiteFault } from '../fault';
+import { environmentWith } from './environment';
+import { relax } from './relax';
+import { toJson } from './to-json';
+
+/** The values of an expression's variables. A getter is only read if the expression needs it. */
+export type Scope = Readonly<Record<string, unknown>>;
+export type Expression<Value = Json> = (scope: Scope) => Value;
+
+/** Where an expression was written, and which variables it may use there. */
+export interface Site {
+  location: Location;
+  names: readonly string[];
+}
+
+/** The result stays a CEL value, so that a date or an int is still one in the next expression. */
+export function compileCel(source: string, site: Site): Expression<unknown> {
+  const evaluate = blaming(site, `"${excerpt(source, 80)}" is not valid CEL`, () => {
+    const environment = environmentWith(site.names);
+    const parsed = environment.parse(relax(environment.parse(source).ast));
+    const { error } = parsed.check();
+    if (error) throw error;
+    return parsed;
+  });
+  const failed = `"${excerpt(source, 80)}" failed`;
+  return (scope) => blaming(site, failed, () => evaluate(scope));
+}
+
+/** Compiling and evaluating both throw a `SuiteFault` that points at the expression. */
+export function compileExpression(source: string, site: Site): Expression {
+  const evaluate = compileCel(source, site);
+  const failed = `"${excerpt(source, 80)}" failed`;
+  return (scope) => blaming(site, failed, () => toJson(evaluate(scope)));
+}
+
+export function compileCondition(source: string, site: Site): Expression<boolean> {
+  const evaluate = compileExpression(bare(source), site);
+  return (scope) => {
+    const value = evaluate(scope);
+    if (typeof value === 'boolean') return value;
+    const gave = excerpt(showJson(value), 60);
+    throw new SuiteFault(site.location, `A condition must be true or false, but this is ${gave}.`);
+  };
+}
+
+/** Conditions are bare CEL, but wrapping one in `${{ }}` is a harmless habit. */
+export function bare(source: string): string {
+  return /^\s*\$\{\{((?:(?!\$\{\{).)*)\}\}\s*$/s.exec(source)?.[1] ?? source;
+}
+
+function blaming<T>({ location, names }: Site, lead: string, work: () => T): T {
+  try {
+    return work();
+  } catch (thrown) {
+    if (thrown instanceof SuiteFault) throw thrown;
+    // The library's later lines draw the rewritten expression, which the user never wrote.
+    const [cause = ''] = messageOf(thrown).split('\n');
+    const [, unknown] = /^Unknown variable: (\w+)/.exec(cause) ?? [];
+    const advice = unknown ? ` ${suggestion(unknown, names)}` : '';
+    throw new SuiteFault(location, `${lead}. ${sentence(cause)}${advice}`);
+  }
+}

@@ -1,0 +1,60 @@
+import { asText, type JsonObject } from '../data/json';
+import type { Location } from '../text/location';
+import type { Expression, Scope } from './cel/expression';
+import type { Tool, ToolInfo, ToolOutcome } from './domain';
+import { applySteps, type Step } from './steps';
+
+/** What a tool does, as a domain file declares it. */
+export interface Behaviour {
+  lets: readonly (readonly [name: string, value: Expression<unknown>])[];
+  requires: readonly { that: Expression<boolean>; otherwise: Expression }[];
+  steps: readonly Step[];
+  returns: Expression;
+  identifies: Expression<boolean>;
+}
+
+export type Mock = { returns: Expression } | { error: Expression };
+
+export function declaredTool(info: ToolInfo, location: Location, behaviour: Behaviour): Tool {
+  return {
+    info,
+    location,
+    run: async (state, args, { now }) => run(behaviour, state, args, now),
+    identified: (result, state, args, now) => behaviour.identifies({ result, state, args, now }),
+  };
+}
+
+/** The same tool, answering from a list in order. The last answer repeats. */
+export function mockedTool(tool: Tool, mocks: readonly [Mock, ...Mock[]]): Tool {
+  return {
+    ...tool,
+    info: { ...tool.info, opaque: true },
+    run: async (state, args, { now, earlierRuns }) => {
+      const mock = mocks[Math.min(earlierRuns, mocks.length - 1)] ?? mocks[0];
+      const scope = { state, args, now };
+      return 'error' in mock
+        ? { ok: false, error: asText(mock.error(scope)) }
+        : { ok: true, result: mock.returns(scope), state };
+    },
+  };
+}
+
+function run(behaviour: Behaviour, state: JsonObject, args: JsonObject, now: Date): ToolOutcome {
+  const lets: PropertyDescriptorMap = {};
+  for (const [name, compute] of behaviour.lets) {
+    let known: { value: unknown } | undefined;
+    const get = () => {
+      known ??= { value: compute(before) };
+      return known.value;
+    };
+    lets[name] = { get, enumerable: true };
+  }
+  const scopeOf = (version: JsonObject): Scope =>
+    Object.defineProperties({ state: version, args, now }, lets);
+  const before = scopeOf(state);
+
+  const unmet = behaviour.requires.find(({ that }) => !that(before));
+  if (unmet) return { ok: false, error: asText(unmet.otherwise(before)) };
+  const after = applySteps(state, behaviour.steps, before);
+  return { ok: true, result: behaviour.returns(scopeOf(after)), state: after };
+}

@@ -1,0 +1,57 @@
+import type { CompareRules } from '../data/diff';
+import type { Json, JsonObject } from '../data/json';
+import type { JsonSchema } from '../data/json-schema';
+import type { Location } from '../text/location';
+
+export type Side = 'agent' | 'user';
+export type Effect = 'read' | 'write' | 'irreversible' | 'transfer';
+
+/** The world that an episode is played in. Both sides' tools act on the one state. */
+export interface Domain {
+  state: JsonObject;
+  tools: readonly Tool[];
+  compare: CompareRules;
+}
+
+/** What is known of a tool without running it. Plain data, so it is stored with a run. */
+export interface ToolInfo {
+  name: string;
+  side: Side;
+  description: string;
+  parameters: JsonSchema;
+  effect: Effect;
+  confirm: boolean;
+  public: boolean;
+  identifies: boolean;
+  /** Its work does not show in the state, so it is graded by its calls. */
+  opaque: boolean;
+}
+
+export interface Tool {
+  info: ToolInfo;
+  location: Location;
+  run(state: JsonObject, args: JsonObject, context: ToolContext): Promise<ToolOutcome>;
+  /** Whether a successful call has established who the customer is. */
+  identified(result: Json, state: JsonObject, args: JsonObject, now: Date): boolean;
+}
+
+export interface ToolContext {
+  now: Date;
+  signal: AbortSignal;
+  /** How often this tool has run before in this episode. */
+  earlierRuns: number;
+}
+
+/** A tool never edits the state: it returns a new version that shares all it left alone. */
+export type ToolOutcome =
+  { ok: true; result: Json; state: JsonObject } | { ok: false; error: string };
+
+export interface Call {
+  by: Side;
+  tool: string;
+  args: JsonObject;
+}
+
+export function findTool(tools: readonly Tool[], side: Side, name: string): Tool | undefined {
+  return tools.find(({ info }) => info.side === side && info.name === name);
+}

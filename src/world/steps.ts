@@ -1,0 +1,68 @@
+import { same } from '../data/diff';
+import { isList, isObject, type Json, type JsonObject, type Path, showPath } from '../data/json';
+import type { Location } from '../text/location';
+import { messageOf, sentence } from '../text/wording';
+import type { Expression, Scope } from './cel/expression';
+import { SuiteFault } from './fault';
+import { update } from './state';
+
+export interface Step {
+  location: Location;
+  loop?: { name: string; over: Expression };
+  when?: Expression<boolean>;
+  edits: readonly Edit[];
+}
+
+/** `remove` takes a value out of a list. With no value it removes the field itself. */
+export interface Edit {
+  kind: 'set' | 'append' | 'remove';
+  location: Location;
+  path: Expression<Path>;
+  value?: Expression;
+}
+
+/** Every path and value is computed from `state` as it is given, and then applied in order. */
+export function applySteps(state: JsonObject, steps: readonly Step[], scope: Scope): JsonObject {
+  const planned = steps.flatMap((step) =>
+    rounds(step, scope)
+      .filter((round) => step.when?.(round) ?? true)
+      .flatMap((round) =>
+        step.edits.map((edit) => ({ edit, path: edit.path(round), value: edit.value?.(round) })),
+      ),
+  );
+  return planned.reduce((version, { edit, path, value }) => {
+    try {
+      const target = rooted(version, path);
+      return update(version, target, (old) => edited(edit.kind, old, value));
+    } catch (thrown) {
+      const message = `Cannot ${edit.kind} ${showPath(path)}: ${messageOf(thrown)}`;
+      throw new SuiteFault(edit.location, sentence(message));
+    }
+  }, state);
+}
+
+/** Paths start inside the state, but people who have just written a condition begin `state.`. */
+export function rooted(state: JsonObject, path: Path): Path {
+  return path.length > 1 && path[0] === 'state' && !('state' in state) ? path.slice(1) : path;
+}
+
+function rounds({ loop, location }: Step, scope: Scope): Scope[] {
+  if (!loop) return [scope];
+  const over = loop.over(scope);
+  const items = isObject(over) ? Object.keys(over) : over;
+  if (!isList(items)) throw new SuiteFault(location, '"for" needs a list or a map to go through.');
+  // Copying descriptors keeps the scope's getters unread.
+  const inherited = Object.getOwnPropertyDescriptors(scope);
+  return items.map((value) =>
+    Object.defineProperties({}, { ...inherited, [loop.name]: { value, enumerable: true } }),
+  );
+}
+
+function edited(kind: Edit['kind'], old: Json | undefined, value: Json | undefined) {
+  if (kind === 'set' || value === undefined) return value;
+  const list = old ?? [];
+  if (!isList(list)) throw new Error('it is not a list');
+  if (kind === 'append') return [...list, value];
+  const index = list.findIndex((item) => same(item, value));
+  return index < 0 ? old : list.toSpliced(index, 1);
+}
