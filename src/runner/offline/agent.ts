@@ -26,7 +26,7 @@ export function offlineAgent(scenario: Scenario): Participant {
     if (!next) return { text: closing(scenario, plan, view) };
     if (next.by === 'user') return { text: instruction(next) };
 
-    const missing = unheard(next, facts, view);
+    const missing = unheard(next, scenario, facts, view);
     if (missing.length > 0) {
       return {
         text: `Could you tell me your ${listOf([...new Set(missing.map(({ label }) => label))], 'and')}?`,
@@ -35,7 +35,9 @@ export function offlineAgent(scenario: Scenario): Participant {
     if (next.info.confirm && !hasConsent(next, view)) {
       const ready = later.filter(
         (call) =>
-          call.by === 'agent' && call.info.confirm && unheard(call, facts, view).length === 0,
+          call.by === 'agent' &&
+          call.info.confirm &&
+          unheard(call, scenario, facts, view).length === 0,
       );
       return {
         text: `I am about to ${listOf([...new Set([next, ...ready].map(describe))], 'and')}. ${GO_AHEAD}`,
@@ -63,16 +65,21 @@ function progress(plan: readonly PlannedCall[], view: View): { done: number; err
   return { done };
 }
 
-/** The customer's facts that a call needs, and that neither they nor a tool has yet given. */
-function unheard(call: PlannedCall, facts: readonly Fact[], view: View): Fact[] {
+/** The customer's facts that a call needs and that they have not yet given. */
+function unheard(
+  call: PlannedCall,
+  { user }: Scenario,
+  facts: readonly Fact[],
+  view: View,
+): Fact[] {
   const needed = labelled(call.args).map(({ value }) => value.toLowerCase());
-  const learnt = view
-    .map((entry) =>
-      entry.type === 'heard' ? entry.text : entry.type === 'result' ? asText(entry.output) : '',
-    )
-    .join('\n');
+  const learnt = view.flatMap((entry) => {
+    if (entry.type === 'heard') return entry.text;
+    // A script answers no questions, so there a value from a tool has to do.
+    return user.script && entry.type === 'result' ? asText(entry.output) : [];
+  });
   return facts.filter(
-    ({ value }) => needed.includes(value.toLowerCase()) && !mentions(learnt, value),
+    ({ value }) => needed.includes(value.toLowerCase()) && !mentions(learnt.join('\n'), value),
   );
 }
 

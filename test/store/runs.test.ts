@@ -1,0 +1,46 @@
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { outcomeOf } from '../../src/metrics/verdict';
+import { LatestOutcomes, lastOfTask } from '../../src/store/latest';
+import { runFile } from '../../src/store/paths';
+import { readRun } from '../../src/store/run-reader';
+import { rehearse } from '../support/cli';
+import { shop } from '../support/shop';
+
+async function stored(dir = shop(), ...flags) {
+  const { json } = await rehearse(['run', dir, '--json', ...flags]);
+  return { dir, json, file: runFile(dir, json.run) };
+}
+
+test('a stored run holds its prompt and task, and scores the same again', async () => {
+  const { dir, json } = await stored();
+  const { episodes, prompts, tasks } = await readRun(dir, json.run);
+  const [episode] = episodes.values();
+  expect([outcomeOf(episode)]).toEqual(json.episodes);
+  expect(prompts.get(episode.started.prompt).text).toBe('You are the shop agent.');
+  expect(tasks.get('a').user.knows).toEqual({ order_id: 'W1' });
+  expect(readFileSync(`${dir}/.rehearse/.gitignore`, 'utf8')).toBe('*\n');
+});
+
+test('a run that was killed mid-line opens, with its last episode ungraded', async () => {
+  const { dir, json, file } = await stored(shop(), '--trials', '2', '--concurrency', '1');
+  writeFileSync(file, readFileSync(file, 'utf8').slice(0, -20));
+  const { episodes } = await readRun(dir, json.run);
+  expect([...episodes.values()].map((episode) => outcomeOf(episode).verdict)).toEqual([
+    'passed',
+    'ungraded',
+  ]);
+});
+
+test('a damaged or newer run is refused by name, and hides no other', async () => {
+  const { dir, json } = await stored();
+  const damaged = await stored(dir);
+  appendFileSync(damaged.file, 'junk\n{}\n');
+  const newer = await stored(dir);
+  writeFileSync(newer.file, readFileSync(newer.file, 'utf8').replace('"version":1', '"version":2'));
+  await expect(readRun(dir, damaged.json.run)).rejects.toThrow(/jsonl:\d+: this line is damaged/);
+  await expect(readRun(dir, newer.json.run)).rejects.toThrow('Update Rehearse');
+  expect(lastOfTask(await new LatestOutcomes().of(dir), 'a').map(({ run }) => run)).toEqual([
+    json.run,
+  ]);
+});

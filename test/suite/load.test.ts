@@ -1,0 +1,139 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { setAgentModel } from '../../src/suite/edit-config';
+import { loadSuite } from '../../src/suite/load';
+import { assemble, originOf } from '../../src/suite/prompt';
+import { jsonSchemas } from '../../src/suite/schema/json-schemas';
+import { check } from '../support/check';
+import { SHOP } from '../support/shop';
+import { ROOT, workspace } from '../support/workspace';
+
+const TASK = 'user: { goal: Ask. }\nexpect: { says: [done] }\n';
+
+describe('names that must exist', () => {
+  test('in a task', () =>
+    check({
+      'a.task.yaml': `
+        persona: hrad
+                 ^^^^ error: Unknown persona "hrad". Did you mean "hard"?
+        user: { goal: Ask., knows: { email: a@example.com } }
+        critical: [mail]
+                   ^^^^ error: Did you mean "email"?
+        mocks: { get_ordr: [{ returns: 1 }] }
+                 ^^^^^^^^ error: Did you mean "get_order"?
+        expect:
+          never:
+            - cancel_ordr
+              ^^^^^^^^^^^ error: Did you mean "cancel_order"?
+            - { tool: cancel_order, args: { orderid: W1 } }
+                                            ^^^^^^^ error: Unknown argument "orderid"
+            - { tool: press_switch, by: agent }
+                                        ^^^^^ error: Only the user has the tool
+          state: [stat.lamp.lit]
+                  ^^^^^^^^^^^^^ error: Did you mean "state"?
+      `,
+    }));
+
+  test('in rehearse.yaml', () =>
+    check({
+      'rehearse.yaml': `
+        prompt: [prompt.md, gone.md]
+                            ^^^^^^^ error: Cannot read gone.md: there is no such file
+        models:
+          agent:
+            name: m
+            baseURL: http://localhost:1/v1
+            ^^^^^^^ error: Did you mean "base_url"?
+            api_key: abc
+            ^^^^^^^ error: Keep keys out of suite files
+            max_tokens: 100
+          user: { name: m, base_url: "localhost:1" }
+                                     ^^^^^^^^^^^^^ error: starts with http://
+      `,
+    }));
+
+  test('in a domain', () =>
+    check({
+      'shop.domain.yaml': `
+        state: state.json
+        tools:
+          pay:
+          ^^^ warning: changes the state but has no effect
+            parameters: { amount: numbr }
+                                  ^^^^^ error: Did you mean "number"?
+            set: { "a[": 1 }
+                   ^^^^ error: is not a path
+            returns: #{{ args.amount + }}
+                     ^^^^^^^^^^^^^^^^^^^^ error: is not valid CEL
+      `,
+      'state.json': `
+        { "a": 1
+          "b": 2 }
+          ^^^ error: not valid JSON: comma expected
+      `,
+    }));
+
+  test('ids are unique across files', () =>
+    check({
+      'a.task.yaml': TASK,
+      'b.task.yaml': `id: a\n    ^ error: already defined at a.task.yaml:1\n${TASK}`,
+    }));
+});
+
+test('a suite owns the files below it, down to the next suite', async () => {
+  const dir = workspace({
+    ...SHOP,
+    'deep/er/mine.task.yml': TASK,
+    'inner/rehearse.yaml': 'prompt: ../prompt.md',
+    'inner/theirs.task.yaml': TASK,
+    'node_modules/x/no.task.yaml': TASK,
+  });
+  const ids = async (folder) => (await loadSuite(folder)).tasks.map(({ id }) => id);
+  expect([await ids(dir), await ids(join(dir, 'inner'))]).toEqual([['mine'], ['theirs']]);
+});
+
+test('the prompt is filled in, and maps back to its files and lines', () => {
+  const files = [
+    {
+      file: 'a.md',
+      text: '{{who}} {who} ${who} {{ now }} {now} {other} {"a": 1}\n{{rules}}\nAfter.\n',
+    },
+    { file: 'b.md', text: 'One.\nTwo.\n' },
+  ];
+  const prompt = assemble(files, { who: '$&', rules: 'First.\nSecond.' }, { now: 'noon' });
+  expect(prompt.text).toBe(
+    '$& $& $& noon {now} {other} {"a": 1}\nFirst.\nSecond.\nAfter.\n\nOne.\nTwo.',
+  );
+  const origins = ['Second', 'After', 'Two'].map((word) =>
+    originOf(prompt, prompt.text.indexOf(word)),
+  );
+  expect(origins).toEqual([
+    { file: 'a.md', line: 2 },
+    { file: 'a.md', line: 3 },
+    { file: 'b.md', line: 2 },
+  ]);
+});
+
+test.each([
+  ['prompt: [a,b] # mine', 'prompt: [a,b] # mine\nmodels:\n  agent: new\n'],
+  ['models:\nprompt: a\n', 'models:\n  agent: new\nprompt: a\n'],
+  [
+    'models:\n  agent: old # why\n  judge: j\n\nnow: 1\n',
+    'models:\n  agent: new # why\n  judge: j\n\nnow: 1\n',
+  ],
+  [
+    'models:\n  agent: { name: old, base_url: u, temperature: 0 }\n',
+    'models:\n  agent: { name: new, temperature: 0 }\n',
+  ],
+])('choosing a model leaves the rest of %j alone', (before, after) => {
+  const { start, end, text } = setAgentModel(before, { name: 'new' });
+  expect(before.slice(0, start) + text + before.slice(end)).toBe(after);
+});
+
+test.each(Object.entries(jsonSchemas()))(
+  'schemas/%s is up to date (npm run schemas)',
+  (name, text) => {
+    expect(JSON.parse(readFileSync(join(ROOT, 'schemas', name), 'utf8'))).toEqual(JSON.parse(text));
+  },
+);

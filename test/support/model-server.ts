@@ -1,0 +1,80 @@
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
+
+/** An assistant message that calls one tool. */
+export function calls(name, args = {}, more = {}) {
+  const written = typeof args === 'string' ? args : JSON.stringify(args);
+  return {
+    content: null,
+    tool_calls: [{ id: `id-${name}`, type: 'function', function: { name, arguments: written } }],
+    ...more,
+  };
+}
+
+export function status(code, body = { error: { message: 'It went wrong' } }, headers = {}) {
+  return (_, response) => {
+    response.writeHead(code, { 'content-type': 'application/json', ...headers });
+    response.end(typeof body === 'string' ? body : JSON.stringify(body));
+  };
+}
+
+export const HANG = () => {};
+
+/**
+ * A real OpenAI-compatible server on loopback. `replies` has a list for each of `agent`, `user` and
+ * `judge`, whose last entry repeats. An entry is a text, a message, or a function of the request
+ * that returns one or else answers by itself.
+ */
+export async function startModelServer(replies) {
+  const requests = { agent: [], user: [], judge: [] };
+  const headers = [];
+  const server = createServer(async (request, response) => {
+    headers.push(request.headers);
+    if (request.url.endsWith('/models'))
+      return status(200, { data: [{ id: 'loopback-1' }] })(request, response);
+    const body = await json(request);
+    const role = roleOf(body);
+    const list = replies[role] ?? [status(400, { error: { message: `No ${role} was expected` } })];
+    const entry = list[Math.min(requests[role].length, list.length - 1)];
+    requests[role].push(body);
+    const reply = typeof entry === 'function' ? await entry(body, response) : entry;
+    if (reply === undefined) return;
+    const message = {
+      role: 'assistant',
+      ...(typeof reply === 'string' ? { content: reply } : reply),
+    };
+    const usage = { prompt_tokens: 11, completion_tokens: 7 };
+    if (body.stream) stream(response, chunksOf(message, usage));
+    else status(200, { choices: [{ message, finish_reason: 'stop' }], usage })(body, response);
+  });
+  await new Promise((listening) => server.listen(0, '127.0.0.1', listening));
+  const close = () => new Promise((closed) => server.close(closed).closeAllConnections());
+  return { url: `http://127.0.0.1:${server.address().port}/v1`, requests, headers, close };
+}
+
+export const delta = (piece, finish_reason = null) => ({
+  choices: [{ delta: piece, finish_reason }],
+});
+
+export function stream(response, chunks, { open = false } = {}) {
+  if (!response.headersSent) response.writeHead(200, { 'content-type': 'text/event-stream' });
+  for (const chunk of chunks) response.write(`data: ${JSON.stringify(chunk)}\n\n`);
+  if (!open) response.end('data: [DONE]\n\n');
+}
+
+function chunksOf({ content, tool_calls = [] }, usage) {
+  return [
+    ...(content?.match(/\s*\S+/g) ?? []).map((word) => delta({ content: word })),
+    ...tool_calls.flatMap(({ id, function: { name, arguments: args } }, index) => [
+      delta({ tool_calls: [{ index, id, function: { name, arguments: args.slice(0, 5) } }] }),
+      delta({ tool_calls: [{ index, function: { arguments: args.slice(5) } }] }),
+    ]),
+    delta({}, 'stop'),
+    { choices: [], usage },
+  ];
+}
+
+function roleOf({ messages: [{ content }] }) {
+  if (content.includes('playing a CUSTOMER')) return 'user';
+  return content.startsWith('You judge') ? 'judge' : 'agent';
+}

@@ -1,0 +1,49 @@
+import { onTestFinished } from 'vitest';
+import { absorb, emptyRun } from '../../src/events/run';
+import { outcomeOf } from '../../src/metrics/verdict';
+import { planRun } from '../../src/runner/plan';
+import { runPlan } from '../../src/runner/run';
+import { loadSuite } from '../../src/suite/load';
+import { startModelServer } from './model-server';
+import { shop } from './shop';
+
+export async function modelServer(replies) {
+  const server = await startModelServer(replies);
+  onTestFinished(server.close);
+  return server;
+}
+
+/** Runs the suite in `dir` through the real runner, and gives what became of each episode. */
+export async function playSuite(
+  dir,
+  { selection = {}, signal = new AbortController().signal, ...options } = {},
+) {
+  const plan = await planRun(await loadSuite(dir), selection, signal);
+  let run;
+  const emit = (event) => {
+    run ??= emptyRun(event);
+    absorb(run, event);
+  };
+  await runPlan(plan, { overrides: {}, keys: () => undefined, signal, emit, ...options });
+  return [...run.episodes.values()].map((episode) => ({
+    ...outcomeOf(episode),
+    events: episode.events,
+    transcript: episode.events.flatMap(render),
+  }));
+}
+
+/** One episode of the shop, with the given replies coming from a model server. */
+export async function play({ task = {}, config = {}, files = {}, agent, user, judge, ...options }) {
+  const server = await modelServer({ agent, user, judge });
+  const model = { name: 'm', base_url: server.url };
+  const models = { agent: model, ...(judge && { judge: model }) };
+  const [episode] = await playSuite(shop(task, { config: { models, ...config }, files }), options);
+  return { ...episode, requests: server.requests, headers: server.headers };
+}
+
+function render(event) {
+  if (event.type === 'message') return event.said ? `${event.by}: ${event.said}` : [];
+  if (event.type === 'result')
+    return `${event.by} ${event.tool} ${event.ok ? 'ok' : `error: ${event.output}`}`;
+  return event.type === 'discarded' ? `discarded: ${event.text}` : [];
+}

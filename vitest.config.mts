@@ -1,0 +1,19 @@
+import { defineConfig } from 'vitest/config';
+
+const MINUTE = 60_000;
+const project = (name: string, include: string[], timeout: number, more = {}) => ({
+  test: { name, include, testTimeout: timeout, hookTimeout: timeout, ...more },
+});
+
+export default defineConfig({
+  test: {
+    projects: [
+      project('unit', ['test/**/*.test.ts'], MINUTE, { exclude: ['test/{editor,live}/**'] }),
+      project('browser', ['test/editor/*.test.ts'], 3 * MINUTE, {
+        fileParallelism: false,
+        expect: { poll: { timeout: MINUTE / 2, interval: 100 } },
+      }),
+      project('live', ['test/live/*.test.ts'], 30 * MINUTE, { fileParallelism: false }),
+    ],
+  },
+});
