@@ -9,7 +9,7 @@ export default defineConfig({
   test: {
     projects: [
       project('unit', ['test/**/*.test.ts'], MINUTE, { exclude: ['test/{editor,live}/**'] }),
-      project('browser', ['test/editor/*.test.ts'], 3 * MINUTE, {
+      project('editor', ['test/editor/*.test.ts'], 3 * MINUTE, {
         fileParallelism: false,
         expect: { poll: { timeout: MINUTE / 2, interval: 100 } },
       }),

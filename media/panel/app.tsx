@@ -70,6 +70,7 @@ function EpisodeView({
     <main>
       <header class="episode">
         <Badge status={status} />
+        {header.offline && <span class="tag">offline</span>}
         <h1>
           <button
             type="button"

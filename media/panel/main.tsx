@@ -33,7 +33,8 @@ function select(episode: string): void {
 
 window.addEventListener('message', ({ data }: MessageEvent<ToPanel>) => {
   receive(state, data);
-  if (data.type === 'show') window.scrollTo(0, 0);
+  // The end of a run brings its verdict and expectations back into view.
+  if (data.type === 'show' || data.type === 'finished') window.scrollTo(0, 0);
   redraw();
 });
 host.postMessage({ type: 'ready' });

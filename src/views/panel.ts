@@ -108,6 +108,7 @@ export class Panel implements vscode.Disposable {
     this.#following?.dispose();
     this.#following = live?.onProgress((event) => this.#send({ type: 'progress', event }));
     this.#send({ type: 'show', events: [...events], episode, live: live !== undefined });
+    for (const event of live?.drafts.values() ?? []) this.#send({ type: 'progress', event });
     this.#sendFingerprints(dir);
   }
 

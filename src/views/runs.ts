@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { Engine } from '../engine/engine';
 import type { Outline } from '../engine/outline';
 import { keySlot, type Progress } from '../engine/protocol';
-import type { RunEvent } from '../events/events';
+import type { Draft, RunEvent } from '../events/events';
 import { chooseModels, OFFLINE, type Overrides } from '../models/endpoints';
 import type { Selection } from '../runner/plan';
 import type { Keys } from './keys';
@@ -12,6 +12,8 @@ import { type Suites, unsavedTexts } from './suites';
 export interface LiveRun {
   dir: string;
   events: readonly RunEvent[];
+  /** What each episode's model is writing just now, for a panel that opens part-way. */
+  drafts: ReadonlyMap<string, Draft>;
   onProgress: vscode.Event<Progress>;
   finished: Promise<{ skipped: string[] }>;
   stop(): void;
@@ -48,8 +50,11 @@ export class Runs implements vscode.Disposable {
     const cancel = new AbortController();
     const progress = new vscode.EventEmitter<Progress>();
     const events: RunEvent[] = [];
+    const drafts = new Map<string, Draft>();
     const onProgress = (event: Progress) => {
-      if (event.type !== 'draft') events.push(event);
+      if ('episode' in event) drafts.delete(event.episode);
+      if (event.type === 'draft') drafts.set(event.episode, event);
+      else events.push(event);
       progress.fire(event);
       if (event.type === 'task') this.#changed.fire();
     };
@@ -69,6 +74,7 @@ export class Runs implements vscode.Disposable {
     const run: LiveRun = {
       dir,
       events,
+      drafts,
       finished,
       onProgress: progress.event,
       stop: () => cancel.abort(),

@@ -33,9 +33,11 @@ test('a click on the lens plays an episode in the panel', async () => {
   await screenshot('run-all');
 
   await command('View: Toggle Primary Side Bar Visibility');
+  await command('View: Focus First Editor Group');
   await openFile('hurried.persona.yaml');
   await lens('100% passed, 1 of 1').waitFor();
-  await lens('Run episode').first().click();
+  await expect.poll(() => lens('Run episode').count()).toBe(1);
+  await lens('Run episode').click();
   await choose('damaged-parcel');
   await lens('100% passed, 2 of 2').waitFor();
   expect(await panel.locator('main').innerText()).toMatch(/damaged-parcel.*Persona hurried/s);

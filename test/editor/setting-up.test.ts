@@ -31,7 +31,6 @@ test('in Restricted Mode files are checked and nothing runs', async () => {
     restricted: true,
   });
   await page.getByRole('button', { name: 'Restricted Mode' }).first().waitFor();
-  await page.keyboard.press('Escape');
   await openFile('parcels.task.yaml');
   await lens('Trust the workspace to run').first().waitFor();
   expect(await lens('Run episode').count()).toBe(0);

@@ -1,4 +1,3 @@
-import { writeFileSync } from 'node:fs';
 import Mocha from 'mocha';
 
 export async function run() {
@@ -7,8 +6,7 @@ export async function run() {
   mocha.suite.emit('pre-require', globalThis, 'host', mocha);
   await import('./running');
   await import('./editing');
-  const failures = await new Promise((done) => mocha.run(done));
-  if (failures > 0 || mocha.suite.total() === 0)
-    throw new Error(`${failures} editor tests failed.`);
-  writeFileSync(process.env.PASSED_MARKER, '');
+  return new Promise((done) => {
+    const runner = mocha.run(() => done(runner.stats));
+  });
 }

@@ -21,6 +21,7 @@ const QUIET = {
   'git.enabled': false,
   'json.schemaDownload.enable': false,
   'remote.autoForwardPorts': false,
+  'security.workspace.trust.startupPrompt': 'never',
   'telemetry.telemetryLevel': 'off',
 };
 

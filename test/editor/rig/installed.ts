@@ -11,7 +11,7 @@ const SHOTS = join(ROOT, '.vscode-test/screenshots');
 export async function openInstalled(dir, { theme = 'Default Dark Modern', ...options } = {}) {
   const editor = await startWindow({
     vsix: join(ROOT, 'rehearse.vsix'),
-    settings: { 'workbench.colorTheme': theme },
+    settings: { 'workbench.colorTheme': theme, 'window.title': 'Rehearse' },
     ...options,
   });
   const { page } = editor;

@@ -1,0 +1,26 @@
+import { cpus } from 'node:os';
+import type { Figure } from './measure';
+import { startUp } from './start-up';
+
+const BENCHES: Record<string, () => Promise<Figure[]>> = { 'start-up': startUp };
+
+async function main(): Promise<void> {
+  const chosen = process.argv.slice(2);
+  const figures: Figure[] = [];
+  for (const [name, bench] of Object.entries(BENCHES)) {
+    if (chosen.length === 0 || chosen.includes(name)) figures.push(...(await bench()));
+  }
+  const missed = ({ value, goal }: Figure) => goal !== undefined && !(value <= goal);
+  console.log(`\n${cpus().length} × ${cpus()[0]?.model}, Node ${process.versions.node}`);
+  for (const figure of figures) {
+    const { work, value, unit, goal } = figure;
+    const against =
+      goal === undefined ? '' : `goal ${goal} ${unit}${missed(figure) ? ': MISSED' : ''}`;
+    console.log(
+      `${work.padEnd(62)} ${`${Number(value.toPrecision(3))} ${unit}`.padStart(10)}   ${against}`,
+    );
+  }
+  if (figures.some(missed)) process.exitCode = 1;
+}
+
+void main();

@@ -1,0 +1,56 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { readRun } from '../../src/store/run-reader';
+import { rehearse } from '../support/cli';
+import { playSuite } from '../support/play';
+import { workspace } from '../support/workspace';
+import { startLiveServer } from './server';
+
+// A small model may well fail a task or break character. What must hold is that the runner copes.
+const SOUND_ENDINGS = [
+  'customer-ended',
+  'transferred',
+  'turn-limit',
+  'call-limit',
+  'simulator-error',
+];
+
+let server;
+beforeAll(async () => {
+  server = await startLiveServer();
+});
+afterAll(() => server?.stop());
+
+function liveSuite() {
+  const config = `
+    prompt: prompt.md
+    domain: shop.domain.yaml
+    variables: { company: Lamp Shop }
+    limits: { turns: 4, calls: 4, timeout: 300 }
+    models:
+      agent: { name: "${server.model}", base_url: "${server.baseUrl}", temperature: 0 }
+  `;
+  return workspace({ 'rehearse.yaml': config }, 'templates/blank');
+}
+
+test('the command line plays a real model on both sides', async () => {
+  const dir = liveSuite();
+  const { code, stdout } = await rehearse(['run', dir, '--task', 'cancel-order', '--transcript']);
+  console.log(stdout);
+  const { episodes } = await readRun(dir, /Stored as run (\S+)/.exec(stdout)[1]);
+  const [{ events }] = episodes.values();
+  expect([0, 1, 3]).toContain(code);
+  expect(SOUND_ENDINGS).toContain(events.at(-2).reason);
+  expect(events.filter(({ by, usage }) => by === 'agent' && usage?.output > 0)).not.toEqual([]);
+});
+
+test("a real model's streamed tool calls run, and it answers from their results", async () => {
+  const drafts = [];
+  const options = { selection: { tasks: ['keeps-order'] }, onDraft: (draft) => drafts.push(draft) };
+  const [{ events, ending, transcript, verdict, reason }] = await playSuite(liveSuite(), options);
+  console.log([...transcript, `${verdict} ${reason ?? ''}`].join('\n'));
+  expect(SOUND_ENDINGS).toContain(ending.reason);
+  const called = events.findIndex(({ type }) => type === 'result');
+  expect(called).toBeGreaterThan(0);
+  expect(events.slice(called).filter(({ by, said }) => by === 'agent' && said)).not.toEqual([]);
+  expect(drafts.length).toBeGreaterThan(1);
+});
