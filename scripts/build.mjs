@@ -14,10 +14,21 @@ const shared = {
 const node = { ...shared, platform: 'node', target: 'node20', mainFields: ['module', 'main'] };
 
 const bundles = [
-  { ...node, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } },
   {
     ...node,
-    entryPoints: { extension: 'src/extension.ts', worker: 'src/engine/worker.ts' },
+    entryPoints: { cli: 'src/cli/main.ts' },
+    banner: { js: '#!/usr/bin/env node' },
+    // With the commands left out and required when needed, --help has little to load.
+    external: ['./commands'],
+    supported: { 'dynamic-import': false },
+  },
+  {
+    ...node,
+    entryPoints: {
+      commands: 'src/cli/commands.ts',
+      extension: 'src/extension.ts',
+      worker: 'src/engine/worker.ts',
+    },
     external: ['vscode'],
   },
   { ...shared, entryPoints: { panel: 'media/panel/main.tsx' }, target: 'chrome120' },

@@ -25,18 +25,14 @@ export function Checks({
               title="Go to the expectation"
               onClick={() => reveal(place)}
             >
-              {title}
+              {holds === false ? detail : title}
             </button>
-            {detail && (
-              <p class="quiet">
-                {detail}{' '}
-                {event !== undefined && (
-                  <button type="button" class="link jump" onClick={() => goToEvent(event)}>
-                    Show the turn
-                  </button>
-                )}
-              </p>
+            {event !== undefined && (
+              <button type="button" class="link jump" onClick={() => goToEvent(event)}>
+                Show the turn
+              </button>
             )}
+            {holds !== false && detail && <p class="quiet">{detail}</p>}
             {differences && differences.length > 0 && <Differences differences={differences} />}
           </div>
         </li>

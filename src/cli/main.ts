@@ -1,9 +1,8 @@
 import { Command, CommanderError, InvalidArgumentError } from 'commander';
 import { version } from '../../package.json';
-import { SetupError } from '../text/setup-error';
-import { messageOf } from '../text/wording';
+import type { CommandName } from './commands';
 import { EXIT } from './exit-codes';
-import { printRefusal } from './output';
+import { printJson } from './output';
 
 function wholeNumber(least: number) {
   return (typed: string) => {
@@ -16,7 +15,6 @@ function repeated(typed: string, earlier: string[] = []): string[] {
   return [...earlier, typed];
 }
 
-// Each command is imported only when it is chosen, which keeps --help quick.
 function createProgram(): Command {
   const program = new Command('rehearse')
     .description("Tests an agent's system prompt against simulated customers.")
@@ -30,19 +28,19 @@ function createProgram(): Command {
     program
       .command(usage)
       .description(description)
-      .option('--json', 'print one JSON document and nothing else');
+      .option('--json', 'print one JSON document and nothing else')
+      .action(async (path, flags, chosen: Command) => {
+        const { execute } = await import('./commands');
+        process.exitCode = await execute(chosen.name() as CommandName, path, flags);
+      });
 
-  command('init [dir]', 'write a working suite; never overwrites')
-    .option('--template <name>', 'the suite to start from', 'blank')
-    .action(async (dir, options) => {
-      process.exitCode = (await import('./init')).init(dir, options);
-    });
-
-  command('check [suite]', "validate a suite and run each task's reference solution").action(
-    async (path, options) => {
-      process.exitCode = await (await import('./check')).check(path, options);
-    },
+  command('init [dir]', 'write a working suite; never overwrites').option(
+    '--template <name>',
+    'the suite to start from',
+    'blank',
   );
+
+  command('check [suite]', "validate a suite and run each task's reference solution");
 
   command('run [suite]', 'play and grade episodes: each task with its own persona, once')
     .option('--task <ids>', 'only these tasks', repeated)
@@ -56,10 +54,7 @@ function createProgram(): Command {
     .option('--concurrency <n>', 'episodes at a time (default: 4)', wholeNumber(1))
     .option('--seed <n>', 'the seed of all randomness (default: 0)', wholeNumber(0))
     .option('--transcript', 'print each conversation')
-    .addHelpText('after', '\nList several ids, tags or names with commas, or repeat the flag.')
-    .action(async (path, options) => {
-      process.exitCode = await (await import('./run')).run(path, options);
-    });
+    .addHelpText('after', '\nList several ids, tags or names with commas, or repeat the flag.');
   return program;
 }
 
@@ -69,10 +64,9 @@ process.stdout.on('error', () => {});
 createProgram()
   .parseAsync()
   .catch((thrown) => {
-    const json = process.argv.includes('--json');
-    const helped = thrown instanceof CommanderError && thrown.exitCode === 0;
-    process.exitCode = helped ? EXIT.passed : EXIT.badInput;
     // Commander has already said its piece on stderr.
-    if (thrown instanceof CommanderError && (helped || !json)) return;
-    printRefusal(thrown instanceof SetupError ? thrown : new SetupError(messageOf(thrown)), json);
+    if (!(thrown instanceof CommanderError)) throw thrown;
+    if (thrown.exitCode === 0) return;
+    process.exitCode = EXIT.badInput;
+    if (process.argv.includes('--json')) printJson({ error: thrown.message, findings: [] });
   });

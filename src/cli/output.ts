@@ -1,7 +1,6 @@
 import { join, relative } from 'node:path';
 import { styleText } from 'node:util';
 import type { Finding } from '../text/finding';
-import type { SetupError } from '../text/setup-error';
 
 export type Colour = 'red' | 'green' | 'yellow' | 'dim' | 'bold';
 
@@ -38,9 +37,4 @@ export function showFinding(
   { file, line, column, severity, message, rule }: Finding,
 ): string {
   return plain(`${showFile(suiteDir, file)}:${line}:${column}: ${severity}: ${message} [${rule}]`);
-}
-
-export function printRefusal({ message, findings }: SetupError, json: boolean): void {
-  printProgress(`rehearse: ${message}`);
-  if (json) printJson({ error: message, findings });
 }

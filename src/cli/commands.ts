@@ -1,0 +1,29 @@
+// A bundle of its own, which main.ts loads only once there is work to do.
+import { SetupError } from '../text/setup-error';
+import { messageOf } from '../text/wording';
+import { check } from './check';
+import { EXIT } from './exit-codes';
+import { init } from './init';
+import { printJson, printProgress } from './output';
+import { run } from './run';
+
+const COMMANDS = { init, check, run };
+
+export type CommandName = keyof typeof COMMANDS;
+
+/** Gives the exit code. Whatever goes wrong is told in a sentence, never as a stack trace. */
+export async function execute(
+  name: CommandName,
+  path: string | undefined,
+  flags: { json?: boolean },
+): Promise<number> {
+  try {
+    return await COMMANDS[name](path as never, flags as never);
+  } catch (thrown) {
+    const error = messageOf(thrown);
+    printProgress(`rehearse: ${error}`);
+    if (flags.json)
+      printJson({ error, findings: thrown instanceof SetupError ? thrown.findings : [] });
+    return EXIT.badInput;
+  }
+}
