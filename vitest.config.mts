@@ -13,6 +13,7 @@ export default defineConfig({
         fileParallelism: false,
         expect: { poll: { timeout: MINUTE / 2, interval: 100 } },
       }),
+      project('conformance', ['conformance/*.test.ts'], 3 * MINUTE),
       project('live', ['test/live/*.test.ts'], 30 * MINUTE, { fileParallelism: false }),
     ],
   },

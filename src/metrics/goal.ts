@@ -7,15 +7,15 @@ import type { Task } from '../suite/suite';
 import { mentions } from '../text/mentions';
 import { count, listOf } from '../text/wording';
 import { findingOf } from '../world/fault';
-import type { CallResult } from '../world/world';
+import type { CallResult, World } from '../world/world';
 import { checkCall, checkNever, checkOpaqueWrites, checkTransfer } from './call-checks';
 
 /** What an episode is measured against. */
 export interface Standard {
   task: Task;
   compare: CompareRules;
-  now: Date;
-  before: JsonObject;
+  /** The world after the task's set-up. */
+  start: World;
   /** What the task's `actions` did when they were run. */
   reference: { results: readonly CallResult[]; state: JsonObject };
 }
@@ -67,7 +67,7 @@ function checkProhibitions({ expect }: Task, events: readonly EpisodeEvent[]): C
 }
 
 function checkConditions(
-  { task, before, now }: Standard,
+  { task, start: { state: before, now } }: Standard,
   results: readonly Result[],
   state: JsonObject,
 ): Check[] {

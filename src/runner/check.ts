@@ -38,7 +38,7 @@ function passesIdle(scenario: Scenario): boolean {
   const events = lines.map(
     (said): EpisodeEvent => ({ type: 'message', by: 'agent', said, heard: said, calls: [] }),
   );
-  const checks = checkGoal(scenario, events, scenario.before);
+  const checks = checkGoal(scenario, events, scenario.start.state);
   return scenario.task.expect.judge.length === 0 && checks.every(({ holds }) => holds);
 }
 

@@ -6,7 +6,7 @@ import type { Limits } from '../suite/schema/config';
 import { count, excerpt } from '../text/wording';
 import { findTool, type Side } from '../world/domain';
 import { SuiteFault } from '../world/fault';
-import { createWorld, perform, refused, type World } from '../world/world';
+import { perform, refused, type World } from '../world/world';
 import { SimulatorError } from './customer/modelled';
 import { type Move, type Participant, viewOf } from './participant';
 import type { Scenario } from './scenario';
@@ -36,7 +36,7 @@ export class Conversation {
     private readonly scenario: Scenario,
     private readonly stage: Stage,
   ) {
-    this.#world = createWorld(scenario.task.tools, scenario.before, scenario.now);
+    this.#world = scenario.start;
   }
 
   get state(): JsonObject {

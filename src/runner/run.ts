@@ -70,7 +70,7 @@ export async function runPlan(plan: Plan, options: RunOptions): Promise<void> {
       ...condition,
       prompt: promptIds.get(scenario) ?? '',
       customer: persona,
-      now: scenario.now.toISOString(),
+      now: scenario.start.now.toISOString(),
       fingerprint: fingerprintOf(suite, scenario.task),
     };
     const stage: Stage = {

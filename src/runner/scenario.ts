@@ -10,7 +10,7 @@ import { error, type Finding } from '../text/finding';
 import { sentence } from '../text/wording';
 import type { Side, ToolInfo } from '../world/domain';
 import { findingOf } from '../world/fault';
-import { applySteps } from '../world/steps';
+import { setUp } from '../world/set-up';
 import { type CallResult, createWorld, perform, type World } from '../world/world';
 
 /** A task made ready to play: all that its episodes share. */
@@ -47,22 +47,17 @@ export async function prepare(
     typeof value === 'string' ? fill(value, variables, builtIn) : value;
   const scenario: Scenario = {
     task,
-    now,
     statedNow,
     compare: domain.compare,
     prompt: assemble(suite.prompt, variables, builtIn),
     greeting: config.greeting && fill(config.greeting, variables, builtIn),
     user: JSON.parse(JSON.stringify(task.spec.user), filled),
-    before: domain.state,
+    start: createWorld({ ...domain, tools: task.tools }, now),
     reference: { results: [], state: domain.state },
   };
   try {
-    const before = applySteps(domain.state, task.setup, { state: domain.state, now });
-    return {
-      ...scenario,
-      before,
-      ...(await runReference(task, createWorld(task.tools, before, now), signal)),
-    };
+    const start = await setUp(scenario.start, task.setup, signal);
+    return { ...scenario, start, ...(await runReference(task, start, signal)) };
   } catch (thrown) {
     return { ...scenario, fault: findingOf(thrown) };
   }

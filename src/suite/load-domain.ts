@@ -3,6 +3,7 @@ import { isObject, type JsonObject, type Path } from '../data/json';
 import { error, type Finding, warning } from '../text/finding';
 import type { Location } from '../text/location';
 import { nearest } from '../text/suggest';
+import { schemaOf } from '../world/arguments';
 import { parsePattern } from '../world/cel/state-path';
 import { type Behaviour, declaredTool } from '../world/declared-tool';
 import type { Domain, Side, Tool } from '../world/domain';
@@ -10,13 +11,18 @@ import { findingOf } from '../world/fault';
 import { rooted } from '../world/steps';
 import { Compiler } from './compiler';
 import { type ImportedTool, importTools } from './imported-tools';
-import { readParameters, schemaOf } from './parameters';
+import { readParameters } from './parameters';
 import type { Reader } from './reader';
 import { type DomainSpec, domainSchema, type ToolSpec } from './schema/domain';
 import type { Source } from './yaml/source';
 import { validate } from './yaml/validate';
 
-export const NO_DOMAIN: Domain = { state: {}, tools: [], compare: PLAIN_RULES };
+export const NO_DOMAIN: Domain = {
+  state: {},
+  tools: [],
+  functions: new Map(),
+  compare: PLAIN_RULES,
+};
 
 const TOOL_VARIABLES = ['state', 'args', 'now'];
 
@@ -48,6 +54,7 @@ export function loadDomain(reader: Reader, file: string, namedAt: Location): Dom
   return {
     state,
     tools: declarations(reader, spec, source).map((tool) => buildTool(tool, reader.findings)),
+    functions: new Map(),
     compare: { ...PLAIN_RULES, ignore: patterns('ignore'), unordered: patterns('unordered') },
   };
 }

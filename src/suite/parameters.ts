@@ -1,34 +1,10 @@
-import { isObject, type Json, type JsonObject } from '../data/json';
-import type { JsonSchema } from '../data/json-schema';
+import type { Json, JsonObject } from '../data/json';
 import { error, type Finding } from '../text/finding';
 import { unknownName } from '../text/suggest';
+import { isWholeSchema } from '../world/arguments';
 import type { Source } from './yaml/source';
 
 const TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object', 'null'];
-
-export function isWholeSchema(parameters: JsonObject): boolean {
-  return parameters.type === 'object' && isObject(parameters.properties);
-}
-
-/** The JSON Schema for a tool's parameters, in either of the ways that they can be written. */
-export function schemaOf(parameters: JsonObject = {}): JsonSchema {
-  if (isWholeSchema(parameters)) return parameters;
-  const described = Object.entries(parameters).map(([name, given]) => {
-    const { optional, ...schema } = isObject(given) ? given : ({ type: given } as JsonObject);
-    return { name, optional, schema };
-  });
-  return {
-    type: 'object',
-    properties: Object.fromEntries(described.map(({ name, schema }) => [name, withItems(schema)])),
-    required: described.filter(({ optional }) => optional !== true).map(({ name }) => name),
-    additionalProperties: false,
-  };
-}
-
-/** OpenAI refuses an array schema that has no `items`. */
-function withItems(schema: JsonObject): JsonObject {
-  return schema.type === 'array' ? { items: {}, ...schema } : schema;
-}
 
 /** Reads `parameters`, keeping `enum: [01, 02]` as text where the type is `string`. */
 export function readParameters(source: Source, findings: Finding[]): JsonObject {

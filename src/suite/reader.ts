@@ -1,22 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { dirname, relative, resolve, sep } from 'node:path';
-import { type ParseError, parse as parseWithErrors, printParseErrorCode } from 'jsonc-parser';
-import { type Json, parseJson } from '../data/json';
+import type { Json } from '../data/json';
 import { decode, normalise } from '../text/decode';
+import { cannotRead } from '../text/file-errors';
 import { error, type Finding } from '../text/finding';
+import { readJson } from '../text/json-text';
 import { type Location, locatorFor, startOf } from '../text/location';
-import { inWords, messageOf } from '../text/wording';
 import { parseYaml, type YamlFile } from './yaml/parse';
 import type { Source } from './yaml/source';
 
 /** The text of files that are edited and not saved, by absolute path. */
 export type Unsaved = Readonly<Record<string, string>>;
-
-const CAUSES: Record<string, string> = {
-  ENOENT: 'there is no such file',
-  EISDIR: 'it is a folder',
-  EACCES: 'permission is denied',
-};
 
 /** Reads a suite's files for one load. What goes wrong becomes a finding, never an exception. */
 export class Reader {
@@ -80,16 +74,11 @@ export class Reader {
     if (!/\.json$/i.test(file)) return this.document(file, namedAt)?.read();
     const text = this.text(file, namedAt);
     if (text === undefined) return undefined;
-    const strict = parseJson(text);
-    if (strict !== undefined) return strict;
-    // The slower parser says where the trouble is, and forgives comments and trailing commas.
-    const errors: ParseError[] = [];
-    const lenient: Json = parseWithErrors(text, errors, { allowTrailingComma: true });
-    const [first] = errors;
-    if (!first) return lenient;
-    const at = locatorFor(file, text)(first.offset, first.offset + first.length);
-    const cause = inWords(printParseErrorCode(first.error));
-    this.findings.push(error(at, 'syntax', `This is not valid JSON: ${cause}.`));
+    const parsed = readJson(text);
+    if ('value' in parsed) return parsed.value;
+    this.findings.push(
+      error(locatorFor(file, text)(parsed.start, parsed.end), 'syntax', parsed.problem),
+    );
     return undefined;
   }
 
@@ -103,8 +92,7 @@ export class Reader {
       const at = { ...startOf(file), line: decoded.line, endLine: decoded.line };
       this.findings.push(error(at, 'encoding', decoded.problem));
     } catch (thrown) {
-      const cause = CAUSES[(thrown as NodeJS.ErrnoException).code ?? ''] ?? messageOf(thrown);
-      this.findings.push(error(namedAt, 'unreadable-file', `Cannot read ${file}: ${cause}.`));
+      this.findings.push(error(namedAt, 'unreadable-file', cannotRead(file, thrown)));
     }
     return undefined;
   }

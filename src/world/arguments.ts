@@ -1,5 +1,5 @@
 import { type OutputUnit, type Schema, Validator } from '@cfworker/json-schema';
-import type { JsonObject } from '../data/json';
+import { isObject, type JsonObject } from '../data/json';
 import { type JsonSchema, typesOf } from '../data/json-schema';
 import { suggestion } from '../text/suggest';
 
@@ -7,6 +7,30 @@ const validators = new WeakMap<JsonSchema, Validator>();
 
 /** These only say that something inside them failed, and that has an error of its own. */
 const WRAPPERS = new Set(['properties', 'items', 'additionalProperties', 'allOf', '$ref']);
+
+export function isWholeSchema(parameters: JsonObject): boolean {
+  return parameters.type === 'object' && isObject(parameters.properties);
+}
+
+/** The JSON Schema for a tool's parameters, in either of the ways that they can be written. */
+export function schemaOf(parameters: JsonObject = {}): JsonSchema {
+  if (isWholeSchema(parameters)) return parameters;
+  const described = Object.entries(parameters).map(([name, given]) => {
+    const { optional, ...schema } = isObject(given) ? given : ({ type: given } as JsonObject);
+    return { name, optional, schema };
+  });
+  return {
+    type: 'object',
+    properties: Object.fromEntries(described.map(({ name, schema }) => [name, withItems(schema)])),
+    required: described.filter(({ optional }) => optional !== true).map(({ name }) => name),
+    additionalProperties: false,
+  };
+}
+
+/** OpenAI refuses an array schema that has no `items`. */
+function withItems(schema: JsonObject): JsonObject {
+  return schema.type === 'array' ? { items: {}, ...schema } : schema;
+}
 
 /** Models often send null for an optional argument that they mean to leave out. */
 export function withoutNulls(schema: JsonSchema, args: JsonObject): JsonObject {
@@ -25,7 +49,11 @@ export function withDefaults(schema: JsonSchema, args: JsonObject): JsonObject {
 }
 
 /** What is wrong with the arguments, in words that let a model correct its call. */
-export function argumentProblem(schema: JsonSchema, args: JsonObject): string | undefined {
+export function argumentProblem(
+  schema: JsonSchema,
+  args: JsonObject,
+  namesOnly = false,
+): string | undefined {
   const known = Object.keys(schema.properties ?? {});
   const stranger = Object.keys(args).find((name) => !known.includes(name));
   if (stranger !== undefined && schema.additionalProperties === false) {
@@ -34,6 +62,7 @@ export function argumentProblem(schema: JsonSchema, args: JsonObject): string | 
   }
   const missing = schema.required?.find((name) => !Object.hasOwn(args, name));
   if (missing !== undefined) return `The argument "${missing}" is missing.`;
+  if (namesOnly) return undefined;
   const { errors } = validatorFor(schema).validate(args);
   const cause = errors.find(({ keyword }) => !WRAPPERS.has(keyword)) ?? errors[0];
   return cause && describe(cause);

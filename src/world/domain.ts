@@ -10,6 +10,10 @@ export type Effect = 'read' | 'write' | 'irreversible' | 'transfer';
 export interface Domain {
   state: JsonObject;
   tools: readonly Tool[];
+  /** Set-up functions and assertions, which only tasks can call. */
+  functions: ReadonlyMap<string, (state: JsonObject, args: JsonObject) => ToolOutcome>;
+  /** Brings derived parts of the state into step, after each successful call. */
+  sync?: (state: JsonObject) => ToolOutcome;
   compare: CompareRules;
 }
 
@@ -30,6 +34,8 @@ export interface ToolInfo {
 export interface Tool {
   info: ToolInfo;
   location: Location;
+  /** It checks the types of its arguments itself. */
+  lenient?: boolean;
   run(state: JsonObject, args: JsonObject, context: ToolContext): Promise<ToolOutcome>;
   /** Whether a successful call has established who the customer is. */
   identified(result: Json, state: JsonObject, args: JsonObject, now: Date): boolean;

@@ -2,14 +2,12 @@ import type { Json, JsonObject } from '../data/json';
 import { suggestion } from '../text/suggest';
 import { messageOf } from '../text/wording';
 import { argumentProblem, withDefaults, withoutNulls } from './arguments';
-import { type Call, findTool, type Tool } from './domain';
+import { type Call, type Domain, findTool, type Tool } from './domain';
 import { SuiteFault } from './fault';
 import { type Change, changesBetween } from './state';
 
 /** One version of an episode's world. A call gives the next version and leaves this one whole. */
-export interface World {
-  tools: readonly Tool[];
-  state: JsonObject;
+export interface World extends Omit<Domain, 'compare'> {
   now: Date;
   runs: ReadonlyMap<Tool, number>;
 }
@@ -23,8 +21,11 @@ export interface CallResult extends Call {
   identified?: true;
 }
 
-export function createWorld(tools: readonly Tool[], state: JsonObject, now: Date): World {
-  return { tools, state, now, runs: new Map() };
+export function createWorld(
+  { state, tools, functions, sync }: Omit<Domain, 'compare'>,
+  now: Date,
+): World {
+  return { state, tools, functions, sync, now, runs: new Map() };
 }
 
 export function refused(call: Call, error: string): CallResult {
@@ -45,7 +46,7 @@ export async function perform(
     const error = `There is no tool "${call.tool}". ${suggestion(call.tool, own)}`;
     return { world, result: refused(call, error) };
   }
-  const args = withoutNulls(tool.info.parameters, call.args);
+  const args = tool.lenient ? call.args : withoutNulls(tool.info.parameters, call.args);
   const problem = problemWith(tool, args);
   if (problem) return { world, result: refused(call, problem) };
 
@@ -56,18 +57,44 @@ export async function perform(
   const outcome = await tool.run(world.state, filled, { now, signal, earlierRuns });
   if (!outcome.ok) return { world: { ...world, runs }, result: refused(call, outcome.error) };
 
-  const { state, result: output } = outcome;
-  const changes = changesBetween(world.state, state);
-  const identified = tool.identified(output, state, filled, now);
+  const { world: next, error } = synced({ ...world, state: outcome.state, runs });
+  const changes = changesBetween(world.state, next.state);
+  if (error !== undefined) return { world: next, result: { ...refused(call, error), changes } };
+  const output = outcome.result;
+  const identified = tool.identified(output, next.state, filled, now);
   return {
-    world: { ...world, state, runs },
+    world: next,
     result: { ...call, args, ok: true, output, changes, ...(identified && { identified }) },
   };
 }
 
-function problemWith({ info, location }: Tool, args: JsonObject): string | undefined {
+/** Calls a set-up function or an assertion. */
+export function callFunction(
+  world: World,
+  name: string,
+  args: JsonObject,
+): { world: World; result: Pick<CallResult, 'ok' | 'output'> } {
+  const outcome = world.functions.get(name)?.(world.state, args) ?? {
+    ok: false,
+    error: `There is no function "${name}".`,
+  };
+  if (!outcome.ok) return { world, result: { ok: false, output: outcome.error } };
+  const { world: next, error } = synced({ ...world, state: outcome.state });
+  return { world: next, result: { ok: error === undefined, output: error ?? outcome.result } };
+}
+
+/** If the domain's sync fails, the world stays as the call left it, and the call gets the error. */
+export function synced(world: World): { world: World; error?: string } {
+  const outcome = world.sync?.(world.state);
+  if (!outcome) return { world };
+  return outcome.ok
+    ? { world: { ...world, state: outcome.state } }
+    : { world, error: outcome.error };
+}
+
+function problemWith({ info, location, lenient }: Tool, args: JsonObject): string | undefined {
   try {
-    return argumentProblem(info.parameters, args);
+    return argumentProblem(info.parameters, args, lenient);
   } catch (thrown) {
     const [cause] = messageOf(thrown).split('\n');
     const message = `The parameters of ${info.name} are not a valid JSON Schema: ${cause}`;

@@ -10,7 +10,7 @@ async function call(domain, args = {}) {
   const { suite, findings } = await loadSuite(workspace({ ...SHOP, 'shop.domain.yaml': domain }));
   expect(findings).toEqual([]);
   const before = suite.domain.state;
-  const start = createWorld(suite.domain.tools, before, new Date('2026-03-02'));
+  const start = createWorld(suite.domain, new Date('2026-03-02'));
   const { world, result } = await perform(
     start,
     { by: 'agent', tool: 't', args },

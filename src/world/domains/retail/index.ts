@@ -1,0 +1,3 @@
+import { defineDomain } from '../../module-api';
+
+export default defineDomain({ state: {} });

@@ -1,0 +1,53 @@
+import type { JsonObject } from '../data/json';
+import type { Location } from '../text/location';
+import { sentence } from '../text/wording';
+import { SuiteFault } from './fault';
+import { applySteps, type Step } from './steps';
+import { callFunction, perform, synced, type World } from './world';
+
+/** A call of one of the domain's functions, or of a tool of either side. */
+export interface SetupCall {
+  call: string;
+  args: JsonObject;
+  location: Location;
+}
+
+export type SetupStep = Step | SetupCall;
+
+/** Steps that stand together are computed from one state, as a tool's are. A call starts anew. */
+export async function setUp(
+  start: World,
+  steps: readonly SetupStep[],
+  signal: AbortSignal,
+): Promise<World> {
+  let world = synced(start).world;
+  let pending: Step[] = [];
+  const flush = () => {
+    const { state, now } = world;
+    if (pending.length > 0)
+      world = synced({ ...world, state: applySteps(state, pending, { state, now }) }).world;
+    pending = [];
+  };
+  for (const step of steps) {
+    if (!('call' in step)) {
+      pending.push(step);
+      continue;
+    }
+    flush();
+    const { call: name, args, location } = step;
+    const by = world.tools.find(({ info }) => info.name === name)?.info.side;
+    const done =
+      by && !world.functions.has(name)
+        ? await perform(world, { by, tool: name, args }, signal)
+        : callFunction(world, name, args);
+    if (!done.result.ok)
+      throw new SuiteFault(
+        location,
+        sentence(`The set-up fails at ${name}: ${done.result.output}`),
+        'setup',
+      );
+    world = done.world;
+  }
+  flush();
+  return { ...world, runs: new Map() };
+}
