@@ -11,10 +11,10 @@ export async function check(
   options: { json?: boolean },
 ): Promise<number> {
   const { dir } = locateSuite(path);
-  const loaded = await loadSuite(dir);
+  const loaded = await loadSuite(dir, { trusted: true });
   const findings = await checkSuite(loaded, new AbortController().signal);
   const errors = findings.filter(isError).length;
-  const summary = `${count(loaded.tasks.length, 'task')}: ${count(errors, 'error')}, ${count(findings.length - errors, 'warning')}`;
+  const summary = `${count(loaded.tasks.length, 'task')}: ${count(errors, 'error')}, ${count(findings.filter(({ severity }) => severity === 'warning').length, 'warning')}`;
   if (options.json) printJson({ findings });
   else printResult([...findings.map((finding) => showFinding(dir, finding)), summary]);
   return errors > 0 ? EXIT.failed : EXIT.passed;

@@ -32,7 +32,7 @@ interface RunFlags {
 
 export async function run(path: string | undefined, flags: RunFlags): Promise<number> {
   const { dir, within } = locateSuite(path);
-  const loaded = await loadSuite(dir);
+  const loaded = await loadSuite(dir, { trusted: true });
   const selection = {
     ...selectionOf(
       flags,

@@ -6,6 +6,7 @@ import { LatestOutcomes } from '../store/latest';
 import { readEvents } from '../store/run-reader';
 import { RunWriter } from '../store/run-writer';
 import { loadSuite } from '../suite/load';
+import type { ReadOptions } from '../suite/reader';
 import type { Suite, TaskEntry } from '../suite/suite';
 import type { TaskOutline } from './outline';
 import { type Jobs, keySlot, type Progress } from './protocol';
@@ -19,10 +20,13 @@ type Handlers = {
 };
 
 const latest = new LatestOutcomes();
+const parsedFiles = new Map<string, ReadOptions['parsed']>();
 
 export const jobs: Handlers = {
   async inspect({ dir, unsaved, trusted }, signal) {
-    const loaded = await loadSuite(dir, { unsaved });
+    const parsed = parsedFiles.get(dir) ?? new Map();
+    parsedFiles.set(dir, parsed);
+    const loaded = await loadSuite(dir, { unsaved, trusted, parsed });
     const { suite } = loaded;
     return {
       dir,
@@ -46,7 +50,7 @@ export const jobs: Handlers = {
   events: ({ dir, run }) => readEvents(dir, run),
 
   async run({ dir, unsaved, selection, overrides, keys }, signal, tell) {
-    const plan = await planRun(await loadSuite(dir, { unsaved }), selection, signal);
+    const plan = await planRun(await loadSuite(dir, { unsaved, trusted: true }), selection, signal);
     const writer = new RunWriter(dir);
     await runPlan(plan, {
       overrides,

@@ -103,7 +103,10 @@ export type Ending =
   | 'cancelled'
   | 'model-error'
   | 'simulator-error'
-  | 'suite-error';
+  | 'suite-error'
+  /** The conversation took place elsewhere, and ran to its end or was cut off there. */
+  | 'recorded'
+  | 'premature';
 
 export interface Ended {
   type: 'ended';

@@ -5,7 +5,7 @@ import { eventsOf } from '../events/run';
 import type { Task } from '../suite/suite';
 import { excerpt, sentence } from '../text/wording';
 import { withDefaults } from '../world/arguments';
-import { type Call, findTool, type Tool } from '../world/domain';
+import { type Call, findTool, isWrite, type Tool } from '../world/domain';
 import type { CallResult } from '../world/world';
 import { showCall } from './explain';
 
@@ -54,10 +54,9 @@ export function checkOpaqueWrites(
   }: { task: Task; compare: CompareRules; reference: { results: readonly CallResult[] } },
   events: readonly EpisodeEvent[],
 ): Check[] {
-  const counts = ({ info }: Tool) =>
-    info.opaque && (info.effect === 'write' || info.effect === 'irreversible');
+  const counts = ({ info }: Tool) => info.opaque && isWrite(info);
   if (!task.tools.some(counts)) return [];
-  const isWrite = (result: CallResult) => {
+  const succeeded = (result: CallResult) => {
     const tool = findTool(task.tools, result.by, result.tool);
     return result.ok && tool !== undefined && counts(tool);
   };
@@ -66,8 +65,8 @@ export function checkOpaqueWrites(
   const gap = (wanted: Call, made: Call) =>
     diff(argsOf(wanted), argsOf(made), compare, ['calls', wanted.tool]);
 
-  const spare = new Set(eventsOf(events, 'result').filter(isWrite));
-  const missing = reference.results.filter(isWrite).filter((wanted) => {
+  const spare = new Set(eventsOf(events, 'result').filter(succeeded));
+  const missing = reference.results.filter(succeeded).filter((wanted) => {
     const made = [...spare].find(
       (result) => sameTool(wanted, result) && gap(wanted, result).length === 0,
     );
@@ -110,6 +109,8 @@ export function checkTransfer({ expect, tools }: Task, events: readonly EpisodeE
     (one) => one.type === 'result' && one.ok && one.effect === 'transfer',
   );
   const stated = expect.transfer !== undefined;
+  // tau2-bench has no rule about hand-overs.
+  if (expect.basis && !stated) return [];
 
   if (expect.transfer ?? (inActions && expect.actionsDecide)) {
     const check = {

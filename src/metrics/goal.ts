@@ -3,12 +3,15 @@ import { diff } from '../data/diff';
 import type { JsonObject } from '../data/json';
 import type { Check, EpisodeEvent, Result } from '../events/events';
 import { eventsOf } from '../events/run';
+import type { RewardPart } from '../suite/schema/task';
 import type { Task } from '../suite/suite';
 import { mentions } from '../text/mentions';
 import { count, listOf } from '../text/wording';
 import { findingOf } from '../world/fault';
 import type { CallResult, World } from '../world/world';
+import { checkAssertions } from './assertions';
 import { checkCall, checkNever, checkOpaqueWrites, checkTransfer } from './call-checks';
+import { checkActionsMade, communicates, prematureEnding } from './tau2-checks';
 
 /** What an episode is measured against. */
 export interface Standard {
@@ -18,6 +21,8 @@ export interface Standard {
   start: World;
   /** What the task's `actions` did when they were run. */
   reference: { results: readonly CallResult[]; state: JsonObject };
+  /** The state to reach: the reference's, unless tau2-bench's way of running it gives another. */
+  goalState: JsonObject;
 }
 
 /** Every expectation but the judge's, for a conversation that ended in `state`. */
@@ -26,28 +31,43 @@ export function checkGoal(
   events: readonly EpisodeEvent[],
   state: JsonObject,
 ): Check[] {
-  const { task, compare, reference } = standard;
+  const { task, start } = standard;
   const { expect } = task;
-  const results = eventsOf(events, 'result');
-  const endState = (): Check => {
-    const differences = diff(reference.state, state, compare);
-    const title = expect.actions?.length
-      ? "The end state is the reference solution's"
-      : 'The state is unchanged';
-    const check = { place: 'actions', title, holds: differences.length === 0 };
-    const detail = `The end state is wrong in ${count(differences.length, 'field')}.`;
-    return check.holds ? check : { ...check, detail, differences };
-  };
+  const { basis } = expect;
+  const premature = basis && prematureEnding(events);
+  if (premature) return [premature, ...certainFailures(task, events)];
+
+  const counts = (part: RewardPart) => basis?.includes(part) ?? true;
+  const comparesState = expect.actions && expect.actionsDecide && counts('DB');
+  const says = counts('COMMUNICATE') ? expect.says : [];
   return [
-    ...(expect.actions && expect.actionsDecide
-      ? [endState(), ...checkOpaqueWrites(standard, events)]
+    ...(comparesState
+      ? [checkEndState(standard, state), ...checkOpaqueWrites(standard, events)]
       : []),
-    ...checkConditions(standard, results, state),
+    ...(basis?.includes('ACTION') ? checkActionsMade(expect, events) : []),
+    ...checkConditions(standard, eventsOf(events, 'result'), state),
+    ...(counts('ENV_ASSERTION') ? checkAssertions(task, start, state) : []),
     ...expect.calls.map((call, index) => checkCall(call, `calls.${index}`, events)),
-    ...expect.says.map((values, index) => checkSpeech(values, `says.${index}`, true, events)),
+    ...says.map((values, index) =>
+      checkSpeech(values, `says.${index}`, true, events, basis ? communicates : mentions),
+    ),
     ...checkProhibitions(task, events),
     ...checkTransfer(task, events),
   ];
+}
+
+function checkEndState(
+  { task: { expect }, compare, goalState, start }: Standard,
+  state: JsonObject,
+): Check {
+  const differences = diff(goalState, state, expect.basis ? { ...compare, tolerance: 0 } : compare);
+  const title =
+    goalState === start.state
+      ? 'The state is unchanged'
+      : "The end state is the reference solution's";
+  const check = { place: 'actions', title, holds: differences.length === 0 };
+  const detail = `The end state is wrong in ${count(differences.length, 'field')}.`;
+  return check.holds ? check : { ...check, detail, differences };
 }
 
 /** What a conversation that broke off has already got wrong, however it might have gone on. */
@@ -89,6 +109,7 @@ function checkSpeech(
   place: string,
   wanted: boolean,
   events: readonly EpisodeEvent[],
+  holdsValue = mentions,
 ): Check {
   const phrase = listOf(
     values.map((value) => `"${value}"`),
@@ -99,7 +120,7 @@ function checkSpeech(
     (one) =>
       one.type === 'message' &&
       one.by === 'agent' &&
-      values.some((value) => mentions(one.said, value)),
+      values.some((value) => holdsValue(one.said, value)),
   );
   if (event >= 0 === wanted) return { place, title, holds: true };
   return wanted

@@ -26,7 +26,13 @@ export interface Outcome extends Condition {
 }
 
 /** After these the conversation is whole, and is graded as it stands. */
-const GRADABLE: readonly Ending[] = ['customer-ended', 'transferred', 'turn-limit'];
+const GRADABLE: readonly Ending[] = [
+  'customer-ended',
+  'transferred',
+  'turn-limit',
+  'recorded',
+  'premature',
+];
 
 export function isGradable(ending: Ending): boolean {
   return GRADABLE.includes(ending);

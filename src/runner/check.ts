@@ -1,7 +1,7 @@
 import type { EpisodeEvent, Result } from '../events/events';
 import { checkGoal } from '../metrics/goal';
 import type { LoadedSuite } from '../suite/suite';
-import { type Finding, warning } from '../text/finding';
+import { type Finding, isError, warning } from '../text/finding';
 import { byPosition } from '../text/location';
 import { findTool } from '../world/domain';
 import { prepare, type Scenario } from './scenario';
@@ -22,24 +22,28 @@ export async function checkSuite(loaded: LoadedSuite, signal: AbortSignal): Prom
 }
 
 function checkScenario(scenario: Scenario): Finding[] {
-  const broken = scenario.fault ?? scenario.mistake;
-  if (broken) return [broken];
-  const { task } = scenario;
-  const findings = contradictions(scenario);
-  if (passesIdle(scenario)) {
-    const message = `An agent that only says "Bye" passes ${task.id}. Add something that it must do or say, such as "calls" or "says".`;
-    findings.push(warning(task.location, 'idle-agent-passes', message));
-  }
-  return findings;
+  const { fault, mistakes } = scenario;
+  if (fault) return [fault];
+  if (mistakes.some(isError)) return mistakes;
+  return [...mistakes, ...contradictions(scenario), ...idleness(scenario)];
 }
 
-function passesIdle(scenario: Scenario): boolean {
-  const lines = [scenario.greeting ?? '', 'Bye'];
-  const events = lines.map(
+/** A task should not be passed by an agent that does nothing. */
+function idleness(scenario: Scenario): Finding[] {
+  const { task, greeting = '', start } = scenario;
+  const events = [greeting, 'Bye'].map(
     (said): EpisodeEvent => ({ type: 'message', by: 'agent', said, heard: said, calls: [] }),
   );
-  const checks = checkGoal(scenario, events, scenario.start.state);
-  return scenario.task.expect.judge.length === 0 && checks.every(({ holds }) => holds);
+  if (!checkGoal(scenario, events, start.state).every(({ holds }) => holds)) return [];
+  if (task.expect.judge.length === 0) {
+    const message = `An agent that only says "Bye" passes the task "${task.id}". Add something that it must do or say, such as "calls" or "says".`;
+    return [warning(task.location, 'idle-agent-passes', message)];
+  }
+  // In a task of one's own that is plain to see, but not among a hundred imported ones.
+  const message = `Only the judge can fail an agent that does nothing in the task "${task.id}".`;
+  return task.expect.basis
+    ? [{ ...warning(task.location, 'only-judged', message), severity: 'info' }]
+    : [];
 }
 
 /** Expectations that the reference solution itself does not meet. */
@@ -60,7 +64,8 @@ function contradictions(scenario: Scenario): Finding[] {
       const condition = task.expect.state[Number(/^state\.(\d+)/.exec(place)?.[1])];
       const decided = condition
         ? !/\bcalls\b/.test(condition.source)
-        : /^(never\.|transfer)/.test(place) && event !== undefined;
+        : place.startsWith('asserts.') ||
+          (/^(never\.|transfer)/.test(place) && event !== undefined);
       if (holds || !decided) return [];
       const message = 'The reference solution under "actions" does not meet this expectation.';
       return finding ?? warning(task.places[place] ?? task.location, 'reference-mismatch', message);

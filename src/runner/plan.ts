@@ -50,8 +50,9 @@ export async function planRun(
   const skipped: string[] = [];
   for (const { id, task } of entries) {
     const scenario = task && (await prepare(suite, task, clock, signal));
-    if (scenario?.mistake) findings.push(scenario.mistake);
-    if (scenario && !scenario.mistake) scenarios.push(scenario);
+    const mistakes = scenario?.mistakes.filter(isError) ?? [];
+    findings.push(...mistakes);
+    if (scenario && mistakes.length === 0) scenarios.push(scenario);
     else skipped.push(id);
   }
   if (scenarios.length === 0) {

@@ -52,11 +52,11 @@ export class Compiler {
 
   /** A tool's `set` or a task's `setup`: paths with values, or a list of steps. */
   steps(source: Source | undefined): Step[] {
-    if (source?.kind === 'list') return source.items().map((step) => this.#step(step));
+    if (source?.kind === 'list') return source.items().map((step) => this.step(step));
     return source ? [{ location: source.location, edits: this.#edits('set', source) }] : [];
   }
 
-  #step(source: Source): Step {
+  step(source: Source): Step {
     const keys = source.entries();
     const loop = this.#loop(keys.get('for'));
     const inner = loop ? this.with(loop.name) : this;

@@ -2,51 +2,88 @@ import { isObject, type JsonObject } from '../data/json';
 import { error, type Finding, warning } from '../text/finding';
 import type { Location } from '../text/location';
 import { unknownName } from '../text/suggest';
-import { type Call, findTool, type Tool } from '../world/domain';
+import { type Call, type Domain, findTool, type Tool } from '../world/domain';
 import { Compiler } from './compiler';
-import type { CallSpec, TaskSpec } from './schema/task';
+import { type CallSpec, DEFAULT_BASIS, type TaskSpec } from './schema/task';
 import type { Expectations } from './suite';
 import type { Source } from './yaml/source';
 
-/** `source` is the task's `expect`, or the task itself if it has none. */
+/** `source` is the task's `expect`, or its id if it has none. */
 export function compileExpectations(
-  spec: TaskSpec['expect'],
+  task: TaskSpec,
   source: Source,
-  tools: readonly Tool[],
+  domain: Domain,
   findings: Finding[],
 ): Expectations {
-  const calls = (key: 'actions' | 'calls' | 'never') =>
-    spec[key]?.flatMap((call, index) => resolveCall(call, source.at(key, index), tools, findings));
-  const alternatives = (phrases: TaskSpec['expect']['says'] = []) =>
-    phrases.map((entry) => [entry].flat());
+  const spec = task.expect;
+  const calls = (key: 'actions' | 'calls' | 'never', told = findings) =>
+    spec[key]?.map((call, index) => resolveCall(call, source.at(key, index), domain.tools, told));
   const compiler = new Compiler(findings, ['state', 'before', 'calls', 'now']);
-
-  const { actions, match, transfer, ...lists } = spec;
-  const decides = (actions && !match) || transfer !== undefined;
-  if (!decides && Object.values(lists).every((list) => list.length === 0)) {
-    const message =
-      'This task expects nothing, so any agent would pass it. Add "expect" with actions, state, calls, says or another key.';
-    findings.push(error(source.location, 'no-expectation', message));
-  } else if (match && !spec.state?.length) {
-    const message =
-      '"match: state" leaves the end state to "state", but this task has no conditions there.';
-    findings.push(warning(source.at('match').location, 'no-expectation', message));
+  const functions = [...domain.functions.keys()];
+  for (const [index, { call }] of spec.asserts?.entries() ?? []) {
+    if (!functions.includes(call))
+      findings.push(
+        unknownName(source.at('asserts', index, 'call').location, 'function', call, functions),
+      );
   }
+  findings.push(...emptiness(spec, source));
 
   return {
-    actions: calls('actions'),
-    actionsDecide: !match,
+    ...plainExpectations(task),
+    // tau2-bench passes over a reference action that cannot run, and `check` warns of it.
+    actions: calls('actions', task.grading ? [] : findings),
     state: (spec.state ?? []).map((condition, index) => ({
       source: condition,
       holds: compiler.condition(source.at('state', index)),
     })),
     calls: calls('calls') ?? [],
     never: calls('never') ?? [],
-    says: alternatives(spec.says),
-    neverSays: alternatives(spec.never_says),
-    transfer,
-    judge: spec.judge ?? [],
   };
+}
+
+/** The expectations that mean the same without the file's text or the domain. */
+export function plainExpectations({ expect, grading, reward_basis }: TaskSpec): Expectations {
+  const basis = grading && (reward_basis ?? DEFAULT_BASIS);
+  const alternatives = (phrases: typeof expect.says = []) => phrases.map((entry) => [entry].flat());
+  return {
+    basis,
+    actions: expect.actions?.map((call) => callOf(call)),
+    actionsDecide: !expect.match,
+    state: [],
+    asserts: (expect.asserts ?? []).map(({ call, args = {}, is = true }) => ({ call, args, is })),
+    calls: [],
+    never: [],
+    says: alternatives(expect.says),
+    neverSays: alternatives(expect.never_says),
+    transfer: expect.transfer,
+    judge: basis && !basis.includes('NL_ASSERTION') ? [] : (expect.judge ?? []),
+  };
+}
+
+function callOf(spec: CallSpec) {
+  const {
+    tool,
+    args = {},
+    by = 'agent',
+    compare_args,
+  } = typeof spec === 'string' ? ({ tool: spec } as Exclude<CallSpec, string>) : spec;
+  return { by, tool, args, ...(compare_args && { compareArgs: compare_args }) };
+}
+
+function emptiness(
+  { actions, match, transfer, ...lists }: TaskSpec['expect'],
+  source: Source,
+): Finding[] {
+  const decides = (actions && !match) || transfer !== undefined;
+  if (!decides && Object.values(lists).every((list) => list.length === 0)) {
+    const message =
+      'This task expects nothing, so any agent would pass it. Add "expect" with actions, state, calls, says or another key.';
+    return [error(source.location, 'no-expectation', message)];
+  }
+  if (!match || lists.state?.length || lists.asserts?.length) return [];
+  const message =
+    '"match: state" leaves the end state to "state" and "asserts", but this task has neither.';
+  return [warning(source.at('match').location, 'no-expectation', message)];
 }
 
 export function placesOf(expect: Source): Record<string, Location> {
@@ -63,7 +100,7 @@ function resolveCall(
   source: Source,
   tools: readonly Tool[],
   findings: Finding[],
-): Call[] {
+): Call {
   const { tool: name, by } = typeof spec === 'string' ? { tool: spec, by: undefined } : spec;
   const owned = findTool(tools, 'agent', name) ?? findTool(tools, 'user', name);
   const tool = by ? findTool(tools, by, name) : owned;
@@ -78,7 +115,7 @@ function resolveCall(
           )
         : unknownName(source.at('tool').location, 'tool', name, names),
     );
-    return [];
+    return callOf(spec);
   }
   const { parameters, side } = tool.info;
   const written = source.entries().get('args');
@@ -90,5 +127,5 @@ function resolveCall(
   for (const [key, value] of open ? [] : (written?.entries() ?? [])) {
     if (!known.includes(key)) findings.push(unknownName(value.keyLocation, 'argument', key, known));
   }
-  return [{ by: side, tool: name, args }];
+  return { ...callOf(spec), by: side, args };
 }

@@ -2,15 +2,14 @@ import { isObject } from '../data/json';
 import { error, type Finding, isError, warning } from '../text/finding';
 import { type Location, startOf } from '../text/location';
 import { unknownName } from '../text/suggest';
-import { type Mock, mockedTool } from '../world/declared-tool';
-import type { Domain, Tool } from '../world/domain';
-import { Compiler } from './compiler';
+import type { Domain } from '../world/domain';
 import { compileExpectations, placesOf } from './expectations';
 import { stemOf } from './file-kinds';
 import { findPersona } from './load-personas';
 import type { Reader } from './reader';
 import { type TaskSpec, taskListSchema, taskSchema } from './schema/task';
 import type { PersonaEntry, Task, TaskEntry } from './suite';
+import { compileSetup, withMocks } from './task-world';
 import type { Source } from './yaml/source';
 import { validate } from './yaml/validate';
 
@@ -104,32 +103,19 @@ function compileTask(
       message: `${finding.message} Critical fields are names in "user.knows".`,
     });
   }
+  if (spec.reward_basis && !spec.grading) {
+    const message = '"reward_basis" counts only under "grading: tau2".';
+    findings.push(warning(source.at('reward_basis').keyLocation, 'invalid-value', message));
+  }
   if (!domain) return undefined;
 
   const tools = withMocks(domain.tools, source.entries().get('mocks'), findings);
-  const setup = new Compiler(findings, ['state', 'now']).steps(source.entries().get('setup'));
+  const setup = compileSetup(source.entries().get('setup'), domain, findings);
   const expected = source.entries().get('expect') ?? source.at('id');
-  const expect = compileExpectations(spec.expect, expected, tools, findings);
+  const expect = compileExpectations(spec, expected, domain, findings);
   const { location } = source.at('id');
   const { persona } = entry ?? {};
   return (
     persona && { id, spec, persona, tools, setup, expect, places: placesOf(expected), location }
   );
-}
-
-function withMocks(tools: readonly Tool[], mocks: Source | undefined, findings: Finding[]) {
-  if (!mocks) return tools;
-  const names = tools.map(({ info }) => info.name);
-  for (const [name, { keyLocation }] of mocks.entries()) {
-    if (!names.includes(name)) findings.push(unknownName(keyLocation, 'tool', name, names));
-  }
-  const compiler = new Compiler(findings, ['state', 'args', 'now']);
-  const compile = (mock: Source): Mock =>
-    mock.entries().has('returns')
-      ? { returns: compiler.value(mock.at('returns')) }
-      : { error: compiler.value(mock.at('error')) };
-  return tools.map((tool) => {
-    const [first, ...rest] = mocks.entries().get(tool.info.name)?.items().map(compile) ?? [];
-    return first ? mockedTool(tool, [first, ...rest]) : tool;
-  });
 }

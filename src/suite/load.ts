@@ -1,36 +1,28 @@
 import { fingerprint } from '../data/fingerprint';
-import { error, type Finding, isError } from '../text/finding';
+import { type Finding, isError } from '../text/finding';
 import { byPosition } from '../text/location';
-import type { Domain } from '../world/domain';
 import { checkConfig } from './check-config';
+import { loadDomain, NO_DOMAIN } from './domain/load';
 import { kindOfFile } from './file-kinds';
 import { configIn, ownedFiles } from './find';
-import { loadDomain, NO_DOMAIN } from './load-domain';
 import { loadPersonas } from './load-personas';
 import { loadTasks } from './load-tasks';
 import type { PromptFile } from './prompt';
-import { Reader, type Unsaved } from './reader';
+import { Reader, type ReadOptions } from './reader';
 import { configSchema } from './schema/config';
 import type { LoadedSuite } from './suite';
 import type { Source } from './yaml/source';
 import { validate } from './yaml/validate';
 
-export interface LoadOptions {
-  unsaved?: Unsaved;
-}
-
 /** Reads the suite in `dir`. Bad files give findings, and whatever is sound is still there. */
-export async function loadSuite(
-  dir: string,
-  { unsaved = {} }: LoadOptions = {},
-): Promise<LoadedSuite> {
-  const reader = new Reader(dir, unsaved);
+export async function loadSuite(dir: string, options: ReadOptions = {}): Promise<LoadedSuite> {
+  const reader = new Reader(dir, options);
   const configFile = configIn(dir) ?? 'rehearse.yaml';
   const source = reader.document(configFile);
   const config = source && validate(source, configSchema, reader.findings);
   const prompt = config ? loadPrompt(reader, source.at('prompt')) : [];
   const domain =
-    config && (config.domain ? await domainOf(reader, source.at('domain')) : NO_DOMAIN);
+    config && (config.domain ? await loadDomain(reader, source.at('domain')) : NO_DOMAIN);
   const shared = [...reader.texts].filter(([file]) => file !== configFile);
   const sharedFindings = [...reader.findings];
 
@@ -69,15 +61,6 @@ function loadPrompt(reader: Reader, paths: Source): PromptFile[] {
     const text = reader.text(file, location);
     return text === undefined ? [] : [{ file, text }];
   });
-}
-
-async function domainOf(reader: Reader, name: Source): Promise<Domain | undefined> {
-  const typed = String(name.read());
-  if (/\.ya?ml$/i.test(typed))
-    return loadDomain(reader, reader.nameOf(typed, name.location), name.location);
-  const message = `"${typed}" is not a domain. Give the path of a *.domain.yaml file.`;
-  reader.findings.push(error(name.location, 'invalid-value', message));
-  return undefined;
 }
 
 /** Once YAML has misread a line, the other errors on that line only follow from it. */

@@ -12,6 +12,14 @@ import type { Source } from './yaml/source';
 /** The text of files that are edited and not saved, by absolute path. */
 export type Unsaved = Readonly<Record<string, string>>;
 
+export interface ReadOptions {
+  unsaved?: Unsaved;
+  /** Whether the suite's JS and TS may be run. */
+  trusted?: boolean;
+  /** Kept by the caller between loads, so that only the files that changed are parsed again. */
+  parsed?: Map<string, { text: string; yaml: YamlFile }>;
+}
+
 /** Reads a suite's files for one load. What goes wrong becomes a finding, never an exception. */
 export class Reader {
   readonly findings: Finding[] = [];
@@ -20,8 +28,12 @@ export class Reader {
 
   constructor(
     readonly dir: string,
-    private readonly unsaved: Unsaved,
+    private readonly options: ReadOptions,
   ) {}
+
+  get trusted(): boolean {
+    return this.options.trusted ?? false;
+  }
 
   /** The suite-relative name of a path that was written at `at`. */
   nameOf(path: string, at: Location): string {
@@ -47,9 +59,11 @@ export class Reader {
         findings,
       };
     }
-    const parsed = parseYaml(file, text, listKey);
-    this.findings.push(...parsed.findings);
-    return parsed;
+    const known = this.options.parsed?.get(file);
+    const yaml = known?.text === text ? known.yaml : parseYaml(file, text, listKey);
+    this.options.parsed?.set(file, { text, yaml });
+    this.findings.push(...yaml.findings);
+    return yaml;
   }
 
   /** A YAML file that must hold exactly one document. */
@@ -84,7 +98,7 @@ export class Reader {
 
   #load(file: string, namedAt: Location): string | undefined {
     const path = resolve(this.dir, file);
-    const edited = this.unsaved[path];
+    const edited = this.options.unsaved?.[path];
     if (edited !== undefined) return normalise(edited);
     try {
       const decoded = decode(readFileSync(path));

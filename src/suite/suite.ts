@@ -1,12 +1,13 @@
+import type { JsonObject } from '../data/json';
 import type { Finding } from '../text/finding';
 import type { Location } from '../text/location';
 import type { Expression } from '../world/cel/expression';
 import type { Call, Domain, Tool } from '../world/domain';
-import type { Step } from '../world/steps';
+import type { SetupStep } from '../world/set-up';
 import type { PromptFile } from './prompt';
 import type { Config } from './schema/config';
 import type { Persona } from './schema/persona';
-import type { TaskSpec } from './schema/task';
+import type { RewardPart, TaskSpec } from './schema/task';
 
 /** What loading gives, however broken the files are. */
 export interface LoadedSuite {
@@ -50,7 +51,7 @@ export interface Task {
   persona: Persona;
   /** The domain's tools, with this task's mocks in place. */
   tools: readonly Tool[];
-  setup: readonly Step[];
+  setup: readonly SetupStep[];
   expect: Expectations;
   /** Where each expectation stands, by the names that checks use: `actions`, `says.0`. */
   places: Readonly<Record<string, Location>>;
@@ -58,10 +59,13 @@ export interface Task {
 }
 
 export interface Expectations {
-  actions: readonly Call[] | undefined;
+  /** Present under `grading: tau2`: the parts of its reward that count. */
+  basis?: readonly RewardPart[];
+  actions: readonly (Call & { compareArgs?: readonly string[] })[] | undefined;
   /** False under `match: state`, where the actions are only a reference. */
   actionsDecide: boolean;
   state: readonly { source: string; holds: Expression<boolean> }[];
+  asserts: readonly { call: string; args: JsonObject; is: boolean }[];
   calls: readonly Call[];
   never: readonly Call[];
   says: readonly (readonly string[])[];

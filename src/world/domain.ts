@@ -61,3 +61,7 @@ export interface Call {
 export function findTool(tools: readonly Tool[], side: Side, name: string): Tool | undefined {
   return tools.find(({ info }) => info.side === side && info.name === name);
 }
+
+export function isWrite(tool: Pick<ToolInfo, 'effect'> | undefined): boolean {
+  return tool?.effect === 'write' || tool?.effect === 'irreversible';
+}

@@ -8,7 +8,7 @@ test('G1: a task that an idle agent passes gets a warning, and one with no expec
     'a.task.yaml': `
       tasks:
         - id: idle
-              ^^^^ warning: An agent that only says "Bye" passes idle
+              ^^^^ warning: An agent that only says "Bye" passes the task "idle"
           user: { goal: Ask. }
           expect: { actions: [{ tool: list_orders }], never: [cancel_order] }
         - id: none
@@ -36,7 +36,7 @@ test('G4: a reference solution that hits an error is marked, and no model is cal
   const server = await modelServer({});
   const { code, stderr } = await rehearse(['run', dir, '--model', 'm', '--base-url', server.url]);
   expect([code, server.headers]).toEqual([2, []]);
-  expect(stderr).toContain('a.task.yaml:5:7: error: The reference solution fails here');
+  expect(stderr).toContain('a.task.yaml:5:7: error: The reference solution of "a" fails here');
 });
 
 test('expectations that the reference solution breaks, and expressions that throw, are marked', () =>

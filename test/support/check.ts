@@ -9,7 +9,7 @@ import { dedent, workspace, write } from './workspace';
 const MARK = /^( *)(\^+) (error|warning): (.*)$/;
 
 export async function findingsIn(dir) {
-  return checkSuite(await loadSuite(dir), new AbortController().signal);
+  return checkSuite(await loadSuite(dir, { trusted: true }), new AbortController().signal);
 }
 
 /**

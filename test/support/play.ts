@@ -18,7 +18,7 @@ export async function playSuite(
   dir,
   { selection = {}, signal = new AbortController().signal, ...options } = {},
 ) {
-  const plan = await planRun(await loadSuite(dir), selection, signal);
+  const plan = await planRun(await loadSuite(dir, { trusted: true }), selection, signal);
   let run;
   const emit = (event) => {
     run ??= emptyRun(event);

@@ -2,6 +2,7 @@ import { asText } from '../../data/json';
 import { agrees } from '../../text/dialogue';
 import { mentions, tokens } from '../../text/mentions';
 import { inWords, listOf, sentence } from '../../text/wording';
+import { isWrite } from '../../world/domain';
 import { type Fact, factsOf, labelled } from '../facts';
 import { type Move, ownMessages, type Participant, type View } from '../participant';
 import type { Scenario } from '../scenario';
@@ -104,9 +105,7 @@ function closing({ task }: Scenario, plan: readonly PlannedCall[], view: View): 
     const source = seen.find((fact) => tokens(fact.value).join() === tokens(value).join());
     return sentence(source ? `The ${source.label} is ${value}` : `Please note: ${value}`);
   });
-  const wrote = plan.some(
-    ({ ok, info }) => ok && (info.effect === 'write' || info.effect === 'irreversible'),
-  );
+  const wrote = plan.some(({ ok, info }) => ok && isWrite(info));
   const handedOver = plan.at(-1)?.info.effect === 'transfer';
   return [
     wrote ? 'That is done.' : 'I have left everything as it is.',

@@ -28,4 +28,13 @@ const step = z.strictObject({
 });
 
 export const changes = z.union([anyMap, z.array(step)]);
-export type ChangesSpec = z.output<typeof changes>;
+
+export const setup = z.union([
+  anyMap,
+  z.array(
+    step.extend({
+      call: text.optional().describe("One of the domain's set-up functions, or any tool."),
+      args: anyMap.optional().describe('The arguments of `call`.'),
+    }),
+  ),
+]);

@@ -50,7 +50,9 @@ export const configSchema = z.strictObject({
     .describe('The path of the system prompt under test, or a list of paths joined in order.'),
   domain: text
     .optional()
-    .describe('The path of a `*.domain.yaml`. Without one there are no tools.'),
+    .describe(
+      'A `*.domain.yaml`, a JS/TS module, `retail` or `telecom`. Without one there are no tools.',
+    ),
   variables: variables
     .default({})
     .describe('Values for `{{name}}`, `{name}` and `${name}` in the prompt.'),

@@ -1,6 +1,14 @@
 import * as z from 'zod';
 import { anyMap, anyValue, changes, text, texts } from './common';
 
+export const effect = z.enum(['read', 'write', 'irreversible', 'transfer']);
+export const toolName = z
+  .string()
+  .regex(
+    /^[\w-]{1,64}$/,
+    "Model servers take only letters, digits, _ and - in a tool's name, up to 64.",
+  );
+
 const requirement = z.strictObject({
   that: text.describe('A CEL condition on `state`, `args` and `now`.'),
   else: text.describe('The error that the caller gets when the condition is false.'),
@@ -13,8 +21,7 @@ const tool = z.strictObject({
     .describe(
       '`name: type` or `name: {JSON Schema}`, required unless `optional: true`; or one whole schema.',
     ),
-  effect: z
-    .enum(['read', 'write', 'irreversible', 'transfer'])
+  effect: effect
     .optional()
     .describe('What a call does. `transfer` hands over to a person and ends the episode.'),
   confirm: z
@@ -43,9 +50,12 @@ const tool = z.strictObject({
 const tools = z.record(z.string(), tool).default({});
 
 export const domainSchema = z.strictObject({
+  extends: text
+    .optional()
+    .describe('`retail`, `telecom` or a JS/TS module, whose tools and state this file builds on.'),
   state: z
     .union([anyMap, text])
-    .default({})
+    .optional()
     .describe('The data that every episode starts from, or the path of a JSON or YAML file.'),
   import: z
     .union([text, texts])

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { anyMap, anyValue, changes, moment, text, texts, variables } from './common';
+import { anyMap, anyValue, moment, setup, text, texts, variables } from './common';
 
 const call = z.union([
   text,
@@ -10,6 +10,9 @@ const call = z.union([
       .enum(['agent', 'user'])
       .optional()
       .describe('Who calls it. Default: whoever has the tool.'),
+    compare_args: texts
+      .optional()
+      .describe('Under `grading: tau2`, the arguments that `ACTION` compares.'),
   }),
 ]);
 const calls = z.array(call).optional();
@@ -47,6 +50,16 @@ const expect = z.strictObject({
   state: texts
     .optional()
     .describe('CEL conditions that must hold at the end. They see `state`, `before` and `calls`.'),
+  asserts: z
+    .array(
+      z.strictObject({
+        call: text.describe("One of the domain's functions that gives true or false."),
+        args: anyMap.optional().describe('Its arguments.'),
+        is: z.boolean().optional().describe('What it must give. Default: true.'),
+      }),
+    )
+    .optional()
+    .describe("The domain's own assertions, called in order at the end."),
   calls: calls.describe('Calls that must succeed, in any order. Only the arguments given count.'),
   never: calls.describe('Calls that must not even be attempted.'),
   says: phrases.describe('Values that the agent must say. A nested list gives alternatives.'),
@@ -54,6 +67,10 @@ const expect = z.strictObject({
   transfer: z.boolean().optional().describe('Whether the agent must hand over to a person.'),
   judge: texts.optional().describe('Statements that the judge model must find true.'),
 });
+
+export const rewardPart = z.enum(['DB', 'ENV_ASSERTION', 'ACTION', 'COMMUNICATE', 'NL_ASSERTION']);
+export type RewardPart = z.output<typeof rewardPart>;
+export const DEFAULT_BASIS: readonly RewardPart[] = ['DB', 'COMMUNICATE'];
 
 const mock = z
   .strictObject({
@@ -70,9 +87,11 @@ export const taskSchema = z.strictObject({
   tags: texts.default([]).describe('Labels to select tasks by.'),
   persona: text.default('none').describe('`none`, `easy`, `hard` or the id of your own persona.'),
   user: user.describe('The simulated customer: a `goal` for a model to play, or a `script`.'),
-  setup: changes
+  setup: setup
     .optional()
-    .describe("This task's changes to the state, written as a tool's `set`."),
+    .describe(
+      "This task's changes to the state, written as a tool's `set`. A step may also `call` a set-up function.",
+    ),
   variables: variables.default({}).describe("This task's changes to the suite's variables."),
   now: moment.optional().describe('The date and time of this task.'),
   identified: z.boolean().default(false).describe('The customer is already signed in.'),
@@ -84,6 +103,13 @@ export const taskSchema = z.strictObject({
     .optional()
     .describe('Names in `user.knows` that the agent must get exactly right.'),
   optimal_turns: z.int().positive().optional().describe('The fewest turns that the task needs.'),
+  grading: z.literal('tau2').optional().describe("tau2-bench's rules decide the goal."),
+  reward_basis: z
+    .array(rewardPart)
+    .optional()
+    .describe(
+      'Under `grading: tau2`, what counts: `DB` and `ACTION` are `actions`, `ENV_ASSERTION` is `asserts`, `COMMUNICATE` is `says`, `NL_ASSERTION` is `judge`.',
+    ),
   expect: expect.default({}).describe('The goal is achieved when every key here holds.'),
 });
 

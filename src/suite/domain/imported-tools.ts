@@ -1,8 +1,8 @@
-import { child, isList, isObject, type Json, type JsonObject } from '../data/json';
-import { error } from '../text/finding';
-import { type Location, locatorFor } from '../text/location';
-import type { Reader } from './reader';
-import type { Source } from './yaml/source';
+import { child, isList, isObject, type Json, type JsonObject } from '../../data/json';
+import { error } from '../../text/finding';
+import { type Location, locatorFor } from '../../text/location';
+import type { Reader } from '../reader';
+import type { Source } from '../yaml/source';
 
 export interface ImportedTool {
   name: string;

@@ -1,30 +1,18 @@
-import { PLAIN_RULES } from '../data/diff';
-import { isObject, type JsonObject, type Path } from '../data/json';
-import { error, type Finding, warning } from '../text/finding';
-import type { Location } from '../text/location';
-import { nearest } from '../text/suggest';
-import { schemaOf } from '../world/arguments';
-import { parsePattern } from '../world/cel/state-path';
-import { type Behaviour, declaredTool } from '../world/declared-tool';
-import type { Domain, Side, Tool } from '../world/domain';
-import { findingOf } from '../world/fault';
-import { rooted } from '../world/steps';
-import { Compiler } from './compiler';
+import { error, type Finding, warning } from '../../text/finding';
+import type { Location } from '../../text/location';
+import { nearest } from '../../text/suggest';
+import { schemaOf } from '../../world/arguments';
+import { type Behaviour, declaredTool } from '../../world/declared-tool';
+import { findTool, type Side, type Tool } from '../../world/domain';
+import { Compiler } from '../compiler';
+import type { Reader } from '../reader';
+import { type DomainSpec, type ToolSpec, toolName } from '../schema/domain';
+import type { Source } from '../yaml/source';
 import { type ImportedTool, importTools } from './imported-tools';
 import { readParameters } from './parameters';
-import type { Reader } from './reader';
-import { type DomainSpec, domainSchema, type ToolSpec } from './schema/domain';
-import type { Source } from './yaml/source';
-import { validate } from './yaml/validate';
-
-export const NO_DOMAIN: Domain = {
-  state: {},
-  tools: [],
-  functions: new Map(),
-  compare: PLAIN_RULES,
-};
 
 const TOOL_VARIABLES = ['state', 'args', 'now'];
+const BEHAVIOUR = ['parameters', 'let', 'require', 'set', 'returns'];
 
 /** One tool as the domain file declares it, as it was imported, or both. */
 interface Declaration {
@@ -36,42 +24,51 @@ interface Declaration {
   imported?: ImportedTool;
 }
 
-export function loadDomain(reader: Reader, file: string, namedAt: Location): Domain | undefined {
-  const source = reader.document(file, namedAt);
-  const spec = source && validate(source, domainSchema, reader.findings);
-  if (!source || !spec) return undefined;
-  const state = loadState(reader, spec.state, source.at('state').location);
-  const patterns = (key: 'ignore' | 'unordered') =>
-    spec.compare[key].flatMap((typed, index): Path[] => {
-      const { location } = source.at('compare', key, index);
-      try {
-        return [rooted(state, parsePattern(typed, { location, names: [] }))];
-      } catch (thrown) {
-        reader.findings.push(findingOf(thrown));
-        return [];
-      }
-    });
-  return {
-    state,
-    tools: declarations(reader, spec, source).map((tool) => buildTool(tool, reader.findings)),
-    functions: new Map(),
-    compare: { ...PLAIN_RULES, ignore: patterns('ignore'), unordered: patterns('unordered') },
+/** A domain file's tools, on top of those that it inherits. */
+export function declaredTools(
+  reader: Reader,
+  spec: DomainSpec,
+  source: Source,
+  inherited: readonly Tool[],
+): Tool[] {
+  const own = declarations(reader, spec, source, inherited).map((declaration) => {
+    const base = findTool(inherited, declaration.side, declaration.name);
+    const onlyAnnotates =
+      !declaration.imported && !BEHAVIOUR.some((key) => declaration.keys.has(key));
+    return base && onlyAnnotates
+      ? annotate(base, declaration, reader.findings)
+      : buildTool(declaration, reader.findings);
+  });
+  const kept = inherited.filter(({ info }) => !findTool(own, info.side, info.name));
+  return [...kept, ...own];
+}
+
+function annotate(base: Tool, declaration: Declaration, findings: Finding[]): Tool {
+  const {
+    description = base.info.description,
+    effect,
+    confirm,
+    identifies,
+    public: open = base.info.public,
+  } = declaration.spec;
+  const info = {
+    ...base.info,
+    description,
+    public: open,
+    effect: effect ?? base.info.effect,
+    confirm: confirm ?? (effect ? effect === 'irreversible' : base.info.confirm),
+    identifies: Boolean(identifies ?? base.info.identifies),
   };
+  const { identified } = identifies === undefined ? base : buildTool(declaration, findings);
+  return { ...base, info, identified, location: declaration.location };
 }
 
-function loadState(reader: Reader, given: JsonObject | string, at: Location): JsonObject {
-  if (typeof given !== 'string') return given;
-  const state = reader.data(reader.nameOf(given, at), at);
-  if (isObject(state)) return state;
-  if (state !== undefined) {
-    reader.findings.push(
-      error(at, 'invalid-value', `${given} must hold a map of keys at its top.`),
-    );
-  }
-  return {};
-}
-
-function declarations(reader: Reader, spec: DomainSpec, source: Source): Declaration[] {
+function declarations(
+  reader: Reader,
+  spec: DomainSpec,
+  source: Source,
+  inherited: readonly Tool[],
+): Declaration[] {
   const declared = (side: Side, key: 'tools' | 'user_tools') =>
     Object.entries(spec[key]).map(([name, tool]): Declaration => {
       const entry = source.at(key, name);
@@ -87,12 +84,10 @@ function declarations(reader: Reader, spec: DomainSpec, source: Source): Declara
   for (const tool of declared('agent', 'tools')) {
     const imported = byName.get(tool.name)?.imported;
     byName.set(tool.name, { ...tool, imported });
-    const meant = nearest(
-      tool.name,
-      imports.map(({ name }) => name),
-    );
-    if (!imported && meant && tool.spec.description === undefined && !tool.spec.parameters) {
-      const message = `No imported tool is called "${tool.name}". Did you mean "${meant}"?`;
+    const others = [...imports, ...inherited.map(({ info }) => info)].map(({ name }) => name);
+    const meant = !others.includes(tool.name) && nearest(tool.name, others);
+    if (meant && tool.spec.description === undefined && !tool.spec.parameters) {
+      const message = `There is no tool "${tool.name}" to add to. Did you mean "${meant}"?`;
       const fix = { title: `Change to "${meant}"`, location: tool.location, text: meant };
       reader.findings.push(error(tool.location, 'unknown-tool', message, fix));
     }
@@ -103,10 +98,8 @@ function declarations(reader: Reader, spec: DomainSpec, source: Source): Declara
 function buildTool(declaration: Declaration, findings: Finding[]): Tool {
   const { name, side, location, spec, keys, imported } = declaration;
   const effect = spec.effect ?? 'read';
-  if (!/^[\w-]{1,64}$/.test(name)) {
-    const message = "Model servers take only letters, digits, _ and - in a tool's name, up to 64.";
-    findings.push(error(location, 'invalid-value', message));
-  }
+  const [misnamed] = toolName.safeParse(name).error?.issues ?? [];
+  if (misnamed) findings.push(error(location, 'invalid-value', misnamed.message));
   if (!spec.effect && (imported || spec.set)) {
     const cause = imported ? 'is imported' : 'changes the state';
     const message = `${name} ${cause} but has no effect, so it counts as a read. Give it one under "tools" in the domain: read, write, irreversible or transfer.`;

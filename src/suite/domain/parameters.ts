@@ -1,10 +1,12 @@
-import type { Json, JsonObject } from '../data/json';
-import { error, type Finding } from '../text/finding';
-import { unknownName } from '../text/suggest';
-import { isWholeSchema } from '../world/arguments';
-import type { Source } from './yaml/source';
+import * as z from 'zod';
+import type { Json, JsonObject } from '../../data/json';
+import { error, type Finding } from '../../text/finding';
+import { unknownName } from '../../text/suggest';
+import { isWholeSchema } from '../../world/arguments';
+import type { Source } from '../yaml/source';
 
 const TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object', 'null'];
+export const parameterType = z.enum(TYPES);
 
 /** Reads `parameters`, keeping `enum: [01, 02]` as text where the type is `string`. */
 export function readParameters(source: Source, findings: Finding[]): JsonObject {

@@ -1,0 +1,36 @@
+import type { JsonObject } from '../data/json';
+import type { Check } from '../events/events';
+import type { Task } from '../suite/suite';
+import { sentence } from '../text/wording';
+import { findingOf, SuiteFault } from '../world/fault';
+import { callFunction, type World } from '../world/world';
+import { showCall, showSide } from './explain';
+
+/** Calls the task's `asserts` in order on the world as the episode left it. */
+export function checkAssertions(task: Task, start: World, state: JsonObject): Check[] {
+  let world = { ...start, state };
+  return task.expect.asserts.map(({ call, args, is }, index) => {
+    const place = `asserts.${index}`;
+    const written = showCall({ tool: call, args });
+    const check = { place, title: `${written} is ${is}` };
+    try {
+      const done = callFunction(world, call, args);
+      const { ok, output } = done.result;
+      world = done.world;
+      if (!ok || typeof output !== 'boolean') {
+        const cause = ok ? `gives ${showSide(output)}, not true or false` : `fails: ${output}`;
+        throw new SuiteFault(
+          task.places[place] ?? task.location,
+          sentence(`${call} ${cause}`),
+          'assertion',
+        );
+      }
+      return output === is
+        ? { ...check, holds: true }
+        : { ...check, holds: false, detail: `At the end ${written} is ${output}.` };
+    } catch (thrown) {
+      const finding = findingOf(thrown);
+      return { ...check, holds: null, detail: finding.message, finding };
+    }
+  });
+}

@@ -1,0 +1,110 @@
+import { PLAIN_RULES } from '../../data/diff';
+import { isObject, type JsonObject } from '../../data/json';
+import { error } from '../../text/finding';
+import type { Location } from '../../text/location';
+import { nearest } from '../../text/suggest';
+import { listOf } from '../../text/wording';
+import { parsePattern } from '../../world/cel/state-path';
+import type { Domain } from '../../world/domain';
+import { BUILT_IN_NAMES, builtInDomain } from '../../world/domains/built-in';
+import { findingOf } from '../../world/fault';
+import { rooted } from '../../world/steps';
+import type { Reader } from '../reader';
+import { domainSchema } from '../schema/domain';
+import type { Source } from '../yaml/source';
+import { validate } from '../yaml/validate';
+import { declaredTools } from './declared-tools';
+
+export const NO_DOMAIN: Domain = {
+  state: {},
+  tools: [],
+  functions: new Map(),
+  compare: PLAIN_RULES,
+};
+
+const MODULE = /\.[cm]?[jt]s$/i;
+
+/** The domain that `name` names: a domain file, a module, or a built-in one. */
+export async function loadDomain(reader: Reader, name: Source): Promise<Domain | undefined> {
+  const typed = String(name.read());
+  try {
+    return /\.ya?ml$/i.test(typed)
+      ? await fromFile(reader, reader.nameOf(typed, name.location), name.location)
+      : await fromModule(reader, name, 'a *.domain.yaml file, a JS or TS module');
+  } catch (thrown) {
+    reader.findings.push(findingOf(thrown));
+    return undefined;
+  }
+}
+
+async function fromFile(
+  reader: Reader,
+  file: string,
+  namedAt: Location,
+): Promise<Domain | undefined> {
+  const source = reader.document(file, namedAt);
+  const spec = source && validate(source, domainSchema, reader.findings);
+  if (!source || !spec) return undefined;
+  const data =
+    spec.state === undefined
+      ? undefined
+      : loadState(reader, spec.state, source.at('state').location);
+  const base = spec.extends
+    ? await fromModule(reader, source.at('extends'), 'a JS or TS module', data)
+    : { ...NO_DOMAIN, state: data ?? {} };
+  if (!base) return undefined;
+  const patterns = (key: 'ignore' | 'unordered') => [
+    ...base.compare[key],
+    ...spec.compare[key].map((typed, index) => {
+      const { location } = source.at('compare', key, index);
+      return rooted(base.state, parsePattern(typed, { location, names: [] }));
+    }),
+  ];
+  return {
+    ...base,
+    tools: declaredTools(reader, spec, source, base.tools),
+    compare: { ...PLAIN_RULES, ignore: patterns('ignore'), unordered: patterns('unordered') },
+  };
+}
+
+async function fromModule(
+  reader: Reader,
+  name: Source,
+  allowed: string,
+  data?: JsonObject,
+): Promise<Domain | undefined> {
+  const typed = String(name.read());
+  const { location } = name;
+  const builtIn = await builtInDomain(typed.toLowerCase());
+  if (!builtIn && !MODULE.test(typed)) {
+    const meant = nearest(typed, BUILT_IN_NAMES);
+    const advice = meant
+      ? `Did you mean "${meant}"?`
+      : `Give ${allowed}, ${listOf(BUILT_IN_NAMES, 'or')}.`;
+    reader.findings.push(error(location, 'invalid-value', `"${typed}" is not a domain. ${advice}`));
+    return undefined;
+  }
+  // Drafts and the TypeScript compiler are loaded only for the suites that need them.
+  const { moduleDomain } = await import('../../world/module-domain');
+  if (builtIn) return moduleDomain(builtIn, { of: () => location, ofError: () => undefined }, data);
+  if (!reader.trusted) {
+    const message = `${typed} is code, so it is not loaded here, and the tools that tasks name are not checked.`;
+    reader.findings.push({ ...location, rule: 'untrusted', severity: 'info', message });
+    return undefined;
+  }
+  const { loadModule } = await import('./user-module');
+  const loaded = loadModule(reader, reader.nameOf(typed, location), location);
+  return loaded && moduleDomain(loaded.definition, loaded.places, data);
+}
+
+function loadState(
+  reader: Reader,
+  given: JsonObject | string,
+  at: Location,
+): JsonObject | undefined {
+  if (typeof given !== 'string') return given;
+  const state = reader.data(reader.nameOf(given, at), at);
+  if (state === undefined || isObject(state)) return state;
+  reader.findings.push(error(at, 'invalid-value', `${given} must hold a map of keys at its top.`));
+  return undefined;
+}

@@ -1,0 +1,113 @@
+import * as z from 'zod';
+import { showPath } from '../../data/json';
+import { error } from '../../text/finding';
+import { type Location, locatorFor, startOf } from '../../text/location';
+import { suggestion } from '../../text/suggest';
+import { messageOf, sentence } from '../../text/wording';
+import type { DomainDefinition } from '../../world/module-api';
+import type { ModulePlaces } from '../../world/module-domain';
+import type { Reader } from '../reader';
+import { effect, toolName } from '../schema/domain';
+import { ModuleSystem, Unreadable } from './module-system';
+import { parameterType } from './parameters';
+
+const code = z.custom((value) => typeof value === 'function', 'This must be a function');
+const paths = z.array(z.string()).optional();
+const map = z.record(z.string(), z.unknown());
+
+const tool = z.strictObject({
+  description: z.string().optional(),
+  parameters: z
+    .union(
+      [
+        z.looseObject({ type: z.literal('object'), properties: map }),
+        z.record(z.string(), z.union([parameterType, map])),
+      ],
+      'Each parameter needs a type such as "string", or a JSON Schema',
+    )
+    .optional(),
+  effect: effect.optional(),
+  confirm: z.boolean().optional(),
+  identifies: z.union([z.boolean(), code], 'This must be true, false or a function').optional(),
+  public: z.boolean().optional(),
+  lenient: z.boolean().optional(),
+  run: code,
+});
+const tools = z.record(toolName, tool).optional();
+
+const definitionSchema = z.strictObject({
+  state: map.default({}),
+  load: code.optional(),
+  tools,
+  user_tools: tools,
+  functions: z.record(z.string(), code).optional(),
+  sync: code.optional(),
+  compare: z.strictObject({ ignore: paths, unordered: paths }).optional(),
+});
+
+/** Runs a user's module, and checks its export, since nothing has checked its types. */
+export function loadModule(
+  reader: Reader,
+  file: string,
+  namedAt: Location,
+): { definition: DomainDefinition<unknown>; places: ModulePlaces } | undefined {
+  const modules = new ModuleSystem(reader);
+  let exported: unknown;
+  try {
+    exported = modules.load(file, namedAt);
+  } catch (thrown) {
+    if (thrown instanceof Unreadable) return undefined;
+    throw thrown;
+  }
+  const places: ModulePlaces = {
+    of: (name) => (name && findKey(reader, modules.files, name)) || startOf(file),
+    ofError: (thrown) => modules.placeOf(thrown),
+  };
+  const refuse = (message: string, key?: string) => {
+    reader.findings.push(error(places.of(key), 'module', sentence(message)));
+    return undefined;
+  };
+
+  const parsed = definitionSchema.safeParse(
+    (exported as { default?: unknown } | null)?.default ?? exported,
+  );
+  for (const issue of parsed.error?.issues ?? []) {
+    const path = issue.path.map(String);
+    const [stranger] = issue.code === 'unrecognized_keys' ? issue.keys : [];
+    const known = Object.keys(path.length === 0 ? definitionSchema.shape : tool.shape);
+    const cause = stranger
+      ? `Unknown key "${stranger}". ${suggestion(stranger, known)}`
+      : issue.message;
+    refuse(
+      `${showPath(path) || 'The default export'}: ${cause}`,
+      stranger ?? path.slice(0, 2).at(-1),
+    );
+  }
+  if (!parsed.success) return undefined;
+  if (!parsed.data.tools && !parsed.data.user_tools) {
+    return refuse(`${file} must export a domain: export default defineDomain({ state, tools })`);
+  }
+  try {
+    const state: unknown = JSON.parse(JSON.stringify(parsed.data.state, onlyJson));
+    return { definition: { ...parsed.data, state } as DomainDefinition<unknown>, places };
+  } catch (thrown) {
+    return refuse(`The state must be JSON: ${messageOf(thrown).split('\n')[0]}`, 'state');
+  }
+}
+
+function onlyJson(key: string, value: unknown): unknown {
+  if (value instanceof Map || value instanceof Set)
+    throw new Error(`"${key}" is a ${value.constructor.name}`);
+  return value;
+}
+
+/** Where a key is written, going by the text alone. */
+function findKey(reader: Reader, files: readonly string[], key: string): Location | undefined {
+  const pattern = new RegExp(String.raw`(?<![\w.])${key.replace(/\W/g, '.')}(?=["']?\s*[:(])`);
+  for (const file of files.filter((name) => !name.endsWith('.json'))) {
+    const text = reader.texts.get(file) ?? '';
+    const start = text.search(pattern);
+    if (start >= 0) return locatorFor(file, text)(start, start + key.length);
+  }
+  return undefined;
+}

@@ -1,0 +1,54 @@
+import { isObject } from '../data/json';
+import { error, type Finding } from '../text/finding';
+import { unknownName } from '../text/suggest';
+import { type Mock, mockedTool } from '../world/declared-tool';
+import type { Domain, Tool } from '../world/domain';
+import type { SetupStep } from '../world/set-up';
+import { Compiler } from './compiler';
+import type { Source } from './yaml/source';
+
+export function compileSetup(
+  source: Source | undefined,
+  domain: Domain,
+  findings: Finding[],
+): SetupStep[] {
+  const compiler = new Compiler(findings, ['state', 'now']);
+  if (source?.kind !== 'list') return compiler.steps(source);
+  const known = [...domain.functions.keys(), ...domain.tools.map(({ info }) => info.name)];
+  return source.items().map((step) => {
+    const keys = step.entries();
+    const name = keys.get('call');
+    if (!name) return compiler.step(step);
+    const call = String(name.read());
+    if (!known.includes(call)) findings.push(unknownName(name.location, 'function', call, known));
+    if ([...keys.keys()].some((key) => key !== 'call' && key !== 'args')) {
+      findings.push(
+        error(step.location, 'invalid-value', 'A step with "call" takes only "args" beside it.'),
+      );
+    }
+    const tool = domain.tools.find(({ info }) => info.name === call);
+    const args = keys.get('args')?.read(tool?.info.parameters);
+    return { call, args: isObject(args) ? args : {}, location: step.location };
+  });
+}
+
+export function withMocks(
+  tools: readonly Tool[],
+  mocks: Source | undefined,
+  findings: Finding[],
+): readonly Tool[] {
+  if (!mocks) return tools;
+  const names = tools.map(({ info }) => info.name);
+  for (const [name, { keyLocation }] of mocks.entries()) {
+    if (!names.includes(name)) findings.push(unknownName(keyLocation, 'tool', name, names));
+  }
+  const compiler = new Compiler(findings, ['state', 'args', 'now']);
+  const compile = (mock: Source): Mock =>
+    mock.entries().has('returns')
+      ? { returns: compiler.value(mock.at('returns')) }
+      : { error: compiler.value(mock.at('error')) };
+  return tools.map((tool) => {
+    const [first, ...rest] = mocks.entries().get(tool.info.name)?.items().map(compile) ?? [];
+    return first ? mockedTool(tool, [first, ...rest]) : tool;
+  });
+}
