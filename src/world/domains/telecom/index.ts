@@ -1,3 +1,21 @@
-import { defineDomain } from '../../module-api';
+// A mobile carrier and a customer's phone, which behave as tau2-bench's telecom domain does.
 
-export default defineDomain({ state: {} });
+import data from '../../../../templates/telecom/data.json';
+import { defineDomain } from '../../module-api';
+import { assertions } from './assertions';
+import { carrierTools } from './carrier-tools';
+import { phoneReads } from './phone-reads';
+import { phoneWrites } from './phone-writes';
+import { setUpFunctions } from './set-up';
+import { load } from './state';
+import { sync } from './sync';
+
+export default defineDomain({
+  state: load(data),
+  load,
+  tools: carrierTools,
+  user_tools: { ...phoneReads, ...phoneWrites },
+  functions: { ...setUpFunctions, ...assertions },
+  sync,
+  compare: { ignore: ['vpn_broken'] },
+});
