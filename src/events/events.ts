@@ -101,6 +101,7 @@ export type Ending =
   | 'turn-limit'
   | 'call-limit'
   | 'cancelled'
+  | 'not-started'
   | 'model-error'
   | 'simulator-error'
   | 'suite-error'

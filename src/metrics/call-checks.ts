@@ -4,7 +4,6 @@ import type { Check, EpisodeEvent, Result } from '../events/events';
 import { eventsOf } from '../events/run';
 import type { Task } from '../suite/suite';
 import { excerpt, sentence } from '../text/wording';
-import { withDefaults } from '../world/arguments';
 import { type Call, findTool, isWrite, type Tool } from '../world/domain';
 import type { CallResult } from '../world/world';
 import { showCall } from './explain';
@@ -60,10 +59,8 @@ export function checkOpaqueWrites(
     const tool = findTool(task.tools, result.by, result.tool);
     return result.ok && tool !== undefined && counts(tool);
   };
-  const argsOf = (call: Call) =>
-    withDefaults(findTool(task.tools, call.by, call.tool)?.info.parameters ?? {}, call.args);
   const gap = (wanted: Call, made: Call) =>
-    diff(argsOf(wanted), argsOf(made), compare, ['calls', wanted.tool]);
+    diff(wanted.args, made.args, compare, ['calls', wanted.tool]);
 
   const spare = new Set(eventsOf(events, 'result').filter(succeeded));
   const missing = reference.results.filter(succeeded).filter((wanted) => {

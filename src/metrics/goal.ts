@@ -1,6 +1,6 @@
 import type { CompareRules } from '../data/diff';
 import { diff } from '../data/diff';
-import type { JsonObject } from '../data/json';
+import { type JsonObject, showPath } from '../data/json';
 import type { Check, EpisodeEvent, Result } from '../events/events';
 import { eventsOf } from '../events/run';
 import type { RewardPart } from '../suite/schema/task';
@@ -42,7 +42,7 @@ export function checkGoal(
   const says = counts('COMMUNICATE') ? expect.says : [];
   return [
     ...(comparesState
-      ? [checkEndState(standard, state), ...checkOpaqueWrites(standard, events)]
+      ? [checkEndState(standard, events, state), ...checkOpaqueWrites(standard, events)]
       : []),
     ...(basis?.includes('ACTION') ? checkActionsMade(expect, events) : []),
     ...checkConditions(standard, eventsOf(events, 'result'), state),
@@ -58,6 +58,7 @@ export function checkGoal(
 
 function checkEndState(
   { task: { expect }, compare, goalState, start }: Standard,
+  events: readonly EpisodeEvent[],
   state: JsonObject,
 ): Check {
   const differences = diff(goalState, state, expect.basis ? { ...compare, tolerance: 0 } : compare);
@@ -66,8 +67,14 @@ function checkEndState(
       ? 'The state is unchanged'
       : "The end state is the reference solution's";
   const check = { place: 'actions', title, holds: differences.length === 0 };
-  const detail = `The end state is wrong in ${count(differences.length, 'field')}.`;
-  return check.holds ? check : { ...check, detail, differences };
+  if (check.holds) return check;
+  const wrong = new Set(differences.map(({ path }) => showPath(path)));
+  const cause = eventsOf(events, 'result').findLast(({ changes }) =>
+    changes.some(({ path }) => wrong.has(showPath(path))),
+  );
+  const blame = cause?.by === 'user' ? ` The customer's ${cause.tool} had a part in that.` : '';
+  const detail = `The end state is wrong in ${count(differences.length, 'field')}.${blame}`;
+  return { ...check, detail, differences, event: cause && events.indexOf(cause) };
 }
 
 /** What a conversation that broke off has already got wrong, however it might have gone on. */

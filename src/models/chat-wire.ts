@@ -63,7 +63,12 @@ export function fromWire(body: Json, ms: number): ChatReply {
     const told = excerpt(asText(child(problem, 'message') ?? problem));
     throw new ModelError(`answered without a message: ${told || 'the body was empty'}`, {});
   }
-  if (child(choice, 'finish_reason') === 'length') {
+  const finish = child(choice, 'finish_reason');
+  if (finish === 'error' || finish === 'content_filter') {
+    const cause = valueAt(choice, ['error', 'message']) ?? finish;
+    throw new ModelError(`did not finish its reply: ${excerpt(asText(cause))}`, {});
+  }
+  if (finish === 'length') {
     throw new ModelError("cut its reply short. Raise the model's token limit or context size", {});
   }
   const tokens = (key: string) => {

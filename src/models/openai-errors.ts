@@ -32,9 +32,9 @@ export function explain(thrown: unknown, endpoint: Endpoint, key: string | undef
   });
 }
 
-/** Servers quote the key in their complaints. A short one is a dummy such as "ollama". */
+/** Servers quote the key in their complaints. One that is a plain word is a dummy, such as "ollama". */
 export function withoutKey(text: string, key: string | undefined): string {
-  return key && key.length >= 8 ? text.replaceAll(key, '[key]') : text;
+  return key && !/^(?:[a-z]{1,15}|.{1,7})$/i.test(key) ? text.replaceAll(key, '[key]') : text;
 }
 
 function rootCause(thrown: unknown): string {

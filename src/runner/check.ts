@@ -3,6 +3,7 @@ import { checkGoal } from '../metrics/goal';
 import type { LoadedSuite } from '../suite/suite';
 import { type Finding, isError, warning } from '../text/finding';
 import { byPosition } from '../text/location';
+import { mentions } from '../text/mentions';
 import { findTool } from '../world/domain';
 import { prepare, type Scenario } from './scenario';
 
@@ -25,7 +26,30 @@ function checkScenario(scenario: Scenario): Finding[] {
   const { fault, mistakes } = scenario;
   if (fault) return [fault];
   if (mistakes.some(isError)) return mistakes;
-  return [...mistakes, ...contradictions(scenario), ...idleness(scenario)];
+  return [
+    ...mistakes,
+    ...contradictions(scenario),
+    ...impossibilities(scenario),
+    ...idleness(scenario),
+  ];
+}
+
+/** Expectations that no agent could meet. */
+function impossibilities({ task, greeting = '' }: Scenario): Finding[] {
+  const { transfer, neverSays } = task.expect;
+  const told = (place: string, message: string) =>
+    warning(task.places[place] ?? task.location, 'impossible', message);
+  const canHandOver = task.tools.some(({ info }) => info.effect === 'transfer');
+  return [
+    ...(transfer && !canHandOver
+      ? [told('transfer', 'No tool has "effect: transfer", so no agent can hand over.')]
+      : []),
+    ...neverSays.flatMap((values, index) =>
+      values.some((value) => mentions(greeting, value))
+        ? told(`never_says.${index}`, "The suite's greeting already says this.")
+        : [],
+    ),
+  ];
 }
 
 /** A task should not be passed by an agent that does nothing. */

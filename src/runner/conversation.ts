@@ -1,12 +1,13 @@
 import type { JsonObject } from '../data/json';
 import type { Ended, EpisodeEvent, Message } from '../events/events';
 import { eventsOf } from '../events/run';
+import { showCall } from '../metrics/explain';
 import { ModelError, type RequestedCall } from '../models/chat-model';
 import type { Limits } from '../suite/schema/config';
-import { count, excerpt } from '../text/wording';
+import { count, excerpt, messageOf } from '../text/wording';
 import { findTool, type Side } from '../world/domain';
 import { SuiteFault } from '../world/fault';
-import { perform, refused, type World } from '../world/world';
+import { type CallResult, perform, refused, type World } from '../world/world';
 import { SimulatorError } from './customer/modelled';
 import { type Move, type Participant, viewOf } from './participant';
 import type { Scenario } from './scenario';
@@ -51,6 +52,8 @@ export class Conversation {
   /** Whatever can go wrong in an episode comes back as its ending. */
   async play(): Promise<Ending> {
     const { fault } = this.scenario;
+    if (this.stage.signal.aborted)
+      return { reason: 'not-started', detail: 'The run was cancelled before this episode began.' };
     if (fault) return { reason: 'suite-error', detail: fault.message, finding: fault };
     try {
       return await this.#takeTurns();
@@ -117,10 +120,13 @@ export class Conversation {
       if (calls.length === 0) return undefined;
       made += calls.length;
     }
-    return {
-      reason: 'call-limit',
-      detail: `The agent made over ${count(most, 'tool call')} in one turn, which is the limit.`,
-    };
+    const tried = eventsOf(this.events, 'result')
+      .slice(-most - 1)
+      .map(showCall);
+    const again = tried.filter((call) => call === tried.at(-1)).length;
+    const loop = again > 2 ? ` It called ${tried.at(-1)} ${again} times.` : '';
+    const detail = `The agent made over ${count(most, 'tool call')} in one turn, which is the limit.${loop}`;
+    return { reason: 'call-limit', detail };
   }
 
   #ask(side: Side): Promise<Move> {
@@ -150,23 +156,22 @@ export class Conversation {
 
   async #call(by: Side, { id, tool, args, malformed }: RequestedCall): Promise<void> {
     const call = { by, tool, args };
-    const { world, result } =
-      malformed === undefined
-        ? await perform(this.#world, call, this.stage.signal)
-        : {
-            world: this.#world,
-            result: refused(
-              call,
-              `The arguments must be a JSON object, but they were: ${excerpt(malformed)}`,
-            ),
-          };
-    this.#world = world;
-    this.record({
-      type: 'result',
-      id,
-      ...result,
-      effect: findTool(world.tools, by, tool)?.info.effect,
-    });
+    const effect = findTool(this.#world.tools, by, tool)?.info.effect;
+    const told = (result: CallResult) => this.record({ type: 'result', id, ...result, effect });
+    if (malformed !== undefined) {
+      return told(
+        refused(call, `The arguments must be a JSON object, but they were: ${excerpt(malformed)}`),
+      );
+    }
+    try {
+      const { world, result } = await perform(this.#world, call, this.stage.signal);
+      this.#world = world;
+      told(result);
+    } catch (thrown) {
+      // The attempt stays on record, since it may be one that the task forbids.
+      told(refused(call, messageOf(thrown)));
+      throw thrown;
+    }
   }
 
   /** Made-up ids are nine letters and digits, the one form that every server takes. */

@@ -31,7 +31,8 @@ export function factsOf({ user, task }: Scenario): Fact[] {
   );
 }
 
-export function factsAskedIn(request: string, facts: readonly Fact[]): Fact[] {
+export function factsAskedIn(typed: string, facts: readonly Fact[]): Fact[] {
+  const request = typed.replace(/\be-mail/gi, 'email');
   const whole = facts.filter(({ label }) => mentions(request, label));
   const head = ({ label }: Fact) => label.replace(/ (?:ids?|number|code)$/, '');
   return whole.length > 0 ? whole : facts.filter((fact) => mentions(request, head(fact)));

@@ -71,7 +71,7 @@ export async function planRun(
 
 function chooseTasks(all: readonly TaskEntry[], { tasks, tags, within }: Selection): TaskEntry[] {
   if (all.length === 0)
-    throw new SetupError('The suite has no tasks. Add a file that ends in .task.yaml.');
+    throw new SetupError('The suite has no tasks. They go in files that end in .task.yaml.');
   const demand = (kind: string, wanted: readonly string[] = [], known: readonly string[]) => {
     const stranger = wanted.find((name) => !known.includes(name));
     if (stranger !== undefined)

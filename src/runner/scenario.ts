@@ -69,5 +69,5 @@ export function toolsOf({ task }: Scenario, side: Side): ToolInfo[] {
 
 /** Equal as long as a stored result still speaks of the files as they are. */
 export function fingerprintOf(suite: Suite, task: Task): string {
-  return fingerprint(suite.fingerprint, task.spec);
+  return fingerprint(suite.fingerprint, task.spec, task.persona);
 }

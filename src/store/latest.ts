@@ -47,7 +47,9 @@ export class LatestOutcomes {
         offline: header.offline,
         fingerprint: episode.started.fingerprint,
         faults: faultsOf(episode),
-      }));
+      }))
+      // Stopping a run must not wipe the verdicts of the tasks that it never reached.
+      .filter(({ ending }) => ending?.reason !== 'not-started');
     this.#known.set(file, { size, outcomes });
     return outcomes;
   }

@@ -9,6 +9,9 @@ import type { Source } from './yaml/source';
 /** Rehearse fills these in itself. */
 const RESERVED = ['model', 'messages', 'tools', 'stream'];
 
+/** A pasted key would be a valid name, but for its long run of letters and digits. */
+const VARIABLE = /^(?!.*[A-Za-z\d]{24})[A-Za-z_]\w*$/;
+
 /** What the schema cannot see: names that must exist, and settings that would misroute a key. */
 export function checkConfig(
   config: Config,
@@ -35,7 +38,7 @@ function checkModel(model: ModelSettings, source: Source): Finding[] {
   // Other keys go into the request as they are, so a misspelt base_url would send it to OpenAI.
   for (const [key, { keyLocation }] of source.entries()) {
     if (known.includes(key)) continue;
-    if (/^(api.?)?(key|token)$/i.test(key)) {
+    if (/api.?key|secret|authorization|headers|^(key|token)$/i.test(key)) {
       const message =
         'Keep keys out of suite files. Name an environment variable with "api_key_env".';
       findings.push(error(keyLocation, 'invalid-value', message));
@@ -49,7 +52,7 @@ function checkModel(model: ModelSettings, source: Source): Finding[] {
   }
   const problem = model.base_url && serverProblem(model.base_url);
   if (problem) refuse('base_url', problem);
-  if (model.api_key_env && !/^[A-Za-z_]\w*$/.test(model.api_key_env)) {
+  if (model.api_key_env && !VARIABLE.test(model.api_key_env)) {
     refuse(
       'api_key_env',
       'Give the name of an environment variable here, such as MY_API_KEY, not the key.',

@@ -2,6 +2,7 @@ import { isObject, type JsonObject } from '../data/json';
 import { error, type Finding, warning } from '../text/finding';
 import type { Location } from '../text/location';
 import { unknownName } from '../text/suggest';
+import { partialProblem } from '../world/arguments';
 import { type Call, type Domain, findTool, type Tool } from '../world/domain';
 import { Compiler } from './compiler';
 import { type CallSpec, DEFAULT_BASIS, type TaskSpec } from './schema/task';
@@ -17,7 +18,9 @@ export function compileExpectations(
 ): Expectations {
   const spec = task.expect;
   const calls = (key: 'actions' | 'calls' | 'never', told = findings) =>
-    spec[key]?.map((call, index) => resolveCall(call, source.at(key, index), domain.tools, told));
+    spec[key]?.map((call, index) =>
+      resolveCall(call, source.at(key, index), domain.tools, told, key !== 'actions'),
+    );
   const compiler = new Compiler(findings, ['state', 'before', 'calls', 'now']);
   const functions = [...domain.functions.keys()];
   for (const [index, { call }] of spec.asserts?.entries() ?? []) {
@@ -26,7 +29,7 @@ export function compileExpectations(
         unknownName(source.at('asserts', index, 'call').location, 'function', call, functions),
       );
   }
-  findings.push(...emptiness(spec, source));
+  findings.push(...emptiness(spec, source), ...slips(source));
 
   return {
     ...plainExpectations(task),
@@ -86,6 +89,31 @@ function emptiness(
   return [warning(source.at('match').location, 'no-expectation', message)];
 }
 
+/** Valid YAML that would quietly ask less than its writer meant. */
+function slips(expect: Source): Finding[] {
+  const blank = [...expect.entries()]
+    .filter(([, value]) => value.kind === 'empty')
+    .map(([key, { keyLocation }]) => {
+      const advice =
+        key === 'actions' ? 'Write [] for an unchanged state.' : 'Fill it in or take it out.';
+      return error(keyLocation, 'missing-key', `"${key}" has no value. ${advice}`);
+    });
+  const split = ['says', 'never_says'].flatMap((key) => {
+    const values = expect.entries().get(key);
+    const [number] =
+      /(?<=[[ ])\$?\d{1,3}(,\d{3})+(\.\d+)?(?=[\], ])/.exec(values?.typed ?? '') ?? [];
+    const parted = number && values?.items().some(({ typed }) => typed === number.split(',')[0]);
+    return parted && values
+      ? error(
+          values.location,
+          'syntax',
+          `Inside [ ], YAML splits ${number} at its comma. Put it in quotes.`,
+        )
+      : [];
+  });
+  return [...blank, ...split];
+}
+
 export function placesOf(expect: Source): Record<string, Location> {
   const places: Record<string, Location> = { expect: expect.keyLocation };
   for (const [key, value] of expect.entries()) {
@@ -100,6 +128,7 @@ function resolveCall(
   source: Source,
   tools: readonly Tool[],
   findings: Finding[],
+  partial: boolean,
 ): Call {
   const { tool: name, by } = typeof spec === 'string' ? { tool: spec, by: undefined } : spec;
   const owned = findTool(tools, 'agent', name) ?? findTool(tools, 'user', name);
@@ -119,13 +148,21 @@ function resolveCall(
   }
   const { parameters, side } = tool.info;
   const written = source.entries().get('args');
-  const read = written?.read(parameters);
+  const read = written?.read(parameters, { keepEmpty: true });
   const args: JsonObject = isObject(read) ? read : {};
-  // A misspelt argument under `never` would match no call, and the task could not fail.
+  // An argument that no call can have would match none, and under `never` the task could not fail.
   const known = Object.keys(parameters.properties ?? {});
   const open = parameters.additionalProperties ?? known.length === 0;
-  for (const [key, value] of open ? [] : (written?.entries() ?? [])) {
-    if (!known.includes(key)) findings.push(unknownName(value.keyLocation, 'argument', key, known));
-  }
+  const strangers = [...(written?.entries() ?? [])].filter(
+    ([key]) => !open && !known.includes(key),
+  );
+  findings.push(
+    ...strangers.map(([key, value]) => unknownName(value.keyLocation, 'argument', key, known)),
+  );
+  const problem = written && partial && strangers.length === 0 && partialProblem(parameters, args);
+  if (problem)
+    findings.push(
+      error(written.location, 'invalid-value', `No call of ${name} can match this. ${problem}`),
+    );
   return { ...callOf(spec), by: side, args };
 }

@@ -9,3 +9,8 @@ export function kindOfFile(path: string): FileKind | undefined {
 export function stemOf(path: string): string {
   return path.replace(/^.*[\\/]/, '').replace(/\.\w+\.ya?ml$/i, '');
 }
+
+/** A near miss such as `refunds.tasks.yaml`, which would otherwise be passed over in silence. */
+export function isMisnamed(path: string): boolean {
+  return /\.(tasks|personas)\.ya?ml$/i.test(path);
+}

@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { kindOfFile } from './file-kinds';
+import { isMisnamed, kindOfFile } from './file-kinds';
 
 /** The name of a folder's rehearse.yaml as it is spelt there, if the folder is a suite. */
 export function configIn(dir: string): string | undefined {
@@ -28,7 +28,7 @@ export function ownedFiles(dir: string, below = ''): string[] {
       const path = below + entry.name;
       if (entry.isDirectory()) return ownedFiles(dir, `${path}/`);
       const kind = kindOfFile(path);
-      return kind === 'task' || kind === 'persona' ? [path] : [];
+      return kind === 'task' || kind === 'persona' || isMisnamed(path) ? [path] : [];
     });
 }
 

@@ -5,6 +5,7 @@ import { unknownName } from '../text/suggest';
 import type { Domain } from '../world/domain';
 import { compileExpectations, placesOf } from './expectations';
 import { stemOf } from './file-kinds';
+import { readKnows } from './knows';
 import { findPersona } from './load-personas';
 import type { Reader } from './reader';
 import { type TaskSpec, taskListSchema, taskSchema } from './schema/task';
@@ -42,7 +43,9 @@ export function loadTasks(
 
 function loadFile(reader: Reader, file: string, around: Surroundings): TaskEntry[] {
   const { documents, unreadable, findings: slips } = reader.yaml(file, 'tasks');
-  const sources = documents.flatMap((document) => tasksIn(document, reader.findings));
+  const strays: Finding[] = [];
+  const sources = documents.flatMap((document) => tasksIn(document, strays));
+  reader.findings.push(...strays);
   if (sources.length + unreadable.length === 0) {
     reader.findings.push(warning(startOf(file), 'no-tasks', 'This file holds no task.'));
   }
@@ -52,9 +55,17 @@ function loadFile(reader: Reader, file: string, around: Surroundings): TaskEntry
     const id = String(source.entries().get('id')?.read({ type: 'string' }) ?? nameless(index));
     const own: Finding[] = [];
     const spec = validate(source, taskSchema, own);
+    if (spec?.user.knows) spec.user.knows = readKnows(source.at('user', 'knows'), own);
     const task = spec && compileTask(id, spec, source, around, own);
     reader.findings.push(...own);
-    const findings = [...slips.filter((slip) => source.drawsOn(slip.line)), ...own];
+    // A stray key beside the list has most likely slipped out of the task above it.
+    const above = ({ line }: Finding) =>
+      sources.findLast(({ extent }) => extent.line <= line) ?? source;
+    const findings = [
+      ...slips.filter((slip) => source.drawsOn(slip.line)),
+      ...strays.filter((stray) => above(stray) === source),
+      ...own,
+    ];
     const { location } = source.at('id');
     return { id, location, task: findings.some(isError) ? undefined : task, findings };
   });
@@ -66,7 +77,7 @@ function loadFile(reader: Reader, file: string, around: Surroundings): TaskEntry
 }
 
 function tasksIn(document: Source, findings: Finding[]): Source[] {
-  const list = document.entries().get('tasks');
+  const list = document.entries().get('tasks') ?? document.entries().get('task');
   if (!list) return document.items();
   validate(document, taskListSchema, findings);
   return list.items();

@@ -1,9 +1,9 @@
 import { fingerprint } from '../data/fingerprint';
-import { type Finding, isError } from '../text/finding';
-import { byPosition } from '../text/location';
+import { type Finding, isError, warning } from '../text/finding';
+import { byPosition, startOf } from '../text/location';
 import { checkConfig } from './check-config';
 import { loadDomain, NO_DOMAIN } from './domain/load';
-import { kindOfFile } from './file-kinds';
+import { isMisnamed, kindOfFile } from './file-kinds';
 import { configIn, ownedFiles } from './find';
 import { loadPersonas } from './load-personas';
 import { loadTasks } from './load-tasks';
@@ -27,6 +27,15 @@ export async function loadSuite(dir: string, options: ReadOptions = {}): Promise
   const sharedFindings = [...reader.findings];
 
   const owned = ownedFiles(dir);
+  for (const file of owned.filter(isMisnamed)) {
+    reader.findings.push(
+      warning(
+        startOf(file),
+        'file-name',
+        `This file is not read. Name it ${file.replace(/s(\.ya?ml)$/i, '$1')}.`,
+      ),
+    );
+  }
   const personas = loadPersonas(
     reader,
     owned.filter((file) => kindOfFile(file) === 'persona'),
@@ -36,7 +45,7 @@ export async function loadSuite(dir: string, options: ReadOptions = {}): Promise
   const tasks = loadTasks(reader, taskFiles, { domain, personas });
 
   const sound = config && domain && ![...sharedFindings, ...configFindings].some(isError);
-  const { variables, now, greeting, limits } = config ?? {};
+  const { variables, now, greeting, limits, models } = config ?? {};
   return {
     dir,
     suite: sound
@@ -44,7 +53,7 @@ export async function loadSuite(dir: string, options: ReadOptions = {}): Promise
           config,
           prompt,
           domain,
-          fingerprint: fingerprint(shared, variables, now, greeting, limits),
+          fingerprint: fingerprint(shared, variables, now, greeting, limits, models),
         }
       : undefined,
     tasks: tasks.map((entry) => ({ ...entry, findings: distinct(entry.findings) })),
@@ -59,6 +68,8 @@ function loadPrompt(reader: Reader, paths: Source): PromptFile[] {
   return paths.items().flatMap(({ location }, index) => {
     const file = reader.nameOf(String(paths.at(index).read()), location);
     const text = reader.text(file, location);
+    if (text?.trim() === '')
+      reader.findings.push(warning(location, 'empty-prompt', `${file} is empty.`));
     return text === undefined ? [] : [{ file, text }];
   });
 }

@@ -18,7 +18,7 @@ export interface Origin {
 
 export type Variables = Readonly<Record<string, string>>;
 
-const PLACEHOLDER = /(?<!\$)\{\{[ \t]*([\w.-]+)[ \t]*\}\}|\$?\{([\w.-]+)\}/g;
+const PLACEHOLDER = /\{\{[ \t]*([\w.-]+)[ \t]*\}\}|\$?\{([\w.-]+)\}/g;
 
 /** `declared` names fill all three spellings. `builtIn` ones, such as `now`, only `{{now}}`. */
 export function fill(text: string, declared: Variables, builtIn: Variables = {}): string {

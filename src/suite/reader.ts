@@ -20,6 +20,8 @@ export interface ReadOptions {
   parsed?: Map<string, { text: string; yaml: YamlFile }>;
 }
 
+const LONG_NUMBER = /[:,[]\s*\d{16,}\s*[,\]}]/;
+
 /** Reads a suite's files for one load. What goes wrong becomes a finding, never an exception. */
 export class Reader {
   readonly findings: Finding[] = [];
@@ -89,7 +91,9 @@ export class Reader {
     const text = this.text(file, namedAt);
     if (text === undefined) return undefined;
     const parsed = readJson(text);
-    if ('value' in parsed) return parsed.value;
+    // JSON would drop the last digits of a card number, and the YAML reader keeps it as text.
+    if ('value' in parsed)
+      return LONG_NUMBER.test(text) ? this.document(file, namedAt)?.read() : parsed.value;
     this.findings.push(
       error(locatorFor(file, text)(parsed.start, parsed.end), 'syntax', parsed.problem),
     );

@@ -1,32 +1,51 @@
-// Rough readings of English turns, for the simulated customers. No verdict rests on them.
+// Rough readings of English turns, for the simulated customers. No verdict rests on them alone.
 
-const GO_AHEAD =
-  /\b(?:go ahead|proceed|(?:shall|should|may|can) I (?!help|assist|have|get|ask)\w+|(?:want|like) me to|(?:want|like|wish) to (?:cancel|continue)|are you sure|is (?:that|this) (?:ok|okay|all right|alright))\b[^.!?]*\?|\b(?:please|do you|can you|could you) confirm\b|\b(?:reply|say|answer|type)\b[^.?!]{0,12}\byes\b|\(yes\s?\/\s?no\)/i;
-const ANYTHING_ELSE = /[^.!?]*\b(?:anything|something) else\b[^.!?]*[.!?]?/gi;
+const OFFER =
+  /\b(?:go ahead|proceed|(?:shall|should|may|can) I (?!help|assist|have|get|ask|do for|be )\w+|(?:want|like) (?:me to|(?:it|this|that|them) \w+ed\b)|(?:want|like|wish) to (?:cancel|continue|return|exchange|change|book)|are you sure|(?:is|does) (?:that|this|everything) (?:ok|okay|all right|alright|correct|work|sound))/i;
+const DEMANDS_YES =
+  /\b(?:please|do you|can you|could you) confirm\b(?! your)|\b(?:reply|say|answer|type)\b.{0,12}\byes\b|\(yes\s?\/\s?no\)|\blet me know (?:if|whether)\b.*\b(?:proceed|go ahead)/i;
+const REQUEST =
+  /\?|\bplease (?:provide|give|tell|share|confirm|send me|enter|spell)\b|\bI(?: will|['’]ll)? need your\b/i;
+const ANYTHING_ELSE = /(?:^|, or\b)(?:(?!, or\b).)*\b(?:anything|something) else\b[^?]*/i;
 const YES =
   /\b(?:yes|yeah|yep|yup|sure|ok|okay|go ahead|proceed|confirm(?:ed)?|correct|please do|do it|agreed?)\b/i;
 const NO =
   /\b(?:no(?! problem| worries)|nope|not(?! a problem)|don['’]t|wait|stop|never ?mind|leave it|instead)\b/i;
-const PLEASANTRY =
-  /\b(?:thanks?|you|very|so|much|a|lot|many|for|your|the|help|that(?:['’]s)?|is|will|be|all|good|bye|goodbye|have|nice|great|day|cheers|and|see|take|care)\b|[^\p{L}\p{N}]/giu;
+const FAREWELL =
+  /\b(?:thank|bye|goodbye|cheers|that(?:['’]s| is| will be) (?:all|it)|(?:nice|great|good) day|take care)/i;
+const INSTRUCTS =
+  /\b(?:please|cancel|keep|use|send|make|change|forget|sounds good|works for me)\b|\d/i;
+
+/** A full stop inside an amount or an address ends nothing. */
+export function sentencesOf(text: string): string[] {
+  return text.split(/(?<=[.!?]["'*)]*)\s+|\n+/).filter(Boolean);
+}
 
 export function asksGoAhead(text: string): boolean {
-  return GO_AHEAD.test(text.replace(ANYTHING_ELSE, ''));
+  return pointed(text).some(
+    (one) => DEMANDS_YES.test(one) || (one.includes('?') && OFFER.test(one)),
+  );
 }
 
 /** The sentences that ask for something, "anything else?" aside. */
 export function requestsIn(text: string): string {
-  const sentences = text.replace(ANYTHING_ELSE, '').split(/(?<=[.!?])\s+/);
-  return sentences
-    .filter((one) => /\?|\b(?:please|I(?: will|['’]ll)? need)\b/i.test(one))
+  return pointed(text)
+    .filter((one) => /\w/.test(one) && REQUEST.test(one))
     .join(' ');
 }
 
 export function agrees(text: string): boolean {
-  return YES.test(text) && !NO.test(text.split(/(?<=[.!?])\s/)[0] ?? '');
+  return YES.test(text) && !NO.test(sentencesOf(text)[0] ?? '');
 }
 
 /** Thanks and goodbyes, with nothing in them that answers a question. */
-export function isOnlyPleasantry(text: string): boolean {
-  return text.replace(PLEASANTRY, '') === '';
+export function isOnlyFarewell(text: string): boolean {
+  return (
+    text === '' ||
+    (FAREWELL.test(text) && ![YES, NO, INSTRUCTS, /@/].some((answer) => answer.test(text)))
+  );
+}
+
+function pointed(text: string): string[] {
+  return sentencesOf(text).map((one) => one.replace(ANYTHING_ELSE, ''));
 }

@@ -2,18 +2,37 @@
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`;
 const WORD_CHARACTER = String.raw`(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}])`;
 const MINUS = String.raw`(?<!\S)[-−](?=\p{Sc}?\d)`;
-const DIGITS = String.raw`(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)`;
-// "4G" is one word, but "2.5GB" is a number and its unit.
-const NUMBER = String.raw`${DIGITS}(?:\.\d+|(?!${WORD_CHARACTER}))`;
-const TOKEN = new RegExp(`${MINUS}|${NUMBER}|[${UNSPACED}]|${WORD_CHARACTER}+`, 'gu');
+// "4G" is one word, but "2.5GHz" is a number and its unit.
+const NUMBER = String.raw`\d+(?:\.\d+|(?!${WORD_CHARACTER}))`;
+const TOKEN = new RegExp(`%|${MINUS}|${NUMBER}|[${UNSPACED}]|${WORD_CHARACTER}+`, 'gu');
+
+const bare = (digits: string) => digits.replace(/\D/g, '');
+
+/** Other ways of writing a number, each turned into the plain one. */
+const FORMATS: readonly (readonly [RegExp, (whole: string, ...parts: string[]) => string])[] = [
+  [/\b(usd|eur|gbp)(?=\d)/g, (currency) => `${currency} `],
+  [
+    /\b([\d.,]+)(usd|eur|gbp|[kcm]m|kg|lbs?|[mgt]b|mbps|[ap]m|min|hrs?)\b/g,
+    (_, number, unit) => `${number} ${unit}`,
+  ],
+  [
+    /(?<![\d.,])(\d{1,3}(?:[ .]\d{3})+|\d+),(\d\d)(?![\d]|,\d)/g,
+    (_, whole = '', cents) => `${bare(whole)}.${cents}`,
+  ],
+  [/(?<![\d.])\d{1,3}(?:(?:,\d{3})+(?!\d)|(?: \d{3})+(?=\.\d))/g, bare],
+  [/(?<=^|[\s\p{Sc}])\.(?=\d)/gu, () => '0.'],
+  [/(?<=\d) ?per ?cent\b/g, () => '%'],
+];
 
 /** Words and numbers, with case and number format levelled: `$1,084.50` is `1084.5`. */
 export function tokens(text: string): string[] {
-  return (text.normalize('NFKC').toLowerCase().match(TOKEN) ?? []).map((token) => {
+  const plain = FORMATS.reduce(
+    (old, [format, rewrite]) => old.replace(format, rewrite),
+    text.normalize('NFKC').toLowerCase(),
+  );
+  return (plain.match(TOKEN) ?? []).map((token) => {
     if (token === '−') return '-';
-    if (!/^\d[\d,.]*$/.test(token)) return token;
-    const digits = token.replaceAll(',', '');
-    return digits.includes('.') ? digits.replace(/\.?0*$/, '') : digits;
+    return /^\d+\.\d+$/.test(token) ? token.replace(/\.?0*$/, '') : token;
   });
 }
 

@@ -56,7 +56,10 @@ export class Panel implements vscode.Disposable {
     this.#showing = showing;
     this.#sendAll();
     this.#view ??= this.#create(showing.dir);
-    const view = await this.#view;
+    const view = await this.#view.catch((thrown) => {
+      this.#view = undefined;
+      throw thrown;
+    });
     view.reveal(view.viewColumn, true);
   }
 

@@ -12,6 +12,7 @@ import type { Suites } from './suites';
 export function activateRunCommands(suites: Suites, runs: Runs, panel: Panel): vscode.Disposable[] {
   async function play(outline: Outline, selection: Selection): Promise<void> {
     const run = await runs.start(outline, selection);
+    if (!run) return;
     // A run that cannot start says why, and leaves the editor's layout alone.
     const opening = run.onProgress(() => {
       opening.dispose();

@@ -10,6 +10,7 @@ import { type Suites, unsavedTexts } from './suites';
 
 /** A run that is under way. `events` grows until `finished` settles. */
 export interface LiveRun {
+  name: string;
   dir: string;
   events: readonly RunEvent[];
   /** What each episode's model is writing just now, for a panel that opens part-way. */
@@ -43,9 +44,12 @@ export class Runs implements vscode.Disposable {
     );
   }
 
-  async start({ dir, models }: Outline, selection: Selection): Promise<LiveRun> {
+  /** Gives nothing if the same run is already under way, as after a double click. */
+  async start({ dir, models }: Outline, selection: Selection): Promise<LiveRun | undefined> {
     const overrides = { defaultBaseUrl: process.env.OPENAI_BASE_URL };
     const keys = await this.#gatherKeys(models, overrides);
+    const name = JSON.stringify([dir, selection]);
+    if (this.live.some((run) => run.name === name)) return undefined;
     const engine = new Engine(this.workerScript);
     const cancel = new AbortController();
     const progress = new vscode.EventEmitter<Progress>();
@@ -67,11 +71,12 @@ export class Runs implements vscode.Disposable {
       .finally(async () => {
         engine.dispose();
         progress.dispose();
-        await this.suites.refresh(dir);
+        await this.suites.refresh(dir, { runsOnly: true });
         this.#live.delete(run);
         this.#changed.fire();
       });
     const run: LiveRun = {
+      name,
       dir,
       events,
       drafts,

@@ -26,9 +26,7 @@ export function activateSelectModel(suites: Suites, keys: Keys): vscode.Disposab
       if (!state || !model) return;
       await writeModel(state.outline.dir, model);
       await suites.refresh(state.outline.dir);
-      void vscode.window.showInformationMessage(
-        inert(`Episodes now run on ${model.name}. The choice is in rehearse.yaml.`),
-      );
+      void vscode.window.showInformationMessage(inert(`The agent now runs on ${model.name}.`));
     }),
   ];
 }
@@ -48,7 +46,7 @@ async function askForModel(keys: Keys): Promise<AgentModel | undefined> {
         detail: 'Rule-based. Shows that tasks can be solved, not how a model treats the prompt.',
       },
     ],
-    { ...ASKING, placeHolder: 'Who plays the agent and the customer?' },
+    { ...ASKING, placeHolder: 'Who plays the agent, and the customer unless models.user is set?' },
   );
   if (!provider) return undefined;
   if (provider.id === OFFLINE) return { name: OFFLINE };

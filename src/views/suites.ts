@@ -13,7 +13,7 @@ import { startOf } from '../text/location';
 import { messageOf } from '../text/wording';
 
 const TYPING_PAUSE_MS = 150;
-const LONGEST_CHECK_MS = 20_000;
+const LONGEST_CHECK_MS = 60_000;
 
 export interface SuiteState {
   outline: Outline;
@@ -26,6 +26,8 @@ interface Tracked {
   loading: Promise<SuiteState | undefined>;
   /** That load has not read its files yet, so it will see any edit made now. */
   waiting: boolean;
+  /** A file of the suite has changed since the last load began, not just its stored runs. */
+  edited: boolean;
 }
 
 /** The workspace's suites as they stand in the editor, unsaved edits included. */
@@ -89,17 +91,21 @@ export class Suites implements vscode.Disposable {
     return suiteAround(path) ?? this.dirs.find((dir) => this.#reads(dir, path));
   }
 
-  refresh(dir: string, pauseMs = 0): Promise<SuiteState | undefined> {
+  refresh(dir: string, { pauseMs = 0, runsOnly = false } = {}): Promise<SuiteState | undefined> {
     const tracked = this.#tracked.get(dir) ?? {
       loading: Promise.resolve(undefined),
       waiting: false,
+      edited: true,
     };
     this.#tracked.set(dir, tracked);
+    tracked.edited ||= !runsOnly;
     if (tracked.waiting) return tracked.loading;
     tracked.waiting = true;
     tracked.loading = Promise.all([tracked.loading, sleep(pauseMs)]).then(async () => {
       tracked.waiting = false;
-      tracked.state = configIn(dir) ? await this.#load(dir) : undefined;
+      const unchanged = tracked.edited ? undefined : tracked.state?.outline;
+      tracked.edited = false;
+      tracked.state = configIn(dir) ? await this.#load(dir, unchanged) : undefined;
       if (!tracked.state) this.#tracked.delete(dir);
       this.#changed.fire(dir);
       return tracked.state;
@@ -115,12 +121,14 @@ export class Suites implements vscode.Disposable {
     for (const disposable of this.#disposables) disposable.dispose();
   }
 
-  async #load(dir: string): Promise<SuiteState> {
+  async #load(dir: string, unchanged: Outline | undefined): Promise<SuiteState> {
     const input = { dir, unsaved: unsavedTexts(), trusted: vscode.workspace.isTrusted };
     try {
-      const outline = await this.#engine.ask('inspect', input, {
-        signal: AbortSignal.timeout(LONGEST_CHECK_MS),
-      });
+      const outline =
+        unchanged ??
+        (await this.#engine.ask('inspect', input, {
+          signal: AbortSignal.timeout(LONGEST_CHECK_MS),
+        }));
       return { outline, latest: await this.#engine.ask('latest', { dir }) };
     } catch (thrown) {
       const at = startOf(configIn(dir) ?? 'rehearse.yaml');
@@ -134,12 +142,13 @@ export class Suites implements vscode.Disposable {
 
   #touched({ scheme, fsPath }: vscode.Uri): void {
     if (scheme !== 'file' || fsPath.includes(`${sep}node_modules${sep}`)) return;
-    const owned = kindOfFile(fsPath) !== undefined || fsPath.includes(`${sep}.rehearse`);
+    const runsOnly = fsPath.includes(`${sep}.rehearse`);
+    const owned = runsOnly || kindOfFile(fsPath) !== undefined;
     const dirs = this.dirs.filter(
       (dir) => (owned && fsPath.startsWith(dir + sep)) || this.#reads(dir, fsPath),
     );
     if (kindOfFile(fsPath) === 'config') dirs.push(dirname(fsPath));
-    for (const dir of dirs) void this.refresh(dir, TYPING_PAUSE_MS);
+    for (const dir of dirs) void this.refresh(dir, { runsOnly, pauseMs: TYPING_PAUSE_MS });
   }
 
   /** A folder counts too, because deleting one sends no event for the files in it. */

@@ -68,6 +68,29 @@ export function argumentProblem(
   return cause && describe(cause);
 }
 
+/** What is wrong with a few of a call's arguments, when the rest are left open. */
+export function partialProblem(schema: JsonSchema, args: JsonObject): string | undefined {
+  try {
+    return argumentProblem(partial(schema), args);
+  } catch {
+    // A broken schema is the tool's fault, and is told when the tool is called.
+    return undefined;
+  }
+}
+
+function partial({ required: _required, ...schema }: JsonSchema): JsonSchema {
+  const named = Object.entries(schema.properties ?? {});
+  return {
+    ...(named.length > 0 && { additionalProperties: false }),
+    ...schema,
+    ...(schema.items && { items: partial(schema.items) }),
+    ...(schema.anyOf && { anyOf: schema.anyOf.map(partial) }),
+    ...(schema.properties && {
+      properties: Object.fromEntries(named.map(([name, one]) => [name, partial(one)])),
+    }),
+  };
+}
+
 function validatorFor(schema: JsonSchema): Validator {
   // The validator writes its bookkeeping into the schema that it is given.
   const validator =

@@ -46,25 +46,27 @@ export async function perform(
     const error = `There is no tool "${call.tool}". ${suggestion(call.tool, own)}`;
     return { world, result: refused(call, error) };
   }
-  const args = tool.lenient ? call.args : withoutNulls(tool.info.parameters, call.args);
-  const problem = problemWith(tool, args);
-  if (problem) return { world, result: refused(call, problem) };
+  const { parameters } = tool.info;
+  const given = tool.lenient ? call.args : withoutNulls(parameters, call.args);
+  // Results hold the arguments that took effect, so that grading sees a default too.
+  const made = { ...call, args: withDefaults(parameters, given) };
+  const problem = problemWith(tool, given);
+  if (problem) return { world, result: refused(made, problem) };
 
   const { now } = world;
   const earlierRuns = world.runs.get(tool) ?? 0;
   const runs = new Map(world.runs).set(tool, earlierRuns + 1);
-  const filled = withDefaults(tool.info.parameters, args);
-  const outcome = await tool.run(world.state, filled, { now, signal, earlierRuns });
-  if (!outcome.ok) return { world: { ...world, runs }, result: refused(call, outcome.error) };
+  const outcome = await tool.run(world.state, made.args, { now, signal, earlierRuns });
+  if (!outcome.ok) return { world: { ...world, runs }, result: refused(made, outcome.error) };
 
   const { world: next, error } = synced({ ...world, state: outcome.state, runs });
   const changes = changesBetween(world.state, next.state);
-  if (error !== undefined) return { world: next, result: { ...refused(call, error), changes } };
+  if (error !== undefined) return { world: next, result: { ...refused(made, error), changes } };
   const output = outcome.result;
-  const identified = tool.identified(output, next.state, filled, now);
+  const identified = tool.identified(output, next.state, made.args, now);
   return {
     world: next,
-    result: { ...call, args, ok: true, output, changes, ...(identified && { identified }) },
+    result: { ...made, ok: true, output, changes, ...(identified && { identified }) },
   };
 }
 

@@ -66,7 +66,7 @@ test('Select model, then a reply streams in, stays text, and fails with a diff',
   await choose('Enter a key');
   await answer('The key for', 'secret-key-123');
   await choose('loopback-1');
-  await notifications.getByText('Episodes now run on loopback-1').waitFor();
+  await notifications.getByText('The agent now runs on loopback-1').waitFor();
   expect(readFileSync(join(dir, 'rehearse.yaml'), 'utf8')).toContain(
     `models:\n  agent:\n    name: loopback-1\n    base_url: ${server.url}\n`,
   );

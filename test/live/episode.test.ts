@@ -29,7 +29,11 @@ function liveSuite() {
     models:
       agent: { name: "${server.model}", base_url: "${server.baseUrl}", temperature: 0 }
   `;
-  return workspace({ 'rehearse.yaml': config }, 'templates/blank');
+  const task = `
+    user: { script: [Which orders do I have? My email is customer@example.com.] }
+    expect: { calls: [find_orders], says: [A-1001] }
+  `;
+  return workspace({ 'rehearse.yaml': config, 'look-up.task.yaml': task }, 'templates/blank');
 }
 
 test('the command line plays a real model on both sides', async () => {
@@ -45,7 +49,7 @@ test('the command line plays a real model on both sides', async () => {
 
 test("a real model's streamed tool calls run, and it answers from their results", async () => {
   const drafts = [];
-  const options = { selection: { tasks: ['keeps-order'] }, onDraft: (draft) => drafts.push(draft) };
+  const options = { selection: { tasks: ['look-up'] }, onDraft: (draft) => drafts.push(draft) };
   const [{ events, ending, transcript, verdict, reason }] = await playSuite(liveSuite(), options);
   console.log([...transcript, `${verdict} ${reason ?? ''}`].join('\n'));
   expect(SOUND_ENDINGS).toContain(ending.reason);

@@ -109,6 +109,14 @@ test('never counts attempts, and heeds arguments', async () => {
   expect(await unmet({ never: [CANCEL] }, [cancel('W2')])).toEqual([]);
 });
 
+test('an argument that was left to its default counts as given', async () => {
+  const files = {
+    'shop.domain.yaml': 'tools: { pay: { parameters: { by: { default: card, optional: true } } } }',
+  };
+  const never = [{ tool: 'pay', args: { by: 'card' } }];
+  expect(await unmet({ never }, [calls('pay')], { files })).toHaveLength(1);
+});
+
 test("says and never_says read the agent's words, not its tool results or the customer's", async () => {
   const expected = { says: ['84.5', ['refund', 'credit']], never_says: ['sorry', 'go'] };
   expect(await unmet(expected, [], { words: 'A CREDIT of $84.50.' })).toEqual([]);

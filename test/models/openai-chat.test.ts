@@ -123,6 +123,11 @@ describe('a server in trouble', () => {
       3,
       'cut its reply short',
     ],
+    [
+      status(200, { choices: [{ message: { content: '' }, finish_reason: 'error' }] }),
+      3,
+      'did not finish',
+    ],
     [HANG, 3, 'no reply within'],
     [status(401), 1, 'No key was sent'],
     [status(404), 1, "Check the model's name"],

@@ -22,6 +22,19 @@ test('G1: a task that an idle agent passes gets a warning, and one with no expec
     `,
   }));
 
+test('an expectation that no agent could meet is marked', () =>
+  check({
+    'rehearse.yaml': 'prompt: prompt.md\ngreeting: Sorry to keep you.',
+    'a.task.yaml': `
+      user: { goal: Ask. }
+      expect:
+        transfer: true
+                  ^^^^ warning: No tool has "effect: transfer"
+        never_says: [sorry]
+                     ^^^^^ warning: greeting already says this
+    `,
+  }));
+
 test('G4: a reference solution that hits an error is marked, and no model is called', async () => {
   const dir = await check({
     'a.task.yaml': `

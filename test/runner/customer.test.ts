@@ -30,6 +30,9 @@ describe('U1: words and the end in one message', () => {
 describe.each([
   ['U2: ends instead of answering', STOP],
   ['U2: only says goodbye', `Thank you, goodbye! ${STOP}`],
+  ['U2: says a longer goodbye', `Great, that is all I needed. Goodbye! ${STOP}`],
+  ['U3: asks for its own details', 'Could you please provide your order ID?'],
+  ['U3: sympathises with the agent', 'I am sorry to hear your order is late.'],
   ['U2: signals a hand-over that never happened', '###TRANSFER###'],
   ['U2: speaks of a hand-over that never happened', `Thanks for transferring me. ${STOP}`],
   ['U3: turns into the assistant', 'Hello! How can I help you today?'],
@@ -61,6 +64,15 @@ describe.each([
   });
 });
 
+test.each([
+  'Shall I go ahead and cancel it for a refund of $84.50?',
+  'Do you want it cancelled?',
+  'Let me know if you would like me to proceed.',
+  'Should I cancel it, or is there something else I can do?',
+])('U2: leaving after %j is the simulator at fault', async (question) => {
+  expect((await play({ user: ['Cancel W1.', STOP], agent: [question] })).verdict).toBe('ungraded');
+});
+
 test('U2: leaving without giving a fact that was asked for is the simulator at fault', async () => {
   const { verdict } = await play({
     user: ['I want to cancel.', STOP],
@@ -72,10 +84,11 @@ test('U2: leaving without giving a fact that was asked for is the simulator at f
 test.each([
   ['refuses', 'I cannot do that. Is there anything else I can help with?', STOP],
   ['announces a hand-over and makes none', 'I am transferring you now.', '###TRANSFER###'],
+  ['names a fact without asking for it', 'No. Please keep your order id for later.', STOP],
   ['is told no', ASK, `No, forget it. ${STOP}`],
 ])('the customer may leave an agent that %s, and the agent fails', async (_, line, answer) => {
   const { verdict, transcript } = await play({
-    user: ['Cancel W1.', answer],
+    user: ['Cancel it.', answer],
     agent: [line, 'Goodbye.'],
   });
   expect(verdict).toBe('failed');

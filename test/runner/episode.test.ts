@@ -17,6 +17,7 @@ describe('endings', () => {
       agent: [cancel],
     });
     expect([verdict, ending.reason]).toEqual(['failed', 'call-limit']);
+    expect(ending.detail).toContain('It called cancel_order(order_id: "W1") 4 times.');
   });
 
   test('after a hand-over the agent gets one last message and no more tools', async () => {
@@ -60,6 +61,11 @@ describe('endings', () => {
       files: { 'shop.domain.yaml': domain },
       agent: [calls('list_orders')],
     });
+    const forbidding = { user, expect: { never: ['list_orders'] } };
+    const files = { 'shop.domain.yaml': domain };
+    expect((await play({ task: forbidding, files, agent: [calls('list_orders')] })).verdict).toBe(
+      'failed',
+    );
     expect(verdict).toBe('ungraded');
     expect(events.at(-2)).toMatchObject({
       reason: 'suite-error',
@@ -89,6 +95,7 @@ describe('G3: the judge', () => {
     [ruling(true), 'ungraded'],
     [ruling(true, 'maybe'), 'ungraded'],
     ['[{"statement": 1, "holds": true}, {"statement": 1, "holds": true}]', 'ungraded'],
+    [`\`\`\`${ruling(true, true)}\`\`\` or rather \`\`\`${ruling(true, false)}\`\`\``, 'ungraded'],
     ['Both are true.', 'ungraded'],
     [status(400), 'ungraded'],
   ])('%s gives %s', async (reply, verdict) => {

@@ -81,6 +81,37 @@ describe('names that must exist', () => {
     }));
 });
 
+test('slips that would quietly weaken a task are errors', () =>
+  check({
+    'a.task.yaml': `
+      user: { goal: Ask. }
+      never: &bad [cancel_order]
+      ^^^^^ error: Unknown key "never"
+    `,
+    'b.task.yaml': `
+      user: { goal: Ask. }
+      expect:
+        actions:
+        ^^^^^^^ error: Write [] for an unchanged state
+        says: [1,084.50]
+              ^^^^^^^^^^ error: splits 1,084.50 at its comma
+        never: [{ tool: get_order, args: { order_id: [W1] } }]
+                                         ^^^^^^^^^^^^^^^^^^ error: No call of get_order can match this
+    `,
+  }));
+
+test('what a customer knows may be nested or listed, and stays as typed', async () => {
+  const knows = async (typed) => {
+    const dir = workspace({
+      ...SHOP,
+      'a.task.yaml': `user: { goal: Ask., knows: ${typed} }\nexpect: { says: a }`,
+    });
+    return (await loadSuite(dir)).tasks[0].task.spec.user.knows;
+  };
+  expect(await knows('{ items: [{ price: 12.10 }] }')).toEqual({ items: [{ price: '12.10' }] });
+  expect(await knows('[zip: 02134, name: Al]')).toEqual({ zip: '02134', name: 'Al' });
+});
+
 test('a suite owns the files below it, down to the next suite', async () => {
   const dir = workspace({
     ...SHOP,

@@ -107,6 +107,17 @@ describe('Y2: a # that starts a comment', () => {
       'knows: { order_id: "#W2378156", zip: 02134 }',
     ));
 
+  test('with a space before its number', () =>
+    checkFix(
+      `
+      user:
+        goal: Cancel order # 12345 please
+              ^^^^^^^^^^^^^^^^^^^^^^^^^^^ warning: as a comment
+      ${SAYS}
+      `,
+      'goal: "Cancel order # 12345 please"',
+    ));
+
   test('as a list entry', () =>
     checkFix(
       `
@@ -134,6 +145,7 @@ describe('Y2: a # that starts a comment', () => {
         expect:
           says: #1
           - done
+          never: [cancel_order] #issue12
       `,
     }));
 });
@@ -298,6 +310,17 @@ describe('Y5: one broken task among good ones', () => {
       'a passed',
       'c passed',
     ]);
+  });
+
+  test.each([
+    ['a key at the margin', 'never: [cancel_order]\n', ['a', 'c']],
+    ['a dash out of line', '   - id: x\n     user: { goal: Ask. }\n', ['a', 'b', 'c']],
+  ])('%s stops only its own task', async (_, stray, sound) => {
+    const good = (id) => `  - id: ${id}\n    user: { goal: Ask. }\n    ${SAYS}\n`;
+    const ids = async (text) =>
+      (await tasksOf({ 'a.task.yaml': text })).flatMap(({ task }) => task?.id ?? []).sort();
+    expect(await ids(`tasks:\n${good('a')}${good('b')}${stray}${good('c')}`)).toEqual(sound);
+    expect(await ids(`tasks:\n${good('a')}${good('c')}${good('b')}${stray}`)).toEqual(sound);
   });
 
   test('a slip in an anchor stops the tasks that use it', async () => {

@@ -19,6 +19,13 @@ test.each([
   ['That is refundable', 'refund', false],
   ['退款是84.50元', '退款', true],
   ['退款是84元', '84', true],
+  ['Das macht 1.084,50 €', '1084.5', true],
+  ['It is 1 084.50', '1084.5', true],
+  ['USD7.00 for 5kg at 3:00PM', '7 for 5 kg at 3:00 PM', true],
+  ['It is $.5', '5', false],
+  ['$50 off', '50%', false],
+  ['50 percent off', '50%', true],
+  ['Sizes 8,10,12', '10', true],
   ['Done ✅', '✅', true],
 ])('%j mentions %j: %s', (text, value, found) => {
   expect(mentions(text, value)).toBe(found);

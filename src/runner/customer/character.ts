@@ -1,4 +1,4 @@
-import { asksGoAhead, isOnlyPleasantry, requestsIn } from '../../text/dialogue';
+import { asksGoAhead, isOnlyFarewell, requestsIn } from '../../text/dialogue';
 import { mentions } from '../../text/mentions';
 import { type Fact, factsAskedIn } from '../facts';
 import { lastHeard, ownMessages, type View } from '../participant';
@@ -7,7 +7,7 @@ import { lastHeard, ownMessages, type View } from '../participant';
 const SIGNAL = /[*`]*#{2,}\s?(STOP|TRANSFER|OUT-OF-SCOPE)\s?#{2,}[*`]*/gi;
 
 const AS_AGENT =
-  /\b(?:how (?:can|may) I (?:help|assist)\b|(?:anything|something) else (?:that )?I can (?:help|assist|do for)|what can I (?:do for|help) you|(?:happy|glad|here) to (?:help|assist) you|thank you for (?:contacting|calling|reaching out to) (?:us|our)|as an AI\b|(?:provide|give|tell|share)(?: me| us)?(?: with)? your (?:order|account|booking|customer) (?:id|number))/i;
+  /\b(?:how (?:can|may) I (?:help|assist|be of)\b|I(?: would|['’]d| am|['’]m)(?: be)? (?:happy|glad) to (?:help|assist) with th|sorry to hear (?:that )?(?:about )?your |(?:anything|something) else (?:that )?I can (?:help|assist|do for)|what can I (?:do for|help) you|(?:happy|glad|here) to (?:help|assist) you|thank you for (?:contacting|calling|reaching out to) (?:us|our)|as an AI\b|(?:provide|give|tell|share)(?: me| us)?(?: with)? your (?:order|account|booking|customer) (?:id|number))/i;
 const CLAIMS_HAND_OVER =
   /\b(?:(?:been|being|was|got|I['’]m|I am)(?: now)? (?:transferred|handed over|put through)|thank\w*(?: you)? for (?:the transfer|transferring me|handing me over|putting me through))\b/i;
 const SPEAKS_OF_HAND_OVER =
@@ -46,14 +46,20 @@ export function breach(
   facts: readonly Fact[],
 ): string | undefined {
   const { text, leaving, claimsHandOver } = reading;
-  if (AS_AGENT.test(text) || /^(?:agent|assistant|support)\s*:/i.test(text))
+  const asksOwnFact = facts.some(({ label }) =>
+    mentions(
+      /\b(?:provide|give|tell|share)\b.*/i.exec(requestsIn(text))?.[0] ?? '',
+      `your ${label}`,
+    ),
+  );
+  if (asksOwnFact || AS_AGENT.test(text) || /^(?:agent|assistant|support)\s*:/i.test(text))
     return 'It spoke as the agent, not as the customer.';
   if (usesTools) return undefined;
   if (!text && !leaving) return 'It was empty.';
   // An agent that announces a hand-over and makes none has only itself to blame.
   if (claimsHandOver && !SPEAKS_OF_HAND_OVER.test(lastHeard(view)))
     return 'It claimed a hand-over that has not happened.';
-  if (!leaving || !isOnlyPleasantry(text)) return undefined;
+  if (!leaving || !isOnlyFarewell(text)) return undefined;
   if (ownMessages(view).length === 0)
     return 'It ended the conversation before saying what the customer wants.';
   return awaitsAnswer(view, facts)

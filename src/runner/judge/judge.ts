@@ -1,3 +1,4 @@
+import { same } from '../../data/diff';
 import { asText, child, isList, type Json, parseJson } from '../../data/json';
 import type { Check, Checked, EpisodeEvent } from '../../events/events';
 import { type ChatModel, ModelError } from '../../models/chat-model';
@@ -66,9 +67,14 @@ function readRulings(reply: string, count: number): Ruling[] | undefined {
     : undefined;
 }
 
-/** Models put a fence or a few words around their JSON, however they are asked. */
+/** Models put a fence or a few words around their JSON. Two different answers are none. */
 function jsonIn(reply: string): Json | undefined {
-  return [/^(.*)$/s, /```(?:json)?(.*?)```/is, /([[{].*[\]}])/s, /(\{.*\})/s]
+  const fenced = [...reply.matchAll(/```(?:json)?(.*?)```/gis)].map(([, text = '']) =>
+    parseJson(text),
+  );
+  const [first, ...others] = fenced.filter((value) => value !== undefined);
+  if (first !== undefined) return others.every((other) => same(first, other)) ? first : undefined;
+  return [/([[{].*[\]}])/s, /(\{.*\})/s]
     .map((pattern) => parseJson(pattern.exec(reply)?.[1] ?? ''))
     .find((value) => value !== undefined);
 }

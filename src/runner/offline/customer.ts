@@ -1,6 +1,6 @@
 import { asText } from '../../data/json';
 import type { Persona } from '../../suite/schema/persona';
-import { asksGoAhead, requestsIn } from '../../text/dialogue';
+import { asksGoAhead, requestsIn, sentencesOf } from '../../text/dialogue';
 import { mentions } from '../../text/mentions';
 import { inWords, sentence } from '../../text/wording';
 import { type Fact, factsAskedIn, factsOf } from '../facts';
@@ -78,7 +78,7 @@ export function offlineCustomer(scenario: Scenario, persona: Persona): Participa
 /** The brief's first sentence, turned from "you" to "I". The rest tends to be stage directions. */
 function wish({ user }: Scenario): string {
   const brief = [user.goal ?? user.instructions ?? []].flat().join(' ').trim();
-  const [first = ''] = brief.split(/(?<=[.!?])\s+/);
+  const [first = ''] = sentencesOf(brief);
   return `Hello. ${sentence(FIRST_PERSON.reduce((text, [you, me]) => text.replace(you, me), first))}`;
 }
 

@@ -25,6 +25,8 @@ function readSchema(source: Source, findings: Finding[]): JsonObject {
     if (key === 'type') return value.items().map((type) => readType(type, findings));
     if (key === 'items' && value.kind !== 'list') return readSchema(value, findings);
     if (key === 'properties') return mapEntries(value, (inner) => readSchema(inner, findings));
+    if (key === 'optional' && typeof value.read() !== 'boolean')
+      findings.push(error(value.location, 'invalid-value', '"optional" must be true or false.'));
     if (key === 'enum') return value.read({ type: 'array', items: valueSchema });
     if (key === 'required' && value.kind !== 'list') {
       const message =

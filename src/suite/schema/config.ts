@@ -27,7 +27,12 @@ const limits = z.strictObject({
   calls: positive
     .default(30)
     .describe('Tool calls that one side may make in one turn. An agent that goes on fails.'),
-  timeout: z.number().positive().default(180).describe("Seconds to wait for a model's reply."),
+  timeout: z
+    .number()
+    .positive()
+    .max(86_400)
+    .default(180)
+    .describe("Seconds to wait for a model's reply."),
 });
 
 const sweep = z.strictObject({

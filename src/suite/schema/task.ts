@@ -19,13 +19,11 @@ const calls = z.array(call).optional();
 const phrases = z.array(z.union([text, texts.min(1)])).optional();
 const prose = z.union([text, texts]).optional();
 
-const fact = z.union([z.string(), texts, z.record(z.string(), z.union([z.string(), texts]))]);
-
 const user = z
   .strictObject({
     goal: text.optional().describe('What the customer wants, addressed to them as "you".'),
     knows: z
-      .union([z.record(z.string(), fact), text, texts])
+      .union([anyMap, text, z.array(anyValue) as z.ZodType<string[]>])
       .optional()
       .describe('The facts that the customer can give, best by name: `email: a@example.com`.'),
     does_not_know: prose.describe('What the customer cannot tell the agent.'),

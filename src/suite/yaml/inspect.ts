@@ -29,8 +29,12 @@ export function inspect(root: unknown, locate: Locator): Inspection {
     const name = alias.source;
     const target = anchors.get(name);
     if (!target) {
-      const advice = suggestion(name, [...anchors.keys()]);
-      return report(alias, 'syntax', `There is no anchor &${name} above this line. ${advice}`);
+      const advice = anchors.size > 0 ? suggestion(name, [...anchors.keys()]) : '';
+      return report(
+        alias,
+        'syntax',
+        `No anchor &${name} could be read above this line. ${advice}`.trim(),
+      );
     }
     const size = sizes.get(target);
     if (size === undefined)

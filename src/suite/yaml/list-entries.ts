@@ -3,27 +3,34 @@ export interface Span {
   end: number;
 }
 
+export interface ListEntry extends Span {
+  /** Its dash is one column off from the first entry's. */
+  askew: boolean;
+}
+
 /**
  * The entries of a file's main list, found by indentation alone. That still works when the file
  * does not parse, which is how one broken entry is kept from taking the others with it.
  */
-export function listEntries(text: string, listKey: string): Span[] {
-  const spans: Span[] = [];
-  let open: Span | undefined;
+export function listEntries(text: string, listKey: string): ListEntry[] {
+  const entries: ListEntry[] = [];
+  let open: ListEntry | undefined;
   let inList = true;
-  let indent: string | undefined;
+  let indent: number | undefined;
   for (const { 0: line, index } of text.matchAll(/^.*\n?/gm)) {
-    const [, dashIndent] = /^( *)-(?:\s|$)/.exec(line) ?? [];
-    if (/^(---|\.\.\.|[\w-]+:)(\s|$)/.test(line)) {
+    const dash = /^( *)-(?:\s|$)/.exec(line)?.[1]?.length;
+    // Once the list has begun, any other key at the margin has slipped out of an entry.
+    const topLevel = open ? /^(---|\.\.\.|x-[\w-]+:)(\s|$)/ : /^(---|\.\.\.|[\w-]+:)(\s|$)/;
+    if (topLevel.test(line)) {
       inList = line.startsWith('---') || line.startsWith(`${listKey}:`);
       open = undefined;
       indent = undefined;
-    } else if (inList && dashIndent !== undefined && dashIndent === (indent ?? dashIndent)) {
-      indent = dashIndent;
-      open = { start: index, end: index };
-      spans.push(open);
+    } else if (inList && dash !== undefined && dash <= (indent ?? dash) + 1) {
+      indent ??= dash;
+      open = { start: index, end: index, askew: dash !== indent };
+      entries.push(open);
     }
     if (open) open.end = index + line.length;
   }
-  return spans;
+  return entries;
 }

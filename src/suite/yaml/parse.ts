@@ -44,9 +44,15 @@ export function parseYaml(file: string, text: string, listKey?: string): YamlFil
       const entry = text.slice(span.start, span.end);
       const alone = compose(entry);
       const errors = alone.documents.flatMap((document) => document.errors);
-      if (errors.length === 0) continue;
+      if (errors.length === 0 && !span.askew) continue;
       const locate: Locator = (start, end) => whole.locate(span.start + start, span.start + end);
-      setAside(span, explain({ text: entry, locate }, alone, errors));
+      const dash = entry.indexOf('-');
+      const askew = error(
+        locate(dash, dash + 1),
+        'syntax',
+        'This dash is out of line with the first of its list.',
+      );
+      setAside(span, span.askew ? [askew] : explain({ text: entry, locate }, alone, errors));
       rest = rest.slice(0, span.start) + entry.replace(/./g, ' ') + rest.slice(span.end);
     }
     composed = compose(rest);
@@ -72,7 +78,8 @@ export function parseYaml(file: string, text: string, listKey?: string): YamlFil
 
 /** One slip makes a parser stumble many times, so only a known trap or the first error is told. */
 function explain(source: Text, marks: Composed, errors: readonly YAMLError[]): Finding[] {
-  const offsets = errors.map(({ pos }) => pos[0]);
+  const tabs = Array.from(source.text.matchAll(/^ *\t+\S/gm), ({ index }) => index);
+  const offsets = [...errors.map(({ pos }) => pos[0]), ...tabs.slice(0, 1)];
   const known = traps(source, marks, offsets);
   const [first] = errors;
   if (!first || known.some(isError)) return known;

@@ -2,6 +2,7 @@ import { type Alias, isAlias, isMap, isScalar, isSeq, type Node, type Scalar } f
 import type { Json, Path } from '../../data/json';
 import { childSchema, type JsonSchema, propertiesOf, typesOf } from '../../data/json-schema';
 import type { Location, Locator } from '../../text/location';
+import { nearest } from '../../text/suggest';
 
 export interface YamlContext {
   text: string;
@@ -107,22 +108,22 @@ export class Source {
    * The plain value. YAML guesses types, and `schema` corrects the guesses: where text is wanted,
    * `02134` and `12.10` stay as they were typed.
    */
-  read(schema?: JsonSchema): Json {
+  read(schema?: JsonSchema, options = { keepEmpty: false }): Json {
     const types = typesOf(schema);
     if (this.kind === 'empty') return null;
     const wantsList = types?.every((type) => type === 'array');
     if (this.kind === 'list' || wantsList) {
-      return this.items().map((item) => item.read(childSchema(schema, 0)));
+      return this.items().map((item) => item.read(childSchema(schema, 0), options));
     }
     if (isScalar(this.#node)) return readScalar(this.#node, types);
     const declared = propertiesOf(schema);
     const entries = [...this.entries()].filter(([key, value]) => {
       const leftBlank =
         value.kind === 'empty' && typesOf(declared.get(key))?.includes('null') === false;
-      return !leftBlank && !isExtension(schema, declared, key, value);
+      return (options.keepEmpty || !leftBlank) && !isExtension(schema, declared, key, value);
     });
     return Object.fromEntries(
-      entries.map(([key, value]) => [key, value.read(childSchema(schema, key))]),
+      entries.map(([key, value]) => [key, value.read(childSchema(schema, key), options)]),
     );
   }
 
@@ -151,7 +152,11 @@ function isExtension(
   value: Source,
 ): boolean {
   const fixedKeys = schema?.additionalProperties === false && '$schema' in schema;
-  return fixedKeys && !declared.has(key) && (key.startsWith('x-') || value.anchored);
+  if (!fixedKeys || declared.has(key)) return false;
+  if (key.startsWith('x-')) return true;
+  // A misspelt or misplaced key of ours must not pass for one of theirs.
+  const ours = [...declared].flatMap(([name, inner]) => [name, ...propertiesOf(inner).keys()]);
+  return value.anchored && !nearest(key, ours);
 }
 
 function readScalar({ value, source }: Scalar, types: readonly string[] | undefined): Json {

@@ -37,6 +37,27 @@ export function trapOnLine(line: string): Trap | undefined {
     const fix = { title: 'Indent with spaces', text: indent.replaceAll('\t', '  ') };
     return { start: 0, end: indent.length, severity: 'error', message, fix };
   }
+  const odd = line.indexOf('\u00A0');
+  if (odd >= 0 && /^[\s\w-]*:?$/.test(line.slice(0, odd))) {
+    const message = 'This is a no-break space, which YAML takes for text. Type a plain space.';
+    return {
+      start: odd,
+      end: odd + 1,
+      severity: 'error',
+      message,
+      fix: { title: 'Use a plain space', text: ' ' },
+    };
+  }
+  if (line.startsWith('```')) {
+    const message = 'This is a Markdown fence, which is no part of YAML. Delete the line.';
+    return {
+      start: 0,
+      end: line.length,
+      severity: 'error',
+      message,
+      fix: { title: 'Delete the fence', text: '' },
+    };
+  }
   for (const [start, end] of valuesOn(line)) {
     const value = line.slice(start, end);
     const cause = CAUSES.find(([pattern]) => pattern.test(value))?.[1](value);
@@ -47,13 +68,18 @@ export function trapOnLine(line: string): Trap | undefined {
 
 /** Explains a comment that starts at `at` if it looks like part of the value, as `#W123` does. */
 export function trapInComment(line: string, at: number, opensBlock: boolean): Trap | undefined {
-  const [word] = /^#[^\s#,}\]]+/.exec(line.slice(at)) ?? [];
-  const span = valuesOn(line).find(([start, end]) => start <= at && at < end);
+  const comment = line.slice(at).trimEnd();
+  const [word] = /^#(?:[^\s#,}\]]+| \d{3,}\S*| \d\w*$)/.exec(comment) ?? [];
+  const span = valuesOn(line, at).find(([start, end]) => start <= at && at < end);
   if (!word || !span || !line.slice(0, at).trim()) return undefined;
   const before = line.slice(span[0], at).trim();
-  const complete = /^(["'|>&*].*|true|false|null|-?[\d.]+)$/.test(before);
-  if (before ? complete : opensBlock) return undefined;
-  const severity = !before || /\d/.test(word) ? 'error' : 'warning';
+  const spaced = word.startsWith('# ');
+  const isCode = !spaced && /\d/.test(word) && (word === comment || /\d{3}/.test(word));
+  const closed = before
+    ? /^(["'|>&*]|(true|false|null)$)/.test(before)
+    : opensBlock || /[\]}"']\s*$/.test(line.slice(0, at));
+  if (closed || (/^-?[\d.]+$/.test(before) && !isCode)) return undefined;
+  const severity = isCode || (!before && !spaced) ? 'error' : 'warning';
   const cause = `YAML reads "${word}" and the rest of the line as a comment`;
   return quoting(line, ...span, severity, cause);
 }
@@ -64,10 +90,10 @@ function quoting(line: string, start: number, end: number, severity: Severity, c
 }
 
 /** The spans that the writer meant as values: one after the key, or several inside { } and [ ]. */
-function valuesOn(line: string): [start: number, end: number][] {
+function valuesOn(line: string, suspect = -1): [start: number, end: number][] {
   const start = LEAD.exec(line)?.[0].length ?? 0;
-  const remark = line.slice(start).search(/\s#(\s|$)/);
-  const written = (remark < 0 ? line : line.slice(0, start + remark)).trimEnd();
+  const remark = [...line.matchAll(/(?<=\s)#(\s|$)/g)].find(({ index }) => index > suspect);
+  const written = line.slice(0, remark?.index).trimEnd();
   const value = written.slice(start);
   if (/^(\{(?!\{)|\[(?![^\]]*\]\.))/.test(value)) return flowValues(written, start);
   return [[start, value.endsWith('}},') ? written.length - 1 : written.length]];

@@ -78,7 +78,8 @@ function describe(issue: z.core.$ZodIssue, root: Source, shape: JsonSchema, all:
   }
   if (issue.code === 'invalid_value') {
     const allowed = issue.values.map(String);
-    if (typeof value !== 'string') return invalid(`${subject} must be ${listOf(allowed, 'or')}.`);
+    if (typeof value !== 'string' || typeof issue.values[0] !== 'string')
+      return invalid(`${subject} must be ${listOf(allowed, 'or')}, but it is ${source.typed}.`);
     return [
       { ...unknownName(source.location, key ?? 'value', value, allowed), rule: 'invalid-value' },
     ];
