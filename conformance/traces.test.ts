@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { diff } from '../src/data/diff';
-import { findFolder, loadDomain } from '../src/tau2/data';
+import { findFolder, loadDomain, readData } from '../src/tau2/data';
 import { startOf } from '../src/text/location';
 import { setUp } from '../src/world/set-up';
 import { applyChanges } from '../src/world/state';
@@ -13,7 +13,8 @@ describe.each(['retail', 'telecom'])('%s traces', (name) => {
   const tasks = readJson(`data/${name}/tasks.json`);
   let domain;
   beforeAll(async () => {
-    domain = await loadDomain(findFolder(DATA, name));
+    const folder = findFolder(DATA, name);
+    domain = await loadDomain(folder, await readData(folder));
   });
 
   test.each(readLines(`traces/${name}.jsonl`))('$name', async ({ task, calls }) => {

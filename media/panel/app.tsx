@@ -1,8 +1,8 @@
 import type { RunHeader } from '../../src/events/events';
 import type { FromPanel } from '../../src/events/panel-messages';
 import { OFFLINE_NOTICE } from '../../src/metrics/explain';
-import { outcomeOf } from '../../src/metrics/verdict';
-import { describeModel } from '../../src/models/endpoints';
+import { type Outcome, outcomeOf } from '../../src/metrics/verdict';
+import { describeModel, OFFLINE } from '../../src/models/endpoints';
 import { Badge, type Row } from './badge';
 import { Checks } from './checks';
 import { EpisodeList } from './episode-list';
@@ -63,8 +63,11 @@ function EpisodeView({
   send,
 }: { row: Row; header: RunHeader } & Omit<Props, 'select'>) {
   const { episode, outcome, status } = row;
-  const { task, persona } = outcome;
-  const stale = state.fingerprints && state.fingerprints[task] !== episode.started.fingerprint;
+  const { persona } = outcome;
+  const task = outcome.task ?? outcome.id;
+  const { recorded } = header;
+  const stale =
+    !recorded && state.fingerprints && state.fingerprints[task] !== episode.started.fingerprint;
   const explained = outcome.checks.some(({ detail }) => detail === outcome.reason);
   return (
     <main>
@@ -81,11 +84,12 @@ function EpisodeView({
             {task}
           </button>
         </h1>
-        {state.live ? (
+        {state.live && (
           <button type="button" class="secondary" onClick={() => send({ type: 'stop' })}>
             Stop
           </button>
-        ) : (
+        )}
+        {!state.live && !recorded && (
           <button
             type="button"
             class="secondary"
@@ -96,7 +100,9 @@ function EpisodeView({
         )}
       </header>
       <p class="quiet">
-        Persona {persona} · {castOf(header, state.run?.tasks.get(task)?.user.script !== undefined)}
+        {recorded
+          ? sourceOf(recorded, outcome)
+          : `Persona ${persona} · ${castOf(header, state.run?.tasks.get(task)?.user.script !== undefined)}`}
       </p>
       {stale && <p class="stale">Stale: the suite has been edited since this episode ran.</p>}
       {status !== 'running' && outcome.reason && !explained && (
@@ -113,8 +119,16 @@ function EpisodeView({
   );
 }
 
+function sourceOf(
+  { file, agent }: NonNullable<RunHeader['recorded']>,
+  { recordedReward }: Outcome,
+): string {
+  const reward = recordedReward !== undefined && `recorded reward: ${recordedReward}`;
+  return [`Scored from ${file}`, agent && `agent: ${agent}`, reward].filter(Boolean).join(' · ');
+}
+
 function castOf({ models }: RunHeader, scripted: boolean): string {
-  const agent = describeModel(models.agent);
+  const agent = describeModel(models.agent ?? OFFLINE);
   const customer = scripted || !models.user ? 'scripted' : describeModel(models.user);
   return agent === customer
     ? `agent and simulated customer: ${agent}`

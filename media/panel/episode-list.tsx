@@ -27,10 +27,11 @@ export function EpisodeList({ rows, planned, shown, select }: Props) {
               aria-current={row === shown}
               onClick={() => select(row.episode.id)}
             >
-              <Mark status={row.status} /> {row.outcome.task}{' '}
+              <Mark status={row.status} /> {row.outcome.task ?? row.outcome.id}{' '}
               <span class="quiet">
-                {row.outcome.persona}
-                {severalTrials && `, trial ${row.outcome.trial}`}
+                {[row.episode.started.customer?.id, severalTrials && `trial ${row.outcome.trial}`]
+                  .filter(Boolean)
+                  .join(', ')}
               </span>
             </button>
           </li>

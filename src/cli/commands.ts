@@ -3,11 +3,13 @@ import { SetupError } from '../text/setup-error';
 import { messageOf } from '../text/wording';
 import { check } from './check';
 import { EXIT } from './exit-codes';
+import { importSuite } from './import';
 import { init } from './init';
 import { printJson, printProgress } from './output';
 import { run } from './run';
+import { score } from './score';
 
-const COMMANDS = { init, check, run };
+const COMMANDS = { init, check, run, score, tau2: importSuite };
 
 export type CommandName = keyof typeof COMMANDS;
 

@@ -24,8 +24,8 @@ function createProgram(): Command {
       '\nExit codes: 0 all passed, 1 a failure or an error finding, 2 bad input or set-up,\n3 nothing failed but something is ungraded.',
     )
     .exitOverride();
-  const command = (usage: string, description: string) =>
-    program
+  const command = (usage: string, description: string, parent = program) =>
+    parent
       .command(usage)
       .description(description)
       .option('--json', 'print one JSON document and nothing else')
@@ -36,7 +36,7 @@ function createProgram(): Command {
 
   command('init [dir]', 'write a working suite; never overwrites').option(
     '--template <name>',
-    'the suite to start from',
+    'blank, retail, telecom or module',
     'blank',
   );
 
@@ -55,6 +55,22 @@ function createProgram(): Command {
     .option('--seed <n>', 'the seed of all randomness (default: 0)', wholeNumber(0))
     .option('--transcript', 'print each conversation')
     .addHelpText('after', '\nList several ids, tags or names with commas, or repeat the flag.');
+
+  command('score <file>', 'grade tau2-bench results, or OpenAI message logs in JSON or JSON Lines')
+    .option('--tau2-data <dir>', "tau2-bench's data/tau2/domains, for retail and telecom results")
+    .option('--irreversible <tools>', 'tools whose calls cannot be undone', repeated)
+    .option('--suite <dir>', 'the suite that has the tasks of plain logs, and stores the run')
+    .option('--task <id>', "the suite's task for every log")
+    .option('--judge <name>', 'a model to rule on statements')
+    .option('--base-url <url>', "the judge's server")
+    .option('--transcript', 'print each conversation');
+
+  const importing = program
+    .command('import')
+    .description('make a suite from the data of another tool');
+  command('tau2 <data-dir>', 'make a suite from a tau2-bench data folder', importing)
+    .requiredOption('--domain <name>', 'retail, telecom or telecom-workflow')
+    .requiredOption('--out <dir>', 'the folder to write the suite to');
   return program;
 }
 

@@ -8,9 +8,19 @@ import { OFFLINE } from '../models/endpoints';
 import type { Plan } from '../runner/plan';
 import type { Location } from '../text/location';
 import { count, excerpt, listOf } from '../text/wording';
+import { EXIT } from './exit-codes';
 import { paint, plain, showFile } from './output';
 
+/** An early ending is told by the check that it fails. */
+const UNREMARKABLE = ['customer-ended', 'transferred', 'recorded', 'premature'];
 const COLOURS = { passed: 'green', failed: 'red', ungraded: 'yellow' } as const;
+
+export function exitCodeOf({ episodes }: Run, badInput: boolean): number {
+  const { failed, ungraded } = tally([...episodes.values()].map(outcomeOf));
+  if (failed > 0) return EXIT.failed;
+  if (badInput) return EXIT.badInput;
+  return ungraded > 0 ? EXIT.ungraded : EXIT.passed;
+}
 
 export function jsonReport({ header, episodes }: Run, plan: Pick<Plan, 'skipped' | 'findings'>) {
   const outcomes = [...episodes.values()].map(outcomeOf);
@@ -34,9 +44,9 @@ export function textReport(
     dir,
     plan,
     transcript,
-  }: { dir: string; plan: Pick<Plan, 'skipped' | 'scenarios'>; transcript?: boolean },
+  }: { dir: string; plan?: Pick<Plan, 'skipped' | 'scenarios'>; transcript?: boolean },
 ): string[] {
-  const places = new Map(plan.scenarios.map(({ task }) => [task.id, task.places]));
+  const places = new Map(plan?.scenarios.map(({ task }) => [task.id, task.places]));
   const at = (location: Location | undefined) =>
     location ? `${showFile(dir, location.file)}:${location.line}: ` : '';
   const graded = [...episodes.values()].map((episode) => ({
@@ -45,19 +55,27 @@ export function textReport(
   }));
   const severalTrials = graded.some(({ outcome }) => outcome.trial > 0);
 
+  // A file that cannot be graded at all would give the same reason for each of its episodes.
+  const [only, ...others] = new Set(graded.map(({ outcome }) => outcome.reason));
+  const common =
+    header.recorded && others.length === 0 && graded[0]?.outcome.verdict === 'ungraded'
+      ? only
+      : undefined;
+
   const blocks = graded.flatMap(({ episode, outcome }) => {
-    const { verdict, task, persona, trial, ending } = outcome;
-    const condition = [`persona ${persona}`, ...(severalTrials ? [`trial ${trial}`] : [])].join(
-      ', ',
-    );
-    const remarkable =
-      ending && ending.reason !== 'customer-ended' && ending.reason !== 'transferred';
+    const { id, verdict, persona, trial, ending } = outcome;
+    const task = outcome.task ?? id;
+    const condition = [
+      header.recorded ? `recording ${id}` : `persona ${persona}`,
+      ...(severalTrials ? [`trial ${trial}`] : []),
+    ].join(', ');
+    const remarkable = ending && !UNREMARKABLE.includes(ending.reason);
     const details = [
       ...(transcript ? episode.events.flatMap(showEvent) : []),
       ...(remarkable ? [at(eventsOf(episode.events, 'ended')[0]?.finding) + ending.detail] : []),
-      ...unmet(outcome).map(
-        (check) => at(places.get(task)?.[check.place]) + explainCheck(check).join('\n'),
-      ),
+      ...unmet(outcome)
+        .filter(({ detail }) => detail !== common)
+        .map((check) => at(places.get(task)?.[check.place]) + explainCheck(check).join('\n')),
     ];
     return [
       `${paint(COLOURS[verdict], verdict.padEnd(8))}  ${plain(task)} ${paint('dim', plain(`(${condition})`))}`,
@@ -65,7 +83,7 @@ export function textReport(
       ...(transcript ? [''] : []),
     ];
   });
-  const { skipped } = plan;
+  const skipped = plan?.skipped ?? [];
   return [
     ...blocks,
     ...(transcript ? [] : ['']),
@@ -73,6 +91,8 @@ export function textReport(
       'bold',
       showTally(tally(graded.map(({ outcome }) => outcome))) + (header.offline ? ' [offline]' : ''),
     ),
+    ...(common ? [plain(common)] : []),
+    ...agreement(graded.map(({ outcome }) => outcome)),
     ...(skipped.length > 0
       ? [
           plain(
@@ -91,6 +111,18 @@ export function textReport(
       : []),
     paint('dim', `Stored as run ${header.id}`),
   ];
+}
+
+function agreement(outcomes: readonly Outcome[]): string[] {
+  const known = outcomes.filter(
+    ({ goalAchieved, recordedReward }) => goalAchieved !== null && recordedReward !== undefined,
+  );
+  const equal = known.filter(
+    ({ goalAchieved, recordedReward }) => Number(goalAchieved) === recordedReward,
+  );
+  return known.length > 0
+    ? [`The file's own reward agrees in ${equal.length} of ${known.length}.`]
+    : [];
 }
 
 function unmet({ checks }: Outcome) {

@@ -1,19 +1,12 @@
-import type { RunEvent } from '../events/events';
-import { absorb, emptyRun, type Run } from '../events/run';
-import { tally } from '../metrics/tally';
-import { outcomeOf } from '../metrics/verdict';
-import { describeModel } from '../models/endpoints';
-import { type Plan, planRun, type Selection } from '../runner/plan';
+import { planRun, type Selection } from '../runner/plan';
 import { runPlan } from '../runner/run';
-import { RunWriter } from '../store/run-writer';
 import { loadSuite } from '../suite/load';
 import { isError } from '../text/finding';
 import { SetupError } from '../text/setup-error';
-import { count } from '../text/wording';
-import { EXIT } from './exit-codes';
 import { locateSuite } from './locate';
 import { printJson, printProgress, printResult, showFinding } from './output';
-import { jsonReport, textReport } from './report';
+import { environmentKeys, record } from './record';
+import { exitCodeOf, jsonReport, textReport } from './report';
 
 interface RunFlags {
   task?: string[];
@@ -47,14 +40,14 @@ export async function run(path: string | undefined, flags: RunFlags): Promise<nu
   });
   for (const finding of plan.findings) printProgress(showFinding(dir, finding));
 
-  const played = await play(dir, plan, flags);
-  if (flags.json) printJson(jsonReport(played, plan));
-  else printResult(textReport(played, { dir, plan, transcript: flags.transcript }));
-
-  const { failed, ungraded } = tally([...played.episodes.values()].map(outcomeOf));
-  if (failed > 0) return EXIT.failed;
-  if (plan.findings.some(isError)) return EXIT.badInput;
-  return ungraded > 0 ? EXIT.ungraded : EXIT.passed;
+  const { model, baseUrl, seed, concurrency, transcript } = flags;
+  const overrides = { model, baseUrl, defaultBaseUrl: process.env.OPENAI_BASE_URL };
+  const { run } = await record(dir, (emit, signal) =>
+    runPlan(plan, { overrides, keys: environmentKeys, signal, seed, concurrency, emit }),
+  );
+  if (flags.json) printJson(jsonReport(run, plan));
+  else printResult(textReport(run, { dir, plan, transcript }));
+  return exitCodeOf(run, plan.findings.some(isError));
 }
 
 function selectionOf(flags: RunFlags, taskIds: readonly string[]): Selection {
@@ -76,48 +69,4 @@ function selectionOf(flags: RunFlags, taskIds: readonly string[]): Selection {
     personas: listed(flags.persona),
     trials: flags.trials,
   };
-}
-
-async function play(dir: string, plan: Plan, flags: RunFlags): Promise<Run> {
-  const cancel = new AbortController();
-  // Only the first Ctrl+C is caught, so a second one ends the process at once.
-  const stop = () => cancel.abort();
-  process.once('SIGINT', stop).once('SIGTERM', stop);
-  const writer = new RunWriter(dir);
-  let played!: Run;
-  let finished = 0;
-  const emit = (event: RunEvent) => {
-    writer.write(event);
-    if (event.type === 'run') {
-      played = emptyRun(event);
-      printProgress(
-        `Running ${count(event.episodes, 'episode')} on ${describeModel(event.models.agent)}`,
-      );
-    }
-    absorb(played, event);
-    const episode = event.type === 'checked' && played.episodes.get(event.episode);
-    if (episode && !played.header.offline) {
-      printProgress(
-        `[${++finished}/${played.header.episodes}] ${episode.started.task}: ${outcomeOf(episode).verdict}`,
-      );
-    }
-  };
-  try {
-    await runPlan(plan, {
-      overrides: {
-        model: flags.model,
-        baseUrl: flags.baseUrl,
-        defaultBaseUrl: process.env.OPENAI_BASE_URL,
-      },
-      keys: ({ keyVariable }) => keyVariable && process.env[keyVariable],
-      signal: cancel.signal,
-      seed: flags.seed,
-      concurrency: flags.concurrency,
-      emit,
-    });
-  } finally {
-    writer.close();
-    process.off('SIGINT', stop).off('SIGTERM', stop);
-  }
-  return played;
 }

@@ -1,7 +1,7 @@
 import type { Difference } from '../data/diff';
 import type { Json } from '../data/json';
 import type { RequestedCall, Usage } from '../models/chat-model';
-import type { ModelsInUse } from '../models/endpoints';
+import type { Models } from '../models/endpoints';
 import type { Prompt } from '../suite/prompt';
 import type { Limits } from '../suite/schema/config';
 import type { Persona } from '../suite/schema/persona';
@@ -33,11 +33,13 @@ export interface RunHeader {
   version: typeof FORMAT_VERSION;
   id: string;
   startedAt: string;
-  seed: number;
+  seed?: number;
   /** The agent was the rule-based stand-in, so the results say nothing about the prompt. */
   offline: boolean;
-  models: ModelsInUse;
-  limits: Limits;
+  models: Partial<Models>;
+  limits?: Limits;
+  /** Present if the conversations took place elsewhere, and were only scored here. */
+  recorded?: { file: string; format: 'tau2' | 'openai'; domain?: string; agent?: string };
   tools: readonly ToolInfo[];
   /** How many episodes were planned. */
   episodes: number;
@@ -47,7 +49,8 @@ export type EpisodeEvent = Started | Message | Result | Discarded | Ended | Chec
 
 /** What sets one episode of a run apart from the others. */
 export interface Condition {
-  task: string;
+  /** Null for a recorded conversation that names none. */
+  task: string | null;
   persona: string;
   modality: 'text';
   injection: 'none';
@@ -58,10 +61,12 @@ export interface Started extends Condition {
   type: 'started';
   /** The id of the `prompt` event that holds the agent's prompt. */
   prompt: string;
-  customer: Persona;
-  now: string;
+  customer?: Persona;
+  now?: string;
   /** Differs from the task's fingerprint once its prompt, domain or definition is edited. */
-  fingerprint: string;
+  fingerprint?: string;
+  /** What a scored file says that the episode earned. Grading never looks at it. */
+  recordedReward?: number;
 }
 
 export interface Message {
@@ -71,6 +76,8 @@ export interface Message {
   /** What reached the other side. In text it equals `said`. */
   heard: string;
   calls: readonly RequestedCall[];
+  /** In a scored file, its place among that file's own messages. */
+  index?: number;
   greeting?: true;
   /** The customer meant this to be their last message. */
   leaving?: true;

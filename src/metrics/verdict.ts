@@ -23,6 +23,7 @@ export interface Outcome extends Condition {
   /** Null if the process died before the episode ended. */
   ending: { reason: Ending; detail: string } | null;
   checks: readonly Check[];
+  recordedReward?: number;
 }
 
 /** After these the conversation is whole, and is graded as it stands. */
@@ -39,7 +40,7 @@ export function isGradable(ending: Ending): boolean {
 }
 
 export function outcomeOf({ id, started, events }: Episode): Outcome {
-  const { task, persona, modality, injection, trial } = started;
+  const { task, persona, modality, injection, trial, recordedReward } = started;
   const [ended] = eventsOf(events, 'ended');
   const [checked] = eventsOf(events, 'checked');
   const checks = checked?.checks ?? [];
@@ -67,6 +68,7 @@ export function outcomeOf({ id, started, events }: Episode): Outcome {
     ...(reason && { reason }),
     ending: ended ? { reason: ended.reason, detail: ended.detail } : null,
     checks,
+    ...(recordedReward !== undefined && { recordedReward }),
   };
 }
 
@@ -75,5 +77,14 @@ function forbiddenAction({ place, event }: Check, events: readonly EpisodeEvent[
   if (!place.startsWith('never.') || result?.type !== 'result') return [];
   const log = events.slice(0, event).filter(({ type }) => type === 'message' || type === 'result');
   const message = log.findLastIndex(({ type }) => type === 'message');
-  return [{ kind: 'forbidden-action', tool: result.tool, message, call: log.length - message - 1 }];
+  const maker = log[message];
+  const index = maker?.type === 'message' ? maker.index : undefined;
+  return [
+    {
+      kind: 'forbidden-action',
+      tool: result.tool,
+      message: index ?? message,
+      call: log.length - message - 1,
+    },
+  ];
 }

@@ -32,9 +32,6 @@ export interface Models {
   judge?: Endpoint;
 }
 
-/** A run of scripted tasks has no model for the customer. */
-export type ModelsInUse = Pick<Models, 'agent'> & Partial<Models>;
-
 export function chooseModels(models: Config['models'], overrides: Overrides): Models {
   const { defaultBaseUrl } = overrides;
   const judge = choose(models.judge, { defaultBaseUrl });

@@ -1,6 +1,6 @@
 import type { ChatModel } from '../models/chat-model';
 import { connect, type KeySource } from '../models/connect';
-import { type Models, type ModelsInUse, OFFLINE, type Role } from '../models/endpoints';
+import { type Models, OFFLINE, type Role } from '../models/endpoints';
 import type { Persona } from '../suite/schema/persona';
 import type { Side } from '../world/domain';
 import { modelledCustomer } from './customer/modelled';
@@ -15,7 +15,7 @@ import type { Scenario } from './scenario';
 export type Connections = Partial<Record<Role, ChatModel>>;
 
 /** Leaves out the roles that no task needs, so that their keys are not demanded. */
-export function modelsNeeded(models: Models, scenarios: readonly Scenario[]): ModelsInUse {
+export function modelsNeeded(models: Models, scenarios: readonly Scenario[]): Partial<Models> {
   return {
     agent: models.agent,
     ...(scenarios.some(({ user }) => !user.script) && { user: models.user }),
@@ -25,7 +25,7 @@ export function modelsNeeded(models: Models, scenarios: readonly Scenario[]): Mo
 }
 
 export async function connectAll(
-  models: ModelsInUse,
+  models: Partial<Models>,
   keys: KeySource,
   timeoutSeconds: number,
 ): Promise<Connections> {

@@ -1,14 +1,14 @@
-import { randomBytes } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { setImmediate as breathe } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { fingerprint } from '../data/fingerprint';
-import { type Draft, FORMAT_VERSION, type RunEvent, type Started } from '../events/events';
+import type { Draft, RunEvent, Started } from '../events/events';
 import type { KeySource } from '../models/connect';
 import { chooseModels, OFFLINE, type Overrides } from '../models/endpoints';
 import { castFor, connectAll, modelsNeeded } from './cast';
 import type { Stage } from './conversation';
 import { runEpisode } from './episode';
+import { newHeader } from './header';
 import type { Plan } from './plan';
 import { fingerprintOf } from './scenario';
 
@@ -31,19 +31,17 @@ export async function runPlan(plan: Plan, options: RunOptions): Promise<void> {
   const models = modelsNeeded(chooseModels(suite.config.models, options.overrides), scenarios);
   const connections = await connectAll(models, options.keys, limits.timeout);
 
-  const startedAt = new Date().toISOString();
-  emit({
-    type: 'run',
-    version: FORMAT_VERSION,
-    id: runId(startedAt),
-    startedAt,
-    seed,
-    offline: models.agent === OFFLINE,
-    models,
-    limits,
-    tools: suite.domain.tools.map(({ info }) => info),
-    episodes: episodes.length,
-  });
+  const tools = suite.domain.tools.map(({ info }) => info);
+  emit(
+    newHeader({
+      seed,
+      offline: models.agent === OFFLINE,
+      models,
+      limits,
+      tools,
+      episodes: episodes.length,
+    }),
+  );
   const promptIds = new Map(scenarios.map((scenario) => [scenario, fingerprint(scenario.prompt)]));
   const prompts = new Map([...promptIds].map(([{ prompt }, id]) => [id, prompt]));
   for (const [id, prompt] of prompts) emit({ type: 'prompt', id, ...prompt });
@@ -86,10 +84,4 @@ export async function runPlan(plan: Plan, options: RunOptions): Promise<void> {
     play(episode).catch((thrown) => failure.abort(thrown)),
   );
   failure.signal.throwIfAborted();
-}
-
-/** Sorts by time. The tail keeps two processes apart, so it cannot come from the seed. */
-function runId(startedAt: string): string {
-  const time = startedAt.replace(/[-:.Z]/g, '').replace('T', '-');
-  return `${time}-${randomBytes(2).toString('hex')}`;
 }

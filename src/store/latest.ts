@@ -10,7 +10,7 @@ const MOST_RUNS = 200;
 export interface PastOutcome extends Outcome {
   run: string;
   offline: boolean;
-  fingerprint: string;
+  fingerprint: string | undefined;
   faults: Finding[];
 }
 
@@ -39,7 +39,8 @@ export class LatestOutcomes {
     const known = this.#known.get(file);
     if (known?.size === size) return known.outcomes;
     const { header, episodes } = await readRun(suiteDir, id);
-    const outcomes = [...episodes.values()]
+    // A scored file says nothing of how the suite's tasks fare with its prompt.
+    const outcomes = [...(header.recorded ? [] : episodes.values())]
       .filter(({ events }) => events.at(-1)?.type === 'checked')
       .map((episode) => ({
         ...outcomeOf(episode),

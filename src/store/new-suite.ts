@@ -1,21 +1,30 @@
-import { cpSync, existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { configIn } from '../suite/find';
 import { SetupError } from '../text/setup-error';
 import { suggestion } from '../text/suggest';
 import { listOf, messageOf } from '../text/wording';
 
-/** Copies a template into `dir` and gives the files' names. It writes all of them or none. */
+/** Copies a template into `dir`, and gives the files' names. */
 export function createSuite(templatesDir: string, template: string, dir: string): string[] {
   const known = readdirSync(templatesDir);
   if (!known.includes(template))
     throw new SetupError(`Unknown template "${template}". ${suggestion(template, known)}`);
   const from = join(templatesDir, template);
-  const files = readdirSync(from, { recursive: true, encoding: 'utf8' })
-    .filter((file) => !file.startsWith('.') && statSync(join(from, file)).isFile())
-    .sort();
+  const names = readdirSync(from, { recursive: true, encoding: 'utf8' }).filter(
+    (name) => !name.startsWith('.') && statSync(join(from, name)).isFile(),
+  );
+  return writeSuite(
+    dir,
+    Object.fromEntries(names.map((name) => [name, readFileSync(join(from, name), 'utf8')])),
+  );
+}
+
+/** Never overwrites: if any of the files is there already, none is written. */
+export function writeSuite(dir: string, files: Readonly<Record<string, string>>): string[] {
+  const names = Object.keys(files).sort();
   const taken = new Set(
-    [configIn(dir) ?? [], files.filter((file) => existsSync(join(dir, file)))].flat(),
+    [configIn(dir) ?? [], names.filter((name) => existsSync(join(dir, name)))].flat(),
   );
   if (taken.size > 0) {
     throw new SetupError(
@@ -23,10 +32,12 @@ export function createSuite(templatesDir: string, template: string, dir: string)
     );
   }
   try {
-    mkdirSync(dir, { recursive: true });
-    for (const file of files) cpSync(join(from, file), join(dir, file), { force: false });
+    for (const [name, text] of Object.entries(files)) {
+      mkdirSync(dirname(join(dir, name)), { recursive: true });
+      writeFileSync(join(dir, name), text, { flag: 'wx' });
+    }
   } catch (thrown) {
     throw new SetupError(`Cannot write to ${dir}: ${messageOf(thrown)}`);
   }
-  return files;
+  return names;
 }

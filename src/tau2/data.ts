@@ -59,11 +59,18 @@ export async function readData({ base, dir }: Tau2Folder): Promise<JsonObject> {
   return data;
 }
 
-export async function loadDomain(folder: Tau2Folder): Promise<Domain> {
-  const definition = await builtInDomain(folder.base);
-  if (!definition) throw new SetupError(`There is no built-in domain ${folder.base}.`);
-  const places = { of: () => startOf(folder.dir), ofError: () => undefined };
-  return moduleDomain(definition, places, await readData(folder));
+/** With no `data`, the domain has Rehearse's own small state. */
+export async function loadDomain(
+  { base, dir }: Omit<Tau2Folder, 'name'>,
+  data?: JsonObject,
+): Promise<Domain> {
+  const definition = await builtInDomain(base);
+  if (!definition) throw new SetupError(`There is no built-in domain ${base}.`);
+  try {
+    return moduleDomain(definition, { of: () => startOf(dir), ofError: () => undefined }, data);
+  } catch (thrown) {
+    throw new SetupError(`${dir}: ${messageOf(thrown)}`);
+  }
 }
 
 export function readPolicy({ name, dir }: Tau2Folder): string {

@@ -136,7 +136,7 @@ function passRateOf(outcomes: readonly PastOutcome[]): string {
   return [...rate, ...(ungraded > 0 ? [`${ungraded} ungraded`] : [])].join(', ');
 }
 
-function taskOf({ outline }: SuiteState, id: string): TaskOutline | undefined {
+function taskOf({ outline }: SuiteState, id: string | null): TaskOutline | undefined {
   return outline.tasks.find((task) => task.id === id);
 }
 

@@ -23,7 +23,9 @@ export async function judge(
   if (statements.length === 0) return { checks: [] };
   if (!model)
     return {
-      checks: unknown('This task needs a judge. Name one under models.judge in rehearse.yaml.'),
+      checks: unknown(
+        'This task needs a judge. Name one under models.judge in rehearse.yaml, or for score with --judge.',
+      ),
     };
 
   try {

@@ -17,6 +17,8 @@ export const modelSettings = z
   })
   .catchall(anyValue);
 
+export const DEFAULT_TIMEOUT = 180;
+
 const model = z.union([text, modelSettings]).optional();
 const positive = z.int().positive();
 
@@ -31,7 +33,7 @@ const limits = z.strictObject({
     .number()
     .positive()
     .max(86_400)
-    .default(180)
+    .default(DEFAULT_TIMEOUT)
     .describe("Seconds to wait for a model's reply."),
 });
 

@@ -1,0 +1,21 @@
+import { resolve } from 'node:path';
+import { importTau2 } from '../tau2/import';
+import { count } from '../text/wording';
+import { EXIT } from './exit-codes';
+import { plain, printJson, printProgress, printResult, showFile } from './output';
+
+export async function importSuite(
+  dataDir: string,
+  flags: { domain: string; out: string; json?: boolean },
+): Promise<number> {
+  const imported = await importTau2(dataDir, flags.domain, resolve(flags.out));
+  const { dir, tasks, notes, problems } = imported;
+  for (const problem of problems) printProgress(problem);
+  if (flags.json) printJson(imported);
+  else
+    printResult([
+      `Imported ${count(tasks, 'task')} into ${showFile(dir, '')}.`,
+      ...notes.map((note) => plain(`- ${note}`)),
+    ]);
+  return problems.length > 0 ? EXIT.badInput : EXIT.passed;
+}

@@ -1,0 +1,59 @@
+import { connect } from '../models/connect';
+import { chooseModels, OFFLINE } from '../models/endpoints';
+import { scoreFile } from '../score/score';
+import { suiteAround } from '../suite/find';
+import { loadSuite } from '../suite/load';
+import { DEFAULT_TIMEOUT } from '../suite/schema/config';
+import { SetupError } from '../text/setup-error';
+import { suggestion } from '../text/suggest';
+import { locateSuite } from './locate';
+import { printJson, printProgress, printResult } from './output';
+import { environmentKeys, record } from './record';
+import { exitCodeOf, jsonReport, textReport } from './report';
+
+interface ScoreFlags {
+  tau2Data?: string;
+  irreversible?: string[];
+  suite?: string;
+  task?: string;
+  judge?: string;
+  baseUrl?: string;
+  transcript?: boolean;
+  json?: boolean;
+}
+
+export async function score(file: string, flags: ScoreFlags): Promise<number> {
+  const { tau2Data, task } = flags;
+  const suiteDir = flags.suite || task ? locateSuite(flags.suite).dir : suiteAround('.');
+  // Loaded as untrusted: scoring a file must not run the code of whatever suite is around.
+  const suite = suiteDir ? await loadSuite(suiteDir) : undefined;
+  const ids = suite?.tasks.map(({ id }) => id) ?? [];
+  if (task && !ids.includes(task))
+    throw new SetupError(`Unknown task "${task}". ${suggestion(task, ids)}`);
+  const irreversible = (flags.irreversible ?? []).flatMap((names) =>
+    names
+      .split(',')
+      .map((name) => name.trim())
+      .filter(Boolean),
+  );
+  const judge = await connectJudge(flags);
+
+  const dir = suiteDir ?? process.cwd();
+  const { run, result } = await record(dir, (emit, signal) =>
+    scoreFile(file, { tau2Data, suite, task, irreversible, judge, emit, signal }),
+  );
+  for (const line of [...result.problems, ...result.warnings]) printProgress(line);
+  if (flags.json) printJson({ ...jsonReport(run, { skipped: [], findings: [] }), ...result });
+  else printResult(textReport(run, { dir, transcript: flags.transcript }));
+  return exitCodeOf(run, result.problems.length > 0);
+}
+
+async function connectJudge({ judge, baseUrl }: ScoreFlags) {
+  if (!judge && baseUrl)
+    throw new SetupError('--base-url is the server of the judge. Add --judge NAME.');
+  const { agent: model } = chooseModels(
+    {},
+    { model: judge, baseUrl, defaultBaseUrl: process.env.OPENAI_BASE_URL },
+  );
+  return model === OFFLINE ? undefined : connect(model, environmentKeys, DEFAULT_TIMEOUT);
+}

@@ -1,0 +1,95 @@
+import { parseJson } from '../data/json';
+import type { EpisodeEvent, Result } from '../events/events';
+import { withDefaults } from '../world/arguments';
+import { findTool, isWrite, type Tool } from '../world/domain';
+import { perform, synced, type World } from '../world/world';
+import type { LoggedCall, LoggedMessage } from './recording';
+
+export interface ReplayOptions {
+  /** Gives effects to the calls. With no `world`, that is all that the tools are for. */
+  tools: readonly Tool[];
+  /** Further tools whose calls count as irreversible. */
+  irreversible: readonly string[];
+  /** tau2-bench runs a write again even if it was recorded as failed. */
+  retriesFailures: boolean;
+  signal: AbortSignal;
+}
+
+export interface Replayed {
+  events: EpisodeEvent[];
+  world: World | undefined;
+  /** The writes that went otherwise here than they did when they were recorded. */
+  departures: string[];
+}
+
+/** A recording's events. Results are as recorded, and changes come from running its writes again. */
+export async function replay(
+  messages: readonly LoggedMessage[],
+  start: World | undefined,
+  options: ReplayOptions,
+): Promise<Replayed> {
+  const events: EpisodeEvent[] = [];
+  const departures: string[] = [];
+  let world = start;
+  for (const { index, by, text, calls } of messages) {
+    const greeting = events.length === 0 && by === 'agent' && calls.length === 0;
+    const requested = calls.map(({ by: _by, result: _result, ...call }) => call);
+    events.push({
+      type: 'message',
+      by,
+      said: text,
+      heard: text,
+      calls: requested,
+      index,
+      ...(greeting && { greeting }),
+    });
+    for (const call of calls) {
+      const tool = findTool(options.tools, call.by, call.tool);
+      const result = resultOf(call, tool, world, options.irreversible);
+      const runs =
+        tool && !tool.info.opaque && (options.retriesFailures ? isWrite(tool.info) : result.ok);
+      if (world && runs) {
+        const done = await perform(
+          world,
+          { by: call.by, tool: call.tool, args: call.args },
+          options.signal,
+        );
+        world = done.world;
+        result.changes = done.result.changes;
+        if (isWrite(tool.info) && done.result.ok !== result.ok)
+          departures.push(`${call.tool} in message ${index}`);
+      }
+      events.push(result);
+    }
+  }
+  return { events, world: world && synced(world).world, departures };
+}
+
+function resultOf(
+  call: LoggedCall,
+  tool: Tool | undefined,
+  world: World | undefined,
+  irreversible: readonly string[],
+): Result {
+  const { id, by, tool: name } = call;
+  const { ok, output } = call.result ?? { ok: false, output: 'No result was recorded.' };
+  const args = tool ? withDefaults(tool.info.parameters, call.args) : call.args;
+  const identified =
+    ok &&
+    world &&
+    tool?.info.identifies &&
+    tool.identified(parseJson(output) ?? output, world.state, args, world.now);
+  const effect = irreversible.includes(name) ? 'irreversible' : tool?.info.effect;
+  return {
+    type: 'result',
+    id,
+    by,
+    tool: name,
+    args,
+    ok,
+    output,
+    changes: [],
+    effect,
+    ...(identified && { identified }),
+  };
+}

@@ -1,0 +1,107 @@
+import { basename } from 'node:path';
+import { fingerprint } from '../data/fingerprint';
+import type { RunEvent, Started } from '../events/events';
+import { newHeader } from '../runner/header';
+import type { LoadedSuite } from '../suite/suite';
+import { suggestion } from '../text/suggest';
+import { type GradeOptions, grade } from './grade';
+import { readRecordings } from './read';
+import type { Recordings } from './recording';
+import { noStandards, type Standards, suiteStandards, tau2Standards } from './standards';
+
+export interface ScoreOptions extends GradeOptions {
+  tau2Data?: string;
+  /** Gives plain logs their tools and tasks. */
+  suite?: LoadedSuite;
+  /** The suite's task for every log. */
+  task?: string;
+  emit(event: RunEvent): void;
+}
+
+export interface Scored {
+  /** The parts of the file that were left out. */
+  problems: string[];
+  warnings: string[];
+}
+
+/** Grades conversations that were recorded elsewhere, and tells them as the events of a run. */
+export async function scoreFile(file: string, options: ScoreOptions): Promise<Scored> {
+  const found = readRecordings(file);
+  const { format, domain, agent, recordings, problems } = found;
+  const standards = await standardsFor(found, options);
+  const { emit } = options;
+  const tools = standards.tools.map(({ info }) => info);
+  emit(
+    newHeader({
+      offline: false,
+      models: {},
+      tools,
+      episodes: recordings.length,
+      recorded: { file: basename(file), format, domain, agent },
+    }),
+  );
+
+  const warnings = unusedOptions(found, options);
+  const told = new Set<string>();
+  const isNew = (...name: unknown[]) =>
+    !told.has(JSON.stringify(name)) && told.add(JSON.stringify(name));
+  for (const [index, given] of recordings.entries()) {
+    const recording = format === 'openai' ? { ...given, task: options.task ?? given.task } : given;
+    const { id, task, trial, system = '', reward } = recording;
+    const prompt = fingerprint(system);
+    if (isNew('prompt', prompt)) emit({ type: 'prompt', id: prompt, text: system, origins: [] });
+    const started: Started = {
+      type: 'started',
+      task,
+      persona: 'none',
+      modality: 'text',
+      injection: 'none',
+      trial,
+      prompt,
+      recordedReward: reward,
+    };
+    const { events, standard, warning } = await grade(started, recording, standards, options);
+    if (standard && isNew('task', task))
+      emit({ type: 'task', id: standard.task.id, spec: standard.task.spec });
+    const episode = isNew('episode', id) ? id : `${id}#${index}`;
+    for (const event of events) emit({ ...event, episode });
+    if (warning) warnings.push(`In ${episode}, ${warning}`);
+  }
+  return { problems, warnings };
+}
+
+function standardsFor(
+  { format, domain }: Recordings,
+  { tau2Data, suite }: ScoreOptions,
+): Promise<Standards> | Standards {
+  if (format === 'tau2') return tau2Standards(domain, tau2Data);
+  return suite
+    ? suiteStandards(suite)
+    : noStandards('There is no task to grade against. Name one with --suite and --task.');
+}
+
+function unusedOptions(
+  { format, recordings }: Recordings,
+  { irreversible, tau2Data, task }: ScoreOptions,
+): string[] {
+  const called = [
+    ...new Set(
+      recordings.flatMap(({ messages }) =>
+        messages.flatMap(({ calls }) => calls.map(({ tool }) => tool)),
+      ),
+    ),
+  ];
+  return [
+    ...irreversible
+      .filter((name) => !called.includes(name))
+      .map((name) =>
+        `No conversation calls ${name}. ${called.length > 0 ? suggestion(name, called) : ''}`.trim(),
+      ),
+    ...(format === 'openai' && tau2Data
+      ? ['--tau2-data has no effect on plain logs. Import the data, and use --suite and --task.']
+      : []),
+    ...(format === 'tau2' && task
+      ? ['--task has no effect on a results file, which holds its own tasks.']
+      : []),
+  ];
+}

@@ -1,0 +1,171 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { Document, isSeq, visit } from 'yaml';
+import { isList, isObject } from '../data/json';
+import { readJsonFile } from '../store/input-file';
+import { writeSuite } from '../store/new-suite';
+import { SetupError } from '../text/setup-error';
+import { count, listOf } from '../text/wording';
+import { findFolder, loadDomain, readData, readPolicy, type Tau2Folder } from './data';
+import { firstIssue, type Tau2Task, taskFormat } from './format';
+import { importTask } from './import-task';
+
+/** Telecom has thousands of tasks, and the editor parses a file anew at each edit. */
+const TASKS_IN_A_FILE = 250;
+const LONGEST_ONE_LINER = 150;
+
+export interface Imported {
+  dir: string;
+  files: string[];
+  tasks: number;
+  /** What had no equivalent, and what became of it. */
+  notes: string[];
+  /** The tasks that could not be read, and why. */
+  problems: string[];
+}
+
+/** Writes a suite for one domain of a tau2-bench data folder. */
+export async function importTau2(root: string, name: string, dir: string): Promise<Imported> {
+  const folder = findFolder(root, name);
+  const { base } = folder;
+  const data = await readData(folder);
+  const domain = await loadDomain(folder, data);
+  const { sources, problems } = readTasks(folder);
+  const splits = readSplits(folder);
+  const personas = personasOf(sources);
+  const tasks = sources.map((task) => {
+    const tags = splits.filter(([, ids]) => ids.has(task.id)).map(([split]) => split);
+    return importTask(task, {
+      base,
+      domain,
+      tags,
+      persona: personas.get(task.user_scenario?.persona?.trim() ?? ''),
+    });
+  });
+
+  const files: Record<string, string> = {
+    'rehearse.yaml': toYaml(
+      configOf(folder),
+      ' The policy, data and tasks of this suite come from tau2-bench (Sierra Research, MIT).',
+    ),
+    'prompt.md': readPolicy(folder),
+    [`${base}.domain.yaml`]: toYaml({ extends: base, state: 'data.json' }),
+    'data.json': `${JSON.stringify(data, null, 1)}\n`,
+  };
+  for (const [description, id] of personas)
+    files[`${id}.persona.yaml`] = toYaml({ id, description });
+  for (let from = 0; from < tasks.length; from += TASKS_IN_A_FILE) {
+    const part = tasks.length > TASKS_IN_A_FILE ? `-${from / TASKS_IN_A_FILE + 1}` : '';
+    files[`${base}${part}.task.yaml`] = toYaml({
+      tasks: tasks.slice(from, from + TASKS_IN_A_FILE),
+    });
+  }
+  return {
+    dir,
+    files: writeSuite(dir, files),
+    tasks: tasks.length,
+    notes: notesOn(tasks),
+    problems,
+  };
+}
+
+function configOf({ base }: Tau2Folder) {
+  return {
+    version: 1,
+    prompt: 'prompt.md',
+    domain: `${base}.domain.yaml`,
+    // In tau2-bench the agent speaks first, and a conversation has up to 200 steps.
+    greeting: 'Hello! What can I do for you?',
+    limits: { turns: 100 },
+    now: base === 'telecom' ? '2025-02-25' : undefined,
+  };
+}
+
+function readTasks({ dir }: Tau2Folder): { sources: Tau2Task[]; problems: string[] } {
+  const file = join(dir, 'tasks.json');
+  const all = readJsonFile(file);
+  if (!isList(all)) throw new SetupError(`${file} must hold a list of tasks.`);
+  const parsed = all.map((task) => taskFormat.safeParse(task));
+  const sources = parsed.flatMap(({ data }) => data ?? []);
+  const problems = parsed.flatMap(({ error }, index) =>
+    error ? `${file}: task [${index}] is left out. ${firstIssue(error)}` : [],
+  );
+  if (sources.length === 0) throw new SetupError(problems[0] ?? `${file} holds no tasks.`);
+  return { sources, problems };
+}
+
+function readSplits({ dir }: Tau2Folder): [string, Set<string>][] {
+  const file = join(dir, 'split_tasks.json');
+  const splits = existsSync(file) ? readJsonFile(file) : {};
+  if (!isObject(splits) || !Object.values(splits).every(isList))
+    throw new SetupError(`${file} must map names to lists of task ids.`);
+  return Object.entries(splits).map(([name, ids]) => [name, new Set([ids].flat().map(String))]);
+}
+
+/** Each distinct persona text with an id for it, from the label in a task's id where there is one. */
+function personasOf(tasks: readonly Tau2Task[]): Map<string, string> {
+  const ids = new Map<string, string>();
+  for (const { id, user_scenario } of tasks) {
+    const text = user_scenario?.persona?.trim();
+    if (!text || ids.has(text)) continue;
+    const label = `tau2-${/\[PERSONA:(\w+)\]/.exec(id)?.[1]?.toLowerCase() ?? 'persona'}`;
+    ids.set(text, [...ids.values()].includes(label) ? `${label}-${ids.size + 1}` : label);
+  }
+  return ids;
+}
+
+function notesOn(tasks: readonly ReturnType<typeof importTask>[]): string[] {
+  const some = (
+    test: (task: (typeof tasks)[number]) => unknown,
+    tell: (which: string) => string,
+  ) => {
+    const ids = tasks.filter(test).map(({ id }) => id);
+    const named = ids.join().length < 100 ? ` (${listOf(ids, 'and')})` : '';
+    return ids.length > 0 ? [tell(count(ids.length, 'task') + named)] : [];
+  };
+  const fields = new Set(tasks.flatMap((task) => Object.keys(task['x-tau2'] ?? {})));
+  return [
+    ...[...fields].flatMap((field) =>
+      some(
+        (task) => task['x-tau2']?.[field] !== undefined,
+        (which) =>
+          field === 'message_history'
+            ? `${which} began part-way through a conversation. Its writes are in "setup", and its messages, under "x-tau2", are not played.`
+            : `"${field}" has no equivalent. It is kept under "x-tau2" in ${which}, and has no effect.`,
+      ),
+    ),
+    ...some(
+      ({ reward_basis }) => reward_basis?.length === 0,
+      (which) =>
+        `Nothing is graded in ${which}. tau2-bench passes any agent there; add an "expect" to run them here.`,
+    ),
+    ...some(
+      ({ reward_basis, expect }) => expect.judge && reward_basis?.includes('NL_ASSERTION'),
+      (which) =>
+        `A judge has a say in ${which}. Without "models.judge" they can fail, but not pass.`,
+    ),
+    "The customer is Rehearse's own simulator, so pass rates are not comparable with tau2-bench's.",
+  ];
+}
+
+/** Short calls and lists of names go on one line each, as people write them. */
+function toYaml(value: object, comment?: string): string {
+  const document = new Document(value, { aliasDuplicateObjects: false });
+  document.commentBefore = comment ?? null;
+  visit(document, {
+    Pair(_, { key, value: list }) {
+      if (!isSeq(list)) return;
+      const name = String(key);
+      const short = (node: unknown) => JSON.stringify(node).length < LONGEST_ONE_LINER;
+      if (name === 'tasks')
+        for (const task of list.items.slice(1))
+          Object.assign(task as object, { spaceBefore: true });
+      else if (['actions', 'asserts', 'setup'].includes(name))
+        for (const call of list.items) Object.assign(call as object, { flow: short(call) });
+      else list.flow = name !== 'judge' && short(list);
+    },
+  });
+  return document
+    .toString({ lineWidth: LONGEST_ONE_LINER + 10, flowCollectionPadding: true })
+    .replace(/^( *(?:tags|reward_basis): )\[ (.*) \]$/gm, '$1[$2]');
+}
