@@ -20,7 +20,13 @@ module.exports = {
       name: 'suite-and-world-come-first',
       severity: 'error',
       from: { path: '^src/(data|text|world|suite)/' },
-      to: { path: '^src/(models|events|metrics|runner|store|engine|language)/' },
+      to: { path: '^src/(models|events|metrics|runner|store|score|tau2|engine|language)/' },
+    },
+    {
+      name: 'built-in-domains-use-the-public-interface',
+      severity: 'error',
+      from: { path: '^src/world/domains/([^/]+)/' },
+      to: { pathNot: '^(src/world/(domains/$1/|module-api\\.ts$)|templates/$1/)' },
     },
     {
       name: 'pure-code-does-no-io',

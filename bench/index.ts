@@ -1,8 +1,10 @@
 import { cpus } from 'node:os';
+import { grading } from './grading';
+import { lenses } from './lenses';
 import type { Figure } from './measure';
 import { startUp } from './start-up';
 
-const BENCHES: Record<string, () => Promise<Figure[]>> = { 'start-up': startUp };
+const BENCHES: Record<string, () => Promise<Figure[]>> = { 'start-up': startUp, grading, lenses };
 
 async function main(): Promise<void> {
   const chosen = process.argv.slice(2);

@@ -1,9 +1,11 @@
 import type { ExtensionContext } from 'vscode';
 import { activateDiagnostics } from './views/diagnostics';
+import { activateImport } from './views/import-tau2';
 import { Keys } from './views/keys';
 import { activateLanguage } from './views/language';
 import { activateLenses } from './views/lenses';
 import { activateNewSuite } from './views/new-suite';
+import { activateOpenRun } from './views/open-run';
 import { Panel } from './views/panel';
 import { activateRunCommands } from './views/run-commands';
 import { Runs } from './views/runs';
@@ -24,6 +26,8 @@ export function activate(context: ExtensionContext): void {
     ...activateDiagnostics(suites),
     ...activateLanguage(suites),
     ...activateRunCommands(suites, runs, panel),
+    ...activateOpenRun(suites, panel),
+    ...activateImport(workerScript, suites),
     ...activateSelectModel(suites, keys),
     ...activateNewSuite(context.asAbsolutePath('templates'), suites),
   );

@@ -8,6 +8,7 @@ import { RunWriter } from '../store/run-writer';
 import { loadSuite } from '../suite/load';
 import type { ReadOptions } from '../suite/reader';
 import type { Suite, TaskEntry } from '../suite/suite';
+import { importTau2 } from '../tau2/import';
 import type { TaskOutline } from './outline';
 import { type Jobs, keySlot, type Progress } from './protocol';
 
@@ -44,6 +45,8 @@ export const jobs: Handlers = {
       files: loaded.files,
     };
   },
+
+  importTau2: ({ data, domain, dir }) => importTau2(data, domain, dir),
 
   latest: ({ dir }) => latest.of(dir),
 

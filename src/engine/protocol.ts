@@ -3,12 +3,14 @@ import type { Endpoint, Overrides } from '../models/endpoints';
 import type { Selection } from '../runner/plan';
 import type { PastOutcome } from '../store/latest';
 import type { Unsaved } from '../suite/reader';
+import type { Imported } from '../tau2/import';
 import { originOfServer } from '../text/server-url';
 import type { Outline } from './outline';
 
 /** The work that the editor hands to another thread, each kind with its input and its result. */
 export interface Jobs {
   inspect: { input: { dir: string; unsaved: Unsaved; trusted: boolean }; output: Outline };
+  importTau2: { input: { data: string; domain: string; dir: string }; output: Imported };
   latest: { input: { dir: string }; output: PastOutcome[] };
   events: { input: { dir: string; run: string }; output: RunEvent[] };
   run: {

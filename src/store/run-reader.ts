@@ -1,6 +1,6 @@
-import { readdir, readFile } from 'node:fs/promises';
+import { open, readdir, readFile } from 'node:fs/promises';
 import { child, isObject, parseJson } from '../data/json';
-import { FORMAT_VERSION, type RunEvent } from '../events/events';
+import { FORMAT_VERSION, type RunEvent, type RunHeader } from '../events/events';
 import { absorb, emptyRun, type Run } from '../events/run';
 import { SetupError } from '../text/setup-error';
 import { messageOf } from '../text/wording';
@@ -13,6 +13,23 @@ export async function listRuns(suiteDir: string): Promise<string[]> {
     .flatMap((name) => /^(.+)\.jsonl$/.exec(name)?.[1] ?? [])
     .sort()
     .reverse();
+}
+
+/** The first line of each run that has a readable one, newest first. */
+export async function listHeaders(suiteDir: string): Promise<RunHeader[]> {
+  const headers: RunHeader[] = [];
+  for (const id of await listRuns(suiteDir)) {
+    const file = await open(runFile(suiteDir, id)).catch(() => undefined);
+    for await (const line of file?.readLines() ?? []) {
+      const header = parseJson(line);
+      // A copied file opens by its own name.
+      if (child(header, 'type') === 'run')
+        headers.push({ ...(header as unknown as RunHeader), id });
+      break;
+    }
+    await file?.close();
+  }
+  return headers;
 }
 
 export async function readEvents(suiteDir: string, id: string): Promise<RunEvent[]> {

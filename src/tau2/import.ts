@@ -12,7 +12,7 @@ import { importTask } from './import-task';
 
 /** Telecom has thousands of tasks, and the editor parses a file anew at each edit. */
 const TASKS_IN_A_FILE = 250;
-const LONGEST_ONE_LINER = 150;
+const LONGEST_ONE_LINER = 110;
 
 export interface Imported {
   dir: string;
@@ -153,10 +153,13 @@ function toYaml(value: object, comment?: string): string {
   const document = new Document(value, { aliasDuplicateObjects: false });
   document.commentBefore = comment ?? null;
   visit(document, {
+    Scalar(role, scalar) {
+      if (role === 'value' && /^.{80}.* /s.test(String(scalar.value))) scalar.type = 'BLOCK_FOLDED';
+    },
     Pair(_, { key, value: list }) {
       if (!isSeq(list)) return;
       const name = String(key);
-      const short = (node: unknown) => JSON.stringify(node).length < LONGEST_ONE_LINER;
+      const short = (node: unknown) => JSON.stringify(node).length < LONGEST_ONE_LINER - 10;
       if (name === 'tasks')
         for (const task of list.items.slice(1))
           Object.assign(task as object, { spaceBefore: true });
@@ -165,7 +168,5 @@ function toYaml(value: object, comment?: string): string {
       else list.flow = name !== 'judge' && short(list);
     },
   });
-  return document
-    .toString({ lineWidth: LONGEST_ONE_LINER + 10, flowCollectionPadding: true })
-    .replace(/^( *(?:tags|reward_basis): )\[ (.*) \]$/gm, '$1[$2]');
+  return document.toString({ lineWidth: LONGEST_ONE_LINER + 10 });
 }

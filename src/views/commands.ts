@@ -12,7 +12,15 @@ export interface Target {
   episode?: string;
 }
 
-type Name = 'runEpisode' | 'runAll' | 'stop' | 'showResult' | 'selectModel' | 'newSuite';
+type Name =
+  | 'runEpisode'
+  | 'runAll'
+  | 'stop'
+  | 'showResult'
+  | 'selectModel'
+  | 'newSuite'
+  | 'openRun'
+  | 'importTau2';
 
 /** Registers a command whose errors reach the user as plain messages. */
 export function register(name: Name, handler: (target: Target) => unknown): vscode.Disposable {

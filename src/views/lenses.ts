@@ -4,6 +4,7 @@ import { OFFLINE_NOTICE } from '../metrics/explain';
 import { showTally, tally } from '../metrics/tally';
 import { lastOfTask, type PastOutcome } from '../store/latest';
 import { kindOfFile } from '../suite/file-kinds';
+import { scanTasks } from '../suite/scan-tasks';
 import { type Location, startOf } from '../text/location';
 import { commandFor, type Target } from './commands';
 import { fileOf, rangeOf, YAML_FILES } from './locations';
@@ -24,11 +25,17 @@ export function activateLenses(suites: Suites, runs: Runs): vscode.Disposable[] 
   const changed = new vscode.EventEmitter<void>();
   const provider: vscode.CodeLensProvider = {
     onDidChangeCodeLenses: changed.event,
-    async provideCodeLenses({ uri }) {
-      const state = await suites.around(uri);
+    async provideCodeLenses(document) {
+      const { uri } = document;
+      const kind = kindOfFile(uri.fsPath);
+      const dir = kind && suites.dirOf(uri.fsPath);
+      if (!dir) return [];
+      const file = fileOf(dir, uri);
+      const loading = suites.current(dir);
+      const scanned =
+        kind === 'task' && suites.isLoading(dir) && scanTasks(file, document.getText());
+      const state = scanned ? provisional(dir, scanned, suites.known(dir)) : await loading;
       if (!state) return [];
-      const file = fileOf(state.outline.dir, uri);
-      const kind = kindOfFile(file);
       if (kind === 'task') return taskLenses(state, file, runs);
       if (kind === 'persona') return personaLenses(state, file);
       return kind === 'config' ? configLenses(state, file) : [];
@@ -40,6 +47,21 @@ export function activateLenses(suites: Suites, runs: Runs): vscode.Disposable[] 
     runs.onDidChange(() => changed.fire()),
     vscode.languages.registerCodeLensProvider(YAML_FILES, provider),
   ];
+}
+
+/** The tasks where they stand now, with what was last known of them. A new one is taken as sound. */
+function provisional(
+  dir: string,
+  scanned: readonly Pick<TaskOutline, 'id' | 'location'>[],
+  known: SuiteState | undefined,
+): SuiteState {
+  const earlier = new Map(known?.outline.tasks.map((task) => [task.id, task]));
+  const tasks = scanned.map((task) => ({
+    ...(earlier.get(task.id) ?? { fingerprint: '', places: {} }),
+    ...task,
+  }));
+  const blank = { dir, models: {}, personas: [], tools: [], findings: [], files: [] };
+  return { outline: { ...(known?.outline ?? blank), tasks }, latest: known?.latest ?? [] };
 }
 
 function taskLenses(state: SuiteState, file: string, runs: Runs): vscode.CodeLens[] {

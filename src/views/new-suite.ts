@@ -8,37 +8,47 @@ import { uriOf } from './locations';
 import type { Suites } from './suites';
 
 const TITLE = 'New suite';
+const ABOUT: Record<string, string> = {
+  blank: 'A prompt, three tools and two tasks, to make your own',
+  module: 'Tools written in TypeScript',
+  retail: 'A shop: cancellations, returns and exchanges',
+  telecom: 'A carrier: plans, bills, and faults that the customer helps to fix',
+};
 
 export function activateNewSuite(templatesDir: string, suites: Suites): vscode.Disposable[] {
   return [
     register('newSuite', async ({ dir: parent }) => {
-      const templates = readdirSync(templatesDir);
-      const template =
-        templates.length === 1
-          ? templates[0]
-          : await vscode.window.showQuickPick(templates, {
-              title: TITLE,
-              placeHolder: 'Start from',
-            });
-      const dir = template && (await askForFolder(parent));
-      if (!dir) return;
-      const files = createSuite(templatesDir, template, dir);
-      await suites.refresh(dir);
-      const tasks = files.find((file) => kindOfFile(file) === 'task');
-      if (tasks) await vscode.window.showTextDocument(uriOf(dir, tasks), { preview: false });
+      const templates = readdirSync(templatesDir).map((label) => ({ label, detail: ABOUT[label] }));
+      const template = await vscode.window.showQuickPick(templates, {
+        title: TITLE,
+        placeHolder: 'Start from',
+      });
+      const dir = template && (await askForFolder(TITLE, parent, 'rehearse'));
+      if (dir) await openNewSuite(suites, dir, createSuite(templatesDir, template.label, dir));
     }),
   ];
 }
 
+export async function openNewSuite(
+  suites: Suites,
+  dir: string,
+  files: readonly string[],
+): Promise<void> {
+  void suites.refresh(dir);
+  const tasks = files.find((file) => kindOfFile(file) === 'task');
+  if (tasks) await vscode.window.showTextDocument(uriOf(dir, tasks), { preview: false });
+}
+
 /** A folder to make the suite in: below `parent` or the workspace, or anywhere if there is none. */
 export async function askForFolder(
+  title: string,
   parent: string | undefined,
-  suggested = 'rehearse',
+  suggested: string,
 ): Promise<string | undefined> {
   const roots = vscode.workspace.workspaceFolders ?? [];
   if (!parent && roots.length === 0) {
     const options = {
-      title: TITLE,
+      title,
       canSelectFiles: false,
       canSelectFolders: true,
       openLabel: 'Create here',
@@ -51,7 +61,7 @@ export async function askForFolder(
   const name =
     root &&
     (await vscode.window.showInputBox({
-      title: TITLE,
+      title,
       prompt: `The suite's folder, inside ${root}`,
       value: suggested,
     }));

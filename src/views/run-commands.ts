@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import type { Outline } from '../engine/outline';
 import type { Selection } from '../runner/plan';
-import { lastOfTask } from '../store/latest';
 import { count, listOf } from '../text/wording';
 import { inert, register, requireTrust } from './commands';
+import { storedRuns } from './open-run';
 import type { Panel } from './panel';
 import { pickSuite, pickTask } from './pickers';
 import type { Runs } from './runs';
@@ -45,19 +45,19 @@ export function activateRunCommands(suites: Suites, runs: Runs, panel: Panel): v
       for (const run of dir && task ? [runs.playing(dir, task)] : runs.live) run?.stop();
     }),
 
-    register('showResult', async (target) => {
-      const state = await pickSuite(suites, target.dir);
-      if (!state) return;
-      const { dir } = state.outline;
-      const live = target.task && runs.playing(dir, target.task);
+    register('showResult', async ({ dir, task, run, episode }) => {
+      const live = dir && task && runs.playing(dir, task);
       if (live) return panel.showLive(live);
-      const [last] = target.task ? lastOfTask(state.latest, target.task) : state.latest;
-      const run = target.run ?? last?.run;
-      if (!run)
+      const [newest] = dir && run ? [{ dir, header: { id: run } }] : await storedRuns(suites);
+      if (!newest)
         return void vscode.window.showInformationMessage(
-          'This suite has no results yet. Run an episode first.',
+          'There are no results yet. Run an episode first.',
         );
-      return panel.showStored(dir, await suites.storedEvents(dir, run), target.episode);
+      return panel.showStored(
+        newest.dir,
+        await suites.storedEvents(newest.dir, newest.header.id),
+        episode,
+      );
     }),
   ];
 }

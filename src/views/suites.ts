@@ -28,6 +28,7 @@ interface Tracked {
   waiting: boolean;
   /** A file of the suite has changed since the last load began, not just its stored runs. */
   edited: boolean;
+  unfinished: number;
 }
 
 /** The workspace's suites as they stand in the editor, unsaved edits included. */
@@ -76,6 +77,12 @@ export class Suites implements vscode.Disposable {
     return this.#tracked.get(dir)?.state;
   }
 
+  /** Whether `known` is behind the files. */
+  isLoading(dir: string): boolean {
+    const tracked = this.#tracked.get(dir);
+    return !tracked || tracked.unfinished > 0;
+  }
+
   /** The state once all edits so far are in it. */
   current(dir: string): Promise<SuiteState | undefined> {
     return this.#tracked.get(dir)?.loading ?? this.refresh(dir);
@@ -96,16 +103,19 @@ export class Suites implements vscode.Disposable {
       loading: Promise.resolve(undefined),
       waiting: false,
       edited: true,
+      unfinished: 0,
     };
     this.#tracked.set(dir, tracked);
     tracked.edited ||= !runsOnly;
     if (tracked.waiting) return tracked.loading;
     tracked.waiting = true;
+    tracked.unfinished++;
     tracked.loading = Promise.all([tracked.loading, sleep(pauseMs)]).then(async () => {
       tracked.waiting = false;
       const unchanged = tracked.edited ? undefined : tracked.state?.outline;
       tracked.edited = false;
       tracked.state = configIn(dir) ? await this.#load(dir, unchanged) : undefined;
+      tracked.unfinished--;
       if (!tracked.state) this.#tracked.delete(dir);
       this.#changed.fire(dir);
       return tracked.state;

@@ -23,9 +23,7 @@ tools:
       plans: state.agent.plans.filter(p, p.plan_id == args.plan_id)
       plan: plans[0]
       line_ids: state.agent.lines.map(l, l.line_id)
-      # CEL cannot give an entry's place in a list, so this counts the ids that come before it.
-      ids_before: ("," + line_ids.join(",") + ",").split("," + args.line_id + ",")[0]
-      index: size(ids_before.split(",")) - 1
+      index: line_ids.indexOf(args.line_id)
       line: state.agent.lines[index]
       month: string(now).substring(0, 7)
     require:

@@ -7,11 +7,15 @@ import { openInstalled } from './rig/installed';
 
 test('New suite writes a suite that runs, with its expressions and variables coloured', async () => {
   const dir = workspace({ 'notes.txt': 'An empty project.' });
-  const { command, answer, lens, panel, openFile, page, screenshot } = await openInstalled(dir, {
-    theme: 'Default High Contrast',
-  });
+  const { command, choose, answer, lens, panel, openFile, page, screenshot } = await openInstalled(
+    dir,
+    {
+      theme: 'Default High Contrast',
+    },
+  );
   await openFile('notes.txt');
   await command('Rehearse: New suite');
+  await choose('blank');
   await answer("The suite's folder", 'support');
   await lens('Run episode').first().click();
   await expect.poll(() => panel.getByRole('status').innerText()).toBe('Passed');

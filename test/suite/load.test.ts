@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { generatedFiles } from '../../scripts/generated-files';
 import { setAgentModel } from '../../src/suite/edit-config';
 import { loadSuite } from '../../src/suite/load';
 import { assemble, originOf } from '../../src/suite/prompt';
-import { jsonSchemas } from '../../src/suite/schema/json-schemas';
+import { scanTasks } from '../../src/suite/scan-tasks';
 import { check } from '../support/check';
 import { SHOP } from '../support/shop';
 import { ROOT, workspace } from '../support/workspace';
@@ -162,9 +163,16 @@ test.each([
   expect(before.slice(0, start) + text + before.slice(end)).toBe(after);
 });
 
-test.each(Object.entries(jsonSchemas()))(
-  'schemas/%s is up to date (npm run schemas)',
-  (name, text) => {
-    expect(JSON.parse(readFileSync(join(ROOT, 'schemas', name), 'utf8'))).toEqual(JSON.parse(text));
-  },
-);
+test.each(Object.entries(generatedFiles()))('%s is up to date (npm run generate)', (path, text) => {
+  expect(readFileSync(join(ROOT, path), 'utf8').replaceAll('\r', '')).toBe(text);
+});
+
+test('the quick scan for lenses agrees with the loader, or gives up', async () => {
+  const ids = ['plain-1.2', '"[a] b|c"', "'#7' # a note"];
+  const text = `tasks:\r\n${ids.map((id) => `  - id: ${id}\r\n    user: { script: [Hi] }\r\n`).join('')}`;
+  const { tasks } = await loadSuite(workspace({ ...SHOP, 'a.task.yaml': Buffer.from(text) }));
+  expect(scanTasks('a.task.yaml', text)).toEqual(
+    tasks.map(({ id, location }) => ({ id, location })),
+  );
+  expect(scanTasks('a.task.yaml', `${text}  - { id: flow }\n`)).toBeUndefined();
+});

@@ -17,7 +17,7 @@ export function listEntries(text: string, listKey: string): ListEntry[] {
   let open: ListEntry | undefined;
   let inList = true;
   let indent: number | undefined;
-  for (const { 0: line, index } of text.matchAll(/^.*\n?/gm)) {
+  for (const { 0: line, index } of text.matchAll(/^.*\r?\n?/gm)) {
     const dash = /^( *)-(?:\s|$)/.exec(line)?.[1]?.length;
     // Once the list has begun, any other key at the margin has slipped out of an entry.
     const topLevel = open ? /^(---|\.\.\.|x-[\w-]+:)(\s|$)/ : /^(---|\.\.\.|[\w-]+:)(\s|$)/;

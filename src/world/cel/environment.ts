@@ -72,6 +72,9 @@ function addListFunctions(cel: Environment): void {
     cel.registerFunction(`${name}(list): dyn`, apply);
     cel.registerFunction(`list.${name}(): dyn`, apply);
   }
+  cel.registerFunction('list.indexOf(dyn): int', (list: unknown[], wanted) =>
+    BigInt(list.findIndex((item) => same(toJson(item), toJson(wanted)))),
+  );
   cel.registerFunction('min(dyn, dyn): dyn', (a, b) => functions.min([a, b]));
   cel.registerFunction('max(dyn, dyn): dyn', (a, b) => functions.max([a, b]));
 }

@@ -1,0 +1,3 @@
+version: 1
+prompt: prompt.md
+domain: tables.domain.yaml
