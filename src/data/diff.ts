@@ -1,4 +1,4 @@
-import { child, isList, isObject, type Json, type Path } from './json';
+import { child, isList, isObject, type Json, type JsonObject, type Path } from './json';
 
 /** One field on which two values disagree. A side that lacks the field is left out. */
 export interface Difference {
@@ -26,8 +26,7 @@ export function diff(
 ): Difference[] {
   if (Object.is(expected, actual) || covers(rules.ignore, path)) return [];
   if (isObject(expected) && isObject(actual)) {
-    const added = Object.keys(actual).filter((key) => !Object.hasOwn(expected, key));
-    return diffEntries([...Object.keys(expected), ...added], expected, actual, rules, path);
+    return diffEntries(changedKeys(expected, actual), expected, actual, rules, path);
   }
   if (isList(expected) && isList(actual)) {
     if (covers(rules.unordered, path)) return diffUnordered(expected, actual, rules, path);
@@ -49,6 +48,16 @@ export function diffGiven(expected: Json, actual: Json | undefined): Difference[
   return diff(expected, actual).filter(
     (found) => found.expected !== undefined || typeof found.path.at(-1) === 'number',
   );
+}
+
+/** This is the hot loop of grading: a map of a thousand records, of which one has changed. */
+function changedKeys(expected: JsonObject, actual: JsonObject): string[] {
+  const keys = Object.keys(actual);
+  const changed = keys.filter((key) => !Object.is(expected[key], actual[key]));
+  const added = changed.filter((key) => !Object.hasOwn(expected, key));
+  const had = Object.keys(expected);
+  if (added.length === 0 && had.length === keys.length) return changed;
+  return [...had.filter((key) => !Object.is(expected[key], actual[key])), ...added];
 }
 
 function diffEntries(keys: Path, expected: Json, actual: Json, rules: CompareRules, path: Path) {

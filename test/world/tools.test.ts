@@ -58,6 +58,30 @@ test('the first false requirement is the error, and nothing changes', async () =
   });
 });
 
+test('steps loop, test, append and remove, all from the state before the call', async () => {
+  const { state, output } = await call(`
+    state: { stock: { a: 5, b: 1, c: 9 }, queue: [a, b, a], voucher: 3 }
+    tools:
+      t:
+        effect: write
+        let:
+          low: state.stock.filter(id, state.stock[id] < 6)
+          total: sum(low.map(id, state.stock[id]))
+          never_used: state.missing
+        set:
+          - for: id in low
+            set: { "stock[id]": "#{{ state.stock[id] - 1 }}" }
+          - for: id in state.stock
+            if: state.stock[id] == 1
+            append: { sold_out: "#{{ id }}" }
+          - remove: { queue: a }
+          - remove: voucher
+        returns: #{{ [total, state.stock.a, state.queue.indexOf("a")] }}
+  `);
+  expect(state).toEqual({ stock: { a: 4, b: 0, c: 9 }, queue: ['b', 'a'], sold_out: ['b'] });
+  expect(output).toEqual([6, 4, 1]);
+});
+
 test('a whole schema keeps its own required, and defaults are filled in', async () => {
   const domain = `
     tools:
