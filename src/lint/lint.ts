@@ -1,0 +1,28 @@
+import type { PromptFile } from '../suite/prompt';
+import type { Finding } from '../text/finding';
+import { byPosition } from '../text/location';
+import type { LintContext } from './context';
+import { read } from './reading/reading';
+import { RULES } from './rules';
+import { silencedIn } from './silence';
+
+/** The files together are one prompt: a rule in one of them guards a tool named in another. */
+export function lintPrompt(files: readonly PromptFile[], context: LintContext): Finding[] {
+  const reading = read(files);
+  const silenced = silencedIn(files);
+  return RULES.flatMap((rule): Finding[] => {
+    const severity = context.severities?.[rule.id] ?? rule.severity;
+    if (severity === 'off') return [];
+    return rule
+      .check(reading, context)
+      .map(({ at, message, fix }) => ({
+        ...at,
+        rule: rule.id,
+        severity,
+        message,
+        ...(fix && { fix }),
+      }));
+  })
+    .filter((finding) => !silenced(finding))
+    .sort(byPosition);
+}
