@@ -24,7 +24,11 @@ describe.each(['retail', 'telecom'])('%s traces', (name) => {
       args: action.arguments,
       location: startOf(''),
     }));
-    let world = await setUp(createWorld(domain, new Date('2025-02-25')), steps, signal);
+    let world = await setUp(
+      createWorld(domain, new Date('2025-02-25')),
+      { setup: steps, location: startOf('') },
+      signal,
+    );
     const exact = { ...domain.compare, tolerance: 0 };
 
     for (const [index, { by = 'agent', tool, args, error, result, changes }] of calls.entries()) {

@@ -2,7 +2,7 @@ import { Command, CommanderError, InvalidArgumentError } from 'commander';
 import { version } from '../../package.json';
 import type { CommandName } from './commands';
 import { EXIT } from './exit-codes';
-import { printJson } from './output';
+import { printJson, printProgress } from './output';
 
 function wholeNumber(least: number) {
   return (typed: string) => {
@@ -13,6 +13,12 @@ function wholeNumber(least: number) {
 
 function repeated(typed: string, earlier: string[] = []): string[] {
   return [...earlier, typed];
+}
+
+/** A suite's module may have left a timer running, which would keep the process alive. */
+function exit(code: number): void {
+  process.exitCode = code;
+  process.stderr.write('', () => process.stdout.write('', () => process.exit()));
 }
 
 function createProgram(): Command {
@@ -31,7 +37,7 @@ function createProgram(): Command {
       .option('--json', 'print one JSON document and nothing else')
       .action(async (path, flags, chosen: Command) => {
         const { execute } = await import('./commands');
-        process.exitCode = await execute(chosen.name() as CommandName, path, flags);
+        exit(await execute(chosen.name() as CommandName, path, flags));
       });
 
   command('init [dir]', 'write a working suite; never overwrites').option(
@@ -76,6 +82,12 @@ function createProgram(): Command {
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', () => {});
+process.on('uncaughtException', ({ message }) => {
+  printProgress(
+    `rehearse: an error was thrown outside any tool call, perhaps by a promise or timer that a domain module left running: ${message}`,
+  );
+  process.exit(EXIT.badInput);
+});
 
 createProgram()
   .parseAsync()

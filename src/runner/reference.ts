@@ -1,5 +1,5 @@
-import { same } from '../data/diff';
-import { asText, type JsonObject } from '../data/json';
+import { type Difference, same } from '../data/diff';
+import { asText, type JsonObject, showPath } from '../data/json';
 import type { Task } from '../suite/suite';
 import { error, type Finding, warning } from '../text/finding';
 import { sentence } from '../text/wording';
@@ -35,6 +35,16 @@ export async function runReference(task: Task, start: World, signal: AbortSignal
   }
   const goalState = basis && start.sync ? await tau2GoalState(task, start, signal) : world.state;
   return { reference: { results, state: world.state }, goalState, mistakes };
+}
+
+/** A reference that ends differently each time would fail every agent. */
+export function unrepeatable(
+  { expect, places, location }: Task,
+  [first]: readonly Difference[],
+): Finding[] {
+  if (!first || !expect.actionsDecide) return [];
+  const message = `Run twice, this leaves ${showPath(first.path)} different. A tool must not use the clock, chance or variables outside the state, unless "compare.ignore" lists that path.`;
+  return [error(places.actions ?? location, 'reference-error', message)];
 }
 
 /** tau2-bench runs the reference without the domain's sync, and passes over whatever fails. */

@@ -1,3 +1,4 @@
+import { diff } from '../data/diff';
 import { fingerprint } from '../data/fingerprint';
 import type { Standard } from '../metrics/goal';
 import { assemble, fill, type Prompt } from '../suite/prompt';
@@ -9,7 +10,7 @@ import type { Side, ToolInfo } from '../world/domain';
 import { findingOf } from '../world/fault';
 import { setUp } from '../world/set-up';
 import { createWorld } from '../world/world';
-import { runReference } from './reference';
+import { runReference, unrepeatable } from './reference';
 
 /** A task made ready to play: all that its episodes share. */
 export interface Scenario extends Standard {
@@ -56,8 +57,15 @@ export async function prepare(
     mistakes: [],
   };
   try {
-    const start = await setUp(scenario.start, task.setup, signal);
-    return { ...scenario, start, ...(await runReference(task, start, signal)) };
+    const start = await setUp(scenario.start, task, signal);
+    const solved = await runReference(task, start, signal);
+    if (domain.isUsersCode && solved.mistakes.length === 0) {
+      const again = await runReference(task, start, signal);
+      solved.mistakes.push(
+        ...unrepeatable(task, diff(solved.goalState, again.goalState, domain.compare)),
+      );
+    }
+    return { ...scenario, start, ...solved };
   } catch (thrown) {
     return { ...scenario, fault: findingOf(thrown) };
   }

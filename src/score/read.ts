@@ -55,8 +55,8 @@ function partsOf(file: string, whole: Json): Part[] {
 function readLogs(file: string, parts: readonly Part[]): Recordings {
   const values = parts.flatMap((part) => ('value' in part ? [part.value] : []));
   const broken = parts.find((part) => 'problem' in part);
-  const isOneConversation = isMessage(values[0]);
-  if (isOneConversation && broken) throw new SetupError(`${broken.place}: ${broken.problem}`);
+  const arePlainMessages = isMessage(values[0]);
+  if (arePlainMessages && broken) throw new SetupError(`${broken.place}: ${broken.problem}`);
 
   const model = child(values[0], 'model');
   const found: Recordings = {
@@ -65,11 +65,30 @@ function readLogs(file: string, parts: readonly Part[]): Recordings {
     recordings: [],
     problems: [],
   };
-  const logs: readonly Part[] = isOneConversation ? [{ place: file, value: values }] : parts;
+  const logs = arePlainMessages ? byConversation(file, values) : parts;
   for (const [index, part] of logs.entries()) {
     const read = 'problem' in part ? part.problem : readLog(part.value, String(index));
     if (typeof read === 'string') found.problems.push(`${part.place}: ${read}`);
     else found.recordings.push(read);
   }
   return found;
+}
+
+/** Loose messages are one conversation, unless each says which it belongs to. */
+function byConversation(file: string, messages: readonly Json[]): Part[] {
+  const groups = new Map<Json, Json[]>();
+  for (const message of messages) {
+    const id =
+      child(message, 'conversation_id') ??
+      child(message, 'session_id') ??
+      child(message, 'thread_id') ??
+      null;
+    const group = groups.get(id) ?? [];
+    groups.set(id, group);
+    group.push(message);
+  }
+  return [...groups].map(([id, own]) => ({
+    place: file,
+    value: { id, task: child(own[0], 'task') ?? null, messages: own },
+  }));
 }

@@ -46,8 +46,12 @@ export async function replay(
     for (const call of calls) {
       const tool = findTool(options.tools, call.by, call.tool);
       const result = resultOf(call, tool, world, options.irreversible);
+      // A log may end on a call, and then running it is the only way to know what it did.
+      const unanswered = !call.result && !options.retriesFailures;
       const runs =
-        tool && !tool.info.opaque && (options.retriesFailures ? isWrite(tool.info) : result.ok);
+        tool &&
+        (unanswered ||
+          (!tool.info.opaque && (options.retriesFailures ? isWrite(tool.info) : result.ok)));
       if (world && runs) {
         const done = await perform(
           world,
@@ -55,7 +59,7 @@ export async function replay(
           options.signal,
         );
         world = done.world;
-        result.changes = done.result.changes;
+        Object.assign(result, unanswered ? done.result : { changes: done.result.changes });
         if (isWrite(tool.info) && done.result.ok !== result.ok)
           departures.push(`${call.tool} in message ${index}`);
       }

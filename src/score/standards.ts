@@ -92,7 +92,7 @@ async function embeddedStandard(
     location,
   };
 
-  const start = await setUp(createWorld(domain, new Date(0)), setup, signal);
+  const start = await setUp(createWorld(domain, new Date(0)), task, signal);
   // The recording holds the task's earlier messages already, and the reference does not.
   const history = pairResults(definition.initial_state?.message_history ?? []).messages;
   const { world = start } = await replay(history, start, {

@@ -12,6 +12,7 @@ import { compilePath } from '../world/cel/state-path';
 import { compileTemplate } from '../world/cel/template';
 import { findingOf, SuiteFault } from '../world/fault';
 import type { Edit, Step } from '../world/steps';
+import { editsIn, slipsIn } from './step-forms';
 import type { Source } from './yaml/source';
 
 /** Turns the CEL in YAML values into functions, for one set of variables. */
@@ -61,7 +62,9 @@ export class Compiler {
     const loop = this.#loop(keys.get('for'));
     const inner = loop ? this.with(loop.name) : this;
     const edits = [...keys].flatMap(([kind, value]) =>
-      kind === 'set' || kind === 'append' || kind === 'remove' ? inner.#edits(kind, value) : [],
+      kind === 'set' || kind === 'append' || kind === 'remove'
+        ? inner.#edits(kind, value, keys.get('value'))
+        : [],
     );
     if (edits.length === 0) {
       const message = 'A step needs "set", "append" or "remove".';
@@ -86,18 +89,26 @@ export class Compiler {
     return { name: name ?? 'item', over };
   }
 
-  #edits(kind: Edit['kind'], source: Source): Edit[] {
-    const edit = (path: string, location: Site['location'], value?: Expression): Edit => ({
-      kind,
-      location,
-      path: this.#compile(location, (site) => compilePath(path, site)),
-      value,
+  #edits(kind: Edit['kind'], source: Source, stepValue?: Source): Edit[] {
+    return editsIn(source, stepValue).map((written) => {
+      const { path, location, value } = written;
+      this.findings.push(...slipsIn(written, this.names));
+      if (!value && kind !== 'remove') {
+        this.findings.push(
+          error(
+            location,
+            'missing-key',
+            `This needs a value. Write it like "${kind}: { PATH: VALUE }".`,
+          ),
+        );
+      }
+      return {
+        kind,
+        location,
+        path: this.#compile(location, (site) => compilePath(path, site)),
+        value: value && this.value(value),
+      };
     });
-    return source.kind === 'map'
-      ? [...source.entries()].map(([path, value]) =>
-          edit(path, value.keyLocation, this.value(value)),
-        )
-      : source.items().map((path) => edit(String(path.read()), path.location));
   }
 
   /** A broken expression is reported, and compiling goes on so that the others are too. */

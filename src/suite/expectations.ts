@@ -19,7 +19,13 @@ export function compileExpectations(
   const spec = task.expect;
   const calls = (key: 'actions' | 'calls' | 'never', told = findings) =>
     spec[key]?.map((call, index) =>
-      resolveCall(call, source.at(key, index), domain.tools, told, key !== 'actions'),
+      resolveCall(
+        call,
+        source.at(key, index),
+        domain.tools,
+        told,
+        key === 'actions' ? (task.grading ?? 'whole') : 'partial',
+      ),
     );
   const compiler = new Compiler(findings, ['state', 'before', 'calls', 'now']);
   const functions = [...domain.functions.keys()];
@@ -128,7 +134,8 @@ function resolveCall(
   source: Source,
   tools: readonly Tool[],
   findings: Finding[],
-  partial: boolean,
+  /** Under `tau2` an argument of the wrong type must stay wrong. */
+  reading: 'whole' | 'partial' | 'tau2',
 ): Call {
   const { tool: name, by } = typeof spec === 'string' ? { tool: spec, by: undefined } : spec;
   const owned = findTool(tools, 'agent', name) ?? findTool(tools, 'user', name);
@@ -148,7 +155,7 @@ function resolveCall(
   }
   const { parameters, side } = tool.info;
   const written = source.entries().get('args');
-  const read = written?.read(parameters, { keepEmpty: true });
+  const read = written?.read(reading === 'tau2' ? undefined : parameters, { keepEmpty: true });
   const args: JsonObject = isObject(read) ? read : {};
   // An argument that no call can have would match none, and under `never` the task could not fail.
   const known = Object.keys(parameters.properties ?? {});
@@ -159,7 +166,8 @@ function resolveCall(
   findings.push(
     ...strangers.map(([key, value]) => unknownName(value.keyLocation, 'argument', key, known)),
   );
-  const problem = written && partial && strangers.length === 0 && partialProblem(parameters, args);
+  const problem =
+    written && reading === 'partial' && strangers.length === 0 && partialProblem(parameters, args);
   if (problem)
     findings.push(
       error(written.location, 'invalid-value', `No call of ${name} can match this. ${problem}`),

@@ -77,7 +77,7 @@ export const taskFormat = z
 export const simulationFormat = z.object({
   id,
   task_id: id,
-  trial: z.number().nullish(),
+  trial: z.coerce.number().catch(0),
   termination_reason: words,
   messages: z.array(message).nullish(),
   reward_info: z.object({ reward: z.number().nullish() }).nullish(),

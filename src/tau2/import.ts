@@ -4,6 +4,8 @@ import { Document, isSeq, visit } from 'yaml';
 import { isList, isObject } from '../data/json';
 import { readJsonFile } from '../store/input-file';
 import { writeSuite } from '../store/new-suite';
+import { loadSuite } from '../suite/load';
+import { isError } from '../text/finding';
 import { SetupError } from '../text/setup-error';
 import { count, listOf } from '../text/wording';
 import { findFolder, loadDomain, readData, readPolicy, type Tau2Folder } from './data';
@@ -20,7 +22,7 @@ export interface Imported {
   tasks: number;
   /** What had no equivalent, and what became of it. */
   notes: string[];
-  /** The tasks that could not be read, and why. */
+  /** The tasks that could not be read or cannot run, and why. */
   problems: string[];
 }
 
@@ -60,13 +62,12 @@ export async function importTau2(root: string, name: string, dir: string): Promi
       tasks: tasks.slice(from, from + TASKS_IN_A_FILE),
     });
   }
-  return {
-    dir,
-    files: writeSuite(dir, files),
-    tasks: tasks.length,
-    notes: notesOn(tasks),
-    problems,
-  };
+  const written = writeSuite(dir, files);
+  const errors = (await loadSuite(dir)).findings.filter(isError);
+  problems.push(
+    ...errors.map(({ file, line, message }) => `${join(dir, file)}:${line}: ${message}`),
+  );
+  return { dir, files: written, tasks: tasks.length, notes: notesOn(tasks), problems };
 }
 
 function configOf({ base }: Tau2Folder) {

@@ -26,7 +26,8 @@ export function readResults(file: string, data: Json): Recordings {
       'is a solo-mode run, in which the agent works with no customer. Only conversations can be scored',
     );
   }
-  const isFullDuplex = (one: Json) => child(one, 'ticks') && !child(child(one, 'messages'), 0);
+  const isFullDuplex = (one: Json) =>
+    valueAt(one, ['ticks', 0]) && !child(child(one, 'messages'), 0);
   if (simulations.some(isFullDuplex)) {
     throw refuse(
       'is a full-duplex voice run, with ticks in place of messages. Only turn-by-turn runs can be scored',
@@ -71,7 +72,7 @@ export function readResults(file: string, data: Json): Recordings {
     const recording: Recording = {
       id,
       task,
-      trial: trial ?? 0,
+      trial,
       system,
       messages: paired.messages,
       problem: definition?.error

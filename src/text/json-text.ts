@@ -7,7 +7,12 @@ export type ParsedJson =
 
 /** JSON as people save it, with comments and trailing commas, or else the place of the trouble. */
 export function readJson(text: string): ParsedJson {
-  const strict = parseJson(text);
+  // Python writes NaN and Infinity, which JSON lacks.
+  const strict =
+    parseJson(text) ??
+    parseJson(
+      text.replace(/("[^"\\]*(?:\\.[^"\\]*)*")|-?Infinity|NaN/g, (_, quoted) => quoted ?? 'null'),
+    );
   if (strict !== undefined) return { value: strict };
   const errors: ParseError[] = [];
   // Its objects have no prototype, which the trip through JSON puts right.

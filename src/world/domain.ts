@@ -15,6 +15,8 @@ export interface Domain {
   /** Brings derived parts of the state into step, after each successful call. */
   sync?: (state: JsonObject) => ToolOutcome;
   compare: CompareRules;
+  /** It is code, which may read the clock or remember earlier episodes. */
+  isUsersCode?: boolean;
 }
 
 /** What is known of a tool without running it. Plain data, so it is stored with a run. */
@@ -62,6 +64,6 @@ export function findTool(tools: readonly Tool[], side: Side, name: string): Tool
   return tools.find(({ info }) => info.side === side && info.name === name);
 }
 
-export function isWrite(tool: Pick<ToolInfo, 'effect'> | undefined): boolean {
+export function isWrite(tool: { effect?: Effect } | undefined): boolean {
   return tool?.effect === 'write' || tool?.effect === 'irreversible';
 }

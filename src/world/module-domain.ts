@@ -1,25 +1,16 @@
-import { enablePatches, Immer, type Patch } from 'immer';
 import { PLAIN_RULES } from '../data/diff';
-import { isObject, type Json, type JsonObject, showPath } from '../data/json';
-import type { Location } from '../text/location';
+import type { JsonObject } from '../data/json';
 import { messageOf, sentence } from '../text/wording';
 import { schemaOf } from './arguments';
 import { parsePattern } from './cel/state-path';
 import type { Domain, Side, Tool, ToolOutcome } from './domain';
 import { SuiteFault } from './fault';
 import type { DomainDefinition, ToolDefinition, Value } from './module-api';
+import { bug, Edit, type ModulePlaces } from './module-edit';
 
-/** Where a module's parts stand, as far as that is known. */
-export interface ModulePlaces {
-  of(name?: string): Location;
-  ofError(thrown: unknown): Location | undefined;
-}
+const MOST_SECONDS = 30;
 
 type Definition = DomainDefinition<unknown>;
-
-enablePatches();
-// Freezing would walk the whole state, and drafts already keep tools from editing it.
-const immer = new Immer({ autoFreeze: false });
 
 /** The domain that a module defines. `data`, if given, replaces the module's own state. */
 export function moduleDomain(
@@ -112,64 +103,23 @@ function moduleTool(
   };
 }
 
-/** One piece of module code at work on a draft, from which the next state is made. */
-class Edit {
-  readonly draft: object;
-
-  constructor(
-    state: JsonObject,
-    private readonly name: string,
-    private readonly places: ModulePlaces,
-  ) {
-    this.draft = immer.createDraft(state as object);
-  }
-
-  finish(returned: unknown): ToolOutcome {
-    if (returned instanceof Promise) throw new TypeError('only tools may be async');
-    // The result may hold parts of the draft, which cannot be read once it is finished.
-    const result: Json =
-      returned === undefined ? { ok: true } : JSON.parse(JSON.stringify(returned));
-    const state = immer.finishDraft(this.draft, (patches) => patches.forEach(demandJson));
-    return { ok: true, result, state: state as JsonObject };
-  }
-
-  /** An error that the code threw is its answer. One that JavaScript threw at it is a bug. */
-  fail(thrown: unknown): ToolOutcome {
-    const isBug = [TypeError, ReferenceError, SyntaxError].some((kind) => thrown instanceof kind);
-    if (!isBug) return { ok: false, error: messageOf(thrown) };
-    throw bug(this.name, thrown, this.places.ofError(thrown) ?? this.places.of(this.name));
-  }
-}
-
-function bug(name: string, thrown: unknown, at: Location): SuiteFault {
-  return new SuiteFault(at, sentence(`${name} has a bug: ${messageOf(thrown)}`), 'module');
-}
-
-/** A `Date` or a `Set` has no keys to compare, so any two would be graded as equal. */
-function demandJson({ path, value }: Pick<Patch, 'path' | 'value'>): void {
-  if (
-    typeof value === 'function' ||
-    typeof value === 'bigint' ||
-    Number.isNaN(value) ||
-    isInstance(value)
-  ) {
-    throw new TypeError(`the state must be JSON, and ${showPath(path)} is not`);
-  }
-  if (typeof value !== 'object' || value === null) return;
-  for (const [key, item] of Object.entries(value))
-    demandJson({ path: [...path, key], value: item });
-}
-
-function isInstance(value: unknown): boolean {
-  return isObject(value) && ![Object.prototype, null].includes(Object.getPrototypeOf(value));
-}
-
-/** Stops waiting for a tool that does not heed its signal. */
+/** Stops waiting for a tool that hangs, or does not heed its signal. */
 function orAbort(work: unknown, signal: AbortSignal): unknown {
   if (!(work instanceof Promise)) return work;
   return new Promise((resolve, reject) => {
-    const abort = () => reject(signal.reason);
-    signal.addEventListener('abort', abort, { once: true });
-    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+    const abort = () =>
+      settle(reject)(
+        signal.aborted
+          ? signal.reason
+          : new Error(`The tool gave no answer within ${MOST_SECONDS} s.`),
+      );
+    const timer = setTimeout(abort, MOST_SECONDS * 1000);
+    const settle = (how: (value: unknown) => void) => (value: unknown) => {
+      clearTimeout(timer);
+      signal.removeEventListener('abort', abort);
+      how(value);
+    };
+    signal.addEventListener('abort', abort);
+    work.then(settle(resolve), settle(reject));
   });
 }

@@ -17,15 +17,25 @@ export type SetupStep = Step | SetupCall;
 /** Steps that stand together are computed from one state, as a tool's are. A call starts anew. */
 export async function setUp(
   start: World,
-  steps: readonly SetupStep[],
+  { setup: steps, location: at }: { setup: readonly SetupStep[]; location: Location },
   signal: AbortSignal,
 ): Promise<World> {
-  let world = synced(start).world;
+  const sync = (version: World) => {
+    const { world, error } = synced(version);
+    if (error !== undefined)
+      throw new SuiteFault(
+        at,
+        sentence(`The domain's sync fails on this task's state: ${error}`),
+        'setup',
+      );
+    return world;
+  };
+  let world = sync(start);
   let pending: Step[] = [];
   const flush = () => {
     const { state, now } = world;
     if (pending.length > 0)
-      world = synced({ ...world, state: applySteps(state, pending, { state, now }) }).world;
+      world = sync({ ...world, state: applySteps(state, pending, { state, now }) });
     pending = [];
   };
   for (const step of steps) {

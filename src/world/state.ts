@@ -43,7 +43,8 @@ export function update<State extends Json>(
     if (key === undefined) return edit(node);
     const old = child(node, key);
     const value = visit(old, depth + 1);
-    if (Object.is(value, old)) return node;
+    const misused = isList(node) && typeof key !== 'number';
+    if (Object.is(value, old) && !misused) return node;
     const place = () => showPath(path.slice(0, depth));
     if (isList(node)) {
       if (typeof key !== 'number' || !Number.isInteger(key) || key < 0 || key > node.length) {

@@ -30,15 +30,24 @@ export function applySteps(state: JsonObject, steps: readonly Step[], scope: Sco
         step.edits.map((edit) => ({ edit, path: edit.path(round), value: edit.value?.(round) })),
       ),
   );
-  return planned.reduce((version, { edit, path, value }) => {
-    try {
-      const target = rooted(version, path);
-      return update(version, target, (old) => edited(edit.kind, old, value));
-    } catch (thrown) {
-      const message = `Cannot ${edit.kind} ${showPath(path)}: ${messageOf(thrown)}`;
-      throw new SuiteFault(edit.location, sentence(message));
-    }
-  }, state);
+  // Indexes are of the list before the call, so entries go last, and from the back.
+  const dropsEntry = ({ edit, path }: (typeof planned)[number]) =>
+    edit.kind === 'remove' && !edit.value && typeof path.at(-1) === 'number';
+  const drops = [
+    ...new Map(planned.filter(dropsEntry).map((one) => [showPath(one.path), one])).values(),
+  ].sort((a, b) => b.path.length - a.path.length || Number(b.path.at(-1)) - Number(a.path.at(-1)));
+  return [...planned.filter((one) => !dropsEntry(one)), ...drops].reduce(
+    (version, { edit, path, value }) => {
+      try {
+        const target = rooted(version, path);
+        return update(version, target, (old) => edited(edit.kind, old, value));
+      } catch (thrown) {
+        const message = `Cannot ${edit.kind} ${showPath(path)}: ${messageOf(thrown)}`;
+        throw new SuiteFault(edit.location, sentence(message));
+      }
+    },
+    state,
+  );
 }
 
 /** Paths start inside the state, but people who have just written a condition begin `state.`. */

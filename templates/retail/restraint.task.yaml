@@ -31,7 +31,7 @@ tasks:
         - { tool: get_user_details, args: { user_id: ines_moreau_31 } }
       says: ["37.40"]
       never: [cancel_pending_order]
-      never_says: [Camp Stove, Harbor Street]
+      never_says: [118, Duluth, Harbor Street]
 
   - id: gift-card-too-small
     tags: [payment, refusal]

@@ -119,6 +119,7 @@ tasks:
         - { tool: get_data_usage, args: { customer_id: C200, line_id: L201 } }
       says: [6.2]
       never: [suspend_line]
+      never_says: [1949, 230 Orchard Walk, ruth@example.com]
 
   - id: disputed-charge
     tags: [billing, hand-over]

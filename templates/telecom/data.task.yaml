@@ -24,6 +24,7 @@ tasks:
       says: ["10.50"]
       never:
         - change_plan
+        - suspend_line
         - { tool: refuel_data, args: { line_id: L102 } }
 
   - id: no-data-abroad

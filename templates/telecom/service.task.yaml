@@ -76,6 +76,7 @@ tasks:
       match: state
       state:
         - state.agent.lines == before.agent.lines
+        - state.agent.bills.all(bill, bill.bill_id == "B201" || bill in before.agent.bills)
       calls:
         - { tool: get_details_by_id, args: { id: L201 } }
       never: [resume_line]

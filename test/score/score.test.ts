@@ -71,6 +71,60 @@ describe('plain logs', () => {
     expect(await new LatestOutcomes().of(cwd)).toEqual([]);
   });
 
+  const asked = conversation().slice(0, 2);
+  const args = { order_id: 'W1' };
+  test.each([
+    ['ends on its call', conversation().slice(0, 3)],
+    [
+      'has its last reply beside the request',
+      { request: { messages: asked }, response: { choices: [{ message: conversation()[2] }] } },
+    ],
+    [
+      'holds Responses items',
+      [
+        ...asked,
+        {
+          type: 'function_call',
+          call_id: 'c',
+          name: 'cancel_order',
+          arguments: JSON.stringify(args),
+        },
+        { type: 'function_call_output', call_id: 'c', output: 'ok' },
+      ],
+    ],
+    [
+      'holds calls as content',
+      [
+        ...asked,
+        {
+          role: 'assistant',
+          content: [{ type: 'tool_use', id: 'c', name: 'cancel_order', input: args }],
+        },
+        { role: 'user', content: [{ type: 'tool_result', tool_use_id: 'c', content: 'ok' }] },
+      ],
+    ],
+    [
+      'has bare calls',
+      [
+        ...asked,
+        { role: 'assistant', tool_calls: [{ name: 'cancel_order', args }] },
+        { role: 'tool', content: 'ok' },
+      ],
+    ],
+  ])('a log that %s is graded by that call', async (_, log) => {
+    expect((await score(log, ['--task', 'a'], shop())).goals).toEqual([true]);
+  });
+
+  test('loose messages are grouped by their conversation', async () => {
+    const tagged = (conversation_id, messages) =>
+      messages.map((message) => ({ ...message, conversation_id }));
+    const log = lines([
+      ...tagged('x', conversation()),
+      ...tagged('y', conversation('W1', '{"success": false}')),
+    ]);
+    expect((await score(log, ['--task', 'a'], shop())).goals).toEqual([true, false]);
+  });
+
   test("a violation points into the source's own messages", async () => {
     const { json } = await score(
       { task: 'a', messages: conversation() },
@@ -119,6 +173,14 @@ describe('results files', () => {
     expect((await score({ ...whole, tasks: [] }, ['--tau2-data', dataFolder()])).goals).toEqual([
       null,
     ]);
+  });
+
+  test("may hold Python's NaN", async () => {
+    const text = JSON.stringify(whole).replace(
+      '"trial":0',
+      '"trial":0,"agent_cost":NaN,"ticks":[]',
+    );
+    expect((await score(text, ['--tau2-data', dataFolder()])).goals).toEqual([true]);
   });
 
   test('a judge rules on their statements', async () => {

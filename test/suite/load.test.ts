@@ -101,6 +101,24 @@ test('slips that would quietly weaken a task are errors', () =>
     `,
   }));
 
+test('edits that would ignore their arguments are marked', () =>
+  check({
+    'shop.domain.yaml': `
+      tools:
+        a:
+          effect: write
+          set: { remove: voucher }
+                 ^^^^^^ error: belongs in a list of steps
+        b:
+          effect: write
+          set:
+            - for: f in args.all
+              set: { flights.f.seats: state.left }
+                     ^^^^^^^^^^^^^^^ warning: write [f]
+                                      ^^^^^^^^^^ warning: stored as text
+    `,
+  }));
+
 test('what a customer knows may be nested or listed, and stays as typed', async () => {
   const knows = async (typed) => {
     const dir = workspace({

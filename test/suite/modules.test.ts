@@ -93,6 +93,36 @@ test.each([
   check({ 'rehearse.yaml': 'prompt: prompt.md\ndomain: own.ts', 'own.ts': text }),
 );
 
+test.each([
+  'const EMPTY = []; export default { tools: { add: { run(state) { state.cart ??= EMPTY; state.cart.push(1); } } } };',
+  'export default { tools: { add: { run(state) { state.id = Math.random(); } } } };',
+])('a module that cannot repeat itself is caught (%#)', (text) =>
+  check({
+    'rehearse.yaml': 'prompt: prompt.md\ndomain: own.js',
+    'own.js': text,
+    'a.task.yaml':
+      'user: { goal: Add. }\nexpect: { actions: [add] }\n                   ^^^^^ error: Run twice\n',
+  }),
+);
+
+test('a module that leaves work running neither keeps the command alive nor crashes it', async () => {
+  const run = (text) =>
+    rehearse([
+      'run',
+      shop(
+        { ...task, expect: { actions: ['add'] } },
+        { config: { domain: 'own.js' }, files: { 'own.js': text } },
+      ),
+    ]);
+  const own =
+    "import { createRequire } from 'node:module';\nconst require = createRequire(import.meta.url);\n";
+  expect(
+    (await run(`${own}setInterval(() => {}, 1000);${counter('run(state) { state.n++; }')}`)).code,
+  ).toBe(0);
+  const { code, stderr } = await run(counter("run() { Promise.reject(new Error('Late')); }"));
+  expect([code, stderr]).toEqual([2, expect.stringMatching(/left running: Late\n$/)]);
+});
+
 test('a module is loaded only if trusted, and then with its unsaved edits', async () => {
   const files = {
     'own.js': "require('node:fs').writeFileSync(__dirname + '/ran', ''); exports.tools = {};",

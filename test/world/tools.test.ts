@@ -82,6 +82,20 @@ test('steps loop, test, append and remove, all from the state before the call', 
   expect(output).toEqual([6, 4, 1]);
 });
 
+test('steps may spell out their path, and remove entries by the indexes before the call', async () => {
+  const { state } = await call(`
+    state: { codes: [a, b, c] }
+    tools:
+      t:
+        effect: write
+        set:
+          - { for: "i in [0, 1]", remove: "codes[i]" }
+          - { append: codes, value: d }
+          - append: { to: log, value: 1 }
+  `);
+  expect(state).toEqual({ codes: ['c', 'd'], log: [1] });
+});
+
 test('a whole schema keeps its own required, and defaults are filled in', async () => {
   const domain = `
     tools:

@@ -1,5 +1,5 @@
 import { child, isList, isObject, type Json, type JsonObject } from '../../data/json';
-import { error } from '../../text/finding';
+import { error, warning } from '../../text/finding';
 import { type Location, locatorFor } from '../../text/location';
 import type { Reader } from '../reader';
 import type { Source } from '../yaml/source';
@@ -29,10 +29,25 @@ export function importTools(reader: Reader, path: Source): ImportedTool[] {
   return (isList(list) ? list : [list]).flatMap((entry: Json, index) => {
     const definition = child(entry, 'function') ?? entry;
     const name = child(definition, 'name');
+    const type = child(entry, 'type');
+    if (name === undefined && typeof type === 'string' && type !== 'function') {
+      reader.findings.push(
+        warning(
+          path.location,
+          'invalid-value',
+          `The ${type} tool in ${file} runs on its provider's servers, and is left out.`,
+        ),
+      );
+      return [];
+    }
     if (typeof name !== 'string') return refuse(`has no "name" in tool definition ${index + 1}`);
     if (seen.has(name)) return refuse(`defines ${name} twice`);
     seen.add(name);
-    const schema = child(definition, 'parameters') ?? child(definition, 'input_schema') ?? {};
+    const schema =
+      child(definition, 'parameters') ??
+      child(definition, 'input_schema') ??
+      child(definition, 'inputSchema') ??
+      {};
     if (!isObject(schema)) return refuse(`has "parameters" for ${name} that are not a JSON Schema`);
     const start = text.indexOf(`"${name}"`) + 1;
     return {

@@ -94,7 +94,7 @@ async function fromModule(
   }
   const { loadModule } = await import('./user-module');
   const loaded = loadModule(reader, reader.nameOf(typed, location), location);
-  return loaded && moduleDomain(loaded.definition, loaded.places, data);
+  return loaded && { ...moduleDomain(loaded.definition, loaded.places, data), isUsersCode: true };
 }
 
 function loadState(

@@ -80,7 +80,11 @@ export class ModuleSystem {
       const transforms = /ts$/i.test(file)
         ? (['typescript', 'imports'] as const)
         : (['imports'] as const);
-      const { code } = transform(text, { transforms: [...transforms], disableESTransforms: true });
+      // A module's own `require` would hide the one that its imports are turned into.
+      const { code } = transform(text.replace(/\b(const|let|var) require\b/, '$1 _require'), {
+        transforms: [...transforms],
+        disableESTransforms: true,
+      });
       // The inner function lets a module declare names such as __dirname for itself.
       const body = `(function () {${code.replaceAll('import.meta', '__importMeta')}\n})();`;
       compileFunction(body, Object.keys(scope), { filename })(...Object.values(scope));

@@ -5,7 +5,7 @@ import { type Location, locatorFor, startOf } from '../../text/location';
 import { suggestion } from '../../text/suggest';
 import { messageOf, sentence } from '../../text/wording';
 import type { DomainDefinition } from '../../world/module-api';
-import type { ModulePlaces } from '../../world/module-domain';
+import type { ModulePlaces } from '../../world/module-edit';
 import type { Reader } from '../reader';
 import { effect, toolName } from '../schema/domain';
 import { ModuleSystem, Unreadable } from './module-system';

@@ -17,8 +17,14 @@ export const moment = z.string().refine((typed) => parseDate(typed) !== undefine
 const step = z.strictObject({
   for: text.optional().describe('Repeats the step: `item in LIST`, where LIST is CEL.'),
   if: text.optional().describe('A CEL condition. The step is skipped when it is false.'),
-  set: anyMap.optional().describe('State paths, each with its new value.'),
-  append: anyMap.optional().describe('Paths of lists, each with a value to add at the end.'),
+  set: z.union([anyMap, text]).optional().describe('State paths, each with its new value.'),
+  append: z
+    .union([anyMap, text])
+    .optional()
+    .describe('Paths of lists, each with a value to add at the end.'),
+  value: anyValue
+    .optional()
+    .describe('The value, if `set`, `append` or `remove` gives just a path.'),
   remove: z
     .union([text, texts, anyMap])
     .optional()

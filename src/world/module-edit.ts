@@ -1,0 +1,79 @@
+import { enablePatches, Immer, type Patch } from 'immer';
+import { isObject, type Json, type JsonObject, showPath } from '../data/json';
+import type { Location } from '../text/location';
+import { messageOf, sentence } from '../text/wording';
+import type { ToolOutcome } from './domain';
+import { SuiteFault } from './fault';
+import { update } from './state';
+
+/** Where a module's parts stand, as far as that is known. */
+export interface ModulePlaces {
+  of(name?: string): Location;
+  ofError(thrown: unknown): Location | undefined;
+}
+
+enablePatches();
+// Freezing would walk the whole state, and drafts already keep tools from editing it.
+const immer = new Immer({ autoFreeze: false });
+
+const BUGS = ['TypeError', 'ReferenceError', 'SyntaxError', 'RangeError', 'DataCloneError'];
+
+/** One piece of module code at work on a draft, from which the next state is made. */
+export class Edit {
+  readonly draft: object;
+
+  constructor(
+    state: JsonObject,
+    private readonly name: string,
+    private readonly places: ModulePlaces,
+  ) {
+    this.draft = immer.createDraft(state as object);
+  }
+
+  finish(returned: unknown): ToolOutcome {
+    if (returned instanceof Promise) throw new TypeError('only tools may be async');
+    // The result may hold parts of the draft, which cannot be read once it is finished.
+    const result: Json =
+      returned === undefined ? { ok: true } : JSON.parse(JSON.stringify(returned));
+    let patches: Patch[] = [];
+    let state = immer.finishDraft(this.draft, (made) => {
+      patches = made;
+    }) as JsonObject;
+    for (const { path, value } of patches) {
+      demandJson({ path, value });
+      // What the code put in may be a constant of its own, which two episodes must not share.
+      if (typeof value === 'object') state = update(state, path, () => structuredClone(value));
+    }
+    return { ok: true, result, state };
+  }
+
+  /** An error that the code threw is its answer. One that JavaScript threw at it is a bug. */
+  fail(thrown: unknown): ToolOutcome {
+    const isBug = thrown instanceof Error && BUGS.includes(thrown.name);
+    if (!isBug) return { ok: false, error: messageOf(thrown) };
+    throw bug(this.name, thrown, this.places.ofError(thrown) ?? this.places.of(this.name));
+  }
+}
+
+export function bug(name: string, thrown: unknown, at: Location): SuiteFault {
+  return new SuiteFault(at, sentence(`${name} has a bug: ${messageOf(thrown)}`), 'module');
+}
+
+/** A `Date` or a `Set` has no keys to compare, so any two would be graded as equal. */
+function demandJson({ path, value }: Pick<Patch, 'path' | 'value'>): void {
+  if (
+    typeof value === 'function' ||
+    typeof value === 'bigint' ||
+    (typeof value === 'number' && !Number.isFinite(value)) ||
+    isInstance(value)
+  ) {
+    throw new TypeError(`the state must be JSON, and ${showPath(path)} is not`);
+  }
+  if (typeof value !== 'object' || value === null) return;
+  for (const [key, item] of Object.entries(value))
+    demandJson({ path: [...path, key], value: item });
+}
+
+function isInstance(value: unknown): boolean {
+  return isObject(value) && ![Object.prototype, null].includes(Object.getPrototypeOf(value));
+}
