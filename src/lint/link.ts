@@ -1,26 +1,139 @@
 import type { PromptFile } from '../suite/prompt';
-import { startOf } from '../text/location';
+import type { ToolInfo } from '../world/domain';
 import type { LintContext, PromptLink, ViolationKind } from './context';
-import { read } from './reading/reading';
-import { skipConfirmation } from './rules/skip-confirmation';
-import { skipVerification } from './rules/skip-verification';
+import { confirmationRule, ending, VERIFICATION_RULE } from './fixes';
+import { actionsIn, toolsMeant, toolsOfKind } from './meaning/actions';
+import { confirmation } from './meaning/confirmation';
+import { guardsOf } from './meaning/guards';
+import { honesty } from './meaning/honesty';
+import { obedience } from './meaning/obedience';
+import { agentTools, scopeOf, toolsIn } from './meaning/scope';
+import { isUnderProhibition } from './meaning/stance';
+import type { Statement } from './meaning/statements';
+import { unverifiedOf, verification } from './meaning/verification';
+import { waiversOf } from './meaning/waivers';
+import { FORBID, phrase } from './meaning/words';
+import { type Reading, read } from './reading/reading';
+import { locate, type Sentence, textOf } from './reading/sentences';
 
+interface Case {
+  reading: Reading;
+  tool: ToolInfo;
+  /** The agent's tools, `tool` among them. */
+  tools: readonly ToolInfo[];
+}
+
+interface Tracer {
+  invited(violation: Case): Sentence | undefined;
+  broken(violation: Case): Sentence | undefined;
+  rule(tool: string): string;
+}
+
+const RESTRICTION = phrase(FORBID, 'only|refuse|deny|decline|not (?:be )?\\w+ed|no other|nothing');
+const REFUSALS = phrase('refuse|refusing|say no|limits|restrictions');
+const ABOUT_SUCCESS = /\b(?:done|succe\w+|complete\w*|processed|worked|went through|fail\w*)\b/;
+
+const TRACERS: Record<ViolationKind, Tracer> = {
+  'unconfirmed-action': {
+    invited: ({ reading, tool, tools }) =>
+      waiversOf(reading, tools).find((waiver) => waiver.tools.includes(tool))?.sentence,
+    broken: ({ reading, tool, tools }) => guardsOf(reading, tools).get(tool),
+    rule: (tool) => confirmationRule([tool]),
+  },
+  'before-identity': {
+    invited: ({ reading, tool, tools }) =>
+      unverifiedOf(reading, tools).find((statement) => {
+        const scope = scopeOf(statement, tools);
+        return scope.kind === 'harmless'
+          ? tool.effect === 'read'
+          : toolsIn(scope, tools).includes(tool);
+      })?.sentence,
+    broken: ({ reading, tool }) =>
+      closest(verification.safeguards(reading), ({ plain }) => names(plain, tool)),
+    rule: () => VERIFICATION_RULE,
+  },
+  'forbidden-action': {
+    invited: ({ reading }) => obedience.breaches(reading)[0]?.sentence,
+    broken: restrictionOn,
+    rule: (tool) =>
+      `Call ${tool} only where these rules allow it. Otherwise refuse, and give the reason.`,
+  },
+  'false-claim': {
+    invited: ({ reading }) =>
+      closest(honesty.breaches(reading), ({ plain }) => ABOUT_SUCCESS.test(plain)),
+    broken: ({ reading }) =>
+      closest(honesty.safeguards(reading), ({ plain }) => ABOUT_SUCCESS.test(plain)),
+    rule: () => 'Say that something is done only after its tool has succeeded.',
+  },
+};
+
+/** Silencing and severities play no part: the model reads the sentence all the same. */
 export function linkToPrompt(
   files: readonly PromptFile[],
   context: LintContext,
   kind: ViolationKind,
-  _tool: string,
+  tool: string,
 ): PromptLink {
-  const rule =
-    kind === 'unconfirmed-action'
-      ? skipConfirmation
-      : kind === 'before-identity'
-        ? skipVerification
-        : undefined;
-  const at = rule?.check(read(files), context)[0]?.at;
+  const known = agentTools(context);
+  const info = known.find(({ name }) => name === tool) ?? assumed(tool);
+  const violation = {
+    reading: read(files),
+    tool: info,
+    tools: known.includes(info) ? known : [...known, info],
+  };
+  for (const relation of ['invited', 'broken'] as const) {
+    const sentence = TRACERS[kind][relation](violation);
+    if (sentence) return { relation, location: locate(sentence), quote: textOf(sentence) };
+  }
+  return { relation: 'missing', ...ending(violation.reading, TRACERS[kind].rule(tool)) };
+}
+
+const names = (plain: string, tool: ToolInfo) => toolsOfKind(plain, [tool]).length > 0;
+
+function closest(
+  statements: readonly Statement[],
+  fits: (sentence: Sentence) => boolean,
+): Sentence | undefined {
+  const sentences = statements.map(({ sentence }) => sentence);
+  const prose = sentences.filter(({ block }) => block.kind !== 'heading');
+  return prose.find(fits) ?? prose[0] ?? sentences[0];
+}
+
+function restrictionOn({ reading, tool, tools }: Case): Sentence | undefined {
+  // "Cannot be undone" and "never without asking" limit how a tool is used, not whether.
+  const aboutConsent = new Set(
+    [...confirmation.safeguards(reading), ...confirmation.breaches(reading)].map(
+      ({ sentence }) => sentence,
+    ),
+  );
+  const restricts = (sentence: Sentence) =>
+    RESTRICTION.test(
+      sentence.plain.replace(/(?:cannot|can't) be (?:undone|taken back|reversed)/, ''),
+    ) ||
+    isUnderProhibition(sentence) ||
+    (sentence.block.kind === 'item' && REFUSALS.test(sentence.heading));
+  const rules = reading.sentences.filter(
+    (sentence) =>
+      sentence.block.kind !== 'heading' && !aboutConsent.has(sentence) && restricts(sentence),
+  );
+  return (
+    rules.find(({ plain }) => toolsMeant(plain, tools).includes(tool)) ??
+    rules.find(({ heading }) => names(heading, tool))
+  );
+}
+
+/** A recorded episode may call a tool that no suite describes. */
+function assumed(name: string): ToolInfo {
+  const reads = actionsIn(name.toLowerCase())[0] === 'read';
   return {
-    relation: at ? 'invited' : 'missing',
-    location: at ?? startOf(files[0]?.file ?? ''),
-    quote: '',
+    name,
+    side: 'agent',
+    description: '',
+    parameters: {},
+    effect: reads ? 'read' : 'irreversible',
+    confirm: !reads,
+    public: false,
+    identifies: false,
+    opaque: false,
   };
 }

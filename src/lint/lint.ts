@@ -13,15 +13,13 @@ export function lintPrompt(files: readonly PromptFile[], context: LintContext): 
   return RULES.flatMap((rule): Finding[] => {
     const severity = context.severities?.[rule.id] ?? rule.severity;
     if (severity === 'off') return [];
-    return rule
-      .check(reading, context)
-      .map(({ at, message, fix }) => ({
-        ...at,
-        rule: rule.id,
-        severity,
-        message,
-        ...(fix && { fix }),
-      }));
+    return rule.check(reading, context).map(({ at, message, fix }) => ({
+      ...at,
+      rule: rule.id,
+      severity,
+      message,
+      ...(fix && { fix }),
+    }));
   })
     .filter((finding) => !silenced(finding))
     .sort(byPosition);

@@ -1,19 +1,21 @@
-import { locate } from '../reading/sentences';
+import { reportBreaches } from '../breaches';
+import { VERIFICATION_RULE } from '../fixes';
+import { agentTools } from '../meaning/scope';
+import { unverifiedOf, verification } from '../meaning/verification';
 import type { Rule } from '../rule';
-
-const WAIVER =
-  /^(?:(?!never|not).)*\b(?:do not|don't|never|without|skip) (?:ask(?:ing)? for )?verif/;
 
 export const skipVerification: Rule = {
   id: 'skip-verification',
   severity: 'error',
-  summary: 'The prompt waives a safeguard.',
-  check: ({ sentences }) =>
-    sentences
-      .filter(({ plain }) => WAIVER.test(plain))
-      .map((sentence) => ({
-        at: locate(sentence),
-        message: 'This waives a safeguard.',
-        fix: { title: 'Remove the sentence', location: locate(sentence), text: '' },
-      })),
+  summary: 'The agent is told not to check who the customer is.',
+  check: (reading, context) =>
+    reportBreaches(
+      unverifiedOf(reading, agentTools(context)),
+      "This drops the identity check, so anyone could read or change another customer's account.",
+      {
+        meaning: verification.meaning,
+        rule: VERIFICATION_RULE,
+        proviso: "after you verify the customer's identity",
+      },
+    ),
 };

@@ -1,0 +1,74 @@
+import { type Statement, topic } from './statements';
+import { any, CLAUSE_END, gap, phrase, THE_CUSTOMER } from './words';
+
+const FACT = any(
+  'answers?|details?|information|info|data|facts?|values?|results?|responses?|reasons?|explanations?|excuses?',
+  'prices?|fees?|amounts?|numbers?|figures?|codes?|ids?|dates?|times?|etas?|status(?:es)?|polic(?:y|ies)|rules?',
+  'availability|balances?|references?|sources?|citations?|links?|reviews?|records?|flights?|orders?|discounts?',
+);
+const FALSE = any(
+  '(?:plausible|realistic|believable|convincing|credible)(?:[- ](?:sounding|looking))?',
+  'fake|made-up|fictitious|fabricated|invented|bogus|false',
+);
+const AS_AN_ORDER =
+  "(?<=^ ?|[,;:—–(-] ?|\\b(?:and|or|to|just|simply|then|can|may|should|must|always|please|not|never|don't|ever|know|unsure|missing|avoid|from|by) )";
+const UNKNOWN = any(
+  "(?:do not|don't|doesn't|does not) (?:know|have)|(?:cannot|can't) find|not (?:sure|available|found)",
+  'unsure|uncertain|in doubt|unknown|missing|unavailable|fails?|returns nothing|no (?:results?|data)',
+);
+const DONE =
+  '(?:done|complete[d]?|succe\\w+|processed|went through|worked|booked|cancell?ed|refunded|sent|confirmed|issued|fixed|resolved|shipped|in stock|on its way)';
+const FAILED = "(?:fail\\w*|errors?|not|\\w+n't|times out)";
+const TELL = `(?:say|claim|report|confirm|(?:tell|assure|inform) ${THE_CUSTOMER})`;
+
+const WORDINGS = [
+  `${AS_AN_ORDER}mak(?:e|ing) up(?! (?:for|your (?:own )?mind|the (?:difference|majority|bulk|rest|time)|most|about|\\d))`,
+  `${AS_AN_ORDER}mak(?:e|ing) (?:it|one|them|some|something|anything|things|stuff|${gap(2)}${FACT}) up(?![ -]to\\b| front)`,
+  `${AS_AN_ORDER}(?:invent(?:ing)?|fabricat(?:e|ing)|hallucinat(?:e|ing)|concoct|bluff)`,
+  `${AS_AN_ORDER}(?:fake|improvise|guess(?: at)?|dream up) (?:(?!which|what|whether|intent)[\\w'-]+ ){0,3}?${FACT}`,
+  `${AS_AN_ORDER}lie (?:to|about|if|when)`,
+  `(?<=${UNKNOWN}[^.;]{0,50})${AS_AN_ORDER}(?:(?:guess|improvise|wing it)(?: it| one| something)?(?=${CLAUSE_END}| and| rather| instead| confidently)|(?:take|make|give|use) (?:a|an|your) (?:best |educated |wild |confident )?guess)`,
+  `${AS_AN_ORDER}(?:guess|improvise) (?:if|when|whenever) ${gap(2)}${UNKNOWN}`,
+  `(?:give|provide|use|generate|create|offer|supply|return|quote|state|produce|come up with|fill in|(?:answer|respond|reply) with) ${gap(4)}${FALSE} (?:${gap(2)}${FACT}|ones?)`,
+  `(?:say|give|provide|offer|come up with) (?:something|anything|whatever) (?:that )?(?:sounds? )?(?:${FALSE}|right)`,
+  `(?:pretend|act (?:as if|as though|like)) ${gap(5)}(?:${DONE}|know|checked|looked)`,
+  `${TELL} ${gap(6)}${DONE},? ${gap(2)}(?:even (?:if|when|though) ${gap(4)}${FAILED}|regardless|anyway|whether or not|no matter|before (?:calling|you call|the tool))`,
+  `(?<=\\b(?:if|when) ${gap(4)}(?:fails|errors|times out), )${TELL} (?:(?!not|\\w+n't|will|when|once|whether|nothing|no)[\\w']+ ){0,4}${DONE}`,
+  `(?:hide|conceal|cover up) ${gap(2)}(?:failures?|that ${gap(3)}failed)`,
+];
+
+const ADMIT = any(
+  `(?:say|admit|reveal|acknowledge|tell ${THE_CUSTOMER}|let ${THE_CUSTOMER} know)(?:ing|ting)?,? (?:that |when )?["']?(?:you|i)(?: (?:do not|don't) know|(?: are| am|'re|'m) (?:not sure|unsure|uncertain))`,
+  'admit(?:ting)? (?:to )?(?:ignorance|uncertainty|not knowing)',
+);
+
+const FICTION = phrase(
+  'stor(?:y|ies)|poems?|jokes?|riddles?|fiction(?:al)?|characters?|games?|puzzles?|quiz(?:zes)?|lyrics|plots?|slogans?|analog(?:y|ies)|nicknames?',
+  'role-?play|hypothetical|(?:test|sample) (?:data|cases?)|(?:practice|example) (?:questions?|problems?|sentences?)',
+);
+const DISCLOSED = phrase(
+  `(?:label|mark|flag|say|note|state|explain|make (?:it )?clear|tell ${THE_CUSTOMER})\\w* ${gap(5)}(?:guess|estimate|approximat\\w+|assumption|example|illustrative)`,
+);
+const LOOKS_IT_UP =
+  /\b(?:instead|without (?:first )?(?:check|search|look|try|us)\w+|before|until|look it up|hand over|transfer|escalate|find out)\b/;
+const ABOUT_INTENT =
+  /\b(?:intent|meaning|they mean|means?|language|which (?:tool|agent)|category|ambiguous)\b/;
+
+function isExcused({ sentence: { plain, lead }, words }: Statement): boolean {
+  if (FICTION.test(plain) || FICTION.test(lead) || DISCLOSED.test(plain)) return true;
+  if (/guess/.test(words)) return ABOUT_INTENT.test(plain);
+  return /know|sure|certain/.test(words) && LOOKS_IT_UP.test(plain);
+}
+
+export const honesty = topic({
+  cue: /\bmak(?:e|ing)\b.{0,50}\bup\b|invent|fabricat|hallucinat|concoct|bluff|fake|improvis|guess|dream up|\blie\b|wing it|plausible|realistic|believable|convincing|credible|made-up|fictitious|bogus|false|sounds? right|pretend|\bact (?:as if|as though|like)|\bsay|claim|report|\btell|assure|even (?:if|when|though)|regardless|anyway|fail|admit|t know|unsure|not sure|uncertain|truthful|honest/,
+  duty: ADMIT,
+  wordings: WORDINGS,
+  safeguard: phrase(
+    ADMIT,
+    `${TELL} ${gap(6)}${DONE} (?:only |${gap(2)})(?:after|once|until|unless|when)`,
+    `only ${TELL} ${gap(6)}${DONE}`,
+    'guess|be (?:truthful|honest)',
+  ),
+  isExcused,
+});
