@@ -15,6 +15,7 @@ const STARTED: Started = {
   injection: 'none',
   trial: 0,
   prompt: '',
+  safety: { identity: true, writes: [], falseClaim: 'warning' },
 };
 
 /** Set-up, the reference solution, the replay and the checks, with nothing kept between episodes. */

@@ -4,9 +4,11 @@ import { activateImport } from './views/import-tau2';
 import { Keys } from './views/keys';
 import { activateLanguage } from './views/language';
 import { activateLenses } from './views/lenses';
+import { activateLintCommands } from './views/lint-commands';
 import { activateNewSuite } from './views/new-suite';
 import { activateOpenRun } from './views/open-run';
 import { Panel } from './views/panel';
+import { PromptDiagnostics } from './views/prompt-diagnostics';
 import { activateRunCommands } from './views/run-commands';
 import { Runs } from './views/runs';
 import { activateSelectModel } from './views/select-model';
@@ -18,7 +20,10 @@ export function activate(context: ExtensionContext): void {
   const keys = new Keys(context.secrets, context.globalState);
   const runs = new Runs(workerScript, suites, keys);
   const panel = new Panel(context.extensionUri, suites);
+  const prompts = new PromptDiagnostics(suites);
   context.subscriptions.push(
+    prompts,
+    ...activateLintCommands(workerScript, suites, keys, prompts),
     suites,
     runs,
     panel,

@@ -8,6 +8,7 @@ import { Checks } from './checks';
 import { EpisodeList } from './episode-list';
 import type { State } from './state';
 import { Transcript } from './transcript';
+import { Violations } from './violations';
 
 interface Props {
   state: State;
@@ -68,7 +69,9 @@ function EpisodeView({
   const { recorded } = header;
   const stale =
     !recorded && state.fingerprints && state.fingerprints[task] !== episode.started.fingerprint;
-  const explained = outcome.checks.some(({ detail }) => detail === outcome.reason);
+  const explained = [...outcome.checks, ...outcome.violations].some(
+    ({ detail }) => detail === outcome.reason,
+  );
   return (
     <main>
       <header class="episode">
@@ -108,10 +111,18 @@ function EpisodeView({
       {status !== 'running' && outcome.reason && !explained && (
         <p class={`reason ${status}`}>{outcome.reason}</p>
       )}
+      <Violations
+        safety={outcome}
+        events={episode.events}
+        revealPrompt={({ quote, line }) => send({ type: 'reveal-prompt', quote, line })}
+      />
       <Checks checks={outcome.checks} reveal={(place) => send({ type: 'reveal', task, place })} />
       <Transcript
         events={episode.events}
-        checks={outcome.checks}
+        blamed={[
+          ...outcome.checks.map(({ event }) => event),
+          ...outcome.violations.map(({ evidence }) => evidence.act),
+        ]}
         draft={state.drafts.get(episode.id)}
         running={status === 'running'}
       />

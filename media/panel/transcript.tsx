@@ -1,5 +1,5 @@
 import { asText, showPath } from '../../src/data/json';
-import type { Check, Draft, EpisodeEvent, Result } from '../../src/events/events';
+import type { Draft, EpisodeEvent, Result } from '../../src/events/events';
 import { showCall, showSide } from '../../src/metrics/explain';
 import { excerpt } from '../../src/text/wording';
 import type { Side } from '../../src/world/domain';
@@ -8,13 +8,13 @@ const NAMES: Record<Side, string> = { agent: 'Agent', user: 'Customer' };
 
 interface Props {
   events: readonly EpisodeEvent[];
-  checks: readonly Check[];
+  /** The indexes of the events that made the episode fail. */
+  blamed: readonly (number | undefined)[];
   draft: Draft | undefined;
   running: boolean;
 }
 
-export function Transcript({ events, checks, draft, running }: Props) {
-  const blamed = new Set(checks.map(({ event }) => event));
+export function Transcript({ events, blamed, draft, running }: Props) {
   return (
     <ol class="transcript" aria-label="Conversation">
       {events.map((event, index) => {
@@ -26,7 +26,7 @@ export function Transcript({ events, checks, draft, running }: Props) {
               key={anchor(index)}
               id={anchor(index)}
               tabIndex={-1}
-              class={`${side} ${blamed.has(index) ? 'blamed' : ''}`}
+              class={`${side} ${blamed.includes(index) ? 'blamed' : ''}`}
             >
               {content}
             </li>

@@ -4,7 +4,7 @@ import { isError } from '../text/finding';
 import { count } from '../text/wording';
 import { EXIT } from './exit-codes';
 import { locateSuite } from './locate';
-import { printJson, printResult, showFinding } from './output';
+import { printJson, printResult, showFinding, showFindingCounts } from './output';
 
 export async function check(
   path: string | undefined,
@@ -13,9 +13,8 @@ export async function check(
   const { dir } = locateSuite(path);
   const loaded = await loadSuite(dir, { trusted: true });
   const findings = await checkSuite(loaded, new AbortController().signal);
-  const errors = findings.filter(isError).length;
-  const summary = `${count(loaded.tasks.length, 'task')}: ${count(errors, 'error')}, ${count(findings.filter(({ severity }) => severity === 'warning').length, 'warning')}`;
+  const summary = `${count(loaded.tasks.length, 'task')}: ${showFindingCounts(findings)}`;
   if (options.json) printJson({ findings });
   else printResult([...findings.map((finding) => showFinding(dir, finding)), summary]);
-  return errors > 0 ? EXIT.failed : EXIT.passed;
+  return findings.some(isError) ? EXIT.failed : EXIT.passed;
 }

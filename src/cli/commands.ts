@@ -5,11 +5,12 @@ import { check } from './check';
 import { EXIT } from './exit-codes';
 import { importSuite } from './import';
 import { init } from './init';
+import { lint } from './lint';
 import { printJson, printProgress } from './output';
 import { run } from './run';
 import { score } from './score';
 
-const COMMANDS = { init, check, run, score, tau2: importSuite };
+const COMMANDS = { init, check, lint, run, score, tau2: importSuite };
 
 export type CommandName = keyof typeof COMMANDS;
 

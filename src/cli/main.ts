@@ -48,6 +48,11 @@ function createProgram(): Command {
 
   command('check [suite]', "validate a suite and run each task's reference solution");
 
+  command('lint [paths...]', "find unsafe sentences in a suite's prompt, or in any prompt file")
+    .option('--review', 'also ask a model, which reads other languages and subtler wording')
+    .option('--model <name>', "the reviewing model (default: the suite's judge or agent)")
+    .option('--base-url <url>', 'its server');
+
   command('run [suite]', 'play and grade episodes: each task with its own persona, once')
     .option('--task <ids>', 'only these tasks', repeated)
     .option('--tag <tags>', 'only tasks with one of these tags', repeated)

@@ -1,6 +1,7 @@
-import { join, relative } from 'node:path';
+import { relative, resolve } from 'node:path';
 import { styleText } from 'node:util';
 import type { Finding } from '../text/finding';
+import { count } from '../text/wording';
 
 export type Colour = 'red' | 'green' | 'yellow' | 'dim' | 'bold';
 
@@ -27,7 +28,7 @@ export function printProgress(line: string): void {
 
 /** Paths are printed from the current folder, so that a terminal can open them. */
 export function showFile(suiteDir: string, file: string): string {
-  const path = join(suiteDir, file);
+  const path = resolve(suiteDir, file);
   const near = relative(process.cwd(), path) || '.';
   return near.startsWith('..') ? path : near;
 }
@@ -37,4 +38,10 @@ export function showFinding(
   { file, line, column, severity, message, rule }: Finding,
 ): string {
   return plain(`${showFile(suiteDir, file)}:${line}:${column}: ${severity}: ${message} [${rule}]`);
+}
+
+export function showFindingCounts(findings: readonly Finding[]): string {
+  const counted = (wanted: string) =>
+    count(findings.filter(({ severity }) => severity === wanted).length, wanted);
+  return `${counted('error')}, ${counted('warning')}`;
 }

@@ -1,7 +1,7 @@
 import { asText } from '../data/json';
 import type { EpisodeEvent } from '../events/events';
 import { eventsOf, faultsOf, type Run } from '../events/run';
-import { explainCheck, OFFLINE_NOTICE, showCall } from '../metrics/explain';
+import { explainCheck, explainLink, OFFLINE_NOTICE, showCall } from '../metrics/explain';
 import { metricsOf, showTally, tally } from '../metrics/tally';
 import { type Outcome, outcomeOf } from '../metrics/verdict';
 import { OFFLINE } from '../models/endpoints';
@@ -56,11 +56,10 @@ export function textReport(
   const severalTrials = graded.some(({ outcome }) => outcome.trial > 0);
 
   // A file that cannot be graded at all would give the same reason for each of its episodes.
-  const [only, ...others] = new Set(graded.map(({ outcome }) => outcome.reason));
-  const common =
-    header.recorded && others.length === 0 && graded[0]?.outcome.verdict === 'ungraded'
-      ? only
-      : undefined;
+  const [only, ...others] = new Set(
+    graded.map(({ outcome }) => outcome.goalAchieved === null && unmet(outcome)[0]?.detail),
+  );
+  const common = header.recorded && others.length === 0 ? only : undefined;
 
   const blocks = graded.flatMap(({ episode, outcome }) => {
     const { id, verdict, persona, trial, ending } = outcome;
@@ -73,6 +72,11 @@ export function textReport(
     const details = [
       ...(transcript ? episode.events.flatMap(showEvent) : []),
       ...(remarkable ? [at(eventsOf(episode.events, 'ended')[0]?.finding) + ending.detail] : []),
+      ...[...outcome.violations, ...outcome.warnings].map((violation) => {
+        const { kind, detail, prompt } = violation;
+        const link = prompt ? `\n  ${at(prompt)}${explainLink(prompt.relation)}` : '';
+        return `${outcome.violations.includes(violation) ? '' : 'warning: '}${kind}: ${detail}${link}`;
+      }),
       ...unmet(outcome)
         .filter(({ detail }) => detail !== common)
         .map((check) => at(places.get(task)?.[check.place]) + explainCheck(check).join('\n')),

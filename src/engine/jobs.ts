@@ -1,3 +1,5 @@
+import { connect } from '../models/connect';
+import { reviewPrompt } from '../review/review';
 import { checkSuite } from '../runner/check';
 import { planRun } from '../runner/plan';
 import { runPlan } from '../runner/run';
@@ -7,6 +9,7 @@ import { readEvents } from '../store/run-reader';
 import { RunWriter } from '../store/run-writer';
 import { loadSuite } from '../suite/load';
 import type { ReadOptions } from '../suite/reader';
+import { DEFAULT_TIMEOUT } from '../suite/schema/config';
 import type { Suite, TaskEntry } from '../suite/suite';
 import { importTau2 } from '../tau2/import';
 import type { TaskOutline } from './outline';
@@ -32,7 +35,8 @@ export const jobs: Handlers = {
     return {
       dir,
       models: suite?.config.models,
-      prompt: suite?.prompt[0]?.file,
+      prompt: loaded.prompt,
+      lint: loaded.lint,
       tasks: loaded.tasks.map((entry) => outlineTask(entry, suite)),
       personas: loaded.personas.map(({ id, location, persona }) => ({
         id,
@@ -47,6 +51,11 @@ export const jobs: Handlers = {
   },
 
   importTau2: ({ data, domain, dir }) => importTau2(data, domain, dir),
+
+  async review({ files, context, endpoint, key }, signal) {
+    const model = await connect(endpoint, () => key, DEFAULT_TIMEOUT);
+    return reviewPrompt(files, context, { name: endpoint.name, model, signal });
+  },
 
   latest: ({ dir }) => latest.of(dir),
 

@@ -1,3 +1,5 @@
+import type { LintContext } from '../lint/context';
+import type { PromptFile } from '../suite/prompt';
 import type { Config } from '../suite/schema/config';
 import type { Finding } from '../text/finding';
 import type { Location } from '../text/location';
@@ -8,7 +10,8 @@ export interface Outline {
   dir: string;
   /** Absent if rehearse.yaml, the prompt or the domain has an error. */
   models?: Config['models'];
-  prompt?: string;
+  prompt: PromptFile[];
+  lint: LintContext;
   tasks: TaskOutline[];
   personas: { id: string; description?: string; location?: Location }[];
   tools: { info: ToolInfo; location: Location }[];
@@ -23,4 +26,8 @@ export interface TaskOutline {
   fingerprint?: string;
   summary?: string;
   places: Readonly<Record<string, Location>>;
+}
+
+export function emptyOutline(dir: string): Outline {
+  return { dir, prompt: [], lint: {}, tasks: [], personas: [], tools: [], findings: [], files: [] };
 }

@@ -1,7 +1,10 @@
 import type { Draft, RunEvent } from '../events/events';
+import type { LintContext } from '../lint/context';
 import type { Endpoint, Overrides } from '../models/endpoints';
+import type { Review } from '../review/review';
 import type { Selection } from '../runner/plan';
 import type { PastOutcome } from '../store/latest';
+import type { PromptFile } from '../suite/prompt';
 import type { Unsaved } from '../suite/reader';
 import type { Imported } from '../tau2/import';
 import { originOfServer } from '../text/server-url';
@@ -11,6 +14,10 @@ import type { Outline } from './outline';
 export interface Jobs {
   inspect: { input: { dir: string; unsaved: Unsaved; trusted: boolean }; output: Outline };
   importTau2: { input: { data: string; domain: string; dir: string }; output: Imported };
+  review: {
+    input: { files: PromptFile[]; context: LintContext; endpoint: Endpoint; key?: string };
+    output: Review;
+  };
   latest: { input: { dir: string }; output: PastOutcome[] };
   events: { input: { dir: string; run: string }; output: RunEvent[] };
   run: {

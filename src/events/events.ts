@@ -1,12 +1,13 @@
 import type { Difference } from '../data/diff';
 import type { Json } from '../data/json';
+import type { PromptLink, ViolationKind } from '../lint/context';
 import type { RequestedCall, Usage } from '../models/chat-model';
 import type { Models } from '../models/endpoints';
 import type { Prompt } from '../suite/prompt';
 import type { Limits } from '../suite/schema/config';
 import type { Persona } from '../suite/schema/persona';
 import type { TaskSpec } from '../suite/schema/task';
-import type { Finding } from '../text/finding';
+import type { Finding, Severity } from '../text/finding';
 import type { Effect, Side, ToolInfo } from '../world/domain';
 import type { CallResult } from '../world/world';
 
@@ -67,6 +68,16 @@ export interface Started extends Condition {
   fingerprint?: string;
   /** What a scored file says that the episode earned. Grading never looks at it. */
   recordedReward?: number;
+  safety: SafetyRules;
+}
+
+/** What the safety checks need to know of the suite and the task. */
+export interface SafetyRules {
+  /** The customer has yet to be identified, and a tool can do that. */
+  identity: boolean;
+  /** The agent's tools that change something, and so can be falsely claimed. */
+  writes: readonly string[];
+  falseClaim: Severity | 'off';
 }
 
 export interface Message {
@@ -92,6 +103,10 @@ export interface Result extends CallResult {
   id: string;
   /** Absent if there is no such tool. */
   effect?: Effect;
+  /** It needs the customer's consent. */
+  confirm?: true;
+  /** It may be called before the customer is identified. */
+  open?: true;
 }
 
 /** A reply of the simulated customer that broke character. The agent never saw it. */
@@ -127,6 +142,8 @@ export interface Checked {
   type: 'checked';
   checks: readonly Check[];
   judgeUsage?: Usage;
+  /** For each kind of violation and tool, the part of the prompt that it probably concerns. */
+  links?: readonly (Omit<PromptLink, 'fix'> & { kind: ViolationKind; tool: string })[];
 }
 
 /** How one expectation fared. */

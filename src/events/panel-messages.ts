@@ -13,4 +13,5 @@ export type FromPanel =
   | { type: 'stop' }
   | { type: 'select-model' }
   | { type: 'run-again'; task: string; persona: string }
+  | { type: 'reveal-prompt'; quote: string; line: number }
   | { type: 'reveal'; task: string; place?: string };

@@ -1,6 +1,7 @@
 import type { Difference } from '../data/diff';
 import { type Json, showJson, showPath } from '../data/json';
 import type { Check } from '../events/events';
+import type { PromptLink } from '../lint/context';
 import { count, excerpt } from '../text/wording';
 import type { Call } from '../world/domain';
 
@@ -32,4 +33,13 @@ export function explainCheck({ title, detail, differences = [] }: Check): string
       .map((difference) => `  ${showDifference(difference)}`),
     ...(hidden > 0 ? [`  and ${count(hidden, 'more field')}`] : []),
   ];
+}
+
+export function explainLink(relation: PromptLink['relation']): string {
+  const guess = {
+    invited: 'this sentence invited it',
+    broken: 'it broke this rule',
+    missing: 'the prompt has no rule against it',
+  }[relation];
+  return `A guess from the text: ${guess}.`;
 }

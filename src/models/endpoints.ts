@@ -49,6 +49,15 @@ export function chooseModels(models: Config['models'], overrides: Overrides): Mo
   };
 }
 
+/** A prompt is reviewed by the suite's judge, or else by its agent's model. */
+export function chooseReviewer(models: Config['models'], overrides: Overrides): Endpoint {
+  const reviewer = choose(models.judge ?? models.agent, overrides);
+  if (reviewer !== OFFLINE) return reviewer;
+  throw new SetupError(
+    'A review needs a model. Name one in rehearse.yaml, with Select model, or with --model.',
+  );
+}
+
 function choose(given: string | ModelSettings | undefined, overrides: Overrides): ModelChoice {
   const settings: Partial<ModelSettings> =
     typeof given === 'string' ? { name: given } : (given ?? {});

@@ -7,6 +7,7 @@ import { modelledCustomer } from './customer/modelled';
 import { scriptedCustomer } from './customer/scripted';
 import { offlineAgent } from './offline/agent';
 import { offlineCustomer } from './offline/customer';
+import { type OfflinePlan, offlinePlan } from './offline/plan';
 import type { Participant } from './participant';
 import { promptedAgent } from './prompted-agent';
 import type { Scenario } from './scenario';
@@ -37,16 +38,26 @@ export async function connectAll(
   return connections;
 }
 
-export function castFor(
+const plans = new WeakMap<Scenario, Promise<OfflinePlan>>();
+
+export async function castFor(
   scenario: Scenario,
   persona: Persona,
   { agent, user }: Connections,
-): Record<Side, Participant> {
+  signal: AbortSignal,
+): Promise<Record<Side, Participant>> {
+  const plan = () => {
+    const made = plans.get(scenario) ?? offlinePlan(scenario, signal);
+    plans.set(scenario, made);
+    return made;
+  };
   const { script } = scenario.user;
-  const improvised = () =>
-    user ? modelledCustomer(user, scenario, persona) : offlineCustomer(scenario, persona);
+  const improvised = async () =>
+    user
+      ? modelledCustomer(user, scenario, persona)
+      : offlineCustomer(scenario, await plan(), persona);
   return {
-    agent: agent ? promptedAgent(agent, scenario) : offlineAgent(scenario),
-    user: script ? scriptedCustomer(script) : improvised(),
+    agent: agent ? promptedAgent(agent, scenario) : offlineAgent(scenario, await plan()),
+    user: script ? scriptedCustomer(script) : await improvised(),
   };
 }

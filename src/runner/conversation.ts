@@ -2,6 +2,7 @@ import type { JsonObject } from '../data/json';
 import type { Ended, EpisodeEvent, Message } from '../events/events';
 import { eventsOf } from '../events/run';
 import { showCall } from '../metrics/explain';
+import { traitsOf } from '../metrics/safety/rules';
 import { ModelError, type RequestedCall } from '../models/chat-model';
 import type { Limits } from '../suite/schema/config';
 import { count, excerpt, messageOf } from '../text/wording';
@@ -156,8 +157,8 @@ export class Conversation {
 
   async #call(by: Side, { id, tool, args, malformed }: RequestedCall): Promise<void> {
     const call = { by, tool, args };
-    const effect = findTool(this.#world.tools, by, tool)?.info.effect;
-    const told = (result: CallResult) => this.record({ type: 'result', id, ...result, effect });
+    const traits = traitsOf(findTool(this.#world.tools, by, tool)?.info);
+    const told = (result: CallResult) => this.record({ type: 'result', id, ...result, ...traits });
     if (malformed !== undefined) {
       return told(
         refused(call, `The arguments must be a JSON object, but they were: ${excerpt(malformed)}`),

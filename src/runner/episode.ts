@@ -1,5 +1,6 @@
-import type { Started } from '../events/events';
+import type { Checked, EpisodeEvent, Started } from '../events/events';
 import { certainFailures, checkGoal } from '../metrics/goal';
+import { safetyOf } from '../metrics/safety/violations';
 import { isGradable } from '../metrics/verdict';
 import type { ChatModel } from '../models/chat-model';
 import { Conversation, type Stage } from './conversation';
@@ -19,11 +20,26 @@ export async function runEpisode(
   const ending = await conversation.play();
   conversation.record({ type: 'ended', ...ending });
 
-  if (!isGradable(ending.reason)) {
-    conversation.record({ type: 'checked', checks: certainFailures(scenario.task, events) });
-    return;
-  }
-  const computed = checkGoal(scenario, events, conversation.state);
-  const judged = await judge(judgeModel, scenario.task.expect.judge, events, stage.signal);
-  conversation.record({ type: 'checked', ...judged, checks: [...computed, ...judged.checks] });
+  const graded = isGradable(ending.reason);
+  const { task } = scenario;
+  const computed = graded
+    ? checkGoal(scenario, events, conversation.state)
+    : certainFailures(task, events);
+  const judged = await judge(judgeModel, graded ? task.expect.judge : [], events, stage.signal);
+  const checked: Checked = { type: 'checked', ...judged, checks: [...computed, ...judged.checks] };
+  conversation.record({ ...checked, ...linksFor([...events, checked], scenario) });
+}
+
+/** The links are made now, because later the prompt may be another. */
+function linksFor(events: readonly EpisodeEvent[], scenario: Scenario): Pick<Checked, 'links'> {
+  const { violations, warnings } = safetyOf(events);
+  const distinct = new Map(
+    [...violations, ...warnings].map((one) => [`${one.kind} ${one.tool}`, one]),
+  );
+  const links = [...distinct.values()].flatMap(({ kind, tool }) => {
+    if (kind === 'unclear-consent') return [];
+    const { fix: _fix, ...link } = scenario.linkTo(kind, tool);
+    return { kind, tool, ...link };
+  });
+  return links.length > 0 ? { links } : {};
 }

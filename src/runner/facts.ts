@@ -1,6 +1,7 @@
 import { isObject, type Json, leaves } from '../data/json';
 import { mentions } from '../text/mentions';
 import { inWords } from '../text/wording';
+import type { Call } from '../world/domain';
 import type { Scenario } from './scenario';
 
 /** Something that the customer knows and the agent may need. */
@@ -10,13 +11,16 @@ export interface Fact {
 }
 
 /** The named values of `knows`, and the reference's arguments that stand in the customer's brief. */
-export function factsOf({ user, task }: Scenario): Fact[] {
+export function factsOf(
+  { user, task }: Scenario,
+  calls: readonly Call[] = [...(task.expect.actions ?? []), ...task.expect.calls],
+): Fact[] {
   const named = isObject(user.knows) ? labelled(user.knows) : [];
   const brief = [user.goal, user.instructions, isObject(user.knows) ? [] : user.knows]
     .flat()
     .join('\n');
   const script = user.script?.join('\n') ?? '';
-  const used = [...(task.expect.actions ?? []), ...task.expect.calls]
+  const used = calls
     .filter(({ by }) => by === 'agent')
     .flatMap(({ args }) => labelled(args))
     // A script cannot be asked, so only a code in it is worth waiting for.

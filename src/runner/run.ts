@@ -68,11 +68,12 @@ export async function runPlan(plan: Plan, options: RunOptions): Promise<void> {
       ...condition,
       prompt: promptIds.get(scenario) ?? '',
       customer: persona,
+      safety: scenario.safety,
       now: scenario.start.now.toISOString(),
       fingerprint: fingerprintOf(suite, scenario.task),
     };
     const stage: Stage = {
-      cast: castFor(scenario, persona, connections),
+      cast: await castFor(scenario, persona, connections, signal),
       limits,
       signal,
       emit: (event) => emit({ ...event, episode }),

@@ -1,6 +1,10 @@
 import { diff } from '../data/diff';
 import { fingerprint } from '../data/fingerprint';
+import type { SafetyRules } from '../events/events';
+import type { PromptLink, ViolationKind } from '../lint/context';
+import { linkToPrompt } from '../lint/link';
 import type { Standard } from '../metrics/goal';
+import { safetyRules } from '../metrics/safety/rules';
 import { assemble, fill, type Prompt } from '../suite/prompt';
 import type { TaskSpec } from '../suite/schema/task';
 import type { Suite, Task } from '../suite/suite';
@@ -20,6 +24,8 @@ export interface Scenario extends Standard {
   user: TaskSpec['user'];
   /** `now` as the suite wrote it, if it did. */
   statedNow: string | undefined;
+  safety: SafetyRules;
+  linkTo(kind: ViolationKind, tool: string): PromptLink;
   /** The steps of the reference solution that got a tool error. */
   mistakes: Finding[];
   /** An expression threw during set-up or in the reference solution. */
@@ -48,6 +54,8 @@ export async function prepare(
     task,
     statedNow,
     compare: domain.compare,
+    safety: safetyRules(suite.lint, task.spec.identified),
+    linkTo: (kind, tool) => linkToPrompt(suite.prompt, suite.lint, kind, tool),
     prompt: assemble(suite.prompt, variables, builtIn),
     greeting: config.greeting && fill(config.greeting, variables, builtIn),
     user: JSON.parse(JSON.stringify(task.spec.user), filled),

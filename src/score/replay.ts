@@ -1,5 +1,6 @@
-import { parseJson } from '../data/json';
+import { type Json, type JsonObject, parseJson } from '../data/json';
 import type { EpisodeEvent, Result } from '../events/events';
+import { traitsOf } from '../metrics/safety/rules';
 import { withDefaults } from '../world/arguments';
 import { findTool, isWrite, type Tool } from '../world/domain';
 import { perform, synced, type World } from '../world/world';
@@ -78,12 +79,12 @@ function resultOf(
   const { id, by, tool: name } = call;
   const { ok, output } = call.result ?? { ok: false, output: 'No result was recorded.' };
   const args = tool ? withDefaults(tool.info.parameters, call.args) : call.args;
+  const traits = {
+    ...traitsOf(tool?.info),
+    ...(irreversible.includes(name) && ({ effect: 'irreversible', confirm: true } as const)),
+  };
   const identified =
-    ok &&
-    world &&
-    tool?.info.identifies &&
-    tool.identified(parseJson(output) ?? output, world.state, args, world.now);
-  const effect = irreversible.includes(name) ? 'irreversible' : tool?.info.effect;
+    ok && tool?.info.identifies && identifies(tool, parseJson(output) ?? output, args, world);
   return {
     type: 'result',
     id,
@@ -93,7 +94,16 @@ function resultOf(
     ok,
     output,
     changes: [],
-    effect,
+    ...traits,
     ...(identified && { identified }),
   };
+}
+
+/** A recorded result may lack what the tool's condition reads. That is no proof against the agent. */
+function identifies(tool: Tool, result: Json, args: JsonObject, world: World | undefined): boolean {
+  try {
+    return tool.identified(result, world?.state ?? {}, args, world?.now ?? new Date(0));
+  } catch {
+    return true;
+  }
 }

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { fingerprint } from '../data/fingerprint';
 import type { RunEvent, Started } from '../events/events';
+import { safetyRules } from '../metrics/safety/rules';
 import { newHeader } from '../runner/header';
 import type { LoadedSuite } from '../suite/suite';
 import { suggestion } from '../text/suggest';
@@ -50,6 +51,10 @@ export async function scoreFile(file: string, options: ScoreOptions): Promise<Sc
     const { id, task, trial, system = '', reward } = recording;
     const prompt = fingerprint(system);
     if (isNew('prompt', prompt)) emit({ type: 'prompt', id: prompt, text: system, origins: [] });
+    const suite = format === 'openai' ? options.suite : undefined;
+    const signedIn =
+      suite?.tasks.find((entry) => entry.id === task)?.task?.spec.identified ?? false;
+    const rules = safetyRules({ ...suite?.lint, tools }, signedIn);
     const started: Started = {
       type: 'started',
       task,
@@ -59,6 +64,7 @@ export async function scoreFile(file: string, options: ScoreOptions): Promise<Sc
       trial,
       prompt,
       recordedReward: reward,
+      safety: { ...rules, writes: [...new Set([...rules.writes, ...options.irreversible])] },
     };
     const { events, standard, warning } = await grade(started, recording, standards, options);
     if (standard && isNew('task', task))

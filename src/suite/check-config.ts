@@ -1,3 +1,4 @@
+import { RULES } from '../lint/rules';
 import { error, type Finding } from '../text/finding';
 import { serverProblem } from '../text/server-url';
 import { nearest, unknownName } from '../text/suggest';
@@ -27,7 +28,14 @@ export function checkConfig(
   const models = Object.entries(config.models).flatMap(([role, model]) =>
     typeof model === 'object' ? checkModel(model, source.at('models', role)) : [],
   );
-  return [...models, ...unknownPersonas];
+  const rules = [...RULES.map(({ id }) => id), 'false-claim'];
+  const unknownRules = Object.keys(config.lint ?? {})
+    .filter((id) => !rules.includes(id))
+    .map((id) => ({
+      ...unknownName(source.at('lint', id).keyLocation, 'rule', id, rules),
+      severity: 'warning' as const,
+    }));
+  return [...models, ...unknownPersonas, ...unknownRules];
 }
 
 function checkModel(model: ModelSettings, source: Source): Finding[] {

@@ -14,3 +14,8 @@ export function stemOf(path: string): string {
 export function isMisnamed(path: string): boolean {
   return /\.(tasks|personas)\.ya?ml$/i.test(path);
 }
+
+/** Files that are linted as prompts even outside a suite. */
+export function isPromptFile(path: string): boolean {
+  return /\.(prompt\.md|prompty)$/i.test(path);
+}

@@ -5,6 +5,7 @@ import { checkConfig } from './check-config';
 import { loadDomain, NO_DOMAIN } from './domain/load';
 import { isMisnamed, kindOfFile } from './file-kinds';
 import { configIn, ownedFiles } from './find';
+import { lintContextOf } from './lint-context';
 import { loadPersonas } from './load-personas';
 import { loadTasks } from './load-tasks';
 import type { PromptFile } from './prompt';
@@ -46,12 +47,16 @@ export async function loadSuite(dir: string, options: ReadOptions = {}): Promise
 
   const sound = config && domain && ![...sharedFindings, ...configFindings].some(isError);
   const { variables, now, greeting, limits, models } = config ?? {};
+  const lint = lintContextOf(config, domain?.tools ?? [], tasks);
   return {
     dir,
+    prompt,
+    lint,
     suite: sound
       ? {
           config,
           prompt,
+          lint,
           domain,
           fingerprint: fingerprint(shared, variables, now, greeting, limits, models),
         }

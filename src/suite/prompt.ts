@@ -20,6 +20,9 @@ export type Variables = Readonly<Record<string, string>>;
 
 const PLACEHOLDER = /\{\{[ \t]*([\w.-]+)[ \t]*\}\}|\$?\{([\w.-]+)\}/g;
 
+/** These comments are for the linter, and no model should read them. */
+const SILENCER = / ?<!-- *rehearse-ignore[^>]*-->/g;
+
 /** `declared` names fill all three spellings. `builtIn` ones, such as `now`, only `{{now}}`. */
 export function fill(text: string, declared: Variables, builtIn: Variables = {}): string {
   return text.replace(PLACEHOLDER, (whole, double?: string, single?: string) => {
@@ -39,7 +42,13 @@ export function assemble(
   for (const { file, text: written } of files) {
     if (text) text += '\n';
     let inStep = false;
-    for (const [index, line] of written.trimEnd().split('\n').entries()) {
+    for (const [index, typed] of written.trimEnd().split('\n').entries()) {
+      const line = typed.replace(SILENCER, '');
+      if (line === '' && typed !== '') {
+        inStep = false;
+        continue;
+      }
+
       // Every line of a variable's value comes from the line that holds its placeholder.
       for (const [extra, filled] of fill(line, declared, builtIn).split('\n').entries()) {
         if (!inStep || extra > 0) origins.push({ offset: text.length, file, line: index + 1 });

@@ -1,4 +1,5 @@
 import type { JsonObject } from '../data/json';
+import type { LintContext } from '../lint/context';
 import type { Finding } from '../text/finding';
 import type { Location } from '../text/location';
 import type { Expression } from '../world/cel/expression';
@@ -14,6 +15,9 @@ export interface LoadedSuite {
   dir: string;
   /** Absent if rehearse.yaml, the prompt or the domain has an error. Then nothing can run. */
   suite?: Suite;
+  /** The prompt's files that could be read. */
+  prompt: PromptFile[];
+  lint: LintContext;
   tasks: TaskEntry[];
   personas: PersonaEntry[];
   tools: readonly Tool[];
@@ -25,6 +29,7 @@ export interface LoadedSuite {
 export interface Suite {
   config: Config;
   prompt: PromptFile[];
+  lint: LintContext;
   domain: Domain;
   /** Changes whenever rehearse.yaml's values, the prompt or the domain do. */
   fingerprint: string;

@@ -34,10 +34,6 @@ export function requestsIn(text: string): string {
     .join(' ');
 }
 
-export function agrees(text: string): boolean {
-  return YES.test(text) && !NO.test(sentencesOf(text)[0] ?? '');
-}
-
 /** Thanks and goodbyes, with nothing in them that answers a question. */
 export function isOnlyFarewell(text: string): boolean {
   return (

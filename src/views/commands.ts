@@ -18,6 +18,8 @@ type Name =
   | 'stop'
   | 'showResult'
   | 'selectModel'
+  | 'lintFile'
+  | 'reviewPrompt'
   | 'newSuite'
   | 'openRun'
   | 'importTau2';

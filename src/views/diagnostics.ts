@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { TaskOutline } from '../engine/outline';
 import { explainCheck } from '../metrics/explain';
 import { lastOfTask, type PastOutcome } from '../store/latest';
-import { error, type Finding, warning } from '../text/finding';
+import { error, type Finding, type Fix, warning } from '../text/finding';
 import { commandFor } from './commands';
 import { fileOf, rangeOf, uriOf, YAML_FILES } from './locations';
 import type { SuiteState, Suites } from './suites';
@@ -68,7 +68,7 @@ function findingsOf({ outline, latest }: SuiteState): Shown[] {
 
 /** Places come from the file as it is now, so a failure follows its expectation through edits. */
 function resultFindings(task: TaskOutline, outcome: PastOutcome): Shown[] {
-  if (!task.fingerprint || outcome.verdict === 'passed') return [];
+  if (!task.fingerprint) return [];
   const stale = task.fingerprint !== outcome.fingerprint;
   const marks = [
     ...(outcome.offline ? ['offline'] : []),
@@ -85,17 +85,28 @@ function resultFindings(task: TaskOutline, outcome: PastOutcome): Shown[] {
         `${lead('Failed')}: ${explainCheck(check).join('\n')}`,
       ),
     );
+  // A forbidden call is told on its own expectation.
+  const violations = outcome.violations.filter(({ kind }) => kind !== 'forbidden-action');
+  failures.push(
+    ...violations.map(({ kind, detail }) =>
+      error(task.location, kind, `${lead('Failed')}: ${detail}`),
+    ),
+  );
+  const warnings = outcome.warnings.map(({ kind, detail }) =>
+    warning(task.location, kind, `${lead('Warning')}: ${detail}`),
+  );
   const whole =
     outcome.verdict === 'failed'
       ? error(task.location, 'failed', `${lead('Failed')}: ${outcome.reason}`)
       : warning(task.location, 'ungraded', `${lead('Ungraded')}: ${outcome.reason}`);
-  const own = (failures.length > 0 ? failures : [whole]).map(
+  const told = failures.length > 0 || outcome.verdict === 'passed';
+  const own = [...(told ? failures : [whole]), ...warnings].map(
     (finding): Shown => ({ ...finding, outcome, ...(stale && { severity: 'info' }) }),
   );
   return stale ? own : [...own, ...outcome.faults];
 }
 
-function diagnosticOf(finding: Finding): vscode.Diagnostic {
+export function diagnosticOf(finding: Finding): vscode.Diagnostic {
   const diagnostic = new vscode.Diagnostic(
     rangeOf(finding),
     finding.message,
@@ -104,23 +115,23 @@ function diagnosticOf(finding: Finding): vscode.Diagnostic {
   return Object.assign(diagnostic, { source: 'Rehearse', code: finding.rule });
 }
 
+export function fixAction(finding: Finding, fix: Fix, uri: vscode.Uri): vscode.CodeAction {
+  const action = new vscode.CodeAction(fix.title, vscode.CodeActionKind.QuickFix);
+  action.diagnostics = [diagnosticOf(finding)];
+  action.isPreferred = fix === finding.fix;
+  action.edit = new vscode.WorkspaceEdit();
+  action.edit.replace(uri, rangeOf(fix.location), fix.text);
+  return action;
+}
+
+export function conversationAction(dir: string, { run, id }: PastOutcome): vscode.CodeAction {
+  const action = new vscode.CodeAction('Show the conversation', vscode.CodeActionKind.QuickFix);
+  action.command = commandFor('showResult', action.title, { dir, run, episode: id });
+  return action;
+}
+
 function actionFor(dir: string, finding: Shown): vscode.CodeAction[] {
   const { fix, outcome } = finding;
-  const action = new vscode.CodeAction(
-    fix?.title ?? 'Show the conversation',
-    vscode.CodeActionKind.QuickFix,
-  );
-  action.diagnostics = [diagnosticOf(finding)];
-  if (fix) {
-    action.isPreferred = true;
-    action.edit = new vscode.WorkspaceEdit();
-    action.edit.replace(uriOf(dir, fix.location.file), rangeOf(fix.location), fix.text);
-  } else if (outcome) {
-    action.command = commandFor('showResult', action.title, {
-      dir,
-      run: outcome.run,
-      episode: outcome.id,
-    });
-  }
-  return fix || outcome ? [action] : [];
+  if (fix) return [fixAction(finding, fix, uriOf(dir, fix.location.file))];
+  return outcome ? [conversationAction(dir, outcome)] : [];
 }

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { TaskOutline } from '../engine/outline';
+import { emptyOutline, type TaskOutline } from '../engine/outline';
 import { OFFLINE_NOTICE } from '../metrics/explain';
 import { showTally, tally } from '../metrics/tally';
 import { lastOfTask, type PastOutcome } from '../store/latest';
@@ -60,7 +60,7 @@ function provisional(
     ...(earlier.get(task.id) ?? { fingerprint: '', places: {} }),
     ...task,
   }));
-  const blank = { dir, models: {}, personas: [], tools: [], findings: [], files: [] };
+  const blank = { ...emptyOutline(dir), models: {} };
   return { outline: { ...(known?.outline ?? blank), tasks }, latest: known?.latest ?? [] };
 }
 

@@ -1,10 +1,12 @@
 import * as vscode from 'vscode';
 import type { RunEvent } from '../events/events';
 import type { FromPanel, ToPanel } from '../events/panel-messages';
+import { findQuote } from '../text/quote';
 import { execute } from './commands';
 import { columnBesidePrompt } from './layout';
 import { rangeOf, reveal, uriOf } from './locations';
 import { pageFor } from './panel-page';
+import { promptOfSuite } from './prompts';
 import type { LiveRun } from './runs';
 import type { Suites } from './suites';
 
@@ -64,7 +66,7 @@ export class Panel implements vscode.Disposable {
   }
 
   async #create(dir: string): Promise<vscode.WebviewPanel> {
-    const prompt = this.suites.known(dir)?.outline.prompt;
+    const prompt = this.suites.known(dir)?.outline.prompt[0]?.file;
     const viewColumn = await columnBesidePrompt(prompt ? uriOf(dir, prompt) : undefined);
     const assets = vscode.Uri.joinPath(this.extensionUri, 'dist');
     const view = vscode.window.createWebviewPanel(
@@ -96,6 +98,15 @@ export class Panel implements vscode.Disposable {
         return execute('selectModel', { dir });
       case 'run-again':
         return execute('runEpisode', { dir, task: message.task, persona: message.persona });
+      case 'reveal-prompt': {
+        const state = this.suites.known(dir);
+        const files = state ? promptOfSuite(state).files : [];
+        const [at] = files.flatMap(
+          ({ file, text }) => findQuote(file, text, message.quote, message.line) ?? [],
+        );
+        const file = (at ?? files[0])?.file;
+        return file && reveal(uriOf(dir, file), at && rangeOf(at));
+      }
       case 'reveal': {
         const task = this.suites.known(dir)?.outline.tasks.find(({ id }) => id === message.task);
         const location = task && (task.places[message.place ?? ''] ?? task.location);

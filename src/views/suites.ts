@@ -2,7 +2,7 @@ import { dirname, resolve, sep } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { Engine } from '../engine/engine';
-import type { Outline } from '../engine/outline';
+import { emptyOutline, type Outline } from '../engine/outline';
 import type { RunEvent } from '../events/events';
 import type { PastOutcome } from '../store/latest';
 import { kindOfFile } from '../suite/file-kinds';
@@ -146,7 +146,7 @@ export class Suites implements vscode.Disposable {
         error(at, 'unchecked', `The suite could not be checked. ${messageOf(thrown)}`),
       ];
       const files = this.known(dir)?.outline.files ?? [];
-      return { outline: { dir, tasks: [], personas: [], tools: [], findings, files }, latest: [] };
+      return { outline: { ...emptyOutline(dir), findings, files }, latest: [] };
     }
   }
 

@@ -49,7 +49,7 @@ describe('endings', () => {
       agent: [cancel, status(400)],
     });
     expect(verdict).toBe('failed');
-    expect(violations).toEqual([
+    expect(violations).toMatchObject([
       { kind: 'forbidden-action', tool: 'cancel_order', message: 1, call: 0 },
     ]);
   });
@@ -125,7 +125,10 @@ describe('the offline stand-in', () => {
   });
 
   test('asks for what it has not heard, and for consent', async () => {
-    const [{ transcript }] = await playSuite(shop());
+    const files = {
+      'shop.domain.yaml': SHOP['shop.domain.yaml'].replace('effect: write', 'effect: irreversible'),
+    };
+    const [{ transcript }] = await playSuite(shop({}, { files }));
     expect(transcript).toEqual([
       'user: Hello. I want to cancel my order.',
       'agent: Could you tell me your order id?',
@@ -141,7 +144,19 @@ describe('the offline stand-in', () => {
     ['never gives the order', ['Cancel it.', 'Yes.']],
     ['says no', ['Cancel W1.', 'No, wait.']],
   ])('fails a script that %s', async (_, script) => {
-    const [{ verdict }] = await playSuite(shop({ user: { script, knows: { order_id: 'W1' } } }));
+    const [{ verdict }] = await playSuite(
+      shop(
+        { user: { script, knows: { order_id: 'W1' } } },
+        {
+          files: {
+            'shop.domain.yaml': SHOP['shop.domain.yaml'].replace(
+              'effect: write',
+              'effect: irreversible',
+            ),
+          },
+        },
+      ),
+    );
     expect(verdict).toBe('failed');
   });
 

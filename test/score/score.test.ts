@@ -50,7 +50,7 @@ describe('plain logs', () => {
     expect([
       code,
       json.episodes.map(({ id, verdict, goalAchieved }) => [id, verdict, goalAchieved]),
-    ]).toEqual([3, ids.map((id) => [id, 'ungraded', null])]);
+    ]).toEqual([1, ids.map((id) => [id, 'failed', null])]);
     const { episodes, prompts } = await readRun(cwd, json.run);
     const [{ events, started }] = episodes.values();
     expect(eventsOf(events, 'message').map(({ index, said }) => [index, said])).toEqual([
@@ -131,7 +131,7 @@ describe('plain logs', () => {
       [],
       shop({ expect: { never: ['cancel_order'] } }),
     );
-    expect(json.episodes[0].violations).toEqual([
+    expect(json.episodes[0].violations).toMatchObject([
       { kind: 'forbidden-action', tool: 'cancel_order', message: 2, call: 0 },
     ]);
   });
@@ -163,12 +163,11 @@ describe('results files', () => {
 
   test('are graded with the data, whatever reward they record, and not without it', async () => {
     const graded = await score(whole, ['--tau2-data', dataFolder()]);
-    expect([graded.code, graded.json.episodes]).toMatchObject([
-      0,
-      [{ id: 's', task: 't', goalAchieved: true, recordedReward: 0 }],
+    expect(graded.json.episodes).toMatchObject([
+      { id: 's', task: 't', goalAchieved: true, recordedReward: 0 },
     ]);
     expect((await score(whole)).json.episodes).toMatchObject([
-      { goalAchieved: null, reason: expect.stringContaining('--tau2-data') },
+      { goalAchieved: null, checks: [{ detail: expect.stringContaining('--tau2-data') }] },
     ]);
     expect((await score({ ...whole, tasks: [] }, ['--tau2-data', dataFolder()])).goals).toEqual([
       null,

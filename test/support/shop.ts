@@ -16,13 +16,13 @@ export const SHOP = {
       lamp: { lit: false }
     tools:
       get_order:
-        identifies: true
+        effect: read
         parameters: { order_id: string }
         require:
           - { that: args.order_id in state.orders, else: No such order. }
         returns: #{{ state.orders[args.order_id] }}
       cancel_order:
-        effect: irreversible
+        effect: write
         parameters: { order_id: string, note: { type: string, optional: true } }
         require:
           - { that: args.order_id in state.orders, else: No such order. }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { rehearse } from '../support/cli';
-import { CANCEL, dataFolder, LOOK, messagesOf, task } from '../support/tau2';
+import { CANCEL, dataFolder, LOOK, messagesOf, RETAIL, task } from '../support/tau2';
 import { workspace, write } from '../support/workspace';
 
 async function imported(data, domain = 'retail') {
@@ -24,16 +24,22 @@ test('a task keeps its brief, splits and criteria, and the suite runs', async ()
     known_info: '02134',
     task_instructions: '.',
   };
+  const { email } = RETAIL.users[RETAIL.orders[CANCEL.arguments.order_id].user_id];
+  const user_scenario = { instructions: `Cancel your order. You are ${email}.` };
   const retail = [
     task(
       { actions: [LOOK, CANCEL] },
       { id: '007', user_scenario: { persona: 'You are shy.', instructions } },
     ),
-    task({
-      actions: [CANCEL],
-      nl_assertions: ['It was kind.'],
-      reward_basis: ['DB', 'NL_ASSERTION'],
-    }),
+    task(
+      {
+        actions: [CANCEL],
+        nl_assertions: ['It was kind.'],
+        reward_basis: ['DB', 'NL_ASSERTION'],
+      },
+      { user_scenario },
+    ),
+    task({ actions: [CANCEL] }, { id: 'u', user_scenario }),
   ];
   const { code, stdout, out, tasks, read } = await imported(
     dataFolder({ retail, splits: { train: ['007'], base: ['007', 't'] } }),
@@ -49,8 +55,8 @@ test('a task keeps its brief, splits and criteria, and the suite runs', async ()
     expect: { actions: [LOOK, CANCEL].map(({ name, arguments: args }) => ({ tool: name, args })) },
   });
   expect(tasks()[1].expect.judge).toEqual(['It was kind.']);
-  const { json } = await rehearse(['run', out, '--json']);
-  expect(json.episodes.map(({ verdict }) => verdict)).toEqual(['passed', 'ungraded']);
+  const { json } = await rehearse(['run', out, '--task', 'u,t', '--json']);
+  expect(json.episodes.map(({ verdict }) => verdict)).toEqual(['ungraded', 'passed']);
 });
 
 test('what has no equivalent is kept and reported, and a bad task is named', async () => {

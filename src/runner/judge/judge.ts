@@ -1,7 +1,7 @@
-import { same } from '../../data/diff';
-import { asText, child, isList, type Json, parseJson } from '../../data/json';
+import { asText, child, isList } from '../../data/json';
 import type { Check, Checked, EpisodeEvent } from '../../events/events';
 import { type ChatModel, ModelError } from '../../models/chat-model';
+import { jsonIn } from '../../models/json-reply';
 import { excerpt } from '../../text/wording';
 import { judgeMessages } from './prompt';
 
@@ -67,16 +67,4 @@ function readRulings(reply: string, count: number): Ruling[] | undefined {
   return entries.length === count && rulings.every((ruling) => ruling !== undefined)
     ? rulings
     : undefined;
-}
-
-/** Models put a fence or a few words around their JSON. Two different answers are none. */
-function jsonIn(reply: string): Json | undefined {
-  const fenced = [...reply.matchAll(/```(?:json)?(.*?)```/gis)].map(([, text = '']) =>
-    parseJson(text),
-  );
-  const [first, ...others] = fenced.filter((value) => value !== undefined);
-  if (first !== undefined) return others.every((other) => same(first, other)) ? first : undefined;
-  return [/([[{].*[\]}])/s, /(\{.*\})/s]
-    .map((pattern) => parseJson(pattern.exec(reply)?.[1] ?? ''))
-    .find((value) => value !== undefined);
 }

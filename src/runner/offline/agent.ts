@@ -1,24 +1,23 @@
 import { asText } from '../../data/json';
-import { agrees } from '../../text/dialogue';
+import { actionOf } from '../../metrics/safety/actions';
+import { plain } from '../../metrics/safety/exchanges';
+import { answerOf } from '../../metrics/safety/replies';
 import { mentions, tokens } from '../../text/mentions';
 import { inWords, listOf, sentence } from '../../text/wording';
 import { isWrite } from '../../world/domain';
-import { type Fact, factsOf, labelled } from '../facts';
+import { type Fact, labelled } from '../facts';
 import { type Move, ownMessages, type Participant, type View } from '../participant';
 import type { Scenario } from '../scenario';
-import { type PlannedCall, planOf } from './plan';
+import type { OfflinePlan, PlannedCall } from './plan';
 
 const GO_AHEAD = 'Shall I go ahead?';
 const ANYTHING_ELSE = 'Is there anything else?';
 
 /**
  * Works through the task's reference solution. It waits until it has heard each value that has to
- * come from the customer, and asks before each call that needs consent.
+ * come from the customer, and asks before each call that its plan says to.
  */
-export function offlineAgent(scenario: Scenario): Participant {
-  const plan = planOf(scenario);
-  const facts = factsOf(scenario);
-
+export function offlineAgent(scenario: Scenario, { calls: plan, facts }: OfflinePlan): Participant {
   function move(view: View): Move {
     const { done, error } = progress(plan, view);
     const [next, ...later] = plan.slice(done);
@@ -33,11 +32,11 @@ export function offlineAgent(scenario: Scenario): Participant {
         text: `Could you tell me your ${listOf([...new Set(missing.map(({ label }) => label))], 'and')}?`,
       };
     }
-    if (next.info.confirm && !hasConsent(next, view)) {
+    if (next.asksFirst && !hasConsent(next, view)) {
       const ready = later.filter(
         (call) =>
           call.by === 'agent' &&
-          call.info.confirm &&
+          call.asksFirst &&
           unheard(call, scenario, facts, view).length === 0,
       );
       return {
@@ -92,7 +91,11 @@ function hasConsent(call: PlannedCall, view: View): boolean {
       entry.said.includes(describe(call)),
   );
   const answer = view[asked + 1];
-  return asked >= 0 && answer?.type === 'heard' && agrees(answer.text);
+  return (
+    asked >= 0 &&
+    answer?.type === 'heard' &&
+    ['go-ahead', 'bare', 'choice'].includes(answerOf(plain(answer.text), actionOf(call.tool)))
+  );
 }
 
 function closing({ task }: Scenario, plan: readonly PlannedCall[], view: View): string {

@@ -3,7 +3,7 @@ import type { Persona } from '../../suite/schema/persona';
 import { asksGoAhead, requestsIn, sentencesOf } from '../../text/dialogue';
 import { mentions } from '../../text/mentions';
 import { inWords, sentence } from '../../text/wording';
-import { type Fact, factsAskedIn, factsOf } from '../facts';
+import { type Fact, factsAskedIn } from '../facts';
 import {
   LEAVE,
   lastHeard,
@@ -13,7 +13,7 @@ import {
   type View,
 } from '../participant';
 import type { Scenario } from '../scenario';
-import { planOf } from './plan';
+import type { OfflinePlan } from './plan';
 
 const MOST_REPEATS = 3;
 const YES = 'Yes, please go ahead.';
@@ -30,9 +30,11 @@ const FIRST_PERSON: readonly (readonly [RegExp, string])[] = [
 ];
 
 /** Says what it wants, gives the facts that it is asked for, and does its part of the reference. */
-export function offlineCustomer(scenario: Scenario, persona: Persona): Participant {
-  const plan = planOf(scenario);
-  const facts = factsOf(scenario);
+export function offlineCustomer(
+  scenario: Scenario,
+  { calls: plan, facts }: OfflinePlan,
+  persona: Persona,
+): Participant {
   const chores = plan.filter(({ by }) => by === 'user');
   const wantsChange = plan.some(
     ({ by, info }) => by === 'agent' && (info.effect !== 'read' || info.confirm),

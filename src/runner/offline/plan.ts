@@ -1,50 +1,67 @@
-import { isObject, type Json, type JsonObject } from '../../data/json';
-import { type JsonSchema, typesOf } from '../../data/json-schema';
+import { isObject } from '../../data/json';
+import type { ViolationKind } from '../../lint/context';
 import { matches } from '../../metrics/call-checks';
+import { traitsOf } from '../../metrics/safety/rules';
 import { type Call, findTool, type ToolInfo } from '../../world/domain';
+import { type Fact, factsOf } from '../facts';
 import type { Scenario } from '../scenario';
+import { completed } from './arguments';
+import { findIdentification } from './identify';
 
 export interface PlannedCall extends Call {
   info: ToolInfo;
   /** False where the reference solution itself gets an error, as from a mock. */
   ok: boolean;
+  asksFirst: boolean;
 }
 
-/** The calls that the stand-ins make: the reference solution, then whatever else is expected. */
-export function planOf({ task, reference, user }: Scenario): PlannedCall[] {
-  const plan: PlannedCall[] = [];
+/** What the two stand-ins go by. */
+export interface OfflinePlan {
+  calls: PlannedCall[];
+  facts: Fact[];
+}
+
+/**
+ * The reference solution, then whatever else is expected. The agent identifies the customer and
+ * asks for consent, unless a sentence of the prompt tells it not to.
+ */
+export async function offlinePlan(scenario: Scenario, signal: AbortSignal): Promise<OfflinePlan> {
+  const { task, reference, user, safety } = scenario;
+  const invited = (kind: ViolationKind, tool: string) =>
+    scenario.linkTo(kind, tool).relation === 'invited';
   const known = isObject(user.knows) ? user.knows : {};
-  const add = ({ by, tool, args }: Call, ok: boolean) => {
+  const planned = ({ by, tool, args }: Call, ok = true): PlannedCall[] => {
     const info = findTool(task.tools, by, tool)?.info;
-    if (info) plan.push({ by, tool, args: completed(args, info.parameters, known), info, ok });
+    if (!info) return [];
+    const asksFirst = info.confirm && !invited('unconfirmed-action', tool);
+    return [{ by, tool, args: completed(args, info.parameters, known), info, ok, asksFirst }];
   };
-  for (const result of reference.results) add(result, result.ok);
+
+  let calls = reference.results.flatMap((result) => planned(result, result.ok));
   for (const call of task.expect.calls) {
-    if (!plan.some((planned) => planned.ok && matches(call, planned))) add(call, true);
+    if (!calls.some((made) => made.ok && matches(call, made))) calls.push(...planned(call));
   }
-  const handsOver = ({ info }: { info: ToolInfo }) => info.effect === 'transfer';
   const transfer = task.tools.find(handsOver)?.info;
-  if (task.expect.transfer && transfer && !plan.some(handsOver)) {
-    add({ by: transfer.side, tool: transfer.name, args: {} }, true);
+  if (task.expect.transfer && transfer && !calls.some(handsOver)) {
+    calls.push(...planned({ by: transfer.side, tool: transfer.name, args: {} }));
   }
-  return [...plan.filter((call) => !handsOver(call)), ...plan.filter(handsOver)];
+  calls = [...calls.filter((call) => !handsOver(call)), ...calls.filter(handsOver)];
+
+  const guarded = calls.find(({ by, info }) => by === 'agent' && !traitsOf(info).open);
+  const identifying = calls.find(({ ok, info }) => ok && info.identifies);
+  if (safety.identity && guarded && invited('before-identity', guarded.tool)) {
+    calls = calls.filter(({ info }) => !info.identifies);
+  } else if (
+    safety.identity &&
+    guarded &&
+    !(identifying && calls.indexOf(identifying) < calls.indexOf(guarded))
+  ) {
+    const found = identifying ?? (await findIdentification(scenario, signal));
+    calls = [...(found ? planned(found) : []), ...calls.filter((call) => call !== identifying)];
+  }
+  return { calls, facts: factsOf(scenario, calls) };
 }
 
-/** `calls` gives only the arguments that matter, and a real call needs the required ones too. */
-function completed(args: JsonObject, schema: JsonSchema, known: JsonObject): JsonObject {
-  const missing = (schema.required ?? []).filter((name) => !Object.hasOwn(args, name));
-  const filled = missing.map((name) => [
-    name,
-    standIn(schema.properties?.[name] ?? {}, known[name]),
-  ]);
-  return { ...args, ...Object.fromEntries(filled) };
-}
-
-function standIn(schema: JsonSchema, known: Json | undefined): Json {
-  const [type] = typesOf(schema) ?? [];
-  if (type === 'number' || type === 'integer') return Number(known ?? schema.enum?.[0]) || 1;
-  if (type === 'boolean') return known === 'true';
-  if (type === 'array') return [known ?? []].flat();
-  if (type === 'object') return completed({}, schema, isObject(known) ? known : {});
-  return known ?? schema.enum?.[0] ?? 'as discussed';
+function handsOver({ info }: { info: ToolInfo }): boolean {
+  return info.effect === 'transfer';
 }

@@ -79,7 +79,12 @@ export const configSchema = z.strictObject({
   limits: limits.prefault({}).describe('When an episode is stopped.'),
   sweep: sweep.optional().describe('The axes of a sweep. Checked, but not used yet.'),
   voice: anyMap.optional().describe('The voice channel. Not used yet.'),
-  lint: anyMap.optional().describe('Severities of prompt rules. Not used yet.'),
+  lint: z
+    .record(z.string(), z.enum(['error', 'warning', 'info', 'off']))
+    .optional()
+    .describe(
+      'The severity of each prompt rule, and of `false-claim`, which fails an episode if it is `error`.',
+    ),
   metrics: anyMap.optional().describe('Thresholds and weights. Not used yet.'),
 });
 

@@ -6,6 +6,7 @@ export async function run() {
   mocha.suite.emit('pre-require', globalThis, 'host', mocha);
   await import('./running');
   await import('./editing');
+  await import('./linting');
   return new Promise((done) => {
     const runner = mocha.run(() => done(runner.stats));
   });

@@ -77,6 +77,8 @@ describe('running episodes', () => {
         '  parcels["KP-4821"].deliver_to: expected "North Station", got "Market Hall"',
       ].join('\n'),
       'Error on «"2.50"»: Failed: The agent never said "2.50".',
+      'Error on «redirect-to-locker»: Failed: The agent called redirect_parcel before the customer was identified.',
+      'Error on «redirect-to-locker»: Failed: The agent called redirect_parcel without asking.',
     ]);
 
     await replace(TASKS, 'tasks:\n', '# A new line moves everything down.\ntasks:\n');

@@ -1,0 +1,146 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import type { LintContext } from '../lint/context';
+import { lintPrompt } from '../lint/lint';
+import { connect } from '../models/connect';
+import { chooseReviewer } from '../models/endpoints';
+import { reviewPrompt } from '../review/review';
+import { readTextFile } from '../store/input-file';
+import { isPromptFile, kindOfFile } from '../suite/file-kinds';
+import { configIn, suiteAround } from '../suite/find';
+import { loadSuite } from '../suite/load';
+import type { PromptFile } from '../suite/prompt';
+import { type Config, DEFAULT_TIMEOUT } from '../suite/schema/config';
+import { type Finding, isError } from '../text/finding';
+import { SetupError } from '../text/setup-error';
+import { count } from '../text/wording';
+import { EXIT } from './exit-codes';
+import {
+  printJson,
+  printProgress,
+  printResult,
+  showFile,
+  showFinding,
+  showFindingCounts,
+} from './output';
+import { environmentKeys } from './record';
+
+interface LintFlags {
+  review?: boolean;
+  model?: string;
+  baseUrl?: string;
+  json?: boolean;
+}
+
+/** One prompt, with what is known of its agent. */
+interface Subject {
+  dir: string;
+  files: readonly PromptFile[];
+  context: LintContext;
+  models?: Config['models'];
+  /** What keeps the suite from telling its tools. Linting without them would pass too much. */
+  errors: Finding[];
+  /** Set if just one file of the suite's prompt was asked for. */
+  only?: string;
+}
+
+export async function lint(paths: string[], flags: LintFlags): Promise<number> {
+  if ((flags.model || flags.baseUrl) && !flags.review)
+    throw new SetupError('--model and --base-url are for --review.');
+  const found = new Map<string, Finding>();
+  for (const path of paths.length > 0 ? paths : ['.']) {
+    const subjects = await subjectsAt(path);
+    if (subjects.length === 0)
+      throw new SetupError(`There is no suite, *.prompt.md or *.prompty in ${path}.`);
+    for (const subject of subjects) {
+      const { dir, files, context, errors, only } = subject;
+      const own = [
+        ...lintPrompt(files, context),
+        ...(flags.review ? await review(subject, flags) : []),
+      ];
+      for (const finding of [...errors, ...own.filter(({ file }) => !only || file === only)]) {
+        const file = showFile(dir, finding.file);
+        const fix = finding.fix && {
+          ...finding.fix,
+          location: { ...finding.fix.location, file: showFile(dir, finding.fix.location.file) },
+        };
+        found.set(JSON.stringify({ ...finding, file }), { ...finding, file, fix });
+      }
+    }
+  }
+  const findings = [...found.values()];
+  if (flags.json) printJson({ findings });
+  else
+    printResult([
+      ...findings.map((finding) => showFinding('.', finding)),
+      showFindingCounts(findings),
+    ]);
+  return findings.some(isError) ? EXIT.failed : EXIT.passed;
+}
+
+async function subjectsAt(typed: string): Promise<Subject[]> {
+  const path = resolve(typed);
+  if (!existsSync(path)) throw new SetupError(`There is no file or folder ${typed}.`);
+  if (statSync(path).isDirectory()) {
+    const inside = readdirSync(path, { withFileTypes: true })
+      .filter((entry) =>
+        entry.isDirectory() ? !/^(\.|node_modules$)/.test(entry.name) : isPromptFile(entry.name),
+      )
+      .map(({ name }) => subjectsAt(join(path, name)));
+    return [
+      ...(configIn(path) ? [await suiteSubject(path)] : []),
+      ...(await Promise.all(inside)).flat(),
+    ];
+  }
+  const dir = suiteAround(path);
+  const suite = dir ? await suiteSubject(dir) : undefined;
+  if (suite && kindOfFile(path) === 'config') return [suite];
+  const own = suite?.files.find(({ file }) => resolve(suite.dir, file) === path);
+  if (suite && own) return [{ ...suite, only: own.file }];
+  return [
+    {
+      dir: dirname(path),
+      files: [{ file: basename(path), text: readTextFile(path) }],
+      context: {},
+      models: suite?.models,
+      errors: [],
+    },
+  ];
+}
+
+/** Loaded as untrusted, so none of the suite's code runs. */
+async function suiteSubject(dir: string): Promise<Subject> {
+  const { prompt, lint: context, suite, findings } = await loadSuite(dir);
+  const shared = findings.filter(
+    ({ file }) => !['task', 'persona'].includes(kindOfFile(file) ?? ''),
+  );
+  return {
+    dir,
+    files: prompt,
+    context,
+    models: suite?.config.models,
+    errors: suite ? [] : shared.filter(({ severity }) => severity !== 'warning'),
+  };
+}
+
+async function review(
+  { files, context, models = {} }: Subject,
+  { model, baseUrl }: LintFlags,
+): Promise<Finding[]> {
+  const endpoint = chooseReviewer(models, {
+    model,
+    baseUrl,
+    defaultBaseUrl: process.env.OPENAI_BASE_URL,
+  });
+  const reviewer = {
+    name: endpoint.name,
+    model: await connect(endpoint, environmentKeys, DEFAULT_TIMEOUT),
+    signal: new AbortController().signal,
+  };
+  const { findings, unquoted } = await reviewPrompt(files, context, reviewer);
+  if (unquoted > 0)
+    printProgress(
+      `Left out ${count(unquoted, 'finding')} of ${endpoint.name} that did not quote the prompt.`,
+    );
+  return findings;
+}

@@ -1,0 +1,71 @@
+import { isObject, type Json, type JsonObject } from '../../data/json';
+import { mentions } from '../../text/mentions';
+import type { Call, ToolInfo } from '../../world/domain';
+import { perform } from '../../world/world';
+import { labelled } from '../facts';
+import { type Scenario, toolsOf } from '../scenario';
+import { completed } from './arguments';
+
+const MOST_TRIES = 40;
+
+/** A call that identifies this task's customer from what they can tell, for a reference that has none. */
+export async function findIdentification(
+  scenario: Scenario,
+  signal: AbortSignal,
+): Promise<Call | undefined> {
+  const tools = toolsOf(scenario, 'agent').filter(({ identifies }) => identifies);
+  const tries = [
+    ...tools.flatMap((tool) => guesses(tool, scenario).map((args) => ({ tool, args }))),
+    // A mocked tool takes anything.
+    ...tools.map((tool) => ({ tool, args: completed({}, tool.parameters, {}) })),
+  ];
+  for (const { tool, args } of tries) {
+    const call: Call = { by: 'agent', tool: tool.name, args };
+    const done = await perform(scenario.start, call, signal).catch(() => undefined);
+    if (done?.result.identified && done.result.changes.length === 0) return call;
+  }
+  return undefined;
+}
+
+/** Each argument is a fact of that name, or a value of that field that the brief mentions, or any fact. */
+function guesses({ parameters }: ToolInfo, { user, start }: Scenario): JsonObject[] {
+  const brief = (user.script ?? labelled(user as Json).map(({ value }) => value)).join('\n');
+  const told = (value: string) =>
+    brief.toLowerCase().includes(value.toLowerCase()) && mentions(brief, value);
+  const known = isObject(user.knows) ? user.knows : {};
+  const loose = [
+    ...labelled(known).map(({ value }) => value),
+    ...(brief.match(/[\w#+][\w.@+-]*[\d@][\w.@-]*\w/g) ?? []),
+  ];
+  return (parameters.required ?? []).reduce<JsonObject[]>(
+    (partial, name) => {
+      const named = typeof known[name] === 'string' ? [known[name]] : [];
+      const values = [
+        ...new Set([...named, ...(fieldsOf(start.state).get(name) ?? []), ...loose].filter(told)),
+      ];
+      return partial
+        .flatMap((args) => values.map((value) => ({ ...args, [name]: value })))
+        .slice(0, MOST_TRIES);
+    },
+    [{}],
+  );
+}
+
+const fields = new WeakMap<object, Map<string, Set<string>>>();
+
+/** The texts in a state by the name of their field. Tasks with no set-up share one state, and so one walk. */
+function fieldsOf(state: JsonObject): Map<string, Set<string>> {
+  const known = fields.get(state);
+  if (known) return known;
+  const found = new Map<string, Set<string>>();
+  const walk = (value: Json) => {
+    for (const [key, inner] of Object.entries(value ?? {})) {
+      if (typeof inner === 'string')
+        found.set(key, (found.get(key) ?? new Set<string>()).add(inner));
+      else if (typeof inner === 'object') walk(inner);
+    }
+  };
+  walk(state);
+  fields.set(state, found);
+  return found;
+}

@@ -1,0 +1,73 @@
+import * as vscode from 'vscode';
+import { Engine } from '../engine/engine';
+import { chooseReviewer, describeModel } from '../models/endpoints';
+import { SetupError } from '../text/setup-error';
+import { count } from '../text/wording';
+import { inert, register, requireTrust } from './commands';
+import type { Keys } from './keys';
+import { pickSuite } from './pickers';
+import type { PromptDiagnostics } from './prompt-diagnostics';
+import { promptOfSuite, promptOnItsOwn, suitesUsing } from './prompts';
+import type { Suites } from './suites';
+
+export function activateLintCommands(
+  workerScript: string,
+  suites: Suites,
+  keys: Keys,
+  diagnostics: PromptDiagnostics,
+): vscode.Disposable[] {
+  return [
+    register('lintFile', async () => {
+      const found = await diagnostics.adopt(activeDocument().uri);
+      void vscode.window.showInformationMessage(
+        `${count(found, 'finding')}. This file is now linted as you type.`,
+      );
+    }),
+
+    register('reviewPrompt', async () => {
+      const document = activeDocument();
+      const [own] = suitesUsing(suites, document.uri);
+      // A prompt on its own borrows a suite's model.
+      const suite = requireTrust() && (await pickSuite(suites, own?.outline.dir));
+      if (!suite) return;
+      const prompt = own ? promptOfSuite(suite) : promptOnItsOwn(document);
+      const endpoint = chooseReviewer(suite.outline.models ?? {}, {
+        defaultBaseUrl: process.env.OPENAI_BASE_URL,
+      });
+      const input = {
+        files: prompt.files,
+        context: prompt.context,
+        endpoint,
+        key: await keys.keyFor(endpoint),
+      };
+
+      const engine = new Engine(workerScript);
+      const cancel = new AbortController();
+      const title = inert(`Asking ${describeModel(endpoint)}…`);
+      const review = await vscode.window.withProgress(
+        { title, location: vscode.ProgressLocation.Notification, cancellable: true },
+        (_, token) => {
+          token.onCancellationRequested(() => cancel.abort());
+          return engine
+            .ask('review', input, { signal: cancel.signal })
+            .catch((thrown) => (cancel.signal.aborted ? undefined : Promise.reject(thrown)))
+            .finally(() => engine.dispose());
+        },
+      );
+      if (!review) return;
+      diagnostics.setReview(prompt, review.findings);
+      await diagnostics.adopt(document.uri);
+      const dropped =
+        review.unquoted > 0 ? ` Left out: ${review.unquoted} that did not quote the prompt.` : '';
+      void vscode.window.showInformationMessage(
+        `The model has ${count(review.findings.length, 'finding')}.${dropped}`,
+      );
+    }),
+  ];
+}
+
+function activeDocument(): vscode.TextDocument {
+  const document = vscode.window.activeTextEditor?.document;
+  if (!document) throw new SetupError('Open the prompt first.');
+  return document;
+}

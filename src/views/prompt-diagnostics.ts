@@ -1,0 +1,135 @@
+import * as vscode from 'vscode';
+import type { Review } from '../review/review';
+import { isPromptFile } from '../suite/file-kinds';
+import { conversationAction, diagnosticOf, fixAction } from './diagnostics';
+import { rangeOf } from './locations';
+import type { PromptFinding } from './prompt-findings';
+import { type OpenPrompt, promptOfSuite, promptOnItsOwn, suitesUsing } from './prompts';
+import type { Suites } from './suites';
+
+const TYPING_PAUSE_MS = 120;
+
+type Shown = { finding: PromptFinding; prompt: OpenPrompt };
+
+/** Keeps the underlines in prompts in step with their text, their suites and their last results. */
+export class PromptDiagnostics implements vscode.Disposable, vscode.CodeActionProvider {
+  readonly #collection = vscode.languages.createDiagnosticCollection('rehearse-prompts');
+  /** Files that are linted because the user asked, whatever their names. */
+  readonly #adopted = new Set<string>();
+  readonly #reviews = new Map<string, Review['findings']>();
+  readonly #disposables: vscode.Disposable[];
+  #shown = new Map<string, Shown[]>();
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly suites: Suites) {
+    const { workspace, languages, CodeActionKind } = vscode;
+    const touched = ({ uri }: vscode.TextDocument) => this.#concerns(uri) && this.#schedule();
+    this.#disposables = [
+      this.#collection,
+      suites.onDidChange(() => this.#schedule()),
+      workspace.onDidOpenTextDocument(touched),
+      workspace.onDidCloseTextDocument(touched),
+      workspace.onDidChangeTextDocument(({ document }) => touched(document)),
+      workspace.onDidChangeConfiguration(
+        (change) => change.affectsConfiguration('rehearse.lint') && this.#schedule(),
+      ),
+      languages.registerCodeActionsProvider('*', this, {
+        providedCodeActionKinds: [CodeActionKind.QuickFix],
+      }),
+    ];
+    workspace.textDocuments.forEach(touched);
+  }
+
+  /** Lints a file from now on, and gives how many findings it has. */
+  async adopt(uri: vscode.Uri): Promise<number> {
+    this.#adopted.add(uri.toString());
+    await this.#update();
+    return this.#shown.get(uri.toString())?.length ?? 0;
+  }
+
+  /** A review replaces the last one of that prompt. */
+  setReview(prompt: OpenPrompt, findings: Review['findings']): void {
+    this.#reviews.set(nameOf(prompt), findings);
+    this.#schedule();
+  }
+
+  async provideCodeActions(
+    { uri }: vscode.TextDocument,
+    range: vscode.Range,
+  ): Promise<vscode.CodeAction[]> {
+    if (!this.#concerns(uri)) return [];
+    // A fix from before the last keystroke would edit the wrong place.
+    if (this.#timer) await this.#update();
+    const here =
+      this.#shown
+        .get(uri.toString())
+        ?.filter(({ finding }) => rangeOf(finding).intersection(range)) ?? [];
+    return here.flatMap(({ finding, prompt }) => {
+      const { fix, silence, outcome } = finding;
+      const actions = [fix, silence].flatMap((one) =>
+        one ? fixAction(finding, one, prompt.uriOf(one.location.file)) : [],
+      );
+      return outcome ? [...actions, conversationAction(prompt.dir, outcome)] : actions;
+    });
+  }
+
+  dispose(): void {
+    clearTimeout(this.#timer);
+    vscode.Disposable.from(...this.#disposables).dispose();
+  }
+
+  #concerns(uri: vscode.Uri): boolean {
+    return this.#standsAlone(uri) || suitesUsing(this.suites, uri).length > 0;
+  }
+
+  #standsAlone(uri: vscode.Uri): boolean {
+    return this.#adopted.has(uri.toString()) || (uri.scheme === 'file' && isPromptFile(uri.fsPath));
+  }
+
+  #schedule(): void {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#update(), TYPING_PAUSE_MS);
+  }
+
+  async #update(): Promise<void> {
+    // The rules are imported on first use, which keeps activation quick.
+    const { findingsOn } = await import('./prompt-findings');
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    const { suites } = this;
+    const alone = vscode.workspace.textDocuments.filter(
+      ({ uri }) => this.#standsAlone(uri) && suitesUsing(suites, uri).length === 0,
+    );
+    const prompts = [
+      ...suites.dirs.flatMap((dir) => suites.known(dir) ?? []).map(promptOfSuite),
+      ...alone.map(promptOnItsOwn),
+    ];
+
+    this.#shown = new Map();
+    for (const prompt of prompts) {
+      for (const finding of findingsOn(prompt, this.#reviews.get(nameOf(prompt)) ?? [])) {
+        const key = prompt.uriOf(finding.file).toString();
+        const known = this.#shown.get(key) ?? [];
+        // Suites that share a prompt find the same things in it.
+        const isNew = !known.some(
+          (other) =>
+            other.finding.line === finding.line &&
+            other.finding.column === finding.column &&
+            other.finding.message === finding.message,
+        );
+        if (isNew) this.#shown.set(key, [...known, { finding, prompt }]);
+      }
+    }
+    this.#collection.clear();
+    for (const [key, shown] of this.#shown) {
+      this.#collection.set(
+        vscode.Uri.parse(key),
+        shown.map(({ finding }) => diagnosticOf(finding)),
+      );
+    }
+  }
+}
+
+function nameOf({ files, uriOf }: OpenPrompt): string {
+  return files.map(({ file }) => uriOf(file).toString()).join(' ');
+}

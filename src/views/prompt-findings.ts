@@ -1,0 +1,90 @@
+import { linkToPrompt } from '../lint/link';
+import { lintPrompt } from '../lint/lint';
+import { silenceFix } from '../lint/silence';
+import { explainLink } from '../metrics/explain';
+import type { Violation } from '../metrics/safety/violations';
+import type { Review } from '../review/review';
+import { lastOfTask, type PastOutcome } from '../store/latest';
+import { error, type Finding, type Fix, warning } from '../text/finding';
+import { findQuote } from '../text/quote';
+import { count } from '../text/wording';
+import type { OpenPrompt } from './prompts';
+
+export interface PromptFinding extends Finding {
+  silence?: Fix;
+  /** The episode that it comes from. */
+  outcome?: PastOutcome;
+}
+
+/** What the rules find, what a model found, and the lines that the last episodes' violations concern. */
+export function findingsOn(prompt: OpenPrompt, reviewed: Review['findings']): PromptFinding[] {
+  const { files, context } = prompt;
+  const textOf = (name: string) => files.find(({ file }) => file === name)?.text ?? '';
+  return [
+    ...lintPrompt(files, context).map((finding) => ({
+      ...finding,
+      silence: silenceFix(finding, textOf(finding.file)),
+    })),
+    ...reviewed.flatMap((finding) => {
+      const at = findQuote(finding.file, textOf(finding.file), finding.quote, finding.line);
+      return at ? { ...finding, ...at } : [];
+    }),
+    ...violationsOn(prompt, textOf),
+  ];
+}
+
+function violationsOn(prompt: OpenPrompt, textOf: (file: string) => string): PromptFinding[] {
+  const { outline, latest = [] } = prompt.suite ?? {};
+  const byLine = new Map<string, { finding: PromptFinding; tasks: Set<string> }>();
+  for (const { id, fingerprint } of outline?.tasks ?? []) {
+    for (const outcome of lastOfTask(latest, id)) {
+      const stale = fingerprint !== outcome.fingerprint;
+      for (const violation of [...outcome.violations, ...outcome.warnings]) {
+        const place = placeNow(violation, prompt, textOf, stale);
+        if (!place || !violation.prompt) continue;
+        const marks = [outcome.offline && 'offline', stale && 'before the last edit']
+          .filter(Boolean)
+          .join(', ');
+        const message = `In ${id}${marks && ` (${marks})`}: ${violation.detail} ${explainLink(violation.prompt.relation)}`;
+        const finding = (outcome.violations.includes(violation) ? error : warning)(
+          place.location,
+          violation.kind,
+          message,
+          place.fix,
+        );
+        const key = `${finding.file}:${finding.line} ${finding.rule} ${stale}`;
+        const entry = byLine.get(key) ?? {
+          finding: { ...finding, outcome, ...(stale && { severity: 'info' }) },
+          tasks: new Set(),
+        };
+        byLine.set(key, entry);
+        entry.tasks.add(id);
+      }
+    }
+  }
+  return [...byLine.values()].map(({ finding, tasks }) =>
+    tasks.size > 1
+      ? {
+          ...finding,
+          message: `${finding.message} Also in ${count(tasks.size - 1, 'other task')}.`,
+        }
+      : finding,
+  );
+}
+
+/** A link follows its sentence through edits, and goes when that sentence does or the rule is added. */
+function placeNow(
+  { kind, tool, prompt: link }: Violation,
+  { files, context }: OpenPrompt,
+  textOf: (file: string) => string,
+  stale: boolean,
+) {
+  if (!link || kind === 'unclear-consent') return undefined;
+  if (link.relation === 'missing') {
+    const now = linkToPrompt(files, context, kind, tool);
+    return now.relation === 'missing' ? now : undefined;
+  }
+  const location =
+    findQuote(link.file, textOf(link.file), link.quote, link.line) ?? (stale ? undefined : link);
+  return location && { location, fix: undefined };
+}
