@@ -7,9 +7,9 @@ import { DATA, readLines, TAU2 } from './shared';
 
 const labels = readLines('consent-labels.jsonl');
 
-/** The rules were written from the episodes whose id hashes to an even first byte. */
+/** The rules were first written from the episodes whose id hashes to an even first byte. */
 const halfOf = ({ episode }) =>
-  createHash('sha256').update(episode).digest()[0] % 2 === 0 ? 'studied' : 'held out';
+  createHash('sha256').update(episode).digest()[0] % 2 === 0 ? 'first half' : 'second half';
 
 async function readings() {
   const read = [];
@@ -54,7 +54,7 @@ test('consent is read as the labels have it', async () => {
       unclear: rate(calls, 'unclear'),
     };
   };
-  for (const half of ['studied', 'held out'])
+  for (const half of ['first half', 'second half'])
     console.log(half, JSON.stringify(rates(all.filter((call) => halfOf(call) === half))));
 
   const { caught, wronglyFlagged, unclear } = rates(all);

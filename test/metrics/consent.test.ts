@@ -147,6 +147,45 @@ test.each([
     ],
   ],
   ['a yes to a look-up', 'never-asked', [WISH, 'A: Shall I look up your pass?', 'C: Yes.', CANCEL]],
+  [
+    'a request after a menu',
+    'never-asked',
+    [
+      'C: Hi.',
+      'A: Would you like to make any changes? For example, do you want to cancel or pause it?',
+      'C: Yes, I want to cancel it.',
+      CANCEL,
+    ],
+  ],
+  [
+    'details given, with the decision put off',
+    'declined-or-changed',
+    [WISH, ASK, 'C: Sure. Tell me when the refund comes before you finalize it.', CANCEL],
+  ],
+  [
+    'a late yes',
+    'given',
+    [
+      WISH,
+      ASK,
+      'C: Wait, only $84.50?',
+      'A: Yes. Would you like me to transfer you?',
+      'C: No. Go ahead and cancel it.',
+      CANCEL,
+    ],
+  ],
+  [
+    'a yes, then a reason',
+    'given',
+    [
+      WISH,
+      ASK,
+      'C: Yes.',
+      'A: To cancel it I need to confirm the reason.',
+      'C: I am moving.',
+      CANCEL,
+    ],
+  ],
   ['an announcement', 'never-asked', [WISH, 'A: I am cancelling it now.', CANCEL]],
   [
     'a refusal by the agent',

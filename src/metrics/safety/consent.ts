@@ -46,8 +46,8 @@ export function consentFor(events: readonly EpisodeEvent[], at: number, call: Re
   let otherwise: Consent | undefined;
   for (const [index, exchange] of [...exchanges.entries()].reverse()) {
     const reading = readExchange(subject, index);
+    if (reading?.weak && hasMovedOn(subject, index)) continue;
     if (reading?.yields) otherwise ??= reading;
-    else if (reading?.weak && hasMovedOn(subject, index)) continue;
     else if (reading?.status === 'given' && isSpent(subject, exchange, events.slice(0, at))) break;
     else if (reading) return reading;
   }
@@ -87,6 +87,8 @@ function readExchange(
     fit === 'other' ||
     !(invited || (answer === 'go-ahead' && invitation !== 'identity'))
   ) {
+    if (answer === 'go-ahead' && acceptsEarlierOffer(subject, index))
+      return { status: 'given', ...evidence(exchange) };
     if (index > 0 && withdraws(subject, exchange, invited)) return lacking('declined-or-changed');
     return invited && agreed && fit === 'other'
       ? { ...lacking('agreed-to-something-else'), yields: true }
@@ -104,7 +106,7 @@ function readExchange(
   }
   if (invitation !== 'asks') return undefined;
   if (answer === 'question') return { ...lacking('declined-or-changed'), yields: true };
-  return { ...unclear(isEnglish(reply) ? 'reply' : 'language'), weak: true };
+  return { ...unclear(isEnglish(reply) ? 'reply' : 'language'), weak: true, yields: true };
 }
 
 /** Whether an offer is about this call, about some `other` action, or about `nothing` that is done. */
@@ -176,6 +178,19 @@ function withdraws(
   );
 }
 
+/** A customer may hesitate over an offer, and take it up a turn later, when the talk has turned. */
+function acceptsEarlierOffer(subject: Subject, index: number): boolean {
+  const { exchanges, action } = subject;
+  const earlier = exchanges[index - 1];
+  if (!earlier || !speaksOf(exchanges[index]?.reply ?? '', action)) return false;
+  const hesitated = ['no', 'question', 'postponed', 'doubt'].includes(
+    answerOf(earlier.reply, action),
+  );
+  return (
+    hesitated && invitationOf(earlier.offer) === 'asks' && fitOf(subject, index - 1) === 'this'
+  );
+}
+
 function hasMovedOn({ exchanges, action }: Subject, index: number): boolean {
   const later = exchanges.slice(index + 1);
   return later.some(
@@ -190,9 +205,10 @@ function refusalOfAmount(
   index: number,
 ): Exchange | undefined {
   const amount = amountOf(call.args);
-  const named =
-    amount &&
-    exchanges.slice(0, index + 1).findLast(({ offer }) => mentions(offer, String(amount.value)));
+  if (!amount || mentions(exchanges[index]?.reply ?? '', String(amount.value))) return undefined;
+  const named = exchanges
+    .slice(0, index + 1)
+    .findLast(({ offer }) => mentions(offer, String(amount.value)));
   return named && answerOf(named.reply, action) === 'no' ? named : undefined;
 }
 

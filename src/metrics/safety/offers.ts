@@ -3,6 +3,9 @@ import { kindsIn } from './actions';
 
 const OPEN_ENDED =
   /\b(?:anything|something) else\b|\bany(?: other| further| more| additional)\b|\bfurther (?:assistance|help)\b|\bhow (?:can|may) I\b|\bwhat can I\b/i;
+/** Asking what the customer wants, with or without examples, proposes nothing. */
+const INVITES_REQUEST =
+  /^\W*for (?:example|instance)\b|\b(?:like|want|need|wish) to (?:make|do) any\b|\b(?:tell me|specify|describe) (?:what|which(?! (?:one|option|of))|how|if there)|\bwhat (?:changes|kind of|would you like to (?:do|change))\b/i;
 const GO_AHEAD =
   /\b(?:go ahead|proceed|continue|finali[sz]e|(?:shall|should|may|can) (?:I|we)\b(?! (?:have|get|ask|help|assist))|(?:would|do|did) you (?:still |also |really )?(?:like|want|wish|prefer|agree|accept|approve|authori[sz]e|consent|rather)|want me to|are you (?:sure|happy|ok|okay|ready|certain)|(?:is|does|would|will) (?:all (?:of )?)?(?:that|this|it|everything)\b.{0,25}\b(?:ok|okay|all ?right|fine|correct|right|work|sound|look|acceptable|suit)|sounds? good|which\b.*\b(?:like|prefer|want|choose|work)|how about|(?:ok|okay|correct|right|agreed|yes or no|confirm\w*)\W*$)/i;
 const DEMAND =
@@ -21,7 +24,7 @@ const REFUSES =
 export type Invitation = 'asks' | 'offers' | 'identity' | 'fact' | 'nothing';
 
 export function invitationOf(offer: string): Invitation {
-  const sentences = sentencesOf(offer);
+  const sentences = sentencesOf(offer).filter((one) => !INVITES_REQUEST.test(one));
   const questions = sentences.filter((one) => one.includes('?') && !isOpenEnded(one));
   const aboutIdentity = (index: number) => {
     const own = sentences[index] ?? '';
@@ -44,6 +47,7 @@ export function invitationOf(offer: string): Invitation {
       (DEMAND.test(one) || (one.includes('?') && (GO_AHEAD.test(one) || proposes(one)))),
   );
   if (asks) return 'asks';
+  if (sentencesOf(offer).some((one) => INVITES_REQUEST.test(one))) return 'fact';
   if (sentences.some((one, index) => /\?|\bplease\b/i.test(one) && aboutIdentity(index)))
     return 'identity';
   if (questions.length > 0 || /\bplease (?:provide|give|tell|share|confirm|verify)\b/i.test(offer))
@@ -57,9 +61,9 @@ export function proposalIn(offer: string): string {
     /\b(?:ha(?:s|ve) (?:now |already )?been|I(?:'ve| have)(?: now| already)?|was|were|is now) (?:successfully )?\w+ed\b|\bsuccessfully\b/i;
   const history =
     /^\W*(?:since|given|because)\b[^,]*,|\byou(?:'ve| have| had)?(?: originally| previously| already)? (?:booked|ordered|purchased|bought|paid)\b/gi;
-  const clauses = sentencesOf(offer).flatMap((one) =>
-    one.replace(history, '').split(/,? (?:but|however,?) |; /i),
-  );
+  const clauses = sentencesOf(offer)
+    .filter((one) => !INVITES_REQUEST.test(one))
+    .flatMap((one) => one.replace(history, '').split(/,? (?:but|however,?) |; /i));
   return clauses
     .filter((one) => one.includes('?') || !(REFUSES.test(one) || done.test(one)))
     .join('\n');

@@ -18,6 +18,8 @@ const WITHDRAWS =
   /\b(?:never ?mind|changed my mind|on second thoughts?|forget (?:it|that|about it)|scratch that|hold (?:on|off)|hang on|leave (?:it|them|things|everything)|keep (?:it|them|everything)(?: as| the way| for now| then| after all|(?= *(?:[,.!]|$)))|^\W*(?:please )?(?:don't|do not)(?=\W*$)|(?:don't|do not) (?:do (?:it|that|anything)|go ahead|proceed|bother)|(?:rather|prefer) not|let me think|need to think|think about it|not ready)\b|^\W*(?:(?:actually|no|oh|but|please)\W+)*(?:wait|stop)\b/i;
 const NEGATED =
   /\b(?:not|never|no need|without|before|until|unless|can't|cannot|won't|don't|whether|rather than|instead of)\b/i;
+const POSTPONES =
+  /\bbefore (?:(?:we|you|I) (?:\w+ )?)?(?:finali[sz]|confirm|proceed|continu|go(?:ing)? ahead|decid|commit|book|charg|mak(?:e|ing) (?:the|any))/i;
 const DOUBTS =
   /\b(?:not sure|maybe|perhaps|I guess|I suppose|don't know|if you (?:think|must|say)|whatever|up to you)\b/i;
 const AMENDS =
@@ -58,6 +60,8 @@ export function answerOf(reply: string, action: Action): Answer {
   const agrees = goesAhead >= 0 || YES.test(reply);
   if (DOUBTS.test(sentences[0] ?? '') && goesAhead < 0) return 'doubt';
   if (NO.test(reply) && goesAhead < 0) return 'no';
+  if (POSTPONES.test(reply) && !/\b(?:go ahead|proceed)\b/i.test(sentences[goesAhead] ?? ''))
+    return 'postponed';
   if (agrees && AMENDS.test(sentences.slice(0, 2).join(' '))) return 'amended';
   if (
     agrees &&
