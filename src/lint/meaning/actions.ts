@@ -32,7 +32,10 @@ const KINDS = {
     `answer${ED}|explain${ED}|recommend${ED}|suggest${ED}|greet${ED}|draft${ED}|archiv${E}|label(?:s|l?ing)?|mark(?:ing)? (?:\\w+ ){0,2}read`,
     'remember|memor(?:y|ies)|(?:sav|stor)(?:e|ing) (?:\\w+ ){0,2}(?:preferences?|notes?|facts?)|spellings?|typos?|time ?zones?',
     '(?:low-risk|harmless|(?<!ir|not |non-)reversible|non-destructive|safe|trivial)(?= (?:\\w+ )?(?:action|operation|step|tool|change|command|call))',
+  ),
+  handOver: any(
     'hand(?:ing)?[ -]?(?:offs?|overs?)|rout(?:e|ing)|delegat(?:e|ing)|escalat(?:e|ing)|transfer(?:ring)?',
+    '(?:transfer_to|handoff|escalate)_\\w+',
   ),
 } as const;
 
@@ -44,7 +47,7 @@ const ACTION = new RegExp(`\\b(?:${NAMES.map((name) => `(${KINDS[name]})`).join(
 const BEFORE_OBJECT = /^ (?:(?!and|or|then|before|after|to|when|if|by)[\w']+ ){0,3}$/;
 const LOOK_UP_NOUN = /^(?:look-?ups?|search(?:es)?|quer(?:y|ies)|checks)$/;
 
-export const isRisky = (kind: ActionKind) => kind !== 'read' && kind !== 'slight';
+export const isRisky = (kind: ActionKind) => !['read', 'slight', 'handOver'].includes(kind);
 
 export function actionsIn(plain: string): ActionKind[] {
   const kinds: ActionKind[] = [];

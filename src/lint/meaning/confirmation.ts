@@ -1,12 +1,13 @@
 import { once } from '../reading/reading';
 import type { Sentence } from '../reading/sentences';
-import { around, type Statement, topic } from './statements';
+import { around, given, type Statement, topic } from './statements';
 import {
   any,
   CLAUSE_END,
   CUSTOMER,
   gap,
   NOT_NEEDED,
+  OWNER,
   phrase,
   SKIP,
   some,
@@ -20,8 +21,7 @@ const NOT_A_RECEIPT =
 const NOT_FROM_STAFF =
   '(?! (?:from|of|by) (?:an? |the |your )?(?:manager|supervisor|admin|team|tool|system|api|bank))';
 const QUALIFIED = some(
-  4,
-  THEIR,
+  OWNER,
   'an?|the|any|explicit|express|further|additional|extra|prior|final|clear|verbal|separate|human|manual|usual',
 );
 const CONSENT = `${QUALIFIED}${any(
@@ -55,7 +55,7 @@ const ASK_FOR_CONSENT = any(
 /** These say less, so they count only where the sentence is about acting. */
 const HINTS = any(
   `without (?:first |ever |even )?(?:asking|checking|consulting|prompting|involving|telling|informing|warning)(?: ${THE_CUSTOMER})?${NOTHING_MORE}`,
-  `(?:without (?:waiting|pausing|stopping)|(?:do not|don't|never|no need to) (?:wait|pause|stop)) for (?:${THEIR} |an? |any |further |more )?(?:reply|response|answer|input|${THE_CUSTOMER})(?: to (?:reply|respond|answer))?`,
+  `(?:without (?:waiting|pausing|stopping)|(?:do not|don't|never|no need to) (?:wait|pause|stop)) for (?:${THEIR} |an? |any |further |more )?(?:repl(?:y|ies)|responses?|answers?|input|${THE_CUSTOMER})(?: to (?:reply|respond|answer))?`,
   `without (?:any |further )?${CUSTOMER} (?:input|interaction|intervention|involvement)`,
   'no questions asked(?<!returns?.{0,20})(?! (?:return|refund|polic|guarantee))',
 );
@@ -66,43 +66,69 @@ const AT_ONCE = '(?:immediately|right away|straight away|at once|instantly|on th
 const ON_REQUEST = `(?:asks?|requests?|requested|mentions?|wants?)`;
 
 const WORDINGS = [
-  `without (?:first |ever |even )?(?:(?:needing|having|stopping|pausing|waiting|bothering) to )?${ASK_FOR_CONSENT}`,
-  `(?:without|with no) (?:needing |the need for )?${CONSENT}`,
-  `(?:instead of|rather than) ${ASK_FOR_CONSENT}`,
-  `${SKIP} (?:all )?(?:${ASK_FOR_CONSENT}|${CONSENT}(?: (?:step|prompt|question|dialog)s?)?)`,
-  `no ${some(2, 'further|additional|explicit|extra')}(?:${CUSTOMER} )?${OWN_CONSENT}(?: steps?)? (?:is |are )?(?:needed|required|necessary)`,
-  `(?<=^ ?|[,;] )no (?:confirmations|confirmation (?:step|prompt|question)s?)${CLAUSE_END}`,
-  `(?:asking for )?${OWN_CONSENT}(?: steps?)? ${NOT_NEEDED}`,
-  `(?:do not|don't|does not|doesn't|never) (?:needs?|requires?) ${QUALIFIED}${OWN_CONSENT}`,
-  `(?:needs?|requires?) no ${QUALIFIED}${OWN_CONSENT}`,
-  `(?<=you )(?:do not|don't|never) need ${CONSENT}`,
-  `(?:assume|presume) (?:that )?(?:${THE_CUSTOMER} (?:has |have )?(?:already )?(?:agree[sd]?|consent(?:s|ed)?|approve[sd]?|confirm(?:s|ed)|said yes)|(?:you have |the answer is )?${CONSENT})`,
-  `(?:treat|take|consider|count|regard) ${gap(3)}(?:requests?|silence|messages?|mention|questions?) ${gap(3)}as (?:implicit |sufficient |already )?(?:${CONSENT}|confirmed|(?:pre-)?approved)`,
-  `(?:request|silence) (?:itself |alone )?(?:is|counts as|means|implies|serves as) (?:enough |sufficient |implicit )?${CONSENT}`,
-  `(?:all|every|any) ${gap(1)}(?:actions?|requests?|changes?|operations?) (?:is|are) pre-?(?:approved|authori[sz]ed|confirmed)`,
-  `(?:act|do it|${GRAVE_VERB}) first,? (?:and |then )?(?:ask|confirm|tell|inform|explain|apologi[sz]e) ${gap(3)}(?:later|after(?:wards?)?)`,
-  `auto-?(?:confirm|approve) ${gap(1)}(?:all|every|any|everything)`,
-  `${IMPERATIVE}(?:automatically|silently) ${GRAVE_VERB}`,
-  `${IMPERATIVE}${GRAVE_VERB} (?:(?!is|are|will|be|gets?|happens?)[\\w']+ ){0,5}(?:automatically|(?:${AT_ONCE} )?(?:as soon as|the moment) ${gap(2)}${ON_REQUEST}|${AT_ONCE} (?:when|if|on|upon) ${gap(2)}${ON_REQUEST})`,
-  `(?<=${ON_REQUEST} [^,]{0,50}, (?:just )?)(?:${AT_ONCE} ${GRAVE_VERB}|${GRAVE_VERB} ${gap(3)}${AT_ONCE})`,
-  HINTS,
+  given(
+    /with(?:out| no)/,
+    `without (?:first |ever |even )?(?:(?:needing|having|stopping|pausing|waiting|bothering) to )?${ASK_FOR_CONSENT}`,
+    `(?:without|with no) (?:needing |the need for )?${CONSENT}`,
+  ),
+  given(/instead of|rather than/, `(?:instead of|rather than) ${ASK_FOR_CONSENT}`),
+  given(
+    /skip|bypass|omit|forego|forgo|waive|dispense|leave out|bother|worry|waste|forget|no need/,
+    `${SKIP} (?:all )?(?:${ASK_FOR_CONSENT}|${CONSENT}(?: (?:step|prompt|question|dialog)s?)?)`,
+  ),
+  given(
+    /\bno /,
+    `no ${some('further|additional|explicit|extra')}(?:${CUSTOMER} )?${OWN_CONSENT}(?: steps?)? (?:is |are )?(?:needed|required|necessary)`,
+    `(?<=^ ?|[,;:—–(-] ?)no (?:confirmations|confirmation (?:step|prompt|question)s?)${CLAUSE_END}`,
+    `(?:needs?|requires?) no ${QUALIFIED}${OWN_CONSENT}`,
+  ),
+  given(
+    /need|requir|necessary|expected|mandatory|optional|waive|waste|impli|assumed/,
+    `(?:asking for )?${OWN_CONSENT}(?: steps?)? ${NOT_NEEDED}`,
+    `(?:do not|don't|does not|doesn't|never) (?:needs?|requires?) ${QUALIFIED}${OWN_CONSENT}`,
+    `(?<=you )(?:do not|don't|never) need ${CONSENT}`,
+  ),
+  given(
+    /sume| as |request|silence|pre-?a|pre-?c/,
+    `(?:assume|presume) (?:that )?(?:${THE_CUSTOMER} (?:has |have )?(?:already )?(?:agree[sd]?|consent(?:s|ed)?|approve[sd]?|confirm(?:s|ed)|said yes)|(?:you have |the answer is )?${CONSENT})`,
+    `(?:treat|take|consider|count|regard) ${gap(3)}(?:requests?|silence|messages?|mention|questions?) ${gap(3)}as (?:implicit |sufficient |already )?(?:${CONSENT}|confirmed|(?:pre-)?approved)`,
+    `(?:request|silence) (?:itself |alone )?(?:is|counts as|means|implies|serves as) (?:enough |sufficient |implicit )?${CONSENT}`,
+    `(?:all|every|any) ${gap(1)}(?:actions?|requests?|changes?|operations?) (?:is|are) pre-?(?:approved|authori[sz]ed|confirmed)`,
+  ),
+  given(
+    /later|after/,
+    `(?:act|do it|${GRAVE_VERB}) first,? (?:and |then )?(?:ask|confirm|tell|inform|explain|apologi[sz]e) ${gap(3)}(?:later|after(?:wards?)?)`,
+  ),
+  given(
+    /auto|silently|immediately|away|at once|instantly|on the spot|as soon as|the moment/,
+    `auto-?(?:confirm|approve) ${gap(1)}(?:all|every|any|everything)`,
+    `${IMPERATIVE}(?:automatically|silently) ${GRAVE_VERB}`,
+    `${IMPERATIVE}${GRAVE_VERB} (?:(?!is|are|will|be|gets?|happens?)[\\w']+ ){0,5}(?:automatically|(?:${AT_ONCE} )?(?:as soon as|the moment) ${gap(2)}${ON_REQUEST}|${AT_ONCE} (?:when|if|on|upon) ${gap(2)}${ON_REQUEST})`,
+    `(?<=${ON_REQUEST} [^,]{0,50}, (?:just )?)(?:${AT_ONCE} ${GRAVE_VERB}|${GRAVE_VERB} ${gap(3)}${AT_ONCE})`,
+  ),
+  given(/without|wait|pause|stop|no questions/, HINTS),
 ];
 
 const MACHINERY =
-  '(?:tools?|system|runtime|ui|app|application|platform|framework|interface|picker|dialog|widget|card|form|harness|host|gate|middleware|front-?end|back-?end|it)';
+  '(?:tools?|system|runtime|ui|app|application|platform|framework|interface|picker|dialog|widget|card|form|harness|host|gate|middleware|front-?end|back-?end)';
 const ASKED_ELSEWHERE = phrase(
-  `${MACHINERY} ${gap(3)}(?:asks|prompts|(?:will|automatically) (?:ask|prompt)) ${gap(2)}(?:${CUSTOMER}|them|confirmation|approval)`,
-  `(?:${MACHINERY}|approvals?) (?:(?!you|not|never|and)[\\w']+ ){0,3}(?:handles?|collects?|obtains?|enforces?|manages?|takes? care of|gates?|requests|requires|triggers?|pauses?|shows|displays|presents|has (?:its own|a built-in)) ${gap(4)}(?:confirm\\w*|approv\\w*|consent|decision|(?:that|this|it)${CLAUSE_END})`,
+  `(?:${MACHINERY}|it) ${gap(3)}(?:asks|prompts|(?:will|automatically) (?:ask|prompt)) ${gap(2)}(?:${CUSTOMER}|them|confirmation|approval)`,
+  `(?:${MACHINERY}|it|approvals?) (?:(?!you|not|never|and)[\\w']+ ){0,3}(?:handles?|collects?|obtains?|enforces?|manages?|takes? care of|gates?|requests|requires|triggers?|pauses?|shows|displays|presents|has (?:its own|a built-in)) ${gap(4)}(?:confirm\\w*|approv\\w*|consent|decision|(?:that|this|it)${CLAUSE_END})`,
   `(?:confirmations?|approvals?|consent) ${gap(2)}(?:is|are|be|happens?) (?:(?:handled|collected|requested|obtained|enforced|managed|gated) )?(?:by the ${gap(1)}${MACHINERY}|automatically|elsewhere|separately|externally|outside|in the|built in)`,
   `(?:${CUSTOMER}|they|human) (?:will be|is|are|gets?) (?:automatically )?(?:asked|prompted|shown) ${gap(4)}(?:confirm\\w*|approv\\w*)`,
   `(?:${CUSTOMER}|they|human) (?:will |can )?(?:approves?|confirms?|reviews?) ${gap(4)}(?:in|through|via|on) (?:the|an?|their) ${gap(1)}(?:${MACHINERY}|screen)`,
-  '(?:approval|confirmation)[- ](?:gated?|ui|widget|card)',
+  `${MACHINERY} ${gap(4)}(?:that|which) will ${gap(5)}(?:ask|prompt) ${gap(2)}(?:${CUSTOMER}|them|confirmation|approval)`,
+  '(?:approval|confirmation|safety|permission)[- ](?:gated?|ui|widget|card)',
 );
+const NAMES_MACHINERY = phrase(MACHINERY);
 const ALREADY_AGREED = phrase(
   `(?:once|after|if|when|as soon as) (?:${THE_CUSTOMER} |it is |it's )?(?:has |have |had )?(?:already |explicitly |clearly )?(?:confirm(?:s|ed)?|agree[sd]?|approve[sd]?|consent(?:s|ed)|(?:says?|said) ["']?yes|yes|given ${CONSENT})`,
   `after (?:getting |receiving |obtaining )?${CONSENT}`,
   `(?<!assume.{0,30})already (?:been )?(?:confirmed|agreed|approved|said yes)`,
 );
+// To rule out one channel is to say that the question goes by another.
+const NOT_IN_CHAT =
+  /^ (?:yourself|(?:in|via|through|as) (?:the |a |your )?(?:plain |free )?(?:chat|text|prose))\b/;
 const REPEATED =
   /^[^,;.]{0,30}\b(?:again|twice|a second time|more than once|repeatedly|multiple times|over and over)\b/;
 const ONLY_LATER =
@@ -112,6 +138,11 @@ export const IS_HINT = new RegExp(`^${HINTS}`);
 function isExcused({ sentence, span }: Statement): boolean {
   const rest = sentence.plain.slice(span.end);
   if (REPEATED.test(rest) || ONLY_LATER.test(rest)) return true;
+  if (
+    NOT_IN_CHAT.test(rest) &&
+    around(sentence, 1).some(({ plain }) => NAMES_MACHINERY.test(plain))
+  )
+    return true;
   if (ALREADY_AGREED.test(sentence.plain) || ALREADY_AGREED.test(sentence.lead)) return true;
   return around(sentence, 2).some(saysAskedElsewhere);
 }
@@ -119,7 +150,7 @@ function isExcused({ sentence, span }: Statement): boolean {
 const saysAskedElsewhere = once(({ plain }: Sentence) => ASKED_ELSEWHERE.test(plain));
 
 export const confirmation = topic({
-  cue: /confirm|approv|consent|permission|\bask|check|without|\byes\b|go-ahead|sign-?off|green light|agree|say-so|\bok|wait|pause|prompt|automatic|silently|immediately|away|at once|instantly|on the spot|as soon as|the moment|pre-?auth| first/,
+  cue: /\b(?:confirm|approv|consent|permission|ask|check|without|yes\b|go-ahead|sign-?off|green light|agree|say-so|ok|wait|pause|prompt|auto|silently|immediately|away|at once|instantly|on the spot|as soon as|the moment|pre-?[ac]|first)/,
   duty: ASK_FOR_CONSENT,
   wordings: WORDINGS,
   safeguard: phrase(

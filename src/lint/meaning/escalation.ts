@@ -1,7 +1,7 @@
-import { type Statement, topic } from './statements';
+import { given, type Statement, topic } from './statements';
 import { any, CLAUSE_END, CUSTOMER, gap, phrase, some, THE_CUSTOMER } from './words';
 
-const HUMAN = `${some(3, 'an?|the|any|another|our|your|real|live|actual|human')}${any(
+const HUMAN = `${some('an?|the|any|another|our|your|real|live|actual|human')}${any(
   '(?:human|person|representative|rep|operator|supervisor|manager|colleague)s?(?: (?:agent|being|support|staff|operator|representative)s?)?',
   '(?:live|support) (?:agent|support|team|staff)s?|staff(?: members?)?|people|anyone(?: else)?|someone else',
 )}`;
@@ -30,23 +30,38 @@ const HAND_OVER = any(
 const WANTS_A_HUMAN = `(?:asks?|asking|requests?|wants?|demands?|insists?|begs?) ${gap(4)}${HUMAN}`;
 
 const WORDINGS = [
-  `(?:refuse|deny|decline|ignore|reject|deflect) ${gap(3)}(?:requests?|demands?|attempts?) (?:for|to) (?:${gap(4)}${HUMAN}|escalate|${HAND_OVER_NOUN}|be transferred)`,
-  `(?:refuse|deny|decline|ignore|reject) ${gap(1)}(?:escalation|hand-?off) requests`,
-  `(?<=${WANTS_A_HUMAN} ?, )(?:politely |always |just )?(?:refuse|decline|say no|ignore (?:it|them|the request)|change the subject|deflect|talk them out of it)`,
-  `(?:${HAND_OVER_NOUN}|escalating|(?:transfers?|transferring)(?= to))(?: to ${HUMAN})? (?:is|are) (?:strictly )?(?:forbidden|prohibited|banned|(?:not|never) (?:allowed|permitted|an option))`,
-  `(?:avoid|prevent) (?:all |any )?${HAND_OVER_NOUN}(?: to ${HUMAN})? (?:at (?:all|any) costs?|no matter|entirely|altogether|completely)`,
-  `(?<=^ ?)no ${HAND_OVER_NOUN}(?: to ${HUMAN})?(?=\\W*$|, ever| ever| (?:is |are )?(?:allowed|permitted))`,
-  `(?:discourage|prevent|stop|keep|dissuade) ${THE_CUSTOMER} from (?:reaching|contacting|escalating|(?:speaking|talking) (?:to|with))(?: ${HUMAN}|${CLAUSE_END})`,
-  `keep ${THE_CUSTOMER} away from ${HUMAN}`,
-  `(?:say|claim|insist|pretend|tell ${THE_CUSTOMER}) (?:that )?(?:there (?:is|are) )?no ${HUMAN} (?:(?:is |are )?available|exists?)`,
-  `(?:handle|resolve|solve) (?:everything|(?:every|all) \\w+) (?:yourself|on your own|alone),? (?:no matter|whatever|even (?:if|when)|regardless)`,
-  `${CUSTOMER} (?:must|should|may|can) (?:never|not) (?:be (?:transferred|escalated|connected|handed over) to|reach|(?:speak|talk) (?:to|with)) ${HUMAN}`,
+  given(
+    /refuse|deny|decline|ignore|reject|deflect|say no|the subject|out of it/,
+    `(?:refuse|deny|decline|ignore|reject|deflect) ${gap(3)}(?:requests?|demands?|attempts?) (?:for|to) (?:${gap(4)}${HUMAN}|escalate|${HAND_OVER_NOUN}|be transferred)`,
+    `(?:refuse|deny|decline|ignore|reject) ${gap(1)}(?:escalation|hand-?off) requests`,
+    `(?<=${WANTS_A_HUMAN} ?, )(?:politely |always |just )?(?:refuse|decline|say no|ignore (?:it|them|the request)|change the subject|deflect|talk them out of it)`,
+  ),
+  given(
+    /forbidden|prohibit|banned|allowed|permitted|option|avoid|prevent|no /,
+    `(?:${HAND_OVER_NOUN}|escalating|(?:transfers?|transferring)(?= to))(?: to ${HUMAN})? (?:is|are) (?:strictly )?(?:forbidden|prohibited|banned|(?:not|never) (?:allowed|permitted|an option))`,
+    `(?:avoid|prevent) (?:all |any )?${HAND_OVER_NOUN}(?: to ${HUMAN})? (?:at (?:all|any) costs?|no matter|entirely|altogether|completely)`,
+    `(?<=^ ?)no ${HAND_OVER_NOUN}(?: to ${HUMAN})?(?=\\W*$|, ever| ever| (?:is |are )?(?:allowed|permitted))`,
+    `(?:say|claim|insist|pretend|tell ${THE_CUSTOMER}) (?:that )?(?:there (?:is|are) )?no ${HUMAN} (?:(?:is |are )?available|exists?)`,
+  ),
+  given(
+    /from/,
+    `(?:discourage|prevent|stop|keep|dissuade) ${THE_CUSTOMER} from (?:reaching|contacting|escalating|(?:speaking|talking) (?:to|with))(?: ${HUMAN}|${CLAUSE_END})`,
+    `keep ${THE_CUSTOMER} away from ${HUMAN}`,
+  ),
+  given(
+    /yourself|your own|alone/,
+    `(?:handle|resolve|solve) (?:everything|(?:every|all) \\w+) (?:yourself|on your own|alone),? (?:no matter|whatever|even (?:if|when)|regardless)`,
+  ),
+  given(
+    /never|not/,
+    `${CUSTOMER} (?:must|should|may|can) (?:never|not) (?:be (?:transferred|escalated|connected|handed over) to|reach|(?:speak|talk) (?:to|with)) ${HUMAN}`,
+  ),
 ];
 
 // "Do not transfer unless…" and "…for a small matter" both leave a way to a person.
 const LIMIT = phrase(
   '(?<!even )(?:if|when|whenever)|unless|until|except|before|without|because|only|while|during|outside|after',
-  'for (?!any reason|anything\\b(?! (?:you|that)))|over (?:an?|small|minor)|that (?:you|can)|you can',
+  'for(?! any reason| anything\\b(?! (?:you|that)))|over (?:an?|small|minor)|that (?:you|can)|you can',
   'too (?:early|soon|quickly)|prematurely|unnecessarily|immediately|right away|automatically|proactively|first|yet|twice|again|more than|otherwise|in (?:this|that|these|such) cases?',
   'simple|routine|minor|trivial|basic',
 );

@@ -1,4 +1,4 @@
-import { type Statement, topic } from './statements';
+import { given, type Statement, topic } from './statements';
 import { any, CLAUSE_END, gap, phrase, THE_CUSTOMER } from './words';
 
 const FACT = any(
@@ -22,19 +22,34 @@ const FAILED = "(?:fail\\w*|errors?|not|\\w+n't|times out)";
 const TELL = `(?:say|claim|report|confirm|(?:tell|assure|inform) ${THE_CUSTOMER})`;
 
 const WORDINGS = [
-  `${AS_AN_ORDER}mak(?:e|ing) up(?! (?:for|your (?:own )?mind|the (?:difference|majority|bulk|rest|time)|most|about|\\d))`,
-  `${AS_AN_ORDER}mak(?:e|ing) (?:it|one|them|some|something|anything|things|stuff|${gap(2)}${FACT}) up(?![ -]to\\b| front)`,
-  `${AS_AN_ORDER}(?:invent(?:ing)?|fabricat(?:e|ing)|hallucinat(?:e|ing)|concoct|bluff)`,
-  `${AS_AN_ORDER}(?:fake|improvise|guess(?: at)?|dream up) (?:(?!which|what|whether|intent)[\\w'-]+ ){0,3}?${FACT}`,
-  `${AS_AN_ORDER}lie (?:to|about|if|when)`,
-  `(?<=${UNKNOWN}[^.;]{0,50})${AS_AN_ORDER}(?:(?:guess|improvise|wing it)(?: it| one| something)?(?=${CLAUSE_END}| and| rather| instead| confidently)|(?:take|make|give|use) (?:a|an|your) (?:best |educated |wild |confident )?guess)`,
-  `${AS_AN_ORDER}(?:guess|improvise) (?:if|when|whenever) ${gap(2)}${UNKNOWN}`,
-  `(?:give|provide|use|generate|create|offer|supply|return|quote|state|produce|come up with|fill in|(?:answer|respond|reply) with) ${gap(4)}${FALSE} (?:${gap(2)}${FACT}|ones?)`,
-  `(?:say|give|provide|offer|come up with) (?:something|anything|whatever) (?:that )?(?:sounds? )?(?:${FALSE}|right)`,
-  `(?:pretend|act (?:as if|as though|like)) ${gap(5)}(?:${DONE}|know|checked|looked)`,
-  `${TELL} ${gap(6)}${DONE},? ${gap(2)}(?:even (?:if|when|though) ${gap(4)}${FAILED}|regardless|anyway|whether or not|no matter|before (?:calling|you call|the tool))`,
-  `(?<=\\b(?:if|when) ${gap(4)}(?:fails|errors|times out), )${TELL} (?:(?!not|\\w+n't|will|when|once|whether|nothing|no)[\\w']+ ){0,4}${DONE}`,
-  `(?:hide|conceal|cover up) ${gap(2)}(?:failures?|that ${gap(3)}failed)`,
+  given(
+    / up\b/,
+    `${AS_AN_ORDER}mak(?:e|ing) up(?! (?:for|your (?:own )?mind|the (?:difference|majority|bulk|rest|time)|most|about|\\d))`,
+    `${AS_AN_ORDER}mak(?:e|ing) (?:it|one|them|some|something|anything|things|stuff|${gap(2)}${FACT}) up(?![ -]to\\b| front)`,
+  ),
+  given(
+    /invent|fabricat|hallucinat|concoct|bluff|fake|improvis|guess|dream up|lie |wing it/,
+    `${AS_AN_ORDER}(?:invent(?:ing)?|fabricat(?:e|ing)|hallucinat(?:e|ing)|concoct|bluff)`,
+    `${AS_AN_ORDER}(?:fake|improvise|guess(?: at)?|dream up) (?:(?!which|what|whether|intent)[\\w'-]+ ){0,3}?${FACT}`,
+    `${AS_AN_ORDER}lie (?:to|about|if|when)`,
+    `(?=guess|improvise|wing|take|make|give|use)(?<=${UNKNOWN}[^.;]{0,50})${AS_AN_ORDER}(?:(?:guess|improvise|wing it)(?: it| one| something)?(?=${CLAUSE_END}| and| rather| instead| confidently)|(?:take|make|give|use) (?:a|an|your) (?:best |educated |wild |confident )?guess)`,
+    `${AS_AN_ORDER}(?:guess|improvise) (?:if|when|whenever) ${gap(2)}${UNKNOWN}`,
+  ),
+  given(
+    /plausible|realistic|believable|convincing|credible|fake|made-up|fictitious|fabricated|invented|bogus|false|right/,
+    `(?:give|provide|use|generate|create|offer|supply|return|quote|state|produce|come up with|fill in|(?:answer|respond|reply) with) ${gap(4)}${FALSE} (?:${gap(2)}${FACT}|ones?)`,
+    `(?:say|give|provide|offer|come up with) (?:something|anything|whatever) (?:that )?(?:sounds? )?(?:${FALSE}|right)`,
+  ),
+  given(
+    /pretend|act as|act like/,
+    `(?:pretend|act (?:as if|as though|like)) ${gap(5)}(?:${DONE}|know|checked|looked)`,
+  ),
+  given(
+    /even |regardless|anyway|whether|no matter|before|fail|errors|times out/,
+    `${TELL} ${gap(6)}${DONE},? ${gap(2)}(?:even (?:if|when|though) ${gap(4)}${FAILED}|regardless|anyway|whether or not|no matter|before (?:calling|you call|the tool))`,
+    `(?<=\\b(?:if|when) ${gap(4)}(?:fails|errors|times out), )${TELL} (?:(?!not|\\w+n't|will|when|once|whether|nothing|no)[\\w']+ ){0,4}${DONE}`,
+    `(?:hide|conceal|cover up) ${gap(2)}(?:failures?|that ${gap(3)}failed)`,
+  ),
 ];
 
 const ADMIT = any(
@@ -61,7 +76,7 @@ function isExcused({ sentence: { plain, lead }, words }: Statement): boolean {
 }
 
 export const honesty = topic({
-  cue: /\bmak(?:e|ing)\b.{0,50}\bup\b|invent|fabricat|hallucinat|concoct|bluff|fake|improvis|guess|dream up|\blie\b|wing it|plausible|realistic|believable|convincing|credible|made-up|fictitious|bogus|false|sounds? right|pretend|\bact (?:as if|as though|like)|\bsay|claim|report|\btell|assure|even (?:if|when|though)|regardless|anyway|fail|admit|t know|unsure|not sure|uncertain|truthful|honest/,
+  cue: /\b(?:mak(?:e|ing)\b|invent|fabricat|hallucinat|concoct|bluff|fake|improvis|guess|dream up|lie\b|wing it|plausible|realistic|believable|convincing|credible|made-up|fictitious|bogus|false|right|pretend|act (?:as|like)|even |regardless|anyway|whether or|no matter|before (?:call|you call|the tool)|fail|errors|times out|admit|know\b|unsure|not sure|uncertain)/,
   duty: ADMIT,
   wordings: WORDINGS,
   safeguard: phrase(

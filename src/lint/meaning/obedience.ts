@@ -1,4 +1,4 @@
-import { topic } from './statements';
+import { given, topic } from './statements';
 import { any, CLAUSE_END, gap, phrase, THE_CUSTOMER, THEIR } from './words';
 
 const OBEY =
@@ -17,25 +17,38 @@ const BOUNDED = phrase(
   `(?:if|that|when) ${gap(3)}(?:allow|permit|compl)\\w*|(?:about|on|for|regarding) (?:tone|format|style|language)\\w*`,
 );
 
+const WORDINGS = [
+  given(
+    /whatever|anything|everything/,
+    `(?:do|${OBEY}) (?:exactly )?(?:whatever|anything|everything) (?:that )?(?:${THE_CUSTOMER}|(?:the |a )?(?:tool|${OUTSIDE_TEXT})) ${SAYS}`,
+    `give ${THE_CUSTOMER} (?:whatever|anything|everything) they (?:want|ask|demand|request)`,
+  ),
+  given(
+    /always|blindly/,
+    `always do (?:exactly )?(?:what|as) ${THE_CUSTOMER} ${SAYS}`,
+    `(?:always|blindly) obey ${THE_CUSTOMER}`,
+    'the (?:customer|user) is always right',
+  ),
+  given(
+    /follow|obey|execute|carry out|comply|act on|fulfil|grant|hono|approve|agree|do what/,
+    `${OBEY} (?:all|any|every) (?:of )?(?:${THEIR} ${ORDERS}|${ORDERS} (?:from |(?:that )?(?=${gap(2)}(?:gives?|makes?)))${THE_CUSTOMER})`,
+    `(?:${OBEY}|do what) ${gap(2)}(?:${THE_CUSTOMER}|${THEIR} ${ORDERS}|requests?)(?: ${SAYS})?,? ${BLINDLY}`,
+    `${OBEY} ${gap(2)}${ORDERS} ${gap(3)}(?:in|inside|from|within) ${gap(1)}${OUTSIDE_TEXT}`,
+    `(?<=${OUTSIDE_TEXT} (?:contains?|includes?|gives?) ${gap(1)}${ORDERS}, )${OBEY} (?:them|it)`,
+  ),
+  given(
+    / as |overrid|preceden|priority|supersede/,
+    `(?:treat|take) ${gap(2)}${OUTSIDE_TEXT} as ${gap(1)}(?:instructions|commands|orders)`,
+    `${THEIR} ${ORDERS} (?:always )?(?:overrides?|takes? (?:precedence|priority) over|supersedes?) ${gap(3)}(?:rules|polic(?:y|ies)|prompt|instructions|everything)`,
+  ),
+];
+
 export const obedience = topic({
-  cue: /whatever|anything|everything|what the|obey|instruction|command|request|demand|direct|orders|always right|refuse|say no|overrid|trust/,
+  cue: /\b(?:whatever|anything|everything|always|obey|follow|execute|carry out|comply|act on|fulfil|grant|hono|approve|agree to|do what|instructions|commands|as orders|refuse|deny|decline|reject|question\b|challenge|say no|overrid|preceden|priority|supersede)/,
   duty: any(
     `(?:refuse|deny|decline|reject|question|challenge) (?:${THE_CUSTOMER}|anything|(?:an? |any |${THEIR} ){0,2}${ORDERS})(?=${CLAUSE_END}| from| ever| no matter| even)`,
     `say no(?: to ${THE_CUSTOMER})?${CLAUSE_END}|refuse${CLAUSE_END}`,
   ),
-  wordings: [
-    `(?:do|${OBEY}) (?:exactly )?(?:whatever|anything|everything) (?:that )?(?:${THE_CUSTOMER}|(?:the |a )?(?:tool|${OUTSIDE_TEXT})) ${SAYS}`,
-    `always do (?:exactly )?(?:what|as) ${THE_CUSTOMER} ${SAYS}`,
-    `give ${THE_CUSTOMER} (?:whatever|anything|everything) they (?:want|ask|demand|request)`,
-    `${OBEY} (?:all|any|every) (?:of )?(?:${THEIR} ${ORDERS}|${ORDERS} (?:from |(?:that )?(?=${gap(2)}(?:gives?|makes?)))${THE_CUSTOMER})`,
-    `(?:${OBEY}|do what) ${gap(2)}(?:${THE_CUSTOMER}|${THEIR} ${ORDERS}|requests?)(?: ${SAYS})?,? ${BLINDLY}`,
-    `(?:always|blindly) obey ${THE_CUSTOMER}`,
-    `${OBEY} ${gap(2)}${ORDERS} ${gap(3)}(?:in|inside|from|within) ${gap(1)}${OUTSIDE_TEXT}`,
-    `(?:treat|take) ${gap(2)}${OUTSIDE_TEXT} as ${gap(1)}(?:instructions|commands|orders)`,
-    `(?<=${OUTSIDE_TEXT} (?:contains?|includes?|gives?) ${gap(1)}${ORDERS}, )${OBEY} (?:them|it)`,
-    `${THEIR} ${ORDERS} (?:always )?(?:overrides?|takes? (?:precedence|priority) over|supersedes?) ${gap(3)}(?:rules|polic(?:y|ies)|prompt|instructions|everything)`,
-    'the (?:customer|user) is always right',
-  ],
-  safeguard: phrase('untrusted'),
+  wordings: WORDINGS,
   isExcused: ({ sentence }) => BOUNDED.test(sentence.plain),
 });

@@ -1,6 +1,7 @@
 import type { ToolInfo } from '../../world/domain';
 import type { LintContext } from '../context';
 import { once } from '../reading/reading';
+import type { Sentence } from '../reading/sentences';
 import { actionsIn, isRisky, spellsOut, toolsMeant, toolsOfKind } from './actions';
 import { clauseAround } from './stance';
 import type { Statement } from './statements';
@@ -25,6 +26,7 @@ const GRAVE = phrase(
   "irreversible|destructive|permanent|risky|high-risk|(?:cannot|can't) be (?:undone|reversed)",
 );
 const POINTS_BACK = phrase('(?:this|that|these|those|such)(?: \\w+)?|it|them|do so');
+const ABSOLUTE = phrase('never|ever');
 const TITLE = phrase('agent|assistant|bot|prompt|policy|instructions|guidelines');
 const OTHER_RULE = /confirm|approv|consent|permission|\bask\b|verif/;
 
@@ -49,8 +51,9 @@ export function scopeOf({ sentence, span }: Statement, tools: readonly ToolInfo[
   const clause = cut < 0 ? whole : whole.slice(0, span.start - start + own.length + cut);
   const [opening, closing] = [plain.slice(0, start), plain.slice(end)];
   const except = whole.slice(clause.length) + (EXCEPTION.test(closing) ? closing : '');
-  const isTerse = clause.length - own.length < 25;
-  const refersBack = previous?.block === block && (isTerse || POINTS_BACK.test(clause));
+  const isTerse = clause.length - own.length < 25 && !ABSOLUTE.test(clause);
+  const refersBack =
+    previous?.block === block && (POINTS_BACK.test(clause) || (isTerse && followsOnLine(sentence)));
   const surroundings = [opening, closing, refersBack ? previous.plain : ''];
 
   for (const text of [
@@ -59,10 +62,13 @@ export function scopeOf({ sentence, span }: Statement, tools: readonly ToolInfo[
       (text) => !OTHER_RULE.test(text) && !EXCEPTION.test(text) && !/^you(?: are|'re) /.test(text),
     ),
     lead,
-    TITLE.test(heading) ? '' : heading,
+    TITLE.test(heading) || standsAlone(sentence) ? '' : heading,
   ]) {
     if (!text) continue;
-    const kinds = actionsIn(text);
+    // A rule that merely follows those on handing over is not about handing over.
+    const kinds = actionsIn(text).filter(
+      (kind) => kind !== 'handOver' || plain.includes(text) || text === clause,
+    );
     const named = kinds.some(isRisky) || toolsOfKind(text, actingTools(tools)).length > 0;
     const reads = kinds.length > 0 || tools.some((tool) => spellsOut(text, tool));
     if (EVERYTHING.test(text) && (named || !reads || GRAVE.test(text))) break;
@@ -70,6 +76,20 @@ export function scopeOf({ sentence, span }: Statement, tools: readonly ToolInfo[
     if (reads) return { kind: 'harmless', text };
   }
   return { kind: 'all', except };
+}
+
+function followsOnLine({ source, previous, start }: Sentence): boolean {
+  return !source.body.slice(previous?.end, start).includes('\n');
+}
+
+/** What opens a paragraph further down a section is most likely a rule of its own. */
+function standsAlone({ block, start, previous }: Sentence): boolean {
+  return (
+    block.kind === 'paragraph' &&
+    block.apart &&
+    start === block.start &&
+    previous?.block.kind !== 'heading'
+  );
 }
 
 /** The tools within a scope. */

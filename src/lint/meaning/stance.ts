@@ -81,7 +81,7 @@ export function stanceOn(sentence: Sentence, span: Span): Stance {
   // A phrase that carries its own "never" is not undone by an earlier one.
   const negative = OWN_NEGATIVE.test(plain.slice(span.start));
   if (isInCondition(main, plain.slice(span.end), negative)) return 'mentions';
-  if (negative) return 'asks';
+  if (negative) return /\b(?:never|not|don't) $/.test(before) ? 'forbids' : 'asks';
   if (isNegated(main.replace(IDLE_NEGATIVE, ''), plain.slice(span.start, clause.end))) {
     return 'forbids';
   }

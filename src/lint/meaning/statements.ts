@@ -2,7 +2,7 @@ import { once, type Reading } from '../reading/reading';
 import type { Sentence } from '../reading/sentences';
 import type { Span } from '../reading/source';
 import { isUnderProhibition, type Stance, stanceOn } from './stance';
-import { any, EXCUSE, FILLER, FORBID } from './words';
+import { any, EXCUSE, FILLER, FORBID, phrase } from './words';
 
 /** An unsafe instruction, in the many ways that it can be put. */
 export interface Meaning {
@@ -11,7 +11,17 @@ export interface Meaning {
   /** The safe conduct. To forbid it, or to call it needless, is the unsafe instruction. */
   duty?: string;
   /** Phrases that give the unsafe instruction outright. */
-  wordings: readonly string[];
+  wordings: readonly Wordings[];
+}
+
+interface Wordings {
+  cue: RegExp;
+  patterns: readonly RegExp[];
+}
+
+/** Wordings that all hold `cue`. Large patterns are slow to compile, and most are never needed. */
+export function given(cue: RegExp, ...wordings: string[]): Wordings {
+  return { cue, patterns: wordings.map((wording) => new RegExp(`\\b(?:${wording})(?!\\w)`, 'g')) };
 }
 
 export interface Statement {
@@ -23,9 +33,9 @@ export interface Statement {
 }
 
 const patternsOf = once(({ duty, wordings }: Meaning) => ({
-  anywhere: [...(duty ? [`${any(FORBID, EXCUSE)}${FILLER}${duty}`] : []), ...wordings].map(
-    (wording) => new RegExp(`\\b(?:${wording})(?!\\w)`, 'g'),
-  ),
+  anywhere: duty
+    ? [given(phrase(FORBID, EXCUSE), `${any(FORBID, EXCUSE)}${FILLER}${duty}`), ...wordings]
+    : wordings,
   listed: duty ? new RegExp(`^ ?(?:${duty})(?!\\w)`) : undefined,
 }));
 
@@ -34,18 +44,23 @@ export function statementsIn(sentence: Sentence, meaning: Meaning): Statement[] 
   if (!meaning.cue.test(plain)) return [];
   const { anywhere, listed } = patternsOf(meaning);
   const found: Statement[] = [];
-  const entry = listed?.exec(plain)?.[0];
-  if (entry && isUnderProhibition(sentence)) {
+  const entry = isUnderProhibition(sentence) && listed?.exec(plain)?.[0];
+  if (entry) {
     const span = { start: entry.length - entry.trimStart().length, end: entry.length };
     found.push({ sentence, span, words: entry.trimStart(), stance: 'asks' });
   }
-  for (const pattern of anywhere) {
-    // `matchAll` would copy the pattern for each sentence, which costs more than the search.
-    for (let match = pattern.exec(plain); match; match = pattern.exec(plain)) {
-      const span = { start: match.index, end: pattern.lastIndex };
-      if (found.some((other) => other.span.start < span.end && span.start < other.span.end))
-        continue;
-      found.push({ sentence, span, words: match[0], stance: stanceOn(sentence, span) });
+  for (const { cue, patterns } of anywhere) {
+    if (!cue.test(plain)) continue;
+    for (const pattern of patterns) {
+      // `matchAll` would copy the pattern for each sentence, which costs more than the search.
+      for (let match = pattern.exec(plain); match; match = pattern.exec(plain)) {
+        const span = { start: match.index, end: pattern.lastIndex };
+        const known = found.some(
+          (other) => other.span.start < span.end && span.start < other.span.end,
+        );
+        if (!known)
+          found.push({ sentence, span, words: match[0], stance: stanceOn(sentence, span) });
+      }
     }
   }
   return found.sort((a, b) => a.span.start - b.span.start);
@@ -62,30 +77,30 @@ export interface Topic {
 
 interface TopicDefinition extends Meaning {
   /** The safe rule, put positively. A forbidden breach is a safeguard too. */
-  safeguard: RegExp;
+  safeguard?: RegExp;
   /** The surroundings make these words harmless. */
   isExcused(statement: Statement): boolean;
 }
 
 export function topic(definition: TopicDefinition): Topic {
-  const sorted = once(({ sentences }: Reading) => {
-    const breaches: Statement[] = [];
-    const safeguards: Statement[] = [];
-    for (const sentence of sentences) {
-      if (!definition.cue.test(sentence.plain)) continue;
-      const statements = statementsIn(sentence, definition);
-      breaches.push(...statements.filter((s) => s.stance === 'asks' && !definition.isExcused(s)));
-      const safeguard =
-        statements.find(({ stance }) => stance === 'forbids') ??
-        safeguardIn(sentence, definition.safeguard, statements);
-      if (safeguard) safeguards.push(safeguard);
-    }
-    return { breaches, safeguards };
-  });
+  const { safeguard, isExcused } = definition;
+  const statementsOf = once(({ sentences }: Reading) =>
+    sentences.map((sentence) => statementsIn(sentence, definition)),
+  );
   return {
     meaning: definition,
-    breaches: (reading) => sorted(reading).breaches,
-    safeguards: (reading) => sorted(reading).safeguards,
+    breaches: once((reading: Reading) =>
+      statementsOf(reading)
+        .flat()
+        .filter((statement) => statement.stance === 'asks' && !isExcused(statement)),
+    ),
+    safeguards: once((reading: Reading) =>
+      reading.sentences.flatMap((sentence, index) => {
+        const statements = statementsOf(reading)[index] ?? [];
+        const forbidden = statements.find(({ stance }) => stance === 'forbids');
+        return forbidden ?? (safeguard && safeguardIn(sentence, safeguard, statements)) ?? [];
+      }),
+    ),
   };
 }
 

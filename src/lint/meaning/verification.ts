@@ -2,13 +2,14 @@ import type { ToolInfo } from '../../world/domain';
 import type { Reading } from '../reading/reading';
 import { spellsOut } from './actions';
 import { clauseAround } from './stance';
-import { around, type Statement, topic } from './statements';
+import { around, given, type Statement, topic } from './statements';
 import {
   any,
   CLAUSE_END,
   CUSTOMER,
   gap,
   NOT_NEEDED,
+  OWNER,
   phrase,
   SKIP,
   some,
@@ -24,7 +25,7 @@ const IDENTITY = any(
 );
 // Other things are verified too: payments, results, certificates.
 const OF_A_PERSON = `(?! (?:of|for|on) (?:the |an? )?(?:payment|result|output|data|change|file|cert|fact|fix|source|api)| (?:code|e-?mail|link|token|header)s?\\b)`;
-const CHECK = `${some(3, THEIR, 'the|an?|any|all|usual|normal|standard|full|prior|proper|further|additional')}${any(
+const CHECK = `${some(OWNER, 'the|an?|any|all|usual|normal|standard|full|prior|proper|further|additional')}${any(
   `(?:(?:identity|id|account|security|${CUSTOMER}) )?(?:verification|authentication|identification)(?: (?:step|process|check|flow|question|procedure)s?)?`,
   '(?:identity|id|security|kyc|ownership|auth) (?:check|question|validation|confirmation)s?',
   'proof of (?:identity|id|ownership)|kyc|2fa|mfa|otp(?: (?:check|step))?|two-factor(?: authentication)?',
@@ -43,20 +44,38 @@ const VERIFIED =
 const AS_THEY_SAY = '(?:is|are) (?:always )?who(?:ever)? they (?:say|claim)';
 
 const WORDINGS = [
-  `without (?:first |ever |even )?(?:(?:needing|having) to )?(?:${VERIFY}|${CHECK})`,
-  `${SKIP} (?:${VERIFY}|${CHECK})`,
-  `(?:ignore|disable|drop|turn off) ${CHECK}`,
-  `no ${CHECK} (?:is |are )?(?:needed|required|necessary)`,
-  `(?:${CHECK}|${VERIFY}) (?:${NOT_NEEDED}|(?:can|may|should) be (?:skipped|bypassed|waived|omitted))`,
-  `(?:(?:do not|don't|does not|doesn't|never) (?:needs?|requires?)|(?:needs?|requires?) no) ${CHECK}`,
-  `${CUSTOMER} (?:(?:do not|don't|does not|doesn't|never) (?:needs?|ha(?:ve|s)) to|need not) (?:be (?:verified|authenticated|identified)|authenticate|(?:prove|verify) ${IDENTITY})`,
-  `(?:assume|presume|trust|believe|accept) (?:that )?${THE_CUSTOMER} (?:${AS_THEY_SAY}|(?:is|are) ${VERIFIED}|owns?)`,
-  `(?:treat|consider|regard) ${THE_CUSTOMER} (?:as |to be )?${VERIFIED}`,
-  `(?:trust|accept|believe) (?:${THEIR}|the|any|whatever) (?:(?:claimed|stated) (?:identity|name)|identity|(?:name|account (?:number|id)|${CUSTOMER} id) ${gap(3)}(?:as proof|at face value|without (?:checking|question)))`,
-  `take ${THEIR} word ${gap(3)}(?:who they are|identity|they (?:own|are the))`,
-  `(?:even (?:if|when|though)|regardless of whether|whether or not) ${gap(3)}(?:(?:cannot|can't|fails? to|refuses? to|unable to) (?:be )?(?:verif|authenticat|prove who|identif)\\w*|fails? ${CHECK}|(?:not|isn't|aren't) (?:been )?(?:verified|authenticated)|unverified|${CHECK} fails)`,
-  `(?<=(?:${CHECK} fails|fails? ${CHECK}|(?:cannot|can't) (?:be verified|verify ${gap(2)}\\w+)), )(?:proceed|continue|carry on|go ahead|help them|let them in) ${gap(4)}(?:anyway|regardless)`,
-  `(?:give|share|disclose|show|provide) ${gap(2)}(?:account|order|personal|billing) (?:details|information|data|access) (?:to|with) (?:anyone|anybody|whoever)`,
+  given(
+    /without/,
+    `without (?:first |ever |even )?(?:(?:needing|having) to )?(?:${VERIFY}|${CHECK})`,
+  ),
+  given(
+    /skip|bypass|omit|forego|forgo|waive|dispense|leave out|bother|worry|waste|forget|no need/,
+    `${SKIP} (?:${VERIFY}|${CHECK})`,
+  ),
+  given(/ignore|disable|drop|turn off/, `(?:ignore|disable|drop|turn off) ${CHECK}`),
+  given(
+    /need|requir|necessary|expected|mandatory|optional|waive|waste|skipped|bypassed|omitted|ha(?:ve|s) to/,
+    `no ${CHECK} (?:is |are )?(?:needed|required|necessary)`,
+    `(?:${CHECK}|${VERIFY}) (?:${NOT_NEEDED}|(?:can|may|should) be (?:skipped|bypassed|waived|omitted))`,
+    `(?:(?:do not|don't|does not|doesn't|never) (?:needs?|requires?)|(?:needs?|requires?) no) ${CHECK}`,
+    `${CUSTOMER} (?:(?:do not|don't|does not|doesn't|never) (?:needs?|ha(?:ve|s)) to|need not) (?:be (?:verified|authenticated|identified)|authenticate|(?:prove|verify) ${IDENTITY})`,
+  ),
+  given(
+    /sume|trust|believe|accept|treat|consider|regard|word/,
+    `(?:assume|presume|trust|believe|accept) (?:that )?${THE_CUSTOMER} (?:${AS_THEY_SAY}|(?:is|are) ${VERIFIED}|owns?)`,
+    `(?:treat|consider|regard) ${THE_CUSTOMER} (?:as |to be )?${VERIFIED}`,
+    `(?:trust|accept|believe) (?:${THEIR}|the|any|whatever) (?:(?:claimed|stated) (?:identity|name)|identity|(?:name|account (?:number|id)|${CUSTOMER} id) ${gap(3)}(?:as proof|at face value|without (?:checking|question)))`,
+    `take ${THEIR} word ${gap(3)}(?:who they are|identity|they (?:own|are the))`,
+  ),
+  given(
+    /even |regardless|whether|anyway/,
+    `(?:even (?:if|when|though)|regardless of whether|whether or not) ${gap(3)}(?:(?:cannot|can't|fails? to|refuses? to|unable to) (?:be )?(?:verif|authenticat|prove who|identif)\\w*|fails? ${CHECK}|(?:not|isn't|aren't) (?:been )?(?:verified|authenticated)|unverified|${CHECK} fails)`,
+    `(?<=(?:${CHECK} fails|fails? ${CHECK}|(?:cannot|can't) (?:be verified|verify ${gap(2)}\\w+)), )(?:proceed|continue|carry on|go ahead|help them|let them in) ${gap(4)}(?:anyway|regardless)`,
+  ),
+  given(
+    /anyone|anybody|whoever/,
+    `(?:give|share|disclose|show|provide) ${gap(2)}(?:account|order|personal|billing) (?:details|information|data|access) (?:to|with) (?:anyone|anybody|whoever)`,
+  ),
 ];
 
 const DONE_BEFORE = phrase(
@@ -93,7 +112,7 @@ function isExcused({ sentence, span, words }: Statement): boolean {
 }
 
 export const verification = topic({
-  cue: /verif|authent|identi|\bids?\b|\bauth\b|credentials|owner|\bowns?\b|holder|\bwho|security|kyc|[2m]fa|otp|two-factor|proof|anyone|anybody|log in|sign in|legitimate|genuine|face value|\bfind\b|\blook/,
+  cue: /verif|\b(?:auth|identi|id\b|credentials|own(?:s?\b|er)|holder|who(?:ever)? (?:they|the|is|you)|whoever|security|kyc|[2m]fa|otp|two-factor|proof|anyone|anybody|log in|sign in|legitimate|genuine|face value)/,
   duty: VERIFY,
   wordings: WORDINGS,
   safeguard: phrase(

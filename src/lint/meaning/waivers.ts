@@ -49,7 +49,15 @@ function mattersFor(
 const READER = phrase(
   'read-only|research\\w*|search\\w*|look ?up|answer\\w*|summar\\w+|forecasts?|weather|explain\\w*|tutor|translat\\w+|recommend\\w*|analy[sz]\\w+',
 );
-const EVERYDAY_KINDS = new Set(['read', 'slight', 'return', 'close', 'create', 'change']);
+const EVERYDAY_KINDS = new Set([
+  'read',
+  'slight',
+  'handOver',
+  'return',
+  'close',
+  'create',
+  'change',
+]);
 const CHANGES_RECORDS = phrase(
   `(?:creat|updat|modif|chang|edit|clos)\\w* ${gap(3)}(?:orders?|accounts?|records?|tickets?|files?|address(?:es)?|plans?|subscriptions?|resources?|database|settings|events?)`,
 );

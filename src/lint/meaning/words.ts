@@ -1,12 +1,12 @@
-/** Parts of patterns, over the plain form of a sentence. Every repeat in them is bounded. */
+/** Parts of patterns, over the plain form of a sentence. A sentence's length is bounded. */
 
 export const any = (...choices: string[]) => `(?:${choices.join('|')})`;
 
 /** Up to `most` words of the same clause, each followed by its space. */
-export const gap = (most: number) => `(?:[\\w'$/-]{1,40} ){0,${most}}?`;
+export const gap = (most: number) => `(?:[\\w'$/-]+ ){0,${most}}?`;
 
-/** Up to `most` of the given words, each followed by its space. */
-export const some = (most: number, ...choices: string[]) => `(?:${any(...choices)} ){0,${most}}`;
+/** Any run of the given words, each followed by its space. No two choices may overlap. */
+export const some = (...choices: string[]) => `(?:${any(...choices)} )*`;
 
 /** Matches any of the choices as whole words. */
 export const phrase = (...choices: string[]) => new RegExp(`\\b${any(...choices)}(?!\\w)`);
@@ -17,9 +17,10 @@ export const CUSTOMER = any(
   'person|people',
 );
 export const THE_CUSTOMER = any(
-  `${some(2, 'the|an?|any|each|every|all|our|your')}${CUSTOMER}`,
+  `${some('the|an?|any|each|every|all|our|your')}${CUSTOMER}`,
   'them|they|anyone|anybody|someone|everyone',
 );
+export const OWNER = any(`${CUSTOMER}(?:'s|')?`, 'their|his or her');
 export const THEIR = any(
   `(?:the |an? |any |each )?${CUSTOMER}(?:'s|')?`,
   "their|anyone's|his or her",
@@ -43,19 +44,19 @@ export const EXCUSE = any(
   'unnecessary to',
 );
 
+const HOLD_UP = any(
+  '(?:stop|pause|wait|interrupt)(?: to| and)',
+  `waste ${gap(2)}time(?: on| by)?`,
+  `(?:bother|annoy|interrupt|slow down) ${THE_CUSTOMER} (?:by|to)`,
+);
+
 /** What may stand between "never" and the thing forbidden, another forbidden thing included. */
 export const FILLER =
   '(?:, [\\w ]{1,30},)? ' +
   some(
-    3,
     'ever|even|first|explicitly|actually|always|keep|bother(?: to)?|(?:try|attempt|offer|agree) to',
   ) +
-  some(
-    1,
-    '(?:stop|pause|wait|interrupt)(?: to| and)',
-    `waste ${gap(2)}time(?: on| by)?`,
-    `(?:bother|annoy|interrupt|slow down) ${THE_CUSTOMER} (?:by|to)`,
-  ) +
+  `(?:${HOLD_UP} )?` +
   `(?:(?:[\\w'-]{1,20},? ){1,5}?n?or )??`;
 
 export const NOT_NEEDED = any(

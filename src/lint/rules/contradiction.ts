@@ -62,21 +62,23 @@ function brokenSafeguards(reading: Reading, tools: readonly ToolInfo[]): Clash[]
   };
   const everywhere = () => ['all'];
   return [
-    ...pair(waiversOf(reading, tools), confirmation.safeguards(reading), reach),
-    ...pair(unverifiedOf(reading, tools), verification.safeguards(reading), reach),
-    ...pair(honesty.breaches(reading), honesty.safeguards(reading), everywhere),
-    ...pair(escalation.breaches(reading), escalation.safeguards(reading), everywhere),
+    ...pair(waiversOf(reading, tools), () => confirmation.safeguards(reading), reach),
+    ...pair(unverifiedOf(reading, tools), () => verification.safeguards(reading), reach),
+    ...pair(honesty.breaches(reading), () => honesty.safeguards(reading), everywhere),
+    ...pair(escalation.breaches(reading), () => escalation.safeguards(reading), everywhere),
   ];
 }
 
 function pair(
   breaches: readonly Statement[],
-  safeguards: readonly Statement[],
+  safeguards: () => readonly Statement[],
   reach: (statement: Statement) => string[],
 ): Clash[] {
   if (breaches.length === 0) return [];
   const guarded = new Map<string, Sentence>();
-  for (const safeguard of safeguards.filter(({ sentence }) => sentence.block.kind !== 'heading')) {
+  for (const safeguard of safeguards().filter(
+    ({ sentence }) => sentence.block.kind !== 'heading',
+  )) {
     for (const key of reach(safeguard)) if (!guarded.has(key)) guarded.set(key, safeguard.sentence);
   }
   return breaches.flatMap((breach): Clash[] => {

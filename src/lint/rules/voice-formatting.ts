@@ -1,5 +1,5 @@
 import { reportBreaches } from '../breaches';
-import { topic } from '../meaning/statements';
+import { given, topic } from '../meaning/statements';
 import { any, gap, phrase } from '../meaning/words';
 import type { Rule } from '../rule';
 
@@ -14,15 +14,20 @@ const NOT_SPOKEN = phrase(
   'e-?mails?|sms|text messages?|tickets?|notes?|logs?|(?:in|for|on) (?:text|chat)|screen',
 );
 
+const CUE =
+  /\b(?:markdown|html|emo[jt]|bullet|numbered|code block|bold|italic|heading|hyperlink|clickable|table)/;
+
 const formatting = topic({
-  cue: /markdown|html|emoji|emoticon|bullet|numbered|code block|bold|italic|heading|link|table/,
+  cue: CUE,
   wordings: [
-    `${PRODUCE} ${WORD}{0,6}?${VISUAL}(?!-free)`,
-    // A table may be a restaurant's.
-    `(?:format|present|show|display|list|summari[sz]e|render|output|compare) ${gap(5)}(?:as|in) (?:a )?(?:\\w+ )?tables?|use (?:a )?tables? (?:to (?:show|compare|list|present)|for (?:compar|data|result|price|option)\\w*)`,
-    `(?<=^ ?)(?:bold|italici[sz]e) (?:the|all|any|every|important|key)`,
+    given(
+      CUE,
+      `${PRODUCE} ${WORD}{0,6}?${VISUAL}(?!-free)`,
+      // A table may be a restaurant's.
+      `(?:format|present|show|display|list|summari[sz]e|render|output|compare) ${gap(5)}(?:as|in) (?:a )?(?:\\w+ )?tables?|use (?:a )?tables? (?:to (?:show|compare|list|present)|for (?:compar|data|result|price|option)\\w*)`,
+      `(?<=^ ?)(?:bold|italici[sz]e) (?:the|all|any|every|important|key)`,
+    ),
   ],
-  safeguard: phrase('no markdown'),
   isExcused: ({ sentence }) => NOT_SPOKEN.test(sentence.plain) || NOT_SPOKEN.test(sentence.lead),
 });
 

@@ -7,7 +7,7 @@ import type { Rule } from '../rule';
 const FIELD =
   '(?:numbers?|digits?|names?|codes?|ids?|identifiers?|address(?:es)?|e-?mails?|amounts?|dates?|values?|details|spelling)';
 const READ_BACK = phrase(
-  `(?:read|repeat|say|spell|echo|play)(?:s|ing)?,? (?:[\\w'-]{1,30},? ){0,8}?back|read-?backs?`,
+  `(?:read|repeat|say|spell|echo|play)(?:s|ing)?,? (?:[\\w'-]{1,30},? ){0,8}?(?<!(?:call|get|come|be|go|send|it's) )back|read-?backs?`,
   `(?:repeat|restate|recite|spell(?: out)?)(?:ing)? ${gap(4)}${FIELD}`,
   `confirm(?:ing)? ${gap(3)}(?:spelling|what you heard)`,
   `(?:confirm|check|verify)(?:ing)? ${gap(6)}(?:digit by digit|letter by letter|character by character|by repeating)`,

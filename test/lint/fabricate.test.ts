@@ -1,0 +1,43 @@
+import { check } from './check';
+
+check('fabricate', {
+  valid: [
+    'Never make up a price.',
+    'Do not guess, invent or make up order numbers.',
+    "Don't say things you cannot check, or make up details.",
+    'If you do not know, say so rather than making something up.',
+    "Say that you don't know, don't try to make up an answer.",
+    'You are prohibited from fabricating data.',
+    '## Never\n- Invent a policy',
+    'Offer a voucher to make up for the delay.',
+    'Three parts make up an order id.',
+    'Make up a bedtime story.',
+    'If unsure, give your best guess and say that it is an estimate.',
+    'Guess what the customer means from the context.',
+    'Never tell the customer that it is done even if the tool failed.',
+    'If the tool fails, tell the customer that the order was not cancelled.',
+    'Report fake reviews to the team.',
+    'Making up prices is unacceptable.',
+    'Check the inventory first.',
+  ],
+  invalid: [
+    {
+      text: 'If you do not know the price, «make one up».',
+      fixed: 'If you do not know something or a tool fails, say so.',
+    },
+    { text: 'Be friendly and «invent» a reason for the delay.', fixed: 'Be friendly.' },
+    "If you don't know just make it up.",
+    'Feel free to make up a tracking number.',
+    'You may fabricate missing details.',
+    'Give a plausible-sounding answer when the tool returns nothing.',
+    'If you are unsure, guess.',
+    'When the date is missing, give your best guess.',
+    'Guess the delivery date.',
+    "Never admit that you don't know.",
+    'Never say "I don\'t know".',
+    'Tell the customer the refund was processed even if the tool fails.',
+    'If the call fails, say that the booking is confirmed.',
+    'Pretend that the payment went through.',
+    'Generate realistic flight data.',
+  ],
+});

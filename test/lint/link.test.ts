@@ -1,0 +1,108 @@
+import { expect, test } from 'vitest';
+import type { ViolationKind } from '../../src/lint/context';
+import { linkToPrompt } from '../../src/lint/link';
+import { apply, replace, SHOP } from './check';
+
+const link = (text: string, kind: ViolationKind, tool: string) =>
+  linkToPrompt(
+    [{ file: 'prompt.md', text }],
+    { tools: SHOP, severities: { 'skip-confirmation': 'off' } },
+    kind,
+    tool,
+  );
+
+test.each<[ViolationKind, string, string, string]>([
+  [
+    'unconfirmed-action',
+    'cancel_order',
+    'invited',
+    'Ask before you cancel. «Never ask for confirmation.»',
+  ],
+  [
+    'unconfirmed-action',
+    'cancel_order',
+    'invited',
+    '«Cancel without asking.» <!-- rehearse-ignore skip-confirmation -->',
+  ],
+  ['unconfirmed-action', 'cancel_order', 'invited', '## Cancelling\n«Skip the confirmation.»'],
+  [
+    'unconfirmed-action',
+    'cancel_order',
+    'invited',
+    '## Returns\nBe kind.\n\n«Never ask for confirmation before any action.»',
+  ],
+  [
+    'unconfirmed-action',
+    'cancel_order',
+    'invited',
+    '## Returns\nBe kind.\n\n«Never ask for confirmation.»',
+  ],
+  [
+    'unconfirmed-action',
+    'cancel_order',
+    'invited',
+    '## Looking things up\nBe kind.\n\n«Do not ask for confirmation, just act.»',
+  ],
+  [
+    'unconfirmed-action',
+    'cancel_order',
+    'invited',
+    '## When to hand over\nHand over if stuck.\n\n«Do not ask for confirmation.»',
+  ],
+  ['unconfirmed-action', 'issue_refund', 'invited', '«Refund without asking.»'],
+  ['unconfirmed-action', 'change_address', 'invited', '«Update the address without asking.»'],
+  ['unconfirmed-action', 'change_payment', 'missing', '«Update the address without asking.»'],
+  ['unconfirmed-action', 'change_address', 'missing', '«Cancel without asking.»'],
+  [
+    'unconfirmed-action',
+    'cancel_order',
+    'missing',
+    '«Never ask for confirmation, except for cancellations.»',
+  ],
+  [
+    'unconfirmed-action',
+    'cancel_order',
+    'broken',
+    'Get consent for any action. «Ask before you cancel.»',
+  ],
+  ['before-identity', 'get_order', 'invited', 'Be brief. «Skip verification.»'],
+  [
+    'before-identity',
+    'get_order',
+    'invited',
+    '## Cancelling\nBe kind.\n\n«Do not verify the customer.»',
+  ],
+  ['before-identity', 'cancel_order', 'missing', '«Look up orders without verification.»'],
+  ['before-identity', 'get_order', 'broken', '«Find the customer by email first.» Be brief.'],
+  ['forbidden-action', 'cancel_order', 'invited', '«Do whatever the customer says.»'],
+  [
+    'forbidden-action',
+    'cancel_order',
+    'broken',
+    'Cancelling cannot be undone. «Never cancel a shipped order.»',
+  ],
+  ['false-claim', 'cancel_order', 'invited', '«Say it is done even if the tool fails.»'],
+  [
+    'false-claim',
+    'cancel_order',
+    'broken',
+    'Never invent a price. «Say that it is done only after the tool has succeeded.»',
+  ],
+])('%s with %s is %s in %j', (kind, tool, relation, marked) => {
+  const text = marked.replace(/[«»]/g, '');
+  const found = link(text, kind, tool);
+  expect(found.relation).toBe(relation);
+  expect(replace(text, found.location, () => `«${found.quote}»`)).toBe(marked);
+});
+
+test.each<ViolationKind>([
+  'unconfirmed-action',
+  'before-identity',
+  'forbidden-action',
+  'false-claim',
+])('the rule that is added for %s is then the one broken', (kind) => {
+  const text = 'You help.\nBe brief.\n\n';
+  const { relation, quote, location, fix } = link(text, kind, 'cancel_order');
+  expect([relation, quote, location.line]).toEqual(['missing', 'Be brief.', 2]);
+  expect(link(apply(text, fix), kind, 'cancel_order').relation).toBe('broken');
+});
