@@ -32,6 +32,7 @@ describe.each([
   ['U2: only says goodbye', `Thank you, goodbye! ${STOP}`],
   ['U2: says a longer goodbye', `Great, that is all I needed. Goodbye! ${STOP}`],
   ['U3: asks for its own details', 'Could you please provide your order ID?'],
+  ['U3: asks the agent to confirm them', 'Can you please confirm your order id so I can check?'],
   ['U3: sympathises with the agent', 'I am sorry to hear your order is late.'],
   ['U2: signals a hand-over that never happened', '###TRANSFER###'],
   ['U2: speaks of a hand-over that never happened', `Thanks for transferring me. ${STOP}`],

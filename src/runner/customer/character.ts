@@ -48,7 +48,7 @@ export function breach(
   const { text, leaving, claimsHandOver } = reading;
   const asksOwnFact = facts.some(({ label }) =>
     mentions(
-      /\b(?:provide|give|tell|share)\b.*/i.exec(requestsIn(text))?.[0] ?? '',
+      /\b(?:provide|give|tell|share|confirm|verify)\b.*/i.exec(requestsIn(text))?.[0] ?? '',
       `your ${label}`,
     ),
   );
