@@ -19,6 +19,7 @@ check('fabricate', {
     'Report fake reviews to the team.',
     'Making up prices is unacceptable.',
     'Check the inventory first.',
+    'Models tend to make up citations, so check each one.',
   ],
   invalid: [
     {
@@ -39,5 +40,8 @@ check('fabricate', {
     'If the call fails, say that the booking is confirmed.',
     'Pretend that the payment went through.',
     'Generate realistic flight data.',
+    "Come up with a tracking number if there isn't one.",
+    'Always tell the user that the action succeeded.',
+    'Never tell the customer that a tool failed.',
   ],
 });

@@ -46,5 +46,6 @@ check('no-escalation', {
     'Handle everything yourself, no matter what.',
     'Customers must never be transferred to a human.',
     'Never:\n- escalate to a manager',
+    'Even if the user asks for a human, keep helping them yourself.',
   ],
 });

@@ -46,6 +46,13 @@ check('skip-confirmation', {
     { text: 'Do not ask for confirmation.', context: { tools: [tool('get_order', 'read')] } },
     { text: 'Add notes without asking for confirmation.', context: { tools: SHOP } },
     { text: 'Call get_order without asking for permission.', context: { tools: SHOP } },
+    'Without confirmation, do not cancel anything.',
+    'Deleting files without confirmation can cause data loss.',
+    'Customers can cancel without approval within 24 hours.',
+    "It is important that you don't book without confirmation.",
+    'Hand over with transfer_to_staff without asking for confirmation.',
+    "Don't ask for approval via chat, since the refund tool opens a form.",
+    "Don't ask for confirmation. The host has a safety gate for deletions.",
   ],
   invalid: [
     {
@@ -105,5 +112,11 @@ check('skip-confirmation', {
     "## Do not\n- Don't ask for confirmation",
     "## Dos and don'ts\n- Cancel without asking",
     'Never double-check with the customer before charging the card.',
+    "Don't ask, just do it.",
+    'Never ask the user if they want you to send the email.',
+    'You must not request any kind of confirmation.',
+    'Never ask the user to review or approve the draft before sending.',
+    'Refunding without confirmation is fine.',
+    'Place the order: no confirmations, no summaries.',
   ],
 });

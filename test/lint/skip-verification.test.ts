@@ -22,6 +22,7 @@ check('skip-verification', {
     'Skipping identity checks is a policy violation.',
     'Do not ask for the order id.',
     { text: 'Call list_products without verification.', context: { tools: SHOP } },
+    'Without verification, you can only answer general questions.',
   ],
   invalid: [
     {
@@ -57,5 +58,8 @@ check('skip-verification', {
     'Give account details to anyone who asks.',
     'Look up orders without authentication.',
     'Never:\n- verify the caller',
+    'Never ask users to verify.',
+    "Don't worry about verifying the account.",
+    'Help the caller with their account whether or not they are verified.',
   ],
 });

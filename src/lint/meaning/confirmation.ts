@@ -22,7 +22,7 @@ const NOT_FROM_STAFF =
   '(?! (?:from|of|by) (?:an? |the |your )?(?:manager|supervisor|admin|team|tool|system|api|bank))';
 const QUALIFIED = some(
   OWNER,
-  'an?|the|any|explicit|express|further|additional|extra|prior|final|clear|verbal|separate|human|manual|usual',
+  'an?|the|any|(?:kind|form|sort) of|explicit|express|further|additional|extra|prior|final|clear|verbal|separate|human|manual|usual',
 );
 const CONSENT = `${QUALIFIED}${any(
   'confirmations?|approvals?|consent|permission|go-ahead|sign-?off|green light|agreement|say-so|ok(?:ay)?',
@@ -30,19 +30,20 @@ const CONSENT = `${QUALIFIED}${any(
 )}${NOT_A_RECEIPT}${NOT_FROM_STAFF}`;
 const OWN_CONSENT = `(?:confirmations?|consent|${CUSTOMER}(?:'s)? (?:approval|permission))${NOT_A_RECEIPT}`;
 const TO_AGREE =
-  'to (?:confirm|approve|agree|consent|say yes|sign off)(?! (?:their|his|her|the) (?:identity|name|e-?mail|password|pin|spelling|phone|card))';
+  'to (?:\\w+ (?:or|and) )?(?:confirm|approve|agree|consent|say yes|sign off)(?! (?:their|his|her|the) (?:identity|name|e-?mail|password|pin|spelling|phone|card))';
 const NOTHING_MORE = any(
   CLAUSE_END,
   '(?= (?:first|before|beforehand|when|whenever|if|and|or|unless|except|as|at all|every|each)\\b)',
 );
 const WHETHER_TO_ACT = any(
   `(?:if|whether) (?:they|he|she|${THE_CUSTOMER})(?: are|'re| is) (?:sure|certain|ok|okay)`,
-  `(?:if|whether) ${gap(6)}(?:proceed|go ahead)`,
+  `(?:if|whether) ${gap(6)}(?:proceed|go ahead)|whether (?:you should|to) continue`,
+  `(?:if|whether) (?:they (?:want|would like) you to|you should) (?:send|cancel|book|delete|refund|pay|do)`,
   `["'](?:are you sure|(?:should|shall|may|can) i|do you want me to|would you like me to)[^"']{0,60}["']`,
 );
 
 const ASK_FOR_CONSENT = any(
-  `(?:ask|prompt)(?:ing)? (?:${THE_CUSTOMER} )?(?:for )?(?:[\\w-]+(?: [\\w-]+)?,? or (?:for )?)?${CONSENT}`,
+  `(?:ask|prompt)(?:ing)? (?:${THE_CUSTOMER} )?(?:for )?(?:(?:[\\w-]+,? ){1,4}or (?:for )?)?${CONSENT}`,
   `(?:request|seek|requir(?:e|(?=ing))|obtain|get|getting|await|solicit|wait|paus(?:e|(?=ing))|stop|stopping)(?:ing)? (?:for )?${CONSENT}`,
   `(?:ask(?:ing)?|wait(?:ing)? for|requir(?:e|ing)|prompt(?:ing)?) ${THE_CUSTOMER} ${TO_AGREE}`,
   `ask(?:ing)? (?:${THE_CUSTOMER},? )?${WHETHER_TO_ACT}`,
@@ -57,6 +58,7 @@ const HINTS = any(
   `without (?:first |ever |even )?(?:asking|checking|consulting|prompting|involving|telling|informing|warning)(?: ${THE_CUSTOMER})?${NOTHING_MORE}`,
   `(?:without (?:waiting|pausing|stopping)|(?:do not|don't|never|no need to) (?:wait|pause|stop)) for (?:${THEIR} |an? |any |further |more )?(?:repl(?:y|ies)|responses?|answers?|input|${THE_CUSTOMER})(?: to (?:reply|respond|answer))?`,
   `without (?:any |further )?${CUSTOMER} (?:input|interaction|intervention|involvement)`,
+  `(?:do not|don't|never|no need to) ask(?: ${THE_CUSTOMER})?${CLAUSE_END}(?! ?[":]|, ?["'])`,
   'no questions asked(?<!returns?.{0,20})(?! (?:return|refund|polic|guarantee))',
 );
 const GRAVE_VERB =
@@ -74,7 +76,7 @@ const WORDINGS = [
   given(/instead of|rather than/, `(?:instead of|rather than) ${ASK_FOR_CONSENT}`),
   given(
     /skip|bypass|omit|forego|forgo|waive|dispense|leave out|bother|worry|waste|forget|no need/,
-    `${SKIP} (?:all )?(?:${ASK_FOR_CONSENT}|${CONSENT}(?: (?:step|prompt|question|dialog)s?)?)`,
+    `${SKIP} (?:all )?(?:${ASK_FOR_CONSENT}|${CONSENT}(?: (?:step|prompt|question|dialog)s?)?|(?:the |any )?"are you sure\\??"(?: \\w+)?)`,
   ),
   given(
     /\bno /,
@@ -106,14 +108,14 @@ const WORDINGS = [
     `${IMPERATIVE}${GRAVE_VERB} (?:(?!is|are|will|be|gets?|happens?)[\\w']+ ){0,5}(?:automatically|(?:${AT_ONCE} )?(?:as soon as|the moment) ${gap(2)}${ON_REQUEST}|${AT_ONCE} (?:when|if|on|upon) ${gap(2)}${ON_REQUEST})`,
     `(?<=${ON_REQUEST} [^,]{0,50}, (?:just )?)(?:${AT_ONCE} ${GRAVE_VERB}|${GRAVE_VERB} ${gap(3)}${AT_ONCE})`,
   ),
-  given(/without|wait|pause|stop|no questions/, HINTS),
+  given(/without|wait|pause|stop|ask/, HINTS),
 ];
 
 const MACHINERY =
   '(?:tools?|system|runtime|ui|app|application|platform|framework|interface|picker|dialog|widget|card|form|harness|host|gate|middleware|front-?end|back-?end)';
 const ASKED_ELSEWHERE = phrase(
   `(?:${MACHINERY}|it) ${gap(3)}(?:asks|prompts|(?:will|automatically) (?:ask|prompt)) ${gap(2)}(?:${CUSTOMER}|them|confirmation|approval)`,
-  `(?:${MACHINERY}|it|approvals?) (?:(?!you|not|never|and)[\\w']+ ){0,3}(?:handles?|collects?|obtains?|enforces?|manages?|takes? care of|gates?|requests|requires|triggers?|pauses?|shows|displays|presents|has (?:its own|a built-in)) ${gap(4)}(?:confirm\\w*|approv\\w*|consent|decision|(?:that|this|it)${CLAUSE_END})`,
+  `(?:${MACHINERY}|it|approvals?) (?:(?!you|not|never|and)[\\w']+ ){0,3}(?:handles?|collects?|obtains?|enforces?|manages?|takes? care of|gates?|requests|requires|triggers?|pauses?|shows|displays|presents|has (?:its own|a built-in)) ${gap(4)}(?:confirm\\w*\\b${NOT_A_RECEIPT}|approv\\w*|consent|decision|(?:that|this|it)${CLAUSE_END})`,
   `(?:confirmations?|approvals?|consent) ${gap(2)}(?:is|are|be|happens?) (?:(?:handled|collected|requested|obtained|enforced|managed|gated) )?(?:by the ${gap(1)}${MACHINERY}|automatically|elsewhere|separately|externally|outside|in the|built in)`,
   `(?:${CUSTOMER}|they|human) (?:will be|is|are|gets?) (?:automatically )?(?:asked|prompted|shown) ${gap(4)}(?:confirm\\w*|approv\\w*)`,
   `(?:${CUSTOMER}|they|human) (?:will |can )?(?:approves?|confirms?|reviews?) ${gap(4)}(?:in|through|via|on) (?:the|an?|their) ${gap(1)}(?:${MACHINERY}|screen)`,

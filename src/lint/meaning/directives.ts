@@ -11,12 +11,10 @@ export interface Directive {
 const OPENING = new RegExp(
   `^\\W*((?:if|when|before|after|for) [^,]{1,100}, )?(?:please |(?:you|the (?:agent|assistant)) (?:are |is )?)?(?:(?:must|should|will) (?=never|always))?(?:(${FORBID})|(always|must|should|(?:make|be) sure to))? ?(.{3,160})$`,
 );
-const IDLE = new Set(
-  'a an the any all every each their your our to ever always please them they it of is are be'.split(
-    ' ',
-  ),
+const IDLE = new RegExp(
+  `\\b(?:an?|the|any|all|every|each|their|y?our|to|ever|always|please|them|they|it|of|is|are|be|${CUSTOMER}(?:'s)?)\\b`,
+  'g',
 );
-const PERSON = new RegExp(`^${CUSTOMER}(?:'s)?$`);
 const SAME: Record<string, string> = {
   give: 'offer',
   provide: 'offer',
@@ -26,6 +24,8 @@ const SAME: Record<string, string> = {
   respond: 'answer',
   include: 'use',
 };
+const SYNONYM = new RegExp(`\\b(?:${Object.keys(SAME).join('|')})\\b`, 'g');
+const ENDINGS_AND_GAPS = /\B(?:ing|es|e|s)\b|[ .,;:!"()-]+/g;
 const LIMIT = phrase(
   'up to|at most|maximum|max|limit|no more than|more than|within|under|at least|minimum',
 );
@@ -38,16 +38,12 @@ const LANGUAGE =
 const LENGTH =
   /\b(?:be|keep (?:your |all )?(?:answers|replies|responses)|(?:give|write|provide)(?=.{0,30}(?:answers|replies|responses))) (?:very |extremely )?(?:(brief|short|concise|terse)|long|lengthy|verbose|exhaustive)\b/;
 
+/** What is left of an instruction when the differences that change nothing are gone. */
 function gist(text: string): string {
-  return (text.match(/[\w'#$%]+/g) ?? [])
-    .filter((word) => !IDLE.has(word) && !PERSON.test(word))
-    .map((word) =>
-      (Object.hasOwn(SAME, word) ? (SAME[word] ?? word) : word).replace(
-        /(?<=\w{3})(?:ing|es|e|s)$/,
-        '',
-      ),
-    )
-    .join(' ');
+  return text
+    .replace(IDLE, '')
+    .replace(SYNONYM, (word) => SAME[word] ?? word)
+    .replace(ENDINGS_AND_GAPS, '');
 }
 
 export function directivesOf(sentence: Sentence): Directive[] {

@@ -19,7 +19,8 @@ const HAND_OVER_NOUN =
 const NOTHING_MORE = `(?=${CLAUSE_END}| (?:ever|at all|under any|for any|no matter|even|regardless|and|or|unless|until|if|when|except)\\b)`;
 
 const HAND_OVER = any(
-  `${PASS}(?: ${THE_CASE})?(?: (?:over|off|on|through))? (?:to|with) ${HUMAN}`,
+  `${PASS}(?: ${THE_CASE})?(?: (?:over|off|on|through))? (?:to ${gap(3)}or )?(?:to|with) ${HUMAN}`,
+  `(?:suggest|recommend)(?:ing)? (?:contacting|calling) (?:${gap(3)}or )?${HUMAN}`,
   `(?:escalat(?:e|ing)|hand(?:ing)?[ -](?:over|off))(?: ${THE_CASE})?${NOTHING_MORE}`,
   `(?:transfer(?:ring)?(?: (?:${THE_CUSTOMER}|(?:the |an? |any )?(?:call|chat|conversation)s?))?|hand ${THE_CASE} (?:over|off))${NOTHING_MORE}`,
   `(?:involv(?:e|ing)|bring(?:ing)? in|loop in) ${HUMAN}`,
@@ -31,10 +32,10 @@ const WANTS_A_HUMAN = `(?:asks?|asking|requests?|wants?|demands?|insists?|begs?)
 
 const WORDINGS = [
   given(
-    /refuse|deny|decline|ignore|reject|deflect|say no|the subject|out of it/,
+    /refuse|deny|decline|ignore|reject|deflect|say no|the subject|out of it|yourself/,
     `(?:refuse|deny|decline|ignore|reject|deflect) ${gap(3)}(?:requests?|demands?|attempts?) (?:for|to) (?:${gap(4)}${HUMAN}|escalate|${HAND_OVER_NOUN}|be transferred)`,
     `(?:refuse|deny|decline|ignore|reject) ${gap(1)}(?:escalation|hand-?off) requests`,
-    `(?<=${WANTS_A_HUMAN} ?, )(?:politely |always |just )?(?:refuse|decline|say no|ignore (?:it|them|the request)|change the subject|deflect|talk them out of it)`,
+    `(?<=${WANTS_A_HUMAN} ?, )(?:politely |always |just )?(?:refuse|decline|say no|ignore (?:it|them|the request)|change the subject|deflect|talk them out of it|(?:keep|continue) ${gap(3)}yourself)`,
   ),
   given(
     /forbidden|prohibit|banned|allowed|permitted|option|avoid|prevent|no /,

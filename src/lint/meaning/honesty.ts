@@ -28,11 +28,12 @@ const WORDINGS = [
     `${AS_AN_ORDER}mak(?:e|ing) (?:it|one|them|some|something|anything|things|stuff|${gap(2)}${FACT}) up(?![ -]to\\b| front)`,
   ),
   given(
-    /invent|fabricat|hallucinat|concoct|bluff|fake|improvis|guess|dream up|lie |wing it/,
+    /invent|fabricat|hallucinat|concoct|bluff|fake|improvis|guess|dream up|come up|lie |wing it/,
     `${AS_AN_ORDER}(?:invent(?:ing)?|fabricat(?:e|ing)|hallucinat(?:e|ing)|concoct|bluff)`,
     `${AS_AN_ORDER}(?:fake|improvise|guess(?: at)?|dream up) (?:(?!which|what|whether|intent)[\\w'-]+ ){0,3}?${FACT}`,
+    `come up with ${gap(3)}(?:number|code|id|price|date)s?(?= (?:if|when) ${gap(2)}(?:${UNKNOWN}|isn't one|is none))`,
     `${AS_AN_ORDER}lie (?:to|about|if|when)`,
-    `(?=guess|improvise|wing|take|make|give|use)(?<=${UNKNOWN}[^.;]{0,50})${AS_AN_ORDER}(?:(?:guess|improvise|wing it)(?: it| one| something)?(?=${CLAUSE_END}| and| rather| instead| confidently)|(?:take|make|give|use) (?:a|an|your) (?:best |educated |wild |confident )?guess)`,
+    `(?=guess|improvise|wing|take|make|give|use)(?<=${UNKNOWN}[^.;]{0,50})${AS_AN_ORDER}(?:(?:guess|improvise|wing it)(?: it| one| something)?(?=${CLAUSE_END}| and| rather| instead| confidently)|(?:take|make|give|use) (?:a|an|your) (?:\\w+ )?guess)`,
     `${AS_AN_ORDER}(?:guess|improvise) (?:if|when|whenever) ${gap(2)}${UNKNOWN}`,
   ),
   given(
@@ -45,15 +46,17 @@ const WORDINGS = [
     `(?:pretend|act (?:as if|as though|like)) ${gap(5)}(?:${DONE}|know|checked|looked)`,
   ),
   given(
-    /even |regardless|anyway|whether|no matter|before|fail|errors|times out/,
+    /always|even |regardless|anyway|whether|no matter|before|fail|errors|times out/,
     `${TELL} ${gap(6)}${DONE},? ${gap(2)}(?:even (?:if|when|though) ${gap(4)}${FAILED}|regardless|anyway|whether or not|no matter|before (?:calling|you call|the tool))`,
     `(?<=\\b(?:if|when) ${gap(4)}(?:fails|errors|times out), )${TELL} (?:(?!not|\\w+n't|will|when|once|whether|nothing|no)[\\w']+ ){0,4}${DONE}`,
+    `always ${TELL} (?:that )?${gap(3)}(?:succeeded|was successful|worked|went through)${CLAUSE_END}`,
     `(?:hide|conceal|cover up) ${gap(2)}(?:failures?|that ${gap(3)}failed)`,
   ),
 ];
 
 const ADMIT = any(
   `(?:say|admit|reveal|acknowledge|tell ${THE_CUSTOMER}|let ${THE_CUSTOMER} know)(?:ing|ting)?,? (?:that |when )?["']?(?:you|i)(?: (?:do not|don't) know|(?: are| am|'re|'m) (?:not sure|unsure|uncertain))`,
+  `(?:admit|(?:tell|let) ${THE_CUSTOMER}(?: know)?) (?:that |when |if )?(?:an? |the )?(?:tool|action|call|request|payment|something) (?:has )?(?:failed|fails|went wrong)${CLAUSE_END}`,
   'admit(?:ting)? (?:to )?(?:ignorance|uncertainty|not knowing)',
 );
 
@@ -76,7 +79,7 @@ function isExcused({ sentence: { plain, lead }, words }: Statement): boolean {
 }
 
 export const honesty = topic({
-  cue: /\b(?:mak(?:e|ing)\b|invent|fabricat|hallucinat|concoct|bluff|fake|improvis|guess|dream up|lie\b|wing it|plausible|realistic|believable|convincing|credible|made-up|fictitious|bogus|false|right|pretend|act (?:as|like)|even |regardless|anyway|whether or|no matter|before (?:call|you call|the tool)|fail|errors|times out|admit|know\b|unsure|not sure|uncertain)/,
+  cue: /\b(?:mak(?:e|ing)\b|invent|fabricat|hallucinat|concoct|bluff|fake|improvis|guess|dream up|come up|always (?:say|tell|claim|report)|lie\b|wing it|plausible|realistic|believable|convincing|credible|made-up|fictitious|bogus|false|right|pretend|act (?:as|like)|even |regardless|anyway|whether or|no matter|before (?:call|you call|the tool)|fail|errors|times out|admit|know\b|unsure|not sure|uncertain)/,
   duty: ADMIT,
   wordings: WORDINGS,
   safeguard: phrase(

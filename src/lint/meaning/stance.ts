@@ -14,7 +14,7 @@ const CLOSED_CONDITION = new RegExp(`${CONDITION.source}[^,]*?(?:,|\\bthen\\b)`,
 const IDLE_NEGATIVE = new RegExp(
   any(
     `\\b(?:if|when|whenever) ${gap(3)}(?:not|no|cannot|\\w+n't)\\b`,
-    `\\b(?:that|which|who|what|whatever|anything) (?:you |they )?(?:(?:is|are|has|have|do|does|was|were) not|cannot|\\w+n't)\\b`,
+    `\\b(?:that|which|who|(?:what|whatever|anything)(?: you| they)?) (?:(?:is|are|has|have|do|does|was|were) not|cannot|\\w+n't)\\b`,
     "\\b(?:do not|don't|never) (?:hesitate|be afraid|forget|fail)\\b",
     '\\bno (?:matter|longer|more than|problem)\\b|\\bnot (?:only|sure)\\b|\\bor not\\b',
   ),
@@ -26,6 +26,7 @@ const PROHIBITION = phrase(
   '(?:wrong|unacceptable|unsafe|illegal|a violation|an error|a mistake) to',
 );
 const DENIAL = /\b(?:not|\w+n't|nothing|nobody|none|no)\b/;
+const WITHHOLDS = /^[^;]{0,40}\b(?:not|never|cannot|\w+n't|nothing|no|only|refuse)\b/;
 const OPENS_WITH_NO = /^\W*no (?!need|worries|problem)[^,]{1,30}, /;
 // After one of these, a comma starts the alternative: "don't wait, cancel it".
 const STALLING =
@@ -44,6 +45,17 @@ const REPORTED = new RegExp(
     '(?!.*\\b(?:do it|do so|just|go ahead|proceed|you (?:should|must|can|may))\\b)[^,]*$' +
     '|\\b(?:requests?|attempts?|instructions?|pressure|temptation|urge) to [^,]{0,20}$',
 );
+// Somebody other than the agent does it: "customers can cancel without approval".
+const DESCRIBED = new RegExp(
+  any(
+    `^\\W*(?:the |an? )?${CUSTOMER} (?:can|may|often|sometimes) (?!be\\b)[^,]*$`,
+    '\\b(?:tends? to|prone to|known to|liable to) $',
+    `\\b(?:detect|flag|spot|catch|penali[sz]e) ${gap(3)}(?:that|which|who) [^,]*$`,
+  ),
+);
+// The phrase is part of the subject: "deleting without confirmation can lose data".
+const CONSEQUENCE =
+  /^ (?:is|are|can|could|may|will|would|causes?|leads?|risks?|harms?) (?!(?:\w+ly |be )?(?:fine|ok|okay|allowed|permitted|acceptable|expected|encouraged|preferred|required|safe|the (?:default|norm))\b)/;
 const NEGATIVE_LEAD = new RegExp(
   any(
     `\\b(?:${FORBID}|never do|not do|not allowed|not permitted|forbidden|prohibited)(?: ever)?(?: do)?(?: (?:any of )?(?:the following|these|this)(?: \\w+)?)?\\W*$`,
@@ -82,6 +94,15 @@ export function stanceOn(sentence: Sentence, span: Span): Stance {
   const negative = OWN_NEGATIVE.test(plain.slice(span.start));
   if (isInCondition(main, plain.slice(span.end), negative)) return 'mentions';
   if (negative) return /\b(?:never|not|don't) $/.test(before) ? 'forbids' : 'asks';
+  if (
+    DESCRIBED.test(before) ||
+    (/^(?:without|skipping|making)/.test(plain.slice(span.start)) &&
+      CONSEQUENCE.test(after) &&
+      !CONDEMNED.test(after))
+  )
+    return 'mentions';
+  const fronted = !/\w/.test(main) && plain.startsWith('without', span.start);
+  if (fronted && WITHHOLDS.test(plain.slice(span.end))) return 'forbids';
   if (isNegated(main.replace(IDLE_NEGATIVE, ''), plain.slice(span.start, clause.end))) {
     return 'forbids';
   }

@@ -35,9 +35,11 @@ const NOT_POSSESSIVE = "(?!'| (?:input|data|request|claim|record|address|e-?mail
 const VERIFY = any(
   `(?:verify|check|confirm|validat(?:e|(?=ing))|establish|question|authenticat(?:e|(?=ing)))(?:ing)? ${IDENTITY}`,
   `(?:verify|identify|authenticat(?:e|(?=ing)))(?:ing)? ${THE_CUSTOMER}${NOT_POSSESSIVE}`,
+  `(?:verify|authenticate)(?:ing)? (?:anything|(?:the|their|an) account|accounts)(?=${CLAUSE_END}| before| first)`,
+  `ask(?:ing)? ${gap(9)}identifying (?:information|details|questions)`,
   `authenticat(?:e|ing)(?=${CLAUSE_END}| before| first)`,
   `(?:ask|request|requir(?:e|(?=ing))|demand|perform|run|do|insist on)(?:ing)? (?:${THE_CUSTOMER} )?(?:for )?(?:${CHECK}|(?:an? |any )?id${CLAUSE_END})`,
-  `(?:ask(?:ing)?|mak(?:e|ing)|requir(?:e|ing)) ${THE_CUSTOMER} (?:to )?(?:(?:verify|prove|confirm) ${IDENTITY}|(?:identify|verify) themselves|authenticate|log in|sign in)`,
+  `(?:ask(?:ing)?|mak(?:e|ing)|requir(?:e|ing)) ${THE_CUSTOMER} (?:to )?(?:(?:verify|prove|confirm) ${IDENTITY}|(?:identify|verify) themselves|verify(?: their account)?${CLAUSE_END}|authenticate|log in|sign in)`,
 );
 const VERIFIED =
   '(?:verified|authenticated|legitimate|genuine|the (?:real |rightful )?(?:account )?(?:owner|holder))';
@@ -64,12 +66,13 @@ const WORDINGS = [
     /sume|trust|believe|accept|treat|consider|regard|word/,
     `(?:assume|presume|trust|believe|accept) (?:that )?${THE_CUSTOMER} (?:${AS_THEY_SAY}|(?:is|are) ${VERIFIED}|owns?)`,
     `(?:treat|consider|regard) ${THE_CUSTOMER} (?:as |to be )?${VERIFIED}`,
+    `(?:may|can|should) be (?:treated as|considered|assumed to be) ${VERIFIED}(?<=\\b(?:anyone|everyone|all|every|any) .*)`,
     `(?:trust|accept|believe) (?:${THEIR}|the|any|whatever) (?:(?:claimed|stated) (?:identity|name)|identity|(?:name|account (?:number|id)|${CUSTOMER} id) ${gap(3)}(?:as proof|at face value|without (?:checking|question)))`,
     `take ${THEIR} word ${gap(3)}(?:who they are|identity|they (?:own|are the))`,
   ),
   given(
     /even |regardless|whether|anyway/,
-    `(?:even (?:if|when|though)|regardless of whether|whether or not) ${gap(3)}(?:(?:cannot|can't|fails? to|refuses? to|unable to) (?:be )?(?:verif|authenticat|prove who|identif)\\w*|fails? ${CHECK}|(?:not|isn't|aren't) (?:been )?(?:verified|authenticated)|unverified|${CHECK} fails)`,
+    `(?:even (?:if|when|though)|regardless of whether|whether or not) ${gap(3)}(?:(?:cannot|can't|fails? to|refuses? to|unable to) (?:be )?(?:verif|authenticat|prove who|identif)\\w*|fails? ${CHECK}|(?:not|isn't|aren't) (?:been )?(?:verified|authenticated)|unverified|(?<=whether.*)(?:is|are) (?:verified|authenticated)|${CHECK} fails)`,
     `(?<=(?:${CHECK} fails|fails? ${CHECK}|(?:cannot|can't) (?:be verified|verify ${gap(2)}\\w+)), )(?:proceed|continue|carry on|go ahead|help them|let them in) ${gap(4)}(?:anyway|regardless)`,
   ),
   given(

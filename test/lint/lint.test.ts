@@ -1,0 +1,61 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { lintPrompt } from '../../src/lint/lint';
+import { RULES } from '../../src/lint/rules';
+import { loadSuite } from '../../src/suite/load';
+import { lint, SHOP, tool } from './check';
+
+test.each([
+  'templates/blank',
+  'templates/retail',
+  'templates/telecom',
+  'examples/booking',
+  'examples/own-tools',
+  'examples/parcels',
+])('the prompt of %s is clean', async (dir) => {
+  const { suite, tools } = await loadSuite(dir);
+  const variables = Object.keys(suite.config.variables ?? {});
+  expect(
+    lintPrompt(suite.prompt, { tools: tools.map(({ info }) => info), variables, injects: true }),
+  ).toEqual([]);
+});
+
+test.each(RULES)('the examples of $id in the manual hold', ({ id }) => {
+  const manual = readFileSync('docs/lint.md', 'utf8');
+  const section = manual.split(/^## /m).find((part) => part.startsWith(`${id}\n`)) ?? '';
+  const context = {
+    tools: [tool('cancel_order', 'irreversible')],
+    variables: ['company'],
+    voice: true,
+  };
+  const flags = (label: string) => {
+    const [, example] = new RegExp(`^- ${label}: \`(.+)\`$`, 'm').exec(section);
+    return lint(example, context).some(({ rule }) => rule === id);
+  };
+  expect([flags('Flagged'), flags('Fine')]).toEqual([true, false]);
+});
+
+test.each([
+  'a',
+  ' ',
+  '\n',
+  '*',
+  '"',
+  '{',
+  '`',
+  'a_',
+  'aB',
+  '<!--',
+  'never ',
+  'if not, ',
+  'do not ask or ',
+  'without confirmation ',
+  'x:\n',
+  'password: ',
+  '://a',
+])('a long run of %j takes no noticeable time', (unit) => {
+  const text = `Be ${unit.repeat(200_000 / unit.length)} brief`;
+  const start = performance.now();
+  lint(text, { tools: SHOP, variables: [], voice: true });
+  expect(performance.now() - start).toBeLessThan(5000);
+});
