@@ -1,10 +1,16 @@
 import { cpus } from 'node:os';
 import { grading } from './grading';
 import { lenses } from './lenses';
+import { lint } from './lint';
 import type { Figure } from './measure';
 import { startUp } from './start-up';
 
-const BENCHES: Record<string, () => Promise<Figure[]>> = { 'start-up': startUp, grading, lenses };
+const BENCHES: Record<string, () => Promise<Figure[]>> = {
+  'start-up': startUp,
+  grading,
+  lenses,
+  lint,
+};
 
 async function main(): Promise<void> {
   const chosen = process.argv.slice(2);

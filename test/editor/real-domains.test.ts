@@ -1,11 +1,15 @@
 import { expect, test } from 'vitest';
 import { rehearse } from '../support/cli';
-import { CANCEL, dataFolder, LOOK, messagesOf, results, task } from '../support/tau2';
+import { CANCEL, dataFolder, LOOK, messagesOf, RETAIL, results, task } from '../support/tau2';
 import { workspace } from '../support/workspace';
 import { openInstalled } from './rig/installed';
 
 test('tau2-bench data is imported from the palette, and a scored file opens in the panel', async () => {
-  const definition = task({ actions: [LOOK, CANCEL] });
+  const { email } = RETAIL.users[RETAIL.orders[CANCEL.arguments.order_id].user_id];
+  const definition = task(
+    { actions: [LOOK, CANCEL] },
+    { user_scenario: { instructions: `Cancel your order. You are ${email}.` } },
+  );
   const data = dataFolder({ retail: [definition] });
   const messages = messagesOf(
     { role: 'user', content: 'Please cancel my order.' },
