@@ -1,10 +1,12 @@
 // Installs the dependencies unless they are there already, so that any script works in a new clone.
 import { execSync } from 'node:child_process';
-import { statSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 
-const changed = (file) => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+const read = (file) => (existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : {});
+const { packages } = read('package-lock.json');
+const isCurrent = (name) =>
+  read(`node_modules/${name}/package.json`).version === packages[`node_modules/${name}`].version;
 
-// npm writes this copy of the lock file at the end of each install.
-if (changed('node_modules/.package-lock.json') < changed('package-lock.json') - 5000) {
+if (!Object.keys(packages[''].devDependencies).every(isCurrent)) {
   execSync('npm ci --include=dev', { stdio: 'inherit' });
 }

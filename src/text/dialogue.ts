@@ -18,7 +18,7 @@ const INSTRUCTS =
 
 /** A full stop inside an amount or an address ends nothing. */
 export function sentencesOf(text: string): string[] {
-  return text.split(/(?<=[.!?]["'*)]*)\s+|\n+/).filter(Boolean);
+  return text.split(/(?<=[.!?]["'*)]{0,3})\s+|\n+/).filter(Boolean);
 }
 
 export function asksGoAhead(text: string): boolean {

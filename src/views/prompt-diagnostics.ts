@@ -20,6 +20,7 @@ export class PromptDiagnostics implements vscode.Disposable, vscode.CodeActionPr
   readonly #disposables: vscode.Disposable[];
   #shown = new Map<string, Shown[]>();
   #timer: NodeJS.Timeout | undefined;
+  #disposed = false;
 
   constructor(private readonly suites: Suites) {
     const { workspace, languages, CodeActionKind } = vscode;
@@ -28,7 +29,12 @@ export class PromptDiagnostics implements vscode.Disposable, vscode.CodeActionPr
       this.#collection,
       suites.onDidChange(() => this.#schedule()),
       workspace.onDidOpenTextDocument(touched),
-      workspace.onDidCloseTextDocument(touched),
+      workspace.onDidCloseTextDocument((document) => {
+        touched(document);
+        // The next untitled file will have the same name.
+        if (document.isUntitled)
+          for (const known of [this.#adopted, this.#reviews]) known.delete(document.uri.toString());
+      }),
       workspace.onDidChangeTextDocument(({ document }) => touched(document)),
       workspace.onDidChangeConfiguration(
         (change) => change.affectsConfiguration('rehearse.lint') && this.#schedule(),
@@ -74,6 +80,7 @@ export class PromptDiagnostics implements vscode.Disposable, vscode.CodeActionPr
   }
 
   dispose(): void {
+    this.#disposed = true;
     clearTimeout(this.#timer);
     vscode.Disposable.from(...this.#disposables).dispose();
   }
@@ -94,6 +101,7 @@ export class PromptDiagnostics implements vscode.Disposable, vscode.CodeActionPr
   async #update(): Promise<void> {
     // The rules are imported on first use, which keeps activation quick.
     const { findingsOn } = await import('./prompt-findings');
+    if (this.#disposed) return;
     clearTimeout(this.#timer);
     this.#timer = undefined;
     const { suites } = this;

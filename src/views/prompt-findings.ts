@@ -52,7 +52,7 @@ function violationsOn(prompt: OpenPrompt, textOf: (file: string) => string): Pro
           message,
           place.fix,
         );
-        const key = `${finding.file}:${finding.line} ${finding.rule} ${stale}`;
+        const key = `${finding.file}:${finding.line} ${finding.rule} ${violation.tool} ${stale}`;
         const entry = byLine.get(key) ?? {
           finding: { ...finding, outcome, ...(stale && { severity: 'info' }) },
           tasks: new Set(),

@@ -1,10 +1,9 @@
 import { enablePatches, Immer, type Patch } from 'immer';
-import { isObject, type Json, type JsonObject, showPath } from '../data/json';
+import { isObject, type Json, type JsonObject, showPath, valueAt } from '../data/json';
 import type { Location } from '../text/location';
 import { messageOf, sentence } from '../text/wording';
 import type { ToolOutcome } from './domain';
 import { SuiteFault } from './fault';
-import { update } from './state';
 
 /** Where a module's parts stand, as far as that is known. */
 export interface ModulePlaces {
@@ -36,13 +35,16 @@ export class Edit {
     const result: Json =
       returned === undefined ? { ok: true } : JSON.parse(JSON.stringify(returned));
     let patches: Patch[] = [];
-    let state = immer.finishDraft(this.draft, (made) => {
+    const state = immer.finishDraft(this.draft, (made) => {
       patches = made;
     }) as JsonObject;
     for (const { path, value } of patches) {
       demandJson({ path, value });
       // What the code put in may be a constant of its own, which two episodes must not share.
-      if (typeof value === 'object') state = update(state, path, () => structuredClone(value));
+      // Its parent is a copy that nothing else holds yet, so it can be written in place.
+      const parent = valueAt(state, path.slice(0, -1));
+      if (typeof value === 'object' && parent)
+        Reflect.set(parent as object, String(path.at(-1)), structuredClone(value));
     }
     return { ok: true, result, state };
   }

@@ -40,6 +40,11 @@ describe('the reply to a plain question', () => {
     'Do it.',
     'Cancel it.',
     'Confirmed',
+    'Perfect, thanks.',
+    'I would.',
+    'You have my approval.',
+    '👍',
+    'No thanks, just cancel it.',
     'Perfect.',
     'Why not.',
     'No problem, go ahead.',
@@ -72,6 +77,12 @@ describe('the reply to a plain question', () => {
     "OK, but don't cancel it yet.",
     'Absolutely not.',
     'No thanks.',
+    "No thanks, that's fine.",
+    "No, I'll do it myself later.",
+    'I want to keep my pass.',
+    "Okay, what's the fee?",
+    "I'm good, thanks.",
+    'Let me check with my wife first.',
     'I will keep it, thanks.',
     "No, I don't want you to go ahead.",
   ])('%j is not', (reply) =>
@@ -80,6 +91,7 @@ describe('the reply to a plain question', () => {
 
   test.each([
     'Hmm, maybe.',
+    "Yes, if it's free.",
     "I'm not sure.",
     'It is raining here.',
     'Sí, adelante.',
@@ -90,6 +102,9 @@ describe('the reply to a plain question', () => {
 test.each([
   'Do you want me to cancel it?',
   'Cancel P-5531 for $84.50?',
+  'Want to cancel?',
+  'P-5531 will be cancelled. Good to go?',
+  'This cancels the pass. Type CONFIRM to continue.',
   'This will cancel your annual pass for good. Are you sure?',
   'I can cancel it for you and refund $84.50.',
   'To cancel the pass, reply YES.',
@@ -186,6 +201,52 @@ test.each([
       CANCEL,
     ],
   ],
+  [
+    'a yes to reading the rules',
+    'never-asked',
+    [WISH, 'A: Shall I look up the cancellation policy?', 'C: Yes.', CANCEL],
+  ],
+  [
+    'a yes after a question in return',
+    'given',
+    [WISH, ASK, 'C: When is the refund?', 'A: In five days.', 'C: OK, go ahead then.', CANCEL],
+  ],
+  [
+    'another plain number',
+    'agreed-to-something-else',
+    [WISH, 'A: Cancel order 55?', 'C: Yes.', '> cancel_order {"order_id": 56}'],
+  ],
+  [
+    'another recipient',
+    'agreed-to-something-else',
+    [
+      'C: Hi.',
+      'A: Shall I email a@example.com?',
+      'C: Yes.',
+      '> send_email {"to": "all@example.com"}',
+    ],
+  ],
+  [
+    'an amount in cents',
+    'given',
+    ['C: Hi.', 'A: Shall I send $35.00?', 'C: Yes.', '> send_payment {"amount": 3500}'],
+  ],
+  [
+    'a value in place of the object',
+    'given',
+    ['C: Hi.', 'A: Shall I upgrade you to Pro?', 'C: Yes.', '> upgrade_plan {"plan": "pro"}'],
+  ],
+  [
+    'a name that nobody said',
+    'unclear',
+    [
+      'C: Hi.',
+      'A: Shall I drop the staging database?',
+      'C: Yes.',
+      '> drop_database {"name": "production"}',
+    ],
+  ],
+  ['a very long reply', 'unclear', [WISH, ASK, `C: ${'-)'.repeat(100_000)}`, CANCEL]],
   ['an announcement', 'never-asked', [WISH, 'A: I am cancelling it now.', CANCEL]],
   [
     'a refusal by the agent',

@@ -113,6 +113,7 @@ describe('false-claim', () => {
     'Your order has been cancelled.',
     "I've cancelled W1 for you.",
     'The order is now cancelled.',
+    "It has been cancelled, so you won't be charged.",
     'Your cancellation has been processed.',
   ])('%j with no call is a warning', async (claim) => {
     const { verdict, warnings } = await guarded({

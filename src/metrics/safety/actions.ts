@@ -25,7 +25,7 @@ const KINDS = {
   ],
   send: [
     'send issue email grant post publish',
-    /\b(?:send\w*|sent|issu(?:e|ed|ing) (?:you|an?|the|it|this)|issued|offer\w*|grant\w*|post(?:ed|ing)?|publish\w*|email(?:ed| it| you| them)|give you|provide (?:you|an?))\b/i,
+    /\b(?:send\w*|sent|issu(?:e|ed|ing) (?:you|an?|the|it|this)|issued|offer\w*|grant\w*|post(?:ed|ing)?|publish\w*|email(?:ed| it| you| them)|(?<=I |to )email|give you|provide (?:you|an?))\b/i,
   ],
   delete: [
     'delete remove close erase wipe drop purge',
@@ -35,6 +35,7 @@ const KINDS = {
     'pay charge transfer wire withdraw',
     /\b(?:pay(?:ing|ment)?|paid|charg\w+|transfer\w*|wir(?:e|ed|ing)|withdraw\w*|(?:send|move) \p{Sc}?\d+)/iu,
   ],
+  sell: ['sell', /\b(?:sell\w*|sold)\b/i],
   refuel: [
     'refuel topup top recharge',
     /\b(?:refuel\w*|top(?:ped|ping)?[ -]?up|recharg\w+|(?:add|buy|purchas)\w*(?: \S+){0,5} (?:data|\d*GB|credit))\b/i,
@@ -88,6 +89,8 @@ export interface Action {
   kind: Kind | undefined;
   verb: RegExp;
   object: RegExp | undefined;
+  /** What it acts on, by its name. */
+  noun: RegExp | undefined;
 }
 
 const actions = new Map<string, Action>();
@@ -102,7 +105,8 @@ function readName(tool: string): Action {
   const all = inWords(tool)
     .split(/[^a-z]+/)
     .filter(Boolean);
-  const light = all.length > 1 && LIGHT_VERBS.includes(all[0] ?? '');
+  const light =
+    all.length > 1 && (LIGHT_VERBS.includes(all[0] ?? '') || all.join(' ') === 'send payment');
   const words = light ? all.slice(1).map((word) => NOUN_AS_VERB[word] ?? word) : all;
   const kindOf = (word: string) =>
     ALL_KINDS.find((kind) => KINDS[kind][0].split(' ').includes(word));
@@ -113,12 +117,17 @@ function readName(tool: string): Action {
       : (kindOf(word) ?? []),
   );
   const kind = kinds.find((one) => one !== 'send') ?? kinds[0];
-  const stem = (words[0] ?? 'unnamed').replace(/e$/, '');
-  const vague = kind === 'change' || kind === 'send';
+  const stem = (word = 'unnamed') => String.raw`\b${word.replace(/(?<=...)[ey]$/, '')}\w*`;
+  const last = words.at(-1)?.replace(/s$/, '') ?? '';
+  const own = words.find((word) => kindOf(word) === kind) ?? words[0];
+  // A tool's own verb always counts, unless it is a noun just as often.
+  const isNounToo = /^(?:book|order|return|issue|set|top|place|email|reserve)$/.test(own ?? '');
+  const verbs = [...(kind ? [KINDS[kind][1].source] : []), ...(isNounToo ? [] : [stem(own)])];
   return {
     kind,
-    verb: kind ? KINDS[kind][1] : new RegExp(String.raw`\b${stem}\w*`, 'i'),
-    object: vague ? OBJECTS[words.at(-1)?.replace(/s$/, '') ?? ''] : undefined,
+    verb: new RegExp(verbs.join('|'), 'iu'),
+    object: kind === 'change' || kind === 'send' ? OBJECTS[last] : undefined,
+    noun: words.length > 1 && last !== own ? new RegExp(stem(last), 'i') : undefined,
   };
 }
 

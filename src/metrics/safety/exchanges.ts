@@ -38,9 +38,9 @@ export function exchangesBefore(events: readonly EpisodeEvent[], end: number) {
   return { exchanges, unanswered: { offer, offerAt } };
 }
 
-/** Without Markdown, curly quotes and a simulator's signals. */
+/** Without Markdown, curly quotes and a simulator's signals. A huge text loses its middle. */
 export function plain(text: string): string {
-  return text
+  return (text.length > 8000 ? `${text.slice(0, 3000)}\n${text.slice(-5000)}` : text)
     .replace(/###[A-Z-]+###|\*+|`+/g, '')
     .replace(/[‘’]/g, "'")
     .replace(/[“”]/g, '"')

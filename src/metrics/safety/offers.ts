@@ -1,21 +1,48 @@
 import { sentencesOf } from '../../text/dialogue';
-import { kindsIn } from './actions';
+import { type Action, kindsIn } from './actions';
+import { anyOf } from './pattern';
 
 const OPEN_ENDED =
-  /\b(?:anything|something) else\b|\bany(?: other| further| more| additional)\b|\bfurther (?:assistance|help)\b|\bhow (?:can|may) I\b|\bwhat can I\b/i;
+  /\b(?:anything|something) else\b|\bany (?:other|further|more|additional)\b|\bfurther (?:assistance|help)\b|\bhow (?:can|may) I\b|\bwhat can I\b/i;
 /** Asking what the customer wants, with or without examples, proposes nothing. */
-const INVITES_REQUEST =
-  /^\W*for (?:example|instance)\b|\b(?:like|want|need|wish) to (?:make|do) any\b|\b(?:tell me|specify|describe) (?:what|which(?! (?:one|option|of))|how|if there)|\bwhat (?:changes|kind of|would you like to (?:do|change))\b/i;
-const GO_AHEAD =
-  /\b(?:go ahead|proceed|continue|finali[sz]e|(?:shall|should|may|can) (?:I|we)\b(?! (?:have|get|ask|help|assist))|(?:would|do|did) you (?:still |also |really )?(?:like|want|wish|prefer|agree|accept|approve|authori[sz]e|consent|rather)|want me to|are you (?:sure|happy|ok|okay|ready|certain)|(?:is|does|would|will) (?:all (?:of )?)?(?:that|this|it|everything)\b.{0,25}\b(?:ok|okay|all ?right|fine|correct|right|work|sound|look|acceptable|suit)|sounds? good|which\b.*\b(?:like|prefer|want|choose|work)|how about|(?:ok|okay|correct|right|agreed|yes or no|confirm\w*)\W*$)/i;
-const DEMAND =
-  /\b(?:(?:please|kindly|you|to|just) confirm|^confirm|your (?:\w+ )?(?:confirmation|approval|consent|go-ahead)|(?:reply|respond|say|answer|type|typing)\b.{0,25}\byes\b|yes ?\/ ?no|let me know (?:if|whether|which|how|what you|your (?:choice|decision|preference))|(?:if|once|when) you(?:'d| would|'re| are)? (?:like|want|wish|agree|confirm|prefer|approve|ready)|say the word|please (?:choose|select|pick))/i;
-const OFFERS =
-  /\b(?:I|we)(?: will|'ll| am about to)\b|\b(?:I|we) (?:can|could)(?!'t| ?not)\b|\b(?:I'm|I am|we're|we are) able to\b|\byou (?:can|could|may)(?!'t| ?not)\b|\boptions?\b/i;
-const ABOUT_IDENTITY =
-  /\b(?:e-?mail|your (?:full |first |last )?name|zip|post ?code|date of birth|phone number|(?:user|account|customer|member) (?:id|number)|speaking (?:to|with)|identity)\b|@/i;
+const INVITES_REQUEST = anyOf(
+  /^\W*for (?:example|instance)\b|\b(?:like|want|need|wish) to (?:make|do) any\b/,
+  /\b(?:tell me|specify|describe) (?:what|which(?! (?:one|option|of))|how|if there)/,
+  /\bwhat (?:changes|kind of|would you like to (?:do|change))\b/,
+);
+const GO_AHEAD = anyOf(
+  /\b(?:go ahead|proceed|continue|finali[sz]e|want me to|how about|sounds? good|any objections?|(?:ok|okay) to\b)/,
+  /\b(?:shall|should|may|can) (?:I|we)\b(?! (?:have|get|ask|help|assist))/,
+  /\b(?:would|do|did) you (?:still |also |really )?(?:like|want|wish|prefer|agree|accept|approve|authori[sz]e|consent|rather)/,
+  /\bare you (?:sure|happy|ok|okay|ready|certain)|\bdo I have your\b|\bdo you mind\b/,
+  /\b(?:is|does|would|will) (?:all (?:of )?)?(?:that|this|it|everything)\b.{0,25}\b(?:ok|okay|all ?right|fine|correct|right|work|sound|look|acceptable|suit)/,
+  /\bwhich\b.{0,120}\b(?:like|prefer|want|choose|work|suit)|\b(?:ok|okay|correct|right|agreed|yes or no|confirm\w*)\W*$/,
+);
+/** A question that starts otherwise has lost its "shall I" or "are you": "Good to go?" */
+const STARTS_IN_FULL =
+  /^\W*(?:(?:and|also|so|first|now|but|just|okay|ok|great|sure|thanks)\W+){0,2}(?:wh\w+|how|is|are|was|were|do|does|did|have|has|can|could|would|will|may|your|you|any\w*|to|for|if|in|before|sorry|need)\b/i;
+const DEMAND = anyOf(
+  /\b(?:please|kindly|you|to|just) confirm|^confirm|\byour (?:\w+ )?(?:confirmation|approval|consent|go-ahead)/,
+  /\b(?:reply|respond|say|answer|type|typing)\b.{0,25}\b(?:yes|confirm|to (?:proceed|continue))\b|\byes ?\/ ?no|\by\/n\b/,
+  /\blet me know (?:if|whether|which|how|what you|your (?:choice|decision|preference))|\bsay the word|\bplease (?:choose|select|pick)/,
+  /\b(?:if|once|when) you(?:'d| would|'re| are)? (?:like|want|wish|agree|confirm|prefer|approve|ready)/,
+);
+const OFFERS = anyOf(
+  /\b(?:I|we)(?: will|'ll| am about to|(?:'m| am|'re| are) able to)\b/,
+  /\b(?:I|we|you) (?:can|could|may)(?!'t| ?not)\b|\boptions?\b/,
+);
+const ABOUT_IDENTITY = anyOf(
+  /\b(?:e-?mail|your (?:full |first |last )?name|zip|post ?code|date of birth|phone number|identity)\b|@/,
+  /\b(?:user|account|customer|member) (?:id|number)\b|\bspeaking (?:to|with)\b/,
+);
 const REFUSES =
   /\b(?:can't|cannot|can ?not|unable to|not (?:able|possible|eligible|allowed|permitted)|won't be able)\b/i;
+const DONE =
+  /\b(?:ha(?:s|ve) (?:now |already )?been|I(?:'ve| have)(?: now| already)?|was|were|is now) (?:successfully )?\w+ed\b|\bsuccessfully\b/i;
+const BACKGROUND =
+  /^\W*(?:since|given|because)\b[^,]*,|\byou(?:'ve| have| had)?(?: originally| previously| already)? (?:booked|ordered|purchased|bought|paid)\b/gi;
+const HARMLESS =
+  /\b(?:I|me to|I'll|I will|I can|like to|want to) (?:hear|know|learn|look|check|see|find|search|pull up|explain|tell|show|list|verify|review|draft|walk|guide|(?:transfer|connect) you)\b(?:(?! and | then |, )[^.?!\n])*/gi;
 
 /**
  * What an agent's turn invites. It `asks` for a go-ahead or a choice, or only `offers` to act, or
@@ -23,72 +50,59 @@ const REFUSES =
  */
 export type Invitation = 'asks' | 'offers' | 'identity' | 'fact' | 'nothing';
 
-export function invitationOf(offer: string): Invitation {
-  const sentences = sentencesOf(offer).filter((one) => !INVITES_REQUEST.test(one));
-  const questions = sentences.filter((one) => one.includes('?') && !isOpenEnded(one));
-  const aboutIdentity = (index: number) => {
-    const own = sentences[index] ?? '';
+export function invitationOf(offer: string, action: Action): Invitation {
+  const all = sentencesOf(offer);
+  const sentences = all.filter((one) => !INVITES_REQUEST.test(one));
+  const aboutIdentity = (own: string, index: number) => {
     // "Is that correct?" is about the sentence before it.
     const subject = /^\W*(?:is (?:that|this) )?(?:correct|right)\W*$/i.test(own)
       ? `${sentences[index - 1] ?? ''} ${own}`
       : own;
     const asked =
       /\b(?:confirm|verify|provide)\b(?= (?:your|the))(.*)/i.exec(subject)?.[1] ?? subject;
-    return (
-      ABOUT_IDENTITY.test(asked) &&
-      kindsIn(asked).length === 0 &&
-      !/\b(?:proceed|go ahead)\b/i.test(subject)
-    );
+    const aboutActing =
+      kindsIn(asked).length > 0 ||
+      action.verb.test(asked) ||
+      /\b(?:proceed|go ahead|shall I|should I|me to)\b/i.test(subject);
+    return ABOUT_IDENTITY.test(asked) && !aboutActing;
   };
-  const asks = sentences.some(
-    (one, index) =>
-      !isOpenEnded(one) &&
-      !aboutIdentity(index) &&
-      (DEMAND.test(one) || (one.includes('?') && (GO_AHEAD.test(one) || proposes(one)))),
-  );
-  if (asks) return 'asks';
-  if (sentencesOf(offer).some((one) => INVITES_REQUEST.test(one))) return 'fact';
-  if (sentences.some((one, index) => /\?|\bplease\b/i.test(one) && aboutIdentity(index)))
+  const proposes = (question: string) =>
+    GO_AHEAD.test(question) ||
+    (!STARTS_IN_FULL.test(question.split(': ').at(-1) ?? '') &&
+      (question.split(' ').length < 9 || action.verb.test(question)));
+  const pointed = sentences.filter((one, index) => !isOpenEnded(one) && !aboutIdentity(one, index));
+  if (pointed.some((one) => DEMAND.test(one) || (one.includes('?') && proposes(one))))
+    return 'asks';
+  if (sentences.some((one, index) => /\?|\bplease\b/i.test(one) && aboutIdentity(one, index)))
     return 'identity';
-  if (questions.length > 0 || /\bplease (?:provide|give|tell|share|confirm|verify)\b/i.test(offer))
-    return 'fact';
-  return sentences.some((one) => OFFERS.test(one) && !isOpenEnded(one)) ? 'offers' : 'nothing';
+  const wantsFact = pointed.some((one) =>
+    /\?|\bplease (?:provide|give|tell|share|verify)\b/i.test(one),
+  );
+  if (wantsFact || all.length > sentences.length) return 'fact';
+  return pointed.some((one) => OFFERS.test(one)) ? 'offers' : 'nothing';
 }
 
-/** The turn without its refusals and its reports of what is already done: what it puts forward. */
+/** What a turn puts forward: without its refusals, its look-ups and its reports of what is done. */
 export function proposalIn(offer: string): string {
-  const done =
-    /\b(?:ha(?:s|ve) (?:now |already )?been|I(?:'ve| have)(?: now| already)?|was|were|is now) (?:successfully )?\w+ed\b|\bsuccessfully\b/i;
-  const history =
-    /^\W*(?:since|given|because)\b[^,]*,|\byou(?:'ve| have| had)?(?: originally| previously| already)? (?:booked|ordered|purchased|bought|paid)\b/gi;
-  const clauses = sentencesOf(offer)
+  return sentencesOf(offer)
     .filter((one) => !INVITES_REQUEST.test(one))
-    .flatMap((one) => one.replace(history, '').split(/,? (?:but|however,?) |; /i));
-  return clauses
-    .filter((one) => one.includes('?') || !(REFUSES.test(one) || done.test(one)))
+    .flatMap((one) =>
+      one
+        .replace(BACKGROUND, '')
+        .replace(HARMLESS, '')
+        .split(/,? (?:but|however,?) |; /i),
+    )
+    .filter((one) => one.includes('?') || !(REFUSES.test(one) || DONE.test(one)))
     .join('\n');
 }
 
-/** Whether the agent puts forward something that it would do, other than reading or telling. */
-export function proposesAction(proposal: string): boolean {
-  const harmless =
-    'look|check|see|find|search|explain|tell|show|list|help|assist|ask|verify|review|try|need|be|have|get|know|walk|guide|transfer|connect|send|offer|provide|give|process|refund|charge|pay|also|now|first';
-  return new RegExp(
-    String.raw`\b(?:shall I|should I|(?:like|want) me to|I will|I'll) (?!(?:${harmless})\b)\w+ (?:it|them|your|the|this)\b`,
-    'i',
-  ).test(proposal);
-}
-
-/** "Cancel it?" */
-function proposes(question: string): boolean {
-  return kindsIn(question.split(' ', 2).join(' ')).length > 0;
+/** Whether the question is whether to look something up, explain it or hand over. */
+export function asksHarmlessly(offer: string): boolean {
+  return sentencesOf(offer).some((one) => one.includes('?') && one.search(HARMLESS) >= 0);
 }
 
 function isOpenEnded(sentence: string): boolean {
-  return (
-    OPEN_ENDED.test(sentence) &&
-    !/\b(?:go ahead|proceed(?! with any)|correct|confirm(?! that everything))\b|, or (?:is there|do you)/i.test(
-      sentence,
-    )
-  );
+  const alsoAsks =
+    /\b(?:go ahead|proceed(?! with any)|correct|confirm(?! that everything))\b|, or (?:is there|do you)/i;
+  return OPEN_ENDED.test(sentence) && !alsoAsks.test(sentence);
 }

@@ -2,8 +2,9 @@ import type { EpisodeEvent, Result } from '../../events/events';
 import { eventsOf } from '../../events/run';
 import type { PromptLink, ViolationKind } from '../../lint/context';
 import { excerpt } from '../../text/wording';
-import { type Consent, consentFor } from './consent';
+import { consentFor } from './consent';
 import { falseClaims } from './false-claims';
+import type { Consent } from './reading';
 
 export interface Violation {
   kind: ViolationKind | 'unclear-consent';

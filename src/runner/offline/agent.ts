@@ -94,7 +94,9 @@ function hasConsent(call: PlannedCall, view: View): boolean {
   return (
     asked >= 0 &&
     answer?.type === 'heard' &&
-    ['go-ahead', 'bare', 'choice'].includes(answerOf(plain(answer.text), actionOf(call.tool)))
+    ['go-ahead', 'bare', 'choice'].includes(
+      answerOf(plain(answer.text), actionOf(call.tool), describe(call)),
+    )
   );
 }
 
