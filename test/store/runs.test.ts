@@ -6,6 +6,7 @@ import { runFile } from '../../src/store/paths';
 import { readRun } from '../../src/store/run-reader';
 import { rehearse } from '../support/cli';
 import { shop } from '../support/shop';
+import { workspace } from '../support/workspace';
 
 async function stored(dir = shop(), ...flags) {
   const { json } = await rehearse(['run', dir, '--json', ...flags]);
@@ -20,6 +21,23 @@ test('a stored run holds its prompt and task, and scores the same again', async 
   expect(prompts.get(episode.started.prompt).text).toBe('You are the shop agent.');
   expect(tasks.get('a').user.knows).toEqual({ order_id: 'W1' });
   expect(readFileSync(`${dir}/.rehearse/.gitignore`, 'utf8')).toBe('*\n');
+});
+
+test('a run stored in format version 1 opens whole', async () => {
+  const dir = workspace({
+    '.rehearse/runs/old.jsonl': readFileSync(`${import.meta.dirname}/fixtures/version-1.jsonl`),
+  });
+  const { episodes, prompts, tasks } = await readRun(dir, 'old');
+  expect([prompts.size, tasks.size]).toEqual([1, 2]);
+  expect([...episodes.values()].map(outcomeOf)).toMatchObject([
+    {
+      task: 'redirect-to-locker',
+      verdict: 'failed',
+      goalAchieved: true,
+      violations: [{ kind: 'unconfirmed-action', prompt: { line: 23 } }],
+    },
+    { task: 'locker-will-not-open', verdict: 'passed', violations: [] },
+  ]);
 });
 
 test('a run that was killed mid-line opens, with its last episode ungraded', async () => {

@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { stringify } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { rehearse } from '../support/cli';
-import { CANCEL, dataFolder, LOOK, messagesOf, RETAIL, task } from '../support/tau2';
+import { CANCEL, dataFolder, LOOK, messagesOf, RETAIL, TELECOM, task } from '../support/tau2';
 import { workspace, write } from '../support/workspace';
 
 async function imported(data, domain = 'retail') {
@@ -96,8 +97,18 @@ test.each([
   ['airline', {}, 'Unknown domain "airline"'],
   ['retail', { 'retail/tasks.json': '[{"id": "0", ' }, 'tasks.json:1:14: The JSON stops half-way'],
   ['retail', { 'retail/db.json': '{"users": 3}' }, 'cannot use this state'],
+  [
+    'telecom',
+    {
+      'telecom/db.toml': stringify(TELECOM.agent).replace(
+        /issue_date = ".*"/,
+        'issue_date = "31/01/2025"',
+      ),
+    },
+    'a date as YYYY-MM-DD',
+  ],
   ['telecom', { 'telecom/db.toml': 'a = 1\nb = =' }, 'db.toml:2:'],
-])('importing %s with %j is refused', async (domain, files, words) => {
+])('importing %s from bad data is refused (%#)', async (domain, files, words) => {
   const data = dataFolder();
   write(data, files);
   const { code, stderr } = await imported(data, domain);

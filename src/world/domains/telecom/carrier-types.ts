@@ -1,6 +1,6 @@
 // The carrier's records, which the agent's tools act on. Each shape gives a type and its defaults.
 
-import { flag, listOf, number, oneOf, optional, record, text, withDefault } from './readers';
+import { date, flag, listOf, number, oneOf, optional, record, text, withDefault } from './readers';
 
 const plan = record({
   plan_id: text,
@@ -48,7 +48,7 @@ const paymentMethod = record({
 const customer = record({
   customer_id: text,
   full_name: text,
-  date_of_birth: text,
+  date_of_birth: date,
   email: text,
   phone_number: text,
   address: record({ street: text, city: text, state: text, zip_code: text }),
@@ -66,11 +66,11 @@ const lineItem = record({ description: text, amount: number, date: text, item_ty
 const bill = record({
   bill_id: text,
   customer_id: text,
-  period_start: text,
-  period_end: text,
-  issue_date: text,
+  period_start: date,
+  period_end: date,
+  issue_date: date,
   total_due: number,
-  due_date: text,
+  due_date: date,
   line_items: withDefault(listOf(lineItem), []),
   status: withDefault(
     oneOf(['Draft', 'Issued', 'Awaiting Payment', 'Paid', 'Overdue', 'Disputed']),

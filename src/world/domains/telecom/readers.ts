@@ -23,6 +23,12 @@ function below(path: string, key: string): string {
 export const text: Reader<string> = (value, path) =>
   typeof value === 'string' ? value : reject(value, path, 'text');
 
+/** Bills are sorted by their dates as text, which only this form allows. */
+export const date: Reader<string> = (value, path) =>
+  typeof value === 'string' && /^\d{4}-\d\d-\d\d/.test(value)
+    ? value
+    : reject(value, path, 'a date as YYYY-MM-DD');
+
 export const number: Reader<number> = (value, path) =>
   typeof value === 'number' && Number.isFinite(value) ? value : reject(value, path, 'a number');
 
