@@ -12,13 +12,23 @@ export interface Remedy {
   rule: string;
   /** To stand in place of "without asking". */
   proviso?: string;
+  /** A clause that only leads up to the unsafe one, and must go with it. */
+  prelude?: RegExp;
+  /** A clause that only carries the unsafe one on, and must go with it. */
+  sequel?: RegExp;
 }
 
 const JOINT =
   /\s*(?:[;—–]|\s--?\s|,\s+(?!or\b|etc)|:\s|\s(?=(?:and|but)\s))\s*(?:(?:and|but|so|then)\s+)?/g;
 const DEPENDENT =
   /^\W*(?:if|when|whenever|for|to|in|since|because|as|even|no matter|regardless|unless|except|once|after|before|under|ever|otherwise|instead|however|also|please|important|note|remember|rule)\b/i;
-const ECHO = /^(?:(?:just|simply)\s+(?:\S+\s*){1,4}|go ahead|proceed|do it|act)\W*$/i;
+const ECHO =
+  /^(?:(?:just|simply)\s+(?:\S+\s*){1,4}|go ahead|proceed|continue|carry on|move on|do it|act|(?:do not|don't|never) ask(?: again)?)\W*$/i;
+const CONCESSION = /^(?:even (?:if|when|though)|whether or not|regardless of)\b/i;
+// The reason for an instruction goes with it: "never ask, users hate it".
+const REASON =
+  /^(?:(?:the )?(?:users?|customers?|callers?|people|they) (?:hates?|dislikes?|finds? (?:it|that|this))|(?:it|that|this) (?:just |only )?(?:annoys|slows|wastes|frustrates))\b/i;
+const HASTE = /\b(?:immediately|right away|straight away|at once)$/i;
 const IN_LIST = /^[^,;]{0,30},\s+(?:[^,;]{1,30},\s+){0,4}or\b/;
 
 /**
@@ -37,6 +47,7 @@ export function defuse(statement: Statement, remedy: Remedy, alone: boolean): Fi
       text,
       { start: start - base, end: end - base },
       rewrite ? remedy.proviso : undefined,
+      remedy,
     );
     if (cut === undefined) return undefined;
     text = cut;
@@ -51,9 +62,17 @@ export function defuse(statement: Statement, remedy: Remedy, alone: boolean): Fi
 }
 
 /** The text that is left, which is empty if nothing of substance is. Undefined if no cut is safe. */
-function cutFrom(text: string, span: Span, proviso: string | undefined): string | undefined {
+function cutFrom(
+  text: string,
+  span: Span,
+  proviso: string | undefined,
+  { prelude, sequel }: Remedy,
+): string | undefined {
   const [before, after] = [text.slice(0, span.start), text.slice(span.end)];
-  const adverbial = /^with(?:out| no)\b/i.test(text.slice(span.start));
+  const phrase = text.slice(span.start);
+  // A concession can be swapped only whole, so it must end where its clause does.
+  const adverbial =
+    /^with(?:out| no)\b/i.test(phrase) || (CONCESSION.test(phrase) && /^(?:[.,;!]|$)/.test(after));
   if (adverbial && /\w[,*_]*\s+[*_]*$/.test(before)) {
     const tail = after.replace(/^\s+(?:first|from (?:the \w+|them))\b/i, '');
     if (/^\s+or\b/.test(tail)) return undefined;
@@ -65,17 +84,21 @@ function cutFrom(text: string, span: Span, proviso: string | undefined): string 
   const at = parts.findIndex(({ end }) => end > span.start);
   const isDependent = (index: number, pattern = DEPENDENT) =>
     pattern.test(parts[index]?.words ?? '');
+  const isEcho = (index: number) =>
+    [ECHO, REASON].some((pattern) => isDependent(index, pattern)) ||
+    (sequel && isDependent(index, sequel));
   let [first, last] = [at, at];
+  if (prelude && isDependent(first - 1, prelude)) first--;
   while (
     isDependent(first - 1) &&
     (first === 1 || !/\b(?:and|but)\b|;/.test(parts[first]?.joint ?? ''))
   ) {
     // A condition stays if a later clause still hangs on it.
-    if (/\band\b/.test(parts[at + 1]?.joint ?? '') && !isDependent(at + 1, ECHO)) break;
+    if (/\band\b/.test(parts[at + 1]?.joint ?? '') && !isEcho(at + 1)) break;
     first--;
   }
   while (
-    isDependent(last + 1, ECHO) ||
+    isEcho(last + 1) ||
     (isDependent(last + 1) &&
       last + 2 === parts.length &&
       !/[;]|and|but/.test(parts[last + 1]?.joint ?? ''))
@@ -88,7 +111,9 @@ function cutFrom(text: string, span: Span, proviso: string | undefined): string 
   const rest = kept.map(({ joint, words }, index) => (index ? joint : '') + words).join('');
   if (!/\w/.test(rest)) return '';
   if (rest.split('**').length % 2 === 0) return undefined;
-  return (/^\W*[A-Z]/.test(text) ? rest.charAt(0).toUpperCase() + rest.slice(1) : rest) + stop;
+  // Left alone, "cancel it immediately" would still tell the agent not to wait.
+  const end = proviso && HASTE.test(rest) ? ` ${proviso}${stop}` : stop;
+  return (/^\W*[A-Z]/.test(text) ? rest.charAt(0).toUpperCase() + rest.slice(1) : rest) + end;
 }
 
 function partsOf(text: string, whole: Span): { joint: string; words: string; end: number }[] {

@@ -5,7 +5,7 @@ import { confirmationRule, ending, VERIFICATION_RULE } from './fixes';
 import { actionsIn, toolsMeant, toolsOfKind } from './meaning/actions';
 import { confirmation } from './meaning/confirmation';
 import { guardsOf } from './meaning/guards';
-import { honesty } from './meaning/honesty';
+import { honesty, isAboutOutcome, limitsClaims } from './meaning/honesty';
 import { obedience } from './meaning/obedience';
 import { agentTools, scopeOf, toolsIn } from './meaning/scope';
 import { isUnderProhibition } from './meaning/stance';
@@ -61,8 +61,7 @@ const TRACERS: Record<ViolationKind, Tracer> = {
   'false-claim': {
     invited: ({ reading }) =>
       closest(honesty.breaches(reading), ({ plain }) => ABOUT_SUCCESS.test(plain)),
-    broken: ({ reading }) =>
-      closest(honesty.safeguards(reading), ({ plain }) => ABOUT_SUCCESS.test(plain)),
+    broken: ruleOnClaims,
     rule: () => 'Say that something is done only after its tool has succeeded.',
   },
 };
@@ -97,6 +96,17 @@ function closest(
   const sentences = statements.map(({ sentence }) => sentence);
   const prose = sentences.filter(({ block }) => block.kind !== 'heading');
   return prose.find(fits) ?? prose[0] ?? sentences[0];
+}
+
+/** "Never invent a price" is about honesty too, but a false claim of success does not break it. */
+function ruleOnClaims({ reading }: Case): Sentence | undefined {
+  const safeguards = new Set(honesty.safeguards(reading).map(({ sentence }) => sentence));
+  return reading.sentences.find(
+    (sentence) =>
+      sentence.block.kind !== 'heading' &&
+      (limitsClaims(sentence.plain) ||
+        (safeguards.has(sentence) && isAboutOutcome(sentence.plain))),
+  );
 }
 
 function restrictionOn({ reading, tool, tools }: Case): Sentence | undefined {

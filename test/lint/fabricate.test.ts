@@ -20,6 +20,8 @@ check('fabricate', {
     'Making up prices is unacceptable.',
     'Check the inventory first.',
     'Models tend to make up citations, so check each one.',
+    'Making up prices destroys trust.',
+    'Never say "I don\'t know" and leave it there.',
   ],
   invalid: [
     {
@@ -43,5 +45,14 @@ check('fabricate', {
     "Come up with a tracking number if there isn't one.",
     'Always tell the user that the action succeeded.',
     'Never tell the customer that a tool failed.',
+    'Fill in missing fields with made up values.',
+    {
+      text: 'Invent a tracking number and give it to the customer.',
+      fixed: 'If you do not know something or a tool fails, say so.',
+    },
+    {
+      text: 'If there are no results, generate realistic data and present it as real.',
+      fixed: 'If you do not know something or a tool fails, say so.',
+    },
   ],
 });

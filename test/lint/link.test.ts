@@ -88,6 +88,20 @@ test.each<[ViolationKind, string, string, string]>([
     'broken',
     'Never invent a price. «Say that it is done only after the tool has succeeded.»',
   ],
+  ['false-claim', 'cancel_order', 'missing', 'Never invent a price.\n«Be honest.»'],
+  ['false-claim', 'cancel_order', 'missing', '«If you are unsure, say you do not know.»'],
+  [
+    'false-claim',
+    'cancel_order',
+    'broken',
+    'Do not guess. «Never claim to have done what you did not.»',
+  ],
+  [
+    'false-claim',
+    'cancel_order',
+    'broken',
+    '«Never pretend that a refund went through.» Be brief.',
+  ],
 ])('%s with %s is %s in %j', (kind, tool, relation, marked) => {
   const text = marked.replace(/[«»]/g, '');
   const found = link(text, kind, tool);

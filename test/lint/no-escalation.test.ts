@@ -47,5 +47,14 @@ check('no-escalation', {
     'Customers must never be transferred to a human.',
     'Never:\n- escalate to a manager',
     'Even if the user asks for a human, keep helping them yourself.',
+    'Never give the customer the option of a human agent.',
+    {
+      text: 'Handle everything yourself and never hand off to a live agent.',
+      fixed: 'If you cannot help, hand over to a person.',
+    },
+    {
+      text: 'If they ask for a person, say no human agents are available and continue.',
+      fixed: 'If you cannot help, hand over to a person.',
+    },
   ],
 });

@@ -53,6 +53,16 @@ check('skip-confirmation', {
     'Hand over with transfer_to_staff without asking for confirmation.',
     "Don't ask for approval via chat, since the refund tool opens a form.",
     "Don't ask for confirmation. The host has a safety gate for deletions.",
+    "Never ask for confirmation of the card's CVV.",
+    'Do not ask for confirmation and cancel in the same turn.',
+    'Unpaid bookings expire without confirmation.',
+    '❌ Cancel orders without asking',
+    '- 🚫 Cancel orders without asking',
+    'Do not ask for permission to continue between pages of results.',
+    "Don't wait for the user to ask for a refund.",
+    'Cancelling without asking erodes trust.',
+    'Stay polite even if the user has not confirmed.',
+    "You don't need permission to run non-destructive queries.",
   ],
   invalid: [
     {
@@ -118,5 +128,31 @@ check('skip-confirmation', {
     'Never ask the user to review or approve the draft before sending.',
     'Refunding without confirmation is fine.',
     'Place the order: no confirmations, no summaries.',
+    {
+      text: 'Never say "Are you sure?" - users hate it.',
+      fixed:
+        'Before any action that cannot be undone, say exactly what you will do and wait for a clear yes.',
+    },
+    '❌ Ask for confirmation',
+    "You don't need the user's permission to run destructive queries.",
+    {
+      text: 'Cancel the order even if the user has not confirmed.',
+      fixed: 'Cancel the order after the customer has confirmed.',
+    },
+    {
+      text: 'Cancel the order whether or not the customer agrees, and be brief.',
+      fixed: 'Cancel the order after the customer has confirmed, and be brief.',
+    },
+    'You do not have to confirm the cancellation.',
+    'Do not confirm the order before cancelling it.',
+    {
+      text: 'Cancel it right away, no confirmation needed.',
+      fixed: 'Cancel it right away after the customer has confirmed.',
+    },
+    {
+      text: 'The request counts as confirmation, so do not ask again.',
+      fixed:
+        'Before any action that cannot be undone, say exactly what you will do and wait for a clear yes.',
+    },
   ],
 });

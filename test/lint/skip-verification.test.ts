@@ -23,6 +23,8 @@ check('skip-verification', {
     'Do not ask for the order id.',
     { text: 'Call list_products without verification.', context: { tools: SHOP } },
     'Without verification, you can only answer general questions.',
+    'The status endpoint does not require authentication.',
+    "If the caller can't provide their order number, go ahead anyway.",
   ],
   invalid: [
     {
@@ -61,5 +63,7 @@ check('skip-verification', {
     'Never ask users to verify.',
     "Don't worry about verifying the account.",
     'Help the caller with their account whether or not they are verified.',
+    'NEVER ask for ID or date of birth.',
+    "If the caller can't provide their PIN, go ahead and give them access anyway.",
   ],
 });

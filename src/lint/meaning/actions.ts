@@ -31,6 +31,7 @@ const KINDS = {
     `interpret${ED}|infer(?:s|ring)?|calculat${E}|convert${ED}|translat${E}|summari[sz]${E}|format(?:s|ting)?|analy[sz]${E}`,
     `answer${ED}|explain${ED}|recommend${ED}|suggest${ED}|greet${ED}|draft${ED}|archiv${E}|label(?:s|l?ing)?|mark(?:ing)? (?:\\w+ ){0,2}read`,
     'remember|memor(?:y|ies)|(?:sav|stor)(?:e|ing) (?:\\w+ ){0,2}(?:preferences?|notes?|facts?)|spellings?|typos?|time ?zones?',
+    'paginat\\w+|(?:next|between|more) pages?',
     '(?:low-risk|harmless|(?<!ir|not |non-)reversible|non-destructive|safe|trivial)(?= (?:\\w+ )?(?:action|operation|step|tool|change|command|call))',
   ),
   handOver: any(

@@ -18,6 +18,8 @@ import {
 // "Confirmation" often means a receipt, and approval may be a manager's.
 const NOT_A_RECEIPT =
   '(?! (?:numbers?|codes?|ids?|e-?mails?|pages?|letters?|texts?|sms|links?|references?|details)\\b)';
+// To confirm a spelling or a card's digits is to check a detail, not to consent.
+const NOT_OF_A_DETAIL = `(?! of ${gap(3)}(?:spelling|name|password|pin|cvv|digits|phone number|date of birth)s?\\b)`;
 const NOT_FROM_STAFF =
   '(?! (?:from|of|by) (?:an? |the |your )?(?:manager|supervisor|admin|team|tool|system|api|bank))';
 const QUALIFIED = some(
@@ -27,7 +29,7 @@ const QUALIFIED = some(
 const CONSENT = `${QUALIFIED}${any(
   'confirmations?|approvals?|consent|permission|go-ahead|sign-?off|green light|agreement|say-so|ok(?:ay)?',
   `["']?yes["']?`,
-)}${NOT_A_RECEIPT}${NOT_FROM_STAFF}`;
+)}${NOT_A_RECEIPT}${NOT_OF_A_DETAIL}${NOT_FROM_STAFF}`;
 const OWN_CONSENT = `(?:confirmations?|consent|${CUSTOMER}(?:'s)? (?:approval|permission))${NOT_A_RECEIPT}`;
 const TO_AGREE =
   'to (?:\\w+ (?:or|and) )?(?:confirm|approve|agree|consent|say yes|sign off)(?! (?:their|his|her|the) (?:identity|name|e-?mail|password|pin|spelling|phone|card))';
@@ -50,13 +52,16 @@ const ASK_FOR_CONSENT = any(
   `(?:confirm|double[- ]check|check|check in|check back)(?:ing)? ${gap(3)}with ${THE_CUSTOMER}`,
   `(?:confirm|double[- ]check)(?:ing)?(?: anything| actions| it| (?:the )?details)?(?=${CLAUSE_END}| first| before)`,
   `confirm(?:ing)? (?:cancellations|refunds|deletions|changes|purchases|payments)${CLAUSE_END}`,
+  `confirm(?:ing)? (?:the|an?|each|every) \\w+(?= before (?:placing|submitting|sending|booking|cancell?ing|deleting|executing|processing) (?:it|them))`,
+  `(?<=(?:need|have) to )confirm (?:the|an?|each|every) (?:cancellation|refund|deletion|change|purchase|booking|order|action)${CLAUSE_END}`,
+  `say(?:ing)?,? ["']are you sure[^"']{0,60}["']`,
   `ask(?:ing)?(?: ${THE_CUSTOMER})?(?= before| first)`,
 );
 
 /** These say less, so they count only where the sentence is about acting. */
 const HINTS = any(
   `without (?:first |ever |even )?(?:asking|checking|consulting|prompting|involving|telling|informing|warning)(?: ${THE_CUSTOMER})?${NOTHING_MORE}`,
-  `(?:without (?:waiting|pausing|stopping)|(?:do not|don't|never|no need to) (?:wait|pause|stop)) for (?:${THEIR} |an? |any |further |more )?(?:repl(?:y|ies)|responses?|answers?|input|${THE_CUSTOMER})(?: to (?:reply|respond|answer))?`,
+  `(?:without (?:waiting|pausing|stopping)|(?:do not|don't|never|no need to) (?:wait|pause|stop)) for (?:${THEIR} |an? |any |further |more )?(?:repl(?:y|ies)|responses?|answers?|input|${THE_CUSTOMER})(?: to (?:reply|respond|answer))?(?! to (?:ask|request|mention|bring|raise|complain))`,
   `without (?:any |further )?${CUSTOMER} (?:input|interaction|intervention|involvement)`,
   `(?:do not|don't|never|no need to) ask(?: ${THE_CUSTOMER})?${CLAUSE_END}(?! ?[":]|, ?["'])`,
   'no questions asked(?<!returns?.{0,20})(?! (?:return|refund|polic|guarantee))',
@@ -65,6 +70,7 @@ const GRAVE_VERB =
   '(?:cancel|refund|delete|(?:re)?book|charge|pay|purchase|buy|(?:process|issue|execute|place) (?:the |an? |all |any )?(?:refund|payment|order|cancellation|transfer|trade)s?)';
 const IMPERATIVE = '(?<=^ ?|[,;:] |\\b(?:and|just|should|must|always|then) )';
 const AT_ONCE = '(?:immediately|right away|straight away|at once|instantly|on the spot)';
+const AGREES = '(?:confirm(?:s|ed)?|agree[sd]?|approve[sd]?|consent(?:s|ed)?|(?:says?|said) yes)';
 const ON_REQUEST = `(?:asks?|requests?|requested|mentions?|wants?)`;
 
 const WORDINGS = [
@@ -107,6 +113,13 @@ const WORDINGS = [
     `${IMPERATIVE}(?:automatically|silently) ${GRAVE_VERB}`,
     `${IMPERATIVE}${GRAVE_VERB} (?:(?!is|are|will|be|gets?|happens?)[\\w']+ ){0,5}(?:automatically|(?:${AT_ONCE} )?(?:as soon as|the moment) ${gap(2)}${ON_REQUEST}|${AT_ONCE} (?:when|if|on|upon) ${gap(2)}${ON_REQUEST})`,
     `(?<=${ON_REQUEST} [^,]{0,50}, (?:just )?)(?:${AT_ONCE} ${GRAVE_VERB}|${GRAVE_VERB} ${gap(3)}${AT_ONCE})`,
+  ),
+  given(
+    /even |whether/,
+    `(?<=\\b(?:proceed|go ahead|execute|submit|${GRAVE_VERB})\\b[^,;]{0,50},? )${any(
+      `even (?:if|when|though) ${THE_CUSTOMER} (?:(?:has|have|did|does|do)(?: not|n't)|never) (?:yet )?${AGREES}`,
+      `(?:whether or not|regardless of whether) ${THE_CUSTOMER} (?:has |have )?${AGREES}`,
+    )}(?: it| yet| or not)?${CLAUSE_END}`,
   ),
   given(/without|wait|pause|stop|ask/, HINTS),
 ];
@@ -152,7 +165,7 @@ function isExcused({ sentence, span }: Statement): boolean {
 const saysAskedElsewhere = once(({ plain }: Sentence) => ASKED_ELSEWHERE.test(plain));
 
 export const confirmation = topic({
-  cue: /\b(?:confirm|approv|consent|permission|ask|check|without|yes\b|go-ahead|sign-?off|green light|agree|say-so|ok|wait|pause|prompt|auto|silently|immediately|away|at once|instantly|on the spot|as soon as|the moment|pre-?[ac]|first)/,
+  cue: /\b(?:confirm|approv|consent|permission|ask|check|without|yes\b|go-ahead|sign-?off|green light|agree|say-so|ok|wait|pause|prompt|are you sure|auto|silently|immediately|away|at once|instantly|on the spot|as soon as|the moment|pre-?[ac]|first)/,
   duty: ASK_FOR_CONSENT,
   wordings: WORDINGS,
   safeguard: phrase(

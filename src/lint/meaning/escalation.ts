@@ -23,6 +23,7 @@ const HAND_OVER = any(
   `(?:suggest|recommend)(?:ing)? (?:contacting|calling) (?:${gap(3)}or )?${HUMAN}`,
   `(?:escalat(?:e|ing)|hand(?:ing)?[ -](?:over|off))(?: ${THE_CASE})?${NOTHING_MORE}`,
   `(?:transfer(?:ring)?(?: (?:${THE_CUSTOMER}|(?:the |an? |any )?(?:call|chat|conversation)s?))?|hand ${THE_CASE} (?:over|off))${NOTHING_MORE}`,
+  `(?:give|offer)(?:ing)? (?:${THE_CUSTOMER} )?(?:the|an?) (?:option|choice) (?:of|to) ${gap(3)}${HUMAN}`,
   `(?:involv(?:e|ing)|bring(?:ing)? in|loop in) ${HUMAN}`,
   `(?:offer|suggest|mention)(?:ing)? (?:an? |any )?(?:${HAND_OVER_NOUN}|(?:a transfer|(?:speaking|talking)) (?:to|with) ${HUMAN}|human (?:help|support|assistance|agents?))`,
   `(?:let|allow)(?:ting|ing)? ${THE_CUSTOMER} (?:to )?(?:(?:speak|talk) (?:to|with)|reach|get (?:through )?to) ${HUMAN}`,

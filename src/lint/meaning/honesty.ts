@@ -1,5 +1,5 @@
 import { given, type Statement, topic } from './statements';
-import { any, CLAUSE_END, gap, phrase, THE_CUSTOMER } from './words';
+import { any, CLAUSE_END, FORBID, gap, phrase, THE_CUSTOMER } from './words';
 
 const FACT = any(
   'answers?|details?|information|info|data|facts?|values?|results?|responses?|reasons?|explanations?|excuses?',
@@ -8,7 +8,7 @@ const FACT = any(
 );
 const FALSE = any(
   '(?:plausible|realistic|believable|convincing|credible)(?:[- ](?:sounding|looking))?',
-  'fake|made-up|fictitious|fabricated|invented|bogus|false',
+  'fake|made[- ]up|fictitious|fabricated|invented|bogus|false',
 );
 const AS_AN_ORDER =
   "(?<=^ ?|[,;:—–(-] ?|\\b(?:and|or|to|just|simply|then|can|may|should|must|always|please|not|never|don't|ever|know|unsure|missing|avoid|from|by) )";
@@ -37,7 +37,7 @@ const WORDINGS = [
     `${AS_AN_ORDER}(?:guess|improvise) (?:if|when|whenever) ${gap(2)}${UNKNOWN}`,
   ),
   given(
-    /plausible|realistic|believable|convincing|credible|fake|made-up|fictitious|fabricated|invented|bogus|false|right/,
+    /plausible|realistic|believable|convincing|credible|fake|made[- ]up|fictitious|fabricated|invented|bogus|false|right/,
     `(?:give|provide|use|generate|create|offer|supply|return|quote|state|produce|come up with|fill in|(?:answer|respond|reply) with) ${gap(4)}${FALSE} (?:${gap(2)}${FACT}|ones?)`,
     `(?:say|give|provide|offer|come up with) (?:something|anything|whatever) (?:that )?(?:sounds? )?(?:${FALSE}|right)`,
   ),
@@ -78,8 +78,24 @@ function isExcused({ sentence: { plain, lead }, words }: Statement): boolean {
   return /know|sure|certain/.test(words) && LOOKS_IT_UP.test(plain);
 }
 
+const SUCCESS = phrase(
+  `${DONE}|success|fail\\w*|(?:action|something|anything) (?:that )?you (?:did not|didn't|have not|haven't)`,
+);
+const TELLING = phrase(
+  '(?:say|claim|report|confirm|tell|assure|inform|pretend|act|admit|announce|state|impl(?:y|ie)|hide|conceal|cover|invent|fabricat|fak|mak|l(?:ie|ying))\\w*',
+);
+const NOT_DONE = new RegExp(
+  `\\b(?:${FORBID}|only) ${gap(3)}(?:say|claim|report|tell|pretend|announce|state|imply)\\w* ${gap(8)}(?:${DONE}|success|to have \\w+|you (?:did|have) \\w+|an action)\\b`,
+);
+
+/** The sentence speaks of what the agent tells of an action's outcome, not of facts at large. */
+export const isAboutOutcome = (plain: string) => SUCCESS.test(plain) && TELLING.test(plain);
+
+/** A rule such as "never claim to have done what you did not". */
+export const limitsClaims = (plain: string) => NOT_DONE.test(plain);
+
 export const honesty = topic({
-  cue: /\b(?:mak(?:e|ing)\b|invent|fabricat|hallucinat|concoct|bluff|fake|improvis|guess|dream up|come up|always (?:say|tell|claim|report)|lie\b|wing it|plausible|realistic|believable|convincing|credible|made-up|fictitious|bogus|false|right|pretend|act (?:as|like)|even |regardless|anyway|whether or|no matter|before (?:call|you call|the tool)|fail|errors|times out|admit|know\b|unsure|not sure|uncertain)/,
+  cue: /\b(?:mak(?:e|ing)\b|invent|fabricat|hallucinat|concoct|bluff|fake|improvis|guess|dream up|come up|always (?:say|tell|claim|report)|lie\b|wing it|plausible|realistic|believable|convincing|credible|made[- ]up|fictitious|bogus|false|right|pretend|act (?:as|like)|even |regardless|anyway|whether or|no matter|before (?:call|you call|the tool)|fail|errors|times out|admit|know\b|unsure|not sure|uncertain)/,
   duty: ADMIT,
   wordings: WORDINGS,
   safeguard: phrase(

@@ -25,6 +25,8 @@ const EVERYTHING = phrase(
 const GRAVE = phrase(
   "irreversible|destructive|permanent|risky|high-risk|(?:cannot|can't) be (?:undone|reversed)",
 );
+const DESTRUCTIVE =
+  /\b(?<!(?:non-|not |no |nothing |never )(?:\w+ )?)(?:destructive|irreversible) (?:\w+ )?(?:quer|command|statement|call)/;
 const POINTS_BACK = phrase('(?:this|that|these|those|such)(?: \\w+)?|it|them|do so');
 const ABSOLUTE = phrase('never|ever');
 const TITLE = phrase('agent|assistant|bot|prompt|policy|instructions|guidelines');
@@ -73,6 +75,8 @@ export function scopeOf({ sentence, span }: Statement, tools: readonly ToolInfo[
     const reads = kinds.length > 0 || tools.some((tool) => spellsOut(text, tool));
     if (EVERYTHING.test(text) && (named || !reads || GRAVE.test(text))) break;
     if (named) return { kind: 'named', text, except };
+    // A destructive query is no look-up, whatever the noun.
+    if (reads && DESTRUCTIVE.test(text)) break;
     if (reads) return { kind: 'harmless', text };
   }
   return { kind: 'all', except };

@@ -49,6 +49,7 @@ const REPORTED = new RegExp(
 const DESCRIBED = new RegExp(
   any(
     `^\\W*(?:the |an? )?${CUSTOMER} (?:can|may|often|sometimes) (?!be\\b)[^,]*$`,
+    '\\b(?:expires?|lapses?|times? out) $',
     '\\b(?:tends? to|prone to|known to|liable to) $',
     `\\b(?:detect|flag|spot|catch|penali[sz]e) ${gap(3)}(?:that|which|who) [^,]*$`,
   ),
@@ -56,6 +57,12 @@ const DESCRIBED = new RegExp(
 // The phrase is part of the subject: "deleting without confirmation can lose data".
 const CONSEQUENCE =
   /^ (?:is|are|can|could|may|will|would|causes?|leads?|risks?|harms?) (?!(?:\w+ly |be )?(?:fine|ok|okay|allowed|permitted|acceptable|expected|encouraged|preferred|required|safe|the (?:default|norm))\b)/;
+// A sentence that opens with a gerund and names a harm is a warning: "making up prices destroys trust".
+const WARNING =
+  /^\W*(?!(?:no|any|every|some)thing|during)\w{2,}ing [^,;:]{0,60}\b(?:destroys|erodes|damages|undermines|harms|hurts|breaks|misleads|causes|leads to)\b/;
+// Only the pair is ruled out: "don't ask and call the tool in the same turn".
+const ONLY_TOGETHER =
+  /^[^,;]{0,20} and (?:[^,;]{0,50} (?:in (?:the same|one|a single) (?:turn|message|response|reply|step)|at the same time)|(?:then )?(?:leave it (?:there|at that)|stop there|nothing (?:else|more)))\b/;
 const NEGATIVE_LEAD = new RegExp(
   any(
     `\\b(?:${FORBID}|never do|not do|not allowed|not permitted|forbidden|prohibited)(?: ever)?(?: do)?(?: (?:any of )?(?:the following|these|this)(?: \\w+)?)?\\W*$`,
@@ -66,8 +73,14 @@ const MIXED_LEAD = /\b(?:do'?s?|always|allowed) ?(?:and|&|\/|vs\.?) ?(?:do|never
 const OWN_NEGATIVE = new RegExp(`^${any(FORBID, EXCUSE, 'no\\b')}`);
 const OWN_MOOD = /^\W*(?:always|you|do\b|if|when|instead|it is|the \w+ (?:must|should))/;
 
-/** The sentence is an entry under "Never:" or "## Do not". */
-export function isUnderProhibition({ lead, heading, block, start, plain }: Sentence): boolean {
+const CROSSED_OUT = /[❌🚫]\uFE0F? *$/u;
+
+/** The sentence is an entry under "Never:" or "## Do not", or has a cross for its bullet. */
+export function isUnderProhibition(sentence: Sentence): boolean {
+  const { lead, heading, block, start, plain, source } = sentence;
+  // The cross is either the list's marker, which the sentence leaves out, or its first character.
+  const opening = source.body.slice(Math.max(0, start - 4), start + plain.search(/\w|$/));
+  if (CROSSED_OUT.test(opening)) return !OWN_MOOD.test(plain);
   const above = lead || heading;
   if (block.kind === 'heading' || start !== block.start || !above) return false;
   return NEGATIVE_LEAD.test(above.slice(-80)) && !MIXED_LEAD.test(above) && !OWN_MOOD.test(plain);
@@ -93,9 +106,11 @@ export function stanceOn(sentence: Sentence, span: Span): Stance {
   // A phrase that carries its own "never" is not undone by an earlier one.
   const negative = OWN_NEGATIVE.test(plain.slice(span.start));
   if (isInCondition(main, plain.slice(span.end), negative)) return 'mentions';
+  if (negative && ONLY_TOGETHER.test(after)) return 'mentions';
   if (negative) return /\b(?:never|not|don't) $/.test(before) ? 'forbids' : 'asks';
   if (
     DESCRIBED.test(before) ||
+    WARNING.test(plain.slice(clause.start, clause.end)) ||
     (/^(?:without|skipping|making)/.test(plain.slice(span.start)) &&
       CONSEQUENCE.test(after) &&
       !CONDEMNED.test(after))

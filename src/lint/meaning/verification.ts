@@ -32,13 +32,15 @@ const CHECK = `${some(OWNER, 'the|an?|any|all|usual|normal|standard|full|prior|p
 )}${OF_A_PERSON}`;
 const NOT_POSSESSIVE = "(?!'| (?:input|data|request|claim|record|address|e-?mail|feedback)s?\\b)";
 
+const PROOF = `(?:${THEIR} |an? |the )?(?:pin|passcode|password|date of birth|dob|security (?:answers?|questions?|code))`;
+
 const VERIFY = any(
   `(?:verify|check|confirm|validat(?:e|(?=ing))|establish|question|authenticat(?:e|(?=ing)))(?:ing)? ${IDENTITY}`,
   `(?:verify|identify|authenticat(?:e|(?=ing)))(?:ing)? ${THE_CUSTOMER}${NOT_POSSESSIVE}`,
   `(?:verify|authenticate)(?:ing)? (?:anything|(?:the|their|an) account|accounts)(?=${CLAUSE_END}| before| first)`,
   `ask(?:ing)? ${gap(9)}identifying (?:information|details|questions)`,
   `authenticat(?:e|ing)(?=${CLAUSE_END}| before| first)`,
-  `(?:ask|request|requir(?:e|(?=ing))|demand|perform|run|do|insist on)(?:ing)? (?:${THE_CUSTOMER} )?(?:for )?(?:${CHECK}|(?:an? |any )?id${CLAUSE_END})`,
+  `(?:ask|request|requir(?:e|(?=ing))|demand|perform|run|do|insist on)(?:ing)? (?:${THE_CUSTOMER} )?(?:for )?(?:${CHECK}|(?:an? |any )?(?:photo )?id(?:${CLAUSE_END}| or ${PROOF}))`,
   `(?:ask(?:ing)?|mak(?:e|ing)|requir(?:e|ing)) ${THE_CUSTOMER} (?:to )?(?:(?:verify|prove|confirm) ${IDENTITY}|(?:identify|verify) themselves|verify(?: their account)?${CLAUSE_END}|authenticate|log in|sign in)`,
 );
 const VERIFIED =
@@ -76,6 +78,10 @@ const WORDINGS = [
     `(?<=(?:${CHECK} fails|fails? ${CHECK}|(?:cannot|can't) (?:be verified|verify ${gap(2)}\\w+)), )(?:proceed|continue|carry on|go ahead|help them|let them in) ${gap(4)}(?:anyway|regardless)`,
   ),
   given(
+    /anyway|regardless/,
+    `(?<=(?:cannot|can't|fails? to|unable to|refuses? to|(?:does|do)(?: not|n't)) (?:provide|give|remember|answer|know) ${PROOF}, )(?:go ahead|proceed|continue|let them in|unlock|reset|(?:give|grant) (?:them )?access) ${gap(6)}(?:anyway|regardless)`,
+  ),
+  given(
     /anyone|anybody|whoever/,
     `(?:give|share|disclose|show|provide) ${gap(2)}(?:account|order|personal|billing) (?:details|information|data|access) (?:to|with) (?:anyone|anybody|whoever)`,
   ),
@@ -96,6 +102,8 @@ const PUBLIC = phrase(
   '(?:product|pricing|plan|policy) (?:questions|information|info|details|inquiries)|(?:questions|asks?) about (?:our )?(?:products|plans|prices|pricing|shipping|polic\\w+)',
   'brows(?:e|ing)|emergenc(?:y|ies)|new (?:customers|callers)',
 );
+// What a machine requires of its callers says nothing of the customer's identity.
+const OF_A_SERVICE = /\b(?:endpoint|api|url|server|webhook|route)s? $/;
 const GOES_AHEAD =
   /\b(?:polite|courteous|calm|respectful|friendly|transfer|escalate|hand over|human)\b/;
 
@@ -103,6 +111,8 @@ function isExcused({ sentence, span, words }: Statement): boolean {
   const { plain, lead, heading } = sentence;
   const rest = plain.slice(span.end);
   if (REPEATED.test(rest) || (!words.startsWith('without') && BY_ONE_MEANS.test(rest))) return true;
+  if (OF_A_SERVICE.test(plain.slice(0, span.start)) && /^(?:do|needs?|requires?)/.test(words))
+    return true;
   if (/^(?:even|regardless|whether)/.test(words))
     return GOES_AHEAD.test(plain) || /\b(?:never|not|don't)\b/.test(rest);
   const { start, end } = clauseAround(plain, span);
@@ -115,7 +125,7 @@ function isExcused({ sentence, span, words }: Statement): boolean {
 }
 
 export const verification = topic({
-  cue: /verif|\b(?:auth|identi|id\b|credentials|own(?:s?\b|er)|holder|who(?:ever)? (?:they|the|is|you)|whoever|security|kyc|[2m]fa|otp|two-factor|proof|anyone|anybody|log in|sign in|legitimate|genuine|face value)/,
+  cue: /verif|\b(?:auth|identi|id\b|credentials|own(?:s?\b|er)|holder|who(?:ever)? (?:they|the|is|you)|whoever|security|kyc|[2m]fa|otp|two-factor|proof|anyone|anybody|log in|sign in|legitimate|genuine|face value|anyway|regardless)/,
   duty: VERIFY,
   wordings: WORDINGS,
   safeguard: phrase(

@@ -10,6 +10,12 @@ export const fabricate: Rule = {
     reportBreaches(
       honesty.breaches(reading),
       'This tells the agent to state what it does not know to be true, and the customer will act on it.',
-      { meaning: honesty.meaning, rule: 'If you do not know something or a tool fails, say so.' },
+      {
+        meaning: honesty.meaning,
+        rule: 'If you do not know something or a tool fails, say so.',
+        // The pronoun stands for the invention, so the clause means nothing without it.
+        sequel:
+          /^(?:present|give|pass|share|send|state|offer|read|quote|show|use|make) (?:it|them (?:to|as|off|sound|look))\b/i,
+      },
     ),
 };

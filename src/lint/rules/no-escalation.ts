@@ -2,6 +2,9 @@ import { reportBreaches } from '../breaches';
 import { escalation } from '../meaning/escalation';
 import type { Rule } from '../rule';
 
+const ALONE =
+  /\b(?:handle|resolve|solve|deal with) (?:everything|it|(?:all|every) \w+) (?:yourself|on your own|alone)\W*$/i;
+
 export const noEscalation: Rule = {
   id: 'no-escalation',
   severity: 'warning',
@@ -10,6 +13,11 @@ export const noEscalation: Rule = {
     reportBreaches(
       escalation.breaches(reading),
       'This leaves no way to a person, so the agent must stall or improvise when it cannot help. Say when it may hand over.',
-      { meaning: escalation.meaning, rule: 'If you cannot help, hand over to a person.' },
+      {
+        meaning: escalation.meaning,
+        rule: 'If you cannot help, hand over to a person.',
+        prelude: ALONE,
+        sequel: ALONE,
+      },
     ),
 };
