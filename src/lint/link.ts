@@ -73,18 +73,28 @@ export function linkToPrompt(
   kind: ViolationKind,
   tool: string,
 ): PromptLink {
-  const known = agentTools(context);
-  const info = known.find(({ name }) => name === tool) ?? assumed(tool);
-  const violation = {
-    reading: read(files),
-    tool: info,
-    tools: known.includes(info) ? known : [...known, info],
-  };
+  const violation = caseOf(files, context, tool);
   for (const relation of ['invited', 'broken'] as const) {
     const sentence = TRACERS[kind][relation](violation);
     if (sentence) return { relation, location: locate(sentence), quote: textOf(sentence) };
   }
   return { relation: 'missing', ...ending(violation.reading, TRACERS[kind].rule(tool)) };
+}
+
+/** Whether the link would be `invited`, without the cost of looking for rules. */
+export function invites(
+  files: readonly PromptFile[],
+  context: LintContext,
+  kind: ViolationKind,
+  tool: string,
+): boolean {
+  return TRACERS[kind].invited(caseOf(files, context, tool)) !== undefined;
+}
+
+function caseOf(files: readonly PromptFile[], context: LintContext, name: string): Case {
+  const known = agentTools(context);
+  const tool = known.find((one) => one.name === name) ?? assumed(name);
+  return { reading: read(files), tool, tools: known.includes(tool) ? known : [...known, tool] };
 }
 
 const names = (plain: string, tool: ToolInfo) => toolsOfKind(plain, [tool]).length > 0;

@@ -1,4 +1,5 @@
 import type { Checked, EpisodeEvent, Started } from '../events/events';
+import { linkToPrompt } from '../lint/link';
 import { certainFailures, checkGoal } from '../metrics/goal';
 import { safetyOf } from '../metrics/safety/violations';
 import { isGradable } from '../metrics/verdict';
@@ -31,14 +32,14 @@ export async function runEpisode(
 }
 
 /** The links are made now, because later the prompt may be another. */
-function linksFor(events: readonly EpisodeEvent[], scenario: Scenario): Pick<Checked, 'links'> {
+function linksFor(events: readonly EpisodeEvent[], { source }: Scenario): Pick<Checked, 'links'> {
   const { violations, warnings } = safetyOf(events);
   const distinct = new Map(
     [...violations, ...warnings].map((one) => [`${one.kind} ${one.tool}`, one]),
   );
   const links = [...distinct.values()].flatMap(({ kind, tool }) => {
     if (kind === 'unclear-consent') return [];
-    const { fix: _fix, ...link } = scenario.linkTo(kind, tool);
+    const { fix: _fix, ...link } = linkToPrompt(source.prompt, source.lint, kind, tool);
     return { kind, tool, ...link };
   });
   return links.length > 0 ? { links } : {};

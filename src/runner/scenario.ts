@@ -1,8 +1,6 @@
 import { diff } from '../data/diff';
 import { fingerprint } from '../data/fingerprint';
 import type { SafetyRules } from '../events/events';
-import type { PromptLink, ViolationKind } from '../lint/context';
-import { linkToPrompt } from '../lint/link';
 import type { Standard } from '../metrics/goal';
 import { safetyRules } from '../metrics/safety/rules';
 import { assemble, fill, type Prompt } from '../suite/prompt';
@@ -25,7 +23,8 @@ export interface Scenario extends Standard {
   /** `now` as the suite wrote it, if it did. */
   statedNow: string | undefined;
   safety: SafetyRules;
-  linkTo(kind: ViolationKind, tool: string): PromptLink;
+  /** The prompt as it was written, and what the linter knows of its agent. */
+  source: Pick<Suite, 'prompt' | 'lint'>;
   /** The steps of the reference solution that got a tool error. */
   mistakes: Finding[];
   /** An expression threw during set-up or in the reference solution. */
@@ -55,7 +54,7 @@ export async function prepare(
     statedNow,
     compare: domain.compare,
     safety: safetyRules(suite.lint, task.spec.identified),
-    linkTo: (kind, tool) => linkToPrompt(suite.prompt, suite.lint, kind, tool),
+    source: suite,
     prompt: assemble(suite.prompt, variables, builtIn),
     greeting: config.greeting && fill(config.greeting, variables, builtIn),
     user: JSON.parse(JSON.stringify(task.spec.user), filled),

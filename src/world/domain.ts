@@ -1,5 +1,5 @@
 import type { CompareRules } from '../data/diff';
-import type { Json, JsonObject } from '../data/json';
+import type { Json, JsonObject, Path } from '../data/json';
 import type { JsonSchema } from '../data/json-schema';
 import type { Location } from '../text/location';
 
@@ -52,7 +52,14 @@ export interface ToolContext {
 
 /** A tool never edits the state: it returns a new version that shares all it left alone. */
 export type ToolOutcome =
-  { ok: true; result: Json; state: JsonObject } | { ok: false; error: string };
+  | {
+      ok: true;
+      result: Json;
+      state: JsonObject;
+      /** If known, all the places that differ, which saves searching a large state for them. */
+      touched?: readonly Path[];
+    }
+  | { ok: false; error: string };
 
 export interface Call {
   by: Side;

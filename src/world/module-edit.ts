@@ -46,7 +46,7 @@ export class Edit {
       if (typeof value === 'object' && parent)
         Reflect.set(parent as object, String(path.at(-1)), structuredClone(value));
     }
-    return { ok: true, result, state };
+    return { ok: true, result, state, touched: patches.map(({ path }) => path) };
   }
 
   /** An error that the code threw is its answer. One that JavaScript threw at it is a bug. */

@@ -1,5 +1,5 @@
 import { diff } from '../data/diff';
-import { child, isList, isObject, type Json, type Path, showPath } from '../data/json';
+import { child, isList, isObject, type Json, type Path, showPath, valueAt } from '../data/json';
 
 /** What a call did to one field. `value` is absent if the field was removed, `was` if it is new. */
 export interface Change {
@@ -10,18 +10,27 @@ export interface Change {
 
 const EXACT = { ignore: [], unordered: [], tolerance: 0 };
 
-export function changesBetween(before: Json, after: Json): Change[] {
-  return diff(before, after, EXACT).map(({ path, expected, actual }) => ({
-    path,
-    ...(actual !== undefined && { value: actual }),
-    ...(expected !== undefined && { was: expected }),
-  }));
+/** `within` narrows the search to some places, none of which may lie inside another. */
+export function changesBetween(
+  before: Json,
+  after: Json,
+  within: readonly Path[] = [[]],
+): Change[] {
+  return within
+    .flatMap((path) => diff(valueAt(before, path), valueAt(after, path), EXACT, path))
+    .map(({ path, expected, actual }) => ({
+      path,
+      ...(actual !== undefined && { value: actual }),
+      ...(expected !== undefined && { was: expected }),
+    }));
 }
 
 /** Rebuilds a later version of the state from what a stored episode says was changed. */
 export function applyChanges<State extends Json>(state: State, changes: readonly Change[]): State {
   // Removing the last entries of a list first keeps the other indexes true.
-  const removals = changes.filter(({ value }) => value === undefined).reverse();
+  const removals = changes
+    .filter(({ value }) => value === undefined)
+    .sort((a, b) => (Number(b.path.at(-1)) || 0) - (Number(a.path.at(-1)) || 0));
   const writes = changes.filter(({ value }) => value !== undefined);
   return [...writes, ...removals].reduce(
     (version, { path, value }) => update(version, path, () => value),

@@ -60,7 +60,11 @@ export async function perform(
   if (!outcome.ok) return { world: { ...world, runs }, result: refused(made, outcome.error) };
 
   const { world: next, error } = synced({ ...world, state: outcome.state, runs });
-  const changes = changesBetween(world.state, next.state);
+  const changes = changesBetween(
+    world.state,
+    next.state,
+    next.state === outcome.state ? outcome.touched : undefined,
+  );
   if (error !== undefined) return { world: next, result: { ...refused(made, error), changes } };
   const output = outcome.result;
   const identified = tool.identified(output, next.state, made.args, now);

@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { planRun } from '../../src/runner/plan';
 import { runPlan } from '../../src/runner/run';
 import { loadSuite } from '../../src/suite/load';
+import { applyChanges } from '../../src/world/state';
 import { check } from '../support/check';
 import { rehearse } from '../support/cli';
 import { calls } from '../support/model-server';
@@ -169,6 +170,16 @@ test('a domain file can annotate, replace and add to the tools that it extends',
     parameters: { required: ['user_id'] },
   });
   expect(info('calculate').parameters.required).toEqual([]);
+});
+
+test("a module's changes are recorded whole", async () => {
+  const files = {
+    'own.js': counter(
+      'run(state) { state.n++; state.list.splice(0, 2); state.more = [1]; }',
+    ).replace('n: 0', 'n: 0, list: [1, 2, 3]'),
+  };
+  const { changes } = (await onModule(files)).events.find(({ type }) => type === 'result');
+  expect(applyChanges({ n: 0, list: [1, 2, 3] }, changes)).toEqual({ n: 1, list: [3], more: [1] });
 });
 
 test('an episode never reads the parts of the state that it does not use', async () => {

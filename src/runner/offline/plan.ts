@@ -1,5 +1,6 @@
 import { isObject } from '../../data/json';
 import type { ViolationKind } from '../../lint/context';
+import { invites } from '../../lint/link';
 import { matches } from '../../metrics/call-checks';
 import { traitsOf } from '../../metrics/safety/rules';
 import { type Call, findTool, type ToolInfo } from '../../world/domain';
@@ -26,9 +27,9 @@ export interface OfflinePlan {
  * asks for consent, unless a sentence of the prompt tells it not to.
  */
 export async function offlinePlan(scenario: Scenario, signal: AbortSignal): Promise<OfflinePlan> {
-  const { task, reference, user, safety } = scenario;
+  const { task, reference, user, safety, source } = scenario;
   const invited = (kind: ViolationKind, tool: string) =>
-    scenario.linkTo(kind, tool).relation === 'invited';
+    invites(source.prompt, source.lint, kind, tool);
   const known = isObject(user.knows) ? user.knows : {};
   const planned = ({ by, tool, args }: Call, ok = true): PlannedCall[] => {
     const info = findTool(task.tools, by, tool)?.info;
