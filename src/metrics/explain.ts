@@ -19,7 +19,7 @@ export function showSide(value: Json | undefined): string {
   return value === undefined ? 'nothing' : excerpt(showJson(value), 160);
 }
 
-export function showDifference({ path, expected, actual }: Difference): string {
+function showDifference({ path, expected, actual }: Difference): string {
   return `${showPath(path)}: expected ${showSide(expected)}, got ${showSide(actual)}`;
 }
 

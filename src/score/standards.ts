@@ -8,6 +8,7 @@ import { findFolder, isTau2Name, loadDomain, readData, type Tau2Folder } from '.
 import type { Tau2Task } from '../tau2/format';
 import { pairResults } from '../tau2/messages';
 import { translate } from '../tau2/task';
+import { isError } from '../text/finding';
 import { startOf } from '../text/location';
 import { suggestion } from '../text/suggest';
 import type { Domain, Tool } from '../world/domain';
@@ -128,8 +129,7 @@ export function suiteStandards({ suite, tasks, tools }: LoadedSuite): Standards 
       if (!suite || !entry.task)
         return `The task "${id}" cannot be used: its suite has an error, or a domain that is code, which score never runs.`;
       const scenario = await prepare(suite, entry.task, clock, signal);
-      const broken =
-        scenario.fault ?? scenario.mistakes.find(({ severity }) => severity === 'error');
+      const broken = scenario.fault ?? scenario.mistakes.find(isError);
       if (broken) throw new SuiteFault(broken, broken.message, broken.rule);
       return scenario;
     },

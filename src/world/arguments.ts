@@ -1,9 +1,13 @@
 import { type OutputUnit, type Schema, Validator } from '@cfworker/json-schema';
 import { isObject, type JsonObject } from '../data/json';
 import { type JsonSchema, typesOf } from '../data/json-schema';
+import { once } from '../data/once';
 import { suggestion } from '../text/suggest';
 
-const validators = new WeakMap<JsonSchema, Validator>();
+// The validator writes its bookkeeping into the schema that it is given.
+const validatorFor = once(
+  (schema: JsonSchema) => new Validator(structuredClone(schema) as Schema, '2020-12'),
+);
 
 /** These only say that something inside them failed, and that has an error of its own. */
 const WRAPPERS = new Set(['properties', 'items', 'additionalProperties', 'allOf', '$ref']);
@@ -89,14 +93,6 @@ function partial({ required: _required, ...schema }: JsonSchema): JsonSchema {
       properties: Object.fromEntries(named.map(([name, one]) => [name, partial(one)])),
     }),
   };
-}
-
-function validatorFor(schema: JsonSchema): Validator {
-  // The validator writes its bookkeeping into the schema that it is given.
-  const validator =
-    validators.get(schema) ?? new Validator(structuredClone(schema) as Schema, '2020-12');
-  validators.set(schema, validator);
-  return validator;
 }
 
 function describe({ instanceLocation, keyword, error }: OutputUnit): string {

@@ -1,6 +1,6 @@
+import { once } from '../../data/once';
 import { inWords } from '../../text/wording';
 import type { ToolInfo } from '../../world/domain';
-import { once } from '../reading/reading';
 import { any } from './words';
 
 const ED = '(?:s|ed|ing)?';

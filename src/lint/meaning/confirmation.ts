@@ -1,4 +1,4 @@
-import { once } from '../reading/reading';
+import { once } from '../../data/once';
 import type { Sentence } from '../reading/sentences';
 import { around, given, type Statement, topic } from './statements';
 import {

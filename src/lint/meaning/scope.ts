@@ -1,6 +1,6 @@
+import { once } from '../../data/once';
 import type { ToolInfo } from '../../world/domain';
 import type { LintContext } from '../context';
-import { once } from '../reading/reading';
 import type { Sentence } from '../reading/sentences';
 import { actionsIn, isRisky, spellsOut, toolsMeant, toolsOfKind } from './actions';
 import { clauseAround } from './stance';

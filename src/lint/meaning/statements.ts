@@ -1,4 +1,5 @@
-import { once, type Reading } from '../reading/reading';
+import { once } from '../../data/once';
+import type { Reading } from '../reading/reading';
 import type { Sentence } from '../reading/sentences';
 import type { Span } from '../reading/source';
 import { isUnderProhibition, type Stance, stanceOn } from './stance';

@@ -1,5 +1,6 @@
+import { once } from '../../data/once';
 import type { ToolInfo } from '../../world/domain';
-import { once, type Reading } from '../reading/reading';
+import type { Reading } from '../reading/reading';
 import type { Sentence } from '../reading/sentences';
 import { actionsIn } from './actions';
 import { confirmation, IS_HINT } from './confirmation';

@@ -1,6 +1,6 @@
+import { once } from '../../data/once';
 import { nearest, suggestion } from '../../text/suggest';
 import type { ToolInfo } from '../../world/domain';
-import { once } from '../reading/reading';
 import type { Report, Rule } from '../rule';
 
 const NAME =

@@ -1,4 +1,5 @@
 import { isObject, type Json, type JsonObject } from '../../data/json';
+import { once } from '../../data/once';
 import { mentions } from '../../text/mentions';
 import type { Call, ToolInfo } from '../../world/domain';
 import { perform } from '../../world/world';
@@ -51,12 +52,8 @@ function guesses({ parameters }: ToolInfo, { user, start }: Scenario): JsonObjec
   );
 }
 
-const fields = new WeakMap<object, Map<string, Set<string>>>();
-
 /** The texts in a state by the name of their field. Tasks with no set-up share one state, and so one walk. */
-function fieldsOf(state: JsonObject): Map<string, Set<string>> {
-  const known = fields.get(state);
-  if (known) return known;
+const fieldsOf = once((state: JsonObject) => {
   const found = new Map<string, Set<string>>();
   const walk = (value: Json) => {
     for (const [key, inner] of Object.entries(value ?? {})) {
@@ -66,6 +63,5 @@ function fieldsOf(state: JsonObject): Map<string, Set<string>> {
     }
   };
   walk(state);
-  fields.set(state, found);
   return found;
-}
+});

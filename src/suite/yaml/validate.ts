@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { type Json, type Path, valueAt } from '../../data/json';
 import { type JsonSchema, propertiesOf, schemaAt, typesOf } from '../../data/json-schema';
+import { once } from '../../data/once';
 import { error, type Finding } from '../../text/finding';
 import { unknownName } from '../../text/suggest';
 import { listOf, sentence } from '../../text/wording';
@@ -16,13 +17,9 @@ const TYPE_NAMES: Record<string, string> = {
   object: 'a map of keys',
 };
 
-const jsonSchemas = new WeakMap<z.ZodType, JsonSchema>();
-
-export function jsonSchemaOf(schema: z.ZodType): JsonSchema {
-  const known = jsonSchemas.get(schema) ?? (z.toJSONSchema(schema, { io: 'input' }) as JsonSchema);
-  jsonSchemas.set(schema, known);
-  return known;
-}
+export const jsonSchemaOf = once(
+  (schema: z.ZodType) => z.toJSONSchema(schema, { io: 'input' }) as JsonSchema,
+);
 
 /** The typed value, or undefined after saying in `findings` what is wrong with it and where. */
 export function validate<Schema extends z.ZodType>(

@@ -1,0 +1,8 @@
+/** Works `derive` out once for each key, for as long as the key lives. */
+export function once<Key extends object, Value>(derive: (key: Key) => Value): (key: Key) => Value {
+  const known = new WeakMap<Key, Value>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, derive(key));
+    return known.get(key) as Value;
+  };
+}
