@@ -2,8 +2,7 @@ import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { type Json, parseJson } from '../data/json';
 import { inWords } from './wording';
 
-export type ParsedJson =
-  { value: Json } | { problem: string; start: number; end: number; cut: boolean };
+export type ParsedJson = { value: Json } | { problem: string; start: number; end: number };
 
 /** JSON as people save it, with comments and trailing commas, or else the place of the trouble. */
 export function readJson(text: string): ParsedJson {
@@ -27,5 +26,5 @@ export function readJson(text: string): ParsedJson {
   const problem = cut
     ? 'The JSON stops half-way: the file has been cut short.'
     : `This is not valid JSON: ${inWords(printParseErrorCode(first.error))}.`;
-  return { problem, start, end, cut };
+  return { problem, start, end };
 }

@@ -5,6 +5,7 @@ import { lastOfTask, type PastOutcome } from '../store/latest';
 import { error, type Finding, type Fix, warning } from '../text/finding';
 import { commandFor } from './commands';
 import { fileOf, rangeOf, uriOf, YAML_FILES } from './locations';
+import { marked } from './marks';
 import type { SuiteState, Suites } from './suites';
 
 const SEVERITIES = {
@@ -70,11 +71,7 @@ function findingsOf({ outline, latest }: SuiteState): Shown[] {
 function resultFindings(task: TaskOutline, outcome: PastOutcome): Shown[] {
   if (!task.fingerprint) return [];
   const stale = task.fingerprint !== outcome.fingerprint;
-  const marks = [
-    ...(outcome.offline ? ['offline'] : []),
-    ...(stale ? ['before the last edit'] : []),
-  ];
-  const lead = (word: string) => (marks.length > 0 ? `${word} (${marks.join(', ')})` : word);
+  const lead = (word: string) => marked(word, { offline: outcome.offline, stale });
 
   const failures = outcome.checks
     .filter(({ holds }) => holds === false)

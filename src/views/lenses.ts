@@ -8,6 +8,7 @@ import { scanTasks } from '../suite/scan-tasks';
 import { type Location, startOf } from '../text/location';
 import { commandFor, type Target } from './commands';
 import { fileOf, rangeOf, YAML_FILES } from './locations';
+import { marked } from './marks';
 import type { Runs } from './runs';
 import type { SuiteState, Suites } from './suites';
 
@@ -128,7 +129,7 @@ function resultCommands(
   const stale = outcomes.some(
     ({ task, fingerprint }) => taskOf(state, task)?.fingerprint !== fingerprint,
   );
-  const marks = [...(offline ? ['offline'] : []), ...(stale ? ['stale'] : [])];
+
   const tooltip = [
     shown.reason,
     stale && 'The suite has been edited since.',
@@ -136,9 +137,9 @@ function resultCommands(
   ]
     .filter(Boolean)
     .join('\n');
-  const marked = marks.length > 0 ? `${title} (${marks.join(', ')})` : title;
+  const label = marked(title, { offline, stale }, 'stale');
   return [
-    commandFor('showResult', marked, { dir, run: shown.run, episode: shown.id }, tooltip),
+    commandFor('showResult', label, { dir, run: shown.run, episode: shown.id }, tooltip),
     ...(offline && !models?.agent ? [commandFor('selectModel', 'Select model', { dir })] : []),
   ];
 }

@@ -108,10 +108,7 @@ export class PromptDiagnostics implements vscode.Disposable, vscode.CodeActionPr
     const alone = vscode.workspace.textDocuments.filter(
       ({ uri }) => this.#standsAlone(uri) && suitesUsing(suites, uri).length === 0,
     );
-    const prompts = [
-      ...suites.dirs.flatMap((dir) => suites.known(dir) ?? []).map(promptOfSuite),
-      ...alone.map(promptOnItsOwn),
-    ];
+    const prompts = [...suites.states.map(promptOfSuite), ...alone.map(promptOnItsOwn)];
 
     this.#shown = new Map();
     for (const prompt of prompts) {

@@ -8,6 +8,7 @@ import { lastOfTask, type PastOutcome } from '../store/latest';
 import { error, type Finding, type Fix, warning } from '../text/finding';
 import { findQuote } from '../text/quote';
 import { count } from '../text/wording';
+import { marked } from './marks';
 import type { OpenPrompt } from './prompts';
 
 export interface PromptFinding extends Finding {
@@ -42,10 +43,8 @@ function violationsOn(prompt: OpenPrompt, textOf: (file: string) => string): Pro
       for (const violation of [...outcome.violations, ...outcome.warnings]) {
         const place = placeNow(violation, prompt, textOf, stale);
         if (!place || !violation.prompt) continue;
-        const marks = [outcome.offline && 'offline', stale && 'before the last edit']
-          .filter(Boolean)
-          .join(', ');
-        const message = `In ${id}${marks && ` (${marks})`}: ${violation.detail} ${explainLink(violation.prompt.relation)}`;
+        const lead = marked(`In ${id}`, { offline: outcome.offline, stale });
+        const message = `${lead}: ${violation.detail} ${explainLink(violation.prompt.relation)}`;
         const finding = (outcome.violations.includes(violation) ? error : warning)(
           place.location,
           violation.kind,

@@ -45,11 +45,9 @@ export function promptOnItsOwn(document: vscode.TextDocument): OpenPrompt {
 
 /** The suites whose prompt a file is part of. */
 export function suitesUsing(suites: Suites, uri: vscode.Uri): SuiteState[] {
-  return suites.dirs
-    .flatMap((dir) => suites.known(dir) ?? [])
-    .filter(({ outline }) =>
-      outline.prompt.some(({ file }) => uriOf(outline.dir, file).toString() === uri.toString()),
-    );
+  return suites.states.filter(({ outline }) =>
+    outline.prompt.some(({ file }) => uriOf(outline.dir, file).toString() === uri.toString()),
+  );
 }
 
 function severities(): LintContext['severities'] {

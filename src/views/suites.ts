@@ -63,6 +63,11 @@ export class Suites implements vscode.Disposable {
     return [...this.#tracked.keys()].sort();
   }
 
+  /** The last state of each suite that has finished loading. */
+  get states(): SuiteState[] {
+    return this.dirs.flatMap((dir) => this.known(dir) ?? []);
+  }
+
   async discover(): Promise<void> {
     const configs = await vscode.workspace.findFiles(
       '**/rehearse.{yaml,yml}',
