@@ -8,6 +8,10 @@ export function runsOf(suiteDir: string): string {
   return join(storeOf(suiteDir), 'runs');
 }
 
+export function audioOf(suiteDir: string): string {
+  return join(storeOf(suiteDir), 'audio');
+}
+
 export function runFile(suiteDir: string, id: string): string {
   return join(runsOf(suiteDir), `${id}.jsonl`);
 }

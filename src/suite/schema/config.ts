@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { anyMap, anyValue, moment, text, texts, variables } from './common';
+import { voiceSchema } from './voice';
 
 export const modelSettings = z
   .object({
@@ -78,7 +79,7 @@ export const configSchema = z.strictObject({
     .describe('The model for each role. With none, episodes run on the offline stand-in.'),
   limits: limits.prefault({}).describe('When an episode is stopped.'),
   sweep: sweep.optional().describe('The axes of a sweep. Checked, but not used yet.'),
-  voice: anyMap.optional().describe('The voice channel. Not used yet.'),
+  voice: voiceSchema.optional().describe('The channel of voice episodes.'),
   lint: z
     .record(z.string(), z.enum(['error', 'warning', 'info', 'off']))
     .optional()

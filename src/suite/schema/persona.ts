@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { anyValue, text } from './common';
+import { sound } from './voice';
 
 const level = z.enum(['low', 'medium', 'high']).optional();
 
@@ -14,13 +15,10 @@ export const personaSchema = z.strictObject({
     .optional()
     .describe('Gives details before being asked for them.'),
   voice: z
-    .object({
-      rate: z.number().positive().optional().describe('Speed of speech, where 1 is usual.'),
-      noise: z.union([text, z.number()]).optional().describe('What is heard behind them.'),
-    })
+    .object(sound)
     .catchall(anyValue)
     .optional()
-    .describe('How they sound in voice episodes. Not used yet.'),
+    .describe('How they sound in voice episodes.'),
 });
 
 export type Persona = z.output<typeof personaSchema> & { id: string };

@@ -1,0 +1,103 @@
+// Compares texts as a listener would: case, punctuation and the spelling of numbers mean nothing.
+import { distance } from 'fastest-levenshtein';
+import { withDigits } from './number-words';
+
+const WORD = /[\p{L}\p{M}]+|\p{N}+/gu;
+/** "B as in Bravo". The long word survives a bad line, so it decides the letter. */
+const SPELLING_AID =
+  /\b[a-z]{1,6},? (?:as in|like in) ([a-z])[a-z]*(?:-ray)?\b|\b[a-z] for ([a-z])[a-z]+(?=[,.]|$)/g;
+const SIGNS = new Set(
+  'dot point dash hyphen underscore slash hash hashtag plus dollar dollars'.split(' '),
+);
+
+/**
+ * The words of a text as they sound. Each digit is a word, so "#W-204" and "w two oh four" both
+ * give w, 2, 0, 4. Signs such as "dot" are left out, whether written or named.
+ */
+export function spokenWords(text: string): string[] {
+  const plain = text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(SPELLING_AID, '$1$2')
+    .replace(/['’]/g, '')
+    .replaceAll('@', ' at ')
+    .replaceAll('%', ' percent ');
+  const words: string[] = [];
+  for (const word of withDigits(plain.match(WORD) ?? [])) {
+    if (word < ':') words.push(...word);
+    else if (!SIGNS.has(word)) words.push(word);
+  }
+  return words;
+}
+
+/** Equal for two texts that differ only in how they are written down, spaces included. */
+export function soundOf(text: string): string {
+  return spokenWords(text).join('');
+}
+
+/** Whether some run of `words` makes up `sound`, as "w", "2", "0", "4" makes up "w204". */
+export function holdsSound(words: readonly string[], sound: string): boolean {
+  return findSound(words, sound) !== undefined;
+}
+
+/** The first such run. One that is only part of a longer number is another number. */
+export function findSound(
+  words: readonly string[],
+  sound: string,
+): { start: number; end: number } | undefined {
+  for (let start = 0; start < words.length; start++) {
+    let [end, length] = [start, 0];
+    while (end < words.length && sound.startsWith(words[end] ?? '', length))
+      length += words[end++]?.length ?? 0;
+    if (length > 0 && length === sound.length && standsAlone(words, start, end))
+      return { start, end };
+  }
+  return undefined;
+}
+
+/** The run of `words` that sounds most like `sound`, if it is within `mostEdits` letters of it. */
+export function nearestSound(
+  words: readonly string[],
+  sound: string,
+  mostEdits: number,
+): { sound: string; edits: number } | undefined {
+  let best: { sound: string; edits: number } | undefined;
+  for (let start = 0; start < words.length; start++) {
+    let run = '';
+    for (let end = start + 1; end <= words.length; end++) {
+      run += words[end - 1];
+      if (run.length > sound.length + mostEdits) break;
+      if (run.length < sound.length - mostEdits || !standsAlone(words, start, end)) continue;
+      const edits = distance(run, sound);
+      if (edits <= mostEdits && edits < (best?.edits ?? Number.POSITIVE_INFINITY))
+        best = { sound: run, edits };
+    }
+  }
+  return best;
+}
+
+/** The words lost, added or changed on the way from `said` to `heard`, and how many were said. */
+export function wordErrors(said: string, heard: string): { errors: number; words: number } {
+  const truth = spokenWords(said);
+  const result = said === heard ? truth : spokenWords(heard);
+  if (truth.join('') === result.join('')) return { errors: 0, words: truth.length };
+  // The library measures strings, so each distinct word becomes one character.
+  const codes = new Map<string, string>();
+  const encode = (words: readonly string[]) =>
+    words
+      .map((word) => {
+        if (!codes.has(word)) codes.set(word, String.fromCharCode(codes.size));
+        return codes.get(word);
+      })
+      .join('');
+  return { errors: distance(encode(truth), encode(result)), words: truth.length };
+}
+
+function standsAlone(words: readonly string[], start: number, end: number): boolean {
+  const joined = (left = '', right = '') => isDigit(left) && isDigit(right);
+  return !joined(words[start - 1], words[start]) && !joined(words[end - 1], words[end]);
+}
+
+function isDigit(word: string): boolean {
+  return word >= '0' && word <= '9';
+}
