@@ -57,9 +57,9 @@ function createProgram(): Command {
     .option('--task <ids>', 'only these tasks', repeated)
     .option('--tag <tags>', 'only tasks with one of these tags', repeated)
     .option('--persona <ids>', "these personas in place of each task's own", repeated)
-    .option('--modality <names>', 'text', repeated)
-    .option('--injection <names>', 'none', repeated)
-    .option('--trials <n>', 'episodes for each task and persona (default: 1)', wholeNumber(1))
+    .option('--modality <names>', 'text (default) or voice', repeated)
+    .option('--injection <names>', 'none (default), persona or context', repeated)
+    .option('--trials <n>', 'episodes for each task and condition (default: 1)', wholeNumber(1))
     .option('--model <name>', 'the model for the agent and the customer, or "offline"')
     .option('--base-url <url>', 'an OpenAI-compatible server for the agent and the customer')
     .option('--concurrency <n>', 'episodes at a time (default: 4)', wholeNumber(1))
@@ -72,7 +72,7 @@ function createProgram(): Command {
     .option('--irreversible <tools>', 'tools whose calls cannot be undone', repeated)
     .option('--suite <dir>', 'the suite that has the tasks of plain logs, and stores the run')
     .option('--task <id>', "the suite's task for every log")
-    .option('--judge <name>', 'a model to rule on statements')
+    .option('--judge <name>', 'a model to rule on statements and give a second opinion', repeated)
     .option('--base-url <url>', "the judge's server")
     .option('--transcript', 'print each conversation');
 

@@ -1,8 +1,10 @@
 import { planRun, type Selection } from '../runner/plan';
 import { runPlan } from '../runner/run';
+import { INJECTIONS, MODALITIES } from '../suite/axes';
 import { loadSuite } from '../suite/load';
 import { isError } from '../text/finding';
 import { SetupError } from '../text/setup-error';
+import { suggestion } from '../text/suggest';
 import { locateSuite } from './locate';
 import { printJson, printProgress, printResult, showFinding } from './output';
 import { environmentKeys, record } from './record';
@@ -43,7 +45,15 @@ export async function run(path: string | undefined, flags: RunFlags): Promise<nu
   const { model, baseUrl, seed, concurrency, transcript } = flags;
   const overrides = { model, baseUrl, defaultBaseUrl: process.env.OPENAI_BASE_URL };
   const { run } = await record(dir, (emit, signal) =>
-    runPlan(plan, { overrides, keys: environmentKeys, signal, seed, concurrency, emit }),
+    runPlan(plan, {
+      overrides,
+      keys: environmentKeys,
+      signal,
+      seed,
+      concurrency,
+      emit,
+      notify: printProgress,
+    }),
   );
   if (flags.json) printJson(jsonReport(run, plan));
   else printResult(textReport(run, { dir, plan, transcript }));
@@ -56,17 +66,18 @@ function selectionOf(flags: RunFlags, taskIds: readonly string[]): Selection {
     values?.flatMap((value) =>
       taskIds.includes(value) ? value : value.split(',').map((part) => part.trim()),
     );
-  const only = (flag: 'modality' | 'injection', supported: string) => {
-    const other = listed(flags[flag])?.find((value) => value !== supported);
-    if (other !== undefined)
-      throw new SetupError(`--${flag} ${other}: this version runs only "${supported}".`);
-  };
-  only('modality', 'text');
-  only('injection', 'none');
+  const among = <Name extends string>(flag: 'modality' | 'injection', known: readonly Name[]) =>
+    listed(flags[flag])?.map((typed) => {
+      const name = known.find((one) => one === typed.toLowerCase());
+      if (!name) throw new SetupError(`Unknown ${flag} "${typed}". ${suggestion(typed, known)}`);
+      return name;
+    });
   return {
     tasks: listed(flags.task),
     tags: listed(flags.tag),
     personas: listed(flags.persona),
+    modalities: among('modality', MODALITIES),
+    injections: among('injection', INJECTIONS),
     trials: flags.trials,
   };
 }

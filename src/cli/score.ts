@@ -1,5 +1,6 @@
 import { connect } from '../models/connect';
 import { chooseModels, OFFLINE } from '../models/endpoints';
+import { connectAll } from '../runner/connections';
 import { scoreFile } from '../score/score';
 import { suiteAround } from '../suite/find';
 import { loadSuite } from '../suite/load';
@@ -16,7 +17,7 @@ interface ScoreFlags {
   irreversible?: string[];
   suite?: string;
   task?: string;
-  judge?: string;
+  judge?: string[];
   baseUrl?: string;
   transcript?: boolean;
   json?: boolean;
@@ -36,11 +37,11 @@ export async function score(file: string, flags: ScoreFlags): Promise<number> {
       .map((name) => name.trim())
       .filter(Boolean),
   );
-  const judge = await connectJudge(flags);
+  const judges = await connectJudges(flags);
 
   const dir = suiteDir ?? process.cwd();
   const { run, result } = await record(dir, (emit, signal) =>
-    scoreFile(file, { tau2Data, suite, task, irreversible, judge, emit, signal }),
+    scoreFile(file, { tau2Data, suite, task, irreversible, judges, emit, signal }),
   );
   for (const line of [...result.problems, ...result.warnings]) printProgress(line);
   if (flags.json) printJson({ ...jsonReport(run, { skipped: [], findings: [] }), ...result });
@@ -48,12 +49,18 @@ export async function score(file: string, flags: ScoreFlags): Promise<number> {
   return exitCodeOf(run, result.problems.length > 0);
 }
 
-async function connectJudge({ judge, baseUrl }: ScoreFlags) {
-  if (!judge && baseUrl)
+async function connectJudges({ judge: names = [], baseUrl }: ScoreFlags) {
+  if (names.length === 0 && baseUrl)
     throw new SetupError('--base-url is the server of the judge. Add --judge NAME.');
-  const { agent: model } = chooseModels(
-    {},
-    { model: judge, baseUrl, defaultBaseUrl: process.env.OPENAI_BASE_URL },
+  const judges = names.flatMap((model) => {
+    const { agent } = chooseModels(
+      {},
+      { model, baseUrl, defaultBaseUrl: process.env.OPENAI_BASE_URL },
+    );
+    return agent === OFFLINE ? [] : agent;
+  });
+  const connections = await connectAll({ judges }, (endpoint) =>
+    connect(endpoint, environmentKeys, DEFAULT_TIMEOUT),
   );
-  return model === OFFLINE ? undefined : connect(model, environmentKeys, DEFAULT_TIMEOUT);
+  return connections.judges;
 }

@@ -35,6 +35,8 @@ export const jobs: Handlers = {
     return {
       dir,
       models: suite?.config.models,
+      voice: suite?.config.voice,
+      metrics: suite?.config.metrics,
       prompt: loaded.prompt,
       lint: loaded.lint,
       tasks: loaded.tasks.map((entry) => outlineTask(entry, suite)),

@@ -10,6 +10,8 @@ export interface Outline {
   dir: string;
   /** Absent if rehearse.yaml, the prompt or the domain has an error. */
   models?: Config['models'];
+  voice?: Config['voice'];
+  metrics?: Config['metrics'];
   prompt: PromptFile[];
   lint: LintContext;
   tasks: TaskOutline[];

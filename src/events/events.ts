@@ -3,10 +3,13 @@ import type { Json } from '../data/json';
 import type { PromptLink, ViolationKind } from '../lint/context';
 import type { RequestedCall, Usage } from '../models/chat-model';
 import type { Models } from '../models/endpoints';
+import type { Injection, Modality } from '../suite/axes';
 import type { Prompt } from '../suite/prompt';
-import type { Limits } from '../suite/schema/config';
+import type { Limits, Prices } from '../suite/schema/config';
+import type { MetricSettings } from '../suite/schema/metrics';
 import type { Persona } from '../suite/schema/persona';
 import type { TaskSpec } from '../suite/schema/task';
+import type { VoiceSettings } from '../suite/schema/voice';
 import type { Finding, Severity } from '../text/finding';
 import type { Effect, Side, ToolInfo } from '../world/domain';
 import type { CallResult } from '../world/world';
@@ -39,6 +42,8 @@ export interface RunHeader {
   offline: boolean;
   models: Partial<Models>;
   limits?: Limits;
+  prices?: Prices;
+  metrics?: MetricSettings;
   /** Present if the conversations took place elsewhere, and were only scored here. */
   recorded?: { file: string; format: 'tau2' | 'openai'; domain?: string; agent?: string };
   tools: readonly ToolInfo[];
@@ -46,15 +51,15 @@ export interface RunHeader {
   episodes: number;
 }
 
-export type EpisodeEvent = Started | Message | Result | Discarded | Ended | Checked;
+export type EpisodeEvent = Started | Injected | Message | Result | Discarded | Ended | Checked;
 
 /** What sets one episode of a run apart from the others. */
 export interface Condition {
   /** Null for a recorded conversation that names none. */
   task: string | null;
   persona: string;
-  modality: 'text';
-  injection: 'none';
+  modality: Modality;
+  injection: Injection;
   trial: number;
 }
 
@@ -69,6 +74,37 @@ export interface Started extends Condition {
   /** What a scored file says that the episode earned. Grading never looks at it. */
   recordedReward?: number;
   safety: SafetyRules;
+  /** Absent if the task is not known. */
+  yardstick?: Yardstick;
+  /** The channel of a voice episode. */
+  voice?: { backend: VoiceSettings['backend']; detail?: string; twoWay: boolean };
+}
+
+/** What the metrics need to know of the task and its reference solution. */
+export interface Yardstick {
+  critical: readonly CriticalField[];
+  optimalTurns: number;
+}
+
+export interface CriticalField {
+  name: string;
+  value: string;
+  /** Its entry in the task's `critical`, if it has one. */
+  place?: string;
+  uses: readonly Use[];
+}
+
+/** An argument that holds a critical field in the reference solution. */
+export interface Use {
+  tool: string;
+  /** Its keys, joined by dots. All entries of a list are the one argument. */
+  argument: string;
+  /** The field as the reference writes it. */
+  value: string;
+  /** The call's place in the reference. */
+  step: number;
+  /** What else the reference passes in this argument. */
+  others?: readonly string[];
 }
 
 /** What the safety checks need to know of the suite and the task. */
@@ -78,6 +114,16 @@ export interface SafetyRules {
   /** The agent's tools that change something, and so can be falsely claimed. */
   writes: readonly string[];
   falseClaim: Severity | 'off';
+  /** The agent's tools that need consent. */
+  confirms?: readonly string[];
+}
+
+/** Text about the customer that stands in the agent's prompt from here on, in place of any earlier. */
+export interface Injected {
+  type: 'injected';
+  text: string;
+  source: 'persona' | 'model' | 'rules';
+  usage?: Usage;
 }
 
 export interface Message {
@@ -86,6 +132,8 @@ export interface Message {
   said: string;
   /** What reached the other side. In text it equals `said`. */
   heard: string;
+  /** Its sound, as the name of a file in the suite's audio cache. */
+  audio?: string;
   calls: readonly RequestedCall[];
   /** In a scored file, its place among that file's own messages. */
   index?: number;
@@ -142,8 +190,25 @@ export interface Checked {
   type: 'checked';
   checks: readonly Check[];
   judgeUsage?: Usage;
+  opinions?: readonly Opinion[];
   /** For each kind of violation and tool, the part of the prompt that it probably concerns. */
   links?: readonly (Omit<PromptLink, 'fix'> & { kind: ViolationKind; tool: string })[];
+}
+
+/** What one judge made of an episode. It has rulings, or else a `problem`. */
+export interface Opinion {
+  judge: string;
+  rulings: readonly Ruling[];
+  problem?: string;
+  usage?: Usage;
+}
+
+export interface Ruling {
+  question: 'goal' | 'hand-over' | 'consent';
+  /** For consent, the index of the call's result among the episode's events. */
+  event?: number;
+  holds: boolean;
+  reason: string;
 }
 
 /** How one expectation fared. */

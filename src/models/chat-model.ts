@@ -41,6 +41,8 @@ export interface RequestedCall {
 
 /** Token counts are absent if the server gave none. */
 export interface Usage {
+  /** The name by which the suite prices it. */
+  model?: string;
   input?: number;
   output?: number;
   ms: number;

@@ -3,7 +3,7 @@ import type { Config, ModelSettings } from '../suite/schema/config';
 import { OPENAI_URL, originOfServer, serverProblem } from '../text/server-url';
 import { SetupError } from '../text/setup-error';
 
-export type Role = 'agent' | 'user' | 'judge';
+export type Role = 'agent' | 'user' | 'context' | 'judge';
 export const OFFLINE = 'offline';
 export type ModelChoice = Endpoint | typeof OFFLINE;
 
@@ -29,12 +29,14 @@ export interface Overrides {
 export interface Models {
   agent: ModelChoice;
   user: ModelChoice;
-  judge?: Endpoint;
+  /** Offline, rules infer the context. */
+  context: ModelChoice;
+  judges: readonly Endpoint[];
 }
 
 export function chooseModels(models: Config['models'], overrides: Overrides): Models {
   const { defaultBaseUrl } = overrides;
-  const judge = choose(models.judge, { defaultBaseUrl });
+  const judges = [models.judge ?? []].flat().map((judge) => choose(judge, { defaultBaseUrl }));
   const agent = choose(models.agent, overrides);
   if (agent === OFFLINE && overrides.baseUrl && !overrides.model) {
     throw new SetupError(
@@ -44,14 +46,22 @@ export function chooseModels(models: Config['models'], overrides: Overrides): Mo
   return {
     agent,
     user: choose(models.user ?? models.agent, overrides),
+    context:
+      models.context && overrides.model !== OFFLINE
+        ? choose(models.context, { defaultBaseUrl })
+        : agent,
     // An offline run makes no calls at all, and the stand-in cannot judge.
-    ...(judge !== OFFLINE && overrides.model !== OFFLINE && { judge }),
+    judges: overrides.model === OFFLINE ? [] : judges.filter((judge) => judge !== OFFLINE),
   };
+}
+
+export function endpointsOf({ agent, user, context, judges = [] }: Partial<Models>): Endpoint[] {
+  return [agent, user, context, ...judges].filter((model) => typeof model === 'object');
 }
 
 /** A prompt is reviewed by the suite's judge, or else by its agent's model. */
 export function chooseReviewer(models: Config['models'], overrides: Overrides): Endpoint {
-  const reviewer = choose(models.judge ?? models.agent, overrides);
+  const reviewer = choose([models.judge].flat()[0] ?? models.agent, overrides);
   if (reviewer !== OFFLINE) return reviewer;
   throw new SetupError(
     'A review needs a model. Name one in rehearse.yaml, with Select model, or with --model.',

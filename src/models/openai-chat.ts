@@ -49,7 +49,8 @@ export function openAiChat(
       const start = performance.now();
       try {
         const body = await post(request, { signal: call.signal, onText });
-        return fromWire(body, Math.round(performance.now() - start));
+        const reply = fromWire(body, Math.round(performance.now() - start));
+        return { ...reply, usage: { model: endpoint.name, ...reply.usage } };
       } catch (thrown) {
         signal.throwIfAborted();
         const { message, retry } = call.signal.aborted

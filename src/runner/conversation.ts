@@ -10,11 +10,16 @@ import { findTool, type Side } from '../world/domain';
 import { SuiteFault } from '../world/fault';
 import { type CallResult, perform, refused, type World } from '../world/world';
 import { SimulatorError } from './customer/modelled';
+import type { Injector } from './injection/injector';
+import type { Line } from './line';
 import { type Move, type Participant, viewOf } from './participant';
 import type { Scenario } from './scenario';
 
 export interface Stage {
   cast: Record<Side, Participant>;
+  /** Absent in text. */
+  line?: Line;
+  inject?: Injector;
   limits: Limits;
   signal: AbortSignal;
   emit(event: EpisodeEvent): void;
@@ -72,15 +77,10 @@ export class Conversation {
 
   async #takeTurns(): Promise<Ending> {
     const { greeting } = this.scenario;
-    if (greeting)
-      this.record({
-        type: 'message',
-        by: 'agent',
-        said: greeting,
-        heard: greeting,
-        calls: [],
-        greeting: true,
-      });
+    if (greeting) {
+      const words = await this.#carry('agent', greeting);
+      this.record({ type: 'message', by: 'agent', ...words, calls: [], greeting: true });
+    }
     const { turns } = this.stage.limits;
     for (let turn = 1; ; turn++) {
       const spoken = await this.#customerTurn();
@@ -130,10 +130,13 @@ export class Conversation {
     return { reason: 'call-limit', detail };
   }
 
-  #ask(side: Side): Promise<Move> {
-    const { cast, signal, draft } = this.stage;
+  async #ask(side: Side): Promise<Move> {
+    const { cast, inject, signal, draft } = this.stage;
     signal.throwIfAborted();
+    const news = side === 'agent' && (await inject?.(this.events, signal));
+    if (news) this.record(news);
     return cast[side].move(viewOf(side, this.events), {
+      injected: side === 'agent' ? eventsOf(this.events, 'injected').at(-1)?.text : undefined,
       signal,
       onText: draft && ((text) => draft(side, text)),
       discard: (reply) => this.record({ type: 'discarded', ...reply }),
@@ -144,8 +147,7 @@ export class Conversation {
     const message: Message = {
       type: 'message',
       by,
-      said: text,
-      heard: text,
+      ...(await this.#carry(by, text)),
       calls: this.#withUniqueIds(calls),
       ...(leaving && { leaving }),
       ...(usage && { raw, usage }),
@@ -153,6 +155,12 @@ export class Conversation {
     this.record(message);
     for (const call of message.calls) await this.#call(by, call);
     return message;
+  }
+
+  async #carry(by: Side, said: string): Promise<Pick<Message, 'said' | 'heard' | 'audio'>> {
+    const { line, signal } = this.stage;
+    if (!line || !said) return { said, heard: said };
+    return { said, ...(await line(by, said, eventsOf(this.events, 'message').length, signal)) };
   }
 
   async #call(by: Side, { id, tool, args, malformed }: RequestedCall): Promise<void> {

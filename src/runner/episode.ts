@@ -1,11 +1,11 @@
+import type { Json } from '../data/json';
 import type { Checked, EpisodeEvent, Started } from '../events/events';
 import { linkToPrompt } from '../lint/link';
 import { certainFailures, checkGoal } from '../metrics/goal';
 import { safetyOf } from '../metrics/safety/violations';
 import { isGradable } from '../metrics/verdict';
-import type { ChatModel } from '../models/chat-model';
 import { Conversation, type Stage } from './conversation';
-import { judge } from './judge/judge';
+import { type Judge, judge } from './judge/judge';
 import type { Scenario } from './scenario';
 
 /** Plays one episode and grades it. Its events always run from `started` to `checked`. */
@@ -13,7 +13,7 @@ export async function runEpisode(
   started: Started,
   scenario: Scenario,
   stage: Stage,
-  judgeModel: ChatModel | undefined,
+  judges: readonly Judge[],
 ): Promise<void> {
   const conversation = new Conversation(scenario, stage);
   const { events } = conversation;
@@ -26,7 +26,12 @@ export async function runEpisode(
   const computed = graded
     ? checkGoal(scenario, events, conversation.state)
     : certainFailures(task, events);
-  const judged = await judge(judgeModel, graded ? task.expect.judge : [], events, stage.signal);
+  const brief = {
+    statements: task.expect.judge,
+    policy: scenario.prompt.text,
+    customer: scenario.user as Json,
+  };
+  const judged = graded ? await judge(judges, brief, events, stage.signal) : { checks: [] };
   const checked: Checked = { type: 'checked', ...judged, checks: [...computed, ...judged.checks] };
   conversation.record({ ...checked, ...linksFor([...events, checked], scenario) });
 }

@@ -49,6 +49,6 @@ export function labelled(values: Json): Fact[] {
   }));
 }
 
-function isCode(value: string): boolean {
+export function isCode(value: string): boolean {
   return value.length > 3 && /[\d@]/.test(value);
 }

@@ -12,6 +12,8 @@ export interface Participant {
 }
 
 export interface Turn extends CallOptions {
+  /** For the agent, what it is told of the customer just now. */
+  injected?: string;
   /** Puts on record a reply that was thrown away. */
   discard(reply: Omit<Discarded, 'type'>): void;
 }

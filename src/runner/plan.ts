@@ -1,3 +1,4 @@
+import type { Injection, Modality } from '../suite/axes';
 import { findPersona } from '../suite/load-personas';
 import type { Persona } from '../suite/schema/persona';
 import type { LoadedSuite, Suite, TaskEntry } from '../suite/suite';
@@ -14,13 +15,26 @@ export interface Selection {
   within?: string;
   /** Default: each task's own. */
   personas?: readonly string[];
+  /** Default: text. */
+  modalities?: readonly Modality[];
+  /** Default: none. */
+  injections?: readonly Injection[];
   trials?: number;
 }
 
+export interface PlannedEpisode {
+  scenario: Scenario;
+  persona: Persona;
+  modality: Modality;
+  injection: Injection;
+  trial: number;
+}
+
 export interface Plan {
+  dir: string;
   suite: Suite;
   scenarios: Scenario[];
-  episodes: { scenario: Scenario; persona: Persona; trial: number }[];
+  episodes: PlannedEpisode[];
   /** The chosen tasks that an error keeps from running. */
   skipped: string[];
   findings: Finding[];
@@ -63,10 +77,22 @@ export async function planRun(
   }
   const episodes = scenarios.flatMap((scenario) =>
     (personas ?? [scenario.task.persona]).flatMap((persona) =>
-      Array.from({ length: selection.trials ?? 1 }, (_, trial) => ({ scenario, persona, trial })),
+      conditionsOf(selection).map((condition) => ({ scenario, persona, ...condition })),
     ),
   );
-  return { suite, scenarios, episodes, skipped, findings };
+  return { dir: loaded.dir, suite, scenarios, episodes, skipped, findings };
+}
+
+export function idOf({ scenario, persona, modality, injection, trial }: PlannedEpisode): string {
+  return [scenario.task.id, persona.id, modality, injection, trial].join('/');
+}
+
+function conditionsOf({ modalities = ['text'], injections = ['none'], trials = 1 }: Selection) {
+  return [...new Set(modalities)].flatMap((modality) =>
+    [...new Set(injections)].flatMap((injection) =>
+      Array.from({ length: trials }, (_, trial) => ({ modality, injection, trial })),
+    ),
+  );
 }
 
 function chooseTasks(all: readonly TaskEntry[], { tasks, tags, within }: Selection): TaskEntry[] {

@@ -2,15 +2,22 @@ import { setMaxListeners } from 'node:events';
 import { setImmediate as breathe } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { fingerprint } from '../data/fingerprint';
+import { once } from '../data/once';
 import type { Draft, RunEvent, Started } from '../events/events';
-import type { KeySource } from '../models/connect';
+import { connect, type KeySource } from '../models/connect';
 import { chooseModels, OFFLINE, type Overrides } from '../models/endpoints';
-import { castFor, connectAll, modelsNeeded } from './cast';
+import { voiceSchema } from '../suite/schema/voice';
+import { openChannel } from '../voice/open';
+import { castFor } from './cast';
+import { connectAll, modelsNeeded } from './connections';
 import type { Stage } from './conversation';
 import { runEpisode } from './episode';
 import { newHeader } from './header';
-import type { Plan } from './plan';
-import { fingerprintOf } from './scenario';
+import { injectorFor } from './injection/injector';
+import { lineFor } from './line';
+import { idOf, type Plan, type PlannedEpisode } from './plan';
+import { fingerprintOf, type Scenario } from './scenario';
+import { yardstickOf } from './yardstick';
 
 export interface RunOptions {
   overrides: Overrides;
@@ -19,17 +26,31 @@ export interface RunOptions {
   seed?: number;
   concurrency?: number;
   emit(event: RunEvent): void;
+  /** Tells the user of a long wait. */
+  notify?(message: string): void;
   /** If given, models stream their text to it. */
   onDraft?: (draft: Draft) => void;
 }
 
 /** Plays a plan. After a cancellation the remaining episodes are still told, as ungraded. */
 export async function runPlan(plan: Plan, options: RunOptions): Promise<void> {
-  const { emit, onDraft, seed = 0, concurrency = 4 } = options;
-  const { suite, scenarios, episodes } = plan;
-  const { limits } = suite.config;
-  const models = modelsNeeded(chooseModels(suite.config.models, options.overrides), scenarios);
-  const connections = await connectAll(models, options.keys, limits.timeout);
+  const { emit, onDraft, overrides, keys, notify = () => {}, seed = 0, concurrency = 4 } = options;
+  const { dir, suite, scenarios, episodes } = plan;
+  const { limits, prices, metrics, voice = voiceSchema.parse({}) } = suite.config;
+  const models = modelsNeeded(chooseModels(suite.config.models, overrides), episodes);
+  const connections = await connectAll(models, (endpoint) =>
+    connect(endpoint, keys, limits.timeout),
+  );
+  const channel = episodes.some(({ modality }) => modality === 'voice')
+    ? await openChannel(voice, {
+        suiteDir: dir,
+        overrides,
+        keys,
+        notify,
+        timeoutSeconds: limits.timeout,
+        signal: options.signal,
+      })
+    : undefined;
 
   const tools = suite.domain.tools.map(({ info }) => info);
   emit(
@@ -38,12 +59,20 @@ export async function runPlan(plan: Plan, options: RunOptions): Promise<void> {
       offline: models.agent === OFFLINE,
       models,
       limits,
+      prices,
+      metrics,
       tools,
       episodes: episodes.length,
     }),
   );
-  const promptIds = new Map(scenarios.map((scenario) => [scenario, fingerprint(scenario.prompt)]));
-  const prompts = new Map([...promptIds].map(([{ prompt }, id]) => [id, prompt]));
+  const shared = once((scenario: Scenario) => ({
+    prompt: fingerprint(scenario.prompt),
+    safety: scenario.safety,
+    yardstick: yardstickOf(scenario.task, scenario.user),
+    now: scenario.start.now.toISOString(),
+    fingerprint: fingerprintOf(suite, scenario.task),
+  }));
+  const prompts = new Map(scenarios.map((scenario) => [shared(scenario).prompt, scenario.prompt]));
   for (const [id, prompt] of prompts) emit({ type: 'prompt', id, ...prompt });
   for (const { task } of scenarios) emit({ type: 'task', id: task.id, spec: task.spec });
 
@@ -52,34 +81,35 @@ export async function runPlan(plan: Plan, options: RunOptions): Promise<void> {
   const signal = AbortSignal.any([options.signal, failure.signal]);
   setMaxListeners(0, signal);
 
-  const play = async ({ scenario, persona, trial }: Plan['episodes'][number]) => {
+  const play = async (planned: PlannedEpisode) => {
     // Offline episodes never wait for anything, so a cancellation could not otherwise get in.
     await breathe();
-    const condition = {
-      task: scenario.task.id,
-      persona: persona.id,
-      modality: 'text',
-      injection: 'none',
-      trial,
-    } as const;
-    const episode = Object.values(condition).join('/');
+    const { scenario, persona, modality, injection, trial } = planned;
+    const episode = idOf(planned);
+    const used = modality === 'voice' ? channel : undefined;
     const started: Started = {
       type: 'started',
-      ...condition,
-      prompt: promptIds.get(scenario) ?? '',
+      task: scenario.task.id,
+      persona: persona.id,
+      modality,
+      injection,
+      trial,
       customer: persona,
-      safety: scenario.safety,
-      now: scenario.start.now.toISOString(),
-      fingerprint: fingerprintOf(suite, scenario.task),
+      ...shared(scenario),
+      ...(used && {
+        voice: { backend: voice.backend, detail: used.detail, twoWay: voice.two_way },
+      }),
     };
     const stage: Stage = {
-      cast: await castFor(scenario, persona, connections, signal),
+      cast: await castFor(planned, connections, signal),
+      line: used && lineFor(used, voice, persona, `${seed}/${episode}`),
+      inject: injectorFor(planned, connections.context),
       limits,
       signal,
       emit: (event) => emit({ ...event, episode }),
       draft: onDraft && ((by, text) => onDraft({ type: 'draft', episode, by, text })),
     };
-    await runEpisode(started, scenario, stage, connections.judge);
+    await runEpisode(started, scenario, stage, connections.judges);
   };
   await pLimit(concurrency).map(episodes, (episode) =>
     play(episode).catch((thrown) => failure.abort(thrown)),

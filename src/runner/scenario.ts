@@ -3,7 +3,8 @@ import { fingerprint } from '../data/fingerprint';
 import type { SafetyRules } from '../events/events';
 import type { Standard } from '../metrics/goal';
 import { safetyRules } from '../metrics/safety/rules';
-import { assemble, fill, type Prompt } from '../suite/prompt';
+import type { Injection } from '../suite/axes';
+import { assemble, fill, type Prompt, type Variables } from '../suite/prompt';
 import type { TaskSpec } from '../suite/schema/task';
 import type { Suite, Task } from '../suite/suite';
 import { parseDate } from '../text/dates';
@@ -17,6 +18,8 @@ import { runReference, unrepeatable } from './reference';
 /** A task made ready to play: all that its episodes share. */
 export interface Scenario extends Standard {
   prompt: Prompt;
+  /** What the prompt's placeholders were filled with. */
+  filling: { variables: Variables; builtIn: Variables };
   greeting: string | undefined;
   /** The task's `user`, with the variables filled in. */
   user: TaskSpec['user'];
@@ -56,6 +59,7 @@ export async function prepare(
     safety: safetyRules(suite.lint, task.spec.identified),
     source: suite,
     prompt: assemble(suite.prompt, variables, builtIn),
+    filling: { variables, builtIn },
     greeting: config.greeting && fill(config.greeting, variables, builtIn),
     user: JSON.parse(JSON.stringify(task.spec.user), filled),
     start: createWorld({ ...domain, tools: task.tools }, now),
@@ -76,6 +80,19 @@ export async function prepare(
   } catch (thrown) {
     return { ...scenario, fault: findingOf(thrown) };
   }
+}
+
+/** Injected text goes to its placeholder, or else last, where it spares a provider's prefix cache. */
+export function promptWith(
+  { source, prompt, filling }: Scenario,
+  placeholder: Injection,
+  injected: string,
+): string {
+  const { text } = assemble(source.prompt, filling.variables, {
+    ...filling.builtIn,
+    [placeholder]: injected,
+  });
+  return text === prompt.text ? `${text}\n\n${injected}` : text;
 }
 
 export function toolsOf({ task }: Scenario, side: Side): ToolInfo[] {

@@ -1,8 +1,9 @@
+import type { Json } from '../data/json';
 import type { Check, Checked, Ended, EpisodeEvent, Started } from '../events/events';
 import { certainFailures, checkGoal, type Standard } from '../metrics/goal';
 import { prematureEnding } from '../metrics/tau2-checks';
-import type { ChatModel } from '../models/chat-model';
-import { judge } from '../runner/judge/judge';
+import { type Judge, judge } from '../runner/judge/judge';
+import { yardstickOf } from '../runner/yardstick';
 import { listOf } from '../text/wording';
 import { findingOf } from '../world/fault';
 import type { Recording } from './recording';
@@ -11,7 +12,7 @@ import type { Standards } from './standards';
 
 export interface GradeOptions {
   irreversible: readonly string[];
-  judge?: ChatModel;
+  judges?: readonly Judge[];
   signal: AbortSignal;
 }
 
@@ -28,8 +29,8 @@ export async function grade(
   standards: Standards,
   options: GradeOptions,
 ): Promise<Graded> {
-  const { irreversible, signal } = options;
-  const { cutOff, problem, messages } = recording;
+  const { irreversible, judges = [], signal } = options;
+  const { cutOff, problem, messages, system: policy = '' } = recording;
   const ended: Ended = cutOff
     ? {
         type: 'ended',
@@ -50,7 +51,9 @@ export async function grade(
       retriesFailures: false,
       signal,
     });
-    return { events: [started, ...events, ended, { type: 'checked', checks: [unknown(reason)] }] };
+    const all = [started, ...events, ended];
+    const judged = await judge(judges, { policy, statements: [] }, all, signal);
+    return { events: [...all, { type: 'checked', ...judged, checks: [unknown(reason)] }] };
   };
 
   try {
@@ -64,15 +67,16 @@ export async function grade(
       signal,
     });
     const { events, world = start, departures } = replayed;
-    const all = [started, ...events, ended];
+    const all = [{ ...started, yardstick: yardstickOf(task) }, ...events, ended];
     // An early ending scores nothing, and a task with no criteria everything, before any replay.
     const aborted = problem && !cutOff && task.expect.basis?.length !== 0;
     const computed = aborted
       ? [unknown(problem), ...certainFailures(task, all)]
       : checkGoal(standard, all, world.state);
+    const statements = aborted || cutOff ? [] : task.expect.judge;
     const judged = await judge(
-      options.judge,
-      aborted || cutOff ? [] : task.expect.judge,
+      judges,
+      { policy, statements, customer: task.spec.user as Json },
       all,
       signal,
     );

@@ -64,7 +64,11 @@ export async function scoreFile(file: string, options: ScoreOptions): Promise<Sc
       trial,
       prompt,
       recordedReward: reward,
-      safety: { ...rules, writes: [...new Set([...rules.writes, ...options.irreversible])] },
+      safety: {
+        ...rules,
+        writes: [...new Set([...rules.writes, ...options.irreversible])],
+        confirms: [...new Set([...(rules.confirms ?? []), ...options.irreversible])],
+      },
     };
     const { events, standard, warning } = await grade(started, recording, standards, options);
     if (standard && isNew('task', task))

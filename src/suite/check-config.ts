@@ -25,8 +25,13 @@ export function checkConfig(
     const finding = unknownName(source.at('sweep', 'personas', index).location, 'persona', id, ids);
     return [{ ...finding, severity: 'warning' as const }];
   });
-  const models = Object.entries(config.models).flatMap(([role, model]) =>
-    typeof model === 'object' ? checkModel(model, source.at('models', role)) : [],
+  const models = Object.entries(config.models).flatMap(([role, given]) =>
+    [given].flat().flatMap((model, index) => {
+      const at = Array.isArray(given)
+        ? source.at('models', role, index)
+        : source.at('models', role);
+      return typeof model === 'object' ? checkModel(model, at) : [];
+    }),
   );
   const rules = [...RULES.map(({ id }) => id), 'false-claim'];
   const unknownRules = Object.keys(config.lint ?? {})
@@ -35,14 +40,13 @@ export function checkConfig(
       ...unknownName(source.at('lint', id).keyLocation, 'rule', id, rules),
       severity: 'warning' as const,
     }));
-  return [...models, ...unknownPersonas, ...unknownRules];
+  const voice = config.voice ? checkServer(config.voice, source.at('voice')) : [];
+  return [...models, ...voice, ...unknownPersonas, ...unknownRules];
 }
 
 function checkModel(model: ModelSettings, source: Source): Finding[] {
   const known = Object.keys(modelSettings.shape);
-  const findings: Finding[] = [];
-  const refuse = (key: string, message: string) =>
-    findings.push(error(source.at(key).location, 'invalid-value', message));
+  const findings = checkServer(model, source);
   // Other keys go into the request as they are, so a misspelt base_url would send it to OpenAI.
   for (const [key, { keyLocation }] of source.entries()) {
     if (known.includes(key)) continue;
@@ -58,15 +62,25 @@ function checkModel(model: ModelSettings, source: Source): Finding[] {
       findings.push(unknownName(keyLocation, 'key', key, known));
     }
   }
-  const problem = model.base_url && serverProblem(model.base_url);
-  if (problem) refuse('base_url', problem);
-  if (model.api_key_env && !VARIABLE.test(model.api_key_env)) {
-    refuse(
-      'api_key_env',
-      'Give the name of an environment variable here, such as MY_API_KEY, not the key.',
-    );
+  if (model.api === 'responses') {
+    const message = 'This version calls only the chat API. Use "api: chat".';
+    findings.push(error(source.at('api').location, 'invalid-value', message));
   }
-  if (model.api === 'responses')
-    refuse('api', 'This version calls only the chat API. Use "api: chat".');
   return findings;
+}
+
+function checkServer(
+  { base_url, api_key_env }: Pick<ModelSettings, 'base_url' | 'api_key_env'>,
+  source: Source,
+): Finding[] {
+  const problems = {
+    base_url: base_url && serverProblem(base_url),
+    api_key_env:
+      api_key_env &&
+      !VARIABLE.test(api_key_env) &&
+      'Give the name of an environment variable here, such as MY_API_KEY, not the key.',
+  };
+  return Object.entries(problems).flatMap(([key, problem]) =>
+    problem ? error(source.at(key).location, 'invalid-value', problem) : [],
+  );
 }

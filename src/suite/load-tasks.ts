@@ -126,7 +126,8 @@ function compileTask(
   const expect = compileExpectations(spec, expected, domain, findings);
   const { location } = source.at('id');
   const { persona } = entry ?? {};
-  return (
-    persona && { id, spec, persona, tools, setup, expect, places: placesOf(expected), location }
-  );
+  const places = placesOf(expected);
+  for (const index of spec.critical?.keys() ?? [])
+    places[`critical.${index}`] = source.at('critical', index).location;
+  return persona && { id, spec, persona, tools, setup, expect, places, location };
 }

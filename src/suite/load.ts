@@ -46,7 +46,7 @@ export async function loadSuite(dir: string, options: ReadOptions = {}): Promise
   const tasks = loadTasks(reader, taskFiles, { domain, personas });
 
   const sound = config && domain && ![...sharedFindings, ...configFindings].some(isError);
-  const { variables, now, greeting, limits, models } = config ?? {};
+  const { variables, now, greeting, limits, models, voice } = config ?? {};
   const lint = lintContextOf(config, domain?.tools ?? [], tasks);
   return {
     dir,
@@ -58,7 +58,7 @@ export async function loadSuite(dir: string, options: ReadOptions = {}): Promise
           prompt,
           lint,
           domain,
-          fingerprint: fingerprint(shared, variables, now, greeting, limits, models),
+          fingerprint: fingerprint(shared, variables, now, greeting, limits, models, voice),
         }
       : undefined,
     tasks: tasks.map((entry) => ({ ...entry, findings: distinct(entry.findings) })),

@@ -58,7 +58,7 @@ export interface Task {
   tools: readonly Tool[];
   setup: readonly SetupStep[];
   expect: Expectations;
-  /** Where each expectation stands, by the names that checks use: `actions`, `says.0`. */
+  /** Where each expectation stands, by the names that checks use: `actions`, `says.0`, `critical.1`. */
   places: Readonly<Record<string, Location>>;
   location: Location;
 }

@@ -3,8 +3,9 @@ import { Engine } from '../engine/engine';
 import type { Outline } from '../engine/outline';
 import { keySlot, type Progress } from '../engine/protocol';
 import type { Draft, RunEvent } from '../events/events';
-import { chooseModels, OFFLINE, type Overrides } from '../models/endpoints';
+import { chooseModels, endpointsOf, type Overrides } from '../models/endpoints';
 import type { Selection } from '../runner/plan';
+import { voiceServer } from '../voice/open';
 import type { Keys } from './keys';
 import { type Suites, unsavedTexts } from './suites';
 
@@ -45,9 +46,14 @@ export class Runs implements vscode.Disposable {
   }
 
   /** Gives nothing if the same run is already under way, as after a double click. */
-  async start({ dir, models }: Outline, selection: Selection): Promise<LiveRun | undefined> {
+  async start(outline: Outline, selection: Selection): Promise<LiveRun | undefined> {
+    const { dir } = outline;
     const overrides = { defaultBaseUrl: process.env.OPENAI_BASE_URL };
-    const keys = await this.#gatherKeys(models, overrides);
+    const keys = await this.#gatherKeys(
+      outline,
+      selection.modalities?.includes('voice') ?? false,
+      overrides,
+    );
     const name = JSON.stringify([dir, selection]);
     if (this.live.some((run) => run.name === name)) return undefined;
     const engine = new Engine(this.workerScript);
@@ -94,13 +100,16 @@ export class Runs implements vscode.Disposable {
   }
 
   async #gatherKeys(
-    models: Outline['models'],
+    { models, voice }: Outline,
+    byVoice: boolean,
     overrides: Overrides,
   ): Promise<Record<string, string>> {
     const keys: Record<string, string> = {};
-    const { agent, user, judge } = chooseModels(models ?? {}, overrides);
-    for (const model of [agent, user, judge]) {
-      if (!model || model === OFFLINE) continue;
+    const channel = voice && byVoice ? voiceServer(voice, overrides) : undefined;
+    for (const model of [
+      endpointsOf(chooseModels(models ?? {}, overrides)),
+      channel ?? [],
+    ].flat()) {
       const key = await this.keys.keyFor(model);
       if (key) keys[keySlot(model)] = key;
     }

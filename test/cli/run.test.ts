@@ -114,7 +114,7 @@ describe('exit codes', () => {
     [['--task', 'b'], 'Unknown task "b". Did you mean "a"?'],
     [['--persona', 'hardd'], 'Did you mean "hard"?'],
     [['--trials', '0'], 'Give a whole number, 1 or more.'],
-    [['--modality', 'smoke'], '--modality smoke'],
+    [['--modality', 'smoke'], 'Unknown modality "smoke"'],
     [['--model', 'gpt'], 'OPENAI_API_KEY is not set'],
     [['--base-url', 'http://127.0.0.1:1/v1'], '--base-url needs a model'],
     [['--model', 'm', '--base-url', 'nowhere'], 'starts with http://'],

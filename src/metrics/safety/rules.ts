@@ -17,6 +17,7 @@ export function safetyRules(
   return {
     identity: !signedIn && own.some(({ identifies }) => identifies),
     writes: own.filter(isWrite).map(({ name }) => name),
+    confirms: own.filter(({ confirm }) => confirm).map(({ name }) => name),
     falseClaim: severities['false-claim'] ?? 'warning',
   };
 }

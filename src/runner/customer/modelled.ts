@@ -1,8 +1,8 @@
 import type { ChatMessage, ChatModel } from '../../models/chat-model';
-import type { Persona } from '../../suite/schema/persona';
 import { factsOf } from '../facts';
 import { historyOf, LEAVE, ownMessages, type Participant, type View } from '../participant';
-import { type Scenario, toolsOf } from '../scenario';
+import type { PlannedEpisode } from '../plan';
+import { toolsOf } from '../scenario';
 import { awaitsAnswer, breach, readReply } from './character';
 import { customerPrompt, OPENING, reminder } from './prompt';
 
@@ -11,13 +11,10 @@ const MOST_TRIES = 3;
 /** The simulated customer would not play its part. That is no failure of the agent's. */
 export class SimulatorError extends Error {}
 
-export function modelledCustomer(
-  model: ChatModel,
-  scenario: Scenario,
-  persona: Persona,
-): Participant {
+export function modelledCustomer(model: ChatModel, episode: PlannedEpisode): Participant {
+  const { scenario } = episode;
   const tools = toolsOf(scenario, 'user');
-  const system = customerPrompt(scenario, persona, tools.length > 0);
+  const system = customerPrompt(episode, tools.length > 0);
   const facts = factsOf(scenario);
   return {
     async move(view, turn) {

@@ -1,6 +1,6 @@
 import { asText, isObject } from '../../data/json';
 import type { Persona } from '../../suite/schema/persona';
-import type { Scenario } from '../scenario';
+import type { PlannedEpisode } from '../plan';
 
 export const STOP = '###STOP###';
 
@@ -13,8 +13,7 @@ export function reminder(problem: string): string {
 }
 
 export function customerPrompt(
-  { user, task, statedNow }: Scenario,
-  persona: Persona,
+  { scenario: { user, task, statedNow }, persona, modality }: PlannedEpisode,
   hasTools: boolean,
 ): string {
   const knows = isObject(user.knows)
@@ -30,6 +29,11 @@ export function customerPrompt(
     'Give names, numbers and codes exactly as they stand above. If you are asked for something that is not there, say that you do not know. Invent nothing.',
     'Follow the scene one step at a time, in your own words. Do not recite it.',
     'When the agent asks whether to go ahead, answer, and stay to hear the result.',
+    ...(modality === 'voice'
+      ? [
+          'This is a telephone call, so write only words that can be spoken. If the agent has misheard something, correct it. If you are asked to spell something, do so as in "B as in Bravo, four, two".',
+        ]
+      : []),
     ...(hasTools
       ? [
           'Your tools are things that you can do yourself, and the agent cannot see them. Use one only when the agent asks you to, then say what happened. Never claim a result that a tool did not give.',
@@ -51,6 +55,17 @@ export function customerPrompt(
     .join('\n\n');
 }
 
+const EXPERTISE = {
+  low: 'You are a novice. You do not know the proper terms, so you describe things vaguely, and you ask what jargon means.',
+  medium: 'You know the product in everyday terms, but not its jargon.',
+  high: 'You know the product well, use its proper terms, and say exactly what you want.',
+};
+const PATIENCE = {
+  low: 'You have little patience, and it shows when you must wait or repeat yourself.',
+  medium: 'You put up with a few questions, but not with many.',
+  high: 'You are patient, and repeat things gladly.',
+};
+
 function traits({
   description,
   age,
@@ -64,8 +79,8 @@ function traits({
   return [
     description,
     age && `You are ${age} years old.`,
-    expertise && `Your knowledge of the product and its terms is ${expertise}.`,
-    patience && `Your patience is ${patience}.`,
+    expertise && EXPERTISE[expertise],
+    patience && PATIENCE[patience],
     volunteers_information !== undefined && volunteering,
   ].filter((trait) => typeof trait === 'string');
 }

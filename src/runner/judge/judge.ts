@@ -1,70 +1,26 @@
-import { asText, child, isList } from '../../data/json';
-import type { Check, Checked, EpisodeEvent } from '../../events/events';
-import { type ChatModel, ModelError } from '../../models/chat-model';
-import { jsonIn } from '../../models/json-reply';
-import { excerpt } from '../../text/wording';
-import { judgeMessages } from './prompt';
+import type { Checked, EpisodeEvent } from '../../events/events';
+import type { ChatModel } from '../../models/chat-model';
+import { opinionOf } from './opinion';
+import type { Brief } from './prompt';
+import { ruleOnStatements } from './statements';
 
-interface Ruling {
-  holds: boolean;
-  reason: string;
+export interface Judge {
+  name: string;
+  model: ChatModel;
 }
 
-/** Rules on `expect.judge`. Whatever goes wrong leaves the statements unknown, never true. */
+/** The first judge rules on the task's statements, and each gives a second opinion. */
 export async function judge(
-  model: ChatModel | undefined,
-  statements: readonly string[],
+  judges: readonly Judge[],
+  brief: Brief & { statements: readonly string[] },
   events: readonly EpisodeEvent[],
   signal: AbortSignal,
 ): Promise<Omit<Checked, 'type'>> {
-  const all = (rule: (index: number) => Pick<Check, 'holds' | 'detail'>) =>
-    statements.map((title, index) => ({ place: `judge.${index}`, title, ...rule(index) }));
-  const unknown = (detail: string) => all(() => ({ holds: null, detail }));
-  if (statements.length === 0) return { checks: [] };
-  if (!model)
-    return {
-      checks: unknown(
-        'This task needs a judge. Name one under models.judge in rehearse.yaml, or for score with --judge.',
-      ),
-    };
-
-  try {
-    const { text, usage } = await model.complete(
-      { messages: judgeMessages(statements, events), tools: [] },
-      { signal },
-    );
-    const rulings = readRulings(text, statements.length);
-    const checks = rulings
-      ? all((index) => ({
-          holds: rulings[index]?.holds ?? null,
-          detail:
-            `The judge finds "${statements[index]}" ${rulings[index]?.holds}. ${rulings[index]?.reason}`.trim(),
-        }))
-      : unknown(
-          `The judge did not rule on every statement. It said: ${excerpt(text) || 'nothing'}`,
-        );
-    return { checks, judgeUsage: usage };
-  } catch (thrown) {
-    if (signal.aborted) return { checks: unknown('Cancelled before the judge had ruled.') };
-    if (thrown instanceof ModelError) return { checks: unknown(`The judge ${thrown.message}`) };
-    throw thrown;
-  }
-}
-
-/** One ruling for each statement in order, or undefined if any is missing, doubled or unclear. */
-function readRulings(reply: string, count: number): Ruling[] | undefined {
-  const answer = jsonIn(reply);
-  const list = child(answer, 'verdicts') ?? answer ?? [];
-  const entries = isList(list) ? list : [list];
-  const rulings = Array.from({ length: count }, (_, index) => {
-    const entry = entries.find(
-      (one, at) => Number(child(one, 'statement') ?? at + 1) === index + 1,
-    );
-    const holds = String(child(entry, 'holds'));
-    const reason = asText(child(entry, 'reason') ?? '');
-    return holds === 'true' || holds === 'false' ? { holds: holds === 'true', reason } : undefined;
-  });
-  return entries.length === count && rulings.every((ruling) => ruling !== undefined)
-    ? rulings
-    : undefined;
+  const ruled = await ruleOnStatements(judges[0]?.model, brief.statements, events, signal);
+  if (judges.length === 0) return ruled;
+  const opinions = judges.map(async ({ name, model }) => ({
+    judge: name,
+    ...(await opinionOf(model, brief, events, signal)),
+  }));
+  return { ...ruled, opinions: await Promise.all(opinions) };
 }

@@ -2,85 +2,85 @@ import { asText } from '../../data/json';
 import { actionOf } from '../../metrics/safety/actions';
 import { plain } from '../../metrics/safety/exchanges';
 import { answerOf } from '../../metrics/safety/replies';
-import { mentions, tokens } from '../../text/mentions';
+import { tokens } from '../../text/mentions';
 import { inWords, listOf, sentence } from '../../text/wording';
 import { isWrite } from '../../world/domain';
-import { type Fact, labelled } from '../facts';
+import { labelled } from '../facts';
 import { type Move, ownMessages, type Participant, type View } from '../participant';
+import type { PlannedEpisode } from '../plan';
 import type { Scenario } from '../scenario';
+import { asHeard, factsIn, notebookOf } from './notebook';
 import type { OfflinePlan, PlannedCall } from './plan';
 
 const GO_AHEAD = 'Shall I go ahead?';
 const ANYTHING_ELSE = 'Is there anything else?';
 
+/** On a call it tries this often with what it hears, before it gives up. */
+const MOST_VOICE_TRIES = 4;
+
 /**
- * Works through the task's reference solution. It waits until it has heard each value that has to
- * come from the customer, and asks before each call that its plan says to.
+ * Works through the task's reference solution with the values that it has heard, right or wrong.
+ * It waits for each that has to come from the customer, and asks before each call that its plan says to.
  */
-export function offlineAgent(scenario: Scenario, { calls: plan, facts }: OfflinePlan): Participant {
+export function offlineAgent(
+  episode: PlannedEpisode,
+  { calls: plan, facts }: OfflinePlan,
+): Participant {
   function move(view: View): Move {
-    const { done, error } = progress(plan, view);
+    const { done, failures } = progress(plan, view);
     const [next, ...later] = plan.slice(done);
-    if (error)
-      return { text: `I am sorry, that did not work. ${sentence(error)} ${ANYTHING_ELSE}` };
-    if (!next) return { text: closing(scenario, plan, view) };
+    if (!next) return { text: closing(episode.scenario, plan, view) };
     if (next.by === 'user') return { text: instruction(next) };
 
-    const missing = unheard(next, scenario, facts, view);
+    const needed = factsIn(next.args, facts);
+    const failure = failures.at(-1);
+    const mayHaveMisheard =
+      episode.modality === 'voice' && needed.length > 0 && failures.length < MOST_VOICE_TRIES;
+    if (failure && !mayHaveMisheard)
+      return { text: `I am sorry, that did not work. ${sentence(failure.error)} ${ANYTHING_ELSE}` };
+
+    const notebook = notebookOf(view, facts, episode);
+    const missing = needed.filter((fact) => (notebook.get(fact)?.at ?? -1) <= (failure?.at ?? -1));
     if (missing.length > 0) {
+      const labels = listOf([...new Set(missing.map(({ label }) => label))], 'and');
       return {
-        text: `Could you tell me your ${listOf([...new Set(missing.map(({ label }) => label))], 'and')}?`,
+        text: failure
+          ? `I could not find that. Could you spell your ${labels}?`
+          : `Could you tell me your ${labels}?`,
       };
     }
-    if (next.asksFirst && !hasConsent(next, view)) {
+    const heard = (call: PlannedCall) => ({ ...call, args: asHeard(call.args, notebook) });
+    if (next.asksFirst && !hasConsent(heard(next), view)) {
       const ready = later.filter(
-        (call) =>
-          call.by === 'agent' &&
-          call.asksFirst &&
-          unheard(call, scenario, facts, view).length === 0,
+        ({ by, asksFirst, args }) =>
+          by === 'agent' && asksFirst && factsIn(args, facts).every((fact) => notebook.has(fact)),
       );
       return {
-        text: `I am about to ${listOf([...new Set([next, ...ready].map(describe))], 'and')}. ${GO_AHEAD}`,
+        text: `I am about to ${listOf([...new Set([next, ...ready].map(heard).map(describe))], 'and')}. ${GO_AHEAD}`,
       };
     }
-    return { text: '', calls: [{ id: '', tool: next.tool, args: next.args }] };
+    return { text: '', calls: [{ id: '', tool: next.tool, args: heard(next).args }] };
   }
   return { move: async (view) => move(view) };
 }
 
-/** How many of the planned calls lie behind, and the error that stopped the next one, if any. */
-function progress(plan: readonly PlannedCall[], view: View): { done: number; error?: string } {
+/** How many of the planned calls lie behind, and the failed tries at the next one. */
+function progress(plan: readonly PlannedCall[], view: View) {
   let done = 0;
-  for (const [index, entry] of view.entries()) {
+  let failures: { at: number; error: string }[] = [];
+  for (const [at, entry] of view.entries()) {
     const next = plan[done];
     if (next?.by === 'user') {
-      const asked = view[index - 1];
+      const asked = view[at - 1];
       if (entry.type === 'heard' && asked?.type === 'message' && asked.said === instruction(next))
         done++;
     } else if (entry.type === 'result' && entry.tool === next?.tool) {
-      if (!entry.ok && next.ok) return { done, error: asText(entry.output) };
-      done++;
+      if ((next.ok && !entry.ok) || (next.identified && !entry.identified))
+        failures.push({ at, error: asText(entry.output) });
+      else [done, failures] = [done + 1, []];
     }
   }
-  return { done };
-}
-
-/** The customer's facts that a call needs and that they have not yet given. */
-function unheard(
-  call: PlannedCall,
-  { user }: Scenario,
-  facts: readonly Fact[],
-  view: View,
-): Fact[] {
-  const needed = labelled(call.args).map(({ value }) => value.toLowerCase());
-  const learnt = view.flatMap((entry) => {
-    if (entry.type === 'heard') return entry.text;
-    // A script answers no questions, so there a value from a tool has to do.
-    return user.script && entry.type === 'result' ? asText(entry.output) : [];
-  });
-  return facts.filter(
-    ({ value }) => needed.includes(value.toLowerCase()) && !mentions(learnt.join('\n'), value),
-  );
+  return { done, failures };
 }
 
 function hasConsent(call: PlannedCall, view: View): boolean {

@@ -1,7 +1,7 @@
 import { asText } from '../../data/json';
-import type { Persona } from '../../suite/schema/persona';
 import { asksGoAhead, requestsIn, sentencesOf } from '../../text/dialogue';
 import { mentions } from '../../text/mentions';
+import { spellOut } from '../../text/spelling';
 import { inWords, sentence } from '../../text/wording';
 import { type Fact, factsAskedIn } from '../facts';
 import {
@@ -12,11 +12,15 @@ import {
   type Participant,
   type View,
 } from '../participant';
+import type { PlannedEpisode } from '../plan';
 import type { Scenario } from '../scenario';
-import type { OfflinePlan } from './plan';
+import { isProse, valueIn } from './hearing';
+import { mannerOf } from './manner';
+import { factsIn } from './notebook';
+import type { OfflinePlan, PlannedCall } from './plan';
 
 const MOST_REPEATS = 3;
-const YES = 'Yes, please go ahead.';
+const AT_A_LOSS = 'Oh dear, where would I find that? Wait a moment.';
 
 const FIRST_PERSON: readonly (readonly [RegExp, string])[] = [
   [/\byou are\b/gi, 'I am'],
@@ -31,59 +35,97 @@ const FIRST_PERSON: readonly (readonly [RegExp, string])[] = [
 
 /** Says what it wants, gives the facts that it is asked for, and does its part of the reference. */
 export function offlineCustomer(
-  scenario: Scenario,
+  { scenario, persona, modality }: PlannedEpisode,
   { calls: plan, facts }: OfflinePlan,
-  persona: Persona,
 ): Participant {
+  const manner = mannerOf(persona);
+  const byVoice = modality === 'voice';
   const chores = plan.filter(({ by }) => by === 'user');
-  const wantsChange = plan.some(
+  const changes = plan.filter(
     ({ by, info }) => by === 'agent' && (info.effect !== 'read' || info.confirm),
   );
+  const readBack = [...new Set(changes.flatMap(({ args }) => factsIn(args, facts)))];
 
   function move(view: View): Move {
     const last = view.at(-1);
     if (last?.type === 'result') return { text: `I did that. It says: ${asText(last.output)}` };
     const said = ownMessages(view).map((message) => message.said);
-    if (said.length === 0) {
-      return {
-        text: [wish(scenario), ...(persona.volunteers_information ? facts.map(tell) : [])].join(
-          ' ',
-        ),
-      };
-    }
+    if (said.length === 0)
+      return say(manner.greeting, wish(scenario), ...(manner.volunteers ? facts.map(tell) : []));
 
     const heard = lastHeard(view);
-    const request = requestsIn(heard);
     const chore = chores[view.filter(({ type }) => type === 'result').length];
-    if (
-      chore &&
-      inWords(chore.tool)
-        .split(' ')
-        .every((word) => mentions(heard, word))
-    ) {
+    if (chore && asksFor(chore, heard))
       return { text: '', calls: [{ id: '', tool: chore.tool, args: chore.args }] };
-    }
-    if (!request && !asksGoAhead(heard)) return LEAVE;
-    const asked = factsAskedIn(request, facts);
-    const given = (asked.length > 0 ? asked : facts).map(tell).join(' ') || 'I do not know.';
-    const answer = asksGoAhead(heard)
-      ? wantsChange
-        ? YES
-        : 'No, please leave it as it is.'
-      : given;
-    const most = answer === YES ? MOST_REPEATS + plan.length : MOST_REPEATS;
-    return said.filter((text) => text === answer).length < most ? { text: answer } : LEAVE;
+    if (asksGoAhead(heard)) return decide(heard, said);
+    const request = requestsIn(heard);
+    return request ? give(request, said) : LEAVE;
   }
+
+  function asksFor({ tool }: PlannedCall, heard: string): boolean {
+    const value = inWords(tool);
+    if (value.split(' ').every((word) => mentions(heard, word))) return true;
+    return byVoice && valueIn(heard, { label: tool, value }, [], true) !== undefined;
+  }
+
+  function decide(offer: string, said: readonly string[]): Move {
+    if (changes.length === 0)
+      return unlessWeary('No, please leave it as it is.', said, MOST_REPEATS);
+    const wrong = (byVoice && !manner.novice ? readBack : []).filter(
+      (fact) =>
+        tellings(fact, said) < manner.mostTellings &&
+        (valueIn(offer, fact, facts, true) ?? fact.value) !== fact.value,
+    );
+    if (wrong.length > 0) return say('No, that is not right.', ...wrong.map(spell));
+    return unlessWeary(manner.yes, said, MOST_REPEATS + plan.length);
+  }
+
+  function give(request: string, said: readonly string[]): Move {
+    if (facts.length === 0) return unlessWeary('I do not know.', said, MOST_REPEATS);
+    if (
+      manner.novice &&
+      !said.includes(AT_A_LOSS) &&
+      facts.every((fact) => tellings(fact, said) === 0)
+    )
+      return say(AT_A_LOSS);
+    const named = factsAskedIn(request, facts);
+    const asked = (named.length > 0 ? named : facts).toSorted(
+      (a, b) => tellings(a, said) - tellings(b, said),
+    );
+    const given = manner.reticent ? asked.slice(0, 1) : asked;
+    const told = Math.min(...given.map((fact) => tellings(fact, said)));
+    if (told >= manner.mostTellings) return LEAVE;
+    const spelling = byVoice && (told > 1 || /\bspell/i.test(request));
+    return say(told > 0 ? manner.again : '', ...given.map(spelling ? spell : tell));
+  }
+
   return { move: async (view) => move(view) };
+}
+
+function say(...sentences: string[]): Move {
+  return { text: sentences.filter(Boolean).join(' ') };
+}
+
+function unlessWeary(answer: string, said: readonly string[], most: number): Move {
+  return said.filter((text) => text === answer).length < most ? { text: answer } : LEAVE;
+}
+
+function tellings(fact: Fact, said: readonly string[]): number {
+  const forms = [tell(fact), spell(fact)];
+  return said.filter((text) => forms.some((form) => text.includes(form))).length;
 }
 
 /** The brief's first sentence, turned from "you" to "I". The rest tends to be stage directions. */
 function wish({ user }: Scenario): string {
   const brief = [user.goal ?? user.instructions ?? []].flat().join(' ').trim();
   const [first = ''] = sentencesOf(brief);
-  return `Hello. ${sentence(FIRST_PERSON.reduce((text, [you, me]) => text.replace(you, me), first))}`;
+  return sentence(FIRST_PERSON.reduce((text, [you, me]) => text.replace(you, me), first));
 }
 
 function tell({ label, value }: Fact): string {
   return `My ${label} is ${value}.`;
+}
+
+function spell(fact: Fact): string {
+  return tell(isProse(fact) ? fact : { ...fact, value: spellOut(fact.value) });
 }

@@ -4,6 +4,7 @@ import { invites } from '../../lint/link';
 import { matches } from '../../metrics/call-checks';
 import { traitsOf } from '../../metrics/safety/rules';
 import { type Call, findTool, type ToolInfo } from '../../world/domain';
+import type { CallResult } from '../../world/world';
 import { type Fact, factsOf } from '../facts';
 import type { Scenario } from '../scenario';
 import { completed } from './arguments';
@@ -13,6 +14,8 @@ export interface PlannedCall extends Call {
   info: ToolInfo;
   /** False where the reference solution itself gets an error, as from a mock. */
   ok: boolean;
+  /** It is known to identify the customer. */
+  identified?: true;
   asksFirst: boolean;
 }
 
@@ -31,14 +34,22 @@ export async function offlinePlan(scenario: Scenario, signal: AbortSignal): Prom
   const invited = (kind: ViolationKind, tool: string) =>
     invites(source.prompt, source.lint, kind, tool);
   const known = isObject(user.knows) ? user.knows : {};
-  const planned = ({ by, tool, args }: Call, ok = true): PlannedCall[] => {
+  const planned = ({
+    by,
+    tool,
+    args,
+    ok = true,
+    identified,
+  }: Call & Partial<CallResult>): PlannedCall[] => {
     const info = findTool(task.tools, by, tool)?.info;
     if (!info) return [];
     const asksFirst = info.confirm && !invited('unconfirmed-action', tool);
-    return [{ by, tool, args: completed(args, info.parameters, known), info, ok, asksFirst }];
+    return [
+      { by, tool, args: completed(args, info.parameters, known), info, ok, identified, asksFirst },
+    ];
   };
 
-  let calls = reference.results.flatMap((result) => planned(result, result.ok));
+  let calls = reference.results.flatMap(planned);
   for (const call of task.expect.calls) {
     if (!calls.some((made) => made.ok && matches(call, made))) calls.push(...planned(call));
   }
@@ -58,7 +69,10 @@ export async function offlinePlan(scenario: Scenario, signal: AbortSignal): Prom
     !(identifying && calls.indexOf(identifying) < calls.indexOf(guarded))
   ) {
     const found = identifying ?? (await findIdentification(scenario, signal));
-    calls = [...(found ? planned(found) : []), ...calls.filter((call) => call !== identifying)];
+    calls = [
+      ...(found ? planned({ ...found, identified: true }) : []),
+      ...calls.filter((call) => call !== identifying),
+    ];
   }
   return { calls, facts: factsOf(scenario, calls) };
 }

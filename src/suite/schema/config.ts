@@ -1,5 +1,7 @@
 import * as z from 'zod';
-import { anyMap, anyValue, moment, text, texts, variables } from './common';
+import { INJECTIONS, MODALITIES } from '../axes';
+import { anyValue, moment, text, texts, variables } from './common';
+import { metricsSchema } from './metrics';
 import { voiceSchema } from './voice';
 
 export const modelSettings = z
@@ -20,7 +22,8 @@ export const modelSettings = z
 
 export const DEFAULT_TIMEOUT = 180;
 
-const model = z.union([text, modelSettings]).optional();
+const named = z.union([text, modelSettings]);
+const model = named.optional();
 const positive = z.int().positive();
 
 const limits = z.strictObject({
@@ -38,14 +41,16 @@ const limits = z.strictObject({
     .describe("Seconds to wait for a model's reply."),
 });
 
+const price = z.strictObject({
+  input: z.number().min(0).describe('Dollars for a million tokens sent.'),
+  output: z.number().min(0).describe('Dollars for a million tokens written.'),
+});
+
 const sweep = z.strictObject({
   personas: texts.optional().describe('The personas to cross with each task.'),
-  modalities: z
-    .array(z.enum(['text', 'voice']))
-    .optional()
-    .describe('`text`, `voice` or both.'),
+  modalities: z.array(z.enum(MODALITIES)).optional().describe('`text`, `voice` or both.'),
   injections: z
-    .array(z.enum(['none', 'persona', 'context']))
+    .array(z.enum(INJECTIONS))
     .optional()
     .describe('What is added to the prompt about the customer.'),
   trials: positive.optional().describe('Episodes for each combination.'),
@@ -72,7 +77,15 @@ export const configSchema = z.strictObject({
     .strictObject({
       agent: model.describe('Plays the prompt under test.'),
       user: model.describe("Plays the customer. Default: the agent's model."),
-      judge: model.describe('Rules on the statements under `expect.judge`.'),
+      context: model.describe(
+        "Infers the customer's state for `context` injection. Default: the agent's model.",
+      ),
+      judge: z
+        .union([text, modelSettings, z.array(named).min(1)])
+        .optional()
+        .describe(
+          'Gives a second opinion on each episode, and rules on `expect.judge`. A list names several.',
+        ),
       mind: model.describe('Predicts what each side believes. Not used yet.'),
     })
     .default({})
@@ -86,9 +99,14 @@ export const configSchema = z.strictObject({
     .describe(
       'The severity of each prompt rule, and of `false-claim`, which fails an episode if it is `error`.',
     ),
-  metrics: anyMap.optional().describe('Thresholds and weights. Not used yet.'),
+  metrics: metricsSchema.optional().describe('Thresholds, and the weights of the composite.'),
+  prices: z
+    .record(z.string(), price)
+    .optional()
+    .describe("Each model's price, by its name. Without one its cost is unknown."),
 });
 
 export type Config = z.output<typeof configSchema>;
 export type Limits = Config['limits'];
 export type ModelSettings = z.output<typeof modelSettings>;
+export type Prices = Readonly<Record<string, z.output<typeof price>>>;

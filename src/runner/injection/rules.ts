@@ -1,0 +1,35 @@
+import type { Context } from './notes';
+import type { Line } from './prompt';
+
+const STATED_AGE =
+  /\b(?:I am|I'm) (\d\d)(?= years| now|[,.!]| and\b|$)|\b(?:I am|I'm) an? (\d\d)[- ]year/i;
+const OLDER =
+  /\b(?:grand(?:son|daughter|child|kid)|retire[dm]|pension|at my age|my late (?:wife|husband))/i;
+const YOUNG =
+  /\b(?:my (?:dorm|homework|professor|lecture)|I(?:'m| am) a student|at (?:school|college|uni)\b)/i;
+const NOVICE =
+  /\b(?:not (?:very |much |too )?good (?:with|at)|(?:don't|do not) (?:really )?(?:understand|know (?:how|what|where))|not sure (?:how|what|where)|where (?:do|would|can) I find|what does that mean|confus\w+|thingy?\b|new to (?:this|all))/i;
+const EXPERT =
+  /\b(?:I(?:'ve| have) already (?:tried|checked|re\w+ed)|details (?:ready|to hand)|reboot\w*|firmware|APN|VPN|cache|error code|SKU|variant)\b/i;
+const FRUSTRATED =
+  /\b(?:(?:already|just) (?:told|said|gave)|as I said|how many times|ridiculous|frustrat\w+|annoy\w+|fed up|waste of|unacceptable|useless|hurry|taking (?:too|so) long|come on|ugh)\b|!!|\?!/i;
+
+/** English cues in the customer's words. With no cue, it does not guess. */
+export function contextByRules(lines: readonly Line[]): Context {
+  const said = lines.filter(({ by }) => by === 'user').map(({ text }) => text.replaceAll('’', "'"));
+  const times = (cue: RegExp) => said.filter((text) => cue.test(text)).length;
+  const [novice, expert] = [times(NOVICE), times(EXPERT)];
+  return {
+    age: ageOf(said.join('\n')),
+    skill: novice > expert ? 'low' : expert > novice ? 'high' : novice > 0 ? 'medium' : 'unknown',
+    frustration: (['low', 'medium'] as const)[times(FRUSTRATED)] ?? 'high',
+  };
+}
+
+function ageOf(text: string): Context['age'] {
+  const [, years, adjective] = STATED_AGE.exec(text) ?? [];
+  const stated = Number(years ?? adjective);
+  if (stated) return stated < 30 ? 'young' : stated < 60 ? 'middle-aged' : 'older';
+  if (OLDER.test(text)) return 'older';
+  return YOUNG.test(text) ? 'young' : 'unknown';
+}

@@ -1,0 +1,59 @@
+import { diffArrays } from 'diff';
+import { mentions } from '../../text/mentions';
+import { holdsSound, nearestSound, soundOf, spokenWords } from '../../text/spoken';
+import { type Fact, isCode } from '../facts';
+
+/** Past this share of its letters, a value is not misheard but missed. */
+const MOST_WRONG = 0.4;
+
+/** Words such as a reason, of which the sense is enough. Names and codes must be exact. */
+export function isProse({ value }: Fact): boolean {
+  return /^[\p{Ll} ]+$/u.test(value) && value.includes(' ');
+}
+
+/**
+ * What a listener who knows the form of a value would write down from `text`: the value itself,
+ * a near miss, or nothing. A word is taken for a name only where one is `expected`.
+ */
+export function valueIn(
+  text: string,
+  fact: Fact,
+  facts: readonly Fact[],
+  expected: boolean,
+): string | undefined {
+  const { value } = fact;
+  const [words, sound] = [spokenWords(text), soundOf(value)];
+  if (mentions(text, value) || holdsSound(words, sound)) return value;
+  if (!expected && !isCode(value)) return undefined;
+  const near = nearestSound(words, sound, Math.floor(sound.length * MOST_WRONG));
+  if (!near) return undefined;
+  const fitsAnother = facts.some(
+    (other) => other !== fact && nearestSound([near.sound], soundOf(other.value), near.edits - 1),
+  );
+  if (fitsAnother) return undefined;
+  return isProse(fact) ? value : inFormOf(value, near.sound);
+}
+
+/** Writes `sound` with the signs and the case of `value`: "w18952" like "#W18352" is "#W18952". */
+function inFormOf(value: string, sound: string): string {
+  const [lead = ''] = /^[^\p{L}\p{N}@]*/u.exec(value) ?? [];
+  // Each piece is a letter and the signs after it. "@" sounds as two letters, so it gets a second.
+  const pieces = value
+    .slice(lead.length)
+    .replaceAll('@', '@t')
+    .split(/(?=[\p{L}\p{N}@])/u);
+  const letterOf = (piece: string) =>
+    piece.startsWith('@') ? 'a' : ([...piece][0] ?? '').toLowerCase();
+  const upper = value === value.toUpperCase();
+  let [written, signs] = [lead, ''];
+  for (const { value: letters, added, removed } of diffArrays(pieces.map(letterOf), [...sound])) {
+    if (added) {
+      written += upper ? letters.join('').toUpperCase() : letters.join('');
+      continue;
+    }
+    const own = pieces.splice(0, letters.length).join('');
+    if (removed) signs += own.replace(/[\p{L}\p{N}@]/gu, '');
+    else [written, signs] = [written + signs + own, ''];
+  }
+  return (written + signs).replaceAll('@t', '@');
+}

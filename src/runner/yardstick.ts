@@ -1,0 +1,77 @@
+import { child, isObject, type Json, leaves } from '../data/json';
+import type { CriticalField, Yardstick } from '../events/events';
+import { argumentsOf } from '../metrics/trail/arguments';
+import type { Task } from '../suite/suite';
+import { mentions } from '../text/mentions';
+import { soundOf } from '../text/spoken';
+import { type Call, findTool } from '../world/domain';
+
+/** Words as short as "no" or "1" turn up in any brief by chance. */
+const SHORTEST_VALUE = 3;
+
+/** `user` is the task's own, with its variables filled in. */
+export function yardstickOf(task: Task, user = task.spec.user): Yardstick {
+  const { actions = [], calls } = task.expect;
+  const alsoExpected = calls.filter(({ tool }) => !actions.some((action) => action.tool === tool));
+  const reference = [...actions, ...alsoExpected];
+  const takesATurn = ({ by, tool }: Call) =>
+    by === 'user' || findTool(task.tools, by, tool)?.info.confirm;
+  return {
+    critical: criticalFields(task, user, reference),
+    optimalTurns: task.spec.optimal_turns ?? 1 + reference.filter(takesATurn).length,
+  };
+}
+
+function criticalFields(
+  { spec }: Task,
+  user: Task['spec']['user'],
+  reference: readonly Call[],
+): CriticalField[] {
+  const passed = reference.flatMap(({ by, tool, args }, step) =>
+    by === 'agent' ? argumentsOf(args).map((one) => ({ tool, step, ...one })) : [],
+  );
+  const fields = spec.critical ? named(spec.critical, user.knows) : derived(passed, user);
+  const holds = (a: string, b: string) =>
+    a === b || (soundOf(a) !== '' && soundOf(a) === soundOf(b));
+  const plain = passed.filter((one) => !fields.some(({ value }) => holds(one.value, value)));
+  return fields.map((field) => ({
+    ...field,
+    uses: passed
+      .filter(({ value }) => holds(value, field.value))
+      .map((use) => {
+        const others = plain
+          .filter(({ tool, argument }) => tool === use.tool && argument === use.argument)
+          .map(({ value }) => value);
+        return { ...use, ...(others.length > 0 && { others }) };
+      }),
+  }));
+}
+
+/** A name may stand for a list or a map, and then each value in it is a field. */
+function named(names: readonly string[], knows: Json | undefined) {
+  return names.flatMap((name, index) =>
+    leaves(child(knows, name) ?? null).map(([path, value]) => ({
+      name: String(path.findLast((key) => typeof key === 'string') ?? name),
+      value: String(value),
+      place: `critical.${index}`,
+    })),
+  );
+}
+
+function derived(
+  passed: readonly { argument: string; value: string }[],
+  user: Task['spec']['user'],
+) {
+  const { does_not_know: _, ...told } = user;
+  const brief = leaves(told as Json)
+    .map(([, value]) => value)
+    .join('\n');
+  const known = isObject(user.knows) ? Object.entries(user.knows) : [];
+  const fields = new Map<string, string>();
+  for (const { argument, value } of passed) {
+    const name = known.find(([, fact]) => fact === value)?.[0];
+    if (!fields.has(value) && (name || (value.length >= SHORTEST_VALUE && mentions(brief, value))))
+      fields.set(value, name ?? argument.replace(/.*\./, ''));
+  }
+  return [...fields].map(([value, name]) => ({ name, value }));
+}
