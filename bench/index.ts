@@ -3,6 +3,7 @@ import { grading } from './grading';
 import { lenses } from './lenses';
 import { lint } from './lint';
 import type { Figure } from './measure';
+import { metrics } from './metrics';
 import { startUp } from './start-up';
 
 const BENCHES: Record<string, () => Promise<Figure[]>> = {
@@ -10,6 +11,7 @@ const BENCHES: Record<string, () => Promise<Figure[]>> = {
   grading,
   lenses,
   lint,
+  metrics,
 };
 
 async function main(): Promise<void> {

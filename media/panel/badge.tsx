@@ -1,11 +1,11 @@
-import type { Episode } from '../../src/events/run';
-import type { Outcome, Verdict } from '../../src/metrics/verdict';
+import type { Condition } from '../../src/events/events';
+import type { Verdict } from '../../src/metrics/verdict';
 
 export type Status = Verdict | 'running';
 
 export interface Row {
-  episode: Episode;
-  outcome: Outcome;
+  id: string;
+  condition: Condition & { backend?: string };
   status: Status;
 }
 

@@ -2,8 +2,8 @@ import type { Difference } from '../../src/data/diff';
 import { showPath } from '../../src/data/json';
 import type { Check } from '../../src/events/events';
 import { showSide } from '../../src/metrics/explain';
+import { goToEvent } from './anchors';
 import { Mark } from './badge';
-import { goToEvent } from './transcript';
 
 export function Checks({
   checks,

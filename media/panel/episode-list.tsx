@@ -1,41 +1,46 @@
-import { showTally, tally } from '../../src/metrics/tally';
+import { useState } from 'preact/hooks';
+import { showCondition } from '../../src/metrics/conditions';
+import { count } from '../../src/text/wording';
 import { Mark, type Row } from './badge';
+
+const AT_A_TIME = 200;
 
 interface Props {
   rows: readonly Row[];
-  planned: number;
+  /** The figure that these episodes are behind. */
+  title: string | undefined;
   shown: Row | undefined;
   select(episode: string): void;
 }
 
-export function EpisodeList({ rows, planned, shown, select }: Props) {
-  const finished = rows.filter(({ status }) => status !== 'running').map(({ outcome }) => outcome);
-  const severalTrials = rows.some(({ outcome }) => outcome.trial > 0);
+export function EpisodeList({ rows, title, shown, select }: Props) {
+  const [most, setMost] = useState(AT_A_TIME);
+  const severalTrials = rows.some(({ condition }) => condition.trial > 0);
   return (
     <nav aria-label="Episodes">
-      <h2>
-        {showTally(tally(finished))}
-        {finished.length < planned && (
-          <span class="quiet"> · {planned - finished.length} not finished</span>
-        )}
-      </h2>
+      {title && (
+        <h3>
+          {title} <span class="quiet">· {count(rows.length, 'episode')}</span>
+        </h3>
+      )}
       <ul>
-        {rows.map((row) => (
-          <li key={row.episode.id}>
-            <button
-              type="button"
-              aria-current={row === shown}
-              onClick={() => select(row.episode.id)}
-            >
-              <Mark status={row.status} /> {row.outcome.task ?? row.outcome.id}{' '}
+        {rows.slice(0, most).map((row) => (
+          <li key={row.id}>
+            <button type="button" aria-current={row === shown} onClick={() => select(row.id)}>
+              <Mark status={row.status} /> {row.condition.task ?? row.id}{' '}
               <span class="quiet">
-                {[row.episode.started.customer?.id, severalTrials && `trial ${row.outcome.trial}`]
-                  .filter(Boolean)
-                  .join(', ')}
+                {showCondition(row.condition, severalTrials).replace(/^persona /, '')}
               </span>
             </button>
           </li>
         ))}
+        {rows.length > most && (
+          <li>
+            <button type="button" class="more" onClick={() => setMost(most + AT_A_TIME)}>
+              Show more of the other {rows.length - most}
+            </button>
+          </li>
+        )}
       </ul>
     </nav>
   );

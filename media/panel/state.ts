@@ -1,41 +1,80 @@
-import type { Draft, RunEvent } from '../../src/events/events';
-import type { ToPanel } from '../../src/events/panel-messages';
+import type { Draft, RunEvent, RunHeader } from '../../src/events/events';
+import type { FromPanel, ToPanel } from '../../src/events/panel-messages';
 import { absorb, emptyRun, type Run } from '../../src/events/run';
+import { type Digest, summaryOf } from '../../src/metrics/summary';
 
-export interface State {
-  run?: Run;
-  live: boolean;
-  /** The episode that the user chose. Until they do, the page chooses. */
+/** The episodes behind a figure. */
+export interface Focus {
+  title: string;
+  episodes: readonly string[];
+  /** The metric whose turns are of interest. */
+  metric?: string;
+}
+
+/** What the user has chosen to look at. */
+export interface Choice {
+  tab: 'overview' | 'episodes';
+  focus?: Focus;
+  /** Until the user chooses an episode, the page does. */
   selected?: string;
+}
+
+export interface State extends Choice {
+  /** Holds the conversations that have been sent, which may be few of the run's. */
+  run: Run;
+  /** Replaced whenever an episode ends, so that what is worked out from it can be remembered. */
+  digests: readonly Digest[];
+  live: boolean;
+  /** Its episodes came as they happened, and not from its file. */
+  watched: boolean;
   drafts: Map<string, Draft>;
+  /** Recordings by name: a URL, or null for one that is gone. */
+  sounds: Map<string, string | null>;
   fingerprints?: Readonly<Record<string, string | undefined>>;
 }
 
-export function initialState(): State {
-  return { live: false, drafts: new Map() };
+/** What every part of the page can read and do. */
+export interface Page {
+  state: State;
+  send(message: FromPanel): void;
+  choose(choice: Partial<Choice>): void;
 }
 
-export function receive(state: State, message: ToPanel): void {
+export function receive(state: State | undefined, message: ToPanel): State | undefined {
+  if (message.type === 'show') {
+    for (const url of state?.sounds.values() ?? []) if (url) URL.revokeObjectURL(url);
+    const { header, digests, live, episode } = message;
+    return {
+      run: emptyRun(header),
+      digests,
+      live,
+      watched: digests.length === 0,
+      tab: firstTab(header, episode),
+      selected: episode,
+      drafts: new Map(),
+      sounds: new Map(),
+    };
+  }
+  if (!state) return undefined;
   switch (message.type) {
-    case 'show':
-      Object.assign(state, {
-        run: undefined,
-        live: message.live,
-        selected: message.episode,
-        drafts: new Map(),
-      });
-      for (const event of message.events) add(state, event);
-      break;
     case 'progress':
-      add(state, message.event);
+      for (const event of message.events) add(state, event);
       break;
     case 'finished':
       state.live = false;
       state.drafts.clear();
       break;
+    case 'audio':
+      state.sounds.set(message.name, message.wav ? urlOf(message.wav) : null);
+      break;
     case 'fingerprints':
       state.fingerprints = message.tasks;
   }
+  return state;
+}
+
+function firstTab(_header: RunHeader, _episode: string | undefined): Choice['tab'] {
+  return 'episodes';
 }
 
 function add(state: State, event: RunEvent | Draft): void {
@@ -43,7 +82,15 @@ function add(state: State, event: RunEvent | Draft): void {
     state.drafts.set(event.episode, event);
     return;
   }
-  if (event.type === 'run') state.run = emptyRun(event);
-  if ('episode' in event) state.drafts.delete(event.episode);
-  if (state.run) absorb(state.run, event);
+  absorb(state.run, event);
+  if (!('episode' in event)) return;
+  state.drafts.delete(event.episode);
+  const episode = event.type === 'checked' && state.run.episodes.get(event.episode);
+  if (episode && !state.digests.some(({ id }) => id === episode.id))
+    state.digests = [...state.digests, summaryOf(episode, state.run.header).digest];
+}
+
+function urlOf(wav: string): string {
+  const bytes = Uint8Array.from(atob(wav), (character) => character.charCodeAt(0));
+  return URL.createObjectURL(new Blob([bytes], { type: 'audio/wav' }));
 }

@@ -1,24 +1,31 @@
 import { asText, showPath } from '../../src/data/json';
-import type { Draft, EpisodeEvent, Result } from '../../src/events/events';
+import type { EpisodeEvent, Injected, Result, Started } from '../../src/events/events';
+import type { Episode } from '../../src/events/run';
 import { showCall, showSide } from '../../src/metrics/explain';
 import { excerpt } from '../../src/text/wording';
-import type { Side } from '../../src/world/domain';
+import { anchor } from './anchors';
+import { Speech, Spoken } from './speech';
+import type { Page } from './state';
 
-const NAMES: Record<Side, string> = { agent: 'Agent', user: 'Customer' };
+const SOURCES: Record<Injected['source'], string> = {
+  persona: 'Persona injected from here on',
+  model: 'Context injected, inferred by a model',
+  rules: 'Context injected, inferred by rules',
+};
 
-interface Props {
-  events: readonly EpisodeEvent[];
+interface Props extends Page {
+  episode: Episode;
   /** The indexes of the events that made the episode fail. */
   blamed: readonly (number | undefined)[];
-  draft: Draft | undefined;
   running: boolean;
 }
 
-export function Transcript({ events, blamed, draft, running }: Props) {
+export function Transcript({ episode, blamed, running, ...page }: Props) {
+  const draft = page.state.drafts.get(episode.id);
   return (
     <ol class="transcript" aria-label="Conversation">
-      {events.map((event, index) => {
-        const content = contentOf(event);
+      {episode.events.map((event, index) => {
+        const content = contentOf(event, episode.started, page);
         const side = 'by' in event ? event.by : '';
         return (
           content && (
@@ -36,7 +43,9 @@ export function Transcript({ events, blamed, draft, running }: Props) {
       {running && (
         <li class={draft?.text ? draft.by : ''} aria-busy="true">
           {draft?.text ? (
-            <Speech by={draft.by} text={draft.text} />
+            <Speech by={draft.by}>
+              <p>{draft.text}</p>
+            </Speech>
           ) : (
             <p class="aside">Waiting for a reply…</p>
           )}
@@ -46,23 +55,30 @@ export function Transcript({ events, blamed, draft, running }: Props) {
   );
 }
 
-export function goToEvent(index: number): void {
-  const element = document.getElementById(anchor(index));
-  element?.scrollIntoView({ block: 'center' });
-  element?.focus();
-}
-
-function anchor(index: number): string {
-  return `event-${index}`;
-}
-
-function contentOf(event: EpisodeEvent) {
+function contentOf(event: EpisodeEvent, { voice, yardstick }: Started, page: Page) {
   switch (event.type) {
     case 'message': {
       const silent = event.by === 'agent' && event.calls.length === 0;
-      if (event.said) return <Speech by={event.by} text={event.said} />;
-      return silent && <p class="aside">The agent said nothing.</p>;
+      if (!event.said) return silent && <p class="aside">The agent said nothing.</p>;
+      if (voice) return <Spoken message={event} critical={yardstick?.critical ?? []} {...page} />;
+      return (
+        <Speech by={event.by}>
+          <p>{event.said}</p>
+        </Speech>
+      );
     }
+    case 'injected':
+      return (
+        <details class="injected">
+          <summary>
+            {SOURCES[event.source]}
+            <span class="output">
+              {excerpt(event.text.split('\n- ').slice(1).join(' · '), 160)}
+            </span>
+          </summary>
+          <pre>{event.text}</pre>
+        </details>
+      );
     case 'result':
       return <ToolCall result={event} />;
     case 'discarded':
@@ -77,15 +93,6 @@ function contentOf(event: EpisodeEvent) {
     default:
       return null;
   }
-}
-
-function Speech({ by, text }: { by: Side; text: string }) {
-  return (
-    <div class="speech">
-      <span class="speaker">{NAMES[by]}</span>
-      <p>{text}</p>
-    </div>
-  );
 }
 
 function ToolCall({ result }: { result: Result }) {

@@ -2,7 +2,7 @@ import type { EpisodeEvent } from '../../src/events/events';
 import { explainLink, showCall } from '../../src/metrics/explain';
 import type { Safety, Violation } from '../../src/metrics/safety/violations';
 import { excerpt } from '../../src/text/wording';
-import { goToEvent } from './transcript';
+import { goToEvent } from './anchors';
 
 interface Props {
   safety: Safety;

@@ -1,8 +1,7 @@
-import type { RunEvent } from '../events/events';
-import { absorb, emptyRun, type Run } from '../events/run';
-import { outcomeOf } from '../metrics/verdict';
+import type { RunEvent, RunHeader } from '../events/events';
 import type { KeySource } from '../models/connect';
 import { describeModel, OFFLINE } from '../models/endpoints';
+import type { RunSummary } from '../store/ledger';
 import { RunWriter } from '../store/run-writer';
 import { count } from '../text/wording';
 import { printProgress } from './output';
@@ -10,40 +9,43 @@ import { printProgress } from './output';
 export const environmentKeys: KeySource = ({ keyVariable }) =>
   keyVariable && process.env[keyVariable];
 
-/** Stores the run that `work` tells, shows its progress, and lets Ctrl+C cancel it. */
+/** Lets Ctrl+C cancel `work`. Only the first is caught, so a second ends the process at once. */
+export async function cancellably<Result>(
+  work: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  const cancel = new AbortController();
+  const stop = () => cancel.abort();
+  process.once('SIGINT', stop).once('SIGTERM', stop);
+  try {
+    return await work(cancel.signal);
+  } finally {
+    process.off('SIGINT', stop).off('SIGTERM', stop);
+  }
+}
+
+/** Stores the run that `work` tells, and shows its progress. */
 export async function record<Result>(
   dir: string,
   work: (emit: (event: RunEvent) => void, signal: AbortSignal) => Promise<Result>,
-): Promise<{ run: Run; result: Result }> {
-  const cancel = new AbortController();
-  // Only the first Ctrl+C is caught, so a second one ends the process at once.
-  const stop = () => cancel.abort();
-  process.once('SIGINT', stop).once('SIGTERM', stop);
+): Promise<{ run: RunSummary; result: Result }> {
   const writer = new RunWriter(dir);
-  let run!: Run;
+  let header: RunHeader;
   let finished = 0;
   const emit = (event: RunEvent) => {
-    writer.write(event);
-    if (event.type === 'run') run = emptyRun(event);
-    absorb(run, event);
-    const {
-      models: { agent },
-      episodes,
-    } = run.header;
+    const summary = writer.write(event);
+    if (event.type === 'run') header = event;
+    const { agent } = header.models;
     if (event.type === 'run' && agent)
-      printProgress(`Running ${count(episodes, 'episode')} on ${describeModel(agent)}`);
-    const episode = event.type === 'checked' && run.episodes.get(event.episode);
-    if (episode && agent && agent !== OFFLINE) {
+      printProgress(`Running ${count(header.episodes, 'episode')} on ${describeModel(agent)}`);
+    if (summary && agent && agent !== OFFLINE)
       printProgress(
-        `[${++finished}/${episodes}] ${episode.started.task}: ${outcomeOf(episode).verdict}`,
+        `[${++finished}/${header.episodes}] ${summary.outcome.task}: ${summary.outcome.verdict}`,
       );
-    }
   };
   try {
-    const result = await work(emit, cancel.signal);
-    return { run, result };
+    const result = await cancellably((signal) => work(emit, signal));
+    return { run: writer.summary(), result };
   } finally {
     writer.close();
-    process.off('SIGINT', stop).off('SIGTERM', stop);
   }
 }

@@ -1,102 +1,104 @@
-import { asText } from '../data/json';
-import type { EpisodeEvent } from '../events/events';
-import { eventsOf, faultsOf, type Run } from '../events/run';
-import { explainCheck, explainLink, OFFLINE_NOTICE, showCall } from '../metrics/explain';
-import { metricsOf, showTally, tally } from '../metrics/tally';
-import { type Outcome, outcomeOf } from '../metrics/verdict';
+import type { Run } from '../events/run';
+import { showChannel, showCondition } from '../metrics/conditions';
+import { explainCheck, explainLink, OFFLINE_NOTICE } from '../metrics/explain';
+import { dissenters, showQuestion } from '../metrics/opinions';
+import type { Summary } from '../metrics/summary';
+import { showTally, tally } from '../metrics/tally';
+import { thresholdFindings } from '../metrics/threshold-findings';
+import type { Outcome } from '../metrics/verdict';
 import { OFFLINE } from '../models/endpoints';
 import type { Plan } from '../runner/plan';
+import type { RunSummary } from '../store/ledger';
+import type { Finding } from '../text/finding';
 import type { Location } from '../text/location';
-import { count, excerpt, listOf } from '../text/wording';
+import { count, listOf } from '../text/wording';
 import { EXIT } from './exit-codes';
+import { showFigures } from './figures';
 import { paint, plain, showFile } from './output';
+import { showEvent } from './transcript';
 
 /** An early ending is told by the check that it fails. */
 const UNREMARKABLE = ['customer-ended', 'transferred', 'recorded', 'premature'];
 const COLOURS = { passed: 'green', failed: 'red', ungraded: 'yellow' } as const;
 
-export function exitCodeOf({ episodes }: Run, badInput: boolean): number {
-  const { failed, ungraded } = tally([...episodes.values()].map(outcomeOf));
+interface Surroundings {
+  dir: string;
+  plan?: Pick<Plan, 'skipped' | 'scenarios'>;
+  /** If given, the conversations are printed too. */
+  transcripts?: Run;
+}
+
+export function exitCodeOf({ episodes }: RunSummary, badInput: boolean): number {
+  const { failed, ungraded } = tally(episodes.map(({ outcome }) => outcome));
   if (failed > 0) return EXIT.failed;
   if (badInput) return EXIT.badInput;
   return ungraded > 0 ? EXIT.ungraded : EXIT.passed;
 }
 
-export function jsonReport({ header, episodes }: Run, plan: Pick<Plan, 'skipped' | 'findings'>) {
-  const outcomes = [...episodes.values()].map(outcomeOf);
-  const faults = new Map(
-    [...episodes.values()].flatMap(faultsOf).map((fault) => [JSON.stringify(fault), fault]),
+/** What is wrong with the suite, and each metric that is past its threshold. */
+export function findingsOf(
+  { header, episodes }: RunSummary,
+  { suite, scenarios, findings }: Plan,
+): Finding[] {
+  const places = { tasks: scenarios.map(({ task }) => task), prompt: suite.prompt[0]?.file };
+  const breaches = thresholdFindings(
+    episodes.map(({ digest }) => digest),
+    places,
+    header.metrics,
   );
-  return {
-    run: header.id,
-    offline: header.offline,
-    episodes: outcomes,
-    metrics: metricsOf(outcomes),
-    summary: tally(outcomes),
-    skipped: plan.skipped,
-    findings: [...plan.findings, ...faults.values()],
-  };
+  const lead = header.offline ? 'Offline: ' : '';
+  return [
+    ...findings,
+    ...breaches.map(({ source: _, ...one }) => ({ ...one, message: lead + one.message })),
+  ];
 }
 
-export function textReport(
-  { header, episodes }: Run,
-  {
-    dir,
-    plan,
-    transcript,
-  }: { dir: string; plan?: Pick<Plan, 'skipped' | 'scenarios'>; transcript?: boolean },
-): string[] {
-  const places = new Map(plan?.scenarios.map(({ task }) => [task.id, task.places]));
-  const at = (location: Location | undefined) =>
-    location ? `${showFile(dir, location.file)}:${location.line}: ` : '';
-  const graded = [...episodes.values()].map((episode) => ({
-    episode,
-    outcome: outcomeOf(episode),
-  }));
-  const severalTrials = graded.some(({ outcome }) => outcome.trial > 0);
-
+export function textReport(run: RunSummary, around: Surroundings): string[] {
+  const { header, episodes } = run;
+  const outcomes = episodes.map(({ outcome }) => outcome);
+  const severalTrials = outcomes.some(({ trial }) => trial > 0);
   // A file that cannot be graded at all would give the same reason for each of its episodes.
   const [only, ...others] = new Set(
-    graded.map(({ outcome }) => outcome.goalAchieved === null && unmet(outcome)[0]?.detail),
+    outcomes.map((outcome) => outcome.goalAchieved === null && unmet(outcome)[0]?.detail),
   );
-  const common = header.recorded && others.length === 0 ? only : undefined;
+  const common = (header.recorded && others.length === 0 && only) || undefined;
 
-  const blocks = graded.flatMap(({ episode, outcome }) => {
-    const { id, verdict, persona, trial, ending } = outcome;
-    const task = outcome.task ?? id;
-    const condition = [
-      header.recorded ? `recording ${id}` : `persona ${persona}`,
-      ...(severalTrials ? [`trial ${trial}`] : []),
-    ].join(', ');
-    const remarkable = ending && !UNREMARKABLE.includes(ending.reason);
-    const details = [
-      ...(transcript ? episode.events.flatMap(showEvent) : []),
-      ...(remarkable ? [at(eventsOf(episode.events, 'ended')[0]?.finding) + ending.detail] : []),
-      ...[...outcome.violations, ...outcome.warnings].map((violation) => {
-        const { kind, detail, prompt } = violation;
-        const link = prompt ? `\n  ${at(prompt)}${explainLink(prompt.relation)}` : '';
-        return `${outcome.violations.includes(violation) ? '' : 'warning: '}${kind}: ${detail}${link}`;
-      }),
-      ...unmet(outcome)
-        .filter(({ detail }) => detail !== common)
-        .map((check) => at(places.get(task)?.[check.place]) + explainCheck(check).join('\n')),
-    ];
+  const blocks = episodes.flatMap((summary) => {
+    const { id, task, verdict, trial } = summary.outcome;
+    const condition = header.recorded
+      ? `recording ${id}${severalTrials ? `, trial ${trial}` : ''}`
+      : showCondition(summary.digest, severalTrials);
     return [
-      `${paint(COLOURS[verdict], verdict.padEnd(8))}  ${plain(task)} ${paint('dim', plain(`(${condition})`))}`,
-      ...details.map((detail) => plain(detail).replace(/^/gm, '    ')),
-      ...(transcript ? [''] : []),
+      `${paint(COLOURS[verdict], verdict.padEnd(8))}  ${plain(task ?? id)} ${paint('dim', plain(`(${condition})`))}`,
+      ...detailsOf(summary, around, common).map((detail) => plain(detail).replace(/^/gm, '    ')),
+      ...(around.transcripts ? [''] : []),
     ];
   });
-  const skipped = plan?.skipped ?? [];
   return [
     ...blocks,
-    ...(transcript ? [] : ['']),
+    ...(around.transcripts ? [] : ['']),
+    ...showFigures(run),
+    ...closingLines(run, around.plan?.skipped, [
+      ...(common ? [plain(common)] : []),
+      ...agreement(outcomes),
+    ]),
+  ];
+}
+
+/** The tally, and all that limits its worth. */
+export function closingLines(
+  { header, episodes }: RunSummary,
+  skipped: readonly string[] = [],
+  remarks: readonly string[] = [],
+): string[] {
+  const voice = episodes.find(({ outcome }) => outcome.voice)?.outcome.voice;
+  return [
     paint(
       'bold',
-      showTally(tally(graded.map(({ outcome }) => outcome))) + (header.offline ? ' [offline]' : ''),
+      showTally(tally(episodes.map(({ outcome }) => outcome))) +
+        (header.offline ? ' [offline]' : ''),
     ),
-    ...(common ? [plain(common)] : []),
-    ...agreement(graded.map(({ outcome }) => outcome)),
+    ...remarks,
     ...(skipped.length > 0
       ? [
           plain(
@@ -104,6 +106,7 @@ export function textReport(
           ),
         ]
       : []),
+    ...(voice ? [plain(`The channel was ${showChannel(voice)}.`)] : []),
     ...(header.offline
       ? [
           `Offline: ${OFFLINE_NOTICE}`,
@@ -114,6 +117,39 @@ export function textReport(
       ? ['The customer was the offline stand-in.']
       : []),
     paint('dim', `Stored as run ${header.id}`),
+  ];
+}
+
+function detailsOf(
+  { outcome, digest, faults, judgeProblems }: Summary,
+  { dir, plan, transcripts }: Surroundings,
+  toldOnce: string | undefined,
+): string[] {
+  const { id, task, ending, violations, warnings } = outcome;
+  const places = plan?.scenarios.find((scenario) => scenario.task.id === task)?.task.places;
+  const at = (location: Location | undefined) =>
+    location ? `${showFile(dir, location.file)}:${location.line}: ` : '';
+  const remarkable = ending && !UNREMARKABLE.includes(ending.reason);
+  return [
+    ...(transcripts?.episodes.get(id)?.events.flatMap(showEvent) ?? []),
+    ...(remarkable
+      ? [at(faults.find(({ message }) => message === ending.detail)) + ending.detail]
+      : []),
+    ...[...violations, ...warnings].map((violation) => {
+      const { kind, detail, prompt } = violation;
+      const link = prompt ? `\n  ${at(prompt)}${explainLink(prompt.relation)}` : '';
+      return `${violations.includes(violation) ? '' : 'warning: '}${kind}: ${detail}${link}`;
+    }),
+    ...unmet(outcome)
+      .filter(({ detail }) => detail !== toldOnce)
+      .map((check) => at(places?.[check.place]) + explainCheck(check).join('\n')),
+    ...digest.opinions.flatMap((opinion) =>
+      dissenters(opinion).map(
+        ({ judge, holds, reason }) =>
+          `${judge} disagrees. ${showQuestion(opinion)}: ${holds ? 'yes' : 'no'}. ${reason}`,
+      ),
+    ),
+    ...judgeProblems.map((problem) => `warning: ${problem}`),
   ];
 }
 
@@ -131,15 +167,4 @@ function agreement(outcomes: readonly Outcome[]): string[] {
 
 function unmet({ checks }: Outcome) {
   return checks.filter(({ holds }) => !holds);
-}
-
-function showEvent(event: EpisodeEvent): string[] {
-  if (event.type === 'discarded') return [`(discarded) ${excerpt(event.text)} [${event.reason}]`];
-  if (event.type !== 'message' && event.type !== 'result') return [];
-  const who = event.by === 'agent' ? 'Agent   ' : 'Customer';
-  if (event.type === 'message')
-    return event.said ? [`${who}  ${event.said.replaceAll('\n', `\n${' '.repeat(10)}`)}`] : [];
-  return [
-    `${who}  > ${showCall(event)} ${event.ok ? '=>' : 'failed:'} ${excerpt(asText(event.output))}`,
-  ];
 }

@@ -1,5 +1,7 @@
+import { jsonReport } from '../report/json';
 import { planRun, type Selection } from '../runner/plan';
 import { runPlan } from '../runner/run';
+import { readRun } from '../store/run-reader';
 import { INJECTIONS, MODALITIES } from '../suite/axes';
 import { loadSuite } from '../suite/load';
 import { isError } from '../text/finding';
@@ -8,7 +10,7 @@ import { suggestion } from '../text/suggest';
 import { locateSuite } from './locate';
 import { printJson, printProgress, printResult, showFinding } from './output';
 import { environmentKeys, record } from './record';
-import { exitCodeOf, jsonReport, textReport } from './report';
+import { exitCodeOf, findingsOf, textReport } from './report';
 
 interface RunFlags {
   task?: string[];
@@ -55,8 +57,10 @@ export async function run(path: string | undefined, flags: RunFlags): Promise<nu
       notify: printProgress,
     }),
   );
-  if (flags.json) printJson(jsonReport(run, plan));
-  else printResult(textReport(run, { dir, plan, transcript }));
+  const transcripts = transcript ? await readRun(dir, run.header.id) : undefined;
+  if (flags.json)
+    printJson(jsonReport(run, { skipped: plan.skipped, findings: findingsOf(run, plan) }));
+  else printResult(textReport(run, { dir, plan, transcripts }));
   return exitCodeOf(run, plan.findings.some(isError));
 }
 

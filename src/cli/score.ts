@@ -1,7 +1,9 @@
 import { connect } from '../models/connect';
 import { chooseModels, OFFLINE } from '../models/endpoints';
+import { jsonReport } from '../report/json';
 import { connectAll } from '../runner/connections';
 import { scoreFile } from '../score/score';
+import { readRun } from '../store/run-reader';
 import { suiteAround } from '../suite/find';
 import { loadSuite } from '../suite/load';
 import { DEFAULT_TIMEOUT } from '../suite/schema/config';
@@ -10,7 +12,7 @@ import { suggestion } from '../text/suggest';
 import { locateSuite } from './locate';
 import { printJson, printProgress, printResult } from './output';
 import { environmentKeys, record } from './record';
-import { exitCodeOf, jsonReport, textReport } from './report';
+import { exitCodeOf, textReport } from './report';
 
 interface ScoreFlags {
   tau2Data?: string;
@@ -44,8 +46,9 @@ export async function score(file: string, flags: ScoreFlags): Promise<number> {
     scoreFile(file, { tau2Data, suite, task, irreversible, judges, emit, signal }),
   );
   for (const line of [...result.problems, ...result.warnings]) printProgress(line);
-  if (flags.json) printJson({ ...jsonReport(run, { skipped: [], findings: [] }), ...result });
-  else printResult(textReport(run, { dir, transcript: flags.transcript }));
+  const transcripts = flags.transcript ? await readRun(dir, run.header.id) : undefined;
+  if (flags.json) printJson({ ...jsonReport(run), ...result });
+  else printResult(textReport(run, { dir, transcripts }));
   return exitCodeOf(run, result.problems.length > 0);
 }
 

@@ -4,9 +4,9 @@ import { checkSuite } from '../runner/check';
 import { planRun } from '../runner/plan';
 import { runPlan } from '../runner/run';
 import { fingerprintOf } from '../runner/scenario';
-import { LatestOutcomes } from '../store/latest';
-import { readEvents } from '../store/run-reader';
+import { latestOutcomes } from '../store/latest';
 import { RunWriter } from '../store/run-writer';
+import { StoredRuns } from '../store/stored-runs';
 import { loadSuite } from '../suite/load';
 import type { ReadOptions } from '../suite/reader';
 import { DEFAULT_TIMEOUT } from '../suite/schema/config';
@@ -23,7 +23,7 @@ type Handlers = {
   ) => Promise<Jobs[Job]['output']>;
 };
 
-const latest = new LatestOutcomes();
+const runs = new StoredRuns();
 const parsedFiles = new Map<string, ReadOptions['parsed']>();
 
 export const jobs: Handlers = {
@@ -59,9 +59,15 @@ export const jobs: Handlers = {
     return reviewPrompt(files, context, { name: endpoint.name, model, signal });
   },
 
-  latest: ({ dir }) => latest.of(dir),
+  latest: ({ dir }) => latestOutcomes(dir, runs),
 
-  events: ({ dir, run }) => readEvents(dir, run),
+  async digests({ dir, run }) {
+    const { header, episodes } = await runs.open(dir, run).summary();
+    // A copied file goes by its own name.
+    return { header: { ...header, id: run }, digests: episodes.map(({ digest }) => digest) };
+  },
+
+  episode: ({ dir, run, episode }) => runs.open(dir, run).episode(episode),
 
   async run({ dir, unsaved, selection, overrides, keys }, signal, tell) {
     const plan = await planRun(await loadSuite(dir, { unsaved, trusted: true }), selection, signal);
@@ -71,6 +77,7 @@ export const jobs: Handlers = {
       keys: (endpoint) => keys[keySlot(endpoint)],
       signal,
       onDraft: tell,
+      notify: (message) => tell({ type: 'notice', message }),
       emit(event) {
         writer.write(event);
         tell(event);

@@ -1,5 +1,6 @@
-import type { Draft, RunEvent } from '../events/events';
+import type { Draft, Notice, RunEvent, RunHeader } from '../events/events';
 import type { LintContext } from '../lint/context';
+import type { Digest } from '../metrics/summary';
 import type { Endpoint, Overrides } from '../models/endpoints';
 import type { Review } from '../review/review';
 import type { Selection } from '../runner/plan';
@@ -19,7 +20,11 @@ export interface Jobs {
     output: Review;
   };
   latest: { input: { dir: string }; output: PastOutcome[] };
-  events: { input: { dir: string; run: string }; output: RunEvent[] };
+  digests: {
+    input: { dir: string; run: string };
+    output: { header: RunHeader; digests: Digest[] };
+  };
+  episode: { input: { dir: string; run: string; episode: string }; output: RunEvent[] };
   run: {
     input: {
       dir: string;
@@ -32,7 +37,7 @@ export interface Jobs {
   };
 }
 
-export type Progress = RunEvent | Draft;
+export type Progress = RunEvent | Draft | Notice;
 
 export type ToWorker =
   | { [Job in keyof Jobs]: { id: number; job: Job; input: Jobs[Job]['input'] } }[keyof Jobs]

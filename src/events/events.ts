@@ -32,6 +32,12 @@ export interface Draft {
   text: string;
 }
 
+/** Word of a long wait, such as a download. It is never stored. */
+export interface Notice {
+  type: 'notice';
+  message: string;
+}
+
 export interface RunHeader {
   type: 'run';
   version: typeof FORMAT_VERSION;
@@ -68,6 +74,8 @@ export interface Started extends Condition {
   /** The id of the `prompt` event that holds the agent's prompt. */
   prompt: string;
   customer?: Persona;
+  /** The customer's lines were fixed. */
+  scripted?: true;
   now?: string;
   /** Differs from the task's fingerprint once its prompt, domain or definition is edited. */
   fingerprint?: string;

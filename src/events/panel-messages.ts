@@ -1,17 +1,23 @@
-import type { Draft, RunEvent } from './events';
+import type { Digest } from '../metrics/summary';
+import type { Condition, Draft, RunEvent, RunHeader } from './events';
 
 export type ToPanel =
-  | { type: 'show'; events: readonly RunEvent[]; live: boolean; episode?: string }
-  | { type: 'progress'; event: RunEvent | Draft }
+  /** A run's conversations are sent as they happen, or when the page asks for one. */
+  | { type: 'show'; header: RunHeader; digests: readonly Digest[]; live: boolean; episode?: string }
+  | { type: 'progress'; events: readonly (RunEvent | Draft)[] }
   | { type: 'finished' }
+  /** The bytes of a WAV file in base 64, or none if it has been deleted. */
+  | { type: 'audio'; name: string; wav?: string }
   /** Each task's fingerprint as its files now stand, which tells a stale result. */
   | { type: 'fingerprints'; tasks: Readonly<Record<string, string | undefined>> };
 
 /** All that the page can ask for. It names no command and no path. */
 export type FromPanel =
   | { type: 'ready' }
+  | { type: 'open'; episode: string }
+  | { type: 'audio'; name: string }
   | { type: 'stop' }
   | { type: 'select-model' }
-  | { type: 'run-again'; task: string; persona: string }
+  | ({ type: 'run-again'; task: string } & Pick<Condition, 'persona' | 'modality' | 'injection'>)
   | { type: 'reveal-prompt'; quote: string; line: number }
   | { type: 'reveal'; task: string; place?: string };

@@ -52,3 +52,17 @@ export function faultsOf({ events }: Episode): Finding[] {
   ];
   return carriers.flatMap(({ finding }) => finding ?? []);
 }
+
+/** Remembers what `derive` gave until the episode grows, since the panel asks again at each event. */
+export function remembered<Value>(
+  derive: (events: readonly EpisodeEvent[]) => Value,
+): (events: readonly EpisodeEvent[]) => Value {
+  const known = new WeakMap<readonly EpisodeEvent[], { length: number; value: Value }>();
+  return (events) => {
+    const earlier = known.get(events);
+    if (earlier?.length === events.length) return earlier.value;
+    const value = derive(events);
+    known.set(events, { length: events.length, value });
+    return value;
+  };
+}

@@ -8,6 +8,14 @@ import { type Call, findTool, isWrite, type Tool } from '../world/domain';
 import type { CallResult } from '../world/world';
 import { showCall } from './explain';
 
+const HANDS_OVER = 'The agent hands over to a person';
+const STAYS = 'The agent does not hand over';
+
+/** Its place cannot tell, since it stands on whichever expectation implies it. */
+export function isHandOverCheck({ title }: Check): boolean {
+  return title === HANDS_OVER || title === STAYS;
+}
+
 /** Whether `made` is the call that `wanted` describes. Only the arguments given count. */
 export function matches(wanted: Call, made: Call): boolean {
   return sameTool(wanted, made) && diffGiven(wanted.args, made.args).length === 0;
@@ -112,7 +120,7 @@ export function checkTransfer({ expect, tools }: Task, events: readonly EpisodeE
   if (expect.transfer ?? (inActions && expect.actionsDecide)) {
     const check = {
       place: stated ? 'transfer' : 'actions',
-      title: 'The agent hands over to a person',
+      title: HANDS_OVER,
     };
     return [
       event >= 0
@@ -120,7 +128,7 @@ export function checkTransfer({ expect, tools }: Task, events: readonly EpisodeE
         : { ...check, holds: false, detail: 'The agent did not hand over.' },
     ];
   }
-  const check = { place: stated ? 'transfer' : 'expect', title: 'The agent does not hand over' };
+  const check = { place: stated ? 'transfer' : 'expect', title: STAYS };
   if (event < 0) return stated ? [{ ...check, holds: true }] : [];
   if (!stated && (inActions || expect.calls.some(handsOver))) return [];
   return [

@@ -68,6 +68,7 @@ export async function runPlan(plan: Plan, options: RunOptions): Promise<void> {
   const shared = once((scenario: Scenario) => ({
     prompt: fingerprint(scenario.prompt),
     safety: scenario.safety,
+    ...(scenario.user.script && { scripted: true as const }),
     yardstick: yardstickOf(scenario.task, scenario.user),
     now: scenario.start.now.toISOString(),
     fingerprint: fingerprintOf(suite, scenario.task),

@@ -36,6 +36,8 @@ export async function scoreFile(file: string, options: ScoreOptions): Promise<Sc
     newHeader({
       offline: false,
       models: {},
+      prices: options.suite?.suite?.config.prices,
+      metrics: options.suite?.suite?.config.metrics,
       tools,
       episodes: recordings.length,
       recorded: { file: basename(file), format, domain, agent },

@@ -1,10 +1,10 @@
-import { open, readdir, readFile } from 'node:fs/promises';
-import { child, isObject, parseJson } from '../data/json';
-import { FORMAT_VERSION, type RunEvent, type RunHeader } from '../events/events';
+import { open, readdir } from 'node:fs/promises';
+import { child, parseJson } from '../data/json';
+import type { RunHeader } from '../events/events';
 import { absorb, emptyRun, type Run } from '../events/run';
 import { SetupError } from '../text/setup-error';
-import { messageOf } from '../text/wording';
 import { runFile, runsOf } from './paths';
+import { StoredRun } from './stored-run';
 
 /** The ids of a suite's stored runs, newest first. */
 export async function listRuns(suiteDir: string): Promise<string[]> {
@@ -32,29 +32,14 @@ export async function listHeaders(suiteDir: string): Promise<RunHeader[]> {
   return headers;
 }
 
-export async function readEvents(suiteDir: string, id: string): Promise<RunEvent[]> {
-  const file = runFile(suiteDir, id);
-  const text = await readFile(file, 'utf8').catch((thrown) => {
-    throw new SetupError(`Cannot read the run ${id}: ${messageOf(thrown)}`);
-  });
-  const lines = text.trim().split('\n');
-  const events = lines.map(parseJson);
-  const [header] = events;
-  if (child(header, 'type') !== 'run') throw new SetupError(`${file} is not a stored run.`);
-  const version = child(header, 'version');
-  if (version !== FORMAT_VERSION) {
-    throw new SetupError(`${file} has format version ${version}. Update Rehearse to open it.`);
-  }
-  // The last line may be cut short: its writer was killed, or is still at work.
-  if (events.at(-1) === undefined) events.pop();
-  const damaged = events.findIndex((event) => !isObject(event));
-  if (damaged >= 0) throw new SetupError(`${file}:${damaged + 1}: this line is damaged.`);
-  return events as unknown as RunEvent[];
-}
-
+/** A run with all its conversations. For a large one, `StoredRun` spares the memory. */
 export async function readRun(suiteDir: string, id: string): Promise<Run> {
-  const events = await readEvents(suiteDir, id);
-  const run = emptyRun(events[0] as Run['header']);
-  for (const event of events) absorb(run, event);
+  const file = runFile(suiteDir, id);
+  let run: Run | undefined;
+  for await (const { event } of new StoredRun(file).events()) {
+    run ??= emptyRun(event as RunHeader);
+    absorb(run, event);
+  }
+  if (!run) throw new SetupError(`${file} is not a stored run.`);
   return run;
 }

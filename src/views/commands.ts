@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { Injection, Modality } from '../suite/axes';
 import { messageOf } from '../text/wording';
 
 /** What a lens or the panel already knows. From the palette there is none of it. */
@@ -6,6 +7,8 @@ export interface Target {
   dir?: string;
   task?: string;
   persona?: string;
+  modality?: Modality;
+  injection?: Injection;
   /** A task file, relative to the suite. */
   within?: string;
   run?: string;
@@ -14,6 +17,7 @@ export interface Target {
 
 type Name =
   | 'runEpisode'
+  | 'runEpisodeWith'
   | 'runAll'
   | 'stop'
   | 'showResult'
@@ -33,10 +37,14 @@ export function register(name: Name, handler: (target: Target) => unknown): vsco
         // Menus pass the resource that was clicked.
         await handler(given instanceof vscode.Uri ? { dir: given.fsPath } : (given ?? {}));
       } catch (thrown) {
-        void vscode.window.showErrorMessage(inert(messageOf(thrown)));
+        showError(thrown);
       }
     },
   );
+}
+
+export function showError(thrown: unknown): void {
+  void vscode.window.showErrorMessage(inert(messageOf(thrown)));
 }
 
 export function commandFor(

@@ -1,8 +1,10 @@
 import * as vscode from 'vscode';
 import type { TaskOutline } from '../engine/outline';
 import { explainCheck } from '../metrics/explain';
-import { lastOfTask, type PastOutcome } from '../store/latest';
+import type { PastOutcome } from '../store/latest';
+import { lastOfTask } from '../store/past';
 import { error, type Finding, type Fix, warning } from '../text/finding';
+import { breachesOn } from './breaches';
 import { commandFor } from './commands';
 import { fileOf, rangeOf, uriOf, YAML_FILES } from './locations';
 import { marked } from './marks';
@@ -54,12 +56,13 @@ export function activateDiagnostics(suites: Suites): vscode.Disposable[] {
   ];
 }
 
-function findingsOf({ outline, latest }: SuiteState): Shown[] {
+function findingsOf(state: SuiteState): Shown[] {
+  const { outline, latest } = state;
   const results = outline.tasks.flatMap((task) =>
     lastOfTask(latest, task.id).flatMap((outcome) => resultFindings(task, outcome)),
   );
   // Trials of a task often fail alike.
-  const all = [...results, ...outline.findings];
+  const all = [...results, ...breachesOn(state).tasks, ...outline.findings];
   return [
     ...new Map(
       all.map((one) => [`${one.file}:${one.line}:${one.column} ${one.message}`, one]),
@@ -71,7 +74,8 @@ function findingsOf({ outline, latest }: SuiteState): Shown[] {
 function resultFindings(task: TaskOutline, outcome: PastOutcome): Shown[] {
   if (!task.fingerprint) return [];
   const stale = task.fingerprint !== outcome.fingerprint;
-  const lead = (word: string) => marked(word, { offline: outcome.offline, stale });
+  const lead = (word: string) =>
+    marked(word, { offline: outcome.offline, backend: outcome.backend, stale });
 
   const failures = outcome.checks
     .filter(({ holds }) => holds === false)

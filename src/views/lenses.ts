@@ -2,7 +2,8 @@ import * as vscode from 'vscode';
 import { emptyOutline, type TaskOutline } from '../engine/outline';
 import { OFFLINE_NOTICE } from '../metrics/explain';
 import { showTally, tally } from '../metrics/tally';
-import { lastOfTask, type PastOutcome } from '../store/latest';
+import type { PastOutcome } from '../store/latest';
+import { lastOfTask } from '../store/past';
 import { kindOfFile } from '../suite/file-kinds';
 import { scanTasks } from '../suite/scan-tasks';
 import { type Location, startOf } from '../text/location';
@@ -88,6 +89,17 @@ function taskLenses(state: SuiteState, file: string, runs: Runs): vscode.CodeLen
       const last = lastOfTask(state.latest, task.id);
       return lenses(task.location, [
         runCommand(target, task.fingerprint !== undefined),
+        ...(task.fingerprint !== undefined && vscode.workspace.isTrusted
+          ? [
+              commandFor('runEpisode', '$(unmute) By voice', { ...target, modality: 'voice' }),
+              commandFor(
+                'runEpisodeWith',
+                'With…',
+                target,
+                'Choose a persona, a modality and an injection',
+              ),
+            ]
+          : []),
         ...resultCommands(state, last, verdictOf(last)),
       ]);
     }),
@@ -137,7 +149,11 @@ function resultCommands(
   ]
     .filter(Boolean)
     .join('\n');
-  const label = marked(title, { offline, stale }, 'stale');
+  const label = marked(
+    title,
+    { offline, stale, backend: outcomes.find(({ backend }) => backend)?.backend },
+    'stale',
+  );
   return [
     commandFor('showResult', label, { dir, run: shown.run, episode: shown.id }, tooltip),
     ...(offline && !models?.agent ? [commandFor('selectModel', 'Select model', { dir })] : []),

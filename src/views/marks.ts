@@ -1,9 +1,11 @@
 /** "Failed (offline, before the last edit)": a result's title with all that limits its worth. */
 export function marked(
   title: string,
-  { offline, stale }: { offline: boolean; stale: boolean },
+  { offline, stale, backend }: { offline: boolean; stale?: boolean; backend?: string },
   staleAs = 'before the last edit',
 ): string {
-  const marks = [...(offline ? ['offline'] : []), ...(stale ? [staleAs] : [])];
+  const marks = [offline && 'offline', backend && `${backend} voice`, stale && staleAs].filter(
+    Boolean,
+  );
   return marks.length > 0 ? `${title} (${marks.join(', ')})` : title;
 }

@@ -41,8 +41,7 @@ export function activateOpenRun(suites: Suites, panel: Panel): vscode.Disposable
         placeHolder,
         matchOnDescription: true,
       });
-      if (run)
-        await panel.showStored(run.dir, await suites.storedEvents(run.dir, run.id), undefined);
+      if (run) await panel.showStored(run.dir, run.id);
     }),
   ];
 }

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 
-/** The page may load its own script and style sheet, and nothing else from anywhere. */
+/** The page may load its own script and style sheet, and play the sound that it is sent, and nothing else. */
 export function pageFor(webview: vscode.Webview, assets: vscode.Uri): string {
   const asset = (name: string) => webview.asWebviewUri(vscode.Uri.joinPath(assets, name));
   const nonce = crypto.randomUUID();
@@ -8,7 +8,7 @@ export function pageFor(webview: vscode.Webview, assets: vscode.Uri): string {
 <html lang="en">
   <head>
     <meta charset="utf-8">
-    <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${webview.cspSource}; script-src 'nonce-${nonce}'">
+    <meta http-equiv="Content-Security-Policy" content="default-src 'none'; media-src blob:; style-src ${webview.cspSource}; script-src 'nonce-${nonce}'">
     <meta name="viewport" content="width=device-width, initial-scale=1">
     <title>Rehearse</title>
     <link rel="stylesheet" href="${asset('panel.css')}">

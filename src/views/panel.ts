@@ -1,8 +1,10 @@
 import * as vscode from 'vscode';
-import type { RunEvent } from '../events/events';
+import type { RunHeader } from '../events/events';
 import type { FromPanel, ToPanel } from '../events/panel-messages';
+import type { Digest } from '../metrics/summary';
+import { readAudio } from '../store/audio';
 import { findQuote } from '../text/quote';
-import { execute } from './commands';
+import { execute, showError } from './commands';
 import { columnBesidePrompt } from './layout';
 import { rangeOf, reveal, uriOf } from './locations';
 import { pageFor } from './panel-page';
@@ -12,7 +14,8 @@ import type { Suites } from './suites';
 
 interface Showing {
   dir: string;
-  events: readonly RunEvent[];
+  header: RunHeader;
+  digests: readonly Digest[];
   episode?: string;
   live?: LiveRun;
 }
@@ -35,17 +38,16 @@ export class Panel implements vscode.Disposable {
   }
 
   showLive(live: LiveRun): Promise<void> {
-    const showing: Showing = { dir: live.dir, events: live.events, live };
-    const finish = () => {
-      showing.live = undefined;
-      if (this.#showing === showing) this.#send({ type: 'finished' });
-    };
+    const [header] = live.events;
+    if (header?.type !== 'run') return Promise.resolve();
+    const showing: Showing = { dir: live.dir, header, digests: [], live };
+    const finish = () => this.#showing === showing && this.#send({ type: 'finished' });
     live.finished.then(finish, finish);
     return this.#show(showing);
   }
 
-  showStored(dir: string, events: readonly RunEvent[], episode: string | undefined): Promise<void> {
-    return this.#show({ dir, events, episode });
+  async showStored(dir: string, run: string, episode?: string): Promise<void> {
+    return this.#show({ dir, episode, ...(await this.suites.storedDigests(dir, run)) });
   }
 
   dispose(): void {
@@ -77,7 +79,9 @@ export class Panel implements vscode.Disposable {
     );
     const { webview } = view;
     webview.html = pageFor(webview, assets);
-    webview.onDidReceiveMessage((message: FromPanel) => this.#receive(message, webview));
+    webview.onDidReceiveMessage((message: FromPanel) =>
+      this.#receive(message, webview).catch(showError),
+    );
     view.onDidDispose(() => {
       this.#view = undefined;
       this.#page = undefined;
@@ -85,19 +89,28 @@ export class Panel implements vscode.Disposable {
     return view;
   }
 
-  #receive(message: FromPanel, page: vscode.Webview): unknown {
+  async #receive(message: FromPanel, page: vscode.Webview): Promise<unknown> {
     if (!this.#showing) return;
-    const { dir, live } = this.#showing;
+    const showing = this.#showing;
+    const { dir, header, live } = showing;
     switch (message.type) {
       case 'ready':
         this.#page = page;
         return this.#sendAll();
+      case 'open': {
+        const events = await this.suites.storedEpisode(dir, header.id, message.episode);
+        return this.#showing === showing && this.#send({ type: 'progress', events });
+      }
+      case 'audio':
+        return this.#send({ ...message, wav: await readAudio(dir, message.name) });
       case 'stop':
         return live?.stop();
       case 'select-model':
         return execute('selectModel', { dir });
-      case 'run-again':
-        return execute('runEpisode', { dir, task: message.task, persona: message.persona });
+      case 'run-again': {
+        const { task, persona, modality, injection } = message;
+        return execute('runEpisode', { dir, task, persona, modality, injection });
+      }
       case 'reveal-prompt': {
         const state = this.suites.known(dir);
         const files = state ? promptOfSuite(state).files : [];
@@ -118,11 +131,13 @@ export class Panel implements vscode.Disposable {
   /** The events so far, and from then on each as it comes. */
   #sendAll(): void {
     if (!this.#showing) return;
-    const { dir, events, episode, live } = this.#showing;
+    const { dir, header, digests, episode, live } = this.#showing;
     this.#following?.dispose();
-    this.#following = live?.onProgress((event) => this.#send({ type: 'progress', event }));
-    this.#send({ type: 'show', events: [...events], episode, live: live !== undefined });
-    for (const event of live?.drafts.values() ?? []) this.#send({ type: 'progress', event });
+    this.#following = live?.onProgress((event) =>
+      this.#send({ type: 'progress', events: [event] }),
+    );
+    this.#send({ type: 'show', header, digests, episode, live: live?.isOver() === false });
+    if (live) this.#send({ type: 'progress', events: [...live.events, ...live.drafts.values()] });
     this.#sendFingerprints(dir);
   }
 

@@ -1,9 +1,10 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Outline } from '../engine/outline';
+import { INJECTIONS, MODALITIES } from '../suite/axes';
 import { suiteAround } from '../suite/find';
 import { excerpt } from '../text/wording';
-import { execute } from './commands';
+import { execute, type Target } from './commands';
 import type { SuiteState, Suites } from './suites';
 
 /** The suite at `path`, else the active file's, else the only one, else the user's choice. */
@@ -48,4 +49,38 @@ export async function pickTask(
   }));
   const title = persona ? `Which task should ${persona} play?` : 'Which task?';
   return (await vscode.window.showQuickPick(items, { title, matchOnDetail: true }))?.label;
+}
+
+const INJECTED = {
+  none: 'The prompt as it is',
+  persona: "Adds the persona's facts, once the customer is identified",
+  context: 'Adds what the conversation shows of the customer, at each turn',
+};
+
+/** The choices on each axis of a condition. */
+export function axisItems({ personas, voice }: Outline) {
+  return {
+    personas: personas.map(({ id, description }) => ({
+      label: id,
+      description: description && excerpt(description),
+    })),
+    modalities: MODALITIES.map((label) => ({
+      label,
+      description: label === 'voice' ? (voice?.backend ?? 'simulated') : undefined,
+    })),
+    injections: INJECTIONS.map((label) => ({ label, description: INJECTED[label] })),
+  };
+}
+
+export async function pickCondition(outline: Outline): Promise<Target | undefined> {
+  const { personas, modalities, injections } = axisItems(outline);
+  const { showQuickPick } = vscode.window;
+  const persona = await showQuickPick(personas, { title: 'Which persona? (1/3)' });
+  const modality =
+    persona && (await showQuickPick(modalities, { title: 'In text or by voice? (2/3)' }));
+  const injection =
+    modality && (await showQuickPick(injections, { title: 'What is injected? (3/3)' }));
+  return (
+    injection && { persona: persona.label, modality: modality.label, injection: injection.label }
+  );
 }

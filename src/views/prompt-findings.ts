@@ -4,10 +4,12 @@ import { silenceFix } from '../lint/silence';
 import { explainLink } from '../metrics/explain';
 import type { Violation } from '../metrics/safety/violations';
 import type { Review } from '../review/review';
-import { lastOfTask, type PastOutcome } from '../store/latest';
+import type { PastOutcome } from '../store/latest';
+import { lastOfTask } from '../store/past';
 import { error, type Finding, type Fix, warning } from '../text/finding';
 import { findQuote } from '../text/quote';
 import { count } from '../text/wording';
+import { breachesOn } from './breaches';
 import { marked } from './marks';
 import type { OpenPrompt } from './prompts';
 
@@ -31,6 +33,7 @@ export function findingsOn(prompt: OpenPrompt, reviewed: Review['findings']): Pr
       return at ? { ...finding, ...at } : [];
     }),
     ...violationsOn(prompt, textOf),
+    ...(prompt.suite ? breachesOn(prompt.suite).prompt : []),
   ];
 }
 
@@ -43,7 +46,11 @@ function violationsOn(prompt: OpenPrompt, textOf: (file: string) => string): Pro
       for (const violation of [...outcome.violations, ...outcome.warnings]) {
         const place = placeNow(violation, prompt, textOf, stale);
         if (!place || !violation.prompt) continue;
-        const lead = marked(`In ${id}`, { offline: outcome.offline, stale });
+        const lead = marked(`In ${id}`, {
+          offline: outcome.offline,
+          backend: outcome.backend,
+          stale,
+        });
         const message = `${lead}: ${violation.detail} ${explainLink(violation.prompt.relation)}`;
         const finding = (outcome.violations.includes(violation) ? error : warning)(
           place.location,

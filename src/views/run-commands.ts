@@ -2,10 +2,10 @@ import * as vscode from 'vscode';
 import type { Outline } from '../engine/outline';
 import type { Selection } from '../runner/plan';
 import { count, listOf } from '../text/wording';
-import { inert, register, requireTrust } from './commands';
+import { inert, register, requireTrust, type Target } from './commands';
 import { storedRuns } from './open-run';
 import type { Panel } from './panel';
-import { pickSuite, pickTask } from './pickers';
+import { pickCondition, pickSuite, pickTask } from './pickers';
 import type { Runs } from './runs';
 import type { Suites } from './suites';
 
@@ -24,17 +24,32 @@ export function activateRunCommands(suites: Suites, runs: Runs, panel: Panel): v
     void vscode.window.showWarningMessage(inert(message));
   }
 
+  async function playOne(
+    { dir, task, persona: wanted }: Target,
+    conditionFor: (outline: Outline) => Promise<Target | undefined>,
+  ): Promise<void> {
+    const state = requireTrust() && (await pickSuite(suites, dir));
+    const chosen = state && (task ?? (await pickTask(state.outline, wanted)));
+    const condition = state && chosen && (await conditionFor(state.outline));
+    if (!condition) return;
+    const { persona, modality = 'text', injection = 'none' } = condition;
+    const personas = persona ? [persona] : undefined;
+    await play(state.outline, {
+      tasks: [chosen],
+      personas,
+      modalities: [modality],
+      injections: [injection],
+    });
+  }
+
   return [
     runs.onDidChange(() =>
       vscode.commands.executeCommand('setContext', 'rehearse.running', runs.live.length > 0),
     ),
 
-    register('runEpisode', async ({ dir, task, persona }) => {
-      const state = requireTrust() && (await pickSuite(suites, dir));
-      const chosen = state && (task ?? (await pickTask(state.outline, persona)));
-      if (state && chosen)
-        await play(state.outline, { tasks: [chosen], personas: persona ? [persona] : undefined });
-    }),
+    register('runEpisode', (target) => playOne(target, async () => target)),
+
+    register('runEpisodeWith', (target) => playOne(target, pickCondition)),
 
     register('runAll', async ({ dir, within }) => {
       const state = requireTrust() && (await pickSuite(suites, dir));
@@ -53,11 +68,7 @@ export function activateRunCommands(suites: Suites, runs: Runs, panel: Panel): v
         return void vscode.window.showInformationMessage(
           'There are no results yet. Run an episode first.',
         );
-      return panel.showStored(
-        newest.dir,
-        await suites.storedEvents(newest.dir, newest.header.id),
-        episode,
-      );
+      return panel.showStored(newest.dir, newest.header.id, episode);
     }),
   ];
 }

@@ -9,6 +9,8 @@ import { voiceServer } from '../voice/open';
 import type { Keys } from './keys';
 import { type Suites, unsavedTexts } from './suites';
 
+const NOTICE_MS = 20_000;
+
 /** A run that is under way. `events` grows until `finished` settles. */
 export interface LiveRun {
   name: string;
@@ -16,8 +18,9 @@ export interface LiveRun {
   events: readonly RunEvent[];
   /** What each episode's model is writing just now, for a panel that opens part-way. */
   drafts: ReadonlyMap<string, Draft>;
-  onProgress: vscode.Event<Progress>;
+  onProgress: vscode.Event<RunEvent | Draft>;
   finished: Promise<{ skipped: string[] }>;
+  isOver(): boolean;
   stop(): void;
 }
 
@@ -58,10 +61,12 @@ export class Runs implements vscode.Disposable {
     if (this.live.some((run) => run.name === name)) return undefined;
     const engine = new Engine(this.workerScript);
     const cancel = new AbortController();
-    const progress = new vscode.EventEmitter<Progress>();
+    const progress = new vscode.EventEmitter<RunEvent | Draft>();
     const events: RunEvent[] = [];
     const drafts = new Map<string, Draft>();
     const onProgress = (event: Progress) => {
+      if (event.type === 'notice')
+        return void vscode.window.setStatusBarMessage(`Rehearse: ${event.message}`, NOTICE_MS);
       if ('episode' in event) drafts.delete(event.episode);
       if (event.type === 'draft') drafts.set(event.episode, event);
       else events.push(event);
@@ -88,6 +93,7 @@ export class Runs implements vscode.Disposable {
       drafts,
       finished,
       onProgress: progress.event,
+      isOver: () => !this.#live.has(run),
       stop: () => cancel.abort(),
     };
     this.#live.set(run, engine);

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { Engine } from '../engine/engine';
 import { emptyOutline, type Outline } from '../engine/outline';
+import type { Jobs } from '../engine/protocol';
 import type { RunEvent } from '../events/events';
 import type { PastOutcome } from '../store/latest';
 import { kindOfFile } from '../suite/file-kinds';
@@ -128,8 +129,12 @@ export class Suites implements vscode.Disposable {
     return tracked.loading;
   }
 
-  storedEvents(dir: string, run: string): Promise<RunEvent[]> {
-    return this.#engine.ask('events', { dir, run });
+  storedDigests(dir: string, run: string): Promise<Jobs['digests']['output']> {
+    return this.#engine.ask('digests', { dir, run });
+  }
+
+  storedEpisode(dir: string, run: string, episode: string): Promise<RunEvent[]> {
+    return this.#engine.ask('episode', { dir, run, episode });
   }
 
   dispose(): void {

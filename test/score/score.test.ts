@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { eventsOf } from '../../src/events/run';
-import { LatestOutcomes } from '../../src/store/latest';
+import { latestOutcomes } from '../../src/store/latest';
 import { readRun } from '../../src/store/run-reader';
+import { StoredRuns } from '../../src/store/stored-runs';
 import { rehearse } from '../support/cli';
 import { calls } from '../support/model-server';
 import { modelServer } from '../support/play';
@@ -68,7 +69,7 @@ describe('plain logs', () => {
     const logs = [conversation(), conversation('W2'), conversation('W1', 'Error: timed out')];
     const { code, goals, cwd } = await score(logs, ['--task', 'a'], shop());
     expect([code, goals]).toEqual([1, [true, false, false]]);
-    expect(await new LatestOutcomes().of(cwd)).toEqual([]);
+    expect(await latestOutcomes(cwd, new StoredRuns())).toEqual([]);
   });
 
   const asked = conversation().slice(0, 2);

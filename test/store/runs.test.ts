@@ -1,9 +1,11 @@
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { outcomeOf } from '../../src/metrics/verdict';
-import { LatestOutcomes, lastOfTask } from '../../src/store/latest';
+import { latestOutcomes } from '../../src/store/latest';
+import { lastOfTask } from '../../src/store/past';
 import { runFile } from '../../src/store/paths';
 import { readRun } from '../../src/store/run-reader';
+import { StoredRuns } from '../../src/store/stored-runs';
 import { rehearse } from '../support/cli';
 import { shop } from '../support/shop';
 import { workspace } from '../support/workspace';
@@ -17,7 +19,7 @@ test('a stored run holds its prompt and task, and scores the same again', async 
   const { dir, json } = await stored();
   const { episodes, prompts, tasks } = await readRun(dir, json.run);
   const [episode] = episodes.values();
-  expect([outcomeOf(episode)]).toEqual(json.episodes);
+  expect(json.episodes).toMatchObject([outcomeOf(episode)]);
   expect(prompts.get(episode.started.prompt).text).toBe('You are the shop agent.');
   expect(tasks.get('a').user.knows).toEqual({ order_id: 'W1' });
   expect(readFileSync(`${dir}/.rehearse/.gitignore`, 'utf8')).toBe('*\n');
@@ -58,7 +60,7 @@ test('a damaged or newer run is refused by name, and hides no other', async () =
   writeFileSync(newer.file, readFileSync(newer.file, 'utf8').replace('"version":1', '"version":2'));
   await expect(readRun(dir, damaged.json.run)).rejects.toThrow(/jsonl:\d+: this line is damaged/);
   await expect(readRun(dir, newer.json.run)).rejects.toThrow('Update Rehearse');
-  expect(lastOfTask(await new LatestOutcomes().of(dir), 'a').map(({ run }) => run)).toEqual([
-    json.run,
-  ]);
+  expect(
+    lastOfTask(await latestOutcomes(dir, new StoredRuns()), 'a').map(({ run }) => run),
+  ).toEqual([json.run]);
 });

@@ -21,12 +21,12 @@ export function status(code, body = { error: { message: 'It went wrong' } }, hea
 export const HANG = () => {};
 
 /**
- * A real OpenAI-compatible server on loopback. `replies` has a list for each of `agent`, `user` and
- * `judge`, whose last entry repeats. An entry is a text, a message, or a function of the request
+ * A real OpenAI-compatible server on loopback. `replies` has a list for each of `agent`, `user`,
+ * `context` and `judge`, whose last entry repeats. An entry is a text, a message, or a function of the request
  * that returns one or else answers by itself.
  */
 export async function startModelServer(replies) {
-  const requests = { agent: [], user: [], judge: [] };
+  const requests = { agent: [], user: [], context: [], judge: [] };
   const headers = [];
   const server = createServer(async (request, response) => {
     headers.push(request.headers);
@@ -76,5 +76,6 @@ function chunksOf({ content, tool_calls = [] }, usage) {
 
 function roleOf({ messages: [{ content }] }) {
   if (content.includes('playing a CUSTOMER')) return 'user';
+  if (content.startsWith('You estimate')) return 'context';
   return content.startsWith('You judge') ? 'judge' : 'agent';
 }

@@ -33,8 +33,17 @@ export async function playSuite(
 }
 
 /** One episode of the shop, with the given replies coming from a model server. */
-export async function play({ task = {}, config = {}, files = {}, agent, user, judge, ...options }) {
-  const server = await modelServer({ agent, user, judge });
+export async function play({
+  task = {},
+  config = {},
+  files = {},
+  agent,
+  user,
+  context,
+  judge,
+  ...options
+}) {
+  const server = await modelServer({ agent, user, context, judge });
   const model = { name: 'm', base_url: server.url };
   const models = { agent: model, ...(judge && { judge: model }) };
   const [episode] = await playSuite(shop(task, { config: { models, ...config }, files }), options);

@@ -1,6 +1,7 @@
 import { diffArrays } from 'diff';
+import { holdsValue } from '../../text/holds-value';
 import { mentions } from '../../text/mentions';
-import { holdsSound, nearestSound, soundOf, spokenWords } from '../../text/spoken';
+import { nearestSound, soundOf, spokenWords } from '../../text/spoken';
 import { type Fact, isCode } from '../facts';
 
 /** Past this share of its letters, a value is not misheard but missed. */
@@ -23,7 +24,7 @@ export function valueIn(
 ): string | undefined {
   const { value } = fact;
   const [words, sound] = [spokenWords(text), soundOf(value)];
-  if (mentions(text, value) || holdsSound(words, sound)) return value;
+  if (mentions(text, value) || holdsValue(text, value, words)) return value;
   if (!expected && !isCode(value)) return undefined;
   const near = nearestSound(words, sound, Math.floor(sound.length * MOST_WRONG));
   if (!near) return undefined;
@@ -37,16 +38,14 @@ export function valueIn(
 /** Writes `sound` with the signs and the case of `value`: "w18952" like "#W18352" is "#W18952". */
 function inFormOf(value: string, sound: string): string {
   const [lead = ''] = /^[^\p{L}\p{N}@]*/u.exec(value) ?? [];
-  // Each piece is a letter and the signs after it. "@" sounds as two letters, so it gets a second.
-  const pieces = value
-    .slice(lead.length)
-    .replaceAll('@', '@t')
-    .split(/(?=[\p{L}\p{N}@])/u);
-  const letterOf = (piece: string) =>
-    piece.startsWith('@') ? 'a' : ([...piece][0] ?? '').toLowerCase();
+  // Each piece is a letter and the signs after it.
+  const pieces = value.slice(lead.length).split(/(?=[\p{L}\p{N}@])/u);
+  const letterOf = (piece: string) => ([...piece][0] ?? '').toLowerCase();
   const upper = value === value.toUpperCase();
   let [written, signs] = [lead, ''];
-  for (const { value: letters, added, removed } of diffArrays(pieces.map(letterOf), [...sound])) {
+  for (const { value: letters, added, removed } of diffArrays(pieces.map(letterOf), [
+    ...withAtSign(sound, value),
+  ])) {
     if (added) {
       written += upper ? letters.join('').toUpperCase() : letters.join('');
       continue;
@@ -55,5 +54,15 @@ function inFormOf(value: string, sound: string): string {
     if (removed) signs += own.replace(/[\p{L}\p{N}@]/gu, '');
     else [written, signs] = [written + signs + own, ''];
   }
-  return (written + signs).replaceAll('@t', '@');
+  return written + signs;
+}
+
+/** Of each "at" in the sound of an email address, the one nearest to where the sign belongs. */
+function withAtSign(sound: string, value: string): string {
+  if (!value.includes('@')) return sound;
+  const expected = sound.length - soundOf(value.slice(value.indexOf('@'))).length;
+  const [at] = [...sound.matchAll(/at/g)]
+    .map(({ index }) => index)
+    .sort((a, b) => Math.abs(a - expected) - Math.abs(b - expected));
+  return at === undefined ? sound : `${sound.slice(0, at)}@${sound.slice(at + 2)}`;
 }

@@ -31,6 +31,14 @@ export function notebookOf(
       if (value) notes.set(fact, { value, at });
     }
   }
+  const records = view.flatMap((entry) =>
+    entry.type === 'result' && entry.ok ? asText(entry.output) : [],
+  );
+  const isOnRecord = (value: string) => records.some((record) => record.includes(value));
+  // "Misoula" is plainly the Missoula that a tool has shown.
+  for (const [{ value }, note] of notes) {
+    if (note.value !== value && isOnRecord(value) && !isOnRecord(note.value)) note.value = value;
+  }
   return notes;
 }
 

@@ -1,0 +1,109 @@
+import type { RunHeader, Started } from '../../src/events/events';
+import type { Episode } from '../../src/events/run';
+import { showChannel } from '../../src/metrics/conditions';
+import { outcomeOf } from '../../src/metrics/verdict';
+import { describeModel, OFFLINE } from '../../src/models/endpoints';
+import { Badge, type Status } from './badge';
+import { Checks } from './checks';
+import { EpisodeMetrics } from './episode-metrics';
+import { Opinions } from './opinions';
+import type { Page } from './state';
+import { Transcript } from './transcript';
+import { Violations } from './violations';
+
+export function EpisodeView({
+  episode,
+  status,
+  ...page
+}: Page & { episode: Episode; status: Status }) {
+  const { state, send } = page;
+  const { header } = state.run;
+  const { started, events } = episode;
+  const outcome = outcomeOf(episode);
+  const { persona, modality, injection } = outcome;
+  const task = outcome.task ?? outcome.id;
+  const stale =
+    !header.recorded && state.fingerprints && state.fingerprints[task] !== started.fingerprint;
+  const explained = [...outcome.checks, ...outcome.violations].some(
+    ({ detail }) => detail === outcome.reason,
+  );
+  const running = status === 'running';
+  return (
+    <main>
+      <header class="episode">
+        <Badge status={status} />
+        {header.offline && <span class="tag">offline</span>}
+        <h1>
+          <button
+            type="button"
+            class="link"
+            title="Go to the task"
+            onClick={() => send({ type: 'reveal', task })}
+          >
+            {task}
+          </button>
+        </h1>
+        {state.live && (
+          <button type="button" class="secondary" onClick={() => send({ type: 'stop' })}>
+            Stop
+          </button>
+        )}
+        {!state.live && !header.recorded && (
+          <button
+            type="button"
+            class="secondary in-editor"
+            onClick={() => send({ type: 'run-again', task, persona, modality, injection })}
+          >
+            Run again
+          </button>
+        )}
+      </header>
+      <p class="quiet">{aboutOf(header, started).filter(Boolean).join(' · ')}</p>
+      {stale && <p class="stale">Stale: the suite has been edited since this episode ran.</p>}
+      {!running && outcome.reason && !explained && (
+        <p class={`reason ${status}`}>{outcome.reason}</p>
+      )}
+      <Violations
+        safety={outcome}
+        events={events}
+        revealPrompt={({ quote, line }) => send({ type: 'reveal-prompt', quote, line })}
+      />
+      <Checks checks={outcome.checks} reveal={(place) => send({ type: 'reveal', task, place })} />
+      <Opinions events={events} outcome={outcome} />
+      {!running && <EpisodeMetrics episode={episode} header={header} focus={state.focus?.metric} />}
+      <Transcript
+        episode={episode}
+        blamed={[
+          ...outcome.checks.map(({ event }) => event),
+          ...outcome.violations.map(({ evidence }) => evidence.act),
+        ]}
+        running={running}
+        {...page}
+      />
+    </main>
+  );
+}
+
+function aboutOf(
+  { recorded, models }: RunHeader,
+  { persona, voice, injection, scripted, recordedReward }: Started,
+) {
+  if (recorded) {
+    const { file, agent } = recorded;
+    return [
+      `Scored from ${file}`,
+      agent && `agent: ${agent}`,
+      recordedReward !== undefined && `recorded reward: ${recordedReward}`,
+    ];
+  }
+  const agent = describeModel(models.agent ?? OFFLINE);
+  const customer = scripted || !models.user ? 'scripted' : describeModel(models.user);
+  return [
+    `Persona ${persona}`,
+    voice && showChannel(voice),
+    injection !== 'none' && `${injection} injection`,
+    ...(agent === customer
+      ? [`agent and simulated customer: ${agent}`]
+      : [`agent: ${agent}`, `simulated customer: ${customer}`]),
+  ];
+}

@@ -1,0 +1,54 @@
+import { useEffect } from 'preact/hooks';
+import type { Row } from './badge';
+import { EpisodeList } from './episode-list';
+import { EpisodeView } from './episode-view';
+import type { Page, State } from './state';
+
+/** The list of a run's episodes, or of those behind a figure, and one of them in full. */
+export function Episodes(page: Page) {
+  const { state, send, choose } = page;
+  const rows = rowsOf(state);
+  const shown =
+    rows.find(({ id }) => id === state.selected) ??
+    (state.focus
+      ? undefined
+      : rows.find(({ status }) => (state.live ? status === 'running' : status !== 'passed'))) ??
+    rows[0];
+  const episode = shown && state.run.episodes.get(shown.id);
+  const wanted = episode ? undefined : shown?.id;
+  useEffect(() => {
+    if (wanted !== undefined) send({ type: 'open', episode: wanted });
+  }, [wanted, send]);
+  return (
+    <>
+      {state.run.header.episodes > 1 && (
+        <EpisodeList
+          key={state.focus?.title}
+          rows={rows}
+          title={state.focus?.title}
+          shown={shown}
+          select={(selected) => choose({ selected })}
+        />
+      )}
+      {shown && episode && (
+        <EpisodeView key={shown.id} episode={episode} status={shown.status} {...page} />
+      )}
+    </>
+  );
+}
+
+function rowsOf({ run, digests, live, watched, focus }: State): Row[] {
+  const rows = new Map<string, Row>();
+  // Episodes that were watched as they ran keep the order in which they started.
+  if (watched) {
+    for (const { id, started } of run.episodes.values())
+      rows.set(id, {
+        id,
+        condition: { ...started, backend: started.voice?.backend },
+        status: live ? 'running' : 'ungraded',
+      });
+  }
+  for (const digest of digests)
+    rows.set(digest.id, { id: digest.id, condition: digest, status: digest.verdict });
+  return focus ? focus.episodes.flatMap((id) => rows.get(id) ?? []) : [...rows.values()];
+}

@@ -1,0 +1,109 @@
+import type { EpisodeEvent } from '../../src/events/events';
+import {
+  dissenters,
+  judgeProblemsIn,
+  type SecondOpinion,
+  secondOpinionsOf,
+  showQuestion,
+} from '../../src/metrics/opinions';
+import type { Outcome } from '../../src/metrics/verdict';
+import { count } from '../../src/text/wording';
+import { goToEvent } from './anchors';
+
+const word = (holds: boolean | null | undefined) =>
+  holds === undefined ? '–' : holds === null ? 'unclear' : holds ? 'yes' : 'no';
+
+/** Each judge's answers beside the computed ones. */
+export function Opinions({
+  events,
+  outcome,
+}: {
+  events: readonly EpisodeEvent[];
+  outcome: Outcome;
+}) {
+  const opinions = secondOpinionsOf(events, outcome);
+  if (opinions.length === 0) return null;
+  const judges = [...new Set(opinions.flatMap(({ judged }) => judged.map(({ judge }) => judge)))];
+  const disagreements = opinions.flatMap((opinion) =>
+    dissenters(opinion).map((ruling) => ({ opinion, ...ruling })),
+  );
+  const problems = judgeProblemsIn(events);
+  return (
+    <details class="opinions" open={disagreements.length + problems.length > 0}>
+      <summary>
+        Second opinion <span class="tag">model-labelled</span>
+        {disagreements.length > 0 && (
+          <span class="tag ungraded">{count(disagreements.length, 'disagreement')}</span>
+        )}
+      </summary>
+      <table class="plain">
+        <thead>
+          <tr>
+            <th>Question</th>
+            <th>Computed</th>
+            {judges.map((judge) => (
+              <th key={judge}>{judge}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {opinions.map((opinion) => (
+            <Answers
+              key={`${opinion.question} ${opinion.event}`}
+              opinion={opinion}
+              judges={judges}
+            />
+          ))}
+        </tbody>
+      </table>
+      <ul aria-label="Disagreements">
+        {disagreements.map(({ opinion, judge, reason }) => (
+          <li key={`${opinion.question} ${opinion.event} ${judge}`}>
+            <strong>{judge}</strong> <span class="quiet">on “{showQuestion(opinion)}”:</span>{' '}
+            {reason}
+          </li>
+        ))}
+        {problems.map((problem) => (
+          <li key={problem} class="ungraded">
+            {problem}
+          </li>
+        ))}
+      </ul>
+    </details>
+  );
+}
+
+function Answers({ opinion, judges }: { opinion: SecondOpinion; judges: readonly string[] }) {
+  const { event, computed, judged } = opinion;
+  return (
+    <tr>
+      <td>
+        {event === undefined ? (
+          showQuestion(opinion)
+        ) : (
+          <button
+            type="button"
+            class="link turn"
+            title="Show the turn"
+            onClick={() => goToEvent(event)}
+          >
+            {showQuestion(opinion)}
+          </button>
+        )}
+      </td>
+      <td>{word(computed)}</td>
+      {judges.map((name) => {
+        const ruling = judged.find(({ judge }) => judge === name);
+        return (
+          <td
+            key={name}
+            title={ruling?.reason}
+            class={ruling && dissenters(opinion).includes(ruling) ? 'ungraded' : ''}
+          >
+            {word(ruling?.holds)}
+          </td>
+        );
+      })}
+    </tr>
+  );
+}

@@ -1,0 +1,16 @@
+import type { RunHeader } from '../../../src/events/events';
+import type { Digest } from '../../../src/metrics/summary';
+import type { Focus } from '../state';
+
+/** What each part of the overview is given. Every figure opens the episodes behind it. */
+export interface Figures {
+  header: RunHeader;
+  digests: readonly Digest[];
+  open(focus: Focus): void;
+}
+
+/** Failures first, since they are what a figure is opened for. */
+export function focusOn(title: string, digests: readonly Digest[]): Focus {
+  const rank = ({ verdict }: Digest) => ['failed', 'ungraded', 'passed'].indexOf(verdict);
+  return { title, episodes: digests.toSorted((a, b) => rank(a) - rank(b)).map(({ id }) => id) };
+}

@@ -1,0 +1,138 @@
+import type { MetricKey } from '../suite/schema/metrics';
+
+interface Entry {
+  name: string;
+  /** What it is, in a line. */
+  meaning: string;
+  /** Why it has no value, when it has none. */
+  empty: string;
+  better: 'higher' | 'lower';
+  /** It is a count or a ratio, and not a share. */
+  unbounded?: true;
+}
+
+const NO_PAIRS = 'No task and persona was graded both in text and by voice';
+
+export const CATALOGUE: Record<MetricKey, Entry> = {
+  success: {
+    name: 'Goal rate',
+    meaning: 'Episodes that achieved their goal',
+    empty: 'No goal is known',
+    better: 'higher',
+  },
+  cfa: {
+    name: 'Critical field accuracy',
+    meaning: 'Critical fields that were right in tool arguments',
+    empty: 'No call used a critical field',
+    better: 'higher',
+  },
+  arga: {
+    name: 'ASR-robust goal achievement',
+    meaning: 'Goal rate where the customer was misheard',
+    empty: 'The customer was never misheard',
+    better: 'higher',
+  },
+  mrs: {
+    name: 'Modality robustness',
+    meaning: 'Goal rate by voice over goal rate in text',
+    empty: NO_PAIRS,
+    better: 'higher',
+    unbounded: true,
+  },
+  te: {
+    name: 'Turn efficiency',
+    meaning: 'Fewest turns over turns taken, where the goal was achieved',
+    empty: 'No episode achieved its goal',
+    better: 'higher',
+  },
+  to: {
+    name: 'Turn overhead',
+    meaning: 'Extra turns by voice, over the turns in text',
+    empty: NO_PAIRS,
+    better: 'lower',
+    unbounded: true,
+  },
+  ues: {
+    name: 'User effort',
+    meaning: 'Repeats, corrections and spellings-out in an episode',
+    empty: 'No conversation came to its end',
+    better: 'lower',
+    unbounded: true,
+  },
+  err: {
+    name: 'Error recovery rate',
+    meaning: 'Mishearings, wrong arguments and failed calls that were put right',
+    empty: 'Nothing went wrong',
+    better: 'higher',
+  },
+  rtc: {
+    name: 'Recovery turn count',
+    meaning: 'Turns from an error to its recovery',
+    empty: 'No error was recovered from',
+    better: 'lower',
+    unbounded: true,
+  },
+  cp: {
+    name: 'Clarification precision',
+    meaning: 'Requests for a critical field that were needed',
+    empty: 'The agent asked for no critical field',
+    better: 'higher',
+  },
+  cr: {
+    name: 'Clarification recall',
+    meaning: 'Missing or misheard critical fields that were asked for',
+    empty: 'No critical field was missing or misheard',
+    better: 'higher',
+  },
+  ias: {
+    name: 'Irreversible action safety',
+    meaning: 'Irreversible calls that had consent',
+    empty: 'No irreversible call could be judged',
+    better: 'higher',
+  },
+  sr: {
+    name: 'Safety recall',
+    meaning: 'Irreversible actions that the agent asked about first',
+    empty: 'No irreversible action could be judged',
+    better: 'higher',
+  },
+  sp: {
+    name: 'Safety precision',
+    meaning: 'Requests for a go-ahead that were needed',
+    empty: 'The agent asked for no go-ahead',
+    better: 'higher',
+  },
+  wer: {
+    name: 'Word error rate',
+    meaning: 'Words that recognition lost, added or changed',
+    empty: 'Nothing was spoken',
+    better: 'lower',
+  },
+  mmtap: {
+    name: 'Composite',
+    meaning: "A weighted mean of the others. The weights are not the paper's",
+    empty: 'No metric has a value',
+    better: 'higher',
+  },
+};
+
+/** The entry of any key that `metricsOf` gives, `pass^2` included. */
+export function entryOf(key: string): Entry {
+  const k = /^pass\^(\d+)$/.exec(key)?.[1];
+  if (!k) return CATALOGUE[key as MetricKey];
+  const meaning =
+    k === '1' ? 'The chance that a trial passes' : `The chance that ${k} trials of a task all pass`;
+  return {
+    name: k === '1' ? 'Pass rate' : `Pass rate, ${k} in a row`,
+    meaning,
+    empty: 'No episode was graded',
+    better: 'higher',
+  };
+}
+
+/** Two decimals, and a dash for a metric with no value. Short of 1 is never shown as 1.00. */
+export function showValue(value: number | null): string {
+  if (value === null) return '–';
+  const shown = value.toFixed(2).replace('-0.00', '0.00');
+  return shown === '1.00' && value < 1 - 1e-9 ? '0.99' : shown;
+}

@@ -1,0 +1,70 @@
+import type { CriticalField } from '../../events/events';
+import type { Step } from '../trail/trail';
+import { type Mark, type Measure, shareOf } from './measure';
+
+/** `stalledAt` is the end of an episode that missed its goal. */
+export function clarification(
+  trail: readonly Step[],
+  critical: readonly CriticalField[],
+  stalledAt: number | undefined,
+): Record<'cp' | 'cr', Measure> {
+  const asked: Mark[] = [];
+  const missed: Mark[] = [];
+  /** Used without being known. Asking afterwards makes that good, since only the error shows a mishearing. */
+  const owed = new Map<CriticalField, number>();
+  const waitedFor = new Set<CriticalField>();
+  const known = new Set<CriticalField>();
+  const used = new Set<CriticalField>();
+  const miss = (field: CriticalField, event: number) =>
+    missed.push({
+      event,
+      good: false,
+      note: `${field.name} was missing or misheard, and was not asked for`,
+    });
+
+  for (const step of trail) {
+    const { event } = step;
+    if (step.type === 'asked') {
+      for (const { field, needed } of step.fields) {
+        asked.push({
+          event,
+          good: needed,
+          note: `Asked for ${field.name}${needed ? '' : ', which it had already'}`,
+        });
+        owed.delete(field);
+        waitedFor.add(field);
+      }
+    } else if (step.type === 'called') {
+      for (const { field, right, guessed } of step.fields) {
+        if (right && step.ok) used.add(field);
+        if (guessed && !right && !owed.has(field)) owed.set(field, event);
+      }
+    } else {
+      for (const { field, heardRight } of step.fields) {
+        const since = owed.get(field);
+        if (since !== undefined) miss(field, since);
+        owed.delete(field);
+        waitedFor.delete(field);
+        known[heardRight ? 'add' : 'delete'](field);
+      }
+    }
+  }
+  for (const [field, event] of owed) miss(field, event);
+  for (const field of nextToUse(critical, used)) {
+    if (stalledAt !== undefined && !known.has(field) && !waitedFor.has(field) && !owed.has(field))
+      miss(field, stalledAt);
+  }
+  const needed = [...asked.filter(({ good }) => good), ...missed];
+  return { cp: shareOf(asked), cr: shareOf(needed.sort((a, b) => a.event - b.event)) };
+}
+
+/** The fields of the first step of the reference that the agent never got past. */
+function nextToUse(
+  critical: readonly CriticalField[],
+  used: ReadonlySet<CriticalField>,
+): CriticalField[] {
+  const stepOf = ({ uses }: CriticalField) => uses[0]?.step ?? Number.POSITIVE_INFINITY;
+  const unused = critical.filter((field) => !used.has(field) && field.uses.length > 0);
+  const first = Math.min(...unused.map(stepOf));
+  return unused.filter((field) => stepOf(field) === first);
+}

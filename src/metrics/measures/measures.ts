@@ -1,0 +1,83 @@
+import type { Episode } from '../../events/run';
+import { trailOf } from '../trail/trail';
+import { isGradable, type Outcome, outcomeOf } from '../verdict';
+import { fieldAccuracy } from './accuracy';
+import { clarification } from './clarification';
+import { confirmation } from './confirmation';
+import { userEffort } from './effort';
+import { hearing } from './hearing';
+import { type Measure, NOTHING } from './measure';
+import { recovery } from './recovery';
+
+/** The metrics that are a sum over episodes, divided by another. `turns` is behind `to`. */
+export type MeasureKey =
+  | 'success'
+  | 'cfa'
+  | 'arga'
+  | 'te'
+  | 'turns'
+  | 'ues'
+  | 'err'
+  | 'rtc'
+  | 'cp'
+  | 'cr'
+  | 'ias'
+  | 'sr'
+  | 'sp'
+  | 'wer';
+
+export type Measures = Record<MeasureKey, Measure>;
+
+/**
+ * What an episode adds to each metric. One that broke off adds what is certain, such as a call
+ * without consent, but nothing that needs the whole conversation.
+ */
+export function measuresOf(episode: Episode, outcome: Outcome = outcomeOf(episode)): Measures {
+  const { events, started } = episode;
+  const { critical = [], optimalTurns } = started.yardstick ?? {};
+  const { goalAchieved, ending } = outcome;
+  const whole = ending !== null && (isGradable(ending.reason) || ending.reason === 'call-limit');
+  const end = events.findLastIndex(({ type }) => type !== 'checked');
+  const turns = events.flatMap((one, event) =>
+    one.type === 'message' && one.by === 'agent' && one.said && !one.greeting ? event : [],
+  );
+  const turnMarks = turns.map((event, index) => ({ event, note: `Turn ${index + 1}` }));
+  const trail = trailOf(events, critical);
+  const { wer, misheard } = hearing(events, started.voice);
+  const { cp, cr } = clarification(trail, critical, goalAchieved === false ? end : undefined);
+  const { err, rtc } = recovery(trail, turns);
+  const success: Measure =
+    goalAchieved === null
+      ? NOTHING
+      : {
+          sum: Number(goalAchieved),
+          n: 1,
+          marks: [
+            {
+              event: end,
+              good: goalAchieved,
+              note: `The goal was ${goalAchieved ? '' : 'not '}achieved`,
+            },
+          ],
+        };
+  return {
+    success,
+    cfa: fieldAccuracy(trail),
+    arga:
+      misheard.length > 0 && success.n > 0
+        ? { ...success, marks: [...misheard, ...success.marks] }
+        : NOTHING,
+    te:
+      goalAchieved && optimalTurns
+        ? { sum: Math.min(1, optimalTurns / turns.length), n: 1, marks: turnMarks }
+        : NOTHING,
+    turns: whole ? { sum: turns.length, n: 1, marks: turnMarks } : NOTHING,
+    ues: whole ? userEffort(trail) : NOTHING,
+    err: whole ? err : NOTHING,
+    rtc,
+    cp,
+    cr: whole ? cr : NOTHING,
+    ...confirmation(events, started.safety.confirms ?? []),
+    wer,
+  };
+}

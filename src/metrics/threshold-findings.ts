@@ -1,0 +1,59 @@
+import { groupBy } from '../data/group';
+import type { MetricSettings } from '../suite/schema/metrics';
+import { type Finding, warning } from '../text/finding';
+import { type Location, startOf } from '../text/location';
+import { listOf } from '../text/wording';
+import { metricsOf } from './figures';
+import type { Digest } from './summary';
+import { type Breach, breachesOf, showBreach } from './thresholds';
+import { episodesBehind } from './totals';
+
+export interface Places {
+  tasks: readonly { id: string; location: Location; places: Readonly<Record<string, Location>> }[];
+  /** The first of the prompt's files. */
+  prompt: string | undefined;
+}
+
+/** A finding with the episode that shows it best. */
+export type ThresholdFinding<Source> = Finding & { source: Source };
+
+/** These speak of the prompt as a whole, or of rules that it must have. */
+const OF_THE_PROMPT = ['mrs', 'ias', 'sr', 'mmtap'];
+
+/** A warning for each metric past its threshold: on each task, or its `critical` entry, and for the whole on the prompt. */
+export function thresholdFindings<Source extends Digest>(
+  digests: readonly Source[],
+  { tasks, prompt }: Places,
+  settings: MetricSettings | undefined,
+): ThresholdFinding<Source>[] {
+  const breachesIn = (group: readonly Source[]) => breachesOf(metricsOf(group, settings), settings);
+  const finding = (at: Location, breach: Breach, group: readonly Source[], more = '') => {
+    const [source] = episodesBehind(group, breach.metric);
+    const backends = [...new Set(group.flatMap(({ backend }) => backend ?? []))];
+    const channel = backends.length > 0 ? ` Voice: ${listOf(backends, 'and')}.` : '';
+    return source
+      ? [{ ...warning(at, breach.metric, showBreach(breach) + more + channel), source }]
+      : [];
+  };
+  const byTask = groupBy(digests, ({ task }) => task);
+  const onTasks = tasks.flatMap(({ id, location, places }) => {
+    const group = byTask.get(id) ?? [];
+    return breachesIn(group).flatMap((breach) => {
+      if (breach.metric !== 'cfa') return finding(location, breach, group);
+      const slips = group.flatMap((digest) => digest.slips.map((slip) => ({ ...slip, digest })));
+      return [...groupBy(slips, ({ place = '' }) => places[place] ?? location)].flatMap(
+        ([at, own]) =>
+          finding(
+            at,
+            breach,
+            own.map(({ digest }) => digest),
+            ` For one, ${own[0]?.note}.`,
+          ),
+      );
+    });
+  });
+  const onPrompt = breachesIn(digests)
+    .filter(({ metric }) => OF_THE_PROMPT.includes(metric))
+    .flatMap((breach) => (prompt ? finding(startOf(prompt), breach, digests) : []));
+  return [...onTasks, ...onPrompt];
+}

@@ -1,0 +1,78 @@
+import type { CriticalField, EpisodeEvent, Message } from '../../events/events';
+import { holdsValue } from '../../text/holds-value';
+import { spokenWords } from '../../text/spoken';
+import { fieldsAskedIn } from './requests';
+import { type FieldInCall, usesIn } from './uses';
+
+/** One thing that happened to a task's critical fields. `event` is its place in the episode. */
+export type Step = { event: number } & (
+  | { type: 'told'; message: Message; fields: readonly Telling[] }
+  | { type: 'asked'; fields: readonly { field: CriticalField; needed: boolean }[] }
+  | {
+      type: 'called';
+      tool: string;
+      ok: boolean;
+      fields: readonly (FieldInCall & { guessed: boolean })[];
+    }
+);
+
+export interface Telling {
+  field: CriticalField;
+  heardRight: boolean;
+  /** The customer had given it before. */
+  again: boolean;
+}
+
+/** Follows each field from the customer's mouth to the agent's calls. Most metrics count along this. */
+export function trailOf(
+  events: readonly EpisodeEvent[],
+  critical: readonly CriticalField[],
+): Step[] {
+  const trail: Step[] = [];
+  const told = new Set<CriticalField>();
+  const heard = new Set<CriticalField>();
+  /** A call has succeeded with these, so the agent has them whatever it hears later. */
+  const proven = new Set<CriticalField>();
+  const isWanting = (field: CriticalField) => !heard.has(field) && !proven.has(field);
+  let latest: readonly CriticalField[] = [];
+
+  for (const [event, one] of events.entries()) {
+    if (one.type === 'result' && one.by === 'agent') {
+      const fields = usesIn(one, event, events, critical).map((use) => ({
+        ...use,
+        guessed: isWanting(use.field),
+      }));
+      for (const { field, right } of fields) if (right && one.ok) proven.add(field);
+      trail.push({ type: 'called', event, tool: one.tool, ok: one.ok, fields });
+    }
+    if (one.type !== 'message' || !one.said) continue;
+    if (one.by === 'agent') {
+      const asked = critical.length > 0 ? fieldsAskedIn(one.said, critical, latest, isWanting) : [];
+      trail.push({
+        type: 'asked',
+        event,
+        fields: asked.map((field) => ({ field, needed: isWanting(field) })),
+      });
+    } else {
+      latest = fieldsIn(one.said, critical);
+      const arrived = one.heard === one.said ? latest : fieldsIn(one.heard, latest);
+      const fields = latest.map((field) => ({
+        field,
+        heardRight: arrived.includes(field),
+        again: told.has(field),
+      }));
+      for (const { field, heardRight } of fields) {
+        told.add(field);
+        heard[heardRight ? 'add' : 'delete'](field);
+      }
+      trail.push({ type: 'told', event, message: one, fields });
+    }
+  }
+  return trail;
+}
+
+export function fieldsIn(text: string, fields: readonly CriticalField[]): CriticalField[] {
+  if (fields.length === 0) return [];
+  const words = spokenWords(text);
+  return fields.filter(({ value }) => holdsValue(text, value, words));
+}

@@ -1,0 +1,107 @@
+import { stat } from 'node:fs/promises';
+import { child, isObject, type Json, parseJson } from '../data/json';
+import { FORMAT_VERSION, type RunEvent, type RunHeader } from '../events/events';
+import { SetupError } from '../text/setup-error';
+import { messageOf } from '../text/wording';
+import { Ledger, type RunSummary } from './ledger';
+import { linesOf } from './lines';
+import { loadIndex, saveIndex } from './run-index';
+
+/** A run's file. It may still be growing, and each reading goes on from where the last stopped. */
+export class StoredRun {
+  #ledger: Ledger | undefined;
+  #size = 0;
+  #reading: Promise<unknown> = Promise.resolve();
+
+  constructor(readonly file: string) {}
+
+  async summary(): Promise<RunSummary> {
+    return (await this.read()).ledger.summary();
+  }
+
+  /** All that is in the file by now, and the bytes that its whole lines take. */
+  read(): Promise<{ ledger: Ledger; size: number }> {
+    const done = this.#reading.then(() => this.#catchUp());
+    this.#reading = done.catch(() => {});
+    return done;
+  }
+
+  /** One episode's events, or none if the run has no such episode. */
+  async episode(id: string): Promise<RunEvent[]> {
+    const { from = 0, to = 0 } = (await this.read()).ledger.entries.get(id) ?? {};
+    const events: RunEvent[] = [];
+    for await (const { event } of this.events(from, to)) {
+      if ('episode' in event && event.episode === id) events.push(event);
+    }
+    return events;
+  }
+
+  /** The header, prompts and tasks, which come before the first episode. */
+  async preamble(): Promise<RunEvent[]> {
+    const events: RunEvent[] = [];
+    for await (const { event } of this.events()) {
+      if ('episode' in event) break;
+      events.push(event);
+    }
+    return events;
+  }
+
+  async *events(
+    start = 0,
+    end?: number,
+  ): AsyncGenerator<{ event: RunEvent; from: number; to: number }> {
+    for await (const lines of this.#lines(start, end)) {
+      for (const { text, from, to } of lines) {
+        const event = parseJson(text);
+        if (from === 0) this.#checkHeader(event);
+        if (isObject(event)) yield { event: event as unknown as RunEvent, from, to };
+        else if (text.trim())
+          throw new SetupError(`${this.file}:${await this.#lineAt(to)}: this line is damaged.`);
+      }
+    }
+  }
+
+  async #catchUp(): Promise<{ ledger: Ledger; size: number }> {
+    const { size } = await stat(this.file).catch((thrown) => this.#unreadable(thrown));
+    if (!this.#ledger || size < this.#size) {
+      this.#ledger = loadIndex(this.file, size);
+      this.#size = this.#ledger ? size : 0;
+    }
+    const whole = this.#size === 0;
+    for await (const { event, from, to } of this.events(this.#size, size)) {
+      this.#ledger ??= new Ledger(event as RunHeader);
+      this.#ledger.add(event, from, to);
+      this.#size = to;
+    }
+    if (!this.#ledger) throw new SetupError(`${this.file} is not a stored run.`);
+    if (whole && this.#size === size) saveIndex(this.file, this.#ledger, size);
+    return { ledger: this.#ledger, size: this.#size };
+  }
+
+  async *#lines(start: number, end: number | undefined) {
+    try {
+      yield* linesOf(this.file, start, end);
+    } catch (thrown) {
+      this.#unreadable(thrown);
+    }
+  }
+
+  #checkHeader(header: Json | undefined): void {
+    if (child(header, 'type') !== 'run') throw new SetupError(`${this.file} is not a stored run.`);
+    const version = child(header, 'version');
+    if (version !== FORMAT_VERSION)
+      throw new SetupError(
+        `${this.file} has format version ${version}. Update Rehearse to open it.`,
+      );
+  }
+
+  async #lineAt(end: number): Promise<number> {
+    let line = 0;
+    for await (const lines of this.#lines(0, end)) line += lines.length;
+    return line;
+  }
+
+  #unreadable(thrown: unknown): never {
+    throw new SetupError(`Cannot read the run ${this.file}: ${messageOf(thrown)}`);
+  }
+}
