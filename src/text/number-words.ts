@@ -50,6 +50,8 @@ function readNumber(words: readonly string[], start: number): { value: number; e
     const word = words[end] ?? '';
     const small = SMALL.get(word);
     const scale = SCALES.get(word);
+    // In "one hundred, two hundred", the "two" starts the next number.
+    if (group >= 100 && words[end + 1] === 'hundred') break;
     if (small !== undefined && small < room && (small > 0 || end === start)) {
       group += small;
       room = small >= 20 ? 10 : 0;

@@ -3,9 +3,12 @@ import { distance } from 'fastest-levenshtein';
 import { withDigits } from './number-words';
 
 const WORD = /[\p{L}\p{M}]+|\p{N}+/gu;
+const LETTER = '(?:[a-z]|[bcdgptvz]ee|ay|e[flmnsx]|aitch|[jk]ay|eye|oh|cue|ar|zed)';
 /** "B as in Bravo". The long word survives a bad line, so it decides the letter. */
-const SPELLING_AID =
-  /\b[a-z]{1,6},? (?:as in|like in) ([a-z])[a-z]*(?:-ray)?\b|\b[a-z] for ([a-z])[a-z]+(?=[,.]|$)/g;
+const SPELLING_AID = new RegExp(
+  String.raw`(?<![\w'’])(?:${LETTER},? (?:as|like) in ([a-z])[a-z]*(?:-ray)?\b|([a-z]) for \2[a-z]+(?=[,.]|$))`,
+  'g',
+);
 const SIGNS = new Set(
   'dot point dash hyphen underscore slash hash hashtag plus dollar dollars'.split(' '),
 );
