@@ -11,6 +11,14 @@ export async function connect(
   keys: KeySource,
   timeoutSeconds: number,
 ): Promise<ChatModel> {
+  const key = keyFor(endpoint, keys);
+  // The SDK is the heaviest part of the bundle, and an offline run never needs it.
+  const { openAiChat } = await import('./openai-chat');
+  return withRetries(openAiChat(endpoint, key, timeoutSeconds));
+}
+
+/** Throws a `SetupError` if the server needs a key and there is none that could be sent. */
+export function keyFor(endpoint: Endpoint, keys: KeySource): string | undefined {
   const key = keys(endpoint)?.trim() || undefined;
   if (!key && endpoint.keyRequired) {
     throw new SetupError(
@@ -22,7 +30,5 @@ export async function connect(
       `The key for ${describeModel(endpoint)} has a line break or a character that no key has.`,
     );
   }
-  // The SDK is the heaviest part of the bundle, and an offline run never needs it.
-  const { openAiChat } = await import('./openai-chat');
-  return withRetries(openAiChat(endpoint, key, timeoutSeconds));
+  return key;
 }

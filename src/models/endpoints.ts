@@ -68,7 +68,10 @@ export function chooseReviewer(models: Config['models'], overrides: Overrides): 
   );
 }
 
-function choose(given: string | ModelSettings | undefined, overrides: Overrides): ModelChoice {
+export function choose(
+  given: string | ModelSettings | undefined,
+  overrides: Overrides,
+): ModelChoice {
   const settings: Partial<ModelSettings> =
     typeof given === 'string' ? { name: given } : (given ?? {});
   const {

@@ -1,3 +1,5 @@
+import type { KeySource } from '../models/connect';
+import type { Overrides } from '../models/endpoints';
 import type { Side } from '../world/domain';
 
 /** The telephone line between the two sides. Each back end is one of these. */
@@ -25,4 +27,14 @@ export interface Carried {
   heard: string;
   /** The name of a WAV file in the suite's audio cache. */
   audio?: string;
+}
+
+export interface ChannelOptions {
+  suiteDir: string;
+  overrides: Overrides;
+  keys: KeySource;
+  timeoutSeconds: number;
+  signal: AbortSignal;
+  /** Tells the user of a long wait, such as a download. */
+  notify(message: string): void;
 }

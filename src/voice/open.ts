@@ -1,30 +1,41 @@
-import type { KeySource } from '../models/connect';
-import type { Endpoint, Overrides } from '../models/endpoints';
+import { keyFor } from '../models/connect';
+import { choose, type Endpoint, type Overrides } from '../models/endpoints';
 import type { VoiceSettings } from '../suite/schema/voice';
-import { SetupError } from '../text/setup-error';
-import type { Channel } from './channel';
+import type { Speech } from './audio/channel';
+import type { Channel, ChannelOptions } from './channel';
 import { simulatedChannel } from './simulated/channel';
+import { soundCheck } from './sound-check';
 
-export interface ChannelOptions {
-  suiteDir: string;
-  overrides: Overrides;
-  keys: KeySource;
-  timeoutSeconds: number;
-  signal: AbortSignal;
-  /** Tells the user of a long wait, such as a download. */
-  notify(message: string): void;
-}
+export type { ChannelOptions };
 
 /** The server that the channel will send a key to, if there is one. */
-export function voiceServer(_settings: VoiceSettings, _overrides: Overrides): Endpoint | undefined {
-  return undefined;
+export function voiceServer(settings: VoiceSettings, overrides: Overrides): Endpoint | undefined {
+  if (settings.backend !== 'openai') return undefined;
+  const { base_url, api_key_env, speech_model: name = 'tts-1' } = settings;
+  // As with a judge, --model and --base-url are about the agent and leave this server alone.
+  const { defaultBaseUrl } = overrides;
+  const server = choose({ name: 'speech', base_url, api_key_env }, { defaultBaseUrl });
+  return { ...(server as Endpoint), name };
 }
 
 /** Throws a `SetupError` that says what to install, before any episode starts. */
 export async function openChannel(
   settings: VoiceSettings,
-  _options: ChannelOptions,
+  options: ChannelOptions,
 ): Promise<Channel> {
   if (settings.backend === 'simulated') return simulatedChannel;
-  throw new SetupError(`The ${settings.backend} voice back end is not available.`);
+  // Audio and the SDK are loaded only by a run that needs them.
+  const { audioChannel } = await import('./audio/channel');
+  const { audioCache } = await import('./audio/cache');
+  const speech = await openSpeech(settings, options);
+  const channel = audioChannel(speech, settings.language, audioCache(options.suiteDir));
+  await soundCheck(channel, options.signal);
+  return channel;
+}
+
+async function openSpeech(settings: VoiceSettings, options: ChannelOptions): Promise<Speech> {
+  const server = voiceServer(settings, options.overrides);
+  if (!server) return (await import('./local/speech')).localSpeech(settings, options);
+  const key = keyFor(server, options.keys);
+  return (await import('./openai')).openAiSpeech(settings, server, key, options.timeoutSeconds);
 }

@@ -35,6 +35,32 @@ export const voiceSchema = z.strictObject({
     .default(false)
     .describe('The customer hears the agent through recognition too.'),
   ...sound,
+  language: z
+    .string()
+    .regex(/^[a-z]{2,3}$/, 'Give a language code such as en or de')
+    .default('en')
+    .describe('For `local` and `openai`: the language that the recogniser listens for.'),
+  synthesiser: z
+    .enum(['piper', 'espeak-ng'])
+    .default('piper')
+    .describe(
+      'For `local`: what speaks. Piper sounds human; espeak-ng is faster and has no model.',
+    ),
+  customer_voice: text
+    .optional()
+    .describe(
+      "The customer's voice: a Piper voice or `.onnx` file, or a voice of espeak-ng or of the server.",
+    ),
+  agent_voice: text.optional().describe("The agent's voice, given as `customer_voice` is."),
+  recognition_model: text
+    .optional()
+    .describe(
+      'For `local`: a Whisper model or `.bin` file, by default `base`. For `openai`, by default `whisper-1`.',
+    ),
+  model_folder: text
+    .optional()
+    .describe('For `local`: a folder that holds the models. With it, nothing is downloaded.'),
+  speech_model: text.optional().describe('For `openai`: the model that speaks. Default: `tts-1`.'),
   base_url: text.optional().describe('For `openai`: the server. Default: OpenAI.'),
   api_key_env: text
     .optional()

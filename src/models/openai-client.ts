@@ -1,0 +1,53 @@
+import OpenAI from 'openai';
+import { sentence } from '../text/wording';
+import { ModelError } from './chat-model';
+import { describeModel, type Endpoint } from './endpoints';
+import { explain } from './openai-errors';
+
+/** The SDK reads OpenAI's credentials from the environment. Other servers must get none of them. */
+export function createClient({ baseUrl, keyVariable }: Endpoint, key: string | undefined): OpenAI {
+  const foreign = keyVariable !== 'OPENAI_API_KEY';
+  const custom = foreign ? process.env.OPENAI_CUSTOM_HEADERS?.match(/^[^:\n]+(?=:)/gm) : [];
+  return new OpenAI({
+    baseURL: baseUrl,
+    // The SDK insists on a key, though the header below decides what is sent.
+    apiKey: 'unused',
+    defaultHeaders: {
+      ...Object.fromEntries((custom ?? []).map((name) => [name.trim(), null])),
+      Authorization: key ? `Bearer ${key}` : null,
+    },
+    adminAPIKey: null,
+    ...(foreign && { organization: null, project: null }),
+    maxRetries: 0,
+    timeout: 2 ** 31 - 1,
+    logLevel: 'off',
+  });
+}
+
+/** Makes one call within the time limit, and turns whatever goes wrong into a `ModelError`. */
+export async function attempt<Result>(
+  endpoint: Endpoint,
+  key: string | undefined,
+  timeoutSeconds: number,
+  signal: AbortSignal,
+  work: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  signal.throwIfAborted();
+  // The SDK's own timeout stops at the headers, and would miss a body that stalls.
+  const call = new AbortController();
+  const abort = () => call.abort();
+  const timer = setTimeout(abort, timeoutSeconds * 1000);
+  signal.addEventListener('abort', abort);
+  try {
+    return await work(call.signal);
+  } catch (thrown) {
+    signal.throwIfAborted();
+    const { message, retry } = call.signal.aborted
+      ? new ModelError(`gave no reply within ${timeoutSeconds} s (limits.timeout)`, {})
+      : explain(thrown, endpoint, key);
+    throw new ModelError(sentence(`${describeModel(endpoint)} ${message}`), retry);
+  } finally {
+    clearTimeout(timer);
+    signal.removeEventListener('abort', abort);
+  }
+}
