@@ -1,6 +1,6 @@
 import { DIGIT_NAMES } from './number-words';
 
-const ALPHABET = (
+export const ALPHABET = (
   'Alpha Bravo Charlie Delta Echo Foxtrot Golf Hotel India Juliet Kilo Lima Mike November ' +
   'Oscar Papa Quebec Romeo Sierra Tango Uniform Victor Whiskey X-ray Yankee Zulu'
 ).split(' ');

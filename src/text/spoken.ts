@@ -1,9 +1,11 @@
 // Compares texts as a listener would: case, punctuation and the spelling of numbers mean nothing.
 import { distance } from 'fastest-levenshtein';
 import { withDigits } from './number-words';
+import { ALPHABET } from './spelling';
 
 const WORD = /[\p{L}\p{M}]+|\p{N}+/gu;
-const LETTER = '(?:[a-z]|[bcdgptvz]ee|ay|e[flmnsx]|aitch|[jk]ay|eye|oh|cue|ar|zed)';
+/** A recogniser writes "N as in November" as "and as in November", so any short word will do there. */
+const LETTER = String.raw`(?:[a-z]\.?|(?!same)[a-z]{2,6}(?=,? (?:as|like) in (?:${ALPHABET.join('|').toLowerCase()})\b))`;
 /** "B as in Bravo". The long word survives a bad line, so it decides the letter. */
 const SPELLING_AID = new RegExp(
   String.raw`(?<![\w'’])(?:${LETTER},? (?:as|like) in ([a-z])[a-z]*(?:-ray)?\b|([a-z]) for \2[a-z]+(?=[,.]|$))`,

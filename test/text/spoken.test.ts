@@ -15,6 +15,7 @@ test.each([
   ['B5', 'Bee as in Bravo, five'],
   ['P5', 'B as in Papa, five'],
   ['B5', 'B for Bravo, five'],
+  ['WN', 'W. as in whiskey, and as in November'],
   ['5500', 'double five double oh'],
   ['205', 'two hundred and five'],
   ['1,984', 'one thousand nine hundred eighty-four'],
