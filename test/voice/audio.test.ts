@@ -67,6 +67,7 @@ test.each([
   ['Order #W2378156.', 'Order W 2 3 7 8 1 5 6.'],
   ['anna_novak42@example.com', 'anna underscore novak 4 2 at example dot com'],
   ['Call 555-0142, zip 19122', 'Call 5 5 5, 0 1 4 2, zip 1 9 1 2 2'],
+  ['Send 120 lamps to 211 Alder Drive', 'Send 120 lamps to 2 1 1 Alder Drive'],
   ['It is W-1-8-3 or W 1 8 3.', 'It is W, 1, 8, 3 or W, 1, 8, 3.'],
   ['That is $1,084.50, or $20.', 'That is 1,084 dollars 50, or 20 dollars.'],
   ['2 lamps and 5GB by 10:30 on 2031-05-01', '2 lamps and 5GB by 10:30 on 2031-05-01'],

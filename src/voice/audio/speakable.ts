@@ -1,6 +1,7 @@
 const SIGNS: Record<string, string> = { '@': 'at', '.': 'dot', _: 'underscore', '+': 'plus' };
 const VALUE = /[#$]?[\p{L}\d]+(?:(?:[@._+-]|(?<=\d)[,:](?=\d))[\p{L}\d]+)*/gu;
 const SPELT = /(?<![\w'’-])[A-Z\d](?:[ -][A-Z\d]){2,}(?![\w'’-])/g;
+const HOUSE_NUMBER = /(?<![\w$.,-])\d{3,4}(?= [A-Z][a-z])/g;
 /** Amounts, years, dates, times and the like, which a synthesiser reads as people do. */
 const QUANTITY =
   /^(?:\d{1,4}(?:[a-z]{1,4}|[KMGT]B)?|\d+[.,:][\d.,:]+[a-z]*|\d{4}-\d\d-\d\d|\d{1,2}-(?:\d{1,2}|[a-z]+))$/;
@@ -9,7 +10,10 @@ const QUANTITY =
 export function speakable(text: string, language: string): string {
   const plain = withoutMarkdown(text);
   if (language !== 'en') return plain;
-  return plain.replace(SPELT, (run) => run.split(/[ -]/).join(', ')).replace(VALUE, sayValue);
+  return plain
+    .replace(SPELT, (run) => run.split(/[ -]/).join(', '))
+    .replace(HOUSE_NUMBER, (number) => [...number].join(' '))
+    .replace(VALUE, sayValue);
 }
 
 function withoutMarkdown(text: string): string {
