@@ -5,8 +5,12 @@ import { run } from './programs';
 const PACKAGES = ['gguf~=0.19.0', 'huggingface_hub', 'ml_dtypes', 'numpy', 'safetensors'];
 
 /** Returns the bin folder of a Python environment that can download and convert the model. */
-export async function ensurePythonTools(): Promise<string> {
-  const venv = await cachedFolder('venv', PACKAGES.join(' '), async (folder) => {
+export function ensurePythonTools(): Promise<string> {
+  return ensurePythonEnvironment('venv', PACKAGES);
+}
+
+export async function ensurePythonEnvironment(name: string, packages: string[]): Promise<string> {
+  const venv = await cachedFolder(name, packages.join(' '), async (folder) => {
     await run(
       'python3',
       ['-m', 'venv', folder],
@@ -15,7 +19,7 @@ export async function ensurePythonTools(): Promise<string> {
     );
     await run(
       join(folder, 'bin', 'python'),
-      ['-m', 'pip', 'install', '--quiet', '--disable-pip-version-check', ...PACKAGES],
+      ['-m', 'pip', 'install', '--quiet', '--disable-pip-version-check', ...packages],
       'Check that pip can reach its package index, then run the test again.',
     );
   });
