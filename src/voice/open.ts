@@ -14,7 +14,9 @@ export function voiceServer(settings: VoiceSettings, overrides: Overrides): Endp
   const { base_url, api_key_env, speech_model: name = 'tts-1' } = settings;
   // As with a judge, --model and --base-url are about the agent and leave this server alone.
   const { defaultBaseUrl } = overrides;
-  const server = choose({ name: 'speech', base_url, api_key_env }, { defaultBaseUrl });
+  const given = { ...(base_url && { base_url }), ...(api_key_env && { api_key_env }) };
+  // The name goes in afterwards, since no speech model is the offline stand-in.
+  const server = choose({ name: 'speech', ...given }, { defaultBaseUrl });
   return { ...(server as Endpoint), name };
 }
 

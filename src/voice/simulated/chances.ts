@@ -10,7 +10,7 @@ export const CHANCES = {
   noAsGo: 0.005,
   // These multiply a character's chance: "W 1 8 3", and "W as in Whiskey".
   spelt: 0.7,
-  speltWithWord: 0.25,
+  speltWithWord: 0.1,
   // Every chance above grows by this many times at full noise, and at double speed.
   noise: 1.5,
   speed: 0.5,
