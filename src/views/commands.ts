@@ -17,6 +17,7 @@ export interface Target {
 
 type Name =
   | 'runEpisode'
+  | 'runByVoice'
   | 'runEpisodeWith'
   | 'runAll'
   | 'stop'

@@ -89,18 +89,8 @@ function taskLenses(state: SuiteState, file: string, runs: Runs): vscode.CodeLen
       const last = lastOfTask(state.latest, task.id);
       return lenses(task.location, [
         runCommand(target, task.fingerprint !== undefined),
-        ...(task.fingerprint !== undefined && vscode.workspace.isTrusted
-          ? [
-              commandFor('runEpisode', '$(unmute) By voice', { ...target, modality: 'voice' }),
-              commandFor(
-                'runEpisodeWith',
-                'With…',
-                target,
-                'Choose a persona, a modality and an injection',
-              ),
-            ]
-          : []),
         ...resultCommands(state, last, verdictOf(last)),
+        ...(task.fingerprint !== undefined && vscode.workspace.isTrusted ? otherWays(target) : []),
       ]);
     }),
   ];
@@ -127,6 +117,13 @@ function configLenses({ outline: { dir, models } }: SuiteState, file: string): v
 function runCommand(target: Target, sound: boolean): vscode.Command {
   if (!vscode.workspace.isTrusted) return TRUST;
   return sound ? commandFor('runEpisode', '$(play) Run episode', target) : PROBLEMS;
+}
+
+function otherWays(target: Target): vscode.Command[] {
+  return [
+    commandFor('runByVoice', '$(unmute) By voice', target),
+    commandFor('runEpisodeWith', 'With…', target, 'Choose a persona, a modality and an injection'),
+  ];
 }
 
 function resultCommands(

@@ -49,6 +49,10 @@ export function activateRunCommands(suites: Suites, runs: Runs, panel: Panel): v
 
     register('runEpisode', (target) => playOne(target, async () => target)),
 
+    register('runByVoice', (target) =>
+      playOne(target, async () => ({ ...target, modality: 'voice' })),
+    ),
+
     register('runEpisodeWith', (target) => playOne(target, pickCondition)),
 
     register('runAll', async ({ dir, within }) => {

@@ -58,8 +58,10 @@ export async function lensesAt(file, text) {
     }));
 }
 
+/** Leaves out the other ways to run, which every sound task has. */
 export async function titlesAt(file, text) {
-  return (await lensesAt(file, text)).map(({ title }) => title);
+  const titles = (await lensesAt(file, text)).map(({ title }) => title);
+  return titles.filter((title) => !['By voice', 'With…'].includes(title));
 }
 
 /** Each diagnostic of a file as `Severity on «underlined text»: message`. */
