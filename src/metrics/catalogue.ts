@@ -11,7 +11,7 @@ interface Entry {
   unbounded?: true;
 }
 
-const NO_PAIRS = 'No task and persona was graded both in text and by voice';
+const NO_PAIRS = 'Needs a task both in text and by voice';
 
 export const CATALOGUE: Record<MetricKey, Entry> = {
   success: {

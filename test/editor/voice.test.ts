@@ -8,7 +8,7 @@ import { workspace } from '../support/workspace';
 import { serve, tone } from '../voice/support';
 import { openInstalled } from './rig/installed';
 
-/** Audio routes that hear whatever was last spoken, but get one digit of the parcel's id wrong. */
+/** Audio routes that hear whatever was last spoken, but get one letter of an email address wrong. */
 function mishearingServer() {
   let spoken = '';
   let pitch = 300;
@@ -18,7 +18,7 @@ function mishearingServer() {
       spoken = JSON.parse(body).input;
       return response.end(encodeWav(tone(pitch++)));
     }
-    return status(200, { text: spoken.replace(/K ?P\W*4 8 2 1/, 'KP-4829') })(request, response);
+    return status(200, { text: spoken.replace('mira', 'mora') })(request, response);
   });
 }
 
@@ -41,17 +41,17 @@ test('a voice episode shows what was misheard and injected, plays its sound, and
   const { lens, openFile, panel, command, choose, page, screenshot } = await openInstalled(dir);
   await openFile('parcels.task.yaml');
   await lens('With…').first().click();
-  for (const choice of ['hard', 'voice', 'context']) await choose(choice);
+  for (const choice of ['easy', 'voice', 'context']) await choose(choice);
 
   await expect.poll(() => panel.getByRole('status').innerText()).toBe('Passed');
   expect(await panel.locator('main').innerText()).toMatch(
-    /Persona hard · openai voice.* · context injection/,
+    /Persona easy · openai voice.* · context injection/,
   );
-  expect(await panel.locator('del').first().innerText()).toBe('KP-4821.');
-  expect(await panel.locator('ins').first().innerText()).toBe('KP-4829.');
-  expect(await panel.locator('.fields .failed').allInnerTexts()).toEqual(['parcel_id misheard']);
+  expect(await panel.locator('del').first().innerText()).toBe('mira@example.com.');
+  expect(await panel.locator('ins').first().innerText()).toBe('mora at example dot com.');
+  expect(await panel.locator('.fields .failed').allInnerTexts()).toEqual(['email misheard']);
   expect(await panel.locator('.injected').first().innerText()).toMatch(
-    /inferred by rules.*Technical skill: low/s,
+    /inferred by rules.*Technical skill: high/s,
   );
   expect(await panel.getByRole('list', { name: 'Disagreements' }).innerText()).toMatch(
     /loopback-judge.*Consent for redirect_parcel.*The fee was not named/,
@@ -67,8 +67,8 @@ test('a voice episode shows what was misheard and injected, plays its sound, and
   await panel.locator('.metrics > summary').click();
   await panel.getByText('Critical field accuracy').click();
   await screenshot('metrics');
-  await panel.getByRole('button', { name: /parcel_id was "KP-4829"/ }).click();
-  expect(await panel.locator('li:focus').innerText()).toContain('KP-4829');
+  await panel.getByRole('button', { name: /email was "mora@/ }).click();
+  expect(await panel.locator('li:focus').innerText()).toContain('mora@example.com');
 
   await command('View: Focus Problems');
   await page
