@@ -1,6 +1,6 @@
 import { DIGIT_NAMES } from './number-words';
 
-export const ALPHABET = (
+const ALPHABET = (
   'Alpha Bravo Charlie Delta Echo Foxtrot Golf Hotel India Juliet Kilo Lima Mike November ' +
   'Oscar Papa Quebec Romeo Sierra Tango Uniform Victor Whiskey X-ray Yankee Zulu'
 ).split(' ');
@@ -16,6 +16,24 @@ export function spellOut(value: string): string {
     return SIGNS[character] ?? (/\p{L}/u.test(character) ? character : []);
   });
   return [...names, ...(domain ? [domain.replaceAll('.', ' dot ')] : [])].join(', ');
+}
+
+const AID = /(?<![\w'’])(?:([a-z])[.,'’]? |([a-z]{2,6}) )?(?:as|like) (in|an) ([a-z]+(?:-ray)?)\b/g;
+const AID_WITH_FOR = /(?<![\w'’])([a-z]) for \1[a-z]+(?=[,.]|$)/g;
+const AID_WORDS = new Set(ALPHABET.map((word) => word.toLowerCase()));
+
+/**
+ * Lower-case text with "b as in bravo" put as "b". The long word survives a bad line, so it decides
+ * the letter, even where a recogniser wrote "and as in november" or "or as an romeo".
+ */
+export function withoutSpellingAids(text: string): string {
+  const isSpelling = (text.match(/\bas [ia]n\b/g)?.length ?? 0) > 2;
+  return text
+    .replace(AID, (phrase, letter?: string, misheard?: string, link?: string, word = '') => {
+      const isAid = link === 'in' && (letter || (AID_WORDS.has(word) && misheard !== 'same'));
+      return isAid || isSpelling ? word.charAt(0) : phrase;
+    })
+    .replace(AID_WITH_FOR, '$1');
 }
 
 /** Whether a text gives something letter by letter or digit by digit. */

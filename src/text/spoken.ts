@@ -1,16 +1,9 @@
 // Compares texts as a listener would: case, punctuation and the spelling of numbers mean nothing.
 import { distance } from 'fastest-levenshtein';
 import { withDigits } from './number-words';
-import { ALPHABET } from './spelling';
+import { withoutSpellingAids } from './spelling';
 
 const WORD = /[\p{L}\p{M}]+|\p{N}+/gu;
-/** A recogniser writes "N as in November" as "and as in November", so any short word will do there. */
-const LETTER = String.raw`(?:[a-z]\.?|(?!same)[a-z]{2,6}(?=,? (?:as|like) in (?:${ALPHABET.join('|').toLowerCase()})\b))`;
-/** "B as in Bravo". The long word survives a bad line, so it decides the letter. */
-const SPELLING_AID = new RegExp(
-  String.raw`(?<![\w'’])(?:${LETTER},? (?:as|like) in ([a-z])[a-z]*(?:-ray)?\b|([a-z]) for \2[a-z]+(?=[,.]|$))`,
-  'g',
-);
 const SIGNS = new Set(
   'dot point dash hyphen underscore slash hash hashtag plus dollar dollars'.split(' '),
 );
@@ -20,10 +13,7 @@ const SIGNS = new Set(
  * give w, 2, 0, 4. Signs such as "dot" are left out, whether written or named.
  */
 export function spokenWords(text: string): string[] {
-  const plain = text
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(SPELLING_AID, '$1$2')
+  const plain = withoutSpellingAids(text.normalize('NFKC').toLowerCase())
     .replace(/['’]/g, '')
     .replaceAll('@', ' at ')
     .replaceAll('%', ' percent ');

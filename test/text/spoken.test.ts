@@ -16,6 +16,7 @@ test.each([
   ['P5', 'B as in Papa, five'],
   ['B5', 'B for Bravo, five'],
   ['WN', 'W. as in whiskey, and as in November'],
+  ['ore4au', 'O as in Oscar, or as in Romivo, he as an Echo, four, as in Alpha, U as in Uniform'],
   ['5500', 'double five double oh'],
   ['205', 'two hundred and five'],
   ['1,984', 'one thousand nine hundred eighty-four'],
@@ -40,6 +41,7 @@ test.each([
     'i need a box for monday and a bag for tuesday',
   ],
   ['Plan B for now.', 'plan b for now'],
+  ['I work as an echo tester.', 'i work as an echo tester'],
   ['Größe 42', 'größe 4 2'],
 ])('the words of "%s" are "%s"', (text, words) => {
   expect(spokenWords(text).join(' ')).toBe(words);
