@@ -18,7 +18,7 @@ const TIMEOUT_SECONDS = 600;
 let voice;
 beforeAll(async () => {
   for (const [name, value] of Object.entries(await ensureVoicePrograms())) vi.stubEnv(name, value);
-  voice = { backend: 'local', recognition_model: await ensureWhisperModel('tiny') };
+  voice = { backend: 'local', recognition_model: await ensureWhisperModel('base') };
 });
 afterAll(() => vi.unstubAllEnvs());
 
@@ -42,7 +42,7 @@ test('a whole episode goes through Piper and Whisper, and its repeat makes no ne
   console.log(stdout);
   expect(events[0].voice).toEqual({
     backend: 'local',
-    detail: 'piper, Whisper tiny',
+    detail: 'piper, Whisper base',
     twoWay: false,
   });
   for (const { audio } of messages)

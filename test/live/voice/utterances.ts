@@ -78,7 +78,7 @@ const LINES = [
   [0.25, 1.4],
 ];
 
-/** Each half has every kind of utterance on every line, and no sentence with a value is in both. */
+/** Each half has every kind of utterance on every line. */
 export const HALVES = Object.fromEntries(
   ['fitting', 'held-out'].map((half, side) => [
     half,
