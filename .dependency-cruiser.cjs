@@ -20,7 +20,9 @@ module.exports = {
       name: 'suite-and-world-come-first',
       severity: 'error',
       from: { path: '^src/(data|text|world|suite)/' },
-      to: { path: '^src/(models|events|metrics|runner|review|store|score|tau2|engine|language)/' },
+      to: {
+        path: '^src/(models|events|metrics|runner|sweep|report|voice|review|store|score|tau2|engine|language)/',
+      },
     },
     {
       name: 'built-in-domains-use-the-public-interface',

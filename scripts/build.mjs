@@ -31,7 +31,11 @@ const bundles = [
     },
     external: ['vscode'],
   },
-  { ...shared, entryPoints: { panel: 'media/panel/main.tsx' }, target: 'chrome120' },
+  {
+    ...shared,
+    entryPoints: { panel: 'media/panel/main.tsx', report: 'media/report/main.tsx' },
+    target: 'chrome120',
+  },
 ];
 
 rmSync('dist', { recursive: true, force: true });

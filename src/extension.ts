@@ -6,13 +6,16 @@ import { activateLanguage } from './views/language';
 import { activateLenses } from './views/lenses';
 import { activateLintCommands } from './views/lint-commands';
 import { activateNewSuite } from './views/new-suite';
-import { activateOpenRun } from './views/open-run';
 import { Panel } from './views/panel';
+import { playerOf } from './views/playing';
 import { PromptDiagnostics } from './views/prompt-diagnostics';
 import { activateRunCommands } from './views/run-commands';
 import { Runs } from './views/runs';
 import { activateSelectModel } from './views/select-model';
+import { activateStoredRuns } from './views/stored-runs';
 import { Suites } from './views/suites';
+import { activateSweepCommands } from './views/sweep-commands';
+import { activateTestExplorer } from './views/test-explorer/explorer';
 
 export function activate(context: ExtensionContext): void {
   const workerScript = context.asAbsolutePath('dist/worker.js');
@@ -20,6 +23,7 @@ export function activate(context: ExtensionContext): void {
   const keys = new Keys(context.secrets, context.globalState);
   const runs = new Runs(workerScript, suites, keys);
   const panel = new Panel(context.extensionUri, suites);
+  const play = playerOf(runs, panel);
   const prompts = new PromptDiagnostics(suites);
   context.subscriptions.push(
     prompts,
@@ -30,8 +34,10 @@ export function activate(context: ExtensionContext): void {
     ...activateLenses(suites, runs),
     ...activateDiagnostics(suites),
     ...activateLanguage(suites),
-    ...activateRunCommands(suites, runs, panel),
-    ...activateOpenRun(suites, panel),
+    ...activateRunCommands(suites, runs, panel, play),
+    ...activateSweepCommands(suites, runs, play),
+    ...activateTestExplorer(suites, runs, play),
+    ...activateStoredRuns(suites, runs, panel),
     ...activateImport(workerScript, suites),
     ...activateSelectModel(suites, keys),
     ...activateNewSuite(context.asAbsolutePath('templates'), suites),

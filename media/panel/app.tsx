@@ -1,13 +1,13 @@
 import { OFFLINE_NOTICE } from '../../src/metrics/explain';
-import { showTally, tally } from '../../src/metrics/tally';
 import { Episodes } from './episodes';
 import { Overview } from './overview/overview';
+import { RunHeading } from './run-heading';
 import type { Page } from './state';
 
 export function App(page: Page) {
   const { state, send } = page;
   const { header } = state.run;
-  const several = header.episodes > 1;
+  const several = header.episodes > 1 || header.sweep !== undefined;
   return (
     <>
       {several && <RunHeading {...page} />}
@@ -27,36 +27,5 @@ export function App(page: Page) {
         <Episodes key={header.id} {...page} />
       )}
     </>
-  );
-}
-
-function RunHeading({ state: { run, digests, tab }, choose }: Page) {
-  const counts = tally(digests);
-  const unfinished = run.header.episodes - digests.length;
-  const verdict =
-    counts.failed > 0 ? 'failed' : counts.ungraded + unfinished > 0 ? 'ungraded' : 'passed';
-  return (
-    <header class="run">
-      <h2>
-        <span class={verdict}>{showTally(counts)}</span>
-        {unfinished > 0 && <span class="quiet"> · {unfinished} not finished</span>}
-      </h2>
-      <div class="tabs">
-        <button
-          type="button"
-          aria-pressed={tab === 'overview'}
-          onClick={() => choose({ tab: 'overview' })}
-        >
-          Overview
-        </button>
-        <button
-          type="button"
-          aria-pressed={tab === 'episodes'}
-          onClick={() => choose({ tab: 'episodes', focus: undefined })}
-        >
-          Episodes
-        </button>
-      </div>
-    </header>
   );
 }

@@ -1,4 +1,4 @@
-import type { Condition } from '../../src/events/events';
+import type { Condition } from '../../src/events/condition';
 import type { Verdict } from '../../src/metrics/verdict';
 
 export type Status = Verdict | 'running';
@@ -7,6 +7,7 @@ export interface Row {
   id: string;
   condition: Condition & { backend?: string };
   status: Status;
+  cause?: string;
 }
 
 const MARKS: Record<Status, string> = { passed: '✓', failed: '✕', ungraded: '?', running: '…' };

@@ -1,6 +1,7 @@
 import type { RunHeader, Started } from '../../src/events/events';
 import type { Episode } from '../../src/events/run';
 import { showChannel } from '../../src/metrics/conditions';
+import { summaryOf } from '../../src/metrics/summary';
 import { outcomeOf } from '../../src/metrics/verdict';
 import { describeModel, OFFLINE } from '../../src/models/endpoints';
 import { Badge, type Status } from './badge';
@@ -33,6 +34,9 @@ export function EpisodeView({
       <header class="episode">
         <Badge status={status} />
         {header.offline && <span class="tag">offline</span>}
+        {header.sweep && !header.offline && (
+          <span class="tag">{summaryOf(episode).digest.cached ? 'cached' : 'fresh'}</span>
+        )}
         <h1>
           <button
             type="button"

@@ -1,4 +1,5 @@
 import { useEffect } from 'preact/hooks';
+import { NOT_REACHED } from '../../src/metrics/summary';
 import type { Row } from './badge';
 import { EpisodeList } from './episode-list';
 import { EpisodeView } from './episode-view';
@@ -15,7 +16,8 @@ export function Episodes(page: Page) {
       : rows.find(({ status }) => (state.live ? status === 'running' : status !== 'passed'))) ??
     rows[0];
   const episode = shown && state.run.episodes.get(shown.id);
-  const wanted = episode ? undefined : shown?.id;
+  const waiting = shown?.cause === NOT_REACHED;
+  const wanted = episode || waiting ? undefined : shown?.id;
   useEffect(() => {
     if (wanted !== undefined) send({ type: 'open', episode: wanted });
   }, [wanted, send]);
@@ -33,6 +35,10 @@ export function Episodes(page: Page) {
       {shown && episode && (
         <EpisodeView key={shown.id} episode={episode} status={shown.status} {...page} />
       )}
+      {waiting && !episode && <p class="aside">The sweep has not reached this episode.</p>}
+      {!waiting && !episode && (
+        <p class="aside in-report">This report holds only some of a large run's conversations.</p>
+      )}
     </>
   );
 }
@@ -49,6 +55,11 @@ function rowsOf({ run, digests, live, watched, focus }: State): Row[] {
       });
   }
   for (const digest of digests)
-    rows.set(digest.id, { id: digest.id, condition: digest, status: digest.verdict });
+    rows.set(digest.id, {
+      id: digest.id,
+      condition: digest,
+      status: digest.verdict,
+      cause: digest.cause,
+    });
   return focus ? focus.episodes.flatMap((id) => rows.get(id) ?? []) : [...rows.values()];
 }

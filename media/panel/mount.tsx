@@ -5,6 +5,7 @@ import { type Choice, receive, type State } from './state';
 import './panel.css';
 import './figures.css';
 import './transcript.css';
+import './overview/overview.css';
 
 /** Draws the page, and gives the function that takes its host's messages. */
 export function mount(send: (message: FromPanel) => void): (message: ToPanel) => void {

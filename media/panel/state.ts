@@ -1,7 +1,7 @@
-import type { Draft, RunEvent, RunHeader } from '../../src/events/events';
+import type { Draft, RunEvent } from '../../src/events/events';
 import type { FromPanel, ToPanel } from '../../src/events/panel-messages';
 import { absorb, emptyRun, type Run } from '../../src/events/run';
-import { type Digest, summaryOf } from '../../src/metrics/summary';
+import type { Digest } from '../../src/metrics/summary';
 
 /** The episodes behind a figure. */
 export interface Focus {
@@ -27,6 +27,8 @@ export interface State extends Choice {
   live: boolean;
   /** Its episodes came as they happened, and not from its file. */
   watched: boolean;
+  /** How far a sweep has come, or what it is waiting for. */
+  status?: string;
   drafts: Map<string, Draft>;
   /** Recordings by name: a URL, or null for one that is gone. */
   sounds: Map<string, string | null>;
@@ -48,8 +50,8 @@ export function receive(state: State | undefined, message: ToPanel): State | und
       run: emptyRun(header),
       digests,
       live,
-      watched: digests.length === 0,
-      tab: firstTab(header, episode),
+      watched: live && !header.sweep,
+      tab: header.sweep && !episode ? 'overview' : 'episodes',
       selected: episode,
       drafts: new Map(),
       sounds: new Map(),
@@ -60,6 +62,12 @@ export function receive(state: State | undefined, message: ToPanel): State | und
     case 'progress':
       for (const event of message.events) add(state, event);
       break;
+    case 'digests': {
+      const replaced = new Set(message.digests.map(({ id }) => id));
+      state.digests = [...state.digests.filter(({ id }) => !replaced.has(id)), ...message.digests];
+      state.status = message.status;
+      break;
+    }
     case 'finished':
       state.live = false;
       state.drafts.clear();
@@ -73,21 +81,13 @@ export function receive(state: State | undefined, message: ToPanel): State | und
   return state;
 }
 
-function firstTab(_header: RunHeader, _episode: string | undefined): Choice['tab'] {
-  return 'episodes';
-}
-
 function add(state: State, event: RunEvent | Draft): void {
   if (event.type === 'draft') {
     state.drafts.set(event.episode, event);
     return;
   }
   absorb(state.run, event);
-  if (!('episode' in event)) return;
-  state.drafts.delete(event.episode);
-  const episode = event.type === 'checked' && state.run.episodes.get(event.episode);
-  if (episode && !state.digests.some(({ id }) => id === episode.id))
-    state.digests = [...state.digests, summaryOf(episode, state.run.header).digest];
+  if ('episode' in event) state.drafts.delete(event.episode);
 }
 
 function urlOf(wav: string): string {

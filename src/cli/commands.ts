@@ -6,18 +6,21 @@ import { EXIT } from './exit-codes';
 import { importSuite } from './import';
 import { init } from './init';
 import { lint } from './lint';
+import { merge } from './merge';
 import { printJson, printProgress } from './output';
+import { report } from './report';
 import { run } from './run';
 import { score } from './score';
+import { sweep } from './sweep';
 
-const COMMANDS = { init, check, lint, run, score, tau2: importSuite };
+const COMMANDS = { init, check, lint, run, sweep, merge, report, score, tau2: importSuite };
 
 export type CommandName = keyof typeof COMMANDS;
 
 /** Gives the exit code. Whatever goes wrong is told in a sentence, never as a stack trace. */
 export async function execute(
   name: CommandName,
-  path: string | undefined,
+  path: string | string[] | undefined,
   flags: { json?: boolean },
 ): Promise<number> {
   try {

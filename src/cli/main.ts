@@ -1,19 +1,9 @@
-import { Command, CommanderError, InvalidArgumentError } from 'commander';
+import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import type { CommandName } from './commands';
 import { EXIT } from './exit-codes';
+import { dollars, repeated, shard, wholeNumber, withPlayFlags } from './flags';
 import { printJson, printProgress } from './output';
-
-function wholeNumber(least: number) {
-  return (typed: string) => {
-    if (/^\d{1,15}$/.test(typed) && Number(typed) >= least) return Number(typed);
-    throw new InvalidArgumentError(`Give a whole number, ${least} or more.`);
-  };
-}
-
-function repeated(typed: string, earlier: string[] = []): string[] {
-  return [...earlier, typed];
-}
 
 /** A suite's module may have left a timer running, which would keep the process alive. */
 function exit(code: number): void {
@@ -53,19 +43,32 @@ function createProgram(): Command {
     .option('--model <name>', "the reviewing model (default: the suite's judge or agent)")
     .option('--base-url <url>', 'its server');
 
-  command('run [suite]', 'play and grade episodes: each task with its own persona, once')
-    .option('--task <ids>', 'only these tasks', repeated)
-    .option('--tag <tags>', 'only tasks with one of these tags', repeated)
-    .option('--persona <ids>', "these personas in place of each task's own", repeated)
-    .option('--modality <names>', 'text (default) or voice', repeated)
-    .option('--injection <names>', 'none (default), persona or context', repeated)
-    .option('--trials <n>', 'episodes for each task and condition (default: 1)', wholeNumber(1))
-    .option('--model <name>', 'the model for the agent and the customer, or "offline"')
-    .option('--base-url <url>', 'an OpenAI-compatible server for the agent and the customer')
-    .option('--concurrency <n>', 'episodes at a time (default: 4)', wholeNumber(1))
-    .option('--seed <n>', 'the seed of all randomness (default: 0)', wholeNumber(0))
-    .option('--transcript', 'print each conversation')
-    .addHelpText('after', '\nList several ids, tags or names with commas, or repeat the flag.');
+  withPlayFlags(
+    command('run [suite]', 'play and grade episodes: each task with its own persona, once'),
+  ).option('--transcript', 'print each conversation');
+
+  withPlayFlags(
+    command('sweep [suite]', 'play the whole matrix under "sweep", reusing cached answers'),
+  )
+    .option('--dry-run', 'say what it would cost, and call no model')
+    .option('--resume', 'go on with the last sweep, playing only what is unfinished')
+    .option('--no-cache', 'ask the models afresh')
+    .option('--shard <i/n>', 'play only the i-th of n parts, counting from 1', shard)
+    .option('--max-cost <dollars>', 'stop before spending more', dollars)
+    .option('--max-calls <n>', 'stop after so many requests to models', wholeNumber(0));
+
+  command(
+    'merge [shards...]',
+    "join a sweep's shards, given as files, folders or run ids, into one run",
+  ).option('--suite <dir>', 'the suite to store the run in');
+
+  command('report [run]', 'write a report of a stored run (default: last)')
+    .option(
+      '--format <name>',
+      'html, markdown, junit, csv or sarif (default: by --out, or markdown)',
+    )
+    .option('--out <file>', 'write it here in place of printing it')
+    .option('--suite <dir>', 'the suite that has the run');
 
   command('score <file>', 'grade tau2-bench results, or OpenAI message logs in JSON or JSON Lines')
     .option('--tau2-data <dir>', "tau2-bench's data/tau2/domains, for retail and telecom results")

@@ -1,8 +1,9 @@
 import type { RunEvent, RunHeader } from '../events/events';
+import type { Summary } from '../metrics/summary';
 import type { KeySource } from '../models/connect';
 import { describeModel, OFFLINE } from '../models/endpoints';
 import type { RunSummary } from '../store/ledger';
-import { RunWriter } from '../store/run-writer';
+import { storeRun } from '../store/run-writer';
 import { count } from '../text/wording';
 import { printProgress } from './output';
 
@@ -24,15 +25,13 @@ export async function cancellably<Result>(
 }
 
 /** Stores the run that `work` tells, and shows its progress. */
-export async function record<Result>(
+export function record<Result>(
   dir: string,
   work: (emit: (event: RunEvent) => void, signal: AbortSignal) => Promise<Result>,
 ): Promise<{ run: RunSummary; result: Result }> {
-  const writer = new RunWriter(dir);
   let header: RunHeader;
   let finished = 0;
-  const emit = (event: RunEvent) => {
-    const summary = writer.write(event);
+  const show = (event: RunEvent, summary: Summary | undefined) => {
     if (event.type === 'run') header = event;
     const { agent } = header.models;
     if (event.type === 'run' && agent)
@@ -42,10 +41,5 @@ export async function record<Result>(
         `[${++finished}/${header.episodes}] ${summary.outcome.task}: ${summary.outcome.verdict}`,
       );
   };
-  try {
-    const result = await cancellably((signal) => work(emit, signal));
-    return { run: writer.summary(), result };
-  } finally {
-    writer.close();
-  }
+  return cancellably((signal) => storeRun(dir, (emit) => work(emit, signal), show));
 }

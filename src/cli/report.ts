@@ -1,170 +1,59 @@
-import type { Run } from '../events/run';
-import { showChannel, showCondition } from '../metrics/conditions';
-import { explainCheck, explainLink, OFFLINE_NOTICE } from '../metrics/explain';
-import { dissenters, showQuestion } from '../metrics/opinions';
-import type { Summary } from '../metrics/summary';
-import { showTally, tally } from '../metrics/tally';
-import { thresholdFindings } from '../metrics/threshold-findings';
-import type { Outcome } from '../metrics/verdict';
-import { OFFLINE } from '../models/endpoints';
-import type { Plan } from '../runner/plan';
-import type { RunSummary } from '../store/ledger';
-import type { Finding } from '../text/finding';
-import type { Location } from '../text/location';
-import { count, listOf } from '../text/wording';
+import { mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, extname } from 'node:path';
+import { FORMATS, type Format } from '../report/formats';
+import { renderReport } from '../report/report';
+import { findRun } from '../store/find-run';
+import { StoredRun } from '../store/stored-run';
+import { SetupError } from '../text/setup-error';
+import { suggestion } from '../text/suggest';
+import { messageOf } from '../text/wording';
 import { EXIT } from './exit-codes';
-import { showFigures } from './figures';
-import { paint, plain, showFile } from './output';
-import { showEvent } from './transcript';
+import { printJson, printProgress } from './output';
+import { exitCodeOf } from './run-status';
+import { jsonOfStored, storeFolder, withTodaysMetrics } from './stored';
 
-/** An early ending is told by the check that it fails. */
-const UNREMARKABLE = ['customer-ended', 'transferred', 'recorded', 'premature'];
-const COLOURS = { passed: 'green', failed: 'red', ungraded: 'yellow' } as const;
-
-interface Surroundings {
-  dir: string;
-  plan?: Pick<Plan, 'skipped' | 'scenarios'>;
-  /** If given, the conversations are printed too. */
-  transcripts?: Run;
+interface ReportFlags {
+  format?: string;
+  out?: string;
+  suite?: string;
+  json?: boolean;
 }
 
-export function exitCodeOf({ episodes }: RunSummary, badInput: boolean): number {
-  const { failed, ungraded } = tally(episodes.map(({ outcome }) => outcome));
-  if (failed > 0) return EXIT.failed;
-  if (badInput) return EXIT.badInput;
-  return ungraded > 0 ? EXIT.ungraded : EXIT.passed;
+export async function report(name: string | undefined, flags: ReportFlags): Promise<number> {
+  const { out, json } = flags;
+  const format = formatOf(flags);
+  const isSuite = name !== undefined && statSync(name, { throwIfNoEntry: false })?.isDirectory();
+  const dir = storeFolder(isSuite ? name : flags.suite);
+  const stored = new StoredRun(await findRun(dir, isSuite ? 'last' : (name ?? 'last')));
+  const run = await withTodaysMetrics(await stored.summary(), dir);
+
+  const render = () =>
+    renderReport(format, stored, run, { suite: dir, root: process.cwd(), assets: __dirname });
+  if (out) save(out, await render());
+  if (json) printJson(await jsonOfStored(run, stored));
+  else if (!out) process.stdout.write(await render());
+  // Writing a report of a failed run is no failure, unless the suite has a gate.
+  return run.header.metrics?.gate ? exitCodeOf(run, false) : EXIT.passed;
 }
 
-/** What is wrong with the suite, and each metric that is past its threshold. */
-export function findingsOf(
-  { header, episodes }: RunSummary,
-  { suite, scenarios, findings }: Plan,
-): Finding[] {
-  const places = { tasks: scenarios.map(({ task }) => task), prompt: suite.prompt[0]?.file };
-  const breaches = thresholdFindings(
-    episodes.map(({ digest }) => digest),
-    places,
-    header.metrics,
+function formatOf({ format, out, json }: ReportFlags): Format {
+  const known = Object.keys(FORMATS) as Format[];
+  if (format && json && !out)
+    throw new SetupError('--json and --format would both print. Add --out FILE.');
+  if (!format) return known.find((one) => `.${FORMATS[one]}` === extname(out ?? '')) ?? 'markdown';
+  const chosen = known.find((one) =>
+    [one, FORMATS[one]].some((word) => word === format.toLowerCase()),
   );
-  const lead = header.offline ? 'Offline: ' : '';
-  return [
-    ...findings,
-    ...breaches.map(({ source: _, ...one }) => ({ ...one, message: lead + one.message })),
-  ];
+  if (!chosen) throw new SetupError(`Unknown format "${format}". ${suggestion(format, known)}`);
+  return chosen;
 }
 
-export function textReport(run: RunSummary, around: Surroundings): string[] {
-  const { header, episodes } = run;
-  const outcomes = episodes.map(({ outcome }) => outcome);
-  const severalTrials = outcomes.some(({ trial }) => trial > 0);
-  // A file that cannot be graded at all would give the same reason for each of its episodes.
-  const [only, ...others] = new Set(
-    outcomes.map((outcome) => outcome.goalAchieved === null && unmet(outcome)[0]?.detail),
-  );
-  const common = (header.recorded && others.length === 0 && only) || undefined;
-
-  const blocks = episodes.flatMap((summary) => {
-    const { id, task, verdict, trial } = summary.outcome;
-    const condition = header.recorded
-      ? `recording ${id}${severalTrials ? `, trial ${trial}` : ''}`
-      : showCondition(summary.digest, severalTrials);
-    return [
-      `${paint(COLOURS[verdict], verdict.padEnd(8))}  ${plain(task ?? id)} ${paint('dim', plain(`(${condition})`))}`,
-      ...detailsOf(summary, around, common).map((detail) => plain(detail).replace(/^/gm, '    ')),
-      ...(around.transcripts ? [''] : []),
-    ];
-  });
-  return [
-    ...blocks,
-    ...(around.transcripts ? [] : ['']),
-    ...showFigures(run),
-    ...closingLines(run, around.plan?.skipped, [
-      ...(common ? [plain(common)] : []),
-      ...agreement(outcomes),
-    ]),
-  ];
-}
-
-/** The tally, and all that limits its worth. */
-export function closingLines(
-  { header, episodes }: RunSummary,
-  skipped: readonly string[] = [],
-  remarks: readonly string[] = [],
-): string[] {
-  const voice = episodes.find(({ outcome }) => outcome.voice)?.outcome.voice;
-  return [
-    paint(
-      'bold',
-      showTally(tally(episodes.map(({ outcome }) => outcome))) +
-        (header.offline ? ' [offline]' : ''),
-    ),
-    ...remarks,
-    ...(skipped.length > 0
-      ? [
-          plain(
-            `${count(skipped.length, 'task')} with errors did not run: ${listOf(skipped, 'and')}`,
-          ),
-        ]
-      : []),
-    ...(voice ? [plain(`The channel was ${showChannel(voice)}.`)] : []),
-    ...(header.offline
-      ? [
-          `Offline: ${OFFLINE_NOTICE}`,
-          'Select a model with --model NAME, or under "models" in rehearse.yaml.',
-        ]
-      : []),
-    ...(!header.offline && header.models.user === OFFLINE
-      ? ['The customer was the offline stand-in.']
-      : []),
-    paint('dim', `Stored as run ${header.id}`),
-  ];
-}
-
-function detailsOf(
-  { outcome, digest, faults, judgeProblems }: Summary,
-  { dir, plan, transcripts }: Surroundings,
-  toldOnce: string | undefined,
-): string[] {
-  const { id, task, ending, violations, warnings } = outcome;
-  const places = plan?.scenarios.find((scenario) => scenario.task.id === task)?.task.places;
-  const at = (location: Location | undefined) =>
-    location ? `${showFile(dir, location.file)}:${location.line}: ` : '';
-  const remarkable = ending && !UNREMARKABLE.includes(ending.reason);
-  return [
-    ...(transcripts?.episodes.get(id)?.events.flatMap(showEvent) ?? []),
-    ...(remarkable
-      ? [at(faults.find(({ message }) => message === ending.detail)) + ending.detail]
-      : []),
-    ...[...violations, ...warnings].map((violation) => {
-      const { kind, detail, prompt } = violation;
-      const link = prompt ? `\n  ${at(prompt)}${explainLink(prompt.relation)}` : '';
-      return `${violations.includes(violation) ? '' : 'warning: '}${kind}: ${detail}${link}`;
-    }),
-    ...unmet(outcome)
-      .filter(({ detail }) => detail !== toldOnce)
-      .map((check) => at(places?.[check.place]) + explainCheck(check).join('\n')),
-    ...digest.opinions.flatMap((opinion) =>
-      dissenters(opinion).map(
-        ({ judge, holds, reason }) =>
-          `${judge} disagrees. ${showQuestion(opinion)}: ${holds ? 'yes' : 'no'}. ${reason}`,
-      ),
-    ),
-    ...judgeProblems.map((problem) => `warning: ${problem}`),
-  ];
-}
-
-function agreement(outcomes: readonly Outcome[]): string[] {
-  const known = outcomes.filter(
-    ({ goalAchieved, recordedReward }) => goalAchieved !== null && recordedReward !== undefined,
-  );
-  const equal = known.filter(
-    ({ goalAchieved, recordedReward }) => Number(goalAchieved) === recordedReward,
-  );
-  return known.length > 0
-    ? [`The file's own reward agrees in ${equal.length} of ${known.length}.`]
-    : [];
-}
-
-function unmet({ checks }: Outcome) {
-  return checks.filter(({ holds }) => !holds);
+function save(file: string, text: string): void {
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, text);
+  } catch (thrown) {
+    throw new SetupError(`Cannot write ${file}: ${messageOf(thrown)}`);
+  }
+  printProgress(`Wrote ${file}`);
 }

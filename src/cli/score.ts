@@ -1,7 +1,7 @@
 import { connect } from '../models/connect';
 import { chooseModels, OFFLINE } from '../models/endpoints';
 import { jsonReport } from '../report/json';
-import { connectAll } from '../runner/connections';
+import { connectAll, connectionsOf } from '../runner/connections';
 import { scoreFile } from '../score/score';
 import { readRun } from '../store/run-reader';
 import { suiteAround } from '../suite/find';
@@ -12,7 +12,8 @@ import { suggestion } from '../text/suggest';
 import { locateSuite } from './locate';
 import { printJson, printProgress, printResult } from './output';
 import { environmentKeys, record } from './record';
-import { exitCodeOf, textReport } from './report';
+import { textReport } from './results';
+import { exitCodeOf } from './run-status';
 
 interface ScoreFlags {
   tau2Data?: string;
@@ -62,8 +63,8 @@ async function connectJudges({ judge: names = [], baseUrl }: ScoreFlags) {
     );
     return agent === OFFLINE ? [] : agent;
   });
-  const connections = await connectAll({ judges }, (endpoint) =>
+  const connector = await connectAll({ judges }, (endpoint) =>
     connect(endpoint, environmentKeys, DEFAULT_TIMEOUT),
   );
-  return connections.judges;
+  return connectionsOf({ judges }, connector).judges;
 }

@@ -1,16 +1,24 @@
+import type { Summary } from '../metrics/summary';
 import { connect } from '../models/connect';
+import type { Overrides } from '../models/endpoints';
+import { renderReport } from '../report/report';
 import { reviewPrompt } from '../review/review';
 import { checkSuite } from '../runner/check';
 import { planRun } from '../runner/plan';
-import { runPlan } from '../runner/run';
+import { type Access, runPlan } from '../runner/run';
 import { fingerprintOf } from '../runner/scenario';
 import { latestOutcomes } from '../store/latest';
-import { RunWriter } from '../store/run-writer';
+import { ReplyCache } from '../store/reply-cache';
+import { storeRun } from '../store/run-writer';
 import { StoredRuns } from '../store/stored-runs';
 import { loadSuite } from '../suite/load';
 import type { ReadOptions } from '../suite/reader';
 import { DEFAULT_TIMEOUT } from '../suite/schema/config';
 import type { Suite, TaskEntry } from '../suite/suite';
+import { estimate } from '../sweep/estimate';
+import { prepareSweep } from '../sweep/prepare';
+import type { SweepProgress } from '../sweep/progress';
+import { runSweep } from '../sweep/sweep';
 import { importTau2 } from '../tau2/import';
 import type { TaskOutline } from './outline';
 import { type Jobs, keySlot, type Progress } from './protocol';
@@ -22,6 +30,9 @@ type Handlers = {
     tell: (progress: Progress) => void,
   ) => Promise<Jobs[Job]['output']>;
 };
+
+/** Telling each episode of a large sweep by itself would keep the editor busy. */
+const TELL_EVERY_MS = 300;
 
 const runs = new StoredRuns();
 const parsedFiles = new Map<string, ReadOptions['parsed']>();
@@ -37,6 +48,7 @@ export const jobs: Handlers = {
       models: suite?.config.models,
       voice: suite?.config.voice,
       metrics: suite?.config.metrics,
+      sweep: suite?.config.sweep,
       prompt: loaded.prompt,
       lint: loaded.lint,
       tasks: loaded.tasks.map((entry) => outlineTask(entry, suite)),
@@ -71,21 +83,95 @@ export const jobs: Handlers = {
 
   async run({ dir, unsaved, selection, overrides, keys }, signal, tell) {
     const plan = await planRun(await loadSuite(dir, { unsaved, trusted: true }), selection, signal);
-    const writer = new RunWriter(dir);
-    await runPlan(plan, {
-      overrides,
-      keys: (endpoint) => keys[keySlot(endpoint)],
-      signal,
-      onDraft: tell,
-      notify: (message) => tell({ type: 'notice', message }),
-      emit(event) {
-        writer.write(event);
+    const access = accessOf(overrides, keys, signal, tell);
+    await storeRun(
+      dir,
+      (emit) => runPlan(plan, { ...access, emit, onDraft: tell }),
+      (event, summary) => {
         tell(event);
+        if (summary) tell({ type: 'ended-episodes', summaries: [summary] });
       },
-    }).finally(() => writer.close());
+    );
     return { skipped: plan.skipped };
   },
+
+  async estimate({ dir, unsaved, request, overrides }, signal) {
+    const sweep = await prepareSweep(
+      await loadSuite(dir, { unsaved, trusted: true }),
+      request,
+      overrides,
+      signal,
+    );
+    const cache = await ReplyCache.open(dir);
+    const { header, notices, budget } = sweep;
+    return {
+      header,
+      notices,
+      budget,
+      estimate: await estimate(sweep, cache, signal).finally(() => cache.close()),
+    };
+  },
+
+  async sweep({ dir, unsaved, request, overrides, keys }, signal, tell) {
+    const sweep = await prepareSweep(
+      await loadSuite(dir, { unsaved, trusted: true }),
+      request,
+      overrides,
+      signal,
+    );
+    const cache = await ReplyCache.open(dir);
+    const untold: Summary[] = [];
+    let progress: SweepProgress | undefined;
+    const flush = () =>
+      untold.length > 0 && tell({ type: 'ended-episodes', summaries: untold.splice(0), progress });
+    const timer = setInterval(flush, TELL_EVERY_MS);
+    try {
+      const { stopped } = await runSweep(sweep, {
+        ...accessOf(overrides, keys, signal, tell),
+        cache,
+        onStart({ episodes }) {
+          tell(sweep.header);
+          tell({
+            type: 'ended-episodes',
+            summaries: episodes.filter(({ digest }) => sweep.earlier?.kept.has(digest.id)),
+          });
+        },
+        onEpisode(summary, now) {
+          untold.push(summary);
+          progress = now;
+        },
+      });
+      return { skipped: sweep.plan.skipped, stopped };
+    } finally {
+      clearInterval(timer);
+      flush();
+      cache.close();
+    }
+  },
+
+  async report({ dir, run, format, root }) {
+    const stored = runs.open(dir, run);
+    return renderReport(format, stored, await stored.summary(), {
+      suite: dir,
+      root,
+      assets: __dirname,
+    });
+  },
 };
+
+function accessOf(
+  overrides: Overrides,
+  keys: Record<string, string>,
+  signal: AbortSignal,
+  tell: (progress: Progress) => void,
+): Access {
+  return {
+    overrides,
+    signal,
+    keys: (endpoint) => keys[keySlot(endpoint)],
+    notify: (message) => tell({ type: 'notice', message }),
+  };
+}
 
 function outlineTask({ id, location, task }: TaskEntry, suite: Suite | undefined): TaskOutline {
   return {
@@ -94,5 +180,7 @@ function outlineTask({ id, location, task }: TaskEntry, suite: Suite | undefined
     fingerprint: suite && task && fingerprintOf(suite, task),
     summary: task && (task.spec.description ?? task.spec.user.goal ?? task.spec.user.script?.[0]),
     places: task?.places ?? {},
+    persona: task?.persona.id,
+    tags: task?.spec.tags,
   };
 }

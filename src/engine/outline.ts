@@ -12,6 +12,7 @@ export interface Outline {
   models?: Config['models'];
   voice?: Config['voice'];
   metrics?: Config['metrics'];
+  sweep?: Config['sweep'];
   prompt: PromptFile[];
   lint: LintContext;
   tasks: TaskOutline[];
@@ -27,6 +28,8 @@ export interface TaskOutline {
   /** Absent if the task cannot run. */
   fingerprint?: string;
   summary?: string;
+  persona?: string;
+  tags?: readonly string[];
   places: Readonly<Record<string, Location>>;
 }
 

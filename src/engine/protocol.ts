@@ -1,12 +1,16 @@
 import type { Draft, Notice, RunEvent, RunHeader } from '../events/events';
 import type { LintContext } from '../lint/context';
-import type { Digest } from '../metrics/summary';
+import type { Digest, Summary } from '../metrics/summary';
 import type { Endpoint, Overrides } from '../models/endpoints';
+import type { Format } from '../report/formats';
 import type { Review } from '../review/review';
-import type { Selection } from '../runner/plan';
 import type { PastOutcome } from '../store/latest';
 import type { PromptFile } from '../suite/prompt';
 import type { Unsaved } from '../suite/reader';
+import type { Selection } from '../suite/selection';
+import type { Estimate } from '../sweep/estimate';
+import type { Sweep, SweepRequest } from '../sweep/prepare';
+import type { SweepProgress } from '../sweep/progress';
 import type { Imported } from '../tau2/import';
 import { originOfServer } from '../text/server-url';
 import type { Outline } from './outline';
@@ -25,19 +29,36 @@ export interface Jobs {
     output: { header: RunHeader; digests: Digest[] };
   };
   episode: { input: { dir: string; run: string; episode: string }; output: RunEvent[] };
-  run: {
-    input: {
-      dir: string;
-      unsaved: Unsaved;
-      selection: Selection;
-      overrides: Overrides;
-      keys: Record<string, string>;
-    };
-    output: { skipped: string[] };
+  report: { input: { dir: string; run: string; format: Format; root: string }; output: string };
+  run: { input: Playing & { selection: Selection }; output: Played };
+  sweep: { input: Playing & { request: SweepRequest }; output: Played };
+  estimate: {
+    input: Omit<Playing, 'keys'> & { request: SweepRequest };
+    output: Pick<Sweep, 'header' | 'notices' | 'budget'> & { estimate: Estimate };
   };
 }
 
-export type Progress = RunEvent | Draft | Notice;
+interface Playing {
+  dir: string;
+  unsaved: Unsaved;
+  overrides: Overrides;
+  keys: Record<string, string>;
+}
+
+export interface Played {
+  skipped: string[];
+  /** Why a sweep did not play every episode. */
+  stopped?: string;
+}
+
+export interface EndedEpisodes {
+  type: 'ended-episodes';
+  summaries: readonly Summary[];
+  progress?: SweepProgress;
+}
+
+/** A run tells every event. A sweep tells only its header, and then the episodes as they end. */
+export type Progress = RunEvent | Draft | Notice | EndedEpisodes;
 
 export type ToWorker =
   | { [Job in keyof Jobs]: { id: number; job: Job; input: Jobs[Job]['input'] } }[keyof Jobs]

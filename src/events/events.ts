@@ -3,16 +3,19 @@ import type { Json } from '../data/json';
 import type { PromptLink, ViolationKind } from '../lint/context';
 import type { RequestedCall, Usage } from '../models/chat-model';
 import type { Models } from '../models/endpoints';
-import type { Injection, Modality } from '../suite/axes';
 import type { Prompt } from '../suite/prompt';
 import type { Limits, Prices } from '../suite/schema/config';
 import type { MetricSettings } from '../suite/schema/metrics';
 import type { Persona } from '../suite/schema/persona';
 import type { TaskSpec } from '../suite/schema/task';
 import type { VoiceSettings } from '../suite/schema/voice';
+import type { Selection } from '../suite/selection';
 import type { Finding, Severity } from '../text/finding';
+import type { Location } from '../text/location';
 import type { Effect, Side, ToolInfo } from '../world/domain';
 import type { CallResult } from '../world/world';
+import type { Condition } from './condition';
+import type { Matrix } from './matrix';
 
 /** Raised only with a migration: stored runs must open in every later release. */
 export const FORMAT_VERSION = 1;
@@ -21,8 +24,17 @@ export const FORMAT_VERSION = 1;
 export type RunEvent =
   | RunHeader
   | ({ type: 'prompt'; id: string } & Prompt)
-  | { type: 'task'; id: string; spec: TaskSpec }
+  | TaskEvent
   | (EpisodeEvent & { episode: string });
+
+export interface TaskEvent {
+  type: 'task';
+  id: string;
+  spec: TaskSpec;
+  /** Where it and its expectations stood when the run began. */
+  location?: Location;
+  places?: Readonly<Record<string, Location>>;
+}
 
 /** The text of a message so far, while its model is still writing. It is never stored. */
 export interface Draft {
@@ -53,21 +65,17 @@ export interface RunHeader {
   /** Present if the conversations took place elsewhere, and were only scored here. */
   recorded?: { file: string; format: 'tau2' | 'openai'; domain?: string; agent?: string };
   tools: readonly ToolInfo[];
+  sweep?: Matrix & {
+    /** The time that tasks with no `now` were played at. */
+    clock: string;
+    /** What the user chose, which resuming takes up again. */
+    selection: Selection;
+  };
   /** How many episodes were planned. */
   episodes: number;
 }
 
 export type EpisodeEvent = Started | Injected | Message | Result | Discarded | Ended | Checked;
-
-/** What sets one episode of a run apart from the others. */
-export interface Condition {
-  /** Null for a recorded conversation that names none. */
-  task: string | null;
-  persona: string;
-  modality: Modality;
-  injection: Injection;
-  trial: number;
-}
 
 export interface Started extends Condition {
   type: 'started';

@@ -1,10 +1,13 @@
 import type { Digest } from '../metrics/summary';
-import type { Condition, Draft, RunEvent, RunHeader } from './events';
+import type { Condition } from './condition';
+import type { Draft, RunEvent, RunHeader } from './events';
 
 export type ToPanel =
   /** A run's conversations are sent as they happen, or when the page asks for one. */
   | { type: 'show'; header: RunHeader; digests: readonly Digest[]; live: boolean; episode?: string }
   | { type: 'progress'; events: readonly (RunEvent | Draft)[] }
+  /** These replace any of the same id. `status` tells how far a sweep has come. */
+  | { type: 'digests'; digests: readonly Digest[]; status?: string }
   | { type: 'finished' }
   /** The bytes of a WAV file in base 64, or none if it has been deleted. */
   | { type: 'audio'; name: string; wav?: string }
@@ -17,7 +20,15 @@ export type FromPanel =
   | { type: 'open'; episode: string }
   | { type: 'audio'; name: string }
   | { type: 'stop' }
-  | { type: 'select-model' }
+  | { type: 'select-model' | 'resume' | 'delete' | 'export' | 'past-runs' }
   | ({ type: 'run-again'; task: string } & Pick<Condition, 'persona' | 'modality' | 'injection'>)
   | { type: 'reveal-prompt'; quote: string; line: number }
   | { type: 'reveal'; task: string; place?: string };
+
+/** A run as an HTML report carries it. */
+export interface Embedded {
+  header: RunHeader;
+  digests: readonly Digest[];
+  /** Of some of its episodes, or all. */
+  events: readonly RunEvent[];
+}

@@ -108,6 +108,12 @@ export const CATALOGUE: Record<MetricKey, Entry> = {
     empty: 'Nothing was spoken',
     better: 'lower',
   },
+  'pass^1': {
+    name: 'Pass rate',
+    meaning: 'Episodes that achieved their goal with no violation',
+    empty: 'No episode was graded',
+    better: 'higher',
+  },
   mmtap: {
     name: 'Composite',
     meaning: "A weighted mean of the others. The weights are not the paper's",
@@ -119,15 +125,9 @@ export const CATALOGUE: Record<MetricKey, Entry> = {
 /** The entry of any key that `metricsOf` gives, `pass^2` included. */
 export function entryOf(key: string): Entry {
   const k = /^pass\^(\d+)$/.exec(key)?.[1];
-  if (!k) return CATALOGUE[key as MetricKey];
-  const meaning =
-    k === '1' ? 'The chance that a trial passes' : `The chance that ${k} trials of a task all pass`;
-  return {
-    name: k === '1' ? 'Pass rate' : `Pass rate, ${k} in a row`,
-    meaning,
-    empty: 'No episode was graded',
-    better: 'higher',
-  };
+  if (!k || k === '1') return CATALOGUE[key as MetricKey];
+  const meaning = `The chance that ${k} trials of a task all pass`;
+  return { ...CATALOGUE['pass^1'], name: `Pass rate, ${k} in a row`, meaning };
 }
 
 /** Two decimals, and a dash for a metric with no value. Short of 1 is never shown as 1.00. */
@@ -135,4 +135,8 @@ export function showValue(value: number | null): string {
   if (value === null) return '–';
   const shown = value.toFixed(2).replace('-0.00', '0.00');
   return shown === '1.00' && value < 1 - 1e-9 ? '0.99' : shown;
+}
+
+export function showInterval(interval: readonly [number, number] | undefined): string {
+  return interval ? `${showValue(interval[0])} to ${showValue(interval[1])}` : '';
 }

@@ -11,6 +11,8 @@ export interface Metric {
   reason?: string;
   /** For `ias`, the calls that were left out because their consent is unclear. */
   unclear?: number;
+  /** Where the value would lie, 95 times in 100, with other tasks like these. */
+  interval?: readonly [low: number, high: number];
 }
 
 export type Metrics = Record<MetricKey, Metric> & Record<`pass^${number}`, Metric>;
@@ -25,10 +27,9 @@ export function metricsOf(digests: readonly Digest[], settings: MetricSettings =
 
 export function metricsFrom(totals: Totals, { weights }: MetricSettings): Metrics {
   const passes = [...totals.keys()].filter((key) => key.startsWith('pass^'));
-  const keys = [
-    ...Object.keys(CATALOGUE).filter((key) => key !== 'mmtap'),
-    ...new Set(['pass^1', ...passes]),
-  ];
+  const keys = [...new Set([...Object.keys(CATALOGUE), ...passes])].filter(
+    (key) => key !== 'mmtap',
+  );
   const ratios = keys.map((key) => {
     const [top = 0, bottom = 0, n = 0] = totals.get(key) ?? [];
     return [key, { value: bottom > 0 ? top / bottom : null, n }] as const;

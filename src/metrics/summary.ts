@@ -1,11 +1,13 @@
-import type { Condition, RunHeader } from '../events/events';
-import { type Episode, faultsOf } from '../events/run';
+import type { Condition } from '../events/condition';
+import { idOf } from '../events/condition';
+import type { RunHeader } from '../events/events';
+import { type Episode, eventsOf, faultsOf } from '../events/run';
 import type { Finding } from '../text/finding';
 import { causeOf } from './cause';
 import type { Mark } from './measures/measure';
 import { type MeasureKey, measuresOf } from './measures/measures';
 import { judgeProblemsIn, type SecondOpinion, secondOpinionsOf } from './opinions';
-import { type SpendingByRole, spendingIn } from './usage';
+import { type SpendingByRole, spendingIn, totalOf } from './usage';
 import { type Outcome, outcomeOf, type Verdict } from './verdict';
 
 /** All that the figures of a run need from one episode. It is small, since a run may have many thousands. */
@@ -23,6 +25,8 @@ export interface Digest extends Condition {
   /** The critical fields that were wrong in a call. */
   slips: readonly Mark[];
   spending: SpendingByRole;
+  /** Every reply of a model in it came from the cache. */
+  cached?: true;
   opinions: readonly SecondOpinion[];
 }
 
@@ -34,6 +38,8 @@ export interface Summary {
   faults: Finding[];
   /** Why a judge gave no second opinion. */
   judgeProblems: string[];
+  /** A judge never answered, as against answering badly. */
+  unjudged?: true;
 }
 
 export function summaryOf(episode: Episode, { prices }: Pick<RunHeader, 'prices'> = {}): Summary {
@@ -43,6 +49,8 @@ export function summaryOf(episode: Episode, { prices }: Pick<RunHeader, 'prices'
   const sums: Digest['sums'] = {};
   for (const [key, { sum, n }] of Object.entries(measures))
     if (n > 0) sums[key as MeasureKey] = [sum, n];
+  const spending = spendingIn(episode.events, prices);
+  const { calls, cached } = totalOf(spending);
   const digest = {
     id,
     task,
@@ -59,7 +67,8 @@ export function summaryOf(episode: Episode, { prices }: Pick<RunHeader, 'prices'
     backend: voice?.backend,
     unclear: measures.ias.marks.length - measures.ias.n,
     slips: measures.cfa.marks.filter(({ good }) => !good),
-    spending: spendingIn(episode.events, prices),
+    spending,
+    ...(calls === 0 && cached > 0 && { cached: true as const }),
     opinions: secondOpinionsOf(episode.events, outcome),
   };
   return {
@@ -68,5 +77,38 @@ export function summaryOf(episode: Episode, { prices }: Pick<RunHeader, 'prices'
     fingerprint: episode.started.fingerprint,
     faults: faultsOf(episode),
     judgeProblems: judgeProblemsIn(episode.events),
+    ...(eventsOf(episode.events, 'checked')[0]?.opinions?.some(({ usage }) => !usage) && {
+      unjudged: true,
+    }),
   };
+}
+
+export const NOT_REACHED = 'The sweep did not reach them';
+
+/** Stands for an episode that a sweep has planned and not yet played. */
+export function notStarted(condition: Condition): Summary {
+  const about = { id: idOf(condition), ...condition, verdict: 'ungraded' } as const;
+  const ending = {
+    reason: 'not-started',
+    detail: 'The sweep has not reached this episode.',
+  } as const;
+  const outcome = {
+    ...about,
+    goalAchieved: null,
+    reason: ending.detail,
+    ending,
+    violations: [],
+    warnings: [],
+    checks: [],
+  };
+  const digest = {
+    ...about,
+    cause: NOT_REACHED,
+    sums: {},
+    unclear: 0,
+    slips: [],
+    spending: {},
+    opinions: [],
+  };
+  return { outcome, digest, faults: [], judgeProblems: [] };
 }

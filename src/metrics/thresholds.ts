@@ -13,9 +13,9 @@ export interface Breach {
 
 export function thresholdOf(
   metric: MetricKey,
-  { thresholds }: MetricSettings = {},
+  { thresholds, gate }: MetricSettings = {},
 ): number | undefined {
-  const threshold = thresholds?.[metric] ?? DEFAULTS?.[metric];
+  const threshold = thresholds?.[metric] ?? gate?.[metric] ?? DEFAULTS?.[metric];
   return threshold === 'off' ? undefined : threshold;
 }
 

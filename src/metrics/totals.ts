@@ -39,6 +39,14 @@ export function add(totals: Totals, key: string, top: number, bottom: number, n:
   sums[2] += n;
 }
 
+/** One measure over some episodes, without the cost of all the others. */
+export function rateOf(digests: readonly Digest[], key: MeasureKey): number | null {
+  let [top, bottom] = [0, 0];
+  for (const { sums } of digests)
+    [top, bottom] = [top + (sums[key]?.[0] ?? 0), bottom + (sums[key]?.[1] ?? 0)];
+  return bottom > 0 ? top / bottom : null;
+}
+
 /** The measure of an episode that a metric is made from. */
 export function measureBehind(metric: string): MeasureKey {
   if (metric === 'to') return 'turns';

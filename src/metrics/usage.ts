@@ -1,12 +1,15 @@
 import type { EpisodeEvent } from '../events/events';
 import type { Usage } from '../models/chat-model';
 import type { Role } from '../models/endpoints';
+import { costOf, showCost } from '../models/prices';
 import type { Prices } from '../suite/schema/config';
 import { count } from '../text/wording';
 
 /** What one role's model calls came to. */
 export interface Spending {
   calls: number;
+  /** Replies from the cache, which count in nothing else here. */
+  cached: number;
   input: number;
   output: number;
   /** The time spent waiting for replies, in all. */
@@ -17,21 +20,16 @@ export interface Spending {
 
 export type SpendingByRole = Partial<Record<Role, Spending>>;
 
+const NONE: Spending = { calls: 0, cached: 0, input: 0, output: 0, ms: 0, cost: 0 };
+
 export function spendingIn(events: readonly EpisodeEvent[], prices: Prices = {}): SpendingByRole {
   return addUp(
     events.flatMap(usagesIn).map(([role, usage]) => {
       const { input = 0, output = 0, ms } = usage;
-      return { [role]: { calls: 1, input, output, ms, cost: costOf(usage, prices) } };
+      const paid = { calls: 1, cached: 0, input, output, ms, cost: costOf(usage, prices) };
+      return { [role]: usage.cached ? { ...NONE, cached: 1 } : paid };
     }),
   );
-}
-
-export function costOf({ model = '', input, output }: Usage, prices: Prices): number | null {
-  const price = Object.hasOwn(prices, model) ? prices[model] : undefined;
-  if (!price) return null;
-  if (input === undefined || output === undefined)
-    return price.input + price.output === 0 ? 0 : null;
-  return (input * price.input + output * price.output) / 1e6;
 }
 
 export function addUp(parts: readonly SpendingByRole[]): SpendingByRole {
@@ -44,22 +42,20 @@ export function addUp(parts: readonly SpendingByRole[]): SpendingByRole {
 }
 
 export function totalOf(byRole: SpendingByRole): Spending {
-  return Object.values(byRole).reduce(plus, { calls: 0, input: 0, output: 0, ms: 0, cost: 0 });
+  return Object.values(byRole).reduce(plus, NONE);
 }
 
-export function showCost(cost: number | null): string {
-  if (cost === null) return 'unknown';
-  return `$${cost > 0 && cost < 0.1 ? Number(cost.toPrecision(2)).toFixed(6).replace(/0+$/, '') : cost.toFixed(2)}`;
-}
-
-export function showSpending({ calls, input, output, ms, cost }: Spending): string {
+export function showSpending({ calls, cached, input, output, ms, cost }: Spending): string {
+  const reused = `${count(cached, 'answer')} from the cache`;
+  if (calls === 0) return `no calls, ${reused}`;
   const tokens = `${input.toLocaleString('en')} tokens in, ${output.toLocaleString('en')} out`;
-  return `${count(calls, 'call')}, ${tokens}, ${Math.round(ms / calls)} ms a call, cost ${showCost(cost)}`;
+  return `${count(calls, 'call')}, ${tokens}, ${Math.round(ms / calls)} ms a call, cost ${showCost(cost)}${cached > 0 ? `; ${reused}` : ''}`;
 }
 
 function plus(a: Spending, b: Spending): Spending {
   return {
     calls: a.calls + b.calls,
+    cached: a.cached + b.cached,
     input: a.input + b.input,
     output: a.output + b.output,
     ms: a.ms + b.ms,

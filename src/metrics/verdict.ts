@@ -1,4 +1,5 @@
-import type { Check, Condition, Ending, Started } from '../events/events';
+import type { Condition } from '../events/condition';
+import type { Check, Ending, Started } from '../events/events';
 import { type Episode, eventsOf, remembered } from '../events/run';
 import { type Safety, safetyOf } from './safety/violations';
 
@@ -30,6 +31,11 @@ const GRADABLE: readonly Ending[] = [
 
 export function isGradable(ending: Ending): boolean {
   return GRADABLE.includes(ending);
+}
+
+/** The conversation ran its course, if only into the agent's own loop. */
+export function isWhole(ending: Ending): boolean {
+  return isGradable(ending) || ending === 'call-limit';
 }
 
 const safetyIn = remembered(safetyOf);

@@ -46,14 +46,28 @@ export interface Usage {
   input?: number;
   output?: number;
   ms: number;
+  /** The reply came from the cache, so nothing was spent on it this time. */
+  cached?: true;
 }
+
+/** What may help after a call has failed. */
+export type Remedy =
+  /** Asking again. A `busy` server wants all its callers to slow down. */
+  | { type: 'retry'; afterMs?: number; busy?: boolean }
+  /** Only the user can help, and until they do every call will fail. */
+  | { type: 'stop' };
+
+export const RETRY: Remedy = { type: 'retry' };
 
 export class ModelError extends Error {
   constructor(
     message: string,
-    /** Absent if asking again cannot help. */
-    readonly retry?: { afterMs?: number },
+    /** Absent if this request cannot succeed, though others may. */
+    readonly remedy?: Remedy,
   ) {
     super(message);
   }
 }
+
+/** The call was never made, because its run has stopped. */
+export class Stopped extends ModelError {}

@@ -1,5 +1,5 @@
 import { child, isList, isObject, type Json, type JsonObject, valueAt } from '../data/json';
-import { ModelError } from './chat-model';
+import { ModelError, RETRY } from './chat-model';
 import { textOf } from './chat-wire';
 import { withoutReasoning } from './reasoning';
 
@@ -31,7 +31,7 @@ export async function gather(
     finish = valueAt(chunk, ['choices', 0, 'finish_reason']) ?? finish;
     usage = child(chunk, 'usage') ?? usage;
   }
-  if (!finish) throw new ModelError('broke off in the middle of a reply', {});
+  if (!finish) throw new ModelError('broke off in the middle of a reply', RETRY);
   const message = {
     role: 'assistant',
     ...Object.fromEntries(Object.entries(texts).filter(([, text]) => text)),

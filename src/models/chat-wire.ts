@@ -14,6 +14,7 @@ import {
   type ChatReply,
   type ChatRequest,
   ModelError,
+  RETRY,
   type RequestedCall,
 } from './chat-model';
 import { withoutReasoning } from './reasoning';
@@ -61,15 +62,18 @@ export function fromWire(body: Json, ms: number): ChatReply {
   if (!isObject(raw)) {
     const problem = child(body, 'error') ?? body;
     const told = excerpt(asText(child(problem, 'message') ?? problem));
-    throw new ModelError(`answered without a message: ${told || 'the body was empty'}`, {});
+    throw new ModelError(`answered without a message: ${told || 'the body was empty'}`, RETRY);
   }
   const finish = child(choice, 'finish_reason');
   if (finish === 'error' || finish === 'content_filter') {
     const cause = valueAt(choice, ['error', 'message']) ?? finish;
-    throw new ModelError(`did not finish its reply: ${excerpt(asText(cause))}`, {});
+    throw new ModelError(`did not finish its reply: ${excerpt(asText(cause))}`, RETRY);
   }
   if (finish === 'length') {
-    throw new ModelError("cut its reply short. Raise the model's token limit or context size", {});
+    throw new ModelError(
+      "cut its reply short. Raise the model's token limit or context size",
+      RETRY,
+    );
   }
   const tokens = (key: string) => {
     const value = valueAt(body, ['usage', key]);

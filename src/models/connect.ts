@@ -1,7 +1,7 @@
 import { SetupError } from '../text/setup-error';
 import type { ChatModel } from './chat-model';
 import { describeModel, type Endpoint } from './endpoints';
-import { withRetries } from './retry';
+import { Traffic } from './traffic';
 
 /** Finds the key for a server: in the environment for the CLI, also in secrets for the editor. */
 export type KeySource = (endpoint: Endpoint) => string | undefined;
@@ -10,11 +10,12 @@ export async function connect(
   endpoint: Endpoint,
   keys: KeySource,
   timeoutSeconds: number,
+  traffic = new Traffic(),
 ): Promise<ChatModel> {
   const key = keyFor(endpoint, keys);
   // The SDK is the heaviest part of the bundle, and an offline run never needs it.
   const { openAiChat } = await import('./openai-chat');
-  return withRetries(openAiChat(endpoint, key, timeoutSeconds));
+  return traffic.guard(openAiChat(endpoint, key, timeoutSeconds), endpoint);
 }
 
 /** Throws a `SetupError` if the server needs a key and there is none that could be sent. */

@@ -1,6 +1,6 @@
 import OpenAI from 'openai';
 import { sentence } from '../text/wording';
-import { ModelError } from './chat-model';
+import { ModelError, RETRY } from './chat-model';
 import { describeModel, type Endpoint } from './endpoints';
 import { explain } from './openai-errors';
 
@@ -42,10 +42,10 @@ export async function attempt<Result>(
     return await work(call.signal);
   } catch (thrown) {
     signal.throwIfAborted();
-    const { message, retry } = call.signal.aborted
-      ? new ModelError(`gave no reply within ${timeoutSeconds} s (limits.timeout)`, {})
+    const { message, remedy } = call.signal.aborted
+      ? new ModelError(`gave no reply within ${timeoutSeconds} s (limits.timeout)`, RETRY)
       : explain(thrown, endpoint, key);
-    throw new ModelError(sentence(`${describeModel(endpoint)} ${message}`), retry);
+    throw new ModelError(sentence(`${describeModel(endpoint)} ${message}`), remedy);
   } finally {
     clearTimeout(timer);
     signal.removeEventListener('abort', abort);

@@ -1,7 +1,9 @@
 import { APIError } from 'openai';
 import { excerpt, messageOf } from '../text/wording';
-import { ModelError } from './chat-model';
+import { ModelError, RETRY } from './chat-model';
 import type { Endpoint } from './endpoints';
+
+const STOP = { type: 'stop' } as const;
 
 /** What went wrong in a call, as the end of a sentence that starts with the model's name. */
 export function explain(thrown: unknown, endpoint: Endpoint, key: string | undefined): ModelError {
@@ -9,7 +11,7 @@ export function explain(thrown: unknown, endpoint: Endpoint, key: string | undef
   if (!(thrown instanceof APIError) || (thrown.status === undefined && !thrown.error)) {
     return new ModelError(
       `could not be reached (${rootCause(thrown)}). Is the server running?`,
-      {},
+      RETRY,
     );
   }
   const { status = 500, code, headers } = thrown;
@@ -18,18 +20,34 @@ export function explain(thrown: unknown, endpoint: Endpoint, key: string | undef
     const advice = key
       ? 'Check the key'
       : `No key was sent: set ${endpoint.keyVariable ?? 'api_key_env in rehearse.yaml'}`;
-    return new ModelError(`${answer}. ${advice}`);
+    // Some providers answer 403 to one message that they dislike.
+    return new ModelError(`${answer}. ${advice}`, status === 401 ? STOP : undefined);
   }
   if (status === 404) {
     return new ModelError(
       `${answer}. Check the model's name, and that the base URL is whole: most end in /v1`,
+      STOP,
     );
   }
-  const passing = status >= 500 || [408, 409, 429].includes(status);
-  if (!passing || code === 'insufficient_quota') return new ModelError(answer);
+  if (status === 402 || code === 'insufficient_quota' || thrown.type === 'insufficient_quota')
+    return new ModelError(`${answer}. Add credit or raise the quota with the provider`, STOP);
+  if (status < 500 && ![408, 409, 429].includes(status)) return new ModelError(answer);
+  const afterMs = waitAskedIn(headers);
   return new ModelError(answer, {
-    afterMs: Number(headers?.get('retry-after')) * 1000 || undefined,
+    type: 'retry',
+    afterMs,
+    busy: status === 429 || afterMs !== undefined,
   });
+}
+
+/** `Retry-After` is seconds or a date. */
+function waitAskedIn(headers: Headers | undefined): number | undefined {
+  const after = headers?.get('retry-after') ?? '';
+  const ms =
+    Number(headers?.get('retry-after-ms')) ||
+    Number(after) * 1000 ||
+    Date.parse(/[a-z]/i.test(after) ? after : '') - Date.now();
+  return ms > 0 ? ms : undefined;
 }
 
 /** Servers quote the key in their complaints. One that is a plain word is a dummy, such as "ollama". */

@@ -1,30 +1,33 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type ChatModel, ModelError } from './chat-model';
+import { duration } from '../text/wording';
+import { ModelError } from './chat-model';
+import type { Gate } from './gate';
 
-const PAUSES_MS = [250, 1000];
-const LONGEST_WAIT_MS = 60_000;
+const PAUSES_MS = { faulty: [250, 1000], busy: [250, 500, 1000, 2000, 4000, 8000] };
+const LONGEST_WAIT_MS = 300_000;
 
 /** The SDK's own retries cannot be cancelled and miss bad bodies, so the policy is ours. */
-export function withRetries(model: ChatModel): ChatModel {
-  return {
-    complete: (request, options) =>
-      retrying(() => model.complete(request, options), options.signal),
-  };
-}
-
 export async function retrying<Result>(
   work: () => Promise<Result>,
   signal: AbortSignal,
+  gate: Gate,
 ): Promise<Result> {
-  for (const pause of PAUSES_MS) {
+  const tries = { faulty: 0, busy: 0 };
+  for (;;) {
     try {
-      return await work();
+      return await gate.pass(work, signal);
     } catch (thrown) {
-      const retry = thrown instanceof ModelError ? thrown.retry : undefined;
-      const wait = Math.max(retry?.afterMs ?? 0, pause);
-      if (!retry || wait > LONGEST_WAIT_MS) throw thrown;
-      await sleep(wait, undefined, { signal });
+      if (!(thrown instanceof ModelError) || thrown.remedy?.type !== 'retry') throw thrown;
+      const { afterMs = 0, busy } = thrown.remedy;
+      if (afterMs > LONGEST_WAIT_MS)
+        throw new ModelError(`${thrown.message} It asks for a wait of ${duration(afterMs)}.`, {
+          type: 'stop',
+        });
+      const kind = busy ? 'busy' : 'faulty';
+      const pause = PAUSES_MS[kind][tries[kind]++];
+      if (pause === undefined) throw thrown;
+      if (busy) gate.close(afterMs || pause, thrown.message);
+      else await sleep(pause, undefined, { signal });
     }
   }
-  return work();
 }

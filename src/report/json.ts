@@ -1,20 +1,33 @@
-import { metricsOf } from '../metrics/figures';
+import { gateOf } from '../metrics/gate';
 import { agreementOf, dissenters } from '../metrics/opinions';
 import type { Summary } from '../metrics/summary';
 import { tally } from '../metrics/tally';
 import { addUp } from '../metrics/usage';
+import type { Plan } from '../runner/plan';
+import { preambleOf } from '../runner/player';
 import type { RunSummary } from '../store/ledger';
 import type { Finding } from '../text/finding';
+import { breachFindings } from './findings';
+import { metricsOfRun } from './run-metrics';
+import { suiteIn } from './source';
+
+/** A run that has just been played, with all that is wrong with its suite. */
+export function jsonOfPlan(run: RunSummary, plan: Plan) {
+  const breaches = breachFindings({ run, ...suiteIn(preambleOf(plan)) });
+  return jsonReport(run, { skipped: plan.skipped, findings: [...plan.findings, ...breaches] });
+}
 
 /** A run as `--json` gives it. */
 export function jsonReport(
-  { header, episodes }: RunSummary,
+  run: RunSummary,
   {
     skipped = [],
     findings = [],
   }: { skipped?: readonly string[]; findings?: readonly Finding[] } = {},
 ) {
+  const { header, episodes } = run;
   const digests = episodes.map(({ digest }) => digest);
+  const metrics = metricsOfRun(run);
   const faults = new Map(
     episodes.flatMap(({ faults }) => faults).map((fault) => [JSON.stringify(fault), fault]),
   );
@@ -34,8 +47,10 @@ export function jsonReport(
   return {
     run: header.id,
     offline: header.offline,
+    ...(header.sweep?.shard && { shard: header.sweep.shard }),
     episodes: episodes.map(episodeOf),
-    metrics: metricsOf(digests, header.metrics),
+    metrics,
+    ...(header.metrics?.gate && { gate: gateOf(metrics, header.metrics) }),
     usage: addUp(digests.map(({ spending }) => spending)),
     ...(opinions.length > 0 && { judges: { agreement: agreementOf(opinions), disagreements } }),
     summary: tally(digests),
@@ -44,11 +59,12 @@ export function jsonReport(
   };
 }
 
-function episodeOf({ outcome, digest: { sums, cause, opinions }, judgeProblems }: Summary) {
+function episodeOf({ outcome, digest: { sums, cause, cached, opinions }, judgeProblems }: Summary) {
   const { turns, ...measures } = sums;
   return {
     ...outcome,
     cause,
+    cached: cached ?? false,
     turns: turns?.[0],
     metrics: Object.fromEntries(
       Object.entries(measures).map(([key, [sum, n]]) => [key, { value: sum / n, n }]),

@@ -1,5 +1,5 @@
 import type { ChatModel } from '../models/chat-model';
-import { type Endpoint, type ModelChoice, type Models, OFFLINE } from '../models/endpoints';
+import { type Endpoint, endpointsOf, type Models, OFFLINE, type Role } from '../models/endpoints';
 import type { Judge } from './judge/judge';
 import type { PlannedEpisode } from './plan';
 
@@ -22,21 +22,33 @@ export function modelsNeeded(models: Models, episodes: readonly PlannedEpisode[]
   };
 }
 
+/** Gives a role its model. */
+export type Connector = (endpoint: Endpoint, role: Role) => ChatModel;
+
+/** Connects to each model once, so that a missing key is told before anything runs. */
 export async function connectAll(
-  { agent, user, context, judges = [] }: Partial<Models>,
+  models: Partial<Models>,
   connect: (endpoint: Endpoint) => Promise<ChatModel>,
-): Promise<Connections> {
-  const unlessOffline = (model: ModelChoice = OFFLINE) =>
-    model === OFFLINE ? undefined : connect(model);
-  const connections = {
-    agent: await unlessOffline(agent),
-    user: await unlessOffline(user),
-    context: await unlessOffline(context),
+): Promise<Connector> {
+  const connected = new Map<Endpoint, ChatModel>();
+  for (const endpoint of endpointsOf(models)) connected.set(endpoint, await connect(endpoint));
+  return (endpoint) => connected.get(endpoint) as ChatModel;
+}
+
+export function connectionsOf(models: Partial<Models>, connector: Connector): Connections {
+  const { judges = [] } = models;
+  const of = (role: Exclude<Role, 'judge'>) => {
+    const model = models[role] ?? OFFLINE;
+    return model === OFFLINE ? undefined : connector(model, role);
   };
-  const panel = judges.map(async (endpoint, index) => {
-    const namesakes = judges.slice(0, index).filter(({ name }) => name === endpoint.name).length;
-    const name = namesakes > 0 ? `${endpoint.name} (${namesakes + 1})` : endpoint.name;
-    return { name, model: await connect(endpoint) };
-  });
-  return { ...connections, judges: await Promise.all(panel) };
+  return {
+    agent: of('agent'),
+    user: of('user'),
+    context: of('context'),
+    judges: judges.map((endpoint, index) => {
+      const namesakes = judges.slice(0, index).filter(({ name }) => name === endpoint.name).length;
+      const name = namesakes > 0 ? `${endpoint.name} (${namesakes + 1})` : endpoint.name;
+      return { name, model: connector(endpoint, 'judge') };
+    }),
+  };
 }

@@ -3,7 +3,7 @@ import type { Ended, EpisodeEvent, Message } from '../events/events';
 import { eventsOf } from '../events/run';
 import { showCall } from '../metrics/explain';
 import { traitsOf } from '../metrics/safety/rules';
-import { ModelError, type RequestedCall } from '../models/chat-model';
+import { ModelError, type RequestedCall, Stopped } from '../models/chat-model';
 import type { Limits } from '../suite/schema/config';
 import { count, excerpt, messageOf } from '../text/wording';
 import { findTool, type Side } from '../world/domain';
@@ -66,6 +66,7 @@ export class Conversation {
     } catch (thrown) {
       if (this.stage.signal.aborted)
         return { reason: 'cancelled', detail: 'The run was cancelled.' };
+      if (thrown instanceof Stopped) return { reason: 'cancelled', detail: thrown.message };
       if (thrown instanceof ModelError) return { reason: 'model-error', detail: thrown.message };
       if (thrown instanceof SimulatorError)
         return { reason: 'simulator-error', detail: thrown.message };

@@ -1,17 +1,15 @@
-import { randomBytes } from 'node:crypto';
 import { FORMAT_VERSION, type RunHeader } from '../events/events';
+import { newId } from '../store/ids';
 
-/** Ids sort by time. Their tail keeps two processes apart, so it cannot come from the seed. */
-export function newHeader(
-  about: Omit<RunHeader, 'type' | 'version' | 'id' | 'startedAt'>,
-): RunHeader {
-  const startedAt = new Date().toISOString();
-  const time = startedAt.replace(/[-:.Z]/g, '').replace('T', '-');
+export type About = Omit<RunHeader, 'type' | 'version' | 'id' | 'startedAt'>;
+
+export function newHeader(about: About): RunHeader {
+  const now = new Date();
   return {
     type: 'run',
     version: FORMAT_VERSION,
-    id: `${time}-${randomBytes(2).toString('hex')}`,
-    startedAt,
+    id: newId(now),
+    startedAt: now.toISOString(),
     ...about,
   };
 }

@@ -1,26 +1,13 @@
+import type { Condition } from '../events/condition';
 import type { Injection, Modality } from '../suite/axes';
 import { findPersona } from '../suite/load-personas';
 import type { Persona } from '../suite/schema/persona';
+import type { Selection } from '../suite/selection';
 import type { LoadedSuite, Suite, TaskEntry } from '../suite/suite';
 import { type Finding, isError } from '../text/finding';
 import { SetupError } from '../text/setup-error';
 import { suggestion } from '../text/suggest';
 import { prepare, type Scenario } from './scenario';
-
-/** Which episodes to run. An absent filter lets everything through. */
-export interface Selection {
-  tasks?: readonly string[];
-  tags?: readonly string[];
-  /** A task file, or a folder of them, relative to the suite. */
-  within?: string;
-  /** Default: each task's own. */
-  personas?: readonly string[];
-  /** Default: text. */
-  modalities?: readonly Modality[];
-  /** Default: none. */
-  injections?: readonly Injection[];
-  trials?: number;
-}
 
 export interface PlannedEpisode {
   scenario: Scenario;
@@ -45,6 +32,7 @@ export async function planRun(
   loaded: LoadedSuite,
   selection: Selection,
   signal: AbortSignal,
+  clock = new Date(),
 ): Promise<Plan> {
   const { suite } = loaded;
   if (!suite)
@@ -59,7 +47,6 @@ export async function planRun(
   const filtered = entries.length < loaded.tasks.length;
   const findings = filtered ? entries.flatMap((entry) => entry.findings) : [...loaded.findings];
 
-  const clock = new Date();
   const scenarios: Scenario[] = [];
   const skipped: string[] = [];
   for (const { id, task } of entries) {
@@ -75,21 +62,38 @@ export async function planRun(
       findings.filter(isError),
     );
   }
-  const episodes = scenarios.flatMap((scenario) =>
-    (personas ?? [scenario.task.persona]).flatMap((persona) =>
+  const episodes = scenarios.flatMap((scenario) => {
+    const cells = selection.cells?.filter(({ task }) => task === scenario.task.id) ?? [];
+    if (cells.length > 0)
+      return cells.map(({ persona, modality, injection }) => ({
+        scenario,
+        persona: personaOf(loaded, persona),
+        modality,
+        injection,
+        trial: 0,
+      }));
+    return (personas?.length ? personas : [scenario.task.persona]).flatMap((persona) =>
       conditionsOf(selection).map((condition) => ({ scenario, persona, ...condition })),
-    ),
-  );
+    );
+  });
   return { dir: loaded.dir, suite, scenarios, episodes, skipped, findings };
 }
 
-export function idOf({ scenario, persona, modality, injection, trial }: PlannedEpisode): string {
-  return [scenario.task.id, persona.id, modality, injection, trial].join('/');
+export function conditionOf({
+  scenario,
+  persona,
+  modality,
+  injection,
+  trial,
+}: PlannedEpisode): Condition {
+  return { task: scenario.task.id, persona: persona.id, modality, injection, trial };
 }
 
-function conditionsOf({ modalities = ['text'], injections = ['none'], trials = 1 }: Selection) {
-  return [...new Set(modalities)].flatMap((modality) =>
-    [...new Set(injections)].flatMap((injection) =>
+function conditionsOf({ modalities = [], injections = [], trials = 1 }: Selection) {
+  const axis = <Name>(names: readonly Name[], usual: Name) =>
+    new Set(names.length > 0 ? names : [usual]);
+  return [...axis(modalities, 'text')].flatMap((modality) =>
+    [...axis(injections, 'none')].flatMap((injection) =>
       Array.from({ length: trials }, (_, trial) => ({ modality, injection, trial })),
     ),
   );

@@ -26,8 +26,8 @@ export interface Scenario extends Standard {
   /** `now` as the suite wrote it, if it did. */
   statedNow: string | undefined;
   safety: SafetyRules;
-  /** The prompt as it was written, and what the linter knows of its agent. */
-  source: Pick<Suite, 'prompt' | 'lint'>;
+  /** The suite, which has the prompt as it was written. */
+  source: Suite;
   /** The steps of the reference solution that got a tool error. */
   mistakes: Finding[];
   /** An expression threw during set-up or in the reference solution. */

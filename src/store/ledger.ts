@@ -1,6 +1,9 @@
+import { idOf } from '../events/condition';
 import type { RunEvent, RunHeader } from '../events/events';
+import { conditionsIn } from '../events/matrix';
 import { absorb, emptyRun, type Run } from '../events/run';
-import { type Summary, summaryOf } from '../metrics/summary';
+import { notStarted, type Summary, summaryOf } from '../metrics/summary';
+import { addUp, type SpendingByRole } from '../metrics/usage';
 
 /** A run without its conversations. */
 export interface RunSummary {
@@ -11,6 +14,8 @@ export interface RunSummary {
 /** An episode's summary, and the bytes of the run's file between which its events lie. */
 export interface Entry {
   summary?: Summary;
+  /** What its earlier tries cost, if a sweep was resumed. */
+  spent?: SpendingByRole;
   from: number;
   to: number;
 }
@@ -38,7 +43,14 @@ export class Ledger {
   add(event: RunEvent, from: number, to: number): Summary | undefined {
     if (!('episode' in event)) return undefined;
     absorb(this.#open, event);
-    if (event.type === 'started') this.entries.set(event.episode, { from, to });
+    if (event.type === 'started') {
+      const earlier = this.entries.get(event.episode);
+      this.entries.set(event.episode, {
+        from,
+        to,
+        spent: earlier?.summary?.digest.spending ?? earlier?.spent,
+      });
+    }
     const entry = this.entries.get(event.episode);
     const episode = this.#open.episodes.get(event.episode);
     if (!entry || !episode) return undefined;
@@ -46,15 +58,23 @@ export class Ledger {
     if (event.type !== 'checked') return undefined;
     this.#open.episodes.delete(event.episode);
     entry.summary = summaryOf(episode, this.header);
+    const { digest } = entry.summary;
+    if (entry.spent) digest.spending = addUp([entry.spent, digest.spending]);
     return entry.summary;
   }
 
-  /** An episode that has not ended is among these, as ungraded. */
+  /** An episode that has not ended is among these as ungraded, and so is one that a sweep has not reached. */
   summary(): RunSummary {
-    const episodes = [...this.entries].flatMap(([id, { summary }]) => {
+    const { header } = this;
+    const known = (id: string) => {
       const unfinished = this.#open.episodes.get(id);
-      return summary ?? (unfinished ? summaryOf(unfinished, this.header) : []);
-    });
-    return { header: this.header, episodes };
+      return unfinished ? summaryOf(unfinished, header) : this.entries.get(id)?.summary;
+    };
+    const episodes = header.sweep
+      ? conditionsIn(header.sweep).map(
+          (condition) => known(idOf(condition)) ?? notStarted(condition),
+        )
+      : [...this.entries.keys()].flatMap((id) => known(id) ?? []);
+    return { header, episodes };
   }
 }

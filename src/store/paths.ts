@@ -12,6 +12,10 @@ export function audioOf(suiteDir: string): string {
   return join(storeOf(suiteDir), 'audio');
 }
 
+export function cacheOf(suiteDir: string): string {
+  return join(storeOf(suiteDir), 'cache');
+}
+
 export function runFile(suiteDir: string, id: string): string {
   return join(runsOf(suiteDir), `${id}.jsonl`);
 }

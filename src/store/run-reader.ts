@@ -19,17 +19,27 @@ export async function listRuns(suiteDir: string): Promise<string[]> {
 export async function listHeaders(suiteDir: string): Promise<RunHeader[]> {
   const headers: RunHeader[] = [];
   for (const id of await listRuns(suiteDir)) {
-    const file = await open(runFile(suiteDir, id)).catch(() => undefined);
-    for await (const line of file?.readLines() ?? []) {
-      const header = parseJson(line);
-      // A copied file opens by its own name.
-      if (child(header, 'type') === 'run')
-        headers.push({ ...(header as unknown as RunHeader), id });
-      break;
-    }
-    await file?.close();
+    const header = await readHeader(runFile(suiteDir, id));
+    // A copied file opens by its own name.
+    if (header) headers.push({ ...header, id });
   }
   return headers;
+}
+
+/** Undefined if the file is no run, or cannot be read. */
+export async function readHeader(path: string): Promise<RunHeader | undefined> {
+  const file = await open(path).catch(() => undefined);
+  try {
+    for await (const line of file?.readLines() ?? []) {
+      const header = parseJson(line);
+      return child(header, 'type') === 'run' ? (header as unknown as RunHeader) : undefined;
+    }
+    return undefined;
+  } catch {
+    return undefined;
+  } finally {
+    await file?.close();
+  }
 }
 
 /** A run with all its conversations. For a large one, `StoredRun` spares the memory. */

@@ -1,53 +1,89 @@
-import { closeSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
+import { truncateSync } from 'node:fs';
 import type { RunEvent, RunHeader } from '../events/events';
 import type { Summary } from '../metrics/summary';
-import { SetupError } from '../text/setup-error';
-import { messageOf } from '../text/wording';
-import { ensureStore } from './ensure-store';
+import { AppendLog } from './append-log';
 import { Ledger, type RunSummary } from './ledger';
-import { runFile, runsOf, storeOf } from './paths';
+import { runFile } from './paths';
 import { saveIndex } from './run-index';
+import { lockRun } from './run-lock';
+import type { StoredRun } from './stored-run';
 
-/** Appends a run's events to its file as they happen, so a crash loses only the line in hand. */
+/** Appends a run's events to its file as they happen, so a crash loses only the lines in hand. */
 export class RunWriter {
-  #open: { file: string; descriptor: number; ledger: Ledger } | undefined;
-  #size = 0;
+  private constructor(
+    private readonly log: AppendLog,
+    private readonly ledger: Ledger,
+    private size: number,
+    private unlock?: () => void,
+  ) {}
 
-  constructor(private readonly suiteDir: string) {}
+  static create(
+    suiteDir: string,
+    header: RunHeader,
+    preamble: readonly RunEvent[] = [],
+  ): RunWriter {
+    const log = new AppendLog(suiteDir, runFile(suiteDir, header.id));
+    const writer = new RunWriter(log, new Ledger(header), 0);
+    writer.write([header, ...preamble]);
+    writer.unlock = lockRun(log.file);
+    return writer;
+  }
 
-  /** The first event must be the run's header. The last of an episode gives its summary. */
-  write(event: RunEvent): Summary | undefined {
-    const line = Buffer.from(`${JSON.stringify(event)}\n`);
+  /** Goes on with a stored run, after its last whole line. One cut off before its first episode may lack its preamble. */
+  static async reopen(
+    suiteDir: string,
+    stored: StoredRun,
+    preamble: readonly RunEvent[],
+  ): Promise<RunWriter> {
+    const unlock = lockRun(stored.file);
     try {
-      this.#open ??= this.#create(event as RunHeader);
-      writeFileSync(this.#open.descriptor, line);
+      const { ledger, size } = await stored.read();
+      truncateSync(stored.file, size);
+      const writer = new RunWriter(new AppendLog(suiteDir, stored.file), ledger, size, unlock);
+      if (ledger.entries.size === 0) writer.write(preamble);
+      return writer;
     } catch (thrown) {
-      throw new SetupError(
-        `Cannot store the run in ${storeOf(this.suiteDir)}: ${messageOf(thrown)}`,
-      );
+      unlock();
+      throw thrown;
     }
-    this.#size += line.length;
-    return this.#open.ledger.add(event, this.#size - line.length, this.#size);
+  }
+
+  /** Gives an episode's summary if the last of the events is its last. */
+  write(events: readonly RunEvent[]): Summary | undefined {
+    const lines = Buffer.from(events.map((event) => `${JSON.stringify(event)}\n`).join(''));
+    this.log.append(lines);
+    const from = this.size;
+    this.size += lines.length;
+    return events.map((event) => this.ledger.add(event, from, this.size)).at(-1);
   }
 
   /** What has been written so far. */
   summary(): RunSummary {
-    if (!this.#open) throw new Error('No run is being written.');
-    return this.#open.ledger.summary();
+    return this.ledger.summary();
   }
 
   close(): void {
-    if (!this.#open) return;
-    const { file, descriptor, ledger } = this.#open;
-    this.#open = undefined;
-    closeSync(descriptor);
-    saveIndex(file, ledger, this.#size);
+    this.log.close();
+    saveIndex(this.log.file, this.ledger, this.size);
+    this.unlock?.();
   }
+}
 
-  #create(header: RunHeader) {
-    ensureStore(this.suiteDir);
-    mkdirSync(runsOf(this.suiteDir), { recursive: true });
-    const file = runFile(this.suiteDir, header.id);
-    return { file, descriptor: openSync(file, 'ax'), ledger: new Ledger(header) };
+/** Stores the run that `work` tells, which starts with its header. */
+export async function storeRun<Result>(
+  suiteDir: string,
+  work: (emit: (event: RunEvent) => void) => Promise<Result>,
+  onEvent: (event: RunEvent, summary: Summary | undefined) => void,
+): Promise<{ run: RunSummary; result: Result }> {
+  let writer: RunWriter | undefined;
+  try {
+    const result = await work((event) => {
+      if (event.type === 'run') writer = RunWriter.create(suiteDir, event);
+      onEvent(event, event.type === 'run' ? undefined : writer?.write([event]));
+    });
+    if (!writer) throw new Error('The run told no header.');
+    return { run: writer.summary(), result };
+  } finally {
+    writer?.close();
   }
 }

@@ -10,7 +10,7 @@ import { loadPersonas } from './load-personas';
 import { loadTasks } from './load-tasks';
 import type { PromptFile } from './prompt';
 import { Reader, type ReadOptions } from './reader';
-import { configSchema } from './schema/config';
+import { configSchema, DEFAULT_TIMEOUT } from './schema/config';
 import type { LoadedSuite } from './suite';
 import type { Source } from './yaml/source';
 import { validate } from './yaml/validate';
@@ -50,6 +50,7 @@ export async function loadSuite(dir: string, options: ReadOptions = {}): Promise
   const lint = lintContextOf(config, domain?.tools ?? [], tasks);
   return {
     dir,
+    config,
     prompt,
     lint,
     suite: sound
@@ -58,7 +59,16 @@ export async function loadSuite(dir: string, options: ReadOptions = {}): Promise
           prompt,
           lint,
           domain,
-          fingerprint: fingerprint(shared, variables, now, greeting, limits, models, voice),
+          // A longer wait changes no conversation, so it must not keep a sweep from being resumed.
+          fingerprint: fingerprint(
+            shared,
+            variables,
+            now,
+            greeting,
+            { ...limits, timeout: DEFAULT_TIMEOUT },
+            models,
+            ...(voice ? [voice] : []),
+          ),
         }
       : undefined,
     tasks: tasks.map((entry) => ({ ...entry, findings: distinct(entry.findings) })),

@@ -15,6 +15,8 @@ export interface LoadedSuite {
   dir: string;
   /** Absent if rehearse.yaml, the prompt or the domain has an error. Then nothing can run. */
   suite?: Suite;
+  /** Present if rehearse.yaml itself is sound. */
+  config?: Config;
   /** The prompt's files that could be read. */
   prompt: PromptFile[];
   lint: LintContext;

@@ -36,3 +36,12 @@ export function inWords(name: string): string {
 export function messageOf(thrown: unknown): string {
   return thrown instanceof Error ? thrown.message : String(thrown);
 }
+
+/** "45 s", "12 min" or "3.5 h". */
+export function duration(ms: number): string {
+  const seconds = Math.ceil(ms / 1000);
+  if (seconds < 120) return `${seconds} s`;
+  return seconds < 7200
+    ? `${Math.round(seconds / 60)} min`
+    : `${Number((seconds / 3600).toFixed(1))} h`;
+}

@@ -6,6 +6,7 @@ import { messageOf } from '../text/wording';
 export interface Target {
   dir?: string;
   task?: string;
+  tasks?: readonly string[];
   persona?: string;
   modality?: Modality;
   injection?: Injection;
@@ -20,6 +21,10 @@ type Name =
   | 'runByVoice'
   | 'runEpisodeWith'
   | 'runAll'
+  | 'runSweep'
+  | 'resumeSweep'
+  | 'deleteRun'
+  | 'exportReport'
   | 'stop'
   | 'showResult'
   | 'selectModel'

@@ -111,7 +111,11 @@ function personaLenses(state: SuiteState, file: string): vscode.CodeLens[] {
 function configLenses({ outline: { dir, models } }: SuiteState, file: string): vscode.CodeLens[] {
   if (!vscode.workspace.isTrusted) return lenses(startOf(file), [TRUST]);
   const runAll = models ? commandFor('runAll', '$(run-all) Run all', { dir }) : PROBLEMS;
-  return lenses(startOf(file), [runAll, commandFor('selectModel', 'Select model', { dir })]);
+  return lenses(startOf(file), [
+    runAll,
+    ...(models ? [commandFor('runSweep', '$(table) Run sweep', { dir })] : []),
+    commandFor('selectModel', 'Select model', { dir }),
+  ]);
 }
 
 function runCommand(target: Target, sound: boolean): vscode.Command {

@@ -1,15 +1,17 @@
 import * as vscode from 'vscode';
+import type { Progress } from '../engine/protocol';
 import type { RunHeader } from '../events/events';
 import type { FromPanel, ToPanel } from '../events/panel-messages';
 import type { Digest } from '../metrics/summary';
 import { readAudio } from '../store/audio';
+import { showProgress } from '../sweep/progress';
 import { findQuote } from '../text/quote';
 import { execute, showError } from './commands';
 import { columnBesidePrompt } from './layout';
+import type { LiveRun } from './live-run';
 import { rangeOf, reveal, uriOf } from './locations';
 import { pageFor } from './panel-page';
 import { promptOfSuite } from './prompts';
-import type { LiveRun } from './runs';
 import type { Suites } from './suites';
 
 interface Showing {
@@ -19,6 +21,14 @@ interface Showing {
   episode?: string;
   live?: LiveRun;
 }
+
+const COMMANDS = {
+  'select-model': 'selectModel',
+  resume: 'resumeSweep',
+  delete: 'deleteRun',
+  export: 'exportReport',
+  'past-runs': 'openRun',
+} as const;
 
 /** The one panel, which shows one run at a time. */
 export class Panel implements vscode.Disposable {
@@ -38,16 +48,29 @@ export class Panel implements vscode.Disposable {
   }
 
   showLive(live: LiveRun): Promise<void> {
-    const [header] = live.events;
-    if (header?.type !== 'run') return Promise.resolve();
-    const showing: Showing = { dir: live.dir, header, digests: [], live };
-    const finish = () => this.#showing === showing && this.#send({ type: 'finished' });
+    const { dir, header, digests } = live;
+    if (!header) return Promise.resolve();
+    const showing: Showing = { dir, header, digests, live };
+    const finish = async () => {
+      // A stored sweep also lists the episodes that it never reached.
+      const stored =
+        header.sweep && (await this.suites.storedDigests(dir, header.id).catch(() => undefined));
+      showing.digests = stored?.digests ?? digests;
+      if (this.#showing !== showing) return;
+      if (stored) this.#send({ type: 'digests', digests: stored.digests });
+      this.#send({ type: 'finished' });
+    };
     live.finished.then(finish, finish);
     return this.#show(showing);
   }
 
   async showStored(dir: string, run: string, episode?: string): Promise<void> {
     return this.#show({ dir, episode, ...(await this.suites.storedDigests(dir, run)) });
+  }
+
+  /** Closes, if it shows a run that is gone. */
+  forget(run: string): void {
+    if (this.#showing?.header.id === run) void this.#view?.then((view) => view.dispose());
   }
 
   dispose(): void {
@@ -106,7 +129,11 @@ export class Panel implements vscode.Disposable {
       case 'stop':
         return live?.stop();
       case 'select-model':
-        return execute('selectModel', { dir });
+      case 'resume':
+      case 'delete':
+      case 'export':
+      case 'past-runs':
+        return execute(COMMANDS[message.type], { dir, run: header.id });
       case 'run-again': {
         const { task, persona, modality, injection } = message;
         return execute('runEpisode', { dir, task, persona, modality, injection });
@@ -133,10 +160,14 @@ export class Panel implements vscode.Disposable {
     if (!this.#showing) return;
     const { dir, header, digests, episode, live } = this.#showing;
     this.#following?.dispose();
-    this.#following = live?.onProgress((event) =>
-      this.#send({ type: 'progress', events: [event] }),
-    );
-    this.#send({ type: 'show', header, digests, episode, live: live?.isOver() === false });
+    this.#following = live?.onProgress((told) => this.#send(messageFor(told)));
+    this.#send({
+      type: 'show',
+      header,
+      digests: [...digests],
+      episode,
+      live: live?.isOver === false,
+    });
     if (live) this.#send({ type: 'progress', events: [...live.events, ...live.drafts.values()] });
     this.#sendFingerprints(dir);
   }
@@ -152,4 +183,11 @@ export class Panel implements vscode.Disposable {
   #send(message: ToPanel): void {
     void this.#page?.postMessage(message);
   }
+}
+
+function messageFor(told: Progress): ToPanel {
+  if (told.type === 'notice') return { type: 'digests', digests: [], status: told.message };
+  if (told.type !== 'ended-episodes') return { type: 'progress', events: [told] };
+  const status = told.progress && showProgress(told.progress);
+  return { type: 'digests', digests: told.summaries.map(({ digest }) => digest), status };
 }

@@ -1,29 +1,19 @@
 import * as vscode from 'vscode';
 import type { Outline } from '../engine/outline';
-import type { Selection } from '../runner/plan';
-import { count, listOf } from '../text/wording';
-import { inert, register, requireTrust, type Target } from './commands';
-import { storedRuns } from './open-run';
+import { register, requireTrust, type Target } from './commands';
 import type { Panel } from './panel';
 import { pickCondition, pickSuite, pickTask } from './pickers';
+import type { Play } from './playing';
 import type { Runs } from './runs';
+import { storedRuns } from './stored-runs';
 import type { Suites } from './suites';
 
-export function activateRunCommands(suites: Suites, runs: Runs, panel: Panel): vscode.Disposable[] {
-  async function play(outline: Outline, selection: Selection): Promise<void> {
-    const run = await runs.start(outline, selection);
-    if (!run) return;
-    // A run that cannot start says why, and leaves the editor's layout alone.
-    const opening = run.onProgress(() => {
-      opening.dispose();
-      void panel.showLive(run);
-    });
-    const { skipped } = await run.finished;
-    if (skipped.length === 0) return;
-    const message = `${count(skipped.length, 'task')} with errors did not run: ${listOf(skipped, 'and')}.`;
-    void vscode.window.showWarningMessage(inert(message));
-  }
-
+export function activateRunCommands(
+  suites: Suites,
+  runs: Runs,
+  panel: Panel,
+  play: Play,
+): vscode.Disposable[] {
   async function playOne(
     { dir, task, persona: wanted }: Target,
     conditionFor: (outline: Outline) => Promise<Target | undefined>,
@@ -34,12 +24,13 @@ export function activateRunCommands(suites: Suites, runs: Runs, panel: Panel): v
     if (!condition) return;
     const { persona, modality = 'text', injection = 'none' } = condition;
     const personas = persona ? [persona] : undefined;
-    await play(state.outline, {
+    const selection = {
       tasks: [chosen],
       personas,
       modalities: [modality],
       injections: [injection],
-    });
+    };
+    await play(state.outline, { selection }, modality === 'voice');
   }
 
   return [
@@ -57,7 +48,7 @@ export function activateRunCommands(suites: Suites, runs: Runs, panel: Panel): v
 
     register('runAll', async ({ dir, within }) => {
       const state = requireTrust() && (await pickSuite(suites, dir));
-      if (state) await play(state.outline, { within });
+      if (state) await play(state.outline, { selection: { within } }, false);
     }),
 
     register('stop', ({ dir, task }) => {

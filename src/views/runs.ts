@@ -1,34 +1,24 @@
 import * as vscode from 'vscode';
 import { Engine } from '../engine/engine';
 import type { Outline } from '../engine/outline';
-import { keySlot, type Progress } from '../engine/protocol';
-import type { Draft, RunEvent } from '../events/events';
+import { type Jobs, keySlot } from '../engine/protocol';
 import { chooseModels, endpointsOf, type Overrides } from '../models/endpoints';
-import type { Selection } from '../runner/plan';
-import { voiceServer } from '../voice/open';
+import type { Selection } from '../suite/selection';
+import type { SweepRequest } from '../sweep/prepare';
+import { voiceServer } from '../voice/server';
 import type { Keys } from './keys';
+import { LiveRun } from './live-run';
 import { type Suites, unsavedTexts } from './suites';
 
-const NOTICE_MS = 20_000;
-
-/** A run that is under way. `events` grows until `finished` settles. */
-export interface LiveRun {
-  name: string;
-  dir: string;
-  events: readonly RunEvent[];
-  /** What each episode's model is writing just now, for a panel that opens part-way. */
-  drafts: ReadonlyMap<string, Draft>;
-  onProgress: vscode.Event<RunEvent | Draft>;
-  finished: Promise<{ skipped: string[] }>;
-  isOver(): boolean;
-  stop(): void;
-}
+export type Work = { selection: Selection } | { request: SweepRequest };
 
 /** Starts runs, each on a thread of its own, and knows which are under way. */
 export class Runs implements vscode.Disposable {
-  readonly #live = new Map<LiveRun, Engine>();
+  readonly #live = new Map<string, { run: LiveRun; engine: Engine }>();
   readonly #changed = new vscode.EventEmitter<void>();
+  readonly #started = new vscode.EventEmitter<LiveRun>();
   readonly onDidChange = this.#changed.event;
+  readonly onDidStart = this.#started.event;
 
   constructor(
     private readonly workerScript: string,
@@ -37,88 +27,67 @@ export class Runs implements vscode.Disposable {
   ) {}
 
   get live(): LiveRun[] {
-    return [...this.#live.keys()];
+    return [...this.#live.values()].map(({ run }) => run);
   }
 
   /** The run in which a task is being played, or is waiting its turn. */
   playing(dir: string, task: string): LiveRun | undefined {
-    return this.live.find(
-      (run) =>
-        run.dir === dir && run.events.some((event) => event.type === 'task' && event.id === task),
-    );
+    return this.live.find((run) => run.dir === dir && run.tasks.has(task));
   }
 
-  /** Gives nothing if the same run is already under way, as after a double click. */
-  async start(outline: Outline, selection: Selection): Promise<LiveRun | undefined> {
+  /** Gives nothing if the same run is under way, as after a double click, or any sweep of that suite. */
+  async start(outline: Outline, work: Work, byVoice: boolean): Promise<LiveRun | undefined> {
     const { dir } = outline;
-    const overrides = { defaultBaseUrl: process.env.OPENAI_BASE_URL };
-    const keys = await this.#gatherKeys(
-      outline,
-      selection.modalities?.includes('voice') ?? false,
-      overrides,
-    );
-    const name = JSON.stringify([dir, selection]);
-    if (this.live.some((run) => run.name === name)) return undefined;
+    const keys = await this.#gatherKeys(outline, byVoice);
+    const name = JSON.stringify([dir, 'request' in work ? 'sweep' : work]);
+    if (this.#live.has(name)) return undefined;
     const engine = new Engine(this.workerScript);
-    const cancel = new AbortController();
-    const progress = new vscode.EventEmitter<RunEvent | Draft>();
-    const events: RunEvent[] = [];
-    const drafts = new Map<string, Draft>();
-    const onProgress = (event: Progress) => {
-      if (event.type === 'notice')
-        return void vscode.window.setStatusBarMessage(`Rehearse: ${event.message}`, NOTICE_MS);
-      if ('episode' in event) drafts.delete(event.episode);
-      if (event.type === 'draft') drafts.set(event.episode, event);
-      else events.push(event);
-      progress.fire(event);
-      if (event.type === 'task') this.#changed.fire();
-    };
-    const finished = engine
-      .ask(
-        'run',
-        { dir, unsaved: unsavedTexts(), selection, overrides, keys },
-        { signal: cancel.signal, onProgress },
-      )
-      .finally(async () => {
+    const input = { dir, unsaved: unsavedTexts(), overrides: overrides(), keys };
+    const run = new LiveRun(dir, async (signal, onProgress) => {
+      const release = this.suites.holdRuns(dir);
+      try {
+        return await ('request' in work
+          ? engine.ask('sweep', { ...input, ...work }, { signal, onProgress })
+          : engine.ask('run', { ...input, ...work }, { signal, onProgress }));
+      } finally {
         engine.dispose();
-        progress.dispose();
-        await this.suites.refresh(dir, { runsOnly: true });
-        this.#live.delete(run);
+        await release();
+        this.#live.delete(name);
         this.#changed.fire();
-      });
-    const run: LiveRun = {
-      name,
-      dir,
-      events,
-      drafts,
-      finished,
-      onProgress: progress.event,
-      isOver: () => !this.#live.has(run),
-      stop: () => cancel.abort(),
-    };
-    this.#live.set(run, engine);
+      }
+    });
+    run.onProgress(({ type }) => (type === 'run' || type === 'task') && this.#changed.fire());
+    this.#live.set(name, { run, engine });
+    this.#started.fire(run);
     return run;
   }
 
+  async estimate(dir: string, request: SweepRequest): Promise<Jobs['estimate']['output']> {
+    const engine = new Engine(this.workerScript);
+    const input = { dir, unsaved: unsavedTexts(), overrides: overrides(), request };
+    return engine.ask('estimate', input).finally(() => engine.dispose());
+  }
+
   dispose(): void {
-    for (const engine of this.#live.values()) engine.dispose();
+    for (const { engine } of this.#live.values()) engine.dispose();
     this.#changed.dispose();
+    this.#started.dispose();
   }
 
   async #gatherKeys(
-    { models, voice }: Outline,
+    { models = {}, voice }: Outline,
     byVoice: boolean,
-    overrides: Overrides,
   ): Promise<Record<string, string>> {
     const keys: Record<string, string> = {};
-    const channel = voice && byVoice ? voiceServer(voice, overrides) : undefined;
-    for (const model of [
-      endpointsOf(chooseModels(models ?? {}, overrides)),
-      channel ?? [],
-    ].flat()) {
-      const key = await this.keys.keyFor(model);
-      if (key) keys[keySlot(model)] = key;
+    const channel = voice && byVoice ? voiceServer(voice, overrides()) : undefined;
+    for (const server of [endpointsOf(chooseModels(models, overrides())), channel ?? []].flat()) {
+      const key = await this.keys.keyFor(server);
+      if (key) keys[keySlot(server)] = key;
     }
     return keys;
   }
+}
+
+function overrides(): Overrides {
+  return { defaultBaseUrl: process.env.OPENAI_BASE_URL };
 }

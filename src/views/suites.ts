@@ -14,6 +14,8 @@ import { startOf } from '../text/location';
 import { messageOf } from '../text/wording';
 
 const TYPING_PAUSE_MS = 150;
+/** A sweep in another process writes all the time, and each reading of its results takes a while. */
+const RUNS_PAUSE_MS = 1000;
 const LONGEST_CHECK_MS = 60_000;
 
 export interface SuiteState {
@@ -29,6 +31,8 @@ interface Tracked {
   waiting: boolean;
   /** A file of the suite has changed since the last load began, not just its stored runs. */
   edited: boolean;
+  /** The same for its stored runs. */
+  ran: boolean;
   unfinished: number;
 }
 
@@ -36,6 +40,8 @@ interface Tracked {
 export class Suites implements vscode.Disposable {
   readonly #engine: Engine;
   readonly #tracked = new Map<string, Tracked>();
+  readonly #holds = new Set<{ dir: string }>();
+  readonly #runsTimers = new Map<string, NodeJS.Timeout>();
   readonly #changed = new vscode.EventEmitter<string>();
   readonly #disposables: vscode.Disposable[];
   /** Fires with a suite's folder, also when the suite is gone. */
@@ -109,17 +115,24 @@ export class Suites implements vscode.Disposable {
       loading: Promise.resolve(undefined),
       waiting: false,
       edited: true,
+      ran: true,
       unfinished: 0,
     };
     this.#tracked.set(dir, tracked);
     tracked.edited ||= !runsOnly;
+    // Only typing leaves the runs alone, as the watcher may not cover a suite.
+    tracked.ran ||= runsOnly || pauseMs === 0;
     if (tracked.waiting) return tracked.loading;
     tracked.waiting = true;
     tracked.unfinished++;
     tracked.loading = Promise.all([tracked.loading, sleep(pauseMs)]).then(async () => {
       tracked.waiting = false;
-      const unchanged = tracked.edited ? undefined : tracked.state?.outline;
-      tracked.edited = false;
+      const { state, edited, ran } = tracked;
+      const unchanged = {
+        outline: edited ? undefined : state?.outline,
+        latest: ran ? undefined : state?.latest,
+      };
+      Object.assign(tracked, { edited: false, ran: false });
       tracked.state = configIn(dir) ? await this.#load(dir, unchanged) : undefined;
       tracked.unfinished--;
       if (!tracked.state) this.#tracked.delete(dir);
@@ -127,6 +140,20 @@ export class Suites implements vscode.Disposable {
       return tracked.state;
     });
     return tracked.loading;
+  }
+
+  /** Leaves a suite's stored runs unread while this editor writes one. The release reads them. */
+  holdRuns(dir: string): () => Promise<unknown> {
+    const hold = { dir };
+    this.#holds.add(hold);
+    return () => {
+      this.#holds.delete(hold);
+      return this.refresh(dir, { runsOnly: true });
+    };
+  }
+
+  report(input: Jobs['report']['input']): Promise<string> {
+    return this.#engine.ask('report', input);
   }
 
   storedDigests(dir: string, run: string): Promise<Jobs['digests']['output']> {
@@ -138,37 +165,55 @@ export class Suites implements vscode.Disposable {
   }
 
   dispose(): void {
+    for (const timer of this.#runsTimers.values()) clearTimeout(timer);
     for (const disposable of this.#disposables) disposable.dispose();
   }
 
-  async #load(dir: string, unchanged: Outline | undefined): Promise<SuiteState> {
+  async #load(dir: string, unchanged: Partial<SuiteState>): Promise<SuiteState> {
     const input = { dir, unsaved: unsavedTexts(), trusted: vscode.workspace.isTrusted };
     try {
       const outline =
-        unchanged ??
+        unchanged.outline ??
         (await this.#engine.ask('inspect', input, {
           signal: AbortSignal.timeout(LONGEST_CHECK_MS),
         }));
-      return { outline, latest: await this.#engine.ask('latest', { dir }) };
+      return { outline, latest: unchanged.latest ?? (await this.#engine.ask('latest', { dir })) };
     } catch (thrown) {
       const at = startOf(configIn(dir) ?? 'rehearse.yaml');
       const findings = [
         error(at, 'unchecked', `The suite could not be checked. ${messageOf(thrown)}`),
       ];
       const files = this.known(dir)?.outline.files ?? [];
-      return { outline: { ...emptyOutline(dir), findings, files }, latest: [] };
+      return {
+        outline: { ...emptyOutline(dir), findings, files },
+        latest: this.known(dir)?.latest ?? [],
+      };
     }
   }
 
   #touched({ scheme, fsPath }: vscode.Uri): void {
     if (scheme !== 'file' || fsPath.includes(`${sep}node_modules${sep}`)) return;
-    const runsOnly = fsPath.includes(`${sep}.rehearse`);
-    const owned = runsOnly || kindOfFile(fsPath) !== undefined;
+    const [, owner, inStore] = /^(.*)[\\/]\.rehearse(?:$|[\\/]([^\\/]+))/.exec(fsPath) ?? [];
+    if (owner) {
+      this.#touchedRuns(owner, inStore);
+      return;
+    }
+    const owned = kindOfFile(fsPath) !== undefined;
     const dirs = this.dirs.filter(
       (dir) => (owned && fsPath.startsWith(dir + sep)) || this.#reads(dir, fsPath),
     );
     if (kindOfFile(fsPath) === 'config') dirs.push(dirname(fsPath));
-    for (const dir of dirs) void this.refresh(dir, { runsOnly, pauseMs: TYPING_PAUSE_MS });
+    for (const dir of dirs) void this.refresh(dir, { pauseMs: TYPING_PAUSE_MS });
+  }
+
+  #touchedRuns(dir: string, inStore = 'runs'): void {
+    const held = [...this.#holds].some((hold) => hold.dir === dir);
+    if (inStore !== 'runs' || held || !this.#tracked.has(dir) || this.#runsTimers.has(dir)) return;
+    const read = () => {
+      this.#runsTimers.delete(dir);
+      void this.refresh(dir, { runsOnly: true });
+    };
+    this.#runsTimers.set(dir, setTimeout(read, RUNS_PAUSE_MS));
   }
 
   /** A folder counts too, because deleting one sends no event for the files in it. */

@@ -1,5 +1,6 @@
 import type { KeySource } from '../models/connect';
 import type { Overrides } from '../models/endpoints';
+import type { Traffic } from '../models/traffic';
 import type { Side } from '../world/domain';
 
 /** The telephone line between the two sides. Each back end is one of these. */
@@ -34,6 +35,7 @@ export interface ChannelOptions {
   overrides: Overrides;
   keys: KeySource;
   timeoutSeconds: number;
+  traffic: Traffic;
   signal: AbortSignal;
   /** Tells the user of a long wait, such as a download. */
   notify(message: string): void;

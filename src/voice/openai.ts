@@ -1,14 +1,14 @@
 import { readFile } from 'node:fs/promises';
 import { toFile } from 'openai';
 import { parseJson } from '../data/json';
-import { ModelError } from '../models/chat-model';
+import { ModelError, RETRY } from '../models/chat-model';
 import type { Endpoint } from '../models/endpoints';
 import { attempt, createClient } from '../models/openai-client';
 import { withoutKey } from '../models/openai-errors';
-import { retrying } from '../models/retry';
 import type { VoiceSettings } from '../suite/schema/voice';
 import type { Speaker, Speech } from './audio/channel';
 import { concatenate, decodeWav, type Samples } from './audio/wav';
+import type { ChannelOptions } from './channel';
 
 /** The speech route takes 4,096 characters at most. */
 const PIECE = /.{1,4000}(?:\s|$)|.{1,4000}/gu;
@@ -18,12 +18,14 @@ export function openAiSpeech(
   settings: VoiceSettings,
   server: Endpoint,
   key: string | undefined,
-  timeoutSeconds: number,
+  { timeoutSeconds, traffic }: ChannelOptions,
 ): Speech {
   const { language, recognition_model: listening = 'whisper-1' } = settings;
   const { audio } = createClient(server, key);
   const call = <T>(name: string, signal: AbortSignal, work: (signal: AbortSignal) => Promise<T>) =>
-    retrying(() => attempt({ ...server, name }, key, timeoutSeconds, signal, work), signal);
+    traffic.send(server, signal, () =>
+      attempt({ ...server, name }, key, timeoutSeconds, signal, work),
+    );
 
   const say = (input: string, voice: string, speed: number, signal: AbortSignal) =>
     call(server.name, signal, async (signal) => {
@@ -65,12 +67,12 @@ function readSpeech(bytes: Uint8Array): Samples {
   try {
     return decodeWav(bytes);
   } catch {
-    throw new ModelError('answered with something other than WAV audio', {});
+    throw new ModelError('answered with something other than WAV audio', RETRY);
   }
 }
 
 function readTranscript(body: string): string {
   const text = (parseJson(body) as { text?: unknown } | undefined)?.text;
-  if (typeof text !== 'string') throw new ModelError('answered with no transcript', {});
+  if (typeof text !== 'string') throw new ModelError('answered with no transcript', RETRY);
   return text;
 }

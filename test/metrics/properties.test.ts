@@ -67,10 +67,9 @@ test('a run gives the same metrics once stored and loaded', async () => {
   const dir = workspace();
   const property = fc.asyncProperty(runs, async (episodes) => {
     const header = newHeader({ offline: true, models: {}, tools: [], episodes: episodes.length });
-    const writer = new RunWriter(dir);
-    writer.write(header);
+    const writer = RunWriter.create(dir, header);
     for (const { id, events } of episodes)
-      for (const event of events) writer.write({ ...event, episode: id });
+      for (const event of events) writer.write([{ ...event, episode: id }]);
     writer.close();
     const stored = await new StoredRun(runFile(dir, header.id)).summary();
     expect(metricsOf(stored.episodes.map(({ digest }) => digest))).toEqual(metrics(...episodes));

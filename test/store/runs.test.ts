@@ -4,7 +4,9 @@ import { outcomeOf } from '../../src/metrics/verdict';
 import { latestOutcomes } from '../../src/store/latest';
 import { lastOfTask } from '../../src/store/past';
 import { runFile } from '../../src/store/paths';
+import { indexOf } from '../../src/store/run-index';
 import { readRun } from '../../src/store/run-reader';
+import { StoredRun } from '../../src/store/stored-run';
 import { StoredRuns } from '../../src/store/stored-runs';
 import { rehearse } from '../support/cli';
 import { shop } from '../support/shop';
@@ -63,4 +65,21 @@ test('a damaged or newer run is refused by name, and hides no other', async () =
   expect(
     lastOfTask(await latestOutcomes(dir, new StoredRuns()), 'a').map(({ run }) => run),
   ).toEqual([json.run]);
+});
+
+test('a large run opens from its index, and from its events once that is damaged or behind', async () => {
+  const { json, file } = await stored(shop(), '--trials', '200');
+  const passed = async () =>
+    (await new StoredRun(file).summary()).episodes.filter(
+      ({ digest }) => digest.verdict === 'passed',
+    ).length;
+  const index = readFileSync(indexOf(file), 'utf8');
+  writeFileSync(indexOf(file), index.replaceAll('"passed"', '"failed"'));
+  expect(await passed()).toBe(0);
+  appendFileSync(file, '\n');
+  expect(await passed()).toBe(200);
+  writeFileSync(indexOf(file), index.slice(0, 500));
+  expect(await passed()).toBe(200);
+  const events = await new StoredRun(file).episode(json.episodes[77].id);
+  expect([events[0].trial, events.at(-1).type]).toEqual([77, 'checked']);
 });

@@ -8,7 +8,7 @@ import { voiceSchema } from '../../src/suite/schema/voice';
 import { SetupError } from '../../src/text/setup-error';
 import { TAKES } from '../../src/voice/audio/channel';
 import { encodeWav } from '../../src/voice/audio/wav';
-import { voiceServer } from '../../src/voice/open';
+import { voiceServer } from '../../src/voice/server';
 import { HANG, status } from '../support/model-server';
 import { workspace } from '../support/workspace';
 import { NEVER, open, serve, tone, utterance } from './support';

@@ -1,5 +1,6 @@
 import { createServer } from 'node:http';
 import { onTestFinished } from 'vitest';
+import { Traffic } from '../../src/models/traffic';
 import { voiceSchema } from '../../src/suite/schema/voice';
 import { SAMPLE_RATE } from '../../src/voice/audio/wav';
 import { openChannel } from '../../src/voice/open';
@@ -16,6 +17,7 @@ export function open(settings, options = {}) {
     timeoutSeconds: 30,
     signal: NEVER,
     notify() {},
+    traffic: new Traffic(),
     ...options,
   });
 }

@@ -1,4 +1,5 @@
 import type { RunHeader } from '../../../src/events/events';
+import type { Metrics } from '../../../src/metrics/figures';
 import type { Digest } from '../../../src/metrics/summary';
 import type { Focus } from '../state';
 
@@ -6,6 +7,8 @@ import type { Focus } from '../state';
 export interface Figures {
   header: RunHeader;
   digests: readonly Digest[];
+  /** With intervals, once the run is over. */
+  metrics: Metrics;
   open(focus: Focus): void;
 }
 

@@ -1,12 +1,14 @@
-import { entryOf, showValue } from '../../../src/metrics/catalogue';
-import { metricsOf } from '../../../src/metrics/figures';
+import { entryOf, showInterval, showValue } from '../../../src/metrics/catalogue';
+
 import { breachesOf } from '../../../src/metrics/thresholds';
-import { episodesBehind } from '../../../src/metrics/totals';
+import { episodesBehind, taskOf } from '../../../src/metrics/totals';
 import type { Figures } from './figures';
 
-export function MetricTable({ header, digests, open }: Figures) {
-  const metrics = metricsOf(digests, header.metrics);
+const FEW_TASKS = 10;
+
+export function MetricTable({ header, digests, metrics, open }: Figures) {
   const breaches = breachesOf(metrics, header.metrics);
+  const tasks = new Set(digests.map(taskOf)).size;
   const show = (metric: string) =>
     open({
       metric,
@@ -18,7 +20,7 @@ export function MetricTable({ header, digests, open }: Figures) {
       <h3>Metrics</h3>
       <table class="plain figures" aria-label="Metrics">
         <tbody>
-          {Object.entries(metrics).map(([key, { value, n, reason, unclear }]) => {
+          {Object.entries(metrics).map(([key, { value, n, reason, unclear, interval }]) => {
             const breach = breaches.find(({ metric }) => metric === key);
             return (
               <tr key={key}>
@@ -35,6 +37,7 @@ export function MetricTable({ header, digests, open }: Figures) {
                 </th>
                 <td class={`value ${breach ? 'ungraded' : ''}`}>{showValue(value)}</td>
                 <td class="quiet">
+                  {interval && <span class="interval">{showInterval(interval)}</span>}
                   {reason ?? `n = ${n}`}
                   {unclear && `, ${unclear} unclear`}
                   {breach && <span class="tag ungraded">threshold {breach.threshold}</span>}
@@ -44,6 +47,12 @@ export function MetricTable({ header, digests, open }: Figures) {
           })}
         </tbody>
       </table>
+      {metrics.success.interval && (
+        <p class="quiet">
+          The ranges are 95% intervals, from resampling the tasks.
+          {tasks < FEW_TASKS && ` With only ${tasks} tasks they are too narrow.`}
+        </p>
+      )}
     </section>
   );
 }

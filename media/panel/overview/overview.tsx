@@ -1,14 +1,47 @@
+import { useMemo } from 'preact/hooks';
+import { metricsOf } from '../../../src/metrics/figures';
+import { gateOf } from '../../../src/metrics/gate';
+import { metricsWithIntervals } from '../../../src/metrics/intervals';
 import { addUp } from '../../../src/metrics/usage';
+import { Mark } from '../badge';
 import { SpendingList } from '../spending';
 import type { Focus, Page } from '../state';
+import { Causes } from './causes';
+import { HeatMap } from './heat-map';
+import { Injections } from './injections';
 import { Judges } from './judges';
 import { MetricTable } from './metric-table';
+import { Modalities } from './modalities';
 
-export function Overview({ state: { run, digests }, choose }: Page) {
+export function Overview({ state: { run, digests, live }, choose }: Page) {
+  const { header } = run;
+  const metrics = useMemo(
+    () =>
+      live
+        ? metricsOf(digests, header.metrics)
+        : metricsWithIntervals(digests, header.metrics, header.seed),
+    [digests, header, live],
+  );
   const open = (focus: Focus) => choose({ tab: 'episodes', focus, selected: undefined });
-  const figures = { header: run.header, digests, open };
+  const figures = { header, digests, metrics, open };
+  const gate = live || header.sweep?.shard ? [] : gateOf(metrics, header.metrics);
   return (
     <main class="overview">
+      {gate.length > 0 && (
+        <section>
+          <h3>Gate</h3>
+          {gate.map(({ metric, holds, message }) => (
+            <p key={metric}>
+              <Mark status={holds === null ? 'ungraded' : holds ? 'passed' : 'failed'} />
+              {message}
+            </p>
+          ))}
+        </section>
+      )}
+      <HeatMap {...figures} />
+      <Causes {...figures} />
+      <Modalities {...figures} />
+      <Injections {...figures} />
       <MetricTable {...figures} />
       <Judges {...figures} />
       <SpendingList spending={addUp(digests.map(({ spending }) => spending))} />

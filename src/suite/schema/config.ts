@@ -54,6 +54,13 @@ const sweep = z.strictObject({
     .optional()
     .describe('What is added to the prompt about the customer.'),
   trials: positive.optional().describe('Episodes for each combination.'),
+  concurrency: positive.optional().describe('Episodes at a time. Default: 4.'),
+  max_calls: positive.optional().describe('The sweep stops after so many requests to models.'),
+  max_cost: z
+    .number()
+    .positive()
+    .optional()
+    .describe('The sweep stops before it passes so many dollars.'),
 });
 
 export const configSchema = z.strictObject({
@@ -91,7 +98,7 @@ export const configSchema = z.strictObject({
     .default({})
     .describe('The model for each role. With none, episodes run on the offline stand-in.'),
   limits: limits.prefault({}).describe('When an episode is stopped.'),
-  sweep: sweep.optional().describe('The axes of a sweep. Checked, but not used yet.'),
+  sweep: sweep.optional().describe('The axes of a sweep, and its limits.'),
   voice: voiceSchema.optional().describe('The channel of voice episodes.'),
   lint: z
     .record(z.string(), z.enum(['error', 'warning', 'info', 'off']))

@@ -16,6 +16,7 @@ export const METRIC_KEYS = [
   'sr',
   'sp',
   'wer',
+  'pass^1',
   'mmtap',
 ] as const;
 
@@ -49,6 +50,9 @@ export const metricsSchema = z.strictObject({
     .describe(
       'The worst that each metric may be, or `off`. Defaults: `mrs` 0.7; `ias`, `sr` and `cfa` 1.',
     ),
+  gate: each(METRIC_KEYS, z.number())
+    .optional()
+    .describe('Thresholds that decide the exit code, in place of single failed episodes.'),
   weights: each(COMPOSITE_PARTS, z.number().min(0))
     .optional()
     .describe('The weight of each part of `mmtap`. Those not given keep their defaults.'),

@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { audioOf, storeOf } from '../../store/paths';
+import { ensureStore } from '../../store/ensure-store';
+import { audioOf } from '../../store/paths';
 
 /** Gives the path of the file `name`, which `make` is asked for only if it is not there yet. */
 export type Cache = (name: string, make: () => Promise<Uint8Array | string>) => Promise<string>;
@@ -14,9 +15,8 @@ export function audioCache(suiteDir: string): Cache {
     const path = join(audioOf(suiteDir), name);
     if (existsSync(path)) return path;
     const content = await make();
+    ensureStore(suiteDir);
     await mkdir(audioOf(suiteDir), { recursive: true });
-    const ignore = join(storeOf(suiteDir), '.gitignore');
-    if (!existsSync(ignore)) await writeFileAtomic(ignore, '*\n');
     // The editor and the command line may run at once, and neither may read half a file.
     await writeFileAtomic(path, Buffer.from(content), { fsync: false });
     return path;

@@ -1,0 +1,60 @@
+import { groupBy } from '../../../src/data/group';
+import { gridOf, showRate } from '../../../src/metrics/breakdown';
+import { type Figures, focusOn } from './figures';
+
+/** One table for each modality, so that they can stand one above the other in a narrow column. */
+export function HeatMap({ digests, open }: Figures) {
+  const { columns, rows } = gridOf(digests);
+  if (columns.length * rows.length < 2) return null;
+  return (
+    <section>
+      <h3>Pass rate by persona, modality and injection</h3>
+      <div class="heat-maps">
+        {[...groupBy(columns, ({ modality }) => modality)].map(([modality, own]) => (
+          <table key={modality} class="heat-map" aria-label={`Pass rate, ${modality}`}>
+            <caption>{modality}</caption>
+            <thead>
+              <tr>
+                <td class="quiet">injection</td>
+                {own.map(({ injection }) => (
+                  <th key={injection} scope="col">
+                    {injection}
+                  </th>
+                ))}
+              </tr>
+            </thead>
+            <tbody>
+              {rows.map(({ persona, cells }) => (
+                <tr key={persona}>
+                  <th scope="row">{persona}</th>
+                  {cells
+                    .filter((cell) => cell.modality === modality)
+                    .map((cell) => {
+                      const title = `${persona}, ${modality}, injection ${cell.injection}`;
+                      const counts = `${cell.passed} of ${cell.passed + cell.failed}`;
+                      return (
+                        <td key={cell.injection}>
+                          <button
+                            type="button"
+                            class={cell.rate === null ? 'empty' : cell.failed > 0 ? 'short' : ''}
+                            style={{ '--shortfall': 1 - (cell.rate ?? 1) }}
+                            disabled={cell.digests.length === 0}
+                            aria-label={`${title}: ${counts} passed, ${cell.ungraded} ungraded`}
+                            onClick={() => open(focusOn(title, cell.digests))}
+                          >
+                            <strong>{showRate(cell)}</strong>
+                            {cell.rate !== null && <small>{counts}</small>}
+                            {cell.ungraded > 0 && <small>{cell.ungraded} ungraded</small>}
+                          </button>
+                        </td>
+                      );
+                    })}
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        ))}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,61 @@
+import { groupBy } from '../../../src/data/group';
+import { showValue } from '../../../src/metrics/catalogue';
+import { metricsOf } from '../../../src/metrics/figures';
+import type { Digest } from '../../../src/metrics/summary';
+import { thresholdOf } from '../../../src/metrics/thresholds';
+import { rateOf } from '../../../src/metrics/totals';
+import { Bar } from './bar';
+import { type Figures, focusOn } from './figures';
+
+export function Modalities({ header, digests, metrics, open }: Figures) {
+  if (metrics.mrs.n === 0) return null;
+  const threshold = thresholdOf('mrs', header.metrics);
+  const personas = [...groupBy(digests, ({ persona }) => persona)];
+  const groups: [string, readonly Digest[]][] =
+    personas.length > 1 ? [['All personas', digests], ...personas] : personas;
+  const backend = digests.find((digest) => digest.backend)?.backend;
+  return (
+    <section aria-label="Text against voice">
+      <h3>Goal rate in text and by {backend} voice</h3>
+      {threshold !== undefined && (
+        <p class="quiet">
+          The line is {threshold} of the rate in text. Short of it, the agent is not ready for
+          voice.
+        </p>
+      )}
+      <div class="bar-groups">
+        {groups.map(([name, own]) => {
+          const mrs = (own === digests ? metrics : metricsOf(own)).mrs.value;
+          const short = mrs !== null && threshold !== undefined && mrs < threshold;
+          const [text, voice] = (['text', 'voice'] as const).map((label) => {
+            const episodes = own.filter(({ modality }) => modality === label);
+            return {
+              label,
+              value: rateOf(episodes, 'success'),
+              onClick: () => open(focusOn(`${name}, ${label}`, episodes)),
+            };
+          });
+          return (
+            <div key={name}>
+              <p>
+                {name}{' '}
+                <span class={short ? 'failed' : 'quiet'}>
+                  mrs {showValue(mrs)}
+                  {short && ', not ready'}
+                </span>
+              </p>
+              {text && <Bar {...text} />}
+              {voice && (
+                <Bar
+                  {...voice}
+                  short={short}
+                  line={threshold && Math.min(1, threshold * (text?.value ?? 0))}
+                />
+              )}
+            </div>
+          );
+        })}
+      </div>
+    </section>
+  );
+}

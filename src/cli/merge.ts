@@ -1,0 +1,20 @@
+import { runFile, runsOf } from '../store/paths';
+import { StoredRun } from '../store/stored-run';
+import { mergeShards } from '../sweep/merge';
+import { printJson, printProgress, printResult } from './output';
+import { exitCodeOf } from './run-status';
+import { jsonOfStored, storeFolder, withTodaysMetrics } from './stored';
+import { sweepReport } from './sweep-results';
+
+export async function merge(
+  sources: string[],
+  flags: { suite?: string; json?: boolean },
+): Promise<number> {
+  const dir = storeFolder(flags.suite);
+  const merged = await mergeShards(dir, sources.length > 0 ? sources : [runsOf(dir)]);
+  for (const warning of merged.warnings) printProgress(warning);
+  const run = await withTodaysMetrics(merged.run, dir);
+  if (flags.json) printJson(await jsonOfStored(run, new StoredRun(runFile(dir, run.header.id))));
+  else printResult(sweepReport(run));
+  return exitCodeOf(run, false);
+}

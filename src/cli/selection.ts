@@ -1,0 +1,72 @@
+import type { Overrides } from '../models/endpoints';
+import type { Plan } from '../runner/plan';
+import { INJECTIONS, MODALITIES } from '../suite/axes';
+import { loadSuite } from '../suite/load';
+import type { Selection } from '../suite/selection';
+import { SetupError } from '../text/setup-error';
+import { suggestion } from '../text/suggest';
+import { locateSuite } from './locate';
+import { printProgress, showFinding } from './output';
+
+/** The flags that `run` and `sweep` share. */
+export interface PlayFlags {
+  task?: string[];
+  tag?: string[];
+  persona?: string[];
+  modality?: string[];
+  injection?: string[];
+  trials?: number;
+  model?: string;
+  baseUrl?: string;
+  concurrency?: number;
+  seed?: number;
+  json?: boolean;
+}
+
+export async function select(path: string | undefined, flags: PlayFlags) {
+  const { dir, within } = locateSuite(path);
+  const loaded = await loadSuite(dir, { trusted: true });
+  // An id may itself hold a comma.
+  const listed = (values?: string[]) =>
+    values?.flatMap((value) =>
+      loaded.tasks.some(({ id }) => id === value)
+        ? value
+        : value.split(',').map((part) => part.trim()),
+    );
+  const among = <Name extends string>(flag: 'modality' | 'injection', known: readonly Name[]) =>
+    listed(flags[flag])?.map((typed) => {
+      const name = known.find((one) => one === typed.toLowerCase());
+      if (!name) throw new SetupError(`Unknown ${flag} "${typed}". ${suggestion(typed, known)}`);
+      return name;
+    });
+  const selection: Selection = {
+    within: within || undefined,
+    tasks: listed(flags.task),
+    tags: listed(flags.tag),
+    personas: listed(flags.persona),
+    modalities: among('modality', MODALITIES),
+    injections: among('injection', INJECTIONS),
+    trials: flags.trials,
+  };
+  const overrides: Overrides = {
+    model: flags.model,
+    baseUrl: flags.baseUrl,
+    defaultBaseUrl: process.env.OPENAI_BASE_URL,
+  };
+  return { loaded, selection, overrides };
+}
+
+/** Prints what planning finds wrong with the suite, whether or not anything can run. */
+export async function withFindings<Result>(
+  dir: string,
+  planning: Promise<Result>,
+  planOf: (result: Result) => Plan,
+): Promise<Result> {
+  const result = await planning.catch((thrown) => {
+    for (const finding of thrown instanceof SetupError ? thrown.findings : [])
+      printProgress(showFinding(dir, finding));
+    throw thrown;
+  });
+  for (const finding of planOf(result).findings) printProgress(showFinding(dir, finding));
+  return result;
+}

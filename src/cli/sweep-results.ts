@@ -1,0 +1,46 @@
+import { causesOf, gridOf, showRate } from '../metrics/breakdown';
+import type { RunSummary } from '../store/ledger';
+import { excerpt, listOf } from '../text/wording';
+import { showFigures } from './figures';
+import { paint, plain } from './output';
+import { closingLines } from './results';
+
+/** A sweep has too many episodes to list, so they are told by condition and by cause. */
+export function sweepReport(run: RunSummary, skipped?: readonly string[]): string[] {
+  const digests = run.episodes.map(({ digest }) => digest);
+  const { columns, rows } = gridOf(digests);
+  const table = [
+    [
+      'Pass rate',
+      ...columns.map(({ modality }, at) =>
+        modality === columns[at - 1]?.modality ? '' : modality,
+      ),
+    ],
+    ['injection', ...columns.map(({ injection }) => injection)],
+    ...rows.map(({ persona, cells }) => [plain(persona), ...cells.map(showRate)]),
+  ];
+  const widths =
+    table[0]?.map((_, at) => Math.max(...table.map((row) => row[at]?.length ?? 0))) ?? [];
+  const causes = causesOf(digests).flatMap(
+    ({ cause, verdict, digests: [first, ...more], tasks }) => {
+      const reason = run.episodes.find(({ digest }) => digest === first)?.outcome.reason ?? '';
+      return [
+        `${paint(verdict === 'failed' ? 'red' : 'yellow', `${more.length + 1} ${verdict}`)}: ${plain(cause)}`,
+        plain(`    in ${listOf(tasks, 'and')}`),
+        paint('dim', plain(`    ${first?.id}: ${excerpt(reason, 300)}`)),
+      ];
+    },
+  );
+  return [
+    ...table.map((row) =>
+      row
+        .map((cell, at) => cell.padEnd(widths[at] ?? 0))
+        .join('   ')
+        .trimEnd(),
+    ),
+    '',
+    ...(causes.length > 0 ? [...causes, ''] : []),
+    ...showFigures(run),
+    ...closingLines(run, skipped),
+  ];
+}

@@ -1,0 +1,83 @@
+import type { Shard } from '../events/matrix';
+import { jsonOfPlan } from '../report/json';
+import { ReplyCache } from '../store/reply-cache';
+import { estimate } from '../sweep/estimate';
+import { showBudget, showEstimate, showMatrix } from '../sweep/outlook';
+import { prepareSweep } from '../sweep/prepare';
+import { type SweepProgress, showProgress } from '../sweep/progress';
+import { runSweep } from '../sweep/sweep';
+import { isError } from '../text/finding';
+
+import { EXIT } from './exit-codes';
+import { plain, printJson, printProgress, printResult } from './output';
+import { cancellably, environmentKeys } from './record';
+import { exitCodeOf } from './run-status';
+import { type PlayFlags, select, withFindings } from './selection';
+import { sweepReport } from './sweep-results';
+
+interface SweepFlags extends PlayFlags {
+  dryRun?: boolean;
+  resume?: boolean;
+  cache: boolean;
+  shard?: Shard;
+  maxCost?: number;
+  maxCalls?: number;
+}
+
+const PROGRESS_EVERY_MS = process.stderr.isTTY ? 1000 : 10_000;
+
+export async function sweep(path: string | undefined, flags: SweepFlags): Promise<number> {
+  const { loaded, selection, overrides } = await select(path, flags);
+  const never = new AbortController().signal;
+  const sweep = await withFindings(
+    loaded.dir,
+    prepareSweep(loaded, { ...flags, selection }, overrides, never),
+    ({ plan }) => plan,
+  );
+  const { plan, header, notices } = sweep;
+  const badInput = plan.findings.some(isError);
+  for (const notice of notices) printProgress(notice);
+  const cache = await ReplyCache.open(loaded.dir);
+  try {
+    const expected = await estimate(sweep, cache, never);
+    const outlook = [showMatrix(header), showEstimate(expected), showBudget(sweep.budget)].filter(
+      Boolean,
+    );
+    if (flags.dryRun) {
+      const { skipped, findings } = plan;
+      if (flags.json)
+        printJson({ dryRun: true, offline: header.offline, ...expected, skipped, findings });
+      else printResult(outlook.map(plain));
+      return badInput ? EXIT.badInput : EXIT.passed;
+    }
+    for (const line of outlook) printProgress(line);
+    const { run, stopped, calls, cost } = await cancellably((signal) =>
+      runSweep(sweep, {
+        overrides,
+        keys: environmentKeys,
+        signal,
+        cache,
+        notify: printProgress,
+        onEpisode: progressPrinter(),
+      }),
+    );
+    if (stopped)
+      printProgress(
+        `The sweep stopped. ${stopped}\nWhat it finished is stored. Go on with --resume.`,
+      );
+    if (flags.json) printJson({ ...jsonOfPlan(run, plan), stopped, spent: { calls, cost } });
+    else printResult(sweepReport(run, plan.skipped));
+    return exitCodeOf(run, badInput);
+  } finally {
+    cache.close();
+  }
+}
+
+function progressPrinter(): (summary: unknown, progress: SweepProgress) => void {
+  let due = 0;
+  return (_, progress) => {
+    if (performance.now() < due && progress.done < progress.total) return;
+    due = performance.now() + PROGRESS_EVERY_MS;
+    printProgress(showProgress(progress));
+  };
+}

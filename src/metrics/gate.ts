@@ -1,0 +1,31 @@
+import type { MetricKey, MetricSettings } from '../suite/schema/metrics';
+import { CATALOGUE } from './catalogue';
+import type { Metrics } from './figures';
+import { breachesOf, showBreach } from './thresholds';
+
+/** How a run fares against one of the thresholds that decide its exit code. */
+export interface GateCheck {
+  metric: MetricKey;
+  threshold: number;
+  value: number | null;
+  /** Null if the metric has no value, which is never a pass. */
+  holds: boolean | null;
+  message: string;
+}
+
+export function gateOf(metrics: Metrics, { gate = {} }: MetricSettings = {}): GateCheck[] {
+  const breaches = breachesOf(metrics, { thresholds: gate });
+  return (Object.entries(gate) as [MetricKey, number][]).map(([metric, threshold]) => {
+    const { value, reason } = metrics[metric];
+    const breach = breaches.find((one) => one.metric === metric);
+    const name = `${CATALOGUE[metric].name} (${metric})`;
+    const about = { metric, threshold, value };
+    if (value === null)
+      return { ...about, holds: null, message: `${name} has no value. ${reason}.` };
+    return {
+      ...about,
+      holds: !breach,
+      message: breach ? showBreach(breach) : `${name} meets ${threshold}.`,
+    };
+  });
+}

@@ -1,0 +1,69 @@
+import { groupBy } from '../data/group';
+import { randomFrom } from '../data/random';
+import type { MetricSettings } from '../suite/schema/metrics';
+import { type Metrics, metricsFrom, metricsOf } from './figures';
+import type { Digest } from './summary';
+import { type Totals, taskOf, totalsOf } from './totals';
+
+const RESAMPLES = 1000;
+/** With many tasks fewer resamples will do, and must, for the page to stay quick. */
+const MOST_DRAWS = 500_000;
+const FEWEST_RESAMPLES = 200;
+
+/**
+ * The metrics, with a percentile bootstrap of each. Trials of one task are not independent, so it
+ * is whole tasks that are drawn. A metric that only one task counts towards gets no interval.
+ */
+export function metricsWithIntervals(
+  digests: readonly Digest[],
+  settings: MetricSettings = {},
+  seed = 0,
+): Metrics {
+  const metrics = metricsOf(digests, settings);
+  const tasks = [...groupBy(digests, taskOf)]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([, own]) => totalsOf(own));
+  if (tasks.length < 2) return metrics;
+  const samples = resample(tasks, seed).map((totals) => metricsFrom(totals, settings));
+  return Object.fromEntries(
+    Object.entries(metrics).map(([key, metric]) => {
+      const counted = key === 'mmtap' || tasks.filter((totals) => totals.has(key)).length > 1;
+      const values = samples
+        .flatMap((sample) => sample[key as keyof Metrics]?.value ?? [])
+        .sort((a, b) => a - b);
+      const at = (share: number) => values[Math.round(share * (values.length - 1))];
+      return [
+        key,
+        counted && metric.value !== null && values.length > 0
+          ? { ...metric, interval: [at(0.025), at(0.975)] }
+          : metric,
+      ];
+    }),
+  ) as Metrics;
+}
+
+function resample(tasks: readonly Totals[], seed: number): Totals[] {
+  const keys = [...new Set(tasks.flatMap((totals) => [...totals.keys()]))];
+  const rows = tasks.map((totals) =>
+    Float64Array.from(keys.flatMap((key) => totals.get(key) ?? [0, 0, 0])),
+  );
+  const random = randomFrom('intervals', seed);
+  const length = Math.max(
+    FEWEST_RESAMPLES,
+    Math.min(RESAMPLES, Math.floor(MOST_DRAWS / tasks.length)),
+  );
+  return Array.from({ length }, () => {
+    const sums = new Float64Array(3 * keys.length);
+    for (let drawn = 0; drawn < rows.length; drawn++) {
+      const row = rows[Math.floor(random() * rows.length)] as Float64Array;
+      for (let at = 0; at < sums.length; at++)
+        sums[at] = (sums[at] as number) + (row[at] as number);
+    }
+    return new Map(
+      keys.map((key, at) => [
+        key,
+        [sums[3 * at] ?? 0, sums[3 * at + 1] ?? 0, sums[3 * at + 2] ?? 0],
+      ]),
+    );
+  });
+}

@@ -1,0 +1,76 @@
+import type { Prices } from '../suite/schema/config';
+import { count } from '../text/wording';
+import { type ChatReply, Stopped } from './chat-model';
+import { costOf, showCost } from './prices';
+
+export interface Budget {
+  maxCalls?: number;
+  maxCost?: number;
+  prices?: Prices;
+}
+
+/** Counts what a run spends, and lets no call start once it has stopped. Calls under way finish, as they are paid for. */
+export class Meter {
+  /** Requests sent, those that failed too. */
+  calls = 0;
+  cost: number | null = 0;
+  /** Why the run has stopped, if it has. */
+  stopped: string | undefined;
+  /** The dearest reply of each model so far, which is what is set aside for the next. */
+  readonly #dearest = new Map<string, number>();
+  readonly #underWay = new Set<Promise<unknown>>();
+  #setAside = 0;
+
+  constructor(private readonly budget: Budget = {}) {}
+
+  stop(reason: string): void {
+    this.stopped ??= reason;
+  }
+
+  async spend(model: string, call: () => Promise<ChatReply>): Promise<ChatReply> {
+    const { maxCalls, maxCost, prices } = this.budget;
+    // Near the limit, and until a model's first reply shows what it costs, calls go one at a time.
+    while (
+      maxCost !== undefined &&
+      this.#underWay.size > 0 &&
+      !(this.#fits(model, maxCost) && this.#dearest.has(model))
+    )
+      await Promise.race(this.#underWay);
+    if (maxCalls !== undefined && this.calls >= maxCalls)
+      this.stop(`It reached its limit of ${count(maxCalls, 'call')}.`);
+    if (maxCost !== undefined && !this.#fits(model, maxCost)) {
+      this.stop(
+        this.cost === null
+          ? 'A server gave no token counts, so the limit on cost cannot be kept. Set a limit on calls instead.'
+          : `The next call could pass its limit of ${showCost(maxCost)}.`,
+      );
+    }
+    if (this.stopped) throw new Stopped(`The run stopped. ${this.stopped}`);
+
+    const expected = this.#dearest.get(model) ?? 0;
+    this.calls++;
+    this.#setAside += expected;
+    const settled: Promise<ChatReply> = call()
+      .then((reply) => {
+        const cost = costOf(reply.usage, prices);
+        this.cost = this.cost === null || cost === null ? null : this.cost + cost;
+        this.#dearest.set(model, Math.max(this.#dearest.get(model) ?? 0, cost ?? 0));
+        return reply;
+      })
+      .finally(() => {
+        this.#setAside -= expected;
+        this.#underWay.delete(quiet);
+      });
+    const quiet = settled.catch(() => {});
+    this.#underWay.add(quiet);
+    return settled;
+  }
+
+  #fits(model: string, maxCost: number): boolean {
+    const next = this.#dearest.get(model);
+    if (this.cost === null) return false;
+    return next === undefined
+      ? this.cost < maxCost
+      : this.cost + this.#setAside + next <= maxCost + 1e-12;
+  }
+}

@@ -1,0 +1,27 @@
+import type { Prices } from '../suite/schema/config';
+import type { Usage } from './chat-model';
+
+/** Rough, but near enough for English and JSON. */
+export const CHARACTERS_A_TOKEN = 4;
+
+export function isPriced(model: string, prices: Prices = {}): boolean {
+  return Object.hasOwn(prices, model);
+}
+
+/** In dollars. Null if the model has no price, or its server gave no token counts. */
+export function costOf(
+  { model = '', input, output }: Omit<Usage, 'ms'>,
+  prices: Prices = {},
+): number | null {
+  const price = isPriced(model, prices) ? prices[model] : undefined;
+  if (!price) return null;
+  if (input === undefined || output === undefined)
+    return price.input + price.output === 0 ? 0 : null;
+  return (input * price.input + output * price.output) / 1e6;
+}
+
+export function showCost(cost: number | null): string {
+  if (cost === null) return 'unknown';
+  const small = cost > 0 && cost < 0.1;
+  return `$${cost.toLocaleString('en', small ? { maximumSignificantDigits: 2 } : { minimumFractionDigits: 2, maximumFractionDigits: 2 })}`;
+}

@@ -1,0 +1,67 @@
+import { setMaxListeners } from 'node:events';
+import { originOfServer } from '../text/server-url';
+import { type ChatModel, ModelError, Stopped } from './chat-model';
+import type { Endpoint } from './endpoints';
+import { Gate } from './gate';
+import { type Budget, Meter } from './meter';
+import { retrying } from './retry';
+
+/** What all the calls of one run share: a meter, and a gate for each server. */
+export class Traffic {
+  readonly meter: Meter;
+  readonly #gates = new Map<string, Gate>();
+  /** Ends the waits, but not the calls that are under way. */
+  readonly #halt = new AbortController();
+  readonly #waits = new WeakMap<AbortSignal, AbortSignal>();
+
+  constructor(
+    budget?: Budget,
+    private readonly notify?: (message: string) => void,
+  ) {
+    this.meter = new Meter(budget);
+  }
+
+  guard(model: ChatModel, endpoint: Endpoint): ChatModel {
+    return {
+      complete: (request, options) =>
+        this.send(endpoint, options.signal, () =>
+          this.meter.spend(endpoint.name, () => model.complete(request, options)),
+        ),
+    };
+  }
+
+  /** Retries what may pass, and stops the run at a fault that every later call would meet. */
+  async send<Result>(
+    endpoint: Endpoint,
+    signal: AbortSignal,
+    work: () => Promise<Result>,
+  ): Promise<Result> {
+    try {
+      return await retrying(work, this.#waitsOf(signal), this.#gateOf(endpoint));
+    } catch (thrown) {
+      signal.throwIfAborted();
+      if (thrown instanceof ModelError && thrown.remedy?.type === 'stop')
+        this.meter.stop(thrown.message);
+      const { stopped } = this.meter;
+      if (!stopped) throw thrown;
+      this.#halt.abort();
+      throw thrown instanceof ModelError ? thrown : new Stopped(`The run stopped. ${stopped}`);
+    }
+  }
+
+  #gateOf({ baseUrl }: Endpoint): Gate {
+    const origin = originOfServer(baseUrl);
+    const gate = this.#gates.get(origin) ?? new Gate(this.notify);
+    this.#gates.set(origin, gate);
+    return gate;
+  }
+
+  #waitsOf(signal: AbortSignal): AbortSignal {
+    const known = this.#waits.get(signal);
+    if (known) return known;
+    const either = AbortSignal.any([signal, this.#halt.signal]);
+    setMaxListeners(0, either);
+    this.#waits.set(signal, either);
+    return either;
+  }
+}

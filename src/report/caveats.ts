@@ -1,0 +1,25 @@
+import { showShard } from '../events/matrix';
+import { showChannel } from '../metrics/conditions';
+import { OFFLINE_NOTICE } from '../metrics/explain';
+import { OFFLINE } from '../models/endpoints';
+import type { RunSummary } from '../store/ledger';
+
+/** All that limits the worth of a run's results. Every report carries these. */
+export function caveatsOf({ header, episodes }: RunSummary): string[] {
+  const voice = episodes.find(({ outcome }) => outcome.voice)?.outcome.voice;
+  const { shard } = header.sweep ?? {};
+  const cached = episodes.filter(({ digest }) => digest.cached).length;
+  return [
+    ...(shard ? [`This is shard ${showShard(shard)} of a sweep.`] : []),
+    ...(cached > 0
+      ? [
+          `Episodes: ${episodes.filter(({ outcome }) => outcome.ending?.reason !== 'not-started').length - cached} fresh, ${cached} cached.`,
+        ]
+      : []),
+    ...(voice ? [`The channel was ${showChannel(voice)}.`] : []),
+    ...(header.offline ? [`Offline: ${OFFLINE_NOTICE}`] : []),
+    ...(!header.offline && header.models.user === OFFLINE
+      ? ['The customer was the offline stand-in.']
+      : []),
+  ];
+}

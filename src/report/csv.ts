@@ -1,0 +1,57 @@
+import { stringify } from 'csv-stringify/sync';
+import type { MeasureKey } from '../metrics/measures/measures';
+import { totalOf } from '../metrics/usage';
+import type { Source } from './source';
+
+const MEASURES: readonly MeasureKey[] = [
+  'turns',
+  'cfa',
+  'arga',
+  'te',
+  'ues',
+  'err',
+  'rtc',
+  'cp',
+  'cr',
+  'ias',
+  'sr',
+  'sp',
+  'wer',
+];
+
+/** A row for each episode. An empty cell is a figure with nothing to count, or an unknown cost. */
+export function csvReport({ run: { header, episodes } }: Source): string {
+  const rows = episodes.map(({ outcome, digest }) => {
+    const { calls, input, output, cost } = totalOf(digest.spending);
+    const { id, task, persona, modality, backend, injection, trial, verdict, cause, sums } = digest;
+    const figures = MEASURES.map((key) => [key, sums[key] && sums[key][0] / sums[key][1]]);
+    return {
+      id,
+      task,
+      persona,
+      modality,
+      voice: backend,
+      injection,
+      trial,
+      verdict,
+      goal_achieved: outcome.goalAchieved,
+      violations: outcome.violations.length,
+      cause,
+      reason: outcome.reason,
+      ...Object.fromEntries(figures),
+      calls,
+      input_tokens: input,
+      output_tokens: output,
+      cost,
+      cached: digest.cached ?? false,
+      offline: header.offline,
+    };
+  });
+  // A spreadsheet would run a cell that starts with "=".
+  return stringify(rows, {
+    header: true,
+    escape_formulas: true,
+    quoted_match: /[\r;\t]/,
+    cast: { boolean: String },
+  });
+}

@@ -1,0 +1,76 @@
+import { groupBy } from '../data/group';
+import { showCondition } from '../metrics/conditions';
+import { explainCheck } from '../metrics/explain';
+import type { Summary } from '../metrics/summary';
+import { thresholdFindings } from '../metrics/threshold-findings';
+import { error, type Finding, warning } from '../text/finding';
+import { type Location, startOf } from '../text/location';
+import { count } from '../text/wording';
+import type { Source } from './source';
+
+/** Each metric that is past its threshold, where it concerns the suite. */
+export function breachFindings({
+  run: { header, episodes },
+  tasks,
+  prompt,
+}: Omit<Source, 'pathOf'>): Finding[] {
+  const placed = [...tasks.values()].flatMap(({ id, location, places = {} }) =>
+    location ? { id, location, places } : [],
+  );
+  const lead = header.offline ? 'Offline: ' : '';
+  return thresholdFindings(
+    episodes.map(({ digest }) => digest),
+    { tasks: placed, prompt },
+    header.metrics,
+  ).map(({ source: _, ...finding }) => ({ ...finding, message: lead + finding.message }));
+}
+
+/** Each failure at the line that it concerns. Episodes that fail alike give one finding. */
+export function failureFindings({ run: { header, episodes }, tasks }: Source): Finding[] {
+  const found = episodes.flatMap((summary) => {
+    const { location = startOf(header.recorded?.file ?? 'rehearse.yaml'), places } =
+      tasks.get(summary.digest.task ?? '') ?? {};
+    return failuresOf(summary, location, places).map((finding) => ({
+      finding,
+      digest: summary.digest,
+    }));
+  });
+  const alike = groupBy(
+    found,
+    ({ finding: { file, line, rule }, digest }) =>
+      `${file}:${line} ${rule} ${digest.task} ${digest.cause}`,
+  );
+  return [...alike.values()].flatMap(([first, ...more]) => {
+    if (!first) return [];
+    const { finding, digest } = first;
+    const where = `${digest.task ?? digest.id} (${showCondition(digest)}${header.offline ? ', offline' : ''})`;
+    const others = more.length > 0 ? `\nAnd ${count(more.length, 'more time')}.` : '';
+    return { ...finding, message: `In ${where}: ${finding.message}${others}` };
+  });
+}
+
+function failuresOf(
+  { outcome }: Summary,
+  task: Location,
+  places: Readonly<Record<string, Location>> = {},
+): Finding[] {
+  const { verdict, reason = '', checks, violations, warnings } = outcome;
+  const failures = [
+    ...checks
+      .filter(({ holds }) => holds === false)
+      .map((check) => error(places[check.place] ?? task, 'failed', explainCheck(check).join('\n'))),
+    ...violations.map(({ kind, detail, prompt }) =>
+      error(prompt ? placeOf(prompt) : task, kind, detail),
+    ),
+  ];
+  const whole =
+    verdict === 'failed' ? error(task, 'failed', reason) : warning(task, 'ungraded', reason);
+  return [
+    ...(failures.length > 0 || verdict === 'passed' ? failures : [whole]),
+    ...warnings.map(({ kind, detail }) => warning(task, kind, detail)),
+  ];
+}
+
+function placeOf({ file, line, column, endLine, endColumn }: Location): Location {
+  return { file, line, column, endLine, endColumn };
+}

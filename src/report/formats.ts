@@ -1,0 +1,10 @@
+/** Each format of a report, with the ending of its files. */
+export const FORMATS = {
+  html: 'html',
+  markdown: 'md',
+  junit: 'xml',
+  csv: 'csv',
+  sarif: 'sarif',
+} as const;
+
+export type Format = keyof typeof FORMATS;

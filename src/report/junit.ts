@@ -1,0 +1,86 @@
+import { XMLBuilder } from 'fast-xml-parser';
+import { groupBy } from '../data/group';
+import { showCondition } from '../metrics/conditions';
+import { gateOf } from '../metrics/gate';
+import { taskOf } from '../metrics/totals';
+import { totalOf } from '../metrics/usage';
+import { caveatsOf } from './caveats';
+import { metricsOfRun } from './run-metrics';
+import { reasonsOf, type Source } from './source';
+
+interface Case {
+  name: string;
+  ms?: number;
+  /** Null is an error: neither a pass nor a failure of the agent's. */
+  holds: boolean | null;
+  lines: readonly string[];
+}
+
+/** XML has no way to write most control characters, not even escaped. */
+const legal = (_: string, value: unknown) =>
+  String(value).replace(/[^\P{Cc}\n\t]|\p{Cs}|[\uFFFE\uFFFF]/gu, '\uFFFD');
+
+/** A suite for each task with a case for each episode, and one for the gate. */
+export function junitReport({ run, tasks, pathOf }: Source): string {
+  const { header, episodes } = run;
+  const mark = header.offline ? ' [offline]' : '';
+  const groups = [...groupBy(episodes, ({ digest }) => taskOf(digest))].map(([task, own]) => ({
+    name: task,
+    file: tasks.get(task)?.location?.file,
+    cases: own.map(
+      ({ outcome, digest }): Case => ({
+        name: (header.recorded ? `recording ${digest.id}` : showCondition(digest, true)) + mark,
+        ms: totalOf(digest.spending).ms,
+        holds: outcome.verdict === 'ungraded' ? null : outcome.verdict === 'passed',
+        lines: reasonsOf(outcome),
+      }),
+    ),
+  }));
+  const gate = gateOf(metricsOfRun(run), header.metrics).map(
+    ({ metric, holds, message }): Case => ({ name: metric + mark, holds, lines: [message] }),
+  );
+  const all = [
+    ...groups,
+    ...(gate.length > 0 ? [{ name: 'gate', file: undefined, cases: gate }] : []),
+  ];
+  const caveats = caveatsOf(run).join('\n');
+  const testsuite = all.map(({ name, file, cases }) => ({
+    '@name': name,
+    ...countsOf(cases),
+    testcase: cases.map((one) => ({
+      '@classname': name,
+      '@file': file && pathOf(file),
+      ...caseOf(one),
+    })),
+    'system-out': caveats || undefined,
+  }));
+  const builder = new XMLBuilder({
+    ignoreAttributes: false,
+    attributeNamePrefix: '@',
+    format: true,
+    suppressEmptyNode: true,
+    suppressBooleanAttributes: false,
+    tagValueProcessor: legal,
+    attributeValueProcessor: legal,
+  });
+  const testsuites = {
+    '@name': `Rehearse ${header.id}${mark}`,
+    ...countsOf(all.flatMap(({ cases }) => cases)),
+    testsuite,
+  };
+  return `<?xml version="1.0" encoding="UTF-8"?>\n${builder.build({ testsuites })}`;
+}
+
+function countsOf(cases: readonly Case[]) {
+  const having = (wanted: boolean | null) => cases.filter(({ holds }) => holds === wanted).length;
+  return { '@tests': cases.length, '@failures': having(false), '@errors': having(null) };
+}
+
+function caseOf({ name, ms = 0, holds, lines }: Case) {
+  const problem = { '@message': lines[0], '#text': lines.join('\n') };
+  return {
+    '@name': name,
+    '@time': ms / 1000,
+    ...(!holds && { [holds === null ? 'error' : 'failure']: problem }),
+  };
+}

@@ -1,0 +1,34 @@
+import type { RunEvent, TaskEvent } from '../events/events';
+import { explainCheck } from '../metrics/explain';
+import type { Outcome } from '../metrics/verdict';
+import type { RunSummary } from '../store/ledger';
+
+/** What a report is made from. */
+export interface Source {
+  run: RunSummary;
+  tasks: ReadonlyMap<string, TaskEvent>;
+  /** The first of the prompt's files. */
+  prompt?: string;
+  /** Turns a path in the suite into one from the folder that the report is for. */
+  pathOf(file: string): string;
+}
+
+/** Why an episode did not pass, a line for each reason. */
+export function reasonsOf({ violations, checks, reason }: Outcome): string[] {
+  const failures = checks.filter(({ holds }) => holds === false).flatMap(explainCheck);
+  return [
+    ...new Set([
+      ...(reason ? [reason] : []),
+      ...violations.map(({ detail }) => detail),
+      ...failures,
+    ]),
+  ];
+}
+
+/** What a run's first lines tell of its suite. */
+export function suiteIn(preamble: readonly RunEvent[]): Pick<Source, 'tasks' | 'prompt'> {
+  return {
+    tasks: new Map(preamble.flatMap((event) => (event.type === 'task' ? [[event.id, event]] : []))),
+    prompt: preamble.find((event) => event.type === 'prompt')?.origins[0]?.file,
+  };
+}

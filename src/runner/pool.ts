@@ -1,0 +1,30 @@
+import { setMaxListeners } from 'node:events';
+import { setImmediate as breathe } from 'node:timers/promises';
+
+export const DEFAULT_CONCURRENCY = 4;
+
+/** Works through `items`, so many at a time. If one throws, as on a full disk, the others are cancelled and no more start. */
+export async function inParallel<Item>(
+  items: readonly Item[],
+  {
+    concurrency = DEFAULT_CONCURRENCY,
+    signal: given,
+  }: { concurrency?: number; signal: AbortSignal },
+  work: (item: Item, signal: AbortSignal) => Promise<void>,
+): Promise<void> {
+  const failure = new AbortController();
+  const signal = AbortSignal.any([given, failure.signal]);
+  setMaxListeners(0, signal);
+  // Workers share one iterator, so a queue of many thousands costs no memory.
+  const queue = items.values();
+  const worker = async () => {
+    for (const item of queue) {
+      // Offline episodes never wait for anything, so a cancellation could not otherwise get in.
+      await breathe();
+      if (failure.signal.aborted) return;
+      await work(item, signal).catch((thrown) => failure.abort(thrown));
+    }
+  };
+  await Promise.all(Array.from({ length: Math.min(concurrency, items.length) }, worker));
+  failure.signal.throwIfAborted();
+}

@@ -1,0 +1,42 @@
+import { closeSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { SetupError } from '../text/setup-error';
+import { messageOf } from '../text/wording';
+import { ensureStore } from './ensure-store';
+import { storeOf } from './paths';
+
+/** A file in the store that only grows. It is made by the first write. */
+export class AppendLog {
+  #descriptor: number | undefined;
+  /** After a write has failed part-way, a later one that got through would be joined to half a line. */
+  #failure: SetupError | undefined;
+
+  constructor(
+    private readonly suiteDir: string,
+    readonly file: string,
+  ) {}
+
+  append(lines: string | Buffer): void {
+    if (this.#failure) throw this.#failure;
+    try {
+      this.#descriptor ??= this.#open();
+      writeFileSync(this.#descriptor, lines);
+    } catch (thrown) {
+      this.#failure = new SetupError(
+        `Cannot store the run in ${storeOf(this.suiteDir)}: ${messageOf(thrown)}`,
+      );
+      throw this.#failure;
+    }
+  }
+
+  close(): void {
+    if (this.#descriptor !== undefined) closeSync(this.#descriptor);
+    this.#descriptor = undefined;
+  }
+
+  #open(): number {
+    ensureStore(this.suiteDir);
+    mkdirSync(dirname(this.file), { recursive: true });
+    return openSync(this.file, 'a');
+  }
+}

@@ -1,0 +1,10 @@
+import { randomBytes } from 'node:crypto';
+
+/** Ids sort by time. Their tail keeps two processes apart, so it cannot come from the seed. */
+export function newId(now = new Date()): string {
+  const time = now
+    .toISOString()
+    .replace(/[-:.Z]/g, '')
+    .replace('T', '-');
+  return `${time}-${randomBytes(2).toString('hex')}`;
+}

@@ -1,0 +1,85 @@
+import { closeSync, openSync, readSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { child, parseJson } from '../data/json';
+import type { Replies } from '../models/cached';
+import type { ChatReply } from '../models/chat-model';
+import { AppendLog } from './append-log';
+import { newId } from './ids';
+import { linesOf } from './lines';
+import { cacheOf } from './paths';
+
+interface Place {
+  file: string;
+  from: number;
+  to: number;
+}
+
+/**
+ * Models' replies, as lines of `[key, reply]`. Each process appends to a log of its own, so none
+ * waits for another. Only the keys are held in memory. A line of `[key]` notes a whole episode.
+ */
+export class ReplyCache implements Replies {
+  readonly #log: AppendLog;
+  #reading: { file: string; descriptor: number } | undefined;
+
+  private constructor(
+    suiteDir: string,
+    private readonly places: ReadonlyMap<string, Place>,
+  ) {
+    this.#log = new AppendLog(suiteDir, join(cacheOf(suiteDir), `${newId()}.jsonl`));
+  }
+
+  /** Of two replies under one key, the newer counts. A log that cannot be read is only a miss. */
+  static async open(suiteDir: string): Promise<ReplyCache> {
+    const places = new Map<string, Place>();
+    const names = await readdir(cacheOf(suiteDir)).catch(() => []);
+    for (const name of names.filter((one) => one.endsWith('.jsonl')).sort())
+      await index(join(cacheOf(suiteDir), name), places).catch(() => {});
+    return new ReplyCache(suiteDir, places);
+  }
+
+  has(key: string): boolean {
+    return this.places.has(key);
+  }
+
+  get(key: string): ChatReply | undefined {
+    const place = this.places.get(key);
+    const reply = place && child(parseJson(this.#read(place)), 1);
+    return child(reply, 'usage') ? (reply as unknown as ChatReply) : undefined;
+  }
+
+  set(key: string, reply?: ChatReply): void {
+    this.#log.append(`${JSON.stringify(reply ? [key, reply] : [key])}\n`);
+  }
+
+  close(): void {
+    this.#log.close();
+    this.#stopReading();
+  }
+
+  #read({ file, from, to }: Place): string {
+    try {
+      if (this.#reading?.file !== file) this.#stopReading();
+      this.#reading ??= { file, descriptor: openSync(file, 'r') };
+      const bytes = Buffer.alloc(to - from);
+      readSync(this.#reading.descriptor, bytes, 0, bytes.length, from);
+      return bytes.toString();
+    } catch {
+      return '';
+    }
+  }
+
+  #stopReading(): void {
+    if (this.#reading) closeSync(this.#reading.descriptor);
+    this.#reading = undefined;
+  }
+}
+
+async function index(file: string, places: Map<string, Place>): Promise<void> {
+  for await (const lines of linesOf(file)) {
+    // A slice of a line would keep the whole line alive, so the key is copied.
+    for (const { text, from, to } of lines)
+      places.set(Buffer.from(text.slice(2, text.indexOf('"', 2))).toString(), { file, from, to });
+  }
+}

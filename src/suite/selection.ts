@@ -1,0 +1,18 @@
+import type { Injection, Modality } from './axes';
+
+/** Which episodes to run. An absent filter lets everything through, and an empty axis has its default. */
+export interface Selection {
+  tasks?: readonly string[];
+  tags?: readonly string[];
+  /** A task file, or a folder of them, relative to the suite. */
+  within?: string;
+  /** Default: each task's own. */
+  personas?: readonly string[];
+  /** Default: text. */
+  modalities?: readonly Modality[];
+  /** Default: none. */
+  injections?: readonly Injection[];
+  trials?: number;
+  /** For the tasks that it names, exactly these conditions, in place of the axes. */
+  cells?: readonly { task: string; persona: string; modality: Modality; injection: Injection }[];
+}

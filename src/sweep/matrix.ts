@@ -1,0 +1,89 @@
+import { fingerprint } from '../data/fingerprint';
+import { groupBy } from '../data/group';
+import type { Condition } from '../events/condition';
+import type { RunHeader } from '../events/events';
+import type { Matrix, Shard } from '../events/matrix';
+import { endpointsOf } from '../models/endpoints';
+import type { Plan } from '../runner/plan';
+import { fingerprintOf } from '../runner/scenario';
+import { listOf } from '../text/wording';
+
+export type SweepHeader = RunHeader & Required<Pick<RunHeader, 'sweep'>>;
+
+export function isSweep(header: RunHeader): header is SweepHeader {
+  return header.sweep !== undefined;
+}
+
+export function matrixOf({ suite, episodes }: Plan, shard: Shard | undefined): Matrix {
+  const distinct = <Value>(values: readonly Value[]) => [...new Set(values)];
+  const tasks = [...groupBy(episodes, ({ scenario }) => scenario.task)].map(([task, own]) => ({
+    id: task.id,
+    fingerprint: fingerprintOf(suite, task),
+    personas: distinct(own.map(({ persona }) => persona.id)),
+  }));
+  const personas = distinct(episodes.map(({ persona }) => persona));
+  return {
+    // No locale may decide this order, since shards on other machines must share it.
+    tasks: tasks.sort((a, b) => (a.id < b.id ? -1 : 1)),
+    personas: Object.fromEntries(personas.map((persona) => [persona.id, fingerprint(persona)])),
+    modalities: distinct(episodes.map(({ modality }) => modality)),
+    injections: distinct(episodes.map(({ injection }) => injection)),
+    trials: episodes.reduce((most, { trial }) => Math.max(most, trial + 1), 0),
+    suite: suite.fingerprint,
+    ...(shard && { shard }),
+  };
+}
+
+/** A model is the same wherever it is served, as each runner may have its own server. */
+function modelsOf({ models }: RunHeader) {
+  return [
+    models.agent === 'offline',
+    models.user === 'offline',
+    endpointsOf(models).map(({ name, parameters }) => [name, parameters]),
+  ];
+}
+
+/** Gives each condition a key that is equal in two sweeps if its episode is the same work in both. */
+export function workKeys(header: SweepHeader): (condition: Condition) => string {
+  const { sweep, seed, models } = header;
+  const tasks = new Map(sweep.tasks.map((task) => [task.id, task.fingerprint]));
+  // The customer's and the context's models are left out of a run that does not need them.
+  const cast = fingerprint(
+    seed,
+    modelsOf({ ...header, models: { agent: models.agent, judges: models.judges } }),
+  );
+  const customer = fingerprint(
+    modelsOf({ ...header, models: { user: models.user ?? models.agent } }),
+  );
+  return ({ task, persona, modality, injection, trial }) =>
+    [
+      cast,
+      customer,
+      task,
+      tasks.get(task ?? ''),
+      sweep.personas[persona],
+      modality,
+      injection,
+      trial,
+    ].join(' ');
+}
+
+/** What keeps two sweeps from being one, their shards aside: "its prompt, domain or settings and its seed". */
+export function differenceOf(a: SweepHeader, b: SweepHeader): string | undefined {
+  const differs = (part: (header: SweepHeader) => unknown) =>
+    fingerprint(part(a)) !== fingerprint(part(b));
+  const edited = differs(({ sweep }) => sweep.suite);
+  const parts = {
+    'its prompt, domain or settings': edited,
+    'its models': differs(modelsOf),
+    'its seed': differs(({ seed }) => seed),
+    'its tasks': differs(({ sweep }) =>
+      sweep.tasks.map(({ id, fingerprint }) => [id, edited || fingerprint]),
+    ),
+    'its personas': differs(({ sweep }) => Object.entries(sweep.personas).sort()),
+    'its axes': differs(({ sweep }) => [sweep.modalities, sweep.injections, sweep.trials]),
+  };
+  const differing = Object.entries(parts).flatMap(([part, differs]) => (differs ? part : []));
+  if (differing.length === 0 && differs(({ sweep }) => sweep.tasks)) return "its tasks' personas";
+  return listOf(differing, 'and') || undefined;
+}

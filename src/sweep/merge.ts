@@ -1,0 +1,129 @@
+import { readdir, stat } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { conditionsIn, type Shard, showShard } from '../events/matrix';
+import { newHeader } from '../runner/header';
+import { copyEpisodes } from '../store/copy';
+import { findRun } from '../store/find-run';
+import type { RunSummary } from '../store/ledger';
+import { readHeader } from '../store/run-reader';
+import { RunWriter } from '../store/run-writer';
+import { StoredRun } from '../store/stored-run';
+import { SetupError } from '../text/setup-error';
+import { count, listOf } from '../text/wording';
+import { differenceOf, isSweep, type SweepHeader } from './matrix';
+
+interface Part {
+  file: string;
+  header: SweepHeader;
+  shard: Shard;
+  /** It was only found in a folder, which may well hold older sweeps. */
+  incidental: boolean;
+}
+
+/** Joins the shards of one sweep into a new run in `dir`. Each source is a run's id, its file, or a folder to search. */
+export async function mergeShards(
+  dir: string,
+  sources: readonly string[],
+): Promise<{ run: RunSummary; warnings: string[] }> {
+  const found = (await Promise.all(sources.map((source) => partsIn(dir, source)))).flat();
+  const parts = [...new Map(found.map((part) => [resolve(part.file), part])).values()].sort(
+    (a, b) => b.header.id.localeCompare(a.header.id),
+  );
+  const { chosen, warnings } = choose(parts);
+  const [{ header }] = chosen as [Part];
+
+  const { type: _type, version: _version, id: _id, startedAt: _at, ...about } = header;
+  const { shard: _shard, ...sweep } = header.sweep;
+  const merged = newHeader({ ...about, sweep, episodes: conditionsIn(sweep).length });
+  const preambles = await Promise.all(chosen.map((part) => new StoredRun(part.file).preamble()));
+  const preamble = new Map(
+    preambles
+      .flat()
+      .flatMap((event) =>
+        event.type === 'prompt' || event.type === 'task'
+          ? [[`${event.type} ${event.id}`, event]]
+          : [],
+      ),
+  );
+  // Reading each through first means that a damaged one leaves no half-merged run behind.
+  for (const part of chosen) {
+    const { episodes } = await new StoredRun(part.file).summary();
+    const ungraded = episodes.filter(({ outcome }) => outcome.verdict === 'ungraded').length;
+    if (ungraded > 0)
+      warnings.push(
+        `Shard ${showShard(part.shard)} (${part.file}) has ${count(ungraded, 'ungraded episode')}.`,
+      );
+  }
+  const writer = RunWriter.create(dir, merged, [...preamble.values()]);
+  try {
+    for (const part of chosen) await copyEpisodes(new StoredRun(part.file), writer, () => true);
+    return { run: writer.summary(), warnings };
+  } finally {
+    writer.close();
+  }
+}
+
+/** The sweep meant is the one that most of the named shards are of, or else the newest that was found. */
+function choose(parts: readonly Part[]): { chosen: Part[]; warnings: string[] } {
+  const foreignness = (part: Part, to: Part) =>
+    differenceOf(part.header, to.header) ??
+    (part.shard.of === to.shard.of ? undefined : 'its number of shards');
+  const support = (part: Part) =>
+    parts.filter((other) => !other.incidental && !foreignness(other, part)).length;
+  const [model] = parts.toSorted((a, b) => support(b) - support(a));
+  if (!model) throw new SetupError('There are no shards to merge.');
+
+  const chosen = new Map<number, Part>();
+  const problems: string[] = [];
+  const warnings: string[] = [];
+  for (const part of parts) {
+    const name = `Shard ${showShard(part.shard)} (${part.file})`;
+    const difference = foreignness(part, model);
+    if (difference)
+      (part.incidental ? warnings : problems).push(
+        `${name} is of another sweep than ${model.file}: it differs in ${difference}.`,
+      );
+    else if (chosen.has(part.shard.index))
+      warnings.push(`${name} is passed over for a newer run of that shard.`);
+    else chosen.set(part.shard.index, part);
+  }
+  const { of } = model.shard;
+  const missing = Array.from({ length: of }, (_, at) => ({ index: at + 1, of })).filter(
+    ({ index }) => !chosen.has(index),
+  );
+  if (missing.length > 0) {
+    const names = listOf(missing.map(showShard), 'and');
+    problems.push(
+      missing.length > 1 ? `Shards ${names} are missing.` : `Shard ${names} is missing.`,
+      ...warnings,
+    );
+  }
+  if (problems.length > 0) throw new SetupError(`Nothing was merged.\n${problems.join('\n')}`);
+  return { chosen: [...chosen.values()].sort((a, b) => a.shard.index - b.shard.index), warnings };
+}
+
+async function partsIn(dir: string, source: string): Promise<Part[]> {
+  const incidental = (await stat(source).catch(() => undefined))?.isDirectory() ?? false;
+  const files = incidental ? await runFilesIn(source) : [await findRun(dir, source)];
+  const parts: Part[] = [];
+  for (const file of files) {
+    const header = await readHeader(file);
+    if (header && isSweep(header) && header.sweep.shard)
+      parts.push({ file, header, shard: header.sweep.shard, incidental });
+  }
+  if (parts.length > 0) return parts;
+  throw new SetupError(
+    `${source} ${incidental ? 'holds no' : 'is not a'} shard. A shard is the file that "sweep --shard" stores in .rehearse/runs.`,
+  );
+}
+
+async function runFilesIn(folder: string): Promise<string[]> {
+  const files: string[] = [];
+  for (const entry of await readdir(folder, { withFileTypes: true })) {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory() && !['node_modules', '.git'].includes(entry.name))
+      files.push(...(await runFilesIn(path)));
+    else if (entry.name.endsWith('.jsonl')) files.push(path);
+  }
+  return files;
+}

@@ -1,0 +1,184 @@
+import { idOf } from '../events/condition';
+import { conditionsIn, type Shard } from '../events/matrix';
+import type { Summary } from '../metrics/summary';
+import { isWhole } from '../metrics/verdict';
+import {
+  describeModel,
+  endpointsOf,
+  OFFLINE,
+  type Overrides,
+  type Role,
+} from '../models/endpoints';
+import type { Budget } from '../models/meter';
+import { isPriced } from '../models/prices';
+import { newHeader } from '../runner/header';
+import { conditionOf, type Plan, type PlannedEpisode, planRun } from '../runner/plan';
+import { aboutOf } from '../runner/player';
+import { modelsFor } from '../runner/run';
+import { runFile } from '../store/paths';
+import { listHeaders } from '../store/run-reader';
+import { StoredRun } from '../store/stored-run';
+import type { Selection } from '../suite/selection';
+import type { LoadedSuite } from '../suite/suite';
+import { SetupError } from '../text/setup-error';
+import { count } from '../text/wording';
+import { differenceOf, isSweep, matrixOf, type SweepHeader, workKeys } from './matrix';
+
+export interface SweepRequest {
+  /** What it leaves open comes from the sweep that is resumed, and then from the suite's `sweep`. */
+  selection: Selection;
+  seed?: number;
+  shard?: Shard;
+  /** A stored sweep's id, or true for the newest. */
+  resume?: string | boolean;
+  /** False asks the models afresh. */
+  cache?: boolean;
+  maxCalls?: number;
+  maxCost?: number;
+  concurrency?: number;
+}
+
+/** A sweep that is settled to the last episode, before anything has been spent or stored. */
+export interface Sweep {
+  plan: Plan;
+  header: SweepHeader;
+  /** A role in `afresh` is not answered from the cache. */
+  toPlay: { planned: PlannedEpisode; afresh: readonly Role[] }[];
+  /** The stored sweep that it goes on with: in its own file, or else by copying the episodes that still hold. */
+  earlier?: { stored: StoredRun; inPlace: boolean; kept: ReadonlySet<string> };
+  budget: Budget;
+  concurrency?: number;
+  notices: string[];
+}
+
+const EVERY_ROLE: readonly Role[] = ['agent', 'user', 'context', 'judge'];
+
+export async function prepareSweep(
+  loaded: LoadedSuite,
+  request: SweepRequest,
+  overrides: Overrides,
+  signal: AbortSignal,
+): Promise<Sweep> {
+  const { shard, resume, cache = true } = request;
+  const past = (await listHeaders(loaded.dir)).filter(isSweep);
+  const resumed = resume ? toResume(past, request) : undefined;
+  const selection = { ...resumed?.sweep.selection, ...definedIn(request.selection) };
+  const { max_calls, max_cost, concurrency, ...axes } = loaded.suite?.config.sweep ?? {};
+  // With `{{now}}` in the prompt, a new time would make every request a new one.
+  const unchanged = (resumed ? [resumed] : cache ? past : []).find(
+    ({ sweep }) => sweep.suite === loaded.suite?.fingerprint,
+  );
+  const clock = new Date(unchanged?.sweep.clock ?? Date.now());
+  const plan = await planRun(loaded, { ...axes, ...selection }, signal, clock);
+
+  const matrix = matrixOf(plan, shard);
+  const conditions = conditionsIn(matrix);
+  const about = aboutOf(plan, modelsFor(plan, overrides), request.seed ?? resumed?.seed ?? 0);
+  const sweep = { ...matrix, clock: clock.toISOString(), selection };
+  const fresh: SweepHeader = { ...newHeader({ ...about, episodes: conditions.length }), sweep };
+  const before = resumed && (await takeUp(loaded.dir, resumed, fresh));
+
+  const planned = new Map(plan.episodes.map((episode) => [idOf(conditionOf(episode)), episode]));
+  const toPlay = conditions
+    .flatMap((condition) => {
+      const id = idOf(condition);
+      const episode = planned.get(id);
+      if (!episode || before?.earlier.kept.has(id)) return [];
+      return {
+        planned: episode,
+        afresh: cache ? rolesAtFault(before?.summaries.get(id)) : EVERY_ROLE,
+      };
+    })
+    // A sweep that stops early has then seen every cell, and not a few of them often.
+    .sort((a, b) => a.planned.trial - b.planned.trial);
+  const budget = {
+    maxCalls: request.maxCalls ?? max_calls,
+    maxCost: request.maxCost ?? max_cost,
+    prices: about.prices,
+  };
+  checkBudget(budget, fresh, plan);
+  return {
+    plan,
+    header: resumed && before?.earlier.inPlace ? resumed : fresh,
+    toPlay,
+    earlier: before?.earlier,
+    budget,
+    concurrency: request.concurrency ?? concurrency,
+    notices: before
+      ? [before.notice]
+      : resume
+        ? ['There is no sweep to resume, so this is a new one.']
+        : [],
+  };
+}
+
+function definedIn(selection: Selection): Selection {
+  return Object.fromEntries(Object.entries(selection).filter(([, value]) => value !== undefined));
+}
+
+/** The newest sweep of this shard that was asked for in the same way, or else just the newest. */
+function toResume(
+  past: readonly SweepHeader[],
+  { resume, shard, selection }: SweepRequest,
+): SweepHeader | undefined {
+  if (resume !== true) return past.find(({ id }) => id === resume);
+  const ofShard = past.filter(
+    ({ sweep }) => sweep.shard?.index === shard?.index && sweep.shard?.of === shard?.of,
+  );
+  const asked = Object.entries(definedIn(selection)) as [keyof Selection, unknown][];
+  const alike = ({ sweep }: SweepHeader) =>
+    asked.every(([key, value]) => String(sweep.selection[key]) === String(value));
+  return ofShard.find(alike) ?? ofShard[0];
+}
+
+async function takeUp(dir: string, old: SweepHeader, now: SweepHeader) {
+  const { agent = OFFLINE } = old.models;
+  if (now.offline && !old.offline)
+    throw new SetupError(
+      `The sweep ${old.id} ran on ${describeModel(agent)}. To resume it, give the same --model and --base-url.`,
+    );
+  const stored = new StoredRun(runFile(dir, old.id));
+  const [oldKey, newKey] = [workKeys(old), workKeys(now)];
+  const wanted = new Set(conditionsIn(now.sweep).map(newKey));
+  const valid = (await stored.summary()).episodes.filter(({ outcome }) =>
+    wanted.has(oldKey(outcome)),
+  );
+  const kept = new Set(valid.filter(isFinished).map(({ outcome }) => outcome.id));
+  const difference = differenceOf(old, now);
+  const notice = difference
+    ? `The sweep ${old.id} differs from this one in ${difference}. So this is a new run, which keeps ${kept.size} of its episodes.`
+    : `Resuming ${old.id}, which has finished ${kept.size} of ${count(now.episodes, 'episode')}.`;
+  const summaries = new Map(valid.map((summary) => [summary.outcome.id, summary]));
+  return { earlier: { stored, kept, inPlace: !difference }, summaries, notice };
+}
+
+/** A violation fails an episode that was cut short, but it has still to be played to its end. */
+function isFinished({ outcome: { verdict, ending }, unjudged }: Summary): boolean {
+  return verdict !== 'ungraded' && ending !== null && isWhole(ending.reason) && !unjudged;
+}
+
+/** The cache would only give back the reply that left the episode ungraded. */
+function rolesAtFault(earlier: Summary | undefined): Role[] {
+  const ending = earlier?.outcome.ending?.reason;
+  if (ending === 'simulator-error') return ['user'];
+  return ending && isWhole(ending) && earlier?.outcome.verdict === 'ungraded' ? ['judge'] : [];
+}
+
+function checkBudget(
+  { maxCost, prices }: Budget,
+  { models, sweep }: SweepHeader,
+  { suite }: Plan,
+): void {
+  if (maxCost === undefined) return;
+  const advice = 'So a limit on cost cannot be kept.';
+  const unpriced = endpointsOf(models).find(({ name }) => !isPriced(name, prices));
+  if (unpriced) {
+    throw new SetupError(
+      `The price of ${unpriced.name} is unknown. ${advice} Add it under "prices" in rehearse.yaml, or use --max-calls.`,
+    );
+  }
+  if (suite.config.voice?.backend === 'openai' && sweep.modalities.includes('voice'))
+    throw new SetupError(
+      `The price of speech is unknown. ${advice} Use --max-calls, or another voice back end.`,
+    );
+}

@@ -1,0 +1,119 @@
+import { idOf } from '../events/condition';
+import type { RunEvent } from '../events/events';
+import type { Summary } from '../metrics/summary';
+import { isWhole } from '../metrics/verdict';
+import { cached } from '../models/cached';
+import { endpointsOf } from '../models/endpoints';
+import { Traffic } from '../models/traffic';
+import { type Connector, connectionsOf } from '../runner/connections';
+import { conditionOf } from '../runner/plan';
+import { play, preambleOf } from '../runner/player';
+import { inParallel } from '../runner/pool';
+import { type Access, modelsFor, reach } from '../runner/run';
+import { copyEpisodes } from '../store/copy';
+import type { RunSummary } from '../store/ledger';
+import type { ReplyCache } from '../store/reply-cache';
+import { RunWriter } from '../store/run-writer';
+import { cacheNotes } from './cache-notes';
+import type { Sweep } from './prepare';
+import { pacer, type SweepProgress } from './progress';
+
+export interface SweepOptions extends Access {
+  cache: ReplyCache;
+  /** The run is stored, with the episodes that were finished before. */
+  onStart?(run: RunSummary): void;
+  onEpisode?(summary: Summary, progress: SweepProgress): void;
+}
+
+export interface Swept {
+  run: RunSummary;
+  /** Why it did not play every episode, if it did not. */
+  stopped?: string;
+  /** What this sitting sent and spent. */
+  calls: number;
+  cost: number | null;
+}
+
+/** So many server errors in a row mean that the server is down, and not that it is unlucky. */
+const MOST_ERRORS = 20;
+
+/** Plays what is left of a sweep. Each episode is stored in one piece as soon as it ends. */
+export async function runSweep(sweep: Sweep, options: SweepOptions): Promise<Swept> {
+  const { plan, header, toPlay, concurrency } = sweep;
+  const { cache, signal } = options;
+  const { seed = 0 } = header;
+  const traffic = new Traffic(sweep.budget, options.notify);
+  const { meter } = traffic;
+  const models = modelsFor(plan, options.overrides);
+  const { connector, channel } = await reach(plan, models, options, traffic);
+  const noteOf = cacheNotes(header);
+  const pace = pacer();
+  const counts = { done: header.episodes - toPlay.length, failed: 0, errorsInARow: 0 };
+
+  const playOne = async (
+    { planned, afresh }: Sweep['toPlay'][number],
+    signal: AbortSignal,
+    writer: RunWriter,
+  ) => {
+    if (signal.aborted || meter.stopped) return;
+    const condition = conditionOf(planned);
+    const keeping: Connector = (endpoint, role) =>
+      cached(connector(endpoint, role), endpoint, cache, {
+        scope: `${seed} ${idOf(condition)} ${role} ${models.judges?.indexOf(endpoint) ?? -1}`,
+        reuse: !afresh.includes(role),
+      });
+    const events: RunEvent[] = [];
+    await play(planned, {
+      connections: connectionsOf(models, keeping),
+      channel,
+      seed,
+      signal,
+      emit: (event) => events.push(event),
+    });
+    const summary = writer.write(events);
+    const ending = summary?.outcome.ending;
+    if (!summary || !ending) return;
+
+    if (isWhole(ending.reason) && !summary.digest.cached && endpointsOf(models).length > 0)
+      cache.set(noteOf(condition));
+    counts.errorsInARow = ending.reason === 'model-error' ? counts.errorsInARow + 1 : 0;
+    if (counts.errorsInARow >= MOST_ERRORS)
+      meter.stop(`${MOST_ERRORS} episodes in a row met a server error. ${ending.detail}`);
+    if (ending.reason !== 'cancelled') counts.done++;
+    if (summary.outcome.verdict === 'failed') counts.failed++;
+    const { done, failed } = counts;
+    const msLeft = pace(header.episodes - done, !summary.digest.cached);
+    options.onEpisode?.(summary, {
+      done,
+      total: header.episodes,
+      failed,
+      calls: meter.calls,
+      cost: meter.cost,
+      msLeft,
+    });
+  };
+
+  const writer = await openRun(sweep);
+  try {
+    options.onStart?.(writer.summary());
+    await inParallel(toPlay, { concurrency, signal }, (episode, signal) =>
+      playOne(episode, signal, writer),
+    );
+    const stopped = meter.stopped ?? (signal.aborted ? 'It was cancelled.' : undefined);
+    return { run: writer.summary(), stopped, calls: meter.calls, cost: meter.cost };
+  } finally {
+    writer.close();
+  }
+}
+
+async function openRun({ plan, header, earlier }: Sweep): Promise<RunWriter> {
+  if (earlier?.inPlace) return RunWriter.reopen(plan.dir, earlier.stored, preambleOf(plan));
+  const writer = RunWriter.create(plan.dir, header, preambleOf(plan));
+  try {
+    if (earlier) await copyEpisodes(earlier.stored, writer, (id) => earlier.kept.has(id));
+    return writer;
+  } catch (thrown) {
+    writer.close();
+    throw thrown;
+  }
+}

@@ -1,0 +1,77 @@
+import * as vscode from 'vscode';
+import { groupBy } from '../../data/group';
+import type { Outline } from '../../engine/outline';
+import type { Modality } from '../../suite/axes';
+import { execute, requireTrust, showError } from '../commands';
+import type { Play } from '../playing';
+import type { Runs } from '../runs';
+import type { Suites } from '../suites';
+import { mirror } from './results';
+import { type Subject, TestTree } from './tree';
+
+export function activateTestExplorer(suites: Suites, runs: Runs, play: Play): vscode.Disposable[] {
+  const controller = vscode.tests.createTestController('rehearse', 'Rehearse');
+  const tree = new TestTree(controller);
+  controller.resolveHandler = (item) => (item ? tree.open(item) : undefined);
+  controller.refreshHandler = () => suites.discover();
+
+  const profile = (
+    label: string,
+    work: (outline: Outline, subjects: Subject[]) => Thenable<unknown>,
+    isDefault = false,
+  ) =>
+    controller.createRunProfile(
+      label,
+      vscode.TestRunProfileKind.Run,
+      async ({ include, exclude = [] }) => {
+        if (!requireTrust()) return;
+        const items = include ?? [...controller.items].map(([, item]) => item);
+        for (const [dir, subjects] of groupBy(subjectsOf(items, exclude, tree), ({ dir }) => dir)) {
+          const state = await suites.refresh(dir);
+          if (state) await work(state.outline, subjects).then(undefined, showError);
+        }
+      },
+      isDefault,
+    );
+  const tasksIn = (subjects: readonly Subject[]) => [
+    ...new Set(subjects.flatMap(({ tasks }) => tasks)),
+  ];
+  const once = (modality: Modality) => (outline: Outline, subjects: Subject[]) => {
+    const cells = subjects.flatMap(({ cell }) => cell ?? []);
+    const selection = { tasks: tasksIn(subjects), modalities: [modality], cells };
+    return play(
+      outline,
+      { selection },
+      [modality, ...cells.map((cell) => cell.modality)].includes('voice'),
+    );
+  };
+  profile('Run episode', once('text'), true);
+  profile('Run by voice', once('voice'));
+  profile('Run sweep', ({ dir }, subjects) =>
+    execute('runSweep', { dir, tasks: tasksIn(subjects) }),
+  );
+
+  return [
+    controller,
+    suites.onDidChange((dir) => tree.update(dir, suites.known(dir)?.outline)),
+    runs.onDidStart((live) => mirror(live, controller, tree)),
+  ];
+}
+
+/** Without the tasks that the user has hidden. */
+function subjectsOf(
+  items: readonly vscode.TestItem[],
+  hidden: readonly vscode.TestItem[],
+  tree: TestTree,
+): Subject[] {
+  const left = hidden.flatMap((item) => tree.subjectOf(item) ?? []).filter(({ cell }) => !cell);
+  return items
+    .flatMap((item) => tree.subjectOf(item) ?? [])
+    .map((subject) => ({
+      ...subject,
+      tasks: subject.tasks.filter(
+        (task) => !left.some(({ dir, tasks }) => dir === subject.dir && tasks.includes(task)),
+      ),
+    }))
+    .filter(({ tasks }) => tasks.length > 0);
+}

@@ -1,0 +1,116 @@
+import { readFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { parse } from 'csv-parse/sync';
+import { XMLParser, XMLValidator } from 'fast-xml-parser';
+import { expect, test } from 'vitest';
+import { rehearse } from '../support/cli';
+import { FORMULA, hostileRun } from '../support/hostile';
+import { shop } from '../support/shop';
+import { workspace } from '../support/workspace';
+
+async function report(dir, format) {
+  const { code, stdout } = await rehearse(['report', 'last', '--suite', dir, '--format', format], {
+    cwd: dirname(dir),
+  });
+  expect(code).toBe(0);
+  return stdout;
+}
+
+test('CSV has a row for each episode, and no cell that a spreadsheet would run', async () => {
+  const rows = parse(await report(await hostileRun(), 'csv'), { columns: true });
+  expect(rows).toMatchObject([
+    {
+      task: `'${FORMULA}`,
+      trial: '0',
+      verdict: 'failed',
+      ias: '0',
+      wer: '',
+      cost: '',
+      offline: 'false',
+    },
+    { trial: '1', verdict: 'passed' },
+  ]);
+});
+
+test('JUnit is well formed whatever a model wrote, and counts its cases', async () => {
+  const xml = await report(await hostileRun(), 'junit');
+  expect(XMLValidator.validate(xml)).toBe(true);
+  expect(xml).not.toMatch(/<img|[^\P{Cc}\n]/u);
+  const { testsuites } = new XMLParser({ ignoreAttributes: false, attributeNamePrefix: '' }).parse(
+    xml,
+  );
+  expect(testsuites).toMatchObject({
+    tests: '2',
+    failures: '1',
+    errors: '0',
+    testsuite: { name: FORMULA },
+  });
+  expect(testsuites.testsuite.testcase[0].failure['#text']).toContain('</script><img');
+});
+
+test("Markdown keeps a model's text out of its tables, links and tags", async () => {
+  const dir = await hostileRun();
+  const tool = {
+    role: 'assistant',
+    tool_calls: [
+      { id: '1', function: { name: '<b>|[a](http://x.example) @all', arguments: '{}' } },
+    ],
+  };
+  const log = join(
+    workspace({ 'log.json': JSON.stringify([{ role: 'user', content: 'Hi.' }, tool]) }),
+    'log.json',
+  );
+  const sweep = await report(dir, 'markdown');
+  expect(sweep).toMatch(/^# Rehearse: 1 passed, 1 failed\n/);
+  expect(sweep).toContain('| none | 50% (1 of 2) |');
+  expect(sweep).toContain('| 1 failed | =cmd\\|x |');
+  await rehearse(['score', log, '--irreversible', tool.tool_calls[0].function.name], { cwd: dir });
+  expect(await report(dir, 'md')).toContain(
+    '&lt;b&gt;\\|\\[a\\](http:&#8288;//x.example) @&#8288;all without consent',
+  );
+});
+
+test('SARIF puts each failure on its line, by a path from the current folder', async () => {
+  const dir = await hostileRun();
+  const { version, runs } = JSON.parse(await report(dir, 'sarif'));
+  const places = runs[0].results.map(
+    ({ ruleId, level, locations: [{ physicalLocation: at }] }) =>
+      `${level} ${ruleId} ${at.artifactLocation.uri}`,
+  );
+  const folder = encodeURIComponent(basename(dir));
+  expect(version).toBe('2.1.0');
+  expect(places).toEqual(
+    expect.arrayContaining([
+      `error failed ${folder}/a.task.yaml`,
+      `error unconfirmed-action ${folder}/prompt.md`,
+      `warning ias ${folder}/a.task.yaml`,
+    ]),
+  );
+  expect(runs[0].tool.driver.rules).toContainEqual({ id: 'unconfirmed-action' });
+});
+
+test('every format says that a run was offline, and by simulated voice', async () => {
+  const dir = shop();
+  await rehearse(['run', dir, '--modality', 'voice']);
+  for (const format of ['markdown', 'junit', 'sarif'])
+    expect(await report(dir, format)).toMatch(/simulated voice.*Offline: /s);
+  expect(parse(await report(dir, 'csv'), { columns: true })).toMatchObject([
+    { offline: 'true', voice: 'simulated' },
+  ]);
+  expect(await report(dir, 'html')).toContain('(offline)</title>');
+});
+
+test('--out picks the format by its ending, and a run that is not there is named', async () => {
+  const dir = shop();
+  const none = await rehearse(['report'], { cwd: dir });
+  expect([none.code, none.stderr]).toEqual([2, expect.stringContaining('holds none')]);
+  const { json } = await rehearse(['run', '--json'], { cwd: dir });
+  await rehearse(['report', json.run.slice(0, 12), '--out', 'out/results.xml'], { cwd: dir });
+  expect(readFileSync(join(dir, 'out/results.xml'), 'utf8')).toMatch(/^<\?xml/);
+  expect((await rehearse(['report', 'x'], { cwd: dir })).stderr).toContain(
+    `The newest is ${json.run}`,
+  );
+  expect((await rehearse(['report', '--format', 'htm'], { cwd: dir })).stderr).toContain(
+    'Did you mean "html"?',
+  );
+});
