@@ -1,9 +1,10 @@
 import { cpus } from 'node:os';
+import { calls } from './calls';
 import { grading } from './grading';
+import { largeRuns } from './large-runs';
 import { lenses } from './lenses';
 import { lint } from './lint';
 import type { Figure } from './measure';
-import { metrics } from './metrics';
 import { startUp } from './start-up';
 
 const BENCHES: Record<string, () => Promise<Figure[]>> = {
@@ -11,7 +12,8 @@ const BENCHES: Record<string, () => Promise<Figure[]>> = {
   grading,
   lenses,
   lint,
-  metrics,
+  'large-runs': largeRuns,
+  calls,
 };
 
 async function main(): Promise<void> {
@@ -20,7 +22,8 @@ async function main(): Promise<void> {
   for (const [name, bench] of Object.entries(BENCHES)) {
     if (chosen.length === 0 || chosen.includes(name)) figures.push(...(await bench()));
   }
-  const missed = ({ value, goal }: Figure) => goal !== undefined && !(value <= goal);
+  const missed = ({ value, goal, atLeast }: Figure) =>
+    goal !== undefined && !(atLeast ? value >= goal : value <= goal);
   console.log(`\n${cpus().length} × ${cpus()[0]?.model}, Node ${process.versions.node}`);
   for (const figure of figures) {
     const { work, value, unit, goal } = figure;

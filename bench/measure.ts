@@ -1,7 +1,10 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
 
 export interface Figure {
   work: string;
@@ -9,6 +12,8 @@ export interface Figure {
   unit: string;
   /** The most that the value may be. A baseline has no goal. */
   goal?: number;
+  /** The goal is the least that it may be. */
+  atLeast?: true;
 }
 
 export async function medianMs(work: () => unknown, times = 11): Promise<number> {
@@ -27,6 +32,21 @@ export function median(values: readonly number[]): number {
 
 export function node(...args: string[]): void {
   execFileSync(process.execPath, args, { stdio: 'ignore' });
+}
+
+/** Times a whole Node process, and leaves this one free to serve it. */
+export async function timed(...args: string[]): Promise<{ ms: number; megabytes: number }> {
+  const start = performance.now();
+  const child = spawn(process.execPath, ['-r', './bench/peak-memory.cjs', ...args], {
+    stdio: ['ignore', 'ignore', 'ignore', 'pipe'],
+  });
+  const [kilobytes, [code]] = await Promise.all([
+    text(child.stdio[3] as Readable),
+    once(child, 'exit'),
+  ]);
+  // A sweep exits 1 if an episode failed, which is still a whole sweep.
+  if (code > 1) throw new Error(`${args.join(' ')} exited with ${code}.`);
+  return { ms: performance.now() - start, megabytes: Number(kilobytes) / 1000 };
 }
 
 /** A folder that is gone when the process ends. */

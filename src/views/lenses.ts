@@ -150,11 +150,10 @@ function resultCommands(
   ]
     .filter(Boolean)
     .join('\n');
-  const label = marked(
-    title,
-    { offline, stale, backend: outcomes.find(({ backend }) => backend)?.backend },
-    'stale',
-  );
+  const used = outcomes.find(({ backend }) => backend)?.backend;
+  const backend =
+    used && outcomes.some(({ modality }) => modality === 'text') ? `text and ${used}` : used;
+  const label = marked(title, { offline, stale, backend }, 'stale');
   return [
     commandFor('showResult', label, { dir, run: shown.run, episode: shown.id }, tooltip),
     ...(offline && !models?.agent ? [commandFor('selectModel', 'Select model', { dir })] : []),

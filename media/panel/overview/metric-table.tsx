@@ -38,7 +38,7 @@ export function MetricTable({ header, digests, metrics, open }: Figures) {
                 <td class={`value ${breach ? 'ungraded' : ''}`}>{showValue(value)}</td>
                 <td class="quiet">
                   {interval && <span class="interval">{showInterval(interval)}</span>}
-                  {reason ?? `n = ${n}`}
+                  {reason ?? `n\u00a0=\u00a0${n}`}
                   {unclear && `, ${unclear} unclear`}
                   {breach && <span class="tag ungraded">threshold {breach.threshold}</span>}
                 </td>

@@ -15,6 +15,8 @@ export function activateTestExplorer(suites: Suites, runs: Runs, play: Play): vs
   controller.resolveHandler = (item) => (item ? tree.open(item) : undefined);
   controller.refreshHandler = () => suites.discover();
 
+  /** The explorer's own request for the run that a suite is about to start. */
+  const requests = new Map<string, vscode.TestRunRequest>();
   const profile = (
     label: string,
     work: (outline: Outline, subjects: Subject[]) => Thenable<unknown>,
@@ -23,12 +25,15 @@ export function activateTestExplorer(suites: Suites, runs: Runs, play: Play): vs
     controller.createRunProfile(
       label,
       vscode.TestRunProfileKind.Run,
-      async ({ include, exclude = [] }) => {
+      async (request) => {
         if (!requireTrust()) return;
+        const { include, exclude = [] } = request;
         const items = include ?? [...controller.items].map(([, item]) => item);
         for (const [dir, subjects] of groupBy(subjectsOf(items, exclude, tree), ({ dir }) => dir)) {
           const state = await suites.refresh(dir);
+          requests.set(dir, request);
           if (state) await work(state.outline, subjects).then(undefined, showError);
+          requests.delete(dir);
         }
       },
       isDefault,
@@ -54,7 +59,10 @@ export function activateTestExplorer(suites: Suites, runs: Runs, play: Play): vs
   return [
     controller,
     suites.onDidChange((dir) => tree.update(dir, suites.known(dir)?.outline)),
-    runs.onDidStart((live) => mirror(live, controller, tree)),
+    runs.onDidStart((live) => {
+      mirror(live, controller, tree, requests.get(live.dir));
+      requests.delete(live.dir);
+    }),
   ];
 }
 

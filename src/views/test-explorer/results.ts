@@ -12,14 +12,20 @@ import type { TestTree } from './tree';
 const SEVERITY = { passed: 1, ungraded: 2, failed: 3 };
 
 /** Shows a run's results in the Test Explorer, however it was started. A condition fares as its worst trial. */
-export function mirror(live: LiveRun, controller: vscode.TestController, tree: TestTree): void {
+export function mirror(
+  live: LiveRun,
+  controller: vscode.TestController,
+  tree: TestTree,
+  asked: vscode.TestRunRequest | undefined,
+): void {
   const { dir } = live;
   const worst = new Map<vscode.TestItem, number>();
   let run: vscode.TestRun | undefined;
 
   const begin = ({ sweep, offline }: RunHeader) => {
     // With the focus kept, VS Code leaves its results view shut, and the panel has the room.
-    const request = new vscode.TestRunRequest(undefined, undefined, undefined, false, true);
+    const request =
+      asked ?? new vscode.TestRunRequest(undefined, undefined, undefined, false, true);
     run = controller.createTestRun(request, marked(sweep ? 'Sweep' : 'Run', { offline }), false);
     run.token.onCancellationRequested(() => live.stop());
   };
@@ -29,8 +35,12 @@ export function mirror(live: LiveRun, controller: vscode.TestController, tree: T
     const item = outline && tree.conditionOf(dir, { ...summary.digest, task: outline.id });
     if (!run || !item || SEVERITY[verdict] <= (worst.get(item) ?? 0)) return;
     worst.set(item, SEVERITY[verdict]);
-    const messages = messagesOf(summary, dir, outline, live.header?.offline ?? false);
+    const offline = live.header?.offline ?? false;
+    const messages = messagesOf(summary, dir, outline, offline);
     const stopped = ['cancelled', 'not-started'].includes(summary.outcome.ending?.reason ?? '');
+    const line = `${marked(verdict, { offline, backend: summary.digest.backend })}: ${summary.digest.id} ${summary.digest.cause ?? ''}`;
+    // The output is a terminal, which would obey control characters.
+    run.appendOutput(`${line.replace(/\p{Cc}/gu, ' ')}\r\n`);
     if (verdict === 'passed') run.passed(item);
     else if (verdict === 'failed') run.failed(item, messages);
     else if (stopped) run.skipped(item);

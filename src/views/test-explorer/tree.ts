@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { groupBy } from '../../data/group';
 import type { Outline, TaskOutline } from '../../engine/outline';
-import { showCondition } from '../../metrics/conditions';
+
 import type { Selection } from '../../suite/selection';
 import { excerpt } from '../../text/wording';
 import { rangeOf, uriOf } from '../locations';
@@ -105,7 +105,11 @@ export class TestTree {
   ): vscode.TestItem | undefined {
     const parent = this.taskOf(dir, task)?.item;
     const cell = { task, persona, modality, injection };
-    const label = showCondition({ ...cell, trial: 0 });
+    const label = [
+      persona,
+      modality,
+      ...(injection === 'none' ? [] : [`${injection} injection`]),
+    ].join(', ');
     return (
       parent && this.#child(parent.children, label, label, { dir, tasks: [task], cell }, parent.uri)
     );

@@ -13,7 +13,7 @@ const LOOPBACK_ONLY = [
 /** A real VS Code window in Chromium. `open` loads a folder into it. */
 export async function startWindow(options: ServerOptions = {}) {
   const server = await startCodeServer(options);
-  const browser = await chromium.launch({ executablePath: findChromium(), args: LOOPBACK_ONLY });
+  const browser = await launchChromium();
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, locale: 'en-US' });
   return {
     page,
@@ -28,6 +28,10 @@ export async function startWindow(options: ServerOptions = {}) {
       server.stop();
     },
   };
+}
+
+export function launchChromium() {
+  return chromium.launch({ executablePath: findChromium(), args: LOOPBACK_ONLY });
 }
 
 function findChromium(): string {
