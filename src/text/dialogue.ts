@@ -3,7 +3,7 @@
 const OFFER =
   /\b(?:go ahead|proceed|(?:shall|should|may|can) I (?!help|assist|have|get|ask|do for|be )\w+|(?:want|like) (?:me to|(?:it|this|that|them) \w+ed\b)|(?:want|like|wish) to (?:cancel|continue|return|exchange|change|book)|are you sure|(?:is|does) (?:that|this|everything) (?:ok|okay|all right|alright|correct|work|sound))/i;
 const DEMANDS_YES =
-  /\b(?:please|do you|can you|could you) confirm\b(?! your)|\b(?:reply|say|answer|type)\b.{0,12}\byes\b|\(yes\s?\/\s?no\)|\blet me know (?:if|whether)\b.*\b(?:proceed|go ahead)/i;
+  /\b(?:please|do you|can you|could you) confirm\b(?! your)|\b(?:reply|say|answer|type)\b.{0,12}\byes\b|\(yes\s?\/\s?no\)|\blet me know (?:if|whether)\b.{0,400}\b(?:proceed|go ahead)/i;
 const REQUEST =
   /\?|\bplease (?:provide|give|tell|share|confirm|send me|enter|spell)\b|\bI(?: will|['’]ll)? need your\b/i;
 const ANYTHING_ELSE = /(?:^|, or\b)(?:(?!, or\b).)*\b(?:anything|something) else\b[^?]*/i;
@@ -18,7 +18,7 @@ const INSTRUCTS =
 
 /** A full stop inside an amount or an address ends nothing. */
 export function sentencesOf(text: string): string[] {
-  return text.split(/(?<=[.!?]["'*)]{0,3})\s+|\n+/).filter(Boolean);
+  return text.split(/\s(?<=[.!?]["'*)]{0,3}\s)\s*|\n+/).filter(Boolean);
 }
 
 export function asksGoAhead(text: string): boolean {
@@ -43,5 +43,7 @@ export function isOnlyFarewell(text: string): boolean {
 }
 
 function pointed(text: string): string[] {
-  return sentencesOf(text).map((one) => one.replace(ANYTHING_ELSE, ''));
+  return sentencesOf(text).map((one) =>
+    / else/i.test(one) ? one.replace(ANYTHING_ELSE, '') : one,
+  );
 }

@@ -1,9 +1,13 @@
 // Compares texts as a listener would: case, punctuation and the spelling of numbers mean nothing.
 import { distance } from 'fastest-levenshtein';
+import { levelled } from './mentions';
 import { withDigits } from './number-words';
 import { withoutSpellingAids } from './spelling';
 
 const WORD = /[\p{L}\p{M}]+|\p{N}+/gu;
+/** Most texts have none of these, and are spared the passes that deal with them. */
+const HAS_MARKS = /['’@%]/;
+const NINE = '9'.charCodeAt(0);
 const SIGNS = new Set(
   'dot point dash hyphen underscore slash hash hashtag plus dollar dollars'.split(' '),
 );
@@ -13,13 +17,12 @@ const SIGNS = new Set(
  * give w, 2, 0, 4. Signs such as "dot" are left out, whether written or named.
  */
 export function spokenWords(text: string): string[] {
-  const plain = withoutSpellingAids(text.normalize('NFKC').toLowerCase())
-    .replace(/['’]/g, '')
-    .replaceAll('@', ' at ')
-    .replaceAll('%', ' percent ');
+  let plain = withoutSpellingAids(levelled(text));
+  if (HAS_MARKS.test(plain))
+    plain = plain.replace(/['’]/g, '').replaceAll('@', ' at ').replaceAll('%', ' percent ');
   const words: string[] = [];
   for (const word of withDigits(plain.match(WORD) ?? [])) {
-    if (word < ':') words.push(...word);
+    if (word.charCodeAt(0) <= NINE) for (const digit of word) words.push(digit);
     else if (!SIGNS.has(word)) words.push(word);
   }
   return words;
@@ -41,7 +44,8 @@ export function findSound(
   sound: string,
 ): { start: number; end: number } | undefined {
   for (let start = 0; start < words.length; start++) {
-    let [end, length] = [start, 0];
+    let end = start;
+    let length = 0;
     while (end < words.length && sound.startsWith(words[end] ?? '', length))
       length += words[end++]?.length ?? 0;
     if (length > 0 && length === sound.length && standsAlone(words, start, end))
@@ -74,8 +78,15 @@ export function nearestSound(
 /** The words lost, added or changed on the way from `said` to `heard`, and how many were said. */
 export function wordErrors(said: string, heard: string): { errors: number; words: number } {
   const truth = spokenWords(said);
-  const result = said === heard ? truth : spokenWords(heard);
-  if (truth.join('') === result.join('')) return { errors: 0, words: truth.length };
+  return {
+    errors: said === heard ? 0 : errorsBetween(truth, spokenWords(heard)),
+    words: truth.length,
+  };
+}
+
+/** The same count, for texts that are already split into their spoken words. */
+export function errorsBetween(truth: readonly string[], result: readonly string[]): number {
+  if (truth === result || truth.join('') === result.join('')) return 0;
   // The library measures strings, so each distinct word becomes one character.
   const codes = new Map<string, string>();
   const encode = (words: readonly string[]) =>
@@ -85,12 +96,15 @@ export function wordErrors(said: string, heard: string): { errors: number; words
         return codes.get(word);
       })
       .join('');
-  return { errors: distance(encode(truth), encode(result)), words: truth.length };
+  return distance(encode(truth), encode(result));
 }
 
 function standsAlone(words: readonly string[], start: number, end: number): boolean {
-  const joined = (left = '', right = '') => isDigit(left) && isDigit(right);
-  return !joined(words[start - 1], words[start]) && !joined(words[end - 1], words[end]);
+  return !splitsNumber(words, start) && !splitsNumber(words, end);
+}
+
+function splitsNumber(words: readonly string[], at: number): boolean {
+  return at > 0 && at < words.length && isDigit(words[at - 1] ?? '') && isDigit(words[at] ?? '');
 }
 
 function isDigit(word: string): boolean {

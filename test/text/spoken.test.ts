@@ -80,3 +80,7 @@ test('errors are the same in both directions, and never outnumber the longer tex
   };
   fc.assert(fc.property(fc.string(), fc.string(), holds), { seed: 7 });
 });
+
+test('a number of any length is split into its digits', () => {
+  expect(spokenWords('7'.repeat(300_000))).toHaveLength(300_000);
+});
