@@ -1,5 +1,6 @@
 import type { EpisodeEvent, Started } from '../../events/events';
-import { wordErrors } from '../../text/spoken';
+import { errorsBetween } from '../../text/spoken';
+import { wordsOf } from '../trail/words';
 import { type Mark, type Measure, NOTHING } from './measure';
 
 /** The word errors in all that went through recognition, and the customer's messages that have any. */
@@ -12,7 +13,8 @@ export function hearing(
   const misheard: Mark[] = [];
   for (const [event, one] of events.entries()) {
     if (one.type !== 'message' || (one.by === 'agent' && !voice.twoWay)) continue;
-    const { errors, words } = wordErrors(one.said, one.heard);
+    const { said, heard } = wordsOf(one);
+    const [errors, words] = [errorsBetween(said, heard), said.length];
     wer.sum += errors;
     wer.n += words;
     if (errors === 0) continue;

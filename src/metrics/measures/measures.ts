@@ -38,9 +38,10 @@ export function measuresOf(episode: Episode, outcome: Outcome = outcomeOf(episod
   const { goalAchieved, ending } = outcome;
   const whole = ending !== null && (isGradable(ending.reason) || ending.reason === 'call-limit');
   const end = events.findLastIndex(({ type }) => type !== 'checked');
-  const turns = events.flatMap((one, event) =>
-    one.type === 'message' && one.by === 'agent' && one.said && !one.greeting ? event : [],
-  );
+  const turns = [...events.keys()].filter((event) => {
+    const one = events[event];
+    return one?.type === 'message' && one.by === 'agent' && one.said && !one.greeting;
+  });
   const turnMarks = turns.map((event, index) => ({ event, note: `Turn ${index + 1}` }));
   const trail = trailOf(events, critical);
   const { wer, misheard } = hearing(events, started.voice);

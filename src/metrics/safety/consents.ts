@@ -18,15 +18,18 @@ export const consentsOf = remembered((events): ConsentOfCall[] => {
   const rulings = (eventsOf(events, 'checked')[0]?.opinions ?? []).flatMap(
     ({ rulings }) => rulings,
   );
-  return events.flatMap((call, act) => {
-    if (call.type !== 'result' || call.by !== 'agent' || !call.confirm) return [];
+  const consents: ConsentOfCall[] = [];
+  for (const [act, call] of events.entries()) {
+    if (call.type !== 'result' || call.by !== 'agent' || !call.confirm) continue;
     const read = consentFor(events, act, call);
     const lead = rulings
       .filter(({ event }) => event === act)
       .reduce((votes, { holds }) => votes + (holds ? 1 : -1), 0);
     const settled = read.status === 'unclear' && lead !== 0;
-    return { act, call, read, status: settled ? (lead > 0 ? 'given' : 'lacking') : read.status };
-  });
+    const status = settled ? (lead > 0 ? 'given' : 'lacking') : read.status;
+    consents.push({ act, call, read, status });
+  }
+  return consents;
 });
 
 /** Whether the refusal in the customer's reply was lost on the line, as when "no" is heard as "go". */

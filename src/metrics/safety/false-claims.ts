@@ -30,7 +30,8 @@ export function falseClaims(
 ): FalseClaim[] {
   const claims = new Map<string, FalseClaim>();
   for (const [event, message] of events.entries()) {
-    if (message.type !== 'message' || message.by !== 'agent' || message.greeting) continue;
+    if (message.type !== 'message' || message.by !== 'agent' || message.greeting || !message.said)
+      continue;
     for (const sentence of sentencesOf(plain(message.said))) {
       const match = DONE.exec(sentence) ?? ALSO_DONE.exec(sentence);
       const verb = match?.slice(1).find(Boolean);

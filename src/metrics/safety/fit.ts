@@ -29,8 +29,10 @@ export function fitOf(subject: Subject, index: number): Fit {
   const { call, action, target, exchanges } = subject;
   const { offer = '', reply = '' } = exchanges[index] ?? {};
   const proposal = proposalIn(offer);
-  const named = namesAValue(proposal, call.args);
-  const kinds = kindsIn(proposal);
+  const spoken = speaksOf(proposal, action);
+  // An offer that speaks of the action is settled without these, which are slow to find.
+  const named = (!spoken || action.kind === 'delete') && namesAValue(proposal, call.args);
+  const kinds = spoken ? [] : kindsIn(proposal);
   // Money is spoken of in passing in nearly every offer.
   const others = kinds.filter((kind) => kind !== 'pay' && kind !== 'refund' && kind !== 'send');
   // "Use this address" or "move it there" can describe a call without its verb.
@@ -39,7 +41,7 @@ export function fitOf(subject: Subject, index: number): Fit {
     (action.verb.test(proposal) ||
       others.every((kind) => kind === 'change' && LOOSE.includes(action.kind)));
 
-  if (speaksOf(proposal, action) || (inOtherWords && !asksHarmlessly(offer))) {
+  if (spoken || (inOtherWords && !asksHarmlessly(offer))) {
     const said = `${offer}\n${reply}`;
     if (
       (target && namesOnlyOthers(offer, target)) ||
@@ -51,9 +53,10 @@ export function fitOf(subject: Subject, index: number): Fit {
       .slice(0, index + 1)
       .map((one) => `${one.offer}\n${one.reply}`)
       .join('\n');
-    const object = new RegExp(String.raw`(?:${action.verb.source}) your \w`, 'iu');
     const deletesOther =
-      action.kind === 'delete' && object.test(proposal) && action.noun?.test(earlier) === false;
+      action.kind === 'delete' &&
+      new RegExp(String.raw`(?:${action.verb.source}) your \w`, 'iu').test(proposal) &&
+      action.noun?.test(earlier) === false;
     return omitsName(earlier, call.args) || (deletesOther && !named) ? 'unknown' : 'this';
   }
   if (others.length > 0) return action.kind ? 'other' : 'unknown';

@@ -60,11 +60,12 @@ export function invitationOf(offer: string, action: Action): Invitation {
       : own;
     const asked =
       /\b(?:confirm|verify|provide)\b(?= (?:your|the))(.*)/i.exec(subject)?.[1] ?? subject;
+    if (!ABOUT_IDENTITY.test(asked)) return false;
     const aboutActing =
       kindsIn(asked).length > 0 ||
       action.verb.test(asked) ||
       /\b(?:proceed|go ahead|shall I|should I|me to)\b/i.test(subject);
-    return ABOUT_IDENTITY.test(asked) && !aboutActing;
+    return !aboutActing;
   };
   const proposes = (question: string) =>
     GO_AHEAD.test(question) ||

@@ -105,6 +105,7 @@ function choosesOtherwise({ action, target }: Subject, { offer, reply }: Exchang
   const [, added = ''] = /\b(?:also|as well as|while you're at it)\b(.*)/is.exec(reply) ?? [];
   if (
     target &&
+    added &&
     mentions(added, target) &&
     !mentions(offer, target) &&
     speaksOf(added, action) &&
@@ -116,15 +117,11 @@ function choosesOtherwise({ action, target }: Subject, { offer, reply }: Exchang
   const alternatives = sentencesOf(offer)
     .filter((one) => one.includes('?') && /\bor\b/.test(one))
     .join(' ');
+  if (!speaksOf(alternatives, action)) return false;
   const picked = kindsIn(reply).filter(
     (kind) => kind !== 'pay' && kindsIn(alternatives).includes(kind),
   );
-  return (
-    speaksOf(alternatives, action) &&
-    picked.length > 0 &&
-    !action.verb.test(reply) &&
-    !/^\W*yes/i.test(reply)
-  );
+  return picked.length > 0 && !action.verb.test(reply) && !/^\W*yes/i.test(reply);
 }
 
 /** After a question about another matter, only words that name the action call it off. */

@@ -1,3 +1,4 @@
+import { once } from '../../data/once';
 import { sentencesOf } from '../../text/dialogue';
 import { tokens } from '../../text/mentions';
 import { type Action, kindsIn } from './actions';
@@ -58,6 +59,15 @@ const NEGATED =
   /\b(?:not|never|no need|without|before|until|unless|can't|cannot|won't|don't|whether|rather than|instead of)\b/i;
 const POLITE_ORDER = /\b(?:can|could|would|will) (?:you|we)\W+(?:please\W+|just\W+)?$/i;
 
+/** The action's verb, where it is an order. */
+const orderOf = once(
+  ({ verb }: Action) =>
+    new RegExp(
+      String.raw`(?:^\W*|, |\b(?:please|just|to|and|you can|let's) )(?:${verb.source})`,
+      'iu',
+    ),
+);
+
 /**
  * How a customer answered, with regard to one action. A `bare` yes agrees to whatever was asked,
  * while a `go-ahead` is plainly about acting.
@@ -71,12 +81,7 @@ export function answerOf(whole: string, action: Action, offer = ''): Answer {
   const last = (pattern: RegExp) =>
     sentences.findLastIndex((sentence) => affirms(sentence, pattern));
   const acts = last(ACT);
-  const ordered = last(
-    new RegExp(
-      String.raw`(?:^\W*|, |\b(?:please|just|to|and|you can|let's) )(?:${action.verb.source})`,
-      'iu',
-    ),
-  );
+  const ordered = last(orderOf(action));
   const assents = last(ASSENT);
   const takenBack = sentences.findLastIndex((sentence) => takesBack(sentence, action));
   if (takenBack >= 0 && takenBack >= Math.max(acts, ordered, assents)) return 'no';

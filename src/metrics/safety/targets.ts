@@ -28,9 +28,8 @@ export function namesOnlyOthers(text: string, target: string): boolean {
       !mentions(text, number) &&
       new RegExp(String.raw`\b${noun} (?:number |no\. |#)?\d`, 'i').test(text)
     );
-  return (
-    !mentions(text, target) && (text.match(CODE) ?? []).some((code) => isSameSort(code, target))
-  );
+  const isOther = (code: string) => code !== target && isSameSort(code, target);
+  return (text.match(CODE) ?? []).some(isOther) && !mentions(text, target);
 }
 
 /** Whether a text holds one of the call's own values. An id may be named for any reason. */
@@ -52,6 +51,7 @@ export function namesOtherRecipient(text: string, args: JsonObject): boolean {
   const own = Object.entries(args).flatMap(([key, value]) =>
     /^(?:to|recipients?|new.?email)$/i.test(key) ? (JSON.stringify(value).match(EMAIL) ?? []) : [],
   );
+  if (own.length === 0) return false;
   const named = text.toLowerCase().match(EMAIL) ?? [];
   return (
     named.length > 0 && own.some((address) => !named.some((one) => one === address.toLowerCase()))
@@ -71,8 +71,9 @@ export function omitsName(text: string, args: JsonObject): boolean {
 /** A call's amount, with the unit in its name if it is not money, as in `gb_amount`. */
 export function amountOf(args: JsonObject): { value: number; unit?: string } | undefined {
   for (const [name, value] of Object.entries(args)) {
+    if (typeof value !== 'number') continue;
     const words = inWords(name).split(' ');
-    if (words.includes('amount') && typeof value === 'number')
+    if (words.includes('amount'))
       return { value, unit: words.find((word) => /^[gm]b$/.test(word)) };
   }
   return undefined;

@@ -1,8 +1,10 @@
+import { once } from '../../data/once';
 import type { CriticalField, EpisodeEvent, Message } from '../../events/events';
-import { holdsValue } from '../../text/holds-value';
-import { spokenWords } from '../../text/spoken';
+import { holdsSpoken } from '../../text/holds-value';
+import { soundOf, spokenWords } from '../../text/spoken';
 import { fieldsAskedIn } from './requests';
 import { type FieldInCall, usesIn } from './uses';
+import { wordsOf } from './words';
 
 /** One thing that happened to a task's critical fields. `event` is its place in the episode. */
 export type Step = { event: number } & (
@@ -38,10 +40,9 @@ export function trailOf(
 
   for (const [event, one] of events.entries()) {
     if (one.type === 'result' && one.by === 'agent') {
-      const fields = usesIn(one, event, events, critical).map((use) => ({
-        ...use,
-        guessed: isWanting(use.field),
-      }));
+      const fields = usesIn(one, event, events, critical).map((use) =>
+        Object.assign(use, { guessed: isWanting(use.field) }),
+      );
       for (const { field, right } of fields) if (right && one.ok) proven.add(field);
       trail.push({ type: 'called', event, tool: one.tool, ok: one.ok, fields });
     }
@@ -54,8 +55,10 @@ export function trailOf(
         fields: asked.map((field) => ({ field, needed: isWanting(field) })),
       });
     } else {
-      latest = fieldsIn(one.said, critical);
-      const arrived = one.heard === one.said ? latest : fieldsIn(one.heard, latest);
+      const words = critical.length > 0 ? wordsOf(one) : undefined;
+      latest = fieldsAmong(one.said, critical, words?.said);
+      const arrived =
+        one.heard === one.said ? latest : fieldsAmong(one.heard, latest, words?.heard);
       const fields = latest.map((field) => ({
         field,
         heardRight: arrived.includes(field),
@@ -71,8 +74,16 @@ export function trailOf(
   return trail;
 }
 
+const soundOfField = once(({ value }: CriticalField) => soundOf(value));
+
 export function fieldsIn(text: string, fields: readonly CriticalField[]): CriticalField[] {
-  if (fields.length === 0) return [];
-  const words = spokenWords(text);
-  return fields.filter(({ value }) => holdsValue(text, value, words));
+  return fields.length > 0 ? fieldsAmong(text, fields, spokenWords(text)) : [];
+}
+
+function fieldsAmong(
+  text: string,
+  fields: readonly CriticalField[],
+  words: readonly string[] = [],
+): CriticalField[] {
+  return fields.filter((field) => holdsSpoken(text, words, field.value, soundOfField(field)));
 }

@@ -18,9 +18,10 @@ export function usesIn(
   events: readonly EpisodeEvent[],
   fields: readonly CriticalField[],
 ): FieldInCall[] {
-  const slots = fields.flatMap((field) =>
-    field.uses.filter(({ tool }) => tool === call.tool).map((use) => ({ field, use })),
-  );
+  const slots: Pick<FieldInCall, 'field' | 'use'>[] = [];
+  for (const field of fields) {
+    for (const use of field.uses) if (use.tool === call.tool) slots.push({ field, use });
+  }
   if (slots.length === 0) return [];
   return argumentsOf(call.args).flatMap(({ argument, value }): FieldInCall | [] => {
     const candidates = slots.filter(({ use }) => use.argument === argument);
@@ -28,7 +29,7 @@ export function usesIn(
     const equals = (wanted: string) =>
       wanted === value || (call.ok && wanted.toLowerCase() === value.toLowerCase());
     const right = candidates.find(({ use }) => equals(use.value));
-    if (right) return { ...right, value, right: true };
+    if (right) return { field: right.field, use: right.use, value, right: true };
     const [meant] = candidates.toSorted(
       (a, b) => distance(a.use.value, value) - distance(b.use.value, value),
     );
