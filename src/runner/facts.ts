@@ -1,5 +1,5 @@
 import { isObject, type Json, leaves } from '../data/json';
-import { mentions } from '../text/mentions';
+import { mentions, mentionsIn } from '../text/mentions';
 import { inWords } from '../text/wording';
 import type { Call } from '../world/domain';
 import type { Scenario } from './scenario';
@@ -36,10 +36,10 @@ export function factsOf(
 }
 
 export function factsAskedIn(typed: string, facts: readonly Fact[]): Fact[] {
-  const request = typed.replace(/\be-mail/gi, 'email');
-  const whole = facts.filter(({ label }) => mentions(request, label));
+  const isNamed = mentionsIn(typed.replace(/\be-mail/gi, 'email'));
+  const whole = facts.filter(({ label }) => isNamed(label));
   const head = ({ label }: Fact) => label.replace(/ (?:ids?|number|code)$/, '');
-  return whole.length > 0 ? whole : facts.filter((fact) => mentions(request, head(fact)));
+  return whole.length > 0 ? whole : facts.filter((fact) => isNamed(head(fact)));
 }
 
 export function labelled(values: Json): Fact[] {

@@ -107,7 +107,8 @@ function closing({ task }: Scenario, plan: readonly PlannedCall[], view: View): 
     entry.type === 'result' && entry.ok ? labelled(entry.output) : [],
   );
   const told = task.expect.says.map(([value = '']) => {
-    const source = seen.find((fact) => tokens(fact.value).join() === tokens(value).join());
+    const wanted = tokens(value).join();
+    const source = seen.find((fact) => tokens(fact.value).join() === wanted);
     return sentence(source ? `The ${source.label} is ${value}` : `Please note: ${value}`);
   });
   const wrote = plan.some(({ ok, info }) => ok && isWrite(info));

@@ -1,5 +1,5 @@
 import { diffArrays } from 'diff';
-import { holdsValue } from '../../text/holds-value';
+import { holdsSpoken } from '../../text/holds-value';
 import { mentions } from '../../text/mentions';
 import { nearestSound, soundOf, spokenWords } from '../../text/spoken';
 import { type Fact, isCode } from '../facts';
@@ -24,7 +24,7 @@ export function valueIn(
 ): string | undefined {
   const { value } = fact;
   const [words, sound] = [spokenWords(text), soundOf(value)];
-  if (mentions(text, value) || holdsValue(text, value, words)) return value;
+  if (holdsSpoken(text, words, value, sound) || mentions(text, value)) return value;
   if (!expected && !isCode(value)) return undefined;
   const near = nearestSound(words, sound, Math.floor(sound.length * MOST_WRONG));
   if (!near) return undefined;

@@ -1,5 +1,6 @@
 import { asText, isList, isObject, type Json, type JsonObject } from '../../data/json';
-import { mentions } from '../../text/mentions';
+import { once } from '../../data/once';
+import { mentionsIn } from '../../text/mentions';
 import { type Fact, factsAskedIn, labelled } from '../facts';
 import type { View } from '../participant';
 import type { PlannedEpisode } from '../plan';
@@ -8,26 +9,28 @@ import { valueIn } from './hearing';
 /** What the offline agent has taken down of each fact, and where in its view it last did. */
 export type Notebook = ReadonlyMap<Fact, { value: string; at: number }>;
 
-export function notebookOf(
-  view: View,
-  facts: readonly Fact[],
-  { scenario, modality }: PlannedEpisode,
-): Notebook {
+/** The notebook is made anew for each move, so what was found in each text is kept for the episode. */
+const readingsOf = once(
+  (_episode: PlannedEpisode) => new Map<string, readonly (string | undefined)[]>(),
+);
+
+export function notebookOf(view: View, facts: readonly Fact[], episode: PlannedEpisode): Notebook {
+  const readings = readingsOf(episode);
   const notes = new Map<Fact, { value: string; at: number }>();
   for (const [at, entry] of view.entries()) {
     // A script answers no questions, so there a value from a tool has to do.
-    const fromTool = entry.type === 'result' && scenario.user.script && entry.ok;
+    const fromTool = entry.type === 'result' && episode.scenario.user.script && entry.ok;
     const text = entry.type === 'heard' ? entry.text : fromTool ? asText(entry.output) : '';
     if (!text) continue;
-    const question = view[at - 1];
-    const expected = [text, question?.type === 'message' ? question.said : ''].flatMap((words) =>
-      modality === 'voice' ? factsAskedIn(words, facts) : [],
-    );
-    for (const fact of facts) {
-      const value =
-        modality === 'voice' && !fromTool
-          ? valueIn(text, fact, facts, expected.includes(fact))
-          : mentions(text, fact.value) && fact.value;
+    const before = view[at - 1];
+    const question = before?.type === 'message' ? before.said : '';
+    const byEar = episode.modality === 'voice' && !fromTool;
+    const key = `${byEar}\0${question}\0${text}`;
+    const values =
+      readings.get(key) ?? (byEar ? heardIn(text, question, facts) : writtenIn(text, facts));
+    readings.set(key, values);
+    for (const [index, fact] of facts.entries()) {
+      const value = values[index];
       if (value) notes.set(fact, { value, at });
     }
   }
@@ -40,6 +43,16 @@ export function notebookOf(
     if (note.value !== value && isOnRecord(value) && !isOnRecord(note.value)) note.value = value;
   }
   return notes;
+}
+
+function heardIn(text: string, question: string, facts: readonly Fact[]) {
+  const expected = [...factsAskedIn(text, facts), ...factsAskedIn(question, facts)];
+  return facts.map((fact) => valueIn(text, fact, facts, expected.includes(fact)));
+}
+
+function writtenIn(text: string, facts: readonly Fact[]) {
+  const isMentioned = mentionsIn(text);
+  return facts.map(({ value }) => (isMentioned(value) ? value : undefined));
 }
 
 /** The customer's facts that stand in these arguments. */
