@@ -25,23 +25,31 @@ export function metricsOf(digests: readonly Digest[], settings: MetricSettings =
   return unclear > 0 ? { ...metrics, ias: { ...metrics.ias, unclear } } : metrics;
 }
 
-export function metricsFrom(totals: Totals, { weights }: MetricSettings): Metrics {
+function metricsFrom(totals: Totals, settings: MetricSettings): Metrics {
+  const { values, parts } = valuesFrom(totals, settings);
   const passes = [...totals.keys()].filter((key) => key.startsWith('pass^'));
-  const keys = [...new Set([...Object.keys(CATALOGUE), ...passes])].filter(
-    (key) => key !== 'mmtap',
-  );
-  const ratios = keys.map((key) => {
-    const [top = 0, bottom = 0, n = 0] = totals.get(key) ?? [];
-    return [key, { value: bottom > 0 ? top / bottom : null, n }] as const;
-  });
-  const values = Object.fromEntries(ratios.map(([key, { value }]) => [key, value]));
-  const all = [...ratios, ['mmtap', compositeOf(partsOf(values), weights)] as const];
+  const keys = new Set([
+    ...Object.keys(CATALOGUE).filter((key) => key !== 'mmtap'),
+    ...passes,
+    'mmtap',
+  ]);
   return Object.fromEntries(
-    all.map(([key, metric]) => [
-      key,
-      metric.value === null
-        ? { ...metric, reason: metric.n > 0 ? NO_BASELINE : entryOf(key).empty }
-        : metric,
-    ]),
+    [...keys].map((key) => {
+      const value = values[key] ?? null;
+      const n = key === 'mmtap' ? parts : (totals.get(key)?.[2] ?? 0);
+      return [
+        key,
+        { value, n, ...(value === null && { reason: n > 0 ? NO_BASELINE : entryOf(key).empty }) },
+      ];
+    }),
   ) as Metrics;
+}
+
+/** The bare values, and how many parts the composite has. */
+export function valuesFrom(totals: Totals, { weights }: MetricSettings) {
+  const values: Record<string, number | null> = {};
+  for (const [key, [top, bottom]] of totals) values[key] = bottom > 0 ? top / bottom : null;
+  const composite = compositeOf(partsOf(values), weights);
+  values.mmtap = composite.value;
+  return { values, parts: composite.n };
 }

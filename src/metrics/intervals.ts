@@ -1,7 +1,7 @@
 import { groupBy } from '../data/group';
 import { randomFrom } from '../data/random';
 import type { MetricSettings } from '../suite/schema/metrics';
-import { type Metrics, metricsFrom, metricsOf } from './figures';
+import { type Metrics, metricsOf, valuesFrom } from './figures';
 import type { Digest } from './summary';
 import { type Totals, taskOf, totalsOf } from './totals';
 
@@ -24,20 +24,16 @@ export function metricsWithIntervals(
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(([, own]) => totalsOf(own));
   if (tasks.length < 2) return metrics;
-  const samples = resample(tasks, seed).map((totals) => metricsFrom(totals, settings));
+  const samples = resample(tasks, seed).map((totals) => valuesFrom(totals, settings).values);
   return Object.fromEntries(
     Object.entries(metrics).map(([key, metric]) => {
       const counted = key === 'mmtap' || tasks.filter((totals) => totals.has(key)).length > 1;
-      const values = samples
-        .flatMap((sample) => sample[key as keyof Metrics]?.value ?? [])
-        .sort((a, b) => a - b);
+      if (!counted || metric.value === null) return [key, metric];
+      const values = Float64Array.from(
+        samples.map((sample) => sample[key]).filter((value) => typeof value === 'number'),
+      ).sort();
       const at = (share: number) => values[Math.round(share * (values.length - 1))];
-      return [
-        key,
-        counted && metric.value !== null && values.length > 0
-          ? { ...metric, interval: [at(0.025), at(0.975)] }
-          : metric,
-      ];
+      return [key, { ...metric, interval: [at(0.025), at(0.975)] }];
     }),
   ) as Metrics;
 }

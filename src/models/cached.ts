@@ -1,11 +1,18 @@
-import { createHash } from 'node:crypto';
-import type { ChatModel, ChatReply } from './chat-model';
+import { fingerprint } from '../data/fingerprint';
+import { once } from '../data/once';
+import type { ChatMessage, ChatModel, ChatReply, ChatRequest } from './chat-model';
 import type { Endpoint } from './endpoints';
 
 export interface Replies {
   get(key: string): ChatReply | undefined;
   set(key: string, reply: ChatReply): void;
 }
+
+// The prompt and the tools are most of a request, and the same objects in every request of a task.
+const hashOfPrompt = once(({ text }: ChatMessage) => fingerprint(text));
+const hashOfTools = once((tools: ChatRequest['tools']) =>
+  fingerprint(tools.map(({ name, description, parameters }) => [name, description, parameters])),
+);
 
 /**
  * A model whose replies are kept, for one episode. `scope` names that episode and its trial, so
@@ -20,13 +27,17 @@ export function cached(
   const repeats = new Map<string, number>();
   return {
     async complete(request, options) {
-      const tools = request.tools.map(({ name, description, parameters }) => [
+      const messages = request.messages.map((message) =>
+        message.role === 'system' ? hashOfPrompt(message) : message,
+      );
+      const hash = fingerprint(
+        scope,
         name,
-        description,
+        baseUrl,
         parameters,
-      ]);
-      const content = JSON.stringify([scope, name, baseUrl, parameters, tools, request.messages]);
-      const hash = createHash('sha256').update(content).digest('hex').slice(0, 32);
+        hashOfTools(request.tools),
+        messages,
+      );
       const repeat = repeats.get(hash) ?? 0;
       repeats.set(hash, repeat + 1);
       const key = `${hash}-${repeat}`;

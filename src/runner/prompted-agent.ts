@@ -1,18 +1,26 @@
+import { once } from '../data/once';
 import type { ChatModel } from '../models/chat-model';
 import { historyOf, type Participant } from './participant';
 import type { PlannedEpisode } from './plan';
-import { promptWith, toolsOf } from './scenario';
+import { promptWith, type Scenario, toolsOf } from './scenario';
+
+const requestOf = once((scenario: Scenario) => ({
+  system: { role: 'system', text: scenario.prompt.text } as const,
+  tools: toolsOf(scenario, 'agent'),
+}));
 
 /** The prompt under test on a chat model. Rehearse adds nothing to it but what is injected. */
 export function promptedAgent(
   model: ChatModel,
   { scenario, injection }: PlannedEpisode,
 ): Participant {
-  const tools = toolsOf(scenario, 'agent');
+  const { system: usual, tools } = requestOf(scenario);
   return {
     move(view, { injected, signal, onText }) {
-      const text = injected ? promptWith(scenario, injection, injected) : scenario.prompt.text;
-      const messages = [{ role: 'system', text } as const, ...historyOf(view)];
+      const system = injected
+        ? { ...usual, text: promptWith(scenario, injection, injected) }
+        : usual;
+      const messages = [system, ...historyOf(view)];
       return model.complete({ messages, tools }, { signal, onText });
     },
   };

@@ -20,6 +20,7 @@ export function spellOut(value: string): string {
 
 const AID = /(?<![\w'’])(?:([a-z])[.,'’]? |([a-z]{2,6}) )?(?:as|like) (in|an) ([a-z]+(?:-ray)?)\b/g;
 const AID_WITH_FOR = /(?<![\w'’])([a-z]) for \1[a-z]+(?=[,.]|$)/g;
+const MAY_SPELL = /\b(?:(?:as|like) [ia]n|[a-z] for) /;
 const AID_WORDS = new Set(ALPHABET.map((word) => word.toLowerCase()));
 
 /**
@@ -27,6 +28,7 @@ const AID_WORDS = new Set(ALPHABET.map((word) => word.toLowerCase()));
  * the letter, even where a recogniser wrote "and as in november" or "or as an romeo".
  */
 export function withoutSpellingAids(text: string): string {
+  if (!MAY_SPELL.test(text)) return text;
   const isSpelling = (text.match(/\bas [ia]n\b/g)?.length ?? 0) > 2;
   return text
     .replace(AID, (phrase, letter?: string, misheard?: string, link?: string, word = '') => {
