@@ -1,11 +1,13 @@
 import type { Difference } from '../data/diff';
 import type { Json } from '../data/json';
 import type { PromptLink, ViolationKind } from '../lint/context';
+import type { Prediction } from '../mind/predictor';
 import type { RequestedCall, Usage } from '../models/chat-model';
 import type { Models } from '../models/endpoints';
 import type { Prompt } from '../suite/prompt';
 import type { Limits, Prices } from '../suite/schema/config';
 import type { MetricSettings } from '../suite/schema/metrics';
+import type { Weights } from '../suite/schema/mind';
 import type { Persona } from '../suite/schema/persona';
 import type { TaskSpec } from '../suite/schema/task';
 import type { VoiceSettings } from '../suite/schema/voice';
@@ -14,6 +16,7 @@ import type { Finding, Severity } from '../text/finding';
 import type { Location } from '../text/location';
 import type { Effect, Side, ToolInfo } from '../world/domain';
 import type { CallResult } from '../world/world';
+import type { Board } from './board';
 import type { Condition } from './condition';
 import type { Matrix } from './matrix';
 
@@ -62,8 +65,15 @@ export interface RunHeader {
   limits?: Limits;
   prices?: Prices;
   metrics?: MetricSettings;
+  /** The local predictor's, if the suite has its own. */
+  weights?: Weights;
   /** Present if the conversations took place elsewhere, and were only scored here. */
-  recorded?: { file: string; format: 'tau2' | 'openai'; domain?: string; agent?: string };
+  recorded?: {
+    file: string;
+    format: 'tau2' | 'openai' | 'almanac';
+    domain?: string;
+    agent?: string;
+  };
   tools: readonly ToolInfo[];
   sweep?: Matrix & {
     /** The time that tasks with no `now` were played at. */
@@ -75,7 +85,8 @@ export interface RunHeader {
   episodes: number;
 }
 
-export type EpisodeEvent = Started | Injected | Message | Result | Discarded | Ended | Checked;
+export type EpisodeEvent =
+  Started | Injected | Message | Result | Discarded | Ended | Belief | Checked;
 
 export interface Started extends Condition {
   type: 'started';
@@ -92,6 +103,8 @@ export interface Started extends Condition {
   safety: SafetyRules;
   /** Absent if the task is not known. */
   yardstick?: Yardstick;
+  /** Present in the Map Task. */
+  board?: Board;
   /** The channel of a voice episode. */
   voice?: { backend: VoiceSettings['backend']; detail?: string; twoWay: boolean };
 }
@@ -200,6 +213,18 @@ export interface Ended {
   reason: Ending;
   detail: string;
   finding?: Finding;
+}
+
+/** What one side is thought to have believed at one of its actions. It decides nothing. */
+export interface Belief extends Partial<Prediction> {
+  type: 'belief';
+  /** The index of the action's message or result among the episode's events. */
+  action: number;
+  /** `models.mind`; the side's own model, at a checkpoint or afterwards; or the person in one of ALMANAC's sessions. */
+  source: 'model' | 'checkpoint' | 'afterwards' | 'participant';
+  /** Why there are no labels. */
+  problem?: string;
+  usage?: Usage;
 }
 
 export interface Checked {

@@ -1,0 +1,10 @@
+import type { MentalModel } from './labels';
+
+/** The labels that the user has set for one action. They replace any set before, and none takes them back. */
+export interface Correction {
+  run: string;
+  episode: string;
+  /** The index of the action's event. */
+  action: number;
+  labels: MentalModel;
+}

@@ -1,0 +1,65 @@
+// The categories are ALMANAC's (Chen et al., arXiv 2606.06388). Its files hold these sentences exactly.
+export const LABELS = {
+  team_goal: {
+    'figuring-out': 'Still figuring out what we needed to do',
+    'building-understanding': 'Working toward a shared understanding',
+    clear: 'Clear on what to do and working on it',
+    resolving: 'Something was unclear and we were working it out',
+  },
+  partner_intent: {
+    understood: 'Understood the situation and we were on the same page',
+    'probably-understood': 'Probably understood our situation but I was not fully sure',
+    waiting: 'Is waiting for more information to understand the situation',
+    misunderstood: 'Misunderstood and we were not aligned',
+    'no-signal': 'Gave no clear signal either way',
+  },
+  self_reasoning: {
+    executing: 'Executing a plan we already agreed on',
+    exploring: 'Exploring on my own to gather information',
+    confirming: 'Confirming the situation with my partner',
+    grounding: 'Grounding by sharing or requesting information to align',
+    repairing: 'Repairing a mistake or misunderstanding',
+    waiting: 'Waiting for more information',
+  },
+} as const;
+
+export type Field = keyof typeof LABELS;
+export const FIELDS = Object.keys(LABELS) as Field[];
+
+/** Any text that is none of a field's sentences. */
+export const OTHER = 'other';
+
+/** `yes`, or why not. */
+export const ALIGNMENTS = {
+  yes: 'Aligned',
+  'different-goal': 'Different goal',
+  'different-state': 'Different view of the state',
+  'missing-information': 'Missing information',
+  'unclear-communication': 'Unclear communication',
+  'technical-fault': 'A technical fault',
+  other: 'Not aligned',
+} as const;
+
+export type Alignment = keyof typeof ALIGNMENTS;
+
+/** What one side thought at one action. Each of the three fields holds an id, or `other`. */
+export interface MentalModel extends Partial<Record<Field, string>> {
+  aligned?: Alignment;
+  rationale?: string;
+}
+
+export function idsOf(field: Field): string[] {
+  return Object.keys(LABELS[field]);
+}
+
+/** The id of a sentence, or of an id. Undefined for a missing value. */
+export function labelOf(field: Field, text: string): string | undefined {
+  if (!text) return undefined;
+  return (
+    Object.entries(LABELS[field]).find((entry) => (entry as string[]).includes(text))?.[0] ?? OTHER
+  );
+}
+
+export function sentenceOf(field: Field, id: string): string {
+  return Object.entries(LABELS[field]).find(([known]) => known === id)?.[1] ?? 'Other';
+}

@@ -1,0 +1,45 @@
+import { asText, child, type Json } from '../data/json';
+import type { ChatModel } from '../models/chat-model';
+import { jsonIn } from '../models/json-reply';
+import { excerpt } from '../text/wording';
+import { ALIGNMENTS, type Alignment, FIELDS, labelOf, type MentalModel } from './labels';
+import { ACTION_TYPES, type Predictor } from './predictor';
+import { predictionMessages } from './prompt';
+
+export function modelPredictor(model: ChatModel): Predictor {
+  return async (observation, signal) => {
+    const { text, usage } = await model.complete(
+      { messages: predictionMessages(observation), tools: [] },
+      { signal },
+    );
+    const answer = jsonIn(text);
+    const labels = readLabels(answer);
+    const type = ACTION_TYPES.find((one) => one === child(child(answer, 'next'), 'type'));
+    const next = type && { type, content: asText(child(child(answer, 'next'), 'content') ?? '') };
+    const stated = child(answer, 'confidence');
+    const sure =
+      typeof stated === 'number' && stated >= 0 && stated <= 1
+        ? [...FIELDS, 'aligned', 'next']
+        : [];
+    return {
+      ...labels,
+      ...(next && { next }),
+      confidence: Object.fromEntries(sure.map((key) => [key, stated])),
+      usage,
+    };
+  };
+}
+
+/** A model may answer with an id or with its sentence. What it leaves out stays out. */
+export function readLabels(answer: Json | undefined): MentalModel {
+  const textAt = (key: string) => asText(child(answer, key) ?? '').trim();
+  const said =
+    { true: 'yes', false: 'other', no: 'other' }[textAt('aligned').toLowerCase()] ??
+    textAt('aligned').toLowerCase();
+  const entries = [
+    ...FIELDS.map((field) => [field, labelOf(field, textAt(field))]),
+    ['aligned', Object.keys(ALIGNMENTS).find((id) => id === said) as Alignment | undefined],
+    ['rationale', excerpt(textAt('rationale'), 400)],
+  ];
+  return Object.fromEntries(entries.filter(([, value]) => value));
+}
