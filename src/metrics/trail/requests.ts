@@ -2,6 +2,8 @@
 import type { CriticalField } from '../../events/events';
 import { sentencesOf } from '../../text/dialogue';
 import { inWords } from '../../text/wording';
+import { isNamedIn } from './field-names';
+import { isLookUp } from './look-up';
 
 const REQUEST = /\?|\b(?:please|kindly|I(?: will|['’]ll)?(?: also| just| first)? need)\b/i;
 const ASKS_FOR =
@@ -11,14 +13,11 @@ const ASKS_AGAIN =
 /** What follows these is what the field is wanted for, or another thing that is wanted. */
 const END_OF_OBJECT =
   /\b(?:so (?:that|I|we)|in order to|(?:that|whether|if) (?:you|I|we)|me to|to (?:proceed|continue))\b.*/;
-const SUFFIX = / (?:ids?|numbers?|codes?|address)$/;
-const SYNONYMS: Record<string, string> = {
-  zip: 'zip|post(?:al)? ?code',
-  postcode: 'zip|post(?:al)? ?code',
-  email: 'e-?mail',
-  phone: 'phone|mobile|telephone',
-  dob: 'date of birth|birth ?date',
-};
+const BULLET = /^(?:[-*•]|\d+\.)/;
+const NEW = /\bnew\b(?! (?:york|jersey|mexico|hampshire|orleans|zealand|delhi))/;
+const FOR_THE_NEW = /^\W*(?:and )?for (?:the|your) new\b/i;
+
+type IsWanting = (field: CriticalField) => boolean;
 
 /**
  * The fields that `said` asks to be given, repeated or spelt. A request that names none, as in
@@ -28,58 +27,62 @@ export function fieldsAskedIn(
   said: string,
   fields: readonly CriticalField[],
   latest: readonly CriticalField[],
-  isWanting: (field: CriticalField) => boolean,
+  isWanting: IsWanting,
 ): readonly CriticalField[] {
   if (!REQUEST.test(said)) return [];
-  const requests = sentencesOf(
-    said.replace(/:\s*(?:\n\s*(?:[-*•]|\d+\.)[^\n]*)+/g, (list) =>
-      list.replace(/\s*\n\s*(?:[-*•]|\d+\.)/g, ','),
-    ),
-  );
-  const asked = new Set<CriticalField>();
-  for (const request of requests.filter((one) => REQUEST.test(one))) {
-    const object = (ASKS_FOR.exec(request)?.[0] ?? '').toLowerCase().replace(END_OF_OBJECT, '');
-    if (!object) continue;
-    const open = fields.filter(
-      ({ value }) => value.length < 3 || !object.includes(value.toLowerCase()),
-    );
-    const byName = open.filter(({ name }) => patternFor(name).test(object));
-    const byArgument = open.filter(({ uses }) =>
-      uses.some(({ argument }) => patternFor(argument).test(object)),
-    );
-    // "Your order number" may be any of several orders, and then means those still to come.
-    const others = byArgument.filter(
-      (field) =>
-        !byName.some(({ uses }) =>
-          uses.some(({ argument }) => field.uses.some((use) => use.argument === argument)),
-        ),
-    );
-    const meant = others.length > 1 ? others.filter(isWanting) : others;
-    for (const field of [...byName, ...(meant.length > 0 ? meant : others.slice(0, 1))])
-      asked.add(field);
-  }
-  return asked.size === 0 && ASKS_AGAIN.test(said) ? latest : [...asked];
+  const asked = sentencesOf(withListsInline(said))
+    .filter((sentence) => REQUEST.test(sentence))
+    .flatMap((request) => fieldsInRequest(request, fields, isWanting));
+  return asked.length === 0 && ASKS_AGAIN.test(said) ? latest : [...new Set(asked)];
 }
 
-const patterns = new Map<string, RegExp>();
+/** The items under "I need:" belong to that sentence, so they are joined to it. */
+function withListsInline(text: string): string {
+  if (!text.includes('\n')) return text;
+  let [joined, inList] = ['', false];
+  for (const line of text.split('\n').map((one) => one.trim())) {
+    if (inList && BULLET.test(line)) joined += line.replace(BULLET, ',');
+    else if (line) [joined, inList] = [`${joined}\n${line}`, line.endsWith(':')];
+  }
+  return joined;
+}
 
-/** `order_id` is "order id", "order number" or "which order". `last_name` is also "your full name". */
-function patternFor(name: string): RegExp {
-  const known = patterns.get(name);
-  if (known) return known;
-  const label =
-    inWords(name.replace(/.*\./, ''))
-      .replace(/[^\p{L}\p{N} ]/gu, '')
-      .trim() || 'value';
-  const head = label.replace(SUFFIX, '');
-  const isId = / (?:ids?|numbers?)$/.test(label) && !SYNONYMS[head];
-  const forms = isId
-    ? [`${head}(?:['’]s)? (?:ids?|numbers?|references?|codes?|#)`, `which ${head}`]
-    : [
-        SYNONYMS[head] ?? head,
-        ...(/^(?:first|last) name$/.test(head) ? ['(?:your|full|first and last) name'] : []),
-      ];
-  const pattern = new RegExp(`\\b(?:${forms.join('|')})(?![a-z])`, 'u');
-  patterns.set(name, pattern);
-  return pattern;
+function fieldsInRequest(
+  request: string,
+  fields: readonly CriticalField[],
+  isWanting: IsWanting,
+): CriticalField[] {
+  const object = (ASKS_FOR.exec(request)?.[0] ?? '').toLowerCase().replace(END_OF_OBJECT, '');
+  if (!object) return [];
+  const wantsNew = NEW.test(object) || FOR_THE_NEW.test(request);
+  const open = fields.filter(
+    (field) => !isReadBack(field, object) && !(wantsNew && !isWanting(field) && isOnFile(field)),
+  );
+  const byName = open.filter(({ name }) => isNamedIn(object, name));
+  const byArgument = open.filter(
+    (field) =>
+      field.uses.some(({ argument }) => isNamedIn(object, argument)) &&
+      !byName.some((named) => shareArgument(named, field)),
+  );
+  return [...byName, ...stillToCome(byArgument, isWanting)];
+}
+
+function isReadBack({ value }: CriticalField, object: string): boolean {
+  return value.length >= 3 && object.includes(value.toLowerCase());
+}
+
+/** What a record is looked up by exists already, so "the new address's zip" is another zip. */
+function isOnFile({ name, uses }: CriticalField): boolean {
+  const names = [name, ...uses.map(({ argument }) => argument)];
+  return !names.some((one) => NEW.test(inWords(one))) && (uses.length === 0 || uses.some(isLookUp));
+}
+
+function shareArgument(a: CriticalField, b: CriticalField): boolean {
+  return a.uses.some(({ argument }) => b.uses.some((use) => use.argument === argument));
+}
+
+/** "Your order number" may be any of several orders, and then means those still to come. */
+function stillToCome(fields: readonly CriticalField[], isWanting: IsWanting): CriticalField[] {
+  const wanting = fields.filter(isWanting);
+  return wanting.length > 0 ? wanting : fields.slice(0, 1);
 }
