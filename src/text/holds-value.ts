@@ -13,6 +13,7 @@ export function holdsSpoken(
   value: string,
   sound: string,
 ): boolean {
+  if (!value.trim()) return false;
   // Only its capitals tell the state of Maine from the word "me".
   if (/^[A-Z]{1,2}$/.test(value))
     return new RegExp(String.raw`\b${[...value].join('(?:\\W{0,2}| as in \\w+, )')}\b`).test(text);

@@ -1,7 +1,9 @@
+import type { JsonObject } from '../../data/json';
 import { once } from '../../data/once';
 import type { CriticalField, EpisodeEvent, Message } from '../../events/events';
 import { holdsSpoken } from '../../text/holds-value';
 import { soundOf, spokenWords } from '../../text/spoken';
+import { isOnlyInHandle } from './handles';
 import { fieldsAskedIn } from './requests';
 import { type FieldInCall, usesIn } from './uses';
 import { wordsOf } from './words';
@@ -13,6 +15,7 @@ export type Step = { event: number } & (
   | {
       type: 'called';
       tool: string;
+      args: JsonObject;
       ok: boolean;
       fields: readonly (FieldInCall & { guessed: boolean })[];
     }
@@ -44,7 +47,7 @@ export function trailOf(
         Object.assign(use, { guessed: isWanting(use.field) }),
       );
       for (const { field, right } of fields) if (right && one.ok) proven.add(field);
-      trail.push({ type: 'called', event, tool: one.tool, ok: one.ok, fields });
+      trail.push({ type: 'called', event, tool: one.tool, args: one.args, ok: one.ok, fields });
     }
     if (one.type !== 'message' || !one.said) continue;
     if (one.by === 'agent') {
@@ -76,6 +79,7 @@ export function trailOf(
 
 const soundOfField = once(({ value }: CriticalField) => soundOf(value));
 
+/** The fields that a text gives. "Ada" is not given by ada@example.com. */
 export function fieldsIn(text: string, fields: readonly CriticalField[]): CriticalField[] {
   return fields.length > 0 ? fieldsAmong(text, fields, spokenWords(text)) : [];
 }
@@ -85,5 +89,6 @@ function fieldsAmong(
   fields: readonly CriticalField[],
   words: readonly string[] = [],
 ): CriticalField[] {
-  return fields.filter((field) => holdsSpoken(text, words, field.value, soundOfField(field)));
+  const held = fields.filter((field) => holdsSpoken(text, words, field.value, soundOfField(field)));
+  return held.filter((field) => !isOnlyInHandle(field, text, held));
 }

@@ -4,9 +4,12 @@ import type { CriticalField, EpisodeEvent, Result, Use } from '../../events/even
 import { mentions } from '../../text/mentions';
 import { argumentsOf } from './arguments';
 
-export interface FieldInCall {
+interface Slot {
   field: CriticalField;
   use: Use;
+}
+
+export interface FieldInCall extends Slot {
   value: string;
   right: boolean;
 }
@@ -18,25 +21,45 @@ export function usesIn(
   events: readonly EpisodeEvent[],
   fields: readonly CriticalField[],
 ): FieldInCall[] {
-  const slots: Pick<FieldInCall, 'field' | 'use'>[] = [];
+  const slots: Slot[] = [];
   for (const field of fields) {
     for (const use of field.uses) if (use.tool === call.tool) slots.push({ field, use });
   }
   if (slots.length === 0) return [];
-  return argumentsOf(call.args).flatMap(({ argument, value }): FieldInCall | [] => {
-    const candidates = slots.filter(({ use }) => use.argument === argument);
-    // If the tool took it, the case of its letters did not matter.
-    const equals = (wanted: string) =>
-      wanted === value || (call.ok && wanted.toLowerCase() === value.toLowerCase());
-    const right = candidates.find(({ use }) => equals(use.value));
+  const passed = argumentsOf(call.args);
+  // If the tool took it, the case of its letters did not matter.
+  const equal = (wanted: string, value: string) =>
+    wanted === value || (call.ok && wanted.toLowerCase() === value.toLowerCase());
+  const filled = slots.filter(({ use }) =>
+    passed.some(({ argument, value }) => argument === use.argument && equal(use.value, value)),
+  );
+  const uses = passed.flatMap(({ argument, value }): FieldInCall | [] => {
+    const isHere = ({ use }: Slot) => use.argument === argument;
+    const right = filled.find((slot) => isHere(slot) && equal(slot.use.value, value));
     if (right) return { field: right.field, use: right.use, value, right: true };
-    const [meant] = candidates.toSorted(
+    const [meant] = stillOpen(slots.filter(isHere), filled.filter(isHere)).toSorted(
       (a, b) => distance(a.use.value, value) - distance(b.use.value, value),
     );
-    if (!meant || meant.use.others?.some(equals)) return [];
+    if (!meant || meant.use.others?.some((other) => equal(other, value))) return [];
     const browsing = call.effect === 'read' && wasNamed(value, events.slice(0, at));
     return browsing ? [] : { ...meant, value, right: false };
   });
+  return uses.filter((one) => one.right || one === nearestTo(one.use, uses));
+}
+
+/** A right entry shows which of the reference's lists this is, and a wrong one can stand only for what that lacks. */
+function stillOpen(slots: readonly Slot[], filled: readonly Slot[]): readonly Slot[] {
+  if (filled.length === 0) return slots;
+  return slots.filter(
+    (slot) => !filled.includes(slot) && filled.some(({ use }) => use.step === slot.use.step),
+  );
+}
+
+/** Of several wrong entries in a list, only one was meant as the field. */
+function nearestTo(use: Use, uses: readonly FieldInCall[]): FieldInCall | undefined {
+  return uses
+    .filter((one) => one.use === use)
+    .sort((a, b) => distance(use.value, a.value) - distance(use.value, b.value))[0];
 }
 
 /** A result that only repeats its own argument has named nothing. */
