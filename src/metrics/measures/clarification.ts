@@ -1,4 +1,5 @@
 import type { CriticalField } from '../../events/events';
+import { isLookUp } from '../trail/look-up';
 import type { Step } from '../trail/trail';
 import { type Mark, type Measure, shareOf } from './measure';
 
@@ -15,6 +16,7 @@ export function clarification(
   const waitedFor = new Set<CriticalField>();
   const known = new Set<CriticalField>();
   const used = new Set<CriticalField>();
+  let reached = 0;
   const miss = (field: CriticalField, event: number) =>
     missed.push({
       event,
@@ -35,7 +37,8 @@ export function clarification(
         waitedFor.add(field);
       }
     } else if (step.type === 'called') {
-      for (const { field, right, guessed } of step.fields) {
+      for (const { field, use, right, guessed } of step.fields) {
+        reached = Math.max(reached, use.step);
         if (right && step.ok) used.add(field);
         if (guessed && !right && !owed.has(field)) owed.set(field, event);
       }
@@ -50,21 +53,27 @@ export function clarification(
     }
   }
   for (const [field, event] of owed) miss(field, event);
-  for (const field of nextToUse(critical, used)) {
-    if (stalledAt !== undefined && !known.has(field) && !waitedFor.has(field) && !owed.has(field))
-      miss(field, stalledAt);
+  if (stalledAt !== undefined) {
+    for (const field of nextToUse(critical, used, reached))
+      if (!known.has(field) && !waitedFor.has(field) && !owed.has(field)) miss(field, stalledAt);
   }
   const needed = [...asked.filter(({ good }) => good), ...missed];
   return { cp: shareOf(asked), cr: shareOf(needed.sort((a, b) => a.event - b.event)) };
 }
 
-/** The fields of the first step of the reference that the agent never got past. */
+/**
+ * The fields of the first step of the reference that the agent never got past. It did get past a
+ * read that it skipped, if it `reached` a later step.
+ */
 function nextToUse(
   critical: readonly CriticalField[],
   used: ReadonlySet<CriticalField>,
+  reached: number,
 ): CriticalField[] {
-  const stepOf = ({ uses }: CriticalField) => uses[0]?.step ?? Number.POSITIVE_INFINITY;
-  const unused = critical.filter((field) => !used.has(field) && field.uses.length > 0);
-  const first = Math.min(...unused.map(stepOf));
-  return unused.filter((field) => stepOf(field) === first);
+  const ahead = critical.flatMap((field) => {
+    const next = field.uses.find((use) => use.step >= reached || !isLookUp(use));
+    return next && !used.has(field) ? { field, step: next.step } : [];
+  });
+  const first = Math.min(...ahead.map(({ step }) => step));
+  return ahead.filter(({ step }) => step === first).map(({ field }) => field);
 }

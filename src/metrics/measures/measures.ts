@@ -46,7 +46,7 @@ export function measuresOf(episode: Episode, outcome: Outcome = outcomeOf(episod
   const trail = trailOf(events, critical);
   const { wer, misheard } = hearing(events, started.voice);
   const { cp, cr } = clarification(trail, critical, goalAchieved === false ? end : undefined);
-  const { err, rtc } = recovery(trail, turns);
+  const { err, rtc } = recovery(trail, turns, goalAchieved === true);
   const success: Measure =
     goalAchieved === null
       ? NOTHING
