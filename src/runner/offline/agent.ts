@@ -14,6 +14,8 @@ import type { OfflinePlan, PlannedCall } from './plan';
 
 const GO_AHEAD = 'Shall I go ahead?';
 const ANYTHING_ELSE = 'Is there anything else?';
+/** A search that identifies nobody succeeds, so its output is no error to read out. */
+const NOBODY_FOUND = 'I could not find your account.';
 
 /** On a call it tries this often with what it hears, before it gives up. */
 const MOST_VOICE_TRIES = 4;
@@ -36,8 +38,7 @@ export function offlineAgent(
     const failure = failures.at(-1);
     const mayHaveMisheard =
       episode.modality === 'voice' && needed.length > 0 && failures.length < MOST_VOICE_TRIES;
-    if (failure && !mayHaveMisheard)
-      return { text: `I am sorry, that did not work. ${sentence(failure.error)} ${ANYTHING_ELSE}` };
+    if (failure && !mayHaveMisheard) return { text: apology(failure.error) };
 
     const notebook = notebookOf(view, facts, episode);
     const missing = needed.filter((fact) => (notebook.get(fact)?.at ?? -1) <= (failure?.at ?? -1));
@@ -76,11 +77,16 @@ function progress(plan: readonly PlannedCall[], view: View) {
         done++;
     } else if (entry.type === 'result' && entry.tool === next?.tool) {
       if ((next.ok && !entry.ok) || (next.identified && !entry.identified))
-        failures.push({ at, error: asText(entry.output) });
+        failures.push({ at, error: entry.ok ? NOBODY_FOUND : asText(entry.output) });
       else [done, failures] = [done + 1, []];
     }
   }
   return { done, failures };
+}
+
+function apology(error: string): string {
+  const reason = /[\p{L}\p{N}]/u.test(error) ? ` ${sentence(error)}` : '';
+  return `I am sorry, that did not work.${reason} ${ANYTHING_ELSE}`;
 }
 
 function hasConsent(call: PlannedCall, view: View): boolean {

@@ -1,4 +1,5 @@
 import { diffArrays } from 'diff';
+import { distance } from 'fastest-levenshtein';
 import { holdsSpoken } from '../../text/holds-value';
 import { mentions } from '../../text/mentions';
 import { nearestSound, soundOf, spokenWords } from '../../text/spoken';
@@ -57,12 +58,20 @@ function inFormOf(value: string, sound: string): string {
   return written + signs;
 }
 
-/** Of each "at" in the sound of an email address, the one nearest to where the sign belongs. */
+/** The sign goes where the two halves of the address fit best, since its "at" may be misheard or lost. */
 function withAtSign(sound: string, value: string): string {
-  if (!value.includes('@')) return sound;
-  const expected = sound.length - soundOf(value.slice(value.indexOf('@'))).length;
-  const [at] = [...sound.matchAll(/at/g)]
-    .map(({ index }) => index)
-    .sort((a, b) => Math.abs(a - expected) - Math.abs(b - expected));
-  return at === undefined ? sound : `${sound.slice(0, at)}@${sound.slice(at + 2)}`;
+  const sign = value.indexOf('@');
+  if (sign < 0) return sound;
+  const [name, domain] = [soundOf(value.slice(0, sign)), soundOf(value.slice(sign + 1))];
+  let best = { written: sound, edits: Number.POSITIVE_INFINITY };
+  // Of equal fits the first wins, so a word as long as "at" is tried first.
+  for (const length of [2, 1, 0]) {
+    for (let start = 0; start + length <= sound.length; start++) {
+      const [before, after] = [sound.slice(0, start), sound.slice(start + length)];
+      const word = sound.slice(start, start + length);
+      const edits = distance(before, name) + distance(after, domain) + distance(word, 'at');
+      if (edits < best.edits) best = { written: `${before}@${after}`, edits };
+    }
+  }
+  return best.written;
 }
