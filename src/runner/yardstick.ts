@@ -2,12 +2,15 @@ import { child, isObject, type Json, leaves } from '../data/json';
 import type { CriticalField, Yardstick } from '../events/events';
 import { argumentsOf } from '../metrics/trail/arguments';
 import type { Task } from '../suite/suite';
-import { mentions } from '../text/mentions';
+import { mentions, tokens } from '../text/mentions';
 import { soundOf } from '../text/spoken';
 import { type Call, findTool } from '../world/domain';
 
 /** Words as short as "no" or "1" turn up in any brief by chance. */
 const SHORTEST_VALUE = 3;
+
+/** A number with a decimal point or a minus, perhaps with a currency or a unit. */
+const SIGNED_OR_DECIMAL = /^\p{Sc}?(?:-\p{Sc}?\d[\d,.]*|[\d,]*\.\d+) ?[\p{L}%]*$/u;
 
 /** `user` is the task's own, with its variables filled in. */
 export function yardstickOf(task: Task, user = task.spec.user): Yardstick {
@@ -31,13 +34,11 @@ function criticalFields(
     by === 'agent' ? argumentsOf(args).map((one) => ({ tool, step, ...one })) : [],
   );
   const fields = spec.critical ? named(spec.critical, user.knows) : derived(passed, user);
-  const holds = (a: string, b: string) =>
-    a === b || (soundOf(a) !== '' && soundOf(a) === soundOf(b));
-  const plain = passed.filter((one) => !fields.some(({ value }) => holds(one.value, value)));
+  const plain = passed.filter((one) => !fields.some(({ value }) => isSameValue(one.value, value)));
   return fields.map((field) => ({
     ...field,
     uses: passed
-      .filter(({ value }) => holds(value, field.value))
+      .filter(({ value }) => isSameValue(value, field.value))
       .map((use) => {
         const others = plain
           .filter(({ tool, argument }) => tool === use.tool && argument === use.argument)
@@ -45,6 +46,15 @@ function criticalFields(
         return { ...use, ...(others.length > 0 && { others }) };
       }),
   }));
+}
+
+/** Signs mean nothing in an id, where "#W1" is "W1". In an amount they do: 1.5 is not 15. */
+function isSameValue(a: string, b: string): boolean {
+  if (a === b) return true;
+  if (SIGNED_OR_DECIMAL.test(a) || SIGNED_OR_DECIMAL.test(b))
+    return tokens(a).join(' ') === tokens(b).join(' ');
+  const sound = soundOf(a);
+  return sound !== '' && sound === soundOf(b);
 }
 
 /** A name may stand for a list or a map, and then each value in it is a field. */

@@ -49,3 +49,17 @@ test("the optimum is one turn, and one for each irreversible call and each of th
   expect((await yardstick(task)).optimalTurns).toBe(3);
   expect((await yardstick({ ...task, optimal_turns: 7 })).optimalTurns).toBe(7);
 });
+
+test.each([
+  ['1.5', '15', 0],
+  ['-5', '5', 0],
+  ['$84.50', '84.5', 1],
+  ['555.123.4567', '555-123-4567', 1],
+])('the field %s has, in an argument of %s, %i uses', async (amount, note, uses) => {
+  const { critical } = await yardstick({
+    user: { goal: 'Cancel.', knows: { amount } },
+    critical: ['amount'],
+    expect: { actions: [{ tool: 'cancel_order', args: { order_id: 'W1', note } }] },
+  });
+  expect(critical[0].uses).toHaveLength(uses);
+});
