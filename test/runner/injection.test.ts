@@ -134,6 +134,9 @@ describe('context injection', () => {
     [['Hello.'], { age: 'unknown', skill: 'unknown', frustration: 'low' }],
     [["I'm 72, and I don't understand this."], { age: 'older', skill: 'low' }],
     [["I'm 15 minutes late. I've already tried a reboot."], { age: 'unknown', skill: 'high' }],
+    [["I'm 72", 'Thanks.'], { age: 'older' }],
+    [['i am seventy two years old'], { age: 'older' }],
+    [['One more thing, and there is no hurry.'], { skill: 'unknown', frustration: 'low' }],
     [['This is ridiculous.', 'How many times?'], { frustration: 'high' }],
   ])('the rules read %j', (said, context) => {
     expect(
