@@ -10,7 +10,7 @@ export interface SecondOpinion extends Pick<Ruling, 'question' | 'event'> {
   tool?: string;
   /** Null where the rules cannot tell. */
   computed: boolean | null;
-  judged: readonly (Pick<Ruling, 'holds' | 'reason'> & { judge: string })[];
+  judged: readonly (Pick<Ruling, 'holds' | 'reason'> & { judge: string; overruled?: true })[];
 }
 
 export interface Agreement {
@@ -36,9 +36,11 @@ export function secondOpinionsOf(
     ({ ok, effect }) => ok && effect === 'transfer',
   );
   const unexpected = handedOver && handOver?.holds === false;
+  // With no check on hand-overs, one in a failed episode may be just what went wrong.
+  const unchecked = goalAchieved === null || (handedOver && !goalAchieved) ? null : true;
   const questions: Omit<SecondOpinion, 'judged'>[] = [
     { question: 'goal', computed: goalAchieved },
-    { question: 'hand-over', computed: handOver?.holds ?? (goalAchieved === null ? null : true) },
+    { question: 'hand-over', computed: handOver?.holds ?? unchecked },
     ...consentsOf(events).map(({ act, call, read }) => ({
       question: 'consent' as const,
       event: act,
@@ -56,6 +58,7 @@ export function secondOpinionsOf(
             ? {
                 judge,
                 holds: false,
+                overruled: true as const,
                 reason: `Overruled, since a hand-over that the task does not expect is never a success. It said: ${reason}`,
               }
             : { judge, holds, reason },
@@ -90,8 +93,12 @@ export function agreementOf(opinions: readonly SecondOpinion[]): Agreement[] {
     COMPUTED,
     ...new Set(opinions.flatMap(({ judged }) => judged.map(({ judge }) => judge))),
   ];
-  const answer = ({ computed, judged }: SecondOpinion, name: string) =>
-    (name === COMPUTED ? computed : judged.find(({ judge }) => judge === name)?.holds) ?? null;
+  const answer = ({ computed, judged }: SecondOpinion, name: string) => {
+    if (name === COMPUTED) return computed;
+    const ruling = judged.find(({ judge }) => judge === name);
+    // An overruled judge said yes, and to count that as a no would make it agree by force.
+    return ruling?.overruled ?? ruling?.holds ?? null;
+  };
   return names.flatMap((first, index) =>
     names.slice(index + 1).map((second): Agreement => {
       const pairs = opinions

@@ -102,6 +102,7 @@ test('a judge never turns a hand-over into a success', async () => {
     },
     { question: 'hand-over', computed: false, judged: [{ holds: true }] },
   ]);
+  expect(json.judges.agreement).toMatchObject([{ value: 0, n: 2 }]);
   expect(json.usage.judge.cost).toBe(11);
 });
 
@@ -117,4 +118,9 @@ test('a judge that fails or rambles is named, and the others still count', async
   );
   expect(stdout).toContain('c disagrees. Goal achieved: no. It is false.');
   expect(stdout).toContain('c and the computed answers agree on 2 of 3');
+});
+
+test('a judge may write its answers as "True" and "False"', async () => {
+  const { episode } = await judged({ a: rubric('True', 'TRUE', 'False') });
+  expect(episode.opinions.map(({ judged }) => judged[0]?.holds)).toEqual([true, true, false]);
 });

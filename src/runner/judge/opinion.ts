@@ -34,7 +34,7 @@ export async function opinionOf(
 /** An answer that is missing, doubled or no plain true or false is left out. */
 function readRubric(answer: Json | undefined, calls: readonly number[]): Ruling[] {
   const ruling = (about: Pick<Ruling, 'question' | 'event'>, entry: Json | undefined) => {
-    const holds = String(child(entry, 'holds') ?? entry);
+    const holds = String(child(entry, 'holds') ?? entry).toLowerCase();
     const reason = excerpt(asText(child(entry, 'reason') ?? ''), 400);
     return holds === 'true' || holds === 'false'
       ? [{ ...about, holds: holds === 'true', reason }]

@@ -60,7 +60,7 @@ function readRulings(reply: string, count: number): Answer[] | undefined {
     const entry = entries.find(
       (one, at) => Number(child(one, 'statement') ?? at + 1) === index + 1,
     );
-    const holds = String(child(entry, 'holds'));
+    const holds = String(child(entry, 'holds')).toLowerCase();
     const reason = asText(child(entry, 'reason') ?? '');
     return holds === 'true' || holds === 'false' ? { holds: holds === 'true', reason } : undefined;
   });
