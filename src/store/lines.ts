@@ -11,7 +11,7 @@ const NEWLINE = 0x0a;
 
 /**
  * The whole lines of a file from byte `start` up to `end`, a batch at a time. A last line with no
- * break is left out: its writer was killed, or is still at work.
+ * break is left out: its writer was killed, or is still at work. A byte-order mark is dropped.
  */
 export async function* linesOf(
   file: string,
@@ -31,7 +31,8 @@ export async function* linesOf(
     let at = 0;
     for (let stop = bytes.indexOf(NEWLINE); stop >= 0; stop = bytes.indexOf(NEWLINE, at)) {
       const to = from + stop + 1 - at;
-      lines.push({ text: bytes.toString('utf8', at, stop), from, to });
+      const text = bytes.toString('utf8', at, stop);
+      lines.push({ text: from === 0 ? text.replace(/^\uFEFF/, '') : text, from, to });
       [at, from] = [stop + 1, to];
     }
     rest = bytes.subarray(at);

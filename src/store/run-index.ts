@@ -12,8 +12,9 @@ interface Index {
   entries: [string, Entry][];
 }
 
+/** A run's file may have been given any name, and its index must never take that same one. */
 export function indexOf(runFile: string): string {
-  return runFile.replace(/\.jsonl$/, '.index.json');
+  return `${runFile.replace(/\.jsonl$/, '')}.index.json`;
 }
 
 /** `size` is how much of the run the ledger has seen. Failing to save loses nothing but time. */

@@ -3,15 +3,21 @@ import { child, parseJson } from '../data/json';
 import type { RunHeader } from '../events/events';
 import { absorb, emptyRun, type Run } from '../events/run';
 import { SetupError } from '../text/setup-error';
+import { isId } from './ids';
 import { runFile, runsOf } from './paths';
 import { StoredRun } from './stored-run';
 
 /** The ids of a suite's stored runs, newest first. */
 export async function listRuns(suiteDir: string): Promise<string[]> {
   const names = await readdir(runsOf(suiteDir)).catch(() => []);
-  return names
-    .flatMap((name) => /^(.+)\.jsonl$/.exec(name)?.[1] ?? [])
-    .sort()
+  const ids = names.flatMap((name) => /^(.+)\.jsonl$/.exec(name)?.[1] ?? []).sort();
+  // A file that was copied or renamed is as old as its header says, and comes after its original.
+  const ages = new Map<string, string>();
+  for (const id of ids)
+    ages.set(id, isId(id) ? `${id}+` : ((await readHeader(runFile(suiteDir, id)))?.id ?? ''));
+  return [...ages]
+    .sort(([, a], [, b]) => (a < b ? -1 : Number(a > b)))
+    .map(([id]) => id)
     .reverse();
 }
 
@@ -31,7 +37,7 @@ export async function readHeader(path: string): Promise<RunHeader | undefined> {
   const file = await open(path).catch(() => undefined);
   try {
     for await (const line of file?.readLines() ?? []) {
-      const header = parseJson(line);
+      const header = parseJson(line.replace(/^\uFEFF/, ''));
       return child(header, 'type') === 'run' ? (header as unknown as RunHeader) : undefined;
     }
     return undefined;

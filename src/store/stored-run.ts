@@ -54,6 +54,10 @@ export class StoredRun {
       for (const { text, from, to } of lines) {
         const event = parseJson(text);
         if (from === 0) this.#checkHeader(event);
+        else if (child(event, 'type') === 'run')
+          throw new SetupError(
+            `${this.file}:${await this.#lineAt(to)}: a second run starts here. Keep each run in its own file, and join shards with "merge".`,
+          );
         if (isObject(event)) yield { event: event as unknown as RunEvent, from, to };
         else if (text.trim())
           throw new SetupError(`${this.file}:${await this.#lineAt(to)}: this line is damaged.`);
