@@ -1,4 +1,4 @@
-import type { Shard } from '../events/matrix';
+import { type Shard, showShard } from '../events/matrix';
 import { jsonOfPlan } from '../report/json';
 import { ReplyCache } from '../store/reply-cache';
 import { estimate } from '../sweep/estimate';
@@ -7,7 +7,7 @@ import { prepareSweep } from '../sweep/prepare';
 import { type SweepProgress, showProgress } from '../sweep/progress';
 import { runSweep } from '../sweep/sweep';
 import { isError } from '../text/finding';
-
+import { listOf } from '../text/wording';
 import { EXIT } from './exit-codes';
 import { plain, printJson, printProgress, printResult } from './output';
 import { cancellably, environmentKeys } from './record';
@@ -63,7 +63,7 @@ export async function sweep(path: string | undefined, flags: SweepFlags): Promis
     );
     if (stopped)
       printProgress(
-        `The sweep stopped. ${stopped}\nWhat it finished is stored. Go on with --resume.`,
+        `The sweep stopped. ${stopped}\nWhat it finished is stored. Go on with ${resumeFlags(flags)}.`,
       );
     if (flags.json) printJson({ ...jsonOfPlan(run, plan), stopped, spent: { calls, cost } });
     else printResult(sweepReport(run, plan.skipped));
@@ -71,6 +71,13 @@ export async function sweep(path: string | undefined, flags: SweepFlags): Promis
   } finally {
     cache.close();
   }
+}
+
+/** The selection and the seed come from the stored sweep, but these do not. */
+function resumeFlags({ shard, model, baseUrl }: SweepFlags): string {
+  const again = [...(model ? ['--model'] : []), ...(baseUrl ? ['--base-url'] : [])];
+  const flags = shard ? `--resume --shard ${showShard(shard)}` : '--resume';
+  return again.length > 0 ? `${flags} and the same ${listOf(again, 'and')}` : flags;
 }
 
 function progressPrinter(): (summary: unknown, progress: SweepProgress) => void {

@@ -1,4 +1,4 @@
-import { truncateSync } from 'node:fs';
+import { existsSync, renameSync, rmSync, truncateSync } from 'node:fs';
 import type { RunEvent, RunHeader } from '../events/events';
 import type { Summary } from '../metrics/summary';
 import { AppendLog } from './append-log';
@@ -27,6 +27,32 @@ export class RunWriter {
     writer.write([header, ...preamble]);
     writer.unlock = lockRun(log.file);
     return writer;
+  }
+
+  /**
+   * Makes a run of the episodes that `fill` copies from others. It appears only once it has them
+   * all, since half a copy would be resumed or reported in place of its whole original.
+   */
+  static async assemble(
+    suiteDir: string,
+    header: RunHeader,
+    preamble: readonly RunEvent[],
+    fill: (draft: RunWriter) => Promise<void>,
+  ): Promise<RunWriter> {
+    const file = runFile(suiteDir, header.id);
+    const draft = new RunWriter(new AppendLog(suiteDir, `${file}.part`), new Ledger(header), 0);
+    try {
+      draft.write([header, ...preamble]);
+      await fill(draft);
+      draft.log.close();
+      const unlock = lockRun(file);
+      renameSync(draft.log.file, file);
+      return new RunWriter(new AppendLog(suiteDir, file), draft.ledger, draft.size, unlock);
+    } catch (thrown) {
+      draft.log.close();
+      if (existsSync(draft.log.file)) rmSync(draft.log.file);
+      throw thrown;
+    }
   }
 
   /** Goes on with a stored run, after its last whole line. One cut off before its first episode may lack its preamble. */

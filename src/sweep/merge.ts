@@ -16,6 +16,7 @@ interface Part {
   file: string;
   header: SweepHeader;
   shard: Shard;
+  bytes: number;
   /** It was only found in a folder, which may well hold older sweeps. */
   incidental: boolean;
 }
@@ -26,8 +27,9 @@ export async function mergeShards(
   sources: readonly string[],
 ): Promise<{ run: RunSummary; warnings: string[] }> {
   const found = (await Promise.all(sources.map((source) => partsIn(dir, source)))).flat();
+  // A shard that was resumed keeps its id and grows, so of two copies the longer is the newer.
   const parts = [...new Map(found.map((part) => [resolve(part.file), part])).values()].sort(
-    (a, b) => b.header.id.localeCompare(a.header.id),
+    (a, b) => b.header.id.localeCompare(a.header.id) || b.bytes - a.bytes,
   );
   const { chosen, warnings } = choose(parts);
   const [{ header }] = chosen as [Part];
@@ -45,7 +47,6 @@ export async function mergeShards(
           : [],
       ),
   );
-  // Reading each through first means that a damaged one leaves no half-merged run behind.
   for (const part of chosen) {
     const { episodes } = await new StoredRun(part.file).summary();
     const ungraded = episodes.filter(({ outcome }) => outcome.verdict === 'ungraded').length;
@@ -54,13 +55,11 @@ export async function mergeShards(
         `Shard ${showShard(part.shard)} (${part.file}) has ${count(ungraded, 'ungraded episode')}.`,
       );
   }
-  const writer = RunWriter.create(dir, merged, [...preamble.values()]);
-  try {
-    for (const part of chosen) await copyEpisodes(new StoredRun(part.file), writer, () => true);
-    return { run: writer.summary(), warnings };
-  } finally {
-    writer.close();
-  }
+  const writer = await RunWriter.assemble(dir, merged, [...preamble.values()], async (draft) => {
+    for (const part of chosen) await copyEpisodes(new StoredRun(part.file), draft, () => true);
+  });
+  writer.close();
+  return { run: writer.summary(), warnings };
 }
 
 /** The sweep meant is the one that most of the named shards are of, or else the newest that was found. */
@@ -109,7 +108,13 @@ async function partsIn(dir: string, source: string): Promise<Part[]> {
   for (const file of files) {
     const header = await readHeader(file);
     if (header && isSweep(header) && header.sweep.shard)
-      parts.push({ file, header, shard: header.sweep.shard, incidental });
+      parts.push({
+        file,
+        header,
+        shard: header.sweep.shard,
+        bytes: (await stat(file)).size,
+        incidental,
+      });
   }
   if (parts.length > 0) return parts;
   throw new SetupError(

@@ -1,3 +1,4 @@
+import { fingerprint } from '../data/fingerprint';
 import { idOf } from '../events/condition';
 import { conditionsIn, type Shard } from '../events/matrix';
 import type { Summary } from '../metrics/summary';
@@ -21,7 +22,7 @@ import { StoredRun } from '../store/stored-run';
 import type { Selection } from '../suite/selection';
 import type { LoadedSuite } from '../suite/suite';
 import { SetupError } from '../text/setup-error';
-import { count } from '../text/wording';
+import { count, listOf } from '../text/wording';
 import { differenceOf, isSweep, matrixOf, type SweepHeader, workKeys } from './matrix';
 
 export interface SweepRequest {
@@ -59,9 +60,10 @@ export async function prepareSweep(
   overrides: Overrides,
   signal: AbortSignal,
 ): Promise<Sweep> {
-  const { shard, resume, cache = true } = request;
+  const { resume, cache = true } = request;
   const past = (await listHeaders(loaded.dir)).filter(isSweep);
-  const resumed = resume ? toResume(past, request) : undefined;
+  const resumed = resume ? toResume(past, request, overrides) : undefined;
+  const shard = request.shard ?? resumed?.sweep.shard;
   const selection = { ...resumed?.sweep.selection, ...definedIn(request.selection) };
   const { max_calls, max_cost, concurrency, ...axes } = loaded.suite?.config.sweep ?? {};
   // With `{{now}}` in the prompt, a new time would make every request a new one.
@@ -119,14 +121,17 @@ function definedIn(selection: Selection): Selection {
 /** The newest sweep of this shard that was asked for in the same way, or else just the newest. */
 function toResume(
   past: readonly SweepHeader[],
-  { resume, shard, selection }: SweepRequest,
+  { resume, shard, selection, seed }: SweepRequest,
+  { model }: Overrides,
 ): SweepHeader | undefined {
   if (resume !== true) return past.find(({ id }) => id === resume);
   const ofShard = past.filter(
     ({ sweep }) => sweep.shard?.index === shard?.index && sweep.shard?.of === shard?.of,
   );
   const asked = Object.entries(definedIn(selection)) as [keyof Selection, unknown][];
-  const alike = ({ sweep }: SweepHeader) =>
+  const alike = ({ sweep, seed: ownSeed, models: { agent = OFFLINE } }: SweepHeader) =>
+    (seed === undefined || seed === ownSeed) &&
+    (model === undefined || model === (agent === OFFLINE ? agent : agent.name)) &&
     asked.every(([key, value]) => String(sweep.selection[key]) === String(value));
   return ofShard.find(alike) ?? ofShard[0];
 }
@@ -144,12 +149,20 @@ async function takeUp(dir: string, old: SweepHeader, now: SweepHeader) {
     wanted.has(oldKey(outcome)),
   );
   const kept = new Set(valid.filter(isFinished).map(({ outcome }) => outcome.id));
-  const difference = differenceOf(old, now);
+  const difference = differenceOf(old, now) ?? staleIn(old, now);
   const notice = difference
     ? `The sweep ${old.id} differs from this one in ${difference}. So this is a new run, which keeps ${kept.size} of its episodes.`
     : `Resuming ${old.id}, which has finished ${kept.size} of ${count(now.episodes, 'episode')}.`;
   const summaries = new Map(valid.map((summary) => [summary.outcome.id, summary]));
   return { earlier: { stored, kept, inPlace: !difference }, summaries, notice };
+}
+
+/** These change no episode. But a stored header cannot be rewritten, and costs and the gate are read from it. */
+function staleIn(old: SweepHeader, now: SweepHeader): string | undefined {
+  const stale = (['prices', 'metrics'] as const).filter(
+    (key) => fingerprint(old[key]) !== fingerprint(now[key]),
+  );
+  return stale.length > 0 ? `its ${listOf(stale, 'and')}` : undefined;
 }
 
 /** A violation fails an episode that was cut short, but it has still to be played to its end. */

@@ -13,6 +13,7 @@ import { type Access, modelsFor, reach } from '../runner/run';
 import { copyEpisodes } from '../store/copy';
 import type { RunSummary } from '../store/ledger';
 import type { ReplyCache } from '../store/reply-cache';
+import { demandUnlocked } from '../store/run-lock';
 import { RunWriter } from '../store/run-writer';
 import { cacheNotes } from './cache-notes';
 import type { Sweep } from './prepare';
@@ -95,25 +96,31 @@ export async function runSweep(sweep: Sweep, options: SweepOptions): Promise<Swe
 
   const writer = await openRun(sweep);
   try {
-    options.onStart?.(writer.summary());
+    const before = writer.summary();
+    counts.failed = before.episodes.filter(
+      ({ outcome: { id, verdict } }) => verdict === 'failed' && sweep.earlier?.kept.has(id),
+    ).length;
+    options.onStart?.(before);
     await inParallel(toPlay, { concurrency, signal }, (episode, signal) =>
       playOne(episode, signal, writer),
     );
     const stopped = meter.stopped ?? (signal.aborted ? 'It was cancelled.' : undefined);
-    return { run: writer.summary(), stopped, calls: meter.calls, cost: meter.cost };
+    // A copied file goes by its own name, which its first line does not know.
+    const run = { ...writer.summary(), header };
+    return { run, stopped, calls: meter.calls, cost: meter.cost };
   } finally {
     writer.close();
   }
 }
 
 async function openRun({ plan, header, earlier }: Sweep): Promise<RunWriter> {
-  if (earlier?.inPlace) return RunWriter.reopen(plan.dir, earlier.stored, preambleOf(plan));
-  const writer = RunWriter.create(plan.dir, header, preambleOf(plan));
-  try {
-    if (earlier) await copyEpisodes(earlier.stored, writer, (id) => earlier.kept.has(id));
-    return writer;
-  } catch (thrown) {
-    writer.close();
-    throw thrown;
-  }
+  const preamble = preambleOf(plan);
+  if (!earlier) return RunWriter.create(plan.dir, header, preamble);
+  const { stored, kept, inPlace } = earlier;
+  if (inPlace) return RunWriter.reopen(plan.dir, stored, preamble);
+  // What its writer has yet to finish would be paid for by both.
+  demandUnlocked(stored.file);
+  return RunWriter.assemble(plan.dir, header, preamble, (draft) =>
+    copyEpisodes(stored, draft, (id) => kept.has(id)),
+  );
 }

@@ -1,10 +1,13 @@
-import { spawnSync } from 'node:child_process';
-import { appendFileSync } from 'node:fs';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { appendFileSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { stringify } from 'yaml';
-import { runFile } from '../../src/store/paths';
+import { runFile, runsOf } from '../../src/store/paths';
 import { listRuns, readRun } from '../../src/store/run-reader';
+import { loadSuite } from '../../src/suite/load';
+import { prepareSweep } from '../../src/sweep/prepare';
 import { rehearse } from '../support/cli';
 import { status } from '../support/model-server';
 import { shop } from '../support/shop';
@@ -88,19 +91,22 @@ test('after kill -9, and with half a line at its end, the run opens and resumes'
   expect((await readRun(dir, id)).episodes.size).toBe(10);
 });
 
-test('a sweep that is still being written cannot be resumed', async () => {
-  let second;
-  const meanwhile = async () => {
-    second = await suite.sweep('--resume');
-    return 'Done.';
-  };
-  const suite = await sweepable({ agent: [meanwhile, 'Done.'] });
-  expect(verdicts(await suite.sweep())).toBe('ppp');
-  expect([second.code, second.json.error]).toEqual([
-    2,
-    expect.stringContaining('still being written'),
-  ]);
-});
+test.each([[[]], [['--trials', '2']]])(
+  'a sweep that is still being written cannot be resumed, with the flags %j',
+  async (flags) => {
+    let second;
+    const meanwhile = async () => {
+      second = await suite.sweep('--resume', ...flags);
+      return 'Done.';
+    };
+    const suite = await sweepable({ agent: [meanwhile, 'Done.'] });
+    expect(verdicts(await suite.sweep())).toBe('ppp');
+    expect([second.code, second.json.error]).toEqual([
+      2,
+      expect.stringContaining('still being written'),
+    ]);
+  },
+);
 
 test.skipIf(process.platform === 'win32')(
   'when the disk takes no more, the finished episodes stay',
@@ -121,5 +127,71 @@ test.skipIf(process.platform === 'win32')(
     ]);
     expect(verdicts(await rehearse(['report', '--suite', dir, '--json']))).toMatch(/^p{5,}u{5,}$/);
     expect((await rehearse(['sweep', dir, '--resume', '--json'])).json.summary.passed).toBe(50);
+  },
+);
+
+test('a gate and prices that were set after the stop count in the resumed sweep', async () => {
+  const { sweep, edit, calls } = await sweepable({ agent: ['No.', 'Done.'] });
+  await sweep('--max-calls', '1', '--no-cache');
+  const added = { prices: { m: { input: 1, output: 1 } }, metrics: { gate: { 'pass^1': 0.5 } } };
+  edit('rehearse.yaml', (text) => text + stringify(added));
+  const resumed = await sweep('--resume', '--no-cache');
+  expect([resumed.code, verdicts(resumed), calls.length]).toEqual([0, 'fpp', 3]);
+  expect(resumed.json.usage.agent.cost).toBeGreaterThan(0);
+  expect(resumed.stderr).toContain('in its prices and metrics');
+  expect(resumed.stderr).toContain('3 of 3, 1 failed');
+});
+
+test.each([
+  ['--model', 'a', 'b'],
+  ['--seed', '1', '2'],
+])('of two stopped sweeps, the one with the same %s is resumed', async (flag, one, other) => {
+  const { sweep } = await sweepable();
+  const first = await sweep(flag, one, '--max-calls', '1');
+  await sweep(flag, other, '--max-calls', '1');
+  expect((await sweep('--resume', flag, one)).json.run).toBe(first.json.run);
+});
+
+test('a stopped shard says how to go on, and stays a shard when it is resumed by its id', async () => {
+  const { sweep, dir } = await sweepable({ tasks: 6 });
+  const { json, stderr } = await sweep('--shard', '1/2', '--model', 'm', '--max-calls', '1');
+  expect(stderr).toContain('Go on with --resume --shard 1/2 and the same --model.');
+  const request = { selection: {}, resume: json.run };
+  const { signal } = new AbortController();
+  const { toPlay } = await prepareSweep(await loadSuite(dir), request, {}, signal);
+  expect(toPlay.map(({ planned }) => planned.scenario.task.id)).toEqual(['t2', 't4']);
+});
+
+test('a renamed sweep is resumed under its new name', async () => {
+  const { sweep, dir } = await sweepable();
+  const { json } = await sweep('--max-calls', '1');
+  renameSync(runFile(dir, json.run), runFile(dir, 'nightly'));
+  const resumed = await sweep('--resume');
+  expect([verdicts(resumed), resumed.json.run]).toEqual(['ppp', 'nightly']);
+});
+
+test.skipIf(process.platform === 'win32')(
+  'a copy that is cut short does not take the place of the sweep that it was made from',
+  async () => {
+    const dir = shop({});
+    const { json } = await rehearse(['sweep', dir, '--trials', '50', '--json']);
+    const command = `trap '' XFSZ; ulimit -f 64; exec "$0" "$@"`;
+    const args = [join(ROOT, 'dist/cli.js'), 'sweep', dir, '--resume', '--trials', '51'];
+    expect(spawnSync('sh', ['-c', command, process.execPath, ...args]).status).toBe(2);
+    expect(readdirSync(runsOf(dir))).toEqual([`${json.run}.jsonl`]);
+  },
+);
+
+test.skipIf(process.platform !== 'linux')(
+  'a dead process that nobody has reaped holds no lock',
+  async () => {
+    const { sweep, dir } = await sweepable();
+    const { json } = await sweep('--max-calls', '1');
+    const parent = spawn('sh', ['-c', 'sleep 0.1 & echo $!; exec sleep 30']);
+    onTestFinished(() => void parent.kill());
+    const [pid] = await once(parent.stdout, 'data');
+    await expect.poll(() => readFileSync(`/proc/${Number(pid)}/stat`, 'utf8')).toContain(') Z ');
+    writeFileSync(join(runsOf(dir), `${json.run}.lock`), pid);
+    expect(verdicts(await sweep('--resume'))).toBe('ppp');
   },
 );

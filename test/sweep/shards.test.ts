@@ -66,3 +66,12 @@ test("with no names it merges the suite's own shards, and an unfinished one can 
   const resumed = await sweep('--resume');
   expect([verdicts(resumed), resumed.json.run]).toEqual(['pppp', merged.json.run]);
 });
+
+test('of two copies of a shard, the one that was resumed is merged', async () => {
+  const { dir, sweep } = await sweepable();
+  const { json } = await sweep('--shard', '1/1', '--max-calls', '1');
+  const [early, late] = [join(dir, 'early.jsonl'), runFile(dir, json.run)];
+  cpSync(late, early);
+  await sweep('--shard', '1/1', '--resume');
+  expect(verdicts(await merge(dir, early, late))).toBe('ppp');
+});
