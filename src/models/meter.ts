@@ -9,6 +9,9 @@ export interface Budget {
   prices?: Prices;
 }
 
+/** Replies grow dearer as conversations grow longer, so calls share the limit only with this much room each. */
+const HEADROOM = 4;
+
 /** Counts what a run spends, and lets no call start once it has stopped. Calls under way finish, as they are paid for. */
 export class Meter {
   /** Requests sent, those that failed too. */
@@ -28,16 +31,14 @@ export class Meter {
   }
 
   async spend(model: string, call: () => Promise<ChatReply>): Promise<ChatReply> {
-    const { maxCalls, maxCost, prices } = this.budget;
+    const { maxCost, prices } = this.budget;
     // Near the limit, and until a model's first reply shows what it costs, calls go one at a time.
     while (
       maxCost !== undefined &&
       this.#underWay.size > 0 &&
-      !(this.#fits(model, maxCost) && this.#dearest.has(model))
+      !(this.#fits(model, maxCost, HEADROOM) && this.#dearest.has(model))
     )
       await Promise.race(this.#underWay);
-    if (maxCalls !== undefined && this.calls >= maxCalls)
-      this.stop(`It reached its limit of ${count(maxCalls, 'call')}.`);
     if (maxCost !== undefined && !this.#fits(model, maxCost)) {
       this.stop(
         this.cost === null
@@ -45,10 +46,9 @@ export class Meter {
           : `The next call could pass its limit of ${showCost(maxCost)}.`,
       );
     }
-    if (this.stopped) throw new Stopped(`The run stopped. ${this.stopped}`);
+    this.#admit();
 
     const expected = this.#dearest.get(model) ?? 0;
-    this.calls++;
     this.#setAside += expected;
     const settled: Promise<ChatReply> = call()
       .then((reply) => {
@@ -66,11 +66,26 @@ export class Meter {
     return settled;
   }
 
-  #fits(model: string, maxCost: number): boolean {
+  /** For speech, which counts as a call and has no price. */
+  async spendUnpriced<Result>(call: () => Promise<Result>): Promise<Result> {
+    this.#admit();
+    this.cost = null;
+    return call();
+  }
+
+  #admit(): void {
+    const { maxCalls } = this.budget;
+    if (maxCalls !== undefined && this.calls >= maxCalls)
+      this.stop(`It reached its limit of ${count(maxCalls, 'call')}.`);
+    if (this.stopped) throw new Stopped(`The run stopped. ${this.stopped}`);
+    this.calls++;
+  }
+
+  #fits(model: string, maxCost: number, room = 1): boolean {
     const next = this.#dearest.get(model);
     if (this.cost === null) return false;
     return next === undefined
       ? this.cost < maxCost
-      : this.cost + this.#setAside + next <= maxCost + 1e-12;
+      : this.cost + (this.#setAside + next) * room <= maxCost + 1e-12;
   }
 }

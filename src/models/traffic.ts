@@ -24,14 +24,23 @@ export class Traffic {
   guard(model: ChatModel, endpoint: Endpoint): ChatModel {
     return {
       complete: (request, options) =>
-        this.send(endpoint, options.signal, () =>
+        this.#retried(endpoint, options.signal, () =>
           this.meter.spend(endpoint.name, () => model.complete(request, options)),
         ),
     };
   }
 
+  /** Sends a call that is no chat, such as one for speech. */
+  send<Result>(
+    endpoint: Endpoint,
+    signal: AbortSignal,
+    work: () => Promise<Result>,
+  ): Promise<Result> {
+    return this.#retried(endpoint, signal, () => this.meter.spendUnpriced(work));
+  }
+
   /** Retries what may pass, and stops the run at a fault that every later call would meet. */
-  async send<Result>(
+  async #retried<Result>(
     endpoint: Endpoint,
     signal: AbortSignal,
     work: () => Promise<Result>,

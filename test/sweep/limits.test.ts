@@ -1,7 +1,10 @@
+import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
+import { encodeWav } from '../../src/voice/audio/wav';
 import { status } from '../support/model-server';
 import { sweepable, verdicts } from '../support/sweep';
+import { serve, tone } from '../voice/support';
 
 /** The test server counts 11 tokens in and 7 out, so each call costs $0.18. */
 const prices = { m: { input: 10_000, output: 10_000 } };
@@ -20,6 +23,29 @@ describe('limits', () => {
     const { sweep, calls } = await sweepable({ tasks: 20, config: { prices } });
     const { json } = await sweep('--max-cost', '1', '--concurrency', '16');
     expect([calls.length, json.spent.cost]).toEqual([5, expect.closeTo(0.9)]);
+  });
+
+  test('--max-cost holds when later replies are dearer than the first', async () => {
+    const usage = { prompt_tokens: 47, completion_tokens: 7 };
+    const dear = status(200, { choices: [{ message: { content: 'Done.' } }], usage });
+    const { sweep } = await sweepable({ tasks: 20, agent: ['Done.', dear], config: { prices } });
+    const { json } = await sweep('--max-cost', '3', '--concurrency', '16');
+    expect(json.spent.cost).toBeCloseTo(0.18 + 5 * 0.54);
+  });
+
+  test('calls for speech count towards --max-calls, and their cost is unknown', async () => {
+    let spoken = 0;
+    const origin = await serve(async (request, response) => {
+      spoken++;
+      await buffer(request);
+      if (request.url.endsWith('/speech')) response.end(encodeWav(tone(440)));
+      else status(200, { text: 'Hello.' })(request, response);
+    });
+    const voice = { backend: 'openai', base_url: `${origin}/v1` };
+    const { sweep } = await sweepable({ tasks: 6, config: { voice } });
+    const { json } = await sweep('--modality', 'voice', '--max-calls', '4');
+    expect([spoken, json.spent]).toEqual([4, { calls: 4, cost: null }]);
+    expect(json.stopped).toContain('limit of 4 calls');
   });
 
   test('C5: every role is in the total, and in the limit that the suite sets', async () => {
