@@ -1,6 +1,8 @@
+import { existsSync } from 'node:fs';
 import { runFile, runsOf } from '../store/paths';
 import { StoredRun } from '../store/stored-run';
 import { mergeShards } from '../sweep/merge';
+import { SetupError } from '../text/setup-error';
 import { printJson, printProgress, printResult } from './output';
 import { exitCodeOf } from './run-status';
 import { jsonOfStored, storeFolder, withTodaysMetrics } from './stored';
@@ -11,6 +13,8 @@ export async function merge(
   flags: { suite?: string; json?: boolean },
 ): Promise<number> {
   const dir = storeFolder(flags.suite);
+  if (sources.length === 0 && !existsSync(runsOf(dir)))
+    throw new SetupError(`${dir} has no stored runs. Name the shards' files, or a folder of them.`);
   const merged = await mergeShards(dir, sources.length > 0 ? sources : [runsOf(dir)]);
   for (const warning of merged.warnings) printProgress(warning);
   const run = await withTodaysMetrics(merged.run, dir);

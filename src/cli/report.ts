@@ -2,6 +2,7 @@ import { mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, extname } from 'node:path';
 import { FORMATS, type Format } from '../report/formats';
 import { renderReport } from '../report/report';
+import { isGated } from '../report/run-gate';
 import { findRun } from '../store/find-run';
 import { StoredRun } from '../store/stored-run';
 import { SetupError } from '../text/setup-error';
@@ -33,14 +34,15 @@ export async function report(name: string | undefined, flags: ReportFlags): Prom
   if (json) printJson(await jsonOfStored(run, stored));
   else if (!out) process.stdout.write(await render());
   // Writing a report of a failed run is no failure, unless the suite has a gate.
-  return run.header.metrics?.gate ? exitCodeOf(run, false) : EXIT.passed;
+  return isGated(run) ? exitCodeOf(run, false) : EXIT.passed;
 }
 
 function formatOf({ format, out, json }: ReportFlags): Format {
   const known = Object.keys(FORMATS) as Format[];
   if (format && json && !out)
     throw new SetupError('--json and --format would both print. Add --out FILE.');
-  if (!format) return known.find((one) => `.${FORMATS[one]}` === extname(out ?? '')) ?? 'markdown';
+  const ending = extname(out ?? '').toLowerCase();
+  if (!format) return known.find((one) => `.${FORMATS[one]}` === ending) ?? 'markdown';
   const chosen = known.find((one) =>
     [one, FORMATS[one]].some((word) => word === format.toLowerCase()),
   );

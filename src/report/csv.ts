@@ -19,6 +19,29 @@ const MEASURES: readonly MeasureKey[] = [
   'wer',
 ];
 
+/** Named ahead, so that a run with no episodes still has its heading. */
+const COLUMNS = [
+  'id',
+  'task',
+  'persona',
+  'modality',
+  'voice',
+  'injection',
+  'trial',
+  'verdict',
+  'goal_achieved',
+  'violations',
+  'cause',
+  'reason',
+  ...MEASURES,
+  'calls',
+  'input_tokens',
+  'output_tokens',
+  'cost',
+  'cached',
+  'offline',
+];
+
 /** A row for each episode. An empty cell is a figure with nothing to count, or an unknown cost. */
 export function csvReport({ run: { header, episodes } }: Source): string {
   const rows = episodes.map(({ outcome, digest }) => {
@@ -50,6 +73,7 @@ export function csvReport({ run: { header, episodes } }: Source): string {
   // A spreadsheet would run a cell that starts with "=".
   return stringify(rows, {
     header: true,
+    columns: COLUMNS,
     escape_formulas: true,
     quoted_match: /[\r;\t]/,
     cast: { boolean: String },

@@ -1,4 +1,3 @@
-import { gateOf } from '../metrics/gate';
 import { agreementOf, dissenters } from '../metrics/opinions';
 import type { Summary } from '../metrics/summary';
 import { tally } from '../metrics/tally';
@@ -8,6 +7,7 @@ import { preambleOf } from '../runner/player';
 import type { RunSummary } from '../store/ledger';
 import type { Finding } from '../text/finding';
 import { breachFindings } from './findings';
+import { gateOfRun } from './run-gate';
 import { metricsOfRun } from './run-metrics';
 import { suiteIn } from './source';
 
@@ -50,7 +50,7 @@ export function jsonReport(
     ...(header.sweep?.shard && { shard: header.sweep.shard }),
     episodes: episodes.map(episodeOf),
     metrics,
-    ...(header.metrics?.gate && { gate: gateOf(metrics, header.metrics) }),
+    ...(header.metrics?.gate && { gate: gateOfRun(run) }),
     usage: addUp(digests.map(({ spending }) => spending)),
     ...(opinions.length > 0 && { judges: { agreement: agreementOf(opinions), disagreements } }),
     summary: tally(digests),

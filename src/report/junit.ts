@@ -1,11 +1,10 @@
 import { XMLBuilder } from 'fast-xml-parser';
 import { groupBy } from '../data/group';
 import { showCondition } from '../metrics/conditions';
-import { gateOf } from '../metrics/gate';
 import { taskOf } from '../metrics/totals';
 import { totalOf } from '../metrics/usage';
 import { caveatsOf } from './caveats';
-import { metricsOfRun } from './run-metrics';
+import { gateOfRun } from './run-gate';
 import { reasonsOf, type Source } from './source';
 
 interface Case {
@@ -36,7 +35,7 @@ export function junitReport({ run, tasks, pathOf }: Source): string {
       }),
     ),
   }));
-  const gate = gateOf(metricsOfRun(run), header.metrics).map(
+  const gate = gateOfRun(run).map(
     ({ metric, holds, message }): Case => ({ name: metric + mark, holds, lines: [message] }),
   );
   const all = [

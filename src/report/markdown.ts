@@ -1,12 +1,12 @@
 import { causesOf, gridOf, showRate } from '../metrics/breakdown';
 import { entryOf, showInterval, showValue } from '../metrics/catalogue';
-import { gateOf } from '../metrics/gate';
 import { agreementOf, showAgreement } from '../metrics/opinions';
 import { showTally, tally } from '../metrics/tally';
 import { breachesOf, showBreach } from '../metrics/thresholds';
 import { addUp, showSpending } from '../metrics/usage';
 import { excerpt, listOf } from '../text/wording';
 import { caveatsOf } from './caveats';
+import { gateOfRun } from './run-gate';
 import { metricsOfRun } from './run-metrics';
 import type { Source } from './source';
 
@@ -20,13 +20,14 @@ export function markdownReport({ run }: Source): string {
   const { columns, rows } = gridOf(digests);
   const causes = causesOf(digests);
   const reasons = new Map(episodes.map(({ outcome }) => [outcome.id, outcome.reason ?? '']));
+  const gate = gateOfRun(run);
   const notes = [
-    ...gateOf(metrics, header.metrics).map(
+    ...gate.map(
       ({ holds, message }) =>
         `Gate ${holds ? 'passed' : holds === null ? 'undecided' : 'failed'}: ${message}`,
     ),
     ...breachesOf(metrics, header.metrics)
-      .filter(({ metric }) => header.metrics?.gate?.[metric] === undefined)
+      .filter(({ metric }) => !gate.some((check) => check.metric === metric))
       .map(showBreach),
     ...agreementOf(digests.flatMap(({ opinions }) => opinions)).map(
       (one) => `${showAgreement(one)}.`,

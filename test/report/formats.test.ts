@@ -6,6 +6,7 @@ import { expect, test } from 'vitest';
 import { rehearse } from '../support/cli';
 import { FORMULA, hostileRun } from '../support/hostile';
 import { shop } from '../support/shop';
+import { sweepable } from '../support/sweep';
 import { workspace } from '../support/workspace';
 
 async function report(dir, format) {
@@ -113,4 +114,20 @@ test('--out picks the format by its ending, and a run that is not there is named
   expect((await rehearse(['report', '--format', 'htm'], { cwd: dir })).stderr).toContain(
     'Did you mean "html"?',
   );
+});
+
+test('a shard with no episodes has the heading of a CSV, and no report holds it to the gate', async () => {
+  const dir = shop({}, { config: { metrics: { gate: { ias: 1 } } } });
+  const { code, json } = await rehearse(['sweep', dir, '--shard', '2/2', '--json']);
+  expect([code, json.episodes, json.gate]).toEqual([0, [], []]);
+  expect(await report(dir, 'csv')).toMatch(/^id,task,.*,offline\n$/);
+  expect(await report(dir, 'junit')).toContain('errors="0"');
+  expect(await report(dir, 'markdown')).not.toContain('Gate');
+});
+
+test('an empty gate does not fail a report, and an ending counts in capitals too', async () => {
+  const { dir, sweep } = await sweepable({ agent: ['No.'], config: { metrics: { gate: {} } } });
+  expect((await sweep()).code).toBe(1);
+  expect((await rehearse(['report', '--out', 'RUN.CSV'], { cwd: dir })).code).toBe(0);
+  expect(readFileSync(join(dir, 'RUN.CSV'), 'utf8')).toMatch(/^id,task,/);
 });

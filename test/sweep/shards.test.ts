@@ -75,3 +75,8 @@ test('of two copies of a shard, the one that was resumed is merged', async () =>
   await sweep('--shard', '1/1', '--resume');
   expect(verdicts(await merge(dir, early, late))).toBe('ppp');
 });
+
+test('with nothing to merge it says what to name', async () => {
+  const { code, json } = await merge(parcels());
+  expect([code, json.error]).toEqual([2, expect.stringContaining("Name the shards' files")]);
+});

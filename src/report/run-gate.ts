@@ -1,0 +1,14 @@
+import { type GateCheck, gateOf } from '../metrics/gate';
+import type { RunSummary } from '../store/ledger';
+import { metricsOfRun } from './run-metrics';
+
+/** An empty gate is none. */
+export function isGated({ header }: RunSummary): boolean {
+  return Object.keys(header.metrics?.gate ?? {}).length > 0;
+}
+
+/** A shard leaves the gate to the merged run, as its own figures are of a part only. */
+export function gateOfRun(run: RunSummary): GateCheck[] {
+  const { sweep, metrics } = run.header;
+  return isGated(run) && !sweep?.shard ? gateOf(metricsOfRun(run), metrics) : [];
+}
