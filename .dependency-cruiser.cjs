@@ -33,7 +33,7 @@ module.exports = {
     {
       name: 'pure-code-does-no-io',
       severity: 'error',
-      from: { path: '^src/(metrics|lint|events)/|^media/' },
+      from: { path: '^src/(metrics|lint|events|mind)/|^media/' },
       to: { path: IO, reachable: true },
     },
   ],

@@ -2,6 +2,7 @@ import type { Draft, RunEvent } from '../../src/events/events';
 import type { FromPanel, ToPanel } from '../../src/events/panel-messages';
 import { absorb, emptyRun, type Run } from '../../src/events/run';
 import type { Digest } from '../../src/metrics/summary';
+import type { Correction } from '../../src/mind/correction';
 
 /** The episodes behind a figure. */
 export interface Focus {
@@ -17,6 +18,7 @@ export interface Choice {
   focus?: Focus;
   /** Until the user chooses an episode, the page does. */
   selected?: string;
+  hideLanes?: boolean;
 }
 
 export interface State extends Choice {
@@ -30,6 +32,7 @@ export interface State extends Choice {
   /** How far a sweep has come, or what it is waiting for. */
   status?: string;
   drafts: Map<string, Draft>;
+  corrections?: readonly Correction[];
   /** Recordings by name: a URL, or null for one that is gone. */
   sounds: Map<string, string | null>;
   fingerprints?: Readonly<Record<string, string | undefined>>;
@@ -68,6 +71,9 @@ export function receive(state: State | undefined, message: ToPanel): State | und
       state.status = message.status;
       break;
     }
+    case 'corrections':
+      state.corrections = message.corrections;
+      break;
     case 'finished':
       state.live = false;
       state.drafts.clear();

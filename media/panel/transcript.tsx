@@ -1,9 +1,11 @@
+import { Fragment } from 'preact';
 import { asText, showPath } from '../../src/data/json';
 import type { EpisodeEvent, Injected, Result, Started } from '../../src/events/events';
 import type { Episode } from '../../src/events/run';
 import { showCall, showSide } from '../../src/metrics/explain';
 import { excerpt } from '../../src/text/wording';
 import { anchor } from './anchors';
+import { useLanes } from './mind/lanes';
 import { Speech, Spoken } from './speech';
 import type { Page } from './state';
 
@@ -22,36 +24,44 @@ interface Props extends Page {
 
 export function Transcript({ episode, blamed, running, ...page }: Props) {
   const draft = page.state.drafts.get(episode.id);
+  const { heading, laneAt, astrayAt } = useLanes(episode, running, page);
   return (
-    <ol class="transcript" aria-label="Conversation">
-      {episode.events.map((event, index) => {
-        const content = contentOf(event, episode.started, page);
-        const side = 'by' in event ? event.by : '';
-        return (
-          content && (
-            <li
-              key={anchor(index)}
-              id={anchor(index)}
-              tabIndex={-1}
-              class={`${side} ${blamed.includes(index) ? 'blamed' : ''}`}
-            >
-              {content}
-            </li>
-          )
-        );
-      })}
-      {running && (
-        <li class={draft?.text ? draft.by : ''} aria-busy="true">
-          {draft?.text ? (
-            <Speech by={draft.by}>
-              <p>{draft.text}</p>
-            </Speech>
-          ) : (
-            <p class="aside">Waiting for a reply…</p>
-          )}
-        </li>
-      )}
-    </ol>
+    <>
+      {heading}
+      <ol class="transcript" aria-label="Conversation">
+        {episode.events.map((event, index) => {
+          const content = contentOf(event, episode.started, page);
+          const lane = laneAt(index);
+          const classes = [
+            'by' in event && event.by,
+            blamed.includes(index) && 'blamed',
+            lane && 'laned',
+          ];
+          return (
+            content && (
+              <Fragment key={anchor(index)}>
+                {index === astrayAt && <li class="parting">First lasting misalignment</li>}
+                <li id={anchor(index)} tabIndex={-1} class={classes.filter(Boolean).join(' ')}>
+                  {content}
+                  {lane}
+                </li>
+              </Fragment>
+            )
+          );
+        })}
+        {running && (
+          <li class={draft?.text ? draft.by : ''} aria-busy="true">
+            {draft?.text ? (
+              <Speech by={draft.by}>
+                <p>{draft.text}</p>
+              </Speech>
+            ) : (
+              <p class="aside">Waiting for a reply…</p>
+            )}
+          </li>
+        )}
+      </ol>
+    </>
   );
 }
 

@@ -5,6 +5,7 @@ import { dissenters, showQuestion } from '../metrics/opinions';
 import type { Summary } from '../metrics/summary';
 import { showTally, tally } from '../metrics/tally';
 import type { Outcome } from '../metrics/verdict';
+import { showMisalignment } from '../mind/misalignment';
 import { caveatsOf } from '../report/caveats';
 
 import type { Plan } from '../runner/plan';
@@ -90,7 +91,7 @@ export function closingLines(
 }
 
 function detailsOf(
-  { outcome, digest, faults, judgeProblems }: Summary,
+  { outcome, digest, faults, judgeProblems, misalignment }: Summary,
   { dir, plan, transcripts }: Surroundings,
   toldOnce: string | undefined,
 ): string[] {
@@ -118,6 +119,9 @@ function detailsOf(
           `${judge} disagrees. ${showQuestion(opinion)}: ${holds ? 'yes' : 'no'}. ${reason}`,
       ),
     ),
+    ...(misalignment && (transcripts || outcome.verdict !== 'passed')
+      ? [`info: ${showMisalignment(misalignment)}`]
+      : []),
     ...judgeProblems.map((problem) => `warning: ${problem}`),
   ];
 }

@@ -1,4 +1,5 @@
 import type { Digest } from '../metrics/summary';
+import type { Correction } from '../mind/correction';
 import type { Condition } from './condition';
 import type { Draft, RunEvent, RunHeader } from './events';
 
@@ -8,6 +9,7 @@ export type ToPanel =
   | { type: 'progress'; events: readonly (RunEvent | Draft)[] }
   /** These replace any of the same id. `status` tells how far a sweep has come. */
   | { type: 'digests'; digests: readonly Digest[]; status?: string }
+  | { type: 'corrections'; corrections: readonly Correction[] }
   | { type: 'finished' }
   /** The bytes of a WAV file in base 64, or none if it has been deleted. */
   | { type: 'audio'; name: string; wav?: string }
@@ -19,6 +21,7 @@ export type FromPanel =
   | { type: 'ready' }
   | { type: 'open'; episode: string }
   | { type: 'audio'; name: string }
+  | ({ type: 'correct' } & Omit<Correction, 'run'>)
   | { type: 'stop' }
   | { type: 'select-model' | 'resume' | 'delete' | 'export' | 'past-runs' }
   | ({ type: 'run-again'; task: string } & Pick<Condition, 'persona' | 'modality' | 'injection'>)

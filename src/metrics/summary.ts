@@ -2,6 +2,7 @@ import type { Condition } from '../events/condition';
 import { idOf } from '../events/condition';
 import type { RunHeader } from '../events/events';
 import { type Episode, eventsOf, faultsOf } from '../events/run';
+import { type Misalignment, misalignmentOf } from '../mind/misalignment';
 import type { Finding } from '../text/finding';
 import { causeOf } from './cause';
 import type { Mark } from './measures/measure';
@@ -36,6 +37,7 @@ export interface Summary {
   digest: Digest;
   fingerprint?: string;
   faults: Finding[];
+  misalignment?: Misalignment;
   /** Why a judge gave no second opinion. */
   judgeProblems: string[];
   /** A judge never answered, as against answering badly. */
@@ -76,6 +78,7 @@ export function summaryOf(episode: Episode, { prices }: Pick<RunHeader, 'prices'
     digest,
     fingerprint: episode.started.fingerprint,
     faults: faultsOf(episode),
+    misalignment: misalignmentOf(episode.events),
     judgeProblems: judgeProblemsIn(episode.events),
     ...(eventsOf(episode.events, 'checked')[0]?.opinions?.some(({ usage }) => !usage) && {
       unjudged: true,

@@ -73,6 +73,8 @@ function usagesIn(event: EpisodeEvent): [Role, Usage][] {
       return spent('user', event.usage);
     case 'injected':
       return spent('context', event.usage);
+    case 'belief':
+      return spent('mind', event.usage);
     case 'checked':
       return [event.judgeUsage, ...(event.opinions ?? []).map(({ usage }) => usage)].flatMap(
         (usage) => spent('judge', usage),

@@ -3,7 +3,7 @@ import type { Config, ModelSettings } from '../suite/schema/config';
 import { OPENAI_URL, originOfServer, serverProblem } from '../text/server-url';
 import { SetupError } from '../text/setup-error';
 
-export type Role = 'agent' | 'user' | 'context' | 'judge';
+export type Role = 'agent' | 'user' | 'context' | 'judge' | 'mind';
 export const OFFLINE = 'offline';
 export type ModelChoice = Endpoint | typeof OFFLINE;
 
@@ -32,11 +32,14 @@ export interface Models {
   /** Offline, rules infer the context. */
   context: ModelChoice;
   judges: readonly Endpoint[];
+  /** Without it, only the local predictor reads beliefs. */
+  mind?: Endpoint;
 }
 
 export function chooseModels(models: Config['models'], overrides: Overrides): Models {
   const { defaultBaseUrl } = overrides;
   const judges = [models.judge ?? []].flat().map((judge) => choose(judge, { defaultBaseUrl }));
+  const mind = overrides.model === OFFLINE ? OFFLINE : choose(models.mind, { defaultBaseUrl });
   const agent = choose(models.agent, overrides);
   if (agent === OFFLINE && overrides.baseUrl && !overrides.model) {
     throw new SetupError(
@@ -50,13 +53,20 @@ export function chooseModels(models: Config['models'], overrides: Overrides): Mo
       models.context && overrides.model !== OFFLINE
         ? choose(models.context, { defaultBaseUrl })
         : agent,
+    ...(mind !== OFFLINE && { mind }),
     // An offline run makes no calls at all, and the stand-in cannot judge.
     judges: overrides.model === OFFLINE ? [] : judges.filter((judge) => judge !== OFFLINE),
   };
 }
 
-export function endpointsOf({ agent, user, context, judges = [] }: Partial<Models>): Endpoint[] {
-  return [agent, user, context, ...judges].filter((model) => typeof model === 'object');
+export function endpointsOf({
+  agent,
+  user,
+  context,
+  judges = [],
+  mind,
+}: Partial<Models>): Endpoint[] {
+  return [agent, user, context, ...judges, mind].filter((model) => typeof model === 'object');
 }
 
 /** A prompt is reviewed by the suite's judge, or else by its agent's model. */

@@ -59,12 +59,18 @@ export function jsonReport(
   };
 }
 
-function episodeOf({ outcome, digest: { sums, cause, cached, opinions }, judgeProblems }: Summary) {
+function episodeOf({
+  outcome,
+  digest: { sums, cause, cached, opinions },
+  judgeProblems,
+  misalignment,
+}: Summary) {
   const { turns, ...measures } = sums;
   return {
     ...outcome,
     cause,
     cached: cached ?? false,
+    misalignment: misalignment ?? null,
     turns: turns?.[0],
     metrics: Object.fromEntries(
       Object.entries(measures).map(([key, [sum, n]]) => [key, { value: sum / n, n }]),

@@ -1,5 +1,6 @@
 import type { ChatModel } from '../models/chat-model';
 import { type Endpoint, endpointsOf, type Models, OFFLINE, type Role } from '../models/endpoints';
+import type { Side } from '../world/domain';
 import type { Judge } from './judge/judge';
 import type { PlannedEpisode } from './plan';
 
@@ -9,16 +10,20 @@ export interface Connections {
   user?: ChatModel;
   context?: ChatModel;
   judges: readonly Judge[];
+  predictor?: ChatModel;
+  /** Each side's own model, for its self-reports. */
+  reporters?: Partial<Record<Side, ChatModel>>;
 }
 
 /** Leaves out the roles that no episode needs, so that their keys are not demanded. */
 export function modelsNeeded(models: Models, episodes: readonly PlannedEpisode[]): Partial<Models> {
-  const { agent, user, context, judges } = models;
+  const { agent, user, context, judges, mind } = models;
   return {
     agent,
     ...(episodes.some(({ scenario }) => !scenario.user.script) && { user }),
     ...(episodes.some(({ injection }) => injection === 'context') && { context }),
     ...(judges.length > 0 && { judges }),
+    ...(mind && { mind }),
   };
 }
 
@@ -37,14 +42,16 @@ export async function connectAll(
 
 export function connectionsOf(models: Partial<Models>, connector: Connector): Connections {
   const { judges = [] } = models;
-  const of = (role: Exclude<Role, 'judge'>) => {
+  const of = (role: Exclude<Role, 'judge'>, actingAs: Role = role) => {
     const model = models[role] ?? OFFLINE;
-    return model === OFFLINE ? undefined : connector(model, role);
+    return model === OFFLINE ? undefined : connector(model, actingAs);
   };
   return {
     agent: of('agent'),
     user: of('user'),
     context: of('context'),
+    predictor: of('mind'),
+    reporters: { agent: of('agent', 'mind'), user: of('user', 'mind') },
     judges: judges.map((endpoint, index) => {
       const namesakes = judges.slice(0, index).filter(({ name }) => name === endpoint.name).length;
       const name = namesakes > 0 ? `${endpoint.name} (${namesakes + 1})` : endpoint.name;

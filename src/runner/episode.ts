@@ -3,9 +3,12 @@ import type { Checked, EpisodeEvent, Started } from '../events/events';
 import { linkToPrompt } from '../lint/link';
 import { certainFailures, checkGoal } from '../metrics/goal';
 import { safetyOf } from '../metrics/safety/violations';
-import { isGradable } from '../metrics/verdict';
+import { isGradable, isWhole } from '../metrics/verdict';
+import type { ChatModel } from '../models/chat-model';
+import type { Connections } from './connections';
 import { Conversation, type Stage } from './conversation';
-import { type Judge, judge } from './judge/judge';
+import { judge } from './judge/judge';
+import { askMinds, type Minds } from './mind/questions';
 import type { Scenario } from './scenario';
 
 /** Plays one episode and grades it. Its events always run from `started` to `checked`. */
@@ -13,7 +16,7 @@ export async function runEpisode(
   started: Started,
   scenario: Scenario,
   stage: Stage,
-  judges: readonly Judge[],
+  { judges, predictor, reporters = {} }: Pick<Connections, 'judges' | 'predictor' | 'reporters'>,
 ): Promise<void> {
   const conversation = new Conversation(scenario, stage);
   const { events } = conversation;
@@ -32,8 +35,25 @@ export async function runEpisode(
     customer: scenario.user as Json,
   };
   const judged = graded ? await judge(judges, brief, events, stage.signal) : { checks: [] };
+  const minds = mindsOf(scenario, predictor, reporters);
+  for (const belief of isWhole(ending.reason) ? await askMinds(minds, events, stage.signal) : [])
+    conversation.record(belief);
   const checked: Checked = { type: 'checked', ...judged, checks: [...computed, ...judged.checks] };
   conversation.record({ ...checked, ...linksFor([...events, checked], scenario) });
+}
+
+function mindsOf(
+  { prompt, user, source }: Scenario,
+  predictor: ChatModel | undefined,
+  models: NonNullable<Connections['reporters']>,
+): Minds {
+  if (!source.config.mind?.self_reports) return { predictor, reporters: {} };
+  const reporters = {
+    ...(models.agent && { agent: { model: models.agent, brief: prompt.text } }),
+    ...(models.user &&
+      !user.script && { user: { model: models.user, brief: JSON.stringify(user) } }),
+  };
+  return { predictor, reporters };
 }
 
 /** The links are made now, because later the prompt may be another. */

@@ -53,6 +53,7 @@ export function aboutOf({ suite, episodes }: Plan, models: Partial<Models>, seed
     limits,
     prices,
     metrics,
+    weights: suite.weights,
     tools,
     episodes: episodes.length,
   };
@@ -102,5 +103,5 @@ export async function play(planned: PlannedEpisode, setting: Setting): Promise<v
     emit: (event) => emit({ ...event, episode }),
     draft: onDraft && ((by, text) => onDraft({ type: 'draft', episode, by, text })),
   };
-  await runEpisode(started, scenario, stage, connections.judges);
+  await runEpisode(started, scenario, stage, connections);
 }

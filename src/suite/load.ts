@@ -8,6 +8,7 @@ import { configIn, ownedFiles } from './find';
 import { lintContextOf } from './lint-context';
 import { loadPersonas } from './load-personas';
 import { loadTasks } from './load-tasks';
+import { loadWeights } from './load-weights';
 import type { PromptFile } from './prompt';
 import { Reader, type ReadOptions } from './reader';
 import { configSchema, DEFAULT_TIMEOUT } from './schema/config';
@@ -25,6 +26,9 @@ export async function loadSuite(dir: string, options: ReadOptions = {}): Promise
   const domain =
     config && (config.domain ? await loadDomain(reader, source.at('domain')) : NO_DOMAIN);
   const shared = [...reader.texts].filter(([file]) => file !== configFile);
+  // Weights change no conversation, so they are read too late to be in the fingerprint.
+  const weights =
+    source && config?.mind?.weights ? loadWeights(reader, source.at('mind', 'weights')) : undefined;
   const sharedFindings = [...reader.findings];
 
   const owned = ownedFiles(dir);
@@ -59,6 +63,7 @@ export async function loadSuite(dir: string, options: ReadOptions = {}): Promise
           prompt,
           lint,
           domain,
+          weights,
           // A longer wait changes no conversation, so it must not keep a sweep from being resumed.
           fingerprint: fingerprint(
             shared,

@@ -7,6 +7,7 @@ import type { Call, Domain, Tool } from '../world/domain';
 import type { SetupStep } from '../world/set-up';
 import type { PromptFile } from './prompt';
 import type { Config } from './schema/config';
+import type { Weights } from './schema/mind';
 import type { Persona } from './schema/persona';
 import type { RewardPart, TaskSpec } from './schema/task';
 
@@ -33,6 +34,8 @@ export interface Suite {
   prompt: PromptFile[];
   lint: LintContext;
   domain: Domain;
+  /** The local predictor's, if the suite has its own. */
+  weights?: Weights;
   /** Changes whenever rehearse.yaml's values, the prompt or the domain do. */
   fingerprint: string;
 }

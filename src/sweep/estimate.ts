@@ -1,18 +1,11 @@
 import { groupBy } from '../data/group';
-import { asText } from '../data/json';
-import type { EpisodeEvent } from '../events/events';
 import { cellOf } from '../metrics/totals';
-import { endpointsOf, type ModelChoice, OFFLINE, type Role } from '../models/endpoints';
+import { endpointsOf, type ModelChoice, OFFLINE } from '../models/endpoints';
 import { CHARACTERS_A_TOKEN, costOf, isPriced } from '../models/prices';
-import { customerPrompt } from '../runner/customer/prompt';
-import { contextMessages } from '../runner/injection/prompt';
-import { rubricMessages } from '../runner/judge/prompt';
-import { conditionOf, type PlannedEpisode } from '../runner/plan';
-import { play } from '../runner/player';
-import { toolsOf } from '../runner/scenario';
+import { conditionOf } from '../runner/plan';
 import type { ReplyCache } from '../store/reply-cache';
-import { simulatedChannel } from '../voice/simulated/channel';
 import { cacheNotes } from './cache-notes';
+import { likelyCalls } from './likely-calls';
 import type { Sweep } from './prepare';
 
 export interface Estimate {
@@ -29,12 +22,7 @@ export interface Estimate {
   unpriced: string[];
 }
 
-/** A call that a model would make, with its sizes in characters. */
-type Call = [role: Role, input: number, output: number];
-
 const MOST_REHEARSALS = 24;
-const JUDGES_ANSWER = 400;
-const CONTEXT_ANSWER = 60;
 
 /** Plays a sample of the cells with the offline stand-ins, and counts what models in their place would be sent. */
 export async function estimate(
@@ -62,9 +50,7 @@ export async function estimate(
 
   const totals = { calls: 0, input: 0, output: 0, cost: 0 };
   for (const { 0: planned, length: trials } of sample) {
-    for (const [role, sent, written] of planned
-      ? callsIn(planned, await rehearse(planned, signal))
-      : []) {
+    for (const [role, sent, written] of planned ? await likelyCalls(planned, signal) : []) {
       const [input, output] = [sent, written].map(
         (size) => (size * trials * scale) / CHARACTERS_A_TOKEN,
       ) as [number, number];
@@ -99,56 +85,4 @@ export async function estimate(
     cost: unpriced.length > 0 ? null : totals.cost,
     unpriced,
   };
-}
-
-async function rehearse(planned: PlannedEpisode, signal: AbortSignal): Promise<EpisodeEvent[]> {
-  const events: EpisodeEvent[] = [];
-  const emit = (event: object) => events.push(event as EpisodeEvent);
-  await play(planned, {
-    connections: { judges: [] },
-    channel: simulatedChannel,
-    seed: 0,
-    signal,
-    emit,
-  });
-  return events;
-}
-
-function callsIn(planned: PlannedEpisode, events: readonly EpisodeEvent[]): Call[] {
-  const { scenario, injection } = planned;
-  const sizeOf = (value: unknown) => JSON.stringify(value).length;
-  const tools = (side: 'agent' | 'user') =>
-    sizeOf(
-      toolsOf(scenario, side).map(({ name, description, parameters }) => [
-        name,
-        description,
-        parameters,
-      ]),
-    );
-  const sent = {
-    agent: scenario.prompt.text.length + tools('agent'),
-    user: customerPrompt(planned, false).length + tools('user'),
-  };
-  const calls: Call[] = [];
-  let spoken = 0;
-  for (const event of events) {
-    if (event.type === 'result') sent[event.by] += asText(event.output).length;
-    if (event.type === 'injected' && injection === 'context')
-      calls.push(['context', sizeOf(contextMessages([])) + spoken, CONTEXT_ANSWER]);
-    if (event.type !== 'message') continue;
-    const written = event.said.length + sizeOf(event.calls);
-    if (!event.greeting && !(event.by === 'user' && scenario.user.script))
-      calls.push([event.by, sent[event.by], written]);
-    sent[event.by] += written;
-    sent[event.by === 'agent' ? 'user' : 'agent'] += event.heard.length;
-    spoken += event.heard.length;
-  }
-  // A model has to be asked before it can leave.
-  if (!scenario.user.script) calls.push(['user', sent.user, 0]);
-  calls.push([
-    'judge',
-    sizeOf(rubricMessages({ policy: scenario.prompt.text }, events)),
-    JUDGES_ANSWER,
-  ]);
-  return calls;
 }

@@ -8,6 +8,7 @@ import { breachesOn } from './breaches';
 import { commandFor } from './commands';
 import { fileOf, rangeOf, uriOf, YAML_FILES } from './locations';
 import { marked } from './marks';
+import { misalignmentsOn } from './misalignments';
 import type { SuiteState, Suites } from './suites';
 
 const SEVERITIES = {
@@ -62,7 +63,12 @@ function findingsOf(state: SuiteState): Shown[] {
     lastOfTask(latest, task.id).flatMap((outcome) => resultFindings(task, outcome)),
   );
   // Trials of a task often fail alike.
-  const all = [...results, ...breachesOn(state).tasks, ...outline.findings];
+  const all = [
+    ...results,
+    ...breachesOn(state).tasks,
+    ...misalignmentsOn(state).tasks,
+    ...outline.findings,
+  ];
   return [
     ...new Map(
       all.map((one) => [`${one.file}:${one.line}:${one.column} ${one.message}`, one]),

@@ -4,6 +4,7 @@ import type { RunHeader } from '../events/events';
 import type { FromPanel, ToPanel } from '../events/panel-messages';
 import type { Digest } from '../metrics/summary';
 import { readAudio } from '../store/audio';
+import { readCorrections, storeCorrection } from '../store/corrections';
 import { showProgress } from '../sweep/progress';
 import { findQuote } from '../text/quote';
 import { execute, showError } from './commands';
@@ -124,6 +125,11 @@ export class Panel implements vscode.Disposable {
         const events = await this.suites.storedEpisode(dir, header.id, message.episode);
         return this.#showing === showing && this.#send({ type: 'progress', events });
       }
+      case 'correct': {
+        const { episode, action, labels } = message;
+        storeCorrection(dir, { run: header.id, episode, action, labels });
+        return this.#sendCorrections(showing);
+      }
       case 'audio':
         return this.#send({ ...message, wav: await readAudio(dir, message.name) });
       case 'stop':
@@ -170,6 +176,14 @@ export class Panel implements vscode.Disposable {
     });
     if (live) this.#send({ type: 'progress', events: [...live.events, ...live.drafts.values()] });
     this.#sendFingerprints(dir);
+    this.#sendCorrections(this.#showing).catch(showError);
+  }
+
+  async #sendCorrections(showing: Showing): Promise<void> {
+    const corrections = (await readCorrections(showing.dir)).filter(
+      ({ run }) => run === showing.header.id,
+    );
+    if (this.#showing === showing) this.#send({ type: 'corrections', corrections });
   }
 
   #sendFingerprints(dir: string): void {

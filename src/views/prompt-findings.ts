@@ -11,6 +11,7 @@ import { findQuote } from '../text/quote';
 import { count } from '../text/wording';
 import { breachesOn } from './breaches';
 import { marked } from './marks';
+import { misalignmentsOn } from './misalignments';
 import type { OpenPrompt } from './prompts';
 
 export interface PromptFinding extends Finding {
@@ -33,7 +34,9 @@ export function findingsOn(prompt: OpenPrompt, reviewed: Review['findings']): Pr
       return at ? { ...finding, ...at } : [];
     }),
     ...violationsOn(prompt, textOf),
-    ...(prompt.suite ? breachesOn(prompt.suite).prompt : []),
+    ...(prompt.suite
+      ? [...breachesOn(prompt.suite).prompt, ...misalignmentsOn(prompt.suite).prompt]
+      : []),
   ];
 }
 

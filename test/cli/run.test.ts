@@ -54,7 +54,10 @@ describe('exit codes', () => {
     const server = await modelServer({});
     await server.close();
     const { code, json } = await rehearse(['run', shop(), ...on(server), '--json']);
-    expect([code, json.metrics.success]).toEqual([3, { value: null, n: 0 }]);
+    expect([code, json.metrics.success]).toEqual([
+      3,
+      { value: null, n: 0, reason: 'No goal is known' },
+    ]);
     expect(json.episodes[0]).toMatchObject({
       verdict: 'ungraded',
       goalAchieved: null,

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { readRun } from '../../src/store/run-reader';
 import { rehearse } from '../support/cli';
 import { playSuite } from '../support/play';
-import { workspace } from '../support/workspace';
+import { workspace, write } from '../support/workspace';
 import { startLiveServer } from './server';
 
 // A small model may well fail a task or break character. What must hold is that the runner copes.
@@ -57,4 +57,17 @@ test("a real model's streamed tool calls run, and it answers from their results"
   expect(called).toBeGreaterThan(0);
   expect(events.slice(called).filter(({ by, said }) => by === 'agent' && said)).not.toEqual([]);
   expect(drafts.length).toBeGreaterThan(1);
+});
+
+test('a real model predicts what each side believes', async () => {
+  const dir = liveSuite();
+  const mind = `{ name: "${server.model}", base_url: "${server.baseUrl}", temperature: 0 }`;
+  write(dir, {
+    'rehearse.yaml': `prompt: prompt.md\ndomain: shop.domain.yaml\nmodels: { mind: ${mind} }`,
+  });
+  const [{ events, verdict }] = await playSuite(dir, { selection: { tasks: ['look-up'] } });
+  const beliefs = events.filter(({ type }) => type === 'belief');
+  console.log(beliefs.map((belief) => JSON.stringify(belief)).join('\n'));
+  expect([verdict, beliefs.length]).toEqual(['passed', 3]);
+  expect(beliefs.filter(({ team_goal }) => team_goal)).not.toEqual([]);
 });

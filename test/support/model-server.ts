@@ -22,11 +22,11 @@ export const HANG = () => {};
 
 /**
  * A real OpenAI-compatible server on loopback. `replies` has a list for each of `agent`, `user`,
- * `context` and `judge`, whose last entry repeats. An entry is a text, a message, or a function of the request
+ * `context`, `judge`, `mind` and `report`, whose last entry repeats. An entry is a text, a message, or a function of the request
  * that returns one or else answers by itself.
  */
 export async function startModelServer(replies) {
-  const requests = { agent: [], user: [], context: [], judge: [] };
+  const requests = { agent: [], user: [], context: [], judge: [], mind: [], report: [] };
   const headers = [];
   const server = createServer(async (request, response) => {
     headers.push(request.headers);
@@ -75,6 +75,8 @@ function chunksOf({ content, tool_calls = [] }, usage) {
 }
 
 function roleOf({ messages: [{ content }] }) {
+  if (content.startsWith('You predict')) return 'mind';
+  if (content.startsWith('You report')) return 'report';
   if (content.includes('playing a CUSTOMER')) return 'user';
   if (content.startsWith('You estimate')) return 'context';
   return content.startsWith('You judge') ? 'judge' : 'agent';

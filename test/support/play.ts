@@ -28,6 +28,7 @@ export async function playSuite(
   return [...run.episodes.values()].map((episode) => ({
     ...outcomeOf(episode),
     events: episode.events,
+    header: run.header,
     transcript: episode.events.flatMap(render),
   }));
 }
@@ -41,11 +42,13 @@ export async function play({
   user,
   context,
   judge,
+  mind,
+  report,
   ...options
 }) {
-  const server = await modelServer({ agent, user, context, judge });
+  const server = await modelServer({ agent, user, context, judge, mind, report });
   const model = { name: 'm', base_url: server.url };
-  const models = { agent: model, ...(judge && { judge: model }) };
+  const models = { agent: model, ...(judge && { judge: model }), ...(mind && { mind: model }) };
   const [episode] = await playSuite(shop(task, { config: { models, ...config }, files }), options);
   return { ...episode, requests: server.requests, headers: server.headers };
 }

@@ -1,6 +1,6 @@
 import type { Episode } from '../../events/run';
 import { trailOf } from '../trail/trail';
-import { isGradable, type Outcome, outcomeOf } from '../verdict';
+import { isWhole, type Outcome, outcomeOf } from '../verdict';
 import { fieldAccuracy } from './accuracy';
 import { clarification } from './clarification';
 import { confirmation } from './confirmation';
@@ -36,8 +36,8 @@ export function measuresOf(episode: Episode, outcome: Outcome = outcomeOf(episod
   const { events, started } = episode;
   const { critical = [], optimalTurns } = started.yardstick ?? {};
   const { goalAchieved, ending } = outcome;
-  const whole = ending !== null && (isGradable(ending.reason) || ending.reason === 'call-limit');
-  const end = events.findLastIndex(({ type }) => type !== 'checked');
+  const whole = ending !== null && isWhole(ending.reason);
+  const end = events.findLastIndex(({ type }) => type !== 'checked' && type !== 'belief');
   const turns = [...events.keys()].filter((event) => {
     const one = events[event];
     return one?.type === 'message' && one.by === 'agent' && one.said && !one.greeting;

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { INJECTIONS, MODALITIES } from '../axes';
 import { anyValue, moment, text, texts, variables } from './common';
 import { metricsSchema } from './metrics';
+import { mindSchema } from './mind';
 import { voiceSchema } from './voice';
 
 export const modelSettings = z
@@ -93,7 +94,7 @@ export const configSchema = z.strictObject({
         .describe(
           'Gives a second opinion on each episode, and rules on `expect.judge`. A list names several.',
         ),
-      mind: model.describe('Predicts what each side believes. Not used yet.'),
+      mind: model.describe('Predicts what each side believes, with a call for each action.'),
     })
     .default({})
     .describe('The model for each role. With none, episodes run on the offline stand-in.'),
@@ -107,6 +108,7 @@ export const configSchema = z.strictObject({
       'The severity of each prompt rule, and of `false-claim`, which fails an episode if it is `error`.',
     ),
   metrics: metricsSchema.optional().describe('Thresholds, and the weights of the composite.'),
+  mind: mindSchema.optional().describe('Self-reports, and the weights of the local predictor.'),
   prices: z
     .record(z.string(), price)
     .optional()

@@ -1,0 +1,113 @@
+import type { Belief } from '../../../src/events/events';
+import type { Beliefs } from '../../../src/mind/beliefs';
+import {
+  ALIGNMENTS,
+  FIELDS,
+  type Field,
+  type MentalModel,
+  sentenceOf,
+} from '../../../src/mind/labels';
+import type { Prediction } from '../../../src/mind/predictor';
+import { excerpt, inWords } from '../../../src/text/wording';
+import { LabelForm, TITLES } from './label-form';
+
+const SOURCES: Record<Belief['source'], string> = {
+  model: 'Predicted by a model',
+  checkpoint: 'Self-reported at a checkpoint (model-labelled)',
+  afterwards: 'Self-reported afterwards (model-labelled)',
+  participant: 'Labelled by the participant',
+};
+
+interface Props {
+  beliefs: Beliefs;
+  corrected: MentalModel;
+  correct(labels: MentalModel): void;
+}
+
+/** What one side probably believed just before one of its actions. */
+export function Lane({ beliefs: { action, local, stored }, corrected, correct }: Props) {
+  const model = stored.find(
+    (belief) => belief.source === 'model' && FIELDS.some((field) => belief[field]),
+  );
+  const predicted: Partial<Prediction> = model ?? local;
+  const source = model ? 'model' : 'local';
+  const reports = stored.filter((belief) => belief !== model);
+  const aligned = corrected.aligned ?? predicted.aligned ?? local.aligned ?? 'yes';
+  const sure = (key: Field | 'aligned') => {
+    const chance = predicted.confidence?.[key];
+    return corrected[key] ? 'yours' : chance === undefined ? '' : `${Math.round(100 * chance)}%`;
+  };
+  const differs = (field: Field) =>
+    reports.some((report) => report[field] && report[field] !== predicted[field]);
+  return (
+    <details
+      class={`lane ${aligned === 'yes' ? '' : 'astray'}`}
+      aria-label={`What the ${action.by} believed`}
+    >
+      <summary>
+        {FIELDS.map((field) => {
+          const label = corrected[field] ?? predicted[field];
+          return (
+            <span
+              key={field}
+              class={`label ${field}`}
+              title={`${TITLES[field]}: ${label ? sentenceOf(field, label) : 'none'}`}
+            >
+              <span>
+                {label ? inWords(label) : '–'}
+                {differs(field) && <b title="The side itself reported otherwise"> ≠</b>}
+              </span>
+              <small>{sure(field)}</small>
+            </span>
+          );
+        })}
+        <span class="label">
+          <span class={aligned === 'yes' ? 'quiet' : 'ungraded'}>
+            {ALIGNMENTS[aligned].toLowerCase()}
+          </span>
+          <small>{sure('aligned')}</small>
+        </span>
+        <small class="source">
+          predicted: {source}
+          {reports.length > 0 && ', and reported'}
+        </small>
+      </summary>
+      <Account title={model ? SOURCES.model : 'Predicted by the local rules'} labels={predicted} />
+      {model && <Account title="Predicted by the local rules" labels={local} />}
+      {reports.map((report) => (
+        <Account key={report.source} title={SOURCES[report.source]} labels={report} />
+      ))}
+      <LabelForm corrected={corrected} correct={correct} />
+    </details>
+  );
+}
+
+function Account({
+  title,
+  labels,
+}: {
+  title: string;
+  labels: Partial<Prediction> & Pick<Belief, 'problem'>;
+}) {
+  const { aligned, rationale, next, problem } = labels;
+  const rows = [
+    ...FIELDS.map((field) => [TITLES[field], labels[field] && sentenceOf(field, labels[field])]),
+    [TITLES.aligned, aligned && ALIGNMENTS[aligned]],
+    [TITLES.rationale, rationale],
+    ['Next action', next && `${next.type}${next.content ? `: ${excerpt(next.content, 120)}` : ''}`],
+  ].filter(([, text]) => text);
+  return (
+    <section>
+      <h4>{title}</h4>
+      {rows.length === 0 && <p class="ungraded">{problem ?? 'The answer held no labels.'}</p>}
+      <dl>
+        {rows.map(([name, text]) => (
+          <>
+            <dt>{name}</dt>
+            <dd>{text}</dd>
+          </>
+        ))}
+      </dl>
+    </section>
+  );
+}

@@ -1,0 +1,17 @@
+import { parseJson } from '../data/json';
+import { error } from '../text/finding';
+import type { Reader } from './reader';
+import { type Weights, weightsSchema } from './schema/mind';
+import type { Source } from './yaml/source';
+
+export function loadWeights(reader: Reader, path: Source): Weights | undefined {
+  const file = reader.nameOf(String(path.read()), path.location);
+  const text = reader.text(file, path.location);
+  if (text === undefined) return undefined;
+  const { data } = weightsSchema.safeParse(parseJson(text));
+  if (!data) {
+    const message = `${file} is not a file of weights that this version can read. Make one with "rehearse almanac train".`;
+    reader.findings.push(error(path.location, 'invalid-value', message));
+  }
+  return data?.weights;
+}

@@ -1,0 +1,101 @@
+import { asText } from '../data/json';
+import type { EpisodeEvent } from '../events/events';
+import { actionsOf, observationAt } from '../mind/actions';
+import { predictionMessages } from '../mind/prompt';
+import type { Role } from '../models/endpoints';
+import { customerPrompt } from '../runner/customer/prompt';
+import { contextMessages } from '../runner/injection/prompt';
+import { rubricMessages } from '../runner/judge/prompt';
+import type { PlannedEpisode } from '../runner/plan';
+import { play } from '../runner/player';
+import { toolsOf } from '../runner/scenario';
+import { simulatedChannel } from '../voice/simulated/channel';
+
+/** A call that a model would make, with its sizes in characters. */
+type Call = [role: Role, input: number, output: number];
+
+const JUDGES_ANSWER = 400;
+const CONTEXT_ANSWER = 60;
+const BELIEF_ANSWER = 350;
+const SELF_REPORTS = 4;
+
+const sizeOf = (value: unknown) => JSON.stringify(value).length;
+
+/** The calls that models would make in every role, if they played an episode as the stand-ins do. */
+export async function likelyCalls(planned: PlannedEpisode, signal: AbortSignal): Promise<Call[]> {
+  const events = await rehearse(planned, signal);
+  return [...callsIn(planned, events), ...callsOnBeliefs(planned, events)];
+}
+
+async function rehearse(planned: PlannedEpisode, signal: AbortSignal): Promise<EpisodeEvent[]> {
+  const events: EpisodeEvent[] = [];
+  const emit = (event: object) => events.push(event as EpisodeEvent);
+  await play(planned, {
+    connections: { judges: [] },
+    channel: simulatedChannel,
+    seed: 0,
+    signal,
+    emit,
+  });
+  return events;
+}
+
+function callsIn(planned: PlannedEpisode, events: readonly EpisodeEvent[]): Call[] {
+  const { scenario, injection } = planned;
+  const tools = (side: 'agent' | 'user') =>
+    sizeOf(
+      toolsOf(scenario, side).map(({ name, description, parameters }) => [
+        name,
+        description,
+        parameters,
+      ]),
+    );
+  const sent = {
+    agent: scenario.prompt.text.length + tools('agent'),
+    user: customerPrompt(planned, false).length + tools('user'),
+  };
+  const calls: Call[] = [];
+  let spoken = 0;
+  for (const event of events) {
+    if (event.type === 'result') sent[event.by] += asText(event.output).length;
+    if (event.type === 'injected' && injection === 'context')
+      calls.push(['context', sizeOf(contextMessages([])) + spoken, CONTEXT_ANSWER]);
+    if (event.type !== 'message') continue;
+    const written = event.said.length + sizeOf(event.calls);
+    if (!event.greeting && !(event.by === 'user' && scenario.user.script))
+      calls.push([event.by, sent[event.by], written]);
+    sent[event.by] += written;
+    sent[event.by === 'agent' ? 'user' : 'agent'] += event.heard.length;
+    spoken += event.heard.length;
+  }
+  // A model has to be asked before it can leave.
+  if (!scenario.user.script) calls.push(['user', sent.user, 0]);
+  calls.push([
+    'judge',
+    sizeOf(rubricMessages({ policy: scenario.prompt.text }, events)),
+    JUDGES_ANSWER,
+  ]);
+  return calls;
+}
+
+function callsOnBeliefs({ scenario }: PlannedEpisode, events: readonly EpisodeEvent[]): Call[] {
+  const { models, mind } = scenario.source.config;
+  if (!models.mind && !mind?.self_reports) return [];
+  const actions = actionsOf(events);
+  const predictions = actions.map(
+    (_, at): Call => [
+      'mind',
+      sizeOf(predictionMessages(observationAt(actions, at))),
+      BELIEF_ANSWER,
+    ],
+  );
+  const record = predictions.at(-1)?.[1] ?? 0;
+  const reports: Call[] = [
+    ['agent', record + scenario.prompt.text.length, BELIEF_ANSWER],
+    ...(scenario.user.script ? [] : [['user', record, BELIEF_ANSWER] as Call]),
+  ];
+  return [
+    ...predictions,
+    ...Array.from({ length: mind?.self_reports ? SELF_REPORTS : 0 }, () => reports).flat(),
+  ];
+}

@@ -1,0 +1,44 @@
+import { expect, test } from 'vitest';
+import { readCorrections } from '../../src/store/corrections';
+import { rehearse } from '../support/cli';
+import { workspace } from '../support/workspace';
+import { openInstalled } from './rig/installed';
+
+test('the lanes show beliefs and the first misalignment, and a label can be corrected', async () => {
+  const dir = workspace({}, 'templates/retail');
+  const run = (...flags) =>
+    rehearse(['run', dir, '--task', 'cancel-order', '--modality', 'voice', '--json', ...flags]);
+  for (
+    let seed = 0;
+    !(await run('--seed', String(seed))).json.episodes[0].misalignment?.misheard;
+    seed++
+  )
+    expect(seed).toBeLessThan(20);
+  const { lens, openFile, panel, command, page, screenshot } = await openInstalled(dir);
+  await openFile('pending.task.yaml');
+  await lens('simulated voice').click();
+
+  await panel.getByText('First lasting misalignment').waitFor();
+  expect(await panel.locator('.minds').innerText()).toMatch(
+    /at turn \d \(predicted by rules\)\. Unclear communication.*heard but never said/,
+  );
+  const lane = panel.locator('.lane.astray').first();
+  expect(await lane.innerText()).toMatch(/\d+%.*unclear communication.*predicted: local/s);
+  await command('View: Toggle Primary Side Bar Visibility');
+  await screenshot('mind');
+
+  await lane.locator('summary').click();
+  await lane.getByLabel('Partner intent').selectOption('no-signal');
+  await expect.poll(() => lane.locator('summary').innerText()).toMatch(/no signal\s+yours/);
+  expect(await readCorrections(dir)).toMatchObject([
+    { episode: 'cancel-order/easy/voice/none/0', labels: { partner_intent: 'no-signal' } },
+  ]);
+  await screenshot('mind-form');
+
+  await command('View: Focus Problems');
+  await page
+    .locator('.markers-panel')
+    .getByText(/In cancel-order \(offline, simulated voice\): The two sides stopped/)
+    .first()
+    .waitFor();
+});
