@@ -162,10 +162,10 @@ describe('keys', () => {
 
   test('that the suite names are sent, and kept out of errors and files', async () => {
     vi.stubEnv('VOICE_KEY', KEY);
-    const transcriptions = [status(401, { error: { message: `Bad ${KEY}` } }), hears(KEY)];
+    const transcriptions = [hears(KEY), status(401, { error: { message: `Bad ${KEY}` } })];
     const { carry, requests, suiteDir } = await start({ transcriptions }, { settings });
-    await expect(carry('Yes.')).rejects.toThrow('Bad [key]. Check the key.');
     await carry('Yes.');
+    await expect(carry('No.')).rejects.toThrow('Bad [key]. Check the key.');
     expect(requests.transcriptions[0].headers.authorization).toBe(`Bearer ${KEY}`);
     for (const name of readdirSync(audioOf(suiteDir)))
       expect(readFileSync(join(audioOf(suiteDir), name)).includes(KEY)).toBe(false);
