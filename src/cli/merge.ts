@@ -18,7 +18,9 @@ export async function merge(
   const merged = await mergeShards(dir, sources.length > 0 ? sources : [runsOf(dir)]);
   for (const warning of merged.warnings) printProgress(warning);
   const run = await withTodaysMetrics(merged.run, dir);
-  if (flags.json) printJson(await jsonOfStored(run, new StoredRun(runFile(dir, run.header.id))));
-  else printResult(sweepReport(run));
-  return exitCodeOf(run, false);
+  const { skipped } = merged;
+  const stored = new StoredRun(runFile(dir, run.header.id));
+  if (flags.json) printJson({ ...(await jsonOfStored(run, stored)), skipped });
+  else printResult(sweepReport(run, skipped));
+  return exitCodeOf(run, skipped.length > 0);
 }

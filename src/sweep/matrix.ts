@@ -8,7 +8,11 @@ import type { Plan } from '../runner/plan';
 import { fingerprintOf } from '../runner/scenario';
 import { listOf } from '../text/wording';
 
-export type SweepHeader = RunHeader & Required<Pick<RunHeader, 'sweep'>>;
+export type SweepHeader = RunHeader &
+  Required<Pick<RunHeader, 'sweep'>> & {
+    /** The tasks that an error kept out of a shard, which its merge must not pass over in silence. */
+    skipped?: readonly string[];
+  };
 
 export function isSweep(header: RunHeader): header is SweepHeader {
   return header.sweep !== undefined;

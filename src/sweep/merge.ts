@@ -25,7 +25,7 @@ interface Part {
 export async function mergeShards(
   dir: string,
   sources: readonly string[],
-): Promise<{ run: RunSummary; warnings: string[] }> {
+): Promise<{ run: RunSummary; skipped: string[]; warnings: string[] }> {
   const found = (await Promise.all(sources.map((source) => partsIn(dir, source)))).flat();
   // A shard that was resumed keeps its id and grows, so of two copies the longer is the newer.
   const parts = [...new Map(found.map((part) => [resolve(part.file), part])).values()].sort(
@@ -34,7 +34,14 @@ export async function mergeShards(
   const { chosen, warnings } = choose(parts);
   const [{ header }] = chosen as [Part];
 
-  const { type: _type, version: _version, id: _id, startedAt: _at, ...about } = header;
+  const {
+    type: _type,
+    version: _version,
+    id: _id,
+    startedAt: _at,
+    skipped: _skipped,
+    ...about
+  } = header;
   const { shard: _shard, ...sweep } = header.sweep;
   const merged = newHeader({ ...about, sweep, episodes: conditionsIn(sweep).length });
   const preambles = await Promise.all(chosen.map((part) => new StoredRun(part.file).preamble()));
@@ -59,7 +66,8 @@ export async function mergeShards(
     for (const part of chosen) await copyEpisodes(new StoredRun(part.file), draft, () => true);
   });
   writer.close();
-  return { run: writer.summary(), warnings };
+  const skipped = [...new Set(chosen.flatMap((part) => part.header.skipped ?? []))];
+  return { run: writer.summary(), skipped, warnings };
 }
 
 /** The sweep meant is the one that most of the named shards are of, or else the newest that was found. */

@@ -77,7 +77,11 @@ export async function prepareSweep(
   const conditions = conditionsIn(matrix);
   const about = aboutOf(plan, modelsFor(plan, overrides), request.seed ?? resumed?.seed ?? 0);
   const sweep = { ...matrix, clock: clock.toISOString(), selection };
-  const fresh: SweepHeader = { ...newHeader({ ...about, episodes: conditions.length }), sweep };
+  const fresh: SweepHeader = {
+    ...newHeader({ ...about, episodes: conditions.length }),
+    sweep,
+    ...(shard && plan.skipped.length > 0 && { skipped: plan.skipped }),
+  };
   const before = resumed && (await takeUp(loaded.dir, resumed, fresh));
 
   const planned = new Map(plan.episodes.map((episode) => [idOf(conditionOf(episode)), episode]));
@@ -159,9 +163,10 @@ async function takeUp(dir: string, old: SweepHeader, now: SweepHeader) {
 
 /** These change no episode. But a stored header cannot be rewritten, and costs and the gate are read from it. */
 function staleIn(old: SweepHeader, now: SweepHeader): string | undefined {
-  const stale = (['prices', 'metrics'] as const).filter(
-    (key) => fingerprint(old[key]) !== fingerprint(now[key]),
-  );
+  const names = { prices: 'prices', metrics: 'metrics', skipped: 'tasks with errors' };
+  const stale = (Object.keys(names) as (keyof typeof names)[])
+    .filter((key) => fingerprint(old[key]) !== fingerprint(now[key]))
+    .map((key) => names[key]);
   return stale.length > 0 ? `its ${listOf(stale, 'and')}` : undefined;
 }
 

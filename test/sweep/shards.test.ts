@@ -80,3 +80,13 @@ test('with nothing to merge it says what to name', async () => {
   const { code, json } = await merge(parcels());
   expect([code, json.error]).toEqual([2, expect.stringContaining("Name the shards' files")]);
 });
+
+test('a task with errors is named by the merge, which exits as the unsharded sweep does', async () => {
+  const { dir, sweep, edit } = await sweepable();
+  edit('a.task.yaml', (text) => `${text}  - { id: broken, user: 3 }\n`);
+  await sweep('--shard', '1/2');
+  await sweep('--shard', '2/2');
+  const merged = await merge(dir);
+  expect([merged.code, merged.json.skipped]).toEqual([(await sweep()).code, ['broken']]);
+  expect(merged.code).toBe(2);
+});
