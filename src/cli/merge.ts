@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
+import { withTodaysMetrics } from '../report/today';
 import { runFile, runsOf } from '../store/paths';
 import { StoredRun } from '../store/stored-run';
 import { mergeShards } from '../sweep/merge';
 import { SetupError } from '../text/setup-error';
 import { printJson, printProgress, printResult } from './output';
 import { exitCodeOf } from './run-status';
-import { jsonOfStored, storeFolder, withTodaysMetrics } from './stored';
+import { jsonOfStored, storeFolder } from './stored';
 import { sweepReport } from './sweep-results';
 
 export async function merge(

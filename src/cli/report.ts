@@ -3,6 +3,7 @@ import { dirname, extname } from 'node:path';
 import { FORMATS, type Format } from '../report/formats';
 import { renderReport } from '../report/report';
 import { isGated } from '../report/run-gate';
+import { withTodaysMetrics } from '../report/today';
 import { findRun } from '../store/find-run';
 import { StoredRun } from '../store/stored-run';
 import { SetupError } from '../text/setup-error';
@@ -11,7 +12,7 @@ import { messageOf } from '../text/wording';
 import { EXIT } from './exit-codes';
 import { printJson, printProgress } from './output';
 import { exitCodeOf } from './run-status';
-import { jsonOfStored, storeFolder, withTodaysMetrics } from './stored';
+import { jsonOfStored, storeFolder } from './stored';
 
 interface ReportFlags {
   format?: string;

@@ -2,6 +2,7 @@ import type { Summary } from '../metrics/summary';
 import { connect } from '../models/connect';
 import type { Overrides } from '../models/endpoints';
 import { renderReport } from '../report/report';
+import { withTodaysMetrics } from '../report/today';
 import { reviewPrompt } from '../review/review';
 import { checkSuite } from '../runner/check';
 import { planRun } from '../runner/plan';
@@ -151,7 +152,7 @@ export const jobs: Handlers = {
 
   async report({ dir, run, format, root }) {
     const stored = runs.open(dir, run);
-    return renderReport(format, stored, await stored.summary(), {
+    return renderReport(format, stored, await withTodaysMetrics(await stored.summary(), dir), {
       suite: dir,
       root,
       assets: __dirname,

@@ -81,6 +81,8 @@ export interface RunHeader {
     /** What the user chose, which resuming takes up again. */
     selection: Selection;
   };
+  /** The tasks that an error kept out of a shard, which its merge must not pass over in silence. */
+  skipped?: readonly string[];
   /** How many episodes were planned. */
   episodes: number;
 }

@@ -64,6 +64,8 @@ export class ModelError extends Error {
     message: string,
     /** Absent if this request cannot succeed, though others may. */
     readonly remedy?: Remedy,
+    /** A reply that is of no use, such as one cut short, is still paid for. */
+    readonly usage?: Omit<Usage, 'ms'>,
   ) {
     super(message);
   }

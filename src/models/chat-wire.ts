@@ -64,26 +64,28 @@ export function fromWire(body: Json, ms: number): ChatReply {
     const told = excerpt(asText(child(problem, 'message') ?? problem));
     throw new ModelError(`answered without a message: ${told || 'the body was empty'}`, RETRY);
   }
+  const tokens = (key: string) => {
+    const value = valueAt(body, ['usage', key]);
+    return typeof value === 'number' ? value : undefined;
+  };
+  const usage = { input: tokens('prompt_tokens'), output: tokens('completion_tokens') };
   const finish = child(choice, 'finish_reason');
   if (finish === 'error' || finish === 'content_filter') {
     const cause = valueAt(choice, ['error', 'message']) ?? finish;
-    throw new ModelError(`did not finish its reply: ${excerpt(asText(cause))}`, RETRY);
+    throw new ModelError(`did not finish its reply: ${excerpt(asText(cause))}`, RETRY, usage);
   }
   if (finish === 'length') {
     throw new ModelError(
       "cut its reply short. Raise the model's token limit or context size",
       RETRY,
+      usage,
     );
   }
-  const tokens = (key: string) => {
-    const value = valueAt(body, ['usage', key]);
-    return typeof value === 'number' ? value : undefined;
-  };
   return {
     text: withoutReasoning(textOf(raw.content) || textOf(raw.refusal)),
     calls: isList(raw.tool_calls) ? raw.tool_calls.map(readCall) : [],
     raw,
-    usage: { input: tokens('prompt_tokens'), output: tokens('completion_tokens'), ms },
+    usage: { ...usage, ms },
   };
 }
 

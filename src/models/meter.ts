@@ -1,6 +1,6 @@
 import type { Prices } from '../suite/schema/config';
 import { count } from '../text/wording';
-import { type ChatReply, Stopped } from './chat-model';
+import { type ChatReply, ModelError, Stopped, type Usage } from './chat-model';
 import { costOf, showCost } from './prices';
 
 export interface Budget {
@@ -31,7 +31,7 @@ export class Meter {
   }
 
   async spend(model: string, call: () => Promise<ChatReply>): Promise<ChatReply> {
-    const { maxCost, prices } = this.budget;
+    const { maxCost } = this.budget;
     // Near the limit, and until a model's first reply shows what it costs, calls go one at a time.
     while (
       maxCost !== undefined &&
@@ -51,12 +51,17 @@ export class Meter {
     const expected = this.#dearest.get(model) ?? 0;
     this.#setAside += expected;
     const settled: Promise<ChatReply> = call()
-      .then((reply) => {
-        const cost = costOf(reply.usage, prices);
-        this.cost = this.cost === null || cost === null ? null : this.cost + cost;
-        this.#dearest.set(model, Math.max(this.#dearest.get(model) ?? 0, cost ?? 0));
-        return reply;
-      })
+      .then(
+        (reply) => {
+          this.#charge(model, reply.usage);
+          return reply;
+        },
+        (thrown) => {
+          if (thrown instanceof ModelError && thrown.usage?.output !== undefined)
+            this.#charge(model, thrown.usage);
+          throw thrown;
+        },
+      )
       .finally(() => {
         this.#setAside -= expected;
         this.#underWay.delete(quiet);
@@ -71,6 +76,12 @@ export class Meter {
     this.#admit();
     this.cost = null;
     return call();
+  }
+
+  #charge(model: string, { input, output }: Omit<Usage, 'ms'>): void {
+    const cost = costOf({ model, input, output }, this.budget.prices);
+    this.cost = this.cost === null || cost === null ? null : this.cost + cost;
+    this.#dearest.set(model, Math.max(this.#dearest.get(model) ?? 0, cost ?? 0));
   }
 
   #admit(): void {

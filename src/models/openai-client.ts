@@ -42,10 +42,10 @@ export async function attempt<Result>(
     return await work(call.signal);
   } catch (thrown) {
     signal.throwIfAborted();
-    const { message, remedy } = call.signal.aborted
+    const { message, remedy, usage } = call.signal.aborted
       ? new ModelError(`gave no reply within ${timeoutSeconds} s (limits.timeout)`, RETRY)
       : explain(thrown, endpoint, key);
-    throw new ModelError(sentence(`${describeModel(endpoint)} ${message}`), remedy);
+    throw new ModelError(sentence(`${describeModel(endpoint)} ${message}`), remedy, usage);
   } finally {
     clearTimeout(timer);
     signal.removeEventListener('abort', abort);

@@ -8,11 +8,7 @@ import type { Plan } from '../runner/plan';
 import { fingerprintOf } from '../runner/scenario';
 import { listOf } from '../text/wording';
 
-export type SweepHeader = RunHeader &
-  Required<Pick<RunHeader, 'sweep'>> & {
-    /** The tasks that an error kept out of a shard, which its merge must not pass over in silence. */
-    skipped?: readonly string[];
-  };
+export type SweepHeader = RunHeader & Required<Pick<RunHeader, 'sweep'>>;
 
 export function isSweep(header: RunHeader): header is SweepHeader {
   return header.sweep !== undefined;

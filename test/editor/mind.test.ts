@@ -25,6 +25,9 @@ test('the lanes show beliefs and the first misalignment, and a label can be corr
   const lane = panel.locator('.lane.astray').first();
   expect(await lane.innerText()).toMatch(/\d+%.*unclear communication.*predicted: local/s);
   await command('View: Toggle Primary Side Bar Visibility');
+  await panel
+    .locator('.minds')
+    .evaluate((heading) => scrollBy(0, heading.getBoundingClientRect().top - 50));
   await screenshot('mind');
 
   await lane.locator('summary').click();

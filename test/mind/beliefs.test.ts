@@ -119,7 +119,7 @@ test('self-reports come at checkpoints and afterwards, and the conversation is t
 
 test("a suite's own weights are stored with its run and used, and a bad file is named", async () => {
   const config = { mind: { weights: 'weights.json' } };
-  const weights = { version: 1, weights: { team_goal: { resolving: { bias: 50 } } } };
+  const weights = { version: 1, weights: { team_goal: { resolving: { always: 50 } } } };
   const [{ events, header }] = await playSuite(
     shop({}, { config, files: { 'weights.json': JSON.stringify(weights) } }),
   );

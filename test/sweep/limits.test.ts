@@ -74,6 +74,18 @@ describe('limits', () => {
     expect(stderr).not.toContain('$');
   });
 
+  test('a reply that is cut short counts towards --max-cost, since it is paid for', async () => {
+    const usage = { prompt_tokens: 11, completion_tokens: 7 };
+    const agent = [
+      status(200, { choices: [{ message: { content: 'Do' }, finish_reason: 'length' }], usage }),
+    ];
+    const { sweep, calls } = await sweepable({ agent, config: { prices } });
+    expect([(await sweep('--max-cost', '0.5')).json.spent.cost, calls.length]).toEqual([
+      expect.closeTo(0.36),
+      2,
+    ]);
+  });
+
   test('--max-cost stops if the server counts no tokens', async () => {
     const agent = [status(200, { choices: [{ message: { content: 'Done.' } }] })];
     const { sweep, calls } = await sweepable({ agent, config: { prices } });

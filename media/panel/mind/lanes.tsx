@@ -49,10 +49,10 @@ export function useLanes(episode: Episode, running: boolean, { state, send, choo
         </span>
       )}
       {astray && (
-        <p>
+        <p class="ungraded">
           <button
             type="button"
-            class="link ungraded"
+            class="link"
             title="Show the turn"
             onClick={() => goToEvent(astray.event)}
           >
