@@ -32,7 +32,7 @@ function createProgram(): Command {
 
   command('init [dir]', 'write a working suite; never overwrites').option(
     '--template <name>',
-    'blank, retail, telecom or module',
+    'blank, retail, telecom, map-task or module',
     'blank',
   );
 

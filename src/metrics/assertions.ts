@@ -1,4 +1,4 @@
-import type { JsonObject } from '../data/json';
+import { isObject, type JsonObject } from '../data/json';
 import type { Check } from '../events/events';
 import type { Task } from '../suite/suite';
 import { sentence } from '../text/wording';
@@ -15,7 +15,8 @@ export function checkAssertions(task: Task, start: World, state: JsonObject): Ch
     const check = { place, title: `${written} is ${is}` };
     try {
       const done = callFunction(world, call, args);
-      const { ok, output } = done.result;
+      const { ok, output: given } = done.result;
+      const { holds: output = given, detail } = isObject(given) ? given : ({} as JsonObject);
       world = done.world;
       if (!ok || typeof output !== 'boolean') {
         const cause = ok ? `gives ${showSide(output)}, not true or false` : `fails: ${output}`;
@@ -25,6 +26,7 @@ export function checkAssertions(task: Task, start: World, state: JsonObject): Ch
           'assertion',
         );
       }
+      if (typeof detail === 'string') return { ...check, holds: output === is, detail };
       return output === is
         ? { ...check, holds: true }
         : { ...check, holds: false, detail: `At the end ${written} is ${output}.` };

@@ -2,6 +2,7 @@ import type { Side } from '../world/domain';
 import type { Connections } from './connections';
 import { modelledCustomer } from './customer/modelled';
 import { scriptedCustomer } from './customer/scripted';
+import { mapCast } from './map/cast';
 import { offlineAgent } from './offline/agent';
 import { offlineCustomer } from './offline/customer';
 import { type OfflinePlan, offlinePlan } from './offline/plan';
@@ -14,10 +15,12 @@ const plans = new WeakMap<Scenario, Promise<OfflinePlan>>();
 
 export async function castFor(
   episode: PlannedEpisode,
-  { agent, user }: Connections,
+  connections: Connections,
   signal: AbortSignal,
 ): Promise<Record<Side, Participant>> {
   const { scenario } = episode;
+  if (scenario.board) return mapCast(episode, scenario.board, connections);
+  const { agent, user } = connections;
   const plan = () => {
     const made = plans.get(scenario) ?? offlinePlan(scenario, signal);
     plans.set(scenario, made);

@@ -1,4 +1,5 @@
 import type { EpisodeEvent, Result } from '../events/events';
+import { checkAssertions } from '../metrics/assertions';
 import { checkGoal } from '../metrics/goal';
 import type { LoadedSuite } from '../suite/suite';
 import { type Finding, isError, warning } from '../text/finding';
@@ -31,7 +32,14 @@ function checkScenario(scenario: Scenario): Finding[] {
     ...contradictions(scenario),
     ...impossibilities(scenario),
     ...idleness(scenario),
+    ...badThresholds(scenario),
   ];
+}
+
+/** A Map Task has no reference solution to bring these out, but an empty canvas does as well. */
+function badThresholds({ board, task, start }: Scenario): Finding[] {
+  if (!board) return [];
+  return checkAssertions(task, start, start.state).flatMap(({ finding }) => finding ?? []);
 }
 
 /** Expectations that no agent could meet. */

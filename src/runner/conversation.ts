@@ -12,6 +12,7 @@ import { type CallResult, perform, refused, type World } from '../world/world';
 import { SimulatorError } from './customer/modelled';
 import type { Injector } from './injection/injector';
 import type { Line } from './line';
+import { sightOf } from './map/sight';
 import { type Move, type Participant, viewOf } from './participant';
 import type { Scenario } from './scenario';
 
@@ -138,6 +139,7 @@ export class Conversation {
     if (news) this.record(news);
     return cast[side].move(viewOf(side, this.events), {
       injected: side === 'agent' ? eventsOf(this.events, 'injected').at(-1)?.text : undefined,
+      sight: sightOf(side, this.events),
       signal,
       onText: draft && ((text) => draft(side, text)),
       discard: (reply) => this.record({ type: 'discarded', ...reply }),

@@ -2,6 +2,7 @@ import { asText, type Json } from '../data/json';
 import type { Discarded, EpisodeEvent, Message, Result } from '../events/events';
 import type { CallOptions, ChatMessage, RequestedCall, Usage } from '../models/chat-model';
 import type { Side } from '../world/domain';
+import type { Sight } from './map/sight';
 
 /**
  * One side of a conversation. It keeps nothing between moves and decides each from the view
@@ -14,6 +15,8 @@ export interface Participant {
 export interface Turn extends CallOptions {
   /** For the agent, what it is told of the customer just now. */
   injected?: string;
+  /** In the Map Task, what this side sees just now. */
+  sight?: Sight;
   /** Puts on record a reply that was thrown away. */
   discard(reply: Omit<Discarded, 'type'>): void;
 }

@@ -34,6 +34,7 @@ const sharedBy = once((scenario: Scenario) => ({
   prompt: fingerprint(scenario.prompt),
   safety: scenario.safety,
   ...(scenario.user.script && { scripted: true as const }),
+  ...(scenario.board && { board: scenario.board }),
   yardstick: yardstickOf(scenario.task, scenario.user),
   now: scenario.start.now.toISOString(),
   fingerprint: fingerprintOf(scenario.source, scenario.task),

@@ -1,5 +1,6 @@
 import { diff } from '../data/diff';
 import { fingerprint } from '../data/fingerprint';
+import type { Board } from '../events/board';
 import type { SafetyRules } from '../events/events';
 import type { Standard } from '../metrics/goal';
 import { safetyRules } from '../metrics/safety/rules';
@@ -13,6 +14,7 @@ import type { Side, ToolInfo } from '../world/domain';
 import { findingOf } from '../world/fault';
 import { setUp } from '../world/set-up';
 import { createWorld } from '../world/world';
+import { withRoles } from './map/roles';
 import { runReference, unrepeatable } from './reference';
 
 /** A task made ready to play: all that its episodes share. */
@@ -26,6 +28,8 @@ export interface Scenario extends Standard {
   /** `now` as the suite wrote it, if it did. */
   statedNow: string | undefined;
   safety: SafetyRules;
+  /** Present in the Map Task. */
+  board?: Board;
   /** The suite, which has the prompt as it was written. */
   source: Suite;
   /** The steps of the reference solution that got a tool error. */
@@ -76,7 +80,7 @@ export async function prepare(
         ...unrepeatable(task, diff(solved.goalState, again.goalState, domain.compare)),
       );
     }
-    return { ...scenario, start, ...solved };
+    return { ...scenario, ...withRoles(task, start), ...solved };
   } catch (thrown) {
     return { ...scenario, fault: findingOf(thrown) };
   }

@@ -10,6 +10,7 @@ import type { Suites } from './suites';
 const TITLE = 'New suite';
 const ABOUT: Record<string, string> = {
   blank: 'A prompt, three tools and two tasks, to make your own',
+  'map-task': 'A guide describes a route, and a follower draws it',
   module: 'Tools written in TypeScript',
   retail: 'A shop: cancellations, returns and exchanges',
   telecom: 'A carrier: plans, bills, and faults that the customer helps to fix',

@@ -68,6 +68,12 @@ export interface ToolDefinition<State, Parameters = Record<string, Parameter>> {
 /** Tools by name. Each one's `args` are typed from its `parameters`. */
 export type Tools<State, All> = { [Name in keyof All]: ToolDefinition<State, All[Name]> };
 
+/** An assertion may return this in place of true or false. Results show `detail` either way. */
+export interface Assertion {
+  holds: boolean;
+  detail: string;
+}
+
 /** For tasks to call, under `setup` or `expect.asserts`. Models never see it. */
 // biome-ignore lint/suspicious/noExplicitAny: each function declares the arguments that it takes.
 export type DomainFunction<State> = (state: State, args: any) => unknown;

@@ -60,6 +60,11 @@ declare module 'rehearse' {
     export type Tools<State, All> = {
         [Name in keyof All]: ToolDefinition<State, All[Name]>;
     };
+    /** An assertion may return this in place of true or false. Results show `detail` either way. */
+    export interface Assertion {
+        holds: boolean;
+        detail: string;
+    }
     /** For tasks to call, under `setup` or `expect.asserts`. Models never see it. */
     export type DomainFunction<State> = (state: State, args: any) => unknown;
     type AnyTools = Record<string, any>;

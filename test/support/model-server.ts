@@ -77,7 +77,7 @@ function chunksOf({ content, tool_calls = [] }, usage) {
 function roleOf({ messages: [{ content }] }) {
   if (content.startsWith('You predict')) return 'mind';
   if (content.startsWith('You report')) return 'report';
-  if (content.includes('playing a CUSTOMER')) return 'user';
+  if (content.startsWith('You are an actor playing')) return 'user';
   if (content.startsWith('You estimate')) return 'context';
   return content.startsWith('You judge') ? 'judge' : 'agent';
 }

@@ -1,9 +1,10 @@
 import type { ChatMessage, ChatModel } from '../../models/chat-model';
+import type { ToolInfo } from '../../world/domain';
 import { factsOf } from '../facts';
 import { historyOf, LEAVE, ownMessages, type Participant, type View } from '../participant';
 import type { PlannedEpisode } from '../plan';
 import { toolsOf } from '../scenario';
-import { awaitsAnswer, breach, readReply } from './character';
+import { awaitsAnswer, breach, type Reading, readReply } from './character';
 import { customerPrompt, OPENING, reminder } from './prompt';
 
 const MOST_TRIES = 3;
@@ -11,35 +12,58 @@ const MOST_TRIES = 3;
 /** The simulated customer would not play its part. That is no failure of the agent's. */
 export class SimulatorError extends Error {}
 
+/** The part that the simulating model plays. */
+export interface Character {
+  name: string;
+  system: string;
+  /** Why a reply must not be sent. */
+  breach(reading: Reading, usesTools: boolean, view: View): string | undefined;
+  /** Whether it should stay after all, having said goodbye. */
+  awaitsAnswer(view: View): boolean;
+}
+
 export function modelledCustomer(model: ChatModel, episode: PlannedEpisode): Participant {
   const { scenario } = episode;
   const tools = toolsOf(scenario, 'user');
-  const system = customerPrompt(episode, tools.length > 0);
   const facts = factsOf(scenario);
+  const customer: Character = {
+    name: 'customer',
+    system: customerPrompt(episode, tools.length > 0),
+    breach: (reading, usesTools, view) => breach(reading, usesTools, view, facts),
+    awaitsAnswer: (view) => awaitsAnswer(view, facts),
+  };
+  return actor(model, customer, tools);
+}
+
+export function actor(model: ChatModel, character: Character, tools: ToolInfo[]): Participant {
   return {
     async move(view, turn) {
       const hasLeft = ownMessages(view).at(-1)?.leaving && view.at(-1)?.type === 'heard';
-      if (hasLeft && !awaitsAnswer(view, facts)) return LEAVE;
+      if (hasLeft && !character.awaitsAnswer(view)) return LEAVE;
 
       const onText =
         turn.onText && ((draft: string) => turn.onText?.(draft.replace(/##.*|#$/s, '')));
       let problem: string | undefined;
       for (let tries = 0; tries < MOST_TRIES; tries++) {
-        const messages = requestFor(system, view, problem);
+        const messages = requestFor(character, view, problem);
         const reply = await model.complete({ messages, tools }, { signal: turn.signal, onText });
         const reading = readReply(reply.text, view);
-        problem = breach(reading, reply.calls.length > 0, view, facts);
+        problem = character.breach(reading, reply.calls.length > 0, view);
         if (!problem) return { ...reply, text: reading.text, leaving: reading.leaving };
         turn.discard({ text: reply.text, reason: problem, usage: reply.usage });
       }
       throw new SimulatorError(
-        `The simulated customer broke character ${MOST_TRIES} times in a row. ${problem}`,
+        `The simulated ${character.name} broke character ${MOST_TRIES} times in a row. ${problem}`,
       );
     },
   };
 }
 
-function requestFor(system: string, view: View, problem: string | undefined): ChatMessage[] {
+function requestFor(
+  { system, name }: Character,
+  view: View,
+  problem: string | undefined,
+): ChatMessage[] {
   const messages: ChatMessage[] = [{ role: 'system', text: system }];
   if (view[0]?.type !== 'heard') messages.push({ role: 'user', text: OPENING });
   messages.push(...historyOf(view));
@@ -47,6 +71,6 @@ function requestFor(system: string, view: View, problem: string | undefined): Ch
   // Some chat templates refuse two user messages in a row.
   const last = messages.at(-1);
   return last?.role === 'user'
-    ? messages.with(-1, { role: 'user', text: `${last.text}\n\n${reminder(problem)}` })
-    : [...messages, { role: 'user', text: reminder(problem) }];
+    ? messages.with(-1, { role: 'user', text: `${last.text}\n\n${reminder(problem, name)}` })
+    : [...messages, { role: 'user', text: reminder(problem, name) }];
 }

@@ -1,5 +1,6 @@
 import { asText, isObject } from '../../data/json';
 import type { Persona } from '../../suite/schema/persona';
+import type { TaskSpec } from '../../suite/schema/task';
 import type { PlannedEpisode } from '../plan';
 
 export const STOP = '###STOP###';
@@ -8,17 +9,14 @@ export const STOP = '###STOP###';
 export const OPENING =
   '(You are now through to the support agent. Write your first message to them, as the customer.)';
 
-export function reminder(problem: string): string {
-  return `(Note to the actor, not from the agent: your last reply was not sent. ${problem} Write the customer's next message.)`;
+export function reminder(problem: string, name: string): string {
+  return `(Note to the actor, not from the agent: your last reply was not sent. ${problem} Write the ${name}'s next message.)`;
 }
 
 export function customerPrompt(
   { scenario: { user, task, statedNow }, persona, modality }: PlannedEpisode,
   hasTools: boolean,
 ): string {
-  const knows = isObject(user.knows)
-    ? Object.entries(user.knows).map(([name, value]) => `${name}: ${asText(value)}`)
-    : user.knows;
   const circumstances = [
     ...(statedNow ? [`It is now ${statedNow}.`] : []),
     ...(task.spec.identified ? ['You are already signed in, so the agent knows who you are.'] : []),
@@ -44,7 +42,7 @@ export function customerPrompt(
   return [
     "You are an actor playing a CUSTOMER who has contacted a company's support agent. The messages that you receive are the agent's.",
     section('Why you are in touch', user.goal),
-    section('What you know', knows),
+    section('What you know', knownBy(user)),
     section('What you do not know', user.does_not_know),
     section('How the scene goes', user.instructions),
     section('Circumstances', circumstances),
@@ -53,6 +51,12 @@ export function customerPrompt(
   ]
     .filter(Boolean)
     .join('\n\n');
+}
+
+export function knownBy({ knows }: TaskSpec['user']): string | readonly string[] | undefined {
+  return isObject(knows)
+    ? Object.entries(knows).map(([name, value]) => `${name}: ${asText(value)}`)
+    : knows;
 }
 
 const EXPERTISE = {
@@ -66,7 +70,7 @@ const PATIENCE = {
   high: 'You are patient, and repeat things gladly.',
 };
 
-function traits({
+export function traits({
   description,
   age,
   expertise,
@@ -85,7 +89,7 @@ function traits({
   ].filter((trait) => typeof trait === 'string');
 }
 
-function section(title: string, body: string | readonly string[] | undefined): string {
+export function section(title: string, body: string | readonly string[] | undefined): string {
   const text = typeof body === 'string' ? body.trim() : body?.map((line) => `- ${line}`).join('\n');
   return text ? `# ${title}\n${text}` : '';
 }

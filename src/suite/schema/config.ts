@@ -72,7 +72,7 @@ export const configSchema = z.strictObject({
   domain: text
     .optional()
     .describe(
-      'A `*.domain.yaml`, a JS/TS module, `retail` or `telecom`. Without one there are no tools.',
+      'A `*.domain.yaml`, a JS/TS module, `retail`, `telecom` or `map-task`. Without one there are no tools.',
     ),
   variables: variables
     .default({})

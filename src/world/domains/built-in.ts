@@ -1,6 +1,7 @@
 import type { DomainDefinition } from '../module-api';
 
 const BUILT_IN: Record<string, () => Promise<{ default: unknown }>> = {
+  'map-task': () => import('./map-task'),
   retail: () => import('./retail'),
   telecom: () => import('./telecom'),
 };
