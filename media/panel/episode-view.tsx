@@ -7,6 +7,7 @@ import { describeModel, OFFLINE } from '../../src/models/endpoints';
 import { Badge, type Status } from './badge';
 import { Checks } from './checks';
 import { EpisodeMetrics } from './episode-metrics';
+import { MapView } from './map/map-view';
 import { Opinions } from './opinions';
 import type { Page } from './state';
 import { Transcript } from './transcript';
@@ -75,6 +76,7 @@ export function EpisodeView({
       <Checks checks={outcome.checks} reveal={(place) => send({ type: 'reveal', task, place })} />
       <Opinions events={events} outcome={outcome} />
       {!running && <EpisodeMetrics episode={episode} header={header} focus={state.focus?.metric} />}
+      <MapView episode={episode} />
       <Transcript
         episode={episode}
         blamed={[

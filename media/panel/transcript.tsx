@@ -5,6 +5,7 @@ import type { Episode } from '../../src/events/run';
 import { showCall, showSide } from '../../src/metrics/explain';
 import { excerpt } from '../../src/text/wording';
 import { anchor } from './anchors';
+import { showStroke, strokeOf } from './map/stroke';
 import { useLanes } from './mind/lanes';
 import { Speech, Spoken } from './speech';
 import type { Page } from './state';
@@ -65,7 +66,7 @@ export function Transcript({ episode, blamed, running, ...page }: Props) {
   );
 }
 
-function contentOf(event: EpisodeEvent, { voice, yardstick }: Started, page: Page) {
+function contentOf(event: EpisodeEvent, { voice, yardstick, board }: Started, page: Page) {
   switch (event.type) {
     case 'message': {
       const silent = event.by === 'agent' && event.calls.length === 0;
@@ -90,7 +91,7 @@ function contentOf(event: EpisodeEvent, { voice, yardstick }: Started, page: Pag
         </details>
       );
     case 'result':
-      return <ToolCall result={event} />;
+      return <ToolCall result={board ? withStroke(event) : event} />;
     case 'discarded':
       return (
         <details class="aside">
@@ -103,6 +104,13 @@ function contentOf(event: EpisodeEvent, { voice, yardstick }: Started, page: Pag
     default:
       return null;
   }
+}
+
+/** A canvas is thousands of characters, and the map shows it better. */
+function withStroke(result: Result): Result {
+  const { was = '', value = '' } = result.changes.find(({ path }) => path[0] === 'canvas') ?? {};
+  const output = result.ok ? showStroke(strokeOf(asText(was), asText(value))) : result.output;
+  return { ...result, output, changes: [] };
 }
 
 function ToolCall({ result }: { result: Result }) {
