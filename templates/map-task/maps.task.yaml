@@ -9,6 +9,7 @@ tasks:
         args: { map: highlands, role: guide, visible: true }
     user:
       goal: Draw the guide's route as exactly as you can.
+    optimal_turns: 10
     expect:
       asserts:
         - call: route_drawn
@@ -22,6 +23,7 @@ tasks:
         args: { map: harbour, role: guide, visible: false }
     user:
       goal: Draw the guide's route as exactly as you can.
+    optimal_turns: 11
     expect:
       asserts:
         - call: route_drawn
@@ -35,6 +37,7 @@ tasks:
         args: { map: meadow, role: follower, visible: true }
     user:
       goal: Get the follower to draw your route.
+    optimal_turns: 8
     expect:
       asserts:
         - call: route_drawn
@@ -48,6 +51,7 @@ tasks:
         args: { seed: 7, role: follower, visible: false }
     user:
       goal: Get the follower to draw your route.
+    optimal_turns: 10
     expect:
       asserts:
         - call: route_drawn

@@ -95,7 +95,7 @@ test('draw, erase, reset and undo change the canvas, and bad calls do not', asyn
 
 test('the offline follower draws what a model tells it', async () => {
   const places = CORNERS.map(([row, column]) => `(${row}, ${column})`);
-  const guide = [`Start at ${places.join(', then go to ')}.`, 'Well done, we are finished.'];
+  const guide = [`Start at ${places.join(', then go to ')}. That is the end.`, 'Thanks!'];
   const { verdict, transcript } = await playMap({ role: 'guide' }, { guide });
   expect([verdict, transcript.length]).toEqual(['passed', 5]);
 });

@@ -8,7 +8,7 @@ import type { Sight } from './sight';
 import { sayMove, sayWhere } from './wording';
 
 const FINISHED =
-  /\b(?:end of (?:the |a )?route|(?:is|['’]s|are|['’]re) (?:the |a )?(?:end|finish|finished|complete|done))\b/i;
+  /\b(?:end of (?:the |a )?route|(?:is|['’]s|are|['’]re) (?:the |a )?(?:end|finish|finished|complete|done)(?! of))\b/i;
 const REMEDIES = [
   ['reset', /\b(?:clear (?:everything|the|your)|reset|start (?:over|again))\b/i],
   ['undo', /\b(?:undo|take that back)\b/i],
@@ -44,7 +44,8 @@ function respond(view: View, landmarks: Sight['landmarks']): Move | undefined {
   if (typeof points === 'string') return { text: points };
   if (points.length > 0) return call('draw', { points });
   if (tried.length > 0) return { text: 'That is gone. Could you repeat where it should go?' };
-  if (FINISHED.test(heard)) return undefined;
+  // The word may have come with the last stretch, and been followed only by thanks.
+  if (view.some((entry) => entry.type === 'heard' && FINISHED.test(entry.text))) return undefined;
   if (!heard) return { text: 'I am ready. Where do I start?' };
   return { text: 'Sorry, I did not catch that. Could you repeat it?' };
 }
