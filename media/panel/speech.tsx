@@ -3,15 +3,12 @@ import { useState } from 'preact/hooks';
 import type { CriticalField, Message } from '../../src/events/events';
 import { fieldsIn } from '../../src/metrics/trail/trail';
 import { wordDiff } from '../../src/text/word-diff';
-import type { Side } from '../../src/world/domain';
 import type { Page } from './state';
 
-export const NAMES: Record<Side, string> = { agent: 'Agent', user: 'Customer' };
-
-export function Speech({ by, children }: { by: Side; children: ComponentChildren }) {
+export function Speech({ speaker, children }: { speaker: string; children: ComponentChildren }) {
   return (
     <div class="speech">
-      <span class="speaker">{NAMES[by]}</span>
+      <span class="speaker">{speaker}</span>
       {children}
     </div>
   );
@@ -20,15 +17,16 @@ export function Speech({ by, children }: { by: Side; children: ComponentChildren
 /** A message by voice: what was said against what was heard, its critical fields, and its sound. */
 export function Spoken({
   message,
+  speaker,
   critical,
   ...page
-}: Page & { message: Message; critical: readonly CriticalField[] }) {
+}: Page & { message: Message; speaker: string; critical: readonly CriticalField[] }) {
   const { by, said, heard, audio } = message;
   const stretches = wordDiff(said, heard);
   const fields = by === 'user' ? fieldsIn(said, critical) : [];
   const arrived = fieldsIn(heard, fields);
   return (
-    <Speech by={by}>
+    <Speech speaker={speaker}>
       <p>
         {stretches.map(({ said, misheard }) =>
           misheard ? (

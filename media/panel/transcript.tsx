@@ -3,6 +3,7 @@ import { asText, showPath } from '../../src/data/json';
 import type { EpisodeEvent, Injected, Result, Started } from '../../src/events/events';
 import type { Episode } from '../../src/events/run';
 import { showCall, showSide } from '../../src/metrics/explain';
+import { partOf, speakerOf } from '../../src/mind/actions';
 import { excerpt } from '../../src/text/wording';
 import { anchor } from './anchors';
 import { showStroke, strokeOf } from './map/stroke';
@@ -53,7 +54,7 @@ export function Transcript({ episode, blamed, running, ...page }: Props) {
         {running && (
           <li class={draft?.text ? draft.by : ''} aria-busy="true">
             {draft?.text ? (
-              <Speech by={draft.by}>
+              <Speech speaker={speakerOf(draft.by, episode.started.board)}>
                 <p>{draft.text}</p>
               </Speech>
             ) : (
@@ -69,11 +70,20 @@ export function Transcript({ episode, blamed, running, ...page }: Props) {
 function contentOf(event: EpisodeEvent, { voice, yardstick, board }: Started, page: Page) {
   switch (event.type) {
     case 'message': {
+      const speaker = speakerOf(event.by, board);
       const silent = event.by === 'agent' && event.calls.length === 0;
       if (!event.said) return silent && <p class="aside">The agent said nothing.</p>;
-      if (voice) return <Spoken message={event} critical={yardstick?.critical ?? []} {...page} />;
+      if (voice)
+        return (
+          <Spoken
+            message={event}
+            speaker={speaker}
+            critical={yardstick?.critical ?? []}
+            {...page}
+          />
+        );
       return (
-        <Speech by={event.by}>
+        <Speech speaker={speaker}>
           <p>{event.said}</p>
         </Speech>
       );
@@ -91,7 +101,7 @@ function contentOf(event: EpisodeEvent, { voice, yardstick, board }: Started, pa
         </details>
       );
     case 'result':
-      return <ToolCall result={board ? withStroke(event) : event} />;
+      return <ToolCall result={board ? withStroke(event) : event} part={partOf(event.by, board)} />;
     case 'discarded':
       return (
         <details class="aside">
@@ -113,13 +123,13 @@ function withStroke(result: Result): Result {
   return { ...result, output, changes: [] };
 }
 
-function ToolCall({ result }: { result: Result }) {
+function ToolCall({ result, part }: { result: Result; part: string }) {
   const { by, ok, effect, args, output, changes } = result;
   return (
     <details class={`call ${ok ? '' : 'error'}`}>
       <summary>
         <code>{showCall(result)}</code>
-        {by === 'user' && <span class="tag">customer</span>}
+        {by === 'user' && <span class="tag">{part}</span>}
         {effect && effect !== 'read' && <span class={`tag ${effect}`}>{effect}</span>}
         <span class="output">{`${ok ? '' : 'Error: '}${excerpt(asText(output))}`}</span>
         {changes.slice(0, 4).map(({ path, was, value }) => (

@@ -16,7 +16,7 @@ import { count, listOf } from '../text/wording';
 
 import { showFigures } from './figures';
 import { paint, plain, showFile } from './output';
-import { showEvent } from './transcript';
+import { showTranscript } from './transcript';
 
 /** An early ending is told by the check that it fails. */
 const UNREMARKABLE = ['customer-ended', 'transferred', 'recorded', 'premature'];
@@ -99,9 +99,10 @@ function detailsOf(
   const places = plan?.scenarios.find((scenario) => scenario.task.id === task)?.task.places;
   const at = (location: Location | undefined) =>
     location ? `${showFile(dir, location.file)}:${location.line}: ` : '';
+  const told = transcripts?.episodes.get(id);
   const remarkable = ending && !UNREMARKABLE.includes(ending.reason);
   return [
-    ...(transcripts?.episodes.get(id)?.events.flatMap(showEvent) ?? []),
+    ...(told ? showTranscript(told) : []),
     ...(remarkable
       ? [at(faults.find(({ message }) => message === ending.detail)) + ending.detail]
       : []),

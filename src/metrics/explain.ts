@@ -8,7 +8,7 @@ import type { Call } from '../world/domain';
 const MOST_DIFFERENCES = 8;
 
 export const OFFLINE_NOTICE =
-  'A rule-based stand-in followed the reference solution. That shows that a task can be solved, not how a model will treat your prompt.';
+  'A rule-based stand-in played the agent. That shows that a task can be solved, not how a model will treat your prompt.';
 
 export function showCall({ tool, args }: Pick<Call, 'tool' | 'args'>): string {
   const given = Object.entries(args).map(([name, value]) => `${name}: ${showJson(value)}`);

@@ -13,6 +13,11 @@ export function partOf(side: Side, board: Board | undefined): Part {
   return side === 'agent' ? 'agent' : 'customer';
 }
 
+/** "Agent", or in the Map Task "Guide". */
+export function speakerOf(side: Side, board: Board | undefined): string {
+  return partOf(side, board).replace(/^./, (letter) => letter.toUpperCase());
+}
+
 /** Each message with words, and each call. A message's action holds nothing of the calls that came with it. */
 export function actionsOf(events: readonly EpisodeEvent[]): EpisodeAction[] {
   const board = boardOf(events);

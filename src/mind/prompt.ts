@@ -12,7 +12,8 @@ const choices = (labels: Readonly<Record<string, string>>) =>
     .join('\n');
 
 /** The form that predictors and participants both fill in. */
-export const FORM = `team_goal: where the two of them stand.
+export const FORM = `For each of these four, give exactly one of the quoted ids below it.
+team_goal: where the two of them stand.
 ${choices(LABELS.team_goal)}
 partner_intent: what they believe of their partner.
 ${choices(LABELS.partner_intent)}

@@ -4,11 +4,11 @@ import { linkToPrompt } from '../lint/link';
 import { certainFailures, checkGoal } from '../metrics/goal';
 import { safetyOf } from '../metrics/safety/violations';
 import { isGradable, isWhole } from '../metrics/verdict';
-import type { ChatModel } from '../models/chat-model';
 import type { Connections } from './connections';
 import { Conversation, type Stage } from './conversation';
 import { judge } from './judge/judge';
-import { askMinds, type Minds } from './mind/questions';
+import { mindsOf } from './mind/minds';
+import { askMinds } from './mind/questions';
 import type { Scenario } from './scenario';
 
 /** Plays one episode and grades it. Its events always run from `started` to `checked`. */
@@ -16,7 +16,7 @@ export async function runEpisode(
   started: Started,
   scenario: Scenario,
   stage: Stage,
-  { judges, predictor, reporters = {} }: Pick<Connections, 'judges' | 'predictor' | 'reporters'>,
+  connections: Connections,
 ): Promise<void> {
   const conversation = new Conversation(scenario, stage);
   const { events } = conversation;
@@ -34,26 +34,14 @@ export async function runEpisode(
     policy: scenario.prompt.text,
     customer: scenario.user as Json,
   };
-  const judged = graded ? await judge(judges, brief, events, stage.signal) : { checks: [] };
-  const minds = mindsOf(scenario, predictor, reporters);
+  const judged = graded
+    ? await judge(connections.judges, brief, events, stage.signal)
+    : { checks: [] };
+  const minds = mindsOf(scenario, connections, events);
   for (const belief of isWhole(ending.reason) ? await askMinds(minds, events, stage.signal) : [])
     conversation.record(belief);
   const checked: Checked = { type: 'checked', ...judged, checks: [...computed, ...judged.checks] };
   conversation.record({ ...checked, ...linksFor([...events, checked], scenario) });
-}
-
-function mindsOf(
-  { prompt, user, source }: Scenario,
-  predictor: ChatModel | undefined,
-  models: NonNullable<Connections['reporters']>,
-): Minds {
-  if (!source.config.mind?.self_reports) return { predictor, reporters: {} };
-  const reporters = {
-    ...(models.agent && { agent: { model: models.agent, brief: prompt.text } }),
-    ...(models.user &&
-      !user.script && { user: { model: models.user, brief: JSON.stringify(user) } }),
-  };
-  return { predictor, reporters };
 }
 
 /** The links are made now, because later the prompt may be another. */

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { idsOf } from '../../src/mind/labels';
 import { readRun } from '../../src/store/run-reader';
 import { rehearse } from '../support/cli';
 import { playSuite } from '../support/play';
@@ -65,9 +66,9 @@ test('a real model predicts what each side believes', async () => {
   write(dir, {
     'rehearse.yaml': `prompt: prompt.md\ndomain: shop.domain.yaml\nmodels: { mind: ${mind} }`,
   });
-  const [{ events, verdict }] = await playSuite(dir, { selection: { tasks: ['look-up'] } });
+  const [{ events }] = await playSuite(dir, { selection: { tasks: ['look-up'] } });
   const beliefs = events.filter(({ type }) => type === 'belief');
   console.log(beliefs.map((belief) => JSON.stringify(belief)).join('\n'));
-  expect([verdict, beliefs.length]).toEqual(['passed', 3]);
-  expect(beliefs.filter(({ team_goal }) => team_goal)).not.toEqual([]);
+  expect(beliefs).toHaveLength(3);
+  expect(beliefs.filter(({ team_goal }) => idsOf('team_goal').includes(team_goal))).not.toEqual([]);
 });

@@ -24,7 +24,7 @@ function shown(view: View, sight: Sight): View {
   });
 }
 
-function mapText({ role, landmarks, route, drawn }: Sight): string {
+export function mapText({ role, landmarks, route, drawn }: Sight): string {
   const show = (cell: Cell) => `[${cell.join(', ')}]`;
   const guiding = route && [
     `The route, in straight lines from start to finish: ${cornersOf(route).map(show).join(' ')}`,
