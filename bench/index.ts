@@ -5,6 +5,7 @@ import { largeRuns } from './large-runs';
 import { lenses } from './lenses';
 import { lint } from './lint';
 import type { Figure } from './measure';
+import { mind } from './mind';
 import { startUp } from './start-up';
 
 const BENCHES: Record<string, () => Promise<Figure[]>> = {
@@ -12,6 +13,7 @@ const BENCHES: Record<string, () => Promise<Figure[]>> = {
   grading,
   lenses,
   lint,
+  mind,
   'large-runs': largeRuns,
   calls,
 };

@@ -1,6 +1,7 @@
 // A bundle of its own, which main.ts loads only once there is work to do.
 import { SetupError } from '../text/setup-error';
 import { messageOf } from '../text/wording';
+import { ALMANAC_COMMANDS } from './almanac';
 import { check } from './check';
 import { EXIT } from './exit-codes';
 import { importSuite } from './import';
@@ -13,7 +14,18 @@ import { run } from './run';
 import { score } from './score';
 import { sweep } from './sweep';
 
-const COMMANDS = { init, check, lint, run, sweep, merge, report, score, tau2: importSuite };
+const COMMANDS = {
+  init,
+  check,
+  lint,
+  run,
+  sweep,
+  merge,
+  report,
+  score,
+  tau2: importSuite,
+  ...ALMANAC_COMMANDS,
+};
 
 export type CommandName = keyof typeof COMMANDS;
 

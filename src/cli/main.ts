@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
+import { addAlmanac } from './almanac-program';
 import type { CommandName } from './commands';
 import { EXIT } from './exit-codes';
 import { dollars, repeated, shard, wholeNumber, withPlayFlags } from './flags';
@@ -85,6 +86,8 @@ function createProgram(): Command {
   command('tau2 <data-dir>', 'make a suite from a tau2-bench data folder', importing)
     .requiredOption('--domain <name>', 'retail, telecom or telecom-workflow')
     .requiredOption('--out <dir>', 'the folder to write the suite to');
+
+  addAlmanac(program, command);
   return program;
 }
 

@@ -92,3 +92,8 @@ function addEarlierLabels(signs: Signs, { earlierLabels = [] }: Observation): vo
     for (const label of labels) add(signs, `often:${field}:${label}`, 1 / labels.length);
   }
 }
+
+/** Such a sign shows only in the benchmark, which may give a person's earlier true labels. */
+export function isEarlierLabel(sign: string): boolean {
+  return sign.startsWith('was:') || sign.startsWith('often:');
+}

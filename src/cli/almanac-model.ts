@@ -1,0 +1,55 @@
+import { askPredictor } from '../almanac/ask';
+import { type Case, GIVENS, type Given } from '../almanac/cases';
+import type { Guesses } from '../almanac/scores';
+import { modelPredictor } from '../mind/modelled';
+import { connect } from '../models/connect';
+import { choose, describeModel, type Endpoint, OFFLINE } from '../models/endpoints';
+import { DEFAULT_TIMEOUT } from '../suite/schema/config';
+import { SetupError } from '../text/setup-error';
+import { count } from '../text/wording';
+import { printProgress } from './output';
+import { cancellably, environmentKeys } from './record';
+
+const CALLS_A_LINE = 25;
+
+export interface ModelFlags {
+  model?: string;
+  baseUrl?: string;
+  concurrency?: number;
+}
+
+export function endpointOf({ model, baseUrl }: ModelFlags): Endpoint | undefined {
+  const chosen = choose(undefined, { model, baseUrl, defaultBaseUrl: process.env.OPENAI_BASE_URL });
+  if (chosen !== OFFLINE) return chosen;
+  if (baseUrl) throw new SetupError('--base-url needs a model. Add --model NAME.');
+  return undefined;
+}
+
+/** Asks the model about each case, once for each thing that it may be given. */
+export async function askModel(
+  endpoint: Endpoint,
+  cases: readonly Case[],
+  givens: readonly Given[],
+  { concurrency }: ModelFlags,
+): Promise<{ guesses: Record<string, Guesses>; failures: string[] }> {
+  const calls = cases.length * givens.length;
+  const predictor = modelPredictor(await connect(endpoint, environmentKeys, DEFAULT_TIMEOUT));
+  printProgress(`Making ${count(calls, 'call')} to ${describeModel(endpoint)}`);
+  const failures: string[] = [];
+  let done = 0;
+  const onCall = (failure?: string) => {
+    if (failure) failures.push(failure);
+    if (++done % CALLS_A_LINE === 0) printProgress(`[${done}/${calls}]`);
+  };
+  const guesses: Record<string, Guesses> = {};
+  await cancellably(async (signal) => {
+    for (const given of givens)
+      guesses[`model${GIVENS[given]}`] = await askPredictor(predictor, cases, given, {
+        concurrency,
+        signal,
+        onCall,
+      });
+  });
+  if (failures.length === calls) throw new SetupError(`Every call failed. ${failures[0]}`);
+  return { guesses, failures };
+}

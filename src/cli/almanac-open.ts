@@ -1,0 +1,20 @@
+import { importSessions } from '../almanac/import';
+import { count } from '../text/wording';
+import { finish } from './almanac-results';
+import { storeFolder } from './stored';
+
+export function almanacOpen(
+  path: string,
+  { suite, json }: { suite?: string; json?: boolean },
+): number {
+  const imported = importSessions(path, storeFolder(suite));
+  const { run, episodes } = imported;
+  return finish(
+    imported,
+    [
+      `Stored ${count(episodes.length, 'session')} as the run ${run}.`,
+      'Open it in the editor, or write its page with "rehearse report --out sessions.html".',
+    ],
+    json,
+  );
+}

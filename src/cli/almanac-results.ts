@@ -1,0 +1,54 @@
+import type { Slice } from '../almanac/evaluate';
+import { CONTENTS, LEAST_EXAMPLES, type Scores } from '../almanac/scores';
+import { SOURCES, type Source } from '../almanac/session';
+import { TARGETS } from '../mind/local/targets';
+import { count, inWords } from '../text/wording';
+import { EXIT } from './exit-codes';
+import { paint, printJson, printProgress, printResult } from './output';
+
+export const LEGEND = `Labels and actions: accuracy / macro recall, in percent. A dash: no example, or no class with ${LEAST_EXAMPLES}.`;
+
+/** Prints a command's result in the form that was asked for, and exits as `score` does if some input was left out. */
+export function finish<Document extends { problems: readonly string[] }>(
+  document: Document,
+  lines: readonly string[],
+  json: boolean | undefined,
+): number {
+  for (const problem of document.problems) printProgress(problem);
+  if (json) printJson(document);
+  else printResult(lines);
+  return document.problems.length > 0 ? EXIT.badInput : EXIT.passed;
+}
+
+export function showSources(counts: Partial<Record<Source, number>>): string {
+  const parts = Object.entries(counts).map(([source, n]) => `${n} ${SOURCES[source as Source]}`);
+  return `Labels: ${parts.join(', ') || 'none'}.`;
+}
+
+export function showSlice(title: string, { actions, predictors }: Slice): string[] {
+  const head = ['', ...TARGETS.map(inWords), ...CONTENTS];
+  const table = [
+    head,
+    ...Object.entries(predictors).map(([name, scores]) => [name, ...cellsOf(scores)]),
+  ];
+  const widths = head.map((_, column) =>
+    Math.max(...table.map((cells) => cells[column]?.length ?? 0)),
+  );
+  const lineOf = ([name = '', ...cells]: readonly string[]) =>
+    [
+      name.padEnd(widths[0] ?? 0),
+      ...cells.map((cell, at) => cell.padStart(widths[at + 1] ?? 0)),
+    ].join('  ');
+  return ['', paint('bold', `${title}: ${count(actions, 'action')}`), ...table.map(lineOf)];
+}
+
+function cellsOf(scores: Scores): string[] {
+  const percent = (share: number | null) =>
+    (share === null ? '-' : (100 * share).toFixed(0)).padStart(3);
+  return [
+    ...TARGETS.map(
+      (target) => `${percent(scores[target].accuracy)} /${percent(scores[target].macroRecall)}`,
+    ),
+    ...CONTENTS.map((content) => scores[content].similarity?.toFixed(2) ?? '-'),
+  ];
+}
