@@ -5,7 +5,7 @@ import type { Action } from '../predictor';
 /** People who type in a hurry leave out apostrophes and question marks, so none of these needs one. */
 const WORDINGS = {
   question:
-    /\?|^(?:(?:ok|okay|so|and|wait|but|sorry)\W+)*(?:wh?at|whats|where|wheres|which|how|why|who|(?:do|did|can|could|should|would|have|are|r) (?:you|u|i|we)|(?:is|does|was) (?:it|that|this|there|the)|am i)\b/,
+    /\?|\b(?:left or right|right or left|up or down|above or below)\b|^(?:(?:ok|okay|so|and|wait|but|sorry)\W+)*(?:wh?at|whats|where|wheres|which|how|why|who|(?:do|did|can|could|should|would|have|are|r) (?:you|u|i|we)|(?:is|does|was) (?:it|that|this|there|the)|am i)\b/,
   check:
     /\b(?:like (?:this|that|so)|is (?:that|this|it) (?:right|correct|ok|okay|good)|(?:you|u) mean|to (?:confirm|be sure|clarify)|(?:please|you) confirm|make sure|makes? sense|shall i|so i|so (?:its|just))\b|\b(?:right|correct|good|ok|okay) ?\?/,
   confusion:

@@ -6,10 +6,12 @@ import { type Cue, cuesOf, wordsOf } from './cues';
 export type Signs = Map<string, number>;
 
 /** Older actions would weigh next to nothing, and leaving them out keeps the cost flat. */
-const WINDOW = 24;
+const WINDOW = 30;
 const LABEL_WINDOW = 10;
 /** What is left of a sign after one more action: of one side's cue, and of the mood of the two. */
-const FADE = { cue: 0.6, mood: 0.85 };
+const FADE = { cue: 0.6, mood: 0.9 };
+/** How much of a mood one action sets. Confusion takes longer to clear up than a slip does. */
+const SHARE = { usual: 1 / 3, confusion: 2 / 3 };
 /** A Map Task has some ten times the actions of a support call. */
 const PACE = { map: { opening: 6, early: 24 }, support: { opening: 2, early: 6 } };
 /** "ok" twice over is no repeat. */
@@ -27,6 +29,12 @@ const MOODS: Partial<Record<Cue | 'repeat', string>> = {
   work: 'progress',
   acknowledgement: 'progress',
 };
+
+/** The signs that all is well, and what is left of them after a question or after trouble. */
+const CALM = ['own', 'partner']
+  .flatMap((whose) => [`${whose}:work`, `${whose}:acknowledgement`, `${whose}:direction`])
+  .concat('lately:progress');
+const UPSETS: Record<string, number> = { questions: 0.5, trouble: 0.25 };
 
 export function signsOf(observation: Observation): Signs {
   const { by, history } = observation;
@@ -56,11 +64,19 @@ function addCues(signs: Signs, recent: readonly Action[], { by }: Observation): 
     const cues = isRepeat(action, recent.slice(Math.max(0, at - 6), at))
       ? [...cuesOf(action), 'repeat' as const]
       : cuesOf(action);
-    for (const cue of cues) {
-      add(signs, `${whose}:${cue}`, FADE.cue ** age);
-      const mood = MOODS[cue];
-      if (mood) add(signs, `lately:${mood}`, FADE.mood ** age / 3);
-    }
+    const moods = new Set(cues.flatMap((cue) => MOODS[cue] ?? []));
+    for (const cue of cues) add(signs, `${whose}:${cue}`, FADE.cue ** age);
+    const share = cues.includes('confusion') ? SHARE.confusion : SHARE.usual;
+    for (const mood of moods) add(signs, `lately:${mood}`, share * FADE.mood ** age);
+    for (const mood of moods) upset(signs, UPSETS[mood] ?? 1);
+  }
+}
+
+/** Without this, a long stretch of smooth work would drown the first sign of trouble. */
+function upset(signs: Signs, left: number): void {
+  for (const sign of CALM) {
+    const strength = signs.get(sign);
+    if (strength) signs.set(sign, strength * left);
   }
 }
 

@@ -4,6 +4,7 @@ import { FIELDS, type Field, idsOf, OTHER } from '../labels';
 type Table = Weights[string];
 
 // These were set by reasoning about how people ground a conversation. No data was fitted.
+// They lean towards the rarer labels, which are the ones that tell the user something.
 const TEAM_GOAL: Table = {
   'figuring-out': {
     always: -1.6,
@@ -13,7 +14,7 @@ const TEAM_GOAL: Table = {
     'lately:progress': -1,
   },
   'building-understanding': {
-    always: -0.5,
+    always: -0.3,
     early: 2.2,
     'lately:questions': 1.5,
     'partner:question': 0.6,
@@ -34,7 +35,7 @@ const TEAM_GOAL: Table = {
     'partner:direction': 0.2,
   },
   resolving: {
-    always: -1,
+    always: -0.8,
     opening: -1,
     'lately:trouble': 2.2,
     'lately:questions': 0.5,
@@ -64,7 +65,7 @@ const PARTNER_INTENT: Table = {
     'partner:direction': 0.3,
   },
   'probably-understood': {
-    always: -0.2,
+    always: 0.1,
     early: 1.2,
     blind: 0.5,
     'lately:questions': 1,
@@ -81,16 +82,16 @@ const PARTNER_INTENT: Table = {
     early: 1.2,
     opening: 1,
     'part:guide': 0.3,
-    'partner:question': 1.7,
+    'partner:question': 2.1,
     'partner:readiness': 1.8,
     'partner:confusion': 0.9,
     'partner:check': -0.7,
     'own:confusion': 0.4,
   },
   misunderstood: {
-    always: -1.6,
-    'lately:trouble': 1.9,
-    'partner:confusion': 1.8,
+    always: -1.9,
+    'lately:trouble': 3,
+    'partner:confusion': 2.1,
     'partner:repair': 1.7,
     'own:repair': 1.5,
     'own:confusion': 1.2,
@@ -133,12 +134,12 @@ const SELF_REASONING: Table = {
     'own:hedge': 0.6,
   },
   confirming: {
-    always: -0.2,
+    always: 0.1,
     'partner:check': 1.8,
     'own:check': 0.9,
     'partner:question': 0.6,
     'own:question': 0.5,
-    'lately:questions': 0.8,
+    'lately:questions': 1.1,
     'partner:hedge': 0.7,
     'partner:mishearing': 0.7,
     'last:own:call': 0.6,
@@ -158,8 +159,8 @@ const SELF_REASONING: Table = {
     'own:confusion': 0.8,
   },
   repairing: {
-    always: -1.2,
-    'lately:trouble': 1.6,
+    always: -1.3,
+    'lately:trouble': 2.1,
     'own:undoing': 2.2,
     'partner:undoing': 0.9,
     'partner:repair': 2.1,
@@ -225,7 +226,7 @@ function persisting(field: Field, table: Table): Table {
   return Object.fromEntries(
     [...idsOf(field), OTHER].map((id) => [
       id,
-      { ...table[id], [`was:${field}:${id}`]: 4, [`often:${field}:${id}`]: 1.5 },
+      { ...table[id], [`was:${field}:${id}`]: 5.5, [`often:${field}:${id}`]: 1.5 },
     ]),
   );
 }
