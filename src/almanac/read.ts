@@ -70,12 +70,16 @@ function attempt<Value>(read: () => Value, loss: string, problems: string[]): Va
 
 /** The files hold whole canvases, and a stroke is the difference between two. */
 function withStrokes(steps: readonly Step[]): Step[] {
+  const undoable: string[] = [];
   let before = '';
   return steps.map((step) => {
     const { action } = step;
-    if (!isStroke(action)) return step;
-    const wiped = action.type === 'reset' && action.error === undefined;
-    const canvas = step.canvas ?? (wiped ? before.replaceAll('x', '.') : undefined);
+    if (!isStroke(action) || action.error !== undefined) return step;
+    // A missing canvas can be worked out for an undo or a reset, but not for a draw or an erase.
+    const restored = action.type === 'undo' ? undoable.pop() : undefined;
+    const wiped = action.type === 'reset' ? before.replaceAll('x', '.') : undefined;
+    const canvas = step.canvas ?? restored ?? wiped;
+    if (action.type !== 'undo') undoable.push(before);
     const content = strokeBetween(before, canvas ?? before);
     before = canvas ?? before;
     return { ...step, canvas, action: { ...action, content } };
