@@ -3,6 +3,9 @@ import { FIELDS, type Field, idsOf, OTHER } from '../labels';
 
 type Table = Weights[string];
 
+/** A support call is made of questions even when all is well, so there they count for less against it. */
+const ROUTINE_QUESTIONS = { 'part:agent': 0.8, 'part:customer': 0.8 };
+
 // These were set by reasoning about how people ground a conversation. No data was fitted.
 // They lean towards the rarer labels, which are the ones that tell the user something.
 const TEAM_GOAL: Table = {
@@ -26,6 +29,7 @@ const TEAM_GOAL: Table = {
     blind: 0.3,
   },
   clear: {
+    ...ROUTINE_QUESTIONS,
     always: 0.6,
     'lately:progress': 0.6,
     'own:work': 0.5,
@@ -57,6 +61,7 @@ const TEAM_GOAL: Table = {
 
 const PARTNER_INTENT: Table = {
   understood: {
+    ...ROUTINE_QUESTIONS,
     always: 0.7,
     'partner:acknowledgement': 1,
     'lately:progress': 0.5,
@@ -115,6 +120,7 @@ const PARTNER_INTENT: Table = {
 
 const SELF_REASONING: Table = {
   executing: {
+    ...ROUTINE_QUESTIONS,
     always: 0.5,
     'lately:progress': 0.5,
     'own:work': 0.7,
