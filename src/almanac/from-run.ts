@@ -3,15 +3,15 @@ import { groupBy } from '../data/group';
 import { asText } from '../data/json';
 import type { EpisodeEvent, RunHeader } from '../events/events';
 import { eventsOf } from '../events/run';
-import { actionsOf, boardOf, observationAt, strokeBetween } from '../mind/actions';
+import { actionsOf, boardOf, observationAt } from '../mind/actions';
 import type { Correction } from '../mind/correction';
 import type { MentalModel } from '../mind/labels';
 import { predictLocally } from '../mind/local/predict';
-import { cellsIn } from '../mind/local/stroke';
 import { readCorrections } from '../store/corrections';
 import { StoredRun } from '../store/stored-run';
+import { cellsOf } from '../world/domains/map-task/grid';
+import { accuracyOf } from '../world/domains/map-task/score';
 import { LABEL_KEYS, type Session, SOURCES, type Source, type Step } from './session';
-import { nearness } from './similarity';
 import { timestampAt } from './timestamp';
 
 /** What one source says of one action. */
@@ -94,9 +94,9 @@ function detailsOf(events: readonly EpisodeEvent[], at: number): Partial<Step> {
   if (event?.type !== 'result') return {};
   if (!board) return { args: event.args };
   const canvas = asText(event.changes.find(({ path }) => path[0] === 'canvas')?.value ?? '');
-  const drawn = cellsIn(strokeBetween('', canvas));
+  const drawn = cellsOf(canvas);
   return {
     ...(canvas && { canvas }),
-    ...(board.route && drawn.length > 0 && { accuracy: nearness(drawn, board.route) }),
+    ...(board.route && drawn.length > 0 && { accuracy: accuracyOf(board.route, drawn) }),
   };
 }

@@ -95,7 +95,7 @@ describe('a model', () => {
     next: { type: 'draw', content: '0,0 0,1' },
   });
   const ask = async (replies, files, ...flags) => {
-    const server = await startModelServer({ agent: replies });
+    const server = await startModelServer({ mind: replies });
     onTestFinished(server.close);
     const result = await evaluate(
       files,
@@ -108,7 +108,7 @@ describe('a model', () => {
       '--json',
       ...flags,
     );
-    return { ...result, asked: server.requests.agent.map(({ messages }) => messages[1].content) };
+    return { ...result, asked: server.requests.mind.map(({ messages }) => messages[1].content) };
   };
   const files = sessionFiles('s', SHORT);
 

@@ -1,9 +1,9 @@
 import { once } from '../../data/once';
 import type { GridCell } from '../../events/board';
+import { COLUMNS, distance, ROWS } from '../../world/domains/map-task/grid';
 import type { Action } from '../predictor';
 import { wordsOf } from './cues';
 
-const [ROWS, COLUMNS] = [60, 40];
 const USUAL_LENGTH = 6;
 const LONGEST = 30;
 
@@ -27,11 +27,6 @@ export function cellsIn(stroke: string): GridCell[] {
     Number(row),
     Number(column),
   ]);
-}
-
-/** In moves of a king, which is how the Map Task measures. */
-export function distance(a: GridCell, b: GridCell): number {
-  return Math.max(Math.abs(a[0] - b[0]), Math.abs(a[1] - b[1]));
 }
 
 const cellsOf = once(({ content }: Action) => cellsIn(content));
