@@ -21,7 +21,7 @@ module.exports = {
       severity: 'error',
       from: { path: '^src/(data|text|world|suite)/' },
       to: {
-        path: '^src/(models|events|metrics|runner|sweep|report|voice|review|store|score|tau2|engine|language)/',
+        path: '^src/(models|events|metrics|runner|mind|almanac|sweep|report|voice|review|store|score|tau2|engine|language)/',
       },
     },
     {

@@ -6,6 +6,7 @@ import { activateLanguage } from './views/language';
 import { activateLenses } from './views/lenses';
 import { activateLintCommands } from './views/lint-commands';
 import { activateNewSuite } from './views/new-suite';
+import { activateOpenSessions } from './views/open-sessions';
 import { Panel } from './views/panel';
 import { playerOf } from './views/playing';
 import { PromptDiagnostics } from './views/prompt-diagnostics';
@@ -39,6 +40,7 @@ export function activate(context: ExtensionContext): void {
     ...activateTestExplorer(suites, runs, play),
     ...activateStoredRuns(suites, runs, panel),
     ...activateImport(workerScript, suites),
+    ...activateOpenSessions(workerScript, panel),
     ...activateSelectModel(suites, keys),
     ...activateNewSuite(context.asAbsolutePath('templates'), suites),
   );

@@ -1,3 +1,4 @@
+import { importSessions } from '../almanac/import';
 import type { Summary } from '../metrics/summary';
 import { connect } from '../models/connect';
 import type { Overrides } from '../models/endpoints';
@@ -66,6 +67,8 @@ export const jobs: Handlers = {
   },
 
   importTau2: ({ data, domain, dir }) => importTau2(data, domain, dir),
+
+  importSessions: async ({ path, dir }) => importSessions(path, dir),
 
   async review({ files, context, endpoint, key }, signal) {
     const model = await connect(endpoint, () => key, DEFAULT_TIMEOUT);

@@ -23,6 +23,10 @@ export interface Jobs {
     input: { files: PromptFile[]; context: LintContext; endpoint: Endpoint; key?: string };
     output: Review;
   };
+  importSessions: {
+    input: { path: string; dir: string };
+    output: { run: string; problems: readonly string[] };
+  };
   latest: { input: { dir: string }; output: PastOutcome[] };
   digests: {
     input: { dir: string; run: string };

@@ -39,13 +39,16 @@ export function actionsOf(events: readonly EpisodeEvent[]): EpisodeAction[] {
   return actions;
 }
 
-/** What could be seen before `actions[at]`. */
+/** What could be seen before `actions[at]`. A guide without the canvas knows nothing of the drawing. */
 export function observationAt(
   actions: readonly Action[],
   at: number,
   visible?: boolean,
 ): Observation {
-  return { by: (actions[at] as Action).by, history: actions.slice(0, at), visible };
+  const { by } = actions[at] as Action;
+  const before = actions.slice(0, at);
+  const blind = by === 'guide' && visible === false;
+  return { by, history: blind ? before.filter(({ type }) => type === 'message') : before, visible };
 }
 
 export function boardOf([started]: readonly EpisodeEvent[]): Board | undefined {

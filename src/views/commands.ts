@@ -32,6 +32,7 @@ type Name =
   | 'reviewPrompt'
   | 'newSuite'
   | 'openRun'
+  | 'openSessions'
   | 'importTau2';
 
 /** Registers a command whose errors reach the user as plain messages. */

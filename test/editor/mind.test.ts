@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { readCorrections } from '../../src/store/corrections';
+import { SHORT, sessionFiles } from '../almanac/support';
 import { rehearse } from '../support/cli';
 import { workspace } from '../support/workspace';
 import { openInstalled } from './rig/installed';
@@ -44,4 +45,20 @@ test('the lanes show beliefs and the first misalignment, and a label can be corr
     .getByText(/In cancel-order \(offline, simulated voice\): The two sides stopped/)
     .first()
     .waitFor();
+});
+
+test("one of ALMANAC's sessions opens with its map and its participants' labels", async () => {
+  const dir = workspace(sessionFiles('data/visible_data/pair', SHORT));
+  const { command, page, panel, screenshot } = await openInstalled(dir, {
+    theme: 'Default High Contrast',
+  });
+  await page.getByRole('treeitem', { name: 'data' }).first().waitFor();
+  await command('Rehearse: Open ALMANAC sessions');
+  await page.locator('.quick-input-list').getByText('data', { exact: true }).waitFor();
+  await page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
+  await panel.getByRole('slider').waitFor();
+  await panel.locator('.lane summary').first().click();
+  await panel.getByText('Labelled by the participant').first().waitFor();
+  expect(await panel.locator('.speaker').first().innerText()).toBe('Guide');
+  await screenshot('session');
 });

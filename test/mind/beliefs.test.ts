@@ -120,10 +120,10 @@ test('self-reports come at checkpoints and afterwards, and the conversation is t
 test("a suite's own weights are stored with its run and used, and a bad file is named", async () => {
   const config = { mind: { weights: 'weights.json' } };
   const weights = { version: 1, weights: { team_goal: { resolving: { always: 50 } } } };
-  const [{ events, header }] = await playSuite(
+  const [{ events, weights: stored }] = await playSuite(
     shop({}, { config, files: { 'weights.json': JSON.stringify(weights) } }),
   );
-  expect(beliefsOf(events, header.weights)[0].local.team_goal).toBe('resolving');
+  expect(beliefsOf(events, stored)[0].local.team_goal).toBe('resolving');
   expect(beliefsOf(events)[0].local.team_goal).not.toBe('resolving');
   const { json } = await rehearse([
     'check',

@@ -28,7 +28,7 @@ export async function playSuite(
   return [...run.episodes.values()].map((episode) => ({
     ...outcomeOf(episode),
     events: episode.events,
-    header: run.header,
+    weights: run.header.weights,
     transcript: episode.events.flatMap(render),
   }));
 }
