@@ -1,6 +1,7 @@
+import { observationAt } from '../mind/actions';
 import type { Target } from '../mind/local/targets';
 import type { Observation } from '../mind/predictor';
-import { isStroke, roleOf, type Session, type Step } from './session';
+import { roleOf, type Session, type Step } from './session';
 
 /** One action to predict. */
 export interface Case {
@@ -41,20 +42,17 @@ export function ownEarlier({ session, at, step }: Case): Step[] {
   return session.steps.slice(0, at).filter(({ action }) => action.by === step.action.by);
 }
 
-/** What could be known before the action. A guide who cannot see the canvas does not even know that it changed. */
+/** What could be known before the action.  */
 export function observe(one: Case, given: Given): Observation {
   const { visible, steps, profiles } = one.session;
   const { by } = one.step.action;
-  const blind = by === 'guide' && visible === false;
-  const history = steps.slice(0, one.at).map(({ action }) => action);
+  const actions = steps.slice(0, one.at + 1).map(({ action }) => action);
   const labelled = () =>
     ownEarlier(one)
       .map(({ labels }) => labels)
       .filter((labels) => Object.keys(labels).length > 0);
   return {
-    by,
-    history: blind ? history.filter((action) => !isStroke(action)) : history,
-    visible,
+    ...observationAt(actions, one.at, visible),
     ...((given === 'labels' || given === 'both') && { earlierLabels: labelled() }),
     ...((given === 'profile' || given === 'both') && { profile: profiles[roleOf(by)] }),
   };

@@ -59,6 +59,6 @@ test("one of ALMANAC's sessions opens with its map and its participants' labels"
   await panel.getByRole('slider').waitFor();
   await panel.locator('.lane summary').first().click();
   await panel.getByText('Labelled by the participant').first().waitFor();
-  expect(await panel.locator('.speaker').first().innerText()).toBe('Guide');
+  expect(await panel.locator('.speech .speaker').first().innerText()).toBe('Guide');
   await screenshot('session');
 });
