@@ -30,7 +30,9 @@ async function main(): Promise<void> {
   for (const figure of figures) {
     const { work, value, unit, goal } = figure;
     const against =
-      goal === undefined ? '' : `goal ${goal} ${unit}${missed(figure) ? ': MISSED' : ''}`;
+      goal === undefined
+        ? ''
+        : `goal ${Number(goal.toPrecision(3))} ${unit}${missed(figure) ? ': MISSED' : ''}`;
     console.log(
       `${work.padEnd(62)} ${`${Number(value.toPrecision(3))} ${unit}`.padStart(10)}   ${against}`,
     );

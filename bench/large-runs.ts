@@ -1,11 +1,9 @@
 import { rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { metricsWithIntervals } from '../src/metrics/intervals';
 import { runFile } from '../src/store/paths';
 import { indexOf } from '../src/store/run-index';
 import { listRuns } from '../src/store/run-reader';
-import { StoredRun } from '../src/store/stored-run';
 import { startWindow } from '../test/editor/rig/window';
 import { workbench } from '../test/editor/rig/workbench';
 import { type Figure, medianMs, scratch, timed } from './measure';
@@ -45,14 +43,12 @@ export async function largeRuns(): Promise<Figure[]> {
   ];
 }
 
+/** A whole `rehearse report`, with no index to spare it any reading. */
 async function rescore(dir: string): Promise<number> {
   const [id = ''] = await listRuns(dir);
-  const file = runFile(dir, id);
-  return medianMs(async () => {
-    rmSync(indexOf(file));
-    const { episodes } = await new StoredRun(file).summary();
-    const { success } = metricsWithIntervals(episodes.map(({ digest }) => digest));
-    if (success.n < 10_000) throw new Error(`Only ${success.n} episodes were graded.`);
+  return medianMs(() => {
+    rmSync(indexOf(runFile(dir, id)));
+    return timed('dist/cli.js', 'report', '--suite', dir);
   }, 3);
 }
 

@@ -49,10 +49,15 @@ export async function timed(...args: string[]): Promise<{ ms: number; megabytes:
   return { ms: performance.now() - start, megabytes: Number(kilobytes) / 1000 };
 }
 
+const scratches: string[] = [];
+process.once('exit', () => {
+  for (const dir of scratches) rmSync(dir, { recursive: true, force: true });
+});
+
 /** A folder that is gone when the process ends. */
 export function scratch(copyOf?: string): string {
   const dir = mkdtempSync(join(tmpdir(), 'rehearse-bench-'));
-  process.once('exit', () => rmSync(dir, { recursive: true, force: true }));
+  scratches.push(dir);
   if (copyOf) cpSync(copyOf, dir, { recursive: true });
   return dir;
 }

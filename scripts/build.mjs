@@ -13,7 +13,27 @@ const shared = {
 // Some libraries' CommonJS builds load their parts in ways that a bundler cannot follow.
 const node = { ...shared, platform: 'node', target: 'node20', mainFields: ['module', 'main'] };
 
+// These are large and seldom all needed, so each is a file that is read only when it is first used.
+const LIBRARIES = {
+  openai:
+    "export * from 'openai'; export { default } from 'openai'; export { Stream } from 'openai/core/streaming';",
+  sucrase: "export { transform } from 'sucrase';",
+};
+const apart = {
+  name: 'libraries-apart',
+  setup({ onResolve }) {
+    const filter = new RegExp(`^(${Object.keys(LIBRARIES).join('|')})(/|$)`);
+    onResolve({ filter }, ({ path }) => ({ path: `./${path.split('/')[0]}.js`, external: true }));
+  },
+};
+
 const bundles = [
+  ...Object.entries(LIBRARIES).map(([name, contents]) => ({
+    ...node,
+    stdin: { contents, resolveDir: '.' },
+    outdir: undefined,
+    outfile: `dist/${name}.js`,
+  })),
   {
     ...node,
     entryPoints: { cli: 'src/cli/main.ts' },
@@ -30,6 +50,8 @@ const bundles = [
       worker: 'src/engine/worker.ts',
     },
     external: ['vscode'],
+    plugins: [apart],
+    supported: { 'dynamic-import': false },
   },
   {
     ...shared,

@@ -1,4 +1,5 @@
 import type { Draft, RunEvent } from '../../src/events/events';
+import { unpack } from '../../src/events/packing';
 import type { FromPanel, ToPanel } from '../../src/events/panel-messages';
 import { absorb, emptyRun, type Run } from '../../src/events/run';
 import type { Digest } from '../../src/metrics/summary';
@@ -48,10 +49,10 @@ export interface Page {
 export function receive(state: State | undefined, message: ToPanel): State | undefined {
   if (message.type === 'show') {
     for (const url of state?.sounds.values() ?? []) if (url) URL.revokeObjectURL(url);
-    const { header, digests, live, episode } = message;
+    const { header, live, episode } = message;
     return {
       run: emptyRun(header),
-      digests,
+      digests: unpack(message.digests),
       live,
       watched: live && !header.sweep,
       tab: header.sweep && !episode ? 'overview' : 'episodes',
@@ -66,8 +67,9 @@ export function receive(state: State | undefined, message: ToPanel): State | und
       for (const event of message.events) add(state, event);
       break;
     case 'digests': {
-      const replaced = new Set(message.digests.map(({ id }) => id));
-      state.digests = [...state.digests.filter(({ id }) => !replaced.has(id)), ...message.digests];
+      const fresh = unpack(message.digests);
+      const replaced = new Set(fresh.map(({ id }) => id));
+      state.digests = [...state.digests.filter(({ id }) => !replaced.has(id)), ...fresh];
       state.status = message.status;
       break;
     }

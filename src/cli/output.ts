@@ -19,7 +19,23 @@ export function printResult(lines: readonly string[]): void {
 }
 
 export function printJson(document: object): void {
-  printResult([JSON.stringify({ version: 1, ...document }, null, 2)]);
+  const indented = (value: unknown, depth: number) =>
+    JSON.stringify(value, null, 2).replaceAll('\n', `\n${'  '.repeat(depth)}`);
+  const entries = Object.entries({ version: 1, ...document }).filter(
+    ([, value]) => value !== undefined,
+  );
+  for (const [at, [key, value]] of entries.entries()) {
+    const lead = `${at === 0 ? '{' : ','}\n  ${JSON.stringify(key)}: `;
+    if (!Array.isArray(value) || value.length === 0)
+      process.stdout.write(lead + indented(value, 1));
+    else {
+      // Ten thousand episodes are not made into one string.
+      for (const [index, item] of value.entries())
+        process.stdout.write(`${index === 0 ? `${lead}[` : ','}\n    ${indented(item, 2)}`);
+      process.stdout.write('\n  ]');
+    }
+  }
+  process.stdout.write('\n}\n');
 }
 
 export function printProgress(line: string): void {

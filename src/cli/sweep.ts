@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { type Shard, showShard } from '../events/matrix';
 import { jsonOfPlan } from '../report/json';
 import { ReplyCache } from '../store/reply-cache';
@@ -27,6 +28,8 @@ interface SweepFlags extends PlayFlags {
 const PROGRESS_EVERY_MS = process.stderr.isTTY ? 1000 : 10_000;
 
 export async function sweep(path: string | undefined, flags: SweepFlags): Promise<number> {
+  // Left alone, V8 lets garbage grow to several times what a sweep holds.
+  setFlagsFromString('--heap-growing-percent=30');
   const { loaded, selection, overrides } = await select(path, flags);
   const never = new AbortController().signal;
   const sweep = await withFindings(

@@ -1,4 +1,5 @@
 import { importSessions } from '../almanac/import';
+import { pack } from '../events/packing';
 import type { Summary } from '../metrics/summary';
 import { connect } from '../models/connect';
 import type { Overrides } from '../models/endpoints';
@@ -80,7 +81,7 @@ export const jobs: Handlers = {
   async digests({ dir, run }) {
     const { header, episodes } = await runs.open(dir, run).summary();
     // A copied file goes by its own name.
-    return { header: { ...header, id: run }, digests: episodes.map(({ digest }) => digest) };
+    return { header: { ...header, id: run }, digests: pack(episodes.map(({ digest }) => digest)) };
   },
 
   episode: ({ dir, run, episode }) => runs.open(dir, run).episode(episode),

@@ -1,6 +1,7 @@
 import type { Draft, Notice, RunEvent, RunHeader } from '../events/events';
+import type { Packed } from '../events/packing';
 import type { LintContext } from '../lint/context';
-import type { Digest, Summary } from '../metrics/summary';
+import type { Summary } from '../metrics/summary';
 import type { Endpoint, Overrides } from '../models/endpoints';
 import type { Format } from '../report/formats';
 import type { Review } from '../review/review';
@@ -30,7 +31,7 @@ export interface Jobs {
   latest: { input: { dir: string }; output: PastOutcome[] };
   digests: {
     input: { dir: string; run: string };
-    output: { header: RunHeader; digests: Digest[] };
+    output: { header: RunHeader; digests: Packed };
   };
   episode: { input: { dir: string; run: string; episode: string }; output: RunEvent[] };
   report: { input: { dir: string; run: string; format: Format; root: string }; output: string };

@@ -1,14 +1,14 @@
-import type { Digest } from '../metrics/summary';
 import type { Correction } from '../mind/correction';
 import type { Condition } from './condition';
 import type { Draft, RunEvent, RunHeader } from './events';
+import type { Packed } from './packing';
 
 export type ToPanel =
   /** A run's conversations are sent as they happen, or when the page asks for one. */
-  | { type: 'show'; header: RunHeader; digests: readonly Digest[]; live: boolean; episode?: string }
+  | { type: 'show'; header: RunHeader; digests: Packed; live: boolean; episode?: string }
   | { type: 'progress'; events: readonly (RunEvent | Draft)[] }
   /** These replace any of the same id. `status` tells how far a sweep has come. */
-  | { type: 'digests'; digests: readonly Digest[]; status?: string }
+  | { type: 'digests'; digests: Packed; status?: string }
   | { type: 'corrections'; corrections: readonly Correction[] }
   | { type: 'finished' }
   /** The bytes of a WAV file in base 64, or none if it has been deleted. */
@@ -31,7 +31,7 @@ export type FromPanel =
 /** A run as an HTML report carries it. */
 export interface Embedded {
   header: RunHeader;
-  digests: readonly Digest[];
+  digests: Packed;
   /** Of some of its episodes, or all. */
   events: readonly RunEvent[];
 }

@@ -14,7 +14,10 @@ const MOST_K = 8;
 export function totalsOf(digests: readonly Digest[]): Totals {
   const totals: Totals = new Map();
   for (const { sums } of digests) {
-    for (const [key, [sum, n]] of Object.entries(sums)) add(totals, key, sum, n, n);
+    for (const key in sums) {
+      const counted = sums[key as MeasureKey];
+      if (counted) add(totals, key, counted[0], counted[1], counted[1]);
+    }
   }
   for (const pair of groupBy(digests, (one) => cellOf(one, 'any')).values()) {
     const [voice, text] = [pair.filter(isVoice), pair.filter((one) => !isVoice(one))];
@@ -32,8 +35,11 @@ export function totalsOf(digests: readonly Digest[]): Totals {
 }
 
 export function add(totals: Totals, key: string, top: number, bottom: number, n: number): void {
-  const sums = totals.get(key) ?? [0, 0, 0];
-  totals.set(key, sums);
+  const sums = totals.get(key);
+  if (!sums) {
+    totals.set(key, [top, bottom, n]);
+    return;
+  }
   sums[0] += top;
   sums[1] += bottom;
   sums[2] += n;

@@ -1,5 +1,7 @@
 // Reads from general English signs whether two partners still understand each other.
+
 import { holdsValue } from '../text/holds-value';
+import { soundOf } from '../text/spoken';
 import { excerpt } from '../text/wording';
 import type { Alignment } from './labels';
 import type { Action } from './predictor';
@@ -20,6 +22,13 @@ interface Trouble extends Reading {
   isSettledBy?(action: Action): boolean;
 }
 
+/** A message that arrived otherwise than it was said. */
+interface Garbled {
+  said: string;
+  heard: string;
+  sound: string;
+}
+
 const ALIGNED: Reading = { aligned: 'yes', confidence: 0.8 };
 
 const OTHER_GOAL =
@@ -37,19 +46,22 @@ const SHORTEST_REPEAT = 16;
 /** For each action, how things stood before it. Nothing of that action or a later one is read. */
 export function alignmentsOf(actions: readonly Action[]): Reading[] {
   const lastSaid = new Map<string, string>();
-  const garbled: Action[] = [];
+  const garbled: Garbled[] = [];
   let trouble: Trouble | undefined;
   return actions.map((action) => {
-    const { lasts = 0, isSettledBy, ...before } = trouble ?? { ...ALIGNED, lasts: 0 };
+    const before = trouble ?? ALIGNED;
     const left =
-      trouble && lasts > 1 && !isSettledBy?.(action) ? { ...trouble, lasts: lasts - 1 } : undefined;
+      trouble && trouble.lasts > 1 && !trouble.isSettledBy?.(action)
+        ? { ...trouble, lasts: trouble.lasts - 1 }
+        : undefined;
     const found =
       action.type === 'message'
         ? troubleInWords(action, lastSaid.get(action.by))
         : troubleInDeed(action, garbled);
     trouble = found && found.lasts >= (left?.lasts ?? 0) ? found : left;
     if (action.type === 'message') lastSaid.set(action.by, action.content);
-    if (action.heard !== undefined) garbled.push(action);
+    if (action.heard !== undefined)
+      garbled.push({ said: action.content, heard: action.heard, sound: soundOf(action.heard) });
     return before;
   });
 }
@@ -96,7 +108,7 @@ function troubleInWords({ by, content }: Action, before: string | undefined): Tr
 
 function troubleInDeed(
   { by, type, content, tool, error }: Action,
-  garbled: readonly Action[],
+  garbled: readonly Garbled[],
 ): Trouble | undefined {
   if (type === 'erase' || type === 'undo' || type === 'reset')
     return {
@@ -134,13 +146,19 @@ function troubleInDeed(
   };
 }
 
-function misheardIn(call: string, garbled: readonly Action[]): string | undefined {
-  const recent = garbled.slice(-4);
-  return [...call.matchAll(ARGUMENT)]
-    .map(([, value = '']) => value)
-    .find((value) =>
-      recent.some(
-        ({ heard = '', content }) => holdsValue(heard, value) && !holdsValue(content, value),
-      ),
-    );
+function misheardIn(call: string, garbled: readonly Garbled[]): string | undefined {
+  for (const [, value = ''] of call.matchAll(ARGUMENT)) {
+    // Most arguments were never spoken, and this rough sound spares them the exact test.
+    const rough = value
+      .toLowerCase()
+      .replace('@', 'at')
+      .replace(/[^\p{L}\p{N}]/gu, '');
+    const isSlip = ({ said, heard, sound }: Garbled) =>
+      sound.includes(rough) &&
+      !said.includes(value) &&
+      holdsValue(heard, value) &&
+      !holdsValue(said, value);
+    if (garbled.slice(-4).some(isSlip)) return value;
+  }
+  return undefined;
 }

@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { groupBy } from '../data/group';
 import type { RunEvent } from '../events/events';
+import { pack } from '../events/packing';
 import type { Embedded } from '../events/panel-messages';
 import type { Digest } from '../metrics/summary';
 import { showTally, tally } from '../metrics/tally';
@@ -22,7 +23,7 @@ export async function htmlReport(
   const events: RunEvent[] = [];
   for (const { id } of mostTelling(digests))
     events.push(...(await stored.episode(id)).map(withoutRaw));
-  const data: Embedded = { header, digests, events };
+  const data: Embedded = { header, digests: pack(digests), events };
   const [script = '', style = ''] = await Promise.all(
     ['report.js', 'report.css'].map((name) => readFile(join(assets, name), 'utf8')),
   );

@@ -1,15 +1,18 @@
 // A large run has its summaries beside it, so that it opens without being read. They can be deleted.
-import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { version } from '../../package.json';
 import type { RunHeader } from '../events/events';
 import { type Entry, Ledger } from './ledger';
 
 const FEWEST_EPISODES = 200;
 
-interface Index {
+const BATCH = 100;
+
+/** The first line. */
+interface Head {
   stamp: string;
   header: RunHeader;
-  entries: [string, Entry][];
+  episodes: number;
 }
 
 /** A run's file may have been given any name, and its index must never take that same one. */
@@ -22,12 +25,16 @@ export function saveIndex(runFile: string, ledger: Ledger, size: number): void {
   if (!ledger.isSettled || ledger.entries.size < FEWEST_EPISODES) return;
   const draft = `${indexOf(runFile)}.${process.pid}`;
   try {
-    const index: Index = {
+    const head: Head = {
       stamp: stampOf(runFile, size),
       header: ledger.header,
-      entries: [...ledger.entries],
+      episodes: ledger.entries.size,
     };
-    writeFileSync(draft, JSON.stringify(index));
+    writeFileSync(draft, JSON.stringify(head));
+    // A line for each batch, so that the whole is never one string in memory.
+    const entries = [...ledger.entries];
+    for (let at = 0; at < entries.length; at += BATCH)
+      appendFileSync(draft, `\n${JSON.stringify(entries.slice(at, at + BATCH))}`);
     renameSync(draft, indexOf(runFile));
   } catch {
     rmSync(draft, { force: true });
@@ -36,8 +43,11 @@ export function saveIndex(runFile: string, ledger: Ledger, size: number): void {
 
 export function loadIndex(runFile: string, size: number): Ledger | undefined {
   try {
-    const { stamp, header, entries }: Index = JSON.parse(readFileSync(indexOf(runFile), 'utf8'));
-    return stamp === stampOf(runFile, size) ? new Ledger(header, new Map(entries)) : undefined;
+    const [head = '', ...batches] = readFileSync(indexOf(runFile), 'utf8').split('\n');
+    const { stamp, header, episodes }: Head = JSON.parse(head);
+    if (stamp !== stampOf(runFile, size)) return undefined;
+    const entries = new Map(batches.flatMap((batch): [string, Entry][] => JSON.parse(batch)));
+    return entries.size === episodes ? new Ledger(header, entries) : undefined;
   } catch {
     return undefined;
   }

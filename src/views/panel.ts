@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import type { Progress } from '../engine/protocol';
 import type { RunHeader } from '../events/events';
+import { type Packed, pack } from '../events/packing';
 import type { FromPanel, ToPanel } from '../events/panel-messages';
-import type { Digest } from '../metrics/summary';
 import { readAudio } from '../store/audio';
 import { readCorrections, storeCorrection } from '../store/corrections';
 import { showProgress } from '../sweep/progress';
@@ -18,7 +18,8 @@ import type { Suites } from './suites';
 interface Showing {
   dir: string;
   header: RunHeader;
-  digests: readonly Digest[];
+  /** Absent while they are the live run's. */
+  digests?: Packed;
   episode?: string;
   live?: LiveRun;
 }
@@ -49,14 +50,14 @@ export class Panel implements vscode.Disposable {
   }
 
   showLive(live: LiveRun): Promise<void> {
-    const { dir, header, digests } = live;
+    const { dir, header } = live;
     if (!header) return Promise.resolve();
-    const showing: Showing = { dir, header, digests, live };
+    const showing: Showing = { dir, header, live };
     const finish = async () => {
       // A stored sweep also lists the episodes that it never reached.
       const stored =
         header.sweep && (await this.suites.storedDigests(dir, header.id).catch(() => undefined));
-      showing.digests = stored?.digests ?? digests;
+      showing.digests = stored?.digests;
       if (this.#showing !== showing) return;
       if (stored) this.#send({ type: 'digests', digests: stored.digests });
       this.#send({ type: 'finished' });
@@ -66,7 +67,12 @@ export class Panel implements vscode.Disposable {
   }
 
   async showStored(dir: string, run: string, episode?: string): Promise<void> {
-    return this.#show({ dir, episode, ...(await this.suites.storedDigests(dir, run)) });
+    const reading = this.suites.storedDigests(dir, run);
+    // The page takes a while to load, which it can do while the run is being read.
+    await Promise.all([
+      reading.then((stored) => this.#show({ dir, episode, ...stored })),
+      this.#open(dir),
+    ]);
   }
 
   /** Closes, if it shows a run that is gone. */
@@ -83,7 +89,11 @@ export class Panel implements vscode.Disposable {
   async #show(showing: Showing): Promise<void> {
     this.#showing = showing;
     this.#sendAll();
-    this.#view ??= this.#create(showing.dir);
+    await this.#open(showing.dir);
+  }
+
+  async #open(dir: string): Promise<void> {
+    this.#view ??= this.#create(dir);
     const view = await this.#view.catch((thrown) => {
       this.#view = undefined;
       throw thrown;
@@ -109,18 +119,20 @@ export class Panel implements vscode.Disposable {
     view.onDidDispose(() => {
       this.#view = undefined;
       this.#page = undefined;
+      this.#showing = undefined;
     });
     return view;
   }
 
   async #receive(message: FromPanel, page: vscode.Webview): Promise<unknown> {
+    if (message.type === 'ready') {
+      this.#page = page;
+      return this.#sendAll();
+    }
     if (!this.#showing) return;
     const showing = this.#showing;
     const { dir, header, live } = showing;
     switch (message.type) {
-      case 'ready':
-        this.#page = page;
-        return this.#sendAll();
       case 'open': {
         const events = await this.suites.storedEpisode(dir, header.id, message.episode);
         return this.#showing === showing && this.#send({ type: 'progress', events });
@@ -170,7 +182,7 @@ export class Panel implements vscode.Disposable {
     this.#send({
       type: 'show',
       header,
-      digests: [...digests],
+      digests: digests ?? pack(live?.digests ?? []),
       episode,
       live: live?.isOver === false,
     });
@@ -200,8 +212,8 @@ export class Panel implements vscode.Disposable {
 }
 
 function messageFor(told: Progress): ToPanel {
-  if (told.type === 'notice') return { type: 'digests', digests: [], status: told.message };
+  if (told.type === 'notice') return { type: 'digests', digests: pack([]), status: told.message };
   if (told.type !== 'ended-episodes') return { type: 'progress', events: [told] };
   const status = told.progress && showProgress(told.progress);
-  return { type: 'digests', digests: told.summaries.map(({ digest }) => digest), status };
+  return { type: 'digests', digests: pack(told.summaries.map(({ digest }) => digest)), status };
 }
