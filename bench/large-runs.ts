@@ -34,22 +34,24 @@ export async function largeRuns(): Promise<Figure[]> {
     },
     { work: '  its peak memory', value: large.megabytes, unit: 'MB', goal: 250 },
     ...(await firstView(dir, smallDir)),
+    { work: '  all its metrics, as stored', value: await report(dir, true), unit: 's', goal: 5 },
     {
-      work: '  all its metrics, from its stored events',
-      value: (await rescore(dir)) / 1000,
+      work: '  the same from its events alone',
+      value: await report(dir, false),
       unit: 's',
       goal: 5,
     },
   ];
 }
 
-/** A whole `rehearse report`, with no index to spare it any reading. */
-async function rescore(dir: string): Promise<number> {
+/** The seconds of a whole `rehearse report`. Without its index, every episode is read and measured again. */
+async function report(dir: string, indexed: boolean): Promise<number> {
   const [id = ''] = await listRuns(dir);
-  return medianMs(() => {
-    rmSync(indexOf(runFile(dir, id)));
+  const ms = await medianMs(() => {
+    if (!indexed) rmSync(indexOf(runFile(dir, id)));
     return timed('dist/cli.js', 'report', '--suite', dir);
   }, 3);
+  return ms / 1000;
 }
 
 /** From the click on a run to its drawn overview, in a window that has settled and has no panel yet. */
