@@ -2,7 +2,7 @@ import { child, isObject, type Json, leaves } from '../data/json';
 import type { CriticalField, Yardstick } from '../events/events';
 import { argumentsOf } from '../metrics/trail/arguments';
 import type { Task } from '../suite/suite';
-import { mentions, tokens } from '../text/mentions';
+import { mentionsIn, tokens } from '../text/mentions';
 import { soundOf } from '../text/spoken';
 import { type Call, findTool } from '../world/domain';
 
@@ -34,6 +34,10 @@ function criticalFields(
     by === 'agent' ? argumentsOf(args).map((one) => ({ tool, step, ...one })) : [],
   );
   const fields = spec.critical ? named(spec.critical, user.knows) : derived(passed, user);
+  if (fields.length === 0) return [];
+  const forms = new Map([...passed, ...fields].map(({ value }) => [value, '']));
+  for (const value of forms.keys()) forms.set(value, formOf(value));
+  const isSameValue = (a: string, b: string) => forms.get(a) === forms.get(b);
   const plain = passed.filter((one) => !fields.some(({ value }) => isSameValue(one.value, value)));
   return fields.map((field) => ({
     ...field,
@@ -49,12 +53,8 @@ function criticalFields(
 }
 
 /** Signs mean nothing in an id, where "#W1" is "W1". In an amount they do: 1.5 is not 15. */
-function isSameValue(a: string, b: string): boolean {
-  if (a === b) return true;
-  if (SIGNED_OR_DECIMAL.test(a) || SIGNED_OR_DECIMAL.test(b))
-    return tokens(a).join(' ') === tokens(b).join(' ');
-  const sound = soundOf(a);
-  return sound !== '' && sound === soundOf(b);
+function formOf(value: string): string {
+  return (SIGNED_OR_DECIMAL.test(value) ? tokens(value).join(' ') : soundOf(value)) || value;
 }
 
 /** A name may stand for a list or a map, and then each value in it is a field. */
@@ -76,11 +76,12 @@ function derived(
   const brief = leaves(told as Json)
     .map(([, value]) => value)
     .join('\n');
+  const isInBrief = mentionsIn(brief);
   const known = isObject(user.knows) ? Object.entries(user.knows) : [];
   const fields = new Map<string, string>();
   for (const { argument, value } of passed) {
     const name = known.find(([, fact]) => fact === value)?.[0];
-    if (!fields.has(value) && (name || (value.length >= SHORTEST_VALUE && mentions(brief, value))))
+    if (!fields.has(value) && (name || (value.length >= SHORTEST_VALUE && isInBrief(value))))
       fields.set(value, name ?? argument.replace(/.*\./, ''));
   }
   return [...fields].map(([value, name]) => ({ name, value }));

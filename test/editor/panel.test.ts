@@ -17,7 +17,9 @@ test('a click on the lens plays an episode in the panel', async () => {
   await expect.poll(() => panel.getByRole('status').innerText()).toBe('Passed');
   expect(await panel.locator('.notice').innerText()).toMatch(/Offline.*Select model/s);
   const conversation = await panel.getByRole('list', { name: 'Conversation' }).innerText();
-  expect(conversation).toMatch(/Shall I go ahead\?.*Yes, please.*redirect_parcel.*owed: 0 → 2\.5/s);
+  expect(conversation).toMatch(
+    /Shall I go ahead\?.*Yes, go ahead.*redirect_parcel.*owed: 0 → 2\.5/s,
+  );
   await lens('Passed (offline)').waitFor();
   await command('View: Toggle Primary Side Bar Visibility');
   await page.mouse.move(0, 0);
@@ -25,9 +27,7 @@ test('a click on the lens plays an episode in the panel', async () => {
   await screenshot('episode');
 
   await lens('Run all').click();
-  await expect
-    .poll(() => panel.getByRole('navigation').innerText())
-    .toContain('4 passed, 0 failed');
+  await expect.poll(() => panel.locator('.verdict').innerText()).toContain('4 passed, 0 failed');
   await panel.getByRole('button', { name: 'locker-will-not-open' }).first().click();
   await panel.getByText('A door springs open.').first().waitFor();
   await screenshot('run-all');

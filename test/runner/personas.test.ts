@@ -26,7 +26,7 @@ test('offline, each persona talks and volunteers in its own way', async () => {
   ]);
   expect(await offline('hard')).toEqual([
     'Hello? I am not very good with these things. I want to cancel my order.',
-    'Oh dear, where would I find that? Wait a moment.',
+    'Oh dear, where would I find that? I will have a look.',
     'My order id is W1.',
     'My note is Too big.',
   ]);

@@ -20,7 +20,7 @@ import { factsIn } from './notebook';
 import type { OfflinePlan, PlannedCall } from './plan';
 
 const MOST_REPEATS = 3;
-const AT_A_LOSS = 'Oh dear, where would I find that? Wait a moment.';
+const AT_A_LOSS = 'Oh dear, where would I find that? I will have a look.';
 
 const FIRST_PERSON: readonly (readonly [RegExp, string])[] = [
   [/\byou are\b/gi, 'I am'],
