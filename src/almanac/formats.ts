@@ -43,7 +43,7 @@ function filesOf({ id, visible, profiles, steps }: Session): [string, string][] 
   });
 }
 
-function entryOf({ action, labels, sources, timestamp, canvas, accuracy, args }: Step) {
+function entryOf({ action, labels, sources, timestamp, canvas, accuracy, args, simulated }: Step) {
   const { by, type, content, heard, tool, error } = action;
   const sentences = FIELDS.map((field) => [
     field,
@@ -62,6 +62,7 @@ function entryOf({ action, labels, sources, timestamp, canvas, accuracy, args }:
       aligned: labels.aligned,
     },
     label_sources: sources,
+    simulated,
     ...(by !== roleOf(by) && { part: by }),
     ...(type === 'call' && { tool, args }),
     heard,

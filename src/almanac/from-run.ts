@@ -4,6 +4,7 @@ import { asText } from '../data/json';
 import type { EpisodeEvent, RunHeader } from '../events/events';
 import { eventsOf } from '../events/run';
 import { actionsOf, boardOf, observationAt } from '../mind/actions';
+import { alignmentsOf } from '../mind/alignment';
 import type { Correction } from '../mind/correction';
 import type { MentalModel } from '../mind/labels';
 import { predictLocally } from '../mind/local/predict';
@@ -61,8 +62,10 @@ function stepsOf(
     ],
     ({ action }) => action,
   );
+  const readings = alignmentsOf(actions);
   const predicted = (at: number): Offer => ({
     ...predictLocally(observationAt(actions, at, boardOf(events)?.visible), header.weights),
+    aligned: readings[at]?.aligned,
     source: 'local',
   });
   return actions.map(({ event, side: _side, ...action }, at) => ({
@@ -70,6 +73,7 @@ function stepsOf(
     ...mostTrusted([...(offers.get(event) ?? []), ...(predictions ? [predicted(at)] : [])]),
     // Events have no times, and the format needs some to give the order.
     timestamp: timestampAt(Date.parse(header.startedAt) + at * 1000),
+    ...(!header.recorded && { simulated: true as const }),
     ...detailsOf(events, event),
   }));
 }

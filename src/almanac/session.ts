@@ -25,6 +25,8 @@ export interface Step {
   labels: MentalModel;
   sources: Partial<Record<LabelKey, Source>>;
   timestamp: string;
+  /** It is from an episode that Rehearse played, and not from people. */
+  simulated?: true;
   /** The drawing after a draw, erase, undo or reset. */
   canvas?: string;
   accuracy?: number;
@@ -51,6 +53,10 @@ export function isStroke({ type }: Pick<Action, 'type'>): boolean {
 
 export function countActions(sessions: readonly Session[]): number {
   return sessions.reduce((sum, { steps }) => sum + steps.length, 0);
+}
+
+export function countSimulated(sessions: readonly Session[]): number {
+  return sessions.filter(({ steps }) => steps.some(({ simulated }) => simulated)).length;
 }
 
 /** How many labels of the three fields came from each source. */

@@ -83,6 +83,7 @@ function stepOf(entry: Json, role: Role, type: ActionType): Step {
     ...(canvas && { canvas }),
     ...(Number.isFinite(accuracy) && { accuracy }),
     ...(isObject(args) && { args }),
+    ...(child(entry, 'simulated') === true && { simulated: true }),
   };
 }
 

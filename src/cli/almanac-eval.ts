@@ -2,14 +2,14 @@ import { type Case, casesOf, GIVENS, type Given, spread } from '../almanac/cases
 import { type Evaluation, evaluate, guessLocally } from '../almanac/evaluate';
 import { readSessions } from '../almanac/read';
 import { CONTENTS, type Guesses, METHODS } from '../almanac/scores';
-import { countSources, type Session } from '../almanac/session';
+import { countSimulated, countSources, type Session } from '../almanac/session';
 import { readWeights } from '../almanac/weights-file';
 import type { Weights } from '../suite/schema/mind';
 import { SetupError } from '../text/setup-error';
 import { suggestion } from '../text/suggest';
 import { count } from '../text/wording';
 import { askModel, endpointOf, type ModelFlags } from './almanac-model';
-import { finish, LEGEND, showSlice, showSources } from './almanac-results';
+import { finish, LEGEND, showProvenance, showSlice } from './almanac-results';
 
 interface EvalFlags extends ModelFlags {
   weights?: string;
@@ -27,7 +27,13 @@ export async function almanacEval(dir: string, flags: EvalFlags): Promise<number
   const givens = givensOf(sessions, flags.given);
   const calls = endpoint ? cases.length * givens.length : 0;
   if (flags.dryRun) {
-    const plan = { sessions: sessions.length, actions: cases.length, calls, problems };
+    const plan = {
+      sessions: sessions.length,
+      simulated: countSimulated(sessions),
+      actions: cases.length,
+      calls,
+      problems,
+    };
     return finish(
       plan,
       [`It would take ${count(calls, 'call')}, for ${count(cases.length, 'action')}.`],
@@ -45,9 +51,17 @@ export async function almanacEval(dir: string, flags: EvalFlags): Promise<number
   const labelSources = countSources(sessions);
   const model = endpoint && { name: endpoint.name, calls, failed: failures.length };
   return finish(
-    { sessions: sessions.length, ...evaluation, labelSources, model, methods: METHODS, problems },
+    {
+      sessions: sessions.length,
+      simulated: countSimulated(sessions),
+      ...evaluation,
+      labelSources,
+      model,
+      methods: METHODS,
+      problems,
+    },
     [
-      `${count(sessions.length, 'session')}. ${showSources(labelSources)}`,
+      `${count(sessions.length, 'session')}. ${showProvenance(sessions)}`,
       ...showEvaluation(evaluation),
     ],
     flags.json,

@@ -1,6 +1,12 @@
 import type { Slice } from '../almanac/evaluate';
 import { CONTENTS, LEAST_EXAMPLES, type Scores } from '../almanac/scores';
-import { SOURCES, type Source } from '../almanac/session';
+import {
+  countSimulated,
+  countSources,
+  type Session,
+  SOURCES,
+  type Source,
+} from '../almanac/session';
 import { TARGETS } from '../mind/local/targets';
 import { count, inWords } from '../text/wording';
 import { EXIT } from './exit-codes';
@@ -23,6 +29,18 @@ export function finish<Document extends { problems: readonly string[] }>(
 export function showSources(counts: Partial<Record<Source, number>>): string {
   const parts = Object.entries(counts).map(([source, n]) => `${n} ${SOURCES[source as Source]}`);
   return `Labels: ${parts.join(', ') || 'none'}.`;
+}
+
+/** What a set of sessions is, and all that limits the worth of figures from it. */
+export function showProvenance(sessions: readonly Session[]): string {
+  const [simulated, sources] = [countSimulated(sessions), countSources(sessions)];
+  return [
+    showSources(sources),
+    simulated > 0 && `The figures draw on ${count(simulated, 'simulated session')}.`,
+    sources.local && 'The local predictor is being scored against its own labels.',
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 export function showSlice(title: string, { actions, predictors }: Slice): string[] {

@@ -1,11 +1,11 @@
 import { readSessions } from '../almanac/read';
-import { countActions, countSources } from '../almanac/session';
+import { countActions, countSimulated, countSources } from '../almanac/session';
 import { type Training, train } from '../almanac/train';
 import { readWeights, showWeights } from '../almanac/weights-file';
 import { writeFiles } from '../almanac/write';
 import { SetupError } from '../text/setup-error';
 import { count } from '../text/wording';
-import { finish, LEGEND, showSlice, showSources } from './almanac-results';
+import { finish, LEGEND, showProvenance, showSlice } from './almanac-results';
 
 interface TrainFlags {
   out: string;
@@ -26,9 +26,18 @@ export function almanacTrain(dir: string, { out, seed = 0, force, json }: TrainF
   writeFiles(new Map([[out, showWeights(weights)]]), force || replacing);
   const actions = countActions(sessions);
   return finish(
-    { sessions: sessions.length, actions, out, seed, labelSources, heldOut, problems },
+    {
+      sessions: sessions.length,
+      simulated: countSimulated(sessions),
+      actions,
+      out,
+      seed,
+      labelSources,
+      heldOut,
+      problems,
+    },
     [
-      `${count(sessions.length, 'session')}, ${count(actions, 'action')}. ${showSources(labelSources)}`,
+      `${count(sessions.length, 'session')}, ${count(actions, 'action')}. ${showProvenance(sessions)}`,
       ...showHeldOut(heldOut),
       '',
       `${replacing ? 'Replaced' : 'Wrote'} ${out}. A suite uses it through "mind.weights" in rehearse.yaml.`,

@@ -38,6 +38,8 @@ export interface Summary {
   fingerprint?: string;
   faults: Finding[];
   misalignment?: Misalignment;
+  /** Why a model gave no predictions or self-reports. */
+  mindProblem?: string;
   /** Why a judge gave no second opinion. */
   judgeProblems: string[];
   /** A judge never answered, as against answering badly. */
@@ -79,6 +81,7 @@ export function summaryOf(episode: Episode, { prices }: Pick<RunHeader, 'prices'
     fingerprint: episode.started.fingerprint,
     faults: faultsOf(episode),
     misalignment: misalignmentOf(episode.events),
+    mindProblem: eventsOf(episode.events, 'belief').find(({ problem }) => problem)?.problem,
     judgeProblems: judgeProblemsIn(episode.events),
     ...(eventsOf(episode.events, 'checked')[0]?.opinions?.some(({ usage }) => !usage) && {
       unjudged: true,

@@ -21,11 +21,14 @@ export function beliefsOf(events: readonly EpisodeEvent[], weights?: Weights): B
   const stored = groupBy(eventsOf(events, 'belief'), ({ action }) => action);
   return actions.map((action, at) => {
     const { aligned, confidence, sign } = readings[at] as Reading;
-    const labels = predictLocally(observationAt(actions, at, boardOf(events)?.visible), weights);
+    const observation = observationAt(actions, at, boardOf(events)?.visible);
+    const labels = predictLocally(observation, weights);
+    // Alignment is an observer's view of both sides, but a rationale must hold only what its own side saw.
+    const sawAll = observation.history.length === at;
     const local = {
       ...labels,
       aligned,
-      rationale: sign ?? labels.rationale,
+      rationale: (sawAll && sign) || labels.rationale,
       confidence: { ...labels.confidence, aligned: confidence },
     };
     return { action, local, stored: stored.get(action.event) ?? [] };

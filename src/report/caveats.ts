@@ -3,13 +3,18 @@ import { showChannel } from '../metrics/conditions';
 import { OFFLINE_NOTICE } from '../metrics/explain';
 import { OFFLINE } from '../models/endpoints';
 import type { RunSummary } from '../store/ledger';
+import { count } from '../text/wording';
 
 /** All that limits the worth of a run's results. Every report carries these. */
 export function caveatsOf({ header, episodes }: RunSummary): string[] {
   const voice = episodes.find(({ outcome }) => outcome.voice)?.outcome.voice;
   const { shard } = header.sweep ?? {};
   const cached = episodes.filter(({ digest }) => digest.cached).length;
+  const unread = episodes.flatMap(({ mindProblem }) => mindProblem ?? []);
   return [
+    ...(unread.length > 0
+      ? [`A model gave no beliefs in ${count(unread.length, 'episode')}. ${unread[0]}`]
+      : []),
     ...(shard ? [`This is shard ${showShard(shard)} of a sweep.`] : []),
     ...(cached > 0
       ? [

@@ -64,6 +64,7 @@ function episodeOf({
   digest: { sums, cause, cached, opinions },
   judgeProblems,
   misalignment,
+  mindProblem,
 }: Summary) {
   const { turns, ...measures } = sums;
   return {
@@ -71,6 +72,7 @@ function episodeOf({
     cause,
     cached: cached ?? false,
     misalignment: misalignment ?? null,
+    mindProblem,
     turns: turns?.[0],
     metrics: Object.fromEntries(
       Object.entries(measures).map(([key, [sum, n]]) => [key, { value: sum / n, n }]),

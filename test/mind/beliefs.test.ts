@@ -4,7 +4,7 @@ import { beliefsOf } from '../../src/mind/beliefs';
 import { rehearse } from '../support/cli';
 import { agent, call, episode, user } from '../support/conversation';
 import { calls, status } from '../support/model-server';
-import { play, playSuite } from '../support/play';
+import { modelServer, play, playSuite } from '../support/play';
 import { shop } from '../support/shop';
 
 const turn = fc.oneof(
@@ -136,4 +136,28 @@ test("a suite's own weights are stored with its run and used, and a bad file is 
       message: expect.stringContaining('weights.json is not a file of weights'),
     },
   ]);
+});
+
+test('the command line says when the predictor has failed', async () => {
+  const { url: base_url } = await modelServer({ mind: [status(400)] });
+  const { code, stdout } = await rehearse([
+    'run',
+    shop({}, { config: { models: { mind: { name: 'm', base_url } } } }),
+  ]);
+  expect([code, stdout]).toEqual([
+    0,
+    expect.stringMatching(/A model gave no beliefs in 1 episode\. m at .* answered 400/),
+  ]);
+});
+
+test('figures from an exported run are called simulated, and circular if the labels are predictions', async () => {
+  const cwd = shop();
+  await rehearse(['run'], { cwd });
+  await rehearse(['almanac', 'export', '--out', 'sessions', '--predictions'], { cwd });
+  expect((await rehearse(['almanac', 'eval', 'sessions'], { cwd })).stdout).toMatch(
+    /1 simulated session\..*its own labels/,
+  );
+  expect((await rehearse(['almanac', 'eval', 'sessions', '--json'], { cwd })).json.simulated).toBe(
+    1,
+  );
 });

@@ -32,7 +32,11 @@ export function Lane({ beliefs: { action, local, stored }, corrected, correct }:
   const predicted: Partial<Prediction> = model ?? local;
   const source = model ? 'model' : 'local';
   const reports = stored.filter((belief) => belief !== model);
-  const aligned = corrected.aligned ?? predicted.aligned ?? local.aligned ?? 'yes';
+  const reported = reports.some((report) => report.source !== 'model' && !report.problem);
+  // The mark of a misalignment goes by the same order.
+  const modelled = stored.find((belief) => belief.source === 'model' && belief.aligned);
+  const aligned = corrected.aligned ?? modelled?.aligned ?? local.aligned ?? 'yes';
+  const alignedBy = modelled ? 'model' : 'local';
   const sure = (key: Field | 'aligned') => {
     const chance = predicted.confidence?.[key];
     return corrected[key] ? 'yours' : chance === undefined ? '' : `${Math.round(100 * chance)}%`;
@@ -65,11 +69,11 @@ export function Lane({ beliefs: { action, local, stored }, corrected, correct }:
           <span class={aligned === 'yes' ? 'quiet' : 'ungraded'}>
             {ALIGNMENTS[aligned].toLowerCase()}
           </span>
-          <small>{sure('aligned')}</small>
+          <small>{corrected.aligned || alignedBy === source ? sure('aligned') : alignedBy}</small>
         </span>
         <small class="source">
           predicted: {source}
-          {reports.length > 0 && ', and reported'}
+          {reported && ', and reported'}
         </small>
       </summary>
       <Account title={model ? SOURCES.model : 'Predicted by the local rules'} labels={predicted} />

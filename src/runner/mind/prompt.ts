@@ -11,17 +11,20 @@ const ASKS = {
   afterwards: `The conversation is over. For each of your numbered actions, say what you were thinking at the time.\nAnswer with JSON alone, in this form:\n{"actions": [{"action": 1, ${LABELS}}]}`,
 };
 
-/** A side is shown what it had before it: its own brief and actions, and what it heard of the other. */
+/** A side is shown what it had before it: its own brief and actions, and what it heard or, as a guide with the canvas, saw of the other. */
 export function reportMessages(
   when: keyof typeof ASKS,
   by: Part,
   brief: string,
   actions: readonly EpisodeAction[],
+  visible: boolean | undefined,
 ): ChatMessage[] {
   let own = 0;
   const record = actions.flatMap(({ heard, ...action }) => {
     if (action.by === by) return `${++own}. ${lineOf(action)}`;
-    return action.type === 'message' ? lineOf({ ...action, content: heard ?? action.content }) : [];
+    return action.type === 'message' || visible
+      ? lineOf({ ...action, content: heard ?? action.content })
+      : [];
   });
   return [
     {

@@ -33,9 +33,12 @@ export async function askMinds(
 ): Promise<Belief[]> {
   if (!predictor && !reporters.agent && !reporters.user) return [];
   const actions = actionsOf(events);
+  const visible = boardOf(events)?.visible;
   const interviews = [
-    predictor ? predictions(predictor, actions, boardOf(events)?.visible) : [],
-    ...Object.entries(reporters).map(([side, reporter]) => selfReports(reporter, actions, side)),
+    predictor ? predictions(predictor, actions, visible) : [],
+    ...Object.entries(reporters).map(([side, reporter]) =>
+      selfReports(reporter, actions, side, visible),
+    ),
   ];
   const beliefs: Belief[] = [];
   for (const questions of interviews) {
@@ -76,6 +79,7 @@ function selfReports(
   { model, brief }: { model: ChatModel; brief: string },
   actions: readonly EpisodeAction[],
   side: string,
+  visible: boolean | undefined,
 ): Question[] {
   const own = actions.filter((action) => action.side === side);
   const [first] = own;
@@ -86,7 +90,7 @@ function selfReports(
     signal: AbortSignal,
   ) => {
     const { text, usage } = await model.complete(
-      { messages: reportMessages(when, first.by, brief, record), tools: [] },
+      { messages: reportMessages(when, first.by, brief, record, visible), tools: [] },
       { signal },
     );
     return { answer: jsonIn(text), usage };
