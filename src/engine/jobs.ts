@@ -100,14 +100,8 @@ export const jobs: Handlers = {
     return { skipped: plan.skipped };
   },
 
-  async estimate({ dir, unsaved, request, overrides }, signal) {
-    const sweep = await prepareSweep(
-      await loadSuite(dir, { unsaved, trusted: true }),
-      request,
-      overrides,
-      signal,
-    );
-    const cache = await ReplyCache.open(dir);
+  async estimate(input, signal) {
+    const { sweep, cache } = await openSweep(input, signal);
     const { header, notices, budget } = sweep;
     return {
       header,
@@ -117,14 +111,8 @@ export const jobs: Handlers = {
     };
   },
 
-  async sweep({ dir, unsaved, request, overrides, keys }, signal, tell) {
-    const sweep = await prepareSweep(
-      await loadSuite(dir, { unsaved, trusted: true }),
-      request,
-      overrides,
-      signal,
-    );
-    const cache = await ReplyCache.open(dir);
+  async sweep(input, signal, tell) {
+    const { sweep, cache } = await openSweep(input, signal);
     const untold: Summary[] = [];
     let progress: SweepProgress | undefined;
     const flush = () =>
@@ -132,7 +120,7 @@ export const jobs: Handlers = {
     const timer = setInterval(flush, TELL_EVERY_MS);
     try {
       const { stopped } = await runSweep(sweep, {
-        ...accessOf(overrides, keys, signal, tell),
+        ...accessOf(input.overrides, input.keys, signal, tell),
         cache,
         onStart({ episodes }) {
           tell(sweep.header);
@@ -163,6 +151,16 @@ export const jobs: Handlers = {
     });
   },
 };
+
+/** What is estimated must be what is then played, so both are settled in one way. */
+async function openSweep(
+  { dir, unsaved, request, overrides }: Jobs['estimate']['input'],
+  signal: AbortSignal,
+) {
+  const loaded = await loadSuite(dir, { unsaved, trusted: true });
+  const sweep = await prepareSweep(loaded, request, overrides, signal);
+  return { sweep, cache: await ReplyCache.open(dir) };
+}
 
 function accessOf(
   overrides: Overrides,

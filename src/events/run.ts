@@ -44,6 +44,13 @@ export function eventsOf<Type extends EpisodeEvent['type']>(
   );
 }
 
+/** A turn is a message of the agent's to the customer, the greeting aside. */
+export function isTurn(event: EpisodeEvent | undefined): boolean {
+  return (
+    event?.type === 'message' && event.by === 'agent' && Boolean(event.said) && !event.greeting
+  );
+}
+
 /** The suite's own faults that came to light in an episode. */
 export function faultsOf({ events }: Episode): Finding[] {
   const carriers = [

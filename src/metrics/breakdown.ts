@@ -2,6 +2,7 @@ import { groupBy } from '../data/group';
 import { showModality } from './conditions';
 import type { Digest } from './summary';
 import { type Tally, tally } from './tally';
+import { taskOf } from './totals';
 
 /** Some of a run's episodes, and how they fared. */
 export interface Slice extends Tally {
@@ -56,7 +57,7 @@ export function causesOf(digests: readonly Digest[]) {
         cause,
         verdict,
         digests: own,
-        tasks: [...new Set(own.map(({ task, id }) => task ?? id))],
+        tasks: [...new Set(own.map(taskOf))],
       };
     })
     .sort(

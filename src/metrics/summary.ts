@@ -1,5 +1,4 @@
-import type { Condition } from '../events/condition';
-import { idOf } from '../events/condition';
+import { type Condition, idOf } from '../events/condition';
 import type { RunHeader } from '../events/events';
 import { type Episode, eventsOf, faultsOf } from '../events/run';
 import { type Misalignment, misalignmentOf } from '../mind/misalignment';

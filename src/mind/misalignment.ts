@@ -1,5 +1,5 @@
 import type { Belief, EpisodeEvent } from '../events/events';
-import { eventsOf } from '../events/run';
+import { eventsOf, isTurn } from '../events/run';
 import { actionsOf } from './actions';
 import { alignmentsOf, type Reading } from './alignment';
 import { ALIGNMENTS, type Alignment } from './labels';
@@ -51,10 +51,7 @@ export function misalignmentOf(
     if (length === LASTING) break;
   }
   if (!first) return undefined;
-  const earlier = eventsOf(events.slice(0, first.event), 'message').filter(
-    ({ by, said, greeting }) => by === 'agent' && said && !greeting,
-  );
-  return { ...first, turn: earlier.length + 1 };
+  return { ...first, turn: events.slice(0, first.event).filter(isTurn).length + 1 };
 }
 
 export function showMisalignment({ turn, reason, sign, source }: Misalignment): string {

@@ -1,4 +1,4 @@
-import type { Episode } from '../../events/run';
+import { type Episode, isTurn } from '../../events/run';
 import { trailOf } from '../trail/trail';
 import { isWhole, type Outcome, outcomeOf } from '../verdict';
 import { fieldAccuracy } from './accuracy';
@@ -38,10 +38,7 @@ export function measuresOf(episode: Episode, outcome: Outcome = outcomeOf(episod
   const { goalAchieved, ending } = outcome;
   const whole = ending !== null && isWhole(ending.reason);
   const end = events.findLastIndex(({ type }) => type !== 'checked' && type !== 'belief');
-  const turns = [...events.keys()].filter((event) => {
-    const one = events[event];
-    return one?.type === 'message' && one.by === 'agent' && one.said && !one.greeting;
-  });
+  const turns = [...events.keys()].filter((event) => isTurn(events[event]));
   const turnMarks = turns.map((event, index) => ({ event, note: `Turn ${index + 1}` }));
   const trail = trailOf(events, critical);
   const { wer, misheard } = hearing(events, started.voice);

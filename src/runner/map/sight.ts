@@ -1,6 +1,7 @@
 import type { Board } from '../../events/board';
 import type { EpisodeEvent } from '../../events/events';
 import { eventsOf } from '../../events/run';
+import { boardOf } from '../../mind/actions';
 import type { Side } from '../../world/domain';
 import { type Cell, cellsOf } from '../../world/domains/map-task/grid';
 import type { Landmark, Role } from '../../world/domains/map-task/state';
@@ -20,8 +21,7 @@ export function roleOf(side: Side, { guide }: Board): Role {
 }
 
 export function sightOf(side: Side, events: readonly EpisodeEvent[]): Sight | undefined {
-  const [started] = events;
-  const board = started?.type === 'started' ? started.board : undefined;
+  const board = boardOf(events);
   if (!board) return undefined;
   const role = roleOf(side, board);
   // A map lists its landmarks along the route, so their order would give the route away.
