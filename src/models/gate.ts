@@ -10,6 +10,8 @@ export class Gate {
   readonly #limit = pLimit(Number.POSITIVE_INFINITY);
   #opensAt = 0;
   #answered = 0;
+  /** How many calls have got through in all. */
+  passed = 0;
 
   constructor(private readonly notify: (message: string) => void = () => {}) {}
 
@@ -18,6 +20,7 @@ export class Gate {
       while (Date.now() < this.#opensAt)
         await sleep(this.#opensAt - Date.now(), undefined, { signal });
       const result = await work();
+      this.passed++;
       // One more call at a time, for each full round that goes through.
       if (++this.#answered >= this.#limit.concurrency) {
         this.#answered = 0;

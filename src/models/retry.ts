@@ -4,6 +4,8 @@ import { ModelError } from './chat-model';
 import type { Gate } from './gate';
 
 const PAUSES_MS = { faulty: [250, 1000], busy: [250, 500, 1000, 2000, 4000, 8000] };
+/** A call that is refused while others get through has only lost a race. It starts afresh, this often. */
+const MOST_FRESH_STARTS = 10;
 const LONGEST_WAIT_MS = 300_000;
 
 /** The SDK's own retries cannot be cancelled and miss bad bodies, so the policy is ours. */
@@ -12,7 +14,8 @@ export async function retrying<Result>(
   signal: AbortSignal,
   gate: Gate,
 ): Promise<Result> {
-  const tries = { faulty: 0, busy: 0 };
+  const tries = { faulty: 0, busy: 0, freshStarts: 0 };
+  let { passed } = gate;
   for (;;) {
     try {
       return await gate.pass(work, signal);
@@ -23,6 +26,8 @@ export async function retrying<Result>(
         throw new ModelError(`${thrown.message} It asks for a wait of ${duration(afterMs)}.`, {
           type: 'stop',
         });
+      if (busy && gate.passed > passed && tries.freshStarts++ < MOST_FRESH_STARTS) tries.busy = 0;
+      passed = gate.passed;
       const kind = busy ? 'busy' : 'faulty';
       const pause = PAUSES_MS[kind][tries[kind]++];
       if (pause === undefined) throw thrown;
