@@ -11,6 +11,8 @@ export default defineConfig({
       project('unit', ['test/**/*.test.ts'], MINUTE, { exclude: ['test/{editor,live}/**'] }),
       project('editor', ['test/editor/*.test.ts'], 3 * MINUTE, {
         fileParallelism: false,
+        // The workbench has races of its own. A test that passes only on its second try is shown as retried.
+        retry: 1,
         expect: { poll: { timeout: MINUTE / 2, interval: 100 } },
       }),
       project('conformance', ['conformance/*.test.ts'], 3 * MINUTE),

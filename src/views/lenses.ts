@@ -47,6 +47,9 @@ export function activateLenses(suites: Suites, runs: Runs): vscode.Disposable[] 
     changed,
     suites.onDidChange(() => changed.fire()),
     runs.onDidChange(() => changed.fire()),
+    // An editor that loses the focus drops the refresh that it had in hand, so it is asked again.
+    vscode.window.onDidChangeActiveTextEditor(() => changed.fire()),
+    vscode.window.onDidChangeWindowState(() => changed.fire()),
     vscode.languages.registerCodeLensProvider(YAML_FILES, provider),
   ];
 }
