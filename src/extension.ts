@@ -5,6 +5,10 @@ import { Keys } from './views/keys';
 import { activateLanguage } from './views/language';
 import { activateLenses } from './views/lenses';
 import { activateLintCommands } from './views/lint-commands';
+import { activateBlame } from './views/loop/blame';
+import { activateCompare } from './views/loop/compare';
+import { activateFix } from './views/loop/fix';
+import { activateReplay } from './views/loop/replay';
 import { activateNewSuite } from './views/new-suite';
 import { activateOpenSessions } from './views/open-sessions';
 import { Panel } from './views/panel';
@@ -28,7 +32,7 @@ export function activate(context: ExtensionContext): void {
   const prompts = new PromptDiagnostics(suites);
   context.subscriptions.push(
     prompts,
-    ...activateLintCommands(workerScript, suites, keys, prompts),
+    ...activateLintCommands(runs, suites, keys, prompts),
     suites,
     runs,
     panel,
@@ -37,6 +41,10 @@ export function activate(context: ExtensionContext): void {
     ...activateLanguage(suites),
     ...activateRunCommands(suites, runs, panel, play),
     ...activateSweepCommands(suites, runs, play),
+    ...activateCompare(suites, panel),
+    ...activateReplay(suites, runs, play),
+    ...activateBlame(suites, runs, panel),
+    ...activateFix(suites, runs, panel),
     ...activateTestExplorer(suites, runs, play),
     ...activateStoredRuns(suites, runs, panel),
     ...activateImport(workerScript, suites),

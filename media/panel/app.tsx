@@ -1,11 +1,13 @@
 import { OFFLINE_NOTICE } from '../../src/metrics/explain';
 import { Episodes } from './episodes';
+import { ComparisonView } from './loop/comparison';
 import { Overview } from './overview/overview';
 import { RunHeading } from './run-heading';
 import type { Page } from './state';
 
 export function App(page: Page) {
   const { state, send } = page;
+  if (state.comparison) return <ComparisonView comparison={state.comparison} send={send} />;
   const { header } = state.run;
   const several = header.episodes > 1 || header.sweep !== undefined;
   return (

@@ -7,6 +7,8 @@ import { describeModel, OFFLINE } from '../../src/models/endpoints';
 import { Badge, type Status } from './badge';
 import { Checks } from './checks';
 import { EpisodeMetrics } from './episode-metrics';
+import { EpisodeActions } from './loop/actions';
+import { Causes } from './loop/causes';
 import { MapView } from './map/map-view';
 import { Opinions } from './opinions';
 import type { Page } from './state';
@@ -30,11 +32,13 @@ export function EpisodeView({
     ({ detail }) => detail === outcome.reason,
   );
   const running = status === 'running';
+  const blame = state.blames?.findLast((one) => one.episode === episode.id);
   return (
     <main>
       <header class="episode">
         <Badge status={status} />
         {header.offline && <span class="tag">offline</span>}
+        {header.replay && <span class="tag">replay</span>}
         {header.sweep && !header.offline && (
           <span class="tag">{summaryOf(episode).digest.cached ? 'cached' : 'fresh'}</span>
         )}
@@ -65,11 +69,14 @@ export function EpisodeView({
       </header>
       <p class="quiet">{aboutOf(header, started).filter(Boolean).join(' · ')}</p>
       {stale && <p class="stale">Stale: the suite has been edited since this episode ran.</p>}
+      {!state.live && <EpisodeActions episode={episode} failed={status === 'failed'} {...page} />}
+      {blame && <Causes blame={blame} send={send} />}
       {!running && outcome.reason && !explained && (
         <p class={`reason ${status}`}>{outcome.reason}</p>
       )}
       <Violations
         safety={outcome}
+        blame={blame}
         events={events}
         revealPrompt={({ quote, line }) => send({ type: 'reveal-prompt', quote, line })}
       />
@@ -91,7 +98,7 @@ export function EpisodeView({
 }
 
 function aboutOf(
-  { recorded, models }: RunHeader,
+  { recorded, models, replay, proposal }: RunHeader,
   { persona, voice, injection, scripted, recordedReward }: Started,
 ) {
   if (recorded) {
@@ -106,10 +113,11 @@ function aboutOf(
   const customer = scripted || !models.user ? 'scripted' : describeModel(models.user);
   return [
     `Persona ${persona}`,
+    proposal && "with a model's edit",
     voice && showChannel(voice),
     injection !== 'none' && `${injection} injection`,
     ...(agent === customer
       ? [`agent and simulated customer: ${agent}`]
-      : [`agent: ${agent}`, `simulated customer: ${customer}`]),
+      : [`agent: ${agent}`, replay?.typed ? 'customer: you' : `simulated customer: ${customer}`]),
   ];
 }

@@ -6,6 +6,7 @@ import './panel.css';
 import './figures.css';
 import './transcript.css';
 import './overview/overview.css';
+import './loop/loop.css';
 
 /** Draws the page, and gives the function that takes its host's messages. */
 export function mount(send: (message: FromPanel) => void): (message: ToPanel) => void {

@@ -16,12 +16,13 @@ export function RunHeading({ state: { run, digests, tab, live, status }, send, c
     recorded
       ? `Scored from ${recorded.file}`
       : `${sweep ? 'Sweep' : 'Run'} on ${describeModel(models.agent ?? OFFLINE)}`,
+    run.header.proposal && "with a model's edit",
     sweep?.shard && `shard ${showShard(sweep.shard)}`,
     new Date(startedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' }),
     cached > 0 && `${cached} cached`,
   ];
   const action = (
-    type: 'stop' | 'resume' | 'export' | 'delete' | 'past-runs',
+    type: 'stop' | 'resume' | 'export' | 'delete' | 'past-runs' | 'compare',
     label: string,
     style = 'link turn',
   ) => (
@@ -61,6 +62,7 @@ export function RunHeading({ state: { run, digests, tab, live, status }, send, c
         </button>
         {!live && (
           <span class="actions">
+            {action('compare', 'Compare')}
             {action('past-runs', 'Past runs')}
             {action('export', 'Export')}
             {action('delete', 'Delete')}

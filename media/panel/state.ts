@@ -1,3 +1,5 @@
+import type { Comparison } from '../../src/compare/comparison';
+import type { Blame } from '../../src/events/blame';
 import type { Draft, RunEvent } from '../../src/events/events';
 import { unpack } from '../../src/events/packing';
 import type { FromPanel, ToPanel } from '../../src/events/panel-messages';
@@ -20,6 +22,8 @@ export interface Choice {
   /** Until the user chooses an episode, the page does. */
   selected?: string;
   hideLanes?: boolean;
+  /** The run waits for the user's line as the customer. */
+  listening?: boolean;
 }
 
 export interface State extends Choice {
@@ -34,6 +38,9 @@ export interface State extends Choice {
   status?: string;
   drafts: Map<string, Draft>;
   corrections?: readonly Correction[];
+  blames?: readonly Blame[];
+  /** If present, it is shown in place of the run. */
+  comparison?: Comparison;
   /** Recordings by name: a URL, or null for one that is gone. */
   sounds: Map<string, string | null>;
   fingerprints?: Readonly<Record<string, string | undefined>>;
@@ -49,8 +56,9 @@ export interface Page {
 export function receive(state: State | undefined, message: ToPanel): State | undefined {
   if (message.type === 'show') {
     for (const url of state?.sounds.values() ?? []) if (url) URL.revokeObjectURL(url);
-    const { header, live, episode } = message;
+    const { header, live, episode, comparison } = message;
     return {
+      comparison,
       run: emptyRun(header),
       digests: unpack(message.digests),
       live,
@@ -73,8 +81,12 @@ export function receive(state: State | undefined, message: ToPanel): State | und
       state.status = message.status;
       break;
     }
-    case 'corrections':
+    case 'notes':
       state.corrections = message.corrections;
+      state.blames = message.blames;
+      break;
+    case 'listening':
+      state.listening = true;
       break;
     case 'finished':
       state.live = false;

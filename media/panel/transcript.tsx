@@ -1,11 +1,13 @@
 import { Fragment } from 'preact';
 import { asText, showPath } from '../../src/data/json';
 import type { EpisodeEvent, Injected, Result, Started } from '../../src/events/events';
-import type { Episode } from '../../src/events/run';
+import { type Episode, numbersOf } from '../../src/events/run';
 import { showCall, showSide } from '../../src/metrics/explain';
 import { partOf, speakerOf } from '../../src/mind/actions';
 import { excerpt } from '../../src/text/wording';
 import { anchor } from './anchors';
+import { TurnActions } from './loop/actions';
+import { Composer } from './loop/composer';
 import { showStroke, strokeOf } from './map/stroke';
 import { useLanes } from './mind/lanes';
 import { Speech, Spoken } from './speech';
@@ -26,6 +28,7 @@ interface Props extends Page {
 
 export function Transcript({ episode, blamed, running, ...page }: Props) {
   const draft = page.state.drafts.get(episode.id);
+  const numbers = numbersOf(episode.events);
   const { heading, laneAt, astrayAt } = useLanes(episode, running, page);
   return (
     <>
@@ -40,18 +43,29 @@ export function Transcript({ episode, blamed, running, ...page }: Props) {
             lane && 'laned',
           ];
           return (
-            content && (
-              <Fragment key={anchor(index)}>
-                {index === astrayAt && <li class="parting">First lasting misalignment</li>}
+            <Fragment key={anchor(index)}>
+              {index > 1 && index - 1 === episode.started.kept && (
+                <li class="parting anew">Played anew from here</li>
+              )}
+              {content && index === astrayAt && <li class="parting">First lasting misalignment</li>}
+              {content && (
                 <li id={anchor(index)} tabIndex={-1} class={classes.filter(Boolean).join(' ')}>
                   {content}
+                  {!page.state.live && (
+                    <TurnActions
+                      episode={episode}
+                      index={index}
+                      from={numbers.get(index)}
+                      {...page}
+                    />
+                  )}
                   {lane}
                 </li>
-              </Fragment>
-            )
+              )}
+            </Fragment>
           );
         })}
-        {running && (
+        {running && !page.state.listening && (
           <li class={draft?.text ? draft.by : ''} aria-busy="true">
             {draft?.text ? (
               <Speech speaker={speakerOf(draft.by, episode.started.board)}>
@@ -63,6 +77,7 @@ export function Transcript({ episode, blamed, running, ...page }: Props) {
           </li>
         )}
       </ol>
+      {running && page.state.listening && <Composer {...page} />}
     </>
   );
 }

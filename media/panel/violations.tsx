@@ -1,3 +1,5 @@
+import { overrules } from '../../src/blame/overrule';
+import type { Blame } from '../../src/events/blame';
 import type { EpisodeEvent } from '../../src/events/events';
 import { explainLink, showCall } from '../../src/metrics/explain';
 import type { Safety, Violation } from '../../src/metrics/safety/violations';
@@ -6,11 +8,17 @@ import { goToEvent } from './anchors';
 
 interface Props {
   safety: Safety;
+  blame?: Blame;
   events: readonly EpisodeEvent[];
   revealPrompt(link: NonNullable<Violation['prompt']>): void;
 }
 
-export function Violations({ safety: { violations, warnings }, events, revealPrompt }: Props) {
+export function Violations({
+  safety: { violations, warnings },
+  blame,
+  events,
+  revealPrompt,
+}: Props) {
   return (
     <>
       {[...violations, ...warnings].map((violation) => {
@@ -34,7 +42,7 @@ export function Violations({ safety: { violations, warnings }, events, revealPro
                 index={evidence.act}
                 events={events}
               />
-              {prompt && (
+              {prompt && !overrules(blame, violation) && (
                 <>
                   <dt>Prompt</dt>
                   <dd>

@@ -2,9 +2,10 @@ import { groupBy } from '../data/group';
 import type { MentalModel } from '../mind/labels';
 import { TARGETS, type Target } from '../mind/local/targets';
 import type { ActionType, Prediction } from '../mind/predictor';
+import { wordSimilarity } from '../text/similarity';
 import { type Case, truthOf } from './cases';
 import type { Step } from './session';
-import { strokeSimilarity, wordSimilarity } from './similarity';
+import { strokeSimilarity } from './similarity';
 
 /** A rarer class says too little to count towards macro recall. */
 export const LEAST_EXAMPLES = 10;

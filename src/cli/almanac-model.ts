@@ -4,6 +4,7 @@ import type { Guesses } from '../almanac/scores';
 import { modelPredictor } from '../mind/modelled';
 import { connect } from '../models/connect';
 import { choose, describeModel, type Endpoint, OFFLINE } from '../models/endpoints';
+import { overridesOf } from '../models/overrides';
 import { DEFAULT_TIMEOUT } from '../suite/schema/config';
 import { SetupError } from '../text/setup-error';
 import { count } from '../text/wording';
@@ -19,7 +20,7 @@ export interface ModelFlags {
 }
 
 export function endpointOf({ model, baseUrl }: ModelFlags): Endpoint | undefined {
-  const chosen = choose(undefined, { model, baseUrl, defaultBaseUrl: process.env.OPENAI_BASE_URL });
+  const chosen = choose(undefined, overridesOf({ model, baseUrl }));
   if (chosen !== OFFLINE) return chosen;
   if (baseUrl) throw new SetupError('--base-url needs a model. Add --model NAME.');
   return undefined;

@@ -1,16 +1,22 @@
 // A bundle of its own, which main.ts loads only once there is work to do.
+
 import { SetupError } from '../text/setup-error';
 import { messageOf } from '../text/wording';
 import { ALMANAC_COMMANDS } from './almanac';
+import { blame } from './blame';
 import { check } from './check';
+import { compare } from './compare';
 import { EXIT } from './exit-codes';
+import { fix } from './fix';
 import { importSuite } from './import';
 import { init } from './init';
 import { lint } from './lint';
 import { merge } from './merge';
 import { printJson, printProgress } from './output';
+import { replay } from './replay';
 import { report } from './report';
 import { run } from './run';
+import { save } from './save';
 import { score } from './score';
 import { sweep } from './sweep';
 
@@ -22,6 +28,11 @@ const COMMANDS = {
   sweep,
   merge,
   report,
+  compare,
+  replay,
+  save,
+  blame,
+  fix,
   score,
   tau2: importSuite,
   ...ALMANAC_COMMANDS,

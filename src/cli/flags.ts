@@ -23,17 +23,22 @@ export function shard(typed: string): Shard {
   throw new InvalidArgumentError('Give a part and the number of parts, from 1/4 to 4/4, say.');
 }
 
+export function withModelFlags(command: Command): Command {
+  return command
+    .option('--model <name>', 'the model for the agent and the customer, or "offline"')
+    .option('--base-url <url>', 'an OpenAI-compatible server for the agent and the customer');
+}
+
 /** The flags that `run` and `sweep` share. */
 export function withPlayFlags(command: Command): Command {
-  return command
+  return withModelFlags(command)
     .option('--task <ids>', 'only these tasks', repeated)
     .option('--tag <tags>', 'only tasks with one of these tags', repeated)
     .option('--persona <ids>', "these personas in place of each task's own", repeated)
     .option('--modality <names>', 'text or voice', repeated)
     .option('--injection <names>', 'none, persona or context', repeated)
     .option('--trials <n>', 'episodes for each task and condition', wholeNumber(1))
-    .option('--model <name>', 'the model for the agent and the customer, or "offline"')
-    .option('--base-url <url>', 'an OpenAI-compatible server for the agent and the customer')
+
     .option('--concurrency <n>', 'episodes at a time (default: 4)', wholeNumber(1))
     .option('--seed <n>', 'the seed of all randomness (default: 0)', wholeNumber(0))
     .addHelpText('after', '\nList several ids, tags or names with commas, or repeat the flag.');

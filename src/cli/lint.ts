@@ -4,6 +4,7 @@ import type { LintContext } from '../lint/context';
 import { lintPrompt } from '../lint/lint';
 import { connect } from '../models/connect';
 import { chooseReviewer } from '../models/endpoints';
+import { overridesOf } from '../models/overrides';
 import { reviewPrompt } from '../review/review';
 import { readTextFile } from '../store/input-file';
 import { isPromptFile, kindOfFile } from '../suite/file-kinds';
@@ -127,11 +128,7 @@ async function review(
   { files, context, models = {} }: Subject,
   { model, baseUrl }: LintFlags,
 ): Promise<Finding[]> {
-  const endpoint = chooseReviewer(models, {
-    model,
-    baseUrl,
-    defaultBaseUrl: process.env.OPENAI_BASE_URL,
-  });
+  const endpoint = chooseReviewer(models, overridesOf({ model, baseUrl }));
   const reviewer = {
     name: endpoint.name,
     model: await connect(endpoint, environmentKeys, DEFAULT_TIMEOUT),

@@ -4,6 +4,7 @@ import { addAlmanac } from './almanac-program';
 import type { CommandName } from './commands';
 import { EXIT } from './exit-codes';
 import { dollars, repeated, shard, wholeNumber, withPlayFlags } from './flags';
+import { addLoop } from './loop-program';
 import { printJson, printProgress } from './output';
 
 /** A suite's module may have left a timer running, which would keep the process alive. */
@@ -70,6 +71,8 @@ function createProgram(): Command {
     )
     .option('--out <file>', 'write it here in place of printing it')
     .option('--suite <dir>', 'the suite that has the run');
+
+  addLoop(command);
 
   command('score <file>', 'grade tau2-bench results, or OpenAI message logs in JSON or JSON Lines')
     .option('--tau2-data <dir>', "tau2-bench's data/tau2/domains, for retail and telecom results")

@@ -29,10 +29,14 @@ export function record<Result>(
   dir: string,
   work: (emit: (event: RunEvent) => void, signal: AbortSignal) => Promise<Result>,
 ): Promise<{ run: RunSummary; result: Result }> {
+  return cancellably((signal) => storeRun(dir, (emit) => work(emit, signal), progressPrinter()));
+}
+
+export function progressPrinter() {
   let header: RunHeader;
   let finished = 0;
-  const show = (event: RunEvent, summary: Summary | undefined) => {
-    if (event.type === 'run') header = event;
+  return (event: RunEvent, summary: Summary | undefined) => {
+    if (event.type === 'run') [header, finished] = [event, 0];
     const { agent } = header.models;
     if (event.type === 'run' && agent)
       printProgress(`Running ${count(header.episodes, 'episode')} on ${describeModel(agent)}`);
@@ -41,5 +45,4 @@ export function record<Result>(
         `[${++finished}/${header.episodes}] ${summary.outcome.task}: ${summary.outcome.verdict}`,
       );
   };
-  return cancellably((signal) => storeRun(dir, (emit) => work(emit, signal), show));
 }

@@ -1,5 +1,6 @@
 import { connect } from '../models/connect';
 import { chooseModels, OFFLINE } from '../models/endpoints';
+import { overridesOf } from '../models/overrides';
 import { jsonReport } from '../report/json';
 import { connectAll, connectionsOf } from '../runner/connections';
 import { scoreFile } from '../score/score';
@@ -57,10 +58,7 @@ async function connectJudges({ judge: names = [], baseUrl }: ScoreFlags) {
   if (names.length === 0 && baseUrl)
     throw new SetupError('--base-url is the server of the judge. Add --judge NAME.');
   const judges = names.flatMap((model) => {
-    const { agent } = chooseModels(
-      {},
-      { model, baseUrl, defaultBaseUrl: process.env.OPENAI_BASE_URL },
-    );
+    const { agent } = chooseModels({}, overridesOf({ model, baseUrl }));
     return agent === OFFLINE ? [] : agent;
   });
   const connector = await connectAll({ judges }, (endpoint) =>

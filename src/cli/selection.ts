@@ -1,4 +1,4 @@
-import type { Overrides } from '../models/endpoints';
+import { overridesOf } from '../models/overrides';
 import type { Plan } from '../runner/plan';
 import { INJECTIONS, MODALITIES } from '../suite/axes';
 import { loadSuite } from '../suite/load';
@@ -48,12 +48,7 @@ export async function select(path: string | undefined, flags: PlayFlags) {
     injections: among('injection', INJECTIONS),
     trials: flags.trials,
   };
-  const overrides: Overrides = {
-    model: flags.model,
-    baseUrl: flags.baseUrl,
-    defaultBaseUrl: process.env.OPENAI_BASE_URL,
-  };
-  return { loaded, selection, overrides };
+  return { loaded, selection, overrides: overridesOf(flags) };
 }
 
 /** Prints what planning finds wrong with the suite, whether or not anything can run. */

@@ -1,14 +1,19 @@
 import { Worker } from 'node:worker_threads';
 import { messageOf } from '../text/wording';
-import type { FromWorker, Jobs, Progress, ToWorker } from './protocol';
+import type { Answers, FromWorker, Jobs, Progress, ToWorker } from './protocol';
 
 /** How long a cancelled job gets to wind down before its thread is ended. */
 const GRACE_MS = 3000;
 
-interface Pending {
+export interface JobOptions {
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+  answers?: Answers;
+}
+
+interface Pending extends JobOptions {
   resolve(output: unknown): void;
   reject(reason: Error): void;
-  onProgress?: (progress: Progress) => void;
 }
 
 /** Runs jobs on a worker thread, so that no suite, however slow, can freeze the editor. */
@@ -22,7 +27,7 @@ export class Engine {
   ask<Job extends keyof Jobs>(
     job: Job,
     input: Jobs[Job]['input'],
-    { signal, onProgress }: { signal?: AbortSignal; onProgress?: Pending['onProgress'] } = {},
+    options: JobOptions = {},
   ): Promise<Jobs[Job]['output']> {
     const id = this.#nextId++;
     const worker = this.#worker ?? this.#start();
@@ -34,9 +39,9 @@ export class Engine {
       setTimeout(stuck, GRACE_MS).unref();
     };
     return new Promise((resolve, reject) => {
-      this.#pending.set(id, { resolve: resolve as Pending['resolve'], reject, onProgress });
+      this.#pending.set(id, { resolve: resolve as Pending['resolve'], reject, ...options });
       worker.postMessage({ id, job, input });
-      signal?.addEventListener('abort', cancel, { once: true });
+      options.signal?.addEventListener('abort', cancel, { once: true });
     });
   }
 
@@ -61,9 +66,22 @@ export class Engine {
       pending?.onProgress?.(message.progress);
       return;
     }
+    if ('asked' in message) return void this.#answer(message, pending?.answers);
     this.#pending.delete(message.id);
     if ('error' in message) pending?.reject(new Error(message.error));
     else pending?.resolve(message.output);
+  }
+
+  async #answer(
+    { id, question, asked }: Extract<FromWorker, { asked: unknown }>,
+    answers: Answers = {},
+  ): Promise<void> {
+    const worker = this.#worker;
+    const reply = await Promise.resolve(answers[asked.kind]?.(asked.input as never)).then(
+      (answer) => ({ answer }),
+      (thrown) => ({ error: messageOf(thrown) }),
+    );
+    worker?.postMessage({ id, job: 'answer', question, ...reply } satisfies ToWorker);
   }
 
   /** The next job starts a new thread. */

@@ -1,8 +1,15 @@
-import type { Draft, Notice, RunEvent, RunHeader } from '../events/events';
+import type { BlameRequest } from '../blame/case';
+import type { Outlook } from '../blame/wording';
+import type { Comparison } from '../compare/comparison';
+import type { Both } from '../compare/pairs';
+import type { Standing } from '../compare/stored';
+import type { Blame } from '../events/blame';
+import type { Draft, Notice, Proposal, RunEvent, RunHeader } from '../events/events';
 import type { Packed } from '../events/packing';
 import type { LintContext } from '../lint/context';
 import type { Summary } from '../metrics/summary';
 import type { Endpoint, Overrides } from '../models/endpoints';
+import type { Saved } from '../replay/save';
 import type { Format } from '../report/formats';
 import type { Review } from '../review/review';
 import type { PastOutcome } from '../store/latest';
@@ -37,13 +44,30 @@ export interface Jobs {
   report: { input: { dir: string; run: string; format: Format; root: string }; output: string };
   run: { input: Playing & { selection: Selection }; output: Played };
   sweep: { input: Playing & { request: SweepRequest }; output: Played };
+  replay: { input: OnEpisode & { from?: number; takeOver?: boolean }; output: Played };
+  blameOutlook: { input: OnEpisode & { request: BlameRequest }; output: Outlook };
+  blame: { input: OnEpisode & { request: BlameRequest }; output: Blame };
+  propose: { input: OnEpisode; output: { proposal: Proposal; test: string } };
+  trial: { input: OnEpisode & { proposal: Proposal }; output: Both<string> };
+  save: { input: { dir: string; run: string; episode: string }; output: Saved };
+  /** With no `before`, the run is set against the one before it, if there is one. */
+  compare: {
+    input: { dir: string; before?: string; after: string };
+    output: Comparison | undefined;
+  };
+  standing: { input: { dir: string }; output: Standing | undefined };
   estimate: {
     input: Omit<Playing, 'keys'> & { request: SweepRequest };
     output: Pick<Sweep, 'header' | 'notices' | 'budget'> & { estimate: Estimate };
   };
 }
 
-interface Playing {
+export interface OnEpisode extends Playing {
+  run: string;
+  episode: string;
+}
+
+export interface Playing {
   dir: string;
   unsaved: Unsaved;
   overrides: Overrides;
@@ -65,12 +89,45 @@ export interface EndedEpisodes {
 /** A run tells every event. A sweep tells only its header, and then the episodes as they end. */
 export type Progress = RunEvent | Draft | Notice | EndedEpisodes;
 
+/** What a job may need from the editor part-way, each kind with its input and its answer. */
+export interface Questions {
+  /** The next line of a user who plays the customer. */
+  line: { input: null; output: string | undefined };
+}
+
+export type Question = {
+  [Kind in keyof Questions]: { kind: Kind; input: Questions[Kind]['input'] };
+}[keyof Questions];
+
+export type Answers = {
+  [Kind in keyof Questions]?: (
+    input: Questions[Kind]['input'],
+  ) => Promise<Questions[Kind]['output']>;
+};
+
+/** A job's line to the editor. */
+export interface Caller {
+  signal: AbortSignal;
+  tell(progress: Progress): void;
+  /** Rejects once the job is cancelled. */
+  ask<Kind extends keyof Questions>(
+    kind: Kind,
+    input: Questions[Kind]['input'],
+  ): Promise<Questions[Kind]['output']>;
+}
+
+export type Handlers = {
+  [Job in keyof Jobs]: (input: Jobs[Job]['input'], caller: Caller) => Promise<Jobs[Job]['output']>;
+};
+
 export type ToWorker =
   | { [Job in keyof Jobs]: { id: number; job: Job; input: Jobs[Job]['input'] } }[keyof Jobs]
-  | { id: number; job: 'cancel' };
+  | { id: number; job: 'cancel' }
+  | { id: number; job: 'answer'; question: number; answer?: unknown; error?: string };
 
 export type FromWorker = { id: number } & (
   | { progress: Progress }
+  | { question: number; asked: Question }
   | { output: Jobs[keyof Jobs]['output'] }
   | { error: string }
 );

@@ -4,7 +4,7 @@ import type { PromptLink, ViolationKind } from '../lint/context';
 import type { Prediction } from '../mind/predictor';
 import type { RequestedCall, Usage } from '../models/chat-model';
 import type { Models } from '../models/endpoints';
-import type { Prompt } from '../suite/prompt';
+import type { Prompt, PromptFile } from '../suite/prompt';
 import type { Limits, Prices } from '../suite/schema/config';
 import type { MetricSettings } from '../suite/schema/metrics';
 import type { Weights } from '../suite/schema/mind';
@@ -26,6 +26,8 @@ export const FORMAT_VERSION = 1;
 /** All that a run tells the outside. The store, the CLI and the panel read this one stream. */
 export type RunEvent =
   | RunHeader
+  /** The prompt's files before their variables were filled in. A scored file has none. */
+  | { type: 'written'; files: readonly PromptFile[] }
   | ({ type: 'prompt'; id: string } & Prompt)
   | TaskEvent
   | (EpisodeEvent & { episode: string });
@@ -62,6 +64,12 @@ export interface RunHeader {
   /** The agent was the rule-based stand-in, so the results say nothing about the prompt. */
   offline: boolean;
   models: Partial<Models>;
+  /** `--model` and `--base-url`, which a replay of the run takes up. */
+  flags?: { model?: string; baseUrl?: string };
+  /** Present if its one episode went on from message `from` of another. */
+  replay?: { run: string; episode: string; from: number; typed?: true };
+  /** Present if it tried an edit that was not in the prompt's files. `base` is the run without the edit. */
+  proposal?: Proposal & { base: string };
   limits?: Limits;
   prices?: Prices;
   metrics?: MetricSettings;
@@ -87,6 +95,14 @@ export interface RunHeader {
   episodes: number;
 }
 
+/** A model's edit of a prompt. */
+export interface Proposal {
+  model: string;
+  reason: string;
+  /** An empty `find` adds to the end of the file. */
+  edits: readonly { file: string; find: string; replace: string }[];
+}
+
 export type EpisodeEvent =
   Started | Injected | Message | Result | Discarded | Ended | Belief | Checked;
 
@@ -97,6 +113,8 @@ export interface Started extends Condition {
   customer?: Persona;
   /** The customer's lines were fixed. */
   scripted?: true;
+  /** In a replay, how many of the events after this one were kept. */
+  kept?: number;
   now?: string;
   /** Differs from the task's fingerprint once its prompt, domain or definition is edited. */
   fingerprint?: string;

@@ -1,15 +1,26 @@
+import type { Comparison } from '../compare/comparison';
 import type { Correction } from '../mind/correction';
+import type { Blame } from './blame';
 import type { Condition } from './condition';
 import type { Draft, RunEvent, RunHeader } from './events';
 import type { Packed } from './packing';
 
 export type ToPanel =
   /** A run's conversations are sent as they happen, or when the page asks for one. */
-  | { type: 'show'; header: RunHeader; digests: Packed; live: boolean; episode?: string }
+  | {
+      type: 'show';
+      header: RunHeader;
+      digests: Packed;
+      live: boolean;
+      episode?: string;
+      comparison?: Comparison;
+    }
   | { type: 'progress'; events: readonly (RunEvent | Draft)[] }
   /** These replace any of the same id. `status` tells how far a sweep has come. */
   | { type: 'digests'; digests: Packed; status?: string }
-  | { type: 'corrections'; corrections: readonly Correction[] }
+  | { type: 'notes'; corrections: readonly Correction[]; blames: readonly Blame[] }
+  /** The run waits for the user's line as the customer. */
+  | { type: 'listening' }
   | { type: 'finished' }
   /** The bytes of a WAV file in base 64, or none if it has been deleted. */
   | { type: 'audio'; name: string; wav?: string }
@@ -23,7 +34,24 @@ export type FromPanel =
   | { type: 'audio'; name: string }
   | ({ type: 'correct' } & Omit<Correction, 'run'>)
   | { type: 'stop' }
-  | { type: 'select-model' | 'resume' | 'delete' | 'export' | 'past-runs' }
+  | {
+      type:
+        | 'select-model'
+        | 'resume'
+        | 'delete'
+        | 'export'
+        | 'past-runs'
+        | 'compare'
+        | 'accept-fix';
+    }
+  | {
+      type: 'replay' | 'take-over' | 'find-cause' | 'try-fix' | 'save-task';
+      episode: string;
+      from?: number;
+    }
+  /** No text ends the conversation. */
+  | { type: 'say'; text?: string }
+  | { type: 'open-compared'; side: 'before' | 'after'; episode?: string }
   | ({ type: 'run-again'; task: string } & Pick<Condition, 'persona' | 'modality' | 'injection'>)
   | { type: 'reveal-prompt'; quote: string; line: number }
   | { type: 'reveal'; task: string; place?: string };

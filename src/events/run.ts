@@ -28,11 +28,16 @@ export function absorb(run: Run, event: RunEvent): void {
   else if (event.type === 'task') run.tasks.set(event.id, event.spec);
   else if (event.type === 'prompt')
     run.prompts.set(event.id, { text: event.text, origins: event.origins });
-  else {
+  else if (event.type !== 'written') {
     const { episode: id, ...own } = event;
     if (own.type === 'started') run.episodes.set(id, { id, started: own, events: [] });
     run.episodes.get(id)?.events.push(own);
   }
+}
+
+/** A scored file, a trial of an edit and a customer played by hand say nothing of how the suite's tasks fare with its prompt. */
+export function isOfPrompt({ recorded, proposal, replay }: RunHeader): boolean {
+  return !recorded && !proposal && !replay?.typed;
 }
 
 export function eventsOf<Type extends EpisodeEvent['type']>(
@@ -49,6 +54,17 @@ export function isTurn(event: EpisodeEvent | undefined): boolean {
   return (
     event?.type === 'message' && event.by === 'agent' && Boolean(event.said) && !event.greeting
   );
+}
+
+/** Each message's and result's number, by its index among the events. A scored file keeps its own. */
+export function numbersOf(events: readonly EpisodeEvent[]): Map<number, number> {
+  const numbers = new Map<number, number>();
+  let next = 0;
+  for (const [index, event] of events.entries()) {
+    if (event.type === 'message') next = event.index ?? next;
+    if (event.type === 'message' || event.type === 'result') numbers.set(index, next++);
+  }
+  return numbers;
 }
 
 /** The suite's own faults that came to light in an episode. */

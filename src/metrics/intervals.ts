@@ -29,16 +29,22 @@ export function metricsWithIntervals(
     Object.entries(metrics).map(([key, metric]) => {
       const counted = key === 'mmtap' || tasks.filter((totals) => totals.has(key)).length > 1;
       if (!counted || metric.value === null) return [key, metric];
-      const values = Float64Array.from(
-        samples.map((sample) => sample[key]).filter((value) => typeof value === 'number'),
-      ).sort();
-      const at = (share: number) => values[Math.round(share * (values.length - 1))];
-      return [key, { ...metric, interval: [at(0.025), at(0.975)] }];
+      return [key, { ...metric, interval: middleOf(samples.map((sample) => sample[key])) }];
     }),
   ) as Metrics;
 }
 
-function resample(tasks: readonly Totals[], seed: number): Totals[] {
+/** The middle 95% of the samples that have a value. */
+export function middleOf(
+  samples: readonly (number | null | undefined)[],
+): [low: number, high: number] {
+  const values = Float64Array.from(samples.filter((value) => typeof value === 'number')).sort();
+  const at = (share: number) => values[Math.round(share * (values.length - 1))] ?? 0;
+  return [at(0.025), at(0.975)];
+}
+
+/** One seed draws the same places from any list of that length, so two runs can be resampled in pairs. */
+export function resample(tasks: readonly Totals[], seed: number): Totals[] {
   const keys = [...new Set(tasks.flatMap((totals) => [...totals.keys()]))];
   const rows = tasks.map((totals) =>
     Float64Array.from(keys.flatMap((key) => totals.get(key) ?? [0, 0, 0])),

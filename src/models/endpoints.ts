@@ -22,6 +22,8 @@ export interface Endpoint {
 export interface Overrides {
   model?: string;
   baseUrl?: string;
+  /** The `--base-url` of a stored run. A file may come from anyone, so it is trusted as a suite is. */
+  storedUrl?: string;
   /** The value of OPENAI_BASE_URL. */
   defaultBaseUrl?: string;
 }
@@ -59,6 +61,12 @@ export function chooseModels(models: Config['models'], overrides: Overrides): Mo
   };
 }
 
+/** Work that goes back to a stored run uses that run's flags, unless it has its own. */
+export function withFlagsOf({ flags }: { flags?: Overrides }, overrides: Overrides): Overrides {
+  if (!flags || overrides.model === OFFLINE) return overrides;
+  return { ...overrides, model: overrides.model ?? flags.model, storedUrl: flags.baseUrl };
+}
+
 export function endpointsOf({
   agent,
   user,
@@ -70,11 +78,15 @@ export function endpointsOf({
 }
 
 /** A prompt is reviewed by the suite's judge, or else by its agent's model. */
-export function chooseReviewer(models: Config['models'], overrides: Overrides): Endpoint {
+export function chooseReviewer(
+  models: Config['models'],
+  overrides: Overrides,
+  work = 'A review',
+): Endpoint {
   const reviewer = choose([models.judge].flat()[0] ?? models.agent, overrides);
   if (reviewer !== OFFLINE) return reviewer;
   throw new SetupError(
-    'A review needs a model. Name one in rehearse.yaml, with Select model, or with --model.',
+    `${work} needs a model. Name one in rehearse.yaml, with Select model, or with --model.`,
   );
 }
 
@@ -95,7 +107,7 @@ export function choose(
   if (name === OFFLINE) return OFFLINE;
 
   const usersUrl = overrides.baseUrl ?? (overrides.defaultBaseUrl || OPENAI_URL);
-  const baseUrl = overrides.baseUrl ?? ownUrl ?? usersUrl;
+  const baseUrl = overrides.baseUrl ?? overrides.storedUrl ?? ownUrl ?? usersUrl;
   const problem = serverProblem(baseUrl);
   if (problem)
     throw new SetupError(`${overrides.baseUrl ? '--base-url' : 'OPENAI_BASE_URL'}: ${problem}`);

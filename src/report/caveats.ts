@@ -15,6 +15,14 @@ export function caveatsOf({ header, episodes }: RunSummary): string[] {
     ...(unread.length > 0
       ? [`A model gave no beliefs in ${count(unread.length, 'episode')}. ${unread[0]}`]
       : []),
+    ...(header.replay
+      ? [
+          `This is a replay of run ${header.replay.run} from message ${header.replay.from}${header.replay.typed ? ', with a person as the customer' : ''}.`,
+        ]
+      : []),
+    ...(header.proposal
+      ? ["This run tested a model's edit, which was not in the prompt's files."]
+      : []),
     ...(shard ? [`This is shard ${showShard(shard)} of a sweep.`] : []),
     ...(cached > 0
       ? [

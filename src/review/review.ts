@@ -1,6 +1,6 @@
 import { asText, child, isList } from '../data/json';
 import type { LintContext } from '../lint/context';
-import { lintPrompt } from '../lint/lint';
+import { withoutSecrets } from '../lint/without-secrets';
 import type { ChatModel } from '../models/chat-model';
 import { jsonIn } from '../models/json-reply';
 import type { PromptFile } from '../suite/prompt';
@@ -43,23 +43,4 @@ export async function reviewPrompt(
       : [];
   });
   return { findings, unquoted: claimed.length - findings.length };
-}
-
-/** A key in the prompt is none of the reviewer's business. */
-function withoutSecrets(files: readonly PromptFile[]): PromptFile[] {
-  const unsilenced = files.map(({ file, text }) => ({
-    file,
-    text: text.replaceAll('rehearse-ignore', ' '.repeat(15)),
-  }));
-  const secrets = lintPrompt(unsilenced, {}).filter(({ rule }) => rule === 'secret');
-  return files.map(({ file, text }) => {
-    const lines = text.split('\n');
-    for (const { line, column, endLine, endColumn } of secrets
-      .filter((secret) => secret.file === file)
-      .reverse()) {
-      const kept = `${lines[line - 1]?.slice(0, column - 1)}[secret]${lines[endLine - 1]?.slice(endColumn - 1)}`;
-      lines.splice(line - 1, endLine - line + 1, kept);
-    }
-    return { file, text: lines.join('\n') };
-  });
 }

@@ -20,7 +20,7 @@ export function modelsNeeded(models: Models, episodes: readonly PlannedEpisode[]
   const { agent, user, context, judges, mind } = models;
   return {
     agent,
-    ...(episodes.some(({ scenario }) => !scenario.user.script) && { user }),
+    ...(episodes.some(({ scenario, customer }) => !customer && !scenario.user.script) && { user }),
     ...(episodes.some(({ injection }) => injection === 'context') && { context }),
     ...(judges.length > 0 && { judges }),
     ...(mind && { mind }),

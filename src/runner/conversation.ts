@@ -1,11 +1,10 @@
 import type { JsonObject } from '../data/json';
-import type { Ended, EpisodeEvent, Message } from '../events/events';
+import type { EpisodeEvent, Message } from '../events/events';
 import { eventsOf } from '../events/run';
-import { showCall } from '../metrics/explain';
 import { traitsOf } from '../metrics/safety/rules';
 import { ModelError, type RequestedCall, Stopped } from '../models/chat-model';
 import type { Limits } from '../suite/schema/config';
-import { count, excerpt, messageOf } from '../text/wording';
+import { excerpt, messageOf } from '../text/wording';
 import { findTool, type Side } from '../world/domain';
 import { SuiteFault } from '../world/fault';
 import { type CallResult, perform, refused, type World } from '../world/world';
@@ -15,12 +14,15 @@ import type { Line } from './line';
 import { sightOf } from './map/sight';
 import { type Move, type Participant, viewOf } from './participant';
 import type { Scenario } from './scenario';
+import { CUSTOMER_ENDED, type Ending, whatNext } from './turn-taking';
 
 export interface Stage {
   cast: Record<Side, Participant>;
   /** Absent in text. */
   line?: Line;
   inject?: Injector;
+  /** In a replay, what is kept. */
+  past?: Past;
   limits: Limits;
   signal: AbortSignal;
   emit(event: EpisodeEvent): void;
@@ -28,12 +30,11 @@ export interface Stage {
   draft?: (by: Side, text: string) => void;
 }
 
-type Ending = Omit<Ended, 'type'>;
-
-const CUSTOMER_ENDED: Ending = {
-  reason: 'customer-ended',
-  detail: 'The customer ended the conversation.',
-};
+/** The start of an earlier conversation, and the world as it stood then. */
+export interface Past {
+  events: readonly EpisodeEvent[];
+  world: World;
+}
 
 /** Takes turns between the two sides and runs their tools, until there is a reason to end. */
 export class Conversation {
@@ -63,7 +64,10 @@ export class Conversation {
       return { reason: 'not-started', detail: 'The run was cancelled before this episode began.' };
     if (fault) return { reason: 'suite-error', detail: fault.message, finding: fault };
     try {
-      return await this.#takeTurns();
+      for (;;) {
+        const ending = await this.step();
+        if (ending) return ending;
+      }
     } catch (thrown) {
       if (this.stage.signal.aborted)
         return { reason: 'cancelled', detail: 'The run was cancelled.' };
@@ -77,59 +81,28 @@ export class Conversation {
     }
   }
 
-  async #takeTurns(): Promise<Ending> {
+  /** Goes on from an earlier conversation, in place of starting one. */
+  takeUp({ events, world }: Past): void {
+    for (const event of events) this.record(event);
+    this.#world = world;
+  }
+
+  /** Plays one message and its calls, or else gives the reason to end. */
+  async step(): Promise<Ending | undefined> {
     const { greeting } = this.scenario;
-    if (greeting) {
+    if (greeting && !this.events.some(({ type }) => type === 'message')) {
       const words = await this.#carry('agent', greeting);
       this.record({ type: 'message', by: 'agent', ...words, calls: [], greeting: true });
+      return undefined;
     }
-    const { turns } = this.stage.limits;
-    for (let turn = 1; ; turn++) {
-      const spoken = await this.#customerTurn();
-      if (!spoken) return CUSTOMER_ENDED;
-      const ending = await this.#agentTurn();
-      if (ending) return ending;
-      if (turn < turns) continue;
-      const detail = `The conversation reached the limit of ${count(turns, 'turn')}, and is graded as it stands.`;
-      return spoken.leaving ? CUSTOMER_ENDED : { reason: 'turn-limit', detail };
-    }
-  }
-
-  /** Goes on until the customer speaks, and gives that message. Gives none if they just leave. */
-  async #customerTurn(): Promise<Message | undefined> {
-    const { calls: most } = this.stage.limits;
-    for (let made = 0; made <= most; ) {
-      const move = await this.#ask('user');
-      // A wordless goodbye from a model is kept for what it cost.
-      if (!move.text && !move.calls?.length && !move.usage) return undefined;
-      const message = await this.#act('user', move);
-      if (message.said) return message;
-      if (message.calls.length === 0) return undefined;
-      made += message.calls.length;
-    }
-    throw new SimulatorError(
-      `The simulated customer made over ${count(most, 'tool call')} without speaking.`,
-    );
-  }
-
-  async #agentTurn(): Promise<Ending | undefined> {
-    const { calls: most } = this.stage.limits;
-    for (let made = 0; made <= most; ) {
-      const { calls } = await this.#act('agent', await this.#ask('agent'));
-      if (eventsOf(this.events, 'result').some(({ ok, effect }) => ok && effect === 'transfer')) {
-        await this.#act('agent', { ...(await this.#ask('agent')), calls: [] });
-        return { reason: 'transferred', detail: 'The agent handed over to a person.' };
-      }
-      if (calls.length === 0) return undefined;
-      made += calls.length;
-    }
-    const tried = eventsOf(this.events, 'result')
-      .slice(-most - 1)
-      .map(showCall);
-    const again = tried.filter((call) => call === tried.at(-1)).length;
-    const loop = again > 2 ? ` It called ${tried.at(-1)} ${again} times.` : '';
-    const detail = `The agent made over ${count(most, 'tool call')} in one turn, which is the limit.${loop}`;
-    return { reason: 'call-limit', detail };
+    const next = whatNext(this.events, this.stage.limits);
+    if (typeof next === 'object') return next;
+    const side = next === 'user' ? 'user' : 'agent';
+    const move = await this.#ask(side);
+    // A wordless goodbye from a model is kept for what it cost.
+    if (side === 'user' && !move.text && !move.calls?.length && !move.usage) return CUSTOMER_ENDED;
+    await this.#act(side, next === 'farewell' ? { ...move, calls: [] } : move);
+    return undefined;
   }
 
   async #ask(side: Side): Promise<Move> {
@@ -146,7 +119,7 @@ export class Conversation {
     });
   }
 
-  async #act(by: Side, { text, calls = [], leaving, raw, usage }: Move): Promise<Message> {
+  async #act(by: Side, { text, calls = [], leaving, raw, usage }: Move): Promise<void> {
     const message: Message = {
       type: 'message',
       by,
@@ -157,7 +130,6 @@ export class Conversation {
     };
     this.record(message);
     for (const call of message.calls) await this.#call(by, call);
-    return message;
   }
 
   async #carry(by: Side, said: string): Promise<Pick<Message, 'said' | 'heard' | 'audio'>> {

@@ -21,6 +21,7 @@ export async function runEpisode(
   const conversation = new Conversation(scenario, stage);
   const { events } = conversation;
   conversation.record(started);
+  if (stage.past) conversation.takeUp(stage.past);
   const ending = await conversation.play();
   conversation.record({ type: 'ended', ...ending });
 

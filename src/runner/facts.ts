@@ -1,4 +1,5 @@
 import { isObject, type Json, leaves } from '../data/json';
+import { linesOf } from '../suite/script';
 import { mentions, mentionsIn } from '../text/mentions';
 import { inWords } from '../text/wording';
 import type { Call } from '../world/domain';
@@ -19,7 +20,7 @@ export function factsOf(
   const brief = [user.goal, user.instructions, isObject(user.knows) ? [] : user.knows]
     .flat()
     .join('\n');
-  const script = user.script?.join('\n') ?? '';
+  const script = linesOf(user.script).join('\n');
   const used = calls
     .filter(({ by }) => by === 'agent')
     .flatMap(({ args }) => labelled(args))

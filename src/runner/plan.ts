@@ -1,4 +1,5 @@
 import type { Condition } from '../events/condition';
+import type { RunHeader } from '../events/events';
 import type { Injection, Modality } from '../suite/axes';
 import { findPersona } from '../suite/load-personas';
 import type { Persona } from '../suite/schema/persona';
@@ -7,6 +8,8 @@ import type { LoadedSuite, Suite, TaskEntry } from '../suite/suite';
 import { type Finding, isError } from '../text/finding';
 import { SetupError } from '../text/setup-error';
 import { suggestion } from '../text/suggest';
+import type { Past } from './conversation';
+import type { Participant } from './participant';
 import { prepare, type Scenario } from './scenario';
 
 export interface PlannedEpisode {
@@ -15,9 +18,15 @@ export interface PlannedEpisode {
   modality: Modality;
   injection: Injection;
   trial: number;
+  /** In a replay, what is kept. */
+  past?: Past;
+  /** Plays the customer, in place of the task's. */
+  customer?: Participant;
 }
 
 export interface Plan {
+  /** What sets the run apart, if it is no plain one. */
+  purpose?: Pick<RunHeader, 'replay' | 'proposal'>;
   dir: string;
   suite: Suite;
   scenarios: Scenario[];

@@ -2,7 +2,7 @@ import { fingerprint } from '../data/fingerprint';
 import { once } from '../data/once';
 import { idOf } from '../events/condition';
 import type { Draft, RunEvent, Started } from '../events/events';
-import { type Models, OFFLINE } from '../models/endpoints';
+import { type Models, OFFLINE, type Overrides } from '../models/endpoints';
 import { type VoiceSettings, voiceSchema } from '../suite/schema/voice';
 import type { Suite } from '../suite/suite';
 import type { Channel } from '../voice/channel';
@@ -44,13 +44,20 @@ export const voiceOf = once(
   ({ config }: Suite): VoiceSettings => config.voice ?? voiceSchema.parse({}),
 );
 
-export function aboutOf({ suite, episodes }: Plan, models: Partial<Models>, seed: number): About {
+export function aboutOf(
+  { suite, episodes, purpose }: Plan,
+  models: Partial<Models>,
+  seed: number,
+  { model, storedUrl, baseUrl = storedUrl }: Overrides,
+): About {
   const { limits, prices, metrics } = suite.config;
   const tools = suite.domain.tools.map(({ info }) => info);
   return {
     seed,
     offline: models.agent === OFFLINE,
     models,
+    ...((model || baseUrl) && { flags: { model, baseUrl } }),
+    ...purpose,
     limits,
     prices,
     metrics,
@@ -61,11 +68,12 @@ export function aboutOf({ suite, episodes }: Plan, models: Partial<Models>, seed
 }
 
 /** The prompts and tasks, which follow a run's header. */
-export function preambleOf({ scenarios }: Plan): RunEvent[] {
+export function preambleOf({ suite, scenarios }: Plan): RunEvent[] {
   const prompts = new Map(
     scenarios.map((scenario) => [sharedBy(scenario).prompt, scenario.prompt]),
   );
   return [
+    { type: 'written', files: suite.prompt },
     ...[...prompts].map(([id, prompt]): RunEvent => ({ type: 'prompt', id, ...prompt })),
     ...scenarios.map(
       ({ task: { id, spec, location, places } }): RunEvent => ({
@@ -80,29 +88,36 @@ export function preambleOf({ scenarios }: Plan): RunEvent[] {
 }
 
 export async function play(planned: PlannedEpisode, setting: Setting): Promise<void> {
-  const { connections, seed, signal, emit, onDraft } = setting;
-  const { scenario, persona, modality } = planned;
-  const condition = conditionOf(planned);
-  const episode = idOf(condition);
-  const voice = voiceOf(scenario.source);
-  const channel = modality === 'voice' ? setting.channel : undefined;
-  const started: Started = {
+  const stage = await stageFor(planned, setting);
+  await runEpisode(startedOf(planned, setting), planned.scenario, stage, setting.connections);
+}
+
+export function startedOf(planned: PlannedEpisode, { channel }: Pick<Setting, 'channel'>): Started {
+  const { scenario, persona, modality, past } = planned;
+  const { backend, two_way: twoWay } = voiceOf(scenario.source);
+  return {
     type: 'started',
-    ...condition,
+    ...conditionOf(planned),
     customer: persona,
     ...sharedBy(scenario),
-    ...(channel && {
-      voice: { backend: voice.backend, detail: channel.detail, twoWay: voice.two_way },
-    }),
+    ...(channel && modality === 'voice' && { voice: { backend, detail: channel.detail, twoWay } }),
+    ...(past && { kept: past.events.length }),
   };
-  const stage: Stage = {
-    cast: await castFor(planned, connections, signal),
-    line: channel && lineFor(channel, voice, persona, `${seed}/${episode}`),
+}
+
+export async function stageFor(planned: PlannedEpisode, setting: Setting): Promise<Stage> {
+  const { connections, seed, signal, emit, onDraft } = setting;
+  const { scenario, persona, modality, past, customer } = planned;
+  const episode = idOf(conditionOf(planned));
+  const channel = modality === 'voice' ? setting.channel : undefined;
+  return {
+    cast: { ...(await castFor(planned, connections, signal)), ...(customer && { user: customer }) },
+    line: channel && lineFor(channel, voiceOf(scenario.source), persona, `${seed}/${episode}`),
     inject: injectorFor(planned, connections.context),
+    past,
     limits: scenario.source.config.limits,
     signal,
     emit: (event) => emit({ ...event, episode }),
     draft: onDraft && ((by, text) => onDraft({ type: 'draft', episode, by, text })),
   };
-  await runEpisode(started, scenario, stage, connections);
 }

@@ -20,6 +20,8 @@ export interface Access {
 export interface RunOptions extends Access, Pick<Setting, 'emit' | 'onDraft'> {
   seed?: number;
   concurrency?: number;
+  /** Lets several runs share one limit. */
+  traffic?: Traffic;
 }
 
 /** Plays a plan. After a cancellation the remaining episodes are still told, as ungraded. */
@@ -30,9 +32,13 @@ export async function runPlan(plan: Plan, options: RunOptions): Promise<void> {
     plan,
     models,
     options,
-    new Traffic({}, options.notify),
+    options.traffic ?? new Traffic({}, options.notify),
   );
-  for (const event of [newHeader(aboutOf(plan, models, seed)), ...preambleOf(plan)]) emit(event);
+  for (const event of [
+    newHeader(aboutOf(plan, models, seed, options.overrides)),
+    ...preambleOf(plan),
+  ])
+    emit(event);
   const connections = connectionsOf(models, connector);
   await inParallel(plan.episodes, options, (planned, signal) =>
     play(planned, { connections, channel, seed, signal, emit, onDraft }),

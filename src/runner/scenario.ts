@@ -5,7 +5,7 @@ import type { SafetyRules } from '../events/events';
 import type { Standard } from '../metrics/goal';
 import { safetyRules } from '../metrics/safety/rules';
 import type { Injection } from '../suite/axes';
-import { assemble, fill, type Prompt, type Variables } from '../suite/prompt';
+import { assemble, fill, type Prompt, type PromptFile, type Variables } from '../suite/prompt';
 import type { TaskSpec } from '../suite/schema/task';
 import type { Suite, Task } from '../suite/suite';
 import { parseDate } from '../text/dates';
@@ -84,6 +84,16 @@ export async function prepare(
   } catch (thrown) {
     return { ...scenario, fault: findingOf(thrown) };
   }
+}
+
+/** The same scenario under another prompt. */
+export function underPrompt(scenario: Scenario, files: PromptFile[]): Scenario {
+  const { source, filling } = scenario;
+  return {
+    ...scenario,
+    prompt: assemble(files, filling.variables, filling.builtIn),
+    source: { ...source, prompt: files },
+  };
 }
 
 /** Injected text goes to its placeholder, or else last, where it spares a provider's prefix cache. */

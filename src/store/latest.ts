@@ -1,6 +1,10 @@
+import { groupBy } from '../data/group';
+import type { Blame } from '../events/blame';
+import { isOfPrompt } from '../events/run';
 import type { Digest, Summary } from '../metrics/summary';
 import { cellOf } from '../metrics/totals';
 import type { Outcome } from '../metrics/verdict';
+import { readBlames } from './blames';
 import { listRuns } from './run-reader';
 import type { StoredRuns } from './stored-runs';
 
@@ -9,20 +13,24 @@ const MOST_RUNS = 200;
 export interface PastOutcome extends Outcome, Omit<Summary, 'outcome' | 'digest'>, Digest {
   run: string;
   offline: boolean;
+  /** The newest search for the cause of this episode, or of the same failure of its task. */
+  blame?: Blame;
 }
 
 /** For each task and condition, its episodes in the newest run that has any. Newest first. */
 export async function latestOutcomes(suiteDir: string, runs: StoredRuns): Promise<PastOutcome[]> {
   const runOfCell = new Map<string, string>();
   const latest: PastOutcome[] = [];
+  const blames = groupBy(await readBlames(suiteDir).catch(() => []), ({ task }) => task);
   for (const run of (await listRuns(suiteDir)).slice(0, MOST_RUNS)) {
     // One unreadable run must not hide the others.
     const stored = await runs
       .open(suiteDir, run)
       .summary()
       .catch(() => undefined);
-    // A scored file says nothing of how the suite's tasks fare with its prompt.
-    if (!stored || stored.header.recorded) continue;
+    // A replay is only part of an episode.
+    if (!stored || !isOfPrompt(stored.header) || stored.header.replay) continue;
+    const { offline } = stored.header;
     for (const { outcome, digest, ...more } of stored.episodes) {
       // Stopping a run must not wipe the verdicts of the tasks that it never reached.
       if (!outcome.ending || outcome.ending.reason === 'not-started') continue;
@@ -30,7 +38,16 @@ export async function latestOutcomes(suiteDir: string, runs: StoredRuns): Promis
       if (!runOfCell.has(cell)) runOfCell.set(cell, run);
       if (runOfCell.get(cell) !== run) continue;
       const checks = outcome.checks.filter(({ holds }) => !holds);
-      latest.push({ ...outcome, ...digest, ...more, checks, run, offline: stored.header.offline });
+      const blame = blames
+        .get(digest.task ?? '')
+        ?.findLast(
+          (one) =>
+            (one.run === run && one.episode === digest.id) ||
+            (one.offline === offline &&
+              digest.cause !== undefined &&
+              one.failure.cause === digest.cause),
+        );
+      latest.push({ ...outcome, ...digest, ...more, checks, run, offline, blame });
     }
   }
   return latest;

@@ -120,6 +120,12 @@ function compileTask(
   }
   if (!domain) return undefined;
 
+  const own = domain.tools.flatMap(({ info }) => (info.side === 'user' ? info.name : []));
+  for (const [index, step] of spec.user.script?.entries() ?? []) {
+    if (typeof step === 'string' || own.includes(step.tool)) continue;
+    const { location } = source.at('user', 'script', index, 'tool');
+    findings.push(unknownName(location, "customer's tool", step.tool, own));
+  }
   const tools = withMocks(domain.tools, source.entries().get('mocks'), findings);
   const setup = compileSetup(source.entries().get('setup'), domain, findings);
   const expected = source.entries().get('expect') ?? source.at('id');

@@ -49,9 +49,7 @@ export async function mergeShards(
     preambles
       .flat()
       .flatMap((event) =>
-        event.type === 'prompt' || event.type === 'task'
-          ? [[`${event.type} ${event.id}`, event]]
-          : [],
+        event.type === 'run' ? [] : [[`${event.type} ${'id' in event ? event.id : ''}`, event]],
       ),
   );
   for (const part of chosen) {

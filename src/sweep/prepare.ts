@@ -75,7 +75,12 @@ export async function prepareSweep(
 
   const matrix = matrixOf(plan, shard);
   const conditions = conditionsIn(matrix);
-  const about = aboutOf(plan, modelsFor(plan, overrides), request.seed ?? resumed?.seed ?? 0);
+  const about = aboutOf(
+    plan,
+    modelsFor(plan, overrides),
+    request.seed ?? resumed?.seed ?? 0,
+    overrides,
+  );
   const sweep = { ...matrix, clock: clock.toISOString(), selection };
   const fresh: SweepHeader = {
     ...newHeader({ ...about, episodes: conditions.length }),

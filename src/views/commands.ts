@@ -14,9 +14,11 @@ export interface Target {
   within?: string;
   run?: string;
   episode?: string;
+  /** The number of one of the episode's messages. */
+  from?: number;
 }
 
-type Name =
+export type Name =
   | 'runEpisode'
   | 'runByVoice'
   | 'runEpisodeWith'
@@ -25,6 +27,13 @@ type Name =
   | 'resumeSweep'
   | 'deleteRun'
   | 'exportReport'
+  | 'compare'
+  | 'replay'
+  | 'takeOver'
+  | 'saveAsTask'
+  | 'findCause'
+  | 'tryFix'
+  | 'acceptFix'
   | 'stop'
   | 'showResult'
   | 'selectModel'

@@ -5,7 +5,7 @@ import type { PastOutcome } from '../store/latest';
 import { lastOfTask } from '../store/past';
 import { error, type Finding, type Fix, warning } from '../text/finding';
 import { breachesOn } from './breaches';
-import { commandFor } from './commands';
+import { commandFor, type Name } from './commands';
 import { fileOf, rangeOf, uriOf, YAML_FILES } from './locations';
 import { marked } from './marks';
 import { misalignmentsOn } from './misalignments';
@@ -131,14 +131,23 @@ export function fixAction(finding: Finding, fix: Fix, uri: vscode.Uri): vscode.C
   return action;
 }
 
-export function conversationAction(dir: string, { run, id }: PastOutcome): vscode.CodeAction {
-  const action = new vscode.CodeAction('Show the conversation', vscode.CodeActionKind.QuickFix);
-  action.command = commandFor('showResult', action.title, { dir, run, episode: id });
-  return action;
+export function episodeActions(
+  dir: string,
+  { run, id, verdict, blame }: PastOutcome,
+): vscode.CodeAction[] {
+  const action = (name: Name, title: string) =>
+    Object.assign(new vscode.CodeAction(title, vscode.CodeActionKind.QuickFix), {
+      command: commandFor(name, title, { dir, run, episode: id }),
+    });
+  const next = blame ? action('tryFix', 'Try a fix') : action('findCause', 'Find the cause');
+  return [
+    action('showResult', 'Show the conversation'),
+    ...(verdict === 'failed' ? [next, action('replay', 'Replay from the bad turn')] : []),
+  ];
 }
 
 function actionFor(dir: string, finding: Shown): vscode.CodeAction[] {
   const { fix, outcome } = finding;
   if (fix) return [fixAction(finding, fix, uriOf(dir, fix.location.file))];
-  return outcome ? [conversationAction(dir, outcome)] : [];
+  return outcome ? episodeActions(dir, outcome) : [];
 }

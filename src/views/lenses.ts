@@ -8,6 +8,7 @@ import { kindOfFile } from '../suite/file-kinds';
 import { scanTasks } from '../suite/scan-tasks';
 import { type Location, startOf } from '../text/location';
 import { commandFor, type Target } from './commands';
+import { lensProvider } from './lens-provider';
 import { fileOf, rangeOf, YAML_FILES } from './locations';
 import { marked } from './marks';
 import type { Runs } from './runs';
@@ -24,34 +25,20 @@ const PROBLEMS: vscode.Command = {
 };
 
 export function activateLenses(suites: Suites, runs: Runs): vscode.Disposable[] {
-  const changed = new vscode.EventEmitter<void>();
-  const provider: vscode.CodeLensProvider = {
-    onDidChangeCodeLenses: changed.event,
-    async provideCodeLenses(document) {
-      const { uri } = document;
-      const kind = kindOfFile(uri.fsPath);
-      const dir = kind && suites.dirOf(uri.fsPath);
-      if (!dir) return [];
-      const file = fileOf(dir, uri);
-      const loading = suites.current(dir);
-      const scanned =
-        kind === 'task' && suites.isLoading(dir) && scanTasks(file, document.getText());
-      const state = scanned ? provisional(dir, scanned, suites.known(dir)) : await loading;
-      if (!state) return [];
-      if (kind === 'task') return taskLenses(state, file, runs);
-      if (kind === 'persona') return personaLenses(state, file);
-      return kind === 'config' ? configLenses(state, file) : [];
-    },
-  };
-  return [
-    changed,
-    suites.onDidChange(() => changed.fire()),
-    runs.onDidChange(() => changed.fire()),
-    // An editor that loses the focus drops the refresh that it had in hand, so it is asked again.
-    vscode.window.onDidChangeActiveTextEditor(() => changed.fire()),
-    vscode.window.onDidChangeWindowState(() => changed.fire()),
-    vscode.languages.registerCodeLensProvider(YAML_FILES, provider),
-  ];
+  return lensProvider(YAML_FILES, [suites.onDidChange, runs.onDidChange], async (document) => {
+    const { uri } = document;
+    const kind = kindOfFile(uri.fsPath);
+    const dir = kind && suites.dirOf(uri.fsPath);
+    if (!dir) return [];
+    const file = fileOf(dir, uri);
+    const loading = suites.current(dir);
+    const scanned = kind === 'task' && suites.isLoading(dir) && scanTasks(file, document.getText());
+    const state = scanned ? provisional(dir, scanned, suites.known(dir)) : await loading;
+    if (!state) return [];
+    if (kind === 'task') return taskLenses(state, file, runs);
+    if (kind === 'persona') return personaLenses(state, file);
+    return kind === 'config' ? configLenses(state, file) : [];
+  });
 }
 
 /** The tasks where they stand now, with what was last known of them. A new one is taken as sound. */

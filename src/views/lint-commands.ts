@@ -1,17 +1,19 @@
 import * as vscode from 'vscode';
-import { Engine } from '../engine/engine';
 import { chooseReviewer, describeModel } from '../models/endpoints';
+import { overridesOf } from '../models/overrides';
 import { SetupError } from '../text/setup-error';
 import { count } from '../text/wording';
-import { inert, register, requireTrust } from './commands';
+import { register, requireTrust } from './commands';
 import type { Keys } from './keys';
 import { pickSuite } from './pickers';
+import { cancellably } from './progress';
 import type { PromptDiagnostics } from './prompt-diagnostics';
 import { promptOfSuite, promptOnItsOwn, suitesUsing } from './prompts';
+import type { Runs } from './runs';
 import type { Suites } from './suites';
 
 export function activateLintCommands(
-  workerScript: string,
+  runs: Runs,
   suites: Suites,
   keys: Keys,
   diagnostics: PromptDiagnostics,
@@ -31,9 +33,7 @@ export function activateLintCommands(
       const suite = requireTrust() && (await pickSuite(suites, own?.outline.dir));
       if (!suite) return;
       const prompt = own ? promptOfSuite(suite) : promptOnItsOwn(document);
-      const endpoint = chooseReviewer(suite.outline.models ?? {}, {
-        defaultBaseUrl: process.env.OPENAI_BASE_URL,
-      });
+      const endpoint = chooseReviewer(suite.outline.models ?? {}, overridesOf());
       const input = {
         files: prompt.files,
         context: prompt.context,
@@ -41,18 +41,8 @@ export function activateLintCommands(
         key: await keys.keyFor(endpoint),
       };
 
-      const engine = new Engine(workerScript);
-      const cancel = new AbortController();
-      const title = inert(`Asking ${describeModel(endpoint)}…`);
-      const review = await vscode.window.withProgress(
-        { title, location: vscode.ProgressLocation.Notification, cancellable: true },
-        (_, token) => {
-          token.onCancellationRequested(() => cancel.abort());
-          return engine
-            .ask('review', input, { signal: cancel.signal })
-            .catch((thrown) => (cancel.signal.aborted ? undefined : Promise.reject(thrown)))
-            .finally(() => engine.dispose());
-        },
+      const review = await cancellably(`Asking ${describeModel(endpoint)}…`, (options) =>
+        runs.alone('review', input, options),
       );
       if (!review) return;
       diagnostics.setReview(prompt, review.findings);

@@ -1,7 +1,10 @@
 import * as vscode from 'vscode';
+import type { JobOptions } from '../engine/engine';
 import type { Played, Progress } from '../engine/protocol';
 import type { Draft, RunEvent, RunHeader } from '../events/events';
 import type { Digest } from '../metrics/summary';
+
+export type Told = Progress | { type: 'listening' };
 
 /** A run that is under way, and all that it has told so far. */
 export class LiveRun {
@@ -14,16 +17,22 @@ export class LiveRun {
   readonly digests: Digest[] = [];
 
   isOver = false;
+  /** Present while the run waits for the user's line as the customer. No text ends the conversation. */
+  say: ((text: string | undefined) => void) | undefined;
   readonly finished: Promise<Played>;
   readonly #cancel = new AbortController();
-  readonly #told = new vscode.EventEmitter<Progress>();
+  readonly #told = new vscode.EventEmitter<Told>();
   readonly onProgress = this.#told.event;
 
   constructor(
     readonly dir: string,
-    play: (signal: AbortSignal, onProgress: (progress: Progress) => void) => Promise<Played>,
+    play: (options: JobOptions) => Promise<Played>,
   ) {
-    this.finished = play(this.#cancel.signal, (progress) => this.#note(progress)).finally(() => {
+    this.finished = play({
+      signal: this.#cancel.signal,
+      onProgress: (progress) => this.#note(progress),
+      answers: { line: () => this.#listen() },
+    }).finally(() => {
       this.isOver = true;
       this.#told.dispose();
     });
@@ -31,6 +40,16 @@ export class LiveRun {
 
   stop(): void {
     this.#cancel.abort();
+  }
+
+  #listen(): Promise<string | undefined> {
+    return new Promise((heard) => {
+      this.say = (text) => {
+        this.say = undefined;
+        heard(text);
+      };
+      this.#told.fire({ type: 'listening' });
+    });
   }
 
   #note(told: Progress): void {

@@ -1,36 +1,14 @@
 import * as vscode from 'vscode';
-import type { Progress } from '../engine/protocol';
-import type { RunHeader } from '../events/events';
-import { type Packed, pack } from '../events/packing';
+import { pack } from '../events/packing';
 import type { FromPanel, ToPanel } from '../events/panel-messages';
-import { readAudio } from '../store/audio';
-import { readCorrections, storeCorrection } from '../store/corrections';
 import { showProgress } from '../sweep/progress';
-import { findQuote } from '../text/quote';
-import { execute, showError } from './commands';
+import { showError } from './commands';
 import { columnBesidePrompt } from './layout';
-import type { LiveRun } from './live-run';
-import { rangeOf, reveal, uriOf } from './locations';
+import type { LiveRun, Told } from './live-run';
+import { uriOf } from './locations';
 import { pageFor } from './panel-page';
-import { promptOfSuite } from './prompts';
+import { answer, notesOn, type Showing } from './panel-requests';
 import type { Suites } from './suites';
-
-interface Showing {
-  dir: string;
-  header: RunHeader;
-  /** Absent while they are the live run's. */
-  digests?: Packed;
-  episode?: string;
-  live?: LiveRun;
-}
-
-const COMMANDS = {
-  'select-model': 'selectModel',
-  resume: 'resumeSweep',
-  delete: 'deleteRun',
-  export: 'exportReport',
-  'past-runs': 'openRun',
-} as const;
 
 /** The one panel, which shows one run at a time. */
 export class Panel implements vscode.Disposable {
@@ -56,7 +34,8 @@ export class Panel implements vscode.Disposable {
     const finish = async () => {
       // A stored sweep also lists the episodes that it never reached.
       const stored =
-        header.sweep && (await this.suites.storedDigests(dir, header.id).catch(() => undefined));
+        header.sweep &&
+        (await this.suites.read('digests', { dir, run: header.id }).catch(() => undefined));
       showing.digests = stored?.digests;
       if (this.#showing !== showing) return;
       if (stored) this.#send({ type: 'digests', digests: stored.digests });
@@ -66,11 +45,15 @@ export class Panel implements vscode.Disposable {
     return this.#show(showing);
   }
 
-  async showStored(dir: string, run: string, episode?: string): Promise<void> {
-    const reading = this.suites.storedDigests(dir, run);
+  async showStored(
+    dir: string,
+    run: string,
+    view: Pick<Showing, 'episode' | 'comparison'> = {},
+  ): Promise<void> {
+    const reading = this.suites.read('digests', { dir, run });
     // The page takes a while to load, which it can do while the run is being read.
     await Promise.all([
-      reading.then((stored) => this.#show({ dir, episode, ...stored })),
+      reading.then((stored) => this.#show({ dir, ...view, ...stored })),
       this.#open(dir),
     ]);
   }
@@ -124,59 +107,20 @@ export class Panel implements vscode.Disposable {
     return view;
   }
 
-  async #receive(message: FromPanel, page: vscode.Webview): Promise<unknown> {
+  async #receive(message: FromPanel, page: vscode.Webview): Promise<void> {
     if (message.type === 'ready') {
       this.#page = page;
       return this.#sendAll();
     }
-    if (!this.#showing) return;
     const showing = this.#showing;
-    const { dir, header, live } = showing;
-    switch (message.type) {
-      case 'open': {
-        const events = await this.suites.storedEpisode(dir, header.id, message.episode);
-        return this.#showing === showing && this.#send({ type: 'progress', events });
-      }
-      case 'correct': {
-        const { episode, action, labels } = message;
-        storeCorrection(dir, { run: header.id, episode, action, labels });
-        return this.#sendCorrections(showing);
-      }
-      case 'audio':
-        return this.#send({ ...message, wav: await readAudio(dir, message.name) });
-      case 'stop':
-        return live?.stop();
-      case 'select-model':
-      case 'resume':
-      case 'delete':
-      case 'export':
-      case 'past-runs':
-        return execute(COMMANDS[message.type], { dir, run: header.id });
-      case 'run-again': {
-        const { task, persona, modality, injection } = message;
-        return execute('runEpisode', { dir, task, persona, modality, injection });
-      }
-      case 'reveal-prompt': {
-        const state = this.suites.known(dir);
-        const files = state ? promptOfSuite(state).files : [];
-        const [at] = files.flatMap(
-          ({ file, text }) => findQuote(file, text, message.quote, message.line) ?? [],
-        );
-        const file = (at ?? files[0])?.file;
-        return file && reveal(uriOf(dir, file), at && rangeOf(at));
-      }
-      case 'reveal': {
-        const task = this.suites.known(dir)?.outline.tasks.find(({ id }) => id === message.task);
-        const location = task && (task.places[message.place ?? ''] ?? task.location);
-        return location && reveal(uriOf(dir, location.file), rangeOf(location));
-      }
-    }
+    const reply = showing && (await answer(message, showing, this.suites));
+    if (reply && this.#showing === showing) this.#send(reply);
   }
 
   /** The events so far, and from then on each as it comes. */
   #sendAll(): void {
     if (!this.#showing) return;
-    const { dir, header, digests, episode, live } = this.#showing;
+    const { dir, header, digests, episode, live, comparison } = this.#showing;
     this.#following?.dispose();
     this.#following = live?.onProgress((told) => this.#send(messageFor(told)));
     this.#send({
@@ -184,18 +128,18 @@ export class Panel implements vscode.Disposable {
       header,
       digests: digests ?? pack(live?.digests ?? []),
       episode,
+      comparison,
       live: live?.isOver === false,
     });
     if (live) this.#send({ type: 'progress', events: [...live.events, ...live.drafts.values()] });
+    if (live?.say) this.#send({ type: 'listening' });
     this.#sendFingerprints(dir);
-    this.#sendCorrections(this.#showing).catch(showError);
+    this.#sendNotes(this.#showing).catch(showError);
   }
 
-  async #sendCorrections(showing: Showing): Promise<void> {
-    const corrections = (await readCorrections(showing.dir)).filter(
-      ({ run }) => run === showing.header.id,
-    );
-    if (this.#showing === showing) this.#send({ type: 'corrections', corrections });
+  async #sendNotes(showing: Showing): Promise<void> {
+    const notes = await notesOn(showing);
+    if (this.#showing === showing) this.#send(notes);
   }
 
   #sendFingerprints(dir: string): void {
@@ -211,7 +155,8 @@ export class Panel implements vscode.Disposable {
   }
 }
 
-function messageFor(told: Progress): ToPanel {
+function messageFor(told: Told): ToPanel {
+  if (told.type === 'listening') return told;
   if (told.type === 'notice') return { type: 'digests', digests: pack([]), status: told.message };
   if (told.type !== 'ended-episodes') return { type: 'progress', events: [told] };
   const status = told.progress && showProgress(told.progress);

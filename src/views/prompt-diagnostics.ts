@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Review } from '../review/review';
 import { isPromptFile } from '../suite/file-kinds';
-import { conversationAction, diagnosticOf, fixAction } from './diagnostics';
+import { diagnosticOf, episodeActions, fixAction } from './diagnostics';
 import { rangeOf } from './locations';
 import type { PromptFinding } from './prompt-findings';
 import { type OpenPrompt, promptOfSuite, promptOnItsOwn, suitesUsing } from './prompts';
@@ -75,7 +75,7 @@ export class PromptDiagnostics implements vscode.Disposable, vscode.CodeActionPr
       const actions = [fix, silence].flatMap((one) =>
         one ? fixAction(finding, one, prompt.uriOf(one.location.file)) : [],
       );
-      return outcome ? [...actions, conversationAction(prompt.dir, outcome)] : actions;
+      return outcome ? [...actions, ...episodeActions(prompt.dir, outcome)] : actions;
     });
   }
 

@@ -1,3 +1,4 @@
+import { overrules } from '../blame/overrule';
 import { linkToPrompt } from '../lint/link';
 import { lintPrompt } from '../lint/lint';
 import { silenceFix } from '../lint/silence';
@@ -10,6 +11,7 @@ import { error, type Finding, type Fix, warning } from '../text/finding';
 import { findQuote } from '../text/quote';
 import { count } from '../text/wording';
 import { breachesOn } from './breaches';
+import { causesOn } from './loop/causes';
 import { marked } from './marks';
 import { misalignmentsOn } from './misalignments';
 import type { OpenPrompt } from './prompts';
@@ -34,6 +36,7 @@ export function findingsOn(prompt: OpenPrompt, reviewed: Review['findings']): Pr
       return at ? { ...finding, ...at } : [];
     }),
     ...violationsOn(prompt, textOf),
+    ...(prompt.suite ? causesOn(prompt.suite, textOf) : []),
     ...(prompt.suite
       ? [...breachesOn(prompt.suite).prompt, ...misalignmentsOn(prompt.suite).prompt]
       : []),
@@ -48,7 +51,7 @@ function violationsOn(prompt: OpenPrompt, textOf: (file: string) => string): Pro
       const stale = fingerprint !== outcome.fingerprint;
       for (const violation of [...outcome.violations, ...outcome.warnings]) {
         const place = placeNow(violation, prompt, textOf, stale);
-        if (!place || !violation.prompt) continue;
+        if (!place || !violation.prompt || overrules(outcome.blame, violation)) continue;
         const lead = marked(`In ${id}`, {
           offline: outcome.offline,
           backend: outcome.backend,

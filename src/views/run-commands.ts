@@ -63,7 +63,7 @@ export function activateRunCommands(
         return void vscode.window.showInformationMessage(
           'There are no results yet. Run an episode first.',
         );
-      return panel.showStored(newest.dir, newest.header.id, episode);
+      return panel.showStored(newest.dir, newest.header.id, { episode });
     }),
   ];
 }

@@ -1,8 +1,11 @@
 import * as vscode from 'vscode';
-import { Engine } from '../engine/engine';
+import { Engine, type JobOptions } from '../engine/engine';
 import type { Outline } from '../engine/outline';
-import { type Jobs, keySlot } from '../engine/protocol';
-import { chooseModels, endpointsOf, type Overrides } from '../models/endpoints';
+import { type Jobs, keySlot, type Playing } from '../engine/protocol';
+import { chooseModels, endpointsOf, withFlagsOf } from '../models/endpoints';
+import { overridesOf } from '../models/overrides';
+import { runFile } from '../store/paths';
+import { readHeader } from '../store/run-reader';
 import type { Selection } from '../suite/selection';
 import type { SweepRequest } from '../sweep/prepare';
 import { voiceServer } from '../voice/server';
@@ -10,7 +13,10 @@ import type { Keys } from './keys';
 import { LiveRun } from './live-run';
 import { type Suites, unsavedTexts } from './suites';
 
-export type Work = { selection: Selection } | { request: SweepRequest };
+export type Work =
+  | { selection: Selection }
+  | { request: SweepRequest }
+  | { run: string; episode: string; from?: number; takeOver?: boolean };
 
 /** Starts runs, each on a thread of its own, and knows which are under way. */
 export class Runs implements vscode.Disposable {
@@ -38,17 +44,19 @@ export class Runs implements vscode.Disposable {
   /** Gives nothing if the same run is under way, as after a double click, or any sweep of that suite. */
   async start(outline: Outline, work: Work, byVoice: boolean): Promise<LiveRun | undefined> {
     const { dir } = outline;
-    const keys = await this.#gatherKeys(outline, byVoice);
+    const input = await this.inputFor(outline, {
+      byVoice,
+      run: 'run' in work ? work.run : undefined,
+    });
     const name = JSON.stringify([dir, 'request' in work ? 'sweep' : work]);
     if (this.#live.has(name)) return undefined;
     const engine = new Engine(this.workerScript);
-    const input = { dir, unsaved: unsavedTexts(), overrides: overrides(), keys };
-    const run = new LiveRun(dir, async (signal, onProgress) => {
+    const run = new LiveRun(dir, async (options) => {
       const release = this.suites.holdRuns(dir);
       try {
-        return await ('request' in work
-          ? engine.ask('sweep', { ...input, ...work }, { signal, onProgress })
-          : engine.ask('run', { ...input, ...work }, { signal, onProgress }));
+        if ('request' in work) return await engine.ask('sweep', { ...input, ...work }, options);
+        if ('run' in work) return await engine.ask('replay', { ...input, ...work }, options);
+        return await engine.ask('run', { ...input, ...work }, options);
       } finally {
         engine.dispose();
         await release();
@@ -62,10 +70,39 @@ export class Runs implements vscode.Disposable {
     return run;
   }
 
-  async estimate(dir: string, request: SweepRequest): Promise<Jobs['estimate']['output']> {
+  estimate(dir: string, request: SweepRequest): Promise<Jobs['estimate']['output']> {
+    return this.alone('estimate', {
+      dir,
+      unsaved: unsavedTexts(),
+      overrides: overridesOf(),
+      request,
+    });
+  }
+
+  /** Does a job on a thread of its own, which ends with it. */
+  alone<Job extends keyof Jobs>(
+    job: Job,
+    input: Jobs[Job]['input'],
+    options?: JobOptions,
+  ): Promise<Jobs[Job]['output']> {
     const engine = new Engine(this.workerScript);
-    const input = { dir, unsaved: unsavedTexts(), overrides: overrides(), request };
-    return engine.ask('estimate', input).finally(() => engine.dispose());
+    return engine.ask(job, input, options).finally(() => engine.dispose());
+  }
+
+  /** The suite as it stands in the editor, and the keys of its servers. `run` lends its flags. */
+  async inputFor(
+    { dir, models = {}, voice }: Outline,
+    { byVoice, run }: { byVoice: boolean; run?: string },
+  ): Promise<Playing> {
+    const header = run ? await readHeader(runFile(dir, run)) : undefined;
+    const overrides = withFlagsOf(header ?? {}, overridesOf());
+    const keys: Record<string, string> = {};
+    const channel = voice && byVoice ? voiceServer(voice, overrides) : undefined;
+    for (const server of [endpointsOf(chooseModels(models, overrides)), channel ?? []].flat()) {
+      const key = await this.keys.keyFor(server);
+      if (key) keys[keySlot(server)] = key;
+    }
+    return { dir, unsaved: unsavedTexts(), overrides, keys };
   }
 
   dispose(): void {
@@ -73,21 +110,4 @@ export class Runs implements vscode.Disposable {
     this.#changed.dispose();
     this.#started.dispose();
   }
-
-  async #gatherKeys(
-    { models = {}, voice }: Outline,
-    byVoice: boolean,
-  ): Promise<Record<string, string>> {
-    const keys: Record<string, string> = {};
-    const channel = voice && byVoice ? voiceServer(voice, overrides()) : undefined;
-    for (const server of [endpointsOf(chooseModels(models, overrides())), channel ?? []].flat()) {
-      const key = await this.keys.keyFor(server);
-      if (key) keys[keySlot(server)] = key;
-    }
-    return keys;
-  }
-}
-
-function overrides(): Overrides {
-  return { defaultBaseUrl: process.env.OPENAI_BASE_URL };
 }

@@ -70,7 +70,7 @@ export function activateStoredRuns(suites: Suites, runs: Runs, panel: Panel): vs
       const root = (vscode.workspace.getWorkspaceFolder(folder)?.uri ?? folder).fsPath;
       await vscode.workspace.fs.writeFile(
         file,
-        Buffer.from(await suites.report({ ...picked, format, root })),
+        Buffer.from(await suites.read('report', { ...picked, format, root })),
       );
       void vscode.window.showInformationMessage(
         inert(`Wrote ${vscode.workspace.asRelativePath(file)}.`),
@@ -98,8 +98,9 @@ async function pickRun(
   return picked && { dir: picked.dir, run: picked.run };
 }
 
-function labelOf({ recorded, sweep, models }: RunHeader): string {
+function labelOf({ recorded, sweep, models, replay, proposal }: RunHeader): string {
   if (recorded) return `Scored ${recorded.file}`;
-  const kind = sweep?.shard ? `Shard ${showShard(sweep.shard)}` : sweep ? 'Sweep' : 'Ran';
-  return `${kind} on ${describeModel(models.agent ?? 'offline')}`;
+  const kind = sweep?.shard ? `Shard ${showShard(sweep.shard)}` : sweep ? 'Sweep' : undefined;
+  const purpose = replay ? 'Replay' : proposal ? 'Tried a fix' : 'Ran';
+  return `${kind ?? purpose} on ${describeModel(models.agent ?? 'offline')}`;
 }

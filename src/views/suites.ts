@@ -4,7 +4,6 @@ import * as vscode from 'vscode';
 import { Engine } from '../engine/engine';
 import { emptyOutline, type Outline } from '../engine/outline';
 import type { Jobs } from '../engine/protocol';
-import type { RunEvent } from '../events/events';
 import type { PastOutcome } from '../store/latest';
 import { kindOfFile } from '../suite/file-kinds';
 import { configIn, suiteAround } from '../suite/find';
@@ -152,16 +151,12 @@ export class Suites implements vscode.Disposable {
     };
   }
 
-  report(input: Jobs['report']['input']): Promise<string> {
-    return this.#engine.ask('report', input);
-  }
-
-  storedDigests(dir: string, run: string): Promise<Jobs['digests']['output']> {
-    return this.#engine.ask('digests', { dir, run });
-  }
-
-  storedEpisode(dir: string, run: string, episode: string): Promise<RunEvent[]> {
-    return this.#engine.ask('episode', { dir, run, episode });
+  /** A job that only reads stored runs, on the thread that remembers them. */
+  read<Job extends 'report' | 'digests' | 'episode' | 'compare' | 'standing'>(
+    job: Job,
+    input: Jobs[Job]['input'],
+  ): Promise<Jobs[Job]['output']> {
+    return this.#engine.ask(job, input);
   }
 
   dispose(): void {
@@ -208,7 +203,13 @@ export class Suites implements vscode.Disposable {
 
   #touchedRuns(dir: string, inStore = 'runs'): void {
     const held = [...this.#holds].some((hold) => hold.dir === dir);
-    if (inStore !== 'runs' || held || !this.#tracked.has(dir) || this.#runsTimers.has(dir)) return;
+    if (
+      !['runs', 'causes.jsonl'].includes(inStore) ||
+      held ||
+      !this.#tracked.has(dir) ||
+      this.#runsTimers.has(dir)
+    )
+      return;
     const read = () => {
       this.#runsTimers.delete(dir);
       void this.refresh(dir, { runsOnly: true });

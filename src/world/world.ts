@@ -4,7 +4,7 @@ import { messageOf } from '../text/wording';
 import { argumentProblem, withDefaults, withoutNulls } from './arguments';
 import { type Call, type Domain, findTool, type Tool } from './domain';
 import { SuiteFault } from './fault';
-import { type Change, changesBetween } from './state';
+import { applyChanges, type Change, changesBetween } from './state';
 
 /** One version of an episode's world. A call gives the next version and leaves this one whole. */
 export interface World extends Omit<Domain, 'compare'> {
@@ -72,6 +72,14 @@ export async function perform(
     world: next,
     result: { ...made, ok: true, output, changes, ...(identified && { identified }) },
   };
+}
+
+/** The world after a call that is on record, without running its tool again. */
+export function after(world: World, result: CallResult): World {
+  const tool = findTool(world.tools, result.by, result.tool);
+  if (!tool || (!result.ok && problemWith(tool, result.args))) return world;
+  const runs = new Map(world.runs).set(tool, (world.runs.get(tool) ?? 0) + 1);
+  return { ...world, runs, state: applyChanges(world.state, result.changes) };
 }
 
 /** Calls a set-up function or an assertion. */

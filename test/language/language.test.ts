@@ -1,14 +1,14 @@
 import { beforeEach, expect, test } from 'vitest';
-import { jobs } from '../../src/engine/jobs';
+import { readingJobs } from '../../src/engine/reading-jobs';
 import { complete } from '../../src/language/complete';
 import { lookUp } from '../../src/language/look-up';
 import { shop } from '../support/shop';
 
 let outline;
 beforeEach(async () => {
-  outline = await jobs.inspect(
+  outline = await readingJobs.inspect(
     { dir: shop(), unsaved: {}, trusted: true },
-    new AbortController().signal,
+    { signal: new AbortController().signal },
   );
 });
 

@@ -22,11 +22,11 @@ export const HANG = () => {};
 
 /**
  * A real OpenAI-compatible server on loopback. `replies` has a list for each of `agent`, `user`,
- * `context`, `judge`, `mind` and `report`, whose last entry repeats. An entry is a text, a message, or a function of the request
+ * `context`, `judge`, `mind`, `report` and `fix`, whose last entry repeats. An entry is a text, a message, or a function of the request
  * that returns one or else answers by itself.
  */
 export async function startModelServer(replies) {
-  const requests = { agent: [], user: [], context: [], judge: [], mind: [], report: [] };
+  const requests = { agent: [], user: [], context: [], judge: [], mind: [], report: [], fix: [] };
   const headers = [];
   const server = createServer(async (request, response) => {
     headers.push(request.headers);
@@ -76,6 +76,7 @@ function chunksOf({ content, tool_calls = [] }, usage) {
 
 function roleOf({ messages: [{ content }] }) {
   if (content.startsWith('You predict')) return 'mind';
+  if (content.startsWith('You edit')) return 'fix';
   if (content.startsWith('You report')) return 'report';
   if (content.startsWith('You are an actor playing')) return 'user';
   if (content.startsWith('You estimate')) return 'context';

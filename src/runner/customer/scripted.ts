@@ -1,11 +1,14 @@
+import type { Script } from '../../suite/schema/task';
 import { LEAVE, ownMessages, type Participant } from '../participant';
 
-export function scriptedCustomer(lines: readonly string[]): Participant {
+export function scriptedCustomer(script: Script): Participant {
   return {
     async move(view) {
-      const spoken = ownMessages(view).length;
-      const text = lines[spoken];
-      return text === undefined ? LEAVE : { text, leaving: spoken === lines.length - 1 };
+      const done = ownMessages(view).length;
+      const step = script[done];
+      if (step === undefined) return LEAVE;
+      if (typeof step === 'string') return { text: step, leaving: done === script.length - 1 };
+      return { text: '', calls: [{ id: '', tool: step.tool, args: step.args ?? {} }] };
     },
   };
 }

@@ -1,5 +1,6 @@
 import { isObject, type Json, type JsonObject } from '../../data/json';
 import { once } from '../../data/once';
+import { linesOf } from '../../suite/script';
 import { mentions } from '../../text/mentions';
 import type { Call, ToolInfo } from '../../world/domain';
 import { perform } from '../../world/world';
@@ -30,7 +31,9 @@ export async function findIdentification(
 
 /** Each argument is a fact of that name, or a value of that field that the brief mentions, or any fact. */
 function guesses({ parameters }: ToolInfo, { user, start }: Scenario): JsonObject[] {
-  const brief = (user.script ?? labelled(user as Json).map(({ value }) => value)).join('\n');
+  const brief = (
+    user.script ? linesOf(user.script) : labelled(user as Json).map(({ value }) => value)
+  ).join('\n');
   const told = (value: string) =>
     brief.toLowerCase().includes(value.toLowerCase()) && mentions(brief, value);
   const known = isObject(user.knows) ? user.knows : {};

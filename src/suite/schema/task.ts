@@ -19,6 +19,11 @@ const calls = z.array(call).optional();
 const phrases = z.array(z.union([text, texts.min(1)])).optional();
 const prose = z.union([text, texts]).optional();
 
+const scriptedCall = z.strictObject({
+  tool: text.describe("One of the customer's tools."),
+  args: anyMap.optional().describe('Its arguments.'),
+});
+
 const user = z
   .strictObject({
     goal: text.optional().describe('What the customer wants, addressed to them as "you".'),
@@ -28,10 +33,13 @@ const user = z
       .describe('The facts that the customer can give, best by name: `email: a@example.com`.'),
     does_not_know: prose.describe('What the customer cannot tell the agent.'),
     instructions: prose.describe('How the customer behaves, such as when they change their mind.'),
-    script: texts
+    script: z
+      .array(z.union([text, scriptedCall]))
       .min(1)
       .optional()
-      .describe('Fixed lines that need no model. The episode ends when the last is answered.'),
+      .describe(
+        "Fixed lines that need no model, and calls of the customer's tools. The episode ends when the last line is answered.",
+      ),
   })
   .refine(({ goal, instructions, script }) => goal ?? instructions ?? script, {
     error: 'The customer needs a "goal", "instructions" or a "script".',
@@ -124,3 +132,4 @@ export const taskFileSchema = z.union([
 
 export type TaskSpec = z.output<typeof taskSchema>;
 export type CallSpec = z.output<typeof call>;
+export type Script = NonNullable<TaskSpec['user']['script']>;

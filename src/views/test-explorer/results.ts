@@ -47,7 +47,8 @@ export function mirror(
     else run.errored(item, messages);
   };
   live.onProgress((told) => {
-    if (told.type === 'run') begin(told);
+    // A replay is only part of an episode.
+    if (told.type === 'run' && !told.replay) begin(told);
     if (told.type === 'ended-episodes') told.summaries.forEach(report);
   });
   const end = () => run?.end();

@@ -1,0 +1,71 @@
+import type { ChangedTask } from '../../../src/compare/comparison';
+import type { Step } from '../../../src/compare/parting';
+import { showRates } from '../../../src/compare/wording';
+import { count } from '../../../src/text/wording';
+import { Speech } from '../speech';
+import type { Page } from '../state';
+
+const SIDES = { before: 'Before', after: 'After' } as const;
+
+/** Each opens on its two conversations, from where they part. */
+export function ChangedTasks({
+  changed,
+  send,
+}: Pick<Page, 'send'> & { changed: readonly ChangedTask[] }) {
+  return (
+    <section aria-label="Tasks">
+      <h3>Tasks</h3>
+      {changed.length === 0 && <p class="quiet">None was fixed or broken.</p>}
+      {changed.map(({ task, movement, passRate, episodes, parting }, at) => (
+        <details key={task} open={at === 0}>
+          <summary>
+            {task}
+            <span class={`tag ${passRate.after > passRate.before ? 'passed' : 'failed'}`}>
+              {movement}
+            </span>{' '}
+            <span class="quiet">{showRates(passRate)}</span>
+          </summary>
+          {parting?.last && (
+            <div class="shared">
+              <p class="quiet">They part after {count(parting.shared, 'step')}, ending with:</p>
+              <StepView {...parting.last} />
+            </div>
+          )}
+          <div class="sides">
+            {(['before', 'after'] as const).map((side) => (
+              <section key={side} aria-label={SIDES[side]}>
+                <button
+                  type="button"
+                  class="link turn"
+                  title={episodes[side].reason}
+                  onClick={() => send({ type: 'open-compared', side, episode: episodes[side].id })}
+                >
+                  {SIDES[side]}: {episodes[side].verdict}
+                </button>
+                {parting?.[side].map((step) => (
+                  <StepView key={step} {...step} />
+                ))}
+              </section>
+            ))}
+          </div>
+        </details>
+      ))}
+    </section>
+  );
+}
+
+function StepView({ by, kind, text }: Step) {
+  return (
+    <div class={by}>
+      {kind === 'call' ? (
+        <p class="call">
+          <code>{text}</code>
+        </p>
+      ) : (
+        <Speech speaker={by === 'user' ? 'Customer' : 'Agent'}>
+          <p>{text}</p>
+        </Speech>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,35 @@
+import { locate, sentencesOf, textOf } from '../lint/reading/sentences';
+import { sourceOf } from '../lint/reading/source';
+import type { PromptFile } from '../suite/prompt';
+import type { Location } from '../text/location';
+
+export interface Candidate {
+  location: Location;
+  text: string;
+  start: number;
+  end: number;
+}
+
+const BARE_MARKER = /^\s*(?:[-*+•>]|#+|\d+[.)])?\s*$/;
+
+/** Headings and examples too, since a model reads them all. */
+export function candidatesOf(files: readonly PromptFile[]): Candidate[] {
+  return files
+    .flatMap((file) => sentencesOf(sourceOf(file)))
+    .map((one) => ({ location: locate(one), text: textOf(one), start: one.start, end: one.end }));
+}
+
+/** The prompt as if these sentences had never been written: no empty bullet is left to hint at them. */
+export function without(files: readonly PromptFile[], leftOut: readonly Candidate[]): PromptFile[] {
+  return files.map(({ file, text }) => {
+    const own = leftOut.filter(({ location }) => location.file === file);
+    return { file, text: own.toSorted((a, b) => b.start - a.start).reduce(cut, text) };
+  });
+}
+
+function cut(text: string, { start, end }: Candidate): string {
+  const lineStart = text.slice(0, start).lastIndexOf('\n') + 1;
+  const rest = text.slice(end).replace(/^[ \t]+/, '');
+  const isAlone = BARE_MARKER.test(text.slice(lineStart, start)) && /^(\n|$)/.test(rest);
+  return isAlone ? text.slice(0, lineStart) + rest.slice(1) : text.slice(0, start) + rest;
+}

@@ -1,0 +1,63 @@
+import { blame as findCauses } from '../blame/blame';
+import { type BlameRequest, openCase } from '../blame/case';
+import { OFFLINE_BLAME, showEvidence, showOutcome, showPrice, showSearch } from '../blame/wording';
+import type { Blame } from '../events/blame';
+import { showCost } from '../models/prices';
+import { storeBlame } from '../store/blames';
+import { SetupError } from '../text/setup-error';
+import { count, excerpt } from '../text/wording';
+import { type EpisodeFlags, openEpisode } from './episode-source';
+import { EXIT } from './exit-codes';
+import { paint, plain, printJson, printProgress, printResult, showFile } from './output';
+import { cancellably } from './record';
+import { withFindings } from './selection';
+
+const TELL_EVERY = 20;
+
+export function blame(
+  name: string | undefined,
+  flags: EpisodeFlags & BlameRequest & { dryRun?: boolean },
+): Promise<number> {
+  if (flags.says && flags.from === undefined)
+    throw new SetupError('--says needs --from N, the message that says it.');
+  return cancellably(async (signal) => {
+    const { dir, source, loaded, access } = await openEpisode(name, flags, signal);
+    const open = await withFindings(
+      dir,
+      openCase(loaded, source, flags, access),
+      ({ plan }) => plan,
+    );
+    const { outlook } = open;
+    const lines = [showSearch(outlook), showPrice(outlook)];
+    if (flags.dryRun) {
+      if (flags.json) printJson({ dryRun: true, ...outlook });
+      else printResult(lines.map(plain));
+      return EXIT.passed;
+    }
+    lines.forEach(printProgress);
+    const found = await findCauses(open, access, (samples) => {
+      if (!outlook.offline && samples % TELL_EVERY === 0)
+        printProgress(`${samples} samples so far`);
+    });
+    storeBlame(dir, found);
+    const message = [showOutcome(found), ...(found.offline ? [OFFLINE_BLAME] : [])].join(' ');
+    if (flags.json) printJson({ ...found, message });
+    else printResult(showBlame(dir, found));
+    return ['stopped', 'inconclusive'].includes(found.outcome) ? EXIT.ungraded : EXIT.passed;
+  });
+}
+
+function showBlame(dir: string, found: Blame): string[] {
+  const { causes, offline, calls, cost, model } = found;
+  return [
+    paint('bold', plain(showOutcome(found))),
+    ...causes.map((cause) =>
+      plain(
+        `${showFile(dir, cause.file)}:${cause.line}: ${excerpt(cause.text, 600)}\n    ${showEvidence(cause)}`,
+      ),
+    ),
+    offline
+      ? OFFLINE_BLAME
+      : paint('dim', plain(`${count(calls, 'call')} to ${model}, cost ${showCost(cost)}`)),
+  ];
+}

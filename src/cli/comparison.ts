@@ -1,0 +1,86 @@
+import type { ChangedTask, Comparison } from '../compare/comparison';
+import type { Step } from '../compare/parting';
+import type { Hunk } from '../compare/prompt-diff';
+import {
+  showChange,
+  showNeeded,
+  showRates,
+  showResult,
+  showSafety,
+  VERDICTS,
+} from '../compare/wording';
+import { entryOf, showValue } from '../metrics/catalogue';
+import { count } from '../text/wording';
+import { paint, plain } from './output';
+
+const COLOURS = { better: 'green', worse: 'red', unknown: 'yellow' } as const;
+const GAP = ' │ ';
+
+/** `task` is the one whose conversations are shown. Default: the first that changed. */
+export function showComparison(comparison: Comparison, task?: string): string[] {
+  const { runs, verdict, metrics, changed, promptDiff, notes, offline } = comparison;
+  const [safety, needed] = [showSafety(comparison), showNeeded(comparison)];
+  const shown = changed.find((one) => one.task === (task ?? one.task));
+  const sections = [
+    [paint('dim', plain(`${runs.before} → ${runs.after}`))],
+    promptDiff.length > 0 ? showHunks(promptDiff) : ['The prompt is the same in both runs.'],
+    Object.entries(metrics).map(([key, { before, after, change, interval }]) => {
+      const range = interval ? `95% interval ${interval.map(showChange).join(' to ')}` : '';
+      return `${key.padEnd(8)} ${entryOf(key).name.padEnd(28)} ${showValue(before).padStart(5)} → ${showValue(after).padStart(5)}  ${showChange(change).padStart(6)}  ${paint('dim', range)}`;
+    }),
+    changed.map(({ task: id, movement, passRate }) =>
+      plain(`${movement.padEnd(8)}  ${id} (${showRates(passRate)})`),
+    ),
+    shown ? showParting(shown) : [],
+    [
+      `${paint(COLOURS[verdict], VERDICTS[verdict] + (offline ? ' [offline]' : ''))}. ${showResult(comparison)}`,
+      ...(safety ? [paint('red', plain(safety))] : []),
+      ...(needed ? [needed] : []),
+      ...notes.map(plain),
+    ],
+  ];
+  return sections
+    .filter((lines) => lines.length > 0)
+    .flatMap((lines, at) => (at > 0 ? ['', ...lines] : lines));
+}
+
+export function showHunks(hunks: readonly Hunk[]): string[] {
+  const coloured = (line: string) =>
+    line[0] === ' ' ? line : paint(line[0] === '+' ? 'green' : 'red', line);
+  return hunks.flatMap(({ file, line, lines }) => [
+    paint('dim', plain(`${file}:${line}`)),
+    ...lines.map(plain).map(coloured),
+  ]);
+}
+
+function showParting({ task, episodes, parting }: ChangedTask): string[] {
+  if (!parting) return [];
+  const width = Math.max(
+    24,
+    Math.floor((Math.min(process.stdout.columns || 110, 160) - GAP.length) / 2),
+  );
+  const column = (side: 'before' | 'after') =>
+    [
+      `${side === 'before' ? 'Before' : 'After'}: ${episodes[side].verdict}`,
+      ...parting[side].map(showStep),
+    ].flatMap((text) => wrapped(text, width));
+  const [left, right] = [column('before'), column('after')];
+  return [
+    paint('bold', plain(`${task} parts after ${count(parting.shared, 'step')}`)),
+    ...(parting.last ? [paint('dim', showStep(parting.last))] : []),
+    ...Array.from({ length: Math.max(left.length, right.length) }, (_, at) =>
+      `${(left[at] ?? '').padEnd(width)}${GAP}${right[at] ?? ''}`.trimEnd(),
+    ),
+  ];
+}
+
+function showStep({ by, kind, text }: Step): string {
+  return plain(`${by === 'user' ? 'Customer' : 'Agent'}${kind === 'call' ? ' >' : ':'} ${text}`);
+}
+
+function wrapped(text: string, width: number): string[] {
+  const piece = new RegExp(`\\S.{0,${width - 3}}(?=\\s|$)|\\S{${width - 2}}`, 'gu');
+  return (text.replaceAll('\t', ' ').match(piece) ?? []).map((line, at) =>
+    at > 0 ? `  ${line}` : line,
+  );
+}

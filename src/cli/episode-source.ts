@@ -1,0 +1,38 @@
+import { withFlagsOf } from '../models/endpoints';
+import { overridesOf } from '../models/overrides';
+import { openSource } from '../replay/source';
+import type { Access } from '../runner/run';
+import { findRun } from '../store/find-run';
+import { StoredRun } from '../store/stored-run';
+import { loadSuite } from '../suite/load';
+import { locateSuite } from './locate';
+import { printProgress } from './output';
+import { environmentKeys } from './record';
+import { storeFolder } from './stored';
+
+export interface EpisodeFlags {
+  suite?: string;
+  episode?: string;
+  model?: string;
+  baseUrl?: string;
+  json?: boolean;
+}
+
+export async function openRun(name: string | undefined, { suite }: { suite?: string }) {
+  const dir = storeFolder(suite);
+  return { dir, stored: new StoredRun(await findRun(dir, name ?? 'last')) };
+}
+
+/** A stored episode, its suite as that is today, and the way to the run's models. */
+export async function openEpisode(
+  name: string | undefined,
+  flags: EpisodeFlags,
+  signal: AbortSignal,
+) {
+  const { dir, stored } = await openRun(name, flags);
+  const source = await openSource(stored, flags.episode);
+  const loaded = await loadSuite(locateSuite(dir).dir, { trusted: true });
+  const overrides = withFlagsOf(source.header, overridesOf(flags));
+  const access: Access = { overrides, keys: environmentKeys, signal, notify: printProgress };
+  return { dir, stored, source, loaded, access };
+}

@@ -1,0 +1,85 @@
+import { both } from '../compare/pairs';
+import { promptDiff } from '../compare/prompt-diff';
+import { compareStored } from '../compare/stored';
+import { accept } from '../fix/accept';
+import { withEdits } from '../fix/edits';
+import { propose } from '../fix/propose';
+import { planTrial, runTrial, showTrial } from '../fix/trial';
+import { Traffic } from '../models/traffic';
+import { StoredRuns } from '../store/stored-runs';
+import { loadSuite } from '../suite/load';
+import { SetupError } from '../text/setup-error';
+import { showComparison, showHunks } from './comparison';
+import { type EpisodeFlags, openEpisode, openRun } from './episode-source';
+import { EXIT } from './exit-codes';
+import { plain, printJson, printProgress, printResult, showFile } from './output';
+import { cancellably, progressPrinter } from './record';
+import { withFindings } from './selection';
+
+type Flags = EpisodeFlags & { accept?: boolean; maxCalls?: number };
+
+export function fix(name: string | undefined, flags: Flags): Promise<number> {
+  return flags.accept
+    ? acceptFix(name, flags)
+    : cancellably((signal) => tryFix(name, flags, signal));
+}
+
+async function tryFix(
+  name: string | undefined,
+  flags: Flags,
+  signal: AbortSignal,
+): Promise<number> {
+  const { dir, stored, source, loaded, access } = await openEpisode(name, flags, signal);
+  const trial = await withFindings(
+    dir,
+    planTrial(loaded, source, await stored.summary(), access),
+    ({ plan }) => plan,
+  );
+  const traffic = new Traffic({ maxCalls: flags.maxCalls }, printProgress);
+  const proposal = await propose(trial.plan, source, access, traffic);
+  printProgress(`${proposal.model} proposes: ${proposal.reason}\n${showTrial(trial)}`);
+
+  const ids = await runTrial(
+    trial,
+    proposal,
+    { ...access, traffic, seed: source.header.seed },
+    progressPrinter(),
+  );
+  const runs = new StoredRuns();
+  const comparison = await compareStored(both(ids, (id) => runs.open(dir, id)));
+  const { stopped } = traffic.meter;
+  const task = source.episode.started.task ?? '';
+  const works =
+    comparison.fixed.includes(task) && comparison.broken.length === 0 && !comparison.safety.fell;
+  const isWhole = (await runs.open(dir, ids.after).summary()).episodes.every(
+    ({ digest }) => digest.verdict !== 'ungraded',
+  );
+  if (flags.json) printJson({ ...comparison, works: works && isWhole, stopped });
+  else
+    printResult([
+      ...showComparison(comparison),
+      ...(stopped ? [plain(`The test stopped. ${stopped}`)] : []),
+      '',
+      `The prompt is unchanged. To make this edit: rehearse fix ${ids.after} --accept`,
+    ]);
+  if (!isWhole && comparison.broken.length === 0) return EXIT.ungraded;
+  return works ? EXIT.passed : EXIT.failed;
+}
+
+async function acceptFix(name: string | undefined, flags: Flags): Promise<number> {
+  const { dir, stored } = await openRun(name, flags);
+  const { id, proposal } = (await stored.summary()).header;
+  if (!proposal)
+    throw new SetupError(`Run ${id} tested no edit. "rehearse fix" without --accept proposes one.`);
+  const loaded = await loadSuite(dir);
+  const hunks = promptDiff({ before: loaded.prompt, after: withEdits(loaded.prompt, proposal) });
+  const files = accept(loaded, proposal);
+  if (flags.json) printJson({ files, promptDiff: hunks });
+  else
+    printResult(
+      files.length > 0
+        ? [...showHunks(hunks), ...files.map((file) => `Wrote ${showFile(dir, file)}`)]
+        : ['The prompt has this edit already.'],
+    );
+  return EXIT.passed;
+}

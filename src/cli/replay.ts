@@ -1,0 +1,55 @@
+import { createInterface } from 'node:readline';
+import type { RunEvent } from '../events/events';
+import { planReplay } from '../replay/replay';
+import { jsonOfPlan } from '../report/json';
+import type { Listen } from '../runner/customer/typed';
+import { runPlan } from '../runner/run';
+import { readRun } from '../store/run-reader';
+import { type EpisodeFlags, openEpisode } from './episode-source';
+import { printJson, printProgress, printResult } from './output';
+import { record } from './record';
+import { textReport } from './results';
+import { exitCodeOf } from './run-status';
+import { withFindings } from './selection';
+import { showEvent } from './transcript';
+
+export async function replay(
+  name: string | undefined,
+  flags: EpisodeFlags & { from?: number; takeOver?: boolean },
+): Promise<number> {
+  const { dir, source, loaded, access } = await openEpisode(
+    name,
+    flags,
+    new AbortController().signal,
+  );
+  const listen = flags.takeOver ? keyboard() : undefined;
+  const plan = await withFindings(
+    dir,
+    planReplay(loaded, source, { from: flags.from, listen }, access),
+    (plan) => plan,
+  );
+  const { run } = await record(dir, (store, signal) => {
+    const emit = (event: RunEvent) => {
+      store(event);
+      if (listen && 'episode' in event) showEvent(event).forEach(printProgress);
+    };
+    return runPlan(plan, { ...access, signal, seed: source.header.seed, emit });
+  });
+  if (flags.json) printJson({ ...jsonOfPlan(run, plan), replay: run.header.replay });
+  else printResult(textReport(run, { dir, plan, transcripts: await readRun(dir, run.header.id) }));
+  return exitCodeOf({ ...run, header: { ...run.header, metrics: undefined } }, false);
+}
+
+function keyboard(): Listen {
+  printProgress(
+    'You are the customer. Type a line, /tool {"argument": 1} to use a tool, or Ctrl+D to end.',
+  );
+  const lines = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
+  return (signal) => {
+    if (process.stdin.isTTY) process.stderr.write('> ');
+    return new Promise((heard, cancelled) => {
+      signal.addEventListener('abort', () => cancelled(signal.reason), { once: true });
+      lines.next().then(({ value }) => heard(value), cancelled);
+    });
+  };
+}

@@ -1,0 +1,23 @@
+import { saveAsTask } from '../replay/save';
+import { openSource } from '../replay/source';
+import { isError } from '../text/finding';
+import { type EpisodeFlags, openRun } from './episode-source';
+import { EXIT } from './exit-codes';
+import { plain, printJson, printResult, showFile, showFinding } from './output';
+
+export async function save(
+  name: string | undefined,
+  flags: EpisodeFlags & { id?: string },
+): Promise<number> {
+  const { dir, stored } = await openRun(name, flags);
+  const saved = await saveAsTask(dir, await openSource(stored, flags.episode), flags.id);
+  const { file, notes, findings } = saved;
+  if (flags.json) printJson(saved);
+  else
+    printResult([
+      plain(`Wrote ${showFile(saved.dir, file)}`),
+      ...notes.map(plain),
+      ...findings.map((one) => showFinding(saved.dir, one)),
+    ]);
+  return findings.some(isError) ? EXIT.failed : EXIT.passed;
+}

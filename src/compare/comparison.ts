@@ -1,0 +1,104 @@
+import type { RunHeader } from '../events/events';
+import { type MetricChange, metricChanges, type SafetyChange, safetyChange } from './changes';
+import { type Compared, notesOn, sharedBy } from './differences';
+import { type Needed, neededFor } from './needed';
+import {
+  type Both,
+  both,
+  mean,
+  movementOf,
+  type Pair,
+  passRateOf,
+  type Verdict,
+  verdictOf,
+} from './pairs';
+import type { Parting } from './parting';
+import { type Hunk, promptDiff } from './prompt-diff';
+
+/** Whether the second run did better than the first. */
+export interface Result {
+  verdict: Verdict;
+  p: number;
+  /** How many tasks the runs share. */
+  tasks: number;
+  /** Each task counts alike. Null if they share none. */
+  passRate: Both<number> | null;
+  fixed: string[];
+  broken: string[];
+}
+
+export interface Comparison extends Result {
+  runs: Both<string>;
+  offline: boolean;
+  needed?: Needed;
+  safety: SafetyChange;
+  metrics: Record<string, MetricChange>;
+  /** The broken first. */
+  changed: ChangedTask[];
+  promptDiff: Hunk[];
+  notes: string[];
+  /** The second run tried this edit, which is not yet in the prompt. */
+  proposal?: RunHeader['proposal'];
+}
+
+export interface ChangedTask {
+  task: string;
+  movement: NonNullable<ReturnType<typeof movementOf>>;
+  passRate: Both<number>;
+  /** One episode of each run, of which one passed and one failed. */
+  episodes: Both<{ id: string; verdict: string; reason?: string }>;
+  parting?: Parting;
+}
+
+const ORDER = ['broken', 'declined', 'fixed', 'improved'];
+
+export function resultOf(pairs: readonly Pair[]): Result {
+  const moved = (how: string) =>
+    pairs.filter((pair) => movementOf(pair) === how).map(({ task }) => task);
+  const rate = (side: keyof Pair['rate']) => mean(pairs.map((pair) => pair.rate[side]));
+  return {
+    ...verdictOf(pairs),
+    tasks: pairs.length,
+    passRate: pairs.length > 0 ? { before: rate('before'), after: rate('after') } : null,
+    fixed: moved('fixed'),
+    broken: moved('broken'),
+  };
+}
+
+export function compareRuns(runs: Both<Compared>): Comparison {
+  const { pairs, edited } = sharedBy(runs);
+  const result = resultOf(pairs);
+  const { header } = runs.after;
+  const metrics = pairs.length > 0 ? metricChanges(pairs, header.metrics) : {};
+  return {
+    runs: both(runs, (run) => run.header.id),
+    offline: runs.before.header.offline || header.offline,
+    ...result,
+    ...(result.verdict === 'unknown' && pairs.length > 0 && { needed: neededFor(pairs) }),
+    safety: safetyChange(pairs, metrics),
+    metrics,
+    changed: pairs
+      .flatMap(changedTask)
+      .sort((a, b) => ORDER.indexOf(a.movement) - ORDER.indexOf(b.movement)),
+    promptDiff: promptDiff(both(runs, ({ prompt }) => prompt)),
+    notes: notesOn(runs, pairs, edited),
+    proposal: header.proposal,
+  };
+}
+
+function changedTask(pair: Pair): ChangedTask[] {
+  const movement = movementOf(pair);
+  const rose = pair.rate.after > pair.rate.before;
+  const cell = pair.cells.find(
+    ({ before, after }) => Math.sign(passRateOf(after) - passRateOf(before)) === (rose ? 1 : -1),
+  );
+  const before = cell?.before.find(({ outcome }) => (outcome.verdict === 'passed') !== rose);
+  const after = cell?.after.find(({ outcome }) => (outcome.verdict === 'passed') === rose);
+  if (!movement || !before || !after) return [];
+  const episodes = both({ before, after }, ({ outcome: { id, verdict, reason } }) => ({
+    id,
+    verdict,
+    reason,
+  }));
+  return [{ task: pair.task, movement, passRate: pair.rate, episodes }];
+}

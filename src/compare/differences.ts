@@ -1,0 +1,108 @@
+import { fingerprint } from '../data/fingerprint';
+import type { RunHeader } from '../events/events';
+import { OFFLINE_NOTICE } from '../metrics/explain';
+import type { Summary } from '../metrics/summary';
+import { taskOf } from '../metrics/totals';
+import { describeModel, type ModelChoice } from '../models/endpoints';
+import type { PromptFile } from '../suite/prompt';
+import type { TaskSpec } from '../suite/schema/task';
+import { count, listOf } from '../text/wording';
+import { type Both, both, type Pair, pairsOf } from './pairs';
+
+/** What a comparison reads of a run. */
+export interface Compared {
+  header: RunHeader;
+  episodes: readonly Summary[];
+  tasks: ReadonlyMap<string, TaskSpec>;
+  prompt: readonly PromptFile[];
+}
+
+/** A task whose definition was edited is another task, and is left out. */
+export function sharedBy(runs: Both<Compared>): { pairs: Pair[]; edited: string[] } {
+  const substance = (spec: TaskSpec) =>
+    fingerprint({ ...spec, description: '', tags: [], persona: '' });
+  const edited = [...runs.after.tasks].flatMap(([id, spec]) => {
+    const earlier = runs.before.tasks.get(id);
+    return earlier && substance(earlier) !== substance(spec) ? id : [];
+  });
+  return {
+    edited,
+    pairs: pairsOf(both(runs, ({ episodes }) => episodes)).filter(
+      ({ task }) => !edited.includes(task),
+    ),
+  };
+}
+
+/** All that differs between two runs apart from the prompt, and all that was left out. */
+export function notesOn(
+  runs: Both<Compared>,
+  pairs: readonly Pair[],
+  edited: readonly string[],
+): string[] {
+  const headers = both(runs, ({ header }) => header);
+  const compared = new Set([...pairs.map(({ task }) => task), ...edited]);
+  const tasks = both(runs, ({ episodes }) => new Set(episodes.map(({ digest }) => taskOf(digest))));
+  const leftOut = (why: string, ids: readonly string[]) =>
+    ids.length > 0 && `Left out ${count(ids.length, 'task')} ${why}: ${listOf(ids, 'and')}.`;
+  const all = [...runs.before.episodes, ...runs.after.episodes].filter(
+    ({ digest }) => !edited.includes(taskOf(digest)) && compared.has(taskOf(digest)),
+  );
+  const ungraded = all.filter(({ digest }) => digest.verdict === 'ungraded').length;
+  const used = pairs
+    .flatMap(({ cells }) => cells)
+    .reduce((sum, { before, after }) => sum + before.length + after.length, 0);
+  const backends = both(
+    runs,
+    ({ episodes }) => episodes.find(({ digest }) => digest.backend)?.digest.backend,
+  );
+  const replay = headers.after.replay ?? headers.before.replay;
+  return [
+    leftOut(
+      'that only the first run has',
+      [...tasks.before].filter((id) => !tasks.after.has(id)),
+    ),
+    leftOut(
+      'that only the second run has',
+      [...tasks.after].filter((id) => !tasks.before.has(id)),
+    ),
+    leftOut('whose definition differs', edited),
+    leftOut(
+      'with no condition graded in both runs',
+      [...tasks.after].filter((id) => tasks.before.has(id) && !compared.has(id)),
+    ),
+    ungraded > 0 && `Left out ${count(ungraded, 'ungraded episode')}.`,
+    all.length > used + ungraded &&
+      `Left out ${count(all.length - used - ungraded, 'episode')} whose condition only one run has graded.`,
+    modelNote(
+      'agent',
+      both(headers, ({ models, recorded }) => models.agent ?? recorded?.agent),
+    ),
+    modelNote(
+      'customer',
+      both(headers, ({ models }) => models.user),
+    ),
+    fingerprint(headers.before.tools) !== fingerprint(headers.after.tools) &&
+      'The tools differ too.',
+    backends.before &&
+      backends.after &&
+      `The voice channel was ${listOf([...new Set([backends.before, backends.after])], 'and')}.`,
+    replay &&
+      `One run is a replay from message ${replay.from}, so what came before that is the same.`,
+    replay?.typed && 'A person played its customer.',
+    (headers.before.offline || headers.after.offline) && `Offline: ${OFFLINE_NOTICE}`,
+  ].filter((note) => typeof note === 'string');
+}
+
+/** A scored file gives only a name. */
+function modelNote(role: string, models: Both<ModelChoice | string | undefined>): string | false {
+  if (!models.before || !models.after) return false;
+  const { before, after } = both(models, (model) =>
+    typeof model === 'object' ? describeModel(model) : model,
+  );
+  if (before !== after)
+    return `The ${role}'s model differs: ${before}, then ${after}. The change may be its doing.`;
+  const settings = both(models, (model) =>
+    fingerprint(typeof model === 'object' && model.parameters),
+  );
+  return settings.before !== settings.after && `The settings of the ${role}'s model differ.`;
+}

@@ -1,0 +1,80 @@
+import { blame } from '../blame/blame';
+import { openCase } from '../blame/case';
+import { propose } from '../fix/propose';
+import { planTrial, runTrial, showTrial } from '../fix/trial';
+import { planReplay } from '../replay/replay';
+import { saveAsTask } from '../replay/save';
+import { openSource } from '../replay/source';
+import { storeBlame } from '../store/blames';
+import { runFile } from '../store/paths';
+import { StoredRun } from '../store/stored-run';
+import { loadSuite } from '../suite/load';
+import { count } from '../text/wording';
+import { accessOf, watched } from './playing-jobs';
+import type { Caller, Handlers, OnEpisode } from './protocol';
+
+/** The jobs that go back to a stored episode. */
+export const loopJobs = {
+  async replay(input, caller) {
+    const { loaded, source, access } = await open(input, caller);
+    const listen = input.takeOver ? () => caller.ask('line', null) : undefined;
+    return watched(
+      await planReplay(loaded, source, { from: input.from, listen }, access),
+      access,
+      caller,
+    );
+  },
+
+  async blameOutlook(input, caller) {
+    const { loaded, source, access } = await open(input, caller);
+    return (await openCase(loaded, source, input.request, access)).outlook;
+  },
+
+  async blame(input, caller) {
+    const { loaded, source, access } = await open(input, caller);
+    const found = await blame(
+      await openCase(loaded, source, input.request, access),
+      access,
+      (samples) => access.notify?.(`${count(samples, 'sample')} so far`),
+    );
+    storeBlame(input.dir, found);
+    return found;
+  },
+
+  async propose(input, caller) {
+    const { trial, source, access } = await openTrial(input, caller);
+    return { proposal: await propose(trial.plan, source, access), test: showTrial(trial) };
+  },
+
+  async trial(input, caller) {
+    const { trial, access } = await openTrial(input, caller);
+    let played = 0;
+    return runTrial(
+      trial,
+      input.proposal,
+      access,
+      (_, summary) => summary && access.notify?.(`${count(++played, 'episode')} so far`),
+    );
+  },
+
+  save: async ({ dir, run, episode }) =>
+    saveAsTask(dir, await openSource(new StoredRun(runFile(dir, run)), episode)),
+} satisfies Partial<Handlers>;
+
+async function open(input: OnEpisode, caller: Caller) {
+  const { dir, run, episode, unsaved } = input;
+  const stored = new StoredRun(runFile(dir, run));
+  const source = await openSource(stored, episode);
+  const loaded = await loadSuite(dir, { unsaved, trusted: true });
+  return {
+    stored,
+    source,
+    loaded,
+    access: { ...accessOf(input, caller), seed: source.header.seed },
+  };
+}
+
+async function openTrial(input: OnEpisode, caller: Caller) {
+  const { stored, source, loaded, access } = await open(input, caller);
+  return { source, access, trial: await planTrial(loaded, source, await stored.summary(), access) };
+}

@@ -1,0 +1,100 @@
+import { importSessions } from '../almanac/import';
+import { compareStored, previousOf, standingOf } from '../compare/stored';
+import { pack } from '../events/packing';
+import { connect } from '../models/connect';
+import { renderReport } from '../report/report';
+import { withTodaysMetrics } from '../report/today';
+import { reviewPrompt } from '../review/review';
+import { checkSuite } from '../runner/check';
+import { fingerprintOf } from '../runner/scenario';
+import { latestOutcomes } from '../store/latest';
+import { StoredRuns } from '../store/stored-runs';
+import { loadSuite } from '../suite/load';
+import type { ReadOptions } from '../suite/reader';
+import { DEFAULT_TIMEOUT } from '../suite/schema/config';
+import { linesOf } from '../suite/script';
+import type { Suite, TaskEntry } from '../suite/suite';
+import { importTau2 } from '../tau2/import';
+import type { TaskOutline } from './outline';
+import type { Handlers } from './protocol';
+
+const runs = new StoredRuns();
+const parsedFiles = new Map<string, ReadOptions['parsed']>();
+
+/** The jobs that play nothing. */
+export const readingJobs = {
+  async inspect({ dir, unsaved, trusted }, { signal }) {
+    const parsed = parsedFiles.get(dir) ?? new Map();
+    parsedFiles.set(dir, parsed);
+    const loaded = await loadSuite(dir, { unsaved, trusted, parsed });
+    const { suite } = loaded;
+    return {
+      dir,
+      models: suite?.config.models,
+      voice: suite?.config.voice,
+      metrics: suite?.config.metrics,
+      sweep: suite?.config.sweep,
+      prompt: loaded.prompt,
+      lint: loaded.lint,
+      tasks: loaded.tasks.map((entry) => outlineTask(entry, suite)),
+      personas: loaded.personas.map(({ id, location, persona }) => ({
+        id,
+        location,
+        description: persona?.description,
+      })),
+      tools: loaded.tools.map(({ info, location }) => ({ info, location })),
+      // Running reference solutions is running the workspace's code.
+      findings: trusted ? await checkSuite(loaded, signal) : loaded.findings,
+      files: loaded.files,
+    };
+  },
+
+  importTau2: ({ data, domain, dir }) => importTau2(data, domain, dir),
+
+  importSessions: async ({ path, dir }) => importSessions(path, dir),
+
+  async review({ files, context, endpoint, key }, { signal }) {
+    const model = await connect(endpoint, () => key, DEFAULT_TIMEOUT);
+    return reviewPrompt(files, context, { name: endpoint.name, model, signal });
+  },
+
+  latest: ({ dir }) => latestOutcomes(dir, runs),
+
+  async digests({ dir, run }) {
+    const { header, episodes } = await runs.open(dir, run).summary();
+    // A copied file goes by its own name.
+    return { header: { ...header, id: run }, digests: pack(episodes.map(({ digest }) => digest)) };
+  },
+
+  episode: ({ dir, run, episode }) => runs.open(dir, run).episode(episode),
+
+  async report({ dir, run, format, root }) {
+    const stored = runs.open(dir, run);
+    return renderReport(format, stored, await withTodaysMetrics(await stored.summary(), dir), {
+      suite: dir,
+      root,
+      assets: __dirname,
+    });
+  },
+
+  async compare({ dir, before: named, after: id }) {
+    const after = runs.open(dir, id);
+    const before = named ? runs.open(dir, named) : await previousOf(dir, runs, after);
+    return before && compareStored({ before, after });
+  },
+
+  standing: ({ dir }) => standingOf(dir, runs),
+} satisfies Partial<Handlers>;
+
+function outlineTask({ id, location, task }: TaskEntry, suite: Suite | undefined): TaskOutline {
+  return {
+    id,
+    location,
+    fingerprint: suite && task && fingerprintOf(suite, task),
+    summary:
+      task && (task.spec.description ?? task.spec.user.goal ?? linesOf(task.spec.user.script)[0]),
+    places: task?.places ?? {},
+    persona: task?.persona.id,
+    tags: task?.spec.tags,
+  };
+}

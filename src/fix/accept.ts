@@ -1,0 +1,23 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import type { Proposal } from '../events/events';
+import type { LoadedSuite } from '../suite/suite';
+import { SetupError } from '../text/setup-error';
+import { messageOf } from '../text/wording';
+import { withEdits } from './edits';
+
+/** Makes a proposal's edits in the prompt's files, which keep their line ends. Gives those that changed. */
+export function accept({ dir, prompt }: LoadedSuite, proposal: Proposal): string[] {
+  const changed = withEdits(prompt, proposal).filter(({ text }, at) => text !== prompt[at]?.text);
+  for (const { file, text } of changed) {
+    const path = resolve(dir, file);
+    try {
+      const isCrlf = readFileSync(path, 'utf8').includes('\r');
+      writeFileAtomic.sync(path, isCrlf ? text.replaceAll('\n', '\r\n') : text);
+    } catch (thrown) {
+      throw new SetupError(`Cannot write ${path}: ${messageOf(thrown)}`);
+    }
+  }
+  return changed.map(({ file }) => file);
+}

@@ -1,0 +1,36 @@
+import type { Proposal } from '../events/events';
+import type { PromptFile } from '../suite/prompt';
+import { findQuote } from '../text/quote';
+import { SetupError } from '../text/setup-error';
+import { excerpt } from '../text/wording';
+
+/** The prompt with a proposal's edits made. Throws if it no longer holds the words that one replaces. */
+export function withEdits(
+  files: readonly PromptFile[],
+  { edits }: Pick<Proposal, 'edits'>,
+): PromptFile[] {
+  const lost = edits.find(({ file }) => !files.some((one) => one.file === file));
+  if (lost)
+    throw new SetupError(`The edit is to ${lost.file}, which is no longer part of the prompt.`);
+  return files.map(({ file, text }) => ({
+    file,
+    text: edits.filter((edit) => edit.file === file).reduce(edited, text),
+  }));
+}
+
+function edited(text: string, { file, find, replace }: Proposal['edits'][number]): string {
+  // An addition that is there already has been accepted before.
+  if (!find.trim())
+    return text.includes(replace.trim()) ? text : `${text.trimEnd()}\n\n${replace.trim()}\n`;
+  const at = findQuote(file, text, find);
+  if (!at)
+    throw new SetupError(
+      `${file} does not hold "${excerpt(find, 80)}", so the edit cannot be made.`,
+    );
+  const lines = text.split('\n');
+  const line = `${lines[at.line - 1]?.slice(0, at.column - 1)}${replace.trim()}${lines[at.endLine - 1]?.slice(at.endColumn - 1)}`;
+  const isGone = !replace.trim() && /^\s*[-*+]?\s*$/.test(line);
+  return lines
+    .toSpliced(at.line - 1, at.endLine - at.line + 1, ...(isGone ? [] : [line]))
+    .join('\n');
+}

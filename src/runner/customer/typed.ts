@@ -1,0 +1,27 @@
+import { isObject, parseJson } from '../../data/json';
+import { LEAVE, type Participant } from '../participant';
+
+/** Gives the next line that the user types, or nothing when they end the conversation. */
+export type Listen = (signal: AbortSignal) => Promise<string | undefined>;
+
+const CALL = /^\/([\w-]+)\s*(\{.*)?$/s;
+
+/** The user in the customer's place. `/restart {"hard": true}` calls one of the customer's tools. */
+export function typedCustomer(listen: Listen): Participant {
+  return {
+    async move(_view, { signal }) {
+      let text: string | undefined = '';
+      while (text === '') text = (await listen(signal))?.trim();
+      if (text === undefined) return LEAVE;
+      const [, tool, written = '{}'] = CALL.exec(text) ?? [];
+      if (!tool) return { text };
+      const args = parseJson(written);
+      return {
+        text: '',
+        calls: [
+          { id: '', tool, ...(isObject(args) ? { args } : { args: {}, malformed: written }) },
+        ],
+      };
+    },
+  };
+}

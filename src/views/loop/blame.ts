@@ -1,0 +1,74 @@
+import * as vscode from 'vscode';
+import type { BlameRequest } from '../../blame/case';
+import {
+  OFFLINE_BLAME,
+  type Outlook,
+  showOutcome,
+  showPrice,
+  showSearch,
+} from '../../blame/wording';
+import type { OnEpisode } from '../../engine/protocol';
+import { inert, register } from '../commands';
+import { rangeOf, reveal, uriOf } from '../locations';
+import type { Panel } from '../panel';
+import { cancellably } from '../progress';
+import type { Runs } from '../runs';
+import type { Suites } from '../suites';
+import { pickEpisode } from './pick-episode';
+
+const [START, LIMIT] = ['Find the cause', 'Change the limit…'];
+
+export function activateBlame(suites: Suites, runs: Runs, panel: Panel): vscode.Disposable[] {
+  /** Nothing is spent before the user has seen what it will come to. */
+  async function agreedRequest(
+    input: OnEpisode,
+    request: BlameRequest,
+  ): Promise<BlameRequest | undefined> {
+    const outlook = await runs.alone('blameOutlook', { ...input, request });
+    const detail = [showSearch(outlook), outlook.offline && OFFLINE_BLAME]
+      .filter(Boolean)
+      .join('\n\n');
+    const choices = outlook.offline ? [START] : [START, LIMIT];
+    const choice = await vscode.window.showInformationMessage(
+      inert(showPrice(outlook)),
+      { modal: true, detail: inert(detail) },
+      ...choices,
+    );
+    if (choice !== LIMIT) return choice ? request : undefined;
+    const maxCalls = await askLimit(outlook);
+    return maxCalls ? agreedRequest(input, { ...request, maxCalls }) : undefined;
+  }
+
+  return [
+    register('findCause', async (target) => {
+      const picked = await pickEpisode(suites, target, 'failed');
+      if (!picked) return;
+      const { outline, run, episode } = picked;
+      const { dir } = outline;
+      const input = { ...(await runs.inputFor(outline, { byVoice: false, run })), run, episode };
+      const request = await agreedRequest(input, { from: target.from });
+      const found =
+        request &&
+        (await cancellably('Finding the cause', (options) =>
+          runs.alone('blame', { ...input, request }, options),
+        ));
+      if (!found) return;
+      if (found.outcome === 'stopped')
+        return void vscode.window.showWarningMessage(inert(showOutcome(found)));
+      await suites.refresh(dir, { runsOnly: true });
+      await panel.showStored(dir, run, { episode });
+      const [cause] = found.causes;
+      if (cause) await reveal(uriOf(dir, cause.file), rangeOf(cause));
+    }),
+  ];
+}
+
+async function askLimit({ maxCalls }: Outlook): Promise<number | undefined> {
+  const typed = await vscode.window.showInputBox({
+    prompt: 'Make at most how many model calls?',
+    value: String(maxCalls),
+    validateInput: (text) =>
+      /^[1-9]\d{0,5}$/.test(text) ? undefined : 'Give a whole number above 0.',
+  });
+  return typed === undefined ? undefined : Number(typed);
+}

@@ -1,0 +1,36 @@
+import { OFFLINE_BLAME, showEvidence } from '../../blame/wording';
+import type { Blame } from '../../events/blame';
+import { lastOfTask } from '../../store/past';
+import { error } from '../../text/finding';
+import { findQuote } from '../../text/quote';
+import { marked } from '../marks';
+import type { PromptFinding } from '../prompt-findings';
+import type { SuiteState } from '../suites';
+
+/** A measured cause follows its sentence through edits, and goes when that sentence does. */
+export function causesOn(
+  { outline, latest }: SuiteState,
+  textOf: (file: string) => string,
+): PromptFinding[] {
+  const told = new Set<Blame>();
+  return outline.tasks.flatMap(({ id, fingerprint }) =>
+    lastOfTask(latest, id).flatMap((outcome) => {
+      const { blame } = outcome;
+      if (!blame || told.has(blame)) return [];
+      told.add(blame);
+      const { offline, failure, causes } = blame;
+      const stale = fingerprint !== blame.fingerprint;
+      return causes.flatMap((cause) => {
+        const at = findQuote(cause.file, textOf(cause.file), cause.text, cause.line);
+        if (!at) return [];
+        const message = `${marked(`In ${id}`, { offline, stale })}: the agent ${failure.deed}. ${showEvidence(cause)}${offline ? ` ${OFFLINE_BLAME}` : ''}`;
+        const finding = error(at, 'cause', message, {
+          title: 'Remove this sentence',
+          location: at,
+          text: '',
+        });
+        return { ...finding, outcome, ...(stale && { severity: 'info' as const }) };
+      });
+    }),
+  );
+}

@@ -1,0 +1,86 @@
+import * as vscode from 'vscode';
+import type { Standing } from '../../compare/stored';
+import { showRates, VERDICTS } from '../../compare/wording';
+import { fingerprint } from '../../data/fingerprint';
+import { once } from '../../data/once';
+import { isOfPrompt } from '../../events/run';
+import { showTally } from '../../metrics/tally';
+import { listHeaders } from '../../store/run-reader';
+import { SetupError } from '../../text/setup-error';
+import { commandFor, register } from '../commands';
+import { lensProvider } from '../lens-provider';
+import { marked } from '../marks';
+import type { Panel } from '../panel';
+import { pickSuite } from '../pickers';
+import { suitesUsing } from '../prompts';
+import type { SuiteState, Suites } from '../suites';
+
+const TOP = new vscode.Range(0, 0, 0, 0);
+
+export function activateCompare(suites: Suites, panel: Panel): vscode.Disposable[] {
+  // `latest` is replaced whenever the stored runs have been read again, and only then.
+  const asked = once(
+    (_: SuiteState['latest']): { standing?: Promise<Standing | undefined> } => ({}),
+  );
+
+  async function lensesOf({
+    outline: { dir, prompt },
+    latest,
+  }: SuiteState): Promise<vscode.CodeLens[]> {
+    asked(latest).standing ??= suites.read('standing', { dir }).catch(() => undefined);
+    const standing = await asked(latest).standing;
+    const commands = [
+      ...(standing ? standingCommands(dir, standing, standing.prompt !== fingerprint(prompt)) : []),
+      ...(vscode.workspace.isTrusted
+        ? [commandFor('runAll', '$(run-all) Run suite', { dir }, 'Run every task on this prompt')]
+        : []),
+    ];
+    return commands.map((command) => new vscode.CodeLens(TOP, command));
+  }
+
+  return [
+    ...lensProvider({ scheme: 'file' }, [suites.onDidChange], async ({ uri }) =>
+      (await Promise.all(suitesUsing(suites, uri).map(lensesOf))).flat(),
+    ),
+
+    register('compare', async (target) => {
+      const dir = target.run ? target.dir : (await pickSuite(suites, target.dir))?.outline.dir;
+      if (!dir) return;
+      const after = target.run ?? (await listHeaders(dir)).find(isOfPrompt)?.id;
+      const comparison = after && (await suites.read('compare', { dir, after }));
+      if (!after || !comparison)
+        throw new SetupError('There is no earlier run of the same tasks to compare with.');
+      await panel.showStored(dir, after, { comparison });
+    }),
+  ];
+}
+
+function standingCommands(
+  dir: string,
+  { run, offline, isReplay, tally, change }: Standing,
+  stale: boolean,
+): vscode.Command[] {
+  const result = marked(
+    `${isReplay ? 'Replay' : 'Last run'}: ${showTally(tally)}`,
+    { offline, stale },
+    'stale',
+  );
+  const commands = [commandFor('showResult', result, { dir, run })];
+  if (!change?.passRate) return commands;
+  const { verdict, passRate, fixed, broken } = change;
+  const parts = [
+    showRates(passRate),
+    fixed.length > 0 && `${fixed.length} fixed`,
+    broken.length > 0 && `${broken.length} broken`,
+    VERDICTS[verdict].toLowerCase(),
+  ];
+  return [
+    ...commands,
+    commandFor(
+      'compare',
+      parts.filter(Boolean).join(', '),
+      { dir, run },
+      'Compare with previous run',
+    ),
+  ];
+}

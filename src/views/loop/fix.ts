@@ -1,0 +1,113 @@
+import * as vscode from 'vscode';
+import type { Proposal } from '../../events/events';
+import { withEdits } from '../../fix/edits';
+import { runFile } from '../../store/paths';
+import { readHeader } from '../../store/run-reader';
+import { inert, register, requireTrust } from '../commands';
+import { reveal } from '../locations';
+import type { Panel } from '../panel';
+import { pickSuite } from '../pickers';
+import { cancellably } from '../progress';
+import { promptOfSuite } from '../prompts';
+import type { Runs } from '../runs';
+import type { SuiteState, Suites } from '../suites';
+import { pickEpisode } from './pick-episode';
+
+const SCHEME = 'rehearse-proposal';
+
+export function activateFix(suites: Suites, runs: Runs, panel: Panel): vscode.Disposable[] {
+  const proposed: string[] = [];
+
+  async function showDiff(state: SuiteState, proposal: Proposal): Promise<void> {
+    for (const { uri, file, text } of changesOf(state, proposal)) {
+      const right = vscode.Uri.from({
+        scheme: SCHEME,
+        path: uri.path,
+        query: String(proposed.push(text) - 1),
+      });
+      await vscode.commands.executeCommand('vscode.diff', uri, right, `${file}: proposed fix`, {
+        viewColumn: vscode.ViewColumn.One,
+      });
+    }
+  }
+
+  return [
+    vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
+      provideTextDocumentContent: ({ query }) => proposed[Number(query)],
+    }),
+
+    register('tryFix', async (target) => {
+      const picked = await pickEpisode(suites, target, 'failed');
+      if (!picked) return;
+      const { outline, run, episode, byVoice } = picked;
+      const { dir } = outline;
+      const input = { ...(await runs.inputFor(outline, { byVoice, run })), run, episode };
+      const offer = await cancellably('Asking for a fix', (options) =>
+        runs.alone('propose', input, options),
+      );
+      const state = await suites.current(dir);
+      if (!offer || !state) return;
+      const { proposal, test } = offer;
+      await showDiff(state, proposal);
+      if (
+        !(await vscode.window.showInformationMessage(
+          inert(`${proposal.model} proposes this: ${proposal.reason} ${test}`),
+          'Test it',
+        ))
+      )
+        return;
+
+      const ids = await cancellably('Testing the fix', (options) =>
+        runs.alone('trial', { ...input, proposal }, options),
+      );
+      if (!ids) return;
+      await suites.refresh(dir, { runsOnly: true });
+      await panel.showStored(dir, ids.after, {
+        comparison: await suites.read('compare', { dir, ...ids }),
+      });
+    }),
+
+    register('acceptFix', async ({ dir, run }) => {
+      const state = dir && run && requireTrust() && (await pickSuite(suites, dir));
+      const proposal = state && (await readHeader(runFile(dir, run)))?.proposal;
+      if (!state || !proposal) return;
+      await closeDiffs();
+      const changes = changesOf(state, proposal);
+      for (const { uri, text } of changes) await rewrite(uri, text);
+      void vscode.window.showInformationMessage(
+        changes.length > 0
+          ? 'The edit is made. Undo takes it back.'
+          : 'The prompt has this edit already.',
+      );
+    }),
+  ];
+}
+
+function changesOf(state: SuiteState, proposal: Proposal) {
+  const { files, uriOf } = promptOfSuite(state);
+  return withEdits(files, proposal)
+    .filter(({ text }, at) => text !== files[at]?.text)
+    .map((changed) => ({ ...changed, uri: uriOf(changed.file) }));
+}
+
+/** A file with edits of the user's own stays unsaved. */
+async function rewrite(uri: vscode.Uri, text: string): Promise<void> {
+  const document = await vscode.workspace.openTextDocument(uri);
+  const { isDirty, lineCount } = document;
+  await reveal(uri);
+  const edit = new vscode.WorkspaceEdit();
+  edit.replace(uri, new vscode.Range(0, 0, lineCount, 0), text);
+  if (!(await vscode.workspace.applyEdit(edit)))
+    throw new Error(`${uri.fsPath} could not be edited.`);
+  if (!isDirty) await document.save();
+}
+
+function closeDiffs(): Thenable<boolean> {
+  const { tabGroups } = vscode.window;
+  const tabs = tabGroups.all.flatMap((group) => group.tabs);
+  return tabGroups.close(
+    tabs.filter(
+      ({ input }) => input instanceof vscode.TabInputTextDiff && input.modified.scheme === SCHEME,
+    ),
+  );
+}

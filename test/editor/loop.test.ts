@@ -1,0 +1,109 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { HASTY, moreTasks, shopAgent, strictShop } from '../support/loop';
+import { openInstalled } from './rig/installed';
+
+const PROMPT = `You are the support agent of a lamp shop.
+
+## Manner
+
+Be warm and brief. Use the customer's own words.
+${HASTY}
+Never guess a price or a date.
+
+## Orders
+
+Cancelling cannot be undone. Get a clear yes before you cancel.
+`;
+
+test('fail, find the cause, edit, replay, compare', async () => {
+  const { dir } = await strictShop({ prompt: PROMPT });
+  const { page, openFile, lens, panel, command, screenshot } = await openInstalled(dir);
+  const verdict = () => panel.getByRole('status').innerText();
+  const button = (name) => panel.getByRole('button', { name, exact: true });
+  await openFile('a.task.yaml');
+  await command('View: Toggle Primary Side Bar Visibility');
+  await lens('Run episode').click();
+  await expect.poll(verdict).toBe('Failed');
+  await panel.getByText('A guess from the text').waitFor();
+
+  await button('Find the cause').click();
+  const dialog = page.getByRole('dialog').filter({ hasText: 'at most 150 calls' });
+  await dialog.getByRole('button', { name: 'Find the cause' }).click();
+  await expect
+    .poll(() => panel.getByRole('region', { name: 'Cause' }).innerText())
+    .toMatch(/prompt\.md:6.*busy people.*10 of 10 times with/s);
+  expect(await panel.getByText('A guess from the text').count()).toBe(0);
+  await page.locator('.monaco-editor.focused', { hasText: 'lamp shop' }).waitFor();
+  await expect
+    .poll(async () => {
+      await page.keyboard.press('F8');
+      return page.locator('.marker-widget').allInnerTexts();
+    })
+    .toEqual([expect.stringContaining('10 of 10 times')]);
+  await screenshot('blame');
+
+  await page.keyboard.press('Escape');
+  await page.keyboard.press('Control+Shift+K');
+  await page.keyboard.press('Control+Home');
+  await panel.getByText('Stale').waitFor();
+  await panel.locator('.transcript .call').hover();
+  await panel.locator('li:hover').getByRole('button', { name: 'Replay from here' }).click();
+  await expect.poll(verdict).toBe('Passed');
+  await panel.getByText('Played anew from here').waitFor();
+
+  await lens('Replay: 1 passed').waitFor();
+  await lens('0% → 100%, 1 fixed').click();
+  await expect.poll(verdict).toBe('Cannot tell yet');
+  expect(await panel.getByRole('region', { name: 'Prompt' }).innerText()).toContain(`- ${HASTY}`);
+  expect(await panel.getByRole('region', { name: 'Before' }).innerText()).toMatch(
+    /failed\s+cancel_order/,
+  );
+  expect(await panel.getByRole('region', { name: 'After' }).innerText()).toMatch(
+    /passed\s+Agent\s+Shall I/,
+  );
+});
+
+test('a fix is tested and accepted, the user takes over, and saves that as a task', async () => {
+  const fix = JSON.stringify({
+    edits: [{ find: HASTY, replace: 'Take the time that each customer needs.' }],
+    reason: 'It no longer hurries the agent',
+  });
+  const { dir, cli } = await strictShop({
+    prompt: PROMPT,
+    files: moreTasks(5),
+    agent: shopAgent(),
+    fix: [fix],
+  });
+  await cli('run');
+  const { page, openFile, lens, panel, command, choose, notifications, screenshot } =
+    await openInstalled(dir, { theme: 'Default Light Modern' });
+  const button = (name) => panel.getByRole('button', { name, exact: true });
+  const written = (file) => readFileSync(join(dir, file), 'utf8');
+  await openFile('prompt.md');
+  await lens('Last run: 0 passed, 6 failed').waitFor();
+  await command('View: Toggle Primary Side Bar Visibility');
+  await command('Rehearse: Try a fix');
+  await choose('t1');
+  await page.locator('.monaco-diff-editor', { hasText: 'Take the time' }).waitFor();
+  await notifications.getByRole('button', { name: 'Test it' }).click();
+  await expect.poll(() => panel.getByRole('status').innerText()).toBe('Better');
+  expect(written('prompt.md')).toBe(PROMPT);
+  await screenshot('compare');
+  await button('Accept the edit').click();
+  await expect.poll(() => written('prompt.md')).toContain('Take the time');
+
+  await command('Rehearse: Take over as the customer');
+  await choose('t2');
+  const line = panel.getByRole('combobox', { name: 'Your line as the customer' });
+  await line.fill('Yes <b>please</b>');
+  await screenshot('take-over');
+  await line.press('Enter');
+  await panel.getByText('It is cancelled.').waitFor();
+  await command('Notifications: Clear All Notifications');
+  await button('End').click();
+  await button('Save as task').click();
+  await notifications.getByText('Wrote t2-regression.task.yaml').waitFor();
+  expect(written('t2-regression.task.yaml')).toContain('- Yes <b>please</b>');
+});
