@@ -2,7 +2,7 @@ import { same } from '../data/diff';
 import { showPath, valueAt } from '../data/json';
 import type { EpisodeEvent } from '../events/events';
 import { type Episode, eventsOf, numbersOf } from '../events/run';
-import type { Past } from '../runner/conversation';
+import type { Past } from '../runner/plan';
 import { SetupError } from '../text/setup-error';
 import { after, type World } from '../world/world';
 

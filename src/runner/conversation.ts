@@ -13,6 +13,7 @@ import type { Injector } from './injection/injector';
 import type { Line } from './line';
 import { sightOf } from './map/sight';
 import { type Move, type Participant, viewOf } from './participant';
+import type { Past } from './plan';
 import type { Scenario } from './scenario';
 import { CUSTOMER_ENDED, type Ending, whatNext } from './turn-taking';
 
@@ -28,12 +29,6 @@ export interface Stage {
   emit(event: EpisodeEvent): void;
   /** If given, models stream their text to it. */
   draft?: (by: Side, text: string) => void;
-}
-
-/** The start of an earlier conversation, and the world as it stood then. */
-export interface Past {
-  events: readonly EpisodeEvent[];
-  world: World;
 }
 
 /** Takes turns between the two sides and runs their tools, until there is a reason to end. */

@@ -1,5 +1,5 @@
 import type { Condition } from '../events/condition';
-import type { RunHeader } from '../events/events';
+import type { EpisodeEvent, RunHeader } from '../events/events';
 import type { Injection, Modality } from '../suite/axes';
 import { findPersona } from '../suite/load-personas';
 import type { Persona } from '../suite/schema/persona';
@@ -8,9 +8,15 @@ import type { LoadedSuite, Suite, TaskEntry } from '../suite/suite';
 import { type Finding, isError } from '../text/finding';
 import { SetupError } from '../text/setup-error';
 import { suggestion } from '../text/suggest';
-import type { Past } from './conversation';
+import type { World } from '../world/world';
 import type { Participant } from './participant';
 import { prepare, type Scenario } from './scenario';
+
+/** The start of an earlier conversation, and the world as it stood then. */
+export interface Past {
+  events: readonly EpisodeEvent[];
+  world: World;
+}
 
 export interface PlannedEpisode {
   scenario: Scenario;
