@@ -1,4 +1,6 @@
+import { lossesOf } from '../../src/agent/losses';
 import { OFFLINE_NOTICE } from '../../src/metrics/explain';
+import { ownAgentOf } from '../../src/models/endpoints';
 import { Episodes } from './episodes';
 import { ComparisonView } from './loop/comparison';
 import { Overview } from './overview/overview';
@@ -9,6 +11,7 @@ export function App(page: Page) {
   const { state, send } = page;
   if (state.comparison) return <ComparisonView comparison={state.comparison} send={send} />;
   const { header } = state.run;
+  const own = ownAgentOf(header.models);
   const several = header.episodes > 1 || header.sweep !== undefined;
   return (
     <>
@@ -21,6 +24,11 @@ export function App(page: Page) {
           <button type="button" class="in-editor" onClick={() => send({ type: 'select-model' })}>
             Select model
           </button>
+        </aside>
+      )}
+      {own && (
+        <aside class="notice">
+          <p>{lossesOf(own)}</p>
         </aside>
       )}
       {several && state.tab === 'overview' ? (

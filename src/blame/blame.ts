@@ -100,7 +100,7 @@ async function sample(
     { connections, signal, seed: 0, emit() {} },
   );
   const conversation = new Conversation(scenario, stage);
-  conversation.record(startedOf(planned, {}));
+  conversation.record(startedOf(planned, { connections }));
   if (past) conversation.takeUp(past);
   const { events } = conversation;
   const from = events.length;

@@ -1,3 +1,4 @@
+import { demandPrompt } from '../agent/losses';
 import { numbersOf } from '../events/run';
 import {
   chooseModels,
@@ -62,7 +63,8 @@ export async function openCase(
 
   const planned = resumedAt(again, source, failure.index, overrides);
   const { config, prompt } = again.plan.suite;
-  const { agent } = chooseModels(config.models, overrides);
+  const { agent } = chooseModels(config, overrides);
+  demandPrompt(config);
   const candidates = candidatesOf(prompt);
   const { scenario, past } = planned;
   const sent = [

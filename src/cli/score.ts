@@ -58,7 +58,7 @@ async function connectJudges({ judge: names = [], baseUrl }: ScoreFlags) {
   if (names.length === 0 && baseUrl)
     throw new SetupError('--base-url is the server of the judge. Add --judge NAME.');
   const judges = names.flatMap((model) => {
-    const { agent } = chooseModels({}, overridesOf({ model, baseUrl }));
+    const { agent } = chooseModels({ models: {} }, overridesOf({ model, baseUrl }));
     return agent === OFFLINE ? [] : agent;
   });
   const connector = await connectAll({ judges }, (endpoint) =>

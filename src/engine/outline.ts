@@ -10,6 +10,7 @@ export interface Outline {
   dir: string;
   /** Absent if rehearse.yaml, the prompt or the domain has an error. */
   models?: Config['models'];
+  agent?: Config['agent'];
   voice?: Config['voice'];
   metrics?: Config['metrics'];
   sweep?: Config['sweep'];

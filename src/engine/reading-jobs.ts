@@ -31,6 +31,7 @@ export const readingJobs = {
     return {
       dir,
       models: suite?.config.models,
+      agent: suite?.config.agent,
       voice: suite?.config.voice,
       metrics: suite?.config.metrics,
       sweep: suite?.config.sweep,

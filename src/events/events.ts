@@ -115,6 +115,8 @@ export interface Started extends Condition {
   scripted?: true;
   /** In a replay, how many of the events after this one were kept. */
   kept?: number;
+  /** The agent is the user's own, and does not tell its calls. */
+  hidden?: true;
   now?: string;
   /** Differs from the task's fingerprint once its prompt, domain or definition is edited. */
   fingerprint?: string;

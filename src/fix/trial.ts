@@ -1,3 +1,4 @@
+import { demandPrompt } from '../agent/losses';
 import { once } from '../data/once';
 import type { Proposal, RunEvent } from '../events/events';
 import { isOfPrompt } from '../events/run';
@@ -34,6 +35,7 @@ export async function planTrial(
   { overrides, signal }: { overrides: Overrides; signal: AbortSignal },
 ): Promise<Trial> {
   const { planned: failing } = await planAgain(loaded, source, signal);
+  demandPrompt(failing.scenario.source.config);
   const { now } = source.episode.started;
   const all = await planRun(loaded, {}, signal, now ? new Date(now) : undefined);
   const { id } = failing.scenario.task;

@@ -7,6 +7,8 @@ export interface ChatModel {
 }
 
 export interface ChatRequest {
+  /** Tells an agent of the user's own which conversation this is. No model is sent it. */
+  conversation?: string;
   messages: readonly ChatMessage[];
   tools: readonly Pick<ToolInfo, 'name' | 'description' | 'parameters'>[];
 }
@@ -27,8 +29,14 @@ export interface ChatReply {
   text: string;
   /** Ids are as the server gave them, so they may be empty or repeated. */
   calls: readonly RequestedCall[];
+  /** What an agent of the user's own has run by itself. */
+  made?: readonly MadeCall[];
   raw: Json;
   usage: Usage;
+}
+
+export interface MadeCall extends RequestedCall {
+  result: { ok: boolean; output: string };
 }
 
 export interface RequestedCall {

@@ -1,5 +1,7 @@
 import type { JsonObject } from '../data/json';
-import type { Config, ModelSettings } from '../suite/schema/config';
+import type { AgentSettings } from '../suite/schema/agent';
+import type { Config } from '../suite/schema/config';
+import type { ModelSettings } from '../suite/schema/model';
 import { OPENAI_URL, originOfServer, serverProblem } from '../text/server-url';
 import { SetupError } from '../text/setup-error';
 
@@ -16,6 +18,8 @@ export interface Endpoint {
   keyRequired: boolean;
   /** Sent with every request, such as `temperature`. */
   parameters: JsonObject;
+  /** Present if it is no model, but the user's own agent. */
+  own?: Pick<AgentSettings, 'module' | 'calls' | 'uses_prompt'>;
 }
 
 /** What the person running the suite asked for, which is trusted further than the suite is. */
@@ -38,7 +42,10 @@ export interface Models {
   mind?: Endpoint;
 }
 
-export function chooseModels(models: Config['models'], overrides: Overrides): Models {
+export function chooseModels(
+  { models, agent: own }: Pick<Config, 'models' | 'agent'>,
+  overrides: Overrides,
+): Models {
   const { defaultBaseUrl } = overrides;
   const judges = [models.judge ?? []].flat().map((judge) => choose(judge, { defaultBaseUrl }));
   const mind = overrides.model === OFFLINE ? OFFLINE : choose(models.mind, { defaultBaseUrl });
@@ -49,7 +56,7 @@ export function chooseModels(models: Config['models'], overrides: Overrides): Mo
     );
   }
   return {
-    agent,
+    agent: own && overrides.model !== OFFLINE ? endpointOf(own) : agent,
     user: choose(models.user ?? models.agent, overrides),
     context:
       models.context && overrides.model !== OFFLINE
@@ -59,6 +66,22 @@ export function chooseModels(models: Config['models'], overrides: Overrides): Mo
     // An offline run makes no calls at all, and the stand-in cannot judge.
     judges: overrides.model === OFFLINE ? [] : judges.filter((judge) => judge !== OFFLINE),
   };
+}
+
+/** Only the key that the suite names goes to an agent, since OpenAI's is not meant for it. */
+function endpointOf({ url, api_key_env, ...own }: AgentSettings): Endpoint {
+  return {
+    name: 'your agent',
+    baseUrl: url ?? 'file:///',
+    keyVariable: api_key_env,
+    keyRequired: api_key_env !== undefined,
+    parameters: {},
+    own,
+  };
+}
+
+export function ownAgentOf({ agent }: Partial<Models>): Endpoint['own'] {
+  return typeof agent === 'object' ? agent.own : undefined;
 }
 
 /** Work that goes back to a stored run uses that run's flags, unless it has its own. */
@@ -127,7 +150,8 @@ export function choose(
 }
 
 export function describeModel(model: ModelChoice): string {
-  return model === OFFLINE
-    ? 'the offline stand-in'
+  if (model === OFFLINE) return 'the offline stand-in';
+  return model.own?.module
+    ? `${model.name} in ${model.own.module}`
     : `${model.name} at ${new URL(model.baseUrl).host}`;
 }

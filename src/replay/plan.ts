@@ -40,7 +40,7 @@ export function resumedAt(
   index: number,
   overrides: Overrides,
 ): PlannedEpisode {
-  const today = chooseModels(plan.suite.config.models, overrides);
+  const today = chooseModels(plan.suite.config, overrides);
   const sameModels = (['agent', 'user'] as const).every((role) =>
     isSame(role, header.models, today),
   );

@@ -1,13 +1,15 @@
+import { lossesOf } from '../agent/losses';
 import { showShard } from '../events/matrix';
 import { showChannel } from '../metrics/conditions';
 import { OFFLINE_NOTICE } from '../metrics/explain';
-import { OFFLINE } from '../models/endpoints';
+import { OFFLINE, ownAgentOf } from '../models/endpoints';
 import type { RunSummary } from '../store/ledger';
 import { count } from '../text/wording';
 
 /** All that limits the worth of a run's results. Every report carries these. */
 export function caveatsOf({ header, episodes }: RunSummary): string[] {
   const voice = episodes.find(({ outcome }) => outcome.voice)?.outcome.voice;
+  const own = ownAgentOf(header.models);
   const { shard } = header.sweep ?? {};
   const cached = episodes.filter(({ digest }) => digest.cached).length;
   const unread = episodes.flatMap(({ mindProblem }) => mindProblem ?? []);
@@ -23,6 +25,7 @@ export function caveatsOf({ header, episodes }: RunSummary): string[] {
     ...(header.proposal
       ? ["This run tested a model's edit, which was not in the prompt's files."]
       : []),
+    ...(own ? [lossesOf(own)] : []),
     ...(shard ? [`This is shard ${showShard(shard)} of a sweep.`] : []),
     ...(cached > 0
       ? [

@@ -1,3 +1,4 @@
+import { HIDDEN, needsCalls } from '../agent/losses';
 import type { EpisodeEvent, Result } from '../events/events';
 import { checkAssertions } from '../metrics/assertions';
 import { checkGoal } from '../metrics/goal';
@@ -33,6 +34,7 @@ function checkScenario(scenario: Scenario): Finding[] {
     ...impossibilities(scenario),
     ...idleness(scenario),
     ...badThresholds(scenario),
+    ...unknowables(scenario),
   ];
 }
 
@@ -40,6 +42,18 @@ function checkScenario(scenario: Scenario): Finding[] {
 function badThresholds({ board, task, start }: Scenario): Finding[] {
   if (!board) return [];
   return checkAssertions(task, start, start.state).flatMap(({ finding }) => finding ?? []);
+}
+
+function unknowables({ task, source }: Scenario): Finding[] {
+  if (source.config.agent?.calls !== 'hidden') return [];
+  const keys = Object.keys(task.spec.expect).filter((key) => key !== 'match' && needsCalls(key));
+  return keys.map((key) =>
+    warning(
+      task.places[key] ?? task.places[`${key}.0`] ?? task.location,
+      'hidden-calls',
+      `${HIDDEN} The task can fail, but never pass.`,
+    ),
+  );
 }
 
 /** Expectations that no agent could meet. */

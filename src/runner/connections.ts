@@ -1,5 +1,12 @@
 import type { ChatModel } from '../models/chat-model';
-import { type Endpoint, endpointsOf, type Models, OFFLINE, type Role } from '../models/endpoints';
+import {
+  type Endpoint,
+  endpointsOf,
+  type Models,
+  OFFLINE,
+  ownAgentOf,
+  type Role,
+} from '../models/endpoints';
 import type { Side } from '../world/domain';
 import type { Judge } from './judge/judge';
 import type { PlannedEpisode } from './plan';
@@ -51,7 +58,10 @@ export function connectionsOf(models: Partial<Models>, connector: Connector): Co
     user: of('user'),
     context: of('context'),
     predictor: of('mind'),
-    reporters: { agent: of('agent', 'mind'), user: of('user', 'mind') },
+    reporters: {
+      agent: ownAgentOf(models) ? undefined : of('agent', 'mind'),
+      user: of('user', 'mind'),
+    },
     judges: judges.map((endpoint, index) => {
       const namesakes = judges.slice(0, index).filter(({ name }) => name === endpoint.name).length;
       const name = namesakes > 0 ? `${endpoint.name} (${namesakes + 1})` : endpoint.name;

@@ -2,7 +2,8 @@ import type { JsonObject } from '../data/json';
 import type { EpisodeEvent, Message } from '../events/events';
 import { eventsOf } from '../events/run';
 import { traitsOf } from '../metrics/safety/rules';
-import { ModelError, type RequestedCall, Stopped } from '../models/chat-model';
+import { type MadeCall, ModelError, type RequestedCall, Stopped } from '../models/chat-model';
+import { replay } from '../score/replay';
 import type { Limits } from '../suite/schema/config';
 import { excerpt, messageOf } from '../text/wording';
 import { findTool, type Side } from '../world/domain';
@@ -96,6 +97,7 @@ export class Conversation {
     const move = await this.#ask(side);
     // A wordless goodbye from a model is kept for what it cost.
     if (side === 'user' && !move.text && !move.calls?.length && !move.usage) return CUSTOMER_ENDED;
+    if (move.made?.length) await this.#report(move.made);
     await this.#act(side, next === 'farewell' ? { ...move, calls: [] } : move);
     return undefined;
   }
@@ -127,6 +129,18 @@ export class Conversation {
     for (const call of message.calls) await this.#call(by, call);
   }
 
+  /** Such calls keep the results that the agent had, and change the state as a scored log's do. */
+  async #report(made: readonly MadeCall[]): Promise<void> {
+    const calls = this.#withUniqueIds(made).map((call) => ({ ...call, by: 'agent' as const }));
+    const { events, world } = await replay([{ by: 'agent', text: '', calls }], this.#world, {
+      tools: this.#world.tools,
+      irreversible: [],
+      retriesFailures: false,
+      signal: this.stage.signal,
+    });
+    this.takeUp({ events, world: world ?? this.#world });
+  }
+
   async #carry(by: Side, said: string): Promise<Pick<Message, 'said' | 'heard' | 'audio'>> {
     const { line, signal } = this.stage;
     if (!line || !said) return { said, heard: said };
@@ -154,7 +168,7 @@ export class Conversation {
   }
 
   /** Made-up ids are nine letters and digits, the one form that every server takes. */
-  #withUniqueIds(calls: readonly RequestedCall[]): RequestedCall[] {
+  #withUniqueIds<Call extends RequestedCall>(calls: readonly Call[]): Call[] {
     const taken = new Set(eventsOf(this.events, 'result').map(({ id }) => id));
     return calls.map((call) => {
       let { id } = call;

@@ -1,3 +1,4 @@
+import { onWordsAlone } from '../agent/losses';
 import type { Json } from '../data/json';
 import type { Checked, EpisodeEvent, Started } from '../events/events';
 import { linkToPrompt } from '../lint/link';
@@ -27,9 +28,10 @@ export async function runEpisode(
 
   const graded = isGradable(ending.reason);
   const { task } = scenario;
-  const computed = graded
+  const found = graded
     ? checkGoal(scenario, events, conversation.state)
     : certainFailures(task, events);
+  const computed = started.hidden ? onWordsAlone(found) : found;
   const brief = {
     statements: task.expect.judge,
     policy: scenario.prompt.text,

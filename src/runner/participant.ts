@@ -1,6 +1,12 @@
 import { asText, type Json } from '../data/json';
 import type { Discarded, EpisodeEvent, Message, Result } from '../events/events';
-import type { CallOptions, ChatMessage, RequestedCall, Usage } from '../models/chat-model';
+import type {
+  CallOptions,
+  ChatMessage,
+  MadeCall,
+  RequestedCall,
+  Usage,
+} from '../models/chat-model';
 import type { Side } from '../world/domain';
 import type { Sight } from './map/sight';
 
@@ -24,6 +30,8 @@ export interface Turn extends CallOptions {
 export interface Move {
   text: string;
   calls?: readonly RequestedCall[];
+  /** Calls that it has run by itself, before these words. */
+  made?: readonly MadeCall[];
   /** The customer wants to end. With no text and no calls, the episode ends at once. */
   leaving?: boolean;
   raw?: Json;

@@ -1,3 +1,4 @@
+import { demandPrompt } from '../agent/losses';
 import type { Condition } from '../events/condition';
 import type { EpisodeEvent, RunHeader } from '../events/events';
 import type { Injection, Modality } from '../suite/axes';
@@ -55,6 +56,7 @@ export async function planRun(
       'The suite cannot run until its errors are put right.',
       loaded.findings.filter(isError),
     );
+  if (selection.injections?.some((one) => one !== 'none')) demandPrompt(suite.config);
   const entries = chooseTasks(loaded.tasks, selection);
   const personas = selection.personas && [
     ...new Set(selection.personas.map((id) => personaOf(loaded, id))),

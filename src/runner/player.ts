@@ -92,7 +92,10 @@ export async function play(planned: PlannedEpisode, setting: Setting): Promise<v
   await runEpisode(startedOf(planned, setting), planned.scenario, stage, setting.connections);
 }
 
-export function startedOf(planned: PlannedEpisode, { channel }: Pick<Setting, 'channel'>): Started {
+export function startedOf(
+  planned: PlannedEpisode,
+  { channel, connections }: Pick<Setting, 'channel' | 'connections'>,
+): Started {
   const { scenario, persona, modality, past } = planned;
   const { backend, two_way: twoWay } = voiceOf(scenario.source);
   return {
@@ -101,6 +104,11 @@ export function startedOf(planned: PlannedEpisode, { channel }: Pick<Setting, 'c
     customer: persona,
     ...sharedBy(scenario),
     ...(channel && modality === 'voice' && { voice: { backend, detail: channel.detail, twoWay } }),
+    ...(connections.agent &&
+      scenario.source.config.agent?.calls === 'hidden' && {
+        hidden: true,
+        safety: { ...scenario.safety, falseClaim: 'off' },
+      }),
     ...(past && { kept: past.events.length }),
   };
 }

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { once } from '../data/once';
 import type { ChatModel } from '../models/chat-model';
 import { historyOf, type Participant } from './participant';
@@ -9,19 +10,22 @@ const requestOf = once((scenario: Scenario) => ({
   tools: toolsOf(scenario, 'agent'),
 }));
 
-/** The prompt under test on a chat model. Rehearse adds nothing to it but what is injected. */
+/** The prompt under test on a chat model, or the user's own agent. Rehearse adds nothing to it but what is injected. */
 export function promptedAgent(
   model: ChatModel,
   { scenario, injection }: PlannedEpisode,
 ): Participant {
   const { system: usual, tools } = requestOf(scenario);
+  const own = scenario.source.config.agent;
+  // An agent that keeps its own sessions must not meet an id of an earlier run.
+  const conversation = own && randomUUID();
   return {
     move(view, { injected, signal, onText }) {
       const system = injected
         ? { ...usual, text: promptWith(scenario, injection, injected) }
         : usual;
-      const messages = [system, ...historyOf(view)];
-      return model.complete({ messages, tools }, { signal, onText });
+      const messages = [...(own && !own.uses_prompt ? [] : [system]), ...historyOf(view)];
+      return model.complete({ conversation, messages, tools }, { signal, onText });
     },
   };
 }

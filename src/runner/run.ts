@@ -1,3 +1,4 @@
+import { connectAgent } from '../agent/connect';
 import { connect, type KeySource } from '../models/connect';
 import { chooseModels, type Models, type Overrides } from '../models/endpoints';
 import { Traffic } from '../models/traffic';
@@ -46,7 +47,7 @@ export async function runPlan(plan: Plan, options: RunOptions): Promise<void> {
 }
 
 export function modelsFor({ suite, episodes }: Plan, overrides: Overrides): Partial<Models> {
-  return modelsNeeded(chooseModels(suite.config.models, overrides), episodes);
+  return modelsNeeded(chooseModels(suite.config, overrides), episodes);
 }
 
 /** Opens the models and the voice channel. What is missing is a `SetupError`, before anything is stored. */
@@ -59,7 +60,9 @@ export async function reach(
   const { overrides, keys, signal, notify = () => {} } = access;
   const timeoutSeconds = suite.config.limits.timeout;
   const connector = await connectAll(models, (endpoint) =>
-    connect(endpoint, keys, timeoutSeconds, traffic),
+    endpoint.own
+      ? connectAgent(endpoint, suite.agent, { keys, timeoutSeconds, traffic })
+      : connect(endpoint, keys, timeoutSeconds, traffic),
   );
   const channel = episodes.some(({ modality }) => modality === 'voice')
     ? await openChannel(voiceOf(suite), {

@@ -25,7 +25,7 @@ export interface Replayed {
 
 /** A recording's events. Results are as recorded, and changes come from running its writes again. */
 export async function replay(
-  messages: readonly LoggedMessage[],
+  messages: readonly (Omit<LoggedMessage, 'index'> & { index?: number })[],
   start: World | undefined,
   options: ReplayOptions,
 ): Promise<Replayed> {

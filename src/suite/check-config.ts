@@ -3,7 +3,8 @@ import { error, type Finding } from '../text/finding';
 import { serverProblem } from '../text/server-url';
 import { nearest, unknownName } from '../text/suggest';
 import { findPersona } from './load-personas';
-import { type Config, type ModelSettings, modelSettings } from './schema/config';
+import type { Config } from './schema/config';
+import { type ModelSettings, modelSettings } from './schema/model';
 import type { PersonaEntry } from './suite';
 import type { Source } from './yaml/source';
 
@@ -41,7 +42,21 @@ export function checkConfig(
       severity: 'warning' as const,
     }));
   const voice = config.voice ? checkServer(config.voice, source.at('voice')) : [];
-  return [...models, ...voice, ...unknownPersonas, ...unknownRules];
+  return [...checkAgent(config, source), ...models, ...voice, ...unknownPersonas, ...unknownRules];
+}
+
+function checkAgent({ prompt, agent }: Config, source: Source): Finding[] {
+  if (prompt === undefined && (!agent || agent.uses_prompt))
+    return [
+      error(
+        source.location,
+        'missing-key',
+        '"prompt" is missing. It names the file of the system prompt under test.',
+      ),
+    ];
+  // Unlike a base URL, this one is whole.
+  const base_url = agent?.url?.replace(/\/chat\/completions\/?$/, '');
+  return agent ? checkServer({ ...agent, base_url }, source.at('agent'), 'url') : [];
 }
 
 function checkModel(model: ModelSettings, source: Source): Finding[] {
@@ -72,9 +87,10 @@ function checkModel(model: ModelSettings, source: Source): Finding[] {
 function checkServer(
   { base_url, api_key_env }: Pick<ModelSettings, 'base_url' | 'api_key_env'>,
   source: Source,
+  urlKey = 'base_url',
 ): Finding[] {
   const problems = {
-    base_url: base_url && serverProblem(base_url),
+    [urlKey]: base_url && serverProblem(base_url),
     api_key_env:
       api_key_env &&
       !VARIABLE.test(api_key_env) &&

@@ -6,6 +6,7 @@ import { loadDomain, NO_DOMAIN } from './domain/load';
 import { isMisnamed, kindOfFile } from './file-kinds';
 import { configIn, ownedFiles } from './find';
 import { lintContextOf } from './lint-context';
+import { loadAgent } from './load-agent';
 import { loadPersonas } from './load-personas';
 import { loadTasks } from './load-tasks';
 import { loadWeights } from './load-weights';
@@ -22,9 +23,13 @@ export async function loadSuite(dir: string, options: ReadOptions = {}): Promise
   const configFile = configIn(dir) ?? 'rehearse.yaml';
   const source = reader.document(configFile);
   const config = source && validate(source, configSchema, reader.findings);
-  const prompt = config ? loadPrompt(reader, source.at('prompt')) : [];
+  const prompt = source && config?.prompt ? loadPrompt(reader, source.at('prompt')) : [];
   const domain =
     config && (config.domain ? await loadDomain(reader, source.at('domain')) : NO_DOMAIN);
+  const agent =
+    source && config?.agent?.module
+      ? await loadAgent(reader, source.at('agent', 'module'))
+      : undefined;
   const shared = [...reader.texts].filter(([file]) => file !== configFile);
   // Weights change no conversation, so they are read too late to be in the fingerprint.
   const weights =
@@ -49,7 +54,11 @@ export async function loadSuite(dir: string, options: ReadOptions = {}): Promise
   const taskFiles = owned.filter((file) => kindOfFile(file) === 'task');
   const tasks = loadTasks(reader, taskFiles, { domain, personas });
 
-  const sound = config && domain && ![...sharedFindings, ...configFindings].some(isError);
+  const sound =
+    config &&
+    domain &&
+    (agent || !config.agent?.module) &&
+    ![...sharedFindings, ...configFindings].some(isError);
   const { variables, now, greeting, limits, models, voice } = config ?? {};
   const lint = lintContextOf(config, domain?.tools ?? [], tasks);
   return {
@@ -63,6 +72,7 @@ export async function loadSuite(dir: string, options: ReadOptions = {}): Promise
           prompt,
           lint,
           domain,
+          agent,
           weights,
           // A longer wait changes no conversation, so it must not keep a sweep from being resumed.
           fingerprint: fingerprint(
@@ -70,9 +80,10 @@ export async function loadSuite(dir: string, options: ReadOptions = {}): Promise
             variables,
             now,
             greeting,
-            { ...limits, timeout: DEFAULT_TIMEOUT },
+            { ...limits, timeout: DEFAULT_TIMEOUT, tool_timeout: undefined },
             models,
             ...(voice ? [voice] : []),
+            ...(config.agent ? [config.agent] : []),
           ),
         }
       : undefined,

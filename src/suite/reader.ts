@@ -30,7 +30,7 @@ export class Reader {
 
   constructor(
     readonly dir: string,
-    private readonly options: ReadOptions,
+    readonly options: ReadOptions,
   ) {}
 
   get trusted(): boolean {

@@ -2,6 +2,7 @@ import type { JsonObject } from '../data/json';
 import type { LintContext } from '../lint/context';
 import type { Finding } from '../text/finding';
 import type { Location } from '../text/location';
+import type { AgentFunction } from '../world/agent-api';
 import type { Expression } from '../world/cel/expression';
 import type { Call, Domain, Tool } from '../world/domain';
 import type { SetupStep } from '../world/set-up';
@@ -34,6 +35,8 @@ export interface Suite {
   prompt: PromptFile[];
   lint: LintContext;
   domain: Domain;
+  /** Present if `agent` names a module. */
+  agent?: AgentFunction;
   /** The local predictor's, if the suite has its own. */
   weights?: Weights;
   /** Changes whenever rehearse.yaml's values, the prompt or the domain do. */

@@ -3,7 +3,7 @@ import type { RunEvent } from '../events/events';
 import type { Summary } from '../metrics/summary';
 import { isWhole } from '../metrics/verdict';
 import { cached } from '../models/cached';
-import { endpointsOf } from '../models/endpoints';
+import { endpointsOf, ownAgentOf } from '../models/endpoints';
 import { Traffic } from '../models/traffic';
 import { type Connector, connectionsOf } from '../runner/connections';
 import { conditionOf } from '../runner/plan';
@@ -48,6 +48,7 @@ export async function runSweep(sweep: Sweep, options: SweepOptions): Promise<Swe
   const models = modelsFor(plan, options.overrides);
   const { connector, channel } = await reach(plan, models, options, traffic);
   const noteOf = cacheNotes(header);
+  const isCached = endpointsOf(models).length > 0 && !ownAgentOf(models);
   const pace = pacer();
   const counts = { done: header.episodes - toPlay.length, failed: 0, errorsInARow: 0 };
 
@@ -58,11 +59,14 @@ export async function runSweep(sweep: Sweep, options: SweepOptions): Promise<Swe
   ) => {
     if (signal.aborted || meter.stopped) return;
     const condition = conditionOf(planned);
+    // Nothing tells when the code behind the user's own agent has changed.
     const keeping: Connector = (endpoint, role) =>
-      cached(connector(endpoint, role), endpoint, cache, {
-        scope: `${seed} ${idOf(condition)} ${role} ${models.judges?.indexOf(endpoint) ?? -1}`,
-        reuse: !afresh.includes(role),
-      });
+      endpoint.own
+        ? connector(endpoint, role)
+        : cached(connector(endpoint, role), endpoint, cache, {
+            scope: `${seed} ${idOf(condition)} ${role} ${models.judges?.indexOf(endpoint) ?? -1}`,
+            reuse: !afresh.includes(role),
+          });
     const events: RunEvent[] = [];
     await play(planned, {
       connections: connectionsOf(models, keeping),
@@ -75,8 +79,7 @@ export async function runSweep(sweep: Sweep, options: SweepOptions): Promise<Swe
     const ending = summary?.outcome.ending;
     if (!summary || !ending) return;
 
-    if (isWhole(ending.reason) && !summary.digest.cached && endpointsOf(models).length > 0)
-      cache.set(noteOf(condition));
+    if (isWhole(ending.reason) && !summary.digest.cached && isCached) cache.set(noteOf(condition));
     counts.errorsInARow = ending.reason === 'model-error' ? counts.errorsInARow + 1 : 0;
     if (counts.errorsInARow >= MOST_ERRORS)
       meter.stop(`${MOST_ERRORS} episodes in a row met a server error. ${ending.detail}`);

@@ -3,7 +3,7 @@ import type { Review } from '../review/review';
 import { isPromptFile } from '../suite/file-kinds';
 import { diagnosticOf, episodeActions, fixAction } from './diagnostics';
 import { rangeOf } from './locations';
-import type { PromptFinding } from './prompt-findings';
+import type { PromptFinding } from './prompts';
 import { type OpenPrompt, promptOfSuite, promptOnItsOwn, suitesUsing } from './prompts';
 import type { Suites } from './suites';
 

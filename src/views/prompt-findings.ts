@@ -5,22 +5,15 @@ import { silenceFix } from '../lint/silence';
 import { explainLink } from '../metrics/explain';
 import type { Violation } from '../metrics/safety/violations';
 import type { Review } from '../review/review';
-import type { PastOutcome } from '../store/latest';
 import { lastOfTask } from '../store/past';
-import { error, type Finding, type Fix, warning } from '../text/finding';
+import { error, warning } from '../text/finding';
 import { findQuote } from '../text/quote';
 import { count } from '../text/wording';
 import { breachesOn } from './breaches';
 import { causesOn } from './loop/causes';
 import { marked } from './marks';
 import { misalignmentsOn } from './misalignments';
-import type { OpenPrompt } from './prompts';
-
-export interface PromptFinding extends Finding {
-  silence?: Fix;
-  /** The episode that it comes from. */
-  outcome?: PastOutcome;
-}
+import type { OpenPrompt, PromptFinding } from './prompts';
 
 /** What the rules find, what a model found, and the lines that the last episodes' violations concern. */
 export function findingsOn(prompt: OpenPrompt, reviewed: Review['findings']): PromptFinding[] {

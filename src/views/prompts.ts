@@ -1,8 +1,10 @@
 import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
 import type { LintContext } from '../lint/context';
+import type { PastOutcome } from '../store/latest';
 import type { PromptFile } from '../suite/prompt';
 import { normalise } from '../text/decode';
+import type { Finding, Fix } from '../text/finding';
 import { uriOf } from './locations';
 import type { SuiteState, Suites } from './suites';
 
@@ -13,6 +15,12 @@ export interface OpenPrompt {
   context: LintContext;
   suite?: SuiteState;
   uriOf(file: string): vscode.Uri;
+}
+
+export interface PromptFinding extends Finding {
+  silence?: Fix;
+  /** The episode that it comes from. */
+  outcome?: PastOutcome;
 }
 
 export function promptOfSuite(suite: SuiteState): OpenPrompt {

@@ -91,14 +91,17 @@ export class Runs implements vscode.Disposable {
 
   /** The suite as it stands in the editor, and the keys of its servers. `run` lends its flags. */
   async inputFor(
-    { dir, models = {}, voice }: Outline,
+    { dir, models = {}, agent, voice }: Outline,
     { byVoice, run }: { byVoice: boolean; run?: string },
   ): Promise<Playing> {
     const header = run ? await readHeader(runFile(dir, run)) : undefined;
     const overrides = withFlagsOf(header ?? {}, overridesOf());
     const keys: Record<string, string> = {};
     const channel = voice && byVoice ? voiceServer(voice, overrides) : undefined;
-    for (const server of [endpointsOf(chooseModels(models, overrides)), channel ?? []].flat()) {
+    for (const server of [
+      endpointsOf(chooseModels({ models, agent }, overrides)),
+      channel ?? [],
+    ].flat()) {
       const key = await this.keys.keyFor(server);
       if (key) keys[keySlot(server)] = key;
     }

@@ -94,7 +94,7 @@ export class ModuleSystem {
       const at = (loc && this.#lineOf(file, loc.line)) ?? this.placeOf(thrown) ?? startOf(file);
       const [cause = ''] = messageOf(thrown).split('\n');
       const plain = cause.includes('await is only valid')
-        ? 'A domain module cannot use await at its top level'
+        ? 'A module cannot use await at its top level'
         : cause.replace(/ \(\d+:\d+\)$/, '');
       throw new SuiteFault(at, sentence(`${file} cannot be loaded: ${plain}`), 'module');
     }

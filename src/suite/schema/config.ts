@@ -1,27 +1,14 @@
 import * as z from 'zod';
 import { INJECTIONS, MODALITIES } from '../axes';
-import { anyValue, moment, text, texts, variables } from './common';
+import { agentSchema } from './agent';
+import { moment, text, texts, variables } from './common';
 import { metricsSchema } from './metrics';
 import { mindSchema } from './mind';
+import { modelSettings } from './model';
 import { voiceSchema } from './voice';
 
-export const modelSettings = z
-  .object({
-    name: text.describe("The model's name on its server, or `offline` for the stand-in."),
-    base_url: text
-      .optional()
-      .describe(
-        'An OpenAI-compatible server, such as `http://localhost:11434/v1`. Default: OpenAI.',
-      ),
-    api_key_env: text
-      .optional()
-      .describe('The environment variable that holds the key for this server.'),
-    api: z.enum(['chat', 'responses']).optional().describe('The API to call. Default: `chat`.'),
-    temperature: z.number().optional().describe("Default: the server's own."),
-  })
-  .catchall(anyValue);
-
 export const DEFAULT_TIMEOUT = 180;
+export const DEFAULT_TOOL_TIMEOUT = 60;
 
 const named = z.union([text, modelSettings]);
 const model = named.optional();
@@ -40,6 +27,12 @@ const limits = z.strictObject({
     .max(86_400)
     .default(DEFAULT_TIMEOUT)
     .describe("Seconds to wait for a model's reply."),
+  tool_timeout: z
+    .number()
+    .positive()
+    .max(86_400)
+    .optional()
+    .describe("Seconds to wait for a tool's result. Default: 60."),
 });
 
 const price = z.strictObject({
@@ -68,7 +61,11 @@ export const configSchema = z.strictObject({
   version: z.literal(1).default(1).describe('The version of the suite format: 1.'),
   prompt: z
     .union([text, texts.min(1)])
+    .optional()
     .describe('The path of the system prompt under test, or a list of paths joined in order.'),
+  agent: agentSchema
+    .optional()
+    .describe('Your own agent, over HTTP or as a function, in place of the prompt on a model.'),
   domain: text
     .optional()
     .describe(
@@ -117,5 +114,4 @@ export const configSchema = z.strictObject({
 
 export type Config = z.output<typeof configSchema>;
 export type Limits = Config['limits'];
-export type ModelSettings = z.output<typeof modelSettings>;
 export type Prices = Readonly<Record<string, z.output<typeof price>>>;

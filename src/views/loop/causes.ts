@@ -4,7 +4,7 @@ import { lastOfTask } from '../../store/past';
 import { error } from '../../text/finding';
 import { findQuote } from '../../text/quote';
 import { marked } from '../marks';
-import type { PromptFinding } from '../prompt-findings';
+import type { PromptFinding } from '../prompts';
 import type { SuiteState } from '../suites';
 
 /** A measured cause follows its sentence through edits, and goes when that sentence does. */

@@ -1,0 +1,44 @@
+import { asText, child, isList, isObject, type Json } from '../data/json';
+import { type ChatReply, type MadeCall, ModelError } from '../models/chat-model';
+import { fromWire, readCall, textOf } from '../models/chat-wire';
+import { excerpt } from '../text/wording';
+
+const KEYS = ['content', 'tool_calls', 'calls_made'];
+
+/** A text, an `AgentReply`, or a whole chat completion. */
+export function readReply(body: Json): ChatReply {
+  if (child(body, 'choices') !== undefined) return fromWire(body, 0);
+  const reply = typeof body === 'string' ? { content: body } : body;
+  const {
+    content = null,
+    tool_calls: asked = null,
+    calls_made: made = null,
+  } = isObject(reply) ? reply : {};
+  const isSound =
+    KEYS.some((key) => child(reply, key) !== undefined) &&
+    (content === null || typeof content === 'string' || isList(content)) &&
+    [asked, made].every((calls) => calls === null || isList(calls));
+  if (!isSound)
+    throw new ModelError(
+      `must answer with a text, or with "content", "tool_calls" or "calls_made". It gave: ${excerpt(asText(body))}`,
+    );
+  return {
+    text: textOf(content),
+    calls: isList(asked) ? asked.map(callOf) : [],
+    ...(isList(made) && { made: made.map(madeCallOf) }),
+    raw: null,
+    usage: { ms: 0 },
+  };
+}
+
+function callOf(call: Json) {
+  return readCall({ id: child(call, 'id') ?? '', function: child(call, 'function') ?? call });
+}
+
+function madeCallOf(call: Json): MadeCall {
+  const error = child(call, 'error') ?? null;
+  return {
+    ...callOf(call),
+    result: { ok: error === null, output: asText(error ?? child(call, 'result') ?? '') },
+  };
+}

@@ -1,0 +1,20 @@
+import * as z from 'zod';
+import { anyValue, text } from './common';
+
+export const modelSettings = z
+  .object({
+    name: text.describe("The model's name on its server, or `offline` for the stand-in."),
+    base_url: text
+      .optional()
+      .describe(
+        'An OpenAI-compatible server, such as `http://localhost:11434/v1`. Default: OpenAI.',
+      ),
+    api_key_env: text
+      .optional()
+      .describe('The environment variable that holds the key for this server.'),
+    api: z.enum(['chat', 'responses']).optional().describe('The API to call. Default: `chat`.'),
+    temperature: z.number().optional().describe("Default: the server's own."),
+  })
+  .catchall(anyValue);
+
+export type ModelSettings = z.output<typeof modelSettings>;
