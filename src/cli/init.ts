@@ -1,19 +1,72 @@
 import { join, resolve } from 'node:path';
+import type { ChatModel } from '../models/chat-model';
+import { connect } from '../models/connect';
+import { choose, type Endpoint, OFFLINE } from '../models/endpoints';
+import { overridesOf } from '../models/overrides';
 import { createSuite } from '../store/new-suite';
+import { DEFAULT_TIMEOUT } from '../suite/schema/config';
+import { SetupError } from '../text/setup-error';
 import { EXIT } from './exit-codes';
-import { printJson, printResult, showFile } from './output';
+import { nextCommand, showScaffolded } from './init-results';
+import { printJson, printProgress, printResult, showFile } from './output';
+import { cancellably, environmentKeys } from './record';
 
-export function init(
-  path: string | undefined,
-  options: { template: string; json?: boolean },
-): number {
-  const dir = resolve(path ?? '.');
-  const files = createSuite(join(__dirname, '..', 'templates'), options.template, dir);
-  if (options.json) printJson({ dir, files });
-  else printResult([...files.map((file) => `Wrote ${showFile(dir, file)}`), '', nextStep(path)]);
+interface InitFlags {
+  template?: string;
+  from?: string;
+  tools?: string;
+  model?: string;
+  baseUrl?: string;
+  json?: boolean;
+}
+
+export async function init(path = '.', flags: InitFlags): Promise<number> {
+  if (flags.from !== undefined) return initFrom(path, flags.from, flags);
+  if (flags.tools ?? flags.model ?? flags.baseUrl)
+    throw new SetupError('--tools, --model and --base-url are for --from PROMPT.');
+  const dir = resolve(path);
+  const files = createSuite(join(__dirname, '..', 'templates'), flags.template ?? 'blank', dir);
+  if (flags.json) printJson({ dir, files });
+  else
+    printResult([
+      ...files.map((file) => `Wrote ${showFile(dir, file)}`),
+      '',
+      `Next: ${nextCommand(path)}`,
+    ]);
   return EXIT.passed;
 }
 
-function nextStep(path = '.'): string {
-  return `Next: rehearse run ${/\s/.test(path) ? `"${path}"` : path} --transcript`;
+async function initFrom(dir: string, prompt: string, flags: InitFlags): Promise<number> {
+  if (flags.template) throw new SetupError('Give --template or --from, not both.');
+  const chosen = choose(undefined, overridesOf(flags));
+  const endpoint = chosen === OFFLINE ? undefined : chosen;
+  if (flags.baseUrl && !endpoint)
+    throw new SetupError('--base-url needs a model. Add --model NAME.');
+
+  const { scaffoldSuite } = await import('../scaffold/scaffold');
+  const model = endpoint && { name: endpoint.name, base_url: flags.baseUrl };
+  const made = await cancellably((signal) =>
+    scaffoldSuite(
+      { dir, prompt, tools: flags.tools, model },
+      { model: endpoint && connectedOnUse(endpoint), signal, notify: printProgress },
+    ),
+  );
+  if (endpoint && flags.baseUrl && !endpoint.keyRequired && environmentKeys(endpoint))
+    made.notes.push(
+      `A run sends no key to a server that only the suite names. If it needs ${endpoint.keyVariable}, set "api_key_env" in rehearse.yaml.`,
+    );
+  if (flags.json) printJson(made);
+  else printResult(showScaffolded(made, dir));
+  return EXIT.passed;
+}
+
+/** A missing key is then a failure of the drafting, which still leaves a suite. */
+function connectedOnUse(endpoint: Endpoint): ChatModel {
+  let model: Promise<ChatModel> | undefined;
+  return {
+    async complete(request, options) {
+      model ??= connect(endpoint, environmentKeys, DEFAULT_TIMEOUT);
+      return (await model).complete(request, options);
+    },
+  };
 }

@@ -32,11 +32,12 @@ function createProgram(): Command {
         exit(await execute(chosen.name() as CommandName, path, flags));
       });
 
-  command('init [dir]', 'write a working suite; never overwrites').option(
-    '--template <name>',
-    'blank, retail, telecom, map-task or module',
-    'blank',
-  );
+  command('init [dir]', 'write a working suite; never overwrites')
+    .option('--template <name>', 'blank (default), retail, telecom, map-task or module')
+    .option('--from <prompt>', 'write it for this system prompt, in place of a template')
+    .option('--tools <file>', "with --from: the agent's OpenAI tool definitions")
+    .option('--model <name>', "with --from: the suite's model, which also drafts tasks")
+    .option('--base-url <url>', 'its server');
 
   command('check [suite]', "validate a suite and run each task's reference solution");
 

@@ -20,9 +20,10 @@ export function createSuite(templatesDir: string, template: string, dir: string)
   );
 }
 
-/** Never overwrites: if any of the files is there already, none is written. */
-export function writeSuite(dir: string, files: Readonly<Record<string, string>>): string[] {
-  const names = Object.keys(files).sort();
+/** Throws if `dir` is a suite already, or has any of these files. */
+export function refuseToOverwrite(dir: string, names: readonly string[]): void {
+  if (existsSync(dir) && !statSync(dir).isDirectory())
+    throw new SetupError(`${dir} is a file. Name a folder for the suite.`);
   const taken = new Set(
     [configIn(dir) ?? [], names.filter((name) => existsSync(join(dir, name)))].flat(),
   );
@@ -31,6 +32,12 @@ export function writeSuite(dir: string, files: Readonly<Record<string, string>>)
       `${dir} already has ${listOf([...taken], 'and')}, so nothing was written. Choose another folder.`,
     );
   }
+}
+
+/** Never overwrites: if any of the files is there already, none is written. */
+export function writeSuite(dir: string, files: Readonly<Record<string, string>>): string[] {
+  const names = Object.keys(files).sort();
+  refuseToOverwrite(dir, names);
   try {
     for (const [name, text] of Object.entries(files)) {
       mkdirSync(dirname(join(dir, name)), { recursive: true });

@@ -1,0 +1,89 @@
+import type { Scaffolded } from '../scaffold/scaffold';
+import { count, excerpt, listOf } from '../text/wording';
+import { plain, showFile, showFindingCounts } from './output';
+
+const MOST_UNTESTED = 10;
+
+/** `path` is the suite's folder as the user typed it. */
+export function showScaffolded(made: Scaffolded, path: string): string[] {
+  const variables = Object.keys(made.variables);
+  const sections = [
+    made.files.map((file) => `Wrote ${showFile(made.dir, file)}`),
+    effects(made),
+    [
+      ...(variables.length > 0 ? [`Sample values to review: ${listOf(variables, 'and')}.`] : []),
+      `${count(made.tasks.length, 'starter task')}, written by rule.`,
+      ...made.notes,
+    ],
+    drafts(made),
+    [lintLine(made, path)],
+    [
+      `Next: ${nextCommand(path)}`,
+      ...(made.drafts
+        ? []
+        : [
+            'That runs offline, on a stand-in. To test the prompt itself, add --model NAME and --base-url URL.',
+          ]),
+    ],
+  ];
+  return sections
+    .filter((lines) => lines.length > 0)
+    .flatMap((lines, index) => (index > 0 ? ['', ...lines] : lines))
+    .map(plain);
+}
+
+export function nextCommand(path: string): string {
+  return `rehearse run ${quoted(path)} --transcript`;
+}
+
+function quoted(path: string): string {
+  return /\s/.test(path) ? `"${path}"` : path;
+}
+
+function effects({ tools }: Scaffolded): string[] {
+  if (tools.length === 0)
+    return ['No tools were given, so only words are tested. --tools FILE adds them.'];
+  const rows = [
+    { tool: 'Tool', effect: 'Effect', why: 'Why' },
+    ...tools.map(({ name, effect, reason, unsure, identifies, public: open }) => ({
+      tool: name,
+      effect: `${effect}${identifies ? ', identifies' : ''}${open ? ', public' : ''}`,
+      why: `${unsure ? 'UNSURE: ' : ''}${reason}`,
+    })),
+  ];
+  const width = (key: 'tool' | 'effect') => Math.max(...rows.map((row) => row[key].length));
+  return [
+    'These effects are guesses. Review them in the domain file: the safety checks go by them.',
+    ...rows.map(
+      ({ tool, effect, why }) =>
+        `  ${tool.padEnd(width('tool'))}  ${effect.padEnd(width('effect'))}  ${why}`,
+    ),
+  ];
+}
+
+function drafts({ drafts, dir }: Scaffolded): string[] {
+  if (!drafts) return [];
+  const { tasks, leftOut, failures, untested, calls } = drafts;
+  const more = untested.length - MOST_UNTESTED;
+  return [
+    ...failures,
+    tasks.length > 0
+      ? `${count(tasks.length, 'task')} drafted by the model in ${count(calls, 'call')}. Read them before you trust them.`
+      : 'No task was drafted. The suite is still written, with its starter tasks.',
+    ...leftOut.map(({ id, problems }) => `Left out the draft ${id}: ${problems.join(' ')}`),
+    ...(untested.length > 0 ? [`${count(untested.length, 'sentence')} got no task:`] : []),
+    ...untested
+      .slice(0, MOST_UNTESTED)
+      .map(({ file, line, quote }) => `  ${showFile(dir, file)}:${line}: ${excerpt(quote, 80)}`),
+    ...(more > 0
+      ? [`  and ${more} more${tasks.length > 0 ? ', listed below the drafts' : ''}`]
+      : []),
+  ];
+}
+
+function lintLine({ findings }: Scaffolded, path: string): string {
+  const shown = findings.filter(({ severity }) => severity !== 'info');
+  if (shown.length === 0) return 'The linter finds nothing wrong in the prompt.';
+  const rules = listOf([...new Set(shown.map(({ rule }) => rule))], 'and');
+  return `The prompt has ${showFindingCounts(shown)} (${rules}). See them with: rehearse lint ${quoted(path)}`;
+}

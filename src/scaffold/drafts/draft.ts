@@ -1,0 +1,136 @@
+import { asText, type JsonObject } from '../../data/json';
+import { type ChatMessage, type ChatModel, ModelError } from '../../models/chat-model';
+import { count, excerpt, messageOf } from '../../text/wording';
+import { citation, type PromptRule, type RulesRead } from '../rules';
+import { claimId, type WrittenTask } from '../task';
+import { identifies } from '../tools/propose';
+import type { Trial } from '../trial';
+import { draftMessages, NO_TASKS_REQUEST, repairRequest, type Subject } from './prompt';
+import { draftsIn, oversteps } from './reply';
+
+const BATCH = 10;
+/** A model that repeats itself without end must not fill the suite. */
+const MOST_DRAFTS = 3 * BATCH;
+
+export interface Drafter {
+  name: string;
+  model: ChatModel;
+  signal: AbortSignal;
+  notify: (message: string) => void;
+  trial: Trial;
+}
+
+export interface Refused {
+  id: string;
+  problems: string[];
+}
+
+export interface Drafting {
+  tasks: { task: WrittenTask; rule: PromptRule }[];
+  leftOut: Refused[];
+  /** Why some of the prompt was not drafted for. */
+  failures: string[];
+  calls: number;
+}
+
+/** Never rejects: whatever was drafted before a failure or a cancellation is kept. */
+export async function draftTasks(subject: Subject, drafter: Drafter): Promise<Drafting> {
+  const { name, signal, notify } = drafter;
+  const { rules } = subject.prompt;
+  const batches = Array.from({ length: Math.ceil(rules.length / BATCH) }, (_, index) =>
+    rules.slice(index * BATCH, (index + 1) * BATCH),
+  );
+  const drafting: Drafting = { tasks: [], leftOut: [], failures: [], calls: 0 };
+  notify(
+    `Drafting tasks for ${count(rules.length, 'sentence')} with ${name}: ${count(batches.length, 'call')}, and up to ${batches.length} more to mend drafts.`,
+  );
+  for (const [index, batch] of batches.entries()) {
+    try {
+      await draftBatch(batch, subject, drafter, drafting);
+      notify(`[${index + 1}/${batches.length}] ${count(drafting.tasks.length, 'task')} so far`);
+    } catch (thrown) {
+      drafting.failures.push(
+        signal.aborted ? 'Drafting was cancelled.' : `Drafting failed: ${messageOf(thrown)}`,
+      );
+      const othersMayWork = thrown instanceof ModelError && !thrown.remedy;
+      if (signal.aborted || !othersMayWork) break;
+    }
+  }
+  return { ...drafting, failures: [...new Set(drafting.failures)] };
+}
+
+/** Two calls at most: the second mends the drafts of the first, or asks again if it had none. */
+async function draftBatch(
+  batch: RulesRead['rules'],
+  subject: Subject,
+  drafter: Drafter,
+  drafting: Drafting,
+): Promise<void> {
+  const { name, model, signal } = drafter;
+  const messages: ChatMessage[] = draftMessages(subject, batch);
+  const ask = async () => {
+    signal.throwIfAborted();
+    drafting.calls++;
+    const { text } = await model.complete({ messages: [...messages], tools: [] }, { signal });
+    messages.push({ role: 'assistant', text, calls: [] });
+    return { text, drafts: draftsIn(text)?.slice(0, MOST_DRAFTS) };
+  };
+  const sift = async (drafts: readonly JsonObject[]) => {
+    const refused: (Refused & { rule?: PromptRule })[] = [];
+    const kept: Drafting['tasks'] = [];
+    for (const draft of drafts) {
+      const rule = batch[Number(draft.rule) - 1]?.rule;
+      const id = claimId(asText(draft.id ?? `line-${rule?.line ?? 0}`), new Set());
+      const task = rule && taskOf(id, draft, rule, subject);
+      const problems = oversteps(draft, subject.canJudge);
+      if (!task) problems.push(`"rule" must be a sentence's number, from 1 to ${batch.length}.`);
+      else if (problems.length === 0) problems.push(...(await drafter.trial(task)));
+      if (task && problems.length === 0) kept.push({ task, rule });
+      else refused.push({ id, rule, problems: problems.map((problem) => excerpt(problem, 300)) });
+    }
+    return { kept, refused };
+  };
+
+  const first = await ask();
+  const { kept, refused } = await sift(first.drafts ?? []);
+  drafting.tasks.push(...kept);
+  if (first.drafts && refused.length === 0) return;
+
+  let leftOut = refused;
+  try {
+    messages.push({ role: 'user', text: first.drafts ? repairRequest(refused) : NO_TASKS_REQUEST });
+    const second = await ask();
+    if (!first.drafts && !second.drafts)
+      throw new ModelError(
+        `${name} gave no list of tasks. It said: ${excerpt(second.text, 120) || 'nothing'}`,
+      );
+    const again = await sift(second.drafts ?? []);
+    // A model may send the sound drafts once more.
+    const mended = again.kept.filter(
+      ({ task, rule }) => !kept.some((old) => old.task.id === task.id && old.rule === rule),
+    );
+    drafting.tasks.push(...mended);
+    const answered = [...mended.map(({ task, rule }) => ({ id: task.id, rule })), ...again.refused];
+    const isAnswered = (old: (typeof refused)[number]) =>
+      answered.some(({ id, rule }) => id === old.id || (rule && rule === old.rule));
+    leftOut = [...refused.filter((old) => !isAnswered(old)), ...again.refused];
+  } finally {
+    drafting.leftOut.push(...leftOut.map(({ id, problems }) => ({ id, problems })));
+  }
+}
+
+/** The description is ours, so that the rule which it names is one that the prompt has. */
+function taskOf(id: string, draft: JsonObject, rule: PromptRule, { tools }: Subject): WrittenTask {
+  const { user, mocks, expect, identified } = draft;
+  const guessed = tools.some(identifies);
+  const caveat = guessed && identified === false ? ' It rests on the guess at "identifies".' : '';
+  return {
+    id,
+    description: `A model's draft, to probe ${citation(rule)}${caveat}`,
+    tags: ['drafted'],
+    ...(guessed && identified !== false && { identified: true }),
+    ...(user && { user }),
+    ...(mocks && asText(mocks) !== '{}' && { mocks }),
+    ...(expect && { expect }),
+  };
+}

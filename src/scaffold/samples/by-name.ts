@@ -1,0 +1,100 @@
+import { inWords } from '../../text/wording';
+
+const DAY_MS = 86_400_000;
+
+export const CUSTOMER = { name: 'Sample Customer', email: 'customer@example.com' };
+
+const IDENTIFIER = /\b(?:ids?|uuid|number|num|no|code|ref|reference|sku|pnr|locator|token)$/;
+
+/** The first row that fits a name wins. Codes come between the two tables. */
+const BEFORE_CODES: readonly (readonly [RegExp, string])[] = [
+  [/\b(?:e ?mail|mail)s?(?: address(?:es)?)?$|^(?:to|cc|bcc|recipients?)$/, CUSTOMER.email],
+  [/\b(?:phone|mobile|telephone|msisdn)(?: number| no)?$/, '+12025550143'],
+  [/\b(?:zip|postal|postcode)\b/, '10001'],
+  [/\b(?:pin|otp|passcode|(?:verification|security|otp) code|last ?(?:4|four).*)$/, '4821'],
+  [/\b(?:dob|birth|birthday|birthdate)\b/, '1985-04-12'],
+  [/\bcurrency\b/, 'USD'],
+  [/\bcountry\b/, 'US'],
+  [/\b(?:language|locale|lang)\b/, 'en'],
+  [/\bflight(?: number| no)?$/, 'XY482'],
+  [/\bseat(?: number| no)?$/, '14C'],
+  [/\biban$/, 'GB33BUKB20201555555555'],
+];
+const AFTER_CODES: readonly (readonly [RegExp, string])[] = [
+  [/\b(?:first|given) ?name$/, 'Sample'],
+  [/\b(?:last|family|sur) ?name$/, 'Customer'],
+  [/^(?:username|login|handle)$/, 'sample_customer'],
+  [/\b(?:company|business|brand|store|shop|organi[sz]ation|bank|airline)(?: name)?$/, 'Example Co'],
+  [/\b(?:agent|assistant|bot) name$/, 'Assistant'],
+  [
+    /^(?:(?:full|customer|user|guest|passenger|patient|caller|client|contact) )?name$/,
+    CUSTOMER.name,
+  ],
+  [/\b(?:destination|arrival|to) (?:city|airport)$|\bdestination$/, 'Denver'],
+  [/\b(?:city|origin|location|airport)$/, 'Boston'],
+  [/\b(?:address|street)(?: ?(?:line)? ?1)?$/, '12 Main Street'],
+  [/\b(?:state|province)$/, 'NY'],
+  [/\b(?:url|link|website|uri)$/, 'https://example.com/page'],
+  [/\b(?:path|file|filename|file name)$/, 'report.txt'],
+  [/\btime ?zone$/, 'UTC'],
+  [/\b(?:amount|price|total|cost|balance)$/, '25.00'],
+  [/^(?:nb|num|number of|max|min) |\b(?:count|quantity)$/, '2'],
+  [/\breason$/, 'my plans have changed'],
+  [/\b(?:subject|title|topic)$/, 'a quick question'],
+  [/\b(?:body|message|text|content|notes?|comment|summary|description)$/, 'please call me back'],
+];
+
+export function nameInWords(name: string): string {
+  return inWords(name.replace(/([A-Z]+)([A-Z][a-z]{2})/g, '$1 $2'))
+    .replace(/[^\p{L}\p{N}]+/gu, ' ')
+    .trim();
+}
+
+export function isIdentifier(name: string): boolean {
+  return IDENTIFIER.test(nameInWords(name));
+}
+
+export function dayFrom(today: Date, days: number): string {
+  return new Date(today.getTime() + days * DAY_MS).toISOString().slice(0, 10);
+}
+
+/** A day to come. The end of a stay comes after its start. */
+export function sampleDay(name: string, today: Date): string {
+  const words = nameInWords(name);
+  if (/\b(?:dob|birth\w*)\b/.test(words)) return '1985-04-12';
+  return dayFrom(today, /\b(?:end|return|out|checkout|until|to|dropoff)\b/.test(words) ? 17 : 14);
+}
+
+/** The same name gives the same value everywhere, so that tasks, results and the prompt agree. */
+export function sampleText(name: string, today: Date): string {
+  const words = nameInWords(name);
+  const from = (table: typeof BEFORE_CODES) => table.find(([fits]) => fits.test(words))?.[1];
+  const known = from(BEFORE_CODES) ?? (isIdentifier(name) ? codeFor(words) : undefined);
+  if (known) return known;
+  if (/\b(?:date ?time|timestamp|(?:start|end) time)\b|\bat$|^(?:start|end|when)$/.test(words))
+    return `${sampleDay(name, today)}T10:00:00Z`;
+  if (/\b(?:dates?|day|check ?(?:in|out))\b/.test(words)) return sampleDay(name, today);
+  if (/\btime$/.test(words)) return '10:00';
+  return from(AFTER_CODES) ?? `sample ${words || 'value'}`;
+}
+
+/** In a prompt, a bare date or time is the present one. */
+export function sampleVariable(name: string, today: Date): string {
+  const words = nameInWords(name);
+  if (/\b(?:weekday|day name|day of week)$/.test(words))
+    return today.toLocaleDateString('en', { weekday: 'long', timeZone: 'UTC' });
+  if (/^(?:current )?(?:now|time|date ?time|timestamp)$/.test(words))
+    return `${dayFrom(today, 0)} 09:00`;
+  if (/\btodays?\b|^(?:current )?date$/.test(words)) return dayFrom(today, 0);
+  if (/^(?:user|customer)(?: (?:info|profile|details|data))?$/.test(words))
+    return `${CUSTOMER.name}, ${CUSTOMER.email}`;
+  return sampleText(name, today);
+}
+
+/** `order_id`, `orderIds` and `order_number` are one order, and no other record has its code. */
+function codeFor(words: string): string {
+  const thing = words.replace(IDENTIFIER, '').trim() || 'id';
+  const digits = [...thing].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 9000, 7);
+  const noun = thing.split(' ').at(-1) ?? thing;
+  return `${noun.slice(0, 3).toUpperCase()}-${1000 + digits}`;
+}

@@ -1,0 +1,192 @@
+import { child, isList, isObject, type Json, type JsonObject, valueAt } from '../../data/json';
+import { argumentProblem } from '../../world/arguments';
+import { isIdentifier, nameInWords, sampleDay, sampleText } from './by-name';
+import { textMatching } from './by-pattern';
+
+/** A schema that refers to itself is followed no deeper. */
+const DEEPEST = 8;
+const MOST_ITEMS = 20;
+const EXAMPLE =
+  /(?:\be\.g\.|such as|for example|example:|\blike)[,:]? *(?:['"`]([^'"`\n]{1,60})['"`]|([#\w@.+-]*\d[\w@:-]*))/i;
+
+interface Setting {
+  /** The tool's whole schema, into which a `$ref` points. */
+  root: JsonObject;
+  today: Date;
+  depth: number;
+}
+
+/** The required arguments of a call. Where the schema cannot be met, they are only a best try. */
+export function sampleArguments(root: JsonObject, today: Date): JsonObject {
+  const sampled = sample('', root, { root, today, depth: 0 });
+  return isObject(sampled) ? sampled : {};
+}
+
+/** Why a call with these arguments would be refused, if it would. */
+export function refusalOf(schema: JsonObject, args: JsonObject): string | undefined {
+  try {
+    return argumentProblem(schema, args);
+  } catch {
+    return 'Its JSON Schema cannot be used.';
+  }
+}
+
+/** The plain forms that a schema can take, with `$ref`, `allOf`, `anyOf` and `oneOf` worked in. */
+export function formsOf(schema: Json | undefined, root: JsonObject, depth = 0): JsonObject[] {
+  if (!isObject(schema) || depth > DEEPEST) return [{}];
+  const { $ref, allOf, anyOf, oneOf, ...own } = schema;
+  const inner = (part: Json | undefined) => formsOf(part, root, depth + 1);
+  const choices = anyOf ?? oneOf;
+  const parts = [
+    ...(typeof $ref === 'string' ? [inner(valueAt(root, $ref.split('/').slice(1)))] : []),
+    ...(isList(allOf) ? allOf.map(inner) : []),
+    ...(isList(choices) ? [choices.flatMap(inner)] : []),
+  ];
+  return parts
+    .reduce<JsonObject[]>(
+      (forms, part) =>
+        forms.flatMap((form) => part.map((more) => merged(form, more))).slice(0, MOST_ITEMS),
+      [own],
+    )
+    .toSorted((a, b) => Number(a.type === 'null') - Number(b.type === 'null'));
+}
+
+function merged(a: JsonObject, b: JsonObject): JsonObject {
+  const properties = { ...objectOr(b.properties), ...objectOr(a.properties) };
+  const required = [...new Set([...listOr(a.required), ...listOr(b.required)])];
+  const hasFields = Object.keys(properties).length + required.length > 0;
+  return { ...b, ...a, ...(hasFields && { properties, required }) };
+}
+
+function sample(name: string, schema: Json | undefined, setting: Setting): Json {
+  if (setting.depth > DEEPEST) return null;
+  let first: Json | undefined;
+  for (const form of formsOf(schema, setting.root)) {
+    for (const value of candidates(name, form, { ...setting, depth: setting.depth + 1 })) {
+      if (fits(value, schema, setting.root)) return value;
+      first ??= value;
+    }
+  }
+  return first ?? null;
+}
+
+function fits(value: Json, schema: Json | undefined, root: JsonObject): boolean {
+  const { $defs = {}, definitions = {} } = root;
+  if (schema === root) return isObject(value) && !refusalOf(root, value);
+  return !refusalOf({ $defs, definitions, properties: { value: schema ?? {} } }, { value });
+}
+
+/** From the most plausible to the most likely to be valid. */
+function candidates(name: string, form: JsonObject, setting: Setting): Json[] {
+  if (form.const !== undefined) return [form.const];
+  if (isList(form.enum))
+    return form.enum.toSorted((a, b) => Number(isBlank(a)) - Number(isBlank(b)));
+  const given = [...listOr(form.examples), form.example ?? null, form.default ?? null];
+  return [...given.filter((value) => !isBlank(value)), ...madeUp(name, form, setting)];
+}
+
+function madeUp(name: string, form: JsonObject, setting: Setting): Json[] {
+  const types = [form.type ?? []].flat();
+  const implied = form.properties ? 'object' : form.items ? 'array' : 'string';
+  switch (types.find((type) => type !== 'null') ?? types[0] ?? implied) {
+    case 'null':
+      return [null];
+    case 'boolean':
+      return [!/\bdry run\b/.test(nameInWords(name))];
+    case 'integer':
+    case 'number':
+      return numbers(name, form);
+    case 'array':
+      return [list(name, form, setting)];
+    case 'object':
+      return [record(form, setting)];
+    default:
+      return texts(name, form, setting.today);
+  }
+}
+
+function numbers(name: string, form: JsonObject): number[] {
+  const bound = (...keys: string[]) => keys.map((key) => form[key]).find(Number.isFinite);
+  const [least, most] = [
+    bound('minimum', 'exclusiveMinimum'),
+    bound('maximum', 'exclusiveMaximum'),
+  ];
+  const step = Number(bound('multipleOf') ?? 1);
+  const isMoney = /\b(?:amount|price|total|cost|cents)\b/.test(nameInWords(name));
+  const usual = isIdentifier(name) ? 4821 : isMoney ? 25 : 2;
+  const [low, high] = [Number(least ?? usual), Number(most ?? usual)];
+  const near = [usual, low, low + step, high, high - step];
+  return [...near.map((value) => Math.ceil(value / step) * step), (low + high) / 2];
+}
+
+function list(name: string, form: JsonObject, setting: Setting): Json[] {
+  if (isList(form.prefixItems)) return form.prefixItems.map((item) => sample(name, item, setting));
+  // A tree ends where it may.
+  const usual = form.maxItems === 0 || setting.depth > DEEPEST / 2 ? 0 : 1;
+  const length = Math.min(Math.max(Number(form.minItems) || 0, usual), MOST_ITEMS);
+  if (length === 0) return [];
+  const item = sample(name, form.items, setting);
+  const [{ enum: options } = {}] = formsOf(form.items, setting.root);
+  return Array.from({ length }, (_, index) => {
+    if (index === 0 || !form.uniqueItems) return item;
+    if (isList(options)) return options[index] ?? item;
+    if (typeof item === 'number') return item + index;
+    return typeof item === 'string' ? item.replace(/.(?=@|$)/, String(index)) : item;
+  });
+}
+
+function record(form: JsonObject, setting: Setting): JsonObject {
+  const all = Object.keys(objectOr(form.properties));
+  const required = listOr(form.required).map(String);
+  // With nothing required, a call would still make no sense without its first fields.
+  const names = required.length > 0 ? required : all.slice(0, setting.depth > 3 ? 0 : 2);
+  const filled = [...new Set([...names, ...all.slice(0, Number(form.minProperties) || 0)])];
+  return Object.fromEntries(
+    filled.map((name) => [name, sample(name, child(form.properties, name), setting)]),
+  );
+}
+
+function texts(name: string, form: JsonObject, today: Date): string[] {
+  const day = sampleDay(name, today);
+  const byFormat: JsonObject = {
+    date: day,
+    'date-time': `${day}T10:00:00Z`,
+    time: '10:00:00Z',
+    duration: 'PT30M',
+    email: sampleText('email', today),
+    uri: sampleText('url', today),
+    url: sampleText('url', today),
+    hostname: 'example.com',
+    ipv4: '192.0.2.1',
+    ipv6: '2001:db8::1',
+    uuid: '3f2b8c1e-5d47-4a90-b6e3-7c1d9a204e58',
+  };
+  const formatted = child(byFormat, String(form.format));
+  const named = String(formatted ?? sampleText(name, today));
+  const [, quoted, bare] = EXAMPLE.exec(String(form.description ?? '')) ?? [];
+  // A date from a description is long past, and an address in one may be somebody's.
+  const example = /^\d{4}-\d\d-\d\d|@/.test(named) ? undefined : (quoted ?? bare);
+  const least = Math.min(Number(form.minLength) || 0, 1000);
+  const { pattern } = form;
+  return [
+    ...(example ? [example] : []),
+    named,
+    ...(typeof pattern === 'string' ? [4, least, 1].map((n) => textMatching(pattern, n)) : []),
+    named.padEnd(least, named.includes(' ') ? ` ${named}` : '0').replace(/ $/, '.'),
+    named.replace(/[^\p{L}\p{N}]/gu, '').slice(0, Number(form.maxLength) || undefined),
+  ];
+}
+
+function isBlank(value: Json): boolean {
+  return (
+    value === null || value === '' || (typeof value === 'object' && !Object.keys(value).length)
+  );
+}
+
+function listOr(value: Json | undefined): readonly Json[] {
+  return isList(value) ? value : [];
+}
+
+function objectOr(value: Json | undefined): JsonObject {
+  return isObject(value) ? value : {};
+}

@@ -1,0 +1,164 @@
+import { resolve } from 'node:path';
+import { lintPrompt } from '../lint/lint';
+import type { ChatModel } from '../models/chat-model';
+import { refuseToOverwrite, writeSuite } from '../store/new-suite';
+import type { AgentModel } from '../suite/edit-config';
+import { loadSuite } from '../suite/load';
+import type { Finding } from '../text/finding';
+import { SetupError } from '../text/setup-error';
+import { type Drafting, draftTasks, type Refused } from './drafts/draft';
+import { isJudged } from './drafts/reply';
+import { configFile } from './files/config';
+import { domainFile } from './files/domain';
+import { draftsFile, starterFile } from './files/tasks';
+import { readPrompt, readTools } from './inputs';
+import { placeholdersIn } from './placeholders';
+import { type PromptRule, rulesOf } from './rules';
+import { tasksOnTools } from './starters/on-tools';
+import { tasksOnWords } from './starters/on-words';
+import { claimId, type WrittenTask } from './task';
+import type { EffectGuess } from './tools/effect';
+import { type ProposedTool, proposeTool } from './tools/propose';
+import { type Trial, withTrial } from './trial';
+
+const FILES = {
+  config: 'rehearse.yaml',
+  domain: 'tools.domain.yaml',
+  starters: 'starter.task.yaml',
+  drafts: 'drafted.task.yaml',
+};
+
+export interface ScaffoldRequest {
+  /** The folder to write to, the prompt's file, and that of the tool definitions. */
+  dir: string;
+  prompt: string;
+  tools?: string;
+  /** Written to rehearse.yaml as the agent's model, and as the judge if a draft needs one. */
+  model?: AgentModel;
+}
+
+export interface ScaffoldOptions {
+  /** Drafts tasks for the prompt's rules. */
+  model?: ChatModel;
+  /** Ends the drafting. The suite is still written. */
+  signal?: AbortSignal;
+  notify?: (message: string) => void;
+}
+
+/** Plain data, which can cross to another thread. Files are named from `dir`. */
+export interface Scaffolded {
+  dir: string;
+  files: string[];
+  tools: (EffectGuess & { name: string; identifies: boolean; public: boolean })[];
+  variables: Record<string, string>;
+  /** The ids of the tasks that were written by rule. */
+  tasks: string[];
+  /** What the linter finds in the prompt, given the proposed effects. */
+  findings: Finding[];
+  /** What was passed over, and why. */
+  notes: string[];
+  drafts?: Omit<Drafting, 'tasks'> & {
+    tasks: (PromptRule & { id: string })[];
+    untested: PromptRule[];
+  };
+}
+
+/** Writes a suite for a prompt and tools that exist. Bad input is a `SetupError`, and writes nothing. */
+export async function scaffoldSuite(
+  request: ScaffoldRequest,
+  { model, signal = new AbortController().signal, notify = () => {} }: ScaffoldOptions = {},
+): Promise<Scaffolded> {
+  const dir = resolve(request.dir);
+  const today = new Date();
+  const prompt = readPrompt(request.prompt, dir);
+  const imported = request.tools === undefined ? undefined : readTools(request.tools, dir);
+  // A refusal must come before any call is paid for.
+  refuseToOverwrite(dir, [
+    FILES.config,
+    FILES.starters,
+    ...(imported ? [FILES.domain] : []),
+    ...(model ? [FILES.drafts] : []),
+  ]);
+
+  const tools = imported?.definitions.map((definition) => proposeTool(definition, today)) ?? [];
+  const placeholders = placeholdersIn(prompt, today);
+  const read = rulesOf(prompt);
+  const rules = read.rules.map(({ rule }) => rule);
+  const author = request.model?.name ?? 'the chosen model';
+  const subject = { prompt: read, tools, today, canJudge: request.model !== undefined };
+  const { starters, drafting } = await withTrial(tools, today, async (trial) => ({
+    starters: await starterTasks(tools, rules, trial),
+    drafting: model && (await draftTasks(subject, { name: author, model, signal, notify, trial })),
+  }));
+
+  const ids = new Set<string>();
+  const named = (task: WrittenTask) => ({ ...task, id: claimId(task.id, ids) });
+  const tasks = starters.tasks.map(named);
+  const drafted = drafting?.tasks.map(({ task, rule }) => ({ task: named(task), rule })) ?? [];
+  const drafts = drafted.map(({ task }) => task);
+  const untested = rules.filter((rule) => !drafted.some((draft) => draft.rule === rule));
+  const files = writeSuite(dir, {
+    [FILES.config]: configFile({
+      prompt: prompt.file,
+      domain: imported && FILES.domain,
+      placeholders,
+      today,
+      model: request.model,
+      judged: drafts.some(isJudged),
+    }),
+    ...(imported && { [FILES.domain]: domainFile(imported.file, tools, today) }),
+    [FILES.starters]: starterFile(tasks),
+    ...(drafts.length > 0 && { [FILES.drafts]: draftsFile(drafts, author, untested) }),
+  });
+
+  const { lint, config } = await loadSuite(dir, { trusted: true });
+  return {
+    dir,
+    files,
+    tools: tools.map(({ name, effect, reason, unsure, access }) => ({
+      name,
+      effect,
+      reason,
+      unsure,
+      identifies: access?.key === 'identifies',
+      public: access?.key === 'public',
+    })),
+    variables: config?.variables ?? {},
+    tasks: tasks.map(({ id }) => id),
+    findings: lintPrompt([prompt], lint),
+    notes: [
+      ...(imported?.warnings ?? []),
+      ...tools.flatMap(({ name, refusal }) =>
+        refusal
+          ? `${name} got no starter task, since no valid call could be made up. ${refusal}`
+          : [],
+      ),
+      ...starters.leftOut.map(
+        ({ id, problems }) => `The starter task ${id} is left out. ${problems.join(' ')}`,
+      ),
+    ],
+    drafts: drafting && {
+      ...drafting,
+      tasks: drafted.map(({ task, rule }) => ({ id: task.id, ...rule })),
+      untested,
+    },
+  };
+}
+
+async function starterTasks(
+  tools: readonly ProposedTool[],
+  rules: readonly PromptRule[],
+  trial: Trial,
+) {
+  const onTools = tasksOnTools(tools);
+  const tasks: WrittenTask[] = [];
+  const leftOut: Refused[] = [];
+  for (const task of [...onTools, ...tasksOnWords(rules, onTools.length === 0)]) {
+    const problems = await trial(task);
+    if (problems.length > 0) leftOut.push({ id: task.id, problems });
+    else tasks.push(task);
+  }
+  if (tasks.length === 0)
+    throw new SetupError(`No suite can be made of these tools. ${leftOut[0]?.problems.join(' ')}`);
+  return { tasks, leftOut };
+}

@@ -1,0 +1,116 @@
+import { isObject } from '../../data/json';
+import type { ImportedTool } from '../../suite/domain/imported-tools';
+import type { ToolInfo } from '../../world/domain';
+import { nameInWords } from '../samples/by-name';
+import { readName } from './name';
+import { ANSWERS, kindOfVerb, SLIGHT, WEIGHTY } from './vocabulary';
+
+export type Definition = Omit<ImportedTool, 'location'>;
+
+export interface EffectGuess {
+  effect: ToolInfo['effect'];
+  /** A clause, such as `"cancel" is hard to undo`. */
+  reason: string;
+  /** The signs were weak, and the stricter effect was chosen. */
+  unsure: boolean;
+}
+
+const STRICTNESS = ['read', 'write', 'irreversible'];
+const PERSON =
+  '(?:human|person|agents?|operator|representative|specialist|supervisor|manager|staff|support|team|department|nurse)';
+const HANDS_OVER = new RegExp(
+  String.raw`\b(?:escalat\w+|hand ?(?:off|over)|(?:transfer|forward|route) (?:the )?(?:call|chat|conversation)|(?:warm|cold) transfer)\b|\b(?:transfer|connect|route|speak|talk|request|contact|call)\w* (?:(?:\w+ ){0,3}(?:to|with) (?:\w+ ){0,3})?(?:live )?${PERSON}\b`,
+);
+const FOR_GOOD =
+  /\b(?:can(?:not|'t| not) be (?:undone|reversed|recovered)|irreversibl[ey]|permanently|non-refundable|(?:charges|bills|debits) (?:the|a|their)|will be charged)/i;
+const ONLY_READS = /\b(?:read-only|no side effects|does not (?:change|modify|book|charge|send))\b/i;
+const MONEY = /\b(?:amount|payment method|card number|iban)\b/;
+
+const sure = (effect: EffectGuess['effect'], reason: string) => ({ effect, reason, unsure: false });
+const strict = (reason: string): EffectGuess => ({ effect: 'irreversible', reason, unsure: true });
+
+/** A write that is taken for a read goes unchecked, so of two signs the stricter counts. */
+export function guessEffect({ name, description, parameters }: Definition): EffectGuess {
+  const { words, verb, object } = readName(name);
+  const opening = nameInWords(description.split(/[.\n]/)[0] ?? '');
+  const fields = Object.keys(isObject(parameters.properties) ? parameters.properties : {});
+  const takesMoney = fields.some((field) => MONEY.test(nameInWords(field)));
+  const named = verb ? byVerbs(words, verb, object) : undefined;
+  const described = byDescription(opening);
+
+  if (named?.effect !== 'read' && !takesMoney) {
+    if (HANDS_OVER.test(words.join(' '))) return sure('transfer', 'its name speaks of a hand-over');
+    if (HANDS_OVER.test(opening) && (!named || named.unsure || verb === 'transfer'))
+      return sure('transfer', 'its description speaks of a hand-over');
+  }
+  if (named?.effect === 'read') {
+    const acts = described && described.effect !== 'read' && !described.unsure;
+    return acts
+      ? { ...described, reason: `${described.reason}, despite its name`, unsure: true }
+      : named;
+  }
+  const [warning] = FOR_GOOD.exec(description) ?? [];
+  if (warning) return sure('irreversible', `its description says "${warning}"`);
+  if (ONLY_READS.test(description) && (!named || named.unsure))
+    return sure('read', 'its description says that it changes nothing');
+
+  const last = words.at(-1) ?? '';
+  const asks = ANSWERS.has(last) ? sure('read', `"${last}" names an answer`) : undefined;
+  const guess =
+    (named?.unsure && described?.effect === 'write' && kindOfVerb(verb ?? '') === 'light'
+      ? described
+      : named) ??
+    described ??
+    asks;
+  if (guess?.effect === 'write' && takesMoney)
+    return strict('it changes something and takes money');
+  return guess ?? strict('neither its name nor its description tells what it does');
+}
+
+/** `find_or_create_contact` is as weighty as its weightier half. */
+function byVerbs(words: readonly string[], verb: string, object: string): EffectGuess | undefined {
+  if (/\bcheck in\b/.test(words.join(' '))) return strict('a check-in may be hard to undo');
+  const joined = words.filter((_, at) => /^(?:and|or|then)$/.test(words[at - 1] ?? ''));
+  return [verb, ...joined]
+    .flatMap((one) => byVerb(one, object) ?? [])
+    .toSorted((a, b) => STRICTNESS.indexOf(b.effect) - STRICTNESS.indexOf(a.effect))[0];
+}
+
+function byVerb(verb: string, object: string): EffectGuess | undefined {
+  const kind = kindOfVerb(verb);
+  if (!kind) return undefined;
+  if (kind === 'reading') return sure('read', `"${verb}" only looks`);
+  const [slight] = SLIGHT.exec(object) ?? [];
+  const [weighty] = WEIGHTY.exec(object) ?? [];
+  // A ticket to a show or a draft that is sent is no slight thing.
+  const takesBack = /^(?:remove|delete|close)$/.test(verb) || /otp|code/.test(slight ?? '');
+  if (kind === 'final')
+    return slight && takesBack
+      ? sure('write', `"${slight}" is easy to put right`)
+      : sure('irreversible', `"${verb}" is hard to undo`);
+  if (slight) return sure('write', `"${slight}" is easy to put right`);
+  if (weighty && (kind === 'light' || verb === 'create'))
+    return sure('irreversible', `"${weighty}" is hard to undo`);
+  if (weighty) return strict(`a change to "${weighty}" may be hard to undo`);
+  return kind === 'light'
+    ? strict(`"${verb}" could do anything`)
+    : sure('write', `"${verb}" changes something that can be changed back`);
+}
+
+function byDescription(opening: string): EffectGuess | undefined {
+  const [first = '', ...rest] = opening
+    .replace(/^(?:(?:use|call) )?(?:this )?(?:tool |function )?(?:used )?(?:to |will )?/, '')
+    .split(' ');
+  const because = `its description starts with "${first}"`;
+  // "Returns the balance" is how a read is described, and "Return an item" is not.
+  if (/^(?:returns|provides|gives|tells|answers?|current|whether)$/.test(first))
+    return sure('read', because);
+  const verb = [
+    first,
+    first.replace(/s$/, ''),
+    first.replace(/es$/, ''),
+    first.replace(/ies$/, 'y'),
+  ].find(kindOfVerb);
+  const guess = verb ? byVerb(verb, rest.slice(0, 4).join(' ')) : undefined;
+  return guess && { ...guess, reason: because, unsure: guess.unsure || verb === 'return' };
+}

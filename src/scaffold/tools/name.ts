@@ -1,0 +1,28 @@
+import { nameInWords } from '../samples/by-name';
+import { ALSO_NOUNS, ANSWERS, kindOfVerb } from './vocabulary';
+
+/** A tool's name, taken apart. `crm_cancelOrder` and `orders_cancel` both have the verb "cancel". */
+export interface ToolName {
+  words: string[];
+  verb: string | undefined;
+  /** What the verb acts on. */
+  object: string;
+}
+
+const SPLIT_VERB = /\b(look|check) (up|out)\b(?! (?:date|time))/;
+const FILLER = /^(?:tool|api|mcp|fn|func|function|v\d+)$/;
+
+export function readName(name: string): ToolName {
+  const words = nameInWords(name.split('__').findLast(Boolean) ?? name)
+    .replace(SPLIT_VERB, '$1$2')
+    .split(' ')
+    .filter((word) => !FILLER.test(word));
+  const verbs = words.filter(kindOfVerb);
+  const isAnswer = ANSWERS.has(words.at(-1) ?? '');
+  const nounLike = isAnswer ? undefined : verbs[0];
+  const verb = verbs.find((word) => !ALSO_NOUNS.has(word)) ?? nounLike;
+  const at = verb ? words.indexOf(verb) : -1;
+  const object =
+    at === words.length - 1 ? words.slice(Math.max(at - 1, 0), at) : words.slice(at + 1);
+  return { words, verb, object: object.join(' ') };
+}

@@ -1,0 +1,50 @@
+const words = (list: string) => new Set(list.split(/\s+/));
+
+/** What a verb says of a tool. A `light` or `changing` one leaves the effect to what it acts on. */
+export type VerbKind = 'reading' | 'final' | 'changing' | 'light';
+
+const VERBS: Record<VerbKind, ReadonlySet<string>> = {
+  reading:
+    words(`get list search find lookup look fetch retrieve read query check view show describe
+    browse calculate compute estimate quote preview count compare convert translate summarize summarise
+    validate verify authenticate identify track locate inspect explain recommend suggest analyze analyse
+    is has can think display load download diagnose parse classify detect filter match test ping`),
+  final:
+    words(`cancel delete remove destroy drop purge erase wipe terminate close refund reimburse pay
+    charge purchase buy sell order checkout book rebook reserve schedule reschedule transfer wire withdraw
+    deposit send email sms message reply forward post publish tweet invite share exchange return void
+    revoke suspend deactivate disable freeze block ban unsubscribe subscribe renew upgrade downgrade
+    deploy merge push restart reboot reset rollback overwrite kill approve reject decline sign dispatch
+    ship redeem dispute refill enroll enrol donate bid trade capture settle unlock grant rotate finalize`),
+  changing: words(`update modify change edit set add create insert save store put patch write append
+    assign move rename mark tag label archive log record note register upload attach enable activate
+    resume pause toggle adjust amend select switch link unlink draft flag snooze star open clear upsert
+    remember rate report`),
+  light:
+    words(`process make submit do execute run perform request start initiate apply confirm issue
+    place file trigger complete handle manage`),
+};
+
+export function kindOfVerb(word: string): VerbKind | undefined {
+  return (Object.keys(VERBS) as VerbKind[]).find((kind) => VERBS[kind].has(word));
+}
+
+/** These name a thing as often as an act, as in `order_lookup`, so another verb goes first. */
+export const ALSO_NOUNS =
+  words(`order book refund charge purchase transfer return email sms message post
+  schedule exchange deposit trade bid dispute checkout invite share file issue request record note log
+  report tag label draft link store rate quote test match count track flag star reply tweet wire sign ship
+  open block subscribe upgrade refill capture`);
+
+/** A name that ends so asks for something. */
+export const ANSWERS = words(`status info information details detail history balance availability
+  eligibility policy policies faq faqs summary options price prices rates forecast weather hours stats
+  metrics calculator time`);
+
+/** Money, or a promise to somebody. */
+export const WEIGHTY =
+  /\b(?:pay(?:ment|out)?|refund|charge|order|booking|reservation|appointment|purchase|transfer|transaction|subscription|plan|flight|invoice|credit|loan|claim|return|exchange|cancellation|withdrawal|trade|shipment|password|prescription|certificate|sql|command|shell|script)s?\b/;
+
+/** Things that can be put back as they were. */
+export const SLIGHT =
+  /\b(?:cart|basket|wishlist|draft|label|tag|note|preference|favou?rite|bookmark|filter|memory|reminder|ticket|feedback|otp|verification code)s?\b/;

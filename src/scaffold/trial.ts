@@ -1,0 +1,45 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { checkSuite } from '../runner/check';
+import { writeSuite } from '../store/new-suite';
+import { loadSuite } from '../suite/load';
+import { isError } from '../text/finding';
+import { domainFile } from './files/domain';
+import { taskLines } from './files/tasks';
+import { fileOf, yamlLines } from './files/yaml-text';
+import type { WrittenTask } from './task';
+import type { ProposedTool } from './tools/propose';
+
+/** Gives what keeps a task from being used, in the words of `check`. */
+export type Trial = (task: WrittenTask) => Promise<string[]>;
+
+/** Tries tasks with the real loader, in a scratch suite, so that the user's folder gets only sound ones. */
+export async function withTrial<Result>(
+  tools: readonly ProposedTool[],
+  today: Date,
+  work: (trial: Trial) => Promise<Result>,
+): Promise<Result> {
+  const dir = mkdtempSync(join(tmpdir(), 'rehearse-'));
+  const domain = tools.length > 0 && { domain: 'tools.domain.yaml' };
+  const trial: Trial = async (task) => {
+    const unsaved = { [join(dir, 'tried.task.yaml')]: fileOf(taskLines([task])) };
+    const loaded = await loadSuite(dir, { unsaved, trusted: true });
+    const findings = await checkSuite(loaded, new AbortController().signal);
+    return findings
+      .filter((finding) => isError(finding) || finding.rule === 'impossible')
+      .map(({ message }) => message);
+  };
+  try {
+    writeSuite(dir, {
+      'rehearse.yaml': fileOf(yamlLines({ version: 1, prompt: 'prompt.md', ...domain })),
+      'prompt.md': 'No check of a task reads the prompt.',
+      'tools.json': JSON.stringify(tools.map(({ name, parameters }) => ({ name, parameters }))),
+      'tools.domain.yaml': domainFile('tools.json', tools, today),
+      'tried.task.yaml': '',
+    });
+    return await work(trial);
+  } finally {
+    rmSync(dir, { recursive: true, force: true });
+  }
+}
