@@ -1,6 +1,7 @@
 import { lossesOf } from '../../src/agent/losses';
 import { OFFLINE_NOTICE } from '../../src/metrics/explain';
 import { ownAgentOf } from '../../src/models/endpoints';
+import { APPROXIMATE_NOTICE, cutNotice, isApproximate } from '../../src/models/limitations';
 import { Episodes } from './episodes';
 import { ComparisonView } from './loop/comparison';
 import { Overview } from './overview/overview';
@@ -12,6 +13,7 @@ export function App(page: Page) {
   if (state.comparison) return <ComparisonView comparison={state.comparison} send={send} />;
   const { header } = state.run;
   const own = ownAgentOf(header.models);
+  const cut = state.digests.flatMap((digest) => digest.cut ?? []);
   const several = header.episodes > 1 || header.sweep !== undefined;
   return (
     <>
@@ -24,6 +26,18 @@ export function App(page: Page) {
           <button type="button" class="in-editor" onClick={() => send({ type: 'select-model' })}>
             Select model
           </button>
+        </aside>
+      )}
+      {isApproximate(header.models) && (
+        <aside class="notice">
+          <p>
+            <strong>Approximate.</strong> {APPROXIMATE_NOTICE}
+          </p>
+        </aside>
+      )}
+      {cut.length > 0 && (
+        <aside class="notice">
+          <p>{cutNotice(cut)}</p>
         </aside>
       )}
       {own && (

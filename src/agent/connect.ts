@@ -4,6 +4,7 @@ import { type ChatModel, ModelError } from '../models/chat-model';
 import { toWire } from '../models/chat-wire';
 import { type KeySource, keyFor } from '../models/connect';
 import type { Endpoint } from '../models/endpoints';
+import { demandSize, readText } from '../models/reply-size';
 import type { Traffic } from '../models/traffic';
 import { excerpt, messageOf } from '../text/wording';
 import type { AgentFunction, AgentRequest } from '../world/agent-api';
@@ -50,9 +51,13 @@ function called(agent: AgentFunction): Send {
       signal.addEventListener('abort', () => reject(signal.reason), { once: true });
       Promise.resolve(agent(structuredClone(request), { signal })).then(resolve, reject);
     })
-      .then((reply) => parseJson(JSON.stringify(reply ?? null)) ?? null)
+      .then((reply) => JSON.stringify(reply) ?? 'null')
       .catch((thrown) => {
         throw new ModelError(`threw: ${excerpt(messageOf(thrown), 300)}`);
+      })
+      .then((text) => {
+        demandSize(text.length);
+        return parseJson(text) ?? null;
       });
 }
 
@@ -62,7 +67,7 @@ async function posted(endpoint: Endpoint, key: string | undefined): Promise<Send
   const client = createClient(endpoint, key);
   return async (body, signal) => {
     const response = await client.post(endpoint.baseUrl, { body, signal }).asResponse();
-    const text = withoutKey(await response.text(), key);
+    const text = withoutKey(await readText(response), key);
     const isPlain = response.headers.get('content-type')?.startsWith('text/plain');
     const reply = isPlain ? text : parseJson(text);
     if (reply === undefined)

@@ -1,6 +1,7 @@
 import { asText, child, isList, isObject, type Json } from '../data/json';
 import { type ChatReply, type MadeCall, ModelError } from '../models/chat-model';
 import { fromWire, readCall, textOf } from '../models/chat-wire';
+import { demandShallow } from '../models/reply-size';
 import { excerpt } from '../text/wording';
 
 const KEYS = ['content', 'tool_calls', 'calls_made'];
@@ -8,6 +9,7 @@ const KEYS = ['content', 'tool_calls', 'calls_made'];
 /** A text, an `AgentReply`, or a whole chat completion. */
 export function readReply(body: Json): ChatReply {
   if (child(body, 'choices') !== undefined) return fromWire(body, 0);
+  demandShallow(body);
   const reply = typeof body === 'string' ? { content: body } : body;
   const {
     content = null,

@@ -19,10 +19,15 @@ interface Pending extends JobOptions {
 /** Runs jobs on a worker thread, so that no suite, however slow, can freeze the editor. */
 export class Engine {
   readonly #pending = new Map<number, Pending>();
+  readonly #answering = new Map<number, AbortController>();
   #worker: Worker | undefined;
   #nextId = 0;
 
-  constructor(private readonly script: string) {}
+  /** `answers` serve every job, beside those that a job brings. */
+  constructor(
+    private readonly script: string,
+    private readonly answers: Answers = {},
+  ) {}
 
   ask<Job extends keyof Jobs>(
     job: Job,
@@ -66,21 +71,32 @@ export class Engine {
       pending?.onProgress?.(message.progress);
       return;
     }
-    if ('asked' in message) return void this.#answer(message, pending?.answers);
+    if ('asked' in message)
+      return void this.#answer(message, { ...this.answers, ...pending?.answers });
+    if ('withdrawn' in message) {
+      this.#answering.get(message.withdrawn)?.abort();
+      return;
+    }
     this.#pending.delete(message.id);
     if ('error' in message) pending?.reject(new Error(message.error));
     else pending?.resolve(message.output);
   }
 
   async #answer(
-    { id, question, asked }: Extract<FromWorker, { asked: unknown }>,
-    answers: Answers = {},
+    { id, question, asked, wantsText }: Extract<FromWorker, { asked: unknown }>,
+    answers: Answers,
   ): Promise<void> {
     const worker = this.#worker;
-    const reply = await Promise.resolve(answers[asked.kind]?.(asked.input as never)).then(
+    const wanted = new AbortController();
+    const onText = (text: string) =>
+      worker?.postMessage({ id, job: 'text', question, text } satisfies ToWorker);
+    const asker = { signal: wanted.signal, ...(wantsText && { onText }) };
+    this.#answering.set(question, wanted);
+    const reply = await Promise.resolve(answers[asked.kind]?.(asked.input as never, asker)).then(
       (answer) => ({ answer }),
       (thrown) => ({ error: messageOf(thrown) }),
     );
+    if (this.#worker === worker) this.#answering.delete(question);
     worker?.postMessage({ id, job: 'answer', question, ...reply } satisfies ToWorker);
   }
 
@@ -90,5 +106,7 @@ export class Engine {
     this.#worker = undefined;
     for (const { reject } of this.#pending.values()) reject(new Error(reason));
     this.#pending.clear();
+    for (const wanted of this.#answering.values()) wanted.abort();
+    this.#answering.clear();
   }
 }

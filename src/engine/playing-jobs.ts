@@ -103,11 +103,12 @@ async function openSweep(
   return { sweep, cache: await ReplyCache.open(dir) };
 }
 
-export function accessOf({ overrides, keys }: Playing, { signal, tell }: Caller): Access {
+export function accessOf({ overrides, keys }: Playing, { signal, tell, ask }: Caller): Access {
   return {
     overrides,
     signal,
     keys: (endpoint) => keys[keySlot(endpoint)],
+    askEditor: (request, asker) => ask('model', request, asker),
     notify: (message) => tell({ type: 'notice', message }),
   };
 }

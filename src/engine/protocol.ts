@@ -8,6 +8,7 @@ import type { Draft, Notice, Proposal, RunEvent, RunHeader } from '../events/eve
 import type { Packed } from '../events/packing';
 import type { LintContext } from '../lint/context';
 import type { Summary } from '../metrics/summary';
+import type { EditorReply, EditorRequest } from '../models/editor-model';
 import type { Endpoint, Overrides } from '../models/endpoints';
 import type { Saved } from '../replay/save';
 import type { Format } from '../report/formats';
@@ -93,6 +94,16 @@ export type Progress = RunEvent | Draft | Notice | EndedEpisodes;
 export interface Questions {
   /** The next line of a user who plays the customer. */
   line: { input: null; output: string | undefined };
+  /** One call of one of VS Code's own models. */
+  model: { input: EditorRequest; output: EditorReply };
+}
+
+/** Whoever waits for an answer. */
+export interface Asker {
+  /** Aborted once the answer is no longer wanted. */
+  signal: AbortSignal;
+  /** Present if it wants the answer's text so far, each time that it grows. */
+  onText?: (text: string) => void;
 }
 
 export type Question = {
@@ -102,6 +113,7 @@ export type Question = {
 export type Answers = {
   [Kind in keyof Questions]?: (
     input: Questions[Kind]['input'],
+    asker: Asker,
   ) => Promise<Questions[Kind]['output']>;
 };
 
@@ -109,10 +121,11 @@ export type Answers = {
 export interface Caller {
   signal: AbortSignal;
   tell(progress: Progress): void;
-  /** Rejects once the job is cancelled. */
+  /** Rejects once the asker's signal is aborted, which by default is the job's. */
   ask<Kind extends keyof Questions>(
     kind: Kind,
     input: Questions[Kind]['input'],
+    asker?: Asker,
   ): Promise<Questions[Kind]['output']>;
 }
 
@@ -123,11 +136,13 @@ export type Handlers = {
 export type ToWorker =
   | { [Job in keyof Jobs]: { id: number; job: Job; input: Jobs[Job]['input'] } }[keyof Jobs]
   | { id: number; job: 'cancel' }
+  | { id: number; job: 'text'; question: number; text: string }
   | { id: number; job: 'answer'; question: number; answer?: unknown; error?: string };
 
 export type FromWorker = { id: number } & (
   | { progress: Progress }
-  | { question: number; asked: Question }
+  | { question: number; asked: Question; wantsText: boolean }
+  | { withdrawn: number }
   | { output: Jobs[keyof Jobs]['output'] }
   | { error: string }
 );

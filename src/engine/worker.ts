@@ -3,34 +3,39 @@ import { SetupError } from '../text/setup-error';
 import { messageOf } from '../text/wording';
 import { loopJobs } from './loop-jobs';
 import { playingJobs } from './playing-jobs';
-import type { Caller, FromWorker, Handlers, Question, ToWorker } from './protocol';
+import type { Asker, Caller, FromWorker, Handlers, Question, ToWorker } from './protocol';
 import { readingJobs } from './reading-jobs';
 
 type Answer = Extract<ToWorker, { job: 'answer' }>;
 
 const jobs: Handlers = { ...readingJobs, ...playingJobs, ...loopJobs };
 const running = new Map<number, AbortController>();
-const unanswered = new Map<number, (answer: Answer) => void>();
+const unanswered = new Map<number, { settle(answer: Answer): void } & Pick<Asker, 'onText'>>();
 let nextQuestion = 0;
 const send = (message: FromWorker) => parentPort?.postMessage(message);
 
-function callerOf(id: number, signal: AbortSignal): Caller {
+function callerOf(id: number, ofJob: AbortSignal): Caller {
   return {
-    signal,
+    signal: ofJob,
     tell: (progress) => send({ id, progress }),
-    ask: (kind, input) =>
+    ask: (kind, input, { signal, onText } = { signal: ofJob }) =>
       new Promise((resolve, reject) => {
         signal.throwIfAborted();
         const question = nextQuestion++;
-        const cancel = () => reject(signal.reason);
-        signal.addEventListener('abort', cancel, { once: true });
-        unanswered.set(question, ({ answer, error }) => {
+        const cancel = () => {
+          unanswered.delete(question);
+          send({ id, withdrawn: question });
+          reject(signal.reason);
+        };
+        const settle = ({ answer, error }: Answer) => {
           unanswered.delete(question);
           signal.removeEventListener('abort', cancel);
           if (error === undefined) resolve(answer as never);
           else reject(new Error(error));
-        });
-        send({ id, question, asked: { kind, input } as Question });
+        };
+        signal.addEventListener('abort', cancel, { once: true });
+        unanswered.set(question, { settle, onText });
+        send({ id, question, asked: { kind, input } as Question, wantsText: Boolean(onText) });
       }),
   };
 }
@@ -38,7 +43,8 @@ function callerOf(id: number, signal: AbortSignal): Caller {
 parentPort?.on('message', async (message: ToWorker) => {
   const { id } = message;
   if (message.job === 'cancel') return running.get(id)?.abort();
-  if (message.job === 'answer') return unanswered.get(message.question)?.(message);
+  if (message.job === 'answer') return unanswered.get(message.question)?.settle(message);
+  if (message.job === 'text') return unanswered.get(message.question)?.onText?.(message.text);
   const controller = new AbortController();
   running.set(id, controller);
   try {

@@ -4,7 +4,7 @@ import { withoutSecrets } from '../lint/without-secrets';
 import { connect } from '../models/connect';
 import { chooseReviewer } from '../models/endpoints';
 import { jsonIn } from '../models/json-reply';
-import type { Traffic } from '../models/traffic';
+import { Traffic } from '../models/traffic';
 import type { Source } from '../replay/source';
 import type { Plan } from '../runner/plan';
 import type { Access } from '../runner/run';
@@ -19,14 +19,14 @@ import { fixMessages } from './prompt';
 export async function propose(
   { dir, suite }: Plan,
   source: Source,
-  { overrides, keys, signal }: Access,
-  traffic?: Traffic,
+  { overrides, keys, signal, notify, askEditor }: Access,
+  traffic = new Traffic({}, notify),
 ): Promise<Proposal> {
   const { header, episode, summary } = source;
   if (summary.outcome.verdict !== 'failed')
     throw new SetupError(`${episode.id} did not fail, so there is nothing to fix.`);
   const endpoint = chooseReviewer(suite.config.models, overrides, 'A fix');
-  const model = await connect(endpoint, keys, suite.config.limits.timeout, traffic);
+  const model = await connect(endpoint, keys, suite.config.limits.timeout, traffic, askEditor);
   const files = withoutSecrets(suite.prompt);
   const { causes = [] } =
     (await readBlames(dir)).findLast(

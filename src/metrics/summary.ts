@@ -7,7 +7,7 @@ import { causeOf } from './cause';
 import type { Mark } from './measures/measure';
 import { type MeasureKey, measuresOf } from './measures/measures';
 import { judgeProblemsIn, type SecondOpinion, secondOpinionsOf } from './opinions';
-import { type SpendingByRole, spendingIn, totalOf } from './usage';
+import { cutModelIn, type SpendingByRole, spendingIn, totalOf } from './usage';
 import { type Outcome, outcomeOf, type Verdict } from './verdict';
 
 /** All that the figures of a run need from one episode. It is small, since a run may have many thousands. */
@@ -27,6 +27,8 @@ export interface Digest extends Condition {
   spending: SpendingByRole;
   /** Every reply of a model in it came from the cache. */
   cached?: true;
+  /** A model whose server cut the prompt. */
+  cut?: string;
   opinions: readonly SecondOpinion[];
 }
 
@@ -54,6 +56,7 @@ export function summaryOf(episode: Episode, { prices }: Pick<RunHeader, 'prices'
     if (n > 0) sums[key as MeasureKey] = [sum, n];
   const spending = spendingIn(episode.events, prices);
   const { calls, cached } = totalOf(spending);
+  const cut = cutModelIn(episode.events);
   const digest = {
     id,
     task,
@@ -72,6 +75,7 @@ export function summaryOf(episode: Episode, { prices }: Pick<RunHeader, 'prices'
     slips: measures.cfa.marks.filter(({ good }) => !good),
     spending,
     ...(calls === 0 && cached > 0 && { cached: true as const }),
+    ...(cut && { cut }),
     opinions: secondOpinionsOf(episode.events, outcome),
   };
   return {

@@ -32,6 +32,11 @@ export function spendingIn(events: readonly EpisodeEvent[], prices: Prices = {})
   );
 }
 
+/** The first model whose server cut what it was sent, if any did. */
+export function cutModelIn(events: readonly EpisodeEvent[]): string | undefined {
+  return events.flatMap(usagesIn).find(([, { cutFrom }]) => cutFrom)?.[1].model;
+}
+
 export function addUp(parts: readonly SpendingByRole[]): SpendingByRole {
   const sums: SpendingByRole = {};
   for (const part of parts) {

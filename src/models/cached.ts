@@ -20,7 +20,7 @@ const hashOfTools = once((tools: ChatRequest['tools']) =>
  */
 export function cached(
   model: ChatModel,
-  { name, baseUrl, parameters }: Endpoint,
+  { name, baseUrl, api, parameters }: Endpoint,
   replies: Replies,
   { scope, reuse }: { scope: string; reuse: boolean },
 ): ChatModel {
@@ -33,7 +33,7 @@ export function cached(
       const hash = fingerprint(
         scope,
         name,
-        baseUrl,
+        api ? [baseUrl, api] : baseUrl,
         parameters,
         hashOfTools(request.tools),
         messages,
@@ -44,7 +44,8 @@ export function cached(
       const kept = reuse ? replies.get(key) : undefined;
       if (kept) return { ...kept, usage: { ...kept.usage, cached: true } };
       const reply = await model.complete(request, options);
-      replies.set(key, reply);
+      // It would outlive the cure, which is a setting of the server's and so no part of the key.
+      if (!reply.usage.cutFrom) replies.set(key, reply);
       return reply;
     },
   };

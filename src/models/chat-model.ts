@@ -54,6 +54,8 @@ export interface Usage {
   input?: number;
   output?: number;
   ms: number;
+  /** Roughly how many tokens were sent, if `input` is so far below it that the server must have cut them. */
+  cutFrom?: number;
   /** The reply came from the cache, so nothing was spent on it this time. */
   cached?: true;
 }
@@ -62,10 +64,13 @@ export interface Usage {
 export type Remedy =
   /** Asking again. A `busy` server wants all its callers to slow down. */
   | { type: 'retry'; afterMs?: number; busy?: boolean }
+  /** Asking again at once, in the shape that the server has just asked for. */
+  | { type: 'adapted' }
   /** Only the user can help, and until they do every call will fail. */
   | { type: 'stop' };
 
 export const RETRY: Remedy = { type: 'retry' };
+export const STOP: Remedy = { type: 'stop' };
 
 export class ModelError extends Error {
   constructor(

@@ -1,5 +1,6 @@
 import { SetupError } from '../text/setup-error';
 import type { ChatModel } from './chat-model';
+import type { AskEditor } from './editor-model';
 import { describeModel, type Endpoint } from './endpoints';
 import { Traffic } from './traffic';
 
@@ -11,11 +12,20 @@ export async function connect(
   keys: KeySource,
   timeoutSeconds: number,
   traffic = new Traffic(),
+  askEditor?: AskEditor,
 ): Promise<ChatModel> {
+  if (endpoint.api === 'vscode') {
+    if (!askEditor)
+      throw new SetupError(
+        `${endpoint.name} has "api: vscode", and VS Code's models can be used only inside the editor. Name a model on a server in rehearse.yaml, or with --model for the agent and the customer.`,
+      );
+    const { editorModel } = await import('./editor-model');
+    return traffic.guard(editorModel(endpoint, timeoutSeconds, askEditor), endpoint);
+  }
   const key = keyFor(endpoint, keys);
   // The SDK is the heaviest part of the bundle, and an offline run never needs it.
-  const { openAiChat } = await import('./openai-chat');
-  return traffic.guard(openAiChat(endpoint, key, timeoutSeconds), endpoint);
+  const { serverModel } = await import('./server-model');
+  return traffic.guard(serverModel(endpoint, key, timeoutSeconds, traffic), endpoint);
 }
 
 /** Throws a `SetupError` if the server needs a key and there is none that could be sent. */

@@ -13,6 +13,10 @@ export type ModelChoice = Endpoint | typeof OFFLINE;
 export interface Endpoint {
   name: string;
   baseUrl: string;
+  /** Absent for Chat Completions. */
+  api?: 'responses' | 'vscode';
+  /** Present for Azure's older route, which also takes its key in another header. */
+  apiVersion?: string;
   /** The environment variable whose value may be sent to this server, if any may. */
   keyVariable?: string;
   keyRequired: boolean;
@@ -123,11 +127,21 @@ export function choose(
     name: ownName,
     base_url: ownUrl,
     api_key_env: ownVariable,
-    api: _api,
+    api,
+    api_version: apiVersion,
     ...parameters
   } = settings;
   const name = overrides.model ?? ownName ?? OFFLINE;
   if (name === OFFLINE) return OFFLINE;
+  // Flags come from the command line, where only a server can be meant.
+  if (api === 'vscode' && !(overrides.model ?? overrides.baseUrl ?? overrides.storedUrl))
+    return {
+      name,
+      baseUrl: 'vscode:',
+      api,
+      keyRequired: false,
+      parameters: parameters as JsonObject,
+    };
 
   const usersUrl = overrides.baseUrl ?? (overrides.defaultBaseUrl || OPENAI_URL);
   const baseUrl = overrides.baseUrl ?? overrides.storedUrl ?? ownUrl ?? usersUrl;
@@ -138,11 +152,14 @@ export function choose(
     URL.canParse(url) && originOfServer(url) === originOfServer(baseUrl);
 
   // The suite's key stays with the suite's server, and OpenAI's with servers that the user named.
-  const named = !ownUrl || isAt(ownUrl) ? ownVariable : undefined;
+  const isOwnServer = !ownUrl || isAt(ownUrl);
+  const named = isOwnServer ? ownVariable : undefined;
   const usual = isAt(usersUrl) || isAt(OPENAI_URL) ? 'OPENAI_API_KEY' : undefined;
   return {
     name,
     baseUrl,
+    ...(api === 'responses' && { api }),
+    ...(apiVersion && isOwnServer && { apiVersion }),
     keyVariable: named ?? usual,
     keyRequired: named !== undefined || isAt(OPENAI_URL),
     parameters: parameters as JsonObject,
@@ -151,6 +168,7 @@ export function choose(
 
 export function describeModel(model: ModelChoice): string {
   if (model === OFFLINE) return 'the offline stand-in';
+  if (model.api === 'vscode') return `${model.name} in VS Code`;
   return model.own?.module
     ? `${model.name} in ${model.own.module}`
     : `${model.name} at ${new URL(model.baseUrl).host}`;

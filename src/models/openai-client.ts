@@ -3,19 +3,26 @@ import { sentence } from '../text/wording';
 import { ModelError, RETRY } from './chat-model';
 import { describeModel, type Endpoint } from './endpoints';
 import { explain } from './openai-errors';
+import { serverFetch } from './server-fetch';
 
 /** The SDK reads OpenAI's credentials from the environment. Other servers must get none of them. */
-export function createClient({ baseUrl, keyVariable }: Endpoint, key: string | undefined): OpenAI {
+export function createClient(
+  { baseUrl, keyVariable, apiVersion }: Endpoint,
+  key: string | undefined,
+): OpenAI {
   const foreign = keyVariable !== 'OPENAI_API_KEY';
   const custom = foreign ? process.env.OPENAI_CUSTOM_HEADERS?.match(/^[^:\n]+(?=:)/gm) : [];
   return new OpenAI({
     baseURL: baseUrl,
-    // The SDK insists on a key, though the header below decides what is sent.
+    // The SDK insists on a key, though the headers below decide what is sent.
     apiKey: 'unused',
     defaultHeaders: {
       ...Object.fromEntries((custom ?? []).map((name) => [name.trim(), null])),
-      Authorization: key ? `Bearer ${key}` : null,
+      Authorization: key && !apiVersion ? `Bearer ${key}` : null,
+      ...(key && apiVersion && { 'api-key': key }),
     },
+    ...(apiVersion && { defaultQuery: { 'api-version': apiVersion } }),
+    fetch: serverFetch,
     adminAPIKey: null,
     ...(foreign && { organization: null, project: null }),
     maxRetries: 0,

@@ -1,9 +1,21 @@
 import { APIError } from 'openai';
 import { excerpt, messageOf } from '../text/wording';
-import { ModelError, RETRY } from './chat-model';
+import { ModelError, RETRY, STOP } from './chat-model';
 import type { Endpoint } from './endpoints';
 
-const STOP = { type: 'stop' } as const;
+const ADD_CREDIT = 'Add credit or raise the quota with the provider';
+
+/** Faults that every later call would meet, though their status does not say so. */
+const LASTING: readonly [sign: RegExp, advice: string][] = [
+  [/API key not valid|valid API key|API key expired/i, 'Check the key'],
+  [/credit balance is too low/i, ADD_CREDIT],
+  [
+    /enable-auto-tool-choice/,
+    'Start vLLM with --enable-auto-tool-choice and the --tool-call-parser for this model',
+  ],
+  [/requires --jinja/, 'Start llama-server with --jinja'],
+  [/does not support tools|support tool use/i, 'Choose a model that can call tools'],
+];
 
 /** What went wrong in a call, as the end of a sentence that starts with the model's name. */
 export function explain(thrown: unknown, endpoint: Endpoint, key: string | undefined): ModelError {
@@ -16,6 +28,14 @@ export function explain(thrown: unknown, endpoint: Endpoint, key: string | undef
   }
   const { status = 500, code, headers } = thrown;
   const answer = `answered ${excerpt(withoutKey(thrown.message, key), 300).replace(/\.$/, '')}`;
+  if (status < 400) {
+    return new ModelError(
+      `${answer.replace(`${status}`, 'with')}, which was not followed. If you trust that address, put it in rehearse.yaml`,
+      STOP,
+    );
+  }
+  const [, cure] = LASTING.find(([sign]) => sign.test(thrown.message)) ?? [];
+  if (cure) return new ModelError(`${answer}. ${cure}`, STOP);
   if (status === 401 || status === 403) {
     const advice = key
       ? 'Check the key'
@@ -24,28 +44,32 @@ export function explain(thrown: unknown, endpoint: Endpoint, key: string | undef
     return new ModelError(`${answer}. ${advice}`, status === 401 ? STOP : undefined);
   }
   if (status === 404) {
-    return new ModelError(
-      `${answer}. Check the model's name, and that the base URL is whole: most end in /v1`,
-      STOP,
-    );
+    const advice = endpoint.apiVersion
+      ? 'Check api_version, and that the base URL ends in /openai/deployments/NAME'
+      : "Check the model's name, and that the base URL is whole: most end in /v1";
+    const api = endpoint.api === 'responses' ? '. Not every server has the Responses API' : '';
+    return new ModelError(`${answer}. ${advice}${api}`, STOP);
   }
   if (status === 402 || code === 'insufficient_quota' || thrown.type === 'insufficient_quota')
-    return new ModelError(`${answer}. Add credit or raise the quota with the provider`, STOP);
+    return new ModelError(`${answer}. ${ADD_CREDIT}`, STOP);
   if (status < 500 && ![408, 409, 429].includes(status)) return new ModelError(answer);
-  const afterMs = waitAskedIn(headers);
+  const afterMs = waitAskedIn(headers, thrown.message);
   return new ModelError(answer, {
     type: 'retry',
     afterMs,
-    busy: status === 429 || afterMs !== undefined,
+    // 529 is Anthropic's word for being overloaded.
+    busy:
+      status === 429 || status === 529 || code === 'rate_limit_exceeded' || afterMs !== undefined,
   });
 }
 
-/** `Retry-After` is seconds or a date. */
-function waitAskedIn(headers: Headers | undefined): number | undefined {
+/** `Retry-After` is seconds or a date. Gemini sends none, and names the wait in its message. */
+function waitAskedIn(headers: Headers | undefined, message: string): number | undefined {
   const after = headers?.get('retry-after') ?? '';
   const ms =
     Number(headers?.get('retry-after-ms')) ||
     Number(after) * 1000 ||
+    Number(/retry in ([\d.]+)s/i.exec(message)?.[1]) * 1000 ||
     Date.parse(/[a-z]/i.test(after) ? after : '') - Date.now();
   return ms > 0 ? ms : undefined;
 }

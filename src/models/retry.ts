@@ -20,6 +20,7 @@ export async function retrying<Result>(
     try {
       return await gate.pass(work, signal);
     } catch (thrown) {
+      if (thrown instanceof ModelError && thrown.remedy?.type === 'adapted') continue;
       if (!(thrown instanceof ModelError) || thrown.remedy?.type !== 'retry') throw thrown;
       const { afterMs = 0, busy } = thrown.remedy;
       if (afterMs > LONGEST_WAIT_MS)

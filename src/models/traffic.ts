@@ -1,15 +1,18 @@
 import { setMaxListeners } from 'node:events';
 import { originOfServer } from '../text/server-url';
+import type { Adaptation } from './adaptations';
 import { type ChatModel, ModelError, Stopped } from './chat-model';
 import type { Endpoint } from './endpoints';
 import { Gate } from './gate';
 import { type Budget, Meter } from './meter';
 import { retrying } from './retry';
 
-/** What all the calls of one run share: a meter, and a gate for each server. */
+/** What all the calls of one run share: a meter, a gate for each server, and what each model has refused. */
 export class Traffic {
   readonly meter: Meter;
   readonly #gates = new Map<string, Gate>();
+  readonly #adaptations = new Map<string, Set<Adaptation>>();
+  readonly #told = new Set<string>();
   /** Ends the waits, but not the calls that are under way. */
   readonly #halt = new AbortController();
   readonly #waits = new WeakMap<AbortSignal, AbortSignal>();
@@ -28,6 +31,20 @@ export class Traffic {
           this.meter.spend(endpoint.name, () => model.complete(request, options)),
         ),
     };
+  }
+
+  /** Roles that share a model share what is learnt of it. */
+  adaptationsOf({ name, baseUrl }: Endpoint): Set<Adaptation> {
+    const model = `${baseUrl} ${name}`;
+    const learnt = this.#adaptations.get(model) ?? new Set();
+    this.#adaptations.set(model, learnt);
+    return learnt;
+  }
+
+  tellOnce(message: string): void {
+    if (this.#told.has(message)) return;
+    this.#told.add(message);
+    this.notify?.(message);
   }
 
   /** Sends a call that is no chat, such as one for speech. */

@@ -3,6 +3,7 @@ import { showShard } from '../events/matrix';
 import { showChannel } from '../metrics/conditions';
 import { OFFLINE_NOTICE } from '../metrics/explain';
 import { OFFLINE, ownAgentOf } from '../models/endpoints';
+import { APPROXIMATE_NOTICE, cutNotice, isApproximate } from '../models/limitations';
 import type { RunSummary } from '../store/ledger';
 import { count } from '../text/wording';
 
@@ -13,7 +14,10 @@ export function caveatsOf({ header, episodes }: RunSummary): string[] {
   const { shard } = header.sweep ?? {};
   const cached = episodes.filter(({ digest }) => digest.cached).length;
   const unread = episodes.flatMap(({ mindProblem }) => mindProblem ?? []);
+  const cut = episodes.flatMap(({ digest }) => digest.cut ?? []);
   return [
+    ...(cut.length > 0 ? [`${cutNotice(cut)} This touched ${count(cut.length, 'episode')}.`] : []),
+    ...(isApproximate(header.models) ? [`Approximate: ${APPROXIMATE_NOTICE}`] : []),
     ...(unread.length > 0
       ? [`A model gave no beliefs in ${count(unread.length, 'episode')}. ${unread[0]}`]
       : []),

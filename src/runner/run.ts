@@ -1,5 +1,6 @@
 import { connectAgent } from '../agent/connect';
 import { connect, type KeySource } from '../models/connect';
+import type { AskEditor } from '../models/editor-model';
 import { chooseModels, type Models, type Overrides } from '../models/endpoints';
 import { Traffic } from '../models/traffic';
 import { openChannel } from '../voice/open';
@@ -14,7 +15,9 @@ export interface Access {
   overrides: Overrides;
   keys: KeySource;
   signal: AbortSignal;
-  /** Tells the user of a long wait. */
+  /** Absent on the command line. */
+  askEditor?: AskEditor;
+  /** Tells the user of a long wait, or of a change that a server has asked for. */
   notify?(message: string): void;
 }
 
@@ -62,7 +65,7 @@ export async function reach(
   const connector = await connectAll(models, (endpoint) =>
     endpoint.own
       ? connectAgent(endpoint, suite.agent, { keys, timeoutSeconds, traffic })
-      : connect(endpoint, keys, timeoutSeconds, traffic),
+      : connect(endpoint, keys, timeoutSeconds, traffic, access.askEditor),
   );
   const channel = episodes.some(({ modality }) => modality === 'voice')
     ? await openChannel(voiceOf(suite), {

@@ -9,7 +9,9 @@ import type { PersonaEntry } from './suite';
 import type { Source } from './yaml/source';
 
 /** Rehearse fills these in itself. */
-const RESERVED = ['model', 'messages', 'tools', 'stream'];
+const RESERVED = ['model', 'messages', 'input', 'tools', 'stream'];
+
+const OF_A_SERVER = ['base_url', 'api_key_env', 'api_version'] as const;
 
 /** A pasted key would be a valid name, but for its long run of letters and digits. */
 const VARIABLE = /^(?!.*[A-Za-z\d]{24})[A-Za-z_]\w*$/;
@@ -55,7 +57,7 @@ function checkAgent({ prompt, agent }: Config, source: Source): Finding[] {
       ),
     ];
   // Unlike a base URL, this one is whole.
-  const base_url = agent?.url?.replace(/\/chat\/completions\/?$/, '');
+  const base_url = agent?.url?.replace(/\/(?:chat\/completions|responses)\/?$/, '');
   return agent ? checkServer({ ...agent, base_url }, source.at('agent'), 'url') : [];
 }
 
@@ -77,9 +79,9 @@ function checkModel(model: ModelSettings, source: Source): Finding[] {
       findings.push(unknownName(keyLocation, 'key', key, known));
     }
   }
-  if (model.api === 'responses') {
-    const message = 'This version calls only the chat API. Use "api: chat".';
-    findings.push(error(source.at('api').location, 'invalid-value', message));
+  for (const key of model.api === 'vscode' ? OF_A_SERVER : []) {
+    const message = `VS Code reaches its own models, so "${key}" does not go with "api: vscode".`;
+    if (model[key]) findings.push(error(source.at(key).location, 'invalid-value', message));
   }
   return findings;
 }

@@ -11,6 +11,7 @@ export interface AgentModel {
   name: string;
   base_url?: string;
   api_key_env?: string;
+  api?: 'vscode';
 }
 
 const STYLE = { lineWidth: 0 };
@@ -32,6 +33,10 @@ export function setAgentModel(text: string, model: AgentModel): Edit {
   if (!isMap(part.get('models'))) part.contents = part.createNode({ models: {} });
   const agent = part.getIn(['models', 'agent']);
   if (isMap(agent)) {
+    // How one server is called says nothing about another.
+    if (model.api || agent.get('api') === 'vscode' || agent.get('base_url') !== model.base_url)
+      for (const key of ['api', 'api_version']) agent.delete(key);
+    if (model.api) agent.set('api', model.api);
     for (const key of ['name', 'base_url', 'api_key_env'] as const) {
       if (model[key]) agent.set(key, model[key]);
       else agent.delete(key);
@@ -39,7 +44,7 @@ export function setAgentModel(text: string, model: AgentModel): Edit {
   } else {
     part.setIn(
       ['models', 'agent'],
-      model.base_url || model.api_key_env ? part.createNode(model) : model.name,
+      model.base_url || model.api_key_env || model.api ? part.createNode(model) : model.name,
     );
   }
   const written = part.toString(STYLE);

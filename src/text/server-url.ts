@@ -6,12 +6,13 @@ export function serverProblem(text: string): string | undefined {
   if (!url || !/^https?:$/.test(url.protocol)) {
     return 'A base URL starts with http:// or https://, like http://localhost:11434/v1.';
   }
+  if (url.searchParams.has('api-version'))
+    return 'Leave the query off the base URL, and give its version as the model\'s "api_version".';
   if (url.username || url.password || url.search) {
     return 'A base URL is stored with each run, so it cannot hold a password or a query.';
   }
-  return /\/chat\/completions\/?$/.test(url.pathname)
-    ? 'Leave /chat/completions off the end of the base URL.'
-    : undefined;
+  const [route] = /\/(?:chat\/completions|responses)(?=\/?$)/.exec(url.pathname) ?? [];
+  return route && `Leave ${route} off the end of the base URL.`;
 }
 
 /** Keys belong to a scheme, host and port, whatever the path. */

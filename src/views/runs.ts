@@ -9,6 +9,7 @@ import { readHeader } from '../store/run-reader';
 import type { Selection } from '../suite/selection';
 import type { SweepRequest } from '../sweep/prepare';
 import { voiceServer } from '../voice/server';
+import { askEditorModel, findEditorModel } from './editor-models';
 import type { Keys } from './keys';
 import { LiveRun } from './live-run';
 import { type Suites, unsavedTexts } from './suites';
@@ -50,7 +51,7 @@ export class Runs implements vscode.Disposable {
     });
     const name = JSON.stringify([dir, 'request' in work ? 'sweep' : work]);
     if (this.#live.has(name)) return undefined;
-    const engine = new Engine(this.workerScript);
+    const engine = this.#newEngine();
     const run = new LiveRun(dir, async (options) => {
       const release = this.suites.holdRuns(dir);
       try {
@@ -85,7 +86,7 @@ export class Runs implements vscode.Disposable {
     input: Jobs[Job]['input'],
     options?: JobOptions,
   ): Promise<Jobs[Job]['output']> {
-    const engine = new Engine(this.workerScript);
+    const engine = this.#newEngine();
     return engine.ask(job, input, options).finally(() => engine.dispose());
   }
 
@@ -102,6 +103,8 @@ export class Runs implements vscode.Disposable {
       endpointsOf(chooseModels({ models, agent }, overrides)),
       channel ?? [],
     ].flat()) {
+      // A model that is not there is told before anything is stored.
+      if (server.api === 'vscode') await findEditorModel(server.name);
       const key = await this.keys.keyFor(server);
       if (key) keys[keySlot(server)] = key;
     }
@@ -112,5 +115,9 @@ export class Runs implements vscode.Disposable {
     for (const { engine } of this.#live.values()) engine.dispose();
     this.#changed.dispose();
     this.#started.dispose();
+  }
+
+  #newEngine(): Engine {
+    return new Engine(this.workerScript, { model: askEditorModel });
   }
 }

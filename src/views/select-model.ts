@@ -4,6 +4,7 @@ import { listModels } from '../models/list-models';
 import type { AgentModel } from '../suite/edit-config';
 import { configIn } from '../suite/find';
 import { OPENAI_URL, originOfServer, serverProblem } from '../text/server-url';
+import { SetupError } from '../text/setup-error';
 import { inert, register, requireTrust } from './commands';
 import type { Keys } from './keys';
 import { uriOf } from './locations';
@@ -41,6 +42,11 @@ async function askForModel(keys: Keys): Promise<AgentModel | undefined> {
         detail: 'Any OpenAI-compatible base URL: Ollama, llama.cpp, vLLM, OpenRouter…',
       },
       {
+        label: "One of VS Code's models",
+        id: 'vscode',
+        detail: "Needs no key. Only in the editor, and the agent's results are approximate.",
+      },
+      {
         label: 'Offline stand-in',
         id: OFFLINE,
         detail: 'Rule-based. Shows that tasks can be solved, not how a model treats the prompt.',
@@ -50,6 +56,7 @@ async function askForModel(keys: Keys): Promise<AgentModel | undefined> {
   );
   if (!provider) return undefined;
   if (provider.id === OFFLINE) return { name: OFFLINE };
+  if (provider.id === 'vscode') return askForEditorModel();
 
   const isOpenAi = provider.id === 'openai';
   const baseUrl = isOpenAi ? OPENAI_URL : await askForUrl();
@@ -62,6 +69,19 @@ async function askForModel(keys: Keys): Promise<AgentModel | undefined> {
   // With OPENAI_BASE_URL set, a bare name would not reach OpenAI.
   if (isOpenAi) return { name, base_url: process.env.OPENAI_BASE_URL ? baseUrl : undefined };
   return { name, base_url: baseUrl, api_key_env: key.variable };
+}
+
+async function askForEditorModel(): Promise<AgentModel | undefined> {
+  const models = await vscode.lm.selectChatModels();
+  if (models.length === 0)
+    throw new SetupError(
+      'VS Code has no models. Install an extension that provides some, and sign in to it.',
+    );
+  const picked = await vscode.window.showQuickPick(
+    models.map(({ id, name, vendor }) => ({ id, label: name, description: vendor })),
+    { ...ASKING, placeHolder: 'Which model?' },
+  );
+  return picked && { name: picked.id, api: 'vscode' };
 }
 
 async function askForUrl(): Promise<string | undefined> {

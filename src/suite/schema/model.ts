@@ -12,7 +12,17 @@ export const modelSettings = z
     api_key_env: text
       .optional()
       .describe('The environment variable that holds the key for this server.'),
-    api: z.enum(['chat', 'responses']).optional().describe('The API to call. Default: `chat`.'),
+    api: z
+      .enum(['chat', 'responses', 'vscode'])
+      .optional()
+      .describe(
+        "OpenAI's Chat Completions or Responses, or `vscode` for one of the editor's own models, named by its id or family. Default: `chat`.",
+      ),
+    api_version: text
+      .optional()
+      .describe(
+        "For Azure's deployments route, such as `2024-10-21`. The key then goes in the `api-key` header.",
+      ),
     temperature: z.number().optional().describe("Default: the server's own."),
   })
   .catchall(anyValue);

@@ -1,0 +1,55 @@
+import type { JsonObject } from '../data/json';
+import { messageOf } from '../text/wording';
+import {
+  type CallOptions,
+  type ChatModel,
+  type ChatRequest,
+  ModelError,
+  type Remedy,
+} from './chat-model';
+import { readCall } from './chat-wire';
+import type { Endpoint } from './endpoints';
+import { withoutSystemRole } from './history-shapes';
+import { attempt } from './openai-client';
+import { withoutReasoning } from './reasoning';
+
+export interface EditorRequest extends Pick<ChatRequest, 'messages' | 'tools'> {
+  name: string;
+  parameters: JsonObject;
+}
+
+/** An error's class would not survive the way between threads, so a failure is a value. */
+export type EditorReply =
+  | {
+      type: 'reply';
+      text: string;
+      calls: readonly { id: string; name: string; arguments: string }[];
+    }
+  | { type: 'failure'; message: string; remedy?: Remedy };
+
+/** Has the extension host, which alone can reach VS Code's models, make one call. */
+export type AskEditor = (request: EditorRequest, options: CallOptions) => Promise<EditorReply>;
+
+/** One of VS Code's own models. They have no system role, and give no token counts. */
+export function editorModel(endpoint: Endpoint, timeoutSeconds: number, ask: AskEditor): ChatModel {
+  const { name, parameters } = endpoint;
+  return {
+    complete: ({ messages, tools }, { signal, onText }) =>
+      attempt(endpoint, undefined, timeoutSeconds, signal, async (signal) => {
+        const start = performance.now();
+        const reply = await ask(
+          { name, parameters, tools, messages: withoutSystemRole(messages) },
+          { signal, onText: onText && ((text) => onText(withoutReasoning(text))) },
+        ).catch((thrown) => {
+          throw new ModelError(`could not be asked: ${messageOf(thrown)}`);
+        });
+        if (reply.type === 'failure') throw new ModelError(reply.message, reply.remedy);
+        return {
+          text: withoutReasoning(reply.text),
+          calls: reply.calls.map((call) => readCall({ id: call.id, function: call })),
+          raw: null,
+          usage: { model: name, ms: Math.round(performance.now() - start) },
+        };
+      }),
+  };
+}

@@ -1,0 +1,51 @@
+import type { Json } from '../data/json';
+import { ModelError } from './chat-model';
+
+const MEGABYTE = 2 ** 20;
+/** The longest replies that models can write are about half a megabyte. */
+const MOST_REPLY_BYTES = 8 * MEGABYTE;
+/** A stream wraps each token in a few hundred bytes. */
+export const MOST_STREAM_BYTES = 64 * MEGABYTE;
+/** Much deeper JSON would overflow the stack when it is stored. */
+const MOST_LEVELS = 100;
+
+/** The same request would get as much again, so it is not retried. */
+export function demandSize(bytes: number, most = MOST_REPLY_BYTES): void {
+  if (bytes > most)
+    throw new ModelError(`sent more than ${most / MEGABYTE} MB, which is the limit for one reply`);
+}
+
+export function demandShallow(value: Json): void {
+  if (isTooDeep(value))
+    throw new ModelError(`sent JSON nested more than ${MOST_LEVELS} deep, which is the limit`);
+}
+
+export function isTooDeep(value: Json | undefined, levels = MOST_LEVELS): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((item) => isTooDeep(item, levels - 1));
+}
+
+/** A whole body. Past the limit it is a `ModelError`, and the rest is never read. */
+export async function readText(response: Response): Promise<string> {
+  let text = '';
+  for await (const piece of piecesOf(response, MOST_REPLY_BYTES)) text += piece;
+  return text;
+}
+
+/** Bytes are counted as they are unpacked, since a stated length may be absent or compressed. */
+export async function* piecesOf({ body }: Response, most: number): AsyncGenerator<string> {
+  if (!body) return;
+  const reader = body.getReader();
+  const decoder = new TextDecoder();
+  let bytes = 0;
+  let read = await reader.read();
+  try {
+    for (; !read.done; read = await reader.read()) {
+      bytes += read.value.length;
+      demandSize(bytes, most);
+      yield decoder.decode(read.value, { stream: true });
+    }
+  } finally {
+    if (!read.done) reader.cancel().catch(() => {});
+  }
+}

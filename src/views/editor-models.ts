@@ -1,0 +1,97 @@
+import * as vscode from 'vscode';
+import type { Asker } from '../engine/protocol';
+import { type ChatMessage, ModelError, RETRY, STOP } from '../models/chat-model';
+import type { EditorReply, EditorRequest } from '../models/editor-model';
+import { demandSize } from '../models/reply-size';
+import { SetupError } from '../text/setup-error';
+import { excerpt, listOf, messageOf } from '../text/wording';
+
+const JUSTIFICATION = "Rehearse plays and judges your suite's test conversations with it.";
+
+/** The model with this id, or else of this family. Throws a `SetupError` if VS Code has none. */
+export async function findEditorModel(name: string): Promise<vscode.LanguageModelChat> {
+  const models = await vscode.lm.selectChatModels();
+  const found =
+    models.find(({ id }) => id === name) ?? models.find(({ family }) => family === name);
+  if (found) return found;
+  const known = listOf([...new Set(models.map(({ id }) => id))], 'and');
+  throw new SetupError(
+    `VS Code has no model "${name}". ${known ? `It has ${known}.` : 'Install an extension that provides models, and sign in to it.'}`,
+  );
+}
+
+/** Makes one call for a job on a worker thread. */
+export async function askEditorModel(request: EditorRequest, asker: Asker): Promise<EditorReply> {
+  const cancellation = new vscode.CancellationTokenSource();
+  asker.signal.addEventListener('abort', () => cancellation.cancel(), { once: true });
+  try {
+    return await ask(request, asker, cancellation.token);
+  } catch (thrown) {
+    cancellation.cancel();
+    return { type: 'failure', ...explain(thrown) };
+  } finally {
+    cancellation.dispose();
+  }
+}
+
+async function ask(
+  { name, messages, tools, parameters }: EditorRequest,
+  { onText }: Asker,
+  token: vscode.CancellationToken,
+): Promise<EditorReply> {
+  const model = await findEditorModel(name);
+  const options = {
+    justification: JUSTIFICATION,
+    modelOptions: parameters,
+    tools: tools.map(({ name, description, parameters }) => ({
+      name,
+      description,
+      inputSchema: parameters,
+    })),
+  };
+  const { stream } = await model.sendRequest(messages.map(messageFor), options, token);
+  const calls = [];
+  let text = '';
+  let callsSize = 0;
+  for await (const part of stream) {
+    if (part instanceof vscode.LanguageModelToolCallPart) {
+      const written = JSON.stringify(part.input ?? {});
+      calls.push({ id: part.callId, name: part.name, arguments: written });
+      callsSize += written.length;
+    }
+    if (part instanceof vscode.LanguageModelTextPart) text += part.value;
+    demandSize(text.length + callsSize);
+    onText?.(text);
+  }
+  return { type: 'reply', text, calls };
+}
+
+function messageFor(message: ChatMessage): vscode.LanguageModelChatMessage {
+  const text = new vscode.LanguageModelTextPart(message.text);
+  if (message.role === 'tool')
+    return vscode.LanguageModelChatMessage.User([
+      new vscode.LanguageModelToolResultPart(message.callId, [text]),
+    ]);
+  if (message.role !== 'assistant') return vscode.LanguageModelChatMessage.User([text]);
+  return vscode.LanguageModelChatMessage.Assistant([
+    ...(message.text ? [text] : []),
+    ...message.calls.map(
+      ({ id, tool, args }) => new vscode.LanguageModelToolCallPart(id, tool, args),
+    ),
+  ]);
+}
+
+function explain(thrown: unknown): Pick<ModelError, 'message' | 'remedy'> {
+  if (thrown instanceof ModelError) return { message: thrown.message };
+  const cause = excerpt(messageOf(thrown), 300);
+  const code = thrown instanceof vscode.LanguageModelError ? thrown.code : undefined;
+  if (code === 'NoPermissions')
+    return {
+      message: 'may not be used without your consent. Run again, and allow it',
+      remedy: STOP,
+    };
+  const isLasting = thrown instanceof SetupError || code === 'Blocked' || code === 'NotFound';
+  return isLasting
+    ? { message: `cannot be used: ${cause}`, remedy: STOP }
+    : { message: `failed: ${cause}`, remedy: RETRY };
+}
