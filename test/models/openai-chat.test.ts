@@ -92,7 +92,7 @@ test('S10: a server that needs no key gets none', async () => {
   expect([headers[0].authorization, transcript[1]]).toEqual([undefined, 'agent: Hello.']);
 });
 
-test("a provider's additions go back to the same side only", async () => {
+test("S6: a provider's additions go back to the same side only", async () => {
   const signed = { ...call('list_orders', '{}', 'a'), extra_content: { signature: 'SIGNED' } };
   const { requests } = await play({
     user: ['Hi.', '###STOP###'],
@@ -133,12 +133,15 @@ describe('a server in trouble', () => {
     [status(404), 1, "Check the model's name"],
     [status(429, { error: { message: 'Pay up', code: 'insufficient_quota' } }), 1, 'Pay up'],
     [status(429, undefined, { 'retry-after': '10800' }), 1, 'answered 429'],
-  ])('fault %# leaves the episode ungraded, and says why', async ([reply, tries, words]) => {
-    const config = reply === HANG ? { limits: { timeout: 0.5 } } : {};
-    const { verdict, reason, requests } = await play({ task, config, agent: [reply] });
-    expect([verdict, requests.agent.length]).toEqual(['ungraded', tries]);
-    expect(reason).toContain(words);
-  });
+  ])(
+    'S7, S9: fault %# leaves the episode ungraded, and says why',
+    async ([reply, tries, words]) => {
+      const config = reply === HANG ? { limits: { timeout: 0.5 } } : {};
+      const { verdict, reason, requests } = await play({ task, config, agent: [reply] });
+      expect([verdict, requests.agent.length]).toEqual(['ungraded', tries]);
+      expect(reason).toContain(words);
+    },
+  );
 });
 
 describe('streaming', () => {
@@ -171,6 +174,14 @@ describe('streaming', () => {
   test.each([
     ['ignores it', status(200, { choices: [{ message: { content: 'Whole.' } }] })],
     ['refuses it', status(400, { error: { message: 'Unknown parameter: stream_options' } })],
+    [
+      'garbles a piece once',
+      (_, response) => {
+        stream(response, [delta({ content: 'Wh' })], { open: true });
+        response.write('data: {"choices": [{"del\n\n');
+        stream(response, [delta({ content: '.' }, 'stop')]);
+      },
+    ],
     ['breaks off once', (_, response) => stream(response, [delta({ content: 'Wh' })])],
   ])('copes with a server that %s', async (_, first) => {
     expect((await streamed([first, 'Whole.'])).transcript[1]).toBe('agent: Whole.');

@@ -44,7 +44,8 @@ export async function startModelServer(replies) {
       ...(typeof reply === 'string' ? { content: reply } : reply),
     };
     const usage = { prompt_tokens: 11, completion_tokens: 7 };
-    if (body.stream) stream(response, chunksOf(message, usage));
+    if (body.input) respond(outputOf(message))(body, response);
+    else if (body.stream) stream(response, chunksOf(message, usage));
     else status(200, { choices: [{ message, finish_reason: 'stop' }], usage })(body, response);
   });
   await new Promise((listening) => server.listen(0, '127.0.0.1', listening));
@@ -74,7 +75,36 @@ function chunksOf({ content, tool_calls = [] }, usage) {
   ];
 }
 
-function roleOf({ messages: [{ content }] }) {
+/** An answer of the Responses API with these items, streamed if the request asks for that. */
+export function respond(output, more = {}) {
+  const usage = { input_tokens: 11, output_tokens: 7 };
+  const whole = { status: 'completed', error: null, output, usage, ...more };
+  const words = output.flatMap(({ content }) => content?.[0]?.text.match(/\s*\S+/g) ?? []);
+  const events = [
+    { type: 'response.created', response: { status: 'in_progress', error: null, output: [] } },
+    ...words.map((word) => ({ type: 'response.output_text.delta', delta: word })),
+    ...output.map((item) => ({ type: 'response.output_item.done', item })),
+    { type: `response.${whole.status}`, response: whole },
+  ];
+  return (body, response) =>
+    body.stream ? stream(response, events) : status(200, whole)(body, response);
+}
+
+export function outputOf({ content: text, tool_calls = [] }) {
+  const content = [{ type: 'output_text', text, annotations: [] }];
+  return [
+    ...(text ? [{ type: 'message', id: 'msg_1', role: 'assistant', content }] : []),
+    ...tool_calls.map(({ id, function: call }) => ({
+      type: 'function_call',
+      id: `fc_${id}`,
+      call_id: id,
+      ...call,
+    })),
+  ];
+}
+
+function roleOf({ messages, input }) {
+  const [{ content }] = messages ?? input;
   if (content.startsWith('You predict')) return 'mind';
   if (content.startsWith('You edit')) return 'fix';
   if (content.startsWith('You report')) return 'report';
