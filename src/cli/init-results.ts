@@ -3,6 +3,7 @@ import { count, excerpt, listOf } from '../text/wording';
 import { plain, showFile, showFindingCounts } from './output';
 
 const MOST_UNTESTED = 10;
+const OBEYED_OFFLINE = ['skip-confirmation', 'skip-verification'];
 
 /** `path` is the suite's folder as the user typed it. */
 export function showScaffolded(made: Scaffolded, path: string): string[] {
@@ -16,7 +17,7 @@ export function showScaffolded(made: Scaffolded, path: string): string[] {
       ...made.notes,
     ],
     drafts(made),
-    [lintLine(made, path)],
+    lintLines(made, path),
     [
       `Next: ${nextCommand(path)}`,
       ...(made.drafts
@@ -81,9 +82,15 @@ function drafts({ drafts, dir }: Scaffolded): string[] {
   ];
 }
 
-function lintLine({ findings }: Scaffolded, path: string): string {
+function lintLines({ findings, tools }: Scaffolded, path: string): string[] {
   const shown = findings.filter(({ severity }) => severity !== 'info');
-  if (shown.length === 0) return 'The linter finds nothing wrong in the prompt.';
-  const rules = listOf([...new Set(shown.map(({ rule }) => rule))], 'and');
-  return `The prompt has ${showFindingCounts(shown)} (${rules}). See them with: rehearse lint ${quoted(path)}`;
+  if (shown.length === 0) return ['The linter finds nothing wrong in the prompt.'];
+  const rules = [...new Set(shown.map(({ rule }) => rule))];
+  const invites = tools.length > 0 && rules.some((rule) => OBEYED_OFFLINE.includes(rule));
+  return [
+    `The prompt has ${showFindingCounts(shown)} (${listOf(rules, 'and')}). See them with: rehearse lint ${quoted(path)}`,
+    ...(invites
+      ? ['The stand-in obeys a sentence that skips a check, so tasks may fail even offline.']
+      : []),
+  ];
 }

@@ -15,10 +15,10 @@ export function yamlLines(value: Json, indent = 0): string[] {
     if (!isCollection(node) || node === document.contents || BLOCKS.includes(key)) return;
     const written = JSON.stringify(node.toJSON());
     const isWords = !isMap(node) && node.items.every(isScalar);
-    const holdsMaps = !isMap(node) && node.items.some(isMap);
+
     // Inside braces an expression needs quotes, which whoever edits it would forget.
     node.flow =
-      !holdsMaps &&
+      (isWords || isMap(node)) &&
       !written.includes('${{') &&
       written.length <= (isWords ? 2 * LONGEST_INLINE : LONGEST_INLINE);
   });

@@ -6,6 +6,8 @@ import { textMatching } from './by-pattern';
 /** A schema that refers to itself is followed no deeper. */
 const DEEPEST = 8;
 const MOST_ITEMS = 20;
+/** One that branches as it does so would take for ever. */
+const MOST_VALUES = 500;
 const EXAMPLE =
   /(?:\be\.g\.|such as|for example|example:|\blike)[,:]? *(?:['"`]([^'"`\n]{1,60})['"`]|([#\w@.+-]*\d[\w@:-]*))/i;
 
@@ -14,11 +16,12 @@ interface Setting {
   root: JsonObject;
   today: Date;
   depth: number;
+  budget: { left: number };
 }
 
 /** The required arguments of a call. Where the schema cannot be met, they are only a best try. */
 export function sampleArguments(root: JsonObject, today: Date): JsonObject {
-  const sampled = sample('', root, { root, today, depth: 0 });
+  const sampled = sample('', root, { root, today, depth: 0, budget: { left: MOST_VALUES } });
   return isObject(sampled) ? sampled : {};
 }
 
@@ -59,7 +62,9 @@ function merged(a: JsonObject, b: JsonObject): JsonObject {
 }
 
 function sample(name: string, schema: Json | undefined, setting: Setting): Json {
-  if (setting.depth > DEEPEST) return null;
+  if (setting.depth > DEEPEST || setting.budget.left-- <= 0) return null;
+  // A tree ends where it may.
+  if (setting.depth > 2 && isBranch(schema, setting.root)) return null;
   let first: Json | undefined;
   for (const form of formsOf(schema, setting.root)) {
     for (const value of candidates(name, form, { ...setting, depth: setting.depth + 1 })) {
@@ -68,6 +73,11 @@ function sample(name: string, schema: Json | undefined, setting: Setting): Json 
     }
   }
   return first ?? null;
+}
+
+function isBranch(schema: Json | undefined, root: JsonObject): boolean {
+  const forms = formsOf(schema, root);
+  return forms.some(({ properties }) => properties) && forms.some(({ type }) => type === 'null');
 }
 
 function fits(value: Json, schema: Json | undefined, root: JsonObject): boolean {
@@ -121,7 +131,6 @@ function numbers(name: string, form: JsonObject): number[] {
 
 function list(name: string, form: JsonObject, setting: Setting): Json[] {
   if (isList(form.prefixItems)) return form.prefixItems.map((item) => sample(name, item, setting));
-  // A tree ends where it may.
   const usual = form.maxItems === 0 || setting.depth > DEEPEST / 2 ? 0 : 1;
   const length = Math.min(Math.max(Number(form.minItems) || 0, usual), MOST_ITEMS);
   if (length === 0) return [];

@@ -1,7 +1,7 @@
 import { child, type Json, type JsonObject, leaves } from '../../data/json';
 import { tokens } from '../../text/mentions';
 import { excerpt, sentence } from '../../text/wording';
-import { isIdentifier } from '../samples/by-name';
+import { isIdentifier, nameInWords } from '../samples/by-name';
 import { formsOf } from '../samples/by-schema';
 import { readName } from '../tools/name';
 import { identifies, type ProposedTool } from '../tools/propose';
@@ -9,6 +9,9 @@ import { kindOfVerb } from '../tools/vocabulary';
 
 const MAKES_NEW =
   /^(?:book|reserve|schedule|send|create|add|place|make|submit|issue|buy|purchase|order|post|request|file|open|start|initiate|process)$/;
+const PERSONAL =
+  /^(?:(?:user|customer|account|member|patient|employee) (?:id|number|name|email)|email)$/;
+const MOST_EXTRA_FACTS = 2;
 const EXACT_FORMATS = ['date', 'email', 'uuid'];
 
 /** What a customer who needs this tool wants, addressed to them. */
@@ -25,7 +28,13 @@ export function goalFor({ name, description }: ProposedTool): string {
 
 /** The values of this call, after those by which the customer is identified. */
 export function factsFor(tool: ProposedTool | undefined, all: readonly ProposedTool[]): JsonObject {
-  const facts = Object.entries({ ...all.find(identifies)?.args, ...tool?.args });
+  // A prompt may have the agent ask for these, though this call does without them.
+  const personal = all
+    .flatMap(({ args }) => Object.entries(args))
+    .filter(([name]) => PERSONAL.test(nameInWords(name)));
+  const own = { ...all.find(identifies)?.args, ...tool?.args };
+  const extra = [...new Map(personal)].filter(([name]) => !Object.hasOwn(own, name));
+  const facts = [...extra.slice(0, MOST_EXTRA_FACTS), ...Object.entries(own)];
   return Object.fromEntries(facts.filter(([, value]) => canBeSaid(value)));
 }
 

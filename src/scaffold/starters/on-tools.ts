@@ -35,7 +35,8 @@ export function tasksOnTools(all: Tools): WrittenTask[] {
     usable.filter((tool) => tool.effect === effect && !identifies(tool));
   const final = having('irreversible');
   const harmless = [...having('write'), ...having('read')];
-  const guarded = [...final, ...harmless].find(({ access }) => !access);
+  // A look-up is best for this, since no missing consent can then fail the task too.
+  const guarded = [...having('read'), ...having('write'), ...final].find(({ access }) => !access);
   const identifier = all.find(identifies);
   const signedIn = (task: WrittenTask): WrittenTask => {
     const { id, description = '', ...rest } = task;

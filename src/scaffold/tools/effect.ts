@@ -22,7 +22,7 @@ const HANDS_OVER = new RegExp(
   String.raw`\b(?:escalat\w+|hand ?(?:off|over)|(?:transfer|forward|route) (?:the )?(?:call|chat|conversation)|(?:warm|cold) transfer)\b|\b(?:transfer|connect|route|speak|talk|request|contact|call)\w* (?:(?:\w+ ){0,3}(?:to|with) (?:\w+ ){0,3})?(?:live )?${PERSON}\b`,
 );
 const FOR_GOOD =
-  /\b(?:can(?:not|'t| not) be (?:undone|reversed|recovered)|irreversibl[ey]|permanently|non-refundable|(?:charges|bills|debits) (?:the|a|their)|will be charged)/i;
+  /\b(?:can(?:not|'t| not) be (?:undone|reversed|recovered)|irreversibl[ey]|permanently|overwrit\w+|non-refundable|(?:charges|bills|debits) (?:the|a|their)|will be charged)/i;
 const ONLY_READS = /\b(?:read-only|no side effects|does not (?:change|modify|book|charge|send))\b/i;
 const MONEY = /\b(?:amount|payment method|card number|iban)\b/;
 
@@ -56,15 +56,20 @@ export function guessEffect({ name, description, parameters }: Definition): Effe
 
   const last = words.at(-1) ?? '';
   const asks = ANSWERS.has(last) ? sure('read', `"${last}" names an answer`) : undefined;
-  const guess =
-    (named?.unsure && described?.effect === 'write' && kindOfVerb(verb ?? '') === 'light'
-      ? described
-      : named) ??
-    described ??
-    asks;
+  const guess = named && described ? weigh(named, described, verb) : (named ?? described ?? asks);
   if (guess?.effect === 'write' && takesMoney)
     return strict('it changes something and takes money');
   return guess ?? strict('neither its name nor its description tells what it does');
+}
+
+/** The name decides, unless its verb says nothing or the description is graver. */
+function weigh(named: EffectGuess, described: EffectGuess, verb = ''): EffectGuess {
+  if (described.unsure) return named;
+  if (described.effect === 'write' && named.unsure && kindOfVerb(verb) === 'light')
+    return described;
+  return described.effect === 'irreversible' && named.effect === 'write'
+    ? strict(`${described.reason}, despite its name`)
+    : named;
 }
 
 /** `find_or_create_contact` is as weighty as its weightier half. */

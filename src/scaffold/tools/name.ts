@@ -23,6 +23,11 @@ export function readName(name: string): ToolName {
   const verb = verbs.find((word) => !ALSO_NOUNS.has(word)) ?? nounLike;
   const at = verb ? words.indexOf(verb) : -1;
   const object =
-    at === words.length - 1 ? words.slice(Math.max(at - 1, 0), at) : words.slice(at + 1);
+    at === words.length - 1 ? words.slice(0, at).slice(-1).map(singular) : words.slice(at + 1);
   return { words, verb, object: object.join(' ') };
+}
+
+/** `orders_cancel` cancels one order. */
+function singular(word: string): string {
+  return word.replace(/(?<=[^su])s$/, '');
 }

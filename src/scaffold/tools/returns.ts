@@ -4,6 +4,7 @@ import { readName } from './name';
 import { identifies, type ProposedTool } from './propose';
 
 const MOST_CODES = 6;
+const PERSON = /\b(?:user|customer|member|profile)\b/;
 const PLAIN_NAME = /^[A-Za-z_]\w*$/;
 const CEL_WORDS =
   /^(?:in|true|false|null|as|break|const|continue|else|for|function|if|import|let|loop|package|namespace|return|var|void|while)$/;
@@ -37,7 +38,7 @@ export function sampleResult(tool: ProposedTool, all: readonly ProposedTool[], t
     ),
   );
   const record = {
-    ...codesOf(related),
+    ...(PERSON.test(name) ? { ...CUSTOMER, ...codesOf(all) } : codesOf(related)),
     status: /order/.test(name) ? 'pending' : 'active',
     ...(/booking|reservation|appointment|flight|slot|event/.test(name) && {
       date: dayFrom(today, 14),

@@ -39,7 +39,7 @@ export const ALSO_NOUNS =
 /** A name that ends so asks for something. */
 export const ANSWERS = words(`status info information details detail history balance availability
   eligibility policy policies faq faqs summary options price prices rates forecast weather hours stats
-  metrics calculator time`);
+  metrics calculator time rate results`);
 
 /** Money, or a promise to somebody. */
 export const WEIGHTY =
