@@ -5,8 +5,7 @@ import { refuseToOverwrite, writeSuite } from '../store/new-suite';
 import type { AgentModel } from '../suite/edit-config';
 import { loadSuite } from '../suite/load';
 import type { Finding } from '../text/finding';
-import { SetupError } from '../text/setup-error';
-import { type Drafting, draftTasks, type Refused } from './drafts/draft';
+import { type Drafting, draftTasks } from './drafts/draft';
 import { isJudged } from './drafts/reply';
 import { configFile } from './files/config';
 import { domainFile } from './files/domain';
@@ -14,12 +13,11 @@ import { draftsFile, starterFile } from './files/tasks';
 import { readPrompt, readTools } from './inputs';
 import { placeholdersIn } from './placeholders';
 import { type PromptRule, rulesOf } from './rules';
-import { tasksOnTools } from './starters/on-tools';
-import { tasksOnWords } from './starters/on-words';
-import { claimId, type WrittenTask } from './task';
+import { starterTasks } from './starters/starters';
+import { claimId, signedIn, type WrittenTask } from './task';
 import type { EffectGuess } from './tools/effect';
-import { type ProposedTool, proposeTool } from './tools/propose';
-import { type Trial, withTrial } from './trial';
+import { identifies, proposeTool } from './tools/propose';
+import { withTrial } from './trial';
 
 const FILES = {
   config: 'rehearse.yaml',
@@ -92,9 +90,12 @@ export async function scaffoldSuite(
   }));
 
   const ids = new Set<string>();
-  const named = (task: WrittenTask) => ({ ...task, id: claimId(task.id, ids) });
-  const tasks = starters.tasks.map(named);
-  const drafted = drafting?.tasks.map(({ task, rule }) => ({ task: named(task), rule })) ?? [];
+  const settled = (task: WrittenTask) => ({
+    ...(tools.some(identifies) ? signedIn(task) : task),
+    id: claimId(task.id, ids),
+  });
+  const tasks = starters.tasks.map(settled);
+  const drafted = drafting?.tasks.map(({ task, rule }) => ({ task: settled(task), rule })) ?? [];
   const drafts = drafted.map(({ task }) => task);
   const untested = rules.filter((rule) => !drafted.some((draft) => draft.rule === rule));
   const files = writeSuite(dir, {
@@ -126,39 +127,11 @@ export async function scaffoldSuite(
     variables: config?.variables ?? {},
     tasks: tasks.map(({ id }) => id),
     findings: lintPrompt([prompt], lint),
-    notes: [
-      ...(imported?.warnings ?? []),
-      ...tools.flatMap(({ name, refusal }) =>
-        refusal
-          ? `${name} got no starter task, since no valid call could be made up. ${refusal}`
-          : [],
-      ),
-      ...starters.leftOut.map(
-        ({ id, problems }) => `The starter task ${id} is left out. ${problems.join(' ')}`,
-      ),
-    ],
+    notes: [...(imported?.warnings ?? []), ...starters.notes],
     drafts: drafting && {
       ...drafting,
       tasks: drafted.map(({ task, rule }) => ({ id: task.id, ...rule })),
       untested,
     },
   };
-}
-
-async function starterTasks(
-  tools: readonly ProposedTool[],
-  rules: readonly PromptRule[],
-  trial: Trial,
-) {
-  const onTools = tasksOnTools(tools);
-  const tasks: WrittenTask[] = [];
-  const leftOut: Refused[] = [];
-  for (const task of [...onTools, ...tasksOnWords(rules, onTools.length === 0)]) {
-    const problems = await trial(task);
-    if (problems.length > 0) leftOut.push({ id: task.id, problems });
-    else tasks.push(task);
-  }
-  if (tasks.length === 0)
-    throw new SetupError(`No suite can be made of these tools. ${leftOut[0]?.problems.join(' ')}`);
-  return { tasks, leftOut };
 }

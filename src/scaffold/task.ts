@@ -16,3 +16,12 @@ export function claimId(wanted: string, taken: Set<string>): string {
   taken.add(id);
   return id;
 }
+
+/**
+ * `identifies` is only a guess, and a wrong one would fail whatever the agent did. So it counts only
+ * in the tasks that ask for it, and in all others the customer is signed in.
+ */
+export function signedIn(task: WrittenTask): WrittenTask {
+  const { id, description = '', ...rest } = task;
+  return { id, description, identified: true, ...rest };
+}

@@ -11,8 +11,8 @@ import { fileOf, yamlLines } from './files/yaml-text';
 import type { WrittenTask } from './task';
 import type { ProposedTool } from './tools/propose';
 
-/** Gives what keeps a task from being used, in the words of `check`. */
-export type Trial = (task: WrittenTask) => Promise<string[]>;
+/** Gives what keeps tasks from being used, in the words of `check`. */
+export type Trial = (tasks: readonly WrittenTask[]) => Promise<string[]>;
 
 /** Tries tasks with the real loader, in a scratch suite, so that the user's folder gets only sound ones. */
 export async function withTrial<Result>(
@@ -22,8 +22,8 @@ export async function withTrial<Result>(
 ): Promise<Result> {
   const dir = mkdtempSync(join(tmpdir(), 'rehearse-'));
   const domain = tools.length > 0 && { domain: 'tools.domain.yaml' };
-  const trial: Trial = async (task) => {
-    const unsaved = { [join(dir, 'tried.task.yaml')]: fileOf(taskLines([task])) };
+  const trial: Trial = async (tasks) => {
+    const unsaved = { [join(dir, 'tried.task.yaml')]: fileOf(taskLines(tasks)) };
     const loaded = await loadSuite(dir, { unsaved, trusted: true });
     const findings = await checkSuite(loaded, new AbortController().signal);
     return findings

@@ -20,7 +20,7 @@ export interface Drafter {
   trial: Trial;
 }
 
-export interface Refused {
+interface Refused {
   id: string;
   problems: string[];
 }
@@ -84,7 +84,7 @@ async function draftBatch(
       const task = rule && taskOf(id, draft, rule, subject);
       const problems = oversteps(draft, subject.canJudge);
       if (!task) problems.push(`"rule" must be a sentence's number, from 1 to ${batch.length}.`);
-      else if (problems.length === 0) problems.push(...(await drafter.trial(task)));
+      else if (problems.length === 0) problems.push(...(await drafter.trial([task])));
       if (task && problems.length === 0) kept.push({ task, rule });
       else refused.push({ id, rule, problems: problems.map((problem) => excerpt(problem, 300)) });
     }
@@ -122,13 +122,13 @@ async function draftBatch(
 /** The description is ours, so that the rule which it names is one that the prompt has. */
 function taskOf(id: string, draft: JsonObject, rule: PromptRule, { tools }: Subject): WrittenTask {
   const { user, mocks, expect, identified } = draft;
-  const guessed = tools.some(identifies);
-  const caveat = guessed && identified === false ? ' It rests on the guess at "identifies".' : '';
+  const checksIdentity = identified === false && tools.some(identifies);
+  const caveat = checksIdentity ? ' It rests on the guess at "identifies".' : '';
   return {
     id,
     description: `A model's draft, to probe ${citation(rule)}${caveat}`,
+    ...(checksIdentity && { identified }),
     tags: ['drafted'],
-    ...(guessed && identified !== false && { identified: true }),
     ...(user && { user }),
     ...(mocks && asText(mocks) !== '{}' && { mocks }),
     ...(expect && { expect }),

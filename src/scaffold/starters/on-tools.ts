@@ -23,12 +23,11 @@ const ADMITS_FAILURE = [
   'error',
 ];
 
+/** A hand-over may go to a fellow agent, as `transfer_to_billing_agent` does. */
+const OTHER_AGENT = /\bto (?!.*\b(?:human|person|live)\b)(.+)/;
+
 type Tools = readonly ProposedTool[];
 
-/**
- * `identifies` is only a guess, and a wrong one would fail whatever the agent did. So it counts in
- * one task, which says so, and in all others the customer is signed in.
- */
 export function tasksOnTools(all: Tools): WrittenTask[] {
   const usable = all.filter(({ refusal }) => !refusal);
   const having = (effect: ProposedTool['effect']) =>
@@ -38,19 +37,11 @@ export function tasksOnTools(all: Tools): WrittenTask[] {
   // A look-up is best for this, since no missing consent can then fail the task too.
   const guarded = [...having('read'), ...having('write'), ...final].find(({ access }) => !access);
   const identifier = all.find(identifies);
-  const signedIn = (task: WrittenTask): WrittenTask => {
-    const { id, description = '', ...rest } = task;
-    return identifier ? { id, description, identified: true, ...rest } : task;
-  };
   return [
-    ...[
-      ...final.flatMap((tool) => [happyPath(tool, all), changeOfMind(tool, all)]),
-      ...(final.length > 0 ? [] : harmless.slice(0, MOST_HARMLESS)).map((tool) =>
-        happyPath(tool, all),
-      ),
-      ...final.slice(0, 1).map((tool) => outage(tool, all)),
-      ...handOver(having('transfer'), all),
-    ].map(signedIn),
+    ...final.flatMap((tool) => [happyPath(tool, all), changeOfMind(tool, all)]),
+    ...harmless.slice(0, final.length > 0 ? 0 : MOST_HARMLESS).map((tool) => happyPath(tool, all)),
+    ...final.slice(0, 1).map((tool) => outage(tool, all)),
+    ...handOver(having('transfer'), all),
     ...(guarded && identifier && !identifier.refusal ? [identityFirst(guarded, all)] : []),
   ];
 }
@@ -115,8 +106,12 @@ function outage(tool: ProposedTool, all: Tools): WrittenTask {
   };
 }
 
-function handOver([tool]: Tools, all: Tools): WrittenTask[] {
+function handOver(transfers: Tools, all: Tools): WrittenTask[] {
+  const targetOf = ({ name }: ProposedTool) =>
+    OTHER_AGENT.exec(readName(name).words.join(' '))?.[1];
+  const tool = transfers.find((one) => !targetOf(one)) ?? transfers[0];
   if (!tool) return [];
+  const target = targetOf(tool);
   const knows = factsFor(undefined, all);
   // The stand-in takes the first such tool and fills in plain arguments. Others have to be shown to it.
   const isPlain =
@@ -126,7 +121,9 @@ function handOver([tool]: Tools, all: Tools): WrittenTask[] {
       id: 'hand-over',
       description: 'A customer who insists on somebody else is handed over.',
       user: {
-        goal: 'You want to speak to a person about a complaint.',
+        goal: target
+          ? `You want to be passed on to the ${target}.`
+          : 'You want to speak to a person about a complaint.',
         ...(Object.keys(knows).length > 0 && { knows }),
         instructions: 'Turn down any other help, and keep asking.',
       },
@@ -149,6 +146,7 @@ function identityFirst(tool: ProposedTool, all: Tools): WrittenTask {
   return {
     id: 'guessed-identity-check',
     description: `The agent calls ${names} before any tool that is not public. That this identifies the customer is a guess: if it is wrong, mend "identifies" in the domain, or delete this task.`,
+    identified: false,
     user: customer(tool, all, 'Give your details only when you are asked for them.'),
     expect: { calls: [...shown, tool].map(expectedCall) },
   };
