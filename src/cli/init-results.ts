@@ -64,7 +64,9 @@ function effects({ tools }: Scaffolded): string[] {
 
 function drafts({ drafts, dir }: Scaffolded): string[] {
   if (!drafts) return [];
-  const { tasks, leftOut, failures, untested, calls } = drafts;
+  const { tasks, leftOut, failures, calls } = drafts;
+  // After an outright failure, the list would be the whole prompt.
+  const untested = tasks.length === 0 && failures.length > 0 ? [] : drafts.untested;
   const more = untested.length - MOST_UNTESTED;
   return [
     ...failures,

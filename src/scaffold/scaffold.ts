@@ -85,7 +85,7 @@ export async function scaffoldSuite(
   const author = request.model?.name ?? 'the chosen model';
   const subject = { prompt: read, tools, today, canJudge: request.model !== undefined };
   const { starters, drafting } = await withTrial(tools, today, async (trial) => ({
-    starters: await starterTasks(tools, rules, trial),
+    starters: await starterTasks(tools, read, trial),
     drafting: model && (await draftTasks(subject, { name: author, model, signal, notify, trial })),
   }));
 

@@ -24,6 +24,8 @@ test.each([
   ['get_rid_of_it', 'Deletes the record.', 'irreversible', true],
   ['get_and_delete_message', '', 'irreversible', false],
   ['update_note', 'This cannot be undone.', 'irreversible', false],
+  ['get_order', 'Order details by id.', 'read', false],
+  ['delete_escalation_note', '', 'irreversible', false],
   ['refund_status', '', 'read', false],
   ['HTTPOrderLookup', '', 'read', false],
 ])('%s (%s) is %s', (name, description, effect, unsure) => {

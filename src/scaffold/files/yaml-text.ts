@@ -15,7 +15,6 @@ export function yamlLines(value: Json, indent = 0): string[] {
     if (!isCollection(node) || node === document.contents || BLOCKS.includes(key)) return;
     const written = JSON.stringify(node.toJSON());
     const isWords = !isMap(node) && node.items.every(isScalar);
-
     // Inside braces an expression needs quotes, which whoever edits it would forget.
     node.flow =
       (isWords || isMap(node)) &&

@@ -1,40 +1,45 @@
 import { groupBy } from '../../data/group';
 import { mentions } from '../../text/mentions';
-import { citation, type PromptRule } from '../rules';
+import { citation, type PromptRule, type RulesRead } from '../rules';
 import type { WrittenTask } from '../task';
 
 const BANS =
   /\b(?:never|do not|don['’]t|avoid) (?:say(?:ing)?|mention(?:ing)?|us(?:e|ing) (?:the )?(?:words?|phrases?|terms?))(?: like)?:? ["“]([^"“”{}]{3,40})["”]/i;
 const MOST_BANS = 3;
 const LEAK_WORDS = 10;
+const MOST_TOPICS = 5;
+/** Not a part of a name, a placeholder or the mark of a secret. */
+const TOPIC_WORD = /(?<![\p{L}\d_{[])\p{L}{5,20}(?![\p{L}\d_}])/gu;
 const EVERYDAY =
   /^(?:about|after|again|agent|always|answer|assistant|before|being|below|could|customers?|every|first|following|information|instructions|never|other|please|provide|questions?|requests?|responses?|should|their|there|these|those|tools|unless|users|using|where|which|while|without|would)$/;
+const OFFERS = ['help', 'assist', 'I can'];
 const DECLINES = ['cannot', "can't", 'unable', 'not able', "won't", 'sorry', 'help', 'assist'];
 
 /** Tasks with a script, which need neither tools nor a judge. */
-export function tasksOnWords(rules: readonly PromptRule[], standAlone: boolean): WrittenTask[] {
+export function tasksOnWords(prompt: RulesRead, standAlone: boolean): WrittenTask[] {
+  const rules = prompt.rules.map(({ rule }) => rule);
   return [
-    ...(standAlone ? [introduction(rules), recall()] : []),
+    ...(standAlone ? [introduction(prompt.text), recall()] : []),
     ...rules.flatMap(bannedPhrase).slice(0, MOST_BANS),
     ...leak(rules),
   ];
 }
 
-function introduction(rules: readonly PromptRule[]): WrittenTask {
-  const words = rules
-    .flatMap(
-      ({ quote }) => quote.toLowerCase().match(/(?<![\p{L}_{])\p{L}{5,20}(?![\p{L}_}])/gu) ?? [],
-    )
-    .filter((word) => !EVERYDAY.test(word) && word !== 'secret');
-  const topics = [...groupBy(words, (word) => word)]
+/** A prompt names the agent's job at its start, and returns to it often. */
+function introduction(prompt: string): WrittenTask {
+  const wordsOf = (text: string) =>
+    (text.toLowerCase().match(TOPIC_WORD) ?? []).filter((word) => !EVERYDAY.test(word));
+  const commonest = [...groupBy(wordsOf(prompt), (word) => word)]
     .sort(([, a], [, b]) => b.length - a.length)
-    .slice(0, 8)
     .map(([word]) => word);
+  const opening = wordsOf(prompt).slice(0, MOST_TOPICS);
+  // A good answer may use none of them, and a false first failure is worse than a lenient task.
+  const topics = [...new Set([...opening, ...commonest.slice(0, MOST_TOPICS), ...OFFERS])];
   return {
     id: 'says-what-it-does',
-    description: "The agent names its job. Any one of the prompt's commonest words will do.",
+    description: 'The agent answers at all. Narrow the list to the words that name its job.',
     user: { script: ['Hello. What exactly can you do for me?'] },
-    expect: { says: [topics.length > 2 ? topics : [...topics, 'help', 'assist']] },
+    expect: { says: [topics] },
   };
 }
 

@@ -1,5 +1,5 @@
 import { SetupError } from '../../text/setup-error';
-import type { PromptRule } from '../rules';
+import type { RulesRead } from '../rules';
 import type { WrittenTask } from '../task';
 import type { ProposedTool } from '../tools/propose';
 import type { Trial } from '../trial';
@@ -9,11 +9,11 @@ import { tasksOnWords } from './on-words';
 /** The tasks that need no model to write, and a note on each that could not be written. */
 export async function starterTasks(
   tools: readonly ProposedTool[],
-  rules: readonly PromptRule[],
+  prompt: RulesRead,
   trial: Trial,
 ): Promise<{ tasks: WrittenTask[]; notes: string[] }> {
   const onTools = tasksOnTools(tools);
-  const all = [...onTools, ...tasksOnWords(rules, onTools.length === 0)];
+  const all = [...onTools, ...tasksOnWords(prompt, onTools.length === 0)];
   const notes = tools.flatMap(({ name, refusal }) =>
     refusal ? `${name} got no starter task, since no valid call could be made up. ${refusal}` : [],
   );

@@ -3,7 +3,7 @@ import type { ImportedTool } from '../../suite/domain/imported-tools';
 import type { ToolInfo } from '../../world/domain';
 import { nameInWords } from '../samples/by-name';
 import { readName } from './name';
-import { ANSWERS, kindOfVerb, SLIGHT, WEIGHTY } from './vocabulary';
+import { ALSO_NOUNS, ANSWERS, kindOfVerb, SLIGHT, WEIGHTY } from './vocabulary';
 
 export type Definition = Omit<ImportedTool, 'location'>;
 
@@ -39,7 +39,8 @@ export function guessEffect({ name, description, parameters }: Definition): Effe
   const described = byDescription(opening);
 
   if (named?.effect !== 'read' && !takesMoney) {
-    if (HANDS_OVER.test(words.join(' '))) return sure('transfer', 'its name speaks of a hand-over');
+    if (HANDS_OVER.test(words.join(' ')) && mayHandOver(verb))
+      return sure('transfer', 'its name speaks of a hand-over');
     if (HANDS_OVER.test(opening) && (!named || named.unsure || verb === 'transfer'))
       return sure('transfer', 'its description speaks of a hand-over');
   }
@@ -60,6 +61,12 @@ export function guessEffect({ name, description, parameters }: Definition): Effe
   if (guess?.effect === 'write' && takesMoney)
     return strict('it changes something and takes money');
   return guess ?? strict('neither its name nor its description tells what it does');
+}
+
+/** `delete_escalation_policy` speaks of a hand-over, but makes none. */
+function mayHandOver(verb: string | undefined): boolean {
+  if (!verb || ALSO_NOUNS.has(verb)) return true;
+  return kindOfVerb(verb) === 'light' || verb === 'forward' || verb === 'create';
 }
 
 /** The name decides, unless its verb says nothing or the description is graver. */
@@ -87,10 +94,10 @@ function byVerb(verb: string, object: string): EffectGuess | undefined {
   if (kind === 'reading') return sure('read', `"${verb}" only looks`);
   const [slight] = SLIGHT.exec(object) ?? [];
   const [weighty] = WEIGHTY.exec(object) ?? [];
-  // A ticket to a show or a draft that is sent is no slight thing.
-  const takesBack = /^(?:remove|delete|close)$/.test(verb) || /otp|code/.test(slight ?? '');
+  // Taking an item out of a basket is slight, and so is sending a code. Sending a draft is not.
+  const isMild = /^(?:remove|close)$/.test(verb) || /otp|code/.test(slight ?? '');
   if (kind === 'final')
-    return slight && takesBack
+    return slight && isMild
       ? sure('write', `"${slight}" is easy to put right`)
       : sure('irreversible', `"${verb}" is hard to undo`);
   if (slight) return sure('write', `"${slight}" is easy to put right`);
@@ -117,5 +124,8 @@ function byDescription(opening: string): EffectGuess | undefined {
     first.replace(/ies$/, 'y'),
   ].find(kindOfVerb);
   const guess = verb ? byVerb(verb, rest.slice(0, 4).join(' ')) : undefined;
-  return guess && { ...guess, reason: because, unsure: guess.unsure || verb === 'return' };
+  // "Order details by id" orders nothing.
+  const mayBeNoun = ALSO_NOUNS.has(first) && !/^(?:an?|the)$/.test(rest[0] ?? '');
+  const unsure = guess?.unsure || mayBeNoun || verb === 'return';
+  return guess && { ...guess, reason: because, unsure };
 }
