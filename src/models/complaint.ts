@@ -27,6 +27,8 @@ export function complaintIn(body: Json): Complaint {
 
 /** The error that a server has put in a body or an event, although it answered 200. */
 export function complaintDespite200(body: Json): Complaint | undefined {
+  // A whole message says by its own `finish_reason` whether it is sound.
+  if (valueAt(body, ['choices', 0, 'message'])) return undefined;
   const whole = isList(body) ? body[0] : (child(body, 'response') ?? body);
   const isError = child(whole, 'error') || child(whole, 'type') === 'error';
   return whole && isError ? complaintIn(whole) : undefined;

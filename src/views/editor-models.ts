@@ -36,7 +36,7 @@ export async function askEditorModel(request: EditorRequest, asker: Asker): Prom
 
 async function ask(
   { name, messages, tools, parameters }: EditorRequest,
-  { onText }: Asker,
+  { signal, onText }: Asker,
   token: vscode.CancellationToken,
 ): Promise<EditorReply> {
   const model = await findEditorModel(name);
@@ -54,6 +54,8 @@ async function ask(
   let text = '';
   let callsSize = 0;
   for await (const part of stream) {
+    // VS Code does not always pass a cancellation on to a provider that has begun.
+    signal.throwIfAborted();
     if (part instanceof vscode.LanguageModelToolCallPart) {
       const written = JSON.stringify(part.input ?? {});
       calls.push({ id: part.callId, name: part.name, arguments: written });

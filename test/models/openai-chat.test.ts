@@ -114,6 +114,11 @@ describe('a server in trouble', () => {
     expect(verdict).toBe('passed');
   });
 
+  test('an empty error beside a whole message is no fault', async () => {
+    const answer = status(200, { error: {}, choices: [{ message: { content: 'Hello.' } }] });
+    expect((await play({ task, agent: [answer] })).transcript[1]).toBe('agent: Hello.');
+  });
+
   test.for([
     [status(500), 3, 'answered 500 It went wrong'],
     [status(200, '<html>Sign in</html>'), 3, 'answered without a message: <html>'],
