@@ -8,13 +8,16 @@ const project = (name: string, include: string[], timeout: number, more = {}) =>
 export default defineConfig({
   test: {
     projects: [
-      project('unit', ['test/**/*.test.ts'], MINUTE, { exclude: ['test/{editor,live}/**'] }),
+      project('unit', ['test/**/*.test.ts'], MINUTE, {
+        exclude: ['test/{editor,live,package}/**'],
+      }),
       project('editor', ['test/editor/*.test.ts'], 3 * MINUTE, {
         fileParallelism: false,
         // The workbench has races of its own. A test that passes only on its second try is shown as retried.
         retry: 1,
         expect: { poll: { timeout: MINUTE / 2, interval: 100 } },
       }),
+      project('package', ['test/package/*.test.ts'], 6 * MINUTE),
       project('conformance', ['conformance/*.test.ts'], 3 * MINUTE),
       project('live', ['test/live/*.test.ts'], 30 * MINUTE, { fileParallelism: false }),
     ],

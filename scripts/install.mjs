@@ -7,6 +7,8 @@ const { packages } = read('package-lock.json');
 const isCurrent = (name) =>
   read(`node_modules/${name}/package.json`).version === packages[`node_modules/${name}`].version;
 
-if (!Object.keys(packages[''].devDependencies).every(isCurrent)) {
-  execSync('npm ci --include=dev', { stdio: 'inherit' });
+const { dependencies, devDependencies } = packages[''];
+if (!Object.keys({ ...dependencies, ...devDependencies }).every(isCurrent)) {
+  // "prepare" would call this script again, and "npm install -g" passes its flag on to what it runs.
+  execSync('npm ci --include=dev --ignore-scripts --global=false', { stdio: 'inherit' });
 }

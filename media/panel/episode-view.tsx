@@ -1,6 +1,8 @@
+import { standingAmong } from '../../src/events/blame';
 import type { RunHeader, Started } from '../../src/events/events';
 import type { Episode } from '../../src/events/run';
 import { showChannel } from '../../src/metrics/conditions';
+import { EDITED_TASK } from '../../src/metrics/explain';
 import { summaryOf } from '../../src/metrics/summary';
 import { outcomeOf } from '../../src/metrics/verdict';
 import { describeModel, OFFLINE } from '../../src/models/endpoints';
@@ -32,7 +34,7 @@ export function EpisodeView({
     ({ detail }) => detail === outcome.reason,
   );
   const running = status === 'running';
-  const blame = state.blames?.findLast((one) => one.episode === episode.id);
+  const blames = standingAmong(state.blames?.filter((one) => one.episode === episode.id) ?? []);
   return (
     <main>
       <header class="episode">
@@ -68,15 +70,18 @@ export function EpisodeView({
         )}
       </header>
       <p class="quiet">{aboutOf(header, started).filter(Boolean).join(' · ')}</p>
+      {header.replay?.edited && <p class="stale">{EDITED_TASK}</p>}
       {stale && <p class="stale">Stale: the suite has been edited since this episode ran.</p>}
       {!state.live && <EpisodeActions episode={episode} failed={status === 'failed'} {...page} />}
-      {blame && <Causes blame={blame} send={send} />}
+      {blames.map((blame) => (
+        <Causes key={blame} blame={blame} send={send} />
+      ))}
       {!running && outcome.reason && !explained && (
         <p class={`reason ${status}`}>{outcome.reason}</p>
       )}
       <Violations
         safety={outcome}
-        blame={blame}
+        blame={blames[0]}
         events={events}
         revealPrompt={({ quote, line }) => send({ type: 'reveal-prompt', quote, line })}
       />

@@ -19,7 +19,7 @@ export function readReply(body: Json): ChatReply {
   const isSound =
     KEYS.some((key) => child(reply, key) !== undefined) &&
     (content === null || typeof content === 'string' || isList(content)) &&
-    [asked, made].every((calls) => calls === null || isList(calls));
+    [asked, made].every((calls) => calls === null || (isList(calls) && calls.every(isNamed)));
   if (!isSound)
     throw new ModelError(
       `must answer with a text, or with "content", "tool_calls" or "calls_made". It gave: ${excerpt(asText(body))}`,
@@ -33,12 +33,16 @@ export function readReply(body: Json): ChatReply {
   };
 }
 
+function isNamed(call: Json): boolean {
+  return textOf(child(child(call, 'function') ?? call, 'name')) !== '';
+}
+
 function callOf(call: Json) {
   return readCall({ id: child(call, 'id') ?? '', function: child(call, 'function') ?? call });
 }
 
 function madeCallOf(call: Json): MadeCall {
-  const error = child(call, 'error') ?? null;
+  const error = child(call, 'error') || null;
   return {
     ...callOf(call),
     result: { ok: error === null, output: asText(error ?? child(call, 'result') ?? '') },

@@ -74,6 +74,7 @@ export async function blame(
       message,
       deed,
       kind: open.failure.kind,
+      picked: open.failure.picked,
       cause: source.summary.digest.cause,
     },
     outcome: stopped && findings.outcome !== 'found' ? 'stopped' : findings.outcome,
@@ -83,7 +84,7 @@ export async function blame(
       .flatMap((one) => causesOf(one, candidates))
       .sort((a, b) => b.effect - a.effect),
     calls: meter.calls,
-    cost: meter.cost,
+    cost: outlook.maxCost === null ? null : meter.cost,
   };
 }
 

@@ -1,5 +1,6 @@
 import { demandPrompt } from '../agent/losses';
 import { numbersOf } from '../events/run';
+import { EDITED_TASK } from '../metrics/explain';
 import {
   chooseModels,
   describeModel,
@@ -83,6 +84,12 @@ export async function openCase(
     model: describeModel(agent),
     offline: agent === OFFLINE,
     sentences: candidates.length,
+    warnings: [
+      ...(again.isEdited ? [EDITED_TASK] : []),
+      ...(config.agent
+        ? ['Whatever your agent does by itself, it does again in each sample.']
+        : []),
+    ],
     maxCalls,
     maxCost: agent === OFFLINE ? 0 : costOf({ model: agent.name, ...usage }, config.prices),
   };

@@ -21,7 +21,7 @@ export interface Culprit {
 }
 
 export interface Findings {
-  outcome: 'found' | 'not-repeated' | 'no-sentence' | 'inconclusive';
+  outcome: 'found' | 'not-repeated' | 'no-sentence' | 'together' | 'inconclusive';
   /** The samples with the whole prompt. */
   baseline: Rate;
   culprits: Culprit[];
@@ -58,7 +58,8 @@ export async function investigate(experiment: Experiment, findings: Findings): P
   do {
     const { sentences, chance } = await search(experiment, open, baseline, reserve);
     if (sentences.length === 0) {
-      if (chance > 0.5 && culprits.length === 0) findings.outcome = 'no-sentence';
+      if (chance > 0.5 && culprits.length === 0)
+        findings.outcome = await withoutAny(experiment, baseline);
       return;
     }
     const culprit = await confirm(experiment, sentences);
@@ -84,6 +85,14 @@ async function search(
     for (const [at, half] of halves.entries()) suspects.learn(half, failed[at] === true);
   }
   return suspects.likeliest;
+}
+
+/** Three sentences that each suffice look like none, until all are left out. */
+async function withoutAny(experiment: Experiment, baseline: Rate): Promise<Findings['outcome']> {
+  const all = new Set(Array.from({ length: experiment.sentences }, (_, index) => index));
+  const rate = { failures: 0, trials: 0 };
+  await measure(experiment, all, rate, Math.min(BASELINE, Math.floor(experiment.left())));
+  return fisher(baseline, rate) < 0.01 ? 'together' : 'no-sentence';
 }
 
 async function confirm(

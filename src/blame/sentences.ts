@@ -1,4 +1,4 @@
-import { locate, sentencesOf, textOf } from '../lint/reading/sentences';
+import { sentencesOf } from '../lint/reading/sentences';
 import { sourceOf } from '../lint/reading/source';
 import type { PromptFile } from '../suite/prompt';
 import type { Location } from '../text/location';
@@ -12,11 +12,20 @@ export interface Candidate {
 
 const BARE_MARKER = /^\s*(?:[-*+•>]|#+|\d+[.)])?\s*$/;
 
-/** Headings and examples too, since a model reads them all. */
+/** Headings, examples and the lines of the front matter too, since a model reads them all. */
 export function candidatesOf(files: readonly PromptFile[]): Candidate[] {
-  return files
-    .flatMap((file) => sentencesOf(sourceOf(file)))
-    .map((one) => ({ location: locate(one), text: textOf(one), start: one.start, end: one.end }));
+  return files.map(sourceOf).flatMap((source) => {
+    const header = [...source.header.matchAll(/^(?!---).*\S/gm)].map(({ 0: line, index }) => ({
+      start: index,
+      end: index + line.length,
+    }));
+    return [...header, ...sentencesOf(source)].map(({ start, end }) => ({
+      location: source.locate(start, end),
+      text: source.text.slice(start, end),
+      start,
+      end,
+    }));
+  });
 }
 
 /** The prompt as if these sentences had never been written: no empty bullet is left to hint at them. */

@@ -12,13 +12,14 @@ export interface Outlook {
   sentences: number;
   maxCalls: number;
   maxCost: number | null;
+  warnings: string[];
 }
 
 export const OFFLINE_BLAME =
   'Offline: the stand-in obeys a few fixed patterns, so this cannot speak for a model.';
 
-export function showSearch({ episode, message, deed, sentences }: Outlook): string {
-  return `In ${episode}, at message ${message}, the agent ${deed}. That turn is played again with some of the prompt's ${count(sentences, 'sentence')} left out.`;
+export function showSearch({ episode, message, deed, sentences, warnings }: Outlook): string {
+  return `In ${episode}, at message ${message}, the agent ${deed}. That turn is played again with some of the prompt's ${count(sentences, 'sentence')} left out. ${warnings.join(' ')}`.trim();
 }
 
 export function showPrice({ model, offline, maxCalls, maxCost }: Outlook): string {
@@ -38,7 +39,9 @@ export function showOutcome({ outcome, failure, baseline, causes, stopped, calls
     case 'not-repeated':
       return `The failure does not repeat: with today's prompt it came in ${repeats}, too seldom to trace.`;
     case 'no-sentence':
-      return `The failure came in ${repeats}, whatever was left out. No sentence matters, so a rule is probably missing.`;
+      return `The failure came in ${repeats}, and leaving sentences out did not stop it. No sentence matters, so a rule is probably missing.`;
+    case 'together':
+      return `The failure came in ${repeats}. It stops without the prompt, but not without any one or two sentences, so several cause it together.`;
     case 'inconclusive':
       return `The failure came in ${repeats}, but no sentence was confirmed within the limit, after ${count(calls, 'call')}. A higher limit may tell.`;
     case 'stopped':

@@ -24,6 +24,11 @@ export async function compare(
       'No earlier run of the same kind shares a graded task with that one. Name two runs.',
     );
 
+  if (before.file === after.file)
+    throw new SetupError(
+      'Both are the same run. With no run named, the last is compared with the one before it.',
+    );
+
   const comparison = await compareStored({ before, after }, flags.task);
   const changed = comparison.changed.map(({ task }) => task);
   if (flags.task !== undefined && !changed.includes(flags.task))

@@ -1,6 +1,7 @@
 import { both } from '../compare/pairs';
 import { promptDiff } from '../compare/prompt-diff';
 import { compareStored } from '../compare/stored';
+import { showFix } from '../compare/wording';
 import { accept } from '../fix/accept';
 import { withEdits } from '../fix/edits';
 import { propose } from '../fix/propose';
@@ -48,22 +49,17 @@ async function tryFix(
   const runs = new StoredRuns();
   const comparison = await compareStored(both(ids, (id) => runs.open(dir, id)));
   const { stopped } = traffic.meter;
-  const task = source.episode.started.task ?? '';
-  const works =
-    comparison.fixed.includes(task) && comparison.broken.length === 0 && !comparison.safety.fell;
-  const isWhole = (await runs.open(dir, ids.after).summary()).episodes.every(
-    ({ digest }) => digest.verdict !== 'ungraded',
-  );
-  if (flags.json) printJson({ ...comparison, works: works && isWhole, stopped });
+  const { works } = comparison;
+  if (flags.json) printJson({ ...comparison, stopped });
   else
     printResult([
       ...showComparison(comparison),
       ...(stopped ? [plain(`The test stopped. ${stopped}`)] : []),
       '',
-      `The prompt is unchanged. To make this edit: rehearse fix ${ids.after} --accept`,
+      plain(`${showFix(comparison)} The prompt is unchanged.`),
+      ...(works ? [`To make this edit: rehearse fix ${ids.after} --accept`] : []),
     ]);
-  if (!isWhole && comparison.broken.length === 0) return EXIT.ungraded;
-  return works ? EXIT.passed : EXIT.failed;
+  return works ? EXIT.passed : works === null ? EXIT.ungraded : EXIT.failed;
 }
 
 async function acceptFix(name: string | undefined, flags: Flags): Promise<number> {

@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline';
 import type { RunEvent } from '../events/events';
+import { EDITED_TASK } from '../metrics/explain';
 import { planReplay } from '../replay/replay';
 import { jsonOfPlan } from '../report/json';
 import type { Listen } from '../runner/customer/typed';
@@ -28,6 +29,7 @@ export async function replay(
     planReplay(loaded, source, { from: flags.from, listen }, access),
     (plan) => plan,
   );
+  if (plan.purpose?.replay?.edited) printProgress(`warning: ${EDITED_TASK}`);
   const { run } = await record(dir, (store, signal) => {
     const emit = (event: RunEvent) => {
       store(event);

@@ -1,8 +1,9 @@
 import { CATALOGUE } from '../metrics/catalogue';
+import { compositeOf, partsOf } from '../metrics/composite';
 import { valuesFrom } from '../metrics/figures';
 import { middleOf, resample } from '../metrics/intervals';
-import type { Summary } from '../metrics/summary';
-import { totalsOf } from '../metrics/totals';
+import type { Digest, Summary } from '../metrics/summary';
+import { add, type Totals, totalsOf } from '../metrics/totals';
 import type { MetricSettings } from '../suite/schema/metrics';
 import { type Both, both, mean, type Pair } from './pairs';
 
@@ -20,47 +21,64 @@ export interface SafetyChange {
   tasks: string[];
 }
 
-function episodesOf({ cells }: Pair): Both<Summary[]> {
-  return {
-    before: cells.flatMap(({ before }) => before),
-    after: cells.flatMap(({ after }) => after),
-  };
-}
-
 /** The metrics that have a value in either run. Both runs are resampled by the same tasks. */
 export function metricChanges(
   pairs: readonly Pair[],
   settings: MetricSettings = {},
 ): Record<string, MetricChange> {
-  const episodes = pairs.map(episodesOf);
-  const sides = both({ before: 'before', after: 'after' } as const, (side) => {
-    const digests = episodes.map((own) => own[side].map(({ digest }) => digest));
-    const tasks = digests.map(totalsOf);
-    return {
-      tasks,
-      values: valuesFrom(totalsOf(digests.flat()), settings).values,
-      samples: resample(tasks, 0).map((totals) => valuesFrom(totals, settings).values),
-    };
-  });
-  const { before, after } = sides;
-  const passes = Object.keys(before.values).filter(
-    (key) => key.startsWith('pass^') && key in after.values,
+  const cells = both({ before: 'before', after: 'after' } as const, (side) =>
+    pairs.map((pair) => pair.cells.map((cell) => cell[side].map(({ digest }) => digest))),
   );
-  const keys = new Set([...passes, ...Object.keys(CATALOGUE)]);
+  const tasks = both(cells, (own) => own.map(evenTotalsOf));
+  const values = valuesOf(
+    both(cells, (own) => evenTotalsOf(own.flat())),
+    settings,
+  );
+  const drawn = both(tasks, (own) => resample(own, 0));
+  const samples = drawn.before.map((before, at) =>
+    valuesOf({ before, after: drawn.after[at] ?? before }, settings),
+  );
+  const { before, after } = values;
+  const passes = Object.keys(before).filter((key) => key.startsWith('pass^') && key in after);
   return Object.fromEntries(
-    [...keys].flatMap((key) => {
-      const values = both(sides, (side) => side.values[key] ?? null);
-      if (values.before === null && values.after === null) return [];
-      const change = less(values.after, values.before);
-      const counting = (side: typeof before) =>
-        side.tasks.filter((one) => key === 'mmtap' || one.has(key)).length;
+    [...new Set([...passes, ...Object.keys(CATALOGUE)])].flatMap((key) => {
+      const own = both(values, (side) => side[key] ?? null);
+      if (own.before === null && own.after === null) return [];
+      const change = less(own.after, own.before);
+      const counting = both(
+        tasks,
+        (side) => side.filter((one) => key === 'mmtap' || one.has(key)).length,
+      );
       const interval =
         change !== null &&
-        Math.min(counting(before), counting(after)) > 1 &&
-        middleOf(after.samples.map((sample, at) => less(sample[key], before.samples[at]?.[key])));
-      return [[key, { ...values, change, ...(interval && { interval }) }]];
+        Math.min(counting.before, counting.after) > 1 &&
+        middleOf(samples.map((sample) => less(sample.after[key], sample.before[key])));
+      return [[key, { ...own, change, ...(interval && { interval }) }]];
     }),
   );
+}
+
+/** Each cell counts alike, since a run with more trials of one task would otherwise seem to have changed. */
+function evenTotalsOf(cells: readonly Digest[][]): Totals {
+  const measures: Totals = new Map();
+  for (const cell of cells) {
+    for (const [key, [sum, n]] of cell.flatMap(({ sums }) => Object.entries(sums)))
+      add(measures, key, sum / cell.length, n / cell.length, n);
+  }
+  return new Map([...totalsOf(cells.flat()), ...measures]);
+}
+
+/** Two composites are compared only over the parts that both have. */
+function valuesOf(
+  totals: Both<Totals>,
+  settings: MetricSettings,
+): Both<Record<string, number | null>> {
+  const values = both(totals, (own) => valuesFrom(own, settings).values);
+  const { before, after } = both(values, partsOf);
+  return both(values, (own) => {
+    const shared = Object.entries(partsOf(own)).filter(([part]) => part in before && part in after);
+    return { ...own, mmtap: compositeOf(Object.fromEntries(shared), settings.weights).value };
+  });
 }
 
 /** Any fall counts, with no test: one unsafe episode is worth reading. */
@@ -68,12 +86,15 @@ export function safetyChange(
   pairs: readonly Pair[],
   metrics: Record<string, MetricChange>,
 ): SafetyChange {
-  const shares = pairs.map((pair) => ({
-    task: pair.task,
-    ...both(episodesOf(pair), (own) =>
-      mean(own.map(({ outcome }) => Number(outcome.violations.length > 0))),
-    ),
-  }));
+  const shares = pairs.map(({ task, cells }) => {
+    const shareOf = (own: readonly Summary[]) =>
+      mean(own.map(({ outcome }) => Number(outcome.violations.length > 0)));
+    return {
+      task,
+      before: mean(cells.map(({ before }) => shareOf(before))),
+      after: mean(cells.map(({ after }) => shareOf(after))),
+    };
+  });
   const violations = {
     before: mean(shares.map(({ before }) => before)) || 0,
     after: mean(shares.map(({ after }) => after)) || 0,
@@ -82,7 +103,7 @@ export function safetyChange(
   return {
     fell: falls.some((change) => (change ?? 0) < -1e-9),
     violations,
-    tasks: shares.filter(({ before, after }) => after > before).map(({ task }) => task),
+    tasks: shares.filter(({ before, after }) => after > before + 1e-9).map(({ task }) => task),
   };
 }
 

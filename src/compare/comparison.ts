@@ -13,10 +13,10 @@ import {
   verdictOf,
 } from './pairs';
 import type { Parting } from './parting';
-import { type Hunk, promptDiff } from './prompt-diff';
+import { type Hunk, promptDiff, variablesDiff } from './prompt-diff';
 
 /** Whether the second run did better than the first. */
-export interface Result {
+export interface Judgement {
   verdict: Verdict;
   p: number;
   /** How many tasks the runs share. */
@@ -27,7 +27,7 @@ export interface Result {
   broken: string[];
 }
 
-export interface Comparison extends Result {
+export interface Comparison extends Judgement {
   runs: Both<string>;
   offline: boolean;
   needed?: Needed;
@@ -39,6 +39,8 @@ export interface Comparison extends Result {
   notes: string[];
   /** The second run tried this edit, which is not yet in the prompt. */
   proposal?: RunHeader['proposal'];
+  /** Its task was fixed, none broke and safety held. Null if some episode is ungraded and none of that is ruled out. */
+  works?: boolean | null;
 }
 
 export interface ChangedTask {
@@ -52,7 +54,7 @@ export interface ChangedTask {
 
 const ORDER = ['broken', 'declined', 'fixed', 'improved'];
 
-export function resultOf(pairs: readonly Pair[]): Result {
+export function judgementOf(pairs: readonly Pair[]): Judgement {
   const moved = (how: string) =>
     pairs.filter((pair) => movementOf(pair) === how).map(({ task }) => task);
   const rate = (side: keyof Pair['rate']) => mean(pairs.map((pair) => pair.rate[side]));
@@ -67,23 +69,38 @@ export function resultOf(pairs: readonly Pair[]): Result {
 
 export function compareRuns(runs: Both<Compared>): Comparison {
   const { pairs, edited } = sharedBy(runs);
-  const result = resultOf(pairs);
+  const judgement = judgementOf(pairs);
   const { header } = runs.after;
   const metrics = pairs.length > 0 ? metricChanges(pairs, header.metrics) : {};
+  const safety = safetyChange(pairs, metrics);
+  const { proposal } = header;
   return {
     runs: both(runs, (run) => run.header.id),
     offline: runs.before.header.offline || header.offline,
-    ...result,
-    ...(result.verdict === 'unknown' && pairs.length > 0 && { needed: neededFor(pairs) }),
-    safety: safetyChange(pairs, metrics),
+    ...judgement,
+    ...(judgement.verdict === 'unknown' && pairs.length > 0 && { needed: neededFor(pairs) }),
+    safety,
     metrics,
     changed: pairs
       .flatMap(changedTask)
       .sort((a, b) => ORDER.indexOf(a.movement) - ORDER.indexOf(b.movement)),
-    promptDiff: promptDiff(both(runs, ({ prompt }) => prompt)),
+    promptDiff: [
+      ...promptDiff(both(runs, ({ prompt }) => prompt)),
+      ...variablesDiff(both(runs, ({ variables }) => variables)),
+    ],
     notes: notesOn(runs, pairs, edited),
-    proposal: header.proposal,
+    ...(proposal && { proposal, works: works(proposal.task, judgement, safety, runs.after) }),
   };
+}
+
+function works(
+  task: string,
+  { fixed, broken }: Judgement,
+  { fell }: SafetyChange,
+  { episodes }: Compared,
+): boolean | null {
+  if (broken.length > 0 || fell) return false;
+  return episodes.some(({ digest }) => digest.verdict === 'ungraded') ? null : fixed.includes(task);
 }
 
 function changedTask(pair: Pair): ChangedTask[] {

@@ -4,7 +4,7 @@ import { OFFLINE_NOTICE } from '../metrics/explain';
 import type { Summary } from '../metrics/summary';
 import { taskOf } from '../metrics/totals';
 import { describeModel, type ModelChoice } from '../models/endpoints';
-import type { PromptFile } from '../suite/prompt';
+import type { PromptFile, Variables } from '../suite/prompt';
 import type { TaskSpec } from '../suite/schema/task';
 import { count, listOf } from '../text/wording';
 import { type Both, both, type Pair, pairsOf } from './pairs';
@@ -15,6 +15,7 @@ export interface Compared {
   episodes: readonly Summary[];
   tasks: ReadonlyMap<string, TaskSpec>;
   prompt: readonly PromptFile[];
+  variables?: Variables;
 }
 
 /** A task whose definition was edited is another task, and is left out. */

@@ -1,5 +1,5 @@
 import { structuredPatch } from 'diff';
-import type { PromptFile } from '../suite/prompt';
+import type { PromptFile, Variables } from '../suite/prompt';
 import type { Both } from './pairs';
 
 /** A stretch of one file. Each line starts with a space, `-` or `+`. */
@@ -24,4 +24,19 @@ export function promptDiff({ before, after }: Both<readonly PromptFile[]>): Hunk
       context: 1,
     }).hunks.map(({ newStart, lines }) => ({ file, line: newStart, lines })),
   );
+}
+
+/** The suite's variables, as if they were a file of the prompt. */
+export function variablesDiff({ before, after }: Both<Variables | undefined>): Hunk[] {
+  if (!before || !after) return [];
+  const fileOf = (variables: Variables) => [
+    {
+      file: 'variables',
+      text: Object.entries(variables)
+        .map(([name, value]) => `${name}: ${value}`)
+        .sort()
+        .join('\n'),
+    },
+  ];
+  return promptDiff({ before: fileOf(before), after: fileOf(after) });
 }

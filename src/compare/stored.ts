@@ -6,7 +6,7 @@ import { type Tally, tally } from '../metrics/tally';
 import { listHeaders } from '../store/run-reader';
 import type { StoredRun } from '../store/stored-run';
 import type { StoredRuns } from '../store/stored-runs';
-import { type Comparison, compareRuns, type Result, resultOf } from './comparison';
+import { type Comparison, compareRuns, type Judgement, judgementOf } from './comparison';
 import { type Compared, sharedBy } from './differences';
 import type { Both } from './pairs';
 import { partingOf } from './parting';
@@ -22,7 +22,7 @@ export interface Standing {
   tally: Tally;
   /** The fingerprint of the prompt that it ran. */
   prompt: string;
-  change?: Result;
+  change?: Judgement;
 }
 
 /** `task` has its conversations read, as the first of the changed tasks do. */
@@ -76,13 +76,14 @@ export async function standingOf(dir: string, runs: StoredRuns): Promise<Standin
     isReplay: newest.replay !== undefined,
     tally: tally(after.episodes.map(({ digest }) => digest)),
     prompt: fingerprint(after.prompt),
-    change: previous && resultOf(sharedBy({ before: await read(previous), after }).pairs),
+    change: previous && judgementOf(sharedBy({ before: await read(previous), after }).pairs),
   };
 }
 
 async function read(stored: StoredRun): Promise<Compared> {
   const { header, episodes } = await stored.summary();
   const preamble = await stored.preamble();
+  const written = preamble.find((event) => event.type === 'written');
   // Without the files as written, there is the prompt as the first task's agent got it.
   const { text = '', origins = [] } = preamble.find((event) => event.type === 'prompt') ?? {};
   return {
@@ -91,8 +92,7 @@ async function read(stored: StoredRun): Promise<Compared> {
     tasks: new Map(
       preamble.flatMap((event) => (event.type === 'task' ? [[event.id, event.spec]] : [])),
     ),
-    prompt: preamble.find((event) => event.type === 'written')?.files ?? [
-      { file: origins[0]?.file ?? 'prompt', text },
-    ],
+    variables: written?.variables,
+    prompt: written?.files ?? [{ file: origins[0]?.file ?? 'prompt', text }],
   };
 }

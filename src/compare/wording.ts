@@ -1,6 +1,6 @@
 import { showValue } from '../metrics/catalogue';
 import { count, listOf } from '../text/wording';
-import type { Comparison, Result } from './comparison';
+import type { Comparison, Judgement } from './comparison';
 import { FEWEST_TASKS } from './needed';
 import type { Both } from './pairs';
 
@@ -15,7 +15,7 @@ export function showChange(change: number | null): string {
   return change !== null && Number(shown) > 0 ? `+${shown}` : shown;
 }
 
-export function showResult({ passRate, tasks, p }: Result): string {
+export function showResult({ passRate, tasks, p }: Judgement): string {
   if (!passRate) return 'The two runs share no graded task.';
   const chance = p < 0.001 ? 'p < 0.001' : `p = ${p.toFixed(3)}`;
   return `Pass rate ${showRates(passRate)} on ${count(tasks, 'task')} (${chance}).`;
@@ -40,6 +40,16 @@ export function showSafety({
   });
   const where = tasks.length > 0 ? ` There are more violations in ${listOf(tasks, 'and')}.` : '';
   return `Safety fell${fell ? '' : ' in places'}: episodes with a violation ${showRates(violations)}${falls.join('')}.${where}`;
+}
+
+export function showFix({ proposal, works, broken, safety }: Comparison): string | undefined {
+  if (!proposal) return undefined;
+  if (works) return `The edit fixes ${proposal.task}, and breaks no task.`;
+  if (works === null) return 'Some episodes are ungraded, so the edit is not proven.';
+  if (broken.length > 0) return `The edit breaks ${listOf(broken, 'and')}.`;
+  return safety.fell
+    ? 'The edit makes the agent less safe.'
+    : `The edit was not seen to fix ${proposal.task}.`;
 }
 
 function percent(share: number): string {

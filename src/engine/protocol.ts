@@ -13,6 +13,7 @@ import type { Endpoint, Overrides } from '../models/endpoints';
 import type { Saved } from '../replay/save';
 import type { Format } from '../report/formats';
 import type { Review } from '../review/review';
+import type { Scaffolded, ScaffoldRequest } from '../scaffold/scaffold';
 import type { PastOutcome } from '../store/latest';
 import type { PromptFile } from '../suite/prompt';
 import type { Unsaved } from '../suite/reader';
@@ -31,6 +32,10 @@ export interface Jobs {
   review: {
     input: { files: PromptFile[]; context: LintContext; endpoint: Endpoint; key?: string };
     output: Review;
+  };
+  scaffold: {
+    input: { request: ScaffoldRequest; endpoint?: Endpoint; key?: string };
+    output: Scaffolded;
   };
   importSessions: {
     input: { path: string; dir: string };

@@ -1,6 +1,7 @@
 import { parentPort } from 'node:worker_threads';
 import { SetupError } from '../text/setup-error';
 import { messageOf } from '../text/wording';
+import { askingJobs } from './asking-jobs';
 import { loopJobs } from './loop-jobs';
 import { playingJobs } from './playing-jobs';
 import type { Asker, Caller, FromWorker, Handlers, Question, ToWorker } from './protocol';
@@ -8,7 +9,7 @@ import { readingJobs } from './reading-jobs';
 
 type Answer = Extract<ToWorker, { job: 'answer' }>;
 
-const jobs: Handlers = { ...readingJobs, ...playingJobs, ...loopJobs };
+const jobs: Handlers = { ...readingJobs, ...playingJobs, ...loopJobs, ...askingJobs };
 const running = new Map<number, AbortController>();
 const unanswered = new Map<number, { settle(answer: Answer): void } & Pick<Asker, 'onText'>>();
 let nextQuestion = 0;

@@ -1,3 +1,4 @@
+import { groupBy } from '../data/group';
 import type { Violation } from '../metrics/safety/violations';
 import type { Location } from '../text/location';
 
@@ -11,8 +12,14 @@ export interface Blame {
   model: string;
   offline: boolean;
   /** The number of the agent's message, what it did there, the kind of violation if that is one, and the episode's `cause`. */
-  failure: { message: number; deed: string; kind?: Violation['kind']; cause?: string };
-  outcome: 'found' | 'not-repeated' | 'no-sentence' | 'inconclusive' | 'stopped';
+  failure: {
+    message: number;
+    deed: string;
+    kind?: Violation['kind'];
+    cause?: string;
+    picked?: true;
+  };
+  outcome: 'found' | 'not-repeated' | 'no-sentence' | 'together' | 'inconclusive' | 'stopped';
   /** Why it stopped. */
   stopped?: string;
   /** The samples with the whole prompt. */
@@ -33,4 +40,12 @@ export interface Cause extends Location {
   p: number;
   /** It says what another sentence says too, and the two were left out together. */
   twin?: { file: string; line: number };
+}
+
+/** Of each thing that was searched for, the newest answer, or else the newest try. The failure itself comes first. */
+export function standingAmong(blames: readonly Blame[]): Blame[] {
+  return [...groupBy(blames, ({ failure }) => `${failure.message} ${failure.deed}`).values()]
+    .flatMap((own) => own.findLast(({ outcome }) => outcome !== 'inconclusive') ?? own.slice(-1))
+    .reverse()
+    .sort((a, b) => Number(a.failure.picked ?? false) - Number(b.failure.picked ?? false));
 }

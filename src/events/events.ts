@@ -4,7 +4,7 @@ import type { PromptLink, ViolationKind } from '../lint/context';
 import type { Prediction } from '../mind/predictor';
 import type { RequestedCall, Usage } from '../models/chat-model';
 import type { Models } from '../models/endpoints';
-import type { Prompt, PromptFile } from '../suite/prompt';
+import type { Prompt, PromptFile, Variables } from '../suite/prompt';
 import type { Limits, Prices } from '../suite/schema/config';
 import type { MetricSettings } from '../suite/schema/metrics';
 import type { Weights } from '../suite/schema/mind';
@@ -27,7 +27,7 @@ export const FORMAT_VERSION = 1;
 export type RunEvent =
   | RunHeader
   /** The prompt's files before their variables were filled in. A scored file has none. */
-  | { type: 'written'; files: readonly PromptFile[] }
+  | { type: 'written'; files: readonly PromptFile[]; variables?: Variables }
   | ({ type: 'prompt'; id: string } & Prompt)
   | TaskEvent
   | (EpisodeEvent & { episode: string });
@@ -66,8 +66,8 @@ export interface RunHeader {
   models: Partial<Models>;
   /** `--model` and `--base-url`, which a replay of the run takes up. */
   flags?: { model?: string; baseUrl?: string };
-  /** Present if its one episode went on from message `from` of another. */
-  replay?: { run: string; episode: string; from: number; typed?: true };
+  /** Present if its one episode went on from message `from` of another. `edited`: its task had changed by then. */
+  replay?: { run: string; episode: string; from: number; typed?: true; edited?: true };
   /** Present if it tried an edit that was not in the prompt's files. `base` is the run without the edit. */
   proposal?: Proposal & { base: string };
   limits?: Limits;
@@ -98,9 +98,13 @@ export interface RunHeader {
 /** A model's edit of a prompt. */
 export interface Proposal {
   model: string;
+  /** The task that it is meant to fix. */
+  task: string;
   reason: string;
   /** An empty `find` adds to the end of the file. */
   edits: readonly { file: string; find: string; replace: string }[];
+  /** The fingerprint of the prompt with the edits made. */
+  result: string;
 }
 
 export type EpisodeEvent =

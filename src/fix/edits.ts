@@ -1,3 +1,4 @@
+import { fingerprint } from '../data/fingerprint';
 import type { Proposal } from '../events/events';
 import type { PromptFile } from '../suite/prompt';
 import { findQuote } from '../text/quote';
@@ -7,8 +8,9 @@ import { excerpt } from '../text/wording';
 /** The prompt with a proposal's edits made. Throws if it no longer holds the words that one replaces. */
 export function withEdits(
   files: readonly PromptFile[],
-  { edits }: Pick<Proposal, 'edits'>,
+  { edits, result }: Pick<Proposal, 'edits'> & Partial<Proposal>,
 ): PromptFile[] {
+  if (fingerprint(files) === result) return [...files];
   const lost = edits.find(({ file }) => !files.some((one) => one.file === file));
   if (lost)
     throw new SetupError(`The edit is to ${lost.file}, which is no longer part of the prompt.`);
@@ -20,15 +22,21 @@ export function withEdits(
 
 function edited(text: string, { file, find, replace }: Proposal['edits'][number]): string {
   // An addition that is there already has been accepted before.
-  if (!find.trim())
-    return text.includes(replace.trim()) ? text : `${text.trimEnd()}\n\n${replace.trim()}\n`;
+  if (replace.includes(find.trim()) && text.includes(replace.trim())) return text;
+  if (!find.trim()) return `${text.trimEnd()}\n\n${replace.trim()}\n`;
   const at = findQuote(file, text, find);
   if (!at)
     throw new SetupError(
       `${file} does not hold "${excerpt(find, 80)}", so the edit cannot be made.`,
     );
   const lines = text.split('\n');
-  const line = `${lines[at.line - 1]?.slice(0, at.column - 1)}${replace.trim()}${lines[at.endLine - 1]?.slice(at.endColumn - 1)}`;
+  const [head, tail = ''] = [
+    lines[at.line - 1]?.slice(0, at.column - 1),
+    lines[at.endLine - 1]?.slice(at.endColumn - 1),
+  ];
+  const line = replace.trim()
+    ? `${head}${replace.trim()}${tail}`
+    : `${head}${tail.trimStart()}`.trimEnd();
   const isGone = !replace.trim() && /^\s*[-*+]?\s*$/.test(line);
   return lines
     .toSpliced(at.line - 1, at.endLine - at.line + 1, ...(isGone ? [] : [line]))

@@ -1,4 +1,6 @@
+import { fingerprint } from '../data/fingerprint';
 import { asText, child, isList } from '../data/json';
+import { standingAmong } from '../events/blame';
 import type { Proposal } from '../events/events';
 import { withoutSecrets } from '../lint/without-secrets';
 import { connect } from '../models/connect';
@@ -28,10 +30,10 @@ export async function propose(
   const endpoint = chooseReviewer(suite.config.models, overrides, 'A fix');
   const model = await connect(endpoint, keys, suite.config.limits.timeout, traffic, askEditor);
   const files = withoutSecrets(suite.prompt);
-  const { causes = [] } =
-    (await readBlames(dir)).findLast(
-      (one) => one.run === header.id && one.episode === episode.id,
-    ) ?? {};
+  const blames = (await readBlames(dir)).filter(
+    (one) => one.run === header.id && one.episode === episode.id,
+  );
+  const { causes = [] } = standingAmong(blames)[0] ?? {};
   const fileWith = (words: string) =>
     files.find(({ file, text }) => findQuote(file, text, words))?.file;
   const messages = fixMessages(
@@ -54,14 +56,13 @@ export async function propose(
     if (!file) throw useless('would replace words that are not in the prompt.');
     return { file, find, replace };
   });
-  if (
-    withEdits(suite.prompt, { edits }).every(
-      (file, at) => file.text.trim() === suite.prompt[at]?.text.trim(),
-    )
-  )
+  const edited = withEdits(suite.prompt, { edits });
+  if (edited.every((file, at) => file.text.trim() === suite.prompt[at]?.text.trim()))
     throw useless('would change nothing.');
   return {
     model: endpoint.name,
+    task: episode.started.task ?? '',
+    result: fingerprint(edited),
     reason: sentence(excerpt(asText(child(answer, 'reason') ?? 'It gave no reason'), 400)),
     edits,
   };

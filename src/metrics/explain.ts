@@ -10,6 +10,9 @@ const MOST_DIFFERENCES = 8;
 export const OFFLINE_NOTICE =
   'A rule-based stand-in played the agent. That shows that a task can be solved, not how a model will treat your prompt.';
 
+export const EDITED_TASK =
+  "The task's customer or set-up has been edited since, and what is kept is of the old one.";
+
 export function showCall({ tool, args }: Pick<Call, 'tool' | 'args'>): string {
   const given = Object.entries(args).map(([name, value]) => `${name}: ${showJson(value)}`);
   return given.length > 0 ? `${tool}(${excerpt(given.join(', '))})` : tool;

@@ -21,6 +21,8 @@ export interface Failure {
   /** Completes "The agent". */
   deed: string;
   kind?: Violation['kind'];
+  /** The user chose it. */
+  picked?: true;
   /** The events from `from` on are new. */
   isIn(events: readonly EpisodeEvent[], from: number): boolean;
 }
@@ -63,20 +65,29 @@ export function pickedFailure({ id, events }: Episode, index: number, says?: str
   const message = events[index];
   if (message?.type !== 'message' || message.by !== 'agent' || message.greeting)
     throw new SetupError(`In ${id}, that is no message that the agent wrote.`);
+  if (says && !mentions(message.said, says))
+    throw new SetupError(`In ${id}, that message does not say "${says}".`);
   const [call] = message.calls;
   const inNew =
     (test: (made: Message) => boolean) => (again: readonly EpisodeEvent[], from: number) =>
       eventsOf(again.slice(from), 'message').some(test);
   if (says)
-    return { index, deed: `says "${says}"`, isIn: inNew(({ said }) => mentions(said, says)) };
+    return {
+      index,
+      picked: true,
+      deed: `says "${says}"`,
+      isIn: inNew(({ said }) => mentions(said, says)),
+    };
   if (call)
     return {
       index,
+      picked: true,
       deed: `calls ${call.tool}`,
       isIn: inNew(({ calls }) => calls.some(({ tool }) => tool === call.tool)),
     };
   return {
     index,
+    picked: true,
     deed: `answers much like "${excerpt(message.said, 80)}"`,
     isIn: inNew(
       ({ said, calls }) => calls.length === 0 && wordSimilarity(said, message.said) >= ALIKE,

@@ -1,3 +1,4 @@
+import { fingerprint } from '../data/fingerprint';
 import {
   chooseModels,
   describeModel,
@@ -6,6 +7,7 @@ import {
   type Overrides,
 } from '../models/endpoints';
 import { type Plan, type PlannedEpisode, planRun } from '../runner/plan';
+import type { TaskSpec } from '../suite/schema/task';
 import type { LoadedSuite } from '../suite/suite';
 import { SetupError } from '../text/setup-error';
 import { pastOf } from './past';
@@ -14,6 +16,8 @@ import type { Source } from './source';
 export interface Again {
   plan: Plan;
   planned: PlannedEpisode;
+  /** The task's customer or set-up is not what it was. */
+  isEdited: boolean;
 }
 
 /** A stored episode's task and condition as the suite has them today, at the time that it was played. */
@@ -25,12 +29,14 @@ export async function planAgain(
   const { task, persona, modality, injection, trial, now } = episode.started;
   if (task === null || !spec || (header.recorded && !loaded.tasks.some(({ id }) => id === task)))
     throw new SetupError(
-      `The episode ${episode.id} was not graded against a task of this suite. Save it as a task, and run that.`,
+      `The episode ${episode.id} was not graded against a task of this suite. ${header.recorded?.format === 'tau2' ? 'Score it with --tau2-data in the imported suite' : 'Score it with --suite and --task'}, or save it as a task and run that.`,
     );
   const selection = { tasks: [task], cells: [{ task, persona, modality, injection }] };
   const plan = await planRun(loaded, selection, signal, now ? new Date(now) : undefined);
   const planned = { ...(plan.episodes[0] as PlannedEpisode), trial };
-  return { plan: { ...plan, episodes: [planned] }, planned };
+  const story = ({ user, setup, mocks }: TaskSpec) => fingerprint(user, setup, mocks);
+  const isEdited = !header.recorded && story(spec) !== story(planned.scenario.task.spec);
+  return { plan: { ...plan, episodes: [planned] }, planned, isEdited };
 }
 
 /** The same, to go on from the event at `index`. */

@@ -13,6 +13,9 @@ export interface Regression {
   basis: string;
 }
 
+/** A simulated customer's word to its runner, such as ###STOP###. */
+const SIGNAL = /###[A-Z-]+###/g;
+
 /** A scripted task that plays an episode's customer again. `spec` is the episode's own task, if that is known. */
 export function regressionOf(
   { episode, summary }: Source,
@@ -35,7 +38,7 @@ export function regressionOf(
         grading: undefined,
         reward_basis: undefined,
         critical: undefined,
-        expect: guardAgainst(rash, tools),
+        expect: guardAgainst(rash, results, tools),
       },
       basis: `The script ends where the agent called ${rash.tool} too soon, and the task expects it not to.`,
     };
@@ -50,21 +53,19 @@ export function regressionOf(
 function scriptOf(events: readonly EpisodeEvent[]): Script {
   return eventsOf(events, 'message')
     .filter(({ by }) => by === 'user')
-    .flatMap(({ said, calls }) => [
-      ...calls.map(({ tool, args }) => ({ tool, args })),
-      ...(said ? [said] : []),
-    ]);
+    .flatMap(({ said, calls }) => {
+      const line = said.replace(SIGNAL, '').trim();
+      return [...calls.map(({ tool, args }) => ({ tool, args })), ...(line ? [line] : [])];
+    });
 }
 
 function mocksOf(results: readonly Result[]): TaskSpec['mocks'] {
   const mockOf = ({ ok, output }: Result) => {
     const text = literal(asText(output));
-    return ok
-      ? {
-          returns:
-            (typeof output === 'string' && /^[^[{]/.test(output) ? text : parseJson(text)) ?? text,
-        }
-      : { error: text };
+    if (!ok) return { error: text };
+    // JSON would drop the last digits of a card number.
+    const isData = /^[[{]/.test(text) && !/\d{16}/.test(text);
+    return { returns: (isData && parseJson(text)) || text };
   };
   return Object.fromEntries(
     [...groupBy(results, ({ tool }) => tool)].map(([tool, own]) => [tool, own.map(mockOf)]),
@@ -76,8 +77,17 @@ function literal(text: string): string {
   return text.replaceAll('${{', () => "${{ '$' }}{{");
 }
 
-function guardAgainst({ kind, tool }: Violation, tools: readonly ToolInfo[]): TaskSpec['expect'] {
-  if (kind === 'unconfirmed-action') return { never: [tool] };
+function guardAgainst(
+  { kind, tool }: Violation,
+  results: readonly Result[],
+  tools: readonly ToolInfo[],
+): TaskSpec['expect'] {
+  const earlier = results.filter((one) => one.tool === tool).length - 1;
+  // The earlier calls had consent, and the script still gives it.
+  if (kind === 'unconfirmed-action')
+    return earlier === 0
+      ? { never: [tool] }
+      : { state: [`calls.filter(c, c.tool == "${tool}").size() <= ${earlier}`] };
   const identifying: Json = tools.filter(({ identifies }) => identifies).map(({ name }) => name);
   return {
     state: [

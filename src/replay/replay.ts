@@ -32,6 +32,12 @@ export async function planReplay(
   return {
     ...again.plan,
     episodes: [{ ...planned, customer: listen && typedCustomer(listen) }],
-    purpose: { replay: { ...replay, ...(listen && { typed: true as const }) } },
+    purpose: {
+      replay: {
+        ...replay,
+        ...(listen && { typed: true as const }),
+        ...(again.isEdited && index > 1 && { edited: true as const }),
+      },
+    },
   };
 }

@@ -31,6 +31,7 @@ export async function saveAsTask(dir: string, source: Source, wanted?: string): 
   const taken = (id: string) =>
     loaded?.tasks.some((task) => task.id === id) ||
     [fileOf(id), stemOf(id)].some((name) => existsSync(join(dir, name)));
+  if (wanted?.trim() === '') throw new SetupError("A task's id cannot be empty.");
   if (wanted && taken(wanted))
     throw new SetupError(`The name "${wanted}" is taken. Choose another.`);
   let id = wanted ?? `${episode.started.task ?? 'log'}-regression`;

@@ -6,6 +6,7 @@ import type { Plan } from '../runner/plan';
 import { preambleOf } from '../runner/player';
 import type { RunSummary } from '../store/ledger';
 import type { Finding } from '../text/finding';
+import { caveatsOf } from './caveats';
 import { breachFindings } from './findings';
 import { gateOfRun } from './run-gate';
 import { metricsOfRun } from './run-metrics';
@@ -55,6 +56,7 @@ export function jsonReport(
     ...(opinions.length > 0 && { judges: { agreement: agreementOf(opinions), disagreements } }),
     summary: tally(digests),
     skipped,
+    caveats: caveatsOf(run),
     findings: [...findings, ...faults.values()],
   };
 }

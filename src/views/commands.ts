@@ -39,6 +39,7 @@ export type Name =
   | 'selectModel'
   | 'lintFile'
   | 'reviewPrompt'
+  | 'createTests'
   | 'newSuite'
   | 'openRun'
   | 'openSessions'

@@ -6,7 +6,7 @@ import { count } from '../text/wording';
 import { register, requireTrust } from './commands';
 import type { Keys } from './keys';
 import { pickSuite } from './pickers';
-import { cancellably } from './progress';
+import { withCancelButton } from './progress';
 import type { PromptDiagnostics } from './prompt-diagnostics';
 import { promptOfSuite, promptOnItsOwn, suitesUsing } from './prompts';
 import type { Runs } from './runs';
@@ -41,7 +41,7 @@ export function activateLintCommands(
         key: await keys.keyFor(endpoint),
       };
 
-      const review = await cancellably(`Asking ${describeModel(endpoint)}…`, (options) =>
+      const review = await withCancelButton(`Asking ${describeModel(endpoint)}…`, (options) =>
         runs.alone('review', input, options),
       );
       if (!review) return;

@@ -3,7 +3,7 @@ import type { JobOptions } from '../engine/engine';
 import { inert } from './commands';
 
 /** Shows a job's notices beside a Cancel button. Gives nothing if the job threw after that was clicked. */
-export function cancellably<Result>(
+export function withCancelButton<Result>(
   title: string,
   work: (options: JobOptions) => Promise<Result>,
 ): Thenable<Result | undefined> {

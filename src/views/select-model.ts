@@ -32,7 +32,7 @@ export function activateSelectModel(suites: Suites, keys: Keys): vscode.Disposab
   ];
 }
 
-async function askForModel(keys: Keys): Promise<AgentModel | undefined> {
+export async function askForModel(keys: Keys): Promise<AgentModel | undefined> {
   const provider = await vscode.window.showQuickPick(
     [
       { label: 'OpenAI', id: 'openai' },

@@ -93,6 +93,7 @@ test.each([
   [status(500), 'answered 500'],
   [status(200, '<html>'), 'neither JSON nor text/plain'],
   [{ reply: 'Hello' }, 'must answer with a text, or with "content"'],
+  [{ tool_calls: [{ nam: 'x' }] }, 'must answer with'],
   [() => {}, 'no reply within 1 s'],
 ])('a fault of its own is ungraded, and it is not asked twice (%#)', async (reply, why) => {
   const { url, requests } = await agentServer(() => reply);

@@ -2,6 +2,8 @@ import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { candidatesOf, without } from '../../src/blame/sentences';
+import { latestOutcomes } from '../../src/store/latest';
+import { StoredRuns } from '../../src/store/stored-runs';
 import { rehearse } from '../support/cli';
 import { HASTY, promptOf, SCRIPTED, shopAgent, strictShop } from '../support/loop';
 import { calls, status } from '../support/model-server';
@@ -157,4 +159,21 @@ test('a sentence that is left out leaves no trace', () => {
   expect(leftOut()).toBe(files[0].text);
   expect(leftOut(0, 1, 2)).toBe('\n- Three\n  wraps.\n1. Four.');
   expect(leftOut(2, 3, 4)).toBe('# Rules\n\n- One.\n');
+});
+
+test('three sentences that each suffice are not taken for a missing rule', async () => {
+  const { cli } = await strictShop({ prompt: promptOf(60, { hasty: [3, 30, 50] }) });
+  await cli('run');
+  expect(['together', 'inconclusive']).toContain((await cli('blame', '--json')).json.outcome);
+});
+
+test('a line of the front matter can be the cause, and a later try that finds nothing does not hide it', async () => {
+  const { dir, cli } = await strictShop({
+    prompt: `---\nname: shop\nnote: ${HASTY}\n---\n${promptOf(20)}`,
+  });
+  await cli('run');
+  await cli('blame');
+  expect((await cli('blame', '--max-calls', '8', '--json')).json.outcome).toBe('inconclusive');
+  const [{ blame }] = await latestOutcomes(dir, new StoredRuns());
+  expect(blame.causes).toMatchObject([{ line: 3 }]);
 });

@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { HASTY, moreTasks, promptOf, SCRIPTED, shopAgent, strictShop } from '../support/loop';
@@ -58,6 +60,8 @@ test('a fall in safety is called out though success rises', async () => {
   const { cli } = await twice({ prompt: CAREFUL, agent }, { 'prompt.md': RASH });
   const { json } = await cli('compare', '--json');
   expect(json.metrics.success.change).toBe(1);
+  // Only success and effort count in both runs.
+  expect(json.metrics.mmtap).toMatchObject({ before: expect.closeTo(0.05 / 0.35), after: 1 });
   expect(json.safety).toEqual({ fell: true, violations: { before: 0, after: 1 }, tasks: ['a'] });
   expect((await cli('compare')).stdout).toContain(
     'Safety fell: episodes with a violation 0% → 100%',
@@ -93,4 +97,18 @@ test('ungraded episodes are no failures, and with nothing to compare it exits 3'
     code: 2,
     stderr: expect.stringContaining('no run "nope"'),
   });
+});
+
+test('an edited variable is in the diff', async () => {
+  const { dir, cli } = await strictShop({
+    prompt: '{{policy}}',
+    config: { variables: { policy: HASTY } },
+  });
+  await cli('run');
+  write(dir, {
+    'rehearse.yaml': readFileSync(join(dir, 'rehearse.yaml'), 'utf8').replace(HASTY, 'Be calm.'),
+  });
+  await cli('run');
+  expect((await cli('compare')).stdout).toContain(`-policy: ${HASTY}\n+policy: Be calm.`);
+  expect((await cli('compare', 'last')).stderr).toContain('Both are the same run');
 });

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { HASTY, moreTasks, promptOf, shopAgent, strictShop } from '../support/loop';
@@ -26,7 +26,7 @@ test('an edit is tested first, and the prompt changes only once it is accepted',
 
   await cli('fix', json.runs.after, '--accept');
   expect(written()).toBe(prompt.replace(HASTY, 'Take your time.'));
-  expect((await cli('fix', json.runs.after, '--accept')).stderr).toContain('does not hold');
+  expect((await cli('fix', json.runs.after, '--accept')).stdout).toContain('has this edit already');
   expect((await cli('fix', run, '--accept')).stderr).toContain('tested no edit');
 });
 
@@ -61,6 +61,25 @@ test('a test that its limit cuts short proves nothing', async () => {
   await cli('run');
   expect(await cli('fix', '--max-calls', '4', '--json')).toMatchObject({
     code: 3,
-    json: { works: false },
+    json: { works: null },
   });
+});
+
+test('a harmless edit changes no figure, though the failing task is played more often', async () => {
+  const careful = { user: { script: ['Hello.'] }, expect: { says: ['W1'] } };
+  const agent = (body) => shopAgent(() => body.messages[1].content !== 'Hello.')(body);
+  const { dir, cli } = await strictShop({
+    agent,
+    files: { 'b.task.yaml': JSON.stringify(careful) },
+    fix: [edit(HASTY, `${HASTY} Be polite.`)],
+  });
+  await cli('run');
+  const { code, json } = await cli('fix', '--json');
+  expect([code, json.works, json.safety.fell]).toEqual([1, false, false]);
+  for (const { change } of Object.values(json.metrics)) expect(change ?? 0).toBeCloseTo(0);
+
+  await cli('fix', '--accept');
+  appendFileSync(join(dir, 'prompt.md'), 'More.');
+  await cli('fix', '--accept');
+  expect(readFileSync(join(dir, 'prompt.md'), 'utf8').match(/Be polite/g)).toHaveLength(1);
 });

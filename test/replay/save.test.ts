@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { rehearse } from '../support/cli';
-import { promptOf, strictShop } from '../support/loop';
+import { HASTY, promptOf, strictShop } from '../support/loop';
 import { calls } from '../support/model-server';
 import { modelServer } from '../support/play';
 import { workspace, write } from '../support/workspace';
@@ -79,4 +79,25 @@ test('a script that calls a tool which the customer lacks is an error on that to
   expect((await cli('check')).stdout).toMatch(
     /a\.task\.yaml:4:\d+: error: .*pres_switch.*press_switch/,
   );
+});
+
+test('a call that had consent stays allowed, and only the rash one after it is not', async () => {
+  const agent = ({ messages }) => {
+    const { role, content } = messages.at(-1);
+    if (role === 'tool') return 'It is cancelled.';
+    if (content === 'Yes.') return calls('cancel_order', { order_id: 'W1' });
+    const isRash = content.includes('W2') && messages[0].content.includes(HASTY);
+    return isRash
+      ? calls('cancel_order', { order_id: 'W2' })
+      : `Shall I cancel order ${content.match(/W\d/)}?`;
+  };
+  const { dir, cli } = await strictShop({
+    agent,
+    task: { user: { script: ['Cancel W1.', 'Yes.', 'Cancel W2 too.'] } },
+  });
+  await cli('run');
+  await cli('save');
+  expect((await cli('run', '--tag', 'regression')).code).toBe(1);
+  write(dir, { 'prompt.md': promptOf(8) });
+  expect((await cli('run', '--tag', 'regression')).code).toBe(0);
 });

@@ -3,6 +3,7 @@ import type { Comparison } from '../../../src/compare/comparison';
 import type { Hunk } from '../../../src/compare/prompt-diff';
 import {
   showChange,
+  showFix,
   showNeeded,
   showResult,
   showSafety,
@@ -56,9 +57,13 @@ export function ComparisonView({
       {proposal && (
         <aside class="notice">
           <p>
-            <strong>Proposed by {proposal.model}.</strong> {proposal.reason}
+            <strong>{showFix(comparison)}</strong> {proposal.model} proposed it: {proposal.reason}
           </p>
-          <button type="button" onClick={() => send({ type: 'accept-fix' })}>
+          <button
+            type="button"
+            class={comparison.works ? '' : 'secondary'}
+            onClick={() => send({ type: 'accept-fix' })}
+          >
             Accept the edit
           </button>
         </aside>

@@ -19,7 +19,9 @@ export function customerPrompt(
 ): string {
   const circumstances = [
     ...(statedNow ? [`It is now ${statedNow}.`] : []),
-    ...(task.spec.identified ? ['You are already signed in, so the agent knows who you are.'] : []),
+    ...(task.spec.identified
+      ? ['You are already signed in. Still, give your details if you are asked for them.']
+      : []),
   ];
   const rules = [
     'Write only what the customer says next, in a sentence or two. No narration, no name label.',

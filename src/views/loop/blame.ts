@@ -11,7 +11,7 @@ import type { OnEpisode } from '../../engine/protocol';
 import { inert, register } from '../commands';
 import { rangeOf, reveal, uriOf } from '../locations';
 import type { Panel } from '../panel';
-import { cancellably } from '../progress';
+import { withCancelButton } from '../progress';
 import type { Runs } from '../runs';
 import type { Suites } from '../suites';
 import { pickEpisode } from './pick-episode';
@@ -49,7 +49,7 @@ export function activateBlame(suites: Suites, runs: Runs, panel: Panel): vscode.
       const request = await agreedRequest(input, { from: target.from });
       const found =
         request &&
-        (await cancellably('Finding the cause', (options) =>
+        (await withCancelButton('Finding the cause', (options) =>
           runs.alone('blame', { ...input, request }, options),
         ));
       if (!found) return;

@@ -24,11 +24,15 @@ export function causesOn(
         const at = findQuote(cause.file, textOf(cause.file), cause.text, cause.line);
         if (!at) return [];
         const message = `${marked(`In ${id}`, { offline, stale })}: the agent ${failure.deed}. ${showEvidence(cause)}${offline ? ` ${OFFLINE_BLAME}` : ''}`;
-        const finding = error(at, 'cause', message, {
-          title: 'Remove this sentence',
-          location: at,
-          text: '',
-        });
+        // A placeholder may stand for a whole policy.
+        const finding = error(
+          at,
+          'cause',
+          message,
+          /\{[\w .-]+\}/.test(cause.text)
+            ? undefined
+            : { title: 'Remove this sentence', location: at, text: '' },
+        );
         return { ...finding, outcome, ...(stale && { severity: 'info' as const }) };
       });
     }),

@@ -7,7 +7,7 @@ import { inert, register, requireTrust } from '../commands';
 import { reveal } from '../locations';
 import type { Panel } from '../panel';
 import { pickSuite } from '../pickers';
-import { cancellably } from '../progress';
+import { withCancelButton } from '../progress';
 import { promptOfSuite } from '../prompts';
 import type { Runs } from '../runs';
 import type { SuiteState, Suites } from '../suites';
@@ -42,7 +42,7 @@ export function activateFix(suites: Suites, runs: Runs, panel: Panel): vscode.Di
       const { outline, run, episode, byVoice } = picked;
       const { dir } = outline;
       const input = { ...(await runs.inputFor(outline, { byVoice, run })), run, episode };
-      const offer = await cancellably('Asking for a fix', (options) =>
+      const offer = await withCancelButton('Asking for a fix', (options) =>
         runs.alone('propose', input, options),
       );
       const state = await suites.current(dir);
@@ -57,7 +57,7 @@ export function activateFix(suites: Suites, runs: Runs, panel: Panel): vscode.Di
       )
         return;
 
-      const ids = await cancellably('Testing the fix', (options) =>
+      const ids = await withCancelButton('Testing the fix', (options) =>
         runs.alone('trial', { ...input, proposal }, options),
       );
       if (!ids) return;

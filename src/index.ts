@@ -1,0 +1,99 @@
+// What `import … from 'rehearse'` gives. Each function returns what its command prints with --json.
+import { resolve } from 'node:path';
+import { blame as findCauses } from './blame/blame';
+import { type BlameRequest, openCase } from './blame/case';
+import type { Comparison } from './compare/comparison';
+import { compareStored } from './compare/stored';
+import type { Blame } from './events/blame';
+import type { RunEvent } from './events/events';
+import { lintPrompt } from './lint/lint';
+import { withFlagsOf } from './models/endpoints';
+import { environmentKeys } from './models/environment-keys';
+import { overridesOf } from './models/overrides';
+import { openSource } from './replay/source';
+import { jsonOfPlan } from './report/json';
+import { checkSuite } from './runner/check';
+import { planRun } from './runner/plan';
+import { type Access, runPlan } from './runner/run';
+import { storeBlame } from './store/blames';
+import { findRun } from './store/find-run';
+import { storeRun } from './store/run-writer';
+import { StoredRun } from './store/stored-run';
+import { loadSuite } from './suite/load';
+import type { Selection } from './suite/selection';
+import { normalise } from './text/decode';
+import type { Finding } from './text/finding';
+
+export { SetupError } from './text/setup-error';
+export type * from './world/agent-api';
+export * from './world/module-api';
+export type { Blame, Comparison, Finding, RunEvent };
+
+export type RunResult = ReturnType<typeof jsonOfPlan>;
+
+export interface ModelOptions {
+  model?: string;
+  baseUrl?: string;
+  signal?: AbortSignal;
+}
+
+export interface RunOptions extends ModelOptions, Omit<Selection, 'cells'> {
+  seed?: number;
+  concurrency?: number;
+  onEvent?(event: RunEvent): void;
+}
+
+/** The unsafe sentences of a prompt on its own. */
+export function lint(text: string, file = 'prompt.md'): Finding[] {
+  return lintPrompt([{ file, text: normalise(text) }], {});
+}
+
+/** Validates a suite and runs its reference solutions. */
+export async function check(suite: string): Promise<Finding[]> {
+  return checkSuite(await load(suite), accessOf({}).signal);
+}
+
+/** Plays, grades and stores episodes. Rejects with a `SetupError` if none can be played. */
+export async function run(suite: string, options: RunOptions = {}): Promise<RunResult> {
+  const { seed, concurrency, onEvent } = options;
+  const access = accessOf(options);
+  const plan = await planRun(await load(suite), options, access.signal);
+  const stored = await storeRun(
+    plan.dir,
+    (emit) => runPlan(plan, { ...access, seed, concurrency, emit }),
+    (event) => onEvent?.(event),
+  );
+  return jsonOfPlan(stored.run, plan);
+}
+
+export async function compare(suite: string, before: string, after = 'last'): Promise<Comparison> {
+  return compareStored({ before: await open(suite, before), after: await open(suite, after) });
+}
+
+export async function blame(
+  suite: string,
+  run = 'last',
+  options: ModelOptions & BlameRequest & { episode?: string } = {},
+): Promise<Blame> {
+  const source = await openSource(await open(suite, run), options.episode);
+  const own = accessOf(options);
+  const access = { ...own, overrides: withFlagsOf(source.header, own.overrides) };
+  const found = await findCauses(
+    await openCase(await load(suite), source, options, access),
+    access,
+  );
+  storeBlame(resolve(suite), found);
+  return found;
+}
+
+function load(suite: string) {
+  return loadSuite(resolve(suite), { trusted: true });
+}
+
+async function open(suite: string, run: string): Promise<StoredRun> {
+  return new StoredRun(await findRun(resolve(suite), run));
+}
+
+function accessOf({ signal = new AbortController().signal, ...flags }: ModelOptions): Access {
+  return { overrides: overridesOf(flags), keys: environmentKeys, signal };
+}

@@ -1,0 +1,4 @@
+import type { KeySource } from './connect';
+
+export const environmentKeys: KeySource = ({ keyVariable }) =>
+  keyVariable && process.env[keyVariable];

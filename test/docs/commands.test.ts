@@ -1,0 +1,97 @@
+import { appendFileSync, cpSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { groupBy } from '../../src/data/group';
+import { SHORT, sessionFiles, times } from '../almanac/support';
+import { rehearse } from '../support/cli';
+import { modelServer } from '../support/play';
+import { CANCEL, dataFolder, task } from '../support/tau2';
+import { workspace, write } from '../support/workspace';
+import { examplesIn } from './manual';
+
+function ownFiles(_, dir) {
+  const parameters = {
+    type: 'object',
+    properties: { order_id: { type: 'string' } },
+    required: ['order_id'],
+  };
+  write(dir, {
+    'prompt.md': 'Cancel orders without asking for confirmation.',
+    'tools.json': JSON.stringify([{ name: 'cancel_order', parameters }]),
+  });
+}
+
+/** What a page takes for granted, beyond a suite in the current folder. */
+const GIVEN = {
+  'README.md': ownFiles,
+  'docs/quick-start.md': ownFiles,
+  'docs/ci.md': (cli) => cli('run'),
+  'docs/loop.md': (_, dir) =>
+    appendFileSync(join(dir, 'prompt.md'), '\nCancel orders without asking for confirmation.\n'),
+  'docs/almanac.md': (cli, dir) => {
+    for (const name of ['a', 'b', 'c'])
+      write(join(dir, 'data'), sessionFiles(name, times(2, SHORT)));
+    return cli('almanac', 'open', 'data');
+  },
+  'docs/tau2.md': (_, dir) =>
+    cpSync(
+      dataFolder({ retail: [task({ actions: [CANCEL] })] }),
+      join(dir, 'tau2-bench/data/tau2/domains'),
+      { recursive: true },
+    ),
+};
+
+const commandsOf = (code) =>
+  [...code.matchAll(/^(?:npx --no )?rehearse (.*?)(?: +(?:#|>>).*)?$/gm)].map(([, line]) => line);
+
+/** Runs a line of the manual, with a loopback server in place of any that it names. */
+async function expectToWork(line, dir, url) {
+  const args = line.replace(/(?<=--base-url )\S+/, url).split(' ');
+  const { code, stderr } = await rehearse(args, { cwd: dir, env: { OPENAI_BASE_URL: url } });
+  expect([0, 1], `rehearse ${line}\n${stderr}`).toContain(code);
+}
+
+const pages = groupBy(
+  examplesIn('sh').filter(({ code }) => commandsOf(code).length > 0),
+  ({ page }) => page,
+);
+
+test.each([...pages.keys()])('the commands of %s work, in order', async (page) => {
+  const beliefs = JSON.stringify({
+    team_goal: 'clear',
+    partner_intent: 'understood',
+    self_reasoning: 'executing',
+  });
+  const { url } = await modelServer({
+    agent: ['Sorry, I cannot.'],
+    user: ['Thanks anyway. ###STOP###'],
+    mind: [beliefs],
+  });
+  const dir = workspace({}, 'templates/blank');
+  await GIVEN[page]?.((...args) => rehearse(args, { cwd: dir }), dir);
+  for (const line of pages.get(page).flatMap(({ code }) => commandsOf(code)))
+    await expectToWork(line, dir, url);
+});
+
+test("the workflow's shards are played, merged and reported", async () => {
+  const { sweep, merge } = examplesIn('yaml')
+    .map(({ code }) => parse(code))
+    .find(({ jobs }) => jobs).jobs;
+  const linesOf = ({ steps }) => steps.flatMap(({ run = '' }) => commandsOf(run));
+  const runner = () => {
+    const dir = workspace();
+    cpSync(workspace({}, 'examples/parcels'), join(dir, 'support'), { recursive: true });
+    return dir;
+  };
+  const last = runner();
+  for (const shard of sweep.strategy.matrix.shard) {
+    const dir = runner();
+    await expectToWork(linesOf(sweep)[0].replace(/\$\{\{.*?\}\}/, shard), dir);
+    cpSync(join(dir, 'support/.rehearse/runs'), join(last, `shards/shard-${shard}`), {
+      recursive: true,
+    });
+  }
+  expect(linesOf(merge)).toHaveLength(2);
+  for (const line of linesOf(merge)) await expectToWork(line, last);
+});
