@@ -1,4 +1,5 @@
-const IO = '^(node:)?(fs|http|https|net|child_process|worker_threads|os)(/|$)|node_modules/openai/';
+const IO =
+  '^(node:)?(fs|http|https|net|child_process|worker_threads|os)(/|$)|node_modules/(openai|@modelcontextprotocol)/';
 
 /** The import rules of docs/architecture.md. */
 module.exports = {
@@ -19,7 +20,7 @@ module.exports = {
     {
       name: 'suite-and-world-come-first',
       severity: 'error',
-      from: { path: '^src/(data|text|world|suite)/' },
+      from: { path: '^src/(data|text|world|mcp|suite)/' },
       to: {
         path: '^src/(models|events|metrics|runner|mind|almanac|sweep|report|voice|review|store|score|tau2|engine|language)/',
       },

@@ -18,12 +18,15 @@ const LIBRARIES = {
   openai:
     "export * from 'openai'; export { default } from 'openai'; export { Stream } from 'openai/core/streaming';",
   sucrase: "export { transform } from 'sucrase';",
+  '@modelcontextprotocol':
+    "export { Client, ProtocolError, StreamableHTTPClientTransport, deserializeMessage, serializeMessage } from '@modelcontextprotocol/client'; export { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio';",
 };
+const fileOf = (path) => `${path.split('/')[0].replace('@', '')}.js`;
 const apart = {
   name: 'libraries-apart',
   setup({ onResolve }) {
     const filter = new RegExp(`^(${Object.keys(LIBRARIES).join('|')})(/|$)`);
-    onResolve({ filter }, ({ path }) => ({ path: `./${path.split('/')[0]}.js`, external: true }));
+    onResolve({ filter }, ({ path }) => ({ path: `./${fileOf(path)}`, external: true }));
   },
 };
 
@@ -32,7 +35,7 @@ const bundles = [
     ...node,
     stdin: { contents, resolveDir: '.' },
     outdir: undefined,
-    outfile: `dist/${name}.js`,
+    outfile: `dist/${fileOf(name)}`,
   })),
   {
     ...node,

@@ -1,9 +1,22 @@
 import type { LintContext } from '../lint/context';
+import type { NamedServer } from '../mcp/server';
+import type { Permissions } from '../suite/permissions';
 import type { PromptFile } from '../suite/prompt';
+import type { Unsaved } from '../suite/reader';
 import type { Config } from '../suite/schema/config';
 import type { Finding } from '../text/finding';
 import type { Location } from '../text/location';
 import type { ToolInfo } from '../world/domain';
+
+/** What the editor asks for an outline with. */
+export interface Inspection {
+  dir: string;
+  unsaved: Unsaved;
+  trusted: boolean;
+  permissions?: Permissions;
+  /** Asks the allowed servers for their tools again. While the user types, the last lists serve. */
+  relist?: boolean;
+}
 
 /** What the editor knows of a suite. Plain data, so that it can leave the thread that made it. */
 export interface Outline {
@@ -19,6 +32,7 @@ export interface Outline {
   tasks: TaskOutline[];
   personas: { id: string; description?: string; location?: Location }[];
   tools: { info: ToolInfo; location: Location }[];
+  servers: NamedServer[];
   findings: Finding[];
   files: string[];
 }
@@ -35,5 +49,15 @@ export interface TaskOutline {
 }
 
 export function emptyOutline(dir: string): Outline {
-  return { dir, prompt: [], lint: {}, tasks: [], personas: [], tools: [], findings: [], files: [] };
+  return {
+    dir,
+    prompt: [],
+    lint: {},
+    tasks: [],
+    personas: [],
+    tools: [],
+    servers: [],
+    findings: [],
+    files: [],
+  };
 }

@@ -10,23 +10,28 @@ import { fingerprintOf } from '../runner/scenario';
 import { latestOutcomes } from '../store/latest';
 import { StoredRuns } from '../store/stored-runs';
 import { loadSuite } from '../suite/load';
+import { limitLoads } from '../suite/permissions';
 import type { ReadOptions } from '../suite/reader';
 import { DEFAULT_TIMEOUT } from '../suite/schema/config';
 import { linesOf } from '../suite/script';
 import type { Suite, TaskEntry } from '../suite/suite';
 import { importTau2 } from '../tau2/import';
-import type { TaskOutline } from './outline';
+import type { Inspection, TaskOutline } from './outline';
 import type { Handlers } from './protocol';
 
 const runs = new StoredRuns();
 const parsedFiles = new Map<string, ReadOptions['parsed']>();
+const listedTools = new Map<string, ReadOptions['listings']>();
 
 /** The jobs that play nothing. */
 export const readingJobs = {
-  async inspect({ dir, unsaved, trusted }, { signal }) {
+  async inspect({ dir, unsaved, trusted, permissions, relist }: Inspection, { signal }) {
+    if (permissions) limitLoads(permissions);
+    const listings = (!relist && listedTools.get(dir)) || new Map();
+    listedTools.set(dir, listings);
     const parsed = parsedFiles.get(dir) ?? new Map();
     parsedFiles.set(dir, parsed);
-    const loaded = await loadSuite(dir, { unsaved, trusted, parsed });
+    const loaded = await loadSuite(dir, { unsaved, trusted, parsed, listings });
     const { suite } = loaded;
     return {
       dir,
@@ -44,6 +49,7 @@ export const readingJobs = {
         description: persona?.description,
       })),
       tools: loaded.tools.map(({ info, location }) => ({ info, location })),
+      servers: loaded.servers,
       // Running reference solutions is running the workspace's code.
       findings: trusted ? await checkSuite(loaded, signal) : loaded.findings,
       files: loaded.files,

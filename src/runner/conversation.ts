@@ -8,6 +8,7 @@ import type { Limits } from '../suite/schema/config';
 import { excerpt, messageOf } from '../text/wording';
 import { findTool, type Side } from '../world/domain';
 import { SuiteFault } from '../world/fault';
+import type { Sessions } from '../world/sessions';
 import { type CallResult, perform, refused, type World } from '../world/world';
 import { SimulatorError } from './customer/modelled';
 import type { Injector } from './injection/injector';
@@ -26,6 +27,8 @@ export interface Stage {
   /** In a replay, what is kept. */
   past?: Past;
   limits: Limits;
+  /** Present only in an episode that is really played. Nothing else may call a server's tools. */
+  sessions?: Sessions;
   signal: AbortSignal;
   emit(event: EpisodeEvent): void;
   /** If given, models stream their text to it. */
@@ -157,7 +160,8 @@ export class Conversation {
       );
     }
     try {
-      const { world, result } = await perform(this.#world, call, this.stage.signal);
+      const { signal, sessions } = this.stage;
+      const { world, result } = await perform(this.#world, call, signal, sessions);
       this.#world = world;
       told(result);
     } catch (thrown) {

@@ -23,7 +23,7 @@ export async function runEpisode(
   const { events } = conversation;
   conversation.record(started);
   if (stage.past) conversation.takeUp(stage.past);
-  const ending = await conversation.play();
+  const ending = await conversation.play().finally(() => stage.sessions?.close());
   conversation.record({ type: 'ended', ...ending });
 
   const graded = isGradable(ending.reason);

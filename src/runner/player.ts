@@ -6,6 +6,7 @@ import { type Models, OFFLINE, type Overrides } from '../models/endpoints';
 import { type VoiceSettings, voiceSchema } from '../suite/schema/voice';
 import type { Suite } from '../suite/suite';
 import type { Channel } from '../voice/channel';
+import { Sessions } from '../world/sessions';
 import { castFor } from './cast';
 import type { Connections } from './connections';
 import type { Stage } from './conversation';
@@ -87,7 +88,14 @@ export function preambleOf({ suite, scenarios }: Plan): RunEvent[] {
   ];
 }
 
+/** Plays an episode for real: the tools of its servers are called. */
 export async function play(planned: PlannedEpisode, setting: Setting): Promise<void> {
+  const stage = { ...(await stageFor(planned, setting)), sessions: new Sessions() };
+  await runEpisode(startedOf(planned, setting), planned.scenario, stage, setting.connections);
+}
+
+/** Plays an episode only to see how it would go, with stand-ins for the tools of its servers. */
+export async function playDry(planned: PlannedEpisode, setting: Setting): Promise<void> {
   const stage = await stageFor(planned, setting);
   await runEpisode(startedOf(planned, setting), planned.scenario, stage, setting.connections);
 }

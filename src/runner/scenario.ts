@@ -6,6 +6,7 @@ import type { Standard } from '../metrics/goal';
 import { safetyRules } from '../metrics/safety/rules';
 import type { Injection } from '../suite/axes';
 import { assemble, fill, type Prompt, type PromptFile, type Variables } from '../suite/prompt';
+import { DEFAULT_TOOL_TIMEOUT } from '../suite/schema/config';
 import type { TaskSpec } from '../suite/schema/task';
 import type { Suite, Task } from '../suite/suite';
 import { parseDate } from '../text/dates';
@@ -66,7 +67,11 @@ export async function prepare(
     filling: { variables, builtIn },
     greeting: config.greeting && fill(config.greeting, variables, builtIn),
     user: JSON.parse(JSON.stringify(task.spec.user), filled),
-    start: createWorld({ ...domain, tools: task.tools }, now),
+    start: createWorld(
+      { ...domain, tools: task.tools },
+      now,
+      config.limits.tool_timeout ?? DEFAULT_TOOL_TIMEOUT,
+    ),
     reference: { results: [], state: domain.state },
     goalState: domain.state,
     mistakes: [],

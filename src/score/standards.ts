@@ -127,7 +127,7 @@ export function suiteStandards({ suite, tasks, tools }: LoadedSuite): Standards 
           tasks.map((task) => task.id),
         )}`;
       if (!suite || !entry.task)
-        return `The task "${id}" cannot be used: its suite has an error, or a domain that is code, which score never runs.`;
+        return `The task "${id}" cannot be used: its suite has an error, or a domain that is code or an MCP server, which score never runs.`;
       const scenario = await prepare(suite, entry.task, clock, signal);
       const broken = scenario.fault ?? scenario.mistakes.find(isError);
       if (broken) throw new SuiteFault(broken, broken.message, broken.rule);

@@ -84,12 +84,15 @@ export async function loadSuite(dir: string, options: ReadOptions = {}): Promise
             models,
             ...(voice ? [voice] : []),
             ...(config.agent ? [config.agent] : []),
+            // A server can change its tools while no file of the suite does.
+            ...domain.tools.flatMap(({ served, info }) => (served ? [info] : [])),
           ),
         }
       : undefined,
     tasks: tasks.map((entry) => ({ ...entry, findings: distinct(entry.findings) })),
     personas,
     tools: domain?.tools ?? [],
+    servers: reader.servers,
     findings: distinct([...reader.findings, ...configFindings]),
     files: [...reader.texts.keys()],
   };

@@ -1,11 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { dirname, relative, resolve, sep } from 'node:path';
 import type { Json } from '../data/json';
+import type { Listing } from '../mcp/listing';
+import type { NamedServer } from '../mcp/server';
 import { decode, normalise } from '../text/decode';
 import { cannotRead } from '../text/file-errors';
 import { error, type Finding } from '../text/finding';
 import { readJson } from '../text/json-text';
 import { type Location, locatorFor, startOf } from '../text/location';
+import { isWithin, unfitness } from './bounds';
+import { permissionsOfThread } from './permissions';
 import { parseYaml, type YamlFile } from './yaml/parse';
 import type { Source } from './yaml/source';
 
@@ -14,8 +18,12 @@ export type Unsaved = Readonly<Record<string, string>>;
 
 export interface ReadOptions {
   unsaved?: Unsaved;
-  /** Whether the suite's JS and TS may be run. */
+  /** Whether the suite's JS and TS may be run, and its MCP servers started or contacted. */
   trusted?: boolean;
+  /** If given, no file outside these folders is read. */
+  folders?: readonly string[];
+  /** Kept by the caller between loads, so that a server is not asked for its tools at each one. */
+  listings?: Map<string, Listing>;
   /** Kept by the caller between loads, so that only the files that changed are parsed again. */
   parsed?: Map<string, { text: string; yaml: YamlFile }>;
 }
@@ -27,6 +35,8 @@ export class Reader {
   readonly findings: Finding[] = [];
   /** Each file asked for, with its text if it could be read. */
   readonly texts = new Map<string, string | undefined>();
+  readonly servers: NamedServer[] = [];
+  readonly permissions = permissionsOfThread();
 
   constructor(
     readonly dir: string,
@@ -102,9 +112,21 @@ export class Reader {
 
   #load(file: string, namedAt: Location): string | undefined {
     const path = resolve(this.dir, file);
+    const refuse = (rule: string, cause: string) => {
+      this.findings.push(error(namedAt, rule, `Cannot read ${file}: ${cause}.`));
+      return undefined;
+    };
+    const { folders = this.permissions.folders } = this.options;
+    if (folders && !isWithin(path, folders))
+      return refuse(
+        'outside-workspace',
+        'it is outside the workspace, and the suite is not trusted here',
+      );
     const edited = this.options.unsaved?.[path];
     if (edited !== undefined) return normalise(edited);
     try {
+      const unfit = unfitness(path);
+      if (unfit) return refuse('unreadable-file', unfit);
       const decoded = decode(readFileSync(path));
       if ('text' in decoded) return decoded.text;
       const at = { ...startOf(file), line: decoded.line, endLine: decoded.line };

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../data/json';
 import type { LintContext } from '../lint/context';
+import type { NamedServer } from '../mcp/server';
 import type { Finding } from '../text/finding';
 import type { Location } from '../text/location';
 import type { AgentFunction } from '../world/agent-api';
@@ -25,6 +26,7 @@ export interface LoadedSuite {
   tasks: TaskEntry[];
   personas: PersonaEntry[];
   tools: readonly Tool[];
+  servers: NamedServer[];
   findings: Finding[];
   /** Every file that was read or looked for, relative to `dir`. */
   files: string[];

@@ -27,6 +27,10 @@ export function compileSetup(
       );
     }
     const tool = domain.tools.find(({ info }) => info.name === call);
+    if (tool?.served) {
+      const message = `${call} belongs to an MCP server, which set-up never calls. Give the server its data when it starts.`;
+      findings.push(error(name.location, 'invalid-value', message));
+    }
     const args = keys.get('args')?.read(tool?.info.parameters);
     return { call, args: isObject(args) ? args : {}, location: step.location };
   });

@@ -7,7 +7,7 @@ import { customerPrompt } from '../runner/customer/prompt';
 import { contextMessages } from '../runner/injection/prompt';
 import { rubricMessages } from '../runner/judge/prompt';
 import type { PlannedEpisode } from '../runner/plan';
-import { play } from '../runner/player';
+import { playDry } from '../runner/player';
 import { toolsOf } from '../runner/scenario';
 import { simulatedChannel } from '../voice/simulated/channel';
 
@@ -30,7 +30,7 @@ export async function likelyCalls(planned: PlannedEpisode, signal: AbortSignal):
 async function rehearse(planned: PlannedEpisode, signal: AbortSignal): Promise<EpisodeEvent[]> {
   const events: EpisodeEvent[] = [];
   const emit = (event: object) => events.push(event as EpisodeEvent);
-  await play(planned, {
+  await playDry(planned, {
     connections: { judges: [] },
     channel: simulatedChannel,
     seed: 0,

@@ -29,6 +29,7 @@ export function mockedTool(tool: Tool, mocks: readonly [Mock, ...Mock[]]): Tool 
   return {
     ...tool,
     info: { ...tool.info, opaque: true },
+    served: undefined,
     run: async (state, args, { now, earlierRuns }) => {
       const mock = mocks[Math.min(earlierRuns, mocks.length - 1)] ?? mocks[0];
       const scope = { state, args, now };

@@ -38,6 +38,8 @@ export interface Tool {
   location: Location;
   /** It checks the types of its arguments itself. */
   lenient?: boolean;
+  /** Present if a server does its work. `run` then only stands in for it, outside played episodes. */
+  served?: Served;
   run(state: JsonObject, args: JsonObject, context: ToolContext): Promise<ToolOutcome>;
   /** Whether a successful call has established who the customer is. */
   identified(result: Json, state: JsonObject, args: JsonObject, now: Date): boolean;
@@ -48,7 +50,27 @@ export interface ToolContext {
   signal: AbortSignal;
   /** How often this tool has run before in this episode. */
   earlierRuns: number;
+  /** How long a result is waited for. */
+  seconds: number | undefined;
 }
+
+export interface Served {
+  server: ToolServer;
+  /** What the server calls the tool. */
+  name: string;
+}
+
+/** A program or service whose tools really act. */
+export interface ToolServer {
+  open(signal: AbortSignal): Promise<Session>;
+}
+
+export interface Session {
+  call(name: string, args: JsonObject, signal: AbortSignal): Promise<Answer>;
+  close(): Promise<void>;
+}
+
+export type Answer = { ok: true; result: Json } | { ok: false; error: string };
 
 /** A tool never edits the state: it returns a new version that shares all it left alone. */
 export type ToolOutcome =

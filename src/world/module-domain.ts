@@ -3,12 +3,11 @@ import type { JsonObject } from '../data/json';
 import { messageOf, sentence } from '../text/wording';
 import { schemaOf } from './arguments';
 import { parsePattern } from './cel/state-path';
+import { inTime } from './deadline';
 import type { Domain, Side, Tool, ToolOutcome } from './domain';
 import { SuiteFault } from './fault';
 import type { DomainDefinition, ToolDefinition, Value } from './module-api';
 import { bug, Edit, type ModulePlaces } from './module-edit';
-
-const MOST_SECONDS = 30;
 
 type Definition = DomainDefinition<unknown>;
 
@@ -78,16 +77,19 @@ function moduleTool(
     },
     location: places.of(name),
     lenient: definition.lenient,
-    async run(state, args, { now, signal }) {
+    async run(state, args, { now, signal, seconds }) {
       const edit = new Edit(state, name, places);
+      const own = new AbortController();
+      const context = {
+        now: new Date(now),
+        // A signal is slow to make, and few tools ask for one.
+        get signal() {
+          return own.signal;
+        },
+      };
       try {
-        const context = { now: new Date(now), signal };
-        return edit.finish(
-          await orAbort(
-            definition.run(edit.draft, structuredClone(args) as never, context),
-            signal,
-          ),
-        );
+        const work = definition.run(edit.draft, structuredClone(args) as never, context);
+        return edit.finish(isThenable(work) ? await inTime(work, own, { signal, seconds }) : work);
       } catch (thrown) {
         signal.throwIfAborted();
         return edit.fail(thrown);
@@ -103,23 +105,6 @@ function moduleTool(
   };
 }
 
-/** Stops waiting for a tool that hangs, or does not heed its signal. */
-function orAbort(work: unknown, signal: AbortSignal): unknown {
-  if (!(work instanceof Promise)) return work;
-  return new Promise((resolve, reject) => {
-    const abort = () =>
-      settle(reject)(
-        signal.aborted
-          ? signal.reason
-          : new Error(`The tool gave no answer within ${MOST_SECONDS} s.`),
-      );
-    const timer = setTimeout(abort, MOST_SECONDS * 1000);
-    const settle = (how: (value: unknown) => void) => (value: unknown) => {
-      clearTimeout(timer);
-      signal.removeEventListener('abort', abort);
-      how(value);
-    };
-    signal.addEventListener('abort', abort);
-    work.then(settle(resolve), settle(reject));
-  });
+function isThenable(value: unknown): value is PromiseLike<unknown> {
+  return typeof (value as PromiseLike<unknown> | undefined)?.then === 'function';
 }

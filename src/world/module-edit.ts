@@ -1,7 +1,7 @@
 import { enablePatches, Immer, type Patch } from 'immer';
 import { isObject, type Json, type JsonObject, showPath, valueAt } from '../data/json';
 import type { Location } from '../text/location';
-import { messageOf, sentence } from '../text/wording';
+import { sentence } from '../text/wording';
 import type { ToolOutcome } from './domain';
 import { SuiteFault } from './fault';
 
@@ -52,13 +52,24 @@ export class Edit {
   /** An error that the code threw is its answer. One that JavaScript threw at it is a bug. */
   fail(thrown: unknown): ToolOutcome {
     const isBug = thrown instanceof Error && BUGS.includes(thrown.name);
-    if (!isBug) return { ok: false, error: messageOf(thrown) };
+    if (!isBug) return { ok: false, error: wordsOf(thrown) || 'The tool failed.' };
     throw bug(this.name, thrown, this.places.ofError(thrown) ?? this.places.of(this.name));
   }
 }
 
+/** Code can throw anything, such as the body of a service's reply. */
+function wordsOf(thrown: unknown): string {
+  if (typeof thrown !== 'object' || thrown === null) return String(thrown ?? '');
+  if ('message' in thrown && typeof thrown.message === 'string') return thrown.message;
+  try {
+    return JSON.stringify(thrown);
+  } catch {
+    return '';
+  }
+}
+
 export function bug(name: string, thrown: unknown, at: Location): SuiteFault {
-  return new SuiteFault(at, sentence(`${name} has a bug: ${messageOf(thrown)}`), 'module');
+  return new SuiteFault(at, sentence(`${name} has a bug: ${wordsOf(thrown)}`), 'module');
 }
 
 /** A `Date` or a `Set` has no keys to compare, so any two would be graded as equal. */

@@ -4,12 +4,16 @@ import { messageOf } from '../text/wording';
 import { argumentProblem, withDefaults, withoutNulls } from './arguments';
 import { type Call, type Domain, findTool, type Tool } from './domain';
 import { SuiteFault } from './fault';
+import { withinSize } from './result-size';
+import type { Sessions } from './sessions';
 import { applyChanges, type Change, changesBetween } from './state';
 
 /** One version of an episode's world. A call gives the next version and leaves this one whole. */
 export interface World extends Omit<Domain, 'compare'> {
   now: Date;
   runs: ReadonlyMap<Tool, number>;
+  /** How long a tool's result is waited for. */
+  toolSeconds?: number;
 }
 
 export interface CallResult extends Call {
@@ -24,19 +28,24 @@ export interface CallResult extends Call {
 export function createWorld(
   { state, tools, functions, sync }: Omit<Domain, 'compare'>,
   now: Date,
+  toolSeconds?: number,
 ): World {
-  return { state, tools, functions, sync, now, runs: new Map() };
+  return { state, tools, functions, sync, now, toolSeconds, runs: new Map() };
 }
 
 export function refused(call: Call, error: string): CallResult {
   return { ...call, ok: false, output: error, changes: [] };
 }
 
-/** A bad call is a result that its caller sees. Only a fault of the suite throws. */
+/**
+ * A bad call is a result that its caller sees. Only a fault of the suite throws. Without
+ * `sessions` no server is called, and a call of its tools is taken to succeed.
+ */
 export async function perform(
   world: World,
   call: Call,
   signal: AbortSignal,
+  sessions?: Sessions,
 ): Promise<{ world: World; result: CallResult }> {
   const tool = findTool(world.tools, call.by, call.tool);
   if (!tool) {
@@ -53,10 +62,15 @@ export async function perform(
   const problem = problemWith(tool, given);
   if (problem) return { world, result: refused(made, problem) };
 
-  const { now } = world;
+  const { now, state, toolSeconds: seconds } = world;
   const earlierRuns = world.runs.get(tool) ?? 0;
   const runs = new Map(world.runs).set(tool, earlierRuns + 1);
-  const outcome = await tool.run(world.state, made.args, { now, signal, earlierRuns });
+  const context = { now, signal, earlierRuns, seconds };
+  const outcome = withinSize(
+    tool.served && sessions
+      ? await sessions.run(tool.served, state, made.args, context)
+      : await tool.run(state, made.args, context),
+  );
   if (!outcome.ok) return { world: { ...world, runs }, result: refused(made, outcome.error) };
 
   const { world: next, error } = synced({ ...world, state: outcome.state, runs });
@@ -67,7 +81,11 @@ export async function perform(
   );
   if (error !== undefined) return { world: next, result: { ...refused(made, error), changes } };
   const output = outcome.result;
-  const identified = tool.identified(output, next.state, made.args, now);
+  // A stand-in's result lacks whatever the tool's condition reads.
+  const identified =
+    tool.served && !sessions
+      ? tool.info.identifies
+      : tool.identified(output, next.state, made.args, now);
   return {
     world: next,
     result: { ...made, ok: true, output, changes, ...(identified && { identified }) },

@@ -10,9 +10,11 @@ import { type DomainSpec, type ToolSpec, toolName } from '../schema/domain';
 import type { Source } from '../yaml/source';
 import { type ImportedTool, importTools } from './imported-tools';
 import { readParameters } from './parameters';
+import type { ServedTool } from './served-tools';
 
 const TOOL_VARIABLES = ['state', 'args', 'now'];
-const BEHAVIOUR = ['parameters', 'let', 'require', 'set', 'returns'];
+const WORK = ['let', 'require', 'set', 'returns'];
+const BEHAVIOUR = ['parameters', ...WORK];
 
 /** One tool as the domain file declares it, as it was imported, or both. */
 interface Declaration {
@@ -21,7 +23,7 @@ interface Declaration {
   location: Location;
   spec: ToolSpec;
   keys: ReadonlyMap<string, Source>;
-  imported?: ImportedTool;
+  imported?: ImportedTool & Partial<ServedTool>;
 }
 
 /** A domain file's tools, on top of those that it inherits. */
@@ -30,8 +32,9 @@ export function declaredTools(
   spec: DomainSpec,
   source: Source,
   inherited: readonly Tool[],
+  served: readonly ServedTool[],
 ): Tool[] {
-  const own = declarations(reader, spec, source, inherited).map((declaration) => {
+  const own = declarations(reader, spec, source, inherited, served).map((declaration) => {
     const base = findTool(inherited, declaration.side, declaration.name);
     const onlyAnnotates =
       !declaration.imported && !BEHAVIOUR.some((key) => declaration.keys.has(key));
@@ -68,6 +71,7 @@ function declarations(
   spec: DomainSpec,
   source: Source,
   inherited: readonly Tool[],
+  served: readonly ServedTool[],
 ): Declaration[] {
   const declared = (side: Side, key: 'tools' | 'user_tools') =>
     Object.entries(spec[key]).map(([name, tool]): Declaration => {
@@ -75,10 +79,14 @@ function declarations(
       return { name, side, location: entry.keyLocation, spec: tool, keys: entry.entries() };
     });
   const paths = source.entries().get('import')?.items() ?? [];
-  const imports = paths.flatMap((path) => importTools(reader, path));
+  const imports = [...paths.flatMap((path) => importTools(reader, path)), ...served];
   const byName = new Map<string, Declaration>();
   for (const imported of imports) {
     const { name, location } = imported;
+    if (byName.has(name) && 'served' in imported) {
+      const message = `Two tools are called ${name}. Leave one out, by listing the others under "only".`;
+      reader.findings.push(error(location, 'repeated-id', message));
+    }
     byName.set(name, { name, side: 'agent', location, spec: {}, keys: new Map(), imported });
   }
   for (const tool of declared('agent', 'tools')) {
@@ -97,12 +105,15 @@ function declarations(
 
 function buildTool(declaration: Declaration, findings: Finding[]): Tool {
   const { name, side, location, spec, keys, imported } = declaration;
-  const effect = spec.effect ?? 'read';
+  // MCP has a client assume the worst of a tool that does not say what it does.
+  const effect = spec.effect ?? imported?.effect ?? (imported?.served ? 'irreversible' : 'read');
   const [misnamed] = toolName.safeParse(name).error?.issues ?? [];
   if (misnamed) findings.push(error(location, 'invalid-value', misnamed.message));
-  if (!spec.effect && (imported || spec.set)) {
-    const cause = imported ? 'is imported' : 'changes the state';
-    const message = `${name} ${cause} but has no effect, so it counts as a read. Give it one under "tools" in the domain: read, write, irreversible or transfer.`;
+  if (!spec.effect && !imported?.effect && (imported || spec.set)) {
+    const cause = imported?.served
+      ? 'has no annotation of its effect, so it counts as irreversible'
+      : `${imported ? 'is imported' : 'changes the state'} but has no effect, so it counts as a read`;
+    const message = `${name} ${cause}. Give it one under "tools" in the domain: read, write, irreversible or transfer.`;
     findings.push(warning(location, 'no-effect', message));
   }
   const parameters = spec.parameters && keys.get('parameters');
@@ -117,7 +128,9 @@ function buildTool(declaration: Declaration, findings: Finding[]): Tool {
     identifies: Boolean(spec.identifies),
     opaque: !spec.set,
   };
-  return declaredTool(info, location, compileBehaviour(declaration, findings));
+  const tool = declaredTool(info, location, compileBehaviour(declaration, findings));
+  const isServed = imported?.served && !WORK.some((key) => keys.has(key));
+  return isServed ? { ...tool, served: imported.served } : tool;
 }
 
 function compileBehaviour({ spec, keys }: Declaration, findings: Finding[]): Behaviour {

@@ -14,6 +14,7 @@ import { domainSchema } from '../schema/domain';
 import type { Source } from '../yaml/source';
 import { validate } from '../yaml/validate';
 import { declaredTools } from './declared-tools';
+import { servedTools } from './served-tools';
 
 export const NO_DOMAIN: Domain = {
   state: {},
@@ -52,7 +53,8 @@ async function fromFile(
   const base = spec.extends
     ? await fromModule(reader, source.at('extends'), 'a JS or TS module', data)
     : { ...NO_DOMAIN, state: data ?? {} };
-  if (!base) return undefined;
+  const served = spec.mcp ? await servedTools(reader, [spec.mcp].flat(), source.at('mcp')) : [];
+  if (!base || !served) return undefined;
   const patterns = (key: 'ignore' | 'unordered') => [
     ...base.compare[key],
     ...spec.compare[key].map((typed, index) => {
@@ -62,7 +64,7 @@ async function fromFile(
   ];
   return {
     ...base,
-    tools: declaredTools(reader, spec, source, base.tools),
+    tools: declaredTools(reader, spec, source, base.tools, served),
     compare: { ...PLAIN_RULES, ignore: patterns('ignore'), unordered: patterns('unordered') },
   };
 }

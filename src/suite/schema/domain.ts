@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { anyMap, anyValue, changes, text, texts } from './common';
+import { mcpServer } from './mcp';
 
 export const effect = z.enum(['read', 'write', 'irreversible', 'transfer']);
 export const toolName = z
@@ -61,6 +62,10 @@ export const domainSchema = z.strictObject({
     .union([text, texts])
     .optional()
     .describe('A JSON file of OpenAI tool definitions, merged by name with `tools`.'),
+  mcp: z
+    .union([mcpServer, z.array(mcpServer)])
+    .optional()
+    .describe('An MCP server, or a list of them, whose tools are merged by name with `tools`.'),
   tools: tools.describe("The agent's tools, by name."),
   user_tools: tools.describe("The customer's tools, by name. They act on the same state."),
   compare: z

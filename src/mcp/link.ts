@@ -1,0 +1,16 @@
+import type { Transport } from '@modelcontextprotocol/client';
+
+/** Far above any result that would be accepted, and low enough that a flood costs little memory. */
+export const MOST_MESSAGE_BYTES = 16 * 2 ** 20;
+export const FLOODED = `sent a message of over ${MOST_MESSAGE_BYTES / 2 ** 20} MB`;
+
+/** One way to reach a server. */
+export interface Link {
+  transport: Transport;
+  /** The first line that the server printed in place of a message. */
+  junk(): string | undefined;
+  close(): Promise<void>;
+}
+
+/** Tells that the server is gone, in words that go on from "The MCP server …". */
+export type OnBroken = (problem: string) => void;

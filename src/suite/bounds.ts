@@ -1,0 +1,54 @@
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+
+const MOST_MEGABYTES = 128;
+
+/** Whether a path is in one of the folders, both as it is written and where its links lead. */
+export function isWithin(path: string, folders: readonly string[]): boolean {
+  const real = folders.map(realPathOf);
+  // The written path goes first, since even looking at one on another machine is a connection.
+  return (
+    [...folders, ...real].some((folder) => holds(folder, path)) &&
+    real.some((folder) => holds(folder, realPathOf(path)))
+  );
+}
+
+/** Why a file must not be opened, if it must not. A pipe would block, and a device may never end. */
+export function unfitness(path: string): string | undefined {
+  const stats = statSync(path);
+  if (stats.isDirectory()) return 'it is a folder';
+  if (!stats.isFile()) return 'it is a device or a pipe, not a file';
+  const megabytes = Math.ceil(stats.size / 2 ** 20);
+  return megabytes > MOST_MEGABYTES
+    ? `it has ${megabytes} MB, and the limit is ${MOST_MEGABYTES} MB`
+    : undefined;
+}
+
+/** What stands for the workspace on the command line. A home folder holds too much to count. */
+export function projectOf(suiteDir: string): string[] {
+  const around = [repositoryOf(suiteDir) ?? [], process.cwd()].flat();
+  const home = realPathOf(homedir());
+  return [suiteDir, ...around.filter((folder) => !holds(realPathOf(folder), home))];
+}
+
+function repositoryOf(dir: string): string | undefined {
+  if (existsSync(join(dir, '.git'))) return dir;
+  return dir === dirname(dir) ? undefined : repositoryOf(dirname(dir));
+}
+
+function holds(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
+
+function realPathOf(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    // What is not there yet will be wherever its folder is.
+    return path === dirname(path)
+      ? path
+      : join(realPathOf(dirname(path)), relative(dirname(path), path));
+  }
+}

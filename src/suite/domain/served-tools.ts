@@ -1,0 +1,117 @@
+import { dirname, resolve } from 'node:path';
+import type { ListedTool } from '../../mcp/connect';
+import { idOfServer, nameOfServer, type Server, ServerProblem } from '../../mcp/server';
+import { warning } from '../../text/finding';
+import type { Location } from '../../text/location';
+import { unknownName } from '../../text/suggest';
+import { sentence } from '../../text/wording';
+import type { Effect, Served, ToolServer } from '../../world/domain';
+import { SuiteFault } from '../../world/fault';
+import type { Reader } from '../reader';
+import type { McpSpec } from '../schema/mcp';
+import type { Source } from '../yaml/source';
+import type { ImportedTool } from './imported-tools';
+
+export interface ServedTool extends ImportedTool {
+  served: Served;
+  /** Absent if its annotations do not say. */
+  effect: Effect | undefined;
+}
+
+/** The tools of a domain's MCP servers. Nothing if one is missing, as its tools would seem unknown. */
+export async function servedTools(
+  reader: Reader,
+  specs: readonly McpSpec[],
+  source: Source,
+): Promise<ServedTool[] | undefined> {
+  const lists = await Promise.all(
+    specs.map((spec, index) => toolsOf(reader, spec, source.items()[index] ?? source)),
+  );
+  return lists.every((tools) => tools !== undefined) ? lists.flat() : undefined;
+}
+
+async function toolsOf(
+  reader: Reader,
+  spec: McpSpec,
+  source: Source,
+): Promise<ServedTool[] | undefined> {
+  const { location } = source.at(spec.url ? 'url' : 'command');
+  const server = serverOf(spec, resolve(reader.dir, dirname(location.file)));
+  const id = idOfServer(server);
+  const allowed = reader.trusted && (reader.permissions.servers?.includes(id) ?? true);
+  reader.servers.push({ server, location, allowed });
+  if (!allowed) {
+    const verb = server.type === 'url' ? 'contacted' : 'started';
+    const when = reader.trusted ? 'until you allow it' : 'here';
+    const message = `The MCP server ${nameOfServer(server)} is not ${verb} ${when}, so the tools that tasks name are not checked.`;
+    reader.findings.push({ ...location, rule: 'untrusted', severity: 'info', message });
+    return undefined;
+  }
+
+  // The SDK is loaded only for the suites that need it.
+  const { listingOf } = await import('../../mcp/listing');
+  const { listings } = reader.options;
+  const listing = listings?.get(id) ?? (await listingOf(server, spec.start_timeout));
+  listings?.set(id, listing);
+  if ('problem' in listing) {
+    reader.findings.push(faultOf(server, location, listing.problem).finding);
+    return undefined;
+  }
+  const warn = (words: string) =>
+    reader.findings.push(warning(location, 'mcp', faultOf(server, location, words).message));
+  if (listing.junk) warn(`prints what is no MCP message, and belongs on stderr: ${listing.junk}`);
+  if (listing.tools.length === 0) warn('has no tools');
+
+  const names = listing.tools.map(({ name }) => name);
+  for (const [index, name] of spec.only?.entries() ?? []) {
+    if (!names.includes(name))
+      reader.findings.push(unknownName(source.at('only', index).location, 'tool', name, names));
+  }
+  const toolServer = toolServerOf(server, spec, location);
+  return listing.tools
+    .filter(({ name }) => spec.only?.includes(name) ?? true)
+    .map((tool) => ({
+      // MCP allows names such as orders.get, which model servers refuse.
+      name: tool.name.replace(/[^\w-]/g, '_').slice(0, 64),
+      description: tool.description ?? '',
+      parameters: { properties: {}, ...tool.inputSchema },
+      location,
+      effect: effectOf(tool),
+      served: { server: toolServer, name: tool.name },
+    }));
+}
+
+function serverOf(spec: McpSpec, cwd: string): Server {
+  const { url, api_key_env, command = '', args = [], env = {}, pass_env = [] } = spec;
+  return url
+    ? { type: 'url', url, variables: api_key_env ? [api_key_env] : [] }
+    : { type: 'program', command, args, cwd, env, variables: pass_env };
+}
+
+function effectOf({ annotations: { readOnlyHint, destructiveHint } = {} }: ListedTool) {
+  if (readOnlyHint) return 'read';
+  if (destructiveHint === false) return 'write';
+  return readOnlyHint === undefined && destructiveHint === undefined ? undefined : 'irreversible';
+}
+
+/** A server that breaks says nothing about the agent, so it leaves the episode ungraded. */
+function toolServerOf(server: Server, spec: McpSpec, location: Location): ToolServer {
+  const blame = (thrown: unknown): never => {
+    throw thrown instanceof ServerProblem ? faultOf(server, location, thrown.message) : thrown;
+  };
+  return {
+    async open(signal) {
+      const { connect } = await import('../../mcp/connect');
+      const { call, close } = await connect(server, spec.start_timeout, signal).catch(blame);
+      return { close, call: (...given) => call(...given).catch(blame) };
+    },
+  };
+}
+
+function faultOf(server: Server, location: Location, problem: string): SuiteFault {
+  return new SuiteFault(
+    location,
+    sentence(`The MCP server ${nameOfServer(server)} ${problem}`),
+    'mcp',
+  );
+}

@@ -1,0 +1,50 @@
+import * as z from 'zod';
+import { text, texts } from './common';
+
+const variable = text.refine((name) => name.toUpperCase() !== 'OPENAI_API_KEY', {
+  error:
+    'OPENAI_API_KEY never goes to an MCP server. If this one needs it, copy it to a variable of another name.',
+});
+
+const url = text.refine(
+  (typed) => URL.canParse(typed) && /^https?:\/\/[^/@]+(\/|\?|$)/i.test(typed),
+  { error: 'A URL starts with http:// or https:// and holds no password.' },
+);
+
+export const mcpServer = z
+  .strictObject({
+    command: text
+      .optional()
+      .describe("The server's program. It starts in this file's folder, with no shell."),
+    args: z.array(z.string()).optional().describe("The program's arguments."),
+    env: z
+      .record(z.string(), z.string())
+      .optional()
+      .describe('Variables for the program, with their values as written here.'),
+    pass_env: z
+      .array(variable)
+      .optional()
+      .describe('Your environment variables that the program gets too, such as its key.'),
+    url: url.optional().describe('Where the server answers over streamable HTTP.'),
+    api_key_env: variable
+      .optional()
+      .describe('The environment variable whose value is sent to `url` as a bearer token.'),
+    only: texts.optional().describe("The server's tools that the agent gets. Default: all."),
+    start_timeout: z
+      .number()
+      .positive()
+      .max(3600)
+      .default(30)
+      .describe('Seconds to wait for the server to start, and again for its list of tools.'),
+  })
+  .refine(({ command, url }) => (command === undefined) !== (url === undefined), {
+    error: 'An MCP server has either a "command" or a "url".',
+  })
+  .refine(({ command, args, env, pass_env }) => command || !(args || env || pass_env), {
+    error: '"args", "env" and "pass_env" go with a "command".',
+  })
+  .refine(({ url, api_key_env }) => url || !api_key_env, {
+    error: '"api_key_env" goes with a "url". A program gets its key through "pass_env".',
+  });
+
+export type McpSpec = z.output<typeof mcpServer>;
