@@ -12,11 +12,13 @@ import { activateReplay } from './views/loop/replay';
 import { activateNewSuite } from './views/new-suite';
 import { activateOpenSessions } from './views/open-sessions';
 import { Panel } from './views/panel';
+import { WorkspacePermissions } from './views/permissions';
 import { playerOf } from './views/playing';
 import { PromptDiagnostics } from './views/prompt-diagnostics';
 import { activateRunCommands } from './views/run-commands';
 import { Runs } from './views/runs';
 import { activateSelectModel } from './views/select-model';
+import { activateServerLenses } from './views/server-lenses';
 import { activateStoredRuns } from './views/stored-runs';
 import { Suites } from './views/suites';
 import { activateSweepCommands } from './views/sweep-commands';
@@ -24,11 +26,11 @@ import { activateTestExplorer } from './views/test-explorer/explorer';
 
 export function activate(context: ExtensionContext): void {
   const workerScript = context.asAbsolutePath('dist/worker.js');
-  const suites = new Suites(workerScript);
+  const suites = new Suites(workerScript, new WorkspacePermissions(context.workspaceState));
   const keys = new Keys(context.secrets, context.globalState);
   const runs = new Runs(workerScript, suites, keys);
   const panel = new Panel(context.extensionUri, suites);
-  const play = playerOf(runs, panel);
+  const play = playerOf(suites, runs, panel);
   const prompts = new PromptDiagnostics(suites);
   context.subscriptions.push(
     prompts,
@@ -37,6 +39,7 @@ export function activate(context: ExtensionContext): void {
     runs,
     panel,
     ...activateLenses(suites, runs),
+    ...activateServerLenses(suites),
     ...activateDiagnostics(suites),
     ...activateLanguage(suites),
     ...activateRunCommands(suites, runs, panel, play),

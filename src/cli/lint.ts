@@ -3,16 +3,18 @@ import { basename, dirname, join, resolve } from 'node:path';
 import type { LintContext } from '../lint/context';
 import { lintPrompt } from '../lint/lint';
 import { connect } from '../models/connect';
-import { chooseReviewer } from '../models/endpoints';
+import { chooseReviewer, type Endpoint, type Overrides } from '../models/endpoints';
 import { overridesOf } from '../models/overrides';
 import { reviewPrompt } from '../review/review';
 import { readTextFile } from '../store/input-file';
+import { isWithin, projectOf } from '../suite/bounds';
 import { isPromptFile, kindOfFile } from '../suite/file-kinds';
 import { configIn, suiteAround } from '../suite/find';
 import { loadSuite } from '../suite/load';
 import type { PromptFile } from '../suite/prompt';
 import { type Config, DEFAULT_TIMEOUT } from '../suite/schema/config';
 import { type Finding, isError } from '../text/finding';
+import { OPENAI_URL, originOfServer } from '../text/server-url';
 import { SetupError } from '../text/setup-error';
 import { count } from '../text/wording';
 import { EXIT } from './exit-codes';
@@ -50,14 +52,14 @@ export async function lint(paths: string[], flags: LintFlags): Promise<number> {
     throw new SetupError('--model and --base-url are for --review.');
   const found = new Map<string, Finding>();
   for (const path of paths.length > 0 ? paths : ['.']) {
-    const subjects = await subjectsAt(path);
+    const subjects = await subjectsAt(path, flags);
     if (subjects.length === 0)
       throw new SetupError(`There is no suite, *.prompt.md or *.prompty in ${path}.`);
     for (const subject of subjects) {
       const { dir, files, context, errors, only } = subject;
       const own = [
         ...lintPrompt(files, context),
-        ...(flags.review ? await review(subject, flags) : []),
+        ...(flags.review && files.length > 0 ? await review(subject, flags) : []),
       ];
       for (const finding of [...errors, ...own.filter(({ file }) => !only || file === only)]) {
         const file = showFile(dir, finding.file);
@@ -79,7 +81,7 @@ export async function lint(paths: string[], flags: LintFlags): Promise<number> {
   return findings.some(isError) ? EXIT.failed : EXIT.passed;
 }
 
-async function subjectsAt(typed: string): Promise<Subject[]> {
+async function subjectsAt(typed: string, flags: LintFlags): Promise<Subject[]> {
   const path = resolve(typed);
   if (!existsSync(path)) throw new SetupError(`There is no file or folder ${typed}.`);
   if (statSync(path).isDirectory()) {
@@ -87,14 +89,16 @@ async function subjectsAt(typed: string): Promise<Subject[]> {
       .filter((entry) =>
         entry.isDirectory() ? !/^(\.|node_modules$)/.test(entry.name) : isPromptFile(entry.name),
       )
-      .map(({ name }) => subjectsAt(join(path, name)));
+      // The user named the folder, and not wherever a link in it leads.
+      .filter(({ name }) => !flags.review || isWithin(join(path, name), projectOf(path)))
+      .map(({ name }) => subjectsAt(join(path, name), flags));
     return [
-      ...(configIn(path) ? [await suiteSubject(path)] : []),
+      ...(configIn(path) ? [await suiteSubject(path, flags)] : []),
       ...(await Promise.all(inside)).flat(),
     ];
   }
   const dir = suiteAround(path);
-  const suite = dir ? await suiteSubject(dir) : undefined;
+  const suite = dir ? await suiteSubject(dir, flags) : undefined;
   if (suite && kindOfFile(path) === 'config') return [suite];
   const own = suite?.files.find(({ file }) => resolve(suite.dir, file) === path);
   if (suite && own) return [{ ...suite, only: own.file }];
@@ -109,9 +113,10 @@ async function subjectsAt(typed: string): Promise<Subject[]> {
   ];
 }
 
-/** Loaded as untrusted, so none of the suite's code runs. */
-async function suiteSubject(dir: string): Promise<Subject> {
-  const { prompt, lint: context, suite, findings } = await loadSuite(dir);
+/** Loaded as untrusted, so none of the suite's code runs, and it cannot have just any file reviewed. */
+async function suiteSubject(dir: string, { review }: LintFlags): Promise<Subject> {
+  const folders = review ? projectOf(dir) : undefined;
+  const { prompt, lint: context, suite, config, findings } = await loadSuite(dir, { folders });
   const shared = findings.filter(
     ({ file }) => !['task', 'persona'].includes(kindOfFile(file) ?? ''),
   );
@@ -119,16 +124,30 @@ async function suiteSubject(dir: string): Promise<Subject> {
     dir,
     files: prompt,
     context,
-    models: suite?.config.models,
+    models: config?.models,
     errors: suite ? [] : shared.filter(({ severity }) => severity !== 'warning'),
   };
+}
+
+/** Linting does not trust the suite, so it cannot pick both a variable and the server that gets it. */
+function demandUsersServer({ baseUrl, keyVariable }: Endpoint, overrides: Overrides): void {
+  const named = [OPENAI_URL, overrides.baseUrl, overrides.defaultBaseUrl];
+  const isNamed = named.some(
+    (url) => url && URL.canParse(url) && originOfServer(url) === originOfServer(baseUrl),
+  );
+  if (keyVariable && !isNamed)
+    throw new SetupError(
+      `The suite would send ${keyVariable} to ${originOfServer(baseUrl)}. To agree, add --base-url ${baseUrl}`,
+    );
 }
 
 async function review(
   { files, context, models = {} }: Subject,
   { model, baseUrl }: LintFlags,
 ): Promise<Finding[]> {
-  const endpoint = chooseReviewer(models, overridesOf({ model, baseUrl }));
+  const overrides = overridesOf({ model, baseUrl });
+  const endpoint = chooseReviewer(models, overrides);
+  demandUsersServer(endpoint, overrides);
   const reviewer = {
     name: endpoint.name,
     model: await connect(endpoint, environmentKeys, DEFAULT_TIMEOUT),

@@ -5,13 +5,14 @@ import { jsonReport } from '../report/json';
 import { connectAll, connectionsOf } from '../runner/connections';
 import { scoreFile } from '../score/score';
 import { readRun } from '../store/run-reader';
+import { projectOf } from '../suite/bounds';
 import { suiteAround } from '../suite/find';
 import { loadSuite } from '../suite/load';
 import { DEFAULT_TIMEOUT } from '../suite/schema/config';
 import { SetupError } from '../text/setup-error';
 import { suggestion } from '../text/suggest';
 import { locateSuite } from './locate';
-import { printJson, printProgress, printResult } from './output';
+import { printJson, printProgress, printResult, showFinding } from './output';
 import { environmentKeys, record } from './record';
 import { textReport } from './results';
 import { exitCodeOf } from './run-status';
@@ -30,8 +31,11 @@ interface ScoreFlags {
 export async function score(file: string, flags: ScoreFlags): Promise<number> {
   const { tau2Data, task } = flags;
   const suiteDir = flags.suite || task ? locateSuite(flags.suite).dir : suiteAround('.');
-  // Loaded as untrusted: scoring a file must not run the code of whatever suite is around.
-  const suite = suiteDir ? await loadSuite(suiteDir) : undefined;
+  // Loaded as untrusted: scoring a file must not run the code of whatever suite is around, nor
+  // let it choose any file of the user's for a judge to be sent.
+  const suite = suiteDir ? await loadSuite(suiteDir, { folders: projectOf(suiteDir) }) : undefined;
+  for (const finding of suite?.findings ?? [])
+    if (finding.rule === 'outside-workspace') printProgress(showFinding(suiteDir ?? '.', finding));
   const ids = suite?.tasks.map(({ id }) => id) ?? [];
   if (task && !ids.includes(task))
     throw new SetupError(`Unknown task "${task}". ${suggestion(task, ids)}`);

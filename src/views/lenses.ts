@@ -78,7 +78,7 @@ function taskLenses(state: SuiteState, file: string, runs: Runs): vscode.CodeLen
       }
       const last = lastOfTask(state.latest, task.id);
       return lenses(task.location, [
-        runCommand(target, task.fingerprint !== undefined),
+        runCommand(target, task.fingerprint !== undefined || awaitsServer(state)),
         ...resultCommands(state, last, verdictOf(last)),
         ...(task.fingerprint !== undefined && vscode.workspace.isTrusted ? otherWays(target) : []),
       ]);
@@ -92,20 +92,27 @@ function personaLenses(state: SuiteState, file: string): vscode.CodeLens[] {
     if (location?.file !== file) return [];
     const last = state.latest.filter(({ persona, task }) => persona === id && taskOf(state, task));
     return lenses(location, [
-      runCommand({ dir, persona: id }, models !== undefined),
+      runCommand({ dir, persona: id }, models !== undefined || awaitsServer(state)),
       ...resultCommands(state, last, passRateOf(last)),
     ]);
   });
 }
 
-function configLenses({ outline: { dir, models } }: SuiteState, file: string): vscode.CodeLens[] {
+function configLenses(state: SuiteState, file: string): vscode.CodeLens[] {
+  const { dir, models } = state.outline;
   if (!vscode.workspace.isTrusted) return lenses(startOf(file), [TRUST]);
-  const runAll = models ? commandFor('runAll', '$(run-all) Run all', { dir }) : PROBLEMS;
+  const runAll =
+    models || awaitsServer(state) ? commandFor('runAll', '$(run-all) Run all', { dir }) : PROBLEMS;
   return lenses(startOf(file), [
     runAll,
     ...(models ? [commandFor('runSweep', '$(table) Run sweep', { dir })] : []),
     commandFor('selectModel', 'Select model', { dir }),
   ]);
+}
+
+/** Such a suite has no error to fix. Running it asks about the server. */
+function awaitsServer({ outline }: SuiteState): boolean {
+  return outline.servers.some(({ allowed }) => !allowed);
 }
 
 function runCommand(target: Target, sound: boolean): vscode.Command {

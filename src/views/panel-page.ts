@@ -8,7 +8,7 @@ export function pageFor(webview: vscode.Webview, assets: vscode.Uri): string {
 <html lang="en">
   <head>
     <meta charset="utf-8">
-    <meta http-equiv="Content-Security-Policy" content="default-src 'none'; media-src blob:; style-src ${webview.cspSource}; script-src 'nonce-${nonce}'">
+    <meta http-equiv="Content-Security-Policy" content="default-src 'none'; base-uri 'none'; form-action 'none'; media-src blob:; style-src ${webview.cspSource}; script-src 'nonce-${nonce}'">
     <meta name="viewport" content="width=device-width, initial-scale=1">
     <title>Rehearse</title>
     <link rel="stylesheet" href="${asset('panel.css')}">

@@ -7,8 +7,17 @@ import { excerpt } from '../text/wording';
 import { execute, type Target } from './commands';
 import type { SuiteState, Suites } from './suites';
 
-/** The suite at `path`, else the active file's, else the only one, else the user's choice. */
+/** A suite with its tools. A command is the moment to ask about its servers, as typing never is. */
 export async function pickSuite(
+  suites: Suites,
+  path: string | undefined,
+): Promise<SuiteState | undefined> {
+  const state = await chooseSuite(suites, path);
+  return state && { ...state, outline: await suites.withServers(state.outline) };
+}
+
+/** The suite at `path`, else the active file's, else the only one, else the user's choice. */
+export async function chooseSuite(
   suites: Suites,
   path: string | undefined,
 ): Promise<SuiteState | undefined> {

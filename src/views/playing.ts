@@ -7,15 +7,16 @@ import { execute, inert } from './commands';
 import type { LiveRun } from './live-run';
 import type { Panel } from './panel';
 import type { Runs, Work } from './runs';
+import type { Suites } from './suites';
 
 const NOTICE_MS = 20_000;
 
 /** Plays some work in the panel, and tells the user how it ends. */
 export type Play = (outline: Outline, work: Work, byVoice: boolean) => Promise<void>;
 
-export function playerOf(runs: Runs, panel: Panel): Play {
+export function playerOf(suites: Suites, runs: Runs, panel: Panel): Play {
   return async (outline, work, byVoice) => {
-    const run = await runs.start(outline, work, byVoice);
+    const run = await runs.start(await suites.withServers(outline), work, byVoice);
     const isSweep = 'request' in work;
     if (!run) {
       if (isSweep)

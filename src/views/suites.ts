@@ -2,15 +2,18 @@ import { dirname, resolve, sep } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { Engine } from '../engine/engine';
-import { emptyOutline, type Outline } from '../engine/outline';
+import { emptyOutline, type Inspection, type Outline } from '../engine/outline';
 import type { Jobs } from '../engine/protocol';
+import { nameOfServer } from '../mcp/server';
 import type { PastOutcome } from '../store/latest';
 import { kindOfFile } from '../suite/file-kinds';
 import { configIn, suiteAround } from '../suite/find';
 import type { Unsaved } from '../suite/reader';
 import { error } from '../text/finding';
 import { startOf } from '../text/location';
+import { SetupError } from '../text/setup-error';
 import { messageOf } from '../text/wording';
+import type { WorkspacePermissions } from './permissions';
 
 const TYPING_PAUSE_MS = 150;
 /** A sweep in another process writes all the time, and each reading of its results takes a while. */
@@ -32,6 +35,8 @@ interface Tracked {
   edited: boolean;
   /** The same for its stored runs. */
   ran: boolean;
+  /** More than typing has asked for the next load, so it may go to the suite's servers again. */
+  relist: boolean;
   unfinished: number;
 }
 
@@ -46,7 +51,10 @@ export class Suites implements vscode.Disposable {
   /** Fires with a suite's folder, also when the suite is gone. */
   readonly onDidChange = this.#changed.event;
 
-  constructor(workerScript: string) {
+  constructor(
+    workerScript: string,
+    private readonly permissions: WorkspacePermissions,
+  ) {
     this.#engine = new Engine(workerScript);
     const { workspace } = vscode;
     const watcher = workspace.createFileSystemWatcher('**/*');
@@ -61,7 +69,10 @@ export class Suites implements vscode.Disposable {
       workspace.onDidChangeTextDocument(({ document }) => touched(document.uri)),
       workspace.onDidCloseTextDocument(({ uri }) => touched(uri)),
       workspace.onDidGrantWorkspaceTrust(() => this.discover()),
-      workspace.onDidChangeWorkspaceFolders(() => this.discover()),
+      workspace.onDidChangeWorkspaceFolders(({ removed }) => {
+        this.#forget(removed);
+        void this.discover();
+      }),
     ];
   }
 
@@ -115,30 +126,45 @@ export class Suites implements vscode.Disposable {
       waiting: false,
       edited: true,
       ran: true,
+      relist: false,
       unfinished: 0,
     };
     this.#tracked.set(dir, tracked);
     tracked.edited ||= !runsOnly;
     // Only typing leaves the runs alone, as the watcher may not cover a suite.
     tracked.ran ||= runsOnly || pauseMs === 0;
+    tracked.relist ||= !runsOnly && pauseMs === 0;
     if (tracked.waiting) return tracked.loading;
     tracked.waiting = true;
     tracked.unfinished++;
     tracked.loading = Promise.all([tracked.loading, sleep(pauseMs)]).then(async () => {
       tracked.waiting = false;
-      const { state, edited, ran } = tracked;
+      const { state, edited, ran, relist } = tracked;
       const unchanged = {
         outline: edited ? undefined : state?.outline,
         latest: ran ? undefined : state?.latest,
       };
-      Object.assign(tracked, { edited: false, ran: false });
-      tracked.state = configIn(dir) ? await this.#load(dir, unchanged) : undefined;
+      Object.assign(tracked, { edited: false, ran: false, relist: false });
+      tracked.state = configIn(dir) ? await this.#load(dir, unchanged, relist) : undefined;
       tracked.unfinished--;
       if (!tracked.state) this.#tracked.delete(dir);
       this.#changed.fire(dir);
       return tracked.state;
     });
     return tracked.loading;
+  }
+
+  /** Asks about each server that the suite is waiting for, and gives its outline with their tools. */
+  async withServers(outline: Outline): Promise<Outline> {
+    const waiting = outline.servers.filter(({ allowed }) => !allowed);
+    if (waiting.length === 0 || !vscode.workspace.isTrusted) return outline;
+    for (const { server } of waiting) {
+      if (!(await this.permissions.ask(server)))
+        throw new SetupError(
+          `Nothing ran, and the MCP server ${nameOfServer(server)} was left alone.`,
+        );
+    }
+    return (await this.refresh(outline.dir))?.outline ?? outline;
   }
 
   /** Leaves a suite's stored runs unread while this editor writes one. The release reads them. */
@@ -164,8 +190,14 @@ export class Suites implements vscode.Disposable {
     for (const disposable of this.#disposables) disposable.dispose();
   }
 
-  async #load(dir: string, unchanged: Partial<SuiteState>): Promise<SuiteState> {
-    const input = { dir, unsaved: unsavedTexts(), trusted: vscode.workspace.isTrusted };
+  async #load(dir: string, unchanged: Partial<SuiteState>, relist: boolean): Promise<SuiteState> {
+    const input: Inspection = {
+      dir,
+      unsaved: unsavedTexts(),
+      trusted: vscode.workspace.isTrusted,
+      permissions: this.permissions.apply(),
+      relist,
+    };
     try {
       const outline =
         unchanged.outline ??
@@ -183,6 +215,17 @@ export class Suites implements vscode.Disposable {
         outline: { ...emptyOutline(dir), findings, files },
         latest: this.known(dir)?.latest ?? [],
       };
+    }
+  }
+
+  /** The suites of a root that has left the workspace go with it. */
+  #forget(removed: readonly vscode.WorkspaceFolder[]): void {
+    const gone = this.dirs.filter((dir) =>
+      removed.some(({ uri }) => (dir + sep).startsWith(uri.fsPath + sep)),
+    );
+    for (const dir of gone) {
+      this.#tracked.delete(dir);
+      this.#changed.fire(dir);
     }
   }
 

@@ -10,7 +10,7 @@ const LOOPBACK_ONLY = [
   '--disable-gpu',
 ];
 
-/** A real VS Code window in Chromium. `open` loads a folder into it. */
+/** A real VS Code window in Chromium. `open` loads a folder or a .code-workspace file into it. */
 export async function startWindow(options: ServerOptions = {}) {
   const server = await startCodeServer(options);
   const browser = await launchChromium();
@@ -20,7 +20,8 @@ export async function startWindow(options: ServerOptions = {}) {
     profile: server.profile,
     remote: (path: string) => `vscode-remote://${server.host}${encodeURI(path)}`,
     async open(folder: string, payload: string[][] = []) {
-      const query = `folder=${encodeURIComponent(folder)}&payload=${encodeURIComponent(JSON.stringify(payload))}`;
+      const kind = folder.endsWith('.code-workspace') ? 'workspace' : 'folder';
+      const query = `${kind}=${encodeURIComponent(folder)}&payload=${encodeURIComponent(JSON.stringify(payload))}`;
       await page.goto(`http://${server.host}/?${query}`);
     },
     async close() {
