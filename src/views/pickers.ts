@@ -1,8 +1,8 @@
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import type { Outline } from '../engine/outline';
 import { INJECTIONS, MODALITIES } from '../suite/axes';
-import { suiteAround } from '../suite/find';
+import { configIn, suiteAround } from '../suite/find';
 import { excerpt } from '../text/wording';
 import { execute, type Target } from './commands';
 import type { SuiteState, Suites } from './suites';
@@ -42,7 +42,8 @@ async function askForSuite(suites: Suites): Promise<string | undefined> {
   const items = dirs.map((dir) => ({
     dir,
     label: basename(dir),
-    description: vscode.workspace.asRelativePath(dir),
+    // A folder that is itself a root has no relative path, and a file in it has.
+    description: vscode.workspace.asRelativePath(join(dir, configIn(dir) ?? '')),
   }));
   return (await vscode.window.showQuickPick(items, { title: 'Which suite?' }))?.dir;
 }

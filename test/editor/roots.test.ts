@@ -43,7 +43,7 @@ test("suites in several roots run, and a root's MCP server starts only once it i
 
   await command('View: Close All Editors');
   await command('Rehearse: Run all');
-  await choose('plain');
+  await choose('plain/rehearse.yaml');
   await expect.poll(() => existsSync(join(plain, '.rehearse/runs'))).toBe(true);
   await expect.poll(() => panel.getByRole('status').innerText()).toBe('Passed');
 });
