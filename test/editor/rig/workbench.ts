@@ -1,10 +1,20 @@
 import type { Page } from 'playwright-core';
 
+const SEARCH_MS = 10_000;
+
 /** The parts of VS Code's window that the tests click and read. */
 export function workbench(page: Page) {
   const quickInput = page.locator('.quick-input-box input');
-  const choose = (label: string) =>
-    page.locator('.quick-input-list .monaco-list-row', { hasText: label }).first().click();
+  const row = (label: string) =>
+    page.locator('.quick-input-list .monaco-list-row', { hasText: label }).first();
+  const choose = (label: string) => row(label).click();
+  const search = async (title: string) => {
+    // While the panel has the focus, it would get the key.
+    await page.locator('.statusbar').click({ position: { x: 600, y: 8 } });
+    await page.keyboard.press('F1');
+    await quickInput.fill(`>${title}`);
+    await row(title).waitFor({ timeout: SEARCH_MS });
+  };
   return {
     panel: page.frameLocator('iframe.webview.ready').frameLocator('#active-frame'),
     notifications: page.locator('.notifications-toasts'),
@@ -18,10 +28,9 @@ export function workbench(page: Page) {
       await quickInput.press('Enter');
     },
     async command(title: string) {
-      // While the panel has the focus, it would get the key.
-      await page.locator('.statusbar').click({ position: { x: 600, y: 8 } });
-      await page.keyboard.press('F1');
-      await quickInput.fill(`>${title}`);
+      // A palette that opened before the extension was registered never lists its commands.
+      const again = () => search(title);
+      await search(title).catch(again).catch(again);
       await choose(title);
     },
   };
