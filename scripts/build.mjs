@@ -15,8 +15,7 @@ const node = { ...shared, platform: 'node', target: 'node20', mainFields: ['modu
 
 // These are large and seldom all needed, so each is a file that is read only when it is first used.
 const LIBRARIES = {
-  openai:
-    "export * from 'openai'; export { default } from 'openai'; export { Stream } from 'openai/core/streaming';",
+  openai: "export * from 'openai'; export { default } from 'openai'; ",
   sucrase: "export { transform } from 'sucrase';",
   '@modelcontextprotocol':
     "export { Client, ProtocolError, StreamableHTTPClientTransport, deserializeMessage, serializeMessage } from '@modelcontextprotocol/client'; export { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio';",
@@ -51,6 +50,8 @@ const bundles = [
       commands: 'src/cli/commands.ts',
       extension: 'src/extension.ts',
       worker: 'src/engine/worker.ts',
+      // The npm package has the library, and the extension does not.
+      ...(process.argv.includes('--library') && { index: 'src/index.ts' }),
     },
     external: ['vscode'],
     plugins: [apart],

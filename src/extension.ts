@@ -1,4 +1,5 @@
 import type { ExtensionContext } from 'vscode';
+import { activateCreateTests } from './views/create-tests';
 import { activateDiagnostics } from './views/diagnostics';
 import { activateImport } from './views/import-tau2';
 import { Keys } from './views/keys';
@@ -53,6 +54,7 @@ export function activate(context: ExtensionContext): void {
     ...activateImport(workerScript, suites),
     ...activateOpenSessions(workerScript, panel),
     ...activateSelectModel(suites, keys),
+    ...activateCreateTests(suites, runs, keys),
     ...activateNewSuite(context.asAbsolutePath('templates'), suites),
   );
   void suites.discover();

@@ -2,14 +2,13 @@ import { askPredictor } from '../almanac/ask';
 import { type Case, GIVENS, type Given } from '../almanac/cases';
 import type { Guesses } from '../almanac/scores';
 import { modelPredictor } from '../mind/modelled';
-import { connect } from '../models/connect';
 import { choose, describeModel, type Endpoint, OFFLINE } from '../models/endpoints';
 import { overridesOf } from '../models/overrides';
-import { DEFAULT_TIMEOUT } from '../suite/schema/config';
 import { SetupError } from '../text/setup-error';
 import { count } from '../text/wording';
+import { connectTo } from './connect';
 import { printProgress } from './output';
-import { cancellably, environmentKeys } from './record';
+import { cancellably } from './record';
 
 const CALLS_A_LINE = 25;
 
@@ -34,7 +33,7 @@ export async function askModel(
   { concurrency }: ModelFlags,
 ): Promise<{ guesses: Record<string, Guesses>; failures: string[] }> {
   const calls = cases.length * givens.length;
-  const predictor = modelPredictor(await connect(endpoint, environmentKeys, DEFAULT_TIMEOUT));
+  const predictor = modelPredictor(await connectTo(endpoint));
   printProgress(`Making ${count(calls, 'call')} to ${describeModel(endpoint)}`);
   const failures: string[] = [];
   let done = 0;

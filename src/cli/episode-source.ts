@@ -1,4 +1,5 @@
 import { withFlagsOf } from '../models/endpoints';
+import { environmentKeys } from '../models/environment-keys';
 import { overridesOf } from '../models/overrides';
 import { openSource } from '../replay/source';
 import type { Access } from '../runner/run';
@@ -7,7 +8,6 @@ import { StoredRun } from '../store/stored-run';
 import { loadSuite } from '../suite/load';
 import { locateSuite } from './locate';
 import { printProgress } from './output';
-import { environmentKeys } from './record';
 import { storeFolder } from './stored';
 
 export interface EpisodeFlags {

@@ -1,15 +1,15 @@
 import { join, resolve } from 'node:path';
 import type { ChatModel } from '../models/chat-model';
-import { connect } from '../models/connect';
 import { choose, type Endpoint, OFFLINE } from '../models/endpoints';
+import { environmentKeys } from '../models/environment-keys';
 import { overridesOf } from '../models/overrides';
 import { createSuite } from '../store/new-suite';
-import { DEFAULT_TIMEOUT } from '../suite/schema/config';
 import { SetupError } from '../text/setup-error';
+import { connectTo } from './connect';
 import { EXIT } from './exit-codes';
 import { nextCommand, showScaffolded } from './init-results';
 import { printJson, printProgress, printResult, showFile } from './output';
-import { cancellably, environmentKeys } from './record';
+import { cancellably } from './record';
 
 interface InitFlags {
   template?: string;
@@ -65,7 +65,7 @@ function connectedOnUse(endpoint: Endpoint): ChatModel {
   let model: Promise<ChatModel> | undefined;
   return {
     async complete(request, options) {
-      model ??= connect(endpoint, environmentKeys, DEFAULT_TIMEOUT);
+      model ??= connectTo(endpoint);
       return (await model).complete(request, options);
     },
   };

@@ -2,7 +2,6 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { LintContext } from '../lint/context';
 import { lintPrompt } from '../lint/lint';
-import { connect } from '../models/connect';
 import { chooseReviewer, type Endpoint, type Overrides } from '../models/endpoints';
 import { overridesOf } from '../models/overrides';
 import { reviewPrompt } from '../review/review';
@@ -12,11 +11,12 @@ import { isPromptFile, kindOfFile } from '../suite/file-kinds';
 import { configIn, suiteAround } from '../suite/find';
 import { loadSuite } from '../suite/load';
 import type { PromptFile } from '../suite/prompt';
-import { type Config, DEFAULT_TIMEOUT } from '../suite/schema/config';
+import type { Config } from '../suite/schema/config';
 import { type Finding, isError } from '../text/finding';
 import { OPENAI_URL, originOfServer } from '../text/server-url';
 import { SetupError } from '../text/setup-error';
 import { count } from '../text/wording';
+import { connectTo } from './connect';
 import { EXIT } from './exit-codes';
 import {
   printJson,
@@ -26,7 +26,6 @@ import {
   showFinding,
   showFindingCounts,
 } from './output';
-import { environmentKeys } from './record';
 
 interface LintFlags {
   review?: boolean;
@@ -150,7 +149,7 @@ async function review(
   demandUsersServer(endpoint, overrides);
   const reviewer = {
     name: endpoint.name,
-    model: await connect(endpoint, environmentKeys, DEFAULT_TIMEOUT),
+    model: await connectTo(endpoint),
     signal: new AbortController().signal,
   };
   const { findings, unquoted } = await reviewPrompt(files, context, reviewer);

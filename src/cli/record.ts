@@ -1,14 +1,10 @@
 import type { RunEvent, RunHeader } from '../events/events';
 import type { Summary } from '../metrics/summary';
-import type { KeySource } from '../models/connect';
 import { describeModel, OFFLINE } from '../models/endpoints';
 import type { RunSummary } from '../store/ledger';
 import { storeRun } from '../store/run-writer';
 import { count } from '../text/wording';
 import { printProgress } from './output';
-
-export const environmentKeys: KeySource = ({ keyVariable }) =>
-  keyVariable && process.env[keyVariable];
 
 /** Lets Ctrl+C cancel `work`. Only the first is caught, so a second ends the process at once. */
 export async function cancellably<Result>(

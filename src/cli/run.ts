@@ -1,10 +1,11 @@
+import { environmentKeys } from '../models/environment-keys';
 import { jsonOfPlan } from '../report/json';
 import { planRun } from '../runner/plan';
 import { runPlan } from '../runner/run';
 import { readRun } from '../store/run-reader';
 import { isError } from '../text/finding';
 import { printJson, printProgress, printResult } from './output';
-import { environmentKeys, record } from './record';
+import { record } from './record';
 import { textReport } from './results';
 import { exitCodeOf } from './run-status';
 import { type PlayFlags, select, withFindings } from './selection';

@@ -1,4 +1,3 @@
-import { connect } from '../models/connect';
 import { chooseModels, OFFLINE } from '../models/endpoints';
 import { overridesOf } from '../models/overrides';
 import { jsonReport } from '../report/json';
@@ -8,12 +7,12 @@ import { readRun } from '../store/run-reader';
 import { projectOf } from '../suite/bounds';
 import { suiteAround } from '../suite/find';
 import { loadSuite } from '../suite/load';
-import { DEFAULT_TIMEOUT } from '../suite/schema/config';
 import { SetupError } from '../text/setup-error';
 import { suggestion } from '../text/suggest';
+import { connectTo } from './connect';
 import { locateSuite } from './locate';
 import { printJson, printProgress, printResult, showFinding } from './output';
-import { environmentKeys, record } from './record';
+import { record } from './record';
 import { textReport } from './results';
 import { exitCodeOf } from './run-status';
 
@@ -65,8 +64,6 @@ async function connectJudges({ judge: names = [], baseUrl }: ScoreFlags) {
     const { agent } = chooseModels({ models: {} }, overridesOf({ model, baseUrl }));
     return agent === OFFLINE ? [] : agent;
   });
-  const connector = await connectAll({ judges }, (endpoint) =>
-    connect(endpoint, environmentKeys, DEFAULT_TIMEOUT),
-  );
+  const connector = await connectAll({ judges }, (endpoint) => connectTo(endpoint));
   return connectionsOf({ judges }, connector).judges;
 }

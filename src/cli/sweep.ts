@@ -1,5 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import { type Shard, showShard } from '../events/matrix';
+import { environmentKeys } from '../models/environment-keys';
 import { jsonOfPlan } from '../report/json';
 import { ReplyCache } from '../store/reply-cache';
 import { estimate } from '../sweep/estimate';
@@ -11,7 +12,7 @@ import { isError } from '../text/finding';
 import { listOf } from '../text/wording';
 import { EXIT } from './exit-codes';
 import { plain, printJson, printProgress, printResult } from './output';
-import { cancellably, environmentKeys } from './record';
+import { cancellably } from './record';
 import { exitCodeOf } from './run-status';
 import { type PlayFlags, select, withFindings } from './selection';
 import { sweepReport } from './sweep-results';

@@ -23,11 +23,11 @@ import type { Sweep, SweepRequest } from '../sweep/prepare';
 import type { SweepProgress } from '../sweep/progress';
 import type { Imported } from '../tau2/import';
 import { originOfServer } from '../text/server-url';
-import type { Outline } from './outline';
+import type { Inspection, Outline } from './outline';
 
 /** The work that the editor hands to another thread, each kind with its input and its result. */
 export interface Jobs {
-  inspect: { input: { dir: string; unsaved: Unsaved; trusted: boolean }; output: Outline };
+  inspect: { input: Inspection; output: Outline };
   importTau2: { input: { data: string; domain: string; dir: string }; output: Imported };
   review: {
     input: { files: PromptFile[]; context: LintContext; endpoint: Endpoint; key?: string };

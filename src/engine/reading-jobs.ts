@@ -1,10 +1,8 @@
 import { importSessions } from '../almanac/import';
 import { compareStored, previousOf, standingOf } from '../compare/stored';
 import { pack } from '../events/packing';
-import { connect } from '../models/connect';
 import { renderReport } from '../report/report';
 import { withTodaysMetrics } from '../report/today';
-import { reviewPrompt } from '../review/review';
 import { checkSuite } from '../runner/check';
 import { fingerprintOf } from '../runner/scenario';
 import { latestOutcomes } from '../store/latest';
@@ -12,7 +10,6 @@ import { StoredRuns } from '../store/stored-runs';
 import { loadSuite } from '../suite/load';
 import { limitLoads } from '../suite/permissions';
 import type { ReadOptions } from '../suite/reader';
-import { DEFAULT_TIMEOUT } from '../suite/schema/config';
 import { linesOf } from '../suite/script';
 import type { Suite, TaskEntry } from '../suite/suite';
 import { importTau2 } from '../tau2/import';
@@ -59,11 +56,6 @@ export const readingJobs = {
   importTau2: ({ data, domain, dir }) => importTau2(data, domain, dir),
 
   importSessions: async ({ path, dir }) => importSessions(path, dir),
-
-  async review({ files, context, endpoint, key }, { signal }) {
-    const model = await connect(endpoint, () => key, DEFAULT_TIMEOUT);
-    return reviewPrompt(files, context, { name: endpoint.name, model, signal });
-  },
 
   latest: ({ dir }) => latestOutcomes(dir, runs),
 

@@ -74,7 +74,7 @@ export function preambleOf({ suite, scenarios }: Plan): RunEvent[] {
     scenarios.map((scenario) => [sharedBy(scenario).prompt, scenario.prompt]),
   );
   return [
-    { type: 'written', files: suite.prompt },
+    { type: 'written', files: suite.prompt, variables: suite.config.variables },
     ...[...prompts].map(([id, prompt]): RunEvent => ({ type: 'prompt', id, ...prompt })),
     ...scenarios.map(
       ({ task: { id, spec, location, places } }): RunEvent => ({

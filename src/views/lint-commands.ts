@@ -5,7 +5,7 @@ import { SetupError } from '../text/setup-error';
 import { count } from '../text/wording';
 import { register, requireTrust } from './commands';
 import type { Keys } from './keys';
-import { pickSuite } from './pickers';
+import { chooseSuite } from './pickers';
 import { withCancelButton } from './progress';
 import type { PromptDiagnostics } from './prompt-diagnostics';
 import { promptOfSuite, promptOnItsOwn, suitesUsing } from './prompts';
@@ -30,7 +30,7 @@ export function activateLintCommands(
       const document = activeDocument();
       const [own] = suitesUsing(suites, document.uri);
       // A prompt on its own borrows a suite's model.
-      const suite = requireTrust() && (await pickSuite(suites, own?.outline.dir));
+      const suite = requireTrust() && (await chooseSuite(suites, own?.outline.dir));
       if (!suite) return;
       const prompt = own ? promptOfSuite(suite) : promptOnItsOwn(document);
       const endpoint = chooseReviewer(suite.outline.models ?? {}, overridesOf());

@@ -8,7 +8,7 @@ import { SetupError } from '../text/setup-error';
 import { inert, register, requireTrust } from './commands';
 import type { Keys } from './keys';
 import { uriOf } from './locations';
-import { pickSuite } from './pickers';
+import { chooseSuite } from './pickers';
 import type { Suites } from './suites';
 
 const ASKING = { title: 'Select model', ignoreFocusOut: true };
@@ -22,7 +22,7 @@ interface KeyChoice {
 export function activateSelectModel(suites: Suites, keys: Keys): vscode.Disposable[] {
   return [
     register('selectModel', async ({ dir }) => {
-      const state = requireTrust() && (await pickSuite(suites, dir));
+      const state = requireTrust() && (await chooseSuite(suites, dir));
       const model = state && (await askForModel(keys));
       if (!state || !model) return;
       await writeModel(state.outline.dir, model);

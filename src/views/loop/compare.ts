@@ -11,7 +11,7 @@ import { commandFor, register } from '../commands';
 import { lensProvider } from '../lens-provider';
 import { marked } from '../marks';
 import type { Panel } from '../panel';
-import { pickSuite } from '../pickers';
+import { chooseSuite } from '../pickers';
 import { suitesUsing } from '../prompts';
 import type { SuiteState, Suites } from '../suites';
 
@@ -44,7 +44,7 @@ export function activateCompare(suites: Suites, panel: Panel): vscode.Disposable
     ),
 
     register('compare', async (target) => {
-      const dir = target.run ? target.dir : (await pickSuite(suites, target.dir))?.outline.dir;
+      const dir = target.run ? target.dir : (await chooseSuite(suites, target.dir))?.outline.dir;
       if (!dir) return;
       const after = target.run ?? (await listHeaders(dir)).find(isOfPrompt)?.id;
       const comparison = after && (await suites.read('compare', { dir, after }));

@@ -6,7 +6,7 @@ import { readHeader } from '../../store/run-reader';
 import { inert, register, requireTrust } from '../commands';
 import { reveal } from '../locations';
 import type { Panel } from '../panel';
-import { pickSuite } from '../pickers';
+import { chooseSuite } from '../pickers';
 import { withCancelButton } from '../progress';
 import { promptOfSuite } from '../prompts';
 import type { Runs } from '../runs';
@@ -68,7 +68,7 @@ export function activateFix(suites: Suites, runs: Runs, panel: Panel): vscode.Di
     }),
 
     register('acceptFix', async ({ dir, run }) => {
-      const state = dir && run && requireTrust() && (await pickSuite(suites, dir));
+      const state = dir && run && requireTrust() && (await chooseSuite(suites, dir));
       const proposal = state && (await readHeader(runFile(dir, run)))?.proposal;
       if (!state || !proposal) return;
       await closeDiffs();
