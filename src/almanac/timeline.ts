@@ -19,7 +19,7 @@ export interface TimedStep {
 
 /** One person's file. Throws a `SetupError` if it cannot be read at all, and adds to `problems` for a bad entry. */
 export function readTimeline(file: string, role: Role, problems: string[]): TimedStep[] {
-  const text = readTextFile(file);
+  const text = readTextFile(file, 'data');
   if (!text.trim()) throw new SetupError(`${file}:1:1: The file is empty.`);
   const entries = readJsonFile(file, text);
   if (!isList(entries)) throw new SetupError(`${file}:1:1: A timeline is a JSON array of actions.`);

@@ -1,4 +1,4 @@
-import { relative, resolve } from 'node:path';
+import { relative, resolve, sep } from 'node:path';
 import { styleText } from 'node:util';
 import type { Finding } from '../text/finding';
 import { count } from '../text/wording';
@@ -46,7 +46,7 @@ export function printProgress(line: string): void {
 export function showFile(suiteDir: string, file: string): string {
   const path = resolve(suiteDir, file);
   const near = relative(process.cwd(), path) || '.';
-  return near.startsWith('..') ? path : near;
+  return near.split(sep)[0] === '..' ? path : near;
 }
 
 export function showFinding(

@@ -1,3 +1,5 @@
+import { MOST_DEPTH, nestsDeeper } from './nesting';
+
 export type Json = null | boolean | number | string | readonly Json[] | JsonObject;
 export interface JsonObject {
   readonly [key: string]: Json;
@@ -32,8 +34,9 @@ export function leaves(value: Json, path: Path = []): [Path, string | number | b
   return entries.flatMap(([key, item]) => leaves(item, [...path, key]));
 }
 
-/** The value that a text spells in JSON, or undefined if it spells none. */
-export function parseJson(text: string): Json | undefined {
+/** The value that a text spells in JSON, or undefined if it spells none or nests too deeply. */
+export function parseJson(text: string, mostDepth = MOST_DEPTH): Json | undefined {
+  if (nestsDeeper(text, mostDepth)) return undefined;
   try {
     return JSON.parse(text);
   } catch {

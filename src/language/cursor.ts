@@ -1,5 +1,6 @@
-import { isMap, isNode, isScalar, isSeq, parseAllDocuments } from 'yaml';
+import { isMap, isNode, isScalar, isSeq } from 'yaml';
 import type { Path } from '../data/json';
+import { compose } from '../suite/yaml/compose';
 
 /** The key or value at some offset of a YAML file. */
 export interface Cursor {
@@ -49,9 +50,7 @@ export function cursorAt(text: string, offset: number): Cursor | undefined {
         );
   };
 
-  const document = parseAllDocuments(text, { uniqueKeys: false }).findLast(({ contents }) =>
-    holds(contents),
-  );
+  const document = compose(text).documents.findLast(({ contents }) => holds(contents));
   return descend(document?.contents, [], undefined);
 }
 

@@ -16,7 +16,7 @@ type Part = { place: string } & ({ value: Json } | { problem: string });
 export function readRecordings(file: string): Recordings {
   if (statSync(file, { throwIfNoEntry: false })?.isDirectory())
     throw new SetupError(`${file} is a folder. Give one file: ${FORMATS}`);
-  const text = readTextFile(file);
+  const text = readTextFile(file, 'data');
   if (!text.trim()) throw new SetupError(`${file} is empty.`);
   const whole = parseJson(text) ?? (isLines(text) ? undefined : readJsonFile(file, text));
   const found =

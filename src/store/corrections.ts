@@ -1,7 +1,13 @@
+import { fields, text, whole } from '../data/shape';
 import type { Correction } from '../mind/correction';
 import { type Notes, readNotes, storeNote } from './notes';
+import { labels } from './shapes/parts';
 
-const LABELS: Notes = { name: 'labels', version: 1 };
+const LABELS: Notes = {
+  name: 'labels',
+  version: 1,
+  shape: fields({ run: text, episode: text, action: whole, labels: fields(labels) }),
+};
 
 export function storeCorrection(suiteDir: string, correction: Correction): void {
   storeNote(suiteDir, LABELS, correction);
@@ -10,11 +16,7 @@ export function storeCorrection(suiteDir: string, correction: Correction): void 
 /** The user's labels for a suite's runs: the latest for each action. */
 export async function readCorrections(suiteDir: string): Promise<Correction[]> {
   const latest = new Map<string, Correction>();
-  for (const { run, episode, action, labels } of await readNotes<Correction>(
-    suiteDir,
-    LABELS,
-    'labels',
-  ))
+  for (const { run, episode, action, labels } of await readNotes<Correction>(suiteDir, LABELS))
     latest.set(JSON.stringify([run, episode, action]), { run, episode, action, labels });
   return [...latest.values()].filter(({ labels }) => Object.keys(labels).length > 0);
 }

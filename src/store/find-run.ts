@@ -2,7 +2,8 @@ import { stat } from 'node:fs/promises';
 import { SetupError } from '../text/setup-error';
 import { listOf } from '../text/wording';
 import { runFile, runsOf } from './paths';
-import { listRuns, readHeader } from './run-reader';
+import { claimedHeaderOf } from './run-header';
+import { listRuns } from './run-reader';
 
 /** The file of a run that the user has named: by `last`, by its id or the start of that, or by its path. */
 export async function findRun(suiteDir: string, name: string): Promise<string> {
@@ -24,8 +25,8 @@ export async function findRun(suiteDir: string, name: string): Promise<string> {
   );
 }
 
-/** A full disk can leave a file with no header, which must not hide the run before it. */
+/** A full disk can leave a file with no header, which must not hide the run before it. One that cannot be opened, such as a later release's, is still the newest. */
 async function newestOf(suiteDir: string, ids: readonly string[]): Promise<string | undefined> {
-  for (const id of ids) if (await readHeader(runFile(suiteDir, id))) return id;
+  for (const id of ids) if (await claimedHeaderOf(runFile(suiteDir, id))) return id;
   return undefined;
 }

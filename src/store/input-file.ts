@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import type { Json } from '../data/json';
 import { decode } from '../text/decode';
 import { cannotRead } from '../text/file-errors';
@@ -6,22 +6,47 @@ import { readJson } from '../text/json-text';
 import { locatorFor } from '../text/location';
 import { SetupError } from '../text/setup-error';
 
+const MEGABYTE = 2 ** 20;
+const MOST_MEGABYTES = { prose: 2, data: 256 };
+
 /** Reads a file that the user has named. What goes wrong is a `SetupError` with its place. */
-export function readTextFile(path: string): string {
-  let bytes: Buffer;
+export function readTextFile(path: string, kind: keyof typeof MOST_MEGABYTES = 'prose'): string {
+  const most = MOST_MEGABYTES[kind];
+  let bytes: Buffer | undefined;
   try {
-    bytes = readFileSync(path);
+    bytes = readUpTo(path, most * MEGABYTE);
   } catch (thrown) {
     throw new SetupError(cannotRead(path, thrown));
   }
+  if (!bytes)
+    throw new SetupError(`${path} is larger than ${most} MB, the limit for a file of ${kind}.`);
   const decoded = decode(bytes);
   if ('text' in decoded) return decoded.text;
   throw new SetupError(`${path}:${decoded.line}: ${decoded.problem}`);
 }
 
-export function readJsonFile(path: string, text = readTextFile(path)): Json {
+export function readJsonFile(path: string, text = readTextFile(path, 'data')): Json {
   const parsed = readJson(text);
   if ('value' in parsed) return parsed.value;
   const { line, column } = locatorFor(path, text)(parsed.start, parsed.end);
   throw new SetupError(`${path}:${line}:${column}: ${parsed.problem}`);
+}
+
+/** Undefined if there is more. A pipe tells no size, so what is read is counted too. */
+function readUpTo(path: string, most: number): Buffer | undefined {
+  const descriptor = openSync(path, 'r');
+  try {
+    const { size } = fstatSync(descriptor);
+    if (size > most) return undefined;
+    let bytes = Buffer.allocUnsafe(size + 1);
+    for (let length = 0; length <= most; ) {
+      if (length === bytes.length) bytes = Buffer.concat([bytes], Math.min(2 * length, most + 1));
+      const read = readSync(descriptor, bytes, length, bytes.length - length, null);
+      if (read === 0) return bytes.subarray(0, length);
+      length += read;
+    }
+    return undefined;
+  } finally {
+    closeSync(descriptor);
+  }
 }

@@ -1,8 +1,11 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { child, isObject, parseJson } from '../data/json';
+import { child } from '../data/json';
+import type { Shape } from '../data/shape';
+import { decode } from '../text/decode';
 import { SetupError } from '../text/setup-error';
 import { AppendLog } from './append-log';
+import { parseLine } from './lines';
 import { storeOf } from './paths';
 
 /** A file of what was learnt about runs after they ended, a line for each note. */
@@ -11,6 +14,7 @@ export interface Notes {
   name: string;
   /** Raised only with a migration: stored notes must open in every later release. */
   version: number;
+  shape: Shape;
 }
 
 const fileOf = (suiteDir: string, { name }: Notes) => join(storeOf(suiteDir), `${name}.jsonl`);
@@ -24,22 +28,19 @@ export function storeNote(suiteDir: string, notes: Notes, note: object): void {
   log.close();
 }
 
-/** Oldest first. A line without the key `needed` is damaged, and is passed over. */
-export async function readNotes<Note>(
-  suiteDir: string,
-  notes: Notes,
-  needed: keyof Note & string,
-): Promise<Note[]> {
+/** Oldest first. A line that is damaged is passed over. */
+export async function readNotes<Note>(suiteDir: string, notes: Notes): Promise<Note[]> {
   const file = fileOf(suiteDir, notes);
-  const text = await readFile(file, 'utf8').catch(() => '');
-  const lines = text
-    .split('\n')
-    .map(parseJson)
-    .filter((line) => isObject(child(line, needed)));
-  const foreign = lines.find((line) => child(line, 'version') !== notes.version);
-  if (foreign)
+  const bytes = await readFile(file).catch(() => new Uint8Array());
+  const decoded = decode(bytes);
+  // A crash can cut a line in the middle of a character.
+  const text = 'text' in decoded ? decoded.text : new TextDecoder().decode(bytes);
+  const lines = text.split('\n').map(parseLine);
+  const versions = lines.map((line) => child(line, 'version'));
+  const later = versions.find((one) => typeof one === 'number' && one > notes.version);
+  if (later)
     throw new SetupError(
-      `${file} has ${notes.name} of format version ${child(foreign, 'version')}. Update Rehearse to read them.`,
+      `${file} has ${notes.name} of format version ${later}. Update Rehearse to read them.`,
     );
-  return lines as Note[];
+  return lines.filter((line, at) => versions[at] === notes.version && !notes.shape(line)) as Note[];
 }

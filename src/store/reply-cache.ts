@@ -1,13 +1,22 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { child, parseJson } from '../data/json';
+import { child } from '../data/json';
+import { fields, flag, list, maybe, text } from '../data/shape';
 import type { Replies } from '../models/cached';
 import type { ChatReply } from '../models/chat-model';
 import { AppendLog } from './append-log';
 import { newId } from './ids';
-import { linesOf } from './lines';
+import { linesOf, parseLine } from './lines';
 import { cacheOf } from './paths';
+import { requestedCall, usage } from './shapes/parts';
+
+const misfitIn = fields({
+  text,
+  calls: list(requestedCall),
+  made: maybe(list(fields({ tool: text, result: fields({ ok: flag, output: text }) }))),
+  usage,
+});
 
 interface Place {
   file: string;
@@ -45,8 +54,8 @@ export class ReplyCache implements Replies {
 
   get(key: string): ChatReply | undefined {
     const place = this.places.get(key);
-    const reply = place && child(parseJson(this.#read(place)), 1);
-    return child(reply, 'usage') ? (reply as unknown as ChatReply) : undefined;
+    const reply = place && child(parseLine(this.#read(place)), 1);
+    return misfitIn(reply) ? undefined : (reply as unknown as ChatReply);
   }
 
   set(key: string, reply?: ChatReply): void {

@@ -1,4 +1,5 @@
 // A large run has its summaries beside it, so that it opens without being read. They can be deleted.
+import { createHash } from 'node:crypto';
 import { appendFileSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { version } from '../../package.json';
 import type { RunHeader } from '../events/events';
@@ -12,7 +13,6 @@ const BATCH = 100;
 interface Head {
   stamp: string;
   header: RunHeader;
-  episodes: number;
 }
 
 /** A run's file may have been given any name, and its index must never take that same one. */
@@ -28,13 +28,20 @@ export function saveIndex(runFile: string, ledger: Ledger, size: number): void {
     const head: Head = {
       stamp: stampOf(runFile, size),
       header: ledger.header,
-      episodes: ledger.entries.size,
     };
-    writeFileSync(draft, JSON.stringify(head));
+    const hash = createHash('sha1');
+    const write = (value: unknown) => {
+      const line = `${JSON.stringify(value)}\n`;
+      hash.update(line);
+      appendFileSync(draft, line);
+    };
+    writeFileSync(draft, '');
+    write(head);
     // A line for each batch, so that the whole is never one string in memory.
     const entries = [...ledger.entries];
-    for (let at = 0; at < entries.length; at += BATCH)
-      appendFileSync(draft, `\n${JSON.stringify(entries.slice(at, at + BATCH))}`);
+    for (let at = 0; at < entries.length; at += BATCH) write(entries.slice(at, at + BATCH));
+    // Summaries are taken on trust, so a checksum must tell if the file was changed or cut.
+    appendFileSync(draft, hash.digest('hex'));
     renameSync(draft, indexOf(runFile));
   } catch {
     rmSync(draft, { force: true });
@@ -43,11 +50,17 @@ export function saveIndex(runFile: string, ledger: Ledger, size: number): void {
 
 export function loadIndex(runFile: string, size: number): Ledger | undefined {
   try {
-    const [head = '', ...batches] = readFileSync(indexOf(runFile), 'utf8').split('\n');
-    const { stamp, header, episodes }: Head = JSON.parse(head);
+    const bytes = readFileSync(indexOf(runFile));
+    const end = bytes.lastIndexOf('\n');
+    const checksum = createHash('sha1')
+      .update(bytes.subarray(0, end + 1))
+      .digest('hex');
+    if (checksum !== bytes.toString('utf8', end + 1)) return undefined;
+    const [head = '', ...batches] = bytes.toString('utf8', 0, end).split('\n');
+    const { stamp, header }: Head = JSON.parse(head);
     if (stamp !== stampOf(runFile, size)) return undefined;
     const entries = new Map(batches.flatMap((batch): [string, Entry][] => JSON.parse(batch)));
-    return entries.size === episodes ? new Ledger(header, entries) : undefined;
+    return new Ledger(header, entries);
   } catch {
     return undefined;
   }

@@ -2,7 +2,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { SetupError } from '../text/setup-error';
 
-const lockOf = (runFile: string) => runFile.replace(/\.jsonl$/, '.lock');
+const lockOf = (runFile: string) => `${runFile.replace(/\.jsonl$/, '')}.lock`;
 
 /** Keeps a second process from resuming or deleting a run that is being written. Gives the release. */
 export function lockRun(runFile: string): () => void {

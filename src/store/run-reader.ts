@@ -1,10 +1,11 @@
-import { open, readdir } from 'node:fs/promises';
-import { child, parseJson } from '../data/json';
+import { readdir } from 'node:fs/promises';
+import { child } from '../data/json';
 import type { RunHeader } from '../events/events';
 import { absorb, emptyRun, type Run } from '../events/run';
-import { SetupError } from '../text/setup-error';
 import { isId } from './ids';
 import { runFile, runsOf } from './paths';
+import { claimedHeaderOf, notARun } from './run-header';
+import { damageIn } from './shapes/events';
 import { StoredRun } from './stored-run';
 
 /** The ids of a suite's stored runs, newest first. */
@@ -13,8 +14,10 @@ export async function listRuns(suiteDir: string): Promise<string[]> {
   const ids = names.flatMap((name) => /^(.+)\.jsonl$/.exec(name)?.[1] ?? []).sort();
   // A file that was copied or renamed is as old as its header says, and comes after its original.
   const ages = new Map<string, string>();
-  for (const id of ids)
-    ages.set(id, isId(id) ? `${id}+` : ((await readHeader(runFile(suiteDir, id)))?.id ?? ''));
+  for (const id of ids) {
+    const age = isId(id) ? `${id}+` : child(await claimedHeaderOf(runFile(suiteDir, id)), 'id');
+    ages.set(id, typeof age === 'string' ? age : '');
+  }
   return [...ages]
     .sort(([, a], [, b]) => (a < b ? -1 : Number(a > b)))
     .map(([id]) => id)
@@ -34,18 +37,8 @@ export async function listHeaders(suiteDir: string): Promise<RunHeader[]> {
 
 /** Undefined if the file is no run, or cannot be read. */
 export async function readHeader(path: string): Promise<RunHeader | undefined> {
-  const file = await open(path).catch(() => undefined);
-  try {
-    for await (const line of file?.readLines() ?? []) {
-      const header = parseJson(line.replace(/^\uFEFF/, ''));
-      return child(header, 'type') === 'run' ? (header as unknown as RunHeader) : undefined;
-    }
-    return undefined;
-  } catch {
-    return undefined;
-  } finally {
-    await file?.close();
-  }
+  const header = await claimedHeaderOf(path);
+  return damageIn(header) ? undefined : (header as unknown as RunHeader);
 }
 
 /** A run with all its conversations. For a large one, `StoredRun` spares the memory. */
@@ -56,6 +49,6 @@ export async function readRun(suiteDir: string, id: string): Promise<Run> {
     run ??= emptyRun(event as RunHeader);
     absorb(run, event);
   }
-  if (!run) throw new SetupError(`${file} is not a stored run.`);
+  if (!run) throw await notARun(file);
   return run;
 }

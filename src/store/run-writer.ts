@@ -3,6 +3,7 @@ import type { RunEvent, RunHeader } from '../events/events';
 import type { Summary } from '../metrics/summary';
 import { AppendLog } from './append-log';
 import { Ledger, type RunSummary } from './ledger';
+import { endsInBreak } from './lines';
 import { runFile } from './paths';
 import { saveIndex } from './run-index';
 import { lockRun } from './run-lock';
@@ -66,6 +67,10 @@ export class RunWriter {
       const { ledger, size } = await stored.read();
       truncateSync(stored.file, size);
       const writer = new RunWriter(new AppendLog(suiteDir, stored.file), ledger, size, unlock);
+      if (!endsInBreak(stored.file, size)) {
+        writer.log.append('\n');
+        writer.size++;
+      }
       if (ledger.entries.size === 0) writer.write(preamble);
       return writer;
     } catch (thrown) {

@@ -1,11 +1,17 @@
 import { stat } from 'node:fs/promises';
-import { child, isObject, type Json, parseJson } from '../data/json';
-import { FORMAT_VERSION, type RunEvent, type RunHeader } from '../events/events';
+import { child } from '../data/json';
+import type { RunEvent, RunHeader } from '../events/events';
 import { SetupError } from '../text/setup-error';
 import { messageOf } from '../text/wording';
 import { Ledger, type RunSummary } from './ledger';
-import { linesOf } from './lines';
+import { linesOf, parseLine } from './lines';
+import { demandKnownVersion, notARun } from './run-header';
 import { loadIndex, saveIndex } from './run-index';
+import { damageIn } from './shapes/events';
+
+const SECOND_RUN =
+  'a second run starts here. Keep each run in its own file, and join shards with "merge".';
+const NOT_UTF8 = 'this line is not valid UTF-8. Save the file as UTF-8.';
 
 /** A run's file. It may still be growing, and each reading goes on from where the last stopped. */
 export class StoredRun {
@@ -36,6 +42,11 @@ export class StoredRun {
     return events;
   }
 
+  async header(): Promise<RunHeader> {
+    for await (const { event } of this.events()) return event as RunHeader;
+    throw await notARun(this.file);
+  }
+
   /** The header, prompts and tasks, which come before the first episode. */
   async preamble(): Promise<RunEvent[]> {
     const events: RunEvent[] = [];
@@ -51,16 +62,17 @@ export class StoredRun {
     end?: number,
   ): AsyncGenerator<{ event: RunEvent; from: number; to: number }> {
     for await (const lines of this.#lines(start, end)) {
-      for (const { text, from, to } of lines) {
-        const event = parseJson(text);
-        if (from === 0) this.#checkHeader(event);
-        else if (child(event, 'type') === 'run')
-          throw new SetupError(
-            `${this.file}:${await this.#lineAt(to)}: a second run starts here. Keep each run in its own file, and join shards with "merge".`,
-          );
-        if (isObject(event)) yield { event: event as unknown as RunEvent, from, to };
-        else if (text.trim())
-          throw new SetupError(`${this.file}:${await this.#lineAt(to)}: this line is damaged.`);
+      for (const { text, from, to, garbled } of lines) {
+        const event = parseLine(text);
+        const isHeader = child(event, 'type') === 'run';
+        if (from === 0) {
+          if (!isHeader) throw await notARun(this.file);
+          demandKnownVersion(this.file, event);
+        } else if (isHeader) throw await this.#refusal(to, SECOND_RUN);
+        if (event === undefined && !text.trim()) continue;
+        const damage = garbled ? NOT_UTF8 : damageIn(event);
+        if (damage) throw await this.#refusal(to, damage);
+        yield { event: event as unknown as RunEvent, from, to };
       }
     }
   }
@@ -77,7 +89,7 @@ export class StoredRun {
       this.#ledger.add(event, from, to);
       this.#size = to;
     }
-    if (!this.#ledger) throw new SetupError(`${this.file} is not a stored run.`);
+    if (!this.#ledger) throw await notARun(this.file);
     if (whole && this.#size === size) saveIndex(this.file, this.#ledger, size);
     return { ledger: this.#ledger, size: this.#size };
   }
@@ -90,19 +102,11 @@ export class StoredRun {
     }
   }
 
-  #checkHeader(header: Json | undefined): void {
-    if (child(header, 'type') !== 'run') throw new SetupError(`${this.file} is not a stored run.`);
-    const version = child(header, 'version');
-    if (version !== FORMAT_VERSION)
-      throw new SetupError(
-        `${this.file} has format version ${version}. Update Rehearse to open it.`,
-      );
-  }
-
-  async #lineAt(end: number): Promise<number> {
+  /** Of the line that ends at byte `end`. */
+  async #refusal(end: number, cause: string): Promise<SetupError> {
     let line = 0;
     for await (const lines of this.#lines(0, end)) line += lines.length;
-    return line;
+    return new SetupError(`${this.file}:${line}: ${cause}`);
   }
 
   #unreadable(thrown: unknown): never {

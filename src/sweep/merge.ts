@@ -5,7 +5,7 @@ import { newHeader } from '../runner/header';
 import { copyEpisodes } from '../store/copy';
 import { findRun } from '../store/find-run';
 import type { RunSummary } from '../store/ledger';
-import { readHeader } from '../store/run-reader';
+import { claimedHeaderOf } from '../store/run-header';
 import { RunWriter } from '../store/run-writer';
 import { StoredRun } from '../store/stored-run';
 import { SetupError } from '../text/setup-error';
@@ -112,8 +112,10 @@ async function partsIn(dir: string, source: string): Promise<Part[]> {
   const files = incidental ? await runFilesIn(source) : [await findRun(dir, source)];
   const parts: Part[] = [];
   for (const file of files) {
-    const header = await readHeader(file);
-    if (header && isSweep(header) && header.sweep.shard)
+    if (!(await claimedHeaderOf(file))) continue;
+    // A run that cannot be opened may be the very shard that is meant, so it stops the merge.
+    const header = await new StoredRun(file).header();
+    if (isSweep(header) && header.sweep.shard)
       parts.push({
         file,
         header,
@@ -134,7 +136,7 @@ async function runFilesIn(folder: string): Promise<string[]> {
     const path = join(folder, entry.name);
     if (entry.isDirectory() && !['node_modules', '.git'].includes(entry.name))
       files.push(...(await runFilesIn(path)));
-    else if (entry.name.endsWith('.jsonl')) files.push(path);
+    else if (/\.jsonl$/i.test(entry.name)) files.push(path);
   }
   return files;
 }

@@ -17,7 +17,8 @@ import { conditionOf, type Plan, type PlannedEpisode, planRun } from '../runner/
 import { aboutOf } from '../runner/player';
 import { modelsFor } from '../runner/run';
 import { runFile } from '../store/paths';
-import { listHeaders } from '../store/run-reader';
+import { claimedHeaderOf } from '../store/run-header';
+import { listHeaders, listRuns } from '../store/run-reader';
 import { StoredRun } from '../store/stored-run';
 import type { Selection } from '../suite/selection';
 import type { LoadedSuite } from '../suite/suite';
@@ -63,6 +64,7 @@ export async function prepareSweep(
   const { resume, cache = true } = request;
   const past = (await listHeaders(loaded.dir)).filter(isSweep);
   const resumed = resume ? toResume(past, request, overrides) : undefined;
+  if (resume) await demandNoneHidden(loaded.dir, resume, resumed);
   const shard = request.shard ?? resumed?.sweep.shard;
   const selection = { ...resumed?.sweep.selection, ...definedIn(request.selection) };
   const { max_calls, max_cost, concurrency, ...axes } = loaded.suite?.config.sweep ?? {};
@@ -143,6 +145,20 @@ function toResume(
     (model === undefined || model === (agent === OFFLINE ? agent : agent.name)) &&
     asked.every(([key, value]) => String(sweep.selection[key]) === String(value));
   return ofShard.find(alike) ?? ofShard[0];
+}
+
+/** A run that cannot be opened may be the sweep that is meant, and starting afresh would pay for it again. */
+async function demandNoneHidden(
+  dir: string,
+  resume: string | true,
+  resumed: SweepHeader | undefined,
+): Promise<void> {
+  for (const id of await listRuns(dir)) {
+    const file = runFile(dir, id);
+    const mayBeMeant = resume === true || resume === id;
+    if (mayBeMeant && (await claimedHeaderOf(file))) await new StoredRun(file).header();
+    if (id === resumed?.id) return;
+  }
 }
 
 async function takeUp(dir: string, old: SweepHeader, now: SweepHeader) {

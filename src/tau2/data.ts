@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isObject, type JsonObject } from '../data/json';
+import { MOST_DEPTH, nestsDeeper, TOO_DEEP } from '../data/nesting';
 import { readJsonFile, readTextFile } from '../store/input-file';
 import { startOf } from '../text/location';
 import { SetupError } from '../text/setup-error';
@@ -86,13 +87,16 @@ export function readPolicy({ name, dir }: Tau2Folder): string {
 
 async function readToml(path: string): Promise<JsonObject> {
   const { parse } = await import('smol-toml');
-  const text = readTextFile(path);
+  const text = readTextFile(path, 'data');
   try {
     // TOML has dates of its own, and the domain keeps them as text, in whole seconds.
     const json = JSON.stringify(parse(text));
+    if (nestsDeeper(json, MOST_DEPTH)) throw new Error(TOO_DEEP);
     return JSON.parse(json.replace(/(T\d\d:\d\d:\d\d)\.000/g, '$1'));
   } catch (thrown) {
     const { line = 1 } = thrown as { line?: number };
-    throw new SetupError(`${path}:${line}: ${messageOf(thrown).split('\n')[0]}`);
+    // A long dotted key nests without the parser's noticing, and overflows the stack later.
+    const [cause] = thrown instanceof RangeError ? [TOO_DEEP] : messageOf(thrown).split('\n');
+    throw new SetupError(`${path}:${line}: ${cause}`);
   }
 }

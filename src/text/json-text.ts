@@ -1,30 +1,60 @@
-import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import { parse, printParseErrorCode, visit } from 'jsonc-parser';
 import { type Json, parseJson } from '../data/json';
+import { endOfString, MOST_DEPTH, TOO_DEEP } from '../data/nesting';
 import { inWords } from './wording';
 
-export type ParsedJson = { value: Json } | { problem: string; start: number; end: number };
+type Trouble = { problem: string; start: number; end: number };
+export type ParsedJson = { value: Json } | Trouble;
 
 /** JSON as people save it, with comments and trailing commas, or else the place of the trouble. */
 export function readJson(text: string): ParsedJson {
-  // Python writes NaN and Infinity, which JSON lacks.
-  const strict =
-    parseJson(text) ??
-    parseJson(
-      text.replace(/("[^"\\]*(?:\\.[^"\\]*)*")|-?Infinity|NaN/g, (_, quoted) => quoted ?? 'null'),
-    );
+  const strict = parseJson(text) ?? parseJson(withoutNonNumbers(text));
   if (strict !== undefined) return { value: strict };
-  const errors: ParseError[] = [];
-  // Its objects have no prototype, which the trip through JSON puts right.
-  const lenient = JSON.stringify(parse(text, errors, { allowTrailingComma: true }) ?? null);
-  const [first] = errors;
-  if (!first) return { value: JSON.parse(lenient) };
-  const [start, end] = [first.offset, first.offset + first.length];
-  const cut =
-    end >= text.trimEnd().length &&
-    /^\s*[[{]/.test(text) &&
-    errors.some(({ offset }) => offset >= text.trimEnd().length);
-  const problem = cut
-    ? 'The JSON stops half-way: the file has been cut short.'
-    : `This is not valid JSON: ${inWords(printParseErrorCode(first.error))}.`;
-  return { problem, start, end };
+  // The lenient parser's objects have no prototype, which the trip through JSON puts right.
+  return troubleIn(text) ?? { value: JSON.parse(JSON.stringify(parse(text, [], LENIENT) ?? null)) };
+}
+
+const LENIENT = { allowTrailingComma: true };
+
+/** Python writes NaN and Infinity, which JSON lacks. */
+function withoutNonNumbers(text: string): string {
+  const pieces: string[] = [];
+  const next = /"|-?Infinity|NaN/g;
+  let from = 0;
+  for (let found = next.exec(text); found; found = next.exec(text)) {
+    if (found[0] === '"') next.lastIndex = endOfString(text, found.index) + 1;
+    else {
+      pieces.push(text.slice(from, found.index));
+      from = next.lastIndex;
+    }
+  }
+  return [...pieces, text.slice(from)].join('null');
+}
+
+function troubleIn(text: string): Trouble | undefined {
+  const last = text.trimEnd().length;
+  let first: Trouble | undefined;
+  let depth = 0;
+  // Only an exception stops the visitor, which would go on to recurse or to list every error.
+  const stop = new Error();
+  const enter = (start: number) => {
+    if (++depth <= MOST_DEPTH) return;
+    first ??= { problem: TOO_DEEP, start, end: start + 1 };
+    throw stop;
+  };
+  const leave = () => void depth--;
+  const onError = (code: number, start: number, length: number) => {
+    const problem = `This is not valid JSON: ${inWords(printParseErrorCode(code))}.`;
+    first ??= { problem, start, end: start + length };
+    if (first.end < last) throw stop;
+    if (start >= last && /^\s*[[{]/.test(text))
+      first.problem = 'The JSON stops half-way: the file has been cut short.';
+  };
+  try {
+    const nesting = { onObjectBegin: enter, onArrayBegin: enter };
+    visit(text, { ...nesting, onObjectEnd: leave, onArrayEnd: leave, onError }, LENIENT);
+  } catch (thrown) {
+    if (thrown !== stop) throw thrown;
+  }
+  return first;
 }

@@ -1,4 +1,5 @@
-import { Composer, CST, type Document, Lexer, Parser } from 'yaml';
+import { Composer, CST, type Document, Lexer, Parser, YAMLParseError } from 'yaml';
+import { MOST_DEPTH, TOO_DEEP } from '../../data/nesting';
 
 export interface Composed {
   documents: Document.Parsed[];
@@ -11,6 +12,7 @@ export function compose(text: string): Composed {
   const parser = new Parser();
   const comments: number[] = [];
   const tags: number[] = [];
+  let tooDeepAt: number | undefined;
   function* tokens() {
     let previous = '';
     for (const lexeme of new Lexer().lex(text)) {
@@ -19,11 +21,20 @@ export function compose(text: string): Composed {
         if (lexeme.startsWith('!') && !lexeme.startsWith('!!')) tags.push(parser.offset);
       }
       previous = lexeme;
+      const { offset } = parser;
       yield* parser.next(lexeme);
+      // Beside the open collections, the stack holds the document and one scalar.
+      if (parser.stack.length > MOST_DEPTH + 2) {
+        tooDeepAt = offset;
+        break;
+      }
     }
     yield* parser.end();
   }
   // Repeated keys are found later, in linear time and with a better message.
   const documents = [...new Composer({ uniqueKeys: false }).compose(tokens(), true, text.length)];
+  const last = documents.at(-1);
+  if (last && tooDeepAt !== undefined)
+    last.errors = [new YAMLParseError([tooDeepAt, tooDeepAt + 1], 'RESOURCE_EXHAUSTION', TOO_DEEP)];
   return { documents, comments, tags };
 }

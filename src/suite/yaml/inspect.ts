@@ -1,10 +1,30 @@
-import { type Alias, isAlias, isCollection, isMap, isNode, isPair, type Node } from 'yaml';
+import {
+  type Alias,
+  isAlias,
+  isCollection,
+  isMap,
+  isNode,
+  isPair,
+  isScalar,
+  type Node,
+} from 'yaml';
+import { MOST_DEPTH, TOO_DEEP } from '../../data/nesting';
 import { error, type Finding } from '../../text/finding';
 import type { Locator } from '../../text/location';
 import { suggestion } from '../../text/suggest';
 import { keyName } from './source';
 
 const MOST_ALIASED_VALUES = 1_000_000;
+const MOST_ALIASED_CHARACTERS = 50_000_000;
+
+/** What a node comes to once its aliases are expanded. */
+interface Size {
+  values: number;
+  characters: number;
+  depth: number;
+}
+
+const LEAF: Size = { values: 1, characters: 0, depth: 0 };
 
 export interface Inspection {
   aliases: Map<Alias, Node>;
@@ -17,15 +37,15 @@ export interface Inspection {
 export function inspect(root: unknown, locate: Locator): Inspection {
   const found: Inspection = { aliases: new Map(), findings: [], oddKeys: [] };
   const anchors = new Map<string, Node>();
-  const sizes = new Map<Node, number>();
-  let aliased = 0;
+  const sizes = new Map<Node, Size>();
+  const aliased = { values: 0, characters: 0 };
   const place = (node: Node) => locate(node.range?.[0] ?? 0, node.range?.[1] ?? 0);
   const report = (node: Node, rule: string, message: string) => {
     found.findings.push(error(place(node), rule, message));
-    return 1;
+    return LEAF;
   };
 
-  const resolve = (alias: Alias): number => {
+  const resolve = (alias: Alias, level: number): Size => {
     const name = alias.source;
     const target = anchors.get(name);
     if (!target) {
@@ -39,10 +59,16 @@ export function inspect(root: unknown, locate: Locator): Inspection {
     const size = sizes.get(target);
     if (size === undefined)
       return report(alias, 'syntax', `*${name} stands inside its own anchor.`);
-    if (aliased + size > MOST_ALIASED_VALUES) {
+    if (aliased.values + size.values > MOST_ALIASED_VALUES) {
       return report(alias, 'syntax', 'The aliases of this file expand to over a million values.');
     }
-    aliased += size;
+    if (aliased.characters + size.characters > MOST_ALIASED_CHARACTERS) {
+      const message = 'The aliases of this file expand to over 50 million characters.';
+      return report(alias, 'syntax', message);
+    }
+    if (level + size.depth > MOST_DEPTH) return report(alias, 'syntax', TOO_DEEP);
+    aliased.values += size.values;
+    aliased.characters += size.characters;
     found.aliases.set(alias, target);
     return size;
   };
@@ -62,18 +88,26 @@ export function inspect(root: unknown, locate: Locator): Inspection {
     }
   };
 
-  const measure = (node: unknown): number => {
-    if (isPair(node)) return measure(node.value);
-    if (isAlias(node)) return resolve(node);
-    if (!isNode(node)) return 1;
+  const measure = (node: unknown, level: number): Size => {
+    if (isAlias(node)) return resolve(node, level);
+    if (!isNode(node)) return LEAF;
     if (node.anchor) anchors.set(node.anchor, node);
     if (isMap(node)) checkKeys(node.items.map(({ key }) => key).filter(isNode));
-    const items: unknown[] = isCollection(node) ? node.items : [];
-    const size = items.reduce((sum: number, item) => sum + measure(item), 1);
+    const size = { values: 1, characters: lengthOf(node), depth: 0 };
+    for (const item of isCollection(node) ? node.items : []) {
+      const inner = measure(isPair(item) ? item.value : item, level + 1);
+      size.values += inner.values;
+      size.characters += inner.characters + (isPair(item) ? lengthOf(item.key) : 0);
+      size.depth = Math.max(size.depth, inner.depth + 1);
+    }
     if (node.anchor) sizes.set(node, size);
     return size;
   };
 
-  measure(root);
+  measure(root, 0);
   return found;
+}
+
+function lengthOf(node: unknown): number {
+  return isScalar(node) ? (node.source?.length ?? 0) : 0;
 }

@@ -22,10 +22,12 @@ interface Text {
   locate: Locator;
 }
 
+/** The search for a trap takes far more than linear time, and nobody types a longer line. */
+const LONGEST_TYPED_LINE = 5000;
+
 const PLAIN_WORDS: Partial<Record<YAMLError['code'], string>> = {
   BLOCK_AS_IMPLICIT_KEY: 'This line and the next do not fit together. Check their indentation',
   MULTILINE_IMPLICIT_KEY: 'A key starts here, but no colon and space follow it on this line',
-  RESOURCE_EXHAUSTION: 'The file is nested too deeply to read',
 };
 
 /** Never throws. With `listKey`, a broken entry of that list is set aside and the rest is read. */
@@ -39,7 +41,7 @@ export function parseYaml(file: string, text: string, listKey?: string): YamlFil
 
   let composed = compose(text);
   if (listKey && composed.documents.some(({ errors }) => errors.length > 0)) {
-    let rest = text;
+    let rest = '';
     for (const span of listEntries(text, listKey)) {
       const entry = text.slice(span.start, span.end);
       const alone = compose(entry);
@@ -53,9 +55,9 @@ export function parseYaml(file: string, text: string, listKey?: string): YamlFil
         'This dash is out of line with the first of its list.',
       );
       setAside(span, span.askew ? [askew] : explain({ text: entry, locate }, alone, errors));
-      rest = rest.slice(0, span.start) + entry.replace(/./g, ' ') + rest.slice(span.end);
+      rest += text.slice(rest.length, span.start) + entry.replace(/./g, ' ');
     }
-    composed = compose(rest);
+    composed = compose(rest + text.slice(rest.length));
   }
 
   for (const [index, { contents, errors, range }] of composed.documents.entries()) {
@@ -80,8 +82,8 @@ export function parseYaml(file: string, text: string, listKey?: string): YamlFil
 function explain(source: Text, marks: Composed, errors: readonly YAMLError[]): Finding[] {
   const tabs = Array.from(source.text.matchAll(/^ *\t+\S/gm), ({ index }) => index);
   const offsets = [...errors.map(({ pos }) => pos[0]), ...tabs.slice(0, 1)];
-  const known = traps(source, marks, offsets);
   const [first] = errors;
+  const known = first?.code === 'RESOURCE_EXHAUSTION' ? [] : traps(source, marks, offsets);
   if (!first || known.some(isError)) return known;
   const { text, locate } = source;
   const unclosed = unclosedBefore(text, first);
@@ -109,15 +111,21 @@ function unclosedBefore(text: string, { message, pos }: YAMLError): number | und
 
 function traps({ text, locate }: Text, marks: Composed, suspects: readonly number[]): Finding[] {
   const byLine = new Map<number, Trap>();
+  let span: Span = { start: -1, end: -1 };
   const look = (offset: number, find: (line: string, span: Span) => Trap | undefined) => {
-    const span = lineAround(text, offset);
+    if (offset < span.start || offset > span.end) span = lineAround(text, offset);
+    if (span.end - span.start > LONGEST_TYPED_LINE) return;
     const trap = byLine.get(span.start) ?? find(text.slice(span.start, span.end), span);
     if (trap) byLine.set(span.start, trap);
   };
   for (const offset of marks.comments) {
     look(offset, (line, span) => trapInComment(line, offset - span.start, opensBlock(text, span)));
   }
-  for (const offset of [...marks.tags, ...suspects]) look(offset, trapOnLine);
+  let searched: Span | undefined;
+  for (const offset of [...marks.tags, ...suspects]) {
+    look(offset, (line) => (span === searched ? undefined : trapOnLine(line)));
+    searched = span;
+  }
   return [...byLine].map(([lineStart, { start, end, severity, message, fix }]) => {
     const location = locate(lineStart + start, lineStart + end);
     return { ...error(location, 'syntax', message, { ...fix, location }), severity };
@@ -135,7 +143,7 @@ function opensBlock(text: string, line: Span): boolean {
 
 function identify({ text, locate }: Text, { start, end }: Span) {
   const part = text.slice(start, end);
-  const match = /^[\s{-]*?id: *["']?([^\s"',}#]+)/dm.exec(part);
+  const match = /^[ \t{-]*id: *["']?([^\s"',}#]+)/dm.exec(part);
   const [from, to] = match?.indices?.[1] ?? [0, 0];
   return { id: match?.[1], location: locate(start + from, start + to) };
 }

@@ -1,4 +1,14 @@
-import { type Alias, isAlias, isMap, isScalar, isSeq, type Node, type Scalar } from 'yaml';
+import {
+  type Alias,
+  isAlias,
+  isCollection,
+  isMap,
+  isPair,
+  isScalar,
+  isSeq,
+  type Node,
+  type Scalar,
+} from 'yaml';
 import type { Json, Path } from '../../data/json';
 import { childSchema, type JsonSchema, propertiesOf, typesOf } from '../../data/json-schema';
 import type { Location, Locator } from '../../text/location';
@@ -16,6 +26,7 @@ export class Source {
   readonly #node: Node | undefined;
   readonly #key: Node | undefined;
   #entries: Map<string, Source> | undefined;
+  #drawn: Location[] | undefined;
 
   constructor(context: YamlContext, node: unknown, key?: Node) {
     this.#context = context;
@@ -95,13 +106,8 @@ export class Source {
 
   /** Whether `line` is part of this value, in place or through an alias. */
   drawsOn(line: number): boolean {
-    const { extent } = this;
-    if (extent.line <= line && line <= extent.endLine) return true;
-    const [start, end] = this.#span();
-    return [...this.#context.aliases].some(([{ range }, target]) => {
-      const inside = range && start <= range[0] && range[0] < end;
-      return inside && new Source(this.#context, target).drawsOn(line);
-    });
+    this.#drawn ??= this.#extents();
+    return this.#drawn.some((extent) => extent.line <= line && line <= extent.endLine);
   }
 
   /**
@@ -125,6 +131,22 @@ export class Source {
     return Object.fromEntries(
       entries.map(([key, value]) => [key, value.read(childSchema(schema, key), options)]),
     );
+  }
+
+  #extents(): Location[] {
+    // A set visits what is added to it on the way, and each node only once.
+    const reached = new Set<unknown>([this.#node]);
+    const extents = [this.extent];
+    for (const node of reached) {
+      const target = isAlias(node) && this.#context.aliases.get(node);
+      if (target) {
+        extents.push(new Source(this.#context, target).extent);
+        reached.add(target);
+      }
+      for (const item of isCollection(node) ? node.items : [])
+        reached.add(isPair(item) ? item.value : item);
+    }
+    return extents;
   }
 
   #item(index: number): Source | undefined {

@@ -1,7 +1,10 @@
 import { Environment } from '@marcbachmann/cel-js';
 import { same } from '../../data/diff';
 import { tidyNumber } from '../../data/json';
+import { MOST_DEPTH } from '../../data/nesting';
 import { parseDate, showDate } from '../../text/dates';
+import { demandShortText, spendOnLength, spendOnText } from './meter';
+import { addMetering } from './metering';
 import { toJson } from './to-json';
 
 const TIMESTAMP = 'google.protobuf.Timestamp';
@@ -24,7 +27,13 @@ export function environmentWith(names: readonly string[]): Environment {
 }
 
 function createEnvironment(): Environment {
-  const cel = new Environment({ homogeneousAggregateLiterals: false, enableOptionalTypes: true });
+  const cel = new Environment({
+    homogeneousAggregateLiterals: false,
+    enableOptionalTypes: true,
+    // The rewrite of an expression nests deeper than what was written.
+    limits: { maxDepth: 5 * MOST_DEPTH },
+  });
+  addMetering(cel);
   addMixedArithmetic(cel);
   addListFunctions(cel);
   return cel
@@ -38,9 +47,10 @@ function createEnvironment(): Environment {
     )
     .registerFunction(`string(${TIMESTAMP}): string`, showDate)
     .registerFunction('_timestamp(dyn): dyn', toTimestamp)
-    .registerFunction('_tidy(dyn): dyn', (value) =>
-      typeof value === 'number' ? tidyNumber(value) : value,
-    )
+    .registerFunction('_tidy(dyn): dyn', (value) => {
+      spendOnLength(value);
+      return typeof value === 'number' ? tidyNumber(value) : value;
+    })
     .registerFunction('_same(dyn, dyn): bool', (a, b) => a === b || same(toJson(a), toJson(b)));
 }
 
@@ -104,7 +114,14 @@ function round(value: unknown, digits: bigint): number {
 }
 
 function replace(text: string, old: string, replacement: string): string {
-  return text.replaceAll(old, () => replacement);
+  let length = text.length;
+  const replaced = text.replaceAll(old, () => {
+    length += replacement.length - old.length;
+    demandShortText(length);
+    return replacement;
+  });
+  spendOnText(length);
+  return replaced;
 }
 
 function toNumber(value: unknown): number {

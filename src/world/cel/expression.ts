@@ -1,11 +1,15 @@
 import { type Json, showJson } from '../../data/json';
+import { TOO_DEEP } from '../../data/nesting';
 import type { Location } from '../../text/location';
 import { suggestion } from '../../text/suggest';
 import { excerpt, messageOf, sentence } from '../../text/wording';
 import { SuiteFault } from '../fault';
 import { environmentWith } from './environment';
+import { metered } from './meter';
 import { relax } from './relax';
 import { toJson } from './to-json';
+
+const MOST_CHARACTERS = 20_000;
 
 /** The values of an expression's variables. A getter is only read if the expression needs it. */
 export type Scope = Readonly<Record<string, unknown>>;
@@ -20,6 +24,10 @@ export interface Site {
 /** The result stays a CEL value, so that a date or an int is still one in the next expression. */
 export function compileCel(source: string, site: Site): Expression<unknown> {
   const evaluate = blaming(site, `"${excerpt(source, 80)}" is not valid CEL`, () => {
+    if (source.length > MOST_CHARACTERS) {
+      const most = MOST_CHARACTERS.toLocaleString('en');
+      throw new Error(`It is longer than ${most} characters, which is the limit`);
+    }
     const environment = environmentWith(site.names);
     const parsed = environment.parse(relax(environment.parse(source).ast));
     const { error } = parsed.check();
@@ -54,13 +62,19 @@ export function bare(source: string): string {
 
 function blaming<T>({ location, names }: Site, lead: string, work: () => T): T {
   try {
-    return work();
+    return metered(work);
   } catch (thrown) {
     if (thrown instanceof SuiteFault) throw thrown;
-    // The library's later lines draw the rewritten expression, which the user never wrote.
-    const [cause = ''] = messageOf(thrown).split('\n');
+    const cause = causeOf(thrown);
     const [, unknown] = /^Unknown variable: (\w+)/.exec(cause) ?? [];
     const advice = unknown ? ` ${suggestion(unknown, names)}` : '';
     throw new SuiteFault(location, `${lead}. ${sentence(cause)}${advice}`);
   }
+}
+
+function causeOf(thrown: unknown): string {
+  // The library's later lines draw the rewritten expression, which the user never wrote.
+  const [first = ''] = messageOf(thrown).split('\n');
+  if (/^(Exceeded maxDepth|Maximum call stack)/.test(first)) return TOO_DEEP;
+  return first.replace(/\._(?=(join|matches)\()/, '.');
 }

@@ -1,0 +1,26 @@
+// The parts that several kinds of stored line have.
+import { anyMap, either, fields, list, maybe, number, oneOf, text, whole } from '../../data/shape';
+
+export const texts = list(text);
+export const side = oneOf('agent', 'user');
+export const path = list(either(text, number));
+
+export const place = { file: text, line: whole, column: whole, endLine: whole, endColumn: whole };
+export const location = fields(place);
+
+export const usage = fields({
+  model: maybe(text),
+  input: maybe(number),
+  output: maybe(number),
+  ms: number,
+});
+
+export const requestedCall = fields({ id: text, tool: text, args: anyMap, malformed: maybe(text) });
+
+export const labels = {
+  team_goal: maybe(text),
+  partner_intent: maybe(text),
+  self_reasoning: maybe(text),
+  aligned: maybe(text),
+  rationale: maybe(text),
+};

@@ -1,0 +1,52 @@
+import { type Context, createContext, Script } from 'node:vm';
+import { excerpt } from '../../text/wording';
+import { refuse, spend, spendOnMatching } from './meter';
+
+const MOST_MS = 2000;
+const FEW_TRIES = 100_000;
+const TRIES_IN_A_STEP = 1000;
+
+let watched: { context: Context; script: Script } | undefined;
+
+/** CEL's `matches`. JavaScript's patterns backtrack and cannot be counted, so they are timed. */
+export function matches(text: string, source: string): boolean {
+  const pattern = compiled(source);
+  const tries = mostTries(source, text.length);
+  spend(Math.min(tries, FEW_TRIES) / TRIES_IN_A_STEP);
+  if (tries <= FEW_TRIES) return pattern.test(text);
+  const found = withinTime(pattern, text);
+  if (found !== undefined) return found;
+  return refuse(
+    `Matching ${excerpt(source, 60)} takes more than ${MOST_MS / 1000} seconds, which is the limit. A repeat inside a repeat, as in (a+)+, is the usual cause`,
+  );
+}
+
+function compiled(source: string): RegExp {
+  try {
+    return new RegExp(source);
+  } catch {
+    throw new Error(`Invalid regular expression: ${source}`);
+  }
+}
+
+/** A generous bound on backtracking, which spares most matches the cost of being watched. */
+function mostTries(source: string, length: number): number {
+  if (/\)[*+{]/.test(source)) return Number.POSITIVE_INFINITY;
+  const count = (marks: RegExp) => source.match(marks)?.length ?? 0;
+  return (length + 1) ** (count(/[*+{]/g) + 1) * 2 ** count(/[?|]/g);
+}
+
+/** Only a script can be interrupted in the middle of a match. */
+function withinTime(pattern: RegExp, text: string): boolean | undefined {
+  watched ??= { context: createContext(), script: new Script('test()') };
+  watched.context.test = () => {
+    const start = performance.now();
+    const found = pattern.test(text);
+    return spendOnMatching(performance.now() - start) > MOST_MS ? undefined : found;
+  };
+  try {
+    return watched.script.runInContext(watched.context, { timeout: MOST_MS });
+  } catch {
+    return undefined;
+  }
+}

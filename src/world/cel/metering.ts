@@ -1,0 +1,54 @@
+import type { ASTNode, Environment } from '@marcbachmann/cel-js';
+import { matches } from './matches';
+import { spend, spendOnLength, spendOnText, spendOnWhole } from './meter';
+
+/** The calls that `relax` puts into an expression so that its work is counted. */
+export function addMetering(cel: Environment): void {
+  const watch = (signature: string, charge: (value: unknown, weight: number) => void) =>
+    // A macro keeps the type of what it wraps, and costs no look-up among overloads.
+    cel.registerFunction(signature, ({ args }: { args: [ASTNode, ASTNode?] }) => {
+      const [inner, literal] = args;
+      const weight = Number(literal?.args);
+      return {
+        async: false,
+        typeCheck: (checker: Checker, _: unknown, context: unknown) =>
+          checker.check(inner, context),
+        evaluate(evaluator: Evaluator, _: unknown, context: unknown) {
+          const value = evaluator.run(inner, context);
+          charge(value, weight);
+          return value;
+        },
+      };
+    });
+
+  watch('_looped(ast, ast): dyn', (range, weight) => {
+    const rounds = Array.isArray(range) ? range.length : Object.keys(range ?? {}).length;
+    spend(rounds * weight);
+  });
+  watch('_read(ast): dyn', (value) =>
+    Array.isArray(value) ? spendOnWhole(value) : spendOnLength(value),
+  );
+  watch('_sized(ast): dyn', (value) => {
+    if (!Array.isArray(value)) spendOnLength(value);
+  });
+  cel.registerFunction('string._matches(string): bool', matches);
+  cel.registerFunction('list<string>._join(string): string', join);
+}
+
+interface Checker {
+  check(node: ASTNode, context: unknown): unknown;
+}
+
+interface Evaluator {
+  run(node: ASTNode, context: unknown): unknown;
+}
+
+function join(parts: unknown[], separator: string): string {
+  let length = 0;
+  for (const part of parts) {
+    if (typeof part !== 'string') throw new Error('Only a list of texts can be joined');
+    length += part.length + separator.length;
+  }
+  spendOnText(length);
+  return parts.join(separator);
+}
