@@ -27,7 +27,9 @@ export function chatLines(sessions: readonly Session[]): string[] {
 }
 
 function fileNameOf(id: string): string {
-  return id.replace(/[^\p{L}\p{N}_]+/gu, '-').slice(0, LONGEST_NAME);
+  const name = id.replace(/[^\p{L}\p{N}_]+/gu, '-').slice(0, LONGEST_NAME);
+  // Windows keeps these names for devices.
+  return /^(con|prn|aux|nul|com\d|lpt\d)$/i.test(name) ? `${name}_` : name;
 }
 
 function filesOf({ id, visible, profiles, steps }: Session): [string, string][] {

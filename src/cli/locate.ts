@@ -13,9 +13,11 @@ export function locateSuite(path: string | undefined): { dir: string; within?: s
     throw new SetupError(
       `There is no rehearse.yaml in or above ${target}. "rehearse init" writes one.`,
     );
-  const within = relative(dir, target).replaceAll(sep, '/');
-  const picksTasks = ownedFiles(dir).some(
-    (file) => kindOfFile(file) === 'task' && `${file}/`.startsWith(`${within}/`),
-  );
-  return path && picksTasks ? { dir, within } : { dir };
+  const typed = relative(dir, target).replaceAll(sep, '/');
+  const tasks = ownedFiles(dir).filter((file) => kindOfFile(file) === 'task');
+  const below = (spell: (name: string) => string) =>
+    tasks.find((file) => spell(`${file}/`).startsWith(spell(`${typed}/`)));
+  // Windows and macOS find a path in any letter case, and tasks go by the spelling on disk.
+  const picked = below(String) ?? below((name) => name.toLowerCase());
+  return path && picked ? { dir, within: picked.slice(0, typed.length) } : { dir };
 }

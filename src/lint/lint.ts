@@ -8,6 +8,8 @@ import { silencedIn } from './silence';
 
 /** The files together are one prompt: a rule in one of them guards a tool named in another. */
 export function lintPrompt(files: readonly PromptFile[], context: LintContext): Finding[] {
+  // With no file there is nowhere to put a finding, and the suite tells why there is none.
+  if (files.length === 0) return [];
   const reading = read(files);
   const silenced = silencedIn(files);
   return RULES.flatMap((rule): Finding[] => {

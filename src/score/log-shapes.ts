@@ -55,7 +55,7 @@ export function normalise(message: Json, index: number): Placed[] {
   const content =
     message.content ||
     (first(message, 'refusal') ?? valueAt(message, ['audio', 'transcript']) ?? '');
-  const role = typeof message.role === 'string' ? message.role.toLowerCase() : '';
+  const role = typeof message.role === 'string' ? message.role.trim().toLowerCase() : '';
   return [...results, [index, { ...message, role, content, tool_calls: calls.map(callOf) }]];
 }
 

@@ -31,10 +31,11 @@ export function readLog(log: Json, fallbackId: string): Recording | string {
       .map((name) => child(log, name) ?? valueAt(log, ['metadata', name]))
       .find((value) => typeof value === 'string' || typeof value === 'number')
       ?.toString();
+  const trial = Number(field('trial'));
   const recording: Recording = {
     id: field('id', 'conversation_id', 'custom_id') ?? fallbackId,
     task: field('task', 'task_id') ?? null,
-    trial: Number(field('trial')) || 0,
+    trial: Number.isFinite(trial) ? trial : 0,
     messages: [],
   };
   const awaited: LoggedCall[] = [];

@@ -6,6 +6,9 @@ import { inWords } from './wording';
 type Trouble = { problem: string; start: number; end: number };
 export type ParsedJson = { value: Json } | Trouble;
 
+const LENIENT = { allowTrailingComma: true };
+const FENCE = 'This is a Markdown fence, which is no part of JSON. Delete the line.';
+
 /** JSON as people save it, with comments and trailing commas, or else the place of the trouble. */
 export function readJson(text: string): ParsedJson {
   const strict = parseJson(text) ?? parseJson(withoutNonNumbers(text));
@@ -13,8 +16,6 @@ export function readJson(text: string): ParsedJson {
   // The lenient parser's objects have no prototype, which the trip through JSON puts right.
   return troubleIn(text) ?? { value: JSON.parse(JSON.stringify(parse(text, [], LENIENT) ?? null)) };
 }
-
-const LENIENT = { allowTrailingComma: true };
 
 /** Python writes NaN and Infinity, which JSON lacks. */
 function withoutNonNumbers(text: string): string {
@@ -44,7 +45,9 @@ function troubleIn(text: string): Trouble | undefined {
   };
   const leave = () => void depth--;
   const onError = (code: number, start: number, length: number) => {
-    const problem = `This is not valid JSON: ${inWords(printParseErrorCode(code))}.`;
+    const problem = text.startsWith('```', start)
+      ? FENCE
+      : `This is not valid JSON: ${inWords(printParseErrorCode(code))}.`;
     first ??= { problem, start, end: start + length };
     if (first.end < last) throw stop;
     if (start >= last && /^\s*[[{]/.test(text))

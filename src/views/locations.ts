@@ -20,12 +20,15 @@ export function fileOf(suiteDir: string, { fsPath }: vscode.Uri): string {
   return relative(suiteDir, fsPath).replaceAll(sep, '/');
 }
 
+/** On Windows `relative` ignores letter case, as the file system does. */
+function isSameFile(a: vscode.Uri, b: vscode.Uri): boolean {
+  return relative(a.fsPath, b.fsPath) === '';
+}
+
 /** Shows a file in the group that has it open already, or else in the first. */
 export async function reveal(uri: vscode.Uri, selection?: vscode.Range): Promise<void> {
   const group = vscode.window.tabGroups.all.find(({ tabs }) =>
-    tabs.some(
-      ({ input }) => input instanceof vscode.TabInputText && input.uri.fsPath === uri.fsPath,
-    ),
+    tabs.some(({ input }) => input instanceof vscode.TabInputText && isSameFile(input.uri, uri)),
   );
   await vscode.window.showTextDocument(uri, {
     viewColumn: group?.viewColumn ?? vscode.ViewColumn.One,

@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { outcomeOf } from '../../src/metrics/verdict';
 import { latestOutcomes } from '../../src/store/latest';
@@ -73,12 +73,19 @@ test('a large run opens from its index, and from its events once that is damaged
     (await new StoredRun(file).summary()).episodes.filter(
       ({ digest }) => digest.verdict === 'passed',
     ).length;
-  const index = readFileSync(indexOf(file), 'utf8');
-  writeFileSync(indexOf(file), index.replaceAll('"passed"', '"failed"'));
-  expect(await passed()).toBe(0);
-  appendFileSync(file, '\n');
+  // With its size and time kept, only reading the run could tell that it has changed.
+  const rewrite = (text) => {
+    writeFileSync(file, text);
+    utimesSync(file, 1, 1);
+  };
+  const text = readFileSync(file, 'utf8');
+  rewrite(text);
   expect(await passed()).toBe(200);
-  writeFileSync(indexOf(file), index.slice(0, 500));
+  rewrite(text.replaceAll('"holds":true', '"holds":null'));
+  expect(await passed()).toBe(200);
+  writeFileSync(indexOf(file), readFileSync(indexOf(file), 'utf8').replace('"from":', '"from":1'));
+  expect(await passed()).toBe(0);
+  rewrite(`${text}\n`);
   expect(await passed()).toBe(200);
   const events = await new StoredRun(file).episode(json.episodes[77].id);
   expect([events[0].trial, events.at(-1).type]).toEqual([77, 'checked']);

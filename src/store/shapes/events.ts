@@ -16,7 +16,7 @@ import {
 } from '../../data/shape';
 import type { RunEvent } from '../../events/events';
 import { header } from './header';
-import { labels, location, path, place, requestedCall, side, texts, usage } from './parts';
+import { labels, location, path, place, requestedCall, side, texts, time, usage } from './parts';
 
 const finding = maybe(fields({ ...place, rule: text, severity: text, message: text }));
 const cell = list(whole);
@@ -55,7 +55,7 @@ const SHAPES: Record<RunEvent['type'], Shape> = {
     prompt: text,
     customer: maybe(anyMap),
     kept: maybe(whole),
-    now: maybe(text),
+    now: maybe(time),
     fingerprint: maybe(text),
     recordedReward: maybe(number),
     safety: fields({ identity: flag, writes: texts, falseClaim: text, confirms: maybe(texts) }),

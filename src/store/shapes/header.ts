@@ -14,13 +14,13 @@ import {
   whole,
 } from '../../data/shape';
 import type { Matrix } from '../../events/matrix';
-import { side, texts } from './parts';
+import { side, texts, time } from './parts';
 
 /** A sweep's episodes are listed from its header, so a damaged count could use up the memory. */
 const MOST_EPISODES = 5_000_000;
 
-const time = where((value) => typeof value === 'string' && !Number.isNaN(Date.parse(value)));
-const endpoint = fields({ name: text, baseUrl: text, parameters: anyMap, own: maybe(anyMap) });
+const url = where((value) => typeof value === 'string' && URL.canParse(value));
+const endpoint = fields({ name: text, baseUrl: url, parameters: anyMap, own: maybe(anyMap) });
 const model = maybe(either(oneOf('offline'), endpoint));
 const ordinal = where(
   (value) => !whole(value) && Number(value) >= 1 && Number(value) <= MOST_EPISODES,

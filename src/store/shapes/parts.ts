@@ -1,7 +1,19 @@
 // The parts that several kinds of stored line have.
-import { anyMap, either, fields, list, maybe, number, oneOf, text, whole } from '../../data/shape';
+import {
+  anyMap,
+  either,
+  fields,
+  list,
+  maybe,
+  number,
+  oneOf,
+  text,
+  where,
+  whole,
+} from '../../data/shape';
 
 export const texts = list(text);
+export const time = where((value) => typeof value === 'string' && !Number.isNaN(Date.parse(value)));
 export const side = oneOf('agent', 'user');
 export const path = list(either(text, number));
 

@@ -1,4 +1,5 @@
 import type { YAMLError } from 'yaml';
+import { BACKSLASH } from '../../text/file-errors';
 import { error, type Finding, isError } from '../../text/finding';
 import { type Location, type Locator, locatorFor } from '../../text/location';
 import { sentence } from '../../text/wording';
@@ -26,6 +27,7 @@ interface Text {
 const LONGEST_TYPED_LINE = 5000;
 
 const PLAIN_WORDS: Partial<Record<YAMLError['code'], string>> = {
+  BAD_DQ_ESCAPE: BACKSLASH,
   BLOCK_AS_IMPLICIT_KEY: 'This line and the next do not fit together. Check their indentation',
   MULTILINE_IMPLICIT_KEY: 'A key starts here, but no colon and space follow it on this line',
 };

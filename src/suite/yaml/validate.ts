@@ -3,7 +3,7 @@ import { type Json, type Path, valueAt } from '../../data/json';
 import { type JsonSchema, propertiesOf, schemaAt, typesOf } from '../../data/json-schema';
 import { once } from '../../data/once';
 import { error, type Finding } from '../../text/finding';
-import { unknownName } from '../../text/suggest';
+import { nearest, unknownName } from '../../text/suggest';
 import { listOf, sentence } from '../../text/wording';
 import type { Source } from './source';
 import { quoted } from './traps';
@@ -31,7 +31,16 @@ export function validate<Schema extends z.ZodType>(
   const value = source.read(shape);
   const result = schema.safeParse(value);
   if (result.success) return result.data;
-  const issues = result.error.issues.flatMap((issue) => narrow(issue, []));
+  // `- My email: a@b.c` is a map to YAML, also where a text or a map of other keys may stand.
+  const isProse = (path: Path) => {
+    const [given, wanted] = [source.at(...path), schemaAt(shape, path)];
+    const known = [...propertiesOf(wanted).keys()];
+    const isOurs = (key: string) => known.includes(key) || nearest(key, known);
+    return (
+      known.length > 0 && wantsQuotes(given, wanted) && ![...given.entries().keys()].some(isOurs)
+    );
+  };
+  const issues = result.error.issues.flatMap((issue) => narrow(issue, [], isProse));
   const found = issues.flatMap((issue) => describe(issue, source, shape, value));
   // A misspelt key is also a missing one, and saying so twice helps nobody.
   const guesses = found.map(({ fix }) => `"${fix?.text}" is missing.`);
@@ -42,13 +51,23 @@ export function validate<Schema extends z.ZodType>(
 }
 
 /** Of a union's alternatives, the one of the right type has the errors worth telling. */
-function narrow(issue: z.core.$ZodIssue, parent: readonly PropertyKey[]): z.core.$ZodIssue[] {
+function narrow(
+  issue: z.core.$ZodIssue,
+  parent: readonly PropertyKey[],
+  isProse: (path: Path) => boolean,
+): z.core.$ZodIssue[] {
   const path = [...parent, ...issue.path];
-  if (issue.code !== 'invalid_union') return [{ ...issue, path }];
+  if (issue.code !== 'invalid_union' || isProse(path as Path)) return [{ ...issue, path }];
   const fitting = issue.errors.find((errors) =>
     errors.every((inner) => inner.path.length > 0 || inner.code !== 'invalid_type'),
   );
-  return fitting?.flatMap((inner) => narrow(inner, path)) ?? [{ ...issue, path }];
+  return fitting?.flatMap((inner) => narrow(inner, path, isProse)) ?? [{ ...issue, path }];
+}
+
+function wantsQuotes({ kind, typed }: Source, schema: JsonSchema | undefined): boolean {
+  return (
+    Boolean(typesOf(schema)?.includes('string')) && kind === 'map' && /^[^{\n][^\n]*$/.test(typed)
+  );
 }
 
 function describe(issue: z.core.$ZodIssue, root: Source, shape: JsonSchema, all: Json): Finding[] {
@@ -90,7 +109,7 @@ function describe(issue: z.core.$ZodIssue, root: Source, shape: JsonSchema, all:
     return invalid(sentence(`${subject} is not valid: ${issue.message}`));
   }
   const types = typesOf(schema) ?? [];
-  if (types.includes('string') && source.kind === 'map' && /^[^{\n][^\n]*$/.test(source.typed)) {
+  if (wantsQuotes(source, schema)) {
     const { extent: location, typed } = source;
     const fix = { title: 'Put the value in quotes', location, text: quoted(typed) };
     const message =

@@ -4,6 +4,7 @@
 const MOST_STEPS = 10_000_000;
 const MOST_CHARACTERS = 10_000_000;
 const CHARACTERS_IN_A_STEP = 10;
+const STEPS_IN_A_COLLECTION = 10;
 
 /** What one expression has used, with the `let` values that it drew on. */
 interface Account {
@@ -68,10 +69,14 @@ export function spendOnLength(value: unknown): void {
   else if (Array.isArray(value)) spend(value.length);
 }
 
-/** Parts may be shared, so a value can be far larger than the work that made it. */
+/** For a walk over a value. Parts may be shared, so it can be far larger than the work that made it. */
+export function spendOnPart(part: unknown): void {
+  if (typeof part === 'string' || part instanceof Uint8Array) spendOnText(part.length);
+  spend(typeof part === 'object' ? STEPS_IN_A_COLLECTION : 1);
+}
+
 export function spendOnWhole(value: unknown): void {
-  spend(1);
-  if (typeof value === 'string' || value instanceof Uint8Array) spendOnText(value.length);
-  else if (typeof value === 'object' && value !== null)
+  spendOnPart(value);
+  if (typeof value === 'object' && value !== null && !(value instanceof Uint8Array))
     for (const part of Object.values(value)) spendOnWhole(part);
 }

@@ -1,12 +1,11 @@
 import { Optional } from '@marcbachmann/cel-js';
 import { isObject, type Json } from '../../data/json';
 import { showDate } from '../../text/dates';
-import { spend, spendOnText } from './meter';
+import { spendOnPart } from './meter';
 
 /** A CEL value as JSON. A value that is JSON already comes back as itself, not as a copy. */
 export function toJson(value: unknown): Json {
-  spend(1);
-  if (typeof value === 'string') spendOnText(value.length);
+  spendOnPart(value);
   if (value === null || typeof value === 'string' || typeof value === 'boolean') return value;
   if (typeof value === 'bigint') return Number(value);
   if (typeof value === 'number') {

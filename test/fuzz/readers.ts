@@ -1,0 +1,215 @@
+import assert from 'node:assert';
+import { join } from 'node:path';
+import { almanacFiles, chatLines } from '../../src/almanac/formats';
+import { sessionsOfRun } from '../../src/almanac/from-run';
+import { importSessions } from '../../src/almanac/import';
+import { readSessions } from '../../src/almanac/read';
+import { readWeights } from '../../src/almanac/weights-file';
+import { showEvidence, showOutcome } from '../../src/blame/wording';
+import type { Outline } from '../../src/engine/outline';
+import { readingJobs } from '../../src/engine/reading-jobs';
+import { complete } from '../../src/language/complete';
+import { lookUp } from '../../src/language/look-up';
+import { lintPrompt } from '../../src/lint/lint';
+import { jsonIn } from '../../src/models/json-reply';
+import { readBlames } from '../../src/store/blames';
+import { latestOutcomes } from '../../src/store/latest';
+import { runFile } from '../../src/store/paths';
+import { ReplyCache } from '../../src/store/reply-cache';
+import { StoredRuns } from '../../src/store/stored-runs';
+import { kindOfFile } from '../../src/suite/file-kinds';
+import { assemble } from '../../src/suite/prompt';
+import { scanTasks } from '../../src/suite/scan-tasks';
+import { importTau2 } from '../../src/tau2/import';
+import { parseDate, showDate } from '../../src/text/dates';
+import { normalise } from '../../src/text/decode';
+import { readJson } from '../../src/text/json-text';
+import { startOf } from '../../src/text/location';
+import { mentions } from '../../src/text/mentions';
+import { SetupError } from '../../src/text/setup-error';
+import { spellOut } from '../../src/text/spelling';
+import { wordErrors } from '../../src/text/spoken';
+import { messageOf } from '../../src/text/wording';
+import { decodeWav } from '../../src/voice/audio/wav';
+import { compileCondition } from '../../src/world/cel/expression';
+import { compilePath } from '../../src/world/cel/state-path';
+import { compileTemplate } from '../../src/world/cel/template';
+import { calculate } from '../../src/world/domains/retail/calculator';
+import type { Reader } from './reader';
+import { runIndex } from './run-index';
+import * as sample from './samples';
+import { check, demandInside, reopen, score, useRun } from './uses';
+
+const { PARCELS, OWN_TOOLS, SHOP, TAU2_DATA, fixture } = sample;
+const RUN = '.rehearse/runs/run.jsonl';
+const SITE = { location: startOf('a.yaml'), names: ['state', 'args'] };
+const SCOPE = { state: { list: [1, 2.5], map: { a: 'x' } }, args: { id: 'a' } };
+
+const texts = (...all: string[]) => Object.fromEntries(all.map((text, at) => [`${at}.txt`, text]));
+const only = (files: sample.Files, name: RegExp) =>
+  Object.fromEntries(Object.entries(files).filter(([file]) => name.test(file)));
+const suite = (beside: sample.Files, name: RegExp): Reader => ({
+  samples: only(beside, name),
+  beside,
+  read: check,
+});
+const run = (text: string): Reader => ({
+  samples: { [RUN]: text },
+  beside: { ...SHOP, '.rehearse/runs/other.jsonl': fixture('-replay') },
+  read: useRun,
+});
+
+/** For a reader whose caller takes any `Error` as its refusal. */
+function refusing(read: () => unknown): unknown {
+  try {
+    return read();
+  } catch (thrown) {
+    throw new SetupError(messageOf(thrown));
+  }
+}
+
+let outline: Outline | undefined;
+
+export const READERS: Readonly<Record<string, Reader>> = {
+  config: suite({ ...PARCELS, 'rehearse.yaml': sample.CONFIG }, /^rehearse/),
+  task: suite(PARCELS, /task/),
+  persona: suite(PARCELS, /persona/),
+  domain: suite(PARCELS, /domain/),
+  'steps-and-state': suite(SHOP, /domain|task|state/),
+  'tool-definitions': suite(OWN_TOOLS, /tools\.json|domain|task/),
+  prompt: {
+    samples: {
+      ...only(PARCELS, /prompt/),
+      'a.prompty':
+        '---\ninputs:\n  name: x\n---\nsystem:\n- Never ask {{name}} to confirm. <!-- rehearse-ignore secret -->\n\n| a | b |\n```\nCall `refund` at once.\n```\n',
+    },
+    read({ file, text }) {
+      const files = [{ file, text: normalise(text) }];
+      for (const finding of lintPrompt(files, { voice: true, injects: true, variables: [] }))
+        demandInside(normalise(text), finding);
+      assemble(files, { company: 'A\nB' }, {});
+    },
+  },
+  language: {
+    samples: only(PARCELS, /yaml$/),
+    async read({ file, text }) {
+      const job = { dir: join(sample.ROOT, 'examples/parcels'), unsaved: {}, trusted: false };
+      const caller = {
+        signal: new AbortController().signal,
+        tell() {},
+        ask: () => Promise.reject(),
+      };
+      outline ??= await readingJobs.inspect(job, caller);
+      const place = { kind: kindOfFile(file) ?? 'task', outline };
+      scanTasks(file, text);
+      // The cursors move with the text's length, so the cases come to all places between them.
+      for (let part = 0; part <= 7; part++) {
+        const offset = Math.floor((text.length * part) / 7);
+        complete(text, offset, place);
+        lookUp(text, offset, place);
+      }
+    },
+  },
+  json: {
+    samples: { 'a.json': SHOP['state.json'], 'b.json': '// a\n{"a": [NaN, "\\"", 1,], /* b */}' },
+    read({ text }) {
+      const read = readJson(text);
+      if ('problem' in read) assert(read.start >= 0 && read.start <= text.length);
+    },
+  },
+  'state-path': {
+    samples: texts('map[args.id].b', '["a.b"][0][state.list[0] + 1].*'),
+    read: ({ text }) => compilePath(text, SITE)(SCOPE),
+  },
+  template: {
+    samples: texts(
+      'Sum ${{ round(sum(state.list.map(x, x * 2)), 1) }} of ${{ {"a": "}}"}.a.replace("}", "") }}',
+      '${{ date("2026-03-01") + duration("24h") }} ${{ state.map.?b.orValue([1].sort()) }}',
+    ),
+    read: ({ text }) => compileTemplate(text, SITE)(SCOPE),
+  },
+  condition: {
+    samples: texts(
+      'has(state.map.a) && args.id in state.map ? state.list.exists(x, -x != 1) : !false',
+      'cel.bind(s, "a,b".split(",").join("-"), s.matches("^(a|b)[-b]+$") || size(s) % 2 == 1)',
+    ),
+    read: ({ text }) => compileCondition(text, SITE)(SCOPE),
+  },
+  'openai-log': { samples: sample.LOGS, beside: SHOP, read: score },
+  'tau2-results': { samples: sample.TAU2_RESULTS, beside: TAU2_DATA, read: score },
+  'tau2-data': {
+    samples: only(TAU2_DATA, /json$|toml$/),
+    beside: TAU2_DATA,
+    read: ({ dir, file }) => importTau2(dir, file.replace(/\/.*/, ''), join(dir, 'out')),
+  },
+  almanac: {
+    samples: sample.SESSION,
+    beside: sample.SESSION,
+    async read({ dir }) {
+      const { sessions } = readSessions(dir);
+      almanacFiles(sessions);
+      chatLines(sessions);
+      await reopen(dir, importSessions(dir, dir).run);
+    },
+  },
+  weights: {
+    samples: { 'w.json': sample.WEIGHTS },
+    beside: {},
+    read: ({ path }) => readWeights(path),
+  },
+  'stored-sweep': run(fixture('-sweep')),
+  'stored-shard': run(
+    fixture('-sweep').replace('"sweep":{', '"sweep":{"shard":{"index":1,"of":1},'),
+  ),
+  'stored-judged': run(fixture('-judged')),
+  'stored-fix': run(fixture('-fix')),
+  'stored-replay': run(fixture('-replay')),
+  'stored-log': run(fixture('-scored')),
+  'run-index': runIndex,
+  labels: {
+    samples: { '.rehearse/labels.jsonl': fixture('-labels') },
+    beside: { [RUN]: fixture('-judged') },
+    read: async ({ dir }) => chatLines(await sessionsOfRun(dir, runFile(dir, 'run'), true)),
+  },
+  causes: {
+    samples: { '.rehearse/causes.jsonl': fixture('-causes') },
+    beside: { [RUN]: fixture('-judged') },
+    async read({ dir }) {
+      await latestOutcomes(dir, new StoredRuns());
+      for (const blame of await readBlames(dir)) {
+        showOutcome(blame);
+        blame.causes.forEach(showEvidence);
+      }
+    },
+  },
+  'reply-cache': {
+    samples: { '.rehearse/cache/a.jsonl': sample.REPLIES },
+    beside: {},
+    async read({ dir }) {
+      const cache = await ReplyCache.open(dir);
+      const reply = cache.get('key');
+      cache.close();
+      if (reply) assert(typeof reply.text === 'string' && reply.calls.every(({ args }) => args));
+    },
+  },
+  wav: { samples: { 'a.wav': sample.WAV }, read: ({ bytes }) => refusing(() => decodeWav(bytes)) },
+  calculator: {
+    samples: texts('(2 + 3.5) * -4 // 3 ** 2 / .5', '10 ** 20 - 1'),
+    read: ({ text }) => refusing(() => calculate(text)),
+  },
+  date: {
+    samples: texts('2026-03-01', '2026-03-01 09:30 EST', '2026-03-01T09:30:00.5+01:00'),
+    read({ text }) {
+      const date = parseDate(text);
+      if (date) showDate(date);
+    },
+  },
+  speech: {
+    samples: texts('Two hundred and five, double oh 7, B as in bravo, $1,084.50 at 9:30, a.b@c.io'),
+    read: ({ text }) => [wordErrors(text, 'two oh five'), mentions(text, '84.5'), spellOut(text)],
+  },
+  'json-reply': {
+    samples: texts('Here:\n```json\n{"a": [1]}\n```\nDone.', 'I say {"holds": true} [sic]'),
+    read: ({ text }) => jsonIn(text),
+  },
+};

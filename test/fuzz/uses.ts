@@ -1,0 +1,104 @@
+// What the commands do with a value once it is read, since that is where a bad one does its harm.
+import assert from 'node:assert';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { sessionsOfRun } from '../../src/almanac/from-run';
+import { showComparison } from '../../src/cli/comparison';
+import { textReport } from '../../src/cli/results';
+import { jsonOfStored } from '../../src/cli/stored';
+import { compareStored, previousOf } from '../../src/compare/stored';
+import type { RunEvent } from '../../src/events/events';
+import { lintPrompt } from '../../src/lint/lint';
+import { planReplay } from '../../src/replay/replay';
+import { saveAsTask } from '../../src/replay/save';
+import { openSource } from '../../src/replay/source';
+import { renderReport } from '../../src/report/report';
+import { checkSuite } from '../../src/runner/check';
+import { runPlan } from '../../src/runner/run';
+import { scoreFile } from '../../src/score/score';
+import { findRun } from '../../src/store/find-run';
+import { runFile } from '../../src/store/paths';
+import { readRun } from '../../src/store/run-reader';
+import { storeRun } from '../../src/store/run-writer';
+import { StoredRun } from '../../src/store/stored-run';
+import { StoredRuns } from '../../src/store/stored-runs';
+import { loadSuite } from '../../src/suite/load';
+import { mergeShards } from '../../src/sweep/merge';
+import { decode } from '../../src/text/decode';
+import type { Finding } from '../../src/text/finding';
+import { SetupError } from '../../src/text/setup-error';
+import { demandNoBug, type Input } from './reader';
+
+const { signal } = new AbortController();
+
+export function demandInside(text: string, finding: Finding): void {
+  const { line, column, endLine, message } = finding;
+  const lines = text.split('\n');
+  const inside = column >= 1 && column <= (lines[line - 1]?.length ?? -1) + 1;
+  assert(inside && endLine <= lines.length, `${line}:${column} is outside the file: ${message}`);
+  demandNoBug(message);
+}
+
+export async function check({ dir }: Input): Promise<void> {
+  const loaded = await loadSuite(dir);
+  const findings = [
+    ...(await checkSuite(loaded, signal)),
+    ...lintPrompt(loaded.prompt, loaded.lint),
+  ];
+  for (const finding of findings) {
+    const decoded = decode(readFileSync(join(dir, finding.file)));
+    if ('text' in decoded) demandInside(decoded.text, finding);
+  }
+}
+
+/** Whatever a command stores must open again. */
+export async function reopen(dir: string, id: string): Promise<void> {
+  await assert.doesNotReject(new StoredRun(runFile(dir, id)).summary());
+}
+
+async function stored(dir: string, work: (emit: (event: RunEvent) => void) => Promise<unknown>) {
+  const { run } = await storeRun(dir, work, () => {});
+  textReport(run, { dir });
+  await reopen(dir, run.header.id);
+}
+
+export async function score({ dir, path }: Input): Promise<void> {
+  const suite = await loadSuite(dir);
+  const options = { suite, tau2Data: dir, irreversible: ['cancel_order'], signal };
+  await stored(dir, (emit) => scoreFile(path, { ...options, emit }));
+}
+
+/** `report`, `compare`, `replay`, `save`, `merge` and `almanac export`. One's refusal does not excuse the next. */
+export async function useRun({ dir }: Input): Promise<void> {
+  const runs = new StoredRuns();
+  const after = new StoredRun(await findRun(dir, 'run'));
+  const run = await after.summary();
+  const source = () => openSource(after, run.episodes.at(-1)?.digest.id);
+  const folders = { suite: dir, root: dir, assets: dir };
+  const commands = [
+    ...(['markdown', 'junit', 'csv', 'sarif'] as const).map(
+      (format) => () => renderReport(format, after, run, folders),
+    ),
+    () => jsonOfStored(run, after),
+    async () => textReport(run, { dir, transcripts: await readRun(dir, 'run') }),
+    () => previousOf(dir, runs, after),
+    async () => showComparison(await compareStored({ before: runs.open(dir, 'other'), after })),
+    async () => {
+      // With no overrides, the run's own servers are left aside and the suite plays offline.
+      const access = { overrides: {}, keys: () => undefined, signal };
+      const plan = await planReplay(await loadSuite(dir), await source(), {}, access);
+      await stored(dir, (emit) => runPlan(plan, { ...access, emit }));
+    },
+    async () => saveAsTask(dir, await source()),
+    () => mergeShards(dir, [after.file]),
+    () => sessionsOfRun(dir, after.file, true),
+  ];
+  for (const command of commands) {
+    try {
+      await command();
+    } catch (thrown) {
+      if (!(thrown instanceof SetupError)) throw thrown;
+      demandNoBug(thrown.message);
+    }
+  }
+}
