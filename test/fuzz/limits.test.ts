@@ -90,6 +90,7 @@ describe('CEL', () => {
     ['items.map(a, items.filter(b, b < a).size()).sum()', 499_500],
     [`${'1 + '.repeat(98)}1`, 99],
     ['"ab-cd".matches("^([a-z]+-?)+$") && !text.matches("b+$")', true],
+    [`${'false || '.repeat(94)}items.exists(a, a.x || a == 9)`, true],
     ['"a,b".split(",").join("-")', 'a-b'],
   ])('heavy but ordinary work is done: %#', (source, value) => {
     expect(compileExpression(source, site)(scope)).toBe(value);
@@ -106,6 +107,7 @@ describe('CEL', () => {
       'items.all(a, items.all(b, items.all(c, true))) || true',
       STEPS,
     ],
+    ['errors that are swallowed', 'items.exists(a, items.exists(b, b.x))', STEPS],
     ['searches in loops', 'items.all(a, items.all(b, b in items))', STEPS],
     ['a doubling text', doubled('"a"', 'x + x'), LONG],
     ['a doubling list', doubled('[1]', 'x + x'), STEPS],

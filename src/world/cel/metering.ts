@@ -2,25 +2,26 @@ import type { ASTNode, Environment } from '@marcbachmann/cel-js';
 import { matches } from './matches';
 import { spend, spendOnLength, spendOnText, spendOnWhole } from './meter';
 
+const STEPS_IN_AN_ERROR = 100;
+
 /** The calls that `relax` puts into an expression so that its work is counted. */
 export function addMetering(cel: Environment): void {
   const watch = (signature: string, charge: (value: unknown, weight: number) => void) =>
-    // A macro keeps the type of what it wraps, and costs no look-up among overloads.
-    cel.registerFunction(signature, ({ args }: { args: [ASTNode, ASTNode?] }) => {
-      const [inner, literal] = args;
-      const weight = Number(literal?.args);
-      return {
-        async: false,
-        typeCheck: (checker: Checker, _: unknown, context: unknown) =>
-          checker.check(inner, context),
-        evaluate(evaluator: Evaluator, _: unknown, context: unknown) {
-          const value = evaluator.run(inner, context);
-          charge(value, weight);
-          return value;
-        },
-      };
+    addWrapper(cel, signature, (evaluate, weight) => {
+      const value = evaluate();
+      charge(value, weight);
+      return value;
     });
 
+  // An error that is swallowed costs far more time than the step that raised it.
+  addWrapper(cel, '_tried(ast): dyn', (evaluate) => {
+    try {
+      return evaluate();
+    } catch (thrown) {
+      spend(STEPS_IN_AN_ERROR);
+      throw thrown;
+    }
+  });
   watch('_looped(ast, ast): dyn', (range, weight) => {
     const rounds = Array.isArray(range) ? range.length : Object.keys(range ?? {}).length;
     spend(rounds * weight);
@@ -33,6 +34,20 @@ export function addMetering(cel: Environment): void {
   });
   cel.registerFunction('string._matches(string): bool', matches);
   cel.registerFunction('list<string>._join(string): string', join);
+}
+
+/** A macro keeps the type of what it wraps, and costs no look-up among overloads. */
+function addWrapper(
+  cel: Environment,
+  signature: string,
+  around: (evaluate: () => unknown, weight: number) => unknown,
+): void {
+  cel.registerFunction(signature, ({ args: [inner, weight] }: { args: [ASTNode, ASTNode?] }) => ({
+    async: false,
+    typeCheck: (checker: Checker, _: unknown, context: unknown) => checker.check(inner, context),
+    evaluate: (evaluator: Evaluator, _: unknown, context: unknown) =>
+      around(() => evaluator.run(inner, context), Number(weight?.args)),
+  }));
 }
 
 interface Checker {

@@ -27,6 +27,7 @@ export function relax(root: ASTNode): string {
   const all = (list: readonly ASTNode[], each = write) => list.map((one) => each(one)).join(', ');
   const read = (node: ASTNode) => `_read(${write(node)})`;
   const sized = (node: ASTNode) => `_sized(${write(node)})`;
+  const tried = (node: ASTNode) => (node.op === 'id' ? write(node) : `_tried(${write(node)})`);
   const operandOf = (name: string) => {
     if (UNMETERED.has(name)) return write;
     return name === 'size' ? sized : read;
@@ -36,7 +37,7 @@ export function relax(root: ASTNode): string {
     if (LOOPS.has(name)) {
       const range = write(receiver);
       const before = nodes;
-      const body = all(args);
+      const body = all(args, tried);
       return `_looped(${range}, ${nodes - before}).${name}(${body})`;
     }
     const own = name === 'matches' || (name === 'join' && args.length === 1);
@@ -77,6 +78,9 @@ export function relax(root: ASTNode): string {
         return `_same(${all(node.args)})`;
       case '!=':
         return `(!_same(${all(node.args)}))`;
+      case '&&':
+      case '||':
+        return `(${tried(node.args[0])} ${node.op} ${tried(node.args[1])})`;
       case 'in':
         return `(${write(node.args[0])} in ${read(node.args[1])})`;
       default: {
