@@ -1,3 +1,4 @@
+import { asText } from '../data/json';
 import { error, type Finding, isError } from '../text/finding';
 import { stemOf } from './file-kinds';
 import type { Reader } from './reader';
@@ -43,7 +44,7 @@ export function loadPersonas(reader: Reader, files: readonly string[]): PersonaE
     for (const source of documents.flatMap((document) => document.items())) {
       const findings: Finding[] = [];
       const spec = validate(source, personaSchema, findings);
-      const id = String(source.entries().get('id')?.read({ type: 'string' }) ?? stemOf(file));
+      const id = asText(source.entries().get('id')?.read({ type: 'string' }) ?? stemOf(file));
       const { location } = source.at('id');
       const first = findPersona(own, id)?.location;
       if (first) {

@@ -1,4 +1,4 @@
-import { isObject } from '../data/json';
+import { asText, isObject } from '../data/json';
 import { error, type Finding, isError, warning } from '../text/finding';
 import { type Location, startOf } from '../text/location';
 import { unknownName } from '../text/suggest';
@@ -52,7 +52,7 @@ function loadFile(reader: Reader, file: string, around: Surroundings): TaskEntry
   const nameless = (index: number) =>
     sources.length > 1 ? `${stemOf(file)}-${index + 1}` : stemOf(file);
   const entries = sources.map((source, index): TaskEntry => {
-    const id = String(source.entries().get('id')?.read({ type: 'string' }) ?? nameless(index));
+    const id = asText(source.entries().get('id')?.read({ type: 'string' }) ?? nameless(index));
     const own: Finding[] = [];
     const spec = validate(source, taskSchema, own);
     if (spec?.user.knows) spec.user.knows = readKnows(source.at('user', 'knows'), own);

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Document, isSeq, visit } from 'yaml';
-import { isList, isObject } from '../data/json';
+import { asText, isList, isObject } from '../data/json';
 import { readJsonFile } from '../store/input-file';
 import { writeSuite } from '../store/new-suite';
 import { loadSuite } from '../suite/load';
@@ -100,7 +100,10 @@ function readSplits({ dir }: Tau2Folder): [string, Set<string>][] {
   const splits = existsSync(file) ? readJsonFile(file) : {};
   if (!isObject(splits) || !Object.values(splits).every(isList))
     throw new SetupError(`${file} must map names to lists of task ids.`);
-  return Object.entries(splits).map(([name, ids]) => [name, new Set([ids].flat().map(String))]);
+  return Object.entries(splits).map(([name, ids]) => [
+    name,
+    new Set((isList(ids) ? ids : []).map(asText)),
+  ]);
 }
 
 /** Each distinct persona text with an id for it, from the label in a task's id where there is one. */

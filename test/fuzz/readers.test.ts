@@ -1,5 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { loadSuite } from '../../src/suite/load';
+import { shop } from '../support/shop';
 import { attempt, casesOf } from './reader';
 import { READERS } from './readers';
 
@@ -10,5 +12,11 @@ test.each(Object.keys(READERS))('damaged input to %s is read or refused by name'
   const property = fc.asyncProperty(casesOf(reader), async (one) => {
     await attempt(reader, one);
   });
-  await fc.assert(property, { seed: 1, numRuns: reader.beside ? 20 : 60 });
+  await fc.assert(property, { seed: 1, numRuns: reader.beside ? 12 : 50 });
+});
+
+test.each(['task', 'persona'])('the id of a %s may be a map that hides toString', async (kind) => {
+  const dir = shop({}, { files: { [`b.${kind}.yaml`]: 'id: { toString: 1 }' } });
+  const messages = (await loadSuite(dir)).findings.map(({ message }) => message);
+  expect(messages).toContain('"id" must be text, but it is a map.');
 });

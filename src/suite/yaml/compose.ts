@@ -15,6 +15,7 @@ export function compose(text: string): Composed {
   let tooDeepAt: number | undefined;
   function* tokens() {
     let previous = '';
+    let stumbled = false;
     for (const lexeme of new Lexer().lex(text)) {
       if (previous !== CST.SCALAR) {
         if (lexeme.startsWith('#')) comments.push(parser.offset);
@@ -22,7 +23,11 @@ export function compose(text: string): Composed {
       }
       previous = lexeme;
       const { offset } = parser;
-      yield* parser.next(lexeme);
+      for (const token of parser.next(lexeme)) {
+        // Each becomes an exception, which is slow, and the first of a row tells the cause.
+        if (!stumbled || token.type !== 'error') yield token;
+        stumbled = token.type === 'error';
+      }
       // Beside the open collections, the stack holds the document and one scalar.
       if (parser.stack.length > MOST_DEPTH + 2) {
         tooDeepAt = offset;

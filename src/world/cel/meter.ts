@@ -24,6 +24,8 @@ export function metered<Value>(work: () => Value): Value {
     // `||`, `exists` and `all` swallow an error once the rest decides the answer.
     if (own.refusal) throw own.refusal;
     return value;
+  } catch (thrown) {
+    throw own.refusal ?? thrown;
   } finally {
     account = outer;
   }
