@@ -35,7 +35,11 @@ export function leaves(value: Json, path: Path = []): [Path, string | number | b
 }
 
 /** The value that a text spells in JSON, or undefined if it spells none or nests too deeply. */
-export function parseJson(text: string, mostDepth = MOST_DEPTH): Json | undefined {
+export function parseJson(text: string): Json | undefined {
+  return parseJsonWithin(MOST_DEPTH, text);
+}
+
+export function parseJsonWithin(mostDepth: number, text: string): Json | undefined {
   if (nestsDeeper(text, mostDepth)) return undefined;
   try {
     return JSON.parse(text);

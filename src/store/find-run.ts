@@ -25,7 +25,10 @@ export async function findRun(suiteDir: string, name: string): Promise<string> {
   );
 }
 
-/** A full disk can leave a file with no header, which must not hide the run before it. One that cannot be opened, such as a later release's, is still the newest. */
+/**
+ * A full disk can leave a file with no header, which must not hide the run before it. A run that
+ * cannot be opened, such as a later release's, is still the newest.
+ */
 async function newestOf(suiteDir: string, ids: readonly string[]): Promise<string | undefined> {
   for (const id of ids) if (await claimedHeaderOf(runFile(suiteDir, id))) return id;
   return undefined;

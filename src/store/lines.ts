@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { closeSync, createReadStream, openSync, readSync } from 'node:fs';
-import { type Json, parseJson } from '../data/json';
+import { type Json, parseJsonWithin } from '../data/json';
 import { MOST_DEPTH } from '../data/nesting';
 
 export interface StoredLine {
@@ -18,7 +18,7 @@ export const MOST_LINE_BYTES = 256 * MEGABYTE;
 
 /** A line wraps values that may each be as deep as a reader allows, one inside another. */
 export function parseLine(text: string): Json | undefined {
-  return parseJson(text, 4 * MOST_DEPTH);
+  return parseJsonWithin(4 * MOST_DEPTH, text);
 }
 
 /**
