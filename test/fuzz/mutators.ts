@@ -53,7 +53,7 @@ function valueIn(text: string, file: string): Json | undefined {
   if (file.endsWith('.jsonl')) return parseJson(`[${text.trim().replaceAll('\n', ',')}]`);
   if (!file.endsWith('.yaml')) return parseJson(text);
   try {
-    return parseJson(JSON.stringify(parse(text, { logLevel: 'error' })));
+    return parseJson(JSON.stringify(parse(text, { logLevel: 'error', prettyErrors: false })));
   } catch {
     return undefined;
   }
