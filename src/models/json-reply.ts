@@ -8,7 +8,11 @@ export function jsonIn(reply: string): Json | undefined {
   );
   const [first, ...others] = fenced.filter((value) => value !== undefined);
   if (first !== undefined) return others.every((other) => same(first, other)) ? first : undefined;
-  return [/([[{].*[\]}])/s, /(\{.*\})/s]
-    .map((pattern) => parseJson(pattern.exec(reply)?.[1] ?? ''))
+  const spans = [
+    [reply.search(/[[{]/), Math.max(reply.lastIndexOf(']'), reply.lastIndexOf('}'))],
+    [reply.indexOf('{'), reply.lastIndexOf('}')],
+  ] as const;
+  return spans
+    .map(([start, end]) => (start < 0 ? undefined : parseJson(reply.slice(start, end + 1))))
     .find((value) => value !== undefined);
 }

@@ -22,7 +22,7 @@ const CAUSES: Notes = {
     task: text,
     model: text,
     failure: fields({ message: whole, deed: text, kind: maybe(text), cause: maybe(text) }),
-    outcome: oneOf('found', 'not-repeated', 'no-sentence', 'inconclusive'),
+    outcome: oneOf('found', 'not-repeated', 'no-sentence', 'together', 'inconclusive'),
     baseline: fields({ failures: whole, trials: whole }),
     causes: list(cause),
     calls: whole,

@@ -1,5 +1,5 @@
 import { groupBy } from '../data/group';
-import type { Blame } from '../events/blame';
+import { type Blame, standingAmong } from '../events/blame';
 import { isOfPrompt } from '../events/run';
 import type { Digest, Summary } from '../metrics/summary';
 import { cellOf } from '../metrics/totals';
@@ -38,15 +38,16 @@ export async function latestOutcomes(suiteDir: string, runs: StoredRuns): Promis
       if (!runOfCell.has(cell)) runOfCell.set(cell, run);
       if (runOfCell.get(cell) !== run) continue;
       const checks = outcome.checks.filter(({ holds }) => !holds);
-      const blame = blames
+      const own = blames
         .get(digest.task ?? '')
-        ?.findLast(
+        ?.filter(
           (one) =>
             (one.run === run && one.episode === digest.id) ||
             (one.offline === offline &&
               digest.cause !== undefined &&
               one.failure.cause === digest.cause),
         );
+      const [blame] = standingAmong(own ?? []);
       latest.push({ ...outcome, ...digest, ...more, checks, run, offline, blame });
     }
   }

@@ -29,7 +29,7 @@ const ruling = fields({ question: text, event: maybe(whole), holds: flag, reason
 
 const SHAPES: Record<RunEvent['type'], Shape> = {
   run: header,
-  written: fields({ files: list(fields({ file: text, text })) }),
+  written: fields({ files: list(fields({ file: text, text })), variables: maybe(mapOf(text)) }),
   prompt: fields({
     id: text,
     text,

@@ -73,7 +73,9 @@ export const header = fields({
   proposal: maybe(
     fields({
       model: text,
+      task: text,
       reason: text,
+      result: text,
       base: text,
       edits: list(fields({ file: text, find: text, replace: text })),
     }),

@@ -1,4 +1,4 @@
-import { child, isList, isObject, type Json, type JsonObject } from '../../data/json';
+import { asText, child, isList, isObject, type Json, type JsonObject } from '../../data/json';
 import { error, warning } from '../../text/finding';
 import { type Location, locatorFor } from '../../text/location';
 import type { Reader } from '../reader';
@@ -48,13 +48,24 @@ export function importTools(reader: Reader, path: Source): ImportedTool[] {
       child(definition, 'input_schema') ??
       child(definition, 'inputSchema') ??
       {};
-    if (!isObject(schema)) return refuse(`has "parameters" for ${name} that are not a JSON Schema`);
+    if (!isObject(schema) || !isSchema(schema))
+      return refuse(`has "parameters" for ${name} that are not a JSON Schema`);
     const start = text.indexOf(`"${name}"`) + 1;
     return {
       name,
-      description: String(child(definition, 'description') ?? ''),
+      description: asText(child(definition, 'description') ?? ''),
       parameters: { type: 'object', properties: {}, ...schema },
       location: locate(start, start + name.length),
     };
   });
+}
+
+/** Checks only the keywords that Rehearse reads itself. The validator answers for the rest. */
+function isSchema(schema: Json): boolean {
+  if (!isObject(schema)) return typeof schema === 'boolean';
+  const { type = [], required = [], properties = {} } = schema;
+  const isTexts = (value: Json) => isList(value) && value.every((one) => typeof one === 'string');
+  // Some generators still mark a property itself with "required: true", as JSON Schema once did.
+  const lists = [[type].flat(), typeof required === 'boolean' && type !== 'object' ? [] : required];
+  return lists.every(isTexts) && isObject(properties) && Object.values(properties).every(isSchema);
 }

@@ -2,6 +2,7 @@ import { WaveFile } from 'wavefile';
 
 /** Whisper listens at this rate, so all sound is kept at it. */
 export const SAMPLE_RATE = 16_000;
+const LOWEST_RATE = 4000;
 const FULL_SCALE = 32_767;
 
 /** One channel at `SAMPLE_RATE`, from -1 to 1. */
@@ -12,6 +13,8 @@ export function decodeWav(bytes: Uint8Array): Samples {
   const file = new WaveFile(bytes);
   if (file.bitDepth !== '16') file.toBitDepth('16');
   const { sampleRate, numChannels } = file.fmt as { sampleRate: number; numChannels: number };
+  // Resampling from a rate near 0 would take all the memory.
+  if (!(sampleRate >= LOWEST_RATE)) throw new RangeError(`Its sample rate is ${sampleRate} Hz`);
   if (sampleRate !== SAMPLE_RATE) file.toSampleRate(SAMPLE_RATE);
   const interleaved = file.getSamples(true);
   return new Float64Array(Math.floor(interleaved.length / numChannels)).map(
