@@ -110,6 +110,12 @@ export class Reader {
     return undefined;
   }
 
+  /** On Windows `relative` takes `c:\` and `C:\` for one drive, and the editor writes both. */
+  #unsaved(path: string): string | undefined {
+    const edited = Object.entries(this.options.unsaved ?? {});
+    return edited.find(([other]) => relative(other, path) === '')?.[1];
+  }
+
   #load(file: string, namedAt: Location): string | undefined {
     const path = resolve(this.dir, file);
     const refuse = (rule: string, cause: string) => {
@@ -122,7 +128,7 @@ export class Reader {
         'outside-workspace',
         'it is outside the workspace, and the suite is not trusted here',
       );
-    const edited = this.options.unsaved?.[path];
+    const edited = this.#unsaved(path);
     if (edited !== undefined) return normalise(edited);
     try {
       const unfit = unfitness(path);
