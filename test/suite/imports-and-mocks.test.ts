@@ -70,3 +70,21 @@ test('set-up calls and assertions must exist', () =>
                                   ^^^^^^^^^^^^^^^^^^^ error: Did you mean "assert_can_send_mms"?
     `,
   }));
+
+test('a name that model servers refuse comes with one that they take', async () => {
+  await check({
+    'shop.domain.yaml': 'import: tools.json',
+    'tools.json': `
+      [{ "name": "gmail.send" }]
+                  ^^^^^^^^^^ error: Rename it to "gmail_send"
+                  ^^^^^^^^^^ warning: gmail.send is imported but has no effect
+    `,
+  });
+  await check({
+    'rehearse.yaml': 'prompt: prompt.md\ndomain: own.js',
+    'own.js': `
+      export default { tools: { 'gmail.send': { run() {} } } };
+                                 ^^^^^^^^^^ error: Rename it to "gmail_send"
+    `,
+  });
+});

@@ -8,6 +8,7 @@ import { sentence } from '../../text/wording';
 import type { Effect, Served, ToolServer } from '../../world/domain';
 import { SuiteFault } from '../../world/fault';
 import type { Reader } from '../reader';
+import { usableName } from '../schema/domain';
 import type { McpSpec } from '../schema/mcp';
 import type { Source } from '../yaml/source';
 import type { ImportedTool } from './imported-tools';
@@ -71,8 +72,7 @@ async function toolsOf(
   return listing.tools
     .filter(({ name }) => spec.only?.includes(name) ?? true)
     .map((tool) => ({
-      // MCP allows names such as orders.get, which model servers refuse.
-      name: tool.name.replace(/[^\w-]/g, '_').slice(0, 64),
+      name: usableName(tool.name),
       description: tool.description ?? '',
       parameters: { properties: {}, ...tool.inputSchema },
       location,

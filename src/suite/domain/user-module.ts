@@ -72,16 +72,8 @@ export function loadModule(
     (exported as { default?: unknown } | null)?.default ?? exported,
   );
   for (const issue of parsed.error?.issues ?? []) {
-    const path = issue.path.map(String);
-    const [stranger] = issue.code === 'unrecognized_keys' ? issue.keys : [];
-    const known = Object.keys(path.length === 0 ? definitionSchema.shape : tool.shape);
-    const cause = stranger
-      ? `Unknown key "${stranger}". ${suggestion(stranger, known)}`
-      : issue.message;
-    refuse(
-      `${showPath(path) || 'The default export'}: ${cause}`,
-      stranger ?? path.slice(0, 2).at(-1),
-    );
+    const { message, key } = describe(issue);
+    refuse(message, key);
   }
   if (!parsed.success) return undefined;
   if (!parsed.data.tools && !parsed.data.user_tools) {
@@ -93,6 +85,20 @@ export function loadModule(
   } catch (thrown) {
     return refuse(`The state must be JSON: ${messageOf(thrown).split('\n')[0]}`, 'state');
   }
+}
+
+/** What is wrong with the export, and the key at which to underline it. */
+function describe(issue: z.core.$ZodIssue): { message: string; key: string | undefined } {
+  const path = issue.path.map(String);
+  const subject = showPath(path) || 'The default export';
+  if (issue.code === 'unrecognized_keys') {
+    const [key = ''] = issue.keys;
+    const known = Object.keys(path.length === 0 ? definitionSchema.shape : tool.shape);
+    return { message: `${subject}: Unknown key "${key}". ${suggestion(key, known)}`, key };
+  }
+  // Of a bad key, zod says only that it is invalid, and keeps the cause inside.
+  const [cause = issue] = issue.code === 'invalid_key' ? issue.issues : [];
+  return { message: `${subject}: ${cause.message}`, key: path.slice(0, 2).at(-1) };
 }
 
 function onlyJson(key: string, value: unknown): unknown {

@@ -3,12 +3,15 @@ import { anyMap, anyValue, changes, text, texts } from './common';
 import { mcpServer } from './mcp';
 
 export const effect = z.enum(['read', 'write', 'irreversible', 'transfer']);
-export const toolName = z
-  .string()
-  .regex(
-    /^[\w-]{1,64}$/,
-    "Model servers take only letters, digits, _ and - in a tool's name, up to 64.",
-  );
+export const toolName = z.string().regex(/^[\w-]{1,64}$/, {
+  error: ({ input }) =>
+    `Model servers take only letters, digits, _ and - in a tool's name, up to 64. Rename it to "${usableName(String(input))}", also where the prompt names it.`,
+});
+
+/** The nearest name that model servers take: `orders.get` becomes `orders_get`. */
+export function usableName(name: string): string {
+  return name.replace(/[^\w-]/g, '_').slice(0, 64) || 'tool';
+}
 
 const requirement = z.strictObject({
   that: text.describe('A CEL condition on `state`, `args` and `now`.'),
