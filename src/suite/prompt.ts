@@ -21,7 +21,7 @@ export type Variables = Readonly<Record<string, string>>;
 const PLACEHOLDER = /\{\{[ \t]*([\w.-]+)[ \t]*\}\}|\$?\{([\w.-]+)\}/g;
 
 /** These comments are for the linter, and no model should read them. */
-const SILENCER = / ?<!-- *rehearse-ignore[^>]*-->/g;
+const SILENCER = / ?<!--[ \t]*rehearse-ignore[^>]*-->/g;
 
 /** `declared` names fill all three spellings. `builtIn` ones, such as `now`, only `{{now}}`. */
 export function fill(text: string, declared: Variables, builtIn: Variables = {}): string {
@@ -58,14 +58,4 @@ export function assemble(
     }
   }
   return { text: text.trimEnd(), origins };
-}
-
-export function originOf(
-  { text, origins }: Prompt,
-  offset: number,
-): Omit<Origin, 'offset'> | undefined {
-  const origin = origins.findLast((candidate) => candidate.offset <= offset);
-  if (!origin) return undefined;
-  const linesDown = text.slice(origin.offset, offset).split('\n').length - 1;
-  return { file: origin.file, line: origin.line + linesDown };
 }

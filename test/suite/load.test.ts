@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { generatedFiles } from '../../scripts/generated-files';
 import { setAgentModel } from '../../src/suite/edit-config';
 import { loadSuite } from '../../src/suite/load';
-import { assemble, originOf } from '../../src/suite/prompt';
+import { assemble } from '../../src/suite/prompt';
 import { scanTasks } from '../../src/suite/scan-tasks';
 import { check } from '../support/check';
 import { SHOP } from '../support/shop';
@@ -155,14 +155,21 @@ test('the prompt is filled in, and maps back to its files and lines', () => {
   expect(prompt.text).toBe(
     '$& $& $& noon {now} {other} {"a": 1}\nFirst.\nSecond.\nAfter.\n\nOne.\nTwo.',
   );
-  const origins = ['Second', 'After', 'Two'].map((word) =>
-    originOf(prompt, prompt.text.indexOf(word)),
-  );
+  const origins = ['Second', 'After', 'Two'].map((word) => {
+    const at = prompt.text.indexOf(word);
+    const { file, line, offset } = prompt.origins.findLast((origin) => origin.offset <= at);
+    return { file, line: line + prompt.text.slice(offset, at).split('\n').length - 1 };
+  });
   expect(origins).toEqual([
     { file: 'a.md', line: 2 },
     { file: 'a.md', line: 3 },
     { file: 'b.md', line: 2 },
   ]);
+});
+
+test('a comment for the linter is taken out even if it is spaced with tabs', () => {
+  const text = 'One. <!--\trehearse-ignore secret\t-->';
+  expect(assemble([{ file: 'a.md', text }], {}, {}).text).toBe('One.');
 });
 
 test.each([
