@@ -1,8 +1,8 @@
-import { asText, isObject } from '../data/json';
+import { asText } from '../data/json';
 import { error, type Finding, isError, warning } from '../text/finding';
 import { type Location, startOf } from '../text/location';
-import { unknownName } from '../text/suggest';
 import type { Domain } from '../world/domain';
+import { checkCritical, checkPersona, checkRewardBasis, checkScript } from './check-task';
 import { compileExpectations, placesOf } from './expectations';
 import { stemOf } from './file-kinds';
 import { readKnows } from './knows';
@@ -90,50 +90,22 @@ function compileTask(
   { domain, personas }: Surroundings,
   findings: Finding[],
 ): Task | undefined {
-  const entry = findPersona(personas, spec.persona);
-  const personaAt = source.at('persona').location;
-  if (!entry) {
-    findings.push(
-      unknownName(
-        personaAt,
-        'persona',
-        spec.persona,
-        personas.map((known) => known.id),
-      ),
-    );
-  } else if (!entry.persona) {
-    const message = `The persona "${entry.id}" has an error in ${entry.location?.file}.`;
-    findings.push(error(personaAt, 'broken-persona', message));
-  }
-  const facts = isObject(spec.user.knows) ? Object.keys(spec.user.knows) : [];
-  for (const [index, name] of spec.critical?.entries() ?? []) {
-    if (facts.includes(name)) continue;
-    const finding = unknownName(source.at('critical', index).location, 'fact', name, facts);
-    findings.push({
-      ...finding,
-      message: `${finding.message} Critical fields are names in "user.knows".`,
-    });
-  }
-  if (spec.reward_basis && !spec.grading) {
-    const message = '"reward_basis" counts only under "grading: tau2".';
-    findings.push(warning(source.at('reward_basis').keyLocation, 'invalid-value', message));
-  }
+  findings.push(
+    ...checkPersona(spec, source, personas),
+    ...checkCritical(spec, source),
+    ...checkRewardBasis(spec, source),
+  );
   if (!domain) return undefined;
 
-  const own = domain.tools.flatMap(({ info }) => (info.side === 'user' ? info.name : []));
-  for (const [index, step] of spec.user.script?.entries() ?? []) {
-    if (typeof step === 'string' || own.includes(step.tool)) continue;
-    const { location } = source.at('user', 'script', index, 'tool');
-    findings.push(unknownName(location, "customer's tool", step.tool, own));
-  }
+  findings.push(...checkScript(spec, source, domain));
   const tools = withMocks(domain.tools, source.entries().get('mocks'), findings);
   const setup = compileSetup(source.entries().get('setup'), domain, findings);
   const expected = source.entries().get('expect') ?? source.at('id');
   const expect = compileExpectations(spec, expected, domain, findings);
-  const { location } = source.at('id');
-  const { persona } = entry ?? {};
   const places = placesOf(expected);
   for (const index of spec.critical?.keys() ?? [])
     places[`critical.${index}`] = source.at('critical', index).location;
+  const { location } = source.at('id');
+  const persona = findPersona(personas, spec.persona)?.persona;
   return persona && { id, spec, persona, tools, setup, expect, places, location };
 }

@@ -6,13 +6,20 @@ import { setAgentModel } from '../../src/suite/edit-config';
 import { loadSuite } from '../../src/suite/load';
 import { assemble } from '../../src/suite/prompt';
 import { scanTasks } from '../../src/suite/scan-tasks';
-import { check } from '../support/check';
+import { check, findingsIn } from '../support/check';
 import { SHOP } from '../support/shop';
 import { ROOT, workspace } from '../support/workspace';
 
 const TASK = 'user: { goal: Ask. }\nexpect: { says: [done] }\n';
 
 describe('names that must exist', () => {
+  test("among the customer's tools, in a script", async () => {
+    const task = 'user: { script: [{ tool: pay }] }\nexpect: { says: [done] }';
+    expect(await findingsIn(workspace({ ...SHOP, 'a.task.yaml': task }))).toMatchObject([
+      { rule: 'unknown-tool', message: expect.stringContaining(`Unknown customer's tool "pay"`) },
+    ]);
+  });
+
   test('in a task', () =>
     check({
       'a.task.yaml': `
