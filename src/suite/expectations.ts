@@ -1,11 +1,10 @@
-import { isObject, type JsonObject } from '../data/json';
 import { error, type Finding, warning } from '../text/finding';
 import type { Location } from '../text/location';
 import { unknownName } from '../text/suggest';
-import { partialProblem } from '../world/arguments';
-import { type Call, type Domain, findTool, type Tool } from '../world/domain';
+import type { Domain } from '../world/domain';
 import { Compiler } from './compiler';
-import { type CallSpec, DEFAULT_BASIS, type TaskSpec } from './schema/task';
+import { callOf, type Reading, resolveCall } from './expected-call';
+import { DEFAULT_BASIS, type TaskSpec } from './schema/task';
 import type { Expectations } from './suite';
 import type { Source } from './yaml/source';
 
@@ -17,15 +16,9 @@ export function compileExpectations(
   findings: Finding[],
 ): Expectations {
   const spec = task.expect;
-  const calls = (key: 'actions' | 'calls' | 'never', told = findings) =>
+  const calls = (key: 'actions' | 'calls' | 'never', reading: Reading, told = findings) =>
     spec[key]?.map((call, index) =>
-      resolveCall(
-        call,
-        source.at(key, index),
-        domain.tools,
-        told,
-        key === 'actions' ? (task.grading ?? 'whole') : 'partial',
-      ),
+      resolveCall(call, source.at(key, index), domain.tools, reading, told),
     );
   const compiler = new Compiler(findings, ['state', 'before', 'calls', 'now']);
   const functions = [...domain.functions.keys()];
@@ -40,13 +33,13 @@ export function compileExpectations(
   return {
     ...plainExpectations(task),
     // tau2-bench passes over a reference action that cannot run, and `check` warns of it.
-    actions: calls('actions', task.grading ? [] : findings),
+    actions: task.grading ? calls('actions', 'tau2', []) : calls('actions', 'whole'),
     state: (spec.state ?? []).map((condition, index) => ({
       source: condition,
       holds: compiler.condition(source.at('state', index)),
     })),
-    calls: calls('calls') ?? [],
-    never: calls('never') ?? [],
+    calls: calls('calls', 'partial') ?? [],
+    never: calls('never', 'partial') ?? [],
   };
 }
 
@@ -56,7 +49,7 @@ export function plainExpectations({ expect, grading, reward_basis }: TaskSpec): 
   const alternatives = (phrases: typeof expect.says = []) => phrases.map((entry) => [entry].flat());
   return {
     basis,
-    actions: expect.actions?.map((call) => callOf(call)),
+    actions: expect.actions?.map(callOf),
     actionsDecide: !expect.match,
     state: [],
     asserts: (expect.asserts ?? []).map(({ call, args = {}, is = true }) => ({ call, args, is })),
@@ -67,16 +60,6 @@ export function plainExpectations({ expect, grading, reward_basis }: TaskSpec): 
     transfer: expect.transfer,
     judge: basis && !basis.includes('NL_ASSERTION') ? [] : (expect.judge ?? []),
   };
-}
-
-function callOf(spec: CallSpec) {
-  const {
-    tool,
-    args = {},
-    by = 'agent',
-    compare_args,
-  } = typeof spec === 'string' ? ({ tool: spec } as Exclude<CallSpec, string>) : spec;
-  return { by, tool, args, ...(compare_args && { compareArgs: compare_args }) };
 }
 
 function emptiness(
@@ -127,50 +110,4 @@ export function placesOf(expect: Source): Record<string, Location> {
     for (const [index, item] of value.items().entries()) places[`${key}.${index}`] = item.location;
   }
   return places;
-}
-
-function resolveCall(
-  spec: CallSpec,
-  source: Source,
-  tools: readonly Tool[],
-  findings: Finding[],
-  /** Under `tau2` an argument of the wrong type must stay wrong. */
-  reading: 'whole' | 'partial' | 'tau2',
-): Call {
-  const { tool: name, by } = typeof spec === 'string' ? { tool: spec, by: undefined } : spec;
-  const owned = findTool(tools, 'agent', name) ?? findTool(tools, 'user', name);
-  const tool = by ? findTool(tools, by, name) : owned;
-  if (!tool) {
-    const names = tools.map(({ info }) => info.name);
-    findings.push(
-      owned
-        ? error(
-            source.at('by').location,
-            'unknown-tool',
-            `Only the ${owned.info.side} has the tool ${name}.`,
-          )
-        : unknownName(source.at('tool').location, 'tool', name, names),
-    );
-    return callOf(spec);
-  }
-  const { parameters, side } = tool.info;
-  const written = source.entries().get('args');
-  const read = written?.read(reading === 'tau2' ? undefined : parameters, { keepEmpty: true });
-  const args: JsonObject = isObject(read) ? read : {};
-  // An argument that no call can have would match none, and under `never` the task could not fail.
-  const known = Object.keys(parameters.properties ?? {});
-  const open = parameters.additionalProperties ?? known.length === 0;
-  const strangers = [...(written?.entries() ?? [])].filter(
-    ([key]) => !open && !known.includes(key),
-  );
-  findings.push(
-    ...strangers.map(([key, value]) => unknownName(value.keyLocation, 'argument', key, known)),
-  );
-  const problem =
-    written && reading === 'partial' && strangers.length === 0 && partialProblem(parameters, args);
-  if (problem)
-    findings.push(
-      error(written.location, 'invalid-value', `No call of ${name} can match this. ${problem}`),
-    );
-  return { ...callOf(spec), by: side, args };
 }

@@ -8,11 +8,8 @@ const ALL_TEXT: JsonSchema = { type: ['string', 'array', 'object'] };
 Object.assign(ALL_TEXT, { items: ALL_TEXT, additionalProperties: ALL_TEXT });
 
 /** What a customer knows, with each value as it was typed, at any depth. */
-export function readKnows(
-  source: Source | undefined,
-  findings: Finding[],
-): TaskSpec['user']['knows'] {
-  if (!source || source.kind === 'empty') return undefined;
+export function readKnows(source: Source, findings: Finding[]): TaskSpec['user']['knows'] {
+  if (source.kind === 'empty') return undefined;
   for (const [name, value] of source.entries()) {
     if (value.kind === 'empty')
       findings.push(error(value.keyLocation, 'missing-key', `"${name}" has no value.`));

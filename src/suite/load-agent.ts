@@ -10,26 +10,15 @@ export async function loadAgent(reader: Reader, path: Source): Promise<AgentFunc
   const { location } = path;
   const file = reader.nameOf(String(path.read()), location);
   if (!reader.trusted) {
-    reader.findings.push({
-      ...location,
-      rule: 'untrusted',
-      severity: 'info',
-      message: `${file} is code, so it is not loaded here.`,
-    });
+    reader.passOver(location, `${file} is code, so it is not loaded here.`);
     return undefined;
   }
   const { ModuleSystem, Unreadable } = await import('./domain/module-system');
   try {
-    const exported = new ModuleSystem(reader).load(file, location);
-    const agent = (exported as { default?: unknown } | null)?.default ?? exported;
+    const agent = new ModuleSystem(reader).defaultExport(file, location);
     if (typeof agent === 'function') return agent as AgentFunction;
-    reader.findings.push(
-      error(
-        startOf(file),
-        'module',
-        `${file} must export the agent: export default async ({ messages }) => '…'`,
-      ),
-    );
+    const message = `${file} must export the agent: export default async ({ messages }) => '…'`;
+    reader.findings.push(error(startOf(file), 'module', message));
   } catch (thrown) {
     if (!(thrown instanceof Unreadable)) reader.findings.push(findingOf(thrown));
   }

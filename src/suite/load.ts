@@ -1,9 +1,10 @@
 import { fingerprint } from '../data/fingerprint';
 import { type Finding, isError, warning } from '../text/finding';
 import { byPosition, startOf } from '../text/location';
+import type { Domain } from '../world/domain';
 import { checkConfig } from './check-config';
 import { loadDomain, NO_DOMAIN } from './domain/load';
-import { isMisnamed, kindOfFile } from './file-kinds';
+import { type FileKind, isMisnamed, kindOfFile } from './file-kinds';
 import { configIn, ownedFiles } from './find';
 import { lintContextOf } from './lint-context';
 import { loadAgent } from './load-agent';
@@ -12,7 +13,7 @@ import { loadTasks } from './load-tasks';
 import { loadWeights } from './load-weights';
 import type { PromptFile } from './prompt';
 import { Reader, type ReadOptions } from './reader';
-import { configSchema, DEFAULT_TIMEOUT } from './schema/config';
+import { type Config, configSchema, DEFAULT_TIMEOUT } from './schema/config';
 import type { LoadedSuite } from './suite';
 import type { Source } from './yaml/source';
 import { validate } from './yaml/validate';
@@ -37,29 +38,17 @@ export async function loadSuite(dir: string, options: ReadOptions = {}): Promise
   const sharedFindings = [...reader.findings];
 
   const owned = ownedFiles(dir);
-  for (const file of owned.filter(isMisnamed)) {
-    reader.findings.push(
-      warning(
-        startOf(file),
-        'file-name',
-        `This file is not read. Name it ${file.replace(/s(\.ya?ml)$/i, '$1')}.`,
-      ),
-    );
-  }
-  const personas = loadPersonas(
-    reader,
-    owned.filter((file) => kindOfFile(file) === 'persona'),
-  );
+  const ofKind = (kind: FileKind) => owned.filter((file) => kindOfFile(file) === kind);
+  reader.findings.push(...owned.filter(isMisnamed).map(misnamed));
+  const personas = loadPersonas(reader, ofKind('persona'));
   const configFindings = config ? checkConfig(config, source, personas) : [];
-  const taskFiles = owned.filter((file) => kindOfFile(file) === 'task');
-  const tasks = loadTasks(reader, taskFiles, { domain, personas });
+  const tasks = loadTasks(reader, ofKind('task'), { domain, personas });
 
   const sound =
     config &&
     domain &&
     (agent || !config.agent?.module) &&
     ![...sharedFindings, ...configFindings].some(isError);
-  const { variables, now, greeting, limits, models, voice } = config ?? {};
   const lint = lintContextOf(config, domain?.tools ?? [], tasks);
   return {
     dir,
@@ -74,19 +63,7 @@ export async function loadSuite(dir: string, options: ReadOptions = {}): Promise
           domain,
           agent,
           weights,
-          // A longer wait changes no conversation, so it must not keep a sweep from being resumed.
-          fingerprint: fingerprint(
-            shared,
-            variables,
-            now,
-            greeting,
-            { ...limits, timeout: DEFAULT_TIMEOUT, tool_timeout: undefined },
-            models,
-            ...(voice ? [voice] : []),
-            ...(config.agent ? [config.agent] : []),
-            // A server can change its tools while no file of the suite does.
-            ...domain.tools.flatMap(({ served, info }) => (served ? [info] : [])),
-          ),
+          fingerprint: fingerprintOf(config, domain, shared),
         }
       : undefined,
     tasks: tasks.map((entry) => ({ ...entry, findings: distinct(entry.findings) })),
@@ -96,6 +73,29 @@ export async function loadSuite(dir: string, options: ReadOptions = {}): Promise
     findings: distinct([...reader.findings, ...configFindings]),
     files: [...reader.texts.keys()],
   };
+}
+
+/** `files` are the texts of the prompt, the domain and the agent, each with its name. */
+function fingerprintOf(config: Config, { tools }: Domain, files: readonly unknown[]): string {
+  const { variables, now, greeting, limits, models, voice, agent } = config;
+  return fingerprint(
+    files,
+    variables,
+    now,
+    greeting,
+    // A longer wait changes no conversation, so it must not keep a sweep from being resumed.
+    { ...limits, timeout: DEFAULT_TIMEOUT, tool_timeout: undefined },
+    models,
+    ...(voice ? [voice] : []),
+    ...(agent ? [agent] : []),
+    // A server can change its tools while no file of the suite does.
+    ...tools.flatMap(({ served, info }) => (served ? [info] : [])),
+  );
+}
+
+function misnamed(file: string): Finding {
+  const message = `This file is not read. Name it ${file.replace(/s(\.ya?ml)$/i, '$1')}.`;
+  return warning(startOf(file), 'file-name', message);
 }
 
 function loadPrompt(reader: Reader, paths: Source): PromptFile[] {

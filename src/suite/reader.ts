@@ -47,6 +47,11 @@ export class Reader {
     return this.options.trusted ?? false;
   }
 
+  /** Notes that some code or server was left alone, for want of trust. */
+  passOver(at: Location, message: string): void {
+    this.findings.push({ ...at, rule: 'untrusted', severity: 'info', message });
+  }
+
   /** The suite-relative name of a path that was written at `at`. */
   nameOf(path: string, at: Location): string {
     const absolute = resolve(this.dir, dirname(at.file), path.replaceAll('\\', '/'));

@@ -1,5 +1,4 @@
-import type { Finding } from '../text/finding';
-import { error, warning } from '../text/finding';
+import { error, type Finding, warning } from '../text/finding';
 import type { Location } from '../text/location';
 import type { Source } from './yaml/source';
 

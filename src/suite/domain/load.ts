@@ -91,7 +91,7 @@ async function fromModule(
   if (builtIn) return moduleDomain(builtIn, { of: () => location, ofError: () => undefined }, data);
   if (!reader.trusted) {
     const message = `${typed} is code, so it is not loaded here, and the tools that tasks name are not checked.`;
-    reader.findings.push({ ...location, rule: 'untrusted', severity: 'info', message });
+    reader.passOver(location, message);
     return undefined;
   }
   const { loadModule } = await import('./user-module');

@@ -40,16 +40,10 @@ export class ModuleSystem {
     return [...this.#modules.keys()];
   }
 
-  load(file: string, namedAt: Location): unknown {
-    const known = this.#modules.get(file);
-    if (known) return known.exports;
-    const isData = /\.json$/i.test(file);
-    const content = isData ? this.reader.data(file, namedAt) : this.reader.text(file, namedAt);
-    if (content === undefined) throw new Unreadable();
-    const module = { exports: isData ? content : {} };
-    this.#modules.set(file, module);
-    if (!isData) this.#run(file, String(content), module);
-    return module.exports;
+  /** A CommonJS file has no `default`, and then all that it exports counts. */
+  defaultExport(file: string, namedAt: Location): unknown {
+    const exported = this.#load(file, namedAt);
+    return (exported as { default?: unknown } | null)?.default ?? exported;
   }
 
   /** The innermost line of the user's own files in an error's stack. */
@@ -62,6 +56,18 @@ export class ModuleSystem {
       }
     }
     return undefined;
+  }
+
+  #load(file: string, namedAt: Location): unknown {
+    const known = this.#modules.get(file);
+    if (known) return known.exports;
+    const isData = /\.json$/i.test(file);
+    const content = isData ? this.reader.data(file, namedAt) : this.reader.text(file, namedAt);
+    if (content === undefined) throw new Unreadable();
+    const module = { exports: isData ? content : {} };
+    this.#modules.set(file, module);
+    if (!isData) this.#run(file, String(content), module);
+    return module.exports;
   }
 
   #run(file: string, text: string, module: { exports: unknown }): void {
@@ -109,7 +115,7 @@ export class ModuleSystem {
       (candidate) =>
         statSync(resolve(this.reader.dir, candidate), { throwIfNoEntry: false })?.isFile(),
     );
-    return this.load(file ?? path, this.placeOf(new Error()) ?? startOf(from));
+    return this.#load(file ?? path, this.placeOf(new Error()) ?? startOf(from));
   }
 
   #lineOf(file: string, line: number): Location {

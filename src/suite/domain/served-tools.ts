@@ -45,7 +45,7 @@ async function toolsOf(
     const verb = server.type === 'url' ? 'contacted' : 'started';
     const when = reader.trusted ? 'until you allow it' : 'here';
     const message = `The MCP server ${nameOfServer(server)} is not ${verb} ${when}, so the tools that tasks name are not checked.`;
-    reader.findings.push({ ...location, rule: 'untrusted', severity: 'info', message });
+    reader.passOver(location, message);
     return undefined;
   }
 

@@ -54,7 +54,7 @@ export function loadModule(
   const modules = new ModuleSystem(reader);
   let exported: unknown;
   try {
-    exported = modules.load(file, namedAt);
+    exported = modules.defaultExport(file, namedAt);
   } catch (thrown) {
     if (thrown instanceof Unreadable) return undefined;
     throw thrown;
@@ -68,9 +68,7 @@ export function loadModule(
     return undefined;
   };
 
-  const parsed = definitionSchema.safeParse(
-    (exported as { default?: unknown } | null)?.default ?? exported,
-  );
+  const parsed = definitionSchema.safeParse(exported);
   for (const issue of parsed.error?.issues ?? []) {
     const { message, key } = describe(issue);
     refuse(message, key);

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 
-export const METRIC_KEYS = [
+const METRIC_KEYS = [
   'success',
   'cfa',
   'arga',
@@ -21,7 +21,7 @@ export const METRIC_KEYS = [
 ] as const;
 
 /** `clarification` is the F1 of `cp` and `cr`. */
-export const COMPOSITE_PARTS = [
+const COMPOSITE_PARTS = [
   'success',
   'cfa',
   'mrs',

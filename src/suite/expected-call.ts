@@ -1,0 +1,78 @@
+import { isObject, type JsonObject } from '../data/json';
+import type { JsonSchema } from '../data/json-schema';
+import { error, type Finding } from '../text/finding';
+import { unknownName } from '../text/suggest';
+import { partialProblem } from '../world/arguments';
+import { type Call, findTool, type Tool } from '../world/domain';
+import type { CallSpec } from './schema/task';
+import type { Source } from './yaml/source';
+
+/**
+ * Whether the arguments are all of a call's, or only those that must match. Under `tau2` they are
+ * all, and one of the wrong type must stay wrong.
+ */
+export type Reading = 'whole' | 'partial' | 'tau2';
+
+/** A call as it was written, with its defaults. */
+export function callOf(spec: CallSpec): Call & { compareArgs?: readonly string[] } {
+  const { tool, args = {}, by = 'agent', compare_args } = spelledOut(spec);
+  return { by, tool, args, ...(compare_args && { compareArgs: compare_args }) };
+}
+
+/** The same, with the side that has the tool, and with arguments of the types that it takes. */
+export function resolveCall(
+  spec: CallSpec,
+  source: Source,
+  tools: readonly Tool[],
+  reading: Reading,
+  findings: Finding[],
+): Call {
+  const { tool: name, by } = spelledOut(spec);
+  const tool = by ? findTool(tools, by, name) : ofEitherSide(tools, name);
+  if (!tool) {
+    findings.push(missingTool(name, source, tools));
+    return callOf(spec);
+  }
+  const { parameters, side } = tool.info;
+  const written = source.entries().get('args');
+  const read = written?.read(reading === 'tau2' ? undefined : parameters, { keepEmpty: true });
+  const args: JsonObject = isObject(read) ? read : {};
+  const unknown = written ? unknownArguments(written, parameters) : [];
+  findings.push(...unknown);
+  if (written && reading === 'partial' && unknown.length === 0) {
+    const problem = partialProblem(parameters, args);
+    const message = `No call of ${name} can match this. ${problem}`;
+    if (problem) findings.push(error(written.location, 'invalid-value', message));
+  }
+  return { ...callOf(spec), by: side, args };
+}
+
+function spelledOut(spec: CallSpec): Exclude<CallSpec, string> {
+  return typeof spec === 'string' ? { tool: spec } : spec;
+}
+
+function ofEitherSide(tools: readonly Tool[], name: string): Tool | undefined {
+  return findTool(tools, 'agent', name) ?? findTool(tools, 'user', name);
+}
+
+function missingTool(name: string, source: Source, tools: readonly Tool[]): Finding {
+  const side = ofEitherSide(tools, name)?.info.side;
+  if (side)
+    return error(
+      source.at('by').location,
+      'unknown-tool',
+      `Only the ${side} has the tool ${name}.`,
+    );
+  const names = tools.map(({ info }) => info.name);
+  return unknownName(source.at('tool').location, 'tool', name, names);
+}
+
+/** An argument that no call can have would match none, and under `never` the task could not fail. */
+function unknownArguments(written: Source, parameters: JsonSchema): Finding[] {
+  const known = Object.keys(parameters.properties ?? {});
+  const takesAny = parameters.additionalProperties ?? known.length === 0;
+  if (takesAny) return [];
+  return [...written.entries()]
+    .filter(([key]) => !known.includes(key))
+    .map(([key, { keyLocation }]) => unknownName(keyLocation, 'argument', key, known));
+}
