@@ -1,20 +1,19 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { Document, isSeq, visit } from 'yaml';
 import { asText, isList, isObject } from '../data/json';
 import { readJsonFile } from '../store/input-file';
 import { writeSuite } from '../store/new-suite';
 import { loadSuite } from '../suite/load';
 import { isError } from '../text/finding';
 import { SetupError } from '../text/setup-error';
-import { count, listOf } from '../text/wording';
 import { findFolder, loadDomain, readData, readPolicy, type Tau2Folder } from './data';
 import { firstIssue, type Tau2Task, taskFormat } from './format';
+import { notesOn } from './import-notes';
 import { importTask } from './import-task';
+import { toYaml } from './to-yaml';
 
 /** Telecom has thousands of tasks, and the editor parses a file anew at each edit. */
 const TASKS_IN_A_FILE = 250;
-const LONGEST_ONE_LINER = 110;
 
 export interface Imported {
   dir: string;
@@ -116,61 +115,4 @@ function personasOf(tasks: readonly Tau2Task[]): Map<string, string> {
     ids.set(text, [...ids.values()].includes(label) ? `${label}-${ids.size + 1}` : label);
   }
   return ids;
-}
-
-function notesOn(tasks: readonly ReturnType<typeof importTask>[]): string[] {
-  const some = (
-    test: (task: (typeof tasks)[number]) => unknown,
-    tell: (which: string) => string,
-  ) => {
-    const ids = tasks.filter(test).map(({ id }) => id);
-    const named = ids.join().length < 100 ? ` (${listOf(ids, 'and')})` : '';
-    return ids.length > 0 ? [tell(count(ids.length, 'task') + named)] : [];
-  };
-  const fields = new Set(tasks.flatMap((task) => Object.keys(task['x-tau2'] ?? {})));
-  return [
-    ...[...fields].flatMap((field) =>
-      some(
-        (task) => task['x-tau2']?.[field] !== undefined,
-        (which) =>
-          field === 'message_history'
-            ? `${which} began part-way through a conversation. Its writes are in "setup", and its messages, under "x-tau2", are not played.`
-            : `"${field}" has no equivalent. It is kept under "x-tau2" in ${which}, and has no effect.`,
-      ),
-    ),
-    ...some(
-      ({ reward_basis }) => reward_basis?.length === 0,
-      (which) =>
-        `Nothing is graded in ${which}. tau2-bench passes any agent there; add an "expect" to run them here.`,
-    ),
-    ...some(
-      ({ reward_basis, expect }) => expect.judge && reward_basis?.includes('NL_ASSERTION'),
-      (which) =>
-        `A judge has a say in ${which}. Without "models.judge" they can fail, but not pass.`,
-    ),
-    "The customer is Rehearse's own simulator, so pass rates are not comparable with tau2-bench's.",
-  ];
-}
-
-/** Short calls and lists of names go on one line each, as people write them. */
-function toYaml(value: object, comment?: string): string {
-  const document = new Document(value, { aliasDuplicateObjects: false });
-  document.commentBefore = comment ?? null;
-  visit(document, {
-    Scalar(role, scalar) {
-      if (role === 'value' && /^.{80}.* /s.test(String(scalar.value))) scalar.type = 'BLOCK_FOLDED';
-    },
-    Pair(_, { key, value: list }) {
-      if (!isSeq(list)) return;
-      const name = String(key);
-      const short = (node: unknown) => JSON.stringify(node).length < LONGEST_ONE_LINER - 10;
-      if (name === 'tasks')
-        for (const task of list.items.slice(1))
-          Object.assign(task as object, { spaceBefore: true });
-      else if (['actions', 'asserts', 'setup'].includes(name))
-        for (const call of list.items) Object.assign(call as object, { flow: short(call) });
-      else list.flow = name !== 'judge' && short(list);
-    },
-  });
-  return document.toString({ lineWidth: LONGEST_ONE_LINER + 10 });
 }
