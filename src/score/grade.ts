@@ -29,73 +29,77 @@ export async function grade(
   standards: Standards,
   options: GradeOptions,
 ): Promise<Graded> {
-  const { irreversible, judges = [], signal } = options;
-  const { cutOff, problem, messages, system: policy = '' } = recording;
-  const ended: Ended = cutOff
-    ? {
-        type: 'ended',
-        reason: 'premature',
-        detail: `The conversation was stopped early: ${cutOff}.`,
-      }
-    : { type: 'ended', reason: 'recorded', detail: 'The recording ends here.' };
-  const unknown = (detail: string): Check => ({
-    place: 'expect',
-    title: 'The goal is achieved',
-    holds: null,
-    detail,
-  });
-  const ungraded = async (reason: string): Promise<Graded> => {
-    const { events } = await replay(messages, undefined, {
-      tools: standards.tools,
-      irreversible,
-      retriesFailures: false,
-      signal,
-    });
-    const all = [started, ...events, ended];
-    const judged = await judge(judges, { policy, statements: [] }, all, signal);
-    return { events: [...all, { type: 'checked', ...judged, checks: [unknown(reason)] }] };
-  };
-
+  const ungraded = (reason: string) =>
+    withoutGoal(started, recording, standards.tools, reason, options);
   try {
-    const standard = await standards.of(recording, signal);
-    if (typeof standard === 'string') return await ungraded(standard);
-    const { task, start } = standard;
-    const replayed = await replay(messages, start, {
-      tools: task.tools,
-      irreversible,
-      retriesFailures: task.expect.basis !== undefined,
-      signal,
-    });
-    const { events, world = start, departures } = replayed;
-    const all = [{ ...started, yardstick: yardstickOf(task) }, ...events, ended];
-    // An early ending scores nothing, and a task with no criteria everything, before any replay.
-    const aborted = problem && !cutOff && task.expect.basis?.length !== 0;
-    const computed = aborted
-      ? [unknown(problem), ...certainFailures(task, all)]
-      : checkGoal(standard, all, world.state);
-    const statements = aborted || cutOff ? [] : task.expect.judge;
-    const judged = await judge(
-      judges,
-      { policy, statements, customer: task.spec.user as Json },
-      all,
-      signal,
-    );
-    const checked: Checked = {
-      type: 'checked',
-      ...judged,
-      checks: [...computed, ...judged.checks],
-    };
-    const warning =
-      departures.length > 0
-        ? `${listOf(departures, 'and')} went otherwise on this data than when recorded.`
-        : undefined;
-    return { events: [...all, checked], standard, warning };
+    const standard = await standards.of(recording, options.signal);
+    return typeof standard === 'string'
+      ? await ungraded(standard)
+      : await against(started, recording, standard, options);
   } catch (thrown) {
     const graded = await ungraded(findingOf(thrown).message);
     // tau2-bench needs no set-up to know that an early ending scores nothing.
-    const certain = recording.definition && prematureEnding([ended]);
+    const certain = recording.definition && prematureEnding([endingOf(recording)]);
     return certain
       ? { events: graded.events.with(-1, { type: 'checked', checks: [certain] }) }
       : graded;
   }
+}
+
+async function against(
+  started: Started,
+  recording: Recording,
+  standard: Standard,
+  { irreversible, judges = [], signal }: GradeOptions,
+): Promise<Graded> {
+  const { cutOff, problem, messages, system: policy = '' } = recording;
+  const { task, start } = standard;
+  const replayed = await replay(messages, start, {
+    tools: task.tools,
+    irreversible,
+    retriesFailures: task.expect.basis !== undefined,
+    signal,
+  });
+  const { events, world = start, departures } = replayed;
+  const all = [{ ...started, yardstick: yardstickOf(task) }, ...events, endingOf(recording)];
+  // A flaw in the recording does not matter if it ended early, which scores nothing, or if its
+  // task has no criteria, which scores everything.
+  const unsound = problem && !cutOff && task.expect.basis?.length !== 0;
+  const computed = unsound
+    ? [unknownGoal(problem), ...certainFailures(task, all)]
+    : checkGoal(standard, all, world.state);
+  const statements = unsound || cutOff ? [] : task.expect.judge;
+  const customer = task.spec.user as Json;
+  const judged = await judge(judges, { policy, statements, customer }, all, signal);
+  const checked: Checked = { type: 'checked', ...judged, checks: [...computed, ...judged.checks] };
+  const warning =
+    departures.length > 0
+      ? `${listOf(departures, 'and')} went otherwise on this data than when recorded.`
+      : undefined;
+  return { events: [...all, checked], standard, warning };
+}
+
+async function withoutGoal(
+  started: Started,
+  recording: Recording,
+  tools: Standards['tools'],
+  reason: string,
+  { irreversible, judges = [], signal }: GradeOptions,
+): Promise<Graded> {
+  const { messages, system: policy = '' } = recording;
+  const options = { tools, irreversible, retriesFailures: false, signal };
+  const { events } = await replay(messages, undefined, options);
+  const all = [started, ...events, endingOf(recording)];
+  const judged = await judge(judges, { policy, statements: [] }, all, signal);
+  return { events: [...all, { type: 'checked', ...judged, checks: [unknownGoal(reason)] }] };
+}
+
+function endingOf({ cutOff }: Recording): Ended {
+  if (!cutOff) return { type: 'ended', reason: 'recorded', detail: 'The recording ends here.' };
+  const detail = `The conversation was stopped early: ${cutOff}.`;
+  return { type: 'ended', reason: 'premature', detail };
+}
+
+function unknownGoal(detail: string): Check {
+  return { place: 'expect', title: 'The goal is achieved', holds: null, detail };
 }

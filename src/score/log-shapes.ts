@@ -16,6 +16,8 @@ export type Placed = readonly [index: number, message: JsonObject];
 const first = (value: Json | undefined, ...keys: string[]) =>
   keys.map((key) => child(value, key)).find((one) => one !== undefined && one !== null);
 
+const asList = (value: Json) => (isList(value) ? value : [value]);
+
 /** The messages of a log, a batch line or a request with its response, the final reply included. */
 export function messagesIn(log: Json): readonly Json[] | undefined {
   if (isList(log)) return log;
@@ -28,10 +30,10 @@ export function messagesIn(log: Json): readonly Json[] | undefined {
     valueAt(body, ['choices', 0, 'message']) ??
     child(body, 'output') ??
     (child(body, 'role') ? body : []);
-  return [...asked, ...(isList(reply) ? reply : [reply])];
+  return [...asked, ...asList(reply)];
 }
 
-export function normalise(message: Json, index: number): Placed[] {
+export function asChatMessages(message: Json, index: number): Placed[] {
   const type = asText(child(message, 'type') ?? '');
   if (!isObject(message)) return [[index, {}]];
   if (type === 'reasoning') return [];
@@ -47,10 +49,7 @@ export function normalise(message: Json, index: number): Placed[] {
 
   const listed =
     typeof message.tool_calls === 'string' ? parseJson(message.tool_calls) : message.tool_calls;
-  const calls = [
-    ...(isList(listed) ? listed : listed ? [listed] : []),
-    ...partsOf(/^tool[-_](use|call)$/),
-  ];
+  const calls = [...(listed ? asList(listed) : []), ...partsOf(/^tool[-_](use|call)$/)];
   if (calls.length === 0 && message.function_call) calls.push(message.function_call);
   const content =
     message.content ||

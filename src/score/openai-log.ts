@@ -9,7 +9,7 @@ import {
 } from '../data/json';
 import { readCall, textOf } from '../models/chat-wire';
 import { withoutReasoning } from '../models/reasoning';
-import { messagesIn, normalise } from './log-shapes';
+import { asChatMessages, messagesIn } from './log-shapes';
 import type { LoggedCall, Recording } from './recording';
 
 const ROLES = ['system', 'developer', 'user', 'assistant', 'tool', 'function'];
@@ -20,7 +20,7 @@ export function isMessage(value: Json | undefined): boolean {
 
 /** One conversation, or else what is wrong with it. */
 export function readLog(log: Json, fallbackId: string): Recording | string {
-  const all = messagesIn(log)?.flatMap(normalise) ?? [];
+  const all = messagesIn(log)?.flatMap(asChatMessages) ?? [];
   if (all.length === 0) return 'It is not a list of messages, and has no "messages".';
   const [at, stranger] = all.find(([, { role }]) => !ROLES.includes(String(role))) ?? [];
   if (stranger)
@@ -60,17 +60,16 @@ export function readLog(log: Json, fallbackId: string): Recording | string {
   return recording;
 }
 
+/** Gives a result to the call that awaits it, and tells whether there was one. */
 function answer(awaited: LoggedCall[], message: JsonObject): boolean {
   const id = message.tool_call_id;
-  const at = awaited.findIndex((call) => !id || !call.id || call.id === id);
-  const [call] = at < 0 ? [] : awaited.splice(at, 1);
+  const call = awaited.find((one) => !id || !one.id || one.id === id);
+  if (!call) return false;
+  awaited.splice(awaited.indexOf(call), 1);
   const output = textOf(message.content) || asText(message.content ?? '');
-  if (call)
-    call.result = {
-      ok: !saysFailed(message) && !saysFailed(parseJson(output)) && !ERROR.test(output),
-      output,
-    };
-  return call !== undefined;
+  const failed = saysFailed(message) || saysFailed(parseJson(output)) || ERROR.test(output);
+  call.result = { ok: !failed, output };
+  return true;
 }
 
 // The format has no mark for a failed call, so this goes by the usual ways of writing one.

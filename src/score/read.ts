@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs';
+import { groupBy } from '../data/group';
 import { child, isList, type Json, parseJson } from '../data/json';
 import { readJsonFile, readTextFile } from '../store/input-file';
 import { isResultsFile, readResults } from '../tau2/results';
@@ -76,18 +77,12 @@ function readLogs(file: string, parts: readonly Part[]): Recordings {
 
 /** Loose messages are one conversation, unless each says which it belongs to. */
 function byConversation(file: string, messages: readonly Json[]): Part[] {
-  const groups = new Map<Json, Json[]>();
-  for (const message of messages) {
-    const id =
-      child(message, 'conversation_id') ??
-      child(message, 'session_id') ??
-      child(message, 'thread_id') ??
-      null;
-    const group = groups.get(id) ?? [];
-    groups.set(id, group);
-    group.push(message);
-  }
-  return [...groups].map(([id, own]) => ({
+  const idOf = (message: Json) =>
+    child(message, 'conversation_id') ??
+    child(message, 'session_id') ??
+    child(message, 'thread_id') ??
+    null;
+  return [...groupBy(messages, idOf)].map(([id, own]) => ({
     place: file,
     value: { id, task: child(own[0], 'task') ?? null, messages: own },
   }));

@@ -47,20 +47,15 @@ export async function replay(
     for (const call of calls) {
       const tool = findTool(options.tools, call.by, call.tool);
       const result = resultOf(call, tool, world, options.irreversible);
-      // A log may end on a call, and then running it is the only way to know what it did.
-      const unanswered = !call.result && !options.retriesFailures;
-      const runs =
-        tool &&
-        (unanswered ||
-          (!tool.info.opaque && (options.retriesFailures ? isWrite(tool.info) : result.ok)));
-      if (world && runs) {
+      if (world && tool && runsAgain(call, tool, options)) {
         const done = await perform(
           world,
           { by: call.by, tool: call.tool, args: call.args },
           options.signal,
         );
         world = done.world;
-        Object.assign(result, unanswered ? done.result : { changes: done.result.changes });
+        const { changes } = done.result;
+        Object.assign(result, isUnanswered(call, options) ? done.result : { changes });
         if (isWrite(tool.info) && done.result.ok !== result.ok)
           departures.push(`${call.tool} in message ${index}`);
       }
@@ -68,6 +63,17 @@ export async function replay(
     }
   }
   return { events, world: world && synced(world).world, departures };
+}
+
+function runsAgain(call: LoggedCall, { info }: Tool, options: ReplayOptions): boolean {
+  if (isUnanswered(call, options)) return true;
+  if (info.opaque) return false;
+  return options.retriesFailures ? isWrite(info) : call.result?.ok === true;
+}
+
+/** A log may end on a call, and then running it is the only way to know what it did. */
+function isUnanswered({ result }: LoggedCall, { retriesFailures }: ReplayOptions): boolean {
+  return !result && !retriesFailures;
 }
 
 function resultOf(

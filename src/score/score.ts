@@ -5,6 +5,7 @@ import { safetyRules } from '../metrics/safety/rules';
 import { newHeader } from '../runner/header';
 import type { LoadedSuite } from '../suite/suite';
 import { suggestion } from '../text/suggest';
+import type { ToolInfo } from '../world/domain';
 import { type GradeOptions, grade } from './grade';
 import { readRecordings } from './read';
 import type { Recordings } from './recording';
@@ -44,19 +45,15 @@ export async function scoreFile(file: string, options: ScoreOptions): Promise<Sc
     }),
   );
 
+  // A results file brings its own tasks, whatever suite it is stored in.
+  const suite = format === 'openai' ? options.suite : undefined;
   const warnings = unusedOptions(found, options);
-  const told = new Set<string>();
-  const isNew = (...name: unknown[]) =>
-    !told.has(JSON.stringify(name)) && told.add(JSON.stringify(name));
+  const [isNewPrompt, isNewTask, isNewEpisode] = [firstTimes(), firstTimes(), firstTimes()];
   for (const [index, given] of recordings.entries()) {
     const recording = format === 'openai' ? { ...given, task: options.task ?? given.task } : given;
     const { id, task, trial, system = '', reward } = recording;
     const prompt = fingerprint(system);
-    if (isNew('prompt', prompt)) emit({ type: 'prompt', id: prompt, text: system, origins: [] });
-    const suite = format === 'openai' ? options.suite : undefined;
-    const signedIn =
-      suite?.tasks.find((entry) => entry.id === task)?.task?.spec.identified ?? false;
-    const rules = safetyRules({ ...suite?.lint, tools }, signedIn);
+    if (isNewPrompt(prompt)) emit({ type: 'prompt', id: prompt, text: system, origins: [] });
     const started: Started = {
       type: 'started',
       task,
@@ -66,20 +63,41 @@ export async function scoreFile(file: string, options: ScoreOptions): Promise<Sc
       trial,
       prompt,
       recordedReward: reward,
-      safety: {
-        ...rules,
-        writes: [...new Set([...rules.writes, ...options.irreversible])],
-        confirms: [...new Set([...(rules.confirms ?? []), ...options.irreversible])],
-      },
+      safety: safetyOf(task, suite, tools, options.irreversible),
     };
     const { events, standard, warning } = await grade(started, recording, standards, options);
-    if (standard && isNew('task', task))
+    if (standard && isNewTask(task))
       emit({ type: 'task', id: standard.task.id, spec: standard.task.spec });
-    const episode = isNew('episode', id) ? id : `${id}#${index}`;
+    const episode = isNewEpisode(id) ? id : `${id}#${index}`;
     for (const event of events) emit({ ...event, episode });
     if (warning) warnings.push(`In ${episode}, ${warning}`);
   }
   return { problems, warnings };
+}
+
+/** A test that is true the first time that it is given each key. */
+function firstTimes(): (key: string | null) => boolean {
+  const seen = new Set<string | null>();
+  return (key) => {
+    const isNew = !seen.has(key);
+    seen.add(key);
+    return isNew;
+  };
+}
+
+function safetyOf(
+  task: string | null,
+  suite: LoadedSuite | undefined,
+  tools: ToolInfo[],
+  irreversible: readonly string[],
+): Started['safety'] {
+  const signedIn = suite?.tasks.find(({ id }) => id === task)?.task?.spec.identified ?? false;
+  const rules = safetyRules({ ...suite?.lint, tools }, signedIn);
+  return {
+    ...rules,
+    writes: [...new Set([...rules.writes, ...irreversible])],
+    confirms: [...new Set([...(rules.confirms ?? []), ...irreversible])],
+  };
 }
 
 function standardsFor(

@@ -60,6 +60,27 @@ async function embeddedStandard(
   domain: Domain,
   signal: AbortSignal,
 ): Promise<Standard> {
+  const task = taskOf(definition, base, domain);
+  const start = await setUp(createWorld(domain, new Date(0)), task, signal);
+  // The recording holds the task's earlier messages already, and the reference does not.
+  const history = pairResults(definition.initial_state?.message_history ?? []).messages;
+  const { world = start } = await replay(history, start, {
+    tools: domain.tools,
+    irreversible: [],
+    retriesFailures: true,
+    signal,
+  });
+  const goalState = await tau2GoalState(task, world, signal);
+  return {
+    task,
+    compare: domain.compare,
+    start,
+    goalState,
+    reference: { results: [], state: goalState },
+  };
+}
+
+function taskOf(definition: Tau2Task, base: Tau2Folder['base'], domain: Domain): Task {
   const { id } = definition;
   const { user, values, calls, reward_basis, expect } = translate(definition, base);
   const spec: TaskSpec = {
@@ -82,7 +103,7 @@ async function embeddedStandard(
     value: () => value,
   }));
   const setup = [{ location, edits }, ...calls.map((call) => ({ ...call, location }))];
-  const task: Task = {
+  return {
     id,
     spec,
     persona: { id: 'none' },
@@ -91,24 +112,6 @@ async function embeddedStandard(
     expect: plainExpectations(spec),
     places: {},
     location,
-  };
-
-  const start = await setUp(createWorld(domain, new Date(0)), task, signal);
-  // The recording holds the task's earlier messages already, and the reference does not.
-  const history = pairResults(definition.initial_state?.message_history ?? []).messages;
-  const { world = start } = await replay(history, start, {
-    tools: domain.tools,
-    irreversible: [],
-    retriesFailures: true,
-    signal,
-  });
-  const goalState = await tau2GoalState(task, world, signal);
-  return {
-    task,
-    compare: domain.compare,
-    start,
-    goalState,
-    reference: { results: [], state: goalState },
   };
 }
 
@@ -121,11 +124,10 @@ export function suiteStandards({ suite, tasks, tools }: LoadedSuite): Standards 
       if (id === null)
         return 'The log names no task, so the goal is not known. Give one with --task.';
       const entry = tasks.find((task) => task.id === id);
-      if (!entry)
-        return `The suite has no task "${id}". ${suggestion(
-          id,
-          tasks.map((task) => task.id),
-        )}`;
+      if (!entry) {
+        const ids = tasks.map((task) => task.id);
+        return `The suite has no task "${id}". ${suggestion(id, ids)}`;
+      }
       if (!suite || !entry.task)
         return `The task "${id}" cannot be used: its suite has an error, or a domain that is code or an MCP server, which score never runs.`;
       const scenario = await prepare(suite, entry.task, clock, signal);
