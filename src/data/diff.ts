@@ -78,12 +78,12 @@ function diffUnordered(
   path: Path,
 ): Difference[] {
   const spare = new Map(actual.entries());
-  const unmatched = [...expected.entries()].filter(([index, item]) => {
-    for (const [at, other] of spare) {
-      if (diff(item, other, rules, [...path, index]).length === 0) return !spare.delete(at);
-    }
-    return true;
-  });
+  const unmatched: [index: number, item: Json][] = [];
+  for (const [index, item] of expected.entries()) {
+    const at = twinAmong(spare, item, rules, [...path, index]);
+    if (at === undefined) unmatched.push([index, item]);
+    else spare.delete(at);
+  }
   const extra = [...spare];
   return [
     ...unmatched.flatMap(([index, item], n) => diff(item, extra[n]?.[1], rules, [...path, index])),
@@ -91,6 +91,11 @@ function diffUnordered(
       .slice(unmatched.length)
       .flatMap(([index, item]) => diff(undefined, item, rules, [...path, index])),
   ];
+}
+
+function twinAmong(others: ReadonlyMap<number, Json>, item: Json, rules: CompareRules, path: Path) {
+  for (const [at, other] of others) if (diff(item, other, rules, path).length === 0) return at;
+  return undefined;
 }
 
 function covers(patterns: readonly Path[], path: Path): boolean {

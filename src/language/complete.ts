@@ -1,6 +1,6 @@
 import { branches, type JsonSchema, propertiesOf, typesOf } from '../data/json-schema';
 import { cursorWhileTyping } from './cursor';
-import { type Place, referenceAt, referenceOf, schemaOf } from './meaning';
+import { type Place, type Reference, referenceAt, referenceOf, schemaOf } from './meaning';
 
 export interface Completion {
   label: string;
@@ -40,7 +40,7 @@ export function complete(text: string, offset: number, place: Place): Completion
   ];
 }
 
-function names(kind: ReturnType<typeof referenceAt>, { outline }: Place): Completion[] {
+function names(kind: Reference | undefined, { outline }: Place): Completion[] {
   if (kind === 'tool') {
     return outline.tools.map(({ info }) => ({
       label: info.name,

@@ -1,4 +1,4 @@
-import { branches, childSchema, typesOf } from '../data/json-schema';
+import { branches, childSchema, type JsonSchema, typesOf } from '../data/json-schema';
 import type { Location } from '../text/location';
 import type { ToolInfo } from '../world/domain';
 import { cursorAt } from './cursor';
@@ -50,7 +50,7 @@ export function lookUp(text: string, offset: number, place: Place): Entry | unde
   const about = schema.description ?? branches(schema)[0]?.description;
   const tool = toolAround(place, cursor);
   if (!tool) return { start, end, manual: about };
-  const signature = `${word}: ${typesOf(schema)?.join(' | ') ?? 'any'}`;
+  const signature = `${word}: ${showType(schema)}`;
   return { start, end, signature, description: about, definition: tool.location };
 }
 
@@ -65,7 +65,7 @@ function describeTool({
 }: ToolInfo) {
   const listed = Object.entries(parameters.properties ?? {}).map(
     ([key, schema]) =>
-      `${key}${parameters.required?.includes(key) ? '' : '?'}: ${typesOf(schema)?.join(' | ') ?? 'any'}`,
+      `${key}${parameters.required?.includes(key) ? '' : '?'}: ${showType(schema)}`,
   );
   const traits = [
     side === 'agent' ? "The agent's tool" : "The customer's tool",
@@ -74,4 +74,8 @@ function describeTool({
     ...(identifies ? ['identifies the customer'] : []),
   ];
   return { signature: `${name}(${listed.join(', ')})`, manual: traits.join(' · '), description };
+}
+
+function showType(schema: JsonSchema): string {
+  return typesOf(schema)?.join(' | ') ?? 'any';
 }

@@ -21,7 +21,7 @@ export interface Place {
   outline: Outline;
 }
 
-type Reference = 'tool' | 'persona' | 'file';
+export type Reference = 'tool' | 'persona' | 'file';
 
 /** Paths with their list indexes left out, and what a value there names. */
 const REFERENCES: readonly (readonly [FileKind, RegExp, Reference])[] = [

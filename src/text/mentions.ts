@@ -11,7 +11,10 @@ const BEYOND_ASCII = /[^ -~\n]/;
 
 const bare = (digits: string) => digits.replace(/\D/g, '');
 
-/** Other ways of writing a number, each turned into the plain one. The bounds keep a long row of figures from taking quadratic time. */
+/**
+ * Other ways of writing a number, each turned into the plain one. The bounds keep a long row of
+ * figures from taking quadratic time.
+ */
 const FORMATS: readonly (readonly [RegExp, (whole: string, ...parts: string[]) => string])[] = [
   [/\b(usd|eur|gbp)(?=\d)/g, (currency) => `${currency} `],
   [

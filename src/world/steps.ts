@@ -21,6 +21,13 @@ export interface Edit {
   value?: Expression;
 }
 
+/** An edit with its path and value computed. */
+interface Planned {
+  edit: Edit;
+  path: Path;
+  value: Json | undefined;
+}
+
 /** Every path and value is computed from `state` as it is given, and then applied in order. */
 export function applySteps(state: JsonObject, steps: readonly Step[], scope: Scope): JsonObject {
   const planned = steps.flatMap((step) =>
@@ -30,24 +37,26 @@ export function applySteps(state: JsonObject, steps: readonly Step[], scope: Sco
         step.edits.map((edit) => ({ edit, path: edit.path(round), value: edit.value?.(round) })),
       ),
   );
-  // Indexes are of the list before the call, so entries go last, and from the back.
-  const dropsEntry = ({ edit, path }: (typeof planned)[number]) =>
+  return inOrder(planned).reduce(apply, state);
+}
+
+/** Indexes are of the list before the call, so entries are removed last, and from the back. */
+function inOrder(planned: readonly Planned[]): Planned[] {
+  const dropsEntry = ({ edit, path }: Planned) =>
     edit.kind === 'remove' && !edit.value && typeof path.at(-1) === 'number';
-  const drops = [
-    ...new Map(planned.filter(dropsEntry).map((one) => [showPath(one.path), one])).values(),
-  ].sort((a, b) => b.path.length - a.path.length || Number(b.path.at(-1)) - Number(a.path.at(-1)));
-  return [...planned.filter((one) => !dropsEntry(one)), ...drops].reduce(
-    (version, { edit, path, value }) => {
-      try {
-        const target = rooted(version, path);
-        return update(version, target, (old) => edited(edit.kind, old, value));
-      } catch (thrown) {
-        const message = `Cannot ${edit.kind} ${showPath(path)}: ${messageOf(thrown)}`;
-        throw new SuiteFault(edit.location, sentence(message));
-      }
-    },
-    state,
-  );
+  const drops = new Map(planned.filter(dropsEntry).map((one) => [showPath(one.path), one]));
+  const fromTheBack = ({ path: a }: Planned, { path: b }: Planned) =>
+    b.length - a.length || Number(b.at(-1)) - Number(a.at(-1));
+  return [...planned.filter((one) => !dropsEntry(one)), ...[...drops.values()].sort(fromTheBack)];
+}
+
+function apply(state: JsonObject, { edit, path, value }: Planned): JsonObject {
+  try {
+    return update(state, rooted(state, path), (old) => edited(edit.kind, old, value));
+  } catch (thrown) {
+    const message = `Cannot ${edit.kind} ${showPath(path)}: ${messageOf(thrown)}`;
+    throw new SuiteFault(edit.location, sentence(message));
+  }
 }
 
 /** Paths start inside the state, but people who have just written a condition begin `state.`. */

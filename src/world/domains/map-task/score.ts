@@ -3,7 +3,7 @@ import { type Cell, distanceTo } from './grid';
 const BEST = 3;
 
 /** 3 on the route, 2 beside it, 1 two cells away, and else 0. */
-export function cellScore(route: readonly Cell[], cell: Cell): number {
+function cellScore(route: readonly Cell[], cell: Cell): number {
   return Math.max(0, BEST - distanceTo(route, cell));
 }
 
