@@ -27,6 +27,10 @@ export async function connectAgent(
         const start = performance.now();
         const wire = { conversation, tools: [], ...toWire(request) } as unknown as AgentRequest;
         const reply = readReply(await send(wire, signal));
+        if (endpoint.own?.calls === 'hidden' && reply.calls.length + (reply.made?.length ?? 0) > 0)
+          throw new ModelError(
+            'told of a call. Take "calls: hidden" out of rehearse.yaml, so that its calls are graded',
+          );
         return {
           ...reply,
           usage: {

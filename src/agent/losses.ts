@@ -14,7 +14,8 @@ export function needsCalls(place: string): boolean {
 
 /** An expectation about calls or the state would pass or fail for no reason. */
 export function onWordsAlone(checks: readonly Check[]): Check[] {
-  return checks.map((check) =>
+  const byPlace = new Map(checks.map((check) => [check.place, check]));
+  return [...byPlace.values()].map((check) =>
     needsCalls(check.place)
       ? { place: check.place, title: check.title, holds: null, detail: HIDDEN }
       : check,

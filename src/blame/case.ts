@@ -54,6 +54,7 @@ export async function openCase(
   const { episode } = source;
   const { from, says, maxCalls = USUAL_CALLS } = request;
   const again = await planAgain(loaded, source, signal);
+  demandPrompt(again.plan.suite.config);
   const first = failureOf(source, again.planned.scenario);
   const index = from === undefined ? undefined : indexOfMessage(episode, from);
   const failure =
@@ -65,7 +66,7 @@ export async function openCase(
   const planned = resumedAt(again, source, failure.index, overrides);
   const { config, prompt } = again.plan.suite;
   const { agent } = chooseModels(config, overrides);
-  demandPrompt(config);
+
   const candidates = candidatesOf(prompt);
   const { scenario, past } = planned;
   const sent = [

@@ -145,3 +145,12 @@ test.each([
   const { code, stdout, stderr } = await cli('run');
   expect([code, stdout + stderr]).toEqual([exit, expect.stringContaining(why)]);
 });
+
+test('an agent whose calls are said to be hidden, and are not, is ungraded', async () => {
+  const { url } = await agentServer(() => ({ content: 'Done.', calls_made: [CANCEL] }));
+  const { cli } = await withAgent({ url, calls: 'hidden' });
+  expect(await cli('run')).toMatchObject({
+    code: 3,
+    stdout: expect.stringContaining('Take "calls: hidden" out'),
+  });
+});

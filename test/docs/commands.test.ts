@@ -65,7 +65,7 @@ test.each([...pages.keys()])('the commands of %s work, in order', async (page) =
   });
   const { url } = await modelServer({
     agent: ['Sorry, I cannot.'],
-    user: ['Thanks anyway. ###STOP###'],
+    user: [({ messages }) => (messages.length > 2 ? '###STOP###' : 'Please cancel my order.')],
     mind: [beliefs],
   });
   const dir = workspace({}, 'templates/blank');

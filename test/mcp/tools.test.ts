@@ -131,9 +131,10 @@ test('checking, estimating, blaming and the kept calls of a replay call no tool'
     const asked = server.requests.agent.length;
     const { stderr } = await rehearse(args, { cwd: dir });
     expect(server.requests.agent.length, stderr).toBeGreaterThan(asked);
+    return stderr;
   };
   await again('blame', '--max-calls', '20');
-  await again('replay', '--from', '3');
+  expect(await again('replay', '--from', '3')).toContain('has not seen the 1 kept call');
   expect(made).toEqual([]);
 });
 

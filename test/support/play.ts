@@ -1,8 +1,9 @@
-import { onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { absorb, emptyRun } from '../../src/events/run';
 import { outcomeOf } from '../../src/metrics/verdict';
 import { planRun } from '../../src/runner/plan';
 import { runPlan } from '../../src/runner/run';
+import { damageIn } from '../../src/store/shapes/events';
 import { loadSuite } from '../../src/suite/load';
 import { startModelServer } from './model-server';
 import { shop } from './shop';
@@ -21,6 +22,8 @@ export async function playSuite(
   const plan = await planRun(await loadSuite(dir, { trusted: true }), selection, signal);
   let run;
   const emit = (event) => {
+    // Whatever a run tells must open again once it is stored.
+    expect(damageIn(JSON.parse(JSON.stringify(event)))).toBeUndefined();
     run ??= emptyRun(event);
     absorb(run, event);
   };
