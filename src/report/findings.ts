@@ -1,11 +1,10 @@
 import { groupBy } from '../data/group';
 import { showCondition } from '../metrics/conditions';
-import { explainCheck } from '../metrics/explain';
-import type { Summary } from '../metrics/summary';
 import { thresholdFindings } from '../metrics/threshold-findings';
-import { error, type Finding, warning } from '../text/finding';
+import type { Finding } from '../text/finding';
 import { type Location, startOf } from '../text/location';
 import { count } from '../text/wording';
+import { outcomeFindings } from './outcome-findings';
 import type { Source } from './source';
 
 /** Each metric that is past its threshold, where it concerns the suite. */
@@ -27,13 +26,12 @@ export function breachFindings({
 
 /** Each failure at the line that it concerns. Episodes that fail alike give one finding. */
 export function failureFindings({ run: { header, episodes }, tasks }: Source): Finding[] {
-  const found = episodes.flatMap((summary) => {
+  const found = episodes.flatMap(({ outcome, digest }) => {
     const { location = startOf(header.recorded?.file ?? 'rehearse.yaml'), places } =
-      tasks.get(summary.digest.task ?? '') ?? {};
-    return failuresOf(summary, location, places).map((finding) => ({
-      finding,
-      digest: summary.digest,
-    }));
+      tasks.get(digest.task ?? '') ?? {};
+    return outcomeFindings(outcome, { location, places }, ({ prompt }) =>
+      prompt ? placeOf(prompt) : location,
+    ).map((finding) => ({ finding, digest }));
   });
   const alike = groupBy(
     found,
@@ -47,28 +45,6 @@ export function failureFindings({ run: { header, episodes }, tasks }: Source): F
     const others = more.length > 0 ? `\nAnd ${count(more.length, 'more time')}.` : '';
     return { ...finding, message: `In ${where}: ${finding.message}${others}` };
   });
-}
-
-function failuresOf(
-  { outcome }: Summary,
-  task: Location,
-  places: Readonly<Record<string, Location>> = {},
-): Finding[] {
-  const { verdict, reason = '', checks, violations, warnings } = outcome;
-  const failures = [
-    ...checks
-      .filter(({ holds }) => holds === false)
-      .map((check) => error(places[check.place] ?? task, 'failed', explainCheck(check).join('\n'))),
-    ...violations.map(({ kind, detail, prompt }) =>
-      error(prompt ? placeOf(prompt) : task, kind, detail),
-    ),
-  ];
-  const whole =
-    verdict === 'failed' ? error(task, 'failed', reason) : warning(task, 'ungraded', reason);
-  return [
-    ...(failures.length > 0 || verdict === 'passed' ? failures : [whole]),
-    ...warnings.map(({ kind, detail }) => warning(task, kind, detail)),
-  ];
 }
 
 function placeOf({ file, line, column, endLine, endColumn }: Location): Location {

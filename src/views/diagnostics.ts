@@ -1,24 +1,16 @@
 import * as vscode from 'vscode';
-import type { TaskOutline } from '../engine/outline';
-import { explainCheck } from '../metrics/explain';
 import type { PastOutcome } from '../store/latest';
-import { lastOfTask } from '../store/past';
-import { error, type Finding, type Fix, warning } from '../text/finding';
-import { breachesOn } from './breaches';
+import type { Finding, Fix } from '../text/finding';
 import { commandFor, type Name } from './commands';
 import { fileOf, rangeOf, uriOf, YAML_FILES } from './locations';
-import { marked } from './marks';
-import { misalignmentsOn } from './misalignments';
-import type { SuiteState, Suites } from './suites';
+import { findingsOf, type SuiteFinding } from './suite-findings';
+import type { Suites } from './suites';
 
 const SEVERITIES = {
   error: vscode.DiagnosticSeverity.Error,
   warning: vscode.DiagnosticSeverity.Warning,
   info: vscode.DiagnosticSeverity.Information,
 };
-
-/** A finding about a result can open the episode that it comes from. */
-type Shown = Finding & { outcome?: PastOutcome };
 
 export function activateDiagnostics(suites: Suites): vscode.Disposable[] {
   // Suites may share a file, so each has a collection that it can replace whole.
@@ -57,62 +49,6 @@ export function activateDiagnostics(suites: Suites): vscode.Disposable[] {
   ];
 }
 
-function findingsOf(state: SuiteState): Shown[] {
-  const { outline, latest } = state;
-  const results = outline.tasks.flatMap((task) =>
-    lastOfTask(latest, task.id).flatMap((outcome) => resultFindings(task, outcome)),
-  );
-  // Trials of a task often fail alike.
-  const all = [
-    ...results,
-    ...breachesOn(state).tasks,
-    ...misalignmentsOn(state).tasks,
-    ...outline.findings,
-  ];
-  return [
-    ...new Map(
-      all.map((one) => [`${one.file}:${one.line}:${one.column} ${one.message}`, one]),
-    ).values(),
-  ];
-}
-
-/** Places come from the file as it is now, so a failure follows its expectation through edits. */
-function resultFindings(task: TaskOutline, outcome: PastOutcome): Shown[] {
-  if (!task.fingerprint) return [];
-  const stale = task.fingerprint !== outcome.fingerprint;
-  const lead = (word: string) =>
-    marked(word, { offline: outcome.offline, backend: outcome.backend, stale });
-
-  const failures = outcome.checks
-    .filter(({ holds }) => holds === false)
-    .map((check) =>
-      error(
-        task.places[check.place] ?? task.location,
-        'failed',
-        `${lead('Failed')}: ${explainCheck(check).join('\n')}`,
-      ),
-    );
-  // A forbidden call is told on its own expectation.
-  const violations = outcome.violations.filter(({ kind }) => kind !== 'forbidden-action');
-  failures.push(
-    ...violations.map(({ kind, detail }) =>
-      error(task.location, kind, `${lead('Failed')}: ${detail}`),
-    ),
-  );
-  const warnings = outcome.warnings.map(({ kind, detail }) =>
-    warning(task.location, kind, `${lead('Warning')}: ${detail}`),
-  );
-  const whole =
-    outcome.verdict === 'failed'
-      ? error(task.location, 'failed', `${lead('Failed')}: ${outcome.reason}`)
-      : warning(task.location, 'ungraded', `${lead('Ungraded')}: ${outcome.reason}`);
-  const told = failures.length > 0 || outcome.verdict === 'passed';
-  const own = [...(told ? failures : [whole]), ...warnings].map(
-    (finding): Shown => ({ ...finding, outcome, ...(stale && { severity: 'info' }) }),
-  );
-  return stale ? own : [...own, ...outcome.faults];
-}
-
 export function diagnosticOf(finding: Finding): vscode.Diagnostic {
   const diagnostic = new vscode.Diagnostic(
     rangeOf(finding),
@@ -146,7 +82,7 @@ export function episodeActions(
   ];
 }
 
-function actionFor(dir: string, finding: Shown): vscode.CodeAction[] {
+function actionFor(dir: string, finding: SuiteFinding): vscode.CodeAction[] {
   const { fix, outcome } = finding;
   if (fix) return [fixAction(finding, fix, uriOf(dir, fix.location.file))];
   return outcome ? episodeActions(dir, outcome) : [];
