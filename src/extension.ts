@@ -24,6 +24,7 @@ import { activateStoredRuns } from './views/stored-runs';
 import { Suites } from './views/suites';
 import { activateSweepCommands } from './views/sweep-commands';
 import { activateTestExplorer } from './views/test-explorer/explorer';
+import { activateWatching } from './views/watching';
 
 export function activate(context: ExtensionContext): void {
   const workerScript = context.asAbsolutePath('dist/worker.js');
@@ -35,10 +36,11 @@ export function activate(context: ExtensionContext): void {
   const prompts = new PromptDiagnostics(suites);
   context.subscriptions.push(
     prompts,
-    ...activateLintCommands(runs, suites, keys, prompts),
     suites,
     runs,
     panel,
+    ...activateWatching(suites),
+    ...activateLintCommands(suites, runs, keys, prompts),
     ...activateLenses(suites, runs),
     ...activateServerLenses(suites),
     ...activateDiagnostics(suites),
@@ -51,8 +53,8 @@ export function activate(context: ExtensionContext): void {
     ...activateFix(suites, runs, panel),
     ...activateTestExplorer(suites, runs, play),
     ...activateStoredRuns(suites, runs, panel),
-    ...activateImport(workerScript, suites),
-    ...activateOpenSessions(workerScript, panel),
+    ...activateImport(suites, runs),
+    ...activateOpenSessions(runs, panel),
     ...activateSelectModel(suites, keys),
     ...activateCreateTests(suites, runs, keys),
     ...activateNewSuite(context.asAbsolutePath('templates'), suites),

@@ -1,13 +1,13 @@
 import * as vscode from 'vscode';
-import { Engine } from '../engine/engine';
 import { count } from '../text/wording';
 import { inert, register } from './commands';
 import { askForFolder, openNewSuite } from './new-suite';
+import type { Runs } from './runs';
 import type { Suites } from './suites';
 
-const title = 'Import from tau2-bench';
+const TITLE = 'Import from tau2-bench';
 
-export function activateImport(workerScript: string, suites: Suites): vscode.Disposable[] {
+export function activateImport(suites: Suites, runs: Runs): vscode.Disposable[] {
   return [
     register('importTau2', async () => {
       const options = {
@@ -19,23 +19,18 @@ export function activateImport(workerScript: string, suites: Suites): vscode.Dis
       const domain =
         data &&
         (await vscode.window.showQuickPick(['retail', 'telecom', 'telecom-workflow'], {
-          title,
+          title: TITLE,
           placeHolder: 'Which domain?',
         }));
-      const dir = domain && (await askForFolder(title, undefined, `tau2-${domain}`));
+      const dir = domain && (await askForFolder(TITLE, undefined, `tau2-${domain}`));
       if (!dir) return;
 
-      const engine = new Engine(workerScript);
-      const importing = engine
-        .ask('importTau2', { data: data.fsPath, domain, dir })
-        .finally(() => engine.dispose());
       const progress = {
         title: `Importing ${domain}…`,
         location: vscode.ProgressLocation.Notification,
       };
-      const { files, tasks, notes, problems } = await vscode.window.withProgress(
-        progress,
-        () => importing,
+      const { files, tasks, notes, problems } = await vscode.window.withProgress(progress, () =>
+        runs.alone('importTau2', { data: data.fsPath, domain, dir }),
       );
       await openNewSuite(suites, dir, files);
       const tell =

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { isSamePath } from './paths';
 
 const { One, Two, Three, Beside } = vscode.ViewColumn;
 
@@ -12,7 +13,7 @@ export async function columnBesidePrompt(
   const editor = vscode.window.activeTextEditor;
   const wanted = vscode.workspace.getConfiguration('rehearse').get('showPrompt', true);
   if (!prompt || !wanted || vscode.window.tabGroups.all.length > 1) return Beside;
-  if (!editor || editor.document.uri.fsPath === prompt.fsPath) {
+  if (!editor || isSamePath(editor.document.uri.fsPath, prompt.fsPath)) {
     await vscode.window.showTextDocument(prompt, { viewColumn: One, preview: false });
     return Beside;
   }

@@ -13,8 +13,8 @@ import type { Runs } from './runs';
 import type { Suites } from './suites';
 
 export function activateLintCommands(
-  runs: Runs,
   suites: Suites,
+  runs: Runs,
   keys: Keys,
   diagnostics: PromptDiagnostics,
 ): vscode.Disposable[] {

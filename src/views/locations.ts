@@ -1,11 +1,12 @@
 import { relative, resolve, sep } from 'node:path';
 import * as vscode from 'vscode';
 import type { Location } from '../text/location';
+import { inAnyCase, isSamePath } from './paths';
 
 /** The YAML files that Rehearse may own. Whether it does is settled by their names. */
 export const YAML_FILES: vscode.DocumentSelector = {
   scheme: 'file',
-  pattern: '**/*.[yY]{[aA][mM][lL],[mM][lL]}',
+  pattern: inAnyCase('**/*.{yaml,yml}'),
 };
 
 export function rangeOf({ line, column, endLine, endColumn }: Location): vscode.Range {
@@ -20,15 +21,13 @@ export function fileOf(suiteDir: string, { fsPath }: vscode.Uri): string {
   return relative(suiteDir, fsPath).replaceAll(sep, '/');
 }
 
-/** On Windows `relative` ignores letter case, as the file system does. */
-function isSameFile(a: vscode.Uri, b: vscode.Uri): boolean {
-  return relative(a.fsPath, b.fsPath) === '';
-}
-
 /** Shows a file in the group that has it open already, or else in the first. */
 export async function reveal(uri: vscode.Uri, selection?: vscode.Range): Promise<void> {
   const group = vscode.window.tabGroups.all.find(({ tabs }) =>
-    tabs.some(({ input }) => input instanceof vscode.TabInputText && isSameFile(input.uri, uri)),
+    tabs.some(
+      ({ input }) =>
+        input instanceof vscode.TabInputText && isSamePath(input.uri.fsPath, uri.fsPath),
+    ),
   );
   await vscode.window.showTextDocument(uri, {
     viewColumn: group?.viewColumn ?? vscode.ViewColumn.One,

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import { Engine } from '../engine/engine';
 import { inert, register } from './commands';
 import type { Panel } from './panel';
+import type { Runs } from './runs';
 
-export function activateOpenSessions(workerScript: string, panel: Panel): vscode.Disposable[] {
+export function activateOpenSessions(runs: Runs, panel: Panel): vscode.Disposable[] {
   return [
     register('openSessions', async () => {
       const options = {
@@ -14,10 +14,7 @@ export function activateOpenSessions(workerScript: string, panel: Panel): vscode
       const [folder] = (await vscode.window.showOpenDialog(options)) ?? [];
       if (!folder) return;
       const dir = (vscode.workspace.workspaceFolders?.[0]?.uri ?? folder).fsPath;
-      const engine = new Engine(workerScript);
-      const { run, problems } = await engine
-        .ask('importSessions', { path: folder.fsPath, dir })
-        .finally(() => engine.dispose());
+      const { run, problems } = await runs.alone('importSessions', { path: folder.fsPath, dir });
       if (problems.length > 0) void vscode.window.showWarningMessage(inert(problems.join(' ')));
       await panel.showStored(dir, run);
     }),

@@ -1,4 +1,4 @@
-import { dirname, resolve, sep } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { Engine } from '../engine/engine';
@@ -13,11 +13,9 @@ import { error } from '../text/finding';
 import { startOf } from '../text/location';
 import { SetupError } from '../text/setup-error';
 import { messageOf } from '../text/wording';
+import { inAnyCase, isAtOrBelow } from './paths';
 import type { WorkspacePermissions } from './permissions';
 
-const TYPING_PAUSE_MS = 150;
-/** A sweep in another process writes all the time, and each reading of its results takes a while. */
-const RUNS_PAUSE_MS = 1000;
 const LONGEST_CHECK_MS = 60_000;
 
 export interface SuiteState {
@@ -45,9 +43,7 @@ export class Suites implements vscode.Disposable {
   readonly #engine: Engine;
   readonly #tracked = new Map<string, Tracked>();
   readonly #holds = new Set<{ dir: string }>();
-  readonly #runsTimers = new Map<string, NodeJS.Timeout>();
   readonly #changed = new vscode.EventEmitter<string>();
-  readonly #disposables: vscode.Disposable[];
   /** Fires with a suite's folder, also when the suite is gone. */
   readonly onDidChange = this.#changed.event;
 
@@ -56,24 +52,6 @@ export class Suites implements vscode.Disposable {
     private readonly permissions: WorkspacePermissions,
   ) {
     this.#engine = new Engine(workerScript);
-    const { workspace } = vscode;
-    const watcher = workspace.createFileSystemWatcher('**/*');
-    const touched = (uri: vscode.Uri) => this.#touched(uri);
-    this.#disposables = [
-      this.#engine,
-      this.#changed,
-      watcher,
-      watcher.onDidCreate(touched),
-      watcher.onDidChange(touched),
-      watcher.onDidDelete(touched),
-      workspace.onDidChangeTextDocument(({ document }) => touched(document.uri)),
-      workspace.onDidCloseTextDocument(({ uri }) => touched(uri)),
-      workspace.onDidGrantWorkspaceTrust(() => this.discover()),
-      workspace.onDidChangeWorkspaceFolders(({ removed }) => {
-        this.#forget(removed);
-        void this.discover();
-      }),
-    ];
   }
 
   get dirs(): string[] {
@@ -87,11 +65,19 @@ export class Suites implements vscode.Disposable {
 
   async discover(): Promise<void> {
     const configs = await vscode.workspace.findFiles(
-      '**/rehearse.{yaml,yml}',
+      inAnyCase('**/rehearse.{yaml,yml}'),
       '**/node_modules/**',
     );
     const dirs = new Set([...this.dirs, ...configs.map(({ fsPath }) => dirname(fsPath))]);
     await Promise.all([...dirs].map((dir) => this.refresh(dir)));
+  }
+
+  /** The suites of a root that has left the workspace go with it. */
+  forget(root: string): void {
+    for (const dir of this.dirs.filter((dir) => isAtOrBelow(dir, root))) {
+      this.#tracked.delete(dir);
+      this.#changed.fire(dir);
+    }
   }
 
   /** The last state that finished loading. */
@@ -117,7 +103,13 @@ export class Suites implements vscode.Disposable {
 
   /** A suite's prompt or domain may lie outside its folder. */
   dirOf(path: string): string | undefined {
-    return suiteAround(path) ?? this.dirs.find((dir) => this.#reads(dir, path));
+    return suiteAround(path) ?? this.dirs.find((dir) => this.reads(dir, path));
+  }
+
+  /** A folder counts too, because deleting one sends no event for the files in it. */
+  reads(dir: string, path: string): boolean {
+    const files = this.known(dir)?.outline.files ?? [];
+    return files.some((file) => isAtOrBelow(resolve(dir, file), path));
   }
 
   refresh(dir: string, { pauseMs = 0, runsOnly = false } = {}): Promise<SuiteState | undefined> {
@@ -177,6 +169,10 @@ export class Suites implements vscode.Disposable {
     };
   }
 
+  isHeld(dir: string): boolean {
+    return [...this.#holds].some((hold) => hold.dir === dir);
+  }
+
   /** A job that only reads stored runs, on the thread that remembers them. */
   read<Job extends 'report' | 'digests' | 'episode' | 'compare' | 'standing'>(
     job: Job,
@@ -186,8 +182,8 @@ export class Suites implements vscode.Disposable {
   }
 
   dispose(): void {
-    for (const timer of this.#runsTimers.values()) clearTimeout(timer);
-    for (const disposable of this.#disposables) disposable.dispose();
+    this.#engine.dispose();
+    this.#changed.dispose();
   }
 
   async #load(dir: string, unchanged: Partial<SuiteState>, relist: boolean): Promise<SuiteState> {
@@ -216,54 +212,6 @@ export class Suites implements vscode.Disposable {
         latest: this.known(dir)?.latest ?? [],
       };
     }
-  }
-
-  /** The suites of a root that has left the workspace go with it. */
-  #forget(removed: readonly vscode.WorkspaceFolder[]): void {
-    const gone = this.dirs.filter((dir) =>
-      removed.some(({ uri }) => (dir + sep).startsWith(uri.fsPath + sep)),
-    );
-    for (const dir of gone) {
-      this.#tracked.delete(dir);
-      this.#changed.fire(dir);
-    }
-  }
-
-  #touched({ scheme, fsPath }: vscode.Uri): void {
-    if (scheme !== 'file' || fsPath.includes(`${sep}node_modules${sep}`)) return;
-    const [, owner, inStore] = /^(.*)[\\/]\.rehearse(?:$|[\\/]([^\\/]+))/.exec(fsPath) ?? [];
-    if (owner) {
-      this.#touchedRuns(owner, inStore);
-      return;
-    }
-    const owned = kindOfFile(fsPath) !== undefined;
-    const dirs = this.dirs.filter(
-      (dir) => (owned && fsPath.startsWith(dir + sep)) || this.#reads(dir, fsPath),
-    );
-    if (kindOfFile(fsPath) === 'config') dirs.push(dirname(fsPath));
-    for (const dir of dirs) void this.refresh(dir, { pauseMs: TYPING_PAUSE_MS });
-  }
-
-  #touchedRuns(dir: string, inStore = 'runs'): void {
-    const held = [...this.#holds].some((hold) => hold.dir === dir);
-    if (
-      !['runs', 'causes.jsonl'].includes(inStore) ||
-      held ||
-      !this.#tracked.has(dir) ||
-      this.#runsTimers.has(dir)
-    )
-      return;
-    const read = () => {
-      this.#runsTimers.delete(dir);
-      void this.refresh(dir, { runsOnly: true });
-    };
-    this.#runsTimers.set(dir, setTimeout(read, RUNS_PAUSE_MS));
-  }
-
-  /** A folder counts too, because deleting one sends no event for the files in it. */
-  #reads(dir: string, path: string): boolean {
-    const files = this.known(dir)?.outline.files ?? [];
-    return files.some((file) => (resolve(dir, file) + sep).startsWith(path + sep));
   }
 }
 

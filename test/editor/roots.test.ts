@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { logOf, program, servedShop, survivorsIn } from '../mcp/support';
@@ -15,6 +15,7 @@ function workspaceOf(roots) {
 
 test("suites in several roots run, and a root's MCP server starts only once it is allowed", async () => {
   const plain = shop();
+  renameSync(join(plain, 'rehearse.yaml'), join(plain, 'Rehearse.YML'));
   const served = servedShop({ ...program(), pass_env: ['SHOP_KEY'] });
   const { page, panel, lens, command, choose, notifications } = await openInstalled(
     workspaceOf({ plain, served }),
@@ -43,7 +44,7 @@ test("suites in several roots run, and a root's MCP server starts only once it i
 
   await command('View: Close All Editors');
   await command('Rehearse: Run all');
-  await choose('plain/rehearse.yaml');
+  await choose('plain/Rehearse.YML');
   await expect.poll(() => existsSync(join(plain, '.rehearse/runs'))).toBe(true);
   await expect.poll(() => panel.getByRole('status').innerText()).toBe('Passed');
 });
