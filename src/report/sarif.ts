@@ -1,3 +1,5 @@
+import { isAbsolute } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { version } from '../../package.json';
 import { caveatsOf } from './caveats';
 import { breachFindings, failureFindings } from './findings';
@@ -15,9 +17,7 @@ export function sarifReport(source: Source): string {
       locations: [
         {
           physicalLocation: {
-            artifactLocation: {
-              uri: source.pathOf(file).split('/').map(encodeURIComponent).join('/'),
-            },
+            artifactLocation: { uri: uriOf(source.pathOf(file)) },
             region: { startLine: line, startColumn: column, endLine, endColumn },
           },
         },
@@ -33,4 +33,10 @@ export function sarifReport(source: Source): string {
   };
   const $schema = 'https://json.schemastore.org/sarif-2.1.0.json';
   return `${JSON.stringify({ $schema, version: '2.1.0', runs: [run] }, null, 2)}\n`;
+}
+
+/** No relative path leads to another drive. */
+function uriOf(path: string): string {
+  if (isAbsolute(path)) return pathToFileURL(path).href;
+  return path.split('/').map(encodeURIComponent).join('/');
 }

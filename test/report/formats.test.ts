@@ -1,8 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { parse } from 'csv-parse/sync';
 import { XMLParser, XMLValidator } from 'fast-xml-parser';
 import { expect, test } from 'vitest';
+import { sarifReport } from '../../src/report/sarif';
+import { suiteIn } from '../../src/report/source';
+import { listRuns } from '../../src/store/run-reader';
+import { StoredRuns } from '../../src/store/stored-runs';
 import { rehearse } from '../support/cli';
 import { FORMULA, hostileRun } from '../support/hostile';
 import { shop } from '../support/shop';
@@ -88,6 +93,17 @@ test('SARIF puts each failure on its line, by a path from the current folder', a
     ]),
   );
   expect(runs[0].tool.driver.rules).toContainEqual({ id: 'unconfirmed-action' });
+});
+
+test('SARIF names a file on another drive by its whole URL', async () => {
+  const dir = await hostileRun();
+  const stored = new StoredRuns().open(dir, (await listRuns(dir))[0]);
+  const sarif = sarifReport({
+    run: await stored.summary(),
+    ...suiteIn(await stored.preamble()),
+    pathOf: (file) => join(dir, file),
+  });
+  expect(sarif).toContain(`"uri": "${pathToFileURL(join(dir, 'prompt.md'))}"`);
 });
 
 test('every format says that a run was offline, and by simulated voice', async () => {
