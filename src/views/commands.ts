@@ -35,6 +35,7 @@ export type Name =
   | 'tryFix'
   | 'acceptFix'
   | 'stop'
+  | 'listTools'
   | 'showResult'
   | 'selectModel'
   | 'lintFile'

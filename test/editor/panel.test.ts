@@ -26,7 +26,7 @@ test('a click on the lens plays an episode in the panel', async () => {
   await lens('Passed (offline)').waitFor();
   await screenshot('episode');
 
-  await lens('Run all').click();
+  await lens('Run all').and(page.getByTitle('in this file')).click();
   await expect.poll(() => panel.locator('.verdict').innerText()).toContain('4 passed, 0 failed');
   await panel.getByRole('button', { name: 'locker-will-not-open' }).first().click();
   await panel.getByText('A door springs open.').first().waitFor();

@@ -32,7 +32,7 @@ export function activateCompare(suites: Suites, panel: Panel): vscode.Disposable
     const commands = [
       ...(standing ? standingCommands(dir, standing, standing.prompt !== fingerprint(prompt)) : []),
       ...(vscode.workspace.isTrusted
-        ? [commandFor('runAll', '$(run-all) Run suite', { dir }, 'Run every task on this prompt')]
+        ? [commandFor('runAll', '$(run-all) Run all', { dir }, 'Run every task on this prompt')]
         : []),
     ];
     return commands.map((command) => new vscode.CodeLens(TOP, command));
