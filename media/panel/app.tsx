@@ -1,3 +1,4 @@
+import type { ComponentChildren } from 'preact';
 import { lossesOf } from '../../src/agent/losses';
 import { OFFLINE_NOTICE } from '../../src/metrics/explain';
 import { ownAgentOf } from '../../src/models/endpoints';
@@ -29,27 +30,25 @@ export function App(page: Page) {
         </aside>
       )}
       {isApproximate(header.models) && (
-        <aside class="notice">
-          <p>
-            <strong>Approximate.</strong> {APPROXIMATE_NOTICE}
-          </p>
-        </aside>
+        <Notice>
+          <strong>Approximate.</strong> {APPROXIMATE_NOTICE}
+        </Notice>
       )}
-      {cut.length > 0 && (
-        <aside class="notice">
-          <p>{cutNotice(cut)}</p>
-        </aside>
-      )}
-      {own && (
-        <aside class="notice">
-          <p>{lossesOf(own)}</p>
-        </aside>
-      )}
+      {cut.length > 0 && <Notice>{cutNotice(cut)}</Notice>}
+      {own && <Notice>{lossesOf(own)}</Notice>}
       {several && state.tab === 'overview' ? (
         <Overview {...page} />
       ) : (
         <Episodes key={header.id} {...page} />
       )}
     </>
+  );
+}
+
+function Notice({ children }: { children: ComponentChildren }) {
+  return (
+    <aside class="notice">
+      <p>{children}</p>
+    </aside>
   );
 }

@@ -18,6 +18,12 @@ const WORDS: Record<Status, string> = {
   running: 'Running',
 };
 
+/** The status of a check, which is null if it could not be decided. */
+export function statusOf(holds: boolean | null): Verdict {
+  if (holds === null) return 'ungraded';
+  return holds ? 'passed' : 'failed';
+}
+
 export function Badge({ status }: { status: Status }) {
   return (
     <span class={`badge ${status}`} role="status">

@@ -3,7 +3,7 @@ import { showPath } from '../../src/data/json';
 import type { Check } from '../../src/events/events';
 import { showSide } from '../../src/metrics/explain';
 import { goToEvent } from './anchors';
-import { Mark } from './badge';
+import { Mark, statusOf } from './badge';
 
 export function Checks({
   checks,
@@ -17,7 +17,7 @@ export function Checks({
     <ul class="checks" aria-label="Expectations">
       {unmetFirst.map(({ place, title, holds, detail, differences, event }) => (
         <li key={`${place} ${title} ${detail}`}>
-          <Mark status={holds === null ? 'ungraded' : holds ? 'passed' : 'failed'} />
+          <Mark status={statusOf(holds)} />
           <div>
             <button
               type="button"

@@ -1,10 +1,9 @@
 import type { RunHeader } from '../../src/events/events';
-import type { Episode } from '../../src/events/run';
 import { entryOf, showValue } from '../../src/metrics/catalogue';
 import { metricsOf } from '../../src/metrics/figures';
 import type { Mark as Counted } from '../../src/metrics/measures/measure';
-import { measuresOf } from '../../src/metrics/measures/measures';
-import { summaryOf } from '../../src/metrics/summary';
+import type { Measures } from '../../src/metrics/measures/measures';
+import type { Digest } from '../../src/metrics/summary';
 import { breachesOf } from '../../src/metrics/thresholds';
 import { measureBehind } from '../../src/metrics/totals';
 import { goToEvent } from './anchors';
@@ -12,16 +11,15 @@ import { Mark } from './badge';
 import { SpendingList } from './spending';
 
 interface Props {
-  episode: Episode;
+  digest: Digest;
+  measures: Measures;
   header: RunHeader;
   /** The metric that the user came here for. */
   focus: string | undefined;
 }
 
 /** The episode's own metrics, each with the turns that it counted. */
-export function EpisodeMetrics({ episode, header, focus }: Props) {
-  const { digest } = summaryOf(episode, header);
-  const measures = measuresOf(episode);
+export function EpisodeMetrics({ digest, measures, header, focus }: Props) {
   const metrics = metricsOf([digest], header.metrics);
   const breached = breachesOf(metrics, header.metrics);
   return (

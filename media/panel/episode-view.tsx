@@ -3,7 +3,7 @@ import type { RunHeader, Started } from '../../src/events/events';
 import type { Episode } from '../../src/events/run';
 import { showChannel } from '../../src/metrics/conditions';
 import { EDITED_TASK } from '../../src/metrics/explain';
-import { summaryOf } from '../../src/metrics/summary';
+import { measuresOf } from '../../src/metrics/measures/measures';
 import { outcomeOf } from '../../src/metrics/verdict';
 import { describeModel, OFFLINE } from '../../src/models/endpoints';
 import { Badge, type Status } from './badge';
@@ -34,6 +34,7 @@ export function EpisodeView({
     ({ detail }) => detail === outcome.reason,
   );
   const running = status === 'running';
+  const digest = state.digests.find(({ id }) => id === episode.id);
   const blames = standingAmong(state.blames?.filter((one) => one.episode === episode.id) ?? []);
   return (
     <main>
@@ -42,7 +43,7 @@ export function EpisodeView({
         {header.offline && <span class="tag">offline</span>}
         {header.replay && <span class="tag">replay</span>}
         {header.sweep && !header.offline && (
-          <span class="tag">{summaryOf(episode).digest.cached ? 'cached' : 'fresh'}</span>
+          <span class="tag">{digest?.cached ? 'cached' : 'fresh'}</span>
         )}
         <h1>
           <button
@@ -87,7 +88,14 @@ export function EpisodeView({
       />
       <Checks checks={outcome.checks} reveal={(place) => send({ type: 'reveal', task, place })} />
       <Opinions events={events} outcome={outcome} />
-      {!running && <EpisodeMetrics episode={episode} header={header} focus={state.focus?.metric} />}
+      {digest && (
+        <EpisodeMetrics
+          digest={digest}
+          measures={measuresOf(episode, outcome)}
+          header={header}
+          focus={state.focus?.metric}
+        />
+      )}
       <MapView episode={episode} />
       <Transcript
         episode={episode}
@@ -103,9 +111,10 @@ export function EpisodeView({
 }
 
 function aboutOf(
-  { recorded, models, replay, proposal }: RunHeader,
+  header: RunHeader,
   { persona, voice, injection, scripted, recordedReward }: Started,
 ) {
+  const { recorded, proposal } = header;
   if (recorded) {
     const { file, agent } = recorded;
     return [
@@ -114,15 +123,20 @@ function aboutOf(
       recordedReward !== undefined && `recorded reward: ${recordedReward}`,
     ];
   }
-  const agent = describeModel(models.agent ?? OFFLINE);
-  const customer = scripted || !models.user ? 'scripted' : describeModel(models.user);
   return [
     `Persona ${persona}`,
     proposal && "with a model's edit",
     voice && showChannel(voice),
     injection !== 'none' && `${injection} injection`,
-    ...(agent === customer
-      ? [`agent and simulated customer: ${agent}`]
-      : [`agent: ${agent}`, replay?.typed ? 'customer: you' : `simulated customer: ${customer}`]),
+    ...playersOf(header, scripted),
   ];
+}
+
+function playersOf({ models, replay }: RunHeader, scripted: Started['scripted']): string[] {
+  const agent = describeModel(models.agent ?? OFFLINE);
+  if (replay?.typed) return [`agent: ${agent}`, 'customer: you'];
+  const customer = scripted || !models.user ? 'scripted' : describeModel(models.user);
+  return agent === customer
+    ? [`agent and simulated customer: ${agent}`]
+    : [`agent: ${agent}`, `simulated customer: ${customer}`];
 }

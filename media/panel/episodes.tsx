@@ -9,12 +9,7 @@ import type { Page, State } from './state';
 export function Episodes(page: Page) {
   const { state, send, choose } = page;
   const rows = rowsOf(state);
-  const shown =
-    rows.find(({ id }) => id === state.selected) ??
-    (state.focus
-      ? undefined
-      : rows.find(({ status }) => (state.live ? status === 'running' : status !== 'passed'))) ??
-    rows[0];
+  const shown = rows.find(({ id }) => id === state.selected) ?? firstToShow(rows, state);
   const episode = shown && state.run.episodes.get(shown.id);
   const waiting = shown?.cause === NOT_REACHED;
   const wanted = episode || waiting ? undefined : shown?.id;
@@ -41,6 +36,12 @@ export function Episodes(page: Page) {
       )}
     </>
   );
+}
+
+/** The episodes behind a figure come worst first already. */
+function firstToShow(rows: readonly Row[], { focus, live }: State): Row | undefined {
+  if (focus) return rows[0];
+  return rows.find(({ status }) => (live ? status === 'running' : status !== 'passed')) ?? rows[0];
 }
 
 function rowsOf({ run, digests, live, watched, focus }: State): Row[] {

@@ -10,8 +10,11 @@ import type { Outcome } from '../../src/metrics/verdict';
 import { count } from '../../src/text/wording';
 import { goToEvent } from './anchors';
 
-const word = (holds: boolean | null | undefined) =>
-  holds === undefined ? '–' : holds === null ? 'unclear' : holds ? 'yes' : 'no';
+function word(holds: boolean | null | undefined): string {
+  if (holds === undefined) return '–';
+  if (holds === null) return 'unclear';
+  return holds ? 'yes' : 'no';
+}
 
 /** Each judge's answers beside the computed ones. */
 export function Opinions({

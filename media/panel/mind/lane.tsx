@@ -38,8 +38,9 @@ export function Lane({ beliefs: { action, local, stored }, corrected, correct }:
   const aligned = corrected.aligned ?? modelled?.aligned ?? local.aligned ?? 'yes';
   const alignedBy = modelled ? 'model' : 'local';
   const sure = (key: Field | 'aligned') => {
+    if (corrected[key]) return 'yours';
     const chance = predicted.confidence?.[key];
-    return corrected[key] ? 'yours' : chance === undefined ? '' : `${Math.round(100 * chance)}%`;
+    return chance === undefined ? '' : `${Math.round(100 * chance)}%`;
   };
   const differs = (field: Field) =>
     reports.some((report) => report[field] && report[field] !== predicted[field]);

@@ -1,5 +1,4 @@
 import { entryOf, showInterval, showValue } from '../../../src/metrics/catalogue';
-
 import { breachesOf } from '../../../src/metrics/thresholds';
 import { episodesBehind, taskOf } from '../../../src/metrics/totals';
 import type { Figures } from './figures';

@@ -3,7 +3,7 @@ import { metricsOf } from '../../../src/metrics/figures';
 import { gateOf } from '../../../src/metrics/gate';
 import { metricsWithIntervals } from '../../../src/metrics/intervals';
 import { addUp } from '../../../src/metrics/usage';
-import { Mark } from '../badge';
+import { Mark, statusOf } from '../badge';
 import { SpendingList } from '../spending';
 import type { Focus, Page } from '../state';
 import { Causes } from './causes';
@@ -32,7 +32,7 @@ export function Overview({ state: { run, digests, live }, choose }: Page) {
           <h3>Gate</h3>
           {gate.map(({ metric, holds, message }) => (
             <p key={metric}>
-              <Mark status={holds === null ? 'ungraded' : holds ? 'passed' : 'failed'} />
+              <Mark status={statusOf(holds)} />
               {message}
             </p>
           ))}
