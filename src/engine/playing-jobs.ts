@@ -1,6 +1,5 @@
 import type { Summary } from '../metrics/summary';
-import type { Plan } from '../runner/plan';
-import { planRun } from '../runner/plan';
+import { type Plan, planRun } from '../runner/plan';
 import { type Access, runPlan } from '../runner/run';
 import { ReplyCache } from '../store/reply-cache';
 import { storeRun } from '../store/run-writer';

@@ -20,7 +20,7 @@ const runs = new StoredRuns();
 const parsedFiles = new Map<string, ReadOptions['parsed']>();
 const listedTools = new Map<string, ReadOptions['listings']>();
 
-/** The jobs that play nothing. */
+/** The jobs that call no model. */
 export const readingJobs = {
   async inspect({ dir, unsaved, trusted, permissions, relist }: Inspection, { signal }) {
     if (permissions) limitLoads(permissions);

@@ -9,37 +9,27 @@ import { count } from '../text/wording';
 
 /** All that limits the worth of a run's results. Every report carries these. */
 export function caveatsOf({ header, episodes }: RunSummary): string[] {
+  const { replay, proposal, offline, models } = header;
   const voice = episodes.find(({ outcome }) => outcome.voice)?.outcome.voice;
-  const own = ownAgentOf(header.models);
+  const own = ownAgentOf(models);
   const { shard } = header.sweep ?? {};
   const cached = episodes.filter(({ digest }) => digest.cached).length;
   const unread = episodes.flatMap(({ mindProblem }) => mindProblem ?? []);
   const cut = episodes.flatMap(({ digest }) => digest.cut ?? []);
+  const played = episodes.filter(({ outcome }) => outcome.ending?.reason !== 'not-started').length;
   return [
-    ...(cut.length > 0 ? [`${cutNotice(cut)} This touched ${count(cut.length, 'episode')}.`] : []),
-    ...(isApproximate(header.models) ? [`Approximate: ${APPROXIMATE_NOTICE}`] : []),
-    ...(unread.length > 0
-      ? [`A model gave no beliefs in ${count(unread.length, 'episode')}. ${unread[0]}`]
-      : []),
-    ...(header.replay
-      ? [
-          `This is a replay of run ${header.replay.run} from message ${header.replay.from}${header.replay.typed ? ', with a person as the customer' : ''}.`,
-        ]
-      : []),
-    ...(header.proposal
-      ? ["This run tested a model's edit, which was not in the prompt's files."]
-      : []),
-    ...(own ? [lossesOf(own)] : []),
-    ...(shard ? [`This is shard ${showShard(shard)} of a sweep.`] : []),
-    ...(cached > 0
-      ? [
-          `Episodes: ${episodes.filter(({ outcome }) => outcome.ending?.reason !== 'not-started').length - cached} fresh, ${cached} cached.`,
-        ]
-      : []),
-    ...(voice ? [`The channel was ${showChannel(voice)}.`] : []),
-    ...(header.offline ? [`Offline: ${OFFLINE_NOTICE}`] : []),
-    ...(!header.offline && header.models.user === OFFLINE
-      ? ['The customer was the offline stand-in.']
-      : []),
-  ];
+    cut.length > 0 && `${cutNotice(cut)} This touched ${count(cut.length, 'episode')}.`,
+    isApproximate(models) && `Approximate: ${APPROXIMATE_NOTICE}`,
+    unread.length > 0 &&
+      `A model gave no beliefs in ${count(unread.length, 'episode')}. ${unread[0]}`,
+    replay &&
+      `This is a replay of run ${replay.run} from message ${replay.from}${replay.typed ? ', with a person as the customer' : ''}.`,
+    proposal && "This run tested a model's edit, which was not in the prompt's files.",
+    own && lossesOf(own),
+    shard && `This is shard ${showShard(shard)} of a sweep.`,
+    cached > 0 && `Episodes: ${played - cached} fresh, ${cached} cached.`,
+    voice && `The channel was ${showChannel(voice)}.`,
+    offline && `Offline: ${OFFLINE_NOTICE}`,
+    !offline && models.user === OFFLINE && 'The customer was the offline stand-in.',
+  ].filter((caveat) => typeof caveat === 'string');
 }

@@ -1,10 +1,13 @@
 import { causesOf, gridOf, showRate } from '../metrics/breakdown';
 import { entryOf, showInterval, showValue } from '../metrics/catalogue';
+import type { GateCheck } from '../metrics/gate';
 import { agreementOf, showAgreement } from '../metrics/opinions';
+import type { Digest } from '../metrics/summary';
 import { showTally, tally } from '../metrics/tally';
 import { breachesOf, showBreach } from '../metrics/thresholds';
 import { addUp, showSpending } from '../metrics/usage';
-import { excerpt, listOf } from '../text/wording';
+import type { RunSummary } from '../store/ledger';
+import { count, excerpt, listOf } from '../text/wording';
 import { caveatsOf } from './caveats';
 import { gateOfRun } from './run-gate';
 import { metricsOfRun } from './run-metrics';
@@ -16,77 +19,85 @@ const MOST_CAUSES = 20;
 export function markdownReport({ run }: Source): string {
   const { header, episodes } = run;
   const digests = episodes.map(({ digest }) => digest);
-  const metrics = metricsOfRun(run);
-  const { columns, rows } = gridOf(digests);
-  const causes = causesOf(digests);
-  const reasons = new Map(episodes.map(({ outcome }) => [outcome.id, outcome.reason ?? '']));
-  const gate = gateOfRun(run);
-  const notes = [
-    ...gate.map(
-      ({ holds, message }) =>
-        `Gate ${holds ? 'passed' : holds === null ? 'undecided' : 'failed'}: ${message}`,
-    ),
-    ...breachesOf(metrics, header.metrics)
-      .filter(({ metric }) => !gate.some((check) => check.metric === metric))
-      .map(showBreach),
-    ...agreementOf(digests.flatMap(({ opinions }) => opinions)).map(
-      (one) => `${showAgreement(one)}.`,
-    ),
-    ...Object.entries(addUp(digests.map(({ spending }) => spending))).map(
-      ([role, spent]) => `${role}: ${showSpending(spent)}`,
-    ),
-  ];
   const sections = [
     `# Rehearse: ${showTally(tally(digests))}${header.offline ? ' (offline)' : ''}`,
     ...caveatsOf(run).map((caveat) => `> ${inert(caveat)}`),
-    notes.map((note) => `- ${inert(note)}`).join('\n'),
+    notesOn(run, digests)
+      .map((note) => `- ${inert(note)}`)
+      .join('\n'),
     '## Pass rate',
-    table(
-      [
-        'Persona',
-        ...columns.map(({ modality, injection }) =>
-          injection === 'none' ? modality : `${modality}, ${injection} injection`,
-        ),
-      ],
-      rows.map(({ persona, cells }) => [
-        persona,
-        ...cells.map(
-          (cell) => `${showRate(cell)} (${cell.passed} of ${cell.passed + cell.failed})`,
-        ),
-      ]),
-    ),
+    passRateTable(digests),
     '## Metrics',
-    table(
-      ['Metric', 'Value', '95% interval', 'n'],
-      Object.entries(metrics).map(([key, { value, interval, reason, n }]) => [
-        `${entryOf(key).name} (${key})`,
-        showValue(value),
-        reason ?? showInterval(interval),
-        String(n),
-      ]),
-    ),
-    ...(causes.length > 0
-      ? [
-          '## What did not pass',
-          table(
-            ['Cause', 'Episodes', 'Tasks', 'For one'],
-            causes
-              .slice(0, MOST_CAUSES)
-              .map(({ cause, verdict, digests, tasks }) => [
-                cause,
-                `${digests.length} ${verdict}`,
-                listOf(tasks, 'and'),
-                excerpt(reasons.get(digests[0]?.id ?? '') ?? ''),
-              ]),
-          ),
-          causes.length > MOST_CAUSES
-            ? `There are ${causes.length - MOST_CAUSES} rarer causes.`
-            : '',
-        ]
-      : []),
+    metricTable(run),
+    ...causeSections(run, digests),
     `Run ${inert(header.id)}`,
   ];
   return `${sections.filter(Boolean).join('\n\n')}\n`;
+}
+
+function notesOn(run: RunSummary, digests: readonly Digest[]): string[] {
+  const gate = gateOfRun(run);
+  const agreement = agreementOf(digests.flatMap(({ opinions }) => opinions));
+  const usage = addUp(digests.map(({ spending }) => spending));
+  return [
+    ...gate.map(showGateCheck),
+    ...breachesOf(metricsOfRun(run), run.header.metrics)
+      .filter(({ metric }) => !gate.some((check) => check.metric === metric))
+      .map(showBreach),
+    ...agreement.map((pair) => `${showAgreement(pair)}.`),
+    ...Object.entries(usage).map(([role, spent]) => `${role}: ${showSpending(spent)}`),
+  ];
+}
+
+function showGateCheck({ holds, message }: GateCheck): string {
+  if (holds === null) return `Gate undecided: ${message}`;
+  return `Gate ${holds ? 'passed' : 'failed'}: ${message}`;
+}
+
+function passRateTable(digests: readonly Digest[]): string {
+  const { columns, rows } = gridOf(digests);
+  const titles = columns.map(({ modality, injection }) =>
+    injection === 'none' ? modality : `${modality}, ${injection} injection`,
+  );
+  return table(
+    ['Persona', ...titles],
+    rows.map(({ persona, cells }) => [
+      persona,
+      ...cells.map((cell) => `${showRate(cell)} (${cell.passed} of ${cell.passed + cell.failed})`),
+    ]),
+  );
+}
+
+function metricTable(run: RunSummary): string {
+  return table(
+    ['Metric', 'Value', '95% interval', 'n'],
+    Object.entries(metricsOfRun(run)).map(([key, { value, interval, reason, n }]) => [
+      `${entryOf(key).name} (${key})`,
+      showValue(value),
+      reason ?? showInterval(interval),
+      String(n),
+    ]),
+  );
+}
+
+function causeSections({ episodes }: RunSummary, all: readonly Digest[]): string[] {
+  const causes = causesOf(all);
+  if (causes.length === 0) return [];
+  const reasons = new Map(episodes.map(({ outcome }) => [outcome.id, outcome.reason]));
+  const rows = causes
+    .slice(0, MOST_CAUSES)
+    .map(({ cause, verdict, digests, tasks }) => [
+      cause,
+      `${digests.length} ${verdict}`,
+      listOf(tasks, 'and'),
+      excerpt(reasons.get(digests[0]?.id ?? '') ?? ''),
+    ]);
+  const rarer = causes.length - rows.length;
+  return [
+    '## What did not pass',
+    table(['Cause', 'Episodes', 'Tasks', 'For one'], rows),
+    rarer > 0 ? `And ${count(rarer, 'rarer cause')}.` : '',
+  ];
 }
 
 function table(head: readonly string[], rows: readonly (readonly string[])[]): string {

@@ -3,8 +3,13 @@ import type { Review } from '../review/review';
 import { isPromptFile } from '../suite/file-kinds';
 import { diagnosticOf, episodeActions, fixAction } from './diagnostics';
 import { rangeOf } from './locations';
-import type { PromptFinding } from './prompts';
-import { type OpenPrompt, promptOfSuite, promptOnItsOwn, suitesUsing } from './prompts';
+import {
+  type OpenPrompt,
+  type PromptFinding,
+  promptOfSuite,
+  promptOnItsOwn,
+  suitesUsing,
+} from './prompts';
 import type { Suites } from './suites';
 
 const TYPING_PAUSE_MS = 120;

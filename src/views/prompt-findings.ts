@@ -17,7 +17,7 @@ import type { OpenPrompt, PromptFinding } from './prompts';
 
 /** What the rules find, what a model found, and the lines that the last episodes' violations concern. */
 export function findingsOn(prompt: OpenPrompt, reviewed: Review['findings']): PromptFinding[] {
-  const { files, context } = prompt;
+  const { files, context, suite } = prompt;
   const textOf = (name: string) => files.find(({ file }) => file === name)?.text ?? '';
   return [
     ...lintPrompt(files, context).map((finding) => ({
@@ -29,9 +29,8 @@ export function findingsOn(prompt: OpenPrompt, reviewed: Review['findings']): Pr
       return at ? { ...finding, ...at } : [];
     }),
     ...violationsOn(prompt, textOf),
-    ...(prompt.suite ? causesOn(prompt.suite, textOf) : []),
-    ...(prompt.suite
-      ? [...breachesOn(prompt.suite).prompt, ...misalignmentsOn(prompt.suite).prompt]
+    ...(suite
+      ? [...causesOn(suite, textOf), ...breachesOn(suite).prompt, ...misalignmentsOn(suite).prompt]
       : []),
   ];
 }

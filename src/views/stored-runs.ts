@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { RunHeader } from '../events/events';
 import { showShard } from '../events/matrix';
-import { describeModel } from '../models/endpoints';
+import { describeModel, OFFLINE } from '../models/endpoints';
 import { FORMATS, type Format } from '../report/formats';
 import { deleteRun } from '../store/delete-run';
 import { listHeaders } from '../store/run-reader';
@@ -41,13 +41,8 @@ export function activateStoredRuns(suites: Suites, runs: Runs, panel: Panel): vs
       if (runs.live.some(({ header }) => header?.id === run))
         throw new Error('That run is under way. Stop it first.');
       const detail = 'Its conversations and results will be gone for good. Cached answers stay.';
-      if (
-        !(await vscode.window.showWarningMessage(
-          inert(`Delete the run ${run}?`),
-          { modal: true, detail },
-          'Delete',
-        ))
-      )
+      const question = inert(`Delete the run ${run}?`);
+      if (!(await vscode.window.showWarningMessage(question, { modal: true, detail }, 'Delete')))
         return;
       await deleteRun(dir, run);
       panel.forget(run);
@@ -56,11 +51,10 @@ export function activateStoredRuns(suites: Suites, runs: Runs, panel: Panel): vs
 
     register('exportReport', async (target) => {
       const picked = await chosen(target, 'Export report');
+      const formats = Object.keys(FORMATS).map((label) => ({ label: label as Format }));
       const format =
         picked &&
-        ((await vscode.window.showQuickPick(Object.keys(FORMATS), { title: 'In which format?' })) as
-          | Format
-          | undefined);
+        (await vscode.window.showQuickPick(formats, { title: 'In which format?' }))?.label;
       if (!picked || !format) return;
       const folder = vscode.Uri.file(picked.dir);
       const file = await vscode.window.showSaveDialog({
@@ -98,9 +92,14 @@ async function pickRun(
   return picked && { dir: picked.dir, run: picked.run };
 }
 
-function labelOf({ recorded, sweep, models, replay, proposal }: RunHeader): string {
+function labelOf(header: RunHeader): string {
+  const { recorded, models } = header;
   if (recorded) return `Scored ${recorded.file}`;
-  const kind = sweep?.shard ? `Shard ${showShard(sweep.shard)}` : sweep ? 'Sweep' : undefined;
-  const purpose = replay ? 'Replay' : proposal ? 'Tried a fix' : 'Ran';
-  return `${kind ?? purpose} on ${describeModel(models.agent ?? 'offline')}`;
+  return `${kindOf(header)} on ${describeModel(models.agent ?? OFFLINE)}`;
+}
+
+function kindOf({ sweep, replay, proposal }: RunHeader): string {
+  if (sweep) return sweep.shard ? `Shard ${showShard(sweep.shard)}` : 'Sweep';
+  if (replay) return 'Replay';
+  return proposal ? 'Tried a fix' : 'Ran';
 }

@@ -25,14 +25,9 @@ export function causesOn(
         if (!at) return [];
         const message = `${marked(`In ${id}`, { offline, stale })}: the agent ${failure.deed}. ${showEvidence(cause)}${offline ? ` ${OFFLINE_BLAME}` : ''}`;
         // A placeholder may stand for a whole policy.
-        const finding = error(
-          at,
-          'cause',
-          message,
-          /\{[\w .-]+\}/.test(cause.text)
-            ? undefined
-            : { title: 'Remove this sentence', location: at, text: '' },
-        );
+        const hasPlaceholder = /\{[\w .-]+\}/.test(cause.text);
+        const removal = { title: 'Remove this sentence', location: at, text: '' };
+        const finding = error(at, 'cause', message, hasPlaceholder ? undefined : removal);
         return { ...finding, outcome, ...(stale && { severity: 'info' as const }) };
       });
     }),

@@ -49,13 +49,8 @@ export function activateFix(suites: Suites, runs: Runs, panel: Panel): vscode.Di
       if (!offer || !state) return;
       const { proposal, test } = offer;
       await showDiff(state, proposal);
-      if (
-        !(await vscode.window.showInformationMessage(
-          inert(`${proposal.model} proposes this: ${proposal.reason} ${test}`),
-          'Test it',
-        ))
-      )
-        return;
+      const question = inert(`${proposal.model} proposes this: ${proposal.reason} ${test}`);
+      if (!(await vscode.window.showInformationMessage(question, 'Test it'))) return;
 
       const ids = await withCancelButton('Testing the fix', (options) =>
         runs.alone('trial', { ...input, proposal }, options),

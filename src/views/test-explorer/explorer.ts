@@ -41,7 +41,7 @@ export function activateTestExplorer(suites: Suites, runs: Runs, play: Play): vs
   const tasksIn = (subjects: readonly Subject[]) => [
     ...new Set(subjects.flatMap(({ tasks }) => tasks)),
   ];
-  const once = (modality: Modality) => (outline: Outline, subjects: Subject[]) => {
+  const playIn = (modality: Modality) => (outline: Outline, subjects: Subject[]) => {
     const cells = subjects.flatMap(({ cell }) => cell ?? []);
     const selection = { tasks: tasksIn(subjects), modalities: [modality], cells };
     return play(
@@ -50,8 +50,8 @@ export function activateTestExplorer(suites: Suites, runs: Runs, play: Play): vs
       [modality, ...cells.map((cell) => cell.modality)].includes('voice'),
     );
   };
-  profile('Run episode', once('text'), true);
-  profile('Run by voice', once('voice'));
+  profile('Run episode', playIn('text'), true);
+  profile('Run by voice', playIn('voice'));
   profile('Run sweep', ({ dir }, subjects) =>
     execute('runSweep', { dir, tasks: tasksIn(subjects) }),
   );

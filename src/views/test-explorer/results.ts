@@ -9,7 +9,7 @@ import { rangeOf, uriOf } from '../locations';
 import { marked } from '../marks';
 import type { TestTree } from './tree';
 
-const SEVERITY = { passed: 1, ungraded: 2, failed: 3 };
+const BADNESS = { passed: 1, ungraded: 2, failed: 3 };
 
 /** Shows a run's results in the Test Explorer, however it was started. A condition fares as its worst trial. */
 export function mirror(
@@ -33,8 +33,8 @@ export function mirror(
     const { task, verdict } = summary.digest;
     const outline = tree.taskOf(dir, task ?? '')?.task;
     const item = outline && tree.conditionOf(dir, { ...summary.digest, task: outline.id });
-    if (!run || !item || SEVERITY[verdict] <= (worst.get(item) ?? 0)) return;
-    worst.set(item, SEVERITY[verdict]);
+    if (!run || !item || BADNESS[verdict] <= (worst.get(item) ?? 0)) return;
+    worst.set(item, BADNESS[verdict]);
     const offline = live.header?.offline ?? false;
     const messages = messagesOf(summary, dir, outline, offline);
     const stopped = ['cancelled', 'not-started'].includes(summary.outcome.ending?.reason ?? '');

@@ -2,12 +2,11 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { groupBy } from '../../data/group';
 import type { Outline, TaskOutline } from '../../engine/outline';
-
 import type { Selection } from '../../suite/selection';
 import { excerpt } from '../../text/wording';
 import { rangeOf, uriOf } from '../locations';
 
-export type Cell = NonNullable<Selection['cells']>[number];
+type Cell = NonNullable<Selection['cells']>[number];
 
 /** What an item stands for: some of a suite's tasks, or one task under one condition. */
 export interface Subject {
