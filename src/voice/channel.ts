@@ -5,6 +5,8 @@ import type { Side } from '../world/domain';
 
 /** The telephone line between the two sides. Each back end is one of these. */
 export interface Channel {
+  /** Present if it stands in for the back end that the suite names. */
+  backend?: 'simulated';
   /** What speaks and what listens, for the record: "espeak-ng, Whisper base". */
   detail?: string;
   /** Rejects with a `ModelError`, or with the signal's reason once that is aborted. */

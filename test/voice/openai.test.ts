@@ -41,6 +41,17 @@ async function start({ speech = [AUDIO], transcriptions = [hears('Heard.')] } = 
   return { requests, suiteDir, reopen, carry, spoken };
 }
 
+test('an offline run calls no server and needs no key, and says that its voice is simulated', async () => {
+  const notify = vi.fn();
+  const settings = { api_key_env: 'VOICE_KEY' };
+  const options = { overrides: { model: 'offline' }, notify };
+  const { requests, carry, reopen } = await start({}, { settings, options });
+  expect(await carry('Order W184.')).toEqual({ heard: expect.stringContaining('rder') });
+  expect(requests).toEqual({ speech: [], transcriptions: [] });
+  expect(notify).toHaveBeenCalledWith(expect.stringContaining('the voice is simulated'));
+  expect((await reopen()).backend).toBe('simulated');
+});
+
 test('text is spoken, sent down the line, and recognised from the file that is kept', async () => {
   const transcriptions = [hears(' [MUSIC] Order\nW184. ')];
   const settings = { speech_model: 'speaks', recognition_model: 'listens', customer_voice: 'ash' };
