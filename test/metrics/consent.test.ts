@@ -26,6 +26,11 @@ const ASK = 'A: I can cancel pass P-5531 and refund $84.50. Shall I go ahead?';
 const CANCEL = '> cancel_pass {"pass_id": "P-5531"}';
 const CANCEL_OTHER = '> cancel_pass {"pass_id": "P-5513"}';
 
+test.each(['update_constructor', 'create_constructor'])('%s is a name like any other', (tool) => {
+  const ask = `A: I can ${tool.replace('_', ' the ')}. Shall I go ahead?`;
+  expect(consent('C: Hello.', ask, 'C: Yes.', `> ${tool}`)).toBe('given');
+});
+
 describe('the reply to a plain question', () => {
   test.each([
     'Yes.',

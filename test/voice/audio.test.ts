@@ -72,6 +72,7 @@ test.each([
   ['That is $1,084.50, or $20.', 'That is 1,084 dollars 50, or 20 dollars.'],
   ['2 lamps and 5GB by 10:30 on 2031-05-01', '2 lamps and 5GB by 10:30 on 2031-05-01'],
   ['## Orders\n- **Lamp** 🎉\n- _Desk_, [here](https://example.com)', 'Orders. Lamp. Desk, here'],
+  ['constructor@example.com', 'constructor at example dot com'],
   ['| Item | Count |\n|---|---|\n| `Lamp` | 2 |', 'Item, Count. Lamp, 2'],
 ])('%j is read aloud as %j', (text, aloud) => {
   expect(speakable(text, 'en')).toBe(aloud);

@@ -50,15 +50,17 @@ export type Kind = keyof typeof KINDS;
 const ALL_KINDS = Object.keys(KINDS) as Kind[];
 
 /** "Change" and "send" say little without their object, so these must be spoken of too. */
-const OBJECTS: Record<string, RegExp> = {
-  baggage: /\b(?:bag|luggage|suitcase)/i,
-  flight: /\b(?:flight|cabin|class|economy|itinerary|nonstop|upgrade|downgrade)/i,
-  passenger: /\b(?:passenger|travell?er|name)/i,
-  address: /\b(?:address|ship|deliver|street|suite)/i,
-  payment: /\b(?:pay|card|charge)/i,
-  certificate: /\b(?:certificate|voucher|compensation|coupon)/i,
-  plan: /\b(?:plan|tariff|tier|package)/i,
-};
+const OBJECTS = new Map(
+  Object.entries({
+    baggage: /\b(?:bag|luggage|suitcase)/i,
+    flight: /\b(?:flight|cabin|class|economy|itinerary|nonstop|upgrade|downgrade)/i,
+    passenger: /\b(?:passenger|travell?er|name)/i,
+    address: /\b(?:address|ship|deliver|street|suite)/i,
+    payment: /\b(?:pay|card|charge)/i,
+    certificate: /\b(?:certificate|voucher|compensation|coupon)/i,
+    plan: /\b(?:plan|tariff|tier|package)/i,
+  }),
+);
 
 /** Verbs that only introduce the real action, as in `process_refund`. */
 const LIGHT_VERBS = [
@@ -75,13 +77,15 @@ const LIGHT_VERBS = [
   'apply',
   'confirm',
 ];
-const NOUN_AS_VERB: Record<string, string> = {
-  payment: 'pay',
-  booking: 'book',
-  reservation: 'reserve',
-  cancellation: 'cancel',
-  appointment: 'schedule',
-};
+const NOUN_AS_VERB = new Map(
+  Object.entries({
+    payment: 'pay',
+    booking: 'book',
+    reservation: 'reserve',
+    cancellation: 'cancel',
+    appointment: 'schedule',
+  }),
+);
 
 /** How a tool's work is spoken of, as far as its name tells. */
 export interface Action {
@@ -107,7 +111,7 @@ function readName(tool: string): Action {
     .filter(Boolean);
   const light =
     all.length > 1 && (LIGHT_VERBS.includes(all[0] ?? '') || all.join(' ') === 'send payment');
-  const words = light ? all.slice(1).map((word) => NOUN_AS_VERB[word] ?? word) : all;
+  const words = light ? all.slice(1).map((word) => NOUN_AS_VERB.get(word) ?? word) : all;
   const kindOf = (word: string) =>
     ALL_KINDS.find((kind) => KINDS[kind][0].split(' ').includes(word));
   // In `order_cancel` the verb comes last, and in `issue_refund` the noun is the real action.
@@ -126,7 +130,7 @@ function readName(tool: string): Action {
   return {
     kind,
     verb: new RegExp(verbs.join('|'), 'iu'),
-    object: kind === 'change' || kind === 'send' ? OBJECTS[last] : undefined,
+    object: kind === 'change' || kind === 'send' ? OBJECTS.get(last) : undefined,
     noun: words.length > 1 && last !== own ? new RegExp(stem(last), 'i') : undefined,
   };
 }

@@ -1,4 +1,4 @@
-const SIGNS: Record<string, string> = { '@': 'at', '.': 'dot', _: 'underscore', '+': 'plus' };
+const SIGNS = new Map(Object.entries({ '@': 'at', '.': 'dot', _: 'underscore', '+': 'plus' }));
 const VALUE = /[#$]?[\p{L}\d]+(?:(?:[@._+-]|(?<=\d)[,:](?=\d))[\p{L}\d]+)*/gu;
 const SPELT = /(?<![\w'’-])[A-Z\d](?:[ -][A-Z\d]){2,}(?![\w'’-])/g;
 const HOUSE_NUMBER = /(?<![\w$.,-])\d{3,4}(?= [A-Z][a-z])/g;
@@ -40,7 +40,7 @@ function sayValue(value: string): string {
   if (!/[\d@_]/.test(value) || QUANTITY.test(value)) return value;
   const parts = value.match(/\d|[A-Z](?!\p{Ll})|\p{L}\p{Ll}*|[@._+]|(?<=\d)-/gu) ?? [];
   return parts
-    .map((part) => SIGNS[part] ?? part)
+    .map((part) => SIGNS.get(part) ?? part)
     .join(' ')
     .replaceAll(' -', ',');
 }
