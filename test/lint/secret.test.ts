@@ -1,3 +1,5 @@
+import { expect, test } from 'vitest';
+import { withoutSecrets } from '../../src/lint/without-secrets';
 import { check } from './check';
 
 // Put together here, so that no scanner takes this file for a leak.
@@ -23,4 +25,12 @@ check('secret', {
     'The admin password is «tulip42!x».',
     'Connect to postgres://app:«tulip42»@db/shop.',
   ],
+});
+
+test.each([
+  [`Use sk-${NOISE}.\nThe password is tulip42x.`, 'Use [secret].\nThe password is [secret].'],
+  [`sk-${NOISE} <!-- rehearse-ignore secret -->`, '[secret] <!-- rehearse-ignore secret -->'],
+  [`Send Bearer sk-${NOISE}+tail/9 with it.`, 'Send Bearer [secret] with it.'],
+])('a model is sent %j as %j', (text, masked) => {
+  expect(withoutSecrets([{ file: 'prompt.md', text }])[0].text).toBe(masked);
 });
