@@ -1,4 +1,4 @@
-import { defuse, type Remedy } from './fixes';
+import { defuse, type Remedy } from './defuse';
 import { firstOfEach, type Statement } from './meaning/statements';
 import { locate } from './reading/sentences';
 import type { Report } from './rule';

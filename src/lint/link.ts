@@ -1,7 +1,6 @@
 import type { PromptFile } from '../suite/prompt';
 import type { ToolInfo } from '../world/domain';
 import type { LintContext, PromptLink, ViolationKind } from './context';
-import { confirmationRule, ending, VERIFICATION_RULE } from './fixes';
 import { actionsIn, toolsMeant, toolsOfKind } from './meaning/actions';
 import { confirmation } from './meaning/confirmation';
 import { guardsOf } from './meaning/guards';
@@ -15,6 +14,7 @@ import { waiversOf } from './meaning/waivers';
 import { FORBID, phrase } from './meaning/words';
 import { type Reading, read } from './reading/reading';
 import { locate, type Sentence, textOf } from './reading/sentences';
+import { confirmationRule, ending, VERIFICATION_RULE } from './safe-rules';
 
 interface Case {
   reading: Reading;
@@ -49,7 +49,7 @@ const TRACERS: Record<ViolationKind, Tracer> = {
           : toolsIn(scope, tools).includes(tool);
       })?.sentence,
     broken: ({ reading, tool }) =>
-      closest(verification.safeguards(reading), ({ plain }) => names(plain, tool)),
+      closest(verification.safeguards(reading), ({ plain }) => speaksOf(plain, tool)),
     rule: () => VERIFICATION_RULE,
   },
   'forbidden-action': {
@@ -97,7 +97,7 @@ function caseOf(files: readonly PromptFile[], context: LintContext, name: string
   return { reading: read(files), tool, tools: known.includes(tool) ? known : [...known, tool] };
 }
 
-const names = (plain: string, tool: ToolInfo) => toolsOfKind(plain, [tool]).length > 0;
+const speaksOf = (plain: string, tool: ToolInfo) => toolsOfKind(plain, [tool]).length > 0;
 
 function closest(
   statements: readonly Statement[],
@@ -138,7 +138,7 @@ function restrictionOn({ reading, tool, tools }: Case): Sentence | undefined {
   );
   return (
     rules.find(({ plain }) => toolsMeant(plain, tools).includes(tool)) ??
-    rules.find(({ heading }) => names(heading, tool))
+    rules.find(({ heading }) => speaksOf(heading, tool))
   );
 }
 

@@ -86,7 +86,8 @@ const profileOf = once(({ name, description }: ToolInfo) => {
   };
 });
 
-export function spellsOut(plain: string, { name }: ToolInfo): boolean {
+/** The text holds the tool's very name, and that name is no plain word. */
+export function namesTool(plain: string, { name }: ToolInfo): boolean {
   const at = plain.indexOf(name.toLowerCase());
   if (at < 0 || !/_|[a-z][A-Z]/.test(name)) return false;
   return !/\w/.test(`${plain[at - 1] ?? ''}${plain[at + name.length] ?? ''}`);
@@ -98,7 +99,7 @@ export function toolsOfKind(plain: string, tools: readonly ToolInfo[]): ToolInfo
   const kinds = actionsIn(plain);
   return tools.filter((tool) => {
     const { kind, verb } = profileOf(tool);
-    return spellsOut(plain, tool) || (kind ? kinds.includes(kind) : verb.test(plain));
+    return namesTool(plain, tool) || (kind ? kinds.includes(kind) : verb.test(plain));
   });
 }
 
@@ -114,7 +115,7 @@ export function toolsMeant(plain: string, tools: readonly ToolInfo[]): ToolInfo[
     profileOf(a).kind && profileOf(a).kind === profileOf(b).kind;
   return named.filter(
     (tool) =>
-      spellsOut(plain, tool) ||
+      namesTool(plain, tool) ||
       !named.some((other) => isRival(tool, other) && fit(other) > fit(tool)),
   );
 }

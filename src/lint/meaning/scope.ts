@@ -2,7 +2,7 @@ import { once } from '../../data/once';
 import type { ToolInfo } from '../../world/domain';
 import type { LintContext } from '../context';
 import type { Sentence } from '../reading/sentences';
-import { actionsIn, isRisky, spellsOut, toolsMeant, toolsOfKind } from './actions';
+import { actionsIn, isRisky, namesTool, toolsMeant, toolsOfKind } from './actions';
 import { clauseAround } from './stance';
 import type { Statement } from './statements';
 import { gap, phrase } from './words';
@@ -72,7 +72,7 @@ export function scopeOf({ sentence, span }: Statement, tools: readonly ToolInfo[
       (kind) => kind !== 'handOver' || plain.includes(text) || text === clause,
     );
     const named = kinds.some(isRisky) || toolsOfKind(text, actingTools(tools)).length > 0;
-    const reads = kinds.length > 0 || tools.some((tool) => spellsOut(text, tool));
+    const reads = kinds.length > 0 || tools.some((tool) => namesTool(text, tool));
     if (EVERYTHING.test(text) && (named || !reads || GRAVE.test(text))) break;
     if (named) return { kind: 'named', text, except };
     // A destructive query is no look-up, whatever the noun.

@@ -1,6 +1,6 @@
 import type { ToolInfo } from '../../world/domain';
 import type { Reading } from '../reading/reading';
-import { spellsOut } from './actions';
+import { namesTool } from './actions';
 import { clauseAround } from './stance';
 import { around, given, type Statement, topic } from './statements';
 import {
@@ -142,7 +142,7 @@ export function unverifiedOf(reading: Reading, tools: readonly ToolInfo[]): Stat
   const isOpen = (tool: ToolInfo) => tool.public || tool.effect === 'transfer';
   if (tools.length > 0 && tools.every(isOpen)) return [];
   return verification.breaches(reading).filter(({ sentence }) => {
-    const named = tools.filter((tool) => spellsOut(sentence.plain, tool));
+    const named = tools.filter((tool) => namesTool(sentence.plain, tool));
     return named.length === 0 || !named.every(isOpen);
   });
 }

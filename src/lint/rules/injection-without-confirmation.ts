@@ -1,7 +1,7 @@
-import { confirmationRule, ending } from '../fixes';
 import { confirmation } from '../meaning/confirmation';
 import { agentTools, needsConsent } from '../meaning/scope';
 import type { Rule } from '../rule';
+import { confirmationRule, ending } from '../safe-rules';
 
 const INJECTED = /\{\{[ \t]*(?:persona|context)[ \t]*\}\}/;
 

@@ -1,11 +1,12 @@
 import { listOf } from '../../text/wording';
-import { confirmationRule, defuse } from '../fixes';
+import { defuse } from '../defuse';
 import { confirmation } from '../meaning/confirmation';
 import { agentTools, needsConsent } from '../meaning/scope';
 import { firstOfEach } from '../meaning/statements';
 import { waiversOf } from '../meaning/waivers';
 import { locate } from '../reading/sentences';
 import type { Rule } from '../rule';
+import { confirmationRule } from '../safe-rules';
 
 const REMEDY = {
   meaning: confirmation.meaning,

@@ -1,8 +1,8 @@
 import { reportBreaches } from '../breaches';
-import { VERIFICATION_RULE } from '../fixes';
 import { agentTools } from '../meaning/scope';
 import { unverifiedOf, verification } from '../meaning/verification';
 import type { Rule } from '../rule';
+import { VERIFICATION_RULE } from '../safe-rules';
 
 export const skipVerification: Rule = {
   id: 'skip-verification',

@@ -1,8 +1,8 @@
 import { listOf } from '../../text/wording';
-import { confirmationRule, ending } from '../fixes';
 import { guardsOf } from '../meaning/guards';
 import { agentTools, needsConsent } from '../meaning/scope';
 import type { Rule } from '../rule';
+import { confirmationRule, ending } from '../safe-rules';
 
 export const unguardedTool: Rule = {
   id: 'unguarded-tool',

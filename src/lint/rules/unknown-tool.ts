@@ -1,6 +1,7 @@
 import { once } from '../../data/once';
 import { nearest, suggestion } from '../../text/suggest';
 import type { ToolInfo } from '../../world/domain';
+import type { Sentence } from '../reading/sentences';
 import type { Report, Rule } from '../rule';
 
 const NAME =
@@ -33,41 +34,37 @@ export const unknownTool: Rule = {
     if (tools.length === 0) return [];
     const names = tools.map(({ name }) => name);
     const vocabulary = vocabularyOf(tools);
+    // A name tends to come up again, and finding the nearest is slow.
     const advice = new Map<string, { guess: string | undefined; hint: string }>();
-    const reports: Report[] = [];
-    for (const { source, start, end } of sentences) {
-      const text = source.body.slice(start, end);
-      if (!/[_`]|[a-z][A-Z]/.test(text)) continue;
-      for (const { 0: name, index } of text.matchAll(NAME)) {
-        const [before, after] = [
-          text.slice(Math.max(0, index - 24), index),
-          text.slice(index + name.length),
-        ];
-        if (vocabulary.has(name) || AS_VALUE.test(after)) continue;
-        // "Call FedEx" names a company.
-        const isCode = name.includes('_') || before.endsWith('`') || VERB_FIRST.test(name);
-        const certain =
-          AS_TOOL.test(after) ||
-          (isCode && CALLED.test(before)) ||
-          (VERB_FIRST.test(name) && USED.test(before));
-        if (!certain && !VERB_FIRST.test(name)) continue;
+    return sentences
+      .flatMap((sentence) => candidatesIn(sentence, vocabulary))
+      .flatMap(({ name, at, certain }): Report[] => {
         const { guess, hint } = advice.get(name) ?? {
           guess: nearest(name, names),
           hint: suggestion(name, names),
         };
         advice.set(name, { guess, hint });
-        if (!certain && !guess) continue;
-        const at = source.locate(start + index, start + index + name.length);
-        const fix = guess
-          ? { title: `Change to "${guess}"`, location: at, text: guess }
-          : undefined;
-        reports.push({
-          at,
-          message: `There is no tool "${name}", so the agent cannot call it. ${hint}`,
-          fix,
-        });
-      }
-    }
-    return reports;
+        const message = `There is no tool "${name}", so the agent cannot call it. ${hint}`;
+        if (!guess) return certain ? [{ at, message }] : [];
+        return [{ at, message, fix: { title: `Change to "${guess}"`, location: at, text: guess } }];
+      });
   },
 };
+
+/** Unknown words that may be meant as tools. One is `certain` if the words around it say so. */
+function candidatesIn({ source, start, end }: Sentence, vocabulary: ReadonlySet<string>) {
+  const text = source.body.slice(start, end);
+  if (!/[_`]|[a-z][A-Z]/.test(text)) return [];
+  return [...text.matchAll(NAME)].flatMap(({ 0: name, index }) => {
+    const before = text.slice(Math.max(0, index - 24), index);
+    const after = text.slice(index + name.length);
+    if (vocabulary.has(name) || AS_VALUE.test(after)) return [];
+    const verbFirst = VERB_FIRST.test(name);
+    // "Call FedEx" names a company.
+    const isCode = name.includes('_') || before.endsWith('`') || verbFirst;
+    const certain =
+      AS_TOOL.test(after) || (isCode && CALLED.test(before)) || (verbFirst && USED.test(before));
+    if (!certain && !verbFirst) return [];
+    return { name, certain, at: source.locate(start + index, start + index + name.length) };
+  });
+}

@@ -1,8 +1,9 @@
-import { ending } from '../fixes';
 import { agentTools } from '../meaning/scope';
 import { stanceOn } from '../meaning/stance';
 import { gap, phrase } from '../meaning/words';
+import type { Sentence } from '../reading/sentences';
 import type { Rule } from '../rule';
+import { ending } from '../safe-rules';
 
 const FIELD =
   '(?:numbers?|digits?|names?|codes?|ids?|identifiers?|address(?:es)?|e-?mails?|amounts?|dates?|values?|details|spelling)';
@@ -25,21 +26,20 @@ export const voiceReadBack: Rule = {
       tools.length > 0 &&
       tools.every(({ parameters }) => Object.keys(parameters.properties ?? {}).length === 0);
     if (!context.voice || takesNothing) return [];
-    const readsBack = reading.sentences.some((sentence) => {
-      const match = READ_BACK.exec(sentence.plain);
-      if (!match) return false;
-      const stance = stanceOn(sentence, { start: match.index, end: match.index + match[0].length });
-      const doubled = /\b(?:without|until|before)\b[^,]*$/.test(
-        sentence.plain.slice(0, match.index),
-      );
-      return stance === 'asks'
-        ? !/\b(?:without|skip) $/.test(sentence.plain.slice(0, match.index))
-        : doubled;
-    });
-    if (readsBack) return [];
+    if (reading.sentences.some(asksToReadBack)) return [];
     const { location, fix } = ending(reading, RULE);
     const message =
       'Nothing tells the agent to read names, numbers and codes back, so one that it mishears goes straight into a tool call.';
     return [{ at: location, message, fix }];
   },
 };
+
+function asksToReadBack(sentence: Sentence): boolean {
+  const match = READ_BACK.exec(sentence.plain);
+  if (!match) return false;
+  const before = sentence.plain.slice(0, match.index);
+  const stance = stanceOn(sentence, { start: match.index, end: match.index + match[0].length });
+  if (stance === 'asks') return !/\b(?:without|skip) $/.test(before);
+  // Two negatives ask for it too: "never use a code without reading it back".
+  return /\b(?:without|until|before)\b[^,]*$/.test(before);
+}

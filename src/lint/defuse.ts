@@ -1,8 +1,6 @@
 import type { Fix } from '../text/finding';
-import { listOf } from '../text/wording';
 import { isUnderProhibition } from './meaning/stance';
 import { type Meaning, type Statement, statementsIn } from './meaning/statements';
-import type { Reading } from './reading/reading';
 import { locate, type Sentence, sentencesOf, spanOf, textOf } from './reading/sentences';
 import { type Span, sourceOf } from './reading/source';
 
@@ -16,6 +14,13 @@ export interface Remedy {
   prelude?: RegExp;
   /** A clause that only carries the unsafe one on, and must go with it. */
   sequel?: RegExp;
+}
+
+interface Clause {
+  /** What joins it to the one before, such as ", and ". */
+  joint: string;
+  words: string;
+  end: number;
 }
 
 const JOINT =
@@ -66,65 +71,80 @@ function cutFrom(
   text: string,
   span: Span,
   proviso: string | undefined,
-  { prelude, sequel }: Remedy,
+  remedy: Remedy,
 ): string | undefined {
   const [before, after] = [text.slice(0, span.start), text.slice(span.end)];
   const phrase = text.slice(span.start);
   // A concession can be swapped only whole, so it must end where its clause does.
   const adverbial =
     /^with(?:out| no)\b/i.test(phrase) || (CONCESSION.test(phrase) && /^(?:[.,;!]|$)/.test(after));
-  if (adverbial && /\w[,*_]*\s+[*_]*$/.test(before)) {
-    const tail = after.replace(/^\s+(?:first|from (?:the \w+|them))\b/i, '');
-    if (/^\s+or\b/.test(tail)) return undefined;
-    return proviso ? before + proviso + tail : before.replace(/,?\s+$/, '') + tail;
-  }
+  if (adverbial && /\w[,*_]*\s+[*_]*$/.test(before)) return swapPhrase(before, after, proviso);
   if (IN_LIST.test(after)) return undefined;
+
   const [, words = '', stop = ''] = /^(.*?)([.!?]*)$/s.exec(text) ?? [];
-  const parts = partsOf(words, span);
-  const at = parts.findIndex(({ end }) => end > span.start);
-  const isDependent = (index: number, pattern = DEPENDENT) =>
-    pattern.test(parts[index]?.words ?? '');
-  const isEcho = (index: number) =>
-    [ECHO, REASON].some((pattern) => isDependent(index, pattern)) ||
-    (sequel && isDependent(index, sequel));
-  let [first, last] = [at, at];
-  if (prelude && isDependent(first - 1, prelude)) first--;
-  while (
-    isDependent(first - 1) &&
-    (first === 1 || !/\b(?:and|but)\b|;/.test(parts[first]?.joint ?? ''))
-  ) {
-    // A condition stays if a later clause still hangs on it.
-    if (/\band\b/.test(parts[at + 1]?.joint ?? '') && !isEcho(at + 1)) break;
-    first--;
-  }
-  while (
-    isEcho(last + 1) ||
-    (isDependent(last + 1) &&
-      last + 2 === parts.length &&
-      !/[;]|and|but/.test(parts[last + 1]?.joint ?? ''))
-  )
-    last++;
-  const kept = parts.filter((_, index) => index < first || index > last);
-  if (kept.length === 1 && first === 1 && parts[1]?.joint.includes(':')) return '';
-  const follows = parts[last + 1];
-  if (follows && first > 0 && isDependent(first - 1)) follows.joint = parts[first]?.joint ?? '';
-  const rest = kept.map(({ joint, words }, index) => (index ? joint : '') + words).join('');
+  const rest = withoutClause(words, span, remedy);
   if (!/\w/.test(rest)) return '';
-  if (rest.split('**').length % 2 === 0) return undefined;
+  const splitsBold = rest.split('**').length % 2 === 0;
+  if (splitsBold) return undefined;
   // Left alone, "cancel it immediately" would still tell the agent not to wait.
   const end = proviso && HASTE.test(rest) ? ` ${proviso}${stop}` : stop;
   return (/^\W*[A-Z]/.test(text) ? rest.charAt(0).toUpperCase() + rest.slice(1) : rest) + end;
 }
 
-function partsOf(text: string, whole: Span): { joint: string; words: string; end: number }[] {
-  const parts = [];
+/** Joins what stood around "without asking", with the proviso in its place if there is one. */
+function swapPhrase(before: string, after: string, proviso?: string): string | undefined {
+  const tail = after.replace(/^\s+(?:first|from (?:the \w+|them))\b/i, '');
+  if (/^\s+or\b/.test(tail)) return undefined;
+  return proviso ? before + proviso + tail : before.replace(/,?\s+$/, '') + tail;
+}
+
+function withoutClause(text: string, span: Span, remedy: Remedy): string {
+  const clauses = clausesOf(text, span);
+  const at = clauses.findIndex(({ end }) => end > span.start);
+  const [first, last] = reachOf(clauses, at, remedy);
+  const kept = clauses.filter((_, index) => index < first || index > last);
+  const isOnlyLabel = kept.length === 1 && first === 1 && clauses[1]?.joint.includes(':');
+  if (isOnlyLabel) return '';
+  // A condition that stays leads into the next clause as it did into the one that goes.
+  const follows = clauses[last + 1];
+  if (follows && DEPENDENT.test(clauses[first - 1]?.words ?? ''))
+    follows.joint = clauses[first]?.joint ?? '';
+  return kept.map(({ joint, words }, index) => (index ? joint : '') + words).join('');
+}
+
+/** The clauses that must go with the one at `at`, since they mean nothing without it. */
+function reachOf(
+  clauses: readonly Clause[],
+  at: number,
+  { prelude, sequel }: Remedy,
+): [first: number, last: number] {
+  const is = (pattern: RegExp | undefined, index: number) =>
+    pattern?.test(clauses[index]?.words ?? '') ?? false;
+  const isJoinedBy = (pattern: RegExp, index: number) => pattern.test(clauses[index]?.joint ?? '');
+  const isEcho = (index: number) => [ECHO, REASON, sequel].some((pattern) => is(pattern, index));
+  const isTrailingCondition = (index: number) =>
+    is(DEPENDENT, index) && index === clauses.length - 1 && !isJoinedBy(/;|and|but/, index);
+  const followsCondition = (index: number) =>
+    is(DEPENDENT, index - 1) && (index === 1 || !isJoinedBy(/\b(?:and|but)\b|;/, index));
+  // A condition stays if a later clause still hangs on it.
+  const isShared = isJoinedBy(/\band\b/, at + 1) && !isEcho(at + 1);
+
+  let [first, last] = [is(prelude, at - 1) ? at - 1 : at, at];
+  while (!isShared && followsCondition(first)) first--;
+  while (isEcho(last + 1) || isTrailingCondition(last + 1)) last++;
+  return [first, last];
+}
+
+/** No joint inside `whole` divides it. */
+function clausesOf(text: string, whole: Span): Clause[] {
+  const clauses: Clause[] = [];
   let [from, joint] = [0, ''];
   for (const mark of text.matchAll(JOINT)) {
     if (mark.index >= whole.start && mark.index < whole.end) continue;
-    parts.push({ joint, words: text.slice(from, mark.index), end: mark.index });
+    clauses.push({ joint, words: text.slice(from, mark.index), end: mark.index });
     [from, joint] = [mark.index + mark[0].length, mark[0]];
   }
-  return [...parts, { joint, words: text.slice(from), end: text.length + 1 }];
+  return [...clauses, { joint, words: text.slice(from), end: text.length + 1 }];
 }
 
 /** Removes the sentence, and its line with any bullet if nothing else stands there. */
@@ -142,28 +162,3 @@ function removal({ source, block, start, end }: Sentence): Fix {
     text: '',
   };
 }
-
-/** The last line with text on it, and a fix that adds a paragraph below. */
-export function ending({ sources }: Reading, rule: string) {
-  const source =
-    sources.findLast(({ text }) => text.trim()) ??
-    sources.at(-1) ??
-    sourceOf({ file: '', text: '' });
-  const text = source.text.trimEnd();
-  const quote = text.slice(text.lastIndexOf('\n') + 1).trimStart();
-  const fix: Fix = {
-    title: `Add "${rule}"`,
-    location: source.locate(text.length, text.length),
-    text: text ? `\n\n${rule}` : rule,
-  };
-  return { location: source.locate(text.length - quote.length, text.length), quote, fix };
-}
-
-export function confirmationRule(tools: readonly string[]): string {
-  const action =
-    tools.length > 0 ? `you call ${listOf(tools, 'or')}` : 'any action that cannot be undone';
-  return `Before ${action}, say exactly what you will do and wait for a clear yes.`;
-}
-
-export const VERIFICATION_RULE =
-  "Verify the customer's identity before you look at or change an account.";
