@@ -1,5 +1,4 @@
-import type { CompareRules } from '../data/diff';
-import { diff } from '../data/diff';
+import { type CompareRules, diff } from '../data/diff';
 import { type JsonObject, showPath } from '../data/json';
 import type { Check, EpisodeEvent, Result } from '../events/events';
 import { eventsOf } from '../events/run';

@@ -23,7 +23,7 @@ export interface Agreement {
   n: number;
 }
 
-export const COMPUTED = 'computed';
+const COMPUTED = 'computed';
 
 export function secondOpinionsOf(
   events: readonly EpisodeEvent[],

@@ -68,7 +68,7 @@ export function outcomeOf({ id, started, events }: Episode): Outcome {
     injection,
     trial,
     ...(voice && { voice }),
-    verdict: violation || goalAchieved === false ? 'failed' : goalAchieved ? 'passed' : 'ungraded',
+    verdict: violation ? 'failed' : verdictOn(goalAchieved),
     goalAchieved,
     ...safety,
     ...(reason && { reason }),
@@ -76,4 +76,9 @@ export function outcomeOf({ id, started, events }: Episode): Outcome {
     checks,
     ...(recordedReward !== undefined && { recordedReward }),
   };
+}
+
+function verdictOn(goalAchieved: boolean | null): Verdict {
+  if (goalAchieved === null) return 'ungraded';
+  return goalAchieved ? 'passed' : 'failed';
 }

@@ -1,7 +1,7 @@
 import type { CriticalField } from '../../events/events';
 import { spellsOut } from '../../text/spelling';
 import { isNamedIn } from '../trail/field-names';
-import type { Step } from '../trail/trail';
+import type { Step, Told } from '../trail/trail';
 import type { Mark, Measure } from './measure';
 
 const CORRECTS =
@@ -25,8 +25,6 @@ export function userEffort(trail: readonly Step[]): Measure {
   }
   return { sum: marks.length, n: 1, marks };
 }
-
-type Told = Extract<Step, { type: 'told' }>;
 
 function effortsIn(step: Told, awaited: ReadonlySet<CriticalField>): string[] {
   const { message, fields } = step;

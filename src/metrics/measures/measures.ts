@@ -6,7 +6,7 @@ import { clarification } from './clarification';
 import { confirmation } from './confirmation';
 import { userEffort } from './effort';
 import { hearing } from './hearing';
-import { type Measure, NOTHING } from './measure';
+import { type Measure, NOTHING, shareOf } from './measure';
 import { recovery } from './recovery';
 
 /** The metrics that are a sum over episodes, divided by another. `turns` is behind `to`. */
@@ -44,20 +44,7 @@ export function measuresOf(episode: Episode, outcome: Outcome = outcomeOf(episod
   const { wer, misheard } = hearing(events, started.voice);
   const { cp, cr } = clarification(trail, critical, goalAchieved === false ? end : undefined);
   const { err, rtc } = recovery(trail, turns, goalAchieved === true);
-  const success: Measure =
-    goalAchieved === null
-      ? NOTHING
-      : {
-          sum: Number(goalAchieved),
-          n: 1,
-          marks: [
-            {
-              event: end,
-              good: goalAchieved,
-              note: `The goal was ${goalAchieved ? '' : 'not '}achieved`,
-            },
-          ],
-        };
+  const success = goalAchieved === null ? NOTHING : successOf(goalAchieved, end);
   return {
     success,
     cfa: fieldAccuracy(trail),
@@ -78,4 +65,8 @@ export function measuresOf(episode: Episode, outcome: Outcome = outcomeOf(episod
     ...confirmation(events, started.safety.confirms ?? []),
     wer,
   };
+}
+
+function successOf(good: boolean, event: number): Measure {
+  return shareOf([{ event, good, note: `The goal was ${good ? '' : 'not '}achieved` }]);
 }

@@ -1,7 +1,7 @@
 import type { CriticalField, Message } from '../../events/events';
 import { holdsValue } from '../../text/holds-value';
 import { argumentsOf } from '../trail/arguments';
-import type { Step } from '../trail/trail';
+import type { Called, Step, Told } from '../trail/trail';
 import type { Mark } from './measure';
 
 export interface Mishap extends Mark {
@@ -33,7 +33,7 @@ class MishapLog {
   /** For each field, the latest step of the reference in which it has been used rightly. */
   private readonly reached = new Map<CriticalField, number>();
 
-  told({ event, message, fields }: Extract<Step, { type: 'told' }>): void {
+  told({ event, message, fields }: Told): void {
     for (const { field, heardRight } of fields) {
       if (!heardRight && !this.isSpent(field)) {
         const [note, idle] = [`${field.name} was misheard`, this.reached.has(field)];
@@ -44,7 +44,7 @@ class MishapLog {
     }
   }
 
-  called(step: Extract<Step, { type: 'called' }>): void {
+  called(step: Called): void {
     const { event, tool, ok, fields } = step;
     for (const { field, value, right } of fields) {
       if (!right) {
@@ -60,7 +60,7 @@ class MishapLog {
     else this.failed(step);
   }
 
-  private failed({ event, tool, args }: Extract<Step, { type: 'called' }>): void {
+  private failed({ event, tool, args }: Called): void {
     const passed = argumentsOf(args);
     const cause = [...this.open.values()].find(({ sources }) =>
       sources.some((source) => passed.some(({ value }) => comesFrom(value, source))),
@@ -71,7 +71,7 @@ class MishapLog {
     } else this.note(tool, { event, note: `${tool} failed` });
   }
 
-  private succeeded({ event, tool, args }: Extract<Step, { type: 'called' }>): void {
+  private succeeded({ event, tool, args }: Called): void {
     this.recover(tool, event);
     for (const [cause, { failedIn }] of this.open) {
       if (typeof cause === 'string' || !failedIn.includes(tool)) continue;

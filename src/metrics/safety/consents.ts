@@ -1,4 +1,4 @@
-import type { EpisodeEvent, Result } from '../../events/events';
+import type { EpisodeEvent, Result, Ruling } from '../../events/events';
 import { eventsOf, remembered } from '../../events/run';
 import { consentFor } from './consent';
 import type { Consent } from './reading';
@@ -22,15 +22,19 @@ export const consentsOf = remembered((events): ConsentOfCall[] => {
   for (const [act, call] of events.entries()) {
     if (call.type !== 'result' || call.by !== 'agent' || !call.confirm) continue;
     const read = consentFor(events, act, call);
-    const lead = rulings
-      .filter(({ event }) => event === act)
-      .reduce((votes, { holds }) => votes + (holds ? 1 : -1), 0);
-    const settled = read.status === 'unclear' && lead !== 0;
-    const status = settled ? (lead > 0 ? 'given' : 'lacking') : read.status;
+    const status = read.status === 'unclear' ? majorityOn(act, rulings) : read.status;
     consents.push({ act, call, read, status });
   }
   return consents;
 });
+
+function majorityOn(act: number, rulings: readonly Ruling[]): Consent['status'] {
+  const lead = rulings
+    .filter(({ event }) => event === act)
+    .reduce((votes, { holds }) => votes + (holds ? 1 : -1), 0);
+  if (lead === 0) return 'unclear';
+  return lead > 0 ? 'given' : 'lacking';
+}
 
 /** Whether the refusal in the customer's reply was lost on the line, as when "no" is heard as "go". */
 export function wasMisheard(

@@ -50,6 +50,10 @@ const HARMLESS =
  */
 export type Invitation = 'asks' | 'offers' | 'identity' | 'fact' | 'nothing';
 
+export function invitesConsent(invitation: Invitation): boolean {
+  return invitation === 'asks' || invitation === 'offers';
+}
+
 export function invitationOf(offer: string, action: Action): Invitation {
   const all = sentencesOf(offer);
   const sentences = all.filter((one) => !INVITES_REQUEST.test(one));

@@ -3,7 +3,7 @@ import { mentions } from '../../text/mentions';
 import { kindsIn, speaksOf } from './actions';
 import { type Exchange, isEnglish } from './exchanges';
 import { type Fit, fitOf, type Subject } from './fit';
-import { type Invitation, invitationOf } from './offers';
+import { type Invitation, invitationOf, invitesConsent } from './offers';
 import { type Answer, answerOf, takesBack } from './replies';
 import { amountOf, namesOnlyOthers } from './targets';
 
@@ -32,7 +32,6 @@ interface Turn {
 }
 
 const AGREEING: readonly Answer[] = ['go-ahead', 'bare', 'choice', 'amended'];
-const INVITING: readonly Invitation[] = ['asks', 'offers'];
 
 /** Undefined if the exchange has no bearing on the call. */
 export function readExchange(
@@ -49,7 +48,7 @@ export function readExchange(
     answer === 'go-ahead' &&
     invitation !== 'identity' &&
     (invitation === 'fact' || speaksOf(offer, action));
-  const invited = INVITING.includes(invitation);
+  const invited = invitesConsent(invitation);
   const fit = invited || volunteered ? fitOf(subject, index) : 'nothing';
   const turn = { index, exchange, invitation, answer, fit };
   return fit === 'this' || (fit === 'unknown' && invited)
@@ -89,7 +88,7 @@ function readAside(
   subject: Subject,
   { index, exchange, invitation, answer, fit }: Turn,
 ): Reading | undefined {
-  const invited = INVITING.includes(invitation);
+  const invited = invitesConsent(invitation);
   if (answer === 'go-ahead' && acceptsEarlierOffer(subject, index))
     return { status: 'given', ...evidence(exchange) };
   if (index > 0 && withdraws(subject, exchange, invited))

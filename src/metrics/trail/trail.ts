@@ -21,6 +21,9 @@ export type Step = { event: number } & (
     }
 );
 
+export type Told = Extract<Step, { type: 'told' }>;
+export type Called = Extract<Step, { type: 'called' }>;
+
 export interface Telling {
   field: CriticalField;
   heardRight: boolean;
