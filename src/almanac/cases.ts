@@ -42,7 +42,7 @@ export function ownEarlier({ session, at, step }: Case): Step[] {
   return session.steps.slice(0, at).filter(({ action }) => action.by === step.action.by);
 }
 
-/** What could be known before the action.  */
+/** What could be known before the action. */
 export function observe(one: Case, given: Given): Observation {
   const { visible, steps, profiles } = one.session;
   const { by } = one.step.action;

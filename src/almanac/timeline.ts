@@ -1,6 +1,6 @@
 import { parseTree } from 'jsonc-parser';
 import { asText, child, isList, isObject, type Json } from '../data/json';
-import { ALIGNMENTS, FIELDS, labelOf, type MentalModel } from '../mind/labels';
+import { labelsFrom } from '../mind/labels';
 import { ACTION_TYPES, type Action, type ActionType } from '../mind/predictor';
 import { readJsonFile, readTextFile } from '../store/input-file';
 import { normalise } from '../text/decode';
@@ -23,13 +23,13 @@ export function readTimeline(file: string, role: Role, problems: string[]): Time
   if (!text.trim()) throw new SetupError(`${file}:1:1: The file is empty.`);
   const entries = readJsonFile(file, text);
   if (!isList(entries)) throw new SetupError(`${file}:1:1: A timeline is a JSON array of actions.`);
+  const placeOf = placesIn(file, text);
   const times = entries.map((entry) => microsecondsOf(textAt(entry, 'timestamp')));
   let microseconds = times.find((time) => time !== undefined) ?? 0;
   if (entries.length > 0 && times.every((time) => time === undefined))
     throw new SetupError(
-      `${placesIn(file, text)(0)}: No action has a timestamp such as 2026-01-01T10:00:00.000000Z, so their order is not known.`,
+      `${placeOf(0)}: No action has a timestamp such as 2026-01-01T10:00:00.000000Z, so their order is not known.`,
     );
-  const placeOf = placesIn(file, text);
   return entries.flatMap((entry, at) => {
     const tell = (problem: string) => problems.push(`${placeOf(at)}: ${problem}`);
     const type = ACTION_TYPES.find((one) => one === textAt(entry, 'action_type').toLowerCase());
@@ -67,7 +67,7 @@ function textAt(value: Json | undefined, key: string): string {
 }
 
 function stepOf(entry: Json, role: Role, type: ActionType): Step {
-  const labels = labelsIn(child(entry, 'mental_model'));
+  const labels = labelsFrom((key) => textAt(child(entry, 'mental_model'), key));
   const sourceOf = (key: string): Source => {
     const source = textAt(child(entry, 'label_sources'), key);
     return Object.hasOwn(SOURCES, source) ? (source as Source) : 'participant';
@@ -95,13 +95,4 @@ function actionOf(entry: Json, role: Role, type: ActionType): Action {
     content: textAt(entry, 'action_content'),
     ...Object.fromEntries(extras.map((key) => [key, textAt(entry, key)])),
   };
-}
-
-function labelsIn(model: Json | undefined): MentalModel {
-  const entries = [
-    ...FIELDS.map((field) => [field, labelOf(field, textAt(model, field))]),
-    ['aligned', Object.keys(ALIGNMENTS).find((id) => id === textAt(model, 'aligned'))],
-    ['rationale', textAt(model, 'rationale')],
-  ];
-  return Object.fromEntries(entries.filter(([, value]) => value));
 }

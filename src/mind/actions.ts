@@ -3,7 +3,7 @@ import type { Board } from '../events/board';
 import type { EpisodeEvent, Result } from '../events/events';
 import { showCall } from '../metrics/explain';
 import type { Side } from '../world/domain';
-import { ACTION_TYPES, type Action, type Observation, type Part } from './predictor';
+import { type Action, type Observation, type Part, STROKE_TYPES } from './predictor';
 
 /** An action of an episode, with the index of its event. */
 export type EpisodeAction = Action & { event: number; side: Side };
@@ -69,7 +69,7 @@ export function strokeBetween(before: string, after: string): string {
 
 function ofCall(result: Result, board: Board | undefined): Omit<Action, 'by'> {
   const { tool, ok, output, changes } = result;
-  const type = (board && ACTION_TYPES.slice(2).find((one) => one === tool)) || 'call';
+  const type = (board && STROKE_TYPES.find((one) => one === tool)) || 'call';
   const { was = '', value = '' } = changes.find(({ path }) => path[0] === 'canvas') ?? {};
   const content = type === 'call' ? showCall(result) : strokeBetween(asText(was), asText(value));
   return { type, content, tool, ...(!ok && { error: asText(output) }) };

@@ -1,5 +1,7 @@
 // Reads from general English signs whether two partners still understand each other.
 
+import { PLAIN_CORRECTION } from '../metrics/correcting';
+import { anyOf } from '../metrics/safety/pattern';
 import { holdsValue } from '../text/holds-value';
 import { soundOf } from '../text/spoken';
 import { excerpt } from '../text/wording';
@@ -33,8 +35,11 @@ const ALIGNED: Reading = { aligned: 'yes', confidence: 0.8 };
 
 const OTHER_GOAL =
   /\b(?:not what I (?:asked|want|need|meant)|I (?:never|didn['’]t|did not) (?:ask|want|agree))/i;
-const CORRECTS =
-  /\b(?:I (?:said|meant)\b|(?:that|this|it)(?:['’]s| is| was) (?:wrong|incorrect|not (?:right|correct|my))|(?:doesn['’]t|does not) (?:look|seem|sound) right|you (?:misheard|misunderstood)|wrong (?:way|side|one|order|number)|too far)/i;
+const CORRECTS = anyOf(
+  PLAIN_CORRECTION,
+  /\b(?:doesn['’]t|does not) (?:look|seem|sound) right/,
+  /\b(?:wrong (?:way|side|one|order|number)|too far)/,
+);
 const CONFUSED =
   /\b(?:(?:don['’]?t|do not) (?:really )?(?:understand|follow|see (?:an?|the|any))|what do you mean|where (?:do|would|can) I find|I(?:['’]m| am) (?:a (?:bit|little) )?(?:lost|confused))/i;
 const AGREES =

@@ -1,6 +1,6 @@
 import type { MentalModel } from './labels';
 
-/** The labels that the user has set for one action. They replace any set before, and none takes them back. */
+/** The labels that the user has set for one action. They replace any set before, so an empty set clears them. */
 export interface Correction {
   run: string;
   episode: string;

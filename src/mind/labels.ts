@@ -63,3 +63,13 @@ export function labelOf(field: Field, text: string): string | undefined {
 export function sentenceOf(field: Field, id: string): string {
   return Object.entries(LABELS[field]).find(([known]) => known === id)?.[1] ?? 'Other';
 }
+
+/** The labels among texts from outside, by their keys. What is empty, or no alignment, stays out. */
+export function labelsFrom(textAt: (key: keyof MentalModel) => string): MentalModel {
+  const entries = [
+    ...FIELDS.map((field) => [field, labelOf(field, textAt(field))]),
+    ['aligned', Object.keys(ALIGNMENTS).find((id) => id === textAt('aligned'))],
+    ['rationale', textAt('rationale')],
+  ];
+  return Object.fromEntries(entries.filter(([, value]) => value));
+}

@@ -37,21 +37,20 @@ export function misalignmentOf(
     const reason = own ?? model?.aligned ?? aligned;
     if (reason === 'yes') [first, length] = [undefined, 0];
     else if (length++ === 0)
-      first = {
-        event,
-        reason,
-        tool,
-        misheard,
-        ...(own
-          ? { source: 'corrected' }
-          : model
-            ? { source: 'model', sign: model.rationale }
-            : { source: 'local', sign }),
-      };
+      first = { event, reason, tool, misheard, ...sourceOf(own, model, sign) };
     if (length === LASTING) break;
   }
   if (!first) return undefined;
   return { ...first, turn: events.slice(0, first.event).filter(isTurn).length + 1 };
+}
+
+function sourceOf(
+  own: Alignment | undefined,
+  model: Belief | undefined,
+  sign: string | undefined,
+): Pick<Misalignment, 'source' | 'sign'> {
+  if (own) return { source: 'corrected' };
+  return model ? { source: 'model', sign: model.rationale } : { source: 'local', sign };
 }
 
 export function showMisalignment({ turn, reason, sign, source }: Misalignment): string {

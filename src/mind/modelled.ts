@@ -2,9 +2,12 @@ import { asText, child, type Json } from '../data/json';
 import type { ChatModel } from '../models/chat-model';
 import { jsonIn } from '../models/json-reply';
 import { excerpt } from '../text/wording';
-import { ALIGNMENTS, type Alignment, FIELDS, labelOf, type MentalModel } from './labels';
+import { FIELDS, labelsFrom, type MentalModel } from './labels';
 import { ACTION_TYPES, type Predictor } from './predictor';
 import { predictionMessages } from './prompt';
+
+/** Models tend to take `aligned` for a question. */
+const YES_OR_NO = new Map(Object.entries({ true: 'yes', false: 'other', no: 'other' }));
 
 export function modelPredictor(model: ChatModel): Predictor {
   return async (observation, signal) => {
@@ -32,14 +35,9 @@ export function modelPredictor(model: ChatModel): Predictor {
 
 /** A model may answer with an id or with its sentence. What it leaves out stays out. */
 export function readLabels(answer: Json | undefined): MentalModel {
-  const textAt = (key: string) => asText(child(answer, key) ?? '').trim();
-  const said =
-    { true: 'yes', false: 'other', no: 'other' }[textAt('aligned').toLowerCase()] ??
-    textAt('aligned').toLowerCase();
-  const entries = [
-    ...FIELDS.map((field) => [field, labelOf(field, textAt(field))]),
-    ['aligned', Object.keys(ALIGNMENTS).find((id) => id === said) as Alignment | undefined],
-    ['rationale', excerpt(textAt('rationale'), 400)],
-  ];
-  return Object.fromEntries(entries.filter(([, value]) => value));
+  return labelsFrom((key) => {
+    const text = asText(child(answer, key) ?? '').trim();
+    if (key === 'aligned') return YES_OR_NO.get(text.toLowerCase()) ?? text.toLowerCase();
+    return key === 'rationale' ? excerpt(text, 400) : text;
+  });
 }

@@ -3,8 +3,9 @@ import type { Field, MentalModel } from './labels';
 
 export type Part = 'agent' | 'customer' | 'guide' | 'follower';
 
-/** The last four are the follower's, in the Map Task. */
-export const ACTION_TYPES = ['message', 'call', 'draw', 'erase', 'undo', 'reset'] as const;
+/** The follower's tools, in the Map Task. */
+export const STROKE_TYPES = ['draw', 'erase', 'undo', 'reset'] as const;
+export const ACTION_TYPES = ['message', 'call', ...STROKE_TYPES] as const;
 export type ActionType = (typeof ACTION_TYPES)[number];
 
 /** One thing that a side did, in an episode or in one of ALMANAC's sessions. */

@@ -1,12 +1,17 @@
 import type { CriticalField } from '../../events/events';
 import { spellsOut } from '../../text/spelling';
+import { PLAIN_CORRECTION } from '../correcting';
+import { anyOf } from '../safety/pattern';
 import { isNamedIn } from '../trail/field-names';
 import type { Step, Told } from '../trail/trail';
 import type { Mark, Measure } from './measure';
 
-const CORRECTS =
-  /\b(?:I (?:said|meant)\b|(?:that|this|it)(?:['’]s| is| was) (?:wrong|incorrect|not (?:right|correct|what I|my))|(?:that|this|it) isn['’]t (?:right|correct|my)|you (?:misheard|misunderstood|(?:got|have) (?:\w+ ){1,3}wrong)|correction\b)|^\W*no\W+(?:it['’]s|it is|it should be)\b(?! (?:fine|ok|all|not))/i;
-
+const CORRECTS = anyOf(
+  PLAIN_CORRECTION,
+  /\b(?:that|this|it)(?:(?:['’]s| is| was) not what I| isn['’]t (?:right|correct|my))/,
+  /\b(?:you (?:got|have) (?:\w+ ){1,3}wrong|correction\b)/,
+  /^\W*no\W+(?:it['’]s|it is|it should be)\b(?! (?:fine|ok|all|not))/,
+);
 const INSISTS = /\b(?:already|just) (?:said|told|gave)|\btold you\b/i;
 /** An answer such as "Yes, it is Boston" has no more words than this besides its fields. */
 const MOST_OTHER_WORDS = 3;

@@ -1,5 +1,5 @@
 import { FIELDS, idsOf, OTHER } from '../labels';
-import type { ActionType, Part } from '../predictor';
+import { type ActionType, type Part, STROKE_TYPES } from '../predictor';
 
 /** The things that are predicted, by the names that weights and reports give them. */
 export const TARGETS = [...FIELDS, 'next_action'] as const;
@@ -9,7 +9,7 @@ const MOVES: Record<Part, readonly ActionType[]> = {
   agent: ['message', 'call'],
   customer: ['message', 'call'],
   guide: ['message'],
-  follower: ['message', 'draw', 'erase', 'undo', 'reset'],
+  follower: ['message', ...STROKE_TYPES],
 };
 
 export function choicesOf(target: Target, by: Part): readonly string[] {

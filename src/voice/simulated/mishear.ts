@@ -25,14 +25,11 @@ export function mishear(
     const token = match.trimEnd();
     if (aided) return hearAided(token, aided, ear) + space;
     const before = text.slice(Math.max(0, at - 3), at);
-    const heard = hearToken(
-      token,
-      before,
-      text.slice(at + match.length, at + match.length + 2),
-      ear,
-    );
+    const after = text.slice(at + match.length, at + match.length + 2);
+    const heard = hearToken(token, before, after, ear);
+    if (heard) return heard + space;
     // The last word of a sentence is stressed, and so is not lost.
-    return heard ? heard + space : space ? '' : token;
+    return space ? '' : token;
   });
 }
 
