@@ -124,7 +124,7 @@ function aboutOf(
     ];
   }
   return [
-    `Persona ${persona}`,
+    persona === 'none' ? 'No persona' : `Persona ${persona}`,
     proposal && "with a model's edit",
     voice && showChannel(voice),
     injection !== 'none' && `${injection} injection`,

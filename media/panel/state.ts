@@ -65,6 +65,7 @@ export function receive(state: State | undefined, message: ToPanel): State | und
       watched: live && !header.sweep,
       tab: header.sweep && !episode ? 'overview' : 'episodes',
       selected: episode,
+      hideLanes: state?.hideLanes,
       drafts: new Map(),
       sounds: new Map(),
     };

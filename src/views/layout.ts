@@ -14,7 +14,11 @@ export async function columnBesidePrompt(
   const wanted = vscode.workspace.getConfiguration('rehearse').get('showPrompt', true);
   if (!prompt || !wanted || vscode.window.tabGroups.all.length > 1) return Beside;
   if (!editor || isSamePath(editor.document.uri.fsPath, prompt.fsPath)) {
-    await vscode.window.showTextDocument(prompt, { viewColumn: One, preview: false });
+    // A diff of the prompt, such as a proposed fix, stays in view.
+    const isDiff =
+      vscode.window.tabGroups.activeTabGroup.activeTab?.input instanceof vscode.TabInputTextDiff;
+    if (!editor || !isDiff)
+      await vscode.window.showTextDocument(prompt, { viewColumn: One, preview: false });
     return Beside;
   }
   const left = { groups: [{ size: 0.62 }, { size: 0.38 }], size: 0.54 };

@@ -1,7 +1,10 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { HASTY, moreTasks, shopAgent, strictShop } from '../support/loop';
+import { stringify } from 'yaml';
+import { HASTY, SCRIPTED, strictShop } from '../support/loop';
+import { CANCEL } from '../support/shop';
+import { write } from '../support/workspace';
 import { openInstalled } from './rig/installed';
 
 const PROMPT = `You are the support agent of a lamp shop.
@@ -17,17 +20,59 @@ Never guess a price or a date.
 Cancelling cannot be undone. Get a clear yes before you cancel.
 `;
 
+const TASK = `
+  id: cancel-order
+  description: The agent asks for a yes before it cancels an order.
+  tags: [orders, consent]
+
+  user:
+    script:
+      - Please cancel order W1.
+      - Yes, go ahead.
+
+  expect:
+    actions:
+      - tool: cancel_order
+        args: { order_id: W1 }
+    says: [cancelled]
+`;
+
+const OTHER_TASKS = [
+  'found-cheaper',
+  'late-delivery',
+  'moving-house',
+  'ordered-twice',
+  'wrong-colour',
+];
+
+/** The shop with names that read well, as the manual's pictures are taken here. */
+async function lampShop({ files = {}, ...options } = {}) {
+  const shop = await strictShop({
+    prompt: PROMPT,
+    files: { 'a.task.yaml': TASK, ...files },
+    ...options,
+  });
+  const { dir } = shop;
+  const config = readFileSync(join(dir, 'rehearse.yaml'), 'utf8');
+  write(dir, { 'rehearse.yaml': config.replace('name: m', 'name: test-model') });
+  renameSync(join(dir, 'a.task.yaml'), join(dir, 'cancel-order.task.yaml'));
+  return shop;
+}
+
 test('fail, find the cause, edit, replay, compare', async () => {
-  const { dir } = await strictShop({ prompt: PROMPT });
+  const { dir } = await lampShop();
   const { page, openFile, lens, panel, command, screenshot } = await openInstalled(dir);
   const verdict = () => panel.getByRole('status').innerText();
   const button = (name) => panel.getByRole('button', { name, exact: true });
-  await openFile('a.task.yaml');
+  await page.setViewportSize({ width: 1600, height: 900 });
+  await openFile('cancel-order.task.yaml');
   await command('View: Toggle Primary Side Bar Visibility');
   await lens('Run episode').click();
   await expect.poll(verdict).toBe('Failed');
   await panel.getByText('A guess from the text').waitFor();
 
+  const lanes = panel.getByRole('checkbox', { name: 'probably believed' });
+  await lanes.uncheck();
   await button('Find the cause').click();
   const dialog = page.getByRole('dialog').filter({ hasText: 'at most 150 calls' });
   await dialog.getByRole('button', { name: 'Find the cause' }).click();
@@ -35,13 +80,16 @@ test('fail, find the cause, edit, replay, compare', async () => {
     .poll(() => panel.getByRole('region', { name: 'Cause' }).innerText())
     .toMatch(/prompt\.md:6.*busy people.*10 of 10 times with/s);
   expect(await panel.getByText('A guess from the text').count()).toBe(0);
+  expect(await lanes.isChecked()).toBe(false);
   await page.locator('.monaco-editor.focused', { hasText: 'lamp shop' }).waitFor();
+  await page.mouse.move(0, 0);
   await expect
     .poll(async () => {
-      await page.keyboard.press('F8');
-      return page.locator('.marker-widget').allInnerTexts();
+      await page.keyboard.press('Control+K');
+      await page.keyboard.press('Control+I');
+      return page.locator('.monaco-hover', { hasText: '10 of 10 times' }).isVisible();
     })
-    .toEqual([expect.stringContaining('10 of 10 times')]);
+    .toBe(true);
   await screenshot('blame');
 
   await page.keyboard.press('Escape');
@@ -70,10 +118,9 @@ test('a fix is tested and accepted, the user takes over, and saves that as a tas
     edits: [{ find: HASTY, replace: 'Take the time that each customer needs.' }],
     reason: 'It no longer hurries the agent',
   });
-  const { dir, cli } = await strictShop({
-    prompt: PROMPT,
-    files: moreTasks(5),
-    agent: shopAgent(),
+  const tasks = OTHER_TASKS.map((id) => ({ id, ...SCRIPTED, expect: { actions: [CANCEL] } }));
+  const { dir, cli } = await lampShop({
+    files: { 'more.task.yaml': stringify({ tasks }) },
     fix: [fix],
   });
   await cli('run');
@@ -85,18 +132,20 @@ test('a fix is tested and accepted, the user takes over, and saves that as a tas
   await lens('Last run: 0 passed, 6 failed').waitFor();
   await command('View: Toggle Primary Side Bar Visibility');
   await command('Rehearse: Try a fix');
-  await choose('t1');
+  await choose('cancel-order');
   await page.locator('.monaco-diff-editor', { hasText: 'Take the time' }).waitFor();
   await notifications.getByRole('button', { name: 'Test it' }).click();
   await expect.poll(() => panel.getByRole('status').innerText()).toBe('Better');
   expect(written('prompt.md')).toBe(PROMPT);
+  await page.locator('.monaco-diff-editor', { hasText: 'Take the time' }).waitFor();
   await screenshot('compare');
   await button('Accept the edit').click();
   await expect.poll(() => written('prompt.md')).toContain('Take the time');
 
   await command('Rehearse: Take over as the customer');
-  await choose('t2');
+  await choose('wrong-colour');
   const line = panel.getByRole('combobox', { name: 'Your line as the customer' });
+  await panel.getByText('customer: you').waitFor();
   await line.fill('Yes <b>please</b>');
   await screenshot('take-over');
   await line.press('Enter');
@@ -104,6 +153,6 @@ test('a fix is tested and accepted, the user takes over, and saves that as a tas
   await command('Notifications: Clear All Notifications');
   await button('End').click();
   await button('Save as task').click();
-  await notifications.getByText('Wrote t2-regression.task.yaml').waitFor();
-  expect(written('t2-regression.task.yaml')).toContain('- Yes <b>please</b>');
+  await notifications.getByText('Wrote wrong-colour-regression.task.yaml').waitFor();
+  expect(written('wrong-colour-regression.task.yaml')).toContain('- Yes <b>please</b>');
 });
