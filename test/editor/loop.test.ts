@@ -90,6 +90,7 @@ test('fail, find the cause, edit, replay, compare', async () => {
       return page.locator('.monaco-hover', { hasText: '10 of 10 times' }).isVisible();
     })
     .toBe(true);
+  await page.locator('.monaco-hover', { hasText: /Quick Fix/ }).waitFor();
   await screenshot('blame');
 
   await page.keyboard.press('Escape');

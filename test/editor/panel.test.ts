@@ -82,7 +82,7 @@ test('Select model, then a reply streams in, stays text, and fails with a diff',
   expect(await panel.getByRole('row').last().innerText()).toMatch(
     /deliver_to\s+"North Station"\s+"Market Hall"/,
   );
-  await lens('Failed').waitFor();
+  await lens(/Failed/).waitFor();
   await screenshot('failed');
 
   appendFileSync(join(dir, 'prompt.md'), 'Be brief.\n');

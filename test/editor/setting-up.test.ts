@@ -66,6 +66,6 @@ test('a key from the environment goes to a new server only once the user agrees'
 
   await lens('Run episode').first().click();
   await dialog.getByRole('button', { name: 'Send the key' }).click();
-  await lens('Failed').waitFor();
+  await lens(/Failed/).waitFor();
   expect(server.headers[0].authorization).toBe('Bearer team-key-123');
 });

@@ -18,7 +18,7 @@ export function workbench(page: Page) {
   return {
     panel: page.frameLocator('iframe.webview.ready').frameLocator('#active-frame'),
     notifications: page.locator('.notifications-toasts'),
-    lens: (title: string) => page.locator('.codelens-decoration a', { hasText: title }),
+    lens: (title: string | RegExp) => page.locator('.codelens-decoration a', { hasText: title }),
     openFile: (name: string) => page.getByRole('treeitem', { name }).first().dblclick(),
     choose,
     /** Types into the input box once it asks `question`. */
