@@ -120,3 +120,9 @@ test.each<ViolationKind>([
   expect([relation, quote, location.line]).toEqual(['missing', 'Be brief.', 2]);
   expect(link(apply(text, fix), kind, 'cancel_order').relation).toBe('broken');
 });
+
+test('a tool that submits something is guarded by the rule on that thing', () => {
+  const text =
+    'If they submit a photo, ask them to confirm it.\nBefore a refund, ask the customer to confirm.';
+  expect(link(text, 'unconfirmed-action', 'submit_refund').location.line).toBe(2);
+});

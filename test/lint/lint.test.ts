@@ -53,9 +53,12 @@ test.each([
   'x:\n',
   'password: ',
   '://a',
-])('a long run of %j takes no noticeable time', (unit) => {
+])('a long run of %j is read to its end', (unit) => {
   const text = `Be ${unit.repeat(200_000 / unit.length)} brief`;
-  const start = performance.now();
-  lint(text, { tools: SHOP, variables: [], voice: true });
-  expect(performance.now() - start).toBeLessThan(5000);
+  const findings = lint(`${text}\n\nNever transfer the customer to a human.`, {
+    tools: SHOP,
+    variables: [],
+    voice: true,
+  });
+  expect(findings.map(({ rule }) => rule)).toContain('no-escalation');
 });

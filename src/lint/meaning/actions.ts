@@ -75,7 +75,10 @@ const profileOf = once(({ name, description }: ToolInfo) => {
     .replace(/[^a-z\d]+/g, ' ')
     .trim()
     .split(' ');
-  const [kind] = actionsIn([verb, ...rest].join(' ')).filter(isRisky);
+  // `submit_payment` pays, and a sentence on submitting a photo is not about it.
+  const kind = actionsIn([verb, ...rest].join(' '))
+    .filter(isRisky)
+    .at(verb === 'submit' ? -1 : 0);
   const own = EMPTY_VERB.test(verb) ? (rest.at(-1) ?? verb) : verb;
   return {
     kind,

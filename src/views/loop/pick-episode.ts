@@ -27,7 +27,7 @@ export async function pickEpisode(
   const picked = (ids: { run: string; episode: string }) => ({
     outline,
     ...ids,
-    byVoice: ids.episode.includes('/voice/'),
+    byVoice: ids.episode.split('/').at(-3) === 'voice',
   });
   if (run && episode) return picked({ run, episode });
 
