@@ -53,7 +53,7 @@ export interface Sweep {
   notices: string[];
 }
 
-const EVERY_ROLE: readonly Role[] = ['agent', 'user', 'context', 'judge'];
+const EVERY_ROLE: readonly Role[] = ['agent', 'user', 'context', 'judge', 'mind'];
 
 export async function prepareSweep(
   loaded: LoadedSuite,
@@ -68,11 +68,8 @@ export async function prepareSweep(
   const shard = request.shard ?? resumed?.sweep.shard;
   const selection = { ...resumed?.sweep.selection, ...definedIn(request.selection) };
   const { max_calls, max_cost, concurrency, ...axes } = loaded.suite?.config.sweep ?? {};
-  // With `{{now}}` in the prompt, a new time would make every request a new one.
-  const unchanged = (resumed ? [resumed] : cache ? past : []).find(
-    ({ sweep }) => sweep.suite === loaded.suite?.fingerprint,
-  );
-  const clock = new Date(unchanged?.sweep.clock ?? Date.now());
+  const cachedSweeps = cache ? past : [];
+  const clock = clockOf(loaded, resumed ? [resumed] : cachedSweeps);
   const plan = await planRun(loaded, { ...axes, ...selection }, signal, clock);
 
   const matrix = matrixOf(plan, shard);
@@ -117,12 +114,14 @@ export async function prepareSweep(
     earlier: before?.earlier,
     budget,
     concurrency: request.concurrency ?? concurrency,
-    notices: before
-      ? [before.notice]
-      : resume
-        ? ['There is no sweep to resume, so this is a new one.']
-        : [],
+    notices: resume ? [before?.notice ?? 'There is no sweep to resume, so this is a new one.'] : [],
   };
+}
+
+/** The time of an earlier sweep of the same suite. With `{{now}}` in the prompt, a new one would make every request new. */
+function clockOf({ suite }: LoadedSuite, earlier: readonly SweepHeader[]): Date {
+  const unchanged = earlier.find(({ sweep }) => sweep.suite === suite?.fingerprint);
+  return new Date(unchanged?.sweep.clock ?? Date.now());
 }
 
 function definedIn(selection: Selection): Selection {
@@ -209,15 +208,15 @@ function checkBudget(
   { suite }: Plan,
 ): void {
   if (maxCost === undefined) return;
-  const advice = 'So a limit on cost cannot be kept.';
+  const consequence = 'So a limit on cost cannot be kept.';
   const unpriced = endpointsOf(models).find(({ name }) => !isPriced(name, prices));
   if (unpriced) {
     throw new SetupError(
-      `The price of ${unpriced.name} is unknown. ${advice} Add it under "prices" in rehearse.yaml, or use --max-calls.`,
+      `The price of ${unpriced.name} is unknown. ${consequence} Add it under "prices" in rehearse.yaml, or use --max-calls.`,
     );
   }
   if (suite.config.voice?.backend === 'openai' && sweep.modalities.includes('voice'))
     throw new SetupError(
-      `The price of speech is unknown. ${advice} Use --max-calls, or another voice back end.`,
+      `The price of speech is unknown. ${consequence} Use --max-calls, or another voice back end.`,
     );
 }

@@ -103,3 +103,14 @@ test('two sweeps of one suite can run at once', async () => {
   await Promise.all([sweep('--seed', '2'), sweep('--seed', '1')]);
   expect(calls).toHaveLength(40);
 });
+
+test('--no-cache asks the model that predicts beliefs afresh too', async () => {
+  const { sweep, server, edit } = await sweepable({ tasks: 1, mind: ['{}'] });
+  edit('rehearse.yaml', (text) =>
+    text.replace('models:', `models:\n  mind: { name: p, base_url: "${server.url}" }`),
+  );
+  await sweep();
+  const cold = server.requests.mind.length;
+  await sweep('--no-cache');
+  expect([cold, server.requests.mind.length]).toEqual([2, 4]);
+});
