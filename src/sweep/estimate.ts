@@ -1,11 +1,12 @@
 import { groupBy } from '../data/group';
 import { cellOf } from '../metrics/totals';
-import { endpointsOf, type ModelChoice, OFFLINE } from '../models/endpoints';
+import { type Endpoint, endpointsOf, OFFLINE, type Role } from '../models/endpoints';
 import { CHARACTERS_A_TOKEN, costOf, isPriced } from '../models/prices';
-import { conditionOf } from '../runner/plan';
+import { conditionOf, type PlannedEpisode } from '../runner/plan';
 import type { ReplyCache } from '../store/reply-cache';
 import { cacheNotes } from './cache-notes';
 import { likelyCalls } from './likely-calls';
+import type { SweepHeader } from './matrix';
 import type { Sweep } from './prepare';
 
 export interface Estimate {
@@ -22,7 +23,14 @@ export interface Estimate {
   unpriced: string[];
 }
 
-const MOST_REHEARSALS = 24;
+/** An episode that is played in place of `weight` like it. */
+interface Sample {
+  planned: PlannedEpisode;
+  weight: number;
+}
+
+const MOST_SAMPLES = 24;
+const GOLDEN_RATIO = 0.618034;
 
 /** Plays a sample of the cells with the offline stand-ins, and counts what models in their place would be sent. */
 export async function estimate(
@@ -31,58 +39,69 @@ export async function estimate(
   signal: AbortSignal,
 ): Promise<Estimate> {
   const noteOf = cacheNotes(header);
-  const toPay = toPlay.filter(
-    ({ planned, afresh }) => afresh.length > 0 || !cache.has(noteOf(conditionOf(planned))),
-  );
-  const paid = endpointsOf(header.models).length > 0 ? toPay.map(({ planned }) => planned) : [];
-  const cells = [
-    ...groupBy(paid, (planned) => cellOf({ id: '', ...conditionOf(planned) })).values(),
-  ];
-  // A stride would keep step with the axes and meet only some of them. The golden ratio does not.
-  const sample =
-    cells.length <= MOST_REHEARSALS
-      ? cells
-      : Array.from(
-          { length: MOST_REHEARSALS },
-          (_, at) => cells[Math.floor(((at * 0.618034) % 1) * cells.length)] ?? [],
-        );
-  const scale = paid.length / sample.reduce((sum, { length }) => sum + length, 0);
+  const uncached = toPlay
+    .filter(({ planned, afresh }) => afresh.length > 0 || !cache.has(noteOf(conditionOf(planned))))
+    .map(({ planned }) => planned);
+  const models = uncached.length > 0 ? endpointsOf(header.models) : [];
+  const samples = models.length > 0 ? samplesOf(uncached) : [];
+  const { calls, input, output, cost } = await spendingOf(samples, header, signal);
 
-  const totals = { calls: 0, input: 0, output: 0, cost: 0 };
-  for (const { 0: planned, length: trials } of sample) {
-    for (const [role, sent, written] of planned ? await likelyCalls(planned, signal) : []) {
-      const [input, output] = [sent, written].map(
-        (size) => (size * trials * scale) / CHARACTERS_A_TOKEN,
-      ) as [number, number];
-      const choices: readonly (ModelChoice | undefined)[] =
-        role === 'judge' ? (header.models.judges ?? []) : [header.models[role]];
-      for (const model of choices) {
-        if (!model || model === OFFLINE) continue;
-        totals.calls += trials * scale;
-        totals.input += input;
-        totals.output += output;
-        totals.cost += costOf({ model: model.name, input, output }, header.prices) ?? 0;
-      }
-    }
-  }
-  const speech =
+  const paysForSpeech =
     plan.suite.config.voice?.backend === 'openai' &&
-    toPay.some(({ planned }) => planned.modality === 'voice');
+    uncached.some(({ modality }) => modality === 'voice');
   const unpriced = [
-    ...new Set(
-      endpointsOf(paid.length > 0 ? header.models : {}).flatMap(({ name }) =>
-        isPriced(name, header.prices) ? [] : name,
-      ),
-    ),
-    ...(speech ? ['speech'] : []),
+    ...new Set(models.map(({ name }) => name).filter((name) => !isPriced(name, header.prices))),
+    ...(paysForSpeech ? ['speech'] : []),
   ];
   return {
     episodes: header.episodes,
     finished: header.episodes - toPlay.length,
-    cached: toPlay.length - toPay.length,
-    calls: Math.round(totals.calls),
-    tokens: { input: Math.round(totals.input), output: Math.round(totals.output) },
-    cost: unpriced.length > 0 ? null : totals.cost,
+    cached: toPlay.length - uncached.length,
+    calls: Math.round(calls),
+    tokens: { input: Math.round(input), output: Math.round(output) },
+    cost: unpriced.length > 0 ? null : cost,
     unpriced,
   };
+}
+
+/** One trial from each of some cells. Their weights add up to the number of episodes. */
+function samplesOf(episodes: readonly PlannedEpisode[]): Sample[] {
+  const cells = [
+    ...groupBy(episodes, (planned) => cellOf({ id: '', ...conditionOf(planned) })).values(),
+  ];
+  // A stride would keep step with the axes and meet only some of them. The golden ratio does not.
+  const chosen =
+    cells.length <= MOST_SAMPLES
+      ? cells
+      : Array.from(
+          { length: MOST_SAMPLES },
+          (_, at) => cells[Math.floor(((at * GOLDEN_RATIO) % 1) * cells.length)] ?? [],
+        );
+  const scale = episodes.length / chosen.flat().length;
+  return chosen.flatMap((trials) =>
+    trials.slice(0, 1).map((planned) => ({ planned, weight: trials.length * scale })),
+  );
+}
+
+async function spendingOf(samples: readonly Sample[], header: SweepHeader, signal: AbortSignal) {
+  const totals = { calls: 0, input: 0, output: 0, cost: 0 };
+  for (const { planned, weight } of samples) {
+    for (const [role, sent, written] of await likelyCalls(planned, signal)) {
+      const input = (sent * weight) / CHARACTERS_A_TOKEN;
+      const output = (written * weight) / CHARACTERS_A_TOKEN;
+      for (const { name } of modelsIn(role, header)) {
+        totals.calls += weight;
+        totals.input += input;
+        totals.output += output;
+        totals.cost += costOf({ model: name, input, output }, header.prices) ?? 0;
+      }
+    }
+  }
+  return totals;
+}
+
+function modelsIn(role: Role, { models }: SweepHeader): readonly Endpoint[] {
+  if (role === 'judge') return models.judges ?? [];
+  const model = models[role] ?? OFFLINE;
+  return model === OFFLINE ? [] : [model];
 }

@@ -35,7 +35,7 @@ export function matrixOf({ suite, episodes }: Plan, shard: Shard | undefined): M
 }
 
 /** A model is the same wherever it is served, as each runner may have its own server. */
-function modelsOf({ models }: RunHeader) {
+function modelsOf(models: RunHeader['models']) {
   return [
     models.agent === 'offline',
     models.user === 'offline',
@@ -47,14 +47,10 @@ function modelsOf({ models }: RunHeader) {
 export function workKeys(header: SweepHeader): (condition: Condition) => string {
   const { sweep, seed, models } = header;
   const tasks = new Map(sweep.tasks.map((task) => [task.id, task.fingerprint]));
-  // The customer's and the context's models are left out of a run that does not need them.
-  const cast = fingerprint(
-    seed,
-    modelsOf({ ...header, models: { agent: models.agent, judges: models.judges } }),
-  );
-  const customer = fingerprint(
-    modelsOf({ ...header, models: { user: models.user ?? models.agent } }),
-  );
+  // A run names the customer's and the context's models only if it needs them, so their absence must not count.
+  const { agent, user = agent, judges } = models;
+  const cast = fingerprint(seed, modelsOf({ agent, judges }));
+  const customer = fingerprint(modelsOf({ user }));
   return ({ task, persona, modality, injection, trial }) =>
     [
       cast,
@@ -75,7 +71,7 @@ export function differenceOf(a: SweepHeader, b: SweepHeader): string | undefined
   const edited = differs(({ sweep }) => sweep.suite);
   const parts = {
     'its prompt, domain or settings': edited,
-    'its models': differs(modelsOf),
+    'its models': differs(({ models }) => modelsOf(models)),
     'its seed': differs(({ seed }) => seed),
     'its tasks': differs(({ sweep }) =>
       sweep.tasks.map(({ id, fingerprint }) => [id, edited || fingerprint]),

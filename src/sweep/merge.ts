@@ -1,5 +1,6 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
+import type { RunEvent, RunHeader } from '../events/events';
 import { conditionsIn, type Shard, showShard } from '../events/matrix';
 import { newHeader } from '../runner/header';
 import { copyEpisodes } from '../store/copy';
@@ -34,6 +35,23 @@ export async function mergeShards(
   const { chosen, warnings } = choose(parts);
   const [{ header }] = chosen as [Part];
 
+  const preamble = await mergedPreamble(chosen);
+  for (const part of chosen) {
+    const { episodes } = await new StoredRun(part.file).summary();
+    const ungraded = episodes.filter(({ outcome }) => outcome.verdict === 'ungraded').length;
+    if (ungraded > 0)
+      warnings.push(`${showPart(part)} has ${count(ungraded, 'ungraded episode')}.`);
+  }
+  const writer = await RunWriter.assemble(dir, mergedHeader(header), preamble, async (draft) => {
+    for (const part of chosen) await copyEpisodes(new StoredRun(part.file), draft, () => true);
+  });
+  writer.close();
+  const skipped = [...new Set(chosen.flatMap((part) => part.header.skipped ?? []))];
+  return { run: writer.summary(), skipped, warnings };
+}
+
+/** A shard's header, without what is that shard's alone. */
+function mergedHeader(header: SweepHeader): RunHeader {
   const {
     type: _type,
     version: _version,
@@ -43,29 +61,19 @@ export async function mergeShards(
     ...about
   } = header;
   const { shard: _shard, ...sweep } = header.sweep;
-  const merged = newHeader({ ...about, sweep, episodes: conditionsIn(sweep).length });
-  const preambles = await Promise.all(chosen.map((part) => new StoredRun(part.file).preamble()));
-  const preamble = new Map(
-    preambles
-      .flat()
-      .flatMap((event) =>
-        event.type === 'run' ? [] : [[`${event.type} ${'id' in event ? event.id : ''}`, event]],
-      ),
-  );
-  for (const part of chosen) {
-    const { episodes } = await new StoredRun(part.file).summary();
-    const ungraded = episodes.filter(({ outcome }) => outcome.verdict === 'ungraded').length;
-    if (ungraded > 0)
-      warnings.push(
-        `Shard ${showShard(part.shard)} (${part.file}) has ${count(ungraded, 'ungraded episode')}.`,
-      );
-  }
-  const writer = await RunWriter.assemble(dir, merged, [...preamble.values()], async (draft) => {
-    for (const part of chosen) await copyEpisodes(new StoredRun(part.file), draft, () => true);
-  });
-  writer.close();
-  const skipped = [...new Set(chosen.flatMap((part) => part.header.skipped ?? []))];
-  return { run: writer.summary(), skipped, warnings };
+  return newHeader({ ...about, sweep, episodes: conditionsIn(sweep).length });
+}
+
+/** The shards' prompts and tasks, each once. */
+async function mergedPreamble(parts: readonly Part[]): Promise<RunEvent[]> {
+  const preambles = await Promise.all(parts.map(({ file }) => new StoredRun(file).preamble()));
+  const events = preambles.flat().filter(({ type }) => type !== 'run');
+  const keyOf = (event: RunEvent) => `${event.type} ${'id' in event ? event.id : ''}`;
+  return [...new Map(events.map((event) => [keyOf(event), event])).values()];
+}
+
+function showPart({ shard, file }: Part): string {
+  return `Shard ${showShard(shard)} (${file})`;
 }
 
 /** The sweep meant is the one that most of the named shards are of, or else the newest that was found. */
@@ -75,24 +83,24 @@ function choose(parts: readonly Part[]): { chosen: Part[]; warnings: string[] } 
     (part.shard.of === to.shard.of ? undefined : 'its number of shards');
   const support = (part: Part) =>
     parts.filter((other) => !other.incidental && !foreignness(other, part)).length;
-  const [model] = parts.toSorted((a, b) => support(b) - support(a));
-  if (!model) throw new SetupError('There are no shards to merge.');
+  const [meant] = parts.toSorted((a, b) => support(b) - support(a));
+  if (!meant) throw new SetupError('There are no shards to merge.');
 
   const chosen = new Map<number, Part>();
   const problems: string[] = [];
   const warnings: string[] = [];
   for (const part of parts) {
-    const name = `Shard ${showShard(part.shard)} (${part.file})`;
-    const difference = foreignness(part, model);
+    const name = showPart(part);
+    const difference = foreignness(part, meant);
     if (difference)
       (part.incidental ? warnings : problems).push(
-        `${name} is of another sweep than ${model.file}: it differs in ${difference}.`,
+        `${name} is of another sweep than ${meant.file}: it differs in ${difference}.`,
       );
     else if (chosen.has(part.shard.index))
       warnings.push(`${name} is passed over for a newer run of that shard.`);
     else chosen.set(part.shard.index, part);
   }
-  const { of } = model.shard;
+  const { of } = meant.shard;
   const missing = Array.from({ length: of }, (_, at) => ({ index: at + 1, of })).filter(
     ({ index }) => !chosen.has(index),
   );
