@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { LintContext } from '../lint/context';
 import { lintPrompt } from '../lint/lint';
@@ -55,19 +55,9 @@ export async function lint(paths: string[], flags: LintFlags): Promise<number> {
     if (subjects.length === 0)
       throw new SetupError(`There is no suite, *.prompt.md or *.prompty in ${path}.`);
     for (const subject of subjects) {
-      const { dir, files, context, errors, only } = subject;
-      const own = [
-        ...lintPrompt(files, context),
-        ...(flags.review && files.length > 0 ? await review(subject, flags) : []),
-      ];
-      for (const finding of [...errors, ...own.filter(({ file }) => !only || file === only)]) {
-        const file = showFile(dir, finding.file);
-        const fix = finding.fix && {
-          ...finding.fix,
-          location: { ...finding.fix.location, file: showFile(dir, finding.fix.location.file) },
-        };
-        found.set(JSON.stringify({ ...finding, file }), { ...finding, file, fix });
-      }
+      // One prompt may be reached both as a file and through its suite.
+      for (const finding of await findingsOf(subject, flags))
+        found.set(JSON.stringify(finding), finding);
     }
   }
   const findings = [...found.values()];
@@ -78,6 +68,23 @@ export async function lint(paths: string[], flags: LintFlags): Promise<number> {
       showFindingCounts(findings),
     ]);
   return findings.some(isError) ? EXIT.failed : EXIT.passed;
+}
+
+/** Their files are named from the current folder. */
+async function findingsOf(subject: Subject, flags: LintFlags): Promise<Finding[]> {
+  const { dir, files, context, errors, only } = subject;
+  const own = [
+    ...lintPrompt(files, context),
+    ...(flags.review && files.length > 0 ? await review(subject, flags) : []),
+  ];
+  const shown = <Place extends { file: string }>(place: Place) => ({
+    ...place,
+    file: showFile(dir, place.file),
+  });
+  return [...errors, ...own.filter(({ file }) => !only || file === only)].map((finding) => ({
+    ...shown(finding),
+    fix: finding.fix && { ...finding.fix, location: shown(finding.fix.location) },
+  }));
 }
 
 async function subjectsAt(typed: string, flags: LintFlags): Promise<Subject[]> {
@@ -99,7 +106,7 @@ async function subjectsAt(typed: string, flags: LintFlags): Promise<Subject[]> {
   const dir = suiteAround(path);
   const suite = dir ? await suiteSubject(dir, flags) : undefined;
   if (suite && kindOfFile(path) === 'config') return [suite];
-  const own = suite?.files.find(({ file }) => resolve(suite.dir, file) === path);
+  const own = suite?.files.find(({ file }) => isSameFile(resolve(suite.dir, file), path));
   if (suite && own) return [{ ...suite, only: own.file }];
   return [
     {
@@ -110,6 +117,11 @@ async function subjectsAt(typed: string, flags: LintFlags): Promise<Subject[]> {
       errors: [],
     },
   ];
+}
+
+/** Windows and macOS find a path in any letter case, so each goes by its spelling on disk. */
+function isSameFile(a: string, b: string): boolean {
+  return realpathSync.native(a) === realpathSync.native(b);
 }
 
 /** Loaded as untrusted, so none of the suite's code runs, and it cannot have just any file reviewed. */

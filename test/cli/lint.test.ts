@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { rehearse } from '../support/cli';
@@ -62,6 +62,16 @@ test("a suite's prompt is linted with its tools, variables and severities", asyn
     0,
     ['prompt.md:1 warning unfilled-variable', 'prompt.md:2 warning skip-confirmation'],
   ]);
+});
+
+test("a suite's prompt is known under another spelling of its path", async () => {
+  const dir = shop(
+    {},
+    { files: { 'prompt.md': UNSAFE }, config: { lint: { 'skip-confirmation': 'warning' } } },
+  );
+  // Where letter case counts, a link stands in for a file system on which it does not.
+  if (!existsSync(join(dir, 'Prompt.md'))) symlinkSync('prompt.md', join(dir, 'Prompt.md'));
+  expect(places(await lint(dir, 'Prompt.md'))).toContain('prompt.md:1 warning skip-confirmation');
 });
 
 test("a suite's code is not run, and a broken suite is not passed in silence", async () => {
