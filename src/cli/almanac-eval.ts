@@ -8,8 +8,9 @@ import type { Weights } from '../suite/schema/mind';
 import { SetupError } from '../text/setup-error';
 import { suggestion } from '../text/suggest';
 import { count } from '../text/wording';
-import { askModel, endpointOf, type ModelFlags } from './almanac-model';
+import { askModel, type ModelFlags } from './almanac-model';
 import { finish, LEGEND, showProvenance, showSlice } from './almanac-results';
+import { endpointOf } from './connect';
 
 interface EvalFlags extends ModelFlags {
   weights?: string;

@@ -2,8 +2,7 @@ import { askPredictor } from '../almanac/ask';
 import { type Case, GIVENS, type Given } from '../almanac/cases';
 import type { Guesses } from '../almanac/scores';
 import { modelPredictor } from '../mind/modelled';
-import { choose, describeModel, type Endpoint, OFFLINE } from '../models/endpoints';
-import { overridesOf } from '../models/overrides';
+import { describeModel, type Endpoint } from '../models/endpoints';
 import { SetupError } from '../text/setup-error';
 import { count } from '../text/wording';
 import { connectTo } from './connect';
@@ -16,13 +15,6 @@ export interface ModelFlags {
   model?: string;
   baseUrl?: string;
   concurrency?: number;
-}
-
-export function endpointOf({ model, baseUrl }: ModelFlags): Endpoint | undefined {
-  const chosen = choose(undefined, overridesOf({ model, baseUrl }));
-  if (chosen !== OFFLINE) return chosen;
-  if (baseUrl) throw new SetupError('--base-url needs a model. Add --model NAME.');
-  return undefined;
 }
 
 /** Asks the model about each case, once for each thing that it may be given. */

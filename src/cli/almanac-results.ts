@@ -10,6 +10,7 @@ import {
 import { TARGETS } from '../mind/local/targets';
 import { count, inWords } from '../text/wording';
 import { EXIT } from './exit-codes';
+import { table } from './layout';
 import { paint, printJson, printProgress, printResult } from './output';
 
 export const LEGEND = `Labels and actions: accuracy / macro recall, in percent. A dash: no example, or no class with ${LEAST_EXAMPLES}.`;
@@ -44,20 +45,15 @@ export function showProvenance(sessions: readonly Session[]): string {
 }
 
 export function showSlice(title: string, { actions, predictors }: Slice): string[] {
-  const head = ['', ...TARGETS.map(inWords), ...CONTENTS];
-  const table = [
-    head,
+  const rows = [
+    ['', ...TARGETS.map(inWords), ...CONTENTS],
     ...Object.entries(predictors).map(([name, scores]) => [name, ...cellsOf(scores)]),
   ];
-  const widths = head.map((_, column) =>
-    Math.max(...table.map((cells) => cells[column]?.length ?? 0)),
-  );
-  const lineOf = ([name = '', ...cells]: readonly string[]) =>
-    [
-      name.padEnd(widths[0] ?? 0),
-      ...cells.map((cell, at) => cell.padStart(widths[at + 1] ?? 0)),
-    ].join('  ');
-  return ['', paint('bold', `${title}: ${count(actions, 'action')}`), ...table.map(lineOf)];
+  return [
+    '',
+    paint('bold', `${title}: ${count(actions, 'action')}`),
+    ...table(rows, { figures: true }),
+  ];
 }
 
 function cellsOf(scores: Scores): string[] {

@@ -9,8 +9,10 @@ import {
   showSafety,
   VERDICTS,
 } from '../compare/wording';
-import { entryOf, showValue } from '../metrics/catalogue';
+import { showValue } from '../metrics/catalogue';
 import { count } from '../text/wording';
+import { metricLabel } from './figures';
+import { spaced } from './layout';
 import { paint, plain } from './output';
 
 const COLOURS = { better: 'green', worse: 'red', unknown: 'yellow' } as const;
@@ -26,7 +28,7 @@ export function showComparison(comparison: Comparison, task?: string): string[] 
     promptDiff.length > 0 ? showHunks(promptDiff) : ['The prompt is the same in both runs.'],
     Object.entries(metrics).map(([key, { before, after, change, interval }]) => {
       const range = interval ? `95% interval ${interval.map(showChange).join(' to ')}` : '';
-      return `${key.padEnd(8)} ${entryOf(key).name.padEnd(28)} ${showValue(before).padStart(5)} → ${showValue(after).padStart(5)}  ${showChange(change).padStart(6)}  ${paint('dim', range)}`;
+      return `${metricLabel(key)} ${showValue(before).padStart(5)} → ${showValue(after).padStart(5)}  ${showChange(change).padStart(6)}  ${paint('dim', range)}`;
     }),
     changed.map(({ task: id, movement, passRate }) =>
       plain(`${movement.padEnd(8)}  ${id} (${showRates(passRate)})`),
@@ -39,9 +41,7 @@ export function showComparison(comparison: Comparison, task?: string): string[] 
       ...notes.map(plain),
     ],
   ];
-  return sections
-    .filter((lines) => lines.length > 0)
-    .flatMap((lines, at) => (at > 0 ? ['', ...lines] : lines));
+  return spaced(sections);
 }
 
 export function showHunks(hunks: readonly Hunk[]): string[] {

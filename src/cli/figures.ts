@@ -1,3 +1,4 @@
+import { groupBy } from '../data/group';
 import { entryOf, showInterval, showValue } from '../metrics/catalogue';
 import { gateOf } from '../metrics/gate';
 import { agreementOf, showAgreement } from '../metrics/opinions';
@@ -12,22 +13,10 @@ export function showFigures(run: RunSummary): string[] {
   const { header, episodes } = run;
   const digests = episodes.map(({ digest }) => digest);
   const metrics = metricsOfRun(run);
-  const rows = Object.entries(metrics).map(([key, { value, n, reason, unclear, interval }]) => {
-    const about =
-      reason ??
-      [
-        `n = ${n}`,
-        unclear && `${unclear} unclear`,
-        interval && `95% interval ${showInterval(interval)}`,
-      ]
-        .filter(Boolean)
-        .join(', ');
-    return `${key.padEnd(8)} ${entryOf(key).name.padEnd(28)} ${showValue(value).padStart(5)}  ${paint('dim', about)}`;
-  });
   const gate = header.sweep?.shard ? [] : gateOf(metrics, header.metrics);
   const spending = Object.entries(addUp(digests.map(({ spending }) => spending)));
   return [
-    ...rows,
+    ...showMetrics(metrics),
     '',
     ...breachesOf(metrics, header.metrics)
       .filter(({ metric }) => !gate.some((check) => check.metric === metric))
@@ -38,4 +27,30 @@ export function showFigures(run: RunSummary): string[] {
     ),
     ...spending.map(([role, spent]) => `${role}: ${showSpending(spent)}`),
   ];
+}
+
+/** A small run leaves most metrics without a value, so those share one line. */
+function showMetrics(metrics: ReturnType<typeof metricsOfRun>): string[] {
+  const entries = Object.entries(metrics);
+  const rows = entries
+    .filter(([, { value }]) => value !== null)
+    .map(([key, { value, n, unclear, interval }]) => {
+      const about = [
+        `n = ${n}`,
+        unclear && `${unclear} unclear`,
+        interval && `95% interval ${showInterval(interval)}`,
+      ];
+      return `${metricLabel(key)} ${showValue(value).padStart(5)}  ${paint('dim', about.filter(Boolean).join(', '))}`;
+    });
+  const empty = entries.filter(([, { value }]) => value === null);
+  const reasons = [...groupBy(empty, ([, { reason = '' }]) => reason)].map(
+    ([reason, group]) =>
+      `${group.map(([key]) => key).join(', ')} (${reason.replace(/^./, (letter) => letter.toLowerCase())})`,
+  );
+  return empty.length > 0 ? [...rows, paint('dim', `No value: ${reasons.join('; ')}`)] : rows;
+}
+
+/** A metric's key and name, as two columns. */
+export function metricLabel(key: string): string {
+  return `${key.padEnd(8)} ${entryOf(key).name.padEnd(28)}`;
 }

@@ -59,7 +59,8 @@ async function tryFix(
       plain(`${showFix(comparison)} The prompt is unchanged.`),
       ...(works ? [`To make this edit: rehearse fix ${ids.after} --accept`] : []),
     ]);
-  return works ? EXIT.passed : works === null ? EXIT.ungraded : EXIT.failed;
+  if (works === null) return EXIT.ungraded;
+  return works ? EXIT.passed : EXIT.failed;
 }
 
 async function acceptFix(name: string | undefined, flags: Flags): Promise<number> {

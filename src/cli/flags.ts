@@ -38,7 +38,6 @@ export function withPlayFlags(command: Command): Command {
     .option('--modality <names>', 'text or voice', repeated)
     .option('--injection <names>', 'none, persona or context', repeated)
     .option('--trials <n>', 'episodes for each task and condition', wholeNumber(1))
-
     .option('--concurrency <n>', 'episodes at a time (default: 4)', wholeNumber(1))
     .option('--seed <n>', 'the seed of all randomness (default: 0)', wholeNumber(0))
     .addHelpText('after', '\nList several ids, tags or names with commas, or repeat the flag.');

@@ -1,5 +1,6 @@
 import type { Scaffolded } from '../scaffold/scaffold';
 import { count, excerpt, listOf } from '../text/wording';
+import { spaced, table } from './layout';
 import { plain, showFile, showFindingCounts } from './output';
 
 const MOST_UNTESTED = 10;
@@ -27,10 +28,7 @@ export function showScaffolded(made: Scaffolded, path: string): string[] {
           ]),
     ],
   ];
-  return sections
-    .filter((lines) => lines.length > 0)
-    .flatMap((lines, index) => (index > 0 ? ['', ...lines] : lines))
-    .map(plain);
+  return spaced(sections).map(plain);
 }
 
 export function nextCommand(path: string): string {
@@ -44,21 +42,14 @@ function quoted(path: string): string {
 function effects({ tools }: Scaffolded): string[] {
   if (tools.length === 0)
     return ['No tools were given, so only words are tested. --tools FILE adds them.'];
-  const rows = [
-    { tool: 'Tool', effect: 'Effect', why: 'Why' },
-    ...tools.map(({ name, effect, reason, unsure, identifies, public: open }) => ({
-      tool: name,
-      effect: `${effect}${identifies ? ', identifies' : ''}${open ? ', public' : ''}`,
-      why: `${unsure ? 'UNSURE: ' : ''}${reason}`,
-    })),
-  ];
-  const width = (key: 'tool' | 'effect') => Math.max(...rows.map((row) => row[key].length));
+  const rows = tools.map(({ name, effect, reason, unsure, identifies, public: open }) => [
+    name,
+    `${effect}${identifies ? ', identifies' : ''}${open ? ', public' : ''}`,
+    `${unsure ? 'UNSURE: ' : ''}${reason}`,
+  ]);
   return [
     'These effects are guesses. Review them in the domain file: the safety checks go by them.',
-    ...rows.map(
-      ({ tool, effect, why }) =>
-        `  ${tool.padEnd(width('tool'))}  ${effect.padEnd(width('effect'))}  ${why}`,
-    ),
+    ...table([['Tool', 'Effect', 'Why'], ...rows]).map((line) => `  ${line}`),
   ];
 }
 

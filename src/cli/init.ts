@@ -1,11 +1,10 @@
 import { join, resolve } from 'node:path';
 import type { ChatModel } from '../models/chat-model';
-import { choose, type Endpoint, OFFLINE } from '../models/endpoints';
+import type { Endpoint } from '../models/endpoints';
 import { environmentKeys } from '../models/environment-keys';
-import { overridesOf } from '../models/overrides';
 import { createSuite } from '../store/new-suite';
 import { SetupError } from '../text/setup-error';
-import { connectTo } from './connect';
+import { connectTo, endpointOf } from './connect';
 import { EXIT } from './exit-codes';
 import { nextCommand, showScaffolded } from './init-results';
 import { printJson, printProgress, printResult, showFile } from './output';
@@ -38,10 +37,7 @@ export async function init(path = '.', flags: InitFlags): Promise<number> {
 
 async function initFrom(dir: string, prompt: string, flags: InitFlags): Promise<number> {
   if (flags.template) throw new SetupError('Give --template or --from, not both.');
-  const chosen = choose(undefined, overridesOf(flags));
-  const endpoint = chosen === OFFLINE ? undefined : chosen;
-  if (flags.baseUrl && !endpoint)
-    throw new SetupError('--base-url needs a model. Add --model NAME.');
+  const endpoint = endpointOf(flags);
 
   const { scaffoldSuite } = await import('../scaffold/scaffold');
   const model = endpoint && { name: endpoint.name, base_url: flags.baseUrl };

@@ -30,15 +30,17 @@ export async function replay(
     (plan) => plan,
   );
   if (plan.purpose?.replay?.edited) printProgress(`warning: ${EDITED_TASK}`);
+  const board = plan.scenarios[0]?.board;
   const { run } = await record(dir, (store, signal) => {
     const emit = (event: RunEvent) => {
       store(event);
-      if (listen && 'episode' in event) showEvent(event).forEach(printProgress);
+      if (listen && 'episode' in event) showEvent(event, board).forEach(printProgress);
     };
     return runPlan(plan, { ...access, signal, seed: source.header.seed, emit });
   });
   if (flags.json) printJson({ ...jsonOfPlan(run, plan), replay: run.header.replay });
   else printResult(textReport(run, { dir, plan, transcripts: await readRun(dir, run.header.id) }));
+  // The suite's gate is for whole runs, so here the one verdict decides.
   return exitCodeOf({ ...run, header: { ...run.header, metrics: undefined } }, false);
 }
 

@@ -7,13 +7,10 @@ import { showTally, tally } from '../metrics/tally';
 import type { Outcome } from '../metrics/verdict';
 import { showMisalignment } from '../mind/misalignment';
 import { caveatsOf } from '../report/caveats';
-
 import type { Plan } from '../runner/plan';
 import type { RunSummary } from '../store/ledger';
-
 import type { Location } from '../text/location';
 import { count, listOf } from '../text/wording';
-
 import { showFigures } from './figures';
 import { paint, plain, showFile } from './output';
 import { showTranscript } from './transcript';

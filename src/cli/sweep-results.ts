@@ -2,6 +2,7 @@ import { causesOf, gridOf, showRate } from '../metrics/breakdown';
 import type { RunSummary } from '../store/ledger';
 import { excerpt, listOf } from '../text/wording';
 import { showFigures } from './figures';
+import { spaced, table } from './layout';
 import { paint, plain } from './output';
 import { closingLines } from './results';
 
@@ -9,7 +10,7 @@ import { closingLines } from './results';
 export function sweepReport(run: RunSummary, skipped?: readonly string[]): string[] {
   const digests = run.episodes.map(({ digest }) => digest);
   const { columns, rows } = gridOf(digests);
-  const table = [
+  const passRates = [
     [
       'Pass rate',
       ...columns.map(({ modality }, at) =>
@@ -19,8 +20,6 @@ export function sweepReport(run: RunSummary, skipped?: readonly string[]): strin
     ['injection', ...columns.map(({ injection }) => injection)],
     ...rows.map(({ persona, cells }) => [plain(persona), ...cells.map(showRate)]),
   ];
-  const widths =
-    table[0]?.map((_, at) => Math.max(...table.map((row) => row[at]?.length ?? 0))) ?? [];
   const causes = causesOf(digests).flatMap(
     ({ cause, verdict, digests: [first, ...more], tasks }) => {
       const reason = run.episodes.find(({ digest }) => digest === first)?.outcome.reason ?? '';
@@ -31,16 +30,9 @@ export function sweepReport(run: RunSummary, skipped?: readonly string[]): strin
       ];
     },
   );
-  return [
-    ...table.map((row) =>
-      row
-        .map((cell, at) => cell.padEnd(widths[at] ?? 0))
-        .join('   ')
-        .trimEnd(),
-    ),
-    '',
-    ...(causes.length > 0 ? [...causes, ''] : []),
-    ...showFigures(run),
-    ...closingLines(run, skipped),
-  ];
+  return spaced([
+    table(passRates, { gap: '   ' }),
+    causes,
+    [...showFigures(run), ...closingLines(run, skipped)],
+  ]);
 }
