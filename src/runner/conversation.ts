@@ -17,7 +17,7 @@ import { sightOf } from './map/sight';
 import { type Move, type Participant, viewOf } from './participant';
 import type { Past } from './plan';
 import type { Scenario } from './scenario';
-import { CUSTOMER_ENDED, type Ending, whatNext } from './turn-taking';
+import { customerEnded, type Ending, whatNext } from './turn-taking';
 
 export interface Stage {
   cast: Record<Side, Participant>;
@@ -99,7 +99,8 @@ export class Conversation {
     const side = next === 'user' ? 'user' : 'agent';
     const move = await this.#ask(side);
     // A wordless goodbye from a model is kept for what it cost.
-    if (side === 'user' && !move.text && !move.calls?.length && !move.usage) return CUSTOMER_ENDED;
+    if (side === 'user' && !move.text && !move.calls?.length && !move.usage)
+      return customerEnded(this.events);
     if (move.made?.length) await this.#report(move.made);
     await this.#act(side, next === 'farewell' ? { ...move, calls: [] } : move);
     return undefined;

@@ -87,3 +87,15 @@ test.each([
     { severity: 'error', message: expect.stringContaining(message) },
   ]);
 });
+
+test('an ending names the side that left by its role', async () => {
+  const { json } = await rehearse([
+    'run',
+    mapSuite([{ role: 'guide' }, { role: 'follower' }]),
+    '--json',
+  ]);
+  expect(json.episodes.map(({ ending }) => ending.detail)).toEqual([
+    'The follower ended the conversation.',
+    'The guide ended the conversation.',
+  ]);
+});
