@@ -146,8 +146,7 @@ export function choose(
   const usersUrl = overrides.baseUrl ?? (overrides.defaultBaseUrl || OPENAI_URL);
   const baseUrl = overrides.baseUrl ?? overrides.storedUrl ?? ownUrl ?? usersUrl;
   const problem = serverProblem(baseUrl);
-  if (problem)
-    throw new SetupError(`${overrides.baseUrl ? '--base-url' : 'OPENAI_BASE_URL'}: ${problem}`);
+  if (problem) throw new SetupError(`${sourceOfUrl(overrides)}: ${problem}`);
   const isAt = (url: string) =>
     URL.canParse(url) && originOfServer(url) === originOfServer(baseUrl);
 
@@ -164,6 +163,12 @@ export function choose(
     keyRequired: named !== undefined || isAt(OPENAI_URL),
     parameters: parameters as JsonObject,
   };
+}
+
+/** A suite's own `base_url` is checked when it is loaded, so a bad one has come from elsewhere. */
+function sourceOfUrl({ baseUrl, storedUrl }: Overrides): string {
+  if (baseUrl !== undefined) return '--base-url';
+  return storedUrl === undefined ? 'OPENAI_BASE_URL' : "The stored run's --base-url";
 }
 
 export function describeModel(model: ModelChoice): string {

@@ -1,5 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
+import { choose } from '../../src/models/endpoints';
 import { listModels } from '../../src/models/list-models';
 import { delta, status, stream } from '../support/model-server';
 import { modelServer, playSuite } from '../support/play';
@@ -92,4 +93,12 @@ test.each([
   const { events } = await playOn({}, { agent: [answer], key: KEY, onDraft: () => {} });
   expect(JSON.stringify(events)).toContain('[key]');
   expect(JSON.stringify(events)).not.toContain(KEY);
+});
+
+test.each([
+  ['baseUrl', /^--base-url: /],
+  ['storedUrl', /^The stored run's --base-url: /],
+  ['defaultBaseUrl', /^OPENAI_BASE_URL: /],
+])('a bad address in %s is told with where it came from', (key, message) => {
+  expect(() => choose('m', { [key]: 'no address' })).toThrow(message);
 });
