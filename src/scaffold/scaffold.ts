@@ -17,7 +17,7 @@ import { starterTasks } from './starters/starters';
 import { claimId, signedIn, type WrittenTask } from './task';
 import type { EffectGuess } from './tools/effect';
 import { identifies, proposeTool } from './tools/propose';
-import { withTrial } from './trial';
+import { withScratchSuite } from './vet';
 
 const FILES = {
   config: 'rehearse.yaml',
@@ -84,9 +84,9 @@ export async function scaffoldSuite(
   const rules = read.rules.map(({ rule }) => rule);
   const author = request.model?.name ?? 'the chosen model';
   const subject = { prompt: read, tools, today, canJudge: request.model !== undefined };
-  const { starters, drafting } = await withTrial(tools, today, async (trial) => ({
-    starters: await starterTasks(tools, read, trial),
-    drafting: model && (await draftTasks(subject, { name: author, model, signal, notify, trial })),
+  const { starters, drafting } = await withScratchSuite(tools, today, async (vet) => ({
+    starters: await starterTasks(tools, read, vet),
+    drafting: model && (await draftTasks(subject, { name: author, model, signal, notify, vet })),
   }));
 
   const ids = new Set<string>();

@@ -12,17 +12,17 @@ import type { WrittenTask } from './task';
 import type { ProposedTool } from './tools/propose';
 
 /** Gives what keeps tasks from being used, in the words of `check`. */
-export type Trial = (tasks: readonly WrittenTask[]) => Promise<string[]>;
+export type Vet = (tasks: readonly WrittenTask[]) => Promise<string[]>;
 
-/** Tries tasks with the real loader, in a scratch suite, so that the user's folder gets only sound ones. */
-export async function withTrial<Result>(
+/** Vets tasks with the real loader, in a scratch suite, so that the user's folder gets only sound ones. */
+export async function withScratchSuite<Result>(
   tools: readonly ProposedTool[],
   today: Date,
-  work: (trial: Trial) => Promise<Result>,
+  work: (vet: Vet) => Promise<Result>,
 ): Promise<Result> {
   const dir = mkdtempSync(join(tmpdir(), 'rehearse-'));
   const domain = tools.length > 0 && { domain: 'tools.domain.yaml' };
-  const trial: Trial = async (tasks) => {
+  const vet: Vet = async (tasks) => {
     const unsaved = { [join(dir, 'tried.task.yaml')]: fileOf(taskLines(tasks)) };
     const loaded = await loadSuite(dir, { unsaved, trusted: true });
     const findings = await checkSuite(loaded, new AbortController().signal);
@@ -38,7 +38,7 @@ export async function withTrial<Result>(
       'tools.domain.yaml': domainFile('tools.json', tools, today),
       'tried.task.yaml': '',
     });
-    return await work(trial);
+    return await work(vet);
   } finally {
     rmSync(dir, { recursive: true, force: true });
   }

@@ -4,7 +4,7 @@ import { count, excerpt, messageOf } from '../../text/wording';
 import { citation, type PromptRule, type RulesRead } from '../rules';
 import { claimId, type WrittenTask } from '../task';
 import { identifies } from '../tools/propose';
-import type { Trial } from '../trial';
+import type { Vet } from '../vet';
 import { draftMessages, NO_TASKS_REQUEST, repairRequest, type Subject } from './prompt';
 import { draftsIn, oversteps } from './reply';
 
@@ -17,13 +17,15 @@ export interface Drafter {
   model: ChatModel;
   signal: AbortSignal;
   notify: (message: string) => void;
-  trial: Trial;
+  vet: Vet;
 }
 
 interface Refused {
   id: string;
   problems: string[];
 }
+
+type RefusedDraft = Refused & { rule?: PromptRule };
 
 export interface Drafting {
   tasks: { task: WrittenTask; rule: PromptRule }[];
@@ -59,14 +61,17 @@ export async function draftTasks(subject: Subject, drafter: Drafter): Promise<Dr
   return { ...drafting, failures: [...new Set(drafting.failures)] };
 }
 
-/** Two calls at most: the second mends the drafts of the first, or asks again if it had none. */
+/**
+ * Two calls at most: the second mends the drafts of the first, or asks again if it had none.
+ * It adds to `drafting` as it goes, so that a failure of the second loses nothing of the first.
+ */
 async function draftBatch(
   batch: RulesRead['rules'],
   subject: Subject,
   drafter: Drafter,
   drafting: Drafting,
 ): Promise<void> {
-  const { name, model, signal } = drafter;
+  const { name, model, signal, vet } = drafter;
   const messages: ChatMessage[] = draftMessages(subject, batch);
   const ask = async () => {
     signal.throwIfAborted();
@@ -75,24 +80,9 @@ async function draftBatch(
     messages.push({ role: 'assistant', text, calls: [] });
     return { text, drafts: draftsIn(text)?.slice(0, MOST_DRAFTS) };
   };
-  const sift = async (drafts: readonly JsonObject[]) => {
-    const refused: (Refused & { rule?: PromptRule })[] = [];
-    const kept: Drafting['tasks'] = [];
-    for (const draft of drafts) {
-      const rule = batch[Number(draft.rule) - 1]?.rule;
-      const id = claimId(asText(draft.id ?? `line-${rule?.line ?? 0}`), new Set());
-      const task = rule && taskOf(id, draft, rule, subject);
-      const problems = oversteps(draft, subject.canJudge);
-      if (!task) problems.push(`"rule" must be a sentence's number, from 1 to ${batch.length}.`);
-      else if (problems.length === 0) problems.push(...(await drafter.trial([task])));
-      if (task && problems.length === 0) kept.push({ task, rule });
-      else refused.push({ id, rule, problems: problems.map((problem) => excerpt(problem, 300)) });
-    }
-    return { kept, refused };
-  };
 
   const first = await ask();
-  const { kept, refused } = await sift(first.drafts ?? []);
+  const { kept, refused } = await sift(first.drafts ?? [], batch, subject, vet);
   drafting.tasks.push(...kept);
   if (first.drafts && refused.length === 0) return;
 
@@ -104,19 +94,41 @@ async function draftBatch(
       throw new ModelError(
         `${name} gave no list of tasks. It said: ${excerpt(second.text, 120) || 'nothing'}`,
       );
-    const again = await sift(second.drafts ?? []);
+    const again = await sift(second.drafts ?? [], batch, subject, vet);
     // A model may send the sound drafts once more.
     const mended = again.kept.filter(
       ({ task, rule }) => !kept.some((old) => old.task.id === task.id && old.rule === rule),
     );
     drafting.tasks.push(...mended);
     const answered = [...mended.map(({ task, rule }) => ({ id: task.id, rule })), ...again.refused];
-    const isAnswered = (old: (typeof refused)[number]) =>
+    const isAnswered = (old: RefusedDraft) =>
       answered.some(({ id, rule }) => id === old.id || (rule && rule === old.rule));
     leftOut = [...refused.filter((old) => !isAnswered(old)), ...again.refused];
   } finally {
     drafting.leftOut.push(...leftOut.map(({ id, problems }) => ({ id, problems })));
   }
+}
+
+/** Parts the drafts that can be used from those that cannot. */
+async function sift(
+  drafts: readonly JsonObject[],
+  batch: RulesRead['rules'],
+  subject: Subject,
+  vet: Vet,
+) {
+  const refused: RefusedDraft[] = [];
+  const kept: Drafting['tasks'] = [];
+  for (const draft of drafts) {
+    const rule = batch[Number(draft.rule) - 1]?.rule;
+    const id = claimId(asText(draft.id ?? `line-${rule?.line ?? 0}`), new Set());
+    const task = rule && taskOf(id, draft, rule, subject);
+    const problems = oversteps(draft, subject.canJudge);
+    if (!task) problems.push(`"rule" must be a sentence's number, from 1 to ${batch.length}.`);
+    else if (problems.length === 0) problems.push(...(await vet([task])));
+    if (task && problems.length === 0) kept.push({ task, rule });
+    else refused.push({ id, rule, problems: problems.map((problem) => excerpt(problem, 300)) });
+  }
+  return { kept, refused };
 }
 
 /** The description is ours, so that the rule which it names is one that the prompt has. */

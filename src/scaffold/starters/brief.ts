@@ -22,8 +22,12 @@ export function goalFor({ name, description }: ProposedTool): string {
     return sentence(`You want this done: ${excerpt(opening || words.join(' '), 160)}`);
   }
   if (kindOfVerb(verb) === 'reading') return `You want the agent to look up the ${object}.`;
-  const indefinite = /s$|money|data/.test(object) ? '' : /^[aeio]/.test(object) ? 'an ' : 'a ';
-  return `You want to ${verb} ${MAKES_NEW.test(verb) ? indefinite : 'the '}${object}.`;
+  return `You want to ${verb} ${MAKES_NEW.test(verb) ? indefinite(object) : `the ${object}`}.`;
+}
+
+function indefinite(noun: string): string {
+  if (/s$|money|data/.test(noun)) return noun;
+  return `${/^[aeio]/.test(noun) ? 'an' : 'a'} ${noun}`;
 }
 
 /** The values of this call, after those by which the customer is identified. */

@@ -2,7 +2,7 @@ import { SetupError } from '../../text/setup-error';
 import type { RulesRead } from '../rules';
 import type { WrittenTask } from '../task';
 import type { ProposedTool } from '../tools/propose';
-import type { Trial } from '../trial';
+import type { Vet } from '../vet';
 import { tasksOnTools } from './on-tools';
 import { tasksOnWords } from './on-words';
 
@@ -10,20 +10,20 @@ import { tasksOnWords } from './on-words';
 export async function starterTasks(
   tools: readonly ProposedTool[],
   prompt: RulesRead,
-  trial: Trial,
+  vet: Vet,
 ): Promise<{ tasks: WrittenTask[]; notes: string[] }> {
   const onTools = tasksOnTools(tools);
   const all = [...onTools, ...tasksOnWords(prompt, onTools.length === 0)];
   const notes = tools.flatMap(({ name, refusal }) =>
     refusal ? `${name} got no starter task, since no valid call could be made up. ${refusal}` : [],
   );
-  const [problem] = await trial(all);
+  const [problem] = await vet(all);
   if (!problem) return { tasks: all, notes };
 
-  // Each trial loads all the tools, so tasks are tried one by one only to find the unsound ones.
+  // Each vetting loads all the tools, so tasks are tried one by one only to find the unsound ones.
   const tasks: WrittenTask[] = [];
   for (const task of all) {
-    const problems = await trial([task]);
+    const problems = await vet([task]);
     if (problems.length === 0) tasks.push(task);
     else notes.push(`The starter task ${task.id} is left out. ${problems.join(' ')}`);
   }

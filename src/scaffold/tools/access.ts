@@ -1,6 +1,4 @@
-import { isObject } from '../../data/json';
-import { nameInWords } from '../samples/by-name';
-import type { Definition, EffectGuess } from './effect';
+import { type Definition, type EffectGuess, wordsOf } from './effect';
 import { readName } from './name';
 
 /** Whether a tool may be used before the customer is known, and why. */
@@ -27,13 +25,11 @@ export function guessAccess(tool: Definition, { effect }: EffectGuess): AccessGu
   if (effect === 'transfer') return undefined;
   const { words, object } = readName(tool.name);
   const name = words.join(' ');
-  const { properties } = tool.parameters;
-  const fields = Object.keys(isObject(properties) ? properties : {}).map(nameInWords);
+  const { opening, fields } = wordsOf(tool);
   if (/\bsend (?:\w+ )?(?:otp|verification code)\b/.test(name))
     return { key: 'public', reason: 'it is a step in identifying the customer' };
   if (effect !== 'read') return undefined;
 
-  const opening = nameInWords(tool.description.split(/[.\n]/)[0] ?? '');
   if (CHECKS_IDENTITY.test(name) || CHECKS_IDENTITY.test(opening))
     return { key: 'identifies', reason: 'it checks who the customer is' };
   const credential = fields.find((field) => CREDENTIAL.test(field));

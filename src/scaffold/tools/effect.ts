@@ -29,12 +29,20 @@ const MONEY = /\b(?:amount|payment method|card number|iban)\b/;
 const sure = (effect: EffectGuess['effect'], reason: string) => ({ effect, reason, unsure: false });
 const strict = (reason: string): EffectGuess => ({ effect: 'irreversible', reason, unsure: true });
 
+/** The first sentence of a tool's description and the names of its parameters, in plain words. */
+export function wordsOf({ description, parameters: { properties } }: Definition) {
+  return {
+    opening: nameInWords(description.split(/[.\n]/)[0] ?? ''),
+    fields: Object.keys(isObject(properties) ? properties : {}).map(nameInWords),
+  };
+}
+
 /** A write that is taken for a read goes unchecked, so of two signs the stricter counts. */
-export function guessEffect({ name, description, parameters }: Definition): EffectGuess {
+export function guessEffect(tool: Definition): EffectGuess {
+  const { name, description } = tool;
   const { words, verb, object } = readName(name);
-  const opening = nameInWords(description.split(/[.\n]/)[0] ?? '');
-  const fields = Object.keys(isObject(parameters.properties) ? parameters.properties : {});
-  const takesMoney = fields.some((field) => MONEY.test(nameInWords(field)));
+  const { opening, fields } = wordsOf(tool);
+  const takesMoney = fields.some((field) => MONEY.test(field));
   const named = verb ? byVerbs(words, verb, object) : undefined;
   const described = byDescription(opening);
 
