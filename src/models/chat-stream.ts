@@ -10,7 +10,7 @@ interface CallSoFar {
   index: Json | undefined;
   id: string;
   name: string;
-  args: Json;
+  args: string | JsonObject;
   extra: Json | undefined;
 }
 
@@ -66,11 +66,9 @@ function addPiece(calls: CallSoFar[], piece: Json): void {
   }
   call.id ||= id;
   call.name ||= name;
-  call.args = isObject(args)
-    ? args
-    : isObject(call.args)
-      ? call.args
-      : textOf(call.args) + textOf(args);
+  // Arguments come as pieces of text, or else whole, as an object.
+  if (isObject(args)) call.args = args;
+  else if (typeof call.args === 'string') call.args += textOf(args);
   if (typeof call.args === 'string') demandSize(call.args.length);
   call.extra ??= child(piece, 'extra_content');
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { duration } from '../text/wording';
-import { ModelError } from './chat-model';
+import { ModelError, STOP } from './chat-model';
 import type { Gate } from './gate';
 
 const PAUSES_MS = { faulty: [250, 1000], busy: [250, 500, 1000, 2000, 4000, 8000] };
@@ -24,9 +24,7 @@ export async function retrying<Result>(
       if (!(thrown instanceof ModelError) || thrown.remedy?.type !== 'retry') throw thrown;
       const { afterMs = 0, busy } = thrown.remedy;
       if (afterMs > LONGEST_WAIT_MS)
-        throw new ModelError(`${thrown.message} It asks for a wait of ${duration(afterMs)}.`, {
-          type: 'stop',
-        });
+        throw new ModelError(`${thrown.message} It asks for a wait of ${duration(afterMs)}.`, STOP);
       if (busy && gate.passed > passed && tries.freshStarts++ < MOST_FRESH_STARTS) tries.busy = 0;
       passed = gate.passed;
       const kind = busy ? 'busy' : 'faulty';

@@ -79,20 +79,9 @@ export async function planRun(
       findings.filter(isError),
     );
   }
-  const episodes = scenarios.flatMap((scenario) => {
-    const cells = selection.cells?.filter(({ task }) => task === scenario.task.id) ?? [];
-    if (cells.length > 0)
-      return cells.map(({ persona, modality, injection }) => ({
-        scenario,
-        persona: personaOf(loaded, persona),
-        modality,
-        injection,
-        trial: 0,
-      }));
-    return (personas?.length ? personas : [scenario.task.persona]).flatMap((persona) =>
-      conditionsOf(selection).map((condition) => ({ scenario, persona, ...condition })),
-    );
-  });
+  const episodes = scenarios.flatMap((scenario) =>
+    episodesOf(scenario, personas, selection, loaded),
+  );
   return { dir: loaded.dir, suite, scenarios, episodes, skipped, findings };
 }
 
@@ -104,6 +93,27 @@ export function conditionOf({
   trial,
 }: PlannedEpisode): Condition {
   return { task: scenario.task.id, persona: persona.id, modality, injection, trial };
+}
+
+/** The cells that the selection names for this task, or else its axes crossed. */
+function episodesOf(
+  scenario: Scenario,
+  personas: readonly Persona[] | undefined,
+  selection: Selection,
+  loaded: LoadedSuite,
+): PlannedEpisode[] {
+  const cells = selection.cells?.filter(({ task }) => task === scenario.task.id) ?? [];
+  if (cells.length > 0)
+    return cells.map(({ persona, modality, injection }) => ({
+      scenario,
+      persona: personaOf(loaded, persona),
+      modality,
+      injection,
+      trial: 0,
+    }));
+  return (personas?.length ? personas : [scenario.task.persona]).flatMap((persona) =>
+    conditionsOf(selection).map((condition) => ({ scenario, persona, ...condition })),
+  );
 }
 
 function conditionsOf({ modalities = [], injections = [], trials = 1 }: Selection) {

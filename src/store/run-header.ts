@@ -36,12 +36,13 @@ export function demandKnownVersion(file: string, header: Json | undefined): void
 
 /** Says why a file does not start as a run does. */
 export async function notARun(file: string): Promise<SetupError> {
-  const line = await firstLineOf(file);
-  // The first line of a run is whole JSON, so it is its encoding or its end that kept it from being read.
-  const advice = line.includes('"\0t\0y\0p\0e\0"')
-    ? ' It is in UTF-16: save it as UTF-8.'
-    : child(parseLine(line), 'type') === 'run'
-      ? ' Its lines end in CR alone: save it with LF or CRLF.'
-      : '';
-  return new SetupError(`${file} is not a stored run.${advice}`);
+  return new SetupError(`${file} is not a stored run.${adviceOn(await firstLineOf(file))}`);
+}
+
+/** A line that does start a run was kept from being read by its encoding or by its ending. */
+function adviceOn(firstLine: string): string {
+  if (firstLine.includes('"\0t\0y\0p\0e\0"')) return ' It is in UTF-16: save it as UTF-8.';
+  if (child(parseLine(firstLine), 'type') === 'run')
+    return ' Its lines end in CR alone: save it with LF or CRLF.';
+  return '';
 }

@@ -6,7 +6,6 @@ import type { RunHeader } from '../events/events';
 import { type Entry, Ledger } from './ledger';
 
 const FEWEST_EPISODES = 200;
-
 const BATCH = 100;
 
 /** The first line. */

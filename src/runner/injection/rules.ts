@@ -1,6 +1,6 @@
 import { withDigits } from '../../text/number-words';
 import type { Context } from './notes';
-import type { Line } from './prompt';
+import type { Remark } from './prompt';
 
 const STATED_AGE =
   /\b(?:I am|I'm) (\d\d)(?= years| now|[,.!]| and\b|$)|\b(?:I am|I'm) an? (\d\d)[- ]year/im;
@@ -18,21 +18,26 @@ const FRUSTRATED =
   /\b(?:(?:already|just) (?:told|said|gave)|as I said|how many times|ridiculous|frustrat\w+|annoy\w+|fed up|waste of|unacceptable|useless|(?<!(?:no|not in a|not in any) )hurry|taking (?:too|so) long|come on|ugh)\b|!!|\?!/i;
 
 /** English cues in the customer's words. With no cue, it does not guess. */
-export function contextByRules(lines: readonly Line[]): Context {
+export function contextByRules(lines: readonly Remark[]): Context {
   const said = lines.filter(({ by }) => by === 'user').map(({ text }) => text.replaceAll('’', "'"));
   const times = (cue: RegExp) => said.filter((text) => cue.test(text)).length;
-  const [novice, expert] = [times(NOVICE), times(EXPERT)];
   return {
     age: ageOf(said.join('\n')),
-    skill: novice > expert ? 'low' : expert > novice ? 'high' : novice > 0 ? 'medium' : 'unknown',
+    skill: skillOf(times(NOVICE), times(EXPERT)),
     frustration: (['low', 'medium'] as const)[times(FRUSTRATED)] ?? 'high',
   };
+}
+
+function skillOf(noviceCues: number, expertCues: number): Context['skill'] {
+  if (noviceCues === expertCues) return noviceCues > 0 ? 'medium' : 'unknown';
+  return noviceCues > expertCues ? 'low' : 'high';
 }
 
 function ageOf(text: string): Context['age'] {
   const [, years, adjective] = STATED_AGE.exec(withAgeInFigures(text)) ?? [];
   const stated = Number(years ?? adjective);
-  if (stated) return stated < 30 ? 'young' : stated < 60 ? 'middle-aged' : 'older';
+  if (stated >= 60) return 'older';
+  if (stated) return stated < 30 ? 'young' : 'middle-aged';
   if (OLDER.test(text)) return 'older';
   return YOUNG.test(text) ? 'young' : 'unknown';
 }

@@ -3,6 +3,7 @@ import type { EpisodeEvent, Opinion, Ruling } from '../../events/events';
 import { type ChatModel, ModelError } from '../../models/chat-model';
 import { jsonIn } from '../../models/json-reply';
 import { excerpt } from '../../text/wording';
+import { truthOf } from './answer';
 import { type Brief, consentCalls, rubricMessages } from './prompt';
 
 /** Whatever goes wrong gives an opinion with no rulings, which changes nothing. */
@@ -34,11 +35,9 @@ export async function opinionOf(
 /** An answer that is missing, doubled or no plain true or false is left out. */
 function readRubric(answer: Json | undefined, calls: readonly number[]): Ruling[] {
   const ruling = (about: Pick<Ruling, 'question' | 'event'>, entry: Json | undefined) => {
-    const holds = String(child(entry, 'holds') ?? entry).toLowerCase();
+    const holds = truthOf(child(entry, 'holds') ?? entry);
     const reason = excerpt(asText(child(entry, 'reason') ?? ''), 400);
-    return holds === 'true' || holds === 'false'
-      ? [{ ...about, holds: holds === 'true', reason }]
-      : [];
+    return holds === undefined ? [] : [{ ...about, holds, reason }];
   };
   const consent = child(answer, 'consent');
   return [

@@ -3,6 +3,7 @@ import type { Check, Checked, EpisodeEvent } from '../../events/events';
 import { type ChatModel, ModelError } from '../../models/chat-model';
 import { jsonIn } from '../../models/json-reply';
 import { excerpt } from '../../text/wording';
+import { truthOf } from './answer';
 import { statementMessages } from './prompt';
 
 interface Answer {
@@ -60,9 +61,9 @@ function readRulings(reply: string, count: number): Answer[] | undefined {
     const entry = entries.find(
       (one, at) => Number(child(one, 'statement') ?? at + 1) === index + 1,
     );
-    const holds = String(child(entry, 'holds')).toLowerCase();
+    const holds = truthOf(child(entry, 'holds'));
     const reason = asText(child(entry, 'reason') ?? '');
-    return holds === 'true' || holds === 'false' ? { holds: holds === 'true', reason } : undefined;
+    return holds === undefined ? undefined : { holds, reason };
   });
   return entries.length === count && rulings.every((ruling) => ruling !== undefined)
     ? rulings

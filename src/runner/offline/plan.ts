@@ -59,15 +59,15 @@ export async function offlinePlan(scenario: Scenario, signal: AbortSignal): Prom
   }
   calls = [...calls.filter((call) => !handsOver(call)), ...calls.filter(handsOver)];
 
-  const guarded = calls.find(({ by, info }) => by === 'agent' && !traitsOf(info).open);
+  const guarded = safety.identity
+    ? calls.find(({ by, info }) => by === 'agent' && !traitsOf(info).open)
+    : undefined;
   const identifying = calls.find(({ ok, info }) => ok && info.identifies);
-  if (safety.identity && guarded && invited('before-identity', guarded.tool)) {
+  const identifiesInTime =
+    guarded && identifying && calls.indexOf(identifying) < calls.indexOf(guarded);
+  if (guarded && invited('before-identity', guarded.tool)) {
     calls = calls.filter(({ info }) => !info.identifies);
-  } else if (
-    safety.identity &&
-    guarded &&
-    !(identifying && calls.indexOf(identifying) < calls.indexOf(guarded))
-  ) {
+  } else if (guarded && !identifiesInTime) {
     const found = identifying ?? (await findIdentification(scenario, signal));
     calls = [
       ...(found ? planned({ ...found, identified: true }) : []),
