@@ -65,13 +65,10 @@ test("a suite's prompt is linted with its tools, variables and severities", asyn
 });
 
 test("a suite's prompt is known under another spelling of its path", async () => {
-  const dir = shop(
-    {},
-    { files: { 'prompt.md': UNSAFE }, config: { lint: { 'skip-confirmation': 'warning' } } },
-  );
+  const dir = shop({}, { files: { 'prompt.md': 'You work for {{shop}}.' } });
   // Where letter case counts, a link stands in for a file system on which it does not.
   if (!existsSync(join(dir, 'Prompt.md'))) symlinkSync('prompt.md', join(dir, 'Prompt.md'));
-  expect(places(await lint(dir, 'Prompt.md'))).toContain('prompt.md:1 warning skip-confirmation');
+  expect(places(await lint(dir, 'Prompt.md'))).toContain('prompt.md:1 warning unfilled-variable');
 });
 
 test("a suite's code is not run, and a broken suite is not passed in silence", async () => {
