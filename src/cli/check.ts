@@ -8,9 +8,9 @@ import { printJson, printResult, showFinding, showFindingCounts } from './output
 
 export async function check(
   path: string | undefined,
-  options: { json?: boolean },
+  options: { suite?: string; json?: boolean },
 ): Promise<number> {
-  const { dir } = locateSuite(path);
+  const { dir } = locateSuite(path ?? options.suite);
   const loaded = await loadSuite(dir, { trusted: true });
   const findings = await checkSuite(loaded, new AbortController().signal);
   const summary = `${count(loaded.tasks.length, 'task')}: ${showFindingCounts(findings)}`;

@@ -5,7 +5,7 @@ import { showFix } from '../compare/wording';
 import { accept } from '../fix/accept';
 import { withEdits } from '../fix/edits';
 import { propose } from '../fix/propose';
-import { planTrial, runTrial, showTrial } from '../fix/trial';
+import { planTest, runTest, showTest } from '../fix/testing';
 import { Traffic } from '../models/traffic';
 import { StoredRuns } from '../store/stored-runs';
 import { loadSuite } from '../suite/load';
@@ -31,17 +31,17 @@ async function tryFix(
   signal: AbortSignal,
 ): Promise<number> {
   const { dir, stored, source, loaded, access } = await openEpisode(name, flags, signal);
-  const trial = await withFindings(
+  const test = await withFindings(
     dir,
-    planTrial(loaded, source, await stored.summary(), access),
+    planTest(loaded, source, await stored.summary(), access),
     ({ plan }) => plan,
   );
   const traffic = new Traffic({ maxCalls: flags.maxCalls }, printProgress);
-  const proposal = await propose(trial.plan, source, access, traffic);
-  printProgress(`${proposal.model} proposes: ${proposal.reason}\n${showTrial(trial)}`);
+  const proposal = await propose(test.plan, source, access, traffic);
+  printProgress(`${proposal.model} proposes: ${proposal.reason}\n${showTest(test)}`);
 
-  const ids = await runTrial(
-    trial,
+  const ids = await runTest(
+    test,
     proposal,
     { ...access, traffic, seed: source.header.seed },
     progressPrinter(),

@@ -1,8 +1,9 @@
-import { existsSync } from 'node:fs';
-import { relative, resolve, sep } from 'node:path';
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join, relative, resolve, sep } from 'node:path';
 import { kindOfFile } from '../suite/file-kinds';
-import { ownedFiles, suiteAround } from '../suite/find';
+import { configIn, ownedFiles, suiteAround } from '../suite/find';
 import { SetupError } from '../text/setup-error';
+import { listOf } from '../text/wording';
 
 /** The suite that a path belongs to, and the part of its tasks that the path picks out, if any. */
 export function locateSuite(path: string | undefined): { dir: string; within?: string } {
@@ -10,9 +11,7 @@ export function locateSuite(path: string | undefined): { dir: string; within?: s
   if (!existsSync(target)) throw new SetupError(`There is no file or folder ${path}.`);
   const dir = suiteAround(target);
   if (!dir)
-    throw new SetupError(
-      `There is no rehearse.yaml in or above ${target}. "rehearse init" writes one.`,
-    );
+    throw new SetupError(`There is no rehearse.yaml in or above ${target}. ${adviceAt(target)}`);
   const typed = relative(dir, target).replaceAll(sep, '/');
   const tasks = ownedFiles(dir).filter((file) => kindOfFile(file) === 'task');
   const below = (spell: (name: string) => string) =>
@@ -20,4 +19,12 @@ export function locateSuite(path: string | undefined): { dir: string; within?: s
   // Windows and macOS find a path in any letter case, and tasks go by the spelling on disk.
   const picked = below(String) ?? below((name) => name.toLowerCase());
   return path && picked ? { dir, within: picked.slice(0, typed.length) } : { dir };
+}
+
+function adviceAt(path: string): string {
+  const names = statSync(path).isDirectory() ? readdirSync(path) : [];
+  const below = names.filter((name) => configIn(join(path, name)));
+  return below.length > 0
+    ? `Name the suite's folder: ${listOf(below, 'or')}.`
+    : '"rehearse init" writes one.';
 }

@@ -32,6 +32,9 @@ function createProgram(): Command {
         exit(await execute(chosen.name() as CommandName, path, flags));
       });
 
+  const onSuite = (usage: string, description: string) =>
+    command(usage, description).option('--suite <dir>', 'the suite, in place of the argument');
+
   command('init [dir]', 'write a working suite; never overwrites')
     .option('--template <name>', 'blank (default), retail, telecom, map-task or module')
     .option('--from <prompt>', 'write it for this system prompt, in place of a template')
@@ -39,7 +42,7 @@ function createProgram(): Command {
     .option('--model <name>', "with --from: the suite's model, which also drafts tasks")
     .option('--base-url <url>', 'its server');
 
-  command('check [suite]', "validate a suite and run each task's reference solution");
+  onSuite('check [suite]', "validate a suite and run each task's reference solution");
 
   command('lint [paths...]', "find unsafe sentences in a suite's prompt, or in any prompt file")
     .option('--review', 'also ask a model, which reads other languages and subtler wording')
@@ -47,11 +50,11 @@ function createProgram(): Command {
     .option('--base-url <url>', 'its server');
 
   withPlayFlags(
-    command('run [suite]', 'play and grade episodes: each task with its own persona, once'),
+    onSuite('run [suite]', 'play and grade episodes: each task with its own persona, once'),
   ).option('--transcript', 'print each conversation');
 
   withPlayFlags(
-    command('sweep [suite]', 'play the whole matrix under "sweep", reusing cached answers'),
+    onSuite('sweep [suite]', 'play the whole matrix under "sweep", reusing cached answers'),
   )
     .option('--dry-run', 'say what it would cost, and call no model')
     .option('--resume', 'go on with the last sweep, playing only what is unfinished')

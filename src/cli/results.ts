@@ -105,7 +105,8 @@ function detailsOf(
       : []),
     ...[...violations, ...warnings].map((violation) => {
       const { kind, detail, prompt } = violation;
-      const link = prompt ? `\n  ${at(prompt)}${explainLink(prompt.relation)}` : '';
+      const line = prompt?.relation === 'missing' ? undefined : prompt;
+      const link = prompt ? `\n  ${at(line)}${explainLink(prompt.relation)}` : '';
       return `${violations.includes(violation) ? '' : 'warning: '}${kind}: ${detail}${link}`;
     }),
     ...unmet(outcome)

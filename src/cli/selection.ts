@@ -10,6 +10,7 @@ import { printProgress, showFinding } from './output';
 
 /** The flags that `run` and `sweep` share. */
 export interface PlayFlags {
+  suite?: string;
   task?: string[];
   tag?: string[];
   persona?: string[];
@@ -24,7 +25,7 @@ export interface PlayFlags {
 }
 
 export async function select(path: string | undefined, flags: PlayFlags) {
-  const { dir, within } = locateSuite(path);
+  const { dir, within } = locateSuite(path ?? flags.suite);
   const loaded = await loadSuite(dir, { trusted: true });
   // An id may itself hold a comma.
   const listed = (values?: string[]) =>

@@ -8,16 +8,21 @@ import { excerpt } from '../text/wording';
 
 const GUTTER = 10;
 
-/** Each message and result has the number that `--from` takes. */
+/** Each row has the number that `--from` takes, which for a call is that of the message that made it. */
 export function showTranscript({ started, events }: Episode): string[] {
   const numbers = numbersOf(events);
-  return events.flatMap((event, index) => [
-    ...(index - 1 === started.kept ? ['   (played anew from here)'] : []),
-    ...showEvent(event, started.board).map(
-      (text, at) =>
-        `${String((at === 0 ? numbers.get(index) : undefined) ?? '').padStart(2)} ${text.replaceAll('\n', '\n   ')}`,
-    ),
-  ]);
+  let message: number | undefined;
+  return events.flatMap((event, index) => {
+    if (event.type === 'message') message = numbers.get(index);
+    const margin = (at: number) =>
+      String(at === 0 && numbers.has(index) ? message : '').padStart(2);
+    return [
+      ...(index - 1 === started.kept ? ['   (played anew from here)'] : []),
+      ...showEvent(event, started.board).map(
+        (text, at) => `${margin(at)} ${text.replaceAll('\n', '\n   ')}`,
+      ),
+    ];
+  });
 }
 
 export function showEvent(event: EpisodeEvent, board?: Board): string[] {

@@ -1,7 +1,7 @@
 import { blame } from '../blame/blame';
 import { openCase } from '../blame/case';
 import { propose } from '../fix/propose';
-import { planTrial, runTrial, showTrial } from '../fix/trial';
+import { planTest, runTest, showTest } from '../fix/testing';
 import { planReplay } from '../replay/replay';
 import { saveAsTask } from '../replay/save';
 import { openSource } from '../replay/source';
@@ -42,15 +42,15 @@ export const loopJobs = {
   },
 
   async propose(input, caller) {
-    const { trial, source, access } = await openTrial(input, caller);
-    return { proposal: await propose(trial.plan, source, access), test: showTrial(trial) };
+    const { test, source, access } = await openTest(input, caller);
+    return { proposal: await propose(test.plan, source, access), test: showTest(test) };
   },
 
-  async trial(input, caller) {
-    const { trial, access } = await openTrial(input, caller);
+  async testFix(input, caller) {
+    const { test, access } = await openTest(input, caller);
     let played = 0;
-    return runTrial(
-      trial,
+    return runTest(
+      test,
       input.proposal,
       access,
       (_, summary) => summary && access.notify?.(`${count(++played, 'episode')} so far`),
@@ -74,7 +74,7 @@ async function open(input: OnEpisode, caller: Caller) {
   };
 }
 
-async function openTrial(input: OnEpisode, caller: Caller) {
+async function openTest(input: OnEpisode, caller: Caller) {
   const { stored, source, loaded, access } = await open(input, caller);
-  return { source, access, trial: await planTrial(loaded, source, await stored.summary(), access) };
+  return { source, access, test: await planTest(loaded, source, await stored.summary(), access) };
 }

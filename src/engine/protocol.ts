@@ -54,7 +54,7 @@ export interface Jobs {
   blameOutlook: { input: OnEpisode & { request: BlameRequest }; output: Outlook };
   blame: { input: OnEpisode & { request: BlameRequest }; output: Blame };
   propose: { input: OnEpisode; output: { proposal: Proposal; test: string } };
-  trial: { input: OnEpisode & { proposal: Proposal }; output: Both<string> };
+  testFix: { input: OnEpisode & { proposal: Proposal }; output: Both<string> };
   save: { input: { dir: string; run: string; episode: string }; output: Saved };
   /** With no `before`, the run is set against the one before it, if there is one. */
   compare: {

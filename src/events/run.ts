@@ -35,7 +35,7 @@ export function absorb(run: Run, event: RunEvent): void {
   }
 }
 
-/** A scored file, a trial of an edit and a customer played by hand say nothing of how the suite's tasks fare with its prompt. */
+/** A scored file, a test of an edit and a customer played by hand say nothing of how the suite's tasks fare with its prompt. */
 export function isOfPrompt({ recorded, proposal, replay }: RunHeader): boolean {
   return !recorded && !proposal && !replay?.typed;
 }

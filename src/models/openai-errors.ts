@@ -43,6 +43,7 @@ export function explain(thrown: unknown, endpoint: Endpoint, key: string | undef
     // Some providers answer 403 to one message that they dislike.
     return new ModelError(`${answer}. ${advice}`, status === 401 ? STOP : undefined);
   }
+  if (status === 404 && endpoint.own) return new ModelError(`${answer}. Check agent.url`, STOP);
   if (status === 404) {
     const advice = endpoint.apiVersion
       ? 'Check api_version, and that the base URL ends in /openai/deployments/NAME'

@@ -49,12 +49,15 @@ export async function runEpisode(
 
 /** The links are made now, because later the prompt may be another. */
 function linksFor(events: readonly EpisodeEvent[], { source }: Scenario): Pick<Checked, 'links'> {
+  if (source.config.agent?.uses_prompt === false) return {};
   const { violations, warnings } = safetyOf(events);
   const distinct = new Map(
     [...violations, ...warnings].map((one) => [`${one.kind} ${one.tool}`, one]),
   );
   const links = [...distinct.values()].flatMap(({ kind, tool }) => {
-    if (kind === 'unclear-consent') return [];
+    // Where consent is what was lacking, a second guess at why the call was forbidden only misleads.
+    const isExplained = kind === 'forbidden-action' && distinct.has(`unconfirmed-action ${tool}`);
+    if (kind === 'unclear-consent' || isExplained) return [];
     const { fix: _fix, ...link } = linkToPrompt(source.prompt, source.lint, kind, tool);
     return { kind, tool, ...link };
   });

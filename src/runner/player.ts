@@ -111,7 +111,10 @@ export function startedOf(
     ...conditionOf(planned),
     customer: persona,
     ...sharedBy(scenario),
-    ...(channel && modality === 'voice' && { voice: { backend, detail: channel.detail, twoWay } }),
+    ...(channel &&
+      modality === 'voice' && {
+        voice: { backend: channel.backend ?? backend, detail: channel.detail, twoWay },
+      }),
     ...(connections.agent &&
       scenario.source.config.agent?.calls === 'hidden' && {
         hidden: true,

@@ -91,6 +91,7 @@ test('with hidden calls only its words are graded, and every report says so', as
 
 test.each([
   [status(500), 'answered 500'],
+  [status(404), 'Check agent.url'],
   [status(200, '<html>'), 'neither JSON nor text/plain'],
   [{ reply: 'Hello' }, 'must answer with a text, or with "content"'],
   [{ tool_calls: [{ nam: 'x' }] }, 'must answer with'],

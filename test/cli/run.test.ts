@@ -213,3 +213,16 @@ test('the metrics that have no value share one line, with their reasons', async 
   expect(stdout).toMatch(/^No value: .*mrs, to \(needs a task both in text and by voice\); /m);
   expect(stdout).not.toMatch(/^mrs /m);
 });
+
+test('a suite one folder down is named, and --suite finds it', async () => {
+  const cwd = workspace();
+  await rehearse(['init', 'tests'], { cwd });
+  expect((await rehearse(['run'], { cwd })).stderr).toContain("Name the suite's folder: tests.");
+  expect((await rehearse(['run', '--suite', 'tests'], { cwd })).code).toBe(0);
+});
+
+test('a run whose task names a tool alone opens again', async () => {
+  const dir = shop({ expect: { calls: ['list_orders'], actions: ['list_orders'] } });
+  await rehearse(['run', dir]);
+  expect((await rehearse(['report', '--suite', dir, '--json'])).json.summary.passed).toBe(1);
+});

@@ -95,7 +95,7 @@ test("it goes on from the bad turn with today's prompt, and pays only for what i
   });
 
   const { stdout } = await cli('replay', run, '--from', '3');
-  expect(stdout).toMatch(/ 2 Agent +> cancel_order.*\n.*played anew from here.*\n +3 Agent/);
+  expect(stdout).toMatch(/ 1 Agent +> cancel_order.*\n.*played anew from here.*\n +3 Agent/);
   expect(stdout).toContain('unconfirmed-action');
 });
 

@@ -32,7 +32,8 @@ export function tasksOnTools(all: Tools): WrittenTask[] {
   const usable = all.filter(({ refusal }) => !refusal);
   const having = (effect: ProposedTool['effect']) =>
     usable.filter((tool) => tool.effect === effect && !identifies(tool));
-  const final = having('irreversible');
+  // The first failure should be of a tool that surely needs consent.
+  const final = having('irreversible').sort((a, b) => Number(a.unsure) - Number(b.unsure));
   const harmless = [...having('write'), ...having('read')];
   // A look-up is best for this, since no missing consent can then fail the task too.
   const guarded = [...having('read'), ...having('write'), ...final].find(({ access }) => !access);

@@ -8,7 +8,7 @@ const VERBS: Record<VerbKind, ReadonlySet<string>> = {
     words(`get list search find lookup look fetch retrieve read query check view show describe
     browse calculate compute estimate quote preview count compare convert translate summarize summarise
     validate verify authenticate identify track locate inspect explain recommend suggest analyze analyse
-    is has can think display load download diagnose parse classify detect filter match test ping`),
+    is has can think display load download diagnose parse scan extract classify detect filter match test ping`),
   final:
     words(`cancel delete remove destroy drop purge erase wipe terminate close refund reimburse pay
     charge purchase buy sell order checkout book rebook reserve schedule reschedule transfer wire withdraw

@@ -20,7 +20,7 @@ import { labels, location, path, place, requestedCall, side, texts, time, usage 
 
 const finding = maybe(fields({ ...place, rule: text, severity: text, message: text }));
 const cell = list(whole);
-const calls = maybe(list(fields({ tool: text, args: maybe(anyMap) })));
+const calls = maybe(list(either(text, fields({ tool: text, args: maybe(anyMap) }))));
 const ofEpisode = (shapes: Record<string, Shape>) =>
   fields({ episode: text, usage: maybe(usage), ...shapes });
 
@@ -41,7 +41,7 @@ const SHAPES: Record<RunEvent['type'], Shape> = {
       user: anyMap,
       critical: maybe(texts),
       tags: maybe(texts),
-      expect: maybe(fields({ actions: calls, calls, never: maybe(list(either(text, anyMap))) })),
+      expect: maybe(fields({ actions: calls, calls, never: calls })),
     }),
     location: maybe(location),
     places: maybe(mapOf(location)),

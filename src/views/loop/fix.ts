@@ -53,7 +53,7 @@ export function activateFix(suites: Suites, runs: Runs, panel: Panel): vscode.Di
       if (!(await vscode.window.showInformationMessage(question, 'Test it'))) return;
 
       const ids = await withCancelButton('Testing the fix', (options) =>
-        runs.alone('trial', { ...input, proposal }, options),
+        runs.alone('testFix', { ...input, proposal }, options),
       );
       if (!ids) return;
       await suites.refresh(dir, { runsOnly: true });

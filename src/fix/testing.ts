@@ -21,19 +21,19 @@ import { withEdits } from './edits';
 const TRIALS_OF_FAILURE = 3;
 
 /** The episodes on which an edit is tested. */
-export interface Trial {
+export interface FixTest {
   plan: Plan;
   /** The failing run, if it has played them all on today's suite. Otherwise they are played without the edit too. */
   base?: string;
 }
 
 /** The failing episode a few times, and every other task once. */
-export async function planTrial(
+export async function planTest(
   loaded: LoadedSuite,
   source: Source,
   run: RunSummary,
   { overrides, signal }: { overrides: Overrides; signal: AbortSignal },
-): Promise<Trial> {
+): Promise<FixTest> {
   const { planned: failing } = await planAgain(loaded, source, signal);
   demandPrompt(failing.scenario.source.config);
   const { now } = source.episode.started;
@@ -61,14 +61,14 @@ export async function planTrial(
   return { plan, ...(serves && { base: source.header.id }) };
 }
 
-export function showTrial({ plan, base }: Trial): string {
+export function showTest({ plan, base }: FixTest): string {
   const both = base ? '' : ', each with and without the edit';
   return `The test plays ${count(plan.episodes.length, 'episode')} of ${count(plan.scenarios.length, 'task')}${both}.`;
 }
 
-/** Plays and stores the trial, and gives the ids of the runs to compare. The prompt's files are not touched. */
-export async function runTrial(
-  { plan, base }: Trial,
+/** Plays and stores the test, and gives the ids of the runs to compare. The prompt's files are not touched. */
+export async function runTest(
+  { plan, base }: FixTest,
   proposal: Proposal,
   options: Omit<RunOptions, 'emit'>,
   onEvent: (event: RunEvent, summary: Summary | undefined) => void,
