@@ -1,4 +1,5 @@
 import type { Json } from '../data/json';
+import { MOST_DEPTH } from '../data/nesting';
 import { ModelError } from './chat-model';
 
 const MEGABYTE = 2 ** 20;
@@ -6,8 +7,6 @@ const MEGABYTE = 2 ** 20;
 const MOST_REPLY_BYTES = 8 * MEGABYTE;
 /** A stream wraps each token in a few hundred bytes. */
 export const MOST_STREAM_BYTES = 64 * MEGABYTE;
-/** Much deeper JSON would overflow the stack when it is stored. */
-const MOST_LEVELS = 100;
 
 /** The same request would get as much again, so it is not retried. */
 export function demandSize(bytes: number, most = MOST_REPLY_BYTES): void {
@@ -17,10 +16,10 @@ export function demandSize(bytes: number, most = MOST_REPLY_BYTES): void {
 
 export function demandShallow(value: Json): void {
   if (isTooDeep(value))
-    throw new ModelError(`sent JSON nested more than ${MOST_LEVELS} deep, which is the limit`);
+    throw new ModelError(`sent JSON nested more than ${MOST_DEPTH} deep, which is the limit`);
 }
 
-export function isTooDeep(value: Json | undefined, levels = MOST_LEVELS): boolean {
+export function isTooDeep(value: Json | undefined, levels = MOST_DEPTH): boolean {
   if (typeof value !== 'object' || value === null) return false;
   return levels === 0 || Object.values(value).some((item) => isTooDeep(item, levels - 1));
 }

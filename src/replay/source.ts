@@ -17,13 +17,14 @@ export interface Source {
   prompt: string;
 }
 
-/** `name` is an episode's id, or a task's. Of several episodes, the first that failed is meant. */
+/** `name` is an episode's id, or a task's. Of several episodes, the first with a violation is meant, or else the first that failed. */
 export async function openSource(stored: StoredRun, name: string | undefined): Promise<Source> {
   const { header, episodes } = await stored.summary();
   const id = basename(stored.file, '.jsonl');
   const named = episodes.filter(({ digest }) => name === undefined || digest.task === name);
   const summary =
     episodes.find(({ digest }) => digest.id === name) ??
+    named.find(({ outcome }) => outcome.violations.length > 0) ??
     named.find(({ digest }) => digest.verdict === 'failed') ??
     (name !== undefined || named.length === 1 ? named[0] : undefined);
   if (!summary) {

@@ -5,6 +5,7 @@ import { parse } from 'yaml';
 import { groupBy } from '../../src/data/group';
 import { SHORT, sessionFiles, times } from '../almanac/support';
 import { rehearse } from '../support/cli';
+import { calls } from '../support/model-server';
 import { modelServer } from '../support/play';
 import { CANCEL, dataFolder, task } from '../support/tau2';
 import { workspace, write } from '../support/workspace';
@@ -42,6 +43,19 @@ const GIVEN = {
     ),
 };
 
+const DRAFT = {
+  rule: 1,
+  id: 'cancels',
+  user: { goal: 'You want to cancel.' },
+  expect: { calls: ['cancel_order'] },
+};
+
+/** It drafts one task, and as the agent it cancels at once. */
+function rash({ messages, tools }) {
+  if (!tools) return JSON.stringify({ tasks: [DRAFT] });
+  return messages.length === 2 ? calls('cancel_order', { order_id: 'A-1001' }) : 'That is all.';
+}
+
 const commandsOf = (code) =>
   [...code.matchAll(/^(?:npx --no )?rehearse (.*?)(?: +(?:#|>>).*)?$/gm)].map(([, line]) => line);
 
@@ -64,7 +78,7 @@ test.each([...pages.keys()])('the commands of %s work, in order', async (page) =
     self_reasoning: 'executing',
   });
   const { url } = await modelServer({
-    agent: ['Sorry, I cannot.'],
+    agent: [rash],
     user: [({ messages }) => (messages.length > 2 ? '###STOP###' : 'Please cancel my order.')],
     mind: [beliefs],
   });
