@@ -95,15 +95,11 @@ async function browse(openLabel: string): Promise<string | undefined> {
   return (await vscode.window.showOpenDialog({ title: TITLE, openLabel }))?.[0]?.fsPath;
 }
 
-async function tellOf({ dir, files, tools, tasks, drafts, notes }: Scaffolded): Promise<void> {
+async function tellOf({ dir, files, tasks, drafts, notes }: Scaffolded): Promise<void> {
   const domain = files.find((file) => kindOfFile(file) === 'domain');
   const message = [
     `Wrote ${count(tasks.length + (drafts?.tasks.length ?? 0), 'task')}.`,
-    ...(domain
-      ? [
-          `The effects of ${count(tools.length, 'tool')} are guesses, and decide which calls need consent.`,
-        ]
-      : []),
+    ...(domain ? ["The tools' effects are guesses, and decide which calls need consent."] : []),
     ...(drafts?.failures ?? []),
     ...notes,
   ];

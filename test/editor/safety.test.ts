@@ -39,7 +39,7 @@ test('a violation shows its evidence in the panel, and leads to its line', async
       /unconfirmed-action.*Agent.*Customer.*Call.*redirect_parcel.*prompt\.md:\d+.*A guess/s,
     );
 
-  await lens('Failed (offline)').waitFor();
+  await lens(/Failed \(offline\)/).waitFor();
   await violation.getByTitle('Go to the line').click();
   await page.locator('.view-line', { hasText: 'without asking' }).waitFor();
   await screenshot('violation');
