@@ -1,8 +1,9 @@
 import type { Transport } from '@modelcontextprotocol/client';
+import { MEGABYTE } from '../data/sizes';
 
 /** Far above any result that would be accepted, and low enough that a flood costs little memory. */
-export const MOST_MESSAGE_BYTES = 16 * 2 ** 20;
-export const FLOODED = `sent a message of over ${MOST_MESSAGE_BYTES / 2 ** 20} MB`;
+export const MOST_MESSAGE_BYTES = 16 * MEGABYTE;
+export const FLOODED = `sent a message of over ${MOST_MESSAGE_BYTES / MEGABYTE} MB`;
 
 /** One way to reach a server. */
 export interface Link {

@@ -1,8 +1,8 @@
 import type { Json } from '../data/json';
 import { MOST_DEPTH } from '../data/nesting';
+import { MEGABYTE } from '../data/sizes';
 import { ModelError } from './chat-model';
 
-const MEGABYTE = 2 ** 20;
 /** The longest replies that models can write are about half a megabyte. */
 const MOST_REPLY_BYTES = 8 * MEGABYTE;
 /** A stream wraps each token in a few hundred bytes. */

@@ -1,12 +1,12 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import type { Json } from '../data/json';
+import { MEGABYTE } from '../data/sizes';
 import { decode } from '../text/decode';
 import { cannotRead } from '../text/file-errors';
 import { readJson } from '../text/json-text';
 import { locatorFor } from '../text/location';
 import { SetupError } from '../text/setup-error';
 
-const MEGABYTE = 2 ** 20;
 const MOST_MEGABYTES = { prose: 2, data: 256 };
 
 /** Reads a file that the user has named. What goes wrong is a `SetupError` with its place. */

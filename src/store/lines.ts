@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { closeSync, createReadStream, openSync, readSync } from 'node:fs';
 import { type Json, parseJsonWithin } from '../data/json';
 import { MOST_DEPTH } from '../data/nesting';
+import { MEGABYTE } from '../data/sizes';
 
 export interface StoredLine {
   text: string;
@@ -13,7 +14,6 @@ export interface StoredLine {
 }
 
 const NEWLINE = 0x0a;
-const MEGABYTE = 2 ** 20;
 export const MOST_LINE_BYTES = 256 * MEGABYTE;
 
 /** A line wraps values that may each be as deep as a reader allows, one inside another. */

@@ -1,6 +1,8 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { dirname, join, relative } from 'node:path';
+import { MEGABYTE } from '../data/sizes';
+import { isAtOrBelow } from '../text/paths';
 
 const MOST_MEGABYTES = 128;
 
@@ -9,8 +11,8 @@ export function isWithin(path: string, folders: readonly string[]): boolean {
   const real = folders.map(realPathOf);
   // The written path goes first, since even looking at one on another machine is a connection.
   return (
-    [...folders, ...real].some((folder) => holds(folder, path)) &&
-    real.some((folder) => holds(folder, realPathOf(path)))
+    [...folders, ...real].some((folder) => isAtOrBelow(path, folder)) &&
+    real.some((folder) => isAtOrBelow(realPathOf(path), folder))
   );
 }
 
@@ -19,7 +21,7 @@ export function unfitness(path: string): string | undefined {
   const stats = statSync(path);
   if (stats.isDirectory()) return 'it is a folder';
   if (!stats.isFile()) return 'it is a device or a pipe, not a file';
-  const megabytes = Math.ceil(stats.size / 2 ** 20);
+  const megabytes = Math.ceil(stats.size / MEGABYTE);
   return megabytes > MOST_MEGABYTES
     ? `it has ${megabytes} MB, and the limit is ${MOST_MEGABYTES} MB`
     : undefined;
@@ -29,17 +31,12 @@ export function unfitness(path: string): string | undefined {
 export function projectOf(suiteDir: string): string[] {
   const around = [repositoryOf(suiteDir) ?? [], process.cwd()].flat();
   const home = realPathOf(homedir());
-  return [suiteDir, ...around.filter((folder) => !holds(realPathOf(folder), home))];
+  return [suiteDir, ...around.filter((folder) => !isAtOrBelow(home, realPathOf(folder)))];
 }
 
 function repositoryOf(dir: string): string | undefined {
   if (existsSync(join(dir, '.git'))) return dir;
   return dir === dirname(dir) ? undefined : repositoryOf(dirname(dir));
-}
-
-function holds(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }
 
 function realPathOf(path: string): string {

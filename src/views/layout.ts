@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { isSamePath } from './paths';
+import { isSamePath } from '../text/paths';
 
 const { One, Two, Three, Beside } = vscode.ViewColumn;
 

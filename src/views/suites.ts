@@ -11,9 +11,9 @@ import { configIn, suiteAround } from '../suite/find';
 import type { Unsaved } from '../suite/reader';
 import { error } from '../text/finding';
 import { startOf } from '../text/location';
+import { inAnyCase, isAtOrBelow } from '../text/paths';
 import { SetupError } from '../text/setup-error';
 import { messageOf } from '../text/wording';
-import { inAnyCase, isAtOrBelow } from './paths';
 import type { WorkspacePermissions } from './permissions';
 
 const LONGEST_CHECK_MS = 60_000;

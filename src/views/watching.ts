@@ -1,7 +1,7 @@
 import { dirname, sep } from 'node:path';
 import * as vscode from 'vscode';
 import { kindOfFile } from '../suite/file-kinds';
-import { isAtOrBelow } from './paths';
+import { isAtOrBelow } from '../text/paths';
 import type { Suites } from './suites';
 
 const TYPING_PAUSE_MS = 150;

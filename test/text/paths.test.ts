@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { inAnyCase, isAtOrBelow, isSamePath } from '../../src/views/paths';
+import { inAnyCase, isAtOrBelow, isSamePath } from '../../src/text/paths';
 
 vi.mock('node:path', async (original) => (await original()).win32);
 
