@@ -91,6 +91,12 @@ export const taskSchema = z.strictObject({
   id: text.optional().describe("The task's name in results. Default: the file's name."),
   description: text.optional().describe('A note for the reader. No model sees it.'),
   tags: texts.default([]).describe('Labels to select tasks by.'),
+  generated: z
+    .boolean()
+    .optional()
+    .describe(
+      'Rehearse wrote this task, so a reader may find the task at fault for a failure. Delete the key once you have checked the task.',
+    ),
   persona: text.default('none').describe('`none`, `easy`, `hard` or the id of your own persona.'),
   user: user.describe('The simulated customer: a `goal` for a model to play, or a `script`.'),
   setup: setup
