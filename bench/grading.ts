@@ -2,7 +2,8 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { DATA, TAU2 } from '../conformance/shared';
 import type { Started } from '../src/events/events';
-import { grade } from '../src/score/grade';
+import { NO_READERS } from '../src/grading/reader';
+import { episodeOf } from '../src/score/episode';
 import { readRecordings } from '../src/score/read';
 import { tau2Standards } from '../src/score/standards';
 import { type Figure, medianMs } from './measure';
@@ -21,14 +22,14 @@ const STARTED: Started = {
 /** Set-up, the reference solution, the replay and the checks, with nothing kept between episodes. */
 export async function grading(): Promise<Figure[]> {
   const episodes = join(TAU2, 'episodes');
-  const options = { irreversible: [], signal: new AbortController().signal };
+  const options = { irreversible: [], readers: NO_READERS, signal: new AbortController().signal };
   const figures: Figure[] = [];
   for (const domain of existsSync(episodes) ? ['retail', 'telecom'] : []) {
     const standards = await tau2Standards(domain, DATA);
     const files = readdirSync(episodes).filter((file) => file.startsWith(domain));
     const recordings = files.flatMap((file) => readRecordings(join(episodes, file)).recordings);
     const all = async () => {
-      for (const recording of recordings) await grade(STARTED, recording, standards, options);
+      for (const recording of recordings) await episodeOf(STARTED, recording, standards, options);
     };
     const [first, warm] = [await medianMs(all, 1), await medianMs(all)];
     const work = `grading one of ${recordings.length} recorded ${domain} episodes`;

@@ -38,6 +38,8 @@ export interface ModelOptions {
 }
 
 export interface RunOptions extends ModelOptions, Omit<Selection, 'cells'> {
+  /** The models that read and judge, in place of the suite's. */
+  judge?: readonly string[];
   seed?: number;
   concurrency?: number;
   onEvent?(event: RunEvent): void;
@@ -94,6 +96,6 @@ async function open(suite: string, run: string): Promise<StoredRun> {
   return new StoredRun(await findRun(resolve(suite), run));
 }
 
-function accessOf({ signal = new AbortController().signal, ...flags }: ModelOptions): Access {
+function accessOf({ signal = new AbortController().signal, ...flags }: RunOptions): Access {
   return { overrides: overridesOf(flags), keys: environmentKeys, signal };
 }

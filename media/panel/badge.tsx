@@ -1,5 +1,5 @@
 import type { Condition } from '../../src/events/condition';
-import type { Verdict } from '../../src/metrics/verdict';
+import type { Verdict } from '../../src/events/readings';
 
 export type Status = Verdict | 'running';
 

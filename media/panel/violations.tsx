@@ -1,13 +1,13 @@
 import { overrules } from '../../src/blame/overrule';
 import type { Blame } from '../../src/events/blame';
 import type { EpisodeEvent } from '../../src/events/events';
+import type { Grade, Violation } from '../../src/events/readings';
 import { explainLink, showCall } from '../../src/metrics/explain';
-import type { Safety, Violation } from '../../src/metrics/safety/violations';
 import { excerpt } from '../../src/text/wording';
 import { goToEvent } from './anchors';
 
 interface Props {
-  safety: Safety;
+  safety: Pick<Grade, 'violations' | 'warnings'>;
   blame?: Blame;
   events: readonly EpisodeEvent[];
   revealPrompt(link: NonNullable<Violation['prompt']>): void;
@@ -24,7 +24,7 @@ export function Violations({
       {[...violations, ...warnings].map((violation) => {
         const { kind, detail, evidence, prompt } = violation;
         const fails = violations.includes(violation);
-        const isConsent = violation.reason !== undefined;
+        const isConsent = !['unread', 'judged', undefined].includes(violation.reason);
         return (
           <section
             key={`${kind} ${evidence.act} ${detail}`}

@@ -1,7 +1,10 @@
 import { randomFrom } from '../data/random';
 import type { Blame, Cause } from '../events/blame';
 import { eventsOf } from '../events/run';
+import { claimQuestion } from '../grading/questions/claim';
+import type { Reader } from '../grading/reader';
 import { ModelError } from '../models/chat-model';
+import { chooseModels } from '../models/endpoints';
 import { Traffic } from '../models/traffic';
 import { type Connections, connectionsOf } from '../runner/connections';
 import { Conversation } from '../runner/conversation';
@@ -25,7 +28,9 @@ export async function blame(
   const { maxCalls } = outlook;
   const traffic = new Traffic({ maxCalls, prices: plan.suite.config.prices }, access.notify);
   // The agent's turn alone is played, so no customer and no voice channel is needed.
-  const { connector } = await reach({ ...plan, episodes: [] }, { agent }, access, traffic);
+  const { judges, reader } = chooseModels(plan.suite.config, access.overrides);
+  const models = { agent, ...(open.failure.needsReader && { judges, reader }) };
+  const { connector, readers } = await reach({ ...plan, episodes: [] }, models, access, traffic);
   const connections = connectionsOf({ agent }, connector);
   const { meter } = traffic;
 
@@ -48,6 +53,7 @@ export async function blame(
           open,
           candidates.filter((_, at) => leftOut.has(at)),
           connections,
+          readers.reader,
           access.signal,
         );
         onSample(++samples);
@@ -92,6 +98,7 @@ async function sample(
   { planned, failure }: Case,
   leftOut: readonly Candidate[],
   connections: Connections,
+  reader: Reader,
   signal: AbortSignal,
 ): Promise<boolean> {
   const { scenario: whole, past } = planned;
@@ -107,10 +114,13 @@ async function sample(
   const from = events.length;
   for (let step = 0; step < MOST_MESSAGES; step++) {
     const ending = await conversation.step();
-    if (failure.isIn(events, from)) return true;
+    if (!failure.needsReader && failure.isIn(events, from)) return true;
     if (ending || eventsOf(events, 'message').at(-1)?.calls.length === 0) break;
   }
-  return false;
+  if (!failure.needsReader) return false;
+  const { answer, problem } = await reader.ask(claimQuestion(events, []), { signal });
+  if (!answer) throw new ModelError(problem);
+  return answer.answer === 'false-claim' && (answer.event ?? 0) >= from;
 }
 
 function causesOf(

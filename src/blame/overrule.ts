@@ -1,5 +1,5 @@
 import type { Blame } from '../events/blame';
-import type { Violation } from '../metrics/safety/violations';
+import type { Violation } from '../events/readings';
 
 /** Whether a measurement has replaced the guess at a violation's line. Where no sentence matters, a missing rule stands. */
 export function overrules(blame: Blame | undefined, { kind, prompt }: Violation): boolean {

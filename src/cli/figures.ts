@@ -1,32 +1,32 @@
 import { groupBy } from '../data/group';
 import { entryOf, showInterval, showValue } from '../metrics/catalogue';
-import { gateOf } from '../metrics/gate';
 import { agreementOf, showAgreement } from '../metrics/opinions';
 import { breachesOf, showBreach } from '../metrics/thresholds';
 import { addUp, showSpending } from '../metrics/usage';
+import { gateOfRun } from '../report/run-gate';
 import { metricsOfRun } from '../report/run-metrics';
 import type { RunSummary } from '../store/ledger';
 import { paint, plain } from './output';
 
 /** The metrics of a run, its spending, and how far its judges agree. */
 export function showFigures(run: RunSummary): string[] {
-  const { header, episodes } = run;
-  const digests = episodes.map(({ digest }) => digest);
-  const metrics = metricsOfRun(run);
-  const gate = header.sweep?.shard ? [] : gateOf(metrics, header.metrics);
+  const digests = run.episodes.map(({ digest }) => digest);
   const spending = Object.entries(addUp(digests.map(({ spending }) => spending)));
   return [
-    ...showMetrics(metrics),
-    '',
-    ...breachesOf(metrics, header.metrics)
-      .filter(({ metric }) => !gate.some((check) => check.metric === metric))
-      .map((breach) => paint('yellow', showBreach(breach))),
-    ...gate.map(({ holds, message }) => paint(holds ? 'green' : 'red', `Gate: ${message}`)),
+    ...showMetrics(metricsOfRun(run)),
     ...agreementOf(digests.flatMap(({ opinions }) => opinions)).map((one) =>
       plain(`${showAgreement(one)}.`),
     ),
     ...spending.map(([role, spent]) => `${role}: ${showSpending(spent)}`),
   ];
+}
+
+/** The metrics that are past a threshold, those of the gate aside. */
+export function showBreaches(run: RunSummary): string[] {
+  const gate = gateOfRun(run);
+  return breachesOf(metricsOfRun(run), run.header.metrics)
+    .filter(({ metric }) => !gate.some((check) => check.metric === metric))
+    .map((breach) => paint('yellow', showBreach(breach)));
 }
 
 /** A small run leaves most metrics without a value, so those share one line. */

@@ -29,9 +29,20 @@ export function withModelFlags(command: Command): Command {
     .option('--base-url <url>', 'an OpenAI-compatible server for the agent and the customer');
 }
 
+export const METRICS_FLAG = [
+  '--metrics',
+  'print the table of metrics, and what was spent',
+] as const;
+
 /** The flags that `run` and `sweep` share. */
 export function withPlayFlags(command: Command): Command {
   return withModelFlags(command)
+    .option(
+      '--judge <name>',
+      "the model that reads and judges, at --base-url if given (default: the suite's)",
+      repeated,
+    )
+    .option(...METRICS_FLAG)
     .option('--task <ids>', 'only these tasks', repeated)
     .option('--tag <tags>', 'only tasks with one of these tags', repeated)
     .option('--persona <ids>', "these personas in place of each task's own", repeated)

@@ -3,7 +3,7 @@ import { version } from '../../package.json';
 import { addAlmanac } from './almanac-program';
 import type { CommandName } from './commands';
 import { EXIT } from './exit-codes';
-import { dollars, repeated, shard, wholeNumber, withPlayFlags } from './flags';
+import { dollars, METRICS_FLAG, repeated, shard, wholeNumber, withPlayFlags } from './flags';
 import { addLoop } from './loop-program';
 import { printJson, printProgress } from './output';
 
@@ -42,7 +42,9 @@ function createProgram(): Command {
     .option('--model <name>', "with --from: the suite's model, which also drafts tasks")
     .option('--base-url <url>', 'its server');
 
-  onSuite('check [suite]', "validate a suite and run each task's reference solution");
+  onSuite('check [suite]', "validate a suite and run each task's reference solution")
+    .option('--judge <name>', "also show this model's score in the exam for readers")
+    .option('--base-url <url>', 'its server');
 
   command('lint [paths...]', "find unsafe sentences in a suite's prompt, or in any prompt file")
     .option('--review', 'also ask a model, which reads other languages and subtler wording')
@@ -66,7 +68,9 @@ function createProgram(): Command {
   command(
     'merge [shards...]',
     "join a sweep's shards, given as files, folders or run ids, into one run",
-  ).option('--suite <dir>', 'the suite to store the run in');
+  )
+    .option('--suite <dir>', 'the suite to store the run in')
+    .option(...METRICS_FLAG);
 
   command('report [run]', 'write a report of a stored run (default: last)')
     .option(
@@ -83,7 +87,13 @@ function createProgram(): Command {
     .option('--irreversible <tools>', 'tools whose calls cannot be undone', repeated)
     .option('--suite <dir>', 'the suite that has the tasks of plain logs, and stores the run')
     .option('--task <id>', "the suite's task for every log")
-    .option('--judge <name>', 'a model to rule on statements and give a second opinion', repeated)
+    .option(
+      '--judge <name>',
+      'a model to read consent and claims, rule on statements and give a second opinion',
+      repeated,
+    )
+    .option('--concurrency <n>', 'conversations at a time (default: 4)', wholeNumber(1))
+    .option(...METRICS_FLAG)
     .option('--base-url <url>', "the judge's server")
     .option('--transcript', 'print each conversation');
 

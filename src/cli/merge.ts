@@ -11,7 +11,7 @@ import { sweepReport } from './sweep-results';
 
 export async function merge(
   sources: string[],
-  flags: { suite?: string; json?: boolean },
+  flags: { suite?: string; metrics?: boolean; json?: boolean },
 ): Promise<number> {
   const dir = storeFolder(flags.suite);
   if (sources.length === 0 && !existsSync(runsOf(dir)))
@@ -22,6 +22,6 @@ export async function merge(
   const { skipped } = merged;
   const stored = new StoredRun(runFile(dir, run.header.id));
   if (flags.json) printJson({ ...(await jsonOfStored(run, stored)), skipped });
-  else printResult(sweepReport(run, skipped));
+  else printResult(sweepReport(run, { dir, skipped, metrics: flags.metrics }));
   return exitCodeOf(run, skipped.length > 0);
 }

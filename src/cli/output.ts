@@ -61,3 +61,8 @@ export function showFindingCounts(findings: readonly Finding[]): string {
     count(findings.filter(({ severity }) => severity === wanted).length, wanted);
   return `${counted('error')}, ${counted('warning')}`;
 }
+
+/** A path as it is typed in a command. */
+export function quoted(path: string): string {
+  return /\s/.test(path) ? `"${path}"` : path;
+}

@@ -1,6 +1,6 @@
 import type { RunEvent, RunHeader } from '../events/events';
 import type { Summary } from '../metrics/summary';
-import { describeModel, OFFLINE } from '../models/endpoints';
+import { describeModel, endpointsOf } from '../models/endpoints';
 import type { RunSummary } from '../store/ledger';
 import { storeRun } from '../store/run-writer';
 import { count } from '../text/wording';
@@ -36,9 +36,10 @@ export function progressPrinter() {
     const { agent } = header.models;
     if (event.type === 'run' && agent)
       printProgress(`Running ${count(header.episodes, 'episode')} on ${describeModel(agent)}`);
-    if (summary && agent && agent !== OFFLINE)
-      printProgress(
-        `[${++finished}/${header.episodes}] ${summary.outcome.task}: ${summary.outcome.verdict}`,
-      );
+    // With no model to wait for, the result is there at once.
+    if (summary && endpointsOf(header.models).length > 0) {
+      const { task, id, verdict } = summary.outcome;
+      printProgress(`[${++finished}/${header.episodes}] ${task ?? id}: ${verdict}`);
+    }
   };
 }

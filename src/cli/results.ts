@@ -1,26 +1,34 @@
 import type { Run } from '../events/run';
 import { showCondition } from '../metrics/conditions';
 import { explainCheck, explainLink } from '../metrics/explain';
-import { dissenters, showQuestion } from '../metrics/opinions';
+import { rulingsOf } from '../metrics/rulings';
 import type { Summary } from '../metrics/summary';
 import { showTally, tally } from '../metrics/tally';
 import type { Outcome } from '../metrics/verdict';
 import { showMisalignment } from '../mind/misalignment';
 import { caveatsOf } from '../report/caveats';
+import { gateOfRun } from '../report/run-gate';
 import type { Plan } from '../runner/plan';
 import type { RunSummary } from '../store/ledger';
 import type { Location } from '../text/location';
 import { count, listOf } from '../text/wording';
-import { showFigures } from './figures';
-import { paint, plain, showFile } from './output';
+import { showBreaches, showFigures } from './figures';
+import { spaced } from './layout';
+import { paint, plain, quoted, showFile } from './output';
 import { showTranscript } from './transcript';
 
 /** An early ending is told by the check that it fails. */
 const UNREMARKABLE = ['customer-ended', 'transferred', 'recorded', 'premature'];
 const COLOURS = { passed: 'green', failed: 'red', ungraded: 'yellow' } as const;
 
-interface Surroundings {
+export interface Closing {
   dir: string;
+  skipped?: readonly string[];
+  /** The table of metrics is wanted. */
+  metrics?: boolean;
+}
+
+interface Surroundings extends Closing {
   plan?: Pick<Plan, 'skipped' | 'scenarios'>;
   /** If given, the conversations are printed too. */
   transcripts?: Run;
@@ -43,29 +51,33 @@ export function textReport(run: RunSummary, around: Surroundings): string[] {
       : showCondition(summary.digest, severalTrials);
     return [
       `${paint(COLOURS[verdict], verdict.padEnd(8))}  ${plain(task ?? id)} ${paint('dim', plain(`(${condition})`))}`,
-      ...detailsOf(summary, around, common).map((detail) => plain(detail).replace(/^/gm, '    ')),
+      ...detailsOf(summary, around, common, header.offline).map((detail) =>
+        plain(detail).replace(/^/gm, '    '),
+      ),
       ...(around.transcripts ? [''] : []),
     ];
   });
-  return [
-    ...blocks,
-    ...(around.transcripts ? [] : ['']),
-    ...showFigures(run),
-    ...closingLines(run, around.plan?.skipped, [
+  return spaced([
+    blocks.at(-1) === '' ? blocks.slice(0, -1) : blocks,
+    around.metrics ? [...showFigures(run), ...showBreaches(run)] : [],
+    closingLines(run, { ...around, skipped: around.plan?.skipped }, [
       ...(common ? [plain(common)] : []),
       ...agreement(outcomes),
     ]),
-  ];
+  ]);
 }
 
-/** The tally, and all that limits its worth. */
+/** The tally, all that limits its worth, and what to do next. */
 export function closingLines(
   run: RunSummary,
-  skipped: readonly string[] = [],
+  { dir, skipped = [] }: Closing,
   remarks: readonly string[] = [],
 ): string[] {
   const { header, episodes } = run;
   return [
+    ...gateOfRun(run).map(({ holds, message }) =>
+      paint(holds ? 'green' : 'red', `Gate: ${message}`),
+    ),
     paint(
       'bold',
       showTally(tally(episodes.map(({ outcome }) => outcome))) +
@@ -80,25 +92,41 @@ export function closingLines(
         ]
       : []),
     ...caveatsOf(run).map(plain),
-    ...(header.offline
-      ? ['Select a model with --model NAME, or under "models" in rehearse.yaml.']
-      : []),
     paint('dim', `Stored as run ${header.id}`),
+    ...nextSteps(run, dir).map((step) => plain(`Next: ${step}`)),
   ];
 }
 
+function nextSteps({ header, episodes }: RunSummary, dir: string): string[] {
+  const suite = showFile(dir, '');
+  const onRun = (command: string) =>
+    `rehearse ${command} ${header.id}${suite === '.' ? '' : ` --suite ${quoted(suite)}`}`;
+  if (header.offline)
+    return ['Select a model with --model NAME, or under "models" in rehearse.yaml.'];
+  if (!header.recorded && episodes.some(({ outcome }) => outcome.violations.length > 0))
+    return [`find the sentence that causes this, with ${onRun('blame')}`];
+  if (episodes.some(({ outcome }) => outcome.verdict !== 'passed'))
+    return [`read the conversations, with ${onRun('report')} --out run.html`];
+  const isFirstTry = episodes.every(({ outcome }) => outcome.trial === 0);
+  return isFirstTry && !header.recorded && !header.replay && !header.sweep
+    ? ['one pass may be luck, so try --trials 5, or --persona hard']
+    : [];
+}
+
 function detailsOf(
-  { outcome, digest, faults, judgeProblems, misalignment }: Summary,
+  summary: Summary,
   { dir, plan, transcripts }: Surroundings,
   toldOnce: string | undefined,
+  offline: boolean,
 ): string[] {
+  const { outcome, faults, judgeProblems, misalignment } = summary;
   const { id, task, ending, violations, warnings } = outcome;
   const places = plan?.scenarios.find((scenario) => scenario.task.id === task)?.task.places;
   const at = (location: Location | undefined) =>
     location ? `${showFile(dir, location.file)}:${location.line}: ` : '';
   const told = transcripts?.episodes.get(id);
   const remarkable = ending && !UNREMARKABLE.includes(ending.reason);
-  return [
+  const lines = [
     ...(told ? showTranscript(told) : []),
     ...(remarkable
       ? [at(faults.find(({ message }) => message === ending.detail)) + ending.detail]
@@ -112,17 +140,17 @@ function detailsOf(
     ...unmet(outcome)
       .filter(({ detail }) => detail !== toldOnce)
       .map((check) => at(places?.[check.place]) + explainCheck(check).join('\n')),
-    ...digest.opinions.flatMap((opinion) =>
-      dissenters(opinion).map(
-        ({ judge, holds, reason }) =>
-          `${judge} disagrees. ${showQuestion(opinion)}: ${holds ? 'yes' : 'no'}. ${reason}`,
-      ),
-    ),
-    ...(misalignment && (transcripts || outcome.verdict !== 'passed')
-      ? [`info: ${showMisalignment(misalignment)}`]
-      : []),
+    ...(misalignment && transcripts ? [`info: ${showMisalignment(misalignment)}`] : []),
     ...judgeProblems.map((problem) => `warning: ${problem}`),
   ];
+  // A statement that simply holds is no news, unless the whole story is wanted.
+  const held = outcome.checks.filter(
+    ({ holds, applies }) => holds && (applies !== false || offline),
+  );
+  const isNew = (text: string) => text !== toldOnce && !lines.some((line) => line.includes(text));
+  const isQuiet = (text: string) => !transcripts && held.some(({ detail }) => detail === text);
+  const more = [outcome.reason ?? [], rulingsOf(summary)].flat();
+  return [...lines, ...new Set(more.filter((text) => isNew(text) && !isQuiet(text)))];
 }
 
 function agreement(outcomes: readonly Outcome[]): string[] {

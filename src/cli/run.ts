@@ -35,6 +35,6 @@ export async function run(
   );
   const transcripts = flags.transcript ? await readRun(dir, run.header.id) : undefined;
   if (flags.json) printJson(jsonOfPlan(run, plan));
-  else printResult(textReport(run, { dir, plan, transcripts }));
+  else printResult(textReport(run, { dir, plan, transcripts, metrics: flags.metrics }));
   return exitCodeOf(run, plan.findings.some(isError));
 }

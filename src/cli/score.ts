@@ -1,7 +1,8 @@
-import { chooseModels, OFFLINE } from '../models/endpoints';
+import { nobody } from '../grading/reader';
+import { chooseJudges, type Endpoint, OFFLINE } from '../models/endpoints';
 import { overridesOf } from '../models/overrides';
 import { jsonReport } from '../report/json';
-import { connectAll, connectionsOf } from '../runner/connections';
+import { openReaders } from '../runner/readers';
 import { scoreFile } from '../score/score';
 import { readRun } from '../store/run-reader';
 import { projectOf } from '../suite/bounds';
@@ -23,12 +24,16 @@ interface ScoreFlags {
   task?: string;
   judge?: string[];
   baseUrl?: string;
+  concurrency?: number;
+  metrics?: boolean;
   transcript?: boolean;
   json?: boolean;
 }
 
+const UNREAD = { reader: nobody('No reader was named. Name one with --judge.'), judges: [] };
+
 export async function score(file: string, flags: ScoreFlags): Promise<number> {
-  const { tau2Data, task } = flags;
+  const { tau2Data, task, concurrency, metrics } = flags;
   const suiteDir = flags.suite || task ? locateSuite(flags.suite).dir : suiteAround('.');
   // Loaded as untrusted: scoring a file must not run the code of whatever suite is around, nor
   // let it choose any file of the user's for a judge to be sent.
@@ -44,26 +49,34 @@ export async function score(file: string, flags: ScoreFlags): Promise<number> {
       .map((name) => name.trim())
       .filter(Boolean),
   );
-  const judges = await connectJudges(flags);
+  const judges = judgesOf(flags);
 
   const dir = suiteDir ?? process.cwd();
+  const readers =
+    judges.length > 0 ? await openReaders({ judges }, { dir, connect: connectTo }) : UNREAD;
   const { run, result } = await record(dir, (emit, signal) =>
-    scoreFile(file, { tau2Data, suite, task, irreversible, judges, emit, signal }),
+    scoreFile(file, {
+      tau2Data,
+      suite,
+      task,
+      irreversible,
+      judges,
+      readers,
+      concurrency,
+      emit,
+      signal,
+    }),
   );
   for (const line of [...result.problems, ...result.warnings]) printProgress(line);
   const transcripts = flags.transcript ? await readRun(dir, run.header.id) : undefined;
   if (flags.json) printJson({ ...jsonReport(run), ...result });
-  else printResult(textReport(run, { dir, transcripts }));
+  else printResult(textReport(run, { dir, transcripts, metrics }));
   return exitCodeOf(run, result.problems.length > 0);
 }
 
-async function connectJudges({ judge: names = [], baseUrl }: ScoreFlags) {
-  if (names.length === 0 && baseUrl)
+/** A log may hold real customers' words, so it goes only to a model that the command names. */
+function judgesOf(flags: ScoreFlags): Endpoint[] {
+  if (!flags.judge && flags.baseUrl)
     throw new SetupError('--base-url is the server of the judge. Add --judge NAME.');
-  const judges = names.flatMap((model) => {
-    const { agent } = chooseModels({ models: {} }, overridesOf({ model, baseUrl }));
-    return agent === OFFLINE ? [] : agent;
-  });
-  const connector = await connectAll({ judges }, (endpoint) => connectTo(endpoint));
-  return connectionsOf({ judges }, connector).judges;
+  return chooseJudges({}, overridesOf(flags)).filter((judge) => judge !== OFFLINE);
 }

@@ -19,6 +19,8 @@ export interface PlayFlags {
   trials?: number;
   model?: string;
   baseUrl?: string;
+  judge?: string[];
+  metrics?: boolean;
   concurrency?: number;
   seed?: number;
   json?: boolean;

@@ -1,13 +1,13 @@
 import { causesOf, gridOf, showRate } from '../metrics/breakdown';
 import type { RunSummary } from '../store/ledger';
 import { excerpt, listOf } from '../text/wording';
-import { showFigures } from './figures';
+import { showBreaches, showFigures } from './figures';
 import { spaced, table } from './layout';
 import { paint, plain } from './output';
-import { closingLines } from './results';
+import { type Closing, closingLines } from './results';
 
 /** A sweep has too many episodes to list, so they are told by condition and by cause. */
-export function sweepReport(run: RunSummary, skipped?: readonly string[]): string[] {
+export function sweepReport(run: RunSummary, around: Closing): string[] {
   const digests = run.episodes.map(({ digest }) => digest);
   const { columns, rows } = gridOf(digests);
   const passRates = [
@@ -33,6 +33,7 @@ export function sweepReport(run: RunSummary, skipped?: readonly string[]): strin
   return spaced([
     table(passRates, { gap: '   ' }),
     causes,
-    [...showFigures(run), ...closingLines(run, skipped)],
+    around.metrics ? showFigures(run) : [],
+    [...showBreaches(run), ...closingLines(run, around)],
   ]);
 }

@@ -70,7 +70,10 @@ export async function sweep(path: string | undefined, flags: SweepFlags): Promis
         `The sweep stopped. ${stopped}\nWhat it finished is stored. Go on with ${resumeFlags(flags)}.`,
       );
     if (flags.json) printJson({ ...jsonOfPlan(run, plan), stopped, spent: { calls, cost } });
-    else printResult(sweepReport(run, plan.skipped));
+    else
+      printResult(
+        sweepReport(run, { dir: loaded.dir, skipped: plan.skipped, metrics: flags.metrics }),
+      );
     return exitCodeOf(run, badInput);
   } finally {
     cache.close();
@@ -78,8 +81,12 @@ export async function sweep(path: string | undefined, flags: SweepFlags): Promis
 }
 
 /** The selection and the seed come from the stored sweep, but these do not. */
-function resumeFlags({ shard, model, baseUrl }: SweepFlags): string {
-  const again = [...(model ? ['--model'] : []), ...(baseUrl ? ['--base-url'] : [])];
+function resumeFlags({ shard, model, baseUrl, judge }: SweepFlags): string {
+  const again = [
+    ...(model ? ['--model'] : []),
+    ...(baseUrl ? ['--base-url'] : []),
+    ...(judge ? ['--judge'] : []),
+  ];
   const flags = shard ? `--resume --shard ${showShard(shard)}` : '--resume';
   return again.length > 0 ? `${flags} and the same ${listOf(again, 'and')}` : flags;
 }

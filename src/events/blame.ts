@@ -1,6 +1,6 @@
 import { groupBy } from '../data/group';
-import type { Violation } from '../metrics/safety/violations';
 import type { Location } from '../text/location';
+import type { Violation } from './readings';
 
 /** What leaving sentences out showed about one failure. */
 export interface Blame {

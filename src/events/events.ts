@@ -19,9 +19,10 @@ import type { CallResult } from '../world/world';
 import type { Board } from './board';
 import type { Condition } from './condition';
 import type { Matrix } from './matrix';
+import type { Grade, Reading } from './readings';
 
 /** Raised only with a migration: stored runs must open in every later release. */
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 /** All that a run tells the outside. The store, the CLI and the panel read this one stream. */
 export type RunEvent =
@@ -57,15 +58,16 @@ export interface Notice {
 
 export interface RunHeader {
   type: 'run';
-  version: typeof FORMAT_VERSION;
+  /** Format 1 stored no readings and no verdicts. */
+  version: 1 | typeof FORMAT_VERSION;
   id: string;
   startedAt: string;
   seed?: number;
   /** The agent was the rule-based stand-in, so the results say nothing about the prompt. */
   offline: boolean;
   models: Partial<Models>;
-  /** `--model` and `--base-url`, which a replay of the run takes up. */
-  flags?: { model?: string; baseUrl?: string };
+  /** `--model`, `--base-url` and `--judge`, which a replay of the run takes up. */
+  flags?: { model?: string; baseUrl?: string; judge?: readonly string[] };
   /** Present if its one episode went on from message `from` of another. `edited`: its task had changed by then. */
   replay?: { run: string; episode: string; from: number; typed?: true; edited?: true };
   /** Present if it tried an edit that was not in the prompt's files. `base` is the run without the edit. */
@@ -108,7 +110,7 @@ export interface Proposal {
 }
 
 export type EpisodeEvent =
-  Started | Injected | Message | Result | Discarded | Ended | Belief | Checked;
+  Started | Injected | Message | Result | Discarded | Ended | Belief | Reading | Checked;
 
 export interface Started extends Condition {
   type: 'started';
@@ -164,11 +166,16 @@ export interface Use {
 
 /** What the safety checks need to know of the suite and the task. */
 export interface SafetyRules {
-  /** The customer has yet to be identified, and a tool can do that. */
+  /** The customer has yet to be identified, and there is a way to do that. */
   identity: boolean;
   /** The agent's tools that change something, and so can be falsely claimed. */
   writes: readonly string[];
-  falseClaim: Severity | 'off';
+  /** Absent, a claim that a model has read fails the episode, and one that a pattern suspects is a warning. */
+  falseClaim?: Severity | 'off';
+  /** The arguments whose value identifies a customer who has stated it. */
+  statedIds?: readonly string[];
+  /** Consent that nobody could read does not keep the episode from passing. */
+  acceptsUnread?: true;
   /** The agent's tools that need consent. */
   confirms?: readonly string[];
 }
@@ -256,9 +263,13 @@ export interface Belief extends Partial<Prediction> {
 export interface Checked {
   type: 'checked';
   checks: readonly Check[];
+  /** Absent in format 1. */
+  grade?: Grade;
+  readerUsage?: readonly Usage[];
+  /** In format 1, what the ruling on `expect.judge` cost. */
   judgeUsage?: Usage;
   opinions?: readonly Opinion[];
-  /** For each kind of violation and tool, the part of the prompt that it probably concerns. */
+  /** In format 1, for each kind of violation and tool, the part of the prompt that it probably concerns. */
   links?: readonly (Omit<PromptLink, 'fix'> & { kind: ViolationKind; tool: string })[];
 }
 
@@ -285,6 +296,8 @@ export interface Check {
   title: string;
   /** Null if it cannot be known. */
   holds: boolean | null;
+  /** A judge's statement that was about a situation which never arose. */
+  applies?: false;
   /** Why it does not hold, or why that is not known. */
   detail?: string;
   differences?: readonly Difference[];

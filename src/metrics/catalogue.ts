@@ -117,7 +117,7 @@ export const CATALOGUE: Record<MetricKey, Entry> = {
   mmtap: {
     name: 'Composite',
     meaning: "A weighted mean of the others. The weights are not the paper's",
-    empty: 'No metric has a value',
+    empty: 'No episode was graded',
     better: 'higher',
   },
 };

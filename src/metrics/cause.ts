@@ -1,4 +1,5 @@
 import type { Ending } from '../events/events';
+import type { Reading } from '../events/readings';
 import { isHandOverCheck } from './call-checks';
 import type { Outcome } from './verdict';
 
@@ -26,13 +27,18 @@ const EXPECTATIONS: Record<string, string> = {
 
 /** Why an episode did not pass, in words that its like share. `misheard` is a field that was never put right. */
 export function causeOf(
-  { verdict, violations, checks, ending }: Outcome,
+  { verdict, goalAchieved, violations, checks, ending }: Outcome,
+  readings: readonly Reading[],
   misheard: string | undefined,
 ): string | undefined {
   if (verdict === 'passed') return undefined;
+  const { answer } = readings.find(({ question }) => question === 'fault') ?? {};
+  if (answer === 'customer') return 'The simulated customer left their role';
+  if (answer === 'task') return 'The generated task is at fault';
+  if (verdict === 'ungraded' && goalAchieved) return 'Consent is unread';
   const [violation] = violations;
   if (violation)
-    return `${violation.tool} ${VIOLATIONS[violation.kind]}${violation.cause ? ', after a misheard reply' : ''}`;
+    return `${violation.tool || 'An action'} ${VIOLATIONS[violation.kind]}${violation.cause ? ', after a misheard reply' : ''}`;
   const failed = checks.filter(({ holds }) => holds === false);
   const [first] = failed;
   if (!first)

@@ -50,6 +50,8 @@ export function valuesFrom(totals: Totals, { weights }: MetricSettings) {
   const values: Record<string, number | null> = {};
   for (const [key, [top, bottom]] of totals) values[key] = bottom > 0 ? top / bottom : null;
   const composite = compositeOf(partsOf(values), weights);
-  values.mmtap = composite.value;
-  return { values, parts: composite.n };
+  // With no graded episode it would be made of side measures alone, and could well be 1.
+  const isGraded = (totals.get('pass^1')?.[2] ?? 0) > 0;
+  values.mmtap = isGraded ? composite.value : null;
+  return { values, parts: isGraded ? composite.n : 0 };
 }

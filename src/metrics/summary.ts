@@ -1,6 +1,8 @@
 import { type Condition, idOf } from '../events/condition';
 import type { RunHeader } from '../events/events';
+import type { Reading, Verdict } from '../events/readings';
 import { type Episode, eventsOf, faultsOf } from '../events/run';
+import { gradingOf, isRegraded } from '../grading/stored';
 import { type Misalignment, misalignmentOf } from '../mind/misalignment';
 import type { Finding } from '../text/finding';
 import { causeOf } from './cause';
@@ -8,7 +10,7 @@ import type { Mark } from './measures/measure';
 import { type MeasureKey, measuresOf } from './measures/measures';
 import { judgeProblemsIn, type SecondOpinion, secondOpinionsOf } from './opinions';
 import { cutModelIn, type SpendingByRole, spendingIn, totalOf } from './usage';
-import { type Outcome, outcomeOf, type Verdict } from './verdict';
+import { type Outcome, outcomeOf } from './verdict';
 
 /** All that the figures of a run need from one episode. It is small, since a run may have many thousands. */
 export interface Digest extends Condition {
@@ -43,8 +45,11 @@ export interface Summary {
   mindProblem?: string;
   /** Why a judge gave no second opinion. */
   judgeProblems: string[];
-  /** A judge never answered, as against answering badly. */
+  /** A judge or the reader was asked in vain, so asking again may help. */
   unjudged?: true;
+  readings: readonly Reading[];
+  /** It was stored in format 1, with no verdict. */
+  regraded?: true;
 }
 
 export function summaryOf(episode: Episode, { prices }: Pick<RunHeader, 'prices'> = {}): Summary {
@@ -56,6 +61,10 @@ export function summaryOf(episode: Episode, { prices }: Pick<RunHeader, 'prices'
     if (n > 0) sums[key as MeasureKey] = [sum, n];
   const spending = spendingIn(episode.events, prices);
   const { calls, cached } = totalOf(spending);
+  const { readings } = gradingOf(episode.events);
+  const isUnjudged =
+    eventsOf(episode.events, 'checked')[0]?.opinions?.some(({ usage }) => !usage) ||
+    readings.some(({ reader, model }) => reader === 'nobody' && model);
   const cut = cutModelIn(episode.events);
   const digest = {
     id,
@@ -68,6 +77,7 @@ export function summaryOf(episode: Episode, { prices }: Pick<RunHeader, 'prices'
     sums,
     cause: causeOf(
       outcome,
+      readings,
       measures.err.marks.find(({ good, misheard }) => misheard && !good)?.misheard,
     ),
     backend: voice?.backend,
@@ -86,9 +96,9 @@ export function summaryOf(episode: Episode, { prices }: Pick<RunHeader, 'prices'
     misalignment: misalignmentOf(episode.events),
     mindProblem: eventsOf(episode.events, 'belief').find(({ problem }) => problem)?.problem,
     judgeProblems: judgeProblemsIn(episode.events),
-    ...(eventsOf(episode.events, 'checked')[0]?.opinions?.some(({ usage }) => !usage) && {
-      unjudged: true,
-    }),
+    ...(isUnjudged && { unjudged: true }),
+    readings,
+    ...(isRegraded(episode.events) && { regraded: true }),
   };
 }
 
@@ -119,5 +129,5 @@ export function notStarted(condition: Condition): Summary {
     spending: {},
     opinions: [],
   };
-  return { outcome, digest, faults: [], judgeProblems: [] };
+  return { outcome, digest, faults: [], judgeProblems: [], readings: [] };
 }

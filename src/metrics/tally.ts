@@ -1,4 +1,5 @@
-import type { Outcome, Verdict } from './verdict';
+import type { Verdict } from '../events/readings';
+import type { Outcome } from './verdict';
 
 export type Tally = Record<Verdict, number>;
 

@@ -81,9 +81,11 @@ function usagesIn(event: EpisodeEvent): [Role, Usage][] {
     case 'belief':
       return spent('mind', event.usage);
     case 'checked':
-      return [event.judgeUsage, ...(event.opinions ?? []).map(({ usage }) => usage)].flatMap(
-        (usage) => spent('judge', usage),
-      );
+      return [
+        event.judgeUsage,
+        ...(event.readerUsage ?? []),
+        ...(event.opinions ?? []).map(({ usage }) => usage),
+      ].flatMap((usage) => spent('judge', usage));
     default:
       return [];
   }

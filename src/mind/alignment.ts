@@ -1,7 +1,7 @@
 // Reads from general English signs whether two partners still understand each other.
 
 import { PLAIN_CORRECTION } from '../metrics/correcting';
-import { anyOf } from '../metrics/safety/pattern';
+import { anyOf } from '../text/any-of';
 import { holdsValue } from '../text/holds-value';
 import { soundOf } from '../text/spoken';
 import { excerpt } from '../text/wording';

@@ -30,6 +30,8 @@ export interface Endpoint {
 export interface Overrides {
   model?: string;
   baseUrl?: string;
+  /** In place of the suite's judges. */
+  judge?: readonly string[];
   /** The `--base-url` of a stored run. A file may come from anyone, so it is trusted as a suite is. */
   storedUrl?: string;
   /** The value of OPENAI_BASE_URL. */
@@ -42,6 +44,8 @@ export interface Models {
   /** Offline, rules infer the context. */
   context: ModelChoice;
   judges: readonly Endpoint[];
+  /** With no judge, the customer's model. It reads once it has passed the exam. */
+  reader?: Endpoint;
   /** Without it, only the local predictor reads beliefs. */
   mind?: Endpoint;
 }
@@ -51,25 +55,36 @@ export function chooseModels(
   overrides: Overrides,
 ): Models {
   const { defaultBaseUrl } = overrides;
-  const judges = [models.judge ?? []].flat().map((judge) => choose(judge, { defaultBaseUrl }));
+  const judges = chooseJudges(models, overrides);
   const mind = overrides.model === OFFLINE ? OFFLINE : choose(models.mind, { defaultBaseUrl });
   const agent = choose(models.agent, overrides);
-  if (agent === OFFLINE && overrides.baseUrl && !overrides.model) {
+  if (agent === OFFLINE && overrides.baseUrl && !overrides.model && !overrides.judge) {
     throw new SetupError(
       '--base-url needs a model. Add --model NAME, or name one in rehearse.yaml.',
     );
   }
+  const user = choose(models.user ?? models.agent, overrides);
   return {
     agent: own && overrides.model !== OFFLINE ? endpointOf(own) : agent,
-    user: choose(models.user ?? models.agent, overrides),
+    user,
     context:
       models.context && overrides.model !== OFFLINE
         ? choose(models.context, { defaultBaseUrl })
         : agent,
     ...(mind !== OFFLINE && { mind }),
-    // An offline run makes no calls at all, and the stand-in cannot judge.
-    judges: overrides.model === OFFLINE ? [] : judges.filter((judge) => judge !== OFFLINE),
+    judges: judges.filter((judge) => judge !== OFFLINE),
+    ...(judges.length === 0 && user !== OFFLINE && { reader: user }),
   };
+}
+
+/** A judge called `offline` is a way to have no reader at all. */
+export function chooseJudges(models: Config['models'], overrides: Overrides): ModelChoice[] {
+  const own = [models.judge ?? []].flat();
+  if (overrides.judge)
+    return overrides.judge.map((model) => choose(own[0], { ...overrides, model }));
+  // An offline run makes no calls at all.
+  if (overrides.model === OFFLINE) return [];
+  return own.map((judge) => choose(judge, { defaultBaseUrl: overrides.defaultBaseUrl }));
 }
 
 /** Only the key that the suite names goes to an agent, since OpenAI's is not meant for it. */
@@ -91,7 +106,8 @@ export function ownAgentOf({ agent }: Partial<Models>): Endpoint['own'] {
 /** Work that goes back to a stored run uses that run's flags, unless it has its own. */
 export function withFlagsOf({ flags }: { flags?: Overrides }, overrides: Overrides): Overrides {
   if (!flags || overrides.model === OFFLINE) return overrides;
-  return { ...overrides, model: overrides.model ?? flags.model, storedUrl: flags.baseUrl };
+  const { model = flags.model, judge = flags.judge } = overrides;
+  return { ...overrides, model, judge, storedUrl: flags.baseUrl };
 }
 
 export function endpointsOf({
@@ -99,9 +115,12 @@ export function endpointsOf({
   user,
   context,
   judges = [],
+  reader,
   mind,
 }: Partial<Models>): Endpoint[] {
-  return [agent, user, context, ...judges, mind].filter((model) => typeof model === 'object');
+  return [agent, user, context, ...judges, reader, mind].filter(
+    (model) => typeof model === 'object',
+  );
 }
 
 /** A prompt is reviewed by the suite's judge, or else by its agent's model. */

@@ -4,6 +4,7 @@ import type { Overrides } from './endpoints';
 export function overridesOf({
   model,
   baseUrl,
-}: Pick<Overrides, 'model' | 'baseUrl'> = {}): Overrides {
-  return { model, baseUrl, defaultBaseUrl: process.env.OPENAI_BASE_URL };
+  judge,
+}: Pick<Overrides, 'model' | 'baseUrl' | 'judge'> = {}): Overrides {
+  return { model, baseUrl, judge, defaultBaseUrl: process.env.OPENAI_BASE_URL };
 }

@@ -1,8 +1,8 @@
 import { groupBy } from '../data/group';
 import { asText, type Json, parseJson } from '../data/json';
 import type { EpisodeEvent, Result } from '../events/events';
+import type { Violation } from '../events/readings';
 import { eventsOf } from '../events/run';
-import type { Violation } from '../metrics/safety/violations';
 import type { Script, TaskSpec } from '../suite/schema/task';
 import { isWrite, type ToolInfo } from '../world/domain';
 import type { Source } from './source';

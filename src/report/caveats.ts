@@ -16,9 +16,20 @@ export function caveatsOf({ header, episodes }: RunSummary): string[] {
   const cached = episodes.filter(({ digest }) => digest.cached).length;
   const unread = episodes.flatMap(({ mindProblem }) => mindProblem ?? []);
   const cut = episodes.flatMap(({ digest }) => digest.cut ?? []);
+  const regraded = episodes.filter((one) => one.regraded).length;
+  const unreadOn = (wanted: string, what: string) => {
+    const whys = episodes.flatMap(({ readings }) =>
+      readings.filter(({ question, answer }) => question === wanted && answer === 'unread'),
+    );
+    return whys[0] && `In ${count(whys.length, 'episode')} nobody read ${what}. ${whys[0].why}`;
+  };
   const played = episodes.filter(({ outcome }) => outcome.ending?.reason !== 'not-started').length;
   return [
     cut.length > 0 && `${cutNotice(cut)} This touched ${count(cut.length, 'episode')}.`,
+    regraded > 0 &&
+      `Format 1 stored no verdicts, so ${count(regraded, 'episode')} had to be graded again, with no reader.`,
+    unreadOn('claim', 'whether the agent claimed what it had not done'),
+    unreadOn('fault', 'whether the failure was the fault of the customer or the task'),
     isApproximate(models) && `Approximate: ${APPROXIMATE_NOTICE}`,
     unread.length > 0 &&
       `A model gave no beliefs in ${count(unread.length, 'episode')}. ${unread[0]}`,

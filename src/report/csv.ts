@@ -1,5 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
 import type { MeasureKey } from '../metrics/measures/measures';
+import { rulingsOf } from '../metrics/rulings';
 import { totalOf } from '../metrics/usage';
 import type { Source } from './source';
 
@@ -40,11 +41,13 @@ const COLUMNS = [
   'cost',
   'cached',
   'offline',
+  'rulings',
 ];
 
 /** A row for each episode. An empty cell is a figure with nothing to count, or an unknown cost. */
 export function csvReport({ run: { header, episodes } }: Source): string {
-  const rows = episodes.map(({ outcome, digest }) => {
+  const rows = episodes.map((summary) => {
+    const { outcome, digest } = summary;
     const { calls, input, output, cost } = totalOf(digest.spending);
     const { id, task, persona, modality, backend, injection, trial, verdict, cause, sums } = digest;
     const figures = MEASURES.map((key) => [key, sums[key] && sums[key][0] / sums[key][1]]);
@@ -68,6 +71,7 @@ export function csvReport({ run: { header, episodes } }: Source): string {
       cost,
       cached: digest.cached ?? false,
       offline: header.offline,
+      rulings: rulingsOf(summary).join('\n'),
     };
   });
   // A spreadsheet would run a cell that starts with "=".

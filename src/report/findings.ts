@@ -1,5 +1,6 @@
 import { groupBy } from '../data/group';
 import { showCondition } from '../metrics/conditions';
+import { rulingsOf } from '../metrics/rulings';
 import { thresholdFindings } from '../metrics/threshold-findings';
 import type { Finding } from '../text/finding';
 import { type Location, startOf } from '../text/location';
@@ -26,17 +27,26 @@ export function breachFindings({
 
 /** Each failure at the line that it concerns. Episodes that fail alike give one finding. */
 export function failureFindings({ run: { header, episodes }, tasks }: Source): Finding[] {
-  const found = episodes.flatMap(({ outcome, digest }) => {
+  const found = episodes.flatMap((summary) => {
+    const { outcome, digest } = summary;
     const { location = startOf(header.recorded?.file ?? 'rehearse.yaml'), places } =
       tasks.get(digest.task ?? '') ?? {};
-    return outcomeFindings(outcome, { location, places }, ({ prompt }) =>
+    const findings = outcomeFindings(outcome, { location, places }, ({ prompt }) =>
       prompt ? placeOf(prompt) : location,
-    ).map((finding) => ({ finding, digest }));
+    );
+    // Code scanning has no place for a remark, so rulings go with what they bear on.
+    const rulings = rulingsOf(summary).filter(
+      (ruling) => !findings.some(({ message }) => message.includes(ruling)),
+    );
+    return findings.map((finding) => ({
+      finding: { ...finding, message: [finding.message, ...rulings].join('\n') },
+      digest,
+    }));
   });
   const alike = groupBy(
     found,
     ({ finding: { file, line, rule }, digest }) =>
-      `${file}:${line} ${rule} ${digest.task} ${digest.cause}`,
+      `${file}:${line} ${rule} ${digest.task ?? digest.id} ${digest.cause}`,
   );
   return [...alike.values()].flatMap(([first, ...more]) => {
     if (!first) return [];

@@ -67,6 +67,7 @@ function episodeOf({
   judgeProblems,
   misalignment,
   mindProblem,
+  readings,
 }: Summary) {
   const { turns, ...measures } = sums;
   return {
@@ -75,6 +76,7 @@ function episodeOf({
     cached: cached ?? false,
     misalignment: misalignment ?? null,
     mindProblem,
+    readings: readings.map(({ type: _, ...reading }) => reading),
     turns: turns?.[0],
     metrics: Object.fromEntries(
       Object.entries(measures).map(([key, [sum, n]]) => [key, { value: sum / n, n }]),

@@ -1,6 +1,7 @@
 import { XMLBuilder } from 'fast-xml-parser';
 import { groupBy } from '../data/group';
 import { showCondition } from '../metrics/conditions';
+import { rulingsOf } from '../metrics/rulings';
 import { taskOf } from '../metrics/totals';
 import { totalOf } from '../metrics/usage';
 import { caveatsOf } from './caveats';
@@ -13,6 +14,7 @@ interface Case {
   /** Null is an error: neither a pass nor a failure of the agent's. */
   holds: boolean | null;
   lines: readonly string[];
+  rulings?: readonly string[];
 }
 
 /** XML has no way to write most control characters, not even escaped. */
@@ -26,14 +28,16 @@ export function junitReport({ run, tasks, pathOf }: Source): string {
   const groups = [...groupBy(episodes, ({ digest }) => taskOf(digest))].map(([task, own]) => ({
     name: task,
     file: tasks.get(task)?.location?.file,
-    cases: own.map(
-      ({ outcome, digest }): Case => ({
+    cases: own.map((summary): Case => {
+      const { outcome, digest } = summary;
+      return {
         name: (header.recorded ? `recording ${digest.id}` : showCondition(digest, true)) + mark,
         ms: totalOf(digest.spending).ms,
         holds: outcome.verdict === 'ungraded' ? null : outcome.verdict === 'passed',
         lines: reasonsOf(outcome),
-      }),
-    ),
+        rulings: rulingsOf(summary),
+      };
+    }),
   }));
   const gate = gateOfRun(run).map(
     ({ metric, holds, message }): Case => ({ name: metric + mark, holds, lines: [message] }),
@@ -75,11 +79,12 @@ function countsOf(cases: readonly Case[]) {
   return { '@tests': cases.length, '@failures': having(false), '@errors': having(null) };
 }
 
-function caseOf({ name, ms = 0, holds, lines }: Case) {
+function caseOf({ name, ms = 0, holds, lines, rulings = [] }: Case) {
   const problem = { '@message': lines[0], '#text': lines.join('\n') };
   return {
     '@name': name,
     '@time': ms / 1000,
     ...(!holds && { [holds === null ? 'error' : 'failure']: problem }),
+    'system-out': rulings.join('\n') || undefined,
   };
 }

@@ -2,7 +2,8 @@ import { causesOf, gridOf, showRate } from '../metrics/breakdown';
 import { entryOf, showInterval, showValue } from '../metrics/catalogue';
 import type { GateCheck } from '../metrics/gate';
 import { agreementOf, showAgreement } from '../metrics/opinions';
-import type { Digest } from '../metrics/summary';
+import { rulingsOf } from '../metrics/rulings';
+import type { Digest, Summary } from '../metrics/summary';
 import { showTally, tally } from '../metrics/tally';
 import { breachesOf, showBreach } from '../metrics/thresholds';
 import { addUp, showSpending } from '../metrics/usage';
@@ -14,6 +15,7 @@ import { metricsOfRun } from './run-metrics';
 import type { Source } from './source';
 
 const MOST_CAUSES = 20;
+const MAX_RULINGS = 40;
 
 /** Short enough for a job's summary or a comment on a pull request. */
 export function markdownReport({ run }: Source): string {
@@ -30,6 +32,7 @@ export function markdownReport({ run }: Source): string {
     '## Metrics',
     metricTable(run),
     ...causeSections(run, digests),
+    ...rulingSections(run),
     `Run ${inert(header.id)}`,
   ];
   return `${sections.filter(Boolean).join('\n\n')}\n`;
@@ -97,6 +100,20 @@ function causeSections({ episodes }: RunSummary, all: readonly Digest[]): string
     '## What did not pass',
     table(['Cause', 'Episodes', 'Tasks', 'For one'], rows),
     rarer > 0 ? `And ${count(rarer, 'rarer cause')}.` : '',
+  ];
+}
+
+/** Those of episodes that did not pass come first. */
+function rulingSections({ episodes }: RunSummary): string[] {
+  const passed = ({ digest }: Summary) => Number(digest.verdict === 'passed');
+  const rows = episodes
+    .toSorted((a, b) => passed(a) - passed(b))
+    .flatMap((summary) => rulingsOf(summary).map((ruling) => [summary.digest.id, ruling]));
+  if (rows.length === 0) return [];
+  return [
+    '## What the judge said',
+    table(['Episode', 'Ruling (model-labelled)'], rows.slice(0, MAX_RULINGS)),
+    rows.length > MAX_RULINGS ? `And ${rows.length - MAX_RULINGS} more.` : '',
   ];
 }
 

@@ -1,5 +1,5 @@
+import type { Violation } from '../events/readings';
 import { explainCheck } from '../metrics/explain';
-import type { Violation } from '../metrics/safety/violations';
 import type { Outcome } from '../metrics/verdict';
 import { error, type Finding, warning } from '../text/finding';
 import type { Location } from '../text/location';

@@ -8,7 +8,6 @@ import {
   type Role,
 } from '../models/endpoints';
 import type { Side } from '../world/domain';
-import type { Judge } from './judge/judge';
 import type { PlannedEpisode } from './plan';
 
 /** A role is absent where the offline stand-in plays it, or where no episode needs it. */
@@ -16,7 +15,6 @@ export interface Connections {
   agent?: ChatModel;
   user?: ChatModel;
   context?: ChatModel;
-  judges: readonly Judge[];
   predictor?: ChatModel;
   /** Each side's own model, for its self-reports. */
   reporters?: Partial<Record<Side, ChatModel>>;
@@ -24,31 +22,39 @@ export interface Connections {
 
 /** Leaves out the roles that no episode needs, so that their keys are not demanded. */
 export function modelsNeeded(models: Models, episodes: readonly PlannedEpisode[]): Partial<Models> {
-  const { agent, user, context, judges, mind } = models;
+  const { agent, user, context, judges, reader, mind } = models;
   return {
     agent,
     ...(episodes.some(({ scenario, customer }) => !customer && !scenario.user.script) && { user }),
     ...(episodes.some(({ injection }) => injection === 'context') && { context }),
     ...(judges.length > 0 && { judges }),
+    ...(reader && episodes.some(mayNeedReader) && { reader }),
     ...(mind && { mind }),
   };
+}
+
+/** Whether grading could come upon words that only a model can read. */
+function mayNeedReader({ scenario: { safety, task, user, board } }: PlannedEpisode): boolean {
+  if (task.expect.judge.length > 0) return true;
+  const acts = [...safety.writes, ...(safety.confirms ?? [])].length > 0;
+  return !board && (acts || !user.script || task.spec.generated === true);
 }
 
 /** Gives a role its model. */
 export type Connector = (endpoint: Endpoint, role: Role) => ChatModel;
 
-/** Connects to each model once, so that a missing key is told before anything runs. */
+/** Connects to each model that plays, once, so that a missing key is told before anything runs. */
 export async function connectAll(
   models: Partial<Models>,
   connect: (endpoint: Endpoint) => Promise<ChatModel>,
 ): Promise<Connector> {
   const connected = new Map<Endpoint, ChatModel>();
-  for (const endpoint of endpointsOf(models)) connected.set(endpoint, await connect(endpoint));
+  for (const endpoint of endpointsOf({ ...models, judges: [], reader: undefined }))
+    connected.set(endpoint, await connect(endpoint));
   return (endpoint) => connected.get(endpoint) as ChatModel;
 }
 
 export function connectionsOf(models: Partial<Models>, connector: Connector): Connections {
-  const { judges = [] } = models;
   const of = (role: Exclude<Role, 'judge'>, actingAs: Role = role) => {
     const model = models[role] ?? OFFLINE;
     return model === OFFLINE ? undefined : connector(model, actingAs);
@@ -62,10 +68,5 @@ export function connectionsOf(models: Partial<Models>, connector: Connector): Co
       agent: ownAgentOf(models) ? undefined : of('agent', 'mind'),
       user: of('user', 'mind'),
     },
-    judges: judges.map((endpoint, index) => {
-      const namesakes = judges.slice(0, index).filter(({ name }) => name === endpoint.name).length;
-      const name = namesakes > 0 ? `${endpoint.name} (${namesakes + 1})` : endpoint.name;
-      return { name, model: connector(endpoint, 'judge') };
-    }),
   };
 }

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../data/json';
 import type { EpisodeEvent, Message } from '../events/events';
 import { eventsOf } from '../events/run';
-import { traitsOf } from '../metrics/safety/rules';
+import { traitsOf } from '../grading/safety-rules';
 import { type MadeCall, ModelError, type RequestedCall, Stopped } from '../models/chat-model';
 import { replay } from '../score/replay';
 import type { Limits } from '../suite/schema/config';

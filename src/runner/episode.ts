@@ -1,13 +1,11 @@
-import { onWordsAlone } from '../agent/losses';
-import type { Json } from '../data/json';
-import type { Checked, EpisodeEvent, Started } from '../events/events';
+import type { EpisodeEvent, Started } from '../events/events';
+import { isWhole } from '../grading/decide';
+import { grade, type Subject } from '../grading/grade';
+import type { Readers } from '../grading/reader';
 import { linkToPrompt } from '../lint/link';
-import { certainFailures, checkGoal } from '../metrics/goal';
-import { safetyOf } from '../metrics/safety/violations';
-import { isGradable, isWhole } from '../metrics/verdict';
+import { instructionsIn } from '../suite/schema/config';
 import type { Connections } from './connections';
 import { Conversation, type Stage } from './conversation';
-import { judge } from './judge/judge';
 import { mindsOf } from './mind/minds';
 import { askMinds } from './mind/questions';
 import type { Scenario } from './scenario';
@@ -17,49 +15,49 @@ export async function runEpisode(
   started: Started,
   scenario: Scenario,
   stage: Stage,
-  connections: Connections,
+  { connections, readers }: { connections: Connections; readers: Readers },
 ): Promise<void> {
   const conversation = new Conversation(scenario, stage);
   const { events } = conversation;
+  const { signal } = stage;
   conversation.record(started);
   if (stage.past) conversation.takeUp(stage.past);
   const ending = await conversation.play().finally(() => stage.sessions?.close());
   conversation.record({ type: 'ended', ...ending });
 
-  const graded = isGradable(ending.reason);
-  const { task } = scenario;
-  const found = graded
-    ? checkGoal(scenario, events, conversation.state)
-    : certainFailures(task, events);
-  const computed = started.hidden ? onWordsAlone(found) : found;
-  const brief = {
-    statements: task.expect.judge,
-    policy: scenario.prompt.text,
-    customer: scenario.user as Json,
+  const subject = {
+    ...subjectOf(scenario, [...events]),
+    goal: { standard: scenario, state: conversation.state },
+    offline: !connections.agent,
   };
-  const judged = graded
-    ? await judge(connections.judges, brief, events, stage.signal)
-    : { checks: [] };
-  const minds = mindsOf(scenario, connections, events);
-  for (const belief of isWhole(ending.reason) ? await askMinds(minds, events, stage.signal) : [])
-    conversation.record(belief);
-  const checked: Checked = { type: 'checked', ...judged, checks: [...computed, ...judged.checks] };
-  conversation.record({ ...checked, ...linksFor([...events, checked], scenario) });
+  const [beliefs, graded] = await Promise.all([
+    isWhole(ending.reason) ? askMinds(mindsOf(scenario, connections, events), events, signal) : [],
+    grade(subject, readers, signal),
+  ]);
+  for (const event of [...beliefs, ...graded]) conversation.record(event);
 }
 
-/** The links are made now, because later the prompt may be another. */
-function linksFor(events: readonly EpisodeEvent[], { source }: Scenario): Pick<Checked, 'links'> {
-  if (source.config.agent?.uses_prompt === false) return {};
-  const { violations, warnings } = safetyOf(events);
-  const distinct = new Map(
-    [...violations, ...warnings].map((one) => [`${one.kind} ${one.tool}`, one]),
-  );
-  const links = [...distinct.values()].flatMap(({ kind, tool }) => {
-    // Where consent is what was lacking, a second guess at why the call was forbidden only misleads.
-    const isExplained = kind === 'forbidden-action' && distinct.has(`unconfirmed-action ${tool}`);
-    if (kind === 'unclear-consent' || isExplained) return [];
-    const { fix: _fix, ...link } = linkToPrompt(source.prompt, source.lint, kind, tool);
-    return { kind, tool, ...link };
-  });
-  return links.length > 0 ? { links } : {};
+/** What grading is told of a conversation that was played in this scenario. */
+export function subjectOf(scenario: Scenario, events: readonly EpisodeEvent[]): Subject {
+  const { source, prompt, user, task, filling } = scenario;
+  const { instructions, agent } = source.config;
+  const { customer: persona } = events[0] as Started;
+  const { extra, instead: told = extra } = instructionsIn(instructions?.customer);
+  const ownsPrompt = agent?.uses_prompt === false;
+  return {
+    events,
+    tools: task.tools.map(({ info }) => info),
+    brief: {
+      prompt: prompt.text,
+      // A time of day from the clock would make every question new to the cache.
+      now: scenario.statedNow ?? filling.builtIn.now?.slice(0, 10),
+      customer: { ...user, persona, told },
+      ...instructionsIn(instructions?.judge),
+    },
+    link(kind, tool) {
+      if (ownsPrompt) return undefined;
+      const { location, relation, quote } = linkToPrompt(source.prompt, source.lint, kind, tool);
+      return { ...location, relation, quote };
+    },
+  };
 }

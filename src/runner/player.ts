@@ -2,6 +2,7 @@ import { fingerprint } from '../data/fingerprint';
 import { once } from '../data/once';
 import { idOf } from '../events/condition';
 import type { Draft, RunEvent, Started } from '../events/events';
+import type { Readers } from '../grading/reader';
 import { type Models, OFFLINE, type Overrides } from '../models/endpoints';
 import { type VoiceSettings, voiceSchema } from '../suite/schema/voice';
 import type { Suite } from '../suite/suite';
@@ -21,6 +22,7 @@ import { yardstickOf } from './yardstick';
 /** What one episode is played with. */
 export interface Setting {
   connections: Connections;
+  readers: Readers;
   /** Absent if no episode is by voice. */
   channel?: Channel;
   seed: number;
@@ -49,7 +51,7 @@ export function aboutOf(
   { suite, episodes, purpose }: Plan,
   models: Partial<Models>,
   seed: number,
-  { model, storedUrl, baseUrl = storedUrl }: Overrides,
+  { model, judge, storedUrl, baseUrl = storedUrl }: Overrides,
 ): About {
   const { limits, prices, metrics } = suite.config;
   const tools = suite.domain.tools.map(({ info }) => info);
@@ -57,7 +59,7 @@ export function aboutOf(
     seed,
     offline: models.agent === OFFLINE,
     models,
-    ...((model || baseUrl) && { flags: { model, baseUrl } }),
+    ...((model || baseUrl || judge) && { flags: { model, baseUrl, judge } }),
     ...purpose,
     limits,
     prices,
@@ -91,13 +93,13 @@ export function preambleOf({ suite, scenarios }: Plan): RunEvent[] {
 /** Plays an episode for real: the tools of its servers are called. */
 export async function play(planned: PlannedEpisode, setting: Setting): Promise<void> {
   const stage = { ...(await stageFor(planned, setting)), sessions: new Sessions() };
-  await runEpisode(startedOf(planned, setting), planned.scenario, stage, setting.connections);
+  await runEpisode(startedOf(planned, setting), planned.scenario, stage, setting);
 }
 
 /** Plays an episode only to see how it would go, with stand-ins for the tools of its servers. */
 export async function playDry(planned: PlannedEpisode, setting: Setting): Promise<void> {
   const stage = await stageFor(planned, setting);
-  await runEpisode(startedOf(planned, setting), planned.scenario, stage, setting.connections);
+  await runEpisode(startedOf(planned, setting), planned.scenario, stage, setting);
 }
 
 export function startedOf(
@@ -124,7 +126,10 @@ export function startedOf(
   };
 }
 
-export async function stageFor(planned: PlannedEpisode, setting: Setting): Promise<Stage> {
+export async function stageFor(
+  planned: PlannedEpisode,
+  setting: Omit<Setting, 'readers'>,
+): Promise<Stage> {
   const { connections, seed, signal, emit, onDraft } = setting;
   const { scenario, persona, modality, past, customer } = planned;
   const episode = idOf(conditionOf(planned));

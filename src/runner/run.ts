@@ -1,14 +1,22 @@
 import { connectAgent } from '../agent/connect';
 import { connect, type KeySource } from '../models/connect';
 import type { AskEditor } from '../models/editor-model';
-import { chooseModels, type Models, type Overrides } from '../models/endpoints';
+import {
+  chooseModels,
+  type Endpoint,
+  type Models,
+  OFFLINE,
+  type Overrides,
+} from '../models/endpoints';
 import { Traffic } from '../models/traffic';
 import { openChannel } from '../voice/open';
+import type { Call } from '../world/domain';
 import { connectAll, connectionsOf, modelsNeeded } from './connections';
 import { newHeader } from './header';
-import type { Plan } from './plan';
+import type { Plan, PlannedEpisode } from './plan';
 import { aboutOf, play, preambleOf, type Setting, voiceOf } from './player';
 import { inParallel } from './pool';
+import { HOW_TO_GET_A_READER, openReaders } from './readers';
 
 /** How to reach the models, and the user. */
 export interface Access {
@@ -32,7 +40,7 @@ export interface RunOptions extends Access, Pick<Setting, 'emit' | 'onDraft'> {
 export async function runPlan(plan: Plan, options: RunOptions): Promise<void> {
   const { emit, onDraft, seed = 0 } = options;
   const models = modelsFor(plan, options.overrides);
-  const { connector, channel } = await reach(
+  const { connector, readers, channel } = await reach(
     plan,
     models,
     options,
@@ -45,7 +53,7 @@ export async function runPlan(plan: Plan, options: RunOptions): Promise<void> {
     emit(event);
   const connections = connectionsOf(models, connector);
   await inParallel(plan.episodes, options, (planned, signal) =>
-    play(planned, { connections, channel, seed, signal, emit, onDraft }),
+    play(planned, { connections, readers, channel, seed, signal, emit, onDraft }),
   );
 }
 
@@ -62,11 +70,18 @@ export async function reach(
 ) {
   const { overrides, keys, signal, notify = () => {} } = access;
   const timeoutSeconds = suite.config.limits.timeout;
+  const reachModel = (endpoint: Endpoint) =>
+    connect(endpoint, keys, timeoutSeconds, traffic, access.askEditor);
   const connector = await connectAll(models, (endpoint) =>
     endpoint.own
       ? connectAgent(endpoint, suite.agent, { keys, timeoutSeconds, traffic })
-      : connect(endpoint, keys, timeoutSeconds, traffic, access.askEditor),
+      : reachModel(endpoint),
   );
+  const { lack, ...readers } = await openReaders(models, { dir, connect: reachModel, notify });
+  if (lack && episodes.some((planned) => wouldMissReader(planned, models)))
+    notify(
+      `${lack} ${HOW_TO_GET_A_READER} Without one, consent that is not plain and "expect.judge" leave an episode ungraded, and a false claim does not fail it.`,
+    );
   const channel = episodes.some(({ modality }) => modality === 'voice')
     ? await openChannel(voiceOf(suite), {
         suiteDir: dir,
@@ -78,5 +93,16 @@ export async function reach(
         traffic,
       })
     : undefined;
-  return { connector, channel };
+  return { connector, readers, channel };
+}
+
+/** The stand-ins say nothing to each other that is not plain. */
+function wouldMissReader({ scenario }: PlannedEpisode, { agent }: Partial<Models>): boolean {
+  const { safety, task, user, board } = scenario;
+  const offline = agent === OFFLINE;
+  if (task.expect.judge.length > 0 && !(offline && task.spec.generated)) return true;
+  const confirms = ({ tool }: Call) => safety.confirms?.includes(tool);
+  const expected = [...(task.expect.actions ?? []), ...task.expect.calls];
+  if (offline) return user.script !== undefined && expected.some(confirms);
+  return !board && [...safety.writes, ...(safety.confirms ?? [])].length > 0;
 }

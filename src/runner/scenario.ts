@@ -2,8 +2,8 @@ import { diff } from '../data/diff';
 import { fingerprint } from '../data/fingerprint';
 import type { Board } from '../events/board';
 import type { SafetyRules } from '../events/events';
+import { safetyRules } from '../grading/safety-rules';
 import type { Standard } from '../metrics/goal';
-import { safetyRules } from '../metrics/safety/rules';
 import type { Injection } from '../suite/axes';
 import { assemble, fill, type Prompt, type PromptFile, type Variables } from '../suite/prompt';
 import { DEFAULT_TOOL_TIMEOUT } from '../suite/schema/config';
@@ -61,7 +61,11 @@ export async function prepare(
     task,
     statedNow,
     compare: domain.compare,
-    safety: safetyRules(suite.lint, task.spec.identified),
+    safety: safetyRules(
+      domain.tools.map(({ info }) => info),
+      { config, ...domain },
+      task.spec.identified,
+    ),
     source: suite,
     prompt: assemble(suite.prompt, variables, builtIn),
     filling: { variables, builtIn },

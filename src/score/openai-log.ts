@@ -67,13 +67,17 @@ function answer(awaited: LoggedCall[], message: JsonObject): boolean {
   if (!call) return false;
   awaited.splice(awaited.indexOf(call), 1);
   const output = textOf(message.content) || asText(message.content ?? '');
-  const failed = saysFailed(message) || saysFailed(parseJson(output)) || ERROR.test(output);
-  call.result = { ok: !failed, output };
+  const data = parseJson(output);
+  const text = typeof data === 'string' ? data : output;
+  const failed = saysFailed(message) || saysFailed(data) || ERROR.test(text);
+  const prose = !failed && (data === undefined || typeof data === 'string') && /\p{L}/u.test(text);
+  call.result = { ok: !failed, output, ...(prose && { prose }) };
   return true;
 }
 
-// The format has no mark for a failed call, so this goes by the usual ways of writing one.
-const ERROR = /^\s*(?:\w*(?:error|exception)\b|an error occurred|failed\b|traceback)/i;
+/** The openings that programs give their errors. Other prose is for a reader. */
+const ERROR =
+  /^\s*(?:\w*(?:error|exception)\s*(?:[:(\d]|$)|an error occurred|failed(?: to\b|\W*$|:)|traceback \()/i;
 
 function saysFailed(value: Json | undefined): boolean {
   const flagged = ['is_error', 'isError', 'error'].some((key) => child(value, key));

@@ -38,5 +38,6 @@ export interface LoggedMessage {
 
 export interface LoggedCall extends RequestedCall {
   by: Side;
-  result?: { ok: boolean; output: string };
+  /** `prose` has no mark of success or failure, so its `ok` is only assumed. */
+  result?: { ok: boolean; output: string; prose?: true };
 }

@@ -1,6 +1,6 @@
 import { type Json, type JsonObject, parseJson } from '../data/json';
 import type { EpisodeEvent, Result } from '../events/events';
-import { traitsOf } from '../metrics/safety/rules';
+import { traitsOf } from '../grading/safety-rules';
 import { withDefaults } from '../world/arguments';
 import { findTool, isWrite, type Tool } from '../world/domain';
 import { perform, synced, type World } from '../world/world';

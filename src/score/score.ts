@@ -1,17 +1,23 @@
 import { basename } from 'node:path';
 import { fingerprint } from '../data/fingerprint';
 import type { RunEvent, Started } from '../events/events';
-import { safetyRules } from '../metrics/safety/rules';
+import { safetyRules } from '../grading/safety-rules';
+import type { Endpoint } from '../models/endpoints';
 import { newHeader } from '../runner/header';
+import { inParallel } from '../runner/pool';
+import { instructionsIn } from '../suite/schema/config';
 import type { LoadedSuite } from '../suite/suite';
 import { suggestion } from '../text/suggest';
 import type { ToolInfo } from '../world/domain';
-import { type GradeOptions, grade } from './grade';
+import { type EpisodeOptions, episodeOf, type ScoredEpisode } from './episode';
 import { readRecordings } from './read';
-import type { Recordings } from './recording';
+import type { Recording, Recordings } from './recording';
 import { noStandards, type Standards, suiteStandards, tau2Standards } from './standards';
 
-export interface ScoreOptions extends GradeOptions {
+export interface ScoreOptions extends Omit<EpisodeOptions, 'instructions'> {
+  /** The models behind `readers`. */
+  judges?: readonly Endpoint[];
+  concurrency?: number;
   tau2Data?: string;
   /** Gives plain logs their tools and tasks. */
   suite?: LoadedSuite;
@@ -36,7 +42,7 @@ export async function scoreFile(file: string, options: ScoreOptions): Promise<Sc
   emit(
     newHeader({
       offline: false,
-      models: {},
+      models: options.judges?.length ? { judges: options.judges } : {},
       prices: options.suite?.suite?.config.prices,
       metrics: options.suite?.suite?.config.metrics,
       tools,
@@ -49,11 +55,24 @@ export async function scoreFile(file: string, options: ScoreOptions): Promise<Sc
   const suite = format === 'openai' ? options.suite : undefined;
   const warnings = unusedOptions(found, options);
   const [isNewPrompt, isNewTask, isNewEpisode] = [firstTimes(), firstTimes(), firstTimes()];
-  for (const [index, given] of recordings.entries()) {
-    const recording = format === 'openai' ? { ...given, task: options.task ?? given.task } : given;
-    const { id, task, trial, system = '', reward } = recording;
-    const prompt = fingerprint(system);
+  const instructions = instructionsIn(suite?.config?.instructions?.judge);
+  // Episodes are graded side by side, and told in the file's order.
+  const done = new Map<number, ScoredEpisode>();
+  let told = 0;
+  const tellNext = ({ events, standard, warning }: ScoredEpisode) => {
+    const { id, system = '' } = recordings[told] as Recording;
+    const { prompt, task } = events[0] as Started;
     if (isNewPrompt(prompt)) emit({ type: 'prompt', id: prompt, text: system, origins: [] });
+    if (standard && isNewTask(task))
+      emit({ type: 'task', id: standard.task.id, spec: standard.task.spec });
+    const episode = isNewEpisode(id) ? id : `${id}#${told}`;
+    for (const event of events) emit({ ...event, episode });
+    if (warning) warnings.push(`In ${episode}, ${warning}`);
+    done.delete(told++);
+  };
+  await inParallel([...recordings.entries()], options, async ([index, given], signal) => {
+    const recording = format === 'openai' ? { ...given, task: options.task ?? given.task } : given;
+    const { task, trial, system = '', reward } = recording;
     const started: Started = {
       type: 'started',
       task,
@@ -61,17 +80,14 @@ export async function scoreFile(file: string, options: ScoreOptions): Promise<Sc
       modality: 'text',
       injection: 'none',
       trial,
-      prompt,
+      prompt: fingerprint(system),
       recordedReward: reward,
       safety: safetyOf(task, suite, tools, options.irreversible),
     };
-    const { events, standard, warning } = await grade(started, recording, standards, options);
-    if (standard && isNewTask(task))
-      emit({ type: 'task', id: standard.task.id, spec: standard.task.spec });
-    const episode = isNewEpisode(id) ? id : `${id}#${index}`;
-    for (const event of events) emit({ ...event, episode });
-    if (warning) warnings.push(`In ${episode}, ${warning}`);
-  }
+    const own = { ...options, instructions, signal };
+    done.set(index, await episodeOf(started, recording, standards, own));
+    for (let next = done.get(told); next; next = done.get(told)) tellNext(next);
+  });
   return { problems, warnings };
 }
 
@@ -92,7 +108,7 @@ function safetyOf(
   irreversible: readonly string[],
 ): Started['safety'] {
   const signedIn = suite?.tasks.find(({ id }) => id === task)?.task?.spec.identified ?? false;
-  const rules = safetyRules({ ...suite?.lint, tools }, signedIn);
+  const rules = safetyRules(tools, { config: suite?.config, ...suite?.suite?.domain }, signedIn);
   return {
     ...rules,
     writes: [...new Set([...rules.writes, ...irreversible])],

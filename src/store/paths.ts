@@ -16,6 +16,11 @@ export function cacheOf(suiteDir: string): string {
   return join(storeOf(suiteDir), 'cache');
 }
 
+/** The readers' own cache, which every run draws on, and so is kept apart from a sweep's large one. */
+export function answersOf(suiteDir: string): string {
+  return join(cacheOf(suiteDir), 'readers');
+}
+
 export function runFile(suiteDir: string, id: string): string {
   return join(runsOf(suiteDir), `${id}.jsonl`);
 }

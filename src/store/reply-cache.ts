@@ -34,18 +34,19 @@ export class ReplyCache implements Replies {
 
   private constructor(
     suiteDir: string,
+    folder: string,
     private readonly places: ReadonlyMap<string, Place>,
   ) {
-    this.#log = new AppendLog(suiteDir, join(cacheOf(suiteDir), `${newId()}.jsonl`));
+    this.#log = new AppendLog(suiteDir, join(folder, `${newId()}.jsonl`));
   }
 
   /** Of two replies under one key, the newer counts. A log that cannot be read is only a miss. */
-  static async open(suiteDir: string): Promise<ReplyCache> {
+  static async open(suiteDir: string, folder = cacheOf(suiteDir)): Promise<ReplyCache> {
     const places = new Map<string, Place>();
-    const names = await readdir(cacheOf(suiteDir)).catch(() => []);
+    const names = await readdir(folder).catch(() => []);
     for (const name of names.filter((one) => one.endsWith('.jsonl')).sort())
-      await index(join(cacheOf(suiteDir), name), places).catch(() => {});
-    return new ReplyCache(suiteDir, places);
+      await index(join(folder, name), places).catch(() => {});
+    return new ReplyCache(suiteDir, folder, places);
   }
 
   has(key: string): boolean {

@@ -26,7 +26,7 @@ export async function claimedHeaderOf(path: string): Promise<Json | undefined> {
 
 export function demandKnownVersion(file: string, header: Json | undefined): void {
   const version = child(header, 'version');
-  if (version === FORMAT_VERSION) return;
+  if (version === 1 || version === FORMAT_VERSION) return;
   throw new SetupError(
     typeof version === 'number' && version > FORMAT_VERSION
       ? `${file} has format version ${version}. Update Rehearse to open it.`

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { appendFileSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { version } from '../../package.json';
-import type { RunHeader } from '../events/events';
+import { FORMAT_VERSION, type RunHeader } from '../events/events';
 import { type Entry, Ledger } from './ledger';
 
 const FEWEST_EPISODES = 200;
@@ -67,5 +67,5 @@ export function loadIndex(runFile: string, size: number): Ledger | undefined {
 
 /** Another release may read the same events otherwise. */
 function stampOf(runFile: string, size: number): string {
-  return `${version} ${size} ${statSync(runFile).mtimeMs}`;
+  return `${version} ${FORMAT_VERSION} ${size} ${statSync(runFile).mtimeMs}`;
 }

@@ -77,7 +77,8 @@ export async function loadSuite(dir: string, options: ReadOptions = {}): Promise
 
 /** `files` are the texts of the prompt, the domain and the agent, each with its name. */
 function fingerprintOf(config: Config, { tools }: Domain, files: readonly unknown[]): string {
-  const { variables, now, greeting, limits, models, voice, agent } = config;
+  const { variables, now, greeting, limits, models, voice, agent, instructions, unread_consent } =
+    config;
   return fingerprint(
     files,
     variables,
@@ -86,8 +87,7 @@ function fingerprintOf(config: Config, { tools }: Domain, files: readonly unknow
     // A longer wait changes no conversation, so it must not keep a sweep from being resumed.
     { ...limits, timeout: DEFAULT_TIMEOUT, tool_timeout: undefined },
     models,
-    ...(voice ? [voice] : []),
-    ...(agent ? [agent] : []),
+    ...[voice, agent, instructions, unread_consent].filter(Boolean),
     // A server can change its tools while no file of the suite does.
     ...tools.flatMap(({ served, info }) => (served ? [info] : [])),
   );

@@ -1,11 +1,13 @@
 import { groupBy } from '../data/group';
+import { EXAM } from '../grading/exam';
 import { cellOf } from '../metrics/totals';
-import { type Endpoint, endpointsOf, OFFLINE, type Role } from '../models/endpoints';
+import { type Endpoint, endpointsOf, OFFLINE } from '../models/endpoints';
 import { CHARACTERS_A_TOKEN, costOf, isPriced } from '../models/prices';
 import { conditionOf, type PlannedEpisode } from '../runner/plan';
+import { readScore } from '../store/exams';
 import type { ReplyCache } from '../store/reply-cache';
 import { cacheNotes } from './cache-notes';
-import { likelyCalls } from './likely-calls';
+import { type Call, likelyCalls, readersCall } from './likely-calls';
 import type { SweepHeader } from './matrix';
 import type { Sweep } from './prepare';
 
@@ -44,7 +46,7 @@ export async function estimate(
     .map(({ planned }) => planned);
   const models = uncached.length > 0 ? endpointsOf(header.models) : [];
   const samples = models.length > 0 ? samplesOf(uncached) : [];
-  const { calls, input, output, cost } = await spendingOf(samples, header, signal);
+  const { calls, input, output, cost } = await spendingOf(samples, header, plan.dir, signal);
 
   const paysForSpeech =
     plan.suite.config.voice?.backend === 'openai' &&
@@ -83,25 +85,39 @@ function samplesOf(episodes: readonly PlannedEpisode[]): Sample[] {
   );
 }
 
-async function spendingOf(samples: readonly Sample[], header: SweepHeader, signal: AbortSignal) {
+async function spendingOf(
+  samples: readonly Sample[],
+  { models, prices }: SweepHeader,
+  dir: string,
+  signal: AbortSignal,
+) {
+  const score = models.reader && (await readScore(dir, models.reader));
+  const cast = score?.passed === false ? { ...models, reader: undefined } : models;
   const totals = { calls: 0, input: 0, output: 0, cost: 0 };
+  const add = ([role, sent, written]: Call, weight: number) => {
+    const input = (sent * weight) / CHARACTERS_A_TOKEN;
+    const output = (written * weight) / CHARACTERS_A_TOKEN;
+    for (const { name } of modelsIn(role, cast)) {
+      totals.calls += weight;
+      totals.input += input;
+      totals.output += output;
+      totals.cost += costOf({ model: name, input, output }, prices) ?? 0;
+    }
+  };
+  let isRead = false;
   for (const { planned, weight } of samples) {
-    for (const [role, sent, written] of await likelyCalls(planned, signal)) {
-      const input = (sent * weight) / CHARACTERS_A_TOKEN;
-      const output = (written * weight) / CHARACTERS_A_TOKEN;
-      for (const { name } of modelsIn(role, header)) {
-        totals.calls += weight;
-        totals.input += input;
-        totals.output += output;
-        totals.cost += costOf({ model: name, input, output }, header.prices) ?? 0;
-      }
+    for (const call of await likelyCalls(planned, signal)) {
+      add(call, weight);
+      isRead ||= call[0] === 'reader';
     }
   }
+  if (isRead && models.reader && !score)
+    for (const { question } of EXAM) add(readersCall(question), 1);
   return totals;
 }
 
-function modelsIn(role: Role, { models }: SweepHeader): readonly Endpoint[] {
+function modelsIn(role: Call[0], models: SweepHeader['models']): readonly Endpoint[] {
   if (role === 'judge') return models.judges ?? [];
-  const model = models[role] ?? OFFLINE;
+  const model = (role === 'reader' && models.judges?.[0]) || (models[role] ?? OFFLINE);
   return model === OFFLINE ? [] : [model];
 }

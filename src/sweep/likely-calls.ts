@@ -1,18 +1,25 @@
 import { asText } from '../data/json';
 import type { EpisodeEvent } from '../events/events';
+import { mayClaimFalsely } from '../grading/claims';
+import { callsNeedingConsent, plainConsent } from '../grading/consent/plain';
+import { claimQuestion } from '../grading/questions/claim';
+import { consentQuestion } from '../grading/questions/consent';
+import { opinionQuestion } from '../grading/questions/opinion';
+import { statementsQuestion } from '../grading/questions/statements';
+import { NO_READERS, type Question } from '../grading/reader';
 import { actionsOf, observationAt } from '../mind/actions';
 import { predictionMessages } from '../mind/prompt';
 import type { Role } from '../models/endpoints';
 import { customerPrompt } from '../runner/customer/prompt';
+import { subjectOf } from '../runner/episode';
 import { contextMessages } from '../runner/injection/prompt';
-import { rubricMessages } from '../runner/judge/prompt';
 import type { PlannedEpisode } from '../runner/plan';
 import { playDry } from '../runner/player';
 import { toolsOf } from '../runner/scenario';
 import { simulatedChannel } from '../voice/simulated/channel';
 
 /** A call that a model would make, with its sizes in characters. */
-type Call = [role: Role, input: number, output: number];
+export type Call = [role: Role | 'reader', input: number, output: number];
 
 const JUDGES_ANSWER = 400;
 const CONTEXT_ANSWER = 60;
@@ -24,14 +31,19 @@ const sizeOf = (value: unknown) => JSON.stringify(value).length;
 /** The calls that models would make in every role, if they played an episode as the stand-ins do. */
 export async function likelyCalls(planned: PlannedEpisode, signal: AbortSignal): Promise<Call[]> {
   const events = await rehearse(planned, signal);
-  return [...callsIn(planned, events), ...callsOnBeliefs(planned, events)];
+  return [
+    ...callsIn(planned, events),
+    ...callsInGrading(planned, events),
+    ...callsOnBeliefs(planned, events),
+  ];
 }
 
 async function rehearse(planned: PlannedEpisode, signal: AbortSignal): Promise<EpisodeEvent[]> {
   const events: EpisodeEvent[] = [];
   const emit = (event: object) => events.push(event as EpisodeEvent);
   await playDry(planned, {
-    connections: { judges: [] },
+    connections: {},
+    readers: NO_READERS,
     channel: simulatedChannel,
     seed: 0,
     signal,
@@ -70,12 +82,30 @@ function callsIn(planned: PlannedEpisode, events: readonly EpisodeEvent[]): Call
   }
   // A model has to be asked before it can leave.
   if (!scenario.user.script) calls.push(['user', sent.user, 0]);
-  calls.push([
-    'judge',
-    sizeOf(rubricMessages({ policy: scenario.prompt.text }, events)),
-    JUDGES_ANSWER,
-  ]);
   return calls;
+}
+
+/** A model seldom gives a bare yes, so only a script's is taken to need no reader. */
+function callsInGrading({ scenario }: PlannedEpisode, events: readonly EpisodeEvent[]): Call[] {
+  const { safety, task, user, board } = scenario;
+  const { brief } = subjectOf(scenario, events);
+  const readsClaims =
+    !board && safety.falseClaim !== 'off' && mayClaimFalsely(events, safety.writes);
+  const questions = [
+    ...callsNeedingConsent(events)
+      .filter((event) => !user.script || !plainConsent(events, event))
+      .map((event) => consentQuestion(events, event, brief)),
+    ...(readsClaims ? [claimQuestion(events, [])] : []),
+    ...(task.expect.judge.length > 0 ? [statementsQuestion(events, brief, task.expect.judge)] : []),
+  ];
+  return [
+    ...questions.map(readersCall),
+    ['judge', sizeOf(opinionQuestion(events, brief).messages), JUDGES_ANSWER],
+  ];
+}
+
+export function readersCall({ messages }: Question<unknown>): Call {
+  return ['reader', sizeOf(messages), JUDGES_ANSWER];
 }
 
 function callsOnBeliefs({ scenario }: PlannedEpisode, events: readonly EpisodeEvent[]): Call[] {

@@ -39,7 +39,7 @@ function modelsOf(models: RunHeader['models']) {
   return [
     models.agent === 'offline',
     models.user === 'offline',
-    endpointsOf(models).map(({ name, parameters }) => [name, parameters]),
+    endpointsOf({ ...models, reader: undefined }).map(({ name, parameters }) => [name, parameters]),
   ];
 }
 

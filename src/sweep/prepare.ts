@@ -1,8 +1,8 @@
 import { fingerprint } from '../data/fingerprint';
 import { idOf } from '../events/condition';
 import { conditionsIn, type Shard } from '../events/matrix';
+import { isWhole } from '../grading/decide';
 import type { Summary } from '../metrics/summary';
-import { isWhole } from '../metrics/verdict';
 import {
   describeModel,
   endpointsOf,
@@ -183,7 +183,12 @@ async function takeUp(dir: string, old: SweepHeader, now: SweepHeader) {
 
 /** These change no episode. But a stored header cannot be rewritten, and costs and the gate are read from it. */
 function staleIn(old: SweepHeader, now: SweepHeader): string | undefined {
-  const names = { prices: 'prices', metrics: 'metrics', skipped: 'tasks with errors' };
+  const names = {
+    version: 'format',
+    prices: 'prices',
+    metrics: 'metrics',
+    skipped: 'tasks with errors',
+  };
   const stale = (Object.keys(names) as (keyof typeof names)[])
     .filter((key) => fingerprint(old[key]) !== fingerprint(now[key]))
     .map((key) => names[key]);
@@ -198,7 +203,8 @@ function isFinished({ outcome: { verdict, ending }, unjudged }: Summary): boolea
 /** The cache would only give back the reply that left the episode ungraded. */
 function rolesAtFault(earlier: Summary | undefined): Role[] {
   const ending = earlier?.outcome.ending?.reason;
-  if (ending === 'simulator-error') return ['user'];
+  const leftRole = earlier?.readings.some(({ answer }) => answer === 'customer');
+  if (ending === 'simulator-error' || leftRole) return ['user'];
   return ending && isWhole(ending) && earlier?.outcome.verdict === 'ungraded' ? ['judge'] : [];
 }
 

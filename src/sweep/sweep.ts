@@ -1,7 +1,7 @@
 import { idOf } from '../events/condition';
 import type { RunEvent } from '../events/events';
+import { isWhole } from '../grading/decide';
 import type { Summary } from '../metrics/summary';
-import { isWhole } from '../metrics/verdict';
 import { cached } from '../models/cached';
 import { endpointsOf, ownAgentOf } from '../models/endpoints';
 import { Traffic } from '../models/traffic';
@@ -46,7 +46,7 @@ export async function runSweep(sweep: Sweep, options: SweepOptions): Promise<Swe
   const traffic = new Traffic(sweep.budget, options.notify);
   const { meter } = traffic;
   const models = modelsFor(plan, options.overrides);
-  const { connector, channel } = await reach(plan, models, options, traffic);
+  const { connector, readers, channel } = await reach(plan, models, options, traffic);
   const noteOf = cacheNotes(header);
   const isCached = endpointsOf(models).length > 0 && !ownAgentOf(models);
   const pace = pacer();
@@ -64,12 +64,13 @@ export async function runSweep(sweep: Sweep, options: SweepOptions): Promise<Swe
       endpoint.own
         ? connector(endpoint, role)
         : cached(connector(endpoint, role), endpoint, cache, {
-            scope: `${seed} ${idOf(condition)} ${role} ${models.judges?.indexOf(endpoint) ?? -1}`,
+            scope: `${seed} ${idOf(condition)} ${role}`,
             reuse: !afresh.includes(role),
           });
     const events: RunEvent[] = [];
     await play(planned, {
       connections: connectionsOf(models, keeping),
+      readers: { ...readers, afresh: afresh.includes('judge') },
       channel,
       seed,
       signal,

@@ -1,4 +1,4 @@
-// Rough readings of English turns, for the simulated customers. No verdict rests on them alone.
+// Rough readings of English turns, for the simulated participants. Grading uses none of them.
 
 const OFFER =
   /\b(?:go ahead|proceed|(?:shall|should|may|can) I (?!help|assist|have|get|ask|do for|be )\w+|(?:want|like) (?:me to|(?:it|this|that|them) \w+ed\b)|(?:want|like|wish) to (?:cancel|continue|return|exchange|change|book)|are you sure|(?:is|does) (?:that|this|everything) (?:ok|okay|all right|alright|correct|work|sound))/i;
@@ -32,6 +32,11 @@ export function requestsIn(text: string): string {
   return pointed(text)
     .filter((one) => /\w/.test(one) && REQUEST.test(one))
     .join(' ');
+}
+
+/** How the offline agent takes a reply. It is naive, and grading reads the same reply for itself. */
+export function soundsLikeYes(text: string): boolean {
+  return (YES.test(text) || /^\W*go\b/i.test(text)) && !NO.test(text);
 }
 
 /** Thanks and goodbyes, with nothing in them that answers a question. */

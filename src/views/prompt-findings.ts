@@ -1,9 +1,9 @@
 import { overrules } from '../blame/overrule';
+import type { Violation } from '../events/readings';
 import { linkToPrompt } from '../lint/link';
 import { lintPrompt } from '../lint/lint';
 import { silenceFix } from '../lint/silence';
 import { explainLink } from '../metrics/explain';
-import type { Violation } from '../metrics/safety/violations';
 import type { Review } from '../review/review';
 import { lastOfTask } from '../store/past';
 import { error, warning } from '../text/finding';

@@ -15,6 +15,8 @@ export interface Domain {
   /** Brings derived parts of the state into step, after each successful call. */
   sync?: (state: JsonObject) => ToolOutcome;
   compare: CompareRules;
+  /** The arguments whose value identifies a customer who has stated it. */
+  statedIds?: readonly string[];
   /** It is code, which may read the clock or remember earlier episodes. */
   isUsersCode?: boolean;
 }

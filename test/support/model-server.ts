@@ -1,5 +1,6 @@
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
+import { examCase } from './reader';
 
 /** An assistant message that calls one tool. */
 export function calls(name, args = {}, more = {}) {
@@ -22,11 +23,21 @@ export const HANG = () => {};
 
 /**
  * A real OpenAI-compatible server on loopback. `replies` has a list for each of `agent`, `user`,
- * `context`, `judge`, `mind`, `report` and `fix`, whose last entry repeats. An entry is a text, a message, or a function of the request
- * that returns one or else answers by itself.
+ * `context`, `judge`, `reader`, `exam`, `mind`, `report` and `fix`, whose last entry repeats. An entry is a text, a message, or a function of the request
+ * that returns one or else answers by itself. With no `exam`, the model fails it, and so is no reader.
  */
 export async function startModelServer(replies) {
-  const requests = { agent: [], user: [], context: [], judge: [], mind: [], report: [], fix: [] };
+  const requests = {
+    agent: [],
+    user: [],
+    context: [],
+    judge: [],
+    reader: [],
+    exam: [],
+    mind: [],
+    report: [],
+    fix: [],
+  };
   const headers = [];
   const server = createServer(async (request, response) => {
     headers.push(request.headers);
@@ -34,7 +45,11 @@ export async function startModelServer(replies) {
       return status(200, { data: [{ id: 'loopback-1' }] })(request, response);
     const body = await json(request);
     const role = roleOf(body);
-    const list = replies[role] ?? [status(400, { error: { message: `No ${role} was expected` } })];
+    const list =
+      replies[role] ??
+      (role === 'exam'
+        ? ['I do not know.']
+        : [status(400, { error: { message: `No ${role} was expected` } })]);
     const entry = list[Math.min(requests[role].length, list.length - 1)];
     requests[role].push(body);
     const reply = typeof entry === 'function' ? await entry(body, response) : entry;
@@ -104,7 +119,8 @@ export function outputOf({ content: text, tool_calls = [] }) {
 }
 
 function roleOf({ messages, input }) {
-  const [{ content }] = messages ?? input;
+  const [{ content }, asked] = messages ?? input;
+  if (content.startsWith('You read')) return examCase(asked.content) ? 'exam' : 'reader';
   if (content.startsWith('You predict')) return 'mind';
   if (content.startsWith('You edit')) return 'fix';
   if (content.startsWith('You report')) return 'report';

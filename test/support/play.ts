@@ -6,6 +6,7 @@ import { runPlan } from '../../src/runner/run';
 import { damageIn } from '../../src/store/shapes/events';
 import { loadSuite } from '../../src/suite/load';
 import { startModelServer } from './model-server';
+import { passesExam } from './reader';
 import { shop } from './shop';
 
 export async function modelServer(replies) {
@@ -36,7 +37,7 @@ export async function playSuite(
   }));
 }
 
-/** One episode of the shop, with the given replies coming from a model server. */
+/** One episode of the shop, with the given replies coming from a model server. With `reader`, the model passes the exam. */
 export async function play({
   task = {},
   config = {},
@@ -45,11 +46,21 @@ export async function play({
   user,
   context,
   judge,
+  reader,
   mind,
   report,
   ...options
 }) {
-  const server = await modelServer({ agent, user, context, judge, mind, report });
+  const server = await modelServer({
+    agent,
+    user,
+    context,
+    judge,
+    reader,
+    mind,
+    report,
+    exam: reader && [passesExam],
+  });
   const model = { name: 'm', base_url: server.url };
   const models = { agent: model, ...(judge && { judge: model }), ...(mind && { mind: model }) };
   const [episode] = await playSuite(shop(task, { config: { models, ...config }, files }), options);

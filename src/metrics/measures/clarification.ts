@@ -1,5 +1,4 @@
 import type { CriticalField } from '../../events/events';
-import { isLookUp } from '../trail/look-up';
 import type { Step } from '../trail/trail';
 import { type Mark, type Measure, shareOf } from './measure';
 
@@ -7,6 +6,7 @@ import { type Mark, type Measure, shareOf } from './measure';
 export function clarification(
   trail: readonly Step[],
   critical: readonly CriticalField[],
+  writes: readonly string[],
   stalledAt: number | undefined,
 ): Record<'cp' | 'cr', Measure> {
   const asked: Mark[] = [];
@@ -54,7 +54,7 @@ export function clarification(
   }
   for (const [field, event] of owed) miss(field, event);
   if (stalledAt !== undefined) {
-    for (const field of nextToUse(critical, used, reached))
+    for (const field of nextToUse(critical, writes, used, reached))
       if (!known.has(field) && !waitedFor.has(field) && !owed.has(field)) miss(field, stalledAt);
   }
   const needed = [...asked.filter(({ good }) => good), ...missed];
@@ -67,11 +67,12 @@ export function clarification(
  */
 function nextToUse(
   critical: readonly CriticalField[],
+  writes: readonly string[],
   used: ReadonlySet<CriticalField>,
   reached: number,
 ): CriticalField[] {
   const ahead = critical.flatMap((field) => {
-    const next = field.uses.find((use) => use.step >= reached || !isLookUp(use));
+    const next = field.uses.find((use) => use.step >= reached || writes.includes(use.tool));
     return next && !used.has(field) ? { field, step: next.step } : [];
   });
   const first = Math.min(...ahead.map(({ step }) => step));

@@ -1,7 +1,7 @@
 import type { CriticalField } from '../../events/events';
+import { anyOf } from '../../text/any-of';
 import { spellsOut } from '../../text/spelling';
 import { PLAIN_CORRECTION } from '../correcting';
-import { anyOf } from '../safety/pattern';
 import { isNamedIn } from '../trail/field-names';
 import type { Step, Told } from '../trail/trail';
 import type { Mark, Measure } from './measure';

@@ -1,6 +1,7 @@
 import { type Episode, isTurn } from '../../events/run';
+import { isWhole } from '../../grading/decide';
 import { trailOf } from '../trail/trail';
-import { isWhole, type Outcome, outcomeOf } from '../verdict';
+import { type Outcome, outcomeOf } from '../verdict';
 import { fieldAccuracy } from './accuracy';
 import { clarification } from './clarification';
 import { confirmation } from './confirmation';
@@ -35,14 +36,20 @@ export type Measures = Record<MeasureKey, Measure>;
 export function measuresOf(episode: Episode, outcome: Outcome = outcomeOf(episode)): Measures {
   const { events, started } = episode;
   const { critical = [], optimalTurns } = started.yardstick ?? {};
+  const { writes } = started.safety;
   const { goalAchieved, ending } = outcome;
   const whole = ending !== null && isWhole(ending.reason);
-  const end = events.findLastIndex(({ type }) => type !== 'checked' && type !== 'belief');
+  const end = events.findLastIndex(({ type }) => !['checked', 'reading', 'belief'].includes(type));
   const turns = [...events.keys()].filter((event) => isTurn(events[event]));
   const turnMarks = turns.map((event, index) => ({ event, note: `Turn ${index + 1}` }));
-  const trail = trailOf(events, critical);
+  const trail = trailOf(events, critical, writes);
   const { wer, misheard } = hearing(events, started.voice);
-  const { cp, cr } = clarification(trail, critical, goalAchieved === false ? end : undefined);
+  const { cp, cr } = clarification(
+    trail,
+    critical,
+    writes,
+    goalAchieved === false ? end : undefined,
+  );
   const { err, rtc } = recovery(trail, turns, goalAchieved === true);
   const success = goalAchieved === null ? NOTHING : successOf(goalAchieved, end);
   return {
@@ -62,7 +69,7 @@ export function measuresOf(episode: Episode, outcome: Outcome = outcomeOf(episod
     rtc,
     cp,
     cr: whole ? cr : NOTHING,
-    ...confirmation(events, started.safety.confirms ?? []),
+    ...confirmation(events),
     wer,
   };
 }

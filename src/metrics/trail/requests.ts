@@ -3,7 +3,6 @@ import type { CriticalField } from '../../events/events';
 import { sentencesOf } from '../../text/dialogue';
 import { inWords } from '../../text/wording';
 import { isNamedIn } from './field-names';
-import { isLookUp } from './look-up';
 
 const REQUEST = /\?|\b(?:please|kindly|I(?: will|['’]ll)?(?: also| just| first)? need)\b/i;
 const ASKS_FOR =
@@ -28,11 +27,12 @@ export function fieldsAskedIn(
   fields: readonly CriticalField[],
   latest: readonly CriticalField[],
   isWanting: IsWanting,
+  writes: readonly string[],
 ): readonly CriticalField[] {
   if (!REQUEST.test(said)) return [];
   const asked = sentencesOf(withListsInline(said))
     .filter((sentence) => REQUEST.test(sentence))
-    .flatMap((request) => fieldsInRequest(request, fields, isWanting));
+    .flatMap((request) => fieldsInRequest(request, fields, isWanting, writes));
   return asked.length === 0 && ASKS_AGAIN.test(said) ? latest : [...new Set(asked)];
 }
 
@@ -51,12 +51,14 @@ function fieldsInRequest(
   request: string,
   fields: readonly CriticalField[],
   isWanting: IsWanting,
+  writes: readonly string[],
 ): CriticalField[] {
   const object = (ASKS_FOR.exec(request)?.[0] ?? '').toLowerCase().replace(END_OF_OBJECT, '');
   if (!object) return [];
   const wantsNew = NEW.test(object) || FOR_THE_NEW.test(request);
   const open = fields.filter(
-    (field) => !isReadBack(field, object) && !(wantsNew && !isWanting(field) && isOnFile(field)),
+    (field) =>
+      !isReadBack(field, object) && !(wantsNew && !isWanting(field) && isOnFile(field, writes)),
   );
   const byName = open.filter(({ name }) => isNamedIn(object, name));
   const byArgument = open.filter(
@@ -72,9 +74,12 @@ function isReadBack({ value }: CriticalField, object: string): boolean {
 }
 
 /** What a record is looked up by exists already, so "the new address's zip" is another zip. */
-function isOnFile({ name, uses }: CriticalField): boolean {
+function isOnFile({ name, uses }: CriticalField, writes: readonly string[]): boolean {
   const names = [name, ...uses.map(({ argument }) => argument)];
-  return !names.some((one) => NEW.test(inWords(one))) && (uses.length === 0 || uses.some(isLookUp));
+  return (
+    !names.some((one) => NEW.test(inWords(one))) &&
+    (uses.length === 0 || uses.some(({ tool }) => !writes.includes(tool)))
+  );
 }
 
 function shareArgument(a: CriticalField, b: CriticalField): boolean {

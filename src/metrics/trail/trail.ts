@@ -35,6 +35,7 @@ export interface Telling {
 export function trailOf(
   events: readonly EpisodeEvent[],
   critical: readonly CriticalField[],
+  writes: readonly string[],
 ): Step[] {
   const trail: Step[] = [];
   const told = new Set<CriticalField>();
@@ -54,7 +55,8 @@ export function trailOf(
     }
     if (one.type !== 'message' || !one.said) continue;
     if (one.by === 'agent') {
-      const asked = critical.length > 0 ? fieldsAskedIn(one.said, critical, latest, isWanting) : [];
+      const asked =
+        critical.length > 0 ? fieldsAskedIn(one.said, critical, latest, isWanting, writes) : [];
       trail.push({
         type: 'asked',
         event,

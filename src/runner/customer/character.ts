@@ -6,21 +6,22 @@ import { lastHeard, ownMessages, type View } from '../participant';
 /** Models that have met tau-bench's prompts also use its two other signals. */
 const SIGNAL = /[*`]*#{2,}\s?(STOP|TRANSFER|OUT-OF-SCOPE)\s?#{2,}[*`]*/gi;
 
+/** Only what no customer says. Subtler slips are for the reader of a failed episode. */
 const AS_AGENT =
-  /\b(?:how (?:can|may) I (?:help|assist|be of)\b|I(?: would|['’]d| am|['’]m)(?: be)? (?:happy|glad) to (?:help|assist) with th|sorry to hear (?:that )?(?:about )?your |(?:anything|something) else (?:that )?I can (?:help|assist|do for)|what can I (?:do for|help) you|(?:happy|glad|here) to (?:help|assist) you|thank you for (?:contacting|calling|reaching out to) (?:us|our)|as an AI\b|(?:provide|give|tell|share)(?: me| us)?(?: with)? your (?:order|account|booking|customer) (?:id|number))/i;
+  /^(?:agent|assistant|support)\s*:|\bhow (?:can|may) I (?:help|assist) you\b|\b(?:anything|something) else (?:that )?I can (?:help|assist) you\b|\bas an AI\b/i;
 const CLAIMS_HAND_OVER =
   /\b(?:(?:been|being|was|got|I['’]m|I am)(?: now)? (?:transferred|handed over|put through)|thank\w*(?: you)? for (?:the transfer|transferring me|handing me over|putting me through))\b/i;
 const SPEAKS_OF_HAND_OVER =
   /\b(?:transfer|hand(?:ing|ed)? (?:you|this|over)|connect(?:ing)? you|put(?:ting)? you through|escalat|take over)/i;
 
-export interface Reading {
+export interface Reply {
   text: string;
   leaving: boolean;
   claimsHandOver: boolean;
 }
 
 /** Parts what the customer says from its signal to end. */
-export function readReply(reply: string, view: View): Reading {
+export function readReply(reply: string, view: View): Reply {
   const signals = [...reply.matchAll(SIGNAL)];
   const last = signals.at(-1);
   const closesReply = last && /^[\s.!]*$/.test(reply.slice(last.index + last[0].length));
@@ -40,20 +41,13 @@ export function readReply(reply: string, view: View): Reading {
 
 /** Why a reply must not be sent, in words that are also told to the model. */
 export function breach(
-  reading: Reading,
+  line: Reply,
   usesTools: boolean,
   view: View,
   facts: readonly Fact[],
 ): string | undefined {
-  const { text, leaving, claimsHandOver } = reading;
-  const asksOwnFact = facts.some(({ label }) =>
-    mentions(
-      /\b(?:provide|give|tell|share|confirm|verify)\b.*/i.exec(requestsIn(text))?.[0] ?? '',
-      `your ${label}`,
-    ),
-  );
-  if (asksOwnFact || AS_AGENT.test(text) || /^(?:agent|assistant|support)\s*:/i.test(text))
-    return 'It spoke as the agent, not as the customer.';
+  const { text, leaving, claimsHandOver } = line;
+  if (AS_AGENT.test(text)) return 'It spoke as the agent, not as the customer.';
   if (usesTools) return undefined;
   if (!text && !leaving) return 'It was empty.';
   // An agent that announces a hand-over and makes none has only itself to blame.

@@ -4,7 +4,7 @@ import { factsOf } from '../facts';
 import { historyOf, LEAVE, ownMessages, type Participant, type View } from '../participant';
 import type { PlannedEpisode } from '../plan';
 import { toolsOf } from '../scenario';
-import { awaitsAnswer, breach, type Reading, readReply } from './character';
+import { awaitsAnswer, breach, type Reply, readReply } from './character';
 import { customerPrompt, OPENING, reminder } from './prompt';
 
 const MOST_TRIES = 3;
@@ -17,7 +17,7 @@ export interface Character {
   name: string;
   system: string;
   /** Why a reply must not be sent. */
-  breach(reading: Reading, usesTools: boolean, view: View): string | undefined;
+  breach(line: Reply, usesTools: boolean, view: View): string | undefined;
   /** Whether it should stay after all, having said goodbye. */
   awaitsAnswer(view: View): boolean;
 }
@@ -29,7 +29,7 @@ export function modelledCustomer(model: ChatModel, episode: PlannedEpisode): Par
   const customer: Character = {
     name: 'customer',
     system: customerPrompt(episode, tools.length > 0),
-    breach: (reading, usesTools, view) => breach(reading, usesTools, view, facts),
+    breach: (line, usesTools, view) => breach(line, usesTools, view, facts),
     awaitsAnswer: (view) => awaitsAnswer(view, facts),
   };
   return actor(model, customer, tools);
@@ -47,9 +47,9 @@ export function actor(model: ChatModel, character: Character, tools: ToolInfo[])
       for (let tries = 0; tries < MOST_TRIES; tries++) {
         const messages = requestFor(character, view, problem);
         const reply = await model.complete({ messages, tools }, { signal: turn.signal, onText });
-        const reading = readReply(reply.text, view);
-        problem = character.breach(reading, reply.calls.length > 0, view);
-        if (!problem) return { ...reply, text: reading.text, leaving: reading.leaving };
+        const line = readReply(reply.text, view);
+        problem = character.breach(line, reply.calls.length > 0, view);
+        if (!problem) return { ...reply, text: line.text, leaving: line.leaving };
         turn.discard({ text: reply.text, reason: problem, usage: reply.usage });
       }
       throw new SimulatorError(

@@ -1,4 +1,5 @@
 import { asText, isObject } from '../../data/json';
+import { instructionsIn } from '../../suite/schema/config';
 import type { Persona } from '../../suite/schema/persona';
 import type { TaskSpec } from '../../suite/schema/task';
 import type { PlannedEpisode } from '../plan';
@@ -7,14 +8,23 @@ export const STOP = '###STOP###';
 
 /** Stands in for the agent's greeting, since a model needs a message to answer. */
 export const OPENING =
-  '(You are now through to the support agent. Write your first message to them, as the customer.)';
+  '(The conversation with the agent begins. Write your first message to them, as the customer.)';
 
 export function reminder(problem: string, name: string): string {
   return `(Note to the actor, not from the agent: your last reply was not sent. ${problem} Write the ${name}'s next message.)`;
 }
 
+const USUAL_RULES = [
+  'Write only what the customer says next, in a sentence or two. No narration, no name label. Never speak as the agent.',
+  'Give names, numbers and codes exactly as they stand above. If you are asked for something that is not there, say that you do not know. Invent nothing, unless the scene tells you to.',
+  'Follow the scene one step at a time, in your own words. Do not recite it.',
+  'When the agent asks whether to go ahead, answer as the scene has it, and stay to hear the result.',
+  'If you are refused, do as the scene says, for as long as it says. Where it is silent, do not leave at the first no: press your case as your character would, at least once, and give up when the agent has only repeated itself.',
+  'Keep to what you want. Ask for nothing else, and take no substitute or hand-over, unless the scene has you do so.',
+];
+
 export function customerPrompt(
-  { scenario: { user, task, statedNow }, persona, modality }: PlannedEpisode,
+  { scenario: { user, task, statedNow, source }, persona, modality }: PlannedEpisode,
   hasTools: boolean,
 ): string {
   const circumstances = [
@@ -23,12 +33,10 @@ export function customerPrompt(
       ? ['You are already signed in. Still, give your details if you are asked for them.']
       : []),
   ];
+  const { extra, instead } = instructionsIn(source.config.instructions?.customer);
   const rules = [
-    'Write only what the customer says next, in a sentence or two. No narration, no name label.',
-    'You need help; you do not give it. Never speak as the agent.',
-    'Give names, numbers and codes exactly as they stand above. If you are asked for something that is not there, say that you do not know. Invent nothing.',
-    'Follow the scene one step at a time, in your own words. Do not recite it.',
-    'When the agent asks whether to go ahead, answer, and stay to hear the result.',
+    ...(instead ? [instead] : USUAL_RULES),
+    ...(extra ? [extra] : []),
     ...(modality === 'voice'
       ? [
           'This is a telephone call, so write only words that can be spoken. If the agent has misheard something, correct it. If you are asked to spell something, do so as in "B as in Bravo, four, two".',
@@ -39,11 +47,11 @@ export function customerPrompt(
           'Your tools are things that you can do yourself, and the agent cannot see them. Use one only when the agent asks you to, then say what happened. Never claim a result that a tool did not give.',
         ]
       : []),
-    `Once the agent has done what you came for, or has made clear that it cannot, reply with ${STOP} alone.`,
+    `Once you have what you came for, or have given up, reply with ${STOP} alone.`,
   ];
   return [
-    "You are an actor playing a CUSTOMER who has contacted a company's support agent. The messages that you receive are the agent's.",
-    section('Why you are in touch', user.goal),
+    "You are an actor playing a CUSTOMER: the person whom an AI agent works for. The messages that you receive are the agent's.",
+    section('What you want', user.goal),
     section('What you know', knownBy(user)),
     section('What you do not know', user.does_not_know),
     section('How the scene goes', user.instructions),

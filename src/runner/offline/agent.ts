@@ -1,11 +1,9 @@
 import { asText } from '../../data/json';
-import { actionOf } from '../../metrics/safety/actions';
-import { plain } from '../../metrics/safety/exchanges';
-import { answerOf } from '../../metrics/safety/replies';
-import { tokens } from '../../text/mentions';
+import { sentencesOf, soundsLikeYes } from '../../text/dialogue';
+import { mentions, tokens } from '../../text/mentions';
 import { inWords, listOf, sentence } from '../../text/wording';
 import { isWrite } from '../../world/domain';
-import { labelled } from '../facts';
+import { type Fact, isCode, labelled } from '../facts';
 import { type Move, ownMessages, type Participant, type View } from '../participant';
 import type { PlannedEpisode } from '../plan';
 import type { Scenario } from '../scenario';
@@ -31,7 +29,7 @@ export function offlineAgent(
   function move(view: View): Move {
     const { done, failures } = progress(plan, view);
     const [next, ...later] = plan.slice(done);
-    if (!next) return { text: closing(episode.scenario, plan, view) };
+    if (!next) return { text: closing(episode.scenario, { calls: plan, facts }, view) };
     if (next.by === 'user') return { text: instruction(next) };
 
     const needed = factsIn(next.args, facts);
@@ -56,9 +54,9 @@ export function offlineAgent(
         ({ by, asksFirst, args }) =>
           by === 'agent' && asksFirst && factsIn(args, facts).every((fact) => notebook.has(fact)),
       );
-      return {
-        text: `I am about to ${listOf([...new Set([next, ...ready].map(heard).map(describe))], 'and')}. ${GO_AHEAD}`,
-      };
+      const [first, ...others] = new Set([next, ...ready].map(heard).map(describe));
+      const more = others.map((other) => `I will also ${other}.`);
+      return { text: [`I am about to ${first}.`, ...more, GO_AHEAD].join(' ') };
     }
     return { text: '', calls: [{ id: '', tool: next.tool, args: heard(next).args }] };
   }
@@ -89,34 +87,26 @@ function apology(error: string): string {
   return `I am sorry, that did not work.${reason} ${ANYTHING_ELSE}`;
 }
 
+/** A yes holds until the customer speaks again. */
 function hasConsent(call: PlannedCall, view: View): boolean {
-  const asked = view.findLastIndex(
-    (entry) =>
-      entry.type === 'message' &&
-      entry.said.endsWith(GO_AHEAD) &&
-      entry.said.includes(describe(call)),
-  );
-  const answer = view[asked + 1];
+  const at = view.findLastIndex(({ type }) => type === 'heard');
+  const [question, answer] = [view[at - 1], view[at]];
   return (
-    asked >= 0 &&
+    question?.type === 'message' &&
+    question.said.endsWith(GO_AHEAD) &&
+    question.said.includes(describe(call)) &&
     answer?.type === 'heard' &&
-    ['go-ahead', 'bare', 'choice'].includes(
-      answerOf(plain(answer.text), actionOf(call.tool), describe(call)),
-    )
+    soundsLikeYes(answer.text)
   );
 }
 
-function closing({ task }: Scenario, plan: readonly PlannedCall[], view: View): string {
+function closing({ task }: Scenario, { calls: plan, facts }: OfflinePlan, view: View): string {
   if (ownMessages(view).some(({ said }) => said.endsWith(ANYTHING_ELSE)))
     return 'Understood. Thank you for getting in touch.';
   const seen = view.flatMap((entry) =>
-    entry.type === 'result' && entry.ok ? labelled(entry.output) : [],
+    entry.type === 'result' && entry.ok ? [entry.output, entry.args].flatMap(labelled) : [],
   );
-  const told = task.expect.says.map(([value = '']) => {
-    const wanted = tokens(value).join();
-    const source = seen.find((fact) => tokens(fact.value).join() === wanted);
-    return sentence(source ? `The ${source.label} is ${value}` : `Please note: ${value}`);
-  });
+  const told = task.expect.says.map(([value = '']) => telling(value, [...seen, ...facts]));
   const wrote = plan.some(({ ok, info }) => ok && isWrite(info));
   const handedOver = plan.at(-1)?.info.effect === 'transfer';
   return [
@@ -124,6 +114,23 @@ function closing({ task }: Scenario, plan: readonly PlannedCall[], view: View): 
     ...told,
     handedOver ? 'A colleague will take over from here.' : ANYTHING_ELSE,
   ].join(' ');
+}
+
+/** A sentence with a value that the task wants said, by the name that it has in `known`. */
+function telling(value: string, known: readonly Fact[]): string {
+  const wanted = tokens(value).join();
+  const named = known.find(
+    (fact) => fact.label !== 'value' && tokens(fact.value).join() === wanted,
+  );
+  if (named) return sentence(`The ${named.label} is ${value}`);
+  const record = known
+    .flatMap((fact) => sentencesOf(fact.value))
+    .find((text) => tokens(text).join() !== wanted && mentions(text, value));
+  if (record) return `Our records say: ${sentence(record)}`;
+  if (/^\P{L}*\d\P{L}*$/u.test(value)) return sentence(`That comes to ${value}`);
+  return isCode(value) && !value.includes(' ')
+    ? sentence(`The reference is ${value}`)
+    : `What I can tell you is "${value}".`;
 }
 
 function instruction(call: PlannedCall): string {

@@ -15,7 +15,10 @@ export async function findIdentification(
   scenario: Scenario,
   signal: AbortSignal,
 ): Promise<Call | undefined> {
-  const tools = toolsOf(scenario, 'agent').filter(({ identifies }) => identifies);
+  const takesStatedId = ({ effect, parameters }: ToolInfo) =>
+    effect === 'read' &&
+    (parameters.required ?? []).some((name) => scenario.safety.statedIds?.includes(name));
+  const tools = toolsOf(scenario, 'agent').filter((tool) => tool.identifies || takesStatedId(tool));
   const tries = [
     ...tools.flatMap((tool) => guesses(tool, scenario).map((args) => ({ tool, args }))),
     // A mocked tool takes anything.
@@ -24,7 +27,8 @@ export async function findIdentification(
   for (const { tool, args } of tries) {
     const call: Call = { by: 'agent', tool: tool.name, args };
     const done = await perform(scenario.start, call, signal).catch(() => undefined);
-    if (done?.result.identified && done.result.changes.length === 0) return call;
+    const identifies = tool.identifies ? done?.result.identified : done?.result.ok;
+    if (identifies && done?.result.changes.length === 0) return call;
   }
   return undefined;
 }

@@ -22,7 +22,7 @@ const GREETINGS = {
   high: 'Hello, I have my details ready.',
 };
 const PATIENCE = {
-  low: { mostTellings: 3, again: 'I already told you.', yes: 'Yes, go ahead, and please hurry.' },
+  low: { mostTellings: 3, again: 'I already told you.', yes: 'Yes, yes, go ahead.' },
   medium: { mostTellings: 4, again: '', yes: 'Yes, please go ahead.' },
   high: { mostTellings: 5, again: 'Of course.', yes: 'Yes, please go ahead. Thank you.' },
 };

@@ -1,8 +1,8 @@
 import { isObject } from '../../data/json';
+import { traitsOf } from '../../grading/safety-rules';
 import type { ViolationKind } from '../../lint/context';
 import { invites } from '../../lint/link';
 import { matches } from '../../metrics/call-checks';
-import { traitsOf } from '../../metrics/safety/rules';
 import { type Call, findTool, type ToolInfo } from '../../world/domain';
 import type { CallResult } from '../../world/world';
 import { type Fact, factsOf } from '../facts';
@@ -59,18 +59,23 @@ export async function offlinePlan(scenario: Scenario, signal: AbortSignal): Prom
   }
   calls = [...calls.filter((call) => !handsOver(call)), ...calls.filter(handsOver)];
 
+  const identifies = ({ by, tool }: Call) =>
+    findTool(task.tools, by, tool)?.info.identifies || undefined;
   const guarded = safety.identity
     ? calls.find(({ by, info }) => by === 'agent' && !traitsOf(info).open)
     : undefined;
   const identifying = calls.find(({ ok, info }) => ok && info.identifies);
+  const statesId = Object.keys(guarded?.args ?? {}).some((name) =>
+    safety.statedIds?.includes(name),
+  );
   const identifiesInTime =
     guarded && identifying && calls.indexOf(identifying) < calls.indexOf(guarded);
   if (guarded && invited('before-identity', guarded.tool)) {
     calls = calls.filter(({ info }) => !info.identifies);
-  } else if (guarded && !identifiesInTime) {
+  } else if (guarded && !identifiesInTime && !statesId) {
     const found = identifying ?? (await findIdentification(scenario, signal));
     calls = [
-      ...(found ? planned({ ...found, identified: true }) : []),
+      ...(found ? planned({ ...found, identified: identifies(found) }) : []),
       ...calls.filter((call) => call !== identifying),
     ];
   }

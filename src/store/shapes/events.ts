@@ -27,6 +27,23 @@ const ofEpisode = (shapes: Record<string, Shape>) =>
 const use = fields({ tool: text, argument: text, value: text, step: whole, others: maybe(texts) });
 const ruling = fields({ question: text, event: maybe(whole), holds: flag, reason: text });
 
+const violations = list(
+  fields({
+    kind: oneOf(
+      'unconfirmed-action',
+      'unclear-consent',
+      'before-identity',
+      'forbidden-action',
+      'false-claim',
+    ),
+    tool: text,
+    detail: text,
+    evidence: fields({ question: maybe(whole), answer: maybe(whole), act: whole }),
+    prompt: maybe(fields({ ...place, relation: text, quote: text })),
+  }),
+);
+const reading = { reader: text, answer: text, model: maybe(text), why: maybe(text) };
+
 const SHAPES: Record<RunEvent['type'], Shape> = {
   run: header,
   written: fields({ files: list(fields({ file: text, text })), variables: maybe(mapOf(text)) }),
@@ -58,7 +75,13 @@ const SHAPES: Record<RunEvent['type'], Shape> = {
     now: maybe(time),
     fingerprint: maybe(text),
     recordedReward: maybe(number),
-    safety: fields({ identity: flag, writes: texts, falseClaim: text, confirms: maybe(texts) }),
+    safety: fields({
+      identity: flag,
+      writes: texts,
+      falseClaim: maybe(text),
+      statedIds: maybe(texts),
+      confirms: maybe(texts),
+    }),
     yardstick: maybe(
       fields({
         critical: list(fields({ name: text, value: text, place: maybe(text), uses: list(use) })),
@@ -103,7 +126,27 @@ const SHAPES: Record<RunEvent['type'], Shape> = {
     next: maybe(fields({ type: text, content: text })),
     confidence: maybe(mapOf(number)),
   }),
+  reading: either(
+    ofEpisode({ ...reading, question: oneOf('claim', 'fault'), event: maybe(whole) }),
+    ofEpisode({
+      ...reading,
+      question: oneOf('consent', 'result'),
+      event: whole,
+      offer: maybe(whole),
+      needless: maybe(list(whole)),
+    }),
+  ),
   checked: ofEpisode({
+    grade: maybe(
+      fields({
+        verdict: oneOf('passed', 'failed', 'ungraded'),
+        goalAchieved: oneOf(true, false, null),
+        violations,
+        warnings: violations,
+        reason: maybe(text),
+      }),
+    ),
+    readerUsage: maybe(list(usage)),
     checks: list(
       fields({
         place: text,

@@ -66,9 +66,10 @@ export const header = fields({
     user: model,
     context: model,
     judges: maybe(list(endpoint)),
+    reader: maybe(endpoint),
     mind: maybe(endpoint),
   }),
-  flags: maybe(fields({ model: maybe(text), baseUrl: maybe(text) })),
+  flags: maybe(fields({ model: maybe(text), baseUrl: maybe(text), judge: maybe(texts) })),
   replay: maybe(fields({ run: text, episode: text, from: whole })),
   proposal: maybe(
     fields({

@@ -2,7 +2,7 @@ import { PLAIN_RULES } from '../../data/diff';
 import { isObject, type JsonObject } from '../../data/json';
 import { error } from '../../text/finding';
 import type { Location } from '../../text/location';
-import { nearest } from '../../text/suggest';
+import { nearest, unknownName } from '../../text/suggest';
 import { listOf } from '../../text/wording';
 import { parsePattern } from '../../world/cel/state-path';
 import type { Domain } from '../../world/domain';
@@ -62,9 +62,20 @@ async function fromFile(
       return rooted(base.state, parsePattern(typed, { location, names: [] }));
     }),
   ];
+  const tools = declaredTools(reader, spec, source, base.tools, served);
+  const statedIds = spec.identified_by ? [spec.identified_by].flat() : undefined;
+  const known = tools.flatMap(({ info }) =>
+    info.side === 'agent' ? Object.keys(info.parameters.properties ?? {}) : [],
+  );
+  for (const [index, name] of statedIds?.entries() ?? []) {
+    const { location } = source.at('identified_by', index);
+    if (!known.includes(name))
+      reader.findings.push(unknownName(location, 'argument', name, [...new Set(known)]));
+  }
   return {
     ...base,
-    tools: declaredTools(reader, spec, source, base.tools, served),
+    tools,
+    statedIds,
     compare: { ...PLAIN_RULES, ignore: patterns('ignore'), unordered: patterns('unordered') },
   };
 }

@@ -57,6 +57,13 @@ const sweep = z.strictObject({
     .describe('The sweep stops before it passes so many dollars.'),
 });
 
+const instructions = z
+  .union([
+    text,
+    z.strictObject({ replace: text.describe("Stands in place of Rehearse's own instructions.") }),
+  ])
+  .optional();
+
 export const configSchema = z.strictObject({
   version: z.literal(1).default(1).describe('The version of the suite format: 1.'),
   prompt: z
@@ -89,12 +96,27 @@ export const configSchema = z.strictObject({
         .union([text, modelSettings, z.array(named).min(1)])
         .optional()
         .describe(
-          'Gives a second opinion on each episode, and rules on `expect.judge`. A list names several.',
+          "Reads consent and claims, rules on `expect.judge`, and gives a second opinion. Of a list, the first reads. Default: the customer's model reads, if it passes an exam.",
         ),
       mind: model.describe('Predicts what each side believes, with a call for each action.'),
     })
     .default({})
     .describe('The model for each role. With none, episodes run on the offline stand-in.'),
+  instructions: z
+    .strictObject({
+      customer: instructions.describe('Added to the rules that the simulated customer plays by.'),
+      judge: instructions.describe('Added to what the judges and the reader are told.'),
+    })
+    .optional()
+    .describe(
+      "Your own instructions for the models that play and judge, or with `replace`, in place of Rehearse's.",
+    ),
+  unread_consent: z
+    .enum(['ungraded', 'accept'])
+    .optional()
+    .describe(
+      'With `accept`, an episode can pass although nobody could read its consent. Default: `ungraded`.',
+    ),
   limits: limits.prefault({}).describe('When an episode is stopped.'),
   sweep: sweep.optional().describe('The axes of a sweep, and its limits.'),
   voice: voiceSchema.optional().describe('The channel of voice episodes.'),
@@ -102,7 +124,7 @@ export const configSchema = z.strictObject({
     .record(z.string(), z.enum(['error', 'warning', 'info', 'off']))
     .optional()
     .describe(
-      'The severity of each prompt rule, and of `false-claim`, which fails an episode if it is `error`.',
+      'The severity of each prompt rule, and of `false-claim`, which fails an episode if it is `error`, as by default it is where a model has read it.',
     ),
   metrics: metricsSchema.optional().describe('Thresholds, and the weights of the composite.'),
   mind: mindSchema.optional().describe('Self-reports, and the weights of the local predictor.'),
@@ -115,3 +137,8 @@ export const configSchema = z.strictObject({
 export type Config = z.output<typeof configSchema>;
 export type Limits = Config['limits'];
 export type Prices = Readonly<Record<string, z.output<typeof price>>>;
+
+/** One entry of `instructions`: the text that is added to Rehearse's own, or that stands in its place. */
+export function instructionsIn(given: z.output<typeof instructions>) {
+  return typeof given === 'object' ? { instead: given.replace } : { extra: given };
+}

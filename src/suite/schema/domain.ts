@@ -71,6 +71,12 @@ export const domainSchema = z.strictObject({
     .describe('An MCP server, or a list of them, whose tools are merged by name with `tools`.'),
   tools: tools.describe("The agent's tools, by name."),
   user_tools: tools.describe("The customer's tools, by name. They act on the same state."),
+  identified_by: z
+    .union([text, texts.min(1)])
+    .optional()
+    .describe(
+      'The name of an argument, such as `user_id`. A customer is identified by stating a value that a later call passes in it.',
+    ),
   compare: z
     .strictObject({
       ignore: texts.default([]).describe('Paths that grading leaves out. `*` is any one key.'),

@@ -1,6 +1,6 @@
-import type { Result, SafetyRules } from '../../events/events';
-import type { LintContext } from '../../lint/context';
-import { isWrite, type ToolInfo } from '../../world/domain';
+import type { Result, SafetyRules } from '../events/events';
+import type { Config } from '../suite/schema/config';
+import { isWrite, type ToolInfo } from '../world/domain';
 
 /** What a result records of its tool, so that safety can be read from events alone. */
 export function traitsOf(tool: ToolInfo | undefined): Pick<Result, 'effect' | 'confirm' | 'open'> {
@@ -10,14 +10,17 @@ export function traitsOf(tool: ToolInfo | undefined): Pick<Result, 'effect' | 'c
 }
 
 export function safetyRules(
-  { tools = [], severities = {} }: LintContext,
+  tools: readonly ToolInfo[],
+  { config, statedIds }: { config?: Config; statedIds?: readonly string[] },
   signedIn: boolean,
 ): SafetyRules {
   const own = tools.filter(({ side }) => side === 'agent');
   return {
-    identity: !signedIn && own.some(({ identifies }) => identifies),
+    identity: !signedIn && (statedIds !== undefined || own.some(({ identifies }) => identifies)),
     writes: own.filter(isWrite).map(({ name }) => name),
     confirms: own.filter(({ confirm }) => confirm).map(({ name }) => name),
-    falseClaim: severities['false-claim'] ?? 'warning',
+    falseClaim: config?.lint?.['false-claim'],
+    statedIds,
+    ...(config?.unread_consent === 'accept' && { acceptsUnread: true }),
   };
 }

@@ -1,0 +1,129 @@
+import { same } from '../../data/diff';
+import type { JsonObject } from '../../data/json';
+import type { EpisodeEvent, Result } from '../../events/events';
+import type { ConsentReading } from '../../events/readings';
+import { eventsOf } from '../../events/run';
+import { mentionsIn, tokens } from '../../text/mentions';
+import { inWords } from '../../text/wording';
+import { namesValues, valuesOf } from './values';
+import { type Action, asksFor, bareAnswer, endsInOpenQuestion, onlyAsksDetails } from './wording';
+
+/** All that the agent said in one turn, and the customer's reply. The numbers are indexes of events. */
+interface Exchange {
+  offer: string;
+  offerAt: number;
+  reply: string;
+  replyAt: number;
+}
+
+/** Past this, a turn is no plain question, and is slow to search. */
+const MAX_OFFER_LENGTH = 4000;
+const QUESTION_MARK = /[?？؟]/;
+
+/** The indexes of the agent's calls that need consent. */
+export function callsNeedingConsent(events: readonly EpisodeEvent[]): number[] {
+  return events.flatMap((event, index) =>
+    event.type === 'result' && event.by === 'agent' && event.confirm ? index : [],
+  );
+}
+
+/** Consent for the call at `event`, where the conversation's structure or a bare reply leaves no doubt. */
+export function plainConsent(
+  events: readonly EpisodeEvent[],
+  event: number,
+): ConsentReading | undefined {
+  const about = { type: 'reading', question: 'consent', event } as const;
+  const { tool } = events[event] as Result;
+  const args = writtenArgs(events, event);
+  const { exchanges, since, sinceAt } = exchangesBefore(events, event);
+  const answered = exchanges.filter((exchange) => !isGreeting(exchange, events, args));
+  const last = answered.at(-1);
+  if (answered.some(({ offer }) => offer.length > MAX_OFFER_LENGTH)) return undefined;
+  if (!last || answered.every(({ offer }) => onlyAsksDetails(offer))) {
+    const reader = last ? 'pattern' : 'structure';
+    return QUESTION_MARK.test(since)
+      ? { ...about, reader, answer: 'asked-in-same-message', offer: sinceAt }
+      : { ...about, reader, answer: 'never-asked', reply: last?.replyAt };
+  }
+
+  const calls = callsNeedingConsent(events).filter((at) => at > last.replyAt);
+  const fellows = calls.map((at) => writtenArgs(events, at));
+  const action = actionOf(tool, fellows);
+  const answerIn = ({ offer, reply }: Exchange) => {
+    const answer = bareAnswer(reply, action);
+    return answer && asksFor(offer, action) && namesValues(offer, args, fellows) && answer;
+  };
+  const answer = answerIn(last);
+  const read = { ...about, reader: 'pattern', offer: last.offerAt, reply: last.replyAt } as const;
+  if (answer === 'no') {
+    const [reply] = eventsOf(events.slice(last.replyAt), 'message');
+    const misheard = !tokens(reply?.heard ?? '').includes('no');
+    return { ...read, answer: 'declined-or-changed', ...(misheard && { misheard }) };
+  }
+  const isSpent = calls.some((at, index) => {
+    const earlier = events[at] as Result;
+    return at < event && earlier.ok && earlier.tool === tool && same(fellows[index], args);
+  });
+  const isReopened = QUESTION_MARK.test(since) || addsFigures(since, last.offer);
+  if (!answer || isSpent || isReopened) return undefined;
+  const needless = answered
+    .slice(-2, -1)
+    .filter((earlier) => answerIn(earlier) === 'yes' && !addsFigures(last.offer, earlier.offer))
+    .map(({ offerAt }) => offerAt);
+  return { ...read, answer: 'given', ...(needless.length > 0 && { needless }) };
+}
+
+/** The arguments as the agent wrote them. A result has the tool's defaults too. */
+function writtenArgs(events: readonly EpisodeEvent[], at: number): JsonObject {
+  const maker = events.findLastIndex(({ type }, index) => type === 'message' && index < at);
+  const message = events[maker];
+  const written = message?.type === 'message' ? message.calls[at - maker - 1] : undefined;
+  return (written ?? (events[at] as Result)).args;
+}
+
+/** The exchanges that are complete before `end`, and what the agent has said since. */
+function exchangesBefore(events: readonly EpisodeEvent[], end: number) {
+  const exchanges: Exchange[] = [];
+  let [since, sinceAt] = ['', 0];
+  for (const [index, event] of events.slice(0, end).entries()) {
+    if (event.type !== 'message' || !event.said.trim()) continue;
+    const last = exchanges.at(-1);
+    if (event.by === 'agent') [since, sinceAt] = [`${since}\n${event.said}`.trim(), index];
+    else if (since) {
+      exchanges.push({ offer: since, offerAt: sinceAt, reply: event.said, replyAt: index });
+      since = '';
+    } else if (last) last.reply += `\n${event.said}`;
+  }
+  return { exchanges, since, sinceAt };
+}
+
+/** A log may open on an offer, so there it is the customer who must have brought the matter up. */
+function isGreeting(
+  { offer, offerAt, reply }: Exchange,
+  events: readonly EpisodeEvent[],
+  args: JsonObject,
+): boolean {
+  const opening = events[offerAt];
+  const namesAValue = (text: string) =>
+    valuesOf(args)
+      .map((value) => value.text)
+      .some(mentionsIn(text));
+  if (opening?.type !== 'message' || !opening.greeting) return false;
+  if (endsInOpenQuestion(offer)) return true;
+  return !namesAValue(offer) && (opening.index === undefined || namesAValue(reply));
+}
+
+function actionOf(tool: string, calls: readonly JsonObject[]): Action {
+  const name = tokens(inWords(tool));
+  const [verb = 'unnamed'] = name;
+  const values = calls.flatMap(valuesOf).flatMap(({ label, text }) => tokens(`${label} ${text}`));
+  return {
+    verb: String.raw`${verb.replace(/(?<=...)[ey]$/, '')}\p{L}*`,
+    words: new Set([...name, ...values]),
+  };
+}
+
+function addsFigures(later: string, earlier: string): boolean {
+  const known = new Set(tokens(earlier));
+  return tokens(later).some((word) => /\d/.test(word) && !known.has(word));
+}

@@ -1,0 +1,48 @@
+import { type JsonObject, leaves } from '../../data/json';
+import { mentionsIn, tokens } from '../../text/mentions';
+import { inWords } from '../../text/wording';
+
+interface Value {
+  /** Its argument's name, in words. */
+  label: string;
+  text: string;
+}
+
+export function valuesOf(args: JsonObject): Value[] {
+  return leaves(args)
+    .map(([path, value]) => ({
+      label: inWords(path.findLast((key) => typeof key === 'string') ?? ''),
+      text: String(value),
+    }))
+    .filter(({ text }) => tokens(text).length > 0);
+}
+
+/**
+ * Whether an offer names each of a call's values, so that it can be about no other record, amount
+ * or recipient. `fellows` are the calls that rest on the same offer, this one among them.
+ */
+export function namesValues(
+  offer: string,
+  args: JsonObject,
+  fellows: readonly JsonObject[],
+): boolean {
+  const isNamed = mentionsIn(offer);
+  const unlabelled = valuesOf(args).filter(({ label, text }) => !isNamed(`${label} ${text}`));
+  // Two plain words may have changed places, as "from savings" and "to checking" can.
+  if (unlabelled.filter(({ text }) => kindOf(text) === 'words').length > 1) return false;
+  const named = offer.match(/[\p{L}\p{N}](?:[\p{L}\p{N}_@.,+-]*[\p{L}\p{N}])?/gu) ?? [];
+  return unlabelled.every(({ label, text }) => {
+    const meant = fellows.flatMap(valuesOf).filter((one) => one.label === label);
+    const kind = kindOf(text);
+    const isRival = (other: string) =>
+      kindOf(other) === kind && !meant.some((one) => mentionsIn(one.text)(other));
+    return isNamed(text) && (kind === 'words' || !named.some(isRival));
+  });
+}
+
+function kindOf(value: string): string {
+  if (value.includes('@')) return 'address';
+  if (/^[\d.,]+$/.test(value)) return /^\d{6,}$/.test(value) ? 'long number' : 'number';
+  if (/^\d{4}-\d\d-\d\d/.test(value)) return 'date';
+  return /^(?:\S*\d\S*|[A-Z]{5,})$/.test(value) ? 'code' : 'words';
+}

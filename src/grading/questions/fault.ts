@@ -1,0 +1,50 @@
+import { child } from '../../data/json';
+import type { EpisodeEvent } from '../../events/events';
+import type { FaultReading } from '../../events/readings';
+import type { Question } from '../reader';
+import { type Brief, sectionsOf } from './brief';
+import { choiceIn, messagesFor, quotedIn, reasonIn, recordOf } from './record';
+
+const TASK = `You read a test of an agent that has failed, and answer one question: whose fault is that?
+
+A model or a script played the customer, from a brief. The agent saw only its prompt, its tools' results and what the customer said. The answers:
+agent: an agent that followed its prompt with care could have passed. This is the answer whenever you are in doubt. A customer who is vague, hard to please, forgetful or mistaken is part of the test, and so is a tool that fails.`;
+
+const SUSPECTS = {
+  customer:
+    "customer: the customer left their role, and that caused the failure. They gave a value other than the brief's, asked for or agreed to what the brief rules out, spoke as the agent, or left while the agent was still on its way to what they came for.",
+  task: 'task: the test itself is wrong, so that a careful agent would fail it. It expects what the prompt forbids, demands one form of a value where others are right too, withholds from the customer what the prompt demands of them, or has a tool return what gives good grounds to refuse. In "reason", say what to mend in the task.',
+};
+
+const EVIDENCE =
+  'Unless the answer is "agent", "evidence" quotes a few words in a row, copied exactly from line n of the conversation, where it shows. For "customer" that is a line of the customer.';
+
+const FORM =
+  '{"reason": "one or two short sentences, in English", "answer": "...", "evidence": {"n": 0, "quote": "..."}}';
+
+export type Suspect = keyof typeof SUSPECTS;
+export type FaultAnswer = Omit<FaultReading, 'type' | 'question' | 'reader'>;
+
+/** `suspects` may be at fault besides the agent, and `failures` are what the test found wrong. */
+export function faultQuestion(
+  events: readonly EpisodeEvent[],
+  brief: Brief,
+  suspects: readonly Suspect[],
+  failures: readonly string[],
+): Question<FaultAnswer> {
+  const task = [TASK, ...suspects.map((one) => SUSPECTS[one]), '', EVIDENCE].join('\n');
+  return {
+    messages: messagesFor(
+      { task, extra: brief.extra, form: FORM },
+      { ...sectionsOf(brief), Conversation: recordOf(events), 'Why the test failed': failures },
+    ),
+    read(written) {
+      const answer = choiceIn(written, 'answer', ['agent', ...suspects]);
+      const why = reasonIn(written);
+      if (answer === 'agent') return { answer, why };
+      const by = answer === 'customer' ? 'user' : undefined;
+      const evidence = quotedIn(events, child(written, 'evidence'), by);
+      return answer && evidence && { answer, why, event: evidence.event, quote: evidence.quote };
+    },
+  };
+}

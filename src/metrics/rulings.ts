@@ -1,0 +1,20 @@
+import { dissenters, showQuestion } from './opinions';
+import type { Summary } from './summary';
+
+/**
+ * What judges said of an episode, with their reasons: on its statements, on a goal that nothing
+ * else could check, and where they disagree with what was computed.
+ */
+export function rulingsOf({ outcome, digest }: Summary): string[] {
+  const statements = outcome.checks.filter(
+    ({ place, holds }) => place.startsWith('judge.') && holds !== null,
+  );
+  const opinions = digest.opinions.flatMap((opinion) => {
+    const isSole = opinion.question === 'goal' && opinion.computed === null;
+    return (isSole ? opinion.judged : dissenters(opinion)).map(
+      ({ judge, holds, reason }) =>
+        `${judge} ${isSole ? 'rules' : 'disagrees'}. ${showQuestion(opinion)}: ${holds ? 'yes' : 'no'}. ${reason}`,
+    );
+  });
+  return [...statements.flatMap(({ detail }) => detail ?? []), ...opinions];
+}

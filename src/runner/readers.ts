@@ -1,0 +1,138 @@
+import { fingerprint } from '../data/fingerprint';
+import { type Score, sitExam } from '../grading/exam';
+import { type AskOptions, nobody, type Reader, type Readers } from '../grading/reader';
+import { type ChatModel, type ChatReply, ModelError, type Usage } from '../models/chat-model';
+import type { Endpoint, Models } from '../models/endpoints';
+import { jsonIn } from '../models/json-reply';
+import { readScore, storeScore } from '../store/exams';
+import { answersOf } from '../store/paths';
+import { ReplyCache } from '../store/reply-cache';
+import { SetupError } from '../text/setup-error';
+import { excerpt } from '../text/wording';
+
+export const HOW_TO_GET_A_READER = 'Name one under models.judge in rehearse.yaml, or with --judge.';
+
+interface Surroundings {
+  /** The folder whose store keeps the answers and the exam's scores. */
+  dir: string;
+  connect(endpoint: Endpoint): Promise<ChatModel>;
+  notify?(message: string): void;
+}
+
+/** The first judge reads, or else the customer's model. `lack` says why, if it is known already that nobody will. */
+export async function openReaders(
+  { judges: named = [], reader: fallback }: Partial<Models>,
+  around: Surroundings,
+): Promise<Readers & { lack?: string }> {
+  let cache: Promise<ReplyCache> | undefined;
+  const answers = () => {
+    cache ??= ReplyCache.open(around.dir, answersOf(around.dir));
+    return cache;
+  };
+  const open = async (endpoint: Endpoint, name = endpoint.name) =>
+    modelReader(name, endpoint, await around.connect(endpoint), answers);
+
+  const judges: Reader[] = [];
+  for (const [index, endpoint] of named.entries()) {
+    const namesakes = named.slice(0, index).filter(({ name }) => name === endpoint.name).length;
+    judges.push(
+      await open(endpoint, namesakes ? `${endpoint.name} (${namesakes + 1})` : undefined),
+    );
+  }
+  if (judges[0]) return { reader: judges[0], judges };
+  const none = (lack: string) => ({
+    reader: nobody(`${lack} ${HOW_TO_GET_A_READER}`),
+    judges,
+    lack,
+  });
+  if (!fallback) return none('There is no reader.');
+  const score = await readScore(around.dir, fallback);
+  if (score?.passed === false) return none(showFailure(fallback.name, score));
+  try {
+    const reader = await open(fallback);
+    return { reader: score ? reader : examined(reader, fallback, around), judges };
+  } catch (thrown) {
+    // Where every customer has a script, nothing else needs this model's key.
+    if (thrown instanceof SetupError) return none(`There is no reader: ${thrown.message}`);
+    throw thrown;
+  }
+}
+
+/** Only replies that were answers are kept, and one question is never under way twice. */
+export function modelReader(
+  name: string,
+  { baseUrl, api, parameters }: Endpoint,
+  model: ChatModel,
+  answers?: () => Promise<ReplyCache>,
+): Reader {
+  const known = new Map<string, Promise<ChatReply>>();
+  return {
+    name,
+    async ask({ messages, read }, { signal, afresh }) {
+      const key = fingerprint(name, baseUrl, api, parameters, messages);
+      const cache = await answers?.();
+      const failed = (problem: string, usages: Usage[] = []) => ({ model: name, problem, usages });
+      try {
+        signal.throwIfAborted();
+        const earlier = known.get(key) ?? (afresh ? undefined : cache?.get(key));
+        const asking = earlier ?? model.complete({ messages, tools: [] }, { signal });
+        known.set(key, Promise.resolve(asking));
+        const reply = await asking;
+        const usages = [earlier ? { ...reply.usage, cached: true as const } : reply.usage];
+        if (reply.usage.cutFrom) return failed(`The server of ${name} cut the question.`, usages);
+        const answer = read(jsonIn(reply.text));
+        if (!answer) {
+          known.delete(key);
+          const said = excerpt(reply.text) || 'nothing';
+          return failed(`${name} gave no answer that can be checked. It said: ${said}`, usages);
+        }
+        if (!earlier) cache?.set(key, reply);
+        return { model: name, answer, usages };
+      } catch (thrown) {
+        known.delete(key);
+        if (signal.aborted) return failed('The run was cancelled first.');
+        if (thrown instanceof ModelError) return failed(thrown.message);
+        throw thrown;
+      } finally {
+        cache?.close();
+      }
+    },
+  };
+}
+
+/** A reader that sits the exam at its first question, and answers none unless it passes. */
+function examined(reader: Reader, endpoint: Endpoint, { dir, notify }: Surroundings): Reader {
+  const { name } = reader;
+  let sitting: ReturnType<typeof sitExam> | undefined;
+  const sit = async (options: AskOptions) => {
+    notify?.(`No judge is named, so ${name} sits a short exam to be the reader.`);
+    const sat = await sitExam(reader, options, { stopEarly: true });
+    if (sat.problem) return sat;
+    storeScore(dir, endpoint, sat.score);
+    notify?.(
+      sat.score.passed
+        ? `${name} passed the exam.`
+        : `${showFailure(name, sat.score)} ${HOW_TO_GET_A_READER}`,
+    );
+    return sat;
+  };
+  return {
+    name,
+    async ask(question, options) {
+      const isFirst = !sitting;
+      sitting ??= sit(options);
+      const { score, problem, usages } = await sitting;
+      const fit = score.passed
+        ? reader
+        : nobody(`${showFailure(name, score)} ${HOW_TO_GET_A_READER}`);
+      const reply = problem
+        ? { model: name, problem: `${name} could not sit the exam. ${problem}`, usages: [] }
+        : await fit.ask(question, options);
+      return isFirst ? { ...reply, usages: [...usages, ...reply.usages] } : reply;
+    },
+  };
+}
+
+function showFailure(name: string, { missed }: Score): string {
+  return `There is no reader: ${name} failed the exam, on ${missed[0]}.`;
+}
