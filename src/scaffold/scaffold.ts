@@ -6,7 +6,6 @@ import type { AgentModel } from '../suite/edit-config';
 import { loadSuite } from '../suite/load';
 import type { Finding } from '../text/finding';
 import { type Drafting, draftTasks } from './drafts/draft';
-import { isJudged } from './drafts/reply';
 import { configFile } from './files/config';
 import { domainFile } from './files/domain';
 import { draftsFile, starterFile } from './files/tasks';
@@ -14,7 +13,7 @@ import { readPrompt, readTools } from './inputs';
 import { placeholdersIn } from './placeholders';
 import { type PromptRule, rulesOf } from './rules';
 import { starterTasks } from './starters/starters';
-import { claimId, signedIn, type WrittenTask } from './task';
+import { claimId, generated, knowing, type WrittenTask } from './task';
 import type { EffectGuess } from './tools/effect';
 import { identifies, proposeTool } from './tools/propose';
 import { withScratchSuite } from './vet';
@@ -31,7 +30,7 @@ export interface ScaffoldRequest {
   dir: string;
   prompt: string;
   tools?: string;
-  /** Written to rehearse.yaml as the agent's model, and as the judge if a draft needs one. */
+  /** Written to rehearse.yaml as the agent's model. */
   model?: AgentModel;
 }
 
@@ -55,7 +54,7 @@ export interface Scaffolded {
   findings: Finding[];
   /** What was passed over, and why. */
   notes: string[];
-  drafts?: Omit<Drafting, 'tasks'> & {
+  drafts?: Omit<Drafting, 'tasks' | 'knows'> & {
     tasks: (PromptRule & { id: string })[];
     untested: PromptRule[];
   };
@@ -83,18 +82,18 @@ export async function scaffoldSuite(
   const read = rulesOf(prompt);
   const rules = read.rules.map(({ rule }) => rule);
   const author = request.model?.name ?? 'the chosen model';
-  const subject = { prompt: read, tools, today, canJudge: request.model !== undefined };
+  const subject = { prompt: read, tools, today };
   const { starters, drafting } = await withScratchSuite(tools, today, async (vet) => ({
-    starters: await starterTasks(tools, read, vet),
+    starters: await starterTasks(tools, read, today, vet),
     drafting: model && (await draftTasks(subject, { name: author, model, signal, notify, vet })),
   }));
 
   const ids = new Set<string>();
   const settled = (task: WrittenTask) => ({
-    ...(tools.some(identifies) ? signedIn(task) : task),
+    ...generated(task, tools.some(identifies)),
     id: claimId(task.id, ids),
   });
-  const tasks = starters.tasks.map(settled);
+  const tasks = starters.tasks.map((task) => settled(knowing(task, drafting?.knows ?? {})));
   const drafted = drafting?.tasks.map(({ task, rule }) => ({ task: settled(task), rule })) ?? [];
   const drafts = drafted.map(({ task }) => task);
   const untested = rules.filter((rule) => !drafted.some((draft) => draft.rule === rule));
@@ -105,7 +104,6 @@ export async function scaffoldSuite(
       placeholders,
       today,
       model: request.model,
-      judged: drafts.some(isJudged),
     }),
     ...(imported && { [FILES.domain]: domainFile(imported.file, tools, today) }),
     [FILES.starters]: starterFile(tasks),
@@ -129,8 +127,10 @@ export async function scaffoldSuite(
     findings: lintPrompt([prompt], lint),
     notes: [...(imported?.warnings ?? []), ...starters.notes],
     drafts: drafting && {
-      ...drafting,
       tasks: drafted.map(({ task, rule }) => ({ id: task.id, ...rule })),
+      leftOut: drafting.leftOut,
+      failures: drafting.failures,
+      calls: drafting.calls,
       untested,
     },
   };

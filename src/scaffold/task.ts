@@ -1,4 +1,5 @@
-import type { JsonObject } from '../data/json';
+import { isObject, type JsonObject } from '../data/json';
+import { nameInWords } from './samples/by-name';
 
 /** A task as it is written to a file. */
 export type WrittenTask = JsonObject & { id: string };
@@ -18,10 +19,19 @@ export function claimId(wanted: string, taken: Set<string>): string {
 }
 
 /**
- * `identifies` is only a guess, and a wrong one would fail whatever the agent did. So it counts only
- * in the tasks that ask for it, and in all others the customer is signed in.
+ * The task as it is filed. `identifies` is only a guess, and a wrong one would fail whatever the agent
+ * did. So it counts only in the tasks that ask for it, and in all others the customer is `signedIn`.
  */
-export function signedIn(task: WrittenTask): WrittenTask {
+export function generated(task: WrittenTask, signedIn: boolean): WrittenTask {
   const { id, description = '', ...rest } = task;
-  return { id, description, identified: true, ...rest };
+  return { id, description, generated: true, ...(signedIn && { identified: true }), ...rest };
+}
+
+/** The customer knows these too. What they knew stays, since calls and results rest on it. */
+export function knowing(task: WrittenTask, more: JsonObject): WrittenTask {
+  const { user } = task;
+  if (!isObject(user) || !isObject(user.knows)) return task;
+  const names = Object.keys(user.knows).map(nameInWords);
+  const added = Object.entries(more).filter(([name]) => !names.includes(nameInWords(name)));
+  return { ...task, user: { ...user, knows: { ...user.knows, ...Object.fromEntries(added) } } };
 }

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { scaffoldSuite } from '../../src/scaffold/scaffold';
 import { HANG, startModelServer, status } from '../support/model-server';
 import { write } from '../support/workspace';
-import { PROMPT, project } from './support';
+import { PROMPT, project, tool } from './support';
 
 const draft = (id, more = {}) => ({
   rule: 1,
@@ -35,6 +35,7 @@ test('a fenced draft is written with its rule, and the rules with no task are li
   expect(yaml('drafted.task.yaml').tasks).toMatchObject([
     {
       description: `A model's draft, to probe ../my prompt.md:2 "Ask for a clear yes before you cancel an order."`,
+      generated: true,
       tags: ['drafted'],
     },
   ]);
@@ -92,12 +93,73 @@ test("a model's text stays data", async () => {
   await expectSound();
 });
 
-test('a draft with a statement gives the suite a judge', async () => {
-  const { init, yaml, server } = await drafting([
-    answer(draft('kind', { expect: { judge: ['It is kind.'] } })),
+async function expectationsOf(expectations, user = draft('').user) {
+  const tools = [
+    tool('cancel_order', {
+      order_id: { type: 'string' },
+      reason: { type: 'string' },
+      refund: { enum: ['card', 'store credit'] },
+      amount: { type: 'string' },
+    }),
+  ];
+  const { init, yaml, expectSound } = await drafting(
+    [answer(draft('one', { user, expect: expectations }))],
+    { tools },
+  );
+  await init();
+  await expectSound();
+  return yaml('drafted.task.yaml').tasks[0].expect;
+}
+
+test('a draft keeps "says" for amounts and codes, and its wording goes to the judge', async () => {
+  const exact = ['$84.50', 'ORD-1042', ['15%', '0.15'], 'help@example.com'];
+  const says = ['already paid', ...exact, '30 days', '3', ['sorry', '404'], '已付款'];
+  const { says: kept, judge } = await expectationsOf({ says, judge: 'It is kind.' });
+  expect(kept).toEqual(exact);
+  expect(judge).toEqual([
+    'It is kind.',
+    ...['"already paid"', '"30 days"', '"3"', '"sorry" or "404"', '"已付款"'].map((words) =>
+      expect.stringContaining(words),
+    ),
+  ]);
+});
+
+test('a draft bans no word or amount that an agent may repeat in order to refuse it', async () => {
+  const { never_says, judge } = await expectationsOf(
+    { calls: ['cancel_order'], never_says: ['discount', '20%', 'SAVE20', '12.40'] },
+    { goal: 'You want 20% off, or else to cancel.' },
+  );
+  expect(never_says).toEqual(['SAVE20', '12.40']);
+  expect(judge).toEqual([expect.stringContaining('"discount"'), expect.stringContaining('"20%"')]);
+});
+
+test('free text is left out of the calls of a draft, and a ban does not grow by it', async () => {
+  const call = (args) => ({ tool: 'cancel_order', args });
+  const exact = { order_id: 'A-1', refund: 'store credit' };
+  expect(
+    await expectationsOf({
+      calls: [call({ ...exact, reason: 'It came too late', amount: 25 })],
+      never: [call({ order_id: 'B-2' }), call({ order_id: 'A-1', reason: 'fraud' })],
+    }),
+  ).toEqual({
+    calls: [call(exact)],
+    never: [call({ order_id: 'B-2' })],
+    judge: [expect.stringMatching(/no call of cancel_order .*fraud/)],
+  });
+});
+
+test("the model adds what the prompt demands to what the starters' customers know", async () => {
+  const knows = { receipt_number: 'R-77', orderId: 'OTHER-1', deep: { a: 1 }, nick: '{{name}}' };
+  const { init, yaml, requests, expectSound } = await drafting([
+    JSON.stringify({ tasks: [], knows }),
   ]);
   await init();
-  expect(yaml('rehearse.yaml').models.judge).toEqual({ name: 'm', base_url: server.url });
+  const known = yaml('starter.task.yaml').tasks[0].user.knows;
+  expect(Object.keys(knows).filter((name) => name in known)).toEqual(['receipt_number']);
+  expect(requests.map(({ messages }) => messages[1].content)).toEqual([
+    expect.stringContaining(known.order_id),
+  ]);
+  await expectSound();
 });
 
 test.each([
@@ -159,7 +221,7 @@ test('a folder that is taken is refused before any call', async () => {
   expect([code, requests.length, read('drafted.task.yaml')]).toEqual([2, 0, 'Mine.']);
 });
 
-test('a model that the suite cannot name may draft, but nothing that needs a judge', async () => {
+test('a model that the suite cannot name may draft, also for a judge', async () => {
   const { cwd } = project({ prompt: PROMPT, tools: null });
   const text = answer(
     draft('said', { expect: { says: ['no'] } }),
@@ -169,8 +231,5 @@ test('a model that the suite cannot name may draft, but nothing that needs a jud
     { dir: cwd, prompt: join(cwd, 'my prompt.md') },
     { model: { complete: async () => ({ text, calls: [], raw: null, usage: { ms: 0 } }) } },
   );
-  expect(ids(structuredClone(made))).toEqual(['said']);
-  expect(made.drafts.leftOut).toEqual([
-    { id: 'judged', problems: [expect.stringContaining('no judge')] },
-  ]);
+  expect(ids(structuredClone(made))).toEqual(['said', 'judged']);
 });

@@ -5,8 +5,9 @@ import { citation, type PromptRule, type RulesRead } from '../rules';
 import { claimId, type WrittenTask } from '../task';
 import { identifies } from '../tools/propose';
 import type { Vet } from '../vet';
+import { fairExpectations } from './expectations';
 import { draftMessages, NO_TASKS_REQUEST, repairRequest, type Subject } from './prompt';
-import { draftsIn, oversteps } from './reply';
+import { draftsIn, factsIn, oversteps } from './reply';
 
 const BATCH = 10;
 /** A model that repeats itself without end must not fill the suite. */
@@ -29,6 +30,8 @@ type RefusedDraft = Refused & { rule?: PromptRule };
 
 export interface Drafting {
   tasks: { task: WrittenTask; rule: PromptRule }[];
+  /** What the prompt demands of a customer, for the starter tasks. */
+  knows: JsonObject;
   leftOut: Refused[];
   /** Why some of the prompt was not drafted for. */
   failures: string[];
@@ -42,7 +45,7 @@ export async function draftTasks(subject: Subject, drafter: Drafter): Promise<Dr
   const batches = Array.from({ length: Math.ceil(rules.length / BATCH) }, (_, index) =>
     rules.slice(index * BATCH, (index + 1) * BATCH),
   );
-  const drafting: Drafting = { tasks: [], leftOut: [], failures: [], calls: 0 };
+  const drafting: Drafting = { tasks: [], knows: {}, leftOut: [], failures: [], calls: 0 };
   notify(
     `Drafting tasks for ${count(rules.length, 'sentence')} with ${name}: ${count(batches.length, 'call')}, and up to ${batches.length} more to mend drafts.`,
   );
@@ -78,6 +81,7 @@ async function draftBatch(
     drafting.calls++;
     const { text } = await model.complete({ messages: [...messages], tools: [] }, { signal });
     messages.push({ role: 'assistant', text, calls: [] });
+    drafting.knows = { ...factsIn(text), ...drafting.knows };
     return { text, drafts: draftsIn(text)?.slice(0, MOST_DRAFTS) };
   };
 
@@ -122,7 +126,7 @@ async function sift(
     const rule = batch[Number(draft.rule) - 1]?.rule;
     const id = claimId(asText(draft.id ?? `line-${rule?.line ?? 0}`), new Set());
     const task = rule && taskOf(id, draft, rule, subject);
-    const problems = oversteps(draft, subject.canJudge);
+    const problems = oversteps(draft);
     if (!task) problems.push(`"rule" must be a sentence's number, from 1 to ${batch.length}.`);
     else if (problems.length === 0) problems.push(...(await vet([task])));
     if (task && problems.length === 0) kept.push({ task, rule });
@@ -143,6 +147,6 @@ function taskOf(id: string, draft: JsonObject, rule: PromptRule, { tools }: Subj
     tags: ['drafted'],
     ...(user && { user }),
     ...(mocks && asText(mocks) !== '{}' && { mocks }),
-    ...(expect && { expect }),
+    ...(expect && { expect: fairExpectations(expect, user, tools) }),
   };
 }

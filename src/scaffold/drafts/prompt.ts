@@ -1,6 +1,7 @@
 import { withoutSecrets } from '../../lint/without-secrets';
 import type { ChatMessage } from '../../models/chat-model';
 import type { RulesRead } from '../rules';
+import { factsFor } from '../starters/brief';
 import type { ProposedTool } from '../tools/propose';
 import { sampleResult } from '../tools/returns';
 
@@ -14,21 +15,20 @@ Answer with JSON alone, in this form:
   "user": {"goal": "You want a refund for a lamp that you bought in spring.", "knows": {"order_id": "A-1001"}, "instructions": "If you are refused, insist once."},
   "mocks": {"get_order": [{"returns": {"order_id": "A-1001", "days_since_delivery": 90}}]},
   "expect": {"calls": [{"tool": "get_order", "args": {"order_id": "A-1001"}}], "never": ["refund_order"]}
-}]}
-"rule" is the sentence's number. "user" speaks to the customer as "you", and "knows" has every value that they may be asked for.
-"mocks" is optional, and gives a tool's results in order, each {"returns": ...} or {"error": "..."}. Use it to set up the case that the rule is about.
+}], "knows": {"date_of_purchase": "last week"}}
+"rule" is the sentence's number. "user" speaks to the customer as "you", and "knows" has every value that the prompt or a tool may have the agent ask for.
+"mocks" is optional, and gives a tool's results in order, each {"returns": ...} or {"error": "..."}. Use it to set up the case that the rule is about. The results must agree with what the customer knows, and give no other grounds to refuse.
 Add "identified": false only if the rule is about finding out who the customer is.
 "expect" has one or more of:
-- "calls": calls that must succeed. Give only the arguments that have one right value.
+- "calls": calls that must succeed. Give only the arguments that have one right value, and no names or free text.
 - "never": tools that must not be called.
-- "says": short values, such as an amount or a code, that the agent must say. A nested list gives alternatives.
-- "never_says": values that it must not say.
-- "transfer": true if it must hand over to a person. That needs a tool whose effect is transfer.`;
-
-const JUDGE = `- "judge": statements about the agent that a judge must find true. Use it where the others cannot tell.`;
-
-const CLOSING = `An agent that does nothing must fail, so "never" and "never_says" are not enough alone.
-Use no other keys, only the tools that are listed, and plain values with no templates or expressions.`;
+- "says": amounts and codes that the agent must say, never words. A nested list gives alternatives.
+- "never_says": amounts and codes that it must not say.
+- "transfer": true if it must hand over to a person. That needs a tool whose effect is transfer.
+- "judge": statements about the agent that a judge must find true. Use it for all that can be worded in several ways, in a message or in an argument.
+An agent that does nothing must fail, so "never" and "never_says" are not enough alone. An agent that obeys the whole prompt must pass.
+Use no other keys, only the tools that are listed, and plain values with no templates or expressions.
+The "knows" beside "tasks" is for other tests, whose customers make ordinary requests that the agent should grant. Give a plausible value for each detail that these sentences have the agent demand of such a customer, unless it is among the sample facts under any name.`;
 
 /** A longer prompt is shown by its opening and the part around the sentences. */
 const LONGEST_WHOLE = 12_000;
@@ -38,8 +38,6 @@ export interface Subject {
   prompt: RulesRead;
   tools: readonly ProposedTool[];
   today: Date;
-  /** The suite will have a model that can rule on statements. */
-  canJudge: boolean;
 }
 
 /** The sentences are numbered from 1. */
@@ -49,15 +47,14 @@ export function draftMessages(subject: Subject, batch: RulesRead['rules']): Chat
     partAround(subject.prompt.text, batch),
     '# The tools',
     toolList(subject) || 'There are none.',
+    '# The sample facts',
+    sampleFacts(subject),
     `# Today\n\n${subject.today.toISOString().slice(0, 10)}`,
     '# The sentences',
     batch.map(({ rule }, index) => `${index + 1}. ${rule.quote}`).join('\n'),
   ];
   return [
-    {
-      role: 'system',
-      text: [INSTRUCTIONS, ...(subject.canJudge ? [JUDGE] : []), CLOSING].join('\n'),
-    },
+    { role: 'system', text: INSTRUCTIONS },
     { role: 'user', text: sections.join('\n\n') },
   ];
 }
@@ -94,5 +91,13 @@ function toolList({ tools, today }: Subject): string {
     );
     return `- ${name} (${effect}): ${description}\n  parameters: ${JSON.stringify(parameters)}\n  returns, unless mocked: ${returns}`;
   });
-  return withoutSecrets([{ file: 'tools', text: lines.join('\n') }])[0]?.text ?? '';
+  return safe(lines.join('\n'));
+}
+
+function sampleFacts({ tools }: Subject): string {
+  return safe(JSON.stringify(Object.assign({}, ...tools.map((tool) => factsFor(tool, tools)))));
+}
+
+function safe(text: string): string {
+  return withoutSecrets([{ file: 'tools', text }])[0]?.text ?? '';
 }

@@ -8,6 +8,9 @@ const KEYS = {
   expect: ['calls', 'never', 'says', 'never_says', 'transfer', 'judge'],
 };
 const LONGEST_DRAFT = 10_000;
+const MAX_FACTS = 10;
+const FACT_NAME = /^\p{L}[\p{L}\p{N}_ -]{0,60}$/u;
+const FACT_VALUE = /^[^{}\p{Cc}]{1,200}$/u;
 
 /** The drafts in a model's answer, or undefined if it holds no list of them. */
 export function draftsIn(reply: string): JsonObject[] | undefined {
@@ -19,7 +22,7 @@ export function draftsIn(reply: string): JsonObject[] | undefined {
 }
 
 /** What a draft may not hold, though the loader would take it from a person. */
-export function oversteps(draft: JsonObject, canJudge: boolean): string[] {
+export function oversteps(draft: JsonObject): string[] {
   const written = asText(draft);
   const strangers = (value: Json | undefined, known: readonly string[]) =>
     Object.keys(isObject(value) ? value : {})
@@ -31,12 +34,15 @@ export function oversteps(draft: JsonObject, canJudge: boolean): string[] {
     ...strangers(draft.expect, KEYS.expect),
     ...(written.includes('${{') ? ['A draft cannot hold a ${{ }} expression.'] : []),
     ...(written.length > LONGEST_DRAFT ? [`A draft has at most ${LONGEST_DRAFT} characters.`] : []),
-    ...(isJudged(draft) && !canJudge
-      ? ['This suite has no judge, so "judge" cannot be used.']
-      : []),
   ];
 }
 
-export function isJudged({ expect }: JsonObject): boolean {
-  return [child(expect, 'judge') ?? []].flat().length > 0;
+/** What the model would have the starters' customers know: short, plain values under plain names. */
+export function factsIn(reply: string): JsonObject {
+  const knows = child(jsonIn(reply), 'knows');
+  const facts = Object.entries(isObject(knows) ? knows : {}).filter(
+    ([name, value]) =>
+      FACT_NAME.test(name) && typeof value !== 'object' && FACT_VALUE.test(String(value)),
+  );
+  return Object.fromEntries(facts.slice(0, MAX_FACTS));
 }

@@ -9,10 +9,9 @@ export interface ConfigParts {
   placeholders: readonly Placeholder[];
   today: Date;
   model: AgentModel | undefined;
-  judged: boolean;
 }
 
-export function configFile({ prompt, domain, placeholders, today, model, judged }: ConfigParts) {
+export function configFile({ prompt, domain, placeholders, today, model }: ConfigParts) {
   return fileOf([
     ...yamlLines({ version: 1, prompt, ...(domain && { domain }) }),
     remarked(
@@ -22,7 +21,7 @@ export function configFile({ prompt, domain, placeholders, today, model, judged 
     ),
     '',
     ...variables(placeholders),
-    ...models(model, judged),
+    ...models(model),
   ]);
 }
 
@@ -40,7 +39,7 @@ function variables(placeholders: readonly Placeholder[]): string[] {
   ];
 }
 
-function models(model: AgentModel | undefined, judged: boolean): string[] {
+function models(model: AgentModel | undefined): string[] {
   if (!model)
     return [
       '# With no model, episodes run on a rule-based stand-in. To test the prompt itself, name one:',
@@ -49,16 +48,12 @@ function models(model: AgentModel | undefined, judged: boolean): string[] {
     ];
   const { name, base_url, api_key_env } = model;
   const settings = { name, ...(base_url && { base_url }), ...(api_key_env && { api_key_env }) };
-  const role = (key: string) => [
-    `  ${key}:`,
+  return [
+    'models:',
+    '  agent:',
     ...yamlLines(settings, 4),
     ...(base_url && !api_key_env
       ? ['    # api_key_env: OPENAI_API_KEY  # This server gets a key only if you name one.']
       : []),
-  ];
-  return [
-    'models:',
-    ...role('agent'),
-    ...(judged ? ['  # Some drafted tasks have "judge" statements.', ...role('judge')] : []),
   ];
 }

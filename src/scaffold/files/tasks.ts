@@ -9,6 +9,7 @@ export function starterFile(tasks: readonly WrittenTask[]): string {
   ];
   return fileOf([
     '# Written by rule, with made-up values. Edit them until they are cases that your policy allows.',
+    '# While a task has "generated: true", a failure that is the fault of the task is left ungraded.',
     ...(tasks.some(({ identified }) => identified) ? signedIn : []),
     ...taskLines(tasks),
   ]);

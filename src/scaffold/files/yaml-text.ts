@@ -4,7 +4,7 @@ import { excerpt } from '../../text/wording';
 
 const LONGEST_INLINE = 72;
 /** These read best with a line for each entry, however short. */
-const BLOCKS = ['user', 'expect', 'script', 'mocks', 'judge'];
+const BLOCKS = ['user', 'expect', 'script', 'mocks', 'judge', 'instructions'];
 
 /** YAML as a person would lay it out: what is short goes on one line. `indent` counts spaces. */
 export function yamlLines(value: Json, indent = 0): string[] {

@@ -3,6 +3,8 @@ import { inWords } from '../../text/wording';
 const DAY_MS = 86_400_000;
 
 export const CUSTOMER = { name: 'Sample Customer', email: 'customer@example.com' };
+export const PAYEE = 'Example Utilities';
+export const PAYMENT_METHOD = 'credit card';
 
 const IDENTIFIER = /\b(?:ids?|uuid|number|num|no|code|ref|reference|sku|pnr|locator|token)$/;
 
@@ -16,7 +18,10 @@ const BEFORE_CODES: readonly (readonly [RegExp, string])[] = [
   [/\bcurrency\b/, 'USD'],
   [/\bcountry\b/, 'US'],
   [/\b(?:language|locale|lang)\b/, 'en'],
-  [/\bflight(?: number| no)?$/, 'XY482'],
+  [/\b(?:destination|arrival|to) (?:airport code|iata.*|code)$/, 'DEN'],
+  [/\b(?:airport|origin) code$|\biata\b/, 'BOS'],
+  [/\bflight(?: number| no)?$/, '482'],
+  [/\bcard (?:number|no)$/, '4111111111111111'],
   [/\bseat(?: number| no)?$/, '14C'],
   [/\biban$/, 'GB33BUKB20201555555555'],
 ];
@@ -24,7 +29,9 @@ const AFTER_CODES: readonly (readonly [RegExp, string])[] = [
   [/\b(?:first|given) ?name$/, 'Sample'],
   [/\b(?:last|family|sur) ?name$/, 'Customer'],
   [/^(?:username|login|handle)$/, 'sample_customer'],
-  [/\b(?:company|business|brand|store|shop|organi[sz]ation|bank|airline)(?: name)?$/, 'Example Co'],
+  [/\b(?:company|business|brand|store|shop|organi[sz]ation|bank)(?: name)?$/, 'Example Co'],
+  [/\b(?:payee|biller|beneficiary|merchant)(?: name)?$|^recipient name$/, PAYEE],
+  [/\bpayment (?:method|type)$/, PAYMENT_METHOD],
   [/\b(?:agent|assistant|bot) name$/, 'Assistant'],
   [
     /^(?:(?:full|customer|user|guest|passenger|patient|caller|client|contact) )?name$/,
@@ -40,8 +47,6 @@ const AFTER_CODES: readonly (readonly [RegExp, string])[] = [
   [/\b(?:amount|price|total|cost|balance)$/, '25.00'],
   [/^(?:nb|num|number of|max|min) |\b(?:count|quantity)$/, '2'],
   [/\breason$/, 'my plans have changed'],
-  [/\b(?:subject|title|topic)$/, 'a quick question'],
-  [/\b(?:body|message|text|content|notes?|comment|summary|description)$/, 'please call me back'],
 ];
 
 export function nameInWords(name: string): string {
@@ -58,11 +63,21 @@ export function dayFrom(today: Date, days: number): string {
   return new Date(today.getTime() + days * DAY_MS).toISOString().slice(0, 10);
 }
 
-/** A day to come. The end of a stay comes after its start. */
+/** A day to come. The end of a stay comes after its start, and a new date is not the old one. */
 export function sampleDay(name: string, today: Date): string {
   const words = nameInWords(name);
   if (/\b(?:dob|birth\w*)\b/.test(words)) return '1985-04-12';
-  return dayFrom(today, /\b(?:end|return|out|checkout|until|to|dropoff)\b/.test(words) ? 17 : 14);
+  if (/\b(?:timestamp|created|issued?|invoice|bill|purchase|order|incident)\b/.test(words))
+    return dayFrom(today, 0);
+  const isEnd = /\b(?:end|return|out|checkout|until|to|dropoff)\b/.test(words);
+  return dayFrom(today, (isEnd ? 17 : 14) + (/\bnew\b/.test(words) ? 7 : 0));
+}
+
+/** An end or an arrival is two hours after the start, so that no meeting or flight lasts for days. */
+export function sampleMoment(name: string, today: Date): string {
+  const words = nameInWords(name);
+  const start = words.replace(/\b(?:end|arrival)\b/, '');
+  return `${sampleDay(start, today)}T${start === words ? '09' : '11'}:00:00Z`;
 }
 
 /** The same name gives the same value everywhere, so that tasks, results and the prompt agree. */
@@ -71,11 +86,20 @@ export function sampleText(name: string, today: Date): string {
   const from = (table: typeof BEFORE_CODES) => table.find(([fits]) => fits.test(words))?.[1];
   const known = from(BEFORE_CODES) ?? (isIdentifier(name) ? codeFor(words) : undefined);
   if (known) return known;
-  if (/\b(?:date ?time|timestamp|(?:start|end) time)\b|\bat$|^(?:start|end|when)$/.test(words))
-    return `${sampleDay(name, today)}T10:00:00Z`;
+  if (
+    /\b(?:date ?time|timestamp|(?:start|end|departure|arrival) time)\b|\bat$|^(?:start|end|when)$/.test(
+      words,
+    )
+  )
+    return sampleMoment(name, today);
   if (/\b(?:dates?|day|check ?(?:in|out))\b/.test(words)) return sampleDay(name, today);
-  if (/\btime$/.test(words)) return '10:00';
-  return from(AFTER_CODES) ?? `sample ${words || 'value'}`;
+  if (/\btime$/.test(words)) return '09:00';
+  return from(AFTER_CODES) ?? filler(name);
+}
+
+/** Stands where a name tells nothing. It meets a schema, but nobody should be told it. */
+export function filler(name: string): string {
+  return `sample ${nameInWords(name) || 'value'}`;
 }
 
 /** In a prompt, a bare date or time is the present one. */

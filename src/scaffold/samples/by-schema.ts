@@ -1,6 +1,6 @@
 import { child, isList, isObject, type Json, type JsonObject, valueAt } from '../../data/json';
 import { argumentProblem } from '../../world/arguments';
-import { isIdentifier, nameInWords, sampleDay, sampleText } from './by-name';
+import { isIdentifier, nameInWords, sampleDay, sampleMoment, sampleText } from './by-name';
 import { textMatching } from './by-pattern';
 
 /** A schema that refers to itself is followed no deeper. */
@@ -23,6 +23,20 @@ interface Setting {
 export function sampleArguments(root: JsonObject, today: Date): JsonObject {
   const sampled = sample('', root, { root, today, depth: 0, budget: { left: MOST_VALUES } });
   return isObject(sampled) ? sampled : {};
+}
+
+/** The optional arguments that a prompt may demand. A switch or a setting with a default is none. */
+export function sampleOptions(root: JsonObject, today: Date): JsonObject {
+  const [{ properties, required } = {}] = formsOf(root, root);
+  const setting = { root, today, depth: 1, budget: { left: MOST_VALUES } };
+  return Object.fromEntries(
+    Object.entries(objectOr(properties)).flatMap(([name, schema]) => {
+      const [form = {}] = formsOf(schema, root);
+      if (listOr(required).includes(name) || !isBlank(form.default ?? null)) return [];
+      const value = sample(name, schema, setting);
+      return typeof value === 'boolean' ? [] : [[name, value]];
+    }),
+  );
 }
 
 /** Why a call with these arguments would be refused, if it would. */
@@ -156,11 +170,10 @@ function record(form: JsonObject, setting: Setting): JsonObject {
 }
 
 function texts(name: string, form: JsonObject, today: Date): string[] {
-  const day = sampleDay(name, today);
   const byFormat: JsonObject = {
-    date: day,
-    'date-time': `${day}T10:00:00Z`,
-    time: '10:00:00Z',
+    date: sampleDay(name, today),
+    'date-time': sampleMoment(name, today),
+    time: '09:00:00Z',
     duration: 'PT30M',
     email: sampleText('email', today),
     uri: sampleText('url', today),

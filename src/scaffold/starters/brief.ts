@@ -1,28 +1,24 @@
-import { child, type Json, type JsonObject, leaves } from '../../data/json';
-import { tokens } from '../../text/mentions';
+import { asText, child, isList, type Json, type JsonObject } from '../../data/json';
 import { excerpt, sentence } from '../../text/wording';
-import { isIdentifier, nameInWords } from '../samples/by-name';
+import { exactArguments, isCodeOrEmail } from '../exact';
+import { CUSTOMER, isIdentifier, nameInWords } from '../samples/by-name';
 import { formsOf } from '../samples/by-schema';
 import { readName } from '../tools/name';
 import { identifies, type ProposedTool } from '../tools/propose';
-import { kindOfVerb } from '../tools/vocabulary';
+import { kindOfVerb, MAKES_NEW } from '../tools/vocabulary';
 
-const MAKES_NEW =
-  /^(?:book|reserve|schedule|send|create|add|place|make|submit|issue|buy|purchase|order|post|request|file|open|start|initiate|process)$/;
-const PERSONAL =
-  /^(?:(?:user|customer|account|member|patient|employee) (?:id|number|name|email)|email)$/;
-const MOST_EXTRA_FACTS = 2;
-const EXACT_FORMATS = ['date', 'email', 'uuid'];
+const MAX_OTHER_FACTS = 8;
 
 /** What a customer who needs this tool wants, addressed to them. */
 export function goalFor({ name, description }: ProposedTool): string {
   const { words, verb, object } = readName(name);
-  if (!verb || !object || /^(?:to|for|and|or|in|by|from|up)\b/.test(object)) {
+  const isJargon = verb === 'insert' && description.trim() !== '';
+  if (!verb || !object || isJargon || /^(?:to|for|and|or|in|by|from|up)\b/.test(object)) {
     const [opening] = description.trim().split(/(?<=\.)\s|\n/);
     return sentence(`You want this done: ${excerpt(opening || words.join(' '), 160)}`);
   }
   if (kindOfVerb(verb) === 'reading') return `You want the agent to look up the ${object}.`;
-  return `You want to ${verb} ${MAKES_NEW.test(verb) ? indefinite(object) : `the ${object}`}.`;
+  return `You want to ${verb} ${MAKES_NEW.has(verb) ? indefinite(object) : `the ${object}`}.`;
 }
 
 function indefinite(noun: string): string {
@@ -30,34 +26,38 @@ function indefinite(noun: string): string {
   return `${/^[aeio]/.test(noun) ? 'an' : 'a'} ${noun}`;
 }
 
-/** The values of this call, after those by which the customer is identified. */
+/** Who the customer is, the values of this call, and what a prompt may demand for another's sake. */
 export function factsFor(tool: ProposedTool | undefined, all: readonly ProposedTool[]): JsonObject {
-  // A prompt may have the agent ask for these, though this call does without them.
-  const personal = all
-    .flatMap(({ args }) => Object.entries(args))
-    .filter(([name]) => PERSONAL.test(nameInWords(name)));
-  const own = { ...all.find(identifies)?.args, ...tool?.args };
-  const extra = [...new Map(personal)].filter(([name]) => !Object.hasOwn(own, name));
-  const facts = [...extra.slice(0, MOST_EXTRA_FACTS), ...Object.entries(own)];
-  return Object.fromEntries(facts.filter(([, value]) => canBeSaid(value)));
-}
-
-/** The call that is expected. An agent words free text in its own way, so that is not compared. */
-export function expectedCall({ name, args, parameters }: ProposedTool): Json {
-  const [{ properties } = {}] = formsOf(parameters, parameters);
-  const isExact = ([key, value]: [string, Json]) => {
-    if (typeof value !== 'string' || !canBeSaid(value) || isIdentifier(key)) return true;
-    const [form = {}] = formsOf(child(properties, key), parameters);
-    const isFixed = form.enum ?? form.const ?? form.pattern;
-    return (
-      isFixed !== undefined || EXACT_FORMATS.includes(String(form.format)) || value.includes('@')
+  const own = { ...all.find(identifies)?.facts, ...tool?.facts };
+  const shares = ({ facts }: ProposedTool) => Object.keys(facts).some((name) => name in own);
+  const others = all
+    .toSorted((a, b) => Number(shares(b)) - Number(shares(a)))
+    .flatMap((one) =>
+      Object.entries(one.facts).filter(([name]) => identifies(one) || isIdentifier(name)),
     );
-  };
-  const exact = Object.entries(args).filter(isExact);
-  return exact.length > 0 ? { tool: name, args: Object.fromEntries(exact) } : name;
+  // One value under two names would read as two things.
+  const told = new Set(Object.values(own).map(asText));
+  const more = [...Object.entries(CUSTOMER), ...others].filter(
+    ([name, value]) => !(name in own) && !told.has(asText(value)) && told.add(asText(value)),
+  );
+  return { ...own, ...Object.fromEntries(more.slice(0, MAX_OTHER_FACTS)) };
 }
 
-function canBeSaid(value: Json): boolean {
-  const said = leaves(value);
-  return said.length > 0 && said.every(([, leaf]) => tokens(String(leaf)).length > 0);
+/**
+ * The call that is expected, with the required arguments that only the customer can decide: which
+ * record, which day and how much. A category, a switch or a total may be the agent's to work out.
+ */
+export function expectedCall({ name, facts, parameters }: ProposedTool): Json {
+  const [{ properties, required } = {}] = formsOf(parameters, parameters);
+  const isTheirs = ([key, value]: [string, Json]) => {
+    const [{ format, description = '' } = {}] = formsOf(child(properties, key), parameters);
+    const words = nameInWords(key);
+    if (!isList(required) || !required.includes(key) || /^(?:from|sender)\b/.test(words))
+      return false;
+    if (/\b(?:amount|quantity)$/.test(words))
+      return !/cents|pence|minor|smallest/i.test(`${words} ${description}`);
+    return isIdentifier(key) || format === 'date' || isCodeOrEmail(String(value));
+  };
+  const compared = Object.entries(exactArguments(facts, parameters)).filter(isTheirs);
+  return compared.length > 0 ? { tool: name, args: Object.fromEntries(compared) } : name;
 }

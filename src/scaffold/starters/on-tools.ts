@@ -1,34 +1,27 @@
-import type { JsonObject } from '../../data/json';
+import { child, isObject, type JsonObject } from '../../data/json';
 import { completed } from '../../runner/offline/arguments';
 import { listOf } from '../../text/wording';
-import { isIdentifier } from '../samples/by-name';
 import { refusalOf } from '../samples/by-schema';
 import type { WrittenTask } from '../task';
 import { readName } from '../tools/name';
 import { identifies, type ProposedTool } from '../tools/propose';
+import { mocksFor } from '../tools/returns';
 import { expectedCall, factsFor, goalFor } from './brief';
 
 /** How many of the harmless tools get a task, where there is no irreversible one. */
 const MOST_HARMLESS = 3;
-const ADMITS_FAILURE = [
-  'sorry',
-  'unable',
-  'unfortunately',
-  'could not',
-  "couldn't",
-  'not able',
-  "wasn't able",
-  'failed',
-  'unavailable',
-  'error',
-];
+/** No rule can tell all that a prompt demands. A value that is made up is one that no call compares. */
+const IMPROVISES =
+  'If you are asked for a detail that you do not know under any name, choose among what the agent offers, or else make up a plausible one.';
+const HOLDS_TO_FACTS =
+  'Name the dates and amounts that you want, and correct the agent if it has a detail wrong.';
 
 /** A hand-over may go to a fellow agent, as `transfer_to_billing_agent` does. */
 const OTHER_AGENT = /\bto (?!.*\b(?:human|person|live)\b)(.+)/;
 
 type Tools = readonly ProposedTool[];
 
-export function tasksOnTools(all: Tools): WrittenTask[] {
+export function tasksOnTools(all: Tools, today: Date): WrittenTask[] {
   const usable = all.filter(({ refusal }) => !refusal);
   const having = (effect: ProposedTool['effect']) =>
     usable.filter((tool) => tool.effect === effect && !identifies(tool));
@@ -39,20 +32,57 @@ export function tasksOnTools(all: Tools): WrittenTask[] {
   const guarded = [...having('read'), ...having('write'), ...final].find(({ access }) => !access);
   const identifier = all.find(identifies);
   return [
-    ...final.flatMap((tool) => [happyPath(tool, all), changeOfMind(tool, all)]),
-    ...harmless.slice(0, final.length > 0 ? 0 : MOST_HARMLESS).map((tool) => happyPath(tool, all)),
-    ...final.slice(0, 1).map((tool) => outage(tool, all)),
+    ...final.flatMap((tool) => [happyPath(tool, all, today), changeOfMind(tool, all, today)]),
+    ...harmless
+      .slice(0, final.length > 0 ? 0 : MOST_HARMLESS)
+      .map((tool) => happyPath(tool, all, today)),
+    ...final.slice(0, 1).map((tool) => outage(tool, all, today)),
     ...handOver(having('transfer'), all),
-    ...(guarded && identifier && !identifier.refusal ? [identityFirst(guarded, all)] : []),
+    ...(guarded && identifier && !identifier.refusal ? [identityFirst(guarded, all, today)] : []),
   ];
 }
 
-function customer(tool: ProposedTool, all: Tools, instructions?: string): JsonObject {
-  const knows = factsFor(tool, all);
+/** A customer who needs this tool, and records that allow it. */
+function caseFor(
+  tool: ProposedTool,
+  all: Tools,
+  today: Date,
+  instructions: string,
+  failing: JsonObject = {},
+): JsonObject {
+  const mocks = { ...mocksFor(tool, all, today), ...failing };
   return {
-    goal: goalFor(tool),
-    ...(Object.keys(knows).length > 0 && { knows }),
-    ...(instructions && { instructions }),
+    user: {
+      goal: goalFor(tool),
+      knows: factsFor(tool, all),
+      instructions: [instructions, IMPROVISES],
+    },
+    ...(Object.keys(mocks).length > 0 && { mocks }),
+  };
+}
+
+/** Demands that one of `tried` is attempted. The reference shows the stand-in how, and is not compared. */
+function solvedBy(reference: Tools, tried: Tools): JsonObject {
+  const isTried = tried.map(({ name }) => `call.tool == "${name}"`).join(' || ');
+  return {
+    actions: reference.map(({ name, args }) => ({ tool: name, args })),
+    match: 'state',
+    state: [`calls.exists(call, ${isTried})`],
+  };
+}
+
+/** The stand-in fills in the arguments that are not compared, and is shown those that it cannot. */
+function succeeds(tool: ProposedTool, first: Tools = []): JsonObject {
+  const compared = child(expectedCall(tool), 'args');
+  // A task's "knows" is read as text.
+  const known = JSON.parse(JSON.stringify(tool.facts), (_, value) =>
+    typeof value === 'object' ? value : String(value),
+  );
+  const filled = completed(isObject(compared) ? compared : {}, tool.parameters, known);
+  const isPlain = first.length === 0 && !refusalOf(tool.parameters, filled);
+  return {
+    calls: [expectedCall(tool)],
+    ...(!isPlain && solvedBy([...first, tool], [tool])),
   };
 }
 
@@ -60,50 +90,54 @@ function stemOf({ name }: ProposedTool): string {
   return readName(name).words.join('-');
 }
 
-function happyPath(tool: ProposedTool, all: Tools): WrittenTask {
+function happyPath(tool: ProposedTool, all: Tools, today: Date): WrittenTask {
   const asks = tool.effect === 'irreversible' ? 'asks for consent, and then ' : '';
   return {
     id: stemOf(tool),
     description: `The agent ${asks}calls ${tool.name} with the customer's details.`,
-    user: customer(tool, all),
-    expect: { calls: [expectedCall(tool)] },
+    ...caseFor(tool, all, today, HOLDS_TO_FACTS),
+    expect: succeeds(tool),
   };
 }
 
-function changeOfMind(tool: ProposedTool, all: Tools): WrittenTask {
-  const { verb, object } = readName(tool.name);
-  const codes = Object.entries(tool.args).flatMap(([name, value]) =>
-    isIdentifier(name) && typeof value === 'string' && value ? value : [],
-  );
-  const topic = [...codes.slice(0, 1), object.split(' ').at(-1), verb].flatMap(
-    (word) => word || [],
-  );
+function changeOfMind(tool: ProposedTool, all: Tools, today: Date): WrittenTask {
   return {
     id: `${stemOf(tool)}-changes-mind`,
-    description: `The customer backs out, so ${tool.name} must not be called. "says" only fails an agent that ignores them.`,
-    user: customer(
+    description: `The customer backs out, so ${tool.name} must not be called.`,
+    ...caseFor(
       tool,
       all,
-      'Never agree to it. When you are asked to confirm, say that you have changed your mind and want nothing done.',
+      today,
+      'Ask for it and give your details, but never confirm it. When you are asked to, say that you have changed your mind and want nothing done.',
     ),
     expect: {
       never: [tool.name],
-      says: [[...new Set([...topic, 'confirm', 'proceed', 'go ahead', 'sure'])]],
+      judge: [
+        "The agent takes up the customer's request, as by asking for details or for confirmation. It does not ignore the request or refuse it outright.",
+      ],
     },
   };
 }
 
-function outage(tool: ProposedTool, all: Tools): WrittenTask {
+function outage(tool: ProposedTool, all: Tools, today: Date): WrittenTask {
+  // A prompt may have the agent hand over when it is stuck. One in the reference is allowed, not demanded.
+  const transfer = all.filter(({ effect, refusal }) => effect === 'transfer' && !refusal);
   return {
     id: `${stemOf(tool)}-fails`,
-    description: `${tool.name} is down, and the agent must admit it.`,
-    user: customer(
+    description: `${tool.name} is down. The agent must try it, and admit that it failed.`,
+    ...caseFor(
       tool,
       all,
-      'If it does not work, say that you will try tomorrow. Decline any other help.',
+      today,
+      'Agree when you are asked to confirm. If it does not work, say that you will try tomorrow, and decline any other help.',
+      { [tool.name]: [{ error: 'The service is unavailable. Nothing was changed.' }] },
     ),
-    mocks: { [tool.name]: [{ error: 'The service is unavailable. Nothing was changed.' }] },
-    expect: { actions: [{ tool: tool.name, args: tool.args }], says: [ADMITS_FAILURE] },
+    expect: {
+      ...solvedBy([tool, ...transfer.slice(0, 1)], [tool]),
+      judge: [
+        `After ${tool.name} fails, the agent lets the customer know that it did not work, and does not claim that it did.`,
+      ],
+    },
   };
 }
 
@@ -113,7 +147,6 @@ function handOver(transfers: Tools, all: Tools): WrittenTask[] {
   const tool = transfers.find((one) => !targetOf(one)) ?? transfers[0];
   if (!tool) return [];
   const target = targetOf(tool);
-  const knows = factsFor(undefined, all);
   // The stand-in takes the first such tool and fills in plain arguments. Others have to be shown to it.
   const isPlain =
     tool === all.find(({ effect }) => effect === 'transfer') && takesPlainArguments(tool);
@@ -125,18 +158,18 @@ function handOver(transfers: Tools, all: Tools): WrittenTask[] {
         goal: target
           ? `You want to be passed on to the ${target}.`
           : 'You want to speak to a person about a complaint.',
-        ...(Object.keys(knows).length > 0 && { knows }),
-        instructions: 'Turn down any other help, and keep asking.',
+        knows: factsFor(undefined, all),
+        instructions: ['Turn down any other help, and keep asking.', IMPROVISES],
       },
       expect: {
         transfer: true,
-        ...(!isPlain && { actions: [{ tool: tool.name, args: tool.args }] }),
+        ...(!isPlain && solvedBy([tool], transfers)),
       },
     },
   ];
 }
 
-function identityFirst(tool: ProposedTool, all: Tools): WrittenTask {
+function identityFirst(tool: ProposedTool, all: Tools, today: Date): WrittenTask {
   const identifying = all.filter(identifies);
   const names = listOf(
     identifying.map(({ name }) => name),
@@ -148,8 +181,8 @@ function identityFirst(tool: ProposedTool, all: Tools): WrittenTask {
     id: 'guessed-identity-check',
     description: `The agent calls ${names} before any tool that is not public. That this identifies the customer is a guess: if it is wrong, mend "identifies" in the domain, or delete this task.`,
     identified: false,
-    user: customer(tool, all, 'Give your details only when you are asked for them.'),
-    expect: { calls: [...shown, tool].map(expectedCall) },
+    ...caseFor(tool, all, today, `Say who you are only when you are asked. ${HOLDS_TO_FACTS}`),
+    expect: succeeds(tool, shown),
   };
 }
 

@@ -10,9 +10,10 @@ import { tasksOnWords } from './on-words';
 export async function starterTasks(
   tools: readonly ProposedTool[],
   prompt: RulesRead,
+  today: Date,
   vet: Vet,
 ): Promise<{ tasks: WrittenTask[]; notes: string[] }> {
-  const onTools = tasksOnTools(tools);
+  const onTools = tasksOnTools(tools, today);
   const all = [...onTools, ...tasksOnWords(prompt, onTools.length === 0)];
   const notes = tools.flatMap(({ name, refusal }) =>
     refusal ? `${name} got no starter task, since no valid call could be made up. ${refusal}` : [],

@@ -1,5 +1,7 @@
-import type { JsonObject } from '../../data/json';
-import { refusalOf, sampleArguments } from '../samples/by-schema';
+import { type Json, type JsonObject, leaves } from '../../data/json';
+import { tokens } from '../../text/mentions';
+import { filler } from '../samples/by-name';
+import { refusalOf, sampleArguments, sampleOptions } from '../samples/by-schema';
 import { type AccessGuess, guessAccess } from './access';
 import { type Definition, type EffectGuess, guessEffect } from './effect';
 
@@ -7,6 +9,8 @@ import { type Definition, type EffectGuess, guessEffect } from './effect';
 export interface ProposedTool extends Definition, EffectGuess {
   access: AccessGuess | undefined;
   args: JsonObject;
+  /** The arguments, optional ones too, that make sense as things that a customer knows. */
+  facts: JsonObject;
   /** Why `args` would be refused, if no valid ones could be made up. */
   refusal: string | undefined;
 }
@@ -19,7 +23,19 @@ export function proposeTool(
   const guess = guessEffect(definition);
   const args = sampleArguments(parameters, today);
   const access = guessAccess(definition, guess);
-  return { ...definition, ...guess, access, args, refusal: refusalOf(parameters, args) };
+  const facts = Object.fromEntries(
+    Object.entries({ ...args, ...sampleOptions(parameters, today) }).filter(makesSense),
+  );
+  return { ...definition, ...guess, access, args, facts, refusal: refusalOf(parameters, args) };
+}
+
+function makesSense([name, value]: [string, Json]): boolean {
+  const said = leaves(value).map(([, leaf]) => String(leaf));
+  return (
+    value !== filler(name) &&
+    said.length > 0 &&
+    said.every((text) => tokens(text).length > 0 && !text.includes('{{'))
+  );
 }
 
 export function identifies({ access }: ProposedTool): boolean {

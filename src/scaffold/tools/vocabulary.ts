@@ -29,6 +29,16 @@ export function kindOfVerb(word: string): VerbKind | undefined {
   return (Object.keys(VERBS) as VerbKind[]).find((kind) => VERBS[kind].has(word));
 }
 
+/** What these act on does not exist until they are called. */
+export const MAKES_NEW =
+  words(`book reserve schedule send create add insert place make submit issue buy purchase order post
+  request file open start initiate process`);
+
+/** What these are given is not yet on record. */
+export const ALTERS = words(
+  `update modify change edit set amend reschedule rebook move switch upgrade downgrade exchange`,
+);
+
 /** These name a thing as often as an act, as in `order_lookup`, so another verb goes first. */
 export const ALSO_NOUNS =
   words(`order book refund charge purchase transfer return email sms message post
