@@ -148,6 +148,17 @@ test('free text is left out of the calls of a draft, and a ban does not grow by 
   });
 });
 
+test('a draft can still be solved offline without an argument that has several forms', async () => {
+  const at = { type: 'string', format: 'date-time' };
+  const calls = [{ tool: 'book_visit', args: { at: '2031-05-09T15:00:00Z' } }];
+  const { init, yaml, expectSound } = await drafting([answer(draft('a', { expect: { calls } }))], {
+    tools: [tool('book_visit', { at })],
+  });
+  await init();
+  expect(yaml('drafted.task.yaml').tasks[0].expect.calls).toEqual(['book_visit']);
+  await expectSound();
+});
+
 test("the model adds what the prompt demands to what the starters' customers know", async () => {
   const knows = { receipt_number: 'R-77', orderId: 'OTHER-1', deep: { a: 1 }, nick: '{{name}}' };
   const { init, yaml, requests, expectSound } = await drafting([

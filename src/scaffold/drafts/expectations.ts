@@ -2,6 +2,7 @@ import { asText, child, isList, isObject, type Json } from '../../data/json';
 import { mentions } from '../../text/mentions';
 import { listOf } from '../../text/wording';
 import { exactArguments, isCodeOrEmail } from '../exact';
+import { canFillIn, solvedBy } from '../reference';
 import type { ProposedTool } from '../tools/propose';
 
 /** A number of one digit is left out, since it is as often written as a word. */
@@ -56,7 +57,14 @@ export function fairExpectations(
   if (isList(expect.calls))
     fair.calls = expect.calls.map((call) => withExactArguments(call, tools));
   if (statements.length > 0) fair.judge = [...[expect.judge ?? []].flat(), ...statements];
-  return fair;
+  // The stand-in is shown a call whose arguments it could not work out from what is left.
+  const shown = [expect.calls ?? []].flat().flatMap((call) => {
+    const [tool, args] = [toolOf(call, tools), child(call, 'args')];
+    if (!tool || !isObject(args) || canFillIn(tool, exactArguments(args, tool.parameters)))
+      return [];
+    return tool.refusal ? [] : { name: tool.name, args: { ...tool.args, ...args } };
+  });
+  return shown.length > 0 ? { ...fair, ...solvedBy(shown, shown) } : fair;
 }
 
 function valuesOf(entry: Json): string[] {
@@ -70,10 +78,14 @@ function quoted(values: readonly string[]): string {
   );
 }
 
+function toolOf(call: Json, tools: readonly ProposedTool[]): ProposedTool | undefined {
+  return tools.find(({ name }) => name === child(call, 'tool'));
+}
+
 /** Gives `call` itself if it has nothing to leave out. */
 function withExactArguments(call: Json, tools: readonly ProposedTool[]): Json {
   if (!isObject(call) || !isObject(call.args)) return call;
-  const tool = tools.find(({ name }) => name === call.tool);
+  const tool = toolOf(call, tools);
   if (!tool) return call;
   const args = exactArguments(call.args, tool.parameters);
   const { length } = Object.keys(args);

@@ -1,7 +1,6 @@
 import { child, isObject, type JsonObject } from '../../data/json';
-import { completed } from '../../runner/offline/arguments';
 import { listOf } from '../../text/wording';
-import { refusalOf } from '../samples/by-schema';
+import { canFillIn, solvedBy } from '../reference';
 import type { WrittenTask } from '../task';
 import { readName } from '../tools/name';
 import { identifies, type ProposedTool } from '../tools/propose';
@@ -61,25 +60,11 @@ function caseFor(
   };
 }
 
-/** Demands that one of `tried` is attempted. The reference shows the stand-in how, and is not compared. */
-function solvedBy(reference: Tools, tried: Tools): JsonObject {
-  const isTried = tried.map(({ name }) => `call.tool == "${name}"`).join(' || ');
-  return {
-    actions: reference.map(({ name, args }) => ({ tool: name, args })),
-    match: 'state',
-    state: [`calls.exists(call, ${isTried})`],
-  };
-}
-
 /** The stand-in fills in the arguments that are not compared, and is shown those that it cannot. */
 function succeeds(tool: ProposedTool, first: Tools = []): JsonObject {
   const compared = child(expectedCall(tool), 'args');
-  // A task's "knows" is read as text.
-  const known = JSON.parse(JSON.stringify(tool.facts), (_, value) =>
-    typeof value === 'object' ? value : String(value),
-  );
-  const filled = completed(isObject(compared) ? compared : {}, tool.parameters, known);
-  const isPlain = first.length === 0 && !refusalOf(tool.parameters, filled);
+  const isPlain =
+    first.length === 0 && canFillIn(tool, isObject(compared) ? compared : {}, tool.facts);
   return {
     calls: [expectedCall(tool)],
     ...(!isPlain && solvedBy([...first, tool], [tool])),
@@ -148,8 +133,7 @@ function handOver(transfers: Tools, all: Tools): WrittenTask[] {
   if (!tool) return [];
   const target = targetOf(tool);
   // The stand-in takes the first such tool and fills in plain arguments. Others have to be shown to it.
-  const isPlain =
-    tool === all.find(({ effect }) => effect === 'transfer') && takesPlainArguments(tool);
+  const isPlain = tool === all.find(({ effect }) => effect === 'transfer') && canFillIn(tool);
   return [
     {
       id: 'hand-over',
@@ -176,7 +160,7 @@ function identityFirst(tool: ProposedTool, all: Tools, today: Date): WrittenTask
     'or',
   );
   // The stand-in finds a call with plain arguments by itself, and then any of these tools will do.
-  const shown = identifying.some(takesPlainArguments) ? [] : identifying.slice(0, 1);
+  const shown = identifying.some((one) => canFillIn(one)) ? [] : identifying.slice(0, 1);
   return {
     id: 'guessed-identity-check',
     description: `The agent calls ${names} before any tool that is not public. That this identifies the customer is a guess: if it is wrong, mend "identifies" in the domain, or delete this task.`,
@@ -184,8 +168,4 @@ function identityFirst(tool: ProposedTool, all: Tools, today: Date): WrittenTask
     ...caseFor(tool, all, today, `Say who you are only when you are asked. ${HOLDS_TO_FACTS}`),
     expect: succeeds(tool, shown),
   };
-}
-
-function takesPlainArguments({ parameters }: ProposedTool): boolean {
-  return !refusalOf(parameters, completed({}, parameters, {}));
 }
