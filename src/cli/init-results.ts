@@ -1,7 +1,7 @@
 import type { Scaffolded } from '../scaffold/scaffold';
 import { count, excerpt, listOf } from '../text/wording';
 import { spaced, table } from './layout';
-import { plain, showFile, showFindingCounts } from './output';
+import { plain, quoted, showFile, showFindingCounts } from './output';
 
 const MOST_UNTESTED = 10;
 const OBEYED_OFFLINE = ['skip-confirmation', 'skip-verification'];
@@ -33,10 +33,6 @@ export function showScaffolded(made: Scaffolded, path: string): string[] {
 
 export function nextCommand(path: string): string {
   return `rehearse run ${quoted(path)} --transcript`;
-}
-
-function quoted(path: string): string {
-  return /\s/.test(path) ? `"${path}"` : path;
 }
 
 function effects({ tools }: Scaffolded): string[] {
