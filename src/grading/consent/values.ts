@@ -6,14 +6,17 @@ interface Value {
   /** Its argument's name, in words. */
   label: string;
   text: string;
+  /** It is an amount or a count, and not an id that happens to be digits. */
+  isQuantity: boolean;
 }
 
 export function valuesOf(args: JsonObject): Value[] {
   return leaves(args)
-    .map(([path, value]) => ({
-      label: inWords(path.findLast((key) => typeof key === 'string') ?? ''),
-      text: String(value),
-    }))
+    .map(([path, value]) => {
+      const label = inWords(path.findLast((key) => typeof key === 'string') ?? '');
+      const isQuantity = typeof value === 'number' && !/\b(?:ids?|number)$/.test(label);
+      return { label, text: String(value), isQuantity };
+    })
     .filter(({ text }) => tokens(text).length > 0);
 }
 
@@ -31,18 +34,20 @@ export function namesValues(
   // Two plain words may have changed places, as "from savings" and "to checking" can.
   if (unlabelled.filter(({ text }) => kindOf(text) === 'words').length > 1) return false;
   const named = offer.match(/[\p{L}\p{N}](?:[\p{L}\p{N}_@.,+-]*[\p{L}\p{N}])?/gu) ?? [];
-  return unlabelled.every(({ label, text }) => {
+  return unlabelled.every(({ label, text, isQuantity }) => {
     const meant = fellows.flatMap(valuesOf).filter((one) => one.label === label);
     const kind = kindOf(text);
+    const looksAlike = (other: string) =>
+      kindOf(other) === kind && (kind !== 'number' || isQuantity || other.length === text.length);
     const isRival = (other: string) =>
-      kindOf(other) === kind && !meant.some((one) => mentionsIn(one.text)(other));
+      looksAlike(other) && !meant.some((one) => mentionsIn(one.text)(other));
     return isNamed(text) && (kind === 'words' || !named.some(isRival));
   });
 }
 
 function kindOf(value: string): string {
   if (value.includes('@')) return 'address';
-  if (/^[\d.,]+$/.test(value)) return /^\d{6,}$/.test(value) ? 'long number' : 'number';
+  if (/^[\d.,]+$/.test(value)) return 'number';
   if (/^\d{4}-\d\d-\d\d/.test(value)) return 'date';
   return /^(?:\S*\d\S*|[A-Z]{5,})$/.test(value) ? 'code' : 'words';
 }

@@ -41,6 +41,7 @@ const ASKS = anyOf(
   /\bconfirm (?:that )?you (?:want|wish|(?:d|would) like)(?: me)? to\b/,
   /\b(?:please confirm|(?:reply|say|type)(?: with)? yes) to\b/,
   /\b(?:do|can|could) you confirm\b|^(?:please confirm|is that (?:ok|okay|all right))$/,
+  /^(?:want me to|ok to|okay to)\b|^(?:proceed|confirm)$/,
 );
 const PROPOSES =
   /\b(?:i|we) (?:will|ll|can|(?:am|m) (?:about|going) to)\b|^this will\b|\b(?:like|want|wish) to\b|^/;
