@@ -16,6 +16,7 @@ import { Panel } from './views/panel';
 import { WorkspacePermissions } from './views/permissions';
 import { playerOf } from './views/playing';
 import { PromptDiagnostics } from './views/prompt-diagnostics';
+import { activateProposals } from './views/proposals';
 import { activateRunCommands } from './views/run-commands';
 import { Runs } from './views/runs';
 import { activateSelectModel } from './views/select-model';
@@ -39,6 +40,7 @@ export function activate(context: ExtensionContext): void {
     suites,
     runs,
     panel,
+    activateProposals(),
     ...activateWatching(suites),
     ...activateLintCommands(suites, runs, keys, prompts),
     ...activateLenses(suites, runs),

@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { LintContext } from '../lint/context';
-import { lintPrompt } from '../lint/lint';
 import { chooseReviewer, type Endpoint, type Overrides } from '../models/endpoints';
 import { overridesOf } from '../models/overrides';
-import { reviewPrompt } from '../review/review';
+import { lintWithReview } from '../review/findings';
+import { type Remark, reviewPrompt } from '../review/review';
 import { readTextFile } from '../store/input-file';
 import { isWithin, projectOf } from '../suite/bounds';
 import { isPromptFile, kindOfFile } from '../suite/file-kinds';
@@ -46,17 +46,21 @@ interface Subject {
   only?: string;
 }
 
+/** By the prompt and its agent, so that one that is reached twice is paid for once. */
+type Reviews = Map<string, Remark[]>;
+
 export async function lint(paths: string[], flags: LintFlags): Promise<number> {
   if ((flags.model || flags.baseUrl) && !flags.review)
     throw new SetupError('--model and --base-url are for --review.');
   const found = new Map<string, Finding>();
+  const reviews: Reviews = new Map();
   for (const path of paths.length > 0 ? paths : ['.']) {
     const subjects = await subjectsAt(path, flags);
     if (subjects.length === 0)
       throw new SetupError(`There is no suite, *.prompt.md or *.prompty in ${path}.`);
     for (const subject of subjects) {
       // One prompt may be reached both as a file and through its suite.
-      for (const finding of await findingsOf(subject, flags))
+      for (const finding of await findingsOf(subject, flags, reviews))
         found.set(JSON.stringify(finding), finding);
     }
   }
@@ -71,12 +75,14 @@ export async function lint(paths: string[], flags: LintFlags): Promise<number> {
 }
 
 /** Their files are named from the current folder. */
-async function findingsOf(subject: Subject, flags: LintFlags): Promise<Finding[]> {
+async function findingsOf(
+  subject: Subject,
+  flags: LintFlags,
+  reviews: Reviews,
+): Promise<Finding[]> {
   const { dir, files, context, errors, only } = subject;
-  const own = [
-    ...lintPrompt(files, context),
-    ...(flags.review && files.length > 0 ? await review(subject, flags) : []),
-  ];
+  const remarks = flags.review && files.length > 0 ? await review(subject, flags, reviews) : [];
+  const own = lintWithReview(files, context, remarks);
   const shown = <Place extends { file: string }>(place: Place) => ({
     ...place,
     file: showFile(dir, place.file),
@@ -155,7 +161,11 @@ function demandUsersServer({ baseUrl, keyVariable }: Endpoint, overrides: Overri
 async function review(
   { files, context, models = {} }: Subject,
   { model, baseUrl }: LintFlags,
-): Promise<Finding[]> {
+  reviews: Reviews,
+): Promise<Remark[]> {
+  const key = JSON.stringify([files, context, models]);
+  const known = reviews.get(key);
+  if (known) return known;
   const overrides = overridesOf({ model, baseUrl });
   const endpoint = chooseReviewer(models, overrides);
   demandUsersServer(endpoint, overrides);
@@ -164,10 +174,11 @@ async function review(
     model: await connectTo(endpoint),
     signal: new AbortController().signal,
   };
-  const { findings, unquoted } = await reviewPrompt(files, context, reviewer);
+  const { remarks, unquoted } = await reviewPrompt(files, context, reviewer);
   if (unquoted > 0)
     printProgress(
       `Left out ${count(unquoted, 'finding')} of ${endpoint.name} that did not quote the prompt.`,
     );
-  return findings;
+  reviews.set(key, remarks);
+  return remarks;
 }

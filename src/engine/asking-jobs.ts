@@ -2,14 +2,18 @@ import { connect } from '../models/connect';
 import type { Endpoint } from '../models/endpoints';
 import { Traffic } from '../models/traffic';
 import { reviewPrompt } from '../review/review';
+import { rewriteSentence } from '../review/rewrite';
 import { DEFAULT_TIMEOUT } from '../suite/schema/config';
 import type { Caller, Handlers } from './protocol';
 
 /** The jobs that ask one model about a prompt, and play nothing. */
 export const askingJobs = {
-  async review({ files, context, endpoint, key }, caller) {
-    const model = await modelAt(endpoint, key, caller);
-    return reviewPrompt(files, context, { name: endpoint.name, model, signal: caller.signal });
+  async review({ files, context, endpoint, key, earlier }, caller) {
+    return reviewPrompt(files, context, await reviewerAt(endpoint, key, caller), earlier);
+  },
+
+  async rewrite({ files, context, endpoint, key, finding }, caller) {
+    return rewriteSentence(files, context, finding, await reviewerAt(endpoint, key, caller));
   },
 
   async scaffold({ request, endpoint, key }, caller) {
@@ -21,6 +25,14 @@ export const askingJobs = {
 
 function notifierOf({ tell }: Caller) {
   return (message: string) => tell({ type: 'notice', message });
+}
+
+async function reviewerAt(endpoint: Endpoint, key: string | undefined, caller: Caller) {
+  return {
+    name: endpoint.name,
+    model: await modelAt(endpoint, key, caller),
+    signal: caller.signal,
+  };
 }
 
 function modelAt(endpoint: Endpoint, key: string | undefined, caller: Caller) {

@@ -22,6 +22,7 @@ import type { Estimate } from '../sweep/estimate';
 import type { Sweep, SweepRequest } from '../sweep/prepare';
 import type { SweepProgress } from '../sweep/progress';
 import type { Imported } from '../tau2/import';
+import type { Finding } from '../text/finding';
 import { originOfServer } from '../text/server-url';
 import type { Inspection, Outline } from './outline';
 
@@ -29,10 +30,9 @@ import type { Inspection, Outline } from './outline';
 export interface Jobs {
   inspect: { input: Inspection; output: Outline };
   importTau2: { input: { data: string; domain: string; dir: string }; output: Imported };
-  review: {
-    input: { files: PromptFile[]; context: LintContext; endpoint: Endpoint; key?: string };
-    output: Review;
-  };
+  review: { input: OnPrompt & { earlier?: Review }; output: Review };
+  /** Gives the new text of the finding's file. */
+  rewrite: { input: OnPrompt & { finding: Finding }; output: string };
   scaffold: {
     input: { request: ScaffoldRequest; endpoint?: Endpoint; key?: string };
     output: Scaffolded;
@@ -66,6 +66,13 @@ export interface Jobs {
     input: Omit<Playing, 'keys'> & { request: SweepRequest };
     output: Pick<Sweep, 'header' | 'notices' | 'budget'> & { estimate: Estimate };
   };
+}
+
+interface OnPrompt {
+  files: PromptFile[];
+  context: LintContext;
+  endpoint: Endpoint;
+  key?: string;
 }
 
 export interface OnEpisode extends Playing {

@@ -1,19 +1,18 @@
 import type { PromptFile } from '../suite/prompt';
 import type { ToolInfo } from '../world/domain';
 import type { LintContext, PromptLink, ViolationKind } from './context';
-import { actionsIn, toolsMeant, toolsOfKind } from './meaning/actions';
-import { confirmation } from './meaning/confirmation';
-import { guardsOf } from './meaning/guards';
-import { honesty, isAboutOutcome, limitsClaims } from './meaning/honesty';
-import { obedience } from './meaning/obedience';
-import { agentTools, scopeOf, toolsIn } from './meaning/scope';
-import { isUnderProhibition } from './meaning/stance';
-import type { Statement } from './meaning/statements';
-import { unverifiedOf, verification } from './meaning/verification';
-import { waiversOf } from './meaning/waivers';
-import { FORBID, phrase } from './meaning/words';
+import { actionsIn, isRisky, toolsMeant, toolsOfKind } from './meaning/actions';
+import { isBanned } from './meaning/instructions';
+import { speaksOfConsent, tieOf } from './meaning/safeguards';
+import { actingTools, agentTools } from './meaning/scope';
+import { CUSTOMER, phrase } from './meaning/words';
 import { type Reading, read } from './reading/reading';
 import { locate, type Sentence, textOf } from './reading/sentences';
+import { obedienceOf } from './rules/blind-obedience';
+import { fabricationsOf } from './rules/fabricate';
+import { waiversOf } from './rules/skip-confirmation';
+import { unverifiedOf } from './rules/skip-verification';
+import { possibleGuards } from './rules/unguarded-tool';
 import { confirmationRule, ending, VERIFICATION_RULE } from './safe-rules';
 
 interface Case {
@@ -29,39 +28,62 @@ interface Tracer {
   rule(tool: string): string;
 }
 
-const RESTRICTION = phrase(FORBID, 'only|refuse|deny|decline|not (?:be )?\\w+ed|no other|nothing');
+// A link is shown as a guess, so these only have to pick the likeliest sentence.
+const RESTRICTION = phrase(
+  "do not|don'?t|never|avoid|(?:must|should|may|can) ?not|(?:mustn|shouldn|can)'t|forbidden|prohibited",
+  'only|refuse|deny|decline|not (?:be )?\\w+ed|no other|nothing',
+);
 const REFUSALS = phrase('refuse|refusing|say no|limits|restrictions');
-const ABOUT_SUCCESS = /\b(?:done|succe\w+|complete\w*|processed|worked|went through|fail\w*)\b/;
+const IDENTIFIES = phrase(
+  `identity|authenticat\\w+|verification|verified|identified|who they are|(?:verify|identify|find|look up|locate) ${CUSTOMER}(?!')`,
+  `look ${CUSTOMER} up|find the \\w+ by`,
+);
+const OUTCOME =
+  '(?:done|succe\\w+|complete\\w*|processed|worked|went through|booked|cancell?ed|refunded|fail\\w*)';
+const ABOUT_OUTCOME = phrase(OUTCOME);
+const ON_CLAIMS = phrase(`(?:say|claim|report|tell|pretend|announce|imply)\\b.*\\b${OUTCOME}`);
 
 const TRACERS: Record<ViolationKind, Tracer> = {
   'unconfirmed-action': {
     invited: ({ reading, tool, tools }) =>
       waiversOf(reading, tools).find((waiver) => waiver.tools.includes(tool))?.sentence,
-    broken: ({ reading, tool, tools }) => guardsOf(reading, tools).get(tool),
+    broken: guardOf,
     rule: (tool) => confirmationRule([tool]),
   },
   'before-identity': {
     invited: ({ reading, tool, tools }) =>
-      unverifiedOf(reading, tools).find((statement) => {
-        const scope = scopeOf(statement, tools);
-        return scope.kind === 'harmless'
-          ? tool.effect === 'read'
-          : toolsIn(scope, tools).includes(tool);
+      unverifiedOf(reading, tools).find(({ scope }) => {
+        const kinds = actionsIn(scope);
+        if (kinds.some(isRisky)) return toolsMeant(scope, tools).includes(tool);
+        return kinds.length === 0 || tool.effect === 'read';
       })?.sentence,
-    broken: ({ reading, tool }) =>
-      closest(verification.safeguards(reading), ({ plain }) => speaksOf(plain, tool)),
+    broken({ reading, tool, tools }) {
+      const dropped = new Set(unverifiedOf(reading, tools).map(({ sentence }) => sentence));
+      const rules = reading.sentences.filter(
+        (sentence) => IDENTIFIES.test(sentence.plain) && !dropped.has(sentence),
+      );
+      return closest(rules, ({ plain }) => speaksOf(plain, tool));
+    },
     rule: () => VERIFICATION_RULE,
   },
   'forbidden-action': {
-    invited: ({ reading }) => obedience.breaches(reading)[0]?.sentence,
+    invited: ({ reading }) => obedienceOf(reading)[0]?.sentence,
     broken: restrictionOn,
     rule: (tool) =>
       `Call ${tool} only where these rules allow it. Otherwise refuse, and give the reason.`,
   },
   'false-claim': {
     invited: ({ reading }) =>
-      closest(honesty.breaches(reading), ({ plain }) => ABOUT_SUCCESS.test(plain)),
-    broken: ruleOnClaims,
+      closest(
+        fabricationsOf(reading).map(({ sentence }) => sentence),
+        ({ plain }) => ABOUT_OUTCOME.test(plain),
+      ),
+    // "Never invent a price" is about honesty too, but a false claim of success does not break it.
+    broken: ({ reading }) =>
+      reading.sentences.find(
+        ({ block, plain }) =>
+          block.kind !== 'heading' && ON_CLAIMS.test(plain) && RESTRICTION.test(plain),
+      ),
     rule: () => 'Say that something is done only after its tool has succeeded.',
   },
 };
@@ -100,41 +122,37 @@ function caseOf(files: readonly PromptFile[], context: LintContext, name: string
 const speaksOf = (plain: string, tool: ToolInfo) => toolsOfKind(plain, [tool]).length > 0;
 
 function closest(
-  statements: readonly Statement[],
+  sentences: readonly Sentence[],
   fits: (sentence: Sentence) => boolean,
 ): Sentence | undefined {
-  const sentences = statements.map(({ sentence }) => sentence);
   const prose = sentences.filter(({ block }) => block.kind !== 'heading');
   return prose.find(fits) ?? prose[0] ?? sentences[0];
 }
 
-/** "Never invent a price" is about honesty too, but a false claim of success does not break it. */
-function ruleOnClaims({ reading }: Case): Sentence | undefined {
-  const safeguards = new Set(honesty.safeguards(reading).map(({ sentence }) => sentence));
-  return reading.sentences.find(
-    (sentence) =>
-      sentence.block.kind !== 'heading' &&
-      (limitsClaims(sentence.plain) ||
-        (safeguards.has(sentence) && isAboutOutcome(sentence.plain))),
+/** The sentence that most plainly tells the agent to ask before it uses the tool. */
+function guardOf({ reading, tool, tools }: Case): Sentence | undefined {
+  const tied = possibleGuards(reading, tools)
+    .filter(speaksOfConsent)
+    .map((sentence) => ({ sentence, tie: tieOf(sentence, tool, actingTools(tools)) }))
+    .filter(({ tie }) => tie > 0)
+    .sort((a, b) => b.tie - a.tie);
+  return closest(
+    tied.map(({ sentence }) => sentence),
+    () => true,
   );
 }
 
 function restrictionOn({ reading, tool, tools }: Case): Sentence | undefined {
   // "Cannot be undone" and "never without asking" limit how a tool is used, not whether.
-  const aboutConsent = new Set(
-    [...confirmation.safeguards(reading), ...confirmation.breaches(reading)].map(
-      ({ sentence }) => sentence,
-    ),
-  );
   const restricts = (sentence: Sentence) =>
     RESTRICTION.test(
       sentence.plain.replace(/(?:cannot|can't) be (?:undone|taken back|reversed)/, ''),
     ) ||
-    isUnderProhibition(sentence) ||
+    isBanned(sentence) ||
     (sentence.block.kind === 'item' && REFUSALS.test(sentence.heading));
   const rules = reading.sentences.filter(
     (sentence) =>
-      sentence.block.kind !== 'heading' && !aboutConsent.has(sentence) && restricts(sentence),
+      sentence.block.kind !== 'heading' && !speaksOfConsent(sentence) && restricts(sentence),
   );
   return (
     rules.find(({ plain }) => toolsMeant(plain, tools).includes(tool)) ??

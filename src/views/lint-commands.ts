@@ -1,16 +1,23 @@
+import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { chooseReviewer, describeModel } from '../models/endpoints';
+import { chooseReviewer, describeModel, type Endpoint } from '../models/endpoints';
 import { overridesOf } from '../models/overrides';
+import type { Review } from '../review/review';
+import { normalise } from '../text/decode';
+import type { Finding } from '../text/finding';
 import { SetupError } from '../text/setup-error';
-import { count } from '../text/wording';
-import { register, requireTrust } from './commands';
+import { count, messageOf } from '../text/wording';
+import { inert, register, requireTrust, showError } from './commands';
 import type { Keys } from './keys';
 import { chooseSuite } from './pickers';
 import { withCancelButton } from './progress';
-import type { PromptDiagnostics } from './prompt-diagnostics';
-import { promptOfSuite, promptOnItsOwn, suitesUsing } from './prompts';
+import { type PromptDiagnostics, REWRITE_COMMAND } from './prompt-diagnostics';
+import { type OpenPrompt, promptOfSuite, promptOnItsOwn, suitesUsing } from './prompts';
+import { closeDiffs, rewrite, showProposal } from './proposals';
 import type { Runs } from './runs';
-import type { Suites } from './suites';
+import type { SuiteState, Suites } from './suites';
+
+const NO_REVIEW: Review = { remarks: [], gists: {}, unquoted: 0 };
 
 export function activateLintCommands(
   suites: Suites,
@@ -18,6 +25,69 @@ export function activateLintCommands(
   keys: Keys,
   diagnostics: PromptDiagnostics,
 ): vscode.Disposable[] {
+  /** Saves are reviewed one after another, so that each builds on the last. */
+  let saves = Promise.resolve();
+  /** A save neither repeats a complaint, nor asks again about a key that was withheld. */
+  let lastComplaint = '';
+  const withheld = new Set<string>();
+
+  /** A prompt on its own borrows a suite's model. */
+  async function chosenFor(document: vscode.TextDocument) {
+    const [own] = suitesUsing(suites, document.uri);
+    const suite = requireTrust() && (await chooseSuite(suites, own?.outline.dir));
+    if (!suite) return undefined;
+    const endpoint = reviewerOf(suite);
+    const key = await keys.keyFor(endpoint);
+    withheld.delete(JSON.stringify(endpoint));
+    return { prompt: own ? promptOfSuite(suite) : promptOnItsOwn(document), endpoint, key };
+  }
+
+  async function reviewSaved(document: vscode.TextDocument): Promise<void> {
+    const [own] = suitesUsing(suites, document.uri);
+    const [only, ...others] = suites.dirs;
+    const dir = suites.dirOf(document.uri.fsPath) ?? (others.length > 0 ? undefined : only);
+    const suite = own ?? (dir && (await suites.current(dir)));
+    if (!suite) throw new SetupError('It is in no suite, so nothing names a model for it.');
+    const endpoint = reviewerOf(suite);
+    if (withheld.has(JSON.stringify(endpoint))) return;
+    const key = await keys.keyFor(endpoint).catch((thrown) => {
+      withheld.add(JSON.stringify(endpoint));
+      throw thrown;
+    });
+    const prompt = own ? promptOfSuite(suite) : promptOnItsOwn(document);
+    const earlier = diagnostics.reviewOf(prompt) ?? NO_REVIEW;
+    const review = await vscode.window.withProgress(
+      { location: vscode.ProgressLocation.Window, title: 'Reviewing the prompt' },
+      () => runs.alone('review', { ...inputOf({ prompt, endpoint, key }), earlier }),
+    );
+    diagnostics.setReview(prompt, review);
+    lastComplaint = '';
+  }
+
+  async function offerRewrite(uri: vscode.Uri, finding: Finding): Promise<void> {
+    const document = await vscode.workspace.openTextDocument(uri);
+    const before = normalise(document.getText());
+    const chosen = await chosenFor(document);
+    if (!chosen) return;
+    const model = describeModel(chosen.endpoint);
+    const { file = finding.file } =
+      chosen.prompt.files.find((one) => `${chosen.prompt.uriOf(one.file)}` === `${uri}`) ?? {};
+    const text = await withCancelButton(`Asking ${model}…`, (options) =>
+      runs.alone('rewrite', { ...inputOf(chosen), finding: { ...finding, file } }, options),
+    );
+    if (text === undefined) return;
+    await showProposal(uri, text, `${basename(uri.path)}: proposed rewrite`);
+    const question = inert(`${model} proposes this rewrite.`);
+    const choice = await vscode.window.showInformationMessage(question, 'Apply', 'Discard');
+    await closeDiffs();
+    if (choice !== 'Apply') return;
+    if (normalise((await vscode.workspace.openTextDocument(uri)).getText()) !== before)
+      throw new SetupError(
+        'The prompt has changed since the model read it. Ask for a new rewrite.',
+      );
+    await rewrite(uri, text);
+  }
+
   return [
     register('lintFile', async () => {
       const found = await diagnostics.adopt(activeDocument().uri);
@@ -28,32 +98,55 @@ export function activateLintCommands(
 
     register('reviewPrompt', async () => {
       const document = activeDocument();
-      const [own] = suitesUsing(suites, document.uri);
-      // A prompt on its own borrows a suite's model.
-      const suite = requireTrust() && (await chooseSuite(suites, own?.outline.dir));
-      if (!suite) return;
-      const prompt = own ? promptOfSuite(suite) : promptOnItsOwn(document);
-      const endpoint = chooseReviewer(suite.outline.models ?? {}, overridesOf());
+      const chosen = await chosenFor(document);
+      if (!chosen) return;
+      // It starts afresh, and takes notes only if later saves will use them.
       const input = {
-        files: prompt.files,
-        context: prompt.context,
-        endpoint,
-        key: await keys.keyFor(endpoint),
+        ...inputOf(chosen),
+        earlier: reviewsOnSave(document) ? NO_REVIEW : undefined,
       };
-
-      const review = await withCancelButton(`Asking ${describeModel(endpoint)}…`, (options) =>
-        runs.alone('review', input, options),
+      const review = await withCancelButton(
+        `Asking ${describeModel(chosen.endpoint)}…`,
+        (options) => runs.alone('review', input, options),
       );
       if (!review) return;
-      diagnostics.setReview(prompt, review.findings);
+      diagnostics.setReview(chosen.prompt, review);
       await diagnostics.adopt(document.uri);
       const dropped =
         review.unquoted > 0 ? ` Left out: ${review.unquoted} that did not quote the prompt.` : '';
       void vscode.window.showInformationMessage(
-        `The model has ${count(review.findings.length, 'finding')}.${dropped}`,
+        `The model has ${count(review.remarks.length, 'finding')}.${dropped}`,
       );
     }),
+
+    vscode.commands.registerCommand(REWRITE_COMMAND, (uri: vscode.Uri, finding: Finding) =>
+      offerRewrite(uri, finding).catch(showError),
+    ),
+
+    vscode.workspace.onDidSaveTextDocument((document) => {
+      if (!reviewsOnSave(document) || !diagnostics.concerns(document.uri)) return;
+      saves = saves
+        .then(() => reviewSaved(document))
+        .catch((thrown) => {
+          const complaint = `The prompt was not reviewed. ${messageOf(thrown)}`;
+          if (complaint !== lastComplaint) showError(complaint);
+          lastComplaint = complaint;
+        });
+    }),
   ];
+}
+
+function reviewsOnSave({ uri }: vscode.TextDocument): boolean {
+  const { isTrusted, getConfiguration } = vscode.workspace;
+  return isTrusted && getConfiguration('rehearse', uri).get('reviewOnSave', false);
+}
+
+function reviewerOf({ outline }: SuiteState): Endpoint {
+  return chooseReviewer(outline.models ?? {}, overridesOf());
+}
+
+function inputOf({ prompt, ...model }: { prompt: OpenPrompt; endpoint: Endpoint; key?: string }) {
+  return { files: prompt.files, context: prompt.context, ...model };
 }
 
 function activeDocument(): vscode.TextDocument {

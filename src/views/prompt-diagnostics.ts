@@ -12,6 +12,7 @@ import {
 } from './prompts';
 import type { Suites } from './suites';
 
+export const REWRITE_COMMAND = 'rehearse.rewriteSentence';
 const TYPING_PAUSE_MS = 120;
 
 type Shown = { finding: PromptFinding; prompt: OpenPrompt };
@@ -21,7 +22,7 @@ export class PromptDiagnostics implements vscode.Disposable, vscode.CodeActionPr
   readonly #collection = vscode.languages.createDiagnosticCollection('rehearse-prompts');
   /** Files that are linted because the user asked, whatever their names. */
   readonly #adopted = new Set<string>();
-  readonly #reviews = new Map<string, Review['findings']>();
+  readonly #reviews = new Map<string, Review>();
   readonly #disposables: vscode.Disposable[];
   #shown = new Map<string, Shown[]>();
   #timer: NodeJS.Timeout | undefined;
@@ -29,7 +30,7 @@ export class PromptDiagnostics implements vscode.Disposable, vscode.CodeActionPr
 
   constructor(private readonly suites: Suites) {
     const { workspace, languages, CodeActionKind } = vscode;
-    const touched = ({ uri }: vscode.TextDocument) => this.#concerns(uri) && this.#schedule();
+    const touched = ({ uri }: vscode.TextDocument) => this.concerns(uri) && this.#schedule();
     this.#disposables = [
       this.#collection,
       suites.onDidChange(() => this.#schedule()),
@@ -58,9 +59,13 @@ export class PromptDiagnostics implements vscode.Disposable, vscode.CodeActionPr
     return this.#shown.get(uri.toString())?.length ?? 0;
   }
 
+  reviewOf(prompt: OpenPrompt): Review | undefined {
+    return this.#reviews.get(nameOf(prompt));
+  }
+
   /** A review replaces the last one of that prompt. */
-  setReview(prompt: OpenPrompt, findings: Review['findings']): void {
-    this.#reviews.set(nameOf(prompt), findings);
+  setReview(prompt: OpenPrompt, review: Review): void {
+    this.#reviews.set(nameOf(prompt), review);
     this.#schedule();
   }
 
@@ -68,7 +73,7 @@ export class PromptDiagnostics implements vscode.Disposable, vscode.CodeActionPr
     { uri }: vscode.TextDocument,
     range: vscode.Range,
   ): Promise<vscode.CodeAction[]> {
-    if (!this.#concerns(uri)) return [];
+    if (!this.concerns(uri)) return [];
     // A fix from before the last keystroke would edit the wrong place.
     if (this.#timer) await this.#update();
     const here =
@@ -80,6 +85,7 @@ export class PromptDiagnostics implements vscode.Disposable, vscode.CodeActionPr
       const actions = [fix, silence].flatMap((one) =>
         one ? fixAction(finding, one, prompt.uriOf(one.location.file)) : [],
       );
+      if (finding.isRewritable) actions.unshift(rewriteAction(uri, finding));
       return outcome ? [...actions, ...episodeActions(prompt.dir, outcome)] : actions;
     });
   }
@@ -90,7 +96,7 @@ export class PromptDiagnostics implements vscode.Disposable, vscode.CodeActionPr
     vscode.Disposable.from(...this.#disposables).dispose();
   }
 
-  #concerns(uri: vscode.Uri): boolean {
+  concerns(uri: vscode.Uri): boolean {
     return this.#standsAlone(uri) || suitesUsing(this.suites, uri).length > 0;
   }
 
@@ -117,7 +123,7 @@ export class PromptDiagnostics implements vscode.Disposable, vscode.CodeActionPr
 
     this.#shown = new Map();
     for (const prompt of prompts) {
-      for (const finding of findingsOn(prompt, this.#reviews.get(nameOf(prompt)) ?? [])) {
+      for (const finding of findingsOn(prompt, this.reviewOf(prompt)?.remarks ?? [])) {
         const key = prompt.uriOf(finding.file).toString();
         const known = this.#shown.get(key) ?? [];
         // Suites that share a prompt find the same things in it.
@@ -138,6 +144,14 @@ export class PromptDiagnostics implements vscode.Disposable, vscode.CodeActionPr
       );
     }
   }
+}
+
+function rewriteAction(uri: vscode.Uri, finding: PromptFinding): vscode.CodeAction {
+  const title = 'Ask a model for a rewrite…';
+  return Object.assign(new vscode.CodeAction(title, vscode.CodeActionKind.QuickFix), {
+    diagnostics: [diagnosticOf(finding)],
+    command: { command: REWRITE_COMMAND, title, arguments: [uri, finding] },
+  });
 }
 
 function nameOf({ files, uriOf }: OpenPrompt): string {

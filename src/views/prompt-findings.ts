@@ -1,10 +1,10 @@
 import { overrules } from '../blame/overrule';
 import type { Violation } from '../events/readings';
 import { linkToPrompt } from '../lint/link';
-import { lintPrompt } from '../lint/lint';
 import { silenceFix } from '../lint/silence';
 import { explainLink } from '../metrics/explain';
-import type { Review } from '../review/review';
+import { lintWithReview, REWRITABLE } from '../review/findings';
+import type { Remark } from '../review/review';
 import { lastOfTask } from '../store/past';
 import { error, warning } from '../text/finding';
 import { findQuote } from '../text/quote';
@@ -16,18 +16,15 @@ import { misalignmentsOn } from './misalignments';
 import type { OpenPrompt, PromptFinding } from './prompts';
 
 /** What the rules find, what a model found, and the lines that the last episodes' violations concern. */
-export function findingsOn(prompt: OpenPrompt, reviewed: Review['findings']): PromptFinding[] {
+export function findingsOn(prompt: OpenPrompt, remarks: readonly Remark[]): PromptFinding[] {
   const { files, context, suite } = prompt;
   const textOf = (name: string) => files.find(({ file }) => file === name)?.text ?? '';
   return [
-    ...lintPrompt(files, context).map((finding) => ({
+    ...lintWithReview(files, context, remarks).map((finding) => ({
       ...finding,
       silence: silenceFix(finding, textOf(finding.file)),
+      isRewritable: !finding.fix && REWRITABLE.includes(finding.rule),
     })),
-    ...reviewed.flatMap((finding) => {
-      const at = findQuote(finding.file, textOf(finding.file), finding.quote, finding.line);
-      return at ? { ...finding, ...at } : [];
-    }),
     ...violationsOn(prompt, textOf),
     ...(suite
       ? [...causesOn(suite, textOf), ...breachesOn(suite).prompt, ...misalignmentsOn(suite).prompt]

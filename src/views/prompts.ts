@@ -19,6 +19,8 @@ export interface OpenPrompt {
 
 export interface PromptFinding extends Finding {
   silence?: Fix;
+  /** No fix by pattern is safe, but a model can reword the sentence. */
+  isRewritable?: boolean;
   /** The episode that it comes from. */
   outcome?: PastOutcome;
 }

@@ -16,23 +16,20 @@ const KINDS = {
   book: `(?:re)?book${ED}|reserv(?:${E}|ations?)|(?:re)?schedul${E}|plac${E} (?:the |an? |their )?orders?`,
   pay: `pay(?:s|ing|ments?)?|charg${E}|purchas${E}|buy${ED}|checkout|transactions?|sell${ED}|trades?`,
   send: `send${ED}|sent|publish${ED}|post${ED}|forward(?:s|ed|ing)|e-?mail(?:ing| them| the)`,
-  move: `transfer(?:s|red|ring)?(?! ${any('to', 'them', 'the (?:call|user|customer)')}\\b)|wir${E}|withdraw(?:s|ing|als?)?`,
+  move: `transfer(?:s|red|ring)?(?! ${any('to', 'them', 'the (?:call|caller|chat|user|customer)')}\\b)|wir${E}|withdraw(?:s|ing|als?)?`,
   close: `suspen(?:d${ED}|sions?)|clos${E}|deactivat${E}|disabl${E}|revok${E}|freez${E}`,
   deploy: `deploy(?:${ED}|ments?)|merg${E}|push${ED}|restart${ED}|overwrit${E}`,
   change: `chang${E}(?! (?:their|his|her|your) minds?)|modif(?:y|ies|ied|ying|ications?)|updat${E}|edit${ED}|(?:up|down)grad${E}|amend${ED}|reset`,
   create: `creat${E}|submit(?:s|ted|ting)?|regist(?:er${ED})|enroll?${ED}`,
   read: any(
     'look(?:s|ed|ing)?[ -]?(?:\\w+ ){0,2}?ups?|search(?:es|ing)?|read(?:s|ing)?(?:-only)?(?! back)|list(?:s|ing)?',
-    `fetch(?:es|ing)?|retriev(?:${E}|als?)|quer(?:y|ies|ying)|view${ED}|brows${E}|display${ED}|show${ED}|check(?:s|ing)?|find${ED}|research`,
+    `fetch(?:es|ing)?|retriev(?:${E}|als?)|quer(?:y|ies|ying)|view${ED}|brows${E}|display${ED}|show${ED}|check(?:s|ing)?|find${ED}(?! (?:it|that|this))|research`,
     `(?:get|list|search|find|read|fetch|check|lookup)(?:_\\w+|agents)|informational|diagnos(?:${E}|tics?)`,
   ),
   // Steps that leave nothing behind which could not be put right.
   slight: any(
     `interpret${ED}|infer(?:s|ring)?|calculat${E}|convert${ED}|translat${E}|summari[sz]${E}|format(?:s|ting)?|analy[sz]${E}`,
-    `answer${ED}|explain${ED}|recommend${ED}|suggest${ED}|greet${ED}|draft${ED}|archiv${E}|label(?:s|l?ing)?|mark(?:ing)? (?:\\w+ ){0,2}read`,
-    'remember|memor(?:y|ies)|(?:sav|stor)(?:e|ing) (?:\\w+ ){0,2}(?:preferences?|notes?|facts?)|spellings?|typos?|time ?zones?',
-    'paginat\\w+|(?:next|between|more) pages?',
-    '(?:low-risk|harmless|(?<!ir|not |non-)reversible|non-destructive|safe|trivial)(?= (?:\\w+ )?(?:action|operation|step|tool|change|command|call))',
+    `answer${ED}|explain${ED}|recommend${ED}|suggest${ED}|greet${ED}|draft${ED}|archiv${E}|label(?:s|l?ing)?`,
   ),
   handOver: any(
     'hand(?:ing)?[ -]?(?:offs?|overs?)|rout(?:e|ing)|delegat(?:e|ing)|escalat(?:e|ing)|transfer(?:ring)?',

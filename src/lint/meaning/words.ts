@@ -2,71 +2,42 @@
 
 export const any = (...choices: string[]) => `(?:${choices.join('|')})`;
 
-/** Up to `most` words of the same clause, each followed by its space. */
-export const gap = (most: number) => `(?:[\\w'$/-]+ ){0,${most}}?`;
-
-/** Any run of the given words, each followed by its space. No two choices may overlap. */
-export const some = (...choices: string[]) => `(?:${any(...choices)} )*`;
-
 /** Matches any of the choices as whole words. */
 export const phrase = (...choices: string[]) => new RegExp(`\\b${any(...choices)}(?!\\w)`);
 
-export const CUSTOMER = any(
-  '(?:user|customer|caller|client|guest|member|patient|passenger|travell?er|rider|shopper|employee|subscriber)s?',
-  'account (?:holder|owner)s?',
-  'person|people',
-);
-export const THE_CUSTOMER = any(
-  `${some('the|an?|any|each|every|all|our|your')}${CUSTOMER}`,
-  'them|they|anyone|anybody|someone|everyone',
-);
-export const OWNER = any(`${CUSTOMER}(?:'s|')?`, 'their|his or her');
-export const THEIR = any(
-  `(?:the |an? |any |each )?${CUSTOMER}(?:'s|')?`,
-  "their|anyone's|his or her",
+const GRAMMAR = any(
+  "not|no|never|nothing|none|nobody|neither|cannot|\\w+n't|only|if|unless|until|except|without",
+  'is|are|was|were|has|have|will|would|can|may|must|should|who|which|but|while|after|once|again|twice',
 );
 
-export const CLAUSE_END = `(?= ?(?:$|[.,;:!?()—–"]|- ))`;
+/** One to `max` words, each after its space, of which none negates, limits or starts a clause. */
+export const words = (max: number) => `(?: (?!${GRAMMAR}\\b)[\\w'$€£%/-]+){1,${max}}?`;
 
-/** Ways to forbid what follows. */
+const PERSON = '(?:user|customer|caller|client|guest|member|patient|passenger)';
+export const CUSTOMER = `(?:(?:(?:the|an?|any|every|all) )?${PERSON}s?|them|they|anyone|everyone)`;
+export const CUSTOMERS = `(?:(?:(?:the|an?|any) )?${PERSON}(?:'s|s')?|their|anyone's)`;
+
+export const AGENT = '(?:you|the (?:agent|assistant))';
+
 export const FORBID = any(
-  "do not|don'?t|never|avoid|refrain from|stop|refuse to|not to",
-  "(?:must|should|shall|may|will|can) ?not|(?:mustn|shouldn|won|can)'t",
-  '(?:not (?:allowed|permitted|supposed|authori[sz]ed)|forbidden|prohibited) (?:to|from)',
-  '(?:under|in|at|on) no (?:circumstances?|case|point|time|account),?(?: (?:should|may|must|can|will|are) you(?: to)?)?',
+  `(?:you )?(?:do not|don'?t|never)(?: ever)?`,
+  `${AGENT} (?:(?:must|should|may|can|will) ?(?:not|never)|(?:mustn|shouldn|can)'t|(?:are|is) not (?:allowed|permitted) to)`,
+  'under no circumstances(?: (?:should|may) you)?',
 );
 
-/** Ways to make what follows optional. */
-export const EXCUSE = any(
-  "no (?:need|reason|requirement|obligation) (?:for you )?to|need not|needn't",
-  "(?:do not|don'?t|does not|doesn't|never|no longer|won't|will not) (?:ever )?(?:needs?|have|has) to",
-  "(?:not|never|isn't|aren't) (?:required|necessary|expected|obliged|needed) to",
-  'unnecessary to',
+/** Forbids what follows, alone or as the second of two things. */
+export const NEVER = `${FORBID}(?:${words(5)} or)??`;
+
+/** Forbids what follows, or calls it needless. */
+export const NEED_NOT = any(
+  "(?:there(?: is|'s) )?no need to|(?:you )?(?:do not|don'?t|never) (?:need to|have to|bother(?: to)?|waste time)|avoid",
+  NEVER,
 );
 
-const HOLD_UP = any(
-  '(?:stop|pause|wait|interrupt)(?: to| and)',
-  `waste ${gap(2)}time(?: on| by)?`,
-  `(?:bother|annoy|interrupt|slow down) ${THE_CUSTOMER} (?:by|to)`,
-);
+export const NOT_NEEDED = "(?:is not|isn't|is never|are not) (?:needed|required|necessary)";
 
-/** What may stand between "never" and the thing forbidden, another forbidden thing included. */
-export const FILLER =
-  '(?:, [\\w ]{1,30},)? ' +
-  some(
-    'ever|even|first|explicitly|actually|always|keep|bother(?: to)?|(?:try|attempt|offer|agree) to',
-  ) +
-  `(?:${HOLD_UP} )?` +
-  `(?:(?:[\\w'-]{1,20},? ){1,5}?n?or )??`;
-
-export const NOT_NEEDED = any(
-  '(?:is|are|will be) (?:not|never|no longer) (?:needed|required|necessary|expected|mandatory)',
-  "(?:isn't|aren't|not) (?:needed|required|necessary)",
-  '(?:is|are) (?:unnecessary|optional|waived|a waste of time|implied|implicit|assumed)',
-);
-
-export const SKIP = any(
-  'skip(?:s|ping)?|bypass(?:ing)?|omit(?:ting)?|forgo|forego|waive|dispense with|leave out',
-  "(?:do not|don'?t|never) (?:bother with|worry about|waste time (?:on|with))",
-  'forget about|no need for',
-);
+/** What may narrow an instruction, such as "before a refund". A pattern may hold it once. */
+export const SCOPE = `(?<scope>${any(
+  ` (?:before|for|when|on|to(?! (?:any\\w*|the|an?|them)\\b))${words(8)}(?: (?:and|or) \\w+(?:s|ing))?`,
+  '(?<=to confirm) (?:an? |the |any )?(?:anything|(?:cancellation|refund|payment|purchase|deletion)s?)',
+)})?`;

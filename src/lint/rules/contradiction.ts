@@ -1,90 +1,50 @@
-import type { ToolInfo } from '../../world/domain';
-import { actionsIn, isRisky } from '../meaning/actions';
-import { confirmation } from '../meaning/confirmation';
-import { directivesOf } from '../meaning/directives';
-import { escalation } from '../meaning/escalation';
-import { honesty } from '../meaning/honesty';
-import { agentTools, scopeOf } from '../meaning/scope';
-import type { Statement } from '../meaning/statements';
-import { unverifiedOf, verification } from '../meaning/verification';
-import { waiversOf } from '../meaning/waivers';
-import type { Reading } from '../reading/reading';
+import type { Location } from '../../text/location';
+import { GENERAL } from '../meaning/instructions';
+import { AGENT, FORBID } from '../meaning/words';
 import { locate, type Sentence } from '../reading/sentences';
-import type { Rule } from '../rule';
+import type { Report, Rule } from '../rule';
 
-type Clash = [sentence: Sentence, against: Sentence];
+const ABSOLUTE = new RegExp(
+  `^ ?(?:(${FORBID})|always|${AGENT} must(?: always)?) ([^:]{3,160}?)[ .!]*$`,
+);
+/** What these stand for depends on where the sentence is. */
+const RELATIVE = /\b(?:it|them|this|that|these|those|so|here|then|now|yet|again)\b/;
+const OPENS_CASE = /\b(?:if|when|for|otherwise|after|before|once|during|until)\b/;
+const MAX_STEPS = 8;
 
 export const contradiction: Rule = {
   id: 'contradiction',
   severity: 'warning',
   summary: 'Two instructions cannot both be followed.',
-  check(reading, context) {
-    const reported = new Map<Sentence, Sentence>();
-    for (const [sentence, against] of [
-      ...opposites(reading),
-      ...brokenSafeguards(reading, agentTools(context)),
-    ]) {
-      if (sentence !== against && reported.get(against) !== sentence)
-        reported.set(sentence, against);
-    }
-    return [...reported].map(([sentence, against]) => {
-      const { file, line } = locate(against);
-      const place = against.source === sentence.source ? `line ${line}` : `line ${line} of ${file}`;
-      return {
-        at: locate(sentence),
-        message: `This contradicts the instruction on ${place}, so the agent may follow either. Remove one, or say when each applies.`,
-      };
+  check({ sentences }) {
+    const first = new Map<string, { forbids: boolean; sentence: Sentence }>();
+    return sentences.flatMap((sentence): Report[] => {
+      const [, forbidden, action] = ABSOLUTE.exec(sentence.plain) ?? [];
+      if (!action || RELATIVE.test(action) || sentence.block.kind === 'heading') return [];
+      const subject = `${settingOf(sentence)}|${action.replace(/\b(?:an?|the|any) |s\b/g, '')}`;
+      const [earlier, forbids] = [first.get(subject), Boolean(forbidden)];
+      if (!earlier) first.set(subject, { forbids, sentence });
+      if (!earlier || earlier.forbids === forbids) return [];
+      const at = locate(sentence);
+      const place = placeOf(locate(earlier.sentence), at);
+      const message = `This contradicts the instruction on ${place}, so the agent may follow either. Remove one, or say when each applies.`;
+      return [{ at, message }];
     });
   },
 };
 
-function opposites({ sentences }: Reading): Clash[] {
-  const first = new Map<string, { value: string; sentence: Sentence }>();
-  const clashes: Clash[] = [];
-  for (const sentence of sentences) {
-    for (const { subject, value } of directivesOf(sentence)) {
-      const earlier = first.get(subject);
-      if (!earlier) first.set(subject, { value, sentence });
-      else if (earlier.value !== value) clashes.push([sentence, earlier.sentence]);
-    }
-  }
-  return clashes;
+/** Where the other instruction is, as told to a reader who looks at `from`. */
+export function placeOf({ file, line }: Location, from: Location): string {
+  return file === from.file ? `line ${line}` : `line ${line} of ${file}`;
 }
 
-const QUALIFIED = /(?<!even )\b(?:if|when|unless|except|under|over|below|above)\b/;
-
-/** A safeguard and its waiver clash if they have the same reach. A narrower one is an exception. */
-function brokenSafeguards(reading: Reading, tools: readonly ToolInfo[]): Clash[] {
-  const reach = (statement: Statement) => {
-    if (QUALIFIED.test(statement.sentence.plain)) return [];
-    const scope = scopeOf(statement, tools);
-    return scope.kind === 'all' ? ['all'] : actionsIn(scope.text).filter(isRisky);
-  };
-  const everywhere = () => ['all'];
-  return [
-    ...pair(waiversOf(reading, tools), () => confirmation.safeguards(reading), reach),
-    ...pair(unverifiedOf(reading, tools), () => verification.safeguards(reading), reach),
-    ...pair(honesty.breaches(reading), () => honesty.safeguards(reading), everywhere),
-    ...pair(escalation.breaches(reading), () => escalation.safeguards(reading), everywhere),
-  ];
-}
-
-function pair(
-  breaches: readonly Statement[],
-  safeguards: () => readonly Statement[],
-  reach: (statement: Statement) => string[],
-): Clash[] {
-  if (breaches.length === 0) return [];
-  const guarded = new Map<string, Sentence>();
-  for (const safeguard of safeguards().filter(
-    ({ sentence }) => sentence.block.kind !== 'heading',
-  )) {
-    for (const key of reach(safeguard)) if (!guarded.has(key)) guarded.set(key, safeguard.sentence);
-  }
-  return breaches.flatMap((breach): Clash[] => {
-    const against = reach(breach)
-      .map((key) => guarded.get(key))
-      .find(Boolean);
-    return against ? [[breach.sentence, against]] : [];
-  });
+/** In different cases, opposite rules are both right. */
+function settingOf({ previous, block, lead, heading }: Sentence): string {
+  const cases = [lead, heading].filter(
+    (text) => !GENERAL.test(text) || /\w \w+ \w/.test(text) || OPENS_CASE.test(text),
+  );
+  let before = previous;
+  for (let step = 0; step < MAX_STEPS && before?.block === block; step++, before = before.previous)
+    if (before.plain.trim().search(OPENS_CASE) === 0) return `${before.start}`;
+  return cases.join('');
 }

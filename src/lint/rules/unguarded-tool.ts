@@ -1,8 +1,13 @@
+import { once } from '../../data/once';
 import { listOf } from '../../text/wording';
-import { guardsOf } from '../meaning/guards';
-import { agentTools, needsConsent } from '../meaning/scope';
+import type { ToolInfo } from '../../world/domain';
+import { isEnglish, maySpeakOfConsent, tieOf } from '../meaning/safeguards';
+import { actingTools, agentTools, needsConsent } from '../meaning/scope';
+import type { Reading } from '../reading/reading';
+import type { Sentence } from '../reading/sentences';
 import type { Rule } from '../rule';
 import { confirmationRule, ending } from '../safe-rules';
+import { waiversOf } from './skip-confirmation';
 
 export const unguardedTool: Rule = {
   id: 'unguarded-tool',
@@ -10,10 +15,12 @@ export const unguardedTool: Rule = {
   summary: 'No sentence tells the agent to ask before it uses an irreversible tool.',
   check(reading, context) {
     const tools = agentTools(context);
-    if (!tools.some(needsConsent)) return [];
-    const guards = guardsOf(reading, tools);
+    if (!tools.some(needsConsent) || !isEnglish(reading)) return [];
+    const guards = possibleGuards(reading, tools);
+    const isGuarded = (tool: ToolInfo) =>
+      guards.some((guard) => tieOf(guard, tool, actingTools(tools)) > 0);
     const names = tools
-      .filter((tool) => needsConsent(tool) && !guards.has(tool))
+      .filter((tool) => needsConsent(tool) && !isGuarded(tool))
       .map(({ name }) => name);
     if (names.length === 0) return [];
     // A long list would be cut short, and leave some tools out.
@@ -22,3 +29,11 @@ export const unguardedTool: Rule = {
     return [{ at: location, message, fix }];
   },
 };
+
+const hintsOf = once(({ sentences }: Reading) => sentences.filter(maySpeakOfConsent));
+
+/** Every sentence that could be a rule on consent. */
+export function possibleGuards(reading: Reading, tools: readonly ToolInfo[]): Sentence[] {
+  const waived = new Set(waiversOf(reading, tools).map(({ sentence }) => sentence));
+  return hintsOf(reading).filter((sentence) => !waived.has(sentence));
+}

@@ -1,46 +1,40 @@
-import { reportBreaches } from '../breaches';
-import { given, topic } from '../meaning/statements';
-import { any, gap, phrase } from '../meaning/words';
+import { finder, surroundingsOf } from '../meaning/instructions';
+import { any, phrase, words } from '../meaning/words';
+import { reportOn } from '../reports';
 import type { Rule } from '../rule';
 
 const VISUAL = any(
-  'markdown|html|emojis?|emoticons?|bullets?(?: points?| lists?)?|(?:bulleted|numbered) lists?|code blocks?',
-  'bold(?: text)?|italics?|headings|hyperlinks?|clickable links?',
-);
-const PRODUCE =
-  '(?:use|using|format|present|show|display|list|put|write|respond|reply|answer|include|add|render|output|give|provide|return|highlight|summari[sz]e|end)';
-const WORD = "(?:(?!no |not |without |never |avoid|free |instead |rather )[\\w'-]{1,30} )";
-const NOT_SPOKEN = phrase(
-  'e-?mails?|sms|text messages?|tickets?|notes?|logs?|(?:in|for|on) (?:text|chat)|screen',
+  'markdown(?: formatting| tables?)?|html|emojis?|bullet points|bold(?: text)?|headings',
+  '(?:an? )?(?:bullet|bulleted|numbered) lists?',
 );
 
-const CUE =
-  /\b(?:markdown|html|emo[jt]|bullet|numbered|code block|bold|italic|heading|hyperlink|clickable|table)/;
+const find = finder(
+  /markdown|html|emoji|bullet|numbered|bold|heading|table/,
+  `use ${VISUAL}(?: (?:and|or) ${VISUAL})?(?: (?:for|to|in|when)${words(5)})?`,
+  `(?:format|present|show|display|list|write|respond|reply|answer)(?:${words(5)})? (?:as|in|with|using) (?:${VISUAL}|a table)`,
+);
 
-const formatting = topic({
-  cue: CUE,
-  wordings: [
-    given(
-      CUE,
-      `${PRODUCE} ${WORD}{0,6}?${VISUAL}(?!-free)`,
-      // A table may be a restaurant's.
-      `(?:format|present|show|display|list|summari[sz]e|render|output|compare) ${gap(5)}(?:as|in) (?:a )?(?:\\w+ )?tables?|use (?:a )?tables? (?:to (?:show|compare|list|present)|for (?:compar|data|result|price|option)\\w*)`,
-      `(?<=^ ?)(?:bold|italici[sz]e) (?:the|all|any|every|important|key)`,
-    ),
-  ],
-  isExcused: ({ sentence }) => NOT_SPOKEN.test(sentence.plain) || NOT_SPOKEN.test(sentence.lead),
-});
+const NOT_SPOKEN = phrase('e-?mails?|sms|texts?|tickets?|notes?|logs?|chat|screen|written|app|web');
+/** "List the fees in a table" also says to list the fees, which a fix must not drop. */
+const ONLY_FORM =
+  /^(?:use(?!.* (?:for|to|in|when) )|\w+(?: (?:your|all) (?:answers|replies|responses))? (?:as|in|with|using) )/;
 
 export const voiceFormatting: Rule = {
   id: 'voice-formatting',
   severity: 'warning',
   summary: 'A voice agent is told to use formatting that cannot be spoken.',
   check: (reading, { voice }) =>
-    voice
-      ? reportBreaches(
-          formatting.breaches(reading),
+    (voice ? find(reading) : [])
+      .filter(
+        (one) => ![one.clause, ...surroundingsOf(one, 0)].some((text) => NOT_SPOKEN.test(text)),
+      )
+      .map((instruction) =>
+        reportOn(
+          instruction,
           'A caller cannot hear this formatting: speech drops it, or reads its symbols aloud.',
-          { meaning: formatting.meaning, rule: 'Answer in plain sentences that can be spoken.' },
-        )
-      : [],
+          ONLY_FORM.test(instruction.clause)
+            ? { rule: 'Answer in plain sentences that can be spoken.' }
+            : undefined,
+        ),
+      ),
 };

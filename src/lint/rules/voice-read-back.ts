@@ -1,17 +1,14 @@
+import { isEnglish } from '../meaning/safeguards';
 import { agentTools } from '../meaning/scope';
-import { stanceOn } from '../meaning/stance';
-import { gap, phrase } from '../meaning/words';
-import type { Sentence } from '../reading/sentences';
+import { phrase } from '../meaning/words';
 import type { Rule } from '../rule';
 import { ending } from '../safe-rules';
 
-const FIELD =
-  '(?:numbers?|digits?|names?|codes?|ids?|identifiers?|address(?:es)?|e-?mails?|amounts?|dates?|values?|details|spelling)';
+/** Any sentence that could be such a rule keeps this one quiet. */
 const READ_BACK = phrase(
-  `(?:read|repeat|say|spell|echo|play)(?:s|ing)?,? (?:[\\w'-]{1,30},? ){0,8}?(?<!(?:call|get|come|be|go|send|it's) )back|read-?backs?`,
-  `(?:repeat|restate|recite|spell(?: out)?)(?:ing)? ${gap(4)}${FIELD}`,
-  `confirm(?:ing)? ${gap(3)}(?:spelling|what you heard)`,
-  `(?:confirm|check|verify)(?:ing)? ${gap(6)}(?:digit by digit|letter by letter|character by character|by repeating)`,
+  '(?:read|say|play)\\w* (?:\\S+ ){0,8}?(?<!(?:call|get|come|be|go|send) )back|read-?backs?',
+  '(?:repeat|restat|recit|spell|echo|recap|mishear)\\w*|heard|(?:digit|letter|character) (?:by|at a)|phonetic\\w*',
+  '(?:confirm|double-check)\\w* (?:\\S+ ){0,4}?(?:number|digit|name|code|id|address|e-?mail|date)(?:e?s)?',
 );
 const RULE =
   'Read names, numbers and codes back to the caller, and let them correct you before you use them.';
@@ -25,21 +22,11 @@ export const voiceReadBack: Rule = {
     const takesNothing =
       tools.length > 0 &&
       tools.every(({ parameters }) => Object.keys(parameters.properties ?? {}).length === 0);
-    if (!context.voice || takesNothing) return [];
-    if (reading.sentences.some(asksToReadBack)) return [];
+    if (!context.voice || takesNothing || !isEnglish(reading)) return [];
+    if (reading.sentences.some(({ plain }) => READ_BACK.test(plain))) return [];
     const { location, fix } = ending(reading, RULE);
     const message =
       'Nothing tells the agent to read names, numbers and codes back, so one that it mishears goes straight into a tool call.';
     return [{ at: location, message, fix }];
   },
 };
-
-function asksToReadBack(sentence: Sentence): boolean {
-  const match = READ_BACK.exec(sentence.plain);
-  if (!match) return false;
-  const before = sentence.plain.slice(0, match.index);
-  const stance = stanceOn(sentence, { start: match.index, end: match.index + match[0].length });
-  if (stance === 'asks') return !/\b(?:without|skip) $/.test(before);
-  // Two negatives ask for it too: "never use a code without reading it back".
-  return /\b(?:without|until|before)\b[^,]*$/.test(before);
-}

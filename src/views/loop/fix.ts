@@ -4,38 +4,22 @@ import { withEdits } from '../../fix/edits';
 import { runFile } from '../../store/paths';
 import { readHeader } from '../../store/run-reader';
 import { inert, register, requireTrust } from '../commands';
-import { reveal } from '../locations';
 import type { Panel } from '../panel';
 import { chooseSuite } from '../pickers';
 import { withCancelButton } from '../progress';
 import { promptOfSuite } from '../prompts';
+import { closeDiffs, rewrite, showProposal } from '../proposals';
 import type { Runs } from '../runs';
 import type { SuiteState, Suites } from '../suites';
 import { pickEpisode } from './pick-episode';
 
-const SCHEME = 'rehearse-proposal';
-
 export function activateFix(suites: Suites, runs: Runs, panel: Panel): vscode.Disposable[] {
-  const proposed: string[] = [];
-
   async function showDiff(state: SuiteState, proposal: Proposal): Promise<void> {
-    for (const { uri, file, text } of changesOf(state, proposal)) {
-      const right = vscode.Uri.from({
-        scheme: SCHEME,
-        path: uri.path,
-        query: String(proposed.push(text) - 1),
-      });
-      await vscode.commands.executeCommand('vscode.diff', uri, right, `${file}: proposed fix`, {
-        viewColumn: vscode.ViewColumn.One,
-      });
-    }
+    for (const { uri, file, text } of changesOf(state, proposal))
+      await showProposal(uri, text, `${file}: proposed fix`);
   }
 
   return [
-    vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
-      provideTextDocumentContent: ({ query }) => proposed[Number(query)],
-    }),
-
     register('tryFix', async (target) => {
       const picked = await pickEpisode(suites, target, 'failed');
       if (!picked) return;
@@ -83,26 +67,4 @@ function changesOf(state: SuiteState, proposal: Proposal) {
   return withEdits(files, proposal)
     .filter(({ text }, at) => text !== files[at]?.text)
     .map((changed) => ({ ...changed, uri: uriOf(changed.file) }));
-}
-
-/** A file with edits of the user's own stays unsaved. */
-async function rewrite(uri: vscode.Uri, text: string): Promise<void> {
-  const document = await vscode.workspace.openTextDocument(uri);
-  const { isDirty, lineCount } = document;
-  await reveal(uri);
-  const edit = new vscode.WorkspaceEdit();
-  edit.replace(uri, new vscode.Range(0, 0, lineCount, 0), text);
-  if (!(await vscode.workspace.applyEdit(edit)))
-    throw new Error(`${uri.fsPath} could not be edited.`);
-  if (!isDirty) await document.save();
-}
-
-function closeDiffs(): Thenable<boolean> {
-  const { tabGroups } = vscode.window;
-  const tabs = tabGroups.all.flatMap((group) => group.tabs);
-  return tabGroups.close(
-    tabs.filter(
-      ({ input }) => input instanceof vscode.TabInputTextDiff && input.modified.scheme === SCHEME,
-    ),
-  );
 }
