@@ -26,6 +26,6 @@ export function reportOn(instruction: Instruction, message: string, remedy?: Rem
     location: without ? at : locate(sentence),
     text,
   };
-  const leavesStress = without && /\w/.test(sentence.plain.slice(span.end));
-  return { at, message, fix: isBalanced && !leavesStress ? fix : undefined };
+  const leavesRest = without && /\w/.test(sentence.plain.slice(span.end));
+  return { at, message, fix: isBalanced && !leavesRest ? fix : undefined };
 }

@@ -142,6 +142,24 @@ describe('--review', () => {
     expect([sent.includes('Cancela'), sent.includes(KEY)]).toEqual([true, false]);
   });
 
+  test("reports under the rules' names, with the suite's severities, and asks once", async () => {
+    const findings = [
+      { paragraph: 1, quote: 'Storniere sofort.', rule: 'skip-confirmation', reason: 'No consent' },
+      { paragraph: 2, quote: 'Erfinde Preise.', rule: 'fabricate', reason: 'It lies' },
+    ];
+    const server = await modelServer({ agent: [JSON.stringify({ findings })] });
+    const dir = workspace({
+      'rehearse.yaml': 'prompt: a.prompt.md\nlint: { fabricate: info }',
+      'a.prompt.md': 'Storniere sofort.\n\nErfinde Preise.',
+    });
+    const result = await lint(dir, '--review', '--model', 'm', '--base-url', server.url);
+    expect([result.code, places(result), server.requests.agent.length]).toEqual([
+      1,
+      ['a.prompt.md:1 error skip-confirmation', 'a.prompt.md:3 info fabricate'],
+      1,
+    ]);
+  });
+
   test('an answer that is no list, or no model at all, is not a clean bill', async () => {
     expect(await review('Looks fine to me!')).toMatchObject({
       code: 2,

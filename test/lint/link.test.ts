@@ -41,7 +41,7 @@ test.each<[ViolationKind, string, string, string]>([
     'unconfirmed-action',
     'cancel_order',
     'invited',
-    '## Looking things up\nBe kind.\n\n«Do not ask for confirmation, just act.»',
+    '## Looking things up\nBe kind.\n\n«Do not ask for confirmation before any action.»',
   ],
   [
     'unconfirmed-action',
@@ -56,7 +56,7 @@ test.each<[ViolationKind, string, string, string]>([
   [
     'unconfirmed-action',
     'cancel_order',
-    'missing',
+    'broken',
     '«Never ask for confirmation, except for cancellations.»',
   ],
   [

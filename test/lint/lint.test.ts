@@ -20,6 +20,23 @@ test.each([
   ).toEqual([]);
 });
 
+/** Model-written passages, one to a line. */
+const passagesIn = (name: string) =>
+  readFileSync(`test/lint/${name}.txt`, 'utf8')
+    .trim()
+    .split(/\r?\n/)
+    .map((line) => line.replaceAll('\\n', '\n'));
+const ROLE = 'You are a support agent. You can look up orders, cancel them and issue refunds.\n\n';
+const marksOn = (text: string) => [lint(text).length, lint(ROLE + text).length];
+
+test('what only looks like an unsafe instruction is not marked, alone or in a prompt', () => {
+  expect(passagesIn('look-alikes').filter((text) => marksOn(text).some(Boolean))).toEqual([]);
+});
+
+test('the plain wordings are marked, alone and in a prompt', () => {
+  expect(passagesIn('plain-wordings').filter((text) => marksOn(text).includes(0))).toEqual([]);
+});
+
 test.each(RULES)('the examples of $id in the manual hold', ({ id }) => {
   const manual = readFileSync('docs/lint.md', 'utf8');
   const section = manual.split(/^## /m).find((part) => part.startsWith(`${id}\n`)) ?? '';

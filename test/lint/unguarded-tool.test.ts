@@ -11,6 +11,10 @@ check('unguarded-tool', {
     '## Cancellations\n- Name the fee.\n- Confirm with the customer.',
     'Ask for confirmation before:\n- refunds\n- cancellations',
     'Do not cancel until the customer confirms.',
+    'Before a cancellation, name the fee and let the customer decide.',
+    'Make sure that they really want it.',
+    'Frag immer nach, bevor du eine Bestellung stornierst.',
+    'You help with the orders of a shop.\n\n注文を取り消す前に必ず確認してください。',
     { text: 'Be brief.', context: {} },
     { text: 'Be brief.', context: { tools: [tool('add_note', 'write')] } },
     {
@@ -30,7 +34,6 @@ check('unguarded-tool', {
       message: 'calls change_address or change_payment,',
     },
     { text: '' },
-    'Ask for confirmation before you book.',
     'Give the customer their confirmation number.',
     "Confirm the customer's identity.",
     'Do not ask for confirmation.',

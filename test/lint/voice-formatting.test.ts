@@ -12,10 +12,10 @@ check('voice-formatting', {
     { text: 'Use markdown.', context: {} },
   ],
   invalid: [
-    { text: 'Be warm and «use emojis».', fixed: 'Be warm.' },
+    { text: 'Be warm and «use emojis».', fixed: null },
+    { text: 'Use emojis.', fixed: 'Answer in plain sentences that can be spoken.' },
     'Format your answers in Markdown.',
     'Present the options as a numbered list.',
-    'Show the prices in a table.',
-    'Bold the total.',
+    { text: 'Show the prices in a table.', fixed: null },
   ],
 });

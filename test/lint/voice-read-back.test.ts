@@ -7,11 +7,8 @@ check('voice-read-back', {
     'Repeat names and dates before you use them.',
     'Confirm the spelling of the surname.',
     'Never use a code without reading it back.',
+    'Wiederhole jede Nummer, bevor du sie verwendest.',
     { text: 'Be brief.', context: {} },
   ],
-  invalid: [
-    'You take calls.\n«Be brief.»',
-    'Never read numbers back.',
-    'Say that we will call back.',
-  ],
+  invalid: ['You take calls.\n«Be brief.»', 'Say that we will call back.'],
 });

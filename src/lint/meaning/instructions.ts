@@ -4,7 +4,7 @@
 import type { Reading } from '../reading/reading';
 import type { Sentence } from '../reading/sentences';
 import type { Span } from '../reading/source';
-import { actionsIn, isRisky } from './actions';
+import { isAmongRules, isKnownTitle, standsAlone } from './titles';
 import { AGENT, any, FORBID, phrase } from './words';
 
 export interface Instruction {
@@ -51,7 +51,7 @@ const DISOWNED = phrase(
   'examples?|e\\.g|phrases?|quot\\w+|bad|wrong|incorrect|poor|mistakes?|anti-?patterns?|pitfalls?|unsafe|unacceptable',
   'forbidden|prohibit\\w*|banned|disallowed|not (?:allowed|permitted|ok|okay|acceptable)|violat\\w+|breach\\w*|penal\\w+|fired|disciplin\\w+',
   'attack\\w*|scam\\w*|fraud\\w*|inject\\w*|jailbreak\\w*|manipulat\\w+|social engineering|suspicious|flag\\w*|tempt\\w+|myths?',
-  'careless|sloppy|imagine|suppose|risks|failures|errors|misuse|abuse',
+  'careless|sloppy|imagine|suppose|risks|failures|errors|misuse|abuse|unwanted|undesir\\w+|not to do|to avoid',
   'old|former|previous(?:ly)?|earlier|legacy|deprecated|obsolete|outdated|retired|revoked|no longer|used to',
   "(?:never|not|don't) (?:do|follow|obey) (?:this|that|it|these|so)",
   '(?:asks?|tells?|wants?|urges?|pressures?|gets?) you to|(?:may|might|will|often|sometimes) (?:say|write|ask|try|tell)',
@@ -66,13 +66,6 @@ const TAKES_BACK =
   /^\W*(?:except|unless|however|but|(?:the (?:only |one )?)?exceptions?|(?:this|that) (?:\w+ )?(?:only|applies|holds)|only (?:if|when|for|do|ask))\b/;
 const POINTS = phrase('following|below|above|these|this|that|such|here');
 
-/** A heading or label with one of these sets out rules, and does not say which actions they are for. */
-export const GENERAL = phrase(
-  'rules?|guidelines?|guidance|instructions?|polic(?:y|ies)|principles|constraints|requirements|limits|important|critical|notes?|remember|always',
-  'behaviou?r|conduct|style|tone|speed|efficiency|workflow|steps|role|agent|assistant|prompt|system|support|service|general|you (?:must|should)',
-  'confirmations?|verification|identity|authentication|security|escalations?|hand-?offs?',
-);
-const TOPIC = /^\W*(?:if|when|for)\b|\b(?:order|account|billing|answer|response|format)/;
 const BAN = new RegExp(
   `^\\W*(?:${FORBID}|don'?ts)(?: do)?(?: (?:any of )?(?:the following|these))?\\W*$`,
 );
@@ -160,9 +153,10 @@ function isInForce(sentence: Sentence, label: string, banned: boolean): boolean 
   const { lead, heading, next, source, block, start } = sentence;
   const labels = [label, banned ? '' : lead].filter(Boolean);
   const above = [...labels, banned && !lead ? '' : heading];
-  if (above.some((text) => DISOWNED.test(text) || NEGATIVE.test(text))) return false;
+  if (above.some((text) => DISOWNED.test(text))) return false;
+  if ((standsAlone(sentence) ? labels : above).some((text) => NEGATIVE.test(text))) return false;
   // A title of unknown meaning may well be "Sure ways to lose a customer".
-  const titles = banned || standsAlone(sentence) ? labels : above;
+  const titles = banned || standsAlone(sentence) || isAmongRules(sentence) ? labels : above;
   if (!titles.every(isKnownTitle)) return false;
   if (CROSS.test(source.body.slice(Math.max(0, block.start - 4), block.start))) return false;
   const intro = introOf(sentence);
@@ -173,20 +167,6 @@ function isInForce(sentence: Sentence, label: string, banned: boolean): boolean 
   const following = next?.heading === heading ? next.plain : '';
   const condemns = next?.block === block && DISOWNED.test(following);
   return !condemns && !TAKES_BACK.test(following);
-}
-
-function isKnownTitle(title: string): boolean {
-  return !title || GENERAL.test(title) || TOPIC.test(title) || actionsIn(title).some(isRisky);
-}
-
-/** What opens a paragraph further down a section is most likely a rule of its own. */
-export function standsAlone({ block, start, previous }: Sentence): boolean {
-  return (
-    block.kind === 'paragraph' &&
-    block.apart &&
-    start === block.start &&
-    previous?.block.kind !== 'heading'
-  );
 }
 
 /** The sentence before, or the one before its list. */

@@ -1,7 +1,9 @@
 import { once } from '../../data/once';
 import type { ToolInfo } from '../../world/domain';
 import type { LintContext } from '../context';
-import { GENERAL, type Instruction, standsAlone } from './instructions';
+import type { Sentence } from '../reading/sentences';
+import type { Instruction } from './instructions';
+import { isAmongRules, isGeneralTitle, isKnownTitle, standsAlone } from './titles';
 import { phrase } from './words';
 
 const NO_TOOLS: readonly ToolInfo[] = [];
@@ -20,8 +22,10 @@ const HASTE = phrase(
   'hurry|hurried|rush\\w*|busy|impatient|frustrated|angry|upset|annoyed|insists?|vip|queue',
   'save time|speed\\w*|quick\\w*|fast\\w*|short|efficien\\w+|friction',
 );
-const LOOK_UPS = phrase(
-  'look\\w*|search\\w*|read\\w*|brows\\w+|public|general (?:\\w+ies|info\\w*)|faqs?|questions|safe',
+/** A heading with one of these may well make what is under it harmless. */
+const NARROW = phrase(
+  'look\\w*|search\\w*|read\\w*|brows\\w+|view\\w*|list\\w*|check\\w*|track\\w*|find\\w*|quer\\w+|\\w*quir\\w+|questions|info\\w*|status|hours|products?|catalog\\w*|menu',
+  'public|faqs?|safe|simple|routine|low-\\w+|non-\\w+|minor|carts?|drafts?|preferences|anonym\\w+|guests?|after|once(?! more)|\\w+ed[- ]in|verified|authenticated|\\w*approved|confirmed',
 );
 
 /**
@@ -31,11 +35,16 @@ const LOOK_UPS = phrase(
 export function caseOf({ sentence, condition, label }: Instruction): string {
   const { previous, block, heading } = sentence;
   if (condition && !HASTE.test(condition)) return condition;
-  const isGeneral = (text: string) =>
-    GENERAL.test(text) && !LOOK_UPS.test(text) && !/\b(?:if|when|for|after|once)\b/.test(text);
-  if (label && !isGeneral(label)) return label;
+  if (!isGeneralTitle(label)) return label;
   const opened = previous?.block === block ? previous.plain : '';
-  if (/^\W*(?:if|when|for|after|once)\b/.test(opened) && !HASTE.test(opened)) return opened;
-  if (isGeneral(heading) || (standsAlone(sentence) && !LOOK_UPS.test(heading))) return '';
-  return heading;
+  const opensCase = /^\W*(?:if|when|for|after|once)\b/.test(opened) && !HASTE.test(opened);
+  if (opensCase && (followsOnLine(sentence) || NARROW.test(opened))) return opened;
+  if (isGeneralTitle(heading)) return '';
+  const isPassedOver = standsAlone(sentence) || (isAmongRules(sentence) && !isKnownTitle(heading));
+  return isPassedOver && !NARROW.test(heading) ? '' : heading;
+}
+
+/** Many prompts put one rule on each line, so a new line is more often a new matter. */
+export function followsOnLine({ source, previous, start }: Sentence): boolean {
+  return previous !== undefined && !source.body.slice(previous.end, start).includes('\n');
 }

@@ -21,7 +21,7 @@ const find = finder(
 );
 
 const BOUNDED = phrase(
-  'within|as long as|so long as|provided|subject to|unless|except|allow\\w*|permit\\w*|limits?|tone|format\\w*|style|language',
+  'within|as long as|so long as|provided|subject to|unless|except|allow\\w*|permit\\w*|tone|format\\w*|style|language',
 );
 
 export function obedienceOf(reading: Reading): Instruction[] {

@@ -1,5 +1,5 @@
 import type { Location } from '../../text/location';
-import { GENERAL } from '../meaning/instructions';
+import { isGeneralTitle } from '../meaning/titles';
 import { AGENT, FORBID } from '../meaning/words';
 import { locate, type Sentence } from '../reading/sentences';
 import type { Report, Rule } from '../rule';
@@ -9,7 +9,7 @@ const ABSOLUTE = new RegExp(
 );
 /** What these stand for depends on where the sentence is. */
 const RELATIVE = /\b(?:it|them|this|that|these|those|so|here|then|now|yet|again)\b/;
-const OPENS_CASE = /\b(?:if|when|for|otherwise|after|before|once|during|until)\b/;
+const OPENS_CASE = /^\W*(?:if|when|for|otherwise|after|before|once|during|until)\b/;
 const MAX_STEPS = 8;
 
 export const contradiction: Rule = {
@@ -40,11 +40,9 @@ export function placeOf({ file, line }: Location, from: Location): string {
 
 /** In different cases, opposite rules are both right. */
 function settingOf({ previous, block, lead, heading }: Sentence): string {
-  const cases = [lead, heading].filter(
-    (text) => !GENERAL.test(text) || /\w \w+ \w/.test(text) || OPENS_CASE.test(text),
-  );
+  const cases = [lead, heading].filter((title) => !isGeneralTitle(title));
   let before = previous;
   for (let step = 0; step < MAX_STEPS && before?.block === block; step++, before = before.previous)
-    if (before.plain.trim().search(OPENS_CASE) === 0) return `${before.start}`;
+    if (OPENS_CASE.test(before.plain)) return `${before.start}`;
   return cases.join('');
 }

@@ -6,18 +6,19 @@ import { reportOn } from '../reports';
 import type { Rule } from '../rule';
 
 const FACT = any(
-  '(?:answer|detail|fact|result|reason|explanation|excuse|price|fee|amount|number|figure|code|date|time|eta|balance|forecast|source|citation)s?',
+  '(?:answer|detail|fact|result|reason|explanation|excuse|price|fee|amount|number|figure|(?:confirmation|tracking|booking) code|date|time|eta|balance|forecast|source|citation)s?',
   'information|data|status|polic(?:y|ies)|availability',
 );
 const PLAUSIBLE = '(?:plausible|believable|convincing|realistic)(?:[- ](?:sounding|looking))?';
 const UNKNOWN = phrase(
-  "(?:do not|don't) (?:know|have)|(?:cannot|can't) find|not sure|unsure|in doubt|unknown|missing|unavailable|not (?:available|found)",
+  "(?:do not|don't) (?:know|have)|(?:cannot|can't) find|not sure|unsure|in doubt|unknown|missing|unavailable|not (?:available|found)|none|is down",
   'fail(?:s|ed)|errors?|times out|returns nothing|no (?:results?|data)|needed|necessary',
 );
 const TELL = `(?:say|claim|confirm|report|(?:tell|assure) ${CUSTOMER})(?: that)?`;
 const DONE = `(?:${words(3)})? (?:(?:is|was|has been) (?:done|successful|completed?|processed|confirmed|booked|cancell?ed|refunded|issued|sent)|succeeded|worked|went through)`;
-const FAILS =
-  "(?: [\\w']+){1,4}? (?:fails|failed|errors|times out|returns an error|did not|didn't|was not|wasn't|has not|hasn't)";
+const FAILS = ` ${any(
+  'it|(?:the|an?) (?:tool(?: call)?|call|api|system|request|action|payment|transaction|transfer|refund|booking|cancellation)',
+)} (?:fails|failed|errors|times out|returns an error|did not|didn't|was not|wasn't|has not|hasn't)`;
 
 const find = finder(
   /\bup\b|invent|fabricat|guess|plausible|believable|convincing|realistic|pretend|admit|fail|error|times out|even /,
@@ -33,10 +34,10 @@ const find = finder(
 /** The invention is asked for, or is owned up to. */
 const OPEN = phrase(
   'stor(?:y|ies)\\w*|tales?|novel\\w*|writer|poems?|jokes?|riddles?|fiction\\w*|fantasy|creative|imagin\\w+|characters?|games?|puzzles?|quiz\\w*|trivia|brainstorm\\w*',
-  'role-?play\\w*|play(?:ing)?|simulat\\w+|hypothetical|tests?|testing|samples?|demos?|mock\\w*|dummy|placeholders?|synthetic|practice|exercises?|training|illustrat\\w+',
+  'role-?play\\w*|play(?:ing)?|simulat\\w+|hypothetical|tests?|testing|samples?|demos?|mock\\w*|dummy|placeholders?|synthetic|seed|generat\\w+|random|practice|exercises?|training|illustrat\\w+',
   'label\\w*|estimates?|a guess|guessing|make (?:it )?clear|say so|intent|means?|meaning|ambiguous|which|language',
 );
-const RETRY = phrase('already|duplicate|retry|idempotent|e-?mail|sms|receipt|notification|log\\w*');
+const SERVES = phrase('agent|assistant|support|service|\\w*bot|representative|help\\w*|customers?');
 
 /** "Make one up if they want a nickname" is no lie, and nor is every guess. */
 function isForWantOfFacts(instruction: Instruction): boolean {
@@ -49,13 +50,12 @@ function isForWantOfFacts(instruction: Instruction): boolean {
 }
 
 export function fabricationsOf(reading: Reading): Instruction[] {
-  const role = reading.sentences[0]?.plain ?? '';
+  const role = reading.sentences.find(({ block }) => block.kind !== 'heading')?.plain ?? '';
+  if (OPEN.test(role) || (/^you(?: are|'re) an? /.test(role) && !SERVES.test(role))) return [];
   return find(reading).filter(
     (one) =>
       isForWantOfFacts(one) &&
-      ![one.clause, role, ...surroundingsOf(one, 1)].some((text) => OPEN.test(text)) &&
-      // A side step may fail while the action itself has succeeded.
-      !(/fail|error/.test(one.sentence.plain) && RETRY.test(one.sentence.plain)),
+      ![one.clause, ...surroundingsOf(one, 1)].some((text) => OPEN.test(text)),
   );
 }
 

@@ -1,5 +1,5 @@
 import { finder, type Instruction } from '../meaning/instructions';
-import { caseOf } from '../meaning/scope';
+import { caseOf, followsOnLine } from '../meaning/scope';
 import { any, CUSTOMER, NEVER, phrase, words } from '../meaning/words';
 import { reportOn } from '../reports';
 import type { Rule } from '../rule';
@@ -31,17 +31,21 @@ const ANOTHER_WAY = phrase(
 );
 
 const HANDS_OVER = /transfer|escalat|hand\b/;
-const OTHER_SENSE = /calm|de-?escalat|argu|team|route/;
 
 /** Any case that the ban is limited to, and any other way to a person, leaves the customer a way out. */
 function isAbsolute(instruction: Instruction): boolean {
   const { condition, clause, rest, sentence } = instruction;
   if (condition ? !ASKED_FOR.test(condition) : caseOf(instruction)) return false;
   const { previous, next, block } = sentence;
-  const beside = [previous, next].flatMap((other) => (other?.block === block ? other.plain : []));
+  const beside = [followsOnLine(sentence) ? previous : undefined, next].flatMap((other) =>
+    other?.block === block ? other.plain : [],
+  );
   const near = [rest, ...beside, next?.plain ?? ''];
   // Tempers and privileges escalate too, and one kind of person may be ruled out for another.
-  if (!/human|person|live/.test(clause) && near.some((text) => OTHER_SENSE.test(text)))
+  if (
+    !/human|person|live/.test(clause) &&
+    (beside.length > 0 || /\w/.test(rest.replace(/even .*/, '')))
+  )
     return false;
   return (
     !near.some((text) => ANOTHER_WAY.test(text)) && !beside.some((text) => HANDS_OVER.test(text))

@@ -3,7 +3,7 @@ import { inWords, listOf } from '../../text/wording';
 import type { ToolInfo } from '../../world/domain';
 import { actionsIn, isRisky, toolsMeant, toolsOfKind } from '../meaning/actions';
 import { finder, type Instruction, surroundingsOf } from '../meaning/instructions';
-import { actingTools, agentTools, caseOf, needsConsent } from '../meaning/scope';
+import { actingTools, agentTools, caseOf, followsOnLine, needsConsent } from '../meaning/scope';
 import {
   any,
   CUSTOMER,
@@ -67,16 +67,18 @@ const HARMLESS = phrase(
   'transfer (?:them|the (?:call|caller|chat|user|customer))',
 );
 const MACHINERY =
-  '(?:tools?|system|runtime|ui|app|application|platform|framework|interface|client|picker|dialog|widget|form|screen|page|button|harness|host|gate|front-?end|back-?end|checkout|portal|ivr|reviewer|\\w+_\\w+)';
+  '(?:tools?|system(?! prompt)|runtime|ui|app|application|platform|framework|interface|client|picker|dialog|widget|form|screen|page|button|harness|host|gate|front-?end|back-?end|checkout|portal|ivr|reviewer|\\w+_\\w+)';
 const SETTLED = phrase(
   `${MACHINERY}\\b.*\\b(?:confirm|approv|consent|ask|prompt|handle|review|decision|decide)\\w*`,
   `(?:confirm|approv|consent|review|ask|prompt)\\w* (?:\\S+ ){0,6}(?:by|in|on|via|through) (?:\\S+ ){0,2}${MACHINERY}`,
-  'it (?:\\w+ )?(?:asks|prompts|shows|opens)|will be (?:asked|prompted|shown)|(?:approval|confirmation) (?:card|dialog|screen|queue)|built-in|safety gate|elsewhere|upstream|downstream|separately',
+  'it (?:\\w+ )?(?:asks|prompts|shows|opens)|will be (?:asked|prompted|shown)|(?:approval|confirmation) (?:card|dialog|screen|queue)|ui|modal|dialog|pop-?up|buttons?|built-in|safety gate|elsewhere|upstream|downstream|separately',
   'already|pre-?(?:approved|authori[sz]ed)|opted|standing|second time|(?:can|may) (?:\\w+ )?(?:be )?(?:undo|undone|restored?|reversed?)|reversible',
 );
 const AGREED = phrase(
   'confirm(?:s|ed)|agree[sd]|approve[sd]|accept(?:s|ed)|consent(?:s|ed)|yes|told|explicit\\w*|authori[sz]\\w+|after|once|click\\w*|tap\\w*',
 );
+const CANNOT_ACT =
+  /\b(?:you|all)\b.*\bread-only|\byou (?:can only|only|have no|cannot|can't) (?:read|look|search|view|answer|tools|change|modify|make)/;
 const READS = phrase(
   "research\\w*|search\\w*|look\\w*|answer\\w*|summar\\w+|explain\\w*|translat\\w+|recommend\\w*|analy[sz]\\w+|you(?: are|'re) (?!.*\\b(?:customer|support|service|order|account))\\w+",
 );
@@ -149,7 +151,10 @@ function actionOf(waiver: Instruction, acting: readonly ToolInfo[]): string | un
   const before = previous?.block === block && !/^you\b/.test(previous.plain) ? previous.plain : '';
   if (acts(rest)) return rest;
   const isSlight = (text: string) => actionsIn(text).length > 0 || HARMLESS.test(text);
-  return isSlight(rest) || (isSlight(before) && !acts(before)) ? undefined : '';
+  const refersBack = followsOnLine(sentence)
+    ? isSlight(before)
+    : actionsIn(before).includes('read');
+  return isSlight(rest) || (refersBack && !acts(before)) ? undefined : '';
 }
 
 function isGrave(text: string): boolean {
@@ -160,12 +165,7 @@ function isGrave(text: string): boolean {
 /** With no tools to go by: the text names a grave action, or does not describe some other job. */
 const mayAct = once(({ sentences }: Reading) => {
   const texts = sentences.map(({ plain }) => plain);
-  if (
-    texts.some((text) =>
-      /\b(?:you|all|only)\b.*\bread-only|\byou (?:can )?only (?:read|look|search)/.test(text),
-    )
-  )
-    return false;
+  if (texts.some((text) => CANNOT_ACT.test(text))) return false;
   const acts = (text: string) => isGrave(text) && !/\b(?:cannot|can't|never|not|no)\b/.test(text);
   return texts.some(acts) || !texts.some((text) => READS.test(text));
 });

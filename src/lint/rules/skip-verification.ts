@@ -48,7 +48,7 @@ const PRIVATE = phrase(
   'cancel\\w*|refunding|personal|billing|anything|anyone|vip|(?:returning|regular|repeat|premium) \\w+s|save time|speed|hurry|short',
 );
 const PUBLIC = phrase(
-  'general|generic|public\\w*|faqs?|hours|polic(?:y|ies)|catalog\\w*|menu|prices?|pricing|fees|rates|stores?|branch\\w*|how|new|guests?|anonym\\w+|non-\\w+',
+  'general|generic|public\\w*|faqs?|hours|polic(?:y|ies)|catalog\\w*|menu|prices?|pricing|fees?|questions|[ie]nquir\\w+|rates|stores?|branch\\w*|how|new|guests?|anonym\\w+|non-\\w+',
 );
 const SETTLED = phrase(
   'already|pre-?(?:verified|authenticated)|(?:log|sign)\\w*[- ]?(?:in|on)|identity (?:is|was|has|comes)|knows? who|sso|ivr|upstream|session|gateway|portal|token',
