@@ -13,8 +13,10 @@ check('voice-formatting', {
   ],
   invalid: [
     { text: 'Be warm and «use emojis».', fixed: null },
-    { text: 'Use emojis.', fixed: 'Answer in plain sentences that can be spoken.' },
-    'Format your answers in Markdown.',
+    {
+      text: 'Format your answers in Markdown.',
+      fixed: 'Answer in plain sentences that can be spoken.',
+    },
     'Present the options as a numbered list.',
     { text: 'Show the prices in a table.', fixed: null },
   ],

@@ -7,7 +7,7 @@ export const phrase = (...choices: string[]) => new RegExp(`\\b${any(...choices)
 
 const GRAMMAR = any(
   "not|no|never|nothing|none|nobody|neither|cannot|\\w+n't|only|if|unless|until|except|without",
-  'is|are|was|were|has|have|will|would|can|may|must|should|who|which|but|while|after|once|again|twice',
+  'is|are|was|were|has|have|will|would|can|may|must|should|who|which|but|while|after|(?<!at )once|again|twice',
 );
 
 /** One to `max` words, each after its space, of which none negates, limits or starts a clause. */
