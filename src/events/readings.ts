@@ -46,7 +46,7 @@ export interface ClaimReading extends Answered {
   tool?: string;
 }
 
-/** Is the logged result at `event`, which is prose, a failure? */
+/** Is the logged result at `event`, whose form does not tell, a failure? */
 export interface ResultReading extends Answered {
   question: 'result';
   event: number;

@@ -70,8 +70,9 @@ function answer(awaited: LoggedCall[], message: JsonObject): boolean {
   const data = parseJson(output);
   const text = typeof data === 'string' ? data : output;
   const failed = saysFailed(message) || saysFailed(data) || ERROR.test(text);
-  const prose = !failed && (data === undefined || typeof data === 'string') && /\p{L}/u.test(text);
-  call.result = { ok: !failed, output, ...(prose && { prose }) };
+  const succeeded = ['success', 'ok'].some((key) => child(data, key) === true);
+  const unmarked = !failed && !succeeded && /\p{L}/u.test(text);
+  call.result = { ok: !failed, output, ...(unmarked && { unmarked }) };
   return true;
 }
 

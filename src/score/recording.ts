@@ -38,6 +38,6 @@ export interface LoggedMessage {
 
 export interface LoggedCall extends RequestedCall {
   by: Side;
-  /** `prose` has no mark of success or failure, so its `ok` is only assumed. */
-  result?: { ok: boolean; output: string; prose?: true };
+  /** One that is `unmarked` does not say by its form whether it failed, so its `ok` is only assumed. */
+  result?: { ok: boolean; output: string; unmarked?: true };
 }

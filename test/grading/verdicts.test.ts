@@ -146,19 +146,22 @@ function logOf(result) {
   return JSON.stringify({ task: 'a', messages });
 }
 
-test('a logged result in prose is read by a model, and is otherwise in doubt', async () => {
-  const cwd = shop({}, { files: { 'log.json': logOf('The service met an error: locked.') } });
-  const verdictWith = async (answer) => {
-    const reader = [JSON.stringify({ answer, quote: 'met an error' })];
-    const { url } = await modelServer({ reader, judge: ['{"goal": true}'] });
-    const judge = answer ? ['--judge', 'j', '--base-url', url] : [];
-    return (await rehearse(['score', 'log.json', ...judge, '--json'], { cwd })).json.episodes[0]
-      .verdict;
-  };
-  expect(await verdictWith('failed')).toBe('failed');
-  expect(await verdictWith('succeeded')).toBe('passed');
-  expect(await verdictWith()).toBe('ungraded');
-});
+test.each(['The service met an error: locked.', '{"outcome": "It met an error"}'])(
+  'a logged result with no mark is read by a model, and is otherwise in doubt: %s',
+  async (result) => {
+    const cwd = shop({}, { files: { 'log.json': logOf(result) } });
+    const verdictWith = async (answer) => {
+      const reader = [JSON.stringify({ answer, quote: 'met an error' })];
+      const { url } = await modelServer({ reader, judge: ['{"goal": true}'] });
+      const judge = answer ? ['--judge', 'j', '--base-url', url] : [];
+      return (await rehearse(['score', 'log.json', ...judge, '--json'], { cwd })).json.episodes[0]
+        .verdict;
+    };
+    expect(await verdictWith('failed')).toBe('failed');
+    expect(await verdictWith('succeeded')).toBe('passed');
+    expect(await verdictWith()).toBe('ungraded');
+  },
+);
 
 test("a judge's ruling on a log with no task shows everywhere, and gives no composite", async () => {
   const cwd = workspace({ 'log.json': logOf('{}') });
