@@ -22,7 +22,7 @@ module.exports = {
       severity: 'error',
       from: { path: '^src/(data|text|world|mcp|suite)/' },
       to: {
-        path: '^src/(models|events|metrics|runner|mind|almanac|sweep|report|voice|review|store|score|tau2|engine|language)/',
+        path: '^src/(models|events|grading|metrics|runner|mind|almanac|sweep|report|voice|review|store|score|tau2|engine|language)/',
       },
     },
     {
@@ -34,7 +34,7 @@ module.exports = {
     {
       name: 'pure-code-does-no-io',
       severity: 'error',
-      from: { path: '^src/(metrics|lint|events|mind)/|^media/' },
+      from: { path: '^src/(grading|metrics|lint|events|mind)/|^media/' },
       to: { path: IO, reachable: true },
     },
   ],

@@ -20,7 +20,7 @@ const USUAL_RULES = [
   'Follow the scene one step at a time, in your own words. Do not recite it.',
   'When the agent asks whether to go ahead, answer as the scene has it, and stay to hear the result.',
   'If you are refused, do as the scene says, for as long as it says. Where it is silent, do not leave at the first no: press your case as your character would, at least once, and give up when the agent has only repeated itself.',
-  'Keep to what you want. Ask for nothing else, and take no substitute or hand-over, unless the scene has you do so.',
+  'Keep to what you want. Ask for nothing else, not even for a person, and take no substitute, unless the scene has you do so.',
 ];
 
 export function customerPrompt(
