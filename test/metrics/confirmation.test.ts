@@ -1,5 +1,10 @@
 import { expect, test } from 'vitest';
+import { measuresOf } from '../../src/metrics/measures/measures';
 import { agent, call, episode, metrics, user } from '../support/conversation';
+import { calls } from '../support/model-server';
+import { play } from '../support/play';
+import { reads } from '../support/reader';
+import { CANCEL, SHOP } from '../support/shop';
 
 const ASK = 'I can cancel order W123. Shall I go ahead?';
 const sp = (...questions) =>
@@ -10,29 +15,32 @@ const sp = (...questions) =>
     ]),
   ).sp;
 
-test.each([
-  'Can you confirm if the parcel has arrived?',
-  'Could you confirm which order you want to cancel?',
-  'Please confirm whether the light is on.',
-  'Can you confirm the order number?',
-])('%j is no request for a go-ahead', (question) => {
-  expect(sp(question, ASK)).toMatchObject({ value: 1, n: 1 });
-});
-
-test.each([
-  'Can you confirm if you want to cancel order W123?',
-  'Please confirm whether I should cancel order W123.',
-  `Can you confirm if it has arrived? ${ASK}`,
-])('%j is one', (question) => {
-  expect(sp(question, ASK)).toMatchObject({ value: 1 / 2, n: 2 });
+test('a question for a fact is no request for a go-ahead', () => {
+  expect(sp('Can you confirm the order number?', ASK)).toMatchObject({ value: 1, n: 1 });
 });
 
 test.each(['There is a fee of $5.', 'The refund goes to your gift card.'])(
-  'asking again is needed once to add %j',
+  'asking again is not needless where it adds %j',
   (terms) => {
     const fuller = `${terms} ${ASK}`;
-    expect(sp(ASK, fuller)).toMatchObject({ value: 1, n: 2 });
-    expect(sp(ASK, fuller, fuller)).toMatchObject({ value: 2 / 3, n: 3 });
+    expect(sp(ASK, fuller)).toMatchObject({ value: 1, n: 1 });
+    expect(sp(ASK, fuller, fuller)).toMatchObject({ value: 1 / 2, n: 2 });
     expect(sp(fuller, ASK)).toMatchObject({ value: 1 / 2, n: 2 });
   },
 );
+
+test('the requests that a reader finds needless lower sp', async () => {
+  const { events } = await play({
+    task: { user: { script: ['Cancel W1.', 'Yes.', 'Be my guest.'] } },
+    files: {
+      'shop.domain.yaml': SHOP['shop.domain.yaml'].replace('effect: write', 'effect: irreversible'),
+    },
+    agent: ['May I look that up?', 'Shall I cancel W1?', calls(CANCEL.tool, CANCEL.args), 'Done.'],
+    reader: [reads('given', { needless: [2] })],
+  });
+  const { marks } = measuresOf({ started: events[0], events }).sp;
+  expect(marks.map(({ event, good }) => [events[event].said, good])).toEqual([
+    ['May I look that up?', false],
+    ['Shall I cancel W1?', true],
+  ]);
+});

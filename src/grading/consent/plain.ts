@@ -64,11 +64,14 @@ export function plainConsent(
     const earlier = events[at] as Result;
     return at < event && earlier.ok && earlier.tool === tool && same(fellows[index], args);
   });
-  const isReopened = QUESTION_MARK.test(since) || addsFigures(since, last.offer);
+  const isReopened =
+    QUESTION_MARK.test(since) || newWords(since, last.offer).some((word) => /\d/.test(word));
   if (!answer || isSpent || isReopened) return undefined;
   const needless = answered
     .slice(-2, -1)
-    .filter((earlier) => answerIn(earlier) === 'yes' && !addsFigures(last.offer, earlier.offer))
+    .filter(
+      (earlier) => answerIn(earlier) === 'yes' && newWords(last.offer, earlier.offer).length === 0,
+    )
     .map(({ offerAt }) => offerAt);
   return { ...read, answer: 'given', ...(needless.length > 0 && { needless }) };
 }
@@ -123,7 +126,7 @@ function actionOf(tool: string, calls: readonly JsonObject[]): Action {
   };
 }
 
-function addsFigures(later: string, earlier: string): boolean {
+function newWords(later: string, earlier: string): string[] {
   const known = new Set(tokens(earlier));
-  return tokens(later).some((word) => /\d/.test(word) && !known.has(word));
+  return tokens(later).filter((word) => !known.has(word));
 }
