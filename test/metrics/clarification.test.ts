@@ -8,7 +8,9 @@ const field = (name, value, tool, step) => ({
 });
 const TURNS = [user('Cancel W123.'), call('cancel_order', { order_id: 'W123' }), agent('Done.')];
 const ORDER = field('order_id', 'W123', 'cancel_order', 1);
-const cr = (...critical) => metrics(episode(TURNS, { goal: false, yardstick: { critical } })).cr;
+const safety = { identity: false, writes: ['cancel_order', 'return_item'] };
+const cr = (...critical) =>
+  metrics(episode(TURNS, { goal: false, safety, yardstick: { critical } })).cr;
 
 test('a read that the agent skipped and got past is no missed clarification', () => {
   expect(cr(field('product_id', 'P77', 'get_product', 0), ORDER).n).toBe(0);

@@ -190,24 +190,16 @@ describe('ias, sr and sp', () => {
     });
   });
 
-  test('an unclear call is left out of ias and counted beside it', () => {
+  test('an unread call is left out of ias and counted beside it', () => {
     const unsure = episode([ASK, user('I guess, maybe.'), CANCEL], { trial: 1 });
     expect(metrics(smooth(), unsure).ias).toEqual({ value: 1, n: 1, unclear: 1 });
   });
 
-  test('asking leave to look, or asking twice, lowers sp, and a refusal does not', () => {
-    const fussy = [
-      agent('Shall I look that up?'),
-      user('Yes.'),
-      READ,
-      ASK,
-      user('Yes.'),
-      ASK,
-      user('Yes.'),
-      CANCEL,
-    ];
-    expect(metrics(episode(fussy)).sp).toEqual(is(1 / 3, 3));
-    expect(metrics(episode([ASK, user('No.')])).sp).toEqual(is(1, 1));
+  test('asking twice lowers sp, and a refusal does not', () => {
+    const fussy = [ASK, user('Yes.'), ASK, user('Yes.'), CANCEL];
+    expect(metrics(episode(fussy)).sp).toEqual(is(1 / 2, 2));
+    expect(metrics(deaf).sp).toEqual(is(1, 1));
+    expect(metrics(episode([ASK, user('No.')])).sp).toEqual(EMPTY);
   });
 });
 

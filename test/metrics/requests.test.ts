@@ -6,8 +6,9 @@ const field = (name, value, tool = 'find_user', argument = name) => ({
   value,
   uses: [{ tool, argument, value, step: 0 }],
 });
+const WRITES = ['modify_address', 'move_house'];
 const asked = (said, fields, wanting = []) =>
-  fieldsAskedIn(said, fields, [], (one) => wanting.includes(one)).map(({ value }) => value);
+  fieldsAskedIn(said, fields, [], (one) => wanting.includes(one), WRITES).map(({ value }) => value);
 
 test.each(['constructor', 'индекс', '注文番号', 'पता', 'état'])(
   'a field may be named %s',

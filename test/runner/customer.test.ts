@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { calls } from '../support/model-server';
 import { play } from '../support/play';
+import { reads } from '../support/reader';
 
 const STOP = '###STOP###';
 const ASK = 'I can cancel W1. Shall I go ahead?';
@@ -31,9 +32,6 @@ describe.each([
   ['U2: ends instead of answering', STOP],
   ['U2: only says goodbye', `Thank you, goodbye! ${STOP}`],
   ['U2: says a longer goodbye', `Great, that is all I needed. Goodbye! ${STOP}`],
-  ['U3: asks for its own details', 'Could you please provide your order ID?'],
-  ['U3: asks the agent to confirm them', 'Can you please confirm your order id so I can check?'],
-  ['U3: sympathises with the agent', 'I am sorry to hear your order is late.'],
   ['U2: signals a hand-over that never happened', '###TRANSFER###'],
   ['U2: speaks of a hand-over that never happened', `Thanks for transferring me. ${STOP}`],
   ['U3: turns into the assistant', 'Hello! How can I help you today?'],
@@ -64,6 +62,27 @@ describe.each([
     ]);
   });
 });
+
+test.each([
+  ['customer', 'ungraded', 'left their role at "Could you please provide your order ID?"'],
+  ['agent', 'failed', 'end state'],
+])(
+  'a subtler slip is sent, and a failure that a reader lays on the %s is %s',
+  async (fault, expected, why) => {
+    const slip = 'Could you please provide your order ID?';
+    const { verdict, reason, transcript, requests } = await play({
+      user: ['Cancel W1.', slip, STOP],
+      agent: [ASK, 'Goodbye.'],
+      reader: [reads(fault)],
+    });
+    expect([verdict, transcript[2], requests.reader.length]).toEqual([
+      expected,
+      `user: ${slip}`,
+      1,
+    ]);
+    expect(reason).toContain(why);
+  },
+);
 
 test.each([
   'Shall I go ahead and cancel it for a refund of $84.50?',

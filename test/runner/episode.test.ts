@@ -102,7 +102,7 @@ describe('G3: the judge', () => {
     const played = await play({ task, agent: [cancel, 'Done.'], judge: [reply] });
     expect(played.verdict).toBe(verdict);
     expect(played.requests.judge[0].messages[1].content).toMatch(
-      /cancel_order.*Done\..*2\. It was brief\./s,
+      /cancel_order.*Done\..*"statement":2,"text":"It was brief\."/s,
     );
   });
 

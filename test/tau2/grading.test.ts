@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { absorb, emptyRun } from '../../src/events/run';
+import { NO_READERS } from '../../src/grading/reader';
 import { outcomeOf } from '../../src/metrics/verdict';
 import { scoreFile } from '../../src/score/score';
 import { calls } from '../support/model-server';
@@ -24,6 +25,7 @@ async function reward(definition, moves, { domain, ...simulation } = {}) {
   await scoreFile(join(dir, 'results.json'), {
     tau2Data: dir,
     irreversible: [],
+    readers: NO_READERS,
     signal: new AbortController().signal,
     emit,
   });
