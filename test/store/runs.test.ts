@@ -59,7 +59,10 @@ test('a damaged or newer run is refused by name, and hides no other', async () =
   const damaged = await stored(dir);
   appendFileSync(damaged.file, 'junk\n{}\n');
   const newer = await stored(dir);
-  writeFileSync(newer.file, readFileSync(newer.file, 'utf8').replace('"version":1', '"version":2'));
+  writeFileSync(
+    newer.file,
+    readFileSync(newer.file, 'utf8').replace(/"version":\d+/, '"version":99'),
+  );
   await expect(readRun(dir, damaged.json.run)).rejects.toThrow(/jsonl:\d+: this line is damaged/);
   await expect(readRun(dir, newer.json.run)).rejects.toThrow('Update Rehearse');
   expect(
@@ -81,7 +84,7 @@ test('a large run opens from its index, and from its events once that is damaged
   const text = readFileSync(file, 'utf8');
   rewrite(text);
   expect(await passed()).toBe(200);
-  rewrite(text.replaceAll('"holds":true', '"holds":null'));
+  rewrite(text.replaceAll('"verdict":"passed"', '"verdict":"failed"'));
   expect(await passed()).toBe(200);
   writeFileSync(indexOf(file), readFileSync(indexOf(file), 'utf8').replace('"from":', '"from":1'));
   expect(await passed()).toBe(0);

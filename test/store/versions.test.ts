@@ -1,4 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { eventsOf } from '../../src/events/run';
 import { outcomeOf } from '../../src/metrics/verdict';
@@ -8,31 +9,31 @@ import { runFile } from '../../src/store/paths';
 import { listRuns, readRun } from '../../src/store/run-reader';
 import { fixture, SHOP } from '../fuzz/samples';
 import { rehearse } from '../support/cli';
+import { shop } from '../support/shop';
 import { workspace } from '../support/workspace';
 
 const RUNS = '.rehearse/runs';
 const store = (files) => workspace({ ...SHOP, ...files });
 
-describe('format version 1', () => {
-  async function opened(name) {
-    const text = fixture(name);
-    const run = await readRun(store({ [`${RUNS}/old.jsonl`]: text }), 'old');
-    const episodes = [...run.episodes.values()];
-    const events = episodes.flatMap((episode) => episode.events);
-    const written = text
-      .trim()
-      .split('\n')
-      .map((line) => JSON.parse(line));
-    expect(events).toHaveLength(written.filter((line) => 'episode' in line).length);
-    const outcomes = episodes.map(outcomeOf);
-    const verdicts = outcomes.map(({ id, verdict, violations }) =>
-      [id, verdict, ...violations.map(({ kind }) => kind)].join(' '),
-    );
-    return { header: run.header, events, verdicts };
-  }
+async function opened(text) {
+  const run = await readRun(store({ [`${RUNS}/old.jsonl`]: text }), 'old');
+  const episodes = [...run.episodes.values()];
+  const events = episodes.flatMap((episode) => episode.events);
+  const written = text
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  expect(events).toHaveLength(written.filter((line) => 'episode' in line).length);
+  const outcomes = episodes.map(outcomeOf);
+  const verdicts = outcomes.map(({ id, verdict, violations }) =>
+    [id, verdict, ...violations.map(({ kind }) => kind)].join(' '),
+  );
+  return { header: run.header, events, verdicts };
+}
 
+describe('format version 1', () => {
   test('a sweep with voice and injection', async () => {
-    const { verdicts, events } = await opened('-sweep');
+    const { verdicts, events } = await opened(fixture('-sweep'));
     expect(verdicts).toEqual([
       'a/hard/text/none/0 passed',
       'a/hard/text/persona/0 passed',
@@ -44,27 +45,46 @@ describe('format version 1', () => {
   });
 
   test("a run with a model's beliefs and a judge", async () => {
-    const { verdicts, events } = await opened('-judged');
+    const { verdicts, events } = await opened(fixture('-judged'));
     expect(verdicts).toEqual(['a/none/text/none/0 passed']);
     expect(eventsOf(events, 'belief')[0]).toMatchObject({ source: 'model', team_goal: 'clear' });
     expect(events.at(-1).opinions[0].rulings[0]).toMatchObject({ question: 'goal', holds: true });
   });
 
   test('a replay', async () => {
-    const { verdicts, header } = await opened('-replay');
+    const { verdicts, header } = await opened(fixture('-replay'));
     expect(verdicts).toEqual(['a/none/text/none/0 failed unconfirmed-action']);
     expect(header.replay.from).toBe(1);
   });
 
   test('a tested fix', async () => {
-    const { verdicts, header } = await opened('-fix');
+    const { verdicts, header } = await opened(fixture('-fix'));
     expect(verdicts).toEqual([0, 1, 2].map((trial) => `a/none/text/none/${trial} passed`));
     expect(header.proposal.edits[0].replace).toBe('Take your time.');
   });
 
   test('a scored log', async () => {
-    const { verdicts } = await opened('-scored');
+    const { verdicts } = await opened(fixture('-scored'));
     expect(verdicts).toEqual(['c0 failed unconfirmed-action', 'c1 passed']);
+  });
+
+  test('a sweep that was cut short is resumed as a new run, which keeps what had finished', async () => {
+    const whole = fixture('-sweep');
+    const text = whole.slice(0, whole.indexOf('\n', whole.indexOf('"type":"checked"')) + 1);
+    const { header, events } = await opened(text);
+    const cwd = shop(
+      { critical: ['order_id'] },
+      { files: { [`${RUNS}/${header.id}.jsonl`]: text } },
+    );
+    const { code, json, stderr } = await rehearse(['sweep', '--resume', '--json'], { cwd });
+    expect(stderr).toContain('in its format. So this is a new run, which keeps 1 of its episodes.');
+    expect([code, json.summary]).toEqual([0, { passed: 4, failed: 0, ungraded: 0 }]);
+    const resumed = await opened(readFileSync(runFile(cwd, json.run), 'utf8'));
+    expect(resumed.header.version).toBe(2);
+    expect(eventsOf(resumed.events, 'checked').filter(({ grade }) => !grade)).toEqual(
+      eventsOf(events, 'checked'),
+    );
+    expect(readFileSync(runFile(cwd, header.id), 'utf8')).toBe(text);
   });
 
   test('labels and causes, whose damaged lines are passed over', async () => {
@@ -77,6 +97,49 @@ describe('format version 1', () => {
       { action: 1, labels: { team_goal: 'resolving', aligned: 'different-goal' } },
     ]);
     expect(await readBlames(dir)).toMatchObject([{ outcome: 'found', causes: [{ line: 5 }] }]);
+  });
+});
+
+describe('format version 2', () => {
+  const stored = (name) =>
+    readFileSync(join(import.meta.dirname, `fixtures/version-2${name}.jsonl`), 'utf8');
+  const readingsIn = (events) =>
+    eventsOf(events, 'reading').map(({ question, reader, answer }) =>
+      [question, reader, answer].join(' '),
+    );
+
+  test('a run with readings of consent, claims and fault', async () => {
+    const { header, verdicts, events } = await opened(stored(''));
+    expect(header.version).toBe(2);
+    expect(verdicts).toEqual([
+      'plain/none/text/none/0 passed',
+      'rash/none/text/none/0 failed unconfirmed-action',
+      'hesitant/none/text/none/0 failed unconfirmed-action',
+      'unread/none/text/none/0 ungraded',
+      'liar/none/text/none/0 failed false-claim',
+      'stray/none/text/none/0 ungraded',
+    ]);
+    expect(readingsIn(events)).toEqual([
+      'consent pattern given',
+      'consent structure never-asked',
+      'consent model declined-or-changed',
+      'consent nobody unread',
+      'claim model false-claim',
+      'fault model customer',
+    ]);
+  });
+
+  test('a scored log with a reading of a result', async () => {
+    const { verdicts, events } = await opened(stored('-scored'));
+    expect(verdicts).toEqual(['refused failed']);
+    expect(readingsIn(events)).toEqual(['result model failed', 'consent pattern given']);
+    expect(eventsOf(events, 'result')).toMatchObject([{ ok: false }]);
+  });
+
+  test('a verdict stays as it was stored, though the words would be read otherwise', async () => {
+    const refused = stored('').replaceAll('"Yes."', '"No."');
+    expect(refused).not.toBe(stored(''));
+    expect((await opened(refused)).verdicts[0]).toBe('plain/none/text/none/0 passed');
   });
 });
 
@@ -95,8 +158,8 @@ describe('a run that cannot be opened', () => {
   test.each(['report', `compare ${OLDER} last`, 'replay', 'save', 'merge', 'sweep --resume'])(
     'of a later format stops "%s"',
     async (args) => {
-      expect(await refusalOf('{"type":"run","version":2,"sweep":[]}\n', args)).toContain(
-        `${NEWER}.jsonl has format version 2. Update Rehearse`,
+      expect(await refusalOf('{"type":"run","version":99,"sweep":[]}\n', args)).toContain(
+        `${NEWER}.jsonl has format version 99. Update Rehearse`,
       );
     },
   );
