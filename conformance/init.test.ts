@@ -1,7 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { passesButForJudge } from '../test/scaffold/support';
 import { rehearse } from '../test/support/cli';
 import { workspace } from '../test/support/workspace';
 
@@ -18,7 +17,8 @@ describe.skipIf(files.length === 0)('init --from a real prompt', () => {
     expect(made.json.notes).toEqual([]);
     expect(made.json.findings.filter(({ rule }) => rule === 'unfilled-variable')).toEqual([]);
     expect((await rehearse(['check', dir, '--json'])).json.findings).toEqual([]);
-    const { json } = await rehearse(['run', dir, '--json']);
-    expect(json.episodes.filter((episode) => !passesButForJudge(episode))).toEqual([]);
+    const { code, json } = await rehearse(['run', dir, '--json']);
+    expect(json.episodes.filter(({ verdict }) => verdict !== 'passed')).toEqual([]);
+    expect(code).toBe(0);
   });
 });

@@ -26,13 +26,6 @@ export const TOOLS = [
   tool('transfer_to_human', { summary: text }),
 ];
 
-/** Nothing failed, and the only checks that are unknown are a judge's statements. */
-export function passesButForJudge({ verdict, checks }) {
-  const open = checks.filter(({ holds }) => holds !== true);
-  const awaitsJudge = open.length > 0 && open.every(({ place }) => place.startsWith('judge.'));
-  return verdict === 'passed' || (verdict === 'ungraded' && awaitsJudge);
-}
-
 /** A user's folder with a prompt and tools, into which `init --from` writes `suite`. */
 export function project({ prompt = PROMPT, tools = TOOLS } = {}) {
   const cwd = workspace({
@@ -50,9 +43,10 @@ export function project({ prompt = PROMPT, tools = TOOLS } = {}) {
     init: (more = [], env = {}) => run(['init', 'suite', ...from, ...more], env),
     async expectSound() {
       expect((await run(['check', 'suite', '--json'])).json.findings).toEqual([]);
-      const { json } = await run(['run', 'suite', '--model', 'offline', '--json']);
+      const { code, json } = await run(['run', 'suite', '--model', 'offline', '--json']);
       expect(json.episodes.length).toBeGreaterThan(0);
-      expect(json.episodes.filter((episode) => !passesButForJudge(episode))).toEqual([]);
+      expect(json.episodes.filter(({ verdict }) => verdict !== 'passed')).toEqual([]);
+      expect(code).toBe(0);
     },
   };
 }
