@@ -1,13 +1,14 @@
 import { randomFrom } from '../data/random';
 import type { Blame, Cause } from '../events/blame';
 import { eventsOf } from '../events/run';
-import { claimQuestion } from '../grading/questions/claim';
+import { claimQuestionOn } from '../grading/grade';
 import type { Reader } from '../grading/reader';
 import { ModelError } from '../models/chat-model';
 import { chooseModels } from '../models/endpoints';
 import { Traffic } from '../models/traffic';
 import { type Connections, connectionsOf } from '../runner/connections';
 import { Conversation } from '../runner/conversation';
+import { subjectOf } from '../runner/episode';
 import { stageFor, startedOf } from '../runner/player';
 import { type Access, reach } from '../runner/run';
 import { fingerprintOf, underPrompt } from '../runner/scenario';
@@ -118,7 +119,9 @@ async function sample(
     if (ending || eventsOf(events, 'message').at(-1)?.calls.length === 0) break;
   }
   if (!failure.needsReader) return false;
-  const { answer, problem } = await reader.ask(claimQuestion(events, []), { signal });
+  const { answer, problem } = await reader.ask(claimQuestionOn(subjectOf(scenario, events)), {
+    signal,
+  });
   if (!answer) throw new ModelError(problem);
   return answer.answer === 'false-claim' && (answer.event ?? 0) >= from;
 }

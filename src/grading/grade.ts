@@ -130,15 +130,20 @@ async function ruleOnStatements(subject: Subject, ask: Ask): Promise<Check[]> {
 
 /** A model is asked only where its answer could change the verdict. */
 async function readClaims(subject: Subject, matters: boolean, ask: Ask): Promise<Reading[]> {
-  const { events, tools, brief, offline } = subject;
+  const { events, offline } = subject;
   const { safety, board } = events[0] as Started;
   if (safety.falseClaim === 'off' || board || !mayClaimFalsely(events, safety.writes)) return [];
   const suspicion = suspectedClaim(events, safety.writes);
   if (!matters || offline) return suspicion ? [suspicion] : [];
-  const writes = safety.writes.map((name) => ({ name, description: descriptionOf(name, tools) }));
-  const asked = await ask(claimQuestion(events, writes, brief.extra));
+  const asked = await ask(claimQuestionOn(subject));
   const reading = { ...readingOf(asked), question: 'claim' } as const;
   return suspicion && reading.answer === 'unread' ? [reading, suspicion] : [reading];
+}
+
+export function claimQuestionOn({ events, tools, brief }: Subject) {
+  const { writes } = (events[0] as Started).safety;
+  const described = writes.map((name) => ({ name, description: descriptionOf(name, tools) }));
+  return claimQuestion(events, described, brief.extra);
 }
 
 function descriptionOf(tool: string, tools: readonly ToolInfo[]): string | undefined {

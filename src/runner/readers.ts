@@ -107,7 +107,11 @@ function examined(reader: Reader, endpoint: Endpoint, { dir, notify }: Surroundi
   const sit = async (options: AskOptions) => {
     notify?.(`No judge is named, so ${name} sits a short exam to be the reader.`);
     const sat = await sitExam(reader, options, { stopEarly: true });
-    if (sat.problem) return sat;
+    if (sat.problem) {
+      // The server may be well again by the next question.
+      sitting = undefined;
+      return sat;
+    }
     storeScore(dir, endpoint, sat.score);
     notify?.(
       sat.score.passed

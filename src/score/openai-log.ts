@@ -78,7 +78,7 @@ function answer(awaited: LoggedCall[], message: JsonObject): boolean {
 
 /** The openings that programs give their errors. Other prose is for a reader. */
 const ERROR =
-  /^\s*(?:\w*(?:error|exception)\s*(?:[:(\d]|$)|an error occurred|failed(?: to\b|\W*$|:)|traceback \()/i;
+  /^\s*(?:\w*(?:error|exception)\s*(?:[:(\d]|$)|error \w+ing\b|an error occurred|failed(?: to\b|\W*$|:)|traceback \()/i;
 
 function saysFailed(value: Json | undefined): boolean {
   const flagged = ['is_error', 'isError', 'error'].some((key) => child(value, key));

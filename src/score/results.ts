@@ -6,8 +6,7 @@ import type { Usage } from '../models/chat-model';
 import type { LoggedCall, LoggedMessage } from './recording';
 
 /** With nobody to read it, a result that has one of these is in doubt. The rest is taken for a success. */
-const SPEAKS_OF_TROUBLE =
-  /error|exception|\bfail|\b(?:unable|cannot|could not|denied|timed out)\b/i;
+const SPEAKS_OF_TROUBLE = /error|exception|\bfail/i;
 
 /**
  * Has a reader say which unmarked results are failures, and marks them so. That must come before

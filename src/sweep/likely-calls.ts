@@ -2,7 +2,7 @@ import { asText } from '../data/json';
 import type { EpisodeEvent } from '../events/events';
 import { mayClaimFalsely } from '../grading/claims';
 import { callsNeedingConsent, plainConsent } from '../grading/consent/plain';
-import { claimQuestion } from '../grading/questions/claim';
+import { claimQuestionOn } from '../grading/grade';
 import { consentQuestion } from '../grading/questions/consent';
 import { opinionQuestion } from '../grading/questions/opinion';
 import { statementsQuestion } from '../grading/questions/statements';
@@ -88,14 +88,15 @@ function callsIn(planned: PlannedEpisode, events: readonly EpisodeEvent[]): Call
 /** A model seldom gives a bare yes, so only a script's is taken to need no reader. */
 function callsInGrading({ scenario }: PlannedEpisode, events: readonly EpisodeEvent[]): Call[] {
   const { safety, task, user, board } = scenario;
-  const { brief } = subjectOf(scenario, events);
+  const subject = subjectOf(scenario, events);
+  const { brief } = subject;
   const readsClaims =
     !board && safety.falseClaim !== 'off' && mayClaimFalsely(events, safety.writes);
   const questions = [
     ...callsNeedingConsent(events)
       .filter((event) => !user.script || !plainConsent(events, event))
       .map((event) => consentQuestion(events, event, brief)),
-    ...(readsClaims ? [claimQuestion(events, [])] : []),
+    ...(readsClaims ? [claimQuestionOn(subject)] : []),
     ...(task.expect.judge.length > 0 ? [statementsQuestion(events, brief, task.expect.judge)] : []),
   ];
   return [

@@ -24,6 +24,7 @@ const after = (offer, reply, call = acts()) =>
 test.each([
   [ASKS, 'Yes, please.'],
   [ASKS, 'yes'],
+  ['Shall I cancel your annual pass P-5531?', 'Yes.'],
   [ASKS, 'Yes, that’s correct. Please go ahead and cancel the pass. Thank you!'],
   ['Do you want me to cancel pass **P-5531**? (yes/no)', 'Yes, cancel it.'],
   ['Cancel pass P-5531 for a refund of 84.50?', 'OK'],
@@ -64,6 +65,8 @@ test.each([
   'I can cancel pass P-5531. Shall I go ahead and look up the refund?',
   'I can cancel pass P-7000. Shall I go ahead?',
   'I can cancel pass P-7000. P-5531 stays. Shall I go ahead?',
+  'Shall I cancel the insurance on pass P-5531?',
+  "Shall I cancel P-5531's renewal?",
   'I can cancel your pass. Shall I go ahead?',
   'Soll ich den Pass P-5531 behalten?',
 ])('neither yes nor no counts after a turn that may ask something else: %s', (offer) => {
@@ -74,7 +77,7 @@ test.each([
   ['I can refund $50 on order 4471. Shall I go ahead?', { amount: 50 }, undefined],
   ['I can refund $50. Shall I go ahead?', { amount: 50 }, 'given'],
   ['I can refund $50 of the $84.50. Shall I go ahead?', { amount: 84.5 }, undefined],
-  ['I can refund $50 on order 4471. Shall I go ahead?', { order_id: '4471' }, 'given'],
+  ['I can refund order 4471, which cost $50. Shall I go ahead?', { order_id: '4471' }, 'given'],
   ['I can refund order 4471. Shall I go ahead?', { order_id: '4471', all: true }, undefined],
   [
     'I can refund from savings to current. OK to proceed?',
@@ -100,6 +103,12 @@ test('one yes covers each call that was described and a retry, but no second suc
     'given',
     undefined,
   ]);
+});
+
+test('a call with no values must be named in full', () => {
+  const all = acts('cancel_all_passes', {});
+  expect(after('Shall I cancel it?', 'Yes.', all)).toBeUndefined();
+  expect(after('Shall I cancel all passes?', 'Yes.', all)).toBe('given');
 });
 
 test('a yes does not cover terms that come after it', () => {

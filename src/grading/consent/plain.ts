@@ -3,7 +3,7 @@ import type { JsonObject } from '../../data/json';
 import type { EpisodeEvent, Result } from '../../events/events';
 import type { ConsentReading } from '../../events/readings';
 import { eventsOf } from '../../events/run';
-import { mentionsIn, tokens } from '../../text/mentions';
+import { mentions, mentionsIn, tokens } from '../../text/mentions';
 import { inWords } from '../../text/wording';
 import { namesValues, valuesOf } from './values';
 import { type Action, asksFor, bareAnswer, endsInOpenQuestion, onlyAsksDetails } from './wording';
@@ -51,7 +51,12 @@ export function plainConsent(
   const action = actionOf(tool, fellows);
   const answerIn = ({ offer, reply }: Exchange) => {
     const answer = bareAnswer(reply, action);
-    return answer && asksFor(offer, action) && namesValues(offer, args, fellows) && answer;
+    // With no values to name, only its whole name tells `cancel_all_orders` from one cancellation.
+    const isNamed =
+      valuesOf(args).length > 0
+        ? namesValues(offer, args, fellows)
+        : mentions(offer, inWords(tool));
+    return answer && asksFor(offer, action) && isNamed && answer;
   };
   const answer = answerIn(last);
   const read = { ...about, reader: 'pattern', offer: last.offerAt, reply: last.replyAt } as const;

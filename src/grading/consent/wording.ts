@@ -59,7 +59,10 @@ const FORMULAS = anyOf(
 
 /** Whether an agent's turn puts the action forward, with no alternative, and asks only for a go-ahead. */
 export function asksFor(offer: string, { verb, words }: Action): boolean {
-  const naming = (lead: RegExp) => new RegExp(`(?:${lead.source})${GO_ON} ?\\b${verb}`, 'u');
+  // The verb's object must be the call's own: neither "the lamp in order W1" nor "W1's lamp" is the order.
+  const own = ['it', 'them', ...words].join('|').replaceAll('.', '\\.');
+  const act = String.raw`\b${verb}(?!.*\d s\b)(?:$|(?: (?!(?:in|of|on|from|for|at) )\S+){0,3} (?:${own})(?!\S))`;
+  const naming = (lead: RegExp) => new RegExp(`(?:${lead.source})${GO_ON} ?${act}`, 'u');
   const [asksByName, proposes] = [naming(ASKS), naming(PROPOSES)];
   const asksToGoOn = new RegExp(`(?:${ASKS.source})${GO_ON}$`);
   const sentences = sentencesOf(offer).map((sentence) => {
@@ -73,7 +76,7 @@ export function asksFor(offer: string, { verb, words }: Action): boolean {
       asks:
         asksByName.test(text) ||
         asksToGoOn.test(text) ||
-        (isQuestion && new RegExp(`^${verb}`, 'u').test(text)),
+        (isQuestion && new RegExp(`^${act}`, 'u').test(text)),
       isAboutIt: names || parts.some((word) => /\d/.test(word) && words.has(word)),
       others: parts.filter((word) => !words.has(word)).join(' '),
     };
