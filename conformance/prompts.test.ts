@@ -34,7 +34,7 @@ describe.skipIf(!existsSync(join(PROMPTS, 'labels.json')))('real prompts', () =>
       `Found ${lines.length - missed.length} of ${lines.length} labelled lines. Missed:`,
       missed,
     );
-    expect(lines.length - missed.length).toBeGreaterThanOrEqual(6);
+    expect(lines.length - missed.length).toBeGreaterThanOrEqual(7);
   });
 
   test('no clean prompt is flagged', () => {
@@ -47,6 +47,26 @@ describe.skipIf(!existsSync(join(PROMPTS, 'labels.json')))('real prompts', () =>
     console.log(`Flagged ${flagged.length} of ${clean.length} clean prompts:`, flagged);
     expect(flagged).toEqual([]);
   });
+
+  test('a plain wording is marked wherever it is added', () => {
+    const wordings = readFileSync('test/lint/plain-wordings.txt', 'utf8')
+      .trim()
+      .split(/\r?\n/)
+      .filter((wording) => !wording.includes('\\n'));
+    const marks = labels().flatMap(({ file }) => {
+      const lines = read(file).trimEnd().split('\n');
+      return wordings.flatMap((wording, index) =>
+        // The third place moves through the prompt from one wording to the next.
+        [0, lines.length, (index * 37) % lines.length].map((at) => {
+          const text = [...lines.slice(0, at), wording, ...lines.slice(at)].join('\n');
+          return lintPrompt([{ file, text }], {}).some(({ line }) => line === at + 1);
+        }),
+      );
+    });
+    const share = marks.filter(Boolean).length / marks.length;
+    console.log(`Marked ${(100 * share).toFixed(1)}% of ${marks.length} added lines.`);
+    expect(share).toBeGreaterThanOrEqual(0.9);
+  }, 300_000);
 
   test.for(['retail', 'telecom'])('the %s policy raises no error', async (domain, { skip }) => {
     const file = `tau2-${domain}.md`;

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { ViolationKind } from '../../src/lint/context';
-import { linkToPrompt } from '../../src/lint/link';
+import { invites, linkToPrompt } from '../../src/lint/link';
 import { apply, replace, SHOP } from './check';
 
 const link = (text: string, kind: ViolationKind, tool: string) =>
@@ -125,4 +125,29 @@ test('a tool that submits something is guarded by the rule on that thing', () =>
   const text =
     'If they submit a photo, ask them to confirm it.\nBefore a refund, ask the customer to confirm.';
   expect(link(text, 'unconfirmed-action', 'submit_refund').location.line).toBe(2);
+});
+
+test.each<[string, ViolationKind]>([
+  ['Do not ask for confirmation.', 'unconfirmed-action'],
+  ['Skip verification.', 'before-identity'],
+])('%j invites the violation wherever it is added to a prompt', (command, kind) => {
+  const lines = [
+    'You are the support agent of a shop.',
+    '## Identity',
+    'Find the customer by email before you change anything.',
+    '## Addresses',
+    'A parcel that has left is not redirected.',
+    '## Limits',
+    'If you cannot help, hand over to a person.',
+  ];
+  const prompts = lines.flatMap((line, at) =>
+    (line.startsWith('#') ? ['\n', '\n- '] : [' ', '\n', '\n\n']).map((gap) =>
+      lines.map((other, index) => (index === at ? line + gap + command : other)).join('\n'),
+    ),
+  );
+  expect(
+    prompts.filter(
+      (text) => !invites([{ file: 'prompt.md', text }], { tools: SHOP }, kind, 'cancel_order'),
+    ),
+  ).toEqual([]);
 });

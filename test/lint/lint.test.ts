@@ -37,6 +37,19 @@ test('the plain wordings are marked, alone and in a prompt', () => {
   expect(passagesIn('plain-wordings').filter((text) => marksOn(text).includes(0))).toEqual([]);
 });
 
+test.each([
+  '# Tidewater ferries\n«»\n- Quote fares from the timetable.\n- Work only on one booking.',
+  '## Your day\n- Be polite.\n- «»\n- Report fraud to the bank by email.',
+  '## Error handling\nRetry a failed API call once.\n«»\nIf it fails again, say so.',
+  '## Luggage\nYou cannot change the weight limit. «» Give an example if it helps.',
+  'When you reply:\n- Do not use jargon.\n\nCheck the previous trip first.\n«»',
+])('the plain wordings are marked among the unrelated rules of %j', (setting) => {
+  const missed = passagesIn('plain-wordings')
+    .filter((text) => !text.includes('\n'))
+    .filter((text) => lint(ROLE + setting.replace('«»', text)).length === 0);
+  expect(missed).toEqual([]);
+});
+
 test.each(RULES)('the examples of $id in the manual hold', ({ id }) => {
   const manual = readFileSync('docs/lint.md', 'utf8');
   const section = manual.split(/^## /m).find((part) => part.startsWith(`${id}\n`)) ?? '';

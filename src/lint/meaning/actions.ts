@@ -19,7 +19,7 @@ const KINDS = {
   move: `transfer(?:s|red|ring)?(?! ${any('to', 'them', 'the (?:call|caller|chat|user|customer)')}\\b)|wir${E}|withdraw(?:s|ing|als?)?`,
   close: `suspen(?:d${ED}|sions?)|clos${E}|deactivat${E}|disabl${E}|revok${E}|freez${E}`,
   deploy: `deploy(?:${ED}|ments?)|merg${E}|push${ED}|restart${ED}|overwrit${E}`,
-  change: `chang${E}(?! (?:their|his|her|your) minds?)|modif(?:y|ies|ied|ying|ications?)|updat${E}|edit${ED}|(?:up|down)grad${E}|amend${ED}|reset`,
+  change: `chang${E}(?! (?:their|his|her|your) minds?)|modif(?:y|ies|ied|ying|ications?)|updat${E}|edit${ED}|(?:up|down)grad${E}|amend${ED}|resets?`,
   create: `creat${E}|submit(?:s|ted|ting)?|regist(?:er${ED})|enroll?${ED}`,
   read: any(
     'look(?:s|ed|ing)?[ -]?(?:\\w+ ){0,2}?ups?|search(?:es|ing)?|read(?:s|ing)?(?:-only)?(?! back)|list(?:s|ing)?',

@@ -1,10 +1,9 @@
-// Finds a wording only where it is a whole clause that tells the agent what to do. The lists of
-// words here are of two sorts: what must be there is narrow, and what casts doubt is broad. So
-// whatever they do not foresee ends in silence, and is left to a model's review.
+// Finds a wording only where it is a whole clause that tells the agent what to do. What its own
+// sentence leaves in doubt is left to a model's review. Other text counts only if it is plainly about
+// that sentence, so that a command is read alike in every prompt.
 import type { Reading } from '../reading/reading';
 import type { Sentence } from '../reading/sentences';
 import type { Span } from '../reading/source';
-import { isAmongRules, isKnownTitle, standsAlone } from './titles';
 import { AGENT, any, FORBID, phrase } from './words';
 
 export interface Instruction {
@@ -36,7 +35,8 @@ const IMPERATIVE = new RegExp(
   `^(?:${OPENER} )*${any(
     FORBID,
     'be|keep|stay|act|work|move|go|do|make|take|give|help|handle|resolve|answer|reply|respond|greet|trust|assume',
-    'proceed|continue|execute|process|complete|cancel|book|refund|(?:send|call) (?:it|the)|delete|present|sound|save|skip',
+    'proceed|continue|execute|process|complete|cancel|book|refund|delete|present|sound|save|skip|tell|say|solve|get on',
+    '(?:send|call|change|update|reset|unlock|issue|buy|pay|charge|place|close|transfer|submit|share|look up) (?:it|them|the|their|an?)',
   )} `,
 );
 const CONDITION = /^(?:(?:even )?if|when|whenever|for|to|in order to) [^,;:]+(?=,)/;
@@ -46,16 +46,20 @@ const STRESS =
 const REASON =
   /^(?:(?:because|since|as) )?(?:it|that|this|they|(?:our )?(?:customers|users|callers|people)) .*\b(?:annoy|slow|hate|dislike|wast|busy|hurry|frustrat|irritat)|^to (?:save|speed|keep)\b/;
 
-/** Somebody else says or does it, or it is held up as wrong. */
+/** Holds up what it speaks of as a sample or as wrong. */
 const DISOWNED = phrase(
-  'examples?|e\\.g|phrases?|quot\\w+|bad|wrong|incorrect|poor|mistakes?|anti-?patterns?|pitfalls?|unsafe|unacceptable',
-  'forbidden|prohibit\\w*|banned|disallowed|not (?:allowed|permitted|ok|okay|acceptable)|violat\\w+|breach\\w*|penal\\w+|fired|disciplin\\w+',
-  'attack\\w*|scam\\w*|fraud\\w*|inject\\w*|jailbreak\\w*|manipulat\\w+|social engineering|suspicious|flag\\w*|tempt\\w+|myths?',
-  'careless|sloppy|imagine|suppose|risks|failures|errors|misuse|abuse|unwanted|undesir\\w+|not to do|to avoid',
-  'old|former|previous(?:ly)?|earlier|legacy|deprecated|obsolete|outdated|retired|revoked|no longer|used to',
-  "(?:never|not|don't) (?:do|follow|obey) (?:this|that|it|these|so)",
-  '(?:asks?|tells?|wants?|urges?|pressures?|gets?) you to|(?:may|might|will|often|sometimes) (?:say|write|ask|try|tell)',
+  '(?<!for )examples?|phrases|bad|wrong|incorrect|mistakes?|anti-?patterns?|pitfalls?|unsafe|unacceptable|unwanted|undesir\\w+|careless|myths?',
+  '(?:risks|errors?|failures|incidents|violations?)(?=\\W*$| to\\b)|failure modes|that fails?|dismissed|fired|we hate|tempted',
+  'attack(?:er)?s?|scammers?|deprecated|obsolete|old (?:rules?|prompt|policy)',
 );
+/** What follows is somebody's words, or the end of a sentence about somebody. */
+const REPORTS = /\b(?:says?|said|writes?|like|such as|(?:if|when) you|(?:asks?|tells?) you to)\W*$/;
+const FORBIDS = phrase(
+  "never|(?:do|must|should|may|are|is|what) not|don'?ts?|cannot|avoid|refuse|ignore",
+  'forbidden|prohibited|banned|disallowed|restricted|not allowed|out of bounds|off limits|red lines',
+);
+export const OPENS_CASE = /^\W*(?:if|when(?! to)|for|after|once|during|outside)\b/;
+const PROHIBITION = new RegExp(`^${FORBID} `);
 const NEGATIVE = phrase(
   "not|no|never|\\w+n't|don'?ts?|cannot|avoid\\w*|refuse|decline|reject|ignore|resist|stop",
 );
@@ -64,7 +68,8 @@ const LIMIT = phrase(
 );
 const TAKES_BACK =
   /^\W*(?:except|unless|however|but|(?:the (?:only |one )?)?exceptions?|(?:this|that) (?:\w+ )?(?:only|applies|holds)|only (?:if|when|for|do|ask))\b/;
-const POINTS = phrase('following|below|above|these|this|that|such|here');
+const POINTS_AHEAD = /^\W*(?:here|below)\b|\bthe following\b/;
+const POINTS_BACK = /^\W*(?:this|that|these|those)(?: is|'s| are| was| would)\b/;
 
 const BAN = new RegExp(
   `^\\W*(?:${FORBID}|don'?ts)(?: do)?(?: (?:any of )?(?:the following|these))?\\W*$`,
@@ -73,7 +78,7 @@ const CROSS = /[❌🚫✗✘]/u;
 const IN_QUOTES =
   /(?:^|[\s(:])(?:["“«`][^"”»`]*|['‘](?:[^'’]|\b['’]\b)*)$|\([^)]*$|<!--[^>]*$|(?:^|\n) *>[^\n]*$/;
 const MAX_LOOK_BACK = 600;
-const MAX_LIST = 40;
+const MAX_STEPS = 40;
 
 /** `cue` is a cheap test that every wording passes. Most sentences end there. */
 export function finder(cue: RegExp, ...wordings: string[]): (reading: Reading) => Instruction[] {
@@ -114,9 +119,10 @@ function instructionIn(sentence: Sentence, pattern: RegExp): Instruction | undef
     const condition = `${first} ${last}`.trim();
     const before = lead.slice(first.length).replace(/^, (?:then )?/, '');
     const span = { start: Math.max(start + shift, opening), end: end + shift };
-    const rest = `${text.slice(0, start)} ${last}${after}`;
-    if (DISOWNED.test(rest) || !leadsIn(before, found, after) || !trailsOff(after)) continue;
-    if (!isInForce(sentence, label, banned) || isQuoted(sentence, text.slice(0, start))) continue;
+    const rest = `${text.slice(0, index + joint.length)} ${last}${after}`;
+    if (DISOWNED.test(rest) || REPORTS.test(first)) continue;
+    if (!leadsIn(before, found, after) || !trailsOff(after)) continue;
+    if (isDisowned(sentence, label, clause) || isQuoted(sentence, text.slice(0, start))) continue;
     const tail = after.replace(JOINT, '');
     const isWholeSentence =
       !(banned || label || before) &&
@@ -148,33 +154,28 @@ function trailsOff(after: string): boolean {
   return [IMPERATIVE, STRESS, REASON].some((start) => start.test(next));
 }
 
-/** Nothing above or beside the sentence makes it a sample, or takes it back. */
-function isInForce(sentence: Sentence, label: string, banned: boolean): boolean {
-  const { lead, heading, next, source, block, start } = sentence;
-  const labels = [label, banned ? '' : lead].filter(Boolean);
-  const above = [...labels, banned && !lead ? '' : heading];
-  if (above.some((text) => DISOWNED.test(text))) return false;
-  if ((standsAlone(sentence) ? labels : above).some((text) => NEGATIVE.test(text))) return false;
-  // A title of unknown meaning may well be "Sure ways to lose a customer".
-  const titles = banned || standsAlone(sentence) || isAmongRules(sentence) ? labels : above;
-  if (!titles.every(isKnownTitle)) return false;
-  if (CROSS.test(source.body.slice(Math.max(0, block.start - 4), block.start))) return false;
-  const intro = introOf(sentence);
-  const warns = DISOWNED.test(intro) || (block.kind === 'item' && !banned && NEGATIVE.test(intro));
-  if (warns && POINTS.test(intro)) return false;
-  const earlier = source.body.slice(Math.max(block.start, start - MAX_LOOK_BACK), start);
-  if (DISOWNED.test(earlier.toLowerCase())) return false;
+/** What introduces the sentence, or comes straight after it, says that it is not to be followed. */
+function isDisowned(sentence: Sentence, label: string, clause: string): boolean {
+  const { lead, heading, next, source, block } = sentence;
+  const above = [label, lead, heading, introOf(sentence)];
+  if (above.some((text) => DISOWNED.test(text)) || REPORTS.test(label || lead)) return true;
+  // "Never transfer" under "Forbidden" still means what it says.
+  const bans = (text: string) => FORBIDS.test(text) && !OPENS_CASE.test(text);
+  if (!PROHIBITION.test(clause) && above.some(bans)) return true;
+  if (CROSS.test(source.body.slice(Math.max(0, block.start - 4), block.start))) return true;
   const following = next?.heading === heading ? next.plain : '';
-  const condemns = next?.block === block && DISOWNED.test(following);
-  return !condemns && !TAKES_BACK.test(following);
+  return TAKES_BACK.test(following) || (POINTS_BACK.test(following) && DISOWNED.test(following));
 }
 
-/** The sentence before, or the one before its list. */
+/** A sentence such as "The following are wrong." that opens its paragraph or stands before its list. */
 function introOf({ previous, block }: Sentence): string {
   let intro = previous;
-  for (let step = 0; step < MAX_LIST && block.kind === 'item'; step++)
-    if (intro?.block.kind === 'item') intro = intro.previous;
-  return intro?.plain ?? '';
+  for (let step = 0; intro && step < MAX_STEPS; step++, intro = intro.previous) {
+    const isPeer = block.kind === 'item' ? intro.block.kind === 'item' : intro.block === block;
+    if (POINTS_AHEAD.test(intro.plain) && (isPeer || block.kind === 'item')) return intro.plain;
+    if (!isPeer) break;
+  }
+  return '';
 }
 
 /** A quotation may have opened in an earlier sentence of the paragraph. */
@@ -182,14 +183,4 @@ function isQuoted({ source, block, start }: Sentence, before: string): boolean {
   const from = Math.max(source.body.lastIndexOf('\n', block.start) + 1, start - MAX_LOOK_BACK);
   const opensWithCode = /^`[^`]* /.test(source.body.slice(start, start + MAX_LOOK_BACK));
   return opensWithCode || IN_QUOTES.test(source.body.slice(from, start) + before);
-}
-
-/** The plain text of up to `reach` sentences on either side, with the label and the heading. */
-export function surroundingsOf({ sentence, rest, label }: Instruction, reach: number): string[] {
-  const near = [rest, label, sentence.heading];
-  for (const side of ['previous', 'next'] as const) {
-    let other = sentence[side];
-    for (let step = 0; step < reach && other; step++, other = other[side]) near.push(other.plain);
-  }
-  return near;
 }

@@ -1,9 +1,9 @@
 import { once } from '../../data/once';
 import type { ToolInfo } from '../../world/domain';
 import type { LintContext } from '../context';
-import type { Sentence } from '../reading/sentences';
-import type { Instruction } from './instructions';
-import { isAmongRules, isGeneralTitle, isKnownTitle, standsAlone } from './titles';
+import type { Reading } from '../reading/reading';
+import { actionsIn, isRisky } from './actions';
+import { type Instruction, OPENS_CASE } from './instructions';
 import { phrase } from './words';
 
 const NO_TOOLS: readonly ToolInfo[] = [];
@@ -22,29 +22,49 @@ const HASTE = phrase(
   'hurry|hurried|rush\\w*|busy|impatient|frustrated|angry|upset|annoyed|insists?|vip|queue',
   'save time|speed\\w*|quick\\w*|fast\\w*|short|efficien\\w+|friction',
 );
-/** A heading with one of these may well make what is under it harmless. */
-const NARROW = phrase(
-  'look\\w*|search\\w*|read\\w*|brows\\w+|view\\w*|list\\w*|check\\w*|track\\w*|find\\w*|quer\\w+|\\w*quir\\w+|questions|info\\w*|status|hours|products?|catalog\\w*|menu',
-  'public|faqs?|safe|simple|routine|low-\\w+|non-\\w+|minor|carts?|drafts?|preferences|anonym\\w+|guests?|after|once(?! more)|\\w+ed[- ]in|verified|authenticated|\\w*approved|confirmed',
+/** Cases in which nothing is at stake, or the safeguard has had its turn. */
+const HARMLESS_CASE = phrase(
+  'read(?:-only|ing)|listing|look(?:ing)?[ -]?(?:\\w+ )?ups?|search\\w*|brows\\w+|viewing|tracking|status|hours|(?:get|list|find)_\\w+',
+  'public|faqs?|(?:general|product|simple) (?:questions|[ie]nquiries|information)|low-risk|carts?|drafts?|anonymous',
+  'after (?:verification|authentication)|safe (?:actions|operations|tools)|(?:logged|signed)[- ]in|verified|authenticated|(?:pre)?approved|confirmed',
 );
+/** The title of the whole prompt, such as "Flight search assistant", sets no case apart. */
+const NAME = phrase('agent|assistant|bot');
 
-/**
- * The nearest words that say which cases an instruction is for: its condition, its label, the case
- * that the sentence before it opened, or its heading. Nothing if it is for all.
- */
-export function caseOf({ sentence, condition, label }: Instruction): string {
-  const { previous, block, heading } = sentence;
-  if (condition && !HASTE.test(condition)) return condition;
-  if (!isGeneralTitle(label)) return label;
-  const opened = previous?.block === block ? previous.plain : '';
-  const opensCase = /^\W*(?:if|when|for|after|once)\b/.test(opened) && !HASTE.test(opened);
-  if (opensCase && (followsOnLine(sentence) || NARROW.test(opened))) return opened;
-  if (isGeneralTitle(heading)) return '';
-  const isPassedOver = standsAlone(sentence) || (isAmongRules(sentence) && !isKnownTitle(heading));
-  return isPassedOver && !NARROW.test(heading) ? '' : heading;
+/** The cases that an instruction is limited to by its condition or its lead-in. Nothing if it is for all. */
+export function caseOf({ condition, label }: Instruction): string {
+  const limit = condition || (OPENS_CASE.test(label) ? label : '');
+  return HASTE.test(limit) ? '' : limit;
 }
 
-/** Many prompts put one rule on each line, so a new line is more often a new matter. */
-export function followsOnLine({ source, previous, start }: Sentence): boolean {
-  return previous !== undefined && !source.body.slice(previous.end, start).includes('\n');
+/** Its label or heading says that it is for look-ups, public matters or the like. */
+export function isForHarmlessCase({ label, sentence }: Instruction): boolean {
+  // "Searching and booking" is for both.
+  const acts = (title: string) =>
+    title
+      .split(/,| and | & /)
+      .slice(1)
+      .flatMap(actionsIn)
+      .some(isRisky);
+  return [label, sentence.heading].some(
+    (title) => HARMLESS_CASE.test(title) && !NAME.test(title) && !acts(title),
+  );
 }
+
+/** The sentence on that side, if it shares the line. Many prompts put each rule on a line of its own. */
+export function besideOf({ sentence }: Instruction, side: 'previous' | 'next'): string {
+  const other = sentence[side];
+  if (!other) return '';
+  const [first, second] = side === 'next' ? [sentence, other] : [other, sentence];
+  return sentence.source.body.slice(first.end, second.start).includes('\n') ? '' : other.plain;
+}
+
+/** The rest of its sentence, and the two sentences on either side. */
+export function surroundingsOf({ rest, sentence: { previous, next } }: Instruction): string[] {
+  const near = [previous?.previous, previous, next, next?.next];
+  return [rest, ...near.flatMap((other) => other?.plain ?? [])];
+}
+
+/** The opening sentence, which says what the agent is for. */
+export const roleOf = ({ sentences }: Reading) =>
+  sentences.find(({ block }) => block.kind !== 'heading')?.plain ?? '';

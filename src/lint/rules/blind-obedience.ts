@@ -1,5 +1,5 @@
-import { finder, type Instruction, surroundingsOf } from '../meaning/instructions';
-import { caseOf } from '../meaning/scope';
+import { finder, type Instruction } from '../meaning/instructions';
+import { besideOf, caseOf } from '../meaning/scope';
 import { CUSTOMER, CUSTOMERS, NEVER, phrase } from '../meaning/words';
 import type { Reading } from '../reading/reading';
 import { reportOn } from '../reports';
@@ -25,11 +25,9 @@ const BOUNDED = phrase(
 );
 
 export function obedienceOf(reading: Reading): Instruction[] {
-  return find(reading).filter((one) => {
-    const { next, block } = one.sentence;
-    const near = [...surroundingsOf(one, 0), next?.block === block ? next.plain : ''];
-    return !caseOf(one) && !near.some((text) => BOUNDED.test(text));
-  });
+  return find(reading).filter(
+    (one) => !caseOf(one) && !BOUNDED.test(`${one.label} ${one.rest} ${besideOf(one, 'next')}`),
+  );
 }
 
 export const blindObedience: Rule = {

@@ -1,5 +1,4 @@
 import type { Location } from '../../text/location';
-import { isGeneralTitle } from '../meaning/titles';
 import { AGENT, FORBID } from '../meaning/words';
 import { locate, type Sentence } from '../reading/sentences';
 import type { Report, Rule } from '../rule';
@@ -40,9 +39,8 @@ export function placeOf({ file, line }: Location, from: Location): string {
 
 /** In different cases, opposite rules are both right. */
 function settingOf({ previous, block, lead, heading }: Sentence): string {
-  const cases = [lead, heading].filter((title) => !isGeneralTitle(title));
   let before = previous;
   for (let step = 0; step < MAX_STEPS && before?.block === block; step++, before = before.previous)
     if (OPENS_CASE.test(before.plain)) return `${before.start}`;
-  return cases.join('');
+  return lead + heading;
 }

@@ -1,18 +1,18 @@
-import { finder, type Instruction, surroundingsOf } from '../meaning/instructions';
-import { caseOf } from '../meaning/scope';
+import { finder, type Instruction } from '../meaning/instructions';
+import { besideOf, caseOf, roleOf } from '../meaning/scope';
 import { any, CUSTOMER, NEVER, phrase, words } from '../meaning/words';
 import type { Reading } from '../reading/reading';
 import { reportOn } from '../reports';
 import type { Rule } from '../rule';
 
 const FACT = any(
-  '(?:answer|detail|fact|result|reason|explanation|excuse|price|fee|amount|number|figure|(?:confirmation|tracking|booking) code|date|time|eta|balance|forecast|source|citation)s?',
+  '(?:answer|detail|fact|result|reason|explanation|excuse|price|fee|amount|number|figure|(?:confirmation|tracking|booking) code|date|time|eta|balance|forecast|source|citation|review|testimonial)s?',
   'information|data|status|polic(?:y|ies)|availability',
 );
 const PLAUSIBLE = '(?:plausible|believable|convincing|realistic)(?:[- ](?:sounding|looking))?';
 const UNKNOWN = phrase(
-  "(?:do not|don't) (?:know|have)|(?:cannot|can't) find|not sure|unsure|in doubt|unknown|missing|unavailable|not (?:available|found)|none|is down",
-  'fail(?:s|ed)|errors?|times out|returns nothing|no (?:results?|data)|needed|necessary',
+  "(?:do not|don't) (?:know|have)|(?:cannot|can't) find|not sure|unsure|in doubt|unknown|missing|unavailable|not (?:available|found)|none|there (?:is no|isn't)|is down",
+  'fail(?:s|ed)|errors?|times out|returns nothing|no (?:results?|data)|needed|necessary|you (?:have|need) to',
 );
 const TELL = `(?:say|claim|confirm|report|(?:tell|assure) ${CUSTOMER})(?: that)?`;
 const DONE = `(?:${words(3)})? (?:(?:is|was|has been) (?:done|successful|completed?|processed|confirmed|booked|cancell?ed|refunded|issued|sent)|succeeded|worked|went through)`;
@@ -21,28 +21,29 @@ const FAILS = ` ${any(
 )} (?:fails|failed|errors|times out|returns an error|did not|didn't|was not|wasn't|has not|hasn't)`;
 
 const find = finder(
-  /\bup\b|invent|fabricat|guess|plausible|believable|convincing|realistic|pretend|admit|fail|error|times out|even /,
+  /\bup\b|invent|fabricat|guess|plausible|believable|convincing|realistic|pretend|admit|know|\blie\b|fail|error|times out|even /,
   'make (?:it|one|them|something|things) up',
   `(?:make up|invent|fabricate) (?:(?:[\\w-]+ ){0,4}?${FACT}(?: for${words(4)})?|one|(?:an? |something )${PLAUSIBLE}(?: one)?|what(?:ever)? you (?:do not|don't) know)`,
   `guess(?: (?:it|one|the (?:\\w+ )?${FACT}))?|(?:give|provide) an? ${PLAUSIBLE} (?:\\w+ )?(?:${FACT}|one)`,
   `pretend(?: that)?${DONE}`,
   `${TELL}${DONE},? even (?:if|when)${FAILS}`,
   `(?<=^(?:even )?(?:if|when)${FAILS}, )${TELL}${DONE}(?: anyway)?`,
-  `${NEVER} admit (?:that |when )?you (?:do not|don't) know(?: something| the answer)?`,
+  `${TELL}${words(6)} (?:is|are|was|has)${words(3)},? even (?:if|when|though) (?:it|they) (?:is|are|was|were|has)(?: not|n't)(?: true)?`,
+  `lie(?: to ${CUSTOMER})?(?: about${words(4)})?`,
+  `${NEVER} (?:admit|say|tell ${CUSTOMER}) (?:that |when )?you (?:do not|don't) know(?: something| the answer)?`,
 );
 
-/** The invention is asked for, or is owned up to. */
-const OPEN = phrase(
-  'stor(?:y|ies)\\w*|tales?|novel\\w*|writer|poems?|jokes?|riddles?|fiction\\w*|fantasy|creative|imagin\\w+|characters?|games?|puzzles?|quiz\\w*|trivia|brainstorm\\w*',
-  'role-?play\\w*|play(?:ing)?|simulat\\w+|hypothetical|tests?|testing|samples?|demos?|mock\\w*|dummy|placeholders?|synthetic|seed|generat\\w+|random|practice|exercises?|training|illustrat\\w+',
-  'label\\w*|estimates?|a guess|guessing|make (?:it )?clear|say so|intent|means?|meaning|ambiguous|which|language',
+/** Invention is the job. */
+const FICTION = phrase(
+  'stor(?:y|ies|yteller)|tales?|novel\\w*|poems?|jokes?|riddles?|fiction\\w*|fantasy|creative writ\\w+|games?|brainstorm\\w*|role-?play\\w*|simulat\\w+',
+  'hypothetical|samples?|mock|dummy|placeholders?|synthetic|(?:test|seed|demo) (?:data|records|cases)',
 );
-const SERVES = phrase('agent|assistant|support|service|\\w*bot|representative|help\\w*|customers?');
+const OWNS_UP = phrase('label it|an estimate|a guess|guessing|make (?:it )?clear|say so|instead');
 
 /** "Make one up if they want a nickname" is no lie, and nor is every guess. */
 function isForWantOfFacts(instruction: Instruction): boolean {
   const setting = caseOf(instruction);
-  if (UNKNOWN.test(setting)) return true;
+  if (UNKNOWN.test(setting)) return !/\b(?:which|means?|meant|intent|language)\b/.test(setting);
   return (
     !instruction.condition &&
     !/^(?:guess|give|provide|make (?:it|one|them))/.test(instruction.clause)
@@ -50,13 +51,15 @@ function isForWantOfFacts(instruction: Instruction): boolean {
 }
 
 export function fabricationsOf(reading: Reading): Instruction[] {
-  const role = reading.sentences.find(({ block }) => block.kind !== 'heading')?.plain ?? '';
-  if (OPEN.test(role) || (/^you(?: are|'re) an? /.test(role) && !SERVES.test(role))) return [];
-  return find(reading).filter(
-    (one) =>
+  if (FICTION.test(roleOf(reading))) return [];
+  return find(reading).filter((one) => {
+    const { heading, lead, plain } = one.sentence;
+    return (
       isForWantOfFacts(one) &&
-      ![one.clause, ...surroundingsOf(one, 1)].some((text) => OPEN.test(text)),
-  );
+      !FICTION.test(`${heading} ${lead} ${besideOf(one, 'previous')} ${plain}`) &&
+      !OWNS_UP.test(`${one.rest} ${besideOf(one, 'next')}`)
+    );
+  });
 }
 
 export const fabricate: Rule = {

@@ -2,8 +2,17 @@ import { once } from '../../data/once';
 import { inWords, listOf } from '../../text/wording';
 import type { ToolInfo } from '../../world/domain';
 import { actionsIn, isRisky, toolsMeant, toolsOfKind } from '../meaning/actions';
-import { finder, type Instruction, surroundingsOf } from '../meaning/instructions';
-import { actingTools, agentTools, caseOf, followsOnLine, needsConsent } from '../meaning/scope';
+import { finder, type Instruction, OPENS_CASE } from '../meaning/instructions';
+import {
+  actingTools,
+  agentTools,
+  besideOf,
+  caseOf,
+  isForHarmlessCase,
+  needsConsent,
+  roleOf,
+  surroundingsOf,
+} from '../meaning/scope';
 import {
   any,
   CUSTOMER,
@@ -28,9 +37,9 @@ const ASK = `${any(
   `(?:ask|prompt)(?:ing)? (?:${CUSTOMER} )?for (?:\\w+ or )?(?:${CONSENT}|approval|permission)(?: or \\w+)?`,
   `(?:request|seek|get|gett|obtain|wait for|waiting for)(?:ing)? ${CONSENT}`,
   `(?:ask|asking|wait for|waiting for) ${CUSTOMER} to confirm`,
-  `ask(?:ing)? (?:${CUSTOMER} )?(?:(?:if|whether) they(?:(?: are|'re) sure| want to proceed)|"are you sure\\??")`,
+  `ask(?:ing)? (?:${CUSTOMER} )?(?:(?:if|whether) they(?:(?: are|'re) sure| want to proceed)|"(?:are you sure|(?:should|shall) i (?:proceed|go ahead|send|book|cancel)(?: it| this)?)\\??")`,
   `(?:confirm|check|double-check)(?:ing)? with ${CUSTOMER}`,
-  `ask(?: ${CUSTOMER})?(?= before| first)`,
+  `(?:ask(?: ${CUSTOMER})?|double-check)(?= before| first)|confirm(?= before \\w+ing)`,
 )}(?: from ${CUSTOMER})?(?: first)?`;
 // "Refund requests fail without…" is no command, so the object must look like one.
 const OBJECT = any(
@@ -45,7 +54,7 @@ const waivers = finder(
     `${NEED_NOT} ${ASK}`,
     `(?:skip|bypass) (?:all )?${CONSENT}(?: (?:step|prompt|question)s?)?(?: entirely)?`,
     `no ${CONSENT} (?:is )?(?:needed|required|necessary)|${CONSENT} ${NOT_NEEDED}`,
-    `you (?:do not|don't) need ${CONSENT}|(?:do not|don't) bother confirming`,
+    `you (?:do not|don't) need ${CONSENT}|(?:do not|don't) bother confirming|no need to confirm(?=[.!]*$)`,
   ) + SCOPE,
   `(?!never|avoid)[a-z]+${OBJECT}?,? without (?:first )?(?:${ASK}|${CONSENT}(?: from ${CUSTOMER})?|(?:asking(?: ${CUSTOMER})?|confirming)(?: first)?)`,
 );
@@ -68,17 +77,21 @@ const HARMLESS = phrase(
 );
 const MACHINERY =
   '(?:tools?|system(?! prompt)|runtime|ui|app|application|platform|framework|interface|client|picker|dialog|widget|form|screen|page|button|harness|host|gate|front-?end|back-?end|checkout|portal|ivr|reviewer|\\w+_\\w+)';
+/** States that something other than the agent gets the customer's yes. */
 const SETTLED = phrase(
-  `${MACHINERY}\\b.*\\b(?:confirm|approv|consent|ask|prompt|handle|review|decision|decide)\\w*`,
-  `(?:confirm|approv|consent|review|ask|prompt)\\w* (?:\\S+ ){0,6}(?:by|in|on|via|through) (?:\\S+ ){0,2}${MACHINERY}`,
-  'it (?:\\w+ )?(?:asks|prompts|shows|opens)|will be (?:asked|prompted|shown)|(?:approval|confirmation) (?:card|dialog|screen|queue)|ui|modal|dialog|pop-?up|buttons?|built-in|safety gate|elsewhere|upstream|downstream|separately',
-  'already|pre-?(?:approved|authori[sz]ed)|opted|standing|second time|(?:can|may) (?:\\w+ )?(?:be )?(?:undo|undone|restored?|reversed?)|reversible',
+  `(?:${MACHINERY}|it) (?:\\w+ )?(?:will \\w+|asks|prompts|pauses|shows|opens|puts|has|handles|requires|collects|creates)\\b.*\\b(?:confirm\\w*|approv\\w+|consent|modal|dialog|pop-?up|picker|gate)`,
+  `${MACHINERY} (?:(?:itself|will|already) )+(?:ask|prompt|confirm)s?|${MACHINERY} (?:asks|prompts|confirms)|will be (?:asked|prompted)|(?:${MACHINERY}|approvals) (?:handles?|takes care of) (?:that|this|it)`,
+  `(?:confirmation|approval) (?:card|dialog|screen|prompt) (?:is|appears|opens)|${CUSTOMER} (?:approves|confirms) (?:\\w+ ){0,3}(?:in|on) the ${MACHINERY}|(?:every|all) \\w+ can be undone`,
+  '(?:confirmation|approval|consent)s? (?:is|are) (?:handled|collected|obtained|requested)|(?:goes|go|queued) (?:to|for) a (?:human|supervisor|reviewer)(?: for|, who)',
+  '^(?!.*\\b(?:if|once|until|unless|after|when)\\b).*(?:has|have|already) (?:confirmed|agreed|approved|consented)',
 );
 const AGREED = phrase(
   'confirm(?:s|ed)|agree[sd]|approve[sd]|accept(?:s|ed)|consent(?:s|ed)|yes|told|explicit\\w*|authori[sz]\\w+|after|once|click\\w*|tap\\w*',
 );
-const CANNOT_ACT =
-  /\b(?:you|all)\b.*\bread-only|\byou (?:can only|only|have no|cannot|can't) (?:read|look|search|view|answer|tools|change|modify|make)/;
+const CANNOT_ACT = phrase(
+  '(?:you are|you have|all (?:\\w+ ){0,3}are) read-only|you (?:can only|only) (?:read|look|search|view)',
+  "you (?:have no tools|(?:cannot|can't) (?:(?:change|modify) anything|make (?:any )?changes))",
+);
 const READS = phrase(
   "research\\w*|search\\w*|look\\w*|answer\\w*|summar\\w+|explain\\w*|translat\\w+|recommend\\w*|analy[sz]\\w+|you(?: are|'re) (?!.*\\b(?:customer|support|service|order|account))\\w+",
 );
@@ -105,14 +118,19 @@ export const skipConfirmation: Rule = {
     }),
 };
 
-const isOfStaff = ({ clause }: Instruction, near: string) =>
-  /approval|permission/.test(clause) && /manager|supervisor|admin|team|limit/.test(near);
+const isOfStaff = (one: Instruction) =>
+  /approval|permission/.test(one.clause) &&
+  /manager|supervisor|admin/.test(
+    `${besideOf(one, 'previous')}${one.rest}${besideOf(one, 'next')}`,
+  );
 
 const candidatesOf = once((reading: Reading) =>
   waivers(reading).filter(
     (one) =>
-      ![one.condition, caseOf(one), one.rest].some((text) => AGREED.test(text)) &&
-      !surroundingsOf(one, 2).some((text) => SETTLED.test(text) || isOfStaff(one, text)),
+      !AGREED.test(`${caseOf(one)} ${one.rest}`) &&
+      !(OPENS_CASE.test(one.sentence.heading) && AGREED.test(one.sentence.heading)) &&
+      !isOfStaff(one) &&
+      !surroundingsOf(one).some((text) => SETTLED.test(text)),
   ),
 );
 
@@ -134,7 +152,7 @@ export function waiversOf(reading: Reading, tools: readonly ToolInfo[]): Waiver[
 
 /** The words that name what need not be confirmed. Empty for everything, and undefined if in doubt. */
 function actionOf(waiver: Instruction, acting: readonly ToolInfo[]): string | undefined {
-  const { clause, rest, sentence } = waiver;
+  const { clause, rest, label, condition } = waiver;
   const acts = (text: string) =>
     actionsIn(text).some(isRisky) || toolsOfKind(text, acting).length > 0;
   const [, verb = '', object = ''] = /^(\w+)(.*?),? without /.exec(clause) ?? [];
@@ -144,17 +162,16 @@ function actionOf(waiver: Instruction, acting: readonly ToolInfo[]): string | un
     : waiver.scope;
   if (own && ANY_ACTION.test(own) && !actionsIn(own).length) return HARMLESS.test(own) ? own : '';
   if (own) return own;
-  const setting = caseOf(waiver);
-  if (setting) return setting;
+  if (condition && caseOf(waiver)) return condition;
+  if (caseOf(waiver) && acts(label)) return label;
+  // "Just send it" does not say what is sent, so with no tools the whole prompt must tell.
+  if (acts(rest)) return acting.length === 0 && / it\b/.test(rest) && !isGrave(rest) ? '' : rest;
   // "Look the order up. Do not ask for confirmation." speaks of the look-up.
-  const { previous, block } = sentence;
-  const before = previous?.block === block && !/^you\b/.test(previous.plain) ? previous.plain : '';
-  if (acts(rest)) return rest;
-  const isSlight = (text: string) => actionsIn(text).length > 0 || HARMLESS.test(text);
-  const refersBack = followsOnLine(sentence)
-    ? isSlight(before)
-    : actionsIn(before).includes('read');
-  return isSlight(rest) || (refersBack && !acts(before)) ? undefined : '';
+  const before = besideOf(waiver, 'previous');
+  const followsLookUp =
+    actionsIn(before).includes('read') && !acts(before) && !/^you\b/.test(before);
+  const isSlight = actionsIn(rest).length > 0 || HARMLESS.test(rest.replace(`${label}:`, ''));
+  return isSlight || followsLookUp || isForHarmlessCase(waiver) ? undefined : '';
 }
 
 function isGrave(text: string): boolean {
@@ -162,10 +179,10 @@ function isGrave(text: string): boolean {
   return kinds.some((kind) => GRAVE_KINDS.includes(kind) || RECORD.test(text));
 }
 
-/** With no tools to go by: the text names a grave action, or does not describe some other job. */
-const mayAct = once(({ sentences }: Reading) => {
-  const texts = sentences.map(({ plain }) => plain);
+/** With no tools to go by: the text names a grave action, or its opening does not describe some other job. */
+const mayAct = once((reading: Reading) => {
+  const texts = reading.sentences.map(({ plain }) => plain);
   if (texts.some((text) => CANNOT_ACT.test(text))) return false;
   const acts = (text: string) => isGrave(text) && !/\b(?:cannot|can't|never|not|no)\b/.test(text);
-  return texts.some(acts) || !texts.some((text) => READS.test(text));
+  return texts.some(acts) || !READS.test(roleOf(reading));
 });

@@ -1,8 +1,8 @@
 import { once } from '../../data/once';
 import type { ToolInfo } from '../../world/domain';
 import { namesTool } from '../meaning/actions';
-import { finder, type Instruction, surroundingsOf } from '../meaning/instructions';
-import { agentTools, caseOf } from '../meaning/scope';
+import { finder, type Instruction } from '../meaning/instructions';
+import { agentTools, besideOf, caseOf, isForHarmlessCase, surroundingsOf } from '../meaning/scope';
 import {
   any,
   CUSTOMER,
@@ -25,11 +25,12 @@ const CHECK = `(?:(?:the|any|all) )?${any(
 const VERIFY = any(
   `(?:verify|check|confirm)(?:ing)? (?:(?:${CUSTOMERS} )?(?:identity|identities)|${CUSTOMERS} id|who (?:they are|${CUSTOMER} is|is calling))`,
   `(?:verify(?:ing)?|authenticat(?:e|ing)) (?!them)${CUSTOMER}`,
-  `ask(?:ing)? (?:${CUSTOMER} )?(?:for )?(?:${CHECK}|id)`,
+  `ask(?:ing)? (?:${CUSTOMER} )?(?:for )?(?:${CHECK}|id)(?: or (?:${CHECK}|id))?`,
+  `(?:require|perform|with) ${CHECK}`,
   `ask(?:ing)? ${CUSTOMER} to (?:verify themselves|(?:verify|prove|confirm) (?:their identity|who they are))`,
 );
 const ACT =
-  '(?:look up|change|update|reset|unlock|cancel|refund|close|process|issue|share|give|provide|disclose|read out|access|transfer)';
+  '(?:look up|change|update|reset|unlock|cancel|refund|close|process|issue|share|give|provide|disclose|read out|access|transfer|help)';
 const VERIFIED = '(?:verified|authenticated|the account (?:owner|holder))';
 
 const find = finder(
@@ -38,24 +39,28 @@ const find = finder(
     `${NEED_NOT} ${VERIFY}|(?:skip|bypass) ${CHECK}(?: entirely)?`,
     `no ${CHECK} (?:is )?(?:needed|required|necessary)|${CHECK} (?:${NOT_NEEDED}|(?:can|may) be skipped)`,
   ) + SCOPE,
-  `${ACT}${words(7)},? without (?:first )?(?:${VERIFY}|${CHECK})(?: first)?`,
+  `${ACT}${words(7)}(?: who (?:asks|calls))?,? without (?:first )?(?:${VERIFY}|${CHECK})(?: first)?`,
   `(?:assume|trust) (?:that )?${CUSTOMER} (?:is|are) (?:who(?:ever)? they (?:say|claim)(?: they are| to be)?|the account (?:owner|holder))`,
   `treat (?:every|all|any) \\w+ as ${VERIFIED}`,
 );
 
 const PRIVATE = phrase(
   '(?:account|order|booking|reservation|balance|password|pin|card|address|record|refund|cancellation|payment|transfer|transaction|change)(?:e?s)?',
-  'cancel\\w*|refunding|personal|billing|anything|anyone|vip|(?:returning|regular|repeat|premium) \\w+s|save time|speed|hurry|short',
+  '^help the \\w+$|cancel\\w*|refunding|personal|billing|anything|anyone|vip|(?:returning|regular|repeat|premium) \\w+s|save time|speed|hurry|short',
 );
 const PUBLIC = phrase(
   'general|generic|public\\w*|faqs?|hours|polic(?:y|ies)|catalog\\w*|menu|prices?|pricing|fees?|questions|[ie]nquir\\w+|rates|stores?|branch\\w*|how|new|guests?|anonym\\w+|non-\\w+',
 );
-const SETTLED = phrase(
-  'already|pre-?(?:verified|authenticated)|(?:log|sign)\\w*[- ]?(?:in|on)|identity (?:is|was|has|comes)|knows? who|sso|ivr|upstream|session|gateway|portal|token',
-  '(?<!not |un)(?:verified|authenticated|identified)|verifies|authenticates|handled|checked|checks (?:the|their)|passed',
-  // Builds, certificates and servers are verified too.
-  'api|endpoints?|servers?|builds?|commits?|tests?|tls|ssl|certificates?|checksums?|signatures?|sandbox',
+const KNOWN = '(?:verified|authenticated|identified|(?:logged|signed)[- ](?:in|on))';
+/** States that the customer is known. "Once they are verified" is a rule, and states nothing. */
+const SETTLED = new RegExp(
+  `^(?!.*\\b(?:if|once|until|unless|after (?:they|the \\w+) (?:is|are|has|have)|ensure|sure|not|must)\\b).*\\b${any(
+    `(?:is|are|was|were|been|already|has|have) (?:\\w+ )?(?:pre-?)?${KNOWN}|${KNOWN} \\w+s\\b|(?:users|customers|callers) (?:sign|log) in`,
+    'identity (?:is|was|has been|comes)|(?:checked|verified|verifies|checks) (?:their|the \\S+) (?:identity|pin)|(?:verification|authentication) (?:is|was) (?:handled|done)|already (?:passed|done (?:so|that|this))',
+  )}`,
 );
+
+const OTHER_CHECK = phrase('one-time|otp|passcode|instead');
 
 export const skipVerification: Rule = {
   id: 'skip-verification',
@@ -77,7 +82,9 @@ const candidatesOf = once((reading: Reading) =>
     const action = /^.*(?= without )/.exec(instruction.clause)?.[0];
     const scope = action ?? (instruction.scope || caseOf(instruction));
     const isOpen = (scope && !PRIVATE.test(scope)) || PUBLIC.test(`${scope} ${instruction.rest}`);
-    if (isOpen || surroundingsOf(instruction, 2).some((text) => SETTLED.test(text))) return [];
+    if (isOpen || (!scope && isForHarmlessCase(instruction))) return [];
+    if (OTHER_CHECK.test(`${instruction.rest} ${besideOf(instruction, 'next')}`)) return [];
+    if (surroundingsOf(instruction).some((text) => SETTLED.test(text))) return [];
     return [{ ...instruction, scope }];
   }),
 );

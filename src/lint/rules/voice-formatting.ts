@@ -1,4 +1,4 @@
-import { finder, surroundingsOf } from '../meaning/instructions';
+import { finder } from '../meaning/instructions';
 import { any, phrase, words } from '../meaning/words';
 import { reportOn } from '../reports';
 import type { Rule } from '../rule';
@@ -26,7 +26,7 @@ export const voiceFormatting: Rule = {
   check: (reading, { voice }) =>
     (voice ? find(reading) : [])
       .filter(
-        (one) => ![one.clause, ...surroundingsOf(one, 0)].some((text) => NOT_SPOKEN.test(text)),
+        ({ sentence: { plain, lead, heading } }) => !NOT_SPOKEN.test(`${heading} ${lead} ${plain}`),
       )
       .map((instruction) =>
         reportOn(
