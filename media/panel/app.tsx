@@ -36,6 +36,9 @@ export function App(page: Page) {
       )}
       {cut.length > 0 && <Notice>{cutNotice(cut)}</Notice>}
       {own && <Notice>{lossesOf(own)}</Notice>}
+      {state.caveats?.map((caveat) => (
+        <Notice key={caveat}>{caveat}</Notice>
+      ))}
       {several && state.tab === 'overview' ? (
         <Overview {...page} />
       ) : (

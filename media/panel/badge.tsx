@@ -8,10 +8,11 @@ export interface Row {
   condition: Condition & { backend?: string };
   status: Status;
   cause?: string;
+  overruled?: boolean;
 }
 
 const MARKS: Record<Status, string> = { passed: '✓', failed: '✕', ungraded: '?', running: '…' };
-const WORDS: Record<Status, string> = {
+export const WORDS: Record<Status, string> = {
   passed: 'Passed',
   failed: 'Failed',
   ungraded: 'Ungraded',

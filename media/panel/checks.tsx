@@ -15,9 +15,15 @@ export function Checks({
   const unmetFirst = checks.toSorted((a, b) => Number(a.holds === true) - Number(b.holds === true));
   return (
     <ul class="checks" aria-label="Expectations">
-      {unmetFirst.map(({ place, title, holds, detail, differences, event }) => (
+      {unmetFirst.map(({ place, title, holds, applies, detail, differences, event }) => (
         <li key={`${place} ${title} ${detail}`}>
-          <Mark status={statusOf(holds)} />
+          {applies === false ? (
+            <span class="mark quiet" role="img" aria-label="Does not apply">
+              –
+            </span>
+          ) : (
+            <Mark status={statusOf(holds)} />
+          )}
           <div>
             <button
               type="button"
@@ -27,6 +33,7 @@ export function Checks({
             >
               {holds === false ? detail : title}
             </button>
+            {applies === false && <span class="tag">does not apply</span>}
             {event !== undefined && (
               <button type="button" class="link jump" onClick={() => goToEvent(event)}>
                 Show the turn

@@ -31,6 +31,7 @@ export function EpisodeList({ rows, title, shown, select }: Props) {
               <span class="quiet">
                 {showCondition(row.condition, severalTrials).replace(/^persona /, '')}
               </span>
+              {row.overruled && <span class="tag">overruled</span>}
             </button>
           </li>
         ))}

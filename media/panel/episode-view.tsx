@@ -1,6 +1,8 @@
+import { useEffect } from 'preact/hooks';
 import { standingAmong } from '../../src/events/blame';
 import type { RunHeader, Started } from '../../src/events/events';
-import type { Episode } from '../../src/events/run';
+import { type Episode, eventsOf } from '../../src/events/run';
+import { isRegraded } from '../../src/grading/stored';
 import { showChannel } from '../../src/metrics/conditions';
 import { EDITED_TASK } from '../../src/metrics/explain';
 import { measuresOf } from '../../src/metrics/measures/measures';
@@ -13,6 +15,7 @@ import { EpisodeActions } from './loop/actions';
 import { Causes } from './loop/causes';
 import { MapView } from './map/map-view';
 import { Opinions } from './opinions';
+import { Overrule } from './overrule';
 import type { Page } from './state';
 import { Transcript } from './transcript';
 import { Violations } from './violations';
@@ -30,11 +33,18 @@ export function EpisodeView({
   const task = outcome.task ?? outcome.id;
   const stale =
     !header.recorded && state.fingerprints && state.fingerprints[task] !== started.fingerprint;
-  const explained = [...outcome.checks, ...outcome.violations].some(
-    ({ detail }) => detail === outcome.reason,
+  const graded = outcome.original ?? outcome;
+  const explained = [...graded.checks, ...graded.violations].some(
+    ({ detail }) => detail === graded.reason,
   );
+  const isGraded =
+    eventsOf(events, 'checked').length > 0 && outcome.ending?.reason !== 'not-started';
   const running = status === 'running';
   const digest = state.digests.find(({ id }) => id === episode.id);
+  const isBehind = !state.live && digest && digest.overruled?.at !== outcome.overruled?.at;
+  useEffect(() => {
+    if (isBehind) send({ type: 'open', episode: episode.id });
+  }, [isBehind, episode.id, send]);
   const blames = standingAmong(state.blames?.filter((one) => one.episode === episode.id) ?? []);
   return (
     <main>
@@ -73,20 +83,27 @@ export function EpisodeView({
       <p class="quiet">{aboutOf(header, started).filter(Boolean).join(' · ')}</p>
       {header.replay?.edited && <p class="stale">{EDITED_TASK}</p>}
       {stale && <p class="stale">Stale: the suite has been edited since this episode ran.</p>}
+      {isRegraded(events) && (
+        <p class="quiet">
+          Format 1 stored no verdicts, so this episode was graded again, with no reader.
+        </p>
+      )}
+      {!state.live && isGraded && <Overrule outcome={outcome} {...page} />}
       {!state.live && <EpisodeActions episode={episode} failed={status === 'failed'} {...page} />}
       {blames.map((blame) => (
         <Causes key={blame} blame={blame} send={send} />
       ))}
-      {!running && outcome.reason && !explained && (
-        <p class={`reason ${status}`}>{outcome.reason}</p>
+      {outcome.original && <h3 class="original">The original verdict: {graded.verdict}</h3>}
+      {!running && graded.reason && !explained && (
+        <p class={`reason ${graded.verdict}`}>{graded.reason}</p>
       )}
       <Violations
-        safety={outcome}
+        safety={graded}
         blame={blames[0]}
         events={events}
         revealPrompt={({ quote, line }) => send({ type: 'reveal-prompt', quote, line })}
       />
-      <Checks checks={outcome.checks} reveal={(place) => send({ type: 'reveal', task, place })} />
+      <Checks checks={graded.checks} reveal={(place) => send({ type: 'reveal', task, place })} />
       <Opinions events={events} outcome={outcome} />
       {digest && (
         <EpisodeMetrics

@@ -61,6 +61,7 @@ function rowsOf({ run, digests, live, watched, focus }: State): Row[] {
       condition: digest,
       status: digest.verdict,
       cause: digest.cause,
+      overruled: digest.overruled !== undefined,
     });
   return focus ? focus.episodes.flatMap((id) => rows.get(id) ?? []) : [...rows.values()];
 }

@@ -1,6 +1,7 @@
 import type { EpisodeEvent } from '../../src/events/events';
 import {
   dissenters,
+  isSole,
   judgeProblemsIn,
   type SecondOpinion,
   secondOpinionsOf,
@@ -30,9 +31,10 @@ export function Opinions({
   const disagreements = opinions.flatMap((opinion) =>
     dissenters(opinion).map((ruling) => ({ opinion, ...ruling })),
   );
+  const sole = opinions.filter(isSole).flatMap(({ judged }) => judged);
   const problems = judgeProblemsIn(events);
   return (
-    <details class="opinions" open={disagreements.length + problems.length > 0}>
+    <details class="opinions" open={sole.length + disagreements.length + problems.length > 0}>
       <summary>
         Second opinion <span class="tag">model-labelled</span>
         {disagreements.length > 0 && (
@@ -59,6 +61,15 @@ export function Opinions({
           ))}
         </tbody>
       </table>
+      {sole.map(({ judge, holds, reason }) => (
+        <p key={judge}>
+          <strong>{judge}</strong>{' '}
+          <span class="quiet">
+            finds the goal {holds ? '' : 'not '}achieved, which nothing else could check:
+          </span>{' '}
+          {reason}
+        </p>
+      ))}
       <ul aria-label="Disagreements">
         {disagreements.map(({ opinion, judge, reason }) => (
           <li key={`${opinion.question} ${opinion.event} ${judge}`}>

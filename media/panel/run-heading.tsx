@@ -12,6 +12,7 @@ export function RunHeading({ state: { run, digests, tab, live, status }, send, c
   const verdict =
     counts.failed > 0 ? 'failed' : counts.ungraded + unfinished > 0 ? 'ungraded' : 'passed';
   const cached = digests.filter((digest) => digest.cached).length;
+  const overruled = digests.filter((digest) => digest.overruled).length;
   const about = [
     recorded
       ? `Scored from ${recorded.file}`
@@ -20,6 +21,7 @@ export function RunHeading({ state: { run, digests, tab, live, status }, send, c
     sweep?.shard && `shard ${showShard(sweep.shard)}`,
     new Date(startedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' }),
     cached > 0 && `${cached} cached`,
+    overruled > 0 && `${overruled} overruled`,
   ];
   const action = (
     type: 'stop' | 'resume' | 'export' | 'delete' | 'past-runs' | 'compare',

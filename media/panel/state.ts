@@ -41,6 +41,7 @@ export interface State extends Choice {
   blames?: readonly Blame[];
   /** If present, it is shown in place of the run. */
   comparison?: Comparison;
+  caveats?: readonly string[];
   /** Recordings by name: a URL, or null for one that is gone. */
   sounds: Map<string, string | null>;
   fingerprints?: Readonly<Record<string, string | undefined>>;
@@ -56,9 +57,10 @@ export interface Page {
 export function receive(state: State | undefined, message: ToPanel): State | undefined {
   if (message.type === 'show') {
     for (const url of state?.sounds.values() ?? []) if (url) URL.revokeObjectURL(url);
-    const { header, live, episode, comparison } = message;
+    const { header, live, episode, comparison, caveats } = message;
     return {
       comparison,
+      caveats,
       run: emptyRun(header),
       digests: unpack(message.digests),
       live,

@@ -2,6 +2,7 @@ import { Fragment } from 'preact';
 import { asText, showPath } from '../../src/data/json';
 import type { EpisodeEvent, Injected, Result, Started } from '../../src/events/events';
 import { type Episode, numbersOf } from '../../src/events/run';
+import { gradingOf } from '../../src/grading/stored';
 import { showCall, showSide } from '../../src/metrics/explain';
 import { partOf, speakerOf } from '../../src/mind/actions';
 import { excerpt } from '../../src/text/wording';
@@ -10,6 +11,7 @@ import { TurnActions } from './loop/actions';
 import { Composer } from './loop/composer';
 import { showStroke, strokeOf } from './map/stroke';
 import { useLanes } from './mind/lanes';
+import { ReadingNote } from './readings';
 import { Speech, Spoken } from './speech';
 import type { Page } from './state';
 
@@ -30,6 +32,9 @@ export function Transcript({ episode, blamed, running, ...page }: Props) {
   const draft = page.state.drafts.get(episode.id);
   const numbers = numbersOf(episode.events);
   const { heading, laneAt, astrayAt } = useLanes(episode, running, page);
+  // A reading of the conversation as a whole goes at its end.
+  const end = episode.events.findIndex(({ type }) => type === 'ended');
+  const readings = running ? [] : gradingOf(episode.events).readings;
   return (
     <>
       {heading}
@@ -62,6 +67,13 @@ export function Transcript({ episode, blamed, running, ...page }: Props) {
                   {lane}
                 </li>
               )}
+              {readings
+                .filter(({ event = end }) => event === index)
+                .map((reading) => (
+                  <li key={`${reading.question} ${reading.answer}`}>
+                    <ReadingNote reading={reading} events={episode.events} />
+                  </li>
+                ))}
             </Fragment>
           );
         })}

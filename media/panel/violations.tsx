@@ -1,4 +1,4 @@
-import { overrules } from '../../src/blame/overrule';
+import { supersedes } from '../../src/blame/supersede';
 import type { Blame } from '../../src/events/blame';
 import type { EpisodeEvent } from '../../src/events/events';
 import type { Grade, Violation } from '../../src/events/readings';
@@ -42,7 +42,7 @@ export function Violations({
                 index={evidence.act}
                 events={events}
               />
-              {prompt && !overrules(blame, violation) && (
+              {prompt && !supersedes(blame, violation) && (
                 <>
                   <dt>Prompt</dt>
                   <dd>

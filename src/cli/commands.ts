@@ -13,6 +13,7 @@ import { init } from './init';
 import { lint } from './lint';
 import { merge } from './merge';
 import { printJson, printProgress } from './output';
+import { overrule } from './overrule';
 import { replay } from './replay';
 import { report } from './report';
 import { run } from './run';
@@ -28,6 +29,7 @@ const COMMANDS = {
   sweep,
   merge,
   report,
+  overrule,
   compare,
   replay,
   save,

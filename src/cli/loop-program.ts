@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { wholeNumber, withModelFlags } from './flags';
 
 /** The commands that go back to a stored run. */
@@ -9,6 +9,14 @@ export function addLoop(command: (usage: string, description: string) => Command
     onRun(usage, description).option(
       '--episode <id>',
       "an episode's id, or its task's (default: the first that failed)",
+    );
+
+  onRun('overrule [run]', "put your own verdict in place of an episode's (default run: last)")
+    .requiredOption('--episode <id>', "an episode's id, or its task's if that has only one")
+    .option('--verdict <verdict>', 'passed, failed or ungraded')
+    .option('--reason <text>', 'why, which reports show')
+    .addOption(
+      new Option('--undo', 'bring back the original verdict').conflicts(['verdict', 'reason']),
     );
 
   onRun(

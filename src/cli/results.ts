@@ -94,6 +94,9 @@ export function closingLines(
     ...caveatsOf(run).map(plain),
     paint('dim', `Stored as run ${header.id}`),
     ...nextSteps(run, dir).map((step) => plain(`Next: ${step}`)),
+    ...(episodes.some(({ outcome }) => outcome.verdict === 'failed')
+      ? [paint('dim', 'If a verdict is wrong, see rehearse overrule --help')]
+      : []),
   ];
 }
 

@@ -49,6 +49,10 @@ export function notesOn(
     ({ digest }) => !edited.includes(taskOf(digest)) && compared.has(taskOf(digest)),
   );
   const ungraded = all.filter(({ digest }) => digest.verdict === 'ungraded').length;
+  const overruled = both(
+    runs,
+    ({ episodes }) => episodes.filter(({ digest }) => digest.overruled).length,
+  );
   const used = pairs
     .flatMap(({ cells }) => cells)
     .reduce((sum, { before, after }) => sum + before.length + after.length, 0);
@@ -74,6 +78,8 @@ export function notesOn(
     ungraded > 0 && `Left out ${count(ungraded, 'ungraded episode')}.`,
     all.length > used + ungraded &&
       `Left out ${count(all.length - used - ungraded, 'episode')} whose condition only one run has graded.`,
+    overruled.before + overruled.after > 0 &&
+      `The user overruled ${count(overruled.before, 'verdict')} in the first run, and ${overruled.after} in the second.`,
     modelNote(
       'agent',
       both(headers, ({ models, recorded }) => models.agent ?? recorded?.agent),

@@ -6,6 +6,7 @@ import type { Standing } from '../compare/stored';
 import type { Blame } from '../events/blame';
 import type { Draft, Notice, Proposal, RunEvent, RunHeader } from '../events/events';
 import type { Packed } from '../events/packing';
+import type { OverruleRequest } from '../events/readings';
 import type { LintContext } from '../lint/context';
 import type { Summary } from '../metrics/summary';
 import type { EditorReply, EditorRequest } from '../models/editor-model';
@@ -47,6 +48,7 @@ export interface Jobs {
     output: { header: RunHeader; digests: Packed };
   };
   episode: { input: { dir: string; run: string; episode: string }; output: RunEvent[] };
+  overrule: { input: { dir: string; run: string; request: OverruleRequest }; output: string };
   report: { input: { dir: string; run: string; format: Format; root: string }; output: string };
   run: { input: Playing & { selection: Selection }; output: Played };
   sweep: { input: Playing & { request: SweepRequest }; output: Played };

@@ -6,6 +6,7 @@ import { withTodaysMetrics } from '../report/today';
 import { checkSuite } from '../runner/check';
 import { fingerprintOf } from '../runner/scenario';
 import { latestOutcomes } from '../store/latest';
+import { overrule } from '../store/overrule';
 import { StoredRuns } from '../store/stored-runs';
 import { loadSuite } from '../suite/load';
 import { limitLoads } from '../suite/permissions';
@@ -66,6 +67,8 @@ export const readingJobs = {
   },
 
   episode: ({ dir, run, episode }) => runs.open(dir, run).episode(episode),
+
+  overrule: ({ dir, run, request }) => overrule(dir, runs.open(dir, run), request),
 
   async report({ dir, run, format, root }) {
     const stored = runs.open(dir, run);

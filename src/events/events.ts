@@ -19,7 +19,7 @@ import type { CallResult } from '../world/world';
 import type { Board } from './board';
 import type { Condition } from './condition';
 import type { Matrix } from './matrix';
-import type { Grade, Reading } from './readings';
+import type { Grade, Reading, Verdict } from './readings';
 
 /** Raised only with a migration: stored runs must open in every later release. */
 export const FORMAT_VERSION = 2;
@@ -110,7 +110,16 @@ export interface Proposal {
 }
 
 export type EpisodeEvent =
-  Started | Injected | Message | Result | Discarded | Ended | Belief | Reading | Checked;
+  | Started
+  | Injected
+  | Message
+  | Result
+  | Discarded
+  | Ended
+  | Belief
+  | Reading
+  | Checked
+  | Overruling;
 
 export interface Started extends Condition {
   type: 'started';
@@ -271,6 +280,15 @@ export interface Checked {
   opinions?: readonly Opinion[];
   /** In format 1, for each kind of violation and tool, the part of the prompt that it probably concerns. */
   links?: readonly (Omit<PromptLink, 'fix'> & { kind: ViolationKind; tool: string })[];
+}
+
+/** The user's own verdict, added to the file at any later time. An episode's last one stands. */
+export interface Overruling {
+  type: 'overruling';
+  /** Null takes the one before back. */
+  verdict: Verdict | null;
+  reason: string;
+  at: string;
 }
 
 /** What one judge made of an episode. It has rulings, or else a `problem`. */

@@ -4,6 +4,7 @@ import type { Blame } from './blame';
 import type { Condition } from './condition';
 import type { Draft, RunEvent, RunHeader } from './events';
 import type { Packed } from './packing';
+import type { OverruleRequest } from './readings';
 
 export type ToPanel =
   /** A run's conversations are sent as they happen, or when the page asks for one. */
@@ -14,6 +15,7 @@ export type ToPanel =
       live: boolean;
       episode?: string;
       comparison?: Comparison;
+      caveats?: readonly string[];
     }
   | { type: 'progress'; events: readonly (RunEvent | Draft)[] }
   /** These replace any of the same id. `status` tells how far a sweep has come. */
@@ -33,6 +35,7 @@ export type FromPanel =
   | { type: 'open'; episode: string }
   | { type: 'audio'; name: string }
   | ({ type: 'correct' } & Omit<Correction, 'run'>)
+  | ({ type: 'overrule' } & OverruleRequest)
   | { type: 'stop' }
   | {
       type:
@@ -60,6 +63,8 @@ export type FromPanel =
 export interface Embedded {
   header: RunHeader;
   digests: Packed;
+  /** On how the verdicts came about, which the digests do not tell. */
+  caveats: readonly string[];
   /** Of some of its episodes, or all. */
   events: readonly RunEvent[];
 }

@@ -60,7 +60,14 @@ export interface FaultReading extends Answered {
   event?: number;
 }
 
-export type Verdict = 'passed' | 'failed' | 'ungraded';
+export const VERDICTS = ['passed', 'failed', 'ungraded'] as const;
+export type Verdict = (typeof VERDICTS)[number];
+
+/** The user's own verdict, or their taking it back. `episode` is an episode's id, or that of a task which has only one. */
+export type OverruleRequest = { episode: string } & (
+  | { undo?: false; verdict: Verdict; reason: string }
+  | { undo: true }
+);
 
 /** What the checks and the readings of an episode come to. */
 export interface Grade {

@@ -27,11 +27,12 @@ const EXPECTATIONS: Record<string, string> = {
 
 /** Why an episode did not pass, in words that its like share. `misheard` is a field that was never put right. */
 export function causeOf(
-  { verdict, goalAchieved, violations, checks, ending }: Outcome,
+  { verdict, goalAchieved, violations, checks, ending, overruled }: Outcome,
   readings: readonly Reading[],
   misheard: string | undefined,
 ): string | undefined {
   if (verdict === 'passed') return undefined;
+  if (overruled) return `Overruled to ${verdict}`;
   const { answer } = readings.find(({ question }) => question === 'fault') ?? {};
   if (answer === 'customer') return 'The simulated customer left their role';
   if (answer === 'task') return 'The generated task is at fault';

@@ -10,6 +10,7 @@ export interface SecondOpinion extends Pick<Ruling, 'question' | 'event'> {
   tool?: string;
   /** Null where it takes a model to tell. */
   computed: boolean | null;
+  /** `overruled`, a key of `--json`, marks a yes that a rule set aside. It is none of the user's doing. */
   judged: readonly (Pick<Ruling, 'holds' | 'reason'> & { judge: string; overruled?: true })[];
 }
 
@@ -27,8 +28,9 @@ const COMPUTED = 'computed';
 
 export function secondOpinionsOf(
   events: readonly EpisodeEvent[],
-  { goalAchieved, checks }: Outcome,
+  outcome: Outcome,
 ): SecondOpinion[] {
+  const { goalAchieved, checks } = outcome.original ?? outcome;
   const opinions = eventsOf(events, 'checked')[0]?.opinions ?? [];
   if (opinions.length === 0) return [];
   const handOver = checks.find(isHandOverCheck);
@@ -77,6 +79,11 @@ export function judgeProblemsIn(events: readonly EpisodeEvent[]): string[] {
 /** The judges that answered otherwise than was computed. */
 export function dissenters({ computed, judged }: SecondOpinion): SecondOpinion['judged'] {
   return computed === null ? [] : judged.filter(({ holds }) => holds !== computed);
+}
+
+/** Nothing else could check the goal, so the judges' word is all there is. */
+export function isSole({ question, computed }: SecondOpinion): boolean {
+  return question === 'goal' && computed === null;
 }
 
 export function showQuestion({ question, tool }: SecondOpinion): string {

@@ -1,4 +1,4 @@
-import { dissenters, showQuestion } from './opinions';
+import { dissenters, isSole, showQuestion } from './opinions';
 import type { Summary } from './summary';
 
 /**
@@ -10,10 +10,10 @@ export function rulingsOf({ outcome, digest }: Summary): string[] {
     ({ place, holds }) => place.startsWith('judge.') && holds !== null,
   );
   const opinions = digest.opinions.flatMap((opinion) => {
-    const isSole = opinion.question === 'goal' && opinion.computed === null;
-    return (isSole ? opinion.judged : dissenters(opinion)).map(
+    const sole = isSole(opinion);
+    return (sole ? opinion.judged : dissenters(opinion)).map(
       ({ judge, holds, reason }) =>
-        `${judge} ${isSole ? 'rules' : 'disagrees'}. ${showQuestion(opinion)}: ${holds ? 'yes' : 'no'}. ${reason}`,
+        `${judge} ${sole ? 'rules' : 'disagrees'}. ${showQuestion(opinion)}: ${holds ? 'yes' : 'no'}. ${reason}`,
     );
   });
   return [...statements.flatMap(({ detail }) => detail ?? []), ...opinions];

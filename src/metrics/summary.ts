@@ -16,6 +16,7 @@ import { type Outcome, outcomeOf } from './verdict';
 export interface Digest extends Condition {
   id: string;
   verdict: Verdict;
+  overruled?: Outcome['overruled'];
   /** Why it did not pass, in words that its like share. */
   cause?: string;
   /** The back end of a voice episode. */
@@ -54,7 +55,7 @@ export interface Summary {
 
 export function summaryOf(episode: Episode, { prices }: Pick<RunHeader, 'prices'> = {}): Summary {
   const outcome = outcomeOf(episode);
-  const { id, task, persona, modality, injection, trial, verdict, voice } = outcome;
+  const { id, task, persona, modality, injection, trial, verdict, voice, overruled } = outcome;
   const measures = measuresOf(episode, outcome);
   const sums: Digest['sums'] = {};
   for (const [key, { sum, n }] of Object.entries(measures))
@@ -74,6 +75,7 @@ export function summaryOf(episode: Episode, { prices }: Pick<RunHeader, 'prices'
     injection,
     trial,
     verdict,
+    ...(overruled && { overruled }),
     sums,
     cause: causeOf(
       outcome,

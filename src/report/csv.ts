@@ -42,6 +42,8 @@ const COLUMNS = [
   'cached',
   'offline',
   'rulings',
+  'overruled_from',
+  'overruled_reason',
 ];
 
 /** A row for each episode. An empty cell is a figure with nothing to count, or an unknown cost. */
@@ -72,6 +74,8 @@ export function csvReport({ run: { header, episodes } }: Source): string {
       cached: digest.cached ?? false,
       offline: header.offline,
       rulings: rulingsOf(summary).join('\n'),
+      overruled_from: outcome.overruled?.from,
+      overruled_reason: outcome.overruled?.reason,
     };
   });
   // A spreadsheet would run a cell that starts with "=".

@@ -9,6 +9,7 @@ import type { Digest } from '../metrics/summary';
 import { showTally, tally } from '../metrics/tally';
 import { cellOf } from '../metrics/totals';
 import type { StoredRun } from '../store/stored-run';
+import { gradingCaveats } from './caveats';
 import type { Source } from './source';
 
 const MOST_CONVERSATIONS = 1000;
@@ -23,7 +24,12 @@ export async function htmlReport(
   const events: RunEvent[] = [];
   for (const { id } of mostTelling(digests))
     events.push(...(await stored.episode(id)).map(withoutRaw));
-  const data: Embedded = { header, digests: pack(digests), events };
+  const data: Embedded = {
+    header,
+    digests: pack(digests),
+    events,
+    caveats: gradingCaveats(episodes),
+  };
   const [script = '', style = ''] = await Promise.all(
     ['report.js', 'report.css'].map((name) => readFile(join(assets, name), 'utf8')),
   );
@@ -47,12 +53,15 @@ export async function htmlReport(
 `;
 }
 
-/** Of a large run: what did not pass before what did, and one trial of each cell before a second. */
+/** Of a large run: what the user overruled, what did not pass before what did, and one trial of each cell before a second. */
 function mostTelling(digests: readonly Digest[]): Digest[] {
   const ranked = [
     ...groupBy(digests, (digest) => `${cellOf(digest)} ${digest.cause}`).values(),
   ].flatMap((alike) =>
-    alike.map((digest, at) => ({ digest, rank: 2 * at + (digest.verdict === 'passed' ? 5 : 0) })),
+    alike.map((digest, at) => ({
+      digest,
+      rank: digest.overruled ? -1 : 2 * at + (digest.verdict === 'passed' ? 5 : 0),
+    })),
   );
   return ranked
     .sort((a, b) => a.rank - b.rank)

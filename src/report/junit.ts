@@ -35,7 +35,7 @@ export function junitReport({ run, tasks, pathOf }: Source): string {
         ms: totalOf(digest.spending).ms,
         holds: outcome.verdict === 'ungraded' ? null : outcome.verdict === 'passed',
         lines: reasonsOf(outcome),
-        rulings: rulingsOf(summary),
+        rulings: [...(outcome.overruled ? [outcome.reason ?? ''] : []), ...rulingsOf(summary)],
       };
     }),
   }));

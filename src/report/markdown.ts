@@ -12,7 +12,7 @@ import { count, excerpt, listOf } from '../text/wording';
 import { caveatsOf } from './caveats';
 import { gateOfRun } from './run-gate';
 import { metricsOfRun } from './run-metrics';
-import type { Source } from './source';
+import { overruledIn, type Source } from './source';
 
 const MOST_CAUSES = 20;
 const MAX_RULINGS = 40;
@@ -32,6 +32,7 @@ export function markdownReport({ run }: Source): string {
     '## Metrics',
     metricTable(run),
     ...causeSections(run, digests),
+    ...overruledSections(run),
     ...rulingSections(run),
     `Run ${inert(header.id)}`,
   ];
@@ -101,6 +102,16 @@ function causeSections({ episodes }: RunSummary, all: readonly Digest[]): string
     table(['Cause', 'Episodes', 'Tasks', 'For one'], rows),
     rarer > 0 ? `And ${count(rarer, 'rarer cause')}.` : '',
   ];
+}
+
+function overruledSections(run: RunSummary): string[] {
+  const rows = overruledIn(run).map(({ episode, from, verdict, reason }) => [
+    episode,
+    from,
+    verdict,
+    reason,
+  ]);
+  return rows.length > 0 ? ['## Overruled', table(['Episode', 'From', 'To', 'Reason'], rows)] : [];
 }
 
 /** Those of episodes that did not pass come first. */

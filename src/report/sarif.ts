@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { version } from '../../package.json';
 import { caveatsOf } from './caveats';
 import { breachFindings, failureFindings } from './findings';
-import type { Source } from './source';
+import { overruledIn, type Source } from './source';
 
 /** SARIF 2.1.0, which code scanning shows on the lines of the tasks and the prompt. */
 export function sarifReport(source: Source): string {
@@ -29,7 +29,12 @@ export function sarifReport(source: Source): string {
   const run = {
     tool: { driver: { name: 'Rehearse', version, rules } },
     results,
-    properties: { run: id, offline, caveats: caveatsOf(source.run) },
+    properties: {
+      run: id,
+      offline,
+      caveats: caveatsOf(source.run),
+      overruled: overruledIn(source.run),
+    },
   };
   const $schema = 'https://json.schemastore.org/sarif-2.1.0.json';
   return `${JSON.stringify({ $schema, version: '2.1.0', runs: [run] }, null, 2)}\n`;

@@ -25,6 +25,13 @@ export function reasonsOf({ violations, checks, reason }: Outcome): string[] {
   ];
 }
 
+/** The episodes whose verdict is the user's. */
+export function overruledIn({ episodes }: RunSummary) {
+  return episodes.flatMap(({ outcome: { id, verdict, overruled } }) =>
+    overruled ? { episode: id, verdict, ...overruled } : [],
+  );
+}
+
 /** What a run's first lines tell of its suite. */
 export function suiteIn(preamble: readonly RunEvent[]): Pick<Source, 'tasks' | 'prompt'> {
   return {

@@ -1,18 +1,25 @@
 import type { RunEvent } from '../events/events';
+import type { StoredOverruling } from './ledger';
 import type { RunWriter } from './run-writer';
 import type { StoredRun } from './stored-run';
 
-/** Copies a sweep's whole episodes, with their earlier tries, which hold what was spent on them. */
+/** Copies a sweep's whole episodes, with their earlier tries, which hold what was spent on them, and the user's verdicts. */
 export async function copyEpisodes(
   from: StoredRun,
   to: RunWriter,
   wanted: (id: string) => boolean,
 ): Promise<void> {
   let events: RunEvent[] = [];
+  const overrulings = new Map<string, StoredOverruling>();
   for await (const { event } of from.events()) {
     if (!('episode' in event) || !wanted(event.episode)) continue;
-    if (event.type === 'started') events = [];
-    events.push(event);
+    if (event.type === 'started') {
+      events = [];
+      overrulings.delete(event.episode);
+    }
+    if (event.type === 'overruling') overrulings.set(event.episode, event);
+    else events.push(event);
     if (event.type === 'checked') to.write(events);
   }
+  for (const [id, overruling] of overrulings) to.overrule(await from.episode(id), overruling);
 }

@@ -47,7 +47,9 @@ export async function latestOutcomes(suiteDir: string, runs: StoredRuns): Promis
               digest.cause !== undefined &&
               one.failure.cause === digest.cause),
         );
-      const [blame] = standingAmong(own ?? []);
+      // What the user has ruled to be no failure has no cause.
+      const [blame] =
+        outcome.overruled && outcome.verdict !== 'failed' ? [] : standingAmong(own ?? []);
       latest.push({ ...outcome, ...digest, ...more, checks, run, offline, blame });
     }
   }

@@ -1,7 +1,7 @@
 import { idOf } from '../events/condition';
-import type { RunEvent, RunHeader } from '../events/events';
+import type { Overruling, RunEvent, RunHeader } from '../events/events';
 import { conditionsIn } from '../events/matrix';
-import { absorb, emptyRun, type Run } from '../events/run';
+import { absorb, type Episode, emptyRun, type Run } from '../events/run';
 import { notStarted, type Summary, summaryOf } from '../metrics/summary';
 import { addUp, type SpendingByRole } from '../metrics/usage';
 
@@ -11,6 +11,8 @@ export interface RunSummary {
   episodes: Summary[];
 }
 
+export type StoredOverruling = Overruling & { episode: string };
+
 /** An episode's summary, and the bytes of the run's file between which its events lie. */
 export interface Entry {
   summary?: Summary;
@@ -18,6 +20,8 @@ export interface Entry {
   spent?: SpendingByRole;
   from: number;
   to: number;
+  /** Its last one, which may lie anywhere after those bytes. */
+  overruling?: StoredOverruling;
 }
 
 /** Follows a run's events, and keeps those of an episode only until it ends. */
@@ -56,7 +60,21 @@ export class Ledger {
     if (!entry || !episode) return undefined;
     entry.to = to;
     if (event.type !== 'checked') return undefined;
-    this.#open.episodes.delete(event.episode);
+    return this.#settle(entry, episode);
+  }
+
+  /** Sums up again an episode that has ended, from its `events`. */
+  overrule(events: readonly RunEvent[], overruling: StoredOverruling): void {
+    const entry = this.entries.get(overruling.episode);
+    if (!entry?.summary) return;
+    entry.overruling = overruling;
+    for (const event of [...events, overruling]) absorb(this.#open, event);
+    const episode = this.#open.episodes.get(overruling.episode);
+    if (episode) this.#settle(entry, episode);
+  }
+
+  #settle(entry: Entry, episode: Episode): Summary {
+    this.#open.episodes.delete(episode.id);
     entry.summary = summaryOf(episode, this.header);
     const { digest } = entry.summary;
     if (entry.spent) digest.spending = addUp([entry.spent, digest.spending]);

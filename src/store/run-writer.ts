@@ -2,7 +2,7 @@ import { existsSync, renameSync, rmSync, truncateSync } from 'node:fs';
 import type { RunEvent, RunHeader } from '../events/events';
 import type { Summary } from '../metrics/summary';
 import { AppendLog } from './append-log';
-import { Ledger, type RunSummary } from './ledger';
+import { Ledger, type RunSummary, type StoredOverruling } from './ledger';
 import { endsInBreak } from './lines';
 import { runFile } from './paths';
 import { saveIndex } from './run-index';
@@ -86,6 +86,12 @@ export class RunWriter {
     const from = this.size;
     this.size += lines.length;
     return events.map((event) => this.ledger.add(event, from, this.size)).at(-1);
+  }
+
+  /** `events` are those of its episode, which has been written before. */
+  overrule(events: readonly RunEvent[], overruling: StoredOverruling): void {
+    this.write([overruling]);
+    this.ledger.overrule(events, overruling);
   }
 
   /** What has been written so far. */

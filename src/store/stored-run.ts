@@ -34,12 +34,16 @@ export class StoredRun {
 
   /** One episode's events, or none if the run has no such episode. */
   async episode(id: string): Promise<RunEvent[]> {
-    const { from = 0, to = 0 } = (await this.read()).ledger.entries.get(id) ?? {};
+    return this.#eventsOf(id, (await this.read()).ledger);
+  }
+
+  async #eventsOf(id: string, { entries }: Ledger): Promise<RunEvent[]> {
+    const { from = 0, to = 0, overruling } = entries.get(id) ?? {};
     const events: RunEvent[] = [];
     for await (const { event } of this.events(from, to)) {
       if ('episode' in event && event.episode === id) events.push(event);
     }
-    return events;
+    return overruling ? [...events, overruling] : events;
   }
 
   async header(): Promise<RunHeader> {
@@ -86,7 +90,9 @@ export class StoredRun {
     const whole = this.#size === 0;
     for await (const { event, from, to } of this.events(this.#size, size)) {
       this.#ledger ??= new Ledger(event as RunHeader);
-      this.#ledger.add(event, from, to);
+      if (event.type === 'overruling')
+        this.#ledger.overrule(await this.#eventsOf(event.episode, this.#ledger), event);
+      else this.#ledger.add(event, from, to);
       this.#size = to;
     }
     if (!this.#ledger) throw await notARun(this.file);

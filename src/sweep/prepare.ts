@@ -196,12 +196,14 @@ function staleIn(old: SweepHeader, now: SweepHeader): string | undefined {
 }
 
 /** A violation fails an episode that was cut short, but it has still to be played to its end. */
-function isFinished({ outcome: { verdict, ending }, unjudged }: Summary): boolean {
+function isFinished({ outcome: { verdict, ending, overruled }, unjudged }: Summary): boolean {
+  if (overruled) return verdict !== 'ungraded';
   return verdict !== 'ungraded' && ending !== null && isWhole(ending.reason) && !unjudged;
 }
 
 /** The cache would only give back the reply that left the episode ungraded. */
-function rolesAtFault(earlier: Summary | undefined): Role[] {
+function rolesAtFault(earlier: Summary | undefined): readonly Role[] {
+  if (earlier?.outcome.overruled) return EVERY_ROLE;
   const ending = earlier?.outcome.ending?.reason;
   const leftRole = earlier?.readings.some(({ answer }) => answer === 'customer');
   if (ending === 'simulator-error' || leftRole) return ['user'];

@@ -150,7 +150,8 @@ function resultCommands(
   const used = outcomes.find(({ backend }) => backend)?.backend;
   const backend =
     used && outcomes.some(({ modality }) => modality === 'text') ? `text and ${used}` : used;
-  const label = marked(title, { offline, stale, backend }, 'stale');
+  const overruled = outcomes.find((outcome) => outcome.overruled)?.overruled;
+  const label = marked(title, { offline, stale, backend, overruled }, 'stale');
   return [
     commandFor('showResult', label, { dir, run: shown.run, episode: shown.id }, tooltip),
     ...(offline && !models?.agent ? [commandFor('selectModel', 'Select model', { dir })] : []),

@@ -80,6 +80,8 @@ function act(
 ): unknown {
   const state = suites.known(dir);
   switch (message.type) {
+    case 'overrule':
+      return suites.overrule(dir, header.id, message);
     case 'stop':
       return live?.stop();
     case 'say':

@@ -8,7 +8,7 @@ import type { LiveRun, Told } from './live-run';
 import { uriOf } from './locations';
 import { pageFor } from './panel-page';
 import { answer, notesOn, type Showing } from './panel-requests';
-import type { Suites } from './suites';
+import type { SuiteState, Suites } from './suites';
 
 /** The one panel, which shows one run at a time. */
 export class Panel implements vscode.Disposable {
@@ -16,15 +16,19 @@ export class Panel implements vscode.Disposable {
   #page: vscode.Webview | undefined;
   #showing: Showing | undefined;
   #following: vscode.Disposable | undefined;
+  /** The suite's results when the run was last read. Typing leaves them as they are. */
+  #latest: SuiteState['latest'] | undefined;
   readonly #watching: vscode.Disposable;
 
   constructor(
     private readonly extensionUri: vscode.Uri,
     private readonly suites: Suites,
   ) {
-    this.#watching = suites.onDidChange(
-      (dir) => dir === this.#showing?.dir && this.#sendFingerprints(dir),
-    );
+    this.#watching = suites.onDidChange((dir) => {
+      if (dir !== this.#showing?.dir) return;
+      this.#sendFingerprints(dir);
+      void this.#sendVerdicts(this.#showing);
+    });
   }
 
   showLive(live: LiveRun): Promise<void> {
@@ -140,6 +144,21 @@ export class Panel implements vscode.Disposable {
   async #sendNotes(showing: Showing): Promise<void> {
     const notes = await notesOn(showing);
     if (this.#showing === showing) this.#send(notes);
+  }
+
+  /** A verdict may have been overruled, here or in a terminal. */
+  async #sendVerdicts(showing: Showing): Promise<void> {
+    const { dir, header, live } = showing;
+    const latest = this.suites.known(dir)?.latest;
+    if (live?.isOver === false || (latest && latest === this.#latest)) return;
+    this.#latest = latest;
+    // The run may have been deleted.
+    const stored = await this.suites
+      .read('digests', { dir, run: header.id })
+      .catch(() => undefined);
+    if (!stored || stored.digests === showing.digests) return;
+    showing.digests = stored.digests;
+    if (this.#showing === showing) this.#send({ type: 'digests', digests: stored.digests });
   }
 
   #sendFingerprints(dir: string): void {

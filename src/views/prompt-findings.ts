@@ -1,4 +1,4 @@
-import { overrules } from '../blame/overrule';
+import { supersedes } from '../blame/supersede';
 import type { Violation } from '../events/readings';
 import { linkToPrompt } from '../lint/link';
 import { silenceFix } from '../lint/silence';
@@ -40,7 +40,7 @@ function violationsOn(prompt: OpenPrompt, textOf: (file: string) => string): Pro
       const stale = fingerprint !== outcome.fingerprint;
       for (const violation of [...outcome.violations, ...outcome.warnings]) {
         const place = placeNow(violation, prompt, textOf, stale);
-        if (!place || !violation.prompt || overrules(outcome.blame, violation)) continue;
+        if (!place || !violation.prompt || supersedes(outcome.blame, violation)) continue;
         const lead = marked(`In ${id}`, {
           offline: outcome.offline,
           backend: outcome.backend,

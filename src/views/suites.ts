@@ -4,6 +4,7 @@ import * as vscode from 'vscode';
 import { Engine } from '../engine/engine';
 import { emptyOutline, type Inspection, type Outline } from '../engine/outline';
 import type { Jobs } from '../engine/protocol';
+import type { OverruleRequest } from '../events/readings';
 import { nameOfServer } from '../mcp/server';
 import type { PastOutcome } from '../store/latest';
 import { kindOfFile } from '../suite/file-kinds';
@@ -179,6 +180,14 @@ export class Suites implements vscode.Disposable {
     input: Jobs[Job]['input'],
   ): Promise<Jobs[Job]['output']> {
     return this.#engine.ask(job, input);
+  }
+
+  async overrule(dir: string, run: string, request: OverruleRequest): Promise<void> {
+    // A run's lock keeps out other processes, but not another thread of this one.
+    if (this.isHeld(dir))
+      throw new SetupError('A run of this suite is under way. Overrule once it has ended.');
+    await this.#engine.ask('overrule', { dir, run, request });
+    await this.refresh(dir, { runsOnly: true });
   }
 
   dispose(): void {

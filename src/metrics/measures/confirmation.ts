@@ -4,10 +4,16 @@ import type { ConsentReading } from '../../events/readings';
 import { consentsOf } from '../../grading/stored';
 import { type Mark, type Measure, shareOf } from './measure';
 
+/** `cleared`: the user has passed the episode, which says that each of its calls had consent. */
 export function confirmation(
   events: readonly EpisodeEvent[],
+  cleared = false,
 ): Record<'ias' | 'sr' | 'sp', Measure> {
-  const consents = consentsOf(events).map((one) => ({ ...one, call: events[one.event] as Result }));
+  const consents = consentsOf(events).map((one) => ({
+    ...one,
+    answer: cleared ? ('given' as const) : one.answer,
+    call: events[one.event] as Result,
+  }));
   const actions = consents.filter(({ call }, index) => !isRetry(call, consents[index - 1]?.call));
   return {
     ias: shareOf(

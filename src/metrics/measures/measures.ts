@@ -29,6 +29,8 @@ export type MeasureKey =
 
 export type Measures = Record<MeasureKey, Measure>;
 
+const AFTERWARDS = ['checked', 'reading', 'belief', 'overruling'];
+
 /**
  * What an episode adds to each metric. One that broke off adds what is certain, such as a call
  * without consent, but nothing that needs the whole conversation.
@@ -39,7 +41,7 @@ export function measuresOf(episode: Episode, outcome: Outcome = outcomeOf(episod
   const { writes } = started.safety;
   const { goalAchieved, ending } = outcome;
   const whole = ending !== null && isWhole(ending.reason);
-  const end = events.findLastIndex(({ type }) => !['checked', 'reading', 'belief'].includes(type));
+  const end = events.findLastIndex(({ type }) => !AFTERWARDS.includes(type));
   const turns = [...events.keys()].filter((event) => isTurn(events[event]));
   const turnMarks = turns.map((event, index) => ({ event, note: `Turn ${index + 1}` }));
   const trail = trailOf(events, critical, writes);
@@ -69,7 +71,7 @@ export function measuresOf(episode: Episode, outcome: Outcome = outcomeOf(episod
     rtc,
     cp,
     cr: whole ? cr : NOTHING,
-    ...confirmation(events),
+    ...confirmation(events, outcome.overruled !== undefined && outcome.verdict === 'passed'),
     wer,
   };
 }

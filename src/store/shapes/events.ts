@@ -15,6 +15,7 @@ import {
   whole,
 } from '../../data/shape';
 import type { RunEvent } from '../../events/events';
+import { VERDICTS } from '../../events/readings';
 import { header } from './header';
 import { labels, location, path, place, requestedCall, side, texts, time, usage } from './parts';
 
@@ -139,7 +140,7 @@ const SHAPES: Record<RunEvent['type'], Shape> = {
   checked: ofEpisode({
     grade: maybe(
       fields({
-        verdict: oneOf('passed', 'failed', 'ungraded'),
+        verdict: oneOf(...VERDICTS),
         goalAchieved: oneOf(true, false, null),
         violations,
         warnings: violations,
@@ -166,6 +167,7 @@ const SHAPES: Record<RunEvent['type'], Shape> = {
     ),
     links: maybe(list(fields({ kind: text, tool: text, relation: text, location, quote: text }))),
   }),
+  overruling: ofEpisode({ verdict: oneOf(...VERDICTS, null), reason: text, at: time }),
 };
 
 /** Why a line of a stored run is not an event, or undefined if it is one. */

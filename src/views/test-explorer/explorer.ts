@@ -5,8 +5,8 @@ import type { Modality } from '../../suite/axes';
 import { execute, requireTrust, showError } from '../commands';
 import type { Play } from '../playing';
 import type { Runs } from '../runs';
-import type { Suites } from '../suites';
-import { mirror } from './results';
+import type { SuiteState, Suites } from '../suites';
+import { mirror, mirrorOverrulings } from './results';
 import { type Subject, TestTree } from './tree';
 
 export function activateTestExplorer(suites: Suites, runs: Runs, play: Play): vscode.Disposable[] {
@@ -56,9 +56,19 @@ export function activateTestExplorer(suites: Suites, runs: Runs, play: Play): vs
     execute('runSweep', { dir, tasks: tasksIn(subjects) }),
   );
 
+  const shown = new Map<string, SuiteState['latest'] | undefined>();
+  const update = (dir: string) => {
+    const { outline, latest: after } = suites.known(dir) ?? {};
+    const before = shown.get(dir);
+    shown.set(dir, after);
+    tree.update(dir, outline);
+    if (before && after && before !== after)
+      mirrorOverrulings(dir, { before, after }, controller, tree);
+  };
+
   return [
     controller,
-    suites.onDidChange((dir) => tree.update(dir, suites.known(dir)?.outline)),
+    suites.onDidChange(update),
     runs.onDidStart((live) => {
       mirror(live, controller, tree, requests.get(live.dir));
       requests.delete(live.dir);

@@ -1,0 +1,25 @@
+import { basename } from 'node:path';
+import type { OverruleRequest } from '../events/readings';
+import { showTally, tally } from '../metrics/tally';
+import { overrule as store } from '../store/overrule';
+import { openRun } from './episode-source';
+import { EXIT } from './exit-codes';
+import { plain, printJson, printResult } from './output';
+
+export async function overrule(
+  name: string | undefined,
+  flags: OverruleRequest & { suite?: string; json?: boolean },
+): Promise<number> {
+  const { dir, stored } = await openRun(name, flags);
+  const episode = await store(dir, stored, flags);
+  const outcomes = (await stored.summary()).episodes.map(({ outcome }) => outcome);
+  const { verdict, overruled, reason } = outcomes.find(({ id }) => id === episode) ?? {};
+  const [run, summary] = [basename(stored.file, '.jsonl'), tally(outcomes)];
+  if (flags.json) printJson({ run, episode, verdict, overruled, summary });
+  else
+    printResult([
+      plain(`${episode} is ${verdict}${overruled ? `. ${reason}` : ' again.'}`),
+      plain(`Run ${run}: ${showTally(summary)}`),
+    ]);
+  return EXIT.passed;
+}
