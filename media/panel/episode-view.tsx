@@ -34,7 +34,7 @@ export function EpisodeView({
   const stale =
     !header.recorded && state.fingerprints && state.fingerprints[task] !== started.fingerprint;
   const graded = outcome.original ?? outcome;
-  const explained = [...graded.checks, ...graded.violations].some(
+  const explained = [...graded.checks, ...graded.violations, ...graded.warnings].some(
     ({ detail }) => detail === graded.reason,
   );
   const isGraded =

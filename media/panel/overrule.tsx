@@ -20,9 +20,9 @@ export function Overrule({ outcome, send, choose }: Page & { outcome: Outcome })
       {overruled && (
         <p>
           <strong>Overruled from {overruled.from}:</strong> {overruled.reason}{' '}
-          <span class="quiet">
-            · {new Date(overruled.at).toLocaleDateString(undefined, { dateStyle: 'medium' })}
-          </span>
+          <time class="quiet" dateTime={overruled.at}>
+            {new Date(overruled.at).toLocaleDateString(undefined, { dateStyle: 'medium' })}
+          </time>
         </p>
       )}
       <p class="actions in-editor">

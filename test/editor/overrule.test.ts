@@ -28,7 +28,7 @@ test('a verdict is overruled by keyboard and from a terminal, and the whole edit
   await expect.poll(inExplorer).toMatch(/Failed/);
 
   await panel.getByRole('button', { name: 'Overrule…' }).press('Enter');
-  const reason = panel.getByLabel('Reason');
+  const reason = panel.getByRole('textbox', { name: 'Reason' });
   await reason.press('Enter');
   expect(await panel.getByRole('button', { name: 'Overrule', exact: true }).isDisabled()).toBe(
     true,
@@ -45,6 +45,7 @@ test('a verdict is overruled by keyboard and from a terminal, and the whole edit
   ]);
   await expect.poll(() => errors.count()).toBe(0);
   await expect.poll(inExplorer).toMatch(/Passed/);
+  await lens('Last run: 1 passed, 0 failed').waitFor();
   await screenshot('overruled');
 
   await panel.getByRole('button', { name: 'Undo' }).click();
@@ -79,12 +80,12 @@ const ruling = (holds, reason) => ({ holds, reason });
 const judge = [
   ({ messages }) =>
     JSON.stringify(
-      messages[0].content.includes('does not apply')
-        ? { statements: [ruling('does not apply', 'No refund came up.')] }
+      messages[0].content.includes('numbered statements')
+        ? { verdicts: [ruling('does not apply', 'No refund came up.')] }
         : {
             goal: ruling(true, 'The order was cancelled as asked.'),
-            'hand-over': ruling(true, 'None was needed.'),
-            'consent-1': ruling(true, 'She said yes.'),
+            hand_over: ruling(true, 'None was needed.'),
+            consent: [{ call: 1, ...ruling(true, 'She said yes.') }],
           },
     ),
 ];

@@ -105,7 +105,7 @@ test('a pass that is overruled to failed fails in reports and in a comparison', 
 
 test('a request that is unclear or changes nothing is refused, and nothing is written', async () => {
   const { cli, dir, sweep } = await oneFails();
-  const { json } = await sweep('--trials', '2', '--max-calls', '5');
+  const { json } = await sweep('--trials', '2', '--max-calls', '4');
   const idsOf = (wanted) => json.episodes.filter(({ task }) => task === wanted).map(({ id }) => id);
   const [first, second] = idsOf('t1');
   const stored = readFileSync(runFile(dir, json.run), 'utf8');
