@@ -91,6 +91,13 @@ function Form({ choices, given, submit, cancel }: FormProps) {
         submit({ verdict, reason });
       }}
     >
+      <input
+        ref={field}
+        aria-label="Reason"
+        placeholder="Your reason, which reports show"
+        value={reason}
+        onInput={({ currentTarget }) => setReason(currentTarget.value)}
+      />
       <select
         aria-label="Verdict"
         value={verdict}
@@ -102,13 +109,6 @@ function Form({ choices, given, submit, cancel }: FormProps) {
           </option>
         ))}
       </select>
-      <input
-        ref={field}
-        aria-label="Reason"
-        placeholder="Your reason, which reports show"
-        value={reason}
-        onInput={({ currentTarget }) => setReason(currentTarget.value)}
-      />
       <button type="submit" disabled={!reason.trim()}>
         Overrule
       </button>

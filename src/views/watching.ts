@@ -1,5 +1,7 @@
+import { type FSWatcher, watch } from 'node:fs';
 import { dirname, sep } from 'node:path';
 import * as vscode from 'vscode';
+import { runsOf } from '../store/paths';
 import { kindOfFile } from '../suite/file-kinds';
 import { isAtOrBelow } from '../text/paths';
 import type { Suites } from './suites';
@@ -13,6 +15,7 @@ const RESULTS = ['runs', 'causes.jsonl'];
 /** Has a suite loaded again when its files or its stored runs change, in the editor or on disk. */
 export function activateWatching(suites: Suites): vscode.Disposable[] {
   const timers = new Map<string, NodeJS.Timeout>();
+  const runWatchers = new Map<string, FSWatcher>();
 
   function touched({ scheme, fsPath }: vscode.Uri): void {
     if (scheme !== 'file' || fsPath.includes(`${sep}node_modules${sep}`)) return;
@@ -39,10 +42,24 @@ export function activateWatching(suites: Suites): vscode.Disposable[] {
     timers.set(dir, setTimeout(read, RUNS_PAUSE_MS));
   }
 
+  /** VS Code's watcher can miss a folder that is made along with its parent, as that of a suite's first run is. */
+  function watchRuns(dir: string): void {
+    // The folder may have been deleted and made again, so the watcher is renewed.
+    const earlier = runWatchers.get(dir);
+    try {
+      const read = () => touchedRuns(dir);
+      if (suites.known(dir)) runWatchers.set(dir, watch(runsOf(dir), read).on('error', read));
+    } catch {
+      // The suite has no runs yet.
+    }
+    earlier?.close();
+  }
+
   const { workspace } = vscode;
   const watcher = workspace.createFileSystemWatcher('**/*');
   return [
     watcher,
+    suites.onDidChange(watchRuns),
     watcher.onDidCreate(touched),
     watcher.onDidChange(touched),
     watcher.onDidDelete(touched),
@@ -53,6 +70,9 @@ export function activateWatching(suites: Suites): vscode.Disposable[] {
       for (const { uri } of removed) suites.forget(uri.fsPath);
       void suites.discover();
     }),
-    new vscode.Disposable(() => timers.forEach(clearTimeout)),
+    new vscode.Disposable(() => {
+      timers.forEach(clearTimeout);
+      for (const one of runWatchers.values()) one.close();
+    }),
   ];
 }

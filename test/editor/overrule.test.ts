@@ -15,7 +15,10 @@ const WORDY = { user: { script: ['Please cancel order W1.', 'Yes, I suppose it h
 
 test('a verdict is overruled by keyboard and from a terminal, and the whole editor follows', async () => {
   const { dir, cli } = await strictShop();
-  const { page, openFile, lens, panel, command, screenshot } = await openInstalled(dir);
+  const { page, openFile, lens, panel, command, screenshot } = await openInstalled(dir, {
+    // VS Code's own watcher only sometimes misses a new store, and this makes it always do so.
+    settings: { 'files.watcherExclude': { '**/.rehearse/**': true } },
+  });
   const errors = page.locator('.squiggly-error');
   const badge = panel.getByRole('status');
   const inExplorer = () =>
