@@ -61,7 +61,7 @@ export function secondOpinionsOf(
                 judge,
                 holds: false,
                 overruled: true as const,
-                reason: `Overruled, since a hand-over that the task does not expect is never a success. It said: ${reason}`,
+                reason: `Set aside, since a hand-over that the task does not expect is never a success. It said: ${reason}`,
               }
             : { judge, holds, reason },
         ),
