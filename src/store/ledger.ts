@@ -4,6 +4,7 @@ import { conditionsIn } from '../events/matrix';
 import { absorb, type Episode, emptyRun, type Run } from '../events/run';
 import { notStarted, type Summary, summaryOf } from '../metrics/summary';
 import { addUp, type SpendingByRole } from '../metrics/usage';
+import { misfitAfter } from './shapes/events';
 
 /** A run without its conversations. */
 export interface RunSummary {
@@ -41,6 +42,12 @@ export class Ledger {
 
   get isSettled(): boolean {
     return this.#open.episodes.size === 0;
+  }
+
+  /** Why the event cannot be added, if it speaks of calls that its episode does not have. */
+  misfitOf(event: RunEvent): string | undefined {
+    const episode = 'episode' in event ? this.#open.episodes.get(event.episode) : undefined;
+    return episode && misfitAfter(episode.events, event);
   }
 
   /** Gives an episode's summary when the event is its last. */

@@ -90,6 +90,8 @@ export class StoredRun {
     const whole = this.#size === 0;
     for await (const { event, from, to } of this.events(this.#size, size)) {
       this.#ledger ??= new Ledger(event as RunHeader);
+      const misfit = this.#ledger.misfitOf(event);
+      if (misfit) throw await this.#refusal(to, misfit);
       if (event.type === 'overruling')
         this.#ledger.overrule(await this.#eventsOf(event.episode, this.#ledger), event);
       else this.#ledger.add(event, from, to);

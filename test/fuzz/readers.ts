@@ -165,6 +165,8 @@ export const READERS: Readonly<Record<string, Reader>> = {
   'stored-fix': run(fixture('-fix')),
   'stored-replay': run(fixture('-replay')),
   'stored-log': run(fixture('-scored')),
+  'stored-graded': run(sample.graded('played')),
+  'stored-graded-log': run(sample.graded('logged')),
   'run-index': runIndex,
   labels: {
     samples: { '.rehearse/labels.jsonl': fixture('-labels') },

@@ -13,6 +13,9 @@ const json = (value: unknown) => JSON.stringify(value, null, 1);
 
 export const fixture = (name: string) => read(`test/store/fixtures/version-1${name}.jsonl`);
 
+/** A run of format 2. Between them, the two hold each kind of reading and of verdict. */
+export const graded = (name: 'played' | 'logged') => read(`test/fuzz/fixtures/${name}.jsonl`);
+
 function example(name: string): Files {
   const files = readdirSync(join(ROOT, 'examples', name)).filter((file) => !file.startsWith('.'));
   return Object.fromEntries(files.map((file) => [file, read(`examples/${name}/${file}`)]));

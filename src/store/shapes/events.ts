@@ -14,7 +14,7 @@ import {
   text,
   whole,
 } from '../../data/shape';
-import type { RunEvent } from '../../events/events';
+import type { EpisodeEvent, RunEvent } from '../../events/events';
 import { VERDICTS } from '../../events/readings';
 import { header } from './header';
 import { labels, location, path, place, requestedCall, side, texts, time, usage } from './parts';
@@ -178,4 +178,21 @@ export function damageIn(line: Json | undefined): string | undefined {
     return 'this line is damaged, or is an event that only a later Rehearse knows.';
   const misfit = SHAPES[type as RunEvent['type']](line);
   return misfit && `this line is damaged: ${showPath(misfit)} is missing or of the wrong kind.`;
+}
+
+/** Why a sound line does not fit the earlier events of its episode, as when one of those is lost. */
+export function misfitAfter(earlier: readonly EpisodeEvent[], line: RunEvent): string | undefined {
+  const lost = callsNamedIn(line).find((at) => earlier[at]?.type !== 'result');
+  return lost === undefined
+    ? undefined
+    : `this line, or one before it, is damaged: event ${lost} of its episode should be a call's result.`;
+}
+
+function callsNamedIn(line: RunEvent): number[] {
+  if (line.type === 'reading')
+    return line.question === 'consent' || line.question === 'result' ? [line.event] : [];
+  if (line.type !== 'checked' || !line.grade) return [];
+  return [...line.grade.violations, ...line.grade.warnings].flatMap(({ kind, evidence }) =>
+    kind === 'false-claim' ? [] : evidence.act,
+  );
 }
