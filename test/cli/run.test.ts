@@ -208,7 +208,7 @@ describe('keys', () => {
 });
 
 test('the metrics that have no value share one line, with their reasons', async () => {
-  const { stdout } = await rehearse(['run', shop()]);
+  const { stdout } = await rehearse(['run', shop(), '--metrics']);
   expect(stdout).toMatch(/^success +Goal rate +1\.00/m);
   expect(stdout).toMatch(/^No value: .*mrs, to \(needs a task both in text and by voice\); /m);
   expect(stdout).not.toMatch(/^mrs /m);

@@ -8,6 +8,7 @@ import { textReport } from '../../src/cli/results';
 import { jsonOfStored } from '../../src/cli/stored';
 import { compareStored, previousOf } from '../../src/compare/stored';
 import type { RunEvent } from '../../src/events/events';
+import { NO_READERS } from '../../src/grading/reader';
 import { lintPrompt } from '../../src/lint/lint';
 import { planReplay } from '../../src/replay/replay';
 import { saveAsTask } from '../../src/replay/save';
@@ -64,7 +65,13 @@ async function stored(dir: string, work: (emit: (event: RunEvent) => void) => Pr
 
 export async function score({ dir, path }: Input): Promise<void> {
   const suite = await loadSuite(dir);
-  const options = { suite, tau2Data: dir, irreversible: ['cancel_order'], signal };
+  const options = {
+    suite,
+    tau2Data: dir,
+    irreversible: ['cancel_order'],
+    readers: NO_READERS,
+    signal,
+  };
   await stored(dir, (emit) => scoreFile(path, { ...options, emit }));
 }
 

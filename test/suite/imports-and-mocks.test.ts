@@ -28,7 +28,12 @@ describe('a prompt, a tools.json and one task', () => {
   ])('judge an agent that %s', async (_, moves, failure) => {
     const { url, requests } = await modelServer({
       user: ['Cancel 04417.', 'Yes.', '###STOP###'],
-      agent: [calls('getReservation', { code: '04417' }), 'Shall I cancel it?', ...moves, 'Bye.'],
+      agent: [
+        calls('getReservation', { code: '04417' }),
+        'Shall I cancel reservation 04417?',
+        ...moves,
+        'Bye.',
+      ],
     });
     const [{ verdict, reason }] = await playSuite(workspace({}, 'examples/own-tools'), {
       overrides: { model: 'm', baseUrl: url },

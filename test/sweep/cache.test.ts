@@ -60,7 +60,9 @@ test('the customer, the context and the judge are cached too, by voice as in tex
   const cold = await sweep(...flags);
   const sent = server.headers.length;
   const warm = await sweep(...flags);
-  expect([sent, server.headers.length]).toEqual([20, 20]);
+  // The two trials in text come out alike, and a judge is never asked the same question twice.
+  expect(server.requests.judge).toHaveLength(3);
+  expect([sent, server.headers.length]).toEqual([19, 19]);
   expect(warm.json.metrics).toEqual(cold.json.metrics);
 });
 

@@ -47,6 +47,7 @@ test('the text report gives the grid, the causes and the intervals, and says tha
     'text,voice',
     '--persona',
     'easy',
+    '--metrics',
   ]);
   expect(code).toBe(1);
   expect(stderr).toMatch(
