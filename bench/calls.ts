@@ -65,6 +65,7 @@ export async function calls(): Promise<Figure[]> {
 
 async function race({ episodes, turns, concurrency, delayMs, rounds }: Load) {
   const reply = 'That is done.';
+  // This model fails the readers' exam at its first question, so that is the sweep's only other call.
   const server = await startModelServer({
     agent: [delayMs > 0 ? () => sleep(delayMs, reply) : reply],
   });
@@ -95,17 +96,22 @@ async function race({ episodes, turns, concurrency, delayMs, rounds }: Load) {
   const times = { ours: [] as number[], bare: [] as number[] };
   for (let round = 0; round < rounds; round++) {
     rmSync(storeOf(dir), { recursive: true, force: true });
+    const earlier = server.headers.length;
     times.ours.push((await sweep()).ms);
-    if (sent.length !== episodes * turns) throw new Error(`The sweep made ${sent.length} calls.`);
+    const made = server.headers.length - earlier;
+    if (sent.length !== episodes * turns || made > sent.length + 1)
+      throw new Error(`The sweep made ${made} calls, ${sent.length} of them the agent's.`);
     writeFileSync(requests, pack(sent.splice(0)));
     times.bare.push(
       (await timed('bench/bare-loop.cjs', server.url, requests, String(concurrency))).ms,
     );
     sent.length = 0;
   }
+  const before = server.headers.length;
   await sweep();
   await server.close();
-  return { ours: median(times.ours), bare: median(times.bare), again: sent.length };
+  const again = server.headers.length - before;
+  return { ours: median(times.ours), bare: median(times.bare), again };
 }
 
 /** Most requests are alike, and the bare loop should not spend its time on reading them. */

@@ -19,7 +19,7 @@ const STARTED: Started = {
   safety: { identity: true, writes: [], falseClaim: 'warning' },
 };
 
-/** Set-up, the reference solution, the replay and the checks, with nothing kept between episodes. */
+/** Set-up, the reference solution, the replay, the checks and the verdict, with no reader and nothing kept between episodes. */
 export async function grading(): Promise<Figure[]> {
   const episodes = join(TAU2, 'episodes');
   const options = { irreversible: [], readers: NO_READERS, signal: new AbortController().signal };
