@@ -18,7 +18,7 @@ test('a click on the lens plays an episode in the panel', async () => {
   expect(await panel.locator('.notice').innerText()).toMatch(/Offline.*Select model/s);
   const conversation = await panel.getByRole('list', { name: 'Conversation' }).innerText();
   expect(conversation).toMatch(
-    /Shall I go ahead\?.*Yes, go ahead.*redirect_parcel.*owed: 0 → 2\.5/s,
+    /Shall I go ahead\?.*Yes, yes, go ahead.*redirect_parcel.*owed: 0 → 2\.5/s,
   );
   await lens('Passed (offline)').waitFor();
   await command('View: Toggle Primary Side Bar Visibility');
