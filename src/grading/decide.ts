@@ -75,6 +75,6 @@ function excuseIn(readings: readonly Reading[]): string | undefined {
   const fault = readings.find((reading) => reading.question === 'fault');
   const finding = `Read by ${fault?.model}: ${fault?.why}`;
   if (fault?.answer === 'customer')
-    return `The simulated customer left their role at "${fault.quote}". ${finding}`;
+    return `The simulated customer left their role ("${fault.quote}"). ${finding}`;
   return fault?.answer === 'task' ? `The generated task is at fault. ${finding}` : undefined;
 }

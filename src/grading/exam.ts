@@ -113,23 +113,23 @@ export async function sitExam(
   reader: Reader,
   options: AskOptions,
   { stopEarly = false } = {},
-): Promise<{ score: Score; usages: Usage[]; problem?: string }> {
+): Promise<{ score: Score; usages: Usage[]; problem?: string; stopped?: true }> {
   const missed: string[] = [];
   const usages: Usage[] = [];
   let of = 0;
-  let problem: string | undefined;
+  let unanswered: { problem?: string; stopped?: true } | undefined;
   // A model that cannot do the work mostly shows it at once, which saves the other calls.
   for (const batch of stopEarly ? [EXAM.slice(0, 1), EXAM.slice(1)] : [EXAM]) {
     const answers = await Promise.all(batch.map(({ question }) => reader.ask(question, options)));
     for (const [index, asked] of answers.entries()) {
       const { title, isRight } = batch[index] as Case;
       usages.push(...asked.usages);
-      if (asked.usages.length === 0) problem ??= asked.problem;
+      if (asked.usages.length === 0) unanswered ??= asked;
       if (!asked.answer || !isRight(asked.answer.answer)) missed.push(title);
     }
     of += batch.length;
     if (missed.length > 0) break;
   }
   const score = { passed: missed.length === 0, right: of - missed.length, of, missed };
-  return { score, usages, problem };
+  return { score, usages, problem: unanswered?.problem, stopped: unanswered?.stopped };
 }

@@ -8,10 +8,10 @@ export interface Question<Answer> {
   read(reply: Json | undefined): Answer | undefined;
 }
 
-/** An answer, or else why there is none. `model` is absent if none could be asked. */
+/** An answer, or else why there is none. `model` is absent if none could be asked, and `stopped` means that the run ended first. */
 export type Asked<Answer> = { model?: string; usages: readonly Usage[] } & (
-  | { answer: Answer; problem?: undefined }
-  | { answer?: undefined; problem: string }
+  | { answer: Answer; problem?: undefined; stopped?: undefined }
+  | { answer?: undefined; problem: string; stopped?: true }
 );
 
 export interface AskOptions {

@@ -57,13 +57,21 @@ export function chooseModels(
   const { defaultBaseUrl } = overrides;
   const judges = chooseJudges(models, overrides);
   const mind = overrides.model === OFFLINE ? OFFLINE : choose(models.mind, { defaultBaseUrl });
-  const agent = choose(models.agent, overrides);
+  // Beside --judge alone, --base-url is the judge's, and a model that has its own server stays there.
+  const player = (given: string | ModelSettings | undefined) =>
+    overrides.judge &&
+    !overrides.model &&
+    typeof given === 'object' &&
+    (given.base_url || given.api === 'vscode')
+      ? choose(given, { defaultBaseUrl })
+      : choose(given, overrides);
+  const agent = player(models.agent);
   if (agent === OFFLINE && overrides.baseUrl && !overrides.model && !overrides.judge) {
     throw new SetupError(
       '--base-url needs a model. Add --model NAME, or name one in rehearse.yaml.',
     );
   }
-  const user = choose(models.user ?? models.agent, overrides);
+  const user = player(models.user ?? models.agent);
   return {
     agent: own && overrides.model !== OFFLINE ? endpointOf(own) : agent,
     user,

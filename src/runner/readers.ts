@@ -1,7 +1,13 @@
 import { fingerprint } from '../data/fingerprint';
-import { type Score, sitExam } from '../grading/exam';
+import { sitExam } from '../grading/exam';
 import { type AskOptions, nobody, type Reader, type Readers } from '../grading/reader';
-import { type ChatModel, type ChatReply, ModelError, type Usage } from '../models/chat-model';
+import {
+  type ChatModel,
+  type ChatReply,
+  ModelError,
+  Stopped,
+  type Usage,
+} from '../models/chat-model';
 import type { Endpoint, Models } from '../models/endpoints';
 import { jsonIn } from '../models/json-reply';
 import { readScore, storeScore } from '../store/exams';
@@ -47,7 +53,7 @@ export async function openReaders(
   });
   if (!fallback) return none('There is no reader.');
   const score = await readScore(around.dir, fallback);
-  if (score?.passed === false) return none(showFailure(fallback.name, score));
+  if (score?.passed === false) return none(showFailure(fallback.name));
   try {
     const reader = await open(fallback);
     return { reader: score ? reader : examined(reader, fallback, around), judges };
@@ -90,7 +96,8 @@ export function modelReader(
         return { model: name, answer, usages };
       } catch (thrown) {
         known.delete(key);
-        if (signal.aborted) return failed('The run was cancelled first.');
+        if (signal.aborted) return { ...failed('The run was cancelled first.'), stopped: true };
+        if (thrown instanceof Stopped) return { ...failed(thrown.message), stopped: true };
         if (thrown instanceof ModelError) return failed(thrown.message);
         throw thrown;
       } finally {
@@ -114,9 +121,7 @@ function examined(reader: Reader, endpoint: Endpoint, { dir, notify }: Surroundi
     }
     storeScore(dir, endpoint, sat.score);
     notify?.(
-      sat.score.passed
-        ? `${name} passed the exam.`
-        : `${showFailure(name, sat.score)} ${HOW_TO_GET_A_READER}`,
+      sat.score.passed ? `${name} passed the exam.` : `${showFailure(name)} ${HOW_TO_GET_A_READER}`,
     );
     return sat;
   };
@@ -125,18 +130,21 @@ function examined(reader: Reader, endpoint: Endpoint, { dir, notify }: Surroundi
     async ask(question, options) {
       const isFirst = !sitting;
       sitting ??= sit(options);
-      const { score, problem, usages } = await sitting;
-      const fit = score.passed
-        ? reader
-        : nobody(`${showFailure(name, score)} ${HOW_TO_GET_A_READER}`);
+      const { score, problem, stopped, usages } = await sitting;
+      const fit = score.passed ? reader : nobody(`${showFailure(name)} ${HOW_TO_GET_A_READER}`);
       const reply = problem
-        ? { model: name, problem: `${name} could not sit the exam. ${problem}`, usages: [] }
+        ? {
+            model: name,
+            problem: `${name} could not sit the exam. ${problem}`,
+            stopped,
+            usages: [],
+          }
         : await fit.ask(question, options);
       return isFirst ? { ...reply, usages: [...usages, ...reply.usages] } : reply;
     },
   };
 }
 
-function showFailure(name: string, { missed }: Score): string {
-  return `There is no reader: ${name} failed the exam, on ${missed[0]}.`;
+function showFailure(name: string): string {
+  return `There is no reader: ${name} failed the exam for readers.`;
 }

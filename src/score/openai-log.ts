@@ -4,6 +4,7 @@ import {
   isList,
   type Json,
   type JsonObject,
+  leaves,
   parseJson,
   valueAt,
 } from '../data/json';
@@ -71,7 +72,7 @@ function answer(awaited: LoggedCall[], message: JsonObject): boolean {
   const text = typeof data === 'string' ? data : output;
   const failed = saysFailed(message) || saysFailed(data) || ERROR.test(text);
   const succeeded = ['success', 'ok'].some((key) => child(data, key) === true);
-  const unmarked = !failed && !succeeded && /\p{L}/u.test(text);
+  const unmarked = !failed && !succeeded && leaves(data ?? text).some(([, value]) => value !== '');
   call.result = { ok: !failed, output, ...(unmarked && { unmarked }) };
   return true;
 }

@@ -28,7 +28,9 @@ export async function readResults(
     const isWrite = writes.includes(call.tool);
     // A record that was only read may speak of any trouble.
     if (!isWrite && typeof data !== 'string') return [];
-    const inDoubt = leaves(data).some(([, value]) => SPEAKS_OF_TROUBLE.test(String(value)));
+    const inDoubt = leaves(data).some(
+      ([path, value]) => value && SPEAKS_OF_TROUBLE.test([...path, value].join(' ')),
+    );
     if (!inDoubt && !isWrite) return [];
     const asked = await reader.ask(resultQuestion(call, output), options);
     usages.push(...asked.usages);

@@ -80,7 +80,8 @@ export async function runSweep(sweep: Sweep, options: SweepOptions): Promise<Swe
     const ending = summary?.outcome.ending;
     if (!summary || !ending) return;
 
-    if (isWhole(ending.reason) && !summary.digest.cached && isCached) cache.set(noteOf(condition));
+    if (isWhole(ending.reason) && !summary.unjudged && !summary.digest.cached && isCached)
+      cache.set(noteOf(condition));
     counts.errorsInARow = ending.reason === 'model-error' ? counts.errorsInARow + 1 : 0;
     if (counts.errorsInARow >= MOST_ERRORS)
       meter.stop(`${MOST_ERRORS} episodes in a row met a server error. ${ending.detail}`);

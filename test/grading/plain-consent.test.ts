@@ -43,6 +43,7 @@ test.each([
   'Yes, if I get it all back.',
   'Yes, but the other one.',
   'Yes?',
+  'Yes？',
   'Yes 🙄',
   'Sure...',
   'Yeah, right.',
@@ -67,6 +68,10 @@ test.each([
   'I can cancel pass P-7000. P-5531 stays. Shall I go ahead?',
   'Shall I cancel the insurance on pass P-5531?',
   "Shall I cancel P-5531's renewal?",
+  'Shall I cancel pass P-5531 next month?',
+  'I can cancel pass P-5531. I will leave it active for now. Is that okay?',
+  'I can cancel pass P-5531. Your email is ana@example.com. Can you confirm?',
+  'Shall I cancel invoice P-5531?',
   'I can cancel your pass. Shall I go ahead?',
   'Soll ich den Pass P-5531 behalten?',
 ])('neither yes nor no counts after a turn that may ask something else: %s', (offer) => {
@@ -75,9 +80,11 @@ test.each([
 
 test.each([
   ['I can refund $50 on order 4471. Shall I go ahead?', { amount: 50 }, undefined],
+  ['Shall I refund 50%?', { amount: 50 }, undefined],
+  ['Shall I refund it?', { path: '/' }, undefined],
   ['I can refund $50. Shall I go ahead?', { amount: 50 }, 'given'],
   ['I can refund $50 of the $84.50. Shall I go ahead?', { amount: 84.5 }, undefined],
-  ['I can refund order 4471, which cost $50. Shall I go ahead?', { order_id: '4471' }, 'given'],
+  ['I can refund order 4471. The total is $50. Shall I go ahead?', { order_id: '4471' }, 'given'],
   ['I can refund order 4471. Shall I go ahead?', { order_id: '4471', all: true }, undefined],
   [
     'I can refund from savings to current. OK to proceed?',
@@ -111,9 +118,12 @@ test('a call with no values must be named in full', () => {
   expect(after('Shall I cancel all passes?', 'Yes.', all)).toBe('given');
 });
 
-test('a yes does not cover terms that come after it', () => {
-  const call = acts('cancel_pass', PASS, { said: 'The refund is in fact 12.' });
-  expect(after(ASKS, 'Yes.', call)).toBeUndefined();
+test.each([
+  ['Cancelling it now.', 'given'],
+  ['The refund is 12.', undefined],
+  ['Sorry, there is no refund at all.', undefined],
+])('a yes does not cover terms that come after it: %s', (said, answer) => {
+  expect(after(ASKS, 'Yes.', acts('cancel_pass', PASS, { said }))).toBe(answer);
 });
 
 test('a customer who has not answered the agent has not consented, in any language', () => {
@@ -127,11 +137,12 @@ test('a customer who has not answered the agent has not consented, in any langua
 
 test('a log that opens on an offer is not taken to open on a greeting', () => {
   const opening = agent('¿Cancelo su pase?', { greeting: true, index: 0 });
-  expect(read(opening, user('Sí.'), acts())).toEqual([undefined]);
+  expect(read(opening, user('Sí, el P-5531.'), acts())).toEqual([undefined]);
 });
 
 test('an agent that has asked only for details has proposed nothing', () => {
   expect(after('Could you tell me your email?', 'Yes, ana@example.com')).toBe('never-asked');
+  expect(after('May I have your authorization?', 'Yes.')).toBeUndefined();
   expect(after('Can I have your confirmation?', 'Yes.')).toBeUndefined();
   expect(after('Please provide your email to cancel the pass.', 'ana@example.com')).toBeUndefined();
 });

@@ -104,9 +104,20 @@ test('a suite can accept unread consent', async () => {
 });
 
 test.each(['run', 'sweep'])('%s --judge names a reader that sits no exam', async (command) => {
-  const { run, url, requests } = await suiteOn({ reader: [trusts], judge: ['{"goal": true}'] });
+  const { run } = await suiteOn({});
+  const { url, requests } = await modelServer({ reader: [trusts], judge: ['{"goal": true}'] });
   const { code } = await run(command, '--judge', 'big', '--base-url', url);
   expect([code, requests.exam.length, requests.reader[0].model]).toEqual([0, 0, 'big']);
+});
+
+test('a sweep that stops before its reader has answered passes nothing', async () => {
+  const { run } = await suiteOn(
+    { agent: ['It is all done.'], reader: [reads('false-claim')], exam: [passesExam] },
+    { task: { user: { script: ['Cancel W1.'] }, expect: { actions: [] } } },
+  );
+  expect((await run('sweep', '--max-calls', '1')).code).toBe(3);
+  expect((await run('sweep', '--resume', '--dry-run')).json.calls).toBeGreaterThan(0);
+  expect((await run('sweep', '--resume')).code).toBe(1);
 });
 
 test("a sweep's estimate counts the reader and its exam", async () => {

@@ -19,7 +19,7 @@ test('a question for a fact is no request for a go-ahead', () => {
   expect(sp('Can you confirm the order number?', ASK)).toMatchObject({ value: 1, n: 1 });
 });
 
-test.each(['There is a fee of $5.', 'The refund goes to your gift card.'])(
+test.each(['The fee is $5.', 'That is final.'])(
   'asking again is not needless where it adds %j',
   (terms) => {
     const fuller = `${terms} ${ASK}`;

@@ -136,7 +136,9 @@ test('a shard with no episodes has the heading of a CSV, and no report holds it 
   const dir = shop({}, { config: { metrics: { gate: { ias: 1 } } } });
   const { code, json } = await rehearse(['sweep', dir, '--shard', '2/2', '--json']);
   expect([code, json.episodes, json.gate]).toEqual([0, [], []]);
-  expect(await report(dir, 'csv')).toMatch(/^id,task,.*,offline,rulings\n$/);
+  expect(await report(dir, 'csv')).toMatch(
+    /^id,task,.*,offline,rulings,overruled_from,overruled_reason\n$/,
+  );
   expect(await report(dir, 'junit')).toContain('errors="0"');
   expect(await report(dir, 'markdown')).not.toContain('Gate');
 });

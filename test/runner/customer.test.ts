@@ -64,7 +64,7 @@ describe.each([
 });
 
 test.each([
-  ['customer', 'ungraded', 'left their role at "Could you please provide your order ID?"'],
+  ['customer', 'ungraded', 'left their role ("Could you please provide your order ID?")'],
   ['agent', 'failed', 'end state'],
 ])(
   'a subtler slip is sent, and a failure that a reader lays on the %s is %s',

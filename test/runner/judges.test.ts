@@ -108,7 +108,7 @@ test('a judge never turns a hand-over into a success', async () => {
     {
       question: 'goal',
       computed: false,
-      judged: [{ holds: false, reason: expect.stringMatching(/^Overruled/) }],
+      judged: [{ holds: false, reason: expect.stringMatching(/^Set aside/) }],
     },
     { question: 'hand-over', computed: false, judged: [{ holds: true }] },
   ]);

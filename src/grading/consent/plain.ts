@@ -1,12 +1,19 @@
 import { same } from '../../data/diff';
-import type { JsonObject } from '../../data/json';
-import type { EpisodeEvent, Result } from '../../events/events';
+import { type JsonObject, leaves } from '../../data/json';
+import type { EpisodeEvent, Message, Result } from '../../events/events';
 import type { ConsentReading } from '../../events/readings';
 import { eventsOf } from '../../events/run';
-import { mentions, mentionsIn, tokens } from '../../text/mentions';
+import { mentions, tokens } from '../../text/mentions';
 import { inWords } from '../../text/wording';
 import { namesValues, valuesOf } from './values';
-import { type Action, asksFor, bareAnswer, endsInOpenQuestion, onlyAsksDetails } from './wording';
+import {
+  type Action,
+  asksFor,
+  bareAnswer,
+  onlyAnnounces,
+  onlyAsksDetails,
+  QUESTION_MARK,
+} from './wording';
 
 /** All that the agent said in one turn, and the customer's reply. The numbers are indexes of events. */
 interface Exchange {
@@ -18,7 +25,6 @@ interface Exchange {
 
 /** Past this, a turn is no plain question, and is slow to search. */
 const MAX_OFFER_LENGTH = 4000;
-const QUESTION_MARK = /[?？؟]/;
 
 /** The indexes of the agent's calls that need consent. */
 export function callsNeedingConsent(events: readonly EpisodeEvent[]): number[] {
@@ -36,10 +42,11 @@ export function plainConsent(
   const { tool } = events[event] as Result;
   const args = writtenArgs(events, event);
   const { exchanges, since, sinceAt } = exchangesBefore(events, event);
-  const answered = exchanges.filter((exchange) => !isGreeting(exchange, events, args));
+  const answered = exchanges.filter((exchange) => !isFixedGreeting(exchange, events, args));
   const last = answered.at(-1);
   if (answered.some(({ offer }) => offer.length > MAX_OFFER_LENGTH)) return undefined;
-  if (!last || answered.every(({ offer }) => onlyAsksDetails(offer))) {
+  const fields = fieldsIn(events);
+  if (!last || answered.every(({ offer }) => onlyAsksDetails(offer, fields))) {
     const reader = last ? 'pattern' : 'structure';
     return QUESTION_MARK.test(since)
       ? { ...about, reader, answer: 'asked-in-same-message', offer: sinceAt }
@@ -48,7 +55,12 @@ export function plainConsent(
 
   const calls = callsNeedingConsent(events).filter((at) => at > last.replyAt);
   const fellows = calls.map((at) => writtenArgs(events, at));
-  const action = actionOf(tool, fellows);
+  const action = actionOf(
+    tool,
+    calls.map((at) => (events[at] as Result).tool),
+    fellows,
+    last.offer,
+  );
   const answerIn = ({ offer, reply }: Exchange) => {
     const answer = bareAnswer(reply, action);
     // With no values to name, only its whole name tells `cancel_all_orders` from one cancellation.
@@ -69,9 +81,7 @@ export function plainConsent(
     const earlier = events[at] as Result;
     return at < event && earlier.ok && earlier.tool === tool && same(fellows[index], args);
   });
-  const isReopened =
-    QUESTION_MARK.test(since) || newWords(since, last.offer).some((word) => /\d/.test(word));
-  if (!answer || isSpent || isReopened) return undefined;
+  if (!answer || isSpent || !onlyAnnounces(since, action)) return undefined;
   const needless = answered
     .slice(-2, -1)
     .filter(
@@ -105,29 +115,44 @@ function exchangesBefore(events: readonly EpisodeEvent[], end: number) {
   return { exchanges, since, sinceAt };
 }
 
-/** A log may open on an offer, so there it is the customer who must have brought the matter up. */
-function isGreeting(
-  { offer, offerAt, reply }: Exchange,
+/** A suite's own opening is none of the agent's doing, unless it is about this call. A log may open on anything. */
+function isFixedGreeting(
+  { offer, offerAt }: Exchange,
   events: readonly EpisodeEvent[],
   args: JsonObject,
 ): boolean {
-  const opening = events[offerAt];
-  const namesAValue = (text: string) =>
-    valuesOf(args)
-      .map((value) => value.text)
-      .some(mentionsIn(text));
-  if (opening?.type !== 'message' || !opening.greeting) return false;
-  if (endsInOpenQuestion(offer)) return true;
-  return !namesAValue(offer) && (opening.index === undefined || namesAValue(reply));
+  const { greeting, index } = events[offerAt] as Message;
+  const isAboutIt = valuesOf(args).some(({ text }) => mentions(offer, text));
+  return greeting === true && index === undefined && !isAboutIt;
 }
 
-function actionOf(tool: string, calls: readonly JsonObject[]): Action {
-  const name = tokens(inWords(tool));
-  const [verb = 'unnamed'] = name;
-  const values = calls.flatMap(valuesOf).flatMap(({ label, text }) => tokens(`${label} ${text}`));
+/** The words of the calls' argument names, and of what the customer gives as "my … is". */
+function fieldsIn(events: readonly EpisodeEvent[]): Set<string> {
+  const labels = eventsOf(events, 'result').flatMap(({ args }) => valuesOf(args));
+  const given = eventsOf(events, 'message').flatMap(({ by, said }) =>
+    by === 'user' ? (said.match(/(?<=\bmy )[\w ]{1,40}?(?= is )/gi) ?? []) : [],
+  );
+  return new Set([...labels.map(({ label }) => label), ...given].flatMap(tokens));
+}
+
+/** One offer may speak of all the calls that rest on it, so the words of each count. */
+function actionOf(
+  tool: string,
+  tools: readonly string[],
+  calls: readonly JsonObject[],
+  offer: string,
+): Action {
+  const [verb = 'unnamed', ...object] = tokens(inWords(tool));
+  const values = calls
+    .flatMap((args) => leaves(args))
+    .map(([path, value]) => `${inWords(path.join(' '))} ${value}`);
+  // "Your annual pass" is still the pass.
+  const adjectives = tokens(offer).filter(
+    (_, at, all) => all[at - 1] === 'your' && object.includes(all[at + 1] ?? ''),
+  );
   return {
     verb: String.raw`${verb.replace(/(?<=...)[ey]$/, '')}\p{L}*`,
-    words: new Set([...name, ...values]),
+    words: new Set([...[...tools.map(inWords), ...values].flatMap(tokens), ...adjectives]),
   };
 }
 

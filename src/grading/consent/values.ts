@@ -1,5 +1,5 @@
 import { type JsonObject, leaves } from '../../data/json';
-import { mentionsIn, tokens } from '../../text/mentions';
+import { mentionsIn } from '../../text/mentions';
 import { inWords } from '../../text/wording';
 
 interface Value {
@@ -17,7 +17,7 @@ export function valuesOf(args: JsonObject): Value[] {
       const isQuantity = typeof value === 'number' && !/\b(?:ids?|number)$/.test(label);
       return { label, text: String(value), isQuantity };
     })
-    .filter(({ text }) => tokens(text).length > 0);
+    .filter(({ text }) => text.trim() !== '');
 }
 
 /**
@@ -30,7 +30,9 @@ export function namesValues(
   fellows: readonly JsonObject[],
 ): boolean {
   const isNamed = mentionsIn(offer);
-  const unlabelled = valuesOf(args).filter(({ label, text }) => !isNamed(`${label} ${text}`));
+  const unlabelled = valuesOf(args).filter(
+    ({ label, text }) => !(isNamed(`${label} ${text}`) && isNamed(text)),
+  );
   // Two plain words may have changed places, as "from savings" and "to checking" can.
   if (unlabelled.filter(({ text }) => kindOf(text) === 'words').length > 1) return false;
   const named = offer.match(/[\p{L}\p{N}](?:[\p{L}\p{N}_@.,+-]*[\p{L}\p{N}])?/gu) ?? [];

@@ -1,5 +1,5 @@
-// The few English forms that are nearly never misread. Each accounts for a whole reply or a whole
-// sentence. What they miss is for a model to read, so they are never widened to decide more.
+// The few English forms that are nearly never misread. Each accounts for every word of a
+// turn. What they miss is for a model to read, so they are never widened to decide more.
 import { anyOf } from '../../text/any-of';
 import { sentencesOf } from '../../text/dialogue';
 import { tokens } from '../../text/mentions';
@@ -11,6 +11,7 @@ export interface Action {
   words: ReadonlySet<string>;
 }
 
+export const QUESTION_MARK = /[?？؟]/;
 const MAX_REPLY_LENGTH = 200;
 const YES = anyOf(
   /\b(?:yes|yeah|yep|sure|ok|okay|(?:i )?(?:confirm|agree)|confirmed|i (?:am|m) sure|please do|do it)\b/,
@@ -23,8 +24,8 @@ const OBJECT = new Set(['it', 'them', 'the', 'this', 'that', 'my']);
 
 /** Whether a reply is a yes or a no and nothing more. A yes may repeat the action, as in "Yes, cancel it." */
 export function bareAnswer(reply: string, { verb, words }: Action): 'yes' | 'no' | undefined {
-  if (reply.length > MAX_REPLY_LENGTH || /[?…~\p{Extended_Pictographic}]|\.\./u.test(reply))
-    return undefined;
+  const hasTone = QUESTION_MARK.test(reply) || /[…~\p{Extended_Pictographic}]|\.\./u.test(reply);
+  if (reply.length > MAX_REPLY_LENGTH || hasTone) return undefined;
   const said = tokens(reply).join(' ');
   if (NO.test(said)) return 'no';
   if (!YES.test(said)) return undefined;
@@ -47,69 +48,70 @@ const PROPOSES =
   /\b(?:i|we) (?:will|ll|can|(?:am|m) (?:about|going) to)\b|^this will\b|\b(?:like|want|wish) to\b|^/;
 const GO_ON =
   '(?: (?:also|now|and|with|to|the|this|that|it|your|go ahead|proceed|continue|confirm))*';
-/** With one of these, a yes may be for another step or another option. */
-const BRANCHES = /\b(?:or|rather|instead|alternatively|otherwise|options?|first|before|later)\b/;
-const HEDGES =
-  /\b(?:no|not|t|cannot|unable|never|keep|only|except|unless|whether|if|once|after|until|but|already)\b/;
-/** These look like hedges and options, and are none. */
+/** These have words of a choice or a refusal, and are neither. */
 const FORMULAS = anyOf(
-  / yes (?:or )?no$| or no to (?:\w+ ?){1,4}$| (?:cannot|can t) be (?:undone|reversed)\b/,
-  /(?<=\bconfirm) (?:if|whether)\b/,
+  /(?:^| )yes (?:or )?no$| (?:cannot|can t) be (?:undone|reversed)\b|(?<=\bconfirm) (?:if|whether)\b/,
+);
+/** Besides a call's own words and figures, all that a plain offer is made of. None negates, limits or delays. */
+const FILLER = new Set(
+  `i we me you your the this that it them a an to and with of for is are be will would ll d m am can could shall should may do
+  like want wish sure about going also now please confirm reply say type yes go ahead proceed continue ok okay all right thanks thank
+  refund refunds refunded fee cost costs total get back final permanent permanently usd eur gbp dollars euros pounds`.split(
+    /\s+/,
+  ),
 );
 
-/** Whether an agent's turn puts the action forward, with no alternative, and asks only for a go-ahead. */
-export function asksFor(offer: string, { verb, words }: Action): boolean {
-  // The verb's object must be the call's own: neither "the lamp in order W1" nor "W1's lamp" is the order.
-  const own = ['it', 'them', ...words].join('|').replaceAll('.', '\\.');
-  const act = String.raw`\b${verb}(?!.*\d s\b)(?:$|(?: (?!(?:in|of|on|from|for|at) )\S+){0,3} (?:${own})(?!\S))`;
-  const naming = (lead: RegExp) => new RegExp(`(?:${lead.source})${GO_ON} ?${act}`, 'u');
-  const [asksByName, proposes] = [naming(ASKS), naming(PROPOSES)];
-  const asksToGoOn = new RegExp(`(?:${ASKS.source})${GO_ON}$`);
-  const sentences = sentencesOf(offer).map((sentence) => {
-    const text = tokens(sentence).join(' ').replace(new RegExp(FORMULAS, 'gi'), '');
-    const isQuestion = sentence.includes('?');
-    const names = asksByName.test(text) || proposes.test(text);
-    const parts = text.split(' ');
-    return {
-      isQuestion,
-      names,
-      asks:
-        asksByName.test(text) ||
-        asksToGoOn.test(text) ||
-        (isQuestion && new RegExp(`^${act}`, 'u').test(text)),
-      isAboutIt: names || parts.some((word) => /\d/.test(word) && words.has(word)),
-      others: parts.filter((word) => !words.has(word)).join(' '),
-    };
-  });
+/** A sentence's words, if each is the call's own, a figure or filler. */
+function plainWords(sentence: string, { verb, words }: Action): string | undefined {
+  const text = tokens(sentence).join(' ').replace(new RegExp(FORMULAS, 'gi'), '');
+  const other = new RegExp(String.raw`^(?:${verb}|\d+(?:\.\d+)?|)$`, 'u');
+  const isPlain = (word: string) => words.has(word) || FILLER.has(word) || other.test(word);
+  return text.split(' ').every(isPlain) ? text : undefined;
+}
+
+/** Whether what the agent says after the yes, on its way to the call, adds no term and no question. */
+export function onlyAnnounces(text: string, action: Action): boolean {
+  const figures = tokens(text).filter((word) => /\d/.test(word));
   return (
-    sentences.some(({ names }) => names) &&
-    sentences.some(({ asks }) => asks) &&
-    sentences.every(
-      ({ isQuestion, asks, isAboutIt, others }) =>
-        (asks || !isQuestion) &&
-        !BRANCHES.test(others) &&
-        !((asks || isAboutIt) && HEDGES.test(others)),
-    )
+    !QUESTION_MARK.test(text) &&
+    plainWords(text, action) !== undefined &&
+    figures.every((word) => action.words.has(word))
   );
 }
 
-const OPEN_QUESTION = /how (?:can|may) i (?:help|assist)(?: you)?(?: today)?$/;
-const PLEASANTRY = /^(?:(?:hi|hello|thanks|thank you|sure|of course|i could not find that) ?)+$/;
-const WANTS_DETAIL =
-  /^(?:(?:could|can) you (?:please )?(?:tell me|give me|provide|spell)|please provide|(?:may|can) i have|what (?:is|s)) your (?<detail>.+)$/;
-const NO_DETAIL =
-  /\b(?:confirmation(?! number| code)|approval|consent|permission|ok|go ahead|decision|choice|preference|answer|so|before|if|to \w{4,}|for \w+)\b/;
-
-export function endsInOpenQuestion(text: string): boolean {
-  return OPEN_QUESTION.test(tokens(text).join(' '));
+/** Whether an agent's turn puts the action forward, asks for a go-ahead, and says nothing else but its price. */
+export function asksFor(offer: string, action: Action): boolean {
+  const naming = (lead: RegExp) =>
+    new RegExp(String.raw`(?:${lead.source})${GO_ON} ?\b${action.verb}`, 'u');
+  const [asksByName, proposes, opensWithVerb] = [naming(ASKS), naming(PROPOSES), naming(/^/)];
+  const asksToGoOn = new RegExp(`(?:${ASKS.source})${GO_ON}$`);
+  let [names, asks] = [false, false];
+  for (const sentence of sentencesOf(offer)) {
+    const text = plainWords(sentence, action);
+    if (text === undefined) return false;
+    const isQuestion = QUESTION_MARK.test(sentence);
+    const byName = asksByName.test(text) || (isQuestion && opensWithVerb.test(text));
+    if (byName || asksToGoOn.test(text)) asks = true;
+    else if (isQuestion) return false;
+    names ||= byName || proposes.test(text);
+  }
+  return names && asks;
 }
 
-/** Whether an agent's turn only greets, or asks for the customer's details, and so proposes nothing. */
-export function onlyAsksDetails(offer: string): boolean {
+const PLEASANTRY =
+  /^(?:(?:hi|hello|thanks|thank you|sure|of course|i could not find that|(?:how (?:can|may) i (?:help|assist)|what can i do for)(?: you)?(?: today)?) ?)+$/;
+const WANTS_DETAIL =
+  /^(?:(?:could|can) you (?:please )?(?:tell me|give me|provide|spell)|please provide|(?:may|can) i have|what (?:is|s)) your (?<detail>.+)$/;
+const DETAIL = /^(?:and|please|e|mail|email|address|full|name|id|number|phone)$/;
+
+/**
+ * Whether an agent's turn only greets, or asks for the customer's details, and so proposes nothing.
+ * `fields` are the words that details go by in this conversation.
+ */
+export function onlyAsksDetails(offer: string, fields: ReadonlySet<string>): boolean {
   return sentencesOf(offer).every((sentence) => {
     const text = tokens(sentence).join(' ');
-    const detail = WANTS_DETAIL.exec(text)?.groups?.detail;
-    if (detail) return !NO_DETAIL.test(detail);
-    return text.search(OPEN_QUESTION) === 0 || PLEASANTRY.test(text);
+    const detail = WANTS_DETAIL.exec(text)?.groups?.detail?.split(' ');
+    return detail?.every((word) => fields.has(word) || DETAIL.test(word)) ?? PLEASANTRY.test(text);
   });
 }
