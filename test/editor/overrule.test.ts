@@ -25,7 +25,7 @@ test('a verdict is overruled by keyboard and from a terminal, and the whole edit
     page.locator('.test-explorer .monaco-list-row').first().getAttribute('aria-label');
   await openFile('a.task.yaml');
   await lens('Run episode').click();
-  await lens('Failed').waitFor();
+  await lens(/Failed/).waitFor();
   await command('Testing: Focus on Test Explorer View');
   await errors.first().waitFor();
   await expect.poll(inExplorer).toMatch(/Failed/);
@@ -52,7 +52,7 @@ test('a verdict is overruled by keyboard and from a terminal, and the whole edit
   await screenshot('overruled');
 
   await panel.getByRole('button', { name: 'Undo' }).click();
-  await lens('Failed').waitFor();
+  await lens(/Failed/).waitFor();
   await expect.poll(() => badge.innerText()).toBe('Failed');
   await expect.poll(inExplorer).toMatch(/Failed/);
 
