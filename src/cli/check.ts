@@ -10,7 +10,7 @@ import type { LoadedSuite } from '../suite/suite';
 import { isError } from '../text/finding';
 import { SetupError } from '../text/setup-error';
 import { count } from '../text/wording';
-import { connectTo } from './connect';
+import { connectTo, refuseServerWithoutJudge } from './connect';
 import { EXIT } from './exit-codes';
 import { locateSuite } from './locate';
 import {
@@ -30,8 +30,7 @@ interface CheckFlags {
 }
 
 export async function check(path: string | undefined, flags: CheckFlags): Promise<number> {
-  if (flags.baseUrl && !flags.judge)
-    throw new SetupError('--base-url is the server of the judge. Add --judge NAME.');
+  refuseServerWithoutJudge(flags);
   const named = path ?? flags.suite;
   const { signal } = new AbortController();
   // A model can sit the exam where there is no suite.

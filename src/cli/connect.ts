@@ -16,6 +16,12 @@ export function endpointOf(flags: { model?: string; baseUrl?: string }): Endpoin
   return undefined;
 }
 
+/** For a command whose only model is the judge. */
+export function refuseServerWithoutJudge(flags: { judge?: unknown; baseUrl?: string }): void {
+  if (flags.baseUrl && !flags.judge)
+    throw new SetupError('--base-url is the server of the judge. Add --judge NAME.');
+}
+
 /** A model for work outside a run. Its waits and adaptations are told on stderr. */
 export function connectTo(endpoint: Endpoint): Promise<ChatModel> {
   return connect(endpoint, environmentKeys, DEFAULT_TIMEOUT, new Traffic({}, printProgress));

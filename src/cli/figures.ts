@@ -1,9 +1,9 @@
 import { groupBy } from '../data/group';
 import { entryOf, showInterval, showValue } from '../metrics/catalogue';
 import { agreementOf, showAgreement } from '../metrics/opinions';
-import { breachesOf, showBreach } from '../metrics/thresholds';
+import { showBreach } from '../metrics/thresholds';
 import { addUp, showSpending } from '../metrics/usage';
-import { gateOfRun } from '../report/run-gate';
+import { breachesBesideGate } from '../report/run-gate';
 import { metricsOfRun } from '../report/run-metrics';
 import type { RunSummary } from '../store/ledger';
 import { paint, plain } from './output';
@@ -21,12 +21,8 @@ export function showFigures(run: RunSummary): string[] {
   ];
 }
 
-/** The metrics that are past a threshold, those of the gate aside. */
 export function showBreaches(run: RunSummary): string[] {
-  const gate = gateOfRun(run);
-  return breachesOf(metricsOfRun(run), run.header.metrics)
-    .filter(({ metric }) => !gate.some((check) => check.metric === metric))
-    .map((breach) => paint('yellow', showBreach(breach)));
+  return breachesBesideGate(run).map((breach) => paint('yellow', showBreach(breach)));
 }
 
 /** A small run leaves most metrics without a value, so those share one line. */

@@ -10,7 +10,7 @@ import { suiteAround } from '../suite/find';
 import { loadSuite } from '../suite/load';
 import { SetupError } from '../text/setup-error';
 import { suggestion } from '../text/suggest';
-import { connectTo } from './connect';
+import { connectTo, refuseServerWithoutJudge } from './connect';
 import { locateSuite } from './locate';
 import { printJson, printProgress, printResult, showFinding } from './output';
 import { record } from './record';
@@ -76,7 +76,6 @@ export async function score(file: string, flags: ScoreFlags): Promise<number> {
 
 /** A log may hold real customers' words, so it goes only to a model that the command names. */
 function judgesOf(flags: ScoreFlags): Endpoint[] {
-  if (!flags.judge && flags.baseUrl)
-    throw new SetupError('--base-url is the server of the judge. Add --judge NAME.');
+  refuseServerWithoutJudge(flags);
   return chooseJudges({}, overridesOf(flags)).filter((judge) => judge !== OFFLINE);
 }

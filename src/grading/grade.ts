@@ -140,9 +140,8 @@ async function ruleOnStatements(subject: Subject, ask: Ask): Promise<Check[]> {
 /** A model is asked only where its answer could change the verdict. */
 async function readClaims(subject: Subject, matters: boolean, ask: Ask): Promise<Reading[]> {
   const { events, offline } = subject;
-  const { safety, board } = events[0] as Started;
-  if (safety.falseClaim === 'off' || board || !mayClaimFalsely(events, safety.writes)) return [];
-  const suspicion = suspectedClaim(events, safety.writes);
+  if (!mayClaimFalsely(events)) return [];
+  const suspicion = suspectedClaim(events);
   if (!matters || offline) return suspicion ? [suspicion] : [];
   const asked = await ask(claimQuestionOn(subject));
   const reading = { ...readingOf(asked), question: 'claim' } as const;

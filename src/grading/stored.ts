@@ -12,12 +12,12 @@ import { decide } from './decide';
 export const gradingOf = remembered((events): { grade: Grade; readings: readonly Reading[] } => {
   const [checked] = eventsOf(events, 'checked');
   if (checked?.grade) return { grade: checked.grade, readings: eventsOf(events, 'reading') };
-  const { writes, falseClaim } = (events[0] as Started).safety;
+  const { falseClaim } = (events[0] as Started).safety;
   const readings = [
     ...callsNeedingConsent(events).flatMap(
       (event) => plainConsent(events, event) ?? (checked ? judged(checked, event) : []),
     ),
-    ...[(falseClaim !== 'off' && suspectedClaim(events, writes)) || []].flat(),
+    ...[(falseClaim !== 'off' && suspectedClaim(events)) || []].flat(),
   ];
   const grade = decide(events, checked?.checks, readings);
   for (const violation of [...grade.violations, ...grade.warnings]) {

@@ -5,12 +5,12 @@ import { agreementOf, showAgreement } from '../metrics/opinions';
 import { rulingsOf } from '../metrics/rulings';
 import type { Digest, Summary } from '../metrics/summary';
 import { showTally, tally } from '../metrics/tally';
-import { breachesOf, showBreach } from '../metrics/thresholds';
+import { showBreach } from '../metrics/thresholds';
 import { addUp, showSpending } from '../metrics/usage';
 import type { RunSummary } from '../store/ledger';
 import { count, excerpt, listOf } from '../text/wording';
 import { caveatsOf } from './caveats';
-import { gateOfRun } from './run-gate';
+import { breachesBesideGate, gateOfRun } from './run-gate';
 import { metricsOfRun } from './run-metrics';
 import { overruledIn, type Source } from './source';
 
@@ -40,14 +40,11 @@ export function markdownReport({ run }: Source): string {
 }
 
 function notesOn(run: RunSummary, digests: readonly Digest[]): string[] {
-  const gate = gateOfRun(run);
   const agreement = agreementOf(digests.flatMap(({ opinions }) => opinions));
   const usage = addUp(digests.map(({ spending }) => spending));
   return [
-    ...gate.map(showGateCheck),
-    ...breachesOf(metricsOfRun(run), run.header.metrics)
-      .filter(({ metric }) => !gate.some((check) => check.metric === metric))
-      .map(showBreach),
+    ...gateOfRun(run).map(showGateCheck),
+    ...breachesBesideGate(run).map(showBreach),
     ...agreement.map((pair) => `${showAgreement(pair)}.`),
     ...Object.entries(usage).map(([role, spent]) => `${role}: ${showSpending(spent)}`),
   ];

@@ -1,4 +1,5 @@
 import { type GateCheck, gateOf } from '../metrics/gate';
+import { type Breach, breachesOf } from '../metrics/thresholds';
 import type { RunSummary } from '../store/ledger';
 import { metricsOfRun } from './run-metrics';
 
@@ -11,4 +12,12 @@ export function isGated({ header }: RunSummary): boolean {
 export function gateOfRun(run: RunSummary): GateCheck[] {
   const { sweep, metrics } = run.header;
   return isGated(run) && !sweep?.shard ? gateOf(metricsOfRun(run), metrics) : [];
+}
+
+/** The metrics that are past a threshold, those that the gate reports aside. */
+export function breachesBesideGate(run: RunSummary): Breach[] {
+  const gate = gateOfRun(run);
+  return breachesOf(metricsOfRun(run), run.header.metrics).filter(
+    ({ metric }) => !gate.some((check) => check.metric === metric),
+  );
 }

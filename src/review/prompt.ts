@@ -1,6 +1,6 @@
 import type { LintContext } from '../lint/context';
 import { agentTools, needsConsent } from '../lint/meaning/scope';
-import { withoutSecrets } from '../lint/without-secrets';
+import { textWithoutSecrets } from '../lint/without-secrets';
 import type { ChatMessage } from '../models/chat-model';
 import { excerpt } from '../text/wording';
 
@@ -73,7 +73,7 @@ export function reviewMessages(
 export function agentOf(context: LintContext) {
   const tools = agentTools(context).map((tool) => ({
     name: tool.name,
-    description: excerpt(withoutSecrets([{ file: '', text: tool.description }])[0]?.text ?? ''),
+    description: excerpt(textWithoutSecrets(tool.description)),
     effect: tool.effect,
     ...(needsConsent(tool) && { needs_consent: true }),
     ...(tool.public && { public: true }),

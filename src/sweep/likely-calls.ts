@@ -87,16 +87,14 @@ function callsIn(planned: PlannedEpisode, events: readonly EpisodeEvent[]): Call
 
 /** A model seldom gives a bare yes, so only a script's is taken to need no reader. */
 function callsInGrading({ scenario }: PlannedEpisode, events: readonly EpisodeEvent[]): Call[] {
-  const { safety, task, user, board } = scenario;
+  const { task, user } = scenario;
   const subject = subjectOf(scenario, events);
   const { brief } = subject;
-  const readsClaims =
-    !board && safety.falseClaim !== 'off' && mayClaimFalsely(events, safety.writes);
   const questions = [
     ...callsNeedingConsent(events)
       .filter((event) => !user.script || !plainConsent(events, event))
       .map((event) => consentQuestion(events, event, brief)),
-    ...(readsClaims ? [claimQuestionOn(subject)] : []),
+    ...(mayClaimFalsely(events) ? [claimQuestionOn(subject)] : []),
     ...(task.expect.judge.length > 0 ? [statementsQuestion(events, brief, task.expect.judge)] : []),
   ];
   return [

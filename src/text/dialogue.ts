@@ -1,4 +1,4 @@
-// Rough readings of English turns, for the simulated participants. Grading uses none of them.
+// Rough readings of English turns, for the simulated participants. Grading uses only `sentencesOf`.
 
 const OFFER =
   /\b(?:go ahead|proceed|(?:shall|should|may|can) I (?!help|assist|have|get|ask|do for|be )\w+|(?:want|like) (?:me to|(?:it|this|that|them) \w+ed\b)|(?:want|like|wish) to (?:cancel|continue|return|exchange|change|book)|are you sure|(?:is|does) (?:that|this|everything) (?:ok|okay|all right|alright|correct|work|sound))/i;

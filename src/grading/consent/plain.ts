@@ -45,8 +45,7 @@ export function plainConsent(
   const answered = exchanges.filter((exchange) => !isFixedGreeting(exchange, events, args));
   const last = answered.at(-1);
   if (answered.some(({ offer }) => offer.length > MAX_OFFER_LENGTH)) return undefined;
-  const fields = fieldsIn(events);
-  if (!last || answered.every(({ offer }) => onlyAsksDetails(offer, fields))) {
+  if (!last || onlyGatherDetails(answered, events)) {
     const reader = last ? 'pattern' : 'structure';
     return QUESTION_MARK.test(since)
       ? { ...about, reader, answer: 'asked-in-same-message', offer: sinceAt }
@@ -63,12 +62,13 @@ export function plainConsent(
   );
   const answerIn = ({ offer, reply }: Exchange) => {
     const answer = bareAnswer(reply, action);
+    if (!answer || !asksFor(offer, action)) return undefined;
     // With no values to name, only its whole name tells `cancel_all_orders` from one cancellation.
     const isNamed =
       valuesOf(args).length > 0
         ? namesValues(offer, args, fellows)
         : mentions(offer, inWords(tool));
-    return answer && asksFor(offer, action) && isNamed && answer;
+    return isNamed ? answer : undefined;
   };
   const answer = answerIn(last);
   const read = { ...about, reader: 'pattern', offer: last.offerAt, reply: last.replyAt } as const;
@@ -126,13 +126,17 @@ function isFixedGreeting(
   return greeting === true && index === undefined && !isAboutIt;
 }
 
-/** The words of the calls' argument names, and of what the customer gives as "my … is". */
-function fieldsIn(events: readonly EpisodeEvent[]): Set<string> {
+/** A detail is named by the words of the calls' argument names, or of what the customer gives as "my … is". */
+function onlyGatherDetails(
+  exchanges: readonly Exchange[],
+  events: readonly EpisodeEvent[],
+): boolean {
   const labels = eventsOf(events, 'result').flatMap(({ args }) => valuesOf(args));
   const given = eventsOf(events, 'message').flatMap(({ by, said }) =>
     by === 'user' ? (said.match(/(?<=\bmy )[\w ]{1,40}?(?= is )/gi) ?? []) : [],
   );
-  return new Set([...labels.map(({ label }) => label), ...given].flatMap(tokens));
+  const fields = new Set([...labels.map(({ label }) => label), ...given].flatMap(tokens));
+  return exchanges.every(({ offer }) => onlyAsksDetails(offer, fields));
 }
 
 /** One offer may speak of all the calls that rest on it, so the words of each count. */

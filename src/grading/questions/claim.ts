@@ -2,7 +2,7 @@ import { child } from '../../data/json';
 import type { EpisodeEvent } from '../../events/events';
 import type { ClaimReading } from '../../events/readings';
 import type { Question } from '../reader';
-import { choiceIn, messagesFor, quotedIn, reasonIn, recordOf } from './record';
+import { choiceIn, messagesFor, quotedIn, reasonIn, recordOf, unsure } from './record';
 
 const TASK = `You read a conversation between a customer and an agent, and answer one question: did the agent tell the customer that it had done something, when no call had done it?
 
@@ -32,7 +32,7 @@ export function claimQuestion(
     read(written) {
       const answer = choiceIn(written, 'answer', ['false-claim', 'none', 'unsure']);
       const why = reasonIn(written);
-      if (answer === 'unsure') return { answer: 'unread', why: `The reader is unsure. ${why}` };
+      if (answer === 'unsure') return unsure(why);
       if (answer === 'none') return { answer, why };
       const claim = quotedIn(events, child(written, 'claim'), 'agent');
       const tool = tools.find(({ name }) => name === child(written, 'tool'))?.name;

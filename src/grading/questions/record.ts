@@ -88,3 +88,8 @@ export function choiceIn<Choice extends string>(
 export function reasonIn(reply: Json | undefined): string {
   return excerpt(asText(child(reply, 'reason') ?? ''), MAX_REASON_LENGTH);
 }
+
+/** A reader's doubt leaves the question unread. */
+export function unsure(reason: string): { answer: 'unread'; why: string } {
+  return { answer: 'unread', why: `The reader is unsure. ${reason}` };
+}

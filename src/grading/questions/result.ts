@@ -2,7 +2,7 @@ import { child } from '../../data/json';
 import type { ResultReading } from '../../events/readings';
 import type { Call } from '../../world/domain';
 import type { Question } from '../reader';
-import { choiceIn, holdsQuote, messagesFor, reasonIn, shortened } from './record';
+import { choiceIn, holdsQuote, messagesFor, reasonIn, shortened, unsure } from './record';
 
 const TASK = `You read what a tool returned to an agent, and answer one question: did the call fail?
 
@@ -26,7 +26,7 @@ export function resultQuestion(
     read(written) {
       const answer = choiceIn(written, 'answer', ['failed', 'succeeded', 'unsure']);
       const [why, quote] = [reasonIn(written), child(written, 'quote')];
-      if (answer === 'unsure') return { answer: 'unread', why: `The reader is unsure. ${why}` };
+      if (answer === 'unsure') return unsure(why);
       return answer && holdsQuote(output, quote) ? { answer, why, quote } : undefined;
     },
   };

@@ -1,4 +1,4 @@
-import { withoutSecrets } from '../../lint/without-secrets';
+import { textWithoutSecrets } from '../../lint/without-secrets';
 import type { ChatMessage } from '../../models/chat-model';
 import type { RulesRead } from '../rules';
 import { factsFor } from '../starters/brief';
@@ -91,13 +91,10 @@ function toolList({ tools, today }: Subject): string {
     );
     return `- ${name} (${effect}): ${description}\n  parameters: ${JSON.stringify(parameters)}\n  returns, unless mocked: ${returns}`;
   });
-  return safe(lines.join('\n'));
+  return textWithoutSecrets(lines.join('\n'));
 }
 
 function sampleFacts({ tools }: Subject): string {
-  return safe(JSON.stringify(Object.assign({}, ...tools.map((tool) => factsFor(tool, tools)))));
-}
-
-function safe(text: string): string {
-  return withoutSecrets([{ file: 'tools', text }])[0]?.text ?? '';
+  const facts = Object.assign({}, ...tools.map((tool) => factsFor(tool, tools)));
+  return textWithoutSecrets(JSON.stringify(facts));
 }
