@@ -16,6 +16,7 @@ const node = { ...shared, platform: 'node', target: 'node20', mainFields: ['modu
 // These are large and seldom all needed, so each is a file that is read only when it is first used.
 const LIBRARIES = {
   openai: "export * from 'openai'; export { default } from 'openai'; ",
+  undici: "export * from 'undici';",
   sucrase: "export { transform } from 'sucrase';",
   '@modelcontextprotocol':
     "export { Client, ProtocolError, StreamableHTTPClientTransport, deserializeMessage, serializeMessage } from '@modelcontextprotocol/client'; export { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio';",

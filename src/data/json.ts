@@ -1,4 +1,4 @@
-import { MOST_DEPTH, nestsDeeper } from './nesting';
+import { endOfString, MOST_DEPTH, nestsDeeper } from './nesting';
 
 export type Json = null | boolean | number | string | readonly Json[] | JsonObject;
 export interface JsonObject {
@@ -42,10 +42,32 @@ export function parseJson(text: string): Json | undefined {
 export function parseJsonWithin(mostDepth: number, text: string): Json | undefined {
   if (nestsDeeper(text, mostDepth)) return undefined;
   try {
-    return JSON.parse(text);
+    return JSON.parse(quoteLongIntegers(text));
   } catch {
     return undefined;
   }
+}
+
+/** An integer past 2^53, which a number would round to another, is kept as the text of its digits. */
+export function isLongInteger(value: unknown): value is `${bigint}` {
+  return (
+    typeof value === 'string' && /^-?[1-9]\d{15,}$/.test(value) && !Number.isSafeInteger(+value)
+  );
+}
+
+export function quoteLongIntegers(json: string): string {
+  if (!/\d{16}/.test(json)) return json;
+  const pieces: string[] = [];
+  const next = /"|-?\d[\d.eE+-]*/g;
+  let from = 0;
+  for (let found = next.exec(json); found; found = next.exec(json)) {
+    if (found[0] === '"') next.lastIndex = endOfString(json, found.index) + 1;
+    else if (isLongInteger(found[0])) {
+      pieces.push(json.slice(from, found.index), found[0]);
+      from = next.lastIndex;
+    }
+  }
+  return [...pieces, json.slice(from)].join('"');
 }
 
 /** Drops the noise of binary arithmetic, so that `100 - 85.2` is 14.8. Real digits stay. */

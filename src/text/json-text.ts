@@ -1,5 +1,5 @@
 import { parse, printParseErrorCode, visit } from 'jsonc-parser';
-import { type Json, parseJson } from '../data/json';
+import { type Json, parseJson, quoteLongIntegers } from '../data/json';
 import { endOfString, MOST_DEPTH, TOO_DEEP } from '../data/nesting';
 import { inWords } from './wording';
 
@@ -14,7 +14,11 @@ export function readJson(text: string): ParsedJson {
   const strict = parseJson(text) ?? parseJson(withoutNonNumbers(text));
   if (strict !== undefined) return { value: strict };
   // The lenient parser's objects have no prototype, which the trip through JSON puts right.
-  return troubleIn(text) ?? { value: JSON.parse(JSON.stringify(parse(text, [], LENIENT) ?? null)) };
+  return (
+    troubleIn(text) ?? {
+      value: JSON.parse(JSON.stringify(parse(quoteLongIntegers(text), [], LENIENT) ?? null)),
+    }
+  );
 }
 
 /** Python writes NaN and Infinity, which JSON lacks. */
