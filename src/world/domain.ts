@@ -33,6 +33,10 @@ export interface ToolInfo {
   identifies: boolean;
   /** Its work does not show in the state, so it is graded by its calls. */
   opaque: boolean;
+  /** The provider is asked to enforce the schema. */
+  strict?: true;
+  /** It was imported with no effect, and does not look like a read. */
+  effectUnknown?: true;
 }
 
 export interface Tool {
@@ -64,6 +68,8 @@ export interface Served {
 
 /** A program or service whose tools really act. */
 export interface ToolServer {
+  /** Episodes would share its state. */
+  shared?: boolean;
   open(signal: AbortSignal): Promise<Session>;
 }
 
