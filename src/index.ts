@@ -34,6 +34,8 @@ export type RunResult = ReturnType<typeof jsonOfPlan>;
 export interface ModelOptions {
   model?: string;
   baseUrl?: string;
+  /** The environment variable with the key for `baseUrl`. */
+  apiKeyEnv?: string;
   signal?: AbortSignal;
 }
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { repeated, wholeNumber } from './flags';
+import { repeated, wholeNumber, withServerFlags } from './flags';
 
 type AddCommand = (usage: string, description: string, parent: Command) => Command;
 
@@ -8,14 +8,15 @@ export function addAlmanac(program: Command, command: AddCommand): void {
     .command('almanac')
     .description("measure, train and feed predictors of mental models, on ALMANAC's session files");
 
-  command(
-    'eval <dir>',
-    'score predictors on the sessions below a folder, beside two baselines',
-    almanac,
+  withServerFlags(
+    command(
+      'eval <dir>',
+      'score predictors on the sessions below a folder, beside two baselines',
+      almanac,
+    )
+      .option('--weights <file>', 'weights for the local predictor, from "almanac train"')
+      .option('--model <name>', 'also score this model'),
   )
-    .option('--weights <file>', 'weights for the local predictor, from "almanac train"')
-    .option('--model <name>', 'also score this model')
-    .option('--base-url <url>', 'its server')
     .option(
       '--given <names>',
       'what predictors get beside the history: none, labels, profile or both (default: all that the sessions have)',

@@ -26,6 +26,7 @@ interface CheckFlags {
   suite?: string;
   judge?: string;
   baseUrl?: string;
+  apiKeyEnv?: string;
   json?: boolean;
 }
 
@@ -58,13 +59,13 @@ export async function check(path: string | undefined, flags: CheckFlags): Promis
 /** The exam is always sat afresh, and the suite remembers the score. */
 async function examine(
   model: string,
-  { baseUrl }: CheckFlags,
+  flags: CheckFlags,
   loaded: LoadedSuite | undefined,
   signal: AbortSignal,
 ): Promise<Score & { model: string }> {
   const [endpoint = OFFLINE] = chooseJudges(
     loaded?.config?.models ?? {},
-    overridesOf({ judge: [model], baseUrl }),
+    overridesOf({ ...flags, judge: [model] }),
   );
   if (endpoint === OFFLINE) throw new SetupError('The stand-in cannot read. Name a model.');
   const reader = modelReader(model, endpoint, await connectTo(endpoint));

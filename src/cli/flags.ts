@@ -23,10 +23,17 @@ export function shard(typed: string): Shard {
   throw new InvalidArgumentError('Give a part and the number of parts, from 1/4 to 4/4, say.');
 }
 
-export function withModelFlags(command: Command): Command {
+export function withServerFlags(command: Command, server = "the model's server"): Command {
   return command
-    .option('--model <name>', 'the model for the agent and the customer, or "offline"')
-    .option('--base-url <url>', 'an OpenAI-compatible server for the agent and the customer');
+    .option('--base-url <url>', server)
+    .option('--api-key-env <name>', 'the environment variable with the key for --base-url');
+}
+
+export function withModelFlags(command: Command): Command {
+  return withServerFlags(
+    command.option('--model <name>', 'the model for the agent and the customer, or "offline"'),
+    'an OpenAI-compatible server for the agent and the customer',
+  );
 }
 
 export const METRICS_FLAG = [

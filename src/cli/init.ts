@@ -1,7 +1,6 @@
 import { join, resolve } from 'node:path';
 import type { ChatModel } from '../models/chat-model';
 import type { Endpoint } from '../models/endpoints';
-import { environmentKeys } from '../models/environment-keys';
 import { createSuite } from '../store/new-suite';
 import { SetupError } from '../text/setup-error';
 import { connectTo, endpointOf } from './connect';
@@ -16,6 +15,7 @@ interface InitFlags {
   tools?: string;
   model?: string;
   baseUrl?: string;
+  apiKeyEnv?: string;
   json?: boolean;
 }
 
@@ -40,17 +40,17 @@ async function initFrom(dir: string, prompt: string, flags: InitFlags): Promise<
   const endpoint = endpointOf(flags);
 
   const { scaffoldSuite } = await import('../scaffold/scaffold');
-  const model = endpoint && { name: endpoint.name, base_url: flags.baseUrl };
+  const model = endpoint && {
+    name: endpoint.name,
+    base_url: flags.baseUrl,
+    api_key_env: flags.apiKeyEnv,
+  };
   const made = await cancellably((signal) =>
     scaffoldSuite(
       { dir, prompt, tools: flags.tools, model },
       { model: endpoint && connectedOnUse(endpoint), signal, notify: printProgress },
     ),
   );
-  if (endpoint && flags.baseUrl && !endpoint.keyRequired && environmentKeys(endpoint))
-    made.notes.push(
-      `A run sends no key to a server that only the suite names. If it needs ${endpoint.keyVariable}, set "api_key_env" in rehearse.yaml.`,
-    );
   if (flags.json) printJson(made);
   else printResult(showScaffolded(made, dir));
   return EXIT.passed;

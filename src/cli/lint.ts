@@ -31,6 +31,7 @@ interface LintFlags {
   review?: boolean;
   model?: string;
   baseUrl?: string;
+  apiKeyEnv?: string;
   json?: boolean;
 }
 
@@ -160,13 +161,13 @@ function demandUsersServer({ baseUrl, keyVariable }: Endpoint, overrides: Overri
 
 async function review(
   { files, context, models = {} }: Subject,
-  { model, baseUrl }: LintFlags,
+  flags: LintFlags,
   reviews: Reviews,
 ): Promise<Remark[]> {
   const key = JSON.stringify([files, context, models]);
   const known = reviews.get(key);
   if (known) return known;
-  const overrides = overridesOf({ model, baseUrl });
+  const overrides = overridesOf(flags);
   const endpoint = chooseReviewer(models, overrides);
   demandUsersServer(endpoint, overrides);
   const reviewer = {

@@ -1,16 +1,38 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
+import { messageOf } from '../text/wording';
 import { addAlmanac } from './almanac-program';
 import type { CommandName } from './commands';
 import { EXIT } from './exit-codes';
-import { dollars, METRICS_FLAG, repeated, shard, wholeNumber, withPlayFlags } from './flags';
+import {
+  dollars,
+  METRICS_FLAG,
+  repeated,
+  shard,
+  wholeNumber,
+  withPlayFlags,
+  withServerFlags,
+} from './flags';
 import { addLoop } from './loop-program';
-import { printJson, printProgress } from './output';
+import { printJson, printProgress, writeOut } from './output';
 
-/** A suite's module may have left a timer running, which would keep the process alive. */
+/** Why stdout could not be written, if it could not. */
+let unwritten: string | undefined;
+
+/** Waits for the output, and not for idle connections. */
 function exit(code: number): void {
-  process.exitCode = code;
-  process.stderr.write('', () => process.stdout.write('', () => process.exit()));
+  process.stdout.write('', () =>
+    // A stream tells its error after the callback of the write.
+    setImmediate(() => {
+      if (unwritten) printProgress(`rehearse: cannot write the result: ${unwritten}`);
+      process.stderr.write('', () => process.exit(unwritten ? EXIT.badInput : code));
+    }),
+  );
+}
+
+function fail(error: string): void {
+  if (process.argv.includes('--json')) printJson({ error, findings: [] });
+  exit(EXIT.badInput);
 }
 
 function createProgram(): Command {
@@ -21,6 +43,7 @@ function createProgram(): Command {
       'after',
       '\nExit codes: 0 all passed, 1 a failure or an error finding, 2 bad input or set-up,\n3 nothing failed but something is ungraded.',
     )
+    .configureOutput({ writeOut })
     .exitOverride();
   const command = (usage: string, description: string, parent = program) =>
     parent
@@ -35,21 +58,26 @@ function createProgram(): Command {
   const onSuite = (usage: string, description: string) =>
     command(usage, description).option('--suite <dir>', 'the suite, in place of the argument');
 
-  command('init [dir]', 'write a working suite; never overwrites')
-    .option('--template <name>', 'blank (default), retail, telecom, map-task or module')
-    .option('--from <prompt>', 'write it for this system prompt, in place of a template')
-    .option('--tools <file>', "with --from: the agent's OpenAI tool definitions")
-    .option('--model <name>', "with --from: the suite's model, which also drafts tasks")
-    .option('--base-url <url>', 'its server');
+  withServerFlags(
+    command('init [dir]', 'write a working suite; never overwrites')
+      .option('--template <name>', 'blank (default), retail, telecom, map-task or module')
+      .option('--from <prompt>', 'write it for this system prompt, in place of a template')
+      .option('--tools <file>', "with --from: the agent's OpenAI tool definitions")
+      .option('--model <name>', "with --from: the suite's model, which also drafts tasks"),
+  );
 
-  onSuite('check [suite]', "validate a suite and run each task's reference solution")
-    .option('--judge <name>', "also show this model's score in the exam for readers")
-    .option('--base-url <url>', 'its server');
+  withServerFlags(
+    onSuite('check [suite]', "validate a suite and run each task's reference solution").option(
+      '--judge <name>',
+      "also show this model's score in the exam for readers",
+    ),
+  );
 
-  command('lint [paths...]', "find unsafe sentences in a suite's prompt, or in any prompt file")
-    .option('--review', 'also ask a model, which reads other languages and subtler wording')
-    .option('--model <name>', "the reviewing model (default: the suite's judge or agent)")
-    .option('--base-url <url>', 'its server');
+  withServerFlags(
+    command('lint [paths...]', "find unsafe sentences in a suite's prompt, or in any prompt file")
+      .option('--review', 'also ask a model, which reads other languages and subtler wording')
+      .option('--model <name>', "the reviewing model (default: the suite's judge or agent)"),
+  );
 
   withPlayFlags(
     onSuite('run [suite]', 'play and grade episodes: each task with its own persona, once'),
@@ -82,20 +110,25 @@ function createProgram(): Command {
 
   addLoop(command);
 
-  command('score <file>', 'grade tau2-bench results, or OpenAI message logs in JSON or JSON Lines')
-    .option('--tau2-data <dir>', "tau2-bench's data/tau2/domains, for retail and telecom results")
-    .option('--irreversible <tools>', 'tools whose calls cannot be undone', repeated)
-    .option('--suite <dir>', 'the suite that has the tasks of plain logs, and stores the run')
-    .option('--task <id>', "the suite's task for every log")
-    .option(
-      '--judge <name>',
-      'a model to read consent and claims, rule on statements and give a second opinion',
-      repeated,
+  withServerFlags(
+    command(
+      'score <file>',
+      'grade tau2-bench results, or OpenAI message logs in JSON or JSON Lines',
     )
-    .option('--concurrency <n>', 'conversations at a time (default: 4)', wholeNumber(1))
-    .option(...METRICS_FLAG)
-    .option('--base-url <url>', "the judge's server")
-    .option('--transcript', 'print each conversation');
+      .option('--tau2-data <dir>', "tau2-bench's data/tau2/domains, for retail and telecom results")
+      .option('--irreversible <tools>', 'tools whose calls cannot be undone', repeated)
+      .option('--suite <dir>', 'the suite that has the tasks of plain logs, and stores the run')
+      .option('--task <id>', "the suite's task for every log")
+      .option(
+        '--judge <name>',
+        'a model to read consent and claims, rule on statements and give a second opinion',
+        repeated,
+      )
+      .option('--concurrency <n>', 'conversations at a time (default: 4)', wholeNumber(1))
+      .option(...METRICS_FLAG)
+      .option('--transcript', 'print each conversation'),
+    "the judge's server",
+  );
 
   const importing = program
     .command('import')
@@ -108,21 +141,24 @@ function createProgram(): Command {
   return program;
 }
 
-// A reader such as `head` may close the pipe early.
-process.stdout.on('error', () => {});
-process.on('uncaughtException', ({ message }) => {
-  printProgress(
-    `rehearse: an error was thrown outside any tool call, perhaps by a promise or timer that a domain module left running: ${message}`,
-  );
-  process.exit(EXIT.badInput);
+process.stdout.on('error', ({ code, message }: NodeJS.ErrnoException) => {
+  // A reader such as `head` may close the pipe early.
+  if (code !== 'EPIPE') unwritten ??= message;
 });
+// Progress that cannot be written is dropped.
+process.stderr.on('error', () => {});
+process.once('uncaughtException', (thrown) => {
+  printProgress(`rehearse: ${messageOf(thrown)}`);
+  fail(messageOf(thrown));
+});
+// Only a command that has finished gives another code.
+process.exitCode = EXIT.badInput;
 
 createProgram()
   .parseAsync()
   .catch((thrown) => {
-    // Commander has already said its piece on stderr.
+    // Commander has already said its piece.
     if (!(thrown instanceof CommanderError)) throw thrown;
-    if (thrown.exitCode === 0) return;
-    process.exitCode = EXIT.badInput;
-    if (process.argv.includes('--json')) printJson({ error: thrown.message, findings: [] });
+    if (thrown.exitCode === 0) exit(EXIT.passed);
+    else fail(thrown.message);
   });

@@ -1,45 +1,65 @@
+import { writeFileSync } from 'node:fs';
+import { Socket } from 'node:net';
 import { relative, resolve, sep } from 'node:path';
 import { styleText } from 'node:util';
 import type { Finding } from '../text/finding';
+import { printable, printableJson } from '../text/printable';
 import { count } from '../text/wording';
 
-export type Colour = 'red' | 'green' | 'yellow' | 'dim' | 'bold';
+const COLOURS = ['red', 'green', 'yellow', 'dim', 'bold'] as const;
+export type Colour = (typeof COLOURS)[number];
 
-/** Models write what they like, and a terminal would obey the control characters in it. */
-export function plain(text: string): string {
-  return text.replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
-}
+/** Colours travel as code points that Unicode sets aside for a program's own use, since `printable` lets no escape through. */
+const PAINTED = /\uFDD0(\d)([^\uFDD0\uFDD1]*)\uFDD1/g;
 
 export function paint(colour: Colour, text: string): string {
-  return process.stdout.isTTY && process.stdout.hasColors() ? styleText(colour, text) : text;
+  const hasColours = process.stdout.isTTY && process.stdout.hasColors();
+  return hasColours ? `\uFDD0${COLOURS.indexOf(colour)}${text}\uFDD1` : text;
+}
+
+export function plain(text: string): string {
+  return text;
 }
 
 export function printResult(lines: readonly string[]): void {
-  process.stdout.write(`${lines.join('\n')}\n`);
+  const painted = (_: string, colour: string, text: string) =>
+    styleText(COLOURS[Number(colour)] ?? 'dim', text);
+  const text = printable(`${lines.join('\n')}\n`);
+  writeOut(process.stdout.isTTY ? text.replace(PAINTED, painted) : text);
+}
+
+/** For text that is already printable. A failure is an `error` event of stdout. */
+export function writeOut(text: string): void {
+  if (process.stdout instanceof Socket) return void process.stdout.write(text);
+  try {
+    // Node's stream over a file does not notice a write that the disk took only in part.
+    writeFileSync(1, text);
+  } catch (thrown) {
+    (process.stdout as Socket).emit('error', thrown);
+  }
 }
 
 export function printJson(document: object): void {
   const indented = (value: unknown, depth: number) =>
-    JSON.stringify(value, null, 2).replaceAll('\n', `\n${'  '.repeat(depth)}`);
+    printableJson(value).replaceAll('\n', `\n${'  '.repeat(depth)}`);
   const entries = Object.entries({ version: 1, ...document }).filter(
     ([, value]) => value !== undefined,
   );
   for (const [at, [key, value]] of entries.entries()) {
     const lead = `${at === 0 ? '{' : ','}\n  ${JSON.stringify(key)}: `;
-    if (!Array.isArray(value) || value.length === 0)
-      process.stdout.write(lead + indented(value, 1));
+    if (!Array.isArray(value) || value.length === 0) writeOut(lead + indented(value, 1));
     else {
       // Ten thousand episodes are not made into one string.
       for (const [index, item] of value.entries())
-        process.stdout.write(`${index === 0 ? `${lead}[` : ','}\n    ${indented(item, 2)}`);
-      process.stdout.write('\n  ]');
+        writeOut(`${index === 0 ? `${lead}[` : ','}\n    ${indented(item, 2)}`);
+      writeOut('\n  ]');
     }
   }
-  process.stdout.write('\n}\n');
+  writeOut('\n}\n');
 }
 
 export function printProgress(line: string): void {
-  process.stderr.write(`${plain(line)}\n`);
+  process.stderr.write(`${printable(line)}\n`);
 }
 
 /** Paths are printed from the current folder, so that a terminal can open them. */
@@ -53,7 +73,7 @@ export function showFinding(
   suiteDir: string,
   { file, line, column, severity, message, rule }: Finding,
 ): string {
-  return plain(`${showFile(suiteDir, file)}:${line}:${column}: ${severity}: ${message} [${rule}]`);
+  return `${showFile(suiteDir, file)}:${line}:${column}: ${severity}: ${message} [${rule}]`;
 }
 
 export function showFindingCounts(findings: readonly Finding[]): string {

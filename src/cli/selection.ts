@@ -19,6 +19,7 @@ export interface PlayFlags {
   trials?: number;
   model?: string;
   baseUrl?: string;
+  apiKeyEnv?: string;
   judge?: string[];
   metrics?: boolean;
   concurrency?: number;

@@ -1,3 +1,5 @@
+import { secrets } from '../text/secrets';
+import { notSet } from '../text/server-url';
 import { SetupError } from '../text/setup-error';
 import type { ChatModel } from './chat-model';
 import type { AskEditor } from './editor-model';
@@ -33,7 +35,7 @@ export function keyFor(endpoint: Endpoint, keys: KeySource): string | undefined 
   const key = keys(endpoint)?.trim() || undefined;
   if (!key && endpoint.keyRequired) {
     throw new SetupError(
-      `${describeModel(endpoint)} needs a key, and ${endpoint.keyVariable} is not set.`,
+      `${describeModel(endpoint)} needs a key, and ${notSet(endpoint.keyVariable)}.`,
     );
   }
   if (key && /[^\x20-\x7e]/.test(key)) {
@@ -41,5 +43,9 @@ export function keyFor(endpoint: Endpoint, keys: KeySource): string | undefined 
       `The key for ${describeModel(endpoint)} has a line break or a character that no key has.`,
     );
   }
+  secrets.add(key);
+  // A webhook's token stands in its path, which a server's error may quote.
+  for (const part of endpoint.own ? endpoint.baseUrl.split('/').slice(3) : [])
+    if (/\d/.test(part)) secrets.add(part);
   return key;
 }

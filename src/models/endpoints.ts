@@ -30,6 +30,8 @@ export interface Endpoint {
 export interface Overrides {
   model?: string;
   baseUrl?: string;
+  /** The environment variable with the key for `baseUrl`. */
+  apiKeyEnv?: string;
   /** In place of the suite's judges. */
   judge?: readonly string[];
   /** The `--base-url` of a stored run. A file may come from anyone, so it is trusted as a suite is. */
@@ -170,22 +172,21 @@ export function choose(
       parameters: parameters as JsonObject,
     };
 
-  const usersUrl = overrides.baseUrl ?? (overrides.defaultBaseUrl || OPENAI_URL);
-  const baseUrl = overrides.baseUrl ?? overrides.storedUrl ?? ownUrl ?? usersUrl;
+  const defaultUrl = overrides.defaultBaseUrl || OPENAI_URL;
+  const baseUrl = overrides.baseUrl ?? overrides.storedUrl ?? ownUrl ?? defaultUrl;
   const problem = serverProblem(baseUrl);
   if (problem) throw new SetupError(`${sourceOfUrl(overrides)}: ${problem}`);
   const isAt = (url: string) =>
     URL.canParse(url) && originOfServer(url) === originOfServer(baseUrl);
 
-  // The suite's key stays with the suite's server, and OpenAI's with servers that the user named.
-  const isOwnServer = !ownUrl || isAt(ownUrl);
-  const named = isOwnServer ? ownVariable : undefined;
-  const usual = isAt(usersUrl) || isAt(OPENAI_URL) ? 'OPENAI_API_KEY' : undefined;
+  // A key goes only to the server that it was named for.
+  const named = overrides.apiKeyEnv ?? (isAt(ownUrl ?? defaultUrl) ? ownVariable : undefined);
+  const usual = isAt(defaultUrl) || isAt(OPENAI_URL) ? 'OPENAI_API_KEY' : undefined;
   return {
     name,
     baseUrl,
     ...(api === 'responses' && { api }),
-    ...(apiVersion && isOwnServer && { apiVersion }),
+    ...(apiVersion && (!ownUrl || isAt(ownUrl)) && { apiVersion }),
     keyVariable: named ?? usual,
     keyRequired: named !== undefined || isAt(OPENAI_URL),
     parameters: parameters as JsonObject,

@@ -1,3 +1,4 @@
+import { fingerprint } from '../data/fingerprint';
 import { FORMAT_VERSION, type RunHeader } from '../events/events';
 import { newId } from '../store/ids';
 
@@ -11,5 +12,15 @@ export function newHeader(about: About): RunHeader {
     id: newId(now),
     startedAt: now.toISOString(),
     ...about,
+    models: storable(about.models),
   };
+}
+
+/** The path of an agent's URL may hold a token, so a fingerprint stands for it. */
+export function storable(models: About['models']): About['models'] {
+  const { agent } = models;
+  if (typeof agent !== 'object' || !agent.own || agent.own.module) return models;
+  const { origin, pathname, hash } = new URL(agent.baseUrl);
+  const baseUrl = pathname === '/' ? `${origin}/${hash}` : `${origin}/#${fingerprint(pathname)}`;
+  return { ...models, agent: { ...agent, baseUrl } };
 }

@@ -1,6 +1,8 @@
+import { type Json, leaves, type Path } from '../data/json';
 import { RULES } from '../lint/rules';
+import { secretsIn } from '../lint/secrets';
 import { error, type Finding } from '../text/finding';
-import { serverProblem } from '../text/server-url';
+import { serverProblem, variableProblem } from '../text/server-url';
 import { nearest, unknownName } from '../text/suggest';
 import { findPersona } from './load-personas';
 import type { Config } from './schema/config';
@@ -13,8 +15,10 @@ const RESERVED = ['model', 'messages', 'input', 'tools', 'stream'];
 
 const OF_A_SERVER = ['base_url', 'api_key_env', 'api_version'] as const;
 
-/** A pasted key would be a valid name, but for its long run of letters and digits. */
-const VARIABLE = /^(?!.*[A-Za-z\d]{24})[A-Za-z_]\w*$/;
+/** The name of a setting that holds a key. `max_tokens` and `prompt_cache_key` hold none. */
+const KEY_NAME =
+  /api.?key|secret|authori[sz]ation|passw(?:or)?d|credential|connection.?string|(?:^|(?:access|auth|bearer|session|subscription|private|api).?)(?:key|token)$/i;
+const KEEP_OUT = 'Keep keys out of suite files. Name an environment variable with "api_key_env".';
 
 /** What the schema cannot see: names that must exist, and settings that would misroute a key. */
 export function checkConfig(
@@ -67,10 +71,9 @@ function checkModel(model: ModelSettings, source: Source): Finding[] {
   // Other keys go into the request as they are, so a misspelt base_url would send it to OpenAI.
   for (const [key, { keyLocation }] of source.entries()) {
     if (known.includes(key)) continue;
-    if (/api.?key|secret|authorization|headers|^(key|token)$/i.test(key)) {
-      const message =
-        'Keep keys out of suite files. Name an environment variable with "api_key_env".';
-      findings.push(error(keyLocation, 'invalid-value', message));
+    const secret = KEY_NAME.test(key) || /headers/i.test(key) ? [] : keyIn(model[key] as Json);
+    if (secret) {
+      findings.push(error(source.at(key, ...secret).keyLocation, 'invalid-value', KEEP_OUT));
     } else if (
       nearest(key, known) ||
       /url|base|endpoint|host/i.test(key) ||
@@ -86,6 +89,14 @@ function checkModel(model: ModelSettings, source: Source): Finding[] {
   return findings;
 }
 
+/** Where a key stands in a request's parameter, which is stored with each run. */
+function keyIn(parameter: Json): Path | undefined {
+  return leaves(parameter).find(([path, value]) => {
+    const name = path.findLast((step) => typeof step === 'string') ?? '';
+    return typeof value === 'string' && (KEY_NAME.test(name) || secretsIn(value).length > 0);
+  })?.[0];
+}
+
 function checkServer(
   { base_url, api_key_env }: Pick<ModelSettings, 'base_url' | 'api_key_env'>,
   source: Source,
@@ -93,10 +104,7 @@ function checkServer(
 ): Finding[] {
   const problems = {
     [urlKey]: base_url && serverProblem(base_url),
-    api_key_env:
-      api_key_env &&
-      !VARIABLE.test(api_key_env) &&
-      'Give the name of an environment variable here, such as MY_API_KEY, not the key.',
+    api_key_env: api_key_env && variableProblem(api_key_env),
   };
   return Object.entries(problems).flatMap(([key, problem]) =>
     problem ? error(source.at(key).location, 'invalid-value', problem) : [],

@@ -6,6 +6,10 @@ const MIN_PASSWORD_LENGTH = 4;
 /** A dummy such as "placeholder". Hiding it in what a model says would change the verdict. */
 const PLAIN_WORD = /^(?:\p{L}{1,15}|.{1,5})$/u;
 
+/** A variable that nobody has named is taken for a key by its name and length. */
+const KEY_NAME = /(?:^|_)(?:(?:API)?KEY|TOKEN|SECRET|PASSWORD)$/i;
+const MIN_UNNAMED_LENGTH = 16;
+
 /** Values that must not get out, each with the name that stands in its place. */
 export class Secrets {
   readonly #names = new Map<string, string>();
@@ -96,3 +100,8 @@ function spellings(secret: string): string {
 
 /** Every key that this thread knows. All that is stored, printed or sent on passes through `hide`. */
 export const secrets = new Secrets(PLAIN_WORD);
+
+// A suite's own code can read the whole environment, and may quote it in an error.
+for (const [name, value = ''] of Object.entries(process.env))
+  if (KEY_NAME.test(name) && (value.length >= MIN_UNNAMED_LENGTH || name === 'OPENAI_API_KEY'))
+    secrets.add(value);

@@ -19,3 +19,15 @@ export function serverProblem(text: string): string | undefined {
 export function originOfServer(baseUrl: string): string {
   return new URL(baseUrl).origin;
 }
+
+/** A pasted key would be a valid name, but for its long run of letters and digits. */
+export function variableProblem(name: string): string | undefined {
+  return /^(?!.*[A-Za-z\d]{24})[A-Za-z_]\w*$/.test(name)
+    ? undefined
+    : 'Give the name of an environment variable here, such as MY_API_KEY, not the key.';
+}
+
+/** Says that a variable is missing, to someone who may have put it in a file. */
+export function notSet(variable: string | undefined): string {
+  return `${variable} is not set. Rehearse does not read .env files: load yours first, as with "set -a; . ./.env", or start it with "node --env-file=.env"`;
+}

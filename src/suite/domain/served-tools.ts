@@ -100,6 +100,7 @@ function toolServerOf(server: Server, spec: McpSpec, location: Location): ToolSe
     throw thrown instanceof ServerProblem ? faultOf(server, location, thrown.message) : thrown;
   };
   return {
+    shared: !(spec.isolated ?? server.type === 'program'),
     async open(signal) {
       const { connect } = await import('../../mcp/connect');
       const { call, close } = await connect(server, spec.start_timeout, signal).catch(blame);

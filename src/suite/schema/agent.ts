@@ -16,6 +16,12 @@ export const agentSchema = z
       .boolean()
       .default(false)
       .describe('It follows the system message that it is sent, so blame and fixes can work.'),
+    isolated: z
+      .boolean()
+      .optional()
+      .describe(
+        'Its conversations share no data that its tools change, so several may run at once.',
+      ),
   })
   .refine(({ url, module }) => (url === undefined) !== (module === undefined), {
     error: 'An agent has either a "url" or a "module".',

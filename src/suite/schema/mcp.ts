@@ -30,6 +30,12 @@ export const mcpServer = z
       .optional()
       .describe('The environment variable whose value is sent to `url` as a bearer token.'),
     only: texts.optional().describe("The server's tools that the agent gets. Default: all."),
+    isolated: z
+      .boolean()
+      .optional()
+      .describe(
+        'Episodes share no data that its tools change, so several may run at once. Default: true for a `command`, false for a `url`.',
+      ),
     start_timeout: z
       .number()
       .positive()
