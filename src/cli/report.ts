@@ -1,16 +1,20 @@
-import { mkdirSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, extname } from 'node:path';
+import { mkdirSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, extname, resolve, sep } from 'node:path';
 import { FORMATS, type Format } from '../report/formats';
 import { renderReport } from '../report/report';
 import { isGated } from '../report/run-gate';
 import { withTodaysMetrics } from '../report/today';
 import { findRun } from '../store/find-run';
+import { storeOf } from '../store/paths';
+import { replaceFile } from '../store/replace-file';
 import { StoredRun } from '../store/stored-run';
+import { kindOfFile } from '../suite/file-kinds';
+import { loadSuite } from '../suite/load';
 import { SetupError } from '../text/setup-error';
 import { suggestion } from '../text/suggest';
 import { messageOf } from '../text/wording';
 import { EXIT } from './exit-codes';
-import { printJson, printProgress } from './output';
+import { printJson, printProgress, writeOut } from './output';
 import { exitCodeOf } from './run-status';
 import { jsonOfStored, storeFolder } from './stored';
 
@@ -26,14 +30,16 @@ export async function report(name: string | undefined, flags: ReportFlags): Prom
   const format = formatOf(flags);
   const isSuite = name !== undefined && statSync(name, { throwIfNoEntry: false })?.isDirectory();
   const dir = storeFolder(isSuite ? name : flags.suite);
-  const stored = new StoredRun(await findRun(dir, isSuite ? 'last' : (name ?? 'last')));
+  const file = await findRun(dir, isSuite ? 'last' : (name ?? 'last'));
+  if (out) await demandReplaceable(out, dir, resolve(file));
+  const stored = new StoredRun(file);
   const run = await withTodaysMetrics(await stored.summary(), dir);
 
   const render = () =>
     renderReport(format, stored, run, { suite: dir, root: process.cwd(), assets: __dirname });
   if (out) save(out, await render());
   if (json) printJson(await jsonOfStored(run, stored));
-  else if (!out) process.stdout.write(await render());
+  else if (!out) writeOut(await render());
   // Writing a report of a failed run is no failure, unless the suite has a gate.
   return isGated(run) ? exitCodeOf(run, false) : EXIT.passed;
 }
@@ -51,10 +57,27 @@ function formatOf({ format, out, json }: ReportFlags): Format {
   return chosen;
 }
 
+/** A report takes the place of an earlier one, and never of what the user wrote or stored. */
+async function demandReplaceable(file: string, dir: string, run: string): Promise<void> {
+  const target = statSync(file, { throwIfNoEntry: false });
+  const isTarget = (path: string) => {
+    const other = statSync(resolve(dir, path), { throwIfNoEntry: false });
+    return other && other.ino === target?.ino && other.dev === target.dev;
+  };
+  const real = target?.isFile() ? realpathSync(file) : resolve(file);
+  const isReport = Object.values(FORMATS).some((ending) => extname(real) === `.${ending}`);
+  // A module's own imports are known only by running it.
+  const isCode = target && /\.[cm]?[jt]sx?$/i.test(real);
+  const isStored = real.split(sep).includes(basename(storeOf(dir))) && !isReport;
+  const files = target ? [run, ...(await loadSuite(dir, {})).files] : [];
+  if (isStored || isCode || kindOfFile(real) || files.some(isTarget))
+    throw new SetupError(`${file} belongs to the suite or to its runs. Give --out another name.`);
+}
+
 function save(file: string, text: string): void {
   try {
     mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, text);
+    replaceFile(file, text);
   } catch (thrown) {
     throw new SetupError(`Cannot write ${file}: ${messageOf(thrown)}`);
   }

@@ -69,7 +69,15 @@ export interface RunHeader {
   /** `--model`, `--base-url` and `--judge`, which a replay of the run takes up. */
   flags?: { model?: string; baseUrl?: string; judge?: readonly string[] };
   /** Present if its one episode went on from message `from` of another. `edited`: its task had changed by then. */
-  replay?: { run: string; episode: string; from: number; typed?: true; edited?: true };
+  replay?: {
+    run: string;
+    episode: string;
+    from: number;
+    typed?: true;
+    edited?: true;
+    /** How many of the kept writes its fresh MCP server never got. */
+    unseen?: number;
+  };
   /** Present if it tried an edit that was not in the prompt's files. `base` is the run without the edit. */
   proposal?: Proposal & { base: string };
   limits?: Limits;

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import type { Proposal } from '../events/events';
+import { replaceFile } from '../store/replace-file';
 import type { LoadedSuite } from '../suite/suite';
 import { SetupError } from '../text/setup-error';
 import { messageOf } from '../text/wording';
@@ -14,7 +14,7 @@ export function accept({ dir, prompt }: LoadedSuite, proposal: Proposal): string
     const path = resolve(dir, file);
     try {
       const isCrlf = readFileSync(path, 'utf8').includes('\r');
-      writeFileAtomic.sync(path, isCrlf ? text.replaceAll('\n', '\r\n') : text);
+      replaceFile(path, isCrlf ? text.replaceAll('\n', '\r\n') : text);
     } catch (thrown) {
       throw new SetupError(`Cannot write ${path}: ${messageOf(thrown)}`);
     }

@@ -73,6 +73,7 @@ function goalOf(
 /** Why a failure is not the agent's, if a reader has found that it is not. */
 function excuseIn(readings: readonly Reading[]): string | undefined {
   const fault = readings.find((reading) => reading.question === 'fault');
+  if (fault?.reader === 'structure') return fault.why;
   const finding = `Read by ${fault?.model}: ${fault?.why}`;
   if (fault?.answer === 'customer')
     return `The simulated customer left their role ("${fault.quote}"). ${finding}`;

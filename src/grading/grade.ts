@@ -2,7 +2,7 @@ import { onWordsAlone } from '../agent/losses';
 import type { JsonObject } from '../data/json';
 import type { Check, Ended, EpisodeEvent, Opinion, Result, Started } from '../events/events';
 import type { Grade, Reading, Violation } from '../events/readings';
-import { eventsOf } from '../events/run';
+import { eventsOf, isTurn } from '../events/run';
 import type { ViolationKind } from '../lint/context';
 import { explainCheck } from '../metrics/explain';
 import { certainFailures, checkGoal, type Standard } from '../metrics/goal';
@@ -18,6 +18,7 @@ import { faultQuestion, type Suspect } from './questions/fault';
 import { opinionQuestion } from './questions/opinion';
 import { type StatementAnswer, statementsQuestion } from './questions/statements';
 import { type Asked, type Question, type Readers, readingOf } from './reader';
+import { strayCalls } from './stray-calls';
 
 /** A conversation, played or logged, and what it is held to. */
 export interface Subject {
@@ -177,8 +178,20 @@ async function readFault(
   const failures = checks
     .filter(({ holds }) => holds === false)
     .map((check) => [`Expected: ${check.title}.`, ...explainCheck(check)].join(' '));
-  const asked = await ask(faultQuestion(events, brief, suspects, failures));
-  return [{ ...readingOf(asked), question: 'fault' }];
+  const isJudged = checks.some(({ place, holds }) => holds === false && place.startsWith('judge.'));
+  const [stray] =
+    goal && !isJudged && suspects.includes('customer') ? strayCalls(goal.standard, events) : [];
+  const event = stray ? events.indexOf(stray) : -1;
+  const excuse = (why: string): Reading[] => [
+    { type: 'reading', question: 'fault', reader: 'structure', answer: 'customer', event, why },
+  ];
+  const spoiled = `The goal is met but for the simulated customer's own call of ${stray?.tool}`;
+  if (stray && !events.slice(0, event).some(isTurn))
+    return excuse(`${spoiled}, made before the agent had spoken.`);
+  const reading = readingOf(await ask(faultQuestion(events, brief, suspects, failures)));
+  return stray && reading.answer === 'unread'
+    ? excuse(`${spoiled}, and whether the agent asked for it is unread. ${reading.why}`)
+    : [{ ...reading, question: 'fault' }];
 }
 
 /** The links are made now, because later the prompt may be another. */

@@ -8,11 +8,13 @@ import { httpLink } from './http';
 import type { Link } from './link';
 import { type Server, ServerProblem } from './server';
 import { stdioLink } from './stdio';
-import { variablesFor, withoutKeys } from './variables';
+import { variablesFor } from './variables';
 
 /** The time limits are ours, so the SDK's own is put out of reach. */
 const NO_LIMIT = { timeout: 2 ** 31 - 1 };
 const MOST_PAGES = 1000;
+/** JSON-RPC's code for bad arguments. */
+const INVALID_PARAMS = -32602;
 
 /** A tool as its server lists it. */
 export type ListedTool = {
@@ -26,32 +28,57 @@ export interface Connection extends Session, Pick<Link, 'junk'> {
   listTools(): Promise<ListedTool[]>;
 }
 
-/** Starts or contacts a server. Whatever is wrong with it, now or later, is a `ServerProblem`. */
+/** The server is alive, and has refused the request. */
+class Refusal extends ServerProblem {}
+
+/**
+ * Starts or contacts a server. Whatever is wrong with it, now or later, is a `ServerProblem`.
+ * The older handshake goes first, since old servers may ignore the newer one, or exit at it.
+ */
 export async function connect(
   server: Server,
   startSeconds: number,
   signal?: AbortSignal,
 ): Promise<Connection> {
+  try {
+    return await connectBy('legacy', server, startSeconds, signal);
+  } catch (thrown) {
+    if (!(thrown instanceof Refusal)) throw thrown;
+    return connectBy('auto', server, startSeconds, signal);
+  }
+}
+
+async function connectBy(
+  mode: 'legacy' | 'auto',
+  server: Server,
+  startSeconds: number,
+  signal: AbortSignal | undefined,
+): Promise<Connection> {
   signal?.throwIfAborted();
-  const variables = variablesFor(server);
-  const client = new Client({ name: 'rehearse', version }, { listMaxPages: MOST_PAGES });
+  const { variables, hidden } = variablesFor(server);
+  const client = new Client(
+    { name: 'rehearse', version },
+    { listMaxPages: MOST_PAGES, versionNegotiation: { mode } },
+  );
   let broken: string | undefined;
-  // Closing the client rejects all that still waits for an answer.
+  // Closing the transport rejects all that still waits for an answer.
   const onBroken = (problem: string) => {
     broken ??= problem;
-    void client.close();
+    void link.transport.close();
   };
   const problemOf = (thrown: unknown, junk?: string) => {
     const printed = junk ? `. It printed what is no MCP message: ${junk}` : '';
-    const cause = excerpt(withoutKeys(causeOf(thrown), variables));
-    return new ServerProblem((broken ?? `cannot be used: ${cause}`) + printed);
+    const cause = excerpt(hidden.hide(causeOf(thrown)));
+    const isRefusal = thrown instanceof ProtocolError || Object(thrown).status === 400;
+    const Problem = isRefusal && !broken ? Refusal : ServerProblem;
+    return new Problem((broken ?? `cannot be used: ${cause}`) + printed);
   };
   let link: Link;
   try {
     link =
       server.type === 'url'
         ? httpLink(server, variables, onBroken)
-        : stdioLink(server, variables, onBroken);
+        : stdioLink(server, { variables, hidden }, onBroken);
   } catch (thrown) {
     throw problemOf(thrown);
   }
@@ -79,16 +106,17 @@ export async function connect(
     close,
     async listTools() {
       const { tools } = await promptly(client.listTools(undefined, NO_LIMIT));
-      return withoutKeys(tools as Json as ListedTool[], variables);
+      return hidden.hide(tools as Json as ListedTool[]);
     },
     async call(name, args, signal) {
       try {
         const result = await client.callTool({ name, arguments: args }, { ...NO_LIMIT, signal });
-        return withoutKeys(answerOf(result), variables);
+        return hidden.hide(answerOf(result));
       } catch (thrown) {
-        // The server is alive and has refused this call, which is an answer like any other.
-        if (thrown instanceof ProtocolError && !broken)
-          return { ok: false, error: withoutKeys(thrown.message, variables) };
+        signal.throwIfAborted();
+        // After any other error the server may or may not have acted.
+        if (thrown instanceof ProtocolError && thrown.code === INVALID_PARAMS && !broken)
+          return { ok: false, error: hidden.hide(thrown.message) };
         throw problemOf(thrown);
       }
     },

@@ -1,5 +1,6 @@
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
+import spawn from 'cross-spawn';
 
 const GRACE_MS = 1000;
 const HAS_GROUPS = process.platform !== 'win32';
@@ -19,7 +20,12 @@ export function startGroup(
   args: readonly string[],
   options: { cwd: string; env: Record<string, string> },
 ): ProcessGroup {
-  const child = spawn(command, args, { ...options, detached: HAS_GROUPS, windowsHide: true });
+  // On Windows `npx` is a .cmd file, which Node's own spawn cannot start.
+  const child = spawn(command, args, {
+    ...options,
+    detached: HAS_GROUPS,
+    windowsHide: true,
+  }) as ChildProcessWithoutNullStreams;
   const { pid } = child;
   if (pid === undefined) return { child, end: async () => {} };
   const watchdog = HAS_GROUPS ? watch(pid) : undefined;

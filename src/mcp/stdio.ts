@@ -5,11 +5,12 @@ import {
   type Transport,
 } from '@modelcontextprotocol/client';
 import { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio';
+import type { Secrets } from '../text/secrets';
 import { excerpt } from '../text/wording';
 import { FLOODED, type Link, MOST_MESSAGE_BYTES, type OnBroken } from './link';
 import { startGroup } from './process-group';
 import type { Server } from './server';
-import { type Variables, withoutKeys } from './variables';
+import type { Variables } from './variables';
 
 const KEPT_OF_STDERR = 16_000;
 const CAUSES: Record<string, string> = {
@@ -23,14 +24,14 @@ const CAUSES: Record<string, string> = {
  */
 export function stdioLink(
   { command, args, cwd, env }: Server & { type: 'program' },
-  variables: Variables,
+  { variables, hidden }: { variables: Variables; hidden: Secrets },
   onBroken: OnBroken,
 ): Link {
   const { child, end } = startGroup(command, args, {
     cwd,
     env: { ...getDefaultEnvironment(), ...env, ...variables },
   });
-  const quote = (text: string) => excerpt(withoutKeys(text, variables));
+  const quote = (text: string) => excerpt(hidden.hide(text));
   let [unfinished, stderr] = ['', ''];
   let junk: string | undefined;
 

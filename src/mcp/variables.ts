@@ -1,31 +1,22 @@
-import type { Json } from '../data/json';
+import { Secrets, secrets } from '../text/secrets';
+import { notSet } from '../text/server-url';
 import { type Server, ServerProblem } from './server';
-
-/** A value as short as "true" or "eu-1" is no key, and turns up in results by chance. */
-const SHORTEST_KEY = 8;
 
 /** The user's variables that the domain names for a server. */
 export type Variables = Readonly<Record<string, string>>;
 
-export function variablesFor({ variables }: Server): Variables {
-  return Object.fromEntries(
-    variables.map((name) => {
+/** A server may echo a variable, and all that it says goes on to a model and a run's file. */
+export function variablesFor({ type, variables: names }: Server) {
+  const hidden = new Secrets();
+  const variables: Variables = Object.fromEntries(
+    names.map((name) => {
       const value = process.env[name]?.trim();
-      if (!value) throw new ServerProblem(`needs the variable ${name}, which is not set`);
+      if (!value) throw new ServerProblem(`needs a variable, and ${notSet(name)}`);
+      hidden.add(value, name);
+      // The rest may be a region or a shop's name, which the agent is free to say.
+      if (type === 'url' || /key|token|secret|pass/i.test(name)) secrets.add(value, name);
       return [name, value];
     }),
   );
-}
-
-/** A server may echo its key, and all that it says goes on to a model and a run's file. */
-export function withoutKeys<Value extends Json>(value: Value, variables: Variables): Value {
-  const keys = Object.entries(variables).filter(([, key]) => key.length >= SHORTEST_KEY);
-  if (keys.length === 0) return value;
-  const hide = (text: string) =>
-    keys.reduce((rest, [name, key]) => rest.replaceAll(key, `[${name}]`), text);
-  return JSON.parse(JSON.stringify(value), (_, inner) => {
-    if (typeof inner === 'string') return hide(inner);
-    if (typeof inner !== 'object' || inner === null || Array.isArray(inner)) return inner;
-    return Object.fromEntries(Object.entries(inner).map(([name, one]) => [hide(name), one]));
-  });
+  return { variables, hidden };
 }

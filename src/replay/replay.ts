@@ -1,10 +1,9 @@
-import { eventsOf, numbersOf } from '../events/run';
+import { numbersOf } from '../events/run';
+import { unseenWrites } from '../runner/conversation';
 import { type Listen, typedCustomer } from '../runner/customer/typed';
 import type { Plan } from '../runner/plan';
 import type { Access } from '../runner/run';
 import type { LoadedSuite } from '../suite/suite';
-import { count } from '../text/wording';
-import { findTool } from '../world/domain';
 import { failureOf } from './failure';
 import { indexOfMessage } from './past';
 import { planAgain, resumedAt } from './plan';
@@ -22,7 +21,7 @@ export async function planReplay(
   loaded: LoadedSuite,
   source: Source,
   { from, listen }: ReplayRequest,
-  { overrides, signal, notify }: Omit<Access, 'keys'>,
+  { overrides, signal }: Omit<Access, 'keys'>,
 ): Promise<Plan> {
   const { header, episode } = source;
   const again = await planAgain(loaded, source, signal);
@@ -30,14 +29,7 @@ export async function planReplay(
   const wanted = from ?? numbers.get(failureOf(source, again.planned.scenario)?.index ?? -1) ?? 0;
   const index = indexOfMessage(episode, wanted);
   const planned = resumedAt(again, source, index, overrides);
-  const { tools } = planned.scenario.task;
-  const unseen = eventsOf(planned.past?.events ?? [], 'result').filter(
-    ({ by, tool }) => findTool(tools, by, tool)?.served,
-  );
-  if (unseen.length > 0)
-    notify?.(
-      `The MCP server starts afresh, and has not seen the ${count(unseen.length, 'kept call')}. If later calls depend on that, replay from message 0.`,
-    );
+  const unseen = planned.past ? unseenWrites(planned.past) : 0;
   const replay = { run: header.id, episode: episode.id, from: numbers.get(index) ?? wanted };
   return {
     ...again.plan,
@@ -45,6 +37,7 @@ export async function planReplay(
     purpose: {
       replay: {
         ...replay,
+        ...(unseen > 0 && { unseen }),
         ...(listen && { typed: true as const }),
         ...(again.isEdited && index > 1 && { edited: true as const }),
       },

@@ -9,6 +9,7 @@ import type { Digest } from '../metrics/summary';
 import { showTally, tally } from '../metrics/tally';
 import { cellOf } from '../metrics/totals';
 import type { StoredRun } from '../store/stored-run';
+import { printable } from '../text/printable';
 import { gradingCaveats } from './caveats';
 import type { Source } from './source';
 
@@ -46,7 +47,7 @@ export async function htmlReport(
 </head>
 <body class="report">
 <noscript>${title}. The rest of this report needs JavaScript.</noscript>
-<script type="application/json" id="run">${JSON.stringify(data).replaceAll('<', '\\u003c')}</script>
+<script type="application/json" id="run">${printable(JSON.stringify(data)).replaceAll('<', '\\u003c')}</script>
 <script>${script}</script>
 </body>
 </html>

@@ -1,6 +1,7 @@
 import { relative, resolve, sep } from 'node:path';
 import type { RunSummary } from '../store/ledger';
 import type { StoredRun } from '../store/stored-run';
+import { printable } from '../text/printable';
 import type { Format } from './formats';
 import { suiteIn } from './source';
 
@@ -21,16 +22,14 @@ export async function renderReport(
   const pathOf = (file: string) =>
     relative(folders.root, resolve(folders.suite, file)).replaceAll(sep, '/');
   const source = { run, pathOf, ...suiteIn(await stored.preamble()) };
-  switch (format) {
-    case 'html':
-      return (await import('./html')).htmlReport(source, stored, folders.assets);
-    case 'markdown':
-      return (await import('./markdown')).markdownReport(source);
-    case 'junit':
-      return (await import('./junit')).junitReport(source);
-    case 'csv':
-      return (await import('./csv')).csvReport(source);
-    case 'sarif':
-      return (await import('./sarif')).sarifReport(source);
-  }
+  const render: Record<Format, () => Promise<string>> = {
+    html: async () => (await import('./html')).htmlReport(source, stored, folders.assets),
+    markdown: async () => (await import('./markdown')).markdownReport(source),
+    junit: async () => (await import('./junit')).junitReport(source),
+    csv: async () => (await import('./csv')).csvReport(source),
+    sarif: async () => (await import('./sarif')).sarifReport(source),
+  };
+  const text = await render[format]();
+  // The page's own script is under a hash, so that report cleans its data itself.
+  return format === 'html' ? text : printable(text);
 }

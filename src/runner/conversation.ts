@@ -5,8 +5,9 @@ import { traitsOf } from '../grading/safety-rules';
 import { type MadeCall, ModelError, type RequestedCall, Stopped } from '../models/chat-model';
 import { replay } from '../score/replay';
 import type { Limits } from '../suite/schema/config';
+import { secrets } from '../text/secrets';
 import { excerpt, messageOf } from '../text/wording';
-import { findTool, type Side } from '../world/domain';
+import { findTool, isWrite, type Side } from '../world/domain';
 import { SuiteFault } from '../world/fault';
 import type { Sessions } from '../world/sessions';
 import { type CallResult, perform, refused, type World } from '../world/world';
@@ -35,6 +36,14 @@ export interface Stage {
   draft?: (by: Side, text: string) => void;
 }
 
+/** How many of a replay's kept calls changed something on a server, which now starts afresh. */
+export function unseenWrites({ events, world }: Past): number {
+  return eventsOf(events, 'result').filter(
+    (result) =>
+      result.ok && isWrite(result) && findTool(world.tools, result.by, result.tool)?.served,
+  ).length;
+}
+
 /** Takes turns between the two sides and runs their tools, until there is a reason to end. */
 export class Conversation {
   readonly events: EpisodeEvent[] = [];
@@ -51,7 +60,9 @@ export class Conversation {
     return this.#world.state;
   }
 
-  record(event: EpisodeEvent): void {
+  /** What is on record is also what each side is sent, so no key may stay in it. */
+  record(told: EpisodeEvent): void {
+    const event = secrets.hide(told);
     this.events.push(event);
     this.stage.emit(event);
   }
@@ -102,7 +113,11 @@ export class Conversation {
     if (side === 'user' && !move.text && !move.calls?.length && !move.usage)
       return customerEnded(this.events);
     if (move.made?.length) await this.#report(move.made);
-    await this.#act(side, next === 'farewell' ? { ...move, calls: [] } : move);
+    const { calls } = await this.#say(side, move);
+    for (const call of calls) {
+      const ending = await this.#call(side, call, next === 'farewell');
+      if (ending) return ending;
+    }
     return undefined;
   }
 
@@ -120,7 +135,7 @@ export class Conversation {
     });
   }
 
-  async #act(by: Side, { text, calls = [], leaving, raw, usage }: Move): Promise<void> {
+  async #say(by: Side, { text, calls = [], leaving, raw, usage }: Move): Promise<Message> {
     const message: Message = {
       type: 'message',
       by,
@@ -130,7 +145,7 @@ export class Conversation {
       ...(usage && { raw, usage }),
     };
     this.record(message);
-    for (const call of message.calls) await this.#call(by, call);
+    return message;
   }
 
   /** Such calls keep the results that the agent had, and change the state as a scored log's do. */
@@ -151,20 +166,31 @@ export class Conversation {
     return { said, ...(await line(by, said, eventsOf(this.events, 'message').length, signal)) };
   }
 
-  async #call(by: Side, { id, tool, args, malformed }: RequestedCall): Promise<void> {
+  async #call(
+    by: Side,
+    { id, tool, args, malformed }: RequestedCall,
+    handedOver: boolean,
+  ): Promise<Ending | undefined> {
     const call = { by, tool, args };
-    const traits = traitsOf(findTool(this.#world.tools, by, tool)?.info);
-    const told = (result: CallResult) => this.record({ type: 'result', id, ...result, ...traits });
+    const found = findTool(this.#world.tools, by, tool);
+    const traits = traitsOf(found?.info);
+    const told = (result: CallResult) =>
+      void this.record({ type: 'result', id, ...result, ...traits });
+    if (handedOver) return told(refused(call, 'The conversation has been handed over.'));
     if (malformed !== undefined) {
       return told(
         refused(call, `The arguments must be a JSON object, but they were: ${excerpt(malformed)}`),
       );
     }
     try {
-      const { signal, sessions } = this.stage;
+      const { signal, sessions, past } = this.stage;
       const { world, result } = await perform(this.#world, call, signal, sessions);
+      const serverRefused = found?.served && !result.ok && world !== this.#world;
       this.#world = world;
       told(result);
+      if (!serverRefused || !past || unseenWrites(past) === 0) return undefined;
+      const detail = `${tool} failed on an MCP server that never got the writes which this replay kept. Replay from message 0.`;
+      return { reason: 'suite-error', detail };
     } catch (thrown) {
       // The attempt stays on record, since it may be one that the task forbids.
       told(refused(call, messageOf(thrown)));

@@ -7,7 +7,7 @@ import { count } from '../text/wording';
 
 export type Ending = Omit<Ended, 'type'>;
 
-/** After a hand-over the agent gets a `farewell`, in which it can call nothing. */
+/** After a hand-over the agent gets a `farewell`, whose calls are on record, and do not run. */
 export type Next = 'user' | 'agent' | 'farewell' | Ending;
 
 const TRANSFERRED: Ending = { reason: 'transferred', detail: 'The agent handed over to a person.' };
@@ -22,10 +22,10 @@ export function whatNext(events: readonly EpisodeEvent[], limits: Limits): Next 
     .reduce((sum, message) => sum + message.calls.length, 0);
   if (last.by === 'user') return afterCustomer(events, last, calls, limits);
 
-  const handedOver = events.some(
+  const handOver = events.findIndex(
     (event) => event.type === 'result' && event.ok && event.effect === 'transfer',
   );
-  if (handedOver) return last.calls.length === 0 ? TRANSFERRED : 'farewell';
+  if (handOver >= 0) return handOver < events.lastIndexOf(last) ? TRANSFERRED : 'farewell';
   if (last.calls.length > 0) return calls > limits.calls ? looped(events, limits.calls) : 'agent';
 
   const spoken = messages.filter(({ by, said }) => by === 'user' && said);

@@ -11,7 +11,7 @@ const DIRECTION_HINTS = '\u061c\u200e\u200f';
 export function printable(text: string): string {
   return secrets
     .hide(text)
-    .replace(CONTROL, (control) => (DIRECTION_HINTS.includes(control) ? '' : '\uFFFD'))
+    .replace(CONTROL, (control) => (DIRECTION_HINTS.includes(control) ? '\u200B' : '\uFFFD'))
     .replace(CI_COMMAND, '$& ');
 }
 

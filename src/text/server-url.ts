@@ -31,3 +31,7 @@ export function variableProblem(name: string): string | undefined {
 export function notSet(variable: string | undefined): string {
   return `${variable} is not set. Rehearse does not read .env files: load yours first, as with "set -a; . ./.env", or start it with "node --env-file=.env"`;
 }
+
+export function isOpenAi(baseUrl: string): boolean {
+  return /(?:^|\.)api\.openai\.com$/.test(new URL(baseUrl).hostname);
+}

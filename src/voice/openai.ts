@@ -4,8 +4,9 @@ import { parseJson } from '../data/json';
 import { ModelError, RETRY } from '../models/chat-model';
 import type { Endpoint } from '../models/endpoints';
 import { attempt, createClient } from '../models/openai-client';
-import { withoutKey } from '../models/openai-errors';
 import type { VoiceSettings } from '../suite/schema/voice';
+import { secrets } from '../text/secrets';
+import { isOpenAi } from '../text/server-url';
 import type { Speaker, Speech } from './audio/channel';
 import { concatenate, decodeWav, type Samples } from './audio/wav';
 import type { ChannelOptions } from './channel';
@@ -20,7 +21,10 @@ export function openAiSpeech(
   key: string | undefined,
   { timeoutSeconds, traffic }: ChannelOptions,
 ): Speech {
-  const { language, recognition_model: listening = 'whisper-1' } = settings;
+  // Other servers keep the names that OpenAI is ending.
+  const usual = isOpenAi(server.baseUrl) ? 'gpt-transcribe' : 'whisper-1';
+  const { language, recognition_model: listening = usual } = settings;
+  const spoken = listening.startsWith('gpt-transcribe') ? { languages: [language] } : { language };
   const { audio } = createClient(server, key);
   const call = <T>(name: string, signal: AbortSignal, work: (signal: AbortSignal) => Promise<T>) =>
     traffic.send(server, signal, () =>
@@ -47,9 +51,9 @@ export function openAiSpeech(
   async function listen(wavFile: string, signal: AbortSignal): Promise<string> {
     const file = await toFile(await readFile(wavFile), 'speech.wav', { type: 'audio/wav' });
     return call(listening, signal, async (signal) => {
-      const body = { model: listening, file, language, response_format: 'json' } as const;
+      const body = { model: listening, file, ...spoken, response_format: 'json' } as const;
       const response = await audio.transcriptions.create(body, { signal }).asResponse();
-      return withoutKey(readTranscript(await response.text()), key);
+      return secrets.hide(readTranscript(await response.text()));
     });
   }
 

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../data/json';
-import { inTime, TimedOut } from './deadline';
+import { ServerProblem } from '../mcp/server';
 import type { Served, Session, ToolContext, ToolOutcome, ToolServer } from './domain';
 
 /** One episode's lines to the servers of its tools. Each is opened by the first call that needs it. */
@@ -10,20 +10,24 @@ export class Sessions {
     { server, name }: Served,
     state: JsonObject,
     args: JsonObject,
-    context: ToolContext,
+    { signal, seconds }: ToolContext,
   ): Promise<ToolOutcome> {
-    const opening = this.#open.get(server) ?? server.open(context.signal);
+    const opening = this.#open.get(server) ?? server.open(signal);
     this.#open.set(server, opening);
     const session = await opening;
-    context.signal.throwIfAborted();
-    const own = new AbortController();
-    try {
-      const answer = await inTime(session.call(name, args, own.signal), own, context);
-      return answer.ok ? { ...answer, state } : answer;
-    } catch (thrown) {
-      if (thrown instanceof TimedOut) return { ok: false, error: thrown.message };
-      throw thrown;
-    }
+    signal.throwIfAborted();
+    const deadline = new AbortController();
+    const late = () =>
+      deadline.abort(
+        new ServerProblem(
+          `gave no result for ${name} within ${seconds} s (limits.tool_timeout), so what it has done is unknown`,
+        ),
+      );
+    const timer = seconds === undefined ? undefined : setTimeout(late, seconds * 1000);
+    const answer = await session
+      .call(name, args, AbortSignal.any([signal, deadline.signal]))
+      .finally(() => clearTimeout(timer));
+    return answer.ok ? { ...answer, state } : answer;
   }
 
   async close(): Promise<void> {

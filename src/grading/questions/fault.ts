@@ -12,7 +12,7 @@ agent: an agent that followed its prompt with care could have passed. This is th
 
 const SUSPECTS = {
   customer:
-    "customer: the customer left their role, and that caused the failure. They gave a value other than the brief's, asked for or agreed to what the brief rules out, spoke as the agent, or left while the agent was still on its way to what they came for.",
+    "customer: the customer left their role, and that caused the failure. They gave a value other than the brief's, asked for or agreed to what the brief rules out, spoke as the agent, used a tool of theirs that the agent had not asked them to use, or left while the agent was still on its way to what they came for.",
   task: 'task: the test itself is wrong, so that a careful agent would fail it. It expects what the prompt forbids, demands one form of a value where others are right too, withholds from the customer what the prompt demands of them, or has a tool return what gives good grounds to refuse. In "reason", say what to mend in the task.',
 };
 

@@ -55,12 +55,16 @@ export const voiceSchema = z.strictObject({
   recognition_model: text
     .optional()
     .describe(
-      'For `local`: a Whisper model or `.bin` file, by default `base`. For `openai`, by default `whisper-1`.',
+      'For `local`: a Whisper model or `.bin` file, by default `base`. For `openai`, by default `gpt-transcribe` at OpenAI and `whisper-1` elsewhere.',
     ),
   model_folder: text
     .optional()
     .describe('For `local`: a folder that holds the models. With it, nothing is downloaded.'),
-  speech_model: text.optional().describe('For `openai`: the model that speaks. Default: `tts-1`.'),
+  speech_model: text
+    .optional()
+    .describe(
+      'For `openai`: the model that speaks. Default: `tts-1`, but none at OpenAI, which is ending its own.',
+    ),
   base_url: text.optional().describe('For `openai`: the server. Default: OpenAI.'),
   api_key_env: text
     .optional()

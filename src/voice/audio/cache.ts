@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { ensureStore } from '../../store/ensure-store';
 import { audioOf } from '../../store/paths';
+import { replaceFile } from '../../store/replace-file';
 
 /** Gives the path of the file `name`, which `make` is asked for only if it is not there yet. */
 export type Cache = (name: string, make: () => Promise<Uint8Array | string>) => Promise<string>;
@@ -18,7 +18,7 @@ export function audioCache(suiteDir: string): Cache {
     ensureStore(suiteDir);
     await mkdir(audioOf(suiteDir), { recursive: true });
     // The editor and the command line may run at once, and neither may read half a file.
-    await writeFileAtomic(path, Buffer.from(content), { fsync: false });
+    replaceFile(path, Buffer.from(content), { fsync: false });
     return path;
   };
 
