@@ -17,6 +17,7 @@ const node = { ...shared, platform: 'node', target: 'node20', mainFields: ['modu
 const LIBRARIES = {
   openai: "export * from 'openai'; export { default } from 'openai'; ",
   undici: "export * from 'undici';",
+  ajv: "export { Ajv2020 } from 'ajv/dist/2020';",
   sucrase: "export { transform } from 'sucrase';",
   '@modelcontextprotocol':
     "export { Client, ProtocolError, StreamableHTTPClientTransport, deserializeMessage, serializeMessage } from '@modelcontextprotocol/client'; export { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio';",

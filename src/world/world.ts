@@ -129,7 +129,7 @@ function problemWith({ info, location, lenient }: Tool, args: JsonObject): strin
     return argumentProblem(info.parameters, args, lenient);
   } catch (thrown) {
     const [cause] = messageOf(thrown).split('\n');
-    const message = `The parameters of ${info.name} are not a valid JSON Schema: ${cause}`;
+    const message = `The arguments of ${info.name} cannot be checked: ${cause}`;
     throw new SuiteFault(location, message, 'invalid-value');
   }
 }
