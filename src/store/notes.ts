@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { child } from '../data/json';
 import type { Shape } from '../data/shape';
 import { decode } from '../text/decode';
+import { secrets } from '../text/secrets';
 import { SetupError } from '../text/setup-error';
 import { AppendLog } from './append-log';
 import { parseLine } from './lines';
@@ -23,7 +24,7 @@ export function storeNote(suiteDir: string, notes: Notes, note: object): void {
   const log = new AppendLog(suiteDir, fileOf(suiteDir, notes));
   // The break in front parts it from any line that a crash cut short.
   log.append(
-    `\n${JSON.stringify({ version: notes.version, ...note, at: new Date().toISOString() })}\n`,
+    `\n${JSON.stringify({ version: notes.version, ...secrets.hide(note), at: new Date().toISOString() })}\n`,
   );
   log.close();
 }

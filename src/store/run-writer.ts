@@ -1,6 +1,7 @@
 import { existsSync, renameSync, rmSync, truncateSync } from 'node:fs';
 import type { RunEvent, RunHeader } from '../events/events';
 import type { Summary } from '../metrics/summary';
+import { secrets } from '../text/secrets';
 import { AppendLog } from './append-log';
 import { Ledger, type RunSummary, type StoredOverruling } from './ledger';
 import { endsInBreak } from './lines';
@@ -80,7 +81,8 @@ export class RunWriter {
   }
 
   /** Gives an episode's summary if the last of the events is its last. */
-  write(events: readonly RunEvent[]): Summary | undefined {
+  write(told: readonly RunEvent[]): Summary | undefined {
+    const events = secrets.hide(told);
     const lines = Buffer.from(events.map((event) => `${JSON.stringify(event)}\n`).join(''));
     this.log.append(lines);
     const from = this.size;
@@ -91,7 +93,7 @@ export class RunWriter {
   /** `events` are those of its episode, which has been written before. */
   overrule(events: readonly RunEvent[], overruling: StoredOverruling): void {
     this.write([overruling]);
-    this.ledger.overrule(events, overruling);
+    this.ledger.overrule(events, secrets.hide(overruling));
   }
 
   /** What has been written so far. */
@@ -114,7 +116,8 @@ export async function storeRun<Result>(
 ): Promise<{ run: RunSummary; result: Result }> {
   let writer: RunWriter | undefined;
   try {
-    const result = await work((event) => {
+    const result = await work((told) => {
+      const event = secrets.hide(told);
       if (event.type === 'run') writer = RunWriter.create(suiteDir, event);
       onEvent(event, event.type === 'run' ? undefined : writer?.write([event]));
     });
