@@ -9,7 +9,7 @@ import {
   showSafety,
   VERDICTS,
 } from '../compare/wording';
-import { showValue } from '../metrics/catalogue';
+import { showInterval, showValue } from '../metrics/catalogue';
 import { count } from '../text/wording';
 import { metricLabel } from './figures';
 import { spaced } from './layout';
@@ -27,7 +27,7 @@ export function showComparison(comparison: Comparison, task?: string): string[] 
     [paint('dim', plain(`${runs.before} → ${runs.after}`))],
     promptDiff.length > 0 ? showHunks(promptDiff) : ['The prompt is the same in both runs.'],
     Object.entries(metrics).map(([key, { before, after, change, interval }]) => {
-      const range = interval ? `95% interval ${interval.map(showChange).join(' to ')}` : '';
+      const range = interval ? `95% interval ${showInterval(interval, showChange)}` : '';
       return `${metricLabel(key)} ${showValue(before).padStart(5)} → ${showValue(after).padStart(5)}  ${showChange(change).padStart(6)}  ${paint('dim', range)}`;
     }),
     changed.map(({ task: id, movement, passRate }) =>

@@ -1,7 +1,7 @@
-import { CATALOGUE } from '../metrics/catalogue';
+import { CATALOGUE, entryOf } from '../metrics/catalogue';
 import { compositeOf, partsOf } from '../metrics/composite';
 import { valuesFrom } from '../metrics/figures';
-import { middleOf, resample } from '../metrics/intervals';
+import { type Interval, middleOf, resample, wilson } from '../metrics/intervals';
 import type { Digest, Summary } from '../metrics/summary';
 import { add, type Totals, totalsOf } from '../metrics/totals';
 import type { MetricSettings } from '../suite/schema/metrics';
@@ -10,7 +10,7 @@ import { type Both, both, mean, type Pair } from './pairs';
 export interface MetricChange extends Both<number | null> {
   change: number | null;
   /** Where the change would lie, 95 times in 100, with other tasks like these. */
-  interval?: readonly [low: number, high: number];
+  interval?: Interval;
 }
 
 export interface SafetyChange {
@@ -49,13 +49,21 @@ export function metricChanges(
         tasks,
         (side) => side.filter((one) => key === 'mmtap' || one.has(key)).length,
       );
+      const counted = Math.min(counting.before, counting.after);
       const interval =
         change !== null &&
-        Math.min(counting.before, counting.after) > 1 &&
-        middleOf(samples.map((sample) => less(sample.after[key], sample.before[key])));
+        counted > 1 &&
+        (middleOf(samples.map((sample) => less(sample.after[key], sample.before[key]))) ??
+          (!entryOf(key).unbounded && aroundEvenChange(change, counted)));
       return [[key, { ...own, change, ...(interval && { interval }) }]];
     }),
   );
+}
+
+/** All tasks changed alike. Some share of others, which so few cannot rule out, may still go either way. */
+function aroundEvenChange(change: number, tasks: number): Interval {
+  const [, share] = wilson(0, tasks);
+  return [change - share * (1 + change), change + share * (1 - change)];
 }
 
 /** Each cell counts alike, since a run with more trials of one task would otherwise seem to have changed. */

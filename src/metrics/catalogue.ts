@@ -137,6 +137,14 @@ export function showValue(value: number | null): string {
   return shown === '1.00' && value < 1 - 1e-9 ? '0.99' : shown;
 }
 
-export function showInterval(interval: readonly [number, number] | undefined): string {
-  return interval ? `${showValue(interval[0])} to ${showValue(interval[1])}` : '';
+/** One so narrow that it would read as a point is rounded outwards. */
+export function showInterval(
+  interval: readonly [number, number] | undefined,
+  show: (value: number) => string = showValue,
+): string {
+  if (!interval) return '';
+  const [low, high] = interval;
+  return show(low) === show(high)
+    ? `${show(Math.floor(100 * low) / 100)} to ${show(Math.ceil(100 * high) / 100)}`
+    : `${show(low)} to ${show(high)}`;
 }

@@ -1,6 +1,7 @@
 import { groupBy } from '../data/group';
 import { randomFrom } from '../data/random';
 import type { MetricSettings } from '../suite/schema/metrics';
+import { entryOf } from './catalogue';
 import { type Metrics, metricsOf, valuesFrom } from './figures';
 import type { Digest } from './summary';
 import { type Totals, taskOf, totalsOf } from './totals';
@@ -9,6 +10,9 @@ const RESAMPLES = 1000;
 /** With many tasks fewer resamples will do, and must, for the page to stay quick. */
 const MOST_DRAWS = 500_000;
 const FEWEST_RESAMPLES = 200;
+const Z = 1.96;
+
+export type Interval = readonly [low: number, high: number];
 
 /**
  * The metrics, with a percentile bootstrap of each. Trials of one task are not independent, so it
@@ -27,20 +31,29 @@ export function metricsWithIntervals(
   const samples = resample(tasks, seed).map((totals) => valuesFrom(totals, settings).values);
   return Object.fromEntries(
     Object.entries(metrics).map(([key, metric]) => {
-      const counted = key === 'mmtap' || tasks.filter((totals) => totals.has(key)).length > 1;
-      if (!counted || metric.value === null) return [key, metric];
-      return [key, { ...metric, interval: middleOf(samples.map((sample) => sample[key])) }];
+      const counted = tasks.filter((totals) => totals.has(key === 'mmtap' ? 'pass^1' : key)).length;
+      if (counted < 2 || metric.value === null) return [key, metric];
+      const isRate = !entryOf(key).unbounded && metric.value <= 1;
+      const interval =
+        middleOf(samples.map((sample) => sample[key])) ??
+        (isRate ? wilson(metric.value, counted) : undefined);
+      return [key, { ...metric, ...(interval && { interval }) }];
     }),
   ) as Metrics;
 }
 
-/** The middle 95% of the samples that have a value. */
-export function middleOf(
-  samples: readonly (number | null | undefined)[],
-): [low: number, high: number] {
+/** The middle 95% of the samples that have a value. If those are all alike, they tell nothing of the spread. */
+export function middleOf(samples: readonly (number | null | undefined)[]): Interval | undefined {
   const values = Float64Array.from(samples.filter((value) => typeof value === 'number')).sort();
   const at = (share: number) => values[Math.round(share * (values.length - 1))] ?? 0;
-  return [at(0.025), at(0.975)];
+  return at(0.975) - at(0.025) > 1e-9 ? [at(0.025), at(0.975)] : undefined;
+}
+
+/** Wilson's 95% interval for a rate that was seen in `n` tasks. */
+export function wilson(rate: number, n: number): Interval {
+  const lowOf = (p: number) =>
+    (2 * n * p + Z * Z - Z * Math.sqrt(Z * Z + 4 * n * p * (1 - p))) / (2 * (n + Z * Z));
+  return [lowOf(rate), 1 - lowOf(1 - rate)];
 }
 
 /** One seed draws the same places from any list of that length, so two runs can be resampled in pairs. */

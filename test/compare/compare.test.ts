@@ -31,7 +31,8 @@ test('a worse prompt exits 1, with its diff, the broken tasks and where they par
     broken: ['a', 't1', 't2', 't3', 't4', 't5'],
     notes: [],
   });
-  expect(json.metrics.ias).toEqual({ before: 1, after: 0, change: -1, interval: [-1, -1] });
+  const interval = [-1, expect.closeTo(-0.22, 2)];
+  expect(json.metrics.ias).toEqual({ before: 1, after: 0, change: -1, interval });
   expect(json.promptDiff[0].lines).toContain(`+${HASTY}`);
 
   const { stdout } = await cli('compare');

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { randomFrom } from '../../src/data/random';
+import { showInterval } from '../../src/metrics/catalogue';
 import { metricsWithIntervals } from '../../src/metrics/intervals';
 import { digests, episode } from '../support/conversation';
 
@@ -23,6 +24,28 @@ test('it does not depend on the order of the episodes, and one task gives none',
   const episodes = run(30, 2, (task) => task % 3 > 0);
   expect(intervalOf(episodes.toReversed())).toEqual(intervalOf(episodes));
   expect(intervalOf(run(1, 5, () => true))).toBeUndefined();
+});
+
+test.each([
+  [3, true, '0.44 to 1.00'],
+  [3, false, '0.00 to 0.56'],
+  [20, true, '0.84 to 1.00'],
+  [2000, false, '0.00 to 0.01'],
+])('%i tasks that all have the result %s give the interval %s', (tasks, passes, shown) => {
+  expect(showInterval(intervalOf(run(tasks, 2, () => passes)))).toBe(shown);
+});
+
+test('no interval is a point, even where each task passes half of its trials', () => {
+  const halves = run(4, 2, () => true).map((one) =>
+    one.trial === 0 ? one : { ...FAIL, task: one.task, trial: 1 },
+  );
+  const intervals = Object.values(metricsWithIntervals(halves)).filter((one) => one.interval);
+  expect(intervals.length).toBeGreaterThan(3);
+  for (const { value, interval } of intervals) {
+    expect(interval[0]).toBeLessThanOrEqual(value);
+    expect(interval[1]).toBeGreaterThanOrEqual(value);
+    expect(interval[1] - interval[0]).toBeGreaterThan(0.1);
+  }
 });
 
 test('at 40 tasks it holds the true rate about 95 times in 100', () => {

@@ -9,7 +9,7 @@ import {
   showSafety,
   VERDICTS,
 } from '../../../src/compare/wording';
-import { entryOf, showValue } from '../../../src/metrics/catalogue';
+import { entryOf, showInterval, showValue } from '../../../src/metrics/catalogue';
 import type { Page } from '../state';
 import { ChangedTasks } from './changed-tasks';
 
@@ -121,7 +121,7 @@ function MetricChanges({ metrics }: { metrics: Record<string, MetricChange> }) {
                   </td>
                   <td class={`value ${gain > 0 ? 'passed' : gain < 0 ? 'failed' : ''}`}>
                     {showChange(change)}
-                    {interval && <span class="range">{interval.map(showChange).join(' to ')}</span>}
+                    {interval && <span class="range">{showInterval(interval, showChange)}</span>}
                   </td>
                 </tr>
               );
