@@ -18,7 +18,7 @@ import type { Effect, Side, ToolInfo } from '../world/domain';
 import type { CallResult } from '../world/world';
 import type { Board } from './board';
 import type { Condition } from './condition';
-import type { Matrix } from './matrix';
+import type { Cell, Matrix } from './matrix';
 import type { Grade, Reading, Verdict } from './readings';
 
 /** Raised only with a migration: stored runs must open in every later release. */
@@ -31,6 +31,8 @@ export type RunEvent =
   | { type: 'written'; files: readonly PromptFile[]; variables?: Variables }
   | ({ type: 'prompt'; id: string } & Prompt)
   | TaskEvent
+  /** The limits that a sweep was given, from here on. */
+  | { type: 'budget'; maxCalls?: number; maxCost?: number }
   | (EpisodeEvent & { episode: string });
 
 export interface TaskEvent {
@@ -98,7 +100,17 @@ export interface RunHeader {
     clock: string;
     /** What the user chose, which resuming takes up again. */
     selection: Selection;
+    /** `clock` is an earlier sweep's, and some task goes by it. */
+    keptClock?: true;
   };
+  /** The episodes of a run that is no sweep. A scored file and an older run have only their number. */
+  plan?: readonly Cell[];
+  /** Of all but the prompt and the tasks, each part by its name, so that a comparison can tell what was edited. */
+  fingerprints?: Readonly<
+    Record<'domain' | 'agent' | 'personas' | 'settings', Readonly<Record<string, string>>>
+  >;
+  /** Present if its shards ran on different servers: the URLs of all. */
+  servers?: readonly string[];
   /** The tasks that an error kept out of a shard, which its merge must not pass over in silence. */
   skipped?: readonly string[];
   /** How many episodes were planned. */

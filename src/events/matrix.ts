@@ -14,6 +14,9 @@ export interface Matrix {
   shard?: Shard;
 }
 
+/** A task under one condition: `trials` episodes, numbered from `trial`. */
+export type Cell = Condition & { trials: number };
+
 /** `index` counts from 1. */
 export interface Shard {
   index: number;

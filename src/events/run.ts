@@ -28,7 +28,7 @@ export function absorb(run: Run, event: RunEvent): void {
   else if (event.type === 'task') run.tasks.set(event.id, event.spec);
   else if (event.type === 'prompt')
     run.prompts.set(event.id, { text: event.text, origins: event.origins });
-  else if (event.type !== 'written') {
+  else if ('episode' in event) {
     const { episode: id, ...own } = event;
     if (own.type === 'started') run.episodes.set(id, { id, started: own, events: [] });
     run.episodes.get(id)?.events.push(own);

@@ -2,6 +2,7 @@ import { stringify } from 'csv-stringify/sync';
 import type { MeasureKey } from '../metrics/measures/measures';
 import { rulingsOf } from '../metrics/rulings';
 import { totalOf } from '../metrics/usage';
+import { caveatsOf } from './caveats';
 import type { Source } from './source';
 
 const MEASURES: readonly MeasureKey[] = [
@@ -44,10 +45,13 @@ const COLUMNS = [
   'rulings',
   'overruled_from',
   'overruled_reason',
+  'caveats',
 ];
 
 /** A row for each episode. An empty cell is a figure with nothing to count, or an unknown cost. */
-export function csvReport({ run: { header, episodes } }: Source): string {
+export function csvReport({ run }: Source): string {
+  const { header, episodes } = run;
+  const caveats = caveatsOf(run).join(' ');
   const rows = episodes.map((summary) => {
     const { outcome, digest } = summary;
     const { calls, input, output, cost } = totalOf(digest.spending);
@@ -76,6 +80,7 @@ export function csvReport({ run: { header, episodes } }: Source): string {
       rulings: rulingsOf(summary).join('\n'),
       overruled_from: outcome.overruled?.from,
       overruled_reason: outcome.overruled?.reason,
+      caveats,
     };
   });
   // A spreadsheet would run a cell that starts with "=".

@@ -25,13 +25,20 @@ export async function loadSuite(dir: string, options: ReadOptions = {}): Promise
   const source = reader.document(configFile);
   const config = source && validate(source, configSchema, reader.findings);
   const prompt = source && config?.prompt ? loadPrompt(reader, source.at('prompt')) : [];
+  const beforeDomain = reader.texts.size;
   const domain =
     config && (config.domain ? await loadDomain(reader, source.at('domain')) : NO_DOMAIN);
+  const beforeAgent = reader.texts.size;
   const agent =
     source && config?.agent?.module
       ? await loadAgent(reader, source.at('agent', 'module'))
       : undefined;
   const shared = [...reader.texts].filter(([file]) => file !== configFile);
+  const read = [...reader.texts].map(([file, text]) => [file, fingerprint(text)] as const);
+  const files = {
+    domain: Object.fromEntries(read.slice(beforeDomain, beforeAgent)),
+    agent: Object.fromEntries(read.slice(beforeAgent)),
+  };
   // Weights change no conversation, so they are read too late to be in the fingerprint.
   const weights =
     source && config?.mind?.weights ? loadWeights(reader, source.at('mind', 'weights')) : undefined;
@@ -64,6 +71,7 @@ export async function loadSuite(dir: string, options: ReadOptions = {}): Promise
           agent,
           weights,
           fingerprint: fingerprintOf(config, domain, shared),
+          files,
         }
       : undefined,
     tasks: tasks.map((entry) => ({ ...entry, findings: distinct(entry.findings) })),

@@ -43,6 +43,8 @@ export interface Suite {
   weights?: Weights;
   /** Changes whenever rehearse.yaml's values, the prompt or the domain do. */
   fingerprint: string;
+  /** The fingerprint of each file that the domain and the agent were loaded from. */
+  files: Record<'domain' | 'agent', Record<string, string>>;
 }
 
 /** A task as it stands in its file. `task` is absent if an error keeps it from running. */

@@ -64,6 +64,7 @@ const SHAPES: Record<RunEvent['type'], Shape> = {
     location: maybe(location),
     places: maybe(mapOf(location)),
   }),
+  budget: fields({ maxCalls: maybe(number), maxCost: maybe(number) }),
   started: ofEpisode({
     task: either(text, oneOf(null)),
     persona: text,
