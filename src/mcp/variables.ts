@@ -11,7 +11,7 @@ export function variablesFor({ type, variables: names }: Server) {
   const variables: Variables = Object.fromEntries(
     names.map((name) => {
       const value = process.env[name]?.trim();
-      if (!value) throw new ServerProblem(`needs a variable, and ${notSet(name)}`);
+      if (!value) throw new ServerProblem(`needs the variable ${name}, but ${notSet('it')}`);
       hidden.add(value, name);
       // The rest may be a region or a shop's name, which the agent is free to say.
       if (type === 'url' || /key|token|secret|pass/i.test(name)) secrets.add(value, name);

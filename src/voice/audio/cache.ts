@@ -18,7 +18,7 @@ export function audioCache(suiteDir: string): Cache {
     ensureStore(suiteDir);
     await mkdir(audioOf(suiteDir), { recursive: true });
     // The editor and the command line may run at once, and neither may read half a file.
-    replaceFile(path, Buffer.from(content), { fsync: false });
+    replaceFile(path, content);
     return path;
   };
 
