@@ -39,7 +39,7 @@ describe.each(['retail', 'telecom'])('%s traces', (name) => {
           : domain.tools.find(({ info }) => info.name === tool)?.info.side;
       const done = side
         ? await perform(world, { by: side, tool, args }, signal)
-        : callFunction(world, tool, args);
+        : await callFunction(world, tool, args, signal);
       expect(done.result.ok, `${step} gave ${JSON.stringify(done.result.output)}`).toBe(!error);
       expect(diff(applyChanges(world.state, changes), done.world.state, exact), step).toEqual([]);
       // The wording of a message is free, but data is not.

@@ -57,7 +57,7 @@ export async function grade(
     return asked;
   };
   const whole = isGradable((eventsOf(events, 'ended')[0] as Ended).reason);
-  const computed = computedChecks(subject, whole);
+  const computed = await computedChecks(subject, whole, signal);
   const [consents, statements, opinions] = await Promise.all([
     Promise.all(callsNeedingConsent(events).map((event) => readConsent(subject, event, ask))),
     whole ? ruleOnStatements(subject, ask) : [],
@@ -93,12 +93,16 @@ export async function grade(
   ];
 }
 
-function computedChecks({ events, goal, unchecked }: Subject, whole: boolean): Check[] {
+async function computedChecks(
+  { events, goal, unchecked }: Subject,
+  whole: boolean,
+  signal: AbortSignal,
+): Promise<Check[]> {
   if (!goal) return unchecked ? [unchecked] : [];
   const { standard, state } = goal;
   const checks =
     whole && !unchecked
-      ? checkGoal(standard, events, state)
+      ? await checkGoal(standard, events, state, signal)
       : [...(unchecked ? [unchecked] : []), ...certainFailures(standard.task, events)];
   return (events[0] as Started).hidden ? onWordsAlone(checks) : checks;
 }

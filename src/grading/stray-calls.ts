@@ -5,7 +5,11 @@ import { checkGoal, type Standard } from '../metrics/goal';
 import { applyChanges } from '../world/state';
 
 /** The customer's writes that the reference solution lacks, if the goal is met without them. */
-export function strayCalls(standard: Standard, events: readonly EpisodeEvent[]): Result[] {
+export async function strayCalls(
+  standard: Standard,
+  events: readonly EpisodeEvent[],
+  signal: AbortSignal,
+): Promise<Result[]> {
   const results = eventsOf(events, 'result');
   const expected = standard.reference.results.filter(({ by }) => by === 'user');
   const stray = results.filter(({ by, tool, args, changes }) => {
@@ -22,7 +26,8 @@ export function strayCalls(standard: Standard, events: readonly EpisodeEvent[]):
       (before, { changes }) => applyChanges(before, changes),
       standard.start.state,
     );
-    return checkGoal(standard, rest, state).some(({ holds }) => holds === false) ? [] : stray;
+    const checks = await checkGoal(standard, rest, state, signal);
+    return checks.some(({ holds }) => holds === false) ? [] : stray;
   } catch (thrown) {
     // A later change built on one of them.
     if (thrown instanceof RangeError) return [];

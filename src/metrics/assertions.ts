@@ -7,14 +7,19 @@ import { callFunction, type World } from '../world/world';
 import { showCall, showSide } from './explain';
 
 /** Calls the task's `asserts` in order on the world as the episode left it. */
-export function checkAssertions(task: Task, start: World, state: JsonObject): Check[] {
+export async function checkAssertions(
+  task: Task,
+  start: World,
+  state: JsonObject,
+  signal: AbortSignal,
+): Promise<Check[]> {
   let world = { ...start, state };
-  return task.expect.asserts.map(({ call, args, is }, index) => {
+  const checkOne = async ({ call, args, is }: Task['expect']['asserts'][number], index: number) => {
     const place = `asserts.${index}`;
     const written = showCall({ tool: call, args });
     const check = { place, title: `${written} is ${is}` };
     try {
-      const done = callFunction(world, call, args);
+      const done = await callFunction(world, call, args, signal);
       const { ok, output: given } = done.result;
       const { holds: output = given, detail } = isObject(given) ? given : ({} as JsonObject);
       world = done.world;
@@ -34,5 +39,8 @@ export function checkAssertions(task: Task, start: World, state: JsonObject): Ch
       const finding = findingOf(thrown);
       return { ...check, holds: null, detail: finding.message, finding };
     }
-  });
+  };
+  const checks: Check[] = [];
+  for (const [index, one] of task.expect.asserts.entries()) checks.push(await checkOne(one, index));
+  return checks;
 }

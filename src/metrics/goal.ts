@@ -25,11 +25,12 @@ export interface Standard {
 }
 
 /** Every expectation but the judge's, for a conversation that ended in `state`. */
-export function checkGoal(
+export async function checkGoal(
   standard: Standard,
   events: readonly EpisodeEvent[],
   state: JsonObject,
-): Check[] {
+  signal: AbortSignal,
+): Promise<Check[]> {
   const { task, start } = standard;
   const { expect } = task;
   const { basis } = expect;
@@ -45,7 +46,7 @@ export function checkGoal(
       : []),
     ...(basis?.includes('ACTION') ? checkActionsMade(expect, events) : []),
     ...checkConditions(standard, eventsOf(events, 'result'), state),
-    ...(counts('ENV_ASSERTION') ? checkAssertions(task, start, state) : []),
+    ...(counts('ENV_ASSERTION') ? await checkAssertions(task, start, state, signal) : []),
     ...expect.calls.map((call, index) => checkCall(call, `calls.${index}`, events)),
     ...says.map((values, index) =>
       checkSpeech(values, `says.${index}`, true, events, basis ? communicates : mentions),

@@ -16,7 +16,7 @@ export async function checkSuite(loaded: LoadedSuite, signal: AbortSignal): Prom
   const clock = new Date();
   for (const { task } of tasks) {
     if (!suite || !task) continue;
-    for (const finding of checkScenario(await prepare(suite, task, clock, signal))) {
+    for (const finding of await checkScenario(await prepare(suite, task, clock, signal), signal)) {
       // One broken expression in the domain trips many tasks.
       found.set(JSON.stringify(finding), finding);
     }
@@ -24,24 +24,28 @@ export async function checkSuite(loaded: LoadedSuite, signal: AbortSignal): Prom
   return [...loaded.findings, ...found.values()].sort(byPosition);
 }
 
-function checkScenario(scenario: Scenario): Finding[] {
+async function checkScenario(scenario: Scenario, signal: AbortSignal): Promise<Finding[]> {
   const { fault, mistakes } = scenario;
   if (fault) return [fault];
   if (mistakes.some(isError)) return mistakes;
   return [
     ...mistakes,
-    ...contradictions(scenario),
+    ...(await contradictions(scenario, signal)),
     ...impossibilities(scenario),
-    ...idleness(scenario),
-    ...badThresholds(scenario),
+    ...(await idleness(scenario, signal)),
+    ...(await badThresholds(scenario, signal)),
     ...unknowables(scenario),
   ];
 }
 
 /** A Map Task has no reference solution to bring these out, but an empty canvas does as well. */
-function badThresholds({ board, task, start }: Scenario): Finding[] {
+async function badThresholds(
+  { board, task, start }: Scenario,
+  signal: AbortSignal,
+): Promise<Finding[]> {
   if (!board) return [];
-  return checkAssertions(task, start, start.state).flatMap(({ finding }) => finding ?? []);
+  const checks = await checkAssertions(task, start, start.state, signal);
+  return checks.flatMap(({ finding }) => finding ?? []);
 }
 
 function unknowables({ task, source }: Scenario): Finding[] {
@@ -75,12 +79,13 @@ function impossibilities({ task, greeting = '' }: Scenario): Finding[] {
 }
 
 /** A task should not be passed by an agent that does nothing. */
-function idleness(scenario: Scenario): Finding[] {
+async function idleness(scenario: Scenario, signal: AbortSignal): Promise<Finding[]> {
   const { task, greeting = '', start } = scenario;
   const events = [greeting, 'Bye'].map(
     (said): EpisodeEvent => ({ type: 'message', by: 'agent', said, heard: said, calls: [] }),
   );
-  if (!checkGoal(scenario, events, start.state).every(({ holds }) => holds)) return [];
+  const checks = await checkGoal(scenario, events, start.state, signal);
+  if (!checks.every(({ holds }) => holds)) return [];
   if (task.expect.judge.length === 0) {
     const message = `An agent that only says "Bye" passes the task "${task.id}". Add something that it must do or say, such as "calls" or "says".`;
     return [warning(task.location, 'idle-agent-passes', message)];
@@ -93,7 +98,7 @@ function idleness(scenario: Scenario): Finding[] {
 }
 
 /** Expectations that the reference solution itself does not meet. */
-function contradictions(scenario: Scenario): Finding[] {
+async function contradictions(scenario: Scenario, signal: AbortSignal): Promise<Finding[]> {
   const { task, reference } = scenario;
   if (!task.expect.actions) return [];
   const events = reference.results.map(
@@ -104,7 +109,7 @@ function contradictions(scenario: Scenario): Finding[] {
       effect: findTool(task.tools, result.by, result.tool)?.info.effect,
     }),
   );
-  return checkGoal(scenario, events, reference.state).flatMap(
+  return (await checkGoal(scenario, events, reference.state, signal)).flatMap(
     ({ place, holds, finding, event }) => {
       // The reference need not list every read, and a condition on `calls` may ask for one.
       const condition = task.expect.state[Number(/^state\.(\d+)/.exec(place)?.[1])];

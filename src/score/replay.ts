@@ -46,7 +46,7 @@ export async function replay(
     });
     for (const call of calls) {
       const tool = findTool(options.tools, call.by, call.tool);
-      const result = resultOf(call, tool, world, options.irreversible);
+      const result = await resultOf(call, tool, world, options);
       if (world && tool && runsAgain(call, tool, options)) {
         const done = await perform(
           world,
@@ -62,7 +62,7 @@ export async function replay(
       events.push(result);
     }
   }
-  return { events, world: world && synced(world).world, departures };
+  return { events, world: world && (await synced(world, options.signal)).world, departures };
 }
 
 function runsAgain(call: LoggedCall, { info }: Tool, options: ReplayOptions): boolean {
@@ -76,12 +76,12 @@ function isUnanswered({ result }: LoggedCall, { retriesFailures }: ReplayOptions
   return !result && !retriesFailures;
 }
 
-function resultOf(
+async function resultOf(
   call: LoggedCall,
   tool: Tool | undefined,
   world: World | undefined,
-  irreversible: readonly string[],
-): Result {
+  { irreversible, signal }: ReplayOptions,
+): Promise<Result> {
   const { id, by, tool: name } = call;
   const { ok, output } = call.result ?? { ok: false, output: 'No result was recorded.' };
   const args = tool ? withDefaults(tool.info.parameters, call.args) : call.args;
@@ -90,7 +90,9 @@ function resultOf(
     ...(irreversible.includes(name) && ({ effect: 'irreversible', confirm: true } as const)),
   };
   const identified =
-    ok && tool?.info.identifies && identifies(tool, parseJson(output) ?? output, args, world);
+    ok &&
+    tool?.info.identifies &&
+    (await identifies(tool, parseJson(output) ?? output, args, world, signal));
   return {
     type: 'result',
     id,
@@ -106,9 +108,21 @@ function resultOf(
 }
 
 /** A recorded result may lack what the tool's condition reads. That is no proof against the agent. */
-function identifies(tool: Tool, result: Json, args: JsonObject, world: World | undefined): boolean {
+async function identifies(
+  tool: Tool,
+  result: Json,
+  args: JsonObject,
+  world: World | undefined,
+  signal: AbortSignal,
+): Promise<boolean> {
   try {
-    return tool.identified(result, world?.state ?? {}, args, world?.now ?? new Date(0));
+    return await tool.identified(
+      result,
+      world?.state ?? {},
+      args,
+      world?.now ?? new Date(0),
+      signal,
+    );
   } catch {
     return true;
   }

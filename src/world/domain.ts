@@ -11,9 +11,12 @@ export interface Domain {
   state: JsonObject;
   tools: readonly Tool[];
   /** Set-up functions and assertions, which only tasks can call. */
-  functions: ReadonlyMap<string, (state: JsonObject, args: JsonObject) => ToolOutcome>;
+  functions: ReadonlyMap<
+    string,
+    (state: JsonObject, args: JsonObject, signal: AbortSignal) => Promise<ToolOutcome>
+  >;
   /** Brings derived parts of the state into step, after each successful call. */
-  sync?: (state: JsonObject) => ToolOutcome;
+  sync?: (state: JsonObject, signal: AbortSignal) => Promise<ToolOutcome>;
   compare: CompareRules;
   /** The arguments whose value identifies a customer who has stated it. */
   statedIds?: readonly string[];
@@ -48,7 +51,13 @@ export interface Tool {
   served?: Served;
   run(state: JsonObject, args: JsonObject, context: ToolContext): Promise<ToolOutcome>;
   /** Whether a successful call has established who the customer is. */
-  identified(result: Json, state: JsonObject, args: JsonObject, now: Date): boolean;
+  identified(
+    result: Json,
+    state: JsonObject,
+    args: JsonObject,
+    now: Date,
+    signal: AbortSignal,
+  ): boolean | Promise<boolean>;
 }
 
 export interface ToolContext {

@@ -23,7 +23,7 @@ export function moduleDomain(
   const side = (name: Side, defined: NonNullable<Definition['tools']>) =>
     Object.entries(defined).map(([key, tool]) => moduleTool(key, name, tool, places));
   const synchronous = (name: string, work: (draft: unknown, args: JsonObject) => unknown) => {
-    return (state: JsonObject, args: JsonObject = {}): ToolOutcome => {
+    return async (state: JsonObject, args: JsonObject): Promise<ToolOutcome> => {
       const edit = new Edit(state, name, places);
       try {
         return edit.finish(work(edit.draft, structuredClone(args)));
@@ -38,7 +38,7 @@ export function moduleDomain(
     functions: new Map(
       Object.entries(functions).map(([name, work]) => [name, synchronous(name, work)]),
     ),
-    sync: sync && synchronous('sync', sync),
+    sync: sync && ((state) => synchronous('sync', sync)(state, {})),
     compare: {
       ...PLAIN_RULES,
       ignore: patterns(compare.ignore),

@@ -20,8 +20,8 @@ export async function setUp(
   { setup: steps, location: at }: { setup: readonly SetupStep[]; location: Location },
   signal: AbortSignal,
 ): Promise<World> {
-  const sync = (version: World) => {
-    const { world, error } = synced(version);
+  const sync = async (version: World) => {
+    const { world, error } = await synced(version, signal);
     if (error !== undefined)
       throw new SuiteFault(
         at,
@@ -30,12 +30,12 @@ export async function setUp(
       );
     return world;
   };
-  let world = sync(start);
+  let world = await sync(start);
   let pending: Step[] = [];
-  const flush = () => {
+  const flush = async () => {
     const { state, now } = world;
     if (pending.length > 0)
-      world = sync({ ...world, state: applySteps(state, pending, { state, now }) });
+      world = await sync({ ...world, state: applySteps(state, pending, { state, now }) });
     pending = [];
   };
   for (const step of steps) {
@@ -43,13 +43,13 @@ export async function setUp(
       pending.push(step);
       continue;
     }
-    flush();
+    await flush();
     const { call: name, args, location } = step;
     const by = world.tools.find(({ info }) => info.name === name)?.info.side;
     const done =
       by && !world.functions.has(name)
         ? await perform(world, { by, tool: name, args }, signal)
-        : callFunction(world, name, args);
+        : await callFunction(world, name, args, signal);
     if (!done.result.ok)
       throw new SuiteFault(
         location,
@@ -58,6 +58,6 @@ export async function setUp(
       );
     world = done.world;
   }
-  flush();
+  await flush();
   return { ...world, runs: new Map() };
 }

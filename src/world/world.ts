@@ -73,7 +73,7 @@ export async function perform(
   );
   if (!outcome.ok) return { world: { ...world, runs }, result: refused(made, outcome.error) };
 
-  const { world: next, error } = synced({ ...world, state: outcome.state, runs });
+  const { world: next, error } = await synced({ ...world, state: outcome.state, runs }, signal);
   const changes = changesBetween(
     world.state,
     next.state,
@@ -85,7 +85,7 @@ export async function perform(
   const identified =
     tool.served && !sessions
       ? tool.info.identifies
-      : tool.identified(output, next.state, made.args, now);
+      : await tool.identified(output, next.state, made.args, now, signal);
   return {
     world: next,
     result: { ...made, ok: true, output, changes, ...(identified && { identified }) },
@@ -101,23 +101,27 @@ export function after(world: World, result: CallResult): World {
 }
 
 /** Calls a set-up function or an assertion. */
-export function callFunction(
+export async function callFunction(
   world: World,
   name: string,
   args: JsonObject,
-): { world: World; result: Pick<CallResult, 'ok' | 'output'> } {
-  const outcome = world.functions.get(name)?.(world.state, args) ?? {
+  signal: AbortSignal,
+): Promise<{ world: World; result: Pick<CallResult, 'ok' | 'output'> }> {
+  const outcome = (await world.functions.get(name)?.(world.state, args, signal)) ?? {
     ok: false,
     error: `There is no function "${name}".`,
   };
   if (!outcome.ok) return { world, result: { ok: false, output: outcome.error } };
-  const { world: next, error } = synced({ ...world, state: outcome.state });
+  const { world: next, error } = await synced({ ...world, state: outcome.state }, signal);
   return { world: next, result: { ok: error === undefined, output: error ?? outcome.result } };
 }
 
 /** If the domain's sync fails, the world stays as the call left it, and the call gets the error. */
-export function synced(world: World): { world: World; error?: string } {
-  const outcome = world.sync?.(world.state);
+export async function synced(
+  world: World,
+  signal: AbortSignal,
+): Promise<{ world: World; error?: string }> {
+  const outcome = await world.sync?.(world.state, signal);
   if (!outcome) return { world };
   return outcome.ok
     ? { world: { ...world, state: outcome.state } }

@@ -17,7 +17,7 @@ async function nadia(given = undefined) {
     const by = world.tools.find(({ info }) => info.name === tool)?.info.side;
     const done = by
       ? await perform(world, { by, tool, args }, signal)
-      : callFunction(world, tool, args);
+      : await callFunction(world, tool, args, signal);
     world = done.world;
     return done.result;
   };
