@@ -23,10 +23,11 @@ export class Engine {
   #worker: Worker | undefined;
   #nextId = 0;
 
-  /** `answers` serve every job, beside those that a job brings. */
+  /** `answers` serve every job, beside those that a job brings. `environment` is read for each new thread. */
   constructor(
     private readonly script: string,
     private readonly answers: Answers = {},
+    private readonly environment?: () => NodeJS.ProcessEnv,
   ) {}
 
   ask<Job extends keyof Jobs>(
@@ -55,7 +56,7 @@ export class Engine {
   }
 
   #start(): Worker {
-    const worker = new Worker(this.script);
+    const worker = new Worker(this.script, { env: this.environment?.() });
     const failed = (cause: string) =>
       this.#worker === worker && this.#stop(`The worker stopped: ${cause}`);
     worker.on('message', (message: FromWorker) => this.#receive(message));

@@ -1,4 +1,5 @@
 import OpenAI from 'openai';
+import { OPENAI_URL, originOfServer } from '../text/server-url';
 import { sentence } from '../text/wording';
 import { ModelError, RETRY } from './chat-model';
 import { describeModel, type Endpoint } from './endpoints';
@@ -6,11 +7,10 @@ import { explain } from './openai-errors';
 import { serverFetch } from './server-fetch';
 
 /** The SDK reads OpenAI's credentials from the environment. Other servers must get none of them. */
-export function createClient(
-  { baseUrl, keyVariable, apiVersion }: Endpoint,
-  key: string | undefined,
-): OpenAI {
-  const foreign = keyVariable !== 'OPENAI_API_KEY';
+export function createClient({ baseUrl, apiVersion }: Endpoint, key: string | undefined): OpenAI {
+  const foreign = ![OPENAI_URL, process.env.OPENAI_BASE_URL].some(
+    (url) => url && URL.canParse(url) && originOfServer(url) === originOfServer(baseUrl),
+  );
   const custom = foreign ? process.env.OPENAI_CUSTOM_HEADERS?.match(/^[^:\n]+(?=:)/gm) : [];
   return new OpenAI({
     baseURL: baseUrl,

@@ -1,4 +1,6 @@
 import { APIError } from 'openai';
+import { NetworkError } from '../net/fetch';
+import { notSet } from '../text/server-url';
 import { excerpt, messageOf } from '../text/wording';
 import { ModelError, RETRY, STOP } from './chat-model';
 import type { Endpoint } from './endpoints';
@@ -20,12 +22,8 @@ const LASTING: readonly [sign: RegExp, advice: string][] = [
 /** What went wrong in a call, as the end of a sentence that starts with the model's name. */
 export function explain(thrown: unknown, endpoint: Endpoint, key: string | undefined): ModelError {
   if (thrown instanceof ModelError) return thrown;
-  if (!(thrown instanceof APIError) || (thrown.status === undefined && !thrown.error)) {
-    return new ModelError(
-      `could not be reached (${rootCause(thrown)}). Is the server running?`,
-      RETRY,
-    );
-  }
+  if (!(thrown instanceof APIError) || (thrown.status === undefined && !thrown.error))
+    return unreached(thrown);
   const { status = 500, code, headers } = thrown;
   const answer = `answered ${excerpt(withoutKey(thrown.message, key), 300).replace(/\.$/, '')}`;
   if (status < 400) {
@@ -37,9 +35,7 @@ export function explain(thrown: unknown, endpoint: Endpoint, key: string | undef
   const [, cure] = LASTING.find(([sign]) => sign.test(thrown.message)) ?? [];
   if (cure) return new ModelError(`${answer}. ${cure}`, STOP);
   if (status === 401 || status === 403) {
-    const advice = key
-      ? 'Check the key'
-      : `No key was sent: set ${endpoint.keyVariable ?? 'api_key_env in rehearse.yaml'}`;
+    const advice = key ? 'Check the key' : `No key was sent: ${howToSendKey(endpoint)}`;
     // Some providers answer 403 to one message that they dislike.
     return new ModelError(`${answer}. ${advice}`, status === 401 ? STOP : undefined);
   }
@@ -64,6 +60,13 @@ export function explain(thrown: unknown, endpoint: Endpoint, key: string | undef
   });
 }
 
+function howToSendKey({ keyVariable, own }: Endpoint): string {
+  if (keyVariable) return notSet(keyVariable);
+  return own
+    ? 'name its variable with agent.api_key_env'
+    : 'name its variable with --api-key-env NAME beside --base-url, or with api_key_env in rehearse.yaml';
+}
+
 /** `Retry-After` is seconds or a date. Gemini sends none, and names the wait in its message. */
 function waitAskedIn(headers: Headers | undefined, message: string): number | undefined {
   const after = headers?.get('retry-after') ?? '';
@@ -80,8 +83,9 @@ export function withoutKey(text: string, key: string | undefined): string {
   return key && !/^(?:[a-z]{1,15}|.{1,7})$/i.test(key) ? text.replaceAll(key, '[key]') : text;
 }
 
-function rootCause(thrown: unknown): string {
-  const cause = thrown instanceof Error ? thrown.cause : undefined;
-  if (cause) return rootCause(cause);
-  return messageOf(thrown) || ((thrown as NodeJS.ErrnoException).code ?? 'no cause given');
+function unreached(thrown: unknown): ModelError {
+  if (thrown instanceof Error && thrown.cause) return unreached(thrown.cause);
+  return thrown instanceof NetworkError && thrown.advice
+    ? new ModelError(`could not be reached: ${thrown.message}`, thrown.isLasting ? STOP : RETRY)
+    : new ModelError(`could not be reached (${messageOf(thrown)}). Is the server running?`, RETRY);
 }

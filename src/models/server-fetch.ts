@@ -1,4 +1,5 @@
 import { parseJson } from '../data/json';
+import { outgoingFetch } from '../net/fetch';
 import { messageOf } from '../text/wording';
 import { complaintIn } from './complaint';
 import { readText } from './reply-size';
@@ -16,7 +17,7 @@ export async function serverFetch(
 ): Promise<Response> {
   let url = String(address);
   for (let redirects = 0; ; redirects++) {
-    const response = await fetch(url, { ...init, redirect: 'manual' });
+    const response = await outgoingFetch(url, { ...init, redirect: 'manual' });
     if (response.ok) return response;
     const { status, headers } = response;
     if (status >= 400) return inUsualShape(response);

@@ -12,6 +12,7 @@ import { voiceServer } from '../voice/server';
 import { askEditorModel, findEditorModel } from './editor-models';
 import type { Keys } from './keys';
 import { LiveRun } from './live-run';
+import { proxyEnvironment } from './proxy';
 import { type Suites, unsavedTexts } from './suites';
 
 export type Work =
@@ -118,6 +119,6 @@ export class Runs implements vscode.Disposable {
   }
 
   #newEngine(): Engine {
-    return new Engine(this.workerScript, { model: askEditorModel });
+    return new Engine(this.workerScript, { model: askEditorModel }, proxyEnvironment);
   }
 }

@@ -16,6 +16,7 @@ import { inAnyCase, isAtOrBelow } from '../text/paths';
 import { SetupError } from '../text/setup-error';
 import { messageOf } from '../text/wording';
 import type { WorkspacePermissions } from './permissions';
+import { proxyEnvironment } from './proxy';
 
 const LONGEST_CHECK_MS = 60_000;
 
@@ -52,7 +53,7 @@ export class Suites implements vscode.Disposable {
     workerScript: string,
     private readonly permissions: WorkspacePermissions,
   ) {
-    this.#engine = new Engine(workerScript);
+    this.#engine = new Engine(workerScript, {}, proxyEnvironment);
   }
 
   get dirs(): string[] {
