@@ -3,7 +3,7 @@ import type { Json } from '../data/json';
 import type { PromptLink, ViolationKind } from '../lint/context';
 import type { Prediction } from '../mind/predictor';
 import type { RequestedCall, Usage } from '../models/chat-model';
-import type { Models } from '../models/endpoints';
+import type { Models, Role } from '../models/endpoints';
 import type { Prompt, PromptFile, Variables } from '../suite/prompt';
 import type { Limits, Prices } from '../suite/schema/config';
 import type { MetricSettings } from '../suite/schema/metrics';
@@ -275,6 +275,8 @@ export interface Ended {
   reason: Ending;
   detail: string;
   finding?: Finding;
+  /** A server cut what it was sent, so nothing that the episode shows is the prompt's doing. */
+  cut?: true;
 }
 
 /** What one side is thought to have believed at one of its actions. It decides nothing. */
@@ -295,6 +297,8 @@ export interface Checked {
   /** Absent in format 1. */
   grade?: Grade;
   readerUsage?: readonly Usage[];
+  /** Replies that were paid for and could not be used. */
+  wasted?: readonly (Usage & { role: Role })[];
   /** In format 1, what the ruling on `expect.judge` cost. */
   judgeUsage?: Usage;
   opinions?: readonly Opinion[];

@@ -37,6 +37,14 @@ export function cutModelIn(events: readonly EpisodeEvent[]): string | undefined 
   return events.flatMap(usagesIn).find(([, { cutFrom }]) => cutFrom)?.[1].model;
 }
 
+/** What the servers called each model that answered. */
+export function servedIn(events: readonly EpisodeEvent[]): { model: string; served: string }[] {
+  const pairs = events
+    .flatMap(usagesIn)
+    .flatMap(([, { model, served }]) => (model && served ? { model, served } : []));
+  return [...new Map(pairs.map((pair) => [`${pair.model} ${pair.served}`, pair])).values()];
+}
+
 export function addUp(parts: readonly SpendingByRole[]): SpendingByRole {
   const sums: SpendingByRole = {};
   for (const part of parts) {
@@ -82,10 +90,11 @@ function usagesIn(event: EpisodeEvent): [Role, Usage][] {
       return spent('mind', event.usage);
     case 'checked':
       return [
-        event.judgeUsage,
-        ...(event.readerUsage ?? []),
-        ...(event.opinions ?? []).map(({ usage }) => usage),
-      ].flatMap((usage) => spent('judge', usage));
+        ...spent('judge', event.judgeUsage),
+        ...(event.readerUsage ?? []).flatMap((usage) => spent('judge', usage)),
+        ...(event.opinions ?? []).flatMap(({ usage }) => spent('judge', usage)),
+        ...(event.wasted ?? []).flatMap((usage) => spent(usage.role, usage)),
+      ];
     default:
       return [];
   }

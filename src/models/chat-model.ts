@@ -45,16 +45,23 @@ export interface RequestedCall {
   args: JsonObject;
   /** What the model wrote, if that was not a JSON object. `args` is then empty. */
   malformed?: string;
+  /** The arguments as JSON, if they hold an integer that `args` can keep only as text. */
+  written?: string;
 }
 
 /** Token counts are absent if the server gave none. */
 export interface Usage {
   /** The name by which the suite prices it. */
   model?: string;
+  /** The name that the server gave in its reply. */
+  served?: string;
   input?: number;
+  /** The parts of `input` that the provider read from its own cache, and wrote to it. */
+  cacheRead?: number;
+  cacheWrite?: number;
   output?: number;
   ms: number;
-  /** Roughly how many tokens were sent, if `input` is so far below it that the server must have cut them. */
+  /** Roughly how many tokens were sent, if the server cut them. */
   cutFrom?: number;
   /** The reply came from the cache, so nothing was spent on it this time. */
   cached?: true;

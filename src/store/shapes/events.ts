@@ -17,7 +17,18 @@ import {
 import type { EpisodeEvent, RunEvent } from '../../events/events';
 import { VERDICTS } from '../../events/readings';
 import { header } from './header';
-import { labels, location, path, place, requestedCall, side, texts, time, usage } from './parts';
+import {
+  labels,
+  location,
+  path,
+  place,
+  requestedCall,
+  side,
+  texts,
+  time,
+  usage,
+  usageFields,
+} from './parts';
 
 const finding = maybe(fields({ ...place, rule: text, severity: text, message: text }));
 const cell = list(whole);
@@ -149,6 +160,9 @@ const SHAPES: Record<RunEvent['type'], Shape> = {
       }),
     ),
     readerUsage: maybe(list(usage)),
+    wasted: maybe(
+      list(fields({ ...usageFields, role: oneOf('agent', 'user', 'context', 'judge', 'mind') })),
+    ),
     checks: list(
       fields({
         place: text,

@@ -20,14 +20,24 @@ export const path = list(either(text, number));
 export const place = { file: text, line: whole, column: whole, endLine: whole, endColumn: whole };
 export const location = fields(place);
 
-export const usage = fields({
+export const usageFields = {
   model: maybe(text),
+  served: maybe(text),
   input: maybe(number),
   output: maybe(number),
+  cacheRead: maybe(number),
+  cacheWrite: maybe(number),
   ms: number,
-});
+};
+export const usage = fields(usageFields);
 
-export const requestedCall = fields({ id: text, tool: text, args: anyMap, malformed: maybe(text) });
+export const requestedCall = fields({
+  id: text,
+  tool: text,
+  args: anyMap,
+  malformed: maybe(text),
+  written: maybe(text),
+});
 
 export const labels = {
   team_goal: maybe(text),
