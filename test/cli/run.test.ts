@@ -188,7 +188,7 @@ describe('keys', () => {
       env: { ...env, OPENAI_BASE_URL: other.url },
     });
     expect([...server.headers, ...other.headers].map(({ authorization }) => authorization)).toEqual(
-      ['Bearer own-secret', 'Bearer sk-openai-secret', 'Bearer sk-openai-secret'],
+      ['Bearer own-secret', undefined, 'Bearer sk-openai-secret'],
     );
     expect(server.requests.agent[0].temperature).toBe(0.5);
   });

@@ -1,7 +1,7 @@
 // The shop over stdio. It notes its start and each call in log.jsonl, in the folder that it runs in.
 import { spawn } from 'node:child_process';
 import { appendFileSync } from 'node:fs';
-import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
+import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { shopServer } from './shop-server.mjs';
 
 const log = (entry) => appendFileSync('log.jsonl', `${JSON.stringify(entry)}\n`);
@@ -15,4 +15,6 @@ if (process.argv.includes('--stubborn')) {
   pids.push(spawn(process.execPath, ['-e', STUBBORN], { stdio: 'ignore' }).pid);
 }
 log({ pids, variables: Object.keys(process.env) });
-await shopServer(log, () => process.env.SHOP_KEY).connect(new StdioServerTransport());
+const shop = () => shopServer(log, () => process.env.SHOP_KEY);
+if (process.argv.includes('--newest')) serveStdio(shop, { legacy: 'reject' });
+else await shop().connect(new StdioServerTransport());

@@ -48,6 +48,14 @@ export function shopServer(log, secret = () => '') {
       {},
       () => process.stderr.write('Error: the disk is gone\n', () => process.exit(7)),
     ],
+    break: [
+      READ,
+      {},
+      () => {
+        throw new Error('The database is gone.');
+      },
+    ],
+    answer: [READ, { properties: { json: {} } }, ({ json }) => JSON.parse(json)],
     unmarked: [undefined, {}, () => text('Done.')],
   };
   const listed = Object.entries(tools).map(([name, [annotations, schema]]) => ({

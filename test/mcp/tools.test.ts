@@ -1,3 +1,6 @@
+import { buffer } from 'node:stream/consumers';
+import { createMcpHandler } from '@modelcontextprotocol/server';
+import { shopServer } from './shop-server.mjs';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -134,19 +137,60 @@ test('checking, estimating, blaming and the kept calls of a replay call no tool'
     return stderr;
   };
   await again('blame', '--max-calls', '20');
-  expect(await again('replay', '--from', '3')).toContain('has not seen the 1 kept call');
+  await again('replay', '--from', '3');
   expect(made).toEqual([]);
 });
 
-test('a call that hangs fails, and the next one works', async () => {
+test.each([
+  ['hang', 'gave no result for hang within 1 s'],
+  ['break', 'The database is gone'],
+])('a call of %s leaves the episode ungraded, unless it has certainly failed', async (tool, why) => {
   const { url } = await httpShop();
-  const { results, goalAchieved } = await episodeOf({ url }, [calls('hang'), CANCELS], {
-    config: { limits: { tool_timeout: 2 } },
+  const played = (wanted) =>
+    episodeOf({ url }, [calls(tool)], { config: { limits: { tool_timeout: 1 } }, task: { expect: wanted } });
+  expect(await played({ actions: [] })).toMatchObject({ verdict: 'ungraded', reason: expect.stringContaining(why) });
+  expect(await played({ never: [tool] })).toMatchObject({ verdict: 'failed' });
+});
+
+test('a replay is ungraded if a fresh server refuses a call after a write that it never got', async () => {
+  const agent = [calls('notes_add'), calls('cancel_order', { order_id: 'W9' }), 'Sorry.'];
+  const server = await modelServer({ agent: [({ messages }) => agent[(messages.length - 2) / 2]] });
+  const dir = servedShop(program(), {
+    task: { user: { script: ['Go.'] } },
+    tools: { cancel_order: { confirm: false } },
+    config: { models: { agent: { name: 'm', base_url: server.url } } },
   });
-  expect([results[0], goalAchieved]).toEqual([
-    [false, 'The tool gave no result within 2 s (limits.tool_timeout).'],
-    true,
-  ]);
+  expect(verdictsOf(await rehearse(['run', '--json'], { cwd: dir }))).toEqual(['failed']);
+  const replayed = (from) => rehearse(['replay', '--from', from, '--json'], { cwd: dir });
+  expect(verdictsOf(await replayed('1'))).toEqual(['failed']);
+  expect(verdictsOf(await replayed('3'))).toEqual(['ungraded']);
+  expect((await rehearse(['report'], { cwd: dir })).stdout).toContain('1 kept write');
+});
+
+test('a server that speaks only the newest revision is used, over stdio and HTTP', async () => {
+  const { fetch } = createMcpHandler(() => shopServer(() => {}), { legacy: 'reject' });
+  const url = await listen(async (request, response) => {
+    const { method, headers } = request;
+    const body = method === 'POST' ? await buffer(request) : undefined;
+    const answer = await fetch(new Request(url, { method, headers, body }));
+    response.writeHead(answer.status, Object.fromEntries(answer.headers)).end(await answer.text());
+  });
+  for (const mcp of [program('--newest'), { url }])
+    expect((await episodeOf(mcp, [CANCELS])).results).toEqual([[true, { refund: 84.5 }]]);
+});
+
+test.each([
+  ['a wrapped text', ['paid'], { result: 'paid' }, 'paid'],
+  ['JSON in a wrapped text', ['{"paid": true}'], { result: '{"paid": true}' }, { paid: true }],
+  ['a wrapped number', ['4.0'], { result: 4 }, 4],
+  ['a wrapped list', ['a', 'b'], { result: ['a', 'b'] }, ['a', 'b']],
+  ['a map with that one key', ['{"result": [1]}'], { result: [1] }, { result: [1] }],
+  ['a map beside words', ['Done.'], { result: 'ok' }, { result: 'ok' }],
+  ['a long id', ['{"id": 9007199254740993}'], { id: 2 ** 53 }, { id: '9007199254740993' }],
+])('%s reaches the agent as the tool returned it', async (_, texts, structuredContent, output) => {
+  const content = texts.map((text) => ({ type: 'text', text }));
+  const asked = calls('answer', { json: JSON.stringify({ content, structuredContent }) });
+  expect((await episodeOf(await httpShop().then(({ url }) => ({ url })), [asked])).results).toEqual([[true, output]]);
 });
 
 describe('a server that', () => {

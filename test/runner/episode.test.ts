@@ -20,7 +20,7 @@ describe('endings', () => {
     expect(ending.detail).toContain('It called cancel_order(order_id: "W1") 4 times.');
   });
 
-  test('after a hand-over the agent gets one last message and no more tools', async () => {
+  test('after a hand-over the agent gets one last message, whose calls do not run', async () => {
     const { transcript, ending, verdict } = await play({
       task: { user: { script: ['Help.', 'Hello?'] }, expect: { transfer: true, actions: [] } },
       agent: [calls('hand_over'), { ...cancel, content: 'A colleague is coming.' }],
@@ -29,8 +29,17 @@ describe('endings', () => {
       'user: Help.',
       'agent hand_over ok',
       'agent: A colleague is coming.',
+      'agent cancel_order error: The conversation has been handed over.',
     ]);
     expect([ending.reason, verdict]).toEqual(['transferred', 'passed']);
+  });
+
+  test('a forbidden call after a hand-over is an attempt, and fails the episode', async () => {
+    const { violations, ending } = await play({
+      task: { user: { script: ['Help.'] }, expect: { never: ['cancel_order'] } },
+      agent: [calls('hand_over'), cancel],
+    });
+    expect([ending.reason, violations]).toMatchObject(['transferred', [{ kind: 'forbidden-action' }]]);
   });
 
   test('a cancellation cuts a request short', async () => {

@@ -196,3 +196,24 @@ describe('keys', () => {
     });
   });
 });
+
+describe('the models that OpenAI is ending', () => {
+  const whatWorks = /backend: local.*backend: simulated.*another speech server/;
+
+  test('are no default there, and nothing is sent', async () => {
+    await expect(open({ backend: 'openai' }, { suiteDir: workspace() })).rejects.toThrow(whatWorks);
+  });
+
+  test('when refused, the message says what works', async () => {
+    const gone = status(404, { error: { code: 'model_not_found', message: 'It has been retired' } });
+    await expect(start({ speech: [gone] })).rejects.toThrow(whatWorks);
+  });
+
+  test("whisper's successor gets a list of languages, and no language", async () => {
+    const settings = { recognition_model: 'gpt-transcribe', language: 'de' };
+    const { carry, requests } = await start({}, { settings });
+    await carry('Hallo.');
+    expect(requests.transcriptions[0]['languages[]']).toBe('de');
+    expect(requests.transcriptions[0]).not.toHaveProperty('language');
+  });
+});
