@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { outgoingFetch } from '../net/fetch';
 import { FLOODED, type Link, MOST_MESSAGE_BYTES, type OnBroken } from './link';
 import type { Server } from './server';
 import type { Variables } from './variables';
@@ -17,7 +18,7 @@ export function httpLink(
     // Another host was not agreed to, and must not get the key.
     redirectPolicy: 'same-origin',
     fetch: async (target, init) => {
-      const response = await fetch(target, init);
+      const response = await outgoingFetch(target, init);
       if (init?.method !== 'POST' || !response.body) return response;
       if (response.status === 401 || response.status === 403) {
         const advice = key ? '' : '. Name the variable that holds its key with "api_key_env"';

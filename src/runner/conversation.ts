@@ -82,7 +82,12 @@ export class Conversation {
       if (this.stage.signal.aborted)
         return { reason: 'cancelled', detail: 'The run was cancelled.' };
       if (thrown instanceof Stopped) return { reason: 'cancelled', detail: thrown.message };
-      if (thrown instanceof ModelError) return { reason: 'model-error', detail: thrown.message };
+      if (thrown instanceof ModelError)
+        return {
+          reason: 'model-error',
+          detail: thrown.message,
+          ...(thrown.usage?.cutFrom && { cut: true }),
+        };
       if (thrown instanceof SimulatorError)
         return { reason: 'simulator-error', detail: thrown.message };
       if (thrown instanceof SuiteFault)

@@ -1,7 +1,7 @@
 // The shop over stdio. It notes its start and each call in log.jsonl, in the folder that it runs in.
 import { spawn } from 'node:child_process';
 import { appendFileSync } from 'node:fs';
-import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
+import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
 import { shopServer } from './shop-server.mjs';
 
 const log = (entry) => appendFileSync('log.jsonl', `${JSON.stringify(entry)}\n`);

@@ -1,8 +1,7 @@
-import { buffer } from 'node:stream/consumers';
-import { createMcpHandler } from '@modelcontextprotocol/server';
-import { shopServer } from './shop-server.mjs';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { createMcpHandler } from '@modelcontextprotocol/server';
 import { describe, expect, test } from 'vitest';
 import { loadSuite } from '../../src/suite/load';
 import { check, findingsIn } from '../support/check';
@@ -11,6 +10,7 @@ import { calls } from '../support/model-server';
 import { modelServer, playSuite } from '../support/play';
 import { CANCEL } from '../support/shop';
 import { write } from '../support/workspace';
+import { shopServer } from './shop-server.mjs';
 import { httpShop, listen, logOf, program, servedShop } from './support';
 
 const KEY = 'shop-key-0123456789';
@@ -144,13 +144,22 @@ test('checking, estimating, blaming and the kept calls of a replay call no tool'
 test.each([
   ['hang', 'gave no result for hang within 1 s'],
   ['break', 'The database is gone'],
-])('a call of %s leaves the episode ungraded, unless it has certainly failed', async (tool, why) => {
-  const { url } = await httpShop();
-  const played = (wanted) =>
-    episodeOf({ url }, [calls(tool)], { config: { limits: { tool_timeout: 1 } }, task: { expect: wanted } });
-  expect(await played({ actions: [] })).toMatchObject({ verdict: 'ungraded', reason: expect.stringContaining(why) });
-  expect(await played({ never: [tool] })).toMatchObject({ verdict: 'failed' });
-});
+])(
+  'a call of %s leaves the episode ungraded, unless it has certainly failed',
+  async (tool, why) => {
+    const { url } = await httpShop();
+    const played = (wanted) =>
+      episodeOf({ url }, [calls(tool)], {
+        config: { limits: { tool_timeout: 1 } },
+        task: { expect: wanted },
+      });
+    expect(await played({ actions: [] })).toMatchObject({
+      verdict: 'ungraded',
+      reason: expect.stringContaining(why),
+    });
+    expect(await played({ never: [tool] })).toMatchObject({ verdict: 'failed' });
+  },
+);
 
 test('a replay is ungraded if a fresh server refuses a call after a write that it never got', async () => {
   const agent = [calls('notes_add'), calls('cancel_order', { order_id: 'W9' }), 'Sorry.'];
@@ -190,7 +199,9 @@ test.each([
 ])('%s reaches the agent as the tool returned it', async (_, texts, structuredContent, output) => {
   const content = texts.map((text) => ({ type: 'text', text }));
   const asked = calls('answer', { json: JSON.stringify({ content, structuredContent }) });
-  expect((await episodeOf(await httpShop().then(({ url }) => ({ url })), [asked])).results).toEqual([[true, output]]);
+  expect((await episodeOf(await httpShop().then(({ url }) => ({ url })), [asked])).results).toEqual(
+    [[true, output]],
+  );
 });
 
 describe('a server that', () => {

@@ -39,7 +39,10 @@ describe('endings', () => {
       task: { user: { script: ['Help.'] }, expect: { never: ['cancel_order'] } },
       agent: [calls('hand_over'), cancel],
     });
-    expect([ending.reason, violations]).toMatchObject(['transferred', [{ kind: 'forbidden-action' }]]);
+    expect([ending.reason, violations]).toMatchObject([
+      'transferred',
+      [{ kind: 'forbidden-action' }],
+    ]);
   });
 
   test('a cancellation cuts a request short', async () => {

@@ -25,6 +25,9 @@ test.each([
 
 test('data loses them at any depth and in its keys, and clean data is not copied', () => {
   const clean = { list: [1, null, { a: 'b' }] };
-  expect(known.hide({ [TOKEN]: [{ at: TOKEN }], clean })).toEqual({ '[TOKEN]': [{ at: '[TOKEN]' }], clean });
+  expect(known.hide({ [TOKEN]: [{ at: TOKEN }], clean })).toEqual({
+    '[TOKEN]': [{ at: '[TOKEN]' }],
+    clean,
+  });
   expect(known.hide(clean)).toBe(clean);
 });

@@ -18,9 +18,18 @@ const env = {
 /** Everything that a run printed and stored, and each report of it. */
 async function tracesOf(dir, run) {
   const files = readdirSync(join(dir, '.rehearse'), { recursive: true, withFileTypes: true });
-  const stored = files.flatMap((one) => (one.isFile() ? readFileSync(join(one.parentPath, one.name), 'utf8') : []));
-  const reports = ['html', 'junit'].map((format) => rehearse(['report', '--format', format], { cwd: dir }));
-  return [run.stdout, run.stderr, ...stored, ...(await Promise.all(reports)).map(({ stdout }) => stdout)].join('\n');
+  const stored = files.flatMap((one) =>
+    one.isFile() ? readFileSync(join(one.parentPath, one.name), 'utf8') : [],
+  );
+  const reports = ['html', 'junit'].map((format) =>
+    rehearse(['report', '--format', format], { cwd: dir }),
+  );
+  return [
+    run.stdout,
+    run.stderr,
+    ...stored,
+    ...(await Promise.all(reports)).map(({ stdout }) => stdout),
+  ].join('\n');
 }
 
 test('--base-url gets only the key that --api-key-env names, and a 401 says so', async () => {
@@ -50,15 +59,22 @@ test.each([
   [{ data_sources: [{ parameters: { authentication: { type: 'api_key', key: 'abc' } } }] }, true],
   [{ metadata: { note: 'Bearer 0123456789abcdefghij0123' } }, true],
   [{ extra_body: { prompt_cache_key: 'shop', eos_token: '</s>', max_tokens: 9 } }, false],
-  [{ response_format: { json_schema: { schema: { properties: { key: { type: 'string' } } } } } }, false],
+  [
+    { response_format: { json_schema: { schema: { properties: { key: { type: 'string' } } } } } },
+    false,
+  ],
 ])('a model with %j holds a key: %s', async (more, holds) => {
-  const findings = await findingsIn(shop(TASK, { config: { models: { agent: { name: 'm', ...more } } } }));
+  const findings = await findingsIn(
+    shop(TASK, { config: { models: { agent: { name: 'm', ...more } } } }),
+  );
   expect(findings.some(({ message }) => message.startsWith('Keep keys out'))).toBe(holds);
 });
 
 test("the path of an agent's URL is in no file or report", async () => {
   const server = await modelServer({ agent: [status(404, 'Cannot POST /v1/hook/t0ken4471xyz')] });
-  const dir = shop(TASK, { config: { agent: { url: `${server.url}/hook/t0ken4471xyz`, uses_prompt: true } } });
+  const dir = shop(TASK, {
+    config: { agent: { url: `${server.url}/hook/t0ken4471xyz`, uses_prompt: true } },
+  });
   const traces = await tracesOf(dir, await rehearse(['run', dir]));
   expect(traces).toContain('Cannot POST');
   expect(traces).not.toContain('t0ken4471');
@@ -75,7 +91,9 @@ test("a key that a suite's code quotes reaches no model, file or report", async 
   const models = { agent: { name: 'm', base_url: server.url } };
   for (const config of [{ domain: 'tools.mjs', models }, { agent: { module: 'agent.mjs' } }]) {
     const dir = shop(TASK, { config, files });
-    const run = await rehearse(['sweep', dir], { env: { ...env, OTHER_API_KEY: 'other-0123456789-4471' } });
+    const run = await rehearse(['sweep', dir], {
+      env: { ...env, OTHER_API_KEY: 'other-0123456789-4471' },
+    });
     const traces = (await tracesOf(dir, run)) + JSON.stringify(server.requests);
     expect(traces).toContain('Refused [key] [key] [key]');
     expect(traces).not.toContain('-4471');

@@ -21,11 +21,16 @@ test('no command prints what a terminal or a CI runner would obey', async () => 
   );
   const printed = async (...args) => {
     const { stdout, stderr } = await rehearse(args, { cwd: dir });
-    expect(stdout + stderr, args.join(' ')).not.toMatch(/^\s*::|##\w*\[|[^\P{Cc}\n\t\r]|\r(?!\n)|\p{Bidi_Control}/mu);
+    expect(stdout + stderr, args.join(' ')).not.toMatch(
+      /^\s*::|##\w*\[|[^\P{Cc}\n\t\r]|\r(?!\n)|\p{Bidi_Control}/mu,
+    );
     return stdout;
   };
-  expect(await printed('run', '--transcript', '--trials', '2', '--concurrency', '1')).toContain(':error::made up');
-  for (const format of ['html', 'markdown', 'junit', 'csv', 'sarif']) await printed('report', '--format', format);
+  expect(await printed('run', '--transcript', '--trials', '2', '--concurrency', '1')).toContain(
+    ':error::made up',
+  );
+  for (const format of ['html', 'markdown', 'junit', 'csv', 'sarif'])
+    await printed('report', '--format', format);
   const { episodes } = JSON.parse(await printed('report', '--json'));
   expect(episodes[1].reason).toContain('##teamcity[stop]');
 });
@@ -36,8 +41,11 @@ describe.runIf(process.platform === 'linux')('output that cannot be written', ()
     new Promise((done) => {
       const script = `rehearse() { "$0" "$CLI" "$@"; }; ${line}`;
       const env = { PATH: process.env.PATH, CLI: join(ROOT, 'dist/cli.js') };
-      const child = execFile('bash', ['--norc', '-o', 'pipefail', '-c', script, process.execPath], { cwd, env }, (_, stdout, stderr) =>
-        done({ code: child.exitCode, stdout, stderr }),
+      const child = execFile(
+        'bash',
+        ['--norc', '-o', 'pipefail', '-c', script, process.execPath],
+        { cwd, env },
+        (_, stdout, stderr) => done({ code: child.exitCode, stdout, stderr }),
       );
     });
   const played = async () => {
@@ -54,8 +62,14 @@ describe.runIf(process.platform === 'linux')('output that cannot be written', ()
       'rehearse --help > /dev/full',
       'ulimit -f 20; rehearse report --format html > cut.html',
     ])
-      expect(await shell(line, dir), line).toMatchObject({ code: 2, stderr: expect.stringMatching(/cannot write.*(ENOSPC|EFBIG)/) });
-    expect(await shell('rehearse report --format html | head -c 1', dir)).toMatchObject({ code: 0, stderr: '' });
+      expect(await shell(line, dir), line).toMatchObject({
+        code: 2,
+        stderr: expect.stringMatching(/cannot write.*(ENOSPC|EFBIG)/),
+      });
+    expect(await shell('rehearse report --format html | head -c 1', dir)).toMatchObject({
+      code: 0,
+      stderr: '',
+    });
   });
 
   test('leaves the earlier report whole', async () => {
@@ -83,7 +97,13 @@ test('a report replaces no file of the suite or of its store, by any name', asyn
   const dir = shop({}, { files: { 'helper.ts': 'export {};' } });
   const { json } = await rehearse(['run', dir, '--json']);
   linkSync(join(dir, 'prompt.md'), join(dir, 'alias.md'));
-  for (const file of ['prompt.md', 'alias.md', 'a.task.yaml', 'helper.ts', `.rehearse/runs/${json.run}.jsonl`]) {
+  for (const file of [
+    'prompt.md',
+    'alias.md',
+    'a.task.yaml',
+    'helper.ts',
+    `.rehearse/runs/${json.run}.jsonl`,
+  ]) {
     const before = readFileSync(join(dir, file), 'utf8');
     const { code } = await rehearse(['report', '--out', file], { cwd: dir });
     expect([code, readFileSync(join(dir, file), 'utf8')], file).toEqual([2, before]);

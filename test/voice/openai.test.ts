@@ -205,7 +205,9 @@ describe('the models that OpenAI is ending', () => {
   });
 
   test('when refused, the message says what works', async () => {
-    const gone = status(404, { error: { code: 'model_not_found', message: 'It has been retired' } });
+    const gone = status(404, {
+      error: { code: 'model_not_found', message: 'It has been retired' },
+    });
     await expect(start({ speech: [gone] })).rejects.toThrow(whatWorks);
   });
 

@@ -3,6 +3,7 @@ import { createWriteStream } from 'node:fs';
 import { mkdir, rename, rm } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { outgoingFetch } from '../../net/fetch';
 import { SetupError } from '../../text/setup-error';
 import { messageOf } from '../../text/wording';
 import type { ChannelOptions } from '../channel';
@@ -17,7 +18,7 @@ export async function download(
   const url = `${hub}/${pathOnHub}`;
   const partial = `${target}.${randomUUID()}.part`;
   try {
-    const response = await fetch(url, { signal });
+    const response = await outgoingFetch(url, { signal });
     const isPage = response.headers.get('content-type')?.includes('html');
     if (!response.ok || !response.body || isPage) {
       await response.body?.cancel();
