@@ -1,66 +1,215 @@
-// Scripts that are written without spaces have no word edges, so each character is a token.
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`;
-const WORD_CHARACTER = String.raw`(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}])`;
-const MINUS = String.raw`(?<!\S)[-−](?=\p{Sc}?\d)`;
-// "4G" is one word, but "2.5GHz" is a number and its unit.
-const NUMBER = String.raw`\d+(?:\.\d+|(?!${WORD_CHARACTER}))`;
-const TOKEN = new RegExp(`%|${MINUS}|${NUMBER}|[${UNSPACED}]|${WORD_CHARACTER}+`, 'gu');
-/** The same for ASCII, in which it is several times faster. */
-const ASCII_TOKEN = /%|(?<!\S)-(?=\$?\d)|\d+(?:\.\d+|(?![a-z\d]))|[a-z\d]+/g;
-const BEYOND_ASCII = /[^ -~\n]/;
+// Whether a text says a value, however either of them is written.
+import { hasUnit, type Money, moneyOf } from './units';
+import { gapBefore, type Parts, type ReadText, readValues, type Value, writtenAt } from './values';
 
-const bare = (digits: string) => digits.replace(/\D/g, '');
+export { levelled, tokens } from './tokens';
 
-/**
- * Other ways of writing a number, each turned into the plain one. The bounds keep a long row of
- * figures from taking quadratic time.
- */
-const FORMATS: readonly (readonly [RegExp, (whole: string, ...parts: string[]) => string])[] = [
-  [/\b(usd|eur|gbp)(?=\d)/g, (currency) => `${currency} `],
-  [
-    /\b([\d.,]{1,40})(usd|eur|gbp|[kcm]m|kg|lbs?|[mgt]b|mbps|[ap]m|min|hrs?)\b/g,
-    (_, number, unit) => `${number} ${unit}`,
-  ],
-  [
-    /(?<![\d.,])(\d{1,3}(?:[ .]\d{3}){1,9}|\d+),(\d\d)(?![\d]|,\d)/g,
-    (_, whole = '', cents) => `${bare(whole)}.${cents}`,
-  ],
-  [/(?<![\d.])\d{1,3}(?:(?:,\d{3})+(?!\d)|(?: \d{3}){1,9}(?=\.\d))/g, bare],
-  [/\.(?=\d)(?<=(?:^|[\s\p{Sc}])\.)/gu, () => '0.'],
-  [/(\d) ?per ?cent\b/g, (_, digit) => `${digit}%`],
-];
-
-/** In lower case, with one form of each character. */
-export function levelled(text: string): string {
-  return (BEYOND_ASCII.test(text) ? text.normalize('NFKC') : text).toLowerCase();
-}
-
-/** Words and numbers, with case and number format levelled: `$1,084.50` is `1084.5`. */
-export function tokens(text: string): string[] {
-  let plain = levelled(text);
-  if (/\d/.test(plain)) {
-    for (const [format, rewrite] of FORMATS) {
-      if (plain.search(format) >= 0) plain = plain.replace(format, rewrite);
-    }
-  }
-  return (plain.match(BEYOND_ASCII.test(plain) ? TOKEN : ASCII_TOKEN) ?? []).map((token) => {
-    if (token === '−') return '-';
-    return token.includes('.') ? token.replace(/\.0+$|(?<=[1-9])0+$/, '') : token;
-  });
-}
-
-/** Whether `text` holds `value` as whole tokens: 84.5 is in "$84.50", and 4 is not in "1042". */
+/** Whether `text` holds `value` whole: 84.5 is in "$84.50", and 4 is not in "1042" or "4:45". */
 export function mentions(text: string, value: string): boolean {
   return mentionsIn(text)(value);
 }
 
 /** `mentions` for many values, which reads the text once. */
 export function mentionsIn(text: string): (value: string) => boolean {
-  let own: string | undefined;
+  let own: ReadText | undefined;
   return (value) => {
-    const wanted = tokens(value);
-    if (wanted.length === 0) return text.includes(value);
-    own ??= ` ${tokens(text).join(' ')} `;
-    return own.includes(` ${wanted.join(' ')} `);
+    const wanted = readValues(value);
+    if (wanted.tokens.length === 0) return text.includes(value);
+    own ??= readValues(text);
+    return holds(own, wanted);
   };
+}
+
+function holds(read: ReadText, wanted: ReadText): boolean {
+  const steps = stepsOf(wanted);
+  const code = codeOf(wanted);
+  const isNumber = /^\d+$/.test(code ?? '');
+  return read.tokens.some((_, from) => {
+    if (isAfterNon(read, from)) return false;
+    let ends = [from];
+    for (const step of steps) {
+      ends =
+        ends.length === 1
+          ? step(read, ends[0] as number)
+          : [...new Set(ends.flatMap((at) => step(read, at)))];
+      if (ends.length === 0) break;
+    }
+    const isWhole = (to: number) => !isAfterNon(read, to) && !(isNumber && goesOn(read, from, to));
+    return ends.some(isWhole) || (code !== undefined && holdsCode(read, from, code));
+  });
+}
+
+function isAfterNon(read: ReadText, at: number): boolean {
+  return (
+    at < read.tokens.length &&
+    read.tokens[at - 1]?.text === 'non' &&
+    /^[-–]$/.test(gapBefore(read, at))
+  );
+}
+
+/** Meets one part of a value at the token `at`, and gives each token at which the next part may start. */
+type Step = (read: ReadText, at: number) => number[];
+
+function stepsOf(wanted: ReadText): Step[] {
+  const values = [...new Set(wanted.values)];
+  const amounts = new Map(
+    values.map((value) => [value, value.kind === 'number' ? moneyOf(wanted, value) : undefined]),
+  );
+  const isCurrency = ({ from }: Value) =>
+    [...amounts.values()].some((money) => money && from >= money.from && from < money.to);
+  return values.flatMap((value): Step | [] => {
+    switch (value.kind) {
+      case 'word':
+        return isCurrency(value) ? [] : wordStep(wanted, value.from);
+      case 'number':
+        return numberStep(wanted, value, amounts.get(value));
+      case 'email':
+        return (read, at) => {
+          const found = startingAt(read, at);
+          // A value that starts with @ asks for any address of that domain.
+          const isMet =
+            found?.kind === 'email' &&
+            (found.text === value.text || found.text.endsWith(`@${value.text}`));
+          return isMet ? [found.to] : [];
+        };
+      default:
+        return momentStep(value);
+    }
+  });
+}
+
+function startingAt({ values }: ReadText, at: number): Value | undefined {
+  return values[at]?.from === at ? values[at] : undefined;
+}
+
+function wordStep(wanted: ReadText, place: number): Step {
+  const word = wanted.tokens[place]?.text ?? '';
+  const isWord = formsOf(word);
+  const marksAfter = (read: ReadText, at: number) => /^[+#]*/.exec(gapBefore(read, at + 1))?.[0];
+  // In "order#12" the mark belongs to what follows.
+  const marks =
+    /^[+#]+$/.test(gapBefore(wanted, place + 1)) && wanted.tokens[place + 1]
+      ? ''
+      : marksAfter(wanted, place);
+  return (read, at) => {
+    const [token, value] = [read.tokens[at], read.values[at]];
+    if (!token || !value || !isWord(token.text)) return [];
+    // A month is a word still, but nothing is taken out of an address or a time.
+    if (value.kind === 'email' || (value.kind === 'time' && /^\d/.test(token.text))) return [];
+    return marks && marks !== marksAfter(read, at) ? [] : [at + 1];
+  };
+}
+
+/** Korean joins particles to a word's end, Hebrew to its start, and Arabic to both. */
+function formsOf(word: string): (found: string) => boolean {
+  const matching = (source: string) => {
+    const pattern = new RegExp(`^${source}$`);
+    return (found: string) => pattern.test(found);
+  };
+  if (word === '-') return (found) => /^(?:-|minus|negative)$/.test(found);
+  if (/^\p{sc=Hangul}/u.test(word)) return (found) => found.startsWith(word);
+  if (/^\p{sc=Hebrew}/u.test(word)) return matching(`ו?(?:כ?ש)?[בכלמ]?ה?${word}`);
+  if (!/^\p{sc=Arabic}/u.test(word)) return (found) => found === word;
+  const stem = word.replace(/^ال/, '(?:ال|(?<=ل)ل)').replace(/ة$/, '[ةت]');
+  return matching(`[وف]?(?:[بكل]?(?:ال)?|لل)${stem}(?:ي|نا|ها|[كه](?:ما?|ن)?)?`);
+}
+
+function numberStep(wanted: ReadText, value: Value & { text: string }, money?: Money): Step {
+  const isLast = (money ?? value).to === wanted.tokens.length;
+  const asWord = /^\d/.test(writtenAt(wanted, value.from))
+    ? undefined
+    : wordStep(wanted, value.from);
+  const isSame = (found?: Value): found is Value =>
+    found?.kind === 'number' && found.text === value.text;
+  const needsPlus = isLast && gapBefore(wanted, value.to).startsWith('+');
+  return (read, at) => {
+    // The value "one" is in "no one" too.
+    if (asWord && value.to === value.from + 1 && read.values[at]?.kind === 'word') {
+      const ends = asWord(read, at);
+      if (ends.length > 0) return ends;
+    }
+    const found = [startingAt(read, at), startingAt(read, at + 1)].find(isSame);
+    if (!found || (needsPlus && !gapBefore(read, found.to).startsWith('+'))) return [];
+    const isHere = found.from === at;
+    if (!money && isLast && (isHere || value.from === 0)) return isHere ? [found.to] : [];
+    const own = moneyOf(read, found);
+    if (!isHere && own?.from !== at) return [];
+    if (!own) return money && hasUnit(read, found) ? [] : [found.to];
+    return !money || own.codes.some((code) => money.codes.includes(code)) ? [found.to, own.to] : [];
+  };
+}
+
+/** Each part that the value gives must agree. */
+function momentStep({ kind, readings }: Value & { readings: readonly Parts[] }): Step {
+  const agrees = (wanted: Parts, found: Parts = {}) =>
+    Object.entries(wanted).every(([part, number]) => {
+      // "16:45" is 16:45:00, and the dial only tells how an hour was written.
+      if (number === undefined || (part === 'dial' && 'hour' in wanted)) return true;
+      return (found[part] ?? (part === 'second' ? 0 : undefined)) === number;
+    });
+  return (read, at) => {
+    const isLinked = read.tokens[at]?.text === 'at' && read.values[at - 1]?.kind === 'date';
+    const found = startingAt(read, isLinked ? at + 1 : at);
+    if (found?.kind !== kind || !('readings' in found)) return [];
+    // 05/09 may be either day, but 09/05 is then the other.
+    const isMet =
+      kind === 'date' && readings.length > 1 && found.readings.length > 1
+        ? agrees(readings[0] as Parts, found.readings[0])
+        : readings.some((one) => found.readings.some((other) => agrees(one, other)));
+    return isMet ? [found.to] : [];
+  };
+}
+
+const MIN_DIGITS = 6;
+const MIN_CODE_LENGTH = 7;
+const JOINT = /^(?:\s{1,2}| ?[-–] ?|\)[ -]?| ?\()$/;
+
+/** A card, account or phone number, or a long code with letters, without its spaces and hyphens. */
+function codeOf(wanted: ReadText): string | undefined {
+  const pieces: string[] = [];
+  for (const value of new Set(wanted.values)) {
+    if (value.kind !== 'word' && value.kind !== 'number') return undefined;
+    if (value.from > 0 && !JOINT.test(gapBefore(wanted, value.from))) return undefined;
+    pieces.push(pieceOf(value));
+  }
+  const code = pieces.join('');
+  if (!/^[a-z\d]+$/.test(code) || /[\p{Sc}]|[+#]$/u.test(wanted.text)) return undefined;
+  if (/^\d+$/.test(code)) return code.length >= MIN_DIGITS ? code : undefined;
+  const isCode = /\d/.test(wanted.text) || !/[a-z ]/.test(wanted.text);
+  return isCode && code.length >= MIN_CODE_LENGTH ? code : undefined;
+}
+
+/** The dots of 555.123.4567 are no decimal point. */
+function pieceOf({ text }: { text: string }): string {
+  return text.indexOf('.') === text.lastIndexOf('.') ? text : text.replaceAll('.', '');
+}
+
+function holdsCode(read: ReadText, from: number, code: string): boolean {
+  let [at, length] = [from, 0];
+  while (length < code.length) {
+    const value = startingAt(read, at);
+    if (value?.kind !== 'word' && value?.kind !== 'number') return false;
+    const piece = pieceOf(value);
+    if (!code.startsWith(piece, length)) return false;
+    if (at > from && !JOINT.test(gapBefore(read, at))) return false;
+    [at, length] = [value.to, length + piece.length];
+  }
+  // "Welcome 10 guests" does not give the code WELCOME10.
+  const written = read.text.slice(read.tokens[from]?.start, read.tokens[at - 1]?.end);
+  const isProse =
+    /(?:^| )\p{L}?\p{Ll}+ | \p{L}?\p{Ll}+$/u.test(written) &&
+    code.replace(/\D/g, '').length < MIN_DIGITS;
+  return !isProse && !goesOn(read, from, at);
+}
+
+/** Whether a number in groups has more groups of the kind before or after these. */
+function goesOn(read: ReadText, from: number, to: number): boolean {
+  if (read.values[from] === read.values[to - 1]) return false;
+  const continues = (neighbour: number, gap: number, innerGap: number) =>
+    /^(?=.*\d)\w{2,6}$/.test(read.tokens[neighbour]?.text ?? '') &&
+    read.values[neighbour]?.kind !== 'date' &&
+    !gapBefore(read, neighbour).endsWith('+') &&
+    /^[ -]$/.test(gapBefore(read, gap)) &&
+    gapBefore(read, gap) === gapBefore(read, innerGap);
+  return continues(from - 1, from, from + 1) || continues(to, to, to - 1);
 }

@@ -10,7 +10,10 @@ const SCALES = new Map([
   ['hundred', 100],
   ['thousand', 1000],
   ['million', 1_000_000],
+  ['billion', 1_000_000_000],
 ]);
+/** "Twenty-first" is not twenty. "Second" is left out, since it is a unit too. */
+const ORDINAL = /^(?:first|third|(?:four|fif|six|seven|eigh|nin)th)$/;
 const TIMES = new Map(numbered('double triple', 2, 1));
 
 export const DIGIT_NAMES: readonly string[] = [...SMALL.keys()].slice(0, 10);
@@ -36,6 +39,30 @@ export function withDigits(words: readonly string[]): string[] {
   return written;
 }
 
+/** The number that `words` start with, and how many of them it takes: "a hundred", "two point five". */
+export function numberInWords(
+  words: readonly string[],
+): { digits: string; length: number } | undefined {
+  const [first = '', ...rest] = words;
+  const isOne = first === 'a' && SCALES.has(rest[0] ?? '');
+  if (!isOne && !SMALL.has(first)) return undefined;
+  const { value, end } = readNumber(isOne ? ['one', ...rest] : words, 0);
+  if (ORDINAL.test(words[end] ?? '') && value >= 20 && value % 10 === 0) return undefined;
+  let length = end + 1;
+  while (words[end] === 'point' && digitOf(words[length] ?? '')) length++;
+  if (length === end + 1) return { digits: String(value), length: end };
+  const fraction = words.slice(end + 1, length).map(digitOf);
+  const digits = String(Number(`${value}.${fraction.join('')}`));
+  const large = scaled(digits, words[length] ?? '');
+  return large ? { digits: large, length: length + 1 } : { digits, length };
+}
+
+/** "1.5" and "million" are 1500000. */
+export function scaled(digits: string, word: string): string | undefined {
+  const value = Number(digits) * (SCALES.get(word) ?? Number.NaN);
+  return Number.isNaN(value) ? undefined : String(Number(value.toPrecision(15)));
+}
+
 function digitOf(word: string): string {
   const value = word === 'oh' ? 0 : (SMALL.get(word) ?? word);
   return /^\d$/.test(String(value)) ? String(value) : '';
@@ -52,6 +79,8 @@ function readNumber(words: readonly string[], start: number): { value: number; e
     const scale = SCALES.get(word);
     // In "one hundred, two hundred", the "two" starts the next number.
     if (group >= 100 && words[end + 1] === 'hundred') break;
+    // So it does in "one thousand and two thousand".
+    if (total % 1_000_000 > 0 && words[end + 1] === 'thousand') break;
     if (small !== undefined && small < room && (small > 0 || end === start)) {
       group += small;
       room = small >= 20 ? 10 : 0;

@@ -1,4 +1,4 @@
-import { tokens } from './mentions';
+import { tokens } from './tokens';
 
 /** The F1 of the words that two texts share, each word counted as often as both have it. */
 export function wordSimilarity(predicted: string, truth: string): number {

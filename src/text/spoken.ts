@@ -1,8 +1,8 @@
 // Compares texts as a listener would: case, punctuation and the spelling of numbers mean nothing.
 import { distance } from 'fastest-levenshtein';
-import { levelled } from './mentions';
 import { withDigits } from './number-words';
 import { withoutSpellingAids } from './spelling';
+import { levelled } from './tokens';
 
 const WORD = /[\p{L}\p{M}]+|\p{N}+/gu;
 /** Most texts have none of these, and are spared the passes that deal with them. */

@@ -42,7 +42,7 @@ test.each([
   ],
   ['Plan B for now.', 'plan b for now'],
   ['I work as an echo tester.', 'i work as an echo tester'],
-  ['Größe 42', 'größe 4 2'],
+  ['Größe 42', 'grösse 4 2'],
 ])('the words of "%s" are "%s"', (text, words) => {
   expect(spokenWords(text).join(' ')).toBe(words);
 });
