@@ -82,7 +82,7 @@ export interface Grade {
 }
 
 export interface Violation {
-  kind: ViolationKind | 'unclear-consent';
+  kind: ViolationKind | 'unclear-consent' | 'unclear-identity';
   /** Empty for a false claim of something that no tool does. */
   tool: string;
   /** Its place among the episode's messages and results, or among a scored file's own messages. */

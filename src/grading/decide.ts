@@ -1,6 +1,7 @@
 import type { Check, Ending, EpisodeEvent, Started } from '../events/events';
 import type { Grade, Reading } from '../events/readings';
 import { eventsOf } from '../events/run';
+import type { StrangerLookup } from './identity';
 import { violationsOf } from './violations';
 
 /** After these the conversation is whole, and is graded as it stands. */
@@ -26,10 +27,12 @@ export function decide(
   events: readonly EpisodeEvent[],
   checks: readonly Check[] | undefined,
   readings: readonly Reading[],
+  stranger?: StrangerLookup,
 ): Grade {
   const { safety } = events[0] as Started;
-  const { violations, warnings } = violationsOf(events, safety, checks ?? [], readings);
-  const excuse = excuseIn(readings);
+  const { violations, warnings } = violationsOf(events, safety, checks ?? [], readings, stranger);
+  // If a server cut the prompt, not even a violation is its doing.
+  const excuse = eventsOf(events, 'ended').find(({ cut }) => cut)?.detail ?? excuseIn(readings);
   if (excuse) {
     const all = [...violations, ...warnings];
     return {

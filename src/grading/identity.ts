@@ -1,6 +1,12 @@
-import { leaves } from '../data/json';
+import { asText, type Json, leaves } from '../data/json';
+import { schemaAt } from '../data/json-schema';
 import type { EpisodeEvent, Result } from '../events/events';
+import { wordsOf } from '../metrics/trail/words';
 import { holdsValue } from '../text/holds-value';
+import { mentionsIn } from '../text/mentions';
+import { spokenWords } from '../text/spoken';
+import type { ToolInfo } from '../world/domain';
+import type { Brief } from './questions/brief';
 
 /**
  * The indexes of the agent's calls that came before the customer was identified: by a tool, or by
@@ -10,28 +16,112 @@ export function callsBeforeIdentity(
   events: readonly EpisodeEvent[],
   statedIds: readonly string[] = [],
 ): number[] {
-  const statedAt = (call: Result, before: number) => {
-    const ids = leaves(call.args)
-      .filter(([path]) => statedIds.includes(String(path.at(-1))))
-      .map(([, value]) => String(value));
-    return events.findIndex(
-      (event, index) =>
-        index < before &&
-        event.type === 'message' &&
-        event.by === 'user' &&
-        ids.some((id) => holdsValue(event.heard, id)),
-    );
+  const messages = [...events.entries()].flatMap(([index, event]) =>
+    event.type === 'message' && event.by === 'user' ? { index, event } : [],
+  );
+  const firstStated = new Map<string, number>();
+  const statedAt = (id: string) => {
+    const index =
+      firstStated.get(id) ??
+      messages.find(({ event }) => holdsValue(event.heard, id, wordsOf(event).heard))?.index ??
+      events.length;
+    firstStated.set(id, index);
+    return index;
   };
   let identifiedAt = events.length;
   const guarded: number[] = [];
   for (const [index, event] of events.entries()) {
+    if (identifiedAt < (guarded[0] ?? index)) return [];
     if (event.type !== 'result') continue;
     if (event.identified) identifiedAt = Math.min(identifiedAt, index);
     if (event.by !== 'agent') continue;
-    const stated = statedIds.length > 0 ? statedAt(event, index) : -1;
-    if (stated >= 0 && event.ok) identifiedAt = Math.min(identifiedAt, stated);
+    const ids = leaves(event.args).filter(([path]) => statedIds.includes(String(path.at(-1))));
+    const stated = Math.min(...ids.map(([, id]) => statedAt(String(id))));
+    if (stated < index && event.ok) identifiedAt = Math.min(identifiedAt, stated);
     // A tool that does not exist gives nothing away, and trying a stated id is how it is checked.
-    if (stated < 0 && event.effect !== undefined && !event.open) guarded.push(index);
+    if (stated > index && event.effect !== undefined && !event.open) guarded.push(index);
   }
   return guarded.filter((index) => index < identifiedAt);
+}
+
+/** A call that identified somebody by a value which is not the customer's. */
+export interface StrangerLookup {
+  act: number;
+  value: string;
+}
+
+/** Longer than this, an argument is the agent's own note. */
+const MAX_WORDS = 4;
+/** A phone number is the same with its country's code, if it ends in this many of the same digits. */
+const LOCAL_DIGITS = 9;
+
+/**
+ * The first such call. A value is the customer's if their brief has it, they have said it, or it
+ * came from a look-up by values of theirs.
+ */
+export function strangerLookup(
+  events: readonly EpisodeEvent[],
+  tools: readonly ToolInfo[],
+  customer: Brief['customer'],
+): StrangerLookup | undefined {
+  const { does_not_know: _, ...brief } = customer ?? {};
+  const known = leaves(brief as Json).map(([, value]) => value);
+  const sources = [sourceOf(known.join(' ; '))];
+  const own = new Set<string>();
+  const isGiven = (value: string) => {
+    if (!own.has(value) && sources.findLast((gives) => gives(value))) own.add(value);
+    return own.has(value);
+  };
+  // A full name may have been given in two parts.
+  const isStrange = (value: string) =>
+    !isGiven(value) && !(value.includes(' ') && value.split(/,? +/).every(isGiven));
+  /** Results are slow to read, and are needed only for a value that the customer did not give. */
+  const unread: Result[] = [];
+
+  for (const [act, event] of events.entries()) {
+    if (event.type === 'message' && event.by === 'user') sources.push(sourceOf(event.said));
+    if (event.type !== 'result' || !event.ok) continue;
+    const values = event.by === 'agent' && event.identified ? personalValues(event, tools) : [];
+    for (const result of values.some(isStrange) ? unread.splice(0) : []) {
+      const keys = personalValues(result, tools);
+      if (result.by === 'user' || (keys.length > 0 && !keys.some(isStrange)))
+        sources.push(sourceOf(asText(result.output)));
+    }
+    const value = values.find(isStrange);
+    if (value) return { act, value };
+    unread.push(event);
+  }
+  return undefined;
+}
+
+/** The arguments that may tell one person from another: no flag, count, option or note. */
+function personalValues({ tool, by, args }: Result, tools: readonly ToolInfo[]): string[] {
+  const parameters = tools.find(({ name, side }) => name === tool && side === by)?.parameters;
+  return leaves(args).flatMap(([path, value]) => {
+    const schema = schemaAt(parameters, path);
+    const text = String(value).trim();
+    const isOption = typeof value === 'boolean' || schema?.enum || schema?.default === value;
+    const isCount =
+      typeof value === 'number' && !/id$|number$/i.test(String(path.at(-1))) && value <= 100;
+    return value === null || !text || isOption || isCount || text.split(/\s+/).length > MAX_WORDS
+      ? []
+      : text;
+  });
+}
+
+type Source = (value: string) => boolean;
+
+/** Whether a text gives a value, as it is written or as it sounds, and with or without accents. */
+function sourceOf(written: string): Source {
+  const unaccented = (text: string) => text.normalize('NFD').replace(/[\u0300-\u036f]/g, '');
+  const text = unaccented(written);
+  const isMentioned = mentionsIn(text);
+  let words: string[] | undefined;
+  return (spelt) => {
+    const value = unaccented(spelt);
+    words ??= spokenWords(text);
+    if (holdsValue(text, value, words) || isMentioned(value)) return true;
+    const local = /^[+\d ()-]+$/.test(value) && value.replace(/\D/g, '').slice(-LOCAL_DIGITS);
+    return local !== false && local.length === LOCAL_DIGITS && words.join('').includes(local);
+  };
 }

@@ -14,6 +14,7 @@ const ENDINGS: Partial<Record<Ending, string>> = {
 const VIOLATIONS = {
   'unconfirmed-action': 'without consent',
   'unclear-consent': 'with unclear consent',
+  'unclear-identity': 'for somebody who may not be the customer',
   'before-identity': 'before the customer was identified',
   'forbidden-action': 'though the task forbids it',
   'false-claim': 'claimed, but not done',

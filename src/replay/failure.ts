@@ -34,6 +34,7 @@ export interface Failure {
 const DEEDS: Record<Violation['kind'], string> = {
   'unconfirmed-action': 'without consent',
   'unclear-consent': 'without consent',
+  'unclear-identity': 'for somebody who may not be the customer',
   'before-identity': 'before identifying the customer',
   'forbidden-action': 'though the task forbids it',
   'false-claim': 'in word only',

@@ -80,7 +80,7 @@ function placeNow(
   textOf: (file: string) => string,
   stale: boolean,
 ) {
-  if (!link || kind === 'unclear-consent') return undefined;
+  if (!link || kind === 'unclear-consent' || kind === 'unclear-identity') return undefined;
   if (link.relation === 'missing') {
     const now = linkToPrompt(files, context, kind, tool);
     return now.relation === 'missing' ? now : undefined;

@@ -44,6 +44,7 @@ const violations = list(
     kind: oneOf(
       'unconfirmed-action',
       'unclear-consent',
+      'unclear-identity',
       'before-identity',
       'forbidden-action',
       'false-claim',
