@@ -18,11 +18,11 @@ export function complete(text: string, offset: number, place: Place): Completion
 
   const colon = /^[\w-]*:/.test(text.slice(offset)) ? '' : ': ';
   const keys = [...propertiesOf(schema)].map(
-    ([label, { description }]): Completion => ({
+    ([label, property]): Completion => ({
       label,
       kind: 'key',
       insert: label,
-      documentation: description,
+      documentation: branches(property)[0]?.description,
     }),
   );
   // A new list entry may turn out to be a plain name in place of a map.

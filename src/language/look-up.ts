@@ -1,4 +1,11 @@
-import { branches, childSchema, type JsonSchema, typesOf } from '../data/json-schema';
+import {
+  branches,
+  childSchema,
+  type JsonSchema,
+  propertiesOf,
+  requiredOf,
+  typesOf,
+} from '../data/json-schema';
 import type { Location } from '../text/location';
 import type { ToolInfo } from '../world/domain';
 import { cursorAt } from './cursor';
@@ -63,9 +70,9 @@ function describeTool({
   identifies,
   description,
 }: ToolInfo) {
-  const listed = Object.entries(parameters.properties ?? {}).map(
+  const listed = [...propertiesOf(parameters)].map(
     ([key, schema]) =>
-      `${key}${parameters.required?.includes(key) ? '' : '?'}: ${showType(schema)}`,
+      `${key}${requiredOf(parameters).includes(key) ? '' : '?'}: ${showType(schema)}`,
   );
   const traits = [
     side === 'agent' ? "The agent's tool" : "The customer's tool",

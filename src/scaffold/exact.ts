@@ -1,5 +1,6 @@
 import { child, isList, isObject, type Json, type JsonObject } from '../data/json';
-import { isIdentifier, nameInWords } from './samples/by-name';
+import { nameInWords } from '../suite/domain/effects/name';
+import { isIdentifier } from './samples/by-name';
 import { formsOf } from './samples/by-schema';
 
 const CODE = /^#?(?=.*\d)(?=.*[A-Z])[A-Z\d][A-Z\d_-]{3,}$/;
@@ -17,7 +18,7 @@ export function isCodeOrEmail(text: string): boolean {
 /** The arguments that can be written in one way only. No generated task compares any other. */
 export function exactArguments(args: JsonObject, root: JsonObject): JsonObject {
   function isExact(name: string, value: Json, schema: Json | undefined): boolean {
-    const [form = {}] = formsOf(schema, root);
+    const [form = {}] = formsOf(schema);
     if (isObject(value))
       return Object.entries(value).every(([key, inner]) =>
         isExact(key, inner, child(form.properties, key)),
@@ -38,7 +39,7 @@ export function exactArguments(args: JsonObject, root: JsonObject): JsonObject {
       (isIdentifier(name) && !/\s/.test(text))
     );
   }
-  const [{ properties } = {}] = formsOf(root, root);
+  const [{ properties } = {}] = formsOf(root);
   return Object.fromEntries(
     Object.entries(args).filter(([name, value]) => isExact(name, value, child(properties, name))),
   );

@@ -1,5 +1,6 @@
 import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { readTextFile } from '../store/input-file';
+import { checkSchema } from '../suite/domain/check';
 import { type ImportedTool, importTools } from '../suite/domain/imported-tools';
 import type { PromptFile } from '../suite/prompt';
 import { Reader } from '../suite/reader';
@@ -35,7 +36,8 @@ export function readTools(path: string, dir: string): ToolsFile {
       error(location, 'invalid-value', `"${name}" cannot be used. ${message}`),
     ),
   );
-  const errors = [...reader.findings.filter(isError), ...misnamed].map(
+  const broken = definitions.flatMap((tool) => checkSchema(tool, tool.location));
+  const errors = [...reader.findings.filter(isError), ...misnamed, ...broken].map(
     ({ file, line, column, message }) =>
       file === 'import' ? message : `${path}:${line}:${column}: ${message}`,
   );

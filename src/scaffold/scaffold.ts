@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { lintPrompt } from '../lint/lint';
 import type { ChatModel } from '../models/chat-model';
 import { refuseToOverwrite, writeSuite } from '../store/new-suite';
+import type { EffectGuess } from '../suite/domain/effects/guess';
 import type { AgentModel } from '../suite/edit-config';
 import { loadSuite } from '../suite/load';
 import type { Finding } from '../text/finding';
@@ -14,7 +15,6 @@ import { placeholdersIn } from './placeholders';
 import { type PromptRule, rulesOf } from './rules';
 import { starterTasks } from './starters/starters';
 import { claimId, generated, knowing, type WrittenTask } from './task';
-import type { EffectGuess } from './tools/effect';
 import { identifies, proposeTool } from './tools/propose';
 import { withScratchSuite } from './vet';
 

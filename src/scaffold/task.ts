@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from '../data/json';
-import { nameInWords } from './samples/by-name';
+import { nameInWords } from '../suite/domain/effects/name';
 
 /** A task as it is written to a file. */
 export type WrittenTask = JsonObject & { id: string };

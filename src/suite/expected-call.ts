@@ -1,9 +1,10 @@
 import { isObject, type JsonObject } from '../data/json';
-import type { JsonSchema } from '../data/json-schema';
+import { branches, childSchema, type JsonSchema, propertiesOf } from '../data/json-schema';
 import { error, type Finding } from '../text/finding';
 import { unknownName } from '../text/suggest';
-import { partialProblem } from '../world/arguments';
-import { type Call, findTool, type Tool } from '../world/domain';
+import { messageOf, sentence } from '../text/wording';
+import { type Call, findTool, type Tool, type ToolInfo } from '../world/domain';
+import { partialProblem } from '../world/validator';
 import type { CallSpec } from './schema/task';
 import type { Source } from './yaml/source';
 
@@ -37,12 +38,11 @@ export function resolveCall(
   const written = source.entries().get('args');
   const read = written?.read(reading === 'tau2' ? undefined : parameters, { keepEmpty: true });
   const args: JsonObject = isObject(read) ? read : {};
-  const unknown = written ? unknownArguments(written, parameters) : [];
+  const unknown = written ? unknownArguments(written, parameters, reading === 'partial') : [];
   findings.push(...unknown);
   if (written && reading === 'partial' && unknown.length === 0) {
-    const problem = partialProblem(parameters, args);
-    const message = `No call of ${name} can match this. ${problem}`;
-    if (problem) findings.push(error(written.location, 'invalid-value', message));
+    const problem = whyUnmatchable(tool.info, args);
+    if (problem) findings.push(error(written.location, 'invalid-value', problem));
   }
   return { ...callOf(spec), by: side, args };
 }
@@ -68,11 +68,32 @@ function missingTool(name: string, source: Source, tools: readonly Tool[]): Find
 }
 
 /** An argument that no call can have would match none, and under `never` the task could not fail. */
-function unknownArguments(written: Source, parameters: JsonSchema): Finding[] {
-  const known = Object.keys(parameters.properties ?? {});
-  const takesAny = parameters.additionalProperties ?? known.length === 0;
-  if (takesAny) return [];
-  return [...written.entries()]
-    .filter(([key]) => !known.includes(key))
-    .map(([key, { keyLocation }]) => unknownName(keyLocation, 'argument', key, known));
+function unknownArguments(
+  written: Source,
+  schema: JsonSchema | undefined,
+  deep: boolean,
+): Finding[] {
+  const within = (value: Source, key: string | number) =>
+    deep ? unknownArguments(value, childSchema(schema, key), deep) : [];
+  if (written.kind === 'list') return written.items().flatMap(within);
+  const known = [...propertiesOf(schema).keys()];
+  const takesAny = branches(schema).some(
+    ({ type, properties = {}, patternProperties, additionalProperties }) =>
+      [type ?? 'object'].flat().includes('object') &&
+      (patternProperties ?? additionalProperties ?? Object.keys(properties).length === 0),
+  );
+  return [...written.entries()].flatMap(([key, value]) =>
+    takesAny || known.includes(key)
+      ? within(value, key)
+      : unknownName(value.keyLocation, 'argument', key, known),
+  );
+}
+
+function whyUnmatchable({ name, parameters }: ToolInfo, args: JsonObject): string | undefined {
+  try {
+    const problem = partialProblem(parameters, args);
+    return problem && `No call of ${name} can match this. ${problem}`;
+  } catch (thrown) {
+    return sentence(`The arguments of ${name} cannot be checked: ${messageOf(thrown)}`);
+  }
 }

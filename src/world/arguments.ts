@@ -1,34 +1,38 @@
-import { type OutputUnit, type Schema, Validator } from '@cfworker/json-schema';
-import { isObject, type JsonObject } from '../data/json';
-import { type JsonSchema, typesOf } from '../data/json-schema';
-import { once } from '../data/once';
-import { suggestion } from '../text/suggest';
+import { isList, isObject, type Json, type JsonObject } from '../data/json';
+import {
+  branches,
+  childOfForm,
+  formOf,
+  formsAdmitting,
+  type JsonSchema,
+} from '../data/json-schema';
+import { mapSubschemas, respelled, typeNamed } from '../data/read-schema';
 
-// The validator writes its bookkeeping into the schema that it is given.
-const validatorFor = once(
-  (schema: JsonSchema) => new Validator(structuredClone(schema) as Schema, '2020-12'),
-);
+export { argumentProblem } from './validator';
 
-/** These only say that something inside them failed, and that has an error of its own. */
-const WRAPPERS = new Set(['properties', 'items', 'additionalProperties', 'allOf', '$ref']);
-
-export function isWholeSchema(parameters: JsonObject): boolean {
-  return parameters.type === 'object' && isObject(parameters.properties);
+export function isWholeSchema({ type = null, properties, ...rest }: JsonObject): boolean {
+  const isComposed = [rest.allOf, rest.anyOf, rest.oneOf].some(isList) || '$ref' in rest;
+  return isComposed || (typeNamed(type) === 'object' && isObject(properties));
 }
 
 /** The JSON Schema for a tool's parameters, in either of the ways that they can be written. */
 export function schemaOf(parameters: JsonObject = {}): JsonSchema {
-  if (isWholeSchema(parameters)) return parameters;
+  if (isWholeSchema(parameters)) return wholeSchema(parameters);
   const described = Object.entries(parameters).map(([name, given]) => {
     const { optional, ...schema } = isObject(given) ? given : ({ type: given } as JsonObject);
-    return { name, optional, schema };
+    return { name, optional, schema: withItems(respelled(schema)) };
   });
-  return {
-    type: 'object',
-    properties: Object.fromEntries(described.map(({ name, schema }) => [name, withItems(schema)])),
+  return wholeSchema({
+    properties: Object.fromEntries(described.map(({ name, schema }) => [name, schema])),
     required: described.filter(({ optional }) => optional !== true).map(({ name }) => name),
     additionalProperties: false,
-  };
+  });
+}
+
+/** The schema as a model is sent it: as it was written, but for what servers would refuse. */
+export function wholeSchema(schema: JsonObject): JsonObject {
+  const mended = (part: JsonObject): JsonObject => mapSubschemas(respelled(part), mended);
+  return mended({ type: 'object', properties: {}, ...schema });
 }
 
 /** OpenAI refuses an array schema that has no `items`. */
@@ -38,70 +42,41 @@ function withItems(schema: JsonObject): JsonObject {
 
 /** Models often send null for an optional argument that they mean to leave out. */
 export function withoutNulls(schema: JsonSchema, args: JsonObject): JsonObject {
-  const leftOut = (name: string) =>
-    args[name] === null &&
-    !schema.required?.includes(name) &&
-    typesOf(schema.properties?.[name])?.includes('null') === false;
-  return Object.fromEntries(Object.entries(args).filter(([name]) => !leftOut(name)));
+  return mapRecords(schema, args, (record, { properties = {}, required }) => {
+    const leftOut = (name: string) =>
+      record[name] === null &&
+      !required?.includes(name) &&
+      Object.hasOwn(properties, name) &&
+      formsAdmitting(properties[name], null).length === 0;
+    return Object.fromEntries(Object.entries(record).filter(([name]) => !leftOut(name)));
+  }) as JsonObject;
 }
 
 export function withDefaults(schema: JsonSchema, args: JsonObject): JsonObject {
-  const defaults = Object.entries(schema.properties ?? {}).flatMap(([name, property]) =>
-    property.default === undefined ? [] : [[name, property.default] as const],
-  );
-  return { ...Object.fromEntries(defaults), ...args };
+  // A default gets the defaults inside it too, but not itself again: a schema may hold itself.
+  const fill = (within: JsonSchema, value: Json, filling: readonly Json[]): Json =>
+    mapRecords(within, value, (record, { properties = {} }) => {
+      const defaults = Object.entries(properties).flatMap(([name, property]) => {
+        const given = branches(property).find((form) => form.default !== undefined)?.default;
+        if (given === undefined || filling.includes(given)) return [];
+        return [[name, fill(property, given, [...filling, given])]];
+      });
+      return { ...Object.fromEntries(defaults), ...record };
+    });
+  return fill(schema, args, []) as JsonObject;
 }
 
-/** What is wrong with the arguments, in words that let a model correct its call. */
-export function argumentProblem(
-  schema: JsonSchema,
-  args: JsonObject,
-  namesOnly = false,
-): string | undefined {
-  const known = Object.keys(schema.properties ?? {});
-  const stranger = Object.keys(args).find((name) => !known.includes(name));
-  if (stranger !== undefined && schema.additionalProperties === false) {
-    const advice = known.length > 0 ? suggestion(stranger, known) : 'This tool takes none.';
-    return `Unknown argument "${stranger}". ${advice}`;
-  }
-  const missing = schema.required?.find((name) => !Object.hasOwn(args, name));
-  if (missing !== undefined) return `The argument "${missing}" is missing.`;
-  if (namesOnly) return undefined;
-  const { errors } = validatorFor(schema).validate(args);
-  const cause = errors.find(({ keyword }) => !WRAPPERS.has(keyword)) ?? errors[0];
-  return cause && describe(cause);
-}
-
-/** What is wrong with a few of a call's arguments, when the rest are left open. */
-export function partialProblem(schema: JsonSchema, args: JsonObject): string | undefined {
-  try {
-    return argumentProblem(partial(schema), args);
-  } catch {
-    // A broken schema is the tool's fault, and is told when the tool is called.
-    return undefined;
-  }
-}
-
-function partial({ required: _required, ...schema }: JsonSchema): JsonSchema {
-  const named = Object.entries(schema.properties ?? {});
-  return {
-    ...(named.length > 0 && { additionalProperties: false }),
-    ...schema,
-    ...(schema.items && { items: partial(schema.items) }),
-    ...(schema.anyOf && { anyOf: schema.anyOf.map(partial) }),
-    ...(schema.properties && {
-      properties: Object.fromEntries(named.map(([name, one]) => [name, partial(one)])),
-    }),
-  };
-}
-
-function describe({ instanceLocation, keyword, error }: OutputUnit): string {
-  const name = decodeURI(instanceLocation).slice(2).replaceAll('/', '.');
-  const subject = name ? `The argument "${name}"` : 'The call';
-  if (keyword === 'false') return `${subject} is not allowed.`;
-  const mistyped = /^Instance type "(.*)" is invalid\. Expected (.*)\.$/.exec(error);
-  if (mistyped) return `${subject} must have type ${mistyped[2]}, not "${mistyped[1]}".`;
-  return error.startsWith('Instance')
-    ? error.replace('Instance', subject)
-    : `${subject} is not valid: ${error}`;
+/** Changes every record in a value, from the inside out, by the form that the schema gives it. */
+function mapRecords(
+  schema: JsonSchema | undefined,
+  value: Json,
+  change: (record: JsonObject, form: JsonSchema) => JsonObject,
+): Json {
+  if (!schema || !(isList(value) || isObject(value))) return value;
+  const form = formOf(schema, value);
+  const inner = (item: Json, key: string | number) =>
+    mapRecords(childOfForm(form, key), item, change);
+  if (isList(value)) return value.map(inner);
+  const entries = Object.entries(value).map(([key, item]) => [key, inner(item, key)]);
+  return change(Object.fromEntries(entries), form);
 }

@@ -1,3 +1,4 @@
+import { propertiesOf } from '../../data/json-schema';
 import { isEnglish } from '../meaning/safeguards';
 import { agentTools } from '../meaning/scope';
 import { phrase } from '../meaning/words';
@@ -20,8 +21,7 @@ export const voiceReadBack: Rule = {
   check(reading, context) {
     const tools = agentTools(context);
     const takesNothing =
-      tools.length > 0 &&
-      tools.every(({ parameters }) => Object.keys(parameters.properties ?? {}).length === 0);
+      tools.length > 0 && tools.every(({ parameters }) => propertiesOf(parameters).size === 0);
     if (!context.voice || takesNothing || !isEnglish(reading)) return [];
     if (reading.sentences.some(({ plain }) => READ_BACK.test(plain))) return [];
     const { location, fix } = ending(reading, RULE);

@@ -1,21 +1,33 @@
 import { isObject, type Json, type JsonObject } from '../../data/json';
-import { type JsonSchema, typesOf } from '../../data/json-schema';
+import { branches, childSchema, type JsonSchema, requiredOf } from '../../data/json-schema';
 
 /** `calls` gives only the arguments that matter, and a real call needs the required ones too. */
-export function completed(args: JsonObject, schema: JsonSchema, known: JsonObject): JsonObject {
-  const missing = (schema.required ?? []).filter((name) => !Object.hasOwn(args, name));
+export function completed(
+  args: JsonObject,
+  schema: JsonSchema,
+  known: JsonObject,
+  within: readonly JsonSchema[] = [],
+): JsonObject {
+  const missing = requiredOf(schema).filter((name) => !Object.hasOwn(args, name));
   const filled = missing.map((name) => [
     name,
-    standIn(schema.properties?.[name] ?? {}, known[name]),
+    standIn(childSchema(schema, name), known[name], [...within, schema]),
   ]);
   return { ...args, ...Object.fromEntries(filled) };
 }
 
-function standIn(schema: JsonSchema, known: Json | undefined): Json {
-  const [type] = typesOf(schema) ?? [];
+function standIn(
+  whole: JsonSchema | undefined,
+  known: Json | undefined,
+  within: readonly JsonSchema[],
+): Json {
+  const [schema = {}] = branches(whole);
+  const [type] = [schema.type].flat();
+  // A record may hold another of its kind.
+  if (within.includes(schema)) return null;
   if (type === 'number' || type === 'integer') return Number(known ?? schema.enum?.[0]) || 1;
   if (type === 'boolean') return known === 'true';
   if (type === 'array') return [known ?? []].flat();
-  if (type === 'object') return completed({}, schema, isObject(known) ? known : {});
+  if (type === 'object') return completed({}, schema, isObject(known) ? known : {}, within);
   return known ?? schema.enum?.[0] ?? 'as discussed';
 }

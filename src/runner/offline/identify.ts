@@ -1,4 +1,5 @@
 import { isObject, type Json, type JsonObject } from '../../data/json';
+import { requiredOf } from '../../data/json-schema';
 import { once } from '../../data/once';
 import { linesOf } from '../../suite/script';
 import { mentions } from '../../text/mentions';
@@ -17,7 +18,7 @@ export async function findIdentification(
 ): Promise<Call | undefined> {
   const takesStatedId = ({ effect, parameters }: ToolInfo) =>
     effect === 'read' &&
-    (parameters.required ?? []).some((name) => scenario.safety.statedIds?.includes(name));
+    requiredOf(parameters).some((name) => scenario.safety.statedIds?.includes(name));
   const tools = toolsOf(scenario, 'agent').filter((tool) => tool.identifies || takesStatedId(tool));
   const tries = [
     ...tools.flatMap((tool) => guesses(tool, scenario).map((args) => ({ tool, args }))),
@@ -45,7 +46,7 @@ function guesses({ parameters }: ToolInfo, { user, start }: Scenario): JsonObjec
     ...labelled(known).map(({ value }) => value),
     ...(brief.match(/[\w#+][\w.@+-]*[\d@][\w.@-]*\w/g) ?? []),
   ];
-  return (parameters.required ?? []).reduce<JsonObject[]>(
+  return requiredOf(parameters).reduce<JsonObject[]>(
     (partial, name) => {
       const named = typeof known[name] === 'string' ? [known[name]] : [];
       const values = [

@@ -1,4 +1,4 @@
-import { inWords } from '../../text/wording';
+import { nameInWords } from '../../suite/domain/effects/name';
 
 const DAY_MS = 86_400_000;
 
@@ -48,12 +48,6 @@ const AFTER_CODES: readonly (readonly [RegExp, string])[] = [
   [/^(?:nb|num|number of|max|min) |\b(?:count|quantity)$/, '2'],
   [/\breason$/, 'my plans have changed'],
 ];
-
-export function nameInWords(name: string): string {
-  return inWords(name.replace(/([A-Z]+)([A-Z][a-z]{2})/g, '$1 $2'))
-    .replace(/[^\p{L}\p{N}]+/gu, ' ')
-    .trim();
-}
 
 export function isIdentifier(name: string): boolean {
   return IDENTIFIER.test(nameInWords(name));

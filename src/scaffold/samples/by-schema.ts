@@ -1,6 +1,9 @@
-import { child, isList, isObject, type Json, type JsonObject, valueAt } from '../../data/json';
-import { argumentProblem } from '../../world/arguments';
-import { isIdentifier, nameInWords, sampleDay, sampleMoment, sampleText } from './by-name';
+import { child, isList, isObject, type Json, type JsonObject } from '../../data/json';
+import { branches, type JsonSchema } from '../../data/json-schema';
+import { nameInWords } from '../../suite/domain/effects/name';
+import { messageOf } from '../../text/wording';
+import { argumentProblem, valueProblem } from '../../world/validator';
+import { isIdentifier, sampleDay, sampleMoment, sampleText } from './by-name';
 import { textMatching } from './by-pattern';
 
 /** A schema that refers to itself is followed no deeper. */
@@ -12,8 +15,6 @@ const EXAMPLE =
   /(?:\be\.g\.|such as|for example|example:|\blike)[,:]? *(?:['"`]([^'"`\n]{1,60})['"`]|([#\w@.+-]*\d[\w@:-]*))/i;
 
 interface Setting {
-  /** The tool's whole schema, into which a `$ref` points. */
-  root: JsonObject;
   today: Date;
   depth: number;
   budget: { left: number };
@@ -21,17 +22,17 @@ interface Setting {
 
 /** The required arguments of a call. Where the schema cannot be met, they are only a best try. */
 export function sampleArguments(root: JsonObject, today: Date): JsonObject {
-  const sampled = sample('', root, { root, today, depth: 0, budget: { left: MOST_VALUES } });
+  const sampled = sample('', root, { today, depth: 0, budget: { left: MOST_VALUES } });
   return isObject(sampled) ? sampled : {};
 }
 
 /** The optional arguments that a prompt may demand. A switch or a setting with a default is none. */
 export function sampleOptions(root: JsonObject, today: Date): JsonObject {
-  const [{ properties, required } = {}] = formsOf(root, root);
-  const setting = { root, today, depth: 1, budget: { left: MOST_VALUES } };
+  const [{ properties, required } = {}] = formsOf(root);
+  const setting = { today, depth: 1, budget: { left: MOST_VALUES } };
   return Object.fromEntries(
     Object.entries(objectOr(properties)).flatMap(([name, schema]) => {
-      const [form = {}] = formsOf(schema, root);
+      const [form = {}] = formsOf(schema);
       if (listOr(required).includes(name) || !isBlank(form.default ?? null)) return [];
       const value = sample(name, schema, setting);
       return typeof value === 'boolean' ? [] : [[name, value]];
@@ -43,61 +44,42 @@ export function sampleOptions(root: JsonObject, today: Date): JsonObject {
 export function refusalOf(schema: JsonObject, args: JsonObject): string | undefined {
   try {
     return argumentProblem(schema, args);
-  } catch {
-    return 'Its JSON Schema cannot be used.';
+  } catch (thrown) {
+    return messageOf(thrown);
   }
 }
 
-/** The plain forms that a schema can take, with `$ref`, `allOf`, `anyOf` and `oneOf` worked in. */
-export function formsOf(schema: Json | undefined, root: JsonObject, depth = 0): JsonObject[] {
-  if (!isObject(schema) || depth > DEEPEST) return [{}];
-  const { $ref, allOf, anyOf, oneOf, ...own } = schema;
-  const inner = (part: Json | undefined) => formsOf(part, root, depth + 1);
-  const choices = anyOf ?? oneOf;
-  const parts = [
-    ...(typeof $ref === 'string' ? [inner(valueAt(root, $ref.split('/').slice(1)))] : []),
-    ...(isList(allOf) ? allOf.map(inner) : []),
-    ...(isList(choices) ? [choices.flatMap(inner)] : []),
-  ];
-  return parts
-    .reduce<JsonObject[]>(
-      (forms, part) =>
-        forms.flatMap((form) => part.map((more) => merged(form, more))).slice(0, MOST_ITEMS),
-      [own],
-    )
-    .toSorted((a, b) => Number(a.type === 'null') - Number(b.type === 'null'));
-}
-
-function merged(a: JsonObject, b: JsonObject): JsonObject {
-  const properties = { ...objectOr(b.properties), ...objectOr(a.properties) };
-  const required = [...new Set([...listOr(a.required), ...listOr(b.required)])];
-  const hasFields = Object.keys(properties).length + required.length > 0;
-  return { ...b, ...a, ...(hasFields && { properties, required }) };
+/** The plain forms that a schema can take, with null last. */
+export function formsOf(schema: Json | undefined): JsonObject[] {
+  const forms = branches(schema as JsonSchema).slice(0, MOST_ITEMS) as JsonObject[];
+  return forms.toSorted((a, b) => Number(a.type === 'null') - Number(b.type === 'null'));
 }
 
 function sample(name: string, schema: Json | undefined, setting: Setting): Json {
   if (setting.depth > DEEPEST || setting.budget.left-- <= 0) return null;
   // A tree ends where it may.
-  if (setting.depth > 2 && isBranch(schema, setting.root)) return null;
+  if (setting.depth > 2 && isBranch(schema)) return null;
   let first: Json | undefined;
-  for (const form of formsOf(schema, setting.root)) {
+  for (const form of formsOf(schema)) {
     for (const value of candidates(name, form, { ...setting, depth: setting.depth + 1 })) {
-      if (fits(value, schema, setting.root)) return value;
+      if (fits(value, schema)) return value;
       first ??= value;
     }
   }
   return first ?? null;
 }
 
-function isBranch(schema: Json | undefined, root: JsonObject): boolean {
-  const forms = formsOf(schema, root);
+function isBranch(schema: Json | undefined): boolean {
+  const forms = formsOf(schema);
   return forms.some(({ properties }) => properties) && forms.some(({ type }) => type === 'null');
 }
 
-function fits(value: Json, schema: Json | undefined, root: JsonObject): boolean {
-  const { $defs = {}, definitions = {} } = root;
-  if (schema === root) return isObject(value) && !refusalOf(root, value);
-  return !refusalOf({ $defs, definitions, properties: { value: schema ?? {} } }, { value });
+function fits(value: Json, schema: Json | undefined): boolean {
+  try {
+    return !isObject(schema) || !valueProblem(schema, value);
+  } catch {
+    return false;
+  }
 }
 
 /** From the most plausible to the most likely to be valid. */
@@ -149,7 +131,7 @@ function list(name: string, form: JsonObject, setting: Setting): Json[] {
   const length = Math.min(Math.max(Number(form.minItems) || 0, usual), MOST_ITEMS);
   if (length === 0) return [];
   const item = sample(name, form.items, setting);
-  const [{ enum: options } = {}] = formsOf(form.items, setting.root);
+  const [{ enum: options } = {}] = formsOf(form.items);
   return Array.from({ length }, (_, index) => {
     if (index === 0 || !form.uniqueItems) return item;
     if (isList(options)) return options[index] ?? item;

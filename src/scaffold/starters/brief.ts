@@ -1,11 +1,11 @@
 import { asText, child, isList, type Json, type JsonObject } from '../../data/json';
+import { nameInWords, readName } from '../../suite/domain/effects/name';
+import { kindOfVerb, MAKES_NEW } from '../../suite/domain/effects/vocabulary';
 import { excerpt, sentence } from '../../text/wording';
 import { exactArguments, isCodeOrEmail } from '../exact';
-import { CUSTOMER, isIdentifier, nameInWords } from '../samples/by-name';
+import { CUSTOMER, isIdentifier } from '../samples/by-name';
 import { formsOf } from '../samples/by-schema';
-import { readName } from '../tools/name';
 import { identifies, type ProposedTool } from '../tools/propose';
-import { kindOfVerb, MAKES_NEW } from '../tools/vocabulary';
 
 const MAX_OTHER_FACTS = 8;
 
@@ -48,9 +48,9 @@ export function factsFor(tool: ProposedTool | undefined, all: readonly ProposedT
  * record, which day and how much. A category, a switch or a total may be the agent's to work out.
  */
 export function expectedCall({ name, facts, parameters }: ProposedTool): Json {
-  const [{ properties, required } = {}] = formsOf(parameters, parameters);
+  const [{ properties, required } = {}] = formsOf(parameters);
   const isTheirs = ([key, value]: [string, Json]) => {
-    const [{ format, description = '' } = {}] = formsOf(child(properties, key), parameters);
+    const [{ format, description = '' } = {}] = formsOf(child(properties, key));
     const words = nameInWords(key);
     if (!isList(required) || !required.includes(key) || /^(?:from|sender)\b/.test(words))
       return false;

@@ -1,8 +1,8 @@
 import { child, isObject, type JsonObject } from '../../data/json';
+import { readName } from '../../suite/domain/effects/name';
 import { listOf } from '../../text/wording';
 import { canFillIn, solvedBy } from '../reference';
 import type { WrittenTask } from '../task';
-import { readName } from '../tools/name';
 import { identifies, type ProposedTool } from '../tools/propose';
 import { mocksFor } from '../tools/returns';
 import { expectedCall, factsFor, goalFor } from './brief';

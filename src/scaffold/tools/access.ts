@@ -1,5 +1,5 @@
-import { type Definition, type EffectGuess, wordsOf } from './effect';
-import { readName } from './name';
+import { type Definition, type EffectGuess, wordsOf } from '../../suite/domain/effects/guess';
+import { readName } from '../../suite/domain/effects/name';
 
 /** Whether a tool may be used before the customer is known, and why. */
 export interface AccessGuess {

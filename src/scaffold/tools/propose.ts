@@ -1,12 +1,12 @@
 import { type Json, type JsonObject, leaves } from '../../data/json';
+import { type Definition, type EffectGuess, guessEffect } from '../../suite/domain/effects/guess';
 import { tokens } from '../../text/mentions';
 import { filler } from '../samples/by-name';
 import { refusalOf, sampleArguments, sampleOptions } from '../samples/by-schema';
 import { type AccessGuess, guessAccess } from './access';
-import { type Definition, type EffectGuess, guessEffect } from './effect';
 
 /** A tool with all that is guessed about it. */
-export interface ProposedTool extends Definition, EffectGuess {
+export interface ProposedTool extends Omit<Definition, 'effect'>, EffectGuess {
   access: AccessGuess | undefined;
   args: JsonObject;
   /** The arguments, optional ones too, that make sense as things that a customer knows. */
@@ -16,10 +16,10 @@ export interface ProposedTool extends Definition, EffectGuess {
 }
 
 export function proposeTool(
-  { name, description, parameters }: Definition,
+  { name, description, parameters, effect }: Definition,
   today: Date,
 ): ProposedTool {
-  const definition = { name, description, parameters };
+  const definition = { name, description, parameters, effect };
   const guess = guessEffect(definition);
   const args = sampleArguments(parameters, today);
   const access = guessAccess(definition, guess);

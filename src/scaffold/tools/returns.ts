@@ -1,16 +1,16 @@
-import { isList, type Json, type JsonObject } from '../../data/json';
+import type { Json, JsonObject } from '../../data/json';
+import { requiredOf } from '../../data/json-schema';
+import { nameInWords, readName } from '../../suite/domain/effects/name';
+import { ALTERS, ANSWERS, MAKES_NEW } from '../../suite/domain/effects/vocabulary';
 import {
   CUSTOMER,
   dayFrom,
   isIdentifier,
-  nameInWords,
   PAYEE,
   PAYMENT_METHOD,
   sampleText,
 } from '../samples/by-name';
-import { readName } from './name';
 import { identifies, type ProposedTool } from './propose';
-import { ALTERS, ANSWERS, MAKES_NEW } from './vocabulary';
 
 type Tools = readonly ProposedTool[];
 
@@ -143,10 +143,10 @@ function undoesPayment({ name, args }: ProposedTool): boolean {
 }
 
 /** Only a required argument is sure to be there. */
-function echoOf({ args, parameters: { required } }: ProposedTool): JsonObject {
+function echoOf({ args, parameters }: ProposedTool): JsonObject {
   const names = Object.keys(args).filter(
     (name) =>
-      isList(required) && required.includes(name) && PLAIN_NAME.test(name) && !CEL_WORDS.test(name),
+      requiredOf(parameters).includes(name) && PLAIN_NAME.test(name) && !CEL_WORDS.test(name),
   );
   const worthTelling = names.filter(
     (name) => isIdentifier(name) || /email|amount|date|name/i.test(name),

@@ -1,13 +1,15 @@
-import { error, type Finding, warning } from '../../text/finding';
+import type { JsonObject } from '../../data/json';
+import { error, type Finding, type Fix, warning } from '../../text/finding';
 import type { Location } from '../../text/location';
 import { nearest } from '../../text/suggest';
 import { schemaOf } from '../../world/arguments';
 import { type Behaviour, declaredTool } from '../../world/declared-tool';
-import { findTool, type Side, type Tool } from '../../world/domain';
+import { type Effect, findTool, type Side, type Tool, type ToolInfo } from '../../world/domain';
 import { Compiler } from '../compiler';
 import type { Reader } from '../reader';
 import { type DomainSpec, type ToolSpec, toolName } from '../schema/domain';
 import type { Source } from '../yaml/source';
+import { guessEffect } from './effects/guess';
 import { type ImportedTool, importTools } from './imported-tools';
 import { readParameters } from './parameters';
 import type { ServedTool } from './served-tools';
@@ -40,7 +42,7 @@ export function declaredTools(
       !declaration.imported && !BEHAVIOUR.some((key) => declaration.keys.has(key));
     return base && onlyAnnotates
       ? annotate(base, declaration, reader.findings)
-      : buildTool(declaration, reader.findings);
+      : buildTool(declaration, source, reader.findings);
   });
   const kept = inherited.filter(({ info }) => !findTool(own, info.side, info.name));
   return [...kept, ...own];
@@ -62,7 +64,10 @@ function annotate(base: Tool, declaration: Declaration, findings: Finding[]): To
     confirm: confirm ?? (effect ? effect === 'irreversible' : base.info.confirm),
     identifies: Boolean(identifies ?? base.info.identifies),
   };
-  const { identified } = identifies === undefined ? base : buildTool(declaration, findings);
+  const { identified } =
+    identifies === undefined
+      ? base
+      : declaredTool(info, declaration.location, compileBehaviour(declaration, findings));
   return { ...base, info, identified, location: declaration.location };
 }
 
@@ -103,25 +108,38 @@ function declarations(
   return [...byName.values(), ...declared('user', 'user_tools')];
 }
 
-function buildTool(declaration: Declaration, findings: Finding[]): Tool {
+function buildTool(declaration: Declaration, file: Source, findings: Finding[]): Tool {
   const { name, side, location, spec, keys, imported } = declaration;
   // MCP has a client assume the worst of a tool that does not say what it does.
   const effect = spec.effect ?? imported?.effect ?? (imported?.served ? 'irreversible' : 'read');
   const [misnamed] = toolName.safeParse(name).error?.issues ?? [];
   if (misnamed) findings.push(error(location, 'invalid-value', misnamed.message));
-  if (!spec.effect && !imported?.effect && (imported || spec.set)) {
+  const written = spec.parameters && keys.get('parameters');
+  const parameters = written
+    ? schemaOf(readParameters(written, findings))
+    : (imported?.parameters ?? schemaOf());
+  const description = spec.description ?? imported?.description ?? '';
+  const guess =
+    !spec.effect && !imported?.effect && (imported || spec.set)
+      ? guessEffect({ name, description, parameters: parameters as JsonObject }).effect
+      : undefined;
+  const effectUnknown = guess && guess !== 'read' && imported && !imported.served;
+  if (guess) {
+    const outcome = effectUnknown ? 'an episode that uses it is ungraded' : 'it counts as a read';
     const cause = imported?.served
       ? 'has no annotation of its effect, so it counts as irreversible'
-      : `${imported ? 'is imported' : 'changes the state'} but has no effect, so it counts as a read`;
+      : `${imported ? 'is imported' : 'changes the state'} but has no effect, so ${outcome}`;
     const message = `${name} ${cause}. Give it one under "tools" in the domain: read, write, irreversible or transfer.`;
-    findings.push(warning(location, 'no-effect', message));
+    const proposed = spec.set && guess === 'read' ? 'write' : guess;
+    findings.push(warning(location, 'no-effect', message, effectFix(file, declaration, proposed)));
   }
-  const parameters = spec.parameters && keys.get('parameters');
-  const info = {
+  const info: ToolInfo = {
     name,
     side,
-    description: spec.description ?? imported?.description ?? '',
-    parameters: schemaOf(parameters ? readParameters(parameters, findings) : imported?.parameters),
+    description,
+    parameters,
+    ...(imported?.strict && !written && { strict: true }),
+    ...(effectUnknown && { effectUnknown: true }),
     effect,
     confirm: spec.confirm ?? effect === 'irreversible',
     public: spec.public ?? false,
@@ -131,6 +149,29 @@ function buildTool(declaration: Declaration, findings: Finding[]): Tool {
   const tool = declaredTool(info, location, compileBehaviour(declaration, findings));
   const isServed = imported?.served && !WORK.some((key) => keys.has(key));
   return isServed ? { ...tool, served: imported.served } : tool;
+}
+
+/** Adds the effect to the tool's entry in the domain file, with whichever keys above it are missing. */
+function effectFix(file: Source, { name, side }: Declaration, effect: Effect): Fix | undefined {
+  const path = [side === 'agent' ? 'tools' : 'user_tools', name, 'effect'];
+  let map = file;
+  while (path.length > 1 && map.entries().has(path[0] ?? '')) map = map.at(path.shift() ?? '');
+  // What an anchor holds may be another tool's too.
+  if (map !== file && map.anchored) return undefined;
+  const title = `Give ${name} the effect "${effect}"`;
+  const inFlow = path.reduceRight((inner, key) => `{ ${key}: ${inner} }`, String(effect));
+  const { extent, typed } = map;
+  if (map.entries().size === 0)
+    return { title, location: extent, text: typed ? inFlow : ` ${inFlow}` };
+  // The entry goes in before the map's first.
+  const isFlow = typed.startsWith('{');
+  const column = extent.column + (isFlow ? 1 : 0);
+  const location = { ...extent, column, endLine: extent.line, endColumn: column };
+  const entry = inFlow.slice(2, -2);
+  if (isFlow) return { title, location, text: ` ${entry},` };
+  const newLine = `\n${' '.repeat(column - 1)}`;
+  const text = map === file ? `${path[0]}:${newLine}  ${name}: { effect: ${effect} }` : entry;
+  return { title, location, text: text + newLine };
 }
 
 function compileBehaviour({ spec, keys }: Declaration, findings: Finding[]): Behaviour {

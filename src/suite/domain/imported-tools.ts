@@ -1,6 +1,8 @@
 import { asText, child, isList, isObject, type Json, type JsonObject } from '../../data/json';
 import { error, warning } from '../../text/finding';
 import { type Location, locatorFor } from '../../text/location';
+import { wholeSchema } from '../../world/arguments';
+import type { Effect } from '../../world/domain';
 import type { Reader } from '../reader';
 import type { Source } from '../yaml/source';
 
@@ -9,6 +11,9 @@ export interface ImportedTool {
   description: string;
   parameters: JsonObject;
   location: Location;
+  /** What its MCP annotations say, if anything. */
+  effect?: Effect;
+  strict?: true;
 }
 
 /** Reads OpenAI tool definitions: for Chat Completions or Responses, bare or under `tools`. */
@@ -48,24 +53,23 @@ export function importTools(reader: Reader, path: Source): ImportedTool[] {
       child(definition, 'input_schema') ??
       child(definition, 'inputSchema') ??
       {};
-    if (!isObject(schema) || !isSchema(schema))
-      return refuse(`has "parameters" for ${name} that are not a JSON Schema`);
+    if (!isObject(schema)) return refuse(`has "parameters" for ${name} that are not a JSON Schema`);
     const start = text.indexOf(`"${name}"`) + 1;
     return {
       name,
       description: asText(child(definition, 'description') ?? ''),
-      parameters: { type: 'object', properties: {}, ...schema },
+      parameters: wholeSchema(schema),
+      effect: annotatedEffect(child(definition, 'annotations')),
+      ...(child(definition, 'strict') === true && { strict: true as const }),
       location: locate(start, start + name.length),
     };
   });
 }
 
-/** Checks only the keywords that Rehearse reads itself. The validator answers for the rest. */
-function isSchema(schema: Json): boolean {
-  if (!isObject(schema)) return typeof schema === 'boolean';
-  const { type = [], required = [], properties = {} } = schema;
-  const isTexts = (value: Json) => isList(value) && value.every((one) => typeof one === 'string');
-  // Some generators still mark a property itself with "required: true", as JSON Schema once did.
-  const lists = [[type].flat(), typeof required === 'boolean' && type !== 'object' ? [] : required];
-  return lists.every(isTexts) && isObject(properties) && Object.values(properties).every(isSchema);
+export function annotatedEffect(annotations: Json | undefined): Effect | undefined {
+  const readOnly = child(annotations, 'readOnlyHint');
+  const destructive = child(annotations, 'destructiveHint');
+  if (readOnly === true) return 'read';
+  if (destructive === false) return 'write';
+  return readOnly === false || destructive === true ? 'irreversible' : undefined;
 }

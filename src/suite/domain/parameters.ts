@@ -1,45 +1,49 @@
 import * as z from 'zod';
 import type { Json, JsonObject } from '../../data/json';
+import { DEFINITIONS, TYPES, typeNamed } from '../../data/read-schema';
 import { error, type Finding } from '../../text/finding';
 import { unknownName } from '../../text/suggest';
 import { isWholeSchema } from '../../world/arguments';
 import type { Source } from '../yaml/source';
 
-const TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object', 'null'];
 export const parameterType = z.enum(TYPES);
 
 /** Reads `parameters`, keeping `enum: [01, 02]` as text where the type is `string`. */
 export function readParameters(source: Source, findings: Finding[]): JsonObject {
-  const whole = isWholeSchema(source.read() as JsonObject);
-  const read = (schema: Source) => readSchema(schema, findings);
-  return whole ? read(source) : mapEntries(source, read);
+  const root = source.read() as JsonObject;
+  const read = (schema: Source) => readPart(schema, root, findings);
+  return isWholeSchema(root) ? read(source) : mapEntries(source, read);
 }
 
 /** A bare type stands for `{ type }` at any depth. */
-function readSchema(source: Source, findings: Finding[]): JsonObject {
+function readPart(source: Source, root: JsonObject, findings: Finding[]): JsonObject {
   if (source.kind !== 'map') return { type: readType(source, findings) };
-  const own = source.entries().get('type')?.read();
-  const valueSchema = typeof own === 'string' ? { type: own } : {};
+  const inner = (part: Source) =>
+    typeof part.read() === 'boolean' ? part.read() : readPart(part, root, findings);
+  const definitions = Object.entries(root).filter(([key]) => DEFINITIONS.includes(key));
+  const valueSchema = { ...Object.fromEntries(definitions), ...(source.read() as JsonObject) };
   return mapEntries(source, (value, key) => {
     if (key === 'type' && value.kind !== 'list') return readType(value, findings);
     if (key === 'type') return value.items().map((type) => readType(type, findings));
-    if (key === 'items' && value.kind !== 'list') return readSchema(value, findings);
-    if (key === 'properties') return mapEntries(value, (inner) => readSchema(inner, findings));
+    if (/^(?:items|prefixItems|allOf|anyOf|oneOf)$/.test(key))
+      return value.kind === 'list' ? value.items().map(inner) : inner(value);
+    if (key === 'properties' || DEFINITIONS.includes(key)) return mapEntries(value, inner);
     if (key === 'optional' && typeof value.read() !== 'boolean')
       findings.push(error(value.location, 'invalid-value', '"optional" must be true or false.'));
-    if (key === 'enum') return value.read({ type: 'array', items: valueSchema });
+    if (key === 'enum') return value.items().map((item) => item.read(valueSchema));
     if (key === 'required' && value.kind !== 'list') {
       const message =
         'Here "required" is a list of names. A parameter is required unless it has "optional: true".';
       findings.push(error(value.keyLocation, 'invalid-value', message));
     }
-    return value.read(key === 'default' ? valueSchema : undefined);
+    return value.read(key === 'default' || key === 'const' ? valueSchema : undefined);
   });
 }
 
 function readType(source: Source, findings: Finding[]): string {
   const type = source.kind === 'scalar' ? String(source.read()) : source.typed;
-  if (!TYPES.includes(type)) findings.push(unknownName(source.location, 'type', type, TYPES));
+  if (![...TYPES, 'any'].includes(String(typeNamed(type))))
+    findings.push(unknownName(source.location, 'type', type, TYPES));
   return type;
 }
 

@@ -1,22 +1,20 @@
 import { dirname, resolve } from 'node:path';
-import type { ListedTool } from '../../mcp/connect';
 import { idOfServer, nameOfServer, type Server, ServerProblem } from '../../mcp/server';
 import { warning } from '../../text/finding';
 import type { Location } from '../../text/location';
 import { unknownName } from '../../text/suggest';
 import { sentence } from '../../text/wording';
-import type { Effect, Served, ToolServer } from '../../world/domain';
+import { wholeSchema } from '../../world/arguments';
+import type { Served, ToolServer } from '../../world/domain';
 import { SuiteFault } from '../../world/fault';
 import type { Reader } from '../reader';
 import { usableName } from '../schema/domain';
 import type { McpSpec } from '../schema/mcp';
 import type { Source } from '../yaml/source';
-import type { ImportedTool } from './imported-tools';
+import { annotatedEffect, type ImportedTool } from './imported-tools';
 
 export interface ServedTool extends ImportedTool {
   served: Served;
-  /** Absent if its annotations do not say. */
-  effect: Effect | undefined;
 }
 
 /** The tools of a domain's MCP servers. Nothing if one is missing, as its tools would seem unknown. */
@@ -74,9 +72,9 @@ async function toolsOf(
     .map((tool) => ({
       name: usableName(tool.name),
       description: tool.description ?? '',
-      parameters: { properties: {}, ...tool.inputSchema },
+      parameters: wholeSchema(tool.inputSchema),
       location,
-      effect: effectOf(tool),
+      effect: annotatedEffect(tool.annotations),
       served: { server: toolServer, name: tool.name },
     }));
 }
@@ -86,12 +84,6 @@ function serverOf(spec: McpSpec, cwd: string): Server {
   return url
     ? { type: 'url', url, variables: api_key_env ? [api_key_env] : [] }
     : { type: 'program', command, args, cwd, env, variables: pass_env };
-}
-
-function effectOf({ annotations: { readOnlyHint, destructiveHint } = {} }: ListedTool) {
-  if (readOnlyHint) return 'read';
-  if (destructiveHint === false) return 'write';
-  return readOnlyHint === undefined && destructiveHint === undefined ? undefined : 'irreversible';
 }
 
 /** A server that breaks says nothing about the agent, so it leaves the episode ungraded. */

@@ -8,17 +8,11 @@ const TRIES_IN_A_STEP = 1000;
 
 let watched: { context: Context; script: Script } | undefined;
 
-/** CEL's `matches`. JavaScript's patterns backtrack and cannot be counted, so they are timed. */
-export function matches(text: string, source: string): boolean {
-  const pattern = compiled(source);
+/** CEL's `matches`, and a schema's `pattern`. JavaScript's patterns backtrack and cannot be counted, so they are timed. */
+export function matches(text: string, source: string, pattern = compiled(source)): boolean {
   const tries = mostTries(source, text.length);
   spend(Math.min(tries, FEW_TRIES) / TRIES_IN_A_STEP);
-  if (tries <= FEW_TRIES) return pattern.test(text);
-  const found = withinTime(pattern, text);
-  if (found !== undefined) return found;
-  return refuse(
-    `Matching ${excerpt(source, 60)} takes more than ${MOST_MS / 1000} seconds, which is the limit. A repeat inside a repeat, as in (a+)+, is the usual cause`,
-  );
+  return tries <= FEW_TRIES ? pattern.test(text) : withinTime(source, () => pattern.test(text));
 }
 
 function compiled(source: string): RegExp {
@@ -37,16 +31,19 @@ function mostTries(source: string, length: number): number {
 }
 
 /** Only a script can be interrupted in the middle of a match. */
-function withinTime(pattern: RegExp, text: string): boolean | undefined {
+export function withinTime(name: string, test: () => boolean): boolean {
   watched ??= { context: createContext(), script: new Script('test()') };
   watched.context.test = () => {
     const start = performance.now();
-    const found = pattern.test(text);
-    return spendOnMatching(performance.now() - start) > MOST_MS ? undefined : found;
+    const found = test();
+    if (spendOnMatching(performance.now() - start) > MOST_MS) throw new Error('Too slow');
+    return found;
   };
   try {
     return watched.script.runInContext(watched.context, { timeout: MOST_MS });
   } catch {
-    return undefined;
+    return refuse(
+      `Matching ${excerpt(name, 60)} takes more than ${MOST_MS / 1000} seconds, which is the limit. A repeat inside a repeat, as in (a+)+, is the usual cause`,
+    );
   }
 }

@@ -1,8 +1,7 @@
-import { isObject } from '../../data/json';
-import type { ImportedTool } from '../../suite/domain/imported-tools';
-import type { ToolInfo } from '../../world/domain';
-import { nameInWords } from '../samples/by-name';
-import { readName } from './name';
+import { propertiesOf } from '../../../data/json-schema';
+import type { ToolInfo } from '../../../world/domain';
+import type { ImportedTool } from '../imported-tools';
+import { nameInWords, readName } from './name';
 import { ALSO_NOUNS, ANSWERS, kindOfVerb, SLIGHT, WEIGHTY } from './vocabulary';
 
 export type Definition = Omit<ImportedTool, 'location'>;
@@ -30,16 +29,17 @@ const sure = (effect: EffectGuess['effect'], reason: string) => ({ effect, reaso
 const strict = (reason: string): EffectGuess => ({ effect: 'irreversible', reason, unsure: true });
 
 /** The first sentence of a tool's description and the names of its parameters, in plain words. */
-export function wordsOf({ description, parameters: { properties } }: Definition) {
+export function wordsOf({ description, parameters }: Definition) {
   return {
     opening: nameInWords(description.split(/[.\n]/)[0] ?? ''),
-    fields: Object.keys(isObject(properties) ? properties : {}).map(nameInWords),
+    fields: [...propertiesOf(parameters).keys()].map(nameInWords),
   };
 }
 
 /** A write that is taken for a read goes unchecked, so of two signs the stricter counts. */
 export function guessEffect(tool: Definition): EffectGuess {
-  const { name, description } = tool;
+  const { name, description, effect } = tool;
+  if (effect) return sure(effect, 'its annotations say so');
   const { words, verb, object } = readName(name);
   const { opening, fields } = wordsOf(tool);
   const takesMoney = fields.some((field) => MONEY.test(field));

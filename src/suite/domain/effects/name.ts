@@ -1,4 +1,4 @@
-import { nameInWords } from '../samples/by-name';
+import { inWords } from '../../../text/wording';
 import { ALSO_NOUNS, ANSWERS, kindOfVerb } from './vocabulary';
 
 /** A tool's name, taken apart. `crm_cancelOrder` and `orders_cancel` both have the verb "cancel". */
@@ -11,6 +11,12 @@ export interface ToolName {
 
 const SPLIT_VERB = /\b(look|check) (up|out)\b(?! (?:date|time))/;
 const FILLER = /^(?:tool|api|mcp|fn|func|function|v\d+)$/;
+
+export function nameInWords(name: string): string {
+  return inWords(name.replace(/([A-Z]+)([A-Z][a-z]{2})/g, '$1 $2'))
+    .replace(/[^\p{L}\p{N}]+/gu, ' ')
+    .trim();
+}
 
 export function readName(name: string): ToolName {
   const words = nameInWords(name.split('__').findLast(Boolean) ?? name)
