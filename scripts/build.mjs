@@ -52,6 +52,7 @@ const bundles = [
       commands: 'src/cli/commands.ts',
       extension: 'src/extension.ts',
       worker: 'src/engine/worker.ts',
+      'module-host': 'src/suite/modules/host.ts',
       // The npm package has the library, and the extension does not.
       ...(process.argv.includes('--library') && { index: 'src/index.ts' }),
     },

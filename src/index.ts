@@ -20,7 +20,9 @@ import { findRun } from './store/find-run';
 import { storeRun } from './store/run-writer';
 import { StoredRun } from './store/stored-run';
 import { loadSuite } from './suite/load';
+import { withModules } from './suite/modules/host-process';
 import type { Selection } from './suite/selection';
+import type { LoadedSuite } from './suite/suite';
 import { normalise } from './text/decode';
 import type { Finding } from './text/finding';
 
@@ -53,21 +55,23 @@ export function lint(text: string, file = 'prompt.md'): Finding[] {
 }
 
 /** Validates a suite and runs its reference solutions. */
-export async function check(suite: string): Promise<Finding[]> {
-  return checkSuite(await load(suite), accessOf({}).signal);
+export function check(suite: string): Promise<Finding[]> {
+  return withSuite(suite, (loaded) => checkSuite(loaded, accessOf({}).signal));
 }
 
 /** Plays, grades and stores episodes. Rejects with a `SetupError` if none can be played. */
 export async function run(suite: string, options: RunOptions = {}): Promise<RunResult> {
   const { seed, concurrency, onEvent } = options;
   const access = accessOf(options);
-  const plan = await planRun(await load(suite), options, access.signal);
-  const stored = await storeRun(
-    plan.dir,
-    (emit) => runPlan(plan, { ...access, seed, concurrency, emit }),
-    (event) => onEvent?.(event),
-  );
-  return jsonOfPlan(stored.run, plan);
+  return withSuite(suite, async (loaded) => {
+    const plan = await planRun(loaded, options, access.signal);
+    const stored = await storeRun(
+      plan.dir,
+      (emit) => runPlan(plan, { ...access, seed, concurrency, emit }),
+      (event) => onEvent?.(event),
+    );
+    return jsonOfPlan(stored.run, plan);
+  });
 }
 
 export async function compare(suite: string, before: string, after = 'last'): Promise<Comparison> {
@@ -82,16 +86,15 @@ export async function blame(
   const source = await openSource(await open(suite, run), options.episode);
   const own = accessOf(options);
   const access = { ...own, overrides: withFlagsOf(source.header, own.overrides) };
-  const found = await findCauses(
-    await openCase(await load(suite), source, options, access),
-    access,
+  const found = await withSuite(suite, async (loaded) =>
+    findCauses(await openCase(loaded, source, options, access), access),
   );
   storeBlame(resolve(suite), found);
   return found;
 }
 
-function load(suite: string) {
-  return loadSuite(resolve(suite), { trusted: true });
+function withSuite<Result>(suite: string, work: (loaded: LoadedSuite) => Promise<Result>) {
+  return withModules(async () => work(await loadSuite(resolve(suite), { trusted: true })));
 }
 
 async function open(suite: string, run: string): Promise<StoredRun> {

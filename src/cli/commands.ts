@@ -1,5 +1,6 @@
 // A bundle of its own, which main.ts loads only once there is work to do.
 
+import { withModules } from '../suite/modules/host-process';
 import { SetupError } from '../text/setup-error';
 import { messageOf } from '../text/wording';
 import { ALMANAC_COMMANDS } from './almanac';
@@ -49,7 +50,7 @@ export async function execute(
   flags: { json?: boolean },
 ): Promise<number> {
   try {
-    return await COMMANDS[name](path as never, flags as never);
+    return await withModules(() => COMMANDS[name](path as never, flags as never));
   } catch (thrown) {
     const error = messageOf(thrown);
     printProgress(`rehearse: ${error}`);

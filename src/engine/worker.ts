@@ -1,4 +1,5 @@
 import { parentPort } from 'node:worker_threads';
+import { withModules } from '../suite/modules/host-process';
 import { SetupError } from '../text/setup-error';
 import { messageOf } from '../text/wording';
 import { askingJobs } from './asking-jobs';
@@ -51,7 +52,9 @@ parentPort?.on('message', async (message: ToWorker) => {
   try {
     send({
       id,
-      output: await jobs[message.job](message.input as never, callerOf(id, controller.signal)),
+      output: await withModules(async () =>
+        jobs[message.job](message.input as never, callerOf(id, controller.signal)),
+      ),
     });
   } catch (thrown) {
     const [cause] = thrown instanceof SetupError ? thrown.findings : [];

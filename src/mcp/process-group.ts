@@ -1,4 +1,4 @@
-import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import type { ChildProcessWithoutNullStreams, SpawnOptions } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import spawn from 'cross-spawn';
 
@@ -18,7 +18,7 @@ export interface ProcessGroup {
 export function startGroup(
   command: string,
   args: readonly string[],
-  options: { cwd: string; env: Record<string, string> },
+  options: SpawnOptions,
 ): ProcessGroup {
   // On Windows `npx` is a .cmd file, which Node's own spawn cannot start.
   const child = spawn(command, args, {

@@ -1,26 +1,31 @@
-import { error } from '../text/finding';
-import { startOf } from '../text/location';
-import type { AgentFunction } from '../world/agent-api';
-import { findingOf } from '../world/fault';
+import type { AgentRequest } from '../world/agent-api';
+import { HostedModule } from './modules/hosted-module';
 import type { Reader } from './reader';
+import type { Limits } from './schema/config';
 import type { Source } from './yaml/source';
 
+/** Gives the reply's JSON, or rejects with `NoAnswer`. */
+export type ModuleAgent = (request: AgentRequest, signal: AbortSignal) => Promise<string>;
+
 /** The function that `agent.module` exports. */
-export async function loadAgent(reader: Reader, path: Source): Promise<AgentFunction | undefined> {
-  const { location } = path;
-  const file = reader.nameOf(String(path.read()), location);
+export async function loadAgent(
+  reader: Reader,
+  path: Source,
+  { timeout: seconds }: Limits,
+): Promise<ModuleAgent | undefined> {
+  const { location: namedAt } = path;
+  const file = reader.nameOf(String(path.read()), namedAt);
   if (!reader.trusted) {
-    reader.passOver(location, `${file} is code, so it is not loaded here.`);
+    reader.passOver(namedAt, `${file} is code, so it is not loaded here.`);
     return undefined;
   }
-  const { ModuleSystem, Unreadable } = await import('./domain/module-system');
-  try {
-    const agent = new ModuleSystem(reader).defaultExport(file, location);
-    if (typeof agent === 'function') return agent as AgentFunction;
-    const message = `${file} must export the agent: export default async ({ messages }) => '…'`;
-    reader.findings.push(error(startOf(file), 'module', message));
-  } catch (thrown) {
-    if (!(thrown instanceof Unreadable)) reader.findings.push(findingOf(thrown));
-  }
-  return undefined;
+  const limit = { seconds, key: 'limits.timeout' };
+  const loaded = await HostedModule.load(reader, { kind: 'agent', file, namedAt }, limit);
+  if (!loaded) return undefined;
+  const episodes = new Map<string, object>();
+  return (request, signal) => {
+    const episode = episodes.get(request.conversation) ?? {};
+    episodes.set(request.conversation, episode);
+    return loaded.module.call('agent', request, { signal, episode });
+  };
 }

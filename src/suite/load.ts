@@ -27,11 +27,12 @@ export async function loadSuite(dir: string, options: ReadOptions = {}): Promise
   const prompt = source && config?.prompt ? loadPrompt(reader, source.at('prompt')) : [];
   const beforeDomain = reader.texts.size;
   const domain =
-    config && (config.domain ? await loadDomain(reader, source.at('domain')) : NO_DOMAIN);
+    config &&
+    (config.domain ? await loadDomain(reader, source.at('domain'), config.limits) : NO_DOMAIN);
   const beforeAgent = reader.texts.size;
   const agent =
     source && config?.agent?.module
-      ? await loadAgent(reader, source.at('agent', 'module'))
+      ? await loadAgent(reader, source.at('agent', 'module'), config.limits)
       : undefined;
   const shared = [...reader.texts].filter(([file]) => file !== configFile);
   const read = [...reader.texts].map(([file, text]) => [file, fingerprint(text)] as const);

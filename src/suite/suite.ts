@@ -3,10 +3,10 @@ import type { LintContext } from '../lint/context';
 import type { NamedServer } from '../mcp/server';
 import type { Finding } from '../text/finding';
 import type { Location } from '../text/location';
-import type { AgentFunction } from '../world/agent-api';
 import type { Expression } from '../world/cel/expression';
 import type { Call, Domain, Tool } from '../world/domain';
 import type { SetupStep } from '../world/set-up';
+import type { ModuleAgent } from './load-agent';
 import type { PromptFile } from './prompt';
 import type { Config } from './schema/config';
 import type { Weights } from './schema/mind';
@@ -38,7 +38,7 @@ export interface Suite {
   lint: LintContext;
   domain: Domain;
   /** Present if `agent` names a module. */
-  agent?: AgentFunction;
+  agent?: ModuleAgent;
   /** The local predictor's, if the suite has its own. */
   weights?: Weights;
   /** Changes whenever rehearse.yaml's values, the prompt or the domain do. */

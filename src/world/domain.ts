@@ -67,6 +67,8 @@ export interface ToolContext {
   earlierRuns: number;
   /** How long a result is waited for. */
   seconds: number | undefined;
+  /** The same for all calls of an episode that is really played. */
+  episode?: object;
 }
 
 export interface Served {

@@ -3,7 +3,6 @@ import type { JsonObject } from '../data/json';
 import { messageOf, sentence } from '../text/wording';
 import { schemaOf } from './arguments';
 import { parsePattern } from './cel/state-path';
-import { inTime } from './deadline';
 import type { Domain, Side, Tool, ToolOutcome } from './domain';
 import { SuiteFault } from './fault';
 import type { DomainDefinition, ToolDefinition, Value } from './module-api';
@@ -77,21 +76,14 @@ function moduleTool(
     },
     location: places.of(name),
     lenient: definition.lenient,
-    async run(state, args, { now, signal, seconds }) {
+    async run(state, args, { now, signal }) {
       const edit = new Edit(state, name, places);
-      const own = new AbortController();
-      const context = {
-        now: new Date(now),
-        // A signal is slow to make, and few tools ask for one.
-        get signal() {
-          return own.signal;
-        },
-      };
+      const context = { now: new Date(now), signal };
       try {
-        const work = definition.run(edit.draft, structuredClone(args) as never, context);
-        return edit.finish(isThenable(work) ? await inTime(work, own, { signal, seconds }) : work);
+        return edit.finish(
+          await definition.run(edit.draft, structuredClone(args) as never, context),
+        );
       } catch (thrown) {
-        signal.throwIfAborted();
         return edit.fail(thrown);
       }
     },
@@ -103,8 +95,4 @@ function moduleTool(
       }
     },
   };
-}
-
-function isThenable(value: unknown): value is PromiseLike<unknown> {
-  return typeof (value as PromiseLike<unknown> | undefined)?.then === 'function';
 }

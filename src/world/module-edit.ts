@@ -58,7 +58,7 @@ export class Edit {
 }
 
 /** Code can throw anything, such as the body of a service's reply. */
-function wordsOf(thrown: unknown): string {
+export function wordsOf(thrown: unknown): string {
   if (typeof thrown !== 'object' || thrown === null) return String(thrown ?? '');
   if ('message' in thrown && typeof thrown.message === 'string') return thrown.message;
   try {

@@ -1,4 +1,5 @@
 import { isList, isObject, type Json } from '../data/json';
+import { secrets } from '../text/secrets';
 import type { ToolOutcome } from './domain';
 
 /** About 250,000 tokens, which fills the context of most models. */
@@ -10,7 +11,7 @@ export function withinSize(outcome: ToolOutcome): ToolOutcome {
   const limit = `is over the limit of ${MOST_CHARACTERS.toLocaleString('en')} characters`;
   const error = outcome.ok
     ? `The tool's result ${limit}.`
-    : `The tool's error ${limit}. It starts: ${outcome.error.slice(0, 1000)}`;
+    : `The tool's error ${limit}. It starts: ${secrets.hide(outcome.error).slice(0, 1000)}`;
   return { ok: false, error };
 }
 

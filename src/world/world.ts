@@ -65,7 +65,7 @@ export async function perform(
   const { now, state, toolSeconds: seconds } = world;
   const earlierRuns = world.runs.get(tool) ?? 0;
   const runs = new Map(world.runs).set(tool, earlierRuns + 1);
-  const context = { now, signal, earlierRuns, seconds };
+  const context = { now, signal, earlierRuns, seconds, episode: sessions };
   const outcome = withinSize(
     tool.served && sessions
       ? await sessions.run(tool.served, state, made.args, context)

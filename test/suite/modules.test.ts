@@ -1,7 +1,9 @@
 import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { planRun } from '../../src/runner/plan';
 import { runPlan } from '../../src/runner/run';
 import { loadSuite } from '../../src/suite/load';
@@ -74,8 +76,12 @@ describe('a tool that throws', () => {
 
   test('or hangs can be cancelled', async () => {
     const controller = new AbortController();
-    globalThis.cancelTheRun = () => controller.abort();
-    const files = { 'own.js': counter('run: () => new Promise(() => setTimeout(cancelTheRun))') };
+    const server = createServer(() => controller.abort()).listen(0, '127.0.0.1');
+    onTestFinished(() => server.close().closeAllConnections());
+    await once(server, 'listening');
+    const files = {
+      'own.js': counter(`run: () => fetch('http://127.0.0.1:${server.address().port}')`),
+    };
     expect((await onModule(files, { signal: controller.signal })).ending.reason).toBe('cancelled');
   });
 });
@@ -121,7 +127,7 @@ test('a module that leaves work running neither keeps the command alive nor cras
     (await run(`${own}setInterval(() => {}, 1000);${counter('run(state) { state.n++; }')}`)).code,
   ).toBe(0);
   const { code, stderr } = await run(counter("run() { Promise.reject(new Error('Late')); }"));
-  expect([code, stderr]).toEqual([2, expect.stringMatching(/left running: Late\n$/)]);
+  expect([code, stderr]).toEqual([0, expect.stringContaining('unhandled at own.js:1: Late\n')]);
 });
 
 test('a module is loaded only if trusted, and then with its unsaved edits', async () => {
@@ -191,11 +197,20 @@ test('an episode never reads the parts of the state that it does not use', async
   const touched = [];
   loaded.suite.domain.state = {
     n: 0,
-    big: { records: new Proxy({}, { ownKeys: () => touched.push('keys') && [] }) },
+    big: {
+      records: {
+        get first() {
+          return touched.push('first');
+        },
+      },
+    },
   };
   const { signal } = new AbortController();
   const events = [];
-  await runPlan(await planRun(loaded, {}, signal), {
+  const plan = await planRun(loaded, {}, signal);
+  // The module's process has had to be given the state once.
+  touched.length = 0;
+  await runPlan(plan, {
     overrides: {},
     keys() {},
     signal,

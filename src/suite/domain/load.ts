@@ -10,10 +10,12 @@ import { BUILT_IN_NAMES, builtInDomain } from '../../world/domains/built-in';
 import { findingOf } from '../../world/fault';
 import { rooted } from '../../world/steps';
 import type { Reader } from '../reader';
+import type { Limits } from '../schema/config';
 import { domainSchema } from '../schema/domain';
 import type { Source } from '../yaml/source';
 import { validate } from '../yaml/validate';
 import { declaredTools } from './declared-tools';
+import { hostedDomain } from './hosted-domain';
 import { servedTools } from './served-tools';
 
 export const NO_DOMAIN: Domain = {
@@ -26,12 +28,16 @@ export const NO_DOMAIN: Domain = {
 const MODULE = /\.[cm]?[jt]s$/i;
 
 /** The domain that `name` names: a domain file, a module, or a built-in one. */
-export async function loadDomain(reader: Reader, name: Source): Promise<Domain | undefined> {
+export async function loadDomain(
+  reader: Reader,
+  name: Source,
+  limits: Limits,
+): Promise<Domain | undefined> {
   const typed = String(name.read());
   try {
     return /\.ya?ml$/i.test(typed)
-      ? await fromFile(reader, reader.nameOf(typed, name.location), name.location)
-      : await fromModule(reader, name, 'a *.domain.yaml file, a JS or TS module');
+      ? await fromFile(reader, reader.nameOf(typed, name.location), name.location, limits)
+      : await fromModule(reader, name, limits, 'a *.domain.yaml file, a JS or TS module');
   } catch (thrown) {
     reader.findings.push(findingOf(thrown));
     return undefined;
@@ -42,6 +48,7 @@ async function fromFile(
   reader: Reader,
   file: string,
   namedAt: Location,
+  limits: Limits,
 ): Promise<Domain | undefined> {
   const source = reader.document(file, namedAt);
   const spec = source && validate(source, domainSchema, reader.findings);
@@ -51,7 +58,7 @@ async function fromFile(
       ? undefined
       : loadState(reader, spec.state, source.at('state').location);
   const base = spec.extends
-    ? await fromModule(reader, source.at('extends'), 'a JS or TS module', data)
+    ? await fromModule(reader, source.at('extends'), limits, 'a JS or TS module', data)
     : { ...NO_DOMAIN, state: data ?? {} };
   const served = spec.mcp ? await servedTools(reader, [spec.mcp].flat(), source.at('mcp')) : [];
   if (!base || !served) return undefined;
@@ -83,6 +90,7 @@ async function fromFile(
 async function fromModule(
   reader: Reader,
   name: Source,
+  limits: Limits,
   allowed: string,
   data?: JsonObject,
 ): Promise<Domain | undefined> {
@@ -97,17 +105,17 @@ async function fromModule(
     reader.findings.push(error(location, 'invalid-value', `"${typed}" is not a domain. ${advice}`));
     return undefined;
   }
-  // Drafts and the TypeScript compiler are loaded only for the suites that need them.
-  const { moduleDomain } = await import('../../world/module-domain');
-  if (builtIn) return moduleDomain(builtIn, { of: () => location, ofError: () => undefined }, data);
+  if (builtIn) {
+    // Drafts are loaded only for the suites that need them.
+    const { moduleDomain } = await import('../../world/module-domain');
+    return moduleDomain(builtIn, { of: () => location, ofError: () => undefined }, data);
+  }
   if (!reader.trusted) {
     const message = `${typed} is code, so it is not loaded here, and the tools that tasks name are not checked.`;
     reader.passOver(location, message);
     return undefined;
   }
-  const { loadModule } = await import('./user-module');
-  const loaded = loadModule(reader, reader.nameOf(typed, location), location);
-  return loaded && { ...moduleDomain(loaded.definition, loaded.places, data), isUsersCode: true };
+  return hostedDomain(reader, reader.nameOf(typed, location), location, limits, data);
 }
 
 function loadState(

@@ -1,4 +1,3 @@
-import { Console } from 'node:console';
 import { statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, posix, resolve } from 'node:path';
@@ -41,8 +40,8 @@ export class ModuleSystem {
   }
 
   /** A CommonJS file has no `default`, and then all that it exports counts. */
-  defaultExport(file: string, namedAt: Location): unknown {
-    const exported = this.#load(file, namedAt);
+  defaultExport(file: string): unknown {
+    const exported = this.#load(file, startOf(file));
     return (exported as { default?: unknown } | null)?.default ?? exported;
   }
 
@@ -79,8 +78,6 @@ export class ModuleSystem {
       __filename: filename,
       __dirname: dirname(filename),
       __importMeta: { url: pathToFileURL(filename).href, filename, dirname: dirname(filename) },
-      // Standard output is kept for results.
-      console: new Console(process.stderr),
     };
     try {
       const transforms = /ts$/i.test(file)

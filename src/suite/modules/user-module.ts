@@ -6,10 +6,10 @@ import { suggestion } from '../../text/suggest';
 import { messageOf, sentence } from '../../text/wording';
 import type { DomainDefinition } from '../../world/module-api';
 import type { ModulePlaces } from '../../world/module-edit';
+import { parameterType } from '../domain/parameters';
 import type { Reader } from '../reader';
 import { effect, toolName } from '../schema/domain';
-import { ModuleSystem, Unreadable } from './module-system';
-import { parameterType } from './parameters';
+import type { ModuleSystem } from './module-system';
 
 const code = z.custom((value) => typeof value === 'function', 'This must be a function');
 const paths = z.array(z.string()).optional();
@@ -45,20 +45,13 @@ const definitionSchema = z.strictObject({
   compare: z.strictObject({ ignore: paths, unordered: paths }).optional(),
 });
 
-/** Runs a user's module, and checks its export, since nothing has checked its types. */
-export function loadModule(
+/** Checks what a domain module exports, since nothing has checked its types. */
+export function checkModule(
   reader: Reader,
+  modules: ModuleSystem,
   file: string,
-  namedAt: Location,
+  exported: unknown,
 ): { definition: DomainDefinition<unknown>; places: ModulePlaces } | undefined {
-  const modules = new ModuleSystem(reader);
-  let exported: unknown;
-  try {
-    exported = modules.defaultExport(file, namedAt);
-  } catch (thrown) {
-    if (thrown instanceof Unreadable) return undefined;
-    throw thrown;
-  }
   const places: ModulePlaces = {
     of: (name) => (name && findKey(reader, modules.files, name)) || startOf(file),
     ofError: (thrown) => modules.placeOf(thrown),

@@ -1,0 +1,80 @@
+import { applyDelta } from '../../data/delta';
+import type { JsonObject } from '../../data/json';
+import { type Location, startOf } from '../../text/location';
+import { sentence } from '../../text/wording';
+import type { Domain, Tool, ToolOutcome } from '../../world/domain';
+import { SuiteFault } from '../../world/fault';
+import { NoAnswer, type Output } from '../modules/host-process';
+import { HostedModule } from '../modules/hosted-module';
+import type { Reader } from '../reader';
+import { DEFAULT_TOOL_TIMEOUT, type Limits } from '../schema/config';
+
+/** The domain that a user's module defines. `data`, if given, replaces the module's own state. */
+export async function hostedDomain(
+  reader: Reader,
+  file: string,
+  namedAt: Location,
+  { tool_timeout: seconds = DEFAULT_TOOL_TIMEOUT }: Limits,
+  data?: JsonObject,
+): Promise<Domain | undefined> {
+  const limit = { seconds, key: 'limits.tool_timeout' };
+  const loaded = await HostedModule.load(reader, { kind: 'domain', file, namedAt, data }, limit);
+  if (!loaded?.outline) return undefined;
+  const { module, outline } = loaded;
+  const faultOf =
+    (name: string, at = startOf(file)) =>
+    (thrown: unknown): never => {
+      if (!(thrown instanceof NoAnswer)) throw thrown;
+      const message = sentence(`${name} gave no result: ${file} ${thrown.message}`);
+      throw new SuiteFault(thrown.failure.at ?? at, message, 'module');
+    };
+
+  const tools = outline.tools.map(
+    (tool, index): Tool => ({
+      ...tool,
+      run: (state, args, { now, signal, episode }) =>
+        module
+          .call('tool', { index, args, now }, { state, signal, episode })
+          .then(from(state), (thrown) => {
+            signal.throwIfAborted();
+            if (!(thrown instanceof NoAnswer && thrown.failure.silent))
+              return faultOf(tool.info.name, tool.location)(thrown);
+            return {
+              ok: false,
+              error: `The tool gave no result within ${seconds} s (${limit.key}).`,
+            };
+          }),
+      identified: (result, _state, _args, _now, signal) =>
+        tool.info.identifies &&
+        module
+          .call('identifies', { index, result }, { signal })
+          .catch(faultOf(`"identifies" of ${tool.info.name}`, tool.location)),
+    }),
+  );
+  return {
+    state: outline.state,
+    compare: outline.compare,
+    tools,
+    functions: new Map(
+      outline.functions.map(({ name, location }) => [
+        name,
+        (state, args, signal) =>
+          module
+            .call('function', { name, args }, { state, signal })
+            .then(from(state), faultOf(name, location)),
+      ]),
+    ),
+    sync:
+      outline.sync &&
+      ((state, signal) =>
+        module
+          .call('sync', undefined, { state, signal })
+          .then(from(state), faultOf('sync', outline.sync))),
+    isUsersCode: true,
+  };
+}
+
+function from(state: JsonObject): (outcome: Output<'tool'>) => ToolOutcome {
+  return (outcome) =>
+    outcome.ok ? { ...outcome, state: applyDelta(state, outcome.state) } : outcome;
+}

@@ -1,0 +1,226 @@
+// The program that a suite's module runs in. Nothing that the module does here can reach the run.
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { Console } from 'node:console';
+import { performance } from 'node:perf_hooks';
+import { applyDelta, type Delta, deltaBetween } from '../../data/delta';
+import type { Json, JsonObject } from '../../data/json';
+import type { Finding } from '../../text/finding';
+import { type Location, startOf } from '../../text/location';
+import type { AgentFunction, AgentRequest } from '../../world/agent-api';
+import type { Domain, Tool, ToolOutcome } from '../../world/domain';
+import { findingOf, SuiteFault } from '../../world/fault';
+import { moduleDomain } from '../../world/module-domain';
+import { type ModulePlaces, wordsOf } from '../../world/module-edit';
+import { Reader, type Unsaved } from '../reader';
+import { ModuleSystem, Unreadable } from './module-system';
+import { checkModule } from './user-module';
+
+export interface Load {
+  kind: 'agent' | 'domain';
+  dir: string;
+  file: string;
+  unsaved: Unsaved | undefined;
+  folders: readonly string[] | undefined;
+  /** Replaces a domain's own state. */
+  data?: JsonObject;
+}
+
+export type Methods = typeof methods;
+
+export interface Request {
+  id: number;
+  method: keyof Methods;
+  input: unknown;
+  /** From the state of the request before. */
+  state: Delta | undefined;
+  limit: Limit;
+}
+
+export interface Cancel {
+  cancel: number;
+}
+
+export interface Limit {
+  seconds: number;
+  /** The setting that it comes from. */
+  key: string;
+}
+
+/** Why a call has no answer. `cause` goes on from the module's name. */
+export interface Failure {
+  cause: string;
+  /** The message of the module's error, whole. */
+  words?: string;
+  at?: Location;
+  /** Its time ran out while nothing else held it up, so the silence is its own. */
+  silent?: boolean;
+}
+
+type Ending = { value: unknown } | { bug: Finding } | { failure: Failure };
+
+/** `waiting` says that a call has given way, so that the next can start. */
+export type Reply = { id: number } & (Ending | { waiting: true });
+
+/** Less work than this, during a wait, is only the process's own upkeep. */
+const BUSY_MS = 100;
+
+let modules: ModuleSystem | undefined;
+let agent: AgentFunction;
+let domain: Domain;
+let state: JsonObject = {};
+
+const methods = {
+  load({ kind, dir, file, unsaved, folders, data }: Load) {
+    const reader = new Reader(dir, { unsaved, folders });
+    modules = new ModuleSystem(reader);
+    let outline: ReturnType<typeof outlineOf> | undefined;
+    try {
+      const exported = modules.defaultExport(file);
+      if (kind === 'agent') agent = asAgent(exported, file);
+      const loaded = kind === 'domain' && checkModule(reader, modules, file, exported);
+      if (loaded) {
+        domain = moduleDomain(loaded.definition, loaded.places, data);
+        state = domain.state;
+        outline = outlineOf(domain, loaded.places);
+      }
+    } catch (thrown) {
+      if (!(thrown instanceof Unreadable)) reader.findings.push(findingOf(thrown));
+    }
+    return { outline, findings: reader.findings, texts: reader.texts };
+  },
+
+  /** Gives the reply's JSON. */
+  async agent(request: AgentRequest, signal: AbortSignal) {
+    return JSON.stringify(await agent(request, { signal }), withDigits) ?? 'null';
+  },
+
+  tool: (
+    { index, args, now }: { index: number; args: JsonObject; now: Date },
+    signal: AbortSignal,
+  ) =>
+    edited((from) =>
+      toolAt(index).run(from, args, { now, signal, earlierRuns: 0, seconds: undefined }),
+    ),
+
+  identifies: ({ index, result }: { index: number; result: Json }, signal: AbortSignal) =>
+    toolAt(index).identified(result, state, {}, new Date(), signal),
+
+  function: ({ name, args }: { name: string; args: JsonObject }, signal: AbortSignal) =>
+    edited((from) => domain.functions.get(name)?.(from, args, signal)),
+
+  sync: (_: undefined, signal: AbortSignal) => edited((from) => domain.sync?.(from, signal)),
+};
+
+const toolAt = (index: number) => domain.tools[index] as Tool;
+
+function asAgent(exported: unknown, file: string): AgentFunction {
+  if (typeof exported === 'function') return exported as AgentFunction;
+  const message = `${file} must export the agent: export default async ({ messages }) => '…'`;
+  throw new SuiteFault(startOf(file), message, 'module');
+}
+
+/** A domain without its code. */
+function outlineOf({ state, tools, functions, sync, compare }: Domain, places: ModulePlaces) {
+  const described: Pick<Tool, 'info' | 'location' | 'lenient'>[] = JSON.parse(
+    JSON.stringify(tools),
+  );
+  return {
+    state,
+    compare,
+    tools: described,
+    functions: [...functions.keys()].map((name) => ({ name, location: places.of(name) })),
+    sync: sync && places.of('sync'),
+  };
+}
+
+/** A `BigInt` ends up as the same digits in JSON would: a number, or text if that would be rounded. */
+function withDigits(_: string, value: unknown): unknown {
+  if (typeof value !== 'bigint') return value;
+  return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+}
+
+/** Only what has changed in the state is sent back. */
+async function edited(work: (from: JsonObject) => Promise<ToolOutcome> | undefined) {
+  const from = state;
+  const outcome = (await work(from)) as ToolOutcome;
+  return outcome.ok ? { ...outcome, state: deltaBetween(from, outcome.state) } : outcome;
+}
+
+const send: (reply: Reply) => void = process.send?.bind(process) as never;
+const exit = process.exit.bind(process);
+/** Ends each call that is under way. */
+const pending = new Map<number, (ending: Ending) => void>();
+/** The call on whose behalf code runs, also in its timers and promises. */
+const current = new AsyncLocalStorage<number>();
+let strayErrors = 0;
+
+async function serve({ id, method, input, state: delta, limit }: Request): Promise<void> {
+  state = applyDelta(state, delta);
+  const deadline = performance.now() + limit.seconds * 1000;
+  const own = new AbortController();
+  let timer: NodeJS.Timeout | undefined;
+  const end = (ending: Ending) => {
+    if (!pending.has(id)) return;
+    send({ id, ...ending });
+    pending.delete(id);
+    clearTimeout(timer);
+    if ('failure' in ending) own.abort();
+  };
+  pending.set(id, end);
+  setImmediate(() => {
+    if (!pending.has(id)) return;
+    send({ id, waiting: true });
+    const [since, earlier] = [performance.eventLoopUtilization(), strayErrors];
+    timer = setTimeout(() => {
+      const { active, idle } = performance.eventLoopUtilization(since);
+      const silent = active < Math.max(idle, BUSY_MS) && strayErrors === earlier;
+      end({ failure: { cause: `gave no reply within ${limit.seconds} s (${limit.key})`, silent } });
+    }, deadline - performance.now());
+  });
+  try {
+    const value = await current.run(id, () => methods[method](input as never, own.signal));
+    const { exitCode } = process;
+    process.exitCode = undefined;
+    end(exitCode === undefined ? { value } : { failure: { cause: 'set process.exitCode' } });
+  } catch (thrown) {
+    end(thrown instanceof SuiteFault ? { bug: thrown.finding } : failed('threw', thrown));
+  }
+}
+
+function failed(verb: string, thrown: unknown): { failure: Failure } {
+  return { failure: { cause: verb, words: wordsOf(thrown), at: modules?.placeOf(thrown) } };
+}
+
+const currentCall = () => pending.get(current.getStore() ?? -1);
+
+// Only its own call ends, so that other episodes keep what the module remembers of them.
+process.exit = (code) => {
+  const stop = new Error(`process.exit(${code ?? ''}) was called`);
+  currentCall()?.({
+    failure: { cause: `called process.exit(${code ?? ''})`, at: modules?.placeOf(stop) },
+  });
+  throw stop;
+};
+
+function onStrayError(thrown: unknown): void {
+  strayErrors++;
+  const { failure } = failed('left an error unhandled', thrown);
+  const end = currentCall();
+  const place = failure.at ? ` at ${failure.at.file}:${failure.at.line}` : '';
+  if (end) end({ failure });
+  else process.stderr.write(`rehearse: a module ${failure.cause}${place}: ${failure.words}\n`);
+}
+
+process.on('uncaughtException', onStrayError).on('unhandledRejection', onStrayError);
+process.on('message', (message: Request | Cancel) => {
+  if ('method' in message) void serve(message);
+  // A call that needs no wait still gets to answer.
+  else setImmediate(() => pending.get(message.cancel)?.({ failure: { cause: 'was cancelled' } }));
+});
+process.on('disconnect', () =>
+  process.stdout.write('', () => process.stderr.write('', () => exit())),
+);
+// Libraries that find `send` take the channel to be theirs.
+process.send = undefined;
+// On one stream, its lines keep their order.
+globalThis.console = new Console(process.stderr);
