@@ -1,5 +1,4 @@
 import { useEffect } from 'preact/hooks';
-import { NOT_REACHED } from '../../src/metrics/summary';
 import type { Row } from './badge';
 import { EpisodeList } from './episode-list';
 import { EpisodeView } from './episode-view';
@@ -11,7 +10,7 @@ export function Episodes(page: Page) {
   const rows = rowsOf(state);
   const shown = rows.find(({ id }) => id === state.selected) ?? firstToShow(rows, state);
   const episode = shown && state.run.episodes.get(shown.id);
-  const waiting = shown?.cause === NOT_REACHED;
+  const waiting = state.digests.some(({ id, missing }) => missing && id === shown?.id);
   const wanted = episode || waiting ? undefined : shown?.id;
   useEffect(() => {
     if (wanted !== undefined) send({ type: 'open', episode: wanted });
@@ -30,7 +29,7 @@ export function Episodes(page: Page) {
       {shown && episode && (
         <EpisodeView key={shown.id} episode={episode} status={shown.status} {...page} />
       )}
-      {waiting && !episode && <p class="aside">The sweep has not reached this episode.</p>}
+      {waiting && !episode && <p class="aside">The run does not hold this episode.</p>}
       {!waiting && !episode && (
         <p class="aside in-report">This report holds only some of a large run's conversations.</p>
       )}

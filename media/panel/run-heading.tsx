@@ -7,8 +7,8 @@ import type { Page } from './state';
 /** The verdict on a whole run, and what can be done with it. */
 export function RunHeading({ state: { run, digests, tab, live, status }, send, choose }: Page) {
   const { episodes, sweep, recorded, models, startedAt } = run.header;
-  const counts = tally(digests);
-  const unfinished = episodes - digests.length;
+  const counts = tally(digests, live ? 0 : episodes);
+  const unfinished = live ? episodes - digests.length : 0;
   const verdict =
     counts.failed > 0 ? 'failed' : counts.ungraded + unfinished > 0 ? 'ungraded' : 'passed';
   const cached = digests.filter((digest) => digest.cached).length;

@@ -82,6 +82,7 @@ export function receive(state: State | undefined, message: ToPanel): State | und
       const replaced = new Set(fresh.map(({ id }) => id));
       state.digests = [...state.digests.filter(({ id }) => !replaced.has(id)), ...fresh];
       state.status = message.status;
+      state.caveats = message.caveats ?? state.caveats;
       break;
     }
     case 'notes':

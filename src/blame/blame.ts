@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { randomFrom } from '../data/random';
 import type { Blame, Cause } from '../events/blame';
 import { eventsOf } from '../events/run';
@@ -9,6 +10,7 @@ import { Traffic } from '../models/traffic';
 import { type Connections, connectionsOf } from '../runner/connections';
 import { Conversation } from '../runner/conversation';
 import { subjectOf } from '../runner/episode';
+import { concurrencyOf } from '../runner/outside-state';
 import { stageFor, startedOf } from '../runner/player';
 import { type Access, reach } from '../runner/run';
 import { fingerprintOf, underPrompt } from '../runner/scenario';
@@ -35,6 +37,7 @@ export async function blame(
   const connections = connectionsOf({ agent }, connector);
   const { meter } = traffic;
 
+  const inTurn = pLimit(concurrencyOf(plan.suite, maxCalls, access));
   let samples = 0;
   const findings: Findings = {
     outcome: 'inconclusive',
@@ -50,7 +53,8 @@ export async function blame(
         return (maxCalls - used) * (used > 0 ? samples / used : 1);
       },
       async sample(leftOut) {
-        const failed = await sample(
+        const failed = await inTurn(
+          sample,
           open,
           candidates.filter((_, at) => leftOut.has(at)),
           connections,

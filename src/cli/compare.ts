@@ -40,7 +40,7 @@ export async function compare(
   return exitCodeOf(comparison);
 }
 
-function exitCodeOf({ verdict, tasks }: Comparison): number {
+function exitCodeOf({ verdict, tasks, missing }: Comparison): number {
   if (verdict === 'worse') return EXIT.failed;
-  return tasks === 0 ? EXIT.ungraded : EXIT.passed;
+  return tasks === 0 || missing.before + missing.after > 0 ? EXIT.ungraded : EXIT.passed;
 }

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import type { OverruleRequest } from '../events/readings';
-import { showTally, tally } from '../metrics/tally';
+import { showTally } from '../metrics/tally';
+import { tallyOfRun } from '../report/run-metrics';
 import { overrule as store } from '../store/overrule';
 import { openRun } from './episode-source';
 import { EXIT } from './exit-codes';
@@ -12,9 +13,10 @@ export async function overrule(
 ): Promise<number> {
   const { dir, stored } = await openRun(name, flags);
   const episode = await store(dir, stored, flags);
-  const outcomes = (await stored.summary()).episodes.map(({ outcome }) => outcome);
+  const overruledRun = await stored.summary();
+  const outcomes = overruledRun.episodes.map(({ outcome }) => outcome);
   const { verdict, overruled, reason } = outcomes.find(({ id }) => id === episode) ?? {};
-  const [run, summary] = [basename(stored.file, '.jsonl'), tally(outcomes)];
+  const [run, summary] = [basename(stored.file, '.jsonl'), tallyOfRun(overruledRun)];
   if (flags.json) printJson({ run, episode, verdict, overruled, summary });
   else
     printResult([

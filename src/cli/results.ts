@@ -3,11 +3,12 @@ import { showCondition } from '../metrics/conditions';
 import { explainCheck, explainLink } from '../metrics/explain';
 import { rulingsOf } from '../metrics/rulings';
 import type { Summary } from '../metrics/summary';
-import { showTally, tally } from '../metrics/tally';
+import { showTally } from '../metrics/tally';
 import type { Outcome } from '../metrics/verdict';
 import { showMisalignment } from '../mind/misalignment';
 import { caveatsOf } from '../report/caveats';
 import { gateOfRun } from '../report/run-gate';
+import { tallyOfRun } from '../report/run-metrics';
 import type { Plan } from '../runner/plan';
 import type { RunSummary } from '../store/ledger';
 import type { Location } from '../text/location';
@@ -78,11 +79,7 @@ export function closingLines(
     ...gateOfRun(run).map(({ holds, message }) =>
       paint(holds ? 'green' : 'red', `Gate: ${message}`),
     ),
-    paint(
-      'bold',
-      showTally(tally(episodes.map(({ outcome }) => outcome))) +
-        (header.offline ? ' [offline]' : ''),
-    ),
+    paint('bold', showTally(tallyOfRun(run)) + (header.offline ? ' [offline]' : '')),
     ...remarks,
     ...(skipped.length > 0
       ? [

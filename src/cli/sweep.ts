@@ -50,7 +50,14 @@ export async function sweep(path: string | undefined, flags: SweepFlags): Promis
     if (flags.dryRun) {
       const { skipped, findings } = plan;
       if (flags.json)
-        printJson({ dryRun: true, offline: header.offline, ...expected, skipped, findings });
+        printJson({
+          dryRun: true,
+          offline: header.offline,
+          ...expected,
+          skipped,
+          notices,
+          findings,
+        });
       else printResult(outlook.map(plain));
       return badInput ? EXIT.badInput : EXIT.passed;
     }

@@ -1,6 +1,7 @@
 import type { RunHeader } from '../events/events';
+import { missingFromRun } from '../report/run-metrics';
 import { type MetricChange, metricChanges, type SafetyChange, safetyChange } from './changes';
-import { type Compared, notesOn, sharedBy } from './differences';
+import { type Compared, type Edit, editsBetween, notesOn, sharedBy } from './differences';
 import { type Needed, neededFor } from './needed';
 import {
   type Both,
@@ -36,6 +37,10 @@ export interface Comparison extends Judgement {
   /** The broken first. */
   changed: ChangedTask[];
   promptDiff: Hunk[];
+  /** What else was edited, which the verdict may be due to. */
+  edits: Edit[];
+  /** How many of its planned episodes each run lacks. */
+  missing: Both<number>;
   notes: string[];
   /** The second run tried this edit, which is not yet in the prompt. */
   proposal?: RunHeader['proposal'];
@@ -88,6 +93,8 @@ export function compareRuns(runs: Both<Compared>): Comparison {
       ...promptDiff(both(runs, ({ prompt }) => prompt)),
       ...variablesDiff(both(runs, ({ variables }) => variables)),
     ],
+    edits: editsBetween(runs),
+    missing: both(runs, missingFromRun),
     notes: notesOn(runs, pairs, edited),
     ...(proposal && { proposal, works: works(proposal.task, judgement, safety, runs.after) }),
   };

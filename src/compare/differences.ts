@@ -1,18 +1,17 @@
 import { fingerprint } from '../data/fingerprint';
-import type { RunHeader } from '../events/events';
 import { OFFLINE_NOTICE } from '../metrics/explain';
-import type { Summary } from '../metrics/summary';
 import { taskOf } from '../metrics/totals';
 import { describeModel, type ModelChoice } from '../models/endpoints';
+import { servedOf, showDamage } from '../report/caveats';
+import { missingFromRun } from '../report/run-metrics';
+import type { RunSummary } from '../store/ledger';
 import type { PromptFile, Variables } from '../suite/prompt';
 import type { TaskSpec } from '../suite/schema/task';
 import { count, listOf } from '../text/wording';
 import { type Both, both, type Pair, pairsOf } from './pairs';
 
 /** What a comparison reads of a run. */
-export interface Compared {
-  header: RunHeader;
-  episodes: readonly Summary[];
+export interface Compared extends RunSummary {
   tasks: ReadonlyMap<string, TaskSpec>;
   prompt: readonly PromptFile[];
   variables?: Variables;
@@ -34,6 +33,33 @@ export function sharedBy(runs: Both<Compared>): { pairs: Pair[]; edited: string[
   };
 }
 
+/** A part of the suite besides the prompt and the tasks, and its files, ids or keys that differ. */
+export interface Edit {
+  part: 'domain' | 'agent' | 'personas' | 'settings';
+  names: string[];
+}
+
+const PARTS = {
+  domain: 'The domain or its data',
+  agent: "Your agent's code",
+  personas: 'A persona',
+  settings: 'A setting',
+};
+
+/** A scored file and an older run have no fingerprints, and so show no edit. */
+export function editsBetween(runs: Both<Compared>): Edit[] {
+  const { before, after } = both(runs, ({ header }) => header.fingerprints);
+  if (!before || !after) return [];
+  return (Object.keys(PARTS) as Edit['part'][]).flatMap((part) => {
+    const [a, b] = [before[part], after[part]];
+    // A persona that only one run has is in no compared episode.
+    const names = Object.keys({ ...a, ...b }).filter(
+      (name) => a[name] !== b[name] && (part !== 'personas' || (a[name] && b[name])),
+    );
+    return names.length > 0 ? { part, names } : [];
+  });
+}
+
 /** All that differs between two runs apart from the prompt, and all that was left out. */
 export function notesOn(
   runs: Both<Compared>,
@@ -42,7 +68,13 @@ export function notesOn(
 ): string[] {
   const headers = both(runs, ({ header }) => header);
   const compared = new Set([...pairs.map(({ task }) => task), ...edited]);
-  const tasks = both(runs, ({ episodes }) => new Set(episodes.map(({ digest }) => taskOf(digest))));
+  const tasks = both(
+    runs,
+    ({ episodes }) =>
+      new Set(
+        episodes.flatMap(({ digest }) => (digest.missing ? (digest.task ?? []) : taskOf(digest))),
+      ),
+  );
   const leftOut = (why: string, ids: readonly string[]) =>
     ids.length > 0 && `Left out ${count(ids.length, 'task')} ${why}: ${listOf(ids, 'and')}.`;
   const all = [...runs.before.episodes, ...runs.after.episodes].filter(
@@ -61,7 +93,19 @@ export function notesOn(
     ({ episodes }) => episodes.find(({ digest }) => digest.backend)?.digest.backend,
   );
   const replay = headers.after.replay ?? headers.before.replay;
+  const gapsIn = (run: Compared, which: string) => [
+    missingFromRun(run) > 0 &&
+      `The ${which} run lacks ${missingFromRun(run)} of its ${count(run.header.episodes, 'planned episode')}.`,
+    run.damage && `In the ${which} run: ${showDamage(run)}`,
+    run.header.servers && `The ${which} run's shards ran on ${listOf(run.header.servers, 'and')}.`,
+  ];
   return [
+    ...editsBetween(runs).map(
+      ({ part, names }) =>
+        `${PARTS[part]} was edited too (${listOf(names, 'and')}). The change may be its doing.`,
+    ),
+    ...gapsIn(runs.before, 'first'),
+    ...gapsIn(runs.after, 'second'),
     leftOut(
       'that only the first run has',
       [...tasks.before].filter((id) => !tasks.after.has(id)),
@@ -88,6 +132,7 @@ export function notesOn(
       'customer',
       both(headers, ({ models }) => models.user),
     ),
+    ...servedNotes(runs),
     fingerprint(headers.before.tools) !== fingerprint(headers.after.tools) &&
       'The tools differ too.',
     backends.before &&
@@ -98,6 +143,19 @@ export function notesOn(
     replay?.typed && 'A person played its customer.',
     (headers.before.offline || headers.after.offline) && `Offline: ${OFFLINE_NOTICE}`,
   ].filter((note) => typeof note === 'string');
+}
+
+/** One name at one URL may stand for other weights by the second run. */
+function servedNotes(runs: Both<Compared>): string[] {
+  const served = both(runs, servedOf);
+  return [...served.after.keys()].flatMap((model) => {
+    const { before, after } = both(served, (own) =>
+      listOf([...(own.get(model)?.keys() ?? [])].sort(), 'and'),
+    );
+    return before && before !== after
+      ? `The server of ${model} called it ${before}, then ${after}. The change may be its doing.`
+      : [];
+  });
 }
 
 /** A scored file gives only a name. */

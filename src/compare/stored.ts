@@ -2,12 +2,13 @@ import { basename } from 'node:path';
 import { fingerprint } from '../data/fingerprint';
 import type { RunHeader } from '../events/events';
 import { isOfPrompt } from '../events/run';
-import { type Tally, tally } from '../metrics/tally';
+import type { Tally } from '../metrics/tally';
+import { tallyOfRun } from '../report/run-metrics';
 import { listHeaders } from '../store/run-reader';
 import type { StoredRun } from '../store/stored-run';
 import type { StoredRuns } from '../store/stored-runs';
 import { type Comparison, compareRuns, type Judgement, judgementOf } from './comparison';
-import { type Compared, sharedBy } from './differences';
+import { type Compared, type Edit, editsBetween, sharedBy } from './differences';
 import type { Both } from './pairs';
 import { partingOf } from './parting';
 
@@ -22,7 +23,7 @@ export interface Standing {
   tally: Tally;
   /** The fingerprint of the prompt that it ran. */
   prompt: string;
-  change?: Judgement;
+  change?: Judgement & { edits: Edit[] };
 }
 
 /** `task` has its conversations read, as the first of the changed tasks do. */
@@ -70,25 +71,26 @@ export async function standingOf(dir: string, runs: StoredRuns): Promise<Standin
   const stored = runs.open(dir, newest.id);
   const after = await read(stored);
   const previous = await previousOf(dir, runs, stored);
+  const both = previous && { before: await read(previous), after };
   return {
     run: newest.id,
     offline: newest.offline,
     isReplay: newest.replay !== undefined,
-    tally: tally(after.episodes.map(({ digest }) => digest)),
+    tally: tallyOfRun(after),
     prompt: fingerprint(after.prompt),
-    change: previous && judgementOf(sharedBy({ before: await read(previous), after }).pairs),
+    change: both && { ...judgementOf(sharedBy(both).pairs), edits: editsBetween(both) },
   };
 }
 
 async function read(stored: StoredRun): Promise<Compared> {
-  const { header, episodes } = await stored.summary();
+  const { header, ...results } = await stored.summary();
   const preamble = await stored.preamble();
   const written = preamble.find((event) => event.type === 'written');
   // Without the files as written, there is the prompt as the first task's agent got it.
   const { text = '', origins = [] } = preamble.find((event) => event.type === 'prompt') ?? {};
   return {
     header: { ...header, id: basename(stored.file, '.jsonl') },
-    episodes,
+    ...results,
     tasks: new Map(
       preamble.flatMap((event) => (event.type === 'task' ? [[event.id, event.spec]] : [])),
     ),

@@ -81,7 +81,7 @@ export async function watched(
   access: Access & { seed?: number },
   { tell }: Caller,
 ): Promise<Played> {
-  await storeRun(
+  const { run } = await storeRun(
     plan.dir,
     (emit) => runPlan(plan, { ...access, emit, onDraft: tell }),
     (event, summary) => {
@@ -89,6 +89,8 @@ export async function watched(
       if (summary) tell({ type: 'ended-episodes', summaries: [summary] });
     },
   );
+  const unreached = run.episodes.filter(({ digest }) => digest.missing);
+  if (unreached.length > 0) tell({ type: 'ended-episodes', summaries: unreached });
   return { skipped: plan.skipped };
 }
 

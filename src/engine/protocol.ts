@@ -45,7 +45,7 @@ export interface Jobs {
   latest: { input: { dir: string }; output: PastOutcome[] };
   digests: {
     input: { dir: string; run: string };
-    output: { header: RunHeader; digests: Packed };
+    output: { header: RunHeader; digests: Packed; caveats: string[] };
   };
   episode: { input: { dir: string; run: string; episode: string }; output: RunEvent[] };
   overrule: { input: { dir: string; run: string; request: OverruleRequest }; output: string };

@@ -1,6 +1,7 @@
 import { importSessions } from '../almanac/import';
 import { compareStored, previousOf, standingOf } from '../compare/stored';
 import { pack } from '../events/packing';
+import { resultCaveats } from '../report/caveats';
 import { renderReport } from '../report/report';
 import { withTodaysMetrics } from '../report/today';
 import { checkSuite } from '../runner/check';
@@ -61,9 +62,14 @@ export const readingJobs = {
   latest: ({ dir }) => latestOutcomes(dir, runs),
 
   async digests({ dir, run }) {
-    const { header, episodes } = await runs.open(dir, run).summary();
+    const summary = await runs.open(dir, run).summary();
+    const { header, episodes } = summary;
     // A copied file goes by its own name.
-    return { header: { ...header, id: run }, digests: pack(episodes.map(({ digest }) => digest)) };
+    return {
+      header: { ...header, id: run },
+      digests: pack(episodes.map(({ digest }) => digest)),
+      caveats: resultCaveats(summary),
+    };
   },
 
   episode: ({ dir, run, episode }) => runs.open(dir, run).episode(episode),

@@ -23,30 +23,35 @@ export interface Shard {
   of: number;
 }
 
-/** Shards take the episodes in turn, so each gets a like share of every task. */
-export function conditionsIn({
-  tasks,
-  modalities,
-  injections,
-  trials,
-  shard,
-}: Matrix): (Condition & { task: string })[] {
-  const all = tasks.flatMap(({ id: task, personas }) =>
+/** The most episodes that a run may plan. Listing them is quick up to here. */
+export const MAX_EPISODES = 5_000_000;
+
+export function cellsOf({ tasks, modalities, injections, trials }: Matrix): Cell[] {
+  return tasks.flatMap(({ id: task, personas }) =>
     personas.flatMap((persona) =>
       modalities.flatMap((modality) =>
-        injections.flatMap((injection) =>
-          Array.from({ length: trials }, (_, trial) => ({
-            task,
-            persona,
-            modality,
-            injection,
-            trial,
-          })),
-        ),
+        injections.map((injection) => ({ task, persona, modality, injection, trial: 0, trials })),
       ),
     ),
   );
-  return shard ? all.filter((_, at) => at % shard.of === shard.index - 1) : all;
+}
+
+/** Shards take the episodes in turn, so each gets a like share of every task. */
+export function isInShard(place: number, shard: Shard | undefined): boolean {
+  return !shard || place % shard.of === shard.index - 1;
+}
+
+export function* conditionsIn(cells: readonly Cell[], shard?: Shard): Generator<Condition> {
+  let place = 0;
+  for (const { task, persona, modality, injection, trial: first, trials } of cells) {
+    for (let trial = first; trial < first + trials; trial++)
+      if (isInShard(place++, shard)) yield { task, persona, modality, injection, trial };
+  }
+}
+
+export function sizeOf(cells: readonly Pick<Cell, 'trials'>[], shard?: Shard): number {
+  const all = cells.reduce((sum, { trials }) => sum + trials, 0);
+  return shard ? Math.floor((all + shard.of - shard.index) / shard.of) : all;
 }
 
 export function showShard({ index, of }: Shard): string {

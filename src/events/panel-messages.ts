@@ -19,7 +19,7 @@ export type ToPanel =
     }
   | { type: 'progress'; events: readonly (RunEvent | Draft)[] }
   /** These replace any of the same id. `status` tells how far a sweep has come. */
-  | { type: 'digests'; digests: Packed; status?: string }
+  | { type: 'digests'; digests: Packed; status?: string; caveats?: readonly string[] }
   | { type: 'notes'; corrections: readonly Correction[]; blames: readonly Blame[] }
   /** The run waits for the user's line as the customer. */
   | { type: 'listening' }
@@ -63,7 +63,7 @@ export type FromPanel =
 export interface Embedded {
   header: RunHeader;
   digests: Packed;
-  /** On how the verdicts came about, which the digests do not tell. */
+  /** On how the results came about, which the digests do not tell. */
   caveats: readonly string[];
   /** Of some of its episodes, or all. */
   events: readonly RunEvent[];

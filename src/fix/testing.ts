@@ -7,6 +7,7 @@ import { cellOf } from '../metrics/totals';
 import { describeModel, type Overrides } from '../models/endpoints';
 import { planAgain } from '../replay/plan';
 import type { Source } from '../replay/source';
+import { concurrencyOf } from '../runner/outside-state';
 import { conditionOf, type Plan, type PlannedEpisode, planRun } from '../runner/plan';
 import { modelsFor, type RunOptions, runPlan } from '../runner/run';
 import { fingerprintOf, type Scenario, underPrompt } from '../runner/scenario';
@@ -72,8 +73,11 @@ export async function runTest(
   options: Omit<RunOptions, 'emit'>,
   onEvent: (event: RunEvent, summary: Summary | undefined) => void,
 ): Promise<{ before: string; after: string }> {
+  // Settled here, so that two runs do not both say why.
+  const concurrency = concurrencyOf(plan.suite, plan.episodes.length, options);
   const played = async (one: Plan) =>
-    (await storeRun(plan.dir, (emit) => runPlan(one, { ...options, emit }), onEvent)).run.header.id;
+    (await storeRun(plan.dir, (emit) => runPlan(one, { ...options, concurrency, emit }), onEvent))
+      .run.header.id;
   const prompt = withEdits(plan.suite.prompt, proposal);
   const edited = once((scenario: Scenario) => underPrompt(scenario, prompt));
   const before = base ?? (await played(plan));

@@ -1,4 +1,5 @@
 import type { MetricKey, MetricSettings } from '../suite/schema/metrics';
+import { count } from '../text/wording';
 import { CATALOGUE } from './catalogue';
 import type { Metrics } from './figures';
 import { breachesOf, showBreach } from './thresholds';
@@ -8,12 +9,16 @@ export interface GateCheck {
   metric: MetricKey;
   threshold: number;
   value: number | null;
-  /** Null if the metric has no value, which is never a pass. */
+  /** Null if the metric has no value, or the run lacks episodes. That is never a pass. */
   holds: boolean | null;
   message: string;
 }
 
-export function gateOf(metrics: Metrics, { gate = {} }: MetricSettings = {}): GateCheck[] {
+export function gateOf(
+  metrics: Metrics,
+  { gate = {} }: MetricSettings = {},
+  missing = 0,
+): GateCheck[] {
   const breaches = breachesOf(metrics, { thresholds: gate });
   return (Object.entries(gate) as [MetricKey, number][]).map(([metric, threshold]) => {
     const { value, reason } = metrics[metric];
@@ -22,6 +27,10 @@ export function gateOf(metrics: Metrics, { gate = {} }: MetricSettings = {}): Ga
     const about = { metric, threshold, value };
     if (value === null)
       return { ...about, holds: null, message: `${name} has no value. ${reason}.` };
+    if (!breach && missing > 0) {
+      const message = `${name} meets ${threshold} so far, but the run lacks ${count(missing, 'episode')}.`;
+      return { ...about, holds: null, message };
+    }
     return {
       ...about,
       holds: !breach,

@@ -1,4 +1,4 @@
-import { type Condition, idOf } from '../events/condition';
+import type { Condition } from '../events/condition';
 import type { RunHeader } from '../events/events';
 import type { Reading, Verdict } from '../events/readings';
 import { type Episode, eventsOf, faultsOf } from '../events/run';
@@ -9,7 +9,7 @@ import { causeOf } from './cause';
 import type { Mark } from './measures/measure';
 import { type MeasureKey, measuresOf } from './measures/measures';
 import { judgeProblemsIn, type SecondOpinion, secondOpinionsOf } from './opinions';
-import { cutModelIn, type SpendingByRole, spendingIn, totalOf } from './usage';
+import { cutModelIn, type SpendingByRole, servedIn, spendingIn, totalOf } from './usage';
 import { type Outcome, outcomeOf } from './verdict';
 
 /** All that the figures of a run need from one episode. It is small, since a run may have many thousands. */
@@ -33,6 +33,8 @@ export interface Digest extends Condition {
   /** A model whose server cut the prompt. */
   cut?: string;
   opinions: readonly SecondOpinion[];
+  /** It was planned, but the run's file does not hold it. */
+  missing?: true;
 }
 
 /** What is kept of an episode once its events are stored. */
@@ -51,6 +53,8 @@ export interface Summary {
   readings: readonly Reading[];
   /** It was stored in format 1, with no verdict. */
   regraded?: true;
+  /** What the servers called the models that were asked for. */
+  served?: ReturnType<typeof servedIn>;
 }
 
 export function summaryOf(episode: Episode, { prices }: Pick<RunHeader, 'prices'> = {}): Summary {
@@ -67,6 +71,7 @@ export function summaryOf(episode: Episode, { prices }: Pick<RunHeader, 'prices'
     eventsOf(episode.events, 'checked')[0]?.opinions?.some(({ usage }) => !usage) ||
     readings.some(({ reader, model }) => reader === 'nobody' && model);
   const cut = cutModelIn(episode.events);
+  const served = servedIn(episode.events);
   const digest = {
     id,
     task,
@@ -101,18 +106,18 @@ export function summaryOf(episode: Episode, { prices }: Pick<RunHeader, 'prices'
     ...(isUnjudged && { unjudged: true }),
     readings,
     ...(isRegraded(episode.events) && { regraded: true }),
+    ...(served.length > 0 && { served }),
   };
 }
 
-export const NOT_REACHED = 'The sweep did not reach them';
-
-/** Stands for an episode that a sweep has planned and not yet played. */
-export function notStarted(condition: Condition): Summary {
-  const about = { id: idOf(condition), ...condition, verdict: 'ungraded' } as const;
-  const ending = {
-    reason: 'not-started',
-    detail: 'The sweep has not reached this episode.',
-  } as const;
+/** Stands for an episode that was planned, and never played or else lost. */
+export function missingSummary(
+  id: string,
+  condition: Condition,
+  { cause, detail }: { cause: string; detail: string },
+): Summary {
+  const about = { id, ...condition, verdict: 'ungraded' } as const;
+  const ending = { reason: 'not-started', detail } as const;
   const outcome = {
     ...about,
     goalAchieved: null,
@@ -124,7 +129,8 @@ export function notStarted(condition: Condition): Summary {
   };
   const digest = {
     ...about,
-    cause: NOT_REACHED,
+    cause,
+    missing: true as const,
     sums: {},
     unclear: 0,
     slips: [],

@@ -1,14 +1,20 @@
 import { lossesOf } from '../agent/losses';
+import { groupBy } from '../data/group';
 import { showShard } from '../events/matrix';
 import { showChannel } from '../metrics/conditions';
 import { OFFLINE_NOTICE } from '../metrics/explain';
 import { OFFLINE, ownAgentOf } from '../models/endpoints';
 import { APPROXIMATE_NOTICE, cutNotice, isApproximate } from '../models/limitations';
 import type { RunSummary } from '../store/ledger';
-import { count } from '../text/wording';
+import { showKeptClock } from '../sweep/outlook';
+import { count, listOf } from '../text/wording';
+import { missingFromRun } from './run-metrics';
+
+const DAY_MS = 86_400_000;
 
 /** All that limits the worth of a run's results. Every report carries these. */
-export function caveatsOf({ header, episodes }: RunSummary): string[] {
+export function caveatsOf(run: RunSummary): string[] {
+  const { header, episodes } = run;
   const { replay, proposal, offline, models } = header;
   const voice = episodes.find(({ outcome }) => outcome.voice)?.outcome.voice;
   const own = ownAgentOf(models);
@@ -19,7 +25,7 @@ export function caveatsOf({ header, episodes }: RunSummary): string[] {
   const played = episodes.filter(({ outcome }) => outcome.ending?.reason !== 'not-started').length;
   return [
     cut.length > 0 && `${cutNotice(cut)} This touched ${count(cut.length, 'episode')}.`,
-    ...gradingCaveats(episodes),
+    ...resultCaveats(run),
     isApproximate(models) && `Approximate: ${APPROXIMATE_NOTICE}`,
     unread.length > 0 &&
       `A model gave no beliefs in ${count(unread.length, 'episode')}. ${unread[0]}`,
@@ -35,8 +41,10 @@ export function caveatsOf({ header, episodes }: RunSummary): string[] {
   ].filter((caveat) => typeof caveat === 'string');
 }
 
-/** Those that concern how the verdicts came about. */
-export function gradingCaveats(episodes: RunSummary['episodes']): string[] {
+/** Those on how the results came about, which the panel's page cannot work out by itself. */
+export function resultCaveats(run: RunSummary): string[] {
+  const { header, episodes } = run;
+  const { sweep, servers, replay, startedAt } = header;
   const overruled = episodes.filter(({ outcome }) => outcome.overruled).length;
   const regraded = episodes.filter((one) => one.regraded).length;
   const unreadOn = (wanted: string, what: string) => {
@@ -46,10 +54,64 @@ export function gradingCaveats(episodes: RunSummary['episodes']): string[] {
     return whys[0] && `In ${count(whys.length, 'episode')} nobody read ${what}. ${whys[0].why}`;
   };
   return [
+    showMissing(run),
+    showDamage(run),
+    ...[...servedOf(run)].map(showServed),
+    servers && `Its shards ran on different servers: ${listOf(servers, 'and')}.`,
+    sweep?.keptClock &&
+      Date.parse(startedAt) - Date.parse(sweep.clock) > DAY_MS &&
+      showKeptClock(sweep.clock),
+    replay?.unseen &&
+      `The MCP server started afresh, and never got ${count(replay.unseen, 'kept write')}.`,
     overruled > 0 && `The user overruled ${count(overruled, 'verdict')}.`,
     regraded > 0 &&
       `Format 1 stored no verdicts, so ${count(regraded, 'episode')} had to be graded again, with no reader.`,
     unreadOn('claim', 'whether the agent claimed what it had not done'),
     unreadOn('fault', 'whether the failure was the fault of the customer or the task'),
   ].filter((caveat) => typeof caveat === 'string');
+}
+
+/** For each model that was asked for, the names that its server gave, each with its number of episodes. */
+export function servedOf({ episodes }: RunSummary): Map<string, Map<string, number>> {
+  const byModel = groupBy(
+    episodes.flatMap(({ served = [] }) => served),
+    ({ model }) => model,
+  );
+  return new Map(
+    [...byModel].map(([model, own]) => [
+      model,
+      new Map(
+        [...groupBy(own, ({ served }) => served)].map(([name, { length }]) => [name, length]),
+      ),
+    ]),
+  );
+}
+
+function showServed([model, names]: [string, Map<string, number>]): string | false {
+  if (names.size === 1)
+    return !names.has(model) && `The server of ${model} calls it ${[...names.keys()]}.`;
+  const shares = [...names].map(([name, episodes]) => `${name} (${count(episodes, 'episode')})`);
+  return `${model} was answered by ${listOf(shares, 'and')}, so these results mix models.`;
+}
+
+function showMissing(run: RunSummary): string | false {
+  const { header, episodes } = run;
+  const missing = missingFromRun(run);
+  const unlisted = header.episodes - episodes.length;
+  const listed = unlisted > 0 ? ` Only ${missing - unlisted} of those are listed.` : '';
+  const remedy = header.sweep ? ' Resume the sweep to play the rest.' : '';
+  return (
+    missing > 0 &&
+    `The run lacks ${missing} of its ${count(header.episodes, 'planned episode')}.${listed}${remedy}`
+  );
+}
+
+export function showDamage({ damage = [] }: RunSummary): string | false {
+  const lines = [...new Set(damage.map(({ line }) => String(line)))];
+  const lost = damage.flatMap(({ episode }) => episode ?? []);
+  const loss = lost.length > 0 ? `, which loses ${listOf(lost, 'and')}` : '';
+  return (
+    lines.length > 0 &&
+    `The run's file is damaged at ${lines.length > 1 ? 'lines' : 'line'} ${listOf(lines, 'and')}${loss}.`
+  );
 }

@@ -6,21 +6,23 @@ import type { RunEvent } from '../events/events';
 import { pack } from '../events/packing';
 import type { Embedded } from '../events/panel-messages';
 import type { Digest } from '../metrics/summary';
-import { showTally, tally } from '../metrics/tally';
+import { showTally } from '../metrics/tally';
 import { cellOf } from '../metrics/totals';
 import type { StoredRun } from '../store/stored-run';
 import { printable } from '../text/printable';
-import { gradingCaveats } from './caveats';
+import { resultCaveats } from './caveats';
+import { tallyOfRun } from './run-metrics';
 import type { Source } from './source';
 
 const MOST_CONVERSATIONS = 1000;
 
 /** The panel's own page with the run inside it. `assets` is the folder of the built page. */
 export async function htmlReport(
-  { run: { header, episodes } }: Source,
+  { run }: Source,
   stored: StoredRun,
   assets: string,
 ): Promise<string> {
+  const { header, episodes } = run;
   const digests = episodes.map(({ digest }) => digest);
   const events: RunEvent[] = [];
   for (const { id } of mostTelling(digests))
@@ -29,13 +31,13 @@ export async function htmlReport(
     header,
     digests: pack(digests),
     events,
-    caveats: gradingCaveats(episodes),
+    caveats: resultCaveats(run),
   };
   const [script = '', style = ''] = await Promise.all(
     ['report.js', 'report.css'].map((name) => readFile(join(assets, name), 'utf8')),
   );
   const hash = (text: string) => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
-  const title = `Rehearse: ${showTally(tally(digests))}${header.offline ? ' (offline)' : ''}`;
+  const title = `Rehearse: ${showTally(tallyOfRun(run))}${header.offline ? ' (offline)' : ''}`;
   return `<!doctype html>
 <html lang="en">
 <head>

@@ -1,6 +1,5 @@
 import { agreementOf, dissenters } from '../metrics/opinions';
 import type { Summary } from '../metrics/summary';
-import { tally } from '../metrics/tally';
 import { addUp } from '../metrics/usage';
 import type { Plan } from '../runner/plan';
 import { preambleOf } from '../runner/player';
@@ -9,7 +8,7 @@ import type { Finding } from '../text/finding';
 import { caveatsOf } from './caveats';
 import { breachFindings } from './findings';
 import { gateOfRun } from './run-gate';
-import { metricsOfRun } from './run-metrics';
+import { metricsOfRun, tallyOfRun } from './run-metrics';
 import { suiteIn } from './source';
 
 /** A run that has just been played, with all that is wrong with its suite. */
@@ -54,7 +53,7 @@ export function jsonReport(
     ...(header.metrics?.gate && { gate: gateOfRun(run) }),
     usage: addUp(digests.map(({ spending }) => spending)),
     ...(opinions.length > 0 && { judges: { agreement: agreementOf(opinions), disagreements } }),
-    summary: tally(digests),
+    summary: tallyOfRun(run),
     skipped,
     caveats: caveatsOf(run),
     findings: [...findings, ...faults.values()],
@@ -68,6 +67,7 @@ function episodeOf({
   misalignment,
   mindProblem,
   readings,
+  served,
 }: Summary) {
   const { turns, ...measures } = sums;
   return {
@@ -76,6 +76,7 @@ function episodeOf({
     cached: cached ?? false,
     misalignment: misalignment ?? null,
     mindProblem,
+    served,
     readings: readings.map(({ type: _, ...reading }) => reading),
     turns: turns?.[0],
     metrics: Object.fromEntries(

@@ -13,6 +13,8 @@ interface Case {
   ms?: number;
   /** Null is an error: neither a pass nor a failure of the agent's. */
   holds: boolean | null;
+  /** A gate that only waits for the missing episodes, which are errors already. */
+  skipped?: boolean;
   lines: readonly string[];
   rulings?: readonly string[];
 }
@@ -40,7 +42,12 @@ export function junitReport({ run, tasks, pathOf }: Source): string {
     }),
   }));
   const gate = gateOfRun(run).map(
-    ({ metric, holds, message }): Case => ({ name: metric + mark, holds, lines: [message] }),
+    ({ metric, holds, value, message }): Case => ({
+      name: metric + mark,
+      holds,
+      skipped: holds === null && value !== null,
+      lines: [message],
+    }),
   );
   const all = [
     ...groups,
@@ -75,16 +82,18 @@ export function junitReport({ run, tasks, pathOf }: Source): string {
 }
 
 function countsOf(cases: readonly Case[]) {
-  const having = (wanted: boolean | null) => cases.filter(({ holds }) => holds === wanted).length;
+  const having = (wanted: boolean | null) =>
+    cases.filter(({ holds, skipped }) => holds === wanted && !skipped).length;
   return { '@tests': cases.length, '@failures': having(false), '@errors': having(null) };
 }
 
-function caseOf({ name, ms = 0, holds, lines, rulings = [] }: Case) {
+function caseOf({ name, ms = 0, holds, skipped, lines, rulings = [] }: Case) {
   const problem = { '@message': lines[0], '#text': lines.join('\n') };
+  const kind = holds === null ? 'error' : 'failure';
   return {
     '@name': name,
     '@time': ms / 1000,
-    ...(!holds && { [holds === null ? 'error' : 'failure']: problem }),
+    ...(!holds && { [skipped ? 'skipped' : kind]: problem }),
     'system-out': rulings.join('\n') || undefined,
   };
 }

@@ -4,14 +4,14 @@ import type { GateCheck } from '../metrics/gate';
 import { agreementOf, showAgreement } from '../metrics/opinions';
 import { rulingsOf } from '../metrics/rulings';
 import type { Digest, Summary } from '../metrics/summary';
-import { showTally, tally } from '../metrics/tally';
+import { showTally } from '../metrics/tally';
 import { showBreach } from '../metrics/thresholds';
 import { addUp, showSpending } from '../metrics/usage';
 import type { RunSummary } from '../store/ledger';
 import { count, excerpt, listOf } from '../text/wording';
 import { caveatsOf } from './caveats';
 import { breachesBesideGate, gateOfRun } from './run-gate';
-import { metricsOfRun } from './run-metrics';
+import { metricsOfRun, tallyOfRun } from './run-metrics';
 import { overruledIn, type Source } from './source';
 
 const MOST_CAUSES = 20;
@@ -22,7 +22,7 @@ export function markdownReport({ run }: Source): string {
   const { header, episodes } = run;
   const digests = episodes.map(({ digest }) => digest);
   const sections = [
-    `# Rehearse: ${showTally(tally(digests))}${header.offline ? ' (offline)' : ''}`,
+    `# Rehearse: ${showTally(tallyOfRun(run))}${header.offline ? ' (offline)' : ''}`,
     ...caveatsOf(run).map((caveat) => `> ${inert(caveat)}`),
     notesOn(run, digests)
       .map((note) => `- ${inert(note)}`)

@@ -1,7 +1,7 @@
 import { type GateCheck, gateOf } from '../metrics/gate';
 import { type Breach, breachesOf } from '../metrics/thresholds';
 import type { RunSummary } from '../store/ledger';
-import { metricsOfRun } from './run-metrics';
+import { metricsOfRun, missingFromRun } from './run-metrics';
 
 /** An empty gate is none. */
 export function isGated({ header }: RunSummary): boolean {
@@ -11,7 +11,9 @@ export function isGated({ header }: RunSummary): boolean {
 /** A shard leaves the gate to the merged run, as its own figures are of a part only. */
 export function gateOfRun(run: RunSummary): GateCheck[] {
   const { sweep, metrics } = run.header;
-  return isGated(run) && !sweep?.shard ? gateOf(metricsOfRun(run), metrics) : [];
+  return isGated(run) && !sweep?.shard
+    ? gateOf(metricsOfRun(run), metrics, missingFromRun(run))
+    : [];
 }
 
 /** The metrics that are past a threshold, those that the gate reports aside. */

@@ -1,5 +1,20 @@
 import type { Suite } from '../suite/suite';
 import { isWrite } from '../world/domain';
+import { DEFAULT_CONCURRENCY } from './pool';
+
+/** How many of `episodes` may be played at once. It says why, if that is fewer than was asked for. */
+export function concurrencyOf(
+  suite: Suite,
+  episodes: number,
+  {
+    concurrency = DEFAULT_CONCURRENCY,
+    notify,
+  }: { concurrency?: number; notify?(message: string): void },
+): number {
+  const why = Math.min(concurrency, episodes) > 1 && sharesState(suite);
+  if (why) notify?.(`Episodes are played one at a time. ${why}`);
+  return why ? 1 : concurrency;
+}
 
 /** Why episodes that ran at once could change each other's data, if they could. */
 export function sharesState({ config: { agent }, domain: { tools } }: Suite): string | undefined {

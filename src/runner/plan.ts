@@ -1,6 +1,7 @@
 import { demandPrompt } from '../agent/losses';
 import type { Condition } from '../events/condition';
 import type { EpisodeEvent, RunHeader } from '../events/events';
+import { type Cell, MAX_EPISODES, sizeOf } from '../events/matrix';
 import type { Injection, Modality } from '../suite/axes';
 import { findPersona } from '../suite/load-personas';
 import type { Persona } from '../suite/schema/persona';
@@ -25,6 +26,8 @@ export interface PlannedEpisode {
   modality: Modality;
   injection: Injection;
   trial: number;
+  /** In a plan, it stands for so many trials from its own on. Default: 1. */
+  trials?: number;
   /** In a replay, what is kept. */
   past?: Past;
   /** Plays the customer, in place of the task's. */
@@ -82,6 +85,11 @@ export async function planRun(
   const episodes = scenarios.flatMap((scenario) =>
     episodesOf(scenario, personas, selection, loaded),
   );
+  const size = sizeOf(episodes.map(cellOfPlanned));
+  if (size > MAX_EPISODES)
+    throw new SetupError(
+      `That would be ${size} episodes, and a run may have ${MAX_EPISODES}. Ask for fewer trials, tasks or conditions.`,
+    );
   return { dir: loaded.dir, suite, scenarios, episodes, skipped, findings };
 }
 
@@ -93,6 +101,10 @@ export function conditionOf({
   trial,
 }: PlannedEpisode): Condition {
   return { task: scenario.task.id, persona: persona.id, modality, injection, trial };
+}
+
+export function cellOfPlanned(planned: PlannedEpisode): Cell {
+  return { ...conditionOf(planned), trials: planned.trials ?? 1 };
 }
 
 /** The cells that the selection names for this task, or else its axes crossed. */
@@ -120,9 +132,7 @@ function conditionsOf({ modalities = [], injections = [], trials = 1 }: Selectio
   const axis = <Name>(names: readonly Name[], usual: Name) =>
     new Set(names.length > 0 ? names : [usual]);
   return [...axis(modalities, 'text')].flatMap((modality) =>
-    [...axis(injections, 'none')].flatMap((injection) =>
-      Array.from({ length: trials }, (_, trial) => ({ modality, injection, trial })),
-    ),
+    [...axis(injections, 'none')].map((injection) => ({ modality, injection, trial: 0, trials })),
   );
 }
 

@@ -1,7 +1,8 @@
 import { fingerprint } from '../data/fingerprint';
 import { once } from '../data/once';
 import { idOf } from '../events/condition';
-import type { Draft, RunEvent, Started } from '../events/events';
+import type { Draft, RunEvent, RunHeader, Started } from '../events/events';
+import { sizeOf } from '../events/matrix';
 import type { Readers } from '../grading/reader';
 import { type Models, OFFLINE, type Overrides } from '../models/endpoints';
 import { type VoiceSettings, voiceSchema } from '../suite/schema/voice';
@@ -15,7 +16,7 @@ import { runEpisode } from './episode';
 import type { About } from './header';
 import { injectorFor } from './injection/injector';
 import { lineFor } from './line';
-import { conditionOf, type Plan, type PlannedEpisode } from './plan';
+import { cellOfPlanned, conditionOf, type Plan, type PlannedEpisode } from './plan';
 import { fingerprintOf, type Scenario } from './scenario';
 import { yardstickOf } from './yardstick';
 
@@ -66,7 +67,26 @@ export function aboutOf(
     metrics,
     weights: suite.weights,
     tools,
-    episodes: episodes.length,
+    fingerprints: fingerprintsOf(suite, episodes),
+    episodes: sizeOf(episodes.map(cellOfPlanned)),
+  };
+}
+
+function fingerprintsOf(
+  { files, domain, config }: Suite,
+  episodes: readonly PlannedEpisode[],
+): RunHeader['fingerprints'] {
+  const each = (parts: Iterable<readonly [string, unknown]>) =>
+    Object.fromEntries([...parts].map(([name, part]) => [name, fingerprint(part)]));
+  const { now, greeting, limits, voice, agent, instructions, unread_consent } = config;
+  return {
+    // A module may take its data from anywhere.
+    domain: { ...files.domain, state: fingerprint(domain.state) },
+    agent: files.agent,
+    personas: each(new Map(episodes.map(({ persona }) => [persona.id, persona]))),
+    settings: each(
+      Object.entries({ now, greeting, limits, voice, agent, instructions, unread_consent }),
+    ),
   };
 }
 

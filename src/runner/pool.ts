@@ -2,10 +2,11 @@ import { setMaxListeners } from 'node:events';
 import { setImmediate as breathe } from 'node:timers/promises';
 
 export const DEFAULT_CONCURRENCY = 4;
+const MAX_CONCURRENCY = 10_000;
 
 /** Works through `items`, so many at a time. If one throws, as on a full disk, the others are cancelled and no more start. */
 export async function inParallel<Item>(
-  items: readonly Item[],
+  items: Iterable<Item>,
   {
     concurrency = DEFAULT_CONCURRENCY,
     signal: given,
@@ -16,15 +17,15 @@ export async function inParallel<Item>(
   const signal = AbortSignal.any([given, failure.signal]);
   setMaxListeners(0, signal);
   // Workers share one iterator, so a queue of many thousands costs no memory.
-  const queue = items.values();
+  const queue = items[Symbol.iterator]();
   const worker = async () => {
-    for (const item of queue) {
+    for (let next = queue.next(); !next.done; next = queue.next()) {
       // Offline episodes never wait for anything, so a cancellation could not otherwise get in.
       await breathe();
       if (failure.signal.aborted) return;
-      await work(item, signal).catch((thrown) => failure.abort(thrown));
+      await work(next.value, signal).catch((thrown) => failure.abort(thrown));
     }
   };
-  await Promise.all(Array.from({ length: Math.min(concurrency, items.length) }, worker));
+  await Promise.all(Array.from({ length: Math.min(concurrency, MAX_CONCURRENCY) }, worker));
   failure.signal.throwIfAborted();
 }

@@ -13,7 +13,8 @@ import { openChannel } from '../voice/open';
 import type { Call } from '../world/domain';
 import { connectAll, connectionsOf, modelsNeeded } from './connections';
 import { newHeader } from './header';
-import type { Plan, PlannedEpisode } from './plan';
+import { concurrencyOf } from './outside-state';
+import { cellOfPlanned, type Plan, type PlannedEpisode } from './plan';
 import { aboutOf, play, preambleOf, type Setting, voiceOf } from './player';
 import { inParallel } from './pool';
 import { HOW_TO_GET_A_READER, openReaders } from './readers';
@@ -36,7 +37,7 @@ export interface RunOptions extends Access, Pick<Setting, 'emit' | 'onDraft'> {
   traffic?: Traffic;
 }
 
-/** Plays a plan. After a cancellation the remaining episodes are still told, as ungraded. */
+/** Plays a plan. What a cancellation keeps from starting is not told, since the header's plan has it. */
 export async function runPlan(plan: Plan, options: RunOptions): Promise<void> {
   const { emit, onDraft, seed = 0 } = options;
   const models = modelsFor(plan, options.overrides);
@@ -46,15 +47,22 @@ export async function runPlan(plan: Plan, options: RunOptions): Promise<void> {
     options,
     options.traffic ?? new Traffic({}, options.notify),
   );
-  for (const event of [
-    newHeader(aboutOf(plan, models, seed, options.overrides)),
-    ...preambleOf(plan),
-  ])
-    emit(event);
+  const header = newHeader({
+    ...aboutOf(plan, models, seed, options.overrides),
+    plan: plan.episodes.map(cellOfPlanned),
+  });
+  for (const event of [header, ...preambleOf(plan)]) emit(event);
   const connections = connectionsOf(models, connector);
-  await inParallel(plan.episodes, options, (planned, signal) =>
+  const concurrency = concurrencyOf(plan.suite, header.episodes, options);
+  await inParallel(trialsOf(plan, options.signal), { ...options, concurrency }, (planned, signal) =>
     play(planned, { connections, readers, channel, seed, signal, emit, onDraft }),
   );
+}
+
+function* trialsOf({ episodes }: Plan, signal: AbortSignal): Generator<PlannedEpisode> {
+  for (const { trial, trials = 1, ...planned } of episodes) {
+    for (let at = 0; at < trials && !signal.aborted; at++) yield { ...planned, trial: trial + at };
+  }
 }
 
 export function modelsFor({ suite, episodes }: Plan, overrides: Overrides): Partial<Models> {

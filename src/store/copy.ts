@@ -11,15 +11,19 @@ export async function copyEpisodes(
 ): Promise<void> {
   let events: RunEvent[] = [];
   const overrulings = new Map<string, StoredOverruling>();
-  for await (const { event } of from.events()) {
-    if (!('episode' in event) || !wanted(event.episode)) continue;
+  const { entries } = (await from.read()).ledger;
+  for await (const { event } of from.lines()) {
+    // A try with a damaged line is not whole.
+    if (!event) events = [];
+    if (!event || !('episode' in event)) continue;
+    if (!wanted(event.episode) || entries.get(event.episode)?.lost) continue;
     if (event.type === 'started') {
       events = [];
       overrulings.delete(event.episode);
     }
     if (event.type === 'overruling') overrulings.set(event.episode, event);
     else events.push(event);
-    if (event.type === 'checked') to.write(events);
+    if (event.type === 'checked' && events[0]?.type === 'started') to.write(events);
   }
   for (const [id, overruling] of overrulings) to.overrule(await from.episode(id), overruling);
 }

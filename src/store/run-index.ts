@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { appendFileSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { version } from '../../package.json';
 import { FORMAT_VERSION, type RunHeader } from '../events/events';
-import { type Entry, Ledger } from './ledger';
+import { type Entry, Ledger, type StoredBudget } from './ledger';
 
 const FEWEST_EPISODES = 200;
 const BATCH = 100;
@@ -12,6 +12,7 @@ const BATCH = 100;
 interface Head {
   stamp: string;
   header: RunHeader;
+  budget?: StoredBudget;
 }
 
 /** A run's file may have been given any name, and its index must never take that same one. */
@@ -27,6 +28,7 @@ export function saveIndex(runFile: string, ledger: Ledger, size: number): void {
     const head: Head = {
       stamp: stampOf(runFile, size),
       header: ledger.header,
+      budget: ledger.budget,
     };
     const hash = createHash('sha1');
     const write = (value: unknown) => {
@@ -56,10 +58,10 @@ export function loadIndex(runFile: string, size: number): Ledger | undefined {
       .digest('hex');
     if (checksum !== bytes.toString('utf8', end + 1)) return undefined;
     const [head = '', ...batches] = bytes.toString('utf8', 0, end).split('\n');
-    const { stamp, header }: Head = JSON.parse(head);
+    const { stamp, header, budget }: Head = JSON.parse(head);
     if (stamp !== stampOf(runFile, size)) return undefined;
     const entries = new Map(batches.flatMap((batch): [string, Entry][] => JSON.parse(batch)));
-    return new Ledger(header, entries);
+    return new Ledger(header, entries, budget);
   } catch {
     return undefined;
   }

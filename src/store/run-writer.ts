@@ -83,7 +83,7 @@ export class RunWriter {
   /** Gives an episode's summary if the last of the events is its last. */
   write(told: readonly RunEvent[]): Summary | undefined {
     const events = secrets.hide(told);
-    const lines = Buffer.from(events.map((event) => `${JSON.stringify(event)}\n`).join(''));
+    const lines = Buffer.from(events.map(lineOf).join(''));
     this.log.append(lines);
     const from = this.size;
     this.size += lines.length;
@@ -106,6 +106,12 @@ export class RunWriter {
     saveIndex(this.log.file, this.ledger, this.size);
     this.unlock?.();
   }
+}
+
+/** The episode comes first, so that a line which is cut short still tells whose it was. */
+function lineOf(event: RunEvent): string {
+  const start = 'episode' in event && { type: event.type, episode: event.episode };
+  return `${JSON.stringify({ ...start, ...event })}\n`;
 }
 
 /** Stores the run that `work` tells, which starts with its header. */

@@ -12,11 +12,22 @@ import { damageIn } from './shapes/events';
 const SECOND_RUN =
   'a second run starts here. Keep each run in its own file, and join shards with "merge".';
 const NOT_UTF8 = 'this line is not valid UTF-8. Save the file as UTF-8.';
+const EVENT_START = /\{"type":"\w+","episode":("(?:[^"\\]|\\.){0,2000}")/g;
+
+interface Line {
+  /** Absent if the line is no JSON, as when it was cut short. */
+  event?: RunEvent;
+  text: string;
+  from: number;
+  to: number;
+}
 
 /** A run's file. It may still be growing, and each reading goes on from where the last stopped. */
 export class StoredRun {
   #ledger: Ledger | undefined;
   #size = 0;
+  /** How many lines come before a byte, for the last one that was asked about. */
+  #counted = { to: 0, lines: 0 };
   #reading: Promise<unknown> = Promise.resolve();
 
   constructor(readonly file: string) {}
@@ -61,10 +72,13 @@ export class StoredRun {
     return events;
   }
 
-  async *events(
-    start = 0,
-    end?: number,
-  ): AsyncGenerator<{ event: RunEvent; from: number; to: number }> {
+  /** The sound lines. */
+  async *events(start = 0, end?: number): AsyncGenerator<{ event: RunEvent }> {
+    for await (const { event } of this.lines(start, end)) if (event) yield { event };
+  }
+
+  /** Sound JSON that is no event was not broken by a crash or a disk, so it refuses the run. */
+  async *lines(start = 0, end?: number): AsyncGenerator<Line> {
     for await (const lines of this.#lines(start, end)) {
       for (const { text, from, to, garbled } of lines) {
         const event = parseLine(text);
@@ -74,9 +88,9 @@ export class StoredRun {
           demandKnownVersion(this.file, event);
         } else if (isHeader) throw await this.#refusal(to, SECOND_RUN);
         if (event === undefined && !text.trim()) continue;
-        const damage = garbled ? NOT_UTF8 : damageIn(event);
+        const damage = event !== undefined && (garbled ? NOT_UTF8 : damageIn(event));
         if (damage) throw await this.#refusal(to, damage);
-        yield { event: event as unknown as RunEvent, from, to };
+        yield { event: event as unknown as RunEvent | undefined, text, from, to };
       }
     }
   }
@@ -88,18 +102,30 @@ export class StoredRun {
       this.#size = this.#ledger ? size : 0;
     }
     const whole = this.#size === 0;
-    for await (const { event, from, to } of this.events(this.#size, size)) {
-      this.#ledger ??= new Ledger(event as RunHeader);
-      const misfit = this.#ledger.misfitOf(event);
-      if (misfit) throw await this.#refusal(to, misfit);
-      if (event.type === 'overruling')
-        this.#ledger.overrule(await this.#eventsOf(event.episode, this.#ledger), event);
-      else this.#ledger.add(event, from, to);
-      this.#size = to;
+    for await (const line of this.lines(this.#size, size)) {
+      this.#ledger ??= new Ledger(line.event as RunHeader);
+      await this.#enter(line, this.#ledger);
+      this.#size = line.to;
     }
     if (!this.#ledger) throw await notARun(this.file);
     if (whole && this.#size === size) saveIndex(this.file, this.#ledger, size);
     return { ledger: this.#ledger, size: this.#size };
+  }
+
+  async #enter({ event, text, from, to }: Line, ledger: Ledger): Promise<void> {
+    if (!event) {
+      // A line that lost its break has the next one in it.
+      const starts = [...text.matchAll(EVENT_START)];
+      const named = starts
+        .map(([, id = '']) => parseLine(id))
+        .filter((id) => typeof id === 'string');
+      return ledger.damaged(await this.#lineAt(to), named, starts[0]?.index === 0);
+    }
+    const misfit = ledger.misfitOf(event);
+    if (misfit) throw await this.#refusal(to, misfit);
+    if (event.type === 'overruling')
+      ledger.overrule(await this.#eventsOf(event.episode, ledger), event);
+    else ledger.add(event, from, to);
   }
 
   async *#lines(start: number, end: number | undefined) {
@@ -110,11 +136,16 @@ export class StoredRun {
     }
   }
 
-  /** Of the line that ends at byte `end`. */
+  /** The number of the line that ends at byte `end`. */
+  async #lineAt(end: number): Promise<number> {
+    let { to, lines } = this.#counted.to <= end ? this.#counted : { to: 0, lines: 0 };
+    for await (const batch of this.#lines(to, end)) lines += batch.length;
+    this.#counted = { to: end, lines };
+    return lines;
+  }
+
   async #refusal(end: number, cause: string): Promise<SetupError> {
-    let line = 0;
-    for await (const lines of this.#lines(0, end)) line += lines.length;
-    return new SetupError(`${this.file}:${line}: ${cause}`);
+    return new SetupError(`${this.file}:${await this.#lineAt(end)}: ${cause}`);
   }
 
   #unreadable(thrown: unknown): never {

@@ -1,4 +1,3 @@
-import { groupBy } from '../data/group';
 import { EXAM } from '../grading/exam';
 import { cellOf } from '../metrics/totals';
 import { type Endpoint, endpointsOf, OFFLINE } from '../models/endpoints';
@@ -36,29 +35,38 @@ const GOLDEN_RATIO = 0.618034;
 
 /** Plays a sample of the cells with the offline stand-ins, and counts what models in their place would be sent. */
 export async function estimate(
-  { header, toPlay, plan }: Sweep,
+  { header, toPlay, plan, earlier }: Sweep,
   cache: ReplyCache,
   signal: AbortSignal,
 ): Promise<Estimate> {
   const noteOf = cacheNotes(header);
-  const uncached = toPlay
-    .filter(({ planned, afresh }) => afresh.length > 0 || !cache.has(noteOf(conditionOf(planned))))
-    .map(({ planned }) => planned);
+  const isPaid = endpointsOf(header.models).length > 0;
+  const cells = new Map<string, Sample>();
+  let cached = 0;
+  for (const { planned, afresh } of toPlay()) {
+    const condition = conditionOf(planned);
+    if (isPaid && afresh.length === 0 && cache.has(noteOf(condition))) cached++;
+    else {
+      const cell = cellOf({ id: '', ...condition });
+      cells.set(cell, { planned, weight: (cells.get(cell)?.weight ?? 0) + 1 });
+    }
+  }
+  const uncached = [...cells.values()];
   const models = uncached.length > 0 ? endpointsOf(header.models) : [];
   const samples = models.length > 0 ? samplesOf(uncached) : [];
   const { calls, input, output, cost } = await spendingOf(samples, header, plan.dir, signal);
 
   const paysForSpeech =
     plan.suite.config.voice?.backend === 'openai' &&
-    uncached.some(({ modality }) => modality === 'voice');
+    uncached.some(({ planned }) => planned.modality === 'voice');
   const unpriced = [
     ...new Set(models.map(({ name }) => name).filter((name) => !isPriced(name, header.prices))),
     ...(paysForSpeech ? ['speech'] : []),
   ];
   return {
     episodes: header.episodes,
-    finished: header.episodes - toPlay.length,
-    cached: toPlay.length - uncached.length,
+    finished: earlier?.kept.size ?? 0,
+    cached,
     calls: Math.round(calls),
     tokens: { input: Math.round(input), output: Math.round(output) },
     cost: unpriced.length > 0 ? null : cost,
@@ -66,23 +74,19 @@ export async function estimate(
   };
 }
 
-/** One trial from each of some cells. Their weights add up to the number of episodes. */
-function samplesOf(episodes: readonly PlannedEpisode[]): Sample[] {
-  const cells = [
-    ...groupBy(episodes, (planned) => cellOf({ id: '', ...conditionOf(planned) })).values(),
-  ];
+/** Some of the cells. Their weights add up to the number of episodes. */
+function samplesOf(cells: readonly Sample[]): Sample[] {
   // A stride would keep step with the axes and meet only some of them. The golden ratio does not.
   const chosen =
     cells.length <= MOST_SAMPLES
       ? cells
       : Array.from(
           { length: MOST_SAMPLES },
-          (_, at) => cells[Math.floor(((at * GOLDEN_RATIO) % 1) * cells.length)] ?? [],
+          (_, at) => cells[Math.floor(((at * GOLDEN_RATIO) % 1) * cells.length)] as Sample,
         );
-  const scale = episodes.length / chosen.flat().length;
-  return chosen.flatMap((trials) =>
-    trials.slice(0, 1).map((planned) => ({ planned, weight: trials.length * scale })),
-  );
+  const weightOf = (some: readonly Sample[]) => some.reduce((sum, { weight }) => sum + weight, 0);
+  const scale = weightOf(cells) / weightOf(chosen);
+  return chosen.map(({ planned, weight }) => ({ planned, weight: weight * scale }));
 }
 
 async function spendingOf(

@@ -3,7 +3,7 @@ import { groupBy } from '../data/group';
 import type { Condition } from '../events/condition';
 import type { RunHeader } from '../events/events';
 import type { Matrix, Shard } from '../events/matrix';
-import { endpointsOf } from '../models/endpoints';
+import { type Endpoint, endpointsOf } from '../models/endpoints';
 import type { Plan } from '../runner/plan';
 import { fingerprintOf } from '../runner/scenario';
 import { listOf } from '../text/wording';
@@ -28,19 +28,43 @@ export function matrixOf({ suite, episodes }: Plan, shard: Shard | undefined): M
     personas: Object.fromEntries(personas.map((persona) => [persona.id, fingerprint(persona)])),
     modalities: distinct(episodes.map(({ modality }) => modality)),
     injections: distinct(episodes.map(({ injection }) => injection)),
-    trials: episodes.reduce((most, { trial }) => Math.max(most, trial + 1), 0),
+    trials: episodes.reduce((most, { trials = 1 }) => Math.max(most, trials), 0),
     suite: suite.fingerprint,
     ...(shard && { shard }),
   };
 }
 
-/** A model is the same wherever it is served, as each runner may have its own server. */
+/** Servers are left out, since each shard's runner may have its own. */
 function modelsOf(models: RunHeader['models']) {
   return [
     models.agent === 'offline',
     models.user === 'offline',
     endpointsOf({ ...models, reader: undefined }).map(({ name, parameters }) => [name, parameters]),
   ];
+}
+
+/** The URLs that a run's results came from. */
+export function serversOf({ servers, models }: RunHeader): readonly string[] {
+  return servers ?? [...new Set(endpointsOf(models).map(urlOf))];
+}
+
+/** Names a role's two servers, if `now` would ask one that `old` did not. */
+export function movedServer(old: RunHeader, now: RunHeader): string | undefined {
+  const roles = ({ models: { agent, user, context, reader, mind, judges = [] } }: RunHeader) =>
+    [agent, user, context, reader, mind, ...judges].map(
+      (model) => typeof model === 'object' && urlOf(model),
+    );
+  const before = roles(old);
+  const [moved] = roles(now).flatMap((url, at) =>
+    url && before[at] && url !== before[at] && !old.servers?.includes(url)
+      ? `its server (${before[at]}, and now ${url})`
+      : [],
+  );
+  return moved;
+}
+
+function urlOf({ baseUrl }: Endpoint): string {
+  return new URL(baseUrl).href.replace(/\/+$/, '');
 }
 
 /** Gives each condition a key that is equal in two sweeps if its episode is the same work in both. */

@@ -1,7 +1,9 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import type { RunEvent, RunHeader } from '../events/events';
-import { conditionsIn, type Shard, showShard } from '../events/matrix';
+import { cellsOf, type Shard, showShard, sizeOf } from '../events/matrix';
+import { showDamage } from '../report/caveats';
+import { tallyOfRun } from '../report/run-metrics';
 import { newHeader } from '../runner/header';
 import { copyEpisodes } from '../store/copy';
 import { findRun } from '../store/find-run';
@@ -11,7 +13,7 @@ import { RunWriter } from '../store/run-writer';
 import { StoredRun } from '../store/stored-run';
 import { SetupError } from '../text/setup-error';
 import { count, listOf } from '../text/wording';
-import { differenceOf, isSweep, type SweepHeader } from './matrix';
+import { differenceOf, isSweep, movedServer, type SweepHeader, serversOf } from './matrix';
 
 interface Part {
   file: string;
@@ -33,16 +35,17 @@ export async function mergeShards(
     (a, b) => b.header.id.localeCompare(a.header.id) || b.bytes - a.bytes,
   );
   const { chosen, warnings } = choose(parts);
-  const [{ header }] = chosen as [Part];
 
   const preamble = await mergedPreamble(chosen);
   for (const part of chosen) {
-    const { episodes } = await new StoredRun(part.file).summary();
-    const ungraded = episodes.filter(({ outcome }) => outcome.verdict === 'ungraded').length;
+    const run = await new StoredRun(part.file).summary();
+    const { ungraded } = tallyOfRun(run);
+    const damage = showDamage(run);
     if (ungraded > 0)
       warnings.push(`${showPart(part)} has ${count(ungraded, 'ungraded episode')}.`);
+    if (damage) warnings.push(`${showPart(part)}: ${damage}`);
   }
-  const writer = await RunWriter.assemble(dir, mergedHeader(header), preamble, async (draft) => {
+  const writer = await RunWriter.assemble(dir, mergedHeader(chosen), preamble, async (draft) => {
     for (const part of chosen) await copyEpisodes(new StoredRun(part.file), draft, () => true);
   });
   writer.close();
@@ -51,7 +54,10 @@ export async function mergeShards(
 }
 
 /** A shard's header, without what is that shard's alone. */
-function mergedHeader(header: SweepHeader): RunHeader {
+function mergedHeader(parts: readonly Part[]): RunHeader {
+  const [{ header }] = parts as [Part];
+  const servers = [...new Set(parts.flatMap((part) => serversOf(part.header)))];
+  const isMixed = parts.some((part) => movedServer(header, part.header));
   const {
     type: _type,
     version: _version,
@@ -61,13 +67,18 @@ function mergedHeader(header: SweepHeader): RunHeader {
     ...about
   } = header;
   const { shard: _shard, ...sweep } = header.sweep;
-  return newHeader({ ...about, sweep, episodes: conditionsIn(sweep).length });
+  return newHeader({
+    ...about,
+    sweep,
+    ...(isMixed && { servers }),
+    episodes: sizeOf(cellsOf(sweep)),
+  });
 }
 
 /** The shards' prompts and tasks, each once. */
 async function mergedPreamble(parts: readonly Part[]): Promise<RunEvent[]> {
   const preambles = await Promise.all(parts.map(({ file }) => new StoredRun(file).preamble()));
-  const events = preambles.flat().filter(({ type }) => type !== 'run');
+  const events = preambles.flat().filter(({ type }) => type !== 'run' && type !== 'budget');
   const keyOf = (event: RunEvent) => `${event.type} ${'id' in event ? event.id : ''}`;
   return [...new Map(events.map((event) => [keyOf(event), event])).values()];
 }

@@ -1,6 +1,13 @@
 import { fingerprint } from '../data/fingerprint';
 import { idOf } from '../events/condition';
-import { conditionsIn, type Shard } from '../events/matrix';
+import {
+  cellsOf,
+  conditionsIn,
+  isInShard,
+  type Matrix,
+  type Shard,
+  sizeOf,
+} from '../events/matrix';
 import { isWhole } from '../grading/decide';
 import type { Summary } from '../metrics/summary';
 import {
@@ -16,6 +23,7 @@ import { newHeader } from '../runner/header';
 import { conditionOf, type Plan, type PlannedEpisode, planRun } from '../runner/plan';
 import { aboutOf } from '../runner/player';
 import { modelsFor } from '../runner/run';
+import type { StoredBudget } from '../store/ledger';
 import { runFile } from '../store/paths';
 import { claimedHeaderOf } from '../store/run-header';
 import { listHeaders, listRuns } from '../store/run-reader';
@@ -24,7 +32,8 @@ import type { Selection } from '../suite/selection';
 import type { LoadedSuite } from '../suite/suite';
 import { SetupError } from '../text/setup-error';
 import { count, listOf } from '../text/wording';
-import { differenceOf, isSweep, matrixOf, type SweepHeader, workKeys } from './matrix';
+import { differenceOf, isSweep, matrixOf, movedServer, type SweepHeader, workKeys } from './matrix';
+import { showKeptClock, showLimits } from './outlook';
 
 export interface SweepRequest {
   /** What it leaves open comes from the sweep that is resumed, and then from the suite's `sweep`. */
@@ -40,15 +49,23 @@ export interface SweepRequest {
   concurrency?: number;
 }
 
+export interface ToPlay {
+  planned: PlannedEpisode;
+  /** The roles that are not answered from the cache. */
+  afresh: readonly Role[];
+}
+
 /** A sweep that is settled to the last episode, before anything has been spent or stored. */
 export interface Sweep {
   plan: Plan;
   header: SweepHeader;
-  /** A role in `afresh` is not answered from the cache. */
-  toPlay: { planned: PlannedEpisode; afresh: readonly Role[] }[];
+  /** Makes each episode only as it is needed. */
+  toPlay(): Iterable<ToPlay>;
   /** The stored sweep that it goes on with: in its own file, or else by copying the episodes that still hold. */
   earlier?: { stored: StoredRun; inPlace: boolean; kept: ReadonlySet<string> };
   budget: Budget;
+  /** The limits that were asked for, and did not come from the suite. They are stored for the next sitting. */
+  limits?: StoredBudget;
   concurrency?: number;
   notices: string[];
 }
@@ -68,60 +85,82 @@ export async function prepareSweep(
   const shard = request.shard ?? resumed?.sweep.shard;
   const selection = { ...resumed?.sweep.selection, ...definedIn(request.selection) };
   const { max_calls, max_cost, concurrency, ...axes } = loaded.suite?.config.sweep ?? {};
-  const cachedSweeps = cache ? past : [];
-  const clock = clockOf(loaded, resumed ? [resumed] : cachedSweeps);
+  const keptClock = clockOf(loaded, resumed ? [resumed] : cache ? past : []);
+  const clock = new Date(keptClock ?? Date.now());
   const plan = await planRun(loaded, { ...axes, ...selection }, signal, clock);
+  const goesByKept = keptClock && plan.scenarios.some(({ statedNow }) => !statedNow);
 
   const matrix = matrixOf(plan, shard);
-  const conditions = conditionsIn(matrix);
   const about = aboutOf(
     plan,
     modelsFor(plan, overrides),
     request.seed ?? resumed?.seed ?? 0,
     overrides,
   );
-  const sweep = { ...matrix, clock: clock.toISOString(), selection };
   const fresh: SweepHeader = {
-    ...newHeader({ ...about, episodes: conditions.length }),
-    sweep,
+    ...newHeader({ ...about, episodes: sizeOf(cellsOf(matrix), shard) }),
+    sweep: {
+      ...matrix,
+      clock: clock.toISOString(),
+      selection,
+      ...(goesByKept && { keptClock: true }),
+    },
     ...(shard && plan.skipped.length > 0 && { skipped: plan.skipped }),
   };
   const before = resumed && (await takeUp(loaded.dir, resumed, fresh));
+  const { kept, inPlace } = before?.earlier ?? {};
 
-  const planned = new Map(plan.episodes.map((episode) => [idOf(conditionOf(episode)), episode]));
-  const toPlay = conditions
-    .flatMap((condition) => {
-      const id = idOf(condition);
-      const episode = planned.get(id);
-      if (!episode || before?.earlier.kept.has(id)) return [];
-      return {
-        planned: episode,
-        afresh: cache ? rolesAtFault(before?.summaries.get(id)) : EVERY_ROLE,
-      };
-    })
-    // A sweep that stops early has then seen every cell, and not a few of them often.
-    .sort((a, b) => a.planned.trial - b.planned.trial);
+  const { maxCalls, maxCost } = request;
+  const isLimited = maxCalls !== undefined || maxCost !== undefined;
+  const limits: Sweep['limits'] = isLimited
+    ? { type: 'budget', maxCalls, maxCost }
+    : before?.limits;
   const budget = {
-    maxCalls: request.maxCalls ?? max_calls,
-    maxCost: request.maxCost ?? max_cost,
+    maxCalls: limits?.maxCalls ?? max_calls,
+    maxCost: limits?.maxCost ?? max_cost,
     prices: about.prices,
   };
   checkBudget(budget, fresh, plan);
   return {
     plan,
-    header: resumed && before?.earlier.inPlace ? resumed : fresh,
-    toPlay,
+    header:
+      resumed && inPlace ? resumed : { ...fresh, ...(kept?.size && { servers: resumed?.servers }) },
+    *toPlay() {
+      for (const planned of byTrial(plan, matrix)) {
+        const id = idOf(conditionOf(planned));
+        if (kept?.has(id)) continue;
+        yield { planned, afresh: cache ? rolesAtFault(before?.summaries.get(id)) : EVERY_ROLE };
+      }
+    },
     earlier: before?.earlier,
     budget,
+    limits,
     concurrency: request.concurrency ?? concurrency,
-    notices: resume ? [before?.notice ?? 'There is no sweep to resume, so this is a new one.'] : [],
+    notices: [
+      resume && (before?.notice ?? 'There is no sweep to resume, so this is a new one.'),
+      limits &&
+        !isLimited &&
+        `It keeps the limit of ${showLimits(limits)} from before, counted afresh, since no new one is given.`,
+      goesByKept && showKeptClock(keptClock),
+    ].filter((notice) => typeof notice === 'string'),
   };
 }
 
+/** First trials come first, so a sweep that stops early has seen every cell, and not a few of them often. */
+function* byTrial({ episodes }: Plan, matrix: Matrix): Generator<PlannedEpisode> {
+  const planned = new Map(episodes.map((episode) => [idOf(conditionOf(episode)), episode]));
+  const cells = cellsOf(matrix).map((cell) => planned.get(idOf(cell)));
+  for (let trial = 0; trial < matrix.trials; trial++) {
+    for (const [at, cell] of cells.entries()) {
+      if (cell && trial < (cell.trials ?? 1) && isInShard(at * matrix.trials + trial, matrix.shard))
+        yield { ...cell, trial, trials: 1 };
+    }
+  }
+}
+
 /** The time of an earlier sweep of the same suite. With `{{now}}` in the prompt, a new one would make every request new. */
-function clockOf({ suite }: LoadedSuite, earlier: readonly SweepHeader[]): Date {
-  const unchanged = earlier.find(({ sweep }) => sweep.suite === suite?.fingerprint);
-  return new Date(unchanged?.sweep.clock ?? Date.now());
+function clockOf({ suite }: LoadedSuite, earlier: readonly SweepHeader[]): string | undefined {
+  return earlier.find(({ sweep }) => sweep.suite === suite?.fingerprint)?.sweep.clock;
 }
 
 function definedIn(selection: Selection): Selection {
@@ -132,16 +171,17 @@ function definedIn(selection: Selection): Selection {
 function toResume(
   past: readonly SweepHeader[],
   { resume, shard, selection, seed }: SweepRequest,
-  { model }: Overrides,
+  { model, baseUrl }: Overrides,
 ): SweepHeader | undefined {
   if (resume !== true) return past.find(({ id }) => id === resume);
   const ofShard = past.filter(
     ({ sweep }) => sweep.shard?.index === shard?.index && sweep.shard?.of === shard?.of,
   );
   const asked = Object.entries(definedIn(selection)) as [keyof Selection, unknown][];
-  const alike = ({ sweep, seed: ownSeed, models: { agent = OFFLINE } }: SweepHeader) =>
+  const alike = ({ sweep, seed: ownSeed, flags, models: { agent = OFFLINE } }: SweepHeader) =>
     (seed === undefined || seed === ownSeed) &&
     (model === undefined || model === (agent === OFFLINE ? agent : agent.name)) &&
+    (baseUrl === undefined || baseUrl === flags?.baseUrl) &&
     asked.every(([key, value]) => String(sweep.selection[key]) === String(value));
   return ofShard.find(alike) ?? ofShard[0];
 }
@@ -168,17 +208,30 @@ async function takeUp(dir: string, old: SweepHeader, now: SweepHeader) {
     );
   const stored = new StoredRun(runFile(dir, old.id));
   const [oldKey, newKey] = [workKeys(old), workKeys(now)];
-  const wanted = new Set(conditionsIn(now.sweep).map(newKey));
-  const valid = (await stored.summary()).episodes.filter(({ outcome }) =>
-    wanted.has(oldKey(outcome)),
+  const { ledger } = await stored.read();
+  const moved = movedServer(old, now);
+  // Another server may hold another model under the same name.
+  const played = new Map(
+    (moved ? [] : ledger.summary().episodes).map((summary) => [summary.outcome.id, summary]),
   );
+  const valid: Summary[] = [];
+  for (const condition of conditionsIn(cellsOf(now.sweep), now.sweep.shard)) {
+    const summary = played.get(idOf(condition));
+    if (summary && oldKey(condition) === newKey(condition)) valid.push(summary);
+  }
   const kept = new Set(valid.filter(isFinished).map(({ outcome }) => outcome.id));
-  const difference = differenceOf(old, now) ?? staleIn(old, now);
+  const difference =
+    [moved, differenceOf(old, now)].filter(Boolean).join(' and ') || staleIn(old, now);
   const notice = difference
     ? `The sweep ${old.id} differs from this one in ${difference}. So this is a new run, which keeps ${kept.size} of its episodes.`
     : `Resuming ${old.id}, which has finished ${kept.size} of ${count(now.episodes, 'episode')}.`;
   const summaries = new Map(valid.map((summary) => [summary.outcome.id, summary]));
-  return { earlier: { stored, kept, inPlace: !difference }, summaries, notice };
+  return {
+    earlier: { stored, kept, inPlace: !difference },
+    summaries,
+    notice,
+    limits: ledger.budget,
+  };
 }
 
 /** These change no episode. But a stored header cannot be rewritten, and costs and the gate are read from it. */

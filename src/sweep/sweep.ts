@@ -6,6 +6,7 @@ import { cached } from '../models/cached';
 import { endpointsOf, ownAgentOf } from '../models/endpoints';
 import { Traffic } from '../models/traffic';
 import { type Connector, connectionsOf } from '../runner/connections';
+import { concurrencyOf } from '../runner/outside-state';
 import { conditionOf } from '../runner/plan';
 import { play, preambleOf } from '../runner/player';
 import { inParallel } from '../runner/pool';
@@ -16,7 +17,7 @@ import type { ReplyCache } from '../store/reply-cache';
 import { demandUnlocked } from '../store/run-lock';
 import { RunWriter } from '../store/run-writer';
 import { cacheNotes } from './cache-notes';
-import type { Sweep } from './prepare';
+import type { Sweep, ToPlay } from './prepare';
 import { pacer, type SweepProgress } from './progress';
 
 export interface SweepOptions extends Access {
@@ -40,7 +41,7 @@ const MOST_ERRORS = 20;
 
 /** Plays what is left of a sweep. Each episode is stored in one piece as soon as it ends. */
 export async function runSweep(sweep: Sweep, options: SweepOptions): Promise<Swept> {
-  const { plan, header, toPlay, concurrency } = sweep;
+  const { plan, header, limits } = sweep;
   const { cache, signal } = options;
   const { seed = 0 } = header;
   const traffic = new Traffic(sweep.budget, options.notify);
@@ -50,13 +51,9 @@ export async function runSweep(sweep: Sweep, options: SweepOptions): Promise<Swe
   const noteOf = cacheNotes(header);
   const isCached = endpointsOf(models).length > 0 && !ownAgentOf(models);
   const pace = pacer();
-  const counts = { done: header.episodes - toPlay.length, failed: 0, errorsInARow: 0 };
+  const counts = { done: sweep.earlier?.kept.size ?? 0, failed: 0, errorsInARow: 0 };
 
-  const playOne = async (
-    { planned, afresh }: Sweep['toPlay'][number],
-    signal: AbortSignal,
-    writer: RunWriter,
-  ) => {
+  const playOne = async ({ planned, afresh }: ToPlay, signal: AbortSignal, writer: RunWriter) => {
     if (signal.aborted || meter.stopped) return;
     const condition = conditionOf(planned);
     // Nothing tells when the code behind the user's own agent has changed.
@@ -99,14 +96,31 @@ export async function runSweep(sweep: Sweep, options: SweepOptions): Promise<Swe
     });
   };
 
+  const probe = isCached
+    ? firstUncached(sweep, ({ planned }) => cache.has(noteOf(conditionOf(planned))))
+    : undefined;
+  function* rest() {
+    const played = probe && idOf(conditionOf(probe.planned));
+    for (const episode of sweep.toPlay()) {
+      if (signal.aborted || meter.stopped) return;
+      if (idOf(conditionOf(episode.planned)) !== played) yield episode;
+    }
+  }
+
   const writer = await openRun(sweep);
   try {
+    if (limits) writer.write([limits]);
     const before = writer.summary();
     counts.failed = before.episodes.filter(
       ({ outcome: { id, verdict } }) => verdict === 'failed' && sweep.earlier?.kept.has(id),
     ).length;
     options.onStart?.(before);
-    await inParallel(toPlay, { concurrency, signal }, (episode, signal) =>
+    const concurrency = concurrencyOf(plan.suite, header.episodes - counts.done, {
+      concurrency: sweep.concurrency,
+      notify: options.notify,
+    });
+    if (probe) await playOne(probe, signal, writer);
+    await inParallel(rest(), { concurrency, signal }, (episode, signal) =>
       playOne(episode, signal, writer),
     );
     const stopped = meter.stopped ?? (signal.aborted ? 'It was cancelled.' : undefined);
@@ -116,6 +130,21 @@ export async function runSweep(sweep: Sweep, options: SweepOptions): Promise<Swe
   } finally {
     writer.close();
   }
+}
+
+/**
+ * If the cache holds some episodes and not all, one that it lacks is played first and alone. Its
+ * reply tells whether the server's model has changed, before any older reply is used.
+ */
+function firstUncached(sweep: Sweep, isHeld: (episode: ToPlay) => boolean): ToPlay | undefined {
+  let first: ToPlay | undefined;
+  let holdsSome = false;
+  for (const episode of sweep.toPlay()) {
+    if (isHeld(episode)) holdsSome = true;
+    else first ??= episode;
+    if (first && holdsSome) return first;
+  }
+  return undefined;
 }
 
 async function openRun({ plan, header, earlier }: Sweep): Promise<RunWriter> {

@@ -17,6 +17,7 @@ export interface Showing {
   header: RunHeader;
   /** Absent while they are the live run's. */
   digests?: Packed;
+  caveats?: readonly string[];
   episode?: string;
   /** With an earlier run. */
   comparison?: Comparison;

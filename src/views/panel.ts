@@ -36,13 +36,12 @@ export class Panel implements vscode.Disposable {
     if (!header) return Promise.resolve();
     const showing: Showing = { dir, header, live };
     const finish = async () => {
-      // A stored sweep also lists the episodes that it never reached.
-      const stored =
-        header.sweep &&
-        (await this.suites.read('digests', { dir, run: header.id }).catch(() => undefined));
-      showing.digests = stored?.digests;
+      // A stored run also has its caveats, and the episodes that it never reached.
+      const { digests, caveats } =
+        (await this.suites.read('digests', { dir, run: header.id }).catch(() => undefined)) ?? {};
+      Object.assign(showing, { digests, caveats });
       if (this.#showing !== showing) return;
-      if (stored) this.#send({ type: 'digests', digests: stored.digests });
+      if (digests) this.#send({ type: 'digests', digests, caveats });
       this.#send({ type: 'finished' });
     };
     live.finished.then(finish, finish);
@@ -124,13 +123,14 @@ export class Panel implements vscode.Disposable {
   /** The events so far, and from then on each as it comes. */
   #sendAll(): void {
     if (!this.#showing) return;
-    const { dir, header, digests, episode, live, comparison } = this.#showing;
+    const { dir, header, digests, caveats, episode, live, comparison } = this.#showing;
     this.#following?.dispose();
     this.#following = live?.onProgress((told) => this.#send(messageFor(told)));
     this.#send({
       type: 'show',
       header,
       digests: digests ?? pack(live?.digests ?? []),
+      caveats,
       episode,
       comparison,
       live: live?.isOver === false,
@@ -157,8 +157,9 @@ export class Panel implements vscode.Disposable {
       .read('digests', { dir, run: header.id })
       .catch(() => undefined);
     if (!stored || stored.digests === showing.digests) return;
-    showing.digests = stored.digests;
-    if (this.#showing === showing) this.#send({ type: 'digests', digests: stored.digests });
+    const { digests, caveats } = stored;
+    Object.assign(showing, { digests, caveats });
+    if (this.#showing === showing) this.#send({ type: 'digests', digests, caveats });
   }
 
   #sendFingerprints(dir: string): void {

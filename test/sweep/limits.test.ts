@@ -16,7 +16,7 @@ describe('limits', () => {
     const { code, json } = await sweep('--max-calls', '3', '--concurrency', '8');
     expect([code, calls.length, json.summary.passed]).toEqual([3, 3, 3]);
     expect(json.stopped).toContain('limit of 3 calls');
-    expect([(await sweep('--resume')).code, calls.length]).toEqual([0, 10]);
+    expect([(await sweep('--resume', '--max-calls', '9')).code, calls.length]).toEqual([0, 10]);
   });
 
   test('--max-cost is never passed, however many calls are made at once', async () => {

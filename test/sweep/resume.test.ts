@@ -135,7 +135,7 @@ test('a gate and prices that were set after the stop count in the resumed sweep'
   await sweep('--max-calls', '1', '--no-cache');
   const added = { prices: { m: { input: 1, output: 1 } }, metrics: { gate: { 'pass^1': 0.5 } } };
   edit('rehearse.yaml', (text) => text + stringify(added));
-  const resumed = await sweep('--resume', '--no-cache');
+  const resumed = await sweep('--resume', '--no-cache', '--max-calls', '9');
   expect([resumed.code, verdicts(resumed), calls.length]).toEqual([0, 'fpp', 3]);
   expect(resumed.json.usage.agent.cost).toBeGreaterThan(0);
   expect(resumed.stderr).toContain('in its prices and metrics');
@@ -159,14 +159,14 @@ test('a stopped shard says how to go on, and stays a shard when it is resumed by
   const request = { selection: {}, resume: json.run };
   const { signal } = new AbortController();
   const { toPlay } = await prepareSweep(await loadSuite(dir), request, {}, signal);
-  expect(toPlay.map(({ planned }) => planned.scenario.task.id)).toEqual(['t2', 't4']);
+  expect([...toPlay()].map(({ planned }) => planned.scenario.task.id)).toEqual(['t2', 't4']);
 });
 
 test('a renamed sweep is resumed under its new name', async () => {
   const { sweep, dir } = await sweepable();
   const { json } = await sweep('--max-calls', '1');
   renameSync(runFile(dir, json.run), runFile(dir, 'nightly'));
-  const resumed = await sweep('--resume');
+  const resumed = await sweep('--resume', '--max-calls', '9');
   expect([verdicts(resumed), resumed.json.run]).toEqual(['ppp', 'nightly']);
 });
 
@@ -192,6 +192,6 @@ test.skipIf(process.platform !== 'linux')(
     const [pid] = await once(parent.stdout, 'data');
     await expect.poll(() => readFileSync(`/proc/${Number(pid)}/stat`, 'utf8')).toContain(') Z ');
     writeFileSync(join(runsOf(dir), `${json.run}.lock`), pid);
-    expect(verdicts(await sweep('--resume'))).toBe('ppp');
+    expect(verdicts(await sweep('--resume', '--max-calls', '9'))).toBe('ppp');
   },
 );

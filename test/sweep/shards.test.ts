@@ -72,7 +72,7 @@ test('of two copies of a shard, the one that was resumed is merged', async () =>
   const { json } = await sweep('--shard', '1/1', '--max-calls', '1');
   const [early, late] = [join(dir, 'early.jsonl'), runFile(dir, json.run)];
   cpSync(late, early);
-  await sweep('--shard', '1/1', '--resume');
+  await sweep('--shard', '1/1', '--resume', '--max-calls', '9');
   expect(verdicts(await merge(dir, early, late))).toBe('ppp');
 });
 

@@ -2,6 +2,7 @@ import { useMemo } from 'preact/hooks';
 import { metricsOf } from '../../../src/metrics/figures';
 import { gateOf } from '../../../src/metrics/gate';
 import { metricsWithIntervals } from '../../../src/metrics/intervals';
+import { missingFrom } from '../../../src/metrics/tally';
 import { addUp } from '../../../src/metrics/usage';
 import { Mark, statusOf } from '../badge';
 import { SpendingList } from '../spending';
@@ -24,7 +25,10 @@ export function Overview({ state: { run, digests, live }, choose }: Page) {
   );
   const open = (focus: Focus) => choose({ tab: 'episodes', focus, selected: undefined });
   const figures = { header, digests, metrics, open };
-  const gate = live || header.sweep?.shard ? [] : gateOf(metrics, header.metrics);
+  const gate =
+    live || header.sweep?.shard
+      ? []
+      : gateOf(metrics, header.metrics, missingFrom(digests, header.episodes));
   return (
     <main class="overview">
       {gate.length > 0 && (

@@ -13,17 +13,14 @@ import {
   where,
   whole,
 } from '../../data/shape';
-import type { Matrix } from '../../events/matrix';
+import { type Cell, MAX_EPISODES, type Matrix, sizeOf } from '../../events/matrix';
 import { side, texts, time } from './parts';
-
-/** A sweep's episodes are listed from its header, so a damaged count could use up the memory. */
-const MOST_EPISODES = 5_000_000;
 
 const url = where((value) => typeof value === 'string' && URL.canParse(value));
 const endpoint = fields({ name: text, baseUrl: url, parameters: anyMap, own: maybe(anyMap) });
 const model = maybe(either(oneOf('offline'), endpoint));
 const ordinal = where(
-  (value) => !whole(value) && Number(value) >= 1 && Number(value) <= MOST_EPISODES,
+  (value) => !whole(value) && Number(value) >= 1 && Number(value) <= MAX_EPISODES,
 );
 
 const matrix = fields({
@@ -35,6 +32,7 @@ const matrix = fields({
   suite: text,
   shard: maybe(fields({ index: ordinal, of: ordinal })),
   clock: time,
+  keptClock: maybe(flag),
   selection: fields({
     tasks: maybe(texts),
     tags: maybe(texts),
@@ -47,14 +45,30 @@ const matrix = fields({
   }),
 });
 
+/** Episodes are listed from the header, which would never end for a damaged count. */
 const sweep: Shape = (value) => {
   const misfit = matrix(value);
   if (misfit) return misfit;
   const { tasks, modalities, injections, trials } = value as unknown as Matrix;
   const cast = tasks.reduce((sum, { personas }) => sum + personas.length, 0);
   const episodes = cast * modalities.length * injections.length * trials;
-  return episodes > MOST_EPISODES ? ['trials'] : undefined;
+  return episodes > MAX_EPISODES ? ['trials'] : undefined;
 };
+
+const cells = list(
+  fields({
+    task: text,
+    persona: text,
+    modality: text,
+    injection: text,
+    trial: whole,
+    trials: ordinal,
+  }),
+);
+const plan: Shape = (value) =>
+  cells(value) ?? (sizeOf(value as unknown as Cell[]) > MAX_EPISODES ? [] : undefined);
+
+const prints = mapOf(text);
 
 export const header = fields({
   id: text,
@@ -88,6 +102,11 @@ export const header = fields({
   recorded: maybe(fields({ file: text, format: text, domain: maybe(text), agent: maybe(text) })),
   tools: list(fields({ name: text, side, description: text, parameters: anyMap, effect: text })),
   sweep: maybe(sweep),
+  plan: maybe(plan),
+  fingerprints: maybe(
+    fields({ domain: prints, agent: prints, personas: prints, settings: prints }),
+  ),
+  servers: maybe(texts),
   skipped: maybe(texts),
   episodes: whole,
 });

@@ -7,6 +7,7 @@ import { isOfPrompt } from '../../events/run';
 import { showTally } from '../../metrics/tally';
 import { listHeaders } from '../../store/run-reader';
 import { SetupError } from '../../text/setup-error';
+import { listOf } from '../../text/wording';
 import { commandFor, register } from '../commands';
 import { lensProvider } from '../lens-provider';
 import { marked } from '../marks';
@@ -67,12 +68,17 @@ function standingCommands(
   );
   const commands = [commandFor('showResult', result, { dir, run })];
   if (!change?.passRate) return commands;
-  const { verdict, passRate, fixed, broken } = change;
+  const { verdict, passRate, fixed, broken, edits } = change;
   const parts = [
     showRates(passRate),
     fixed.length > 0 && `${fixed.length} fixed`,
     broken.length > 0 && `${broken.length} broken`,
     VERDICTS[verdict].toLowerCase(),
+    edits.length > 0 &&
+      `${listOf(
+        edits.map(({ part }) => part),
+        'and',
+      )} edited too`,
   ];
   return [
     ...commands,
