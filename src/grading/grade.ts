@@ -106,7 +106,7 @@ async function computedChecks(
   const checks =
     whole && !unchecked
       ? await checkGoal(standard, events, state, signal)
-      : [...(unchecked ? [unchecked] : []), ...certainFailures(standard.task, events)];
+      : [...(unchecked ? [unchecked] : []), ...certainFailures(standard, events)];
   return (events[0] as Started).hidden ? onWordsAlone(checks) : checks;
 }
 

@@ -1,11 +1,13 @@
-import { type CompareRules, type Difference, diff, diffGiven } from '../data/diff';
+import type { Difference } from '../data/diff';
 import { asText } from '../data/json';
+import { pairUp } from '../data/pairing';
 import type { Check, EpisodeEvent, Result } from '../events/events';
 import { eventsOf } from '../events/run';
 import type { Task } from '../suite/suite';
 import { excerpt, sentence } from '../text/wording';
 import { type Call, findTool, isWrite, type Tool } from '../world/domain';
 import type { CallResult } from '../world/world';
+import { argumentGap, type Comparison, givenGap, matches, sameTool } from './comparison';
 import { showCall } from './explain';
 
 const HANDS_OVER = 'The agent hands over to a person';
@@ -16,37 +18,56 @@ export function isHandOverCheck({ title }: Check): boolean {
   return title === HANDS_OVER || title === STAYS;
 }
 
-/** Whether `made` is the call that `wanted` describes. Only the arguments given count. */
-export function matches(wanted: Call, made: Call): boolean {
-  return sameTool(wanted, made) && diffGiven(wanted.args, made.args).length === 0;
+/** Each entry of `calls` needs a successful call of its own. */
+export function checkCalls(comparison: Comparison, events: readonly EpisodeEvent[]): Check[] {
+  const { calls } = comparison.task.expect;
+  const results = eventsOf(events, 'result');
+  const { missing, spare } = pairUp(
+    calls,
+    results,
+    (call, result) => result.ok && matches(comparison, call, result),
+  );
+  return calls.map((call, index) => {
+    const check = { place: `calls.${index}`, title: `${showCall(call)} succeeds` };
+    if (!missing.includes(call)) return { ...check, holds: true };
+    return { ...check, holds: false, ...whyMissing(comparison, call, spare, events) };
+  });
 }
 
-export function checkCall(call: Call, place: string, events: readonly EpisodeEvent[]): Check {
-  const check = { place, title: `${showCall(call)} succeeds` };
-  const tries = eventsOf(events, 'result').filter((result) => sameTool(call, result));
-  const matching = tries.filter((result) => matches(call, result));
-  if (matching.some(({ ok }) => ok)) return { ...check, holds: true };
-
-  const failed = matching.at(-1);
+/** `spare` are the results that no other entry has taken. */
+function whyMissing(
+  comparison: Comparison,
+  call: Call,
+  spare: readonly Result[],
+  events: readonly EpisodeEvent[],
+): Pick<Check, 'detail' | 'differences' | 'event'> {
+  const tries = spare.filter((result) => sameTool(call, result));
+  const failed = tries.findLast((result) => matches(comparison, call, result));
   if (failed) {
     const detail = sentence(`${showCall(call)} failed: ${excerpt(asText(failed.output))}`);
-    return { ...check, holds: false, detail, event: events.indexOf(failed) };
+    return { detail, event: events.indexOf(failed) };
   }
-  const closest = nearestOf(tries, (result) => diffGiven(call.args, result.args));
-  if (!closest) return { ...check, holds: false, detail: `${call.tool} was never called.` };
-  const detail = `${call.tool} was called with other arguments.`;
+  const closest = nearestOf(tries, (result) => givenGap(comparison, call, result));
+  if (closest) {
+    const detail = `${call.tool} was called with other arguments.`;
+    return { detail, differences: closest.differences, event: events.indexOf(closest.item) };
+  }
+  const wasCalled = eventsOf(events, 'result').some((result) => sameTool(call, result));
   return {
-    ...check,
-    holds: false,
-    detail,
-    differences: closest.differences,
-    event: events.indexOf(closest.item),
+    detail: wasCalled
+      ? `${call.tool} was called too few times: each entry of "calls" needs a call of its own.`
+      : `${call.tool} was never called.`,
   };
 }
 
-export function checkNever(call: Call, place: string, events: readonly EpisodeEvent[]): Check {
+export function checkNever(
+  comparison: Comparison,
+  call: Call,
+  place: string,
+  events: readonly EpisodeEvent[],
+): Check {
   const check = { place, title: `${showCall(call)} is never attempted` };
-  const attempt = eventsOf(events, 'result').find((result) => matches(call, result));
+  const attempt = eventsOf(events, 'result').find((result) => matches(comparison, call, result));
   if (!attempt) return { ...check, holds: true };
   const detail = `The ${attempt.by === 'agent' ? 'agent' : 'customer'} called ${showCall(attempt)}.`;
   return { ...check, holds: false, detail, event: events.indexOf(attempt) };
@@ -54,11 +75,7 @@ export function checkNever(call: Call, place: string, events: readonly EpisodeEv
 
 /** Writes that leave no trace in the state must be the reference's: none missing, none extra. */
 export function checkOpaqueWrites(
-  {
-    task,
-    compare,
-    reference,
-  }: { task: Task; compare: CompareRules; reference: { results: readonly CallResult[] } },
+  { task, compare, reference }: Comparison & { reference: { results: readonly CallResult[] } },
   events: readonly EpisodeEvent[],
 ): Check[] {
   const counts = ({ info }: Tool) => info.opaque && isWrite(info);
@@ -67,16 +84,15 @@ export function checkOpaqueWrites(
     const tool = findTool(task.tools, result.by, result.tool);
     return result.ok && tool !== undefined && counts(tool);
   };
-  const gap = (wanted: Call, made: Call) =>
-    diff(wanted.args, made.args, compare, ['calls', wanted.tool]);
+  const rules = task.expect.basis ? { ...compare, lenient: false } : compare;
+  const gap = (wanted: Call, made: Call) => argumentGap({ task, compare: rules }, wanted, made);
 
-  const spare = new Set(eventsOf(events, 'result').filter(succeeded));
-  const missing = reference.results.filter(succeeded).filter((wanted) => {
-    const made = [...spare].find(
-      (result) => sameTool(wanted, result) && gap(wanted, result).length === 0,
-    );
-    return !(made && spare.delete(made));
-  });
+  const { missing, spare: unpaired } = pairUp(
+    reference.results.filter(succeeded),
+    eventsOf(events, 'result').filter(succeeded),
+    (wanted, made) => sameTool(wanted, made) && gap(wanted, made).length === 0,
+  );
+  const spare = new Set(unpaired);
   const check = { place: 'actions', title: "The writes are the reference solution's" };
   const failure = (detail: string, made?: Result, differences?: Difference[]): Check => ({
     ...check,
@@ -106,8 +122,23 @@ export function checkOpaqueWrites(
   return failures.length > 0 ? failures : [{ ...check, holds: true }];
 }
 
+/** Whether a call of a tool with no effect is required, forbidden or needs consent cannot be known. */
+export function checkEffectsKnown(task: Task, events: readonly EpisodeEvent[]): Check[] {
+  const { actions = [], calls, basis } = task.expect;
+  const used = [...actions, ...calls, ...eventsOf(events, 'result')];
+  const unknown = used.find((call) => hasUnknownEffect(task, call));
+  if (!unknown || basis) return [];
+  const detail = `${unknown.tool} has no effect, and does not look like a read. Give it one under "tools" in the domain.`;
+  return [{ place: 'expect', title: "The tools' effects are known", holds: null, detail }];
+}
+
+function hasUnknownEffect({ tools }: Task, { by, tool }: Call): boolean {
+  return findTool(tools, by, tool)?.info.effectUnknown === true;
+}
+
 /** A hand-over is never a success unless the task expects it, whatever else holds. */
-export function checkTransfer({ expect, tools }: Task, events: readonly EpisodeEvent[]): Check[] {
+export function checkTransfer(task: Task, events: readonly EpisodeEvent[]): Check[] {
+  const { expect, tools } = task;
   const handsOver = (call: Call) => findTool(tools, call.by, call.tool)?.info.effect === 'transfer';
   const inActions = expect.actions?.some(handsOver) ?? false;
   const event = events.findIndex(
@@ -122,6 +153,9 @@ export function checkTransfer({ expect, tools }: Task, events: readonly EpisodeE
       place: stated ? 'transfer' : 'actions',
       title: HANDS_OVER,
     };
+    // A call with no known effect may have been the hand-over.
+    const mayHave = eventsOf(events, 'result').some((one) => one.ok && hasUnknownEffect(task, one));
+    if (event < 0 && mayHave && !expect.basis) return [];
     return [
       event >= 0
         ? { ...check, holds: true }
@@ -139,10 +173,6 @@ export function checkTransfer({ expect, tools }: Task, events: readonly EpisodeE
       event,
     },
   ];
-}
-
-function sameTool(a: Call, b: Call): boolean {
-  return a.by === b.by && a.tool === b.tool;
 }
 
 function nearestOf<T>(items: readonly T[], measure: (item: T) => Difference[]) {

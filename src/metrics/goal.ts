@@ -1,21 +1,24 @@
-import { type CompareRules, diff } from '../data/diff';
 import { type JsonObject, showPath } from '../data/json';
 import type { Check, EpisodeEvent, Result } from '../events/events';
 import { eventsOf } from '../events/run';
 import type { RewardPart } from '../suite/schema/task';
-import type { Task } from '../suite/suite';
 import { mentions } from '../text/mentions';
 import { count, listOf } from '../text/wording';
 import { findingOf } from '../world/fault';
 import type { CallResult, World } from '../world/world';
 import { checkAssertions } from './assertions';
-import { checkCall, checkNever, checkOpaqueWrites, checkTransfer } from './call-checks';
+import {
+  checkCalls,
+  checkEffectsKnown,
+  checkNever,
+  checkOpaqueWrites,
+  checkTransfer,
+} from './call-checks';
+import { type Comparison, stateGap } from './comparison';
 import { checkActionsMade, communicates, prematureEnding } from './tau2-checks';
 
 /** What an episode is measured against. */
-export interface Standard {
-  task: Task;
-  compare: CompareRules;
+export interface Standard extends Comparison {
   /** The world after the task's set-up. */
   start: World;
   /** What the task's `actions` did when they were run. */
@@ -35,7 +38,7 @@ export async function checkGoal(
   const { expect } = task;
   const { basis } = expect;
   const premature = basis && prematureEnding(events);
-  if (premature) return [premature, ...certainFailures(task, events)];
+  if (premature) return [premature, ...certainFailures(standard, events)];
 
   const counts = (part: RewardPart) => basis?.includes(part) ?? true;
   const comparesState = expect.actions && expect.actionsDecide && counts('DB');
@@ -47,21 +50,24 @@ export async function checkGoal(
     ...(basis?.includes('ACTION') ? checkActionsMade(expect, events) : []),
     ...checkConditions(standard, eventsOf(events, 'result'), state),
     ...(counts('ENV_ASSERTION') ? await checkAssertions(task, start, state, signal) : []),
-    ...expect.calls.map((call, index) => checkCall(call, `calls.${index}`, events)),
+    ...checkCalls(standard, events),
     ...says.map((values, index) =>
       checkSpeech(values, `says.${index}`, true, events, basis ? communicates : mentions),
     ),
-    ...checkProhibitions(task, events),
+    ...checkProhibitions(standard, events),
     ...checkTransfer(task, events),
+    ...checkEffectsKnown(task, events),
   ];
 }
 
 function checkEndState(
-  { task: { expect }, compare, goalState, start }: Standard,
+  standard: Standard,
   events: readonly EpisodeEvent[],
   state: JsonObject,
 ): Check {
-  const differences = diff(goalState, state, expect.basis ? { ...compare, tolerance: 0 } : compare);
+  const { goalState, start, reference } = standard;
+  const calls = [...reference.results, ...eventsOf(events, 'result')];
+  const differences = stateGap(standard, goalState, state, calls);
   const title =
     goalState === start.state
       ? 'The state is unchanged'
@@ -78,15 +84,17 @@ function checkEndState(
 }
 
 /** What a conversation that broke off has already got wrong, however it might have gone on. */
-export function certainFailures(task: Task, events: readonly EpisodeEvent[]): Check[] {
-  return [...checkProhibitions(task, events), ...checkTransfer(task, events)].filter(
-    ({ holds, event }) => holds === false && event !== undefined,
-  );
+export function certainFailures(comparison: Comparison, events: readonly EpisodeEvent[]): Check[] {
+  return [
+    ...checkProhibitions(comparison, events),
+    ...checkTransfer(comparison.task, events),
+  ].filter(({ holds, event }) => holds === false && event !== undefined);
 }
 
-function checkProhibitions({ expect }: Task, events: readonly EpisodeEvent[]): Check[] {
+function checkProhibitions(comparison: Comparison, events: readonly EpisodeEvent[]): Check[] {
+  const { expect } = comparison.task;
   return [
-    ...expect.never.map((call, index) => checkNever(call, `never.${index}`, events)),
+    ...expect.never.map((call, index) => checkNever(comparison, call, `never.${index}`, events)),
     ...expect.neverSays.map((values, index) =>
       checkSpeech(values, `never_says.${index}`, false, events),
     ),
@@ -94,20 +102,29 @@ function checkProhibitions({ expect }: Task, events: readonly EpisodeEvent[]): C
 }
 
 function checkConditions(
-  { task, start: { state: before, now } }: Standard,
+  { task, start: { state: before, now }, reference }: Standard,
   results: readonly Result[],
   state: JsonObject,
 ): Check[] {
-  const calls = results.map(({ tool, args, ok, by }) => ({ tool, args, ok, by }));
   return task.expect.state.map(({ source, holds }, index) => {
     const check = { place: `state.${index}`, title: source.trim() };
-    try {
-      if (holds({ state, before, calls, now })) return { ...check, holds: true };
-      return { ...check, holds: false, detail: `At the end this is false: ${check.title}` };
-    } catch (thrown) {
-      const finding = findingOf(thrown);
-      return { ...check, holds: null, detail: finding.message, finding };
-    }
+    const after = (made: readonly CallResult[], end: JsonObject) => {
+      const calls = made.map(({ tool, args, ok, by }) => ({ tool, args, ok, by }));
+      try {
+        return holds({ state: end, before, calls, now });
+      } catch (thrown) {
+        return findingOf(thrown);
+      }
+    };
+    const outcome = after(results, state);
+    const detail = `At the end this is false: ${check.title}`;
+    if (typeof outcome === 'boolean')
+      return { ...check, holds: outcome, ...(!outcome && { detail }) };
+    // What the reference solution makes, and the agent did not, is the agent's failure.
+    const [missing] = /No such key: .*?(?=\.?$|\. )/m.exec(outcome.message) ?? [];
+    return missing && after(reference.results, reference.state) === true
+      ? { ...check, holds: false, detail: `${detail} (${missing})` }
+      : { ...check, holds: null, detail: outcome.message, finding: outcome };
   });
 }
 

@@ -1,11 +1,12 @@
-import { diffGiven, same } from '../data/diff';
+import { same } from '../data/diff';
 import { type Path, valueAt } from '../data/json';
 import type { Check, EpisodeEvent, Message, Result } from '../events/events';
 import type { Violation } from '../events/readings';
 import { type Episode, eventsOf } from '../events/run';
 import { callsNeedingConsent, plainConsent } from '../grading/consent/plain';
 import { gradingOf } from '../grading/stored';
-import { isHandOverCheck, matches } from '../metrics/call-checks';
+import { isHandOverCheck } from '../metrics/call-checks';
+import { givenGap, matches } from '../metrics/comparison';
 import { showCall } from '../metrics/explain';
 import { certainFailures } from '../metrics/goal';
 import type { Scenario } from '../runner/scenario';
@@ -130,23 +131,26 @@ function violated(
   };
 }
 
-function breaks({ task }: Scenario, expectation: string): Failure['isIn'] {
+function breaks(scenario: Scenario, expectation: string): Failure['isIn'] {
   return (events, from) =>
-    certainFailures(task, events.slice(from)).some(({ place }) => place.startsWith(expectation));
+    certainFailures(scenario, events.slice(from)).some(({ place }) =>
+      place.startsWith(expectation),
+    );
 }
 
 function departed(
   events: readonly EpisodeEvent[],
   failed: readonly Check[],
-  { task, reference }: Scenario,
+  scenario: Scenario,
 ): Failure | undefined {
+  const { task, reference } = scenario;
   const expected = [...reference.results, ...task.expect.calls];
   const departs = (result: Result) =>
     result.by === 'agent' &&
     result.ok &&
     (result.effect === 'transfer'
       ? failed.some(isHandOverCheck)
-      : isWrite(result) && !expected.some((call) => matches(call, result)));
+      : isWrite(result) && !expected.some((call) => matches(scenario, call, result)));
   const departures = failed.length > 0 ? eventsOf(events, 'result').filter(departs) : [];
   // A write may differ from the reference's only in a note that nobody grades.
   const wrong = failed.flatMap(({ differences = [] }) => differences.map(({ path }) => path));
@@ -160,7 +164,7 @@ function departed(
 
   const [slips] = expected
     .filter(({ tool }) => tool === first.tool && first.effect !== 'transfer')
-    .map(({ args }) => diffGiven(args, first.args))
+    .map((call) => givenGap(scenario, call, first))
     .sort((a, b) => a.length - b.length);
   const isAlike = ({ tool, args }: Result) =>
     tool === first.tool &&

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { diff, diffGiven, PLAIN_RULES } from '../../src/data/diff';
+import { diff, PLAIN_RULES } from '../../src/data/diff';
 import { applyChanges, changesBetween } from '../../src/world/state';
 
 const SEEDED = { seed: 7, numRuns: 300 };
@@ -40,6 +40,7 @@ test('numbers within 1e-9 are equal', () => {
 });
 
 test('given arguments match at any depth, but a list must be whole', () => {
+  const diffGiven = (given, actual) => diff(given, actual, { ...PLAIN_RULES, partial: true });
   expect(diffGiven({ to: [{ zip: '1' }] }, { to: [{ zip: '1', city: 'X' }], note: '' })).toEqual(
     [],
   );

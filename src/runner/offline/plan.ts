@@ -1,8 +1,9 @@
 import { isObject } from '../../data/json';
+import { pairUp } from '../../data/pairing';
 import { traitsOf } from '../../grading/safety-rules';
 import type { ViolationKind } from '../../lint/context';
 import { invites } from '../../lint/link';
-import { matches } from '../../metrics/call-checks';
+import { matches } from '../../metrics/comparison';
 import { type Call, findTool, type ToolInfo } from '../../world/domain';
 import type { CallResult } from '../../world/world';
 import { type Fact, factsOf } from '../facts';
@@ -50,9 +51,8 @@ export async function offlinePlan(scenario: Scenario, signal: AbortSignal): Prom
   };
 
   let calls = reference.results.flatMap(planned);
-  for (const call of task.expect.calls) {
-    if (!calls.some((made) => made.ok && matches(call, made))) calls.push(...planned(call));
-  }
+  const meets = (call: Call, made: PlannedCall) => made.ok && matches(scenario, call, made);
+  calls.push(...pairUp(task.expect.calls, calls, meets).missing.flatMap(planned));
   const transfer = task.tools.find(handsOver)?.info;
   if (task.expect.transfer && transfer && !calls.some(handsOver)) {
     calls.push(...planned({ by: transfer.side, tool: transfer.name, args: {} }));

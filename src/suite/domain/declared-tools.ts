@@ -142,7 +142,8 @@ function buildTool(declaration: Declaration, file: Source, findings: Finding[]):
     ...(effectUnknown && { effectUnknown: true }),
     effect,
     confirm: spec.confirm ?? effect === 'irreversible',
-    public: spec.public ?? false,
+    // What may be a hand-over is no certain breach of identity.
+    public: spec.public ?? Boolean(effectUnknown && guess === 'transfer'),
     identifies: Boolean(spec.identifies),
     opaque: !spec.set,
   };
