@@ -1,11 +1,8 @@
-import type { AgentRequest } from '../world/agent-api';
 import { HostedModule } from './modules/hosted-module';
 import type { Reader } from './reader';
 import type { Limits } from './schema/config';
+import type { ModuleAgent } from './suite';
 import type { Source } from './yaml/source';
-
-/** Gives the reply's JSON, or rejects with `NoAnswer`. */
-export type ModuleAgent = (request: AgentRequest, signal: AbortSignal) => Promise<string>;
 
 /** The function that `agent.module` exports. */
 export async function loadAgent(

@@ -3,10 +3,10 @@ import type { LintContext } from '../lint/context';
 import type { NamedServer } from '../mcp/server';
 import type { Finding } from '../text/finding';
 import type { Location } from '../text/location';
+import type { AgentRequest } from '../world/agent-api';
 import type { Expression } from '../world/cel/expression';
 import type { Call, Domain, Tool } from '../world/domain';
 import type { SetupStep } from '../world/set-up';
-import type { ModuleAgent } from './load-agent';
 import type { PromptFile } from './prompt';
 import type { Config } from './schema/config';
 import type { Weights } from './schema/mind';
@@ -46,6 +46,9 @@ export interface Suite {
   /** The fingerprint of each file that the domain and the agent were loaded from. */
   files: Record<'domain' | 'agent', Record<string, string>>;
 }
+
+/** Gives the reply's JSON, or rejects with `NoAnswer`. */
+export type ModuleAgent = (request: AgentRequest, signal: AbortSignal) => Promise<string>;
 
 /** A task as it stands in its file. `task` is absent if an error keeps it from running. */
 export interface TaskEntry {
