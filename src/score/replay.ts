@@ -1,7 +1,7 @@
 import { type Json, type JsonObject, parseJson } from '../data/json';
 import type { EpisodeEvent, Result } from '../events/events';
 import { traitsOf } from '../grading/safety-rules';
-import { withDefaults } from '../world/arguments';
+import { withDefaults, withoutNulls } from '../world/arguments';
 import { findTool, isWrite, type Tool } from '../world/domain';
 import { perform, synced, type World } from '../world/world';
 import type { LoggedCall, LoggedMessage } from './recording';
@@ -84,7 +84,8 @@ async function resultOf(
 ): Promise<Result> {
   const { id, by, tool: name } = call;
   const { ok, output } = call.result ?? { ok: false, output: 'No result was recorded.' };
-  const args = tool ? withDefaults(tool.info.parameters, call.args) : call.args;
+  const given = tool && !tool.lenient ? withoutNulls(tool.info.parameters, call.args) : call.args;
+  const args = tool ? withDefaults(tool.info.parameters, given) : given;
   const traits = {
     ...traitsOf(tool?.info),
     ...(irreversible.includes(name) && ({ effect: 'irreversible', confirm: true } as const)),

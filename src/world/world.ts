@@ -1,12 +1,13 @@
 import type { Json, JsonObject } from '../data/json';
 import { suggestion } from '../text/suggest';
 import { messageOf } from '../text/wording';
-import { argumentProblem, withDefaults, withoutNulls } from './arguments';
+import { withDefaults, withoutNulls } from './arguments';
 import { type Call, type Domain, findTool, type Tool } from './domain';
 import { SuiteFault } from './fault';
 import { withinSize } from './result-size';
 import type { Sessions } from './sessions';
 import { applyChanges, type Change, changesBetween } from './state';
+import { argumentProblem } from './validator';
 
 /** One version of an episode's world. A call gives the next version and leaves this one whole. */
 export interface World extends Omit<Domain, 'compare'> {

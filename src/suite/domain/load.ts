@@ -1,5 +1,6 @@
 import { PLAIN_RULES } from '../../data/diff';
 import { isObject, type JsonObject } from '../../data/json';
+import { propertiesOf } from '../../data/json-schema';
 import { error } from '../../text/finding';
 import type { Location } from '../../text/location';
 import { nearest, unknownName } from '../../text/suggest';
@@ -14,6 +15,7 @@ import type { Limits } from '../schema/config';
 import { domainSchema } from '../schema/domain';
 import type { Source } from '../yaml/source';
 import { validate } from '../yaml/validate';
+import { checkComparePath, checkSchema } from './check';
 import { declaredTools } from './declared-tools';
 import { hostedDomain } from './hosted-domain';
 import { servedTools } from './served-tools';
@@ -35,9 +37,12 @@ export async function loadDomain(
 ): Promise<Domain | undefined> {
   const typed = String(name.read());
   try {
-    return /\.ya?ml$/i.test(typed)
+    const domain = /\.ya?ml$/i.test(typed)
       ? await fromFile(reader, reader.nameOf(typed, name.location), name.location, limits)
       : await fromModule(reader, name, limits, 'a *.domain.yaml file, a JS or TS module');
+    for (const { info, location } of domain?.tools ?? [])
+      reader.findings.push(...checkSchema(info, location));
+    return domain;
   } catch (thrown) {
     reader.findings.push(findingOf(thrown));
     return undefined;
@@ -62,17 +67,19 @@ async function fromFile(
     : { ...NO_DOMAIN, state: data ?? {} };
   const served = spec.mcp ? await servedTools(reader, [spec.mcp].flat(), source.at('mcp')) : [];
   if (!base || !served) return undefined;
+  const tools = declaredTools(reader, spec, source, base.tools, served);
   const patterns = (key: 'ignore' | 'unordered') => [
     ...base.compare[key],
     ...spec.compare[key].map((typed, index) => {
       const { location } = source.at('compare', key, index);
-      return rooted(base.state, parsePattern(typed, { location, names: [] }));
+      const path = rooted(base.state, parsePattern(typed, { location, names: [] }));
+      reader.findings.push(...checkComparePath(path, location, { tools, state: base.state }));
+      return path;
     }),
   ];
-  const tools = declaredTools(reader, spec, source, base.tools, served);
   const statedIds = spec.identified_by ? [spec.identified_by].flat() : undefined;
   const known = tools.flatMap(({ info }) =>
-    info.side === 'agent' ? Object.keys(info.parameters.properties ?? {}) : [],
+    info.side === 'agent' ? [...propertiesOf(info.parameters).keys()] : [],
   );
   for (const [index, name] of statedIds?.entries() ?? []) {
     const { location } = source.at('identified_by', index);

@@ -11,6 +11,7 @@ import type { Domain, Tool, ToolOutcome } from '../../world/domain';
 import { findingOf, SuiteFault } from '../../world/fault';
 import { moduleDomain } from '../../world/module-domain';
 import { type ModulePlaces, wordsOf } from '../../world/module-edit';
+import { checkComparePath } from '../domain/check';
 import { Reader, type Unsaved } from '../reader';
 import { ModuleSystem, Unreadable } from './module-system';
 import { checkModule } from './user-module';
@@ -81,6 +82,8 @@ const methods = {
       if (loaded) {
         domain = moduleDomain(loaded.definition, loaded.places, data);
         state = domain.state;
+        for (const path of [...domain.compare.ignore, ...domain.compare.unordered])
+          reader.findings.push(...checkComparePath(path, loaded.places.of('compare'), domain));
         outline = outlineOf(domain, loaded.places);
       }
     } catch (thrown) {
