@@ -1,11 +1,13 @@
 import { Client, ProtocolError } from '@modelcontextprotocol/client';
 import { version } from '../../package.json';
 import type { Json, JsonObject } from '../data/json';
+import type { JsonSchema } from '../data/json-schema';
 import { excerpt, messageOf } from '../text/wording';
 import type { Session } from '../world/domain';
 import { answerOf } from './answer';
 import { httpLink } from './http';
 import type { Link } from './link';
+import { markLongIntegers } from './long-integers';
 import { type Server, ServerProblem } from './server';
 import { stdioLink } from './stdio';
 import { variablesFor } from './variables';
@@ -110,7 +112,12 @@ async function connectBy(
     },
     async call(name, args, signal) {
       try {
-        const result = await client.callTool({ name, arguments: args }, { ...NO_LIMIT, signal });
+        const options = { ...NO_LIMIT, signal };
+        const marked = await markLongIntegers(args, async () => {
+          const { tools } = await client.listTools(undefined, options);
+          return tools.find((tool) => tool.name === name)?.inputSchema as JsonSchema | undefined;
+        });
+        const result = await client.callTool({ name, arguments: marked }, options);
         return hidden.hide(answerOf(result));
       } catch (thrown) {
         signal.throwIfAborted();

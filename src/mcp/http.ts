@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { outgoingFetch } from '../net/fetch';
 import { FLOODED, type Link, MOST_MESSAGE_BYTES, type OnBroken } from './link';
+import { unmarked } from './long-integers';
 import type { Server } from './server';
 import type { Variables } from './variables';
 
@@ -18,7 +19,8 @@ export function httpLink(
     // Another host was not agreed to, and must not get the key.
     redirectPolicy: 'same-origin',
     fetch: async (target, init) => {
-      const response = await outgoingFetch(target, init);
+      const body = typeof init?.body === 'string' ? unmarked(init.body) : init?.body;
+      const response = await outgoingFetch(target, { ...init, body });
       if (init?.method !== 'POST' || !response.body) return response;
       if (response.status === 401 || response.status === 403) {
         const advice = key ? '' : '. Name the variable that holds its key with "api_key_env"';

@@ -8,6 +8,7 @@ import { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio';
 import type { Secrets } from '../text/secrets';
 import { excerpt } from '../text/wording';
 import { FLOODED, type Link, MOST_MESSAGE_BYTES, type OnBroken } from './link';
+import { unmarked } from './long-integers';
 import { startGroup } from './process-group';
 import type { Server } from './server';
 import type { Variables } from './variables';
@@ -52,7 +53,7 @@ export function stdioLink(
         child.stdout.destroy();
       });
     },
-    send: async (message) => void child.stdin.write(serializeMessage(message)),
+    send: async (message) => void child.stdin.write(unmarked(serializeMessage(message))),
     close: async () => transport.onclose?.(),
   };
 

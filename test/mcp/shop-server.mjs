@@ -56,6 +56,11 @@ export function shopServer(log, secret = () => '') {
       },
     ],
     answer: [READ, { properties: { json: {} } }, ({ json }) => JSON.parse(json)],
+    track: [
+      READ,
+      { properties: { id: { type: 'integer' }, code: { type: 'string' } } },
+      () => text('Sent.'),
+    ],
     unmarked: [undefined, {}, () => text('Done.')],
   };
   const listed = Object.entries(tools).map(([name, [annotations, schema]]) => ({

@@ -46,7 +46,7 @@ export async function listen(handler) {
 
 /** The shop over streamable HTTP on loopback, with a shop of its own for each session. */
 export async function httpShop() {
-  const [calls, requests] = [[], []];
+  const [calls, requests, bodies] = [[], [], []];
   const sessions = new Map();
   const url = await listen(async (request, response) => {
     const { method, headers } = request;
@@ -62,9 +62,10 @@ export async function httpShop() {
       await shopServer(log, () => headers.authorization).connect(transport);
     }
     const body = method === 'POST' ? await buffer(request) : undefined;
+    bodies.push(String(body));
     const answer = await transport.handleRequest(new Request(url, { method, headers, body }));
     response.writeHead(answer.status, Object.fromEntries(answer.headers)).flushHeaders();
     await pipeline(answer.body ?? [], response).catch(() => {});
   });
-  return { url, calls, requests, sessions };
+  return { url, calls, requests, bodies, sessions };
 }

@@ -310,3 +310,10 @@ test("set-up cannot call a server's tool", async () => {
     { file: 'a.task.yaml', message: expect.stringContaining('set-up never calls') },
   ]);
 });
+
+test('a long integer reaches the server with its digits, and as a number only where it is one', async () => {
+  const { url, bodies } = await httpShop();
+  const written = '{"id":9007199254740993,"code":"9007199254740995"}';
+  await episodeOf({ url }, [calls('track', written)]);
+  expect(bodies.join()).toContain(written);
+});
