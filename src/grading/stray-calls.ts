@@ -1,6 +1,7 @@
-import { same } from '../data/diff';
+import { pairUp } from '../data/pairing';
 import type { EpisodeEvent, Result } from '../events/events';
 import { eventsOf } from '../events/run';
+import { argumentGap, sameTool } from '../metrics/comparison';
 import { checkGoal, type Standard } from '../metrics/goal';
 import { applyChanges } from '../world/state';
 
@@ -10,14 +11,14 @@ export async function strayCalls(
   events: readonly EpisodeEvent[],
   signal: AbortSignal,
 ): Promise<Result[]> {
-  const results = eventsOf(events, 'result');
-  const expected = standard.reference.results.filter(({ by }) => by === 'user');
-  const stray = results.filter(({ by, tool, args, changes }) => {
-    if (by !== 'user' || changes.length === 0) return false;
-    const at = expected.findIndex((one) => one.tool === tool && same(one.args, args));
-    if (at >= 0) expected.splice(at, 1);
-    return at < 0;
-  });
+  const writes = eventsOf(events, 'result').filter(
+    ({ by, changes }) => by === 'user' && changes.length > 0,
+  );
+  const { missing: stray } = pairUp(
+    writes,
+    standard.reference.results,
+    (made, wanted) => sameTool(wanted, made) && argumentGap(standard, wanted, made).length === 0,
+  );
   // tau2-bench's own rules know no such excuse.
   if (stray.length === 0 || standard.task.expect.basis) return [];
   const rest = events.filter((event) => !stray.includes(event as Result));

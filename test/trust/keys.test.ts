@@ -42,7 +42,9 @@ test('--base-url gets only the key that --api-key-env names, and a 401 says so',
   expect((await run()).stdout).toContain('--api-key-env');
   expect(JSON.stringify(server.headers.splice(0))).not.toContain('4471');
   expect((await run('--api-key-env', 'LAB_KEY')).code).toBe(0);
-  expect([...new Set(JSON.stringify(server.headers).match(/[\w-]+4471/g))]).toEqual(['lab-key-4471']);
+  expect([...new Set(JSON.stringify(server.headers).match(/[\w-]+4471/g))]).toEqual([
+    'lab-key-4471',
+  ]);
 });
 
 test.each([
