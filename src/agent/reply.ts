@@ -1,15 +1,19 @@
 import { asText, child, isList, isObject, type Json } from '../data/json';
+import { callsIn, partsOfCall, readCall } from '../models/calls';
 import { type ChatReply, type MadeCall, ModelError } from '../models/chat-model';
-import { fromWire, readCall, textOf } from '../models/chat-wire';
+import { fromWire } from '../models/chat-wire';
+import { textOf } from '../models/reasoning';
 import { demandShallow } from '../models/reply-size';
+import { usageIn } from '../models/tokens';
 import { excerpt } from '../text/wording';
 
 const KEYS = ['content', 'tool_calls', 'calls_made'];
 
 /** A text, an `AgentReply`, or a whole chat completion. */
 export function readReply(body: Json): ChatReply {
-  if (child(body, 'choices') !== undefined) return fromWire(body, 0);
   demandShallow(body);
+  if (child(body, 'choices') !== undefined)
+    return { ...fromWire(body), usage: { ...usageIn(body), ms: 0 } };
   const reply = typeof body === 'string' ? { content: body } : body;
   const {
     content = null,
@@ -26,7 +30,7 @@ export function readReply(body: Json): ChatReply {
     );
   return {
     text: textOf(content),
-    calls: isList(asked) ? asked.map(callOf) : [],
+    calls: callsIn(reply),
     ...(isList(made) && { made: made.map(madeCallOf) }),
     raw: null,
     usage: { ms: 0 },
@@ -34,17 +38,13 @@ export function readReply(body: Json): ChatReply {
 }
 
 function isNamed(call: Json): boolean {
-  return textOf(child(child(call, 'function') ?? call, 'name')) !== '';
-}
-
-function callOf(call: Json) {
-  return readCall({ id: child(call, 'id') ?? '', function: child(call, 'function') ?? call });
+  return partsOfCall(call).name !== '';
 }
 
 function madeCallOf(call: Json): MadeCall {
   const error = child(call, 'error') || null;
   return {
-    ...callOf(call),
+    ...readCall(call),
     result: { ok: error === null, output: asText(error ?? child(call, 'result') ?? '') },
   };
 }

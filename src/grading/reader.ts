@@ -1,5 +1,5 @@
 import type { Json } from '../data/json';
-import type { ChatMessage, Usage } from '../models/chat-model';
+import type { CallOptions, ChatMessage, Usage } from '../models/chat-model';
 
 /** One narrow question for a model. */
 export interface Question<Answer> {
@@ -14,8 +14,7 @@ export type Asked<Answer> = { model?: string; usages: readonly Usage[] } & (
   | { answer?: undefined; problem: string; stopped?: true }
 );
 
-export interface AskOptions {
-  signal: AbortSignal;
+export interface AskOptions extends Pick<CallOptions, 'signal' | 'onWasted'> {
   /** Passes over the cache. */
   afresh?: boolean;
 }

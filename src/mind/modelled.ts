@@ -13,7 +13,7 @@ export function modelPredictor(model: ChatModel): Predictor {
   return async (observation, signal) => {
     const { text, usage } = await model.complete(
       { messages: predictionMessages(observation), tools: [] },
-      { signal },
+      { signal, isUsable: (reply) => hasLabels(jsonIn(reply.text)) },
     );
     const answer = jsonIn(text);
     const labels = readLabels(answer);
@@ -31,6 +31,10 @@ export function modelPredictor(model: ChatModel): Predictor {
       usage,
     };
   };
+}
+
+export function hasLabels(answer: Json | undefined): boolean {
+  return Object.keys(readLabels(answer)).length > 0;
 }
 
 /** A model may answer with an id or with its sentence. What it leaves out stays out. */

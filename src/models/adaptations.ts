@@ -1,15 +1,14 @@
 import type { JsonObject } from '../data/json';
 import type { ChatRequest } from './chat-model';
+import type { Fillers } from './chat-wire';
 import { alternating, withoutEmptyTexts, withoutSystemRole, withUserFirst } from './history-shapes';
 import { plainSchema } from './plain-schema';
 
 /** All that decides what is sent in one call. */
-export interface Sending extends ChatRequest {
+export interface Sending extends ChatRequest, Fillers {
   api: 'chat' | 'responses';
   parameters: JsonObject;
   streams: boolean;
-  /** What stands for the text of a message that holds only calls. */
-  noText: '' | null;
   /** Keys to leave out of the body, whoever put them there. */
   omitted: readonly string[];
 }
@@ -59,9 +58,14 @@ export const ADAPTATIONS: readonly Adaptation[] = [
       ...sending,
       tools: sending.tools.map((tool) => {
         const parameters = plainSchema(tool.parameters as JsonObject);
-        return { ...tool, parameters: parameters.properties ? parameters : {} };
+        return { ...tool, strict: undefined, parameters: parameters.properties ? parameters : {} };
       }),
     }),
+  },
+  {
+    signs: [/\breasoning_content\b/, /missing|required|must be|passed back/i],
+    told: 'wants reasoning in each of its messages, so a space fills the gaps',
+    apply: (sending) => ({ ...sending, noReasoning: ' ' }),
   },
   {
     signs: [CONTENT, EMPTY],

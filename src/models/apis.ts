@@ -11,7 +11,7 @@ export const APIS = {
     address: () => '/chat/completions',
     write: (sending: Sending) => ({
       ...sending.parameters,
-      ...toWire(sending, sending.noText),
+      ...toWire(sending, sending),
       ...(sending.streams && { stream: true, stream_options: { include_usage: true } }),
     }),
     gather,

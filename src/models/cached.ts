@@ -1,52 +1,175 @@
 import { fingerprint } from '../data/fingerprint';
 import { once } from '../data/once';
-import type { ChatMessage, ChatModel, ChatReply, ChatRequest } from './chat-model';
-import type { Endpoint } from './endpoints';
+import {
+  type ChatMessage,
+  type ChatModel,
+  type ChatReply,
+  type ChatRequest,
+  ModelError,
+} from './chat-model';
+import { describeModel, type Endpoint, type Role } from './endpoints';
+
+/** Raised when replies that were kept under the one before can no longer be trusted. */
+export const CACHE_VERSION = 2;
+
+/** What a server called a model: in its replies, and in its list of models. */
+export interface Names {
+  served?: string;
+  listed?: string;
+}
 
 export interface Replies {
   get(key: string): ChatReply | undefined;
-  set(key: string, reply: ChatReply): void;
+  namesAt(key: string): Names | undefined;
+  /** With no value, it takes back what was kept. */
+  set(key: string, value?: ChatReply | Names): void;
+  /** Why nothing can be kept, once a write has failed. */
+  readonly failure?: string;
+}
+
+/** The kept replies of one model. They are served only while its server calls it what it did then. */
+export class ModelCache {
+  readonly #key: string;
+  readonly #told = new Set<string>();
+  /** Undefined while it is not known what is behind the model's name. */
+  #names: Promise<Names | undefined> | undefined;
+
+  constructor(
+    private readonly replies: Replies,
+    private readonly model: ChatModel,
+    private readonly endpoint: Endpoint,
+    private readonly notify?: (message: string) => void,
+  ) {
+    this.#key = fingerprint(CACHE_VERSION, endpoint.name, endpoint.baseUrl);
+  }
+
+  /** A reply, with the key by which it can be taken back. */
+  async get(request: string): Promise<{ key: string; reply: ChatReply } | undefined> {
+    this.#names ??= this.#storedNames();
+    const names = await this.#names;
+    const key = names && this.#keyOf(request, names);
+    const reply = key && this.replies.get(key);
+    return reply
+      ? { key, reply: { ...reply, usage: { ...reply.usage, cached: true } } }
+      : undefined;
+  }
+
+  async set(request: string, reply: ChatReply): Promise<string> {
+    const before = this.#names ?? this.#storedNames();
+    const names = before.then((known) => this.#namesAfter(known, reply.usage.served));
+    this.#names = names;
+    const key = this.#keyOf(request, await names);
+    this.replies.set(key, reply);
+    if (this.replies.failure) this.#tell(this.replies.failure);
+    return key;
+  }
+
+  #keyOf(request: string, { served, listed }: Names): string {
+    return fingerprint(this.#key, served, listed, request);
+  }
+
+  async #storedNames(): Promise<Names | undefined> {
+    const names = this.replies.namesAt(this.#key);
+    const list = (names?.listed && (await this.model.list?.())) || [];
+    if (!names?.listed || list.length === 0 || list.includes(names.listed)) return names;
+    this.#tellOfChange(names.listed, list.length === 1 ? list[0] : undefined);
+    return undefined;
+  }
+
+  async #namesAfter(known: Names | undefined, served: string | undefined): Promise<Names> {
+    if (known && (served === undefined || served === known.served)) return known;
+    if (known?.served) this.#tellOfChange(known.served, served);
+    const list = (served && (await this.model.list?.())) || [];
+    // A server with one model answers with it, whatever it is asked for.
+    const names = {
+      served,
+      listed: list.length === 1 ? list[0] : list.find((id) => id === served),
+    };
+    this.replies.set(this.#key, names);
+    return names;
+  }
+
+  #tellOfChange(before: string, now = 'another model'): void {
+    this.#tell(
+      `${describeModel(this.endpoint)} was ${before} and is now ${now}, so its older replies in the cache are not used.`,
+    );
+  }
+
+  #tell(message: string): void {
+    if (!this.#told.has(message)) this.notify?.(message);
+    this.#told.add(message);
+  }
 }
 
 // The prompt and the tools are most of a request, and the same objects in every request of a task.
 const hashOfPrompt = once(({ text }: ChatMessage) => fingerprint(text));
 const hashOfTools = once((tools: ChatRequest['tools']) =>
-  fingerprint(tools.map(({ name, description, parameters }) => [name, description, parameters])),
+  fingerprint(
+    tools.map(({ name, description, parameters, strict }) => [
+      name,
+      description,
+      parameters,
+      strict,
+    ]),
+  ),
 );
 
+type Connector = (endpoint: Endpoint, role: Role) => ChatModel;
+
 /**
- * A model whose replies are kept, for one episode. `scope` names that episode and its trial, so
- * that trials are separate samples. So is a request that is made again. A failure is never kept.
+ * Gives each episode of a sweep models whose replies are kept. `scope` names the episode and its
+ * trial, so that trials are separate samples. So is a request that is made again. A role in
+ * `afresh` is not answered from the cache.
  */
-export function cached(
-  model: ChatModel,
-  { name, baseUrl, api, parameters }: Endpoint,
-  replies: Replies,
-  { scope, reuse }: { scope: string; reuse: boolean },
-): ChatModel {
-  const repeats = new Map<string, number>();
-  return {
-    async complete(request, options) {
-      const messages = request.messages.map((message) =>
-        message.role === 'system' ? hashOfPrompt(message) : message,
-      );
-      const hash = fingerprint(
-        scope,
-        name,
-        api ? [baseUrl, api] : baseUrl,
-        parameters,
-        hashOfTools(request.tools),
-        messages,
-      );
-      const repeat = repeats.get(hash) ?? 0;
-      repeats.set(hash, repeat + 1);
-      const key = `${hash}-${repeat}`;
-      const kept = reuse ? replies.get(key) : undefined;
-      if (kept) return { ...kept, usage: { ...kept.usage, cached: true } };
-      const reply = await model.complete(request, options);
-      // It would outlive the cure, which is a setting of the server's and so no part of the key.
-      if (!reply.usage.cutFrom) replies.set(key, reply);
-      return reply;
-    },
+export function caching(replies: Replies, connect: Connector, notify?: (message: string) => void) {
+  const caches = new Map<string, ModelCache>();
+  const cacheOf = (model: ChatModel, endpoint: Endpoint) => {
+    const id = `${endpoint.baseUrl} ${endpoint.name}`;
+    const cache = caches.get(id) ?? new ModelCache(replies, model, endpoint, notify);
+    caches.set(id, cache);
+    return cache;
+  };
+
+  return (scope: string, afresh: readonly Role[]) => {
+    const used: { role: Role; key: string }[] = [];
+    /** Takes back the replies of a role that turns out to have spoilt the episode. */
+    const forget = (role: Role) => {
+      for (const one of used) if (one.role === role) replies.set(one.key);
+    };
+    const connector: Connector = (endpoint, role) => {
+      const model = connect(endpoint, role);
+      // Nothing tells when the code behind the user's own agent has changed.
+      if (endpoint.own) return model;
+      const cache = cacheOf(model, endpoint);
+      const repeats = new Map<string, number>();
+      return {
+        async complete(request, options) {
+          const hash = fingerprint(
+            scope,
+            role,
+            endpoint.api,
+            endpoint.parameters,
+            hashOfTools(request.tools),
+            request.messages.map((one) => (one.role === 'system' ? hashOfPrompt(one) : one)),
+          );
+          const repeat = repeats.get(hash) ?? 0;
+          repeats.set(hash, repeat + 1);
+          const kept = afresh.includes(role) ? undefined : await cache.get(`${hash}-${repeat}`);
+          if (kept) {
+            used.push({ role, key: kept.key });
+            return kept.reply;
+          }
+          const reply = await model.complete(request, options).catch((thrown) => {
+            // A cut may show only some replies after it began.
+            if (thrown instanceof ModelError && thrown.usage?.cutFrom) forget(role);
+            throw thrown;
+          });
+          if (options.isUsable?.(reply) ?? true)
+            used.push({ role, key: await cache.set(`${hash}-${repeat}`, reply) });
+          return reply;
+        },
+      };
+    };
+    return { connector, forget };
   };
 }

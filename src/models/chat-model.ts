@@ -4,19 +4,37 @@ import type { ToolInfo } from '../world/domain';
 export interface ChatModel {
   /** Rejects with a `ModelError`, or with the signal's reason once that is aborted. */
   complete(request: ChatRequest, options: CallOptions): Promise<ChatReply>;
+  /** The models that its server says it has. */
+  list?(): Promise<string[]>;
 }
 
 export interface ChatRequest {
   /** Tells an agent of the user's own which conversation this is. No model is sent it. */
   conversation?: string;
   messages: readonly ChatMessage[];
-  tools: readonly Pick<ToolInfo, 'name' | 'description' | 'parameters'>[];
+  tools: readonly Pick<ToolInfo, 'name' | 'description' | 'parameters' | 'strict'>[];
+  /** An empty reply is an answer to it, and no fault of the server's. */
+  maySayNothing?: boolean;
 }
 
 export interface CallOptions {
   signal: AbortSignal;
   /** Asks for streaming. Gets the whole text so far, each time that it grows. */
   onText?: (text: string) => void;
+  /** Gets each reply that was paid for and refused. */
+  onWasted?: (usage: Usage) => void;
+  /** Whether the caller can use a reply. One that it cannot is not cached. */
+  isUsable?: (reply: ChatReply) => boolean;
+  /** The server's counts of this conversation's earlier requests, to which this one's is added. */
+  counts?: Count[];
+}
+
+/** How many tokens a server counted in a request of `size` characters. */
+export interface Count {
+  tokens: number;
+  size: number;
+  /** The request ended with the other side's words. */
+  opensTurn: boolean;
 }
 
 export type ChatMessage =
@@ -25,8 +43,10 @@ export type ChatMessage =
   | { role: 'tool'; callId: string; text: string };
 
 export interface ChatReply {
-  /** Without the model's reasoning. */
+  /** Without the model's reasoning, once `demandWhole` has passed it. */
   text: string;
+  /** Why the model stopped, in its server's words. Only `demandWhole` reads it. */
+  finish?: string;
   /** Ids are as the server gave them, so they may be empty or repeated. */
   calls: readonly RequestedCall[];
   /** What an agent of the user's own has run by itself. */
@@ -34,6 +54,9 @@ export interface ChatReply {
   raw: Json;
   usage: Usage;
 }
+
+/** A reply as one of the APIs gives it. */
+export type WireReply = Omit<ChatReply, 'usage'>;
 
 export interface MadeCall extends RequestedCall {
   result: { ok: boolean; output: string };
@@ -69,8 +92,8 @@ export interface Usage {
 
 /** What may help after a call has failed. */
 export type Remedy =
-  /** Asking again. A `busy` server wants all its callers to slow down. */
-  | { type: 'retry'; afterMs?: number; busy?: boolean }
+  /** Asking again. A `busy` server wants all its callers to slow down. One that is `notReady` gets longer. */
+  | { type: 'retry'; afterMs?: number; busy?: boolean; notReady?: boolean }
   /** Asking again at once, in the shape that the server has just asked for. */
   | { type: 'adapted' }
   /** Only the user can help, and until they do every call will fail. */
@@ -85,7 +108,7 @@ export class ModelError extends Error {
     /** Absent if this request cannot succeed, though others may. */
     readonly remedy?: Remedy,
     /** A reply that is of no use, such as one cut short, is still paid for. */
-    readonly usage?: Omit<Usage, 'ms'>,
+    readonly usage?: Usage,
   ) {
     super(message);
   }

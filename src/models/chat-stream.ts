@@ -1,10 +1,12 @@
-import { child, isList, isObject, type Json, type JsonObject, valueAt } from '../data/json';
+import { asText, child, isObject, type Json, type JsonObject, valueAt } from '../data/json';
+import { callsByPlace, distinct, partsOfCall } from './calls';
 import { ModelError, RETRY } from './chat-model';
-import { textOf } from './chat-wire';
-import { withoutReasoning } from './reasoning';
+import { textOf, withoutReasoning } from './reasoning';
 import { demandShallow, demandSize } from './reply-size';
+import { COMPLETE } from './whole-reply';
 
 const TEXTS = ['content', 'reasoning_content', 'reasoning', 'refusal'] as const;
+const ABOUT = ['model', 'usage', 'timings', 'system_fingerprint'];
 
 interface CallSoFar {
   index: Json | undefined;
@@ -19,44 +21,49 @@ export async function gather(
   chunks: AsyncIterable<Json>,
   onText: (text: string) => void,
 ): Promise<Json> {
-  const texts = { content: '', reasoning_content: '', reasoning: '', refusal: '' };
-  const calls: CallSoFar[] = [];
+  const texts: Partial<Record<(typeof TEXTS)[number], string>> = {};
+  const calls: CallSoFar[][] = [];
   const details: JsonObject[] = [];
   let extra: Json | undefined;
-  let finish: Json = null;
-  let usage: Json = null;
+  let finish = '';
+  const about: Record<string, Json> = {};
   for await (const chunk of chunks) {
     demandShallow(chunk);
     const delta = valueAt(chunk, ['choices', 0, 'delta']);
     for (const key of TEXTS) {
-      texts[key] += textOf(child(delta, key));
+      const piece = child(delta, key) ?? null;
+      if (piece === null) continue;
+      texts[key] = (texts[key] ?? '') + textOf(piece);
       demandSize(texts[key].length);
     }
-    if (child(delta, 'content')) onText(withoutReasoning(texts.content));
-    const pieces = child(delta, 'tool_calls');
-    for (const piece of isList(pieces) ? pieces : []) addPiece(calls, piece);
+    if (child(delta, 'content')) onText(withoutReasoning(texts.content ?? ''));
+    for (const [place, pieces] of callsByPlace(delta).entries()) {
+      calls[place] ??= [];
+      for (const piece of pieces) addPiece(calls[place], piece);
+    }
     for (const piece of [child(delta, 'reasoning_details')].flat())
       if (isObject(piece)) addDetail(details, piece);
     extra = child(delta, 'extra_content') ?? extra;
-    finish = valueAt(chunk, ['choices', 0, 'finish_reason']) ?? finish;
-    usage = child(chunk, 'usage') ?? usage;
+    // A gateway may add a "stop" of its own after the model's reason.
+    if (COMPLETE.test(finish))
+      finish = asText(valueAt(chunk, ['choices', 0, 'finish_reason']) ?? '') || finish;
+    for (const key of ABOUT) about[key] = child(chunk, key) || (about[key] ?? null);
   }
   if (!finish) throw new ModelError('broke off in the middle of a reply', RETRY);
+  const whole = distinct(calls.map((place) => place.map(wholeCall)));
   const message = {
     role: 'assistant',
-    ...Object.fromEntries(Object.entries(texts).filter(([, text]) => text)),
-    ...(calls.length > 0 && { tool_calls: calls.map(wholeCall) }),
+    ...texts,
+    ...(whole.length > 0 && { tool_calls: whole }),
     ...(details.length > 0 && { reasoning_details: details }),
     ...(extra && { extra_content: extra }),
   };
-  return { choices: [{ message, finish_reason: finish }], usage };
+  return { choices: [{ message, finish_reason: finish }], ...about };
 }
 
 function addPiece(calls: CallSoFar[], piece: Json): void {
   const index = child(piece, 'index');
-  const id = textOf(child(piece, 'id'));
-  const name = textOf(valueAt(piece, ['function', 'name']));
-  const args = valueAt(piece, ['function', 'arguments']);
+  const { id, name, args } = partsOfCall(piece);
   let call = calls.findLast((known) => known.index === index);
   // Some servers give every call the same index, and then only a second name marks the next one.
   const continues = !name || !call?.name || (id !== '' && id === call.id && name === call.name);

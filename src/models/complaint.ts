@@ -1,4 +1,5 @@
 import { asText, child, isList, type Json, valueAt } from '../data/json';
+import { secrets } from '../text/secrets';
 import { isTooDeep } from './reply-size';
 
 /** An error in OpenAI's own shape. */
@@ -6,6 +7,9 @@ export interface Complaint {
   message: string;
   code?: Json;
   type?: Json;
+  details?: Json;
+  /** What the model wrote, where Groq refuses the model's own call. */
+  failed_generation?: Json;
 }
 
 /**
@@ -14,7 +18,7 @@ export interface Complaint {
  */
 export function complaintIn(body: Json): Complaint {
   if (isTooDeep(body)) return { message: 'with JSON that is nested too deep to read' };
-  const whole = (isList(body) ? body[0] : undefined) ?? body;
+  const whole = secrets.hide((isList(body) ? body[0] : undefined) ?? body);
   const error = child(whole, 'error') ?? whole;
   const said = child(error, 'message') ?? child(error, 'detail') ?? error;
   const passedOn = valueAt(error, ['metadata', 'raw']);
@@ -22,6 +26,8 @@ export function complaintIn(body: Json): Complaint {
     message: passedOn ? `${asText(said)}: ${asText(passedOn)}` : asText(said),
     code: child(error, 'code'),
     type: child(error, 'type'),
+    details: child(error, 'details'),
+    failed_generation: child(error, 'failed_generation'),
   };
 }
 

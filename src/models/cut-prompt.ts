@@ -1,14 +1,16 @@
-import { type Json, valueAt } from '../data/json';
 import { once } from '../data/once';
-import type { ChatRequest } from './chat-model';
+import { writeArguments } from './calls';
+import type { ChatMessage, ChatRequest, Count } from './chat-model';
 import { CHARACTERS_A_TOKEN } from './prices';
 
+/** No context is smaller, so a lower count is a placeholder. */
+const MIN_CONTEXT = 256;
 /** No tokenizer gets this much prose into a token, on average. */
-const MOST_CHARACTERS_A_TOKEN = 7;
-/** No context is this small, so a lower count is a placeholder. */
-const FEWEST_TOKENS = 32;
-/** In a short request, a few long words could make up the whole difference. */
-const MARGIN_TOKENS = 256;
+const MAX_CHARACTERS_A_TOKEN = 7;
+/** Few get this much, so it is enough where the count also sits at the size of a context. */
+const MANY_CHARACTERS_A_TOKEN = 5;
+/** A history that has grown by this many characters must have grown in tokens. */
+const MIN_GROWTH = 300;
 
 /** Rules, padding and grids take very few tokens for their length. */
 const dense = (text: string) => text.replace(/[^\p{L}\p{N}]{2,}/gu, ' ').length;
@@ -22,40 +24,52 @@ const sizeOfTools = once((tools: ChatRequest['tools']) =>
   ),
 );
 
-/** Roughly how many tokens a request has, if its server counted far fewer. */
-export function sizeIfCut(
+const sizeOfMessage = once((message: ChatMessage) => {
+  const calls = message.role === 'assistant' ? message.calls.map(writeArguments) : [];
+  return dense([message.text, ...calls].join(' '));
+});
+
+/**
+ * Roughly how many tokens a request has, if its server did not read them all. It adds this count to
+ * the `earlier` ones of its conversation. `context` asks the server for its size, where it tells that.
+ */
+export async function sizeIfCut(
   { messages, tools }: ChatRequest,
-  counted: number | undefined,
-  body: Json,
-): number | undefined {
-  if (counted === undefined || counted < FEWEST_TOKENS) return undefined;
-  const read = counted + cachedBeside(counted, body);
-  const most = Math.max(
-    read * MOST_CHARACTERS_A_TOKEN,
-    (read + MARGIN_TOKENS) * CHARACTERS_A_TOKEN,
-  );
-  const sizeBy = (measure: (text: string) => number) =>
-    messages.reduce((sum, { text }) => sum + measure(text), sizeOfTools(tools));
-  // The plain length settles nearly every call, at no cost.
-  if (sizeBy(({ length }) => length) <= most) return undefined;
-  const size = sizeBy(dense);
-  return size > most ? Math.round(size / CHARACTERS_A_TOKEN) : undefined;
+  tokens: number | undefined,
+  earlier: Count[] = [],
+  context?: () => Promise<number | undefined>,
+): Promise<number | undefined> {
+  if (tokens === undefined || (tokens < MIN_CONTEXT && !context)) return undefined;
+  const size = messages.reduce((sum, one) => sum + sizeOfMessage(one), sizeOfTools(tools));
+  const count = { tokens, size, opensTurn: messages.at(-1)?.role === 'user' };
+  const sent = Math.round(size / CHARACTERS_A_TOKEN);
+  const limit = sent > Math.max(tokens, MIN_CONTEXT) ? await context?.() : undefined;
+  const isCut =
+    (limit !== undefined && tokens <= limit && sent > limit) ||
+    (tokens >= MIN_CONTEXT && (isTooLow(count) || stalls(count, earlier)));
+  earlier.push(count);
+  return isCut ? sent : undefined;
 }
 
-/** Tokens from the server's own cache that its count leaves out. OpenAI's count includes them. */
-function cachedBeside(counted: number, body: Json): number {
-  const at = (...path: string[]) => {
-    const value = valueAt(body, path);
-    return typeof value === 'number' ? value : 0;
-  };
-  const cached = Math.max(
-    at('usage', 'prompt_tokens_details', 'cached_tokens'),
-    at('usage', 'input_tokens_details', 'cached_tokens'),
-    at('timings', 'cache_n'),
-  );
+function isTooLow({ tokens, size }: Count): boolean {
+  // A template's own tokens leave the count a few off the size.
+  const atContextSize = [256, 512].includes(tokens) || (tokens + 8) % 1024 <= 12;
+  return size > tokens * (atContextSize ? MANY_CHARACTERS_A_TOKEN : MAX_CHARACTERS_A_TOKEN);
+}
+
+function stalls(now: Count, earlier: readonly Count[]): boolean {
+  // A server that gives one count for everything has cut only what could fill that many tokens.
+  const isFull =
+    earlier.some(({ tokens }) => tokens < now.tokens) ||
+    now.size >= now.tokens * CHARACTERS_A_TOKEN;
+  // Templates drop a turn's reasoning once it is over, so counts from within past turns prove nothing.
+  const turnStart = now.opensTurn ? earlier.length : earlier.findLastIndex((one) => one.opensTurn);
   return (
-    (cached > counted ? cached : 0) +
-    at('usage', 'cache_read_input_tokens') +
-    at('usage', 'cache_creation_input_tokens')
+    isFull &&
+    earlier.some(({ tokens, size, opensTurn }, at) => {
+      const growth = now.size - size;
+      const isComparable = (opensTurn || at > turnStart) && growth >= MIN_GROWTH;
+      return isComparable && (now.tokens - tokens) * MAX_CHARACTERS_A_TOKEN * 2 < growth;
+    })
   );
 }

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../data/json';
 import { messageOf } from '../text/wording';
+import { readCall } from './calls';
 import {
   type CallOptions,
   type ChatModel,
@@ -7,7 +8,6 @@ import {
   ModelError,
   type Remedy,
 } from './chat-model';
-import { readCall } from './chat-wire';
 import type { Endpoint } from './endpoints';
 import { withoutSystemRole } from './history-shapes';
 import { attempt } from './openai-client';
@@ -44,9 +44,13 @@ export function editorModel(endpoint: Endpoint, timeoutSeconds: number, ask: Ask
           throw new ModelError(`could not be asked: ${messageOf(thrown)}`);
         });
         if (reply.type === 'failure') throw new ModelError(reply.message, reply.remedy);
+        const calls = reply.calls.map(readCall);
+        // VS Code has parsed the arguments already, so these digits may not be the model's.
+        if (calls.some(({ written }) => written))
+          throw new ModelError('made a call with an integer too long for VS Code to keep exact');
         return {
-          text: withoutReasoning(reply.text),
-          calls: reply.calls.map((call) => readCall({ id: call.id, function: call })),
+          text: reply.text,
+          calls,
           raw: null,
           usage: { model: name, ms: Math.round(performance.now() - start) },
         };

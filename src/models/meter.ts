@@ -57,8 +57,7 @@ export class Meter {
           return reply;
         },
         (thrown) => {
-          if (thrown instanceof ModelError && thrown.usage?.output !== undefined)
-            this.#charge(model, thrown.usage);
+          if (thrown instanceof ModelError && thrown.usage) this.#charge(model, thrown.usage);
           throw thrown;
         },
       )
@@ -78,8 +77,8 @@ export class Meter {
     return call();
   }
 
-  #charge(model: string, { input, output }: Omit<Usage, 'ms'>): void {
-    const cost = costOf({ model, input, output }, this.budget.prices);
+  #charge(model: string, usage: Usage): void {
+    const cost = costOf({ ...usage, model }, this.budget.prices);
     this.cost = this.cost === null || cost === null ? null : this.cost + cost;
     this.#dearest.set(model, Math.max(this.#dearest.get(model) ?? 0, cost ?? 0));
   }

@@ -10,7 +10,8 @@ const ADD_CREDIT = 'Add credit or raise the quota with the provider';
 /** Faults that every later call would meet, though their status does not say so. */
 const LASTING: readonly [sign: RegExp, advice: string][] = [
   [/API key not valid|valid API key|API key expired/i, 'Check the key'],
-  [/credit balance is too low/i, ADD_CREDIT],
+  [/credit balance is too low|enforced_spend_limit_reached/i, ADD_CREDIT],
+  [/"quotaId":"[^"]*PerDay/, "The day's quota is used up. Go on tomorrow, or raise it"],
   [
     /enable-auto-tool-choice/,
     'Start vLLM with --enable-auto-tool-choice and the --tool-call-parser for this model',
@@ -25,14 +26,22 @@ export function explain(thrown: unknown, endpoint: Endpoint, key: string | undef
   if (!(thrown instanceof APIError) || (thrown.status === undefined && !thrown.error))
     return unreached(thrown);
   const { status = 500, code, headers } = thrown;
-  const answer = `answered ${excerpt(withoutKey(thrown.message, key), 300).replace(/\.$/, '')}`;
+  const answer = `answered ${excerpt(thrown.message, 300).replace(/\.$/, '')}`;
   if (status < 400) {
     return new ModelError(
       `${answer.replace(`${status}`, 'with')}, which was not followed. If you trust that address, put it in rehearse.yaml`,
       STOP,
     );
   }
-  const [, cure] = LASTING.find(([sign]) => sign.test(thrown.message)) ?? [];
+  const afterMs = waitAskedIn(headers, thrown.message);
+  if (status === 503)
+    return new ModelError(answer, { type: 'retry', afterMs, busy: true, notReady: true });
+  const said = `${thrown.message} ${JSON.stringify(thrown.error)}`;
+  if (canNeverFit(said))
+    return new ModelError(
+      `${answer}. No wait would help: shorten the request, or raise that limit`,
+    );
+  const [, cure] = LASTING.find(([sign]) => sign.test(said)) ?? [];
   if (cure) return new ModelError(`${answer}. ${cure}`, STOP);
   if (status === 401 || status === 403) {
     const advice = key ? 'Check the key' : `No key was sent: ${howToSendKey(endpoint)}`;
@@ -50,7 +59,6 @@ export function explain(thrown: unknown, endpoint: Endpoint, key: string | undef
   if (status === 402 || code === 'insufficient_quota' || thrown.type === 'insufficient_quota')
     return new ModelError(`${answer}. ${ADD_CREDIT}`, STOP);
   if (status < 500 && ![408, 409, 429].includes(status)) return new ModelError(answer);
-  const afterMs = waitAskedIn(headers, thrown.message);
   return new ModelError(answer, {
     type: 'retry',
     afterMs,
@@ -58,6 +66,18 @@ export function explain(thrown: unknown, endpoint: Endpoint, key: string | undef
     busy:
       status === 429 || status === 529 || code === 'rate_limit_exceeded' || afterMs !== undefined,
   });
+}
+
+/** The request alone is above the whole allowance, or the whole context. */
+function canNeverFit(said: string): boolean {
+  const figure = (name: string) =>
+    Number(
+      new RegExp(String.raw`\b${name}:? ~?(\d[\d,]*)`, 'i').exec(said)?.[1]?.replaceAll(',', ''),
+    );
+  return (
+    /request (?:is )?too large|context_length_exceeded|exceed_context_size/i.test(said) ||
+    figure('requested') > figure('limit')
+  );
 }
 
 function howToSendKey({ keyVariable, own }: Endpoint): string {
@@ -76,11 +96,6 @@ function waitAskedIn(headers: Headers | undefined, message: string): number | un
     Number(/retry in ([\d.]+)s/i.exec(message)?.[1]) * 1000 ||
     Date.parse(/[a-z]/i.test(after) ? after : '') - Date.now();
   return ms > 0 ? ms : undefined;
-}
-
-/** Servers quote the key in their complaints. One that is a plain word is a dummy, such as "ollama". */
-export function withoutKey(text: string, key: string | undefined): string {
-  return key && !/^(?:[a-z]{1,15}|.{1,7})$/i.test(key) ? text.replaceAll(key, '[key]') : text;
 }
 
 function unreached(thrown: unknown): ModelError {

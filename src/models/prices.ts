@@ -10,14 +10,18 @@ export function isPriced(model: string, prices: Prices = {}): boolean {
 
 /** In dollars. Null if the model has no price, or its server gave no token counts. */
 export function costOf(
-  { model = '', input, output }: Omit<Usage, 'ms'>,
+  { model = '', input, output, cacheRead = 0, cacheWrite = 0 }: Omit<Usage, 'ms'>,
   prices: Prices = {},
 ): number | null {
   const price = isPriced(model, prices) ? prices[model] : undefined;
   if (!price) return null;
   if (input === undefined || output === undefined)
     return price.input + price.output === 0 ? 0 : null;
-  return (input * price.input + output * price.output) / 1e6;
+  const { cache_read: read = price.input, cache_write: write = price.input } = price;
+  const plain = input - cacheRead - cacheWrite;
+  return (
+    (plain * price.input + cacheRead * read + cacheWrite * write + output * price.output) / 1e6
+  );
 }
 
 export function showCost(cost: number | null): string {

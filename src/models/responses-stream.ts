@@ -1,7 +1,6 @@
 import { child, isList, isObject, type Json } from '../data/json';
 import { ModelError, RETRY } from './chat-model';
-import { textOf } from './chat-wire';
-import { withoutReasoning } from './reasoning';
+import { textOf, withoutReasoning } from './reasoning';
 import { demandShallow, demandSize } from './reply-size';
 
 const LAST_EVENTS: readonly (Json | undefined)[] = [
@@ -30,7 +29,8 @@ export async function gatherResponse(
     if (LAST_EVENTS.includes(type) && isObject(response)) {
       // Some servers do not repeat at the end what they have streamed.
       const { output } = response;
-      return isList(output) && output.length > 0 ? response : { ...response, output: items };
+      const status = textOf(type).replace('response.', '');
+      return { status, ...response, output: isList(output) && output.length > 0 ? output : items };
     }
   }
   throw new ModelError('broke off in the middle of a reply', RETRY);

@@ -1,27 +1,24 @@
 import { asText, child, isList, isObject, type Json, type JsonObject, valueAt } from '../data/json';
-import { excerpt } from '../text/wording';
-import {
-  type ChatMessage,
-  type ChatReply,
-  type ChatRequest,
-  ModelError,
-  RETRY,
-} from './chat-model';
-import { CUT_SHORT, readCall, textOf, tokensIn, withoutMessage } from './chat-wire';
-import { withoutReasoning } from './reasoning';
-import { demandShallow } from './reply-size';
+import { callsIn, isCall, readCall, writeArguments } from './calls';
+import type { ChatMessage, ChatRequest, WireReply } from './chat-model';
+import { withoutMessage } from './chat-wire';
+import { textOf, withoutReasoning } from './reasoning';
+import { COMPLETE } from './whole-reply';
+
+/** Chat's settings that this API refuses. */
+export const CHAT_ONLY = ['seed', 'stop', 'frequency_penalty', 'presence_penalty', 'logit_bias'];
 
 type Turn = Extract<ChatMessage, { role: 'assistant' }>;
 
 /** A request's messages and tools as the Responses API takes them. The server is to keep nothing. */
 export function toResponses({ messages, tools }: ChatRequest) {
   // Unlike chat, this API would by default make every optional parameter required.
-  const functions = tools.map(({ name, description, parameters }) => ({
+  const functions = tools.map(({ name, description, parameters, strict = false }) => ({
     type: 'function',
     name,
     description,
     parameters,
-    strict: false,
+    strict,
   }));
   return {
     input: messages.flatMap(itemsOf),
@@ -41,7 +38,7 @@ export function responsesParameters(parameters: JsonObject): JsonObject {
     // With nothing kept by the server, this is how reasoning lasts from one call to the next.
     include: ['reasoning.encrypted_content'],
     ...(most !== undefined && { max_output_tokens: most }),
-    ...rest,
+    ...Object.fromEntries(Object.entries(rest).filter(([key]) => !CHAT_ONLY.includes(key))),
     ...(reasoning_effort !== undefined && within('reasoning', { effort: reasoning_effort })),
     ...(verbosity !== undefined && within('text', { verbosity })),
   };
@@ -58,19 +55,19 @@ function itemsOf(message: ChatMessage): Json[] {
 function itemsOfTurn({ text, calls, raw }: Turn): Json[] {
   const output = child(raw, 'output');
   const own = isList(output) ? output.filter(isObject) : [];
-  const isAsWritten = spokenIn(own) === text;
-  // Arguments are written afresh, so that history holds valid JSON whatever the model sent.
-  const unsent = calls.map(({ id, tool, args }) => ({
+  const isAsWritten = withoutReasoning(spokenIn(own)) === text && own.flatMap(callsIn).length === 0;
+  const unsent = calls.map((call) => ({
     type: 'function_call',
-    call_id: id,
-    name: tool,
-    arguments: JSON.stringify(args),
+    call_id: call.id,
+    name: call.tool,
+    arguments: writeArguments(call),
   }));
   const message = own.find(isOfType('message'));
   const content = [{ type: 'output_text', text, annotations: [] }];
   const items = own.flatMap((item): JsonObject[] => {
     if (item.type === 'function_call')
       return unsent.splice(0, 1).map((call) => ({ ...item, ...call }));
+    if (isCall(item)) return unsent.splice(0, 1);
     if (item.type !== 'message' || isAsWritten) return [item];
     return item === message && text ? [{ ...item, content }] : [];
   });
@@ -81,40 +78,29 @@ function itemsOfTurn({ text, calls, raw }: Turn): Json[] {
 }
 
 /** As with chat, nothing about `body` is taken on trust. */
-export function fromResponses(body: Json, ms: number): ChatReply {
-  demandShallow(body);
+export function fromResponses(body: Json): WireReply {
   const output = child(body, 'output');
   if (!isList(output)) throw withoutMessage(body);
-  const usage = { input: tokensIn(body, 'input_tokens'), output: tokensIn(body, 'output_tokens') };
-  const status = child(body, 'status') ?? 'completed';
-  if (status !== 'completed') {
-    const cause =
-      valueAt(body, ['incomplete_details', 'reason']) ??
-      valueAt(body, ['error', 'message']) ??
-      status;
-    const problem =
-      cause === 'max_output_tokens'
-        ? CUT_SHORT
-        : `did not finish its reply: ${excerpt(asText(cause))}`;
-    throw new ModelError(problem, RETRY, usage);
-  }
-  if (output.length === 0) throw new ModelError('answered with no output', RETRY, usage);
   const items = output.filter(isObject);
+  const reasons = [
+    valueAt(body, ['incomplete_details', 'reason']),
+    valueAt(body, ['error', 'message']),
+    child(body, 'status'),
+    ...items.map(({ status }) => status === 'incomplete' && status),
+  ];
   return {
     text: spokenIn(items),
-    calls: items
-      .filter(isOfType('function_call'))
-      .map((call) => readCall({ id: call.call_id ?? '', function: call })),
+    calls: items.flatMap((item) => (isCall(item) ? readCall(item) : callsIn(item))),
+    finish: reasons.map((reason) => asText(reason || '')).find((reason) => !COMPLETE.test(reason)),
     raw: { output },
-    usage: { ...usage, ms },
   };
 }
 
 function spokenIn(items: readonly JsonObject[]): string {
-  const texts = items
-    .filter(isOfType('message'))
-    .map(({ content }) => textOf(content) || textOf(valueAt(content, [0, 'refusal'])));
-  return withoutReasoning(texts.join('\n\n'));
+  return items
+    .filter(({ type, channel }) => type === 'message' && channel !== 'analysis')
+    .map(({ content }) => textOf(content))
+    .join('\n\n');
 }
 
 function isOfType(type: string): (item: JsonObject) => boolean {

@@ -1,17 +1,28 @@
 import { APIError } from 'openai';
-import { type Json, parseJson } from '../data/json';
+import { asText, child, type Json } from '../data/json';
+import { secrets } from '../text/secrets';
 import { excerpt } from '../text/wording';
 import { ADAPTATIONS, type Adaptation, adapted, type Sending } from './adaptations';
 import { APIS, bodyOf } from './apis';
-import { type CallOptions, type ChatModel, type ChatReply, ModelError, RETRY } from './chat-model';
+import { parseReply, partsOfCall, readCall } from './calls';
+import {
+  type CallOptions,
+  type ChatModel,
+  type ChatReply,
+  ModelError,
+  RETRY,
+  type Usage,
+} from './chat-model';
 import { complaintDespite200 } from './complaint';
 import { sizeIfCut } from './cut-prompt';
 import { describeModel, type Endpoint } from './endpoints';
-import { cutNotice } from './limitations';
+import { CUT_ADVICE, cutNotice } from './limitations';
+import { listModels, ollamaContext } from './list-models';
 import { attempt, createClient } from './openai-client';
-import { withoutKey } from './openai-errors';
-import { readText } from './reply-size';
+import { demandShallow, readText } from './reply-size';
+import { CHAT_ONLY } from './responses-wire';
 import { eventsIn } from './server-events';
+import { usageIn } from './tokens';
 import type { Traffic } from './traffic';
 
 /** A request's shape is refused with these. llama.cpp answers 500 when a chat template objects. */
@@ -26,13 +37,17 @@ export function serverModel(
   timeoutSeconds: number,
   traffic: Traffic,
 ): ChatModel {
-  const { name, parameters } = endpoint;
+  const { name, baseUrl, parameters } = endpoint;
   const client = createClient(endpoint, key);
   const learnt = traffic.adaptationsOf(endpoint);
+  let context: Promise<number | undefined> | undefined;
+  const askContext = () => {
+    context ??= ollamaContext(baseUrl, key, name);
+    return context;
+  };
 
-  function parse(received: string, { headers }: Response): Json {
-    const text = withoutKey(received, key);
-    const body = parseJson(text) ?? text;
+  function parse(text: string, { headers }: Response): Json {
+    const body = parseReply(text) ?? text;
     const error = complaintDespite200(body);
     if (!error) return body;
     const status = typeof error.code === 'number' && error.code >= 400 ? error.code : undefined;
@@ -44,24 +59,53 @@ export function serverModel(
       const chunk = parse(data, response);
       // Passing over it could lose a word of the reply.
       if (typeof chunk === 'string')
-        throw new ModelError(`streamed something that is not JSON: ${excerpt(chunk)}`, RETRY);
+        throw new ModelError(
+          `streamed something that is not JSON: ${excerpt(secrets.hide(chunk))}`,
+          RETRY,
+        );
       yield chunk;
     }
   }
 
-  async function send(sending: Sending, { signal, onText }: CallOptions): Promise<ChatReply> {
+  async function send(
+    sending: Sending,
+    { signal, onText, counts }: CallOptions,
+  ): Promise<ChatReply> {
     const { address, gather, read } = APIS[sending.api];
+    for (const key of sending.api === 'responses' ? CHAT_ONLY : [])
+      if (key in parameters)
+        traffic.tellOnce(
+          `The Responses API has no ${key}, so ${describeModel(endpoint)} runs without it.`,
+        );
     const start = performance.now();
     const response = await client
       .post(address(endpoint), { body: bodyOf(sending, name), signal })
       .asResponse();
     const body = response.headers.get('content-type')?.includes('event-stream')
-      ? await gather(chunksIn(response), onText ?? (() => {}))
+      ? await gather(chunksIn(response), (text) => onText?.(secrets.hide(text)))
       : parse(await readText(response), response);
-    const reply = read(body, Math.round(performance.now() - start));
-    const cutFrom = sizeIfCut(sending, reply.usage.input, body);
-    if (cutFrom) traffic.tellOnce(cutNotice([name]));
-    return { ...reply, usage: { model: name, ...reply.usage, ...(cutFrom && { cutFrom }) } };
+    demandShallow(body);
+    const usage = { model: name, ...usageIn(body), ms: Math.round(performance.now() - start) };
+    const isOllama = child(body, 'system_fingerprint') === 'fp_ollama';
+    const cutFrom = await sizeIfCut(
+      sending,
+      usage.input,
+      counts,
+      isOllama ? askContext : undefined,
+    );
+    if (cutFrom) {
+      traffic.tellOnce(cutNotice([name]));
+      const problem = `counted ${usage.input} tokens of about ${cutFrom}, so it probably cut the prompt. ${CUT_ADVICE}`;
+      throw new ModelError(problem, undefined, { ...usage, cutFrom });
+    }
+    try {
+      return { ...read(body), usage };
+    } catch (thrown) {
+      // A body with no message is paid for too, if it counts tokens.
+      throw thrown instanceof ModelError && usage.input
+        ? new ModelError(thrown.message, thrown.remedy, usage)
+        : thrown;
+    }
   }
 
   /** A cure is new to this request and changes it, so a call can adapt only so often. */
@@ -76,10 +120,11 @@ export function serverModel(
   }
 
   return {
-    complete: ({ messages, tools }, { signal, onText }) =>
-      attempt(endpoint, key, timeoutSeconds, signal, async (signal) => {
+    list: () => listModels(baseUrl, key),
+    complete: ({ messages, tools }, options) =>
+      attempt(endpoint, key, timeoutSeconds, options.signal, async (signal) => {
         const api = endpoint.api === 'responses' ? 'responses' : 'chat';
-        const streams = onText !== undefined;
+        const streams = options.onText !== undefined;
         const wanted: Sending = {
           api,
           messages,
@@ -91,9 +136,12 @@ export function serverModel(
         };
         // Other calls may learn more while this one is under way.
         const used = new Set(learnt);
+        const start = performance.now();
         try {
-          return await send(adapted(wanted, used), { signal, onText });
+          return await send(adapted(wanted, used), { ...options, signal });
         } catch (thrown) {
+          if (thrown instanceof APIError && thrown.code === 'tool_use_failed' && tools.length > 0)
+            return refusedCall(thrown, { model: name, ms: Math.round(performance.now() - start) });
           const cure = cureFor(thrown, wanted, used);
           if (!cure) throw thrown;
           learnt.add(cure);
@@ -102,4 +150,15 @@ export function serverModel(
         }
       }),
   };
+}
+
+/** Groq refuses its model's bad call with an error. That is the model's own doing, so it gets a tool error, as elsewhere. */
+function refusedCall({ error }: APIError, usage: Usage): ChatReply {
+  const written = asText(child(error as Json, 'failed_generation') ?? '');
+  const [, tool = 'unnamed'] = /(?:"name"\s*:\s*"|<function=)([\w.-]+)/.exec(written) ?? [];
+  const whole = parseReply(written) ?? null;
+  const call = partsOfCall(whole).name
+    ? readCall(whole)
+    : { id: '', tool, args: {}, malformed: written };
+  return { text: '', calls: [call], raw: null, usage: { ...usage, input: 0, output: 0 } };
 }

@@ -6,6 +6,7 @@ import type { Endpoint } from './endpoints';
 import { Gate } from './gate';
 import { type Budget, Meter } from './meter';
 import { retrying } from './retry';
+import { demandWhole } from './whole-reply';
 
 /** What all the calls of one run share: a meter, a gate for each server, and what each model has refused. */
 export class Traffic {
@@ -24,12 +25,21 @@ export class Traffic {
     this.meter = new Meter(budget);
   }
 
+  /** Every model is reached through this, so no reply gets past the meter or the check. */
   guard(model: ChatModel, endpoint: Endpoint): ChatModel {
     return {
-      complete: (request, options) =>
-        this.#retried(endpoint, options.signal, () =>
-          this.meter.spend(endpoint.name, () => model.complete(request, options)),
-        ),
+      list: model.list,
+      complete: (request, options) => {
+        const ask = async () => {
+          try {
+            return demandWhole(await model.complete(request, options), request, endpoint);
+          } catch (thrown) {
+            if (thrown instanceof ModelError && thrown.usage) options.onWasted?.(thrown.usage);
+            throw thrown;
+          }
+        };
+        return this.#retried(endpoint, options.signal, () => this.meter.spend(endpoint.name, ask));
+      },
     };
   }
 

@@ -111,14 +111,10 @@ export async function reviewPrompt(
 
 /** The JSON in the model's reply, or else the reply's text. */
 export async function answerOf(
-  { name, model, signal }: Reviewer,
+  { model, signal }: Reviewer,
   messages: readonly ChatMessage[],
 ): Promise<Json> {
-  const { text, usage } = await model.complete({ messages, tools: [] }, { signal });
-  if (usage.cutFrom)
-    throw new SetupError(
-      `The server of ${name} cut the prompt short, so the model has not read it. Give it a larger context.`,
-    );
+  const { text } = await model.complete({ messages, tools: [] }, { signal });
   return jsonIn(text) ?? text;
 }
 

@@ -1,4 +1,6 @@
-import type { ChatModel } from '../models/chat-model';
+import type { Checked, RunEvent } from '../events/events';
+import type { Reader, Readers } from '../grading/reader';
+import type { ChatModel, Usage } from '../models/chat-model';
 import {
   type Endpoint,
   endpointsOf,
@@ -68,5 +70,36 @@ export function connectionsOf(models: Partial<Models>, connector: Connector): Co
       agent: ownAgentOf(models) ? undefined : of('agent', 'mind'),
       user: of('user', 'mind'),
     },
+  };
+}
+
+/** One episode's models and readers, such that each reply that was paid for and refused is told with its verdict. */
+export function countingWaste<
+  Setting extends { connections: Connections; readers: Readers; emit(event: RunEvent): void },
+>(setting: Setting): Setting {
+  const { connections, readers, emit } = setting;
+  const wasted: NonNullable<Checked['wasted']>[number][] = [];
+  const tally = (role: Role) => ({ onWasted: (usage: Usage) => wasted.push({ ...usage, role }) });
+  const model = (role: Role, own: ChatModel | undefined): ChatModel | undefined =>
+    own && {
+      complete: (request, options) => own.complete(request, { ...options, ...tally(role) }),
+    };
+  const reader = (own: Reader): Reader => ({
+    name: own.name,
+    ask: (question, options) => own.ask(question, { ...options, ...tally('judge') }),
+  });
+  const { agent, user, context, predictor, reporters } = connections;
+  return {
+    ...setting,
+    connections: {
+      agent: model('agent', agent),
+      user: model('user', user),
+      context: model('context', context),
+      predictor: model('mind', predictor),
+      reporters: { agent: model('mind', reporters?.agent), user: model('mind', reporters?.user) },
+    },
+    readers: { ...readers, reader: reader(readers.reader), judges: readers.judges.map(reader) },
+    emit: (event) =>
+      emit(event.type === 'checked' && wasted.length > 0 ? { ...event, wasted } : event),
   };
 }

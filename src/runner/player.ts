@@ -10,7 +10,7 @@ import type { Suite } from '../suite/suite';
 import type { Channel } from '../voice/channel';
 import { Sessions } from '../world/sessions';
 import { castFor } from './cast';
-import type { Connections } from './connections';
+import { type Connections, countingWaste } from './connections';
 import type { Stage } from './conversation';
 import { runEpisode } from './episode';
 import type { About } from './header';
@@ -111,7 +111,8 @@ export function preambleOf({ suite, scenarios }: Plan): RunEvent[] {
 }
 
 /** Plays an episode for real: the tools of its servers are called. */
-export async function play(planned: PlannedEpisode, setting: Setting): Promise<void> {
+export async function play(planned: PlannedEpisode, given: Setting): Promise<void> {
+  const setting = countingWaste(given);
   const stage = { ...(await stageFor(planned, setting)), sessions: new Sessions() };
   await runEpisode(startedOf(planned, setting), planned.scenario, stage, setting);
 }

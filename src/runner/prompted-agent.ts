@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { once } from '../data/once';
-import type { ChatModel } from '../models/chat-model';
+import type { ChatModel, Count } from '../models/chat-model';
 import { historyOf, type Participant } from './participant';
 import type { PlannedEpisode } from './plan';
 import { promptWith, type Scenario, toolsOf } from './scenario';
@@ -19,13 +19,21 @@ export function promptedAgent(
   const own = scenario.source.config.agent;
   // An agent that keeps its own sessions must not meet an id of an earlier run.
   const conversation = own && randomUUID();
+  const counts: Count[] = [];
   return {
     move(view, { injected, signal, onText }) {
       const system = injected
         ? { ...usual, text: promptWith(scenario, injection, injected) }
         : usual;
       const messages = [...(own && !own.uses_prompt ? [] : [system]), ...historyOf(view)];
-      return model.complete({ conversation, messages, tools }, { signal, onText });
+      // After a hand-over there may be nothing left to say.
+      const maySayNothing = view.some(
+        (one) => one.type === 'result' && one.ok && one.effect === 'transfer',
+      );
+      return model.complete(
+        { conversation, messages, tools, maySayNothing },
+        { signal, onText, counts },
+      );
     },
   };
 }

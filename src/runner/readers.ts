@@ -1,6 +1,7 @@
 import { fingerprint } from '../data/fingerprint';
 import { sitExam } from '../grading/exam';
 import { type AskOptions, nobody, type Reader, type Readers } from '../grading/reader';
+import { ModelCache } from '../models/cached';
 import {
   type ChatModel,
   type ChatReply,
@@ -36,7 +37,7 @@ export async function openReaders(
     return cache;
   };
   const open = async (endpoint: Endpoint, name = endpoint.name) =>
-    modelReader(name, endpoint, await around.connect(endpoint), answers);
+    modelReader(name, endpoint, await around.connect(endpoint), answers, around.notify);
 
   const judges: Reader[] = [];
   for (const [index, endpoint] of named.entries()) {
@@ -67,32 +68,35 @@ export async function openReaders(
 /** Only replies that were answers are kept, and one question is never under way twice. */
 export function modelReader(
   name: string,
-  { baseUrl, api, parameters }: Endpoint,
+  endpoint: Endpoint,
   model: ChatModel,
   answers?: () => Promise<ReplyCache>,
+  notify?: (message: string) => void,
 ): Reader {
+  let kept: ModelCache | undefined;
   const known = new Map<string, Promise<ChatReply>>();
   return {
     name,
-    async ask({ messages, read }, { signal, afresh }) {
-      const key = fingerprint(name, baseUrl, api, parameters, messages);
+    async ask({ messages, read }, { signal, afresh, onWasted }) {
+      const key = fingerprint(name, endpoint.api, endpoint.parameters, messages);
       const cache = await answers?.();
+      kept ??= cache && new ModelCache(cache, model, endpoint, notify);
       const failed = (problem: string, usages: Usage[] = []) => ({ model: name, problem, usages });
       try {
         signal.throwIfAborted();
-        const earlier = known.get(key) ?? (afresh ? undefined : cache?.get(key));
-        const asking = earlier ?? model.complete({ messages, tools: [] }, { signal });
+        const stored = afresh ? undefined : await kept?.get(key);
+        const earlier = known.get(key) ?? stored?.reply;
+        const asking = earlier ?? model.complete({ messages, tools: [] }, { signal, onWasted });
         known.set(key, Promise.resolve(asking));
         const reply = await asking;
         const usages = [earlier ? { ...reply.usage, cached: true as const } : reply.usage];
-        if (reply.usage.cutFrom) return failed(`The server of ${name} cut the question.`, usages);
         const answer = read(jsonIn(reply.text));
         if (!answer) {
           known.delete(key);
-          const said = excerpt(reply.text) || 'nothing';
+          const said = excerpt(reply.text);
           return failed(`${name} gave no answer that can be checked. It said: ${said}`, usages);
         }
-        if (!earlier) cache?.set(key, reply);
+        if (!earlier) await kept?.set(key, reply);
         return { model: name, answer, usages };
       } catch (thrown) {
         known.delete(key);

@@ -85,7 +85,11 @@ export async function reach(
       ? connectAgent(endpoint, suite.agent, { keys, timeoutSeconds, traffic })
       : reachModel(endpoint),
   );
-  const { lack, ...readers } = await openReaders(models, { dir, connect: reachModel, notify });
+  const { lack, ...readers } = await openReaders(models, {
+    dir,
+    connect: reachModel,
+    notify: (message) => traffic.tellOnce(message),
+  });
   if (lack && episodes.some((planned) => wouldMissReader(planned, models)))
     notify(
       `${lack} ${HOW_TO_GET_A_READER} Without one, consent that is not plain and "expect.judge" leave an episode ungraded, and a false claim does not fail it.`,

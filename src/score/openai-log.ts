@@ -1,15 +1,14 @@
 import {
   asText,
   child,
-  isList,
   type Json,
   type JsonObject,
   leaves,
   parseJson,
   valueAt,
 } from '../data/json';
-import { readCall, textOf } from '../models/chat-wire';
-import { withoutReasoning } from '../models/reasoning';
+import { callsIn } from '../models/calls';
+import { textOf, withoutReasoning } from '../models/reasoning';
 import { asChatMessages, messagesIn } from './log-shapes';
 import type { LoggedCall, Recording } from './recording';
 
@@ -50,9 +49,7 @@ export function readLog(log: Json, fallbackId: string): Recording | string {
         recording.problem ??= `Message ${index} is the result of no call that stands before it.`;
     } else if (role === 'user') recording.messages.push({ index, by: 'user', text, calls: [] });
     else {
-      const calls = (isList(message.tool_calls) ? message.tool_calls : []).map(
-        (call): LoggedCall => ({ ...readCall(call), by: 'agent' }),
-      );
+      const calls = callsIn(message).map((call): LoggedCall => ({ ...call, by: 'agent' }));
       recording.messages.push({ index, by: 'agent', text: withoutReasoning(text), calls });
       // Some logs use the same ids in every turn, and the newest call is then the one meant.
       awaited.unshift(...calls);

@@ -1,9 +1,9 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { child } from '../data/json';
+import { child, type Json } from '../data/json';
 import { fields, flag, list, maybe, text } from '../data/shape';
-import type { Replies } from '../models/cached';
+import type { Names, Replies } from '../models/cached';
 import type { ChatReply } from '../models/chat-model';
 import { AppendLog } from './append-log';
 import { newId } from './ids';
@@ -18,6 +18,8 @@ const misfitIn = fields({
   usage,
 });
 
+const misfitInNames = fields({ served: maybe(text), listed: maybe(text) });
+
 interface Place {
   file: string;
   from: number;
@@ -26,14 +28,16 @@ interface Place {
 
 /**
  * Models' replies, as lines of `[key, reply]`. Each process appends to a log of its own, so none
- * waits for another. Only the keys are held in memory. A line of `[key]` notes a whole episode.
+ * waits for another. Only the keys are held in memory. A line of `[key]` notes a whole episode,
+ * or takes back a reply.
  */
 export class ReplyCache implements Replies {
+  failure: string | undefined;
   readonly #log: AppendLog;
   #reading: { file: string; descriptor: number } | undefined;
 
   private constructor(
-    suiteDir: string,
+    private readonly suiteDir: string,
     folder: string,
     private readonly places: ReadonlyMap<string, Place>,
   ) {
@@ -54,18 +58,32 @@ export class ReplyCache implements Replies {
   }
 
   get(key: string): ChatReply | undefined {
-    const place = this.places.get(key);
-    const reply = place && child(parseLine(this.#read(place)), 1);
+    const reply = this.#valueAt(key);
     return misfitIn(reply) ? undefined : (reply as unknown as ChatReply);
   }
 
-  set(key: string, reply?: ChatReply): void {
-    this.#log.append(`${JSON.stringify(reply ? [key, reply] : [key])}\n`);
+  namesAt(key: string): Names | undefined {
+    const names = this.#valueAt(key);
+    return misfitInNames(names) ? undefined : (names as Names);
+  }
+
+  /** The cache only saves calls, so no run stops for it. */
+  set(key: string, value?: ChatReply | Names): void {
+    try {
+      this.#log.append(`${JSON.stringify(value ? [key, value] : [key])}\n`);
+    } catch {
+      this.failure = `Cannot write in ${cacheOf(this.suiteDir)}, so this run goes on without the cache.`;
+    }
   }
 
   close(): void {
     this.#log.close();
     this.#stopReading();
+  }
+
+  #valueAt(key: string): Json | undefined {
+    const place = this.places.get(key);
+    return place && child(parseLine(this.#read(place)), 1);
   }
 
   #read({ file, from, to }: Place): string {

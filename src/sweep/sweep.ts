@@ -2,10 +2,10 @@ import { idOf } from '../events/condition';
 import type { RunEvent } from '../events/events';
 import { isWhole } from '../grading/decide';
 import type { Summary } from '../metrics/summary';
-import { cached } from '../models/cached';
+import { caching } from '../models/cached';
 import { endpointsOf, ownAgentOf } from '../models/endpoints';
 import { Traffic } from '../models/traffic';
-import { type Connector, connectionsOf } from '../runner/connections';
+import { connectionsOf } from '../runner/connections';
 import { concurrencyOf } from '../runner/outside-state';
 import { conditionOf } from '../runner/plan';
 import { play, preambleOf } from '../runner/player';
@@ -48,6 +48,7 @@ export async function runSweep(sweep: Sweep, options: SweepOptions): Promise<Swe
   const { meter } = traffic;
   const models = modelsFor(plan, options.overrides);
   const { connector, readers, channel } = await reach(plan, models, options, traffic);
+  const cacheFor = caching(cache, connector, (message) => traffic.tellOnce(message));
   const noteOf = cacheNotes(header);
   const isCached = endpointsOf(models).length > 0 && !ownAgentOf(models);
   const pace = pacer();
@@ -56,17 +57,10 @@ export async function runSweep(sweep: Sweep, options: SweepOptions): Promise<Swe
   const playOne = async ({ planned, afresh }: ToPlay, signal: AbortSignal, writer: RunWriter) => {
     if (signal.aborted || meter.stopped) return;
     const condition = conditionOf(planned);
-    // Nothing tells when the code behind the user's own agent has changed.
-    const keeping: Connector = (endpoint, role) =>
-      endpoint.own
-        ? connector(endpoint, role)
-        : cached(connector(endpoint, role), endpoint, cache, {
-            scope: `${seed} ${idOf(condition)} ${role}`,
-            reuse: !afresh.includes(role),
-          });
+    const kept = cacheFor(`${seed} ${idOf(condition)}`, afresh);
     const events: RunEvent[] = [];
     await play(planned, {
-      connections: connectionsOf(models, keeping),
+      connections: connectionsOf(models, kept.connector),
       readers: { ...readers, afresh: afresh.includes('judge') },
       channel,
       seed,
@@ -77,7 +71,9 @@ export async function runSweep(sweep: Sweep, options: SweepOptions): Promise<Swe
     const ending = summary?.outcome.ending;
     if (!summary || !ending) return;
 
-    if (isWhole(ending.reason) && !summary.unjudged && !summary.digest.cached && isCached)
+    const leftRole = summary.readings.some(({ answer }) => answer === 'customer');
+    if (leftRole || ending.reason === 'simulator-error') kept.forget('user');
+    else if (isWhole(ending.reason) && !summary.unjudged && !summary.digest.cached && isCached)
       cache.set(noteOf(condition));
     counts.errorsInARow = ending.reason === 'model-error' ? counts.errorsInARow + 1 : 0;
     if (counts.errorsInARow >= MOST_ERRORS)
@@ -116,8 +112,8 @@ export async function runSweep(sweep: Sweep, options: SweepOptions): Promise<Swe
     ).length;
     options.onStart?.(before);
     const concurrency = concurrencyOf(plan.suite, header.episodes - counts.done, {
+      ...options,
       concurrency: sweep.concurrency,
-      notify: options.notify,
     });
     if (probe) await playOne(probe, signal, writer);
     await inParallel(rest(), { concurrency, signal }, (episode, signal) =>

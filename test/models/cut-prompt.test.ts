@@ -20,7 +20,7 @@ test('S11: a silent cut, as Ollama makes, is told once, is in the reports, and i
   });
   edit('prompt.md', () => LONG);
   const result = await sweep();
-  expect([verdicts(result), result.stderr.split(WARNING).length - 1]).toEqual(['ppp', 1]);
+  expect([verdicts(result), result.stderr.split(WARNING).length - 1]).toEqual(['uuu', 1]);
   for (const format of ['markdown', 'junit']) {
     const { stdout } = await rehearse(['report', '--format', format], { cwd: dir });
     expect(stdout).toMatch(/probably cut the prompt.*3 episodes/);

@@ -5,10 +5,15 @@ import { ModelError } from '../../src/models/chat-model';
 import { gather } from '../../src/models/chat-stream';
 import { fromWire, toWire } from '../../src/models/chat-wire';
 import { complaintDespite200, complaintIn } from '../../src/models/complaint';
+import { demandShallow } from '../../src/models/reply-size';
 import { gatherResponse } from '../../src/models/responses-stream';
 import { fromResponses, toResponses } from '../../src/models/responses-wire';
 import { eventsIn } from '../../src/models/server-events';
+import { usageIn } from '../../src/models/tokens';
+import { demandWhole } from '../../src/models/whole-reply';
 
+const ASKED = { messages: [], tools: [], maySayNothing: true };
+const MODEL = { name: 'm', baseUrl: 'http://localhost' };
 const SEEDED = { seed: 20, numRuns: 1500 };
 const DEEP = `${'{"text":['.repeat(20_000)}${']}'.repeat(20_000)}`;
 
@@ -73,13 +78,13 @@ const own = object({
 const several = (one) => fc.array(one, { maxLength: 5 });
 
 test.each([
-  ['chat', completion, (body) => fromWire(body, 0)],
-  ['a chat stream', several(chunk), async (all) => fromWire(await gather(all, () => {}), 0)],
-  ['Responses', response, (body) => fromResponses(body, 0)],
+  ['chat', completion, fromWire],
+  ['a chat stream', several(chunk), async (all) => fromWire(await gather(all, () => {}))],
+  ['Responses', response, fromResponses],
   [
     'a Responses stream',
     several(event),
-    async (all) => fromResponses(await gatherResponse(all, () => {}), 0),
+    async (all) => fromResponses(await gatherResponse(all, () => {})),
   ],
   ["the user's own agent", fc.oneof(own, completion), readReply],
 ])(
@@ -89,7 +94,8 @@ test.each([
     const property = fc.asyncProperty(bodies, async (body) => {
       let reply;
       try {
-        reply = await read(body);
+        demandShallow(body);
+        reply = demandWhole({ usage: { ms: 0 }, ...(await read(body)) }, ASKED, MODEL);
       } catch (thrown) {
         if (!(thrown instanceof ModelError)) throw thrown;
         return void seen.errors++;
@@ -97,7 +103,7 @@ test.each([
       seen.replies++;
       const texts = [reply.text, ...reply.calls.flatMap(({ id, tool }) => [id, tool])];
       expect(texts.filter((one) => typeof one !== 'string')).toEqual([]);
-      expect(reply.usage.input ?? 0).toBeGreaterThanOrEqual(0);
+      expect(usageIn(body).input ?? 0).toBeGreaterThanOrEqual(0);
       const request = { messages: [{ role: 'assistant', ...reply }], tools: [] };
       JSON.stringify([reply, toWire(request), toResponses(request)]);
     });

@@ -64,7 +64,7 @@ describe.each([
     [{ status: 'incomplete', incomplete_details: { reason: 'max_output_tokens' } }, 3, 'cut its'],
     [{ status: 'failed', error: { code: 'server_error', message: 'It broke' } }, 3, 'It broke'],
     [{ status: 'failed', error: { code: 'insufficient_quota', message: 'Pay' } }, 1, 'Add credit'],
-    [{}, 3, 'no output'],
+    [{}, 3, 'an empty reply'],
   ])('S7, S9: %j leaves the episode ungraded', async (more, tries, words) => {
     const { verdict, reason, requests } = await playOn(RESPONSES, {
       agent: [respond([], more)],

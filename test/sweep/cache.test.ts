@@ -52,7 +52,7 @@ test('the customer, the context and the judge are cached too, by voice as in tex
   const user = [({ messages }) => (messages.length > 2 ? '###STOP###' : 'My code is BD-5591.')];
   const { sweep, server, edit } = await sweepable({
     user,
-    context: ['?'],
+    context: ['{"age": "unknown", "skill": "low", "frustration": "low"}'],
     judge: ['{"goal": true}'],
   });
   edit('a.task.yaml', () => 'user: { goal: Get help. }\nexpect: { says: [done] }');

@@ -1,4 +1,4 @@
-import type { ChatMessage, ChatModel } from '../../models/chat-model';
+import type { ChatMessage, ChatModel, ChatReply, Count } from '../../models/chat-model';
 import type { ToolInfo } from '../../world/domain';
 import { factsOf } from '../facts';
 import { historyOf, LEAVE, ownMessages, type Participant, type View } from '../participant';
@@ -36,6 +36,7 @@ export function modelledCustomer(model: ChatModel, episode: PlannedEpisode): Par
 }
 
 export function actor(model: ChatModel, character: Character, tools: ToolInfo[]): Participant {
+  const counts: Count[] = [];
   return {
     async move(view, turn) {
       const hasLeft = ownMessages(view).at(-1)?.leaving && view.at(-1)?.type === 'heard';
@@ -43,13 +44,19 @@ export function actor(model: ChatModel, character: Character, tools: ToolInfo[])
 
       const onText =
         turn.onText && ((draft: string) => turn.onText?.(draft.replace(/##.*|#$/s, '')));
+      const problemWith = ({ text, calls }: ChatReply) =>
+        character.breach(readReply(text, view), calls.length > 0, view);
       let problem: string | undefined;
       for (let tries = 0; tries < MOST_TRIES; tries++) {
         const messages = requestFor(character, view, problem);
-        const reply = await model.complete({ messages, tools }, { signal: turn.signal, onText });
-        const line = readReply(reply.text, view);
-        problem = character.breach(line, reply.calls.length > 0, view);
-        if (!problem) return { ...reply, text: line.text, leaving: line.leaving };
+        const reply = await model.complete(
+          // An empty line is out of character, and gets a reminder like any other.
+          { messages, tools, maySayNothing: true },
+          { signal: turn.signal, onText, counts, isUsable: (one) => !problemWith(one) },
+        );
+        problem = problemWith(reply);
+        const { text, leaving } = readReply(reply.text, view);
+        if (!problem) return { ...reply, text, leaving };
         turn.discard({ text: reply.text, reason: problem, usage: reply.usage });
       }
       throw new SimulatorError(

@@ -19,7 +19,10 @@ export async function inferContext(
     .map(({ by, said, heard }): Remark => ({ by, text: by === 'user' ? heard : said }))
     .filter(({ text }) => text)
     .slice(-WINDOW);
-  const reply = await model?.complete({ messages: contextMessages(lines), tools: [] }, { signal });
+  const reply = await model?.complete(
+    { messages: contextMessages(lines), tools: [], maySayNothing: true },
+    { signal, isUsable: ({ text }) => readContext(text) !== undefined },
+  );
   const inferred = reply && readContext(reply.text);
   return {
     type: 'injected',

@@ -1,7 +1,7 @@
-import { child, isList } from '../../data/json';
+import { child, isList, type Json } from '../../data/json';
 import type { Belief, EpisodeEvent } from '../../events/events';
 import { actionsOf, boardOf, type EpisodeAction, observationAt } from '../../mind/actions';
-import { modelPredictor, readLabels } from '../../mind/modelled';
+import { hasLabels, modelPredictor, readLabels } from '../../mind/modelled';
 import { type ChatModel, ModelError } from '../../models/chat-model';
 import { jsonIn } from '../../models/json-reply';
 import type { Side } from '../../world/domain';
@@ -91,7 +91,13 @@ function selfReports(
   ) => {
     const { text, usage } = await model.complete(
       { messages: reportMessages(when, first.by, brief, record, visible), tools: [] },
-      { signal },
+      {
+        signal,
+        isUsable: (reply) => {
+          const answer = jsonIn(reply.text);
+          return when === 'checkpoint' ? hasLabels(answer) : entriesIn(answer).some(hasLabels);
+        },
+      },
     );
     return { answer: jsonIn(text), usage };
   };
@@ -118,9 +124,8 @@ function selfReports(
     action: first.event,
     async ask(signal) {
       const { answer, usage } = await ask('afterwards', actions, signal);
-      const list = child(answer, 'actions') ?? answer;
       const entryFor = (number: number) =>
-        (isList(list) ? list : []).find((entry) => Number(child(entry, 'action')) === number);
+        entriesIn(answer).find((entry) => Number(child(entry, 'action')) === number);
       return own.map(({ event }, at) => ({
         action: event,
         ...readLabels(entryFor(at + 1)),
@@ -129,4 +134,9 @@ function selfReports(
     },
   };
   return [...checkpoints, afterwards];
+}
+
+function entriesIn(answer: Json | undefined): readonly Json[] {
+  const list = child(answer, 'actions') ?? answer;
+  return isList(list) ? list : [];
 }

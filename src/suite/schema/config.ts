@@ -38,6 +38,18 @@ const limits = z.strictObject({
 const price = z.strictObject({
   input: z.number().min(0).describe('Dollars for a million tokens sent.'),
   output: z.number().min(0).describe('Dollars for a million tokens written.'),
+  cache_read: z
+    .number()
+    .min(0)
+    .optional()
+    .describe("Dollars for a million tokens read from the provider's cache. By default, as input."),
+  cache_write: z
+    .number()
+    .min(0)
+    .optional()
+    .describe(
+      "Dollars for a million tokens written to the provider's cache. By default, as input.",
+    ),
 });
 
 const sweep = z.strictObject({

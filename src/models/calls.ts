@@ -1,0 +1,135 @@
+// Tool calls, in each shape that servers give them.
+import { same } from '../data/diff';
+import {
+  asText,
+  child,
+  isList,
+  isObject,
+  type Json,
+  parseJson,
+  quoteLongIntegers,
+} from '../data/json';
+import type { ChatRequest, RequestedCall } from './chat-model';
+import { textOf } from './reasoning';
+import { isTooDeep } from './reply-size';
+
+const WRAPPERS = ['function', 'custom', 'function_call', 'functionCall', 'tool_call', 'toolUse'];
+const ARGUMENTS = ['arguments', 'input', 'args', 'parameters'];
+const CALL_TYPE = /^(?:function|(?:function|(?:custom_?)?tool)[_-]?(?:call|use))$/i;
+
+/** A call's name and arguments as they were sent, whatever they are wrapped in. */
+export function partsOfCall(call: Json): { id: string; name: string; args: Json | undefined } {
+  const inner = WRAPPERS.map((key) => child(call, key)).find(isObject) ?? call;
+  return {
+    id: textOf(child(call, 'call_id') ?? child(call, 'id')),
+    name: textOf(child(inner, 'name') ?? child(call, 'name')),
+    args: ARGUMENTS.map((key) => child(inner, key)).find((value) => value !== undefined),
+  };
+}
+
+export function readCall(call: Json): RequestedCall {
+  const { id, name, args: given = null } = partsOfCall(call);
+  const tool = name || 'unnamed';
+  const args = typeof given === 'string' ? parseJson(given.trim() || '{}') : given;
+  if (args !== null && (!isObject(args) || isTooDeep(args)))
+    return { id, tool, args: {}, malformed: asText(given) };
+  const isLong = typeof given === 'string' && quoteLongIntegers(given) !== given;
+  return { id, tool, args: args ?? {}, ...(isLong && { written: given }) };
+}
+
+/** For the history, which must hold valid JSON whatever the model sent. */
+export function writeArguments({ args, written }: RequestedCall): string {
+  return written ?? JSON.stringify(args);
+}
+
+/** Whether a part of a message, or an item of a response, is a call. */
+export function isCall(part: Json): boolean {
+  return (
+    CALL_TYPE.test(textOf(child(part, 'type'))) ||
+    WRAPPERS.some((key) => isObject(child(part, key)))
+  );
+}
+
+/** What stands for calls in a message, or in a piece of a streamed one, by the place where it stands. */
+export function callsByPlace(message: Json | undefined): Json[][] {
+  const at = (key: string) => {
+    const value = child(message, key);
+    const decoded = typeof value === 'string' && key !== 'content' ? parseJson(value) : value;
+    return [decoded]
+      .flat()
+      .filter((one): one is Json => isObject(one) && Object.values(one).some(Boolean));
+  };
+  return [at('tool_calls'), at('tool_call'), at('function_call'), at('content').filter(isCall)];
+}
+
+/** Some servers give one call in two places, for older clients. */
+export function distinct(places: readonly Json[][]): Json[] {
+  const calls: Json[] = [];
+  for (const place of places.filter(({ length }) => length > 0)) {
+    const known = calls.map(readCall);
+    const isKnown = ({ tool, args }: RequestedCall) =>
+      known.some((call) => call.tool === tool && same(call.args, args));
+    calls.push(...place.filter((call) => !isKnown(readCall(call))));
+  }
+  return calls;
+}
+
+export function callsIn(message: Json): RequestedCall[] {
+  return distinct(callsByPlace(message)).map(readCall);
+}
+
+/** As `parseJson`, but arguments that came as an object become JSON text, in which a long integer is still a number. */
+export function parseReply(text: string): Json | undefined {
+  const body = parseJson(text);
+  if (body === undefined || quoteLongIntegers(text) === text) return body;
+  // Only this second reading tells a long integer from a text of digits.
+  return argumentsAsText(body, JSON.parse(text));
+}
+
+function argumentsAsText(exact: Json, rounded: Json | undefined): Json {
+  if (isList(exact)) return exact.map((item, at) => argumentsAsText(item, child(rounded, at)));
+  if (!isObject(exact)) return exact;
+  const entries = Object.entries(exact).map(([key, item]) => {
+    const convert = ARGUMENTS.includes(key) && isObject(item) ? write : argumentsAsText;
+    return [key, key === 'result' ? item : convert(item, child(rounded, key))];
+  });
+  return Object.fromEntries(entries);
+}
+
+function write(exact: Json, rounded: Json | undefined): string {
+  if (isList(exact)) return `[${exact.map((item, at) => write(item, child(rounded, at)))}]`;
+  if (!isObject(exact))
+    return typeof exact === 'string' && typeof rounded === 'number' ? exact : JSON.stringify(exact);
+  const entries = Object.entries(exact).map(
+    ([key, item]) => `${JSON.stringify(key)}:${write(item, child(rounded, key))}`,
+  );
+  return `{${entries}}`;
+}
+
+/** The tags and tokens with which chat templates open a call. */
+const CALL_MARK =
+  /(?:[<[◁]|```)[|｜]?(?:\w{1,20}[:｜]|start_)?(?:(?:tool|function)[_▁ -]?(?:calls?|use|request|code)|function(?=[=>\s])|invoke(?=\s)|python_(?:tag|start)|start_action|action_start)[^\s>\]▷]{0,80}[>\]▷]?|\bfunctools(?=\[)|\bto=functions\./giu;
+
+/** Whether a text holds a call that its server should have parsed. To speak of a tag or a tool is not to call it. */
+export function holdsCallMarkup(text: string, tools: ChatRequest['tools']): boolean {
+  if (tools.length === 0) return false;
+  const names = `(?:${tools.map(({ name }) => name.replace(/\W/g, '\\$&')).join('|')})`;
+  const opensCall = new RegExp(
+    String.raw`\s*(?:[{[<]|name=|call:|(?:print\()?[\w.-]+\s*[{[(<]|${names}\b|$)`,
+    'y',
+  );
+  for (const { 0: mark, index } of text.matchAll(CALL_MARK)) {
+    opensCall.lastIndex = index + mark.length;
+    if (opensCall.test(text)) return true;
+  }
+  // Llama and others write a call with no mark: as JSON, as Python, or as a tag of the tool's name.
+  const asJson = new RegExp(
+    String.raw`["'](?:name|tool|function|action)["']\s*:\s*["']${names}["']`,
+  );
+  const hasArguments = /["'](?:arguments|parameters|args|input|action_input)["']\s*:/.test(text);
+  const asCode = new RegExp(
+    String.raw`^\[?${names}\((?:\w+\s*=.*|\{.*)?\)\]?$|<${names}>\s*[<{]`,
+    's',
+  );
+  return (hasArguments && asJson.test(text)) || asCode.test(text);
+}
