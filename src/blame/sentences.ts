@@ -1,6 +1,6 @@
 import { sentencesOf } from '../lint/reading/sentences';
 import { sourceOf } from '../lint/reading/source';
-import type { PromptFile } from '../suite/prompt';
+import { type PromptFile, systemText } from '../suite/prompt';
 import type { Location } from '../text/location';
 
 export interface Candidate {
@@ -12,10 +12,11 @@ export interface Candidate {
 
 const BARE_MARKER = /^\s*(?:[-*+•>]|#+|\d+[.)])?\s*$/;
 
-/** Headings, examples and the lines of the front matter too, since a model reads them all. */
+/** Headings, examples and the lines of a front matter that is sent too, since a model reads them all. */
 export function candidatesOf(files: readonly PromptFile[]): Candidate[] {
   return files.map(sourceOf).flatMap((source) => {
-    const header = [...source.header.matchAll(/^(?!---).*\S/gm)].map(({ 0: line, index }) => ({
+    const sent = systemText(source).slice(0, source.header.length);
+    const header = [...sent.matchAll(/^(?!---).*\S/gm)].map(({ 0: line, index }) => ({
       start: index,
       end: index + line.length,
     }));

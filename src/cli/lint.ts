@@ -41,11 +41,13 @@ interface Subject {
   files: readonly PromptFile[];
   context: LintContext;
   models?: Config['models'];
-  /** What keeps the suite from telling its tools. Linting without them would pass too much. */
-  errors: Finding[];
+  /** What loading found of the prompt and the variables, and what keeps the suite from telling its tools. */
+  loading: Finding[];
   /** Set if just one file of the suite's prompt was asked for. */
   only?: string;
 }
+
+const OF_THE_PROMPT = ['unfilled-variable', 'data-prompt', 'empty-prompt'];
 
 /** By the prompt and its agent, so that one that is reached twice is paid for once. */
 type Reviews = Map<string, Remark[]>;
@@ -81,14 +83,14 @@ async function findingsOf(
   flags: LintFlags,
   reviews: Reviews,
 ): Promise<Finding[]> {
-  const { dir, files, context, errors, only } = subject;
+  const { dir, files, context, loading, only } = subject;
   const remarks = flags.review && files.length > 0 ? await review(subject, flags, reviews) : [];
   const own = lintWithReview(files, context, remarks);
   const shown = <Place extends { file: string }>(place: Place) => ({
     ...place,
     file: showFile(dir, place.file),
   });
-  return [...errors, ...own.filter(({ file }) => !only || file === only)].map((finding) => ({
+  return [...loading, ...own.filter(({ file }) => !only || file === only)].map((finding) => ({
     ...shown(finding),
     fix: finding.fix && { ...finding.fix, location: shown(finding.fix.location) },
   }));
@@ -114,14 +116,17 @@ async function subjectsAt(typed: string, flags: LintFlags): Promise<Subject[]> {
   const suite = dir ? await suiteSubject(dir, flags) : undefined;
   if (suite && kindOfFile(path) === 'config') return [suite];
   const own = suite?.files.find(({ file }) => isSameFile(resolve(suite.dir, file), path));
-  if (suite && own) return [{ ...suite, only: own.file }];
+  if (suite && own) {
+    const loading = suite.loading.filter(({ rule }) => rule !== 'unfilled-variable');
+    return [{ ...suite, loading, only: own.file }];
+  }
   return [
     {
       dir: dirname(path),
       files: [{ file: basename(path), text: readTextFile(path) }],
       context: {},
       models: suite?.models,
-      errors: [],
+      loading: [],
     },
   ];
 }
@@ -135,15 +140,17 @@ function isSameFile(a: string, b: string): boolean {
 async function suiteSubject(dir: string, { review }: LintFlags): Promise<Subject> {
   const folders = review ? projectOf(dir) : undefined;
   const { prompt, lint: context, suite, config, findings } = await loadSuite(dir, { folders });
-  const shared = findings.filter(
-    ({ file }) => !['task', 'persona'].includes(kindOfFile(file) ?? ''),
-  );
+  // Linting without the suite's tools would pass too much.
+  const hidesTools = ({ file, severity }: Finding) =>
+    !suite && severity !== 'warning' && !['task', 'persona'].includes(kindOfFile(file) ?? '');
   return {
     dir,
     files: prompt,
     context,
     models: config?.models,
-    errors: suite ? [] : shared.filter(({ severity }) => severity !== 'warning'),
+    loading: findings.filter(
+      (finding) => OF_THE_PROMPT.includes(finding.rule) || hidesTools(finding),
+    ),
   };
 }
 

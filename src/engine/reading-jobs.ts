@@ -15,6 +15,7 @@ import type { ReadOptions } from '../suite/reader';
 import { linesOf } from '../suite/script';
 import type { Suite, TaskEntry } from '../suite/suite';
 import { importTau2 } from '../tau2/import';
+import type { Finding } from '../text/finding';
 import type { Inspection, TaskOutline } from './outline';
 import type { Handlers } from './protocol';
 
@@ -32,6 +33,11 @@ export const readingJobs = {
     parsedFiles.set(dir, parsed);
     const loaded = await loadSuite(dir, { unsaved, trusted, parsed, listings });
     const { suite } = loaded;
+    // Running reference solutions is running the workspace's code.
+    const findings = trusted ? await checkSuite(loaded, signal) : loaded.findings;
+    // The editor lints the prompt itself, as it is typed.
+    const isOfLinter = ({ rule, file }: Finding) =>
+      rule === 'unfilled-variable' && loaded.prompt.some((prompt) => prompt.file === file);
     return {
       dir,
       models: suite?.config.models,
@@ -49,8 +55,7 @@ export const readingJobs = {
       })),
       tools: loaded.tools.map(({ info, location }) => ({ info, location })),
       servers: loaded.servers,
-      // Running reference solutions is running the workspace's code.
-      findings: trusted ? await checkSuite(loaded, signal) : loaded.findings,
+      findings: findings.filter((finding) => !isOfLinter(finding)),
       files: loaded.files,
     };
   },

@@ -1,6 +1,6 @@
 import { fingerprint } from '../data/fingerprint';
 import type { Proposal } from '../events/events';
-import type { PromptFile } from '../suite/prompt';
+import { endOfSystemText, type PromptFile } from '../suite/prompt';
 import { findQuote } from '../text/quote';
 import { SetupError } from '../text/setup-error';
 import { excerpt } from '../text/wording';
@@ -23,7 +23,10 @@ export function withEdits(
 function edited(text: string, { file, find, replace }: Proposal['edits'][number]): string {
   // An addition that is there already has been accepted before.
   if (replace.includes(find.trim()) && text.includes(replace.trim())) return text;
-  if (!find.trim()) return `${text.trimEnd()}\n\n${replace.trim()}\n`;
+  if (!find.trim()) {
+    const end = endOfSystemText({ file, text });
+    return `${text.slice(0, end)}\n\n${replace.trim()}${text.slice(end).trimEnd()}\n`;
+  }
   const at = findQuote(file, text, find);
   if (!at)
     throw new SetupError(

@@ -1,4 +1,5 @@
 // The rules that a quick fix adds to a prompt, and where they go.
+import { endOfSystemText } from '../suite/prompt';
 import type { Fix } from '../text/finding';
 import { listOf } from '../text/wording';
 import type { Reading } from './reading/reading';
@@ -10,7 +11,7 @@ export function ending({ sources }: Reading, rule: string) {
     sources.findLast(({ text }) => text.trim()) ??
     sources.at(-1) ??
     sourceOf({ file: '', text: '' });
-  const text = source.text.trimEnd();
+  const text = source.text.slice(0, endOfSystemText(source));
   const quote = text.slice(text.lastIndexOf('\n') + 1).trimStart();
   const fix: Fix = {
     title: `Add "${rule}"`,

@@ -25,9 +25,9 @@ const LOWEST_LEVEL = 7;
 
 /** The text without its secrets, front matter and silencing comments. Every offset still holds. */
 export function maskedText(file: PromptFile): string {
-  const { body, header } = sourceOf(file);
+  const { body } = sourceOf(file);
   return secretsIn(file.text)
-    .filter(({ start }) => start >= header.length)
+    .filter(({ start, end }) => body.slice(start, end).trim())
     .reduceRight((text, { start, end }) => {
       const blank = text.slice(start, end).replace(/[^\n]/g, ' ');
       const mask = blank.startsWith(' '.repeat(MASK.length)) ? MASK : '***';

@@ -1,5 +1,7 @@
 import { HIDDEN, needsCalls } from '../agent/losses';
 import type { EpisodeEvent, Result } from '../events/events';
+import { lintPrompt } from '../lint/lint';
+import { unfilledVariable } from '../lint/rules/unfilled-variable';
 import { checkAssertions } from '../metrics/assertions';
 import { checkGoal } from '../metrics/goal';
 import type { LoadedSuite } from '../suite/suite';
@@ -21,7 +23,8 @@ export async function checkSuite(loaded: LoadedSuite, signal: AbortSignal): Prom
       found.set(JSON.stringify(finding), finding);
     }
   }
-  return [...loaded.findings, ...found.values()].sort(byPosition);
+  const unfilled = lintPrompt(loaded.prompt, loaded.lint, [unfilledVariable]);
+  return [...loaded.findings, ...unfilled, ...found.values()].sort(byPosition);
 }
 
 async function checkScenario(scenario: Scenario, signal: AbortSignal): Promise<Finding[]> {

@@ -1,4 +1,5 @@
 import { sourceOf } from '../lint/reading/source';
+import { BUILT_IN, findPlaceholders, withoutLiterals } from '../suite/placeholders';
 import type { PromptFile } from '../suite/prompt';
 import { sampleVariable } from './samples/by-name';
 
@@ -10,26 +11,22 @@ export interface Placeholder {
   doubtful: boolean;
 }
 
-const PLACEHOLDER = /\{\{[ \t]*([A-Za-z_][\w.-]{0,80})[ \t]*\}\}|(\$?)\{([A-Za-z_][\w.-]{0,80})\}/g;
-/** Rehearse fills the first three itself, and the others are words of a template language. */
-const NOT_VARIABLES = ['now', 'persona', 'context', 'else', 'end', 'this'];
-const FENCED = /```[\s\S]*?(?:```|$)/g;
-const QUOTED = /`[^`\n]{1,300}`|"[^"\n]{1,300}"|“[^”\n]{1,300}”|\/\{[\w.-]{1,80}\}/g;
+const NAME = /^[A-Za-z_][\w.-]{0,80}$/;
+/** The last two are words of a template language. */
+const NOT_VARIABLES = [...BUILT_IN, 'end', 'this'];
 
 /** Each name once, at the first place that leaves no doubt. A JSON example has no bare name in braces. */
 export function placeholdersIn(prompt: PromptFile, today: Date): Placeholder[] {
   const { body, locate } = sourceOf(prompt);
-  const blank = (literal: string) => ' '.repeat(literal.length);
-  const unfenced = body.replace(FENCED, blank);
-  const prose = unfenced.replace(QUOTED, blank);
+  const { unfenced, prose } = withoutLiterals(body);
   const found = new Map<string, Placeholder>();
-  for (const { 1: double, 2: dollar, 3: single, index } of body.matchAll(PLACEHOLDER)) {
-    const name = double ?? single ?? '';
-    if (double && NOT_VARIABLES.includes(name)) continue;
-    const doubtful = !double && (dollar ? unfenced : prose)[index] === ' ';
+  for (const { kind, name, start } of findPlaceholders(body)) {
+    if (kind === 'tag' || !NAME.test(name)) continue;
+    if (kind === 'double' && NOT_VARIABLES.includes(name)) continue;
+    const doubtful = kind === 'single' && (body[start] === '$' ? unfenced : prose)[start] === ' ';
     const earlier = found.get(name);
     if (earlier && (doubtful || !earlier.doubtful)) continue;
-    const { line } = locate(index, index);
+    const { line } = locate(start, start);
     found.set(name, { name, line, sample: sampleVariable(name, today), doubtful });
   }
   return [...found.values()];

@@ -1,7 +1,7 @@
 import { read } from '../lint/reading/reading';
 import { locate, textOf } from '../lint/reading/sentences';
 import { withoutSecrets } from '../lint/without-secrets';
-import type { PromptFile } from '../suite/prompt';
+import { type PromptFile, systemText } from '../suite/prompt';
 import { tokens } from '../text/mentions';
 import { findQuote } from '../text/quote';
 
@@ -41,7 +41,7 @@ export function rulesOf(prompt: PromptFile): RulesRead {
       const { start, end } = sentence;
       return { rule: { file, line: moved?.line ?? line, quote }, start, end };
     });
-  return { text: safe.text, rules };
+  return { text: systemText(safe), rules };
 }
 
 export function citation({ file, line, quote }: PromptRule): string {

@@ -133,7 +133,8 @@ export function suiteStandards({ suite, tasks, tools }: LoadedSuite): Standards 
       const scenario = await prepare(suite, entry.task, clock, signal);
       const broken = scenario.fault ?? scenario.mistakes.find(isError);
       if (broken) throw new SuiteFault(broken, broken.message, broken.rule);
-      return scenario;
+      const spec = { ...entry.task.spec, user: scenario.user };
+      return { ...scenario, task: { ...scenario.task, spec } };
     },
   };
 }

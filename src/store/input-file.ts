@@ -1,5 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import type { Json } from '../data/json';
+import { type Format, tooLargeForHeap } from '../data/memory';
 import { MEGABYTE } from '../data/sizes';
 import { decode } from '../text/decode';
 import { cannotRead } from '../text/file-errors';
@@ -10,7 +11,11 @@ import { SetupError } from '../text/setup-error';
 const MOST_MEGABYTES = { prose: 2, data: 256 };
 
 /** Reads a file that the user has named. What goes wrong is a `SetupError` with its place. */
-export function readTextFile(path: string, kind: keyof typeof MOST_MEGABYTES = 'prose'): string {
+export function readTextFile(
+  path: string,
+  kind: keyof typeof MOST_MEGABYTES = 'prose',
+  format: Format = 'json',
+): string {
   const most = MOST_MEGABYTES[kind];
   let bytes: Buffer | undefined;
   try {
@@ -20,6 +25,8 @@ export function readTextFile(path: string, kind: keyof typeof MOST_MEGABYTES = '
   }
   if (!bytes)
     throw new SetupError(`${path} is larger than ${most} MB, the limit for a file of ${kind}.`);
+  const tooLarge = tooLargeForHeap(bytes, format);
+  if (tooLarge) throw new SetupError(`Cannot read ${path}: ${tooLarge}.`);
   const decoded = decode(bytes);
   if ('text' in decoded) return decoded.text;
   throw new SetupError(`${path}:${decoded.line}: ${decoded.problem}`);

@@ -7,6 +7,7 @@ import { callOf, type Reading, resolveCall } from './expected-call';
 import { DEFAULT_BASIS, type TaskSpec } from './schema/task';
 import type { Expectations } from './suite';
 import type { Source } from './yaml/source';
+import { RUNS_ON } from './yaml/traps';
 
 /** `source` is the task's `expect`, or its id if it has none. */
 export function compileExpectations(
@@ -100,7 +101,19 @@ function slips(expect: Source): Finding[] {
         )
       : [];
   });
-  return [...blank, ...split];
+  // A lone value stands for a list, so the entries below it would be joined to it.
+  const joined = [...expect.entries().values()]
+    .filter(
+      ({ kind, typed }) => kind === 'scalar' && /^[^"'|>]/.test(typed) && typed.match(RUNS_ON),
+    )
+    .map(({ location }) =>
+      error(
+        location,
+        'syntax',
+        'YAML joins these lines into one entry. Give the first a line and a dash of its own, or put the whole text in quotes.',
+      ),
+    );
+  return [...blank, ...split, ...joined];
 }
 
 export function placesOf(expect: Source): Record<string, Location> {

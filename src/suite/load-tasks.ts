@@ -8,14 +8,17 @@ import { stemOf } from './file-kinds';
 import { readKnows } from './knows';
 import { findPersona } from './load-personas';
 import type { Reader } from './reader';
+import type { Config } from './schema/config';
 import { type TaskSpec, taskListSchema, taskSchema } from './schema/task';
 import type { PersonaEntry, Task, TaskEntry } from './suite';
 import { compileSetup, withMocks } from './task-world';
+import { fillTask } from './variables';
 import type { Source } from './yaml/source';
 import { validate } from './yaml/validate';
 
 /** With no `domain`, because it is broken, tasks are only checked for their shape. */
 interface Surroundings {
+  config: Config | undefined;
   domain: Domain | undefined;
   personas: readonly PersonaEntry[];
 }
@@ -51,19 +54,22 @@ function loadFile(reader: Reader, file: string, around: Surroundings): TaskEntry
   }
   const nameless = (index: number) =>
     sources.length > 1 ? `${stemOf(file)}-${index + 1}` : stemOf(file);
-  const entries = sources.map((source, index): TaskEntry => {
+  const entries = sources.map((written, index): TaskEntry => {
+    const { filled: source = written, unfilled = [] } = around.config
+      ? fillTask(written, around.config)
+      : {};
     const id = asText(source.entries().get('id')?.read({ type: 'string' }) ?? nameless(index));
     const own: Finding[] = [];
     const spec = validate(source, taskSchema, own);
     if (spec?.user.knows) spec.user.knows = readKnows(source.at('user', 'knows'), own);
     const task = spec && compileTask(id, spec, source, around, own);
-    reader.findings.push(...own);
+    reader.findings.push(...own, ...unfilled);
     // A stray key beside the list has most likely slipped out of the task above it.
     const above = ({ line }: Finding) =>
-      sources.findLast(({ extent }) => extent.line <= line) ?? source;
+      sources.findLast(({ extent }) => extent.line <= line) ?? written;
     const findings = [
       ...slips.filter((slip) => source.drawsOn(slip.line)),
-      ...strays.filter((stray) => above(stray) === source),
+      ...strays.filter((stray) => above(stray) === written),
       ...own,
     ];
     const { location } = source.at('id');

@@ -6,7 +6,7 @@ import type { Source } from './yaml/source';
 
 export function loadWeights(reader: Reader, path: Source): Weights | undefined {
   const file = reader.nameOf(String(path.read()), path.location);
-  const text = reader.text(file, path.location);
+  const text = reader.text(file, path.location, 'json');
   if (text === undefined) return undefined;
   const { data } = weightsSchema.safeParse(parseJson(text));
   if (!data) {

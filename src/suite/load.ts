@@ -9,13 +9,13 @@ import { configIn, ownedFiles } from './find';
 import { lintContextOf } from './lint-context';
 import { loadAgent } from './load-agent';
 import { loadPersonas } from './load-personas';
+import { loadPrompt } from './load-prompt';
 import { loadTasks } from './load-tasks';
 import { loadWeights } from './load-weights';
-import type { PromptFile } from './prompt';
 import { Reader, type ReadOptions } from './reader';
 import { type Config, configSchema, DEFAULT_TIMEOUT } from './schema/config';
 import type { LoadedSuite } from './suite';
-import type { Source } from './yaml/source';
+import { unfilledInConfig } from './variables';
 import { validate } from './yaml/validate';
 
 /** Reads the suite in `dir`. Bad files give findings, and whatever is sound is still there. */
@@ -50,7 +50,7 @@ export async function loadSuite(dir: string, options: ReadOptions = {}): Promise
   reader.findings.push(...owned.filter(isMisnamed).map(misnamed));
   const personas = loadPersonas(reader, ofKind('persona'));
   const configFindings = config ? checkConfig(config, source, personas) : [];
-  const tasks = loadTasks(reader, ofKind('task'), { domain, personas });
+  const tasks = loadTasks(reader, ofKind('task'), { config, domain, personas });
 
   const sound =
     config &&
@@ -58,6 +58,7 @@ export async function loadSuite(dir: string, options: ReadOptions = {}): Promise
     (agent || !config.agent?.module) &&
     ![...sharedFindings, ...configFindings].some(isError);
   const lint = lintContextOf(config, domain?.tools ?? [], tasks);
+  if (config) reader.report(unfilledInConfig(source, lint));
   return {
     dir,
     config,
@@ -105,16 +106,6 @@ function fingerprintOf(config: Config, { tools }: Domain, files: readonly unknow
 function misnamed(file: string): Finding {
   const message = `This file is not read. Name it ${file.replace(/s(\.ya?ml)$/i, '$1')}.`;
   return warning(startOf(file), 'file-name', message);
-}
-
-function loadPrompt(reader: Reader, paths: Source): PromptFile[] {
-  return paths.items().flatMap(({ location }, index) => {
-    const file = reader.nameOf(String(paths.at(index).read()), location);
-    const text = reader.text(file, location);
-    if (text?.trim() === '')
-      reader.findings.push(warning(location, 'empty-prompt', `${file} is empty.`));
-    return text === undefined ? [] : [{ file, text }];
-  });
 }
 
 /** Once YAML has misread a line, the other errors on that line only follow from it. */

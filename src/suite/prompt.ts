@@ -1,3 +1,5 @@
+import { fill } from './placeholders';
+
 export interface PromptFile {
   file: string;
   text: string;
@@ -18,18 +20,47 @@ export interface Origin {
 
 export type Variables = Readonly<Record<string, string>>;
 
-const PLACEHOLDER = /\{\{[ \t]*([\w.-]+)[ \t]*\}\}|\$?\{([\w.-]+)\}/g;
-
 /** These comments are for the linter, and no model should read them. */
 const SILENCER = / ?<!--[ \t]*rehearse-ignore[^>]*-->/g;
 
-/** `declared` names fill all three spellings. `builtIn` ones, such as `now`, only `{{now}}`. */
-export function fill(text: string, declared: Variables, builtIn: Variables = {}): string {
-  return text.replace(PLACEHOLDER, (whole, double?: string, single?: string) => {
-    const name = double ?? single ?? '';
-    if (Object.hasOwn(declared, name)) return declared[name] ?? whole;
-    return double && Object.hasOwn(builtIn, name) ? (builtIn[name] ?? whole) : whole;
-  });
+/** As Prompty reads it: a role alone on its line, with or without a `#` and attributes. */
+const ROLE =
+  /^[ \t]*(?:#[ \t]*)?(system|developer|user|assistant|function|tool)(?:\[.*\])?[ \t]*:[ \t]*$/i;
+
+/** The indexes of the lines that are not sent: all of a Prompty file but its system parts. */
+export function unsentLines({ file, text }: PromptFile): ReadonlySet<number> {
+  const unsent = new Set<number>();
+  if (!/\.prompty$/i.test(file)) return unsent;
+  const lines = text.split('\n');
+  const isRule = (line: string) => line.trimEnd() === '---';
+  const first = lines.findIndex((line) => line.trim());
+  const headerEnd = isRule(lines[first] ?? '')
+    ? lines.findIndex((line, index) => index > first && isRule(line))
+    : -1;
+  let inSystem = true;
+  let begun = false;
+  for (const [index, line] of lines.entries()) {
+    const role = index > headerEnd ? ROLE.exec(line)?.[1] : undefined;
+    if (role) inSystem = /system|developer/i.test(role);
+    if (index > headerEnd && !role && inSystem && (begun || line.trim())) begun = true;
+    else unsent.add(index);
+  }
+  return unsent;
+}
+
+/** The file with spaces in place of what is not sent, so that every offset holds. */
+export function systemText(prompt: PromptFile): string {
+  const unsent = unsentLines(prompt);
+  if (unsent.size === 0) return prompt.text;
+  return prompt.text
+    .split('\n')
+    .map((line, index) => (unsent.has(index) ? ' '.repeat(line.length) : line))
+    .join('\n');
+}
+
+/** Where text that is added to the prompt goes. */
+export function endOfSystemText(prompt: PromptFile): number {
+  return systemText(prompt).trimEnd().length;
 }
 
 export function assemble(
@@ -42,9 +73,11 @@ export function assemble(
   for (const { file, text: written } of files) {
     if (text) text += '\n';
     let inStep = false;
-    for (const [index, typed] of written.trimEnd().split('\n').entries()) {
+    const unsent = unsentLines({ file, text: written });
+    const sent = written.slice(0, endOfSystemText({ file, text: written }));
+    for (const [index, typed] of sent.split('\n').entries()) {
       const line = typed.replace(SILENCER, '');
-      if (line === '' && typed !== '') {
+      if (unsent.has(index) || (line === '' && typed !== '')) {
         inStep = false;
         continue;
       }

@@ -1,14 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { dirname, relative, resolve, sep } from 'node:path';
 import type { Json } from '../data/json';
+import { type Format, tooLargeForHeap } from '../data/memory';
 import type { Listing } from '../mcp/listing';
 import type { NamedServer } from '../mcp/server';
-import { decode, normalise } from '../text/decode';
+import { decode } from '../text/decode';
 import { cannotRead } from '../text/file-errors';
 import { error, type Finding } from '../text/finding';
-import { readJson } from '../text/json-text';
-import { type Location, locatorFor, startOf } from '../text/location';
+import { type Location, startOf } from '../text/location';
 import { isWithin, unfitness } from './bounds';
+import { DATA_READERS, formatOf } from './data-files';
 import { permissionsOfThread } from './permissions';
 import { parseYaml, type YamlFile } from './yaml/parse';
 import type { Source } from './yaml/source';
@@ -20,6 +21,8 @@ export interface ReadOptions {
   unsaved?: Unsaved;
   /** Whether the suite's JS and TS may be run, and its MCP servers started or contacted. */
   trusted?: boolean;
+  /** Ends a module that is stuck while it loads. */
+  signal?: AbortSignal;
   /** If given, no file outside these folders is read. */
   folders?: readonly string[];
   /** Kept by the caller between loads, so that a server is not asked for its tools at each one. */
@@ -27,8 +30,6 @@ export interface ReadOptions {
   /** Kept by the caller between loads, so that only the files that changed are parsed again. */
   parsed?: Map<string, { text: string; yaml: YamlFile }>;
 }
-
-const LONG_NUMBER = /[:,[]\s*\d{16,}\s*[,\]}]/;
 
 /** Reads a suite's files for one load. What goes wrong becomes a finding, never an exception. */
 export class Reader {
@@ -47,6 +48,11 @@ export class Reader {
     return this.options.trusted ?? false;
   }
 
+  /** A file may have more findings than a call can have arguments. */
+  report(findings: readonly Finding[]): void {
+    for (const finding of findings) this.findings.push(finding);
+  }
+
   /** Notes that some code or server was left alone, for want of trust. */
   passOver(at: Location, message: string): void {
     this.findings.push({ ...at, rule: 'untrusted', severity: 'info', message });
@@ -59,15 +65,15 @@ export class Reader {
   }
 
   /** `namedAt` is where a missing file is reported. */
-  text(file: string, namedAt = startOf(file)): string | undefined {
-    const text = this.#load(file, namedAt);
+  text(file: string, namedAt = startOf(file), format: Format = 'text'): string | undefined {
+    const text = this.#load(file, namedAt, format);
     this.texts.set(file, text);
     return text;
   }
 
   yaml(file: string, listKey?: string): YamlFile {
     const earlier = this.findings.length;
-    const text = this.text(file);
+    const text = this.text(file, undefined, 'yaml');
     if (text === undefined) {
       const findings = this.findings.slice(earlier);
       return {
@@ -79,16 +85,16 @@ export class Reader {
     const known = this.options.parsed?.get(file);
     const yaml = known?.text === text ? known.yaml : parseYaml(file, text, listKey);
     this.options.parsed?.set(file, { text, yaml });
-    this.findings.push(...yaml.findings);
+    this.report(yaml.findings);
     return yaml;
   }
 
   /** A YAML file that must hold exactly one document. */
   document(file: string, namedAt?: Location): Source | undefined {
-    const text = this.text(file, namedAt);
+    const text = this.text(file, namedAt, 'yaml');
     if (text === undefined) return undefined;
     const { documents, unreadable, findings } = parseYaml(file, text);
-    this.findings.push(...findings);
+    this.report(findings);
     const [first, second] = documents;
     if (second) {
       const message =
@@ -100,19 +106,12 @@ export class Reader {
     return first;
   }
 
-  /** A file of plain data, in JSON or YAML. */
+  /** A file of plain data, in JSON, TOML, CSV or YAML. */
   data(file: string, namedAt: Location): Json | undefined {
-    if (!/\.json$/i.test(file)) return this.document(file, namedAt)?.read();
-    const text = this.text(file, namedAt);
-    if (text === undefined) return undefined;
-    const parsed = readJson(text);
-    // JSON would drop the last digits of a card number, and the YAML reader keeps it as text.
-    if ('value' in parsed)
-      return LONG_NUMBER.test(text) ? this.document(file, namedAt)?.read() : parsed.value;
-    this.findings.push(
-      error(locatorFor(file, text)(parsed.start, parsed.end), 'syntax', parsed.problem),
-    );
-    return undefined;
+    const format = formatOf(file);
+    if (format === 'yaml') return this.document(file, namedAt)?.read();
+    const text = this.text(file, namedAt, format);
+    return text === undefined ? undefined : DATA_READERS[format](file, text, this.findings);
   }
 
   /** On Windows `relative` takes `c:\` and `C:\` for one drive, and the editor writes both. */
@@ -121,7 +120,7 @@ export class Reader {
     return edited.find(([other]) => relative(other, path) === '')?.[1];
   }
 
-  #load(file: string, namedAt: Location): string | undefined {
+  #load(file: string, namedAt: Location, format: Format): string | undefined {
     const path = resolve(this.dir, file);
     const refuse = (rule: string, cause: string) => {
       this.findings.push(error(namedAt, rule, `Cannot read ${file}: ${cause}.`));
@@ -134,11 +133,13 @@ export class Reader {
         'it is outside the workspace, and the suite is not trusted here',
       );
     const edited = this.#unsaved(path);
-    if (edited !== undefined) return normalise(edited);
     try {
-      const unfit = unfitness(path);
+      const unfit = edited === undefined && unfitness(path);
       if (unfit) return refuse('unreadable-file', unfit);
-      const decoded = decode(readFileSync(path));
+      const bytes = edited === undefined ? readFileSync(path) : Buffer.from(edited);
+      const tooLarge = tooLargeForHeap(bytes, format);
+      if (tooLarge) return refuse('unreadable-file', tooLarge);
+      const decoded = decode(bytes);
       if ('text' in decoded) return decoded.text;
       const at = { ...startOf(file), line: decoded.line, endLine: decoded.line };
       this.findings.push(error(at, 'encoding', decoded.problem));

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isObject, type JsonObject } from '../data/json';
-import { MOST_DEPTH, nestsDeeper, TOO_DEEP } from '../data/nesting';
 import { readJsonFile, readTextFile } from '../store/input-file';
+import { fromToml } from '../suite/data-files';
+import type { Finding } from '../text/finding';
 import { startOf } from '../text/location';
 import { SetupError } from '../text/setup-error';
 import { suggestion } from '../text/suggest';
@@ -52,8 +53,8 @@ export function findFolder(root: string, name: string): Tau2Folder {
 export async function readData({ base, dir }: Tau2Folder): Promise<JsonObject> {
   if (base === 'telecom')
     return {
-      agent: await readToml(join(dir, 'db.toml')),
-      user: await readToml(join(dir, 'user_db.toml')),
+      agent: readToml(join(dir, 'db.toml')),
+      user: readToml(join(dir, 'user_db.toml')),
     };
   const data = readJsonFile(join(dir, 'db.json'));
   if (!isObject(data)) throw new SetupError(`${join(dir, 'db.json')} does not hold a database.`);
@@ -85,18 +86,9 @@ export function readPolicy({ name, dir }: Tau2Folder): string {
   ].join('\n');
 }
 
-async function readToml(path: string): Promise<JsonObject> {
-  const { parse } = await import('smol-toml');
-  const text = readTextFile(path, 'data');
-  try {
-    // TOML has dates of its own, and the domain keeps them as text, in whole seconds.
-    const json = JSON.stringify(parse(text));
-    if (nestsDeeper(json, MOST_DEPTH)) throw new Error(TOO_DEEP);
-    return JSON.parse(json.replace(/(T\d\d:\d\d:\d\d)\.000/g, '$1'));
-  } catch (thrown) {
-    const { line = 1 } = thrown as { line?: number };
-    // A long dotted key nests without the parser's noticing, and overflows the stack later.
-    const [cause] = thrown instanceof RangeError ? [TOO_DEEP] : messageOf(thrown).split('\n');
-    throw new SetupError(`${path}:${line}: ${cause}`);
-  }
+function readToml(path: string): JsonObject {
+  const findings: Finding[] = [];
+  const data = fromToml(path, readTextFile(path, 'data', 'toml'), findings);
+  if (data) return data;
+  throw new SetupError(findings.map(({ line, message }) => `${path}:${line}: ${message}`).join());
 }

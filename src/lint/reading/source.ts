@@ -1,4 +1,4 @@
-import type { PromptFile } from '../../suite/prompt';
+import { type PromptFile, systemText } from '../../suite/prompt';
 import { type Locator, locatorFor } from '../../text/location';
 
 /** One file of a prompt. Every view of it has the same length, so offsets hold for all. */
@@ -6,7 +6,7 @@ export interface Source extends PromptFile {
   locate: Locator;
   /** The front matter, or nothing. */
   header: string;
-  /** The text with the header and the silencing comments blanked. */
+  /** The text with the header, the silencing comments and all that is not sent blanked. */
   body: string;
 }
 
@@ -26,15 +26,7 @@ const blank = (text: string) => text.replace(/[^\n]/g, ' ');
 export function sourceOf({ file, text }: PromptFile): Source {
   const end = HEADER_START.test(text) ? HEADER_END.exec(text) : null;
   const header = end ? text.slice(0, end.index + end[0].length) : '';
-  const body = blank(header) + text.slice(header.length).replace(SILENCER, blank);
+  const body =
+    blank(header) + systemText({ file, text }).slice(header.length).replace(SILENCER, blank);
   return { file, text, header, body, locate: locatorFor(file, text) };
-}
-
-/** The names under the header's `inputs`, as a mapping or as a list of `name:` entries. */
-export function inputsOf({ header }: Source): string[] {
-  const [, inline = '', block = ''] = /^inputs:(.*)\n((?:[ \t-].*\n|\n)*)/m.exec(header) ?? [];
-  const indent = /^[ \t]*(?=\S)/m.exec(block)?.[0] ?? '';
-  const entry = new RegExp(`^${indent}(?:- +(?:name: *)?)?["']?([\\w.-]+)`, 'gm');
-  const listed = Array.from(block.matchAll(entry), (match) => match[1] ?? '');
-  return [...(inline.match(/[\w.-]+/g) ?? []), ...listed];
 }

@@ -60,7 +60,9 @@ export const domainSchema = z.strictObject({
   state: z
     .union([anyMap, text])
     .optional()
-    .describe('The data that every episode starts from, or the path of a JSON or YAML file.'),
+    .describe(
+      'The data that every episode starts from, or the path of a JSON, YAML, TOML or CSV file.',
+    ),
   import: z
     .union([text, texts])
     .optional()
@@ -80,7 +82,9 @@ export const domainSchema = z.strictObject({
   compare: z
     .strictObject({
       ignore: texts.default([]).describe('Paths that grading leaves out. `*` is any one key.'),
-      unordered: texts.default([]).describe('Paths of lists whose order means nothing.'),
+      unordered: texts
+        .default([])
+        .describe('Paths of lists whose order, or maps whose keys, mean nothing.'),
     })
     .prefault({})
     .describe('Keeps free text and order out of grading.'),

@@ -6,13 +6,19 @@ import {
   isNode,
   isPair,
   isScalar,
+  isSeq,
   type Node,
+  type Scalar,
+  type YAMLMap,
+  type YAMLSeq,
 } from 'yaml';
 import { MOST_DEPTH, TOO_DEEP } from '../../data/nesting';
-import { error, type Finding } from '../../text/finding';
+import { error, type Finding, warning } from '../../text/finding';
 import type { Locator } from '../../text/location';
 import { suggestion } from '../../text/suggest';
+import { excerpt } from '../../text/wording';
 import { keyName } from './source';
+import { quoted, RUNS_ON } from './traps';
 
 const MOST_ALIASED_VALUES = 1_000_000;
 const MOST_ALIASED_CHARACTERS = 50_000_000;
@@ -34,7 +40,7 @@ export interface Inspection {
 }
 
 /** One walk over a well-formed document: resolves its aliases and finds what the parser let by. */
-export function inspect(root: unknown, locate: Locator): Inspection {
+export function inspect(root: unknown, text: string, locate: Locator): Inspection {
   const found: Inspection = { aliases: new Map(), findings: [], oddKeys: [] };
   const anchors = new Map<string, Node>();
   const sizes = new Map<Node, Size>();
@@ -88,11 +94,51 @@ export function inspect(root: unknown, locate: Locator): Inspection {
     }
   };
 
+  const checkRunOns = ({ items, flow, range }: YAMLSeq) => {
+    for (const item of items.filter(isPlain)) {
+      const typed = text.slice(item.range[0], item.range[1]);
+      if (typed.search(RUNS_ON) < 0) continue;
+      const location = place(item);
+      const dash = `\n${' '.repeat(locate(range?.[0] ?? 0, 0).column - 1)}- `;
+      const message = `YAML joins these lines into one entry, "${excerpt(keyName(item))}". Make each an entry of its own, or put the whole text in quotes.`;
+      const parted = typed.replace(RUNS_ON, flow ? ', ' : dash);
+      const fix = { title: 'Make each an entry of its own', location, text: parted };
+      found.findings.push(error(location, 'syntax', message, fix));
+    }
+  };
+
+  /** What follows a comma in a value becomes a key with no colon. */
+  const checkCommas = ({ items }: YAMLMap) => {
+    for (const [index, { value: head }] of items.entries()) {
+      if (!isPlain(head)) continue;
+      let last = head;
+      for (let at = index + 1; items[at]?.value === null; at++) {
+        const key = items[at]?.key;
+        if (!isPlain(key)) break;
+        last = key;
+      }
+      if (last === head) continue;
+      const typed = text.slice(head.range[0], last.range[1]);
+      const location = locate(head.range[0], last.range[1]);
+      const isAmount = /^-?\d{1,3}(,\d{2,3})*,\d{3}(\.\d+)?$/.test(typed);
+      const fix = isAmount
+        ? { title: 'Take the commas out', location, text: typed.replaceAll(',', '') }
+        : { title: 'Put the value in quotes', location, text: quoted(typed) };
+      const message = `Inside { }, YAML splits ${excerpt(typed)} at its comma, and takes the rest for a key. ${isAmount ? `Write ${fix.text}, or put` : 'Put'} it in quotes.`;
+      // A description that loses its end is still of use, but a number is not.
+      found.findings.push(
+        (/\d, ?\d/.test(typed) ? error : warning)(location, 'syntax', message, fix),
+      );
+    }
+  };
+
   const measure = (node: unknown, level: number): Size => {
     if (isAlias(node)) return resolve(node, level);
     if (!isNode(node)) return LEAF;
     if (node.anchor) anchors.set(node.anchor, node);
     if (isMap(node)) checkKeys(node.items.map(({ key }) => key).filter(isNode));
+    if (isMap(node) && node.flow) checkCommas(node);
+    if (isSeq(node)) checkRunOns(node);
     const size = { values: 1, characters: lengthOf(node), depth: 0 };
     for (const item of isCollection(node) ? node.items : []) {
       const inner = measure(isPair(item) ? item.value : item, level + 1);
@@ -106,6 +152,11 @@ export function inspect(root: unknown, locate: Locator): Inspection {
 
   measure(root, 0);
   return found;
+}
+
+/** A scalar with no quotes, that is not empty. */
+function isPlain(node: unknown): node is Scalar.Parsed {
+  return isScalar(node) && node.type === 'PLAIN' && node.source !== '';
 }
 
 function lengthOf(node: unknown): number {

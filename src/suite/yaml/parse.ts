@@ -72,7 +72,7 @@ export function parseYaml(file: string, text: string, listKey?: string): YamlFil
       setAside(span, explain(whole, marks, errors));
       continue;
     }
-    const { aliases, findings, oddKeys } = inspect(contents, whole.locate);
+    const { aliases, findings, oddKeys } = inspect(contents, text, whole.locate);
     parsed.findings.push(...findings, ...traps(whole, marks, oddKeys));
     const source = new Source({ ...whole, aliases }, contents);
     if (source.kind !== 'empty') parsed.documents.push(source);

@@ -9,7 +9,7 @@ import {
   type Node,
   type Scalar,
 } from 'yaml';
-import type { Json, Path } from '../../data/json';
+import { isLongInteger, type Json, type Path, parseJson } from '../../data/json';
 import { childSchema, type JsonSchema, propertiesOf, typesOf } from '../../data/json-schema';
 import type { Location, Locator } from '../../text/location';
 import { nearest } from '../../text/suggest';
@@ -18,6 +18,8 @@ export interface YamlContext {
   text: string;
   locate: Locator;
   aliases: ReadonlyMap<Alias, Node>;
+  /** Puts the variables' values into each key and text that is read. */
+  fill?: (text: string) => string;
 }
 
 /** A value in a YAML file that still knows where it stands and how it was typed. */
@@ -50,7 +52,7 @@ export class Source {
     for (const pair of isMap(this.#node) ? this.#node.items : []) {
       const key = pair.key as Node;
       const value = new Source(this.#context, pair.value, key);
-      const name = keyName(key);
+      const name = this.#context.fill?.(keyName(key)) ?? keyName(key);
       if (name !== '<<') entries.set(name, value);
       else {
         for (const [inherited, source] of value.items().flatMap((map) => [...map.entries()])) {
@@ -66,6 +68,27 @@ export class Source {
   items(): Source[] {
     if (!isSeq(this.#node)) return this.kind === 'empty' ? [] : [this];
     return this.#node.items.map((item) => new Source(this.#context, item));
+  }
+
+  /** The same map, in which all that stands under `keys` is read through `fill`. */
+  filling(keys: readonly string[], fill: (text: string) => string): Source {
+    const filled = new Source(this.#context, this.#node, this.#key);
+    filled.#entries = new Map(this.entries());
+    for (const [key, value] of this.entries()) {
+      if (keys.includes(key))
+        filled.#entries.set(key, new Source({ ...this.#context, fill }, value.#node, value.#key));
+    }
+    return filled;
+  }
+
+  /** Every scalar in this value, at any depth, with the keys that lead to them. */
+  texts(): Source[] {
+    if (this.kind === 'scalar') return [this];
+    if (this.kind !== 'map') return this.items().flatMap((item) => item.texts());
+    return [...this.entries().values()].flatMap((value) => {
+      const key = isScalar(value.#key) ? [new Source(this.#context, value.#key)] : [];
+      return [...key, ...value.texts()];
+    });
   }
 
   get kind(): 'map' | 'list' | 'scalar' | 'empty' {
@@ -104,6 +127,12 @@ export class Source {
     return this.#context.text.slice(...this.#span());
   }
 
+  locationOf(part: string): Location | undefined {
+    const offset = this.typed.indexOf(part);
+    const start = this.#span()[0] + offset;
+    return offset < 0 ? undefined : this.#context.locate(start, start + part.length);
+  }
+
   /** Whether `line` is part of this value, in place or through an alias. */
   drawsOn(line: number): boolean {
     this.#drawn ??= this.#extents();
@@ -119,9 +148,9 @@ export class Source {
     if (this.kind === 'empty') return null;
     const wantsList = types?.every((type) => type === 'array');
     if (this.kind === 'list' || wantsList) {
-      return this.items().map((item) => item.read(childSchema(schema, 0), options));
+      return this.items().map((item, index) => item.read(childSchema(schema, index), options));
     }
-    if (isScalar(this.#node)) return readScalar(this.#node, types);
+    if (isScalar(this.#node)) return readScalar(this.#node, types, this.#context.fill);
     const declared = propertiesOf(schema);
     const entries = [...this.entries()].filter(([key, value]) => {
       const leftBlank =
@@ -181,14 +210,27 @@ function isExtension(
   return value.anchored && !nearest(key, ours);
 }
 
-function readScalar({ value, source }: Scalar, types: readonly string[] | undefined): Json {
+function readScalar(
+  { value, source }: Scalar,
+  types: readonly string[] | undefined,
+  fill?: YamlContext['fill'],
+): Json {
   const typed = source ?? String(value);
+  if (typeof value === 'string') {
+    const filled = fill?.(value) ?? value;
+    // A variable is always text, so one that stands for a number or the like is read as one.
+    const wantsOther = filled !== value && types?.includes('string') === false;
+    return (wantsOther ? parseJson(filled) : undefined) ?? filled;
+  }
   if (typeof value === 'boolean') {
     return types?.includes('string') && !types.includes('boolean') ? typed : value;
   }
-  if (typeof value !== 'number') return typeof value === 'string' ? value : typed;
+  if (typeof value !== 'number') return typed;
   const wantsNumber = types?.some((type) => type === 'number' || type === 'integer');
-  if (types && !types.includes('string')) return value;
+  if (types && !types.includes('string')) {
+    const digits = typed.replace(/^\+?(-?)0*/, '$1');
+    return isLongInteger(digits) ? digits : value;
+  }
   if (types && !wantsNumber) return typed;
   // With no type to go by, a number that would lose digits or a sign is a code, not an amount.
   const isCode = /^(\+|-?0\d)/.test(typed) || !(Math.abs(value) <= Number.MAX_SAFE_INTEGER);

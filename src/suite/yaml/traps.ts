@@ -25,6 +25,9 @@ const CAUSES: readonly (readonly [RegExp, (value: string) => string])[] = [
   [/^[@`%*&|>]/, (value) => `YAML gives a leading ${value[0]} a meaning of its own`],
 ];
 
+/** A line of a text that starts as a list's entry does. */
+export const RUNS_ON = /\n[ \t]*-[ \t]+/g;
+
 export function quoted(text: string): string {
   return /["\\]/.test(text) && !text.includes("'") ? `'${text}'` : JSON.stringify(text);
 }

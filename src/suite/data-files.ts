@@ -1,0 +1,124 @@
+// The formats of data beside YAML. Each gives a value, or findings at the places to mend.
+import { basename, extname } from 'node:path';
+import { CsvError, parse as parseCsv } from 'csv-parse/sync';
+import { parse as parseToml, TomlError } from 'smol-toml';
+import { type Json, type JsonObject, parseJson } from '../data/json';
+import { TOO_DEEP } from '../data/nesting';
+import { error, type Finding, warning } from '../text/finding';
+import { readJson } from '../text/json-text';
+import { type Location, locatorFor, startOf } from '../text/location';
+import { count, excerpt, messageOf } from '../text/wording';
+
+export type DataFormat = 'json' | 'toml' | 'csv' | 'yaml';
+
+export function formatOf(file: string): DataFormat {
+  const extension = extname(file).slice(1).toLowerCase();
+  if (extension === 'csv' || extension === 'tsv') return 'csv';
+  return extension === 'json' || extension === 'toml' ? extension : 'yaml';
+}
+
+export const DATA_READERS = { json: fromJson, toml: fromToml, csv: fromCsv };
+
+function fromJson(file: string, text: string, findings: Finding[]): Json | undefined {
+  const parsed = readJson(text);
+  if ('value' in parsed) return parsed.value;
+  findings.push(error(locatorFor(file, text)(parsed.start, parsed.end), 'syntax', parsed.problem));
+  return undefined;
+}
+
+export function fromToml(file: string, text: string, findings: Finding[]): JsonObject | undefined {
+  const refuse = (line: number, cause: string) =>
+    void findings.push(error(lineOf(file, line), 'syntax', cause));
+  try {
+    const json = JSON.stringify(parseToml(text, { integersAsBigInt: 'asNeeded' }), (_, value) =>
+      typeof value === 'bigint' ? String(value) : value,
+    );
+    // TOML has dates of its own, and a state keeps them as text, in whole seconds.
+    const data = parseJson(json.replace(/("(?:[\d-]{10}T)?\d\d:\d\d:\d\d)\.000/g, '$1'));
+    return (data as JsonObject | undefined) ?? refuse(1, TOO_DEEP);
+  } catch (thrown) {
+    // A long dotted key nests without the parser's noticing, and overflows the stack later.
+    if (!(thrown instanceof TomlError)) return refuse(1, TOO_DEEP);
+    return refuse(thrown.line, messageOf(thrown).split('\n')[0] ?? '');
+  }
+}
+
+const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?$/;
+const BOOLEAN = /^(true|false)$/i;
+/** As a spreadsheet shows an amount. What its commas and dots mean depends on the country. */
+const FORMATTED_NUMBER = /^[-(\p{Sc}\s]*(0|[1-9]\d*)([.,'’\s]\d+)*[)%\p{Sc}\s]*$/u;
+
+/** The rows as a list of records, under the file's name. */
+function fromCsv(file: string, text: string, findings: Finding[]): Json | undefined {
+  const refuse = (line: number, cause: string) =>
+    void findings.push(error(lineOf(file, line), 'syntax', cause));
+  const lines: number[] = [];
+  let table: string[][];
+  try {
+    table = parseCsv(text, {
+      delimiter: delimiterOf(text),
+      trim: true,
+      relax_column_count: true,
+      skip_records_with_empty_values: true,
+      on_record: (row, context) => {
+        lines.push(context.lines);
+        return row;
+      },
+    });
+  } catch (thrown) {
+    if (!(thrown instanceof CsvError)) throw thrown;
+    return refuse(
+      Number(thrown.lines),
+      'A quote is out of place or never closed, here or above. Put a value that has a quote in quotes, and double its own: "5"" pipe".',
+    );
+  }
+  const [header, ...rows] = table;
+  const [headerLine = 1, ...rowLines] = lines;
+  if (!header) return refuse(1, 'This file is empty.');
+  const ragged = rows.findIndex((row) => row.length !== header.length);
+  if (ragged >= 0)
+    return refuse(
+      rowLines[ragged] ?? 1,
+      `This row has ${count(rows[ragged]?.length ?? 0, 'value')}, and the header on line ${headerLine} has ${header.length}. The header comes first, and a value that holds the separator needs quotes.`,
+    );
+
+  const columns = new Map<string, Json[]>();
+  for (const [index, name] of header.entries()) {
+    const cells = rows.map((row) => row[index] ?? '');
+    if (!name && !cells.some(Boolean)) continue;
+    if (!name || columns.has(name)) {
+      const cause = name ? `repeats the name "${name}"` : 'has no name';
+      return refuse(headerLine, `Column ${index + 1} ${cause}. The first row must name each one.`);
+    }
+    columns.set(name, typed(cells));
+    const odd = cells.findIndex((cell) => cell && !NUMBER.test(cell));
+    if (odd >= 0 && cells.every((cell) => !cell || FORMATTED_NUMBER.test(cell))) {
+      const message = `"${name}" is read as text, because of "${excerpt(cells[odd] ?? '')}". If it holds numbers, write them like 1250.5.`;
+      findings.push(warning(lineOf(file, rowLines[odd] ?? 1), 'invalid-value', message));
+    }
+  }
+  const named = [...columns];
+  const records = rows.map((_, row) =>
+    Object.fromEntries(named.map(([name, values]) => [name, values[row] ?? null])),
+  );
+  return { [basename(file, extname(file))]: records };
+}
+
+/** The separator that the header has most of. Spreadsheets choose it by the country. */
+function delimiterOf(text: string): string {
+  const [header = ''] = /\S.*/.exec(text.replace(/"[^"]*"/g, '_')) ?? [];
+  const uses = (mark: string) => header.split(mark).length;
+  return [',', ';', '\t', '|'].reduce((best, mark) => (uses(mark) > uses(best) ? mark : best));
+}
+
+/** A column has one type, so that the zip code 10001 is text where 02134 is. */
+function typed(cells: string[]): Json[] {
+  const given = cells.filter(Boolean);
+  const isTyped = [NUMBER, BOOLEAN].some((form) => given.every((cell) => form.test(cell)));
+  if (!isTyped || given.length === 0) return cells;
+  return cells.map((cell) => (cell ? (parseJson(cell.toLowerCase()) ?? null) : null));
+}
+
+function lineOf(file: string, line: number): Location {
+  return { ...startOf(file), line, endLine: line };
+}

@@ -1,0 +1,25 @@
+import { parseJson } from '../data/json';
+import { warning } from '../text/finding';
+import { type PromptFile, systemText } from './prompt';
+import type { Reader } from './reader';
+import type { Source } from './yaml/source';
+
+const DATA_FILE = /\.(json[lc5]?|ya?ml|toml|[ct]sv)$/i;
+
+export function loadPrompt(reader: Reader, paths: Source): PromptFile[] {
+  return paths.items().flatMap(({ location }, index) => {
+    const file = reader.nameOf(String(paths.at(index).read()), location);
+    const text = reader.text(file, location);
+    if (text === undefined) return [];
+    const warn = (rule: string, message: string) =>
+      reader.findings.push(warning(location, rule, message));
+    if (!systemText({ file, text }).trim())
+      warn('empty-prompt', `${file} ${text.trim() ? 'has no system part' : 'is empty'}.`);
+    else if (DATA_FILE.test(file) || parseJson(text) instanceof Object)
+      warn(
+        'data-prompt',
+        `${file} holds data, and all of it is sent as the system prompt, keys and brackets too. Put the prompt's text in a file of its own, such as prompt.md, and name that here.`,
+      );
+    return [{ file, text }];
+  });
+}

@@ -1,0 +1,78 @@
+// The suite's variables in its YAML files: where they are filled, and what stays unfilled.
+import type { LintContext } from '../lint/context';
+import type { Finding } from '../text/finding';
+import { BUILT_IN, fill, followsDollar, type Unfilled, unfilledIn } from './placeholders';
+import type { Config } from './schema/config';
+import type { Source } from './yaml/source';
+
+type Find = (text: string) => Unfilled[];
+
+const inValue: Find = (text) =>
+  unfilledIn(text, [], [], "Nothing is filled in a variable's own value. Write the text out.");
+
+/**
+ * A task with its `expect` and `mocks` filled in, and the warnings on what is left. The `user` is
+ * filled when the task is played, since its `{{now}}` may be the clock's.
+ */
+export function fillTask(task: Source, config: Config): { filled: Source; unfilled: Finding[] } {
+  const part = (key: string) => task.entries().get(key);
+  const asText = (source: Source) => String(source.read({ type: 'string' }));
+  const own = [...(part('variables')?.entries() ?? [])].map(([name, value]) => [
+    name,
+    asText(value),
+  ]);
+  const variables = { ...config.variables, ...Object.fromEntries(own) };
+  const ownNow = part('now');
+  const now = ownNow?.kind === 'scalar' ? asText(ownNow) : config.now;
+  const builtIn: Record<string, string> = now ? { now } : {};
+
+  const names = Object.keys(variables);
+  const inWords: Find = (text) => unfilledIn(text, names, Object.keys(builtIn));
+  // CEL has braces of its own, and its compiler speaks for `${{ }}`.
+  const besideCel: Find = (text) =>
+    inWords(text).filter((one) => (one.kind === 'single' ? one.meant : !followsDollar(one, text)));
+  const expected = [...(part('expect')?.entries() ?? [])];
+  const warn = (source: Source | undefined, find: Find) => warnings(source, find, config.lint);
+  return {
+    filled: task.filling(['expect', 'mocks'], (text) => fill(text, variables, builtIn)),
+    unfilled: [
+      ...warn(part('variables'), inValue),
+      ...warn(part('user'), (text) => unfilledIn(text, names, BUILT_IN)),
+      ...warn(part('mocks'), besideCel),
+      ...expected.flatMap(([key, value]) => warn(value, key === 'state' ? besideCel : inWords)),
+    ],
+  };
+}
+
+export function unfilledInConfig(
+  config: Source,
+  { variables = [], severities }: LintContext,
+): Finding[] {
+  return [
+    ...warnings(config.entries().get('variables'), inValue, severities),
+    ...warnings(
+      config.entries().get('greeting'),
+      (text) => unfilledIn(text, variables),
+      severities,
+    ),
+  ];
+}
+
+function warnings(
+  source: Source | undefined,
+  find: Find,
+  severities: LintContext['severities'],
+): Finding[] {
+  const rule = 'unfilled-variable';
+  const severity = severities?.[rule] ?? 'warning';
+  if (!source || severity === 'off') return [];
+  return source.texts().flatMap((scalar) => {
+    const text = String(scalar.read());
+    return find(text).map(({ start, end, message, meant }): Finding => {
+      // An escape or a line break inside the braces hides their place.
+      const location = scalar.locationOf(text.slice(start, end));
+      const fix = meant && location && { title: `Change to ${meant}`, location, text: meant };
+      return { ...(location ?? scalar.location), rule, severity, message, ...(fix && { fix }) };
+    });
+  });
+}
