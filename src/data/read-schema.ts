@@ -110,7 +110,11 @@ export function mapSubschemas(
   schema: JsonObject,
   change: (inner: JsonObject) => JsonObject,
 ): JsonObject {
-  const one = (value: Json) => (isObject(value) ? change(value) : value);
+  const one = (value: Json) => {
+    // A bare type stands for `{ type }`.
+    if (TYPES.some((type) => type === typeNamed(value))) return change({ type: value });
+    return isObject(value) ? change(value) : value;
+  };
   return mapValues(schema, (value, key) => {
     if (SCHEMAS.includes(key) || SCHEMA_LISTS.includes(key))
       return isList(value) ? value.map(one) : one(value);
@@ -139,12 +143,12 @@ export function respelled(schema: JsonObject): JsonObject {
 
 /** Words the keywords of OpenAPI 3.0 and of older drafts as draft 2020-12 does. */
 function modernised({ nullable, ...written }: JsonObject): JsonObject {
-  // Generators write null for a keyword that is not set.
-  const schema: Record<string, Json> = Object.fromEntries(
-    Object.entries(written).filter(
-      ([key, value]) => value !== null || /^(default|const)$/.test(key),
-    ),
-  );
+  // Generators write null, or an empty list, for a keyword that is not set.
+  const isSet = ([key, value]: [string, Json | undefined]) =>
+    value === null
+      ? key === 'default' || key === 'const'
+      : value !== undefined && !(SCHEMA_LISTS.includes(key) && isList(value) && value.length === 0);
+  const schema: Record<string, Json> = Object.fromEntries(Object.entries(written).filter(isSet));
   if (nullable === true) return { anyOf: [schema, { type: 'null' }] };
   if (typeof schema.required === 'boolean') delete schema.required;
   for (const [bound, exclusive] of [

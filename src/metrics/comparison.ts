@@ -1,8 +1,9 @@
 // How grading compares what was expected with what happened.
 import { type CompareRules, type Difference, diff } from '../data/diff';
 import { type JsonObject, leaves, type Path } from '../data/json';
-import { branches, schemaAt } from '../data/json-schema';
+import { branches, type JsonSchema, schemaAt } from '../data/json-schema';
 import type { Task } from '../suite/suite';
+import { withoutNulls } from '../world/arguments';
 import { type Call, findTool } from '../world/domain';
 
 /** A task, with its domain's `compare`. */
@@ -33,7 +34,10 @@ export function givenGap({ task, compare }: Comparison, wanted: Call, made: Call
 export function argumentGap({ task, compare }: Comparison, wanted: Call, made: Call): Difference[] {
   const synonyms = (a: string, b: string, path: Path) =>
     sameInstant(a, b) && isDateTime(task, wanted, path.slice(2));
-  return diff(wanted.args, made.args, { ...compare, synonyms }, ['calls', wanted.tool]);
+  // Where only some arguments are given, a null among them is meant.
+  const argsOf = ({ args }: Call) =>
+    compare.partial ? args : withoutNulls(parametersOf(task, wanted), args, true);
+  return diff(argsOf(wanted), argsOf(made), { ...compare, synonyms }, ['calls', wanted.tool]);
 }
 
 /** The state has no schema, so a text in it is an instant if one of `calls` passed it as one. */
@@ -55,8 +59,12 @@ export function stateGap(
   return diff(expected, actual, { ...compare, synonyms });
 }
 
-function isDateTime({ tools }: Task, { by, tool }: Call, path: Path): boolean {
-  const schema = schemaAt(findTool(tools, by, tool)?.info.parameters, path);
+function parametersOf({ tools }: Task, { by, tool }: Call): JsonSchema {
+  return findTool(tools, by, tool)?.info.parameters ?? {};
+}
+
+function isDateTime(task: Task, call: Call, path: Path): boolean {
+  const schema = schemaAt(parametersOf(task, call), path);
   return branches(schema).some(({ format }) => format === 'date-time');
 }
 

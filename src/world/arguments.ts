@@ -8,8 +8,6 @@ import {
 } from '../data/json-schema';
 import { mapSubschemas, respelled, typeNamed } from '../data/read-schema';
 
-export { argumentProblem } from './validator';
-
 export function isWholeSchema({ type = null, properties, ...rest }: JsonObject): boolean {
   const isComposed = [rest.allOf, rest.anyOf, rest.oneOf].some(isList) || '$ref' in rest;
   return isComposed || (typeNamed(type) === 'object' && isObject(properties));
@@ -40,14 +38,17 @@ function withItems(schema: JsonObject): JsonObject {
   return schema.type === 'array' ? { items: {}, ...schema } : schema;
 }
 
-/** Models often send null for an optional argument that they mean to leave out. */
-export function withoutNulls(schema: JsonSchema, args: JsonObject): JsonObject {
+/**
+ * Models often send null for an optional argument that they mean to leave out. A null that the
+ * schema admits stays, unless `all` is set.
+ */
+export function withoutNulls(schema: JsonSchema, args: JsonObject, all = false): JsonObject {
   return mapRecords(schema, args, (record, { properties = {}, required }) => {
     const leftOut = (name: string) =>
       record[name] === null &&
       !required?.includes(name) &&
       Object.hasOwn(properties, name) &&
-      formsAdmitting(properties[name], null).length === 0;
+      (all || formsAdmitting(properties[name], null).length === 0);
     return Object.fromEntries(Object.entries(record).filter(([name]) => !leftOut(name)));
   }) as JsonObject;
 }

@@ -18,7 +18,7 @@ const DOMAIN = `
       parameters:
         to: { type: array, optional: true }
         body: { type: string, optional: true }
-        label: { type: string, optional: true }
+        label: { type: string, nullable: true, optional: true }
         at: { type: string, format: date-time, optional: true }
     note:
       effect: write
@@ -79,6 +79,30 @@ describe.each([
   });
 });
 
+test('null for an optional argument that admits it is as good as left out, unless it is named', async () => {
+  const cleared: Made = ['send', { label: null }];
+  expect([
+    await verdict({ actions: ['send'] }, [cleared]),
+    await verdict({ never: [call(cleared)] }, [cleared]),
+    await verdict({ never: [call(cleared)] }, [['send']]),
+  ]).toEqual(['passed', 'failed', 'passed']);
+});
+
+test('an integer past 2^53 is compared by its digits', async () => {
+  const id = '9007199254740993';
+  const files = {
+    'shop.domain.yaml': 'tools: { drop: { effect: write, parameters: { id: integer } } }',
+  };
+  const sending = (digits: string) =>
+    play({
+      files,
+      task: { user: { script: ['Go on.'] }, expect: { actions: [call(['drop', { id }])] } },
+      agent: [calls('drop', `{"id": ${digits}}`), 'Goodbye.'],
+    });
+  expect((await sending(id)).verdict).toBe('passed');
+  expect((await sending('9007199254740992')).reason).toContain('other arguments');
+});
+
 test('each entry of "calls" needs a call of its own', async () => {
   expect(await episode({ calls: ['find', 'find'] }, [['find']])).toMatchObject({
     verdict: 'failed',
@@ -106,6 +130,21 @@ test('entries and calls, and the records of a list, are paired in the best way',
     ],
   ];
   expect(await verdict({ calls: wanted }, made)).toBe('passed');
+});
+
+test.each([
+  ['calls.sned.body', ['Did you mean "send"?']],
+  ['calls.send.boddy', ['Did you mean "body"?']],
+  ['calls.*.lable', ['Did you mean "label"?']],
+  ['calls.send.body.more', ['Unknown argument "more"']],
+  ['calls.send.to.*.anything', []],
+  ['calls.*.text', []],
+])('the path %s of "compare" is checked against the tools', async (path, words) => {
+  const domain = DOMAIN.replace('calls.send.body', path);
+  const { findings } = await loadSuite(workspace({ ...SHOP, 'shop.domain.yaml': domain }));
+  expect(findings.map(({ message }) => message)).toEqual(
+    words.map((one) => expect.stringContaining(one)),
+  );
 });
 
 describe('the end state', () => {

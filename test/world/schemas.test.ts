@@ -5,7 +5,7 @@ import { loadSuite } from '../../src/suite/load';
 import { createWorld, perform } from '../../src/world/world';
 import { rehearse } from '../support/cli';
 import { SHOP } from '../support/shop';
-import { workspace } from '../support/workspace';
+import { workspace, write } from '../support/workspace';
 
 const LONG = '9007199254740993';
 const ref = (name: string) => ({ $ref: `#/$defs/${name}` });
@@ -40,7 +40,12 @@ describe('a dialect is read as its writer meant it', () => {
     [{ type: 'LIST', items: { type: 'Float' } }, [1.5], ['a'], '"x.0" must have type "number"'],
     [{ type: 'dict', additionalProperties: { type: 'int' } }, { a: 1 }, { a: 1.5 }, '"integer"'],
     [{ type: 'string', enum: ['a'], nullable: true }, null, 'b', 'any of ["a"]'],
-    [{ type: 'array', items: { type: 'string', nullable: true } }, [null], [1], '"string" or "null"'],
+    [
+      { type: 'array', items: { type: 'string', nullable: true } },
+      [null],
+      [1],
+      '"string" or "null"',
+    ],
     [{ type: 'number', minimum: 0, exclusiveMinimum: true }, 0.5, 0, 'must be > 0'],
     [{ type: 'number', maximum: 1, exclusiveMaximum: false }, 1, 2, 'must be <= 1'],
     [{ type: 'number', multipleOf: 0.01 }, 19.99, 19.995, 'multiple of 0.01'],
@@ -67,10 +72,23 @@ describe('a dialect is read as its writer meant it', () => {
   });
 
   test('the model is sent the names of types that servers take, and "strict" is kept', async () => {
-    const tools = [{ function: { name: 'get', strict: true, parameters: { type: 'dict', properties: { a: { type: 'STRING' } } } } }];
+    const tools = [
+      {
+        function: {
+          name: 'get',
+          strict: true,
+          parameters: { type: 'dict', properties: { a: { type: 'STRING' } } },
+        },
+      },
+    ];
     const files = { 'shop.domain.yaml': 'import: t.json', 't.json': JSON.stringify(tools) };
-    const { tools: [tool] } = await loadSuite(workspace({ ...SHOP, ...files }));
-    expect(tool.info).toMatchObject({ strict: true, parameters: record({ a: { type: 'string' } }) });
+    const {
+      tools: [tool],
+    } = await loadSuite(workspace({ ...SHOP, ...files }));
+    expect(tool.info).toMatchObject({
+      strict: true,
+      parameters: record({ a: { type: 'string' } }),
+    });
   });
 });
 
@@ -79,7 +97,10 @@ describe('behind $ref and allOf', () => {
     speed: { enum: ['slow', 'fast'], default: 'slow' },
     zip: { allOf: [ref('text')] },
     text: { type: 'string' },
-    box: record({ speed: ref('speed'), zip: ref('zip'), label: ref('text') }, { required: ['zip'] }),
+    box: record(
+      { speed: ref('speed'), zip: ref('zip'), label: ref('text') },
+      { required: ['zip'] },
+    ),
   };
   const boxes = { anyOf: [{ type: 'array', items: ref('box') }, { type: 'null' }] };
   const parameters = { $defs, allOf: [record({ boxes })] };
@@ -100,7 +121,10 @@ describe('behind $ref and allOf', () => {
   test("a task's number is read as text where text is wanted", async () => {
     const expected = '{ calls: [{ tool: ship, args: { boxes: [{ zip: 10115 }] } }] }';
     const { tasks, findings } = await loadSuite(suiteWith(parameters, expected));
-    expect([findings, tasks[0].task.expect.calls[0].args]).toEqual([[], { boxes: [{ zip: '10115' }] }]);
+    expect([findings, tasks[0].task.expect.calls[0].args]).toEqual([
+      [],
+      { boxes: [{ zip: '10115' }] },
+    ]);
   });
 
   test("a task's misspelt field is found", async () => {
@@ -140,14 +164,40 @@ describe('in a union of records', () => {
   });
 });
 
+describe('a schema that cannot be used', () => {
+  test.each([
+    [ref('gone'), 'The $ref "#/$defs/gone" leads to no schema'],
+    [{ allOf: [{ $ref: '#/properties/x' }] }, 'leads only back to itself'],
+    [{ items: { pattern: '(?P<n>a)' } }, 'The pattern (?P<n>a) cannot be compiled'],
+    [{ patternProperties: { '\\Aa': {} } }, 'The pattern \\Aa cannot be compiled'],
+    [{ anyOf: [{ type: 'List[str]' }] }, '"List[str]" is no type'],
+    [{ minimum: 'low' }, '"minimum" must be a number'],
+  ])('is an error of its tool: %j', async (x, words) => {
+    const { suite, findings } = await loadSuite(suiteWith(record({ x })));
+    expect(suite).toBeUndefined();
+    expect(findings[0].message).toContain('The parameters of ship');
+    expect(findings[0].message).toContain(words);
+  });
+
+  test("keeps a run from starting, in a module's tool too", async () => {
+    const cwd = suiteWith({});
+    write(cwd, {
+      'shop.domain.yaml': 'extends: own.js',
+      'own.js': `export default { state: {}, tools: { ship: { parameters: { x: { pattern: '[' } }, run() {} } } };`,
+    });
+    const { code, stderr } = await rehearse(['run'], { cwd });
+    expect([code, stderr]).toEqual([2, expect.stringContaining('The parameters of ship')]);
+  });
+});
+
 describe('a pattern that backtracks without end', () => {
   const pattern = '^(a+)+$';
   const text = `${'a'.repeat(60)}!`;
 
   test('is a fault of the suite, on keys too', async () => {
-    await expect(sendOne({ patternProperties: { [pattern]: false } }, { [text]: 1 })).rejects.toThrow(
-      `Matching ${pattern} takes more than 2 seconds`,
-    );
+    await expect(
+      sendOne({ patternProperties: { [pattern]: false } }, { [text]: 1 }),
+    ).rejects.toThrow(`Matching ${pattern} takes more than 2 seconds`);
   });
 
   test.each(['actions', 'never'])('is named by check when "%s" sets it off', async (key) => {

@@ -25,7 +25,7 @@ function readPart(source: Source, root: JsonObject, findings: Finding[]): JsonOb
   return mapEntries(source, (value, key) => {
     if (key === 'type' && value.kind !== 'list') return readType(value, findings);
     if (key === 'type') return value.items().map((type) => readType(type, findings));
-    if (/^(?:items|prefixItems|allOf|anyOf|oneOf)$/.test(key))
+    if (/^(?:items|prefixItems|additionalProperties|allOf|anyOf|oneOf)$/.test(key))
       return value.kind === 'list' ? value.items().map(inner) : inner(value);
     if (key === 'properties' || DEFINITIONS.includes(key)) return mapEntries(value, inner);
     if (key === 'optional' && typeof value.read() !== 'boolean')
@@ -42,9 +42,9 @@ function readPart(source: Source, root: JsonObject, findings: Finding[]): JsonOb
 
 function readType(source: Source, findings: Finding[]): string {
   const type = source.kind === 'scalar' ? String(source.read()) : source.typed;
-  if (![...TYPES, 'any'].includes(String(typeNamed(type))))
-    findings.push(unknownName(source.location, 'type', type, TYPES));
-  return type;
+  if ([...TYPES, 'any'].includes(String(typeNamed(type)))) return type;
+  findings.push(unknownName(source.location, 'type', type, TYPES));
+  return 'any';
 }
 
 function mapEntries(source: Source, read: (value: Source, key: string) => Json): JsonObject {
