@@ -56,14 +56,15 @@ export function lint(text: string, file = 'prompt.md'): Finding[] {
 
 /** Validates a suite and runs its reference solutions. */
 export function check(suite: string): Promise<Finding[]> {
-  return withSuite(suite, (loaded) => checkSuite(loaded, accessOf({}).signal));
+  const { signal } = accessOf({});
+  return withSuite(suite, signal, (loaded) => checkSuite(loaded, signal));
 }
 
 /** Plays, grades and stores episodes. Rejects with a `SetupError` if none can be played. */
 export async function run(suite: string, options: RunOptions = {}): Promise<RunResult> {
   const { seed, concurrency, onEvent } = options;
   const access = accessOf(options);
-  return withSuite(suite, async (loaded) => {
+  return withSuite(suite, access.signal, async (loaded) => {
     const plan = await planRun(loaded, options, access.signal);
     const stored = await storeRun(
       plan.dir,
@@ -86,15 +87,19 @@ export async function blame(
   const source = await openSource(await open(suite, run), options.episode);
   const own = accessOf(options);
   const access = { ...own, overrides: withFlagsOf(source.header, own.overrides) };
-  const found = await withSuite(suite, async (loaded) =>
+  const found = await withSuite(suite, access.signal, async (loaded) =>
     findCauses(await openCase(loaded, source, options, access), access),
   );
   storeBlame(resolve(suite), found);
   return found;
 }
 
-function withSuite<Result>(suite: string, work: (loaded: LoadedSuite) => Promise<Result>) {
-  return withModules(async () => work(await loadSuite(resolve(suite), { trusted: true })));
+function withSuite<Result>(
+  suite: string,
+  signal: AbortSignal,
+  work: (loaded: LoadedSuite) => Promise<Result>,
+) {
+  return withModules(async () => work(await loadSuite(resolve(suite), { trusted: true, signal })));
 }
 
 async function open(suite: string, run: string): Promise<StoredRun> {

@@ -31,7 +31,7 @@ export async function openEpisode(
 ) {
   const { dir, stored } = await openRun(name, flags);
   const source = await openSource(stored, flags.episode);
-  const loaded = await loadSuite(locateSuite(dir).dir, { trusted: true });
+  const loaded = await loadSuite(locateSuite(dir).dir, { trusted: true, signal });
   const overrides = withFlagsOf(source.header, overridesOf(flags));
   const access: Access = { overrides, keys: environmentKeys, signal, notify: printProgress };
   return { dir, stored, source, loaded, access };
