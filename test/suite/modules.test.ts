@@ -207,14 +207,15 @@ test('an episode never reads the parts of the state that it does not use', async
   };
   const { signal } = new AbortController();
   const events = [];
-  const plan = await planRun(loaded, {}, signal);
-  // The module's process has had to be given the state once.
-  touched.length = 0;
-  await runPlan(plan, {
+  await runPlan(await planRun(loaded, {}, signal), {
     overrides: {},
     keys() {},
     signal,
-    emit: (event) => events.push(JSON.stringify(event)),
+    emit(event) {
+      // Before its episodes, a run reads the state to fingerprint it and hand it to the module.
+      if (event.type === 'started') touched.length = 0;
+      events.push(JSON.stringify(event));
+    },
   });
   expect([JSON.parse(events.at(-1)).checks[0].holds, touched]).toEqual([true, []]);
 });
