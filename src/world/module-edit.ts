@@ -1,5 +1,6 @@
 import { enablePatches, Immer, type Patch } from 'immer';
 import { isObject, type Json, type JsonObject, showPath, valueAt } from '../data/json';
+import { MOST_DEPTH, nestsDeeper } from '../data/nesting';
 import type { Location } from '../text/location';
 import { sentence } from '../text/wording';
 import type { ToolOutcome } from './domain';
@@ -32,8 +33,9 @@ export class Edit {
   finish(returned: unknown): ToolOutcome {
     if (returned instanceof Promise) throw new TypeError('only tools may be async');
     // The result may hold parts of the draft, which cannot be read once it is finished.
-    const result: Json =
-      returned === undefined ? { ok: true } : JSON.parse(JSON.stringify(returned));
+    const text = JSON.stringify(returned === undefined ? { ok: true } : returned);
+    const result: Json = JSON.parse(text);
+    if (nestsDeeper(text, MOST_DEPTH)) throw tooDeep('its result');
     let patches: Patch[] = [];
     const state = immer.finishDraft(this.draft, (made) => {
       patches = made;
@@ -74,6 +76,7 @@ export function bug(name: string, thrown: unknown, at: Location): SuiteFault {
 
 /** A `Date` or a `Set` has no keys to compare, so any two would be graded as equal. */
 function demandJson({ path, value }: Pick<Patch, 'path' | 'value'>): void {
+  if (path.length > MOST_DEPTH) throw tooDeep('the state');
   if (
     typeof value === 'function' ||
     typeof value === 'bigint' ||
@@ -85,6 +88,10 @@ function demandJson({ path, value }: Pick<Patch, 'path' | 'value'>): void {
   if (typeof value !== 'object' || value === null) return;
   for (const [key, item] of Object.entries(value))
     demandJson({ path: [...path, key], value: item });
+}
+
+function tooDeep(what: string): RangeError {
+  return new RangeError(`${what} is nested more than ${MOST_DEPTH} levels deep`);
 }
 
 function isInstance(value: unknown): boolean {

@@ -64,6 +64,8 @@ describe('a tool that throws', () => {
   test.each([
     ['state.missing.n++;', 'Cannot read properties of undefined', 3],
     ['state.n = new Date();', 'the state must be JSON, and n is not', 1],
+    ['return Array(200).fill().reduce((a) => ({ a }));', 'its result is nested more', 1],
+    ['state.n = Array(200).fill().reduce((a) => [a]);', 'the state is nested more', 1],
   ])('for the bug %s leaves the episode ungraded, at its line', async (bug, words, line) => {
     const { verdict, events } = await onModule({
       'own.ts': counter(`run(state: any) {\n\n${bug}\n}`),
