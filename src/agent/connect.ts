@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { parseJson } from '../data/json';
+import { parseReply } from '../models/calls';
 import { type ChatModel, type ChatReply, ModelError } from '../models/chat-model';
 import { toWire } from '../models/chat-wire';
 import { type KeySource, keyFor } from '../models/connect';
@@ -46,7 +46,7 @@ function called(endpoint: Endpoint, agent: ModuleAgent): Ask {
     try {
       const text = await agent(request, signal);
       demandSize(text.length);
-      return readReply(secrets.hide(parseJson(text) ?? null));
+      return readReply(secrets.hide(parseReply(text) ?? null));
     } catch (thrown) {
       signal.throwIfAborted();
       if (!(thrown instanceof NoAnswer || thrown instanceof ModelError)) throw thrown;
@@ -69,7 +69,7 @@ async function posted(
       const response = await client.post(endpoint.baseUrl, { body, signal }).asResponse();
       const text = await readText(response);
       const isPlain = response.headers.get('content-type')?.startsWith('text/plain');
-      const reply = isPlain ? text : parseJson(text);
+      const reply = isPlain ? text : parseReply(text);
       if (reply === undefined)
         throw new ModelError(
           `answered with neither JSON nor text/plain: ${excerpt(secrets.hide(text)) || 'the body was empty'}`,

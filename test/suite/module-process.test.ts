@@ -72,6 +72,7 @@ describe('only its own episode is ungraded', () => {
     ['an agent catches its own exit', agent('try { process.exit(); } catch {}'), 'process.exit()'],
     ['an agent sets the exit code', agent('process.exitCode = 0;'), 'set process.exitCode'],
     ['an agent kills itself', agent("process.kill(process.pid, 'SIGKILL');"), 'ended with SIGKILL'],
+    ['an agent only reasons', agent("return '<think>Done.</think>';"), 'your agent in bot.js'],
     ['an agent loops', agent(LOOP), 'stuck for over 1 s (limits.timeout)'],
     ['an agent loops on promises', agent('for (;;) await 0;'), 'limits.timeout'],
     [
