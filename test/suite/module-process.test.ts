@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { Engine } from '../../src/engine/engine';
 import * as library from '../../src/index';
+import { loadSuite } from '../../src/suite/load';
 import { rehearse } from '../support/cli';
 import { ROOT, workspace } from '../support/workspace';
 
@@ -240,6 +241,15 @@ describe("a module's process does not outlive", () => {
     running.child.kill(signal);
     expect((await running).code).toBe(exit);
     await expect.poll(() => isAlive(pid), PATIENTLY).toBe(false);
+  });
+
+  test('a load that is cancelled', async () => {
+    const dir = suiteOf({ ...agent('', NOTE_PID + LOOP), limits: { timeout: 600 } });
+    const cancel = new AbortController();
+    const loading = loadSuite(dir, { trusted: true, signal: cancel.signal });
+    const pid = await started(dir);
+    cancel.abort();
+    expect([(await loading).suite, isAlive(pid)]).toEqual([undefined, false]);
   });
 
   test("the editor's worker", async () => {

@@ -33,7 +33,7 @@ export class HostedModule {
     const unsaved = { ...options.unsaved };
     const folders = options.folders ?? permissions.folders;
     const module = new HostedModule({ ...named, dir, unsaved, folders }, limit);
-    const { outline, findings, texts } = await module.#start();
+    const { outline, findings, texts } = await module.#start(options.signal);
     reader.findings.push(...findings);
     for (const [file, text] of texts) {
       reader.texts.set(file, text);
@@ -78,7 +78,7 @@ export class HostedModule {
     throw new NoAnswer({ cause: 'could not be started again', words: findings[0]?.message });
   }
 
-  async #start(signal?: AbortSignal): Promise<Output<'load'>> {
+  async #start(signal: AbortSignal | undefined): Promise<Output<'load'>> {
     const { file } = this.source;
     const host = new HostProcess();
     const limit = { ...this.limit, seconds: Math.max(this.limit.seconds, MIN_LOAD_SECONDS) };
