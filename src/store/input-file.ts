@@ -14,7 +14,7 @@ const MOST_MEGABYTES = { prose: 2, data: 256 };
 export function readTextFile(
   path: string,
   kind: keyof typeof MOST_MEGABYTES = 'prose',
-  format: Format = 'json',
+  format: Format = 'log',
 ): string {
   const most = MOST_MEGABYTES[kind];
   let bytes: Buffer | undefined;

@@ -48,7 +48,7 @@ function loadFile(reader: Reader, file: string, around: Surroundings): TaskEntry
   const { documents, unreadable, findings: slips } = reader.yaml(file, 'tasks');
   const strays: Finding[] = [];
   const sources = documents.flatMap((document) => tasksIn(document, strays));
-  reader.findings.push(...strays);
+  reader.report(strays);
   if (sources.length + unreadable.length === 0) {
     reader.findings.push(warning(startOf(file), 'no-tasks', 'This file holds no task.'));
   }
@@ -63,7 +63,7 @@ function loadFile(reader: Reader, file: string, around: Surroundings): TaskEntry
     const spec = validate(source, taskSchema, own);
     if (spec?.user.knows) spec.user.knows = readKnows(source.at('user', 'knows'), own);
     const task = spec && compileTask(id, spec, source, around, own);
-    reader.findings.push(...own, ...unfilled);
+    reader.report([...own, ...unfilled]);
     // A stray key beside the list has most likely slipped out of the task above it.
     const above = ({ line }: Finding) =>
       sources.findLast(({ extent }) => extent.line <= line) ?? written;

@@ -13,15 +13,19 @@ import {
   type YAMLSeq,
 } from 'yaml';
 import { MOST_DEPTH, TOO_DEEP } from '../../data/nesting';
-import { error, type Finding, warning } from '../../text/finding';
+import { error, type Finding, isError, warning } from '../../text/finding';
 import type { Locator } from '../../text/location';
 import { suggestion } from '../../text/suggest';
 import { excerpt } from '../../text/wording';
 import { keyName } from './source';
 import { quoted, RUNS_ON } from './traps';
 
+const MAX_SUGGESTIONS = 20;
 const MOST_ALIASED_VALUES = 1_000_000;
 const MOST_ALIASED_CHARACTERS = 50_000_000;
+
+/** A file with more errors is not read on, since each takes time and memory. */
+export const MAX_ERRORS = 1000;
 
 /** What a node comes to once its aliases are expanded. */
 interface Size {
@@ -46,8 +50,13 @@ export function inspect(root: unknown, text: string, locate: Locator): Inspectio
   const sizes = new Map<Node, Size>();
   const aliased = { values: 0, characters: 0 };
   const place = (node: Node) => locate(node.range?.[0] ?? 0, node.range?.[1] ?? 0);
+  let errors = 0;
+  const tell = (finding: Finding) => {
+    if (errors <= MAX_ERRORS) found.findings.push(finding);
+    if (isError(finding)) errors++;
+  };
   const report = (node: Node, rule: string, message: string) => {
-    found.findings.push(error(place(node), rule, message));
+    tell(error(place(node), rule, message));
     return LEAF;
   };
 
@@ -55,7 +64,8 @@ export function inspect(root: unknown, text: string, locate: Locator): Inspectio
     const name = alias.source;
     const target = anchors.get(name);
     if (!target) {
-      const advice = anchors.size > 0 ? suggestion(name, [...anchors.keys()]) : '';
+      const advice =
+        anchors.size > 0 && errors < MAX_SUGGESTIONS ? suggestion(name, [...anchors.keys()]) : '';
       return report(
         alias,
         'syntax',
@@ -103,7 +113,7 @@ export function inspect(root: unknown, text: string, locate: Locator): Inspectio
       const message = `YAML joins these lines into one entry, "${excerpt(keyName(item))}". Make each an entry of its own, or put the whole text in quotes.`;
       const parted = typed.replace(RUNS_ON, flow ? ', ' : dash);
       const fix = { title: 'Make each an entry of its own', location, text: parted };
-      found.findings.push(error(location, 'syntax', message, fix));
+      tell(error(location, 'syntax', message, fix));
     }
   };
 
@@ -126,13 +136,12 @@ export function inspect(root: unknown, text: string, locate: Locator): Inspectio
         : { title: 'Put the value in quotes', location, text: quoted(typed) };
       const message = `Inside { }, YAML splits ${excerpt(typed)} at its comma, and takes the rest for a key. ${isAmount ? `Write ${fix.text}, or put` : 'Put'} it in quotes.`;
       // A description that loses its end is still of use, but a number is not.
-      found.findings.push(
-        (/\d, ?\d/.test(typed) ? error : warning)(location, 'syntax', message, fix),
-      );
+      tell((/\d, ?\d/.test(typed) ? error : warning)(location, 'syntax', message, fix));
     }
   };
 
   const measure = (node: unknown, level: number): Size => {
+    if (errors > MAX_ERRORS) return LEAF;
     if (isAlias(node)) return resolve(node, level);
     if (!isNode(node)) return LEAF;
     if (node.anchor) anchors.set(node.anchor, node);

@@ -1,10 +1,10 @@
 import type { YAMLError } from 'yaml';
 import { BACKSLASH } from '../../text/file-errors';
 import { error, type Finding, isError } from '../../text/finding';
-import { type Location, type Locator, locatorFor } from '../../text/location';
+import { type Location, type Locator, locatorFor, startOf } from '../../text/location';
 import { sentence } from '../../text/wording';
 import { type Composed, compose } from './compose';
-import { inspect } from './inspect';
+import { inspect, MAX_ERRORS } from './inspect';
 import { listEntries, type Span } from './list-entries';
 import { Source } from './source';
 import { type Trap, trapInComment, trapOnLine } from './traps';
@@ -26,6 +26,8 @@ interface Text {
 /** The search for a trap takes far more than linear time, and nobody types a longer line. */
 const LONGEST_TYPED_LINE = 5000;
 
+const MAX_SHOWN = 20;
+
 const PLAIN_WORDS: Partial<Record<YAMLError['code'], string>> = {
   BAD_DQ_ESCAPE: BACKSLASH,
   BLOCK_AS_IMPLICIT_KEY: 'This line and the next do not fit together. Check their indentation',
@@ -36,9 +38,21 @@ const PLAIN_WORDS: Partial<Record<YAMLError['code'], string>> = {
 export function parseYaml(file: string, text: string, listKey?: string): YamlFile {
   const whole = { text, locate: locatorFor(file, text) };
   const parsed: YamlFile = { documents: [], unreadable: [], findings: [] };
+  let errorCount = 0;
+  const tell = (findings: readonly Finding[]) => {
+    for (const finding of findings) parsed.findings.push(finding);
+    errorCount += findings.filter(isError).length;
+  };
+  const giveUp = (): YamlFile => {
+    const location = startOf(file);
+    const message = `This file has over ${MAX_ERRORS} errors, so none of it is read. The first follow.`;
+    const first = parsed.findings.filter(isError).slice(0, MAX_SHOWN);
+    const findings = [error(location, 'unreadable-file', message), ...first];
+    return { documents: [], unreadable: [{ id: undefined, location, findings }], findings };
+  };
   const setAside = (span: Span, findings: Finding[]) => {
     parsed.unreadable.push({ ...identify(whole, span), findings });
-    parsed.findings.push(...findings);
+    tell(findings);
   };
 
   let composed = compose(text);
@@ -57,27 +71,30 @@ export function parseYaml(file: string, text: string, listKey?: string): YamlFil
         'This dash is out of line with the first of its list.',
       );
       setAside(span, span.askew ? [askew] : explain({ text: entry, locate }, alone, errors));
+      if (errorCount > MAX_ERRORS) return giveUp();
       rest += text.slice(rest.length, span.start) + entry.replace(/./g, ' ');
     }
     composed = compose(rest + text.slice(rest.length));
   }
 
+  const marksUpTo = marksOf(composed);
   for (const [index, { contents, errors, range }] of composed.documents.entries()) {
+    if (errorCount > MAX_ERRORS) break;
     const span = {
       start: index === 0 ? 0 : range[0],
       end: composed.documents[index + 1]?.range[0] ?? text.length,
     };
-    const marks = within(composed, span);
+    const marks = marksUpTo(span.end);
     if (errors.length > 0) {
       setAside(span, explain(whole, marks, errors));
       continue;
     }
     const { aliases, findings, oddKeys } = inspect(contents, text, whole.locate);
-    parsed.findings.push(...findings, ...traps(whole, marks, oddKeys));
+    tell([...findings, ...traps(whole, marks, oddKeys)]);
     const source = new Source({ ...whole, aliases }, contents);
     if (source.kind !== 'empty') parsed.documents.push(source);
   }
-  return parsed;
+  return errorCount > MAX_ERRORS ? giveUp() : parsed;
 }
 
 /** One slip makes a parser stumble many times, so only a known trap or the first error is told. */
@@ -150,13 +167,12 @@ function identify({ text, locate }: Text, { start, end }: Span) {
   return { id: match?.[1], location: locate(start + from, start + to) };
 }
 
-function within(composed: Composed, { start, end }: Span): Composed {
-  const inside = (offset: number) => start <= offset && offset < end;
-  return {
-    ...composed,
-    comments: composed.comments.filter(inside),
-    tags: composed.tags.filter(inside),
-  };
+/** Hands out the marks to one document after the other. */
+function marksOf(composed: Composed): (end: number) => Composed {
+  const [comments, tags] = [composed.comments.toReversed(), composed.tags.toReversed()];
+  const take = (left: number[], end: number) =>
+    left.splice(left.findLastIndex((offset) => offset >= end) + 1).reverse();
+  return (end) => ({ ...composed, comments: take(comments, end), tags: take(tags, end) });
 }
 
 function lineAround(text: string, offset: number): Span {

@@ -106,12 +106,13 @@ export class Source {
   /** What to underline: the value, or just its key or first line if it is a block. */
   get location(): Location {
     const [start, end] = this.#span();
-    const lineEnd = this.#context.text.indexOf('\n', start);
-    const block = lineEnd >= 0 && lineEnd < end;
-    const onLaterLine = this.#key && this.keyLocation.line < this.extent.line;
+    const { extent } = this;
+    const block = extent.line < extent.endLine;
+    const onLaterLine = this.#key && this.keyLocation.line < extent.line;
     const byKey = start === end || (this.kind !== 'scalar' && (block || onLaterLine));
     if (this.#key && byKey) return this.keyLocation;
-    return this.#context.locate(start, block && this.kind !== 'scalar' ? lineEnd : end);
+    if (!block || this.kind === 'scalar') return extent;
+    return this.#context.locate(start, this.#context.text.indexOf('\n', start));
   }
 
   get keyLocation(): Location {

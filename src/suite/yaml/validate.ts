@@ -8,6 +8,9 @@ import { listOf, sentence } from '../../text/wording';
 import type { Source } from './source';
 import { quoted } from './traps';
 
+/** Nobody reads more, and each is compared with the others. */
+const MAX_ISSUES = 100;
+
 const TYPE_NAMES: Record<string, string> = {
   string: 'text',
   number: 'a number',
@@ -41,7 +44,9 @@ export function validate<Schema extends z.ZodType>(
     );
   };
   const issues = result.error.issues.flatMap((issue) => narrow(issue, [], isProse));
-  const found = issues.flatMap((issue) => describe(issue, source, shape, value));
+  const found = issues
+    .slice(0, MAX_ISSUES)
+    .flatMap((issue) => describe(issue, source, shape, value));
   // A misspelt key is also a missing one, and saying so twice helps nobody.
   const guesses = found.map(({ fix }) => `"${fix?.text}" is missing.`);
   findings.push(
@@ -82,9 +87,9 @@ function describe(issue: z.core.$ZodIssue, root: Source, shape: JsonSchema, all:
 
   if (issue.code === 'unrecognized_keys') {
     const known = [...propertiesOf(schema).keys()];
-    return issue.keys.map((typed) =>
-      unknownName(source.at(typed).keyLocation, 'key', typed, known),
-    );
+    return issue.keys
+      .slice(0, MAX_ISSUES)
+      .map((typed) => unknownName(source.at(typed).keyLocation, 'key', typed, known));
   }
   if (issue.code === 'custom') return invalid(issue.message);
   if (value === undefined || value === null) {
