@@ -6,7 +6,6 @@ import { OFFLINE_NOTICE } from '../metrics/explain';
 import { OFFLINE, ownAgentOf } from '../models/endpoints';
 import { APPROXIMATE_NOTICE, cutNotice, isApproximate } from '../models/limitations';
 import type { RunSummary } from '../store/ledger';
-import { showKeptClock } from '../sweep/outlook';
 import { count, listOf } from '../text/wording';
 import { missingFromRun } from './run-metrics';
 
@@ -92,6 +91,10 @@ function showServed([model, names]: [string, Map<string, number>]): string | fal
     return !names.has(model) && `The server of ${model} calls it ${[...names.keys()]}.`;
   const shares = [...names].map(([name, episodes]) => `${name} (${count(episodes, 'episode')})`);
   return `${model} was answered by ${listOf(shares, 'and')}, so these results mix models.`;
+}
+
+export function showKeptClock(clock: string): string {
+  return `The time, as in {{now}}, is kept from an earlier sweep: ${clock.slice(0, 16).replace('T', ' ')} UTC. To renew it, start a new sweep with --no-cache, or set "now" in rehearse.yaml.`;
 }
 
 function showMissing(run: RunSummary): string | false {

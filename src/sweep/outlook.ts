@@ -38,19 +38,10 @@ export function showEstimate({
   return `${size}, ${work}${calls > 0 ? `, roughly ${showCost(cost)}` : ''}.`;
 }
 
-export function showBudget(budget: Budget): string {
-  const limits = showLimits(budget);
-  return limits && `It stops at ${limits}.`;
-}
-
-export function showLimits({ maxCalls, maxCost }: Budget): string {
+export function showBudget({ maxCalls, maxCost }: Budget): string {
   const limits = [
     ...(maxCalls === undefined ? [] : [count(maxCalls, 'call')]),
     ...(maxCost === undefined ? [] : [showCost(maxCost)]),
   ];
-  return listOf(limits, 'or');
-}
-
-export function showKeptClock(clock: string): string {
-  return `The time, as in {{now}}, is kept from an earlier sweep: ${clock.slice(0, 16).replace('T', ' ')} UTC. To renew it, start a new sweep with --no-cache, or set "now" in rehearse.yaml.`;
+  return limits.length > 0 ? `It stops at ${listOf(limits, 'or')}.` : '';
 }

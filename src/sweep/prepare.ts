@@ -19,6 +19,7 @@ import {
 } from '../models/endpoints';
 import type { Budget } from '../models/meter';
 import { isPriced } from '../models/prices';
+import { showKeptClock } from '../report/caveats';
 import { newHeader } from '../runner/header';
 import { conditionOf, type Plan, type PlannedEpisode, planRun } from '../runner/plan';
 import { aboutOf } from '../runner/player';
@@ -33,7 +34,6 @@ import type { LoadedSuite } from '../suite/suite';
 import { SetupError } from '../text/setup-error';
 import { count, listOf } from '../text/wording';
 import { differenceOf, isSweep, matrixOf, movedServer, type SweepHeader, workKeys } from './matrix';
-import { showKeptClock, showLimits } from './outlook';
 
 export interface SweepRequest {
   /** What it leaves open comes from the sweep that is resumed, and then from the suite's `sweep`. */
@@ -140,7 +140,7 @@ export async function prepareSweep(
       resume && (before?.notice ?? 'There is no sweep to resume, so this is a new one.'),
       limits &&
         !isLimited &&
-        `It keeps the limit of ${showLimits(limits)} from before, counted afresh, since no new one is given.`,
+        'It keeps the limits of the sweep before, counted afresh, since no new one is given.',
       goesByKept && showKeptClock(keptClock),
     ].filter((notice) => typeof notice === 'string'),
   };

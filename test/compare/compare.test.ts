@@ -113,3 +113,34 @@ test('an edited variable is in the diff', async () => {
   expect((await cli('compare')).stdout).toContain(`-policy: ${HASTY}\n+policy: Be calm.`);
   expect((await cli('compare', 'last')).stderr).toContain('Both are the same run');
 });
+
+test.each([
+  ['domain', 'data.json', '{"shelf": 1}', '{"shelf": 2}', 'data.json'],
+  ['personas', 'p.persona.yaml', 'id: p\ndescription: Calm.', 'id: p\ndescription: Cross.', '(p)'],
+])('an edit of the %s is named beside the verdict', async (part, file, before, after, name) => {
+  const files = {
+    'shop.domain.yaml': 'state: data.json\ntools: {}',
+    'data.json': '{}',
+    [file]: before,
+  };
+  const task = {
+    ...SCRIPTED,
+    expect: { says: ['done'] },
+    ...(part === 'personas' && { persona: 'p' }),
+  };
+  const { cli } = await twice({ files, task, agent: 'Done.' }, { [file]: after });
+  const { json } = await cli('compare', '--json');
+  expect([json.edits.map((edit) => edit.part), json.notes]).toEqual([
+    [part],
+    [expect.stringContaining(name)],
+  ]);
+  expect((await cli('compare')).stdout).toContain(json.notes[0]);
+});
+
+test("a server's own name for its model is in each report, and a change of it in the comparison", async () => {
+  const from = (model) => status(200, { model, choices: [{ message: { content: 'No.' } }] });
+  const replies = [from('small'), from('small'), from('large')];
+  const { cli } = await twice({ agent: replies }, {});
+  expect((await cli('report')).stdout).toContain('The server of m calls it large.');
+  expect((await cli('compare')).stdout).toContain('The server of m called it small, then large.');
+});

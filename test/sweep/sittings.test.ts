@@ -33,7 +33,7 @@ test('a resumed sweep has the limit that was last given, counted afresh', async 
   await sweep('--max-calls', '1');
   const second = await sweep('--resume');
   expect(verdicts(second)).toBe('ppuuuuuu');
-  expect(second.stderr).toContain('It keeps the limit of 1 call from before');
+  expect(second.stderr).toMatch(/keeps the limits of the sweep before.*It stops at 1 call\./s);
   await sweep('--resume', '--max-calls', '2');
   expect(verdicts(await sweep('--resume'))).toBe('ppppppuu');
   edit('prompt.md', () => 'You are another agent.');

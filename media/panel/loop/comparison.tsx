@@ -20,7 +20,7 @@ export function ComparisonView({
   comparison,
   send,
 }: Pick<Page, 'send'> & { comparison: Comparison }) {
-  const { verdict, offline, proposal, notes, promptDiff, metrics, changed } = comparison;
+  const { verdict, offline, proposal, edits, notes, promptDiff, metrics, changed } = comparison;
   const [safety, needed] = [showSafety(comparison), showNeeded(comparison)];
   const open = (side: 'before' | 'after', label: string) => (
     <button
@@ -39,6 +39,11 @@ export function ComparisonView({
           {VERDICTS[verdict]}
         </span>
         {offline && <span class="tag">offline</span>}
+        {edits.map(({ part }) => (
+          <span key={part} class="tag ungraded">
+            {part} edited too
+          </span>
+        ))}
         <h2>{showResult(comparison)}</h2>
       </header>
       {safety && (

@@ -62,7 +62,7 @@ const cells = list(
     modality: text,
     injection: text,
     trial: whole,
-    trials: ordinal,
+    trials: whole,
   }),
 );
 const plan: Shape = (value) =>
