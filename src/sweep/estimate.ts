@@ -31,6 +31,7 @@ interface Sample {
 }
 
 const MOST_SAMPLES = 24;
+const MAX_MISSES = 20_000;
 const GOLDEN_RATIO = 0.618034;
 
 /** Plays a sample of the cells with the offline stand-ins, and counts what models in their place would be sent. */
@@ -39,15 +40,13 @@ export async function estimate(
   cache: ReplyCache,
   signal: AbortSignal,
 ): Promise<Estimate> {
-  const noteOf = cacheNotes(header);
-  const isPaid = endpointsOf(header.models).length > 0;
+  const isHeld = heldIn(cache, header);
   const cells = new Map<string, Sample>();
   let cached = 0;
   for (const { planned, afresh } of toPlay()) {
-    const condition = conditionOf(planned);
-    if (isPaid && afresh.length === 0 && cache.has(noteOf(condition))) cached++;
+    if (afresh.length === 0 && isHeld(planned)) cached++;
     else {
-      const cell = cellOf({ id: '', ...condition });
+      const cell = cellOf({ id: '', ...conditionOf(planned) });
       cells.set(cell, { planned, weight: (cells.get(cell)?.weight ?? 0) + 1 });
     }
   }
@@ -71,6 +70,23 @@ export async function estimate(
     tokens: { input: Math.round(input), output: Math.round(output) },
     cost: unpriced.length > 0 ? null : cost,
     unpriced,
+  };
+}
+
+/**
+ * Tells of each episode, in the order of play, whether the cache holds it. First trials are played
+ * first, so after very many misses in a row it stops looking.
+ */
+export function heldIn(
+  cache: ReplyCache,
+  header: SweepHeader,
+): (planned: PlannedEpisode) => boolean {
+  const noteOf = cacheNotes(header);
+  let misses = 0;
+  return (planned) => {
+    const isHeld = misses < MAX_MISSES && cache.has(noteOf(conditionOf(planned)));
+    misses = isHeld ? 0 : misses + 1;
+    return isHeld;
   };
 }
 

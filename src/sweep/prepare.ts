@@ -258,8 +258,6 @@ function isFinished({ outcome: { verdict, ending, overruled }, unjudged }: Summa
 function rolesAtFault(earlier: Summary | undefined): readonly Role[] {
   if (earlier?.outcome.overruled) return EVERY_ROLE;
   const ending = earlier?.outcome.ending?.reason;
-  const leftRole = earlier?.readings.some(({ answer }) => answer === 'customer');
-  if (ending === 'simulator-error' || leftRole) return ['user'];
   return ending && isWhole(ending) && earlier?.outcome.verdict === 'ungraded' ? ['judge'] : [];
 }
 

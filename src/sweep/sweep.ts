@@ -17,6 +17,7 @@ import type { ReplyCache } from '../store/reply-cache';
 import { demandUnlocked } from '../store/run-lock';
 import { RunWriter } from '../store/run-writer';
 import { cacheNotes } from './cache-notes';
+import { heldIn } from './estimate';
 import type { Sweep, ToPlay } from './prepare';
 import { pacer, type SweepProgress } from './progress';
 
@@ -92,9 +93,7 @@ export async function runSweep(sweep: Sweep, options: SweepOptions): Promise<Swe
     });
   };
 
-  const probe = isCached
-    ? firstUncached(sweep, ({ planned }) => cache.has(noteOf(conditionOf(planned))))
-    : undefined;
+  const probe = isCached ? firstUncached(sweep, cache) : undefined;
   function* rest() {
     const played = probe && idOf(conditionOf(probe.planned));
     for (const episode of sweep.toPlay()) {
@@ -132,11 +131,12 @@ export async function runSweep(sweep: Sweep, options: SweepOptions): Promise<Swe
  * If the cache holds some episodes and not all, one that it lacks is played first and alone. Its
  * reply tells whether the server's model has changed, before any older reply is used.
  */
-function firstUncached(sweep: Sweep, isHeld: (episode: ToPlay) => boolean): ToPlay | undefined {
+function firstUncached(sweep: Sweep, cache: ReplyCache): ToPlay | undefined {
+  const isHeld = heldIn(cache, sweep.header);
   let first: ToPlay | undefined;
   let holdsSome = false;
   for (const episode of sweep.toPlay()) {
-    if (isHeld(episode)) holdsSome = true;
+    if (isHeld(episode.planned)) holdsSome = true;
     else first ??= episode;
     if (first && holdsSome) return first;
   }
