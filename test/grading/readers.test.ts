@@ -117,7 +117,7 @@ test('a sweep that stops before its reader has answered passes nothing', async (
   );
   expect((await run('sweep', '--max-calls', '1')).code).toBe(3);
   expect((await run('sweep', '--resume', '--dry-run')).json.calls).toBeGreaterThan(0);
-  expect((await run('sweep', '--resume')).code).toBe(1);
+  expect((await run('sweep', '--resume', '--max-calls', '99')).code).toBe(1);
 });
 
 test("a sweep's estimate counts the reader and its exam", async () => {

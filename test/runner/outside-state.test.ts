@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { runFile } from '../../src/store/paths';
 import { rehearse } from '../support/cli';
+import { HASTY, shopAgent, strictShop } from '../support/loop';
 import { HANG } from '../support/model-server';
 import { modelServer } from '../support/play';
 import { shop } from '../support/shop';
@@ -43,6 +45,24 @@ test('so does a sweep', async () => {
     'not-started',
   ]);
   expect([requests.agent.length, stderr.match(SAID).length]).toEqual([1, 1]);
+});
+
+test.each(['blame', 'fix'])('so does %s', async (command) => {
+  const busy = { now: 0, most: 0 };
+  const agent = async (body) => {
+    busy.most = Math.max(busy.most, ++busy.now);
+    await setTimeout(5);
+    busy.now--;
+    return shopAgent()(body);
+  };
+  const { url } = await modelServer({ agent: [agent] });
+  const { cli } = await strictShop({
+    config: { agent: { url: `${url}/chat/completions`, uses_prompt: true } },
+    fix: [JSON.stringify({ edits: [{ find: HASTY, replace: 'Go slowly.' }], reason: 'Haste' })],
+  });
+  await cli('run');
+  const { code, stderr } = await cli(command);
+  expect([code, busy.most, stderr.match(SAID)?.length]).toEqual([0, 1, 1]);
 });
 
 test('episodes that the suite says are apart are played at once', async () => {
