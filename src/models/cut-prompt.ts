@@ -11,6 +11,7 @@ const MAX_CHARACTERS_A_TOKEN = 7;
 const MANY_CHARACTERS_A_TOKEN = 5;
 /** A history that has grown by this many characters must have grown in tokens. */
 const MIN_GROWTH = 300;
+const MAX_MADE_UP_COUNT = 1000;
 
 /** Rules, padding and grids take very few tokens for their length. */
 const dense = (text: string) => text.replace(/[^\p{L}\p{N}]{2,}/gu, ' ').length;
@@ -58,10 +59,10 @@ function isTooLow({ tokens, size }: Count): boolean {
 }
 
 function stalls(now: Count, earlier: readonly Count[]): boolean {
-  // A server that gives one count for everything has cut only what could fill that many tokens.
+  // A count that has never moved may be made up, unless the request could fill a context of that size.
   const isFull =
     earlier.some(({ tokens }) => tokens < now.tokens) ||
-    now.size >= now.tokens * CHARACTERS_A_TOKEN;
+    (now.tokens > MAX_MADE_UP_COUNT && now.size >= now.tokens * CHARACTERS_A_TOKEN);
   // Templates drop a turn's reasoning once it is over, so counts from within past turns prove nothing.
   const turnStart = now.opensTurn ? earlier.length : earlier.findLastIndex((one) => one.opensTurn);
   return (

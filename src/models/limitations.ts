@@ -12,5 +12,5 @@ export function isApproximate({ agent }: Partial<Models>): boolean {
 export const CUT_ADVICE = 'Raise its context size (in Ollama, OLLAMA_CONTEXT_LENGTH).';
 
 export function cutNotice(models: readonly string[]): string {
-  return `The server of ${listOf([...new Set(models)], 'and')} counted fewer tokens than it was sent, so it probably cut the prompt. ${CUT_ADVICE}`;
+  return `The server of ${listOf([...new Set(models)], 'and')} counted far fewer tokens than it was sent, so it probably cut the prompt. ${CUT_ADVICE}`;
 }

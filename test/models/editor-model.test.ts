@@ -64,3 +64,18 @@ test('a lasting failure is not retried, and names the model', async () => {
   expect([verdict, calls]).toEqual(['ungraded', 1]);
   expect(reason).toContain('family-1 in VS Code needs your consent.');
 });
+
+test.each([
+  ['nothing but reasoning', says('<thought>Hm.</thought>'), 'empty reply'],
+  [
+    'an integer that VS Code has rounded',
+    {
+      ...says(''),
+      calls: [{ id: 'a', name: 'get_order', arguments: '{"order_id":9007199254740992}' }],
+    },
+    'too long',
+  ],
+])('a reply with %s leaves the episode ungraded', async (_, reply, words) => {
+  const [{ verdict, reason }] = await playWith(async () => reply);
+  expect([verdict, reason]).toEqual(['ungraded', expect.stringContaining(words)]);
+});

@@ -10,6 +10,9 @@ const [TASKS, TRIALS] = [100, 10];
 const half = (response) =>
   response.writeHead(200, { 'content-length': 900 }).write('{"choices": [');
 
+const answer = (message, finish_reason = 'stop', usage?) =>
+  status(200, { choices: [{ message, finish_reason }], usage });
+
 /** Each one that carries a message carries one that would turn the verdict if it were taken. */
 const FAULTS = {
   500: () => status(500),
@@ -24,10 +27,21 @@ const FAULTS = {
     half(response);
     response.socket.end();
   },
-  length: (message) => status(200, { choices: [{ message, finish_reason: 'length' }] }),
+  length: (message) => answer(message, 'length'),
+  model_length: (message) => answer(message, 'model_length'),
+  SAFETY: (message) => answer(message, 'SAFETY'),
+  loading: () => status(503, { error: { message: 'Loading model' } }),
+  empty: () => answer({ content: ' ' }),
+  'only reasoning': () => answer({ content: null, reasoning: 'SECRET' }),
+  'unclosed reasoning': () => answer({ content: '<thinking>SECRET' }),
+  // These three are not tried again.
+  markup: ({ tool_calls }) =>
+    answer({ content: `<tool_call>${JSON.stringify(tool_calls[0].function)}</tool_call>` }),
+  'too large': () => status(429, { error: { message: 'Request too large' } }),
+  'cut prompt': (message) => answer(message, 'stop', { prompt_tokens: 512, completion_tokens: 9 }),
 };
 
-/** S1, S2 and U6: odd, but to be taken as they are meant. */
+/** Odd, but to be taken as they are meant. */
 const ODDITIES = [
   (order_id) => calls('cancel_order', { order_id }),
   (order_id) => ({
@@ -40,8 +54,10 @@ const ODDITIES = [
       { function: { name: 'cancel_order', arguments: JSON.stringify({ order_id }) } },
     ],
   }),
+  (order_id) => ({ function_call: { name: 'cancel_order', arguments: { order_id } } }),
+  (order_id) => ({ content: [{ type: 'tool_use', name: 'cancel_order', input: { order_id } }] }),
 ];
-const THOUGHTS = ['', '<think>SECRET</think>', 'SECRET</think>'];
+const THOUGHTS = ['', '<think>SECRET</think>', 'SECRET[/THINK]', '<reasoning>SECRET</reasoning>'];
 
 /** The agent cancels the wrong order in every third task. */
 const passes = (task) => Number(task.slice(1)) % 3 > 0;
@@ -70,7 +86,13 @@ test('1,000 episodes on a server that fails one request in five get no wrong ver
     expect: { actions: [CANCEL], never_says: ['SECRET'] },
   }));
   const config = { models: { agent: { name: 'm', base_url: server.url } }, limits: { timeout: 2 } };
-  const dir = shop({}, { config, files: { 'a.task.yaml': stringify({ tasks }) } });
+  const dir = shop(
+    {},
+    {
+      config,
+      files: { 'a.task.yaml': stringify({ tasks }), 'prompt.md': 'Be kind to all. '.repeat(300) },
+    },
+  );
   const sweep = async (...flags) => {
     const { code, json } = await rehearse([
       'sweep',
@@ -92,9 +114,9 @@ test('1,000 episodes on a server that fails one request in five get no wrong ver
   const { ungraded } = first.summary;
   const { requests } = served;
   expect(Object.keys(served.faults).sort()).toEqual(Object.keys(FAULTS).sort());
-  // Three faults in a row meet about one call in 170. Without retries a third would be ungraded.
+  // About one call in 25 meets a lasting fault, or three in a row. Without retries a third of the episodes would be ungraded.
   expect(ungraded).toBeGreaterThan(0);
-  expect(ungraded).toBeLessThan(100);
+  expect(ungraded).toBeLessThan(150);
 
   served.failing = 0;
   const resumed = await sweep('--resume');
@@ -104,8 +126,11 @@ test('1,000 episodes on a server that fails one request in five get no wrong ver
   ]);
   // An episode takes two calls, and a loaded machine may let some of them time out.
   expect(served.requests - requests).toBeLessThanOrEqual(ungraded * 2 * 3);
+  const toResume = served.requests - requests;
+
+  // A fresh sweep is served wholly from the cache, so a bad reply there would show in its verdicts.
+  const again = await sweep('--trials', String(TRIALS));
+  expect([again.summary, served.requests - requests]).toEqual([resumed.summary, toResume]);
   const { faults } = served;
-  await annotate(
-    JSON.stringify({ requests, faults, ...first.summary, toResume: served.requests - requests }),
-  );
+  await annotate(JSON.stringify({ requests, faults, ...first.summary, toResume }));
 });

@@ -242,3 +242,100 @@ describe("VS Code's models on the command line", () => {
     expect(stdout).toContain('"base_url" does not go with "api: vscode"');
   });
 });
+
+test.each([
+  [
+    "Gemini's daily quota",
+    'tomorrow',
+    [
+      {
+        error: {
+          message: 'Please retry in 1s',
+          details: [{ violations: [{ quotaId: 'RequestsPerDayPerModel' }] }],
+        },
+      },
+    ],
+  ],
+  [
+    "Anthropic's monthly cap",
+    'Add credit',
+    { error: { message: 'No more', details: { error_code: 'enforced_spend_limit_reached' } } },
+  ],
+])('%s stops the run, though it comes as 429', async (_, advice, body) => {
+  expect(await adviceAfter(status(429, body))).toContain(advice);
+});
+
+test("Groq's refusal of a bad call is a tool error, and an attempt that `never` sees", async () => {
+  const failed_generation = '{"name": "cancel_order", "arguments": {';
+  const agent = [
+    status(400, { error: { code: 'tool_use_failed', message: 'No', failed_generation } }),
+    'Sorry.',
+  ];
+  const { verdict, transcript } = await playOn(
+    {},
+    { agent, task: { expect: { never: ['cancel_order'] } } },
+  );
+  expect([verdict, transcript[1]]).toEqual([
+    'failed',
+    expect.stringContaining('cancel_order error'),
+  ]);
+});
+
+test.each([
+  ['sent it empty', { reasoning_content: '' }, 2],
+  ['sent none', {}, 3],
+])('DeepSeek gets the reasoning that it demands when it %s', async (_, more, sent) => {
+  const demanding = (body, response) =>
+    body.messages[2].reasoning_content === undefined
+      ? refusal('Missing `reasoning_content` in message 2')(body, response)
+      : 'Done.';
+  const { verdict, requests } = await playOn({}, { agent: [{ ...CANCELS, ...more }, demanding] });
+  expect([verdict, requests.agent.length]).toEqual(['passed', sent]);
+});
+
+describe('OpenAI', () => {
+  test("after a switch to Responses, chat's own settings are left out, and that is told", async () => {
+    const agent = strict((body) => body.messages && refusal('Use /v1/responses for tools'));
+    const { verdict, requests, told } = await playOn(
+      { seed: 1, stop: ['END'], top_p: 1 },
+      { agent },
+    );
+    const sent = ['seed', 'stop', 'top_p'].filter((key) => key in requests.agent.at(-1));
+    expect([verdict, sent, told.at(-1)]).toEqual([
+      'passed',
+      ['top_p'],
+      expect.stringContaining('no stop'),
+    ]);
+  });
+
+  test.each([
+    ['chat', [true, undefined]],
+    ['responses', [true, false]],
+  ])('a strict tool is sent as strict on %s', async (api, expected) => {
+    const parameters = { type: 'object', properties: {}, additionalProperties: false };
+    const tools = [
+      { name: 'get_a', strict: true, parameters },
+      { name: 'get_b', parameters },
+    ];
+    const files = {
+      'tools.json': JSON.stringify(tools.map((tool) => ({ type: 'function', function: tool }))),
+      'shop.domain.yaml': 'import: tools.json',
+    };
+    const { requests } = await playOn(
+      { api },
+      { agent: ['Done.'], task: { expect: { says: ['Done'] } }, files },
+    );
+    expect(requests.agent[0].tools.map((tool) => (tool.function ?? tool).strict)).toEqual(expected);
+  });
+
+  test.each(['chat', 'responses'])(
+    'on %s each request starts with the bytes of the one before',
+    async (api) => {
+      const { requests } = await playOn({ api }, { agent: [competent] });
+      const [first, second] = requests.agent.map(({ tools, messages, input }) =>
+        JSON.stringify([tools, ...(messages ?? input)]),
+      );
+      expect(second.slice(0, first.length - 1)).toBe(first.slice(0, -1));
+    },
+  );
+});

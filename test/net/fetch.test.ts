@@ -5,12 +5,21 @@ import { createServer as createSecureServer } from 'node:https';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { Engine } from '../../src/engine/engine';
 import { rehearse } from '../support/cli';
 import { status } from '../support/model-server';
 import { shop } from '../support/shop';
+import { ROOT } from '../support/workspace';
 
 const answer = status(200, { choices: [{ message: { content: 'On Tuesday.' } }] });
-const NO_PROXIES = { http_proxy: '', https_proxy: '', HTTP_PROXY: '', HTTPS_PROXY: '' };
+const NO_PROXIES = {
+  no_proxy: '',
+  NO_PROXY: '',
+  http_proxy: '',
+  https_proxy: '',
+  HTTP_PROXY: '',
+  HTTPS_PROXY: '',
+};
 
 async function listen(server) {
   await new Promise((listening) => server.listen(0, '127.0.0.1', listening));
@@ -75,4 +84,13 @@ test('a proxy that refuses is named as the cause', async () => {
   const { address, asked } = await startProxy();
   const { stdout } = await run('https://models.test/v1', { HTTPS_PROXY: `http://${address}` });
   expect([stdout, asked.length]).toEqual([expect.stringMatching(/407.*check HTTPS_PROXY/s), 1]);
+});
+
+test("the editor's worker uses the proxy that it is given", async () => {
+  const { address, asked } = await startProxy();
+  const engine = new Engine(join(ROOT, 'dist/worker.js'), {}, () => ({ http_proxy: address }));
+  onTestFinished(() => engine.dispose());
+  const overrides = { model: 'm', baseUrl: 'http://models.test/v1' };
+  await engine.ask('run', { dir: suite(), unsaved: {}, overrides, keys: {}, selection: {} });
+  expect(asked.map(({ url }) => url)).toEqual(['http://models.test/v1/chat/completions']);
 });

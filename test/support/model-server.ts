@@ -39,11 +39,13 @@ export async function startModelServer(replies) {
     fix: [],
   };
   const headers = [];
+  const loaded = [];
   const listed = ['loopback-1'];
   const server = createServer(async (request, response) => {
     headers.push(request.headers);
     if (request.url.endsWith('/models'))
       return status(200, { data: listed.map((id) => ({ id })) })(request, response);
+    if (request.url === '/api/ps') return status(200, { models: loaded })(request, response);
     const body = await json(request);
     const role = roleOf(body);
     const list =
@@ -66,7 +68,14 @@ export async function startModelServer(replies) {
   });
   await new Promise((listening) => server.listen(0, '127.0.0.1', listening));
   const close = () => new Promise((closed) => server.close(closed).closeAllConnections());
-  return { url: `http://127.0.0.1:${server.address().port}/v1`, requests, headers, listed, close };
+  return {
+    url: `http://127.0.0.1:${server.address().port}/v1`,
+    requests,
+    headers,
+    listed,
+    loaded,
+    close,
+  };
 }
 
 export const delta = (piece, finish_reason = null) => ({

@@ -1,0 +1,50 @@
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { ModelError } from '../../src/models/chat-model';
+import { retrying } from '../../src/models/retry';
+import { status } from '../support/model-server';
+import { competent, playOn, refusal } from './support';
+
+test('a 503 is waited out for more than three tries, whatever its words, and the wait is told', async () => {
+  const agent = [
+    status(503, 'Loading model'),
+    status(503, { error: { message: 'The model does not support tools yet' } }),
+    status(200, { error: { code: 503, message: 'Soon' } }),
+    competent,
+  ];
+  const { verdict, told } = await playOn({}, { agent });
+  expect([verdict, told]).toEqual(['passed', [expect.stringContaining('All calls to it wait')]]);
+});
+
+test.each([undefined, 1000])(
+  'a server that is not ready gets over a minute (Retry-After: %s)',
+  async (afterMs) => {
+    vi.useFakeTimers({ toFake: ['Date'], now: 0 });
+    onTestFinished(() => void vi.useRealTimers());
+    const gate = {
+      passed: 0,
+      pass: (work) => work(),
+      close: (ms) => vi.setSystemTime(Date.now() + ms),
+    };
+    const remedy = { type: 'retry', busy: true, notReady: true, afterMs };
+    const work = () => Promise.reject(new ModelError('Loading.', remedy));
+    await expect(retrying(work, new AbortController().signal, gate)).rejects.toMatchObject({
+      remedy: { type: 'stop' },
+    });
+    expect(Date.now()).toBeGreaterThan(60_000);
+  },
+);
+
+test.each([
+  [429, 'Request too large for m'],
+  [413, 'Request too large for m'],
+  [429, 'Tokens a minute: Limit 6,000, Used 0, Requested 14,200'],
+])('a request that can never fit is not sent again: %d %s', async (code, words) => {
+  const { verdict, reason, requests, told } = await playOn({}, { agent: [refusal(words, code)] });
+  expect([verdict, requests.agent.length, told]).toEqual(['ungraded', 1, []]);
+  expect(reason).toContain(words);
+});
+
+test('one that only has to wait its turn is', async () => {
+  const agent = [refusal('Limit 6000, Used 5000, Requested 2000', 429), competent];
+  expect((await playOn({}, { agent })).verdict).toBe('passed');
+});
