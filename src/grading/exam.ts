@@ -106,6 +106,8 @@ export interface Score {
   of: number;
   /** What each question that it got wrong tests. */
   missed: string[];
+  /** What the server called the model that sat it. */
+  served?: string;
 }
 
 /** A `problem` means that the server, and not the model, kept it from answering. */
@@ -130,6 +132,13 @@ export async function sitExam(
     of += batch.length;
     if (missed.length > 0) break;
   }
-  const score = { passed: missed.length === 0, right: of - missed.length, of, missed };
+  const served = usages[0]?.served;
+  const score = {
+    passed: missed.length === 0,
+    right: of - missed.length,
+    of,
+    missed,
+    ...(served && { served }),
+  };
   return { score, usages, problem: unanswered?.problem, stopped: unanswered?.stopped };
 }

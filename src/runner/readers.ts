@@ -53,9 +53,9 @@ export async function openReaders(
     lack,
   });
   if (!fallback) return none('There is no reader.');
-  const score = await readScore(around.dir, fallback);
-  if (score?.passed === false) return none(showFailure(fallback.name));
   try {
+    const score = await currentScore(fallback, around);
+    if (score?.passed === false) return none(showFailure(fallback.name));
     const reader = await open(fallback);
     return { reader: score ? reader : examined(reader, fallback, around), judges };
   } catch (thrown) {
@@ -63,6 +63,14 @@ export async function openReaders(
     if (thrown instanceof SetupError) return none(`There is no reader: ${thrown.message}`);
     throw thrown;
   }
+}
+
+/** A score lapses when the server no longer lists the model that earned it. */
+async function currentScore(endpoint: Endpoint, { dir, connect }: Surroundings) {
+  const score = await readScore(dir, endpoint);
+  const listed = (score?.served && (await (await connect(endpoint)).list?.())) || [];
+  const isListed = listed.some((id) => id === score?.served || id === endpoint.name);
+  return isListed || listed.length === 0 ? score : undefined;
 }
 
 /** Only replies that were answers are kept, and one question is never under way twice. */

@@ -71,3 +71,18 @@ test('a sweep goes on without a cache that cannot be written, and says so once',
     [0, 'ppp', 1],
   );
 });
+
+test("a reader's exam is sat again once the server lists another model", async () => {
+  const weights = { model: 'small.gguf', text: 'No idea.' };
+  const user = [({ messages }) => (messages.length > 2 ? '###STOP###' : 'Please help.')];
+  const { sweep, edit, server } = await sweepable({ user, exam: [as(weights)] });
+  edit('a.task.yaml', () => 'user: { goal: Get help. }\nexpect: { judge: [It helps.] }');
+  const sittings = [];
+  for (const model of ['small.gguf', 'small.gguf', 'large.gguf']) {
+    weights.model = model;
+    server.listed[0] = model;
+    await sweep();
+    sittings.push(server.requests.exam.length);
+  }
+  expect(sittings).toEqual([1, 1, 2]);
+});

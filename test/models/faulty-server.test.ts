@@ -131,6 +131,6 @@ test('1,000 episodes on a server that fails one request in five get no wrong ver
   // A fresh sweep is served wholly from the cache, so a bad reply there would show in its verdicts.
   const again = await sweep('--trials', String(TRIALS));
   expect([again.summary, served.requests - requests]).toEqual([resumed.summary, toResume]);
-  const { faults } = served;
+  const faults = Object.values(served.faults).reduce((sum, times) => sum + times);
   await annotate(JSON.stringify({ requests, faults, ...first.summary, toResume }));
 });

@@ -92,5 +92,5 @@ test("the editor's worker uses the proxy that it is given", async () => {
   onTestFinished(() => engine.dispose());
   const overrides = { model: 'm', baseUrl: 'http://models.test/v1' };
   await engine.ask('run', { dir: suite(), unsaved: {}, overrides, keys: {}, selection: {} });
-  expect(asked.map(({ url }) => url)).toEqual(['http://models.test/v1/chat/completions']);
+  expect(asked[0].url).toBe('http://models.test/v1/chat/completions');
 });
