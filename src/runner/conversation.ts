@@ -47,6 +47,7 @@ export function unseenWrites({ events, world }: Past): number {
 /** Takes turns between the two sides and runs their tools, until there is a reason to end. */
 export class Conversation {
   readonly events: EpisodeEvent[] = [];
+  readonly #callIds = new Set<string>();
   #world: World;
 
   constructor(
@@ -64,6 +65,7 @@ export class Conversation {
   record(told: EpisodeEvent): void {
     const event = secrets.hide(told);
     this.events.push(event);
+    if (event.type === 'result') this.#callIds.add(event.id);
     this.stage.emit(event);
   }
 
@@ -205,7 +207,7 @@ export class Conversation {
 
   /** Made-up ids are nine letters and digits, the one form that every server takes. */
   #withUniqueIds<Call extends RequestedCall>(calls: readonly Call[]): Call[] {
-    const taken = new Set(eventsOf(this.events, 'result').map(({ id }) => id));
+    const taken = this.#callIds;
     return calls.map((call) => {
       let { id } = call;
       for (let n = taken.size + 1; !id || taken.has(id); n++)
