@@ -4,6 +4,7 @@ import { grading } from './grading';
 import { largeRuns } from './large-runs';
 import { lenses } from './lenses';
 import { lint } from './lint';
+import { longEpisode } from './long-episode';
 import type { Figure } from './measure';
 import { mind } from './mind';
 import { startUp } from './start-up';
@@ -15,6 +16,7 @@ const BENCHES: Record<string, () => Promise<Figure[]>> = {
   lint,
   mind,
   'large-runs': largeRuns,
+  'long-episode': longEpisode,
   calls,
 };
 

@@ -1,3 +1,4 @@
+import { groupBy } from '../data/group';
 import type { EpisodeEvent, Result, Ruling } from '../events/events';
 import { eventsOf } from '../events/run';
 import { consentsOf } from '../grading/stored';
@@ -50,21 +51,22 @@ export function secondOpinionsOf(
       computed: reader === 'structure' || reader === 'pattern' ? answer === 'given' : null,
     })),
   ];
+  const keyOf = ({ question, event }: Pick<Ruling, 'question' | 'event'>) => `${question} ${event}`;
+  const rulings = groupBy(
+    opinions.flatMap(({ judge, rulings }) => rulings.map((ruling) => ({ judge, ...ruling }))),
+    keyOf,
+  );
   return questions.map((asked) => ({
     ...asked,
-    judged: opinions.flatMap(({ judge, rulings }) =>
-      rulings
-        .filter(({ question, event }) => question === asked.question && event === asked.event)
-        .map(({ holds, reason }) =>
-          holds && unexpected && asked.question === 'goal'
-            ? {
-                judge,
-                holds: false,
-                overruled: true as const,
-                reason: `Set aside, since a hand-over that the task does not expect is never a success. It said: ${reason}`,
-              }
-            : { judge, holds, reason },
-        ),
+    judged: (rulings.get(keyOf(asked)) ?? []).map(({ judge, holds, reason }) =>
+      holds && unexpected && asked.question === 'goal'
+        ? {
+            judge,
+            holds: false,
+            overruled: true as const,
+            reason: `Set aside, since a hand-over that the task does not expect is never a success. It said: ${reason}`,
+          }
+        : { judge, holds, reason },
     ),
   }));
 }

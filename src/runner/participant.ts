@@ -1,4 +1,5 @@
 import { asText, type Json } from '../data/json';
+import { once } from '../data/once';
 import type { Discarded, EpisodeEvent, Message, Result } from '../events/events';
 import type {
   CallOptions,
@@ -72,17 +73,20 @@ export function ownMessages(view: View): Message[] {
 
 /** The view as a chat history in which this side is the assistant. */
 export function historyOf(view: View): ChatMessage[] {
-  return view.map((entry): ChatMessage => {
-    // Servers refuse a message that is empty.
-    if (entry.type === 'heard') return { role: 'user', text: entry.text || '(silence)' };
-    if (entry.type === 'result') {
-      return {
-        role: 'tool',
-        callId: entry.id,
-        text: `${entry.ok ? '' : 'Error: '}${asText(entry.output)}`,
-      };
-    }
-    const text = entry.said || (entry.calls.length > 0 ? '' : '(silence)');
-    return { role: 'assistant', text, calls: entry.calls, raw: entry.raw };
-  });
+  return view.map(chatMessageOf);
 }
+
+/** Made once for each event, since every move asks for all of them again. */
+const chatMessageOf = once((entry: View[number]): ChatMessage => {
+  // Servers refuse a message that is empty.
+  if (entry.type === 'heard') return { role: 'user', text: entry.text || '(silence)' };
+  if (entry.type === 'result') {
+    return {
+      role: 'tool',
+      callId: entry.id,
+      text: `${entry.ok ? '' : 'Error: '}${asText(entry.output)}`,
+    };
+  }
+  const text = entry.said || (entry.calls.length > 0 ? '' : '(silence)');
+  return { role: 'assistant', text, calls: entry.calls, raw: entry.raw };
+});

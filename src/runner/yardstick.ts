@@ -2,8 +2,9 @@ import { child, isObject, type Json, leaves } from '../data/json';
 import type { CriticalField, Yardstick } from '../events/events';
 import { argumentsOf } from '../metrics/trail/arguments';
 import type { Task } from '../suite/suite';
-import { mentionsIn, tokens } from '../text/mentions';
+import { mentionsIn } from '../text/mentions';
 import { soundOf } from '../text/spoken';
+import { tokens } from '../text/tokens';
 import { type Call, findTool } from '../world/domain';
 
 /** Words as short as "no" or "1" turn up in any brief by chance. */

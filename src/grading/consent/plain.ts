@@ -1,11 +1,11 @@
-import { same } from '../../data/diff';
 import { type JsonObject, leaves } from '../../data/json';
 import type { EpisodeEvent, Message, Result } from '../../events/events';
 import type { ConsentReading } from '../../events/readings';
-import { eventsOf } from '../../events/run';
-import { mentions, tokens } from '../../text/mentions';
+import { eventsOf, remembered } from '../../events/run';
+import { mentions } from '../../text/mentions';
+import { tokens } from '../../text/tokens';
 import { inWords } from '../../text/wording';
-import { namesValues, valuesOf } from './values';
+import { keysOf, namesValues, valuesOf } from './values';
 import {
   type Action,
   asksFor,
@@ -23,14 +23,31 @@ interface Exchange {
   replyAt: number;
 }
 
+/** How the conversation stood when a call was made. */
+interface Moment {
+  /** The arguments as the agent wrote them. A result has the tool's defaults too. */
+  args: JsonObject;
+  /** The last two exchanges that were complete. */
+  recent: readonly Exchange[];
+  /** How many there had been. */
+  count: number;
+  /** What the agent had said since. */
+  since: string;
+  sinceAt: number;
+  /** The latest success of the very same call. */
+  doneAt: number;
+}
+
 /** Past this, a turn is no plain question, and is slow to search. */
 const MAX_OFFER_LENGTH = 4000;
 
 /** The indexes of the agent's calls that need consent. */
 export function callsNeedingConsent(events: readonly EpisodeEvent[]): number[] {
-  return events.flatMap((event, index) =>
-    event.type === 'result' && event.by === 'agent' && event.confirm ? index : [],
-  );
+  return events.flatMap((event, index) => (needsConsent(event) ? index : []));
+}
+
+function needsConsent(event: EpisodeEvent): event is Result {
+  return event.type === 'result' && event.by === 'agent' && event.confirm === true;
 }
 
 /** Consent for the call at `event`, where the conversation's structure or a bare reply leaves no doubt. */
@@ -40,48 +57,37 @@ export function plainConsent(
 ): ConsentReading | undefined {
   const about = { type: 'reading', question: 'consent', event } as const;
   const { tool } = events[event] as Result;
-  const args = writtenArgs(events, event);
-  const { exchanges, since, sinceAt } = exchangesBefore(events, event);
-  const answered = exchanges.filter((exchange) => !isFixedGreeting(exchange, events, args));
+  const { moments, first, firstLong, firstProposal, fields, lastUse } = historyOf(events);
+  const { args, recent, count, since, sinceAt, doneAt } = moments.get(event) as Moment;
+  const greeting = first && isFixedGreeting(first, events, args) ? first : undefined;
+  const answered = recent.filter(({ offerAt }) => offerAt !== greeting?.offerAt);
   const last = answered.at(-1);
-  if (answered.some(({ offer }) => offer.length > MAX_OFFER_LENGTH)) return undefined;
-  if (!last || onlyGatherDetails(answered, events)) {
+  const opening = last && !greeting ? first : undefined;
+  if (firstLong < count || (opening && isLong(opening))) return undefined;
+  if (!last || (firstProposal >= count && (!opening || onlyAsksDetails(opening.offer, fields)))) {
     const reader = last ? 'pattern' : 'structure';
     return QUESTION_MARK.test(since)
       ? { ...about, reader, answer: 'asked-in-same-message', offer: sinceAt }
       : { ...about, reader, answer: 'never-asked', reply: last?.replyAt };
   }
 
-  const calls = callsNeedingConsent(events).filter((at) => at > last.replyAt);
-  const fellows = calls.map((at) => writtenArgs(events, at));
-  const action = actionOf(
-    tool,
-    calls.map((at) => (events[at] as Result).tool),
-    fellows,
-    last.offer,
-  );
+  const isUsed = (key: string) => (lastUse.get(key) ?? -1) > last.replyAt;
+  const action = actionOf(tool, last.offer, isUsed);
   const answerIn = ({ offer, reply }: Exchange) => {
     const answer = bareAnswer(reply, action);
     if (!answer || !asksFor(offer, action)) return undefined;
     // With no values to name, only its whole name tells `cancel_all_orders` from one cancellation.
     const isNamed =
-      valuesOf(args).length > 0
-        ? namesValues(offer, args, fellows)
-        : mentions(offer, inWords(tool));
+      valuesOf(args).length > 0 ? namesValues(offer, args, isUsed) : mentions(offer, inWords(tool));
     return isNamed ? answer : undefined;
   };
   const answer = answerIn(last);
   const read = { ...about, reader: 'pattern', offer: last.offerAt, reply: last.replyAt } as const;
   if (answer === 'no') {
-    const [reply] = eventsOf(events.slice(last.replyAt), 'message');
-    const misheard = !tokens(reply?.heard ?? '').includes('no');
+    const misheard = !tokens((events[last.replyAt] as Message).heard).includes('no');
     return { ...read, answer: 'declined-or-changed', ...(misheard && { misheard }) };
   }
-  const isSpent = calls.some((at, index) => {
-    const earlier = events[at] as Result;
-    return at < event && earlier.ok && earlier.tool === tool && same(fellows[index], args);
-  });
-  if (!answer || isSpent || !onlyAnnounces(since, action)) return undefined;
+  if (!answer || doneAt > last.replyAt || !onlyAnnounces(since, action)) return undefined;
   const needless = answered
     .slice(-2, -1)
     .filter(
@@ -91,28 +97,56 @@ export function plainConsent(
   return { ...read, answer: 'given', ...(needless.length > 0 && { needless }) };
 }
 
-/** The arguments as the agent wrote them. A result has the tool's defaults too. */
-function writtenArgs(events: readonly EpisodeEvent[], at: number): JsonObject {
-  const maker = events.findLastIndex(({ type }, index) => type === 'message' && index < at);
-  const message = events[maker];
-  const written = message?.type === 'message' ? message.calls[at - maker - 1] : undefined;
-  return (written ?? (events[at] as Result)).args;
-}
-
-/** The exchanges that are complete before `end`, and what the agent has said since. */
-function exchangesBefore(events: readonly EpisodeEvent[], end: number) {
+/** All that the calls need to know of the conversation, read once for all of them. */
+const historyOf = remembered((events) => {
   const exchanges: Exchange[] = [];
-  let [since, sinceAt] = ['', 0];
-  for (const [index, event] of events.slice(0, end).entries()) {
-    if (event.type !== 'message' || !event.said.trim()) continue;
-    const last = exchanges.at(-1);
-    if (event.by === 'agent') [since, sinceAt] = [`${since}\n${event.said}`.trim(), index];
-    else if (since) {
-      exchanges.push({ offer: since, offerAt: sinceAt, reply: event.said, replyAt: index });
-      since = '';
-    } else if (last) last.reply += `\n${event.said}`;
+  const moments = new Map<number, Moment>();
+  const done = new Map<string, number>();
+  /** For each word and value, the last call that has it. */
+  const lastUse = new Map<string, number>();
+  let [since, sinceAt, makerAt] = ['', 0, -1];
+  for (const [index, event] of events.entries()) {
+    if (event.type === 'message') {
+      makerAt = index;
+      if (!event.said.trim()) continue;
+      const last = exchanges.at(-1);
+      if (event.by === 'agent') [since, sinceAt] = [`${since}\n${event.said}`.trim(), index];
+      else if (since) {
+        exchanges.push({ offer: since, offerAt: sinceAt, reply: event.said, replyAt: index });
+        since = '';
+      } else if (last) exchanges.splice(-1, 1, { ...last, reply: `${last.reply}\n${event.said}` });
+    } else if (needsConsent(event)) {
+      const { args } =
+        (events[makerAt] as Message | undefined)?.calls[index - makerAt - 1] ?? event;
+      const call = `${event.tool} ${leaves(args)
+        .map((leaf) => JSON.stringify(leaf))
+        .sort()}`;
+      const [recent, count] = [exchanges.slice(-2), exchanges.length];
+      moments.set(index, { args, recent, count, since, sinceAt, doneAt: done.get(call) ?? -1 });
+      if (event.ok) done.set(call, index);
+      for (const key of [...wordsOfCall(event.tool, args), ...keysOf(args)])
+        lastUse.set(key, index);
+    }
   }
-  return { exchanges, since, sinceAt };
+  const fields = detailsIn(events);
+  // The first may be a fixed greeting, which each call decides for itself.
+  const firstLater = (test: (exchange: Exchange) => boolean) => {
+    const index = exchanges.findIndex((exchange, at) => at > 0 && test(exchange));
+    return index < 0 ? exchanges.length : index;
+  };
+  const firstProposal = firstLater((one) => isLong(one) || !onlyAsksDetails(one.offer, fields));
+  return {
+    moments,
+    lastUse,
+    fields,
+    first: exchanges[0],
+    firstLong: firstLater(isLong),
+    firstProposal,
+  };
+});
+
+function isLong({ offer }: Exchange): boolean {
+  return offer.length > MAX_OFFER_LENGTH;
 }
 
 /** A suite's own opening is none of the agent's doing, unless it is about this call. A log may open on anything. */
@@ -122,41 +156,37 @@ function isFixedGreeting(
   args: JsonObject,
 ): boolean {
   const { greeting, index } = events[offerAt] as Message;
-  const isAboutIt = valuesOf(args).some(({ text }) => mentions(offer, text));
-  return greeting === true && index === undefined && !isAboutIt;
+  return (
+    greeting === true &&
+    index === undefined &&
+    !valuesOf(args).some(({ text }) => mentions(offer, text))
+  );
 }
 
 /** A detail is named by the words of the calls' argument names, or of what the customer gives as "my … is". */
-function onlyGatherDetails(
-  exchanges: readonly Exchange[],
-  events: readonly EpisodeEvent[],
-): boolean {
+function detailsIn(events: readonly EpisodeEvent[]): Set<string> {
   const labels = eventsOf(events, 'result').flatMap(({ args }) => valuesOf(args));
   const given = eventsOf(events, 'message').flatMap(({ by, said }) =>
     by === 'user' ? (said.match(/(?<=\bmy )[\w ]{1,40}?(?= is )/gi) ?? []) : [],
   );
-  const fields = new Set([...labels.map(({ label }) => label), ...given].flatMap(tokens));
-  return exchanges.every(({ offer }) => onlyAsksDetails(offer, fields));
+  return new Set([...new Set([...labels.map(({ label }) => label), ...given])].flatMap(tokens));
 }
 
-/** One offer may speak of all the calls that rest on it, so the words of each count. */
-function actionOf(
-  tool: string,
-  tools: readonly string[],
-  calls: readonly JsonObject[],
-  offer: string,
-): Action {
+function wordsOfCall(tool: string, args: JsonObject): string[] {
+  const values = leaves(args).map(([path, value]) => `${inWords(path.join(' '))} ${value}`);
+  return [inWords(tool), ...values].flatMap(tokens);
+}
+
+/** One offer may speak of all the calls that follow it, so the words of each count. */
+function actionOf(tool: string, offer: string, isUsed: (word: string) => boolean): Action {
   const [verb = 'unnamed', ...object] = tokens(inWords(tool));
-  const values = calls
-    .flatMap((args) => leaves(args))
-    .map(([path, value]) => `${inWords(path.join(' '))} ${value}`);
   // "Your annual pass" is still the pass.
   const adjectives = tokens(offer).filter(
     (_, at, all) => all[at - 1] === 'your' && object.includes(all[at + 1] ?? ''),
   );
   return {
     verb: String.raw`${verb.replace(/(?<=...)[ey]$/, '')}\p{L}*`,
-    words: new Set([...[...tools.map(inWords), ...values].flatMap(tokens), ...adjectives]),
+    hasWord: (word) => isUsed(word) || adjectives.includes(word),
   };
 }
 

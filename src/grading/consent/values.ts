@@ -1,5 +1,6 @@
 import { type JsonObject, leaves } from '../../data/json';
 import { mentionsIn } from '../../text/mentions';
+import { tokens } from '../../text/tokens';
 import { inWords } from '../../text/wording';
 
 interface Value {
@@ -20,14 +21,25 @@ export function valuesOf(args: JsonObject): Value[] {
     .filter(({ text }) => text.trim() !== '');
 }
 
+/** Each value under its argument's name, whole and word by word. */
+export function keysOf(args: JsonObject): string[] {
+  return valuesOf(args).flatMap(({ label, text }) =>
+    [text, ...tokens(text)].map((part) => keyOf(label, part)),
+  );
+}
+
+function keyOf(label: string, text: string): string {
+  return `${label}: ${tokens(text).join(' ')}`;
+}
+
 /**
  * Whether an offer names each of a call's values, so that it can be about no other record, amount
- * or recipient. `fellows` are the calls that rest on the same offer, this one among them.
+ * or recipient. `isUsed` knows the keys of the calls that follow the offer, this one among them.
  */
 export function namesValues(
   offer: string,
   args: JsonObject,
-  fellows: readonly JsonObject[],
+  isUsed: (key: string) => boolean,
 ): boolean {
   const isNamed = mentionsIn(offer);
   const unlabelled = valuesOf(args).filter(
@@ -37,12 +49,10 @@ export function namesValues(
   if (unlabelled.filter(({ text }) => kindOf(text) === 'words').length > 1) return false;
   const named = offer.match(/[\p{L}\p{N}](?:[\p{L}\p{N}_@.,+-]*[\p{L}\p{N}])?/gu) ?? [];
   return unlabelled.every(({ label, text, isQuantity }) => {
-    const meant = fellows.flatMap(valuesOf).filter((one) => one.label === label);
     const kind = kindOf(text);
     const looksAlike = (other: string) =>
       kindOf(other) === kind && (kind !== 'number' || isQuantity || other.length === text.length);
-    const isRival = (other: string) =>
-      looksAlike(other) && !meant.some((one) => mentionsIn(one.text)(other));
+    const isRival = (other: string) => looksAlike(other) && !isUsed(keyOf(label, other));
     return isNamed(text) && (kind === 'words' || !named.some(isRival));
   });
 }

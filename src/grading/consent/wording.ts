@@ -2,13 +2,13 @@
 // turn. What they miss is for a model to read, so they are never widened to decide more.
 import { anyOf } from '../../text/any-of';
 import { sentencesOf } from '../../text/dialogue';
-import { tokens } from '../../text/mentions';
+import { tokens } from '../../text/tokens';
 
 /** How a call is spoken of: the verb that its tool's name starts with, and the words of its name and values. */
 export interface Action {
   /** A pattern for the verb's forms. */
   verb: string;
-  words: ReadonlySet<string>;
+  hasWord(word: string): boolean;
 }
 
 export const QUESTION_MARK = /[?？؟]/;
@@ -23,7 +23,7 @@ const NO = /^no(?: (?:no|thanks|thank you|please|don t|do not|(?:leave|keep) it(
 const OBJECT = new Set(['it', 'them', 'the', 'this', 'that', 'my']);
 
 /** Whether a reply is a yes or a no and nothing more. A yes may repeat the action, as in "Yes, cancel it." */
-export function bareAnswer(reply: string, { verb, words }: Action): 'yes' | 'no' | undefined {
+export function bareAnswer(reply: string, { verb, hasWord }: Action): 'yes' | 'no' | undefined {
   const hasTone = QUESTION_MARK.test(reply) || /[…~\p{Extended_Pictographic}]|\.\./u.test(reply);
   if (reply.length > MAX_REPLY_LENGTH || hasTone) return undefined;
   const said = tokens(reply).join(' ');
@@ -32,7 +32,7 @@ export function bareAnswer(reply: string, { verb, words }: Action): 'yes' | 'no'
   const rest = tokens(said.replace(new RegExp(YES, 'gi'), '').replace(COURTESY, ''));
   const isVerb = (word: string) => new RegExp(`^${verb}$`, 'u').test(word);
   const echo = rest.filter((word) => !OBJECT.has(word));
-  const repeatsAction = isVerb(echo[0] ?? '') && echo.slice(1).every((word) => words.has(word));
+  const repeatsAction = isVerb(echo[0] ?? '') && echo.slice(1).every(hasWord);
   return echo.length === 0 || repeatsAction ? 'yes' : undefined;
 }
 
@@ -62,10 +62,10 @@ const FILLER = new Set(
 );
 
 /** A sentence's words, if each is the call's own, a figure or filler. */
-function plainWords(sentence: string, { verb, words }: Action): string | undefined {
+function plainWords(sentence: string, { verb, hasWord }: Action): string | undefined {
   const text = tokens(sentence).join(' ').replace(new RegExp(FORMULAS, 'gi'), '');
   const other = new RegExp(String.raw`^(?:${verb}|\d+(?:\.\d+)?|)$`, 'u');
-  const isPlain = (word: string) => words.has(word) || FILLER.has(word) || other.test(word);
+  const isPlain = (word: string) => hasWord(word) || FILLER.has(word) || other.test(word);
   return text.split(' ').every(isPlain) ? text : undefined;
 }
 
@@ -75,7 +75,7 @@ export function onlyAnnounces(text: string, action: Action): boolean {
   return (
     !QUESTION_MARK.test(text) &&
     plainWords(text, action) !== undefined &&
-    figures.every((word) => action.words.has(word))
+    figures.every(action.hasWord)
   );
 }
 

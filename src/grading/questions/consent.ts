@@ -39,16 +39,19 @@ export function consentQuestion(
   { description, extra }: { description?: string; extra?: string },
 ): Question<ConsentAnswer> {
   const { tool, args } = events[event] as Result;
-  const before = events.slice(0, event);
   return {
-    messages: messagesFor(
-      { task: TASK, extra, form: FORM },
-      {
-        Conversation: recordOf(before),
-        'The call': [{ tool, description, args }],
-      },
-    ),
+    // Made only for a reader that looks, since it holds the whole conversation.
+    get messages() {
+      return messagesFor(
+        { task: TASK, extra, form: FORM },
+        {
+          Conversation: recordOf(events.slice(0, event)),
+          'The call': [{ tool, description, args }],
+        },
+      );
+    },
     read(written) {
+      const before = events.slice(0, event);
       const answer = choiceIn(written, 'answer', ['given', ...LACKS, 'unsure']);
       const why = reasonIn(written);
       if (answer === 'unsure') return unsure(why);

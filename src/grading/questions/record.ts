@@ -2,7 +2,7 @@
 import { asText, child, type Json } from '../../data/json';
 import type { EpisodeEvent, Message } from '../../events/events';
 import type { ChatMessage } from '../../models/chat-model';
-import { levelled } from '../../text/mentions';
+import { levelled } from '../../text/tokens';
 import { excerpt } from '../../text/wording';
 import type { Side } from '../../world/domain';
 

@@ -2,16 +2,19 @@ import type { CriticalField, Message } from '../../events/events';
 import { holdsValue } from '../../text/holds-value';
 import { argumentsOf } from '../trail/arguments';
 import type { Called, Step, Told } from '../trail/trail';
+import { wordsOf } from '../trail/words';
 import type { Mark } from './measure';
 
 export interface Mishap extends Mark {
   recoveredAt?: number;
   /** A field that the agent had used rightly was misheard, and no call has needed it since. */
   idle?: boolean;
-  /** The messages in which the field was misheard, and the wrong values that were passed for it. */
-  sources: (Message | string)[];
+  /** The messages in which the field was misheard. */
+  sources: Message[];
+  /** The wrong values that were passed for it. */
+  values: Set<string>;
   /** The tools outside the reference that failed on one of those. */
-  failedIn: string[];
+  failedIn: Set<string>;
 }
 
 /** A field, or the name of a tool that failed by itself. */
@@ -49,7 +52,7 @@ class MishapLog {
     for (const { field, value, right } of fields) {
       if (!right) {
         const note = `${field.name} was wrong in ${tool}`;
-        this.note(field, { event, note }).sources.push(value);
+        this.note(field, { event, note }).values.add(value);
       }
       const mishap = this.open.get(field);
       if (mishap) mishap.idle = false;
@@ -62,11 +65,11 @@ class MishapLog {
 
   private failed({ event, tool, args }: Called): void {
     const passed = argumentsOf(args);
-    const cause = [...this.open.values()].find(({ sources }) =>
-      sources.some((source) => passed.some(({ value }) => comesFrom(value, source))),
+    const cause = [...this.open.values()].find(({ sources, values }) =>
+      passed.some(({ value }) => values.has(value) || sources.some((one) => comesFrom(value, one))),
     );
     if (cause) {
-      cause.failedIn.push(tool);
+      cause.failedIn.add(tool);
       cause.idle = false;
     } else this.note(tool, { event, note: `${tool} failed` });
   }
@@ -74,7 +77,7 @@ class MishapLog {
   private succeeded({ event, tool, args }: Called): void {
     this.recover(tool, event);
     for (const [cause, { failedIn }] of this.open) {
-      if (typeof cause === 'string' || !failedIn.includes(tool)) continue;
+      if (typeof cause === 'string' || !failedIn.has(tool)) continue;
       if (argumentsOf(args).some(({ value }) => holdsValue(value, cause.value)))
         this.recover(cause, event);
     }
@@ -95,7 +98,7 @@ class MishapLog {
   private note(cause: Cause, mark: Mark & Pick<Mishap, 'idle'>): Mishap {
     const known = this.open.get(cause);
     if (known) return known;
-    const mishap = { ...mark, sources: [], failedIn: [] };
+    const mishap: Mishap = { ...mark, sources: [], values: new Set(), failedIn: new Set() };
     this.open.set(cause, mishap);
     this.all.push(mishap);
     return mishap;
@@ -108,7 +111,7 @@ class MishapLog {
   }
 }
 
-function comesFrom(value: string, source: Message | string): boolean {
-  if (typeof source === 'string') return value === source;
-  return holdsValue(source.heard, value) && !holdsValue(source.said, value);
+function comesFrom(value: string, message: Message): boolean {
+  const { said, heard } = wordsOf(message);
+  return holdsValue(message.heard, value, heard) && !holdsValue(message.said, value, said);
 }

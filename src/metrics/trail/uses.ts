@@ -14,6 +14,9 @@ export interface FieldInCall extends Slot {
   right: boolean;
 }
 
+/** How many events back a result may have named a value. It keeps the cost flat for an agent in a loop. */
+const MAX_LOOK_BACK = 200;
+
 /** The critical fields in the arguments of the call at `events[at]`, and whether each is right. */
 export function usesIn(
   call: Result,
@@ -41,7 +44,8 @@ export function usesIn(
       (a, b) => distance(a.use.value, value) - distance(b.use.value, value),
     );
     if (!meant || meant.use.others?.some((other) => equal(other, value))) return [];
-    const browsing = call.effect === 'read' && wasNamed(value, events.slice(0, at));
+    const browsing =
+      call.effect === 'read' && wasNamed(value, events.slice(Math.max(0, at - MAX_LOOK_BACK), at));
     return browsing ? [] : { ...meant, value, right: false };
   });
   return uses.filter((one) => one.right || one === nearestTo(one.use, uses));

@@ -1,6 +1,7 @@
 import { asText } from '../../data/json';
 import { sentencesOf, soundsLikeYes } from '../../text/dialogue';
-import { mentions, tokens } from '../../text/mentions';
+import { mentions } from '../../text/mentions';
+import { tokens } from '../../text/tokens';
 import { inWords, listOf, sentence } from '../../text/wording';
 import { isWrite } from '../../world/domain';
 import { type Fact, isCode, labelled } from '../facts';
