@@ -74,6 +74,17 @@ export function distinct(places: readonly Json[][]): Json[] {
   return calls;
 }
 
+/** Whether something stands where calls do, though it is no call in any known shape. */
+export function hidesCalls(message: Json): boolean {
+  const given = child(message, 'tool_calls');
+  const entries = [(typeof given === 'string' && parseJson(given)) || given].flat();
+  return entries.some((entry) =>
+    isObject(entry)
+      ? Object.keys(entry).length > 0 && !isCall(entry) && !partsOfCall(entry).name
+      : Boolean(entry),
+  );
+}
+
 export function callsIn(message: Json): RequestedCall[] {
   return distinct(callsByPlace(message)).map(readCall);
 }

@@ -1,6 +1,7 @@
 import { asText, child, isObject, type Json, type JsonObject, valueAt } from '../data/json';
+import { secrets } from '../text/secrets';
 import { excerpt } from '../text/wording';
-import { callsIn, writeArguments } from './calls';
+import { callsIn, hidesCalls, writeArguments } from './calls';
 import {
   type ChatMessage,
   type ChatRequest,
@@ -74,6 +75,10 @@ export function fromWire(body: Json): WireReply {
   const choice = valueAt(body, ['choices', 0]);
   const raw = child(choice, 'message');
   if (!isObject(raw)) throw withoutMessage(body);
+  if (hidesCalls(raw)) {
+    const calls = excerpt(asText(secrets.hide(raw.tool_calls ?? null)));
+    throw new ModelError(`gave calls in a shape that cannot be read: ${calls}`, RETRY);
+  }
   return {
     text: textOf(raw.content) || textOf(raw.refusal),
     calls: callsIn(raw),

@@ -7,7 +7,7 @@ import { withoutReasoning } from './reasoning';
 
 /** The reasons that mean complete. Those that mean cut are too many to list. */
 export const COMPLETE =
-  /^(?:|stop|stop_?sequence|end|end_?turn|eo[stm](?:_?token)?|end_?of_?(?:text|turn|sequence)|completed?|tool_?(?:calls?|use)|function_?call)$/i;
+  /^(?:|stop|stop_?sequence|end|end_?turn|eo[stm](?:_?token|_reached)?|end_?of_?(?:text|turn|sequence)|completed?|tool_?(?:calls?|use)|function_?call)$/i;
 const VISIBLE = /[^\s\p{Cc}\p{Default_Ignorable_Code_Point}]/u;
 
 /** The one check that every reply passes before it is graded or cached. It gives what the other side may hear. */

@@ -105,6 +105,15 @@ describe.each([
   });
 });
 
+test.each([['cancel_order'], [['cancel_order']], [{ first: { function: CALL } }]])(
+  'calls given as %j are not passed over',
+  async (tool_calls) => {
+    const agent = [answer({ content: 'Done.', tool_calls })];
+    const { verdict, reason } = await playOn({}, { agent, task: NEVER });
+    expect([verdict, reason]).toEqual(['ungraded', expect.stringContaining('cannot be read')]);
+  },
+);
+
 const LONG = '{"order_id":9007199254740993,"note":"9007199254740993"}';
 
 test.each([
