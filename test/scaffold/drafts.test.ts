@@ -217,11 +217,11 @@ test('no secret reaches the model or the suite, and lines still count true', asy
       }),
     );
   const { init, requests, read } = await drafting([last], { prompt, tools });
-  const { json, stdout } = await init(['--json'], { OPENAI_API_KEY: own });
+  const { json, stdout } = await init(['--json', '--api-key-env', 'OWN'], { OWN: own });
   const seen = [JSON.stringify(requests), stdout, ...json.files.map(read)].join();
   for (const secret of [key, body, own]) expect(seen).not.toContain(secret);
   expect(json.drafts.tasks).toMatchObject([{ line: 7 }]);
-  expect(json.notes).toEqual([expect.stringContaining('api_key_env')]);
+  expect(read('rehearse.yaml')).toContain('api_key_env: OWN');
 });
 
 test('a folder that is taken is refused before any call', async () => {
