@@ -20,12 +20,18 @@ export function mentionsIn(text: string): (value: string) => boolean {
   };
 }
 
+const LAST_LETTER = 'z'.charCodeAt(0);
+
 function holds(read: ReadText, wanted: ReadText): boolean {
   const steps = stepsOf(wanted);
   const code = codeOf(wanted);
   const isNumber = /^\d+$/.test(code ?? '');
-  return read.tokens.some((_, from) => {
-    if (isAfterNon(read, from)) return false;
+  const initial = wanted.tokens[0]?.text.charCodeAt(0);
+  return read.tokens.some(({ text }, from) => {
+    // Most of a text is English words, and one with another first letter starts no match.
+    const first = text.charCodeAt(0);
+    const isOther = first !== initial && first <= LAST_LETTER && read.values[from]?.kind === 'word';
+    if ((isOther && wanted.tokens[0]?.text !== '-') || isAfterNon(read, from)) return false;
     let ends = [from];
     for (const step of steps) {
       ends =

@@ -39,6 +39,10 @@ export function withDigits(words: readonly string[]): string[] {
   return written;
 }
 
+export function mayStartNumber(word: string): boolean {
+  return word === 'a' || SMALL.has(word);
+}
+
 /** The number that `words` start with, and how many of them it takes: "a hundred", "two point five". */
 export function numberInWords(
   words: readonly string[],

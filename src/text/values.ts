@@ -1,5 +1,5 @@
 // Reads which of a text's tokens make up one value: a date, a time, a number or an email address.
-import { numberInWords, scaled } from './number-words';
+import { mayStartNumber, numberInWords, scaled } from './number-words';
 import { type Token, tokenize } from './tokens';
 
 /** The parts that a date or a time gives, such as `{month: 5, day: 9}`. */
@@ -208,16 +208,17 @@ const AFTER_PRONOUN = /^(?:moment|another|of)$/;
 
 function numberAt(read: ReadText, from: number): Value | undefined {
   const { tokens } = read;
+  const first = tokens[from]?.text ?? '';
+  const isDigits = /^\d[\d.]*$/.test(first);
+  if (!isDigits && !mayStartNumber(first)) return undefined;
   const wordAt = (at: number) => tokens[at]?.text ?? '';
   const follows = (at: number) => at < tokens.length && /^[ -]$/.test(gapBefore(read, at));
   const number = (text: string, length: number) =>
     ({ kind: 'number', text, from, to: from + length }) as const;
-  const first = wordAt(from);
-  if (/^\d[\d.]*$/.test(first)) {
+  if (isDigits) {
     const large = follows(from + 1) && scaled(first, wordAt(from + 1));
     return large ? number(large, 2) : number(first, 1);
   }
-  if (first !== 'a' && !numberInWords([first])) return undefined;
   const words = [first];
   for (let at = from + 1; words.length < MAX_NUMBER_WORDS; at++) {
     const followsScale =
