@@ -8,7 +8,7 @@ import { SetupError } from '../text/setup-error';
 import { count, excerpt } from '../text/wording';
 import { type EpisodeFlags, openEpisode } from './episode-source';
 import { EXIT } from './exit-codes';
-import { paint, plain, printJson, printProgress, printResult, showFile } from './output';
+import { paint, printJson, printProgress, printResult, showFile } from './output';
 import { cancellably } from './record';
 import { withFindings } from './selection';
 
@@ -31,7 +31,7 @@ export function blame(
     const lines = [showSearch(outlook), showPrice(outlook)];
     if (flags.dryRun) {
       if (flags.json) printJson({ dryRun: true, ...outlook });
-      else printResult(lines.map(plain));
+      else printResult(lines);
       return EXIT.passed;
     }
     lines.forEach(printProgress);
@@ -50,14 +50,13 @@ export function blame(
 function showBlame(dir: string, found: Blame): string[] {
   const { causes, offline, calls, cost, model } = found;
   return [
-    paint('bold', plain(showOutcome(found))),
-    ...causes.map((cause) =>
-      plain(
+    paint('bold', showOutcome(found)),
+    ...causes.map(
+      (cause) =>
         `${showFile(dir, cause.file)}:${cause.line}: ${excerpt(cause.text, 600)}\n    ${showEvidence(cause)}`,
-      ),
     ),
     offline
       ? OFFLINE_BLAME
-      : paint('dim', plain(`${count(calls, 'call')} to ${model}, cost ${showCost(cost)}`)),
+      : paint('dim', `${count(calls, 'call')} to ${model}, cost ${showCost(cost)}`),
   ];
 }

@@ -13,14 +13,7 @@ import { count } from '../text/wording';
 import { connectTo, refuseServerWithoutJudge } from './connect';
 import { EXIT } from './exit-codes';
 import { locateSuite } from './locate';
-import {
-  plain,
-  printJson,
-  printProgress,
-  printResult,
-  showFinding,
-  showFindingCounts,
-} from './output';
+import { printJson, printProgress, printResult, showFinding, showFindingCounts } from './output';
 
 interface CheckFlags {
   suite?: string;
@@ -78,9 +71,7 @@ async function examine(
 
 function showScore({ model, passed, right, of, missed }: Score & { model: string }): string[] {
   return [
-    plain(
-      `${model} ${passed ? 'passed' : 'failed'} the exam for readers: ${right} of ${of} right.`,
-    ),
+    `${model} ${passed ? 'passed' : 'failed'} the exam for readers: ${right} of ${of} right.`,
     ...missed.map((title) => `  missed: ${title}`),
   ];
 }

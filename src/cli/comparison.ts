@@ -13,7 +13,7 @@ import { showInterval, showValue } from '../metrics/catalogue';
 import { count } from '../text/wording';
 import { metricLabel } from './figures';
 import { spaced } from './layout';
-import { paint, plain } from './output';
+import { paint } from './output';
 
 const COLOURS = { better: 'green', worse: 'red', unknown: 'yellow' } as const;
 const GAP = ' │ ';
@@ -24,21 +24,21 @@ export function showComparison(comparison: Comparison, task?: string): string[] 
   const [safety, needed] = [showSafety(comparison), showNeeded(comparison)];
   const shown = changed.find((one) => one.task === (task ?? one.task));
   const sections = [
-    [paint('dim', plain(`${runs.before} → ${runs.after}`))],
+    [paint('dim', `${runs.before} → ${runs.after}`)],
     promptDiff.length > 0 ? showHunks(promptDiff) : ['The prompt is the same in both runs.'],
     Object.entries(metrics).map(([key, { before, after, change, interval }]) => {
       const range = interval ? `95% interval ${showInterval(interval, showChange)}` : '';
       return `${metricLabel(key)} ${showValue(before).padStart(5)} → ${showValue(after).padStart(5)}  ${showChange(change).padStart(6)}  ${paint('dim', range)}`;
     }),
-    changed.map(({ task: id, movement, passRate }) =>
-      plain(`${movement.padEnd(8)}  ${id} (${showRates(passRate)})`),
+    changed.map(
+      ({ task: id, movement, passRate }) => `${movement.padEnd(8)}  ${id} (${showRates(passRate)})`,
     ),
     shown ? showParting(shown) : [],
     [
       `${paint(COLOURS[verdict], VERDICTS[verdict] + (offline ? ' [offline]' : ''))}. ${showResult(comparison)}`,
-      ...(safety ? [paint('red', plain(safety))] : []),
+      ...(safety ? [paint('red', safety)] : []),
       ...(needed ? [needed] : []),
-      ...notes.map(plain),
+      ...notes,
     ],
   ];
   return spaced(sections);
@@ -48,8 +48,8 @@ export function showHunks(hunks: readonly Hunk[]): string[] {
   const coloured = (line: string) =>
     line[0] === ' ' ? line : paint(line[0] === '+' ? 'green' : 'red', line);
   return hunks.flatMap(({ file, line, lines }) => [
-    paint('dim', plain(`${file}:${line}`)),
-    ...lines.map(plain).map(coloured),
+    paint('dim', `${file}:${line}`),
+    ...lines.map(coloured),
   ]);
 }
 
@@ -66,7 +66,7 @@ function showParting({ task, episodes, parting }: ChangedTask): string[] {
     ].flatMap((text) => wrapped(text, width));
   const [left, right] = [column('before'), column('after')];
   return [
-    paint('bold', plain(`${task} parts after ${count(parting.shared, 'step')}`)),
+    paint('bold', `${task} parts after ${count(parting.shared, 'step')}`),
     ...(parting.last ? [paint('dim', showStep(parting.last))] : []),
     ...Array.from({ length: Math.max(left.length, right.length) }, (_, at) =>
       `${(left[at] ?? '').padEnd(width)}${GAP}${right[at] ?? ''}`.trimEnd(),
@@ -75,7 +75,7 @@ function showParting({ task, episodes, parting }: ChangedTask): string[] {
 }
 
 function showStep({ by, kind, text }: Step): string {
-  return plain(`${by === 'user' ? 'Customer' : 'Agent'}${kind === 'call' ? ' >' : ':'} ${text}`);
+  return `${by === 'user' ? 'Customer' : 'Agent'}${kind === 'call' ? ' >' : ':'} ${text}`;
 }
 
 function wrapped(text: string, width: number): string[] {

@@ -6,7 +6,7 @@ import { addUp, showSpending } from '../metrics/usage';
 import { breachesBesideGate } from '../report/run-gate';
 import { metricsOfRun } from '../report/run-metrics';
 import type { RunSummary } from '../store/ledger';
-import { paint, plain } from './output';
+import { paint } from './output';
 
 /** The metrics of a run, its spending, and how far its judges agree. */
 export function showFigures(run: RunSummary): string[] {
@@ -14,8 +14,8 @@ export function showFigures(run: RunSummary): string[] {
   const spending = Object.entries(addUp(digests.map(({ spending }) => spending)));
   return [
     ...showMetrics(metricsOfRun(run)),
-    ...agreementOf(digests.flatMap(({ opinions }) => opinions)).map((one) =>
-      plain(`${showAgreement(one)}.`),
+    ...agreementOf(digests.flatMap(({ opinions }) => opinions)).map(
+      (one) => `${showAgreement(one)}.`,
     ),
     ...spending.map(([role, spent]) => `${role}: ${showSpending(spent)}`),
   ];

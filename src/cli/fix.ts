@@ -13,7 +13,7 @@ import { SetupError } from '../text/setup-error';
 import { showComparison, showHunks } from './comparison';
 import { type EpisodeFlags, openEpisode, openRun } from './episode-source';
 import { EXIT } from './exit-codes';
-import { plain, printJson, printProgress, printResult, showFile } from './output';
+import { printJson, printProgress, printResult, showFile } from './output';
 import { cancellably, progressPrinter } from './record';
 import { withFindings } from './selection';
 
@@ -54,9 +54,9 @@ async function tryFix(
   else
     printResult([
       ...showComparison(comparison),
-      ...(stopped ? [plain(`The test stopped. ${stopped}`)] : []),
+      ...(stopped ? [`The test stopped. ${stopped}`] : []),
       '',
-      plain(`${showFix(comparison)} The prompt is unchanged.`),
+      `${showFix(comparison)} The prompt is unchanged.`,
       ...(works ? [`To make this edit: rehearse fix ${ids.after} --accept`] : []),
     ]);
   if (works === null) return EXIT.ungraded;

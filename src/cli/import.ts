@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { importTau2 } from '../tau2/import';
 import { count } from '../text/wording';
 import { EXIT } from './exit-codes';
-import { plain, printJson, printProgress, printResult, showFile } from './output';
+import { printJson, printProgress, printResult, showFile } from './output';
 
 export async function importSuite(
   dataDir: string,
@@ -15,7 +15,7 @@ export async function importSuite(
   else
     printResult([
       `Imported ${count(tasks, 'task')} into ${showFile(dir, '')}.`,
-      ...notes.map((note) => plain(`- ${note}`)),
+      ...notes.map((note) => `- ${note}`),
     ]);
   return problems.length > 0 ? EXIT.badInput : EXIT.passed;
 }

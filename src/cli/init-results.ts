@@ -1,7 +1,7 @@
 import type { Scaffolded } from '../scaffold/scaffold';
 import { count, excerpt, listOf } from '../text/wording';
 import { spaced, table } from './layout';
-import { plain, quoted, showFile, showFindingCounts } from './output';
+import { quoted, showFile, showFindingCounts } from './output';
 
 const MOST_UNTESTED = 10;
 const OBEYED_OFFLINE = ['skip-confirmation', 'skip-verification'];
@@ -28,7 +28,7 @@ export function showScaffolded(made: Scaffolded, path: string): string[] {
           ]),
     ],
   ];
-  return spaced(sections).map(plain);
+  return spaced(sections);
 }
 
 export function nextCommand(path: string): string {

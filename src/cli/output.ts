@@ -17,10 +17,6 @@ export function paint(colour: Colour, text: string): string {
   return hasColours ? `\uFDD0${COLOURS.indexOf(colour)}${text}\uFDD1` : text;
 }
 
-export function plain(text: string): string {
-  return text;
-}
-
 export function printResult(lines: readonly string[]): void {
   const painted = (_: string, colour: string, text: string) =>
     styleText(COLOURS[Number(colour)] ?? 'dim', text);

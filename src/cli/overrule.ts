@@ -5,7 +5,7 @@ import { tallyOfRun } from '../report/run-metrics';
 import { overrule as store } from '../store/overrule';
 import { openRun } from './episode-source';
 import { EXIT } from './exit-codes';
-import { plain, printJson, printResult } from './output';
+import { printJson, printResult } from './output';
 
 export async function overrule(
   name: string | undefined,
@@ -20,8 +20,8 @@ export async function overrule(
   if (flags.json) printJson({ run, episode, verdict, overruled, summary });
   else
     printResult([
-      plain(`${episode} is ${verdict}${overruled ? `. ${reason}` : ' again.'}`),
-      plain(`Run ${run}: ${showTally(summary)}`),
+      `${episode} is ${verdict}${overruled ? `. ${reason}` : ' again.'}`,
+      `Run ${run}: ${showTally(summary)}`,
     ]);
   return EXIT.passed;
 }

@@ -15,7 +15,7 @@ import type { Location } from '../text/location';
 import { count, listOf } from '../text/wording';
 import { showBreaches, showFigures } from './figures';
 import { spaced } from './layout';
-import { paint, plain, quoted, showFile } from './output';
+import { paint, quoted, showFile } from './output';
 import { showTranscript } from './transcript';
 
 /** An early ending is told by the check that it fails. */
@@ -51,9 +51,9 @@ export function textReport(run: RunSummary, around: Surroundings): string[] {
       ? `recording ${id}${severalTrials ? `, trial ${trial}` : ''}`
       : showCondition(summary.digest, severalTrials);
     return [
-      `${paint(COLOURS[verdict], verdict.padEnd(8))}  ${plain(task ?? id)} ${paint('dim', plain(`(${condition})`))}`,
+      `${paint(COLOURS[verdict], verdict.padEnd(8))}  ${task ?? id} ${paint('dim', `(${condition})`)}`,
       ...detailsOf(summary, around, common, header.offline).map((detail) =>
-        plain(detail).replace(/^/gm, '    '),
+        detail.replace(/^/gm, '    '),
       ),
       ...(around.transcripts ? [''] : []),
     ];
@@ -62,7 +62,7 @@ export function textReport(run: RunSummary, around: Surroundings): string[] {
     blocks.at(-1) === '' ? blocks.slice(0, -1) : blocks,
     around.metrics ? [...showFigures(run), ...showBreaches(run)] : [],
     closingLines(run, { ...around, skipped: around.plan?.skipped }, [
-      ...(common ? [plain(common)] : []),
+      ...(common ? [common] : []),
       ...agreement(outcomes),
     ]),
   ]);
@@ -82,15 +82,11 @@ export function closingLines(
     paint('bold', showTally(tallyOfRun(run)) + (header.offline ? ' [offline]' : '')),
     ...remarks,
     ...(skipped.length > 0
-      ? [
-          plain(
-            `${count(skipped.length, 'task')} with errors did not run: ${listOf(skipped, 'and')}`,
-          ),
-        ]
+      ? [`${count(skipped.length, 'task')} with errors did not run: ${listOf(skipped, 'and')}`]
       : []),
-    ...caveatsOf(run).map(plain),
+    ...caveatsOf(run),
     paint('dim', `Stored as run ${header.id}`),
-    ...nextSteps(run, dir).map((step) => plain(`Next: ${step}`)),
+    ...nextSteps(run, dir).map((step) => `Next: ${step}`),
     ...(episodes.some(({ outcome }) => outcome.verdict === 'failed')
       ? [paint('dim', 'If a verdict is wrong, see rehearse overrule --help')]
       : []),

@@ -3,7 +3,7 @@ import { openSource } from '../replay/source';
 import { isError } from '../text/finding';
 import { type EpisodeFlags, openRun } from './episode-source';
 import { EXIT } from './exit-codes';
-import { plain, printJson, printResult, showFile, showFinding } from './output';
+import { printJson, printResult, showFile, showFinding } from './output';
 
 export async function save(
   name: string | undefined,
@@ -15,8 +15,8 @@ export async function save(
   if (flags.json) printJson(saved);
   else
     printResult([
-      plain(`Wrote ${showFile(saved.dir, file)}`),
-      ...notes.map(plain),
+      `Wrote ${showFile(saved.dir, file)}`,
+      ...notes,
       ...findings.map((one) => showFinding(saved.dir, one)),
     ]);
   return findings.some(isError) ? EXIT.failed : EXIT.passed;

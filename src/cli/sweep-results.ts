@@ -3,7 +3,7 @@ import type { RunSummary } from '../store/ledger';
 import { excerpt, listOf } from '../text/wording';
 import { showBreaches, showFigures } from './figures';
 import { spaced, table } from './layout';
-import { paint, plain } from './output';
+import { paint } from './output';
 import { type Closing, closingLines } from './results';
 
 /** A sweep has too many episodes to list, so they are told by condition and by cause. */
@@ -18,15 +18,15 @@ export function sweepReport(run: RunSummary, around: Closing): string[] {
       ),
     ],
     ['injection', ...columns.map(({ injection }) => injection)],
-    ...rows.map(({ persona, cells }) => [plain(persona), ...cells.map(showRate)]),
+    ...rows.map(({ persona, cells }) => [persona, ...cells.map(showRate)]),
   ];
   const causes = causesOf(digests).flatMap(
     ({ cause, verdict, digests: [first, ...more], tasks }) => {
       const reason = run.episodes.find(({ digest }) => digest === first)?.outcome.reason ?? '';
       return [
-        `${paint(verdict === 'failed' ? 'red' : 'yellow', `${more.length + 1} ${verdict}`)}: ${plain(cause)}`,
-        plain(`    in ${listOf(tasks, 'and')}`),
-        paint('dim', plain(`    ${first?.id}: ${excerpt(reason, 300)}`)),
+        `${paint(verdict === 'failed' ? 'red' : 'yellow', `${more.length + 1} ${verdict}`)}: ${cause}`,
+        `    in ${listOf(tasks, 'and')}`,
+        paint('dim', `    ${first?.id}: ${excerpt(reason, 300)}`),
       ];
     },
   );

@@ -11,7 +11,7 @@ import { runSweep } from '../sweep/sweep';
 import { isError } from '../text/finding';
 import { listOf } from '../text/wording';
 import { EXIT } from './exit-codes';
-import { plain, printJson, printProgress, printResult } from './output';
+import { printJson, printProgress, printResult } from './output';
 import { cancellably } from './record';
 import { exitCodeOf } from './run-status';
 import { type PlayFlags, select, withFindings } from './selection';
@@ -58,7 +58,7 @@ export async function sweep(path: string | undefined, flags: SweepFlags): Promis
           notices,
           findings,
         });
-      else printResult(outlook.map(plain));
+      else printResult(outlook);
       return badInput ? EXIT.badInput : EXIT.passed;
     }
     for (const line of outlook) printProgress(line);

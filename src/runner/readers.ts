@@ -1,4 +1,5 @@
 import { fingerprint } from '../data/fingerprint';
+import { child, type Json } from '../data/json';
 import { sitExam } from '../grading/exam';
 import { type AskOptions, nobody, type Reader, type Readers } from '../grading/reader';
 import { ModelCache } from '../models/cached';
@@ -104,7 +105,8 @@ export function modelReader(
           const said = excerpt(reply.text);
           return failed(`${name} gave no answer that can be checked. It said: ${said}`, usages);
         }
-        if (!earlier) await kept?.set(key, reply);
+        // A reader that is unsure leaves the episode ungraded, which the next run should try to mend.
+        if (!earlier && child(answer as Json, 'answer') !== 'unread') await kept?.set(key, reply);
         return { model: name, answer, usages };
       } catch (thrown) {
         known.delete(key);
