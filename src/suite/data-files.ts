@@ -46,17 +46,20 @@ export function fromToml(file: string, text: string, findings: Finding[]): JsonO
 const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?$/;
 const BOOLEAN = /^(true|false)$/i;
 /** As a spreadsheet shows an amount. What its commas and dots mean depends on the country. */
-const FORMATTED_NUMBER = /^[-(\p{Sc}\s]*(0|[1-9]\d*)([.,'’\s]\d+)*[)%\p{Sc}\s]*$/u;
+const FORMATTED_NUMBER = /^[-(\p{Sc}\s]*\d+([.,'’\s]\d{3})*([.,]\d+)?[)%\p{Sc}\s]*$/u;
+const CODE = /^(0\d|\+)/;
+const GROUPED_BY_DOT = /^-?[1-9]\d{0,2}\.\d{3}$/;
 
 /** The rows as a list of records, under the file's name. */
 function fromCsv(file: string, text: string, findings: Finding[]): Json | undefined {
   const refuse = (line: number, cause: string) =>
     void findings.push(error(lineOf(file, line), 'syntax', cause));
   const lines: number[] = [];
+  const delimiter = delimiterOf(text);
   let table: string[][];
   try {
     table = parseCsv(text, {
-      delimiter: delimiterOf(text),
+      delimiter,
       trim: true,
       relax_column_count: true,
       skip_records_with_empty_values: true,
@@ -91,10 +94,11 @@ function fromCsv(file: string, text: string, findings: Finding[]): Json | undefi
       return refuse(headerLine, `Column ${index + 1} ${cause}. The first row must name each one.`);
     }
     columns.set(name, typed(cells));
-    const odd = cells.findIndex((cell) => cell && !NUMBER.test(cell));
-    if (odd >= 0 && cells.every((cell) => !cell || FORMATTED_NUMBER.test(cell))) {
-      const message = `"${name}" is read as text, because of "${excerpt(cells[odd] ?? '')}". If it holds numbers, write them like 1250.5.`;
-      findings.push(warning(lineOf(file, rowLines[odd] ?? 1), 'invalid-value', message));
+    const doubt = doubtAbout(cells, delimiter);
+    if (doubt) {
+      const at = lineOf(file, rowLines[cells.indexOf(doubt.cell)] ?? 1);
+      const message = `The column "${name}" has "${excerpt(doubt.cell)}", ${doubt.outcome}. If it holds numbers, write them like 1250.5, and leave unknown ones empty.`;
+      findings.push(warning(at, 'invalid-value', message));
     }
   }
   const named = [...columns];
@@ -117,6 +121,23 @@ function typed(cells: string[]): Json[] {
   const isTyped = [NUMBER, BOOLEAN].some((form) => given.every((cell) => form.test(cell)));
   if (!isTyped || given.length === 0) return cells;
   return cells.map((cell) => (cell ? (parseJson(cell.toLowerCase()) ?? null) : null));
+}
+
+/** The cell that makes a column of amounts into something that its writer may not have meant. */
+function doubtAbout(cells: readonly string[], delimiter: string) {
+  const given = cells.filter(Boolean);
+  const others = given.filter((cell) => !NUMBER.test(cell));
+  const [other] = others;
+  if (!other) {
+    // Semicolons come from countries where a dot groups thousands.
+    const cell = delimiter === ';' && given.find((one) => GROUPED_BY_DOT.test(one));
+    return cell ? { cell, outcome: 'whose dot is read as a decimal point' } : undefined;
+  }
+  const isAmounts =
+    others.length <= given.length / 2 || others.every((cell) => FORMATTED_NUMBER.test(cell));
+  return isAmounts && !others.some((cell) => CODE.test(cell))
+    ? { cell: other, outcome: 'so all of it is read as text' }
+    : undefined;
 }
 
 function lineOf(file: string, line: number): Location {

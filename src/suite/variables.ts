@@ -27,10 +27,13 @@ export function fillTask(task: Source, config: Config): { filled: Source; unfill
   const builtIn: Record<string, string> = now ? { now } : {};
 
   const names = Object.keys(variables);
-  const inWords: Find = (text) => unfilledIn(text, names, Object.keys(builtIn));
-  // CEL has braces of its own, and its compiler speaks for `${{ }}`.
-  const besideCel: Find = (text) =>
-    inWords(text).filter((one) => (one.kind === 'single' ? one.meant : !followsDollar(one, text)));
+  // Data has single braces of its own, so only a likely slip counts.
+  const inData: Find = (text) =>
+    unfilledIn(text, names, Object.keys(builtIn)).filter(
+      ({ kind, meant }) => kind !== 'single' || meant,
+    );
+  // CEL's compiler speaks for `${{ }}`.
+  const besideCel: Find = (text) => inData(text).filter((one) => !followsDollar(one, text));
   const expected = [...(part('expect')?.entries() ?? [])];
   const warn = (source: Source | undefined, find: Find) => warnings(source, find, config.lint);
   return {
@@ -39,7 +42,7 @@ export function fillTask(task: Source, config: Config): { filled: Source; unfill
       ...warn(part('variables'), inValue),
       ...warn(part('user'), (text) => unfilledIn(text, names, BUILT_IN)),
       ...warn(part('mocks'), besideCel),
-      ...expected.flatMap(([key, value]) => warn(value, key === 'state' ? besideCel : inWords)),
+      ...expected.flatMap(([key, value]) => warn(value, key === 'state' ? besideCel : inData)),
     ],
   };
 }

@@ -32,7 +32,7 @@ describe('a state in CSV', () => {
       { name: 'Ng, "Al"\nJr; 2', zip: '02134', due: 7.5, paid: true },
       { name: 'Bo', zip: '10001', due: null, paid: false },
     ];
-    expect((await load('data/guests.CSV', text)).state).toEqual({ guests });
+    expect(await load('data/guests.CSV', text)).toEqual({ state: { guests }, findings: [] });
   });
 
   test.each([
@@ -49,9 +49,13 @@ describe('a state in CSV', () => {
     });
   });
 
-  test('does not guess what the comma of an amount means', async () => {
-    expect(await load('a.csv', 'id;due\nA;3\nB;1,250')).toMatchObject({
-      state: { a: [{ due: '3' }, { due: '1,250' }] },
+  test.each([
+    ['1,250', ['3', '1,250']],
+    ['n/a', ['3', 'n/a']],
+    ['1.250', [3, 1.25]],
+  ])('warns of %s among amounts', async (cell, values) => {
+    expect(await load('a.csv', `id;due\nA;3\nB;${cell}`)).toMatchObject({
+      state: { a: values.map((due) => ({ due })) },
       findings: [{ line: 3, severity: 'warning' }],
     });
   });
