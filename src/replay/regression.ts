@@ -3,6 +3,7 @@ import { asText, type Json, parseJson } from '../data/json';
 import type { EpisodeEvent, Result } from '../events/events';
 import type { Violation } from '../events/readings';
 import { eventsOf } from '../events/run';
+import { findPlaceholders } from '../suite/placeholders';
 import type { Script, TaskSpec } from '../suite/schema/task';
 import { isWrite, type ToolInfo } from '../world/domain';
 import type { Source } from './source';
@@ -72,9 +73,12 @@ function mocksOf(results: readonly Result[]): TaskSpec['mocks'] {
   );
 }
 
-/** A recorded result is data, even where it looks like an expression. */
+/** A recorded result is data, even where it looks like an expression or a placeholder. */
 function literal(text: string): string {
-  return text.replaceAll('${{', () => "${{ '$' }}{{");
+  const openings = new Set(findPlaceholders(text).flatMap(({ start }) => [start, start + 1]));
+  return text.replace(/\{/g, (brace, at: number) =>
+    openings.has(at) || text.endsWith('${{', at + 2) ? "${{ '{' }}" : brace,
+  );
 }
 
 function guardAgainst(

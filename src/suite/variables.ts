@@ -10,6 +10,11 @@ type Find = (text: string) => Unfilled[];
 const inValue: Find = (text) =>
   unfilledIn(text, [], [], "Nothing is filled in a variable's own value. Write the text out.");
 
+/** Data has single braces of its own, so of those only a likely slip counts. */
+function inData(find: Find): Find {
+  return (text) => find(text).filter(({ kind, meant }) => kind !== 'single' || meant);
+}
+
 /**
  * A task with its `expect` and `mocks` filled in, and the warnings on what is left. The `user` is
  * filled when the task is played, since its `{{now}}` may be the clock's.
@@ -27,22 +32,23 @@ export function fillTask(task: Source, config: Config): { filled: Source; unfill
   const builtIn: Record<string, string> = now ? { now } : {};
 
   const names = Object.keys(variables);
-  // Data has single braces of its own, so only a likely slip counts.
-  const inData: Find = (text) =>
-    unfilledIn(text, names, Object.keys(builtIn)).filter(
-      ({ kind, meant }) => kind !== 'single' || meant,
-    );
+  const inBrief: Find = (text) => unfilledIn(text, names, BUILT_IN);
+  const inGrading: Find = (text) => unfilledIn(text, names, Object.keys(builtIn));
   // CEL's compiler speaks for `${{ }}`.
-  const besideCel: Find = (text) => inData(text).filter((one) => !followsDollar(one, text));
-  const expected = [...(part('expect')?.entries() ?? [])];
+  const besideCel: Find = (text) => inGrading(text).filter((one) => !followsDollar(one, text));
+  const within = (key: string) => [...(part(key)?.entries() ?? [])];
   const warn = (source: Source | undefined, find: Find) => warnings(source, find, config.lint);
   return {
     filled: task.filling(['expect', 'mocks'], (text) => fill(text, variables, builtIn)),
     unfilled: [
       ...warn(part('variables'), inValue),
-      ...warn(part('user'), (text) => unfilledIn(text, names, BUILT_IN)),
-      ...warn(part('mocks'), besideCel),
-      ...expected.flatMap(([key, value]) => warn(value, key === 'state' ? besideCel : inData)),
+      ...within('user').flatMap(([key, value]) =>
+        warn(value, key === 'knows' ? inData(inBrief) : inBrief),
+      ),
+      ...warn(part('mocks'), inData(besideCel)),
+      ...within('expect').flatMap(([key, value]) =>
+        warn(value, inData(key === 'state' ? besideCel : inGrading)),
+      ),
     ],
   };
 }

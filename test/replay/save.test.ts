@@ -49,7 +49,7 @@ test("a customer's tool calls are in the script, and the saved task plays as the
 });
 
 test('a scored log outside any suite gets one, with its prompt, and its results as mocks', async () => {
-  const result = { note: 'Costs ${{ 1 + 1 }}', zip: '02134' };
+  const result = { note: 'Costs ${{ 1 + 1 }}, {{fee}} or ${fee} ${{', zip: '02134' };
   const booking = calls('book', { seat: '12.10' });
   const messages = [
     { role: 'system', content: 'You book seats.' },

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { withEdits } from '../../src/fix/edits';
 import { loadSuite } from '../../src/suite/load';
 import { applyFix, check, findingsIn } from '../support/check';
 import { rehearse } from '../support/cli';
@@ -179,6 +180,13 @@ describe('a Prompty file', () => {
     const cwd = workspace({ 'a.prompty': LINES.join('\n') });
     const { json } = await rehearse(['lint', 'a.prompty', '--json'], { cwd });
     expect(json.findings).toMatchObject([{ rule: 'skip-verification', line: 7 }]);
+  });
+
+  test('takes an added rule into its system part', () => {
+    const file = 'a.prompty';
+    const edits = [{ file, find: '', replace: 'Be brief.' }];
+    const [{ text }] = withEdits([{ file, text: LINES.join('\n') }], { edits });
+    expect(text).toContain('verification.\n\nBe brief.\n\nuser[');
   });
 
   test('gives init the variables of its system part', async () => {
