@@ -3,7 +3,7 @@ import { type CompareRules, type Difference, diff } from '../data/diff';
 import { type JsonObject, leaves, type Path } from '../data/json';
 import { branches, type JsonSchema, schemaAt } from '../data/json-schema';
 import type { Task } from '../suite/suite';
-import { withoutNulls } from '../world/arguments';
+import { withDefaults, withoutNulls } from '../world/arguments';
 import { type Call, findTool } from '../world/domain';
 
 /** A task, with its domain's `compare`. */
@@ -35,8 +35,9 @@ export function argumentGap({ task, compare }: Comparison, wanted: Call, made: C
   const synonyms = (a: string, b: string, path: Path) =>
     sameInstant(a, b) && isDateTime(task, wanted, path.slice(2));
   // Where only some arguments are given, a null among them is meant.
+  const schema = parametersOf(task, wanted);
   const argsOf = ({ args }: Call) =>
-    compare.partial ? args : withoutNulls(parametersOf(task, wanted), args, true);
+    compare.partial ? args : withDefaults(schema, withoutNulls(schema, args, true));
   return diff(argsOf(wanted), argsOf(made), { ...compare, synonyms }, ['calls', wanted.tool]);
 }
 

@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '../data/json';
+import { type Json, type JsonObject, leaves } from '../data/json';
 import { suggestion } from '../text/suggest';
 import { messageOf } from '../text/wording';
 import { withDefaults, withoutNulls } from './arguments';
@@ -6,7 +6,7 @@ import { type Call, type Domain, findTool, type Tool } from './domain';
 import { SuiteFault } from './fault';
 import { withinSize } from './result-size';
 import type { Sessions } from './sessions';
-import { applyChanges, type Change, changesBetween } from './state';
+import { applyChanges, type Change, changesBetween, update } from './state';
 import { argumentProblem } from './validator';
 
 /** One version of an episode's world. A call gives the next version and leaves this one whole. */
@@ -57,7 +57,8 @@ export async function perform(
     return { world, result: refused(call, error) };
   }
   const { parameters } = tool.info;
-  const given = tool.lenient ? call.args : withoutNulls(parameters, call.args);
+  const written = tool.lenient || tool.served ? call.args : inOneForm(call.args, world.state);
+  const given = tool.lenient ? written : withoutNulls(parameters, written);
   // Results hold the arguments that took effect, so that grading sees a default too.
   const made = { ...call, args: withDefaults(parameters, given) };
   const problem = problemWith(tool, given);
@@ -91,6 +92,15 @@ export async function perform(
     world: next,
     result: { ...made, ok: true, output, changes, ...(identified && { identified }) },
   };
+}
+
+/** Texts in Unicode's composed form, in which suites are typed, unless the state has them as they are. */
+function inOneForm(args: JsonObject, state: JsonObject): JsonObject {
+  return leaves(args).reduce((result, [path, text]) => {
+    if (typeof text !== 'string' || text === text.normalize()) return result;
+    const isKnown = JSON.stringify(state).includes(JSON.stringify(text));
+    return isKnown ? result : update(result, path, () => text.normalize());
+  }, args);
 }
 
 /** The world after a call that is on record, without running its tool again. */

@@ -233,3 +233,27 @@ describe('an imported tool with no effect', () => {
     expect((await loadSuite(dir)).tools[0].info.effect).toBe('irreversible');
   });
 });
+
+test('a text with combining marks is the composed one in enums and keys, and a null is the default', async () => {
+  const domain = `
+    state: { guests: { Renée: false } }
+    tools:
+      seat:
+        effect: write
+        parameters: { guest: { enum: [Renée] }, table: { type: integer, nullable: true, default: 4 } }
+        require: [{ that: args.guest in state.guests, else: Unknown. }]
+        set: { "guests[args.guest]": true }
+      greet: { effect: write, parameters: { table: { type: integer, nullable: true, default: 4, optional: true } } }
+  `;
+  const files = { 'shop.domain.yaml': domain };
+  const seated = await episode(
+    { state: ['state.guests["Renée"]'] },
+    [['seat', { guest: 'Rene\u0301e', table: 1 }]],
+    files,
+  );
+  expect(seated.verdict).toBe('passed');
+  // A null counts as left out, and so as the default.
+  expect((await episode({ actions: ['greet'] }, [['greet', { table: null }]], files)).verdict).toBe(
+    'passed',
+  );
+});

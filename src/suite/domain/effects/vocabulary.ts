@@ -19,7 +19,7 @@ const VERBS: Record<VerbKind, ReadonlySet<string>> = {
   changing: words(`update modify change edit set add create insert save store put patch write append
     assign move rename mark tag label archive log record note register upload attach enable activate
     resume pause toggle adjust amend select switch link unlink draft flag snooze star open clear upsert
-    remember rate report`),
+    remember rate report replace lock`),
   light:
     words(`process make submit do execute run perform request start initiate apply confirm issue
     place file trigger complete handle manage`),
@@ -44,7 +44,7 @@ export const ALSO_NOUNS =
   words(`order book refund charge purchase transfer return email sms message post
   schedule exchange deposit trade bid dispute checkout invite share file issue request record note log
   report tag label draft link store rate quote test match count track flag star reply tweet wire sign ship
-  open block subscribe upgrade refill capture`);
+  open block lock subscribe upgrade refill capture`);
 
 /** A name that ends so asks for something. */
 export const ANSWERS = words(`status info information details detail history balance availability
