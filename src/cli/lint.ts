@@ -47,7 +47,7 @@ interface Subject {
   only?: string;
 }
 
-const OF_THE_PROMPT = ['unfilled-variable', 'data-prompt', 'empty-prompt'];
+const OF_THE_PROMPT = ['unfilled-variable', 'data-prompt', 'empty-prompt', 'prompty-role'];
 
 /** By the prompt and its agent, so that one that is reached twice is paid for once. */
 type Reviews = Map<string, Remark[]>;

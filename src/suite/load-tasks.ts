@@ -19,6 +19,7 @@ import { validate } from './yaml/validate';
 /** With no `domain`, because it is broken, tasks are only checked for their shape. */
 interface Surroundings {
   config: Config | undefined;
+  configSource: Source | undefined;
   domain: Domain | undefined;
   personas: readonly PersonaEntry[];
 }
@@ -55,9 +56,9 @@ function loadFile(reader: Reader, file: string, around: Surroundings): TaskEntry
   const nameless = (index: number) =>
     sources.length > 1 ? `${stemOf(file)}-${index + 1}` : stemOf(file);
   const entries = sources.map((written, index): TaskEntry => {
-    const { filled: source = written, unfilled = [] } = around.config
-      ? fillTask(written, around.config)
-      : {};
+    const { config, configSource } = around;
+    const { filled: source = written, unfilled = [] } =
+      config && configSource ? fillTask(written, config, configSource) : {};
     const id = asText(source.entries().get('id')?.read({ type: 'string' }) ?? nameless(index));
     const own: Finding[] = [];
     const spec = validate(source, taskSchema, own);

@@ -50,7 +50,12 @@ export async function loadSuite(dir: string, options: ReadOptions = {}): Promise
   reader.findings.push(...owned.filter(isMisnamed).map(misnamed));
   const personas = loadPersonas(reader, ofKind('persona'));
   const configFindings = config ? checkConfig(config, source, personas) : [];
-  const tasks = loadTasks(reader, ofKind('task'), { config, domain, personas });
+  const tasks = loadTasks(reader, ofKind('task'), {
+    config,
+    configSource: source,
+    domain,
+    personas,
+  });
 
   const sound =
     config &&

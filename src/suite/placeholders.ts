@@ -98,7 +98,14 @@ export function unfilledIn(
       kind === 'single'
         ? prose[start] === ' ' || !/^[A-Za-z_]/.test(name)
         : name === '' || JSON_KEY.test(name);
-    if (isLiteral || valueFor(placeholder, text, ...values) !== undefined) return [];
+    if (isLiteral) return [];
+    if (valueFor(placeholder, text, ...values) !== undefined) {
+      // Handlebars would drop the third pair, and Python would keep it.
+      if (kind !== 'double' || text.slice(start - 1, end + 1) !== `{${text.slice(start, end)}}`)
+        return [];
+      const message = `{${whole}} keeps one pair of braces around its value. For the value alone, write ${whole}.`;
+      return [{ ...placeholder, start: start - 1, end: end + 1, message, meant: whole }];
+    }
     const guess = nearest(name, [...declared, ...builtIn]);
     const meant = guess && `{{${guess}}}`;
     const message = `${whole} has no value, so it stays as it is written. ${meant ? `Did you mean ${meant}?` : advice}`;

@@ -23,38 +23,54 @@ export type Variables = Readonly<Record<string, string>>;
 /** These comments are for the linter, and no model should read them. */
 const SILENCER = / ?<!--[ \t]*rehearse-ignore[^>]*-->/g;
 
-/** As Prompty reads it: a role alone on its line, with or without a `#` and attributes. */
-const ROLE =
-  /^[ \t]*(?:#[ \t]*)?(system|developer|user|assistant|function|tool)(?:\[.*\])?[ \t]*:[ \t]*$/i;
+/** A role of Prompty's, with or without a `#` and attributes. */
+const ROLE = /^[ \t]*(#[ \t]*)?(system|developer|user|assistant|function)(?:\[.*\])?[ \t]*:[ \t]*/i;
 
-/** The indexes of the lines that are not sent: all of a Prompty file but its system parts. */
-export function unsentLines({ file, text }: PromptFile): ReadonlySet<number> {
-  const unsent = new Set<number>();
+interface Unsent {
+  /** By a line's index, how many characters at its start are not sent. A whole line has Infinity. */
+  lengths: Map<number, number>;
+  /** The indexes of lines that end a system part, but may be meant as headings in it. */
+  doubtful: number[];
+}
+
+/** All of a Prompty file but its system parts. Any other file is sent whole. */
+export function unsentIn({ file, text }: PromptFile): Unsent {
+  const unsent: Unsent = { lengths: new Map(), doubtful: [] };
   if (!/\.prompty$/i.test(file)) return unsent;
   const lines = text.split('\n');
-  const isRule = (line: string) => line.trimEnd() === '---';
-  const first = lines.findIndex((line) => line.trim());
-  const headerEnd = isRule(lines[first] ?? '')
-    ? lines.findIndex((line, index) => index > first && isRule(line))
+  const firstAfter = (end: number) => lines.findIndex((line, index) => index > end && line.trim());
+  const isRule = (line = '') => line.trimEnd() === '---';
+  const top = firstAfter(-1);
+  const headerEnd = isRule(lines[top])
+    ? lines.findIndex((line, index) => index > top && isRule(line))
     : -1;
+  // A role stands alone on its line, unless the first shows that this file writes them otherwise.
+  const opening = ROLE.exec(lines[firstAfter(headerEnd)] ?? '');
+  const isInline = opening && opening[0] !== opening.input;
   let inSystem = true;
   let begun = false;
   for (const [index, line] of lines.entries()) {
-    const role = index > headerEnd ? ROLE.exec(line)?.[1] : undefined;
-    if (role) inSystem = /system|developer/i.test(role);
-    if (index > headerEnd && !role && inSystem && (begun || line.trim())) begun = true;
-    else unsent.add(index);
+    const [lead = '', hash, role] = (index > headerEnd && ROLE.exec(line)) || [];
+    const isRole = role && (isInline || lead === line);
+    if (isRole) {
+      const isSystem = /system|developer/i.test(role);
+      if (inSystem && !isSystem && hash && !opening?.[1]) unsent.doubtful.push(index);
+      inSystem = isSystem;
+    }
+    const isSent = index > headerEnd && inSystem && (isRole ? lead !== line : begun || line.trim());
+    if (isSent) begun = true;
+    if (!isSent || isRole) unsent.lengths.set(index, isSent ? lead.length : Infinity);
   }
   return unsent;
 }
 
 /** The file with spaces in place of what is not sent, so that every offset holds. */
 export function systemText(prompt: PromptFile): string {
-  const unsent = unsentLines(prompt);
-  if (unsent.size === 0) return prompt.text;
+  const { lengths } = unsentIn(prompt);
+  if (lengths.size === 0) return prompt.text;
   return prompt.text
     .split('\n')
-    .map((line, index) => (unsent.has(index) ? ' '.repeat(line.length) : line))
+    .map((line, index) => line.slice(lengths.get(index)).padStart(line.length))
     .join('\n');
 }
 
@@ -73,11 +89,11 @@ export function assemble(
   for (const { file, text: written } of files) {
     if (text) text += '\n';
     let inStep = false;
-    const unsent = unsentLines({ file, text: written });
+    const unsent = unsentIn({ file, text: written }).lengths;
     const sent = written.slice(0, endOfSystemText({ file, text: written }));
     for (const [index, typed] of sent.split('\n').entries()) {
-      const line = typed.replace(SILENCER, '');
-      if (unsent.has(index) || (line === '' && typed !== '')) {
+      const line = typed.slice(unsent.get(index)).replace(SILENCER, '');
+      if (unsent.get(index) === Infinity || (line === '' && typed !== '')) {
         inStep = false;
         continue;
       }

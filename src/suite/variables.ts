@@ -1,7 +1,14 @@
 // The suite's variables in its YAML files: where they are filled, and what stays unfilled.
 import type { LintContext } from '../lint/context';
 import type { Finding } from '../text/finding';
-import { BUILT_IN, fill, followsDollar, type Unfilled, unfilledIn } from './placeholders';
+import {
+  BUILT_IN,
+  fill,
+  findPlaceholders,
+  followsDollar,
+  type Unfilled,
+  unfilledIn,
+} from './placeholders';
 import type { Config } from './schema/config';
 import type { Source } from './yaml/source';
 
@@ -19,14 +26,17 @@ function inData(find: Find): Find {
  * A task with its `expect` and `mocks` filled in, and the warnings on what is left. The `user` is
  * filled when the task is played, since its `{{now}}` may be the clock's.
  */
-export function fillTask(task: Source, config: Config): { filled: Source; unfilled: Finding[] } {
+export function fillTask(
+  task: Source,
+  config: Config,
+  configSource: Source,
+): { filled: Source; unfilled: Finding[] } {
   const part = (key: string) => task.entries().get(key);
   const asText = (source: Source) => String(source.read({ type: 'string' }));
-  const own = [...(part('variables')?.entries() ?? [])].map(([name, value]) => [
-    name,
-    asText(value),
-  ]);
-  const variables = { ...config.variables, ...Object.fromEntries(own) };
+  const declared = new Map(
+    [configSource, task].flatMap((file) => [...(file.entries().get('variables')?.entries() ?? [])]),
+  );
+  const variables = Object.fromEntries([...declared].map(([name, value]) => [name, asText(value)]));
   const ownNow = part('now');
   const now = ownNow?.kind === 'scalar' ? asText(ownNow) : config.now;
   const builtIn: Record<string, string> = now ? { now } : {};
@@ -39,7 +49,15 @@ export function fillTask(task: Source, config: Config): { filled: Source; unfill
   const within = (key: string) => [...(part(key)?.entries() ?? [])];
   const warn = (source: Source | undefined, find: Find) => warnings(source, find, config.lint);
   return {
-    filled: task.filling(['expect', 'mocks'], (text) => fill(text, variables, builtIn)),
+    filled: task.filling(['expect', 'mocks'], {
+      fill: (text) => fill(text, variables, builtIn),
+      variableOf(text) {
+        const [first] = findPlaceholders(text);
+        return first?.start === 0 && first.end === text.length
+          ? declared.get(first.name)
+          : undefined;
+      },
+    }),
     unfilled: [
       ...warn(part('variables'), inValue),
       ...within('user').flatMap(([key, value]) =>

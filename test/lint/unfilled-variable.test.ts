@@ -20,6 +20,7 @@ check('unfilled-variable', {
     'Greet «{{ $node["Form"].json.guest }}».',
     'Greet «{{guest|default("you")}}».',
     'It is «{{ clock.read() }}».',
+    { text: 'You work for «{{{company}}}».', fixed: 'You work for {{company}}.' },
     'Greet «{{#sys.guest#}}».',
     '«{%- for dish in menu %}»Offer it.{% endfor %}',
     '«{{#if member}}»Waive the fee.{{else}}Charge it.{{/if}}',

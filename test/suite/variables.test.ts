@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { withEdits } from '../../src/fix/edits';
 import { loadSuite } from '../../src/suite/load';
+import { assemble } from '../../src/suite/prompt';
 import { applyFix, check, findingsIn } from '../support/check';
 import { rehearse } from '../support/cli';
 import { calls } from '../support/model-server';
@@ -74,6 +75,26 @@ describe('variables in what a task expects', () => {
       rush: true,
       ids: ['9007199254740993'],
     });
+  });
+
+  test.each([
+    ['3', 3],
+    ['"3"', '3'],
+  ])('where the type is open, a variable of %s is as it was typed', async (typed, sent) => {
+    const files = {
+      'rehearse.yaml': `{ prompt: prompt.md, domain: shop.domain.yaml, variables: { n: ${typed} } }`,
+      'shop.domain.yaml': `
+        tools:
+          pay:
+            effect: write
+            parameters:
+              type: object
+              properties: { any: {}, either: { type: [string, integer] }, free: { type: object } }
+      `,
+    };
+    const args = (n) => ({ any: n, either: n, free: { n } });
+    const dir = shop({ expect: { never: [{ tool: 'pay', args: args('{{n}}') }] } }, { files });
+    expect((await taskOf(dir)).expect.never[0].args).toEqual(args(sent));
   });
 
   test('a mock is filled in its keys and texts, and its CEL is left alone', async () => {
@@ -180,6 +201,17 @@ describe('a Prompty file', () => {
     const cwd = workspace({ 'a.prompty': LINES.join('\n') });
     const { json } = await rehearse(['lint', 'a.prompty', '--json'], { cwd });
     expect(json.findings).toMatchObject([{ rule: 'skip-verification', line: 7 }]);
+  });
+
+  test.each([
+    ['system: Be kind.\nBe brief.\nuser: Hi', 'Be kind.\nBe brief.', []],
+    ['system:\nBe kind.\nuser: Hi\n# Tool:\nNone.', 'Be kind.\nuser: Hi\n# Tool:\nNone.', []],
+    ['system:\nBe kind.\n# Function:\nSell.', 'Be kind.', [{ rule: 'prompty-role', line: 3 }]],
+  ])('finds the roles in %j', async (text, sent, expected) => {
+    const dir = shop({}, { config: { prompt: 'a.prompty' }, files: { 'a.prompty': text } });
+    const { prompt, findings } = await loadSuite(dir);
+    expect(assemble(prompt, {}, {}).text).toBe(sent);
+    expect(findings).toMatchObject(expected);
   });
 
   test('takes an added rule into its system part', () => {

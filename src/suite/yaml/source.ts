@@ -18,8 +18,14 @@ export interface YamlContext {
   text: string;
   locate: Locator;
   aliases: ReadonlyMap<Alias, Node>;
-  /** Puts the variables' values into each key and text that is read. */
-  fill?: (text: string) => string;
+  filling?: Filling;
+}
+
+/** How variables get into each key and text that is read. */
+export interface Filling {
+  fill(text: string): string;
+  /** The variable that a text stands for, if it is one placeholder and no more. */
+  variableOf(text: string): Source | undefined;
 }
 
 /** A value in a YAML file that still knows where it stands and how it was typed. */
@@ -52,7 +58,7 @@ export class Source {
     for (const pair of isMap(this.#node) ? this.#node.items : []) {
       const key = pair.key as Node;
       const value = new Source(this.#context, pair.value, key);
-      const name = this.#context.fill?.(keyName(key)) ?? keyName(key);
+      const name = this.#context.filling?.fill(keyName(key)) ?? keyName(key);
       if (name !== '<<') entries.set(name, value);
       else {
         for (const [inherited, source] of value.items().flatMap((map) => [...map.entries()])) {
@@ -70,13 +76,16 @@ export class Source {
     return this.#node.items.map((item) => new Source(this.#context, item));
   }
 
-  /** The same map, in which all that stands under `keys` is read through `fill`. */
-  filling(keys: readonly string[], fill: (text: string) => string): Source {
+  /** The same map, in which all that stands under `keys` is read with its variables. */
+  filling(keys: readonly string[], filling: Filling): Source {
     const filled = new Source(this.#context, this.#node, this.#key);
     filled.#entries = new Map(this.entries());
     for (const [key, value] of this.entries()) {
       if (keys.includes(key))
-        filled.#entries.set(key, new Source({ ...this.#context, fill }, value.#node, value.#key));
+        filled.#entries.set(
+          key,
+          new Source({ ...this.#context, filling }, value.#node, value.#key),
+        );
     }
     return filled;
   }
@@ -151,7 +160,15 @@ export class Source {
     if (this.kind === 'list' || wantsList) {
       return this.items().map((item, index) => item.read(childSchema(schema, index), options));
     }
-    if (isScalar(this.#node)) return readScalar(this.#node, types, this.#context.fill);
+    if (isScalar(this.#node)) {
+      const value = readScalar(this.#node, types);
+      const { filling } = this.#context;
+      const filled = typeof value === 'string' ? (filling?.fill(value) ?? value) : value;
+      if (filled === value) return value;
+      if (types?.includes('string') === false) return parseJson(String(filled)) ?? filled;
+      // Where the type is open, a variable is read as if its value were typed here.
+      return filling?.variableOf(String(value))?.read(schema) ?? filled;
+    }
     const declared = propertiesOf(schema);
     const entries = [...this.entries()].filter(([key, value]) => {
       const leftBlank =
@@ -211,18 +228,9 @@ function isExtension(
   return value.anchored && !nearest(key, ours);
 }
 
-function readScalar(
-  { value, source }: Scalar,
-  types: readonly string[] | undefined,
-  fill?: YamlContext['fill'],
-): Json {
+function readScalar({ value, source }: Scalar, types: readonly string[] | undefined): Json {
   const typed = source ?? String(value);
-  if (typeof value === 'string') {
-    const filled = fill?.(value) ?? value;
-    // A variable is always text, so one that stands for a number or the like is read as one.
-    const wantsOther = filled !== value && types?.includes('string') === false;
-    return (wantsOther ? parseJson(filled) : undefined) ?? filled;
-  }
+  if (typeof value === 'string') return value;
   if (typeof value === 'boolean') {
     return types?.includes('string') && !types.includes('boolean') ? typed : value;
   }
