@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
+import { once } from '../data/once';
 import { parseReply } from '../models/calls';
-import { type ChatModel, type ChatReply, ModelError } from '../models/chat-model';
+import { type ChatMessage, type ChatModel, type ChatReply, ModelError } from '../models/chat-model';
 import { toWire } from '../models/chat-wire';
 import { type KeySource, keyFor } from '../models/connect';
 import { describeModel, type Endpoint } from '../models/endpoints';
@@ -15,6 +16,11 @@ import { readReply } from './reply';
 
 type Ask = (request: AgentRequest, signal: AbortSignal) => Promise<ChatReply>;
 
+/** A message stays the same object from move to move, so that a module is sent only the new ones. */
+const wired = once(
+  (message: ChatMessage) => toWire({ messages: [message], tools: [] }).messages[0],
+);
+
 /** The user's own agent, behind the interface of a model, so that keys, waits and limits apply to it too. */
 export async function connectAgent(
   endpoint: Endpoint,
@@ -26,7 +32,9 @@ export async function connectAgent(
   const agent: ChatModel = {
     async complete({ conversation = randomUUID(), ...request }, { signal }) {
       const start = performance.now();
-      const wire = { conversation, tools: [], ...toWire(request) } as unknown as AgentRequest;
+      const { tools = [] } = toWire({ ...request, messages: [] });
+      const messages = request.messages.map(wired);
+      const wire = { conversation, tools, messages } as unknown as AgentRequest;
       const reply = await ask(wire, signal);
       if (endpoint.own?.calls === 'hidden' && reply.calls.length + (reply.made?.length ?? 0) > 0)
         throw new ModelError(

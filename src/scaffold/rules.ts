@@ -2,8 +2,8 @@ import { read } from '../lint/reading/reading';
 import { locate, textOf } from '../lint/reading/sentences';
 import { withoutSecrets } from '../lint/without-secrets';
 import { type PromptFile, systemText } from '../suite/prompt';
-import { tokens } from '../text/mentions';
 import { findQuote } from '../text/quote';
+import { tokens } from '../text/tokens';
 
 /** A sentence of the prompt that may tell the agent something. Its quote holds no secret. */
 export interface PromptRule {

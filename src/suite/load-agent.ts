@@ -1,3 +1,4 @@
+import type { JsonObject } from '../data/json';
 import { HostedModule } from './modules/hosted-module';
 import type { Reader } from './reader';
 import type { Limits } from './schema/config';
@@ -23,6 +24,8 @@ export async function loadAgent(
   return (request, signal) => {
     const episode = episodes.get(request.conversation) ?? {};
     episodes.set(request.conversation, episode);
-    return loaded.module.call('agent', request, { signal, episode });
+    // As the module's state, only what has changed since the last request is sent.
+    const state = request as unknown as JsonObject;
+    return loaded.module.call('agent', undefined, { signal, episode, state });
   };
 }

@@ -2,8 +2,6 @@
 import { hasUnit, type Money, moneyOf } from './units';
 import { gapBefore, type Parts, type ReadText, readValues, type Value, writtenAt } from './values';
 
-export { tokens } from './tokens';
-
 /** Whether `text` holds `value` whole: 84.5 is in "$84.50", and 4 is not in "1042" or "4:45". */
 export function mentions(text: string, value: string): boolean {
   return mentionsIn(text)(value);

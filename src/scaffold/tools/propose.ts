@@ -1,6 +1,6 @@
 import { type Json, type JsonObject, leaves } from '../../data/json';
 import { type Definition, type EffectGuess, guessEffect } from '../../suite/domain/effects/guess';
-import { tokens } from '../../text/mentions';
+import { tokens } from '../../text/tokens';
 import { filler } from '../samples/by-name';
 import { refusalOf, sampleArguments, sampleOptions } from '../samples/by-schema';
 import { type AccessGuess, guessAccess } from './access';

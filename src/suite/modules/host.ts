@@ -93,7 +93,8 @@ const methods = {
   },
 
   /** Gives the reply's JSON. */
-  async agent(request: AgentRequest, signal: AbortSignal) {
+  async agent(_: undefined, signal: AbortSignal) {
+    const request = copyOf(state) as unknown as AgentRequest;
     return JSON.stringify(await agent(request, { signal }), withDigits) ?? 'null';
   },
 
@@ -115,6 +116,15 @@ const methods = {
 };
 
 const toolAt = (index: number) => domain.tools[index] as Tool;
+
+/** An agent may edit its request. `structuredClone` would be as slow as sending it all. */
+function copyOf(value: Json): Json {
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return value.map(copyOf);
+  const copy = { ...value } as Record<string, Json>;
+  for (const key in copy) copy[key] = copyOf(copy[key] as Json);
+  return copy;
+}
 
 function asAgent(exported: unknown, file: string): AgentFunction {
   if (typeof exported === 'function') return exported as AgentFunction;
