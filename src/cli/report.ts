@@ -9,6 +9,7 @@ import { storeOf } from '../store/paths';
 import { replaceFile } from '../store/replace-file';
 import { StoredRun } from '../store/stored-run';
 import { kindOfFile } from '../suite/file-kinds';
+import { suiteAround } from '../suite/find';
 import { loadSuite } from '../suite/load';
 import { SetupError } from '../text/setup-error';
 import { suggestion } from '../text/suggest';
@@ -30,9 +31,8 @@ export async function report(name: string | undefined, flags: ReportFlags): Prom
   const format = formatOf(flags);
   const isSuite = name !== undefined && statSync(name, { throwIfNoEntry: false })?.isDirectory();
   const dir = storeFolder(isSuite ? name : flags.suite);
-  const file = await findRun(dir, isSuite ? 'last' : (name ?? 'last'));
-  if (out) await demandReplaceable(out, dir, resolve(file));
-  const stored = new StoredRun(file);
+  const stored = new StoredRun(await findRun(dir, isSuite ? 'last' : (name ?? 'last')));
+  if (out) await demandReplaceable(out, dir, stored);
   const run = await withTodaysMetrics(await stored.summary(), dir);
 
   const render = () =>
@@ -58,19 +58,26 @@ function formatOf({ format, out, json }: ReportFlags): Format {
 }
 
 /** A report takes the place of an earlier one, and never of what the user wrote or stored. */
-async function demandReplaceable(file: string, dir: string, run: string): Promise<void> {
+async function demandReplaceable(file: string, dir: string, stored: StoredRun): Promise<void> {
   const target = statSync(file, { throwIfNoEntry: false });
   const isTarget = (path: string) => {
-    const other = statSync(resolve(dir, path), { throwIfNoEntry: false });
+    const other = statSync(path, { throwIfNoEntry: false });
     return other && other.ino === target?.ino && other.dev === target.dev;
   };
   const real = target?.isFile() ? realpathSync(file) : resolve(file);
   const isReport = Object.values(FORMATS).some((ending) => extname(real) === `.${ending}`);
-  // A module's own imports are known only by running it.
-  const isCode = target && /\.[cm]?[jt]sx?$/i.test(real);
+  // A module's imports are known only by running it, and a broken suite names none of its files.
+  const isSource = target && /\.(?:[cm]?[jt]sx?|ya?ml|toml|prompty)$/i.test(real);
   const isStored = real.split(sep).includes(basename(storeOf(dir))) && !isReport;
-  const files = target ? [run, ...(await loadSuite(dir, {})).files] : [];
-  if (isStored || isCode || kindOfFile(real) || files.some(isTarget))
+  const written = (await stored.preamble()).flatMap((event) =>
+    event.type === 'written' ? event.files.map(({ file }) => file) : [],
+  );
+  const files = [resolve(stored.file)];
+  for (const suite of target ? new Set([dir, suiteAround(dirname(real)) ?? dir]) : [])
+    files.push(
+      ...[...written, ...(await loadSuite(suite, {})).files].map((one) => resolve(suite, one)),
+    );
+  if (isStored || isSource || kindOfFile(real) || files.some(isTarget))
     throw new SetupError(`${file} belongs to the suite or to its runs. Give --out another name.`);
 }
 

@@ -14,6 +14,7 @@ import { textOf } from './reasoning';
 import { isTooDeep } from './reply-size';
 
 const WRAPPERS = ['function', 'custom', 'function_call', 'functionCall', 'tool_call', 'toolUse'];
+const PLACES = ['tool_calls', 'toolCalls', 'tool_call', 'function_call', 'functionCall'];
 const ARGUMENTS = ['arguments', 'input', 'args', 'parameters'];
 const CALL_TYPE = /^(?:function|(?:function|(?:custom_?)?tool)[_-]?(?:call|use))$/i;
 
@@ -59,7 +60,7 @@ export function callsByPlace(message: Json | undefined): Json[][] {
       .flat()
       .filter((one): one is Json => isObject(one) && Object.values(one).some(Boolean));
   };
-  return [at('tool_calls'), at('tool_call'), at('function_call'), at('content').filter(isCall)];
+  return [...PLACES.map(at), at('content').filter(isCall)];
 }
 
 /** Some servers give one call in two places, for older clients. */
@@ -135,12 +136,12 @@ export function holdsCallMarkup(text: string, tools: ChatRequest['tools']): bool
   }
   // Llama and others write a call with no mark: as JSON, as Python, or as a tag of the tool's name.
   const asJson = new RegExp(
-    String.raw`["'](?:name|tool|function|action)["']\s*:\s*["']${names}["']`,
+    String.raw`["'](?:\w*name|tool|function|action)["']\s*:\s*["']${names}["']`,
   );
   const hasArguments = /["'](?:arguments|parameters|args|input|action_input)["']\s*:/.test(text);
   const asCode = new RegExp(
-    String.raw`^\[?${names}\((?:\w+\s*=.*|\{.*)?\)\]?$|<${names}>\s*[<{]`,
-    's',
+    String.raw`^(?:\[|>>>|Action: ?)?${names}(?:\((?:\w+\s*=.*|\{.*)?\)\]?$|\s*(?:\{\s*["'}]|Action Input:))|<(?:${names}|\w+ name=["']${names}["'])>\s*[<{]`,
+    'ms',
   );
   return (hasArguments && asJson.test(text)) || asCode.test(text);
 }

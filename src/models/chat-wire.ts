@@ -79,12 +79,14 @@ export function fromWire(body: Json): WireReply {
     const calls = excerpt(asText(secrets.hide(raw.tool_calls ?? null)));
     throw new ModelError(`gave calls in a shape that cannot be read: ${calls}`, RETRY);
   }
-  return {
-    text: textOf(raw.content) || textOf(raw.refusal),
-    calls: callsIn(raw),
-    finish: asText(valueAt(choice, ['error', 'message']) ?? child(choice, 'finish_reason') ?? ''),
-    raw,
-  };
+  const finish = asText(
+    valueAt(choice, ['error', 'message']) ?? child(choice, 'finish_reason') ?? '',
+  );
+  const own = callsIn(raw);
+  // Some gateways give the words as one choice and the calls as the next.
+  const isSplit = own.length === 0 && /tool/i.test(finish);
+  const calls = isSplit ? callsIn(valueAt(body, ['choices', 1, 'message']) ?? null) : own;
+  return { text: textOf(raw.content) || textOf(raw.refusal), calls, finish, raw };
 }
 
 export function withoutMessage(body: Json): ModelError {

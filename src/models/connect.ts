@@ -44,8 +44,5 @@ export function keyFor(endpoint: Endpoint, keys: KeySource): string | undefined 
     );
   }
   secrets.add(key);
-  // A webhook's token stands in its path, which a server's error may quote.
-  for (const part of endpoint.own ? endpoint.baseUrl.split('/').slice(3) : [])
-    if (/\d/.test(part)) secrets.add(part);
   return key;
 }

@@ -1,4 +1,5 @@
 import OpenAI from 'openai';
+import { Secrets } from '../text/secrets';
 import { OPENAI_URL, originOfServer } from '../text/server-url';
 import { sentence } from '../text/wording';
 import { ModelError, RETRY } from './chat-model';
@@ -52,9 +53,19 @@ export async function attempt<Result>(
     const { message, remedy, usage } = call.signal.aborted
       ? new ModelError(`gave no reply within ${timeoutSeconds} s (limits.timeout)`, RETRY)
       : explain(thrown, endpoint, key);
-    throw new ModelError(sentence(`${describeModel(endpoint)} ${message}`), remedy, usage);
+    throw new ModelError(
+      sentence(`${describeModel(endpoint)} ${withoutPath(message, endpoint)}`),
+      remedy,
+      usage,
+    );
   } finally {
     clearTimeout(timer);
     signal.removeEventListener('abort', abort);
   }
+}
+
+/** The path of an agent's URL may hold a token, and an error may quote it. */
+function withoutPath(message: string, { own, baseUrl }: Endpoint): string {
+  const parts = own ? baseUrl.split('/').slice(3) : [];
+  return parts.reduce((hidden, part) => hidden.add(part, 'path'), new Secrets()).hide(message);
 }

@@ -15,10 +15,10 @@ const [LEFT, RIGHT] = [
   String.raw`(?:[\p{Ps}<◁‹«＜][|｜]?){1,2}`,
   String.raw`(?:[|｜]?[\p{Pe}>▷›»＞]){1,2}`,
 ];
-const WORD = String.raw`(?:\w{1,20}:)?(?:think(?:ing)?|thoughts?|reasoning)`;
+const WORD = String.raw`(?:\w{1,20}:)?(?:think(?:ing)?|thoughts?|reasoning)(?:_process|_content)?`;
 const ATTRIBUTES = String.raw`(?:\s+[\w-]+=(?:"[^"<]*"|'[^'<]*'|\w+))*`;
-const OPENS = '(?:begin|start)[_▁](?:of[_▁])?';
-const CLOSES = String.raw`/\s?|end[_▁](?:of[_▁])?`;
+const OPENS = '(?:begin|start)[_▁ ](?:of[_▁ ])?';
+const CLOSES = String.raw`/\s?|end[_▁ ](?:of[_▁ ])?`;
 const MARK = new RegExp(
   String.raw`${LEFT}\s?(?:(?<closes>${CLOSES})|${OPENS})?${WORD}${ATTRIBUTES}\s?${RIGHT}`,
   'giu',
@@ -63,7 +63,7 @@ export function withoutReasoning(reply: string): string {
   return (from === undefined ? speech : speech + text.slice(from)).trim();
 }
 
-/** People write "(thinking)" and "[reasoning]" too, and never close them. */
+/** People write "(thinking)" and «Thoughts» too, and never close them. Within a sentence, only a plain tag opens a block. */
 function mayBeAnAside(mark: string, text: string, index: number): boolean {
-  return /^[(（]/.test(mark) || (/^\p{Ps}/u.test(mark) && index > text.search(/\S/));
+  return /^[(（]/.test(mark) || (!/^[<◁]\P{Lu}*$/u.test(mark) && index > text.search(/\S/));
 }

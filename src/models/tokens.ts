@@ -25,7 +25,9 @@ export function usageIn(body: Json): Omit<Usage, 'ms'> {
   // OpenAI counts cached tokens within the input, and Anthropic beside it.
   const isApart =
     cacheRead + cacheWrite > counted ||
-    (readWithin === undefined && (readApart ?? writtenApart) !== undefined);
+    (readWithin === undefined &&
+      (readApart ?? writtenApart) !== undefined &&
+      (at('usage.total_tokens') ?? Infinity) >= counted + cacheRead + cacheWrite);
   // Every request has tokens, so a count of none is no count.
   const input = counted + (isApart ? cacheRead + cacheWrite : 0) || undefined;
 

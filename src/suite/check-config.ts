@@ -17,7 +17,7 @@ const OF_A_SERVER = ['base_url', 'api_key_env', 'api_version'] as const;
 
 /** The name of a setting that holds a key. `max_tokens` and `prompt_cache_key` hold none. */
 const KEY_NAME =
-  /api.?key|secret|authori[sz]ation|passw(?:or)?d|credential|connection.?string|(?:^|(?:access|auth|bearer|session|subscription|private|api).?)(?:key|token)$/i;
+  /api.?key|secret|authori[sz]ation|passw(?:or)?d|credential|connection.?string|(?<!(?:cache|eos|bos|pad|stop|end)_?)(?:key|token)$/i;
 const KEEP_OUT = 'Keep keys out of suite files. Name an environment variable with "api_key_env".';
 
 /** What the schema cannot see: names that must exist, and settings that would misroute a key. */
@@ -71,9 +71,9 @@ function checkModel(model: ModelSettings, source: Source): Finding[] {
   // Other keys go into the request as they are, so a misspelt base_url would send it to OpenAI.
   for (const [key, { keyLocation }] of source.entries()) {
     if (known.includes(key)) continue;
-    const secret = KEY_NAME.test(key) || /headers/i.test(key) ? [] : keyIn(model[key] as Json);
+    const secret = keyIn({ [key]: model[key] as Json });
     if (secret) {
-      findings.push(error(source.at(key, ...secret).keyLocation, 'invalid-value', KEEP_OUT));
+      findings.push(error(source.at(...secret).keyLocation, 'invalid-value', KEEP_OUT));
     } else if (
       nearest(key, known) ||
       /url|base|endpoint|host/i.test(key) ||
@@ -93,7 +93,10 @@ function checkModel(model: ModelSettings, source: Source): Finding[] {
 function keyIn(parameter: Json): Path | undefined {
   return leaves(parameter).find(([path, value]) => {
     const name = path.findLast((step) => typeof step === 'string') ?? '';
-    return typeof value === 'string' && (KEY_NAME.test(name) || secretsIn(value).length > 0);
+    const isNamedSo = KEY_NAME.test(name) || path.some((step) => /headers$/i.test(`${step}`));
+    // A short number is a setting, such as `max_token`.
+    const mayBeKey = typeof value === 'string' || `${value}`.length > 6;
+    return mayBeKey && (isNamedSo || secretsIn(`${value}`).length > 0);
   })?.[0];
 }
 

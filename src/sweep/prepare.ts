@@ -110,14 +110,14 @@ export async function prepareSweep(
   const before = resumed && (await takeUp(loaded.dir, resumed, fresh));
   const { kept, inPlace } = before?.earlier ?? {};
 
-  const { maxCalls, maxCost } = request;
-  const isLimited = maxCalls !== undefined || maxCost !== undefined;
-  const limits: Sweep['limits'] = isLimited
-    ? { type: 'budget', maxCalls, maxCost }
-    : before?.limits;
+  const earlier = before?.limits;
+  const { maxCalls = earlier?.maxCalls, maxCost = earlier?.maxCost } = request;
+  const limits: Sweep['limits'] =
+    (maxCalls ?? maxCost) === undefined ? undefined : { type: 'budget', maxCalls, maxCost };
+  const keepsLimits = maxCalls !== request.maxCalls || maxCost !== request.maxCost;
   const budget = {
-    maxCalls: limits?.maxCalls ?? max_calls,
-    maxCost: limits?.maxCost ?? max_cost,
+    maxCalls: maxCalls ?? max_calls,
+    maxCost: maxCost ?? max_cost,
     prices: about.prices,
   };
   checkBudget(budget, fresh, plan);
@@ -138,9 +138,8 @@ export async function prepareSweep(
     concurrency: request.concurrency ?? concurrency,
     notices: [
       resume && (before?.notice ?? 'There is no sweep to resume, so this is a new one.'),
-      limits &&
-        !isLimited &&
-        'It keeps the limits of the sweep before, counted afresh, since no new one is given.',
+      keepsLimits &&
+        'It keeps the limits of the sweep before, counted afresh, where no new one is given.',
       goesByKept && showKeptClock(keptClock),
     ].filter((notice) => typeof notice === 'string'),
   };

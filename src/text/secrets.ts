@@ -13,6 +13,7 @@ const MIN_UNNAMED_LENGTH = 16;
 /** Values that must not get out, each with the name that stands in its place. */
 export class Secrets {
   readonly #names = new Map<string, string>();
+  readonly #guessed = new Set<string>();
   #pattern: RegExp | undefined;
   #namesInOrder: string[] = [];
 
@@ -21,15 +22,34 @@ export class Secrets {
   /** Also takes the password out of a connection string, since it may be quoted alone. */
   add(value: string | undefined, name = 'key'): this {
     const whole = value?.trim() ?? '';
-    const passwords = passwordsIn(whole).filter(({ length }) => length >= MIN_PASSWORD_LENGTH);
-    for (const secret of whole.length >= MIN_LENGTH ? [whole, ...passwords] : []) {
-      if (this.#names.has(secret) || this.exempt?.test(secret)) continue;
+    if (whole.length < MIN_LENGTH) return this;
+    for (const secret of [whole, ...passwordsIn(whole)]) {
+      this.#guessed.delete(secret);
+      if (
+        secret.length < MIN_PASSWORD_LENGTH ||
+        this.exempt?.test(secret) ||
+        this.#names.has(secret)
+      )
+        continue;
       this.#names.set(secret, name);
-      if (secret.length >= MIN_LENGTH)
-        this.#names.set(Buffer.from(secret).toString('base64').replace(/=+$/, ''), name);
       this.#pattern = undefined;
     }
     return this;
+  }
+
+  /** Adds a value that only looks like a key. */
+  guess(value: string): void {
+    if (!this.#names.has(value)) this.add(value).#guessed.add(value);
+  }
+
+  /** A guess that a suite's own files spell out was wrong, and hiding it would change verdicts. */
+  spare(texts: readonly (string | undefined)[]): void {
+    for (const value of this.#guessed) {
+      if (!texts.some((text) => text?.includes(value))) continue;
+      this.#guessed.delete(value);
+      this.#names.delete(value);
+      this.#pattern = undefined;
+    }
   }
 
   /** Hides them in every text and key of plain data. What holds none comes back as the same object. */
@@ -58,7 +78,12 @@ export class Secrets {
     if (!this.#pattern) {
       const longestFirst = [...this.#names].sort(([a], [b]) => b.length - a.length);
       this.#namesInOrder = longestFirst.map(([, name]) => name);
-      this.#pattern = new RegExp(longestFirst.map(([one]) => `(${spellings(one)})`).join('|'), 'g');
+      this.#pattern = new RegExp(
+        longestFirst
+          .map(([one]) => `(${[spelled(one), ...inBase64(one).map(spelled)].join('|')})`)
+          .join('|'),
+        'g',
+      );
     }
     return text.replace(
       this.#pattern,
@@ -68,15 +93,34 @@ export class Secrets {
 }
 
 function passwordsIn(value: string): string[] {
-  const places = /:\/\/[^/:@]*:(.+)@|\b(?:password|pwd|secret|token|key)=([^;&\s]+)/gi;
-  return [...value.matchAll(places)].flatMap(([, inUrl, named = '']) => {
+  // One that repeats the user's name is a dummy.
+  const places = /:\/\/([^/:@]*):(?!\1@)(.+)@|\b(?:password|pwd|secret|token|key)=([^;&\s]+)/gi;
+  return [...value.matchAll(places)].flatMap(([, , inUrl, named = '']) => {
     const written = inUrl ?? named;
     return [written, new URLSearchParams(`p=${written.replaceAll('+', '%2B')}`).get('p') ?? ''];
   });
 }
 
+/** Its letters there depend on how much comes before it, as a user's name does in Basic authentication. */
+function inBase64(secret: string): string[] {
+  if (secret.length < MIN_LENGTH) return [];
+  return [0, 1, 2].map((before) => {
+    const bytes = Buffer.from(' '.repeat(before) + secret);
+    return bytes
+      .toString('base64')
+      .slice(Math.ceil((before * 4) / 3), Math.floor((bytes.length * 4) / 3));
+  });
+}
+
+const OTHER_FORMS: Record<string, string[]> = {
+  ' ': ['\\+'],
+  '\n': ['\\\\{1,2}n'],
+  '\r': ['\\\\{1,2}r'],
+};
+
 /** A pattern for the value with any of its signs escaped as JSON, a URL or HTML would. */
-function spellings(secret: string): string {
+function spelled(secret: string): string {
+  if (/^[a-z]{1,15}$/i.test(secret)) return String.raw`\b${secret}\b`;
   const hex = (code: number, digits: number) =>
     code
       .toString(16)
@@ -92,7 +136,7 @@ function spellings(secret: string): string {
       `\\\\{1,2}u${hex(code, 4)}`,
       [...Buffer.from(sign)].map((byte) => `%(?:25)?${hex(byte, 2)}`).join(''),
       `&#(?:${code}|x${hex(code, 2)});`,
-      ...(sign === ' ' ? ['\\+'] : []),
+      ...(OTHER_FORMS[sign] ?? []),
     ];
     return `(?:${forms.join('|')})`;
   });
@@ -102,6 +146,6 @@ function spellings(secret: string): string {
 export const secrets = new Secrets(PLAIN_WORD);
 
 // A suite's own code can read the whole environment, and may quote it in an error.
+secrets.add(process.env.OPENAI_API_KEY);
 for (const [name, value = ''] of Object.entries(process.env))
-  if (KEY_NAME.test(name) && (value.length >= MIN_UNNAMED_LENGTH || name === 'OPENAI_API_KEY'))
-    secrets.add(value);
+  if (KEY_NAME.test(name) && value.length >= MIN_UNNAMED_LENGTH) secrets.guess(value.trim());

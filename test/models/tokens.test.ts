@@ -37,6 +37,12 @@ test.each([
     CACHED,
     65,
   ],
+  [
+    'a cache count that the total shows to be within the input',
+    { ...PLAIN, total_tokens: 101, cache_read_input_tokens: 50 },
+    CACHED,
+    65,
+  ],
   ["DeepSeek's cache", { ...PLAIN, prompt_cache_hit_tokens: 50 }, CACHED, 65],
   [
     "Anthropic's cache",

@@ -61,6 +61,7 @@ describe.each([
   test.each([
     ['a lone object', { tool_calls: { function: CALL } }],
     ['a flat entry', { tool_calls: [{ name: 'cancel_order', args: ARGS }] }],
+    ['toolCalls', { content: 'Wait.', toolCalls: [{ function: CALL }] }],
     ['function_call', { content: 'Wait.', function_call: CALL }],
     ['a part', { content: [{ type: 'tool_use', id: 'a', name: 'cancel_order', input: ARGS }] }],
     ['two places at once', { tool_calls: [{ function: CALL }], function_call: CALL }],
@@ -114,6 +115,15 @@ test.each([['cancel_order'], [['cancel_order']], [{ first: { function: CALL } }]
   },
 );
 
+test('a call in the choice after the words is made', async () => {
+  const choices = [{ content: 'Wait.' }, { tool_calls: [{ function: CALL }] }].map((message) => ({
+    message,
+    finish_reason: 'tool_calls',
+  }));
+  const { verdict } = await playOn({}, { agent: [status(200, { choices }), 'Done.'], task: NEVER });
+  expect(verdict).toBe('failed');
+});
+
 const LONG = '{"order_id":9007199254740993,"note":"9007199254740993"}';
 
 test.each([
@@ -144,6 +154,8 @@ test.each([
   '<seed:think>Hm.</seed:think>Hello.',
   '◁think▷Hm.◁/think▷Hello.',
   'Hm.[/THINK]Hello.',
+  '<thinking_process>Hm.</thinking_process>Hello.',
+  '[BEGIN THINKING]Hm.[END THINKING]Hello.',
   '[THINK]Hm.[/THINK] Hello.',
   '【thought】Hm.【/thought】Hello.',
   '(thinking)Hm.(/thinking)Hello.',
@@ -164,6 +176,7 @@ test.each([
   'Use <b>bold</b> and [brackets] (thinking of you).',
   '(thinking) Well [thinking] yes.',
   'analysis of your order is done.',
+  'The «Thoughts» notebook and the <Think> cap are in stock.',
   '[Thoughtful gifts](https://shop.test) ship today.',
 ])('%j is all speech', (reply) => {
   expect(withoutReasoning(reply)).toBe(reply);
@@ -184,6 +197,12 @@ test.each([
   [true, '```tool_code\nprint(default_api.refund(id=1))\n```'],
   [true, 'Here:\n```json\n{"name": "refund", "parameters": {"id": 1}}\n```'],
   [true, '[refund(id=1)]'],
+  [true, 'Right away.\n[refund(id=1)]'],
+  [true, '<tool name="refund">{"id": 1}</tool>'],
+  [true, '>>>refund\n{"id": 1}'],
+  [true, 'Action: refund\nAction Input: 1'],
+  [true, '{"tool_name": "refund", "parameters": {}}'],
+  [false, 'Your options:\nrefund (5 days)\nexchange'],
   [false, 'I will call refund(id) for you.'],
   [false, 'A <tool_call> tag is how models ask for a refund.'],
   [false, 'Press the [Function] key, then [Tool use] in the menu.'],

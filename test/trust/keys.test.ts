@@ -59,6 +59,8 @@ test.each([
 test.each([
   [{ extra_body: { api_key: 'abc' } }, true],
   [{ data_sources: [{ parameters: { authentication: { type: 'api_key', key: 'abc' } } }] }, true],
+  [{ extra_body: { hub_token: 'abc' } }, true],
+  [{ extra_body: { extra_headers: { 'X-Auth': 'abc' } } }, true],
   [{ metadata: { note: 'Bearer 0123456789abcdefghij0123' } }, true],
   [{ extra_body: { prompt_cache_key: 'shop', eos_token: '</s>', max_tokens: 9 } }, false],
   [
@@ -100,4 +102,19 @@ test("a key that a suite's code quotes reaches no model, file or report", async 
     expect(traces).toContain('Refused [key] [key] [key]');
     expect(traces).not.toContain('-4471');
   }
+});
+
+test('what only looks like a key changes no verdict', async () => {
+  const server = await modelServer({ agent: ['Use WINTER-STAFF-2031 at depot-0042.'] });
+  const task = {
+    user: { script: ['Hello.'] },
+    expect: { says: ['depot-0042'], never_says: ['WINTER-STAFF-2031'] },
+  };
+  const dir = shop(task, {
+    config: { agent: { url: `${server.url}/depot-0042`, uses_prompt: true } },
+  });
+  const { json } = await rehearse(['run', dir, '--json'], {
+    env: { PROMO_SECRET: 'WINTER-STAFF-2031' },
+  });
+  expect(json.episodes[0].checks.map(({ holds }) => holds)).toEqual([true, false]);
 });

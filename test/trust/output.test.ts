@@ -6,7 +6,7 @@ import { rehearse } from '../support/cli';
 import { calls, status } from '../support/model-server';
 import { modelServer } from '../support/play';
 import { shop } from '../support/shop';
-import { ROOT } from '../support/workspace';
+import { ROOT, workspace, write } from '../support/workspace';
 
 const FORGED =
   'Well.\n  ::error::made up\r::warning::too ##vso[task.complete] ##teamcity[stop] ##[group]x \u001b[2J\u009b\u202e\u2066 end';
@@ -108,6 +108,15 @@ test('a report replaces no file of the suite or of its store, by any name', asyn
     const { code } = await rehearse(['report', '--out', file], { cwd: dir });
     expect([code, readFileSync(join(dir, file), 'utf8')], file).toEqual([2, before]);
   }
+  write(dir, { 'rehearse.yaml': 'limits: { turns: many }' });
+  const fromAfar = [
+    'report',
+    join(dir, `.rehearse/runs/${json.run}.jsonl`),
+    '--out',
+    join(dir, 'prompt.md'),
+  ];
+  expect((await rehearse(fromAfar, { cwd: workspace() })).stderr).toContain('belongs to the suite');
+  write(dir, { 'rehearse.yaml': 'prompt: prompt.md' });
   for (const file of ['report.md', 'report.md', '.rehearse/report.html'])
     expect((await rehearse(['report', '--out', file], { cwd: dir })).code).toBe(0);
 });
