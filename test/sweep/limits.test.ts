@@ -23,6 +23,9 @@ describe('limits', () => {
     const { sweep, calls } = await sweepable({ tasks: 20, config: { prices } });
     const { json } = await sweep('--max-cost', '1', '--concurrency', '16');
     expect([calls.length, json.spent.cost]).toEqual([5, expect.closeTo(0.9)]);
+    // A limit on calls does not lift the one on cost.
+    await sweep('--resume', '--max-calls', '100');
+    expect(calls).toHaveLength(10);
   });
 
   test('--max-cost holds when later replies are dearer than the first', async () => {
