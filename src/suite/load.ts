@@ -1,6 +1,7 @@
 import { fingerprint } from '../data/fingerprint';
 import { type Finding, isError, warning } from '../text/finding';
 import { byPosition, startOf } from '../text/location';
+import { secrets } from '../text/secrets';
 import type { Domain } from '../world/domain';
 import { checkConfig } from './check-config';
 import { loadDomain, NO_DOMAIN } from './domain/load';
@@ -64,6 +65,7 @@ export async function loadSuite(dir: string, options: ReadOptions = {}): Promise
     ![...sharedFindings, ...configFindings].some(isError);
   const lint = lintContextOf(config, domain?.tools ?? [], tasks);
   if (config) reader.report(unfilledInConfig(source, lint));
+  secrets.spare([...reader.texts.values()]);
   return {
     dir,
     config,
