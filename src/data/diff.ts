@@ -122,7 +122,7 @@ function diffUnordered(
   ];
 }
 
-function covers(patterns: readonly Path[], path: Path): boolean {
+export function covers(patterns: readonly Path[], path: Path): boolean {
   return patterns.some(
     (pattern) =>
       pattern.length === path.length &&

@@ -1,3 +1,5 @@
+import { covers } from '../data/diff';
+import { type Path, showPath } from '../data/json';
 import { error, type Finding, warning } from '../text/finding';
 import type { Location } from '../text/location';
 import { unknownName } from '../text/suggest';
@@ -30,6 +32,13 @@ export function compileExpectations(
       );
   }
   findings.push(...emptiness(spec, source), ...slips(source));
+  for (const key of ['calls', 'never'] as const) {
+    for (const [index, call] of spec[key]?.entries() ?? []) {
+      const args = source.at(key, index).entries().get('args');
+      if (args)
+        findings.push(...ignored(args, ['calls', callOf(call).tool], domain.compare.ignore));
+    }
+  }
 
   return {
     ...plainExpectations(task),
@@ -61,6 +70,16 @@ export function plainExpectations({ expect, grading, reward_basis }: TaskSpec): 
     transfer: expect.transfer,
     judge: basis && !basis.includes('NL_ASSERTION') ? [] : (expect.judge ?? []),
   };
+}
+
+/** Values that a task asks for, and that the domain keeps from being compared. */
+function ignored(value: Source, path: Path, patterns: readonly Path[]): Finding[] {
+  const inner = value.kind === 'list' ? value.items().entries() : value.entries();
+  return [...inner].flatMap(([key, child]) => {
+    if (!covers(patterns, [...path, key])) return ignored(child, [...path, key], patterns);
+    const message = `"${showPath([...path.slice(2), key])}" is under compare.ignore, so any value matches here.`;
+    return warning(child.keyLocation, 'invalid-value', message);
+  });
 }
 
 function emptiness(
