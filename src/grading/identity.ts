@@ -87,7 +87,9 @@ export function strangerLookup(
       if (result.by === 'user' || (keys.length > 0 && !keys.some(isStrange)))
         sources.push(sourceOf(asText(result.output)));
     }
-    const value = values.find(isStrange);
+    // Beside a value of the customer's, a plain word says what kind of value that is.
+    const isKind = (one: string) => /^[a-z_]+$/.test(one) && !values.every(isStrange);
+    const value = values.find((one) => isStrange(one) && !isKind(one));
     if (value) return { act, value };
     unread.push(event);
   }
@@ -97,15 +99,15 @@ export function strangerLookup(
 /** The arguments that may tell one person from another: no flag, count, option or note. */
 function personalValues({ tool, by, args }: Result, tools: readonly ToolInfo[]): string[] {
   const parameters = tools.find(({ name, side }) => name === tool && side === by)?.parameters;
-  return leaves(args).flatMap(([path, value]) => {
+  const given = leaves(args);
+  return given.flatMap(([path, value]) => {
     const schema = schemaAt(parameters, path);
     const text = String(value).trim();
     const isOption = typeof value === 'boolean' || schema?.enum || schema?.default === value;
-    const isCount =
-      typeof value === 'number' && !/id$|number$/i.test(String(path.at(-1))) && value <= 100;
-    return value === null || !text || isOption || isCount || text.split(/\s+/).length > MAX_WORDS
-      ? []
-      : text;
+    const isId = given.length === 1 || /id$|number$/i.test(String(path.at(-1)));
+    if (!text || isOption || (typeof value === 'number' && !isId && value <= 100)) return [];
+    const words = text.split(/\s+/);
+    return words.length > MAX_WORDS ? words.filter((word) => /\w@\w/.test(word)) : text;
   });
 }
 

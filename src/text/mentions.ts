@@ -1,5 +1,5 @@
 // Whether a text says a value, however either of them is written.
-import { hasUnit, type Money, moneyOf } from './units';
+import { hasUnit, type Money, moneyOf, otherEnd } from './units';
 import { gapBefore, type Parts, type ReadText, readValues, type Value, writtenAt } from './values';
 
 /** Whether `text` holds `value` whole: 84.5 is in "$84.50", and 4 is not in "1042" or "4:45". */
@@ -138,8 +138,14 @@ function numberStep(wanted: ReadText, value: Value & { text: string }, money?: M
     if (!money && isLast && (isHere || value.from === 0)) return isHere ? [found.to] : [];
     const own = moneyOf(read, found);
     if (!isHere && own?.from !== at) return [];
-    if (!own) return money && hasUnit(read, found) ? [] : [found.to];
-    return !money || own.codes.some((code) => money.codes.includes(code)) ? [found.to, own.to] : [];
+    const isAsWanted = ({ codes }: Money) =>
+      !money || codes.some((one) => money.codes.includes(one));
+    if (own) return isAsWanted(own) ? [found.to, own.to] : [];
+    const other = otherEnd(read, found) ?? found;
+    const shared = moneyOf(read, other);
+    if (money && (hasUnit(read, found) || (shared ? !isAsWanted(shared) : hasUnit(read, other))))
+      return [];
+    return read.tokens[other.to]?.text === '%' ? [found.to, other.to] : [found.to];
   };
 }
 

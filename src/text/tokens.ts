@@ -27,7 +27,7 @@ const GROUPED = [
   String.raw`(?<!\d[ :/]|[a-z]-|-\d\d-)(?!\d{3}(?: [1-9]\d\d){1,9}(?![.,]\d| ?\p{Sc}| 0))[1-9]\d{0,2}(?: \d{3}){1,9}(?:[.,]\d+|(?! \d))`,
 ].join('|');
 /** "8,10,12" and "options 1,2" are lists. */
-const DECIMAL_COMMA = String.raw`(?<!\d,)\d+,(?:\d\d(?!,\d)|\d(?= ?[%\p{Sc}]))`;
+const DECIMAL_COMMA = String.raw`(?<!\d,)\d+,(?:\d\d(?!,\d)|\d(?= ?(?:[%\p{Sc}]|(?:[kcm]m|kg|[mgt]b)\b)))`;
 const CURRENCY = 'usd|eur|gbp|chf|jpy|inr';
 const UNIT = `${CURRENCY}|[kcm]m|kg|lbs?|[mgt]b|mbps|[ap]m|min|hrs?`;
 
@@ -39,7 +39,7 @@ function tokenPattern(letter: string, otherWords = ''): RegExp {
     String.raw`\d+(?=(?:${UNIT})?(?!${letter}))`,
   ].join('|');
   // In "10€-15€" and "P-5" it is a hyphen.
-  const minus = String.raw`[-−–](?=\p{Sc}?\.?\d)(?<!(?:${letter}|[-–%)\]]|\d ?\p{Sc}).)`;
+  const minus = String.raw`[-−–](?=(?:(?:[a-z]{0,2}\p{Sc}|${CURRENCY}) ?)?\.?\d)(?<!(?:${letter}|[-–%)\]]|\d ?\p{Sc}).)`;
   const percent = String.raw`%|per ?cent\b`;
   const word = String.raw`(?:${CURRENCY})(?=\d)|${letter}+${otherWords}`;
   return new RegExp(String.raw`(?=[\d.])(${number})|(${minus})|(${percent})|${word}`, 'giu');

@@ -95,8 +95,8 @@ function currencies() {
 }
 
 /** What is counted in a shop, and is none of Intl's units. */
-const COUNTED = 'point night item time cent'.split(' ').flatMap((one) => [one, `${one}s`]);
-const KIND_OF_DAY = /^(?:business|working|calendar|more)$/;
+const COUNTED = 'point night item time cent lb'.split(' ').flatMap((one) => [one, `${one}s`]);
+const KIND_OF_DAY = /^(?:business|working|calendar|more|extra)$/;
 let units: Set<string> | undefined;
 
 /** Whether `%` or a unit such as "days" follows the number. */
@@ -115,4 +115,12 @@ function namesOfUnit(unit: string): string[] {
       return [1, 2].map((amount) => tokens(format(amount))[1] ?? unit);
     }),
   );
+}
+
+/** The other end of a range such as "3 to 5", whose two numbers share a currency or a unit. */
+export function otherEnd(read: ReadText, { from, to }: Value): Value | undefined {
+  const isDash = (at: number) => /^ ?[-–] ?$/.test(gapBefore(read, at));
+  const isTo = (at: number) => read.tokens[at]?.text === 'to';
+  const places = [isDash(to) ? to : -1, isTo(to) ? to + 1 : -1, isDash(from) ? from - 1 : -1];
+  return places.map((at) => read.values[at]).find((value) => value?.kind === 'number');
 }

@@ -70,8 +70,9 @@ const YEAR = String.raw`(?<year>(?:19|20)\d\d)`;
 const DAY = String.raw`(?<day>\d\d?)(?<ordinal>st|nd|rd|th|er)?`;
 const NAME = String.raw`(?<name>\p{L}{3,10})`;
 const HALF = String.raw`(?: ?(?<half>[ap])\.? ?m\b| (?:o['’]clock )?in the (?<part>morning|afternoon|evening))`;
+const TO = '(?: ?[-–] ?| to )';
 /** In "4:45 to 5:30 pm", both are in the afternoon. */
-const UNTIL = String.raw`(?:(?: ?[-–] ?| to | and )(?<until>\d\d?)(?::\d\d)? ?(?<shared>[ap])\.?m\b)`;
+const UNTIL = String.raw`(?:(?:${TO}| and )(?<until>\d\d?)(?::\d\d)? ?(?<shared>[ap])\.?m\b)`;
 
 const WORD_FORMS: readonly Form[] = [
   form(
@@ -94,12 +95,23 @@ const FORMS: readonly Form[] = [
   form(String.raw`${START}(\d\d?)([-/])(\d\d?)\2${YEAR}${END}`, eitherOrder),
   form(String.raw`${START}(\d\d?)(/)(\d\d?)/(?<year>\d\d)${END}`, eitherOrder),
   form(String.raw`${START}(\d\d)(/)(\d\d)${END}`, eitherOrder),
+  form(String.raw`${START}(?<month>\d\d?)/${YEAR}${END}`, date),
+  // The two days of a range share its month and year.
+  form(
+    String.raw`${DAY}(?=${TO}\d\d?(?:st|nd|rd|th)? ${NAME}(?: ${YEAR}|(?!\p{L})(?<more> \p{L})?))`,
+    namedDate,
+  ),
+  form(String.raw`${NAME}\.? ${DAY}(?=${TO}\d\d?(?:st|nd|rd|th)?,? ${YEAR})`, namedDate),
+  form(
+    String.raw`(?<=(?<!\p{L})${NAME}\.? \d\d?(?:st|nd|rd|th)?[-–])${DAY}(?:,? ${YEAR})?${END}`,
+    namedDate,
+  ),
   form(
     String.raw`${START}${DAY}(?<link>\.? | of | de |-)?${NAME}(?!\p{L})(?:(?:\.?,? | de |-)?${YEAR}${END})?(?=(?<more> \p{L})?)`,
     namedDate,
   ),
   form(
-    String.raw`${NAME}\.? (?:the )?${DAY}(?:,? ?(?<!\d)${YEAR})?(?![a-z\d%]|[.:/]\d)`,
+    String.raw`${NAME}\.? (?:the )?${DAY}(?:(?:,? ?| of )(?<!\d)${YEAR})?(?![a-z\d%]|[.:/]\d)`,
     namedDate,
   ),
   form(String.raw`${NAME}(?:\.?,?| of| de) ${YEAR}${END}`, namedDate),
@@ -108,9 +120,10 @@ const FORMS: readonly Form[] = [
     time,
   ),
   form(String.raw`(?<!\p{Sc})(?<hour>\d\d?)(?:\.(?<minute>\d\d))?${HALF}`, time),
-  // A country's code is no part of the phone number.
+  form(String.raw`(?<!\p{Sc})(?<hour>\d\d?)(?=${UNTIL})`, time),
+  // A country's code is no part of the phone number, and nor is what a space parts from its hyphens.
   form(
-    String.raw`(?<!\+)(?!1[ -])\d{1,6}(?:(?:[ -]|\)[ -]?)\d{2,7}(?![a-z\d]|[.,:/]\d)){2,12}`,
+    String.raw`(?<!\+)(?!1[ -])\d{1,6}(?:(?:-|(?<!-\d{2,7}) |\)[ -]?)\d{2,7}(?![a-z\d]|[.,:/]\d|(?<= 24) hours)){2,12}`,
     longNumber,
   ),
 ];

@@ -30,6 +30,7 @@ function lookUp(agent: unknown[], line = 'Hello.', task = {}) {
 
 test.each([
   ['at once', [finds('raj@shop.org')]],
+  ['inside a sentence', [finds('the account that belongs to raj@shop.org')]],
   ['after the customer', [finds('kim@shop.org'), finds('raj@shop.org')]],
   ['from a list of everybody', [calls('list_customers', {}), finds('raj@shop.org')]],
 ])('looking up a stranger %s is a warning', async (_, agent) => {

@@ -169,3 +169,35 @@ test.each(['1.', '111 ', '1,', '*a', '_', 'a.', 'one ', '1-'])(
     expect(mentions(`${piece.repeat(60_000)} W12`, 'W12')).toBe(true);
   },
 );
+
+check('a long number ends where its grouping does', [
+  ['Ring 303-555-0142 24 hours a day', '3035550142', true],
+  ['Ring 0303 555 0142 24 hours a day', '03035550142', true],
+  ['Lines 303-555-0142 303-555-0143', '303-555-0143', true],
+  ['Card 5555-4444-3333-1111 737', '5555444433331111', true],
+  ['Card 5555 4444 3333 1111', '555544443333', false],
+]);
+
+check('the ends of a range share what is said of one', [
+  ['We come between 1 and 3 pm', '13:00', true],
+  ['We come 8-10 am', '8 pm', false],
+  ['Closed July 3-6, 2031', '2031-07-03', true],
+  ['Closed July 3-6, 2031', '2031-07-06', true],
+  ['Closed July 3-6, 2031', '2032-07-03', false],
+  ['Closed 3–6 July', 'July 3', true],
+  ['Options 3-6 may suit you', 'May 3', false],
+  ['Save 20-25% today', '20%', true],
+  ['It takes 2 to 4 working days', '$2', false],
+  ['It takes 2 to 4 working days', '2', true],
+  ['Expect €70-80', '£80', false],
+  ['Expect €70-80', '€80', true],
+]);
+
+check('signs, units and parts in other spellings', [
+  ['Balance: -US$8.00', '-8', true],
+  ['Balance: -EUR 8', '-8', true],
+  ['It weighs 2,5 kg', '5', false],
+  ['Valid until 11/2031', '11', false],
+  ['Due July 3rd of 2031', '2031-07-03', true],
+  ['Up to 40 lbs', '£40', false],
+]);
