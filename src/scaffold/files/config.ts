@@ -53,7 +53,7 @@ function models(model: AgentModel | undefined): string[] {
     '  agent:',
     ...yamlLines(settings, 4),
     ...(base_url && !api_key_env
-      ? ['    # api_key_env: OPENAI_API_KEY  # This server gets a key only if you name one.']
+      ? ['    # api_key_env: MY_API_KEY  # This server gets a key only if you name one.']
       : []),
   ];
 }
