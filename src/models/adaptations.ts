@@ -57,7 +57,7 @@ export const ADAPTATIONS: readonly Adaptation[] = [
     apply: (sending) => ({
       ...sending,
       tools: sending.tools.map((tool) => {
-        const parameters = plainSchema(tool.parameters as JsonObject);
+        const parameters = plainSchema(tool.parameters);
         return { ...tool, strict: undefined, parameters: parameters.properties ? parameters : {} };
       }),
     }),

@@ -1,41 +1,46 @@
-import { asText, isList, isObject, type Json, type JsonObject, valueAt } from '../data/json';
+import { asText, isList, type JsonObject } from '../data/json';
+import { branches, type JsonSchema } from '../data/json-schema';
 
 const KEPT = ['description', 'minimum', 'maximum', 'minItems', 'maxItems', 'pattern'];
-/** References may form a circle, or double at each level, so only this many are written out. */
-const MOST_REFERENCES = 50;
+/** References may double at each level, so only this many records are written out. */
+const MAX_RECORDS = 200;
 
 /** A JSON Schema in the small dialect that Gemini takes. Calls are still checked against the whole. */
-export function plainSchema(root: JsonObject): JsonObject {
-  let references = 0;
-  const plain = (schema: Json | undefined): JsonObject => {
-    if (!isObject(schema)) return { type: 'string' };
-    const { $ref, ...own } = schema;
-    if (typeof $ref === 'string') {
-      const target = valueAt(root, $ref.split('/').slice(1));
-      const isFollowed = isObject(target) && references++ < MOST_REFERENCES;
-      return plain({ ...(isFollowed ? target : { type: 'object' }), ...own });
-    }
-    const { properties, required, items } = schema;
-    const types = [schema.type ?? []].flat();
-    const type = types.find((one) => one !== 'null');
-    const choices = schema.anyOf ?? schema.oneOf;
-    const fields = Object.entries(isObject(properties) ? properties : {});
+export function plainSchema(root: JsonSchema): JsonObject {
+  let records = 0;
+
+  function plain(schema: JsonSchema | undefined, above: readonly object[]): JsonObject {
+    if (!schema) return { type: 'string' };
+    const forms = branches(schema);
+    const choices = forms
+      .filter(({ type }) => type !== 'null')
+      .map((form) => plainForm(form, above));
     return {
-      ...Object.fromEntries(Object.entries(schema).filter(([key]) => KEPT.includes(key))),
+      ...(choices.length > 1 ? { anyOf: choices } : choices[0]),
+      ...(forms.some(({ type }) => [type].flat().includes('null')) && { nullable: true }),
+    };
+  }
+
+  function plainForm(form: JsonSchema, above: readonly object[]): JsonObject {
+    const { properties = {}, required, items } = form;
+    const fields = Object.entries(properties);
+    const inner = fields.length > 0 ? properties : items;
+    if (inner && (above.includes(inner) || records++ > MAX_RECORDS)) return { type: 'object' };
+    const within = (part?: JsonSchema) => plain(part, inner ? [...above, inner] : above);
+    const type = [form.type ?? []].flat().find((one) => one !== 'null');
+    return {
+      ...Object.fromEntries(Object.entries(form).filter(([key]) => KEPT.includes(key))),
       ...(type !== undefined && { type }),
-      ...(types.includes('null') && { nullable: true }),
-      ...valuesOf(schema),
-      ...(isList(choices) && {
-        anyOf: choices.filter((one) => valueAt(one, ['type']) !== 'null').map(plain),
-      }),
-      ...(type === 'array' && { items: plain(items) }),
+      ...valuesOf(form as JsonObject),
+      ...(type === 'array' && { items: within(items) }),
       ...(fields.length > 0 && {
-        properties: Object.fromEntries(fields.map(([name, field]) => [name, plain(field)])),
+        properties: Object.fromEntries(fields.map(([name, field]) => [name, within(field)])),
         ...(required !== undefined && { required }),
       }),
     };
-  };
-  return plain(root);
+  }
+
+  return plain(root, []);
 }
 
 /** The dialect lists only texts, so other values are told in words. */

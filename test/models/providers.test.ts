@@ -112,6 +112,8 @@ describe('Gemini', () => {
     });
     const circular = { type: 'object', properties: { a: { $ref: '#' }, b: { $ref: '#' } } };
     expect(JSON.stringify(plainSchema(circular))).not.toContain('$ref');
+    const composed = { allOf: [{ $ref: '#/$defs/size' }], $defs: { size: { type: 'integer' } } };
+    expect(plainSchema(composed)).toEqual({ type: 'integer' });
   });
 
   test('S6: a streamed thought signature goes back on its call', async () => {
