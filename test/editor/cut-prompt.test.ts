@@ -14,5 +14,5 @@ test("S11: the panel's page says that the server cut the prompt", async () => {
   onTestFinished(() => browser.close());
   const page = await browser.newPage();
   await page.setContent((await rehearse(['report', '--format', 'html'], { cwd: dir })).stdout);
-  expect(await page.locator('.notice').innerText()).toContain('The server of m counted fewer');
+  expect(await page.locator('.notice').innerText()).toContain('The server of m counted far fewer');
 });
