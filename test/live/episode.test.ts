@@ -44,7 +44,7 @@ test('the command line plays a real model on both sides', async () => {
   const { episodes } = await readRun(dir, /Stored as run (\S+)/.exec(stdout)[1]);
   const [{ events }] = episodes.values();
   expect([0, 1, 3]).toContain(code);
-  expect(SOUND_ENDINGS).toContain(events.at(-2).reason);
+  expect(SOUND_ENDINGS).toContain(events.find(({ type }) => type === 'ended').reason);
   expect(events.filter(({ by, usage }) => by === 'agent' && usage?.output > 0)).not.toEqual([]);
 });
 
