@@ -17,7 +17,7 @@ export function newHeader(about: About): RunHeader {
 }
 
 /** The path of an agent's URL may hold a token, so a fingerprint stands for it. */
-export function storable(models: About['models']): About['models'] {
+function storable(models: About['models']): About['models'] {
   const { agent } = models;
   if (typeof agent !== 'object' || !agent.own || agent.own.module) return models;
   const { origin, pathname, hash } = new URL(agent.baseUrl);
