@@ -43,7 +43,7 @@ export function fromToml(file: string, text: string, findings: Finding[]): JsonO
   }
 }
 
-const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?$/;
+const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?(e[+-]\d\d?)?$/i;
 const BOOLEAN = /^(true|false)$/i;
 /** As a spreadsheet shows an amount. What its commas and dots mean depends on the country. */
 const FORMATTED_NUMBER = /^[-(\p{Sc}\s]*\d+([.,'’\s]\d{3})*([.,]\d+)?[)%\p{Sc}\s]*$/u;

@@ -59,6 +59,12 @@ describe('a state in CSV', () => {
       findings: [{ line: 3, severity: 'warning' }],
     });
   });
+
+  test("reads a spreadsheet's exponent as a number, and not a code that looks like one", async () => {
+    expect((await load('a.csv', 'due,gate\n2.5E+02,3E5')).state).toEqual({
+      a: [{ due: 250, gate: '3E5' }],
+    });
+  });
 });
 
 describe('an integer past 2^53', () => {
