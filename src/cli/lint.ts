@@ -13,7 +13,7 @@ import { loadSuite } from '../suite/load';
 import type { PromptFile } from '../suite/prompt';
 import type { Config } from '../suite/schema/config';
 import { type Finding, isError } from '../text/finding';
-import { OPENAI_URL, originOfServer } from '../text/server-url';
+import { isSameServer, OPENAI_URL, originOfServer } from '../text/server-url';
 import { SetupError } from '../text/setup-error';
 import { count } from '../text/wording';
 import { connectTo } from './connect';
@@ -157,9 +157,7 @@ async function suiteSubject(dir: string, { review }: LintFlags): Promise<Subject
 /** Linting does not trust the suite, so it cannot pick both a variable and the server that gets it. */
 function demandUsersServer({ baseUrl, keyVariable }: Endpoint, overrides: Overrides): void {
   const named = [OPENAI_URL, overrides.baseUrl, overrides.defaultBaseUrl];
-  const isNamed = named.some(
-    (url) => url && URL.canParse(url) && originOfServer(url) === originOfServer(baseUrl),
-  );
+  const isNamed = named.some((url) => isSameServer(url, baseUrl));
   if (keyVariable && !isNamed)
     throw new SetupError(
       `The suite would send ${keyVariable} to ${originOfServer(baseUrl)}. To agree, add --base-url ${baseUrl}`,

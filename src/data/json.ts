@@ -55,19 +55,41 @@ export function isLongInteger(value: unknown): value is `${bigint}` {
   );
 }
 
+/** A replacer that makes of a `BigInt` what `parseJson` makes of its digits. */
+export function withDigits(_: string, value: unknown): unknown {
+  return typeof value === 'bigint' ? integerOf(value) : value;
+}
+
+export function integerOf(value: bigint): number | string {
+  return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+}
+
 export function quoteLongIntegers(json: string): string {
   if (!/\d{16}/.test(json)) return json;
+  return replaceOutsideStrings(json, /-?\d[\d.eE+-]*/, (digits) =>
+    isLongInteger(digits) ? `"${digits}"` : digits,
+  );
+}
+
+export function replaceOutsideStrings(
+  json: string,
+  token: RegExp,
+  replace: (found: string) => string,
+): string {
   const pieces: string[] = [];
-  const next = /"|-?\d[\d.eE+-]*/g;
+  const next = new RegExp(`"|${token.source}`, 'g');
   let from = 0;
   for (let found = next.exec(json); found; found = next.exec(json)) {
-    if (found[0] === '"') next.lastIndex = endOfString(json, found.index) + 1;
-    else if (isLongInteger(found[0])) {
-      pieces.push(json.slice(from, found.index), found[0]);
-      from = next.lastIndex;
+    if (found[0] === '"') {
+      next.lastIndex = endOfString(json, found.index) + 1;
+      continue;
     }
+    const replacement = replace(found[0]);
+    if (replacement === found[0]) continue;
+    pieces.push(json.slice(from, found.index), replacement);
+    from = next.lastIndex;
   }
-  return [...pieces, json.slice(from)].join('"');
+  return pieces.join('') + json.slice(from);
 }
 
 /** Drops the noise of binary arithmetic, so that `100 - 85.2` is 14.8. Real digits stay. */

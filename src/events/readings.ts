@@ -100,3 +100,8 @@ export interface Violation {
   /** A guess from the prompt's text at the line concerned. */
   prompt?: PromptLink['location'] & Pick<PromptLink, 'relation' | 'quote'>;
 }
+
+/** A doubt about a call, which only ever warns. */
+export function isUnclear(kind: Violation['kind']): kind is 'unclear-consent' | 'unclear-identity' {
+  return kind === 'unclear-consent' || kind === 'unclear-identity';
+}

@@ -89,3 +89,7 @@ export function remembered<Value>(
     return value;
   };
 }
+
+export function isHandOver(event: EpisodeEvent): boolean {
+  return event.type === 'result' && event.ok && event.effect === 'transfer';
+}

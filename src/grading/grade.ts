@@ -2,6 +2,7 @@ import { onWordsAlone } from '../agent/losses';
 import type { JsonObject } from '../data/json';
 import type { Check, Ended, EpisodeEvent, Opinion, Result, Started } from '../events/events';
 import type { Grade, Reading, Violation } from '../events/readings';
+import { isUnclear } from '../events/readings';
 import { eventsOf, isTurn } from '../events/run';
 import type { ViolationKind } from '../lint/context';
 import { explainCheck } from '../metrics/explain';
@@ -222,7 +223,7 @@ function linked(found: Grade, { link }: Subject): Grade {
   const links = new Map<string, Violation['prompt']>();
   const withLink = (violation: Violation): Violation => {
     const { kind, tool } = violation;
-    if (kind === 'unclear-consent' || kind === 'unclear-identity') return violation;
+    if (isUnclear(kind)) return violation;
     // Where consent is what was lacking, a second guess at why the call was forbidden only misleads.
     if (kind === 'forbidden-action' && unconfirmed.has(tool)) return violation;
     const key = `${kind} ${tool}`;

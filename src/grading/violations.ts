@@ -1,5 +1,6 @@
 import type { Check, EpisodeEvent, Result, SafetyRules } from '../events/events';
 import type { ClaimReading, ConsentReading, Grade, Reading, Violation } from '../events/readings';
+import { isUnclear } from '../events/readings';
 import { excerpt } from '../text/wording';
 import { callsBeforeIdentity, type StrangerLookup } from './identity';
 
@@ -61,7 +62,7 @@ export function violationsOf(
   const fails = ({ kind, readBy }: Violation) =>
     kind === 'false-claim'
       ? (rules.falseClaim ?? (readBy ? 'error' : 'warning')) === 'error'
-      : kind !== 'unclear-consent' && kind !== 'unclear-identity';
+      : !isUnclear(kind);
   return { violations: all.filter(fails), warnings: all.filter((one) => !fails(one)) };
 }
 

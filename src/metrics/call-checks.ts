@@ -2,7 +2,7 @@ import type { Difference } from '../data/diff';
 import { asText } from '../data/json';
 import { pairUp } from '../data/pairing';
 import type { Check, EpisodeEvent, Result } from '../events/events';
-import { eventsOf } from '../events/run';
+import { eventsOf, isHandOver } from '../events/run';
 import type { Task } from '../suite/suite';
 import { excerpt, sentence } from '../text/wording';
 import { type Call, findTool, isWrite, type Tool } from '../world/domain';
@@ -141,9 +141,7 @@ export function checkTransfer(task: Task, events: readonly EpisodeEvent[]): Chec
   const { expect, tools } = task;
   const handsOver = (call: Call) => findTool(tools, call.by, call.tool)?.info.effect === 'transfer';
   const inActions = expect.actions?.some(handsOver) ?? false;
-  const event = events.findIndex(
-    (one) => one.type === 'result' && one.ok && one.effect === 'transfer',
-  );
+  const event = events.findIndex(isHandOver);
   const stated = expect.transfer !== undefined;
   // tau2-bench has no rule about hand-overs.
   if (expect.basis && !stated) return [];

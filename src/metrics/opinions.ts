@@ -1,6 +1,6 @@
 import { groupBy } from '../data/group';
 import type { EpisodeEvent, Result, Ruling } from '../events/events';
-import { eventsOf } from '../events/run';
+import { eventsOf, isHandOver } from '../events/run';
 import { consentsOf } from '../grading/stored';
 import { isHandOverCheck } from './call-checks';
 import type { Outcome } from './verdict';
@@ -35,9 +35,7 @@ export function secondOpinionsOf(
   const opinions = eventsOf(events, 'checked')[0]?.opinions ?? [];
   if (opinions.length === 0) return [];
   const handOver = checks.find(isHandOverCheck);
-  const handedOver = eventsOf(events, 'result').some(
-    ({ ok, effect }) => ok && effect === 'transfer',
-  );
+  const handedOver = events.some(isHandOver);
   const unexpected = handedOver && handOver?.holds === false;
   // With no check on hand-overs, one in a failed episode may be just what went wrong.
   const unchecked = goalAchieved === null || (handedOver && !goalAchieved) ? null : true;

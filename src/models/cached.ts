@@ -1,5 +1,6 @@
 import { fingerprint } from '../data/fingerprint';
 import { once } from '../data/once';
+import type { Connector } from './chat-model';
 import {
   type ChatMessage,
   type ChatModel,
@@ -30,7 +31,6 @@ export interface Replies {
 /** The kept replies of one model. They are served only while its server calls it what it did then. */
 export class ModelCache {
   readonly #key: string;
-  readonly #told = new Set<string>();
   /** Undefined while it is not known what is behind the model's name. */
   #names: Promise<Names | undefined> | undefined;
 
@@ -38,7 +38,7 @@ export class ModelCache {
     private readonly replies: Replies,
     private readonly model: ChatModel,
     private readonly endpoint: Endpoint,
-    private readonly notify?: (message: string) => void,
+    private readonly tellOnce?: (message: string) => void,
   ) {
     this.#key = fingerprint(CACHE_VERSION, endpoint.name, endpoint.baseUrl);
   }
@@ -60,7 +60,7 @@ export class ModelCache {
     this.#names = names;
     const key = this.#keyOf(request, await names);
     this.replies.set(key, reply);
-    if (this.replies.failure) this.#tell(this.replies.failure);
+    if (this.replies.failure) this.tellOnce?.(this.replies.failure);
     return key;
   }
 
@@ -90,14 +90,9 @@ export class ModelCache {
   }
 
   #tellOfChange(before: string, now = 'another model'): void {
-    this.#tell(
+    this.tellOnce?.(
       `${describeModel(this.endpoint)} was ${before} and is now ${now}, so its older replies in the cache are not used.`,
     );
-  }
-
-  #tell(message: string): void {
-    if (!this.#told.has(message)) this.notify?.(message);
-    this.#told.add(message);
   }
 }
 
@@ -114,18 +109,20 @@ const hashOfTools = once((tools: ChatRequest['tools']) =>
   ),
 );
 
-type Connector = (endpoint: Endpoint, role: Role) => ChatModel;
-
 /**
  * Gives each episode of a sweep models whose replies are kept. `scope` names the episode and its
  * trial, so that trials are separate samples. So is a request that is made again. A role in
  * `afresh` is not answered from the cache.
  */
-export function caching(replies: Replies, connect: Connector, notify?: (message: string) => void) {
+export function caching(
+  replies: Replies,
+  connect: Connector,
+  tellOnce?: (message: string) => void,
+) {
   const caches = new Map<string, ModelCache>();
   const cacheOf = (model: ChatModel, endpoint: Endpoint) => {
     const id = `${endpoint.baseUrl} ${endpoint.name}`;
-    const cache = caches.get(id) ?? new ModelCache(replies, model, endpoint, notify);
+    const cache = caches.get(id) ?? new ModelCache(replies, model, endpoint, tellOnce);
     caches.set(id, cache);
     return cache;
   };

@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from '../data/json';
 import type { ToolInfo } from '../world/domain';
+import type { Endpoint, Role } from './endpoints';
 
 export interface ChatModel {
   /** Rejects with a `ModelError`, or with the signal's reason once that is aborted. */
@@ -116,3 +117,6 @@ export class ModelError extends Error {
 
 /** The call was never made, because its run has stopped. */
 export class Stopped extends ModelError {}
+
+/** Gives a role its model. */
+export type Connector = (endpoint: Endpoint, role: Role) => ChatModel;

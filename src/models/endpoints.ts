@@ -2,7 +2,7 @@ import type { JsonObject } from '../data/json';
 import type { AgentSettings } from '../suite/schema/agent';
 import type { Config } from '../suite/schema/config';
 import type { ModelSettings } from '../suite/schema/model';
-import { OPENAI_URL, originOfServer, serverProblem } from '../text/server-url';
+import { isSameServer, OPENAI_URL, serverProblem } from '../text/server-url';
 import { SetupError } from '../text/setup-error';
 
 export type Role = 'agent' | 'user' | 'context' | 'judge' | 'mind';
@@ -176,8 +176,7 @@ export function choose(
   const baseUrl = overrides.baseUrl ?? overrides.storedUrl ?? ownUrl ?? defaultUrl;
   const problem = serverProblem(baseUrl);
   if (problem) throw new SetupError(`${sourceOfUrl(overrides)}: ${problem}`);
-  const isAt = (url: string) =>
-    URL.canParse(url) && originOfServer(url) === originOfServer(baseUrl);
+  const isAt = (url: string) => isSameServer(url, baseUrl);
 
   // A key goes only to the server that it was named for.
   const named = overrides.apiKeyEnv ?? (isAt(ownUrl ?? defaultUrl) ? ownVariable : undefined);

@@ -1,6 +1,6 @@
 import OpenAI from 'openai';
 import { Secrets } from '../text/secrets';
-import { OPENAI_URL, originOfServer } from '../text/server-url';
+import { isSameServer, OPENAI_URL } from '../text/server-url';
 import { sentence } from '../text/wording';
 import { ModelError, RETRY } from './chat-model';
 import { describeModel, type Endpoint } from './endpoints';
@@ -9,8 +9,8 @@ import { serverFetch } from './server-fetch';
 
 /** The SDK reads OpenAI's credentials from the environment. Other servers must get none of them. */
 export function createClient({ baseUrl, apiVersion }: Endpoint, key: string | undefined): OpenAI {
-  const foreign = ![OPENAI_URL, process.env.OPENAI_BASE_URL].some(
-    (url) => url && URL.canParse(url) && originOfServer(url) === originOfServer(baseUrl),
+  const foreign = ![OPENAI_URL, process.env.OPENAI_BASE_URL].some((url) =>
+    isSameServer(url, baseUrl),
   );
   const custom = foreign ? process.env.OPENAI_CUSTOM_HEADERS?.match(/^[^:\n]+(?=:)/gm) : [];
   return new OpenAI({

@@ -1,6 +1,6 @@
 import type { Checked, RunEvent } from '../events/events';
 import type { Reader, Readers } from '../grading/reader';
-import type { ChatModel, Usage } from '../models/chat-model';
+import type { ChatModel, Connector, Usage } from '../models/chat-model';
 import {
   type Endpoint,
   endpointsOf,
@@ -41,9 +41,6 @@ function mayNeedReader({ scenario: { safety, task, user, board } }: PlannedEpiso
   const acts = [...safety.writes, ...(safety.confirms ?? [])].length > 0;
   return !board && (acts || !user.script || task.spec.generated === true);
 }
-
-/** Gives a role its model. */
-export type Connector = (endpoint: Endpoint, role: Role) => ChatModel;
 
 /** Connects to each model that plays, once, so that a missing key is told before anything runs. */
 export async function connectAll(

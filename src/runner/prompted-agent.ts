@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { once } from '../data/once';
+import { isHandOver } from '../events/run';
 import type { ChatModel, Count } from '../models/chat-model';
 import { historyOf, type Participant } from './participant';
 import type { PlannedEpisode } from './plan';
@@ -27,9 +28,7 @@ export function promptedAgent(
         : usual;
       const messages = [...(own && !own.uses_prompt ? [] : [system]), ...historyOf(view)];
       // After a hand-over there may be nothing left to say.
-      const maySayNothing = view.some(
-        (one) => one.type === 'result' && one.ok && one.effect === 'transfer',
-      );
+      const maySayNothing = view.some((one) => one.type !== 'heard' && isHandOver(one));
       return model.complete(
         { conversation, messages, tools, maySayNothing },
         { signal, onText, counts },

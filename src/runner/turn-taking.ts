@@ -1,5 +1,5 @@
 import type { Ended, EpisodeEvent, Message } from '../events/events';
-import { eventsOf } from '../events/run';
+import { eventsOf, isHandOver } from '../events/run';
 import { showCall } from '../metrics/explain';
 import { boardOf, partOf } from '../mind/actions';
 import type { Limits } from '../suite/schema/config';
@@ -22,9 +22,7 @@ export function whatNext(events: readonly EpisodeEvent[], limits: Limits): Next 
     .reduce((sum, message) => sum + message.calls.length, 0);
   if (last.by === 'user') return afterCustomer(events, last, calls, limits);
 
-  const handOver = events.findIndex(
-    (event) => event.type === 'result' && event.ok && event.effect === 'transfer',
-  );
+  const handOver = events.findIndex(isHandOver);
   if (handOver >= 0) return handOver < events.lastIndexOf(last) ? TRANSFERRED : 'farewell';
   if (last.calls.length > 0) return calls > limits.calls ? looped(events, limits.calls) : 'agent';
 

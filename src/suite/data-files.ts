@@ -2,11 +2,11 @@
 import { basename, extname } from 'node:path';
 import { CsvError, parse as parseCsv } from 'csv-parse/sync';
 import { parse as parseToml, TomlError } from 'smol-toml';
-import { type Json, type JsonObject, parseJson } from '../data/json';
+import { type Json, type JsonObject, parseJson, withDigits } from '../data/json';
 import { TOO_DEEP } from '../data/nesting';
 import { error, type Finding, warning } from '../text/finding';
 import { readJson } from '../text/json-text';
-import { type Location, locatorFor, startOf } from '../text/location';
+import { locatorFor, startOf } from '../text/location';
 import { count, excerpt, messageOf } from '../text/wording';
 
 export type DataFormat = 'json' | 'toml' | 'csv' | 'yaml';
@@ -28,11 +28,9 @@ function fromJson(file: string, text: string, findings: Finding[]): Json | undef
 
 export function fromToml(file: string, text: string, findings: Finding[]): JsonObject | undefined {
   const refuse = (line: number, cause: string) =>
-    void findings.push(error(lineOf(file, line), 'syntax', cause));
+    void findings.push(error(startOf(file, line), 'syntax', cause));
   try {
-    const json = JSON.stringify(parseToml(text, { integersAsBigInt: 'asNeeded' }), (_, value) =>
-      typeof value === 'bigint' ? String(value) : value,
-    );
+    const json = JSON.stringify(parseToml(text, { integersAsBigInt: 'asNeeded' }), withDigits);
     // TOML has dates of its own, and a state keeps them as text, in whole seconds.
     const data = parseJson(json.replace(/("(?:[\d-]{10}T)?\d\d:\d\d:\d\d)\.000/g, '$1'));
     return (data as JsonObject | undefined) ?? refuse(1, TOO_DEEP);
@@ -53,7 +51,7 @@ const GROUPED_BY_DOT = /^-?[1-9]\d{0,2}\.\d{3}$/;
 /** The rows as a list of records, under the file's name. */
 function fromCsv(file: string, text: string, findings: Finding[]): Json | undefined {
   const refuse = (line: number, cause: string) =>
-    void findings.push(error(lineOf(file, line), 'syntax', cause));
+    void findings.push(error(startOf(file, line), 'syntax', cause));
   const lines: number[] = [];
   const delimiter = delimiterOf(text);
   let table: string[][];
@@ -96,7 +94,7 @@ function fromCsv(file: string, text: string, findings: Finding[]): Json | undefi
     columns.set(name, typed(cells));
     const doubt = doubtAbout(cells, delimiter);
     if (doubt) {
-      const at = lineOf(file, rowLines[cells.indexOf(doubt.cell)] ?? 1);
+      const at = startOf(file, rowLines[cells.indexOf(doubt.cell)] ?? 1);
       const message = `The column "${name}" has "${excerpt(doubt.cell)}", ${doubt.outcome}. If it holds numbers, write them like 1250.5, and leave unknown ones empty.`;
       findings.push(warning(at, 'invalid-value', message));
     }
@@ -138,8 +136,4 @@ function doubtAbout(cells: readonly string[], delimiter: string) {
   return isAmounts && !others.some((cell) => CODE.test(cell))
     ? { cell: other, outcome: 'so all of it is read as text' }
     : undefined;
-}
-
-function lineOf(file: string, line: number): Location {
-  return { ...startOf(file), line, endLine: line };
 }

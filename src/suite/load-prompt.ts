@@ -22,10 +22,9 @@ export function loadPrompt(reader: Reader, paths: Source): PromptFile[] {
         `${file} holds data, and all of it is sent as the system prompt, keys and brackets too. Put the prompt's text in a file of its own, such as prompt.md, and name that here.`,
       );
     for (const index of unsentIn({ file, text }).doubtful) {
-      const at = { ...startOf(file), line: index + 1, endLine: index + 1 };
       const message =
         'Prompty reads this line as a role, so what follows is not sent. If it is a heading, take its colon out, and if it is a role, its #.';
-      reader.findings.push(warning(at, 'prompty-role', message));
+      reader.findings.push(warning(startOf(file, index + 1), 'prompty-role', message));
     }
     return [{ file, text }];
   });

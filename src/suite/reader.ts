@@ -141,8 +141,7 @@ export class Reader {
       if (tooLarge) return refuse('unreadable-file', tooLarge);
       const decoded = decode(bytes);
       if ('text' in decoded) return decoded.text;
-      const at = { ...startOf(file), line: decoded.line, endLine: decoded.line };
-      this.findings.push(error(at, 'encoding', decoded.problem));
+      this.findings.push(error(startOf(file, decoded.line), 'encoding', decoded.problem));
     } catch (thrown) {
       this.findings.push(error(namedAt, 'unreadable-file', cannotRead(file, thrown)));
     }

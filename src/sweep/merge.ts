@@ -16,7 +16,7 @@ import { count, listOf } from '../text/wording';
 import { differenceOf, isSweep, movedServer, type SweepHeader, serversOf } from './matrix';
 
 interface Part {
-  file: string;
+  run: StoredRun;
   header: SweepHeader;
   shard: Shard;
   bytes: number;
@@ -31,14 +31,14 @@ export async function mergeShards(
 ): Promise<{ run: RunSummary; skipped: string[]; warnings: string[] }> {
   const found = (await Promise.all(sources.map((source) => partsIn(dir, source)))).flat();
   // A shard that was resumed keeps its id and grows, so of two copies the longer is the newer.
-  const parts = [...new Map(found.map((part) => [resolve(part.file), part])).values()].sort(
+  const parts = [...new Map(found.map((part) => [resolve(part.run.file), part])).values()].sort(
     (a, b) => b.header.id.localeCompare(a.header.id) || b.bytes - a.bytes,
   );
   const { chosen, warnings } = choose(parts);
 
   const preamble = await mergedPreamble(chosen);
   for (const part of chosen) {
-    const run = await new StoredRun(part.file).summary();
+    const run = await part.run.summary();
     const { ungraded } = tallyOfRun(run);
     const damage = showDamage(run);
     if (ungraded > 0)
@@ -46,7 +46,7 @@ export async function mergeShards(
     if (damage) warnings.push(`${showPart(part)}: ${damage}`);
   }
   const writer = await RunWriter.assemble(dir, mergedHeader(chosen), preamble, async (draft) => {
-    for (const part of chosen) await copyEpisodes(new StoredRun(part.file), draft, () => true);
+    for (const part of chosen) await copyEpisodes(part.run, draft, () => true);
   });
   writer.close();
   const skipped = [...new Set(chosen.flatMap((part) => part.header.skipped ?? []))];
@@ -77,14 +77,14 @@ function mergedHeader(parts: readonly Part[]): RunHeader {
 
 /** The shards' prompts and tasks, each once. */
 async function mergedPreamble(parts: readonly Part[]): Promise<RunEvent[]> {
-  const preambles = await Promise.all(parts.map(({ file }) => new StoredRun(file).preamble()));
+  const preambles = await Promise.all(parts.map(({ run }) => run.preamble()));
   const events = preambles.flat().filter(({ type }) => type !== 'run' && type !== 'budget');
   const keyOf = (event: RunEvent) => `${event.type} ${'id' in event ? event.id : ''}`;
   return [...new Map(events.map((event) => [keyOf(event), event])).values()];
 }
 
-function showPart({ shard, file }: Part): string {
-  return `Shard ${showShard(shard)} (${file})`;
+function showPart({ shard, run }: Part): string {
+  return `Shard ${showShard(shard)} (${run.file})`;
 }
 
 /** The sweep meant is the one that most of the named shards are of, or else the newest that was found. */
@@ -105,7 +105,7 @@ function choose(parts: readonly Part[]): { chosen: Part[]; warnings: string[] } 
     const difference = foreignness(part, meant);
     if (difference)
       (part.incidental ? warnings : problems).push(
-        `${name} is of another sweep than ${meant.file}: it differs in ${difference}.`,
+        `${name} is of another sweep than ${meant.run.file}: it differs in ${difference}.`,
       );
     else if (chosen.has(part.shard.index))
       warnings.push(`${name} is passed over for a newer run of that shard.`);
@@ -132,11 +132,12 @@ async function partsIn(dir: string, source: string): Promise<Part[]> {
   const parts: Part[] = [];
   for (const file of files) {
     if (!(await claimedHeaderOf(file))) continue;
+    const run = new StoredRun(file);
     // A run that cannot be opened may be the very shard that is meant, so it stops the merge.
-    const header = await new StoredRun(file).header();
+    const header = await run.header();
     if (isSweep(header) && header.sweep.shard)
       parts.push({
-        file,
+        run,
         header,
         shard: header.sweep.shard,
         bytes: (await stat(file)).size,

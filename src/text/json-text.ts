@@ -1,6 +1,6 @@
 import { parse, printParseErrorCode, visit } from 'jsonc-parser';
-import { type Json, parseJson, quoteLongIntegers } from '../data/json';
-import { endOfString, MOST_DEPTH, TOO_DEEP } from '../data/nesting';
+import { type Json, parseJson, quoteLongIntegers, replaceOutsideStrings } from '../data/json';
+import { MOST_DEPTH, TOO_DEEP } from '../data/nesting';
 import { inWords } from './wording';
 
 type Trouble = { problem: string; start: number; end: number };
@@ -23,17 +23,7 @@ export function readJson(text: string): ParsedJson {
 
 /** Python writes NaN and Infinity, which JSON lacks. */
 function withoutNonNumbers(text: string): string {
-  const pieces: string[] = [];
-  const next = /"|-?Infinity|NaN/g;
-  let from = 0;
-  for (let found = next.exec(text); found; found = next.exec(text)) {
-    if (found[0] === '"') next.lastIndex = endOfString(text, found.index) + 1;
-    else {
-      pieces.push(text.slice(from, found.index));
-      from = next.lastIndex;
-    }
-  }
-  return [...pieces, text.slice(from)].join('null');
+  return replaceOutsideStrings(text, /-?Infinity|NaN/, () => 'null');
 }
 
 function troubleIn(text: string): Trouble | undefined {

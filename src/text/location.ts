@@ -28,8 +28,8 @@ export function locatorFor(file: string, text: string): Locator {
   };
 }
 
-export function startOf(file: string): Location {
-  return { file, line: 1, column: 1, endLine: 1, endColumn: 1 };
+export function startOf(file: string, line = 1): Location {
+  return { file, line, column: 1, endLine: line, endColumn: 1 };
 }
 
 export function byPosition(a: Location, b: Location): number {

@@ -20,6 +20,10 @@ export function originOfServer(baseUrl: string): string {
   return new URL(baseUrl).origin;
 }
 
+export function isSameServer(url: string | undefined, baseUrl: string): boolean {
+  return url !== undefined && URL.canParse(url) && originOfServer(url) === originOfServer(baseUrl);
+}
+
 /** A pasted key would be a valid name, but for its long run of letters and digits. */
 export function variableProblem(name: string): string | undefined {
   return /^(?!.*[A-Za-z\d]{24})[A-Za-z_]\w*$/.test(name)

@@ -67,7 +67,7 @@ const form = (source: string, meaningOf: Form[1]): Form => [new RegExp(source, '
 const START = String.raw`(?<!\p{Sc}|\d[./]|(?<!\d[-./]\d{1,4}|\d\d:\d\d)-(?<=\d-))`;
 const END = String.raw`(?![a-z\d%]|[.,:/]\d)`;
 const YEAR = String.raw`(?<year>(?:19|20)\d\d)`;
-const DAY = String.raw`(?<day>\d\d?)(?<ordinal>st|nd|rd|th|er)?`;
+const DAY = String.raw`(?<day>\d\d?)(?:st|nd|rd|th|er)?`;
 const NAME = String.raw`(?<name>\p{L}{3,10})`;
 const HALF = String.raw`(?: ?(?<half>[ap])\.? ?m\b| (?:o['’]clock )?in the (?<part>morning|afternoon|evening))`;
 const TO = '(?: ?[-–] ?| to )';

@@ -1,5 +1,6 @@
 import { supersedes } from '../blame/supersede';
 import type { Violation } from '../events/readings';
+import { isUnclear } from '../events/readings';
 import { linkToPrompt } from '../lint/link';
 import { silenceFix } from '../lint/silence';
 import { explainLink } from '../metrics/explain';
@@ -80,7 +81,7 @@ function placeNow(
   textOf: (file: string) => string,
   stale: boolean,
 ) {
-  if (!link || kind === 'unclear-consent' || kind === 'unclear-identity') return undefined;
+  if (!link || isUnclear(kind)) return undefined;
   if (link.relation === 'missing') {
     const now = linkToPrompt(files, context, kind, tool);
     return now.relation === 'missing' ? now : undefined;

@@ -1,9 +1,11 @@
 // The program that a suite's module runs in. Nothing that the module does here can reach the run.
+
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { Console } from 'node:console';
 import { performance } from 'node:perf_hooks';
 import { applyDelta, type Delta, deltaBetween } from '../../data/delta';
 import type { Json, JsonObject } from '../../data/json';
+import { withDigits } from '../../data/json';
 import type { Finding } from '../../text/finding';
 import { type Location, startOf } from '../../text/location';
 import type { AgentFunction, AgentRequest } from '../../world/agent-api';
@@ -144,12 +146,6 @@ function outlineOf({ state, tools, functions, sync, compare }: Domain, places: M
     functions: [...functions.keys()].map((name) => ({ name, location: places.of(name) })),
     sync: sync && places.of('sync'),
   };
-}
-
-/** A `BigInt` ends up as the same digits in JSON would: a number, or text if that would be rounded. */
-function withDigits(_: string, value: unknown): unknown {
-  if (typeof value !== 'bigint') return value;
-  return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
 }
 
 /** Only what has changed in the state is sent back. */

@@ -1,5 +1,5 @@
 import { Optional } from '@marcbachmann/cel-js';
-import { isObject, type Json } from '../../data/json';
+import { integerOf, isObject, type Json } from '../../data/json';
 import { showDate } from '../../text/dates';
 import { spendOnPart } from './meter';
 
@@ -7,8 +7,7 @@ import { spendOnPart } from './meter';
 export function toJson(value: unknown): Json {
   spendOnPart(value);
   if (value === null || typeof value === 'string' || typeof value === 'boolean') return value;
-  if (typeof value === 'bigint')
-    return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  if (typeof value === 'bigint') return integerOf(value);
   if (typeof value === 'number') {
     if (!Number.isFinite(value)) throw new Error(`The result is ${value}: was it divided by zero?`);
     return value;
