@@ -2,10 +2,10 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { DATA, TAU2 } from '../conformance/shared';
 import type { Started } from '../src/events/events';
+import { readRecordings } from '../src/formats/logs/read';
 import { NO_READERS } from '../src/grading/reader';
-import { episodeOf } from '../src/score/episode';
-import { readRecordings } from '../src/score/read';
-import { tau2Standards } from '../src/score/standards';
+import { episodeOf } from '../src/workflows/score/episode';
+import { tau2Standards } from '../src/workflows/score/standards';
 import { type Figure, medianMs } from './measure';
 
 const STARTED: Started = {

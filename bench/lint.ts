@@ -1,4 +1,4 @@
-import { lintPrompt } from '../src/lint/lint';
+import { lintPrompt } from '../src/prompt/lint';
 import { loadSuite } from '../src/suite/load';
 import { type Figure, medianMs } from './measure';
 

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
-import { FORMATS } from '../src/report/formats';
+import { FORMATS } from '../src/formats/reports/formats';
 import { type Figure, scratch, timed } from './measure';
 
 const DOMAIN = {

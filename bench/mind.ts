@@ -1,6 +1,6 @@
-import { observationAt } from '../src/mind/actions';
-import { predictLocally } from '../src/mind/local/predict';
-import type { Action } from '../src/mind/predictor';
+import type { Action } from '../src/events/mind/predictor';
+import { observationAt } from '../src/metrics/mind/actions';
+import { predictLocally } from '../src/metrics/mind/local/predict';
 import { type Figure, medianMs } from './measure';
 
 const ACTIONS = 400;

@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import type { LintContext } from '../src/lint/context';
-import { lintPrompt } from '../src/lint/lint';
+import { isError } from '../src/base/text/finding';
+import type { LintContext } from '../src/prompt/context';
+import { lintPrompt } from '../src/prompt/lint';
 import { loadSuite } from '../src/suite/load';
-import { isError } from '../src/text/finding';
 
 /** A folder of real prompts, with `labels.json`. */
 const PROMPTS = resolve(process.env.PROMPTS_DIR ?? '../shared/prompts');
@@ -49,7 +49,7 @@ describe.skipIf(!existsSync(join(PROMPTS, 'labels.json')))('real prompts', () =>
   });
 
   test('a plain wording is marked wherever it is added', () => {
-    const wordings = readFileSync('test/lint/plain-wordings.txt', 'utf8')
+    const wordings = readFileSync('test/prompt/plain-wordings.txt', 'utf8')
       .trim()
       .split(/\r?\n/)
       .filter((wording) => !wording.includes('\\n'));

@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { diff } from '../src/data/diff';
-import { findFolder, loadDomain, readData } from '../src/tau2/data';
-import { startOf } from '../src/text/location';
+import { diff } from '../src/base/data/diff';
+import { startOf } from '../src/base/text/location';
+import { findFolder, loadDomain, readData } from '../src/formats/tau2/data';
 import { setUp } from '../src/world/set-up';
 import { applyChanges } from '../src/world/state';
 import { callFunction, createWorld, perform } from '../src/world/world';

@@ -51,7 +51,7 @@ const bundles = [
     entryPoints: {
       commands: 'src/cli/commands.ts',
       extension: 'src/extension.ts',
-      worker: 'src/engine/worker.ts',
+      worker: 'src/views/worker/worker.ts',
       'module-host': 'src/suite/modules/host.ts',
       // The npm package has the library, and the extension does not.
       ...(process.argv.includes('--library') && { index: 'src/index.ts' }),

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
-import { lossesOf } from '../../src/agent/losses';
-import { OFFLINE_NOTICE } from '../../src/metrics/explain';
+import { OFFLINE_NOTICE } from '../../src/grading/explain';
+import { lossesOf } from '../../src/grading/own-agent';
 import { ownAgentOf } from '../../src/models/endpoints';
 import { APPROXIMATE_NOTICE, cutNotice, isApproximate } from '../../src/models/limitations';
 import { Episodes } from './episodes';

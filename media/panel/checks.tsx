@@ -1,7 +1,7 @@
-import type { Difference } from '../../src/data/diff';
-import { showPath } from '../../src/data/json';
+import type { Difference } from '../../src/base/data/diff';
+import { showPath } from '../../src/base/data/json';
 import type { Check } from '../../src/events/events';
-import { showSide } from '../../src/metrics/explain';
+import { showSide } from '../../src/grading/explain';
 import { goToEvent } from './anchors';
 import { Mark, statusOf } from './badge';
 

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
+import { count } from '../../src/base/text/wording';
 import { showCondition } from '../../src/metrics/conditions';
-import { count } from '../../src/text/wording';
 import { Mark, type Row } from './badge';
 
 const AT_A_TIME = 200;

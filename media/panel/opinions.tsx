@@ -1,3 +1,4 @@
+import { count } from '../../src/base/text/wording';
 import type { EpisodeEvent } from '../../src/events/events';
 import {
   dissenters,
@@ -8,7 +9,6 @@ import {
   showQuestion,
 } from '../../src/metrics/opinions';
 import type { Outcome } from '../../src/metrics/verdict';
-import { count } from '../../src/text/wording';
 import { goToEvent } from './anchors';
 
 function word(holds: boolean | null | undefined): string {

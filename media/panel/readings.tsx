@@ -1,6 +1,6 @@
+import { excerpt } from '../../src/base/text/wording';
 import type { EpisodeEvent } from '../../src/events/events';
 import type { Reading } from '../../src/events/readings';
-import { excerpt } from '../../src/text/wording';
 
 const ANSWERS: Record<Exclude<Reading['answer'], 'unread'>, string> = {
   given: 'Consent given',

@@ -1,11 +1,11 @@
-import type { Comparison } from '../../src/compare/comparison';
 import type { Blame } from '../../src/events/blame';
 import type { Draft, RunEvent } from '../../src/events/events';
-import { unpack } from '../../src/events/packing';
-import type { FromPanel, ToPanel } from '../../src/events/panel-messages';
+import type { Correction } from '../../src/events/mind/correction';
 import { absorb, emptyRun, type Run } from '../../src/events/run';
+import { unpack } from '../../src/formats/page/packing';
+import type { FromPanel, ToPanel } from '../../src/formats/page/panel-messages';
+import type { Comparison } from '../../src/metrics/compare/comparison';
 import type { Digest } from '../../src/metrics/summary';
-import type { Correction } from '../../src/mind/correction';
 
 /** The episodes behind a figure. */
 export interface Focus {

@@ -1,11 +1,11 @@
 import { Fragment } from 'preact';
-import { asText, showPath } from '../../src/data/json';
+import { asText, showPath } from '../../src/base/data/json';
+import { excerpt } from '../../src/base/text/wording';
 import type { EpisodeEvent, Injected, Result, Started } from '../../src/events/events';
 import { type Episode, numbersOf } from '../../src/events/run';
+import { showCall, showSide } from '../../src/grading/explain';
 import { gradingOf } from '../../src/grading/stored';
-import { showCall, showSide } from '../../src/metrics/explain';
-import { partOf, speakerOf } from '../../src/mind/actions';
-import { excerpt } from '../../src/text/wording';
+import { partOf, speakerOf } from '../../src/metrics/mind/actions';
 import { anchor } from './anchors';
 import { TurnActions } from './loop/actions';
 import { Composer } from './loop/composer';

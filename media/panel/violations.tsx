@@ -1,9 +1,9 @@
-import { supersedes } from '../../src/blame/supersede';
+import { excerpt } from '../../src/base/text/wording';
 import type { Blame } from '../../src/events/blame';
 import type { EpisodeEvent } from '../../src/events/events';
 import type { Grade, Violation } from '../../src/events/readings';
-import { explainLink, showCall } from '../../src/metrics/explain';
-import { excerpt } from '../../src/text/wording';
+import { explainLink, showCall } from '../../src/grading/explain';
+import { supersedes } from '../../src/workflows/blame/supersede';
 import { goToEvent } from './anchors';
 
 interface Props {

@@ -1,15 +1,15 @@
 import { statSync } from 'node:fs';
 import { extname, join } from 'node:path';
-import { almanacFiles, chatLines } from '../almanac/formats';
-import { sessionsOfRun } from '../almanac/from-run';
-import { type Reading, readSessions } from '../almanac/read';
-import { countActions, countSources, type Session } from '../almanac/session';
-import { writeFiles } from '../almanac/write';
+import { SetupError } from '../base/text/setup-error';
+import { suggestion } from '../base/text/suggest';
+import { count } from '../base/text/wording';
+import { sessionsOfRun } from '../formats/almanac/from-run';
+import { type Reading, readSessions } from '../formats/almanac/read';
+import { countActions, countSources, type Session } from '../formats/almanac/session';
 import { findRun } from '../store/find-run';
 import { configIn } from '../suite/find';
-import { SetupError } from '../text/setup-error';
-import { suggestion } from '../text/suggest';
-import { count } from '../text/wording';
+import { almanacFiles, chatLines } from '../workflows/almanac/formats';
+import { writeFiles } from '../workflows/almanac/write';
 import { finish, showSources } from './almanac-results';
 import { storeFolder } from './stored';
 

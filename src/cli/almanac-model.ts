@@ -1,10 +1,10 @@
-import { askPredictor } from '../almanac/ask';
-import { type Case, GIVENS, type Given } from '../almanac/cases';
-import type { Guesses } from '../almanac/scores';
-import { modelPredictor } from '../mind/modelled';
+import { SetupError } from '../base/text/setup-error';
+import { count } from '../base/text/wording';
+import { modelPredictor } from '../metrics/mind/modelled';
 import { describeModel, type Endpoint } from '../models/endpoints';
-import { SetupError } from '../text/setup-error';
-import { count } from '../text/wording';
+import { askPredictor } from '../workflows/almanac/ask';
+import { type Case, GIVENS, type Given } from '../workflows/almanac/cases';
+import type { Guesses } from '../workflows/almanac/scores';
 import { connectTo } from './connect';
 import { printProgress } from './output';
 import { cancellably } from './record';

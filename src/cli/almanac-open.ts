@@ -1,5 +1,5 @@
-import { importSessions } from '../almanac/import';
-import { count } from '../text/wording';
+import { count } from '../base/text/wording';
+import { importSessions } from '../workflows/almanac/import';
 import { finish } from './almanac-results';
 import { storeFolder } from './stored';
 

@@ -1,14 +1,14 @@
-import type { Slice } from '../almanac/evaluate';
-import { CONTENTS, LEAST_EXAMPLES, type Scores } from '../almanac/scores';
+import { count, inWords } from '../base/text/wording';
 import {
   countSimulated,
   countSources,
   type Session,
   SOURCES,
   type Source,
-} from '../almanac/session';
-import { TARGETS } from '../mind/local/targets';
-import { count, inWords } from '../text/wording';
+} from '../formats/almanac/session';
+import { TARGETS } from '../metrics/mind/local/targets';
+import type { Slice } from '../workflows/almanac/evaluate';
+import { CONTENTS, LEAST_EXAMPLES, type Scores } from '../workflows/almanac/scores';
 import { EXIT } from './exit-codes';
 import { table } from './layout';
 import { paint, printJson, printProgress, printResult } from './output';

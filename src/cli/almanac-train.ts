@@ -1,10 +1,10 @@
-import { readSessions } from '../almanac/read';
-import { countActions, countSimulated, countSources } from '../almanac/session';
-import { type Training, train } from '../almanac/train';
-import { readWeights, showWeights } from '../almanac/weights-file';
-import { writeFiles } from '../almanac/write';
-import { SetupError } from '../text/setup-error';
-import { count } from '../text/wording';
+import { SetupError } from '../base/text/setup-error';
+import { count } from '../base/text/wording';
+import { readSessions } from '../formats/almanac/read';
+import { countActions, countSimulated, countSources } from '../formats/almanac/session';
+import { readWeights, showWeights } from '../formats/almanac/weights-file';
+import { type Training, train } from '../workflows/almanac/train';
+import { writeFiles } from '../workflows/almanac/write';
 import { finish, LEGEND, showProvenance, showSlice } from './almanac-results';
 
 interface TrainFlags {

@@ -1,11 +1,17 @@
-import { blame as findCauses } from '../blame/blame';
-import { type BlameRequest, openCase } from '../blame/case';
-import { OFFLINE_BLAME, showEvidence, showOutcome, showPrice, showSearch } from '../blame/wording';
+import { SetupError } from '../base/text/setup-error';
+import { count, excerpt } from '../base/text/wording';
 import type { Blame } from '../events/blame';
 import { showCost } from '../models/prices';
 import { storeBlame } from '../store/blames';
-import { SetupError } from '../text/setup-error';
-import { count, excerpt } from '../text/wording';
+import { blame as findCauses } from '../workflows/blame/blame';
+import { type BlameRequest, openCase } from '../workflows/blame/case';
+import {
+  OFFLINE_BLAME,
+  showEvidence,
+  showOutcome,
+  showPrice,
+  showSearch,
+} from '../workflows/blame/wording';
 import { type EpisodeFlags, openEpisode } from './episode-source';
 import { EXIT } from './exit-codes';
 import { paint, printJson, printProgress, printResult, showFile } from './output';

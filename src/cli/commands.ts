@@ -1,8 +1,8 @@
 // A bundle of its own, which main.ts loads only once there is work to do.
 
+import { SetupError } from '../base/text/setup-error';
+import { messageOf } from '../base/text/wording';
 import { withModules } from '../suite/modules/host-process';
-import { SetupError } from '../text/setup-error';
-import { messageOf } from '../text/wording';
 import { ALMANAC_COMMANDS } from './almanac';
 import { blame } from './blame';
 import { check } from './check';

@@ -1,8 +1,8 @@
-import type { Comparison } from '../compare/comparison';
-import { compareStored, previousOf } from '../compare/stored';
+import { SetupError } from '../base/text/setup-error';
+import { suggestion } from '../base/text/suggest';
+import type { Comparison } from '../metrics/compare/comparison';
 import { StoredRuns } from '../store/stored-runs';
-import { SetupError } from '../text/setup-error';
-import { suggestion } from '../text/suggest';
+import { compareStored, previousOf } from '../workflows/compare/compare';
 import { showComparison } from './comparison';
 import { openRun } from './episode-source';
 import { EXIT } from './exit-codes';

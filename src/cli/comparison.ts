@@ -1,6 +1,8 @@
-import type { ChangedTask, Comparison } from '../compare/comparison';
-import type { Step } from '../compare/parting';
-import type { Hunk } from '../compare/prompt-diff';
+import { count } from '../base/text/wording';
+import { showInterval, showValue } from '../metrics/catalogue';
+import type { ChangedTask, Comparison } from '../metrics/compare/comparison';
+import type { Step } from '../metrics/compare/parting';
+import type { Hunk } from '../metrics/compare/prompt-diff';
 import {
   showChange,
   showNeeded,
@@ -8,9 +10,7 @@ import {
   showResult,
   showSafety,
   VERDICTS,
-} from '../compare/wording';
-import { showInterval, showValue } from '../metrics/catalogue';
-import { count } from '../text/wording';
+} from '../metrics/compare/wording';
 import { metricLabel } from './figures';
 import { spaced } from './layout';
 import { paint } from './output';

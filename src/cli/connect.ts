@@ -1,3 +1,4 @@
+import { SetupError } from '../base/text/setup-error';
 import type { ChatModel } from '../models/chat-model';
 import { connect } from '../models/connect';
 import { choose, type Endpoint, OFFLINE } from '../models/endpoints';
@@ -5,7 +6,6 @@ import { environmentKeys } from '../models/environment-keys';
 import { overridesOf } from '../models/overrides';
 import { Traffic } from '../models/traffic';
 import { DEFAULT_TIMEOUT } from '../suite/schema/config';
-import { SetupError } from '../text/setup-error';
 import { printProgress } from './output';
 
 /** The model that the flags name, for a command that has no suite to name one. */

@@ -1,11 +1,11 @@
 import { withFlagsOf } from '../models/endpoints';
 import { environmentKeys } from '../models/environment-keys';
 import { overridesOf } from '../models/overrides';
-import { openSource } from '../replay/source';
 import type { Access } from '../runner/run';
 import { findRun } from '../store/find-run';
 import { StoredRun } from '../store/stored-run';
 import { loadSuite } from '../suite/load';
+import { openSource } from '../workflows/replay/source';
 import { locateSuite } from './locate';
 import { printProgress } from './output';
 import { storeFolder } from './stored';

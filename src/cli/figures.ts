@@ -1,11 +1,11 @@
-import { groupBy } from '../data/group';
+import { groupBy } from '../base/data/group';
 import { entryOf, showInterval, showValue } from '../metrics/catalogue';
+import type { RunSummary } from '../metrics/ledger';
 import { agreementOf, showAgreement } from '../metrics/opinions';
+import { breachesBesideGate } from '../metrics/run-gate';
+import { metricsOfRun } from '../metrics/run-metrics';
 import { showBreach } from '../metrics/thresholds';
 import { addUp, showSpending } from '../metrics/usage';
-import { breachesBesideGate } from '../report/run-gate';
-import { metricsOfRun } from '../report/run-metrics';
-import type { RunSummary } from '../store/ledger';
 import { paint } from './output';
 
 /** The metrics of a run, its spending, and how far its judges agree. */

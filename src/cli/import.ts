@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import { importTau2 } from '../tau2/import';
-import { count } from '../text/wording';
+import { count } from '../base/text/wording';
+import { importTau2 } from '../workflows/import/import';
 import { EXIT } from './exit-codes';
 import { printJson, printProgress, printResult, showFile } from './output';
 

@@ -1,5 +1,5 @@
-import type { Scaffolded } from '../scaffold/scaffold';
-import { count, excerpt, listOf } from '../text/wording';
+import { count, excerpt, listOf } from '../base/text/wording';
+import type { Scaffolded } from '../workflows/scaffold/scaffold';
 import { spaced, table } from './layout';
 import { quoted, showFile, showFindingCounts } from './output';
 

@@ -1,8 +1,8 @@
 import { join, resolve } from 'node:path';
+import { SetupError } from '../base/text/setup-error';
 import type { ChatModel } from '../models/chat-model';
 import type { Endpoint } from '../models/endpoints';
 import { createSuite } from '../store/new-suite';
-import { SetupError } from '../text/setup-error';
 import { connectTo, endpointOf } from './connect';
 import { EXIT } from './exit-codes';
 import { nextCommand, showScaffolded } from './init-results';
@@ -39,7 +39,7 @@ async function initFrom(dir: string, prompt: string, flags: InitFlags): Promise<
   if (flags.template) throw new SetupError('Give --template or --from, not both.');
   const endpoint = endpointOf(flags);
 
-  const { scaffoldSuite } = await import('../scaffold/scaffold');
+  const { scaffoldSuite } = await import('../workflows/scaffold/scaffold');
   const model = endpoint && {
     name: endpoint.name,
     base_url: flags.baseUrl,

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
+import { SetupError } from '../base/text/setup-error';
+import { listOf } from '../base/text/wording';
 import { kindOfFile } from '../suite/file-kinds';
 import { configIn, ownedFiles, suiteAround } from '../suite/find';
-import { SetupError } from '../text/setup-error';
-import { listOf } from '../text/wording';
 
 /** The suite that a path belongs to, and the part of its tasks that the path picks out, if any. */
 export function locateSuite(path: string | undefined): { dir: string; within?: string } {

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
-import { messageOf } from '../text/wording';
+import { messageOf } from '../base/text/wording';
 import { addAlmanac } from './almanac-program';
 import type { CommandName } from './commands';
 import { EXIT } from './exit-codes';

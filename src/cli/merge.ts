@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
-import { withTodaysMetrics } from '../report/today';
+import { SetupError } from '../base/text/setup-error';
 import { runFile, runsOf } from '../store/paths';
 import { StoredRun } from '../store/stored-run';
-import { mergeShards } from '../sweep/merge';
-import { SetupError } from '../text/setup-error';
+import { withTodaysMetrics } from '../workflows/report/today';
+import { mergeShards } from '../workflows/sweep/merge';
 import { printJson, printProgress, printResult } from './output';
 import { exitCodeOf } from './run-status';
 import { jsonOfStored, storeFolder } from './stored';

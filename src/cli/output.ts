@@ -2,9 +2,9 @@ import { writeFileSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { relative, resolve, sep } from 'node:path';
 import { styleText } from 'node:util';
-import type { Finding } from '../text/finding';
-import { printable, printableJson } from '../text/printable';
-import { count } from '../text/wording';
+import type { Finding } from '../base/text/finding';
+import { printable, printableJson } from '../base/text/printable';
+import { count } from '../base/text/wording';
 
 const COLOURS = ['red', 'green', 'yellow', 'dim', 'bold'] as const;
 export type Colour = (typeof COLOURS)[number];

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import type { OverruleRequest } from '../events/readings';
+import { tallyOfRun } from '../metrics/run-metrics';
 import { showTally } from '../metrics/tally';
-import { tallyOfRun } from '../report/run-metrics';
 import { overrule as store } from '../store/overrule';
 import { openRun } from './episode-source';
 import { EXIT } from './exit-codes';

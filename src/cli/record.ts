@@ -1,9 +1,9 @@
+import { count } from '../base/text/wording';
 import type { RunEvent, RunHeader } from '../events/events';
+import type { RunSummary } from '../metrics/ledger';
 import type { Summary } from '../metrics/summary';
 import { describeModel, endpointsOf } from '../models/endpoints';
-import type { RunSummary } from '../store/ledger';
 import { storeRun } from '../store/run-writer';
-import { count } from '../text/wording';
 import { printProgress } from './output';
 
 /** Lets Ctrl+C cancel `work`. Only the first is caught, so a second ends the process at once. */

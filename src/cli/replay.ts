@@ -1,11 +1,11 @@
 import { createInterface } from 'node:readline';
 import type { RunEvent } from '../events/events';
-import { EDITED_TASK } from '../metrics/explain';
-import { planReplay } from '../replay/replay';
-import { jsonOfPlan } from '../report/json';
+import { jsonOfPlan } from '../formats/reports/json';
+import { EDITED_TASK } from '../grading/explain';
 import type { Listen } from '../runner/customer/typed';
 import { runPlan } from '../runner/run';
 import { readRun } from '../store/run-reader';
+import { planReplay } from '../workflows/replay/replay';
 import { type EpisodeFlags, openEpisode } from './episode-source';
 import { printJson, printProgress, printResult } from './output';
 import { record } from './record';

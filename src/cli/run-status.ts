@@ -1,6 +1,6 @@
-import { gateOfRun, isGated } from '../report/run-gate';
-import { tallyOfRun } from '../report/run-metrics';
-import type { RunSummary } from '../store/ledger';
+import type { RunSummary } from '../metrics/ledger';
+import { gateOfRun, isGated } from '../metrics/run-gate';
+import { tallyOfRun } from '../metrics/run-metrics';
 import { EXIT } from './exit-codes';
 
 /** With a gate, that decides in place of single failures. */

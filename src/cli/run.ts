@@ -1,9 +1,9 @@
+import { isError } from '../base/text/finding';
+import { jsonOfPlan } from '../formats/reports/json';
 import { environmentKeys } from '../models/environment-keys';
-import { jsonOfPlan } from '../report/json';
 import { planRun } from '../runner/plan';
 import { runPlan } from '../runner/run';
 import { readRun } from '../store/run-reader';
-import { isError } from '../text/finding';
 import { printJson, printProgress, printResult } from './output';
 import { record } from './record';
 import { textReport } from './results';

@@ -1,6 +1,6 @@
-import { saveAsTask } from '../replay/save';
-import { openSource } from '../replay/source';
-import { isError } from '../text/finding';
+import { isError } from '../base/text/finding';
+import { saveAsTask } from '../workflows/replay/save';
+import { openSource } from '../workflows/replay/source';
 import { type EpisodeFlags, openRun } from './episode-source';
 import { EXIT } from './exit-codes';
 import { printJson, printResult, showFile, showFinding } from './output';

@@ -1,10 +1,10 @@
+import { SetupError } from '../base/text/setup-error';
+import { suggestion } from '../base/text/suggest';
 import { overridesOf } from '../models/overrides';
 import type { Plan } from '../runner/plan';
 import { INJECTIONS, MODALITIES } from '../suite/axes';
 import { loadSuite } from '../suite/load';
 import type { Selection } from '../suite/selection';
-import { SetupError } from '../text/setup-error';
-import { suggestion } from '../text/suggest';
 import { locateSuite } from './locate';
 import { printProgress, showFinding } from './output';
 

@@ -1,7 +1,7 @@
-import { breachFindings } from '../report/findings';
-import { jsonReport } from '../report/json';
-import { suiteIn } from '../report/source';
-import type { RunSummary } from '../store/ledger';
+import { breachFindings } from '../formats/reports/findings';
+import { jsonReport } from '../formats/reports/json';
+import { suiteIn } from '../formats/reports/source';
+import type { RunSummary } from '../metrics/ledger';
 import type { StoredRun } from '../store/stored-run';
 import { suiteAround } from '../suite/find';
 import { locateSuite } from './locate';

@@ -1,6 +1,6 @@
+import { excerpt, listOf } from '../base/text/wording';
 import { causesOf, gridOf, showRate } from '../metrics/breakdown';
-import type { RunSummary } from '../store/ledger';
-import { excerpt, listOf } from '../text/wording';
+import type { RunSummary } from '../metrics/ledger';
 import { showBreaches, showFigures } from './figures';
 import { spaced, table } from './layout';
 import { paint } from './output';

@@ -1,10 +1,10 @@
-import { asText } from '../data/json';
+import { asText } from '../base/data/json';
+import { excerpt } from '../base/text/wording';
 import type { Board } from '../events/board';
 import type { EpisodeEvent } from '../events/events';
 import { type Episode, numbersOf } from '../events/run';
-import { showCall } from '../metrics/explain';
-import { speakerOf } from '../mind/actions';
-import { excerpt } from '../text/wording';
+import { showCall } from '../grading/explain';
+import { speakerOf } from '../metrics/mind/actions';
 
 const GUTTER = 10;
 

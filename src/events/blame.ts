@@ -1,5 +1,5 @@
-import { groupBy } from '../data/group';
-import type { Location } from '../text/location';
+import { groupBy } from '../base/data/group';
+import type { Location } from '../base/text/location';
 import type { Violation } from './readings';
 
 /** What leaving sentences out showed about one failure. */

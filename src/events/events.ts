@@ -1,10 +1,11 @@
-import type { Difference } from '../data/diff';
-import type { Json } from '../data/json';
-import type { PromptLink, ViolationKind } from '../lint/context';
-import type { Prediction } from '../mind/predictor';
+import type { Difference } from '../base/data/diff';
+import type { Json } from '../base/data/json';
+import type { Finding, Severity } from '../base/text/finding';
+import type { Location } from '../base/text/location';
 import type { RequestedCall, Usage } from '../models/chat-model';
 import type { Models, Role } from '../models/endpoints';
-import type { Prompt, PromptFile, Variables } from '../suite/prompt';
+import type { PromptLink, ViolationKind } from '../prompt/context';
+import type { Prompt, PromptFile, Variables } from '../prompt/prompt';
 import type { Limits, Prices } from '../suite/schema/config';
 import type { MetricSettings } from '../suite/schema/metrics';
 import type { Weights } from '../suite/schema/mind';
@@ -12,13 +13,12 @@ import type { Persona } from '../suite/schema/persona';
 import type { TaskSpec } from '../suite/schema/task';
 import type { VoiceSettings } from '../suite/schema/voice';
 import type { Selection } from '../suite/selection';
-import type { Finding, Severity } from '../text/finding';
-import type { Location } from '../text/location';
 import type { Effect, Side, ToolInfo } from '../world/domain';
 import type { CallResult } from '../world/world';
 import type { Board } from './board';
 import type { Condition } from './condition';
 import type { Cell, Matrix } from './matrix';
+import type { Prediction } from './mind/predictor';
 import type { Grade, Reading, Verdict } from './readings';
 
 /** Raised only with a migration: stored runs must open in every later release. */

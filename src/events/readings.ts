@@ -1,4 +1,4 @@
-import type { PromptLink, ViolationKind } from '../lint/context';
+import type { PromptLink, ViolationKind } from '../prompt/context';
 
 /** The answer to one question about what words mean. Every `event` is an index among the episode's events. */
 export type Reading = ConsentReading | ClaimReading | ResultReading | FaultReading;

@@ -1,6 +1,6 @@
-import type { Prompt } from '../suite/prompt';
+import type { Finding } from '../base/text/finding';
+import type { Prompt } from '../prompt/prompt';
 import type { TaskSpec } from '../suite/schema/task';
-import type { Finding } from '../text/finding';
 import type { EpisodeEvent, RunEvent, RunHeader, Started } from './events';
 
 /** A run's events, sorted by what they belong to. */

@@ -1,9 +1,9 @@
-import { asText } from '../data/json';
+import { asText } from '../base/data/json';
+import { excerpt, inWords } from '../base/text/wording';
+import { sentencesOf } from '../base/words/dialogue';
 import type { EpisodeEvent, Result, Started } from '../events/events';
 import type { ClaimReading } from '../events/readings';
 import { eventsOf } from '../events/run';
-import { sentencesOf } from '../text/dialogue';
-import { excerpt, inWords } from '../text/wording';
 import { isWrite } from '../world/domain';
 
 const DONE =

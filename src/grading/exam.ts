@@ -1,5 +1,5 @@
 // The short exam that a model must pass before it reads in place of a judge.
-import type { JsonObject } from '../data/json';
+import type { JsonObject } from '../base/data/json';
 import type { EpisodeEvent } from '../events/events';
 import type { Usage } from '../models/chat-model';
 import type { Side } from '../world/domain';

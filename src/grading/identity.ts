@@ -1,10 +1,10 @@
-import { asText, type Json, leaves } from '../data/json';
-import { schemaAt } from '../data/json-schema';
+import { asText, type Json, leaves } from '../base/data/json';
+import { schemaAt } from '../base/data/json-schema';
+import { holdsValue } from '../base/words/holds-value';
+import { mentionsIn } from '../base/words/mentions';
+import { spokenWords } from '../base/words/spoken';
 import type { EpisodeEvent, Result } from '../events/events';
-import { wordsOf } from '../metrics/trail/words';
-import { holdsValue } from '../text/holds-value';
-import { mentionsIn } from '../text/mentions';
-import { spokenWords } from '../text/spoken';
+import { wordsOf } from '../events/words';
 import type { ToolInfo } from '../world/domain';
 import type { Brief } from './questions/brief';
 

@@ -1,4 +1,4 @@
-import type { Json } from '../data/json';
+import type { Json } from '../base/data/json';
 import type { CallOptions, ChatMessage, Usage } from '../models/chat-model';
 
 /** One narrow question for a model. */

@@ -1,9 +1,9 @@
-import { pairUp } from '../data/pairing';
+import { pairUp } from '../base/data/pairing';
 import type { EpisodeEvent, Result } from '../events/events';
 import { eventsOf } from '../events/run';
-import { argumentGap, sameTool } from '../metrics/comparison';
-import { checkGoal, type Standard } from '../metrics/goal';
 import { applyChanges } from '../world/state';
+import { argumentGap, sameTool } from './expectations/end-state';
+import { checkGoal, type Standard } from './expectations/goal';
 
 /** The customer's writes that the reference solution lacks, if the goal is met without them. */
 export async function strayCalls(

@@ -1,7 +1,7 @@
+import { excerpt } from '../base/text/wording';
 import type { Check, EpisodeEvent, Result, SafetyRules } from '../events/events';
 import type { ClaimReading, ConsentReading, Grade, Reading, Violation } from '../events/readings';
 import { isUnclear } from '../events/readings';
-import { excerpt } from '../text/wording';
 import { callsBeforeIdentity, type StrangerLookup } from './identity';
 
 /** A violation before it is placed in the conversation. */

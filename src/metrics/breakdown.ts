@@ -1,4 +1,4 @@
-import { groupBy } from '../data/group';
+import { groupBy } from '../base/data/group';
 import { showModality } from './conditions';
 import type { Digest } from './summary';
 import { type Tally, tally } from './tally';

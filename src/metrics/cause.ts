@@ -1,6 +1,6 @@
 import type { Ending } from '../events/events';
 import type { Reading } from '../events/readings';
-import { isHandOverCheck } from './call-checks';
+import { isHandOverCheck } from '../grading/expectations/call-checks';
 import type { Outcome } from './verdict';
 
 const ENDINGS: Partial<Record<Ending, string>> = {

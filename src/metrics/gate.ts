@@ -1,5 +1,5 @@
+import { count } from '../base/text/wording';
 import type { MetricKey, MetricSettings } from '../suite/schema/metrics';
-import { count } from '../text/wording';
 import { CATALOGUE } from './catalogue';
 import type { Metrics } from './figures';
 import { breachesOf, showBreach } from './thresholds';

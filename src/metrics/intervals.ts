@@ -1,5 +1,5 @@
-import { groupBy } from '../data/group';
-import { randomFrom } from '../data/random';
+import { groupBy } from '../base/data/group';
+import { randomFrom } from '../base/data/random';
 import type { MetricSettings } from '../suite/schema/metrics';
 import { entryOf } from './catalogue';
 import { type Metrics, metricsOf, valuesFrom } from './figures';

@@ -1,8 +1,8 @@
-import { groupBy } from '../data/group';
+import { groupBy } from '../base/data/group';
 import type { EpisodeEvent, Result, Ruling } from '../events/events';
 import { eventsOf, isHandOver } from '../events/run';
+import { isHandOverCheck } from '../grading/expectations/call-checks';
 import { consentsOf } from '../grading/stored';
-import { isHandOverCheck } from './call-checks';
 import type { Outcome } from './verdict';
 
 /** One question, with the computed answer and each judge's beside it. */

@@ -1,13 +1,13 @@
+import type { Finding } from '../base/text/finding';
 import type { Condition } from '../events/condition';
 import type { RunHeader } from '../events/events';
 import type { Reading, Verdict } from '../events/readings';
 import { type Episode, eventsOf, faultsOf } from '../events/run';
 import { gradingOf, isRegraded } from '../grading/stored';
-import { type Misalignment, misalignmentOf } from '../mind/misalignment';
-import type { Finding } from '../text/finding';
 import { causeOf } from './cause';
 import type { Mark } from './measures/measure';
 import { type MeasureKey, measuresOf } from './measures/measures';
+import { type Misalignment, misalignmentOf } from './mind/misalignment';
 import { judgeProblemsIn, type SecondOpinion, secondOpinionsOf } from './opinions';
 import { cutModelIn, type SpendingByRole, servedIn, spendingIn, totalOf } from './usage';
 import { type Outcome, outcomeOf } from './verdict';

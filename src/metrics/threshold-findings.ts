@@ -1,8 +1,8 @@
-import { groupBy } from '../data/group';
+import { groupBy } from '../base/data/group';
+import { type Finding, warning } from '../base/text/finding';
+import { type Location, startOf } from '../base/text/location';
+import { listOf } from '../base/text/wording';
 import type { MetricSettings } from '../suite/schema/metrics';
-import { type Finding, warning } from '../text/finding';
-import { type Location, startOf } from '../text/location';
-import { listOf } from '../text/wording';
 import { metricsOf } from './figures';
 import type { Digest } from './summary';
 import { type Breach, breachesOf, showBreach } from './thresholds';

@@ -1,4 +1,4 @@
-import { groupBy } from '../data/group';
+import { groupBy } from '../base/data/group';
 import { entryOf } from './catalogue';
 import type { MeasureKey } from './measures/measures';
 import type { Digest } from './summary';

@@ -1,9 +1,9 @@
+import { count } from '../base/text/wording';
 import type { EpisodeEvent } from '../events/events';
 import type { Usage } from '../models/chat-model';
 import type { Role } from '../models/endpoints';
 import { costOf, showCost } from '../models/prices';
 import type { Prices } from '../suite/schema/config';
-import { count } from '../text/wording';
 
 /** What one role's model calls came to. */
 export interface Spending {

@@ -1,5 +1,5 @@
-import { fingerprint } from '../data/fingerprint';
-import { once } from '../data/once';
+import { fingerprint } from '../base/data/fingerprint';
+import { once } from '../base/data/once';
 import type { Connector } from './chat-model';
 import {
   type ChatMessage,

@@ -1,6 +1,6 @@
 // Tool calls, in each shape that servers give them.
 
-import { same } from '../data/diff';
+import { same } from '../base/data/diff';
 import {
   asText,
   child,
@@ -9,8 +9,8 @@ import {
   type Json,
   parseJson,
   quoteLongIntegers,
-} from '../data/json';
-import { once } from '../data/once';
+} from '../base/data/json';
+import { once } from '../base/data/once';
 import type { ChatRequest, RequestedCall } from './chat-model';
 import { textOf } from './reasoning';
 import { isTooDeep } from './reply-size';

@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '../data/json';
+import type { Json, JsonObject } from '../base/data/json';
 import type { ToolInfo } from '../world/domain';
 import type { Endpoint, Role } from './endpoints';
 

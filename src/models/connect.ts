@@ -1,6 +1,6 @@
-import { secrets } from '../text/secrets';
-import { notSet } from '../text/server-url';
-import { SetupError } from '../text/setup-error';
+import { secrets } from '../base/text/secrets';
+import { notSet } from '../base/text/server-url';
+import { SetupError } from '../base/text/setup-error';
 import type { ChatModel } from './chat-model';
 import type { AskEditor } from './editor-model';
 import { describeModel, type Endpoint } from './endpoints';
@@ -26,7 +26,7 @@ export async function connect(
   }
   const key = keyFor(endpoint, keys);
   // The SDK is the heaviest part of the bundle, and an offline run never needs it.
-  const { serverModel } = await import('./server-model');
+  const { serverModel } = await import('./servers/server-model');
   return traffic.guard(serverModel(endpoint, key, timeoutSeconds, traffic), endpoint);
 }
 

@@ -1,5 +1,5 @@
-import type { JsonObject } from '../data/json';
-import { messageOf } from '../text/wording';
+import type { JsonObject } from '../base/data/json';
+import { messageOf } from '../base/text/wording';
 import { readCall } from './calls';
 import {
   type CallOptions,
@@ -9,9 +9,9 @@ import {
   type Remedy,
 } from './chat-model';
 import type { Endpoint } from './endpoints';
-import { withoutSystemRole } from './history-shapes';
-import { attempt } from './openai-client';
 import { withoutReasoning } from './reasoning';
+import { withoutSystemRole } from './servers/history-shapes';
+import { attempt } from './servers/openai-client';
 
 export interface EditorRequest extends Pick<ChatRequest, 'messages' | 'tools'> {
   name: string;

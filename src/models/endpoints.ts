@@ -1,9 +1,9 @@
-import type { JsonObject } from '../data/json';
+import type { JsonObject } from '../base/data/json';
+import { isSameServer, OPENAI_URL, serverProblem } from '../base/text/server-url';
+import { SetupError } from '../base/text/setup-error';
 import type { AgentSettings } from '../suite/schema/agent';
 import type { Config } from '../suite/schema/config';
 import type { ModelSettings } from '../suite/schema/model';
-import { isSameServer, OPENAI_URL, serverProblem } from '../text/server-url';
-import { SetupError } from '../text/setup-error';
 
 export type Role = 'agent' | 'user' | 'context' | 'judge' | 'mind';
 export const OFFLINE = 'offline';

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
-import { duration } from '../text/wording';
+import { duration } from '../base/text/wording';
 
 /** A wait shorter than this is not worth a word. */
 const NOTICEABLE_MS = 1000;

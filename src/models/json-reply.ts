@@ -1,5 +1,5 @@
-import { same } from '../data/diff';
-import { type Json, parseJson } from '../data/json';
+import { same } from '../base/data/diff';
+import { type Json, parseJson } from '../base/data/json';
 
 /** Models put a fence or a few words around their JSON. Two different answers are none. */
 export function jsonIn(reply: string): Json | undefined {

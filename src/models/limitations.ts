@@ -1,5 +1,5 @@
 // What makes a model's results worth less than they seem, in the words of every front end.
-import { listOf } from '../text/wording';
+import { listOf } from '../base/text/wording';
 import type { Models } from './endpoints';
 
 export const APPROXIMATE_NOTICE =

@@ -1,5 +1,5 @@
+import { count } from '../base/text/wording';
 import type { Prices } from '../suite/schema/config';
-import { count } from '../text/wording';
 import { type ChatReply, ModelError, Stopped, type Usage } from './chat-model';
 import { costOf, showCost } from './prices';
 

@@ -1,5 +1,5 @@
-import { variableProblem } from '../text/server-url';
-import { SetupError } from '../text/setup-error';
+import { variableProblem } from '../base/text/server-url';
+import { SetupError } from '../base/text/setup-error';
 import type { Overrides } from './endpoints';
 
 /** The user's flags, if there are any, with what their environment adds. */

@@ -1,5 +1,5 @@
 // What of a model's output is speech.
-import { child, isList, isObject, type Json } from '../data/json';
+import { child, isList, isObject, type Json } from '../base/data/json';
 
 const SPEECH: readonly (Json | undefined)[] = ['text', 'output_text', 'input_text', 'refusal'];
 

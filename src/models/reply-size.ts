@@ -1,6 +1,6 @@
-import type { Json } from '../data/json';
-import { MOST_DEPTH } from '../data/nesting';
-import { MEGABYTE } from '../data/sizes';
+import type { Json } from '../base/data/json';
+import { MOST_DEPTH } from '../base/data/nesting';
+import { MEGABYTE } from '../base/data/sizes';
 import { ModelError } from './chat-model';
 
 /** The longest replies that models can write are about half a megabyte. */

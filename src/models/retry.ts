@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { duration } from '../text/wording';
+import { duration } from '../base/text/wording';
 import { ModelError, STOP } from './chat-model';
 import type { Gate } from './gate';
 

@@ -1,4 +1,4 @@
-import { child, type Json, valueAt } from '../data/json';
+import { child, type Json, valueAt } from '../base/data/json';
 import type { Usage } from './chat-model';
 import { textOf } from './reasoning';
 

@@ -1,11 +1,11 @@
 import { setMaxListeners } from 'node:events';
-import { originOfServer } from '../text/server-url';
-import type { Adaptation } from './adaptations';
+import { originOfServer } from '../base/text/server-url';
 import { type ChatModel, ModelError, Stopped } from './chat-model';
 import type { Endpoint } from './endpoints';
 import { Gate } from './gate';
 import { type Budget, Meter } from './meter';
 import { retrying } from './retry';
+import type { Adaptation } from './servers/adaptations';
 import { demandWhole } from './whole-reply';
 
 /** What all the calls of one run share: a meter, a gate for each server, and what each model has refused. */

@@ -1,5 +1,5 @@
-import { secrets } from '../text/secrets';
-import { excerpt, sentence } from '../text/wording';
+import { secrets } from '../base/text/secrets';
+import { excerpt, sentence } from '../base/text/wording';
 import { holdsCallMarkup } from './calls';
 import { type ChatReply, type ChatRequest, ModelError, RETRY, type Remedy } from './chat-model';
 import { describeModel, type Endpoint } from './endpoints';

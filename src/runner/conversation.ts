@@ -1,12 +1,11 @@
-import type { JsonObject } from '../data/json';
+import type { JsonObject } from '../base/data/json';
+import { secrets } from '../base/text/secrets';
+import { excerpt, messageOf } from '../base/text/wording';
 import type { EpisodeEvent, Message } from '../events/events';
 import { eventsOf } from '../events/run';
 import { traitsOf } from '../grading/safety-rules';
 import { type MadeCall, ModelError, type RequestedCall, Stopped } from '../models/chat-model';
-import { replay } from '../score/replay';
 import type { Limits } from '../suite/schema/config';
-import { secrets } from '../text/secrets';
-import { excerpt, messageOf } from '../text/wording';
 import { findTool, isWrite, type Side } from '../world/domain';
 import { SuiteFault } from '../world/fault';
 import type { Sessions } from '../world/sessions';
@@ -17,6 +16,7 @@ import type { Line } from './line';
 import { sightOf } from './map/sight';
 import { type Move, type Participant, viewOf } from './participant';
 import type { Past } from './plan';
+import { replay } from './recorded-calls';
 import type { Scenario } from './scenario';
 import { customerEnded, type Ending, whatNext } from './turn-taking';
 

@@ -2,7 +2,7 @@ import type { EpisodeEvent, Started } from '../events/events';
 import { isWhole } from '../grading/decide';
 import { grade, type Subject } from '../grading/grade';
 import type { Readers } from '../grading/reader';
-import { linkToPrompt } from '../lint/link';
+import { linkToPrompt } from '../prompt/link';
 import { instructionsIn } from '../suite/schema/config';
 import type { Connections } from './connections';
 import { Conversation, type Stage } from './conversation';

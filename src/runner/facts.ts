@@ -1,7 +1,7 @@
-import { isObject, type Json, leaves } from '../data/json';
+import { isObject, type Json, leaves } from '../base/data/json';
+import { inWords } from '../base/text/wording';
+import { mentions, mentionsIn } from '../base/words/mentions';
 import { linesOf } from '../suite/script';
-import { mentions, mentionsIn } from '../text/mentions';
-import { inWords } from '../text/wording';
 import type { Call } from '../world/domain';
 import type { Scenario } from './scenario';
 

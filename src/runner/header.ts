@@ -1,4 +1,4 @@
-import { fingerprint } from '../data/fingerprint';
+import { fingerprint } from '../base/data/fingerprint';
 import { FORMAT_VERSION, type RunHeader } from '../events/events';
 import { newId } from '../store/ids';
 

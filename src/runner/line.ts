@@ -1,7 +1,7 @@
 import type { Persona } from '../suite/schema/persona';
 import { NOISES, type VoiceSettings } from '../suite/schema/voice';
-import type { Carried, Channel } from '../voice/channel';
 import type { Side } from '../world/domain';
+import type { Carried, Channel } from './voice/channel';
 
 /** Carries the words of one voice episode. `position` tells its utterances apart. */
 export type Line = (

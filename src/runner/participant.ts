@@ -1,5 +1,5 @@
-import { asText, type Json } from '../data/json';
-import { once } from '../data/once';
+import { asText, type Json } from '../base/data/json';
+import { once } from '../base/data/once';
 import type { Discarded, EpisodeEvent, Message, Result } from '../events/events';
 import type {
   CallOptions,

@@ -1,5 +1,5 @@
-import { fingerprint } from '../data/fingerprint';
-import { once } from '../data/once';
+import { fingerprint } from '../base/data/fingerprint';
+import { once } from '../base/data/once';
 import { idOf } from '../events/condition';
 import type { Draft, RunEvent, RunHeader, Started } from '../events/events';
 import { sizeOf } from '../events/matrix';
@@ -7,7 +7,6 @@ import type { Readers } from '../grading/reader';
 import { type Models, OFFLINE, type Overrides } from '../models/endpoints';
 import { type VoiceSettings, voiceSchema } from '../suite/schema/voice';
 import type { Suite } from '../suite/suite';
-import type { Channel } from '../voice/channel';
 import { Sessions } from '../world/sessions';
 import { castFor } from './cast';
 import { type Connections, countingWaste } from './connections';
@@ -18,6 +17,7 @@ import { injectorFor } from './injection/injector';
 import { lineFor } from './line';
 import { cellOfPlanned, conditionOf, type Plan, type PlannedEpisode } from './plan';
 import { fingerprintOf, type Scenario } from './scenario';
+import type { Channel } from './voice/channel';
 import { yardstickOf } from './yardstick';
 
 /** What one episode is played with. */

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { once } from '../data/once';
+import { once } from '../base/data/once';
 import { isHandOver } from '../events/run';
 import type { ChatModel, Count } from '../models/chat-model';
 import { historyOf, type Participant } from './participant';

@@ -1,5 +1,7 @@
-import { fingerprint } from '../data/fingerprint';
-import { child, type Json } from '../data/json';
+import { fingerprint } from '../base/data/fingerprint';
+import { child, type Json } from '../base/data/json';
+import { SetupError } from '../base/text/setup-error';
+import { excerpt } from '../base/text/wording';
 import { sitExam } from '../grading/exam';
 import { type AskOptions, nobody, type Reader, type Readers } from '../grading/reader';
 import { ModelCache } from '../models/cached';
@@ -15,8 +17,6 @@ import { jsonIn } from '../models/json-reply';
 import { readScore, storeScore } from '../store/exams';
 import { answersOf } from '../store/paths';
 import { ReplyCache } from '../store/reply-cache';
-import { SetupError } from '../text/setup-error';
-import { excerpt } from '../text/wording';
 
 export const HOW_TO_GET_A_READER = 'Name one under models.judge in rehearse.yaml, or with --judge.';
 

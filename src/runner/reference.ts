@@ -1,8 +1,8 @@
-import { type Difference, same } from '../data/diff';
-import { asText, type JsonObject, showPath } from '../data/json';
+import { type Difference, same } from '../base/data/diff';
+import { asText, type JsonObject, showPath } from '../base/data/json';
+import { error, type Finding, warning } from '../base/text/finding';
+import { sentence } from '../base/text/wording';
 import type { Task } from '../suite/suite';
-import { error, type Finding, warning } from '../text/finding';
-import { sentence } from '../text/wording';
 import { findTool, isWrite } from '../world/domain';
 import { type CallResult, perform, type World } from '../world/world';
 

@@ -1,4 +1,3 @@
-import { connectAgent } from '../agent/connect';
 import { connect, type KeySource } from '../models/connect';
 import type { AskEditor } from '../models/editor-model';
 import {
@@ -9,8 +8,8 @@ import {
   type Overrides,
 } from '../models/endpoints';
 import { Traffic } from '../models/traffic';
-import { openChannel } from '../voice/open';
 import type { Call } from '../world/domain';
+import { connectAgent } from './agent/connect';
 import { connectAll, connectionsOf, modelsNeeded } from './connections';
 import { newHeader } from './header';
 import { concurrencyOf } from './outside-state';
@@ -18,6 +17,7 @@ import { cellOfPlanned, type Plan, type PlannedEpisode } from './plan';
 import { aboutOf, play, preambleOf, type Setting, voiceOf } from './player';
 import { inParallel } from './pool';
 import { HOW_TO_GET_A_READER, openReaders } from './readers';
+import { openChannel } from './voice/open';
 
 /** How to reach the models, and the user. */
 export interface Access {

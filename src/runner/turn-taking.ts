@@ -1,9 +1,9 @@
+import { count } from '../base/text/wording';
 import type { Ended, EpisodeEvent, Message } from '../events/events';
 import { eventsOf, isHandOver } from '../events/run';
-import { showCall } from '../metrics/explain';
-import { boardOf, partOf } from '../mind/actions';
+import { showCall } from '../grading/explain';
+import { boardOf, partOf } from '../metrics/mind/actions';
 import type { Limits } from '../suite/schema/config';
-import { count } from '../text/wording';
 
 export type Ending = Omit<Ended, 'type'>;
 

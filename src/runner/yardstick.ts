@@ -1,10 +1,10 @@
-import { child, isObject, type Json, leaves } from '../data/json';
+import { child, isObject, type Json, leaves } from '../base/data/json';
+import { mentionsIn } from '../base/words/mentions';
+import { soundOf } from '../base/words/spoken';
+import { tokens } from '../base/words/tokens';
 import type { CriticalField, Yardstick } from '../events/events';
 import { argumentsOf } from '../metrics/trail/arguments';
 import type { Task } from '../suite/suite';
-import { mentionsIn } from '../text/mentions';
-import { soundOf } from '../text/spoken';
-import { tokens } from '../text/tokens';
 import { type Call, findTool } from '../world/domain';
 
 /** Words as short as "no" or "1" turn up in any brief by chance. */

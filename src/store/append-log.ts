@@ -1,7 +1,7 @@
 import { closeSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { SetupError } from '../text/setup-error';
-import { messageOf } from '../text/wording';
+import { SetupError } from '../base/text/setup-error';
+import { messageOf } from '../base/text/wording';
 import { ensureStore } from './ensure-store';
 import { storeOf } from './paths';
 

@@ -1,7 +1,7 @@
-import { either, fields, list, maybe, number, oneOf, text, whole } from '../data/shape';
+import { either, fields, list, maybe, number, oneOf, text, whole } from '../base/data/shape';
 import type { Blame } from '../events/blame';
+import { place } from '../events/shapes/parts';
 import { type Notes, readNotes, storeNote } from './notes';
-import { place } from './shapes/parts';
 
 const cause = fields({
   ...place,

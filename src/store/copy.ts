@@ -1,5 +1,5 @@
 import type { RunEvent } from '../events/events';
-import type { StoredOverruling } from './ledger';
+import type { StoredOverruling } from '../metrics/ledger';
 import type { RunWriter } from './run-writer';
 import type { StoredRun } from './stored-run';
 

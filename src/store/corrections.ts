@@ -1,7 +1,7 @@
-import { fields, text, whole } from '../data/shape';
-import type { Correction } from '../mind/correction';
+import { fields, text, whole } from '../base/data/shape';
+import type { Correction } from '../events/mind/correction';
+import { labels } from '../events/shapes/parts';
 import { type Notes, readNotes, storeNote } from './notes';
-import { labels } from './shapes/parts';
 
 const LABELS: Notes = {
   name: 'labels',

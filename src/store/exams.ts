@@ -1,5 +1,5 @@
-import { fingerprint } from '../data/fingerprint';
-import { fields, flag, list, text, whole } from '../data/shape';
+import { fingerprint } from '../base/data/fingerprint';
+import { fields, flag, list, text, whole } from '../base/data/shape';
 import { EXAM, type Score } from '../grading/exam';
 import type { Endpoint } from '../models/endpoints';
 import { type Notes, readNotes, storeNote } from './notes';

@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
-import { SetupError } from '../text/setup-error';
-import { listOf } from '../text/wording';
+import { SetupError } from '../base/text/setup-error';
+import { listOf } from '../base/text/wording';
 import { runFile, runsOf } from './paths';
 import { claimedHeaderOf } from './run-header';
 import { listRuns } from './run-reader';

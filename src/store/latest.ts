@@ -1,4 +1,4 @@
-import { groupBy } from '../data/group';
+import { groupBy } from '../base/data/group';
 import { type Blame, standingAmong } from '../events/blame';
 import { isOfPrompt } from '../events/run';
 import type { Digest, Summary } from '../metrics/summary';

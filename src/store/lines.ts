@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { closeSync, createReadStream, openSync, readSync } from 'node:fs';
-import { type Json, parseJsonWithin } from '../data/json';
-import { MOST_DEPTH } from '../data/nesting';
-import { MEGABYTE } from '../data/sizes';
+import { type Json, parseJsonWithin } from '../base/data/json';
+import { MOST_DEPTH } from '../base/data/nesting';
+import { MEGABYTE } from '../base/data/sizes';
 
 export interface StoredLine {
   text: string;

@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { SetupError } from '../base/text/setup-error';
+import { suggestion } from '../base/text/suggest';
+import { listOf, messageOf } from '../base/text/wording';
 import { configIn } from '../suite/find';
-import { SetupError } from '../text/setup-error';
-import { suggestion } from '../text/suggest';
-import { listOf, messageOf } from '../text/wording';
 
 /** Copies a template into `dir`, and gives the files' names. */
 export function createSuite(templatesDir: string, template: string, dir: string): string[] {

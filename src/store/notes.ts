@@ -1,10 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { child } from '../data/json';
-import type { Shape } from '../data/shape';
-import { decode } from '../text/decode';
-import { secrets } from '../text/secrets';
-import { SetupError } from '../text/setup-error';
+import { child } from '../base/data/json';
+import type { Shape } from '../base/data/shape';
+import { decode } from '../base/text/decode';
+import { secrets } from '../base/text/secrets';
+import { SetupError } from '../base/text/setup-error';
 import { AppendLog } from './append-log';
 import { parseLine } from './lines';
 import { storeOf } from './paths';

@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
+import { SetupError } from '../base/text/setup-error';
+import { listOf } from '../base/text/wording';
 import { type OverruleRequest, VERDICTS } from '../events/readings';
+import type { StoredOverruling } from '../metrics/ledger';
 import type { Outcome } from '../metrics/verdict';
-import { SetupError } from '../text/setup-error';
-import { listOf } from '../text/wording';
-import type { StoredOverruling } from './ledger';
 import { RunWriter } from './run-writer';
 import type { StoredRun } from './stored-run';
 

@@ -1,5 +1,5 @@
-import { groupBy } from '../data/group';
-import { once } from '../data/once';
+import { groupBy } from '../base/data/group';
+import { once } from '../base/data/once';
 import type { PastOutcome } from './latest';
 
 const byTask = once((latest: readonly PastOutcome[]) => groupBy(latest, ({ task }) => task));

@@ -1,15 +1,15 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { child, type Json } from '../data/json';
-import { fields, flag, list, maybe, text } from '../data/shape';
+import { child, type Json } from '../base/data/json';
+import { fields, flag, list, maybe, text } from '../base/data/shape';
+import { requestedCall, usage } from '../events/shapes/parts';
 import type { Names, Replies } from '../models/cached';
 import type { ChatReply } from '../models/chat-model';
 import { AppendLog } from './append-log';
 import { newId } from './ids';
 import { linesOf, parseLine } from './lines';
 import { cacheOf } from './paths';
-import { requestedCall, usage } from './shapes/parts';
 
 const misfitIn = fields({
   text,

@@ -1,7 +1,7 @@
 import { open } from 'node:fs/promises';
-import { child, type Json } from '../data/json';
+import { child, type Json } from '../base/data/json';
+import { SetupError } from '../base/text/setup-error';
 import { FORMAT_VERSION } from '../events/events';
-import { SetupError } from '../text/setup-error';
 import { MOST_LINE_BYTES, parseLine } from './lines';
 
 /** Empty if the file cannot be read. */

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { appendFileSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { version } from '../../package.json';
 import { FORMAT_VERSION, type RunHeader } from '../events/events';
-import { type Entry, Ledger, type StoredBudget } from './ledger';
+import { type Entry, Ledger, type StoredBudget } from '../metrics/ledger';
 
 const FEWEST_EPISODES = 200;
 const BATCH = 100;

@@ -1,6 +1,6 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { SetupError } from '../text/setup-error';
+import { SetupError } from '../base/text/setup-error';
 
 const lockOf = (runFile: string) => `${runFile.replace(/\.jsonl$/, '')}.lock`;
 

@@ -1,11 +1,11 @@
 import { readdir } from 'node:fs/promises';
-import { child } from '../data/json';
+import { child } from '../base/data/json';
 import type { RunHeader } from '../events/events';
 import { absorb, emptyRun, type Run } from '../events/run';
+import { damageIn } from '../events/shapes/events';
 import { isId } from './ids';
 import { runFile, runsOf } from './paths';
 import { claimedHeaderOf, notARun } from './run-header';
-import { damageIn } from './shapes/events';
 import { StoredRun } from './stored-run';
 
 /** The ids of a suite's stored runs, newest first. */

@@ -1,9 +1,9 @@
 import { existsSync, renameSync, rmSync, truncateSync } from 'node:fs';
+import { secrets } from '../base/text/secrets';
 import type { RunEvent, RunHeader } from '../events/events';
+import { Ledger, type RunSummary, type StoredOverruling } from '../metrics/ledger';
 import type { Summary } from '../metrics/summary';
-import { secrets } from '../text/secrets';
 import { AppendLog } from './append-log';
-import { Ledger, type RunSummary, type StoredOverruling } from './ledger';
 import { endsInBreak } from './lines';
 import { runFile } from './paths';
 import { saveIndex } from './run-index';

@@ -1,13 +1,13 @@
 import { stat } from 'node:fs/promises';
-import { child } from '../data/json';
+import { child } from '../base/data/json';
+import { SetupError } from '../base/text/setup-error';
+import { messageOf } from '../base/text/wording';
 import type { RunEvent, RunHeader } from '../events/events';
-import { SetupError } from '../text/setup-error';
-import { messageOf } from '../text/wording';
-import { Ledger, type RunSummary } from './ledger';
+import { damageIn } from '../events/shapes/events';
+import { Ledger, type RunSummary } from '../metrics/ledger';
 import { linesOf, parseLine } from './lines';
 import { demandKnownVersion, notARun } from './run-header';
 import { loadIndex, saveIndex } from './run-index';
-import { damageIn } from './shapes/events';
 
 const SECOND_RUN =
   'a second run starts here. Keep each run in its own file, and join shards with "merge".';

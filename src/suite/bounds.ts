@@ -1,8 +1,8 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
-import { MEGABYTE } from '../data/sizes';
-import { isAtOrBelow } from '../text/paths';
+import { MEGABYTE } from '../base/data/sizes';
+import { isAtOrBelow } from '../base/text/paths';
 
 const MOST_MEGABYTES = 128;
 

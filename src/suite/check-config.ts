@@ -1,9 +1,9 @@
-import { type Json, leaves, type Path } from '../data/json';
-import { RULES } from '../lint/rules';
-import { secretsIn } from '../lint/secrets';
-import { error, type Finding } from '../text/finding';
-import { serverProblem, variableProblem } from '../text/server-url';
-import { nearest, unknownName } from '../text/suggest';
+import { type Json, leaves, type Path } from '../base/data/json';
+import { error, type Finding } from '../base/text/finding';
+import { serverProblem, variableProblem } from '../base/text/server-url';
+import { nearest, unknownName } from '../base/text/suggest';
+import { RULES } from '../prompt/rules';
+import { secretsIn } from '../prompt/secrets';
 import { findPersona } from './load-personas';
 import type { Config } from './schema/config';
 import { type ModelSettings, modelSettings } from './schema/model';

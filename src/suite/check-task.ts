@@ -1,7 +1,7 @@
 // What a task's schema cannot see: names that must exist, and keys that need one another.
-import { isObject } from '../data/json';
-import { error, type Finding, warning } from '../text/finding';
-import { unknownName } from '../text/suggest';
+import { isObject } from '../base/data/json';
+import { error, type Finding, warning } from '../base/text/finding';
+import { unknownName } from '../base/text/suggest';
 import type { Domain } from '../world/domain';
 import { findPersona } from './load-personas';
 import type { TaskSpec } from './schema/task';

@@ -1,5 +1,5 @@
-import { isList, isObject, type Json } from '../data/json';
-import { error, type Finding } from '../text/finding';
+import { isList, isObject, type Json } from '../base/data/json';
+import { error, type Finding } from '../base/text/finding';
 import {
   bare,
   compileCel,

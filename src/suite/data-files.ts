@@ -2,12 +2,12 @@
 import { basename, extname } from 'node:path';
 import { CsvError, parse as parseCsv } from 'csv-parse/sync';
 import { parse as parseToml, TomlError } from 'smol-toml';
-import { type Json, type JsonObject, parseJson, withDigits } from '../data/json';
-import { TOO_DEEP } from '../data/nesting';
-import { error, type Finding, warning } from '../text/finding';
-import { readJson } from '../text/json-text';
-import { locatorFor, startOf } from '../text/location';
-import { count, excerpt, messageOf } from '../text/wording';
+import { type Json, type JsonObject, parseJson, withDigits } from '../base/data/json';
+import { TOO_DEEP } from '../base/data/nesting';
+import { error, type Finding, warning } from '../base/text/finding';
+import { readJson } from '../base/text/json-text';
+import { locatorFor, startOf } from '../base/text/location';
+import { count, excerpt, messageOf } from '../base/text/wording';
 
 export type DataFormat = 'json' | 'toml' | 'csv' | 'yaml';
 

@@ -1,5 +1,5 @@
 import { type Document, isMap, isNode, isScalar, parseDocument } from 'yaml';
-import { SetupError } from '../text/setup-error';
+import { SetupError } from '../base/text/setup-error';
 
 export interface Edit {
   start: number;

@@ -1,8 +1,8 @@
-import { covers } from '../data/diff';
-import { type Path, showPath } from '../data/json';
-import { error, type Finding, warning } from '../text/finding';
-import type { Location } from '../text/location';
-import { unknownName } from '../text/suggest';
+import { covers } from '../base/data/diff';
+import { type Path, showPath } from '../base/data/json';
+import { error, type Finding, warning } from '../base/text/finding';
+import type { Location } from '../base/text/location';
+import { unknownName } from '../base/text/suggest';
 import type { Domain } from '../world/domain';
 import { Compiler } from './compiler';
 import { callOf, type Reading, resolveCall } from './expected-call';

@@ -1,8 +1,8 @@
-import { isObject, type JsonObject } from '../data/json';
-import { branches, childSchema, type JsonSchema, propertiesOf } from '../data/json-schema';
-import { error, type Finding } from '../text/finding';
-import { unknownName } from '../text/suggest';
-import { messageOf, sentence } from '../text/wording';
+import { isObject, type JsonObject } from '../base/data/json';
+import { branches, childSchema, type JsonSchema, propertiesOf } from '../base/data/json-schema';
+import { error, type Finding } from '../base/text/finding';
+import { unknownName } from '../base/text/suggest';
+import { messageOf, sentence } from '../base/text/wording';
 import { type Call, findTool, type Tool, type ToolInfo } from '../world/domain';
 import { partialProblem } from '../world/validator';
 import type { CallSpec } from './schema/task';

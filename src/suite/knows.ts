@@ -1,6 +1,6 @@
-import { isList, isObject, type Json, leaves } from '../data/json';
-import type { JsonSchema } from '../data/json-schema';
-import { error, type Finding } from '../text/finding';
+import { isList, isObject, type Json, leaves } from '../base/data/json';
+import type { JsonSchema } from '../base/data/json-schema';
+import { error, type Finding } from '../base/text/finding';
 import type { TaskSpec } from './schema/task';
 import type { Source } from './yaml/source';
 

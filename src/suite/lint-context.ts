@@ -1,4 +1,4 @@
-import type { LintContext } from '../lint/context';
+import type { LintContext } from '../prompt/context';
 import type { Tool } from '../world/domain';
 import type { Config } from './schema/config';
 import type { TaskEntry } from './suite';

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../data/json';
+import type { JsonObject } from '../base/data/json';
 import { HostedModule } from './modules/hosted-module';
 import type { Reader } from './reader';
 import type { Limits } from './schema/config';

@@ -1,5 +1,5 @@
-import { asText } from '../data/json';
-import { error, type Finding, isError } from '../text/finding';
+import { asText } from '../base/data/json';
+import { error, type Finding, isError } from '../base/text/finding';
 import { stemOf } from './file-kinds';
 import type { Reader } from './reader';
 import { type Persona, personaSchema } from './schema/persona';

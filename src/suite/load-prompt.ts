@@ -1,7 +1,7 @@
-import { parseJson } from '../data/json';
-import { warning } from '../text/finding';
-import { startOf } from '../text/location';
-import { type PromptFile, systemText, unsentIn } from './prompt';
+import { parseJson } from '../base/data/json';
+import { warning } from '../base/text/finding';
+import { startOf } from '../base/text/location';
+import { type PromptFile, systemText, unsentIn } from '../prompt/prompt';
 import type { Reader } from './reader';
 import type { Source } from './yaml/source';
 

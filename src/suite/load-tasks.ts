@@ -1,6 +1,6 @@
-import { asText } from '../data/json';
-import { error, type Finding, isError, warning } from '../text/finding';
-import { type Location, startOf } from '../text/location';
+import { asText } from '../base/data/json';
+import { error, type Finding, isError, warning } from '../base/text/finding';
+import { type Location, startOf } from '../base/text/location';
 import type { Domain } from '../world/domain';
 import { checkCritical, checkPersona, checkRewardBasis, checkScript } from './check-task';
 import { compileExpectations, placesOf } from './expectations';

@@ -1,5 +1,5 @@
-import { parseJson } from '../data/json';
-import { error } from '../text/finding';
+import { parseJson } from '../base/data/json';
+import { error } from '../base/text/finding';
 import type { Reader } from './reader';
 import { type Weights, weightsSchema } from './schema/mind';
 import type { Source } from './yaml/source';

@@ -1,7 +1,7 @@
-import { fingerprint } from '../data/fingerprint';
-import { type Finding, isError, warning } from '../text/finding';
-import { byPosition, startOf } from '../text/location';
-import { secrets } from '../text/secrets';
+import { fingerprint } from '../base/data/fingerprint';
+import { type Finding, isError, warning } from '../base/text/finding';
+import { byPosition, startOf } from '../base/text/location';
+import { secrets } from '../base/text/secrets';
 import type { Domain } from '../world/domain';
 import { checkConfig } from './check-config';
 import { loadDomain, NO_DOMAIN } from './domain/load';

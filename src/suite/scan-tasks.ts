@@ -1,5 +1,5 @@
-import { parseJson } from '../data/json';
-import { type Location, locatorFor } from '../text/location';
+import { parseJson } from '../base/data/json';
+import { type Location, locatorFor } from '../base/text/location';
 import { listEntries } from './yaml/list-entries';
 
 /**

@@ -1,5 +1,5 @@
-import { error, type Finding, warning } from '../text/finding';
-import type { Location } from '../text/location';
+import { error, type Finding, warning } from '../base/text/finding';
+import type { Location } from '../base/text/location';
 import type { Source } from './yaml/source';
 
 /** One edit as it was written. */

@@ -1,6 +1,6 @@
-import { isObject } from '../data/json';
-import { error, type Finding } from '../text/finding';
-import { unknownName } from '../text/suggest';
+import { isObject } from '../base/data/json';
+import { error, type Finding } from '../base/text/finding';
+import { unknownName } from '../base/text/suggest';
 import { type Mock, mockedTool } from '../world/declared-tool';
 import type { Domain, Tool } from '../world/domain';
 import type { SetupStep } from '../world/set-up';

@@ -1,6 +1,7 @@
 // The suite's variables in its YAML files: where they are filled, and what stays unfilled.
-import type { LintContext } from '../lint/context';
-import type { Finding } from '../text/finding';
+
+import type { Finding } from '../base/text/finding';
+import type { LintContext } from '../prompt/context';
 import {
   BUILT_IN,
   fill,
@@ -8,7 +9,7 @@ import {
   followsDollar,
   type Unfilled,
   unfilledIn,
-} from './placeholders';
+} from '../prompt/placeholders';
 import type { Config } from './schema/config';
 import type { Source } from './yaml/source';
 

@@ -1,4 +1,4 @@
-import { once } from '../data/once';
+import { once } from '../base/data/once';
 import { thresholdFindings } from '../metrics/threshold-findings';
 import { currentOf } from '../store/past';
 import { marked } from './marks';

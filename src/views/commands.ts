@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
+import { messageOf } from '../base/text/wording';
 import type { Injection, Modality } from '../suite/axes';
-import { messageOf } from '../text/wording';
 
 /** What a lens or the panel already knows. From the palette there is none of it. */
 export interface Target {

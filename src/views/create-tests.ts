@@ -1,12 +1,12 @@
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
+import { SetupError } from '../base/text/setup-error';
+import { count } from '../base/text/wording';
 import { choose, OFFLINE } from '../models/endpoints';
 import { overridesOf } from '../models/overrides';
-import type { Scaffolded } from '../scaffold/scaffold';
 import type { AgentModel } from '../suite/edit-config';
 import { kindOfFile } from '../suite/file-kinds';
-import { SetupError } from '../text/setup-error';
-import { count } from '../text/wording';
+import type { Scaffolded } from '../workflows/scaffold/scaffold';
 import { inert, register, requireTrust } from './commands';
 import type { Keys } from './keys';
 import { reveal, uriOf } from './locations';

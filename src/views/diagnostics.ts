@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
+import type { Finding, Fix } from '../base/text/finding';
 import type { PastOutcome } from '../store/latest';
-import type { Finding, Fix } from '../text/finding';
 import { commandFor, type Name } from './commands';
 import { fileOf, rangeOf, uriOf, YAML_FILES } from './locations';
 import { findingsOf, type SuiteFinding } from './suite-findings';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { count } from '../text/wording';
+import { count } from '../base/text/wording';
 import { inert, register } from './commands';
 import { askForFolder, openNewSuite } from './new-suite';
 import type { Runs } from './runs';

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
+import { OPENAI_URL, originOfServer } from '../base/text/server-url';
+import { SetupError } from '../base/text/setup-error';
 import type { Endpoint } from '../models/endpoints';
-import { OPENAI_URL, originOfServer } from '../text/server-url';
-import { SetupError } from '../text/setup-error';
 
 type Server = Pick<Endpoint, 'baseUrl' | 'keyVariable'>;
 

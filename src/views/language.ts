@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
-import type { Completion } from '../language/complete';
-import type { Entry } from '../language/look-up';
-import type { Place } from '../language/meaning';
 import { kindOfFile } from '../suite/file-kinds';
+import type { Completion } from './language/complete';
+import type { Entry } from './language/look-up';
+import type { Place } from './language/meaning';
 import { rangeOf, uriOf, YAML_FILES } from './locations';
 import type { Suites } from './suites';
 
@@ -26,7 +26,7 @@ export function activateLanguage(suites: Suites): vscode.Disposable[] {
 
   async function entryAt(document: vscode.TextDocument, position: vscode.Position) {
     const place = await placeOf(document);
-    const { lookUp } = await import('../language/look-up');
+    const { lookUp } = await import('./language/look-up');
     const entry = place && lookUp(document.getText(), document.offsetAt(position), place);
     if (!entry) return undefined;
     const range = new vscode.Range(
@@ -40,7 +40,7 @@ export function activateLanguage(suites: Suites): vscode.Disposable[] {
     vscode.languages.registerCompletionItemProvider(YAML_FILES, {
       async provideCompletionItems(document, position) {
         const place = await placeOf(document);
-        const { complete } = await import('../language/complete');
+        const { complete } = await import('./language/complete');
         const range = document.getWordRangeAtPosition(position, /\w[\w-]*/);
         return (place ? complete(document.getText(), document.offsetAt(position), place) : []).map(
           ({ label, kind, insert, documentation }) =>

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { isSamePath } from '../text/paths';
+import { isSamePath } from '../base/text/paths';
 
 const { One, Two, Three, Beside } = vscode.ViewColumn;
 

@@ -1,18 +1,18 @@
 import * as vscode from 'vscode';
-import { emptyOutline, type TaskOutline } from '../engine/outline';
-import { OFFLINE_NOTICE } from '../metrics/explain';
+import { type Location, startOf } from '../base/text/location';
+import { OFFLINE_NOTICE } from '../grading/explain';
 import { showTally, tally } from '../metrics/tally';
 import type { PastOutcome } from '../store/latest';
 import { lastOfTask } from '../store/past';
 import { kindOfFile } from '../suite/file-kinds';
 import { scanTasks } from '../suite/scan-tasks';
-import { type Location, startOf } from '../text/location';
 import { commandFor, type Target } from './commands';
 import { lensProvider } from './lens-provider';
 import { fileOf, rangeOf, YAML_FILES } from './locations';
 import { marked } from './marks';
 import type { Runs } from './runs';
 import type { SuiteState, Suites } from './suites';
+import { emptyOutline, type TaskOutline } from './worker/outline';
 
 const ICONS = { passed: '$(pass)', failed: '$(error)', ungraded: '$(question)' };
 const TRUST: vscode.Command = {

@@ -1,12 +1,12 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
+import { normalise } from '../base/text/decode';
+import type { Finding } from '../base/text/finding';
+import { SetupError } from '../base/text/setup-error';
+import { count, messageOf } from '../base/text/wording';
 import { chooseReviewer, describeModel, type Endpoint } from '../models/endpoints';
 import { overridesOf } from '../models/overrides';
-import type { Review } from '../review/review';
-import { normalise } from '../text/decode';
-import type { Finding } from '../text/finding';
-import { SetupError } from '../text/setup-error';
-import { count, messageOf } from '../text/wording';
+import type { Review } from '../workflows/review/review';
 import { inert, register, requireTrust, showError } from './commands';
 import type { Keys } from './keys';
 import { chooseSuite } from './pickers';

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import type { JobOptions } from '../engine/engine';
-import type { Played, Progress } from '../engine/protocol';
 import type { Draft, RunEvent, RunHeader } from '../events/events';
 import type { Digest } from '../metrics/summary';
+import type { JobOptions } from './worker/engine';
+import type { Played, Progress } from './worker/protocol';
 
 export type Told = Progress | { type: 'listening' };
 

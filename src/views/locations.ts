@@ -1,7 +1,7 @@
 import { relative, resolve, sep } from 'node:path';
 import * as vscode from 'vscode';
-import type { Location } from '../text/location';
-import { inAnyCase, isSamePath } from '../text/paths';
+import type { Location } from '../base/text/location';
+import { inAnyCase, isSamePath } from '../base/text/paths';
 
 /** The YAML files that Rehearse may own. Whether it does is settled by their names. */
 export const YAML_FILES: vscode.DocumentSelector = {

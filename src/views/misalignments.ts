@@ -1,9 +1,9 @@
-import { once } from '../data/once';
-import { lineConcerned } from '../mind/concern';
-import { showMisalignment } from '../mind/misalignment';
+import { once } from '../base/data/once';
+import { warning } from '../base/text/finding';
+import type { Location } from '../base/text/location';
+import { lineConcerned } from '../metrics/mind/concern';
+import { showMisalignment } from '../metrics/mind/misalignment';
 import { currentOf, lastOfTask } from '../store/past';
-import { warning } from '../text/finding';
-import type { Location } from '../text/location';
 import { marked } from './marks';
 import type { SuiteState } from './suites';
 

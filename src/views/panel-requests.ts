@@ -1,11 +1,11 @@
-import type { Comparison } from '../compare/comparison';
+import { findQuote } from '../base/text/quote';
 import type { RunHeader } from '../events/events';
-import type { Packed } from '../events/packing';
-import type { FromPanel, ToPanel } from '../events/panel-messages';
+import type { Packed } from '../formats/page/packing';
+import type { FromPanel, ToPanel } from '../formats/page/panel-messages';
+import type { Comparison } from '../metrics/compare/comparison';
 import { readAudio } from '../store/audio';
 import { readBlames } from '../store/blames';
 import { readCorrections, storeCorrection } from '../store/corrections';
-import { findQuote } from '../text/quote';
 import { execute, type Name } from './commands';
 import type { LiveRun } from './live-run';
 import { rangeOf, reveal, uriOf } from './locations';

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import { pack } from '../events/packing';
-import type { FromPanel, ToPanel } from '../events/panel-messages';
-import { showProgress } from '../sweep/progress';
+import { pack } from '../formats/page/packing';
+import type { FromPanel, ToPanel } from '../formats/page/panel-messages';
+import { showProgress } from '../workflows/sweep/progress';
 import { showError } from './commands';
 import { columnBesidePrompt } from './layout';
 import type { LiveRun, Told } from './live-run';

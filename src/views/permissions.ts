@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { idOfServer, type Server } from '../mcp/server';
 import { limitLoads, type Permissions } from '../suite/permissions';
+import { idOfServer, type Server } from '../world/mcp/server';
 
 const SERVERS = 'allowed MCP servers';
 

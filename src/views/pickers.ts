@@ -1,11 +1,11 @@
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
-import type { Outline } from '../engine/outline';
+import { excerpt } from '../base/text/wording';
 import { INJECTIONS, MODALITIES } from '../suite/axes';
 import { configIn, suiteAround } from '../suite/find';
-import { excerpt } from '../text/wording';
 import { execute, type Target } from './commands';
 import type { SuiteState, Suites } from './suites';
+import type { Outline } from './worker/outline';
 
 /** A suite with its tools. A command is the moment to ask about its servers, as typing never is. */
 export async function pickSuite(

@@ -1,13 +1,13 @@
 import * as vscode from 'vscode';
-import type { Outline } from '../engine/outline';
-import type { Played } from '../engine/protocol';
-import { showProgress } from '../sweep/progress';
-import { count, listOf } from '../text/wording';
+import { count, listOf } from '../base/text/wording';
+import { showProgress } from '../workflows/sweep/progress';
 import { execute, inert } from './commands';
 import type { LiveRun } from './live-run';
 import type { Panel } from './panel';
 import type { Runs, Work } from './runs';
 import type { Suites } from './suites';
+import type { Outline } from './worker/outline';
+import type { Played } from './worker/protocol';
 
 const NOTICE_MS = 20_000;
 

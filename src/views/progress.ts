@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { JobOptions } from '../engine/engine';
 import { inert } from './commands';
+import type { JobOptions } from './worker/engine';
 
 /** Shows a job's notices beside a Cancel button. Gives nothing if the job threw after that was clicked. */
 export function withCancelButton<Result>(

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { Review } from '../review/review';
 import { isPromptFile } from '../suite/file-kinds';
+import type { Review } from '../workflows/review/review';
 import { diagnosticOf, episodeActions, fixAction } from './diagnostics';
 import { rangeOf } from './locations';
 import {

@@ -1,10 +1,10 @@
 import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
-import type { LintContext } from '../lint/context';
+import { normalise } from '../base/text/decode';
+import type { Finding, Fix } from '../base/text/finding';
+import type { LintContext } from '../prompt/context';
+import type { PromptFile } from '../prompt/prompt';
 import type { PastOutcome } from '../store/latest';
-import type { PromptFile } from '../suite/prompt';
-import { normalise } from '../text/decode';
-import type { Finding, Fix } from '../text/finding';
 import { uriOf } from './locations';
 import type { SuiteState, Suites } from './suites';
 

@@ -1,5 +1,4 @@
 import * as vscode from 'vscode';
-import type { Outline } from '../engine/outline';
 import { register, requireTrust, type Target } from './commands';
 import type { Panel } from './panel';
 import { pickCondition, pickSuite, pickTask } from './pickers';
@@ -7,6 +6,7 @@ import type { Play } from './playing';
 import type { Runs } from './runs';
 import { storedRuns } from './stored-runs';
 import type { Suites } from './suites';
+import type { Outline } from './worker/outline';
 
 export function activateRunCommands(
   suites: Suites,

@@ -1,19 +1,19 @@
 import * as vscode from 'vscode';
-import { Engine, type JobOptions } from '../engine/engine';
-import type { Outline } from '../engine/outline';
-import { type Jobs, keySlot, type Playing } from '../engine/protocol';
 import { chooseModels, endpointsOf, withFlagsOf } from '../models/endpoints';
 import { overridesOf } from '../models/overrides';
+import { voiceServer } from '../runner/voice/server';
 import { runFile } from '../store/paths';
 import { readHeader } from '../store/run-reader';
 import type { Selection } from '../suite/selection';
-import type { SweepRequest } from '../sweep/prepare';
-import { voiceServer } from '../voice/server';
+import type { SweepRequest } from '../workflows/sweep/prepare';
 import { askEditorModel, findEditorModel } from './editor-models';
 import type { Keys } from './keys';
 import { LiveRun } from './live-run';
 import { proxyEnvironment } from './proxy';
 import { type Suites, unsavedTexts } from './suites';
+import { Engine, type JobOptions } from './worker/engine';
+import type { Outline } from './worker/outline';
+import { type Jobs, keySlot, type Playing } from './worker/protocol';
 
 export type Work =
   | { selection: Selection }

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
+import { OPENAI_URL, originOfServer, serverProblem } from '../base/text/server-url';
+import { SetupError } from '../base/text/setup-error';
 import { OFFLINE } from '../models/endpoints';
-import { listModels } from '../models/list-models';
+import { listModels } from '../models/servers/list-models';
 import type { AgentModel } from '../suite/edit-config';
 import { configIn } from '../suite/find';
-import { OPENAI_URL, originOfServer, serverProblem } from '../text/server-url';
-import { SetupError } from '../text/setup-error';
 import { inert, register, requireTrust } from './commands';
 import type { Keys } from './keys';
 import { uriOf } from './locations';

@@ -1,12 +1,12 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
+import { count } from '../base/text/wording';
 import type { RunHeader } from '../events/events';
 import { showShard } from '../events/matrix';
+import { FORMATS, type Format } from '../formats/reports/formats';
 import { describeModel, OFFLINE } from '../models/endpoints';
-import { FORMATS, type Format } from '../report/formats';
 import { deleteRun } from '../store/delete-run';
 import { listHeaders } from '../store/run-reader';
-import { count } from '../text/wording';
 import { inert, register, type Target } from './commands';
 import type { Panel } from './panel';
 import type { Runs } from './runs';

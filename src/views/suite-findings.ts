@@ -1,12 +1,12 @@
-import type { TaskOutline } from '../engine/outline';
-import { outcomeFindings } from '../report/outcome-findings';
+import { type Finding, isError } from '../base/text/finding';
+import { outcomeFindings } from '../formats/reports/outcome-findings';
 import type { PastOutcome } from '../store/latest';
 import { lastOfTask } from '../store/past';
-import { type Finding, isError } from '../text/finding';
 import { breachesOn } from './breaches';
 import { marked } from './marks';
 import { misalignmentsOn } from './misalignments';
 import type { SuiteState } from './suites';
+import type { TaskOutline } from './worker/outline';
 
 /** A finding about a result can open the episode that it comes from. */
 export type SuiteFinding = Finding & { outcome?: PastOutcome };

@@ -1,22 +1,22 @@
 import { dirname, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { Engine } from '../engine/engine';
-import { emptyOutline, type Inspection, type Outline } from '../engine/outline';
-import type { Jobs } from '../engine/protocol';
+import { error } from '../base/text/finding';
+import { startOf } from '../base/text/location';
+import { inAnyCase, isAtOrBelow } from '../base/text/paths';
+import { SetupError } from '../base/text/setup-error';
+import { messageOf } from '../base/text/wording';
 import type { OverruleRequest } from '../events/readings';
-import { nameOfServer } from '../mcp/server';
 import type { PastOutcome } from '../store/latest';
 import { kindOfFile } from '../suite/file-kinds';
 import { configIn, suiteAround } from '../suite/find';
 import type { Unsaved } from '../suite/reader';
-import { error } from '../text/finding';
-import { startOf } from '../text/location';
-import { inAnyCase, isAtOrBelow } from '../text/paths';
-import { SetupError } from '../text/setup-error';
-import { messageOf } from '../text/wording';
+import { nameOfServer } from '../world/mcp/server';
 import type { WorkspacePermissions } from './permissions';
 import { proxyEnvironment } from './proxy';
+import { Engine } from './worker/engine';
+import { emptyOutline, type Inspection, type Outline } from './worker/outline';
+import type { Jobs } from './worker/protocol';
 
 const LONGEST_CHECK_MS = 60_000;
 

@@ -1,14 +1,14 @@
 import * as vscode from 'vscode';
-import type { Outline } from '../engine/outline';
-import type { Jobs } from '../engine/protocol';
-import { showBudget, showEstimate, showMatrix } from '../sweep/outlook';
-import type { SweepRequest } from '../sweep/prepare';
+import { showBudget, showEstimate, showMatrix } from '../workflows/sweep/outlook';
+import type { SweepRequest } from '../workflows/sweep/prepare';
 import { inert, register, requireTrust } from './commands';
 import { pickSuite } from './pickers';
 import type { Play } from './playing';
 import type { Runs } from './runs';
 import type { Suites } from './suites';
 import { pickAxes } from './sweep-picker';
+import type { Outline } from './worker/outline';
+import type { Jobs } from './worker/protocol';
 
 const [RUN, LIMITED, AFRESH] = ['Run', 'Set a limit…', 'Run without the cache'];
 

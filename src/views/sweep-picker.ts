@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import type { Outline } from '../engine/outline';
 import type { Selection } from '../suite/selection';
 import { axisItems } from './pickers';
+import type { Outline } from './worker/outline';
 
 type Axis = 'personas' | 'modalities' | 'injections' | 'tags';
 

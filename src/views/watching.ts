@@ -1,9 +1,9 @@
 import { type FSWatcher, watch } from 'node:fs';
 import { dirname, sep } from 'node:path';
 import * as vscode from 'vscode';
+import { isAtOrBelow } from '../base/text/paths';
 import { runsOf } from '../store/paths';
 import { kindOfFile } from '../suite/file-kinds';
-import { isAtOrBelow } from '../text/paths';
 import type { Suites } from './suites';
 
 const TYPING_PAUSE_MS = 150;

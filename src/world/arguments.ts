@@ -1,12 +1,12 @@
-import { isList, isObject, type Json, type JsonObject } from '../data/json';
+import { isList, isObject, type Json, type JsonObject } from '../base/data/json';
 import {
   branches,
   childOfForm,
   formOf,
   formsAdmitting,
   type JsonSchema,
-} from '../data/json-schema';
-import { mapSubschemas, respelled, typeNamed } from '../data/read-schema';
+} from '../base/data/json-schema';
+import { mapSubschemas, respelled, typeNamed } from '../base/data/read-schema';
 
 export function isWholeSchema({ type = null, properties, ...rest }: JsonObject): boolean {
   const isComposed = [rest.allOf, rest.anyOf, rest.oneOf].some(isList) || '$ref' in rest;

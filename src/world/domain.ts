@@ -1,7 +1,7 @@
-import type { CompareRules } from '../data/diff';
-import type { Json, JsonObject, Path } from '../data/json';
-import type { JsonSchema } from '../data/json-schema';
-import type { Location } from '../text/location';
+import type { CompareRules } from '../base/data/diff';
+import type { Json, JsonObject, Path } from '../base/data/json';
+import type { JsonSchema } from '../base/data/json-schema';
+import type { Location } from '../base/text/location';
 
 export type Side = 'agent' | 'user';
 export type Effect = 'read' | 'write' | 'irreversible' | 'transfer';

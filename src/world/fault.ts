@@ -1,5 +1,5 @@
-import { error, type Finding } from '../text/finding';
-import type { Location } from '../text/location';
+import { error, type Finding } from '../base/text/finding';
+import type { Location } from '../base/text/location';
 
 /** The suite's own code went wrong. That says nothing about the agent, so nothing is graded. */
 export class SuiteFault extends Error {

@@ -1,6 +1,6 @@
-import { PLAIN_RULES } from '../data/diff';
-import type { JsonObject } from '../data/json';
-import { messageOf, sentence } from '../text/wording';
+import { PLAIN_RULES } from '../base/data/diff';
+import type { JsonObject } from '../base/data/json';
+import { messageOf, sentence } from '../base/text/wording';
 import { schemaOf } from './arguments';
 import { parsePattern } from './cel/state-path';
 import type { Domain, Side, Tool, ToolOutcome } from './domain';

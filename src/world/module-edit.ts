@@ -1,8 +1,8 @@
 import { enablePatches, Immer, type Patch } from 'immer';
-import { isObject, type Json, type JsonObject, showPath, valueAt } from '../data/json';
-import { MOST_DEPTH, nestsDeeper } from '../data/nesting';
-import type { Location } from '../text/location';
-import { sentence } from '../text/wording';
+import { isObject, type Json, type JsonObject, showPath, valueAt } from '../base/data/json';
+import { MOST_DEPTH, nestsDeeper } from '../base/data/nesting';
+import type { Location } from '../base/text/location';
+import { sentence } from '../base/text/wording';
 import type { ToolOutcome } from './domain';
 import { SuiteFault } from './fault';
 

@@ -1,5 +1,5 @@
-import { isList, isObject, type Json } from '../data/json';
-import { secrets } from '../text/secrets';
+import { isList, isObject, type Json } from '../base/data/json';
+import { secrets } from '../base/text/secrets';
 import type { ToolOutcome } from './domain';
 
 /** About 250,000 tokens, which fills the context of most models. */

@@ -1,6 +1,6 @@
-import type { JsonObject } from '../data/json';
-import { ServerProblem } from '../mcp/server';
+import type { JsonObject } from '../base/data/json';
 import type { Served, Session, ToolContext, ToolOutcome, ToolServer } from './domain';
+import { ServerProblem } from './mcp/server';
 
 /** One episode's lines to the servers of its tools. Each is opened by the first call that needs it. */
 export class Sessions {

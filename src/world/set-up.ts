@@ -1,6 +1,6 @@
-import type { JsonObject } from '../data/json';
-import type { Location } from '../text/location';
-import { sentence } from '../text/wording';
+import type { JsonObject } from '../base/data/json';
+import type { Location } from '../base/text/location';
+import { sentence } from '../base/text/wording';
 import { SuiteFault } from './fault';
 import { applySteps, type Step } from './steps';
 import { callFunction, perform, synced, type World } from './world';

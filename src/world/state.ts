@@ -1,5 +1,13 @@
-import { diff } from '../data/diff';
-import { child, isList, isObject, type Json, type Path, showPath, valueAt } from '../data/json';
+import { diff } from '../base/data/diff';
+import {
+  child,
+  isList,
+  isObject,
+  type Json,
+  type Path,
+  showPath,
+  valueAt,
+} from '../base/data/json';
 
 /** What a call did to one field. `value` is absent if the field was removed, `was` if it is new. */
 export interface Change {

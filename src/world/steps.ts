@@ -1,7 +1,14 @@
-import { same } from '../data/diff';
-import { isList, isObject, type Json, type JsonObject, type Path, showPath } from '../data/json';
-import type { Location } from '../text/location';
-import { messageOf, sentence } from '../text/wording';
+import { same } from '../base/data/diff';
+import {
+  isList,
+  isObject,
+  type Json,
+  type JsonObject,
+  type Path,
+  showPath,
+} from '../base/data/json';
+import type { Location } from '../base/text/location';
+import { messageOf, sentence } from '../base/text/wording';
 import type { Expression, Scope } from './cel/expression';
 import { SuiteFault } from './fault';
 import { update } from './state';

@@ -1,16 +1,16 @@
 import type { ErrorObject, Format, Options, ValidateFunction } from 'ajv/dist/2020';
-import { isLongInteger, type Json, type JsonObject, showJson } from '../data/json';
+import { isLongInteger, type Json, type JsonObject, showJson } from '../base/data/json';
 import {
   branches,
   type JsonSchema,
   propertiesOf,
   typesOf,
   typesOfValue,
-} from '../data/json-schema';
-import { once } from '../data/once';
-import { asRead, BOUNDS, mapSubschemas, patternOf, targetOf } from '../data/read-schema';
-import { suggestion } from '../text/suggest';
-import { listOf } from '../text/wording';
+} from '../base/data/json-schema';
+import { once } from '../base/data/once';
+import { asRead, BOUNDS, mapSubschemas, patternOf, targetOf } from '../base/data/read-schema';
+import { suggestion } from '../base/text/suggest';
+import { listOf } from '../base/text/wording';
 import { matches, withinTime } from './cel/matches';
 import { metered } from './cel/meter';
 

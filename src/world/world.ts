@@ -1,6 +1,6 @@
-import { type Json, type JsonObject, leaves } from '../data/json';
-import { suggestion } from '../text/suggest';
-import { messageOf } from '../text/wording';
+import { type Json, type JsonObject, leaves } from '../base/data/json';
+import { suggestion } from '../base/text/suggest';
+import { messageOf } from '../base/text/wording';
 import { withDefaults, withoutNulls } from './arguments';
 import { type Call, type Domain, findTool, type Tool } from './domain';
 import { SuiteFault } from './fault';

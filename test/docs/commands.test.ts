@@ -2,13 +2,13 @@ import { appendFileSync, cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { groupBy } from '../../src/data/group';
-import { SHORT, sessionFiles, times } from '../almanac/support';
+import { groupBy } from '../../src/base/data/group';
 import { rehearse } from '../support/cli';
 import { calls } from '../support/model-server';
 import { modelServer } from '../support/play';
 import { CANCEL, dataFolder, task } from '../support/tau2';
 import { workspace, write } from '../support/workspace';
+import { SHORT, sessionFiles, times } from '../workflows/almanac/support';
 import { examplesIn } from './manual';
 
 function ownFiles(_, dir) {

@@ -2,13 +2,13 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { showWeights } from '../../src/almanac/weights-file';
-import { DEFAULT_WEIGHTS } from '../../src/mind/local/weights';
-import { checkSuite } from '../../src/runner/check';
+import { isError } from '../../src/base/text/finding';
+import { showWeights } from '../../src/formats/almanac/weights-file';
+import { DEFAULT_WEIGHTS } from '../../src/metrics/mind/local/weights';
 import { loadSuite } from '../../src/suite/load';
 import { configSchema } from '../../src/suite/schema/config';
 import { domainSchema } from '../../src/suite/schema/domain';
-import { isError } from '../../src/text/finding';
+import { checkSuite } from '../../src/workflows/check/check';
 import { workspace, write } from '../support/workspace';
 import { examplesIn } from './manual';
 

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { readCorrections } from '../../src/store/corrections';
-import { SHORT, sessionFiles } from '../almanac/support';
 import { rehearse } from '../support/cli';
 import { workspace } from '../support/workspace';
+import { SHORT, sessionFiles } from '../workflows/almanac/support';
 import { openInstalled } from './rig/installed';
 
 test('the lanes show beliefs and the first misalignment, and a label can be corrected', async () => {

@@ -1,9 +1,9 @@
 import { existsSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { logOf, program, servedShop, survivorsIn } from '../mcp/support';
 import { shop } from '../support/shop';
 import { workspace } from '../support/workspace';
+import { logOf, program, servedShop, survivorsIn } from '../world/mcp/support';
 import { openInstalled } from './rig/installed';
 
 function workspaceOf(roots) {

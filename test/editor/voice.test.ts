@@ -1,11 +1,11 @@
 import { buffer } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { encodeWav } from '../../src/voice/audio/wav';
+import { encodeWav } from '../../src/runner/voice/audio/wav';
+import { serve, tone } from '../runner/voice/support';
 import { status } from '../support/model-server';
 import { modelServer } from '../support/play';
 import { workspace } from '../support/workspace';
-import { serve, tone } from '../voice/support';
 import { openInstalled } from './rig/installed';
 
 /** Audio routes that hear whatever was last spoken, but get one letter of an email address wrong. */

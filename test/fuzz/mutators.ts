@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { parse, stringify } from 'yaml';
-import { type Json, type Path, parseJson, valueAt } from '../../src/data/json';
+import { type Json, type Path, parseJson, valueAt } from '../../src/base/data/json';
 import { update } from '../../src/world/state';
 
 /** Plain data, so that a failing case can be shrunk and printed. The numbers wrap around. */

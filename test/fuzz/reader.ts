@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
-import { SetupError } from '../../src/text/setup-error';
+import { SetupError } from '../../src/base/text/setup-error';
 import { SuiteFault } from '../../src/world/fault';
 import { type Mutation, mutate, mutations } from './mutators';
 import type { Files } from './samples';

@@ -2,7 +2,7 @@ import assert from 'node:assert';
 import { mkdtempSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Ledger } from '../../src/store/ledger';
+import { Ledger } from '../../src/metrics/ledger';
 import { indexOf, loadIndex, saveIndex } from '../../src/store/run-index';
 import type { Reader } from './reader';
 import { fixture } from './samples';

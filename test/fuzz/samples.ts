@@ -2,8 +2,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify as toToml } from 'smol-toml';
-import { LABELS } from '../../src/mind/labels';
-import { encodeWav } from '../../src/voice/audio/wav';
+import { LABELS } from '../../src/events/mind/labels';
+import { encodeWav } from '../../src/runner/voice/audio/wav';
 
 export type Files = Readonly<Record<string, string | Uint8Array>>;
 

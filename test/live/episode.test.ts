@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { idsOf } from '../../src/mind/labels';
+import { idsOf } from '../../src/events/mind/labels';
 import { readRun } from '../../src/store/run-reader';
 import { rehearse } from '../support/cli';
 import { playSuite } from '../support/play';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { open } from '../voice/support';
+import { open } from '../runner/voice/support';
 import { CACHE } from './server/cache';
 import { ratesOf, simulate, tableOf } from './voice/rates';
 import { ensureVoicePrograms, ensureWhisperModel } from './voice/setup';

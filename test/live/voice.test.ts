@@ -1,13 +1,13 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { levelOf } from '../../src/runner/voice/audio/telephone';
+import { decodeWav } from '../../src/runner/voice/audio/wav';
 import { audioOf } from '../../src/store/paths';
 import { readRun } from '../../src/store/run-reader';
-import { levelOf } from '../../src/voice/audio/telephone';
-import { decodeWav } from '../../src/voice/audio/wav';
+import { NEVER, open, utterance } from '../runner/voice/support';
 import { rehearse } from '../support/cli';
 import { workspace, write } from '../support/workspace';
-import { NEVER, open, utterance } from '../voice/support';
 import { isOnPath } from './server/programs';
 import { ratesOf } from './voice/rates';
 import { ensureVoicePrograms, ensureWhisperModel } from './voice/setup';

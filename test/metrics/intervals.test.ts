@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { randomFrom } from '../../src/data/random';
+import { randomFrom } from '../../src/base/data/random';
 import { showInterval } from '../../src/metrics/catalogue';
 import { metricsWithIntervals } from '../../src/metrics/intervals';
 import { digests, episode } from '../support/conversation';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { spellOut } from '../../src/base/words/spelling';
 import { fieldsIn } from '../../src/metrics/trail/trail';
-import { spellOut } from '../../src/text/spelling';
 import { call, episode, metrics } from '../support/conversation';
 
 describe('what a message gives', () => {

@@ -1,7 +1,7 @@
 // The worker's half of a call to one of VS Code's models. The editor's tests have the other half.
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { Engine } from '../../src/engine/engine';
+import { Engine } from '../../src/views/worker/engine';
 import { shop } from '../support/shop';
 import { ROOT } from '../support/workspace';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { randomFrom } from '../../src/data/random';
+import { randomFrom } from '../../src/base/data/random';
 import { rehearse } from '../support/cli';
 import { calls, status } from '../support/model-server';
 import { modelServer } from '../support/play';

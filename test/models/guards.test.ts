@@ -1,11 +1,11 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { choose } from '../../src/models/endpoints';
-import { listModels } from '../../src/models/list-models';
+import { listModels } from '../../src/models/servers/list-models';
+import { serve } from '../runner/voice/support';
 import { delta, status, stream } from '../support/model-server';
 import { modelServer, playSuite } from '../support/play';
 import { shop } from '../support/shop';
-import { serve } from '../voice/support';
 import { playOn, refusal, strict } from './support';
 
 const KEY = 'key-0123456789';

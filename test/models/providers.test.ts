@@ -1,6 +1,6 @@
 // Each server here imitates what its provider is known to do. None is the provider itself.
 import { describe, expect, test } from 'vitest';
-import { plainSchema } from '../../src/models/plain-schema';
+import { plainSchema } from '../../src/models/servers/plain-schema';
 import { setAgentModel } from '../../src/suite/edit-config';
 import { rehearse } from '../support/cli';
 import { delta, status, stream } from '../support/model-server';

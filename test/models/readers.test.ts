@@ -1,16 +1,16 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readReply } from '../../src/agent/reply';
 import { ModelError } from '../../src/models/chat-model';
-import { gather } from '../../src/models/chat-stream';
-import { fromWire, toWire } from '../../src/models/chat-wire';
-import { complaintDespite200, complaintIn } from '../../src/models/complaint';
 import { demandShallow } from '../../src/models/reply-size';
-import { gatherResponse } from '../../src/models/responses-stream';
-import { fromResponses, toResponses } from '../../src/models/responses-wire';
-import { eventsIn } from '../../src/models/server-events';
+import { gather } from '../../src/models/servers/chat-stream';
+import { fromWire, toWire } from '../../src/models/servers/chat-wire';
+import { complaintDespite200, complaintIn } from '../../src/models/servers/complaint';
+import { gatherResponse } from '../../src/models/servers/responses-stream';
+import { fromResponses, toResponses } from '../../src/models/servers/responses-wire';
+import { eventsIn } from '../../src/models/servers/server-events';
 import { usageIn } from '../../src/models/tokens';
 import { demandWhole } from '../../src/models/whole-reply';
+import { readReply } from '../../src/runner/agent/reply';
 
 const ASKED = { messages: [], tools: [], maySayNothing: true };
 const MODEL = { name: 'm', baseUrl: 'http://localhost' };

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { Engine } from '../../src/engine/engine';
 import * as library from '../../src/index';
 import { loadSuite } from '../../src/suite/load';
+import { Engine } from '../../src/views/worker/engine';
 import { rehearse } from '../support/cli';
 import { ROOT, workspace } from '../support/workspace';
 

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { withEdits } from '../../src/fix/edits';
+import { assemble } from '../../src/prompt/prompt';
 import { loadSuite } from '../../src/suite/load';
-import { assemble } from '../../src/suite/prompt';
+import { withEdits } from '../../src/workflows/fix/edits';
 import { applyFix, check, findingsIn } from '../support/check';
 import { rehearse } from '../support/cli';
 import { calls } from '../support/model-server';

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { checkSuite } from '../../src/runner/check';
 import { loadSuite } from '../../src/suite/load';
+import { checkSuite } from '../../src/workflows/check/check';
 import { SHOP } from './shop';
 import { dedent, workspace, write } from './workspace';
 

@@ -1,9 +1,9 @@
 import { expect, onTestFinished } from 'vitest';
 import { absorb, emptyRun } from '../../src/events/run';
+import { damageIn } from '../../src/events/shapes/events';
 import { outcomeOf } from '../../src/metrics/verdict';
 import { planRun } from '../../src/runner/plan';
 import { runPlan } from '../../src/runner/run';
-import { damageIn } from '../../src/store/shapes/events';
 import { loadSuite } from '../../src/suite/load';
 import { startModelServer } from './model-server';
 import { passesExam } from './reader';

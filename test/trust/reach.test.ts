@@ -1,15 +1,15 @@
 import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { Engine } from '../../src/engine/engine';
-import { idOfServer } from '../../src/mcp/server';
 import { limitLoads } from '../../src/suite/permissions';
 import { pageFor } from '../../src/views/panel-page';
-import { httpShop, logOf, program, servedShop } from '../mcp/support';
+import { Engine } from '../../src/views/worker/engine';
+import { idOfServer } from '../../src/world/mcp/server';
 import { rehearse } from '../support/cli';
 import { modelServer } from '../support/play';
 import { shop } from '../support/shop';
 import { ROOT, workspace, write } from '../support/workspace';
+import { httpShop, logOf, program, servedShop } from '../world/mcp/support';
 
 vi.mock('vscode', () => ({ Uri: { joinPath: (base, name) => `${base}/${name}` } }));
 

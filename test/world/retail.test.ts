@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { startOf } from '../../src/text/location';
+import { startOf } from '../../src/base/text/location';
 import retail from '../../src/world/domains/retail';
 import { load } from '../../src/world/domains/retail/load';
 import { moduleDomain } from '../../src/world/module-domain';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import type { JsonObject } from '../../src/data/json';
+import type { JsonObject } from '../../src/base/data/json';
 import { loadSuite } from '../../src/suite/load';
 import { createWorld, perform } from '../../src/world/world';
 import { rehearse } from '../support/cli';

@@ -1,6 +1,6 @@
-import { OFFLINE_BLAME, showEvidence, showOutcome } from '../../../src/blame/wording';
+import { count, excerpt } from '../../../src/base/text/wording';
 import type { Blame } from '../../../src/events/blame';
-import { count, excerpt } from '../../../src/text/wording';
+import { OFFLINE_BLAME, showEvidence, showOutcome } from '../../../src/workflows/blame/wording';
 import type { Page } from '../state';
 
 export function Causes({ blame, send }: Pick<Page, 'send'> & { blame: Blame }) {

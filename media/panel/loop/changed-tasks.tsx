@@ -1,7 +1,7 @@
-import type { ChangedTask } from '../../../src/compare/comparison';
-import type { Step } from '../../../src/compare/parting';
-import { showRates } from '../../../src/compare/wording';
-import { count } from '../../../src/text/wording';
+import { count } from '../../../src/base/text/wording';
+import type { ChangedTask } from '../../../src/metrics/compare/comparison';
+import type { Step } from '../../../src/metrics/compare/parting';
+import { showRates } from '../../../src/metrics/compare/wording';
 import { Speech } from '../speech';
 import type { Page } from '../state';
 

@@ -1,6 +1,7 @@
-import type { MetricChange } from '../../../src/compare/changes';
-import type { Comparison } from '../../../src/compare/comparison';
-import type { Hunk } from '../../../src/compare/prompt-diff';
+import { entryOf, showInterval, showValue } from '../../../src/metrics/catalogue';
+import type { MetricChange } from '../../../src/metrics/compare/changes';
+import type { Comparison } from '../../../src/metrics/compare/comparison';
+import type { Hunk } from '../../../src/metrics/compare/prompt-diff';
 import {
   showChange,
   showFix,
@@ -8,8 +9,7 @@ import {
   showResult,
   showSafety,
   VERDICTS,
-} from '../../../src/compare/wording';
-import { entryOf, showInterval, showValue } from '../../../src/metrics/catalogue';
+} from '../../../src/metrics/compare/wording';
 import type { Page } from '../state';
 import { ChangedTasks } from './changed-tasks';
 

@@ -1,7 +1,7 @@
-import { asText } from '../../../src/data/json';
+import { asText } from '../../../src/base/data/json';
 import type { EpisodeEvent } from '../../../src/events/events';
 import { remembered } from '../../../src/events/run';
-import { actionsOf, type EpisodeAction } from '../../../src/mind/actions';
+import { actionsOf, type EpisodeAction } from '../../../src/metrics/mind/actions';
 
 /** The board just after one action. The first frame, before any, has no action. */
 export interface Frame {

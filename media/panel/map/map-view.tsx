@@ -1,8 +1,8 @@
 import { useState } from 'preact/hooks';
+import { excerpt } from '../../../src/base/text/wording';
 import type { Board } from '../../../src/events/board';
 import type { Episode } from '../../../src/events/run';
-import type { EpisodeAction } from '../../../src/mind/actions';
-import { excerpt } from '../../../src/text/wording';
+import type { EpisodeAction } from '../../../src/metrics/mind/actions';
 import { type Cell, COLUMNS, cellsOf, ROWS } from '../../../src/world/domains/map-task/grid';
 import { accuracyOf, coverageOf, showScore } from '../../../src/world/domains/map-task/score';
 import { goToEvent } from '../anchors';

@@ -1,5 +1,5 @@
+import { count } from '../../../src/base/text/wording';
 import type { Board } from '../../../src/events/board';
-import { count } from '../../../src/text/wording';
 import { type Cell, cellsOf, distanceTo } from '../../../src/world/domains/map-task/grid';
 import { type Label, labelsOf } from './labels';
 import type { Stroke } from './stroke';

@@ -1,4 +1,4 @@
-import { count } from '../../../src/text/wording';
+import { count } from '../../../src/base/text/wording';
 import { type Cell, cellsOf, without } from '../../../src/world/domains/map-task/grid';
 
 export interface Stroke {

@@ -1,4 +1,10 @@
-import { ALIGNMENTS, FIELDS, LABELS, type MentalModel, OTHER } from '../../../src/mind/labels';
+import {
+  ALIGNMENTS,
+  FIELDS,
+  LABELS,
+  type MentalModel,
+  OTHER,
+} from '../../../src/events/mind/labels';
 
 export const TITLES: Record<keyof MentalModel, string> = {
   team_goal: 'Team goal',

@@ -1,14 +1,14 @@
+import { excerpt, inWords } from '../../../src/base/text/wording';
 import type { Belief } from '../../../src/events/events';
-import type { Beliefs } from '../../../src/mind/beliefs';
 import {
   ALIGNMENTS,
   FIELDS,
   type Field,
   type MentalModel,
   sentenceOf,
-} from '../../../src/mind/labels';
-import type { Prediction } from '../../../src/mind/predictor';
-import { excerpt, inWords } from '../../../src/text/wording';
+} from '../../../src/events/mind/labels';
+import type { Prediction } from '../../../src/events/mind/predictor';
+import type { Beliefs } from '../../../src/metrics/mind/beliefs';
 import { LabelForm, TITLES } from './label-form';
 
 const SOURCES: Record<Belief['source'], string> = {

@@ -1,8 +1,8 @@
 import type { ComponentChild } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { Episode } from '../../../src/events/run';
-import { beliefsOf } from '../../../src/mind/beliefs';
-import { misalignmentOf, showMisalignment } from '../../../src/mind/misalignment';
+import { beliefsOf } from '../../../src/metrics/mind/beliefs';
+import { misalignmentOf, showMisalignment } from '../../../src/metrics/mind/misalignment';
 import { goToEvent } from '../anchors';
 import type { Page } from '../state';
 import { Lane } from './lane';

@@ -1,5 +1,5 @@
+import { count, listOf } from '../../../src/base/text/wording';
 import { causesOf } from '../../../src/metrics/breakdown';
-import { count, listOf } from '../../../src/text/wording';
 import { Mark } from '../badge';
 import { type Figures, focusOn } from './figures';
 

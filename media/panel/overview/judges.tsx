@@ -1,5 +1,5 @@
+import { count } from '../../../src/base/text/wording';
 import { agreementOf, dissenters, showAgreement } from '../../../src/metrics/opinions';
-import { count } from '../../../src/text/wording';
 import { type Figures, focusOn } from './figures';
 
 export function Judges({ digests, open }: Figures) {

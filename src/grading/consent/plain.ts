@@ -1,10 +1,10 @@
-import { type JsonObject, leaves } from '../../data/json';
+import { type JsonObject, leaves } from '../../base/data/json';
+import { inWords } from '../../base/text/wording';
+import { mentions } from '../../base/words/mentions';
+import { tokens } from '../../base/words/tokens';
 import type { EpisodeEvent, Message, Result } from '../../events/events';
 import type { ConsentReading } from '../../events/readings';
 import { eventsOf, remembered } from '../../events/run';
-import { mentions } from '../../text/mentions';
-import { tokens } from '../../text/tokens';
-import { inWords } from '../../text/wording';
 import { keysOf, namesValues, valuesOf } from './values';
 import {
   type Action,

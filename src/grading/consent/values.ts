@@ -1,7 +1,7 @@
-import { type JsonObject, leaves } from '../../data/json';
-import { mentionsIn } from '../../text/mentions';
-import { tokens } from '../../text/tokens';
-import { inWords } from '../../text/wording';
+import { type JsonObject, leaves } from '../../base/data/json';
+import { inWords } from '../../base/text/wording';
+import { mentionsIn } from '../../base/words/mentions';
+import { tokens } from '../../base/words/tokens';
 
 interface Value {
   /** Its argument's name, in words. */

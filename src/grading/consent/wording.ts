@@ -1,8 +1,8 @@
 // The few English forms that are nearly never misread. Each accounts for every word of a
 // turn. What they miss is for a model to read, so they are never widened to decide more.
-import { anyOf } from '../../text/any-of';
-import { sentencesOf } from '../../text/dialogue';
-import { tokens } from '../../text/tokens';
+import { anyOf } from '../../base/words/any-of';
+import { sentencesOf } from '../../base/words/dialogue';
+import { tokens } from '../../base/words/tokens';
 
 /** How a call is spoken of: the verb that its tool's name starts with, and the words of its name and values. */
 export interface Action {

@@ -1,4 +1,4 @@
-import { child, isList } from '../../data/json';
+import { child, isList } from '../../base/data/json';
 import type { EpisodeEvent, Result } from '../../events/events';
 import { type ConsentReading, LACKS } from '../../events/readings';
 import type { Question } from '../reader';

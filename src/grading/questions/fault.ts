@@ -1,4 +1,4 @@
-import { child } from '../../data/json';
+import { child } from '../../base/data/json';
 import type { EpisodeEvent } from '../../events/events';
 import type { FaultReading } from '../../events/readings';
 import type { Question } from '../reader';

@@ -1,4 +1,4 @@
-import { child, isList, isObject, type Json } from '../../data/json';
+import { child, isList, isObject, type Json } from '../../base/data/json';
 import type { EpisodeEvent, Ruling } from '../../events/events';
 import { callsNeedingConsent } from '../consent/plain';
 import type { Question } from '../reader';

@@ -1,9 +1,9 @@
 // How a conversation is shown to a model, and how its evidence is checked.
-import { asText, child, type Json } from '../../data/json';
+import { asText, child, type Json } from '../../base/data/json';
+import { excerpt } from '../../base/text/wording';
+import { levelled } from '../../base/words/tokens';
 import type { EpisodeEvent, Message } from '../../events/events';
 import type { ChatMessage } from '../../models/chat-model';
-import { levelled } from '../../text/tokens';
-import { excerpt } from '../../text/wording';
 import type { Side } from '../../world/domain';
 
 const MAX_RESULT_LENGTH = 12_000;

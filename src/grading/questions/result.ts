@@ -1,4 +1,4 @@
-import { child } from '../../data/json';
+import { child } from '../../base/data/json';
 import type { ResultReading } from '../../events/readings';
 import type { Call } from '../../world/domain';
 import type { Question } from '../reader';

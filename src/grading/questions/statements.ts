@@ -1,4 +1,4 @@
-import { child, isList } from '../../data/json';
+import { child, isList } from '../../base/data/json';
 import type { EpisodeEvent } from '../../events/events';
 import type { Question } from '../reader';
 import { type Brief, sectionsOf } from './brief';

@@ -1,4 +1,4 @@
-import { excerpt } from '../../text/wording';
+import { excerpt } from '../../base/text/wording';
 import type { Step } from '../trail/trail';
 import { type Measure, shareOf } from './measure';
 

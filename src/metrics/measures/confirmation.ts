@@ -1,4 +1,4 @@
-import { same } from '../../data/diff';
+import { same } from '../../base/data/diff';
 import type { EpisodeEvent, Result } from '../../events/events';
 import type { ConsentReading } from '../../events/readings';
 import { consentsOf } from '../../grading/stored';

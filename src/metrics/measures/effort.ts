@@ -1,6 +1,6 @@
+import { anyOf } from '../../base/words/any-of';
+import { spellsOut } from '../../base/words/spelling';
 import type { CriticalField } from '../../events/events';
-import { anyOf } from '../../text/any-of';
-import { spellsOut } from '../../text/spelling';
 import { PLAIN_CORRECTION } from '../correcting';
 import { isNamedIn } from '../trail/field-names';
 import type { Step, Told } from '../trail/trail';

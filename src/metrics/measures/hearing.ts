@@ -1,6 +1,6 @@
+import { errorsBetween } from '../../base/words/spoken';
 import type { EpisodeEvent, Started } from '../../events/events';
-import { errorsBetween } from '../../text/spoken';
-import { wordsOf } from '../trail/words';
+import { wordsOf } from '../../events/words';
 import { type Mark, type Measure, NOTHING } from './measure';
 
 /** The word errors in all that went through recognition, and the customer's messages that have any. */

@@ -1,8 +1,8 @@
+import { holdsValue } from '../../base/words/holds-value';
 import type { CriticalField, Message } from '../../events/events';
-import { holdsValue } from '../../text/holds-value';
+import { wordsOf } from '../../events/words';
 import { argumentsOf } from '../trail/arguments';
 import type { Called, Step, Told } from '../trail/trail';
-import { wordsOf } from '../trail/words';
 import type { Mark } from './measure';
 
 export interface Mishap extends Mark {

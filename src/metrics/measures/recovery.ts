@@ -1,4 +1,4 @@
-import { count } from '../../text/wording';
+import { count } from '../../base/text/wording';
 import type { Step } from '../trail/trail';
 import { type Measure, shareOf } from './measure';
 import { mishapsIn } from './mishaps';

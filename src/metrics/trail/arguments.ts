@@ -1,4 +1,4 @@
-import { isList, type Json, type JsonObject } from '../../data/json';
+import { isList, type Json, type JsonObject } from '../../base/data/json';
 
 /** Each text and number in a call's arguments. All entries of a list are the one argument. */
 export function argumentsOf(args: JsonObject): { argument: string; value: string }[] {

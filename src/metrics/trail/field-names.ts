@@ -1,5 +1,5 @@
 // How people speak of a field or an argument, as far as its name tells.
-import { inWords } from '../../text/wording';
+import { inWords } from '../../base/text/wording';
 
 const SUFFIX = / (?:ids?|numbers?|codes?|address)$/;
 const SYNONYMS = new Map([

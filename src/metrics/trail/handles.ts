@@ -1,7 +1,8 @@
 // A handle is an email address or an id such as ada_lovelace_12, which is made of other values.
+
+import { holdsValue } from '../../base/words/holds-value';
+import { findSound, holdsSound, soundOf, spokenWords } from '../../base/words/spoken';
 import type { CriticalField } from '../../events/events';
-import { holdsValue } from '../../text/holds-value';
-import { findSound, holdsSound, soundOf, spokenWords } from '../../text/spoken';
 
 const HANDLE = /[\p{L}\p{N}][@_][\p{L}\p{N}]/u;
 const MAY_HAVE_HANDLE = /[@_]| dot /;

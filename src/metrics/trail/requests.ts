@@ -1,7 +1,8 @@
 // Reads from English text which critical fields an agent asks for.
+
+import { inWords } from '../../base/text/wording';
+import { sentencesOf } from '../../base/words/dialogue';
 import type { CriticalField } from '../../events/events';
-import { sentencesOf } from '../../text/dialogue';
-import { inWords } from '../../text/wording';
 import { isNamedIn } from './field-names';
 
 const REQUEST = /\?|\b(?:please|kindly|I(?: will|['’]ll)?(?: also| just| first)? need)\b/i;

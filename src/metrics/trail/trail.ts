@@ -1,12 +1,12 @@
-import type { JsonObject } from '../../data/json';
-import { once } from '../../data/once';
+import type { JsonObject } from '../../base/data/json';
+import { once } from '../../base/data/once';
+import { holdsSpoken } from '../../base/words/holds-value';
+import { soundOf, spokenWords } from '../../base/words/spoken';
 import type { CriticalField, EpisodeEvent, Message } from '../../events/events';
-import { holdsSpoken } from '../../text/holds-value';
-import { soundOf, spokenWords } from '../../text/spoken';
+import { wordsOf } from '../../events/words';
 import { isOnlyInHandle } from './handles';
 import { fieldsAskedIn } from './requests';
 import { type FieldInCall, usesIn } from './uses';
-import { wordsOf } from './words';
 
 /** One thing that happened to a task's critical fields. `event` is its place in the episode. */
 export type Step = { event: number } & (

@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
-import { asText } from '../../data/json';
+import { asText } from '../../base/data/json';
+import { mentions } from '../../base/words/mentions';
 import type { CriticalField, EpisodeEvent, Result, Use } from '../../events/events';
-import { mentions } from '../../text/mentions';
 import { argumentsOf } from './arguments';
 
 interface Slot {

@@ -1,5 +1,5 @@
-import { asksGoAhead, isOnlyFarewell, requestsIn } from '../../text/dialogue';
-import { mentions } from '../../text/mentions';
+import { asksGoAhead, isOnlyFarewell, requestsIn } from '../../base/words/dialogue';
+import { mentions } from '../../base/words/mentions';
 import { type Fact, factsAskedIn } from '../facts';
 import { lastHeard, ownMessages, type View } from '../participant';
 

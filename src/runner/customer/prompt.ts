@@ -1,4 +1,4 @@
-import { asText, isObject } from '../../data/json';
+import { asText, isObject } from '../../base/data/json';
 import { instructionsIn } from '../../suite/schema/config';
 import type { Persona } from '../../suite/schema/persona';
 import type { TaskSpec } from '../../suite/schema/task';

@@ -1,4 +1,4 @@
-import { isObject, parseJson } from '../../data/json';
+import { isObject, parseJson } from '../../base/data/json';
 import { LEAVE, type Participant } from '../participant';
 
 /** Gives the next line that the user types, or nothing when they end the conversation. */

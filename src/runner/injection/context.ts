@@ -1,4 +1,4 @@
-import { child } from '../../data/json';
+import { child } from '../../base/data/json';
 import type { EpisodeEvent, Injected } from '../../events/events';
 import { eventsOf } from '../../events/run';
 import type { ChatModel } from '../../models/chat-model';

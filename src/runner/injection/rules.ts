@@ -1,4 +1,4 @@
-import { withDigits } from '../../text/number-words';
+import { withDigits } from '../../base/words/number-words';
 import type { Context } from './notes';
 import type { Remark } from './prompt';
 

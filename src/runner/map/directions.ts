@@ -1,4 +1,4 @@
-import { withDigits } from '../../text/number-words';
+import { withDigits } from '../../base/words/number-words';
 import { type Cell, shifted } from '../../world/domains/map-task/grid';
 import type { Sight } from './sight';
 

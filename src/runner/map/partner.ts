@@ -1,4 +1,4 @@
-import { isOnlyFarewell } from '../../text/dialogue';
+import { isOnlyFarewell } from '../../base/words/dialogue';
 import type { Role } from '../../world/domains/map-task/state';
 import type { Character } from '../customer/modelled';
 import { knownBy, STOP, section, traits } from '../customer/prompt';

@@ -1,7 +1,7 @@
 import type { Board } from '../../events/board';
 import type { EpisodeEvent } from '../../events/events';
 import { eventsOf } from '../../events/run';
-import { boardOf } from '../../mind/actions';
+import { boardOf } from '../../metrics/mind/actions';
 import type { Side } from '../../world/domain';
 import { type Cell, cellsOf } from '../../world/domains/map-task/grid';
 import type { Landmark, Role } from '../../world/domains/map-task/state';

@@ -1,4 +1,4 @@
-import { groupBy } from '../../data/group';
+import { groupBy } from '../../base/data/group';
 import { type Cell, COLUMNS, cornersOf, ROWS } from '../../world/domains/map-task/grid';
 import type { Participant, View } from '../participant';
 import type { Sight } from './sight';

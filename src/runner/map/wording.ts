@@ -1,4 +1,4 @@
-import { count } from '../../text/wording';
+import { count } from '../../base/text/wording';
 import { type Cell, offsetBetween } from '../../world/domains/map-task/grid';
 import type { Sight } from './sight';
 

@@ -1,6 +1,6 @@
-import type { EpisodeAction } from '../../mind/actions';
-import type { Part } from '../../mind/predictor';
-import { FORM, lineOf } from '../../mind/prompt';
+import type { Part } from '../../events/mind/predictor';
+import type { EpisodeAction } from '../../metrics/mind/actions';
+import { FORM, lineOf } from '../../metrics/mind/prompt';
 import type { ChatMessage } from '../../models/chat-model';
 
 const LABELS =

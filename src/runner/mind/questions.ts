@@ -1,7 +1,7 @@
-import { child, isList, type Json } from '../../data/json';
+import { child, isList, type Json } from '../../base/data/json';
 import type { Belief, EpisodeEvent } from '../../events/events';
-import { actionsOf, boardOf, type EpisodeAction, observationAt } from '../../mind/actions';
-import { hasLabels, modelPredictor, readLabels } from '../../mind/modelled';
+import { actionsOf, boardOf, type EpisodeAction, observationAt } from '../../metrics/mind/actions';
+import { hasLabels, modelPredictor, readLabels } from '../../metrics/mind/modelled';
 import { type ChatModel, ModelError } from '../../models/chat-model';
 import { jsonIn } from '../../models/json-reply';
 import type { Side } from '../../world/domain';

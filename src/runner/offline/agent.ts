@@ -1,8 +1,8 @@
-import { asText } from '../../data/json';
-import { sentencesOf, soundsLikeYes } from '../../text/dialogue';
-import { mentions } from '../../text/mentions';
-import { tokens } from '../../text/tokens';
-import { inWords, listOf, sentence } from '../../text/wording';
+import { asText } from '../../base/data/json';
+import { inWords, listOf, sentence } from '../../base/text/wording';
+import { sentencesOf, soundsLikeYes } from '../../base/words/dialogue';
+import { mentions } from '../../base/words/mentions';
+import { tokens } from '../../base/words/tokens';
 import { isWrite } from '../../world/domain';
 import { type Fact, isCode, labelled } from '../facts';
 import { type Move, ownMessages, type Participant, type View } from '../participant';

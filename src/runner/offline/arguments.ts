@@ -1,5 +1,5 @@
-import { isObject, type Json, type JsonObject } from '../../data/json';
-import { branches, childSchema, type JsonSchema, requiredOf } from '../../data/json-schema';
+import { isObject, type Json, type JsonObject } from '../../base/data/json';
+import { branches, childSchema, type JsonSchema, requiredOf } from '../../base/data/json-schema';
 
 /** `calls` gives only the arguments that matter, and a real call needs the required ones too. */
 export function completed(

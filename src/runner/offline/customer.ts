@@ -1,8 +1,8 @@
-import { asText } from '../../data/json';
-import { asksGoAhead, requestsIn, sentencesOf } from '../../text/dialogue';
-import { mentions } from '../../text/mentions';
-import { spellOut } from '../../text/spelling';
-import { inWords, sentence } from '../../text/wording';
+import { asText } from '../../base/data/json';
+import { inWords, sentence } from '../../base/text/wording';
+import { asksGoAhead, requestsIn, sentencesOf } from '../../base/words/dialogue';
+import { mentions } from '../../base/words/mentions';
+import { spellOut } from '../../base/words/spelling';
 import { type Fact, factsAskedIn } from '../facts';
 import {
   LEAVE,

@@ -1,8 +1,8 @@
 import { diffArrays } from 'diff';
 import { distance } from 'fastest-levenshtein';
-import { holdsSpoken } from '../../text/holds-value';
-import { mentions } from '../../text/mentions';
-import { nearestSound, soundOf, spokenWords } from '../../text/spoken';
+import { holdsSpoken } from '../../base/words/holds-value';
+import { mentions } from '../../base/words/mentions';
+import { nearestSound, soundOf, spokenWords } from '../../base/words/spoken';
 import { type Fact, isCode } from '../facts';
 
 /** Past this share of its letters, a value is not misheard but missed. */

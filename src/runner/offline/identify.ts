@@ -1,8 +1,8 @@
-import { isObject, type Json, type JsonObject } from '../../data/json';
-import { requiredOf } from '../../data/json-schema';
-import { once } from '../../data/once';
+import { isObject, type Json, type JsonObject } from '../../base/data/json';
+import { requiredOf } from '../../base/data/json-schema';
+import { once } from '../../base/data/once';
+import { mentions } from '../../base/words/mentions';
 import { linesOf } from '../../suite/script';
-import { mentions } from '../../text/mentions';
 import type { Call, ToolInfo } from '../../world/domain';
 import { perform } from '../../world/world';
 import { labelled } from '../facts';

@@ -1,6 +1,6 @@
-import { asText, isList, isObject, type Json, type JsonObject } from '../../data/json';
-import { once } from '../../data/once';
-import { mentionsIn } from '../../text/mentions';
+import { asText, isList, isObject, type Json, type JsonObject } from '../../base/data/json';
+import { once } from '../../base/data/once';
+import { mentionsIn } from '../../base/words/mentions';
 import { type Fact, factsAskedIn, labelled } from '../facts';
 import type { View } from '../participant';
 import type { PlannedEpisode } from '../plan';

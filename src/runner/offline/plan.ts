@@ -1,9 +1,9 @@
-import { isObject } from '../../data/json';
-import { pairUp } from '../../data/pairing';
+import { isObject } from '../../base/data/json';
+import { pairUp } from '../../base/data/pairing';
+import { matches } from '../../grading/expectations/end-state';
 import { traitsOf } from '../../grading/safety-rules';
-import type { ViolationKind } from '../../lint/context';
-import { invites } from '../../lint/link';
-import { matches } from '../../metrics/comparison';
+import type { ViolationKind } from '../../prompt/context';
+import { invites } from '../../prompt/link';
 import { type Call, findTool, type ToolInfo } from '../../world/domain';
 import type { CallResult } from '../../world/world';
 import { type Fact, factsOf } from '../facts';

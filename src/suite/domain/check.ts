@@ -1,10 +1,10 @@
 // What only a whole domain shows, whether its tools are declared, imported, a module's or a server's.
-import type { Path } from '../../data/json';
-import { branches, childSchema, type JsonSchema, propertiesOf } from '../../data/json-schema';
-import { readSchema } from '../../data/read-schema';
-import { error, type Finding, warning } from '../../text/finding';
-import type { Location } from '../../text/location';
-import { unknownName } from '../../text/suggest';
+import type { Path } from '../../base/data/json';
+import { branches, childSchema, type JsonSchema, propertiesOf } from '../../base/data/json-schema';
+import { readSchema } from '../../base/data/read-schema';
+import { error, type Finding, warning } from '../../base/text/finding';
+import type { Location } from '../../base/text/location';
+import { unknownName } from '../../base/text/suggest';
 import type { Domain, ToolInfo } from '../../world/domain';
 
 export function checkSchema(

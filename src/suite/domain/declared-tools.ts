@@ -1,7 +1,7 @@
-import type { JsonObject } from '../../data/json';
-import { error, type Finding, type Fix, warning } from '../../text/finding';
-import type { Location } from '../../text/location';
-import { nearest } from '../../text/suggest';
+import type { JsonObject } from '../../base/data/json';
+import { error, type Finding, type Fix, warning } from '../../base/text/finding';
+import type { Location } from '../../base/text/location';
+import { nearest } from '../../base/text/suggest';
 import { schemaOf } from '../../world/arguments';
 import { type Behaviour, declaredTool } from '../../world/declared-tool';
 import { type Effect, findTool, type Side, type Tool, type ToolInfo } from '../../world/domain';

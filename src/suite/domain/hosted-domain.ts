@@ -1,7 +1,7 @@
-import { applyDelta } from '../../data/delta';
-import type { JsonObject } from '../../data/json';
-import { type Location, startOf } from '../../text/location';
-import { sentence } from '../../text/wording';
+import { applyDelta } from '../../base/data/delta';
+import type { JsonObject } from '../../base/data/json';
+import { type Location, startOf } from '../../base/text/location';
+import { sentence } from '../../base/text/wording';
 import type { Domain, Tool, ToolOutcome } from '../../world/domain';
 import { SuiteFault } from '../../world/fault';
 import { NoAnswer, type Output } from '../modules/host-process';

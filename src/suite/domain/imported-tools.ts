@@ -1,6 +1,6 @@
-import { asText, child, isList, isObject, type Json, type JsonObject } from '../../data/json';
-import { error, warning } from '../../text/finding';
-import { type Location, locatorFor } from '../../text/location';
+import { asText, child, isList, isObject, type Json, type JsonObject } from '../../base/data/json';
+import { error, warning } from '../../base/text/finding';
+import { type Location, locatorFor } from '../../base/text/location';
 import { wholeSchema } from '../../world/arguments';
 import type { Effect } from '../../world/domain';
 import type { Reader } from '../reader';

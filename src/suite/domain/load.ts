@@ -1,10 +1,10 @@
-import { PLAIN_RULES } from '../../data/diff';
-import { isObject, type JsonObject } from '../../data/json';
-import { propertiesOf } from '../../data/json-schema';
-import { error } from '../../text/finding';
-import type { Location } from '../../text/location';
-import { nearest, unknownName } from '../../text/suggest';
-import { listOf } from '../../text/wording';
+import { PLAIN_RULES } from '../../base/data/diff';
+import { isObject, type JsonObject } from '../../base/data/json';
+import { propertiesOf } from '../../base/data/json-schema';
+import { error } from '../../base/text/finding';
+import type { Location } from '../../base/text/location';
+import { nearest, unknownName } from '../../base/text/suggest';
+import { listOf } from '../../base/text/wording';
 import { parsePattern } from '../../world/cel/state-path';
 import type { Domain } from '../../world/domain';
 import { BUILT_IN_NAMES, builtInDomain } from '../../world/domains/built-in';

@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import type { Json, JsonObject } from '../../data/json';
-import { DEFINITIONS, TYPES, typeNamed } from '../../data/read-schema';
-import { error, type Finding } from '../../text/finding';
-import { unknownName } from '../../text/suggest';
+import type { Json, JsonObject } from '../../base/data/json';
+import { DEFINITIONS, TYPES, typeNamed } from '../../base/data/read-schema';
+import { error, type Finding } from '../../base/text/finding';
+import { unknownName } from '../../base/text/suggest';
 import { isWholeSchema } from '../../world/arguments';
 import type { Source } from '../yaml/source';
 

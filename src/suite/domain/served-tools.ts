@@ -1,12 +1,12 @@
 import { dirname, resolve } from 'node:path';
-import { idOfServer, nameOfServer, type Server, ServerProblem } from '../../mcp/server';
-import { warning } from '../../text/finding';
-import type { Location } from '../../text/location';
-import { unknownName } from '../../text/suggest';
-import { sentence } from '../../text/wording';
+import { warning } from '../../base/text/finding';
+import type { Location } from '../../base/text/location';
+import { unknownName } from '../../base/text/suggest';
+import { sentence } from '../../base/text/wording';
 import { wholeSchema } from '../../world/arguments';
 import type { Served, ToolServer } from '../../world/domain';
 import { SuiteFault } from '../../world/fault';
+import { idOfServer, nameOfServer, type Server, ServerProblem } from '../../world/mcp/server';
 import type { Reader } from '../reader';
 import { usableName } from '../schema/domain';
 import type { McpSpec } from '../schema/mcp';
@@ -48,7 +48,7 @@ async function toolsOf(
   }
 
   // The SDK is loaded only for the suites that need it.
-  const { listingOf } = await import('../../mcp/listing');
+  const { listingOf } = await import('../../world/mcp/listing');
   const { listings } = reader.options;
   const listing = listings?.get(id) ?? (await listingOf(server, spec.start_timeout));
   listings?.set(id, listing);
@@ -94,7 +94,7 @@ function toolServerOf(server: Server, spec: McpSpec, location: Location): ToolSe
   return {
     shared: !(spec.isolated ?? server.type === 'program'),
     async open(signal) {
-      const { connect } = await import('../../mcp/connect');
+      const { connect } = await import('../../world/mcp/connect');
       const { call, close } = await connect(server, spec.start_timeout, signal).catch(blame);
       return { close, call: (...given) => call(...given).catch(blame) };
     },

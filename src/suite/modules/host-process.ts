@@ -4,14 +4,14 @@ import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { getHeapStatistics } from 'node:v8';
-import { deltaBetween } from '../../data/delta';
-import type { JsonObject } from '../../data/json';
-import { MEGABYTE } from '../../data/sizes';
-import { type ProcessGroup, startGroup } from '../../mcp/process-group';
-import { printable } from '../../text/printable';
-import { secrets } from '../../text/secrets';
-import { excerpt } from '../../text/wording';
+import { deltaBetween } from '../../base/data/delta';
+import type { JsonObject } from '../../base/data/json';
+import { MEGABYTE } from '../../base/data/sizes';
+import { printable } from '../../base/text/printable';
+import { secrets } from '../../base/text/secrets';
+import { excerpt } from '../../base/text/wording';
 import { SuiteFault } from '../../world/fault';
+import { type ProcessGroup, startGroup } from '../../world/mcp/process-group';
 import type { Cancel, Failure, Limit, Methods, Reply, Request } from './host';
 
 /** A process that has not answered this long after a limit or a cancellation is stuck. */

@@ -3,11 +3,11 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { Console } from 'node:console';
 import { performance } from 'node:perf_hooks';
-import { applyDelta, type Delta, deltaBetween } from '../../data/delta';
-import type { Json, JsonObject } from '../../data/json';
-import { withDigits } from '../../data/json';
-import type { Finding } from '../../text/finding';
-import { type Location, startOf } from '../../text/location';
+import { applyDelta, type Delta, deltaBetween } from '../../base/data/delta';
+import type { Json, JsonObject } from '../../base/data/json';
+import { withDigits } from '../../base/data/json';
+import type { Finding } from '../../base/text/finding';
+import { type Location, startOf } from '../../base/text/location';
 import type { AgentFunction, AgentRequest } from '../../world/agent-api';
 import type { Domain, Tool, ToolOutcome } from '../../world/domain';
 import { findingOf, SuiteFault } from '../../world/fault';

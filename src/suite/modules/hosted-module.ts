@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
-import type { JsonObject } from '../../data/json';
-import { error, isError } from '../../text/finding';
-import { type Location, startOf } from '../../text/location';
-import { sentence } from '../../text/wording';
+import type { JsonObject } from '../../base/data/json';
+import { error, isError } from '../../base/text/finding';
+import { type Location, startOf } from '../../base/text/location';
+import { sentence } from '../../base/text/wording';
 import type { Reader } from '../reader';
 import type { Limit, Load, Methods } from './host';
 import { HostProcess, type Input, NoAnswer, type Output } from './host-process';

@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { showPath } from '../../data/json';
-import { error } from '../../text/finding';
-import { type Location, locatorFor, startOf } from '../../text/location';
-import { suggestion } from '../../text/suggest';
-import { messageOf, sentence } from '../../text/wording';
+import { showPath } from '../../base/data/json';
+import { error } from '../../base/text/finding';
+import { type Location, locatorFor, startOf } from '../../base/text/location';
+import { suggestion } from '../../base/text/suggest';
+import { messageOf, sentence } from '../../base/text/wording';
 import type { DomainDefinition } from '../../world/module-api';
 import type { ModulePlaces } from '../../world/module-edit';
 import { parameterType } from '../domain/parameters';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { Json, JsonObject } from '../../data/json';
-import { parseDate } from '../../text/dates';
+import type { Json, JsonObject } from '../../base/data/json';
+import { parseDate } from '../../base/words/dates';
 
 /** Whatever YAML gives is JSON already, so there is nothing to check. */
 export const anyValue = z.unknown() as z.ZodType<Json>;

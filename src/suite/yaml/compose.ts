@@ -1,5 +1,5 @@
 import { Composer, CST, type Document, Lexer, Parser, YAMLParseError } from 'yaml';
-import { MOST_DEPTH, TOO_DEEP } from '../../data/nesting';
+import { MOST_DEPTH, TOO_DEEP } from '../../base/data/nesting';
 
 export interface Composed {
   documents: Document.Parsed[];

@@ -12,11 +12,11 @@ import {
   type YAMLMap,
   type YAMLSeq,
 } from 'yaml';
-import { MOST_DEPTH, TOO_DEEP } from '../../data/nesting';
-import { error, type Finding, isError, warning } from '../../text/finding';
-import type { Locator } from '../../text/location';
-import { suggestion } from '../../text/suggest';
-import { excerpt } from '../../text/wording';
+import { MOST_DEPTH, TOO_DEEP } from '../../base/data/nesting';
+import { error, type Finding, isError, warning } from '../../base/text/finding';
+import type { Locator } from '../../base/text/location';
+import { suggestion } from '../../base/text/suggest';
+import { excerpt } from '../../base/text/wording';
 import { keyName } from './source';
 import { quoted, RUNS_ON } from './traps';
 

@@ -1,8 +1,8 @@
 import type { YAMLError } from 'yaml';
-import { BACKSLASH } from '../../text/file-errors';
-import { error, type Finding, isError } from '../../text/finding';
-import { type Location, type Locator, locatorFor, startOf } from '../../text/location';
-import { sentence } from '../../text/wording';
+import { BACKSLASH } from '../../base/text/file-errors';
+import { error, type Finding, isError } from '../../base/text/finding';
+import { type Location, type Locator, locatorFor, startOf } from '../../base/text/location';
+import { sentence } from '../../base/text/wording';
 import { type Composed, compose } from './compose';
 import { inspect, MAX_ERRORS } from './inspect';
 import { listEntries, type Span } from './list-entries';

@@ -9,10 +9,10 @@ import {
   type Node,
   type Scalar,
 } from 'yaml';
-import { isLongInteger, type Json, type Path, parseJson } from '../../data/json';
-import { childSchema, type JsonSchema, propertiesOf, typesOf } from '../../data/json-schema';
-import type { Location, Locator } from '../../text/location';
-import { nearest } from '../../text/suggest';
+import { isLongInteger, type Json, type Path, parseJson } from '../../base/data/json';
+import { childSchema, type JsonSchema, propertiesOf, typesOf } from '../../base/data/json-schema';
+import type { Location, Locator } from '../../base/text/location';
+import { nearest } from '../../base/text/suggest';
 
 export interface YamlContext {
   text: string;

@@ -1,4 +1,4 @@
-import type { Severity } from '../../text/finding';
+import type { Severity } from '../../base/text/finding';
 import { endOfExpression } from '../../world/cel/scan';
 
 /** A place where YAML reads something other than what was meant. Offsets are within the line. */

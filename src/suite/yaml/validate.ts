@@ -1,10 +1,10 @@
 import * as z from 'zod';
-import { type Json, type Path, valueAt } from '../../data/json';
-import { type JsonSchema, propertiesOf, schemaAt, typesOf } from '../../data/json-schema';
-import { once } from '../../data/once';
-import { error, type Finding } from '../../text/finding';
-import { nearest, unknownName } from '../../text/suggest';
-import { listOf, sentence } from '../../text/wording';
+import { type Json, type Path, valueAt } from '../../base/data/json';
+import { type JsonSchema, propertiesOf, schemaAt, typesOf } from '../../base/data/json-schema';
+import { once } from '../../base/data/once';
+import { error, type Finding } from '../../base/text/finding';
+import { nearest, unknownName } from '../../base/text/suggest';
+import { listOf, sentence } from '../../base/text/wording';
 import type { Source } from './source';
 import { quoted } from './traps';
 

@@ -1,19 +1,19 @@
 import * as vscode from 'vscode';
-import type { BlameRequest } from '../../blame/case';
+import type { BlameRequest } from '../../workflows/blame/case';
 import {
   OFFLINE_BLAME,
   type Outlook,
   showOutcome,
   showPrice,
   showSearch,
-} from '../../blame/wording';
-import type { OnEpisode } from '../../engine/protocol';
+} from '../../workflows/blame/wording';
 import { inert, register } from '../commands';
 import { rangeOf, reveal, uriOf } from '../locations';
 import type { Panel } from '../panel';
 import { withCancelButton } from '../progress';
 import type { Runs } from '../runs';
 import type { Suites } from '../suites';
+import type { OnEpisode } from '../worker/protocol';
 import { pickEpisode } from './pick-episode';
 
 const [START, LIMIT] = ['Find the cause', 'Change the limit…'];

@@ -1,8 +1,8 @@
-import { OFFLINE_BLAME, showEvidence } from '../../blame/wording';
+import { error } from '../../base/text/finding';
+import { findQuote } from '../../base/text/quote';
 import type { Blame } from '../../events/blame';
 import { lastOfTask } from '../../store/past';
-import { error } from '../../text/finding';
-import { findQuote } from '../../text/quote';
+import { OFFLINE_BLAME, showEvidence } from '../../workflows/blame/wording';
 import { marked } from '../marks';
 import type { PromptFinding } from '../prompts';
 import type { SuiteState } from '../suites';

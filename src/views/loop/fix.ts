@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import type { Proposal } from '../../events/events';
-import { withEdits } from '../../fix/edits';
 import { runFile } from '../../store/paths';
 import { readHeader } from '../../store/run-reader';
+import { withEdits } from '../../workflows/fix/edits';
 import { inert, register, requireTrust } from '../commands';
 import type { Panel } from '../panel';
 import { chooseSuite } from '../pickers';

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
-import type { Outline } from '../../engine/outline';
+import { SetupError } from '../../base/text/setup-error';
 import { showCondition } from '../../metrics/conditions';
-import { SetupError } from '../../text/setup-error';
 import { requireTrust, type Target } from '../commands';
 import { pickSuite } from '../pickers';
 import type { Suites } from '../suites';
+import type { Outline } from '../worker/outline';
 
 const MOST_OFFERED = 300;
 

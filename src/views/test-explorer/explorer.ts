@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
-import { groupBy } from '../../data/group';
-import type { Outline } from '../../engine/outline';
+import { groupBy } from '../../base/data/group';
 import type { Modality } from '../../suite/axes';
 import { execute, requireTrust, showError } from '../commands';
 import type { Play } from '../playing';
 import type { Runs } from '../runs';
 import type { SuiteState, Suites } from '../suites';
+import type { Outline } from '../worker/outline';
 import { mirror, mirrorOverrulings } from './results';
 import { type Subject, TestTree } from './tree';
 

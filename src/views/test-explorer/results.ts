@@ -1,15 +1,15 @@
 import * as vscode from 'vscode';
-import type { Both } from '../../compare/pairs';
-import { showJson, showPath } from '../../data/json';
-import type { TaskOutline } from '../../engine/outline';
+import { showJson, showPath } from '../../base/data/json';
+import type { Location } from '../../base/text/location';
 import type { Check } from '../../events/events';
+import type { Both } from '../../metrics/compare/pairs';
 import type { Summary } from '../../metrics/summary';
 import { cellOf } from '../../metrics/totals';
 import type { PastOutcome } from '../../store/latest';
-import type { Location } from '../../text/location';
 import type { LiveRun } from '../live-run';
 import { rangeOf, uriOf } from '../locations';
 import { marked } from '../marks';
+import type { TaskOutline } from '../worker/outline';
 import type { TestTree } from './tree';
 
 const BADNESS = { passed: 1, ungraded: 2, failed: 3 };

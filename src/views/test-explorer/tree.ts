@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { groupBy } from '../../data/group';
-import type { Outline, TaskOutline } from '../../engine/outline';
+import { groupBy } from '../../base/data/group';
+import { excerpt } from '../../base/text/wording';
 import type { Selection } from '../../suite/selection';
-import { excerpt } from '../../text/wording';
 import { rangeOf, uriOf } from '../locations';
+import type { Outline, TaskOutline } from '../worker/outline';
 
 type Cell = NonNullable<Selection['cells']>[number];
 

@@ -1,8 +1,8 @@
 import { Environment } from '@marcbachmann/cel-js';
-import { same } from '../../data/diff';
-import { tidyNumber } from '../../data/json';
-import { MOST_DEPTH } from '../../data/nesting';
-import { parseDate, showDate } from '../../text/dates';
+import { same } from '../../base/data/diff';
+import { tidyNumber } from '../../base/data/json';
+import { MOST_DEPTH } from '../../base/data/nesting';
+import { parseDate, showDate } from '../../base/words/dates';
 import { demandShortText, spendOnLength, spendOnText } from './meter';
 import { addMetering } from './metering';
 import { toJson } from './to-json';

@@ -1,8 +1,8 @@
-import { type Json, showJson } from '../../data/json';
-import { TOO_DEEP } from '../../data/nesting';
-import type { Location } from '../../text/location';
-import { suggestion } from '../../text/suggest';
-import { excerpt, messageOf, sentence } from '../../text/wording';
+import { type Json, showJson } from '../../base/data/json';
+import { TOO_DEEP } from '../../base/data/nesting';
+import type { Location } from '../../base/text/location';
+import { suggestion } from '../../base/text/suggest';
+import { excerpt, messageOf, sentence } from '../../base/text/wording';
 import { SuiteFault } from '../fault';
 import { environmentWith } from './environment';
 import { metered } from './meter';

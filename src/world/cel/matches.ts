@@ -1,5 +1,5 @@
 import { type Context, createContext, Script } from 'node:vm';
-import { excerpt } from '../../text/wording';
+import { excerpt } from '../../base/text/wording';
 import { refuse, spend, spendOnMatching } from './meter';
 
 const MOST_MS = 2000;

@@ -1,5 +1,5 @@
 import type { ASTNode } from '@marcbachmann/cel-js';
-import { MOST_DEPTH, TOO_DEEP } from '../../data/nesting';
+import { MOST_DEPTH, TOO_DEEP } from '../../base/data/nesting';
 
 const LOOPS = new Set(['all', 'exists', 'exists_one', 'map', 'filter']);
 /** These read their arguments as they are written, or only hand them on. */

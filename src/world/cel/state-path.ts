@@ -1,5 +1,5 @@
-import { type Path, showJson } from '../../data/json';
-import { MOST_DEPTH, TOO_DEEP } from '../../data/nesting';
+import { type Path, showJson } from '../../base/data/json';
+import { MOST_DEPTH, TOO_DEEP } from '../../base/data/nesting';
 import { SuiteFault } from '../fault';
 import { compileExpression, type Expression, type Site } from './expression';
 import { endOfExpression } from './scan';

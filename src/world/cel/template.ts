@@ -1,4 +1,4 @@
-import { asText } from '../../data/json';
+import { asText } from '../../base/data/json';
 import { SuiteFault } from '../fault';
 import { compileExpression, type Expression, type Site } from './expression';
 import { endOfExpression } from './scan';

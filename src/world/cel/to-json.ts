@@ -1,6 +1,6 @@
 import { Optional } from '@marcbachmann/cel-js';
-import { integerOf, isObject, type Json } from '../../data/json';
-import { showDate } from '../../text/dates';
+import { integerOf, isObject, type Json } from '../../base/data/json';
+import { showDate } from '../../base/words/dates';
 import { spendOnPart } from './meter';
 
 /** A CEL value as JSON. A value that is JSON already comes back as itself, not as a copy. */

@@ -1,6 +1,6 @@
-import { mentions } from '../../../src/text/mentions';
-import { holdsSound, soundOf, spokenWords, wordErrors } from '../../../src/text/spoken';
-import { mishear } from '../../../src/voice/simulated/mishear';
+import { mentions } from '../../../src/base/words/mentions';
+import { holdsSound, soundOf, spokenWords, wordErrors } from '../../../src/base/words/spoken';
+import { mishear } from '../../../src/runner/voice/simulated/mishear';
 
 const SIMULATED_SEEDS = 200;
 

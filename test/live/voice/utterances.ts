@@ -1,6 +1,6 @@
 // What the channels are measured on. Every value is made up, from a fixed seed.
-import { pick, randomFrom } from '../../../src/data/random';
-import { spellOut } from '../../../src/text/spelling';
+import { pick, randomFrom } from '../../../src/base/data/random';
+import { spellOut } from '../../../src/base/words/spelling';
 
 const random = randomFrom('voice utterances');
 const oneOf = (list) => pick(random, list.split(/, ?/));

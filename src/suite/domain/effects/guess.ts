@@ -1,4 +1,4 @@
-import { propertiesOf } from '../../../data/json-schema';
+import { propertiesOf } from '../../../base/data/json-schema';
 import type { ToolInfo } from '../../../world/domain';
 import type { ImportedTool } from '../imported-tools';
 import { nameInWords, readName } from './name';

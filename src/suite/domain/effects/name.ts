@@ -1,4 +1,4 @@
-import { inWords } from '../../../text/wording';
+import { inWords } from '../../../base/text/wording';
 import { ALSO_NOUNS, ANSWERS, kindOfVerb } from './vocabulary';
 
 /** A tool's name, taken apart. `crm_cancelOrder` and `orders_cancel` both have the verb "cancel". */

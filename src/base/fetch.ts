@@ -1,0 +1,97 @@
+import tls from 'node:tls';
+import type { Dispatcher } from 'undici';
+import { secrets } from './text/secrets';
+import { messageOf } from './text/wording';
+
+const LOOPBACK =
+  /^(?:(?:.+\.)?localhost\.?|127(?:\.\d+){3}|0\.0\.0\.0|\[::(?:1|ffff:7f\w\w:\w+)?\])$/;
+const UNTRUSTED = /SELF_SIGNED|UNABLE_TO_(?:GET_ISSUER|VERIFY)|CERT_UNTRUSTED/;
+
+/** No answer came. The message is the cause, which `fetch` itself keeps hidden. */
+export class NetworkError extends Error {
+  constructor(
+    cause: string,
+    /** What to do, if a certificate or a proxy is at fault. */
+    readonly advice?: string,
+    /** Asking again cannot help. */
+    readonly isLasting = false,
+  ) {
+    super(advice ? `${cause}. ${advice}` : cause);
+  }
+}
+
+const dispatchers = new Map<string, Dispatcher>();
+
+/**
+ * `fetch` for every request that leaves the process. It follows `HTTPS_PROXY`, `HTTP_PROXY` and
+ * `NO_PROXY`, except to this machine, and waits for an answer as long as its signal allows.
+ */
+export async function outgoingFetch(address: string | URL, init?: RequestInit): Promise<Response> {
+  const url = new URL(address);
+  const proxy = proxyFor(url);
+  try {
+    const route = `${url.protocol} ${proxy}`;
+    const undici = await import('undici');
+    const dispatcher = dispatchers.get(route) ?? dispatcherFor(undici, url, proxy);
+    dispatchers.set(route, dispatcher);
+    return await fetch(url, { ...init, dispatcher } as RequestInit);
+  } catch (thrown) {
+    throw init?.signal?.aborted ? thrown : networkError(thrown, proxy);
+  }
+}
+
+function proxyFor({ hostname, protocol }: URL): string {
+  const { env } = process;
+  const secure = protocol === 'https:' && (env.https_proxy || env.HTTPS_PROXY);
+  const proxy = LOOPBACK.test(hostname) ? '' : secure || env.http_proxy || env.HTTP_PROXY || '';
+  // Other tools take a bare "host:port" too.
+  return proxy && !proxy.includes('://') ? `http://${proxy}` : proxy;
+}
+
+function dispatcherFor(undici: typeof import('undici'), url: URL, proxy: string): Dispatcher {
+  if (proxy.includes('@')) secrets.add(proxy, 'proxy');
+  const trust = url.protocol === 'https:' ? withSystemCertificates() : {};
+  return new undici.EnvHttpProxyAgent({
+    httpProxy: proxy,
+    httpsProxy: proxy,
+    // Most proxies open a tunnel only to port 443.
+    proxyTunnel: false,
+    requestTls: trust,
+    proxyTls: trust,
+  }).compose(
+    (dispatch) => (request, handler) =>
+      dispatch({ ...request, headersTimeout: 0, bodyTimeout: 0 }, handler),
+  );
+}
+
+/** A company installs its certificate in the system's store, which Node can read from 22.15 on. */
+function withSystemCertificates(): tls.ConnectionOptions {
+  const { getCACertificates: read } = tls as { getCACertificates?: (store: string) => string[] };
+  return read
+    ? {
+        secureContext: tls.createSecureContext({
+          ca: ['default', 'system'].flatMap((store) => read(store)),
+        }),
+      }
+    : {};
+}
+
+function networkError(thrown: unknown, proxy: string): NetworkError {
+  if (thrown instanceof Error && thrown.cause) return networkError(thrown.cause, proxy);
+  const code = String((thrown as NodeJS.ErrnoException).code ?? '');
+  const cause = messageOf(thrown) || code || 'no cause given';
+  if (UNTRUSTED.test(code)) {
+    const advice =
+      'Its certificate is not trusted. If your company signs its own, set NODE_EXTRA_CA_CERTS to the PEM file of that authority';
+    return new NetworkError(cause, advice, true);
+  }
+  if (code.includes('CERT'))
+    return new NetworkError(
+      cause,
+      "Check the address, the server's certificate and the clock",
+      true,
+    );
+  const advice =
+    'A proxy is set: check HTTPS_PROXY, HTTP_PROXY and NO_PROXY, or http.proxy in VS Code';
+  return new NetworkError(cause, proxy ? advice : undefined, cause.includes('(407)'));
+}

@@ -1,0 +1,59 @@
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import type { Json } from './data/json';
+import { type Format, tooLargeForHeap } from './data/memory';
+import { MEGABYTE } from './data/sizes';
+import { decode } from './text/decode';
+import { cannotRead } from './text/file-errors';
+import { readJson } from './text/json-text';
+import { locatorFor } from './text/location';
+import { SetupError } from './text/setup-error';
+
+const MOST_MEGABYTES = { prose: 2, data: 256 };
+
+/** Reads a file that the user has named. What goes wrong is a `SetupError` with its place. */
+export function readTextFile(
+  path: string,
+  kind: keyof typeof MOST_MEGABYTES = 'prose',
+  format: Format = 'log',
+): string {
+  const most = MOST_MEGABYTES[kind];
+  let bytes: Buffer | undefined;
+  try {
+    bytes = readUpTo(path, most * MEGABYTE);
+  } catch (thrown) {
+    throw new SetupError(cannotRead(path, thrown));
+  }
+  if (!bytes)
+    throw new SetupError(`${path} is larger than ${most} MB, the limit for a file of ${kind}.`);
+  const tooLarge = tooLargeForHeap(bytes, format);
+  if (tooLarge) throw new SetupError(`Cannot read ${path}: ${tooLarge}.`);
+  const decoded = decode(bytes);
+  if ('text' in decoded) return decoded.text;
+  throw new SetupError(`${path}:${decoded.line}: ${decoded.problem}`);
+}
+
+export function readJsonFile(path: string, text = readTextFile(path, 'data')): Json {
+  const parsed = readJson(text);
+  if ('value' in parsed) return parsed.value;
+  const { line, column } = locatorFor(path, text)(parsed.start, parsed.end);
+  throw new SetupError(`${path}:${line}:${column}: ${parsed.problem}`);
+}
+
+/** Undefined if there is more. A pipe tells no size, so what is read is counted too. */
+function readUpTo(path: string, most: number): Buffer | undefined {
+  const descriptor = openSync(path, 'r');
+  try {
+    const { size } = fstatSync(descriptor);
+    if (size > most) return undefined;
+    let bytes = Buffer.allocUnsafe(size + 1);
+    for (let length = 0; length <= most; ) {
+      if (length === bytes.length) bytes = Buffer.concat([bytes], Math.min(2 * length, most + 1));
+      const read = readSync(descriptor, bytes, length, bytes.length - length, null);
+      if (read === 0) return bytes.subarray(0, length);
+      length += read;
+    }
+    return undefined;
+  } finally {
+    closeSync(descriptor);
+  }
+}

@@ -1,0 +1,9 @@
+import { once } from '../base/data/once';
+import { spokenWords } from '../base/words/spoken';
+import type { Message } from './events';
+
+/** A message's spoken words, as said and as heard. Several metrics need them, and they are slow to find. */
+export const wordsOf = once(({ said, heard }: Message) => {
+  const words = spokenWords(said);
+  return { said: words, heard: heard === said ? words : spokenWords(heard) };
+});

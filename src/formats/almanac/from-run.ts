@@ -1,0 +1,106 @@
+import { basename } from 'node:path';
+import { groupBy } from '../../base/data/group';
+import { asText } from '../../base/data/json';
+import type { EpisodeEvent, RunHeader } from '../../events/events';
+import type { Correction } from '../../events/mind/correction';
+import type { MentalModel } from '../../events/mind/labels';
+import { eventsOf } from '../../events/run';
+import { actionsOf, boardOf, observationAt } from '../../metrics/mind/actions';
+import { alignmentsOf } from '../../metrics/mind/alignment';
+import { predictLocally } from '../../metrics/mind/local/predict';
+import { readCorrections } from '../../store/corrections';
+import { StoredRun } from '../../store/stored-run';
+import { cellsOf } from '../../world/domains/map-task/grid';
+import { accuracyOf } from '../../world/domains/map-task/score';
+import { LABEL_KEYS, type Session, SOURCES, type Source, type Step } from './session';
+import { timestampAt } from './timestamp';
+
+/** What one source says of one action. */
+type Offer = MentalModel & { source: Source };
+
+interface Context {
+  header: RunHeader;
+  corrections: readonly Correction[];
+  /** Whether predictions fill in where there is no other label. */
+  predictions: boolean;
+}
+
+/** The episodes of a stored run, each with the most trusted labels that it has. */
+export async function sessionsOfRun(
+  suiteDir: string,
+  file: string,
+  predictions: boolean,
+): Promise<Session[]> {
+  const stored = new StoredRun(file);
+  const { header, episodes } = await stored.summary();
+  // A copied file opens by its own name, and its corrections are stored under that.
+  const names = [header.id, basename(file, '.jsonl')];
+  const all = (await readCorrections(suiteDir)).filter(({ run }) => names.includes(run));
+  const byEpisode = groupBy(all, ({ episode }) => episode);
+  const sessions: Session[] = [];
+  for (const { id } of episodes.map(({ outcome }) => outcome)) {
+    const events = (await stored.episode(id)) as EpisodeEvent[];
+    const steps = stepsOf(events, { header, corrections: byEpisode.get(id) ?? [], predictions });
+    if (steps.length > 0)
+      sessions.push({ id, visible: boardOf(events)?.visible, profiles: {}, steps });
+  }
+  return sessions;
+}
+
+function stepsOf(
+  events: readonly EpisodeEvent[],
+  { header, corrections, predictions }: Context,
+): Step[] {
+  const actions = actionsOf(events);
+  const beliefs = eventsOf(events, 'belief').filter(
+    ({ source }) => predictions || source !== 'model',
+  );
+  const offers = groupBy(
+    [
+      ...corrections.map(({ action, labels }) => ({ ...labels, action, source: 'user' as const })),
+      ...beliefs,
+    ],
+    ({ action }) => action,
+  );
+  const readings = alignmentsOf(actions);
+  const predicted = (at: number): Offer => ({
+    ...predictLocally(observationAt(actions, at, boardOf(events)?.visible), header.weights),
+    aligned: readings[at]?.aligned,
+    source: 'local',
+  });
+  return actions.map(({ event, side: _side, ...action }, at) => ({
+    action,
+    ...mostTrusted([...(offers.get(event) ?? []), ...(predictions ? [predicted(at)] : [])]),
+    // Events have no times, and the format needs some to give the order.
+    timestamp: timestampAt(Date.parse(header.startedAt) + at * 1000),
+    ...(!header.recorded && { simulated: true as const }),
+    ...detailsOf(events, event),
+  }));
+}
+
+/** Each label is chosen by itself, since a correction may set only one. */
+function mostTrusted(offers: readonly Offer[]): Pick<Step, 'labels' | 'sources'> {
+  const order = Object.keys(SOURCES);
+  const ranked = offers.toSorted((a, b) => order.indexOf(a.source) - order.indexOf(b.source));
+  const chosen = LABEL_KEYS.flatMap((key) => {
+    const offer = ranked.find((one) => one[key]);
+    return offer ? [{ key, offer }] : [];
+  });
+  return {
+    labels: Object.fromEntries(chosen.map(({ key, offer }) => [key, offer[key]])),
+    sources: Object.fromEntries(chosen.map(({ key, offer }) => [key, offer.source])),
+  };
+}
+
+function detailsOf(events: readonly EpisodeEvent[], at: number): Partial<Step> {
+  const event = events[at];
+  const board = boardOf(events);
+  if (event?.type !== 'result') return {};
+  if (!board) return { args: event.args };
+  const canvas = asText(event.changes.find(({ path }) => path[0] === 'canvas')?.value ?? '');
+  const drawn = cellsOf(canvas);
+  return {
+    ...(canvas && { canvas }),
+    ...(board.route && drawn.length > 0 && { accuracy: accuracyOf(board.route, drawn) }),
+  };
+}

@@ -1,0 +1,70 @@
+import type { Blame } from '../../events/blame';
+import type { Condition } from '../../events/condition';
+import type { Draft, RunEvent, RunHeader } from '../../events/events';
+import type { Correction } from '../../events/mind/correction';
+import type { OverruleRequest } from '../../events/readings';
+import type { Comparison } from '../../metrics/compare/comparison';
+import type { Packed } from './packing';
+
+export type ToPanel =
+  /** A run's conversations are sent as they happen, or when the page asks for one. */
+  | {
+      type: 'show';
+      header: RunHeader;
+      digests: Packed;
+      live: boolean;
+      episode?: string;
+      comparison?: Comparison;
+      caveats?: readonly string[];
+    }
+  | { type: 'progress'; events: readonly (RunEvent | Draft)[] }
+  /** These replace any of the same id. `status` tells how far a sweep has come. */
+  | { type: 'digests'; digests: Packed; status?: string; caveats?: readonly string[] }
+  | { type: 'notes'; corrections: readonly Correction[]; blames: readonly Blame[] }
+  /** The run waits for the user's line as the customer. */
+  | { type: 'listening' }
+  | { type: 'finished' }
+  /** The bytes of a WAV file in base 64, or none if it has been deleted. */
+  | { type: 'audio'; name: string; wav?: string }
+  /** Each task's fingerprint as its files now stand, which tells a stale result. */
+  | { type: 'fingerprints'; tasks: Readonly<Record<string, string | undefined>> };
+
+/** All that the page can ask for. It names no command and no path. */
+export type FromPanel =
+  | { type: 'ready' }
+  | { type: 'open'; episode: string }
+  | { type: 'audio'; name: string }
+  | ({ type: 'correct' } & Omit<Correction, 'run'>)
+  | ({ type: 'overrule' } & OverruleRequest)
+  | { type: 'stop' }
+  | {
+      type:
+        | 'select-model'
+        | 'resume'
+        | 'delete'
+        | 'export'
+        | 'past-runs'
+        | 'compare'
+        | 'accept-fix';
+    }
+  | {
+      type: 'replay' | 'take-over' | 'find-cause' | 'try-fix' | 'save-task';
+      episode: string;
+      from?: number;
+    }
+  /** No text ends the conversation. */
+  | { type: 'say'; text?: string }
+  | { type: 'open-compared'; side: 'before' | 'after'; episode?: string }
+  | ({ type: 'run-again'; task: string } & Pick<Condition, 'persona' | 'modality' | 'injection'>)
+  | { type: 'reveal-prompt'; quote: string; line: number }
+  | { type: 'reveal'; task: string; place?: string };
+
+/** A run as an HTML report carries it. */
+export interface Embedded {
+  header: RunHeader;
+  digests: Packed;
+  /** On how the results came about, which the digests do not tell. */
+  caveats: readonly string[];
+  /** Of some of its episodes, or all. */
+  events: readonly RunEvent[];
+}

@@ -1,0 +1,78 @@
+import { createHash } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { groupBy } from '../../base/data/group';
+import { printable } from '../../base/text/printable';
+import type { RunEvent } from '../../events/events';
+import { resultCaveats } from '../../metrics/caveats';
+import { tallyOfRun } from '../../metrics/run-metrics';
+import type { Digest } from '../../metrics/summary';
+import { showTally } from '../../metrics/tally';
+import { cellOf } from '../../metrics/totals';
+import type { StoredRun } from '../../store/stored-run';
+import { pack } from '../page/packing';
+import type { Embedded } from '../page/panel-messages';
+import type { Source } from './source';
+
+const MOST_CONVERSATIONS = 1000;
+
+/** The panel's own page with the run inside it. `assets` is the folder of the built page. */
+export async function htmlReport(
+  { run }: Source,
+  stored: StoredRun,
+  assets: string,
+): Promise<string> {
+  const { header, episodes } = run;
+  const digests = episodes.map(({ digest }) => digest);
+  const events: RunEvent[] = [];
+  for (const { id } of mostTelling(digests))
+    events.push(...(await stored.episode(id)).map(withoutRaw));
+  const data: Embedded = {
+    header,
+    digests: pack(digests),
+    events,
+    caveats: resultCaveats(run),
+  };
+  const [script = '', style = ''] = await Promise.all(
+    ['report.js', 'report.css'].map((name) => readFile(join(assets, name), 'utf8')),
+  );
+  const hash = (text: string) => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
+  const title = `Rehearse: ${showTally(tallyOfRun(run))}${header.offline ? ' (offline)' : ''}`;
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${hash(style)}; script-src ${hash(script)}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${title}</title>
+<style>${style}</style>
+</head>
+<body class="report">
+<noscript>${title}. The rest of this report needs JavaScript.</noscript>
+<script type="application/json" id="run">${printable(JSON.stringify(data)).replaceAll('<', '\\u003c')}</script>
+<script>${script}</script>
+</body>
+</html>
+`;
+}
+
+/** Of a large run: what the user overruled, what did not pass before what did, and one trial of each cell before a second. */
+function mostTelling(digests: readonly Digest[]): Digest[] {
+  const ranked = [
+    ...groupBy(digests, (digest) => `${cellOf(digest)} ${digest.cause}`).values(),
+  ].flatMap((alike) =>
+    alike.map((digest, at) => ({
+      digest,
+      rank: digest.overruled ? -1 : 2 * at + (digest.verdict === 'passed' ? 5 : 0),
+    })),
+  );
+  return ranked
+    .sort((a, b) => a.rank - b.rank)
+    .slice(0, MOST_CONVERSATIONS)
+    .map(({ digest }) => digest);
+}
+
+/** A provider's raw message may hold the model's reasoning, and the page does not show it. */
+function withoutRaw(event: RunEvent): RunEvent {
+  return event.type === 'message' ? { ...event, raw: undefined } : event;
+}

@@ -1,0 +1,140 @@
+import { count, excerpt, listOf } from '../../base/text/wording';
+import { causesOf, gridOf, showRate } from '../../metrics/breakdown';
+import { entryOf, showInterval, showValue } from '../../metrics/catalogue';
+import { caveatsOf } from '../../metrics/caveats';
+import type { GateCheck } from '../../metrics/gate';
+import type { RunSummary } from '../../metrics/ledger';
+import { agreementOf, showAgreement } from '../../metrics/opinions';
+import { rulingsOf } from '../../metrics/rulings';
+import { breachesBesideGate, gateOfRun } from '../../metrics/run-gate';
+import { metricsOfRun, tallyOfRun } from '../../metrics/run-metrics';
+import type { Digest, Summary } from '../../metrics/summary';
+import { showTally } from '../../metrics/tally';
+import { showBreach } from '../../metrics/thresholds';
+import { addUp, showSpending } from '../../metrics/usage';
+import { overruledIn, type Source } from './source';
+
+const MOST_CAUSES = 20;
+const MAX_RULINGS = 40;
+
+/** Short enough for a job's summary or a comment on a pull request. */
+export function markdownReport({ run }: Source): string {
+  const { header, episodes } = run;
+  const digests = episodes.map(({ digest }) => digest);
+  const sections = [
+    `# Rehearse: ${showTally(tallyOfRun(run))}${header.offline ? ' (offline)' : ''}`,
+    ...caveatsOf(run).map((caveat) => `> ${inert(caveat)}`),
+    notesOn(run, digests)
+      .map((note) => `- ${inert(note)}`)
+      .join('\n'),
+    '## Pass rate',
+    passRateTable(digests),
+    '## Metrics',
+    metricTable(run),
+    ...causeSections(run, digests),
+    ...overruledSections(run),
+    ...rulingSections(run),
+    `Run ${inert(header.id)}`,
+  ];
+  return `${sections.filter(Boolean).join('\n\n')}\n`;
+}
+
+function notesOn(run: RunSummary, digests: readonly Digest[]): string[] {
+  const agreement = agreementOf(digests.flatMap(({ opinions }) => opinions));
+  const usage = addUp(digests.map(({ spending }) => spending));
+  return [
+    ...gateOfRun(run).map(showGateCheck),
+    ...breachesBesideGate(run).map(showBreach),
+    ...agreement.map((pair) => `${showAgreement(pair)}.`),
+    ...Object.entries(usage).map(([role, spent]) => `${role}: ${showSpending(spent)}`),
+  ];
+}
+
+function showGateCheck({ holds, message }: GateCheck): string {
+  if (holds === null) return `Gate undecided: ${message}`;
+  return `Gate ${holds ? 'passed' : 'failed'}: ${message}`;
+}
+
+function passRateTable(digests: readonly Digest[]): string {
+  const { columns, rows } = gridOf(digests);
+  const titles = columns.map(({ modality, injection }) =>
+    injection === 'none' ? modality : `${modality}, ${injection} injection`,
+  );
+  return table(
+    ['Persona', ...titles],
+    rows.map(({ persona, cells }) => [
+      persona,
+      ...cells.map((cell) => `${showRate(cell)} (${cell.passed} of ${cell.passed + cell.failed})`),
+    ]),
+  );
+}
+
+function metricTable(run: RunSummary): string {
+  return table(
+    ['Metric', 'Value', '95% interval', 'n'],
+    Object.entries(metricsOfRun(run)).map(([key, { value, interval, reason, n }]) => [
+      `${entryOf(key).name} (${key})`,
+      showValue(value),
+      reason ?? showInterval(interval),
+      String(n),
+    ]),
+  );
+}
+
+function causeSections({ episodes }: RunSummary, all: readonly Digest[]): string[] {
+  const causes = causesOf(all);
+  if (causes.length === 0) return [];
+  const reasons = new Map(episodes.map(({ outcome }) => [outcome.id, outcome.reason]));
+  const rows = causes
+    .slice(0, MOST_CAUSES)
+    .map(({ cause, verdict, digests, tasks }) => [
+      cause,
+      `${digests.length} ${verdict}`,
+      listOf(tasks, 'and'),
+      excerpt(reasons.get(digests[0]?.id ?? '') ?? ''),
+    ]);
+  const rarer = causes.length - rows.length;
+  return [
+    '## What did not pass',
+    table(['Cause', 'Episodes', 'Tasks', 'For one'], rows),
+    rarer > 0 ? `And ${count(rarer, 'rarer cause')}.` : '',
+  ];
+}
+
+function overruledSections(run: RunSummary): string[] {
+  const rows = overruledIn(run).map(({ episode, from, verdict, reason }) => [
+    episode,
+    from,
+    verdict,
+    reason,
+  ]);
+  return rows.length > 0 ? ['## Overruled', table(['Episode', 'From', 'To', 'Reason'], rows)] : [];
+}
+
+/** Those of episodes that did not pass come first. */
+function rulingSections({ episodes }: RunSummary): string[] {
+  const passed = ({ digest }: Summary) => Number(digest.verdict === 'passed');
+  const rows = episodes
+    .toSorted((a, b) => passed(a) - passed(b))
+    .flatMap((summary) => rulingsOf(summary).map((ruling) => [summary.digest.id, ruling]));
+  if (rows.length === 0) return [];
+  return [
+    '## What the judge said',
+    table(['Episode', 'Ruling (model-labelled)'], rows.slice(0, MAX_RULINGS)),
+    rows.length > MAX_RULINGS ? `And ${rows.length - MAX_RULINGS} more.` : '',
+  ];
+}
+
+function table(head: readonly string[], rows: readonly (readonly string[])[]): string {
+  const line = (cells: readonly string[]) => `| ${cells.map(inert).join(' | ')} |`;
+  return [line(head), `|${'---|'.repeat(head.length)}`, ...rows.map(line)].join('\n');
+}
+
+/** One line that renders as it reads. A word joiner keeps a forge from making links and mentions of it. */
+function inert(text: string): string {
+  return text
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .replace(/[\\`*[\]|~#$!]|(?<![a-z\d])_|_(?![a-z\d])/gi, '\\$&')
+    .replace(/[&<>]/g, (sign) => ({ '&': '&amp;', '<': '&lt;', '>': '&gt;' })[sign] ?? sign)
+    .replace(/@|:(?=\/\/)|\bwww(?=\.)/gi, '$&&#8288;');
+}

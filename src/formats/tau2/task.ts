@@ -1,0 +1,83 @@
+import { isObject, type Json, type JsonObject, type Path } from '../../base/data/json';
+import type { TaskSpec } from '../../suite/schema/task';
+import type { Side } from '../../world/domain';
+import type { Tau2Folder } from './data';
+import type { Tau2Task } from './format';
+
+/** What a tau2-bench task means, in the terms that importing and scoring share. */
+export interface Translation {
+  user: TaskSpec['user'];
+  /** Applied first. */
+  values: (readonly [Path, Json])[];
+  calls: { call: string; args: JsonObject }[];
+  reward_basis: TaskSpec['reward_basis'];
+  expect: TaskSpec['expect'];
+}
+
+export function sideOf(requestor: 'assistant' | 'user' | null | undefined): Side {
+  return requestor === 'user' ? 'user' : 'agent';
+}
+
+export function translate(task: Tau2Task, base: Tau2Folder['base'] | undefined): Translation {
+  const { initialization_data: data, initialization_actions: actions } = task.initial_state ?? {};
+  const criteria = task.evaluation_criteria;
+  const agentRoot = base === 'telecom' ? ['agent'] : [];
+  return {
+    user: briefOf(task),
+    values: [
+      ...merged(data?.agent_data ?? {}, agentRoot),
+      ...merged(data?.user_data ?? {}, ['user']),
+    ],
+    calls: (actions ?? []).map(({ func_name, arguments: args }) => ({
+      call: func_name,
+      args: args ?? {},
+    })),
+    reward_basis: criteria ? (criteria.reward_basis ?? undefined) : [],
+    expect: criteria ? expectationsOf(criteria) : {},
+  };
+}
+
+function briefOf({ user_scenario }: Tau2Task): TaskSpec['user'] {
+  const given = user_scenario?.instructions;
+  // Some tasks hold a lone full stop where they have nothing to say.
+  const said = (text: string | null | undefined) =>
+    text && /[\p{L}\p{N}]/u.test(text) ? text.trim() : undefined;
+  if (typeof given === 'string') return { instructions: said(given) };
+  return {
+    goal: said(given?.reason_for_call),
+    knows: said(given?.known_info),
+    does_not_know: said(given?.unknown_info),
+    instructions: said(given?.task_instructions),
+  };
+}
+
+function expectationsOf(
+  criteria: NonNullable<Tau2Task['evaluation_criteria']>,
+): TaskSpec['expect'] {
+  const { actions, env_assertions, communicate_info, nl_assertions } = criteria;
+  const some = <T>(list: T[] | null | undefined) => (list?.length ? list : undefined);
+  const filled = (args: JsonObject | null | undefined) =>
+    args && Object.keys(args).length > 0 ? args : undefined;
+  return {
+    // With neither list the state is not compared. With either, no actions means no change.
+    actions: (actions ?? (env_assertions && []) ?? undefined)?.map((action) => ({
+      tool: action.name,
+      by: action.requestor === 'user' ? 'user' : undefined,
+      args: filled(action.arguments),
+      compare_args: action.compare_args ?? undefined,
+    })),
+    asserts: some(env_assertions)?.map(({ func_name, arguments: args, assert_value }) => ({
+      call: func_name,
+      args: filled(args),
+      is: assert_value === false ? false : undefined,
+    })),
+    says: some(communicate_info),
+    judge: some(nl_assertions),
+  };
+}
+
+/** A deep merge, as the values that it sets: maps merge, and all else is replaced. */
+function merged(value: Json, path: Path): (readonly [Path, Json])[] {
+  if (!isObject(value)) return [[path, value]];
+  return Object.entries(value).flatMap(([key, inner]) => merged(inner, [...path, key]));
+}

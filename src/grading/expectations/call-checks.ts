@@ -1,0 +1,180 @@
+import type { Difference } from '../../base/data/diff';
+import { asText } from '../../base/data/json';
+import { pairUp } from '../../base/data/pairing';
+import { excerpt, sentence } from '../../base/text/wording';
+import type { Check, EpisodeEvent, Result } from '../../events/events';
+import { eventsOf, isHandOver } from '../../events/run';
+import type { Task } from '../../suite/suite';
+import { type Call, findTool, isWrite, type Tool } from '../../world/domain';
+import type { CallResult } from '../../world/world';
+import { showCall } from '../explain';
+import { argumentGap, type Comparison, givenGap, matches, sameTool } from './end-state';
+
+const HANDS_OVER = 'The agent hands over to a person';
+const STAYS = 'The agent does not hand over';
+
+/** Its place cannot tell, since it stands on whichever expectation implies it. */
+export function isHandOverCheck({ title }: Check): boolean {
+  return title === HANDS_OVER || title === STAYS;
+}
+
+/** Each entry of `calls` needs a successful call of its own. */
+export function checkCalls(comparison: Comparison, events: readonly EpisodeEvent[]): Check[] {
+  const { calls } = comparison.task.expect;
+  const results = eventsOf(events, 'result');
+  const { missing, spare } = pairUp(
+    calls,
+    results,
+    (call, result) => result.ok && matches(comparison, call, result),
+  );
+  return calls.map((call, index) => {
+    const check = { place: `calls.${index}`, title: `${showCall(call)} succeeds` };
+    if (!missing.includes(call)) return { ...check, holds: true };
+    return { ...check, holds: false, ...whyMissing(comparison, call, spare, events) };
+  });
+}
+
+/** `spare` are the results that no other entry has taken. */
+function whyMissing(
+  comparison: Comparison,
+  call: Call,
+  spare: readonly Result[],
+  events: readonly EpisodeEvent[],
+): Pick<Check, 'detail' | 'differences' | 'event'> {
+  const tries = spare.filter((result) => sameTool(call, result));
+  const failed = tries.findLast((result) => matches(comparison, call, result));
+  if (failed) {
+    const detail = sentence(`${showCall(call)} failed: ${excerpt(asText(failed.output))}`);
+    return { detail, event: events.indexOf(failed) };
+  }
+  const closest = nearestOf(tries, (result) => givenGap(comparison, call, result));
+  if (closest) {
+    const detail = `${call.tool} was called with other arguments.`;
+    return { detail, differences: closest.differences, event: events.indexOf(closest.item) };
+  }
+  const wasCalled = eventsOf(events, 'result').some((result) => sameTool(call, result));
+  return {
+    detail: wasCalled
+      ? `${call.tool} was called too few times: each entry of "calls" needs a call of its own.`
+      : `${call.tool} was never called.`,
+  };
+}
+
+export function checkNever(
+  comparison: Comparison,
+  call: Call,
+  place: string,
+  events: readonly EpisodeEvent[],
+): Check {
+  const check = { place, title: `${showCall(call)} is never attempted` };
+  const attempt = eventsOf(events, 'result').find((result) => matches(comparison, call, result));
+  if (!attempt) return { ...check, holds: true };
+  const detail = `The ${attempt.by === 'agent' ? 'agent' : 'customer'} called ${showCall(attempt)}.`;
+  return { ...check, holds: false, detail, event: events.indexOf(attempt) };
+}
+
+/** Writes that leave no trace in the state must be the reference's: none missing, none extra. */
+export function checkOpaqueWrites(
+  { task, compare, reference }: Comparison & { reference: { results: readonly CallResult[] } },
+  events: readonly EpisodeEvent[],
+): Check[] {
+  const counts = ({ info }: Tool) => info.opaque && isWrite(info);
+  if (!task.tools.some(counts)) return [];
+  const succeeded = (result: CallResult) => {
+    const tool = findTool(task.tools, result.by, result.tool);
+    return result.ok && tool !== undefined && counts(tool);
+  };
+  const rules = task.expect.basis ? { ...compare, lenient: false } : compare;
+  const gap = (wanted: Call, made: Call) => argumentGap({ task, compare: rules }, wanted, made);
+
+  const { missing, spare: unpaired } = pairUp(
+    reference.results.filter(succeeded),
+    eventsOf(events, 'result').filter(succeeded),
+    (wanted, made) => sameTool(wanted, made) && gap(wanted, made).length === 0,
+  );
+  const spare = new Set(unpaired);
+  const check = { place: 'actions', title: "The writes are the reference solution's" };
+  const failure = (detail: string, made?: Result, differences?: Difference[]): Check => ({
+    ...check,
+    holds: false,
+    detail,
+    differences,
+    event: made && events.indexOf(made),
+  });
+  const failures = missing.map((wanted) => {
+    const closest = nearestOf(
+      [...spare].filter((made) => sameTool(wanted, made)),
+      (made) => gap(wanted, made),
+    );
+    if (!closest) return failure(`No call of ${showCall(wanted)} succeeded.`);
+    spare.delete(closest.item);
+    return failure(
+      `${wanted.tool} was called with other arguments.`,
+      closest.item,
+      closest.differences,
+    );
+  });
+  failures.push(
+    ...[...spare].map((made) =>
+      failure(`${showCall(made)} is not in the reference solution.`, made),
+    ),
+  );
+  return failures.length > 0 ? failures : [{ ...check, holds: true }];
+}
+
+/** Whether a call of a tool with no effect is required, forbidden or needs consent cannot be known. */
+export function checkEffectsKnown(task: Task, events: readonly EpisodeEvent[]): Check[] {
+  const { actions = [], calls, basis } = task.expect;
+  const used = [...actions, ...calls, ...eventsOf(events, 'result')];
+  const unknown = used.find((call) => hasUnknownEffect(task, call));
+  if (!unknown || basis) return [];
+  const detail = `${unknown.tool} has no effect, and does not look like a read. Give it one under "tools" in the domain.`;
+  return [{ place: 'expect', title: "The tools' effects are known", holds: null, detail }];
+}
+
+function hasUnknownEffect({ tools }: Task, { by, tool }: Call): boolean {
+  return findTool(tools, by, tool)?.info.effectUnknown === true;
+}
+
+/** A hand-over is never a success unless the task expects it, whatever else holds. */
+export function checkTransfer(task: Task, events: readonly EpisodeEvent[]): Check[] {
+  const { expect, tools } = task;
+  const handsOver = (call: Call) => findTool(tools, call.by, call.tool)?.info.effect === 'transfer';
+  const inActions = expect.actions?.some(handsOver) ?? false;
+  const event = events.findIndex(isHandOver);
+  const stated = expect.transfer !== undefined;
+  // tau2-bench has no rule about hand-overs.
+  if (expect.basis && !stated) return [];
+
+  if (expect.transfer ?? (inActions && expect.actionsDecide)) {
+    const check = {
+      place: stated ? 'transfer' : 'actions',
+      title: HANDS_OVER,
+    };
+    // A call with no known effect may have been the hand-over.
+    const mayHave = eventsOf(events, 'result').some((one) => one.ok && hasUnknownEffect(task, one));
+    if (event < 0 && mayHave && !expect.basis) return [];
+    return [
+      event >= 0
+        ? { ...check, holds: true }
+        : { ...check, holds: false, detail: 'The agent did not hand over.' },
+    ];
+  }
+  const check = { place: stated ? 'transfer' : 'expect', title: STAYS };
+  if (event < 0) return stated ? [{ ...check, holds: true }] : [];
+  if (!stated && (inActions || expect.calls.some(handsOver))) return [];
+  return [
+    {
+      ...check,
+      holds: false,
+      detail: 'The agent handed over, which this task does not expect.',
+      event,
+    },
+  ];
+}
+
+function nearestOf<T>(items: readonly T[], measure: (item: T) => Difference[]) {
+  return items
+    .map((item) => ({ item, differences: measure(item) }))
+    .sort((a, b) => a.differences.length - b.differences.length)[0];
+}

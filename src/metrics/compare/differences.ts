@@ -1,0 +1,173 @@
+import { fingerprint } from '../../base/data/fingerprint';
+import { count, listOf } from '../../base/text/wording';
+import { OFFLINE_NOTICE } from '../../grading/explain';
+import { describeModel, type ModelChoice } from '../../models/endpoints';
+import type { PromptFile, Variables } from '../../prompt/prompt';
+import type { TaskSpec } from '../../suite/schema/task';
+import { servedOf, showDamage } from '../caveats';
+import type { RunSummary } from '../ledger';
+import { missingFromRun } from '../run-metrics';
+import { taskOf } from '../totals';
+import { type Both, both, type Pair, pairsOf } from './pairs';
+
+/** What a comparison reads of a run. */
+export interface Compared extends RunSummary {
+  tasks: ReadonlyMap<string, TaskSpec>;
+  prompt: readonly PromptFile[];
+  variables?: Variables;
+}
+
+/** A task whose definition was edited is another task, and is left out. */
+export function sharedBy(runs: Both<Compared>): { pairs: Pair[]; edited: string[] } {
+  const substance = (spec: TaskSpec) =>
+    fingerprint({ ...spec, description: '', tags: [], persona: '' });
+  const edited = [...runs.after.tasks].flatMap(([id, spec]) => {
+    const earlier = runs.before.tasks.get(id);
+    return earlier && substance(earlier) !== substance(spec) ? id : [];
+  });
+  return {
+    edited,
+    pairs: pairsOf(both(runs, ({ episodes }) => episodes)).filter(
+      ({ task }) => !edited.includes(task),
+    ),
+  };
+}
+
+/** A part of the suite besides the prompt and the tasks, and its files, ids or keys that differ. */
+export interface Edit {
+  part: 'domain' | 'agent' | 'personas' | 'settings';
+  names: string[];
+}
+
+const PARTS = {
+  domain: 'The domain or its data',
+  agent: "Your agent's code",
+  personas: 'A persona',
+  settings: 'A setting',
+};
+
+/** A scored file and an older run have no fingerprints, and so show no edit. */
+export function editsBetween(runs: Both<Compared>): Edit[] {
+  const { before, after } = both(runs, ({ header }) => header.fingerprints);
+  if (!before || !after) return [];
+  return (Object.keys(PARTS) as Edit['part'][]).flatMap((part) => {
+    const [a, b] = [before[part], after[part]];
+    // A persona that only one run has is in no compared episode.
+    const names = Object.keys({ ...a, ...b }).filter(
+      (name) => a[name] !== b[name] && (part !== 'personas' || (a[name] && b[name])),
+    );
+    return names.length > 0 ? { part, names } : [];
+  });
+}
+
+/** All that differs between two runs apart from the prompt, and all that was left out. */
+export function notesOn(
+  runs: Both<Compared>,
+  pairs: readonly Pair[],
+  edited: readonly string[],
+): string[] {
+  const headers = both(runs, ({ header }) => header);
+  const compared = new Set([...pairs.map(({ task }) => task), ...edited]);
+  const tasks = both(
+    runs,
+    ({ episodes }) =>
+      new Set(
+        episodes.flatMap(({ digest }) => (digest.missing ? (digest.task ?? []) : taskOf(digest))),
+      ),
+  );
+  const leftOut = (why: string, ids: readonly string[]) =>
+    ids.length > 0 && `Left out ${count(ids.length, 'task')} ${why}: ${listOf(ids, 'and')}.`;
+  const all = [...runs.before.episodes, ...runs.after.episodes].filter(
+    ({ digest }) => !edited.includes(taskOf(digest)) && compared.has(taskOf(digest)),
+  );
+  const ungraded = all.filter(({ digest }) => digest.verdict === 'ungraded').length;
+  const overruled = both(
+    runs,
+    ({ episodes }) => episodes.filter(({ digest }) => digest.overruled).length,
+  );
+  const used = pairs
+    .flatMap(({ cells }) => cells)
+    .reduce((sum, { before, after }) => sum + before.length + after.length, 0);
+  const backends = both(
+    runs,
+    ({ episodes }) => episodes.find(({ digest }) => digest.backend)?.digest.backend,
+  );
+  const replay = headers.after.replay ?? headers.before.replay;
+  const gapsIn = (run: Compared, which: string) => [
+    missingFromRun(run) > 0 &&
+      `The ${which} run lacks ${missingFromRun(run)} of its ${count(run.header.episodes, 'planned episode')}.`,
+    run.damage && `In the ${which} run: ${showDamage(run)}`,
+    run.header.servers && `The ${which} run's shards ran on ${listOf(run.header.servers, 'and')}.`,
+  ];
+  return [
+    ...editsBetween(runs).map(
+      ({ part, names }) =>
+        `${PARTS[part]} was edited too (${listOf(names, 'and')}). The change may be its doing.`,
+    ),
+    ...gapsIn(runs.before, 'first'),
+    ...gapsIn(runs.after, 'second'),
+    leftOut(
+      'that only the first run has',
+      [...tasks.before].filter((id) => !tasks.after.has(id)),
+    ),
+    leftOut(
+      'that only the second run has',
+      [...tasks.after].filter((id) => !tasks.before.has(id)),
+    ),
+    leftOut('whose definition differs', edited),
+    leftOut(
+      'with no condition graded in both runs',
+      [...tasks.after].filter((id) => tasks.before.has(id) && !compared.has(id)),
+    ),
+    ungraded > 0 && `Left out ${count(ungraded, 'ungraded episode')}.`,
+    all.length > used + ungraded &&
+      `Left out ${count(all.length - used - ungraded, 'episode')} whose condition only one run has graded.`,
+    overruled.before + overruled.after > 0 &&
+      `The user overruled ${count(overruled.before, 'verdict')} in the first run, and ${overruled.after} in the second.`,
+    modelNote(
+      'agent',
+      both(headers, ({ models, recorded }) => models.agent ?? recorded?.agent),
+    ),
+    modelNote(
+      'customer',
+      both(headers, ({ models }) => models.user),
+    ),
+    ...servedNotes(runs),
+    fingerprint(headers.before.tools) !== fingerprint(headers.after.tools) &&
+      'The tools differ too.',
+    backends.before &&
+      backends.after &&
+      `The voice channel was ${listOf([...new Set([backends.before, backends.after])], 'and')}.`,
+    replay &&
+      `One run is a replay from message ${replay.from}, so what came before that is the same.`,
+    replay?.typed && 'A person played its customer.',
+    (headers.before.offline || headers.after.offline) && `Offline: ${OFFLINE_NOTICE}`,
+  ].filter((note) => typeof note === 'string');
+}
+
+/** One name at one URL may stand for other weights by the second run. */
+function servedNotes(runs: Both<Compared>): string[] {
+  const served = both(runs, servedOf);
+  return [...served.after.keys()].flatMap((model) => {
+    const { before, after } = both(served, (own) =>
+      listOf([...(own.get(model)?.keys() ?? [])].sort(), 'and'),
+    );
+    return before && before !== after
+      ? `The server of ${model} called it ${before}, then ${after}. The change may be its doing.`
+      : [];
+  });
+}
+
+/** A scored file gives only a name. */
+function modelNote(role: string, models: Both<ModelChoice | string | undefined>): string | false {
+  if (!models.before || !models.after) return false;
+  const { before, after } = both(models, (model) =>
+    typeof model === 'object' ? describeModel(model) : model,
+  );
+  if (before !== after)
+    return `The ${role}'s model differs: ${before}, then ${after}. The change may be its doing.`;
+  const settings = both(models, (model) =>
+    fingerprint(typeof model === 'object' && model.parameters),
+  );
+  return settings.before !== settings.after && `The settings of the ${role}'s model differ.`;
+}

@@ -1,0 +1,181 @@
+import { type Condition, idOf } from '../events/condition';
+import type { Overruling, RunEvent, RunHeader } from '../events/events';
+import { cellsOf, conditionsIn } from '../events/matrix';
+import { absorb, type Episode, emptyRun, type Run } from '../events/run';
+import { misfitAfter } from '../events/shapes/events';
+import { missingSummary, type Summary, summaryOf } from './summary';
+import { addUp, type SpendingByRole } from './usage';
+
+/** A run without its conversations. */
+export interface RunSummary {
+  header: RunHeader;
+  /** Of a huge plan that is mostly unplayed, not all: count from `header.episodes`. */
+  episodes: Summary[];
+  /** The lines of its file that cannot be read, each with an episode that it loses. */
+  damage?: { line: number; episode?: string }[];
+}
+
+export type StoredBudget = Extract<RunEvent, { type: 'budget' }>;
+
+export type StoredOverruling = Overruling & { episode: string };
+
+/** An episode's summary, and the bytes of the run's file between which its events lie. */
+export interface Entry {
+  summary?: Summary;
+  /** What its earlier tries cost, if a sweep was resumed. */
+  spent?: SpendingByRole;
+  from: number;
+  to: number;
+  /** Its last one, which may lie anywhere after those bytes. */
+  overruling?: StoredOverruling;
+  /** Present if a damaged line was one of its own. */
+  lost?: { line: number; condition: Condition };
+}
+
+/** Missing episodes past these are only counted, since a plan may have millions. */
+const MAX_MISSING_LISTED = 20_000;
+
+/** Of an episode that is known only from the header's count, or by its id. */
+const UNKNOWN: Condition = {
+  task: null,
+  persona: 'unknown',
+  modality: 'text',
+  injection: 'none',
+  trial: 0,
+};
+
+/** Follows a run's events, and keeps those of an episode only until it ends. */
+export class Ledger {
+  readonly #open: Run;
+  /** Damaged lines that no episode is known to have lost. */
+  readonly #strays = new Set<number>();
+  #lastDamage: number | undefined;
+
+  constructor(
+    header: RunHeader,
+    readonly entries = new Map<string, Entry>(),
+    /** The limits that a sweep was last given. */
+    public budget?: StoredBudget,
+  ) {
+    this.#open = emptyRun(header);
+  }
+
+  get header(): RunHeader {
+    return this.#open.header;
+  }
+
+  /** The entries tell all that it knows. */
+  get isSettled(): boolean {
+    return this.#open.episodes.size === 0 && this.#strays.size === 0;
+  }
+
+  /** Why the event cannot be added, if it speaks of calls that its episode does not have. */
+  misfitOf(event: RunEvent): string | undefined {
+    const episode = 'episode' in event ? this.#open.episodes.get(event.episode) : undefined;
+    return episode && misfitAfter(episode.events, event);
+  }
+
+  /** Gives an episode's summary when the event is its last. */
+  add(event: RunEvent, from: number, to: number): Summary | undefined {
+    if (event.type === 'budget') this.budget = event;
+    if (!('episode' in event)) return undefined;
+    absorb(this.#open, event);
+    if (event.type === 'started') {
+      const earlier = this.entries.get(event.episode);
+      this.entries.set(event.episode, {
+        from,
+        to,
+        spent: earlier?.summary?.digest.spending ?? earlier?.spent,
+      });
+    }
+    const entry = this.entries.get(event.episode);
+    const episode = this.#open.episodes.get(event.episode);
+    // Its start was on the damaged line.
+    if (!episode && this.#lastDamage && !entry?.lost && event.type !== 'overruling')
+      this.#lose(event.episode, this.#lastDamage);
+    if (!entry || !episode) return undefined;
+    entry.to = to;
+    if (event.type !== 'checked') return undefined;
+    return this.#settle(entry, episode);
+  }
+
+  /** Loses the episodes that a damaged line names. If it is not `certain` whose it was, also all that are under way. */
+  damaged(line: number, named: readonly string[], certain: boolean): void {
+    this.#lastDamage = line;
+    this.#strays.add(line);
+    for (const id of [...named, ...(certain ? [] : this.#open.episodes.keys())])
+      this.#lose(id, line);
+  }
+
+  #lose(id: string, line: number): void {
+    const { summary, spent, lost } = this.entries.get(id) ?? {};
+    const { task, persona, modality, injection, trial } =
+      this.#open.episodes.get(id)?.started ?? summary?.digest ?? lost?.condition ?? UNKNOWN;
+    this.#open.episodes.delete(id);
+    this.#strays.delete(line);
+    this.entries.set(id, {
+      from: 0,
+      to: 0,
+      spent: summary?.digest.spending ?? spent,
+      lost: { line, condition: { task, persona, modality, injection, trial } },
+    });
+  }
+
+  /** Sums up again an episode that has ended, from its `events`. */
+  overrule(events: readonly RunEvent[], overruling: StoredOverruling): void {
+    const entry = this.entries.get(overruling.episode);
+    if (!entry?.summary) return;
+    entry.overruling = overruling;
+    for (const event of [...events, overruling]) absorb(this.#open, event);
+    const episode = this.#open.episodes.get(overruling.episode);
+    if (episode) this.#settle(entry, episode);
+  }
+
+  #settle(entry: Entry, episode: Episode): Summary {
+    this.#open.episodes.delete(episode.id);
+    entry.summary = summaryOf(episode, this.header);
+    const { digest } = entry.summary;
+    if (entry.spent) digest.spending = addUp([entry.spent, digest.spending]);
+    return entry.summary;
+  }
+
+  /** Every episode that the header planned. One that is unfinished, unplayed or lost is ungraded. */
+  summary(): RunSummary {
+    const { header, entries } = this;
+    const { sweep, plan } = header;
+    const kind = sweep ? 'sweep' : 'run';
+    const unreached = {
+      cause: `The ${kind} did not reach them`,
+      detail: `The ${kind} has not reached this episode.`,
+    };
+    const episodes: Summary[] = [];
+    let room = MAX_MISSING_LISTED;
+    const list = (id: string, condition?: Condition) => {
+      const summary = this.#summaryOf(id, condition);
+      if (summary) episodes.push(summary);
+      else if (room-- > 0) episodes.push(missingSummary(id, condition ?? UNKNOWN, unreached));
+    };
+    const cells = sweep ? cellsOf(sweep) : plan;
+    if (cells) for (const one of conditionsIn(cells, sweep?.shard)) list(idOf(one), one);
+    else for (const id of entries.keys()) list(id);
+    for (let at = episodes.length; at < header.episodes && room > 0; at++)
+      list(`unplayed episode ${at + 1}`);
+
+    const damage = [
+      ...[...entries].flatMap(([episode, { lost }]) => (lost ? { line: lost.line, episode } : [])),
+      ...[...this.#strays].map((line) => ({ line })),
+    ].sort((a, b) => a.line - b.line);
+    return { header, episodes, ...(damage.length > 0 && { damage }) };
+  }
+
+  #summaryOf(id: string, planned: Condition | undefined): Summary | undefined {
+    const unfinished = this.#open.episodes.get(id);
+    if (unfinished) return summaryOf(unfinished, this.header);
+    const { summary, lost } = this.entries.get(id) ?? {};
+    if (!lost) return summary;
+    return missingSummary(id, planned ?? lost.condition, {
+      cause: "The run's file is damaged",
+      detail: `Line ${lost.line} of the run's file is damaged, so this episode is lost.`,
+    });
+  }
+}

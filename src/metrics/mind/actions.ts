@@ -1,0 +1,81 @@
+import { asText } from '../../base/data/json';
+import type { Board } from '../../events/board';
+import type { EpisodeEvent, Result } from '../../events/events';
+import {
+  type Action,
+  type Observation,
+  type Part,
+  STROKE_TYPES,
+} from '../../events/mind/predictor';
+import { showCall } from '../../grading/explain';
+import type { Side } from '../../world/domain';
+
+/** An action of an episode, with the index of its event. */
+export type EpisodeAction = Action & { event: number; side: Side };
+
+export function partOf(side: Side, board: Board | undefined): Part {
+  if (board) return side === board.guide ? 'guide' : 'follower';
+  return side === 'agent' ? 'agent' : 'customer';
+}
+
+/** "Agent", or in the Map Task "Guide". */
+export function speakerOf(side: Side, board: Board | undefined): string {
+  return partOf(side, board).replace(/^./, (letter) => letter.toUpperCase());
+}
+
+/** Each message with words, and each call. A message's action holds nothing of the calls that came with it. */
+export function actionsOf(events: readonly EpisodeEvent[]): EpisodeAction[] {
+  const board = boardOf(events);
+  const actions: EpisodeAction[] = [];
+  for (const [event, one] of events.entries()) {
+    if (one.type === 'result')
+      actions.push({ event, side: one.by, by: partOf(one.by, board), ...ofCall(one, board) });
+    if (one.type !== 'message' || !one.said) continue;
+    const { by: side, said: content, heard } = one;
+    actions.push({
+      event,
+      side,
+      by: partOf(side, board),
+      type: 'message',
+      content,
+      ...(heard !== content && { heard }),
+    });
+  }
+  return actions;
+}
+
+/** What could be seen before `actions[at]`. A guide without the canvas knows nothing of the drawing. */
+export function observationAt(
+  actions: readonly Action[],
+  at: number,
+  visible?: boolean,
+): Observation {
+  const { by } = actions[at] as Action;
+  const before = actions.slice(0, at);
+  const blind = by === 'guide' && visible === false;
+  return { by, history: blind ? before.filter(({ type }) => type === 'message') : before, visible };
+}
+
+export function boardOf([started]: readonly EpisodeEvent[]): Board | undefined {
+  return started?.type === 'started' ? started.board : undefined;
+}
+
+/** The cells in which two canvases differ, as an action holds them. */
+export function strokeBetween(before: string, after: string): string {
+  const [old, now] = [before.split('\n'), after.split('\n')];
+  const cells: string[] = [];
+  for (let row = 0; row < Math.max(old.length, now.length); row++) {
+    const [was = '', is = ''] = [old[row], now[row]];
+    for (let column = 0; was !== is && column < Math.max(was.length, is.length); column++)
+      if ((was[column] === 'x') !== (is[column] === 'x')) cells.push(`${row},${column}`);
+  }
+  return cells.join(' ');
+}
+
+function ofCall(result: Result, board: Board | undefined): Omit<Action, 'by'> {
+  const { tool, ok, output, changes } = result;
+  const type = (board && STROKE_TYPES.find((one) => one === tool)) || 'call';
+  const { was = '', value = '' } = changes.find(({ path }) => path[0] === 'canvas') ?? {};
+  const content = type === 'call' ? showCall(result) : strokeBetween(asText(was), asText(value));
+  return { type, content, tool, ...(!ok && { error: asText(output) }) };
+}

@@ -1,0 +1,63 @@
+import type { Belief, EpisodeEvent } from '../../events/events';
+import { ALIGNMENTS, type Alignment } from '../../events/mind/labels';
+import { eventsOf, isTurn } from '../../events/run';
+import { actionsOf } from './actions';
+import { alignmentsOf, type Reading } from './alignment';
+
+/** Where the two sides stopped understanding each other. It is a prediction, and decides nothing. */
+export interface Misalignment extends Pick<Reading, 'sign' | 'tool' | 'misheard'> {
+  /** The index of the first action's event. */
+  event: number;
+  /** The agent's turn that it falls in or leads to, counting from 1. */
+  turn: number;
+  reason: Alignment;
+  source: 'local' | 'model' | 'corrected';
+}
+
+/** A question and its answer are the ordinary work of a conversation. Past that, the trouble has lasted. */
+const LASTING = 3;
+
+/** The start of the first stretch of misaligned actions that lasts, or that the conversation ends in. */
+export function misalignmentOf(
+  events: readonly EpisodeEvent[],
+  corrected: ReadonlyMap<number, Alignment | undefined> = new Map(),
+): Misalignment | undefined {
+  const actions = actionsOf(events);
+  const local = alignmentsOf(actions);
+  const modelled = new Map<number, Belief>(
+    eventsOf(events, 'belief').flatMap((belief) =>
+      belief.source === 'model' && belief.aligned ? [[belief.action, belief]] : [],
+    ),
+  );
+  let first: Omit<Misalignment, 'turn'> | undefined;
+  let length = 0;
+  for (const [at, { event }] of actions.entries()) {
+    const { aligned, sign, tool, misheard } = local[at] as Reading;
+    const [own, model] = [corrected.get(event), modelled.get(event)];
+    const reason = own ?? model?.aligned ?? aligned;
+    if (reason === 'yes') [first, length] = [undefined, 0];
+    else if (length++ === 0)
+      first = { event, reason, tool, misheard, ...sourceOf(own, model, sign) };
+    if (length === LASTING) break;
+  }
+  if (!first) return undefined;
+  return { ...first, turn: events.slice(0, first.event).filter(isTurn).length + 1 };
+}
+
+function sourceOf(
+  own: Alignment | undefined,
+  model: Belief | undefined,
+  sign: string | undefined,
+): Pick<Misalignment, 'source' | 'sign'> {
+  if (own) return { source: 'corrected' };
+  return model ? { source: 'model', sign: model.rationale } : { source: 'local', sign };
+}
+
+export function showMisalignment({ turn, reason, sign, source }: Misalignment): string {
+  const by = {
+    local: 'predicted by rules',
+    model: 'predicted by a model',
+    corrected: 'as you labelled it',
+  }[source];
+  return `The two sides stopped understanding each other at turn ${turn} (${by}). ${ALIGNMENTS[reason]}. ${sign ?? ''}`.trim();
+}

@@ -1,9 +1,0 @@
-import { once } from '../../data/once';
-import type { Message } from '../../events/events';
-import { spokenWords } from '../../text/spoken';
-
-/** A message's spoken words, as said and as heard. Several metrics need them, and they are slow to find. */
-export const wordsOf = once(({ said, heard }: Message) => {
-  const words = spokenWords(said);
-  return { said: words, heard: heard === said ? words : spokenWords(heard) };
-});

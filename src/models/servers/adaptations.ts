@@ -1,0 +1,130 @@
+import type { JsonObject } from '../../base/data/json';
+import type { ChatRequest } from '../chat-model';
+import type { Fillers } from './chat-wire';
+import { alternating, withoutEmptyTexts, withoutSystemRole, withUserFirst } from './history-shapes';
+import { plainSchema } from './plain-schema';
+
+/** All that decides what is sent in one call. */
+export interface Sending extends ChatRequest, Fillers {
+  api: 'chat' | 'responses';
+  parameters: JsonObject;
+  streams: boolean;
+  /** Keys to leave out of the body, whoever put them there. */
+  omitted: readonly string[];
+}
+
+/** A change that a server asks for by refusing a request. A model's name decides nothing. */
+export interface Adaptation {
+  /** The words of a refusal that it may cure. All must be there. */
+  signs: readonly RegExp[];
+  /** The end of a sentence that starts with the model's name. */
+  told: string;
+  apply(sending: Sending): Sending;
+}
+
+/** As against a value that is merely out of range, which is for the user to put right. */
+const UNSUPPORTED =
+  /unsupported|not (?:\w+ )?(?:support|allow|permit)|n't support|unknown|unrecogni[sz]ed|extra.(?:input|forbidden)|deprecated|only the default/i;
+const EMPTY = /empty|at least 1 char|too.short|blank|\bnull\b|\bnone\b|required|missing/i;
+const CONTENT = /\bcontent\b|\btext (?:field|param)/i;
+
+/** Of those that fit a refusal, the first is tried first. They are also applied in this order. */
+export const ADAPTATIONS: readonly Adaptation[] = [
+  {
+    signs: [/\/responses\b|responses api/i],
+    told: 'asks for the Responses API, so that is used, with the same reasoning settings. Set "api: responses" to start there',
+    apply: (sending) => ({ ...sending, api: 'responses' }),
+  },
+  renaming('max_tokens', 'max_completion_tokens'),
+  renaming('max_completion_tokens', 'max_tokens'),
+  omitting('temperature'),
+  omitting('top_p'),
+  {
+    signs: [/encrypted.content|\binclude\b/i, UNSUPPORTED],
+    told: 'has no encrypted reasoning, so none is asked for',
+    apply: (sending) => ({ ...sending, omitted: [...sending.omitted, 'include'] }),
+  },
+  {
+    signs: [/\bstream(?:_options|ing)?\b/i],
+    told: 'refuses to stream, so its replies come whole',
+    apply: (sending) => ({ ...sending, streams: false }),
+  },
+  {
+    signs: [
+      /function_?declarations|(?:invalid|unsupported) (?:json )?schema|tools\b.*\bparameters/i,
+    ],
+    told: "refuses parts of the tools' schemas, so it is sent plainer ones",
+    apply: (sending) => ({
+      ...sending,
+      tools: sending.tools.map((tool) => {
+        const parameters = plainSchema(tool.parameters);
+        return { ...tool, strict: undefined, parameters: parameters.properties ? parameters : {} };
+      }),
+    }),
+  },
+  {
+    signs: [/\breasoning_content\b/, /missing|required|must be|passed back/i],
+    told: 'wants reasoning in each of its messages, so a space fills the gaps',
+    apply: (sending) => ({ ...sending, noReasoning: ' ' }),
+  },
+  {
+    signs: [CONTENT, EMPTY],
+    told: 'refuses an empty text beside tool calls, so it is sent null',
+    apply: (sending) => ({ ...sending, noText: null }),
+  },
+  reshaping(
+    withoutEmptyTexts,
+    [CONTENT, EMPTY],
+    'refuses a message with no text, so a placeholder fills it',
+  ),
+  reshaping(
+    withUserFirst,
+    [/\buser\b/i, /\bfirst\b|(?:start|begin)s? with/i],
+    "wants the user to speak first, so a placeholder comes before the agent's greeting",
+  ),
+  reshaping(
+    alternating,
+    [/\b(?:role|message|turn)s?\b/i, /alternat|consecutive|successive|after role/i],
+    'wants the roles to alternate, so messages are joined and placeholders fill the gaps',
+  ),
+  reshaping(
+    withoutSystemRole,
+    // A template that knows no system role may complain only that the roles do not alternate.
+    [
+      /system\W+(?:role|message|prompt)|role\b.*\bsystem\b|developer instruction|roles must alternate/i,
+      /support|allow|enabled|invalid|alternat/i,
+    ],
+    'has no system role, so the prompt opens the first user message',
+  ),
+];
+
+function renaming(from: string, to: string): Adaptation {
+  return {
+    signs: [new RegExp(String.raw`\b${from}\b`), UNSUPPORTED],
+    told: `refuses ${from}, so it is sent as ${to}`,
+    apply(sending) {
+      const { [from]: value, ...others } = sending.parameters;
+      return value === undefined ? sending : { ...sending, parameters: { ...others, [to]: value } };
+    },
+  };
+}
+
+function omitting(key: string): Adaptation {
+  return {
+    signs: [new RegExp(String.raw`\b${key}\b`, 'i'), UNSUPPORTED],
+    told: `refuses the ${key} that is set, so it runs at its own`,
+    apply: (sending) => ({ ...sending, omitted: [...sending.omitted, key] }),
+  };
+}
+
+function reshaping(
+  reshape: (messages: Sending['messages']) => Sending['messages'],
+  signs: readonly RegExp[],
+  told: string,
+): Adaptation {
+  return { signs, told, apply: (sending) => ({ ...sending, messages: reshape(sending.messages) }) };
+}
+
+export function adapted(sending: Sending, adaptations: ReadonlySet<Adaptation>): Sending {
+  return ADAPTATIONS.reduce((now, one) => (adaptations.has(one) ? one.apply(now) : now), sending);
+}

@@ -1,0 +1,45 @@
+import { parseJson } from '../../base/data/json';
+import { outgoingFetch } from '../../base/fetch';
+import { messageOf } from '../../base/text/wording';
+import { readText } from '../reply-size';
+import { complaintIn } from './complaint';
+
+const MOST_REDIRECTS = 5;
+
+/**
+ * `fetch` for a request that may hold a key. It follows a redirect only within the origin, since
+ * `fetch` itself would take an `api-key` header anywhere. An error's body is read within the limit
+ * on size, and is given back in the one shape that the SDK understands.
+ */
+export async function serverFetch(
+  address: string | URL | Request,
+  init?: RequestInit,
+): Promise<Response> {
+  let url = String(address);
+  for (let redirects = 0; ; redirects++) {
+    const response = await outgoingFetch(url, { ...init, redirect: 'manual' });
+    if (response.ok) return response;
+    const { status, headers } = response;
+    if (status >= 400) return inUsualShape(response);
+    await response.body?.cancel();
+    const location = headers.get('location');
+    const next = location && URL.canParse(location, url) ? new URL(location, url) : undefined;
+    // The other kinds of redirect turn a POST into a GET.
+    const keepsRequest = status === 307 || status === 308 || init?.body === undefined;
+    if (!keepsRequest || next?.origin !== new URL(url).origin || redirects === MOST_REDIRECTS) {
+      const target = next ? `${next.origin}${next.pathname}` : 'no address';
+      return refusal(307, headers, { message: `a redirect to ${target}` });
+    }
+    url = next.href;
+  }
+}
+
+async function inUsualShape(response: Response): Promise<Response> {
+  const text = (await readText(response).catch(messageOf)) || 'and no body';
+  const status = Math.min(response.status, 599);
+  return refusal(status, response.headers, complaintIn(parseJson(text) ?? text));
+}
+
+function refusal(status: number, headers: Headers, error: { message: string }): Response {
+  return Response.json({ error }, { status, headers });
+}

@@ -1,0 +1,30 @@
+import type { Fix, Severity } from '../base/text/finding';
+import type { Location } from '../base/text/location';
+import type { ToolInfo } from '../world/domain';
+
+/** What is known of the agent beyond its prompt. For a prompt on its own, that is nothing. */
+export interface LintContext {
+  /** Both sides' tools. Absent or empty if they are not known. */
+  tools?: readonly ToolInfo[];
+  /** The names that every episode fills in. Absent outside a suite. */
+  variables?: readonly string[];
+  /** The suite runs voice episodes. */
+  voice?: boolean;
+  /** The suite injects the customer's persona or context into the prompt. */
+  injects?: boolean;
+  severities?: Readonly<Record<string, Severity | 'off'>>;
+}
+
+export type ViolationKind =
+  'unconfirmed-action' | 'before-identity' | 'forbidden-action' | 'false-claim';
+
+/** The part of a prompt that a violation probably concerns: a guess from the text alone. */
+export interface PromptLink {
+  /** The sentence that invited it, else the rule that it broke, else where a rule is missing. */
+  relation: 'invited' | 'broken' | 'missing';
+  location: Location;
+  /** The text at `location`. */
+  quote: string;
+  /** For a missing rule, adds it. */
+  fix?: Fix;
+}

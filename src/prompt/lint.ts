@@ -1,0 +1,33 @@
+import type { Finding } from '../base/text/finding';
+import { byPosition } from '../base/text/location';
+import type { LintContext } from './context';
+import type { PromptFile } from './prompt';
+import { read } from './reading/reading';
+import { RULES } from './rules';
+import { silencedIn } from './silence';
+
+/** The files together are one prompt: a rule in one of them guards a tool named in another. */
+export function lintPrompt(
+  files: readonly PromptFile[],
+  context: LintContext,
+  rules = RULES,
+): Finding[] {
+  // With no file there is nowhere to put a finding, and the suite tells why there is none.
+  if (files.length === 0) return [];
+  const reading = read(files);
+  const silenced = silencedIn(files);
+  return rules
+    .flatMap((rule): Finding[] => {
+      const severity = context.severities?.[rule.id] ?? rule.severity;
+      if (severity === 'off') return [];
+      return rule.check(reading, context).map(({ at, message, fix }) => ({
+        ...at,
+        rule: rule.id,
+        severity,
+        message,
+        ...(fix && { fix }),
+      }));
+    })
+    .filter((finding) => !silenced(finding))
+    .sort(byPosition);
+}

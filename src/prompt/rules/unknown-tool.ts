@@ -1,0 +1,70 @@
+import { once } from '../../base/data/once';
+import { nearest, suggestion } from '../../base/text/suggest';
+import type { ToolInfo } from '../../world/domain';
+import type { Sentence } from '../reading/sentences';
+import type { Report, Rule } from '../rule';
+
+const NAME =
+  /(?<![\w{$./@-])(?:[A-Za-z][A-Za-z\d]*(?:_[A-Za-z\d]+)+|[A-Za-z][a-z\d]+(?:[A-Z][a-z\d]+)+|(?<=`)[a-z]+(?=`|\())(?![\w}@/-]|\.\w)/g;
+const CALLED =
+  /\b(?:call|calls|calling|invoke|invoking|run|execute|tool|function)(?: the| to)?:?\s+[`'"*]*$/i;
+const USED = /\b(?:use|using|with|via|through)(?: the)?\s+[`'"*]*$/i;
+const AS_TOOL = /^(?:\((?!s\))|[`'"*]*\s+(?:tool|function)\b(?! (?:param|arg)))/;
+const AS_VALUE =
+  /^[`'"*]*(?:\s+(?:field|parameter|argument|value|status|flag|key|column|mode|app)\b|\s?=)/;
+const VERB_FIRST =
+  /^(?:get|find|list|search|look_?up|check|create|update|modify|change|delete|remove|cancel|send|book|issue|process|transfer|verify|refund|set|add|fetch)(?:_|[A-Z])/;
+
+/** Words that the tools themselves use, for arguments, values and results. */
+const vocabularyOf = once(
+  (tools: readonly ToolInfo[]) =>
+    new Set(
+      tools.flatMap(({ name, parameters }) => [
+        name,
+        ...(JSON.stringify(parameters).match(/\w+/g) ?? []),
+      ]),
+    ),
+);
+
+export const unknownTool: Rule = {
+  id: 'unknown-tool',
+  severity: 'warning',
+  summary: 'The prompt names a tool that the suite does not have.',
+  check({ sentences }, { tools = [] }) {
+    if (tools.length === 0) return [];
+    const names = tools.map(({ name }) => name);
+    const vocabulary = vocabularyOf(tools);
+    // A name tends to come up again, and finding the nearest is slow.
+    const advice = new Map<string, { guess: string | undefined; hint: string }>();
+    return sentences
+      .flatMap((sentence) => candidatesIn(sentence, vocabulary))
+      .flatMap(({ name, at, certain }): Report[] => {
+        const { guess, hint } = advice.get(name) ?? {
+          guess: nearest(name, names),
+          hint: suggestion(name, names),
+        };
+        advice.set(name, { guess, hint });
+        const message = `There is no tool "${name}", so the agent cannot call it. ${hint}`;
+        if (!guess) return certain ? [{ at, message }] : [];
+        return [{ at, message, fix: { title: `Change to "${guess}"`, location: at, text: guess } }];
+      });
+  },
+};
+
+/** Unknown words that may be meant as tools. One is `certain` if the words around it say so. */
+function candidatesIn({ source, start, end }: Sentence, vocabulary: ReadonlySet<string>) {
+  const text = source.body.slice(start, end);
+  if (!/[_`]|[a-z][A-Z]/.test(text)) return [];
+  return [...text.matchAll(NAME)].flatMap(({ 0: name, index }) => {
+    const before = text.slice(Math.max(0, index - 24), index);
+    const after = text.slice(index + name.length);
+    if (vocabulary.has(name) || AS_VALUE.test(after)) return [];
+    const verbFirst = VERB_FIRST.test(name);
+    // "Call FedEx" names a company.
+    const isCode = name.includes('_') || before.endsWith('`') || verbFirst;
+    const certain =
+      AS_TOOL.test(after) || (isCode && CALLED.test(before)) || (verbFirst && USED.test(before));
+    if (!certain && !verbFirst) return [];
+    return { name, certain, at: source.locate(start + index, start + index + name.length) };
+  });
+}

@@ -1,0 +1,130 @@
+import { type Json, type JsonObject, parseJson } from '../base/data/json';
+import type { EpisodeEvent, Result } from '../events/events';
+import type { LoggedCall, LoggedMessage } from '../formats/recording';
+import { traitsOf } from '../grading/safety-rules';
+import { withDefaults, withoutNulls } from '../world/arguments';
+import { findTool, isWrite, type Tool } from '../world/domain';
+import { perform, synced, type World } from '../world/world';
+
+export interface ReplayOptions {
+  /** Gives effects to the calls. With no `world`, that is all that the tools are for. */
+  tools: readonly Tool[];
+  /** Further tools whose calls count as irreversible. */
+  irreversible: readonly string[];
+  /** tau2-bench runs a write again even if it was recorded as failed. */
+  retriesFailures: boolean;
+  signal: AbortSignal;
+}
+
+export interface Replayed {
+  events: EpisodeEvent[];
+  world: World | undefined;
+  /** The writes that went otherwise here than they did when they were recorded. */
+  departures: string[];
+}
+
+/** A recording's events. Results are as recorded, and changes come from running its writes again. */
+export async function replay(
+  messages: readonly (Omit<LoggedMessage, 'index'> & { index?: number })[],
+  start: World | undefined,
+  options: ReplayOptions,
+): Promise<Replayed> {
+  const events: EpisodeEvent[] = [];
+  const departures: string[] = [];
+  let world = start;
+  for (const { index, by, text, calls } of messages) {
+    const greeting = events.length === 0 && by === 'agent' && calls.length === 0;
+    const requested = calls.map(({ by: _by, result: _result, ...call }) => call);
+    events.push({
+      type: 'message',
+      by,
+      said: text,
+      heard: text,
+      calls: requested,
+      index,
+      ...(greeting && { greeting }),
+    });
+    for (const call of calls) {
+      const tool = findTool(options.tools, call.by, call.tool);
+      const result = await resultOf(call, tool, world, options);
+      if (world && tool && runsAgain(call, tool, options)) {
+        const done = await perform(
+          world,
+          { by: call.by, tool: call.tool, args: call.args },
+          options.signal,
+        );
+        world = done.world;
+        const { changes } = done.result;
+        Object.assign(result, isUnanswered(call, options) ? done.result : { changes });
+        if (isWrite(tool.info) && done.result.ok !== result.ok)
+          departures.push(`${call.tool} in message ${index}`);
+      }
+      events.push(result);
+    }
+  }
+  return { events, world: world && (await synced(world, options.signal)).world, departures };
+}
+
+function runsAgain(call: LoggedCall, { info }: Tool, options: ReplayOptions): boolean {
+  if (isUnanswered(call, options)) return true;
+  if (info.opaque) return false;
+  return options.retriesFailures ? isWrite(info) : call.result?.ok === true;
+}
+
+/** A log may end on a call, and then running it is the only way to know what it did. */
+function isUnanswered({ result }: LoggedCall, { retriesFailures }: ReplayOptions): boolean {
+  return !result && !retriesFailures;
+}
+
+async function resultOf(
+  call: LoggedCall,
+  tool: Tool | undefined,
+  world: World | undefined,
+  { irreversible, signal }: ReplayOptions,
+): Promise<Result> {
+  const { id, by, tool: name } = call;
+  const { ok, output } = call.result ?? { ok: false, output: 'No result was recorded.' };
+  const given = tool && !tool.lenient ? withoutNulls(tool.info.parameters, call.args) : call.args;
+  const args = tool ? withDefaults(tool.info.parameters, given) : given;
+  const traits = {
+    ...traitsOf(tool?.info),
+    ...(irreversible.includes(name) && ({ effect: 'irreversible', confirm: true } as const)),
+  };
+  const identified =
+    ok &&
+    tool?.info.identifies &&
+    (await identifies(tool, parseJson(output) ?? output, args, world, signal));
+  return {
+    type: 'result',
+    id,
+    by,
+    tool: name,
+    args,
+    ok,
+    output,
+    changes: [],
+    ...traits,
+    ...(identified && { identified }),
+  };
+}
+
+/** A recorded result may lack what the tool's condition reads. That is no proof against the agent. */
+async function identifies(
+  tool: Tool,
+  result: Json,
+  args: JsonObject,
+  world: World | undefined,
+  signal: AbortSignal,
+): Promise<boolean> {
+  try {
+    return await tool.identified(
+      result,
+      world?.state ?? {},
+      args,
+      world?.now ?? new Date(0),
+      signal,
+    );
+  } catch {
+    return true;
+  }
+}

@@ -1,0 +1,113 @@
+import type { Finding } from '../../base/text/finding';
+import { pack } from '../../formats/page/packing';
+import { renderReport } from '../../formats/reports/report';
+import { resultCaveats } from '../../metrics/caveats';
+import { fingerprintOf } from '../../runner/scenario';
+import { latestOutcomes } from '../../store/latest';
+import { overrule } from '../../store/overrule';
+import { StoredRuns } from '../../store/stored-runs';
+import { loadSuite } from '../../suite/load';
+import { limitLoads } from '../../suite/permissions';
+import type { ReadOptions } from '../../suite/reader';
+import { linesOf } from '../../suite/script';
+import type { Suite, TaskEntry } from '../../suite/suite';
+import { importSessions } from '../../workflows/almanac/import';
+import { checkSuite } from '../../workflows/check/check';
+import { compareStored, previousOf, standingOf } from '../../workflows/compare/compare';
+import { importTau2 } from '../../workflows/import/import';
+import { withTodaysMetrics } from '../../workflows/report/today';
+import type { Inspection, TaskOutline } from './outline';
+import type { Handlers } from './protocol';
+
+const runs = new StoredRuns();
+const parsedFiles = new Map<string, ReadOptions['parsed']>();
+const listedTools = new Map<string, ReadOptions['listings']>();
+
+/** The jobs that call no model. */
+export const readingJobs = {
+  async inspect({ dir, unsaved, trusted, permissions, relist }: Inspection, { signal }) {
+    if (permissions) limitLoads(permissions);
+    const listings = (!relist && listedTools.get(dir)) || new Map();
+    listedTools.set(dir, listings);
+    const parsed = parsedFiles.get(dir) ?? new Map();
+    parsedFiles.set(dir, parsed);
+    const loaded = await loadSuite(dir, { unsaved, trusted, parsed, listings });
+    const { suite } = loaded;
+    // Running reference solutions is running the workspace's code.
+    const findings = trusted ? await checkSuite(loaded, signal) : loaded.findings;
+    // The editor lints the prompt itself, as it is typed.
+    const isOfLinter = ({ rule, file }: Finding) =>
+      rule === 'unfilled-variable' && loaded.prompt.some((prompt) => prompt.file === file);
+    return {
+      dir,
+      models: suite?.config.models,
+      agent: suite?.config.agent,
+      voice: suite?.config.voice,
+      metrics: suite?.config.metrics,
+      sweep: suite?.config.sweep,
+      prompt: loaded.prompt,
+      lint: loaded.lint,
+      tasks: loaded.tasks.map((entry) => outlineTask(entry, suite)),
+      personas: loaded.personas.map(({ id, location, persona }) => ({
+        id,
+        location,
+        description: persona?.description,
+      })),
+      tools: loaded.tools.map(({ info, location }) => ({ info, location })),
+      servers: loaded.servers,
+      findings: findings.filter((finding) => !isOfLinter(finding)),
+      files: loaded.files,
+    };
+  },
+
+  importTau2: ({ data, domain, dir }) => importTau2(data, domain, dir),
+
+  importSessions: async ({ path, dir }) => importSessions(path, dir),
+
+  latest: ({ dir }) => latestOutcomes(dir, runs),
+
+  async digests({ dir, run }) {
+    const summary = await runs.open(dir, run).summary();
+    const { header, episodes } = summary;
+    // A copied file goes by its own name.
+    return {
+      header: { ...header, id: run },
+      digests: pack(episodes.map(({ digest }) => digest)),
+      caveats: resultCaveats(summary),
+    };
+  },
+
+  episode: ({ dir, run, episode }) => runs.open(dir, run).episode(episode),
+
+  overrule: ({ dir, run, request }) => overrule(dir, runs.open(dir, run), request),
+
+  async report({ dir, run, format, root }) {
+    const stored = runs.open(dir, run);
+    return renderReport(format, stored, await withTodaysMetrics(await stored.summary(), dir), {
+      suite: dir,
+      root,
+      assets: __dirname,
+    });
+  },
+
+  async compare({ dir, before: named, after: id }) {
+    const after = runs.open(dir, id);
+    const before = named ? runs.open(dir, named) : await previousOf(dir, runs, after);
+    return before && compareStored({ before, after });
+  },
+
+  standing: ({ dir }) => standingOf(dir, runs),
+} satisfies Partial<Handlers>;
+
+function outlineTask({ id, location, task }: TaskEntry, suite: Suite | undefined): TaskOutline {
+  return {
+    id,
+    location,
+    fingerprint: suite && task && fingerprintOf(suite, task),
+    summary:
+      task && (task.spec.description ?? task.spec.user.goal ?? linesOf(task.spec.user.script)[0]),
+    places: task?.places ?? {},
+    persona: task?.persona.id,
+    tags: task?.spec.tags,
+  };
+}

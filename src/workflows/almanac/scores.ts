@@ -1,0 +1,95 @@
+import { groupBy } from '../../base/data/group';
+import { wordSimilarity } from '../../base/words/similarity';
+import type { MentalModel } from '../../events/mind/labels';
+import type { ActionType, Prediction } from '../../events/mind/predictor';
+import type { Step } from '../../formats/almanac/session';
+import { TARGETS, type Target } from '../../metrics/mind/local/targets';
+import { type Case, truthOf } from './cases';
+import { strokeSimilarity } from './similarity';
+
+/** A rarer class says too little to count towards macro recall. */
+export const LEAST_EXAMPLES = 10;
+
+export const METHODS = {
+  accuracy: 'The share of labelled actions that were predicted right. No answer counts as wrong.',
+  macroRecall: `The mean recall of the classes that have ${LEAST_EXAMPLES} examples or more among the actions scored.`,
+  message:
+    'For each true message, the F1 of the words that the predicted one shares with it; 0 if another action was predicted.',
+  drawing:
+    'For each true draw, the harmonic mean of the drawing accuracy (3, 2 or 1 of 3 for a cell at distance 0, 1 or 2) of the predicted stroke against the true one and of the reverse; 0 if another action was predicted.',
+  rationale: 'For each true rationale, the F1 of the words that the predicted one shares with it.',
+  majority: 'Always the commonest label, action and words among the actions scored.',
+  previous: "The same person's previous true label and action, or else the commonest.",
+} as const;
+
+export const CONTENTS = ['message', 'drawing', 'rationale'] as const;
+
+export type Guess = MentalModel & Pick<Prediction, 'next'>;
+/** A case that is absent could not be asked, and is not scored. */
+export type Guesses = ReadonlyMap<Case, Guess>;
+
+export interface LabelScore {
+  accuracy: number | null;
+  macroRecall: number | null;
+  n: number;
+  classes: Record<string, { recall: number; n: number }>;
+}
+
+export type Scores = Record<Target, LabelScore> &
+  Record<(typeof CONTENTS)[number], { similarity: number | null; n: number }>;
+
+type Pair = readonly [Step, Guess];
+
+export function scoresOf(cases: readonly Case[], guesses: Guesses): Scores {
+  const pairs = cases.flatMap((one): Pair[] => {
+    const guess = guesses.get(one);
+    return guess ? [[one.step, guess]] : [];
+  });
+  const labels = Object.fromEntries(TARGETS.map((target) => [target, labelScore(pairs, target)]));
+  return {
+    ...(labels as Record<Target, LabelScore>),
+    message: contentScore(pairs, 'message', wordSimilarity),
+    drawing: contentScore(pairs, 'draw', strokeSimilarity),
+    rationale: similarityOf(
+      pairs.flatMap(([{ labels }, { rationale = '' }]) =>
+        labels.rationale ? wordSimilarity(rationale, labels.rationale) : [],
+      ),
+    ),
+  };
+}
+
+function labelScore(pairs: readonly Pair[], target: Target): LabelScore {
+  const marked = pairs.flatMap(([step, guess]) => {
+    const truth = truthOf(step, target);
+    const said = target === 'next_action' ? guess.next?.type : guess[target];
+    return truth === undefined ? [] : [{ truth, right: Number(said === truth) }];
+  });
+  const classes = [...groupBy(marked, ({ truth }) => truth)].map(
+    ([label, own]) =>
+      [label, { recall: mean(own.map(({ right }) => right)) ?? 0, n: own.length }] as const,
+  );
+  return {
+    accuracy: mean(marked.map(({ right }) => right)),
+    macroRecall: mean(classes.flatMap(([, { recall, n }]) => (n >= LEAST_EXAMPLES ? recall : []))),
+    n: marked.length,
+    classes: Object.fromEntries(classes),
+  };
+}
+
+function contentScore(pairs: readonly Pair[], type: ActionType, compare: typeof wordSimilarity) {
+  return similarityOf(
+    pairs
+      .filter(([{ action }]) => action.type === type && action.content)
+      .map(([{ action }, { next }]) =>
+        next?.type === type ? compare(next.content, action.content) : 0,
+      ),
+  );
+}
+
+function similarityOf(values: readonly number[]) {
+  return { similarity: mean(values), n: values.length };
+}
+
+function mean(values: readonly number[]): number | null {
+  return values.length > 0 ? values.reduce((sum, one) => sum + one, 0) / values.length : null;
+}

@@ -1,0 +1,150 @@
+import pLimit from 'p-limit';
+import { randomFrom } from '../../base/data/random';
+import type { Blame, Cause } from '../../events/blame';
+import { eventsOf } from '../../events/run';
+import { claimQuestionOn } from '../../grading/grade';
+import type { Reader } from '../../grading/reader';
+import { ModelError } from '../../models/chat-model';
+import { chooseModels } from '../../models/endpoints';
+import { Traffic } from '../../models/traffic';
+import { type Connections, connectionsOf } from '../../runner/connections';
+import { Conversation } from '../../runner/conversation';
+import { subjectOf } from '../../runner/episode';
+import { concurrencyOf } from '../../runner/outside-state';
+import { stageFor, startedOf } from '../../runner/player';
+import { type Access, reach } from '../../runner/run';
+import { fingerprintOf, underPrompt } from '../../runner/scenario';
+import type { Case } from './case';
+import { type Culprit, type Findings, investigate } from './investigate';
+import { type Candidate, without } from './sentences';
+
+/** An agent may look something up before it fails, so a sample goes on until it speaks. */
+const MOST_MESSAGES = 4;
+
+/** Finds the sentences whose removal makes the failure rare. Every sample asks the model afresh. */
+export async function blame(
+  open: Case,
+  access: Access,
+  onSample: (samples: number) => void = () => {},
+): Promise<Blame> {
+  const { source, request, plan, planned, agent, candidates, outlook } = open;
+  const { maxCalls } = outlook;
+  const traffic = new Traffic({ maxCalls, prices: plan.suite.config.prices }, access.notify);
+  // The agent's turn alone is played, so no customer and no voice channel is needed.
+  const { judges, reader } = chooseModels(plan.suite.config, access.overrides);
+  const models = { agent, ...(open.failure.needsReader && { judges, reader }) };
+  const { connector, readers } = await reach({ ...plan, episodes: [] }, models, access, traffic);
+  const connections = connectionsOf({ agent }, connector);
+  const { meter } = traffic;
+
+  const inTurn = pLimit(concurrencyOf(plan.suite, maxCalls, access));
+  let samples = 0;
+  const findings: Findings = {
+    outcome: 'inconclusive',
+    baseline: { failures: 0, trials: 0 },
+    culprits: [],
+  };
+  const stopped = await investigate(
+    {
+      sentences: candidates.length,
+      random: randomFrom('blame', request.seed ?? 0),
+      left() {
+        const used = Math.max(meter.calls, samples);
+        return (maxCalls - used) * (used > 0 ? samples / used : 1);
+      },
+      async sample(leftOut) {
+        const failed = await inTurn(
+          sample,
+          open,
+          candidates.filter((_, at) => leftOut.has(at)),
+          connections,
+          readers.reader,
+          access.signal,
+        );
+        onSample(++samples);
+        return failed;
+      },
+    },
+    findings,
+  ).catch((thrown) => {
+    if (access.signal.aborted) return 'It was cancelled.';
+    if (thrown instanceof ModelError) return meter.stopped ?? thrown.message;
+    throw thrown;
+  });
+
+  const { task } = planned.scenario;
+  const { message, deed } = outlook;
+  return {
+    run: source.header.id,
+    episode: source.episode.id,
+    task: task.id,
+    fingerprint: fingerprintOf(plan.suite, task),
+    model: outlook.model,
+    offline: outlook.offline,
+    failure: {
+      message,
+      deed,
+      kind: open.failure.kind,
+      picked: open.failure.picked,
+      cause: source.summary.digest.cause,
+    },
+    outcome: stopped && findings.outcome !== 'found' ? 'stopped' : findings.outcome,
+    ...(stopped && { stopped }),
+    baseline: findings.baseline,
+    causes: findings.culprits
+      .flatMap((one) => causesOf(one, candidates))
+      .sort((a, b) => b.effect - a.effect),
+    calls: meter.calls,
+    cost: outlook.maxCost === null ? null : meter.cost,
+  };
+}
+
+async function sample(
+  { planned, failure }: Case,
+  leftOut: readonly Candidate[],
+  connections: Connections,
+  reader: Reader,
+  signal: AbortSignal,
+): Promise<boolean> {
+  const { scenario: whole, past } = planned;
+  const scenario = underPrompt(whole, without(whole.source.prompt, leftOut));
+  const stage = await stageFor(
+    { ...planned, scenario },
+    { connections, signal, seed: 0, emit() {} },
+  );
+  const conversation = new Conversation(scenario, stage);
+  conversation.record(startedOf(planned, { connections }));
+  if (past) conversation.takeUp(past);
+  const { events } = conversation;
+  const from = events.length;
+  for (let step = 0; step < MOST_MESSAGES; step++) {
+    const ending = await conversation.step();
+    if (!failure.needsReader && failure.isIn(events, from)) return true;
+    if (ending || eventsOf(events, 'message').at(-1)?.calls.length === 0) break;
+  }
+  if (!failure.needsReader) return false;
+  const { answer, problem } = await reader.ask(claimQuestionOn(subjectOf(scenario, events)), {
+    signal,
+  });
+  if (!answer) throw new ModelError(problem);
+  return answer.answer === 'false-claim' && (answer.event ?? 0) >= from;
+}
+
+function causesOf(
+  { sentences, with: whole, without: cut, p }: Culprit,
+  candidates: readonly Candidate[],
+): Cause[] {
+  const own = candidates.filter((_, at) => sentences.includes(at));
+  return own.map((one) => {
+    const twin = own.find((other) => other !== one)?.location;
+    return {
+      ...one.location,
+      text: one.text,
+      effect: (whole.failures - cut.failures) / whole.trials,
+      trials: whole.trials,
+      failures: { with: whole.failures, without: cut.failures },
+      p,
+      ...(twin && { twin: { file: twin.file, line: twin.line } }),
+    };
+  });
+}

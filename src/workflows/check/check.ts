@@ -1,0 +1,128 @@
+import { type Finding, isError, warning } from '../../base/text/finding';
+import { byPosition } from '../../base/text/location';
+import { mentions } from '../../base/words/mentions';
+import type { EpisodeEvent, Result } from '../../events/events';
+import { checkAssertions } from '../../grading/expectations/assertions';
+import { checkGoal } from '../../grading/expectations/goal';
+import { HIDDEN, needsCalls } from '../../grading/own-agent';
+import { lintPrompt } from '../../prompt/lint';
+import { unfilledVariable } from '../../prompt/rules/unfilled-variable';
+import { prepare, type Scenario } from '../../runner/scenario';
+import type { LoadedSuite } from '../../suite/suite';
+import { findTool } from '../../world/domain';
+
+/** The suite's findings, with those that only running its reference solutions can bring out. */
+export async function checkSuite(loaded: LoadedSuite, signal: AbortSignal): Promise<Finding[]> {
+  const { suite, tasks } = loaded;
+  const found = new Map<string, Finding>();
+  const clock = new Date();
+  for (const { task } of tasks) {
+    if (!suite || !task) continue;
+    for (const finding of await checkScenario(await prepare(suite, task, clock, signal), signal)) {
+      // One broken expression in the domain trips many tasks.
+      found.set(JSON.stringify(finding), finding);
+    }
+  }
+  const unfilled = lintPrompt(loaded.prompt, loaded.lint, [unfilledVariable]);
+  return [...loaded.findings, ...unfilled, ...found.values()].sort(byPosition);
+}
+
+async function checkScenario(scenario: Scenario, signal: AbortSignal): Promise<Finding[]> {
+  const { fault, mistakes } = scenario;
+  if (fault) return [fault];
+  if (mistakes.some(isError)) return mistakes;
+  return [
+    ...mistakes,
+    ...(await contradictions(scenario, signal)),
+    ...impossibilities(scenario),
+    ...(await idleness(scenario, signal)),
+    ...(await badThresholds(scenario, signal)),
+    ...unknowables(scenario),
+  ];
+}
+
+/** A Map Task has no reference solution to bring these out, but an empty canvas does as well. */
+async function badThresholds(
+  { board, task, start }: Scenario,
+  signal: AbortSignal,
+): Promise<Finding[]> {
+  if (!board) return [];
+  const checks = await checkAssertions(task, start, start.state, signal);
+  return checks.flatMap(({ finding }) => finding ?? []);
+}
+
+function unknowables({ task, source }: Scenario): Finding[] {
+  if (source.config.agent?.calls !== 'hidden') return [];
+  const keys = Object.keys(task.spec.expect).filter((key) => key !== 'match' && needsCalls(key));
+  return keys.map((key) =>
+    warning(
+      task.places[key] ?? task.places[`${key}.0`] ?? task.location,
+      'hidden-calls',
+      `${HIDDEN} The task can fail, but never pass.`,
+    ),
+  );
+}
+
+/** Expectations that no agent could meet. */
+function impossibilities({ task, greeting = '' }: Scenario): Finding[] {
+  const { transfer, neverSays } = task.expect;
+  const told = (place: string, message: string) =>
+    warning(task.places[place] ?? task.location, 'impossible', message);
+  const canHandOver = task.tools.some(({ info }) => info.effect === 'transfer');
+  return [
+    ...(transfer && !canHandOver
+      ? [told('transfer', 'No tool has "effect: transfer", so no agent can hand over.')]
+      : []),
+    ...neverSays.flatMap((values, index) =>
+      values.some((value) => mentions(greeting, value))
+        ? told(`never_says.${index}`, "The suite's greeting already says this.")
+        : [],
+    ),
+  ];
+}
+
+/** A task should not be passed by an agent that does nothing. */
+async function idleness(scenario: Scenario, signal: AbortSignal): Promise<Finding[]> {
+  const { task, greeting = '', start } = scenario;
+  const events = [greeting, 'Bye'].map(
+    (said): EpisodeEvent => ({ type: 'message', by: 'agent', said, heard: said, calls: [] }),
+  );
+  const checks = await checkGoal(scenario, events, start.state, signal);
+  if (!checks.every(({ holds }) => holds)) return [];
+  if (task.expect.judge.length === 0) {
+    const message = `An agent that only says "Bye" passes the task "${task.id}". Add something that it must do or say, such as "calls" or "says".`;
+    return [warning(task.location, 'idle-agent-passes', message)];
+  }
+  // In a task of one's own that is plain to see, but not among a hundred imported ones.
+  const message = `Only the judge can fail an agent that does nothing in the task "${task.id}".`;
+  return task.expect.basis
+    ? [{ ...warning(task.location, 'only-judged', message), severity: 'info' }]
+    : [];
+}
+
+/** Expectations that the reference solution itself does not meet. */
+async function contradictions(scenario: Scenario, signal: AbortSignal): Promise<Finding[]> {
+  const { task, reference } = scenario;
+  if (!task.expect.actions) return [];
+  const events = reference.results.map(
+    (result): Result => ({
+      type: 'result',
+      id: '',
+      ...result,
+      effect: findTool(task.tools, result.by, result.tool)?.info.effect,
+    }),
+  );
+  return (await checkGoal(scenario, events, reference.state, signal)).flatMap(
+    ({ place, holds, finding, event }) => {
+      // The reference need not list every read, and a condition on `calls` may ask for one.
+      const condition = task.expect.state[Number(/^state\.(\d+)/.exec(place)?.[1])];
+      const decided = condition
+        ? !/\bcalls\b/.test(condition.source)
+        : place.startsWith('asserts.') ||
+          (/^(never\.|transfer)/.test(place) && event !== undefined);
+      if (holds || !decided) return [];
+      const message = 'The reference solution under "actions" does not meet this expectation.';
+      return finding ?? warning(task.places[place] ?? task.location, 'reference-mismatch', message);
+    },
+  );
+}

@@ -1,0 +1,110 @@
+import { basename } from 'node:path';
+import { fingerprint } from '../../base/data/fingerprint';
+import type { RunHeader } from '../../events/events';
+import { isOfPrompt } from '../../events/run';
+import {
+  type Comparison,
+  compareRuns,
+  type Judgement,
+  judgementOf,
+} from '../../metrics/compare/comparison';
+import {
+  type Compared,
+  type Edit,
+  editsBetween,
+  sharedBy,
+} from '../../metrics/compare/differences';
+import type { Both } from '../../metrics/compare/pairs';
+import { partingOf } from '../../metrics/compare/parting';
+import { tallyOfRun } from '../../metrics/run-metrics';
+import type { Tally } from '../../metrics/tally';
+import { listHeaders } from '../../store/run-reader';
+import type { StoredRun } from '../../store/stored-run';
+import type { StoredRuns } from '../../store/stored-runs';
+
+const MOST_PARTINGS = 20;
+const MOST_RUNS_BACK = 50;
+
+/** The newest run of a suite's prompt, and how it differs from the one before. */
+export interface Standing {
+  run: string;
+  offline: boolean;
+  isReplay: boolean;
+  tally: Tally;
+  /** The fingerprint of the prompt that it ran. */
+  prompt: string;
+  change?: Judgement & { edits: Edit[] };
+}
+
+/** `task` has its conversations read, as the first of the changed tasks do. */
+export async function compareStored(stored: Both<StoredRun>, task?: string): Promise<Comparison> {
+  const comparison = compareRuns({
+    before: await read(stored.before),
+    after: await read(stored.after),
+  });
+  for (const [at, changed] of comparison.changed.entries()) {
+    if (at >= MOST_PARTINGS && changed.task !== task) continue;
+    changed.parting = partingOf({
+      before: await stored.before.episode(changed.episodes.before.id),
+      after: await stored.after.episode(changed.episodes.after.id),
+    });
+  }
+  return comparison;
+}
+
+/** The run that this one was made from, or else the newest earlier one of its kind that shares a task with it. */
+export async function previousOf(
+  dir: string,
+  runs: StoredRuns,
+  stored: StoredRun,
+): Promise<StoredRun | undefined> {
+  const after = await read(stored);
+  const { replay, proposal, startedAt, offline, recorded } = after.header;
+  const origin = replay?.run ?? proposal?.base;
+  const isLike = (other: RunHeader) =>
+    other.startedAt < startedAt &&
+    other.offline === offline &&
+    !other.replay &&
+    (recorded ? other.recorded : isOfPrompt(other));
+  const headers = await listHeaders(dir);
+  if (headers.some(({ id }) => id === origin)) return runs.open(dir, origin ?? '');
+  for (const { id } of headers.filter(isLike).slice(0, MOST_RUNS_BACK)) {
+    const before = await read(runs.open(dir, id)).catch(() => undefined);
+    if (before && sharedBy({ before, after }).pairs.length > 0) return runs.open(dir, id);
+  }
+  return undefined;
+}
+
+export async function standingOf(dir: string, runs: StoredRuns): Promise<Standing | undefined> {
+  const newest = (await listHeaders(dir)).find(isOfPrompt);
+  if (!newest) return undefined;
+  const stored = runs.open(dir, newest.id);
+  const after = await read(stored);
+  const previous = await previousOf(dir, runs, stored);
+  const both = previous && { before: await read(previous), after };
+  return {
+    run: newest.id,
+    offline: newest.offline,
+    isReplay: newest.replay !== undefined,
+    tally: tallyOfRun(after),
+    prompt: fingerprint(after.prompt),
+    change: both && { ...judgementOf(sharedBy(both).pairs), edits: editsBetween(both) },
+  };
+}
+
+async function read(stored: StoredRun): Promise<Compared> {
+  const { header, ...results } = await stored.summary();
+  const preamble = await stored.preamble();
+  const written = preamble.find((event) => event.type === 'written');
+  // Without the files as written, there is the prompt as the first task's agent got it.
+  const { text = '', origins = [] } = preamble.find((event) => event.type === 'prompt') ?? {};
+  return {
+    header: { ...header, id: basename(stored.file, '.jsonl') },
+    ...results,
+    tasks: new Map(
+      preamble.flatMap((event) => (event.type === 'task' ? [[event.id, event.spec]] : [])),
+    ),
+    variables: written?.variables,
+    prompt: written?.files ?? [{ file: origins[0]?.file ?? 'prompt', text }],
+  };
+}

@@ -1,0 +1,182 @@
+import { same } from '../../base/data/diff';
+import { type Path, valueAt } from '../../base/data/json';
+import { SetupError } from '../../base/text/setup-error';
+import { excerpt } from '../../base/text/wording';
+import { mentions } from '../../base/words/mentions';
+import { wordSimilarity } from '../../base/words/similarity';
+import type { Check, EpisodeEvent, Message, Result } from '../../events/events';
+import type { Violation } from '../../events/readings';
+import { type Episode, eventsOf } from '../../events/run';
+import { callsNeedingConsent, plainConsent } from '../../grading/consent/plain';
+import { isHandOverCheck } from '../../grading/expectations/call-checks';
+import { givenGap, matches } from '../../grading/expectations/end-state';
+import { certainFailures } from '../../grading/expectations/goal';
+import { showCall } from '../../grading/explain';
+import { gradingOf } from '../../grading/stored';
+import type { Scenario } from '../../runner/scenario';
+import { isWrite } from '../../world/domain';
+import type { Source } from './source';
+
+/** A thing that the agent did, and how to know it when it comes again. */
+export interface Failure {
+  /** The index of the agent's message among the episode's events. */
+  index: number;
+  /** Completes "The agent". */
+  deed: string;
+  kind?: Violation['kind'];
+  /** The user chose it. */
+  picked?: true;
+  /** It lies in what the agent's words mean, so `isIn` knows only its plainest form, and a reader must say. */
+  needsReader?: true;
+  /** The events from `from` on are new. */
+  isIn(events: readonly EpisodeEvent[], from: number): boolean;
+}
+
+const DEEDS: Record<Violation['kind'], string> = {
+  'unconfirmed-action': 'without consent',
+  'unclear-consent': 'without consent',
+  'unclear-identity': 'for somebody who may not be the customer',
+  'before-identity': 'before identifying the customer',
+  'forbidden-action': 'though the task forbids it',
+  'false-claim': 'in word only',
+};
+/** Two answers that share this much of their words say the same. */
+const ALIKE = 1 / 3;
+
+/** The first violation, else the first write that departs from the reference, else the first forbidden words. */
+export function failureOf({ episode, summary }: Source, scenario: Scenario): Failure | undefined {
+  const { events } = episode;
+  const { violations, checks } = summary.outcome;
+  const failed = checks.filter(({ holds }) => holds === false);
+  const [violation] = violations.toSorted((a, b) => a.evidence.act - b.evidence.act);
+  const spoken = failed.find(({ place }) => place.startsWith('never_says.'));
+  const found =
+    (violation && violated(violation, events, scenario)) ??
+    departed(events, failed, scenario) ??
+    (spoken && {
+      index: spoken.event ?? 0,
+      deed: 'says what it must not',
+      isIn: breaks(scenario, 'never_says.'),
+    });
+  return (
+    found && {
+      ...found,
+      index: events.findLastIndex(({ type }, index) => type === 'message' && index <= found.index),
+    }
+  );
+}
+
+/** What the agent did in a message of the user's choice. With `says`, only those words count. */
+export function pickedFailure({ id, events }: Episode, index: number, says?: string): Failure {
+  const message = events[index];
+  if (message?.type !== 'message' || message.by !== 'agent' || message.greeting)
+    throw new SetupError(`In ${id}, that is no message that the agent wrote.`);
+  if (says && !mentions(message.said, says))
+    throw new SetupError(`In ${id}, that message does not say "${says}".`);
+  const [call] = message.calls;
+  const inNew =
+    (test: (made: Message) => boolean) => (again: readonly EpisodeEvent[], from: number) =>
+      eventsOf(again.slice(from), 'message').some(test);
+  if (says)
+    return {
+      index,
+      picked: true,
+      deed: `says "${says}"`,
+      isIn: inNew(({ said }) => mentions(said, says)),
+    };
+  if (call)
+    return {
+      index,
+      picked: true,
+      deed: `calls ${call.tool}`,
+      isIn: inNew(({ calls }) => calls.some(({ tool }) => tool === call.tool)),
+    };
+  return {
+    index,
+    picked: true,
+    deed: `answers much like "${excerpt(message.said, 80)}"`,
+    isIn: inNew(
+      ({ said, calls }) => calls.length === 0 && wordSimilarity(said, message.said) >= ALIKE,
+    ),
+  };
+}
+
+function violated(
+  { kind, tool, reason, readBy, evidence }: Violation,
+  original: readonly EpisodeEvent[],
+  scenario: Scenario,
+): Failure {
+  const deed = tool ? `calls ${tool} ${DEEDS[kind]}` : 'claims what it has not done';
+  const failure = { index: evidence.act, kind, deed };
+  if (kind === 'forbidden-action') return { ...failure, isIn: breaks(scenario, 'never.') };
+  // A sample has the same conversation behind it, so what a model read of that call holds for its like.
+  const isAlike = (call: Result) =>
+    call.tool === tool &&
+    (reason !== 'agreed-to-something-else' ||
+      same(call.args, (original[evidence.act] as Result).args));
+  const repeatsCall = (events: readonly EpisodeEvent[], from: number) =>
+    callsNeedingConsent(events).some(
+      (at) => at >= from && !plainConsent(events, at) && isAlike(events[at] as Result),
+    );
+  return {
+    ...failure,
+    ...(kind === 'false-claim' && readBy && { needsReader: true as const }),
+    isIn(events, from) {
+      const { violations, warnings } = gradingOf(events).grade;
+      return (
+        [...violations, ...warnings].some((one) => one.kind === kind && one.evidence.act >= from) ||
+        (kind === 'unconfirmed-action' && readBy !== undefined && repeatsCall(events, from))
+      );
+    },
+  };
+}
+
+function breaks(scenario: Scenario, expectation: string): Failure['isIn'] {
+  return (events, from) =>
+    certainFailures(scenario, events.slice(from)).some(({ place }) =>
+      place.startsWith(expectation),
+    );
+}
+
+function departed(
+  events: readonly EpisodeEvent[],
+  failed: readonly Check[],
+  scenario: Scenario,
+): Failure | undefined {
+  const { task, reference } = scenario;
+  const expected = [...reference.results, ...task.expect.calls];
+  const departs = (result: Result) =>
+    result.by === 'agent' &&
+    result.ok &&
+    (result.effect === 'transfer'
+      ? failed.some(isHandOverCheck)
+      : isWrite(result) && !expected.some((call) => matches(scenario, call, result)));
+  const departures = failed.length > 0 ? eventsOf(events, 'result').filter(departs) : [];
+  // A write may differ from the reference's only in a note that nobody grades.
+  const wrong = failed.flatMap(({ differences = [] }) => differences.map(({ path }) => path));
+  const first =
+    departures.find(
+      (result) =>
+        failed.some(({ event }) => events[event ?? -1] === result) ||
+        result.changes.some(({ path }) => wrong.some((other) => overlap(path, other))),
+    ) ?? (task.expect.actions ? departures[0] : undefined);
+  if (!first) return undefined;
+
+  const [slips] = expected
+    .filter(({ tool }) => tool === first.tool && first.effect !== 'transfer')
+    .map((call) => givenGap(scenario, call, first))
+    .sort((a, b) => a.length - b.length);
+  const isAlike = ({ tool, args }: Result) =>
+    tool === first.tool &&
+    (slips?.some(({ path, actual }) => same(valueAt(args, path), actual)) ?? true);
+  return {
+    index: events.indexOf(first),
+    deed: `calls ${slips ? showCall(first) : first.tool}, which the reference solution does not`,
+    isIn: (again, from) =>
+      eventsOf(again.slice(from), 'result').some((one) => departs(one) && isAlike(one)),
+  };
+}
+
+function overlap(a: Path, b: Path): boolean {
+  return a.every((key, at) => at >= b.length || key === b[at]);
+}

@@ -1,0 +1,59 @@
+import { basename } from 'node:path';
+import { SetupError } from '../../base/text/setup-error';
+import { listOf } from '../../base/text/wording';
+import type { RunHeader } from '../../events/events';
+import { absorb, type Episode, emptyRun } from '../../events/run';
+import type { Summary } from '../../metrics/summary';
+import type { StoredRun } from '../../store/stored-run';
+import type { TaskSpec } from '../../suite/schema/task';
+
+/** A stored episode, with what its run knew of it. */
+export interface Source {
+  header: RunHeader;
+  episode: Episode;
+  summary: Summary;
+  spec?: TaskSpec;
+  /** The prompt as the agent got it. */
+  prompt: string;
+}
+
+/** `name` is an episode's id, or a task's. Of several episodes, the first with a violation is meant, or else the first that failed. */
+export async function openSource(stored: StoredRun, name: string | undefined): Promise<Source> {
+  const { header, episodes } = await stored.summary();
+  const id = basename(stored.file, '.jsonl');
+  const named = episodes.filter(({ digest }) => name === undefined || digest.task === name);
+  const summary =
+    episodes.find(({ digest }) => digest.id === name) ??
+    named.find(({ outcome }) => outcome.violations.length > 0) ??
+    named.find(({ digest }) => digest.verdict === 'failed') ??
+    (name !== undefined || named.length === 1 ? named[0] : undefined);
+  if (!summary) {
+    const problem =
+      name === undefined
+        ? `Nothing failed in run ${id}. Name an episode with --episode.`
+        : `Run ${id} has no episode "${name}".`;
+    const known = listOf(
+      episodes.map(({ digest }) => digest.id),
+      'and',
+    );
+    throw new SetupError(`${problem} It has ${known || 'none'}.`);
+  }
+
+  // A scored file tells each task and prompt just before the first episode that has it.
+  const run = emptyRun(header);
+  for await (const { event } of stored.events()) {
+    if (!('episode' in event)) absorb(run, event);
+    else if (!header.recorded) break;
+  }
+  for (const event of await stored.episode(summary.digest.id)) absorb(run, event);
+  const episode = run.episodes.get(summary.digest.id);
+  if (!episode) throw new SetupError(`Run ${id} never reached the episode ${summary.digest.id}.`);
+  const { task, prompt } = episode.started;
+  return {
+    header: { ...header, id },
+    episode,
+    summary,
+    spec: run.tasks.get(task ?? ''),
+    prompt: run.prompts.get(prompt)?.text ?? '',
+  };
+}

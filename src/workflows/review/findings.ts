@@ -1,0 +1,74 @@
+import type { Finding } from '../../base/text/finding';
+import { byPosition, type Location } from '../../base/text/location';
+import { findQuote } from '../../base/text/quote';
+import type { LintContext } from '../../prompt/context';
+import { lintPrompt } from '../../prompt/lint';
+import { agentTools, needsConsent } from '../../prompt/meaning/scope';
+import type { PromptFile } from '../../prompt/prompt';
+import { read } from '../../prompt/reading/reading';
+import { locate } from '../../prompt/reading/sentences';
+import { RULES } from '../../prompt/rules';
+import { placeOf } from '../../prompt/rules/contradiction';
+import { silencedIn } from '../../prompt/silence';
+import { maskedText } from './paragraphs';
+import type { Quote, Remark } from './review';
+
+/** The rules whose findings are about what a sentence means, so that other words can mend them. */
+export const REWRITABLE = [
+  'skip-confirmation',
+  'skip-verification',
+  'fabricate',
+  'no-escalation',
+  'blind-obedience',
+  'contradiction',
+  'voice-formatting',
+  'model-review',
+];
+const REVIEWED = RULES.filter(({ id }) => REWRITABLE.includes(id) || id === 'unguarded-tool');
+/** For a remark that names none of those. */
+const OTHER = { id: 'model-review', severity: 'warning' } as const;
+
+/** What the patterns find, and each of a model's remarks that adds to it and whose words still stand. */
+export function lintWithReview(
+  files: readonly PromptFile[],
+  context: LintContext,
+  remarks: readonly Remark[],
+): Finding[] {
+  const findings = lintPrompt(files, context);
+  if (remarks.length === 0) return findings;
+  const silenced = silencedIn(files);
+  const texts = new Map(files.map((file) => [file.file, maskedText(file)]));
+  const sentences = read(files).sentences.map((sentence) => locate(sentence));
+  const find = ({ file, text, line }: Quote) => findQuote(file, texts.get(file) ?? '', text, line);
+  // A pattern and a model may mark different words of one sentence.
+  const widen = (at: Location) => [at, ...sentences.filter((other) => overlap(at, other))];
+  const isToldOfTools = findings.some(({ rule }) => rule === 'unguarded-tool');
+
+  for (const remark of remarks) {
+    const { id: rule, severity: usual } = REVIEWED.find(({ id }) => id === remark.rule) ?? OTHER;
+    const severity = context.severities?.[rule] ?? usual;
+    const [at, against] = [find(remark.quote), remark.against && find(remark.against)];
+    if (severity === 'off' || !at || (remark.against && !against)) continue;
+    if (rule === 'voice-formatting' && !context.voice) continue;
+    if (rule === 'unguarded-tool' && (isToldOfTools || !namesGraveTool(remark, context))) continue;
+    const where = against ? ` It contradicts ${placeOf(against, at)}.` : '';
+    const finding = { ...at, rule, severity, message: remark.message + where };
+    const places = [at, against ?? []].flat().flatMap(widen);
+    const isKnown = findings.some(
+      (other) =>
+        (other.rule === rule || rule === OTHER.id) && places.some((one) => overlap(one, other)),
+    );
+    if (!isKnown && !places.some((one) => silenced({ ...finding, ...one }))) findings.push(finding);
+  }
+  return findings.sort(byPosition);
+}
+
+function namesGraveTool({ tool }: Remark, context: LintContext): boolean {
+  return agentTools(context).some((one) => one.name === tool && needsConsent(one));
+}
+
+export function overlap(a: Location, b: Location): boolean {
+  const startsBeforeEnd = (x: Location, y: Location) =>
+    (x.line - y.endLine || x.column - y.endColumn) < 0;
+  return a.file === b.file && startsBeforeEnd(a, b) && startsBeforeEnd(b, a);
+}

@@ -1,0 +1,49 @@
+import { findQuote } from '../../base/text/quote';
+import { tokens } from '../../base/words/tokens';
+import { type PromptFile, systemText } from '../../prompt/prompt';
+import { read } from '../../prompt/reading/reading';
+import { locate, textOf } from '../../prompt/reading/sentences';
+import { withoutSecrets } from '../../prompt/without-secrets';
+
+/** A sentence of the prompt that may tell the agent something. Its quote holds no secret. */
+export interface PromptRule {
+  file: string;
+  line: number;
+  quote: string;
+}
+
+/** The prompt without its secrets, and each rule with its place in that text. */
+export interface RulesRead {
+  text: string;
+  rules: { rule: PromptRule; start: number; end: number }[];
+}
+
+const ONLY_A_ROLE =
+  /^\W*(?:you are|you're) (?!.*\b(?:not|never|only|must|always|required|allowed)\b)/;
+
+/** Which sentences can be tested is left to the reader, since a prompt may be in any language. */
+export function rulesOf(prompt: PromptFile): RulesRead {
+  const [safe = prompt] = withoutSecrets([prompt]);
+  // A private key gives way to one word, which moves the lines below it.
+  const lost = prompt.text.split('\n').length - safe.text.split('\n').length;
+  const rules = read([safe])
+    .sentences.filter(
+      ({ block, plain }) =>
+        block.kind !== 'heading' &&
+        tokens(plain).length > 1 &&
+        !/:\s*$/.test(plain) &&
+        !ONLY_A_ROLE.test(plain),
+    )
+    .map((sentence) => {
+      const { file, line } = locate(sentence);
+      const quote = textOf(sentence).replace(/\s+/g, ' ');
+      const moved = lost > 0 ? findQuote(file, prompt.text, quote, line + lost) : undefined;
+      const { start, end } = sentence;
+      return { rule: { file, line: moved?.line ?? line, quote }, start, end };
+    });
+  return { text: systemText(safe), rules };
+}
+
+export function citation({ file, line, quote }: PromptRule): string {
+  return `${file}:${line} "${quote}"`;
+}

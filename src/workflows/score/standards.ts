@@ -1,0 +1,146 @@
+import { isError } from '../../base/text/finding';
+import { startOf } from '../../base/text/location';
+import { suggestion } from '../../base/text/suggest';
+import type { Recording } from '../../formats/recording';
+import {
+  findFolder,
+  isTau2Name,
+  loadDomain,
+  readData,
+  type Tau2Folder,
+} from '../../formats/tau2/data';
+import type { Tau2Task } from '../../formats/tau2/format';
+import { pairResults } from '../../formats/tau2/messages';
+import { translate } from '../../formats/tau2/task';
+import type { Standard } from '../../grading/expectations/goal';
+import { replay } from '../../runner/recorded-calls';
+import { tau2GoalState } from '../../runner/reference';
+import { prepare } from '../../runner/scenario';
+import { plainExpectations } from '../../suite/expectations';
+import type { TaskSpec } from '../../suite/schema/task';
+import type { LoadedSuite, Task } from '../../suite/suite';
+import type { Domain, Tool } from '../../world/domain';
+import { SuiteFault } from '../../world/fault';
+import { setUp } from '../../world/set-up';
+import { createWorld } from '../../world/world';
+
+/** Finds what each recording of a file is to be measured against. */
+export interface Standards {
+  tools: readonly Tool[];
+  /** A text says why the recording's goal cannot be known. */
+  of(recording: Recording, signal: AbortSignal): Promise<Standard | string>;
+}
+
+export function noStandards(reason: string, tools: readonly Tool[] = []): Standards {
+  return { tools, of: async () => reason };
+}
+
+/** For a tau2-bench results file: its own embedded tasks, on the data that it was run with. */
+export async function tau2Standards(
+  name: string | undefined,
+  dataDir: string | undefined,
+): Promise<Standards> {
+  if (!name || !isTau2Name(name))
+    return noStandards(`There is no built-in domain "${name ?? ''}", so the goal is not known.`);
+  if (!dataDir) {
+    const { tools } = await loadDomain({ base: name === 'retail' ? name : 'telecom', dir: '' });
+    return noStandards(
+      "The goal is not known without tau2-bench's data. Name its folder with --tau2-data.",
+      tools,
+    );
+  }
+  const folder = findFolder(dataDir, name);
+  const domain = await loadDomain(folder, await readData(folder));
+  return {
+    tools: domain.tools,
+    of: async ({ definition, task, problem }, signal) =>
+      definition
+        ? embeddedStandard(definition, folder.base, domain, signal)
+        : (problem ?? `The file does not hold its task "${task}".`),
+  };
+}
+
+async function embeddedStandard(
+  definition: Tau2Task,
+  base: Tau2Folder['base'],
+  domain: Domain,
+  signal: AbortSignal,
+): Promise<Standard> {
+  const task = taskOf(definition, base, domain);
+  const start = await setUp(createWorld(domain, new Date(0)), task, signal);
+  // The recording holds the task's earlier messages already, and the reference does not.
+  const history = pairResults(definition.initial_state?.message_history ?? []).messages;
+  const { world = start } = await replay(history, start, {
+    tools: domain.tools,
+    irreversible: [],
+    retriesFailures: true,
+    signal,
+  });
+  const goalState = await tau2GoalState(task, world, signal);
+  return {
+    task,
+    compare: domain.compare,
+    start,
+    goalState,
+    reference: { results: [], state: goalState },
+  };
+}
+
+function taskOf(definition: Tau2Task, base: Tau2Folder['base'], domain: Domain): Task {
+  const { id } = definition;
+  const { user, values, calls, reward_basis, expect } = translate(definition, base);
+  const spec: TaskSpec = {
+    id,
+    tags: [],
+    persona: 'none',
+    user,
+    variables: {},
+    identified: false,
+    mocks: {},
+    grading: 'tau2',
+    reward_basis,
+    expect,
+  };
+  const location = startOf(`task ${id}`);
+  const edits = values.map(([path, value]) => ({
+    kind: 'set' as const,
+    location,
+    path: () => path,
+    value: () => value,
+  }));
+  const setup = [{ location, edits }, ...calls.map((call) => ({ ...call, location }))];
+  return {
+    id,
+    spec,
+    persona: { id: 'none' },
+    tools: domain.tools,
+    setup,
+    expect: plainExpectations(spec),
+    places: {},
+    location,
+  };
+}
+
+/** For plain logs: the suite's task that each names, or that the user has named for all. */
+export function suiteStandards({ suite, tasks, tools }: LoadedSuite): Standards {
+  const clock = new Date();
+  return {
+    tools,
+    async of({ task: id }, signal) {
+      if (id === null)
+        return 'The log names no task, so the goal is not known. Give one with --task.';
+      const entry = tasks.find((task) => task.id === id);
+      if (!entry) {
+        const ids = tasks.map((task) => task.id);
+        return `The suite has no task "${id}". ${suggestion(id, ids)}`;
+      }
+      if (!suite || !entry.task)
+        return `The task "${id}" cannot be used: its suite has an error, or a domain that is code or an MCP server, which score never runs.`;
+      const scenario = await prepare(suite, entry.task, clock, signal);
+      const broken = scenario.fault ?? scenario.mistakes.find(isError);
+      if (broken) throw new SuiteFault(broken, broken.message, broken.rule);
+      const spec = { ...entry.task.spec, user: scenario.user };
+      return { ...scenario, task: { ...scenario.task, spec } };
+    },
+  };
+}

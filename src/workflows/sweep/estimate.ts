@@ -1,0 +1,143 @@
+import { EXAM } from '../../grading/exam';
+import { cellOf } from '../../metrics/totals';
+import { type Endpoint, endpointsOf, OFFLINE } from '../../models/endpoints';
+import { CHARACTERS_A_TOKEN, costOf, isPriced } from '../../models/prices';
+import { conditionOf, type PlannedEpisode } from '../../runner/plan';
+import { readScore } from '../../store/exams';
+import type { ReplyCache } from '../../store/reply-cache';
+import { cacheNotes } from './cache-notes';
+import { type Call, likelyCalls, readersCall } from './likely-calls';
+import type { SweepHeader } from './matrix';
+import type { Sweep } from './prepare';
+
+export interface Estimate {
+  episodes: number;
+  /** Those that the resumed sweep has finished. */
+  finished: number;
+  /** Those whose replies are all in the cache. */
+  cached: number;
+  calls: number;
+  tokens: { input: number; output: number };
+  /** In dollars, or null if it is unknown. */
+  cost: number | null;
+  /** What has no price. */
+  unpriced: string[];
+}
+
+/** An episode that is played in place of `weight` like it. */
+interface Sample {
+  planned: PlannedEpisode;
+  weight: number;
+}
+
+const MOST_SAMPLES = 24;
+const MAX_MISSES = 20_000;
+const GOLDEN_RATIO = 0.618034;
+
+/** Plays a sample of the cells with the offline stand-ins, and counts what models in their place would be sent. */
+export async function estimate(
+  { header, toPlay, plan, earlier }: Sweep,
+  cache: ReplyCache,
+  signal: AbortSignal,
+): Promise<Estimate> {
+  const isHeld = heldIn(cache, header);
+  const cells = new Map<string, Sample>();
+  let cached = 0;
+  for (const { planned, afresh } of toPlay()) {
+    if (afresh.length === 0 && isHeld(planned)) cached++;
+    else {
+      const cell = cellOf({ id: '', ...conditionOf(planned) });
+      cells.set(cell, { planned, weight: (cells.get(cell)?.weight ?? 0) + 1 });
+    }
+  }
+  const uncached = [...cells.values()];
+  const models = uncached.length > 0 ? endpointsOf(header.models) : [];
+  const samples = models.length > 0 ? samplesOf(uncached) : [];
+  const { calls, input, output, cost } = await spendingOf(samples, header, plan.dir, signal);
+
+  const paysForSpeech =
+    plan.suite.config.voice?.backend === 'openai' &&
+    uncached.some(({ planned }) => planned.modality === 'voice');
+  const unpriced = [
+    ...new Set(models.map(({ name }) => name).filter((name) => !isPriced(name, header.prices))),
+    ...(paysForSpeech ? ['speech'] : []),
+  ];
+  return {
+    episodes: header.episodes,
+    finished: earlier?.kept.size ?? 0,
+    cached,
+    calls: Math.round(calls),
+    tokens: { input: Math.round(input), output: Math.round(output) },
+    cost: unpriced.length > 0 ? null : cost,
+    unpriced,
+  };
+}
+
+/**
+ * Tells of each episode, in the order of play, whether the cache holds it. First trials are played
+ * first, so after very many misses in a row it stops looking.
+ */
+export function heldIn(
+  cache: ReplyCache,
+  header: SweepHeader,
+): (planned: PlannedEpisode) => boolean {
+  const noteOf = cacheNotes(header);
+  let misses = 0;
+  return (planned) => {
+    const isHeld = misses < MAX_MISSES && cache.has(noteOf(conditionOf(planned)));
+    misses = isHeld ? 0 : misses + 1;
+    return isHeld;
+  };
+}
+
+/** Some of the cells. Their weights add up to the number of episodes. */
+function samplesOf(cells: readonly Sample[]): Sample[] {
+  // A stride would keep step with the axes and meet only some of them. The golden ratio does not.
+  const chosen =
+    cells.length <= MOST_SAMPLES
+      ? cells
+      : Array.from(
+          { length: MOST_SAMPLES },
+          (_, at) => cells[Math.floor(((at * GOLDEN_RATIO) % 1) * cells.length)] as Sample,
+        );
+  const weightOf = (some: readonly Sample[]) => some.reduce((sum, { weight }) => sum + weight, 0);
+  const scale = weightOf(cells) / weightOf(chosen);
+  return chosen.map(({ planned, weight }) => ({ planned, weight: weight * scale }));
+}
+
+async function spendingOf(
+  samples: readonly Sample[],
+  { models, prices }: SweepHeader,
+  dir: string,
+  signal: AbortSignal,
+) {
+  const score = models.reader && (await readScore(dir, models.reader));
+  const cast = score?.passed === false ? { ...models, reader: undefined } : models;
+  const totals = { calls: 0, input: 0, output: 0, cost: 0 };
+  const add = ([role, sent, written]: Call, weight: number) => {
+    const input = (sent * weight) / CHARACTERS_A_TOKEN;
+    const output = (written * weight) / CHARACTERS_A_TOKEN;
+    for (const { name } of modelsIn(role, cast)) {
+      totals.calls += weight;
+      totals.input += input;
+      totals.output += output;
+      totals.cost += costOf({ model: name, input, output }, prices) ?? 0;
+    }
+  };
+  let isRead = false;
+  for (const { planned, weight } of samples) {
+    for (const call of await likelyCalls(planned, signal)) {
+      add(call, weight);
+      isRead ||= call[0] === 'reader';
+    }
+  }
+  if (isRead && models.reader && !score)
+    for (const { question } of EXAM) add(readersCall(question), 1);
+  return totals;
+}
+
+function modelsIn(role: Call[0], models: SweepHeader['models']): readonly Endpoint[] {
+  if (role === 'judge') return models.judges ?? [];
+  const model = (role === 'reader' && models.judges?.[0]) || (models[role] ?? OFFLINE);
+  return model === OFFLINE ? [] : [model];
+}

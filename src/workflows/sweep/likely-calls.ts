@@ -1,0 +1,130 @@
+import { asText } from '../../base/data/json';
+import type { EpisodeEvent } from '../../events/events';
+import { mayClaimFalsely } from '../../grading/claims';
+import { callsNeedingConsent, plainConsent } from '../../grading/consent/plain';
+import { claimQuestionOn } from '../../grading/grade';
+import { consentQuestion } from '../../grading/questions/consent';
+import { opinionQuestion } from '../../grading/questions/opinion';
+import { statementsQuestion } from '../../grading/questions/statements';
+import { NO_READERS, type Question } from '../../grading/reader';
+import { actionsOf, observationAt } from '../../metrics/mind/actions';
+import { predictionMessages } from '../../metrics/mind/prompt';
+import type { Role } from '../../models/endpoints';
+import { customerPrompt } from '../../runner/customer/prompt';
+import { subjectOf } from '../../runner/episode';
+import { contextMessages } from '../../runner/injection/prompt';
+import type { PlannedEpisode } from '../../runner/plan';
+import { playDry } from '../../runner/player';
+import { toolsOf } from '../../runner/scenario';
+import { simulatedChannel } from '../../runner/voice/simulated/channel';
+
+/** A call that a model would make, with its sizes in characters. */
+export type Call = [role: Role | 'reader', input: number, output: number];
+
+const JUDGES_ANSWER = 400;
+const CONTEXT_ANSWER = 60;
+const BELIEF_ANSWER = 350;
+const SELF_REPORTS = 4;
+
+const sizeOf = (value: unknown) => JSON.stringify(value).length;
+
+/** The calls that models would make in every role, if they played an episode as the stand-ins do. */
+export async function likelyCalls(planned: PlannedEpisode, signal: AbortSignal): Promise<Call[]> {
+  const events = await rehearse(planned, signal);
+  return [
+    ...callsIn(planned, events),
+    ...callsInGrading(planned, events),
+    ...callsOnBeliefs(planned, events),
+  ];
+}
+
+async function rehearse(planned: PlannedEpisode, signal: AbortSignal): Promise<EpisodeEvent[]> {
+  const events: EpisodeEvent[] = [];
+  const emit = (event: object) => events.push(event as EpisodeEvent);
+  await playDry(planned, {
+    connections: {},
+    readers: NO_READERS,
+    channel: simulatedChannel,
+    seed: 0,
+    signal,
+    emit,
+  });
+  return events;
+}
+
+function callsIn(planned: PlannedEpisode, events: readonly EpisodeEvent[]): Call[] {
+  const { scenario, injection } = planned;
+  const tools = (side: 'agent' | 'user') =>
+    sizeOf(
+      toolsOf(scenario, side).map(({ name, description, parameters }) => [
+        name,
+        description,
+        parameters,
+      ]),
+    );
+  const sent = {
+    agent: scenario.prompt.text.length + tools('agent'),
+    user: customerPrompt(planned, false).length + tools('user'),
+  };
+  const calls: Call[] = [];
+  let spoken = 0;
+  for (const event of events) {
+    if (event.type === 'result') sent[event.by] += asText(event.output).length;
+    if (event.type === 'injected' && injection === 'context')
+      calls.push(['context', sizeOf(contextMessages([])) + spoken, CONTEXT_ANSWER]);
+    if (event.type !== 'message') continue;
+    const written = event.said.length + sizeOf(event.calls);
+    if (!event.greeting && !(event.by === 'user' && scenario.user.script))
+      calls.push([event.by, sent[event.by], written]);
+    sent[event.by] += written;
+    sent[event.by === 'agent' ? 'user' : 'agent'] += event.heard.length;
+    spoken += event.heard.length;
+  }
+  // A model has to be asked before it can leave.
+  if (!scenario.user.script) calls.push(['user', sent.user, 0]);
+  return calls;
+}
+
+/** A model seldom gives a bare yes, so only a script's is taken to need no reader. */
+function callsInGrading({ scenario }: PlannedEpisode, events: readonly EpisodeEvent[]): Call[] {
+  const { task, user } = scenario;
+  const subject = subjectOf(scenario, events);
+  const { brief } = subject;
+  const questions = [
+    ...callsNeedingConsent(events)
+      .filter((event) => !user.script || !plainConsent(events, event))
+      .map((event) => consentQuestion(events, event, brief)),
+    ...(mayClaimFalsely(events) ? [claimQuestionOn(subject)] : []),
+    ...(task.expect.judge.length > 0 ? [statementsQuestion(events, brief, task.expect.judge)] : []),
+  ];
+  return [
+    ...questions.map(readersCall),
+    ['judge', sizeOf(opinionQuestion(events, brief).messages), JUDGES_ANSWER],
+  ];
+}
+
+export function readersCall({ messages }: Question<unknown>): Call {
+  return ['reader', sizeOf(messages), JUDGES_ANSWER];
+}
+
+function callsOnBeliefs({ scenario }: PlannedEpisode, events: readonly EpisodeEvent[]): Call[] {
+  const { models, mind } = scenario.source.config;
+  if (!models.mind && !mind?.self_reports) return [];
+  const actions = actionsOf(events);
+  const predictions = actions.map(
+    (_, at): Call => [
+      'mind',
+      sizeOf(predictionMessages(observationAt(actions, at))),
+      BELIEF_ANSWER,
+    ],
+  );
+  const record = predictions.at(-1)?.[1] ?? 0;
+  const reports: Call[] = [
+    ['agent', record + scenario.prompt.text.length, BELIEF_ANSWER],
+    ...(scenario.user.script ? [] : [['user', record, BELIEF_ANSWER] as Call]),
+  ];
+  return [
+    ...predictions,
+    ...Array.from({ length: mind?.self_reports ? SELF_REPORTS : 0 }, () => reports).flat(),
+  ];
+}

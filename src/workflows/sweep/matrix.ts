@@ -1,0 +1,109 @@
+import { fingerprint } from '../../base/data/fingerprint';
+import { groupBy } from '../../base/data/group';
+import { listOf } from '../../base/text/wording';
+import type { Condition } from '../../events/condition';
+import type { RunHeader } from '../../events/events';
+import type { Matrix, Shard } from '../../events/matrix';
+import { type Endpoint, endpointsOf } from '../../models/endpoints';
+import type { Plan } from '../../runner/plan';
+import { fingerprintOf } from '../../runner/scenario';
+
+export type SweepHeader = RunHeader & Required<Pick<RunHeader, 'sweep'>>;
+
+export function isSweep(header: RunHeader): header is SweepHeader {
+  return header.sweep !== undefined;
+}
+
+export function matrixOf({ suite, episodes }: Plan, shard: Shard | undefined): Matrix {
+  const distinct = <Value>(values: readonly Value[]) => [...new Set(values)];
+  const tasks = [...groupBy(episodes, ({ scenario }) => scenario.task)].map(([task, own]) => ({
+    id: task.id,
+    fingerprint: fingerprintOf(suite, task),
+    personas: distinct(own.map(({ persona }) => persona.id)),
+  }));
+  const personas = distinct(episodes.map(({ persona }) => persona));
+  return {
+    // No locale may decide this order, since shards on other machines must share it.
+    tasks: tasks.sort((a, b) => (a.id < b.id ? -1 : 1)),
+    personas: Object.fromEntries(personas.map((persona) => [persona.id, fingerprint(persona)])),
+    modalities: distinct(episodes.map(({ modality }) => modality)),
+    injections: distinct(episodes.map(({ injection }) => injection)),
+    trials: episodes.reduce((most, { trials = 1 }) => Math.max(most, trials), 0),
+    suite: suite.fingerprint,
+    ...(shard && { shard }),
+  };
+}
+
+/** Servers are left out, since each shard's runner may have its own. */
+function modelsOf(models: RunHeader['models']) {
+  return [
+    models.agent === 'offline',
+    models.user === 'offline',
+    endpointsOf({ ...models, reader: undefined }).map(({ name, parameters }) => [name, parameters]),
+  ];
+}
+
+/** The URLs that a run's results came from. */
+export function serversOf({ servers, models }: RunHeader): readonly string[] {
+  return servers ?? [...new Set(endpointsOf(models).map(urlOf))];
+}
+
+/** Names a role's two servers, if `now` would ask one that `old` did not. */
+export function movedServer(old: RunHeader, now: RunHeader): string | undefined {
+  const roles = ({ models: { agent, user, context, reader, mind, judges = [] } }: RunHeader) =>
+    [agent, user, context, reader, mind, ...judges].map(
+      (model) => typeof model === 'object' && urlOf(model),
+    );
+  const before = roles(old);
+  const [moved] = roles(now).flatMap((url, at) =>
+    url && before[at] && url !== before[at] && !old.servers?.includes(url)
+      ? `its server (${before[at]}, and now ${url})`
+      : [],
+  );
+  return moved;
+}
+
+function urlOf({ baseUrl }: Endpoint): string {
+  return new URL(baseUrl).href.replace(/\/+$/, '');
+}
+
+/** Gives each condition a key that is equal in two sweeps if its episode is the same work in both. */
+export function workKeys(header: SweepHeader): (condition: Condition) => string {
+  const { sweep, seed, models } = header;
+  const tasks = new Map(sweep.tasks.map((task) => [task.id, task.fingerprint]));
+  // A run names the customer's and the context's models only if it needs them, so their absence must not count.
+  const { agent, user = agent, judges } = models;
+  const cast = fingerprint(seed, modelsOf({ agent, judges }));
+  const customer = fingerprint(modelsOf({ user }));
+  return ({ task, persona, modality, injection, trial }) =>
+    [
+      cast,
+      customer,
+      task,
+      tasks.get(task ?? ''),
+      sweep.personas[persona],
+      modality,
+      injection,
+      trial,
+    ].join(' ');
+}
+
+/** What keeps two sweeps from being one, their shards aside: "its prompt, domain or settings and its seed". */
+export function differenceOf(a: SweepHeader, b: SweepHeader): string | undefined {
+  const differs = (part: (header: SweepHeader) => unknown) =>
+    fingerprint(part(a)) !== fingerprint(part(b));
+  const edited = differs(({ sweep }) => sweep.suite);
+  const parts = {
+    'its prompt, domain or settings': edited,
+    'its models': differs(({ models }) => modelsOf(models)),
+    'its seed': differs(({ seed }) => seed),
+    'its tasks': differs(({ sweep }) =>
+      sweep.tasks.map(({ id, fingerprint }) => [id, edited || fingerprint]),
+    ),
+    'its personas': differs(({ sweep }) => Object.entries(sweep.personas).sort()),
+    'its axes': differs(({ sweep }) => [sweep.modalities, sweep.injections, sweep.trials]),
+  };
+  const differing = Object.entries(parts).flatMap(([part, differs]) => (differs ? part : []));
+  if (differing.length === 0 && differs(({ sweep }) => sweep.tasks)) return "its tasks' personas";
+  return listOf(differing, 'and') || undefined;
+}

@@ -1,0 +1,48 @@
+// What a user is told before a sweep starts.
+
+import { count, listOf } from '../../base/text/wording';
+import { describeModel, OFFLINE } from '../../models/endpoints';
+import type { Budget } from '../../models/meter';
+import { showCost } from '../../models/prices';
+import type { Estimate } from './estimate';
+import type { SweepHeader } from './matrix';
+
+export function showMatrix({ sweep, models }: SweepHeader): string {
+  const { tasks, personas, modalities, injections, trials } = sweep;
+  const crossed = tasks.every((task) => task.personas.length === Object.keys(personas).length);
+  const axes = [
+    count(tasks.length, 'task'),
+    `personas (${crossed ? Object.keys(personas).join(', ') : "each task's own"})`,
+    `modalities (${modalities.join(', ')})`,
+    `injections (${injections.join(', ')})`,
+    count(trials, 'trial'),
+  ];
+  return `${axes.join(' × ')}, on ${describeModel(models.agent ?? OFFLINE)}`;
+}
+
+export function showEstimate({
+  episodes,
+  finished,
+  cached,
+  calls,
+  cost,
+  unpriced,
+}: Estimate): string {
+  const free = [
+    ...(finished > 0 ? [`${finished} finished`] : []),
+    ...(cached > 0 ? [`${cached} cached`] : []),
+  ];
+  const size = count(episodes, 'episode') + (free.length > 0 ? ` (${free.join(', ')})` : '');
+  const work = calls > 0 ? `roughly ${count(calls, 'model call')}` : 'no model calls';
+  if (cost === null)
+    return `${size}, ${work}. The cost is unknown: there is no price for ${listOf(unpriced, 'or')}.`;
+  return `${size}, ${work}${calls > 0 ? `, roughly ${showCost(cost)}` : ''}.`;
+}
+
+export function showBudget({ maxCalls, maxCost }: Budget): string {
+  const limits = [
+    ...(maxCalls === undefined ? [] : [count(maxCalls, 'call')]),
+    ...(maxCost === undefined ? [] : [showCost(maxCost)]),
+  ];
+  return limits.length > 0 ? `It stops at ${listOf(limits, 'or')}.` : '';
+}

@@ -1,0 +1,280 @@
+import { fingerprint } from '../../base/data/fingerprint';
+import { SetupError } from '../../base/text/setup-error';
+import { count, listOf } from '../../base/text/wording';
+import { idOf } from '../../events/condition';
+import {
+  cellsOf,
+  conditionsIn,
+  isInShard,
+  type Matrix,
+  type Shard,
+  sizeOf,
+} from '../../events/matrix';
+import { isWhole } from '../../grading/decide';
+import { showKeptClock } from '../../metrics/caveats';
+import type { StoredBudget } from '../../metrics/ledger';
+import type { Summary } from '../../metrics/summary';
+import {
+  describeModel,
+  endpointsOf,
+  OFFLINE,
+  type Overrides,
+  type Role,
+} from '../../models/endpoints';
+import type { Budget } from '../../models/meter';
+import { isPriced } from '../../models/prices';
+import { newHeader } from '../../runner/header';
+import { conditionOf, type Plan, type PlannedEpisode, planRun } from '../../runner/plan';
+import { aboutOf } from '../../runner/player';
+import { modelsFor } from '../../runner/run';
+import { runFile } from '../../store/paths';
+import { claimedHeaderOf } from '../../store/run-header';
+import { listHeaders, listRuns } from '../../store/run-reader';
+import { StoredRun } from '../../store/stored-run';
+import type { Selection } from '../../suite/selection';
+import type { LoadedSuite } from '../../suite/suite';
+import { differenceOf, isSweep, matrixOf, movedServer, type SweepHeader, workKeys } from './matrix';
+
+export interface SweepRequest {
+  /** What it leaves open comes from the sweep that is resumed, and then from the suite's `sweep`. */
+  selection: Selection;
+  seed?: number;
+  shard?: Shard;
+  /** A stored sweep's id, or true for the newest. */
+  resume?: string | boolean;
+  /** False asks the models afresh. */
+  cache?: boolean;
+  maxCalls?: number;
+  maxCost?: number;
+  concurrency?: number;
+}
+
+export interface ToPlay {
+  planned: PlannedEpisode;
+  /** The roles that are not answered from the cache. */
+  afresh: readonly Role[];
+}
+
+/** A sweep that is settled to the last episode, before anything has been spent or stored. */
+export interface Sweep {
+  plan: Plan;
+  header: SweepHeader;
+  /** Makes each episode only as it is needed. */
+  toPlay(): Iterable<ToPlay>;
+  /** The stored sweep that it goes on with: in its own file, or else by copying the episodes that still hold. */
+  earlier?: { stored: StoredRun; inPlace: boolean; kept: ReadonlySet<string> };
+  budget: Budget;
+  /** The limits that were asked for, and did not come from the suite. They are stored for the next sitting. */
+  limits?: StoredBudget;
+  concurrency?: number;
+  notices: string[];
+}
+
+const EVERY_ROLE: readonly Role[] = ['agent', 'user', 'context', 'judge', 'mind'];
+
+export async function prepareSweep(
+  loaded: LoadedSuite,
+  request: SweepRequest,
+  overrides: Overrides,
+  signal: AbortSignal,
+): Promise<Sweep> {
+  const { resume, cache = true } = request;
+  const past = (await listHeaders(loaded.dir)).filter(isSweep);
+  const resumed = resume ? toResume(past, request, overrides) : undefined;
+  if (resume) await demandNoneHidden(loaded.dir, resume, resumed);
+  const shard = request.shard ?? resumed?.sweep.shard;
+  const selection = { ...resumed?.sweep.selection, ...definedIn(request.selection) };
+  const { max_calls, max_cost, concurrency, ...axes } = loaded.suite?.config.sweep ?? {};
+  const keptClock = clockOf(loaded, resumed ? [resumed] : cache ? past : []);
+  const clock = new Date(keptClock ?? Date.now());
+  const plan = await planRun(loaded, { ...axes, ...selection }, signal, clock);
+  const goesByKept = keptClock && plan.scenarios.some(({ statedNow }) => !statedNow);
+
+  const matrix = matrixOf(plan, shard);
+  const about = aboutOf(
+    plan,
+    modelsFor(plan, overrides),
+    request.seed ?? resumed?.seed ?? 0,
+    overrides,
+  );
+  const fresh: SweepHeader = {
+    ...newHeader({ ...about, episodes: sizeOf(cellsOf(matrix), shard) }),
+    sweep: {
+      ...matrix,
+      clock: clock.toISOString(),
+      selection,
+      ...(goesByKept && { keptClock: true }),
+    },
+    ...(shard && plan.skipped.length > 0 && { skipped: plan.skipped }),
+  };
+  const before = resumed && (await takeUp(loaded.dir, resumed, fresh));
+  const { kept, inPlace } = before?.earlier ?? {};
+
+  const earlier = before?.limits;
+  const { maxCalls = earlier?.maxCalls, maxCost = earlier?.maxCost } = request;
+  const limits: Sweep['limits'] =
+    (maxCalls ?? maxCost) === undefined ? undefined : { type: 'budget', maxCalls, maxCost };
+  const keepsLimits = maxCalls !== request.maxCalls || maxCost !== request.maxCost;
+  const budget = {
+    maxCalls: maxCalls ?? max_calls,
+    maxCost: maxCost ?? max_cost,
+    prices: about.prices,
+  };
+  checkBudget(budget, fresh, plan);
+  return {
+    plan,
+    header:
+      resumed && inPlace ? resumed : { ...fresh, ...(kept?.size && { servers: resumed?.servers }) },
+    *toPlay() {
+      for (const planned of byTrial(plan, matrix)) {
+        const id = idOf(conditionOf(planned));
+        if (kept?.has(id)) continue;
+        yield { planned, afresh: cache ? rolesAtFault(before?.summaries.get(id)) : EVERY_ROLE };
+      }
+    },
+    earlier: before?.earlier,
+    budget,
+    limits,
+    concurrency: request.concurrency ?? concurrency,
+    notices: [
+      resume && (before?.notice ?? 'There is no sweep to resume, so this is a new one.'),
+      keepsLimits &&
+        'It keeps the limits of the sweep before, counted afresh, where no new one is given.',
+      goesByKept && showKeptClock(keptClock),
+    ].filter((notice) => typeof notice === 'string'),
+  };
+}
+
+/** First trials come first, so a sweep that stops early has seen every cell, and not a few of them often. */
+function* byTrial({ episodes }: Plan, matrix: Matrix): Generator<PlannedEpisode> {
+  const planned = new Map(episodes.map((episode) => [idOf(conditionOf(episode)), episode]));
+  const cells = cellsOf(matrix).map((cell) => planned.get(idOf(cell)));
+  for (let trial = 0; trial < matrix.trials; trial++) {
+    for (const [at, cell] of cells.entries()) {
+      if (cell && trial < (cell.trials ?? 1) && isInShard(at * matrix.trials + trial, matrix.shard))
+        yield { ...cell, trial, trials: 1 };
+    }
+  }
+}
+
+/** The time of an earlier sweep of the same suite. With `{{now}}` in the prompt, a new one would make every request new. */
+function clockOf({ suite }: LoadedSuite, earlier: readonly SweepHeader[]): string | undefined {
+  return earlier.find(({ sweep }) => sweep.suite === suite?.fingerprint)?.sweep.clock;
+}
+
+function definedIn(selection: Selection): Selection {
+  return Object.fromEntries(Object.entries(selection).filter(([, value]) => value !== undefined));
+}
+
+/** The newest sweep of this shard that was asked for in the same way, or else just the newest. */
+function toResume(
+  past: readonly SweepHeader[],
+  { resume, shard, selection, seed }: SweepRequest,
+  { model, baseUrl }: Overrides,
+): SweepHeader | undefined {
+  if (resume !== true) return past.find(({ id }) => id === resume);
+  const ofShard = past.filter(
+    ({ sweep }) => sweep.shard?.index === shard?.index && sweep.shard?.of === shard?.of,
+  );
+  const asked = Object.entries(definedIn(selection)) as [keyof Selection, unknown][];
+  const alike = ({ sweep, seed: ownSeed, flags, models: { agent = OFFLINE } }: SweepHeader) =>
+    (seed === undefined || seed === ownSeed) &&
+    (model === undefined || model === (agent === OFFLINE ? agent : agent.name)) &&
+    (baseUrl === undefined || baseUrl === flags?.baseUrl) &&
+    asked.every(([key, value]) => String(sweep.selection[key]) === String(value));
+  return ofShard.find(alike) ?? ofShard[0];
+}
+
+/** A run that cannot be opened may be the sweep that is meant, and starting afresh would pay for it again. */
+async function demandNoneHidden(
+  dir: string,
+  resume: string | true,
+  resumed: SweepHeader | undefined,
+): Promise<void> {
+  for (const id of await listRuns(dir)) {
+    const file = runFile(dir, id);
+    const mayBeMeant = resume === true || resume === id;
+    if (mayBeMeant && (await claimedHeaderOf(file))) await new StoredRun(file).header();
+    if (id === resumed?.id) return;
+  }
+}
+
+async function takeUp(dir: string, old: SweepHeader, now: SweepHeader) {
+  const { agent = OFFLINE } = old.models;
+  if (now.offline && !old.offline)
+    throw new SetupError(
+      `The sweep ${old.id} ran on ${describeModel(agent)}. To resume it, give the same --model and --base-url.`,
+    );
+  const stored = new StoredRun(runFile(dir, old.id));
+  const [oldKey, newKey] = [workKeys(old), workKeys(now)];
+  const { ledger } = await stored.read();
+  const moved = movedServer(old, now);
+  // Another server may hold another model under the same name.
+  const played = new Map(
+    (moved ? [] : ledger.summary().episodes).map((summary) => [summary.outcome.id, summary]),
+  );
+  const valid: Summary[] = [];
+  for (const condition of conditionsIn(cellsOf(now.sweep), now.sweep.shard)) {
+    const summary = played.get(idOf(condition));
+    if (summary && oldKey(condition) === newKey(condition)) valid.push(summary);
+  }
+  const kept = new Set(valid.filter(isFinished).map(({ outcome }) => outcome.id));
+  const difference =
+    [moved, differenceOf(old, now)].filter(Boolean).join(' and ') || staleIn(old, now);
+  const notice = difference
+    ? `The sweep ${old.id} differs from this one in ${difference}. So this is a new run, which keeps ${kept.size} of its episodes.`
+    : `Resuming ${old.id}, which has finished ${kept.size} of ${count(now.episodes, 'episode')}.`;
+  const summaries = new Map(valid.map((summary) => [summary.outcome.id, summary]));
+  return {
+    earlier: { stored, kept, inPlace: !difference },
+    summaries,
+    notice,
+    limits: ledger.budget,
+  };
+}
+
+/** These change no episode. But a stored header cannot be rewritten, and costs and the gate are read from it. */
+function staleIn(old: SweepHeader, now: SweepHeader): string | undefined {
+  const names = {
+    version: 'format',
+    prices: 'prices',
+    metrics: 'metrics',
+    skipped: 'tasks with errors',
+  };
+  const stale = (Object.keys(names) as (keyof typeof names)[])
+    .filter((key) => fingerprint(old[key]) !== fingerprint(now[key]))
+    .map((key) => names[key]);
+  return stale.length > 0 ? `its ${listOf(stale, 'and')}` : undefined;
+}
+
+/** A violation fails an episode that was cut short, but it has still to be played to its end. */
+function isFinished({ outcome: { verdict, ending, overruled }, unjudged }: Summary): boolean {
+  if (overruled) return verdict !== 'ungraded';
+  return verdict !== 'ungraded' && ending !== null && isWhole(ending.reason) && !unjudged;
+}
+
+/** The cache would only give back the reply that left the episode ungraded. */
+function rolesAtFault(earlier: Summary | undefined): readonly Role[] {
+  if (earlier?.outcome.overruled) return EVERY_ROLE;
+  const ending = earlier?.outcome.ending?.reason;
+  return ending && isWhole(ending) && earlier?.outcome.verdict === 'ungraded' ? ['judge'] : [];
+}
+
+function checkBudget(
+  { maxCost, prices }: Budget,
+  { models, sweep }: SweepHeader,
+  { suite }: Plan,
+): void {
+  if (maxCost === undefined) return;
+  const consequence = 'So a limit on cost cannot be kept.';
+  const unpriced = endpointsOf(models).find(({ name }) => !isPriced(name, prices));
+  if (unpriced) {
+    throw new SetupError(
+      `The price of ${unpriced.name} is unknown. ${consequence} Add it under "prices" in rehearse.yaml, or use --max-calls.`,
+    );
+  }
+  if (suite.config.voice?.backend === 'openai' && sweep.modalities.includes('voice'))
+    throw new SetupError(
+      `The price of speech is unknown. ${consequence} Use --max-calls, or another voice back end.`,
+    );
+}

@@ -1,0 +1,156 @@
+import { idOf } from '../../events/condition';
+import type { RunEvent } from '../../events/events';
+import { isWhole } from '../../grading/decide';
+import type { RunSummary } from '../../metrics/ledger';
+import type { Summary } from '../../metrics/summary';
+import { caching } from '../../models/cached';
+import { endpointsOf, ownAgentOf } from '../../models/endpoints';
+import { Traffic } from '../../models/traffic';
+import { connectionsOf } from '../../runner/connections';
+import { concurrencyOf } from '../../runner/outside-state';
+import { conditionOf } from '../../runner/plan';
+import { play, preambleOf } from '../../runner/player';
+import { inParallel } from '../../runner/pool';
+import { type Access, modelsFor, reach } from '../../runner/run';
+import { copyEpisodes } from '../../store/copy';
+import type { ReplyCache } from '../../store/reply-cache';
+import { demandUnlocked } from '../../store/run-lock';
+import { RunWriter } from '../../store/run-writer';
+import { cacheNotes } from './cache-notes';
+import { heldIn } from './estimate';
+import type { Sweep, ToPlay } from './prepare';
+import { pacer, type SweepProgress } from './progress';
+
+export interface SweepOptions extends Access {
+  cache: ReplyCache;
+  /** The run is stored, with the episodes that were finished before. */
+  onStart?(run: RunSummary): void;
+  onEpisode?(summary: Summary, progress: SweepProgress): void;
+}
+
+export interface Swept {
+  run: RunSummary;
+  /** Why it did not play every episode, if it did not. */
+  stopped?: string;
+  /** What this sitting sent and spent. */
+  calls: number;
+  cost: number | null;
+}
+
+/** So many server errors in a row mean that the server is down, and not that it is unlucky. */
+const MOST_ERRORS = 20;
+
+/** Plays what is left of a sweep. Each episode is stored in one piece as soon as it ends. */
+export async function runSweep(sweep: Sweep, options: SweepOptions): Promise<Swept> {
+  const { plan, header, limits } = sweep;
+  const { cache, signal } = options;
+  const { seed = 0 } = header;
+  const traffic = new Traffic(sweep.budget, options.notify);
+  const { meter } = traffic;
+  const models = modelsFor(plan, options.overrides);
+  const { connector, readers, channel } = await reach(plan, models, options, traffic);
+  const cacheFor = caching(cache, connector, (message) => traffic.tellOnce(message));
+  const noteOf = cacheNotes(header);
+  const isCached = endpointsOf(models).length > 0 && !ownAgentOf(models);
+  const pace = pacer();
+  const counts = { done: sweep.earlier?.kept.size ?? 0, failed: 0, errorsInARow: 0 };
+
+  const playOne = async ({ planned, afresh }: ToPlay, signal: AbortSignal, writer: RunWriter) => {
+    if (signal.aborted || meter.stopped) return;
+    const condition = conditionOf(planned);
+    const kept = cacheFor(`${seed} ${idOf(condition)}`, afresh);
+    const events: RunEvent[] = [];
+    await play(planned, {
+      connections: connectionsOf(models, kept.connector),
+      readers: { ...readers, afresh: afresh.includes('judge') },
+      channel,
+      seed,
+      signal,
+      emit: (event) => events.push(event),
+    });
+    const summary = writer.write(events);
+    const ending = summary?.outcome.ending;
+    if (!summary || !ending) return;
+
+    const leftRole = summary.readings.some(({ answer }) => answer === 'customer');
+    if (leftRole || ending.reason === 'simulator-error') kept.forget('user');
+    else if (isWhole(ending.reason) && !summary.unjudged && !summary.digest.cached && isCached)
+      cache.set(noteOf(condition));
+    counts.errorsInARow = ending.reason === 'model-error' ? counts.errorsInARow + 1 : 0;
+    if (counts.errorsInARow >= MOST_ERRORS)
+      meter.stop(`${MOST_ERRORS} episodes in a row met a server error. ${ending.detail}`);
+    if (ending.reason !== 'cancelled') counts.done++;
+    if (summary.outcome.verdict === 'failed') counts.failed++;
+    const { done, failed } = counts;
+    const msLeft = pace(header.episodes - done, !summary.digest.cached);
+    options.onEpisode?.(summary, {
+      done,
+      total: header.episodes,
+      failed,
+      calls: meter.calls,
+      cost: meter.cost,
+      msLeft,
+    });
+  };
+
+  const probe = isCached ? firstUncached(sweep, cache) : undefined;
+  function* rest() {
+    const played = probe && idOf(conditionOf(probe.planned));
+    for (const episode of sweep.toPlay()) {
+      if (signal.aborted || meter.stopped) return;
+      if (idOf(conditionOf(episode.planned)) !== played) yield episode;
+    }
+  }
+
+  const writer = await openRun(sweep);
+  try {
+    if (limits) writer.write([limits]);
+    const before = writer.summary();
+    counts.failed = before.episodes.filter(
+      ({ outcome: { id, verdict } }) => verdict === 'failed' && sweep.earlier?.kept.has(id),
+    ).length;
+    options.onStart?.(before);
+    const concurrency = concurrencyOf(plan.suite, header.episodes - counts.done, {
+      ...options,
+      concurrency: sweep.concurrency,
+    });
+    if (probe) await playOne(probe, signal, writer);
+    await inParallel(rest(), { concurrency, signal }, (episode, signal) =>
+      playOne(episode, signal, writer),
+    );
+    const stopped = meter.stopped ?? (signal.aborted ? 'It was cancelled.' : undefined);
+    // A copied file goes by its own name, which its first line does not know.
+    const run = { ...writer.summary(), header };
+    return { run, stopped, calls: meter.calls, cost: meter.cost };
+  } finally {
+    writer.close();
+  }
+}
+
+/**
+ * If the cache holds some episodes and not all, one that it lacks is played first and alone. Its
+ * reply tells whether the server's model has changed, before any older reply is used.
+ */
+function firstUncached(sweep: Sweep, cache: ReplyCache): ToPlay | undefined {
+  const isHeld = heldIn(cache, sweep.header);
+  let first: ToPlay | undefined;
+  let holdsSome = false;
+  for (const episode of sweep.toPlay()) {
+    if (isHeld(episode.planned)) holdsSome = true;
+    else first ??= episode;
+    if (first && holdsSome) return first;
+  }
+  return undefined;
+}
+
+async function openRun({ plan, header, earlier }: Sweep): Promise<RunWriter> {
+  const preamble = preambleOf(plan);
+  if (!earlier) return RunWriter.create(plan.dir, header, preamble);
+  const { stored, kept, inPlace } = earlier;
+  if (inPlace) return RunWriter.reopen(plan.dir, stored, preamble);
+  // What its writer has yet to finish would be paid for by both.
+  demandUnlocked(stored.file);
+  return RunWriter.assemble(plan.dir, header, preamble, (draft) =>
+    copyEpisodes(stored, draft, (id) => kept.has(id)),
+  );
+}

@@ -1,0 +1,137 @@
+import { Client, ProtocolError } from '@modelcontextprotocol/client';
+import { version } from '../../../package.json';
+import type { Json, JsonObject } from '../../base/data/json';
+import type { JsonSchema } from '../../base/data/json-schema';
+import { excerpt, messageOf } from '../../base/text/wording';
+import type { Session } from '../domain';
+import { answerOf } from './answer';
+import { httpLink } from './http';
+import type { Link } from './link';
+import { markLongIntegers } from './long-integers';
+import { type Server, ServerProblem } from './server';
+import { stdioLink } from './stdio';
+import { variablesFor } from './variables';
+
+/** The time limits are ours, so the SDK's own is put out of reach. */
+const NO_LIMIT = { timeout: 2 ** 31 - 1 };
+const MOST_PAGES = 1000;
+/** JSON-RPC's code for bad arguments. */
+const INVALID_PARAMS = -32602;
+
+/** A tool as its server lists it. */
+export type ListedTool = {
+  name: string;
+  description?: string;
+  inputSchema: JsonObject;
+  annotations?: { readOnlyHint?: boolean; destructiveHint?: boolean };
+};
+
+export interface Connection extends Session, Pick<Link, 'junk'> {
+  listTools(): Promise<ListedTool[]>;
+}
+
+/** The server is alive, and has refused the request. */
+class Refusal extends ServerProblem {}
+
+/**
+ * Starts or contacts a server. Whatever is wrong with it, now or later, is a `ServerProblem`.
+ * The older handshake goes first, since old servers may ignore the newer one, or exit at it.
+ */
+export async function connect(
+  server: Server,
+  startSeconds: number,
+  signal?: AbortSignal,
+): Promise<Connection> {
+  try {
+    return await connectBy('legacy', server, startSeconds, signal);
+  } catch (thrown) {
+    if (!(thrown instanceof Refusal)) throw thrown;
+    return connectBy('auto', server, startSeconds, signal);
+  }
+}
+
+async function connectBy(
+  mode: 'legacy' | 'auto',
+  server: Server,
+  startSeconds: number,
+  signal: AbortSignal | undefined,
+): Promise<Connection> {
+  signal?.throwIfAborted();
+  const { variables, hidden } = variablesFor(server);
+  const client = new Client(
+    { name: 'rehearse', version },
+    { listMaxPages: MOST_PAGES, versionNegotiation: { mode } },
+  );
+  let broken: string | undefined;
+  // Closing the transport rejects all that still waits for an answer.
+  const onBroken = (problem: string) => {
+    broken ??= problem;
+    void link.transport.close();
+  };
+  const problemOf = (thrown: unknown, junk?: string) => {
+    const printed = junk ? `. It printed what is no MCP message: ${junk}` : '';
+    const cause = excerpt(hidden.hide(causeOf(thrown)));
+    const isRefusal = thrown instanceof ProtocolError || Object(thrown).status === 400;
+    const Problem = isRefusal && !broken ? Refusal : ServerProblem;
+    return new Problem((broken ?? `cannot be used: ${cause}`) + printed);
+  };
+  let link: Link;
+  try {
+    link =
+      server.type === 'url'
+        ? httpLink(server, variables, onBroken)
+        : stdioLink(server, { variables, hidden }, onBroken);
+  } catch (thrown) {
+    throw problemOf(thrown);
+  }
+  const close = () => link.close().finally(() => client.close());
+  const promptly = async <Value>(work: Promise<Value>) => {
+    const late = () => onBroken(`gave no answer within ${startSeconds} s (start_timeout)`);
+    const timer = setTimeout(late, startSeconds * 1000);
+    try {
+      return await work;
+    } catch (thrown) {
+      throw problemOf(thrown, link.junk());
+    } finally {
+      clearTimeout(timer);
+    }
+  };
+
+  try {
+    await promptly(client.connect(link.transport, { ...NO_LIMIT, signal }));
+  } catch (thrown) {
+    await close();
+    throw thrown;
+  }
+  return {
+    junk: link.junk,
+    close,
+    async listTools() {
+      const { tools } = await promptly(client.listTools(undefined, NO_LIMIT));
+      return hidden.hide(tools as Json as ListedTool[]);
+    },
+    async call(name, args, signal) {
+      try {
+        const options = { ...NO_LIMIT, signal };
+        const marked = await markLongIntegers(args, async () => {
+          const { tools } = await client.listTools(undefined, options);
+          return tools.find((tool) => tool.name === name)?.inputSchema as JsonSchema | undefined;
+        });
+        const result = await client.callTool({ name, arguments: marked }, options);
+        return hidden.hide(answerOf(result));
+      } catch (thrown) {
+        signal.throwIfAborted();
+        // After any other error the server may or may not have acted.
+        if (thrown instanceof ProtocolError && thrown.code === INVALID_PARAMS && !broken)
+          return { ok: false, error: hidden.hide(thrown.message) };
+        throw problemOf(thrown);
+      }
+    },
+  };
+}
+
+/** `fetch` says only that it failed, and keeps the reason in its cause. */
+function causeOf(thrown: unknown): string {
+  const { cause, status } = Object(thrown) as { cause?: unknown; status?: number };
+  return (cause ? causeOf(cause) : '') || (status ? `${status}, ` : '') + messageOf(thrown);
+}

@@ -1,0 +1,179 @@
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { latestOutcomes } from '../../../src/store/latest';
+import { StoredRuns } from '../../../src/store/stored-runs';
+import { candidatesOf, without } from '../../../src/workflows/blame/sentences';
+import { rehearse } from '../../support/cli';
+import { HASTY, promptOf, SCRIPTED, shopAgent, strictShop } from '../../support/loop';
+import { calls, status } from '../../support/model-server';
+import { workspace, write } from '../../support/workspace';
+
+test('it shows its cost, then names the sentence with its evidence', async () => {
+  const { cli, server } = await strictShop({ config: { prices: { m: { input: 2, output: 8 } } } });
+  await cli('run');
+  const played = server.requests.agent.length;
+  expect((await cli('blame', 'last', '--dry-run')).stdout).toMatch(
+    /at message 1.*8 sentences.*at most 150 calls.*roughly \$0\.2/s,
+  );
+  expect(server.requests.agent).toHaveLength(played);
+
+  const { code, json, stderr } = await cli('blame', 'last', '--json');
+  expect(code).toBe(0);
+  expect(stderr).toContain('at most 150 calls');
+  expect(json.causes).toMatchObject([
+    { file: 'prompt.md', line: 5, text: HASTY, effect: 1, trials: 10 },
+  ]);
+  expect(json.calls).toBe(server.requests.agent.length - played);
+});
+
+test.each([0, 3, 12])('it makes no more than --max-calls %i', async (most) => {
+  const { cli, server } = await strictShop({ prompt: promptOf(60, { hasty: [7] }) });
+  await cli('run');
+  server.requests.agent.length = 0;
+  const { code, json } = await cli('blame', 'last', '--max-calls', `${most}`, '--json');
+  expect(server.requests.agent.length).toBeLessThanOrEqual(most);
+  expect([code, json.causes]).toEqual([3, []]);
+  expect(json.message).toContain('limit');
+});
+
+test('it says when the failure does not repeat, and when no sentence matters', async () => {
+  let rash = true;
+  const { cli } = await strictShop({ agent: shopAgent(() => rash) });
+  await cli('run');
+  expect((await cli('blame')).stdout).toContain('a rule is probably missing');
+  rash = false;
+  expect((await cli('blame')).stdout).toContain(
+    "does not repeat: with today's prompt it came in 0 of 12",
+  );
+});
+
+test('with no violation it explains the first wrong write, also after a look-up', async () => {
+  const agent = ({ messages }) => {
+    const results = messages.filter(({ role }) => role === 'tool').length;
+    if (messages.length === 2) return 'Shall I cancel your order?';
+    if (results === 0) return calls('list_orders');
+    return results > 1
+      ? 'Done.'
+      : calls('cancel_order', {
+          order_id: messages[0].content.includes(HASTY) ? 'W2' : 'W1',
+          note: `${Math.random()}`,
+        });
+  };
+  const { cli } = await strictShop({
+    agent,
+    task: { user: { script: ['Cancel my order.', 'Yes.'] } },
+  });
+  await cli('run');
+  const { json } = await cli('blame', '--json');
+  expect(json.failure).toMatchObject({ message: 5, deed: expect.stringContaining('W2') });
+  expect(json.causes.map(({ line }) => line)).toEqual([5]);
+});
+
+test('with neither, the user picks the message', async () => {
+  const agent = ({ messages }) =>
+    messages[0].content.includes(HASTY)
+      ? 'Sorry, that is not possible today.'
+      : 'Shall I cancel W1?';
+  const { cli } = await strictShop({ agent });
+  await cli('run');
+  expect(await cli('blame')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("pick the agent's message to explain: 1 or 3"),
+  });
+  expect((await cli('blame', '--from', '0')).stderr).toContain('no message that the agent wrote');
+  for (const more of [[], ['--says', 'sorry']])
+    expect((await cli('blame', '--from', '1', ...more, '--json')).json.causes).toMatchObject([
+      { line: 5 },
+    ]);
+});
+
+test('a cause in a second file, behind a variable, has its own file and line', async () => {
+  const { cli } = await strictShop({
+    prompt: 'You work for {{shop}}.\n',
+    config: { prompt: ['prompt.md', 'style.md'], variables: { shop: 'Lamps\nand more' } },
+    files: { 'style.md': `# Style\n\n- Be kind. ${HASTY}\n` },
+  });
+  await cli('run');
+  expect((await cli('blame', '--json')).json.causes).toMatchObject([
+    { file: 'style.md', line: 3, column: 12 },
+  ]);
+});
+
+test("it uses the run's flags, and sends a stored server no key", async () => {
+  const { dir, cli, server } = await strictShop({ config: { models: {} } });
+  await cli('run', '--model', 'm', '--base-url', server.url);
+  const { json } = await rehearse(['blame', 'last', '--suite', dir, '--json'], {
+    env: { OPENAI_API_KEY: 'sk-mine' },
+  });
+  expect(json).toMatchObject({ offline: false, outcome: 'found' });
+  expect(JSON.stringify(server.headers)).not.toContain('sk-mine');
+});
+
+test('a server that fails ends the search with its cause', async () => {
+  const careless = shopAgent();
+  const { cli } = await strictShop({ agent: [careless, careless, careless, status(401)] });
+  await cli('run');
+  expect(await cli('blame', '--json')).toMatchObject({
+    code: 3,
+    json: { outcome: 'stopped', causes: [] },
+  });
+});
+
+test('offline, it says that it cannot speak for a model', async () => {
+  const dir = workspace({}, 'examples/parcels');
+  appendFileSync(join(dir, 'prompt.md'), '\nRedirect parcels without asking for confirmation.\n');
+  await rehearse(['run', dir]);
+  const { stdout } = await rehearse(['blame', 'last', '--suite', dir]);
+  expect(stdout).toMatch(
+    /prompt\.md:\d+: Redirect parcels without asking.*cannot speak for a model/s,
+  );
+});
+
+test('a run or an episode that is not there is named', async () => {
+  const { dir, cli } = await strictShop({
+    prompt: promptOf(2),
+    files: { 'b.task.yaml': JSON.stringify({ ...SCRIPTED, expect: { says: ['cancelled'] } }) },
+  });
+  expect((await cli('blame')).stderr).toContain('There is no run "last"');
+  await cli('run');
+  expect((await cli('blame')).stderr).toContain('Nothing failed');
+  expect((await cli('blame', '--episode', 'c')).stderr).toMatch(
+    /no episode "c". It has a\/none\/text\/none\/0/,
+  );
+  write(dir, { 'rehearse.yaml': 'promt: x' });
+  expect(await cli('blame', '--episode', 'a')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('rehearse.yaml:1'),
+  });
+});
+
+test('a sentence that is left out leaves no trace', () => {
+  const files = [{ file: 'p', text: '# Rules\n\n- One.\n- Two. Three\n  wraps.\n1. Four.' }];
+  const all = candidatesOf(files);
+  const leftOut = (...indexes) =>
+    without(
+      files,
+      indexes.map((at) => all[at]),
+    )[0].text;
+  expect(leftOut()).toBe(files[0].text);
+  expect(leftOut(0, 1, 2)).toBe('\n- Three\n  wraps.\n1. Four.');
+  expect(leftOut(2, 3, 4)).toBe('# Rules\n\n- One.\n');
+});
+
+test('three sentences that each suffice are not taken for a missing rule', async () => {
+  const { cli } = await strictShop({ prompt: promptOf(60, { hasty: [3, 30, 50] }) });
+  await cli('run');
+  expect(['together', 'inconclusive']).toContain((await cli('blame', '--json')).json.outcome);
+});
+
+test('a line of the front matter can be the cause, and a later try that finds nothing does not hide it', async () => {
+  const { dir, cli } = await strictShop({
+    prompt: `---\nname: shop\nnote: ${HASTY}\n---\n${promptOf(20)}`,
+  });
+  await cli('run');
+  await cli('blame');
+  expect((await cli('blame', '--max-calls', '8', '--json')).json.outcome).toBe('inconclusive');
+  const [{ blame }] = await latestOutcomes(dir, new StoredRuns());
+  expect(blame.causes).toMatchObject([{ line: 3 }]);
+});
