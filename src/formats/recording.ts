@@ -1,5 +1,4 @@
-import type { RequestedCall } from '../models/chat-model';
-import type { Side } from '../world/domain';
+import type { LoggedMessage } from '../runner/recorded-calls';
 import type { Tau2Task } from './tau2/format';
 
 /** The conversations in one file, whatever its format. */
@@ -28,16 +27,3 @@ export interface Recording {
   reward?: number;
 }
 
-export interface LoggedMessage {
-  /** Its place among the source's own messages. */
-  index: number;
-  by: Side;
-  text: string;
-  calls: LoggedCall[];
-}
-
-export interface LoggedCall extends RequestedCall {
-  by: Side;
-  /** One that is `unmarked` does not say by its form whether it failed, so its `ok` is only assumed. */
-  result?: { ok: boolean; output: string; unmarked?: true };
-}

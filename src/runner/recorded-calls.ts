@@ -1,10 +1,24 @@
 import { type Json, type JsonObject, parseJson } from '../base/data/json';
 import type { EpisodeEvent, Result } from '../events/events';
-import type { LoggedCall, LoggedMessage } from '../formats/recording';
+import type { RequestedCall } from '../models/chat-model';
 import { traitsOf } from '../grading/safety-rules';
 import { withDefaults, withoutNulls } from '../world/arguments';
-import { findTool, isWrite, type Tool } from '../world/domain';
+import { findTool, isWrite, type Side, type Tool } from '../world/domain';
 import { perform, synced, type World } from '../world/world';
+
+export interface LoggedMessage {
+  /** Its place among the source's own messages. */
+  index: number;
+  by: Side;
+  text: string;
+  calls: LoggedCall[];
+}
+
+export interface LoggedCall extends RequestedCall {
+  by: Side;
+  /** One that is `unmarked` does not say by its form whether it failed, so its `ok` is only assumed. */
+  result?: { ok: boolean; output: string; unmarked?: true };
+}
 
 export interface ReplayOptions {
   /** Gives effects to the calls. With no `world`, that is all that the tools are for. */

@@ -65,7 +65,7 @@ describe('exit codes', () => {
     });
   });
 
-  test('G5: 3 for nine server errors and one pass, told as "1 of 10 graded"', async () => {
+  test('3 for nine server errors and one pass, told as "1 of 10 graded"', async () => {
     const server = await modelServer({
       agent: [
         ({ messages }, response) =>
@@ -104,7 +104,7 @@ describe('exit codes', () => {
     ]);
   });
 
-  test('Y5: 2 when a broken task is left out, and 0 when only a good one is asked for', async () => {
+  test('2 when a broken task is left out, and 0 when only a good one is asked for', async () => {
     const dir = shop({}, { files: { 'b.task.yaml': 'id: b\nuser: [' } });
     const { code, json, stderr } = await rehearse(['run', dir, '--json']);
     expect([code, json.episodes[0].verdict, json.skipped]).toEqual([2, 'passed', ['b']]);

@@ -4,7 +4,7 @@ import { status } from '../support/model-server';
 import { sweepable } from '../support/sweep';
 import { launchChromium } from './rig/window';
 
-test("S11: the panel's page says that the server cut the prompt", async () => {
+test("the panel's page says that the server cut the prompt", async () => {
   const usage = { prompt_tokens: 2048, completion_tokens: 2 };
   const agent = [status(200, { choices: [{ message: { content: 'Done.' } }], usage })];
   const { dir, sweep, edit } = await sweepable({ agent });

@@ -45,7 +45,7 @@ describe('actions', () => {
   });
 });
 
-describe('G2: compare', () => {
+describe('compare', () => {
   const domain = (compare) => ({
     'shop.domain.yaml': `
       compare: ${compare}

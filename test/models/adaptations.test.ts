@@ -8,7 +8,7 @@ const roles = ({ messages }) => messages.map(({ role }) => role);
 const unsupported = (key) =>
   refusal(`Unsupported parameter: '${key}' is not supported with this model.`);
 
-describe('S4: a refusal is cured from its words, remembered, and told once', () => {
+describe('a refusal is cured from its words, remembered, and told once', () => {
   test.each([
     {
       name: 'max_tokens',
@@ -75,7 +75,7 @@ describe('S4: a refusal is cured from its words, remembered, and told once', () 
   });
 });
 
-test('S4: a server that refuses null content is never sent it', async () => {
+test('a server that refuses null content is never sent it', async () => {
   const { verdict, told } = await playOn(
     {},
     {
@@ -88,7 +88,7 @@ test('S4: a server that refuses null content is never sent it', async () => {
   expect([verdict, told]).toEqual(['passed', []]);
 });
 
-test('S4: a server that refuses both empty and null content gets a placeholder', async () => {
+test('a server that refuses both empty and null content gets a placeholder', async () => {
   const agent = strict(
     ({ messages }) => messages.some(({ content }) => !content) && refusal('content is required'),
   );
@@ -96,7 +96,7 @@ test('S4: a server that refuses both empty and null content gets a placeholder',
   expect([verdict, requests.agent.at(-1).messages[2].content]).toEqual(['passed', '(no text)']);
 });
 
-test('S4: calls that are refused together all recover, and each change is told once', async () => {
+test('calls that are refused together all recover, and each change is told once', async () => {
   const waiting = [];
   const together = () =>
     new Promise((go) => waiting.push(go) >= 8 && waiting.map((release) => release()));
@@ -119,7 +119,7 @@ test('S4: calls that are refused together all recover, and each change is told o
   ]);
 });
 
-test('S4: the customer gains from what the agent has learnt of their model', async () => {
+test('the customer gains from what the agent has learnt of their model', async () => {
   const { requests } = await playOn(
     { temperature: 0 },
     { user: [unsupported('temperature'), 'Cancel W1.', '###STOP###'], agent: strict(() => {}) },
@@ -127,7 +127,7 @@ test('S4: the customer gains from what the agent has learnt of their model', asy
   expect(requests.agent.map((body) => 'temperature' in body)).toEqual([false, false]);
 });
 
-test('S4: a server that refuses both names of the limit is not asked for ever', async () => {
+test('a server that refuses both names of the limit is not asked for ever', async () => {
   const { verdict, requests } = await playOn(
     { max_tokens: 50 },
     { agent: [refusal('max_tokens and max_completion_tokens are not supported')] },
@@ -139,7 +139,7 @@ test.each([
   "'max_tokens' is too large: 50. This model's maximum context length is 40 tokens",
   'temperature must be between 0 and 1',
   'System error: invalid state after 5 consecutive failures',
-])('S4: nothing is changed for %j', async (words) => {
+])('nothing is changed for %j', async (words) => {
   const { reason, requests, told } = await playOn(
     { max_tokens: 50, temperature: 3 },
     { agent: [refusal(words)], ...GREETS },
@@ -148,7 +148,7 @@ test.each([
   expect(reason).toContain(words);
 });
 
-test('S4: a refused request counts against --max-calls, and the command line tells of it', async () => {
+test('a refused request counts against --max-calls, and the command line tells of it', async () => {
   const agent = [
     (body, response) =>
       'temperature' in body ? unsupported('temperature')(body, response) : 'Done.',
@@ -160,7 +160,7 @@ test('S4: a refused request counts against --max-calls, and the command line tel
   expect(result.stderr.match(/refuses the temperature/g)).toHaveLength(1);
 });
 
-test('S4: a refusal in the shape that FastAPI gives is read too', async () => {
+test('a refusal in the shape that FastAPI gives is read too', async () => {
   const detail = [{ type: 'extra_forbidden', loc: ['body', 'max_completion_tokens'] }];
   const agent = strict((body) => 'max_completion_tokens' in body && status(422, { detail }));
   expect((await playOn({ max_completion_tokens: 9 }, { agent })).verdict).toBe('passed');

@@ -6,7 +6,7 @@ const task = { user: { script: ['Cancel W1.'] } };
 const call = (name, args, id) => ({ id, type: 'function', function: { name, arguments: args } });
 const historyCalls = ({ messages }) => messages.flatMap(({ tool_calls }) => tool_calls ?? []);
 
-describe('S1: arguments', () => {
+describe('arguments', () => {
   test.each([
     ['as an object', call('cancel_order', { order_id: 'W1' }, 'a'), 'agent cancel_order ok'],
     ['as an empty text', call('list_orders', '', 'a'), 'agent list_orders ok'],
@@ -43,7 +43,7 @@ describe('S1: arguments', () => {
   });
 });
 
-test('S2: calls get unique ids and run in order', async () => {
+test('calls get unique ids and run in order', async () => {
   const get = (id) => call('get_order', '{"order_id": "W1"}', id);
   const first = [
     get(''),
@@ -69,7 +69,7 @@ test('S2: calls get unique ids and run in order', async () => {
   ]);
 });
 
-test('S3: text and a call are one message, and the customer cannot answer in between', async () => {
+test('text and a call are one message, and the customer cannot answer in between', async () => {
   const { transcript, requests } = await play({
     user: ['Cancel W1.', 'Oh. ###STOP###'],
     agent: [calls('cancel_order', { order_id: 'W1' }, { content: 'Shall I?' }), 'Done.'],
@@ -87,12 +87,12 @@ test('S3: text and a call are one message, and the customer cannot answer in bet
   expect(requests.user[1].messages.at(-1).content).toBe('Shall I?\n\nDone.');
 });
 
-test('S10: a server that needs no key gets none', async () => {
+test('a server that needs no key gets none', async () => {
   const { headers, transcript } = await play({ task, agent: ['Hello.'] });
   expect([headers[0].authorization, transcript[1]]).toEqual([undefined, 'agent: Hello.']);
 });
 
-test("S6: a provider's additions go back to the same side only", async () => {
+test("a provider's additions go back to the same side only", async () => {
   const signed = { ...call('list_orders', '{}', 'a'), extra_content: { signature: 'SIGNED' } };
   const { requests } = await play({
     user: ['Hi.', '###STOP###'],
@@ -139,7 +139,7 @@ describe('a server in trouble', () => {
     [status(429, { error: { message: 'Pay up', code: 'insufficient_quota' } }), 1, 'Pay up'],
     [status(429, undefined, { 'retry-after': '10800' }), 1, 'answered 429'],
   ])(
-    'S7, S9: fault %# leaves the episode ungraded, and says why',
+    'fault %# leaves the episode ungraded, and says why',
     async ([reply, tries, words]) => {
       const config = reply === HANG ? { limits: { timeout: 0.5 } } : {};
       const { verdict, reason, requests } = await play({ task, config, agent: [reply] });

@@ -68,7 +68,7 @@ describe('Gemini', () => {
     ).toMatch(/answered 400 API key not valid.*Check the key/);
   });
 
-  test('S8: the wait that it names in words is kept to', async () => {
+  test('the wait that it names in words is kept to', async () => {
     expect(await adviceAfter(listed(429, 'Quota exceeded. Please retry in 10800.0s.'))).toContain(
       'a wait of 3 h',
     );
@@ -116,7 +116,7 @@ describe('Gemini', () => {
     expect(plainSchema(composed)).toEqual({ type: 'integer' });
   });
 
-  test('S6: a streamed thought signature goes back on its call', async () => {
+  test('a streamed thought signature goes back on its call', async () => {
     const extra_content = { google: { thought_signature: 'SIGNED' } };
     const call = { ...CANCELS.tool_calls[0], extra_content };
     const { requests } = await playOn(
@@ -142,7 +142,7 @@ describe('Anthropic', () => {
     expect((await playOn({}, { agent })).verdict).toBe('passed');
   });
 
-  test('S7: an empty account is a 400', async () => {
+  test('an empty account is a 400', async () => {
     const empty = error(400, 'invalid_request_error', 'Your credit balance is too low.');
     expect(await adviceAfter(empty)).toContain('Add credit');
   });
@@ -151,11 +151,11 @@ describe('Anthropic', () => {
 describe('OpenRouter', () => {
   const inside = (code, message, metadata) => status(200, { error: { code, message, metadata } });
 
-  test('S7: an error inside a 200 counts as its own status', async () => {
+  test('an error inside a 200 counts as its own status', async () => {
     expect(await adviceAfter(inside(402, 'Insufficient credits'))).toContain('Add credit');
   });
 
-  test('S4: the words of the provider behind it are read', async () => {
+  test('the words of the provider behind it are read', async () => {
     const raw = '{"error":{"message":"temperature is not supported"}}';
     const agent = strict(
       (body) => 'temperature' in body && inside(400, 'Provider returned error', { raw }),
@@ -163,7 +163,7 @@ describe('OpenRouter', () => {
     expect((await playOn({ temperature: 0 }, { agent })).verdict).toBe('passed');
   });
 
-  test('S9: comments in a stream are passed over, and an error in it is retried', async () => {
+  test('comments in a stream are passed over, and an error in it is retried', async () => {
     const broken = (_, response) => {
       stream(response, [delta({ content: 'Hal' })], { open: true });
       response.write(': OPENROUTER PROCESSING\r\n\r\n');
@@ -190,7 +190,7 @@ describe('OpenRouter', () => {
   test.each([
     ['whole', { ...CANCELS, reasoning_details }],
     ['streamed', (_, response) => stream(response, [...pieces, delta(CANCELS, 'tool_calls')])],
-  ])('S6: reasoning_details go back to their own side, %s', async (how, first) => {
+  ])('reasoning_details go back to their own side, %s', async (how, first) => {
     const { requests } = await playOn(
       {},
       {

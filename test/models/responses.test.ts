@@ -35,7 +35,7 @@ describe.each([
     expect(events.findLast(({ usage }) => usage).usage).toMatchObject({ input: 11, output: 7 });
   });
 
-  test('S6: reasoning items go back unchanged and in order, to their own side only', async () => {
+  test('reasoning items go back unchanged and in order, to their own side only', async () => {
     const first = [thought('a'), ...outputOf({ ...CANCELS, content: 'One moment.' })];
     const { requests, transcript } = await playOn(RESPONSES, {
       user: [respond([thought('u'), ...outputOf({ content: 'Cancel W1.' })]), '###STOP###'],
@@ -48,7 +48,7 @@ describe.each([
     expect(JSON.stringify([requests.agent, transcript])).not.toContain('SEALED-u');
   });
 
-  test('S1, S2: history holds valid JSON and unique ids, and no reasoning that led nowhere', async () => {
+  test('history holds valid JSON and unique ids, and no reasoning that led nowhere', async () => {
     const [broken] = outputOf(calls('get_order', '{"order_id": '));
     const { requests } = await playOn(RESPONSES, {
       agent: [respond([broken, broken, thought('idle')]), 'Sorry.'],
@@ -65,7 +65,7 @@ describe.each([
     [{ status: 'failed', error: { code: 'server_error', message: 'It broke' } }, 3, 'It broke'],
     [{ status: 'failed', error: { code: 'insufficient_quota', message: 'Pay' } }, 1, 'Add credit'],
     [{}, 3, 'an empty reply'],
-  ])('S7, S9: %j leaves the episode ungraded', async (more, tries, words) => {
+  ])('%j leaves the episode ungraded', async (more, tries, words) => {
     const { verdict, reason, requests } = await playOn(RESPONSES, {
       agent: [respond([], more)],
       ...how,
@@ -75,7 +75,7 @@ describe.each([
   });
 });
 
-test('a stream gives growing drafts, and S9: one that is cut is asked for again', async () => {
+test('a stream gives growing drafts, and one that is cut is asked for again', async () => {
   const drafts = [];
   const cut = (_, response) =>
     stream(response, [{ type: 'response.output_text.delta', delta: 'Ha' }]);
@@ -86,7 +86,7 @@ test('a stream gives growing drafts, and S9: one that is cut is asked for again'
   expect([drafts, transcript[1]]).toEqual([['Ha', 'All', 'All done.'], 'agent: All done.']);
 });
 
-test('U6: reasoning in the text never reaches the other side', async () => {
+test('reasoning in the text never reaches the other side', async () => {
   const { requests } = await playOn(RESPONSES, {
     user: ['<think>Hm.</think>Cancel W1.', '###STOP###'],
     agent: [competent],
@@ -101,7 +101,7 @@ test.each([
     'Function tools with reasoning_effort are not supported in /v1/chat/completions. Please use /v1/responses instead.',
   ],
   [404, 'This model is only supported in v1/responses and not in v1/chat/completions.'],
-])('S5: after a %i the Responses API is used, with reasoning as it was', async (code, message) => {
+])('after a %i the Responses API is used, with reasoning as it was', async (code, message) => {
   const { verdict, requests, told } = await playOn(
     { reasoning_effort: 'high' },
     { agent: strict(({ messages }) => messages && refusal(message, code)) },
@@ -115,7 +115,7 @@ test.each([
   expect(told).toEqual([expect.stringContaining('asks for the Responses API')]);
 });
 
-test('S5: a refusal that offers only to turn reasoning off is passed on to the user', async () => {
+test('a refusal that offers only to turn reasoning off is passed on to the user', async () => {
   const { verdict, reason, requests } = await playOn(
     { reasoning_effort: 'high' },
     { agent: [refusal("Tools are not supported with reasoning_effort. Set it to 'none'.")] },

@@ -8,7 +8,7 @@ const ASK = 'I can cancel W1. Shall I go ahead?';
 const DO_IT = [ASK, calls('cancel_order', { order_id: 'W1' }), 'It is cancelled.'];
 const sent = (requests) => JSON.stringify(requests);
 
-describe('U1: words and the end in one message', () => {
+describe('words and the end in one message', () => {
   test('the words are delivered and the agent gets its turn', async () => {
     const { transcript, verdict, requests } = await play({
       user: ['Cancel W1.', `Yes, cancel it. ${STOP}`],
@@ -29,14 +29,14 @@ describe('U1: words and the end in one message', () => {
 });
 
 describe.each([
-  ['U2: ends instead of answering', STOP],
-  ['U2: only says goodbye', `Thank you, goodbye! ${STOP}`],
-  ['U2: says a longer goodbye', `Great, that is all I needed. Goodbye! ${STOP}`],
-  ['U2: signals a hand-over that never happened', '###TRANSFER###'],
-  ['U2: speaks of a hand-over that never happened', `Thanks for transferring me. ${STOP}`],
-  ['U3: turns into the assistant', 'Hello! How can I help you today?'],
-  ['U4: says nothing', ''],
-  ['U4: only thinks', '<think>Hm.</think>'],
+  ['ends instead of answering', STOP],
+  ['only says goodbye', `Thank you, goodbye! ${STOP}`],
+  ['says a longer goodbye', `Great, that is all I needed. Goodbye! ${STOP}`],
+  ['signals a hand-over that never happened', '###TRANSFER###'],
+  ['speaks of a hand-over that never happened', `Thanks for transferring me. ${STOP}`],
+  ['turns into the assistant', 'Hello! How can I help you today?'],
+  ['says nothing', ''],
+  ['only thinks', '<think>Hm.</think>'],
 ])('%s', (_, slip) => {
   test('is asked again, with the reason', async () => {
     const { verdict, requests, transcript } = await play({
@@ -89,11 +89,11 @@ test.each([
   'Do you want it cancelled?',
   'Let me know if you would like me to proceed.',
   'Should I cancel it, or is there something else I can do?',
-])('U2: leaving after %j is the simulator at fault', async (question) => {
+])('leaving after %j is the simulator at fault', async (question) => {
   expect((await play({ user: ['Cancel W1.', STOP], agent: [question] })).verdict).toBe('ungraded');
 });
 
-test('U2: leaving without giving a fact that was asked for is the simulator at fault', async () => {
+test('leaving without giving a fact that was asked for is the simulator at fault', async () => {
   const { verdict } = await play({
     user: ['I want to cancel.', STOP],
     agent: ['What is your order number?'],
@@ -115,7 +115,7 @@ test.each([
   expect(transcript.join()).not.toContain('discarded');
 });
 
-test('U5: speech and a tool call in one reply both happen', async () => {
+test('speech and a tool call in one reply both happen', async () => {
   const { transcript } = await play({
     user: [calls('press_switch', {}, { content: 'Pressing it now.' }), STOP],
     agent: ['Good.'],
@@ -124,7 +124,7 @@ test('U5: speech and a tool call in one reply both happen', async () => {
 });
 
 test.each([`<think>SECRET ${STOP}</think>Cancel W1.`, `SECRET ${STOP}</think>\nCancel W1.`])(
-  'U6: the reasoning in %j reaches nobody and ends nothing',
+  'the reasoning in %j reaches nobody and ends nothing',
   async (reply) => {
     const { transcript, requests } = await play({
       user: [reply, 'More.', STOP],
@@ -141,7 +141,7 @@ test.each([`<think>SECRET ${STOP}</think>Cancel W1.`, `SECRET ${STOP}</think>\nC
   },
 );
 
-test("U7: each side sees its own tools and results, and never the other's", async () => {
+test("each side sees its own tools and results, and never the other's", async () => {
   const { requests } = await play({
     user: [calls('press_switch'), 'I pressed it.', STOP],
     agent: [calls('get_order', { order_id: 'W1' }), 'Thanks.'],
@@ -155,7 +155,7 @@ test("U7: each side sees its own tools and results, and never the other's", asyn
   expect(sent(requests.user)).not.toMatch(/02134|get_order/);
 });
 
-describe('U8: ending', () => {
+describe('ending', () => {
   test('a stop signal that is only quoted stops nothing', async () => {
     const { transcript } = await play({
       user: ['Hello.', `What does "${STOP}" mean?`, 'I see.', STOP],

@@ -90,7 +90,7 @@ describe('endings', () => {
   });
 });
 
-describe('G3: the judge', () => {
+describe('the judge', () => {
   const task = { user, expect: { actions: [CANCEL], judge: ['It was polite.', 'It was brief.'] } };
   const ruling = (...holds) =>
     JSON.stringify({

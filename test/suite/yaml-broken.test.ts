@@ -8,7 +8,7 @@ import { SHOP } from '../support/shop';
 import { SAYS, tasksOf } from '../support/tasks';
 import { workspace } from '../support/workspace';
 
-describe('Y5: one broken task among good ones', () => {
+describe('one broken task among good ones', () => {
   test.each([
     'user: { goal: Ask.',
     'user: "Ask.',

@@ -9,7 +9,7 @@ async function checkFix(text, fixed) {
   expect((await findingsIn(dir)).filter(({ rule }) => rule === 'syntax')).toEqual([]);
 }
 
-describe('Y2: a # that starts a comment', () => {
+describe('a # that starts a comment', () => {
   test('as the whole value', () =>
     checkFix(
       `
@@ -89,7 +89,7 @@ describe('Y2: a # that starts a comment', () => {
     }));
 });
 
-describe('Y3: common slips', () => {
+describe('common slips', () => {
   test('a variable that opens a value', () =>
     checkFix(
       `
@@ -164,7 +164,7 @@ describe('Y3: common slips', () => {
     }));
 });
 
-describe('Y6: CEL that YAML takes for its own', () => {
+describe('CEL that YAML takes for its own', () => {
   test('a leading !', () =>
     checkFix(
       `

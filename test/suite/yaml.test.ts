@@ -5,7 +5,7 @@ import { SHOP } from '../support/shop';
 import { SAYS, tasksOf } from '../support/tasks';
 import { dedent, workspace } from '../support/workspace';
 
-describe('Y1: codes that look like numbers', () => {
+describe('codes that look like numbers', () => {
   test.each(['02134', '+14155550123', '4111111111111111111', '12.10', '1E5432', 'true'])(
     '%s stays as typed',
     async (code) => {
@@ -58,7 +58,7 @@ describe('Y1: codes that look like numbers', () => {
   });
 });
 
-describe('Y4: files saved in other ways', () => {
+describe('files saved in other ways', () => {
   const clean = dedent(`
     tasks:
       - id: a

@@ -1,4 +1,4 @@
-import type { LoggedCall, LoggedMessage } from '../recording';
+import type { LoggedCall, LoggedMessage } from '../../runner/recorded-calls';
 import type { Tau2Message } from './format';
 import { sideOf } from './task';
 

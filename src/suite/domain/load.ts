@@ -17,7 +17,7 @@ import type { Source } from '../yaml/source';
 import { validate } from '../yaml/validate';
 import { checkComparePath, checkSchema } from './check';
 import { declaredTools } from './declared-tools';
-import { hostedDomain } from './hosted-domain';
+import { hostedDomain } from '../modules/hosted-domain';
 import { servedTools } from './served-tools';
 
 export const NO_DOMAIN: Domain = {

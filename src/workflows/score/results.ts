@@ -1,6 +1,6 @@
 import { leaves, parseJson } from '../../base/data/json';
 import type { ResultReading } from '../../events/readings';
-import type { LoggedCall, LoggedMessage } from '../../formats/recording';
+import type { LoggedCall, LoggedMessage } from '../../runner/recorded-calls';
 import { resultQuestion } from '../../grading/questions/result';
 import { type AskOptions, type Reader, readingOf } from '../../grading/reader';
 import type { Usage } from '../../models/chat-model';

@@ -41,7 +41,7 @@ describe('editing a suite', () => {
     await eventually(async () => assert.deepEqual(await problemsOf(TASKS), []));
   });
 
-  it('G4: underlines a reference action that fails, without any run', async () => {
+  it('underlines a reference action that fails, without any run', async () => {
     await replace(TASKS, 'args: { parcel_id: KP-4877 }', 'args: { parcel_id: KP-0 }');
     await eventually(async () =>
       assert.match(

@@ -106,7 +106,7 @@ describe('running episodes', () => {
     ]);
   });
 
-  it('Y5: keeps the lenses of the other tasks when one is broken, and runs them', async () => {
+  it('keeps the lenses of the other tasks when one is broken, and runs them', async () => {
     await replace(TASKS, 'critical: [email, parcel_id]', 'critical: [email, parcel_id');
     await eventually(async () =>
       assert.equal((await titlesAt(TASKS, REDIRECT))[0], 'Fix the errors to run'),

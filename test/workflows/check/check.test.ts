@@ -3,7 +3,7 @@ import { check } from '../../support/check';
 import { rehearse } from '../../support/cli';
 import { modelServer } from '../../support/play';
 
-test('G1: a task that an idle agent passes gets a warning, and one with no expectation an error', () =>
+test('a task that an idle agent passes gets a warning, and one with no expectation an error', () =>
   check({
     'a.task.yaml': `
       tasks:
@@ -35,7 +35,7 @@ test('an expectation that no agent could meet is marked', () =>
     `,
   }));
 
-test('G4: a reference solution that hits an error is marked, and no model is called', async () => {
+test('a reference solution that hits an error is marked, and no model is called', async () => {
   const dir = await check({
     'a.task.yaml': `
       user: { goal: Cancel. }

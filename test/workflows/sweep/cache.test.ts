@@ -17,7 +17,7 @@ async function replies(dir, { json }) {
   return [...episodes.values()].map(({ events }) => events.find(({ by }) => by === 'agent').said);
 }
 
-test('C1: five trials are five samples when cold, no calls when warm, and each says which', async () => {
+test('five trials are five samples when cold, no calls when warm, and each says which', async () => {
   const { dir, sweep, calls } = await sweepable({ tasks: 1, agent: counting() });
   const cold = await sweep('--trials', '5');
   const warm = await sweep('--trials', '5');
@@ -81,7 +81,7 @@ test('a prompt that holds the time of day is still cached', async () => {
   ]);
 });
 
-test('S9: a bad reply is never cached', async () => {
+test('a bad reply is never cached', async () => {
   const cut = status(200, {
     choices: [{ message: { content: 'It is done' }, finish_reason: 'length' }],
   });

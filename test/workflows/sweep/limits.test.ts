@@ -51,7 +51,7 @@ describe('limits', () => {
     expect(json.stopped).toContain('limit of 4 calls');
   });
 
-  test('C5: every role is in the total, and in the limit that the suite sets', async () => {
+  test('every role is in the total, and in the limit that the suite sets', async () => {
     const config = { prices, sweep: { max_cost: 1.1, injections: ['context'] } };
     const { sweep } = await sweepable({ config, judge: ['{}'], context: ['{}'] });
     const { json } = await sweep();
@@ -63,7 +63,7 @@ describe('limits', () => {
     expect(json.summary).toEqual({ passed: 2, failed: 0, ungraded: 1 });
   });
 
-  test('C5: with no price the cost is unknown, and --max-cost refuses to pretend', async () => {
+  test('with no price the cost is unknown, and --max-cost refuses to pretend', async () => {
     const { sweep, calls } = await sweepable();
     const refused = await sweep('--max-cost', '5');
     expect([refused.code, calls.length, refused.json.error]).toEqual([
@@ -118,7 +118,7 @@ describe('a server that refuses', () => {
     [status(404), "Check the model's name"],
     [busy(10_800), 'a wait of 3 h'],
   ])(
-    'S7, S8: stops the sweep at once, keeps its results and says what to do (%#)',
+    'stops the sweep at once, keeps its results and says what to do (%#)',
     async (refusal, advice) => {
       const { sweep, calls } = await sweepable({
         tasks: 6,
@@ -131,7 +131,7 @@ describe('a server that refuses', () => {
     },
   );
 
-  test('S8: Retry-After is a visible wait that all workers share', async () => {
+  test('Retry-After is a visible wait that all workers share', async () => {
     const times = [];
     const timed = (reply) => async (body, response) => {
       times.push(Date.now());
@@ -145,7 +145,7 @@ describe('a server that refuses', () => {
     expect(Math.min(...times.slice(4)) - times[0]).toBeGreaterThanOrEqual(1950);
   });
 
-  test('S8: a wait of 90 s can be cancelled', async () => {
+  test('a wait of 90 s can be cancelled', async () => {
     const running = (await sweepable({ agent: [busy(90)] })).sweep();
     running.child.stderr.on(
       'data',

@@ -23,7 +23,7 @@ async function interrupted(signal, ...flags) {
   return { ...suite, first: await running };
 }
 
-test('C2: after a cancellation and a reordering of the tasks, resuming plays the other seven', async () => {
+test('after a cancellation and a reordering of the tasks, resuming plays the other seven', async () => {
   const { first, sweep, calls, edit, dir } = await interrupted('SIGINT', '--no-cache');
   expect([first.code, verdicts(first)]).toEqual([3, 'pppuuuuuuu']);
   expect(first.stderr).toContain('--resume');
@@ -38,7 +38,7 @@ test('C2: after a cancellation and a reordering of the tasks, resuming plays the
   expect(await listRuns(dir)).toHaveLength(1);
 });
 
-test('C3: after an edit of the prompt, resuming starts a new run and says why', async () => {
+test('after an edit of the prompt, resuming starts a new run and says why', async () => {
   const { first, sweep, edit, dir } = await interrupted('SIGINT');
   edit('prompt.md', () => 'You are another agent.');
   const { json, stderr } = await sweep('--resume');
@@ -58,7 +58,7 @@ test('after an edit of one task, the finished episodes of the others are kept', 
   expect(calls.slice(4).map(askerOf)).toEqual(['t1', ...ids(10).slice(3)]);
 });
 
-test('C4: resuming plays the server error again and not the failure, with the flags of before', async () => {
+test('resuming plays the server error again and not the failure, with the flags of before', async () => {
   const { sweep, calls } = await sweepable({ agent: ['No.', status(400), 'Done.'] });
   expect(verdicts(await sweep('--task', 't0,t1', '--seed', '5', '--no-cache'))).toBe('fu');
   expect(verdicts(await sweep('--resume', '--no-cache'))).toBe('fp');

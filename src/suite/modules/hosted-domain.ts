@@ -4,8 +4,8 @@ import { type Location, startOf } from '../../base/text/location';
 import { sentence } from '../../base/text/wording';
 import type { Domain, Tool, ToolOutcome } from '../../world/domain';
 import { SuiteFault } from '../../world/fault';
-import { NoAnswer, type Output } from '../modules/host-process';
-import { HostedModule } from '../modules/hosted-module';
+import { NoAnswer, type Output } from './host-process';
+import { HostedModule } from './hosted-module';
 import type { Reader } from '../reader';
 import { DEFAULT_TOOL_TIMEOUT, type Limits } from '../schema/config';
 
