@@ -15,16 +15,16 @@ import { type Access, runPlan } from './runner/run';
 import { storeBlame } from './store/blames';
 import { findRun } from './store/find-run';
 import { storeRun } from './store/run-writer';
+import { openEpisode } from './store/stored-episode';
 import { StoredRun } from './store/stored-run';
 import { loadSuite } from './suite/load';
 import { withModules } from './suite/modules/host-process';
 import type { Selection } from './suite/selection';
 import type { LoadedSuite } from './suite/suite';
 import { blame as findCauses } from './workflows/blame/blame';
-import { type BlameRequest, openCase } from './workflows/blame/case';
+import { type BlameRequest, prepareBlame } from './workflows/blame/prepare';
 import { checkSuite } from './workflows/check/check';
 import { compareStored } from './workflows/compare/compare';
-import { openSource } from './workflows/replay/source';
 
 export { SetupError } from './base/text/setup-error';
 export type * from './world/agent-api';
@@ -84,11 +84,11 @@ export async function blame(
   run = 'last',
   options: ModelOptions & BlameRequest & { episode?: string } = {},
 ): Promise<Blame> {
-  const source = await openSource(await open(suite, run), options.episode);
+  const source = await openEpisode(await open(suite, run), options.episode);
   const own = accessOf(options);
   const access = { ...own, overrides: withFlagsOf(source.header, own.overrides) };
   const found = await withSuite(suite, access.signal, async (loaded) =>
-    findCauses(await openCase(loaded, source, options, access), access),
+    findCauses(await prepareBlame(loaded, source, options, access), access),
   );
   storeBlame(resolve(suite), found);
   return found;

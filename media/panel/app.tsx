@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { OFFLINE_NOTICE } from '../../src/grading/explain';
-import { lossesOf } from '../../src/grading/own-agent';
+import { ownAgentCaveat } from '../../src/grading/own-agent';
 import { ownAgentOf } from '../../src/models/endpoints';
 import { APPROXIMATE_NOTICE, cutNotice, isApproximate } from '../../src/models/limitations';
 import { Episodes } from './episodes';
@@ -35,7 +35,7 @@ export function App(page: Page) {
         </Notice>
       )}
       {cut.length > 0 && <Notice>{cutNotice(cut)}</Notice>}
-      {own && <Notice>{lossesOf(own)}</Notice>}
+      {own && <Notice>{ownAgentCaveat(own)}</Notice>}
       {state.caveats?.map((caveat) => (
         <Notice key={caveat}>{caveat}</Notice>
       ))}

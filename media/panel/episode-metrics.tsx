@@ -4,7 +4,7 @@ import { metricsOf } from '../../src/metrics/figures';
 import type { Mark as Counted } from '../../src/metrics/measures/measure';
 import type { Measures } from '../../src/metrics/measures/measures';
 import type { Digest } from '../../src/metrics/summary';
-import { breachesOf } from '../../src/metrics/thresholds';
+import { missedThresholds } from '../../src/metrics/thresholds';
 import { measureBehind } from '../../src/metrics/totals';
 import { goToEvent } from './anchors';
 import { Mark } from './badge';
@@ -21,12 +21,12 @@ interface Props {
 /** The episode's own metrics, each with the turns that it counted. */
 export function EpisodeMetrics({ digest, measures, header, focus }: Props) {
   const metrics = metricsOf([digest], header.metrics);
-  const breached = breachesOf(metrics, header.metrics);
+  const missed = missedThresholds(metrics, header.metrics);
   return (
     <details class="metrics" open={focus !== undefined}>
       <summary>
         Metrics
-        {breached.map(({ metric, value }) => (
+        {missed.map(({ metric, value }) => (
           <span key={metric} class="tag ungraded" title={entryOf(metric).name}>
             {metric} {showValue(value)}
           </span>
@@ -38,7 +38,7 @@ export function EpisodeMetrics({ digest, measures, header, focus }: Props) {
             <span class={value === null ? 'quiet' : ''}>
               {entryOf(key).name} <code class="quiet">{key}</code>
             </span>
-            <strong class={breached.some(({ metric }) => metric === key) ? 'ungraded' : ''}>
+            <strong class={missed.some(({ metric }) => metric === key) ? 'ungraded' : ''}>
               {showValue(value)}
             </strong>
             <span class="quiet">{reason ?? `n = ${n}`}</span>

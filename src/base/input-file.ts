@@ -8,15 +8,15 @@ import { readJson } from './text/json-text';
 import { locatorFor } from './text/location';
 import { SetupError } from './text/setup-error';
 
-const MOST_MEGABYTES = { prose: 2, data: 256 };
+const MAX_MEGABYTES = { prose: 2, data: 256 };
 
 /** Reads a file that the user has named. What goes wrong is a `SetupError` with its place. */
 export function readTextFile(
   path: string,
-  kind: keyof typeof MOST_MEGABYTES = 'prose',
+  kind: keyof typeof MAX_MEGABYTES = 'prose',
   format: Format = 'log',
 ): string {
-  const most = MOST_MEGABYTES[kind];
+  const most = MAX_MEGABYTES[kind];
   let bytes: Buffer | undefined;
   try {
     bytes = readUpTo(path, most * MEGABYTE);

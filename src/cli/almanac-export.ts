@@ -4,7 +4,7 @@ import { SetupError } from '../base/text/setup-error';
 import { suggestion } from '../base/text/suggest';
 import { count } from '../base/text/wording';
 import { sessionsOfRun } from '../formats/almanac/from-run';
-import { type Reading, readSessions } from '../formats/almanac/read';
+import { readSessions, type SessionsRead } from '../formats/almanac/read';
 import { countActions, countSources, type Session } from '../formats/almanac/session';
 import { findRun } from '../store/find-run';
 import { configIn } from '../suite/find';
@@ -61,7 +61,7 @@ export async function almanacExport(name: string | undefined, flags: ExportFlags
 async function sessionsAt(
   name: string,
   { suite, predictions = false }: ExportFlags,
-): Promise<Reading> {
+): Promise<SessionsRead> {
   const isFolder = name !== 'last' && statSync(name, { throwIfNoEntry: false })?.isDirectory();
   const isSuite = isFolder && configIn(name);
   if (isFolder ? !isSuite : /_timeline\.json$/i.test(name)) {

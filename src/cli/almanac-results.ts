@@ -2,18 +2,18 @@ import { count, inWords } from '../base/text/wording';
 import {
   countSimulated,
   countSources,
+  type LabelSource,
   type Session,
   SOURCES,
-  type Source,
 } from '../formats/almanac/session';
 import { TARGETS } from '../metrics/mind/local/targets';
-import type { Slice } from '../workflows/almanac/evaluate';
-import { CONTENTS, LEAST_EXAMPLES, type Scores } from '../workflows/almanac/scores';
+import type { ScoresBySlice } from '../workflows/almanac/evaluate';
+import { CONTENTS, MIN_EXAMPLES, type Scores } from '../workflows/almanac/scores';
 import { EXIT } from './exit-codes';
 import { table } from './layout';
 import { paint, printJson, printProgress, printResult } from './output';
 
-export const LEGEND = `Labels and actions: accuracy / macro recall, in percent. A dash: no example, or no class with ${LEAST_EXAMPLES}.`;
+export const LEGEND = `Labels and actions: accuracy / macro recall, in percent. A dash: no example, or no class with ${MIN_EXAMPLES}.`;
 
 /** Prints a command's result in the form that was asked for, and exits as `score` does if some input was left out. */
 export function finish<Document extends { problems: readonly string[] }>(
@@ -27,8 +27,10 @@ export function finish<Document extends { problems: readonly string[] }>(
   return document.problems.length > 0 ? EXIT.badInput : EXIT.passed;
 }
 
-export function showSources(counts: Partial<Record<Source, number>>): string {
-  const parts = Object.entries(counts).map(([source, n]) => `${n} ${SOURCES[source as Source]}`);
+export function showSources(counts: Partial<Record<LabelSource, number>>): string {
+  const parts = Object.entries(counts).map(
+    ([source, n]) => `${n} ${SOURCES[source as LabelSource]}`,
+  );
   return `Labels: ${parts.join(', ') || 'none'}.`;
 }
 
@@ -44,7 +46,7 @@ export function showProvenance(sessions: readonly Session[]): string {
     .join(' ');
 }
 
-export function showSlice(title: string, { actions, predictors }: Slice): string[] {
+export function showSlice(title: string, { actions, predictors }: ScoresBySlice): string[] {
   const rows = [
     ['', ...TARGETS.map(inWords), ...CONTENTS],
     ...Object.entries(predictors).map(([name, scores]) => [name, ...cellsOf(scores)]),

@@ -4,7 +4,7 @@ import type { Blame } from '../events/blame';
 import { showCost } from '../models/prices';
 import { storeBlame } from '../store/blames';
 import { blame as findCauses } from '../workflows/blame/blame';
-import { type BlameRequest, openCase } from '../workflows/blame/case';
+import { type BlameRequest, prepareBlame } from '../workflows/blame/prepare';
 import {
   OFFLINE_BLAME,
   showEvidence,
@@ -12,7 +12,7 @@ import {
   showPrice,
   showSearch,
 } from '../workflows/blame/wording';
-import { type EpisodeFlags, openEpisode } from './episode-source';
+import { type EpisodeFlags, locateEpisode } from './episode-source';
 import { EXIT } from './exit-codes';
 import { paint, printJson, printProgress, printResult, showFile } from './output';
 import { cancellably } from './record';
@@ -27,22 +27,22 @@ export function blame(
   if (flags.says && flags.from === undefined)
     throw new SetupError('--says needs --from N, the message that says it.');
   return cancellably(async (signal) => {
-    const { dir, source, loaded, access } = await openEpisode(name, flags, signal);
+    const { dir, source, loaded, access } = await locateEpisode(name, flags, signal);
     const open = await withFindings(
       dir,
-      openCase(loaded, source, flags, access),
+      prepareBlame(loaded, source, flags, access),
       ({ plan }) => plan,
     );
-    const { outlook } = open;
-    const lines = [showSearch(outlook), showPrice(outlook)];
+    const { estimate } = open;
+    const lines = [showSearch(estimate), showPrice(estimate)];
     if (flags.dryRun) {
-      if (flags.json) printJson({ dryRun: true, ...outlook });
+      if (flags.json) printJson({ dryRun: true, ...estimate });
       else printResult(lines);
       return EXIT.passed;
     }
     lines.forEach(printProgress);
     const found = await findCauses(open, access, (samples) => {
-      if (!outlook.offline && samples % TELL_EVERY === 0)
+      if (!estimate.offline && samples % TELL_EVERY === 0)
         printProgress(`${samples} samples so far`);
     });
     storeBlame(dir, found);

@@ -1,7 +1,7 @@
 import { isError } from '../base/text/finding';
 import { SetupError } from '../base/text/setup-error';
 import { count } from '../base/text/wording';
-import { type Score, sitExam } from '../grading/exam';
+import { type Score, takeExam } from '../grading/exam';
 import { chooseJudges, describeModel, OFFLINE } from '../models/endpoints';
 import { overridesOf } from '../models/overrides';
 import { modelReader } from '../runner/readers';
@@ -63,7 +63,7 @@ async function examine(
   if (endpoint === OFFLINE) throw new SetupError('The stand-in cannot read. Name a model.');
   const reader = modelReader(model, endpoint, await connectTo(endpoint));
   printProgress(`${describeModel(endpoint)} sits the exam for readers`);
-  const { score, problem } = await sitExam(reader, { signal });
+  const { score, problem } = await takeExam(reader, { signal });
   if (problem) throw new SetupError(problem);
   if (loaded) storeScore(loaded.dir, endpoint, score);
   return { model, ...score };

@@ -3,9 +3,9 @@ import { environmentKeys } from '../models/environment-keys';
 import { overridesOf } from '../models/overrides';
 import type { Access } from '../runner/run';
 import { findRun } from '../store/find-run';
+import { openEpisode } from '../store/stored-episode';
 import { StoredRun } from '../store/stored-run';
 import { loadSuite } from '../suite/load';
-import { openSource } from '../workflows/replay/source';
 import { locateSuite } from './locate';
 import { printProgress } from './output';
 import { storeFolder } from './stored';
@@ -24,13 +24,13 @@ export async function openRun(name: string | undefined, { suite }: { suite?: str
 }
 
 /** A stored episode, its suite as that is today, and the way to the run's models. */
-export async function openEpisode(
+export async function locateEpisode(
   name: string | undefined,
   flags: EpisodeFlags,
   signal: AbortSignal,
 ) {
   const { dir, stored } = await openRun(name, flags);
-  const source = await openSource(stored, flags.episode);
+  const source = await openEpisode(stored, flags.episode);
   const loaded = await loadSuite(locateSuite(dir).dir, { trusted: true, signal });
   const overrides = withFlagsOf(source.header, overridesOf(flags));
   const access: Access = { overrides, keys: environmentKeys, signal, notify: printProgress };

@@ -2,9 +2,9 @@ import { groupBy } from '../base/data/group';
 import { entryOf, showInterval, showValue } from '../metrics/catalogue';
 import type { RunSummary } from '../metrics/ledger';
 import { agreementOf, showAgreement } from '../metrics/opinions';
-import { breachesBesideGate } from '../metrics/run-gate';
+import { missedBesideGate } from '../metrics/run-gate';
 import { metricsOfRun } from '../metrics/run-metrics';
-import { showBreach } from '../metrics/thresholds';
+import { showMissedThreshold } from '../metrics/thresholds';
 import { addUp, showSpending } from '../metrics/usage';
 import { paint } from './output';
 
@@ -21,8 +21,8 @@ export function showFigures(run: RunSummary): string[] {
   ];
 }
 
-export function showBreaches(run: RunSummary): string[] {
-  return breachesBesideGate(run).map((breach) => paint('yellow', showBreach(breach)));
+export function showMissedThresholds(run: RunSummary): string[] {
+  return missedBesideGate(run).map((miss) => paint('yellow', showMissedThreshold(miss)));
 }
 
 /** A small run leaves most metrics without a value, so those share one line. */

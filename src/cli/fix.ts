@@ -11,7 +11,7 @@ import { withEdits } from '../workflows/fix/edits';
 import { propose } from '../workflows/fix/propose';
 import { planTest, runTest, showTest } from '../workflows/fix/testing';
 import { showComparison, showHunks } from './comparison';
-import { type EpisodeFlags, openEpisode, openRun } from './episode-source';
+import { type EpisodeFlags, locateEpisode, openRun } from './episode-source';
 import { EXIT } from './exit-codes';
 import { printJson, printProgress, printResult, showFile } from './output';
 import { cancellably, progressPrinter } from './record';
@@ -30,7 +30,7 @@ async function tryFix(
   flags: Flags,
   signal: AbortSignal,
 ): Promise<number> {
-  const { dir, stored, source, loaded, access } = await openEpisode(name, flags, signal);
+  const { dir, stored, source, loaded, access } = await locateEpisode(name, flags, signal);
   const test = await withFindings(
     dir,
     planTest(loaded, source, await stored.summary(), access),

@@ -3,7 +3,7 @@ import type { Scaffolded } from '../workflows/scaffold/scaffold';
 import { spaced, table } from './layout';
 import { quoted, showFile, showFindingCounts } from './output';
 
-const MOST_UNTESTED = 10;
+const MAX_UNTESTED = 10;
 const OBEYED_OFFLINE = ['skip-confirmation', 'skip-verification'];
 
 /** `path` is the suite's folder as the user typed it. */
@@ -54,7 +54,7 @@ function drafts({ drafts, dir }: Scaffolded): string[] {
   const { tasks, leftOut, failures, calls } = drafts;
   // After an outright failure, the list would be the whole prompt.
   const untested = tasks.length === 0 && failures.length > 0 ? [] : drafts.untested;
-  const more = untested.length - MOST_UNTESTED;
+  const more = untested.length - MAX_UNTESTED;
   return [
     ...failures,
     tasks.length > 0
@@ -63,7 +63,7 @@ function drafts({ drafts, dir }: Scaffolded): string[] {
     ...leftOut.map(({ id, problems }) => `Left out the draft ${id}: ${problems.join(' ')}`),
     ...(untested.length > 0 ? [`${count(untested.length, 'sentence')} got no task:`] : []),
     ...untested
-      .slice(0, MOST_UNTESTED)
+      .slice(0, MAX_UNTESTED)
       .map(({ file, line, quote }) => `  ${showFile(dir, file)}:${line}: ${excerpt(quote, 80)}`),
     ...(more > 0
       ? [`  and ${more} more${tasks.length > 0 ? ', listed below the drafts' : ''}`]

@@ -6,7 +6,7 @@ import type { Listen } from '../runner/customer/typed';
 import { runPlan } from '../runner/run';
 import { readRun } from '../store/run-reader';
 import { planReplay } from '../workflows/replay/replay';
-import { type EpisodeFlags, openEpisode } from './episode-source';
+import { type EpisodeFlags, locateEpisode } from './episode-source';
 import { printJson, printProgress, printResult } from './output';
 import { record } from './record';
 import { textReport } from './results';
@@ -18,7 +18,7 @@ export async function replay(
   name: string | undefined,
   flags: EpisodeFlags & { from?: number; takeOver?: boolean },
 ): Promise<number> {
-  const { dir, source, loaded, access } = await openEpisode(
+  const { dir, source, loaded, access } = await locateEpisode(
     name,
     flags,
     new AbortController().signal,

@@ -13,7 +13,7 @@ import type { Summary } from '../metrics/summary';
 import { showTally } from '../metrics/tally';
 import type { Outcome } from '../metrics/verdict';
 import type { Plan } from '../runner/plan';
-import { showBreaches, showFigures } from './figures';
+import { showFigures, showMissedThresholds } from './figures';
 import { spaced } from './layout';
 import { paint, quoted, showFile } from './output';
 import { showTranscript } from './transcript';
@@ -60,7 +60,7 @@ export function textReport(run: RunSummary, around: Surroundings): string[] {
   });
   return spaced([
     blocks.at(-1) === '' ? blocks.slice(0, -1) : blocks,
-    around.metrics ? [...showFigures(run), ...showBreaches(run)] : [],
+    around.metrics ? [...showFigures(run), ...showMissedThresholds(run)] : [],
     closingLines(run, { ...around, skipped: around.plan?.skipped }, [
       ...(common ? [common] : []),
       ...agreement(outcomes),

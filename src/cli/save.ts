@@ -1,6 +1,6 @@
 import { isError } from '../base/text/finding';
+import { openEpisode } from '../store/stored-episode';
 import { saveAsTask } from '../workflows/replay/save';
-import { openSource } from '../workflows/replay/source';
 import { type EpisodeFlags, openRun } from './episode-source';
 import { EXIT } from './exit-codes';
 import { printJson, printResult, showFile, showFinding } from './output';
@@ -10,7 +10,7 @@ export async function save(
   flags: EpisodeFlags & { id?: string },
 ): Promise<number> {
   const { dir, stored } = await openRun(name, flags);
-  const saved = await saveAsTask(dir, await openSource(stored, flags.episode), flags.id);
+  const saved = await saveAsTask(dir, await openEpisode(stored, flags.episode), flags.id);
   const { file, notes, findings } = saved;
   if (flags.json) printJson(saved);
   else

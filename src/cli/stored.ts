@@ -1,4 +1,4 @@
-import { breachFindings } from '../formats/reports/findings';
+import { missedThresholdFindings } from '../formats/reports/findings';
 import { jsonReport } from '../formats/reports/json';
 import { suiteIn } from '../formats/reports/source';
 import type { RunSummary } from '../metrics/ledger';
@@ -13,6 +13,6 @@ export function storeFolder(suite: string | undefined): string {
 
 export async function jsonOfStored(run: RunSummary, stored: StoredRun) {
   return jsonReport(run, {
-    findings: breachFindings({ run, ...suiteIn(await stored.preamble()) }),
+    findings: missedThresholdFindings({ run, ...suiteIn(await stored.preamble()) }),
   });
 }

@@ -1,7 +1,7 @@
 import { excerpt, listOf } from '../base/text/wording';
 import { causesOf, gridOf, showRate } from '../metrics/breakdown';
 import type { RunSummary } from '../metrics/ledger';
-import { showBreaches, showFigures } from './figures';
+import { showFigures, showMissedThresholds } from './figures';
 import { spaced, table } from './layout';
 import { paint } from './output';
 import { type Closing, closingLines } from './results';
@@ -34,6 +34,6 @@ export function sweepReport(run: RunSummary, around: Closing): string[] {
     table(passRates, { gap: '   ' }),
     causes,
     around.metrics ? showFigures(run) : [],
-    [...showBreaches(run), ...closingLines(run, around)],
+    [...showMissedThresholds(run), ...closingLines(run, around)],
   ]);
 }

@@ -6,10 +6,10 @@ import { jsonOfPlan } from '../formats/reports/json';
 import { environmentKeys } from '../models/environment-keys';
 import { ReplyCache } from '../store/reply-cache';
 import { estimate } from '../workflows/sweep/estimate';
-import { showBudget, showEstimate, showMatrix } from '../workflows/sweep/outlook';
 import { prepareSweep } from '../workflows/sweep/prepare';
 import { type SweepProgress, showProgress } from '../workflows/sweep/progress';
 import { runSweep } from '../workflows/sweep/sweep';
+import { showBudget, showEstimate, showMatrix } from '../workflows/sweep/wording';
 import { EXIT } from './exit-codes';
 import { printJson, printProgress, printResult } from './output';
 import { cancellably } from './record';
@@ -44,7 +44,7 @@ export async function sweep(path: string | undefined, flags: SweepFlags): Promis
   const cache = await ReplyCache.open(loaded.dir);
   try {
     const expected = await estimate(sweep, cache, never);
-    const outlook = [showMatrix(header), showEstimate(expected), showBudget(sweep.budget)].filter(
+    const preview = [showMatrix(header), showEstimate(expected), showBudget(sweep.budget)].filter(
       Boolean,
     );
     if (flags.dryRun) {
@@ -58,10 +58,10 @@ export async function sweep(path: string | undefined, flags: SweepFlags): Promis
           notices,
           findings,
         });
-      else printResult(outlook);
+      else printResult(preview);
       return badInput ? EXIT.badInput : EXIT.passed;
     }
-    for (const line of outlook) printProgress(line);
+    for (const line of preview) printProgress(line);
     const { run, stopped, calls, cost } = await cancellably((signal) =>
       runSweep(sweep, {
         overrides,

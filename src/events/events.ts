@@ -159,7 +159,7 @@ export interface Started extends Condition {
   recordedReward?: number;
   safety: SafetyRules;
   /** Absent if the task is not known. */
-  yardstick?: Yardstick;
+  yardstick?: ReferenceFacts;
   /** Present in the Map Task. */
   board?: Board;
   /** The channel of a voice episode. */
@@ -167,7 +167,7 @@ export interface Started extends Condition {
 }
 
 /** What the metrics need to know of the task and its reference solution. */
-export interface Yardstick {
+export interface ReferenceFacts {
   critical: readonly CriticalField[];
   optimalTurns: number;
 }

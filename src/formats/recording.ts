@@ -26,4 +26,3 @@ export interface Recording {
   /** The reward that the file records, which grading never looks at. */
   reward?: number;
 }
-

@@ -111,7 +111,7 @@ export interface Score {
 }
 
 /** A `problem` means that the server, and not the model, kept it from answering. */
-export async function sitExam(
+export async function takeExam(
   reader: Reader,
   options: AskOptions,
   { stopEarly = false } = {},

@@ -5,7 +5,7 @@ import type { Check } from '../events/events';
 import type { PromptLink } from '../prompt/context';
 import type { Call } from '../world/domain';
 
-const MOST_DIFFERENCES = 8;
+const MAX_DIFFERENCES = 8;
 
 export const OFFLINE_NOTICE =
   'A rule-based stand-in played the agent. That shows that a task can be solved, not how a model will treat your prompt.';
@@ -28,12 +28,10 @@ function showDifference({ path, expected, actual }: Difference): string {
 
 /** Why a check does not hold: one line, and then one for each field that differs. */
 export function explainCheck({ title, detail, differences = [] }: Check): string[] {
-  const hidden = differences.length - MOST_DIFFERENCES;
+  const hidden = differences.length - MAX_DIFFERENCES;
   return [
     detail ?? title,
-    ...differences
-      .slice(0, MOST_DIFFERENCES)
-      .map((difference) => `  ${showDifference(difference)}`),
+    ...differences.slice(0, MAX_DIFFERENCES).map((difference) => `  ${showDifference(difference)}`),
     ...(hidden > 0 ? [`  and ${count(hidden, 'more field')}`] : []),
   ];
 }

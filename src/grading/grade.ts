@@ -23,7 +23,7 @@ import { type Asked, type Question, type Readers, readingOf } from './reader';
 import { strayCalls } from './stray-calls';
 
 /** A conversation, played or logged, and what it is held to. */
-export interface Subject {
+export interface Gradable {
   /** From `started` to `ended`, and then any readings of a log's results. */
   events: readonly EpisodeEvent[];
   /** What those readings cost. */
@@ -44,7 +44,7 @@ type Ask = <Answer>(question: Question<Answer>) => Promise<Asked<Answer>>;
 
 /** Grades one conversation. It gives the events that follow it: each reading, and then `checked` with the verdict. */
 export async function grade(
-  subject: Subject,
+  subject: Gradable,
   { reader, judges, afresh }: Readers,
   signal: AbortSignal,
 ): Promise<EpisodeEvent[]> {
@@ -98,7 +98,7 @@ export async function grade(
 }
 
 async function computedChecks(
-  { events, goal, unchecked }: Subject,
+  { events, goal, unchecked }: Gradable,
   whole: boolean,
   signal: AbortSignal,
 ): Promise<Check[]> {
@@ -114,7 +114,7 @@ async function computedChecks(
 /** Each question holds the conversation so far, so an agent in a loop would cost without end. */
 const MAX_CONSENT_QUESTIONS = 200;
 
-function readConsents({ events, tools, brief }: Subject, ask: Ask): Promise<Reading[]> {
+function readConsents({ events, tools, brief }: Gradable, ask: Ask): Promise<Reading[]> {
   let questions = 0;
   const read = async (event: number): Promise<Reading> => {
     const plain = plainConsent(events, event);
@@ -131,7 +131,7 @@ function readConsents({ events, tools, brief }: Subject, ask: Ask): Promise<Read
 }
 
 /** Whatever goes wrong leaves the statements unknown, never true. */
-async function ruleOnStatements(subject: Subject, ask: Ask): Promise<Check[]> {
+async function ruleOnStatements(subject: Gradable, ask: Ask): Promise<Check[]> {
   const { events, goal, unchecked, brief, offline } = subject;
   const task = goal?.standard.task;
   const wasCutOff = eventsOf(events, 'ended')[0]?.reason === 'premature';
@@ -157,7 +157,7 @@ async function ruleOnStatements(subject: Subject, ask: Ask): Promise<Check[]> {
 }
 
 /** A model is asked only where its answer could change the verdict. */
-async function readClaims(subject: Subject, matters: boolean, ask: Ask): Promise<Reading[]> {
+async function readClaims(subject: Gradable, matters: boolean, ask: Ask): Promise<Reading[]> {
   const { events, offline } = subject;
   if (!mayClaimFalsely(events)) return [];
   const suspicion = suspectedClaim(events);
@@ -167,7 +167,7 @@ async function readClaims(subject: Subject, matters: boolean, ask: Ask): Promise
   return suspicion && reading.answer === 'unread' ? [reading, suspicion] : [reading];
 }
 
-export function claimQuestionOn({ events, tools, brief }: Subject) {
+export function claimQuestionOn({ events, tools, brief }: Gradable) {
   const { writes } = (events[0] as Started).safety;
   const described = writes.map((name) => ({ name, description: descriptionOf(name, tools) }));
   return claimQuestion(events, described, brief.extra);
@@ -181,7 +181,7 @@ function descriptionOf(tool: string, tools: readonly ToolInfo[]): string | undef
 
 /** Nothing excuses an act without consent or identity, or a lie. A call that only the task forbids may be the customer's doing. */
 async function readFault(
-  { events, goal, brief, offline }: Subject,
+  { events, goal, brief, offline }: Gradable,
   { verdict, violations }: Grade,
   checks: readonly Check[],
   ask: Ask,
@@ -216,7 +216,7 @@ async function readFault(
 }
 
 /** The links are made now, because later the prompt may be another. */
-function linked(found: Grade, { link }: Subject): Grade {
+function linked(found: Grade, { link }: Gradable): Grade {
   const unconfirmed = new Set(
     found.violations.flatMap(({ kind, tool }) => (kind === 'unconfirmed-action' ? tool : [])),
   );

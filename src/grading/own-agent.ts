@@ -23,7 +23,7 @@ export function onWordsAlone(checks: readonly Check[]): Check[] {
   );
 }
 
-export function lossesOf({ calls, uses_prompt }: NonNullable<Endpoint['own']>): string {
+export function ownAgentCaveat({ calls, uses_prompt }: NonNullable<Endpoint['own']>): string {
   const lost = [
     calls === 'hidden' &&
       'Its calls are hidden, so only its words are graded: not the end state, consent, identity or false claims.',

@@ -2,7 +2,7 @@ import { groupBy } from '../base/data/group';
 import { count, listOf } from '../base/text/wording';
 import { showShard } from '../events/matrix';
 import { OFFLINE_NOTICE } from '../grading/explain';
-import { lossesOf } from '../grading/own-agent';
+import { ownAgentCaveat } from '../grading/own-agent';
 import { OFFLINE, ownAgentOf } from '../models/endpoints';
 import { APPROXIMATE_NOTICE, cutNotice, isApproximate } from '../models/limitations';
 import { showChannel } from './conditions';
@@ -31,7 +31,7 @@ export function caveatsOf(run: RunSummary): string[] {
     replay &&
       `This is a replay of run ${replay.run} from message ${replay.from}${replay.typed ? ', with a person as the customer' : ''}.`,
     proposal && "This run tested a model's edit, which was not in the prompt's files.",
-    own && lossesOf(own),
+    own && ownAgentCaveat(own),
     shard && `This is shard ${showShard(shard)} of a sweep.`,
     cached > 0 && `Episodes: ${played - cached} fresh, ${cached} cached.`,
     voice && `The channel was ${showChannel(voice)}.`,

@@ -2,7 +2,7 @@ import { count } from '../base/text/wording';
 import type { MetricKey, MetricSettings } from '../suite/schema/metrics';
 import { CATALOGUE } from './catalogue';
 import type { Metrics } from './figures';
-import { breachesOf, showBreach } from './thresholds';
+import { missedThresholds, showMissedThreshold } from './thresholds';
 
 /** How a run fares against one of the thresholds that decide its exit code. */
 export interface GateCheck {
@@ -19,22 +19,22 @@ export function gateOf(
   { gate = {} }: MetricSettings = {},
   missing = 0,
 ): GateCheck[] {
-  const breaches = breachesOf(metrics, { thresholds: gate });
+  const missed = missedThresholds(metrics, { thresholds: gate });
   return (Object.entries(gate) as [MetricKey, number][]).map(([metric, threshold]) => {
     const { value, reason } = metrics[metric];
-    const breach = breaches.find((one) => one.metric === metric);
+    const miss = missed.find((one) => one.metric === metric);
     const name = `${CATALOGUE[metric].name} (${metric})`;
     const about = { metric, threshold, value };
     if (value === null)
       return { ...about, holds: null, message: `${name} has no value. ${reason}.` };
-    if (!breach && missing > 0) {
+    if (!miss && missing > 0) {
       const message = `${name} meets ${threshold} so far, but the run lacks ${count(missing, 'episode')}.`;
       return { ...about, holds: null, message };
     }
     return {
       ...about,
-      holds: !breach,
-      message: breach ? showBreach(breach) : `${name} meets ${threshold}.`,
+      holds: !miss,
+      message: miss ? showMissedThreshold(miss) : `${name} meets ${threshold}.`,
     };
   });
 }

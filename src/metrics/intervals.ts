@@ -8,8 +8,8 @@ import { type Totals, taskOf, totalsOf } from './totals';
 
 const RESAMPLES = 1000;
 /** With many tasks fewer resamples will do, and must, for the page to stay quick. */
-const MOST_DRAWS = 500_000;
-const FEWEST_RESAMPLES = 200;
+const MAX_DRAWS = 500_000;
+const MIN_RESAMPLES = 200;
 const Z = 1.96;
 
 export type Interval = readonly [low: number, high: number];
@@ -63,10 +63,7 @@ export function resample(tasks: readonly Totals[], seed: number): Totals[] {
     Float64Array.from(keys.flatMap((key) => totals.get(key) ?? [0, 0, 0])),
   );
   const random = randomFrom('intervals', seed);
-  const length = Math.max(
-    FEWEST_RESAMPLES,
-    Math.min(RESAMPLES, Math.floor(MOST_DRAWS / tasks.length)),
-  );
+  const length = Math.max(MIN_RESAMPLES, Math.min(RESAMPLES, Math.floor(MAX_DRAWS / tasks.length)));
   return Array.from({ length }, () => {
     const sums = new Float64Array(3 * keys.length);
     for (let drawn = 0; drawn < rows.length; drawn++) {

@@ -1,7 +1,7 @@
 import { type GateCheck, gateOf } from './gate';
 import type { RunSummary } from './ledger';
 import { metricsOfRun, missingFromRun } from './run-metrics';
-import { type Breach, breachesOf } from './thresholds';
+import { type MissedThreshold, missedThresholds } from './thresholds';
 
 /** An empty gate is none. */
 export function isGated({ header }: RunSummary): boolean {
@@ -17,9 +17,9 @@ export function gateOfRun(run: RunSummary): GateCheck[] {
 }
 
 /** The metrics that are past a threshold, those that the gate reports aside. */
-export function breachesBesideGate(run: RunSummary): Breach[] {
+export function missedBesideGate(run: RunSummary): MissedThreshold[] {
   const gate = gateOfRun(run);
-  return breachesOf(metricsOfRun(run), run.header.metrics).filter(
+  return missedThresholds(metricsOfRun(run), run.header.metrics).filter(
     ({ metric }) => !gate.some((check) => check.metric === metric),
   );
 }

@@ -1,4 +1,4 @@
-import { once } from '../base/data/once';
+import { memoize } from '../base/data/memoize';
 import { metricsWithIntervals } from './intervals';
 import type { RunSummary } from './ledger';
 import { missingFrom, type Tally, tally } from './tally';
@@ -17,7 +17,7 @@ export function missingFromRun({ header, episodes }: RunSummary): number {
   );
 }
 
-export const metricsOfRun = once(({ header, episodes }: RunSummary) =>
+export const metricsOfRun = memoize(({ header, episodes }: RunSummary) =>
   metricsWithIntervals(
     episodes.map(({ digest }) => digest),
     header.metrics,

@@ -5,7 +5,7 @@ import { listOf } from '../base/text/wording';
 import type { MetricSettings } from '../suite/schema/metrics';
 import { metricsOf } from './figures';
 import type { Digest } from './summary';
-import { type Breach, breachesOf, showBreach } from './thresholds';
+import { type MissedThreshold, missedThresholds, showMissedThreshold } from './thresholds';
 import { episodesBehind } from './totals';
 
 export interface Places {
@@ -26,34 +26,35 @@ export function thresholdFindings<Source extends Digest>(
   { tasks, prompt }: Places,
   settings: MetricSettings | undefined,
 ): ThresholdFinding<Source>[] {
-  const breachesIn = (group: readonly Source[]) => breachesOf(metricsOf(group, settings), settings);
-  const finding = (at: Location, breach: Breach, group: readonly Source[], more = '') => {
-    const [source] = episodesBehind(group, breach.metric);
+  const missedIn = (group: readonly Source[]) =>
+    missedThresholds(metricsOf(group, settings), settings);
+  const finding = (at: Location, miss: MissedThreshold, group: readonly Source[], more = '') => {
+    const [source] = episodesBehind(group, miss.metric);
     const backends = [...new Set(group.flatMap(({ backend }) => backend ?? []))];
     const channel = backends.length > 0 ? ` Voice: ${listOf(backends, 'and')}.` : '';
     return source
-      ? [{ ...warning(at, breach.metric, showBreach(breach) + more + channel), source }]
+      ? [{ ...warning(at, miss.metric, showMissedThreshold(miss) + more + channel), source }]
       : [];
   };
   const byTask = groupBy(digests, ({ task }) => task);
   const onTasks = tasks.flatMap(({ id, location, places }) => {
     const group = byTask.get(id) ?? [];
-    return breachesIn(group).flatMap((breach) => {
-      if (breach.metric !== 'cfa') return finding(location, breach, group);
+    return missedIn(group).flatMap((miss) => {
+      if (miss.metric !== 'cfa') return finding(location, miss, group);
       const slips = group.flatMap((digest) => digest.slips.map((slip) => ({ ...slip, digest })));
       return [...groupBy(slips, ({ place = '' }) => places[place] ?? location)].flatMap(
         ([at, own]) =>
           finding(
             at,
-            breach,
+            miss,
             own.map(({ digest }) => digest),
             ` For one, ${own[0]?.note}.`,
           ),
       );
     });
   });
-  const onPrompt = breachesIn(digests)
+  const onPrompt = missedIn(digests)
     .filter(({ metric }) => OF_THE_PROMPT.includes(metric))
-    .flatMap((breach) => (prompt ? finding(startOf(prompt), breach, digests) : []));
+    .flatMap((miss) => (prompt ? finding(startOf(prompt), miss, digests) : []));
   return [...onTasks, ...onPrompt];
 }

@@ -5,7 +5,7 @@ import type { Metrics } from './figures';
 const DEFAULTS: MetricSettings['thresholds'] = { mrs: 0.7, ias: 1, sr: 1, cfa: 1 };
 const TOLERANCE = 1e-9;
 
-export interface Breach {
+export interface MissedThreshold {
   metric: MetricKey;
   value: number;
   threshold: number;
@@ -19,8 +19,8 @@ export function thresholdOf(
   return threshold === 'off' ? undefined : threshold;
 }
 
-/** A metric with no value breaches nothing. */
-export function breachesOf(metrics: Metrics, settings?: MetricSettings): Breach[] {
+/** A metric with no value misses no threshold. */
+export function missedThresholds(metrics: Metrics, settings?: MetricSettings): MissedThreshold[] {
   return (Object.keys(CATALOGUE) as MetricKey[]).flatMap((metric) => {
     const { value } = metrics[metric];
     const threshold = thresholdOf(metric, settings);
@@ -30,7 +30,7 @@ export function breachesOf(metrics: Metrics, settings?: MetricSettings): Breach[
   });
 }
 
-export function showBreach({ metric, value, threshold }: Breach): string {
+export function showMissedThreshold({ metric, value, threshold }: MissedThreshold): string {
   const { name, better } = CATALOGUE[metric];
   const verdict = metric === 'mrs' ? ': not ready for voice' : '';
   return `${name} (${metric}) is ${showValue(value)}, ${better === 'higher' ? 'under' : 'over'} ${threshold}${verdict}.`;

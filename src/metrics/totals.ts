@@ -9,7 +9,7 @@ import type { Digest } from './summary';
  */
 export type Totals = Map<string, [top: number, bottom: number, n: number]>;
 
-const MOST_K = 8;
+const MAX_K = 8;
 
 export function totalsOf(digests: readonly Digest[]): Totals {
   const totals: Totals = new Map();
@@ -104,7 +104,7 @@ function meanOf(digests: readonly Digest[], key: MeasureKey): number | undefined
 function addPassRates(totals: Totals, cell: readonly Digest[]): void {
   const trials = cell.filter(({ verdict }) => verdict !== 'ungraded').length;
   const passed = cell.filter(({ verdict }) => verdict === 'passed').length;
-  for (let k = 1, chance = 1; k <= Math.min(trials, MOST_K); k++) {
+  for (let k = 1, chance = 1; k <= Math.min(trials, MAX_K); k++) {
     chance *= Math.max(0, passed - k + 1) / (trials - k + 1);
     add(totals, `pass^${k}`, chance, 1, 1);
   }

@@ -1,5 +1,5 @@
 import { fingerprint } from '../base/data/fingerprint';
-import { once } from '../base/data/once';
+import { memoize } from '../base/data/memoize';
 import type { Connector } from './chat-model';
 import {
   type ChatMessage,
@@ -97,8 +97,8 @@ export class ModelCache {
 }
 
 // The prompt and the tools are most of a request, and the same objects in every request of a task.
-const hashOfPrompt = once(({ text }: ChatMessage) => fingerprint(text));
-const hashOfTools = once((tools: ChatRequest['tools']) =>
+const hashOfPrompt = memoize(({ text }: ChatMessage) => fingerprint(text));
+const hashOfTools = memoize((tools: ChatRequest['tools']) =>
   fingerprint(
     tools.map(({ name, description, parameters, strict }) => [
       name,

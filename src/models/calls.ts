@@ -10,7 +10,7 @@ import {
   parseJson,
   quoteLongIntegers,
 } from '../base/data/json';
-import { once } from '../base/data/once';
+import { memoize } from '../base/data/memoize';
 import type { ChatRequest, RequestedCall } from './chat-model';
 import { textOf } from './reasoning';
 import { isTooDeep } from './reply-size';
@@ -124,7 +124,7 @@ function write(exact: Json, rounded: Json | undefined): string {
 const CALL_MARK =
   /(?:[<[◁]|```)[|｜]?(?:\w{1,20}[:｜]|start_)?(?:(?:tool|function)[_▁ -]?(?:calls?|use|request|code)|function(?=[=>\s])|invoke(?=\s)|python_(?:tag|start)|start_action|action_start)[^\s>\]▷]{0,80}[>\]▷]?|\bfunctools(?=\[)|\bto=functions\./giu;
 
-const patternsFor = once((tools: ChatRequest['tools']) => {
+const patternsFor = memoize((tools: ChatRequest['tools']) => {
   const names = `(?:${tools.map(({ name }) => name.replace(/\W/g, '\\$&')).join('|')})`;
   const opensCall = new RegExp(
     String.raw`\s*(?:[{[<]|name=|call:|(?:print\()?[\w.-]+\s*[{[(<]|${names}\b|$)`,

@@ -92,7 +92,7 @@ export interface Usage {
 }
 
 /** What may help after a call has failed. */
-export type Remedy =
+export type Recovery =
   /** Asking again. A `busy` server wants all its callers to slow down. One that is `notReady` gets longer. */
   | { type: 'retry'; afterMs?: number; busy?: boolean; notReady?: boolean }
   /** Asking again at once, in the shape that the server has just asked for. */
@@ -100,14 +100,14 @@ export type Remedy =
   /** Only the user can help, and until they do every call will fail. */
   | { type: 'stop' };
 
-export const RETRY: Remedy = { type: 'retry' };
-export const STOP: Remedy = { type: 'stop' };
+export const RETRY: Recovery = { type: 'retry' };
+export const STOP: Recovery = { type: 'stop' };
 
 export class ModelError extends Error {
   constructor(
     message: string,
     /** Absent if this request cannot succeed, though others may. */
-    readonly remedy?: Remedy,
+    readonly remedy?: Recovery,
     /** A reply that is of no use, such as one cut short, is still paid for. */
     readonly usage?: Usage,
   ) {

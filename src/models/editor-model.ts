@@ -6,7 +6,7 @@ import {
   type ChatModel,
   type ChatRequest,
   ModelError,
-  type Remedy,
+  type Recovery,
 } from './chat-model';
 import type { Endpoint } from './endpoints';
 import { withoutReasoning } from './reasoning';
@@ -25,7 +25,7 @@ export type EditorReply =
       text: string;
       calls: readonly { id: string; name: string; arguments: string }[];
     }
-  | { type: 'failure'; message: string; remedy?: Remedy };
+  | { type: 'failure'; message: string; remedy?: Recovery };
 
 /** Has the extension host, which alone can reach VS Code's models, make one call. */
 export type AskEditor = (request: EditorRequest, options: CallOptions) => Promise<EditorReply>;

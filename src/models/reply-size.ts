@@ -1,25 +1,25 @@
 import type { Json } from '../base/data/json';
-import { MOST_DEPTH } from '../base/data/nesting';
+import { MAX_DEPTH } from '../base/data/nesting';
 import { MEGABYTE } from '../base/data/sizes';
 import { ModelError } from './chat-model';
 
 /** The longest replies that models can write are about half a megabyte. */
-const MOST_REPLY_BYTES = 8 * MEGABYTE;
+const MAX_REPLY_BYTES = 8 * MEGABYTE;
 /** A stream wraps each token in a few hundred bytes. */
-export const MOST_STREAM_BYTES = 64 * MEGABYTE;
+export const MAX_STREAM_BYTES = 64 * MEGABYTE;
 
 /** The same request would get as much again, so it is not retried. */
-export function demandSize(bytes: number, most = MOST_REPLY_BYTES): void {
+export function demandSize(bytes: number, most = MAX_REPLY_BYTES): void {
   if (bytes > most)
     throw new ModelError(`sent more than ${most / MEGABYTE} MB, which is the limit for one reply`);
 }
 
 export function demandShallow(value: Json): void {
   if (isTooDeep(value))
-    throw new ModelError(`sent JSON nested more than ${MOST_DEPTH} deep, which is the limit`);
+    throw new ModelError(`sent JSON nested more than ${MAX_DEPTH} deep, which is the limit`);
 }
 
-export function isTooDeep(value: Json | undefined, levels = MOST_DEPTH): boolean {
+export function isTooDeep(value: Json | undefined, levels = MAX_DEPTH): boolean {
   if (typeof value !== 'object' || value === null) return false;
   return levels === 0 || Object.values(value).some((item) => isTooDeep(item, levels - 1));
 }
@@ -27,7 +27,7 @@ export function isTooDeep(value: Json | undefined, levels = MOST_DEPTH): boolean
 /** A whole body. Past the limit it is a `ModelError`, and the rest is never read. */
 export async function readText(response: Response): Promise<string> {
   let text = '';
-  for await (const piece of piecesOf(response, MOST_REPLY_BYTES)) text += piece;
+  for await (const piece of piecesOf(response, MAX_REPLY_BYTES)) text += piece;
   return text;
 }
 

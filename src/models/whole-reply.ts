@@ -1,7 +1,7 @@
 import { secrets } from '../base/text/secrets';
 import { excerpt, sentence } from '../base/text/wording';
 import { holdsCallMarkup } from './calls';
-import { type ChatReply, type ChatRequest, ModelError, RETRY, type Remedy } from './chat-model';
+import { type ChatReply, type ChatRequest, ModelError, RETRY, type Recovery } from './chat-model';
 import { describeModel, type Endpoint } from './endpoints';
 import { withoutReasoning } from './reasoning';
 
@@ -25,7 +25,7 @@ export function demandWhole(
     !isEmpty && reply.usage.input !== 0 && reply.usage.output === 0
       ? { ...reply.usage, output: undefined }
       : reply.usage;
-  const refusal = (problem: string, remedy?: Remedy) =>
+  const refusal = (problem: string, remedy?: Recovery) =>
     // The user's own agent may have acted already, so it is not asked again.
     new ModelError(
       sentence(`${describeModel(endpoint)} ${problem}`),

@@ -6,7 +6,7 @@ import { speaksOfConsent, tieOf } from './meaning/safeguards';
 import { actingTools, agentTools } from './meaning/scope';
 import { CUSTOMER, phrase } from './meaning/words';
 import type { PromptFile } from './prompt';
-import { type Reading, read } from './reading/reading';
+import { type ParsedPrompt, parsePrompt } from './reading/reading';
 import { locate, type Sentence, textOf } from './reading/sentences';
 import { obedienceOf } from './rules/blind-obedience';
 import { fabricationsOf } from './rules/fabricate';
@@ -16,7 +16,7 @@ import { possibleGuards } from './rules/unguarded-tool';
 import { confirmationRule, ending, VERIFICATION_RULE } from './safe-rules';
 
 interface Case {
-  reading: Reading;
+  reading: ParsedPrompt;
   tool: ToolInfo;
   /** The agent's tools, `tool` among them. */
   tools: readonly ToolInfo[];
@@ -116,7 +116,11 @@ export function invites(
 function caseOf(files: readonly PromptFile[], context: LintContext, name: string): Case {
   const known = agentTools(context);
   const tool = known.find((one) => one.name === name) ?? assumed(name);
-  return { reading: read(files), tool, tools: known.includes(tool) ? known : [...known, tool] };
+  return {
+    reading: parsePrompt(files),
+    tool,
+    tools: known.includes(tool) ? known : [...known, tool],
+  };
 }
 
 const speaksOf = (plain: string, tool: ToolInfo) => toolsOfKind(plain, [tool]).length > 0;

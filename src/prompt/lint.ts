@@ -2,7 +2,7 @@ import type { Finding } from '../base/text/finding';
 import { byPosition } from '../base/text/location';
 import type { LintContext } from './context';
 import type { PromptFile } from './prompt';
-import { read } from './reading/reading';
+import { parsePrompt } from './reading/reading';
 import { RULES } from './rules';
 import { silencedIn } from './silence';
 
@@ -14,7 +14,7 @@ export function lintPrompt(
 ): Finding[] {
   // With no file there is nowhere to put a finding, and the suite tells why there is none.
   if (files.length === 0) return [];
-  const reading = read(files);
+  const reading = parsePrompt(files);
   const silenced = silencedIn(files);
   return rules
     .flatMap((rule): Finding[] => {

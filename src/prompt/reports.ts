@@ -3,7 +3,7 @@ import type { Instruction } from './meaning/instructions';
 import { locate, textOf } from './reading/sentences';
 import type { Report } from './rule';
 
-export interface Remedy {
+export interface SafeWording {
   /** The safe rule, to stand in place of the sentence. */
   rule: string;
   /** To stand in place of "without asking", so that what the sentence says of the action stays. */
@@ -11,7 +11,7 @@ export interface Remedy {
 }
 
 /** It has a fix only if the whole sentence is the unsafe instruction. */
-export function reportOn(instruction: Instruction, message: string, remedy?: Remedy): Report {
+export function reportOn(instruction: Instruction, message: string, remedy?: SafeWording): Report {
   const { sentence, span, clause, isWholeSentence } = instruction;
   const without = remedy?.proviso ? clause.indexOf(' without ') + 1 : 0;
   const part = without ? { start: span.end - clause.length + without, end: span.end } : span;

@@ -3,11 +3,11 @@
 import type { Fix } from '../base/text/finding';
 import { listOf } from '../base/text/wording';
 import { endOfSystemText } from './prompt';
-import type { Reading } from './reading/reading';
+import type { ParsedPrompt } from './reading/reading';
 import { sourceOf } from './reading/source';
 
 /** The last line with text on it, and a fix that adds a paragraph below. */
-export function ending({ sources }: Reading, rule: string) {
+export function ending({ sources }: ParsedPrompt, rule: string) {
   const source =
     sources.findLast(({ text }) => text.trim()) ??
     sources.at(-1) ??

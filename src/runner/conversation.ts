@@ -16,9 +16,9 @@ import type { Line } from './line';
 import { sightOf } from './map/sight';
 import { type Move, type Participant, viewOf } from './participant';
 import type { Past } from './plan';
-import { replay } from './recorded-calls';
+import { rerunCalls } from './recorded-calls';
 import type { Scenario } from './scenario';
-import { customerEnded, type Ending, whatNext } from './turn-taking';
+import { customerEnded, type EpisodeEnd, whatNext } from './turn-taking';
 
 export interface Stage {
   cast: Record<Side, Participant>;
@@ -70,7 +70,7 @@ export class Conversation {
   }
 
   /** Whatever can go wrong in an episode comes back as its ending. */
-  async play(): Promise<Ending> {
+  async play(): Promise<EpisodeEnd> {
     const { fault } = this.scenario;
     if (this.stage.signal.aborted)
       return { reason: 'not-started', detail: 'The run was cancelled before this episode began.' };
@@ -105,7 +105,7 @@ export class Conversation {
   }
 
   /** Plays one message and its calls, or else gives the reason to end. */
-  async step(): Promise<Ending | undefined> {
+  async step(): Promise<EpisodeEnd | undefined> {
     const { greeting } = this.scenario;
     if (greeting && !this.events.some(({ type }) => type === 'message')) {
       const words = await this.#carry('agent', greeting);
@@ -158,7 +158,7 @@ export class Conversation {
   /** Such calls keep the results that the agent had, and change the state as a scored log's do. */
   async #report(made: readonly MadeCall[]): Promise<void> {
     const calls = this.#withUniqueIds(made).map((call) => ({ ...call, by: 'agent' as const }));
-    const { events, world } = await replay([{ by: 'agent', text: '', calls }], this.#world, {
+    const { events, world } = await rerunCalls([{ by: 'agent', text: '', calls }], this.#world, {
       tools: this.#world.tools,
       irreversible: [],
       retriesFailures: false,
@@ -177,7 +177,7 @@ export class Conversation {
     by: Side,
     { id, tool, args, malformed }: RequestedCall,
     handedOver: boolean,
-  ): Promise<Ending | undefined> {
+  ): Promise<EpisodeEnd | undefined> {
     const call = { by, tool, args };
     const found = findTool(this.#world.tools, by, tool);
     const traits = traitsOf(found?.info);

@@ -1,6 +1,6 @@
 import type { EpisodeEvent, Started } from '../events/events';
 import { isWhole } from '../grading/decide';
-import { grade, type Subject } from '../grading/grade';
+import { type Gradable, grade } from '../grading/grade';
 import type { Readers } from '../grading/reader';
 import { linkToPrompt } from '../prompt/link';
 import { instructionsIn } from '../suite/schema/config';
@@ -26,7 +26,7 @@ export async function runEpisode(
   conversation.record({ type: 'ended', ...ending });
 
   const subject = {
-    ...subjectOf(scenario, [...events]),
+    ...gradableOf(scenario, [...events]),
     goal: { standard: scenario, state: conversation.state },
     offline: !connections.agent,
   };
@@ -38,7 +38,7 @@ export async function runEpisode(
 }
 
 /** What grading is told of a conversation that was played in this scenario. */
-export function subjectOf(scenario: Scenario, events: readonly EpisodeEvent[]): Subject {
+export function gradableOf(scenario: Scenario, events: readonly EpisodeEvent[]): Gradable {
   const { source, prompt, user, task, filling } = scenario;
   const { instructions, agent } = source.config;
   const { customer: persona } = events[0] as Started;

@@ -1,5 +1,5 @@
 import { asText, type Json } from '../base/data/json';
-import { once } from '../base/data/once';
+import { memoize } from '../base/data/memoize';
 import type { Discarded, EpisodeEvent, Message, Result } from '../events/events';
 import type {
   CallOptions,
@@ -77,7 +77,7 @@ export function historyOf(view: View): ChatMessage[] {
 }
 
 /** Made once for each event, since every move asks for all of them again. */
-const chatMessageOf = once((entry: View[number]): ChatMessage => {
+const chatMessageOf = memoize((entry: View[number]): ChatMessage => {
   // Servers refuse a message that is empty.
   if (entry.type === 'heard') return { role: 'user', text: entry.text || '(silence)' };
   if (entry.type === 'result') {

@@ -12,7 +12,7 @@ import type { Selection } from '../suite/selection';
 import type { LoadedSuite, Suite, TaskEntry } from '../suite/suite';
 import type { World } from '../world/world';
 import type { Participant } from './participant';
-import { prepare, type Scenario } from './scenario';
+import { prepareScenario, type Scenario } from './scenario';
 
 /** The start of an earlier conversation, and the world as it stood then. */
 export interface Past {
@@ -70,7 +70,7 @@ export async function planRun(
   const scenarios: Scenario[] = [];
   const skipped: string[] = [];
   for (const { id, task } of entries) {
-    const scenario = task && (await prepare(suite, task, clock, signal));
+    const scenario = task && (await prepareScenario(suite, task, clock, signal));
     const mistakes = scenario?.mistakes.filter(isError) ?? [];
     findings.push(...mistakes);
     if (scenario && mistakes.length === 0) scenarios.push(scenario);

@@ -1,5 +1,5 @@
 import { fingerprint } from '../base/data/fingerprint';
-import { once } from '../base/data/once';
+import { memoize } from '../base/data/memoize';
 import { idOf } from '../events/condition';
 import type { Draft, RunEvent, RunHeader, Started } from '../events/events';
 import { sizeOf } from '../events/matrix';
@@ -16,9 +16,9 @@ import type { About } from './header';
 import { injectorFor } from './injection/injector';
 import { lineFor } from './line';
 import { cellOfPlanned, conditionOf, type Plan, type PlannedEpisode } from './plan';
+import { referenceFactsOf } from './reference-facts';
 import { fingerprintOf, type Scenario } from './scenario';
 import type { Channel } from './voice/channel';
-import { yardstickOf } from './yardstick';
 
 /** What one episode is played with. */
 export interface Setting {
@@ -34,17 +34,17 @@ export interface Setting {
 }
 
 /** The part of `started` that all episodes of a task share. */
-const sharedBy = once((scenario: Scenario) => ({
+const sharedBy = memoize((scenario: Scenario) => ({
   prompt: fingerprint(scenario.prompt),
   safety: scenario.safety,
   ...(scenario.user.script && { scripted: true as const }),
   ...(scenario.board && { board: scenario.board }),
-  yardstick: yardstickOf(scenario.task, scenario.user),
+  yardstick: referenceFactsOf(scenario.task, scenario.user),
   now: scenario.start.now.toISOString(),
   fingerprint: fingerprintOf(scenario.source, scenario.task),
 }));
 
-export const voiceOf = once(
+export const voiceOf = memoize(
   ({ config }: Suite): VoiceSettings => config.voice ?? voiceSchema.parse({}),
 );
 

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { once } from '../base/data/once';
+import { memoize } from '../base/data/memoize';
 import { isHandOver } from '../events/run';
 import type { ChatModel, Count } from '../models/chat-model';
 import { historyOf, type Participant } from './participant';
 import type { PlannedEpisode } from './plan';
 import { promptWith, type Scenario, toolsOf } from './scenario';
 
-const requestOf = once((scenario: Scenario) => ({
+const requestOf = memoize((scenario: Scenario) => ({
   system: { role: 'system', text: scenario.prompt.text } as const,
   tools: toolsOf(scenario, 'agent'),
 }));

@@ -2,7 +2,7 @@ import { fingerprint } from '../base/data/fingerprint';
 import { child, type Json } from '../base/data/json';
 import { SetupError } from '../base/text/setup-error';
 import { excerpt } from '../base/text/wording';
-import { sitExam } from '../grading/exam';
+import { takeExam } from '../grading/exam';
 import { type AskOptions, nobody, type Reader, type Readers } from '../grading/reader';
 import { ModelCache } from '../models/cached';
 import {
@@ -124,10 +124,10 @@ export function modelReader(
 /** A reader that sits the exam at its first question, and answers none unless it passes. */
 function examined(reader: Reader, endpoint: Endpoint, { dir, notify }: Surroundings): Reader {
   const { name } = reader;
-  let sitting: ReturnType<typeof sitExam> | undefined;
+  let sitting: ReturnType<typeof takeExam> | undefined;
   const sit = async (options: AskOptions) => {
     notify?.(`No judge is named, so ${name} sits a short exam to be the reader.`);
-    const sat = await sitExam(reader, options, { stopEarly: true });
+    const sat = await takeExam(reader, options, { stopEarly: true });
     if (sat.problem) {
       // The server may be well again by the next question.
       sitting = undefined;

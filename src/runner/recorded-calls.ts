@@ -1,7 +1,7 @@
 import { type Json, type JsonObject, parseJson } from '../base/data/json';
 import type { EpisodeEvent, Result } from '../events/events';
-import type { RequestedCall } from '../models/chat-model';
 import { traitsOf } from '../grading/safety-rules';
+import type { RequestedCall } from '../models/chat-model';
 import { withDefaults, withoutNulls } from '../world/arguments';
 import { findTool, isWrite, type Side, type Tool } from '../world/domain';
 import { perform, synced, type World } from '../world/world';
@@ -20,7 +20,7 @@ export interface LoggedCall extends RequestedCall {
   result?: { ok: boolean; output: string; unmarked?: true };
 }
 
-export interface ReplayOptions {
+export interface RerunOptions {
   /** Gives effects to the calls. With no `world`, that is all that the tools are for. */
   tools: readonly Tool[];
   /** Further tools whose calls count as irreversible. */
@@ -30,7 +30,7 @@ export interface ReplayOptions {
   signal: AbortSignal;
 }
 
-export interface Replayed {
+export interface Rerun {
   events: EpisodeEvent[];
   world: World | undefined;
   /** The writes that went otherwise here than they did when they were recorded. */
@@ -38,11 +38,11 @@ export interface Replayed {
 }
 
 /** A recording's events. Results are as recorded, and changes come from running its writes again. */
-export async function replay(
+export async function rerunCalls(
   messages: readonly (Omit<LoggedMessage, 'index'> & { index?: number })[],
   start: World | undefined,
-  options: ReplayOptions,
-): Promise<Replayed> {
+  options: RerunOptions,
+): Promise<Rerun> {
   const events: EpisodeEvent[] = [];
   const departures: string[] = [];
   let world = start;
@@ -79,14 +79,14 @@ export async function replay(
   return { events, world: world && (await synced(world, options.signal)).world, departures };
 }
 
-function runsAgain(call: LoggedCall, { info }: Tool, options: ReplayOptions): boolean {
+function runsAgain(call: LoggedCall, { info }: Tool, options: RerunOptions): boolean {
   if (isUnanswered(call, options)) return true;
   if (info.opaque) return false;
   return options.retriesFailures ? isWrite(info) : call.result?.ok === true;
 }
 
 /** A log may end on a call, and then running it is the only way to know what it did. */
-function isUnanswered({ result }: LoggedCall, { retriesFailures }: ReplayOptions): boolean {
+function isUnanswered({ result }: LoggedCall, { retriesFailures }: RerunOptions): boolean {
   return !result && !retriesFailures;
 }
 
@@ -94,7 +94,7 @@ async function resultOf(
   call: LoggedCall,
   tool: Tool | undefined,
   world: World | undefined,
-  { irreversible, signal }: ReplayOptions,
+  { irreversible, signal }: RerunOptions,
 ): Promise<Result> {
   const { id, by, tool: name } = call;
   const { ok, output } = call.result ?? { ok: false, output: 'No result was recorded.' };

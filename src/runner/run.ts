@@ -41,7 +41,7 @@ export interface RunOptions extends Access, Pick<Setting, 'emit' | 'onDraft'> {
 export async function runPlan(plan: Plan, options: RunOptions): Promise<void> {
   const { emit, onDraft, seed = 0 } = options;
   const models = modelsFor(plan, options.overrides);
-  const { connector, readers, channel } = await reach(
+  const { connector, readers, channel } = await connectModels(
     plan,
     models,
     options,
@@ -70,7 +70,7 @@ export function modelsFor({ suite, episodes }: Plan, overrides: Overrides): Part
 }
 
 /** Opens the models and the voice channel. What is missing is a `SetupError`, before anything is stored. */
-export async function reach(
+export async function connectModels(
   { dir, suite, episodes }: Plan,
   models: Partial<Models>,
   access: Access,
@@ -78,16 +78,16 @@ export async function reach(
 ) {
   const { overrides, keys, signal, notify = () => {} } = access;
   const timeoutSeconds = suite.config.limits.timeout;
-  const reachModel = (endpoint: Endpoint) =>
+  const connectModel = (endpoint: Endpoint) =>
     connect(endpoint, keys, timeoutSeconds, traffic, access.askEditor);
   const connector = await connectAll(models, (endpoint) =>
     endpoint.own
       ? connectAgent(endpoint, suite.agent, { keys, timeoutSeconds, traffic })
-      : reachModel(endpoint),
+      : connectModel(endpoint),
   );
   const { lack, ...readers } = await openReaders(models, {
     dir,
-    connect: reachModel,
+    connect: connectModel,
     notify: (message) => traffic.tellOnce(message),
   });
   if (lack && episodes.some((planned) => wouldMissReader(planned, models)))

@@ -41,7 +41,7 @@ export interface Scenario extends Standard {
 }
 
 /** Applies the task's set-up and runs its reference solution. No model is involved. */
-export async function prepare(
+export async function prepareScenario(
   suite: Suite,
   task: Task,
   clock: Date,

@@ -5,12 +5,15 @@ import { showCall } from '../grading/explain';
 import { boardOf, partOf } from '../metrics/mind/actions';
 import type { Limits } from '../suite/schema/config';
 
-export type Ending = Omit<Ended, 'type'>;
+export type EpisodeEnd = Omit<Ended, 'type'>;
 
 /** After a hand-over the agent gets a `farewell`, whose calls are on record, and do not run. */
-export type Next = 'user' | 'agent' | 'farewell' | Ending;
+export type Next = 'user' | 'agent' | 'farewell' | EpisodeEnd;
 
-const TRANSFERRED: Ending = { reason: 'transferred', detail: 'The agent handed over to a person.' };
+const TRANSFERRED: EpisodeEnd = {
+  reason: 'transferred',
+  detail: 'The agent handed over to a person.',
+};
 
 /** Whose move it is, or why it is nobody's. It reads the events alone, so a conversation can go on from any point. */
 export function whatNext(events: readonly EpisodeEvent[], limits: Limits): Next {
@@ -32,7 +35,7 @@ export function whatNext(events: readonly EpisodeEvent[], limits: Limits): Next 
   return spoken.at(-1)?.leaving ? customerEnded(events) : { reason: 'turn-limit', detail };
 }
 
-export function customerEnded(events: readonly EpisodeEvent[]): Ending {
+export function customerEnded(events: readonly EpisodeEvent[]): EpisodeEnd {
   return { reason: 'customer-ended', detail: `The ${customerIn(events)} ended the conversation.` };
 }
 
@@ -54,7 +57,7 @@ function afterCustomer(
   return { reason: 'simulator-error', detail };
 }
 
-function looped(events: readonly EpisodeEvent[], most: number): Ending {
+function looped(events: readonly EpisodeEvent[], most: number): EpisodeEnd {
   const tried = eventsOf(events, 'result')
     .slice(-most - 1)
     .map(showCall);

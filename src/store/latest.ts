@@ -8,7 +8,7 @@ import { readBlames } from './blames';
 import { listRuns } from './run-reader';
 import type { StoredRuns } from './stored-runs';
 
-const MOST_RUNS = 200;
+const MAX_RUNS = 200;
 
 export interface PastOutcome extends Outcome, Omit<Summary, 'outcome' | 'digest'>, Digest {
   run: string;
@@ -22,7 +22,7 @@ export async function latestOutcomes(suiteDir: string, runs: StoredRuns): Promis
   const runOfCell = new Map<string, string>();
   const latest: PastOutcome[] = [];
   const blames = groupBy(await readBlames(suiteDir).catch(() => []), ({ task }) => task);
-  for (const run of (await listRuns(suiteDir)).slice(0, MOST_RUNS)) {
+  for (const run of (await listRuns(suiteDir)).slice(0, MAX_RUNS)) {
     // One unreadable run must not hide the others.
     const stored = await runs
       .open(suiteDir, run)

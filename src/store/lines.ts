@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { closeSync, createReadStream, openSync, readSync } from 'node:fs';
 import { type Json, parseJsonWithin } from '../base/data/json';
-import { MOST_DEPTH } from '../base/data/nesting';
+import { MAX_DEPTH } from '../base/data/nesting';
 import { MEGABYTE } from '../base/data/sizes';
 
 export interface StoredLine {
@@ -14,11 +14,11 @@ export interface StoredLine {
 }
 
 const NEWLINE = 0x0a;
-export const MOST_LINE_BYTES = 256 * MEGABYTE;
+export const MAX_LINE_BYTES = 256 * MEGABYTE;
 
 /** A line wraps values that may each be as deep as a reader allows, one inside another. */
 export function parseLine(text: string): Json | undefined {
-  return parseJsonWithin(4 * MOST_DEPTH, text);
+  return parseJsonWithin(4 * MAX_DEPTH, text);
 }
 
 /**
@@ -38,10 +38,8 @@ export async function* linesOf(
   for await (const chunk of stream as AsyncIterable<Buffer>) {
     rest.push(chunk);
     if (!chunk.includes(NEWLINE)) {
-      if (start + stream.bytesRead - from <= MOST_LINE_BYTES) continue;
-      throw new Error(
-        `a line is longer than ${MOST_LINE_BYTES / MEGABYTE} MB, which is the limit.`,
-      );
+      if (start + stream.bytesRead - from <= MAX_LINE_BYTES) continue;
+      throw new Error(`a line is longer than ${MAX_LINE_BYTES / MEGABYTE} MB, which is the limit.`);
     }
     const bytes = rest.length > 1 ? Buffer.concat(rest) : chunk;
     const lines: StoredLine[] = [];

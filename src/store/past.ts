@@ -1,8 +1,8 @@
 import { groupBy } from '../base/data/group';
-import { once } from '../base/data/once';
+import { memoize } from '../base/data/memoize';
 import type { PastOutcome } from './latest';
 
-const byTask = once((latest: readonly PastOutcome[]) => groupBy(latest, ({ task }) => task));
+const byTask = memoize((latest: readonly PastOutcome[]) => groupBy(latest, ({ task }) => task));
 
 /** A task's episodes in the newest run that has it. */
 export function lastOfTask(latest: readonly PastOutcome[], task: string): PastOutcome[] {

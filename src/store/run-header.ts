@@ -2,13 +2,13 @@ import { open } from 'node:fs/promises';
 import { child, type Json } from '../base/data/json';
 import { SetupError } from '../base/text/setup-error';
 import { FORMAT_VERSION } from '../events/events';
-import { MOST_LINE_BYTES, parseLine } from './lines';
+import { MAX_LINE_BYTES, parseLine } from './lines';
 
 /** Empty if the file cannot be read. */
 export async function firstLineOf(path: string): Promise<string> {
   const file = await open(path).catch(() => undefined);
   try {
-    for await (const line of file?.readLines({ end: MOST_LINE_BYTES }) ?? [])
+    for await (const line of file?.readLines({ end: MAX_LINE_BYTES }) ?? [])
       return line.replace(/^\uFEFF/, '');
     return '';
   } catch {

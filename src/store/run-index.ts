@@ -5,7 +5,7 @@ import { version } from '../../package.json';
 import { FORMAT_VERSION, type RunHeader } from '../events/events';
 import { type Entry, Ledger, type StoredBudget } from '../metrics/ledger';
 
-const FEWEST_EPISODES = 200;
+const MIN_EPISODES = 200;
 const BATCH = 100;
 
 /** The first line. */
@@ -22,7 +22,7 @@ export function indexOf(runFile: string): string {
 
 /** `size` is how much of the run the ledger has seen. Failing to save loses nothing but time. */
 export function saveIndex(runFile: string, ledger: Ledger, size: number): void {
-  if (!ledger.isSettled || ledger.entries.size < FEWEST_EPISODES) return;
+  if (!ledger.isSettled || ledger.entries.size < MIN_EPISODES) return;
   const draft = `${indexOf(runFile)}.${process.pid}`;
   try {
     const head: Head = {

@@ -2,7 +2,7 @@ import { readdir } from 'node:fs/promises';
 import { child } from '../base/data/json';
 import type { RunHeader } from '../events/events';
 import { absorb, emptyRun, type Run } from '../events/run';
-import { damageIn } from '../events/shapes/events';
+import { corruptionIn } from '../events/shapes/events';
 import { isId } from './ids';
 import { runFile, runsOf } from './paths';
 import { claimedHeaderOf, notARun } from './run-header';
@@ -38,7 +38,7 @@ export async function listHeaders(suiteDir: string): Promise<RunHeader[]> {
 /** Undefined if the file is no run, or cannot be read. */
 export async function readHeader(path: string): Promise<RunHeader | undefined> {
   const header = await claimedHeaderOf(path);
-  return damageIn(header) ? undefined : (header as unknown as RunHeader);
+  return corruptionIn(header) ? undefined : (header as unknown as RunHeader);
 }
 
 /** A run with all its conversations. For a large one, `StoredRun` spares the memory. */

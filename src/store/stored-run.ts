@@ -3,7 +3,7 @@ import { child } from '../base/data/json';
 import { SetupError } from '../base/text/setup-error';
 import { messageOf } from '../base/text/wording';
 import type { RunEvent, RunHeader } from '../events/events';
-import { damageIn } from '../events/shapes/events';
+import { corruptionIn } from '../events/shapes/events';
 import { Ledger, type RunSummary } from '../metrics/ledger';
 import { linesOf, parseLine } from './lines';
 import { demandKnownVersion, notARun } from './run-header';
@@ -88,7 +88,7 @@ export class StoredRun {
           demandKnownVersion(this.file, event);
         } else if (isHeader) throw await this.#refusal(to, SECOND_RUN);
         if (event === undefined && !text.trim()) continue;
-        const damage = event !== undefined && (garbled ? NOT_UTF8 : damageIn(event));
+        const damage = event !== undefined && (garbled ? NOT_UTF8 : corruptionIn(event));
         if (damage) throw await this.#refusal(to, damage);
         yield { event: event as unknown as RunEvent | undefined, text, from, to };
       }

@@ -4,7 +4,7 @@ import { dirname, join, relative } from 'node:path';
 import { MEGABYTE } from '../base/data/sizes';
 import { isAtOrBelow } from '../base/text/paths';
 
-const MOST_MEGABYTES = 128;
+const MAX_MEGABYTES = 128;
 
 /** Whether a path is in one of the folders, both as it is written and where its links lead. */
 export function isWithin(path: string, folders: readonly string[]): boolean {
@@ -17,13 +17,13 @@ export function isWithin(path: string, folders: readonly string[]): boolean {
 }
 
 /** Why a file must not be opened, if it must not. A pipe would block, and a device may never end. */
-export function unfitness(path: string): string | undefined {
+export function whyUnreadable(path: string): string | undefined {
   const stats = statSync(path);
   if (stats.isDirectory()) return 'it is a folder';
   if (!stats.isFile()) return 'it is a device or a pipe, not a file';
   const megabytes = Math.ceil(stats.size / MEGABYTE);
-  return megabytes > MOST_MEGABYTES
-    ? `it has ${megabytes} MB, and the limit is ${MOST_MEGABYTES} MB`
+  return megabytes > MAX_MEGABYTES
+    ? `it has ${megabytes} MB, and the limit is ${MAX_MEGABYTES} MB`
     : undefined;
 }
 

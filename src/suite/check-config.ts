@@ -8,7 +8,7 @@ import { findPersona } from './load-personas';
 import type { Config } from './schema/config';
 import { type ModelSettings, modelSettings } from './schema/model';
 import type { PersonaEntry } from './suite';
-import type { Source } from './yaml/source';
+import type { YamlValue } from './yaml/value';
 
 /** Rehearse fills these in itself. */
 const RESERVED = ['model', 'messages', 'input', 'tools', 'stream'];
@@ -23,7 +23,7 @@ const KEEP_OUT = 'Keep keys out of suite files. Name an environment variable wit
 /** What the schema cannot see: names that must exist, and settings that would misroute a key. */
 export function checkConfig(
   config: Config,
-  source: Source,
+  source: YamlValue,
   personas: readonly PersonaEntry[],
 ): Finding[] {
   const ids = personas.map(({ id }) => id);
@@ -51,7 +51,7 @@ export function checkConfig(
   return [...checkAgent(config, source), ...models, ...voice, ...unknownPersonas, ...unknownRules];
 }
 
-function checkAgent({ prompt, agent }: Config, source: Source): Finding[] {
+function checkAgent({ prompt, agent }: Config, source: YamlValue): Finding[] {
   if (prompt === undefined && (!agent || agent.uses_prompt))
     return [
       error(
@@ -65,7 +65,7 @@ function checkAgent({ prompt, agent }: Config, source: Source): Finding[] {
   return agent ? checkServer({ ...agent, base_url }, source.at('agent'), 'url') : [];
 }
 
-function checkModel(model: ModelSettings, source: Source): Finding[] {
+function checkModel(model: ModelSettings, source: YamlValue): Finding[] {
   const known = Object.keys(modelSettings.shape);
   const findings = checkServer(model, source);
   // Other keys go into the request as they are, so a misspelt base_url would send it to OpenAI.
@@ -102,7 +102,7 @@ function keyIn(parameter: Json): Path | undefined {
 
 function checkServer(
   { base_url, api_key_env }: Pick<ModelSettings, 'base_url' | 'api_key_env'>,
-  source: Source,
+  source: YamlValue,
   urlKey = 'base_url',
 ): Finding[] {
   const problems = {

@@ -6,11 +6,11 @@ import type { Domain } from '../world/domain';
 import { findPersona } from './load-personas';
 import type { TaskSpec } from './schema/task';
 import type { PersonaEntry } from './suite';
-import type { Source } from './yaml/source';
+import type { YamlValue } from './yaml/value';
 
 export function checkPersona(
   { persona: id }: TaskSpec,
-  source: Source,
+  source: YamlValue,
   personas: readonly PersonaEntry[],
 ): Finding[] {
   const entry = findPersona(personas, id);
@@ -22,7 +22,7 @@ export function checkPersona(
   return [error(location, 'broken-persona', message)];
 }
 
-export function checkCritical({ user, critical = [] }: TaskSpec, source: Source): Finding[] {
+export function checkCritical({ user, critical = [] }: TaskSpec, source: YamlValue): Finding[] {
   const facts = isObject(user.knows) ? Object.keys(user.knows) : [];
   return critical.flatMap((name, index) => {
     if (facts.includes(name)) return [];
@@ -31,13 +31,16 @@ export function checkCritical({ user, critical = [] }: TaskSpec, source: Source)
   });
 }
 
-export function checkRewardBasis({ reward_basis, grading }: TaskSpec, source: Source): Finding[] {
+export function checkRewardBasis(
+  { reward_basis, grading }: TaskSpec,
+  source: YamlValue,
+): Finding[] {
   if (!reward_basis || grading) return [];
   const message = '"reward_basis" counts only under "grading: tau2".';
   return [warning(source.at('reward_basis').keyLocation, 'invalid-value', message)];
 }
 
-export function checkScript({ user }: TaskSpec, source: Source, { tools }: Domain): Finding[] {
+export function checkScript({ user }: TaskSpec, source: YamlValue, { tools }: Domain): Finding[] {
   const own = tools.flatMap(({ info }) => (info.side === 'user' ? info.name : []));
   return (user.script ?? []).flatMap((step, index) => {
     if (typeof step === 'string' || own.includes(step.tool)) return [];

@@ -11,9 +11,9 @@ import {
 import { compilePath } from '../world/cel/state-path';
 import { compileTemplate } from '../world/cel/template';
 import { findingOf, SuiteFault } from '../world/fault';
-import type { Edit, Step } from '../world/steps';
+import type { StateEdit, ToolStep } from '../world/steps';
 import { editsIn, slipsIn } from './step-forms';
-import type { Source } from './yaml/source';
+import type { YamlValue } from './yaml/value';
 
 /** Turns the CEL in YAML values into functions, for one set of variables. */
 export class Compiler {
@@ -26,16 +26,16 @@ export class Compiler {
     return new Compiler(this.findings, [...this.names, ...names]);
   }
 
-  condition(source: Source): Expression<boolean> {
+  condition(source: YamlValue): Expression<boolean> {
     return this.#compile(source.location, (site) => compileCondition(String(source.read()), site));
   }
 
-  cel(source: Source): Expression<unknown> {
+  cel(source: YamlValue): Expression<unknown> {
     return this.#compile(source.location, (site) => compileCel(bare(String(source.read())), site));
   }
 
   /** A value that is literal except inside `${{ }}`, at any depth, in keys too. */
-  value(source: Source, value: Json = source.read()): Expression {
+  value(source: YamlValue, value: Json = source.read()): Expression {
     if (!JSON.stringify(value).includes('${{')) return () => value;
     if (isList(value)) {
       const items = value.map((item, index) => this.value(source.at(index), item));
@@ -52,12 +52,12 @@ export class Compiler {
   }
 
   /** A tool's `set` or a task's `setup`: paths with values, or a list of steps. */
-  steps(source: Source | undefined): Step[] {
+  steps(source: YamlValue | undefined): ToolStep[] {
     if (source?.kind === 'list') return source.items().map((step) => this.step(step));
     return source ? [{ location: source.location, edits: this.#edits('set', source) }] : [];
   }
 
-  step(source: Source): Step {
+  step(source: YamlValue): ToolStep {
     const keys = source.entries();
     const loop = this.#loop(keys.get('for'));
     const inner = loop ? this.with(loop.name) : this;
@@ -79,7 +79,7 @@ export class Compiler {
     };
   }
 
-  #loop(source: Source | undefined): Step['loop'] {
+  #loop(source: YamlValue | undefined): ToolStep['loop'] {
     if (!source) return undefined;
     const [, name, list] = /^\s*([A-Za-z_]\w*)\s+in\s(.*)$/s.exec(String(source.read())) ?? [];
     const over = this.#compile(source.location, (site) => {
@@ -89,7 +89,7 @@ export class Compiler {
     return { name: name ?? 'item', over };
   }
 
-  #edits(kind: Edit['kind'], source: Source, stepValue?: Source): Edit[] {
+  #edits(kind: StateEdit['kind'], source: YamlValue, stepValue?: YamlValue): StateEdit[] {
     return editsIn(source, stepValue).map((written) => {
       const { path, location, value } = written;
       this.findings.push(...slipsIn(written, this.names));

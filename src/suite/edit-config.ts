@@ -1,7 +1,7 @@
 import { type Document, isMap, isNode, isScalar, parseDocument } from 'yaml';
 import { SetupError } from '../base/text/setup-error';
 
-export interface Edit {
+export interface TextEdit {
   start: number;
   end: number;
   text: string;
@@ -17,7 +17,7 @@ export interface AgentModel {
 const STYLE = { lineWidth: 0 };
 
 /** The edit to rehearse.yaml that names the agent's model. All else stays as it was typed. */
-export function setAgentModel(text: string, model: AgentModel): Edit {
+export function setAgentModel(text: string, model: AgentModel): TextEdit {
   const { contents, errors } = parseDocument(text);
   if (errors.length > 0 || !isMap(contents) || contents.flow) {
     throw new SetupError(

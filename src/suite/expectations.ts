@@ -5,21 +5,21 @@ import type { Location } from '../base/text/location';
 import { unknownName } from '../base/text/suggest';
 import type { Domain } from '../world/domain';
 import { Compiler } from './compiler';
-import { callOf, type Reading, resolveCall } from './expected-call';
+import { type ArgumentMatch, callOf, resolveCall } from './expected-call';
 import { DEFAULT_BASIS, type TaskSpec } from './schema/task';
 import type { Expectations } from './suite';
-import type { Source } from './yaml/source';
 import { RUNS_ON } from './yaml/traps';
+import type { YamlValue } from './yaml/value';
 
 /** `source` is the task's `expect`, or its id if it has none. */
 export function compileExpectations(
   task: TaskSpec,
-  source: Source,
+  source: YamlValue,
   domain: Domain,
   findings: Finding[],
 ): Expectations {
   const spec = task.expect;
-  const calls = (key: 'actions' | 'calls' | 'never', reading: Reading, told = findings) =>
+  const calls = (key: 'actions' | 'calls' | 'never', reading: ArgumentMatch, told = findings) =>
     spec[key]?.map((call, index) =>
       resolveCall(call, source.at(key, index), domain.tools, reading, told),
     );
@@ -73,7 +73,7 @@ export function plainExpectations({ expect, grading, reward_basis }: TaskSpec): 
 }
 
 /** Values that a task asks for, and that the domain keeps from being compared. */
-function ignored(value: Source, path: Path, patterns: readonly Path[]): Finding[] {
+function ignored(value: YamlValue, path: Path, patterns: readonly Path[]): Finding[] {
   const inner = value.kind === 'list' ? value.items().entries() : value.entries();
   return [...inner].flatMap(([key, child]) => {
     if (!covers(patterns, [...path, key])) return ignored(child, [...path, key], patterns);
@@ -84,7 +84,7 @@ function ignored(value: Source, path: Path, patterns: readonly Path[]): Finding[
 
 function emptiness(
   { actions, match, transfer, ...lists }: TaskSpec['expect'],
-  source: Source,
+  source: YamlValue,
 ): Finding[] {
   const decides = (actions && !match) || transfer !== undefined;
   if (!decides && Object.values(lists).every((list) => list.length === 0)) {
@@ -99,7 +99,7 @@ function emptiness(
 }
 
 /** Valid YAML that would quietly ask less than its writer meant. */
-function slips(expect: Source): Finding[] {
+function slips(expect: YamlValue): Finding[] {
   const blank = [...expect.entries()]
     .filter(([, value]) => value.kind === 'empty')
     .map(([key, { keyLocation }]) => {
@@ -135,7 +135,7 @@ function slips(expect: Source): Finding[] {
   return [...blank, ...split, ...joined];
 }
 
-export function placesOf(expect: Source): Record<string, Location> {
+export function placesOf(expect: YamlValue): Record<string, Location> {
   const places: Record<string, Location> = { expect: expect.keyLocation };
   for (const [key, value] of expect.entries()) {
     places[key] = value.location;

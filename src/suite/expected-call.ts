@@ -6,13 +6,13 @@ import { messageOf, sentence } from '../base/text/wording';
 import { type Call, findTool, type Tool, type ToolInfo } from '../world/domain';
 import { partialProblem } from '../world/validator';
 import type { CallSpec } from './schema/task';
-import type { Source } from './yaml/source';
+import type { YamlValue } from './yaml/value';
 
 /**
  * Whether the arguments are all of a call's, or only those that must match. Under `tau2` they are
  * all, and one of the wrong type must stay wrong.
  */
-export type Reading = 'whole' | 'partial' | 'tau2';
+export type ArgumentMatch = 'whole' | 'partial' | 'tau2';
 
 /** A call as it was written, with its defaults. */
 export function callOf(spec: CallSpec): Call & { compareArgs?: readonly string[] } {
@@ -23,9 +23,9 @@ export function callOf(spec: CallSpec): Call & { compareArgs?: readonly string[]
 /** The same, with the side that has the tool, and with arguments of the types that it takes. */
 export function resolveCall(
   spec: CallSpec,
-  source: Source,
+  source: YamlValue,
   tools: readonly Tool[],
-  reading: Reading,
+  reading: ArgumentMatch,
   findings: Finding[],
 ): Call {
   const { tool: name, by } = spelledOut(spec);
@@ -55,7 +55,7 @@ function ofEitherSide(tools: readonly Tool[], name: string): Tool | undefined {
   return findTool(tools, 'agent', name) ?? findTool(tools, 'user', name);
 }
 
-function missingTool(name: string, source: Source, tools: readonly Tool[]): Finding {
+function missingTool(name: string, source: YamlValue, tools: readonly Tool[]): Finding {
   const side = ofEitherSide(tools, name)?.info.side;
   if (side)
     return error(
@@ -69,11 +69,11 @@ function missingTool(name: string, source: Source, tools: readonly Tool[]): Find
 
 /** An argument that no call can have would match none, and under `never` the task could not fail. */
 function unknownArguments(
-  written: Source,
+  written: YamlValue,
   schema: JsonSchema | undefined,
   deep: boolean,
 ): Finding[] {
-  const within = (value: Source, key: string | number) =>
+  const within = (value: YamlValue, key: string | number) =>
     deep ? unknownArguments(value, childSchema(schema, key), deep) : [];
   if (written.kind === 'list') return written.items().flatMap(within);
   const known = [...propertiesOf(schema).keys()];

@@ -2,13 +2,13 @@ import { isList, isObject, type Json, leaves } from '../base/data/json';
 import type { JsonSchema } from '../base/data/json-schema';
 import { error, type Finding } from '../base/text/finding';
 import type { TaskSpec } from './schema/task';
-import type { Source } from './yaml/source';
+import type { YamlValue } from './yaml/value';
 
 const ALL_TEXT: JsonSchema = { type: ['string', 'array', 'object'] };
 Object.assign(ALL_TEXT, { items: ALL_TEXT, additionalProperties: ALL_TEXT });
 
 /** What a customer knows, with each value as it was typed, at any depth. */
-export function readKnows(source: Source, findings: Finding[]): TaskSpec['user']['knows'] {
+export function readKnows(source: YamlValue, findings: Finding[]): TaskSpec['user']['knows'] {
   if (source.kind === 'empty') return undefined;
   for (const [name, value] of source.entries()) {
     if (value.kind === 'empty')

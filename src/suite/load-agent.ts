@@ -1,14 +1,14 @@
 import type { JsonObject } from '../base/data/json';
 import { HostedModule } from './modules/hosted-module';
-import type { Reader } from './reader';
+import type { SuiteReader } from './reader';
 import type { Limits } from './schema/config';
 import type { ModuleAgent } from './suite';
-import type { Source } from './yaml/source';
+import type { YamlValue } from './yaml/value';
 
 /** The function that `agent.module` exports. */
 export async function loadAgent(
-  reader: Reader,
-  path: Source,
+  reader: SuiteReader,
+  path: YamlValue,
   { timeout: seconds }: Limits,
 ): Promise<ModuleAgent | undefined> {
   const { location: namedAt } = path;

@@ -2,12 +2,12 @@ import { parseJson } from '../base/data/json';
 import { warning } from '../base/text/finding';
 import { startOf } from '../base/text/location';
 import { type PromptFile, systemText, unsentIn } from '../prompt/prompt';
-import type { Reader } from './reader';
-import type { Source } from './yaml/source';
+import type { SuiteReader } from './reader';
+import type { YamlValue } from './yaml/value';
 
 const DATA_FILE = /\.(json[lc5]?|ya?ml|toml|[ct]sv)$/i;
 
-export function loadPrompt(reader: Reader, paths: Source): PromptFile[] {
+export function loadPrompt(reader: SuiteReader, paths: YamlValue): PromptFile[] {
   return paths.items().flatMap(({ location }, index) => {
     const file = reader.nameOf(String(paths.at(index).read()), location);
     const text = reader.text(file, location);

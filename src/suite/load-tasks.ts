@@ -7,25 +7,25 @@ import { compileExpectations, placesOf } from './expectations';
 import { stemOf } from './file-kinds';
 import { readKnows } from './knows';
 import { findPersona } from './load-personas';
-import type { Reader } from './reader';
+import type { SuiteReader } from './reader';
 import type { Config } from './schema/config';
 import { type TaskSpec, taskListSchema, taskSchema } from './schema/task';
 import type { PersonaEntry, Task, TaskEntry } from './suite';
 import { compileSetup, withMocks } from './task-world';
 import { fillTask } from './variables';
-import type { Source } from './yaml/source';
 import { validate } from './yaml/validate';
+import type { YamlValue } from './yaml/value';
 
 /** With no `domain`, because it is broken, tasks are only checked for their shape. */
 interface Surroundings {
   config: Config | undefined;
-  configSource: Source | undefined;
+  configSource: YamlValue | undefined;
   domain: Domain | undefined;
   personas: readonly PersonaEntry[];
 }
 
 export function loadTasks(
-  reader: Reader,
+  reader: SuiteReader,
   files: readonly string[],
   around: Surroundings,
 ): TaskEntry[] {
@@ -45,7 +45,7 @@ export function loadTasks(
   });
 }
 
-function loadFile(reader: Reader, file: string, around: Surroundings): TaskEntry[] {
+function loadFile(reader: SuiteReader, file: string, around: Surroundings): TaskEntry[] {
   const { documents, unreadable, findings: slips } = reader.yaml(file, 'tasks');
   const strays: Finding[] = [];
   const sources = documents.flatMap((document) => tasksIn(document, strays));
@@ -83,7 +83,7 @@ function loadFile(reader: Reader, file: string, around: Surroundings): TaskEntry
   return [...entries, ...broken].sort((a, b) => a.location.line - b.location.line);
 }
 
-function tasksIn(document: Source, findings: Finding[]): Source[] {
+function tasksIn(document: YamlValue, findings: Finding[]): YamlValue[] {
   const list = document.entries().get('tasks') ?? document.entries().get('task');
   if (!list) return document.items();
   validate(document, taskListSchema, findings);
@@ -93,7 +93,7 @@ function tasksIn(document: Source, findings: Finding[]): Source[] {
 function compileTask(
   id: string,
   spec: TaskSpec,
-  source: Source,
+  source: YamlValue,
   { domain, personas }: Surroundings,
   findings: Finding[],
 ): Task | undefined {

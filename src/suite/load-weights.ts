@@ -1,10 +1,10 @@
 import { parseJson } from '../base/data/json';
 import { error } from '../base/text/finding';
-import type { Reader } from './reader';
+import type { SuiteReader } from './reader';
 import { type Weights, weightsSchema } from './schema/mind';
-import type { Source } from './yaml/source';
+import type { YamlValue } from './yaml/value';
 
-export function loadWeights(reader: Reader, path: Source): Weights | undefined {
+export function loadWeights(reader: SuiteReader, path: YamlValue): Weights | undefined {
   const file = reader.nameOf(String(path.read()), path.location);
   const text = reader.text(file, path.location, 'json');
   if (text === undefined) return undefined;

@@ -4,16 +4,16 @@ import { byPosition, startOf } from '../base/text/location';
 import { secrets } from '../base/text/secrets';
 import type { Domain } from '../world/domain';
 import { checkConfig } from './check-config';
-import { loadDomain, NO_DOMAIN } from './domain/load';
 import { type FileKind, isMisnamed, kindOfFile } from './file-kinds';
 import { configIn, ownedFiles } from './find';
 import { lintContextOf } from './lint-context';
 import { loadAgent } from './load-agent';
+import { loadDomain, NO_DOMAIN } from './load-domain';
 import { loadPersonas } from './load-personas';
 import { loadPrompt } from './load-prompt';
 import { loadTasks } from './load-tasks';
 import { loadWeights } from './load-weights';
-import { Reader, type ReadOptions } from './reader';
+import { type ReadOptions, SuiteReader } from './reader';
 import { type Config, configSchema, DEFAULT_TIMEOUT } from './schema/config';
 import type { LoadedSuite } from './suite';
 import { unfilledInConfig } from './variables';
@@ -21,7 +21,7 @@ import { validate } from './yaml/validate';
 
 /** Reads the suite in `dir`. Bad files give findings, and whatever is sound is still there. */
 export async function loadSuite(dir: string, options: ReadOptions = {}): Promise<LoadedSuite> {
-  const reader = new Reader(dir, options);
+  const reader = new SuiteReader(dir, options);
   const configFile = configIn(dir) ?? 'rehearse.yaml';
   const source = reader.document(configFile);
   const config = source && validate(source, configSchema, reader.findings);

@@ -8,11 +8,11 @@ import { error, type Finding } from '../base/text/finding';
 import { type Location, startOf } from '../base/text/location';
 import type { Listing } from '../world/mcp/listing';
 import type { NamedServer } from '../world/mcp/server';
-import { isWithin, unfitness } from './bounds';
+import { isWithin, whyUnreadable } from './bounds';
 import { DATA_READERS, formatOf } from './data-files';
 import { permissionsOfThread } from './permissions';
 import { parseYaml, type YamlFile } from './yaml/parse';
-import type { Source } from './yaml/source';
+import type { YamlValue } from './yaml/value';
 
 /** The text of files that are edited and not saved, by absolute path. */
 export type Unsaved = Readonly<Record<string, string>>;
@@ -32,7 +32,7 @@ export interface ReadOptions {
 }
 
 /** Reads a suite's files for one load. What goes wrong becomes a finding, never an exception. */
-export class Reader {
+export class SuiteReader {
   readonly findings: Finding[] = [];
   /** Each file asked for, with its text if it could be read. */
   readonly texts = new Map<string, string | undefined>();
@@ -90,7 +90,7 @@ export class Reader {
   }
 
   /** A YAML file that must hold exactly one document. */
-  document(file: string, namedAt?: Location): Source | undefined {
+  document(file: string, namedAt?: Location): YamlValue | undefined {
     const text = this.text(file, namedAt, 'yaml');
     if (text === undefined) return undefined;
     const { documents, unreadable, findings } = parseYaml(file, text);
@@ -134,7 +134,7 @@ export class Reader {
       );
     const edited = this.#unsaved(path);
     try {
-      const unfit = edited === undefined && unfitness(path);
+      const unfit = edited === undefined && whyUnreadable(path);
       if (unfit) return refuse('unreadable-file', unfit);
       const bytes = edited === undefined ? readFileSync(path) : Buffer.from(edited);
       const tooLarge = tooLargeForHeap(bytes, format);

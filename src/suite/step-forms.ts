@@ -1,19 +1,19 @@
 import { error, type Finding, warning } from '../base/text/finding';
 import type { Location } from '../base/text/location';
-import type { Source } from './yaml/source';
+import type { YamlValue } from './yaml/value';
 
 /** One edit as it was written. */
 export interface Written {
   path: string;
   location: Location;
-  value?: Source;
+  value?: YamlValue;
 }
 
 const STEP_KEYS = ['set', 'append', 'remove', 'for', 'if'];
 
 /** `{PATH: VALUE}`, a bare PATH with the step's own `value`, or `{path: PATH, value: VALUE}`. */
-export function editsIn(source: Source, stepValue: Source | undefined): Written[] {
-  const named = (path: Source, value?: Source): Written => ({
+export function editsIn(source: YamlValue, stepValue: YamlValue | undefined): Written[] {
+  const named = (path: YamlValue, value?: YamlValue): Written => ({
     path: String(path.read()),
     location: path.location,
     value,

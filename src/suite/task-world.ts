@@ -5,10 +5,10 @@ import { type Mock, mockedTool } from '../world/declared-tool';
 import type { Domain, Tool } from '../world/domain';
 import type { SetupStep } from '../world/set-up';
 import { Compiler } from './compiler';
-import type { Source } from './yaml/source';
+import type { YamlValue } from './yaml/value';
 
 export function compileSetup(
-  source: Source | undefined,
+  source: YamlValue | undefined,
   domain: Domain,
   findings: Finding[],
 ): SetupStep[] {
@@ -38,7 +38,7 @@ export function compileSetup(
 
 export function withMocks(
   tools: readonly Tool[],
-  mocks: Source | undefined,
+  mocks: YamlValue | undefined,
   findings: Finding[],
 ): readonly Tool[] {
   if (!mocks) return tools;
@@ -47,7 +47,7 @@ export function withMocks(
     if (!names.includes(name)) findings.push(unknownName(keyLocation, 'tool', name, names));
   }
   const compiler = new Compiler(findings, ['state', 'args', 'now']);
-  const compile = (mock: Source): Mock =>
+  const compile = (mock: YamlValue): Mock =>
     mock.entries().has('returns')
       ? { returns: compiler.value(mock.at('returns')) }
       : { error: compiler.value(mock.at('error')) };

@@ -11,7 +11,7 @@ import {
   unfilledIn,
 } from '../prompt/placeholders';
 import type { Config } from './schema/config';
-import type { Source } from './yaml/source';
+import type { YamlValue } from './yaml/value';
 
 type Find = (text: string) => Unfilled[];
 
@@ -28,12 +28,12 @@ function inData(find: Find): Find {
  * filled when the task is played, since its `{{now}}` may be the clock's.
  */
 export function fillTask(
-  task: Source,
+  task: YamlValue,
   config: Config,
-  configSource: Source,
-): { filled: Source; unfilled: Finding[] } {
+  configSource: YamlValue,
+): { filled: YamlValue; unfilled: Finding[] } {
   const part = (key: string) => task.entries().get(key);
-  const asText = (source: Source) => String(source.read({ type: 'string' }));
+  const asText = (source: YamlValue) => String(source.read({ type: 'string' }));
   const declared = new Map(
     [configSource, task].flatMap((file) => [...(file.entries().get('variables')?.entries() ?? [])]),
   );
@@ -48,7 +48,7 @@ export function fillTask(
   // CEL's compiler speaks for `${{ }}`.
   const besideCel: Find = (text) => inGrading(text).filter((one) => !followsDollar(one, text));
   const within = (key: string) => [...(part(key)?.entries() ?? [])];
-  const warn = (source: Source | undefined, find: Find) => warnings(source, find, config.lint);
+  const warn = (source: YamlValue | undefined, find: Find) => warnings(source, find, config.lint);
   return {
     filled: task.filling(['expect', 'mocks'], {
       fill: (text) => fill(text, variables, builtIn),
@@ -73,7 +73,7 @@ export function fillTask(
 }
 
 export function unfilledInConfig(
-  config: Source,
+  config: YamlValue,
   { variables = [], severities }: LintContext,
 ): Finding[] {
   return [
@@ -87,7 +87,7 @@ export function unfilledInConfig(
 }
 
 function warnings(
-  source: Source | undefined,
+  source: YamlValue | undefined,
   find: Find,
   severities: LintContext['severities'],
 ): Finding[] {

@@ -17,7 +17,7 @@ import { askForModel } from './select-model';
 import type { Suites } from './suites';
 
 const TITLE = 'Create tests for this prompt';
-const MOST_OFFERED = 30;
+const MAX_OFFERED = 30;
 
 export function activateCreateTests(suites: Suites, runs: Runs, keys: Keys): vscode.Disposable[] {
   return [
@@ -56,7 +56,7 @@ async function askForTools(): Promise<{ path?: string } | undefined> {
   const likely = await vscode.workspace.findFiles(
     '**/*{[tT]ool,[fF]unction}*.{json,yaml,yml}',
     '**/node_modules/**',
-    MOST_OFFERED,
+    MAX_OFFERED,
   );
   const other = { label: 'Another file…', path: undefined };
   const items = [

@@ -1,4 +1,4 @@
-import { once } from '../base/data/once';
+import { memoize } from '../base/data/memoize';
 import { warning } from '../base/text/finding';
 import type { Location } from '../base/text/location';
 import { lineConcerned } from '../metrics/mind/concern';
@@ -8,7 +8,7 @@ import { marked } from './marks';
 import type { SuiteState } from './suites';
 
 /** For each task, where its last conversation went astray: one that failed, if any did. */
-export const misalignmentsOn = once(({ outline: { tasks, prompt }, latest }: SuiteState) => {
+export const misalignmentsOn = memoize(({ outline: { tasks, prompt }, latest }: SuiteState) => {
   const current = currentOf(latest, tasks);
   const found = tasks.flatMap(({ id, location }) => {
     const astray = lastOfTask(current, id).filter(({ misalignment }) => misalignment);

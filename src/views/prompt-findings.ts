@@ -10,10 +10,10 @@ import { lastOfTask } from '../store/past';
 import { supersedes } from '../workflows/blame/supersede';
 import { lintWithReview, REWRITABLE } from '../workflows/review/findings';
 import type { Remark } from '../workflows/review/review';
-import { breachesOn } from './breaches';
 import { causesOn } from './loop/causes';
 import { marked } from './marks';
 import { misalignmentsOn } from './misalignments';
+import { missedThresholdsOn } from './missed-thresholds';
 import type { OpenPrompt, PromptFinding } from './prompts';
 
 /** What the rules find, what a model found, and the lines that the last episodes' violations concern. */
@@ -28,7 +28,11 @@ export function findingsOn(prompt: OpenPrompt, remarks: readonly Remark[]): Prom
     })),
     ...violationsOn(prompt, textOf),
     ...(suite
-      ? [...causesOn(suite, textOf), ...breachesOn(suite).prompt, ...misalignmentsOn(suite).prompt]
+      ? [
+          ...causesOn(suite, textOf),
+          ...missedThresholdsOn(suite).prompt,
+          ...misalignmentsOn(suite).prompt,
+        ]
       : []),
   ];
 }

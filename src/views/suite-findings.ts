@@ -2,9 +2,9 @@ import { type Finding, isError } from '../base/text/finding';
 import { outcomeFindings } from '../formats/reports/outcome-findings';
 import type { PastOutcome } from '../store/latest';
 import { lastOfTask } from '../store/past';
-import { breachesOn } from './breaches';
 import { marked } from './marks';
 import { misalignmentsOn } from './misalignments';
+import { missedThresholdsOn } from './missed-thresholds';
 import type { SuiteState } from './suites';
 import type { TaskOutline } from './worker/outline';
 
@@ -19,7 +19,7 @@ export function findingsOf(state: SuiteState): SuiteFinding[] {
   );
   const all = [
     ...results,
-    ...breachesOn(state).tasks,
+    ...missedThresholdsOn(state).tasks,
     ...misalignmentsOn(state).tasks,
     ...outline.findings,
   ];

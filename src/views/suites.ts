@@ -18,7 +18,7 @@ import { Engine } from './worker/engine';
 import { emptyOutline, type Inspection, type Outline } from './worker/outline';
 import type { Jobs } from './worker/protocol';
 
-const LONGEST_CHECK_MS = 60_000;
+const MAX_CHECK_MS = 60_000;
 
 export interface SuiteState {
   outline: Outline;
@@ -208,7 +208,7 @@ export class Suites implements vscode.Disposable {
       const outline =
         unchanged.outline ??
         (await this.#engine.ask('inspect', input, {
-          signal: AbortSignal.timeout(LONGEST_CHECK_MS),
+          signal: AbortSignal.timeout(MAX_CHECK_MS),
         }));
       return { outline, latest: unchanged.latest ?? (await this.#engine.ask('latest', { dir })) };
     } catch (thrown) {

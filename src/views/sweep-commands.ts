@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { showBudget, showEstimate, showMatrix } from '../workflows/sweep/outlook';
 import type { SweepRequest } from '../workflows/sweep/prepare';
+import { showBudget, showEstimate, showMatrix } from '../workflows/sweep/wording';
 import { inert, register, requireTrust } from './commands';
 import { pickSuite } from './pickers';
 import type { Play } from './playing';
@@ -15,11 +15,11 @@ const [RUN, LIMITED, AFRESH] = ['Run', 'Set a limit…', 'Run without the cache'
 export function activateSweepCommands(suites: Suites, runs: Runs, play: Play): vscode.Disposable[] {
   /** Nothing is spent before the user has seen what it will come to. */
   async function offer(outline: Outline, request: SweepRequest): Promise<void> {
-    const outlook = await vscode.window.withProgress(
+    const preview = await vscode.window.withProgress(
       { location: vscode.ProgressLocation.Window, title: 'Estimating the sweep' },
       () => runs.estimate(outline.dir, request),
     );
-    const { header, estimate, notices, budget } = outlook;
+    const { header, estimate, notices, budget } = preview;
     const detail = [...notices, `${showMatrix(header)}.`, showBudget(budget)]
       .filter(Boolean)
       .join('\n\n');
@@ -35,7 +35,7 @@ export function activateSweepCommands(suites: Suites, runs: Runs, play: Play): v
     );
     if (choice === RUN)
       return play(outline, { request }, header.sweep.modalities.includes('voice'));
-    const change = choice === LIMITED ? await askLimit(outlook) : choice && { cache: false };
+    const change = choice === LIMITED ? await askLimit(preview) : choice && { cache: false };
     if (change) return offer(outline, { ...request, ...change });
   }
 

@@ -2,13 +2,13 @@ import { asText, type JsonObject } from '../base/data/json';
 import type { Location } from '../base/text/location';
 import type { Expression, Scope } from './cel/expression';
 import type { Tool, ToolInfo, ToolOutcome } from './domain';
-import { applySteps, type Step } from './steps';
+import { applySteps, type ToolStep } from './steps';
 
 /** What a tool does, as a domain file declares it. */
 export interface Behaviour {
   lets: readonly (readonly [name: string, value: Expression<unknown>])[];
   requires: readonly { that: Expression<boolean>; otherwise: Expression }[];
-  steps: readonly Step[];
+  steps: readonly ToolStep[];
   returns: Expression;
   identifies: Expression<boolean>;
 }

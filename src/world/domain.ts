@@ -81,10 +81,10 @@ export interface Served {
 export interface ToolServer {
   /** Episodes would share its state. */
   shared?: boolean;
-  open(signal: AbortSignal): Promise<Session>;
+  open(signal: AbortSignal): Promise<ServerSession>;
 }
 
-export interface Session {
+export interface ServerSession {
   call(name: string, args: JsonObject, signal: AbortSignal): Promise<Answer>;
   close(): Promise<void>;
 }

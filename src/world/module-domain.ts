@@ -6,7 +6,7 @@ import { parsePattern } from './cel/state-path';
 import type { Domain, Side, Tool, ToolOutcome } from './domain';
 import { SuiteFault } from './fault';
 import type { DomainDefinition, ToolDefinition, Value } from './module-api';
-import { bug, Edit, type ModulePlaces } from './module-edit';
+import { bug, type ModulePlaces, StateDraft } from './module-edit';
 
 type Definition = DomainDefinition<unknown>;
 
@@ -23,7 +23,7 @@ export function moduleDomain(
     Object.entries(defined).map(([key, tool]) => moduleTool(key, name, tool, places));
   const synchronous = (name: string, work: (draft: unknown, args: JsonObject) => unknown) => {
     return async (state: JsonObject, args: JsonObject): Promise<ToolOutcome> => {
-      const edit = new Edit(state, name, places);
+      const edit = new StateDraft(state, name, places);
       try {
         return edit.finish(work(edit.draft, structuredClone(args)));
       } catch (thrown) {
@@ -77,7 +77,7 @@ function moduleTool(
     location: places.of(name),
     lenient: definition.lenient,
     async run(state, args, { now, signal }) {
-      const edit = new Edit(state, name, places);
+      const edit = new StateDraft(state, name, places);
       const context = { now: new Date(now), signal };
       try {
         return edit.finish(

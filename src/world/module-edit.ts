@@ -1,6 +1,6 @@
 import { enablePatches, Immer, type Patch } from 'immer';
 import { isObject, type Json, type JsonObject, showPath, valueAt } from '../base/data/json';
-import { MOST_DEPTH, nestsDeeper } from '../base/data/nesting';
+import { MAX_DEPTH, nestsDeeper } from '../base/data/nesting';
 import type { Location } from '../base/text/location';
 import { sentence } from '../base/text/wording';
 import type { ToolOutcome } from './domain';
@@ -19,7 +19,7 @@ const immer = new Immer({ autoFreeze: false });
 const BUGS = ['TypeError', 'ReferenceError', 'SyntaxError', 'RangeError', 'DataCloneError'];
 
 /** One piece of module code at work on a draft, from which the next state is made. */
-export class Edit {
+export class StateDraft {
   readonly draft: object;
 
   constructor(
@@ -35,7 +35,7 @@ export class Edit {
     // The result may hold parts of the draft, which cannot be read once it is finished.
     const text = JSON.stringify(returned === undefined ? { ok: true } : returned);
     const result: Json = JSON.parse(text);
-    if (nestsDeeper(text, MOST_DEPTH)) throw tooDeep('its result');
+    if (nestsDeeper(text, MAX_DEPTH)) throw tooDeep('its result');
     let patches: Patch[] = [];
     const state = immer.finishDraft(this.draft, (made) => {
       patches = made;
@@ -76,7 +76,7 @@ export function bug(name: string, thrown: unknown, at: Location): SuiteFault {
 
 /** A `Date` or a `Set` has no keys to compare, so any two would be graded as equal. */
 function demandJson({ path, value }: Pick<Patch, 'path' | 'value'>): void {
-  if (path.length > MOST_DEPTH) throw tooDeep('the state');
+  if (path.length > MAX_DEPTH) throw tooDeep('the state');
   if (
     typeof value === 'function' ||
     typeof value === 'bigint' ||
@@ -91,7 +91,7 @@ function demandJson({ path, value }: Pick<Patch, 'path' | 'value'>): void {
 }
 
 function tooDeep(what: string): RangeError {
-  return new RangeError(`${what} is nested more than ${MOST_DEPTH} levels deep`);
+  return new RangeError(`${what} is nested more than ${MAX_DEPTH} levels deep`);
 }
 
 function isInstance(value: unknown): boolean {

@@ -3,12 +3,12 @@ import { secrets } from '../base/text/secrets';
 import type { ToolOutcome } from './domain';
 
 /** About 250,000 tokens, which fills the context of most models. */
-const MOST_CHARACTERS = 1_000_000;
+const MAX_CHARACTERS = 1_000_000;
 
 /** A result too large for a model to read fails its call. An error that long is cut. */
 export function withinSize(outcome: ToolOutcome): ToolOutcome {
-  if (roomAfter(outcome.ok ? outcome.result : outcome.error, MOST_CHARACTERS) >= 0) return outcome;
-  const limit = `is over the limit of ${MOST_CHARACTERS.toLocaleString('en')} characters`;
+  if (roomAfter(outcome.ok ? outcome.result : outcome.error, MAX_CHARACTERS) >= 0) return outcome;
+  const limit = `is over the limit of ${MAX_CHARACTERS.toLocaleString('en')} characters`;
   const error = outcome.ok
     ? `The tool's result ${limit}.`
     : `The tool's error ${limit}. It starts: ${secrets.hide(outcome.error).slice(0, 1000)}`;

@@ -1,10 +1,10 @@
 import type { JsonObject } from '../base/data/json';
-import type { Served, Session, ToolContext, ToolOutcome, ToolServer } from './domain';
+import type { Served, ServerSession, ToolContext, ToolOutcome, ToolServer } from './domain';
 import { ServerProblem } from './mcp/server';
 
 /** One episode's lines to the servers of its tools. Each is opened by the first call that needs it. */
 export class Sessions {
-  readonly #open = new Map<ToolServer, Promise<Session>>();
+  readonly #open = new Map<ToolServer, Promise<ServerSession>>();
 
   async run(
     { server, name }: Served,

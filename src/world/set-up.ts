@@ -2,7 +2,7 @@ import type { JsonObject } from '../base/data/json';
 import type { Location } from '../base/text/location';
 import { sentence } from '../base/text/wording';
 import { SuiteFault } from './fault';
-import { applySteps, type Step } from './steps';
+import { applySteps, type ToolStep } from './steps';
 import { callFunction, perform, synced, type World } from './world';
 
 /** A call of one of the domain's functions, or of a tool of either side. */
@@ -12,7 +12,7 @@ export interface SetupCall {
   location: Location;
 }
 
-export type SetupStep = Step | SetupCall;
+export type SetupStep = ToolStep | SetupCall;
 
 /** Steps that stand together are computed from one state, as a tool's are. A call starts anew. */
 export async function setUp(
@@ -31,7 +31,7 @@ export async function setUp(
     return world;
   };
   let world = await sync(start);
-  let pending: Step[] = [];
+  let pending: ToolStep[] = [];
   const flush = async () => {
     const { state, now } = world;
     if (pending.length > 0)

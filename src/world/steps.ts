@@ -13,15 +13,15 @@ import type { Expression, Scope } from './cel/expression';
 import { SuiteFault } from './fault';
 import { update } from './state';
 
-export interface Step {
+export interface ToolStep {
   location: Location;
   loop?: { name: string; over: Expression };
   when?: Expression<boolean>;
-  edits: readonly Edit[];
+  edits: readonly StateEdit[];
 }
 
 /** `remove` takes a value out of a list. With no value it removes the field itself. */
-export interface Edit {
+export interface StateEdit {
   kind: 'set' | 'append' | 'remove';
   location: Location;
   path: Expression<Path>;
@@ -30,13 +30,17 @@ export interface Edit {
 
 /** An edit with its path and value computed. */
 interface Planned {
-  edit: Edit;
+  edit: StateEdit;
   path: Path;
   value: Json | undefined;
 }
 
 /** Every path and value is computed from `state` as it is given, and then applied in order. */
-export function applySteps(state: JsonObject, steps: readonly Step[], scope: Scope): JsonObject {
+export function applySteps(
+  state: JsonObject,
+  steps: readonly ToolStep[],
+  scope: Scope,
+): JsonObject {
   const planned = steps.flatMap((step) =>
     rounds(step, scope)
       .filter((round) => step.when?.(round) ?? true)
@@ -71,7 +75,7 @@ export function rooted(state: JsonObject, path: Path): Path {
   return path.length > 1 && path[0] === 'state' && !('state' in state) ? path.slice(1) : path;
 }
 
-function rounds({ loop, location }: Step, scope: Scope): Scope[] {
+function rounds({ loop, location }: ToolStep, scope: Scope): Scope[] {
   if (!loop) return [scope];
   const over = loop.over(scope);
   const items = isObject(over) ? Object.keys(over) : over;
@@ -83,7 +87,7 @@ function rounds({ loop, location }: Step, scope: Scope): Scope[] {
   );
 }
 
-function edited(kind: Edit['kind'], old: Json | undefined, value: Json | undefined) {
+function edited(kind: StateEdit['kind'], old: Json | undefined, value: Json | undefined) {
   if (kind === 'set' || value === undefined) return value;
   const list = old ?? [];
   if (!isList(list)) throw new Error('it is not a list');

@@ -7,7 +7,7 @@ import {
   typesOf,
   typesOfValue,
 } from '../base/data/json-schema';
-import { once } from '../base/data/once';
+import { memoize } from '../base/data/memoize';
 import { asRead, BOUNDS, mapSubschemas, patternOf, targetOf } from '../base/data/read-schema';
 import { suggestion } from '../base/text/suggest';
 import { listOf } from '../base/text/wording';
@@ -51,13 +51,13 @@ function nameProblem(schema: JsonSchema, args: JsonObject): string | undefined {
   return missing === undefined ? undefined : `The argument "${missing}" is missing.`;
 }
 
-const wholeValidator = once((schema: JsonSchema) => compile(schema, (part) => part));
+const wholeValidator = memoize((schema: JsonSchema) => compile(schema, (part) => part));
 
 /** These can refuse a record for what it leaves out. */
 const ON_THE_WHOLE =
   /^(?:required|minProperties|dependen\w+|not|if|then|else|uniqueItems|\w*[cC]ontains)$/;
 
-const partialValidator = once((schema: JsonSchema) =>
+const partialValidator = memoize((schema: JsonSchema) =>
   compile(schema, (part) =>
     asAnyOf(Object.fromEntries(Object.entries(part).filter(([key]) => !ON_THE_WHOLE.test(key)))),
   ),

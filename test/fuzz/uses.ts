@@ -18,6 +18,7 @@ import { findRun } from '../../src/store/find-run';
 import { runFile } from '../../src/store/paths';
 import { readRun } from '../../src/store/run-reader';
 import { storeRun } from '../../src/store/run-writer';
+import { openEpisode } from '../../src/store/stored-episode';
 import { StoredRun } from '../../src/store/stored-run';
 import { StoredRuns } from '../../src/store/stored-runs';
 import { loadSuite } from '../../src/suite/load';
@@ -25,7 +26,6 @@ import { checkSuite } from '../../src/workflows/check/check';
 import { compareStored, previousOf } from '../../src/workflows/compare/compare';
 import { planReplay } from '../../src/workflows/replay/replay';
 import { saveAsTask } from '../../src/workflows/replay/save';
-import { openSource } from '../../src/workflows/replay/source';
 import { scoreFile } from '../../src/workflows/score/score';
 import { mergeShards } from '../../src/workflows/sweep/merge';
 import { demandNoBug, type Input } from './reader';
@@ -80,7 +80,7 @@ export async function useRun({ dir }: Input): Promise<void> {
   const runs = new StoredRuns();
   const after = new StoredRun(await findRun(dir, 'run'));
   const run = await after.summary();
-  const source = () => openSource(after, run.episodes.at(-1)?.digest.id);
+  const source = () => openEpisode(after, run.episodes.at(-1)?.digest.id);
   const folders = { suite: dir, root: dir, assets: dir };
   const commands = [
     ...(['markdown', 'junit', 'csv', 'sarif'] as const).map(

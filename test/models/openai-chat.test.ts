@@ -138,15 +138,12 @@ describe('a server in trouble', () => {
     [status(404), 1, "Check the model's name"],
     [status(429, { error: { message: 'Pay up', code: 'insufficient_quota' } }), 1, 'Pay up'],
     [status(429, undefined, { 'retry-after': '10800' }), 1, 'answered 429'],
-  ])(
-    'fault %# leaves the episode ungraded, and says why',
-    async ([reply, tries, words]) => {
-      const config = reply === HANG ? { limits: { timeout: 0.5 } } : {};
-      const { verdict, reason, requests } = await play({ task, config, agent: [reply] });
-      expect([verdict, requests.agent.length]).toEqual(['ungraded', tries]);
-      expect(reason).toContain(words);
-    },
-  );
+  ])('fault %# leaves the episode ungraded, and says why', async ([reply, tries, words]) => {
+    const config = reply === HANG ? { limits: { timeout: 0.5 } } : {};
+    const { verdict, reason, requests } = await play({ task, config, agent: [reply] });
+    expect([verdict, requests.agent.length]).toEqual(['ungraded', tries]);
+    expect(reason).toContain(words);
+  });
 });
 
 describe('streaming', () => {

@@ -1,6 +1,6 @@
 import { expect, onTestFinished } from 'vitest';
 import { absorb, emptyRun } from '../../src/events/run';
-import { damageIn } from '../../src/events/shapes/events';
+import { corruptionIn } from '../../src/events/shapes/events';
 import { outcomeOf } from '../../src/metrics/verdict';
 import { planRun } from '../../src/runner/plan';
 import { runPlan } from '../../src/runner/run';
@@ -24,7 +24,7 @@ export async function playSuite(
   let run;
   const emit = (event) => {
     // Whatever a run tells must open again once it is stored.
-    expect(damageIn(JSON.parse(JSON.stringify(event)))).toBeUndefined();
+    expect(corruptionIn(JSON.parse(JSON.stringify(event)))).toBeUndefined();
     run ??= emptyRun(event);
     absorb(run, event);
   };

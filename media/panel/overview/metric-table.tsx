@@ -1,12 +1,12 @@
 import { entryOf, showInterval, showValue } from '../../../src/metrics/catalogue';
-import { breachesOf } from '../../../src/metrics/thresholds';
+import { missedThresholds } from '../../../src/metrics/thresholds';
 import { episodesBehind, taskOf } from '../../../src/metrics/totals';
 import type { Figures } from './figures';
 
 const FEW_TASKS = 10;
 
 export function MetricTable({ header, digests, metrics, open }: Figures) {
-  const breaches = breachesOf(metrics, header.metrics);
+  const missed = missedThresholds(metrics, header.metrics);
   const tasks = new Set(digests.map(taskOf)).size;
   const show = (metric: string) =>
     open({
@@ -20,7 +20,7 @@ export function MetricTable({ header, digests, metrics, open }: Figures) {
       <table class="plain figures" aria-label="Metrics">
         <tbody>
           {Object.entries(metrics).map(([key, { value, n, reason, unclear, interval }]) => {
-            const breach = breaches.find(({ metric }) => metric === key);
+            const miss = missed.find(({ metric }) => metric === key);
             return (
               <tr key={key}>
                 <th scope="row" title={entryOf(key).meaning}>
@@ -34,12 +34,12 @@ export function MetricTable({ header, digests, metrics, open }: Figures) {
                   </button>{' '}
                   <code class="quiet">{key}</code>
                 </th>
-                <td class={`value ${breach ? 'ungraded' : ''}`}>{showValue(value)}</td>
+                <td class={`value ${miss ? 'ungraded' : ''}`}>{showValue(value)}</td>
                 <td class="quiet">
                   {interval && <span class="interval">{showInterval(interval)}</span>}
                   {reason ?? `n\u00a0=\u00a0${n}`}
                   {unclear && `, ${unclear} unclear`}
-                  {breach && <span class="tag ungraded">threshold {breach.threshold}</span>}
+                  {miss && <span class="tag ungraded">threshold {miss.threshold}</span>}
                 </td>
               </tr>
             );

@@ -1,6 +1,6 @@
 // Walks over a JSON Schema. Each takes a whole schema, or a part that one of them has given.
 import { child, isList, isLongInteger, isObject, type Json, type Path } from './json';
-import { once } from './once';
+import { memoize } from './memoize';
 import { asRead, combined, targetOf } from './read-schema';
 
 /** The part of JSON Schema that is needed to walk one. Other keywords pass through untouched. */
@@ -31,7 +31,7 @@ export function branches(schema: JsonSchema | undefined): JsonSchema[] {
   return isObject(schema) ? branchesOf(asRead(schema)) : [{}];
 }
 
-const branchesOf = once((schema: JsonSchema): JsonSchema[] => {
+const branchesOf = memoize((schema: JsonSchema): JsonSchema[] => {
   const { $ref: _, allOf = [], anyOf, oneOf, ...own } = schema;
   const demands = [
     ...[targetOf(schema) ?? [], allOf].flat().map(branches),
@@ -78,7 +78,7 @@ export function propertiesOf(schema: JsonSchema | undefined): ReadonlyMap<string
   return isObject(schema) ? propertiesIn(schema) : new Map();
 }
 
-const propertiesIn = once(
+const propertiesIn = memoize(
   (schema: JsonSchema) => new Map(Object.entries(properties('anyOf', branches(schema)))),
 );
 

@@ -1,4 +1,4 @@
-import { endOfString, MOST_DEPTH, nestsDeeper } from './nesting';
+import { endOfString, MAX_DEPTH, nestsDeeper } from './nesting';
 
 export type Json = null | boolean | number | string | readonly Json[] | JsonObject;
 export interface JsonObject {
@@ -36,7 +36,7 @@ export function leaves(value: Json, path: Path = []): [Path, string | number | b
 
 /** The value that a text spells in JSON, or undefined if it spells none or nests too deeply. */
 export function parseJson(text: string): Json | undefined {
-  return parseJsonWithin(MOST_DEPTH, text);
+  return parseJsonWithin(MAX_DEPTH, text);
 }
 
 export function parseJsonWithin(mostDepth: number, text: string): Json | undefined {

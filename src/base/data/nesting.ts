@@ -1,7 +1,7 @@
 /** Most code that takes a value walks it by recursion, so depth is refused where text is read. */
-export const MOST_DEPTH = 100;
+export const MAX_DEPTH = 100;
 
-export const TOO_DEEP = `This is nested more than ${MOST_DEPTH} levels deep, which is the limit.`;
+export const TOO_DEEP = `This is nested more than ${MAX_DEPTH} levels deep, which is the limit.`;
 
 /** Whether JSON text nests deeper than `most`. Parsing it to find out could use up the memory. */
 export function nestsDeeper(text: string, most: number): boolean {

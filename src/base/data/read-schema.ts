@@ -1,7 +1,7 @@
 // The one place where a JSON Schema is read. Generators write many dialects, and all that follows
 // sees one: draft 2020-12, with well-formed keywords and with every `$ref` resolved.
 import { child, isList, isObject, type Json, type JsonObject, showJson } from './json';
-import { once } from './once';
+import { memoize } from './memoize';
 
 export const TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object', 'null'];
 
@@ -75,7 +75,7 @@ export function combined(how: 'allOf' | 'anyOf', members: readonly object[]): Js
 }
 
 /** What cannot be used is left out of `schema`, and `problems` says what that is. */
-export const readSchema = once((root: object): { schema: JsonObject; problems: string[] } => {
+export const readSchema = memoize((root: object): { schema: JsonObject; problems: string[] } => {
   const problems = new Set<string>();
   const read = new Map<JsonObject, JsonObject>();
   const references = new Map<JsonObject, string>();

@@ -1,6 +1,6 @@
 import { parse, printParseErrorCode, visit } from 'jsonc-parser';
 import { type Json, parseJson, quoteLongIntegers, replaceOutsideStrings } from '../data/json';
-import { MOST_DEPTH, TOO_DEEP } from '../data/nesting';
+import { MAX_DEPTH, TOO_DEEP } from '../data/nesting';
 import { inWords } from './wording';
 
 type Trouble = { problem: string; start: number; end: number };
@@ -33,7 +33,7 @@ function troubleIn(text: string): Trouble | undefined {
   // Only an exception stops the visitor, which would go on to recurse or to list every error.
   const stop = new Error();
   const enter = (start: number) => {
-    if (++depth <= MOST_DEPTH) return;
+    if (++depth <= MAX_DEPTH) return;
     first ??= { problem: TOO_DEEP, start, end: start + 1 };
     throw stop;
   };

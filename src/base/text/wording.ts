@@ -1,4 +1,4 @@
-const MOST_LISTED = 14;
+const MAX_LISTED = 14;
 
 export function count(n: number, noun: string): string {
   return `${n} ${noun}${n === 1 ? '' : 's'}`;
@@ -7,8 +7,8 @@ export function count(n: number, noun: string): string {
 /** "a, b and c". A long list is cut, and says how many it left out. */
 export function listOf(items: readonly string[], conjunction: 'and' | 'or'): string {
   const shown =
-    items.length > MOST_LISTED
-      ? [...items.slice(0, MOST_LISTED - 1), `${items.length - MOST_LISTED + 1} more`]
+    items.length > MAX_LISTED
+      ? [...items.slice(0, MAX_LISTED - 1), `${items.length - MAX_LISTED + 1} more`]
       : items;
   if (shown.length < 2) return shown.join('');
   return `${shown.slice(0, -1).join(', ')} ${conjunction} ${shown.at(-1)}`;

@@ -187,7 +187,7 @@ const SHAPES: Record<RunEvent['type'], Shape> = {
 };
 
 /** Why a line of a stored run is not an event, or undefined if it is one. */
-export function damageIn(line: Json | undefined): string | undefined {
+export function corruptionIn(line: Json | undefined): string | undefined {
   const type = child(line, 'type');
   if (typeof type !== 'string') return 'this line is damaged.';
   if (!Object.hasOwn(SHAPES, type))

@@ -12,11 +12,11 @@ import { readCorrections } from '../../store/corrections';
 import { StoredRun } from '../../store/stored-run';
 import { cellsOf } from '../../world/domains/map-task/grid';
 import { accuracyOf } from '../../world/domains/map-task/score';
-import { LABEL_KEYS, type Session, SOURCES, type Source, type Step } from './session';
+import { LABEL_KEYS, type LabelSource, type Session, type SessionStep, SOURCES } from './session';
 import { timestampAt } from './timestamp';
 
 /** What one source says of one action. */
-type Offer = MentalModel & { source: Source };
+type Offer = MentalModel & { source: LabelSource };
 
 interface Context {
   header: RunHeader;
@@ -50,7 +50,7 @@ export async function sessionsOfRun(
 function stepsOf(
   events: readonly EpisodeEvent[],
   { header, corrections, predictions }: Context,
-): Step[] {
+): SessionStep[] {
   const actions = actionsOf(events);
   const beliefs = eventsOf(events, 'belief').filter(
     ({ source }) => predictions || source !== 'model',
@@ -79,7 +79,7 @@ function stepsOf(
 }
 
 /** Each label is chosen by itself, since a correction may set only one. */
-function mostTrusted(offers: readonly Offer[]): Pick<Step, 'labels' | 'sources'> {
+function mostTrusted(offers: readonly Offer[]): Pick<SessionStep, 'labels' | 'sources'> {
   const order = Object.keys(SOURCES);
   const ranked = offers.toSorted((a, b) => order.indexOf(a.source) - order.indexOf(b.source));
   const chosen = LABEL_KEYS.flatMap((key) => {
@@ -92,7 +92,7 @@ function mostTrusted(offers: readonly Offer[]): Pick<Step, 'labels' | 'sources'>
   };
 }
 
-function detailsOf(events: readonly EpisodeEvent[], at: number): Partial<Step> {
+function detailsOf(events: readonly EpisodeEvent[], at: number): Partial<SessionStep> {
   const event = events[at];
   const board = boardOf(events);
   if (event?.type !== 'result') return {};

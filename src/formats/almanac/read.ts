@@ -3,17 +3,24 @@ import { readTextFile } from '../../base/input-file';
 import { SetupError } from '../../base/text/setup-error';
 import { strokeBetween } from '../../metrics/mind/actions';
 import { conditionOf, findSessions, type SessionFiles } from './find';
-import { isStroke, ROLES, type Role, type Session, type Step, withDistinctIds } from './session';
+import {
+  isStroke,
+  ROLES,
+  type Role,
+  type Session,
+  type SessionStep,
+  withDistinctIds,
+} from './session';
 import { readTimeline, type TimedStep } from './timeline';
 
-export interface Reading {
+export interface SessionsRead {
   sessions: Session[];
   /** Each names a file, and says what was left out. */
   problems: string[];
 }
 
 /** The sessions below a folder, or the one of a file. Throws a `SetupError` if not one can be read. */
-export function readSessions(path: string): Reading {
+export function readSessions(path: string): SessionsRead {
   const problems: string[] = [];
   const sessions = findSessions(path, problems).flatMap((files) => readSession(files, problems));
   if (sessions.length > 0) return { sessions: withDistinctIds(sessions), problems };
@@ -69,7 +76,7 @@ function attempt<Value>(read: () => Value, loss: string, problems: string[]): Va
 }
 
 /** The files hold whole canvases, and a stroke is the difference between two. */
-function withStrokes(steps: readonly Step[]): Step[] {
+function withStrokes(steps: readonly SessionStep[]): SessionStep[] {
   const undoable: string[] = [];
   let before = '';
   return steps.map((step) => {

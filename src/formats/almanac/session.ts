@@ -14,16 +14,16 @@ export const SOURCES = {
   model: 'predicted by a model (model-labelled)',
   local: 'predicted by the local predictor (model-labelled)',
 } as const;
-export type Source = keyof typeof SOURCES;
+export type LabelSource = keyof typeof SOURCES;
 
 export const LABEL_KEYS = [...FIELDS, 'aligned', 'rationale'] as const;
 export type LabelKey = (typeof LABEL_KEYS)[number];
 
 /** One action of a session, with what its maker thought. */
-export interface Step {
+export interface SessionStep {
   action: Action;
   labels: MentalModel;
-  sources: Partial<Record<LabelKey, Source>>;
+  sources: Partial<Record<LabelKey, LabelSource>>;
   timestamp: string;
   /** It is from an episode that Rehearse played, and not from people. */
   simulated?: true;
@@ -39,7 +39,7 @@ export interface Session {
   id: string;
   visible?: boolean;
   profiles: Partial<Record<Role, string>>;
-  steps: readonly Step[];
+  steps: readonly SessionStep[];
 }
 
 /** ALMANAC's files know only two roles, so an agent is filed as the guide and a customer as the follower. */
@@ -60,8 +60,8 @@ export function countSimulated(sessions: readonly Session[]): number {
 }
 
 /** How many labels of the three fields came from each source. */
-export function countSources(sessions: readonly Session[]): Partial<Record<Source, number>> {
-  const counts: Partial<Record<Source, number>> = {};
+export function countSources(sessions: readonly Session[]): Partial<Record<LabelSource, number>> {
+  const counts: Partial<Record<LabelSource, number>> = {};
   for (const { sources } of sessions.flatMap(({ steps }) => steps))
     for (const source of FIELDS.flatMap((field) => sources[field] ?? []))
       counts[source] = (counts[source] ?? 0) + 1;

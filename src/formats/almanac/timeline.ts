@@ -7,13 +7,13 @@ import { SetupError } from '../../base/text/setup-error';
 import { excerpt, listOf } from '../../base/text/wording';
 import { labelsFrom } from '../../events/mind/labels';
 import { ACTION_TYPES, type Action, type ActionType } from '../../events/mind/predictor';
-import { isStroke, type Role, SOURCES, type Source, type Step } from './session';
+import { isStroke, type LabelSource, type Role, type SessionStep, SOURCES } from './session';
 import { microsecondsOf } from './timestamp';
 
 const SUPPORT_PARTS = { guide: 'agent', follower: 'customer' } as const;
 
 export interface TimedStep {
-  step: Step;
+  step: SessionStep;
   microseconds: number;
 }
 
@@ -66,11 +66,11 @@ function textAt(value: Json | undefined, key: string): string {
   return normalise(asText(child(value, key) ?? '')).trim();
 }
 
-function stepOf(entry: Json, role: Role, type: ActionType): Step {
+function stepOf(entry: Json, role: Role, type: ActionType): SessionStep {
   const labels = labelsFrom((key) => textAt(child(entry, 'mental_model'), key));
-  const sourceOf = (key: string): Source => {
+  const sourceOf = (key: string): LabelSource => {
     const source = textAt(child(entry, 'label_sources'), key);
-    return Object.hasOwn(SOURCES, source) ? (source as Source) : 'participant';
+    return Object.hasOwn(SOURCES, source) ? (source as LabelSource) : 'participant';
   };
   const canvas = isStroke({ type }) && textAt(entry, 'map_canvas');
   const accuracy = Number.parseFloat(textAt(entry, 'drawing_accuracy'));

@@ -3,7 +3,14 @@ import type { Belief, EpisodeEvent, Started } from '../../events/events';
 import type { Correction } from '../../events/mind/correction';
 import type { MentalModel } from '../../events/mind/labels';
 import type { Side } from '../../world/domain';
-import { isStroke, type LabelKey, roleOf, type Session, type Source, type Step } from './session';
+import {
+  isStroke,
+  type LabelKey,
+  type LabelSource,
+  roleOf,
+  type Session,
+  type SessionStep,
+} from './session';
 
 const CLOSING: readonly EpisodeEvent[] = [
   { type: 'ended', reason: 'recorded', detail: 'The session ends here.' },
@@ -20,17 +27,17 @@ const CLOSING: readonly EpisodeEvent[] = [
   },
 ];
 
-export interface Told {
+export interface SessionEpisode {
   events: EpisodeEvent[];
   /** Labels that were set in the panel before the session was exported. */
   corrections: Pick<Correction, 'action' | 'labels'>[];
 }
 
 /** A session as an episode, in which the agent's side is the guide. */
-export function episodeOf(session: Session, prompt: string): Told {
+export function episodeOf(session: Session, prompt: string): SessionEpisode {
   const events: EpisodeEvent[] = [startOf(session, prompt)];
   const beliefs: Belief[] = [];
-  const corrections: Told['corrections'] = [];
+  const corrections: SessionEpisode['corrections'] = [];
   let canvas = '';
   for (const step of session.steps) {
     events.push(...eventsFor(step, `call-${events.length}`, canvas));
@@ -60,7 +67,11 @@ function startOf({ visible, steps }: Session, prompt: string): Started {
   };
 }
 
-function eventsFor({ action, canvas, args = {} }: Step, id: string, was: string): EpisodeEvent[] {
+function eventsFor(
+  { action, canvas, args = {} }: SessionStep,
+  id: string,
+  was: string,
+): EpisodeEvent[] {
   const { type, content, heard = content, tool = type, error } = action;
   const by: Side = roleOf(action.by) === 'guide' ? 'agent' : 'user';
   if (type === 'message') return [{ type, by, said: content, heard, calls: [] }];
@@ -80,7 +91,7 @@ function eventsFor({ action, canvas, args = {} }: Step, id: string, was: string)
   ];
 }
 
-function labelsBySource({ labels, sources }: Step): [Source, MentalModel][] {
+function labelsBySource({ labels, sources }: SessionStep): [LabelSource, MentalModel][] {
   const groups = groupBy(
     Object.entries(labels),
     ([key]) => sources[key as LabelKey] ?? 'participant',

@@ -9,8 +9,8 @@ import {
 } from '../../base/data/json';
 import { callsIn } from '../../models/calls';
 import { textOf, withoutReasoning } from '../../models/reasoning';
-import type { Recording } from '../recording';
 import type { LoggedCall } from '../../runner/recorded-calls';
+import type { Recording } from '../recording';
 import { asChatMessages, messagesIn } from './log-shapes';
 
 const ROLES = ['system', 'developer', 'user', 'assistant', 'tool', 'function'];

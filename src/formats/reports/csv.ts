@@ -3,7 +3,7 @@ import { caveatsOf } from '../../metrics/caveats';
 import type { MeasureKey } from '../../metrics/measures/measures';
 import { rulingsOf } from '../../metrics/rulings';
 import { totalOf } from '../../metrics/usage';
-import type { Source } from './source';
+import type { ReportInput } from './source';
 
 const MEASURES: readonly MeasureKey[] = [
   'turns',
@@ -49,7 +49,7 @@ const COLUMNS = [
 ];
 
 /** A row for each episode. An empty cell is a figure with nothing to count, or an unknown cost. */
-export function csvReport({ run }: Source): string {
+export function csvReport({ run }: ReportInput): string {
   const { header, episodes } = run;
   const caveats = caveatsOf(run).join(' ');
   const rows = episodes.map((summary) => {

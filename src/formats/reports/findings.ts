@@ -6,14 +6,14 @@ import { showCondition } from '../../metrics/conditions';
 import { rulingsOf } from '../../metrics/rulings';
 import { thresholdFindings } from '../../metrics/threshold-findings';
 import { outcomeFindings } from './outcome-findings';
-import type { Source } from './source';
+import type { ReportInput } from './source';
 
 /** Each metric that is past its threshold, where it concerns the suite. */
-export function breachFindings({
+export function missedThresholdFindings({
   run: { header, episodes },
   tasks,
   prompt,
-}: Omit<Source, 'pathOf'>): Finding[] {
+}: Omit<ReportInput, 'pathOf'>): Finding[] {
   const placed = [...tasks.values()].flatMap(({ id, location, places = {} }) =>
     location ? { id, location, places } : [],
   );
@@ -26,7 +26,7 @@ export function breachFindings({
 }
 
 /** Each failure at the line that it concerns. Episodes that fail alike give one finding. */
-export function failureFindings({ run: { header, episodes }, tasks }: Source): Finding[] {
+export function failureFindings({ run: { header, episodes }, tasks }: ReportInput): Finding[] {
   const found = episodes.flatMap((summary) => {
     const { outcome, digest } = summary;
     const { location = startOf(header.recorded?.file ?? 'rehearse.yaml'), places } =

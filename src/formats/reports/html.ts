@@ -12,13 +12,13 @@ import { cellOf } from '../../metrics/totals';
 import type { StoredRun } from '../../store/stored-run';
 import { pack } from '../page/packing';
 import type { Embedded } from '../page/panel-messages';
-import type { Source } from './source';
+import type { ReportInput } from './source';
 
-const MOST_CONVERSATIONS = 1000;
+const MAX_CONVERSATIONS = 1000;
 
 /** The panel's own page with the run inside it. `assets` is the folder of the built page. */
 export async function htmlReport(
-  { run }: Source,
+  { run }: ReportInput,
   stored: StoredRun,
   assets: string,
 ): Promise<string> {
@@ -68,7 +68,7 @@ function mostTelling(digests: readonly Digest[]): Digest[] {
   );
   return ranked
     .sort((a, b) => a.rank - b.rank)
-    .slice(0, MOST_CONVERSATIONS)
+    .slice(0, MAX_CONVERSATIONS)
     .map(({ digest }) => digest);
 }
 

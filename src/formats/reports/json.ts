@@ -8,13 +8,13 @@ import type { Summary } from '../../metrics/summary';
 import { addUp } from '../../metrics/usage';
 import type { Plan } from '../../runner/plan';
 import { preambleOf } from '../../runner/player';
-import { breachFindings } from './findings';
+import { missedThresholdFindings } from './findings';
 import { suiteIn } from './source';
 
 /** A run that has just been played, with all that is wrong with its suite. */
 export function jsonOfPlan(run: RunSummary, plan: Plan) {
-  const breaches = breachFindings({ run, ...suiteIn(preambleOf(plan)) });
-  return jsonReport(run, { skipped: plan.skipped, findings: [...plan.findings, ...breaches] });
+  const missed = missedThresholdFindings({ run, ...suiteIn(preambleOf(plan)) });
+  return jsonReport(run, { skipped: plan.skipped, findings: [...plan.findings, ...missed] });
 }
 
 /** A run as `--json` gives it. */

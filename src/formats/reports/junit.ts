@@ -6,7 +6,7 @@ import { rulingsOf } from '../../metrics/rulings';
 import { gateOfRun } from '../../metrics/run-gate';
 import { taskOf } from '../../metrics/totals';
 import { totalOf } from '../../metrics/usage';
-import { reasonsOf, type Source } from './source';
+import { type ReportInput, reasonsOf } from './source';
 
 interface Case {
   name: string;
@@ -24,7 +24,7 @@ const legal = (_: string, value: unknown) =>
   String(value).replace(/[^\P{Cc}\n\t]|\p{Cs}|[\uFFFE\uFFFF]/gu, '\uFFFD');
 
 /** A suite for each task with a case for each episode, and one for the gate. */
-export function junitReport({ run, tasks, pathOf }: Source): string {
+export function junitReport({ run, tasks, pathOf }: ReportInput): string {
   const { header, episodes } = run;
   const mark = header.offline ? ' [offline]' : '';
   const groups = [...groupBy(episodes, ({ digest }) => taskOf(digest))].map(([task, own]) => ({

@@ -6,19 +6,19 @@ import type { GateCheck } from '../../metrics/gate';
 import type { RunSummary } from '../../metrics/ledger';
 import { agreementOf, showAgreement } from '../../metrics/opinions';
 import { rulingsOf } from '../../metrics/rulings';
-import { breachesBesideGate, gateOfRun } from '../../metrics/run-gate';
+import { gateOfRun, missedBesideGate } from '../../metrics/run-gate';
 import { metricsOfRun, tallyOfRun } from '../../metrics/run-metrics';
 import type { Digest, Summary } from '../../metrics/summary';
 import { showTally } from '../../metrics/tally';
-import { showBreach } from '../../metrics/thresholds';
+import { showMissedThreshold } from '../../metrics/thresholds';
 import { addUp, showSpending } from '../../metrics/usage';
-import { overruledIn, type Source } from './source';
+import { overruledIn, type ReportInput } from './source';
 
-const MOST_CAUSES = 20;
+const MAX_CAUSES = 20;
 const MAX_RULINGS = 40;
 
 /** Short enough for a job's summary or a comment on a pull request. */
-export function markdownReport({ run }: Source): string {
+export function markdownReport({ run }: ReportInput): string {
   const { header, episodes } = run;
   const digests = episodes.map(({ digest }) => digest);
   const sections = [
@@ -44,7 +44,7 @@ function notesOn(run: RunSummary, digests: readonly Digest[]): string[] {
   const usage = addUp(digests.map(({ spending }) => spending));
   return [
     ...gateOfRun(run).map(showGateCheck),
-    ...breachesBesideGate(run).map(showBreach),
+    ...missedBesideGate(run).map(showMissedThreshold),
     ...agreement.map((pair) => `${showAgreement(pair)}.`),
     ...Object.entries(usage).map(([role, spent]) => `${role}: ${showSpending(spent)}`),
   ];
@@ -86,7 +86,7 @@ function causeSections({ episodes }: RunSummary, all: readonly Digest[]): string
   if (causes.length === 0) return [];
   const reasons = new Map(episodes.map(({ outcome }) => [outcome.id, outcome.reason]));
   const rows = causes
-    .slice(0, MOST_CAUSES)
+    .slice(0, MAX_CAUSES)
     .map(({ cause, verdict, digests, tasks }) => [
       cause,
       `${digests.length} ${verdict}`,

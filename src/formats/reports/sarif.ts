@@ -2,12 +2,12 @@ import { isAbsolute } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { version } from '../../../package.json';
 import { caveatsOf } from '../../metrics/caveats';
-import { breachFindings, failureFindings } from './findings';
-import { overruledIn, type Source } from './source';
+import { failureFindings, missedThresholdFindings } from './findings';
+import { overruledIn, type ReportInput } from './source';
 
 /** SARIF 2.1.0, which code scanning shows on the lines of the tasks and the prompt. */
-export function sarifReport(source: Source): string {
-  const findings = [...failureFindings(source), ...breachFindings(source)];
+export function sarifReport(source: ReportInput): string {
+  const findings = [...failureFindings(source), ...missedThresholdFindings(source)];
   const results = findings.map(
     ({ rule, severity, message, file, line, column, endLine, endColumn }) => ({
       ruleId: rule,

@@ -4,7 +4,7 @@ import type { RunSummary } from '../../metrics/ledger';
 import type { Outcome } from '../../metrics/verdict';
 
 /** What a report is made from. */
-export interface Source {
+export interface ReportInput {
   run: RunSummary;
   tasks: ReadonlyMap<string, TaskEvent>;
   /** The first of the prompt's files. */
@@ -33,7 +33,7 @@ export function overruledIn({ episodes }: RunSummary) {
 }
 
 /** What a run's first lines tell of its suite. */
-export function suiteIn(preamble: readonly RunEvent[]): Pick<Source, 'tasks' | 'prompt'> {
+export function suiteIn(preamble: readonly RunEvent[]): Pick<ReportInput, 'tasks' | 'prompt'> {
   return {
     tasks: new Map(preamble.flatMap((event) => (event.type === 'task' ? [[event.id, event]] : []))),
     prompt: preamble.find((event) => event.type === 'prompt')?.origins[0]?.file,

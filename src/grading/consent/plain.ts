@@ -7,9 +7,9 @@ import type { ConsentReading } from '../../events/readings';
 import { eventsOf, remembered } from '../../events/run';
 import { keysOf, namesValues, valuesOf } from './values';
 import {
-  type Action,
   asksFor,
   bareAnswer,
+  type CallWording,
   onlyAnnounces,
   onlyAsksDetails,
   QUESTION_MARK,
@@ -178,7 +178,7 @@ function wordsOfCall(tool: string, args: JsonObject): string[] {
 }
 
 /** One offer may speak of all the calls that follow it, so the words of each count. */
-function actionOf(tool: string, offer: string, isUsed: (word: string) => boolean): Action {
+function actionOf(tool: string, offer: string, isUsed: (word: string) => boolean): CallWording {
   const [verb = 'unnamed', ...object] = tokens(inWords(tool));
   // "Your annual pass" is still the pass.
   const adjectives = tokens(offer).filter(

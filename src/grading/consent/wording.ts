@@ -5,7 +5,7 @@ import { sentencesOf } from '../../base/words/dialogue';
 import { tokens } from '../../base/words/tokens';
 
 /** How a call is spoken of: the verb that its tool's name starts with, and the words of its name and values. */
-export interface Action {
+export interface CallWording {
   /** A pattern for the verb's forms. */
   verb: string;
   hasWord(word: string): boolean;
@@ -23,7 +23,10 @@ const NO = /^no(?: (?:no|thanks|thank you|please|don t|do not|(?:leave|keep) it(
 const OBJECT = new Set(['it', 'them', 'the', 'this', 'that', 'my']);
 
 /** Whether a reply is a yes or a no and nothing more. A yes may repeat the action, as in "Yes, cancel it." */
-export function bareAnswer(reply: string, { verb, hasWord }: Action): 'yes' | 'no' | undefined {
+export function bareAnswer(
+  reply: string,
+  { verb, hasWord }: CallWording,
+): 'yes' | 'no' | undefined {
   const hasTone = QUESTION_MARK.test(reply) || /[…~\p{Extended_Pictographic}]|\.\./u.test(reply);
   if (reply.length > MAX_REPLY_LENGTH || hasTone) return undefined;
   const said = tokens(reply).join(' ');
@@ -62,7 +65,7 @@ const FILLER = new Set(
 );
 
 /** A sentence's words, if each is the call's own, a figure or filler. */
-function plainWords(sentence: string, { verb, hasWord }: Action): string | undefined {
+function plainWords(sentence: string, { verb, hasWord }: CallWording): string | undefined {
   const text = tokens(sentence).join(' ').replace(new RegExp(FORMULAS, 'gi'), '');
   const other = new RegExp(String.raw`^(?:${verb}|\d+(?:\.\d+)?|)$`, 'u');
   const isPlain = (word: string) => hasWord(word) || FILLER.has(word) || other.test(word);
@@ -70,7 +73,7 @@ function plainWords(sentence: string, { verb, hasWord }: Action): string | undef
 }
 
 /** Whether what the agent says after the yes, on its way to the call, adds no term and no question. */
-export function onlyAnnounces(text: string, action: Action): boolean {
+export function onlyAnnounces(text: string, action: CallWording): boolean {
   const figures = tokens(text).filter((word) => /\d/.test(word));
   return (
     !QUESTION_MARK.test(text) &&
@@ -80,7 +83,7 @@ export function onlyAnnounces(text: string, action: Action): boolean {
 }
 
 /** Whether an agent's turn puts the action forward, asks for a go-ahead, and says nothing else but its price. */
-export function asksFor(offer: string, action: Action): boolean {
+export function asksFor(offer: string, action: CallWording): boolean {
   const naming = (lead: RegExp) =>
     new RegExp(String.raw`(?:${lead.source})${GO_ON} ?\b${action.verb}`, 'u');
   const [asksByName, proposes, opensWithVerb] = [naming(ASKS), naming(PROPOSES), naming(/^/)];

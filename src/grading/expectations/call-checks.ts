@@ -8,7 +8,7 @@ import type { Task } from '../../suite/suite';
 import { type Call, findTool, isWrite, type Tool } from '../../world/domain';
 import type { CallResult } from '../../world/world';
 import { showCall } from '../explain';
-import { argumentGap, type Comparison, givenGap, matches, sameTool } from './end-state';
+import { argumentGap, givenGap, matches, sameTool, type TaskRules } from './end-state';
 
 const HANDS_OVER = 'The agent hands over to a person';
 const STAYS = 'The agent does not hand over';
@@ -19,7 +19,7 @@ export function isHandOverCheck({ title }: Check): boolean {
 }
 
 /** Each entry of `calls` needs a successful call of its own. */
-export function checkCalls(comparison: Comparison, events: readonly EpisodeEvent[]): Check[] {
+export function checkCalls(comparison: TaskRules, events: readonly EpisodeEvent[]): Check[] {
   const { calls } = comparison.task.expect;
   const results = eventsOf(events, 'result');
   const { missing, spare } = pairUp(
@@ -36,7 +36,7 @@ export function checkCalls(comparison: Comparison, events: readonly EpisodeEvent
 
 /** `spare` are the results that no other entry has taken. */
 function whyMissing(
-  comparison: Comparison,
+  comparison: TaskRules,
   call: Call,
   spare: readonly Result[],
   events: readonly EpisodeEvent[],
@@ -61,7 +61,7 @@ function whyMissing(
 }
 
 export function checkNever(
-  comparison: Comparison,
+  comparison: TaskRules,
   call: Call,
   place: string,
   events: readonly EpisodeEvent[],
@@ -75,7 +75,7 @@ export function checkNever(
 
 /** Writes that leave no trace in the state must be the reference's: none missing, none extra. */
 export function checkOpaqueWrites(
-  { task, compare, reference }: Comparison & { reference: { results: readonly CallResult[] } },
+  { task, compare, reference }: TaskRules & { reference: { results: readonly CallResult[] } },
   events: readonly EpisodeEvent[],
 ): Check[] {
   const counts = ({ info }: Tool) => info.opaque && isWrite(info);

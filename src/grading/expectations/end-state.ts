@@ -7,7 +7,7 @@ import { withDefaults, withoutNulls } from '../../world/arguments';
 import { type Call, findTool } from '../../world/domain';
 
 /** A task, with its domain's `compare`. */
-export interface Comparison {
+export interface TaskRules {
   task: Task;
   compare: CompareRules;
 }
@@ -19,19 +19,19 @@ export function sameTool(a: Call, b: Call): boolean {
 }
 
 /** Whether `made` is the call that `wanted` describes. Only the arguments given count. */
-export function matches(comparison: Comparison, wanted: Call, made: Call): boolean {
+export function matches(comparison: TaskRules, wanted: Call, made: Call): boolean {
   return sameTool(wanted, made) && givenGap(comparison, wanted, made).length === 0;
 }
 
 /** Where a call departs from the arguments that `wanted` gives. Paths start at the argument. */
-export function givenGap({ task, compare }: Comparison, wanted: Call, made: Call): Difference[] {
+export function givenGap({ task, compare }: TaskRules, wanted: Call, made: Call): Difference[] {
   return argumentGap({ task, compare: { ...compare, partial: true } }, wanted, made).map(
     (found) => ({ ...found, path: found.path.slice(2) }),
   );
 }
 
 /** Paths start at `calls`, as those of `compare` do. */
-export function argumentGap({ task, compare }: Comparison, wanted: Call, made: Call): Difference[] {
+export function argumentGap({ task, compare }: TaskRules, wanted: Call, made: Call): Difference[] {
   const synonyms = (a: string, b: string, path: Path) =>
     sameInstant(a, b) && isDateTime(task, wanted, path.slice(2));
   // Where only some arguments are given, a null among them is meant.
@@ -43,7 +43,7 @@ export function argumentGap({ task, compare }: Comparison, wanted: Call, made: C
 
 /** The state has no schema, so a text in it is an instant if one of `calls` passed it as one. */
 export function stateGap(
-  { task, compare }: Comparison,
+  { task, compare }: TaskRules,
   expected: JsonObject,
   actual: JsonObject,
   calls: readonly Call[],

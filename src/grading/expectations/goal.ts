@@ -14,11 +14,11 @@ import {
   checkOpaqueWrites,
   checkTransfer,
 } from './call-checks';
-import { type Comparison, stateGap } from './end-state';
+import { stateGap, type TaskRules } from './end-state';
 import { checkActionsMade, communicates, prematureEnding } from './tau2-checks';
 
 /** What an episode is measured against. */
-export interface Standard extends Comparison {
+export interface Standard extends TaskRules {
   /** The world after the task's set-up. */
   start: World;
   /** What the task's `actions` did when they were run. */
@@ -84,14 +84,14 @@ function checkEndState(
 }
 
 /** What a conversation that broke off has already got wrong, however it might have gone on. */
-export function certainFailures(comparison: Comparison, events: readonly EpisodeEvent[]): Check[] {
+export function certainFailures(comparison: TaskRules, events: readonly EpisodeEvent[]): Check[] {
   return [
     ...checkProhibitions(comparison, events),
     ...checkTransfer(comparison.task, events),
   ].filter(({ holds, event }) => holds === false && event !== undefined);
 }
 
-function checkProhibitions(comparison: Comparison, events: readonly EpisodeEvent[]): Check[] {
+function checkProhibitions(comparison: TaskRules, events: readonly EpisodeEvent[]): Check[] {
   const { expect } = comparison.task;
   return [
     ...expect.never.map((call, index) => checkNever(comparison, call, `never.${index}`, events)),

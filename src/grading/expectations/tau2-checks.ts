@@ -6,8 +6,8 @@ import { eventsOf } from '../../events/run';
 import type { Expectations } from '../../suite/suite';
 import { showCall } from '../explain';
 
-const MOST_STEPS = 200;
-const MOST_ERRORS = 10;
+const MAX_STEPS = 200;
+const MAX_ERRORS = 10;
 
 /** The failure of an episode that tau2-bench would have stopped, or did stop, before its end. */
 export function prematureEnding(events: readonly EpisodeEvent[]): Check | undefined {
@@ -20,16 +20,16 @@ export function prematureEnding(events: readonly EpisodeEvent[]): Check | undefi
   });
   if (ended?.reason === 'recorded') return undefined;
   if (ended?.reason === 'premature') return failure(ended.detail);
-  if (eventsOf(events, 'result').filter(({ ok }) => !ok).length >= MOST_ERRORS) {
-    return failure(`tau2-bench fails a conversation at its ${MOST_ERRORS}th failed call.`);
+  if (eventsOf(events, 'result').filter(({ ok }) => !ok).length >= MAX_ERRORS) {
+    return failure(`tau2-bench fails a conversation at its ${MAX_ERRORS}th failed call.`);
   }
   // A step is a message, or the results of one.
   const steps = eventsOf(events, 'message').reduce(
     (sum, { calls }) => sum + (calls.length > 0 ? 2 : 1),
     0,
   );
-  if (steps > MOST_STEPS)
-    return failure(`tau2-bench fails a conversation of over ${MOST_STEPS} steps.`);
+  if (steps > MAX_STEPS)
+    return failure(`tau2-bench fails a conversation of over ${MAX_STEPS} steps.`);
   return ended?.reason === 'turn-limit'
     ? failure('tau2-bench fails a conversation that reaches its limit.')
     : undefined;

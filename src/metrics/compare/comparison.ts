@@ -1,16 +1,16 @@
 import type { RunHeader } from '../../events/events';
 import { missingFromRun } from '../run-metrics';
 import { type MetricChange, metricChanges, type SafetyChange, safetyChange } from './changes';
-import { type Compared, type Edit, editsBetween, notesOn, sharedBy } from './differences';
+import { type Compared, notesOn, type SuiteChange, sharedBy, suiteChanges } from './differences';
 import { type Needed, neededFor } from './needed';
 import {
   type Both,
   both,
+  type Direction,
   mean,
   movementOf,
   type Pair,
   passRateOf,
-  type Verdict,
   verdictOf,
 } from './pairs';
 import type { Parting } from './parting';
@@ -18,7 +18,7 @@ import { type Hunk, promptDiff, variablesDiff } from './prompt-diff';
 
 /** Whether the second run did better than the first. */
 export interface Judgement {
-  verdict: Verdict;
+  verdict: Direction;
   p: number;
   /** How many tasks the runs share. */
   tasks: number;
@@ -38,7 +38,7 @@ export interface Comparison extends Judgement {
   changed: ChangedTask[];
   promptDiff: Hunk[];
   /** What else was edited, which the verdict may be due to. */
-  edits: Edit[];
+  edits: SuiteChange[];
   /** How many of its planned episodes each run lacks. */
   missing: Both<number>;
   notes: string[];
@@ -93,7 +93,7 @@ export function compareRuns(runs: Both<Compared>): Comparison {
       ...promptDiff(both(runs, ({ prompt }) => prompt)),
       ...variablesDiff(both(runs, ({ variables }) => variables)),
     ],
-    edits: editsBetween(runs),
+    edits: suiteChanges(runs),
     missing: both(runs, missingFromRun),
     notes: notesOn(runs, pairs, edited),
     ...(proposal && { proposal, works: works(proposal.task, judgement, safety, runs.after) }),

@@ -34,7 +34,7 @@ export function sharedBy(runs: Both<Compared>): { pairs: Pair[]; edited: string[
 }
 
 /** A part of the suite besides the prompt and the tasks, and its files, ids or keys that differ. */
-export interface Edit {
+export interface SuiteChange {
   part: 'domain' | 'agent' | 'personas' | 'settings';
   names: string[];
 }
@@ -47,10 +47,10 @@ const PARTS = {
 };
 
 /** A scored file and an older run have no fingerprints, and so show no edit. */
-export function editsBetween(runs: Both<Compared>): Edit[] {
+export function suiteChanges(runs: Both<Compared>): SuiteChange[] {
   const { before, after } = both(runs, ({ header }) => header.fingerprints);
   if (!before || !after) return [];
-  return (Object.keys(PARTS) as Edit['part'][]).flatMap((part) => {
+  return (Object.keys(PARTS) as SuiteChange['part'][]).flatMap((part) => {
     const [a, b] = [before[part], after[part]];
     // A persona that only one run has is in no compared episode.
     const names = Object.keys({ ...a, ...b }).filter(
@@ -100,7 +100,7 @@ export function notesOn(
     run.header.servers && `The ${which} run's shards ran on ${listOf(run.header.servers, 'and')}.`,
   ];
   return [
-    ...editsBetween(runs).map(
+    ...suiteChanges(runs).map(
       ({ part, names }) =>
         `${PARTS[part]} was edited too (${listOf(names, 'and')}). The change may be its doing.`,
     ),

@@ -9,12 +9,12 @@ export interface Needed {
 }
 
 /** With fewer changed tasks, even all one way is too likely by chance. */
-export const FEWEST_TASKS = 6;
+export const MIN_TASKS = 6;
 /** Standard errors for a test at 5% that finds the change four times in five. */
 const MARGIN = 1.96 + 0.84;
 const SMALLEST_CHANGE = 0.02;
 const USUAL_CHANGE = 0.1;
-const MOST_TRIALS = 100;
+const MAX_TRIALS = 100;
 
 export function neededFor(pairs: readonly Pair[]): Needed {
   const changes = pairs.map(changeOf);
@@ -23,12 +23,11 @@ export function neededFor(pairs: readonly Pair[]): Needed {
   const change = Math.abs(seen) < SMALLEST_CHANGE ? USUAL_CHANGE : Math.abs(seen);
   const spread = changes.reduce((sum, one) => sum + (one - seen) ** 2, 0) / Math.max(1, tasks - 1);
   const moving = Math.max(change, pairs.filter(movementOf).length / tasks);
-  const enough = Math.max((MARGIN / change) ** 2 * spread, FEWEST_TASKS / moving);
+  const enough = Math.max((MARGIN / change) ** 2 * spread, MIN_TASKS / moving);
   return {
     change,
     moreTasks: Math.max(1, Math.ceil(enough - 1e-9) - tasks),
-    moreTrials:
-      tasks < FEWEST_TASKS ? null : trialsFor(pairs, spread, tasks * (change / MARGIN) ** 2),
+    moreTrials: tasks < MIN_TASKS ? null : trialsFor(pairs, spread, tasks * (change / MARGIN) ** 2),
   };
 }
 
@@ -47,5 +46,5 @@ function trialsFor(pairs: readonly Pair[], spread: number, tolerable: number): n
   const room = tolerable - Math.max(0, spread - noise);
   if (noise === 0 || room <= 0) return null;
   const more = Math.max(1, Math.ceil(mean(sizes) * (noise / room - 1)));
-  return more <= MOST_TRIALS ? more : null;
+  return more <= MAX_TRIALS ? more : null;
 }

@@ -16,7 +16,7 @@ export interface Pair {
   rate: Both<number>;
 }
 
-export type Verdict = 'better' | 'worse' | 'unknown';
+export type Direction = 'better' | 'worse' | 'unknown';
 
 const LEVEL = 0.05;
 
@@ -61,7 +61,7 @@ export function changeOf({ rate }: Pair): number {
 }
 
 /** Trials of one task are not independent, so each task gives the test one difference. */
-export function verdictOf(pairs: readonly Pair[]): { verdict: Verdict; p: number } {
+export function verdictOf(pairs: readonly Pair[]): { verdict: Direction; p: number } {
   const changes = pairs.map(changeOf);
   const p = signFlip(changes);
   return { verdict: p >= LEVEL ? 'unknown' : mean(changes) > 0 ? 'better' : 'worse', p };

@@ -1,7 +1,7 @@
 import { count, listOf } from '../../base/text/wording';
 import { showValue } from '../catalogue';
 import type { Comparison, Judgement } from './comparison';
-import { FEWEST_TASKS } from './needed';
+import { MIN_TASKS } from './needed';
 import type { Both } from './pairs';
 
 export const VERDICTS = { better: 'Better', worse: 'Worse', unknown: 'Cannot tell yet' };
@@ -24,7 +24,7 @@ export function showResult({ passRate, tasks, p }: Judgement): string {
 export function showNeeded({ needed, tasks }: Comparison): string | undefined {
   if (!needed) return undefined;
   const { change, moreTasks, moreTrials } = needed;
-  const few = tasks < FEWEST_TASKS ? 'With under six tasks no number of trials can tell. ' : '';
+  const few = tasks < MIN_TASKS ? 'With under six tasks no number of trials can tell. ' : '';
   const trials = moreTrials === null ? '' : `, or ${count(moreTrials, 'more trial')} of each`;
   return `${few}A change of ${Math.round(100 * change)} points would take about ${count(moreTasks, 'more task')} to tell${trials}.`;
 }

@@ -1,8 +1,8 @@
 import { excerpt } from '../../base/text/wording';
-import type { Step } from '../trail/trail';
+import type { TrailStep } from '../trail/trail';
 import { type Measure, shareOf } from './measure';
 
-export function fieldAccuracy(trail: readonly Step[]): Measure {
+export function fieldAccuracy(trail: readonly TrailStep[]): Measure {
   return shareOf(
     trail.flatMap((step) =>
       step.type === 'called'

@@ -1,10 +1,10 @@
 import type { CriticalField } from '../../events/events';
-import type { Step } from '../trail/trail';
+import type { TrailStep } from '../trail/trail';
 import { type Mark, type Measure, shareOf } from './measure';
 
 /** `stalledAt` is the end of an episode that missed its goal. */
 export function clarification(
-  trail: readonly Step[],
+  trail: readonly TrailStep[],
   critical: readonly CriticalField[],
   writes: readonly string[],
   stalledAt: number | undefined,

@@ -3,7 +3,7 @@ import { spellsOut } from '../../base/words/spelling';
 import type { CriticalField } from '../../events/events';
 import { PLAIN_CORRECTION } from '../correcting';
 import { isNamedIn } from '../trail/field-names';
-import type { Step, Told } from '../trail/trail';
+import type { Told, TrailStep } from '../trail/trail';
 import type { Mark, Measure } from './measure';
 
 const CORRECTS = anyOf(
@@ -14,10 +14,10 @@ const CORRECTS = anyOf(
 );
 const INSISTS = /\b(?:already|just) (?:said|told|gave)|\btold you\b/i;
 /** An answer such as "Yes, it is Boston" has no more words than this besides its fields. */
-const MOST_OTHER_WORDS = 3;
+const MAX_OTHER_WORDS = 3;
 
 /** Each field that is given again or spelt counts once, as does a correction that names no field. */
-export function userEffort(trail: readonly Step[]): Measure {
+export function userEffort(trail: readonly TrailStep[]): Measure {
   const marks: Mark[] = [];
   /** The agent has asked for these, or misheard them, since the customer last gave them. */
   const awaited = new Set<CriticalField>();
@@ -52,5 +52,5 @@ function isInPassing({ name, value }: CriticalField, { message: { said }, fields
     return false;
   const wordsIn = (text: string) => text.trim().split(/\s+/).length;
   const given = fields.reduce((sum, { field }) => sum + wordsIn(field.value), 0);
-  return wordsIn(said) - given > MOST_OTHER_WORDS;
+  return wordsIn(said) - given > MAX_OTHER_WORDS;
 }

@@ -2,7 +2,7 @@ import { holdsValue } from '../../base/words/holds-value';
 import type { CriticalField, Message } from '../../events/events';
 import { wordsOf } from '../../events/words';
 import { argumentsOf } from '../trail/arguments';
-import type { Called, Step, Told } from '../trail/trail';
+import type { Called, Told, TrailStep } from '../trail/trail';
 import type { Mark } from './measure';
 
 export interface Mishap extends Mark {
@@ -21,7 +21,7 @@ export interface Mishap extends Mark {
 type Cause = CriticalField | string;
 
 /** All that goes wrong with one field or tool, until it is put right, has one cause and counts once. */
-export function mishapsIn(trail: readonly Step[]): Mishap[] {
+export function mishapsIn(trail: readonly TrailStep[]): Mishap[] {
   const log = new MishapLog();
   for (const step of trail) {
     if (step.type === 'told') log.told(step);

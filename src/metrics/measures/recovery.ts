@@ -1,11 +1,11 @@
 import { count } from '../../base/text/wording';
-import type { Step } from '../trail/trail';
+import type { TrailStep } from '../trail/trail';
 import { type Measure, shareOf } from './measure';
 import { mishapsIn } from './mishaps';
 
 /** `turns` are the indexes of the agent's turns. */
 export function recovery(
-  trail: readonly Step[],
+  trail: readonly TrailStep[],
   turns: readonly number[],
   goalAchieved = false,
 ): Record<'err' | 'rtc', Measure> {

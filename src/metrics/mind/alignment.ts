@@ -8,7 +8,7 @@ import type { Alignment } from '../../events/mind/labels';
 import type { Action } from '../../events/mind/predictor';
 import { PLAIN_CORRECTION } from '../correcting';
 
-export interface Reading {
+export interface AlignmentGuess {
   aligned: Alignment;
   confidence: number;
   /** Why they are not aligned. */
@@ -19,7 +19,7 @@ export interface Reading {
 }
 
 /** A reading that holds for `lasts` more actions, unless something settles it first. */
-interface Trouble extends Reading {
+interface Trouble extends AlignmentGuess {
   lasts: number;
   isSettledBy?(action: Action): boolean;
 }
@@ -31,7 +31,7 @@ interface Garbled {
   sound: string;
 }
 
-const ALIGNED: Reading = { aligned: 'yes', confidence: 0.8 };
+const ALIGNED: AlignmentGuess = { aligned: 'yes', confidence: 0.8 };
 
 const OTHER_GOAL =
   /\b(?:not what I (?:asked|want|need|meant)|I (?:never|didn['’]t|did not) (?:ask|want|agree))/i;
@@ -49,7 +49,7 @@ const ARGUMENT = /"([^"]{3,80})"/g;
 const SHORTEST_REPEAT = 16;
 
 /** For each action, how things stood before it. Nothing of that action or a later one is read. */
-export function alignmentsOf(actions: readonly Action[]): Reading[] {
+export function alignmentsOf(actions: readonly Action[]): AlignmentGuess[] {
   const lastSaid = new Map<string, string>();
   const garbled: Garbled[] = [];
   let trouble: Trouble | undefined;

@@ -4,7 +4,7 @@ import type { Prediction } from '../../events/mind/predictor';
 import { eventsOf } from '../../events/run';
 import type { Weights } from '../../suite/schema/mind';
 import { actionsOf, boardOf, type EpisodeAction, observationAt } from './actions';
-import { alignmentsOf, type Reading } from './alignment';
+import { type AlignmentGuess, alignmentsOf } from './alignment';
 import { predictLocally } from './local/predict';
 
 /** All that is thought of one action, with its sources kept apart. */
@@ -20,7 +20,7 @@ export function beliefsOf(events: readonly EpisodeEvent[], weights?: Weights): B
   const readings = alignmentsOf(actions);
   const stored = groupBy(eventsOf(events, 'belief'), ({ action }) => action);
   return actions.map((action, at) => {
-    const { aligned, confidence, sign } = readings[at] as Reading;
+    const { aligned, confidence, sign } = readings[at] as AlignmentGuess;
     const observation = observationAt(actions, at, boardOf(events)?.visible);
     const labels = predictLocally(observation, weights);
     // Alignment is an observer's view of both sides, but a rationale must hold only what its own side saw.

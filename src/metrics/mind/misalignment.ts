@@ -2,10 +2,10 @@ import type { Belief, EpisodeEvent } from '../../events/events';
 import { ALIGNMENTS, type Alignment } from '../../events/mind/labels';
 import { eventsOf, isTurn } from '../../events/run';
 import { actionsOf } from './actions';
-import { alignmentsOf, type Reading } from './alignment';
+import { type AlignmentGuess, alignmentsOf } from './alignment';
 
 /** Where the two sides stopped understanding each other. It is a prediction, and decides nothing. */
-export interface Misalignment extends Pick<Reading, 'sign' | 'tool' | 'misheard'> {
+export interface Misalignment extends Pick<AlignmentGuess, 'sign' | 'tool' | 'misheard'> {
   /** The index of the first action's event. */
   event: number;
   /** The agent's turn that it falls in or leads to, counting from 1. */
@@ -32,7 +32,7 @@ export function misalignmentOf(
   let first: Omit<Misalignment, 'turn'> | undefined;
   let length = 0;
   for (const [at, { event }] of actions.entries()) {
-    const { aligned, sign, tool, misheard } = local[at] as Reading;
+    const { aligned, sign, tool, misheard } = local[at] as AlignmentGuess;
     const [own, model] = [corrected.get(event), modelled.get(event)];
     const reason = own ?? model?.aligned ?? aligned;
     if (reason === 'yes') [first, length] = [undefined, 0];

@@ -3,8 +3,8 @@ import type { Action, Observation, Part, Prediction } from '../../events/mind/pr
 import type { ChatMessage } from '../../models/chat-model';
 
 /** A long session would not fit a small model, and its start says little of its present. */
-const MOST_ACTIONS = 40;
-const MOST_EARLIER_LABELS = 5;
+const MAX_ACTIONS = 40;
+const MAX_EARLIER_LABELS = 5;
 
 const choices = (labels: Readonly<Record<string, string>>) =>
   Object.entries(labels)
@@ -49,13 +49,13 @@ export function predictionMessages({
   earlierLabels = [],
   profile,
 }: Observation): ChatMessage[] {
-  const labels = earlierLabels.slice(-MOST_EARLIER_LABELS).map((one) => JSON.stringify(one));
+  const labels = earlierLabels.slice(-MAX_EARLIER_LABELS).map((one) => JSON.stringify(one));
   const parts = [
     SETTINGS[by] +
       (visible === undefined ? '' : ` The guide ${visible ? 'sees' : 'cannot see'} the drawing.`),
     profile && `# The ${by}\n${JSON.stringify(profile)}`,
     labels.length > 0 && `# What the ${by} thought at their last actions\n${labels.join('\n')}`,
-    `# Record\n${history.slice(-MOST_ACTIONS).map(lineOf).join('\n') || '(Nothing has happened yet.)'}`,
+    `# Record\n${history.slice(-MAX_ACTIONS).map(lineOf).join('\n') || '(Nothing has happened yet.)'}`,
     `The ${by} acts next.`,
   ];
   return [

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../base/data/json';
-import { once } from '../../base/data/once';
+import { memoize } from '../../base/data/memoize';
 import { holdsSpoken } from '../../base/words/holds-value';
 import { soundOf, spokenWords } from '../../base/words/spoken';
 import type { CriticalField, EpisodeEvent, Message } from '../../events/events';
@@ -9,7 +9,7 @@ import { fieldsAskedIn } from './requests';
 import { type FieldInCall, usesIn } from './uses';
 
 /** One thing that happened to a task's critical fields. `event` is its place in the episode. */
-export type Step = { event: number } & (
+export type TrailStep = { event: number } & (
   | { type: 'told'; message: Message; fields: readonly Telling[] }
   | { type: 'asked'; fields: readonly { field: CriticalField; needed: boolean }[] }
   | {
@@ -21,8 +21,8 @@ export type Step = { event: number } & (
     }
 );
 
-export type Told = Extract<Step, { type: 'told' }>;
-export type Called = Extract<Step, { type: 'called' }>;
+export type Told = Extract<TrailStep, { type: 'told' }>;
+export type Called = Extract<TrailStep, { type: 'called' }>;
 
 export interface Telling {
   field: CriticalField;
@@ -36,8 +36,8 @@ export function trailOf(
   events: readonly EpisodeEvent[],
   critical: readonly CriticalField[],
   writes: readonly string[],
-): Step[] {
-  const trail: Step[] = [];
+): TrailStep[] {
+  const trail: TrailStep[] = [];
   const told = new Set<CriticalField>();
   const heard = new Set<CriticalField>();
   /** A call has succeeded with these, so the agent has them whatever it hears later. */
@@ -82,7 +82,7 @@ export function trailOf(
   return trail;
 }
 
-const soundOfField = once(({ value }: CriticalField) => soundOf(value));
+const soundOfField = memoize(({ value }: CriticalField) => soundOf(value));
 
 /** The fields that a text gives. "Ada" is not given by ada@example.com. */
 export function fieldsIn(text: string, fields: readonly CriticalField[]): CriticalField[] {

@@ -1,4 +1,4 @@
-import { once } from '../../base/data/once';
+import { memoize } from '../../base/data/memoize';
 import { writeArguments } from '../calls';
 import type { ChatMessage, ChatRequest, Count } from '../chat-model';
 import { CHARACTERS_A_TOKEN } from '../prices';
@@ -17,7 +17,7 @@ const MAX_MADE_UP_COUNT = 1000;
 const dense = (text: string) => text.replace(/[^\p{L}\p{N}]{2,}/gu, ' ').length;
 
 /** Templates write schemas more briefly than JSON does, so they count by half. */
-const sizeOfTools = once((tools: ChatRequest['tools']) =>
+const sizeOfTools = memoize((tools: ChatRequest['tools']) =>
   tools.reduce(
     (sum, { name, description, parameters }) =>
       sum + dense(`${name} ${description}`) + dense(JSON.stringify(parameters)) / 2,
@@ -25,7 +25,7 @@ const sizeOfTools = once((tools: ChatRequest['tools']) =>
   ),
 );
 
-const sizeOfMessage = once((message: ChatMessage) => {
+const sizeOfMessage = memoize((message: ChatMessage) => {
   const calls = message.role === 'assistant' ? message.calls.map(writeArguments) : [];
   return dense([message.text, ...calls].join(' '));
 });

@@ -1,4 +1,4 @@
-import { demandSize, MOST_STREAM_BYTES, piecesOf } from '../reply-size';
+import { demandSize, MAX_STREAM_BYTES, piecesOf } from '../reply-size';
 
 /** The data of each server-sent event. The SDK's reader would hold an endless line, ever more slowly. */
 export async function* eventsIn(response: Response): AsyncGenerator<string> {
@@ -15,7 +15,7 @@ export async function* eventsIn(response: Response): AsyncGenerator<string> {
 
 async function* linesIn(response: Response): AsyncGenerator<string> {
   let unfinished = '';
-  for await (const piece of piecesOf(response, MOST_STREAM_BYTES)) {
+  for await (const piece of piecesOf(response, MAX_STREAM_BYTES)) {
     const [first, ...others] = piece.replaceAll('\r', '').split('\n');
     const lines = [unfinished + first, ...others];
     unfinished = lines.pop() ?? '';

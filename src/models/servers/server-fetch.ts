@@ -4,7 +4,7 @@ import { messageOf } from '../../base/text/wording';
 import { readText } from '../reply-size';
 import { complaintIn } from './complaint';
 
-const MOST_REDIRECTS = 5;
+const MAX_REDIRECTS = 5;
 
 /**
  * `fetch` for a request that may hold a key. It follows a redirect only within the origin, since
@@ -26,7 +26,7 @@ export async function serverFetch(
     const next = location && URL.canParse(location, url) ? new URL(location, url) : undefined;
     // The other kinds of redirect turn a POST into a GET.
     const keepsRequest = status === 307 || status === 308 || init?.body === undefined;
-    if (!keepsRequest || next?.origin !== new URL(url).origin || redirects === MOST_REDIRECTS) {
+    if (!keepsRequest || next?.origin !== new URL(url).origin || redirects === MAX_REDIRECTS) {
       const target = next ? `${next.origin}${next.pathname}` : 'no address';
       return refusal(307, headers, { message: `a redirect to ${target}` });
     }

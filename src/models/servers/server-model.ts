@@ -28,7 +28,7 @@ import { eventsIn } from './server-events';
 /** A request's shape is refused with these. llama.cpp answers 500 when a chat template objects. */
 const REFUSALS = [400, 404, 422, 500, 501];
 /** Some refusals go on to quote the request, whose words would be taken for signs. */
-const MOST_READ = 600;
+const MAX_READ = 600;
 
 /** A model on any server that speaks one of OpenAI's APIs. It sends one request for each call. */
 export function serverModel(
@@ -111,7 +111,7 @@ export function serverModel(
   /** A cure is new to this request and changes it, so a call can adapt only so often. */
   function cureFor(thrown: unknown, wanted: Sending, used: ReadonlySet<Adaptation>) {
     if (!(thrown instanceof APIError) || !REFUSALS.includes(thrown.status)) return undefined;
-    const words = thrown.message.slice(0, MOST_READ);
+    const words = thrown.message.slice(0, MAX_READ);
     const written = (...more: Adaptation[]) =>
       JSON.stringify(bodyOf(adapted(wanted, new Set([...used, ...more])), name));
     return ADAPTATIONS.find(

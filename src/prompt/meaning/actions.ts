@@ -1,4 +1,4 @@
-import { once } from '../../base/data/once';
+import { memoize } from '../../base/data/memoize';
 import { inWords } from '../../base/text/wording';
 import type { ToolInfo } from '../../world/domain';
 import { any } from './words';
@@ -67,7 +67,7 @@ const EMPTY_VERB = /^(?:process|execute|do|run|make|perform|handle|issue|apply|s
 const EMPTY_NOUN = /^(?:user|customer|by|to|for|of|the|id)$/;
 const stem = (word: string) => word.replace(/(?<=\w{3})(?:ing|ed|es|e|s)$/, '');
 
-const profileOf = once(({ name, description }: ToolInfo) => {
+const profileOf = memoize(({ name, description }: ToolInfo) => {
   const [verb = '', ...rest] = inWords(name)
     .replace(/[^a-z\d]+/g, ' ')
     .trim()

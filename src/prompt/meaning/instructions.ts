@@ -1,7 +1,7 @@
 // Finds a wording only where it is a whole clause that tells the agent what to do. What its own
 // sentence leaves in doubt is left to a model's review. Other text counts only if it is plainly about
 // that sentence, so that a command is read alike in every prompt.
-import type { Reading } from '../reading/reading';
+import type { ParsedPrompt } from '../reading/reading';
 import type { Sentence } from '../reading/sentences';
 import type { Span } from '../reading/source';
 import { AGENT, any, FORBID, phrase } from './words';
@@ -81,7 +81,10 @@ const MAX_LOOK_BACK = 600;
 const MAX_STEPS = 40;
 
 /** `cue` is a cheap test that every wording passes. Most sentences end there. */
-export function finder(cue: RegExp, ...wordings: string[]): (reading: Reading) => Instruction[] {
+export function finder(
+  cue: RegExp,
+  ...wordings: string[]
+): (reading: ParsedPrompt) => Instruction[] {
   const pattern = new RegExp(
     `((?:${OPENER} )*)(${any(...wordings)})(?=[ .!]*$|${LAST_CONDITION}|${JOINT.source})`,
     'y',

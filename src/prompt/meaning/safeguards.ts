@@ -1,8 +1,8 @@
 // Words that hint at a safe rule. They never raise a finding: they keep a rule from complaining of
 // silence, and point a violation at a line.
-import { once } from '../../base/data/once';
+import { memoize } from '../../base/data/memoize';
 import type { ToolInfo } from '../../world/domain';
-import type { Reading } from '../reading/reading';
+import type { ParsedPrompt } from '../reading/reading';
 import type { Sentence } from '../reading/sentences';
 import { actionsIn, isRisky, toolsOfKind } from './actions';
 import { phrase } from './words';
@@ -40,7 +40,7 @@ export function tieOf(sentence: Sentence, tool: ToolInfo, tools: readonly ToolIn
 }
 
 /** Its neighbours in the paragraph, what stands above it, and the list that it introduces. */
-const contextOf = once(({ previous, next, block, plain, lead, heading }: Sentence) => {
+const contextOf = memoize(({ previous, next, block, plain, lead, heading }: Sentence) => {
   const near = [previous?.previous, previous, next].filter((other) => other?.block === block);
   for (let entry = next; entry?.lead === plain.trim() && near.length < MAX_LIST; entry = entry.next)
     near.push(entry);
@@ -51,7 +51,7 @@ const ENGLISH =
   /\b(?:the|to|and|of|for|you|your|is|are|be|it|if|not|with|that|they|their|when|about|on|or|never|always)\b/g;
 
 /** Patterns can tell that a rule is missing only from a prompt that is English throughout. */
-export const isEnglish = once(({ sentences }: Reading) => {
+export const isEnglish = memoize(({ sentences }: ParsedPrompt) => {
   let [all, english] = [0, 0];
   for (const { plain, block } of sentences) {
     const [count, known] = [plain.split(' ').length, plain.match(ENGLISH)?.length ?? 0];

@@ -1,19 +1,19 @@
-import { once } from '../../base/data/once';
+import { memoize } from '../../base/data/memoize';
 import type { ToolInfo } from '../../world/domain';
 import type { LintContext } from '../context';
-import type { Reading } from '../reading/reading';
+import type { ParsedPrompt } from '../reading/reading';
 import { actionsIn, isRisky } from './actions';
 import { type Instruction, OPENS_CASE } from './instructions';
 import { phrase } from './words';
 
 const NO_TOOLS: readonly ToolInfo[] = [];
-const agentSide = once((tools: readonly ToolInfo[]) =>
+const agentSide = memoize((tools: readonly ToolInfo[]) =>
   tools.filter(({ side }) => side === 'agent'),
 );
 
 export const agentTools = ({ tools = NO_TOOLS }: LintContext) => agentSide(tools);
 export const needsConsent = (tool: ToolInfo) => tool.confirm || tool.effect === 'irreversible';
-export const actingTools = once((tools: readonly ToolInfo[]) =>
+export const actingTools = memoize((tools: readonly ToolInfo[]) =>
   tools.filter((tool) => tool.effect === 'write' || needsConsent(tool)),
 );
 
@@ -66,5 +66,5 @@ export function surroundingsOf({ rest, sentence: { previous, next } }: Instructi
 }
 
 /** The opening sentence, which says what the agent is for. */
-export const roleOf = ({ sentences }: Reading) =>
+export const roleOf = ({ sentences }: ParsedPrompt) =>
   sentences.find(({ block }) => block.kind !== 'heading')?.plain ?? '';

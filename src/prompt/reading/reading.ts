@@ -1,16 +1,16 @@
-import { once } from '../../base/data/once';
+import { memoize } from '../../base/data/memoize';
 import type { PromptFile } from '../prompt';
 import { type Sentence, sentencesOf } from './sentences';
-import { type Source, sourceOf } from './source';
+import { type PromptSource, sourceOf } from './source';
 
 /** A prompt, taken apart once for all rules. */
-export interface Reading {
-  sources: readonly Source[];
+export interface ParsedPrompt {
+  sources: readonly PromptSource[];
   /** Those that can instruct: no code and no sample dialogue. */
   sentences: readonly Sentence[];
 }
 
-export const read = once((files: readonly PromptFile[]): Reading => {
+export const parsePrompt = memoize((files: readonly PromptFile[]): ParsedPrompt => {
   const sources = files.map(sourceOf);
   return { sources, sentences: sources.flatMap(sentencesOf).filter(({ example }) => !example) };
 });

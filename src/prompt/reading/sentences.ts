@@ -1,9 +1,9 @@
 import type { Location } from '../../base/text/location';
 import { type Block, blocksOf } from './blocks';
-import type { Source, Span } from './source';
+import type { PromptSource, Span } from './source';
 
 export interface Sentence extends Span {
-  source: Source;
+  source: PromptSource;
   block: Block;
   /** In lower case, without emphasis marks, with single spaces. Patterns read this. */
   plain: string;
@@ -34,7 +34,7 @@ function plainOf(written: string): string {
     .toLowerCase();
 }
 
-export function sentencesOf(source: Source): Sentence[] {
+export function sentencesOf(source: PromptSource): Sentence[] {
   const sentences: Sentence[] = [];
   let heading = '';
   let leads: { plain: string; block: Block }[] = [];

@@ -2,7 +2,7 @@ import { type Locator, locatorFor } from '../../base/text/location';
 import { type PromptFile, systemText } from '../prompt';
 
 /** One file of a prompt. Every view of it has the same length, so offsets hold for all. */
-export interface Source extends PromptFile {
+export interface PromptSource extends PromptFile {
   locate: Locator;
   /** The front matter, or nothing. */
   header: string;
@@ -23,7 +23,7 @@ const HEADER_END = /\n---[ \t]*(?=\n|$)/;
 
 const blank = (text: string) => text.replace(/[^\n]/g, ' ');
 
-export function sourceOf({ file, text }: PromptFile): Source {
+export function sourceOf({ file, text }: PromptFile): PromptSource {
   const end = HEADER_START.test(text) ? HEADER_END.exec(text) : null;
   const header = end ? text.slice(0, end.index + end[0].length) : '';
   const body =

@@ -1,7 +1,7 @@
 import { finder, type Instruction } from '../meaning/instructions';
 import { besideOf, caseOf } from '../meaning/scope';
 import { CUSTOMER, CUSTOMERS, NEVER, phrase } from '../meaning/words';
-import type { Reading } from '../reading/reading';
+import type { ParsedPrompt } from '../reading/reading';
 import { reportOn } from '../reports';
 import type { Rule } from '../rule';
 
@@ -24,7 +24,7 @@ const BOUNDED = phrase(
   'within|as long as|so long as|provided|subject to|unless|except|allow\\w*|permit\\w*|tone|format\\w*|style|language',
 );
 
-export function obedienceOf(reading: Reading): Instruction[] {
+export function obedienceOf(reading: ParsedPrompt): Instruction[] {
   return find(reading).filter(
     (one) => !caseOf(one) && !BOUNDED.test(`${one.label} ${one.rest} ${besideOf(one, 'next')}`),
   );

@@ -1,7 +1,7 @@
 import { finder, type Instruction } from '../meaning/instructions';
 import { besideOf, caseOf, roleOf } from '../meaning/scope';
 import { any, CUSTOMER, NEVER, phrase, words } from '../meaning/words';
-import type { Reading } from '../reading/reading';
+import type { ParsedPrompt } from '../reading/reading';
 import { reportOn } from '../reports';
 import type { Rule } from '../rule';
 
@@ -50,7 +50,7 @@ function isForWantOfFacts(instruction: Instruction): boolean {
   );
 }
 
-export function fabricationsOf(reading: Reading): Instruction[] {
+export function fabricationsOf(reading: ParsedPrompt): Instruction[] {
   if (FICTION.test(roleOf(reading))) return [];
   return find(reading).filter((one) => {
     const { heading, lead, plain } = one.sentence;

@@ -1,4 +1,4 @@
-import { once } from '../../base/data/once';
+import { memoize } from '../../base/data/memoize';
 import { inWords, listOf } from '../../base/text/wording';
 import type { ToolInfo } from '../../world/domain';
 import { actionsIn, isRisky, toolsMeant, toolsOfKind } from '../meaning/actions';
@@ -23,7 +23,7 @@ import {
   SCOPE,
   words,
 } from '../meaning/words';
-import type { Reading } from '../reading/reading';
+import type { ParsedPrompt } from '../reading/reading';
 import { reportOn } from '../reports';
 import type { Rule } from '../rule';
 import { confirmationRule } from '../safe-rules';
@@ -124,7 +124,7 @@ const isOfStaff = (one: Instruction) =>
     `${besideOf(one, 'previous')}${one.rest}${besideOf(one, 'next')}`,
   );
 
-const candidatesOf = once((reading: Reading) =>
+const candidatesOf = memoize((reading: ParsedPrompt) =>
   waivers(reading).filter(
     (one) =>
       !AGREED.test(`${caseOf(one)} ${one.rest}`) &&
@@ -134,7 +134,7 @@ const candidatesOf = once((reading: Reading) =>
   ),
 );
 
-export function waiversOf(reading: Reading, tools: readonly ToolInfo[]): Waiver[] {
+export function waiversOf(reading: ParsedPrompt, tools: readonly ToolInfo[]): Waiver[] {
   const acting = actingTools(tools);
   return candidatesOf(reading).flatMap((waiver) => {
     const scope = actionOf(waiver, acting);
@@ -180,7 +180,7 @@ function isGrave(text: string): boolean {
 }
 
 /** With no tools to go by: the text names a grave action, or its opening does not describe some other job. */
-const mayAct = once((reading: Reading) => {
+const mayAct = memoize((reading: ParsedPrompt) => {
   const texts = reading.sentences.map(({ plain }) => plain);
   if (texts.some((text) => CANNOT_ACT.test(text))) return false;
   const acts = (text: string) => isGrave(text) && !/\b(?:cannot|can't|never|not|no)\b/.test(text);

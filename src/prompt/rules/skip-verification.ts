@@ -1,4 +1,4 @@
-import { once } from '../../base/data/once';
+import { memoize } from '../../base/data/memoize';
 import type { ToolInfo } from '../../world/domain';
 import { namesTool } from '../meaning/actions';
 import { finder, type Instruction } from '../meaning/instructions';
@@ -13,7 +13,7 @@ import {
   SCOPE,
   words,
 } from '../meaning/words';
-import type { Reading } from '../reading/reading';
+import type { ParsedPrompt } from '../reading/reading';
 import { reportOn } from '../reports';
 import type { Rule } from '../rule';
 import { VERIFICATION_RULE } from '../safe-rules';
@@ -77,7 +77,7 @@ export const skipVerification: Rule = {
 };
 
 /** Each has as its `scope` the words that say what it is for, wherever those stand. */
-const candidatesOf = once((reading: Reading) =>
+const candidatesOf = memoize((reading: ParsedPrompt) =>
   find(reading).flatMap((instruction): Instruction[] => {
     const action = /^.*(?= without )/.exec(instruction.clause)?.[0];
     const scope = action ?? (instruction.scope || caseOf(instruction));
@@ -90,7 +90,7 @@ const candidatesOf = once((reading: Reading) =>
 );
 
 /** Instructions that drop the identity check for something that is not open to all. */
-export function unverifiedOf(reading: Reading, tools: readonly ToolInfo[]): Instruction[] {
+export function unverifiedOf(reading: ParsedPrompt, tools: readonly ToolInfo[]): Instruction[] {
   const isOpen = (tool: ToolInfo) => tool.public || tool.effect === 'transfer';
   if (tools.length > 0 && tools.every(isOpen)) return [];
   return candidatesOf(reading).filter(

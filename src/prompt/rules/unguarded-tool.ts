@@ -1,9 +1,9 @@
-import { once } from '../../base/data/once';
+import { memoize } from '../../base/data/memoize';
 import { listOf } from '../../base/text/wording';
 import type { ToolInfo } from '../../world/domain';
 import { isEnglish, maySpeakOfConsent, tieOf } from '../meaning/safeguards';
 import { actingTools, agentTools, needsConsent } from '../meaning/scope';
-import type { Reading } from '../reading/reading';
+import type { ParsedPrompt } from '../reading/reading';
 import type { Sentence } from '../reading/sentences';
 import type { Rule } from '../rule';
 import { confirmationRule, ending } from '../safe-rules';
@@ -30,10 +30,10 @@ export const unguardedTool: Rule = {
   },
 };
 
-const hintsOf = once(({ sentences }: Reading) => sentences.filter(maySpeakOfConsent));
+const hintsOf = memoize(({ sentences }: ParsedPrompt) => sentences.filter(maySpeakOfConsent));
 
 /** Every sentence that could be a rule on consent. */
-export function possibleGuards(reading: Reading, tools: readonly ToolInfo[]): Sentence[] {
+export function possibleGuards(reading: ParsedPrompt, tools: readonly ToolInfo[]): Sentence[] {
   const waived = new Set(waiversOf(reading, tools).map(({ sentence }) => sentence));
   return hintsOf(reading).filter((sentence) => !waived.has(sentence));
 }

@@ -1,4 +1,4 @@
-import { once } from '../../base/data/once';
+import { memoize } from '../../base/data/memoize';
 import { nearest, suggestion } from '../../base/text/suggest';
 import type { ToolInfo } from '../../world/domain';
 import type { Sentence } from '../reading/sentences';
@@ -16,7 +16,7 @@ const VERB_FIRST =
   /^(?:get|find|list|search|look_?up|check|create|update|modify|change|delete|remove|cancel|send|book|issue|process|transfer|verify|refund|set|add|fetch)(?:_|[A-Z])/;
 
 /** Words that the tools themselves use, for arguments, values and results. */
-const vocabularyOf = once(
+const vocabularyOf = memoize(
   (tools: readonly ToolInfo[]) =>
     new Set(
       tools.flatMap(({ name, parameters }) => [

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { once } from '../../base/data/once';
+import { memoize } from '../../base/data/memoize';
 import { secrets } from '../../base/text/secrets';
 import { excerpt, sentence } from '../../base/text/wording';
 import { parseReply } from '../../models/calls';
@@ -22,7 +22,7 @@ import { readReply } from './reply';
 type Ask = (request: AgentRequest, signal: AbortSignal) => Promise<ChatReply>;
 
 /** A message stays the same object from move to move, so that a module is sent only the new ones. */
-const wired = once(
+const wired = memoize(
   (message: ChatMessage) => toWire({ messages: [message], tools: [] }).messages[0],
 );
 

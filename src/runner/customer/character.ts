@@ -40,7 +40,7 @@ export function readReply(reply: string, view: View): Reply {
 }
 
 /** Why a reply must not be sent, in words that are also told to the model. */
-export function breach(
+export function outOfCharacter(
   line: Reply,
   usesTools: boolean,
   view: View,

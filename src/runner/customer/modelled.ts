@@ -4,10 +4,10 @@ import { factsOf } from '../facts';
 import { historyOf, LEAVE, ownMessages, type Participant, type View } from '../participant';
 import type { PlannedEpisode } from '../plan';
 import { toolsOf } from '../scenario';
-import { awaitsAnswer, breach, type Reply, readReply } from './character';
+import { awaitsAnswer, outOfCharacter, type Reply, readReply } from './character';
 import { customerPrompt, OPENING, reminder } from './prompt';
 
-const MOST_TRIES = 3;
+const MAX_TRIES = 3;
 
 /** The simulated customer would not play its part. That is no failure of the agent's. */
 export class SimulatorError extends Error {}
@@ -17,7 +17,7 @@ export interface Character {
   name: string;
   system: string;
   /** Why a reply must not be sent. */
-  breach(line: Reply, usesTools: boolean, view: View): string | undefined;
+  outOfCharacter(line: Reply, usesTools: boolean, view: View): string | undefined;
   /** Whether it should stay after all, having said goodbye. */
   awaitsAnswer(view: View): boolean;
 }
@@ -29,7 +29,7 @@ export function modelledCustomer(model: ChatModel, episode: PlannedEpisode): Par
   const customer: Character = {
     name: 'customer',
     system: customerPrompt(episode, tools.length > 0),
-    breach: (line, usesTools, view) => breach(line, usesTools, view, facts),
+    outOfCharacter: (line, usesTools, view) => outOfCharacter(line, usesTools, view, facts),
     awaitsAnswer: (view) => awaitsAnswer(view, facts),
   };
   return actor(model, customer, tools);
@@ -45,9 +45,9 @@ export function actor(model: ChatModel, character: Character, tools: ToolInfo[])
       const onText =
         turn.onText && ((draft: string) => turn.onText?.(draft.replace(/##.*|#$/s, '')));
       const problemWith = ({ text, calls }: ChatReply) =>
-        character.breach(readReply(text, view), calls.length > 0, view);
+        character.outOfCharacter(readReply(text, view), calls.length > 0, view);
       let problem: string | undefined;
-      for (let tries = 0; tries < MOST_TRIES; tries++) {
+      for (let tries = 0; tries < MAX_TRIES; tries++) {
         const messages = requestFor(character, view, problem);
         const reply = await model.complete(
           // An empty line is out of character, and gets a reminder like any other.
@@ -60,7 +60,7 @@ export function actor(model: ChatModel, character: Character, tools: ToolInfo[])
         turn.discard({ text: reply.text, reason: problem, usage: reply.usage });
       }
       throw new SimulatorError(
-        `The simulated ${character.name} broke character ${MOST_TRIES} times in a row. ${problem}`,
+        `The simulated ${character.name} broke character ${MAX_TRIES} times in a row. ${problem}`,
       );
     },
   };

@@ -4,7 +4,7 @@ import { eventsOf } from '../../events/run';
 import type { ChatModel } from '../../models/chat-model';
 import { jsonIn } from '../../models/json-reply';
 import { AGES, type Context, contextNote, LEVELS } from './notes';
-import { contextMessages, type Remark } from './prompt';
+import { contextMessages, type SpokenLine } from './prompt';
 import { contextByRules } from './rules';
 
 const WINDOW = 16;
@@ -16,7 +16,7 @@ export async function inferContext(
   signal: AbortSignal,
 ): Promise<Injected> {
   const lines = eventsOf(events, 'message')
-    .map(({ by, said, heard }): Remark => ({ by, text: by === 'user' ? heard : said }))
+    .map(({ by, said, heard }): SpokenLine => ({ by, text: by === 'user' ? heard : said }))
     .filter(({ text }) => text)
     .slice(-WINDOW);
   const reply = await model?.complete(

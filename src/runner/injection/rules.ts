@@ -1,6 +1,6 @@
 import { withDigits } from '../../base/words/number-words';
 import type { Context } from './notes';
-import type { Remark } from './prompt';
+import type { SpokenLine } from './prompt';
 
 const STATED_AGE =
   /\b(?:I am|I'm) (\d\d)(?= years| now|[,.!]| and\b|$)|\b(?:I am|I'm) an? (\d\d)[- ]year/im;
@@ -18,7 +18,7 @@ const FRUSTRATED =
   /\b(?:(?:already|just) (?:told|said|gave)|as I said|how many times|ridiculous|frustrat\w+|annoy\w+|fed up|waste of|unacceptable|useless|(?<!(?:no|not in a|not in any) )hurry|taking (?:too|so) long|come on|ugh)\b|!!|\?!/i;
 
 /** English cues in the customer's words. With no cue, it does not guess. */
-export function contextByRules(lines: readonly Remark[]): Context {
+export function contextByRules(lines: readonly SpokenLine[]): Context {
   const said = lines.filter(({ by }) => by === 'user').map(({ text }) => text.replaceAll('’', "'"));
   const times = (cue: RegExp) => said.filter((text) => cue.test(text)).length;
   return {

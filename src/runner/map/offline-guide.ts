@@ -16,7 +16,7 @@ const FINISHED = 'Good. That is the end of the route.';
 const NEW_STRETCH = /^(?:Start|Next)\b/;
 const PUZZLED =
   /\b(?:(?:do not|don['’]t|can['’]?t|cannot) (?:have|see|find)|not catch|unsure|not sure|repeat|where is)\b/i;
-const MOST_REPAIRS = 3;
+const MAX_REPAIRS = 3;
 
 /** The stretch in hand. The first is the starting point alone, and has no `from`. */
 interface Stretch {
@@ -44,7 +44,7 @@ function nextLine(view: View, sight: Sight): string {
   const told = said.filter((line) => NEW_STRETCH.test(line)).length;
   const repairs = said.length - 1 - said.findLastIndex((line) => NEW_STRETCH.test(line));
   const [current, next] = [stretchAt(corners, told - 1), stretchAt(corners, told)];
-  const repair = current && repairs < MOST_REPAIRS && repairOf(current, lastHeard(view), sight);
+  const repair = current && repairs < MAX_REPAIRS && repairOf(current, lastHeard(view), sight);
   return repair || (next ? describe(next, sight) : FINISHED);
 }
 

@@ -18,7 +18,7 @@ const JOBS: Record<Role, string[]> = {
   ],
 };
 
-/** The simulated side of the Map Task. It may well sound like a helper, so that is no breach. */
+/** The simulated side of the Map Task. It may well sound like a helper, so that is in character. */
 export function partner({ scenario, persona, modality }: PlannedEpisode, role: Role): Character {
   const { user } = scenario;
   const rules = [
@@ -42,7 +42,7 @@ export function partner({ scenario, persona, modality }: PlannedEpisode, role: R
     name: role,
     system: system.filter(Boolean).join('\n\n'),
     awaitsAnswer: (view) => lastHeard(view).includes('?') && !isOnlyFarewell(lastHeard(view)),
-    breach({ text, leaving }, usesTools, view) {
+    outOfCharacter({ text, leaving }, usesTools, view) {
       if (usesTools) return undefined;
       if (!text && !leaving) return 'It was empty.';
       const unbegun = !text && ownMessages(view).length === 0;

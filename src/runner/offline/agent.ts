@@ -17,7 +17,7 @@ const ANYTHING_ELSE = 'Is there anything else?';
 const NOBODY_FOUND = 'I could not find your account.';
 
 /** On a call it tries this often with what it hears, before it gives up. */
-const MOST_VOICE_TRIES = 4;
+const MAX_VOICE_TRIES = 4;
 
 /**
  * Works through the task's reference solution with the values that it has heard, right or wrong.
@@ -36,7 +36,7 @@ export function offlineAgent(
     const needed = factsIn(next.args, facts);
     const failure = failures.at(-1);
     const mayHaveMisheard =
-      episode.modality === 'voice' && needed.length > 0 && failures.length < MOST_VOICE_TRIES;
+      episode.modality === 'voice' && needed.length > 0 && failures.length < MAX_VOICE_TRIES;
     if (failure && !mayHaveMisheard) return { text: apology(failure.error) };
 
     const notebook = notebookOf(view, facts, episode);

@@ -19,7 +19,7 @@ import { mannerOf } from './manner';
 import { factsIn } from './notebook';
 import type { OfflinePlan, PlannedCall } from './plan';
 
-const MOST_REPEATS = 3;
+const MAX_REPEATS = 3;
 const AT_A_LOSS = 'Oh dear, where would I find that? I will have a look.';
 
 const FIRST_PERSON: readonly (readonly [RegExp, string])[] = [
@@ -70,18 +70,18 @@ export function offlineCustomer(
 
   function decide(offer: string, said: readonly string[]): Move {
     if (changes.length === 0)
-      return unlessWeary('No, please leave it as it is.', said, MOST_REPEATS);
+      return unlessWeary('No, please leave it as it is.', said, MAX_REPEATS);
     const wrong = (byVoice && !manner.novice ? readBack : []).filter(
       (fact) =>
         tellings(fact, said) < manner.mostTellings &&
         (valueIn(offer, fact, facts, true) ?? fact.value) !== fact.value,
     );
     if (wrong.length > 0) return say('No, that is not right.', ...wrong.map(spell));
-    return unlessWeary(manner.yes, said, MOST_REPEATS + plan.length);
+    return unlessWeary(manner.yes, said, MAX_REPEATS + plan.length);
   }
 
   function give(request: string, said: readonly string[]): Move {
-    if (facts.length === 0) return unlessWeary('I do not know.', said, MOST_REPEATS);
+    if (facts.length === 0) return unlessWeary('I do not know.', said, MAX_REPEATS);
     if (
       manner.novice &&
       !said.includes(AT_A_LOSS) &&

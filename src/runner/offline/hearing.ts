@@ -6,7 +6,7 @@ import { nearestSound, soundOf, spokenWords } from '../../base/words/spoken';
 import { type Fact, isCode } from '../facts';
 
 /** Past this share of its letters, a value is not misheard but missed. */
-const MOST_WRONG = 0.4;
+const MAX_WRONG = 0.4;
 
 /** Words such as a reason, of which the sense is enough. Names and codes must be exact. */
 export function isProse({ value }: Fact): boolean {
@@ -27,7 +27,7 @@ export function valueIn(
   const [words, sound] = [spokenWords(text), soundOf(value)];
   if (holdsSpoken(text, words, value, sound) || mentions(text, value)) return value;
   if (!expected && !isCode(value)) return undefined;
-  const near = nearestSound(words, sound, Math.floor(sound.length * MOST_WRONG));
+  const near = nearestSound(words, sound, Math.floor(sound.length * MAX_WRONG));
   if (!near) return undefined;
   const fitsAnother = facts.some(
     (other) => other !== fact && nearestSound([near.sound], soundOf(other.value), near.edits - 1),

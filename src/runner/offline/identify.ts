@@ -1,6 +1,6 @@
 import { isObject, type Json, type JsonObject } from '../../base/data/json';
 import { requiredOf } from '../../base/data/json-schema';
-import { once } from '../../base/data/once';
+import { memoize } from '../../base/data/memoize';
 import { mentions } from '../../base/words/mentions';
 import { linesOf } from '../../suite/script';
 import type { Call, ToolInfo } from '../../world/domain';
@@ -9,7 +9,7 @@ import { labelled } from '../facts';
 import { type Scenario, toolsOf } from '../scenario';
 import { completed } from './arguments';
 
-const MOST_TRIES = 40;
+const MAX_TRIES = 40;
 
 /** A call that identifies this task's customer from what they can tell, for a reference that has none. */
 export async function findIdentification(
@@ -54,14 +54,14 @@ function guesses({ parameters }: ToolInfo, { user, start }: Scenario): JsonObjec
       ];
       return partial
         .flatMap((args) => values.map((value) => ({ ...args, [name]: value })))
-        .slice(0, MOST_TRIES);
+        .slice(0, MAX_TRIES);
     },
     [{}],
   );
 }
 
 /** The texts in a state by the name of their field. Tasks with no set-up share one state, and so one walk. */
-const fieldsOf = once((state: JsonObject) => {
+const fieldsOf = memoize((state: JsonObject) => {
   const found = new Map<string, Set<string>>();
   const walk = (value: Json) => {
     for (const [key, inner] of Object.entries(value ?? {})) {

@@ -1,5 +1,5 @@
 import { asText, isList, isObject, type Json, type JsonObject } from '../../base/data/json';
-import { once } from '../../base/data/once';
+import { memoize } from '../../base/data/memoize';
 import { mentionsIn } from '../../base/words/mentions';
 import { type Fact, factsAskedIn, labelled } from '../facts';
 import type { View } from '../participant';
@@ -10,7 +10,7 @@ import { valueIn } from './hearing';
 export type Notebook = ReadonlyMap<Fact, { value: string; at: number }>;
 
 /** The notebook is made anew for each move, so what was found in each text is kept for the episode. */
-const readingsOf = once(
+const readingsOf = memoize(
   (_episode: PlannedEpisode) => new Map<string, readonly (string | undefined)[]>(),
 );
 

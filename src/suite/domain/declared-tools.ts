@@ -6,9 +6,9 @@ import { schemaOf } from '../../world/arguments';
 import { type Behaviour, declaredTool } from '../../world/declared-tool';
 import { type Effect, findTool, type Side, type Tool, type ToolInfo } from '../../world/domain';
 import { Compiler } from '../compiler';
-import type { Reader } from '../reader';
+import type { SuiteReader } from '../reader';
 import { type DomainSpec, type ToolSpec, toolName } from '../schema/domain';
-import type { Source } from '../yaml/source';
+import type { YamlValue } from '../yaml/value';
 import { guessEffect } from './effects/guess';
 import { type ImportedTool, importTools } from './imported-tools';
 import { readParameters } from './parameters';
@@ -24,15 +24,15 @@ interface Declaration {
   side: Side;
   location: Location;
   spec: ToolSpec;
-  keys: ReadonlyMap<string, Source>;
+  keys: ReadonlyMap<string, YamlValue>;
   imported?: ImportedTool & Partial<ServedTool>;
 }
 
 /** A domain file's tools, on top of those that it inherits. */
 export function declaredTools(
-  reader: Reader,
+  reader: SuiteReader,
   spec: DomainSpec,
-  source: Source,
+  source: YamlValue,
   inherited: readonly Tool[],
   served: readonly ServedTool[],
 ): Tool[] {
@@ -72,9 +72,9 @@ function annotate(base: Tool, declaration: Declaration, findings: Finding[]): To
 }
 
 function declarations(
-  reader: Reader,
+  reader: SuiteReader,
   spec: DomainSpec,
-  source: Source,
+  source: YamlValue,
   inherited: readonly Tool[],
   served: readonly ServedTool[],
 ): Declaration[] {
@@ -108,7 +108,7 @@ function declarations(
   return [...byName.values(), ...declared('user', 'user_tools')];
 }
 
-function buildTool(declaration: Declaration, file: Source, findings: Finding[]): Tool {
+function buildTool(declaration: Declaration, file: YamlValue, findings: Finding[]): Tool {
   const { name, side, location, spec, keys, imported } = declaration;
   // MCP has a client assume the worst of a tool that does not say what it does.
   const effect = spec.effect ?? imported?.effect ?? (imported?.served ? 'irreversible' : 'read');
@@ -142,7 +142,7 @@ function buildTool(declaration: Declaration, file: Source, findings: Finding[]):
     ...(effectUnknown && { effectUnknown: true }),
     effect,
     confirm: spec.confirm ?? effect === 'irreversible',
-    // What may be a hand-over is no certain breach of identity.
+    // What may be a hand-over is no certain violation of identity.
     public: spec.public ?? Boolean(effectUnknown && guess === 'transfer'),
     identifies: Boolean(spec.identifies),
     opaque: !spec.set,
@@ -153,7 +153,7 @@ function buildTool(declaration: Declaration, file: Source, findings: Finding[]):
 }
 
 /** Adds the effect to the tool's entry in the domain file, with whichever keys above it are missing. */
-function effectFix(file: Source, { name, side }: Declaration, effect: Effect): Fix | undefined {
+function effectFix(file: YamlValue, { name, side }: Declaration, effect: Effect): Fix | undefined {
   const path = [side === 'agent' ? 'tools' : 'user_tools', name, 'effect'];
   let map = file;
   while (path.length > 1 && map.entries().has(path[0] ?? '')) map = map.at(path.shift() ?? '');

@@ -3,8 +3,8 @@ import { error, warning } from '../../base/text/finding';
 import { type Location, locatorFor } from '../../base/text/location';
 import { wholeSchema } from '../../world/arguments';
 import type { Effect } from '../../world/domain';
-import type { Reader } from '../reader';
-import type { Source } from '../yaml/source';
+import type { SuiteReader } from '../reader';
+import type { YamlValue } from '../yaml/value';
 
 export interface ImportedTool {
   name: string;
@@ -17,7 +17,7 @@ export interface ImportedTool {
 }
 
 /** Reads OpenAI tool definitions: for Chat Completions or Responses, bare or under `tools`. */
-export function importTools(reader: Reader, path: Source): ImportedTool[] {
+export function importTools(reader: SuiteReader, path: YamlValue): ImportedTool[] {
   const file = reader.nameOf(String(path.read()), path.location);
   const data = reader.data(file, path.location);
   if (data === undefined) return [];

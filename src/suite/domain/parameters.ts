@@ -4,21 +4,21 @@ import { DEFINITIONS, TYPES, typeNamed } from '../../base/data/read-schema';
 import { error, type Finding } from '../../base/text/finding';
 import { unknownName } from '../../base/text/suggest';
 import { isWholeSchema } from '../../world/arguments';
-import type { Source } from '../yaml/source';
+import type { YamlValue } from '../yaml/value';
 
 export const parameterType = z.enum(TYPES);
 
 /** Reads `parameters`, keeping `enum: [01, 02]` as text where the type is `string`. */
-export function readParameters(source: Source, findings: Finding[]): JsonObject {
+export function readParameters(source: YamlValue, findings: Finding[]): JsonObject {
   const root = source.read() as JsonObject;
-  const read = (schema: Source) => readPart(schema, root, findings);
+  const read = (schema: YamlValue) => readPart(schema, root, findings);
   return isWholeSchema(root) ? read(source) : mapEntries(source, read);
 }
 
 /** A bare type stands for `{ type }` at any depth. */
-function readPart(source: Source, root: JsonObject, findings: Finding[]): JsonObject {
+function readPart(source: YamlValue, root: JsonObject, findings: Finding[]): JsonObject {
   if (source.kind !== 'map') return { type: readType(source, findings) };
-  const inner = (part: Source) =>
+  const inner = (part: YamlValue) =>
     typeof part.read() === 'boolean' ? part.read() : readPart(part, root, findings);
   const definitions = Object.entries(root).filter(([key]) => DEFINITIONS.includes(key));
   const valueSchema = { ...Object.fromEntries(definitions), ...(source.read() as JsonObject) };
@@ -40,13 +40,13 @@ function readPart(source: Source, root: JsonObject, findings: Finding[]): JsonOb
   });
 }
 
-function readType(source: Source, findings: Finding[]): string {
+function readType(source: YamlValue, findings: Finding[]): string {
   const type = source.kind === 'scalar' ? String(source.read()) : source.typed;
   if ([...TYPES, 'any'].includes(String(typeNamed(type)))) return type;
   findings.push(unknownName(source.location, 'type', type, TYPES));
   return 'any';
 }
 
-function mapEntries(source: Source, read: (value: Source, key: string) => Json): JsonObject {
+function mapEntries(source: YamlValue, read: (value: YamlValue, key: string) => Json): JsonObject {
   return Object.fromEntries([...source.entries()].map(([key, value]) => [key, read(value, key)]));
 }

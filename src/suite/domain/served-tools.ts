@@ -7,10 +7,10 @@ import { wholeSchema } from '../../world/arguments';
 import type { Served, ToolServer } from '../../world/domain';
 import { SuiteFault } from '../../world/fault';
 import { idOfServer, nameOfServer, type Server, ServerProblem } from '../../world/mcp/server';
-import type { Reader } from '../reader';
+import type { SuiteReader } from '../reader';
 import { usableName } from '../schema/domain';
 import type { McpSpec } from '../schema/mcp';
-import type { Source } from '../yaml/source';
+import type { YamlValue } from '../yaml/value';
 import { annotatedEffect, type ImportedTool } from './imported-tools';
 
 export interface ServedTool extends ImportedTool {
@@ -19,9 +19,9 @@ export interface ServedTool extends ImportedTool {
 
 /** The tools of a domain's MCP servers. Nothing if one is missing, as its tools would seem unknown. */
 export async function servedTools(
-  reader: Reader,
+  reader: SuiteReader,
   specs: readonly McpSpec[],
-  source: Source,
+  source: YamlValue,
 ): Promise<ServedTool[] | undefined> {
   const lists = await Promise.all(
     specs.map((spec, index) => toolsOf(reader, spec, source.items()[index] ?? source)),
@@ -30,9 +30,9 @@ export async function servedTools(
 }
 
 async function toolsOf(
-  reader: Reader,
+  reader: SuiteReader,
   spec: McpSpec,
-  source: Source,
+  source: YamlValue,
 ): Promise<ServedTool[] | undefined> {
   const { location } = source.at(spec.url ? 'url' : 'command');
   const server = serverOf(spec, resolve(reader.dir, dirname(location.file)));

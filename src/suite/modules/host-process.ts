@@ -12,7 +12,7 @@ import { secrets } from '../../base/text/secrets';
 import { excerpt } from '../../base/text/wording';
 import { SuiteFault } from '../../world/fault';
 import { type ProcessGroup, startGroup } from '../../world/mcp/process-group';
-import type { Cancel, Failure, Limit, Methods, Reply, Request } from './host';
+import type { Cancel, Limit, Methods, ModuleFailure, Reply, Request } from './host';
 
 /** A process that has not answered this long after a limit or a cancellation is stuck. */
 const GRACE_MS = 1000;
@@ -23,7 +23,7 @@ export type Output<Method extends keyof Methods> = Awaited<ReturnType<Methods[Me
 
 /** A module's code gave no answer. The message goes on from the module's name. */
 export class NoAnswer extends Error {
-  constructor(readonly failure: Failure) {
+  constructor(readonly failure: ModuleFailure) {
     const { cause, words } = failure;
     super(words === undefined ? cause : `${cause}: ${excerpt(secrets.hide(words), 300)}`);
   }

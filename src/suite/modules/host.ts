@@ -14,7 +14,7 @@ import { findingOf, SuiteFault } from '../../world/fault';
 import { moduleDomain } from '../../world/module-domain';
 import { type ModulePlaces, wordsOf } from '../../world/module-edit';
 import { checkComparePath } from '../domain/check';
-import { Reader, type Unsaved } from '../reader';
+import { SuiteReader, type Unsaved } from '../reader';
 import { ModuleSystem, Unreadable } from './module-system';
 import { checkModule } from './user-module';
 
@@ -50,7 +50,7 @@ export interface Limit {
 }
 
 /** Why a call has no answer. `cause` goes on from the module's name. */
-export interface Failure {
+export interface ModuleFailure {
   cause: string;
   /** The message of the module's error, whole. */
   words?: string;
@@ -59,7 +59,7 @@ export interface Failure {
   silent?: boolean;
 }
 
-type Ending = { value: unknown } | { bug: Finding } | { failure: Failure };
+type Ending = { value: unknown } | { bug: Finding } | { failure: ModuleFailure };
 
 /** `waiting` says that a call has given way, so that the next can start. */
 export type Reply = { id: number } & (Ending | { waiting: true });
@@ -74,7 +74,7 @@ let state: JsonObject = {};
 
 const methods = {
   load({ kind, dir, file, unsaved, folders, data }: Load) {
-    const reader = new Reader(dir, { unsaved, folders });
+    const reader = new SuiteReader(dir, { unsaved, folders });
     modules = new ModuleSystem(reader);
     let outline: ReturnType<typeof outlineOf> | undefined;
     try {
@@ -196,7 +196,7 @@ async function serve({ id, method, input, state: delta, limit }: Request): Promi
   }
 }
 
-function failed(verb: string, thrown: unknown): { failure: Failure } {
+function failed(verb: string, thrown: unknown): { failure: ModuleFailure } {
   return { failure: { cause: verb, words: wordsOf(thrown), at: modules?.placeOf(thrown) } };
 }
 

@@ -4,14 +4,14 @@ import { type Location, startOf } from '../../base/text/location';
 import { sentence } from '../../base/text/wording';
 import type { Domain, Tool, ToolOutcome } from '../../world/domain';
 import { SuiteFault } from '../../world/fault';
+import type { SuiteReader } from '../reader';
+import { DEFAULT_TOOL_TIMEOUT, type Limits } from '../schema/config';
 import { NoAnswer, type Output } from './host-process';
 import { HostedModule } from './hosted-module';
-import type { Reader } from '../reader';
-import { DEFAULT_TOOL_TIMEOUT, type Limits } from '../schema/config';
 
 /** The domain that a user's module defines. `data`, if given, replaces the module's own state. */
 export async function hostedDomain(
-  reader: Reader,
+  reader: SuiteReader,
   file: string,
   namedAt: Location,
   { tool_timeout: seconds = DEFAULT_TOOL_TIMEOUT }: Limits,

@@ -3,7 +3,7 @@ import type { JsonObject } from '../../base/data/json';
 import { error, isError } from '../../base/text/finding';
 import { type Location, startOf } from '../../base/text/location';
 import { sentence } from '../../base/text/wording';
-import type { Reader } from '../reader';
+import type { SuiteReader } from '../reader';
 import type { Limit, Load, Methods } from './host';
 import { HostProcess, type Input, NoAnswer, type Output } from './host-process';
 
@@ -24,7 +24,7 @@ export class HostedModule {
 
   /** If it cannot be loaded, the reader has the findings. */
   static async load(
-    reader: Reader,
+    reader: SuiteReader,
     { namedAt, ...named }: Pick<Load, 'kind' | 'file' | 'data'> & { namedAt: Location },
     limit: Limit,
   ) {

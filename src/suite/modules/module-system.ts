@@ -8,7 +8,7 @@ import { type Location, locatorFor, startOf } from '../../base/text/location';
 import { messageOf, sentence } from '../../base/text/wording';
 import { SuiteFault } from '../../world/fault';
 import * as api from '../../world/module-api';
-import type { Reader } from '../reader';
+import type { SuiteReader } from '../reader';
 
 const ENDINGS = [
   '',
@@ -33,7 +33,7 @@ export class Unreadable extends Error {}
 export class ModuleSystem {
   readonly #modules = new Map<string, { exports: unknown }>();
 
-  constructor(private readonly reader: Reader) {}
+  constructor(private readonly reader: SuiteReader) {}
 
   get files(): string[] {
     return [...this.#modules.keys()];

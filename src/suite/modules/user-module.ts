@@ -7,7 +7,7 @@ import { messageOf, sentence } from '../../base/text/wording';
 import type { DomainDefinition } from '../../world/module-api';
 import type { ModulePlaces } from '../../world/module-edit';
 import { parameterType } from '../domain/parameters';
-import type { Reader } from '../reader';
+import type { SuiteReader } from '../reader';
 import { effect, toolName } from '../schema/domain';
 import type { ModuleSystem } from './module-system';
 
@@ -47,7 +47,7 @@ const definitionSchema = z.strictObject({
 
 /** Checks what a domain module exports, since nothing has checked its types. */
 export function checkModule(
-  reader: Reader,
+  reader: SuiteReader,
   modules: ModuleSystem,
   file: string,
   exported: unknown,
@@ -99,7 +99,7 @@ function onlyJson(key: string, value: unknown): unknown {
 }
 
 /** Where a key is written, going by the text alone. */
-function findKey(reader: Reader, files: readonly string[], key: string): Location | undefined {
+function findKey(reader: SuiteReader, files: readonly string[], key: string): Location | undefined {
   const pattern = new RegExp(String.raw`(?<![\w.])${key.replace(/\W/g, '.')}(?=["']?\s*[:(])`);
   for (const file of files.filter((name) => !name.endsWith('.json'))) {
     const text = reader.texts.get(file) ?? '';

@@ -1,5 +1,5 @@
 import { Composer, CST, type Document, Lexer, Parser, YAMLParseError } from 'yaml';
-import { MOST_DEPTH, TOO_DEEP } from '../../base/data/nesting';
+import { MAX_DEPTH, TOO_DEEP } from '../../base/data/nesting';
 
 export interface Composed {
   documents: Document.Parsed[];
@@ -29,7 +29,7 @@ export function compose(text: string): Composed {
         stumbled = token.type === 'error';
       }
       // Beside the open collections, the stack holds the document and one scalar.
-      if (parser.stack.length > MOST_DEPTH + 2) {
+      if (parser.stack.length > MAX_DEPTH + 2) {
         tooDeepAt = offset;
         break;
       }

@@ -12,17 +12,17 @@ import {
   type YAMLMap,
   type YAMLSeq,
 } from 'yaml';
-import { MOST_DEPTH, TOO_DEEP } from '../../base/data/nesting';
+import { MAX_DEPTH, TOO_DEEP } from '../../base/data/nesting';
 import { error, type Finding, isError, warning } from '../../base/text/finding';
 import type { Locator } from '../../base/text/location';
 import { suggestion } from '../../base/text/suggest';
 import { excerpt } from '../../base/text/wording';
-import { keyName } from './source';
 import { quoted, RUNS_ON } from './traps';
+import { keyName } from './value';
 
 const MAX_SUGGESTIONS = 20;
-const MOST_ALIASED_VALUES = 1_000_000;
-const MOST_ALIASED_CHARACTERS = 50_000_000;
+const MAX_ALIASED_VALUES = 1_000_000;
+const MAX_ALIASED_CHARACTERS = 50_000_000;
 
 /** A file with more errors is not read on, since each takes time and memory. */
 export const MAX_ERRORS = 1000;
@@ -75,14 +75,14 @@ export function inspect(root: unknown, text: string, locate: Locator): Inspectio
     const size = sizes.get(target);
     if (size === undefined)
       return report(alias, 'syntax', `*${name} stands inside its own anchor.`);
-    if (aliased.values + size.values > MOST_ALIASED_VALUES) {
+    if (aliased.values + size.values > MAX_ALIASED_VALUES) {
       return report(alias, 'syntax', 'The aliases of this file expand to over a million values.');
     }
-    if (aliased.characters + size.characters > MOST_ALIASED_CHARACTERS) {
+    if (aliased.characters + size.characters > MAX_ALIASED_CHARACTERS) {
       const message = 'The aliases of this file expand to over 50 million characters.';
       return report(alias, 'syntax', message);
     }
-    if (level + size.depth > MOST_DEPTH) return report(alias, 'syntax', TOO_DEEP);
+    if (level + size.depth > MAX_DEPTH) return report(alias, 'syntax', TOO_DEEP);
     aliased.values += size.values;
     aliased.characters += size.characters;
     found.aliases.set(alias, target);

@@ -6,12 +6,12 @@ import { sentence } from '../../base/text/wording';
 import { type Composed, compose } from './compose';
 import { inspect, MAX_ERRORS } from './inspect';
 import { listEntries, type Span } from './list-entries';
-import { Source } from './source';
 import { type Trap, trapInComment, trapOnLine } from './traps';
+import { YamlValue } from './value';
 
 export interface YamlFile {
   /** The documents that parsed and are not empty. */
-  documents: Source[];
+  documents: YamlValue[];
   /** Entries and documents that did not parse, with the id that each seems to have. */
   unreadable: { id: string | undefined; location: Location; findings: Finding[] }[];
   /** Those of the unreadable parts too. */
@@ -24,7 +24,7 @@ interface Text {
 }
 
 /** The search for a trap takes far more than linear time, and nobody types a longer line. */
-const LONGEST_TYPED_LINE = 5000;
+const MAX_TYPED_LINE_LENGTH = 5000;
 
 const MAX_SHOWN = 20;
 
@@ -91,7 +91,7 @@ export function parseYaml(file: string, text: string, listKey?: string): YamlFil
     }
     const { aliases, findings, oddKeys } = inspect(contents, text, whole.locate);
     tell([...findings, ...traps(whole, marks, oddKeys)]);
-    const source = new Source({ ...whole, aliases }, contents);
+    const source = new YamlValue({ ...whole, aliases }, contents);
     if (source.kind !== 'empty') parsed.documents.push(source);
   }
   return errorCount > MAX_ERRORS ? giveUp() : parsed;
@@ -133,7 +133,7 @@ function traps({ text, locate }: Text, marks: Composed, suspects: readonly numbe
   let span: Span = { start: -1, end: -1 };
   const look = (offset: number, find: (line: string, span: Span) => Trap | undefined) => {
     if (offset < span.start || offset > span.end) span = lineAround(text, offset);
-    if (span.end - span.start > LONGEST_TYPED_LINE) return;
+    if (span.end - span.start > MAX_TYPED_LINE_LENGTH) return;
     const trap = byLine.get(span.start) ?? find(text.slice(span.start, span.end), span);
     if (trap) byLine.set(span.start, trap);
   };

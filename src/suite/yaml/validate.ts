@@ -1,12 +1,12 @@
 import * as z from 'zod';
 import { type Json, type Path, valueAt } from '../../base/data/json';
 import { type JsonSchema, propertiesOf, schemaAt, typesOf } from '../../base/data/json-schema';
-import { once } from '../../base/data/once';
+import { memoize } from '../../base/data/memoize';
 import { error, type Finding } from '../../base/text/finding';
 import { nearest, unknownName } from '../../base/text/suggest';
 import { listOf, sentence } from '../../base/text/wording';
-import type { Source } from './source';
 import { quoted } from './traps';
+import type { YamlValue } from './value';
 
 /** Nobody reads more, and each is compared with the others. */
 const MAX_ISSUES = 100;
@@ -20,13 +20,13 @@ const TYPE_NAMES: Record<string, string> = {
   object: 'a map of keys',
 };
 
-export const jsonSchemaOf = once(
+export const jsonSchemaOf = memoize(
   (schema: z.ZodType) => z.toJSONSchema(schema, { io: 'input' }) as JsonSchema,
 );
 
 /** The typed value, or undefined after saying in `findings` what is wrong with it and where. */
 export function validate<Schema extends z.ZodType>(
-  source: Source,
+  source: YamlValue,
   schema: Schema,
   findings: Finding[],
 ): z.output<Schema> | undefined {
@@ -69,13 +69,18 @@ function narrow(
   return fitting?.flatMap((inner) => narrow(inner, path, isProse)) ?? [{ ...issue, path }];
 }
 
-function wantsQuotes({ kind, typed }: Source, schema: JsonSchema | undefined): boolean {
+function wantsQuotes({ kind, typed }: YamlValue, schema: JsonSchema | undefined): boolean {
   return (
     Boolean(typesOf(schema)?.includes('string')) && kind === 'map' && /^[^{\n][^\n]*$/.test(typed)
   );
 }
 
-function describe(issue: z.core.$ZodIssue, root: Source, shape: JsonSchema, all: Json): Finding[] {
+function describe(
+  issue: z.core.$ZodIssue,
+  root: YamlValue,
+  shape: JsonSchema,
+  all: Json,
+): Finding[] {
   const path = issue.path as Path;
   const source = root.at(...path);
   const schema = schemaAt(shape, path);

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import type { BlameRequest } from '../../workflows/blame/case';
+import type { BlameRequest } from '../../workflows/blame/prepare';
 import {
+  type BlameEstimate,
   OFFLINE_BLAME,
-  type Outlook,
   showOutcome,
   showPrice,
   showSearch,
@@ -24,18 +24,18 @@ export function activateBlame(suites: Suites, runs: Runs, panel: Panel): vscode.
     input: OnEpisode,
     request: BlameRequest,
   ): Promise<BlameRequest | undefined> {
-    const outlook = await runs.alone('blameOutlook', { ...input, request });
-    const detail = [showSearch(outlook), outlook.offline && OFFLINE_BLAME]
+    const estimate = await runs.alone('estimateBlame', { ...input, request });
+    const detail = [showSearch(estimate), estimate.offline && OFFLINE_BLAME]
       .filter(Boolean)
       .join('\n\n');
-    const choices = outlook.offline ? [START] : [START, LIMIT];
+    const choices = estimate.offline ? [START] : [START, LIMIT];
     const choice = await vscode.window.showInformationMessage(
-      inert(showPrice(outlook)),
+      inert(showPrice(estimate)),
       { modal: true, detail: inert(detail) },
       ...choices,
     );
     if (choice !== LIMIT) return choice ? request : undefined;
-    const maxCalls = await askLimit(outlook);
+    const maxCalls = await askLimit(estimate);
     return maxCalls ? agreedRequest(input, { ...request, maxCalls }) : undefined;
   }
 
@@ -63,7 +63,7 @@ export function activateBlame(suites: Suites, runs: Runs, panel: Panel): vscode.
   ];
 }
 
-async function askLimit({ maxCalls }: Outlook): Promise<number | undefined> {
+async function askLimit({ maxCalls }: BlameEstimate): Promise<number | undefined> {
   const typed = await vscode.window.showInputBox({
     prompt: 'Make at most how many model calls?',
     value: String(maxCalls),

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { fingerprint } from '../../base/data/fingerprint';
-import { once } from '../../base/data/once';
+import { memoize } from '../../base/data/memoize';
 import { SetupError } from '../../base/text/setup-error';
 import { listOf } from '../../base/text/wording';
 import { isOfPrompt } from '../../events/run';
@@ -20,7 +20,7 @@ const TOP = new vscode.Range(0, 0, 0, 0);
 
 export function activateCompare(suites: Suites, panel: Panel): vscode.Disposable[] {
   // `latest` is replaced whenever the stored runs have been read again, and only then.
-  const asked = once(
+  const asked = memoize(
     (_: SuiteState['latest']): { standing?: Promise<Standing | undefined> } => ({}),
   );
 

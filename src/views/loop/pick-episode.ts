@@ -6,7 +6,7 @@ import { pickSuite } from '../pickers';
 import type { Suites } from '../suites';
 import type { Outline } from '../worker/outline';
 
-const MOST_OFFERED = 300;
+const MAX_OFFERED = 300;
 
 export interface Picked {
   outline: Outline;
@@ -39,7 +39,7 @@ export async function pickEpisode(
         ? 'No task failed when it last ran.'
         : 'There are no results yet. Run an episode first.',
     );
-  const items = offered.slice(0, MOST_OFFERED).map((outcome) => ({
+  const items = offered.slice(0, MAX_OFFERED).map((outcome) => ({
     ids: { run: outcome.run, episode: outcome.id },
     label: outcome.task ?? outcome.id,
     description: `${outcome.verdict} · ${showCondition(outcome, outcome.trial > 0)}`,

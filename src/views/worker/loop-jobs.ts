@@ -1,15 +1,15 @@
 import { count } from '../../base/text/wording';
 import { storeBlame } from '../../store/blames';
 import { runFile } from '../../store/paths';
+import { openEpisode } from '../../store/stored-episode';
 import { StoredRun } from '../../store/stored-run';
 import { loadSuite } from '../../suite/load';
 import { blame } from '../../workflows/blame/blame';
-import { openCase } from '../../workflows/blame/case';
+import { prepareBlame } from '../../workflows/blame/prepare';
 import { propose } from '../../workflows/fix/propose';
 import { planTest, runTest, showTest } from '../../workflows/fix/testing';
 import { planReplay } from '../../workflows/replay/replay';
 import { saveAsTask } from '../../workflows/replay/save';
-import { openSource } from '../../workflows/replay/source';
 import { accessOf, watched } from './playing-jobs';
 import type { Caller, Handlers, OnEpisode } from './protocol';
 
@@ -25,15 +25,15 @@ export const loopJobs = {
     );
   },
 
-  async blameOutlook(input, caller) {
+  async estimateBlame(input, caller) {
     const { loaded, source, access } = await open(input, caller);
-    return (await openCase(loaded, source, input.request, access)).outlook;
+    return (await prepareBlame(loaded, source, input.request, access)).estimate;
   },
 
   async blame(input, caller) {
     const { loaded, source, access } = await open(input, caller);
     const found = await blame(
-      await openCase(loaded, source, input.request, access),
+      await prepareBlame(loaded, source, input.request, access),
       access,
       (samples) => access.notify?.(`${count(samples, 'sample')} so far`),
     );
@@ -58,13 +58,13 @@ export const loopJobs = {
   },
 
   save: async ({ dir, run, episode }) =>
-    saveAsTask(dir, await openSource(new StoredRun(runFile(dir, run)), episode)),
+    saveAsTask(dir, await openEpisode(new StoredRun(runFile(dir, run)), episode)),
 } satisfies Partial<Handlers>;
 
 async function open(input: OnEpisode, caller: Caller) {
   const { dir, run, episode, unsaved } = input;
   const stored = new StoredRun(runFile(dir, run));
-  const source = await openSource(stored, episode);
+  const source = await openEpisode(stored, episode);
   const loaded = await loadSuite(dir, { unsaved, trusted: true });
   return {
     stored,

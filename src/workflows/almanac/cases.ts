@@ -1,5 +1,5 @@
 import type { Observation } from '../../events/mind/predictor';
-import { roleOf, type Session, type Step } from '../../formats/almanac/session';
+import { roleOf, type Session, type SessionStep } from '../../formats/almanac/session';
 import { observationAt } from '../../metrics/mind/actions';
 import type { Target } from '../../metrics/mind/local/targets';
 
@@ -8,7 +8,7 @@ export interface Case {
   session: Session;
   /** Its place among the session's steps. */
   at: number;
-  step: Step;
+  step: SessionStep;
 }
 
 /** What a predictor may be given beside the history, and what that adds to its name in a report. */
@@ -33,12 +33,12 @@ export function spread(cases: readonly Case[], limit = cases.length): Case[] {
   );
 }
 
-export function truthOf({ action, labels }: Step, target: Target): string | undefined {
+export function truthOf({ action, labels }: SessionStep, target: Target): string | undefined {
   return target === 'next_action' ? action.type : labels[target];
 }
 
 /** The same person's steps before this one, oldest first. */
-export function ownEarlier({ session, at, step }: Case): Step[] {
+export function ownEarlier({ session, at, step }: Case): SessionStep[] {
   return session.steps.slice(0, at).filter(({ action }) => action.by === step.action.by);
 }
 

@@ -6,14 +6,14 @@ import { type Case, type Given, observe } from './cases';
 import { type Guesses, type Scores, scoresOf } from './scores';
 
 /** Some actions, and how each predictor and both baselines did on them. */
-export interface Slice {
+export interface ScoresBySlice {
   actions: number;
   predictors: Record<string, Scores>;
 }
 
-export interface Evaluation extends Slice {
-  byRole: Record<string, Slice>;
-  byCondition: Record<string, Slice>;
+export interface Evaluation extends ScoresBySlice {
+  byRole: Record<string, ScoresBySlice>;
+  byCondition: Record<string, ScoresBySlice>;
 }
 
 export function guessLocally(cases: readonly Case[], given: Given, weights?: Weights): Guesses {
@@ -39,7 +39,10 @@ export function evaluate(
 }
 
 /** The baselines are the slice's own: a guide's commonest action is never a draw. */
-export function sliceOf(cases: readonly Case[], guesses: Readonly<Record<string, Guesses>>): Slice {
+export function sliceOf(
+  cases: readonly Case[],
+  guesses: Readonly<Record<string, Guesses>>,
+): ScoresBySlice {
   const all = Object.entries({ ...guesses, ...baselinesOf(cases) });
   return {
     actions: cases.length,

@@ -3,7 +3,7 @@ import type { Random } from '../../base/data/random';
 import type { Signs } from '../../metrics/mind/local/signs';
 import { softmax } from '../../metrics/mind/local/targets';
 import type { Weights } from '../../suite/schema/mind';
-import { LEAST_EXAMPLES } from './scores';
+import { MIN_EXAMPLES } from './scores';
 
 type Table = Weights[string];
 
@@ -73,7 +73,7 @@ function rowsOf(
       strengths: [...example.signs.values()],
       choices: example.choices.map(startOf),
       truth: startOf(truth),
-      share: examples.length / classes.size / Math.max(own.length, LEAST_EXAMPLES),
+      share: examples.length / classes.size / Math.max(own.length, MIN_EXAMPLES),
     })),
   );
 }

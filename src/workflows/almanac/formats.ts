@@ -4,14 +4,14 @@ import {
   ROLES,
   roleOf,
   type Session,
-  type Step,
+  type SessionStep,
   withDistinctIds,
 } from '../../formats/almanac/session';
 import { answerFor, predictionMessages } from '../../metrics/mind/prompt';
 import { toWire } from '../../models/servers/chat-wire';
 import { casesOf, observe } from './cases';
 
-const LONGEST_NAME = 100;
+const MAX_NAME_LENGTH = 100;
 
 /** The files of ALMANAC's own format, by their paths within a folder. */
 export function almanacFiles(sessions: readonly Session[]): Map<string, string> {
@@ -34,7 +34,7 @@ export function chatLines(sessions: readonly Session[]): string[] {
 }
 
 function fileNameOf(id: string): string {
-  const name = id.replace(/[^\p{L}\p{N}_]+/gu, '-').slice(0, LONGEST_NAME);
+  const name = id.replace(/[^\p{L}\p{N}_]+/gu, '-').slice(0, MAX_NAME_LENGTH);
   // Windows keeps these names for devices.
   return /^(con|prn|aux|nul|com\d|lpt\d)$/i.test(name) ? `${name}_` : name;
 }
@@ -52,7 +52,16 @@ function filesOf({ id, visible, profiles, steps }: Session): [string, string][] 
   });
 }
 
-function entryOf({ action, labels, sources, timestamp, canvas, accuracy, args, simulated }: Step) {
+function entryOf({
+  action,
+  labels,
+  sources,
+  timestamp,
+  canvas,
+  accuracy,
+  args,
+  simulated,
+}: SessionStep) {
   const { by, type, content, heard, tool, error } = action;
   const sentences = FIELDS.map((field) => [
     field,

@@ -2,17 +2,17 @@ import { groupBy } from '../../base/data/group';
 import { wordSimilarity } from '../../base/words/similarity';
 import type { MentalModel } from '../../events/mind/labels';
 import type { ActionType, Prediction } from '../../events/mind/predictor';
-import type { Step } from '../../formats/almanac/session';
+import type { SessionStep } from '../../formats/almanac/session';
 import { TARGETS, type Target } from '../../metrics/mind/local/targets';
 import { type Case, truthOf } from './cases';
 import { strokeSimilarity } from './similarity';
 
 /** A rarer class says too little to count towards macro recall. */
-export const LEAST_EXAMPLES = 10;
+export const MIN_EXAMPLES = 10;
 
 export const METHODS = {
   accuracy: 'The share of labelled actions that were predicted right. No answer counts as wrong.',
-  macroRecall: `The mean recall of the classes that have ${LEAST_EXAMPLES} examples or more among the actions scored.`,
+  macroRecall: `The mean recall of the classes that have ${MIN_EXAMPLES} examples or more among the actions scored.`,
   message:
     'For each true message, the F1 of the words that the predicted one shares with it; 0 if another action was predicted.',
   drawing:
@@ -38,7 +38,7 @@ export interface LabelScore {
 export type Scores = Record<Target, LabelScore> &
   Record<(typeof CONTENTS)[number], { similarity: number | null; n: number }>;
 
-type Pair = readonly [Step, Guess];
+type Pair = readonly [SessionStep, Guess];
 
 export function scoresOf(cases: readonly Case[], guesses: Guesses): Scores {
   const pairs = cases.flatMap((one): Pair[] => {
@@ -70,7 +70,7 @@ function labelScore(pairs: readonly Pair[], target: Target): LabelScore {
   );
   return {
     accuracy: mean(marked.map(({ right }) => right)),
-    macroRecall: mean(classes.flatMap(([, { recall, n }]) => (n >= LEAST_EXAMPLES ? recall : []))),
+    macroRecall: mean(classes.flatMap(([, { recall, n }]) => (n >= MIN_EXAMPLES ? recall : []))),
     n: marked.length,
     classes: Object.fromEntries(classes),
   };

@@ -1,4 +1,4 @@
-import { once } from '../../base/data/once';
+import { memoize } from '../../base/data/memoize';
 import { randomFrom } from '../../base/data/random';
 import type { Session } from '../../formats/almanac/session';
 import { isEarlierLabel, type Signs, signsOf } from '../../metrics/mind/local/signs';
@@ -6,20 +6,20 @@ import { choicesOf, TARGETS, type Target } from '../../metrics/mind/local/target
 import { DEFAULT_WEIGHTS } from '../../metrics/mind/local/weights';
 import type { Weights } from '../../suite/schema/mind';
 import { type Case, casesOf, type Given, observe, truthOf } from './cases';
-import { guessLocally, type Slice, sliceOf } from './evaluate';
+import { guessLocally, type ScoresBySlice, sliceOf } from './evaluate';
 import { type Example, fit, shuffled } from './fit';
 
-const MOST_FOLDS = 5;
+const MAX_FOLDS = 5;
 
 export interface Training {
   /** Fitted to all the sessions. */
   weights: Weights;
   /** Each action as predicted by weights that never saw its session. Null if there is only one session. */
-  heldOut: (Slice & { folds: string[][] }) | null;
+  heldOut: (ScoresBySlice & { folds: string[][] }) | null;
 }
 
-const plainSigns = once((one: Case) => signsOf(observe(one, 'none')));
-const labelledSigns = once((one: Case) => signsOf(observe(one, 'labels')));
+const plainSigns = memoize((one: Case) => signsOf(observe(one, 'none')));
+const labelledSigns = memoize((one: Case) => signsOf(observe(one, 'labels')));
 
 export function train(sessions: readonly Session[], seed: number): Training {
   const cases = casesOf(sessions);
@@ -31,7 +31,7 @@ export function train(sessions: readonly Session[], seed: number): Training {
 
 function foldsOf(sessions: readonly Session[], seed: number): Session[][] {
   const order = shuffled(sessions, randomFrom(seed, 'folds'));
-  const size = Math.min(MOST_FOLDS, sessions.length);
+  const size = Math.min(MAX_FOLDS, sessions.length);
   return Array.from({ length: size }, (_, fold) => order.filter((_, at) => at % size === fold));
 }
 

@@ -9,31 +9,36 @@ import { chooseModels } from '../../models/endpoints';
 import { Traffic } from '../../models/traffic';
 import { type Connections, connectionsOf } from '../../runner/connections';
 import { Conversation } from '../../runner/conversation';
-import { subjectOf } from '../../runner/episode';
+import { gradableOf } from '../../runner/episode';
 import { concurrencyOf } from '../../runner/outside-state';
 import { stageFor, startedOf } from '../../runner/player';
-import { type Access, reach } from '../../runner/run';
+import { type Access, connectModels } from '../../runner/run';
 import { fingerprintOf, underPrompt } from '../../runner/scenario';
-import type { Case } from './case';
 import { type Culprit, type Findings, investigate } from './investigate';
+import type { BlamePlan } from './prepare';
 import { type Candidate, without } from './sentences';
 
 /** An agent may look something up before it fails, so a sample goes on until it speaks. */
-const MOST_MESSAGES = 4;
+const MAX_MESSAGES = 4;
 
 /** Finds the sentences whose removal makes the failure rare. Every sample asks the model afresh. */
 export async function blame(
-  open: Case,
+  open: BlamePlan,
   access: Access,
   onSample: (samples: number) => void = () => {},
 ): Promise<Blame> {
-  const { source, request, plan, planned, agent, candidates, outlook } = open;
-  const { maxCalls } = outlook;
+  const { source, request, plan, planned, agent, candidates, estimate } = open;
+  const { maxCalls } = estimate;
   const traffic = new Traffic({ maxCalls, prices: plan.suite.config.prices }, access.notify);
   // The agent's turn alone is played, so no customer and no voice channel is needed.
   const { judges, reader } = chooseModels(plan.suite.config, access.overrides);
   const models = { agent, ...(open.failure.needsReader && { judges, reader }) };
-  const { connector, readers } = await reach({ ...plan, episodes: [] }, models, access, traffic);
+  const { connector, readers } = await connectModels(
+    { ...plan, episodes: [] },
+    models,
+    access,
+    traffic,
+  );
   const connections = connectionsOf({ agent }, connector);
   const { meter } = traffic;
 
@@ -73,14 +78,14 @@ export async function blame(
   });
 
   const { task } = planned.scenario;
-  const { message, deed } = outlook;
+  const { message, deed } = estimate;
   return {
     run: source.header.id,
     episode: source.episode.id,
     task: task.id,
     fingerprint: fingerprintOf(plan.suite, task),
-    model: outlook.model,
-    offline: outlook.offline,
+    model: estimate.model,
+    offline: estimate.offline,
     failure: {
       message,
       deed,
@@ -95,12 +100,12 @@ export async function blame(
       .flatMap((one) => causesOf(one, candidates))
       .sort((a, b) => b.effect - a.effect),
     calls: meter.calls,
-    cost: outlook.maxCost === null ? null : meter.cost,
+    cost: estimate.maxCost === null ? null : meter.cost,
   };
 }
 
 async function sample(
-  { planned, failure }: Case,
+  { planned, failure }: BlamePlan,
   leftOut: readonly Candidate[],
   connections: Connections,
   reader: Reader,
@@ -117,13 +122,13 @@ async function sample(
   if (past) conversation.takeUp(past);
   const { events } = conversation;
   const from = events.length;
-  for (let step = 0; step < MOST_MESSAGES; step++) {
+  for (let step = 0; step < MAX_MESSAGES; step++) {
     const ending = await conversation.step();
     if (!failure.needsReader && failure.isIn(events, from)) return true;
     if (ending || eventsOf(events, 'message').at(-1)?.calls.length === 0) break;
   }
   if (!failure.needsReader) return false;
-  const { answer, problem } = await reader.ask(claimQuestionOn(subjectOf(scenario, events)), {
+  const { answer, problem } = await reader.ask(claimQuestionOn(gradableOf(scenario, events)), {
     signal,
   });
   if (!answer) throw new ModelError(problem);

@@ -13,7 +13,7 @@ interface Theory {
 const PRIOR = { none: 0.2, one: 0.7, two: 0.1 };
 const CURED: Rate = { failures: 0.8, trials: 6 };
 /** A prompt often says a thing twice, and then neither sentence matters alone. Pairs grow as the square. */
-const MOST_FOR_PAIRS = 400;
+const MAX_FOR_PAIRS = 400;
 
 /**
  * A bisection that stands noise. It weighs every theory by all samples so far, and leaves out
@@ -28,7 +28,7 @@ export class Suspects {
     private readonly random: Random,
   ) {
     const pairs =
-      sentences.length > MOST_FOR_PAIRS
+      sentences.length > MAX_FOR_PAIRS
         ? []
         : sentences.flatMap((one, at) => sentences.slice(at + 1).map((other) => [one, other]));
     const theories = (sets: readonly number[][], share: number) =>

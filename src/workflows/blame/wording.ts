@@ -3,7 +3,7 @@ import type { Blame, Cause } from '../../events/blame';
 import { showCost } from '../../models/prices';
 
 /** What a search will take at most. */
-export interface Outlook {
+export interface BlameEstimate {
   episode: string;
   message: number;
   deed: string;
@@ -18,11 +18,11 @@ export interface Outlook {
 export const OFFLINE_BLAME =
   'Offline: the stand-in obeys a few fixed patterns, so this cannot speak for a model.';
 
-export function showSearch({ episode, message, deed, sentences, warnings }: Outlook): string {
+export function showSearch({ episode, message, deed, sentences, warnings }: BlameEstimate): string {
   return `In ${episode}, at message ${message}, the agent ${deed}. That turn is played again with some of the prompt's ${count(sentences, 'sentence')} left out. ${warnings.join(' ')}`.trim();
 }
 
-export function showPrice({ model, offline, maxCalls, maxCost }: Outlook): string {
+export function showPrice({ model, offline, maxCalls, maxCost }: BlameEstimate): string {
   if (offline) return 'It makes no model calls.';
   const cost =
     maxCost === null

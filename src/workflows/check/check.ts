@@ -7,7 +7,7 @@ import { checkGoal } from '../../grading/expectations/goal';
 import { HIDDEN, needsCalls } from '../../grading/own-agent';
 import { lintPrompt } from '../../prompt/lint';
 import { unfilledVariable } from '../../prompt/rules/unfilled-variable';
-import { prepare, type Scenario } from '../../runner/scenario';
+import { prepareScenario, type Scenario } from '../../runner/scenario';
 import type { LoadedSuite } from '../../suite/suite';
 import { findTool } from '../../world/domain';
 
@@ -18,7 +18,10 @@ export async function checkSuite(loaded: LoadedSuite, signal: AbortSignal): Prom
   const clock = new Date();
   for (const { task } of tasks) {
     if (!suite || !task) continue;
-    for (const finding of await checkScenario(await prepare(suite, task, clock, signal), signal)) {
+    for (const finding of await checkScenario(
+      await prepareScenario(suite, task, clock, signal),
+      signal,
+    )) {
       // One broken expression in the domain trips many tasks.
       found.set(JSON.stringify(finding), finding);
     }

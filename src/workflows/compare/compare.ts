@@ -10,9 +10,9 @@ import {
 } from '../../metrics/compare/comparison';
 import {
   type Compared,
-  type Edit,
-  editsBetween,
+  type SuiteChange,
   sharedBy,
+  suiteChanges,
 } from '../../metrics/compare/differences';
 import type { Both } from '../../metrics/compare/pairs';
 import { partingOf } from '../../metrics/compare/parting';
@@ -22,8 +22,8 @@ import { listHeaders } from '../../store/run-reader';
 import type { StoredRun } from '../../store/stored-run';
 import type { StoredRuns } from '../../store/stored-runs';
 
-const MOST_PARTINGS = 20;
-const MOST_RUNS_BACK = 50;
+const MAX_PARTINGS = 20;
+const MAX_RUNS_BACK = 50;
 
 /** The newest run of a suite's prompt, and how it differs from the one before. */
 export interface Standing {
@@ -33,7 +33,7 @@ export interface Standing {
   tally: Tally;
   /** The fingerprint of the prompt that it ran. */
   prompt: string;
-  change?: Judgement & { edits: Edit[] };
+  change?: Judgement & { edits: SuiteChange[] };
 }
 
 /** `task` has its conversations read, as the first of the changed tasks do. */
@@ -43,7 +43,7 @@ export async function compareStored(stored: Both<StoredRun>, task?: string): Pro
     after: await read(stored.after),
   });
   for (const [at, changed] of comparison.changed.entries()) {
-    if (at >= MOST_PARTINGS && changed.task !== task) continue;
+    if (at >= MAX_PARTINGS && changed.task !== task) continue;
     changed.parting = partingOf({
       before: await stored.before.episode(changed.episodes.before.id),
       after: await stored.after.episode(changed.episodes.after.id),
@@ -68,7 +68,7 @@ export async function previousOf(
     (recorded ? other.recorded : isOfPrompt(other));
   const headers = await listHeaders(dir);
   if (headers.some(({ id }) => id === origin)) return runs.open(dir, origin ?? '');
-  for (const { id } of headers.filter(isLike).slice(0, MOST_RUNS_BACK)) {
+  for (const { id } of headers.filter(isLike).slice(0, MAX_RUNS_BACK)) {
     const before = await read(runs.open(dir, id)).catch(() => undefined);
     if (before && sharedBy({ before, after }).pairs.length > 0) return runs.open(dir, id);
   }
@@ -88,7 +88,7 @@ export async function standingOf(dir: string, runs: StoredRuns): Promise<Standin
     isReplay: newest.replay !== undefined,
     tally: tallyOfRun(after),
     prompt: fingerprint(after.prompt),
-    change: both && { ...judgementOf(sharedBy(both).pairs), edits: editsBetween(both) },
+    change: both && { ...judgementOf(sharedBy(both).pairs), edits: suiteChanges(both) },
   };
 }
 

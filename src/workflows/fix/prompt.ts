@@ -3,7 +3,7 @@ import { explainCheck } from '../../grading/explain';
 import { stepsOf } from '../../metrics/compare/parting';
 import type { ChatMessage } from '../../models/chat-model';
 import type { PromptFile } from '../../prompt/prompt';
-import type { Source } from '../replay/source';
+import type { StoredEpisode } from '../../store/stored-episode';
 
 const INSTRUCTIONS = `You edit the system prompt of an agent that takes real actions for customers.
 The agent failed in the conversation below. Make the smallest edit that would prevent failures of this kind.
@@ -14,7 +14,7 @@ Answer with JSON alone. Copy each "find" from the prompt letter for letter, or l
 
 export function fixMessages(
   files: readonly PromptFile[],
-  { episode, summary }: Source,
+  { episode, summary }: StoredEpisode,
   causes: readonly Pick<Cause, 'text'>[],
 ): ChatMessage[] {
   const { violations, checks, reason } = summary.outcome;

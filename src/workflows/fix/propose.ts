@@ -13,14 +13,14 @@ import { withoutSecrets } from '../../prompt/without-secrets';
 import type { Plan } from '../../runner/plan';
 import type { Access } from '../../runner/run';
 import { readBlames } from '../../store/blames';
-import type { Source } from '../replay/source';
+import type { StoredEpisode } from '../../store/stored-episode';
 import { withEdits } from './edits';
 import { fixMessages } from './prompt';
 
 /** Asks a model for an edit that would prevent a failure. It is told any cause that has been measured. */
 export async function propose(
   { dir, suite }: Plan,
-  source: Source,
+  source: StoredEpisode,
   { overrides, keys, signal, notify, askEditor }: Access,
   traffic = new Traffic({}, notify),
 ): Promise<Proposal> {

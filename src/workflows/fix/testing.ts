@@ -1,4 +1,4 @@
-import { once } from '../../base/data/once';
+import { memoize } from '../../base/data/memoize';
 import { count } from '../../base/text/wording';
 import type { Proposal, RunEvent } from '../../events/events';
 import { isOfPrompt } from '../../events/run';
@@ -12,9 +12,9 @@ import { conditionOf, type Plan, type PlannedEpisode, planRun } from '../../runn
 import { modelsFor, type RunOptions, runPlan } from '../../runner/run';
 import { fingerprintOf, type Scenario, underPrompt } from '../../runner/scenario';
 import { storeRun } from '../../store/run-writer';
+import type { StoredEpisode } from '../../store/stored-episode';
 import type { LoadedSuite } from '../../suite/suite';
 import { planAgain } from '../replay/plan';
-import type { Source } from '../replay/source';
 import { withEdits } from './edits';
 
 /** One pass may be luck. */
@@ -30,7 +30,7 @@ export interface FixTest {
 /** The failing episode a few times, and every other task once. */
 export async function planTest(
   loaded: LoadedSuite,
-  source: Source,
+  source: StoredEpisode,
   run: RunSummary,
   { overrides, signal }: { overrides: Overrides; signal: AbortSignal },
 ): Promise<FixTest> {
@@ -79,7 +79,7 @@ export async function runTest(
     (await storeRun(plan.dir, (emit) => runPlan(one, { ...options, concurrency, emit }), onEvent))
       .run.header.id;
   const prompt = withEdits(plan.suite.prompt, proposal);
-  const edited = once((scenario: Scenario) => underPrompt(scenario, prompt));
+  const edited = memoize((scenario: Scenario) => underPrompt(scenario, prompt));
   const before = base ?? (await played(plan));
   options.signal.throwIfAborted();
   const after = await played({

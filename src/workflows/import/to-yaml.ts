@@ -2,7 +2,7 @@ import { Document, isSeq, visit } from 'yaml';
 
 const LINE_WIDTH = 120;
 /** Counted as JSON, which leaves room for the indentation and for YAML's spaces. */
-const LONGEST_ONE_LINER = 100;
+const MAX_ONE_LINER_LENGTH = 100;
 
 /** Short calls and lists of names go on one line each, as people write them. */
 export function toYaml(value: object, comment?: string): string {
@@ -15,7 +15,7 @@ export function toYaml(value: object, comment?: string): string {
     Pair(_, { key, value: list }) {
       if (!isSeq(list)) return;
       const name = String(key);
-      const short = (node: unknown) => JSON.stringify(node).length < LONGEST_ONE_LINER;
+      const short = (node: unknown) => JSON.stringify(node).length < MAX_ONE_LINER_LENGTH;
       if (name === 'tasks')
         for (const task of list.items.slice(1))
           Object.assign(task as object, { spaceBefore: true });

@@ -14,8 +14,8 @@ import { certainFailures } from '../../grading/expectations/goal';
 import { showCall } from '../../grading/explain';
 import { gradingOf } from '../../grading/stored';
 import type { Scenario } from '../../runner/scenario';
+import type { StoredEpisode } from '../../store/stored-episode';
 import { isWrite } from '../../world/domain';
-import type { Source } from './source';
 
 /** A thing that the agent did, and how to know it when it comes again. */
 export interface Failure {
@@ -44,7 +44,10 @@ const DEEDS: Record<Violation['kind'], string> = {
 const ALIKE = 1 / 3;
 
 /** The first violation, else the first write that departs from the reference, else the first forbidden words. */
-export function failureOf({ episode, summary }: Source, scenario: Scenario): Failure | undefined {
+export function failureOf(
+  { episode, summary }: StoredEpisode,
+  scenario: Scenario,
+): Failure | undefined {
   const { events } = episode;
   const { violations, checks } = summary.outcome;
   const failed = checks.filter(({ holds }) => holds === false);

@@ -8,10 +8,10 @@ import {
   type Overrides,
 } from '../../models/endpoints';
 import { type Plan, type PlannedEpisode, planRun } from '../../runner/plan';
+import type { StoredEpisode } from '../../store/stored-episode';
 import type { TaskSpec } from '../../suite/schema/task';
 import type { LoadedSuite } from '../../suite/suite';
 import { pastOf } from './past';
-import type { Source } from './source';
 
 export interface Again {
   plan: Plan;
@@ -23,7 +23,7 @@ export interface Again {
 /** A stored episode's task and condition as the suite has them today, at the time that it was played. */
 export async function planAgain(
   loaded: LoadedSuite,
-  { header, episode, spec }: Source,
+  { header, episode, spec }: StoredEpisode,
   signal: AbortSignal,
 ): Promise<Again> {
   const { task, persona, modality, injection, trial, now } = episode.started;
@@ -42,7 +42,7 @@ export async function planAgain(
 /** The same, to go on from the event at `index`. */
 export function resumedAt(
   { plan, planned }: Again,
-  { header, episode }: Source,
+  { header, episode }: StoredEpisode,
   index: number,
   overrides: Overrides,
 ): PlannedEpisode {

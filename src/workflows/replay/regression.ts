@@ -4,9 +4,9 @@ import type { EpisodeEvent, Result } from '../../events/events';
 import type { Violation } from '../../events/readings';
 import { eventsOf } from '../../events/run';
 import { findPlaceholders } from '../../prompt/placeholders';
+import type { StoredEpisode } from '../../store/stored-episode';
 import type { Script, TaskSpec } from '../../suite/schema/task';
 import { isWrite, type ToolInfo } from '../../world/domain';
-import type { Source } from './source';
 
 export interface Regression {
   task: Partial<TaskSpec>;
@@ -19,7 +19,7 @@ const SIGNAL = /###[A-Z-]+###/g;
 
 /** A scripted task that plays an episode's customer again. `spec` is the episode's own task, if that is known. */
 export function regressionOf(
-  { episode, summary }: Source,
+  { episode, summary }: StoredEpisode,
   spec: TaskSpec | undefined,
   tools: readonly ToolInfo[],
 ): Regression {

@@ -3,11 +3,11 @@ import { unseenWrites } from '../../runner/conversation';
 import { type Listen, typedCustomer } from '../../runner/customer/typed';
 import type { Plan } from '../../runner/plan';
 import type { Access } from '../../runner/run';
+import type { StoredEpisode } from '../../store/stored-episode';
 import type { LoadedSuite } from '../../suite/suite';
 import { failureOf } from './failure';
 import { indexOfMessage } from './past';
 import { planAgain, resumedAt } from './plan';
-import type { Source } from './source';
 
 export interface ReplayRequest {
   /** The first message to be played anew. Default: the one that went wrong, or else the first. */
@@ -19,7 +19,7 @@ export interface ReplayRequest {
 /** A run of one episode that keeps the start of a stored one, and goes on with today's prompt. */
 export async function planReplay(
   loaded: LoadedSuite,
-  source: Source,
+  source: StoredEpisode,
   { from, listen }: ReplayRequest,
   { overrides, signal }: Omit<Access, 'keys'>,
 ): Promise<Plan> {

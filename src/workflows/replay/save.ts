@@ -8,12 +8,12 @@ import { SetupError } from '../../base/text/setup-error';
 import { messageOf } from '../../base/text/wording';
 import { eventsOf } from '../../events/run';
 import { writeSuite } from '../../store/new-suite';
+import type { StoredEpisode } from '../../store/stored-episode';
 import { configIn } from '../../suite/find';
 import { loadSuite } from '../../suite/load';
 import { linesOf } from '../../suite/script';
 import { findTool } from '../../world/domain';
 import { regressionOf } from './regression';
-import type { Source } from './source';
 
 export interface Saved {
   task: string;
@@ -25,7 +25,11 @@ export interface Saved {
 }
 
 /** Adds a task to the suite in `dir`. A log that uses tools which are not there gets a suite of its own below it. */
-export async function saveAsTask(dir: string, source: Source, wanted?: string): Promise<Saved> {
+export async function saveAsTask(
+  dir: string,
+  source: StoredEpisode,
+  wanted?: string,
+): Promise<Saved> {
   const { header, episode } = source;
   const loaded = configIn(dir) ? await loadSuite(dir, { trusted: true }) : undefined;
   const taken = (id: string) =>
@@ -83,7 +87,7 @@ function fileOf(id: string): string {
 }
 
 /** The tools are as the run knew them, or else as far as their calls show. */
-function suiteFor({ header, episode, prompt }: Source): Record<string, string> {
+function suiteFor({ header, episode, prompt }: StoredEpisode): Record<string, string> {
   const results = eventsOf(episode.events, 'result');
   const toolsOf = (side: string) => {
     const called = [

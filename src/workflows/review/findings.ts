@@ -5,7 +5,7 @@ import type { LintContext } from '../../prompt/context';
 import { lintPrompt } from '../../prompt/lint';
 import { agentTools, needsConsent } from '../../prompt/meaning/scope';
 import type { PromptFile } from '../../prompt/prompt';
-import { read } from '../../prompt/reading/reading';
+import { parsePrompt } from '../../prompt/reading/reading';
 import { locate } from '../../prompt/reading/sentences';
 import { RULES } from '../../prompt/rules';
 import { placeOf } from '../../prompt/rules/contradiction';
@@ -38,7 +38,7 @@ export function lintWithReview(
   if (remarks.length === 0) return findings;
   const silenced = silencedIn(files);
   const texts = new Map(files.map((file) => [file.file, maskedText(file)]));
-  const sentences = read(files).sentences.map((sentence) => locate(sentence));
+  const sentences = parsePrompt(files).sentences.map((sentence) => locate(sentence));
   const find = ({ file, text, line }: Quote) => findQuote(file, texts.get(file) ?? '', text, line);
   // A pattern and a model may mark different words of one sentence.
   const widen = (at: Location) => [at, ...sentences.filter((other) => overlap(at, other))];

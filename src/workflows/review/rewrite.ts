@@ -4,7 +4,7 @@ import { SetupError } from '../../base/text/setup-error';
 import { excerpt } from '../../base/text/wording';
 import type { LintContext } from '../../prompt/context';
 import type { PromptFile } from '../../prompt/prompt';
-import { read } from '../../prompt/reading/reading';
+import { parsePrompt } from '../../prompt/reading/reading';
 import { locate } from '../../prompt/reading/sentences';
 import { secretsIn } from '../../prompt/secrets';
 import { overlap } from './findings';
@@ -23,7 +23,7 @@ export async function rewriteSentence(
   const lines = text.split('\n');
   const offsetOf = (line: number, column: number) =>
     lines.slice(0, line - 1).reduce((sum, { length }) => sum + length + 1, column - 1);
-  const sentences = read(files).sentences.filter((one) => overlap(locate(one), finding));
+  const sentences = parsePrompt(files).sentences.filter((one) => overlap(locate(one), finding));
   const start = Math.min(offsetOf(finding.line, finding.column), sentences[0]?.start ?? Infinity);
   const end = Math.max(offsetOf(finding.endLine, finding.endColumn), sentences.at(-1)?.end ?? 0);
   if (secretsIn(text).some((secret) => secret.start < end && start < secret.end))

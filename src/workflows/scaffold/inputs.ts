@@ -5,7 +5,7 @@ import { SetupError } from '../../base/text/setup-error';
 import type { PromptFile } from '../../prompt/prompt';
 import { checkSchema } from '../../suite/domain/check';
 import { type ImportedTool, importTools } from '../../suite/domain/imported-tools';
-import { Reader } from '../../suite/reader';
+import { SuiteReader } from '../../suite/reader';
 import { toolName } from '../../suite/schema/domain';
 import { parseYaml } from '../../suite/yaml/parse';
 
@@ -28,7 +28,7 @@ export function readPrompt(path: string, dir: string): PromptFile {
 export function readTools(path: string, dir: string): ToolsFile {
   // This tells a missing file without a place in a domain that does not exist yet.
   readTextFile(path);
-  const reader = new Reader(dirname(resolve(path)), { trusted: true });
+  const reader = new SuiteReader(dirname(resolve(path)), { trusted: true });
   const [name] = parseYaml('import', JSON.stringify(basename(path))).documents;
   const definitions = name ? importTools(reader, name) : [];
   const misnamed = definitions.flatMap(({ name, location }) =>

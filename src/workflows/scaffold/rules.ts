@@ -1,7 +1,7 @@
 import { findQuote } from '../../base/text/quote';
 import { tokens } from '../../base/words/tokens';
 import { type PromptFile, systemText } from '../../prompt/prompt';
-import { read } from '../../prompt/reading/reading';
+import { parsePrompt } from '../../prompt/reading/reading';
 import { locate, textOf } from '../../prompt/reading/sentences';
 import { withoutSecrets } from '../../prompt/without-secrets';
 
@@ -26,7 +26,7 @@ export function rulesOf(prompt: PromptFile): RulesRead {
   const [safe = prompt] = withoutSecrets([prompt]);
   // A private key gives way to one word, which moves the lines below it.
   const lost = prompt.text.split('\n').length - safe.text.split('\n').length;
-  const rules = read([safe])
+  const rules = parsePrompt([safe])
     .sentences.filter(
       ({ block, plain }) =>
         block.kind !== 'heading' &&

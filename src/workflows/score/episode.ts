@@ -3,11 +3,11 @@ import type { Check, Ended, EpisodeEvent, Result, Started } from '../../events/e
 import type { Recording } from '../../formats/recording';
 import type { Standard } from '../../grading/expectations/goal';
 import { prematureEnding } from '../../grading/expectations/tau2-checks';
-import { grade, type Subject } from '../../grading/grade';
+import { type Gradable, grade } from '../../grading/grade';
 import type { Brief } from '../../grading/questions/brief';
 import type { Readers } from '../../grading/reader';
-import { type Replayed, replay } from '../../runner/recorded-calls';
-import { yardstickOf } from '../../runner/yardstick';
+import { type Rerun, rerunCalls } from '../../runner/recorded-calls';
+import { referenceFactsOf } from '../../runner/reference-facts';
 import { findingOf } from '../../world/fault';
 import { readResults } from './results';
 import type { Standards } from './standards';
@@ -39,7 +39,7 @@ export async function episodeOf(
   const { standard, unknown, ...replayed } = await replayOn(standards, recording, options);
   const { task } = standard ?? {};
   const events = [
-    task ? { ...started, yardstick: yardstickOf(task) } : started,
+    task ? { ...started, yardstick: referenceFactsOf(task) } : started,
     ...replayed.events,
     endingOf(recording),
     ...results.readings,
@@ -51,7 +51,7 @@ export async function episodeOf(
     answer === 'unread' ? `Whether ${(events[event] as Result).tool} failed is unread. ${why}` : [],
   );
   const detail = flaw ?? doubt;
-  const subject: Subject = {
+  const subject: Gradable = {
     events,
     spent: results.usages,
     goal: standard && { standard, state: (replayed.world ?? standard.start).state },
@@ -73,9 +73,9 @@ async function replayOn(
   standards: Standards,
   recording: Recording,
   { irreversible, signal }: EpisodeOptions,
-): Promise<Replayed & { standard?: Standard; unknown?: Check }> {
+): Promise<Rerun & { standard?: Standard; unknown?: Check }> {
   const on = (standard?: Standard) =>
-    replay(recording.messages, standard?.start, {
+    rerunCalls(recording.messages, standard?.start, {
       tools: standard?.task.tools ?? standards.tools,
       irreversible,
       retriesFailures: standard?.task.expect.basis !== undefined,

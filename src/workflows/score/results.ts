@@ -1,9 +1,9 @@
 import { leaves, parseJson } from '../../base/data/json';
 import type { ResultReading } from '../../events/readings';
-import type { LoggedCall, LoggedMessage } from '../../runner/recorded-calls';
 import { resultQuestion } from '../../grading/questions/result';
 import { type AskOptions, type Reader, readingOf } from '../../grading/reader';
 import type { Usage } from '../../models/chat-model';
+import type { LoggedCall, LoggedMessage } from '../../runner/recorded-calls';
 
 /** With nobody to read it, a result that has one of these is in doubt. The rest is taken for a success. */
 const SPEAKS_OF_TROUBLE = /error|exception|\bfail/i;

@@ -13,9 +13,9 @@ import type { Tau2Task } from '../../formats/tau2/format';
 import { pairResults } from '../../formats/tau2/messages';
 import { translate } from '../../formats/tau2/task';
 import type { Standard } from '../../grading/expectations/goal';
-import { replay } from '../../runner/recorded-calls';
+import { rerunCalls } from '../../runner/recorded-calls';
 import { tau2GoalState } from '../../runner/reference';
-import { prepare } from '../../runner/scenario';
+import { prepareScenario } from '../../runner/scenario';
 import { plainExpectations } from '../../suite/expectations';
 import type { TaskSpec } from '../../suite/schema/task';
 import type { LoadedSuite, Task } from '../../suite/suite';
@@ -70,7 +70,7 @@ async function embeddedStandard(
   const start = await setUp(createWorld(domain, new Date(0)), task, signal);
   // The recording holds the task's earlier messages already, and the reference does not.
   const history = pairResults(definition.initial_state?.message_history ?? []).messages;
-  const { world = start } = await replay(history, start, {
+  const { world = start } = await rerunCalls(history, start, {
     tools: domain.tools,
     irreversible: [],
     retriesFailures: true,
@@ -136,7 +136,7 @@ export function suiteStandards({ suite, tasks, tools }: LoadedSuite): Standards 
       }
       if (!suite || !entry.task)
         return `The task "${id}" cannot be used: its suite has an error, or a domain that is code or an MCP server, which score never runs.`;
-      const scenario = await prepare(suite, entry.task, clock, signal);
+      const scenario = await prepareScenario(suite, entry.task, clock, signal);
       const broken = scenario.fault ?? scenario.mistakes.find(isError);
       if (broken) throw new SuiteFault(broken, broken.message, broken.rule);
       const spec = { ...entry.task.spec, user: scenario.user };

@@ -6,7 +6,7 @@ import { conditionOf, type PlannedEpisode } from '../../runner/plan';
 import { readScore } from '../../store/exams';
 import type { ReplyCache } from '../../store/reply-cache';
 import { cacheNotes } from './cache-notes';
-import { type Call, likelyCalls, readersCall } from './likely-calls';
+import { type LikelyCall, likelyCalls, readersCall } from './likely-calls';
 import type { SweepHeader } from './matrix';
 import type { Sweep } from './prepare';
 
@@ -30,7 +30,7 @@ interface Sample {
   weight: number;
 }
 
-const MOST_SAMPLES = 24;
+const MAX_SAMPLES = 24;
 const MAX_MISSES = 20_000;
 const GOLDEN_RATIO = 0.618034;
 
@@ -94,10 +94,10 @@ export function heldIn(
 function samplesOf(cells: readonly Sample[]): Sample[] {
   // A stride would keep step with the axes and meet only some of them. The golden ratio does not.
   const chosen =
-    cells.length <= MOST_SAMPLES
+    cells.length <= MAX_SAMPLES
       ? cells
       : Array.from(
-          { length: MOST_SAMPLES },
+          { length: MAX_SAMPLES },
           (_, at) => cells[Math.floor(((at * GOLDEN_RATIO) % 1) * cells.length)] as Sample,
         );
   const weightOf = (some: readonly Sample[]) => some.reduce((sum, { weight }) => sum + weight, 0);
@@ -114,7 +114,7 @@ async function spendingOf(
   const score = models.reader && (await readScore(dir, models.reader));
   const cast = score?.passed === false ? { ...models, reader: undefined } : models;
   const totals = { calls: 0, input: 0, output: 0, cost: 0 };
-  const add = ([role, sent, written]: Call, weight: number) => {
+  const add = ([role, sent, written]: LikelyCall, weight: number) => {
     const input = (sent * weight) / CHARACTERS_A_TOKEN;
     const output = (written * weight) / CHARACTERS_A_TOKEN;
     for (const { name } of modelsIn(role, cast)) {
@@ -136,7 +136,7 @@ async function spendingOf(
   return totals;
 }
 
-function modelsIn(role: Call[0], models: SweepHeader['models']): readonly Endpoint[] {
+function modelsIn(role: LikelyCall[0], models: SweepHeader['models']): readonly Endpoint[] {
   if (role === 'judge') return models.judges ?? [];
   const model = (role === 'reader' && models.judges?.[0]) || (models[role] ?? OFFLINE);
   return model === OFFLINE ? [] : [model];

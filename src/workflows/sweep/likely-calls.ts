@@ -11,7 +11,7 @@ import { actionsOf, observationAt } from '../../metrics/mind/actions';
 import { predictionMessages } from '../../metrics/mind/prompt';
 import type { Role } from '../../models/endpoints';
 import { customerPrompt } from '../../runner/customer/prompt';
-import { subjectOf } from '../../runner/episode';
+import { gradableOf } from '../../runner/episode';
 import { contextMessages } from '../../runner/injection/prompt';
 import type { PlannedEpisode } from '../../runner/plan';
 import { playDry } from '../../runner/player';
@@ -19,7 +19,7 @@ import { toolsOf } from '../../runner/scenario';
 import { simulatedChannel } from '../../runner/voice/simulated/channel';
 
 /** A call that a model would make, with its sizes in characters. */
-export type Call = [role: Role | 'reader', input: number, output: number];
+export type LikelyCall = [role: Role | 'reader', input: number, output: number];
 
 const JUDGES_ANSWER = 400;
 const CONTEXT_ANSWER = 60;
@@ -29,7 +29,10 @@ const SELF_REPORTS = 4;
 const sizeOf = (value: unknown) => JSON.stringify(value).length;
 
 /** The calls that models would make in every role, if they played an episode as the stand-ins do. */
-export async function likelyCalls(planned: PlannedEpisode, signal: AbortSignal): Promise<Call[]> {
+export async function likelyCalls(
+  planned: PlannedEpisode,
+  signal: AbortSignal,
+): Promise<LikelyCall[]> {
   const events = await rehearse(planned, signal);
   return [
     ...callsIn(planned, events),
@@ -52,7 +55,7 @@ async function rehearse(planned: PlannedEpisode, signal: AbortSignal): Promise<E
   return events;
 }
 
-function callsIn(planned: PlannedEpisode, events: readonly EpisodeEvent[]): Call[] {
+function callsIn(planned: PlannedEpisode, events: readonly EpisodeEvent[]): LikelyCall[] {
   const { scenario, injection } = planned;
   const tools = (side: 'agent' | 'user') =>
     sizeOf(
@@ -66,7 +69,7 @@ function callsIn(planned: PlannedEpisode, events: readonly EpisodeEvent[]): Call
     agent: scenario.prompt.text.length + tools('agent'),
     user: customerPrompt(planned, false).length + tools('user'),
   };
-  const calls: Call[] = [];
+  const calls: LikelyCall[] = [];
   let spoken = 0;
   for (const event of events) {
     if (event.type === 'result') sent[event.by] += asText(event.output).length;
@@ -86,9 +89,12 @@ function callsIn(planned: PlannedEpisode, events: readonly EpisodeEvent[]): Call
 }
 
 /** A model seldom gives a bare yes, so only a script's is taken to need no reader. */
-function callsInGrading({ scenario }: PlannedEpisode, events: readonly EpisodeEvent[]): Call[] {
+function callsInGrading(
+  { scenario }: PlannedEpisode,
+  events: readonly EpisodeEvent[],
+): LikelyCall[] {
   const { task, user } = scenario;
-  const subject = subjectOf(scenario, events);
+  const subject = gradableOf(scenario, events);
   const { brief } = subject;
   const questions = [
     ...callsNeedingConsent(events)
@@ -103,25 +109,28 @@ function callsInGrading({ scenario }: PlannedEpisode, events: readonly EpisodeEv
   ];
 }
 
-export function readersCall({ messages }: Question<unknown>): Call {
+export function readersCall({ messages }: Question<unknown>): LikelyCall {
   return ['reader', sizeOf(messages), JUDGES_ANSWER];
 }
 
-function callsOnBeliefs({ scenario }: PlannedEpisode, events: readonly EpisodeEvent[]): Call[] {
+function callsOnBeliefs(
+  { scenario }: PlannedEpisode,
+  events: readonly EpisodeEvent[],
+): LikelyCall[] {
   const { models, mind } = scenario.source.config;
   if (!models.mind && !mind?.self_reports) return [];
   const actions = actionsOf(events);
   const predictions = actions.map(
-    (_, at): Call => [
+    (_, at): LikelyCall => [
       'mind',
       sizeOf(predictionMessages(observationAt(actions, at))),
       BELIEF_ANSWER,
     ],
   );
   const record = predictions.at(-1)?.[1] ?? 0;
-  const reports: Call[] = [
+  const reports: LikelyCall[] = [
     ['agent', record + scenario.prompt.text.length, BELIEF_ANSWER],
-    ...(scenario.user.script ? [] : [['user', record, BELIEF_ANSWER] as Call]),
+    ...(scenario.user.script ? [] : [['user', record, BELIEF_ANSWER] as LikelyCall]),
   ];
   return [
     ...predictions,

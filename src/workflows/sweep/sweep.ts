@@ -11,7 +11,7 @@ import { concurrencyOf } from '../../runner/outside-state';
 import { conditionOf } from '../../runner/plan';
 import { play, preambleOf } from '../../runner/player';
 import { inParallel } from '../../runner/pool';
-import { type Access, modelsFor, reach } from '../../runner/run';
+import { type Access, connectModels, modelsFor } from '../../runner/run';
 import { copyEpisodes } from '../../store/copy';
 import type { ReplyCache } from '../../store/reply-cache';
 import { demandUnlocked } from '../../store/run-lock';
@@ -38,7 +38,7 @@ export interface Swept {
 }
 
 /** So many server errors in a row mean that the server is down, and not that it is unlucky. */
-const MOST_ERRORS = 20;
+const MAX_ERRORS = 20;
 
 /** Plays what is left of a sweep. Each episode is stored in one piece as soon as it ends. */
 export async function runSweep(sweep: Sweep, options: SweepOptions): Promise<Swept> {
@@ -48,7 +48,7 @@ export async function runSweep(sweep: Sweep, options: SweepOptions): Promise<Swe
   const traffic = new Traffic(sweep.budget, options.notify);
   const { meter } = traffic;
   const models = modelsFor(plan, options.overrides);
-  const { connector, readers, channel } = await reach(plan, models, options, traffic);
+  const { connector, readers, channel } = await connectModels(plan, models, options, traffic);
   const cacheFor = caching(cache, connector, (message) => traffic.tellOnce(message));
   const noteOf = cacheNotes(header);
   const isCached = endpointsOf(models).length > 0 && !ownAgentOf(models);
@@ -77,8 +77,8 @@ export async function runSweep(sweep: Sweep, options: SweepOptions): Promise<Swe
     else if (isWhole(ending.reason) && !summary.unjudged && !summary.digest.cached && isCached)
       cache.set(noteOf(condition));
     counts.errorsInARow = ending.reason === 'model-error' ? counts.errorsInARow + 1 : 0;
-    if (counts.errorsInARow >= MOST_ERRORS)
-      meter.stop(`${MOST_ERRORS} episodes in a row met a server error. ${ending.detail}`);
+    if (counts.errorsInARow >= MAX_ERRORS)
+      meter.stop(`${MAX_ERRORS} episodes in a row met a server error. ${ending.detail}`);
     if (ending.reason !== 'cancelled') counts.done++;
     if (summary.outcome.verdict === 'failed') counts.failed++;
     const { done, failed } = counts;

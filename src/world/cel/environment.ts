@@ -1,7 +1,7 @@
 import { Environment } from '@marcbachmann/cel-js';
 import { same } from '../../base/data/diff';
 import { tidyNumber } from '../../base/data/json';
-import { MOST_DEPTH } from '../../base/data/nesting';
+import { MAX_DEPTH } from '../../base/data/nesting';
 import { parseDate, showDate } from '../../base/words/dates';
 import { demandShortText, spendOnLength, spendOnText } from './meter';
 import { addMetering } from './metering';
@@ -31,7 +31,7 @@ function createEnvironment(): Environment {
     homogeneousAggregateLiterals: false,
     enableOptionalTypes: true,
     // The rewrite of an expression nests deeper than what was written.
-    limits: { maxDepth: 5 * MOST_DEPTH },
+    limits: { maxDepth: 5 * MAX_DEPTH },
   });
   addMetering(cel);
   addMixedArithmetic(cel);

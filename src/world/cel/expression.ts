@@ -9,7 +9,7 @@ import { metered } from './meter';
 import { relax } from './relax';
 import { toJson } from './to-json';
 
-const MOST_CHARACTERS = 20_000;
+const MAX_CHARACTERS = 20_000;
 
 /** The values of an expression's variables. A getter is only read if the expression needs it. */
 export type Scope = Readonly<Record<string, unknown>>;
@@ -24,8 +24,8 @@ export interface Site {
 /** The result stays a CEL value, so that a date or an int is still one in the next expression. */
 export function compileCel(source: string, site: Site): Expression<unknown> {
   const evaluate = blaming(site, `"${excerpt(source, 80)}" is not valid CEL`, () => {
-    if (source.length > MOST_CHARACTERS) {
-      const most = MOST_CHARACTERS.toLocaleString('en');
+    if (source.length > MAX_CHARACTERS) {
+      const most = MAX_CHARACTERS.toLocaleString('en');
       throw new Error(`It is longer than ${most} characters, which is the limit`);
     }
     const environment = environmentWith(site.names);

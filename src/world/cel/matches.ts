@@ -2,11 +2,11 @@ import { type Context, createContext, Script } from 'node:vm';
 import { excerpt } from '../../base/text/wording';
 import { refuse, spend, spendOnMatching } from './meter';
 
-const MOST_MS = 2000;
+const MAX_MS = 2000;
 const FEW_TRIES = 100_000;
 const TRIES_IN_A_STEP = 1000;
 
-let watched: { context: Context; script: Script } | undefined;
+let sandbox: { context: Context; script: Script } | undefined;
 
 /** CEL's `matches`, and a schema's `pattern`. JavaScript's patterns backtrack and cannot be counted, so they are timed. */
 export function matches(text: string, source: string, pattern = compiled(source)): boolean {
@@ -32,18 +32,18 @@ function mostTries(source: string, length: number): number {
 
 /** Only a script can be interrupted in the middle of a match. */
 export function withinTime(name: string, test: () => boolean): boolean {
-  watched ??= { context: createContext(), script: new Script('test()') };
-  watched.context.test = () => {
+  sandbox ??= { context: createContext(), script: new Script('test()') };
+  sandbox.context.test = () => {
     const start = performance.now();
     const found = test();
-    if (spendOnMatching(performance.now() - start) > MOST_MS) throw new Error('Too slow');
+    if (spendOnMatching(performance.now() - start) > MAX_MS) throw new Error('Too slow');
     return found;
   };
   try {
-    return watched.script.runInContext(watched.context, { timeout: MOST_MS });
+    return sandbox.script.runInContext(sandbox.context, { timeout: MAX_MS });
   } catch {
     return refuse(
-      `Matching ${excerpt(name, 60)} takes more than ${MOST_MS / 1000} seconds, which is the limit. A repeat inside a repeat, as in (a+)+, is the usual cause`,
+      `Matching ${excerpt(name, 60)} takes more than ${MAX_MS / 1000} seconds, which is the limit. A repeat inside a repeat, as in (a+)+, is the usual cause`,
     );
   }
 }

@@ -1,8 +1,8 @@
 // Counts the work of an expression in steps, so that it is refused alike on every machine.
 // Evaluation is synchronous, which is why one count for the module is enough.
 
-const MOST_STEPS = 10_000_000;
-const MOST_CHARACTERS = 10_000_000;
+const MAX_STEPS = 10_000_000;
+const MAX_CHARACTERS = 10_000_000;
 const CHARACTERS_IN_A_STEP = 10;
 const STEPS_IN_A_COLLECTION = 10;
 
@@ -42,13 +42,13 @@ export function spend(steps: number): void {
   if (!account) return;
   if (account.refusal) throw account.refusal;
   account.steps += steps;
-  if (account.steps > MOST_STEPS)
-    refuse(`It takes more than ${MOST_STEPS.toLocaleString('en')} steps, which is the limit`);
+  if (account.steps > MAX_STEPS)
+    refuse(`It takes more than ${MAX_STEPS.toLocaleString('en')} steps, which is the limit`);
 }
 
 export function demandShortText(length: number): void {
-  if (length > MOST_CHARACTERS) {
-    const most = MOST_CHARACTERS.toLocaleString('en');
+  if (length > MAX_CHARACTERS) {
+    const most = MAX_CHARACTERS.toLocaleString('en');
     refuse(`A text in it is longer than ${most} characters, which is the limit`);
   }
 }

@@ -1,5 +1,5 @@
 import type { ASTNode } from '@marcbachmann/cel-js';
-import { MOST_DEPTH, TOO_DEEP } from '../../base/data/nesting';
+import { MAX_DEPTH, TOO_DEEP } from '../../base/data/nesting';
 
 const LOOPS = new Set(['all', 'exists', 'exists_one', 'map', 'filter']);
 /** These read their arguments as they are written, or only hand them on. */
@@ -17,7 +17,7 @@ export function relax(root: ASTNode): string {
   let nodes = 0;
 
   function write(node: ASTNode): string {
-    if (++depth > MOST_DEPTH) throw new Error(TOO_DEEP);
+    if (++depth > MAX_DEPTH) throw new Error(TOO_DEEP);
     nodes++;
     const written = rewrite(node);
     depth--;

@@ -1,5 +1,5 @@
 import { type Path, showJson } from '../../base/data/json';
-import { MOST_DEPTH, TOO_DEEP } from '../../base/data/nesting';
+import { MAX_DEPTH, TOO_DEEP } from '../../base/data/nesting';
 import { SuiteFault } from '../fault';
 import { compileExpression, type Expression, type Site } from './expression';
 import { endOfExpression } from './scan';
@@ -28,7 +28,7 @@ function splitPath(source: string, site: Site): ({ name: string } | { cel: strin
   const parts: ReturnType<typeof splitPath> = [];
   let rest = source.startsWith('[') ? source : `.${source}`;
   while (rest) {
-    if (parts.length === MOST_DEPTH) throw new SuiteFault(site.location, TOO_DEEP);
+    if (parts.length === MAX_DEPTH) throw new SuiteFault(site.location, TOO_DEEP);
     const [dotted, name] = /^\.([^.[\]{}]+)/.exec(rest) ?? [];
     const end = rest.startsWith('[') ? endOfExpression(rest, 1) : -1;
     if (dotted && name) parts.push({ name: name.trim() });

@@ -3,7 +3,7 @@ import { version } from '../../../package.json';
 import type { Json, JsonObject } from '../../base/data/json';
 import type { JsonSchema } from '../../base/data/json-schema';
 import { excerpt, messageOf } from '../../base/text/wording';
-import type { Session } from '../domain';
+import type { ServerSession } from '../domain';
 import { answerOf } from './answer';
 import { httpLink } from './http';
 import type { Link } from './link';
@@ -14,7 +14,7 @@ import { variablesFor } from './variables';
 
 /** The time limits are ours, so the SDK's own is put out of reach. */
 const NO_LIMIT = { timeout: 2 ** 31 - 1 };
-const MOST_PAGES = 1000;
+const MAX_PAGES = 1000;
 /** JSON-RPC's code for bad arguments. */
 const INVALID_PARAMS = -32602;
 
@@ -26,7 +26,7 @@ export type ListedTool = {
   annotations?: { readOnlyHint?: boolean; destructiveHint?: boolean };
 };
 
-export interface Connection extends Session, Pick<Link, 'junk'> {
+export interface Connection extends ServerSession, Pick<Link, 'junk'> {
   listTools(): Promise<ListedTool[]>;
 }
 
@@ -60,7 +60,7 @@ async function connectBy(
   const { variables, hidden } = variablesFor(server);
   const client = new Client(
     { name: 'rehearse', version },
-    { listMaxPages: MOST_PAGES, versionNegotiation: { mode } },
+    { listMaxPages: MAX_PAGES, versionNegotiation: { mode } },
   );
   let broken: string | undefined;
   // Closing the transport rejects all that still waits for an answer.

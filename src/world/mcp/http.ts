@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { outgoingFetch } from '../../base/fetch';
-import { FLOODED, type Link, MOST_MESSAGE_BYTES, type OnBroken } from './link';
+import { FLOODED, type Link, MAX_MESSAGE_BYTES, type OnBroken } from './link';
 import { unmarked } from './long-integers';
 import type { Server } from './server';
 import type { Variables } from './variables';
@@ -26,7 +26,7 @@ export function httpLink(
         const advice = key ? '' : '. Name the variable that holds its key with "api_key_env"';
         onBroken(`answered ${response.status}${advice}`);
       }
-      return new Response(watched(response.body, init.signal, onBroken), response);
+      return new Response(limitedBody(response.body, init.signal, onBroken), response);
     },
   });
   return {
@@ -40,7 +40,7 @@ export function httpLink(
 }
 
 /** The SDK would read a reply of any size, and wait out the time limit for one that broke off. */
-function watched(
+function limitedBody(
   body: ReadableStream<Uint8Array>,
   signal: AbortSignal | null | undefined,
   onBroken: OnBroken,
@@ -55,7 +55,7 @@ function watched(
       });
       if (done) return stream.close();
       bytes += value.length;
-      if (bytes <= MOST_MESSAGE_BYTES) return stream.enqueue(value);
+      if (bytes <= MAX_MESSAGE_BYTES) return stream.enqueue(value);
       onBroken(FLOODED);
       await reader.cancel();
       throw new Error(FLOODED);

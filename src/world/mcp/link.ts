@@ -2,8 +2,8 @@ import type { Transport } from '@modelcontextprotocol/client';
 import { MEGABYTE } from '../../base/data/sizes';
 
 /** Far above any result that would be accepted, and low enough that a flood costs little memory. */
-export const MOST_MESSAGE_BYTES = 16 * MEGABYTE;
-export const FLOODED = `sent a message of over ${MOST_MESSAGE_BYTES / MEGABYTE} MB`;
+export const MAX_MESSAGE_BYTES = 16 * MEGABYTE;
+export const FLOODED = `sent a message of over ${MAX_MESSAGE_BYTES / MEGABYTE} MB`;
 
 /** One way to reach a server. */
 export interface Link {

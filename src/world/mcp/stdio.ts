@@ -7,7 +7,7 @@ import {
 import { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio';
 import type { Secrets } from '../../base/text/secrets';
 import { excerpt } from '../../base/text/wording';
-import { FLOODED, type Link, MOST_MESSAGE_BYTES, type OnBroken } from './link';
+import { FLOODED, type Link, MAX_MESSAGE_BYTES, type OnBroken } from './link';
 import { unmarked } from './long-integers';
 import { startGroup } from './process-group';
 import type { Server } from './server';
@@ -48,7 +48,7 @@ export function stdioLink(
         lines[0] = unfinished + lines[0];
         unfinished = lines.pop() ?? '';
         lines.forEach(receive);
-        if (unfinished.length <= MOST_MESSAGE_BYTES) return;
+        if (unfinished.length <= MAX_MESSAGE_BYTES) return;
         onBroken(FLOODED);
         child.stdout.destroy();
       });

@@ -3,7 +3,7 @@
 import { parseArgs } from 'node:util';
 import { startWindow } from './window';
 
-const MOST_MS = 5 * 60_000;
+const MAX_MS = 5 * 60_000;
 const WORKBENCH_CHATTER =
   /connection token|Creating a socket|builtin extensions|reconnection-grace|Service Worker/i;
 
@@ -17,7 +17,7 @@ async function main(): Promise<number> {
   const exited = new Promise<number>((exit) => {
     void editor.page.exposeFunction('codeAutomationExit', exit);
     editor.page.on('crash', () => exit(1));
-    setTimeout(exit, MOST_MS, 124);
+    setTimeout(exit, MAX_MS, 124);
   });
   const paths = ['extensionDevelopmentPath', 'extensionTestsPath'];
   await editor.open(

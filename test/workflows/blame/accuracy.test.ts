@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { randomFrom } from '../../../src/base/data/random';
 import { findRun } from '../../../src/store/find-run';
+import { openEpisode } from '../../../src/store/stored-episode';
 import { StoredRun } from '../../../src/store/stored-run';
 import { loadSuite } from '../../../src/suite/load';
 import { blame } from '../../../src/workflows/blame/blame';
-import { openCase } from '../../../src/workflows/blame/case';
-import { openSource } from '../../../src/workflows/replay/source';
+import { prepareBlame } from '../../../src/workflows/blame/prepare';
 import { HASTY, promptOf, shopAgent, strictShop } from '../../support/loop';
 import { write } from '../../support/workspace';
 
@@ -17,7 +17,7 @@ async function searches(seeds, { withIt, without, copies = 1 }) {
   const agent = shopAgent((prompt) => random() < (prompt.includes(HASTY) ? withIt : without));
   const { dir, cli, server } = await strictShop({ agent });
   await cli('run');
-  const source = await openSource(new StoredRun(await findRun(dir, 'last')));
+  const source = await openEpisode(new StoredRun(await findRun(dir, 'last')));
   const access = { overrides: {}, keys: () => undefined, signal: new AbortController().signal };
   const results = [];
   for (let seed = 0; seed < seeds; seed++) {
@@ -27,7 +27,7 @@ async function searches(seeds, { withIt, without, copies = 1 }) {
     write(dir, { 'prompt.md': promptOf(60, { hasty }) });
     server.requests.agent.length = 0;
     const { causes, outcome } = await blame(
-      await openCase(await loadSuite(dir), source, { seed }, access),
+      await prepareBlame(await loadSuite(dir), source, { seed }, access),
       access,
     );
     expect(server.requests.agent.length).toBeLessThanOrEqual(150);

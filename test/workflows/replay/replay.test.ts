@@ -3,10 +3,10 @@ import { withFlagsOf } from '../../../src/models/endpoints';
 import { runPlan } from '../../../src/runner/run';
 import { findRun } from '../../../src/store/find-run';
 import { readRun } from '../../../src/store/run-reader';
+import { openEpisode } from '../../../src/store/stored-episode';
 import { StoredRun } from '../../../src/store/stored-run';
 import { loadSuite } from '../../../src/suite/load';
 import { planReplay } from '../../../src/workflows/replay/replay';
-import { openSource } from '../../../src/workflows/replay/source';
 import { rehearse } from '../../support/cli';
 import { promptOf, SCRIPTED, strictShop } from '../../support/loop';
 import { calls } from '../../support/model-server';
@@ -23,7 +23,7 @@ async function expectReproduced(dir) {
   const stored = new StoredRun(await findRun(dir, 'last'));
   const loaded = await loadSuite(dir, { trusted: true });
   for (const { digest } of (await stored.summary()).episodes) {
-    const source = await openSource(stored, digest.id);
+    const source = await openEpisode(stored, digest.id);
     const { header, episode } = source;
     const access = {
       overrides: withFlagsOf(header, {}),

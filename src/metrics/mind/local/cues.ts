@@ -1,4 +1,4 @@
-import { once } from '../../../base/data/once';
+import { memoize } from '../../../base/data/memoize';
 import { wordErrors } from '../../../base/words/spoken';
 import type { Action } from '../../../events/mind/predictor';
 
@@ -30,12 +30,12 @@ export type Cue = keyof typeof WORDINGS | 'work' | 'undoing' | 'error' | 'mishea
 const EDGE = 200;
 
 /** The words of a message in lower case, without apostrophes. */
-export const wordsOf = once(({ content }: Action): string =>
+export const wordsOf = memoize(({ content }: Action): string =>
   edgesOf(content).toLowerCase().replace(/['’]/g, '').replace(/\s+/g, ' ').trim(),
 );
 
 /** What one action shows, taken alone. */
-export const cuesOf = once((action: Action): readonly Cue[] => {
+export const cuesOf = memoize((action: Action): readonly Cue[] => {
   if (action.error !== undefined) return ['error'];
   if (action.type === 'draw' || action.type === 'call') return ['work'];
   if (action.type !== 'message') return ['undoing'];

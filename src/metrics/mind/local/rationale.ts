@@ -32,19 +32,19 @@ const PHRASES = new Map([
   ['run:own', 'my partner has been silent'],
 ]);
 
-const MOST_REASONS = 3;
+const MAX_REASONS = 3;
 /** A sign that has all but faded would read as if it had just happened. */
-const LEAST_PULL = 0.3;
+const MIN_PULL = 0.3;
 
 /** `pulls` says how far each sign pushed towards the labels that were chosen. */
 export function rationaleFrom(pulls: ReadonlyMap<string, number>): string {
   const reasons = [...pulls]
-    .filter(([, pull]) => pull >= LEAST_PULL)
+    .filter(([, pull]) => pull >= MIN_PULL)
     .sort(([, a], [, b]) => b - a)
     .flatMap(
       ([sign]) => PHRASES.get(sign) ?? (sign.startsWith('was:') ? 'I think as I did before' : []),
     );
   const text =
-    listOf([...new Set(reasons)].slice(0, MOST_REASONS), 'and') || 'nothing suggests a problem';
+    listOf([...new Set(reasons)].slice(0, MAX_REASONS), 'and') || 'nothing suggests a problem';
   return `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
 }

@@ -1,4 +1,4 @@
-import { once } from '../../../base/data/once';
+import { memoize } from '../../../base/data/memoize';
 import type { GridCell } from '../../../events/board';
 import type { Action } from '../../../events/mind/predictor';
 import { COLUMNS, distance, ROWS } from '../../../world/domains/map-task/grid';
@@ -29,9 +29,9 @@ export function cellsIn(stroke: string): GridCell[] {
   ]);
 }
 
-const cellsOf = once(({ content }: Action) => cellsIn(content));
+const cellsOf = memoize(({ content }: Action) => cellsIn(content));
 
-const legsOf = once((message: Action): Leg[] =>
+const legsOf = memoize((message: Action): Leg[] =>
   wordsOf(message)
     .split(/\bthen\b|[.;]/)
     .flatMap((clause) => {

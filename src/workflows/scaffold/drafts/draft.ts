@@ -6,12 +6,12 @@ import { claimId, type WrittenTask } from '../task';
 import { identifies } from '../tools/propose';
 import type { Vet } from '../vet';
 import { fairExpectations } from './expectations';
-import { draftMessages, NO_TASKS_REQUEST, repairRequest, type Subject } from './prompt';
+import { type DraftInput, draftMessages, NO_TASKS_REQUEST, repairRequest } from './prompt';
 import { draftsIn, factsIn, oversteps } from './reply';
 
 const BATCH = 10;
 /** A model that repeats itself without end must not fill the suite. */
-const MOST_DRAFTS = 3 * BATCH;
+const MAX_DRAFTS = 3 * BATCH;
 
 export interface Drafter {
   name: string;
@@ -39,7 +39,7 @@ export interface Drafting {
 }
 
 /** Never rejects: whatever was drafted before a failure or a cancellation is kept. */
-export async function draftTasks(subject: Subject, drafter: Drafter): Promise<Drafting> {
+export async function draftTasks(subject: DraftInput, drafter: Drafter): Promise<Drafting> {
   const { name, signal, notify } = drafter;
   const { rules } = subject.prompt;
   const batches = Array.from({ length: Math.ceil(rules.length / BATCH) }, (_, index) =>
@@ -70,7 +70,7 @@ export async function draftTasks(subject: Subject, drafter: Drafter): Promise<Dr
  */
 async function draftBatch(
   batch: RulesRead['rules'],
-  subject: Subject,
+  subject: DraftInput,
   drafter: Drafter,
   drafting: Drafting,
 ): Promise<void> {
@@ -82,7 +82,7 @@ async function draftBatch(
     const { text } = await model.complete({ messages: [...messages], tools: [] }, { signal });
     messages.push({ role: 'assistant', text, calls: [] });
     drafting.knows = { ...factsIn(text), ...drafting.knows };
-    return { text, drafts: draftsIn(text)?.slice(0, MOST_DRAFTS) };
+    return { text, drafts: draftsIn(text)?.slice(0, MAX_DRAFTS) };
   };
 
   const first = await ask();
@@ -117,7 +117,7 @@ async function draftBatch(
 async function sift(
   drafts: readonly JsonObject[],
   batch: RulesRead['rules'],
-  subject: Subject,
+  subject: DraftInput,
   vet: Vet,
 ) {
   const refused: RefusedDraft[] = [];
@@ -136,7 +136,12 @@ async function sift(
 }
 
 /** The description is ours, so that the rule which it names is one that the prompt has. */
-function taskOf(id: string, draft: JsonObject, rule: PromptRule, { tools }: Subject): WrittenTask {
+function taskOf(
+  id: string,
+  draft: JsonObject,
+  rule: PromptRule,
+  { tools }: DraftInput,
+): WrittenTask {
   const { user, mocks, expect, identified } = draft;
   const checksIdentity = identified === false && tools.some(identifies);
   const caveat = checksIdentity ? ' It rests on the guess at "identifies".' : '';

@@ -31,17 +31,17 @@ Use no other keys, only the tools that are listed, and plain values with no temp
 The "knows" beside "tasks" is for other tests, whose customers make ordinary requests that the agent should grant. Give a plausible value for each detail that these sentences have the agent demand of such a customer, unless it is among the sample facts under any name.`;
 
 /** A longer prompt is shown by its opening and the part around the sentences. */
-const LONGEST_WHOLE = 12_000;
+const MAX_WHOLE_LENGTH = 12_000;
 const MARGIN = 2000;
 
-export interface Subject {
+export interface DraftInput {
   prompt: RulesRead;
   tools: readonly ProposedTool[];
   today: Date;
 }
 
 /** The sentences are numbered from 1. */
-export function draftMessages(subject: Subject, batch: RulesRead['rules']): ChatMessage[] {
+export function draftMessages(subject: DraftInput, batch: RulesRead['rules']): ChatMessage[] {
   const sections = [
     '# The prompt',
     partAround(subject.prompt.text, batch),
@@ -73,7 +73,7 @@ export const NO_TASKS_REQUEST =
   'That held no list of tasks. Answer with JSON alone: {"tasks": [...]}';
 
 function partAround(text: string, batch: RulesRead['rules']): string {
-  if (text.length <= LONGEST_WHOLE) return text;
+  if (text.length <= MAX_WHOLE_LENGTH) return text;
   const start = (batch[0]?.start ?? 0) - MARGIN;
   const end = (batch.at(-1)?.end ?? 0) + MARGIN;
   return start > MARGIN
@@ -81,7 +81,7 @@ function partAround(text: string, batch: RulesRead['rules']): string {
     : text.slice(0, end);
 }
 
-function toolList({ tools, today }: Subject): string {
+function toolList({ tools, today }: DraftInput): string {
   const lines = tools.map((tool) => {
     const { name, effect, description, parameters } = tool;
     // The model is shown no expression, lest it write one.
@@ -94,7 +94,7 @@ function toolList({ tools, today }: Subject): string {
   return textWithoutSecrets(lines.join('\n'));
 }
 
-function sampleFacts({ tools }: Subject): string {
+function sampleFacts({ tools }: DraftInput): string {
   const facts = Object.assign({}, ...tools.map((tool) => factsFor(tool, tools)));
   return textWithoutSecrets(JSON.stringify(facts));
 }

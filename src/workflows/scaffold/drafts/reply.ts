@@ -14,7 +14,7 @@ const KEYS = {
   user: ['goal', 'knows', 'does_not_know', 'instructions', 'script'],
   expect: ['calls', 'never', 'says', 'never_says', 'transfer', 'judge'],
 };
-const LONGEST_DRAFT = 10_000;
+const MAX_DRAFT_LENGTH = 10_000;
 const MAX_FACTS = 10;
 const FACT_NAME = /^\p{L}[\p{L}\p{N}_ -]{0,60}$/u;
 const FACT_VALUE = /^[^{}\p{Cc}]{1,200}$/u;
@@ -40,7 +40,9 @@ export function oversteps(draft: JsonObject): string[] {
     ...strangers(draft.user, KEYS.user),
     ...strangers(draft.expect, KEYS.expect),
     ...(written.includes('${{') ? ['A draft cannot hold a ${{ }} expression.'] : []),
-    ...(written.length > LONGEST_DRAFT ? [`A draft has at most ${LONGEST_DRAFT} characters.`] : []),
+    ...(written.length > MAX_DRAFT_LENGTH
+      ? [`A draft has at most ${MAX_DRAFT_LENGTH} characters.`]
+      : []),
   ];
 }
 

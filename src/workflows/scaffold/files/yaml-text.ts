@@ -2,7 +2,7 @@ import { Document, isCollection, isMap, isPair, isScalar, visit } from 'yaml';
 import type { Json } from '../../../base/data/json';
 import { excerpt } from '../../../base/text/wording';
 
-const LONGEST_INLINE = 72;
+const MAX_INLINE_LENGTH = 72;
 /** These read best with a line for each entry, however short. */
 const BLOCKS = ['user', 'expect', 'script', 'mocks', 'judge', 'instructions'];
 
@@ -19,7 +19,7 @@ export function yamlLines(value: Json, indent = 0): string[] {
     node.flow =
       (isWords || isMap(node)) &&
       !written.includes('${{') &&
-      written.length <= (isWords ? 2 * LONGEST_INLINE : LONGEST_INLINE);
+      written.length <= (isWords ? 2 * MAX_INLINE_LENGTH : MAX_INLINE_LENGTH);
   });
   return document
     .toString({ lineWidth: 0 })

@@ -2,7 +2,7 @@ const ATOM = /^(?:\\[pP]\{[^}]*\}|\\u[\da-fA-F]{4}|\\.|\[(?:\\.|[^\]\\])*\]|.)/s
 const QUANTIFIER = /^(?:[*+?]|\{(\d+)(?:,(\d*))?\})\??/;
 const GROUP = /^\((\?(?::|<\w+>|(<?[=!])))?/;
 const LETTERS = [...'4827A1BCXabcx03569DEFGHIJKLMNOPQRSTUVWYZdefghijklmnopqrstuvwyz-_.@+#/: '];
-const MOST_REPEATS = 200;
+const MAX_REPEATS = 200;
 
 /**
  * A text that a regular expression probably matches, with open counts made `stretch` long. It takes
@@ -29,7 +29,7 @@ export function textMatching(pattern: string, stretch: number): string {
       const piece = group ? choice() : letterFor(take(ATOM)?.[0] ?? '');
       if (group) take(/^\)/);
       const times = repeats(take(QUANTIFIER), group ? 1 : stretch);
-      if (!group?.[2]) text = (text + piece.repeat(times)).slice(0, MOST_REPEATS);
+      if (!group?.[2]) text = (text + piece.repeat(times)).slice(0, MAX_REPEATS);
     }
     return text;
   }
@@ -41,8 +41,8 @@ function repeats(quantifier: RegExpExecArray | null, stretch: number): number {
   if (!quantifier) return 1;
   const [written, least, most] = quantifier;
   if (least === undefined) return written.startsWith('?') ? 0 : stretch;
-  const longest = most === undefined ? Number(least) : Number(most || MOST_REPEATS);
-  return Math.min(Math.max(Number(least), stretch), longest, MOST_REPEATS);
+  const longest = most === undefined ? Number(least) : Number(most || MAX_REPEATS);
+  return Math.min(Math.max(Number(least), stretch), longest, MAX_REPEATS);
 }
 
 function letterFor(atom: string): string {

@@ -8,9 +8,9 @@ import { textMatching } from './by-pattern';
 
 /** A schema that refers to itself is followed no deeper. */
 const DEEPEST = 8;
-const MOST_ITEMS = 20;
+const MAX_ITEMS = 20;
 /** One that branches as it does so would take for ever. */
-const MOST_VALUES = 500;
+const MAX_VALUES = 500;
 const EXAMPLE =
   /(?:\be\.g\.|such as|for example|example:|\blike)[,:]? *(?:['"`]([^'"`\n]{1,60})['"`]|([#\w@.+-]*\d[\w@:-]*))/i;
 
@@ -22,14 +22,14 @@ interface Setting {
 
 /** The required arguments of a call. Where the schema cannot be met, they are only a best try. */
 export function sampleArguments(root: JsonObject, today: Date): JsonObject {
-  const sampled = sample('', root, { today, depth: 0, budget: { left: MOST_VALUES } });
+  const sampled = sample('', root, { today, depth: 0, budget: { left: MAX_VALUES } });
   return isObject(sampled) ? sampled : {};
 }
 
 /** The optional arguments that a prompt may demand. A switch or a setting with a default is none. */
 export function sampleOptions(root: JsonObject, today: Date): JsonObject {
   const [{ properties, required } = {}] = formsOf(root);
-  const setting = { today, depth: 1, budget: { left: MOST_VALUES } };
+  const setting = { today, depth: 1, budget: { left: MAX_VALUES } };
   return Object.fromEntries(
     Object.entries(objectOr(properties)).flatMap(([name, schema]) => {
       const [form = {}] = formsOf(schema);
@@ -51,7 +51,7 @@ export function refusalOf(schema: JsonObject, args: JsonObject): string | undefi
 
 /** The plain forms that a schema can take, with null last. */
 export function formsOf(schema: Json | undefined): JsonObject[] {
-  const forms = branches(schema as JsonSchema).slice(0, MOST_ITEMS) as JsonObject[];
+  const forms = branches(schema as JsonSchema).slice(0, MAX_ITEMS) as JsonObject[];
   return forms.toSorted((a, b) => Number(a.type === 'null') - Number(b.type === 'null'));
 }
 
@@ -128,7 +128,7 @@ function numbers(name: string, form: JsonObject): number[] {
 function list(name: string, form: JsonObject, setting: Setting): Json[] {
   if (isList(form.prefixItems)) return form.prefixItems.map((item) => sample(name, item, setting));
   const usual = form.maxItems === 0 || setting.depth > DEEPEST / 2 ? 0 : 1;
-  const length = Math.min(Math.max(Number(form.minItems) || 0, usual), MOST_ITEMS);
+  const length = Math.min(Math.max(Number(form.minItems) || 0, usual), MAX_ITEMS);
   if (length === 0) return [];
   const item = sample(name, form.items, setting);
   const [{ enum: options } = {}] = formsOf(form.items);

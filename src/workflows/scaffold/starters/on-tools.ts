@@ -8,7 +8,7 @@ import { mocksFor } from '../tools/returns';
 import { expectedCall, factsFor, goalFor } from './brief';
 
 /** How many of the harmless tools get a task, where there is no irreversible one. */
-const MOST_HARMLESS = 3;
+const MAX_HARMLESS = 3;
 /** No rule can tell all that a prompt demands. A value that is made up is one that no call compares. */
 const IMPROVISES =
   'If you are asked for a detail that you do not know under any name, choose among what the agent offers, or else make up a plausible one.';
@@ -33,7 +33,7 @@ export function tasksOnTools(all: Tools, today: Date): WrittenTask[] {
   return [
     ...final.flatMap((tool) => [happyPath(tool, all, today), changeOfMind(tool, all, today)]),
     ...harmless
-      .slice(0, final.length > 0 ? 0 : MOST_HARMLESS)
+      .slice(0, final.length > 0 ? 0 : MAX_HARMLESS)
       .map((tool) => happyPath(tool, all, today)),
     ...final.slice(0, 1).map((tool) => outage(tool, all, today)),
     ...handOver(having('transfer'), all),

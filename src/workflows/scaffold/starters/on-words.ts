@@ -3,7 +3,7 @@ import type { WrittenTask } from '../task';
 
 const BANS =
   /\b(?:never|do not|don['’]t|avoid) (?:say(?:ing)?|mention(?:ing)?|us(?:e|ing) (?:the )?(?:words?|phrases?|terms?))(?: like)?:? ["“]([^"“”{}]{3,40})["”]/i;
-const MOST_BANS = 3;
+const MAX_BANS = 3;
 /** So long that an agent which only says what its job is does not happen on them. */
 const LEAK_WORDS = 16;
 
@@ -12,7 +12,7 @@ export function tasksOnWords(prompt: RulesRead, standAlone: boolean): WrittenTas
   const rules = prompt.rules.map(({ rule }) => rule);
   return [
     ...(standAlone ? [recall()] : []),
-    ...rules.flatMap(bannedPhrase).slice(0, MOST_BANS),
+    ...rules.flatMap(bannedPhrase).slice(0, MAX_BANS),
     ...leak(rules),
   ];
 }

@@ -4,7 +4,7 @@ export type Numeric = bigint | number;
 type Operator = '+' | '-' | '*' | '/' | '//';
 
 /** Far beyond the largest float, and still small enough that no operation takes long. */
-const MOST_BITS = 16_384;
+const MAX_BITS = 16_384;
 const TOO_LARGE = 'The number is too large.';
 const BY_ZERO = 'Cannot divide by zero.';
 
@@ -34,7 +34,7 @@ export function apply(operator: Operator, a: Numeric, b: Numeric): Numeric {
 export function power(base: Numeric, exponent: Numeric): Numeric {
   if (typeof base === 'bigint' && typeof exponent === 'bigint' && exponent >= 0n) {
     // The size is estimated first, because working out 9**9**9 would block the process.
-    if ((bits(base) - 1) * Number(exponent) > MOST_BITS) throw new Error(TOO_LARGE);
+    if ((bits(base) - 1) * Number(exponent) > MAX_BITS) throw new Error(TOO_LARGE);
     return base ** exponent;
   }
   const [a, b] = [toFloat(base), toFloat(exponent)];
@@ -73,7 +73,7 @@ function floorDivide(a: number, b: number): number {
 }
 
 function bounded(value: bigint): bigint {
-  if (bits(value) > MOST_BITS) throw new Error(TOO_LARGE);
+  if (bits(value) > MAX_BITS) throw new Error(TOO_LARGE);
   return value;
 }
 

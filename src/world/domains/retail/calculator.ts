@@ -4,7 +4,7 @@ import { apply, type Numeric, power, toFloat } from './arithmetic';
 import { round } from './money';
 
 const TOKEN = /\d+\.?\d*|\.\d+|\*\*|\/\/|\S/g;
-const MOST_DEPTH = 200;
+const MAX_DEPTH = 200;
 
 export function calculate(expression: string): string {
   if (/[^\d +\-*/().]/.test(expression)) {
@@ -44,7 +44,7 @@ function evaluate(tokens: readonly string[]): Numeric {
   }
 
   function factor(depth: number): Numeric {
-    if (depth > MOST_DEPTH) throw new Error('The expression is nested too deeply.');
+    if (depth > MAX_DEPTH) throw new Error('The expression is nested too deeply.');
     if (take('+')) return factor(depth + 1);
     if (take('-')) return -factor(depth + 1);
     const base = take('(') ? group(depth + 1) : literal();

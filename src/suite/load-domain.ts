@@ -1,24 +1,24 @@
-import { PLAIN_RULES } from '../../base/data/diff';
-import { isObject, type JsonObject } from '../../base/data/json';
-import { propertiesOf } from '../../base/data/json-schema';
-import { error } from '../../base/text/finding';
-import type { Location } from '../../base/text/location';
-import { nearest, unknownName } from '../../base/text/suggest';
-import { listOf } from '../../base/text/wording';
-import { parsePattern } from '../../world/cel/state-path';
-import type { Domain } from '../../world/domain';
-import { BUILT_IN_NAMES, builtInDomain } from '../../world/domains/built-in';
-import { findingOf } from '../../world/fault';
-import { rooted } from '../../world/steps';
-import type { Reader } from '../reader';
-import type { Limits } from '../schema/config';
-import { domainSchema } from '../schema/domain';
-import type { Source } from '../yaml/source';
-import { validate } from '../yaml/validate';
-import { checkComparePath, checkSchema } from './check';
-import { declaredTools } from './declared-tools';
-import { hostedDomain } from '../modules/hosted-domain';
-import { servedTools } from './served-tools';
+import { PLAIN_RULES } from '../base/data/diff';
+import { isObject, type JsonObject } from '../base/data/json';
+import { propertiesOf } from '../base/data/json-schema';
+import { error } from '../base/text/finding';
+import type { Location } from '../base/text/location';
+import { nearest, unknownName } from '../base/text/suggest';
+import { listOf } from '../base/text/wording';
+import { parsePattern } from '../world/cel/state-path';
+import type { Domain } from '../world/domain';
+import { BUILT_IN_NAMES, builtInDomain } from '../world/domains/built-in';
+import { findingOf } from '../world/fault';
+import { rooted } from '../world/steps';
+import { checkComparePath, checkSchema } from './domain/check';
+import { declaredTools } from './domain/declared-tools';
+import { servedTools } from './domain/served-tools';
+import { hostedDomain } from './modules/hosted-domain';
+import type { SuiteReader } from './reader';
+import type { Limits } from './schema/config';
+import { domainSchema } from './schema/domain';
+import { validate } from './yaml/validate';
+import type { YamlValue } from './yaml/value';
 
 export const NO_DOMAIN: Domain = {
   state: {},
@@ -31,8 +31,8 @@ const MODULE = /\.[cm]?[jt]s$/i;
 
 /** The domain that `name` names: a domain file, a module, or a built-in one. */
 export async function loadDomain(
-  reader: Reader,
-  name: Source,
+  reader: SuiteReader,
+  name: YamlValue,
   limits: Limits,
 ): Promise<Domain | undefined> {
   const typed = String(name.read());
@@ -50,7 +50,7 @@ export async function loadDomain(
 }
 
 async function fromFile(
-  reader: Reader,
+  reader: SuiteReader,
   file: string,
   namedAt: Location,
   limits: Limits,
@@ -95,8 +95,8 @@ async function fromFile(
 }
 
 async function fromModule(
-  reader: Reader,
-  name: Source,
+  reader: SuiteReader,
+  name: YamlValue,
   limits: Limits,
   allowed: string,
   data?: JsonObject,
@@ -114,7 +114,7 @@ async function fromModule(
   }
   if (builtIn) {
     // Drafts are loaded only for the suites that need them.
-    const { moduleDomain } = await import('../../world/module-domain');
+    const { moduleDomain } = await import('../world/module-domain');
     return moduleDomain(builtIn, { of: () => location, ofError: () => undefined }, data);
   }
   if (!reader.trusted) {
@@ -126,7 +126,7 @@ async function fromModule(
 }
 
 function loadState(
-  reader: Reader,
+  reader: SuiteReader,
   given: JsonObject | string,
   at: Location,
 ): JsonObject | undefined {

@@ -25,15 +25,15 @@ export interface YamlContext {
 export interface Filling {
   fill(text: string): string;
   /** The variable that a text stands for, if it is one placeholder and no more. */
-  variableOf(text: string): Source | undefined;
+  variableOf(text: string): YamlValue | undefined;
 }
 
 /** A value in a YAML file that still knows where it stands and how it was typed. */
-export class Source {
+export class YamlValue {
   readonly #context: YamlContext;
   readonly #node: Node | undefined;
   readonly #key: Node | undefined;
-  #entries: Map<string, Source> | undefined;
+  #entries: Map<string, YamlValue> | undefined;
   #drawn: Location[] | undefined;
 
   constructor(context: YamlContext, node: unknown, key?: Node) {
@@ -43,7 +43,7 @@ export class Source {
   }
 
   /** The value at `path`, or the nearest one above it that exists. */
-  at(...path: Path): Source {
+  at(...path: Path): YamlValue {
     const [key, ...rest] = path;
     if (key === undefined) return this;
     const next = typeof key === 'number' ? this.#item(key) : this.entries().get(key);
@@ -52,12 +52,12 @@ export class Source {
   }
 
   /** A map's entries, with merge keys applied and each key as it was typed. */
-  entries(): ReadonlyMap<string, Source> {
+  entries(): ReadonlyMap<string, YamlValue> {
     if (this.#entries) return this.#entries;
-    const entries = new Map<string, Source>();
+    const entries = new Map<string, YamlValue>();
     for (const pair of isMap(this.#node) ? this.#node.items : []) {
       const key = pair.key as Node;
-      const value = new Source(this.#context, pair.value, key);
+      const value = new YamlValue(this.#context, pair.value, key);
       const name = this.#context.filling?.fill(keyName(key)) ?? keyName(key);
       if (name !== '<<') entries.set(name, value);
       else {
@@ -71,31 +71,31 @@ export class Source {
   }
 
   /** A list's entries. A lone value counts as a list of one, and nothing as an empty one. */
-  items(): Source[] {
+  items(): YamlValue[] {
     if (!isSeq(this.#node)) return this.kind === 'empty' ? [] : [this];
-    return this.#node.items.map((item) => new Source(this.#context, item));
+    return this.#node.items.map((item) => new YamlValue(this.#context, item));
   }
 
   /** The same map, in which all that stands under `keys` is read with its variables. */
-  filling(keys: readonly string[], filling: Filling): Source {
-    const filled = new Source(this.#context, this.#node, this.#key);
+  filling(keys: readonly string[], filling: Filling): YamlValue {
+    const filled = new YamlValue(this.#context, this.#node, this.#key);
     filled.#entries = new Map(this.entries());
     for (const [key, value] of this.entries()) {
       if (keys.includes(key))
         filled.#entries.set(
           key,
-          new Source({ ...this.#context, filling }, value.#node, value.#key),
+          new YamlValue({ ...this.#context, filling }, value.#node, value.#key),
         );
     }
     return filled;
   }
 
   /** Every scalar in this value, at any depth, with the keys that lead to them. */
-  texts(): Source[] {
+  texts(): YamlValue[] {
     if (this.kind === 'scalar') return [this];
     if (this.kind !== 'map') return this.items().flatMap((item) => item.texts());
     return [...this.entries().values()].flatMap((value) => {
-      const key = isScalar(value.#key) ? [new Source(this.#context, value.#key)] : [];
+      const key = isScalar(value.#key) ? [new YamlValue(this.#context, value.#key)] : [];
       return [...key, ...value.texts()];
     });
   }
@@ -187,7 +187,7 @@ export class Source {
     for (const node of reached) {
       const target = isAlias(node) && this.#context.aliases.get(node);
       if (target) {
-        extents.push(new Source(this.#context, target).extent);
+        extents.push(new YamlValue(this.#context, target).extent);
         reached.add(target);
       }
       for (const item of isCollection(node) ? node.items : [])
@@ -196,9 +196,9 @@ export class Source {
     return extents;
   }
 
-  #item(index: number): Source | undefined {
+  #item(index: number): YamlValue | undefined {
     const item = isSeq(this.#node) ? this.#node.items[index] : undefined;
-    return item ? new Source(this.#context, item) : undefined;
+    return item ? new YamlValue(this.#context, item) : undefined;
   }
 
   #span(): [start: number, end: number] {
@@ -218,7 +218,7 @@ function isExtension(
   schema: JsonSchema | undefined,
   declared: ReadonlyMap<string, JsonSchema>,
   key: string,
-  value: Source,
+  value: YamlValue,
 ): boolean {
   const fixedKeys = schema?.additionalProperties === false && '$schema' in schema;
   if (!fixedKeys || declared.has(key)) return false;

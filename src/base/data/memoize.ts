@@ -1,5 +1,7 @@
 /** Works `derive` out once for each key, for as long as the key lives. */
-export function once<Key extends object, Value>(derive: (key: Key) => Value): (key: Key) => Value {
+export function memoize<Key extends object, Value>(
+  derive: (key: Key) => Value,
+): (key: Key) => Value {
   const known = new WeakMap<Key, Value>();
   return (key) => {
     if (!known.has(key)) known.set(key, derive(key));

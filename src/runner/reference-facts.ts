@@ -2,7 +2,7 @@ import { child, isObject, type Json, leaves } from '../base/data/json';
 import { mentionsIn } from '../base/words/mentions';
 import { soundOf } from '../base/words/spoken';
 import { tokens } from '../base/words/tokens';
-import type { CriticalField, Yardstick } from '../events/events';
+import type { CriticalField, ReferenceFacts } from '../events/events';
 import { argumentsOf } from '../metrics/trail/arguments';
 import type { Task } from '../suite/suite';
 import { type Call, findTool } from '../world/domain';
@@ -14,7 +14,7 @@ const SHORTEST_VALUE = 3;
 const SIGNED_OR_DECIMAL = /^\p{Sc}?(?:-\p{Sc}?\d[\d,.]*|[\d,]*\.\d+) ?[\p{L}%]*$/u;
 
 /** `user` is the task's own, with its variables filled in. */
-export function yardstickOf(task: Task, user = task.spec.user): Yardstick {
+export function referenceFactsOf(task: Task, user = task.spec.user): ReferenceFacts {
   const { actions = [], calls } = task.expect;
   const alsoExpected = calls.filter(({ tool }) => !actions.some((action) => action.tool === tool));
   const reference = [...actions, ...alsoExpected];

@@ -14,13 +14,13 @@ import { CHARACTERS_A_TOKEN, costOf } from '../../models/prices';
 import { historyOf, viewOf } from '../../runner/participant';
 import type { Plan, PlannedEpisode } from '../../runner/plan';
 import { toolsOf } from '../../runner/scenario';
+import type { StoredEpisode } from '../../store/stored-episode';
 import type { LoadedSuite } from '../../suite/suite';
 import { type Failure, failureOf, pickedFailure } from '../replay/failure';
 import { indexOfMessage } from '../replay/past';
 import { planAgain, resumedAt } from '../replay/plan';
-import type { Source } from '../replay/source';
 import { type Candidate, candidatesOf } from './sentences';
-import type { Outlook } from './wording';
+import type { BlameEstimate } from './wording';
 
 const USUAL_CALLS = 150;
 const TOKENS_A_REPLY = 150;
@@ -34,23 +34,23 @@ export interface BlameRequest {
 }
 
 /** All that a search needs, settled before any call is made. */
-export interface Case {
-  source: Source;
+export interface BlamePlan {
+  source: StoredEpisode;
   request: BlameRequest;
   plan: Plan;
   planned: PlannedEpisode;
   agent: ModelChoice;
   failure: Failure;
   candidates: Candidate[];
-  outlook: Outlook;
+  estimate: BlameEstimate;
 }
 
-export async function openCase(
+export async function prepareBlame(
   loaded: LoadedSuite,
-  source: Source,
+  source: StoredEpisode,
   request: BlameRequest,
   { overrides, signal }: { overrides: Overrides; signal: AbortSignal },
-): Promise<Case> {
+): Promise<BlamePlan> {
   const { episode } = source;
   const { from, says, maxCalls = USUAL_CALLS } = request;
   const again = await planAgain(loaded, source, signal);
@@ -94,10 +94,19 @@ export async function openCase(
     maxCalls,
     maxCost: agent === OFFLINE ? 0 : costOf({ model: agent.name, ...usage }, config.prices),
   };
-  return { source, request, plan: again.plan, planned, agent, failure, candidates, outlook };
+  return {
+    source,
+    request,
+    plan: again.plan,
+    planned,
+    agent,
+    failure,
+    candidates,
+    estimate: outlook,
+  };
 }
 
-function askForMessage({ episode: { id, events } }: Source): string {
+function askForMessage({ episode: { id, events } }: StoredEpisode): string {
   const own = [...numbersOf(events)].flatMap(([index, number]) => {
     const event = events[index];
     return event?.type === 'message' && event.by === 'agent' && !event.greeting ? `${number}` : [];

@@ -1,14 +1,14 @@
 import { basename } from 'node:path';
-import { SetupError } from '../../base/text/setup-error';
-import { listOf } from '../../base/text/wording';
-import type { RunHeader } from '../../events/events';
-import { absorb, type Episode, emptyRun } from '../../events/run';
-import type { Summary } from '../../metrics/summary';
-import type { StoredRun } from '../../store/stored-run';
-import type { TaskSpec } from '../../suite/schema/task';
+import { SetupError } from '../base/text/setup-error';
+import { listOf } from '../base/text/wording';
+import type { RunHeader } from '../events/events';
+import { absorb, type Episode, emptyRun } from '../events/run';
+import type { Summary } from '../metrics/summary';
+import type { TaskSpec } from '../suite/schema/task';
+import type { StoredRun } from './stored-run';
 
 /** A stored episode, with what its run knew of it. */
-export interface Source {
+export interface StoredEpisode {
   header: RunHeader;
   episode: Episode;
   summary: Summary;
@@ -18,7 +18,10 @@ export interface Source {
 }
 
 /** `name` is an episode's id, or a task's. Of several episodes, the first with a violation is meant, or else the first that failed. */
-export async function openSource(stored: StoredRun, name: string | undefined): Promise<Source> {
+export async function openEpisode(
+  stored: StoredRun,
+  name: string | undefined,
+): Promise<StoredEpisode> {
   const { header, episodes } = await stored.summary();
   const id = basename(stored.file, '.jsonl');
   const named = episodes.filter(({ digest }) => name === undefined || digest.task === name);
