@@ -1,35 +1,40 @@
 // What `import … from 'rehearse'` gives. Each function returns what its command prints with --json.
-import { resolve } from 'node:path';
+
+import * as z from 'zod';
 import { normalise } from './base/text/decode';
 import type { Finding } from './base/text/finding';
+import type { Remedies, Remedy } from './base/text/setup-error';
+import { explainError, SetupError } from './base/text/setup-error';
 import type { Blame } from './events/blame';
 import type { RunEvent } from './events/events';
 import { jsonOfPlan } from './formats/reports/json';
 import type { Comparison } from './metrics/compare/comparison';
-import { withFlagsOf } from './models/endpoints';
-import { environmentKeys } from './models/environment-keys';
-import { overridesOf } from './models/overrides';
+import type { Access } from './models/access';
+import { programAccess } from './models/access';
 import { lintPrompt } from './prompt/lint';
 import { planRun } from './runner/plan';
-import { type Access, runPlan } from './runner/run';
-import { storeBlame } from './store/blames';
-import { findRun } from './store/find-run';
-import { storeRun } from './store/run-writer';
-import { openEpisode } from './store/stored-episode';
-import { StoredRun } from './store/stored-run';
-import { loadSuite } from './suite/load';
+import { INJECTIONS, MODALITIES } from './suite/axes';
 import { withModules } from './suite/modules/host-process';
 import type { Selection } from './suite/selection';
-import type { LoadedSuite } from './suite/suite';
-import { blame as findCauses } from './workflows/blame/blame';
-import { type BlameRequest, prepareBlame } from './workflows/blame/prepare';
+import * as blaming from './workflows/blame/blame';
+import type { BlameRequest } from './workflows/blame/prepare';
+import { prepareBlame } from './workflows/blame/prepare';
+import type { BlameEstimate } from './workflows/blame/wording';
 import { checkSuite } from './workflows/check/check';
-import { compareStored } from './workflows/compare/compare';
+import * as comparing from './workflows/compare/compare';
+import { locateSuite, openSuite, reopen, storeFolder } from './workflows/locate';
+import * as reporting from './workflows/report';
+import { playPlan } from './workflows/run';
+import * as scoring from './workflows/score/score';
+import { estimate, jsonOfEstimate } from './workflows/sweep/estimate';
+import type { SweepRequest } from './workflows/sweep/prepare';
+import { prepareSweep } from './workflows/sweep/prepare';
+import { jsonOfSweep, runSweep } from './workflows/sweep/sweep';
 
-export { SetupError } from './base/text/setup-error';
 export type * from './world/agent-api';
 export * from './world/module-api';
-export type { Blame, Comparison, Finding, RunEvent };
+export type { Blame, Comparison, Finding, Remedy, RunEvent };
+export { SetupError };
 
 export type RunResult = ReturnType<typeof jsonOfPlan>;
 
@@ -38,16 +43,56 @@ export interface ModelOptions {
   baseUrl?: string;
   /** The environment variable with the key for `baseUrl`. */
   apiKeyEnv?: string;
+  /** The models that read and judge, in place of the suite's. */
+  judge?: readonly string[];
   signal?: AbortSignal;
+  /** Gets what the command line prints as a notice, such as a long wait. */
+  onNotice?(message: string): void;
 }
 
 export interface RunOptions extends ModelOptions, Omit<Selection, 'cells'> {
-  /** The models that read and judge, in place of the suite's. */
-  judge?: readonly string[];
   seed?: number;
   concurrency?: number;
   onEvent?(event: RunEvent): void;
 }
+
+export type SweepOptions = Omit<RunOptions & SweepRequest, 'selection' | 'onEvent'>;
+export type BlameOptions = ModelOptions & BlameRequest & { episode?: string };
+export type ScoreOptions = Omit<ModelOptions & scoring.ScoreRequest, 'model'>;
+
+const REMEDIES: Remedies = {
+  'check-key-variable': 'Check the option apiKeyEnv.',
+  'check-server': 'Check the option baseUrl.',
+  'limit-calls': 'Or use the option maxCalls.',
+  'name-episode': 'Name an episode with the option episode.',
+  'name-judge': 'Name one under models.judge in rehearse.yaml, or with the option judge.',
+  'name-judge-of-logs': 'Name one with the option judge.',
+  'name-key-variable': 'name its variable with the option apiKeyEnv',
+  'name-message': 'Use the option from.',
+  'name-model': 'Name one in rehearse.yaml, or with the option model.',
+  'name-runs': 'Name two runs.',
+  'name-server': 'The option apiKeyEnv goes with baseUrl.',
+  'name-task': 'Give one with the option task.',
+  'name-tau2-data': 'Name its folder with the option tau2Data.',
+  'score-with-task': 'To give a log its task, score it with the options suite and task.',
+  'score-with-tau2-data': 'Or score it with the option tau2Data in the imported suite.',
+  'use-same-model': 'To resume it, give the same model and baseUrl.',
+};
+
+/** A program in JavaScript has no types to stop it, and a bad limit would be no limit. */
+const optionsSchema = z
+  .object({
+    trials: z.int().min(1),
+    concurrency: z.int().min(1),
+    maxCalls: z.int().min(0),
+    maxCost: z.number().min(0),
+    modalities: z.array(z.enum(MODALITIES)),
+    injections: z.array(z.enum(INJECTIONS)),
+    shard: z
+      .object({ index: z.int().min(1), of: z.int() })
+      .refine(({ index, of }) => index <= of, 'index counts from 1 up to of'),
+  })
+  .partial();
 
 /** The unsafe sentences of a prompt on its own. */
 export function lint(text: string, file = 'prompt.md'): Finding[] {
@@ -56,56 +101,118 @@ export function lint(text: string, file = 'prompt.md'): Finding[] {
 
 /** Validates a suite and runs its reference solutions. */
 export function check(suite: string): Promise<Finding[]> {
-  const { signal } = accessOf({});
-  return withSuite(suite, signal, (loaded) => checkSuite(loaded, signal));
+  return withAccess({}, async (access) =>
+    checkSuite(await openSuite(locateSuite(suite).dir, access), access.signal),
+  );
 }
 
 /** Plays, grades and stores episodes. Rejects with a `SetupError` if none can be played. */
-export async function run(suite: string, options: RunOptions = {}): Promise<RunResult> {
-  const { seed, concurrency, onEvent } = options;
-  const access = accessOf(options);
-  return withSuite(suite, access.signal, async (loaded) => {
-    const plan = await planRun(loaded, options, access.signal);
-    const stored = await storeRun(
-      plan.dir,
-      (emit) => runPlan(plan, { ...access, seed, concurrency, emit }),
-      (event) => onEvent?.(event),
-    );
-    return jsonOfPlan(stored.run, plan);
+export function run(suite: string, options: RunOptions = {}): Promise<RunResult> {
+  const { seed, concurrency } = options;
+  return withAccess(options, async (access) => {
+    const { loaded, selection } = await select(suite, options, access);
+    const plan = await planRun(loaded, selection, access.signal);
+    const onEvent = (event: RunEvent) => options.onEvent?.(event);
+    return jsonOfPlan(await playPlan(plan, { ...access, seed, concurrency, onEvent }), plan);
   });
 }
 
-export async function compare(suite: string, before: string, after = 'last'): Promise<Comparison> {
-  return compareStored({ before: await open(suite, before), after: await open(suite, after) });
+/** Plays the suite's matrix, reusing cached answers. With `dryRun`, it only says what that would cost. */
+export function sweep(
+  suite: string,
+  options: SweepOptions & { dryRun: true },
+): Promise<ReturnType<typeof jsonOfEstimate>>;
+export function sweep(
+  suite: string,
+  options?: SweepOptions,
+): Promise<ReturnType<typeof jsonOfSweep>>;
+export function sweep(suite: string, options: SweepOptions & { dryRun?: boolean } = {}) {
+  return withAccess(options, async (access) => {
+    const { loaded, selection } = await select(suite, options, access);
+    const prepared = await prepareSweep(loaded, { ...options, selection }, access);
+    if (options.dryRun) return jsonOfEstimate(prepared, await estimate(prepared, access.signal));
+    for (const notice of prepared.notices) access.notify?.(notice);
+    return jsonOfSweep(prepared, await runSweep(prepared, access));
+  });
 }
 
-export async function blame(
+/** Grades and stores conversations that were recorded elsewhere. */
+export function score(file: string, options: ScoreOptions = {}) {
+  return withAccess(options, async (access) =>
+    scoring.jsonOfScore(await scoring.score(file, options, access)),
+  );
+}
+
+/** The text of a stored run's report, which is also written to `out` if that is given. */
+export function report(
   suite: string,
   run = 'last',
-  options: ModelOptions & BlameRequest & { episode?: string } = {},
-): Promise<Blame> {
-  const source = await openEpisode(await open(suite, run), options.episode);
-  const own = accessOf(options);
-  const access = { ...own, overrides: withFlagsOf(source.header, own.overrides) };
-  const found = await withSuite(suite, access.signal, async (loaded) =>
-    findCauses(await prepareBlame(loaded, source, options, access), access),
+  options: Pick<reporting.ReportRequest, 'format' | 'out'> = {},
+): Promise<string> {
+  return withAccess({}, async () =>
+    (await reporting.report(storeFolder(suite), { ...options, run })).render(),
   );
-  storeBlame(resolve(suite), found);
-  return found;
 }
 
-function withSuite<Result>(
+export function compare(
   suite: string,
-  signal: AbortSignal,
-  work: (loaded: LoadedSuite) => Promise<Result>,
-) {
-  return withModules(async () => work(await loadSuite(resolve(suite), { trusted: true, signal })));
+  before = 'previous',
+  after = 'last',
+  { task }: { task?: string } = {},
+): Promise<Comparison> {
+  return withAccess({}, () => comparing.compare(storeFolder(suite), { before, after, task }));
 }
 
-async function open(suite: string, run: string): Promise<StoredRun> {
-  return new StoredRun(await findRun(resolve(suite), run));
+/** Finds the sentences that cause a failure. With `dryRun`, it only says what that would cost. */
+export function blame(
+  suite: string,
+  run: string,
+  options: BlameOptions & { dryRun: true },
+): Promise<BlameEstimate>;
+export function blame(
+  suite: string,
+  run?: string,
+  options?: BlameOptions,
+): Promise<Blame & { message: string }>;
+export function blame(
+  suite: string,
+  run = 'last',
+  options: BlameOptions & { dryRun?: boolean } = {},
+): Promise<unknown> {
+  return withAccess(options, async (access) => {
+    const name = { dir: storeFolder(suite), run, episode: options.episode };
+    const plan = await prepareBlame(await reopen(name, access), options);
+    if (options.dryRun) return { dryRun: true, ...plan.estimate };
+    return blaming.jsonOfBlame(await blaming.blame(plan));
+  });
 }
 
-function accessOf({ signal = new AbortController().signal, ...flags }: RunOptions): Access {
-  return { overrides: overridesOf(flags), keys: environmentKeys, signal };
+async function select(suite: string, options: Selection, access: Access) {
+  const { dir, within: below } = locateSuite(suite);
+  const {
+    within = below || undefined,
+    tasks,
+    tags,
+    personas,
+    modalities,
+    injections,
+    trials,
+  } = options;
+  const selection = { within, tasks, tags, personas, modalities, injections, trials };
+  return { loaded: await openSuite(dir, access), selection };
+}
+
+async function withAccess<Result>(
+  options: ModelOptions,
+  work: (access: Access) => Promise<Result>,
+): Promise<Result> {
+  const [issue] = optionsSchema.safeParse(options).error?.issues ?? [];
+  if (issue) throw new SetupError(`The option ${issue.path.join('.')}: ${issue.message}.`);
+  try {
+    const access = programAccess(options, REMEDIES, options.signal);
+    return await withModules(() => work({ ...access, notify: options.onNotice }));
+  } catch (thrown) {
+    if (thrown instanceof SetupError) thrown.message = explainError(thrown, REMEDIES);
+    throw thrown;
+  }
 }

@@ -8,9 +8,9 @@ import type { Weights } from '../suite/schema/mind';
 import { type Case, casesOf, GIVENS, type Given, spread } from '../workflows/almanac/cases';
 import { type Evaluation, evaluate, guessLocally } from '../workflows/almanac/evaluate';
 import { CONTENTS, type Guesses, METHODS } from '../workflows/almanac/scores';
+import { endpointOf } from './access';
 import { askModel, type ModelFlags } from './almanac-model';
 import { finish, LEGEND, showProvenance, showSlice } from './almanac-results';
-import { endpointOf } from './connect';
 
 interface EvalFlags extends ModelFlags {
   weights?: string;

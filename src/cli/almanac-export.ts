@@ -10,8 +10,8 @@ import { findRun } from '../store/find-run';
 import { configIn } from '../suite/find';
 import { almanacFiles, chatLines } from '../workflows/almanac/formats';
 import { writeFiles } from '../workflows/almanac/write';
+import { storeFolder } from '../workflows/locate';
 import { finish, showSources } from './almanac-results';
-import { storeFolder } from './stored';
 
 const FORMATS = ['almanac', 'chat'];
 const HOW_TO_LABEL =

@@ -1,13 +1,13 @@
 import { SetupError } from '../base/text/setup-error';
 import { count } from '../base/text/wording';
 import { modelPredictor } from '../metrics/mind/modelled';
+import { connect } from '../models/connect';
 import { describeModel, type Endpoint } from '../models/endpoints';
 import { askPredictor } from '../workflows/almanac/ask';
 import { type Case, GIVENS, type Given } from '../workflows/almanac/cases';
 import type { Guesses } from '../workflows/almanac/scores';
-import { connectTo } from './connect';
+import { accessOf, cancellably } from './access';
 import { printProgress } from './output';
-import { cancellably } from './record';
 
 const CALLS_A_LINE = 25;
 
@@ -22,10 +22,10 @@ export async function askModel(
   endpoint: Endpoint,
   cases: readonly Case[],
   givens: readonly Given[],
-  { concurrency }: ModelFlags,
+  flags: ModelFlags,
 ): Promise<{ guesses: Record<string, Guesses>; failures: string[] }> {
   const calls = cases.length * givens.length;
-  const predictor = modelPredictor(await connectTo(endpoint));
+  const predictor = modelPredictor(await connect(endpoint, accessOf(flags)));
   printProgress(`Making ${count(calls, 'call')} to ${describeModel(endpoint)}`);
   const failures: string[] = [];
   let done = 0;
@@ -37,7 +37,7 @@ export async function askModel(
   await cancellably(async (signal) => {
     for (const given of givens)
       guesses[`model${GIVENS[given]}`] = await askPredictor(predictor, cases, given, {
-        concurrency,
+        concurrency: flags.concurrency,
         signal,
         onCall,
       });

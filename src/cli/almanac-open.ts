@@ -1,7 +1,7 @@
 import { count } from '../base/text/wording';
 import { importSessions } from '../workflows/almanac/import';
+import { storeFolder } from '../workflows/locate';
 import { finish } from './almanac-results';
-import { storeFolder } from './stored';
 
 export function almanacOpen(
   path: string,

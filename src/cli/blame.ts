@@ -1,9 +1,7 @@
-import { SetupError } from '../base/text/setup-error';
 import { count, excerpt } from '../base/text/wording';
 import type { Blame } from '../events/blame';
 import { showCost } from '../models/prices';
-import { storeBlame } from '../store/blames';
-import { blame as findCauses } from '../workflows/blame/blame';
+import { blame, jsonOfBlame } from '../workflows/blame/blame';
 import { type BlameRequest, prepareBlame } from '../workflows/blame/prepare';
 import {
   OFFLINE_BLAME,
@@ -12,27 +10,22 @@ import {
   showPrice,
   showSearch,
 } from '../workflows/blame/wording';
-import { type EpisodeFlags, locateEpisode } from './episode-source';
+import type { EpisodeFlags } from './access';
+import { cancellably, reopenNamed } from './access';
 import { EXIT } from './exit-codes';
 import { paint, printJson, printProgress, printResult, showFile } from './output';
-import { cancellably } from './record';
 import { withFindings } from './selection';
 
 const TELL_EVERY = 20;
 
-export function blame(
+export function blameCommand(
   name: string | undefined,
   flags: EpisodeFlags & BlameRequest & { dryRun?: boolean },
 ): Promise<number> {
-  if (flags.says && flags.from === undefined)
-    throw new SetupError('--says needs --from N, the message that says it.');
   return cancellably(async (signal) => {
-    const { dir, source, loaded, access } = await locateEpisode(name, flags, signal);
-    const open = await withFindings(
-      dir,
-      prepareBlame(loaded, source, flags, access),
-      ({ plan }) => plan,
-    );
+    const reopened = await reopenNamed(name, flags, signal);
+    const { dir } = reopened.loaded;
+    const open = await withFindings(dir, prepareBlame(reopened, flags), ({ plan }) => plan);
     const { estimate } = open;
     const lines = [showSearch(estimate), showPrice(estimate)];
     if (flags.dryRun) {
@@ -41,13 +34,11 @@ export function blame(
       return EXIT.passed;
     }
     lines.forEach(printProgress);
-    const found = await findCauses(open, access, (samples) => {
+    const found = await blame(open, (samples) => {
       if (!estimate.offline && samples % TELL_EVERY === 0)
         printProgress(`${samples} samples so far`);
     });
-    storeBlame(dir, found);
-    const message = [showOutcome(found), ...(found.offline ? [OFFLINE_BLAME] : [])].join(' ');
-    if (flags.json) printJson({ ...found, message });
+    if (flags.json) printJson(jsonOfBlame(found));
     else printResult(showBlame(dir, found));
     return ['stopped', 'inconclusive'].includes(found.outcome) ? EXIT.ungraded : EXIT.passed;
   });

@@ -1,12 +1,12 @@
 // A bundle of its own, which main.ts loads only once there is work to do.
 
-import { SetupError } from '../base/text/setup-error';
-import { messageOf } from '../base/text/wording';
+import { explainError, SetupError } from '../base/text/setup-error';
 import { withModules } from '../suite/modules/host-process';
+import { REMEDIES } from './access';
 import { ALMANAC_COMMANDS } from './almanac';
-import { blame } from './blame';
+import { blameCommand } from './blame';
 import { check } from './check';
-import { compare } from './compare';
+import { compareCommand } from './compare';
 import { EXIT } from './exit-codes';
 import { fix } from './fix';
 import { importSuite } from './import';
@@ -16,10 +16,10 @@ import { merge } from './merge';
 import { printJson, printProgress } from './output';
 import { overrule } from './overrule';
 import { replay } from './replay';
-import { report } from './report';
+import { reportCommand } from './report';
 import { run } from './run';
 import { save } from './save';
-import { score } from './score';
+import { scoreCommand } from './score';
 import { sweep } from './sweep';
 
 const COMMANDS = {
@@ -29,14 +29,14 @@ const COMMANDS = {
   run,
   sweep,
   merge,
-  report,
+  report: reportCommand,
   overrule,
-  compare,
+  compare: compareCommand,
   replay,
   save,
-  blame,
+  blame: blameCommand,
   fix,
-  score,
+  score: scoreCommand,
   tau2: importSuite,
   ...ALMANAC_COMMANDS,
 };
@@ -52,7 +52,7 @@ export async function execute(
   try {
     return await withModules(() => COMMANDS[name](path as never, flags as never));
   } catch (thrown) {
-    const error = messageOf(thrown);
+    const error = explainError(thrown, REMEDIES);
     printProgress(`rehearse: ${error}`);
     if (flags.json)
       printJson({ error, findings: thrown instanceof SetupError ? thrown.findings : [] });

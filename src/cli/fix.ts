@@ -1,20 +1,13 @@
-import { SetupError } from '../base/text/setup-error';
-import { both } from '../metrics/compare/pairs';
-import { promptDiff } from '../metrics/compare/prompt-diff';
 import { showFix } from '../metrics/compare/wording';
-import { Traffic } from '../models/traffic';
-import { StoredRuns } from '../store/stored-runs';
-import { loadSuite } from '../suite/load';
-import { compareStored } from '../workflows/compare/compare';
 import { accept } from '../workflows/fix/accept';
-import { withEdits } from '../workflows/fix/edits';
 import { propose } from '../workflows/fix/propose';
 import { planTest, runTest, showTest } from '../workflows/fix/testing';
+import { storeFolder } from '../workflows/locate';
+import type { EpisodeFlags } from './access';
+import { cancellably, reopenNamed, runProgress } from './access';
 import { showComparison, showHunks } from './comparison';
-import { type EpisodeFlags, locateEpisode, openRun } from './episode-source';
 import { EXIT } from './exit-codes';
 import { printJson, printProgress, printResult, showFile } from './output';
-import { cancellably, progressPrinter } from './record';
 import { withFindings } from './selection';
 
 type Flags = EpisodeFlags & { accept?: boolean; maxCalls?: number };
@@ -30,47 +23,30 @@ async function tryFix(
   flags: Flags,
   signal: AbortSignal,
 ): Promise<number> {
-  const { dir, stored, source, loaded, access } = await locateEpisode(name, flags, signal);
-  const test = await withFindings(
-    dir,
-    planTest(loaded, source, await stored.summary(), access),
-    ({ plan }) => plan,
-  );
-  const traffic = new Traffic({ maxCalls: flags.maxCalls }, printProgress);
-  const proposal = await propose(test.plan, source, access, traffic);
+  const reopened = await reopenNamed(name, flags, signal);
+  const planning = planTest(reopened, flags.maxCalls);
+  const test = await withFindings(reopened.loaded.dir, planning, ({ plan }) => plan);
+  const proposal = await propose(test);
   printProgress(`${proposal.model} proposes: ${proposal.reason}\n${showTest(test)}`);
 
-  const ids = await runTest(
-    test,
-    proposal,
-    { ...access, traffic, seed: source.header.seed },
-    progressPrinter(),
-  );
-  const runs = new StoredRuns();
-  const comparison = await compareStored(both(ids, (id) => runs.open(dir, id)));
-  const { stopped } = traffic.meter;
-  const { works } = comparison;
-  if (flags.json) printJson({ ...comparison, stopped });
+  const comparison = await runTest(test, proposal, runProgress());
+  const { works, stopped, runs } = comparison;
+  if (flags.json) printJson(comparison);
   else
     printResult([
       ...showComparison(comparison),
       ...(stopped ? [`The test stopped. ${stopped}`] : []),
       '',
       `${showFix(comparison)} The prompt is unchanged.`,
-      ...(works ? [`To make this edit: rehearse fix ${ids.after} --accept`] : []),
+      ...(works ? [`To make this edit: rehearse fix ${runs.after} --accept`] : []),
     ]);
   if (works === null) return EXIT.ungraded;
   return works ? EXIT.passed : EXIT.failed;
 }
 
 async function acceptFix(name: string | undefined, flags: Flags): Promise<number> {
-  const { dir, stored } = await openRun(name, flags);
-  const { id, proposal } = (await stored.summary()).header;
-  if (!proposal)
-    throw new SetupError(`Run ${id} tested no edit. "rehearse fix" without --accept proposes one.`);
-  const loaded = await loadSuite(dir);
-  const hunks = promptDiff({ before: loaded.prompt, after: withEdits(loaded.prompt, proposal) });
-  const files = accept(loaded, proposal);
+  const dir = storeFolder(flags.suite);
+  const { files, promptDiff: hunks } = await accept(dir, name);
   if (flags.json) printJson({ files, promptDiff: hunks });
   else
     printResult(

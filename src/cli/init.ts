@@ -1,13 +1,14 @@
 import { join, resolve } from 'node:path';
 import { SetupError } from '../base/text/setup-error';
+import type { Access } from '../models/access';
 import type { ChatModel } from '../models/chat-model';
+import { connect } from '../models/connect';
 import type { Endpoint } from '../models/endpoints';
 import { createSuite } from '../store/new-suite';
-import { connectTo, endpointOf } from './connect';
+import { accessOf, cancellably, endpointOf } from './access';
 import { EXIT } from './exit-codes';
 import { nextCommand, showScaffolded } from './init-results';
 import { printJson, printProgress, printResult, showFile } from './output';
-import { cancellably } from './record';
 
 interface InitFlags {
   template?: string;
@@ -48,7 +49,11 @@ async function initFrom(dir: string, prompt: string, flags: InitFlags): Promise<
   const made = await cancellably((signal) =>
     scaffoldSuite(
       { dir, prompt, tools: flags.tools, model },
-      { model: endpoint && connectedOnUse(endpoint), signal, notify: printProgress },
+      {
+        model: endpoint && connectedOnUse(endpoint, accessOf(flags)),
+        signal,
+        notify: printProgress,
+      },
     ),
   );
   if (flags.json) printJson(made);
@@ -57,11 +62,11 @@ async function initFrom(dir: string, prompt: string, flags: InitFlags): Promise<
 }
 
 /** A missing key is then a failure of the drafting, which still leaves a suite. */
-function connectedOnUse(endpoint: Endpoint): ChatModel {
+function connectedOnUse(endpoint: Endpoint, access: Access): ChatModel {
   let model: Promise<ChatModel> | undefined;
   return {
     async complete(request, options) {
-      model ??= connectTo(endpoint);
+      model ??= connect(endpoint, access);
       return (await model).complete(request, options);
     },
   };

@@ -1,12 +1,11 @@
-import { existsSync } from 'node:fs';
-import { SetupError } from '../base/text/setup-error';
-import { runFile, runsOf } from '../store/paths';
+import { jsonOfStored } from '../formats/reports/json';
+import { runFile } from '../store/paths';
 import { StoredRun } from '../store/stored-run';
-import { withTodaysMetrics } from '../workflows/report/today';
+import { storeFolder } from '../workflows/locate';
+import { withTodaysMetrics } from '../workflows/report';
 import { mergeShards } from '../workflows/sweep/merge';
 import { printJson, printProgress, printResult } from './output';
 import { exitCodeOf } from './run-status';
-import { jsonOfStored, storeFolder } from './stored';
 import { sweepReport } from './sweep-results';
 
 export async function merge(
@@ -14,9 +13,7 @@ export async function merge(
   flags: { suite?: string; metrics?: boolean; json?: boolean },
 ): Promise<number> {
   const dir = storeFolder(flags.suite);
-  if (sources.length === 0 && !existsSync(runsOf(dir)))
-    throw new SetupError(`${dir} has no stored runs. Name the shards' files, or a folder of them.`);
-  const merged = await mergeShards(dir, sources.length > 0 ? sources : [runsOf(dir)]);
+  const merged = await mergeShards(dir, sources);
   for (const warning of merged.warnings) printProgress(warning);
   const run = await withTodaysMetrics(merged.run, dir);
   const { skipped } = merged;

@@ -3,7 +3,8 @@ import type { OverruleRequest } from '../events/readings';
 import { tallyOfRun } from '../metrics/run-metrics';
 import { showTally } from '../metrics/tally';
 import { overrule as store } from '../store/overrule';
-import { openRun } from './episode-source';
+import { StoredRuns } from '../store/stored-runs';
+import { storeFolder } from '../workflows/locate';
 import { EXIT } from './exit-codes';
 import { printJson, printResult } from './output';
 
@@ -11,7 +12,8 @@ export async function overrule(
   name: string | undefined,
   flags: OverruleRequest & { suite?: string; json?: boolean },
 ): Promise<number> {
-  const { dir, stored } = await openRun(name, flags);
+  const dir = storeFolder(flags.suite);
+  const stored = await new StoredRuns().find(dir, name);
   const episode = await store(dir, stored, flags);
   const overruledRun = await stored.summary();
   const outcomes = overruledRun.episodes.map(({ outcome }) => outcome);

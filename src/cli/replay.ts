@@ -1,14 +1,14 @@
 import { createInterface } from 'node:readline';
-import type { RunEvent } from '../events/events';
 import { jsonOfPlan } from '../formats/reports/json';
 import { EDITED_TASK } from '../grading/explain';
 import type { Listen } from '../runner/customer/typed';
-import { runPlan } from '../runner/run';
 import { readRun } from '../store/run-reader';
+import type { OnEvent } from '../store/run-writer';
 import { planReplay } from '../workflows/replay/replay';
-import { type EpisodeFlags, locateEpisode } from './episode-source';
+import { playPlan } from '../workflows/run';
+import type { EpisodeFlags } from './access';
+import { cancellably, reopenNamed, runProgress } from './access';
 import { printJson, printProgress, printResult } from './output';
-import { record } from './record';
 import { textReport } from './results';
 import { exitCodeOf } from './run-status';
 import { withFindings } from './selection';
@@ -18,26 +18,24 @@ export async function replay(
   name: string | undefined,
   flags: EpisodeFlags & { from?: number; takeOver?: boolean },
 ): Promise<number> {
-  const { dir, source, loaded, access } = await locateEpisode(
-    name,
-    flags,
-    new AbortController().signal,
-  );
+  const reopened = await reopenNamed(name, flags);
+  const { dir } = reopened.loaded;
   const listen = flags.takeOver ? keyboard() : undefined;
   const plan = await withFindings(
     dir,
-    planReplay(loaded, source, { from: flags.from, listen }, access),
+    planReplay(reopened, { from: flags.from, listen }),
     (plan) => plan,
   );
   if (plan.purpose?.replay?.edited) printProgress(`warning: ${EDITED_TASK}`);
   const board = plan.scenarios[0]?.board;
-  const { run } = await record(dir, (store, signal) => {
-    const emit = (event: RunEvent) => {
-      store(event);
-      if (listen && 'episode' in event) showEvent(event, board).forEach(printProgress);
-    };
-    return runPlan(plan, { ...access, signal, seed: source.header.seed, emit });
-  });
+  const progress = runProgress();
+  const onEvent: OnEvent = (event, summary) => {
+    progress(event, summary);
+    if (listen && 'episode' in event) showEvent(event, board).forEach(printProgress);
+  };
+  const run = await cancellably((signal) =>
+    playPlan(plan, { ...reopened.access, signal, onEvent }),
+  );
   if (flags.json) printJson({ ...jsonOfPlan(run, plan), replay: run.header.replay });
   else printResult(textReport(run, { dir, plan, transcripts: await readRun(dir, run.header.id) }));
   // The suite's gate is for whole runs, so here the one verdict decides.

@@ -1,15 +1,15 @@
 import { SetupError } from '../base/text/setup-error';
 import { suggestion } from '../base/text/suggest';
-import { overridesOf } from '../models/overrides';
+import type { ModelChoices } from '../models/access';
 import type { Plan } from '../runner/plan';
 import { INJECTIONS, MODALITIES } from '../suite/axes';
-import { loadSuite } from '../suite/load';
 import type { Selection } from '../suite/selection';
-import { locateSuite } from './locate';
+import { locateSuite, openSuite } from '../workflows/locate';
+import { accessOf } from './access';
 import { printProgress, showFinding } from './output';
 
 /** The flags that `run` and `sweep` share. */
-export interface PlayFlags {
+export interface PlayFlags extends ModelChoices {
   suite?: string;
   task?: string[];
   tag?: string[];
@@ -17,10 +17,6 @@ export interface PlayFlags {
   modality?: string[];
   injection?: string[];
   trials?: number;
-  model?: string;
-  baseUrl?: string;
-  apiKeyEnv?: string;
-  judge?: string[];
   metrics?: boolean;
   concurrency?: number;
   seed?: number;
@@ -29,7 +25,8 @@ export interface PlayFlags {
 
 export async function select(path: string | undefined, flags: PlayFlags) {
   const { dir, within } = locateSuite(path ?? flags.suite);
-  const loaded = await loadSuite(dir, { trusted: true });
+  const access = accessOf(flags);
+  const loaded = await openSuite(dir, access);
   // An id may itself hold a comma.
   const listed = (values?: string[]) =>
     values?.flatMap((value) =>
@@ -52,7 +49,7 @@ export async function select(path: string | undefined, flags: PlayFlags) {
     injections: among('injection', INJECTIONS),
     trials: flags.trials,
   };
-  return { loaded, selection, overrides: overridesOf(flags) };
+  return { loaded, selection, access };
 }
 
 /** Prints what planning finds wrong with the suite, whether or not anything can run. */

@@ -94,7 +94,7 @@ function showServed([model, names]: [string, Map<string, number>]): string | fal
 }
 
 export function showKeptClock(clock: string): string {
-  return `The time, as in {{now}}, is kept from an earlier sweep: ${clock.slice(0, 16).replace('T', ' ')} UTC. To renew it, start a new sweep with --no-cache, or set "now" in rehearse.yaml.`;
+  return `The time, as in {{now}}, is kept from an earlier sweep: ${clock.slice(0, 16).replace('T', ' ')} UTC. To renew it, start a new sweep without the cache, or set "now" in rehearse.yaml.`;
 }
 
 function showMissing(run: RunSummary): string | false {

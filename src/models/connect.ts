@@ -1,25 +1,23 @@
 import { secrets } from '../base/text/secrets';
 import { notSet } from '../base/text/server-url';
 import { SetupError } from '../base/text/setup-error';
+import { DEFAULT_TIMEOUT } from '../suite/schema/config';
+import type { Access, KeySource } from './access';
 import type { ChatModel } from './chat-model';
-import type { AskEditor } from './editor-model';
 import { describeModel, type Endpoint } from './endpoints';
 import { Traffic } from './traffic';
 
-/** Finds the key for a server: in the environment for the CLI, also in secrets for the editor. */
-export type KeySource = (endpoint: Endpoint) => string | undefined;
-
 export async function connect(
   endpoint: Endpoint,
-  keys: KeySource,
-  timeoutSeconds: number,
-  traffic = new Traffic(),
-  askEditor?: AskEditor,
+  { keys, overrides, remedies, askEditor, notify }: Access,
+  timeoutSeconds = DEFAULT_TIMEOUT,
+  traffic = new Traffic({}, notify),
 ): Promise<ChatModel> {
   if (endpoint.api === 'vscode') {
     if (!askEditor)
       throw new SetupError(
-        `${endpoint.name} has "api: vscode", and VS Code's models can be used only inside the editor. Name a model on a server in rehearse.yaml, or with --model for the agent and the customer.`,
+        `${endpoint.name} has "api: vscode", and VS Code's models can be used only inside the editor. A model on a server is needed.`,
+        { remedy: 'name-model' },
       );
     const { editorModel } = await import('./editor-model');
     return traffic.guard(editorModel(endpoint, timeoutSeconds, askEditor), endpoint);
@@ -27,7 +25,11 @@ export async function connect(
   const key = keyFor(endpoint, keys);
   // The SDK is the heaviest part of the bundle, and an offline run never needs it.
   const { serverModel } = await import('./servers/server-model');
-  return traffic.guard(serverModel(endpoint, key, timeoutSeconds, traffic), endpoint);
+  const keyAdvice = overrides.baseUrl && remedies['name-key-variable'];
+  return traffic.guard(
+    serverModel({ ...endpoint, keyAdvice }, key, timeoutSeconds, traffic),
+    endpoint,
+  );
 }
 
 /** Throws a `SetupError` if the server needs a key and there is none that could be sent. */

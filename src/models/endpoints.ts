@@ -20,6 +20,8 @@ export interface Endpoint {
   /** The environment variable whose value may be sent to this server, if any may. */
   keyVariable?: string;
   keyRequired: boolean;
+  /** How to name a key for a server that the suite did not name. It is never stored. */
+  keyAdvice?: string;
   /** Sent with every request, such as `temperature`. */
   parameters: JsonObject;
   /** Present if it is no model, but the user's own agent. */
@@ -34,7 +36,7 @@ export interface Overrides {
   apiKeyEnv?: string;
   /** In place of the suite's judges. */
   judge?: readonly string[];
-  /** The `--base-url` of a stored run. A file may come from anyone, so it is trusted as a suite is. */
+  /** The `baseUrl` of a stored run. A file may come from anyone, so it is trusted as a suite is. */
   storedUrl?: string;
   /** The value of OPENAI_BASE_URL. */
   defaultBaseUrl?: string;
@@ -59,7 +61,7 @@ export function chooseModels(
   const { defaultBaseUrl } = overrides;
   const judges = chooseJudges(models, overrides);
   const mind = overrides.model === OFFLINE ? OFFLINE : choose(models.mind, { defaultBaseUrl });
-  // Beside --judge alone, --base-url is the judge's, and a model that has its own server stays there.
+  // Beside `judge` alone, `baseUrl` is the judge's, and a model that has its own server stays there.
   const player = (given: string | ModelSettings | undefined) =>
     overrides.judge &&
     !overrides.model &&
@@ -69,9 +71,7 @@ export function chooseModels(
       : choose(given, overrides);
   const agent = player(models.agent);
   if (agent === OFFLINE && overrides.baseUrl && !overrides.model && !overrides.judge) {
-    throw new SetupError(
-      '--base-url needs a model. Add --model NAME, or name one in rehearse.yaml.',
-    );
+    throw new SetupError('The server that is named needs a model.', { remedy: 'name-model' });
   }
   const user = player(models.user ?? models.agent);
   return {
@@ -95,6 +95,14 @@ export function chooseJudges(models: Config['models'], overrides: Overrides): Mo
   // An offline run makes no calls at all.
   if (overrides.model === OFFLINE) return [];
   return own.map((judge) => choose(judge, { defaultBaseUrl: overrides.defaultBaseUrl }));
+}
+
+/** For work whose only model is the judge. */
+export function demandJudgeOfServer({ judge, baseUrl }: Overrides): void {
+  if (baseUrl && !judge)
+    throw new SetupError('The server that is named is that of a judge.', {
+      remedy: 'name-judge-of-logs',
+    });
 }
 
 /** Only the key that the suite names goes to an agent, since OpenAI's is not meant for it. */
@@ -141,9 +149,7 @@ export function chooseReviewer(
 ): Endpoint {
   const reviewer = choose([models.judge].flat()[0] ?? models.agent, overrides);
   if (reviewer !== OFFLINE) return reviewer;
-  throw new SetupError(
-    `${work} needs a model. Name one in rehearse.yaml, with Select model, or with --model.`,
-  );
+  throw new SetupError(`${work} needs a model.`, { remedy: 'name-model' });
 }
 
 export function choose(
@@ -175,7 +181,7 @@ export function choose(
   const defaultUrl = overrides.defaultBaseUrl || OPENAI_URL;
   const baseUrl = overrides.baseUrl ?? overrides.storedUrl ?? ownUrl ?? defaultUrl;
   const problem = serverProblem(baseUrl);
-  if (problem) throw new SetupError(`${sourceOfUrl(overrides)}: ${problem}`);
+  if (problem) throw badServer(problem, overrides);
   const isAt = (url: string) => isSameServer(url, baseUrl);
 
   // A key goes only to the server that it was named for.
@@ -193,9 +199,10 @@ export function choose(
 }
 
 /** A suite's own `base_url` is checked when it is loaded, so a bad one has come from elsewhere. */
-function sourceOfUrl({ baseUrl, storedUrl }: Overrides): string {
-  if (baseUrl !== undefined) return '--base-url';
-  return storedUrl === undefined ? 'OPENAI_BASE_URL' : "The stored run's --base-url";
+function badServer(problem: string, { baseUrl, storedUrl }: Overrides): SetupError {
+  if (baseUrl !== undefined) return new SetupError(problem, { remedy: 'check-server' });
+  const source = storedUrl === undefined ? 'OPENAI_BASE_URL' : "The stored run's server";
+  return new SetupError(`${source}: ${problem}`);
 }
 
 export function describeModel(model: ModelChoice): string {

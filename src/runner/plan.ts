@@ -37,6 +37,8 @@ export interface PlannedEpisode {
 export interface Plan {
   /** What sets the run apart, if it is no plain one. */
   purpose?: Pick<RunHeader, 'replay' | 'proposal'>;
+  /** Present if it goes back to a stored run, whose seed this is. */
+  seed?: number;
   dir: string;
   suite: Suite;
   scenarios: Scenario[];
@@ -55,10 +57,9 @@ export async function planRun(
 ): Promise<Plan> {
   const { suite } = loaded;
   if (!suite)
-    throw new SetupError(
-      'The suite cannot run until its errors are put right.',
-      loaded.findings.filter(isError),
-    );
+    throw new SetupError('The suite cannot run until its errors are put right.', {
+      findings: loaded.findings.filter(isError),
+    });
   if (selection.injections?.some((one) => one !== 'none')) demandPrompt(suite.config);
   const entries = chooseTasks(loaded.tasks, selection);
   const personas = selection.personas && [
@@ -77,10 +78,9 @@ export async function planRun(
     else skipped.push(id);
   }
   if (scenarios.length === 0) {
-    throw new SetupError(
-      'No task can run until its errors are put right.',
-      findings.filter(isError),
-    );
+    throw new SetupError('No task can run until its errors are put right.', {
+      findings: findings.filter(isError),
+    });
   }
   const episodes = scenarios.flatMap((scenario) =>
     episodesOf(scenario, personas, selection, loaded),
@@ -177,8 +177,7 @@ function personaOf({ personas, findings }: LoadedSuite, id: string): Persona {
       )}`,
     );
   if (entry.persona) return entry.persona;
-  throw new SetupError(
-    `The persona "${entry.id}" has an error.`,
-    findings.filter(({ file }) => file === entry.location?.file),
-  );
+  throw new SetupError(`The persona "${entry.id}" has an error.`, {
+    findings: findings.filter(({ file }) => file === entry.location?.file),
+  });
 }

@@ -18,7 +18,8 @@ import { readScore, storeScore } from '../store/exams';
 import { answersOf } from '../store/paths';
 import { ReplyCache } from '../store/reply-cache';
 
-export const HOW_TO_GET_A_READER = 'Name one under models.judge in rehearse.yaml, or with --judge.';
+/** It is stored with a verdict, so it has to hold wherever the run is opened. */
+const HOW_TO_GET_A_READER = 'Name one under models.judge in rehearse.yaml.';
 
 interface Surroundings {
   /** The folder whose store keeps the answers and the exam's scores. */

@@ -1,5 +1,6 @@
-import { connect, type KeySource } from '../models/connect';
-import type { AskEditor } from '../models/editor-model';
+import { withRemedy } from '../base/text/setup-error';
+import type { Access } from '../models/access';
+import { connect } from '../models/connect';
 import {
   chooseModels,
   type Endpoint,
@@ -16,19 +17,8 @@ import { concurrencyOf } from './outside-state';
 import { cellOfPlanned, type Plan, type PlannedEpisode } from './plan';
 import { aboutOf, play, preambleOf, type Setting, voiceOf } from './player';
 import { inParallel } from './pool';
-import { HOW_TO_GET_A_READER, openReaders } from './readers';
+import { openReaders } from './readers';
 import { openChannel } from './voice/open';
-
-/** How to reach the models, and the user. */
-export interface Access {
-  overrides: Overrides;
-  keys: KeySource;
-  signal: AbortSignal;
-  /** Absent on the command line. */
-  askEditor?: AskEditor;
-  /** Tells the user of a long wait, or of a change that a server has asked for. */
-  notify?(message: string): void;
-}
 
 export interface RunOptions extends Access, Pick<Setting, 'emit' | 'onDraft'> {
   seed?: number;
@@ -39,7 +29,7 @@ export interface RunOptions extends Access, Pick<Setting, 'emit' | 'onDraft'> {
 
 /** Plays a plan. What a cancellation keeps from starting is not told, since the header's plan has it. */
 export async function runPlan(plan: Plan, options: RunOptions): Promise<void> {
-  const { emit, onDraft, seed = 0 } = options;
+  const { emit, onDraft, seed = plan.seed ?? 0 } = options;
   const models = modelsFor(plan, options.overrides);
   const { connector, readers, channel } = await connectModels(
     plan,
@@ -78,8 +68,7 @@ export async function connectModels(
 ) {
   const { overrides, keys, signal, notify = () => {} } = access;
   const timeoutSeconds = suite.config.limits.timeout;
-  const connectModel = (endpoint: Endpoint) =>
-    connect(endpoint, keys, timeoutSeconds, traffic, access.askEditor);
+  const connectModel = (endpoint: Endpoint) => connect(endpoint, access, timeoutSeconds, traffic);
   const connector = await connectAll(models, (endpoint) =>
     endpoint.own
       ? connectAgent(endpoint, suite.agent, { keys, timeoutSeconds, traffic })
@@ -92,7 +81,7 @@ export async function connectModels(
   });
   if (lack && episodes.some((planned) => wouldMissReader(planned, models)))
     notify(
-      `${lack} ${HOW_TO_GET_A_READER} Without one, consent that is not plain and "expect.judge" leave an episode ungraded, and a false claim does not fail it.`,
+      `${withRemedy(lack, 'name-judge', access.remedies)} Without one, consent that is not plain and "expect.judge" leave an episode ungraded, and a false claim does not fail it.`,
     );
   const channel = episodes.some(({ modality }) => modality === 'voice')
     ? await openChannel(voiceOf(suite), {

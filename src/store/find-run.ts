@@ -17,9 +17,9 @@ export async function findRun(suiteDir: string, name: string): Promise<string> {
   if (only && more.length === 0) return runFile(suiteDir, only);
   if (only) throw new SetupError(`"${name}" could be ${listOf([only, ...more], 'or')}.`);
   if (!newest)
-    throw new SetupError(
-      `There is no run "${name}": ${runsOf(suiteDir)} holds none. Name the suite with --suite.`,
-    );
+    throw new SetupError(`There is no run "${name}": ${runsOf(suiteDir)} holds none.`, {
+      remedy: 'name-suite',
+    });
   throw new SetupError(
     `There is no run "${name}". The newest is ${newest}, which is also called "last".`,
   );

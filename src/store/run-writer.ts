@@ -114,18 +114,21 @@ function lineOf(event: RunEvent): string {
   return `${JSON.stringify({ ...start, ...event })}\n`;
 }
 
+export type OnEvent = (event: RunEvent, summary: Summary | undefined) => void;
+
 /** Stores the run that `work` tells, which starts with its header. */
 export async function storeRun<Result>(
   suiteDir: string,
   work: (emit: (event: RunEvent) => void) => Promise<Result>,
-  onEvent: (event: RunEvent, summary: Summary | undefined) => void,
+  onEvent?: OnEvent,
 ): Promise<{ run: RunSummary; result: Result }> {
   let writer: RunWriter | undefined;
   try {
     const result = await work((told) => {
       const event = secrets.hide(told);
       if (event.type === 'run') writer = RunWriter.create(suiteDir, event);
-      onEvent(event, event.type === 'run' ? undefined : writer?.write([event]));
+      const summary = event.type === 'run' ? undefined : writer?.write([event]);
+      onEvent?.(event, summary);
     });
     if (!writer) throw new Error('The run told no header.');
     return { run: writer.summary(), result };

@@ -32,14 +32,12 @@ export async function openEpisode(
     (name !== undefined || named.length === 1 ? named[0] : undefined);
   if (!summary) {
     const problem =
-      name === undefined
-        ? `Nothing failed in run ${id}. Name an episode with --episode.`
-        : `Run ${id} has no episode "${name}".`;
+      name === undefined ? `Nothing failed in run ${id}.` : `Run ${id} has no episode "${name}".`;
     const known = listOf(
       episodes.map(({ digest }) => digest.id),
       'and',
     );
-    throw new SetupError(`${problem} It has ${known || 'none'}.`);
+    throw new SetupError(`${problem} It has ${known || 'none'}.`, { remedy: 'name-episode' });
   }
 
   // A scored file tells each task and prompt just before the first episode that has it.

@@ -1,3 +1,4 @@
+import { findRun } from './find-run';
 import { runFile } from './paths';
 import { StoredRun } from './stored-run';
 
@@ -6,7 +7,15 @@ export class StoredRuns {
   readonly #known = new Map<string, StoredRun>();
 
   open(suiteDir: string, id: string): StoredRun {
-    const file = runFile(suiteDir, id);
+    return this.#at(runFile(suiteDir, id));
+  }
+
+  /** The run that the user has named, in any way that `findRun` knows. */
+  async find(suiteDir: string, name = 'last'): Promise<StoredRun> {
+    return this.#at(await findRun(suiteDir, name));
+  }
+
+  #at(file: string): StoredRun {
     const run = this.#known.get(file) ?? new StoredRun(file);
     this.#known.set(file, run);
     return run;

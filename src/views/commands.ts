@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
-import { messageOf } from '../base/text/wording';
+import { explainError } from '../base/text/setup-error';
 import type { Injection, Modality } from '../suite/axes';
+import { EDITOR_REMEDIES } from './worker/protocol';
 
 /** What a lens or the panel already knows. From the palette there is none of it. */
 export interface Target {
@@ -62,7 +63,7 @@ export function register(name: Name, handler: (target: Target) => unknown): vsco
 }
 
 export function showError(thrown: unknown): void {
-  void vscode.window.showErrorMessage(inert(messageOf(thrown)));
+  void vscode.window.showErrorMessage(inert(explainError(thrown, EDITOR_REMEDIES)));
 }
 
 export function commandFor(

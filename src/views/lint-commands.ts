@@ -2,10 +2,10 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { normalise } from '../base/text/decode';
 import type { Finding } from '../base/text/finding';
-import { SetupError } from '../base/text/setup-error';
-import { count, messageOf } from '../base/text/wording';
+import { explainError, SetupError } from '../base/text/setup-error';
+import { count } from '../base/text/wording';
+import { overridesOf } from '../models/access';
 import { chooseReviewer, describeModel, type Endpoint } from '../models/endpoints';
-import { overridesOf } from '../models/overrides';
 import type { Review } from '../workflows/review/review';
 import { inert, register, requireTrust, showError } from './commands';
 import type { Keys } from './keys';
@@ -16,6 +16,7 @@ import { type OpenPrompt, promptOfSuite, promptOnItsOwn, suitesUsing } from './p
 import { closeDiffs, rewrite, showProposal } from './proposals';
 import type { Runs } from './runs';
 import type { SuiteState, Suites } from './suites';
+import { EDITOR_REMEDIES } from './worker/protocol';
 
 const NO_REVIEW: Review = { remarks: [], gists: {}, unquoted: 0 };
 
@@ -128,7 +129,7 @@ export function activateLintCommands(
       saves = saves
         .then(() => reviewSaved(document))
         .catch((thrown) => {
-          const complaint = `The prompt was not reviewed. ${messageOf(thrown)}`;
+          const complaint = `The prompt was not reviewed. ${explainError(thrown, EDITOR_REMEDIES)}`;
           if (complaint !== lastComplaint) showError(complaint);
           lastComplaint = complaint;
         });

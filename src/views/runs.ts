@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
+import { overridesOf } from '../models/access';
 import { chooseModels, endpointsOf, withFlagsOf } from '../models/endpoints';
-import { overridesOf } from '../models/overrides';
 import { voiceServer } from '../runner/voice/server';
 import { runFile } from '../store/paths';
 import { readHeader } from '../store/run-reader';
@@ -13,7 +13,8 @@ import { proxyEnvironment } from './proxy';
 import { type Suites, unsavedTexts } from './suites';
 import { Engine, type JobOptions } from './worker/engine';
 import type { Outline } from './worker/outline';
-import { type Jobs, keySlot, type Playing } from './worker/protocol';
+import { keySlot, type Playing } from './worker/protocol';
+import type { Job, JobInput, JobOutput } from './worker/worker';
 
 export type Work =
   | { selection: Selection }
@@ -72,7 +73,7 @@ export class Runs implements vscode.Disposable {
     return run;
   }
 
-  estimate(dir: string, request: SweepRequest): Promise<Jobs['estimate']['output']> {
+  estimate(dir: string, request: SweepRequest): Promise<JobOutput<'estimate'>> {
     return this.alone('estimate', {
       dir,
       unsaved: unsavedTexts(),
@@ -82,11 +83,11 @@ export class Runs implements vscode.Disposable {
   }
 
   /** Does a job on a thread of its own, which ends with it. */
-  alone<Job extends keyof Jobs>(
-    job: Job,
-    input: Jobs[Job]['input'],
+  alone<Name extends Job>(
+    job: Name,
+    input: JobInput<Name>,
     options?: JobOptions,
-  ): Promise<Jobs[Job]['output']> {
+  ): Promise<JobOutput<Name>> {
     const engine = this.#newEngine();
     return engine.ask(job, input, options).finally(() => engine.dispose());
   }

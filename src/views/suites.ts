@@ -16,7 +16,7 @@ import type { WorkspacePermissions } from './permissions';
 import { proxyEnvironment } from './proxy';
 import { Engine } from './worker/engine';
 import { emptyOutline, type Inspection, type Outline } from './worker/outline';
-import type { Jobs } from './worker/protocol';
+import type { JobInput, JobOutput } from './worker/worker';
 
 const MAX_CHECK_MS = 60_000;
 
@@ -176,10 +176,10 @@ export class Suites implements vscode.Disposable {
   }
 
   /** A job that only reads stored runs, on the thread that remembers them. */
-  read<Job extends 'report' | 'digests' | 'episode' | 'compare' | 'standing'>(
-    job: Job,
-    input: Jobs[Job]['input'],
-  ): Promise<Jobs[Job]['output']> {
+  read<Name extends 'report' | 'digests' | 'episode' | 'compare' | 'standing'>(
+    job: Name,
+    input: JobInput<Name>,
+  ): Promise<JobOutput<Name>> {
     return this.#engine.ask(job, input);
   }
 

@@ -8,7 +8,7 @@ import type { Runs } from './runs';
 import type { Suites } from './suites';
 import { pickAxes } from './sweep-picker';
 import type { Outline } from './worker/outline';
-import type { Jobs } from './worker/protocol';
+import type { JobOutput } from './worker/worker';
 
 const [RUN, LIMITED, AFRESH] = ['Run', 'Set a limit…', 'Run without the cache'];
 
@@ -56,7 +56,7 @@ export function activateSweepCommands(suites: Suites, runs: Runs, play: Play): v
 /** A limit on cost needs prices. Without them it is on calls. */
 async function askLimit({
   estimate,
-}: Jobs['estimate']['output']): Promise<Partial<SweepRequest> | undefined> {
+}: JobOutput<'estimate'>): Promise<Partial<SweepRequest> | undefined> {
   const priced = estimate.cost !== null;
   const typed = await vscode.window.showInputBox({
     title: 'Set a limit',

@@ -124,7 +124,7 @@ test('the report tells what nobody read and what was overruled, and has no form'
   await screenshot('overruled-report');
   expect(await text()).toContain('The user overruled 1 verdict.');
   expect(await text()).toContain(`Overruled from ungraded: ${WHY}`);
-  expect(await page.getByRole('note').innerText()).toMatch(/Nobody read whether.*--judge/);
+  expect(await page.getByRole('note').innerText()).toMatch(/Nobody read whether.*models\.judge/);
   expect(await page.getByRole('button', { name: /Overrule…|Change|Undo/ }).count()).toBe(0);
   await page.getByRole('button', { name: 'Passed b' }).click();
   await page.getByText('Consent given. Read by pattern.').waitFor();

@@ -1,12 +1,12 @@
 import { existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { locateSuite } from '../../src/cli/locate';
 import { showFile } from '../../src/cli/output';
 import { readRecordings } from '../../src/formats/logs/read';
 import { StoredRun } from '../../src/store/stored-run';
 import { loadSuite } from '../../src/suite/load';
 import { almanacFiles } from '../../src/workflows/almanac/formats';
+import { locateSuite } from '../../src/workflows/locate';
 import { workspace } from '../support/workspace';
 import { fixture, LOGS, OWN_TOOLS, PARCELS, SHOP, TAU2_RESULTS } from './samples';
 

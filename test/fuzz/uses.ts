@@ -1,4 +1,5 @@
 // What the commands do with a value once it is read, since that is where a bad one does its harm.
+
 import assert from 'node:assert';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -7,9 +8,9 @@ import type { Finding } from '../../src/base/text/finding';
 import { SetupError } from '../../src/base/text/setup-error';
 import { showComparison } from '../../src/cli/comparison';
 import { textReport } from '../../src/cli/results';
-import { jsonOfStored } from '../../src/cli/stored';
 import type { RunEvent } from '../../src/events/events';
 import { sessionsOfRun } from '../../src/formats/almanac/from-run';
+import { jsonOfStored } from '../../src/formats/reports/json';
 import { renderReport } from '../../src/formats/reports/report';
 import { NO_READERS } from '../../src/grading/reader';
 import { lintPrompt } from '../../src/prompt/lint';
@@ -23,11 +24,12 @@ import { StoredRun } from '../../src/store/stored-run';
 import { StoredRuns } from '../../src/store/stored-runs';
 import { loadSuite } from '../../src/suite/load';
 import { checkSuite } from '../../src/workflows/check/check';
-import { compareStored, previousOf } from '../../src/workflows/compare/compare';
+import { compare } from '../../src/workflows/compare/compare';
 import { planReplay } from '../../src/workflows/replay/replay';
 import { saveAsTask } from '../../src/workflows/replay/save';
-import { scoreFile } from '../../src/workflows/score/score';
+import { scoreFile } from '../../src/workflows/score/score-file';
 import { mergeShards } from '../../src/workflows/sweep/merge';
+import { plainAccess } from '../support/access';
 import { demandNoBug, type Input } from './reader';
 
 const { signal } = new AbortController();
@@ -72,7 +74,7 @@ export async function score({ dir, path }: Input): Promise<void> {
     readers: NO_READERS,
     signal,
   };
-  await stored(dir, (emit) => scoreFile(path, { ...options, emit }));
+  await stored(dir, (emit) => scoreFile(path, { ...options, remedies: {}, emit }));
 }
 
 /** `report`, `compare`, `replay`, `save`, `merge` and `almanac export`. One's refusal does not excuse the next. */
@@ -88,12 +90,15 @@ export async function useRun({ dir }: Input): Promise<void> {
     ),
     () => jsonOfStored(run, after),
     async () => textReport(run, { dir, transcripts: await readRun(dir, 'run') }),
-    () => previousOf(dir, runs, after),
-    async () => showComparison(await compareStored({ before: runs.open(dir, 'other'), after })),
+    () => compare(dir, { after: 'run' }, runs),
+    async () => showComparison(await compare(dir, { before: 'other', after: 'run' }, runs)),
     async () => {
       // With no overrides, the run's own servers are left aside and the suite plays offline.
-      const access = { overrides: {}, keys: () => undefined, signal };
-      const plan = await planReplay(await loadSuite(dir), await source(), {}, access);
+      const access = plainAccess(signal);
+      const plan = await planReplay(
+        { stored: after, loaded: await loadSuite(dir), source: await source(), access },
+        {},
+      );
       await stored(dir, (emit) => runPlan(plan, { ...access, emit }));
     },
     async () => saveAsTask(dir, await source()),

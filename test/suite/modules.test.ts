@@ -212,6 +212,7 @@ test('an episode never reads the parts of the state that it does not use', async
   await runPlan(await planRun(loaded, {}, signal), {
     overrides: {},
     keys() {},
+    remedies: {},
     signal,
     emit(event) {
       // Before its episodes, a run reads the state to fingerprint it and hand it to the module.

@@ -5,6 +5,7 @@ import { outcomeOf } from '../../src/metrics/verdict';
 import { planRun } from '../../src/runner/plan';
 import { runPlan } from '../../src/runner/run';
 import { loadSuite } from '../../src/suite/load';
+import { plainAccess } from './access';
 import { startModelServer } from './model-server';
 import { passesExam } from './reader';
 import { shop } from './shop';
@@ -28,7 +29,7 @@ export async function playSuite(
     run ??= emptyRun(event);
     absorb(run, event);
   };
-  await runPlan(plan, { overrides: {}, keys: () => undefined, signal, emit, ...options });
+  await runPlan(plan, { ...plainAccess(signal), emit, ...options });
   return [...run.episodes.values()].map((episode) => ({
     ...outcomeOf(episode),
     events: episode.events,

@@ -1,11 +1,48 @@
 import type { Finding } from './finding';
+import { messageOf } from './wording';
 
-/** Something that the user has to put right before work can start. The message says what. */
+/** What the user can do about an error, where that depends on how they use Rehearse. */
+export type Remedy =
+  | 'agree-to-server'
+  | 'check-key-variable'
+  | 'check-server'
+  | 'limit-calls'
+  | 'name-episode'
+  | 'name-judge'
+  | 'name-judge-of-logs'
+  | 'name-key-variable'
+  | 'name-message'
+  | 'name-model'
+  | 'name-runs'
+  | 'name-server'
+  | 'name-suite'
+  | 'name-task'
+  | 'name-tau2-data'
+  | 'overwrite'
+  | 'score-with-task'
+  | 'score-with-tau2-data'
+  | 'use-same-model';
+
+/** One front end's sentence for each remedy that it offers: a flag, a button or an option. */
+export type Remedies = Readonly<Partial<Record<Remedy, string>>>;
+
+/** Something that the user has to put right before work can start. The message gives the cause. */
 export class SetupError extends Error {
-  constructor(
-    message: string,
-    readonly findings: readonly Finding[] = [],
-  ) {
+  readonly findings: readonly Finding[];
+  readonly remedy?: Remedy;
+
+  constructor(message: string, more: Partial<Pick<SetupError, 'findings' | 'remedy'>> = {}) {
     super(message);
+    this.findings = more.findings ?? [];
+    this.remedy = more.remedy;
   }
+}
+
+export function withRemedy(cause: string, remedy: Remedy | undefined, remedies: Remedies): string {
+  return [cause, remedy && remedies[remedy]].filter(Boolean).join(' ');
+}
+
+export function explainError(thrown: unknown, remedies: Remedies): string {
+  const remedy = thrown instanceof SetupError ? thrown.remedy : undefined;
+  return withRemedy(messageOf(thrown), remedy, remedies);
 }

@@ -8,6 +8,7 @@ import type { Summary } from '../../metrics/summary';
 import { addUp } from '../../metrics/usage';
 import type { Plan } from '../../runner/plan';
 import { preambleOf } from '../../runner/player';
+import type { StoredRun } from '../../store/stored-run';
 import { missedThresholdFindings } from './findings';
 import { suiteIn } from './source';
 
@@ -15,6 +16,12 @@ import { suiteIn } from './source';
 export function jsonOfPlan(run: RunSummary, plan: Plan) {
   const missed = missedThresholdFindings({ run, ...suiteIn(preambleOf(plan)) });
   return jsonReport(run, { skipped: plan.skipped, findings: [...plan.findings, ...missed] });
+}
+
+export async function jsonOfStored(run: RunSummary, stored: StoredRun) {
+  return jsonReport(run, {
+    findings: missedThresholdFindings({ run, ...suiteIn(await stored.preamble()) }),
+  });
 }
 
 /** A run as `--json` gives it. */

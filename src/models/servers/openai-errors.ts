@@ -80,11 +80,12 @@ function canNeverFit(said: string): boolean {
   );
 }
 
-function howToSendKey({ keyVariable, own }: Endpoint): string {
+function howToSendKey({ keyVariable, keyAdvice, own }: Endpoint): string {
   if (keyVariable) return notSet(keyVariable);
-  return own
-    ? 'name its variable with agent.api_key_env'
-    : 'name its variable with --api-key-env NAME beside --base-url, or with api_key_env in rehearse.yaml';
+  return (
+    keyAdvice ||
+    `name its variable with ${own ? 'agent.api_key_env' : 'api_key_env in rehearse.yaml'}`
+  );
 }
 
 /** `Retry-After` is seconds or a date. Gemini sends none, and names the wait in its message. */

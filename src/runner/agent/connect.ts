@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { memoize } from '../../base/data/memoize';
 import { secrets } from '../../base/text/secrets';
 import { excerpt, sentence } from '../../base/text/wording';
+import type { KeySource } from '../../models/access';
 import { parseReply } from '../../models/calls';
 import {
   type ChatMessage,
@@ -9,7 +10,7 @@ import {
   type ChatReply,
   ModelError,
 } from '../../models/chat-model';
-import { type KeySource, keyFor } from '../../models/connect';
+import { keyFor } from '../../models/connect';
 import { describeModel, type Endpoint } from '../../models/endpoints';
 import { demandSize, readText } from '../../models/reply-size';
 import { toWire } from '../../models/servers/chat-wire';

@@ -1,4 +1,4 @@
-import type { KeySource } from '../../models/connect';
+import type { KeySource } from '../../models/access';
 import type { Overrides } from '../../models/endpoints';
 import type { Traffic } from '../../models/traffic';
 import type { Side } from '../../world/domain';

@@ -48,9 +48,9 @@ export function activateCompare(suites: Suites, panel: Panel): vscode.Disposable
       const dir = target.run ? target.dir : (await chooseSuite(suites, target.dir))?.outline.dir;
       if (!dir) return;
       const after = target.run ?? (await listHeaders(dir)).find(isOfPrompt)?.id;
-      const comparison = after && (await suites.read('compare', { dir, after }));
-      if (!after || !comparison)
+      if (!after)
         throw new SetupError('There is no earlier run of the same tasks to compare with.');
+      const comparison = await suites.read('compare', { dir, after });
       await panel.showStored(dir, after, { comparison });
     }),
   ];

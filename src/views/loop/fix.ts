@@ -36,14 +36,12 @@ export function activateFix(suites: Suites, runs: Runs, panel: Panel): vscode.Di
       const question = inert(`${proposal.model} proposes this: ${proposal.reason} ${test}`);
       if (!(await vscode.window.showInformationMessage(question, 'Test it'))) return;
 
-      const ids = await withCancelButton('Testing the fix', (options) =>
+      const comparison = await withCancelButton('Testing the fix', (options) =>
         runs.alone('testFix', { ...input, proposal }, options),
       );
-      if (!ids) return;
+      if (!comparison) return;
       await suites.refresh(dir, { runsOnly: true });
-      await panel.showStored(dir, ids.after, {
-        comparison: await suites.read('compare', { dir, ...ids }),
-      });
+      await panel.showStored(dir, comparison.runs.after, { comparison });
     }),
 
     register('acceptFix', async ({ dir, run }) => {

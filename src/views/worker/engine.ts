@@ -1,6 +1,9 @@
 import { Worker } from 'node:worker_threads';
+import { type BirpcReturn, createBirpc } from 'birpc';
+import { SetupError } from '../../base/text/setup-error';
 import { messageOf } from '../../base/text/wording';
-import type { Answers, FromWorker, Jobs, Progress, ToWorker } from './protocol';
+import type { Answers, EditorSide, Progress } from './protocol';
+import type { Job, JobInput, JobOutput, WorkerSide } from './worker';
 
 /** How long a cancelled job gets to wind down before its thread is ended. */
 const GRACE_MS = 3000;
@@ -11,16 +14,10 @@ export interface JobOptions {
   answers?: Answers;
 }
 
-interface Pending extends JobOptions {
-  resolve(output: unknown): void;
-  reject(reason: Error): void;
-}
-
 /** Runs jobs on a worker thread, so that no suite, however slow, can freeze the editor. */
 export class Engine {
-  readonly #pending = new Map<number, Pending>();
-  readonly #answering = new Map<number, AbortController>();
-  #worker: Worker | undefined;
+  readonly #jobs = new Map<number, JobOptions>();
+  #thread: { rpc: BirpcReturn<WorkerSide, EditorSide>; stop(reason: string): void } | undefined;
   #nextId = 0;
 
   /** `answers` serve every job, beside those that a job brings. `environment` is read for each new thread. */
@@ -30,84 +27,64 @@ export class Engine {
     private readonly environment?: () => NodeJS.ProcessEnv,
   ) {}
 
-  ask<Job extends keyof Jobs>(
-    job: Job,
-    input: Jobs[Job]['input'],
+  async ask<Name extends Job>(
+    job: Name,
+    input: JobInput<Name>,
     options: JobOptions = {},
-  ): Promise<Jobs[Job]['output']> {
+  ): Promise<JobOutput<Name>> {
     const id = this.#nextId++;
-    const worker = this.#worker ?? this.#start();
+    this.#thread ??= this.#start();
+    const { rpc, stop } = this.#thread;
     const cancel = () => {
-      if (!this.#pending.has(id)) return;
-      worker.postMessage({ id, job: 'cancel' } satisfies ToWorker);
+      if (!this.#jobs.has(id) || rpc.$closed) return;
+      void rpc.cancel(id);
       const stuck = () =>
-        this.#pending.has(id) && this.#stop("The suite's code did not stop, so it was ended.");
+        this.#jobs.has(id) && stop("The suite's code did not stop, so it was ended.");
       setTimeout(stuck, GRACE_MS).unref();
     };
-    return new Promise((resolve, reject) => {
-      this.#pending.set(id, { resolve: resolve as Pending['resolve'], reject, ...options });
-      worker.postMessage({ id, job, input });
-      options.signal?.addEventListener('abort', cancel, { once: true });
-    });
+    this.#jobs.set(id, options);
+    options.signal?.addEventListener('abort', cancel, { once: true });
+    const result = await rpc.run(id, job, input).finally(() => this.#jobs.delete(id));
+    if ('output' in result) return result.output as JobOutput<Name>;
+    throw new SetupError(result.message, result);
   }
 
   dispose(): void {
-    this.#stop('Rehearse is shutting down.');
+    this.#thread?.stop('Rehearse is shutting down.');
   }
 
-  #start(): Worker {
+  #start() {
     const worker = new Worker(this.script, { env: this.environment?.() });
-    const failed = (cause: string) =>
-      this.#worker === worker && this.#stop(`The worker stopped: ${cause}`);
-    worker.on('message', (message: FromWorker) => this.#receive(message));
-    worker.on('error', (thrown) => failed(messageOf(thrown)));
-    worker.on('exit', (code) => failed(`exit code ${code}`));
-    this.#worker = worker;
-    return worker;
-  }
-
-  #receive(message: FromWorker): void {
-    const pending = this.#pending.get(message.id);
-    if ('progress' in message) {
-      pending?.onProgress?.(message.progress);
-      return;
-    }
-    if ('asked' in message)
-      return void this.#answer(message, { ...this.answers, ...pending?.answers });
-    if ('withdrawn' in message) {
-      this.#answering.get(message.withdrawn)?.abort();
-      return;
-    }
-    this.#pending.delete(message.id);
-    if ('error' in message) pending?.reject(new Error(message.error));
-    else pending?.resolve(message.output);
-  }
-
-  async #answer(
-    { id, question, asked, wantsText }: Extract<FromWorker, { asked: unknown }>,
-    answers: Answers,
-  ): Promise<void> {
-    const worker = this.#worker;
-    const wanted = new AbortController();
-    const onText = (text: string) =>
-      worker?.postMessage({ id, job: 'text', question, text } satisfies ToWorker);
-    const asker = { signal: wanted.signal, ...(wantsText && { onText }) };
-    this.#answering.set(question, wanted);
-    const reply = await Promise.resolve(answers[asked.kind]?.(asked.input as never, asker)).then(
-      (answer) => ({ answer }),
-      (thrown) => ({ error: messageOf(thrown) }),
-    );
-    if (this.#worker === worker) this.#answering.delete(question);
-    worker?.postMessage({ id, job: 'answer', question, ...reply } satisfies ToWorker);
-  }
-
-  /** The next job starts a new thread. */
-  #stop(reason: string): void {
-    void this.#worker?.terminate();
-    this.#worker = undefined;
-    for (const { reject } of this.#pending.values()) reject(new Error(reason));
-    this.#pending.clear();
-    for (const wanted of this.#answering.values()) wanted.abort();
-    this.#answering.clear();
+    const answering = new Map<number, AbortController>();
+    const editorSide: EditorSide = {
+      tell: (id, progress) => this.#jobs.get(id)?.onProgress?.(progress),
+      withdraw: (question) => answering.get(question)?.abort(),
+      ask: async (id, question, kind, input, wantsText) => {
+        const wanted = new AbortController();
+        answering.set(question, wanted);
+        const onText = (text: string) => void (rpc.$closed || rpc.hearText(question, text));
+        const answer = this.#jobs.get(id)?.answers?.[kind] ?? this.answers[kind];
+        const asker = { signal: wanted.signal, ...(wantsText && { onText }) };
+        return answer?.(input as never, asker).finally(() => answering.delete(question));
+      },
+    };
+    const rpc = createBirpc<WorkerSide, EditorSide>(editorSide, {
+      post: (message) => worker.postMessage(message),
+      on: (receive) => void worker.on('message', receive),
+      off: (receive) => void worker.off('message', receive),
+      eventNames: ['cancel', 'hearText'],
+      timeout: -1,
+    });
+    /** The next job starts a new thread. */
+    const stop = (reason: string) => {
+      if (rpc.$closed) return;
+      this.#thread = undefined;
+      rpc.$close(new Error(reason));
+      void worker.terminate();
+      for (const wanted of answering.values()) wanted.abort();
+    };
+    worker.on('error', (thrown) => stop(`The worker stopped: ${messageOf(thrown)}`));
+    worker.on('exit', (code) => stop(`The worker stopped: exit code ${code}`));
+    return { rpc, stop };
   }
 }

@@ -1,81 +1,13 @@
-import type { Finding } from '../../base/text/finding';
+// What passes between the editor and its worker, beside the jobs' own inputs and results.
+
 import { originOfServer } from '../../base/text/server-url';
-import type { Blame } from '../../events/blame';
-import type { Draft, Notice, Proposal, RunEvent, RunHeader } from '../../events/events';
-import type { OverruleRequest } from '../../events/readings';
-import type { Packed } from '../../formats/page/packing';
-import type { Format } from '../../formats/reports/formats';
-import type { Comparison } from '../../metrics/compare/comparison';
-import type { Both } from '../../metrics/compare/pairs';
+import type { Remedies, SetupError } from '../../base/text/setup-error';
+import type { Draft, Notice, RunEvent } from '../../events/events';
 import type { Summary } from '../../metrics/summary';
 import type { EditorReply, EditorRequest } from '../../models/editor-model';
 import type { Endpoint, Overrides } from '../../models/endpoints';
-import type { LintContext } from '../../prompt/context';
-import type { PromptFile } from '../../prompt/prompt';
-import type { PastOutcome } from '../../store/latest';
 import type { Unsaved } from '../../suite/reader';
-import type { Selection } from '../../suite/selection';
-import type { BlameRequest } from '../../workflows/blame/prepare';
-import type { BlameEstimate } from '../../workflows/blame/wording';
-import type { Standing } from '../../workflows/compare/compare';
-import type { Imported } from '../../workflows/import/import';
-import type { Saved } from '../../workflows/replay/save';
-import type { Review } from '../../workflows/review/review';
-import type { Scaffolded, ScaffoldRequest } from '../../workflows/scaffold/scaffold';
-import type { Estimate } from '../../workflows/sweep/estimate';
-import type { Sweep, SweepRequest } from '../../workflows/sweep/prepare';
 import type { SweepProgress } from '../../workflows/sweep/progress';
-import type { Inspection, Outline } from './outline';
-
-/** The work that the editor hands to another thread, each kind with its input and its result. */
-export interface Jobs {
-  inspect: { input: Inspection; output: Outline };
-  importTau2: { input: { data: string; domain: string; dir: string }; output: Imported };
-  review: { input: OnPrompt & { earlier?: Review }; output: Review };
-  /** Gives the new text of the finding's file. */
-  rewrite: { input: OnPrompt & { finding: Finding }; output: string };
-  scaffold: {
-    input: { request: ScaffoldRequest; endpoint?: Endpoint; key?: string };
-    output: Scaffolded;
-  };
-  importSessions: {
-    input: { path: string; dir: string };
-    output: { run: string; problems: readonly string[] };
-  };
-  latest: { input: { dir: string }; output: PastOutcome[] };
-  digests: {
-    input: { dir: string; run: string };
-    output: { header: RunHeader; digests: Packed; caveats: string[] };
-  };
-  episode: { input: { dir: string; run: string; episode: string }; output: RunEvent[] };
-  overrule: { input: { dir: string; run: string; request: OverruleRequest }; output: string };
-  report: { input: { dir: string; run: string; format: Format; root: string }; output: string };
-  run: { input: Playing & { selection: Selection }; output: Played };
-  sweep: { input: Playing & { request: SweepRequest }; output: Played };
-  replay: { input: OnEpisode & { from?: number; takeOver?: boolean }; output: Played };
-  estimateBlame: { input: OnEpisode & { request: BlameRequest }; output: BlameEstimate };
-  blame: { input: OnEpisode & { request: BlameRequest }; output: Blame };
-  propose: { input: OnEpisode; output: { proposal: Proposal; test: string } };
-  testFix: { input: OnEpisode & { proposal: Proposal }; output: Both<string> };
-  save: { input: { dir: string; run: string; episode: string }; output: Saved };
-  /** With no `before`, the run is set against the one before it, if there is one. */
-  compare: {
-    input: { dir: string; before?: string; after: string };
-    output: Comparison | undefined;
-  };
-  standing: { input: { dir: string }; output: Standing | undefined };
-  estimate: {
-    input: Omit<Playing, 'keys'> & { request: SweepRequest };
-    output: Pick<Sweep, 'header' | 'notices' | 'budget'> & { estimate: Estimate };
-  };
-}
-
-interface OnPrompt {
-  files: PromptFile[];
-  context: LintContext;
-  endpoint: Endpoint;
-  key?: string;
-}
 
 export interface OnEpisode extends Playing {
   run: string;
@@ -120,10 +52,6 @@ export interface Asker {
   onText?: (text: string) => void;
 }
 
-export type Question = {
-  [Kind in keyof Questions]: { kind: Kind; input: Questions[Kind]['input'] };
-}[keyof Questions];
-
 export type Answers = {
   [Kind in keyof Questions]?: (
     input: Questions[Kind]['input'],
@@ -143,23 +71,29 @@ export interface Caller {
   ): Promise<Questions[Kind]['output']>;
 }
 
-export type Handlers = {
-  [Job in keyof Jobs]: (input: Jobs[Job]['input'], caller: Caller) => Promise<Jobs[Job]['output']>;
+/** What the worker can call in the editor. A question is numbered, so that it can be withdrawn. */
+export interface EditorSide {
+  tell(job: number, progress: Progress): void;
+  ask(
+    job: number,
+    question: number,
+    kind: keyof Questions,
+    input: unknown,
+    wantsText: boolean,
+  ): unknown;
+  withdraw(question: number): void;
+}
+
+/** A job's error, as plain data. */
+export type Failed = Pick<SetupError, 'message' | 'remedy'>;
+
+export const EDITOR_REMEDIES: Remedies = {
+  'limit-calls': 'Or set max_calls in place of max_cost, under "sweep".',
+  'name-judge': 'Name one under models.judge in rehearse.yaml.',
+  'name-message': 'Use "Why?" beside it in the panel.',
+  'name-model': 'Name one in rehearse.yaml, or with Select model.',
+  'use-same-model': 'To resume it, name that model in rehearse.yaml, or with Select model.',
 };
-
-export type ToWorker =
-  | { [Job in keyof Jobs]: { id: number; job: Job; input: Jobs[Job]['input'] } }[keyof Jobs]
-  | { id: number; job: 'cancel' }
-  | { id: number; job: 'text'; question: number; text: string }
-  | { id: number; job: 'answer'; question: number; answer?: unknown; error?: string };
-
-export type FromWorker = { id: number } & (
-  | { progress: Progress }
-  | { question: number; asked: Question; wantsText: boolean }
-  | { withdrawn: number }
-  | { output: Jobs[keyof Jobs]['output'] }
-  | { error: string }
-);
 
 /** A key is handed over for one server and one variable, and is used for no other pair. */
 export function keySlot({ baseUrl, keyVariable = '' }: Endpoint): string {

@@ -1,10 +1,11 @@
 import type { Finding } from '../../base/text/finding';
+import type { OverruleRequest } from '../../events/readings';
 import { pack } from '../../formats/page/packing';
-import { renderReport } from '../../formats/reports/report';
 import { resultCaveats } from '../../metrics/caveats';
 import { fingerprintOf } from '../../runner/scenario';
 import { latestOutcomes } from '../../store/latest';
 import { overrule } from '../../store/overrule';
+import { openEpisode } from '../../store/stored-episode';
 import { StoredRuns } from '../../store/stored-runs';
 import { loadSuite } from '../../suite/load';
 import { limitLoads } from '../../suite/permissions';
@@ -13,11 +14,19 @@ import { linesOf } from '../../suite/script';
 import type { Suite, TaskEntry } from '../../suite/suite';
 import { importSessions } from '../../workflows/almanac/import';
 import { checkSuite } from '../../workflows/check/check';
-import { compareStored, previousOf, standingOf } from '../../workflows/compare/compare';
+import type { CompareRequest } from '../../workflows/compare/compare';
+import { compare, standingOf } from '../../workflows/compare/compare';
 import { importTau2 } from '../../workflows/import/import';
-import { withTodaysMetrics } from '../../workflows/report/today';
-import type { Inspection, TaskOutline } from './outline';
-import type { Handlers } from './protocol';
+import { saveAsTask } from '../../workflows/replay/save';
+import type { ReportRequest } from '../../workflows/report';
+import { report } from '../../workflows/report';
+import type { Inspection, Outline, TaskOutline } from './outline';
+import type { Caller } from './protocol';
+
+interface OnRun {
+  dir: string;
+  run: string;
+}
 
 const runs = new StoredRuns();
 const parsedFiles = new Map<string, ReadOptions['parsed']>();
@@ -25,7 +34,10 @@ const listedTools = new Map<string, ReadOptions['listings']>();
 
 /** The jobs that call no model. */
 export const readingJobs = {
-  async inspect({ dir, unsaved, trusted, permissions, relist }: Inspection, { signal }) {
+  async inspect(
+    { dir, unsaved, trusted, permissions, relist }: Inspection,
+    { signal }: Caller,
+  ): Promise<Outline> {
     if (permissions) limitLoads(permissions);
     const listings = (!relist && listedTools.get(dir)) || new Map();
     listedTools.set(dir, listings);
@@ -60,13 +72,14 @@ export const readingJobs = {
     };
   },
 
-  importTau2: ({ data, domain, dir }) => importTau2(data, domain, dir),
+  importTau2: ({ data, domain, dir }: { data: string; domain: string; dir: string }) =>
+    importTau2(data, domain, dir),
 
-  importSessions: async ({ path, dir }) => importSessions(path, dir),
+  importSessions: ({ path, dir }: { path: string; dir: string }) => importSessions(path, dir),
 
-  latest: ({ dir }) => latestOutcomes(dir, runs),
+  latest: ({ dir }: { dir: string }) => latestOutcomes(dir, runs),
 
-  async digests({ dir, run }) {
+  async digests({ dir, run }: OnRun) {
     const summary = await runs.open(dir, run).summary();
     const { header, episodes } = summary;
     // A copied file goes by its own name.
@@ -77,27 +90,22 @@ export const readingJobs = {
     };
   },
 
-  episode: ({ dir, run, episode }) => runs.open(dir, run).episode(episode),
+  episode: ({ dir, run, episode }: OnRun & { episode: string }) =>
+    runs.open(dir, run).episode(episode),
 
-  overrule: ({ dir, run, request }) => overrule(dir, runs.open(dir, run), request),
+  overrule: ({ dir, run, request }: OnRun & { request: OverruleRequest }) =>
+    overrule(dir, runs.open(dir, run), request),
 
-  async report({ dir, run, format, root }) {
-    const stored = runs.open(dir, run);
-    return renderReport(format, stored, await withTodaysMetrics(await stored.summary(), dir), {
-      suite: dir,
-      root,
-      assets: __dirname,
-    });
-  },
+  save: async ({ dir, run, episode }: OnRun & { episode: string }) =>
+    saveAsTask(dir, await openEpisode(runs.open(dir, run), episode)),
 
-  async compare({ dir, before: named, after: id }) {
-    const after = runs.open(dir, id);
-    const before = named ? runs.open(dir, named) : await previousOf(dir, runs, after);
-    return before && compareStored({ before, after });
-  },
+  report: async ({ dir, ...request }: OnRun & ReportRequest) =>
+    (await report(dir, request, runs)).render(),
 
-  standing: ({ dir }) => standingOf(dir, runs),
-} satisfies Partial<Handlers>;
+  compare: ({ dir, ...request }: { dir: string } & CompareRequest) => compare(dir, request, runs),
+
+  standing: ({ dir }: { dir: string }) => standingOf(dir, runs),
+};
 
 function outlineTask({ id, location, task }: TaskEntry, suite: Suite | undefined): TaskOutline {
   return {

@@ -1,66 +1,73 @@
 import { parentPort } from 'node:worker_threads';
+import { createBirpc } from 'birpc';
 import { SetupError } from '../../base/text/setup-error';
 import { messageOf } from '../../base/text/wording';
 import { withModules } from '../../suite/modules/host-process';
-import { askingJobs } from './asking-jobs';
-import { loopJobs } from './loop-jobs';
-import { playingJobs } from './playing-jobs';
-import type { Asker, Caller, FromWorker, Handlers, Question, ToWorker } from './protocol';
+import { modelJobs } from './model-jobs';
+import type { Asker, Caller, EditorSide, Failed } from './protocol';
 import { readingJobs } from './reading-jobs';
 
-type Answer = Extract<ToWorker, { job: 'answer' }>;
+const jobs = { ...readingJobs, ...modelJobs };
 
-const jobs: Handlers = { ...readingJobs, ...playingJobs, ...loopJobs, ...askingJobs };
+/** The work that the editor hands to another thread. */
+export type Job = keyof typeof jobs;
+export type JobInput<Name extends Job> = Parameters<(typeof jobs)[Name]>[0];
+export type JobOutput<Name extends Job> = Awaited<ReturnType<(typeof jobs)[Name]>>;
+
 const running = new Map<number, AbortController>();
-const unanswered = new Map<number, { settle(answer: Answer): void } & Pick<Asker, 'onText'>>();
+const askers = new Map<number, Asker>();
 let nextQuestion = 0;
-const send = (message: FromWorker) => parentPort?.postMessage(message);
+
+const workerSide = {
+  async run(id: number, job: Job, input: unknown): Promise<{ output: unknown } | Failed> {
+    const cancel = new AbortController();
+    running.set(id, cancel);
+    try {
+      const caller = callerOf(id, cancel.signal);
+      return { output: await withModules(async () => jobs[job](input as never, caller)) };
+    } catch (thrown) {
+      const { findings: [cause] = [], remedy } = thrown instanceof SetupError ? thrown : {};
+      const place = cause ? ` ${cause.file}:${cause.line}: ${cause.message}` : '';
+      return { message: messageOf(thrown) + place, remedy };
+    } finally {
+      running.delete(id);
+    }
+  },
+  cancel: (id: number) => running.get(id)?.abort(),
+  hearText: (question: number, text: string) => askers.get(question)?.onText?.(text),
+};
+export type WorkerSide = typeof workerSide;
+
+const editor = createBirpc<EditorSide, WorkerSide>(workerSide, {
+  post: (message) => parentPort?.postMessage(message),
+  on: (receive) => void parentPort?.on('message', receive),
+  eventNames: ['tell', 'withdraw'],
+  timeout: -1,
+});
 
 function callerOf(id: number, ofJob: AbortSignal): Caller {
   return {
     signal: ofJob,
-    tell: (progress) => send({ id, progress }),
-    ask: (kind, input, { signal, onText } = { signal: ofJob }) =>
+    tell: (progress) => void editor.tell(id, progress),
+    ask: (kind, input, asker = { signal: ofJob }) =>
       new Promise((resolve, reject) => {
+        const { signal, onText } = asker;
         signal.throwIfAborted();
         const question = nextQuestion++;
-        const cancel = () => {
-          unanswered.delete(question);
-          send({ id, withdrawn: question });
+        const withdraw = () => {
+          askers.delete(question);
+          void editor.withdraw(question);
           reject(signal.reason);
         };
-        const settle = ({ answer, error }: Answer) => {
-          unanswered.delete(question);
-          signal.removeEventListener('abort', cancel);
-          if (error === undefined) resolve(answer as never);
-          else reject(new Error(error));
-        };
-        signal.addEventListener('abort', cancel, { once: true });
-        unanswered.set(question, { settle, onText });
-        send({ id, question, asked: { kind, input } as Question, wantsText: Boolean(onText) });
+        signal.addEventListener('abort', withdraw, { once: true });
+        askers.set(question, asker);
+        editor
+          .ask(id, question, kind, input, Boolean(onText))
+          .then((answer) => resolve(answer as never), reject)
+          .finally(() => {
+            askers.delete(question);
+            signal.removeEventListener('abort', withdraw);
+          });
       }),
   };
 }
-
-parentPort?.on('message', async (message: ToWorker) => {
-  const { id } = message;
-  if (message.job === 'cancel') return running.get(id)?.abort();
-  if (message.job === 'answer') return unanswered.get(message.question)?.settle(message);
-  if (message.job === 'text') return unanswered.get(message.question)?.onText?.(message.text);
-  const controller = new AbortController();
-  running.set(id, controller);
-  try {
-    send({
-      id,
-      output: await withModules(async () =>
-        jobs[message.job](message.input as never, callerOf(id, controller.signal)),
-      ),
-    });
-  } catch (thrown) {
-    const [cause] = thrown instanceof SetupError ? thrown.findings : [];
-    const place = cause ? ` ${cause.file}:${cause.line}: ${cause.message}` : '';
-    send({ id, error: messageOf(thrown) + place });
-  } finally {
-    running.delete(id);
-  }
-});

@@ -8,7 +8,8 @@ export function writeFiles(files: ReadonlyMap<string, string>, force = false): v
   const [taken, ...more] = force ? [] : [...files.keys()].filter((file) => existsSync(file));
   if (taken)
     throw new SetupError(
-      `${taken} ${more.length > 0 ? `and ${count(more.length, 'other file')} are` : 'is'} there already, so nothing was written. Choose another --out, or add --force.`,
+      `${taken} ${more.length > 0 ? `and ${count(more.length, 'other file')} are` : 'is'} there already, so nothing was written.`,
+      { remedy: 'overwrite' },
     );
   for (const [file, text] of files) {
     try {

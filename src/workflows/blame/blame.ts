@@ -12,22 +12,23 @@ import { Conversation } from '../../runner/conversation';
 import { gradableOf } from '../../runner/episode';
 import { concurrencyOf } from '../../runner/outside-state';
 import { stageFor, startedOf } from '../../runner/player';
-import { type Access, connectModels } from '../../runner/run';
+import { connectModels } from '../../runner/run';
 import { fingerprintOf, underPrompt } from '../../runner/scenario';
+import { storeBlame } from '../../store/blames';
 import { type Culprit, type Findings, investigate } from './investigate';
 import type { BlamePlan } from './prepare';
 import { type Candidate, without } from './sentences';
+import { OFFLINE_BLAME, showOutcome } from './wording';
 
 /** An agent may look something up before it fails, so a sample goes on until it speaks. */
 const MAX_MESSAGES = 4;
 
-/** Finds the sentences whose removal makes the failure rare. Every sample asks the model afresh. */
+/** Finds the sentences whose removal makes the failure rare. Every sample asks the model afresh. The result is stored. */
 export async function blame(
   open: BlamePlan,
-  access: Access,
   onSample: (samples: number) => void = () => {},
 ): Promise<Blame> {
-  const { source, request, plan, planned, agent, candidates, estimate } = open;
+  const { source, access, request, plan, planned, agent, candidates, estimate } = open;
   const { maxCalls } = estimate;
   const traffic = new Traffic({ maxCalls, prices: plan.suite.config.prices }, access.notify);
   // The agent's turn alone is played, so no customer and no voice channel is needed.
@@ -79,7 +80,7 @@ export async function blame(
 
   const { task } = planned.scenario;
   const { message, deed } = estimate;
-  return {
+  const found: Blame = {
     run: source.header.id,
     episode: source.episode.id,
     task: task.id,
@@ -102,6 +103,13 @@ export async function blame(
     calls: meter.calls,
     cost: estimate.maxCost === null ? null : meter.cost,
   };
+  storeBlame(plan.dir, found);
+  return found;
+}
+
+export function jsonOfBlame(found: Blame) {
+  const message = [showOutcome(found), ...(found.offline ? [OFFLINE_BLAME] : [])].join(' ');
+  return { ...found, message };
 }
 
 async function sample(

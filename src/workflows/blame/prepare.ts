@@ -3,19 +3,14 @@ import { listOf } from '../../base/text/wording';
 import { numbersOf } from '../../events/run';
 import { EDITED_TASK } from '../../grading/explain';
 import { demandPrompt } from '../../grading/own-agent';
-import {
-  chooseModels,
-  describeModel,
-  type ModelChoice,
-  OFFLINE,
-  type Overrides,
-} from '../../models/endpoints';
+import type { Access } from '../../models/access';
+import { chooseModels, describeModel, type ModelChoice, OFFLINE } from '../../models/endpoints';
 import { CHARACTERS_A_TOKEN, costOf } from '../../models/prices';
 import { historyOf, viewOf } from '../../runner/participant';
 import type { Plan, PlannedEpisode } from '../../runner/plan';
 import { toolsOf } from '../../runner/scenario';
 import type { StoredEpisode } from '../../store/stored-episode';
-import type { LoadedSuite } from '../../suite/suite';
+import type { Reopened } from '../locate';
 import { type Failure, failureOf, pickedFailure } from '../replay/failure';
 import { indexOfMessage } from '../replay/past';
 import { planAgain, resumedAt } from '../replay/plan';
@@ -36,6 +31,7 @@ export interface BlameRequest {
 /** All that a search needs, settled before any call is made. */
 export interface BlamePlan {
   source: StoredEpisode;
+  access: Access;
   request: BlameRequest;
   plan: Plan;
   planned: PlannedEpisode;
@@ -46,13 +42,16 @@ export interface BlamePlan {
 }
 
 export async function prepareBlame(
-  loaded: LoadedSuite,
-  source: StoredEpisode,
+  { loaded, source, access }: Reopened,
   request: BlameRequest,
-  { overrides, signal }: { overrides: Overrides; signal: AbortSignal },
 ): Promise<BlamePlan> {
   const { episode } = source;
+  const { overrides, signal } = access;
   const { from, says, maxCalls = USUAL_CALLS } = request;
+  if (says && from === undefined)
+    throw new SetupError('Words are explained in the message that says them.', {
+      remedy: 'name-message',
+    });
   const again = await planAgain(loaded, source, signal);
   demandPrompt(again.plan.suite.config);
   const first = failureOf(source, again.planned.scenario);
@@ -61,7 +60,7 @@ export async function prepareBlame(
     index === undefined || (index === first?.index && !says)
       ? first
       : pickedFailure(episode, index, says);
-  if (!failure) throw new SetupError(askForMessage(source));
+  if (!failure) throw askForMessage(source);
 
   const planned = resumedAt(again, source, failure.index, overrides);
   const { config, prompt } = again.plan.suite;
@@ -78,7 +77,7 @@ export async function prepareBlame(
     input: (maxCalls * JSON.stringify(sent).length) / CHARACTERS_A_TOKEN,
     output: maxCalls * TOKENS_A_REPLY,
   };
-  const outlook = {
+  const estimate = {
     episode: episode.id,
     message: numbersOf(episode.events).get(failure.index) ?? 0,
     deed: failure.deed,
@@ -96,21 +95,26 @@ export async function prepareBlame(
   };
   return {
     source,
+    access,
     request,
     plan: again.plan,
     planned,
     agent,
     failure,
     candidates,
-    estimate: outlook,
+    estimate,
   };
 }
 
-function askForMessage({ episode: { id, events } }: StoredEpisode): string {
+function askForMessage({ episode: { id, events } }: StoredEpisode): SetupError {
   const own = [...numbersOf(events)].flatMap(([index, number]) => {
     const event = events[index];
     return event?.type === 'message' && event.by === 'agent' && !event.greeting ? `${number}` : [];
   });
-  if (own.length === 0) return `The agent wrote nothing in ${id}, so the prompt had no part in it.`;
-  return `${id} has no violation and no wrong write, so pick the agent's message to explain: ${listOf(own, 'or')}. Use --from N, or "Why?" beside it in the panel.`;
+  if (own.length === 0)
+    return new SetupError(`The agent wrote nothing in ${id}, so the prompt had no part in it.`);
+  return new SetupError(
+    `${id} has no violation and no wrong write, so pick the agent's message to explain: ${listOf(own, 'or')}.`,
+    { remedy: 'name-message' },
+  );
 }

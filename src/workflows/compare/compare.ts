@@ -1,5 +1,7 @@
 import { basename } from 'node:path';
 import { fingerprint } from '../../base/data/fingerprint';
+import { SetupError } from '../../base/text/setup-error';
+import { suggestion } from '../../base/text/suggest';
 import type { RunHeader } from '../../events/events';
 import { isOfPrompt } from '../../events/run';
 import {
@@ -20,7 +22,7 @@ import { tallyOfRun } from '../../metrics/run-metrics';
 import type { Tally } from '../../metrics/tally';
 import { listHeaders } from '../../store/run-reader';
 import type { StoredRun } from '../../store/stored-run';
-import type { StoredRuns } from '../../store/stored-runs';
+import { StoredRuns } from '../../store/stored-runs';
 
 const MAX_PARTINGS = 20;
 const MAX_RUNS_BACK = 50;
@@ -36,24 +38,50 @@ export interface Standing {
   change?: Judgement & { edits: SuiteChange[] };
 }
 
-/** `task` has its conversations read, as the first of the changed tasks do. */
-export async function compareStored(stored: Both<StoredRun>, task?: string): Promise<Comparison> {
+export interface CompareRequest extends Partial<Both<string>> {
+  /** It has its conversations read, as the first of the changed tasks do. */
+  task?: string;
+}
+
+/** By default, the last run against the one before it, which is also called `previous`. */
+export async function compare(
+  dir: string,
+  { before: first = 'previous', after: second, task }: CompareRequest,
+  runs = new StoredRuns(),
+): Promise<Comparison> {
+  const after = await runs.find(dir, second);
+  const before = await (first === 'previous'
+    ? previousOf(dir, runs, after)
+    : runs.find(dir, first));
+  if (!before)
+    throw new SetupError('No earlier run of the same kind shares a graded task with that one.', {
+      remedy: 'name-runs',
+    });
+  if (before.file === after.file)
+    throw new SetupError(
+      'Both are the same run. With no run named, the last is compared with the one before it.',
+    );
   const comparison = compareRuns({
-    before: await read(stored.before),
-    after: await read(stored.after),
+    before: await read(before),
+    after: await read(after),
   });
   for (const [at, changed] of comparison.changed.entries()) {
     if (at >= MAX_PARTINGS && changed.task !== task) continue;
     changed.parting = partingOf({
-      before: await stored.before.episode(changed.episodes.before.id),
-      after: await stored.after.episode(changed.episodes.after.id),
+      before: await before.episode(changed.episodes.before.id),
+      after: await after.episode(changed.episodes.after.id),
     });
   }
+  const changed = comparison.changed.map(({ task }) => task);
+  if (task !== undefined && !changed.includes(task))
+    throw new SetupError(
+      `"${task}" is no task that changed. ${changed.length > 0 ? suggestion(task, changed) : 'None did.'}`,
+    );
   return comparison;
 }
 
 /** The run that this one was made from, or else the newest earlier one of its kind that shares a task with it. */
-export async function previousOf(
+async function previousOf(
   dir: string,
   runs: StoredRuns,
   stored: StoredRun,

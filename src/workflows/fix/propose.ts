@@ -8,27 +8,25 @@ import type { Proposal } from '../../events/events';
 import { connect } from '../../models/connect';
 import { chooseReviewer } from '../../models/endpoints';
 import { jsonIn } from '../../models/json-reply';
-import { Traffic } from '../../models/traffic';
 import { withoutSecrets } from '../../prompt/without-secrets';
-import type { Plan } from '../../runner/plan';
-import type { Access } from '../../runner/run';
 import { readBlames } from '../../store/blames';
-import type { StoredEpisode } from '../../store/stored-episode';
 import { withEdits } from './edits';
 import { fixMessages } from './prompt';
+import type { FixTest } from './testing';
 
 /** Asks a model for an edit that would prevent a failure. It is told any cause that has been measured. */
-export async function propose(
-  { dir, suite }: Plan,
-  source: StoredEpisode,
-  { overrides, keys, signal, notify, askEditor }: Access,
-  traffic = new Traffic({}, notify),
-): Promise<Proposal> {
+export async function propose({
+  plan: { dir, suite },
+  source,
+  access,
+  traffic,
+}: FixTest): Promise<Proposal> {
   const { header, episode, summary } = source;
+  const { overrides, signal } = access;
   if (summary.outcome.verdict !== 'failed')
     throw new SetupError(`${episode.id} did not fail, so there is nothing to fix.`);
   const endpoint = chooseReviewer(suite.config.models, overrides, 'A fix');
-  const model = await connect(endpoint, keys, suite.config.limits.timeout, traffic, askEditor);
+  const model = await connect(endpoint, access, suite.config.limits.timeout, traffic);
   const files = withoutSecrets(suite.prompt);
   const blames = (await readBlames(dir)).filter(
     (one) => one.run === header.id && one.episode === episode.id,

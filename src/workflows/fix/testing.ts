@@ -1,20 +1,23 @@
 import { memoize } from '../../base/data/memoize';
 import { count } from '../../base/text/wording';
-import type { Proposal, RunEvent } from '../../events/events';
+import type { Proposal } from '../../events/events';
 import { isOfPrompt } from '../../events/run';
 import { demandPrompt } from '../../grading/own-agent';
-import type { RunSummary } from '../../metrics/ledger';
-import type { Summary } from '../../metrics/summary';
+import type { Comparison } from '../../metrics/compare/comparison';
 import { cellOf } from '../../metrics/totals';
-import { describeModel, type Overrides } from '../../models/endpoints';
+import type { Access } from '../../models/access';
+import { describeModel } from '../../models/endpoints';
+import { Traffic } from '../../models/traffic';
 import { concurrencyOf } from '../../runner/outside-state';
 import { conditionOf, type Plan, type PlannedEpisode, planRun } from '../../runner/plan';
-import { modelsFor, type RunOptions, runPlan } from '../../runner/run';
+import { modelsFor } from '../../runner/run';
 import { fingerprintOf, type Scenario, underPrompt } from '../../runner/scenario';
-import { storeRun } from '../../store/run-writer';
+import type { OnEvent } from '../../store/run-writer';
 import type { StoredEpisode } from '../../store/stored-episode';
-import type { LoadedSuite } from '../../suite/suite';
+import { compare } from '../compare/compare';
+import type { Reopened } from '../locate';
 import { planAgain } from '../replay/plan';
+import { playPlan } from '../run';
 import { withEdits } from './edits';
 
 /** One pass may be luck. */
@@ -23,17 +26,21 @@ const TRIALS_OF_FAILURE = 3;
 /** The episodes on which an edit is tested. */
 export interface FixTest {
   plan: Plan;
+  source: StoredEpisode;
+  access: Access;
+  /** One limit holds for the proposal and for both runs. */
+  traffic: Traffic;
   /** The failing run, if it has played them all on today's suite. Otherwise they are played without the edit too. */
   base?: string;
 }
 
 /** The failing episode a few times, and every other task once. */
 export async function planTest(
-  loaded: LoadedSuite,
-  source: StoredEpisode,
-  run: RunSummary,
-  { overrides, signal }: { overrides: Overrides; signal: AbortSignal },
+  { loaded, stored, source, access }: Reopened,
+  maxCalls?: number,
 ): Promise<FixTest> {
+  const { overrides, signal } = access;
+  const run = await stored.summary();
   const { planned: failing } = await planAgain(loaded, source, signal);
   demandPrompt(failing.scenario.source.config);
   const { now } = source.episode.started;
@@ -43,7 +50,7 @@ export async function planTest(
     ...Array.from({ length: TRIALS_OF_FAILURE }, (_, trial) => ({ ...failing, trial })),
     ...all.episodes.filter(({ scenario }) => scenario.task.id !== id),
   ];
-  const plan = { ...all, episodes };
+  const plan = { ...all, seed: source.header.seed, episodes };
   const known = new Set(
     run.episodes.flatMap(({ digest, fingerprint }) =>
       digest.verdict === 'ungraded' ? [] : `${cellOf(digest)} ${fingerprint}`,
@@ -58,7 +65,8 @@ export async function planTest(
   );
   const serves =
     isOfPrompt(run.header) && !run.header.replay && then === today && episodes.every(isKnown);
-  return { plan, ...(serves && { base: source.header.id }) };
+  const traffic = new Traffic({ maxCalls }, access.notify);
+  return { plan, source, access, traffic, ...(serves && { base: source.header.id }) };
 }
 
 export function showTest({ plan, base }: FixTest): string {
@@ -66,22 +74,20 @@ export function showTest({ plan, base }: FixTest): string {
   return `The test plays ${count(plan.episodes.length, 'episode')} of ${count(plan.scenarios.length, 'task')}${both}.`;
 }
 
-/** Plays and stores the test, and gives the ids of the runs to compare. The prompt's files are not touched. */
+/** Plays and stores the test, and compares its two runs. The prompt's files are not touched. */
 export async function runTest(
-  { plan, base }: FixTest,
+  { plan, base, access, traffic }: FixTest,
   proposal: Proposal,
-  options: Omit<RunOptions, 'emit'>,
-  onEvent: (event: RunEvent, summary: Summary | undefined) => void,
-): Promise<{ before: string; after: string }> {
+  onEvent: OnEvent,
+): Promise<Comparison & { stopped?: string }> {
   // Settled here, so that two runs do not both say why.
-  const concurrency = concurrencyOf(plan.suite, plan.episodes.length, options);
+  const concurrency = concurrencyOf(plan.suite, plan.episodes.length, access);
   const played = async (one: Plan) =>
-    (await storeRun(plan.dir, (emit) => runPlan(one, { ...options, concurrency, emit }), onEvent))
-      .run.header.id;
+    (await playPlan(one, { ...access, traffic, concurrency, onEvent })).header.id;
   const prompt = withEdits(plan.suite.prompt, proposal);
   const edited = memoize((scenario: Scenario) => underPrompt(scenario, prompt));
   const before = base ?? (await played(plan));
-  options.signal.throwIfAborted();
+  access.signal.throwIfAborted();
   const after = await played({
     ...plan,
     suite: { ...plan.suite, prompt },
@@ -89,5 +95,5 @@ export async function runTest(
     episodes: plan.episodes.map((planned) => ({ ...planned, scenario: edited(planned.scenario) })),
     purpose: { proposal: { ...proposal, base: before } },
   });
-  return { before, after };
+  return { ...(await compare(plan.dir, { before, after })), stopped: traffic.meter.stopped };
 }

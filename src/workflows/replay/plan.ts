@@ -29,14 +29,15 @@ export async function planAgain(
   const { task, persona, modality, injection, trial, now } = episode.started;
   if (task === null || !spec || (header.recorded && !loaded.tasks.some(({ id }) => id === task)))
     throw new SetupError(
-      `The episode ${episode.id} was not graded against a task of this suite. ${header.recorded?.format === 'tau2' ? 'Score it with --tau2-data in the imported suite' : 'Score it with --suite and --task'}, or save it as a task and run that.`,
+      `The episode ${episode.id} was not graded against a task of this suite. Save it as a task, and run that.`,
+      { remedy: header.recorded?.format === 'tau2' ? 'score-with-tau2-data' : 'score-with-task' },
     );
   const selection = { tasks: [task], cells: [{ task, persona, modality, injection }] };
   const plan = await planRun(loaded, selection, signal, now ? new Date(now) : undefined);
   const planned = { ...(plan.episodes[0] as PlannedEpisode), trial };
   const story = ({ user, setup, mocks }: TaskSpec) => fingerprint(user, setup, mocks);
   const isEdited = !header.recorded && story(spec) !== story(planned.scenario.task.spec);
-  return { plan: { ...plan, episodes: [planned] }, planned, isEdited };
+  return { plan: { ...plan, seed: header.seed, episodes: [planned] }, planned, isEdited };
 }
 
 /** The same, to go on from the event at `index`. */

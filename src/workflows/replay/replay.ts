@@ -2,9 +2,7 @@ import { numbersOf } from '../../events/run';
 import { unseenWrites } from '../../runner/conversation';
 import { type Listen, typedCustomer } from '../../runner/customer/typed';
 import type { Plan } from '../../runner/plan';
-import type { Access } from '../../runner/run';
-import type { StoredEpisode } from '../../store/stored-episode';
-import type { LoadedSuite } from '../../suite/suite';
+import type { Reopened } from '../locate';
 import { failureOf } from './failure';
 import { indexOfMessage } from './past';
 import { planAgain, resumedAt } from './plan';
@@ -18,10 +16,8 @@ export interface ReplayRequest {
 
 /** A run of one episode that keeps the start of a stored one, and goes on with today's prompt. */
 export async function planReplay(
-  loaded: LoadedSuite,
-  source: StoredEpisode,
+  { loaded, source, access: { overrides, signal } }: Reopened,
   { from, listen }: ReplayRequest,
-  { overrides, signal }: Omit<Access, 'keys'>,
 ): Promise<Plan> {
   const { header, episode } = source;
   const again = await planAgain(loaded, source, signal);

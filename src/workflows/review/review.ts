@@ -2,7 +2,10 @@ import { asText, child, isList, type Json } from '../../base/data/json';
 import { findQuote } from '../../base/text/quote';
 import { SetupError } from '../../base/text/setup-error';
 import { excerpt, sentence } from '../../base/text/wording';
+import type { Access } from '../../models/access';
 import type { ChatMessage, ChatModel } from '../../models/chat-model';
+import { connect } from '../../models/connect';
+import type { Endpoint } from '../../models/endpoints';
 import { jsonIn } from '../../models/json-reply';
 import type { LintContext } from '../../prompt/context';
 import type { PromptFile } from '../../prompt/prompt';
@@ -13,6 +16,10 @@ export interface Reviewer {
   name: string;
   model: ChatModel;
   signal: AbortSignal;
+}
+
+export async function reviewerAt(endpoint: Endpoint, access: Access): Promise<Reviewer> {
+  return { name: endpoint.name, model: await connect(endpoint, access), signal: access.signal };
 }
 
 export interface Quote {

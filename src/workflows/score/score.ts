@@ -1,153 +1,68 @@
-import { basename } from 'node:path';
-import { fingerprint } from '../../base/data/fingerprint';
+import { resolve } from 'node:path';
+import { SetupError, withRemedy } from '../../base/text/setup-error';
 import { suggestion } from '../../base/text/suggest';
-import type { RunEvent, Started } from '../../events/events';
-import { readRecordings } from '../../formats/logs/read';
-import type { Recording, Recordings } from '../../formats/recording';
-import { safetyRules } from '../../grading/safety-rules';
-import type { Endpoint } from '../../models/endpoints';
-import { newHeader } from '../../runner/header';
-import { inParallel } from '../../runner/pool';
-import { instructionsIn } from '../../suite/schema/config';
-import type { LoadedSuite } from '../../suite/suite';
-import type { ToolInfo } from '../../world/domain';
-import { type EpisodeOptions, episodeOf, type ScoredEpisode } from './episode';
-import { noStandards, type Standards, suiteStandards, tau2Standards } from './standards';
+import { jsonReport } from '../../formats/reports/json';
+import { nobody } from '../../grading/reader';
+import type { RunSummary } from '../../metrics/ledger';
+import type { Access } from '../../models/access';
+import { connect } from '../../models/connect';
+import { chooseJudges, demandJudgeOfServer, OFFLINE } from '../../models/endpoints';
+import { openReaders } from '../../runner/readers';
+import type { OnEvent } from '../../store/run-writer';
+import { storeRun } from '../../store/run-writer';
+import { projectOf } from '../../suite/bounds';
+import { suiteAround } from '../../suite/find';
+import { loadSuite } from '../../suite/load';
+import { locateSuite } from '../locate';
+import type { Scored, ScoreOptions } from './score-file';
+import { scoreFile } from './score-file';
 
-export interface ScoreOptions extends Omit<EpisodeOptions, 'instructions'> {
-  /** The models behind `readers`. */
-  judges?: readonly Endpoint[];
-  concurrency?: number;
-  tau2Data?: string;
-  /** Gives plain logs their tools and tasks. */
-  suite?: LoadedSuite;
-  /** The suite's task for every log. */
-  task?: string;
-  emit(event: RunEvent): void;
+export interface ScoreRequest extends Pick<ScoreOptions, 'tau2Data' | 'task' | 'concurrency'> {
+  /** The suite that has the tasks of plain logs, and stores the run. Default: the one around the current folder. */
+  suite?: string;
+  irreversible?: readonly string[];
+  onEvent?: OnEvent;
 }
 
-export interface Scored {
-  /** The parts of the file that were left out. */
-  problems: string[];
-  warnings: string[];
-}
+/** Grades a file of conversations that were recorded elsewhere, and stores them as a run. */
+export async function score(
+  file: string,
+  { irreversible = [], onEvent, ...request }: ScoreRequest,
+  access: Access,
+): Promise<Scored & { dir: string; run: RunSummary }> {
+  const { task } = request;
+  const { overrides, remedies, signal } = access;
+  const around = request.suite || task ? locateSuite(request.suite).dir : suiteAround('.');
+  // Loaded as untrusted: scoring a file must not run the code of whatever suite is around, nor
+  // let it choose any file of the user's for a judge to be sent.
+  const suite = around ? await loadSuite(around, { folders: projectOf(around) }) : undefined;
+  const dir = around ?? process.cwd();
+  for (const { rule, file, line, message } of suite?.findings ?? [])
+    if (rule === 'outside-workspace')
+      access.notify?.(`${resolve(dir, file)}:${line}: ${message} [${rule}]`);
+  const ids = suite?.tasks.map(({ id }) => id) ?? [];
+  if (task && !ids.includes(task))
+    throw new SetupError(`Unknown task "${task}". ${suggestion(task, ids)}`);
 
-/** Grades conversations that were recorded elsewhere, and tells them as the events of a run. */
-export async function scoreFile(file: string, options: ScoreOptions): Promise<Scored> {
-  const found = readRecordings(file);
-  const { format, domain, agent, recordings, problems } = found;
-  const standards = await standardsFor(found, options);
-  const { emit } = options;
-  const tools = standards.tools.map(({ info }) => info);
-  emit(
-    newHeader({
-      offline: false,
-      models: options.judges?.length ? { judges: options.judges } : {},
-      prices: options.suite?.suite?.config.prices,
-      metrics: options.suite?.suite?.config.metrics,
-      tools,
-      episodes: recordings.length,
-      recorded: { file: basename(file), format, domain, agent },
-    }),
+  // A log may hold real customers' words, so it goes only to a model that the user names for it.
+  demandJudgeOfServer(overrides);
+  const judges = chooseJudges({}, overrides).filter((judge) => judge !== OFFLINE);
+  const readers =
+    judges.length > 0
+      ? await openReaders({ judges }, { dir, connect: (endpoint) => connect(endpoint, access) })
+      : {
+          reader: nobody(withRemedy('No reader was named.', 'name-judge-of-logs', remedies)),
+          judges: [],
+        };
+  const options = { ...request, suite, irreversible, judges, readers, remedies, signal };
+  const { run, result } = await storeRun(
+    dir,
+    (emit) => scoreFile(file, { ...options, emit }),
+    onEvent,
   );
-
-  // A results file brings its own tasks, whatever suite it is stored in.
-  const suite = format === 'openai' ? options.suite : undefined;
-  const warnings = unusedOptions(found, options);
-  const [isNewPrompt, isNewTask, isNewEpisode] = [firstTimes(), firstTimes(), firstTimes()];
-  const instructions = instructionsIn(suite?.config?.instructions?.judge);
-  // Episodes are graded side by side, and told in the file's order.
-  const done = new Map<number, ScoredEpisode>();
-  let told = 0;
-  const tellNext = ({ events, standard, warning }: ScoredEpisode) => {
-    const { id, system = '' } = recordings[told] as Recording;
-    const { prompt, task } = events[0] as Started;
-    if (isNewPrompt(prompt)) emit({ type: 'prompt', id: prompt, text: system, origins: [] });
-    if (standard && isNewTask(task))
-      emit({ type: 'task', id: standard.task.id, spec: standard.task.spec });
-    const episode = isNewEpisode(id) ? id : `${id}#${told}`;
-    for (const event of events) emit({ ...event, episode });
-    if (warning) warnings.push(`In ${episode}, ${warning}`);
-    done.delete(told++);
-  };
-  await inParallel([...recordings.entries()], options, async ([index, given], signal) => {
-    const recording = format === 'openai' ? { ...given, task: options.task ?? given.task } : given;
-    const { task, trial, system = '', reward } = recording;
-    const started: Started = {
-      type: 'started',
-      task,
-      persona: 'none',
-      modality: 'text',
-      injection: 'none',
-      trial,
-      prompt: fingerprint(system),
-      recordedReward: reward,
-      safety: safetyOf(task, suite, tools, options.irreversible),
-    };
-    const own = { ...options, instructions, signal };
-    done.set(index, await episodeOf(started, recording, standards, own));
-    for (let next = done.get(told); next; next = done.get(told)) tellNext(next);
-  });
-  return { problems, warnings };
+  return { dir, run, ...result };
 }
 
-/** A test that is true the first time that it is given each key. */
-function firstTimes(): (key: string | null) => boolean {
-  const seen = new Set<string | null>();
-  return (key) => {
-    const isNew = !seen.has(key);
-    seen.add(key);
-    return isNew;
-  };
-}
-
-function safetyOf(
-  task: string | null,
-  suite: LoadedSuite | undefined,
-  tools: ToolInfo[],
-  irreversible: readonly string[],
-): Started['safety'] {
-  const signedIn = suite?.tasks.find(({ id }) => id === task)?.task?.spec.identified ?? false;
-  const rules = safetyRules(tools, { config: suite?.config, ...suite?.suite?.domain }, signedIn);
-  return {
-    ...rules,
-    writes: [...new Set([...rules.writes, ...irreversible])],
-    confirms: [...new Set([...(rules.confirms ?? []), ...irreversible])],
-  };
-}
-
-function standardsFor(
-  { format, domain }: Recordings,
-  { tau2Data, suite }: ScoreOptions,
-): Promise<Standards> | Standards {
-  if (format === 'tau2') return tau2Standards(domain, tau2Data);
-  return suite
-    ? suiteStandards(suite)
-    : noStandards('There is no task to grade against. Name one with --suite and --task.');
-}
-
-function unusedOptions(
-  { format, recordings }: Recordings,
-  { irreversible, tau2Data, task }: ScoreOptions,
-): string[] {
-  const called = [
-    ...new Set(
-      recordings.flatMap(({ messages }) =>
-        messages.flatMap(({ calls }) => calls.map(({ tool }) => tool)),
-      ),
-    ),
-  ];
-  return [
-    ...irreversible
-      .filter((name) => !called.includes(name))
-      .map((name) =>
-        `No conversation calls ${name}. ${called.length > 0 ? suggestion(name, called) : ''}`.trim(),
-      ),
-    ...(format === 'openai' && tau2Data
-      ? ['--tau2-data has no effect on plain logs. Import the data, and use --suite and --task.']
-      : []),
-    ...(format === 'tau2' && task
-      ? ['--task has no effect on a results file, which holds its own tasks.']
-      : []),
-  ];
+export function jsonOfScore({ run, problems, warnings }: Scored & { run: RunSummary }) {
+  return { ...jsonReport(run), problems, warnings };
 }

@@ -1,5 +1,7 @@
 import { isError } from '../../base/text/finding';
 import { startOf } from '../../base/text/location';
+import type { Remedies } from '../../base/text/setup-error';
+import { withRemedy } from '../../base/text/setup-error';
 import { suggestion } from '../../base/text/suggest';
 import type { Recording } from '../../formats/recording';
 import {
@@ -39,13 +41,14 @@ export function noStandards(reason: string, tools: readonly Tool[] = []): Standa
 export async function tau2Standards(
   name: string | undefined,
   dataDir: string | undefined,
+  remedies: Remedies,
 ): Promise<Standards> {
   if (!name || !isTau2Name(name))
     return noStandards(`There is no built-in domain "${name ?? ''}", so the goal is not known.`);
   if (!dataDir) {
     const { tools } = await loadDomain({ base: name === 'retail' ? name : 'telecom', dir: '' });
     return noStandards(
-      "The goal is not known without tau2-bench's data. Name its folder with --tau2-data.",
+      withRemedy("The goal is not known without tau2-bench's data.", 'name-tau2-data', remedies),
       tools,
     );
   }
@@ -122,13 +125,20 @@ function taskOf(definition: Tau2Task, base: Tau2Folder['base'], domain: Domain):
 }
 
 /** For plain logs: the suite's task that each names, or that the user has named for all. */
-export function suiteStandards({ suite, tasks, tools }: LoadedSuite): Standards {
+export function suiteStandards(
+  { suite, tasks, tools }: LoadedSuite,
+  remedies: Remedies,
+): Standards {
   const clock = new Date();
   return {
     tools,
     async of({ task: id }, signal) {
       if (id === null)
-        return 'The log names no task, so the goal is not known. Give one with --task.';
+        return withRemedy(
+          'The log names no task, so the goal is not known.',
+          'name-task',
+          remedies,
+        );
       const entry = tasks.find((task) => task.id === id);
       if (!entry) {
         const ids = tasks.map((task) => task.id);

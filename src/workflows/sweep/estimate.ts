@@ -36,8 +36,7 @@ const GOLDEN_RATIO = 0.618034;
 
 /** Plays a sample of the cells with the offline stand-ins, and counts what models in their place would be sent. */
 export async function estimate(
-  { header, toPlay, plan, earlier }: Sweep,
-  cache: ReplyCache,
+  { header, toPlay, plan, earlier, cache }: Sweep,
   signal: AbortSignal,
 ): Promise<Estimate> {
   const isHeld = heldIn(cache, header);
@@ -71,6 +70,11 @@ export async function estimate(
     cost: unpriced.length > 0 ? null : cost,
     unpriced,
   };
+}
+
+export function jsonOfEstimate({ header, plan, notices }: Sweep, expected: Estimate) {
+  const { skipped, findings } = plan;
+  return { dryRun: true, offline: header.offline, ...expected, skipped, notices, findings };
 }
 
 /**

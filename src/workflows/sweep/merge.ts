@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { SetupError } from '../../base/text/setup-error';
@@ -10,6 +11,7 @@ import { tallyOfRun } from '../../metrics/run-metrics';
 import { newHeader } from '../../runner/header';
 import { copyEpisodes } from '../../store/copy';
 import { findRun } from '../../store/find-run';
+import { runsOf } from '../../store/paths';
 import { claimedHeaderOf } from '../../store/run-header';
 import { RunWriter } from '../../store/run-writer';
 import { StoredRun } from '../../store/stored-run';
@@ -29,7 +31,10 @@ export async function mergeShards(
   dir: string,
   sources: readonly string[],
 ): Promise<{ run: RunSummary; skipped: string[]; warnings: string[] }> {
-  const found = (await Promise.all(sources.map((source) => partsIn(dir, source)))).flat();
+  if (sources.length === 0 && !existsSync(runsOf(dir)))
+    throw new SetupError(`${dir} has no stored runs. Name the shards' files, or a folder of them.`);
+  const places = sources.length > 0 ? sources : [runsOf(dir)];
+  const found = (await Promise.all(places.map((source) => partsIn(dir, source)))).flat();
   // A shard that was resumed keeps its id and grows, so of two copies the longer is the newer.
   const parts = [...new Map(found.map((part) => [resolve(part.run.file), part])).values()].sort(
     (a, b) => b.header.id.localeCompare(a.header.id) || b.bytes - a.bytes,
@@ -146,7 +151,7 @@ async function partsIn(dir: string, source: string): Promise<Part[]> {
   }
   if (parts.length > 0) return parts;
   throw new SetupError(
-    `${source} ${incidental ? 'holds no' : 'is not a'} shard. A shard is the file that "sweep --shard" stores in .rehearse/runs.`,
+    `${source} ${incidental ? 'holds no' : 'is not a'} shard. A shard is the file that one part of a sweep stores in .rehearse/runs.`,
   );
 }
 

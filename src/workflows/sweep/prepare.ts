@@ -14,6 +14,7 @@ import { isWhole } from '../../grading/decide';
 import { showKeptClock } from '../../metrics/caveats';
 import type { StoredBudget } from '../../metrics/ledger';
 import type { Summary } from '../../metrics/summary';
+import type { Access } from '../../models/access';
 import {
   describeModel,
   endpointsOf,
@@ -28,6 +29,7 @@ import { conditionOf, type Plan, type PlannedEpisode, planRun } from '../../runn
 import { aboutOf } from '../../runner/player';
 import { modelsFor } from '../../runner/run';
 import { runFile } from '../../store/paths';
+import { ReplyCache } from '../../store/reply-cache';
 import { claimedHeaderOf } from '../../store/run-header';
 import { listHeaders, listRuns } from '../../store/run-reader';
 import { StoredRun } from '../../store/stored-run';
@@ -59,6 +61,7 @@ export interface ToPlay {
 export interface Sweep {
   plan: Plan;
   header: SweepHeader;
+  cache: ReplyCache;
   /** Makes each episode only as it is needed. */
   toPlay(): Iterable<ToPlay>;
   /** The stored sweep that it goes on with: in its own file, or else by copying the episodes that still hold. */
@@ -75,8 +78,7 @@ const EVERY_ROLE: readonly Role[] = ['agent', 'user', 'context', 'judge', 'mind'
 export async function prepareSweep(
   loaded: LoadedSuite,
   request: SweepRequest,
-  overrides: Overrides,
-  signal: AbortSignal,
+  { overrides, signal }: Pick<Access, 'overrides' | 'signal'>,
 ): Promise<Sweep> {
   const { resume, cache = true } = request;
   const past = (await listHeaders(loaded.dir)).filter(isSweep);
@@ -125,6 +127,7 @@ export async function prepareSweep(
     plan,
     header:
       resumed && inPlace ? resumed : { ...fresh, ...(kept?.size && { servers: resumed?.servers }) },
+    cache: await ReplyCache.open(loaded.dir),
     *toPlay() {
       for (const planned of byTrial(plan, matrix)) {
         const id = idOf(conditionOf(planned));
@@ -202,9 +205,9 @@ async function demandNoneHidden(
 async function takeUp(dir: string, old: SweepHeader, now: SweepHeader) {
   const { agent = OFFLINE } = old.models;
   if (now.offline && !old.offline)
-    throw new SetupError(
-      `The sweep ${old.id} ran on ${describeModel(agent)}. To resume it, give the same --model and --base-url.`,
-    );
+    throw new SetupError(`The sweep ${old.id} ran on ${describeModel(agent)}.`, {
+      remedy: 'use-same-model',
+    });
   const stored = new StoredRun(runFile(dir, old.id));
   const [oldKey, newKey] = [workKeys(old), workKeys(now)];
   const { ledger } = await stored.read();
@@ -270,11 +273,13 @@ function checkBudget(
   const unpriced = endpointsOf(models).find(({ name }) => !isPriced(name, prices));
   if (unpriced) {
     throw new SetupError(
-      `The price of ${unpriced.name} is unknown. ${consequence} Add it under "prices" in rehearse.yaml, or use --max-calls.`,
+      `The price of ${unpriced.name} is unknown. ${consequence} Add it under "prices" in rehearse.yaml.`,
+      { remedy: 'limit-calls' },
     );
   }
   if (suite.config.voice?.backend === 'openai' && sweep.modalities.includes('voice'))
     throw new SetupError(
-      `The price of speech is unknown. ${consequence} Use --max-calls, or another voice back end.`,
+      `The price of speech is unknown. ${consequence} Another voice back end costs nothing.`,
+      { remedy: 'limit-calls' },
     );
 }

@@ -1,8 +1,10 @@
 import { idOf } from '../../events/condition';
 import type { RunEvent } from '../../events/events';
+import { jsonOfPlan } from '../../formats/reports/json';
 import { isWhole } from '../../grading/decide';
 import type { RunSummary } from '../../metrics/ledger';
 import type { Summary } from '../../metrics/summary';
+import type { Access } from '../../models/access';
 import { caching } from '../../models/cached';
 import { endpointsOf, ownAgentOf } from '../../models/endpoints';
 import { Traffic } from '../../models/traffic';
@@ -11,9 +13,8 @@ import { concurrencyOf } from '../../runner/outside-state';
 import { conditionOf } from '../../runner/plan';
 import { play, preambleOf } from '../../runner/player';
 import { inParallel } from '../../runner/pool';
-import { type Access, connectModels, modelsFor } from '../../runner/run';
+import { connectModels, modelsFor } from '../../runner/run';
 import { copyEpisodes } from '../../store/copy';
-import type { ReplyCache } from '../../store/reply-cache';
 import { demandUnlocked } from '../../store/run-lock';
 import { RunWriter } from '../../store/run-writer';
 import { cacheNotes } from './cache-notes';
@@ -22,7 +23,6 @@ import type { Sweep, ToPlay } from './prepare';
 import { pacer, type SweepProgress } from './progress';
 
 export interface SweepOptions extends Access {
-  cache: ReplyCache;
   /** The run is stored, with the episodes that were finished before. */
   onStart?(run: RunSummary): void;
   onEpisode?(summary: Summary, progress: SweepProgress): void;
@@ -42,8 +42,8 @@ const MAX_ERRORS = 20;
 
 /** Plays what is left of a sweep. Each episode is stored in one piece as soon as it ends. */
 export async function runSweep(sweep: Sweep, options: SweepOptions): Promise<Swept> {
-  const { plan, header, limits } = sweep;
-  const { cache, signal } = options;
+  const { plan, header, limits, cache } = sweep;
+  const { signal } = options;
   const { seed = 0 } = header;
   const traffic = new Traffic(sweep.budget, options.notify);
   const { meter } = traffic;
@@ -93,7 +93,7 @@ export async function runSweep(sweep: Sweep, options: SweepOptions): Promise<Swe
     });
   };
 
-  const probe = isCached ? firstUncached(sweep, cache) : undefined;
+  const probe = isCached ? firstUncached(sweep) : undefined;
   function* rest() {
     const played = probe && idOf(conditionOf(probe.planned));
     for (const episode of sweep.toPlay()) {
@@ -124,15 +124,20 @@ export async function runSweep(sweep: Sweep, options: SweepOptions): Promise<Swe
     return { run, stopped, calls: meter.calls, cost: meter.cost };
   } finally {
     writer.close();
+    cache.close();
   }
+}
+
+export function jsonOfSweep({ plan }: Sweep, { run, stopped, calls, cost }: Swept) {
+  return { ...jsonOfPlan(run, plan), stopped, spent: { calls, cost } };
 }
 
 /**
  * If the cache holds some episodes and not all, one that it lacks is played first and alone. Its
  * reply tells whether the server's model has changed, before any older reply is used.
  */
-function firstUncached(sweep: Sweep, cache: ReplyCache): ToPlay | undefined {
-  const isHeld = heldIn(cache, sweep.header);
+function firstUncached(sweep: Sweep): ToPlay | undefined {
+  const isHeld = heldIn(sweep.cache, sweep.header);
   let first: ToPlay | undefined;
   let holdsSome = false;
   for (const episode of sweep.toPlay()) {

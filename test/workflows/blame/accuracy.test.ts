@@ -1,11 +1,9 @@
 import { expect, test } from 'vitest';
 import { randomFrom } from '../../../src/base/data/random';
-import { findRun } from '../../../src/store/find-run';
-import { openEpisode } from '../../../src/store/stored-episode';
-import { StoredRun } from '../../../src/store/stored-run';
-import { loadSuite } from '../../../src/suite/load';
 import { blame } from '../../../src/workflows/blame/blame';
 import { prepareBlame } from '../../../src/workflows/blame/prepare';
+import { reopen } from '../../../src/workflows/locate';
+import { plainAccess } from '../../support/access';
 import { HASTY, promptOf, shopAgent, strictShop } from '../../support/loop';
 import { write } from '../../support/workspace';
 
@@ -17,8 +15,6 @@ async function searches(seeds, { withIt, without, copies = 1 }) {
   const agent = shopAgent((prompt) => random() < (prompt.includes(HASTY) ? withIt : without));
   const { dir, cli, server } = await strictShop({ agent });
   await cli('run');
-  const source = await openEpisode(new StoredRun(await findRun(dir, 'last')));
-  const access = { overrides: {}, keys: () => undefined, signal: new AbortController().signal };
   const results = [];
   for (let seed = 0; seed < seeds; seed++) {
     random = randomFrom('agent', seed);
@@ -27,8 +23,7 @@ async function searches(seeds, { withIt, without, copies = 1 }) {
     write(dir, { 'prompt.md': promptOf(60, { hasty }) });
     server.requests.agent.length = 0;
     const { causes, outcome } = await blame(
-      await prepareBlame(await loadSuite(dir), source, { seed }, access),
-      access,
+      await prepareBlame(await reopen({ dir }, plainAccess()), { seed }),
     );
     expect(server.requests.agent.length).toBeLessThanOrEqual(150);
     const first = causes.slice(0, copies).map(({ line }) => line - 1);

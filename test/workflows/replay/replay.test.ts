@@ -1,12 +1,11 @@
 import { expect, test } from 'vitest';
-import { withFlagsOf } from '../../../src/models/endpoints';
 import { runPlan } from '../../../src/runner/run';
 import { findRun } from '../../../src/store/find-run';
 import { readRun } from '../../../src/store/run-reader';
-import { openEpisode } from '../../../src/store/stored-episode';
 import { StoredRun } from '../../../src/store/stored-run';
-import { loadSuite } from '../../../src/suite/load';
+import { reopen } from '../../../src/workflows/locate';
 import { planReplay } from '../../../src/workflows/replay/replay';
+import { plainAccess } from '../../support/access';
 import { rehearse } from '../../support/cli';
 import { promptOf, SCRIPTED, strictShop } from '../../support/loop';
 import { calls } from '../../support/model-server';
@@ -21,15 +20,9 @@ const substance = (events) =>
 /** Replays each episode of the last run from each of its messages, and expects it to come out the same. */
 async function expectReproduced(dir) {
   const stored = new StoredRun(await findRun(dir, 'last'));
-  const loaded = await loadSuite(dir, { trusted: true });
   for (const { digest } of (await stored.summary()).episodes) {
-    const source = await openEpisode(stored, digest.id);
-    const { header, episode } = source;
-    const access = {
-      overrides: withFlagsOf(header, {}),
-      keys: () => undefined,
-      signal: new AbortController().signal,
-    };
+    const reopened = await reopen({ dir, episode: digest.id }, plainAccess());
+    const { episode } = reopened.source;
     const messages = episode.events.filter(
       ({ type }) => type === 'message' || type === 'result',
     ).length;
@@ -37,11 +30,7 @@ async function expectReproduced(dir) {
     for (let from = 0; from <= messages; from++) {
       const events = [];
       const emit = (event) => 'episode' in event && events.push(JSON.parse(JSON.stringify(event)));
-      await runPlan(await planReplay(loaded, source, { from }, access), {
-        ...access,
-        seed: header.seed,
-        emit,
-      });
+      await runPlan(await planReplay(reopened, { from }), { ...reopened.access, emit });
       expect(substance(events), `${digest.id} from ${from}`).toEqual(substance(episode.events));
     }
   }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { connectTo, endpointOf } from '../../../src/cli/connect';
+import { endpointOf } from '../../../src/cli/access';
 import { lintWithReview } from '../../../src/workflows/review/findings';
 import { reviewPrompt } from '../../../src/workflows/review/review';
 import { rewriteSentence } from '../../../src/workflows/review/rewrite';

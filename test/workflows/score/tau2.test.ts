@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { absorb, emptyRun } from '../../../src/events/run';
 import { NO_READERS } from '../../../src/grading/reader';
 import { outcomeOf } from '../../../src/metrics/verdict';
-import { scoreFile } from '../../../src/workflows/score/score';
+import { scoreFile } from '../../../src/workflows/score/score-file';
 import { calls } from '../../support/model-server';
 import { play } from '../../support/play';
 import { CANCEL, dataFolder, LOOK, messagesOf, results, TELECOM, task } from '../../support/tau2';
@@ -25,6 +25,7 @@ async function reward(definition, moves, { domain, ...simulation } = {}) {
   await scoreFile(join(dir, 'results.json'), {
     tau2Data: dir,
     irreversible: [],
+    remedies: {},
     readers: NO_READERS,
     signal: new AbortController().signal,
     emit,

@@ -8,6 +8,7 @@ import { runFile, runsOf } from '../../../src/store/paths';
 import { listRuns, readRun } from '../../../src/store/run-reader';
 import { loadSuite } from '../../../src/suite/load';
 import { prepareSweep } from '../../../src/workflows/sweep/prepare';
+import { plainAccess } from '../../support/access';
 import { rehearse } from '../../support/cli';
 import { status } from '../../support/model-server';
 import { shop } from '../../support/shop';
@@ -158,7 +159,7 @@ test('a stopped shard says how to go on, and stays a shard when it is resumed by
   expect(stderr).toContain('Go on with --resume --shard 1/2 and the same --model.');
   const request = { selection: {}, resume: json.run };
   const { signal } = new AbortController();
-  const { toPlay } = await prepareSweep(await loadSuite(dir), request, {}, signal);
+  const { toPlay } = await prepareSweep(await loadSuite(dir), request, plainAccess(signal));
   expect([...toPlay()].map(({ planned }) => planned.scenario.task.id)).toEqual(['t2', 't4']);
 });
 

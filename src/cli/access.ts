@@ -1,0 +1,90 @@
+// What the command line lends to a workflow.
+
+import type { Remedies } from '../base/text/setup-error';
+import { SetupError } from '../base/text/setup-error';
+import { count } from '../base/text/wording';
+import type { RunHeader } from '../events/events';
+import type { Access, ModelChoices } from '../models/access';
+import { overridesOf, programAccess } from '../models/access';
+import type { Endpoint } from '../models/endpoints';
+import { choose, describeModel, endpointsOf, OFFLINE } from '../models/endpoints';
+import type { OnEvent } from '../store/run-writer';
+import { reopen, storeFolder } from '../workflows/locate';
+import { printProgress } from './output';
+
+export const REMEDIES: Required<Remedies> = {
+  'agree-to-server': 'To agree, give that address with --base-url.',
+  'check-key-variable': 'Check --api-key-env.',
+  'check-server': 'Check --base-url.',
+  'limit-calls': 'Or use --max-calls.',
+  'name-episode': 'Name an episode with --episode.',
+  'name-judge': 'Name one under models.judge in rehearse.yaml, or with --judge.',
+  'name-judge-of-logs': 'Name one with --judge.',
+  'name-key-variable':
+    'name its variable with --api-key-env NAME beside --base-url, or with api_key_env in rehearse.yaml',
+  'name-message': 'Use --from N.',
+  'name-model': 'Name one in rehearse.yaml, or with --model.',
+  'name-runs': 'Name two runs.',
+  'name-server': 'Name its server with --base-url.',
+  'name-suite': 'Name the suite with --suite.',
+  'name-task': 'Give one with --task.',
+  'name-tau2-data': 'Name its folder with --tau2-data.',
+  overwrite: 'Choose another --out, or add --force.',
+  'score-with-task': 'To give a log its task, score it with --suite and --task.',
+  'score-with-tau2-data': 'Or score it with --tau2-data in the imported suite.',
+  'use-same-model': 'To resume it, give the same --model and --base-url.',
+};
+
+export function accessOf(flags: ModelChoices, signal?: AbortSignal): Access {
+  return { ...programAccess(flags, REMEDIES, signal), notify: printProgress };
+}
+
+/** The model that the flags name, for a command that has no suite to name one. */
+export function endpointOf(flags: ModelChoices): Endpoint | undefined {
+  const chosen = choose(undefined, overridesOf(flags));
+  if (chosen !== OFFLINE) return chosen;
+  if (flags.baseUrl) throw new SetupError('--base-url needs a model. Add --model NAME.');
+  return undefined;
+}
+
+/** Lets Ctrl+C cancel `work`. Only the first is caught, so a second ends the process at once. */
+export async function cancellably<Result>(
+  work: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  const cancel = new AbortController();
+  const stop = () => cancel.abort();
+  process.once('SIGINT', stop).once('SIGTERM', stop);
+  try {
+    return await work(cancel.signal);
+  } finally {
+    process.off('SIGINT', stop).off('SIGTERM', stop);
+  }
+}
+
+/** Shows how far a run has come. */
+export function runProgress(): OnEvent {
+  let header: RunHeader;
+  let finished = 0;
+  return (event, summary) => {
+    if (event.type === 'run') [header, finished] = [event, 0];
+    const { agent } = header.models;
+    if (event.type === 'run' && agent)
+      printProgress(`Running ${count(header.episodes, 'episode')} on ${describeModel(agent)}`);
+    // With no model to wait for, the result is there at once.
+    if (summary && endpointsOf(header.models).length > 0) {
+      const { task, id, verdict } = summary.outcome;
+      printProgress(`[${++finished}/${header.episodes}] ${task ?? id}: ${verdict}`);
+    }
+  };
+}
+
+export interface EpisodeFlags extends ModelChoices {
+  suite?: string;
+  episode?: string;
+  json?: boolean;
+}
+
+export function reopenNamed(run: string | undefined, flags: EpisodeFlags, signal?: AbortSignal) {
+  const name = { dir: storeFolder(flags.suite), run, episode: flags.episode };
+  return reopen(name, accessOf(flags, signal));
+}

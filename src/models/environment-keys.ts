@@ -1,4 +1,0 @@
-import type { KeySource } from './connect';
-
-export const environmentKeys: KeySource = ({ keyVariable }) =>
-  keyVariable && process.env[keyVariable];

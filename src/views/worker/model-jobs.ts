@@ -1,0 +1,191 @@
+import type { Finding } from '../../base/text/finding';
+import { count } from '../../base/text/wording';
+import type { Proposal } from '../../events/events';
+import type { Summary } from '../../metrics/summary';
+import type { Access } from '../../models/access';
+import { connect } from '../../models/connect';
+import type { Endpoint } from '../../models/endpoints';
+import type { LintContext } from '../../prompt/context';
+import type { PromptFile } from '../../prompt/prompt';
+import type { Plan } from '../../runner/plan';
+import { planRun } from '../../runner/plan';
+import type { Selection } from '../../suite/selection';
+import { blame } from '../../workflows/blame/blame';
+import type { BlameRequest } from '../../workflows/blame/prepare';
+import { prepareBlame } from '../../workflows/blame/prepare';
+import { propose } from '../../workflows/fix/propose';
+import { planTest, runTest, showTest } from '../../workflows/fix/testing';
+import { openSuite, reopen } from '../../workflows/locate';
+import { planReplay } from '../../workflows/replay/replay';
+import type { Review } from '../../workflows/review/review';
+import { reviewerAt, reviewPrompt } from '../../workflows/review/review';
+import { rewriteSentence } from '../../workflows/review/rewrite';
+import { playPlan } from '../../workflows/run';
+import type { ScaffoldRequest } from '../../workflows/scaffold/scaffold';
+import { estimate } from '../../workflows/sweep/estimate';
+import type { SweepRequest } from '../../workflows/sweep/prepare';
+import { prepareSweep } from '../../workflows/sweep/prepare';
+import type { SweepProgress } from '../../workflows/sweep/progress';
+import { runSweep } from '../../workflows/sweep/sweep';
+import type { Caller, OnEpisode, Played, Playing } from './protocol';
+import { EDITOR_REMEDIES, keySlot } from './protocol';
+
+/** Telling each episode of a large sweep by itself would keep the editor busy. */
+const TELL_EVERY_MS = 300;
+
+interface OnModel {
+  endpoint: Endpoint;
+  key?: string;
+}
+
+interface OnPrompt extends OnModel {
+  files: PromptFile[];
+  context: LintContext;
+}
+
+/** The jobs that may call a model. */
+export const modelJobs = {
+  async run(input: Playing & { selection: Selection }, caller: Caller) {
+    const access = accessOf(input, caller);
+    const plan = await planRun(await openSuite(input.dir, access), input.selection, access.signal);
+    return playLive(plan, access, caller);
+  },
+
+  async estimate(input: Omit<Playing, 'keys'> & { request: SweepRequest }, caller: Caller) {
+    const access = accessOf({ ...input, keys: {} }, caller);
+    const sweep = await prepareSweep(await openSuite(input.dir, access), input.request, access);
+    const { header, notices, budget } = sweep;
+    return { header, notices, budget, estimate: await estimate(sweep, access.signal) };
+  },
+
+  async sweep(input: Playing & { request: SweepRequest }, caller: Caller): Promise<Played> {
+    const { tell } = caller;
+    const access = accessOf(input, caller);
+    const sweep = await prepareSweep(await openSuite(input.dir, access), input.request, access);
+    const untold: Summary[] = [];
+    let progress: SweepProgress | undefined;
+    const flush = () =>
+      untold.length > 0 && tell({ type: 'ended-episodes', summaries: untold.splice(0), progress });
+    const timer = setInterval(flush, TELL_EVERY_MS);
+    try {
+      const { stopped } = await runSweep(sweep, {
+        ...access,
+        onStart({ episodes }) {
+          tell(sweep.header);
+          tell({
+            type: 'ended-episodes',
+            summaries: episodes.filter(({ digest }) => sweep.earlier?.kept.has(digest.id)),
+          });
+        },
+        onEpisode(summary, now) {
+          untold.push(summary);
+          progress = now;
+        },
+      });
+      return { skipped: sweep.plan.skipped, stopped };
+    } finally {
+      clearInterval(timer);
+      flush();
+    }
+  },
+
+  async replay(input: OnEpisode & { from?: number; takeOver?: boolean }, caller: Caller) {
+    const reopened = await reopen(input, accessOf(input, caller));
+    const listen = input.takeOver ? () => caller.ask('line', null) : undefined;
+    return playLive(
+      await planReplay(reopened, { from: input.from, listen }),
+      reopened.access,
+      caller,
+    );
+  },
+
+  async estimateBlame(input: OnEpisode & { request: BlameRequest }, caller: Caller) {
+    const reopened = await reopen(input, accessOf(input, caller));
+    return (await prepareBlame(reopened, input.request)).estimate;
+  },
+
+  async blame(input: OnEpisode & { request: BlameRequest }, caller: Caller) {
+    const plan = await prepareBlame(await reopen(input, accessOf(input, caller)), input.request);
+    return blame(plan, (samples) => plan.access.notify?.(`${count(samples, 'sample')} so far`));
+  },
+
+  async propose(input: OnEpisode, caller: Caller) {
+    const test = await planTest(await reopen(input, accessOf(input, caller)));
+    return { proposal: await propose(test), test: showTest(test) };
+  },
+
+  async testFix(input: OnEpisode & { proposal: Proposal }, caller: Caller) {
+    const test = await planTest(await reopen(input, accessOf(input, caller)));
+    let played = 0;
+    return runTest(
+      test,
+      input.proposal,
+      (_, summary) => summary && test.access.notify?.(`${count(++played, 'episode')} so far`),
+    );
+  },
+
+  async review(
+    { files, context, earlier, ...model }: OnPrompt & { earlier?: Review },
+    caller: Caller,
+  ) {
+    const reviewer = await reviewerAt(model.endpoint, accessTo(model, caller));
+    return reviewPrompt(files, context, reviewer, earlier);
+  },
+
+  /** Gives the new text of the finding's file. */
+  async rewrite(
+    { files, context, finding, ...model }: OnPrompt & { finding: Finding },
+    caller: Caller,
+  ) {
+    const reviewer = await reviewerAt(model.endpoint, accessTo(model, caller));
+    return rewriteSentence(files, context, finding, reviewer);
+  },
+
+  async scaffold(
+    { request, endpoint, key }: Partial<OnModel> & { request: ScaffoldRequest },
+    caller: Caller,
+  ) {
+    const { scaffoldSuite } = await import('../../workflows/scaffold/scaffold');
+    const access = accessTo({ key }, caller);
+    return scaffoldSuite(request, {
+      ...access,
+      model: endpoint && (await connect(endpoint, access)),
+    });
+  },
+};
+
+/** Plays and stores a plan, and tells all of it as it happens. */
+async function playLive(plan: Plan, access: Access, { tell }: Caller): Promise<Played> {
+  const { episodes } = await playPlan(plan, {
+    ...access,
+    onDraft: tell,
+    onEvent(event, summary) {
+      tell(event);
+      if (summary) tell({ type: 'ended-episodes', summaries: [summary] });
+    },
+  });
+  const unreached = episodes.filter(({ digest }) => digest.missing);
+  if (unreached.length > 0) tell({ type: 'ended-episodes', summaries: unreached });
+  return { skipped: plan.skipped };
+}
+
+function accessOf({ overrides, keys, unsaved }: Playing, caller: Caller): Access {
+  return {
+    ...accessTo({}, caller),
+    overrides,
+    unsaved,
+    keys: (endpoint) => keys[keySlot(endpoint)],
+  };
+}
+
+/** For a job that has one model. */
+function accessTo({ key }: { key?: string }, { signal, tell, ask }: Caller): Access {
+  return {
+    overrides: {},
+    keys: () => key,
+    signal,
+    remedies: EDITOR_REMEDIES,
+    askEditor: (request, asker) => ask('model', request, asker),
+    notify: (message) => tell({ type: 'notice', message }),
+  };
+}

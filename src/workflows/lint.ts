@@ -1,0 +1,157 @@
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { readTextFile } from '../base/input-file';
+import type { Finding } from '../base/text/finding';
+import { isSameServer, OPENAI_URL } from '../base/text/server-url';
+import { SetupError } from '../base/text/setup-error';
+import { count } from '../base/text/wording';
+import type { Access } from '../models/access';
+import type { Endpoint, Overrides } from '../models/endpoints';
+import { chooseReviewer } from '../models/endpoints';
+import type { LintContext } from '../prompt/context';
+import type { PromptFile } from '../prompt/prompt';
+import { isWithin, projectOf } from '../suite/bounds';
+import { isPromptFile, kindOfFile } from '../suite/file-kinds';
+import { configIn, suiteAround } from '../suite/find';
+import { loadSuite } from '../suite/load';
+import type { Config } from '../suite/schema/config';
+import { lintWithReview } from './review/findings';
+import type { Remark } from './review/review';
+import { reviewerAt, reviewPrompt } from './review/review';
+
+/** One prompt, with what is known of its agent. */
+interface Subject {
+  dir: string;
+  files: readonly PromptFile[];
+  context: LintContext;
+  models?: Config['models'];
+  /** What loading found of the prompt and the variables, and what keeps the suite from telling its tools. */
+  loading: Finding[];
+  /** Set if just one file of the suite's prompt was asked for. */
+  only?: string;
+}
+
+const OF_THE_PROMPT = ['unfilled-variable', 'data-prompt', 'empty-prompt', 'prompty-role'];
+
+/** By the prompt and its agent, so that one that is reached twice is paid for once. */
+type Reviews = Map<string, Remark[]>;
+
+/** Lints the prompts at some paths, whose files the findings name in full. With `access`, a model reviews them too. */
+export async function lintPaths(paths: readonly string[], access?: Access): Promise<Finding[]> {
+  const found = new Map<string, Finding>();
+  const reviews: Reviews = new Map();
+  for (const path of paths) {
+    const subjects = await subjectsAt(path, access !== undefined);
+    if (subjects.length === 0)
+      throw new SetupError(`There is no suite, *.prompt.md or *.prompty in ${path}.`);
+    for (const subject of subjects) {
+      // One prompt may be reached both as a file and through its suite.
+      for (const finding of await findingsOf(subject, reviews, access))
+        found.set(JSON.stringify(finding), finding);
+    }
+  }
+  return [...found.values()];
+}
+
+async function findingsOf(subject: Subject, reviews: Reviews, access?: Access): Promise<Finding[]> {
+  const { dir, files, context, loading, only } = subject;
+  const remarks = access && files.length > 0 ? await review(subject, access, reviews) : [];
+  const own = lintWithReview(files, context, remarks);
+  const shown = <Place extends { file: string }>(place: Place) => ({
+    ...place,
+    file: resolve(dir, place.file),
+  });
+  return [...loading, ...own.filter(({ file }) => !only || file === only)].map((finding) => ({
+    ...shown(finding),
+    fix: finding.fix && { ...finding.fix, location: shown(finding.fix.location) },
+  }));
+}
+
+async function subjectsAt(typed: string, isReviewed: boolean): Promise<Subject[]> {
+  const path = resolve(typed);
+  if (!existsSync(path)) throw new SetupError(`There is no file or folder ${typed}.`);
+  if (statSync(path).isDirectory()) {
+    const inside = readdirSync(path, { withFileTypes: true })
+      .filter((entry) =>
+        entry.isDirectory() ? !/^(\.|node_modules$)/.test(entry.name) : isPromptFile(entry.name),
+      )
+      // The user named the folder, and not wherever a link in it leads.
+      .filter(({ name }) => !isReviewed || isWithin(join(path, name), projectOf(path)))
+      .map(({ name }) => subjectsAt(join(path, name), isReviewed));
+    return [
+      ...(configIn(path) ? [await suiteSubject(path, isReviewed)] : []),
+      ...(await Promise.all(inside)).flat(),
+    ];
+  }
+  const dir = suiteAround(path);
+  const suite = dir ? await suiteSubject(dir, isReviewed) : undefined;
+  if (suite && kindOfFile(path) === 'config') return [suite];
+  const own = suite?.files.find(({ file }) => isSameFile(resolve(suite.dir, file), path));
+  if (suite && own) {
+    const loading = suite.loading.filter(({ rule }) => rule !== 'unfilled-variable');
+    return [{ ...suite, loading, only: own.file }];
+  }
+  return [
+    {
+      dir: dirname(path),
+      files: [{ file: basename(path), text: readTextFile(path) }],
+      context: {},
+      models: suite?.models,
+      loading: [],
+    },
+  ];
+}
+
+/** Windows and macOS find a path in any letter case, so each goes by its spelling on disk. */
+function isSameFile(a: string, b: string): boolean {
+  return realpathSync.native(a) === realpathSync.native(b);
+}
+
+/** Loaded as untrusted, so none of the suite's code runs, and it cannot have just any file reviewed. */
+async function suiteSubject(dir: string, isReviewed: boolean): Promise<Subject> {
+  const folders = isReviewed ? projectOf(dir) : undefined;
+  const { prompt, lint: context, suite, config, findings } = await loadSuite(dir, { folders });
+  // Linting without the suite's tools would pass too much.
+  const hidesTools = ({ file, severity }: Finding) =>
+    !suite && severity !== 'warning' && !['task', 'persona'].includes(kindOfFile(file) ?? '');
+  return {
+    dir,
+    files: prompt,
+    context,
+    models: config?.models,
+    loading: findings.filter(
+      (finding) => OF_THE_PROMPT.includes(finding.rule) || hidesTools(finding),
+    ),
+  };
+}
+
+/** Linting does not trust the suite, so it cannot pick both a variable and the server that gets it. */
+function demandUsersServer({ baseUrl, keyVariable }: Endpoint, overrides: Overrides): void {
+  const named = [OPENAI_URL, overrides.baseUrl, overrides.defaultBaseUrl];
+  const isNamed = named.some((url) => isSameServer(url, baseUrl));
+  if (keyVariable && !isNamed)
+    throw new SetupError(`The suite would send ${keyVariable} to ${baseUrl}.`, {
+      remedy: 'agree-to-server',
+    });
+}
+
+async function review(
+  { files, context, models = {} }: Subject,
+  access: Access,
+  reviews: Reviews,
+): Promise<Remark[]> {
+  const key = JSON.stringify([files, context, models]);
+  const known = reviews.get(key);
+  if (known) return known;
+  const overrides = access.overrides;
+  const endpoint = chooseReviewer(models, overrides);
+  demandUsersServer(endpoint, overrides);
+  const reviewer = await reviewerAt(endpoint, access);
+  const { remarks, unquoted } = await reviewPrompt(files, context, reviewer);
+  if (unquoted > 0)
+    access.notify?.(
+      `Left out ${count(unquoted, 'finding')} of ${endpoint.name} that did not quote the prompt.`,
+    );
+  reviews.set(key, remarks);
+  return remarks;
+}

@@ -1,0 +1,75 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join, relative, resolve, sep } from 'node:path';
+import { SetupError } from '../base/text/setup-error';
+import { listOf } from '../base/text/wording';
+import type { Access } from '../models/access';
+import { withFlagsOf } from '../models/endpoints';
+import type { StoredEpisode } from '../store/stored-episode';
+import { openEpisode } from '../store/stored-episode';
+import type { StoredRun } from '../store/stored-run';
+import { StoredRuns } from '../store/stored-runs';
+import { kindOfFile } from '../suite/file-kinds';
+import { configIn, ownedFiles, suiteAround } from '../suite/find';
+import { loadSuite } from '../suite/load';
+import type { LoadedSuite } from '../suite/suite';
+
+/** The suite that a path belongs to, and the part of its tasks that the path picks out, if any. */
+export function locateSuite(path: string | undefined): { dir: string; within?: string } {
+  const target = resolve(path ?? '.');
+  if (!existsSync(target)) throw new SetupError(`There is no file or folder ${path}.`);
+  const dir = suiteAround(target);
+  if (!dir)
+    throw new SetupError(`There is no rehearse.yaml in or above ${target}. ${adviceAt(target)}`);
+  const typed = relative(dir, target).replaceAll(sep, '/');
+  const tasks = ownedFiles(dir).filter((file) => kindOfFile(file) === 'task');
+  const below = (spell: (name: string) => string) =>
+    tasks.find((file) => spell(`${file}/`).startsWith(spell(`${typed}/`)));
+  // Windows and macOS find a path in any letter case, and tasks go by the spelling on disk.
+  const picked = below(String) ?? below((name) => name.toLowerCase());
+  return path && picked ? { dir, within: picked.slice(0, typed.length) } : { dir };
+}
+
+/** The folder whose runs are meant. A run that was scored or merged outside any suite lies in the current one. */
+export function storeFolder(suite: string | undefined): string {
+  return suite ? locateSuite(suite).dir : (suiteAround('.') ?? process.cwd());
+}
+
+/** Loads a suite in order to run it, which is to trust it. */
+export function openSuite(dir: string, { unsaved, signal }: Access): Promise<LoadedSuite> {
+  return loadSuite(dir, { unsaved, trusted: true, signal });
+}
+
+export interface EpisodeName {
+  dir: string;
+  /** Default: the last. */
+  run?: string;
+  /** An episode's id, or its task's. Default: the first that failed. */
+  episode?: string;
+}
+
+/** A stored episode, its suite as that is today, and the way to its run's models. */
+export interface Reopened {
+  stored: StoredRun;
+  source: StoredEpisode;
+  loaded: LoadedSuite;
+  access: Access;
+}
+
+export async function reopen(
+  { dir, run, episode }: EpisodeName,
+  access: Access,
+): Promise<Reopened> {
+  const stored = await new StoredRuns().find(dir, run);
+  const source = await openEpisode(stored, episode);
+  const loaded = await openSuite(locateSuite(dir).dir, access);
+  const overrides = withFlagsOf(source.header, access.overrides);
+  return { stored, source, loaded, access: { ...access, overrides } };
+}
+
+function adviceAt(path: string): string {
+  const names = statSync(path).isDirectory() ? readdirSync(path) : [];
+  const below = names.filter((name) => configIn(join(path, name)));
+  return below.length > 0
+    ? `Name the suite's folder: ${listOf(below, 'or')}.`
+    : '"rehearse init" writes one.';
+}

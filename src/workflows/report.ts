@@ -1,0 +1,94 @@
+import { mkdirSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, extname, resolve, sep } from 'node:path';
+import { SetupError } from '../base/text/setup-error';
+import { suggestion } from '../base/text/suggest';
+import { messageOf } from '../base/text/wording';
+import { FORMATS, type Format } from '../formats/reports/formats';
+import { renderReport } from '../formats/reports/report';
+import type { RunSummary } from '../metrics/ledger';
+import { storeOf } from '../store/paths';
+import { replaceFile } from '../store/replace-file';
+import type { StoredRun } from '../store/stored-run';
+import { StoredRuns } from '../store/stored-runs';
+import { kindOfFile } from '../suite/file-kinds';
+import { suiteAround } from '../suite/find';
+import { loadSuite } from '../suite/load';
+
+export interface ReportRequest {
+  /** Default: the last. */
+  run?: string;
+  /** A format's name, or its files' ending. Default: that of `out`, or else Markdown. */
+  format?: string;
+  /** The file to write it to. */
+  out?: string;
+  /** Paths in the report are from here. Default: the current folder. */
+  root?: string;
+}
+
+/** Opens a run for a report, and writes that if a file is named. Otherwise it is made only by `render`. */
+export async function report(dir: string, request: ReportRequest, runs = new StoredRuns()) {
+  const { out, root = process.cwd() } = request;
+  const format = formatOf(request);
+  const stored = await runs.find(dir, request.run);
+  if (out) await demandReplaceable(out, dir, stored);
+  const run = await withTodaysMetrics(await stored.summary(), dir);
+  let text: Promise<string> | undefined;
+  const render = () => {
+    text ??= renderReport(format, stored, run, { suite: dir, root, assets: __dirname });
+    return text;
+  };
+  if (out) save(out, await render());
+  return { stored, run, render };
+}
+
+/** Thresholds and weights are the suite's as they now stand, so that a gate can be tried on a stored run. */
+export async function withTodaysMetrics(run: RunSummary, dir: string): Promise<RunSummary> {
+  const { config } = (suiteAround(dir) && (await loadSuite(dir))) || {};
+  return config ? { ...run, header: { ...run.header, metrics: config.metrics } } : run;
+}
+
+function formatOf({ format, out }: ReportRequest): Format {
+  const known = Object.keys(FORMATS) as Format[];
+  const ending = extname(out ?? '').toLowerCase();
+  if (!format) return known.find((one) => `.${FORMATS[one]}` === ending) ?? 'markdown';
+  const chosen = known.find((one) =>
+    [one, FORMATS[one]].some((word) => word === format.toLowerCase()),
+  );
+  if (!chosen) throw new SetupError(`Unknown format "${format}". ${suggestion(format, known)}`);
+  return chosen;
+}
+
+/** A report takes the place of an earlier one, and never of what the user wrote or stored. */
+async function demandReplaceable(file: string, dir: string, stored: StoredRun): Promise<void> {
+  const target = statSync(file, { throwIfNoEntry: false });
+  const isTarget = (path: string) => {
+    const other = statSync(path, { throwIfNoEntry: false });
+    return other && other.ino === target?.ino && other.dev === target.dev;
+  };
+  const real = target?.isFile() ? realpathSync(file) : resolve(file);
+  const isReport = Object.values(FORMATS).some((ending) => extname(real) === `.${ending}`);
+  // A module's imports are known only by running it, and a broken suite names none of its files.
+  const isSource = target && /\.(?:[cm]?[jt]sx?|ya?ml|toml|prompty)$/i.test(real);
+  const isStored = real.split(sep).includes(basename(storeOf(dir))) && !isReport;
+  const written = (await stored.preamble()).flatMap((event) =>
+    event.type === 'written' ? event.files.map(({ file }) => file) : [],
+  );
+  const files = [resolve(stored.file)];
+  for (const suite of target ? new Set([dir, suiteAround(dirname(real)) ?? dir]) : [])
+    files.push(
+      ...[...written, ...(await loadSuite(suite, {})).files].map((one) => resolve(suite, one)),
+    );
+  if (isStored || isSource || kindOfFile(real) || files.some(isTarget))
+    throw new SetupError(
+      `${file} belongs to the suite or to its runs. Give the report another name.`,
+    );
+}
+
+function save(file: string, text: string): void {
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    replaceFile(file, text);
+  } catch (thrown) {
+    throw new SetupError(`Cannot write ${file}: ${messageOf(thrown)}`);
+  }
+}

@@ -1,0 +1,162 @@
+import { basename } from 'node:path';
+import { fingerprint } from '../../base/data/fingerprint';
+import type { Remedies } from '../../base/text/setup-error';
+import { withRemedy } from '../../base/text/setup-error';
+import { suggestion } from '../../base/text/suggest';
+import type { RunEvent, Started } from '../../events/events';
+import { readRecordings } from '../../formats/logs/read';
+import type { Recording, Recordings } from '../../formats/recording';
+import { safetyRules } from '../../grading/safety-rules';
+import type { Endpoint } from '../../models/endpoints';
+import { newHeader } from '../../runner/header';
+import { inParallel } from '../../runner/pool';
+import { instructionsIn } from '../../suite/schema/config';
+import type { LoadedSuite } from '../../suite/suite';
+import type { ToolInfo } from '../../world/domain';
+import { type EpisodeOptions, episodeOf, type ScoredEpisode } from './episode';
+import { noStandards, type Standards, suiteStandards, tau2Standards } from './standards';
+
+export interface ScoreOptions extends Omit<EpisodeOptions, 'instructions'> {
+  remedies: Remedies;
+  /** The models behind `readers`. */
+  judges?: readonly Endpoint[];
+  concurrency?: number;
+  tau2Data?: string;
+  /** Gives plain logs their tools and tasks. */
+  suite?: LoadedSuite;
+  /** The suite's task for every log. */
+  task?: string;
+  emit(event: RunEvent): void;
+}
+
+export interface Scored {
+  /** The parts of the file that were left out. */
+  problems: string[];
+  warnings: string[];
+}
+
+/** Grades a file's conversations, and tells them as the events of a run. */
+export async function scoreFile(file: string, options: ScoreOptions): Promise<Scored> {
+  const found = readRecordings(file);
+  const { format, domain, agent, recordings, problems } = found;
+  const standards = await standardsFor(found, options);
+  const { emit } = options;
+  const tools = standards.tools.map(({ info }) => info);
+  emit(
+    newHeader({
+      offline: false,
+      models: options.judges?.length ? { judges: options.judges } : {},
+      prices: options.suite?.suite?.config.prices,
+      metrics: options.suite?.suite?.config.metrics,
+      tools,
+      episodes: recordings.length,
+      recorded: { file: basename(file), format, domain, agent },
+    }),
+  );
+
+  // A results file brings its own tasks, whatever suite it is stored in.
+  const suite = format === 'openai' ? options.suite : undefined;
+  const warnings = unusedOptions(found, options);
+  const [isNewPrompt, isNewTask, isNewEpisode] = [firstTimes(), firstTimes(), firstTimes()];
+  const instructions = instructionsIn(suite?.config?.instructions?.judge);
+  // Episodes are graded side by side, and told in the file's order.
+  const done = new Map<number, ScoredEpisode>();
+  let told = 0;
+  const tellNext = ({ events, standard, warning }: ScoredEpisode) => {
+    const { id, system = '' } = recordings[told] as Recording;
+    const { prompt, task } = events[0] as Started;
+    if (isNewPrompt(prompt)) emit({ type: 'prompt', id: prompt, text: system, origins: [] });
+    if (standard && isNewTask(task))
+      emit({ type: 'task', id: standard.task.id, spec: standard.task.spec });
+    const episode = isNewEpisode(id) ? id : `${id}#${told}`;
+    for (const event of events) emit({ ...event, episode });
+    if (warning) warnings.push(`In ${episode}, ${warning}`);
+    done.delete(told++);
+  };
+  await inParallel([...recordings.entries()], options, async ([index, given], signal) => {
+    const recording = format === 'openai' ? { ...given, task: options.task ?? given.task } : given;
+    const { task, trial, system = '', reward } = recording;
+    const started: Started = {
+      type: 'started',
+      task,
+      persona: 'none',
+      modality: 'text',
+      injection: 'none',
+      trial,
+      prompt: fingerprint(system),
+      recordedReward: reward,
+      safety: safetyOf(task, suite, tools, options.irreversible),
+    };
+    const own = { ...options, instructions, signal };
+    done.set(index, await episodeOf(started, recording, standards, own));
+    for (let next = done.get(told); next; next = done.get(told)) tellNext(next);
+  });
+  return { problems, warnings };
+}
+
+/** A test that is true the first time that it is given each key. */
+function firstTimes(): (key: string | null) => boolean {
+  const seen = new Set<string | null>();
+  return (key) => {
+    const isNew = !seen.has(key);
+    seen.add(key);
+    return isNew;
+  };
+}
+
+function safetyOf(
+  task: string | null,
+  suite: LoadedSuite | undefined,
+  tools: ToolInfo[],
+  irreversible: readonly string[],
+): Started['safety'] {
+  const signedIn = suite?.tasks.find(({ id }) => id === task)?.task?.spec.identified ?? false;
+  const rules = safetyRules(tools, { config: suite?.config, ...suite?.suite?.domain }, signedIn);
+  return {
+    ...rules,
+    writes: [...new Set([...rules.writes, ...irreversible])],
+    confirms: [...new Set([...(rules.confirms ?? []), ...irreversible])],
+  };
+}
+
+function standardsFor(
+  { format, domain }: Recordings,
+  { tau2Data, suite, remedies }: ScoreOptions,
+): Promise<Standards> | Standards {
+  if (format === 'tau2') return tau2Standards(domain, tau2Data, remedies);
+  return suite
+    ? suiteStandards(suite, remedies)
+    : noStandards(withRemedy('There is no task to grade against.', 'score-with-task', remedies));
+}
+
+function unusedOptions(
+  { format, recordings }: Recordings,
+  { irreversible, tau2Data, task, remedies }: ScoreOptions,
+): string[] {
+  const called = [
+    ...new Set(
+      recordings.flatMap(({ messages }) =>
+        messages.flatMap(({ calls }) => calls.map(({ tool }) => tool)),
+      ),
+    ),
+  ];
+  return [
+    ...irreversible
+      .filter((name) => !called.includes(name))
+      .map((name) =>
+        `No conversation calls ${name}. ${called.length > 0 ? suggestion(name, called) : ''}`.trim(),
+      ),
+    ...(format === 'openai' && tau2Data
+      ? [
+          withRemedy(
+            "tau2-bench's data has no effect on plain logs until it is imported.",
+            'score-with-task',
+            remedies,
+          ),
+        ]
+      : []),
+    ...(format === 'tau2' && task
+      ? ['Naming a task has no effect on a results file, which holds its own tasks.']
+      : []),
+  ];
+}
