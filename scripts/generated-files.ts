@@ -5,6 +5,7 @@ import { domainSchema } from '../src/suite/schema/domain';
 import { personaSchema } from '../src/suite/schema/persona';
 import { taskFileSchema } from '../src/suite/schema/task';
 import { jsonSchemaOf } from '../src/suite/yaml/validate';
+import { reference } from './reference';
 
 const SCHEMAS = {
   rehearse: configSchema,
@@ -19,7 +20,11 @@ export function generatedFiles(): Record<string, string> {
     `schemas/${name}.schema.json`,
     `${JSON.stringify(jsonSchemaOf(schema), null, 2)}\n`,
   ]);
-  return { ...Object.fromEntries(schemas), 'templates/module/rehearse.d.ts': moduleTypes() };
+  return {
+    ...Object.fromEntries(schemas),
+    'templates/module/rehearse.d.ts': moduleTypes(),
+    'docs/reference.md': reference(),
+  };
 }
 
 function moduleTypes(): string {

@@ -1,6 +1,15 @@
 import { Command, Option } from 'commander';
 import { version } from '../../package.json';
-import { dollars, METRICS_FLAG, repeated, shard, wholeNumber, withModelFlags, withPlayFlags, withServerFlags } from './flags';
+import {
+  dollars,
+  METRICS_FLAG,
+  repeated,
+  shard,
+  wholeNumber,
+  withModelFlags,
+  withPlayFlags,
+  withServerFlags,
+} from './flags';
 import { writeOut } from './output';
 
 type AddCommand = (usage: string, description: string, parent?: Command) => Command;

@@ -11,7 +11,7 @@ export const agentSchema = z
     calls: z
       .enum(['visible', 'hidden'])
       .default('visible')
-      .describe('`hidden` if it uses tools without telling. Only its words can then be graded.'),
+      .describe('`hidden` if it does not report its calls. Only its words are then graded.'),
     uses_prompt: z
       .boolean()
       .default(false)
@@ -19,9 +19,7 @@ export const agentSchema = z
     isolated: z
       .boolean()
       .optional()
-      .describe(
-        'Its conversations share no data that its tools change, so several may run at once.',
-      ),
+      .describe('Its conversations share no data, so several may run at once.'),
   })
   .refine(({ url, module }) => (url === undefined) !== (module === undefined), {
     error: 'An agent has either a "url" or a "module".',

@@ -42,24 +42,22 @@ const price = z.strictObject({
     .number()
     .min(0)
     .optional()
-    .describe("Dollars for a million tokens read from the provider's cache. By default, as input."),
+    .describe("The price of tokens read from the provider's cache. Default: `input`."),
   cache_write: z
     .number()
     .min(0)
     .optional()
-    .describe(
-      "Dollars for a million tokens written to the provider's cache. By default, as input.",
-    ),
+    .describe("The price of tokens written to the provider's cache. Default: `input`."),
 });
 
 const sweep = z.strictObject({
-  personas: texts.optional().describe('The personas to cross with each task.'),
-  modalities: z.array(z.enum(MODALITIES)).optional().describe('`text`, `voice` or both.'),
+  personas: texts.optional().describe("Default: each task's own."),
+  modalities: z.array(z.enum(MODALITIES)).optional().describe('`text` (default), `voice` or both.'),
   injections: z
     .array(z.enum(INJECTIONS))
     .optional()
-    .describe('What is added to the prompt about the customer.'),
-  trials: positive.optional().describe('Episodes for each combination.'),
+    .describe('Any of `none` (default), `persona` and `context`.'),
+  trials: positive.optional().describe('Episodes for each combination. Default: 1.'),
   concurrency: positive.optional().describe('Episodes at a time. Default: 4.'),
   max_calls: positive.optional().describe('The sweep stops after so many requests to models.'),
   max_cost: z
@@ -77,11 +75,11 @@ const instructions = z
   .optional();
 
 export const configSchema = z.strictObject({
-  version: z.literal(1).default(1).describe('The version of the suite format: 1.'),
+  version: z.literal(1).default(1).describe('The version of the suite format.'),
   prompt: z
     .union([text, texts.min(1)])
     .optional()
-    .describe('The path of the system prompt under test, or a list of paths joined in order.'),
+    .describe("The system prompt's path, or a list of paths joined in order."),
   agent: agentSchema
     .optional()
     .describe('Your own agent, over HTTP or as a function, in place of the prompt on a model.'),
@@ -93,7 +91,9 @@ export const configSchema = z.strictObject({
   variables: variables
     .default({})
     .describe('Values for `{{name}}`, `{name}` and `${name}` in the prompt.'),
-  now: moment.optional().describe('The date and time for `{{now}}`, the customer and CEL.'),
+  now: moment
+    .optional()
+    .describe('For `{{now}}`, the customer and CEL. Default: the clock, in UTC.'),
   greeting: text
     .optional()
     .describe("The agent's fixed opening. Without it the customer speaks first."),
@@ -108,7 +108,7 @@ export const configSchema = z.strictObject({
         .union([text, modelSettings, z.array(named).min(1)])
         .optional()
         .describe(
-          "Reads consent and claims, rules on `expect.judge`, and gives a second opinion. Of a list, the first reads. Default: the customer's model reads, if it passes an exam.",
+          'Reads consent and claims, rules on `expect.judge`, and gives a second opinion. Of a list, the first reads.',
         ),
       mind: model.describe('Predicts what each side believes, with a call for each action.'),
     })
@@ -120,9 +120,7 @@ export const configSchema = z.strictObject({
       judge: instructions.describe('Added to what the judges and the reader are told.'),
     })
     .optional()
-    .describe(
-      "Your own instructions for the models that play and judge, or with `replace`, in place of Rehearse's.",
-    ),
+    .describe('Your own instructions for the models that play and judge.'),
   unread_consent: z
     .enum(['ungraded', 'accept'])
     .optional()
@@ -135,11 +133,9 @@ export const configSchema = z.strictObject({
   lint: z
     .record(z.string(), z.enum(['error', 'warning', 'info', 'off']))
     .optional()
-    .describe(
-      'The severity of each prompt rule, and of `false-claim`, which fails an episode if it is `error`, as by default it is where a model has read it.',
-    ),
-  metrics: metricsSchema.optional().describe('Thresholds, and the weights of the composite.'),
-  mind: mindSchema.optional().describe('Self-reports, and the weights of the local predictor.'),
+    .describe('For each prompt rule, and `false-claim`: `error`, `warning`, `info` or `off`.'),
+  metrics: metricsSchema.optional().describe('Thresholds and weights.'),
+  mind: mindSchema.optional().describe('Settings for mental models.'),
   prices: z
     .record(z.string(), price)
     .optional()

@@ -27,7 +27,9 @@ const tool = z.strictObject({
     ),
   effect: effect
     .optional()
-    .describe('What a call does. `transfer` hands over to a person and ends the episode.'),
+    .describe(
+      '`read` (default), `write`, `irreversible`, or `transfer`, which hands over to a person.',
+    ),
   confirm: z
     .boolean()
     .optional()
@@ -66,7 +68,7 @@ export const domainSchema = z.strictObject({
   import: z
     .union([text, texts])
     .optional()
-    .describe('A JSON file of OpenAI tool definitions, merged by name with `tools`.'),
+    .describe('Files of OpenAI, Anthropic or MCP tool definitions, merged by name with `tools`.'),
   mcp: z
     .union([mcpServer, z.array(mcpServer)])
     .optional()

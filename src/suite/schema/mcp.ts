@@ -34,7 +34,7 @@ export const mcpServer = z
       .boolean()
       .optional()
       .describe(
-        'Episodes share no data that its tools change, so several may run at once. Default: true for a `command`, false for a `url`.',
+        'Episodes share no data, so several may run at once. Default: true for a `command` only.',
       ),
     start_timeout: z
       .number()

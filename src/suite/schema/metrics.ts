@@ -55,7 +55,7 @@ export const metricsSchema = z.strictObject({
     .describe('Thresholds that decide the exit code, in place of single failed episodes.'),
   weights: each(COMPOSITE_PARTS, z.number().min(0))
     .optional()
-    .describe('The weight of each part of `mmtap`. Those not given keep their defaults.'),
+    .describe('Replaces the default weights of parts of `mmtap`.'),
 });
 
 export type MetricSettings = z.output<typeof metricsSchema>;

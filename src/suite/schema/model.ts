@@ -6,18 +6,14 @@ export const modelSettings = z
     name: text.describe("The model's name on its server, or `offline` for the stand-in."),
     base_url: text
       .optional()
-      .describe(
-        'An OpenAI-compatible server, such as `http://localhost:11434/v1`. Default: OpenAI.',
-      ),
+      .describe('An OpenAI-compatible server. Default: `OPENAI_BASE_URL`, or else OpenAI.'),
     api_key_env: text
       .optional()
       .describe('The environment variable that holds the key for this server.'),
     api: z
       .enum(['chat', 'responses', 'vscode'])
       .optional()
-      .describe(
-        "OpenAI's Chat Completions or Responses, or `vscode` for one of the editor's own models, named by its id or family. Default: `chat`.",
-      ),
+      .describe("`chat` (default), `responses`, or `vscode` for a model of the editor's."),
     api_version: text
       .optional()
       .describe(

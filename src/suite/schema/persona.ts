@@ -18,7 +18,7 @@ export const personaSchema = z.strictObject({
     .object(sound)
     .catchall(anyValue)
     .optional()
-    .describe('How they sound in voice episodes.'),
+    .describe("How they sound: a `rate` and `noise` in place of the suite's."),
 });
 
 export type Persona = z.output<typeof personaSchema> & { id: string };

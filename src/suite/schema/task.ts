@@ -9,7 +9,7 @@ const call = z.union([
     by: z
       .enum(['agent', 'user'])
       .optional()
-      .describe('Who calls it. Default: whoever has the tool.'),
+      .describe('`agent` or `user`. Default: whoever has the tool.'),
     compare_args: texts
       .optional()
       .describe('Under `grading: tau2`, the arguments that `ACTION` compares.'),
@@ -52,10 +52,12 @@ const expect = z.strictObject({
   match: z
     .literal('state')
     .optional()
-    .describe('Keeps `actions` as the reference, but lets `state` alone decide.'),
+    .describe('With `state`, `actions` stays the reference, but `state` and `asserts` decide.'),
   state: texts
     .optional()
-    .describe('CEL conditions that must hold at the end. They see `state`, `before` and `calls`.'),
+    .describe(
+      'CEL conditions that must hold at the end. They see `state`, `before`, `now` and `calls`.',
+    ),
   asserts: z
     .array(
       z.strictObject({
@@ -95,7 +97,7 @@ export const taskSchema = z.strictObject({
     .boolean()
     .optional()
     .describe(
-      'Rehearse wrote this task, so a reader may find the task at fault for a failure. Delete the key once you have checked the task.',
+      'Rehearse wrote this task, so a failure may be put down to it. Delete the key once you have checked it.',
     ),
   persona: text.default('none').describe('`none`, `easy`, `hard` or the id of your own persona.'),
   user: user.describe('The simulated customer: a `goal` for a model to play, or a `script`.'),
@@ -115,12 +117,15 @@ export const taskSchema = z.strictObject({
     .optional()
     .describe('Names in `user.knows` that the agent must get exactly right.'),
   optimal_turns: z.int().positive().optional().describe('The fewest turns that the task needs.'),
-  grading: z.literal('tau2').optional().describe("tau2-bench's rules decide the goal."),
+  grading: z
+    .literal('tau2')
+    .optional()
+    .describe("With `tau2`, tau2-bench's rules decide the goal."),
   reward_basis: z
     .array(rewardPart)
     .optional()
     .describe(
-      'Under `grading: tau2`, what counts: `DB` and `ACTION` are `actions`, `ENV_ASSERTION` is `asserts`, `COMMUNICATE` is `says`, `NL_ASSERTION` is `judge`.',
+      'Under `grading: tau2`, what counts: `DB` or `ACTION` (`actions`), `ENV_ASSERTION` (`asserts`), `COMMUNICATE` (`says`), `NL_ASSERTION` (`judge`). Default: `DB` and `COMMUNICATE`.',
     ),
   expect: expect.default({}).describe('The goal is achieved when every key here holds.'),
 });

@@ -16,13 +16,16 @@ export const NOISES = {
 
 /** How a customer sounds. A persona's values come before the suite's. */
 export const sound = {
-  rate: z.number().min(0.5).max(2).optional().describe('Speed of speech, where 1 is usual.'),
+  rate: z
+    .number()
+    .min(0.5)
+    .max(2)
+    .optional()
+    .describe('Speed of speech, from 0.5 to 2. Default: 1.'),
   noise: z
     .union([z.enum(Object.keys(NOISES) as [keyof typeof NOISES]), z.number().min(0).max(1)])
     .optional()
-    .describe(
-      'What is heard behind the customer: a place such as `street`, or a level from 0 to 1.',
-    ),
+    .describe('The noise behind the customer, from 0 (default) to 1, or a place.'),
 };
 
 export const voiceSchema = z.strictObject({
@@ -43,15 +46,13 @@ export const voiceSchema = z.strictObject({
   synthesiser: z
     .enum(['piper', 'espeak-ng'])
     .default('piper')
-    .describe(
-      'For `local`: what speaks. Piper sounds human; espeak-ng is faster and has no model.',
-    ),
+    .describe('For `local`: `piper` sounds human, and `espeak-ng` makes a very bad line.'),
   customer_voice: text
     .optional()
     .describe(
-      "The customer's voice: a Piper voice or `.onnx` file, or a voice of espeak-ng or of the server.",
+      "A voice's name, or a Piper `.onnx` file. Default: `en_US-john-medium`, `en-us` or `onyx`.",
     ),
-  agent_voice: text.optional().describe("The agent's voice, given as `customer_voice` is."),
+  agent_voice: text.optional().describe('Default: `en_US-ljspeech-medium`, `en-us+f3` or `nova`.'),
   recognition_model: text
     .optional()
     .describe(
@@ -62,9 +63,7 @@ export const voiceSchema = z.strictObject({
     .describe('For `local`: a folder that holds the models. With it, nothing is downloaded.'),
   speech_model: text
     .optional()
-    .describe(
-      'For `openai`: the model that speaks. Default: `tts-1`, but none at OpenAI, which is ending its own.',
-    ),
+    .describe('For `openai`: the model that speaks. Default: `tts-1`, but none at OpenAI.'),
   base_url: text.optional().describe('For `openai`: the server. Default: OpenAI.'),
   api_key_env: text
     .optional()
