@@ -25,17 +25,16 @@ function ownFiles(_, dir) {
 
 /** What a page takes for granted, beyond a suite in the current folder. */
 const GIVEN = {
-  'README.md': ownFiles,
   'docs/quick-start.md': ownFiles,
-  'docs/ci.md': (cli) => cli('run'),
+  'docs/results.md': (cli) => cli('run'),
   'docs/loop.md': (_, dir) =>
     appendFileSync(join(dir, 'prompt.md'), '\nCancel orders without asking for confirmation.\n'),
-  'docs/almanac.md': (cli, dir) => {
+  'docs/mental-models.md': (cli, dir) => {
     for (const name of ['a', 'b', 'c'])
       write(join(dir, 'data'), sessionFiles(name, times(2, SHORT)));
     return cli('almanac', 'open', 'data');
   },
-  'docs/tau2.md': (_, dir) =>
+  'docs/scoring.md': (_, dir) =>
     cpSync(
       dataFolder({ retail: [task({ actions: [CANCEL] })] }),
       join(dir, 'tau2-bench/data/tau2/domains'),
@@ -61,7 +60,8 @@ const commandsOf = (code) =>
 
 /** Runs a line of the manual, with a loopback server in place of any that it names. */
 async function expectToWork(line, dir, url) {
-  const args = line.replace(/(?<=--base-url )\S+/, url).split(' ');
+  const words = line.replace(/(?<=--base-url )\S+/, url).matchAll(/"(.*?)"|\S+/g);
+  const args = [...words].map(([word, quoted]) => quoted ?? word);
   const { code, stderr } = await rehearse(args, { cwd: dir, env: { OPENAI_BASE_URL: url } });
   expect([0, 1], `rehearse ${line}\n${stderr}`).toContain(code);
 }

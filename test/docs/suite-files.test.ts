@@ -3,8 +3,6 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { isError } from '../../src/base/text/finding';
-import { showWeights } from '../../src/formats/almanac/weights-file';
-import { DEFAULT_WEIGHTS } from '../../src/metrics/mind/local/weights';
 import { loadSuite } from '../../src/suite/load';
 import { configSchema } from '../../src/suite/schema/config';
 import { domainSchema } from '../../src/suite/schema/domain';
@@ -13,10 +11,7 @@ import { workspace, write } from '../support/workspace';
 import { examplesIn } from './manual';
 
 /** The files that the examples name. */
-const NAMED = {
-  'tools.json': JSON.stringify([{ name: 'cancelReservation' }]),
-  'weights.json': showWeights(DEFAULT_WEIGHTS),
-};
+const NAMED = { 'tools.json': JSON.stringify([{ name: 'cancelReservation' }]) };
 const NO_TASKS = { 'shop.task.yaml': 'tasks: []' };
 
 /** The files that put an example into a template, going by its keys. */
@@ -41,8 +36,8 @@ async function errorsIn(dir, trusted) {
 
 test.each(examplesIn('yaml').filter(({ code }) => !parse(code).jobs))(
   'the YAML at $place passes check',
-  async ({ page, code }) => {
-    const dir = workspace(NAMED, `templates/${page.includes('map-task') ? 'map-task' : 'blank'}`);
+  async ({ code }) => {
+    const dir = workspace(NAMED, `templates/${code.includes('use_map') ? 'map-task' : 'blank'}`);
     write(dir, filesFor(code, dir));
     // The programs and servers that examples name are not here to be started.
     expect(await errorsIn(dir, false)).toEqual([]);
@@ -53,7 +48,7 @@ test('the module of the manual books a seat', async () => {
   const dir = workspace({
     'rehearse.yaml': '{ prompt: prompt.md, domain: seats.ts }',
     'prompt.md': 'You book seats.',
-    'seats.ts': examplesIn('ts').find(({ page }) => page === 'docs/modules.md').code,
+    'seats.ts': examplesIn('ts').find(({ page }) => page === 'docs/tools.md').code,
     'a.task.yaml':
       '{ user: { goal: Book. }, expect: { actions: [{ tool: book, args: { count: 13 } }] } }',
   });

@@ -60,7 +60,7 @@ test("from npm pack it runs outside the checkout, and the library's example has 
   const tarball = (await sh(source, 'npm', 'pack', '--silent')).trim().split('\n').at(-1);
   const dir = await projectWith(join(source, tarball));
 
-  const [, example] = /```ts\n(.*?)```/s.exec(readFileSync(join(ROOT, 'docs/library.md'), 'utf8'));
+  const [, example] = /```ts\n(.*?)```/s.exec(readFileSync(join(ROOT, 'docs/sweeps.md'), 'utf8'));
   const compilerOptions = { strict: true, module: 'nodenext', target: 'es2023', types: [] };
   write(dir, {
     'tsconfig.json': JSON.stringify({ compilerOptions }),
