@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 const MINUTE = 60_000;
@@ -5,16 +6,18 @@ const project = (name: string, include: string[], timeout: number, more = {}) =>
   test: { name, include, testTimeout: timeout, hookTimeout: timeout, ...more },
 });
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   test: {
+    // Many quick tests sit out a retry's pause, which leaves a core to another file.
+    maxWorkers: availableParallelism() + (mode === 'full' ? 0 : 1),
     projects: [
       project('unit', ['test/**/*.test.ts'], MINUTE, {
         exclude: ['test/{editor,live,package}/**'],
+        isolate: mode === 'full',
+        tags: [{ name: 'slow', description: 'Many seeds, a long wait or a signal.' }],
       }),
       project('editor', ['test/editor/*.test.ts'], 3 * MINUTE, {
         fileParallelism: false,
-        // The workbench has races of its own. A test that passes only on its second try is shown as retried.
-        retry: 1,
         expect: { poll: { timeout: MINUTE / 2, interval: 100 } },
       }),
       project('package', ['test/package/*.test.ts'], 6 * MINUTE),
@@ -22,4 +25,4 @@ export default defineConfig({
       project('live', ['test/live/*.test.ts'], 30 * MINUTE, { fileParallelism: false }),
     ],
   },
-});
+}));

@@ -14,18 +14,22 @@ import { printProgress } from './output';
 
 export const REMEDIES: Required<Remedies> = {
   'agree-to-server': 'To agree, give that address with --base-url.',
-  'check-key-variable': 'Check --api-key-env.',
-  'check-server': 'Check --base-url.',
+  'check-key-variable': (cause) => `--api-key-env: ${cause}`,
+  'check-server': (cause) => `--base-url: ${cause}`,
   'limit-calls': 'Or use --max-calls.',
   'name-episode': 'Name an episode with --episode.',
   'name-judge': 'Name one under models.judge in rehearse.yaml, or with --judge.',
   'name-judge-of-logs': 'Name one with --judge.',
+  'name-judge-of-server': () => '--base-url is the server of the judge. Add --judge NAME.',
   'name-key-variable':
     'name its variable with --api-key-env NAME beside --base-url, or with api_key_env in rehearse.yaml',
   'name-message': 'Use --from N.',
+  'name-message-of-words': () => '--says needs --from N, the message that says it.',
   'name-model': 'Name one in rehearse.yaml, or with --model.',
+  'name-model-of-server': () =>
+    '--base-url needs a model. Add --model NAME, or name one in rehearse.yaml.',
   'name-runs': 'Name two runs.',
-  'name-server': 'Name its server with --base-url.',
+  'name-server': () => '--api-key-env: Name its server with --base-url.',
   'name-suite': 'Name the suite with --suite.',
   'name-task': 'Give one with --task.',
   'name-tau2-data': 'Name its folder with --tau2-data.',

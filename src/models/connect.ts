@@ -1,6 +1,6 @@
 import { secrets } from '../base/text/secrets';
 import { notSet } from '../base/text/server-url';
-import { SetupError } from '../base/text/setup-error';
+import { SetupError, withRemedy } from '../base/text/setup-error';
 import { DEFAULT_TIMEOUT } from '../suite/schema/config';
 import type { Access, KeySource } from './access';
 import type { ChatModel } from './chat-model';
@@ -25,7 +25,7 @@ export async function connect(
   const key = keyFor(endpoint, keys);
   // The SDK is the heaviest part of the bundle, and an offline run never needs it.
   const { serverModel } = await import('./servers/server-model');
-  const keyAdvice = overrides.baseUrl && remedies['name-key-variable'];
+  const keyAdvice = overrides.baseUrl && withRemedy('', 'name-key-variable', remedies);
   return traffic.guard(
     serverModel({ ...endpoint, keyAdvice }, key, timeoutSeconds, traffic),
     endpoint,

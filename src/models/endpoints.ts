@@ -71,7 +71,9 @@ export function chooseModels(
       : choose(given, overrides);
   const agent = player(models.agent);
   if (agent === OFFLINE && overrides.baseUrl && !overrides.model && !overrides.judge) {
-    throw new SetupError('The server that is named needs a model.', { remedy: 'name-model' });
+    throw new SetupError('The server that is named needs a model.', {
+      remedy: 'name-model-of-server',
+    });
   }
   const user = player(models.user ?? models.agent);
   return {
@@ -101,7 +103,7 @@ export function chooseJudges(models: Config['models'], overrides: Overrides): Mo
 export function demandJudgeOfServer({ judge, baseUrl }: Overrides): void {
   if (baseUrl && !judge)
     throw new SetupError('The server that is named is that of a judge.', {
-      remedy: 'name-judge-of-logs',
+      remedy: 'name-judge-of-server',
     });
 }
 

@@ -83,7 +83,7 @@ describe('exit codes', () => {
     expect(stdout).toContain('1 passed, 0 failed, 9 ungraded (1 of 10 graded)');
   });
 
-  test('3 after Ctrl+C, with every episode accounted for', async () => {
+  test('3 after Ctrl+C, with every episode accounted for', { tags: 'slow' }, async () => {
     const server = await modelServer({
       agent: [...DOES_THE_JOB, () => void running.child.kill('SIGINT') ?? HANG()],
     });

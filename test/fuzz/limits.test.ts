@@ -115,7 +115,7 @@ describe('CEL', () => {
     ['replace', 'text.replace("a", text)', LONG],
     ['join', 'text.split("").join(text)', LONG],
     ['backtracking', 'text.matches("^(a+)+b")', 'takes more than 2 seconds'],
-  ])('too much by %s is refused at the expression', (_, source, cause) => {
+  ])('too much by %s is refused at the expression', { tags: 'slow' }, (_, source, cause) => {
     const finding = expect.objectContaining({ line: 7, message: expect.stringContaining(cause) });
     expect(() => compileExpression(source, site)(scope)).toThrow(
       expect.objectContaining({ finding }),

@@ -27,6 +27,7 @@ function shareOf(comparisons, holds, chancesOf, trials) {
 
 test.each([5, 20, 100])(
   'identical noisy agents differ in at most one in twenty of 1,000 comparisons, at %i tasks',
+  { tags: 'slow' },
   (tasks) => {
     const alike = (random) =>
       Array.from({ length: tasks }, random).map((chance) => [chance, chance]);

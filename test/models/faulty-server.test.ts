@@ -63,6 +63,7 @@ const THOUGHTS = ['', '<think>SECRET</think>', 'SECRET[/THINK]', '<reasoning>SEC
 const passes = (task) => Number(task.slice(1)) % 3 > 0;
 
 test('1,000 episodes on a server that fails one request in five get no wrong verdict', {
+  tags: 'slow',
   timeout: 600_000,
 }, async ({ annotate }) => {
   const random = randomFrom('faulty server', 1);

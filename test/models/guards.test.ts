@@ -1,5 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
+import { explainError } from '../../src/base/text/setup-error';
+import { REMEDIES } from '../../src/cli/access';
 import { choose } from '../../src/models/endpoints';
 import { listModels } from '../../src/models/servers/list-models';
 import { serve } from '../runner/voice/support';
@@ -97,8 +99,9 @@ test.each([
 
 test.each([
   ['baseUrl', /^--base-url: /],
-  ['storedUrl', /^The stored run's --base-url: /],
+  ['storedUrl', /^The stored run's server: /],
   ['defaultBaseUrl', /^OPENAI_BASE_URL: /],
-])('a bad address in %s is told with where it came from', (key, message) => {
-  expect(() => choose('m', { [key]: 'no address' })).toThrow(message);
+])('a bad address in %s is told with where it came from', async (key, message) => {
+  const choosing = async () => choose('m', { [key]: 'no address' });
+  expect(await choosing().catch((thrown) => explainError(thrown, REMEDIES))).toMatch(message);
 });

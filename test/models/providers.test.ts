@@ -136,7 +136,9 @@ describe('Gemini', () => {
 describe('Anthropic', () => {
   const error = (code, type, message) => status(code, { type: 'error', error: { type, message } });
 
-  test('529 is waited out as a busy server is, beyond the three tries of a fault', async () => {
+  test('529 is waited out as a busy server is, beyond the three tries of a fault', {
+    tags: 'slow',
+  }, async () => {
     const overloaded = error(529, 'overloaded_error', 'Overloaded');
     const agent = [overloaded, overloaded, overloaded, competent];
     expect((await playOn({}, { agent })).verdict).toBe('passed');

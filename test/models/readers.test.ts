@@ -89,6 +89,7 @@ test.each([
   ["the user's own agent", fc.oneof(own, completion), readReply],
 ])(
   '%s: any JSON is a ModelError, or a reply that can be stored and sent back',
+  { tags: 'slow' },
   async (_, bodies, read) => {
     const seen = { replies: 0, errors: 0 };
     const property = fc.asyncProperty(bodies, async (body) => {
@@ -112,7 +113,7 @@ test.each([
   },
 );
 
-test('any JSON can be read as a complaint', () => {
+test('any JSON can be read as a complaint', { tags: 'slow' }, () => {
   const property = fc.property(fc.oneof(completion, list(completion), event), (body) => {
     expect(complaintIn(body).message).toBeTypeOf('string');
     expect(complaintDespite200(body)?.message ?? '').toBeTypeOf('string');

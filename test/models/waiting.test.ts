@@ -4,7 +4,9 @@ import { retrying } from '../../src/models/retry';
 import { status } from '../support/model-server';
 import { competent, playOn, refusal } from './support';
 
-test('a 503 is waited out for more than three tries, whatever its words, and the wait is told', async () => {
+test('a 503 is waited out for more than three tries, whatever its words, and the wait is told', {
+  tags: 'slow',
+}, async () => {
   const agent = [
     status(503, 'Loading model'),
     status(503, { error: { message: 'The model does not support tools yet' } }),

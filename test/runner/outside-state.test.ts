@@ -34,7 +34,7 @@ test('a run whose agent may write to one back end plays one episode at a time, a
   expect(stderr.match(SAID)).toHaveLength(1);
 });
 
-test('so does a sweep', async () => {
+test('so does a sweep', { tags: 'slow' }, async () => {
   let running;
   const { dir, requests } = await ownAgent([() => void running.child.kill('SIGINT'), HANG]);
   running = rehearse(['sweep', dir, '--trials', '3', '--concurrency', '3', '--json']);

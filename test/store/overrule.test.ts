@@ -127,7 +127,7 @@ test('a request that is unclear or changes nothing is refused, and nothing is wr
   await expect(overrule(dir, new StoredRun(runFile(dir, json.run)), request)).rejects.toThrow(
     'Give a reason',
   );
-  writeFileSync(runFile(dir, json.run).replace(/jsonl$/, 'lock'), String(process.pid));
+  writeFileSync(runFile(dir, json.run).replace(/jsonl$/, 'lock'), String(process.ppid));
   expect((await cli(...to('passed', first))).stderr).toContain('is still being written');
   expect(readFileSync(runFile(dir, json.run), 'utf8')).toBe(stored);
 });

@@ -154,7 +154,7 @@ describe('a huge plan, in a small heap', () => {
     expect([code, json.episodes]).toEqual([0, 1_500_000]);
   });
 
-  test('is counted in full when the run is cancelled', async () => {
+  test('is counted in full when the run is cancelled', { tags: 'slow' }, async () => {
     let running;
     const stop = () => void running.child.kill('SIGINT');
     const { dir } = await sweepable({ tasks: 1, agent: ['Done.', stop] });

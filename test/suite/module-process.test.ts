@@ -66,7 +66,7 @@ function isAlive(pid) {
   }
 }
 
-describe('only its own episode is ungraded', () => {
+describe('only its own episode is ungraded', { tags: 'slow' }, () => {
   const limits = { timeout: 1, tool_timeout: 1 };
   test.each([
     ['an agent exits', agent('process.exit(0);'), 'called process.exit(0) (bot.js:2)'],
@@ -173,7 +173,7 @@ test.each([
     'SIGKILL',
   ],
   ['loops', domain({ top: LOOP }), { file: 'own.js' }, 'limits.tool_timeout'],
-])('a module that %s as it loads is a finding', async (_, files, place, why) => {
+])('a module that %s as it loads is a finding', { tags: 'slow' }, async (_, files, place, why) => {
   const { code, json } = await run(suiteOf({ ...files, limits: { tool_timeout: 1 } }));
   expect([code, json.findings]).toMatchObject([
     2,
@@ -234,7 +234,7 @@ describe("a module's process does not outlive", () => {
     ['SIGINT', 3],
     ['SIGTERM', 3],
     ['SIGKILL', null],
-  ])('%s, even in a loop', async (signal, exit) => {
+  ])('%s, even in a loop', { tags: 'slow' }, async (signal, exit) => {
     const dir = looping();
     const running = run(dir);
     const pid = await started(dir);
@@ -243,7 +243,7 @@ describe("a module's process does not outlive", () => {
     await expect.poll(() => isAlive(pid), PATIENTLY).toBe(false);
   });
 
-  test('a load that is cancelled', async () => {
+  test('a load that is cancelled', { tags: 'slow' }, async () => {
     const dir = suiteOf({ ...agent('', NOTE_PID + LOOP), limits: { timeout: 600 } });
     const cancel = new AbortController();
     const loading = loadSuite(dir, { trusted: true, signal: cancel.signal });

@@ -223,7 +223,7 @@ test('an episode never reads the parts of the state that it does not use', async
   expect([JSON.parse(events.at(-1)).checks[0].holds, touched]).toEqual([true, []]);
 });
 
-test("the template's types accept it, and catch a wrong argument", () => {
+test("the template's types accept it, and catch a wrong argument", { tags: 'slow' }, () => {
   const wrong = `
     import { defineDomain } from 'rehearse';
     defineDomain({ state: { n: 0 }, tools: { add: { parameters: { by: 'string' }, run(state, { by }) {

@@ -77,7 +77,9 @@ describe('any text at all', () => {
     expect(messages).toMatch(/over a million values.*inside its own anchor/);
   });
 
-  test('damaged files give findings that lie within them, and never an exception', async () => {
+  test('damaged files give findings that lie within them, and never an exception', {
+    tags: 'slow',
+  }, async () => {
     const dir = workspace({}, 'examples/parcels');
     const pieces = [
       '',

@@ -322,7 +322,7 @@ test('a hand-over takes any summary', async () => {
   expect(await open().does('transfer_to_human_agents', { summary: 7 })).toBe('Transfer successful');
 });
 
-test('no argument is taken for a bug of the domain', async () => {
+test('no argument is taken for a bug of the domain', { tags: 'slow' }, async () => {
   const odd = fc.oneof(fc.constantFrom('__proto__', 'toString', { toString: 1 }), fc.jsonValue());
   const ids = fc.array(fc.constantFrom('4111', '4112', '4211', '4212', 'valueOf'), {
     maxLength: 2,

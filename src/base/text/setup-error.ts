@@ -10,9 +10,12 @@ export type Remedy =
   | 'name-episode'
   | 'name-judge'
   | 'name-judge-of-logs'
+  | 'name-judge-of-server'
   | 'name-key-variable'
   | 'name-message'
+  | 'name-message-of-words'
   | 'name-model'
+  | 'name-model-of-server'
   | 'name-runs'
   | 'name-server'
   | 'name-suite'
@@ -23,8 +26,8 @@ export type Remedy =
   | 'score-with-tau2-data'
   | 'use-same-model';
 
-/** One front end's sentence for each remedy that it offers: a flag, a button or an option. */
-export type Remedies = Readonly<Partial<Record<Remedy, string>>>;
+/** How one front end words each remedy that it offers: a sentence to follow the cause, or the whole message. */
+export type Remedies = Readonly<Partial<Record<Remedy, string | ((cause: string) => string)>>>;
 
 /** Something that the user has to put right before work can start. The message gives the cause. */
 export class SetupError extends Error {
@@ -39,7 +42,8 @@ export class SetupError extends Error {
 }
 
 export function withRemedy(cause: string, remedy: Remedy | undefined, remedies: Remedies): string {
-  return [cause, remedy && remedies[remedy]].filter(Boolean).join(' ');
+  const words = remedy && remedies[remedy];
+  return typeof words === 'function' ? words(cause) : [cause, words].filter(Boolean).join(' ');
 }
 
 export function explainError(thrown: unknown, remedies: Remedies): string {

@@ -50,7 +50,7 @@ export async function prepareBlame(
   const { from, says, maxCalls = USUAL_CALLS } = request;
   if (says && from === undefined)
     throw new SetupError('Words are explained in the message that says them.', {
-      remedy: 'name-message',
+      remedy: 'name-message-of-words',
     });
   const again = await planAgain(loaded, source, signal);
   demandPrompt(again.plan.suite.config);

@@ -99,6 +99,7 @@ test('the prompt is marked only where a line speaks of hearing or of the tool', 
 
 test.each(['retail', 'telecom'])(
   'offline in %s, the mark is beside a misheard failure, and not on clean passes',
+  { tags: 'slow' },
   async (template) => {
     const selection = {
       personas: ['none', 'easy', 'hard'],

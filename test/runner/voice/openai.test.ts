@@ -147,7 +147,7 @@ describe('faults', () => {
     expect(failure.message).toMatch(/cannot speak: tts-1 at .* Check the model's name/);
   });
 
-  test('include a server that never answers', async () => {
+  test('include a server that never answers', { tags: 'slow' }, async () => {
     const { carry } = await start({ transcriptions: [HANG] }, { options: { timeoutSeconds: 0.5 } });
     const failure = await carry('Yes.').catch((thrown) => thrown);
     expect(failure).toBeInstanceOf(ModelError);

@@ -1,3 +1,4 @@
+/** @module-tag slow */
 import { expect, test } from 'vitest';
 import { randomFrom } from '../../../src/base/data/random';
 import { blame } from '../../../src/workflows/blame/blame';

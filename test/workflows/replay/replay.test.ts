@@ -88,7 +88,7 @@ test("it goes on from the bad turn with today's prompt, and pays only for what i
   expect(stdout).toContain('unconfirmed-action');
 });
 
-test('the user takes over as the customer, and uses a tool', async () => {
+test('the user takes over as the customer, and uses a tool', { tags: 'slow' }, async () => {
   const { dir, cli } = await strictShop({ prompt: promptOf(2) });
   await cli('run');
   const typing = cli('replay', '--from', '2', '--take-over', '--json');

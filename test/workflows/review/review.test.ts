@@ -1,9 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { endpointOf } from '../../../src/cli/access';
+import { connect } from '../../../src/models/connect';
 import { lintWithReview } from '../../../src/workflows/review/findings';
 import { reviewPrompt } from '../../../src/workflows/review/review';
 import { rewriteSentence } from '../../../src/workflows/review/rewrite';
 import { lint, SHOP, tool } from '../../prompt/check';
+import { plainAccess } from '../../support/access';
 import { modelServer } from '../../support/play';
 
 const KEY = `sk-proj-${'aB3dE6gH9k'.repeat(4)}`;
@@ -17,7 +19,7 @@ async function reviewerThat(answer) {
     return JSON.stringify(answer(sent.at(-1)));
   };
   const { url } = await modelServer({ agent: [reply] });
-  const model = await connectTo(endpointOf({ model: 'm', baseUrl: url }));
+  const model = await connect(endpointOf({ model: 'm', baseUrl: url }), plainAccess());
   return { name: 'm', model, signal: new AbortController().signal, sent };
 }
 

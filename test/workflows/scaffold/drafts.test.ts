@@ -190,7 +190,9 @@ const LONG = Array.from(
   (_, n) => `Never sell part ${n} ${'on a cold day or '.repeat(30)}ever.`,
 ).join('\n');
 
-test('a long prompt goes in batches, and cancelling keeps what was drafted', async () => {
+test('a long prompt goes in batches, and cancelling keeps what was drafted', {
+  tags: 'slow',
+}, async () => {
   let running;
   const cancel = () => void running.child.kill('SIGINT');
   const { init, requests } = await drafting([answer(draft('a')), answer(draft('b')), cancel], {

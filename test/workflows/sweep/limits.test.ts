@@ -131,7 +131,7 @@ describe('a server that refuses', () => {
     },
   );
 
-  test('Retry-After is a visible wait that all workers share', async () => {
+  test('Retry-After is a visible wait that all workers share', { tags: 'slow' }, async () => {
     const times = [];
     const timed = (reply) => async (body, response) => {
       times.push(Date.now());
@@ -145,7 +145,7 @@ describe('a server that refuses', () => {
     expect(Math.min(...times.slice(4)) - times[0]).toBeGreaterThanOrEqual(1950);
   });
 
-  test('a wait of 90 s can be cancelled', async () => {
+  test('a wait of 90 s can be cancelled', { tags: 'slow' }, async () => {
     const running = (await sweepable({ agent: [busy(90)] })).sweep();
     running.child.stderr.on(
       'data',
@@ -155,7 +155,9 @@ describe('a server that refuses', () => {
     expect([code, json.episodes[0].ending.reason]).toEqual([3, 'cancelled']);
   });
 
-  test('one that takes only two calls at a time slows the sweep down, and loses no episode', async () => {
+  test('one that takes only two calls at a time slows the sweep down, and loses no episode', {
+    tags: 'slow',
+  }, async () => {
     let now = 0;
     const narrow = async (body, response) => {
       if (now >= 2) return status(429)(body, response);

@@ -24,7 +24,9 @@ async function interrupted(signal, ...flags) {
   return { ...suite, first: await running };
 }
 
-test('after a cancellation and a reordering of the tasks, resuming plays the other seven', async () => {
+test('after a cancellation and a reordering of the tasks, resuming plays the other seven', {
+  tags: 'slow',
+}, async () => {
   const { first, sweep, calls, edit, dir } = await interrupted('SIGINT', '--no-cache');
   expect([first.code, verdicts(first)]).toEqual([3, 'pppuuuuuuu']);
   expect(first.stderr).toContain('--resume');
@@ -39,7 +41,9 @@ test('after a cancellation and a reordering of the tasks, resuming plays the oth
   expect(await listRuns(dir)).toHaveLength(1);
 });
 
-test('after an edit of the prompt, resuming starts a new run and says why', async () => {
+test('after an edit of the prompt, resuming starts a new run and says why', {
+  tags: 'slow',
+}, async () => {
   const { first, sweep, edit, dir } = await interrupted('SIGINT');
   edit('prompt.md', () => 'You are another agent.');
   const { json, stderr } = await sweep('--resume');
@@ -52,7 +56,9 @@ test('after an edit of the prompt, resuming starts a new run and says why', asyn
   expect((await readRun(dir, first.json.run)).episodes.size).toBe(4);
 });
 
-test('after an edit of one task, the finished episodes of the others are kept', async () => {
+test('after an edit of one task, the finished episodes of the others are kept', {
+  tags: 'slow',
+}, async () => {
   const { sweep, calls, edit } = await interrupted('SIGINT', '--no-cache');
   edit('a.task.yaml', (text) => text.replace('I am t1.', 'I am t1, edited.'));
   expect(verdicts(await sweep('--resume', '--no-cache'))).toBe('pppppppppp');
@@ -83,7 +89,9 @@ test("a model's sweep is not resumed on the offline stand-in", async () => {
   expect([code, stderr]).toEqual([2, expect.stringContaining('give the same --model')]);
 });
 
-test('after kill -9, and with half a line at its end, the run opens and resumes', async () => {
+test('after kill -9, and with half a line at its end, the run opens and resumes', {
+  tags: 'slow',
+}, async () => {
   const { dir, sweep, calls } = await interrupted('SIGKILL');
   const [id] = await listRuns(dir);
   appendFileSync(runFile(dir, id), '{"type":"started","ta');

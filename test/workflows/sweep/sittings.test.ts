@@ -52,7 +52,7 @@ test('a sweep that keeps an earlier time says which, until it is renewed', async
     readFileSync(file, 'utf8').replace(/"clock":"[^"]+"/, '"clock":"2020-03-04T05:06:00Z"'),
   );
   const { stderr, json } = await sweep();
-  const said = /2020-03-04 05:06 UTC\. To renew it.*--no-cache/;
+  const said = /2020-03-04 05:06 UTC\. To renew it.*without the cache/;
   expect([stderr, json.caveats.join()]).toEqual([
     expect.stringMatching(said),
     expect.stringMatching(said),
