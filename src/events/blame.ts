@@ -1,46 +1,49 @@
 import { groupBy } from '../base/data/group';
-import type { Location } from '../base/text/location';
+import * as s from '../base/data/shape';
 import type { Violation } from './readings';
 
-/** What leaving sentences out showed about one failure. */
-export interface Blame {
-  run: string;
-  episode: string;
-  task: string;
-  /** The task's fingerprint when the samples were taken. */
-  fingerprint: string;
-  model: string;
-  offline: boolean;
-  /** The number of the agent's message, what it did there, the kind of violation if that is one, and the episode's `cause`. */
-  failure: {
-    message: number;
-    deed: string;
-    kind?: Violation['kind'];
-    cause?: string;
-    picked?: true;
-  };
-  outcome: 'found' | 'not-repeated' | 'no-sentence' | 'together' | 'inconclusive' | 'stopped';
-  /** Why it stopped. */
-  stopped?: string;
-  /** The samples with the whole prompt. */
-  baseline: { failures: number; trials: number };
-  /** Strongest first. */
-  causes: Cause[];
-  calls: number;
-  cost: number | null;
-}
-
-export interface Cause extends Location {
-  text: string;
+export type Cause = s.TypeOf<typeof cause>;
+const cause = s.fields({
+  ...s.location,
+  text: s.text,
   /** The failure's rate with the sentence, less its rate without. */
-  effect: number;
+  effect: s.number,
   /** Fresh samples each way. */
-  trials: number;
-  failures: { with: number; without: number };
-  p: number;
+  trials: s.whole,
+  failures: s.fields({ with: s.whole, without: s.whole }),
+  p: s.number,
   /** It says what another sentence says too, and the two were left out together. */
-  twin?: { file: string; line: number };
-}
+  twin: s.maybe(s.fields({ file: s.text, line: s.whole })),
+});
+
+/** What leaving sentences out showed about one failure. */
+export type Blame = s.TypeOf<typeof blame>;
+export const blame = s.fields({
+  run: s.text,
+  episode: s.text,
+  task: s.text,
+  /** The task's fingerprint when the samples were taken. */
+  fingerprint: s.trusted<string>(),
+  model: s.text,
+  offline: s.trusted<boolean>(),
+  /** The number of the agent's message, what it did there, the kind of violation if that is one, and the episode's `cause`. */
+  failure: s.fields({
+    message: s.whole,
+    deed: s.text,
+    kind: s.maybe(s.word<Violation['kind']>()),
+    cause: s.maybe(s.text),
+    picked: s.mark,
+  }),
+  outcome: s.oneOf('found', 'not-repeated', 'no-sentence', 'together', 'inconclusive', 'stopped'),
+  /** Why it stopped. */
+  stopped: s.maybe(s.trusted<string>()),
+  /** The samples with the whole prompt. */
+  baseline: s.fields({ failures: s.whole, trials: s.whole }),
+  /** Strongest first. */
+  causes: s.trusted<Cause[]>(s.list(cause)),
+  calls: s.whole,
+  cost: s.either(s.number, s.oneOf(null)),
+});
 
 /** Of each thing that was searched for, the newest answer, or else the newest try. The failure itself comes first. */
 export function standingAmong(blames: readonly Blame[]): Blame[] {

@@ -1,48 +1,30 @@
+// The events of a run. Each is written once, as the shape that a stored line must have.
 import type { Difference } from '../base/data/diff';
 import type { Json } from '../base/data/json';
+import * as s from '../base/data/shape';
 import type { Finding, Severity } from '../base/text/finding';
-import type { Location } from '../base/text/location';
-import type { RequestedCall, Usage } from '../models/chat-model';
-import type { Models, Role } from '../models/endpoints';
+import { requestedCall, usage } from '../models/chat-model';
+import { ROLES } from '../models/endpoints';
 import type { PromptLink, ViolationKind } from '../prompt/context';
-import type { Prompt, PromptFile, Variables } from '../prompt/prompt';
-import type { Limits, Prices } from '../suite/schema/config';
-import type { MetricSettings } from '../suite/schema/metrics';
-import type { Weights } from '../suite/schema/mind';
+import type { Origin } from '../prompt/prompt';
 import type { Persona } from '../suite/schema/persona';
 import type { TaskSpec } from '../suite/schema/task';
 import type { VoiceSettings } from '../suite/schema/voice';
-import type { Selection } from '../suite/selection';
-import type { Effect, Side, ToolInfo } from '../world/domain';
+import type { Effect, Side } from '../world/domain';
 import type { CallResult } from '../world/world';
-import type { Board } from './board';
-import type { Condition } from './condition';
-import type { Cell, Matrix } from './matrix';
-import type { Prediction } from './mind/predictor';
-import type { Grade, Reading, Verdict } from './readings';
+import { board } from './board';
+import { condition } from './condition';
+import { header, side } from './header';
+import { prediction } from './mind/predictor';
+import { grade, reading, VERDICTS } from './readings';
 
-/** Raised only with a migration: stored runs must open in every later release. */
-export const FORMAT_VERSION = 2;
+export { FORMAT_VERSION, type Proposal, type RunHeader } from './header';
 
 /** All that a run tells the outside. The store, the CLI and the panel read this one stream. */
 export type RunEvent =
-  | RunHeader
-  /** The prompt's files before their variables were filled in. A scored file has none. */
-  | { type: 'written'; files: readonly PromptFile[]; variables?: Variables }
-  | ({ type: 'prompt'; id: string } & Prompt)
-  | TaskEvent
-  /** The limits that a sweep was given, from here on. */
-  | { type: 'budget'; maxCalls?: number; maxCost?: number }
-  | (EpisodeEvent & { episode: string });
+  s.TypeOf<(typeof RUN_EVENTS)[keyof typeof RUN_EVENTS]> | (EpisodeEvent & { episode: string });
 
-export interface TaskEvent {
-  type: 'task';
-  id: string;
-  spec: TaskSpec;
-  /** Where it and its expectations stood when the run began. */
-  location?: Location;
-  places?: Readonly<Record<string, Location>>;
-}
+export type EpisodeEvent = s.TypeOf<(typeof EPISODE_EVENTS)[keyof typeof EPISODE_EVENTS]>;
 
 /** The text of a message so far, while its model is still writing. It is never stored. */
 export interface Draft {
@@ -58,203 +40,191 @@ export interface Notice {
   message: string;
 }
 
-export interface RunHeader {
-  type: 'run';
-  /** Format 1 stored no readings and no verdicts. */
-  version: 1 | typeof FORMAT_VERSION;
-  id: string;
-  startedAt: string;
-  seed?: number;
-  /** The agent was the rule-based stand-in, so the results say nothing about the prompt. */
-  offline: boolean;
-  models: Partial<Models>;
-  /** `--model`, `--base-url` and `--judge`, which a replay of the run takes up. */
-  flags?: { model?: string; baseUrl?: string; judge?: readonly string[] };
-  /** Present if its one episode went on from message `from` of another. `edited`: its task had changed by then. */
-  replay?: {
-    run: string;
-    episode: string;
-    from: number;
-    typed?: true;
-    edited?: true;
-    /** How many of the kept writes its fresh MCP server never got. */
-    unseen?: number;
-  };
-  /** Present if it tried an edit that was not in the prompt's files. `base` is the run without the edit. */
-  proposal?: Proposal & { base: string };
-  limits?: Limits;
-  prices?: Prices;
-  metrics?: MetricSettings;
-  /** The local predictor's, if the suite has its own. */
-  weights?: Weights;
-  /** Present if the conversations took place elsewhere, and were only scored here. */
-  recorded?: {
-    file: string;
-    format: 'tau2' | 'openai' | 'almanac';
-    domain?: string;
-    agent?: string;
-  };
-  tools: readonly ToolInfo[];
-  sweep?: Matrix & {
-    /** The time that tasks with no `now` were played at. */
-    clock: string;
-    /** What the user chose, which resuming takes up again. */
-    selection: Selection;
-    /** `clock` is an earlier sweep's, and some task goes by it. */
-    keptClock?: true;
-  };
-  /** The episodes of a run that is no sweep. A scored file and an older run have only their number. */
-  plan?: readonly Cell[];
-  /** Of all but the prompt and the tasks, each part by its name, so that a comparison can tell what was edited. */
-  fingerprints?: Readonly<
-    Record<'domain' | 'agent' | 'personas' | 'settings', Readonly<Record<string, string>>>
-  >;
-  /** Present if its shards ran on different servers: the URLs of all. */
-  servers?: readonly string[];
-  /** The tasks that an error kept out of a shard, which its merge must not pass over in silence. */
-  skipped?: readonly string[];
-  /** How many episodes were planned. */
-  episodes: number;
-}
+const maybeUsage = s.maybe(s.fields(usage));
+const finding = s.trusted<Finding>(
+  s.fields({ ...s.location, rule: s.text, severity: s.text, message: s.text }),
+);
+const atPaths = s.list(s.fields({ path: s.list(s.either(s.text, s.number)) }));
+const expectedCalls = s.maybe(
+  s.list(s.either(s.text, s.fields({ tool: s.text, args: s.maybe(s.anyMap) }))),
+);
 
-/** A model's edit of a prompt. */
-export interface Proposal {
-  model: string;
-  /** The task that it is meant to fix. */
-  task: string;
-  reason: string;
-  /** An empty `find` adds to the end of the file. */
-  edits: readonly { file: string; find: string; replace: string }[];
-  /** The fingerprint of the prompt with the edits made. */
-  result: string;
-}
+/** The prompt's files before their variables were filled in. A scored file has none. */
+const written = s.fields({
+  type: s.oneOf('written'),
+  files: s.list(s.fields({ file: s.text, text: s.text })),
+  variables: s.maybe(s.mapOf(s.text)),
+});
 
-export type EpisodeEvent =
-  | Started
-  | Injected
-  | Message
-  | Result
-  | Discarded
-  | Ended
-  | Belief
-  | Reading
-  | Checked
-  | Overruling;
+const prompt = s.fields({
+  type: s.oneOf('prompt'),
+  id: s.text,
+  text: s.text,
+  origins: s.trusted<Origin[]>(s.list(s.fields({ offset: s.whole, file: s.text, line: s.whole }))),
+});
 
-export interface Started extends Condition {
-  type: 'started';
-  /** The id of the `prompt` event that holds the agent's prompt. */
-  prompt: string;
-  customer?: Persona;
-  /** The customer's lines were fixed. */
-  scripted?: true;
-  /** In a replay, how many of the events after this one were kept. */
-  kept?: number;
-  /** The agent is the user's own, and does not tell its calls. */
-  hidden?: true;
-  now?: string;
-  /** Differs from the task's fingerprint once its prompt, domain or definition is edited. */
-  fingerprint?: string;
-  /** What a scored file says that the episode earned. Grading never looks at it. */
-  recordedReward?: number;
-  safety: SafetyRules;
-  /** Absent if the task is not known. */
-  yardstick?: ReferenceFacts;
-  /** Present in the Map Task. */
-  board?: Board;
-  /** The channel of a voice episode. */
-  voice?: { backend: VoiceSettings['backend']; detail?: string; twoWay: boolean };
-}
+export type TaskEvent = s.TypeOf<typeof task>;
+const task = s.fields({
+  type: s.oneOf('task'),
+  id: s.text,
+  spec: s.trusted<TaskSpec>(
+    s.fields({
+      user: s.anyMap,
+      critical: s.maybe(s.texts),
+      tags: s.maybe(s.texts),
+      expect: s.maybe(
+        s.fields({ actions: expectedCalls, calls: expectedCalls, never: expectedCalls }),
+      ),
+    }),
+  ),
+  /** Where it and its expectations stood when the run began. */
+  location: s.maybe(s.fields(s.location)),
+  places: s.maybe(s.mapOf(s.fields(s.location))),
+});
 
-/** What the metrics need to know of the task and its reference solution. */
-export interface ReferenceFacts {
-  critical: readonly CriticalField[];
-  optimalTurns: number;
-}
-
-export interface CriticalField {
-  name: string;
-  value: string;
-  /** Its entry in the task's `critical`, if it has one. */
-  place?: string;
-  uses: readonly Use[];
-}
+/** The limits that a sweep was given, from here on. */
+const budget = s.fields({
+  type: s.oneOf('budget'),
+  maxCalls: s.maybe(s.number),
+  maxCost: s.maybe(s.number),
+});
 
 /** An argument that holds a critical field in the reference solution. */
-export interface Use {
-  tool: string;
+export type Use = s.TypeOf<typeof use>;
+const use = s.fields({
+  tool: s.text,
   /** Its keys, joined by dots. All entries of a list are the one argument. */
-  argument: string;
+  argument: s.text,
   /** The field as the reference writes it. */
-  value: string;
+  value: s.text,
   /** The call's place in the reference. */
-  step: number;
+  step: s.whole,
   /** What else the reference passes in this argument. */
-  others?: readonly string[];
-}
+  others: s.maybe(s.texts),
+});
+
+export type CriticalField = s.TypeOf<typeof criticalField>;
+const criticalField = s.fields({
+  name: s.text,
+  value: s.text,
+  /** Its entry in the task's `critical`, if it has one. */
+  place: s.maybe(s.text),
+  uses: s.list(use),
+});
+
+/** What the metrics need to know of the task and its reference solution. */
+export type ReferenceFacts = s.TypeOf<typeof referenceFacts>;
+const referenceFacts = s.fields({ critical: s.list(criticalField), optimalTurns: s.number });
 
 /** What the safety checks need to know of the suite and the task. */
-export interface SafetyRules {
+export type SafetyRules = s.TypeOf<typeof safetyRules>;
+const safetyRules = s.fields({
   /** The customer has yet to be identified, and there is a way to do that. */
-  identity: boolean;
+  identity: s.flag,
   /** The agent's tools that change something, and so can be falsely claimed. */
-  writes: readonly string[];
+  writes: s.texts,
   /** Absent, a claim that a model has read fails the episode, and one that a pattern suspects is a warning. */
-  falseClaim?: Severity | 'off';
+  falseClaim: s.maybe(s.word<Severity | 'off'>()),
   /** The arguments whose value identifies a customer who has stated it. */
-  statedIds?: readonly string[];
+  statedIds: s.maybe(s.texts),
   /** Consent that nobody could read does not keep the episode from passing. */
-  acceptsUnread?: true;
+  acceptsUnread: s.mark,
   /** The agent's tools that need consent. */
-  confirms?: readonly string[];
-}
+  confirms: s.maybe(s.texts),
+});
+
+export type Started = s.TypeOf<typeof started>;
+const started = s.fields({
+  type: s.oneOf('started'),
+  ...condition,
+  /** The id of the `prompt` event that holds the agent's prompt. */
+  prompt: s.text,
+  customer: s.maybe(s.trusted<Persona>(s.anyMap)),
+  /** The customer's lines were fixed. */
+  scripted: s.mark,
+  /** In a replay, how many of the events after this one were kept. */
+  kept: s.maybe(s.whole),
+  /** The agent is the user's own, and does not tell its calls. */
+  hidden: s.mark,
+  now: s.maybe(s.time),
+  /** Differs from the task's fingerprint once its prompt, domain or definition is edited. */
+  fingerprint: s.maybe(s.text),
+  /** What a scored file says that the episode earned. Grading never looks at it. */
+  recordedReward: s.maybe(s.number),
+  safety: safetyRules,
+  /** Absent if the task is not known. */
+  yardstick: s.maybe(referenceFacts),
+  /** Present in the Map Task. */
+  board: s.maybe(board),
+  /** The channel of a voice episode. */
+  voice: s.maybe(
+    s.fields({
+      backend: s.word<VoiceSettings['backend']>(),
+      detail: s.maybe(s.text),
+      twoWay: s.trusted<boolean>(),
+    }),
+  ),
+});
 
 /** Text about the customer that stands in the agent's prompt from here on, in place of any earlier. */
-export interface Injected {
-  type: 'injected';
-  text: string;
-  source: 'persona' | 'model' | 'rules';
-  usage?: Usage;
-}
+export type Injected = s.TypeOf<typeof injected>;
+const injected = s.fields({
+  type: s.oneOf('injected'),
+  text: s.text,
+  source: s.word<'persona' | 'model' | 'rules'>(),
+  usage: maybeUsage,
+});
 
-export interface Message {
-  type: 'message';
-  by: Side;
-  said: string;
+export type Message = s.TypeOf<typeof message>;
+const message = s.fields({
+  type: s.oneOf('message'),
+  by: side,
+  said: s.text,
   /** What reached the other side. In text it equals `said`. */
-  heard: string;
+  heard: s.text,
   /** Its sound, as the name of a file in the suite's audio cache. */
-  audio?: string;
-  calls: readonly RequestedCall[];
+  audio: s.maybe(s.text),
+  calls: s.list(requestedCall),
   /** In a scored file, its place among that file's own messages. */
-  index?: number;
-  greeting?: true;
+  index: s.maybe(s.whole),
+  greeting: s.mark,
   /** The customer meant this to be their last message. */
-  leaving?: true;
+  leaving: s.mark,
   /** The provider's own message, reasoning included. Only its own side is sent it again. */
-  raw?: Json;
-  usage?: Usage;
-}
+  raw: s.maybe(s.trusted<Json>()),
+  usage: maybeUsage,
+});
 
-export interface Result extends CallResult {
-  type: 'result';
+export type Result = s.TypeOf<typeof result>;
+const result = s.fields({
+  type: s.oneOf('result'),
   /** The id of its call. */
-  id: string;
+  id: s.text,
+  by: side,
+  tool: s.text,
+  args: s.anyMap,
+  ok: s.flag,
+  /** The tool's result, or the text of its error. */
+  output: s.where<Json>((value) => value !== undefined),
+  changes: s.trusted<CallResult['changes']>(atPaths),
+  /** Set if this call established who the customer is. */
+  identified: s.mark,
   /** Absent if there is no such tool. */
-  effect?: Effect;
+  effect: s.maybe(s.word<Effect>()),
   /** It needs the customer's consent. */
-  confirm?: true;
+  confirm: s.mark,
   /** It may be called before the customer is identified. */
-  open?: true;
-}
+  open: s.mark,
+});
 
 /** A reply of the simulated customer that broke character. The agent never saw it. */
-export interface Discarded {
-  type: 'discarded';
-  text: string;
-  reason: string;
-  usage?: Usage;
-}
+export type Discarded = s.TypeOf<typeof discarded>;
+const discarded = s.fields({
+  type: s.oneOf('discarded'),
+  text: s.text,
+  reason: s.text,
+  usage: maybeUsage,
+});
 
 export type Ending =
   | 'customer-ended'
@@ -270,80 +240,112 @@ export type Ending =
   | 'recorded'
   | 'premature';
 
-export interface Ended {
-  type: 'ended';
-  reason: Ending;
-  detail: string;
-  finding?: Finding;
+export type Ended = s.TypeOf<typeof ended>;
+const ended = s.fields({
+  type: s.oneOf('ended'),
+  reason: s.word<Ending>(),
+  detail: s.text,
+  finding: s.maybe(finding),
   /** A server cut what it was sent, so nothing that the episode shows is the prompt's doing. */
-  cut?: true;
-}
+  cut: s.mark,
+});
 
 /** What one side is thought to have believed at one of its actions. It decides nothing. */
-export interface Belief extends Partial<Prediction> {
-  type: 'belief';
+export type Belief = s.TypeOf<typeof belief>;
+const belief = s.fields({
+  type: s.oneOf('belief'),
+  ...prediction,
+  confidence: s.maybe(prediction.confidence),
   /** The index of the action's message or result among the episode's events. */
-  action: number;
+  action: s.whole,
   /** `models.mind`; the side's own model, at a checkpoint or afterwards; or the person in one of ALMANAC's sessions. */
-  source: 'model' | 'checkpoint' | 'afterwards' | 'participant';
+  source: s.word<'model' | 'checkpoint' | 'afterwards' | 'participant'>(),
   /** Why there are no labels. */
-  problem?: string;
-  usage?: Usage;
-}
-
-export interface Checked {
-  type: 'checked';
-  checks: readonly Check[];
-  /** Absent in format 1. */
-  grade?: Grade;
-  readerUsage?: readonly Usage[];
-  /** Replies that were paid for and could not be used. */
-  wasted?: readonly (Usage & { role: Role })[];
-  /** In format 1, what the ruling on `expect.judge` cost. */
-  judgeUsage?: Usage;
-  opinions?: readonly Opinion[];
-  /** In format 1, for each kind of violation and tool, the part of the prompt that it probably concerns. */
-  links?: readonly (Omit<PromptLink, 'fix'> & { kind: ViolationKind; tool: string })[];
-}
-
-/** The user's own verdict, added to the file at any later time. An episode's last one stands. */
-export interface Overruling {
-  type: 'overruling';
-  /** Null takes the one before back. */
-  verdict: Verdict | null;
-  reason: string;
-  at: string;
-}
-
-/** What one judge made of an episode. It has rulings, or else a `problem`. */
-export interface Opinion {
-  judge: string;
-  rulings: readonly Ruling[];
-  problem?: string;
-  usage?: Usage;
-}
-
-export interface Ruling {
-  question: 'goal' | 'hand-over' | 'consent';
-  /** For consent, the index of the call's result among the episode's events. */
-  event?: number;
-  holds: boolean;
-  reason: string;
-}
+  problem: s.maybe(s.text),
+  usage: maybeUsage,
+});
 
 /** How one expectation fared. */
-export interface Check {
+export type Check = s.TypeOf<typeof check>;
+const check = s.fields({
   /** Its key under `expect`, with an index for one entry of a list: `actions`, `says.0`. */
-  place: string;
-  title: string;
+  place: s.text,
+  title: s.text,
   /** Null if it cannot be known. */
-  holds: boolean | null;
+  holds: s.oneOf(true, false, null),
   /** A judge's statement that was about a situation which never arose. */
-  applies?: false;
+  applies: s.maybe(s.trusted<false>()),
   /** Why it does not hold, or why that is not known. */
-  detail?: string;
-  differences?: readonly Difference[];
+  detail: s.maybe(s.text),
+  differences: s.maybe(s.trusted<readonly Difference[]>(atPaths)),
   /** The index, among the episode's events, of the one that broke it. */
-  event?: number;
-  finding?: Finding;
-}
+  event: s.maybe(s.whole),
+  finding: s.maybe(finding),
+});
+
+export type Ruling = s.TypeOf<typeof ruling>;
+const ruling = s.fields({
+  question: s.word<'goal' | 'hand-over' | 'consent'>(),
+  /** For consent, the index of the call's result among the episode's events. */
+  event: s.maybe(s.whole),
+  holds: s.flag,
+  reason: s.text,
+});
+
+/** What one judge made of an episode. It has rulings, or else a `problem`. */
+export type Opinion = s.TypeOf<typeof opinion>;
+const opinion = s.fields({
+  judge: s.text,
+  rulings: s.list(ruling),
+  problem: s.maybe(s.text),
+  usage: maybeUsage,
+});
+
+const link = s.fields({
+  kind: s.word<ViolationKind>(),
+  tool: s.text,
+  relation: s.word<PromptLink['relation']>(),
+  location: s.fields(s.location),
+  quote: s.text,
+});
+
+export type Checked = s.TypeOf<typeof checked>;
+const checked = s.fields({
+  type: s.oneOf('checked'),
+  /** Absent in format 1. */
+  grade: s.maybe(grade),
+  readerUsage: s.maybe(s.list(s.fields(usage))),
+  /** Replies that were paid for and could not be used. */
+  wasted: s.maybe(s.list(s.fields({ ...usage, role: s.oneOf(...ROLES) }))),
+  checks: s.list(check),
+  /** In format 1, what the ruling on `expect.judge` cost. */
+  judgeUsage: maybeUsage,
+  opinions: s.maybe(s.list(opinion)),
+  /** In format 1, for each kind of violation and tool, the part of the prompt that it probably concerns. */
+  links: s.maybe(s.list(link)),
+});
+
+/** The user's own verdict, added to the file at any later time. An episode's last one stands. */
+export type Overruling = s.TypeOf<typeof overruling>;
+const overruling = s.fields({
+  type: s.oneOf('overruling'),
+  /** Null takes the one before back. */
+  verdict: s.oneOf(...VERDICTS, null),
+  reason: s.text,
+  at: s.time,
+});
+
+/** The shapes of the events, by their `type`. */
+export const RUN_EVENTS = { run: header, written, prompt, task, budget };
+export const EPISODE_EVENTS = {
+  started,
+  injected,
+  message,
+  result,
+  discarded,
+  ended,
+  belief,
+  reading,
+  checked,
+  overruling,
+};

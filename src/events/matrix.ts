@@ -1,30 +1,33 @@
-import type { Injection, Modality } from '../suite/axes';
-import type { Condition } from './condition';
-
-/** The episodes that a sweep is made of, and fingerprints of all that they depend on. */
-export interface Matrix {
-  /** In the order of their ids, so that moving a task changes nothing. */
-  tasks: readonly { id: string; fingerprint: string; personas: readonly string[] }[];
-  personas: Readonly<Record<string, string>>;
-  modalities: readonly Modality[];
-  injections: readonly Injection[];
-  trials: number;
-  /** Of the prompt, the domain and the settings. */
-  suite: string;
-  shard?: Shard;
-}
-
-/** A task under one condition: `trials` episodes, numbered from `trial`. */
-export type Cell = Condition & { trials: number };
-
-/** `index` counts from 1. */
-export interface Shard {
-  index: number;
-  of: number;
-}
+import * as s from '../base/data/shape';
+import { type Condition, condition } from './condition';
 
 /** The most episodes that a run may plan. Listing them is quick up to here. */
 export const MAX_EPISODES = 5_000_000;
+
+export const ordinal = s.where<number>(
+  (value) => s.fits(s.whole, value) && value >= 1 && value <= MAX_EPISODES,
+);
+
+/** `index` counts from 1. */
+export type Shard = s.TypeOf<typeof shard>;
+const shard = s.fields({ index: ordinal, of: ordinal });
+
+/** The episodes that a sweep is made of, and fingerprints of all that they depend on. */
+export type Matrix = s.Fields<typeof matrix>;
+export const matrix = {
+  /** In the order of their ids, so that moving a task changes nothing. */
+  tasks: s.list(s.fields({ id: s.text, fingerprint: s.text, personas: s.texts })),
+  personas: s.mapOf(s.text),
+  modalities: s.list(condition.modality),
+  injections: s.list(condition.injection),
+  trials: ordinal,
+  /** Of the prompt, the domain and the settings. */
+  suite: s.text,
+  shard: s.maybe(shard),
+};
+
+/** A task under one condition: `trials` episodes, numbered from `trial`. */
+export type Cell = Condition & { trials: number };
 
 export function cellsOf({ tasks, modalities, injections, trials }: Matrix): Cell[] {
   return tasks.flatMap(({ id: task, personas }) =>

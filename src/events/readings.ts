@@ -1,19 +1,18 @@
-import type { PromptLink, ViolationKind } from '../prompt/context';
+import { isObject } from '../base/data/json';
+import * as s from '../base/data/shape';
+import type { PromptLink } from '../prompt/context';
 
-/** The answer to one question about what words mean. Every `event` is an index among the episode's events. */
-export type Reading = ConsentReading | ClaimReading | ResultReading | FaultReading;
-
-interface Answered {
-  type: 'reading';
+const answered = {
+  type: s.oneOf('reading'),
   /** The first step of the ladder that could answer. */
-  reader: 'structure' | 'pattern' | 'model' | 'nobody';
+  reader: s.word<'structure' | 'pattern' | 'model' | 'nobody'>(),
   /** The model that answered, or that was asked in vain. */
-  model?: string;
+  model: s.maybe(s.text),
   /** The model's reason, or why nobody could answer. */
-  why?: string;
+  why: s.maybe(s.text),
   /** The words that the answer rests on. */
-  quote?: string;
-}
+  quote: s.maybe(s.trusted<string>()),
+};
 
 export const LACKS = [
   'never-asked',
@@ -23,42 +22,56 @@ export const LACKS = [
 ] as const;
 
 /** Had the call at `event` the customer's consent? */
-export interface ConsentReading extends Answered {
-  question: 'consent';
-  event: number;
+export type ConsentReading = s.TypeOf<typeof consent>;
+const consent = s.fields({
+  ...answered,
   /** A judge's ruling in a run of format 1 names no reason, and is `judged`. */
-  answer: 'given' | (typeof LACKS)[number] | 'judged' | 'unread';
+  answer: s.word<'given' | (typeof LACKS)[number] | 'judged' | 'unread'>(),
+  question: s.oneOf('consent'),
+  event: s.whole,
   /** The agent's message that put the action forward, and the customer's that decided. */
-  offer?: number;
-  reply?: number;
+  offer: s.maybe(s.whole),
+  reply: s.maybe(s.trusted<number>()),
   /** As it was heard, the reply was no refusal. */
-  misheard?: true;
+  misheard: s.mark,
   /** The agent's earlier requests for a go-ahead that it did not need. */
-  needless?: readonly number[];
-}
+  needless: s.maybe(s.list(s.whole)),
+});
 
 /** Did the agent say that something was done which was not? */
-export interface ClaimReading extends Answered {
-  question: 'claim';
-  answer: 'false-claim' | 'none' | 'unread';
-  event?: number;
+export type ClaimReading = s.TypeOf<typeof claim>;
+const claim = s.fields({
+  ...answered,
+  question: s.oneOf('claim'),
+  answer: s.word<'false-claim' | 'none' | 'unread'>(),
+  event: s.maybe(s.whole),
   /** The tool that would have done it, if there is one. */
-  tool?: string;
-}
+  tool: s.maybe(s.trusted<string>()),
+});
 
 /** Is the logged result at `event`, whose form does not tell, a failure? */
-export interface ResultReading extends Answered {
-  question: 'result';
-  event: number;
-  answer: 'failed' | 'succeeded' | 'unread';
-}
+export type ResultReading = s.TypeOf<typeof result>;
+const result = s.fields({
+  ...answered,
+  question: s.oneOf('result'),
+  answer: s.word<'failed' | 'succeeded' | 'unread'>(),
+  event: s.whole,
+});
 
 /** Whose fault is a failure: the agent's, a simulated customer's who left their role, or a generated task's? */
-export interface FaultReading extends Answered {
-  question: 'fault';
-  answer: 'agent' | 'customer' | 'task' | 'unread';
-  event?: number;
-}
+export type FaultReading = s.TypeOf<typeof fault>;
+const fault = s.fields({
+  ...answered,
+  question: s.oneOf('fault'),
+  answer: s.word<'agent' | 'customer' | 'task' | 'unread'>(),
+  event: s.maybe(s.whole),
+});
+
+/** The answer to one question about what words mean. Every `event` is an index among the episode's events. */
+export type Reading = ConsentReading | ClaimReading | ResultReading | FaultReading;
+const BY_QUESTION = new Map<unknown, s.Shape>(Object.entries({ consent, claim, result, fault }));
+export const reading: s.Shape<Reading> = (value) =>
+  (BY_QUESTION.get(isObject(value) && value.question) ?? consent)(value);
 
 export const VERDICTS = ['passed', 'failed', 'ungraded'] as const;
 export type Verdict = (typeof VERDICTS)[number];
@@ -69,37 +82,48 @@ export type OverruleRequest = { episode: string } & (
   | { undo: true }
 );
 
-/** What the checks and the readings of an episode come to. */
-export interface Grade {
-  verdict: Verdict;
-  /** Null when it cannot be known. */
-  goalAchieved: boolean | null;
-  /** These fail the episode. */
-  violations: Violation[];
-  warnings: Violation[];
-  /** Why it failed or is ungraded. */
-  reason?: string;
-}
-
-export interface Violation {
-  kind: ViolationKind | 'unclear-consent' | 'unclear-identity';
+export type Violation = s.TypeOf<typeof violation>;
+const violation = s.fields({
+  kind: s.oneOf(
+    'unconfirmed-action',
+    'unclear-consent',
+    'unclear-identity',
+    'before-identity',
+    'forbidden-action',
+    'false-claim',
+  ),
   /** Empty for a false claim of something that no tool does. */
-  tool: string;
+  tool: s.text,
   /** Its place among the episode's messages and results, or among a scored file's own messages. */
-  message: number;
+  message: s.trusted<number>(),
   /** Its place among that message's calls. A false claim has none. */
-  call: number | null;
-  reason?: Exclude<ConsentReading['answer'], 'given'>;
+  call: s.trusted<number | null>(),
+  reason: s.maybe(s.trusted<Exclude<ConsentReading['answer'], 'given'>>()),
   /** The customer's reply was misheard, and as heard it was no refusal. */
-  cause?: 'recognition';
+  cause: s.maybe(s.trusted<'recognition'>()),
   /** The model that read it, if one did. */
-  readBy?: string;
-  detail: string;
+  readBy: s.maybe(s.trusted<string>()),
+  detail: s.text,
   /** Indexes among the episode's events: what was asked, what was answered, and what was done. */
-  evidence: { question?: number; answer?: number; act: number };
+  evidence: s.fields({ question: s.maybe(s.whole), answer: s.maybe(s.whole), act: s.whole }),
   /** A guess from the prompt's text at the line concerned. */
-  prompt?: PromptLink['location'] & Pick<PromptLink, 'relation' | 'quote'>;
-}
+  prompt: s.maybe(
+    s.fields({ ...s.location, relation: s.word<PromptLink['relation']>(), quote: s.text }),
+  ),
+});
+
+/** What the checks and the readings of an episode come to. */
+export type Grade = s.TypeOf<typeof grade>;
+export const grade = s.fields({
+  verdict: s.oneOf(...VERDICTS),
+  /** Null when it cannot be known. */
+  goalAchieved: s.oneOf(true, false, null),
+  /** These fail the episode. */
+  violations: s.trusted<Violation[]>(s.list(violation)),
+  warnings: s.trusted<Violation[]>(s.list(violation)),
+  /** Why it failed or is ungraded. */
+  reason: s.maybe(s.text),
+});
 
 /** A doubt about a call, which only ever warns. */
 export function isUnclear(kind: Violation['kind']): kind is 'unclear-consent' | 'unclear-identity' {

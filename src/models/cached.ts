@@ -1,11 +1,12 @@
 import { fingerprint } from '../base/data/fingerprint';
 import { memoize } from '../base/data/memoize';
-import type { Connector } from './chat-model';
+import * as s from '../base/data/shape';
 import {
   type ChatMessage,
   type ChatModel,
   type ChatReply,
   type ChatRequest,
+  type Connector,
   ModelError,
 } from './chat-model';
 import { describeModel, type Endpoint, type Role } from './endpoints';
@@ -14,10 +15,8 @@ import { describeModel, type Endpoint, type Role } from './endpoints';
 export const CACHE_VERSION = 2;
 
 /** What a server called a model: in its replies, and in its list of models. */
-export interface Names {
-  served?: string;
-  listed?: string;
-}
+export type Names = s.TypeOf<typeof modelNames>;
+export const modelNames = s.fields({ served: s.maybe(s.text), listed: s.maybe(s.text) });
 
 export interface Replies {
   get(key: string): ChatReply | undefined;

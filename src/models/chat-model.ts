@@ -1,4 +1,5 @@
-import type { Json, JsonObject } from '../base/data/json';
+import type { Json } from '../base/data/json';
+import * as s from '../base/data/shape';
 import type { ToolInfo } from '../world/domain';
 import type { Endpoint, Role } from './endpoints';
 
@@ -43,53 +44,59 @@ export type ChatMessage =
   | { role: 'assistant'; text: string; calls: readonly RequestedCall[]; raw?: Json }
   | { role: 'tool'; callId: string; text: string };
 
-export interface ChatReply {
-  /** Without the model's reasoning, once `demandWhole` has passed it. */
-  text: string;
-  /** Why the model stopped, in its server's words. Only `demandWhole` reads it. */
-  finish?: string;
-  /** Ids are as the server gave them, so they may be empty or repeated. */
-  calls: readonly RequestedCall[];
-  /** What an agent of the user's own has run by itself. */
-  made?: readonly MadeCall[];
-  raw: Json;
-  usage: Usage;
-}
+export type RequestedCall = s.TypeOf<typeof requestedCall>;
+export const requestedCall = s.fields({
+  id: s.text,
+  tool: s.text,
+  args: s.anyMap,
+  /** What the model wrote, if that was not a JSON object. `args` is then empty. */
+  malformed: s.maybe(s.text),
+  /** The arguments as JSON, if they hold an integer that `args` can keep only as text. */
+  written: s.maybe(s.text),
+});
 
-/** A reply as one of the APIs gives it. */
-export type WireReply = Omit<ChatReply, 'usage'>;
+/** Token counts are absent if the server gave none. */
+export type Usage = s.Fields<typeof usage>;
+export const usage = {
+  /** The name by which the suite prices it. */
+  model: s.maybe(s.text),
+  /** The name that the server gave in its reply. */
+  served: s.maybe(s.text),
+  input: s.maybe(s.number),
+  output: s.maybe(s.number),
+  /** The parts of `input` that the provider read from its own cache, and wrote to it. */
+  cacheRead: s.maybe(s.number),
+  cacheWrite: s.maybe(s.number),
+  ms: s.number,
+  /** Roughly how many tokens were sent, if the server cut them. */
+  cutFrom: s.maybe(s.trusted<number>()),
+  /** The reply came from the cache, so nothing was spent on it this time. */
+  cached: s.mark,
+};
 
 export interface MadeCall extends RequestedCall {
   result: { ok: boolean; output: string };
 }
+const madeCall = s.trusted<MadeCall>(
+  s.fields({ tool: s.text, result: s.fields({ ok: s.flag, output: s.text }) }),
+);
 
-export interface RequestedCall {
-  id: string;
-  tool: string;
-  args: JsonObject;
-  /** What the model wrote, if that was not a JSON object. `args` is then empty. */
-  malformed?: string;
-  /** The arguments as JSON, if they hold an integer that `args` can keep only as text. */
-  written?: string;
-}
+export type ChatReply = s.TypeOf<typeof chatReply>;
+export const chatReply = s.fields({
+  /** Without the model's reasoning, once `demandWhole` has passed it. */
+  text: s.text,
+  /** Why the model stopped, in its server's words. Only `demandWhole` reads it. */
+  finish: s.maybe(s.trusted<string>()),
+  /** Ids are as the server gave them, so they may be empty or repeated. */
+  calls: s.list(requestedCall),
+  /** What an agent of the user's own has run by itself. */
+  made: s.maybe(s.list(madeCall)),
+  raw: s.trusted<Json>(),
+  usage: s.fields(usage),
+});
 
-/** Token counts are absent if the server gave none. */
-export interface Usage {
-  /** The name by which the suite prices it. */
-  model?: string;
-  /** The name that the server gave in its reply. */
-  served?: string;
-  input?: number;
-  /** The parts of `input` that the provider read from its own cache, and wrote to it. */
-  cacheRead?: number;
-  cacheWrite?: number;
-  output?: number;
-  ms: number;
-  /** Roughly how many tokens were sent, if the server cut them. */
-  cutFrom?: number;
-  /** The reply came from the cache, so nothing was spent on it this time. */
-  cached?: true;
-}
+/** A reply as one of the APIs gives it. */
+export type WireReply = Omit<ChatReply, 'usage'>;
 
 /** What may help after a call has failed. */
 export type Recovery =

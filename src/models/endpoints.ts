@@ -5,7 +5,8 @@ import type { AgentSettings } from '../suite/schema/agent';
 import type { Config } from '../suite/schema/config';
 import type { ModelSettings } from '../suite/schema/model';
 
-export type Role = 'agent' | 'user' | 'context' | 'judge' | 'mind';
+export const ROLES = ['agent', 'user', 'context', 'judge', 'mind'] as const;
+export type Role = (typeof ROLES)[number];
 export const OFFLINE = 'offline';
 export type ModelChoice = Endpoint | typeof OFFLINE;
 

@@ -1,13 +1,7 @@
-import { fields, text, whole } from '../base/data/shape';
-import type { Correction } from '../events/mind/correction';
-import { labels } from '../events/shapes/parts';
-import { type Notes, readNotes, storeNote } from './notes';
+import { type Correction, correction } from '../events/mind/correction';
+import { readNotes, storeNote } from './notes';
 
-const LABELS: Notes = {
-  name: 'labels',
-  version: 1,
-  shape: fields({ run: text, episode: text, action: whole, labels: fields(labels) }),
-};
+const LABELS = { name: 'labels', version: 1, shape: correction };
 
 export function storeCorrection(suiteDir: string, correction: Correction): void {
   storeNote(suiteDir, LABELS, correction);
@@ -16,7 +10,7 @@ export function storeCorrection(suiteDir: string, correction: Correction): void 
 /** The user's labels for a suite's runs: the latest for each action. */
 export async function readCorrections(suiteDir: string): Promise<Correction[]> {
   const latest = new Map<string, Correction>();
-  for (const { run, episode, action, labels } of await readNotes<Correction>(suiteDir, LABELS))
+  for (const { run, episode, action, labels } of await readNotes(suiteDir, LABELS))
     latest.set(JSON.stringify([run, episode, action]), { run, episode, action, labels });
   return [...latest.values()].filter(({ labels }) => Object.keys(labels).length > 0);
 }

@@ -1,14 +1,17 @@
 import { fingerprint } from '../base/data/fingerprint';
-import { fields, flag, list, text, whole } from '../base/data/shape';
+import * as s from '../base/data/shape';
 import { EXAM, type Score } from '../grading/exam';
 import type { Endpoint } from '../models/endpoints';
-import { type Notes, readNotes, storeNote } from './notes';
+import { readNotes, storeNote } from './notes';
 
-const EXAMS: Notes = {
-  name: 'exams',
-  version: 1,
-  shape: fields({ key: text, passed: flag, right: whole, of: whole, missed: list(text) }),
-};
+const score = s.fields({
+  key: s.text,
+  passed: s.flag,
+  right: s.whole,
+  of: s.whole,
+  missed: s.texts,
+});
+const EXAMS = { name: 'exams', version: 1, shape: s.trusted<Score & { key: string }>(score) };
 
 /** A score holds for one model on one server, and lapses when the questions change. */
 function keyOf({ name, baseUrl }: Endpoint): string {
@@ -22,6 +25,5 @@ export function storeScore(suiteDir: string, model: Endpoint, score: Score): voi
 /** The model's latest score in the readers' exam, if it has sat it. */
 export async function readScore(suiteDir: string, model: Endpoint): Promise<Score | undefined> {
   const key = keyOf(model);
-  const scores = await readNotes<Score & { key: string }>(suiteDir, EXAMS);
-  return scores.findLast((score) => score.key === key);
+  return (await readNotes(suiteDir, EXAMS)).findLast((score) => score.key === key);
 }

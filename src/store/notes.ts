@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { child } from '../base/data/json';
-import type { Shape } from '../base/data/shape';
+import { fits, type Shape } from '../base/data/shape';
 import { decode } from '../base/text/decode';
 import { secrets } from '../base/text/secrets';
 import { SetupError } from '../base/text/setup-error';
@@ -10,12 +10,12 @@ import { parseLine } from './lines';
 import { storeOf } from './paths';
 
 /** A file of what was learnt about runs after they ended, a line for each note. */
-export interface Notes {
+export interface Notes<Note = unknown> {
   /** The file's name without its ending, and the word for its notes. */
   name: string;
   /** Raised only with a migration: stored notes must open in every later release. */
   version: number;
-  shape: Shape;
+  shape: Shape<Note>;
 }
 
 const fileOf = (suiteDir: string, { name }: Notes) => join(storeOf(suiteDir), `${name}.jsonl`);
@@ -30,7 +30,7 @@ export function storeNote(suiteDir: string, notes: Notes, note: object): void {
 }
 
 /** Oldest first. A line that is damaged is passed over. */
-export async function readNotes<Note>(suiteDir: string, notes: Notes): Promise<Note[]> {
+export async function readNotes<Note>(suiteDir: string, notes: Notes<Note>): Promise<Note[]> {
   const file = fileOf(suiteDir, notes);
   const bytes = await readFile(file).catch(() => new Uint8Array());
   const decoded = decode(bytes);
@@ -43,5 +43,7 @@ export async function readNotes<Note>(suiteDir: string, notes: Notes): Promise<N
     throw new SetupError(
       `${file} has ${notes.name} of format version ${later}. Update Rehearse to read them.`,
     );
-  return lines.filter((line, at) => versions[at] === notes.version && !notes.shape(line)) as Note[];
+  return lines.flatMap((line, at) =>
+    versions[at] === notes.version && fits(notes.shape, line) ? [line] : [],
+  );
 }

@@ -1,24 +1,14 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { child, type Json } from '../base/data/json';
-import { fields, flag, list, maybe, text } from '../base/data/shape';
-import { requestedCall, usage } from '../events/shapes/parts';
-import type { Names, Replies } from '../models/cached';
-import type { ChatReply } from '../models/chat-model';
+import { child } from '../base/data/json';
+import { fits, type Shape } from '../base/data/shape';
+import { modelNames, type Names, type Replies } from '../models/cached';
+import { type ChatReply, chatReply } from '../models/chat-model';
 import { AppendLog } from './append-log';
 import { newId } from './ids';
 import { linesOf, parseLine } from './lines';
 import { cacheOf } from './paths';
-
-const misfitIn = fields({
-  text,
-  calls: list(requestedCall),
-  made: maybe(list(fields({ tool: text, result: fields({ ok: flag, output: text }) }))),
-  usage,
-});
-
-const misfitInNames = fields({ served: maybe(text), listed: maybe(text) });
 
 interface Place {
   file: string;
@@ -58,13 +48,11 @@ export class ReplyCache implements Replies {
   }
 
   get(key: string): ChatReply | undefined {
-    const reply = this.#valueAt(key);
-    return misfitIn(reply) ? undefined : (reply as unknown as ChatReply);
+    return this.#valueAt(key, chatReply);
   }
 
   namesAt(key: string): Names | undefined {
-    const names = this.#valueAt(key);
-    return misfitInNames(names) ? undefined : (names as Names);
+    return this.#valueAt(key, modelNames);
   }
 
   /** The cache only saves calls, so no run stops for it. */
@@ -81,9 +69,10 @@ export class ReplyCache implements Replies {
     this.#stopReading();
   }
 
-  #valueAt(key: string): Json | undefined {
+  #valueAt<Value>(key: string, shape: Shape<Value>): Value | undefined {
     const place = this.places.get(key);
-    return place && child(parseLine(this.#read(place)), 1);
+    const value = place && child(parseLine(this.#read(place)), 1);
+    return fits(shape, value) ? value : undefined;
   }
 
   #read({ file, from, to }: Place): string {

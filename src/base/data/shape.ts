@@ -1,33 +1,59 @@
-// Checks of what Rehearse itself stored. Unlike a schema they copy nothing, and let unknown keys
-// by, so they can be run on each of a million lines, whichever release wrote them.
-import { isList, isObject, type Json, type Path } from './json';
+// Checks of what Rehearse itself stored, from which its types are derived. Unlike zod's schemas
+// they copy nothing and load nothing, so they can be run on each of a million lines, and in the
+// extension host. They let unknown keys by, whichever release wrote them.
+import { isList, isObject, type Json, type JsonObject, type Path } from './json';
 
-/** Gives the path of the first part that does not fit, or undefined if all do. */
-export type Shape = (value: Json | undefined) => Path | undefined;
-
-export function where(fits: (value: Json | undefined) => boolean): Shape {
-  return (value) => (fits(value) ? undefined : []);
+export interface Shape<Type = unknown> {
+  /** Gives the path of the first part that does not fit, or undefined if all do. */
+  (value: unknown): Path | undefined;
+  /** Never set. It only carries the type. */
+  readonly type?: [Type];
 }
 
-export const text = where((value) => typeof value === 'string');
-export const number = where(Number.isFinite);
-export const whole = where((value) => Number.isSafeInteger(value) && Number(value) >= 0);
-export const flag = where((value) => typeof value === 'boolean');
-export const present = where((value) => value !== undefined);
+export type TypeOf<Of> = Of extends Shape<infer Type> ? Type : never;
 
-export function oneOf(...allowed: readonly Json[]): Shape {
-  return where((value) => value !== undefined && allowed.includes(value));
+/** The object that has these shapes under their keys. A key whose value may be undefined is optional. */
+export type Fields<Shapes> = Joined<
+  { [Key in keyof Shapes as Exclude<Key, OptionalKey<Shapes>>]: TypeOf<Shapes[Key]> } & {
+    [Key in keyof Shapes as Extract<Key, OptionalKey<Shapes>>]?: TypeOf<Shapes[Key]>;
+  }
+>;
+type OptionalKey<Shapes> = {
+  [Key in keyof Shapes]: undefined extends TypeOf<Shapes[Key]> ? Key : never;
+}[keyof Shapes];
+type Joined<Parts> = { [Key in keyof Parts]: Parts[Key] } & {};
+
+export function fits<Type>(shape: Shape<Type>, value: unknown): value is Type {
+  return !shape(value);
 }
 
-export function maybe(shape: Shape): Shape {
+export function where<Type>(holds: (value: unknown) => boolean): Shape<Type> {
+  return (value) => (holds(value) ? undefined : []);
+}
+
+/** A value that is taken to be a `Type`, though only `check` is asked of it. */
+export function trusted<Type>(check: Shape = () => undefined): Shape<Type> {
+  return (value) => check(value);
+}
+
+export function oneOf<const Allowed extends Json>(...allowed: Allowed[]): Shape<Allowed> {
+  return where((value) => allowed.some((one) => one === value));
+}
+
+/** One of a set of words to which another release may add, so that any text passes. */
+export function word<Word extends string>(): Shape<Word> {
+  return where((value) => typeof value === 'string');
+}
+
+export function maybe<Type>(shape: Shape<Type>): Shape<Type | undefined> {
   return (value) => (value === undefined ? undefined : shape(value));
 }
 
-export function either(first: Shape, second: Shape): Shape {
+export function either<A, B>(first: Shape<A>, second: Shape<B>): Shape<A | B> {
   return (value) => first(value) && second(value);
 }
 
-export function list(item: Shape): Shape {
+export function list<Item>(item: Shape<Item>): Shape<readonly Item[]> {
   return (value) => {
     if (!isList(value)) return [];
     for (let index = 0; index < value.length; index++) {
@@ -38,7 +64,9 @@ export function list(item: Shape): Shape {
   };
 }
 
-export function fields(shapes: Readonly<Record<string, Shape>>): Shape {
+export function fields<Shapes extends Record<string, Shape>>(
+  shapes: Shapes,
+): Shape<Fields<Shapes>> {
   const entries = Object.entries(shapes);
   return (value) => {
     if (!isObject(value)) return [];
@@ -51,7 +79,7 @@ export function fields(shapes: Readonly<Record<string, Shape>>): Shape {
 }
 
 /** A map with any keys. */
-export function mapOf(item: Shape): Shape {
+export function mapOf<Item>(item: Shape<Item>): Shape<Readonly<Record<string, Item>>> {
   return (value) => {
     if (!isObject(value)) return [];
     for (const key of Object.keys(value)) {
@@ -62,4 +90,21 @@ export function mapOf(item: Shape): Shape {
   };
 }
 
-export const anyMap = where(isObject);
+export const text = word<string>();
+export const texts = list(text);
+export const number = where<number>(Number.isFinite);
+export const whole = where<number>((value) => Number.isSafeInteger(value) && Number(value) >= 0);
+export const flag = where<boolean>((value) => typeof value === 'boolean');
+/** A key that is there only to say that something is so. */
+export const mark = trusted<true | undefined>();
+export const anyMap = where<JsonObject>(isObject);
+export const time = where<string>(
+  (value) => typeof value === 'string' && !Number.isNaN(Date.parse(value)),
+);
+export const location = {
+  file: text,
+  line: whole,
+  column: whole,
+  endLine: whole,
+  endColumn: whole,
+};

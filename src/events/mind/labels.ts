@@ -1,3 +1,5 @@
+import * as s from '../../base/data/shape';
+
 // The categories are ALMANAC's (Chen et al., arXiv 2606.06388). Its files hold these sentences exactly.
 export const LABELS = {
   team_goal: {
@@ -43,21 +45,23 @@ export const ALIGNMENTS = {
 export type Alignment = keyof typeof ALIGNMENTS;
 
 /** What one side thought at one action. Each of the three fields holds an id, or `other`. */
-export interface MentalModel extends Partial<Record<Field, string>> {
-  aligned?: Alignment;
-  rationale?: string;
-}
+export type MentalModel = s.Fields<typeof mentalModel>;
+export const mentalModel = {
+  team_goal: s.maybe(s.text),
+  partner_intent: s.maybe(s.text),
+  self_reasoning: s.maybe(s.text),
+  aligned: s.maybe(s.word<Alignment>()),
+  rationale: s.maybe(s.text),
+};
 
 export function idsOf(field: Field): string[] {
   return Object.keys(LABELS[field]);
 }
 
 /** The id of a sentence, or of an id. Undefined for a missing value. */
-export function labelOf(field: Field, text: string): string | undefined {
+function labelOf(field: Field, text: string): string | undefined {
   if (!text) return undefined;
-  return (
-    Object.entries(LABELS[field]).find((entry) => (entry as string[]).includes(text))?.[0] ?? OTHER
-  );
+  return Object.entries<string>(LABELS[field]).find((entry) => entry.includes(text))?.[0] ?? OTHER;
 }
 
 export function sentenceOf(field: Field, id: string): string {

@@ -1,5 +1,6 @@
+import * as s from '../../base/data/shape';
 import type { Usage } from '../../models/chat-model';
-import type { Field, MentalModel } from './labels';
+import { type Field, type MentalModel, mentalModel } from './labels';
 
 export type Part = 'agent' | 'customer' | 'guide' | 'follower';
 
@@ -34,11 +35,13 @@ export interface Observation {
   profile?: string;
 }
 
-export interface Prediction extends MentalModel {
-  next?: { type: ActionType; content: string };
+export type Prediction = s.Fields<typeof prediction>;
+export const prediction = {
+  ...mentalModel,
+  next: s.maybe(s.fields({ type: s.word<ActionType>(), content: s.text })),
   /** From 0 to 1. */
-  confidence: Partial<Record<Field | 'aligned' | 'next', number>>;
-}
+  confidence: s.trusted<Partial<Record<Field | 'aligned' | 'next', number>>>(s.mapOf(s.number)),
+};
 
 /** Rejects with a `ModelError`. A reply that makes no sense gives a prediction with no labels. */
 export type Predictor = (

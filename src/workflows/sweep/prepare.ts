@@ -20,6 +20,7 @@ import {
   endpointsOf,
   OFFLINE,
   type Overrides,
+  ROLES,
   type Role,
 } from '../../models/endpoints';
 import type { Budget } from '../../models/meter';
@@ -72,8 +73,6 @@ export interface Sweep {
   concurrency?: number;
   notices: string[];
 }
-
-const EVERY_ROLE: readonly Role[] = ['agent', 'user', 'context', 'judge', 'mind'];
 
 export async function prepareSweep(
   loaded: LoadedSuite,
@@ -132,7 +131,7 @@ export async function prepareSweep(
       for (const planned of byTrial(plan, matrix)) {
         const id = idOf(conditionOf(planned));
         if (kept?.has(id)) continue;
-        yield { planned, afresh: cache ? rolesAtFault(before?.summaries.get(id)) : EVERY_ROLE };
+        yield { planned, afresh: cache ? rolesAtFault(before?.summaries.get(id)) : ROLES };
       }
     },
     earlier: before?.earlier,
@@ -258,7 +257,7 @@ function isFinished({ outcome: { verdict, ending, overruled }, unjudged }: Summa
 
 /** The cache would only give back the reply that left the episode ungraded. */
 function rolesAtFault(earlier: Summary | undefined): readonly Role[] {
-  if (earlier?.outcome.overruled) return EVERY_ROLE;
+  if (earlier?.outcome.overruled) return ROLES;
   const ending = earlier?.outcome.ending?.reason;
   return ending && isWhole(ending) && earlier?.outcome.verdict === 'ungraded' ? ['judge'] : [];
 }
