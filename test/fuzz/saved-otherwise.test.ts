@@ -16,7 +16,7 @@ const SAVED_AS = {
   'no last line break': (text) => Buffer.from(text.trimEnd()),
   CR: (text) => Buffer.from(text.replaceAll('\n', '\r')),
   'UTF-16 LE': (text) => Buffer.from(`\uFEFF${text}`, 'utf16le'),
-  'UTF-16 BE with no mark': (text) => Buffer.from(text, 'utf16le').swap16(),
+  'UTF-16 BE': (text) => Buffer.from(`\uFEFF${text}`, 'utf16le').swap16(),
 };
 
 const folder = (files, save = (text) => Buffer.from(text)) =>
@@ -77,6 +77,7 @@ const edited = (file, from, to) => ({ [file]: Buffer.from(SHOP[file].replace(fro
 
 test.each([
   [{ 'prompt.md': Buffer.from('Hi.\nCafé', 'latin1') }, 'prompt.md:2 This line is not valid UTF-8'],
+  [{ 'prompt.md': Buffer.from('Hi.', 'utf16le').swap16() }, 'UTF-16 without a byte-order mark'],
   [edited('state.json', /^/, '```json\n'), 'state.json:1 This is a Markdown fence'],
   [edited('shop.domain.yaml', 'irreversible', 'Irreversible'), 'Did you mean "irreversible"?'],
   [edited('rehearse.yaml', 'prompt.md', '"texts\\prompt.md"'), 'a backslash starts an escape'],

@@ -88,7 +88,6 @@ describe('files saved in other ways', () => {
       CRLF: { 'a.task.yaml': Buffer.from(clean.replaceAll('\n', '\r\n')) },
       'UTF-16 LE': { 'a.task.yaml': utf16 },
       'UTF-16 BE': { 'a.task.yaml': Buffer.from(utf16).swap16() },
-      'UTF-16 with no mark': { 'a.task.yaml': utf16.subarray(2) },
       '.yml and capitals': { 'A.Task.yml': clean },
       'persona: Hard': { 'a.task.yaml': clean.replaceAll('hard', 'Hard') },
       'several documents': { 'a.task.yaml': `---\n${task('a')}---\n${task('b')}---\n` },
@@ -105,6 +104,13 @@ describe('files saved in other ways', () => {
     const { tasks, findings } = await loadSuite(workspace({ ...SHOP, ...files }));
     expect(findings).toEqual([]);
     expect(essence(tasks)).toEqual(essence(await tasksOf({ 'a.task.yaml': clean })));
+  });
+
+  test('UTF-16 with no mark is refused, not misread', async () => {
+    const findings = await findingsIn(workspace({ ...SHOP, 'a.task.yaml': utf16.subarray(2) }));
+    expect(findings).toMatchObject([
+      { line: 1, message: expect.stringContaining('UTF-16 without a byte-order mark') },
+    ]);
   });
 
   test('Latin-1 is refused at its line, not misread', async () => {

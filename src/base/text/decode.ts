@@ -1,17 +1,24 @@
-export type Decoded = { text: string } | { problem: string; line: number };
+import { isUtf8 } from 'node:buffer';
+import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 
-/** Reads UTF-8 or UTF-16, with or without a byte-order mark. */
-export function decode(bytes: Uint8Array): Decoded {
-  const encoding = encodingOf(bytes);
-  try {
-    return { text: normalise(new TextDecoder(encoding, { fatal: true }).decode(bytes)) };
-  } catch {
-    const [readable = ''] = normalise(new TextDecoder(encoding).decode(bytes)).split('\uFFFD');
-    return {
-      problem: `This line is not valid ${encoding.toUpperCase()}. Save the file as UTF-8.`,
-      line: readable.split('\n').length,
-    };
-  }
+/** In UTF-16, each ASCII character has one beside it, the first line's end too. */
+const EARLY_NUL = /^[^\n]*\n?\0/;
+const UNMARKED =
+  'This file has NUL characters, as UTF-16 without a byte-order mark does. Save the file as UTF-8.';
+
+/** Reads UTF-8, or UTF-16 with a byte-order mark. */
+export function decode(bytes: Uint8Array): { text: string } | { problem: string; line: number } {
+  const written = legacyHookDecode(bytes);
+  const text = normalise(written);
+  if (EARLY_NUL.test(text)) return { problem: UNMARKED, line: 1 };
+  // Bytes that are no text come out as U+FFFD, which a sound file may hold too.
+  const replaced = text.indexOf('\uFFFD');
+  if (replaced < 0 || isUtf8(bytes) || isUtf16Of(written, bytes)) return { text };
+  const encoding = getBOMEncoding(bytes)?.toUpperCase() ?? 'UTF-8';
+  return {
+    problem: `This line is not valid ${encoding}. Save the file as UTF-8.`,
+    line: text.slice(0, replaced).split('\n').length,
+  };
 }
 
 /** Lines and columns are the same before and after, so locations hold for the file as saved. */
@@ -19,8 +26,7 @@ export function normalise(text: string): string {
   return text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
 }
 
-function encodingOf([first, second]: Uint8Array): string {
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return 'utf-16le';
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return 'utf-16be';
-  return 'utf-8';
+function isUtf16Of(text: string, bytes: Uint8Array): boolean {
+  const saved = Buffer.from(`\uFEFF${text}`, 'utf16le');
+  return saved.equals(bytes) || saved.swap16().equals(bytes);
 }
