@@ -6,6 +6,12 @@ import { messageOf } from './text/wording';
 const LOOPBACK =
   /^(?:(?:.+\.)?localhost\.?|127(?:\.\d+){3}|0\.0\.0\.0|\[::(?:1|ffff:7f\w\w:\w+)?\])$/;
 const UNTRUSTED = /SELF_SIGNED|UNABLE_TO_(?:GET_ISSUER|VERIFY)|CERT_UNTRUSTED/;
+const ADVICE = {
+  untrusted:
+    'Its certificate is not trusted. If your company signs its own, set NODE_EXTRA_CA_CERTS to the PEM file of that authority',
+  certificate: "Check the address, the server's certificate and the clock",
+  proxy: 'A proxy is set: check HTTPS_PROXY, HTTP_PROXY and NO_PROXY, or http.proxy in VS Code',
+};
 
 /** No answer came. The message is the cause, which `fetch` itself keeps hidden. */
 export class NetworkError extends Error {
@@ -67,31 +73,16 @@ function dispatcherFor(undici: typeof import('undici'), url: URL, proxy: string)
 /** A company installs its certificate in the system's store, which Node can read from 22.15 on. */
 function withSystemCertificates(): tls.ConnectionOptions {
   const { getCACertificates: read } = tls as { getCACertificates?: (store: string) => string[] };
-  return read
-    ? {
-        secureContext: tls.createSecureContext({
-          ca: ['default', 'system'].flatMap((store) => read(store)),
-        }),
-      }
-    : {};
+  if (!read) return {};
+  const ca = ['default', 'system'].flatMap((store) => read(store));
+  return { secureContext: tls.createSecureContext({ ca }) };
 }
 
 function networkError(thrown: unknown, proxy: string): NetworkError {
   if (thrown instanceof Error && thrown.cause) return networkError(thrown.cause, proxy);
   const code = String((thrown as NodeJS.ErrnoException).code ?? '');
   const cause = messageOf(thrown) || code || 'no cause given';
-  if (UNTRUSTED.test(code)) {
-    const advice =
-      'Its certificate is not trusted. If your company signs its own, set NODE_EXTRA_CA_CERTS to the PEM file of that authority';
-    return new NetworkError(cause, advice, true);
-  }
-  if (code.includes('CERT'))
-    return new NetworkError(
-      cause,
-      "Check the address, the server's certificate and the clock",
-      true,
-    );
-  const advice =
-    'A proxy is set: check HTTPS_PROXY, HTTP_PROXY and NO_PROXY, or http.proxy in VS Code';
-  return new NetworkError(cause, proxy ? advice : undefined, cause.includes('(407)'));
+  if (UNTRUSTED.test(code)) return new NetworkError(cause, ADVICE.untrusted, true);
+  if (code.includes('CERT')) return new NetworkError(cause, ADVICE.certificate, true);
+  return new NetworkError(cause, proxy ? ADVICE.proxy : undefined, cause.includes('(407)'));
 }

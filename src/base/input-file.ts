@@ -16,15 +16,15 @@ export function readTextFile(
   kind: keyof typeof MAX_MEGABYTES = 'prose',
   format: Format = 'log',
 ): string {
-  const most = MAX_MEGABYTES[kind];
+  const limit = MAX_MEGABYTES[kind];
   let bytes: Buffer | undefined;
   try {
-    bytes = readUpTo(path, most * MEGABYTE);
+    bytes = readUpTo(path, limit * MEGABYTE);
   } catch (thrown) {
     throw new SetupError(cannotRead(path, thrown));
   }
   if (!bytes)
-    throw new SetupError(`${path} is larger than ${most} MB, the limit for a file of ${kind}.`);
+    throw new SetupError(`${path} is larger than ${limit} MB, the limit for a file of ${kind}.`);
   const tooLarge = tooLargeForHeap(bytes, format);
   if (tooLarge) throw new SetupError(`Cannot read ${path}: ${tooLarge}.`);
   const decoded = decode(bytes);
@@ -40,14 +40,14 @@ export function readJsonFile(path: string, text = readTextFile(path, 'data')): J
 }
 
 /** Undefined if there is more. A pipe tells no size, so what is read is counted too. */
-function readUpTo(path: string, most: number): Buffer | undefined {
+function readUpTo(path: string, limit: number): Buffer | undefined {
   const descriptor = openSync(path, 'r');
   try {
     const { size } = fstatSync(descriptor);
-    if (size > most) return undefined;
+    if (size > limit) return undefined;
     let bytes = Buffer.allocUnsafe(size + 1);
-    for (let length = 0; length <= most; ) {
-      if (length === bytes.length) bytes = Buffer.concat([bytes], Math.min(2 * length, most + 1));
+    for (let length = 0; length <= limit; ) {
+      if (length === bytes.length) bytes = Buffer.concat([bytes], Math.min(2 * length, limit + 1));
       const read = readSync(descriptor, bytes, length, bytes.length - length, null);
       if (read === 0) return bytes.subarray(0, length);
       length += read;

@@ -92,13 +92,9 @@ function changedKeys(expected: JsonObject, actual: JsonObject): string[] {
 }
 
 function diffEntries(keys: Path, expected: Json, actual: Json, rules: CompareRules, path: Path) {
-  const found: Difference[] = [];
-  for (const key of keys) {
-    const left = child(expected, key);
-    const right = child(actual, key);
-    if (!Object.is(left, right)) found.push(...diff(left, right, rules, [...path, key]));
-  }
-  return found;
+  return keys
+    .filter((key) => !Object.is(child(expected, key), child(actual, key)))
+    .flatMap((key) => diff(child(expected, key), child(actual, key), rules, [...path, key]));
 }
 
 type Entry = [key: string | number, value: Json];

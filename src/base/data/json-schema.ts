@@ -1,7 +1,8 @@
 // Walks over a JSON Schema. Each takes a whole schema, or a part that one of them has given.
+
 import { child, isList, isLongInteger, isObject, type Json, type Path } from './json';
 import { memoize } from './memoize';
-import { asRead, combined, targetOf } from './read-schema';
+import { asRead, combine, targetOf } from './read-schema';
 
 /** The part of JSON Schema that is needed to walk one. Other keywords pass through untouched. */
 export interface JsonSchema {
@@ -39,13 +40,13 @@ const branchesOf = memoize((schema: JsonSchema): JsonSchema[] => {
   ];
   return demands.reduce<JsonSchema[]>(
     (forms, choices) =>
-      forms.flatMap((form) => choices.map((more) => both(form, more))).slice(0, MAX_BRANCHES),
+      forms.flatMap((form) => choices.map((more) => intersect(form, more))).slice(0, MAX_BRANCHES),
     [own],
   );
 });
 
 /** Near enough to what meets both for a walk. Only the validator refuses a value. */
-function both(a: JsonSchema, b: JsonSchema): JsonSchema {
+function intersect(a: JsonSchema, b: JsonSchema): JsonSchema {
   const joined = { ...b, ...a };
   if (a.type && b.type) {
     const shared = [b.type].flat().filter((type) => [a.type].flat().includes(type));
@@ -53,19 +54,14 @@ function both(a: JsonSchema, b: JsonSchema): JsonSchema {
   }
   if (a.required && b.required) joined.required = [...new Set([...a.required, ...b.required])];
   if (a.items && b.items) joined.items = combine('allOf', [a.items, b.items]);
-  if (a.properties && b.properties) joined.properties = properties('allOf', [a, b]);
+  if (a.properties && b.properties) joined.properties = joinProperties('allOf', [a, b]);
   return joined;
 }
 
-function properties(how: 'allOf' | 'anyOf', forms: readonly JsonSchema[]) {
+function joinProperties(how: 'allOf' | 'anyOf', forms: readonly JsonSchema[]) {
   const entries = forms.flatMap((form) => Object.entries(form.properties ?? {}));
   const named = (name: string) => entries.flatMap(([key, schema]) => (key === name ? schema : []));
   return Object.fromEntries(entries.map(([name]) => [name, combine(how, named(name))]));
-}
-
-function combine(how: 'allOf' | 'anyOf', schemas: readonly JsonSchema[]): JsonSchema {
-  const distinct = [...new Set(schemas)];
-  return distinct.length === 1 ? (distinct[0] as JsonSchema) : combined(how, distinct);
 }
 
 /** The types that a schema admits, or undefined if it admits anything. */
@@ -79,7 +75,7 @@ export function propertiesOf(schema: JsonSchema | undefined): ReadonlyMap<string
 }
 
 const propertiesIn = memoize(
-  (schema: JsonSchema) => new Map(Object.entries(properties('anyOf', branches(schema)))),
+  (schema: JsonSchema) => new Map(Object.entries(joinProperties('anyOf', branches(schema)))),
 );
 
 /** The names that a schema requires, in the first of its forms. */

@@ -39,8 +39,8 @@ export function parseJson(text: string): Json | undefined {
   return parseJsonWithin(MAX_DEPTH, text);
 }
 
-export function parseJsonWithin(mostDepth: number, text: string): Json | undefined {
-  if (nestsDeeper(text, mostDepth)) return undefined;
+export function parseJsonWithin(maxDepth: number, text: string): Json | undefined {
+  if (nestsDeeper(text, maxDepth)) return undefined;
   try {
     return JSON.parse(quoteLongIntegers(text));
   } catch {

@@ -3,15 +3,15 @@ export const MAX_DEPTH = 100;
 
 export const TOO_DEEP = `This is nested more than ${MAX_DEPTH} levels deep, which is the limit.`;
 
-/** Whether JSON text nests deeper than `most`. Parsing it to find out could use up the memory. */
-export function nestsDeeper(text: string, most: number): boolean {
-  if (text.length <= most) return false;
+/** Whether JSON text nests deeper than `maxDepth`. Parsing it to find out could use up the memory. */
+export function nestsDeeper(text: string, maxDepth: number): boolean {
+  if (text.length <= maxDepth) return false;
   let depth = 0;
   for (let at = 0; at < text.length; at++) {
     const character = text[at];
     if (character === '"') at = endOfString(text, at);
     else if (character === ']' || character === '}') depth--;
-    else if ((character === '[' || character === '{') && ++depth > most) return true;
+    else if ((character === '[' || character === '{') && ++depth > maxDepth) return true;
   }
   return false;
 }

@@ -19,6 +19,7 @@ const PYTHON_TYPES: JsonObject = {
 };
 
 export const BOUNDS = ['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum'] as const;
+const EXCLUSIVE = { minimum: 'exclusiveMinimum', maximum: 'exclusiveMaximum' };
 const NUMBERS = [
   ...BOUNDS,
   'multipleOf',
@@ -68,8 +69,10 @@ export function asRead(schema: object): JsonObject {
 }
 
 /** One schema of several parts that have been read. */
-export function combined(how: 'allOf' | 'anyOf', members: readonly object[]): JsonObject {
-  const part = { [how]: members as readonly JsonObject[] };
+export function combine(how: 'allOf' | 'anyOf', schemas: readonly object[]): JsonObject {
+  const members = [...new Set(schemas as readonly JsonObject[])];
+  if (members.length === 1) return members[0] as JsonObject;
+  const part = { [how]: members };
   parts.set(part, undefined);
   return part;
 }
@@ -87,7 +90,10 @@ export const readSchema = memoize((root: object): { schema: JsonObject; problems
     const part: JsonObject = {};
     read.set(written, part);
     parts.set(part, undefined);
-    Object.assign(part, mapSubschemas(wellFormed(modernised(respelled(written)), problems), visit));
+    Object.assign(
+      part,
+      mapSubschemas(wellFormed(asDraft2020(respelled(written)), problems), visit),
+    );
     if (typeof part.$ref === 'string') references.set(part, part.$ref);
     return part;
   }
@@ -142,7 +148,7 @@ export function respelled(schema: JsonObject): JsonObject {
 }
 
 /** Words the keywords of OpenAPI 3.0 and of older drafts as draft 2020-12 does. */
-function modernised({ nullable, ...written }: JsonObject): JsonObject {
+function asDraft2020({ nullable, ...written }: JsonObject): JsonObject {
   // Generators write null, or an empty list, for a keyword that is not set.
   const isSet = ([key, value]: [string, Json | undefined]) =>
     value === null
@@ -151,10 +157,7 @@ function modernised({ nullable, ...written }: JsonObject): JsonObject {
   const schema: Record<string, Json> = Object.fromEntries(Object.entries(written).filter(isSet));
   if (nullable === true) return { anyOf: [schema, { type: 'null' }] };
   if (typeof schema.required === 'boolean') delete schema.required;
-  for (const [bound, exclusive] of [
-    ['minimum', 'exclusiveMinimum'],
-    ['maximum', 'exclusiveMaximum'],
-  ] as const) {
+  for (const [bound, exclusive] of Object.entries(EXCLUSIVE)) {
     if (schema[exclusive] === true && schema[bound] !== undefined) {
       schema[exclusive] = schema[bound];
       delete schema[bound];
@@ -216,16 +219,15 @@ function resolve(root: JsonObject, reference: string): Json | undefined {
   const base = id ? findObject(root, (one) => (one.$id ?? one.id) === id) : root;
   if (/^[^/]/.test(fragment))
     return findObject(base, (one) => one.$anchor === fragment || one.$id === `#${fragment}`);
-  return fragment
-    .split('/')
-    .slice(1)
-    .reduce<Json | undefined>((holder, written) => {
-      const key = written.replaceAll('~1', '/').replaceAll('~0', '~');
-      if (isList(holder)) return holder[Number(key)];
-      const isMeant = (name: string) =>
-        [name, encodeURI(name), encodeURIComponent(name)].includes(key);
-      return child(holder, key) ?? child(holder, Object.keys(holder ?? {}).find(isMeant) ?? key);
-    }, base);
+  return fragment.split('/').slice(1).reduce(pointedAt, base);
+}
+
+/** One step of a JSON pointer, which may be escaped as in a URL. */
+function pointedAt(holder: Json | undefined, step: string): Json | undefined {
+  const key = step.replaceAll('~1', '/').replaceAll('~0', '~');
+  if (isList(holder)) return holder[Number(key)];
+  const isMeant = (name: string) => [name, encodeURI(name), encodeURIComponent(name)].includes(key);
+  return child(holder, key) ?? child(holder, Object.keys(holder ?? {}).find(isMeant) ?? key);
 }
 
 function findObject(within: Json | undefined, test: (one: JsonObject) => boolean) {

@@ -3,22 +3,19 @@ import { type Json, parseJson, quoteLongIntegers, replaceOutsideStrings } from '
 import { MAX_DEPTH, TOO_DEEP } from '../data/nesting';
 import { inWords } from './wording';
 
-type Trouble = { problem: string; start: number; end: number };
-export type ParsedJson = { value: Json } | Trouble;
+type Problem = { problem: string; start: number; end: number };
 
 const LENIENT = { allowTrailingComma: true };
 const FENCE = 'This is a Markdown fence, which is no part of JSON. Delete the line.';
 
-/** JSON as people save it, with comments and trailing commas, or else the place of the trouble. */
-export function readJson(text: string): ParsedJson {
+/** JSON as people save it, with comments and trailing commas, or else the place of the problem. */
+export function readJson(text: string): { value: Json } | Problem {
   const strict = parseJson(text) ?? parseJson(withoutNonNumbers(text));
   if (strict !== undefined) return { value: strict };
+  const problem = problemIn(text);
+  if (problem) return problem;
   // The lenient parser's objects have no prototype, which the trip through JSON puts right.
-  return (
-    troubleIn(text) ?? {
-      value: JSON.parse(JSON.stringify(parse(quoteLongIntegers(text), [], LENIENT) ?? null)),
-    }
-  );
+  return { value: JSON.parse(JSON.stringify(parse(quoteLongIntegers(text), [], LENIENT) ?? null)) };
 }
 
 /** Python writes NaN and Infinity, which JSON lacks. */
@@ -26,9 +23,9 @@ function withoutNonNumbers(text: string): string {
   return replaceOutsideStrings(text, /-?Infinity|NaN/, () => 'null');
 }
 
-function troubleIn(text: string): Trouble | undefined {
+function problemIn(text: string): Problem | undefined {
   const last = text.trimEnd().length;
-  let first: Trouble | undefined;
+  let first: Problem | undefined;
   let depth = 0;
   // Only an exception stops the visitor, which would go on to recurse or to list every error.
   const stop = new Error();

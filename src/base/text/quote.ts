@@ -7,13 +7,11 @@ export function findQuote(
   quote: string,
   line = 1,
 ): Location | undefined {
-  const words = quote
-    .trim()
-    .split(/\s+/)
-    .map((word) => word.replace(/[.*+?^${}()|[\]\\]/g, '\\$&').replace(/['‘’]/g, "['‘’]"));
-  if (!quote.trim()) return undefined;
+  const escaped = quote.trim().replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
+  if (!escaped) return undefined;
+  const pattern = new RegExp(escaped.replace(/['‘’]/g, "['‘’]").replace(/\s+/g, '\\s+'), 'g');
   const locate = locatorFor(file, text);
-  return Array.from(text.matchAll(new RegExp(words.join('\\s+'), 'g')), ({ 0: found, index }) =>
-    locate(index, index + found.length),
-  ).sort((a, b) => Math.abs(a.line - line) - Math.abs(b.line - line))[0];
+  return [...text.matchAll(pattern)]
+    .map(({ 0: found, index }) => locate(index, index + found.length))
+    .sort((a, b) => Math.abs(a.line - line) - Math.abs(b.line - line))[0];
 }

@@ -10,12 +10,18 @@ const PLAIN_WORD = /^(?:\p{L}{1,15}|.{1,5})$/u;
 const KEY_NAME = /(?:^|_)(?:(?:API)?KEY|TOKEN|SECRET|PASSWORD)$/i;
 const MIN_UNNAMED_LENGTH = 16;
 
+const OTHER_FORMS: Record<string, string[]> = {
+  ' ': ['\\+'],
+  '\n': ['\\\\{1,2}n'],
+  '\r': ['\\\\{1,2}r'],
+};
+
 /** Values that must not get out, each with the name that stands in its place. */
 export class Secrets {
   readonly #names = new Map<string, string>();
   readonly #guessed = new Set<string>();
-  #pattern: RegExp | undefined;
-  #namesInOrder: string[] = [];
+  /** Made when it is first needed after a change. */
+  #mask: ((text: string) => string) | undefined;
 
   constructor(private readonly exempt?: RegExp) {}
 
@@ -25,14 +31,10 @@ export class Secrets {
     if (whole.length < MIN_LENGTH) return this;
     for (const secret of [whole, ...passwordsIn(whole)]) {
       this.#guessed.delete(secret);
-      if (
-        secret.length < MIN_PASSWORD_LENGTH ||
-        this.exempt?.test(secret) ||
-        this.#names.has(secret)
-      )
-        continue;
+      if (secret.length < MIN_PASSWORD_LENGTH || this.exempt?.test(secret)) continue;
+      if (this.#names.has(secret)) continue;
       this.#names.set(secret, name);
-      this.#pattern = undefined;
+      this.#mask = undefined;
     }
     return this;
   }
@@ -48,7 +50,7 @@ export class Secrets {
       if (!texts.some((text) => text?.includes(value))) continue;
       this.#guessed.delete(value);
       this.#names.delete(value);
-      this.#pattern = undefined;
+      this.#mask = undefined;
     }
   }
 
@@ -75,21 +77,18 @@ export class Secrets {
 
   #inText(text: string): string {
     if (text.length < MIN_PASSWORD_LENGTH) return text;
-    if (!this.#pattern) {
-      const longestFirst = [...this.#names].sort(([a], [b]) => b.length - a.length);
-      this.#namesInOrder = longestFirst.map(([, name]) => name);
-      this.#pattern = new RegExp(
-        longestFirst
-          .map(([one]) => `(${[spelled(one), ...inBase64(one).map(spelled)].join('|')})`)
-          .join('|'),
-        'g',
-      );
-    }
-    return text.replace(
-      this.#pattern,
-      (_, ...groups) => `[${this.#namesInOrder[groups.findIndex(Boolean)]}]`,
-    );
+    this.#mask ??= maskFor(this.#names);
+    return this.#mask(text);
   }
+}
+
+/** Puts each secret's name in its place, however the secret is encoded. */
+function maskFor(names: ReadonlyMap<string, string>): (text: string) => string {
+  const longestFirst = [...names].sort(([a], [b]) => b.length - a.length);
+  const formsOf = (secret: string) => [secret, ...inBase64(secret)].map(anyEscaping).join('|');
+  const pattern = new RegExp(longestFirst.map(([secret]) => `(${formsOf(secret)})`).join('|'), 'g');
+  return (text) =>
+    text.replace(pattern, (_, ...groups) => `[${longestFirst[groups.findIndex(Boolean)]?.[1]}]`);
 }
 
 function passwordsIn(value: string): string[] {
@@ -106,20 +105,13 @@ function inBase64(secret: string): string[] {
   if (secret.length < MIN_LENGTH) return [];
   return [0, 1, 2].map((before) => {
     const bytes = Buffer.from(' '.repeat(before) + secret);
-    return bytes
-      .toString('base64')
-      .slice(Math.ceil((before * 4) / 3), Math.floor((bytes.length * 4) / 3));
+    const [start, end] = [Math.ceil((before * 4) / 3), Math.floor((bytes.length * 4) / 3)];
+    return bytes.toString('base64').slice(start, end);
   });
 }
 
-const OTHER_FORMS: Record<string, string[]> = {
-  ' ': ['\\+'],
-  '\n': ['\\\\{1,2}n'],
-  '\r': ['\\\\{1,2}r'],
-};
-
 /** A pattern for the value with any of its signs escaped as JSON, a URL or HTML would. */
-function spelled(secret: string): string {
+function anyEscaping(secret: string): string {
   if (/^[a-z]{1,15}$/i.test(secret)) return String.raw`\b${secret}\b`;
   const hex = (code: number, digits: number) =>
     code

@@ -14,10 +14,10 @@ export function listOf(items: readonly string[], conjunction: 'and' | 'or'): str
   return `${shown.slice(0, -1).join(', ')} ${conjunction} ${shown.at(-1)}`;
 }
 
-/** One line of at most `most` characters. */
-export function excerpt(text: string, most = 200): string {
+/** One line of at most `maxLength` characters. */
+export function excerpt(text: string, maxLength = 200): string {
   const line = text.replace(/\s+/g, ' ').trim();
-  return line.length > most ? `${line.slice(0, most - 1)}…` : line;
+  return line.length > maxLength ? `${line.slice(0, maxLength - 1)}…` : line;
 }
 
 export function sentence(text: string): string {

@@ -22,14 +22,14 @@ export function sentencesOf(text: string): string[] {
 }
 
 export function asksGoAhead(text: string): boolean {
-  return pointed(text).some(
+  return withoutAnythingElse(text).some(
     (one) => DEMANDS_YES.test(one) || (one.includes('?') && OFFER.test(one)),
   );
 }
 
 /** The sentences that ask for something, "anything else?" aside. */
 export function requestsIn(text: string): string {
-  return pointed(text)
+  return withoutAnythingElse(text)
     .filter((one) => /\w/.test(one) && REQUEST.test(one))
     .join(' ');
 }
@@ -47,7 +47,7 @@ export function isOnlyFarewell(text: string): boolean {
   );
 }
 
-function pointed(text: string): string[] {
+function withoutAnythingElse(text: string): string[] {
   return sentencesOf(text).map((one) =>
     / else/i.test(one) ? one.replace(ANYTHING_ELSE, '') : one,
   );

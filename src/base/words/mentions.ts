@@ -1,6 +1,13 @@
 // Whether a text says a value, however either of them is written.
 import { hasUnit, type Money, moneyOf, otherEnd } from './units';
-import { gapBefore, type Parts, type ReadText, readValues, type Value, writtenAt } from './values';
+import {
+  type DateParts,
+  gapBefore,
+  type ParsedText,
+  readValues,
+  type Value,
+  writtenAt,
+} from './values';
 
 /** Whether `text` holds `value` whole: 84.5 is in "$84.50", and 4 is not in "1042" or "4:45". */
 export function mentions(text: string, value: string): boolean {
@@ -9,7 +16,7 @@ export function mentions(text: string, value: string): boolean {
 
 /** `mentions` for many values, which reads the text once. */
 export function mentionsIn(text: string): (value: string) => boolean {
-  let own: ReadText | undefined;
+  let own: ParsedText | undefined;
   return (value) => {
     const wanted = readValues(value);
     if (wanted.tokens.length === 0) return text.includes(value);
@@ -20,7 +27,7 @@ export function mentionsIn(text: string): (value: string) => boolean {
 
 const LAST_LETTER = 'z'.charCodeAt(0);
 
-function holds(read: ReadText, wanted: ReadText): boolean {
+function holds(read: ParsedText, wanted: ParsedText): boolean {
   const steps = stepsOf(wanted);
   const code = codeOf(wanted);
   const isNumber = /^\d+$/.test(code ?? '');
@@ -43,7 +50,7 @@ function holds(read: ReadText, wanted: ReadText): boolean {
   });
 }
 
-function isAfterNon(read: ReadText, at: number): boolean {
+function isAfterNon(read: ParsedText, at: number): boolean {
   return (
     at < read.tokens.length &&
     read.tokens[at - 1]?.text === 'non' &&
@@ -52,9 +59,9 @@ function isAfterNon(read: ReadText, at: number): boolean {
 }
 
 /** Meets one part of a value at the token `at`, and gives each token at which the next part may start. */
-type Step = (read: ReadText, at: number) => number[];
+type Step = (read: ParsedText, at: number) => number[];
 
-function stepsOf(wanted: ReadText): Step[] {
+function stepsOf(wanted: ParsedText): Step[] {
   const values = [...new Set(wanted.values)];
   const amounts = new Map(
     values.map((value) => [value, value.kind === 'number' ? moneyOf(wanted, value) : undefined]),
@@ -77,19 +84,19 @@ function stepsOf(wanted: ReadText): Step[] {
           return isMet ? [found.to] : [];
         };
       default:
-        return momentStep(value);
+        return dateOrTimeStep(value);
     }
   });
 }
 
-function startingAt({ values }: ReadText, at: number): Value | undefined {
+function startingAt({ values }: ParsedText, at: number): Value | undefined {
   return values[at]?.from === at ? values[at] : undefined;
 }
 
-function wordStep(wanted: ReadText, place: number): Step {
+function wordStep(wanted: ParsedText, place: number): Step {
   const word = wanted.tokens[place]?.text ?? '';
   const isWord = formsOf(word);
-  const marksAfter = (read: ReadText, at: number) => /^[+#]*/.exec(gapBefore(read, at + 1))?.[0];
+  const marksAfter = (read: ParsedText, at: number) => /^[+#]*/.exec(gapBefore(read, at + 1))?.[0];
   // In "order#12" the mark belongs to what follows.
   const marks =
     /^[+#]+$/.test(gapBefore(wanted, place + 1)) && wanted.tokens[place + 1]
@@ -110,7 +117,7 @@ function formsOf(word: string): (found: string) => boolean {
     const pattern = new RegExp(`^${source}$`);
     return (found: string) => pattern.test(found);
   };
-  if (word === '-') return (found) => /^(?:-|minus|negative)$/.test(found);
+  if (word === '-') return matching('(?:-|minus|negative)');
   if (/^\p{sc=Hangul}/u.test(word)) return (found) => found.startsWith(word);
   if (/^\p{sc=Hebrew}/u.test(word)) return matching(`ו?(?:כ?ש)?[בכלמ]?ה?${word}`);
   if (!/^\p{sc=Arabic}/u.test(word)) return (found) => found === word;
@@ -118,7 +125,7 @@ function formsOf(word: string): (found: string) => boolean {
   return matching(`[وف]?(?:[بكل]?(?:ال)?|لل)${stem}(?:ي|نا|ها|[كه](?:ما?|ن)?)?`);
 }
 
-function numberStep(wanted: ReadText, value: Value & { text: string }, money?: Money): Step {
+function numberStep(wanted: ParsedText, value: Value & { text: string }, money?: Money): Step {
   const isLast = (money ?? value).to === wanted.tokens.length;
   const asWord = /^\d/.test(writtenAt(wanted, value.from))
     ? undefined
@@ -150,8 +157,8 @@ function numberStep(wanted: ReadText, value: Value & { text: string }, money?: M
 }
 
 /** Each part that the value gives must agree. */
-function momentStep({ kind, readings }: Value & { readings: readonly Parts[] }): Step {
-  const agrees = (wanted: Parts, found: Parts = {}) =>
+function dateOrTimeStep({ kind, readings }: Value & { readings: readonly DateParts[] }): Step {
+  const agrees = (wanted: DateParts, found: DateParts = {}) =>
     Object.entries(wanted).every(([part, number]) => {
       // "16:45" is 16:45:00, and the dial only tells how an hour was written.
       if (number === undefined || (part === 'dial' && 'hour' in wanted)) return true;
@@ -164,7 +171,7 @@ function momentStep({ kind, readings }: Value & { readings: readonly Parts[] }):
     // 05/09 may be either day, but 09/05 is then the other.
     const isMet =
       kind === 'date' && readings.length > 1 && found.readings.length > 1
-        ? agrees(readings[0] as Parts, found.readings[0])
+        ? agrees(readings[0] as DateParts, found.readings[0])
         : readings.some((one) => found.readings.some((other) => agrees(one, other)));
     return isMet ? [found.to] : [];
   };
@@ -175,7 +182,7 @@ const MIN_CODE_LENGTH = 7;
 const JOINT = /^(?:\s{1,2}| ?[-–] ?|\)[ -]?| ?\()$/;
 
 /** A card, account or phone number, or a long code with letters, without its spaces and hyphens. */
-function codeOf(wanted: ReadText): string | undefined {
+function codeOf(wanted: ParsedText): string | undefined {
   const pieces: string[] = [];
   for (const value of new Set(wanted.values)) {
     if (value.kind !== 'word' && value.kind !== 'number') return undefined;
@@ -194,7 +201,7 @@ function pieceOf({ text }: { text: string }): string {
   return text.indexOf('.') === text.lastIndexOf('.') ? text : text.replaceAll('.', '');
 }
 
-function holdsCode(read: ReadText, from: number, code: string): boolean {
+function holdsCode(read: ParsedText, from: number, code: string): boolean {
   let [at, length] = [from, 0];
   while (length < code.length) {
     const value = startingAt(read, at);
@@ -213,7 +220,7 @@ function holdsCode(read: ReadText, from: number, code: string): boolean {
 }
 
 /** Whether a number in groups has more groups of the kind before or after these. */
-function goesOn(read: ReadText, from: number, to: number): boolean {
+function goesOn(read: ParsedText, from: number, to: number): boolean {
   if (read.values[from] === read.values[to - 1]) return false;
   const continues = (neighbour: number, gap: number, innerGap: number) =>
     /^(?=.*\d)\w{2,6}$/.test(read.tokens[neighbour]?.text ?? '') &&

@@ -44,9 +44,7 @@ export function mayStartNumber(word: string): boolean {
 }
 
 /** The number that `words` start with, and how many of them it takes: "a hundred", "two point five". */
-export function numberInWords(
-  words: readonly string[],
-): { digits: string; length: number } | undefined {
+export function numberInWords(words: string[]): { digits: string; length: number } | undefined {
   const [first = '', ...rest] = words;
   const isOne = first === 'a' && SCALES.has(rest[0] ?? '');
   if (!isOne && !SMALL.has(first)) return undefined;

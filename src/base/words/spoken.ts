@@ -54,21 +54,21 @@ export function findSound(
   return undefined;
 }
 
-/** The run of `words` that sounds most like `sound`, if it is within `mostEdits` letters of it. */
+/** The run of `words` that sounds most like `sound`, if it is within `maxEdits` letters of it. */
 export function nearestSound(
   words: readonly string[],
   sound: string,
-  mostEdits: number,
+  maxEdits: number,
 ): { sound: string; edits: number } | undefined {
   let best: { sound: string; edits: number } | undefined;
   for (let start = 0; start < words.length; start++) {
     let run = '';
     for (let end = start + 1; end <= words.length; end++) {
       run += words[end - 1];
-      if (run.length > sound.length + mostEdits) break;
-      if (run.length < sound.length - mostEdits || !standsAlone(words, start, end)) continue;
+      if (run.length > sound.length + maxEdits) break;
+      if (run.length < sound.length - maxEdits || !standsAlone(words, start, end)) continue;
       const edits = distance(run, sound);
-      if (edits <= mostEdits && edits < (best?.edits ?? Number.POSITIVE_INFINITY))
+      if (edits <= maxEdits && edits < (best?.edits ?? Number.POSITIVE_INFINITY))
         best = { sound: run, edits };
     }
   }
@@ -78,35 +78,25 @@ export function nearestSound(
 /** The words lost, added or changed on the way from `said` to `heard`, and how many were said. */
 export function wordErrors(said: string, heard: string): { errors: number; words: number } {
   const truth = spokenWords(said);
-  return {
-    errors: said === heard ? 0 : errorsBetween(truth, spokenWords(heard)),
-    words: truth.length,
-  };
+  const errors = said === heard ? 0 : errorsBetween(truth, spokenWords(heard));
+  return { errors, words: truth.length };
 }
 
 /** The same count, for texts that are already split into their spoken words. */
 export function errorsBetween(truth: readonly string[], result: readonly string[]): number {
   if (truth === result || truth.join('') === result.join('')) return 0;
   // The library measures strings, so each distinct word becomes one character.
-  const codes = new Map<string, string>();
-  const encode = (words: readonly string[]) =>
-    words
-      .map((word) => {
-        if (!codes.has(word)) codes.set(word, String.fromCharCode(codes.size));
-        return codes.get(word);
-      })
-      .join('');
+  const distinct = [...new Set([...truth, ...result])];
+  const codes = new Map(distinct.map((word, code) => [word, String.fromCharCode(code)]));
+  const encode = (words: readonly string[]) => words.map((word) => codes.get(word)).join('');
   return distance(encode(truth), encode(result));
 }
 
 function standsAlone(words: readonly string[], start: number, end: number): boolean {
-  return !splitsNumber(words, start) && !splitsNumber(words, end);
+  const splitsNumber = (at: number) => isDigit(words[at - 1]) && isDigit(words[at]);
+  return !splitsNumber(start) && !splitsNumber(end);
 }
 
-function splitsNumber(words: readonly string[], at: number): boolean {
-  return at > 0 && at < words.length && isDigit(words[at - 1] ?? '') && isDigit(words[at] ?? '');
-}
-
-function isDigit(word: string): boolean {
+function isDigit(word = ''): boolean {
   return word >= '0' && word <= '9';
 }

@@ -1,6 +1,6 @@
 // What a number counts: money of some currency, or something else. The names and signs are Intl's.
 import { tokens } from './tokens';
-import { gapBefore, type ReadText, type Value, writtenAt } from './values';
+import { gapBefore, type ParsedText, type Value, writtenAt } from './values';
 
 /** A number with its currency, which takes up the tokens from `from` until before `to`. */
 export interface Money {
@@ -13,7 +13,7 @@ export interface Money {
 /** "New Zealand dollars". */
 const MAX_NAME_WORDS = 3;
 
-export function moneyOf(read: ReadText, number: Value): Money | undefined {
+export function moneyOf(read: ParsedText, number: Value): Money | undefined {
   const [before, after] = [currencyBefore(read, number), currencyAfter(read, number)];
   if (!before || !after) return before ?? after;
   const codes = before.codes.filter((code) => after.codes.includes(code));
@@ -24,7 +24,7 @@ export function moneyOf(read: ReadText, number: Value): Money | undefined {
 const SIGN_BEFORE = /(?:(?<!\p{L})(\p{L}{1,4}))?(?:(\p{Sc})[-−]?|(?<!\d ?)(\p{Sc}) [-−]?)$/u;
 const SIGN_AFTER = /^ ?(\p{Sc})(?!\d)/u;
 
-function currencyBefore(read: ReadText, { from, to }: Value): Money | undefined {
+function currencyBefore(read: ParsedText, { from, to }: Value): Money | undefined {
   const start = read.tokens[from]?.start ?? 0;
   const [, letters, touching, sign = touching] =
     SIGN_BEFORE.exec(read.text.slice(Math.max(0, start - 8), start)) ?? [];
@@ -37,7 +37,7 @@ function currencyBefore(read: ReadText, { from, to }: Value): Money | undefined 
   return codes ? { codes, from: from - 1, to } : undefined;
 }
 
-function currencyAfter(read: ReadText, { from, to }: Value): Money | undefined {
+function currencyAfter(read: ParsedText, { from, to }: Value): Money | undefined {
   const end = read.tokens[to - 1]?.end ?? 0;
   const [, sign] = SIGN_AFTER.exec(read.text.slice(end, end + 3)) ?? [];
   if (sign) return { codes: codesOf(sign), from, to };
@@ -55,7 +55,7 @@ function codesOf(sign: string): readonly string[] {
   return currencies().signs.get(sign) ?? [sign];
 }
 
-function wordsAfter(read: ReadText, at: number): string[] {
+function wordsAfter(read: ParsedText, at: number): string[] {
   const isNext = /^[ -]?$/.test(gapBefore(read, at));
   return isNext ? read.tokens.slice(at, at + MAX_NAME_WORDS).map(({ text }) => text) : [];
 }
@@ -100,7 +100,7 @@ const KIND_OF_DAY = /^(?:business|working|calendar|more|extra)$/;
 let units: Set<string> | undefined;
 
 /** Whether `%` or a unit such as "days" follows the number. */
-export function hasUnit(read: ReadText, { to }: Value): boolean {
+export function hasUnit(read: ParsedText, { to }: Value): boolean {
   const [first, second = ''] = wordsAfter(read, to);
   if (first === undefined) return false;
   units ??= new Set([...COUNTED, ...Intl.supportedValuesOf('unit').flatMap(namesOfUnit)]);
@@ -118,7 +118,7 @@ function namesOfUnit(unit: string): string[] {
 }
 
 /** The other end of a range such as "3 to 5", whose two numbers share a currency or a unit. */
-export function otherEnd(read: ReadText, { from, to }: Value): Value | undefined {
+export function otherEnd(read: ParsedText, { from, to }: Value): Value | undefined {
   const isDash = (at: number) => /^ ?[-–] ?$/.test(gapBefore(read, at));
   const isTo = (at: number) => read.tokens[at]?.text === 'to';
   const places = [isDash(to) ? to : -1, isTo(to) ? to + 1 : -1, isDash(from) ? from - 1 : -1];

@@ -3,24 +3,24 @@ import { mayStartNumber, numberInWords, scaled } from './number-words';
 import { type Token, tokenize } from './tokens';
 
 /** The parts that a date or a time gives, such as `{month: 5, day: 9}`. */
-export type Parts = Readonly<Record<string, number | undefined>>;
+export type DateParts = Readonly<Record<string, number | undefined>>;
 
 type Meaning =
   | { kind: 'word' | 'number' | 'email'; text: string }
   /** 05/09/2027 has two readings, and `4:45` as a value is met by "4:45 pm". */
-  | { kind: 'date' | 'time'; readings: readonly Parts[] };
+  | { kind: 'date' | 'time'; readings: readonly DateParts[] };
 
 /** It takes up the tokens from `from` until before `to`. */
 export type Value = Meaning & { from: number; to: number };
 
-export interface ReadText {
+export interface ParsedText {
   text: string;
   tokens: readonly Token[];
   /** For each token, the value that it belongs to. */
   values: readonly Value[];
 }
 
-export function readValues(written: string): ReadText {
+export function readValues(written: string): ParsedText {
   // The T of an ISO time would join the day to the hour.
   const { text, tokens } = tokenize(written.replace(/T(?<=\d{4}-\d\d-\d\dT)(?=\d\d:)/g, ' '));
   const values: Value[] = [];
@@ -33,19 +33,19 @@ export function readValues(written: string): ReadText {
 }
 
 /** What stands between a token and the one before it. */
-export function gapBefore({ text, tokens }: ReadText, at: number): string {
+export function gapBefore({ text, tokens }: ParsedText, at: number): string {
   return text.slice(tokens[at - 1]?.end ?? 0, tokens[at]?.start);
 }
 
 /** A token as it was written, with its case. */
-export function writtenAt({ text, tokens }: ReadText, at: number): string {
+export function writtenAt({ text, tokens }: ParsedText, at: number): string {
   return text.slice(tokens[at]?.start ?? 0, tokens[at]?.end ?? 0);
 }
 
 /** A pattern that is tried at a token's start, and what a match of it means, if anything. */
 type Form = readonly [RegExp, (found: RegExpExecArray) => Meaning | undefined];
 
-function valueAt(read: ReadText, from: number): Value {
+function valueAt(read: ParsedText, from: number): Value {
   const { text, tokens } = read;
   const token = tokens[from] as Token;
   const isNearFigure = /^\d/.test(token.text) || /^\d/.test(tokens[from + 1]?.text ?? '');
@@ -132,10 +132,9 @@ function email([address]: RegExpExecArray): Meaning {
   return { kind: 'email', text: address.toLowerCase() };
 }
 
-function dateOf(
-  year: string | undefined,
-  ...orders: (readonly [month: string | number | undefined, day: string | undefined])[]
-): Meaning | undefined {
+type MonthAndDay = readonly [month: string | number | undefined, day: string | undefined];
+
+function dateOf(year: string | undefined, ...orders: MonthAndDay[]): Meaning | undefined {
   const readings = orders
     .map(([month, day]) => ({
       year: year ? Number(year.padStart(4, '20')) : undefined,
@@ -190,17 +189,12 @@ function time({ groups = {} }: RegExpExecArray): Meaning | undefined {
   const shared = hour % 12 <= Number(groups.until) % 12 ? groups.shared : undefined;
   const half = groups.half ?? groups.part ?? shared;
   if (hour <= 12 && half) {
-    const isLate = !/^(?:a|morning)$/i.test(half);
-    return {
-      kind: 'time',
-      readings: [{ hour: (hour % 12) + (isLate ? 12 : 0), dial: hour, ...rest }],
-    };
+    const hourOfDay = (hour % 12) + (/^(?:a|morning)$/i.test(half) ? 0 : 12);
+    return { kind: 'time', readings: [{ hour: hourOfDay, dial: hour, ...rest }] };
   }
   const isOnDial = hour >= 1 && hour <= 12 && !groups.hour?.startsWith('0');
-  return {
-    kind: 'time',
-    readings: [{ hour, ...rest }, ...(isOnDial ? [{ dial: hour, ...rest }] : [])],
-  };
+  const onDial = isOnDial ? [{ dial: hour, ...rest }] : [];
+  return { kind: 'time', readings: [{ hour, ...rest }, ...onDial] };
 }
 
 /** A card, account or phone number. "10 20 30" and "2025 2026 2027" are lists. */
@@ -219,7 +213,7 @@ const MAX_NUMBER_WORDS = 24;
 const BEFORE_PRONOUN = /^(?:the|this|that|which|each|every|any|no|another|an?|your)$/;
 const AFTER_PRONOUN = /^(?:moment|another|of)$/;
 
-function numberAt(read: ReadText, from: number): Value | undefined {
+function numberAt(read: ParsedText, from: number): Value | undefined {
   const { tokens } = read;
   const first = tokens[from]?.text ?? '';
   const isDigits = /^\d[\d.]*$/.test(first);
