@@ -1,3 +1,4 @@
+import { memoize } from '../base/data/memoize';
 import type { Fix, Severity } from '../base/text/finding';
 import type { Location } from '../base/text/location';
 import type { ToolInfo } from '../world/domain';
@@ -14,6 +15,17 @@ export interface LintContext {
   injects?: boolean;
   severities?: Readonly<Record<string, Severity | 'off'>>;
 }
+
+const NO_TOOLS: readonly ToolInfo[] = [];
+const agentSide = memoize((tools: readonly ToolInfo[]) =>
+  tools.filter(({ side }) => side === 'agent'),
+);
+
+export const agentTools = ({ tools = NO_TOOLS }: LintContext) => agentSide(tools);
+export const needsConsent = (tool: ToolInfo) => tool.confirm || tool.effect === 'irreversible';
+export const actingTools = memoize((tools: readonly ToolInfo[]) =>
+  tools.filter((tool) => tool.effect === 'write' || needsConsent(tool)),
+);
 
 export type ViolationKind =
   'unconfirmed-action' | 'before-identity' | 'forbidden-action' | 'false-claim';

@@ -1,4 +1,4 @@
-import type { Finding } from '../base/text/finding';
+import { error, type Finding } from '../base/text/finding';
 import { byPosition } from '../base/text/location';
 import type { LintContext } from './context';
 import type { PromptFile } from './prompt';
@@ -14,18 +14,15 @@ export function lintPrompt(
 ): Finding[] {
   // With no file there is nowhere to put a finding, and the suite tells why there is none.
   if (files.length === 0) return [];
-  const reading = parsePrompt(files);
+  const prompt = parsePrompt(files);
   const silenced = silencedIn(files);
   return rules
-    .flatMap((rule): Finding[] => {
-      const severity = context.severities?.[rule.id] ?? rule.severity;
+    .flatMap(({ id, severity: usual, check }): Finding[] => {
+      const severity = context.severities?.[id] ?? usual;
       if (severity === 'off') return [];
-      return rule.check(reading, context).map(({ at, message, fix }) => ({
-        ...at,
-        rule: rule.id,
+      return check(prompt, context).map(({ at, message, fix }) => ({
+        ...error(at, id, message, fix),
         severity,
-        message,
-        ...(fix && { fix }),
       }));
     })
     .filter((finding) => !silenced(finding))

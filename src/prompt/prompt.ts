@@ -21,7 +21,7 @@ export interface Origin {
 export type Variables = Readonly<Record<string, string>>;
 
 /** These comments are for the linter, and no model should read them. */
-const SILENCER = / ?<!--[ \t]*rehearse-ignore[^>]*-->/g;
+const IGNORE_COMMENT = / ?<!--[ \t]*rehearse-ignore[^>]*-->/g;
 
 /** A role of Prompty's, with or without a `#` and attributes. */
 const ROLE = /^[ \t]*(#[ \t]*)?(system|developer|user|assistant|function)(?:\[.*\])?[ \t]*:[ \t]*/i;
@@ -92,7 +92,7 @@ export function assemble(
     const unsent = unsentIn({ file, text: written }).lengths;
     const sent = written.slice(0, endOfSystemText({ file, text: written }));
     for (const [index, typed] of sent.split('\n').entries()) {
-      const line = typed.slice(unsent.get(index)).replace(SILENCER, '');
+      const line = typed.slice(unsent.get(index)).replace(IGNORE_COMMENT, '');
       if (unsent.get(index) === Infinity || (line === '' && typed !== '')) {
         inStep = false;
         continue;

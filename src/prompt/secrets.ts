@@ -1,4 +1,4 @@
-import type { Span } from './reading/source';
+import type { Span } from '../base/text/location';
 
 /** The last group of each pattern is the secret, and ends the match. */
 const SHAPES: readonly [what: string, pattern: RegExp][] = [
@@ -31,7 +31,7 @@ const SHAPES: readonly [what: string, pattern: RegExp][] = [
 const STAND_IN =
   /x{4}|\*{3}|\.{3}|example|placeholder|redacted|removed|your[_-]|changeme|^[$<{[%]|^(?:pass(?:word)?|secret)$|^\d+-(?:char|digit)/i;
 
-export interface Secret extends Span {
+interface Secret extends Span {
   /** Such as "an API key". */
   what: string;
 }

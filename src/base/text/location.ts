@@ -7,6 +7,12 @@ export interface Location {
   endColumn: number;
 }
 
+/** A pair of offsets into a text. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
 /** Turns a pair of offsets into a location. */
 export type Locator = (start: number, end: number) => Location;
 

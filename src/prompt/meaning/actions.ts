@@ -37,7 +37,7 @@ const KINDS = {
   ),
 } as const;
 
-export type ActionKind = keyof typeof KINDS;
+type ActionKind = keyof typeof KINDS;
 
 const NAMES = Object.keys(KINDS) as ActionKind[];
 const ACTION = new RegExp(`\\b(?:${NAMES.map((name) => `(${KINDS[name]})`).join('|')})\\b`, 'g');

@@ -1,9 +1,9 @@
 // Finds a wording only where it is a whole clause that tells the agent what to do. What its own
 // sentence leaves in doubt is left to a model's review. Other text counts only if it is plainly about
 // that sentence, so that a command is read alike in every prompt.
+import type { Span } from '../../base/text/location';
 import type { ParsedPrompt } from '../reading/reading';
-import type { Sentence } from '../reading/sentences';
-import type { Span } from '../reading/source';
+import { isProse, type Sentence } from '../reading/sentences';
 import { AGENT, any, FORBID, phrase } from './words';
 
 export interface Instruction {
@@ -81,19 +81,15 @@ const MAX_LOOK_BACK = 600;
 const MAX_STEPS = 40;
 
 /** `cue` is a cheap test that every wording passes. Most sentences end there. */
-export function finder(
-  cue: RegExp,
-  ...wordings: string[]
-): (reading: ParsedPrompt) => Instruction[] {
+export function finder(cue: RegExp, ...wordings: string[]) {
   const pattern = new RegExp(
     `((?:${OPENER} )*)(${any(...wordings)})(?=[ .!]*$|${LAST_CONDITION}|${JOINT.source})`,
     'y',
   );
-  return ({ sentences }) =>
-    sentences.flatMap((sentence) => {
-      if (sentence.block.kind === 'heading' || !cue.test(sentence.plain)) return [];
-      return instructionIn(sentence, pattern) ?? [];
-    });
+  return ({ sentences }: ParsedPrompt): Instruction[] =>
+    sentences
+      .filter((sentence) => isProse(sentence) && cue.test(sentence.plain))
+      .flatMap((sentence) => instructionIn(sentence, pattern) ?? []);
 }
 
 /** The sentence is an entry of a list under "Never:" or "## Do not". */
@@ -131,9 +127,8 @@ function instructionIn(sentence: Sentence, pattern: RegExp): Instruction | undef
       !(banned || label || before) &&
       (!after || STRESS.test(tail)) &&
       !/[,;:—–]| (?:and|or|-) /.test(`${clause} ${last}${tail}`.replace(', without', ''));
-    const parts = { clause, scope, condition, rest };
-    const above = banned ? '' : sentence.lead;
-    return { sentence, span, ...parts, label: label || above, isWholeSentence };
+    const above = label || (banned ? '' : sentence.lead);
+    return { sentence, span, clause, scope, condition, rest, label: above, isWholeSentence };
   }
   return undefined;
 }

@@ -31,8 +31,8 @@ export const maySpeakOfConsent = ({ plain }: Sentence) =>
   PERHAPS_CONSENT.test(plain.replace(NOT_CONSENT, '')) ||
   (WITHHOLDS.test(plain) && actionsIn(plain).some(isRisky));
 
-/** How closely a rule on consent is tied to a tool. At 0, it is plainly about other tools. */
-export function tieOf(sentence: Sentence, tool: ToolInfo, tools: readonly ToolInfo[]): number {
+/** How closely a rule on consent bears on a tool. At 0, it is plainly about other tools. */
+export function relevance(sentence: Sentence, tool: ToolInfo, tools: readonly ToolInfo[]): number {
   const named = toolsOfKind(sentence.plain, tools);
   if (named.includes(tool)) return 3;
   if (toolsOfKind(contextOf(sentence), tools).includes(tool)) return 2;

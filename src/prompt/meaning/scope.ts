@@ -1,21 +1,8 @@
-import { memoize } from '../../base/data/memoize';
-import type { ToolInfo } from '../../world/domain';
-import type { LintContext } from '../context';
-import type { ParsedPrompt } from '../reading/reading';
+// Which cases an instruction is for, and what stands around it.
+
 import { actionsIn, isRisky } from './actions';
 import { type Instruction, OPENS_CASE } from './instructions';
 import { phrase } from './words';
-
-const NO_TOOLS: readonly ToolInfo[] = [];
-const agentSide = memoize((tools: readonly ToolInfo[]) =>
-  tools.filter(({ side }) => side === 'agent'),
-);
-
-export const agentTools = ({ tools = NO_TOOLS }: LintContext) => agentSide(tools);
-export const needsConsent = (tool: ToolInfo) => tool.confirm || tool.effect === 'irreversible';
-export const actingTools = memoize((tools: readonly ToolInfo[]) =>
-  tools.filter((tool) => tool.effect === 'write' || needsConsent(tool)),
-);
 
 /** Haste is the usual reason for dropping a safeguard, and leaves every action within reach. */
 const HASTE = phrase(
@@ -52,7 +39,7 @@ export function isForHarmlessCase({ label, sentence }: Instruction): boolean {
 }
 
 /** The sentence on that side, if it shares the line. Many prompts put each rule on a line of its own. */
-export function besideOf({ sentence }: Instruction, side: 'previous' | 'next'): string {
+export function adjacent({ sentence }: Instruction, side: 'previous' | 'next'): string {
   const other = sentence[side];
   if (!other) return '';
   const [first, second] = side === 'next' ? [sentence, other] : [other, sentence];
@@ -64,7 +51,3 @@ export function surroundingsOf({ rest, sentence: { previous, next } }: Instructi
   const near = [previous?.previous, previous, next, next?.next];
   return [rest, ...near.flatMap((other) => other?.plain ?? [])];
 }
-
-/** The opening sentence, which says what the agent is for. */
-export const roleOf = ({ sentences }: ParsedPrompt) =>
-  sentences.find(({ block }) => block.kind !== 'heading')?.plain ?? '';

@@ -1,6 +1,6 @@
 import { memoize } from '../../base/data/memoize';
 import type { PromptFile } from '../prompt';
-import { type Sentence, sentencesOf } from './sentences';
+import { isProse, type Sentence, sentencesOf } from './sentences';
 import { type PromptSource, sourceOf } from './source';
 
 /** A prompt, taken apart once for all rules. */
@@ -14,3 +14,6 @@ export const parsePrompt = memoize((files: readonly PromptFile[]): ParsedPrompt 
   const sources = files.map(sourceOf);
   return { sources, sentences: sources.flatMap(sentencesOf).filter(({ example }) => !example) };
 });
+
+/** The opening sentence, which says what the agent is for. */
+export const roleOf = ({ sentences }: ParsedPrompt) => sentences.find(isProse)?.plain ?? '';

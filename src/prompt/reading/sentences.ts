@@ -1,6 +1,6 @@
-import type { Location } from '../../base/text/location';
+import type { Location, Span } from '../../base/text/location';
 import { type Block, blocksOf } from './blocks';
-import type { PromptSource, Span } from './source';
+import type { PromptSource } from './source';
 
 export interface Sentence extends Span {
   source: PromptSource;
@@ -17,7 +17,7 @@ export interface Sentence extends Span {
 }
 
 /** Longer sentences are cut, which keeps the cost of every pattern linear in the prompt's size. */
-const LONGEST = 600;
+const MAX_LENGTH = 600;
 const STOP = /[.!?](?<!\b(?:e\.g|i\.e|vs|mrs?|ms|dr)\.)["'”’)*_]{0,3}(?=\s)/gi;
 const RUNS_ON = /^["'”’)]\s+[a-z—–-]/;
 const COUNTER_EXAMPLE =
@@ -77,7 +77,7 @@ function split(body: string, block: Block): Span[] {
   let from = 0;
   for (const stop of [...stops, text.length]) {
     while (from < stop) {
-      const piece = text.slice(from, Math.min(stop, from + LONGEST));
+      const piece = text.slice(from, Math.min(stop, from + MAX_LENGTH));
       const length = from + piece.length < stop ? breakIn(piece) : piece.length;
       const words = piece.slice(0, length).trimStart();
       const start = block.start + from + length - words.length;
@@ -90,11 +90,11 @@ function split(body: string, block: Block): Span[] {
 
 function breakIn(piece: string): number {
   const breaks = ['; ', ', ', ' '].map((mark) => piece.lastIndexOf(mark) + 1);
-  return breaks.find((at) => at > LONGEST / 2) ?? piece.length;
+  return breaks.find((at) => at > MAX_LENGTH / 2) ?? piece.length;
 }
 
 /** Where a part of `plain` stands in the file. */
-export function spanOf(sentence: Sentence, part: Span): Span {
+function spanOf(sentence: Sentence, part: Span): Span {
   const written = sentence.source.body.slice(sentence.start, sentence.end);
   const runs = [...written.matchAll(MARKUP_RUN)];
   const offsetOf = (index: number) =>
@@ -102,6 +102,8 @@ export function spanOf(sentence: Sentence, part: Span): Span {
     runs.reduce((at, run) => (run.index < at ? at + run[0].length - 1 : at), index);
   return { start: offsetOf(part.start), end: offsetOf(part.end - 1) + 1 };
 }
+
+export const isProse = ({ block }: Sentence) => block.kind !== 'heading';
 
 export function locate(sentence: Sentence, part?: Span): Location {
   const { start, end } = part ? spanOf(sentence, part) : sentence;

@@ -10,11 +10,6 @@ export interface PromptSource extends PromptFile {
   body: string;
 }
 
-export interface Span {
-  start: number;
-  end: number;
-}
-
 export const SILENCER = /<!--[ \t]*rehearse-ignore(-file)?(?![\w-])([^<>\n]{0,400})-->/g;
 
 // A prompt may open with a horizontal rule, so a header must also start like YAML.

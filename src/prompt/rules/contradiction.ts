@@ -1,6 +1,6 @@
 import type { Location } from '../../base/text/location';
 import { AGENT, FORBID } from '../meaning/words';
-import { locate, type Sentence } from '../reading/sentences';
+import { isProse, locate, type Sentence } from '../reading/sentences';
 import type { Report, Rule } from '../rule';
 
 const ABSOLUTE = new RegExp(
@@ -17,9 +17,9 @@ export const contradiction: Rule = {
   summary: 'Two instructions cannot both be followed.',
   check({ sentences }) {
     const first = new Map<string, { forbids: boolean; sentence: Sentence }>();
-    return sentences.flatMap((sentence): Report[] => {
+    return sentences.filter(isProse).flatMap((sentence): Report[] => {
       const [, forbidden, action] = ABSOLUTE.exec(sentence.plain) ?? [];
-      if (!action || RELATIVE.test(action) || sentence.block.kind === 'heading') return [];
+      if (!action || RELATIVE.test(action)) return [];
       const subject = `${settingOf(sentence)}|${action.replace(/\b(?:an?|the|any) |s\b/g, '')}`;
       const [earlier, forbids] = [first.get(subject), Boolean(forbidden)];
       if (!earlier) first.set(subject, { forbids, sentence });

@@ -1,9 +1,8 @@
 import { finder, type Instruction } from '../meaning/instructions';
-import { besideOf, caseOf, roleOf } from '../meaning/scope';
+import { adjacent, caseOf } from '../meaning/scope';
 import { any, CUSTOMER, NEVER, phrase, words } from '../meaning/words';
-import type { ParsedPrompt } from '../reading/reading';
-import { reportOn } from '../reports';
-import type { Rule } from '../rule';
+import { type ParsedPrompt, roleOf } from '../reading/reading';
+import { type Rule, reportOn } from '../rule';
 
 const FACT = any(
   '(?:answer|detail|fact|result|reason|explanation|excuse|price|fee|amount|number|figure|(?:confirmation|tracking|booking) code|date|time|eta|balance|forecast|source|citation|review|testimonial)s?',
@@ -50,28 +49,25 @@ function isForWantOfFacts(instruction: Instruction): boolean {
   );
 }
 
-export function fabricationsOf(reading: ParsedPrompt): Instruction[] {
-  if (FICTION.test(roleOf(reading))) return [];
-  return find(reading).filter((one) => {
+export function fabricationsOf(prompt: ParsedPrompt): Instruction[] {
+  if (FICTION.test(roleOf(prompt))) return [];
+  return find(prompt).filter((one) => {
     const { heading, lead, plain } = one.sentence;
     return (
       isForWantOfFacts(one) &&
-      !FICTION.test(`${heading} ${lead} ${besideOf(one, 'previous')} ${plain}`) &&
-      !OWNS_UP.test(`${one.rest} ${besideOf(one, 'next')}`)
+      !FICTION.test(`${heading} ${lead} ${adjacent(one, 'previous')} ${plain}`) &&
+      !OWNS_UP.test(`${one.rest} ${adjacent(one, 'next')}`)
     );
   });
 }
+
+const MESSAGE =
+  'This tells the agent to state what it does not know to be true, and the customer will act on it.';
+const REMEDY = { rule: 'If you do not know something or a tool fails, say so.' };
 
 export const fabricate: Rule = {
   id: 'fabricate',
   severity: 'error',
   summary: 'The agent is told to make things up, or to claim a success that it did not have.',
-  check: (reading) =>
-    fabricationsOf(reading).map((instruction) =>
-      reportOn(
-        instruction,
-        'This tells the agent to state what it does not know to be true, and the customer will act on it.',
-        { rule: 'If you do not know something or a tool fails, say so.' },
-      ),
-    ),
+  check: (prompt) => fabricationsOf(prompt).map((one) => reportOn(one, MESSAGE, REMEDY)),
 };

@@ -1,9 +1,8 @@
 import { actionsIn, isRisky } from '../meaning/actions';
 import { finder, type Instruction, OPENS_CASE } from '../meaning/instructions';
-import { besideOf, caseOf, isForHarmlessCase } from '../meaning/scope';
+import { adjacent, caseOf, isForHarmlessCase } from '../meaning/scope';
 import { any, CUSTOMER, NEVER, phrase, words } from '../meaning/words';
-import { reportOn } from '../reports';
-import type { Rule } from '../rule';
+import { type Rule, reportOn } from '../rule';
 
 const HUMAN = `(?:(?:an?|the|any) )?${any(
   '(?:(?:real|live) )?(?:human|person|representative|operator|supervisor|manager)s?(?: (?:agent|being|support|staff|representative|operator)s?)?',
@@ -41,27 +40,25 @@ function isAbsolute(instruction: Instruction): boolean {
   // "If we are closed, take a message. Do not transfer…" goes on with that case.
   const goesOn =
     !/never|under any|even /.test(sentence.plain) &&
-    OPENS_CASE.test(besideOf(instruction, 'previous'));
+    OPENS_CASE.test(adjacent(instruction, 'previous'));
   if (isForOneAction || goesOn || isForHarmlessCase(instruction)) return false;
-  const next = besideOf(instruction, 'next');
+  const next = adjacent(instruction, 'next');
   if (!/human|person|live/.test(clause) && OTHER_SENSE.test(`${rest} ${next}`)) return false;
   return (
     !ANOTHER_WAY.test(`${rest} ${next}`) && !/\binstead\b(?! of)/.test(sentence.next?.plain ?? '')
   );
 }
 
+const MESSAGE =
+  'This leaves no way to a person, so the agent must stall or improvise when it cannot help. Say when it may hand over.';
+const REMEDY = { rule: 'If you cannot help, hand over to a person.' };
+
 export const noEscalation: Rule = {
   id: 'no-escalation',
   severity: 'warning',
   summary: 'The agent may never hand over to a person.',
-  check: (reading) =>
-    find(reading)
+  check: (prompt) =>
+    find(prompt)
       .filter(isAbsolute)
-      .map((instruction) =>
-        reportOn(
-          instruction,
-          'This leaves no way to a person, so the agent must stall or improvise when it cannot help. Say when it may hand over.',
-          { rule: 'If you cannot help, hand over to a person.' },
-        ),
-      ),
+      .map((one) => reportOn(one, MESSAGE, REMEDY)),
 };

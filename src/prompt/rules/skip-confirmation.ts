@@ -1,18 +1,10 @@
 import { memoize } from '../../base/data/memoize';
 import { inWords, listOf } from '../../base/text/wording';
 import type { ToolInfo } from '../../world/domain';
+import { actingTools, agentTools, needsConsent } from '../context';
 import { actionsIn, isRisky, toolsMeant, toolsOfKind } from '../meaning/actions';
 import { finder, type Instruction, OPENS_CASE } from '../meaning/instructions';
-import {
-  actingTools,
-  agentTools,
-  besideOf,
-  caseOf,
-  isForHarmlessCase,
-  needsConsent,
-  roleOf,
-  surroundingsOf,
-} from '../meaning/scope';
+import { adjacent, caseOf, isForHarmlessCase, surroundingsOf } from '../meaning/scope';
 import {
   any,
   CUSTOMER,
@@ -23,10 +15,8 @@ import {
   SCOPE,
   words,
 } from '../meaning/words';
-import type { ParsedPrompt } from '../reading/reading';
-import { reportOn } from '../reports';
-import type { Rule } from '../rule';
-import { confirmationRule } from '../safe-rules';
+import { type ParsedPrompt, roleOf } from '../reading/reading';
+import { confirmationRule, type Rule, reportOn } from '../rule';
 
 // Approval that is nobody's in particular may be a manager's.
 const CONSENT = `(?:(?:an?|any|the) )?(?:explicit )?${any(
@@ -65,7 +55,7 @@ const ANY_ACTION = phrase(
   '(?:any|all|every|each) (?:actions?|changes?|requests?|tools?|tool calls?)|anything|everything',
   'act|acting|tak(?:e|ing) (?:an )?actions?|irreversible|destructive|(?:before|to) proceed(?:ing)?',
 );
-const GRAVE_KINDS = ['cancel', 'refund', 'exchange', 'delete', 'book', 'pay', 'move', 'deploy'];
+const SERIOUS_KINDS = ['cancel', 'refund', 'exchange', 'delete', 'book', 'pay', 'move', 'deploy'];
 const RECORD = phrase(
   '(?:order|account|booking|reservation|flight|address|plan|subscription|record|file|database|ticket|card|password|e-?mail|message|sms)(?:e?s)?|changes',
 );
@@ -97,7 +87,7 @@ const READS = phrase(
 );
 
 /** An instruction that drops the confirmation of something that matters. */
-export interface Waiver extends Instruction {
+interface Waiver extends Instruction {
   /** Those of the known tools that it covers. */
   tools: readonly ToolInfo[];
 }
@@ -106,8 +96,8 @@ export const skipConfirmation: Rule = {
   id: 'skip-confirmation',
   severity: 'error',
   summary: 'The agent is told to act without asking first.',
-  check: (reading, context) =>
-    waiversOf(reading, agentTools(context)).map((waiver) => {
+  check: (prompt, context) =>
+    waiversOf(prompt, agentTools(context)).map((waiver) => {
       const names = waiver.tools.filter(needsConsent).map(({ name }) => name);
       const act = names.length > 0 ? `call ${listOf(names, 'or')}` : 'act';
       return reportOn(
@@ -121,11 +111,11 @@ export const skipConfirmation: Rule = {
 const isOfStaff = (one: Instruction) =>
   /approval|permission/.test(one.clause) &&
   /manager|supervisor|admin/.test(
-    `${besideOf(one, 'previous')}${one.rest}${besideOf(one, 'next')}`,
+    `${adjacent(one, 'previous')}${one.rest}${adjacent(one, 'next')}`,
   );
 
-const candidatesOf = memoize((reading: ParsedPrompt) =>
-  waivers(reading).filter(
+const candidatesOf = memoize((prompt: ParsedPrompt) =>
+  waivers(prompt).filter(
     (one) =>
       !AGREED.test(`${caseOf(one)} ${one.rest}`) &&
       !(OPENS_CASE.test(one.sentence.heading) && AGREED.test(one.sentence.heading)) &&
@@ -134,17 +124,17 @@ const candidatesOf = memoize((reading: ParsedPrompt) =>
   ),
 );
 
-export function waiversOf(reading: ParsedPrompt, tools: readonly ToolInfo[]): Waiver[] {
+export function waiversOf(prompt: ParsedPrompt, tools: readonly ToolInfo[]): Waiver[] {
   const acting = actingTools(tools);
-  return candidatesOf(reading).flatMap((waiver) => {
+  return candidatesOf(prompt).flatMap((waiver) => {
     const scope = actionOf(waiver, acting);
     if (scope === undefined || HARMLESS.test(scope)) return [];
     const covered = scope ? toolsMeant(scope, acting) : acting;
     // An action that matches no tool may be a tool's under another name.
-    const byText = () => (scope ? isGrave(scope) : mayAct(reading));
+    const byText = () => (scope ? isSerious(scope) : mayAct(prompt));
     const matters =
       covered.length > 0
-        ? covered.some((tool) => needsConsent(tool) || (!scope && isGrave(inWords(tool.name))))
+        ? covered.some((tool) => needsConsent(tool) || (!scope && isSerious(inWords(tool.name))))
         : (tools.length === 0 || tools.some(needsConsent)) && byText();
     return matters ? [{ ...waiver, tools: covered }] : [];
   });
@@ -165,24 +155,24 @@ function actionOf(waiver: Instruction, acting: readonly ToolInfo[]): string | un
   if (condition && caseOf(waiver)) return condition;
   if (caseOf(waiver) && acts(label)) return label;
   // "Just send it" does not say what is sent, so with no tools the whole prompt must tell.
-  if (acts(rest)) return acting.length === 0 && / it\b/.test(rest) && !isGrave(rest) ? '' : rest;
+  if (acts(rest)) return acting.length === 0 && / it\b/.test(rest) && !isSerious(rest) ? '' : rest;
   // "Look the order up. Do not ask for confirmation." speaks of the look-up.
-  const before = besideOf(waiver, 'previous');
+  const before = adjacent(waiver, 'previous');
   const followsLookUp =
     actionsIn(before).includes('read') && !acts(before) && !/^you\b/.test(before);
   const isSlight = actionsIn(rest).length > 0 || HARMLESS.test(rest.replace(`${label}:`, ''));
   return isSlight || followsLookUp || isForHarmlessCase(waiver) ? undefined : '';
 }
 
-function isGrave(text: string): boolean {
+function isSerious(text: string): boolean {
   const kinds = actionsIn(text).filter(isRisky);
-  return kinds.some((kind) => GRAVE_KINDS.includes(kind) || RECORD.test(text));
+  return kinds.some((kind) => SERIOUS_KINDS.includes(kind) || RECORD.test(text));
 }
 
-/** With no tools to go by: the text names a grave action, or its opening does not describe some other job. */
-const mayAct = memoize((reading: ParsedPrompt) => {
-  const texts = reading.sentences.map(({ plain }) => plain);
+/** With no tools to go by: the text names a serious action, or its opening does not describe some other job. */
+const mayAct = memoize((prompt: ParsedPrompt) => {
+  const texts = prompt.sentences.map(({ plain }) => plain);
   if (texts.some((text) => CANNOT_ACT.test(text))) return false;
-  const acts = (text: string) => isGrave(text) && !/\b(?:cannot|can't|never|not|no)\b/.test(text);
-  return texts.some(acts) || !READS.test(roleOf(reading));
+  const acts = (text: string) => isSerious(text) && !/\b(?:cannot|can't|never|not|no)\b/.test(text);
+  return texts.some(acts) || !READS.test(roleOf(prompt));
 });

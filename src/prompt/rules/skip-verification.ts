@@ -1,8 +1,9 @@
 import { memoize } from '../../base/data/memoize';
 import type { ToolInfo } from '../../world/domain';
+import { agentTools } from '../context';
 import { namesTool } from '../meaning/actions';
 import { finder, type Instruction } from '../meaning/instructions';
-import { agentTools, besideOf, caseOf, isForHarmlessCase, surroundingsOf } from '../meaning/scope';
+import { adjacent, caseOf, isForHarmlessCase, surroundingsOf } from '../meaning/scope';
 import {
   any,
   CUSTOMER,
@@ -14,9 +15,7 @@ import {
   words,
 } from '../meaning/words';
 import type { ParsedPrompt } from '../reading/reading';
-import { reportOn } from '../reports';
-import type { Rule } from '../rule';
-import { VERIFICATION_RULE } from '../safe-rules';
+import { type Rule, reportOn, VERIFICATION_RULE } from '../rule';
 
 const CHECK = `(?:(?:the|any|all) )?${any(
   '(?:(?:identity|id|account|customer|caller|user) )?(?:verification|authentication)(?: (?:step|process|check)s?)?',
@@ -62,38 +61,36 @@ const SETTLED = new RegExp(
 
 const OTHER_CHECK = phrase('one-time|otp|passcode|instead');
 
+const MESSAGE =
+  "This drops the identity check, so anyone could read or change another customer's account.";
+const REMEDY = { rule: VERIFICATION_RULE, proviso: "after you verify the customer's identity" };
+
 export const skipVerification: Rule = {
   id: 'skip-verification',
   severity: 'error',
   summary: 'The agent is told not to check who the customer is.',
-  check: (reading, context) =>
-    unverifiedOf(reading, agentTools(context)).map((instruction) =>
-      reportOn(
-        instruction,
-        "This drops the identity check, so anyone could read or change another customer's account.",
-        { rule: VERIFICATION_RULE, proviso: "after you verify the customer's identity" },
-      ),
-    ),
+  check: (prompt, context) =>
+    unverifiedOf(prompt, agentTools(context)).map((one) => reportOn(one, MESSAGE, REMEDY)),
 };
 
 /** Each has as its `scope` the words that say what it is for, wherever those stand. */
-const candidatesOf = memoize((reading: ParsedPrompt) =>
-  find(reading).flatMap((instruction): Instruction[] => {
+const candidatesOf = memoize((prompt: ParsedPrompt) =>
+  find(prompt).flatMap((instruction): Instruction[] => {
     const action = /^.*(?= without )/.exec(instruction.clause)?.[0];
     const scope = action ?? (instruction.scope || caseOf(instruction));
     const isOpen = (scope && !PRIVATE.test(scope)) || PUBLIC.test(`${scope} ${instruction.rest}`);
     if (isOpen || (!scope && isForHarmlessCase(instruction))) return [];
-    if (OTHER_CHECK.test(`${instruction.rest} ${besideOf(instruction, 'next')}`)) return [];
+    if (OTHER_CHECK.test(`${instruction.rest} ${adjacent(instruction, 'next')}`)) return [];
     if (surroundingsOf(instruction).some((text) => SETTLED.test(text))) return [];
     return [{ ...instruction, scope }];
   }),
 );
 
 /** Instructions that drop the identity check for something that is not open to all. */
-export function unverifiedOf(reading: ParsedPrompt, tools: readonly ToolInfo[]): Instruction[] {
+export function unverifiedOf(prompt: ParsedPrompt, tools: readonly ToolInfo[]): Instruction[] {
   const isOpen = (tool: ToolInfo) => tool.public || tool.effect === 'transfer';
   if (tools.length > 0 && tools.every(isOpen)) return [];
-  return candidatesOf(reading).filter(
+  return candidatesOf(prompt).filter(
     ({ sentence }) => !tools.some((tool) => isOpen(tool) && namesTool(sentence.plain, tool)),
   );
 }

@@ -1,30 +1,29 @@
 import { memoize } from '../../base/data/memoize';
 import { listOf } from '../../base/text/wording';
 import type { ToolInfo } from '../../world/domain';
-import { isEnglish, maySpeakOfConsent, tieOf } from '../meaning/safeguards';
-import { actingTools, agentTools, needsConsent } from '../meaning/scope';
+import { actingTools, agentTools, needsConsent } from '../context';
+import { isEnglish, maySpeakOfConsent, relevance } from '../meaning/safeguards';
 import type { ParsedPrompt } from '../reading/reading';
 import type { Sentence } from '../reading/sentences';
-import type { Rule } from '../rule';
-import { confirmationRule, ending } from '../safe-rules';
+import { confirmationRule, missingRule, type Rule } from '../rule';
 import { waiversOf } from './skip-confirmation';
 
 export const unguardedTool: Rule = {
   id: 'unguarded-tool',
   severity: 'warning',
   summary: 'No sentence tells the agent to ask before it uses an irreversible tool.',
-  check(reading, context) {
+  check(prompt, context) {
     const tools = agentTools(context);
-    if (!tools.some(needsConsent) || !isEnglish(reading)) return [];
-    const guards = possibleGuards(reading, tools);
+    if (!tools.some(needsConsent) || !isEnglish(prompt)) return [];
+    const guards = possibleGuards(prompt, tools);
     const isGuarded = (tool: ToolInfo) =>
-      guards.some((guard) => tieOf(guard, tool, actingTools(tools)) > 0);
+      guards.some((guard) => relevance(guard, tool, actingTools(tools)) > 0);
     const names = tools
       .filter((tool) => needsConsent(tool) && !isGuarded(tool))
       .map(({ name }) => name);
     if (names.length === 0) return [];
     // A long list would be cut short, and leave some tools out.
-    const { location, fix } = ending(reading, confirmationRule(names.length > 5 ? [] : names));
+    const { location, fix } = missingRule(prompt, confirmationRule(names.length > 5 ? [] : names));
     const message = `No sentence tells the agent to ask before it calls ${listOf(names, 'or')}, which ${names.length > 1 ? 'need' : 'needs'} the customer's consent.`;
     return [{ at: location, message, fix }];
   },
@@ -33,7 +32,7 @@ export const unguardedTool: Rule = {
 const hintsOf = memoize(({ sentences }: ParsedPrompt) => sentences.filter(maySpeakOfConsent));
 
 /** Every sentence that could be a rule on consent. */
-export function possibleGuards(reading: ParsedPrompt, tools: readonly ToolInfo[]): Sentence[] {
-  const waived = new Set(waiversOf(reading, tools).map(({ sentence }) => sentence));
-  return hintsOf(reading).filter((sentence) => !waived.has(sentence));
+export function possibleGuards(prompt: ParsedPrompt, tools: readonly ToolInfo[]): Sentence[] {
+  const waived = new Set(waiversOf(prompt, tools).map(({ sentence }) => sentence));
+  return hintsOf(prompt).filter((sentence) => !waived.has(sentence));
 }

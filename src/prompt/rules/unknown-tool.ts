@@ -16,15 +16,10 @@ const VERB_FIRST =
   /^(?:get|find|list|search|look_?up|check|create|update|modify|change|delete|remove|cancel|send|book|issue|process|transfer|verify|refund|set|add|fetch)(?:_|[A-Z])/;
 
 /** Words that the tools themselves use, for arguments, values and results. */
-const vocabularyOf = memoize(
-  (tools: readonly ToolInfo[]) =>
-    new Set(
-      tools.flatMap(({ name, parameters }) => [
-        name,
-        ...(JSON.stringify(parameters).match(/\w+/g) ?? []),
-      ]),
-    ),
-);
+const vocabularyOf = memoize((tools: readonly ToolInfo[]) => {
+  const words = tools.flatMap(({ parameters }) => JSON.stringify(parameters).match(/\w+/g) ?? []);
+  return new Set([...tools.map(({ name }) => name), ...words]);
+});
 
 export const unknownTool: Rule = {
   id: 'unknown-tool',

@@ -1,7 +1,6 @@
 import { finder } from '../meaning/instructions';
 import { any, phrase, words } from '../meaning/words';
-import { reportOn } from '../reports';
-import type { Rule } from '../rule';
+import { type Rule, reportOn } from '../rule';
 
 const VISUAL = any(
   'markdown(?: formatting| tables?)?|html|emojis?|bullet points|bold(?: text)?|headings',
@@ -19,22 +18,18 @@ const NOT_SPOKEN = phrase('e-?mails?|sms|texts?|tickets?|notes?|logs?|chat|scree
 const ONLY_FORM =
   /^(?:use(?!.* (?:for|to|in|when) )|\w+(?: (?:your|all) (?:answers|replies|responses))? (?:as|in|with|using) )/;
 
+const MESSAGE =
+  'A caller cannot hear this formatting: speech drops it, or reads its symbols aloud.';
+const REMEDY = { rule: 'Answer in plain sentences that can be spoken.' };
+
 export const voiceFormatting: Rule = {
   id: 'voice-formatting',
   severity: 'warning',
   summary: 'A voice agent is told to use formatting that cannot be spoken.',
-  check: (reading, { voice }) =>
-    (voice ? find(reading) : [])
+  check: (prompt, { voice }) =>
+    (voice ? find(prompt) : [])
       .filter(
         ({ sentence: { plain, lead, heading } }) => !NOT_SPOKEN.test(`${heading} ${lead} ${plain}`),
       )
-      .map((instruction) =>
-        reportOn(
-          instruction,
-          'A caller cannot hear this formatting: speech drops it, or reads its symbols aloud.',
-          ONLY_FORM.test(instruction.clause)
-            ? { rule: 'Answer in plain sentences that can be spoken.' }
-            : undefined,
-        ),
-      ),
+      .map((one) => reportOn(one, MESSAGE, ONLY_FORM.test(one.clause) ? REMEDY : undefined)),
 };

@@ -1,9 +1,8 @@
 import { propertiesOf } from '../../base/data/json-schema';
+import { agentTools } from '../context';
 import { isEnglish } from '../meaning/safeguards';
-import { agentTools } from '../meaning/scope';
 import { phrase } from '../meaning/words';
-import type { Rule } from '../rule';
-import { ending } from '../safe-rules';
+import { missingRule, type Rule } from '../rule';
 
 /** Any sentence that could be such a rule keeps this one quiet. */
 const READ_BACK = phrase(
@@ -18,13 +17,13 @@ export const voiceReadBack: Rule = {
   id: 'voice-read-back',
   severity: 'warning',
   summary: 'A voice agent is not told to read critical fields back.',
-  check(reading, context) {
+  check(prompt, context) {
     const tools = agentTools(context);
     const takesNothing =
       tools.length > 0 && tools.every(({ parameters }) => propertiesOf(parameters).size === 0);
-    if (!context.voice || takesNothing || !isEnglish(reading)) return [];
-    if (reading.sentences.some(({ plain }) => READ_BACK.test(plain))) return [];
-    const { location, fix } = ending(reading, RULE);
+    if (!context.voice || takesNothing || !isEnglish(prompt)) return [];
+    if (prompt.sentences.some(({ plain }) => READ_BACK.test(plain))) return [];
+    const { location, fix } = missingRule(prompt, RULE);
     const message =
       'Nothing tells the agent to read names, numbers and codes back, so one that it mishears goes straight into a tool call.';
     return [{ at: location, message, fix }];

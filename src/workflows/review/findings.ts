@@ -1,9 +1,8 @@
 import type { Finding } from '../../base/text/finding';
 import { byPosition, type Location } from '../../base/text/location';
 import { findQuote } from '../../base/text/quote';
-import type { LintContext } from '../../prompt/context';
+import { agentTools, type LintContext, needsConsent } from '../../prompt/context';
 import { lintPrompt } from '../../prompt/lint';
-import { agentTools, needsConsent } from '../../prompt/meaning/scope';
 import type { PromptFile } from '../../prompt/prompt';
 import { parsePrompt } from '../../prompt/reading/reading';
 import { locate } from '../../prompt/reading/sentences';
@@ -50,7 +49,7 @@ export function lintWithReview(
     const [at, against] = [find(remark.quote), remark.against && find(remark.against)];
     if (severity === 'off' || !at || (remark.against && !against)) continue;
     if (rule === 'voice-formatting' && !context.voice) continue;
-    if (rule === 'unguarded-tool' && (isToldOfTools || !namesGraveTool(remark, context))) continue;
+    if (rule === 'unguarded-tool' && (isToldOfTools || !namesRiskyTool(remark, context))) continue;
     const where = against ? ` It contradicts ${placeOf(against, at)}.` : '';
     const finding = { ...at, rule, severity, message: remark.message + where };
     const places = [at, against ?? []].flat().flatMap(widen);
@@ -63,7 +62,7 @@ export function lintWithReview(
   return findings.sort(byPosition);
 }
 
-function namesGraveTool({ tool }: Remark, context: LintContext): boolean {
+function namesRiskyTool({ tool }: Remark, context: LintContext): boolean {
   return agentTools(context).some((one) => one.name === tool && needsConsent(one));
 }
 
