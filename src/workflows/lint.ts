@@ -6,8 +6,7 @@ import { isSameServer, OPENAI_URL } from '../base/text/server-url';
 import { SetupError } from '../base/text/setup-error';
 import { count } from '../base/text/wording';
 import type { Access } from '../models/access';
-import type { Endpoint, Overrides } from '../models/endpoints';
-import { chooseReviewer } from '../models/endpoints';
+import { chooseReviewer, type Endpoint, type Overrides } from '../models/endpoints';
 import type { LintContext } from '../prompt/context';
 import type { PromptFile } from '../prompt/prompt';
 import { isWithin, projectOf } from '../suite/bounds';
@@ -16,46 +15,44 @@ import { configIn, suiteAround } from '../suite/find';
 import { loadSuite } from '../suite/load';
 import type { Config } from '../suite/schema/config';
 import { lintWithReview } from './review/findings';
-import type { Remark } from './review/review';
-import { reviewerAt, reviewPrompt } from './review/review';
+import { type Remark, reviewerAt, reviewPrompt } from './review/review';
 
 /** One prompt, with what is known of its agent. */
 interface Subject {
   dir: string;
   files: readonly PromptFile[];
   context: LintContext;
-  models?: Config['models'];
+  models: Config['models'];
   /** What loading found of the prompt and the variables, and what keeps the suite from telling its tools. */
   loading: Finding[];
   /** Set if just one file of the suite's prompt was asked for. */
   only?: string;
 }
 
-const OF_THE_PROMPT = ['unfilled-variable', 'data-prompt', 'empty-prompt', 'prompty-role'];
-
-/** By the prompt and its agent, so that one that is reached twice is paid for once. */
-type Reviews = Map<string, Remark[]>;
+const PROMPT_RULES = ['unfilled-variable', 'data-prompt', 'empty-prompt', 'prompty-role'];
 
 /** Lints the prompts at some paths, whose files the findings name in full. With `access`, a model reviews them too. */
 export async function lintPaths(paths: readonly string[], access?: Access): Promise<Finding[]> {
   const found = new Map<string, Finding>();
-  const reviews: Reviews = new Map();
+  // By the prompt and its agent, so that one that is reached twice is paid for once.
+  const reviews = new Map<string, Remark[]>();
   for (const path of paths) {
     const subjects = await subjectsAt(path, access !== undefined);
     if (subjects.length === 0)
       throw new SetupError(`There is no suite, *.prompt.md or *.prompty in ${path}.`);
     for (const subject of subjects) {
+      const key = JSON.stringify([subject.files, subject.context, subject.models]);
+      if (access && subject.files.length > 0 && !reviews.has(key))
+        reviews.set(key, await review(subject, access));
       // One prompt may be reached both as a file and through its suite.
-      for (const finding of await findingsOf(subject, reviews, access))
+      for (const finding of findingsOf(subject, reviews.get(key) ?? []))
         found.set(JSON.stringify(finding), finding);
     }
   }
   return [...found.values()];
 }
 
-async function findingsOf(subject: Subject, reviews: Reviews, access?: Access): Promise<Finding[]> {
-  const { dir, files, context, loading, only } = subject;
-  const remarks = access && files.length > 0 ? await review(subject, access, reviews) : [];
+function findingsOf({ dir, files, context, loading, only }: Subject, remarks: Remark[]): Finding[] {
   const own = lintWithReview(files, context, remarks);
   const shown = <Place extends { file: string }>(place: Place) => ({
     ...place,
@@ -91,15 +88,8 @@ async function subjectsAt(typed: string, isReviewed: boolean): Promise<Subject[]
     const loading = suite.loading.filter(({ rule }) => rule !== 'unfilled-variable');
     return [{ ...suite, loading, only: own.file }];
   }
-  return [
-    {
-      dir: dirname(path),
-      files: [{ file: basename(path), text: readTextFile(path) }],
-      context: {},
-      models: suite?.models,
-      loading: [],
-    },
-  ];
+  const files = [{ file: basename(path), text: readTextFile(path) }];
+  return [{ dir: dirname(path), files, context: {}, models: suite?.models ?? {}, loading: [] }];
 }
 
 /** Windows and macOS find a path in any letter case, so each goes by its spelling on disk. */
@@ -114,15 +104,8 @@ async function suiteSubject(dir: string, isReviewed: boolean): Promise<Subject> 
   // Linting without the suite's tools would pass too much.
   const hidesTools = ({ file, severity }: Finding) =>
     !suite && severity !== 'warning' && !['task', 'persona'].includes(kindOfFile(file) ?? '');
-  return {
-    dir,
-    files: prompt,
-    context,
-    models: config?.models,
-    loading: findings.filter(
-      (finding) => OF_THE_PROMPT.includes(finding.rule) || hidesTools(finding),
-    ),
-  };
+  const loading = findings.filter((one) => PROMPT_RULES.includes(one.rule) || hidesTools(one));
+  return { dir, files: prompt, context, models: config?.models ?? {}, loading };
 }
 
 /** Linting does not trust the suite, so it cannot pick both a variable and the server that gets it. */
@@ -135,23 +118,14 @@ function demandUsersServer({ baseUrl, keyVariable }: Endpoint, overrides: Overri
     });
 }
 
-async function review(
-  { files, context, models = {} }: Subject,
-  access: Access,
-  reviews: Reviews,
-): Promise<Remark[]> {
-  const key = JSON.stringify([files, context, models]);
-  const known = reviews.get(key);
-  if (known) return known;
-  const overrides = access.overrides;
-  const endpoint = chooseReviewer(models, overrides);
-  demandUsersServer(endpoint, overrides);
+async function review({ files, context, models }: Subject, access: Access): Promise<Remark[]> {
+  const endpoint = chooseReviewer(models, access.overrides);
+  demandUsersServer(endpoint, access.overrides);
   const reviewer = await reviewerAt(endpoint, access);
   const { remarks, unquoted } = await reviewPrompt(files, context, reviewer);
   if (unquoted > 0)
     access.notify?.(
       `Left out ${count(unquoted, 'finding')} of ${endpoint.name} that did not quote the prompt.`,
     );
-  reviews.set(key, remarks);
   return remarks;
 }

@@ -60,13 +60,8 @@ export function paragraphsOf(files: readonly PromptFile[], basis = ''): Paragrap
     // Of a heading's paragraph, only its first line sets the scope of what is further down.
     const titles = context.map((above) => above.text.split('\n', 1));
     const near = [opening, paragraphs[at - 1], paragraphs[at + 1]];
-    paragraph.key = fingerprint(
-      basis,
-      file,
-      text,
-      titles,
-      near.map((other) => other?.text ?? ''),
-    );
+    const nearTexts = near.map((other) => other?.text ?? '');
+    paragraph.key = fingerprint(basis, file, text, titles, nearTexts);
     context.push(...near.filter((other) => other !== undefined));
   }
   return paragraphs;

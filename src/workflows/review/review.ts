@@ -64,24 +64,20 @@ export async function reviewPrompt(
   const isEdited = paragraphs.some(({ key }) => gists[key] === undefined);
   // Any edit may have added the missing rule, or settled one side of a contradiction.
   const isOutdated = (remark: Remark) =>
-    (isEdited && remark.rule === 'unguarded-tool') ||
-    quotesOf(remark).some(({ paragraph }) => !byKey.has(paragraph));
-  const reopened = remarks.filter(isOutdated).flatMap(quotesOf);
-  const due = new Set(
-    paragraphs.filter(
-      ({ key }) => gists[key] === undefined || reopened.some(({ paragraph }) => paragraph === key),
-    ),
-  );
+    (isEdited && remark.rule === 'unguarded-tool') || keysOf(remark).some((key) => !byKey.has(key));
+  const reopened = new Set(remarks.filter(isOutdated).flatMap(keysOf));
+  const isDue = (key: string) => gists[key] === undefined || reopened.has(key);
+  const due = paragraphs.filter(({ key }) => isDue(key));
 
-  const full = new Set([...due].flatMap((paragraph) => [paragraph, ...paragraph.context]));
+  const full = new Set(due.flatMap((paragraph) => [paragraph, ...paragraph.context]));
   const show = (paragraph: Paragraph): Shown => {
     const { id, key, text } = paragraph;
     if (gists[key] && !full.has(paragraph)) return { paragraph: id, gist: gists[key] };
-    return { paragraph: id, ...(earlier && due.has(paragraph) && { review: true }), text };
+    return { paragraph: id, ...(earlier && isDue(key) && { review: true }), text };
   };
   const ask = () =>
     answerOf(reviewer, reviewMessages(paragraphs.map(show), context, earlier !== undefined));
-  let answer = due.size > 0 ? await ask() : [];
+  let answer = due.length > 0 ? await ask() : [];
   const need = child(answer, 'need');
   const needed = paragraphs.filter(
     (paragraph) => isList(need) && need.map(Number).includes(paragraph.id) && !full.has(paragraph),
@@ -95,14 +91,12 @@ export async function reviewPrompt(
       `${reviewer.name} gave no list of findings. It said: ${excerpt(asText(answer)) || 'nothing'}`,
     );
   const quoted = claimed.flatMap((entry) => remarkOf(entry, paragraphs, reviewer.name) ?? []);
-  const dueKeys = new Set([...due].map(({ key }) => key));
-  const isDue = ({ paragraph }: Quote) => dueKeys.has(paragraph);
   const moved = (quote: Quote) => ({
     ...quote,
     line: (byKey.get(quote.paragraph)?.line ?? 1) + quote.down,
   });
   const kept = remarks
-    .filter((remark) => !isOutdated(remark) && !quotesOf(remark).every(isDue))
+    .filter((remark) => !isOutdated(remark) && !keysOf(remark).every(isDue))
     .map((remark) => ({
       ...remark,
       quote: moved(remark.quote),
@@ -110,7 +104,7 @@ export async function reviewPrompt(
     }));
   const gistOf = ({ id }: Paragraph) => excerpt(textAt(child(answer, 'gists'), String(id)));
   return {
-    remarks: [...kept, ...quoted.filter((remark) => quotesOf(remark).some(isDue))],
+    remarks: [...kept, ...quoted.filter((remark) => keysOf(remark).some(isDue))],
     gists: Object.fromEntries(paragraphs.map((one) => [one.key, gists[one.key] ?? gistOf(one)])),
     unquoted: claimed.length - quoted.length,
   };
@@ -125,7 +119,7 @@ export async function answerOf(
   return jsonIn(text) ?? text;
 }
 
-const quotesOf = ({ quote, against }: Remark) => (against ? [quote, against] : [quote]);
+const keysOf = ({ quote, against = quote }: Remark) => [quote.paragraph, against.paragraph];
 const textAt = (value: Json | undefined, key: string) => asText(child(value, key) ?? '');
 
 function remarkOf(entry: Json, paragraphs: readonly Paragraph[], name: string): Remark | undefined {

@@ -29,10 +29,9 @@ export async function rewriteSentence(
   if (secretsIn(text).some((secret) => secret.start < end && start < secret.end))
     throw new SetupError('This sentence holds a secret, which no model is sent. Remove it first.');
 
+  const paragraphs = paragraphsOf(files).map((paragraph) => paragraph.text);
   const request = {
-    prompt: paragraphsOf(files)
-      .map((paragraph) => paragraph.text)
-      .join('\n\n'),
+    prompt: paragraphs.join('\n\n'),
     passage: maskedText({ file, text }).slice(start, end),
     problem: `${finding.rule}: ${finding.message}`,
   };
