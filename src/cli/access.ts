@@ -2,14 +2,10 @@
 
 import type { Remedies } from '../base/text/setup-error';
 import { SetupError } from '../base/text/setup-error';
-import { count } from '../base/text/wording';
-import type { RunHeader } from '../events/events';
 import type { Access, ModelChoices } from '../models/access';
 import { overridesOf, programAccess } from '../models/access';
 import type { Endpoint } from '../models/endpoints';
-import { choose, describeModel, endpointsOf, OFFLINE } from '../models/endpoints';
-import type { OnEvent } from '../store/run-writer';
-import { reopen, storeFolder } from '../workflows/locate';
+import { choose, OFFLINE } from '../models/endpoints';
 import { printProgress } from './output';
 
 export const REMEDIES: Required<Remedies> = {
@@ -65,30 +61,7 @@ export async function cancellably<Result>(
   }
 }
 
-/** Shows how far a run has come. */
-export function runProgress(): OnEvent {
-  let header: RunHeader;
-  let finished = 0;
-  return (event, summary) => {
-    if (event.type === 'run') [header, finished] = [event, 0];
-    const { agent } = header.models;
-    if (event.type === 'run' && agent)
-      printProgress(`Running ${count(header.episodes, 'episode')} on ${describeModel(agent)}`);
-    // With no model to wait for, the result is there at once.
-    if (summary && endpointsOf(header.models).length > 0) {
-      const { task, id, verdict } = summary.outcome;
-      printProgress(`[${++finished}/${header.episodes}] ${task ?? id}: ${verdict}`);
-    }
-  };
-}
-
-export interface EpisodeFlags extends ModelChoices {
-  suite?: string;
-  episode?: string;
-  json?: boolean;
-}
-
-export function reopenNamed(run: string | undefined, flags: EpisodeFlags, signal?: AbortSignal) {
-  const name = { dir: storeFolder(flags.suite), run, episode: flags.episode };
-  return reopen(name, accessOf(flags, signal));
+/** The names in a flag that may be repeated, and may list several with commas. */
+export function namesIn(values: readonly string[]): string[] {
+  return values.flatMap((value) => value.split(',').map((name) => name.trim()));
 }

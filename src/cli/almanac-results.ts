@@ -1,30 +1,40 @@
 import { count, inWords } from '../base/text/wording';
-import {
-  countSimulated,
-  countSources,
-  type LabelSource,
-  type Session,
-  SOURCES,
-} from '../formats/almanac/session';
+import { type LabelSource, SOURCES } from '../formats/almanac/session';
 import { TARGETS } from '../metrics/mind/local/targets';
-import type { ScoresBySlice } from '../workflows/almanac/evaluate';
-import { CONTENTS, MIN_EXAMPLES, type Scores } from '../workflows/almanac/scores';
-import { EXIT } from './exit-codes';
-import { table } from './layout';
-import { paint, printJson, printProgress, printResult } from './output';
+import type { Evaluation, ScoresBySlice } from '../workflows/almanac/evaluate';
+import { CONTENTS, METHODS, MIN_EXAMPLES, type Scores } from '../workflows/almanac/scores';
+import type { Training } from '../workflows/almanac/train';
+import { paint, table } from './output';
 
-export const LEGEND = `Labels and actions: accuracy / macro recall, in percent. A dash: no example, or no class with ${MIN_EXAMPLES}.`;
+const LEGEND = `Labels and actions: accuracy / macro recall, in percent. A dash: no example, or no class with ${MIN_EXAMPLES}.`;
 
-/** Prints a command's result in the form that was asked for, and exits as `score` does if some input was left out. */
-export function finish<Document extends { problems: readonly string[] }>(
-  document: Document,
-  lines: readonly string[],
-  json: boolean | undefined,
-): number {
-  for (const problem of document.problems) printProgress(problem);
-  if (json) printJson(document);
-  else printResult(lines);
-  return document.problems.length > 0 ? EXIT.badInput : EXIT.passed;
+export function showEvaluation(evaluation: Evaluation): string[] {
+  const { sessions, byRole, byCondition } = evaluation;
+  const conditions = Object.entries(byCondition);
+  return [
+    `${count(sessions, 'session')}. ${showProvenance(evaluation)}`,
+    ...showSlice('Overall', evaluation),
+    ...Object.entries(byRole).flatMap(([role, slice]) => showSlice(`Role ${role}`, slice)),
+    ...(conditions.length > 1
+      ? conditions.flatMap(([name, slice]) => showSlice(`Condition ${name}`, slice))
+      : ['', `The condition is "${conditions[0]?.[0]}" throughout.`]),
+    '',
+    LEGEND,
+    "+labels: given the person's earlier true labels. +profile: given their profile, which only a model reads.",
+    ...(['majority', 'previous', ...CONTENTS] as const).map((name) => `${name}: ${METHODS[name]}`),
+  ];
+}
+
+export function showTraining(training: Training, replaced: boolean): string[] {
+  const { sessions, actions, heldOut, out } = training;
+  return [
+    `${count(sessions, 'session')}, ${count(actions, 'action')}. ${showProvenance(training)}`,
+    ...(heldOut
+      ? [...showSlice(`Held out by session, in ${heldOut.folds.length} folds`, heldOut), '', LEGEND]
+      : ['With one session none can be held out, so these weights are not validated.']),
+    '',
+    `${replaced ? 'Replaced' : 'Wrote'} ${out}. A suite uses it through "mind.weights" in rehearse.yaml.`,
+  ];
 }
 
 export function showSources(counts: Partial<Record<LabelSource, number>>): string {
@@ -35,18 +45,17 @@ export function showSources(counts: Partial<Record<LabelSource, number>>): strin
 }
 
 /** What a set of sessions is, and all that limits the worth of figures from it. */
-export function showProvenance(sessions: readonly Session[]): string {
-  const [simulated, sources] = [countSimulated(sessions), countSources(sessions)];
+function showProvenance({ simulated, labelSources }: Evaluation | Training): string {
   return [
-    showSources(sources),
+    showSources(labelSources),
     simulated > 0 && `The figures draw on ${count(simulated, 'simulated session')}.`,
-    sources.local && 'The local predictor is being scored against its own labels.',
+    labelSources.local && 'The local predictor is being scored against its own labels.',
   ]
     .filter(Boolean)
     .join(' ');
 }
 
-export function showSlice(title: string, { actions, predictors }: ScoresBySlice): string[] {
+function showSlice(title: string, { actions, predictors }: ScoresBySlice): string[] {
   const rows = [
     ['', ...TARGETS.map(inWords), ...CONTENTS],
     ...Object.entries(predictors).map(([name, scores]) => [name, ...cellsOf(scores)]),

@@ -3,41 +3,19 @@
 import { explainError, SetupError } from '../base/text/setup-error';
 import { withModules } from '../suite/modules/host-process';
 import { REMEDIES } from './access';
-import { ALMANAC_COMMANDS } from './almanac';
-import { blameCommand } from './blame';
-import { check } from './check';
-import { compareCommand } from './compare';
+import { ALMANAC_COMMANDS } from './almanac-commands';
+import { EPISODE_COMMANDS } from './episode-commands';
 import { EXIT } from './exit-codes';
-import { fix } from './fix';
-import { importSuite } from './import';
-import { init } from './init';
-import { lint } from './lint';
-import { merge } from './merge';
-import { printJson, printProgress } from './output';
-import { overrule } from './overrule';
-import { replay } from './replay';
-import { reportCommand } from './report';
-import { run } from './run';
-import { save } from './save';
-import { scoreCommand } from './score';
-import { sweep } from './sweep';
+import { printJson, printProgress, printResult } from './output';
+import { PLAY_COMMANDS } from './play-commands';
+import { STORED_RUN_COMMANDS } from './stored-run-commands';
+import { SUITE_COMMANDS } from './suite-commands';
 
 const COMMANDS = {
-  init,
-  check,
-  lint,
-  run,
-  sweep,
-  merge,
-  report: reportCommand,
-  overrule,
-  compare: compareCommand,
-  replay,
-  save,
-  blame: blameCommand,
-  fix,
-  score: scoreCommand,
-  tau2: importSuite,
+  ...SUITE_COMMANDS,
+  ...PLAY_COMMANDS,
+  ...EPISODE_COMMANDS,
+  ...STORED_RUN_COMMANDS,
   ...ALMANAC_COMMANDS,
 };
 
@@ -50,7 +28,12 @@ export async function execute(
   flags: { json?: boolean },
 ): Promise<number> {
   try {
-    return await withModules(() => COMMANDS[name](path as never, flags as never));
+    return await withModules(async () => {
+      const reply = await COMMANDS[name](path as never, flags as never);
+      if (flags.json) printJson(await reply.json());
+      else if (reply.text) printResult(await reply.text());
+      return reply.exitCode ?? EXIT.passed;
+    });
   } catch (thrown) {
     const error = explainError(thrown, REMEDIES);
     printProgress(`rehearse: ${error}`);

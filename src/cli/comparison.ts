@@ -11,9 +11,8 @@ import {
   showSafety,
   VERDICTS,
 } from '../metrics/compare/wording';
-import { metricLabel } from './figures';
-import { spaced } from './layout';
-import { paint } from './output';
+import { paint, spaced } from './output';
+import { metricLabel } from './results';
 
 const COLOURS = { better: 'green', worse: 'red', unknown: 'yellow' } as const;
 const GAP = ' │ ';

@@ -7,7 +7,7 @@ import { printable, printableJson } from '../base/text/printable';
 import { count } from '../base/text/wording';
 
 const COLOURS = ['red', 'green', 'yellow', 'dim', 'bold'] as const;
-export type Colour = (typeof COLOURS)[number];
+type Colour = (typeof COLOURS)[number];
 
 /** Colours travel as code points that Unicode sets aside for a program's own use, since `printable` lets no escape through. */
 const PAINTED = /\uFDD0(\d)([^\uFDD0\uFDD1]*)\uFDD1/g;
@@ -65,6 +65,10 @@ export function showFile(suiteDir: string, file: string): string {
   return near.split(sep)[0] === '..' ? path : near;
 }
 
+export function showWritten(suiteDir: string, files: readonly string[]): string[] {
+  return files.map((file) => `Wrote ${showFile(suiteDir, file)}`);
+}
+
 export function showFinding(
   suiteDir: string,
   { file, line, column, severity, message, rule }: Finding,
@@ -81,4 +85,23 @@ export function showFindingCounts(findings: readonly Finding[]): string {
 /** A path as it is typed in a command. */
 export function quoted(path: string): string {
   return /\s/.test(path) ? `"${path}"` : path;
+}
+
+/** The sections that have any lines, with a blank line between them. */
+export function spaced(sections: readonly (readonly string[])[]): string[] {
+  return sections
+    .filter((lines) => lines.length > 0)
+    .flatMap((lines, at) => (at > 0 ? ['', ...lines] : lines));
+}
+
+/** A line for each row, with every column as wide as its widest cell. */
+export function table(
+  rows: readonly (readonly string[])[],
+  { gap = '  ', figures = false } = {},
+): string[] {
+  const widths = rows[0]?.map((_, at) => Math.max(...rows.map((row) => row[at]?.length ?? 0)));
+  // Figures line up on the right, beside their labels in the first column.
+  const padded = (cell: string, at: number) =>
+    figures && at > 0 ? cell.padStart(widths?.[at] ?? 0) : cell.padEnd(widths?.[at] ?? 0);
+  return rows.map((row) => row.map(padded).join(gap).trimEnd());
 }

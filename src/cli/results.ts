@@ -1,28 +1,33 @@
+import { groupBy } from '../base/data/group';
 import type { Location } from '../base/text/location';
-import { count, listOf } from '../base/text/wording';
+import { count, excerpt, listOf } from '../base/text/wording';
 import type { Run } from '../events/run';
 import { explainCheck, explainLink } from '../grading/explain';
+import { causesOf, gridOf, showRate } from '../metrics/breakdown';
+import { entryOf, showInterval, showValue } from '../metrics/catalogue';
 import { caveatsOf } from '../metrics/caveats';
 import { showCondition } from '../metrics/conditions';
 import type { RunSummary } from '../metrics/ledger';
 import { showMisalignment } from '../metrics/mind/misalignment';
+import { agreementOf, showAgreement } from '../metrics/opinions';
 import { rulingsOf } from '../metrics/rulings';
-import { gateOfRun } from '../metrics/run-gate';
-import { tallyOfRun } from '../metrics/run-metrics';
+import { gateOfRun, missedBesideGate } from '../metrics/run-gate';
+import { metricsOfRun, tallyOfRun } from '../metrics/run-metrics';
 import type { Summary } from '../metrics/summary';
 import { showTally } from '../metrics/tally';
+import { showMissedThreshold } from '../metrics/thresholds';
+import { addUp, showSpending } from '../metrics/usage';
 import type { Outcome } from '../metrics/verdict';
 import type { Plan } from '../runner/plan';
-import { showFigures, showMissedThresholds } from './figures';
-import { spaced } from './layout';
-import { paint, quoted, showFile } from './output';
+import { readRun } from '../store/run-reader';
+import { paint, quoted, showFile, spaced, table } from './output';
 import { showTranscript } from './transcript';
 
 /** An early ending is told by the check that it fails. */
 const UNREMARKABLE = ['customer-ended', 'transferred', 'recorded', 'premature'];
 const COLOURS = { passed: 'green', failed: 'red', ungraded: 'yellow' } as const;
 
-export interface Closing {
+interface Closing {
   dir: string;
   skipped?: readonly string[];
   /** The table of metrics is wanted. */
@@ -33,6 +38,12 @@ interface Surroundings extends Closing {
   plan?: Pick<Plan, 'skipped' | 'scenarios'>;
   /** If given, the conversations are printed too. */
   transcripts?: Run;
+}
+
+/** A run that has just been stored, with its conversations if they are wanted. */
+export async function showRun(run: RunSummary, around: Surroundings & { transcript?: boolean }) {
+  const transcripts = around.transcript ? await readRun(around.dir, run.header.id) : undefined;
+  return textReport(run, { ...around, transcripts });
 }
 
 export function textReport(run: RunSummary, around: Surroundings): string[] {
@@ -68,8 +79,40 @@ export function textReport(run: RunSummary, around: Surroundings): string[] {
   ]);
 }
 
+/** A sweep has too many episodes to list, so they are told by condition and by cause. */
+export function sweepReport(run: RunSummary, around: Closing): string[] {
+  const digests = run.episodes.map(({ digest }) => digest);
+  const { columns, rows } = gridOf(digests);
+  const passRates = [
+    [
+      'Pass rate',
+      ...columns.map(({ modality }, at) =>
+        modality === columns[at - 1]?.modality ? '' : modality,
+      ),
+    ],
+    ['injection', ...columns.map(({ injection }) => injection)],
+    ...rows.map(({ persona, cells }) => [persona, ...cells.map(showRate)]),
+  ];
+  const causes = causesOf(digests).flatMap(
+    ({ cause, verdict, digests: [first, ...more], tasks }) => {
+      const reason = run.episodes.find(({ digest }) => digest === first)?.outcome.reason ?? '';
+      return [
+        `${paint(verdict === 'failed' ? 'red' : 'yellow', `${more.length + 1} ${verdict}`)}: ${cause}`,
+        `    in ${listOf(tasks, 'and')}`,
+        paint('dim', `    ${first?.id}: ${excerpt(reason, 300)}`),
+      ];
+    },
+  );
+  return spaced([
+    table(passRates, { gap: '   ' }),
+    causes,
+    around.metrics ? showFigures(run) : [],
+    [...showMissedThresholds(run), ...closingLines(run, around)],
+  ]);
+}
+
 /** The tally, all that limits its worth, and what to do next. */
-export function closingLines(
+function closingLines(
   run: RunSummary,
   { dir, skipped = [] }: Closing,
   remarks: readonly string[] = [],
@@ -163,4 +206,47 @@ function agreement(outcomes: readonly Outcome[]): string[] {
 
 function unmet({ checks }: Outcome) {
   return checks.filter(({ holds }) => !holds);
+}
+
+/** The metrics of a run, its spending, and how far its judges agree. */
+function showFigures(run: RunSummary): string[] {
+  const digests = run.episodes.map(({ digest }) => digest);
+  const spending = Object.entries(addUp(digests.map(({ spending }) => spending)));
+  return [
+    ...showMetrics(metricsOfRun(run)),
+    ...agreementOf(digests.flatMap(({ opinions }) => opinions)).map(
+      (one) => `${showAgreement(one)}.`,
+    ),
+    ...spending.map(([role, spent]) => `${role}: ${showSpending(spent)}`),
+  ];
+}
+
+function showMissedThresholds(run: RunSummary): string[] {
+  return missedBesideGate(run).map((miss) => paint('yellow', showMissedThreshold(miss)));
+}
+
+/** A small run leaves most metrics without a value, so those share one line. */
+function showMetrics(metrics: ReturnType<typeof metricsOfRun>): string[] {
+  const entries = Object.entries(metrics);
+  const rows = entries
+    .filter(([, { value }]) => value !== null)
+    .map(([key, { value, n, unclear, interval }]) => {
+      const about = [
+        `n = ${n}`,
+        unclear && `${unclear} unclear`,
+        interval && `95% interval ${showInterval(interval)}`,
+      ];
+      return `${metricLabel(key)} ${showValue(value).padStart(5)}  ${paint('dim', about.filter(Boolean).join(', '))}`;
+    });
+  const empty = entries.filter(([, { value }]) => value === null);
+  const reasons = [...groupBy(empty, ([, { reason = '' }]) => reason)].map(
+    ([reason, group]) =>
+      `${group.map(([key]) => key).join(', ')} (${reason.replace(/^./, (letter) => letter.toLowerCase())})`,
+  );
+  return empty.length > 0 ? [...rows, paint('dim', `No value: ${reasons.join('; ')}`)] : rows;
+}
+
+/** A metric's key and name, as two columns. */
+export function metricLabel(key: string): string {
+  return `${key.padEnd(8)} ${entryOf(key).name.padEnd(28)}`;
 }

@@ -39,7 +39,7 @@ export function openSuite(dir: string, { unsaved, signal }: Access): Promise<Loa
   return loadSuite(dir, { unsaved, trusted: true, signal });
 }
 
-export interface EpisodeName {
+interface EpisodeName {
   dir: string;
   /** Default: the last. */
   run?: string;
@@ -66,8 +66,12 @@ export async function reopen(
   return { stored, source, loaded, access: { ...access, overrides } };
 }
 
+export function isFolder(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+}
+
 function adviceAt(path: string): string {
-  const names = statSync(path).isDirectory() ? readdirSync(path) : [];
+  const names = isFolder(path) ? readdirSync(path) : [];
   const below = names.filter((name) => configIn(join(path, name)));
   return below.length > 0
     ? `Name the suite's folder: ${listOf(below, 'or')}.`

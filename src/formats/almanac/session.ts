@@ -51,12 +51,13 @@ export function isStroke({ type }: Pick<Action, 'type'>): boolean {
   return type !== 'message' && type !== 'call';
 }
 
-export function countActions(sessions: readonly Session[]): number {
-  return sessions.reduce((sum, { steps }) => sum + steps.length, 0);
+export function countSessions(sessions: readonly Session[]) {
+  const played = sessions.filter(({ steps }) => steps.some(({ simulated }) => simulated));
+  return { sessions: sessions.length, simulated: played.length };
 }
 
-export function countSimulated(sessions: readonly Session[]): number {
-  return sessions.filter(({ steps }) => steps.some(({ simulated }) => simulated)).length;
+export function isLabelled({ labels }: SessionStep): boolean {
+  return Object.keys(labels).length > 0;
 }
 
 /** How many labels of the three fields came from each source. */

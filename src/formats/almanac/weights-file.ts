@@ -12,7 +12,3 @@ export function readWeights(file: string): Weights {
     `${file} is not a file from "rehearse almanac train". At ${place}: ${issue?.message}.`,
   );
 }
-
-export function showWeights(weights: Weights): string {
-  return `${JSON.stringify({ version: 1, weights }, null, 2)}\n`;
-}

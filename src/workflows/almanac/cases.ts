@@ -1,5 +1,5 @@
 import type { Observation } from '../../events/mind/predictor';
-import { roleOf, type Session, type SessionStep } from '../../formats/almanac/session';
+import { isLabelled, roleOf, type Session, type SessionStep } from '../../formats/almanac/session';
 import { observationAt } from '../../metrics/mind/actions';
 import type { Target } from '../../metrics/mind/local/targets';
 
@@ -47,10 +47,7 @@ export function observe(one: Case, given: Given): Observation {
   const { visible, steps, profiles } = one.session;
   const { by } = one.step.action;
   const actions = steps.slice(0, one.at + 1).map(({ action }) => action);
-  const labelled = () =>
-    ownEarlier(one)
-      .map(({ labels }) => labels)
-      .filter((labels) => Object.keys(labels).length > 0);
+  const labelled = () => ownEarlier(one).flatMap((step) => (isLabelled(step) ? step.labels : []));
   return {
     ...observationAt(actions, one.at, visible),
     ...((given === 'labels' || given === 'both') && { earlierLabels: labelled() }),

@@ -1,5 +1,12 @@
+import { join } from 'node:path';
+import { SetupError } from '../../base/text/setup-error';
 import { FIELDS, sentenceOf } from '../../events/mind/labels';
+import { sessionsOfRun } from '../../formats/almanac/from-run';
+import type { SessionsRead } from '../../formats/almanac/read';
+import { readSessions } from '../../formats/almanac/read';
 import {
+  countSources,
+  isLabelled,
   isStroke,
   ROLES,
   roleOf,
@@ -9,9 +16,62 @@ import {
 } from '../../formats/almanac/session';
 import { answerFor, predictionMessages } from '../../metrics/mind/prompt';
 import { toWire } from '../../models/servers/chat-wire';
+import { findRun } from '../../store/find-run';
+import { configIn } from '../../suite/find';
+import { isFolder, storeFolder } from '../locate';
 import { casesOf, observe } from './cases';
+import { writeFiles } from './write';
 
 const MAX_NAME_LENGTH = 100;
+
+export const EXPORT_FORMATS = ['almanac', 'chat'];
+
+export interface ExportRequest {
+  /** A folder for `almanac`, and a file for `chat`. */
+  out: string;
+  format: string;
+  force?: boolean;
+}
+
+/** Whether a name stands for ALMANAC's own files, and not for a run or a suite. */
+export function isSessionFiles(name: string): boolean {
+  return name !== 'last' && isFolder(name) ? !configIn(name) : /_timeline\.json$/i.test(name);
+}
+
+/** The sessions of ALMANAC's files, of a stored run, or of a suite's last run. */
+export async function sessionsAt(
+  name: string,
+  { suite, predictions = false }: { suite?: string; predictions?: boolean },
+): Promise<SessionsRead> {
+  if (isSessionFiles(name)) return readSessions(name);
+  const isSuite = name !== 'last' && isFolder(name);
+  const dir = storeFolder(isSuite ? name : suite);
+  const file = await findRun(dir, isSuite ? 'last' : name);
+  const sessions = await sessionsOfRun(dir, file, predictions);
+  if (sessions.length === 0) throw new SetupError(`No episode of ${file} has an action.`);
+  return { sessions, problems: [] };
+}
+
+export function exportSessions(
+  sessions: readonly Session[],
+  { format, out, force }: ExportRequest,
+) {
+  const files =
+    format === 'chat'
+      ? new Map([[out, `${chatLines(sessions).join('\n')}\n`]])
+      : new Map([...almanacFiles(sessions)].map(([name, text]) => [join(out, name), text]));
+  writeFiles(files, force);
+  const steps = sessions.flatMap((session) => session.steps);
+  return {
+    format,
+    out,
+    files: files.size,
+    sessions: sessions.length,
+    actions: steps.length,
+    labelled: steps.filter(isLabelled).length,
+    labelSources: countSources(sessions),
+  };
+}
 
 /** The files of ALMANAC's own format, by their paths within a folder. */
 export function almanacFiles(sessions: readonly Session[]): Map<string, string> {
@@ -22,7 +82,7 @@ export function almanacFiles(sessions: readonly Session[]): Map<string, string> 
 /** One line for each labelled action: what `models.mind` is asked there, and what it should answer. */
 export function chatLines(sessions: readonly Session[]): string[] {
   return casesOf(sessions)
-    .filter(({ step }) => Object.keys(step.labels).length > 0)
+    .filter(({ step }) => isLabelled(step))
     .map((one) => {
       const { labels, action } = one.step;
       const text = answerFor(labels, { type: action.type, content: action.content });
@@ -52,16 +112,8 @@ function filesOf({ id, visible, profiles, steps }: Session): [string, string][] 
   });
 }
 
-function entryOf({
-  action,
-  labels,
-  sources,
-  timestamp,
-  canvas,
-  accuracy,
-  args,
-  simulated,
-}: SessionStep) {
+function entryOf(step: SessionStep) {
+  const { action, labels, sources, timestamp, canvas, accuracy, args, simulated } = step;
   const { by, type, content, heard, tool, error } = action;
   const sentences = FIELDS.map((field) => [
     field,

@@ -3,9 +3,10 @@ import { wordSimilarity } from '../../base/words/similarity';
 import type { MentalModel } from '../../events/mind/labels';
 import type { ActionType, Prediction } from '../../events/mind/predictor';
 import type { SessionStep } from '../../formats/almanac/session';
+import { cellsIn } from '../../metrics/mind/local/stroke';
 import { TARGETS, type Target } from '../../metrics/mind/local/targets';
+import { accuracyOf } from '../../world/domains/map-task/score';
 import { type Case, truthOf } from './cases';
-import { strokeSimilarity } from './similarity';
 
 /** A rarer class says too little to count towards macro recall. */
 export const MIN_EXAMPLES = 10;
@@ -28,7 +29,7 @@ export type Guess = MentalModel & Pick<Prediction, 'next'>;
 /** A case that is absent could not be asked, and is not scored. */
 export type Guesses = ReadonlyMap<Case, Guess>;
 
-export interface LabelScore {
+interface LabelScore {
   accuracy: number | null;
   macroRecall: number | null;
   n: number;
@@ -84,6 +85,13 @@ function contentScore(pairs: readonly Pair[], type: ActionType, compare: typeof 
         next?.type === type ? compare(next.content, action.content) : 0,
       ),
   );
+}
+
+/** One right cell has a perfect accuracy, so the true stroke is also scored against the predicted one. */
+export function strokeSimilarity(predicted: string, truth: string): number {
+  const [mine, theirs] = [cellsIn(predicted), cellsIn(truth)];
+  const [forward, back] = [accuracyOf(theirs, mine), accuracyOf(mine, theirs)];
+  return forward > 0 ? (2 * forward * back) / (forward + back) : 0;
 }
 
 function similarityOf(values: readonly number[]) {

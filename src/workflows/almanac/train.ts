@@ -1,32 +1,57 @@
 import { memoize } from '../../base/data/memoize';
 import { randomFrom } from '../../base/data/random';
+import { SetupError } from '../../base/text/setup-error';
+import { readSessions } from '../../formats/almanac/read';
 import type { Session } from '../../formats/almanac/session';
+import { countSessions, countSources } from '../../formats/almanac/session';
+import { readWeights } from '../../formats/almanac/weights-file';
 import { isEarlierLabel, type Signs, signsOf } from '../../metrics/mind/local/signs';
 import { choicesOf, TARGETS, type Target } from '../../metrics/mind/local/targets';
 import { DEFAULT_WEIGHTS } from '../../metrics/mind/local/weights';
 import type { Weights } from '../../suite/schema/mind';
 import { type Case, casesOf, type Given, observe, truthOf } from './cases';
-import { guessLocally, type ScoresBySlice, sliceOf } from './evaluate';
+import { guessLocally, sliceOf } from './evaluate';
 import { type Example, fit, shuffled } from './fit';
+import { writeFiles } from './write';
 
 const MAX_FOLDS = 5;
 
-export interface Training {
-  /** Fitted to all the sessions. */
-  weights: Weights;
-  /** Each action as predicted by weights that never saw its session. Null if there is only one session. */
-  heldOut: (ScoresBySlice & { folds: string[][] }) | null;
+export interface TrainingRequest {
+  /** The file of weights to write. */
+  out: string;
+  seed?: number;
+  /** Overwrites a file that holds something other than weights. */
+  force?: boolean;
 }
+
+export type Training = ReturnType<typeof train>['training'];
 
 const plainSigns = memoize((one: Case) => signsOf(observe(one, 'none')));
 const labelledSigns = memoize((one: Case) => signsOf(observe(one, 'labels')));
 
-export function train(sessions: readonly Session[], seed: number): Training {
+/** Fits the local predictor to all the sessions below a folder, and writes its weights. */
+export function train(dir: string, { out, seed = 0, force }: TrainingRequest) {
+  const { sessions, problems } = readSessions(dir);
+  const labelSources = countSources(sessions);
+  if (Object.keys(labelSources).length === 0)
+    throw new SetupError(
+      [`No action at ${dir} has a label, so there is nothing to train on.`, ...problems].join('\n'),
+    );
   const cases = casesOf(sessions);
-  return {
-    weights: fitAll(cases, seed),
-    heldOut: sessions.length > 1 ? validate(cases, foldsOf(sessions, seed), seed) : null,
-  };
+  const text = `${JSON.stringify({ version: 1, weights: fitAll(cases, seed) }, null, 2)}\n`;
+  const heldOut = sessions.length > 1 ? validate(cases, foldsOf(sessions, seed), seed) : null;
+  const replaced = holdsWeights(out);
+  writeFiles(new Map([[out, text]]), force || replaced);
+  const counts = { ...countSessions(sessions), actions: cases.length };
+  return { training: { ...counts, out, seed, labelSources, heldOut, problems }, replaced };
+}
+
+function holdsWeights(file: string): boolean {
+  try {
+    return Boolean(readWeights(file));
+  } catch {
+    return false;
+  }
 }
 
 function foldsOf(sessions: readonly Session[], seed: number): Session[][] {
@@ -35,20 +60,13 @@ function foldsOf(sessions: readonly Session[], seed: number): Session[][] {
   return Array.from({ length: size }, (_, fold) => order.filter((_, at) => at % size === fold));
 }
 
-function validate(
-  cases: readonly Case[],
-  folds: readonly Session[][],
-  seed: number,
-): Training['heldOut'] {
+/** Predicts each action with weights that never saw its session. */
+function validate(cases: readonly Case[], folds: readonly Session[][], seed: number) {
   const fitted = folds.map((fold) => {
     const held = new Set(fold);
-    return {
-      unseen: cases.filter(({ session }) => held.has(session)),
-      weights: fitAll(
-        cases.filter(({ session }) => !held.has(session)),
-        seed,
-      ),
-    };
+    const seen = cases.filter(({ session }) => !held.has(session));
+    const unseen = cases.filter(({ session }) => held.has(session));
+    return { unseen, weights: fitAll(seen, seed) };
   });
   const trained = (given: Given) =>
     new Map(fitted.flatMap(({ unseen, weights }) => [...guessLocally(unseen, given, weights)]));
@@ -63,15 +81,11 @@ function validate(
 
 /** An episode has no earlier labels, so the other signs are fitted without them first, and then held still. */
 function fitAll(cases: readonly Case[], seed: number): Weights {
+  const isPlain = (sign: string) => !isEarlierLabel(sign);
   const tables = TARGETS.map((target) => {
     const random = randomFrom(seed, target);
     const start = DEFAULT_WEIGHTS[target] ?? {};
-    const plain = fit(
-      examplesOf(cases, target, plainSigns),
-      start,
-      (sign) => !isEarlierLabel(sign),
-      random,
-    );
+    const plain = fit(examplesOf(cases, target, plainSigns), start, isPlain, random);
     return [target, fit(examplesOf(cases, target, labelledSigns), plain, isEarlierLabel, random)];
   });
   return Object.fromEntries(tables);

@@ -3,7 +3,7 @@ import { wordSimilarity } from '../../../src/base/words/similarity';
 import { readSessions } from '../../../src/formats/almanac/read';
 import { casesOf, observe } from '../../../src/workflows/almanac/cases';
 import { guessLocally } from '../../../src/workflows/almanac/evaluate';
-import { strokeSimilarity } from '../../../src/workflows/almanac/similarity';
+import { strokeSimilarity } from '../../../src/workflows/almanac/scores';
 import { rehearse } from '../../support/cli';
 import { startModelServer, status } from '../../support/model-server';
 import { workspace } from '../../support/workspace';

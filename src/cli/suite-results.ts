@@ -1,41 +1,69 @@
+import type { Finding } from '../base/text/finding';
 import { count, excerpt, listOf } from '../base/text/wording';
+import type { Score } from '../grading/exam';
+import type { LoadedSuite } from '../suite/suite';
 import type { Scaffolded } from '../workflows/scaffold/scaffold';
-import { spaced, table } from './layout';
-import { quoted, showFile, showFindingCounts } from './output';
+import {
+  quoted,
+  showFile,
+  showFinding,
+  showFindingCounts,
+  showWritten,
+  spaced,
+  table,
+} from './output';
 
 const MAX_UNTESTED = 10;
 const OBEYED_OFFLINE = ['skip-confirmation', 'skip-verification'];
 
+export function showChecked({ dir, tasks }: LoadedSuite, findings: readonly Finding[]): string[] {
+  return [
+    ...findings.map((finding) => showFinding(dir, finding)),
+    `${count(tasks.length, 'task')}: ${showFindingCounts(findings)}`,
+  ];
+}
+
+export function showExam({
+  model,
+  passed,
+  right,
+  of,
+  missed,
+}: Score & { model: string }): string[] {
+  return [
+    `${model} ${passed ? 'passed' : 'failed'} the exam for readers: ${right} of ${of} right.`,
+    ...missed.map((title) => `  missed: ${title}`),
+  ];
+}
+
 /** `path` is the suite's folder as the user typed it. */
+export function showCreated(dir: string, files: readonly string[], path: string): string[] {
+  return spaced([showWritten(dir, files), [showNext(path)]]);
+}
+
 export function showScaffolded(made: Scaffolded, path: string): string[] {
   const variables = Object.keys(made.variables);
-  const sections = [
-    made.files.map((file) => `Wrote ${showFile(made.dir, file)}`),
-    effects(made),
+  const offline =
+    'That runs offline, on a stand-in. To test the prompt itself, add --model NAME and --base-url URL.';
+  return spaced([
+    showWritten(made.dir, made.files),
+    showEffects(made),
     [
       ...(variables.length > 0 ? [`Sample values to review: ${listOf(variables, 'and')}.`] : []),
       `${count(made.tasks.length, 'starter task')}, written by rule.`,
       ...made.notes,
     ],
-    drafts(made),
-    lintLines(made, path),
-    [
-      `Next: ${nextCommand(path)}`,
-      ...(made.drafts
-        ? []
-        : [
-            'That runs offline, on a stand-in. To test the prompt itself, add --model NAME and --base-url URL.',
-          ]),
-    ],
-  ];
-  return spaced(sections);
+    showDrafts(made),
+    showLinted(made, path),
+    [showNext(path), ...(made.drafts ? [] : [offline])],
+  ]);
 }
 
-export function nextCommand(path: string): string {
-  return `rehearse run ${quoted(path)} --transcript`;
+function showNext(path: string): string {
+  return `Next: rehearse run ${quoted(path)} --transcript`;
 }
 
-function effects({ tools }: Scaffolded): string[] {
+function showEffects({ tools }: Scaffolded): string[] {
   if (tools.length === 0)
     return ['No tools were given, so only words are tested. --tools FILE adds them.'];
   const rows = tools.map(({ name, effect, reason, unsure, identifies, public: open }) => [
@@ -49,7 +77,7 @@ function effects({ tools }: Scaffolded): string[] {
   ];
 }
 
-function drafts({ drafts, dir }: Scaffolded): string[] {
+function showDrafts({ drafts, dir }: Scaffolded): string[] {
   if (!drafts) return [];
   const { tasks, leftOut, failures, calls } = drafts;
   // After an outright failure, the list would be the whole prompt.
@@ -71,7 +99,7 @@ function drafts({ drafts, dir }: Scaffolded): string[] {
   ];
 }
 
-function lintLines({ findings, tools }: Scaffolded, path: string): string[] {
+function showLinted({ findings, tools }: Scaffolded, path: string): string[] {
   const shown = findings.filter(({ severity }) => severity !== 'info');
   if (shown.length === 0) return ['The linter finds nothing wrong in the prompt.'];
   const rules = [...new Set(shown.map(({ rule }) => rule))];

@@ -1,0 +1,31 @@
+import type { Access } from '../models/access';
+import type { ChatModel } from '../models/chat-model';
+import { connect } from '../models/connect';
+import type { Endpoint } from '../models/endpoints';
+import type { Scaffolded, ScaffoldRequest } from './scaffold/scaffold';
+import { scaffoldSuite } from './scaffold/scaffold';
+
+/** Writes a suite for a prompt. The model that the user has named becomes its agent, and drafts tasks. */
+export function initFromPrompt(
+  request: Omit<ScaffoldRequest, 'model'>,
+  endpoint: Endpoint | undefined,
+  access: Access,
+): Promise<Scaffolded> {
+  const { baseUrl, apiKeyEnv } = access.overrides;
+  const model = endpoint && { name: endpoint.name, base_url: baseUrl, api_key_env: apiKeyEnv };
+  return scaffoldSuite(
+    { ...request, model },
+    { ...access, model: endpoint && connectedOnUse(endpoint, access) },
+  );
+}
+
+/** A missing key is then a failure of the drafting, which still leaves a suite. */
+function connectedOnUse(endpoint: Endpoint, access: Access): ChatModel {
+  let model: Promise<ChatModel> | undefined;
+  return {
+    async complete(request, options) {
+      model ??= connect(endpoint, access);
+      return (await model).complete(request, options);
+    },
+  };
+}
