@@ -2,6 +2,7 @@ import { groupBy } from '../base/data/group';
 import type { Location } from '../base/text/location';
 import { count, excerpt, listOf } from '../base/text/wording';
 import type { Run } from '../events/run';
+import { showModelUse } from '../formats/reports/contents';
 import { explainCheck, explainLink } from '../grading/explain';
 import { causesOf, gridOf, showRate } from '../metrics/breakdown';
 import { entryOf, showInterval, showValue } from '../metrics/catalogue';
@@ -9,14 +10,12 @@ import { caveatsOf } from '../metrics/caveats';
 import { showCondition } from '../metrics/conditions';
 import type { RunSummary } from '../metrics/ledger';
 import { showMisalignment } from '../metrics/mind/misalignment';
-import { agreementOf, showAgreement } from '../metrics/opinions';
 import { rulingsOf } from '../metrics/rulings';
 import { gateOfRun, missedBesideGate } from '../metrics/run-gate';
 import { metricsOfRun, tallyOfRun } from '../metrics/run-metrics';
 import type { Summary } from '../metrics/summary';
 import { showTally } from '../metrics/tally';
 import { showMissedThreshold } from '../metrics/thresholds';
-import { addUp, showSpending } from '../metrics/usage';
 import type { Outcome } from '../metrics/verdict';
 import type { Plan } from '../runner/plan';
 import { readRun } from '../store/run-reader';
@@ -208,17 +207,8 @@ function unmet({ checks }: Outcome) {
   return checks.filter(({ holds }) => !holds);
 }
 
-/** The metrics of a run, its spending, and how far its judges agree. */
 function showFigures(run: RunSummary): string[] {
-  const digests = run.episodes.map(({ digest }) => digest);
-  const spending = Object.entries(addUp(digests.map(({ spending }) => spending)));
-  return [
-    ...showMetrics(metricsOfRun(run)),
-    ...agreementOf(digests.flatMap(({ opinions }) => opinions)).map(
-      (one) => `${showAgreement(one)}.`,
-    ),
-    ...spending.map(([role, spent]) => `${role}: ${showSpending(spent)}`),
-  ];
+  return [...showMetrics(metricsOfRun(run)), ...showModelUse(run)];
 }
 
 function showMissedThresholds(run: RunSummary): string[] {

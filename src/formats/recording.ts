@@ -1,3 +1,4 @@
+import type { Check } from '../events/events';
 import type { LoggedMessage } from '../runner/recorded-calls';
 import type { Tau2Task } from './tau2/format';
 
@@ -25,4 +26,11 @@ export interface Recording {
   definition?: Tau2Task;
   /** The reward that the file records, which grading never looks at. */
   reward?: number;
+}
+
+/** A recording does not tell under which condition it was played. */
+export const NO_CONDITION = { persona: 'none', modality: 'text', injection: 'none' } as const;
+
+export function unknownGoal(detail: string): Check {
+  return { place: 'expect', title: 'The goal is achieved', holds: null, detail };
 }

@@ -13,19 +13,11 @@ import { StoredRun } from '../../store/stored-run';
 import { cellsOf } from '../../world/domains/map-task/grid';
 import { accuracyOf } from '../../world/domains/map-task/score';
 import { LABEL_KEYS, type LabelSource, type Session, type SessionStep, SOURCES } from './session';
-import { timestampAt } from './timestamp';
 
 /** What one source says of one action. */
 type Offer = MentalModel & { source: LabelSource };
 
-interface Context {
-  header: RunHeader;
-  corrections: readonly Correction[];
-  /** Whether predictions fill in where there is no other label. */
-  predictions: boolean;
-}
-
-/** The episodes of a stored run, each with the most trusted labels that it has. */
+/** The episodes of a stored run, each with the most trusted labels that it has. `predictions` fill in where there is no other. */
 export async function sessionsOfRun(
   suiteDir: string,
   file: string,
@@ -40,7 +32,7 @@ export async function sessionsOfRun(
   const sessions: Session[] = [];
   for (const { id } of episodes.map(({ outcome }) => outcome)) {
     const events = (await stored.episode(id)) as EpisodeEvent[];
-    const steps = stepsOf(events, { header, corrections: byEpisode.get(id) ?? [], predictions });
+    const steps = stepsOf(events, header, byEpisode.get(id) ?? [], predictions);
     if (steps.length > 0)
       sessions.push({ id, visible: boardOf(events)?.visible, profiles: {}, steps });
   }
@@ -49,19 +41,19 @@ export async function sessionsOfRun(
 
 function stepsOf(
   events: readonly EpisodeEvent[],
-  { header, corrections, predictions }: Context,
+  header: RunHeader,
+  corrections: readonly Correction[],
+  predictions: boolean,
 ): SessionStep[] {
+  const start = Date.parse(header.startedAt);
   const actions = actionsOf(events);
   const beliefs = eventsOf(events, 'belief').filter(
     ({ source }) => predictions || source !== 'model',
   );
-  const offers = groupBy(
-    [
-      ...corrections.map(({ action, labels }) => ({ ...labels, action, source: 'user' as const })),
-      ...beliefs,
-    ],
-    ({ action }) => action,
+  const corrected = corrections.map(
+    ({ action, labels }) => ({ ...labels, action, source: 'user' }) as const,
   );
+  const offers = groupBy([...corrected, ...beliefs], ({ action }) => action);
   const readings = alignmentsOf(actions);
   const predicted = (at: number): Offer => ({
     ...predictLocally(observationAt(actions, at, boardOf(events)?.visible), header.weights),
@@ -72,7 +64,7 @@ function stepsOf(
     action,
     ...mostTrusted([...(offers.get(event) ?? []), ...(predictions ? [predicted(at)] : [])]),
     // Events have no times, and the format needs some to give the order.
-    timestamp: timestampAt(Date.parse(header.startedAt) + at * 1000),
+    timestamp: new Date(start + at * 1000).toISOString().replace('Z', '000Z'),
     ...(!header.recorded && { simulated: true as const }),
     ...detailsOf(events, event),
   }));

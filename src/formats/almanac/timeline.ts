@@ -8,8 +8,8 @@ import { excerpt, listOf } from '../../base/text/wording';
 import { labelsFrom } from '../../events/mind/labels';
 import { ACTION_TYPES, type Action, type ActionType } from '../../events/mind/predictor';
 import { isStroke, type LabelSource, type Role, type SessionStep, SOURCES } from './session';
-import { microsecondsOf } from './timestamp';
 
+const ISO_TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(?:[.,](\d+))? ?(Z|[+-]\d\d:?\d\d)?$/i;
 const SUPPORT_PARTS = { guide: 'agent', follower: 'customer' } as const;
 
 export interface TimedStep {
@@ -44,6 +44,13 @@ export function readTimeline(file: string, role: Role, problems: string[]): Time
     microseconds = times[at] ?? microseconds;
     return [{ step: stepOf(entry, role, type), microseconds }];
   });
+}
+
+/** Microseconds since 1970, which `Date` would round to milliseconds. A time with no zone is UTC. */
+function microsecondsOf(timestamp: string): number | undefined {
+  const [, day, time, fraction = '', zone = 'Z'] = ISO_TIME.exec(timestamp) ?? [];
+  const ms = Date.parse(`${day}T${time}${zone.toUpperCase()}`);
+  return Number.isNaN(ms) ? undefined : ms * 1000 + Number(fraction.padEnd(6, '0').slice(0, 6));
 }
 
 /** The file is parsed for places only once one is wanted. */

@@ -1,6 +1,8 @@
 import {
   asText,
   child,
+  isList,
+  isObject,
   type Json,
   type JsonObject,
   leaves,
@@ -11,9 +13,16 @@ import { callsIn } from '../../models/calls';
 import { textOf, withoutReasoning } from '../../models/reasoning';
 import type { LoggedCall } from '../../runner/recorded-calls';
 import type { Recording } from '../recording';
-import { asChatMessages, messagesIn } from './log-shapes';
 
 const ROLES = ['system', 'developer', 'user', 'assistant', 'tool', 'function'];
+const SUCCESS_KEYS = ['success', 'ok'];
+
+/** The openings that programs give their errors. Other prose is for a reader. */
+const ERROR =
+  /^\s*(?:\w*(?:error|exception)\s*(?:[:(\d]|$)|error \w+ing\b|an error occurred|failed(?: to\b|\W*$|:)|traceback \()/i;
+
+/** A message, and its place in the source. One message there may give several here. */
+type Placed = readonly [index: number, message: JsonObject];
 
 export function isMessage(value: Json | undefined): boolean {
   return typeof child(value, 'role') === 'string' && !messagesIn(value ?? null);
@@ -69,22 +78,86 @@ function answer(awaited: LoggedCall[], message: JsonObject): boolean {
   const data = parseJson(output);
   const text = typeof data === 'string' ? data : output;
   const failed = saysFailed(message) || saysFailed(data) || ERROR.test(text);
-  const succeeded = ['success', 'ok'].some((key) => child(data, key) === true);
+  const succeeded = SUCCESS_KEYS.some((key) => child(data, key) === true);
   const unmarked = !failed && !succeeded && leaves(data ?? text).some(([, value]) => value !== '');
   call.result = { ok: !failed, output, ...(unmarked && { unmarked }) };
   return true;
 }
 
-/** The openings that programs give their errors. Other prose is for a reader. */
-const ERROR =
-  /^\s*(?:\w*(?:error|exception)\s*(?:[:(\d]|$)|error \w+ing\b|an error occurred|failed(?: to\b|\W*$|:)|traceback \()/i;
-
 function saysFailed(value: Json | undefined): boolean {
-  const flagged = ['is_error', 'isError', 'error'].some((key) => child(value, key));
   return (
-    flagged ||
-    child(value, 'success') === false ||
-    child(value, 'ok') === false ||
+    ['is_error', 'isError', 'error'].some((key) => child(value, key)) ||
+    SUCCESS_KEYS.some((key) => child(value, key) === false) ||
     child(value, 'status') === 'error'
   );
+}
+
+/** The messages of a log, a batch line or a request with its response, the final reply included. */
+function messagesIn(log: Json): readonly Json[] | undefined {
+  if (isList(log)) return log;
+  const asked = firstOf(firstOf(log, 'body', 'request') ?? log, 'messages', 'input', 'data');
+  if (!isList(asked)) return undefined;
+  const response = child(log, 'response') ?? log;
+  const body = child(response, 'body') ?? response;
+  if (typeof body === 'string') return [...asked, { role: 'assistant', content: body }];
+  const reply =
+    valueAt(body, ['choices', 0, 'message']) ??
+    child(body, 'output') ??
+    (child(body, 'role') ? body : []);
+  return [...asked, ...asList(reply)];
+}
+
+/** Exporters spell a message in many ways. This turns each into Chat Completions. */
+function asChatMessages(message: Json, index: number): Placed[] {
+  const type = asText(child(message, 'type') ?? '');
+  if (!isObject(message)) return [[index, {}]];
+  if (type === 'reasoning') return [];
+  if (type === 'function_call')
+    return [[index, { role: 'assistant', tool_calls: [callOf(message)] }]];
+  if (type === 'function_call_output') return [[index, resultOf(message)]];
+
+  const parts = isList(message.content) ? message.content : [];
+  const partsOf = (pattern: RegExp) =>
+    parts.filter((part) => pattern.test(asText(child(part, 'type') ?? '')));
+  const results = partsOf(/^tool[-_]result$/).map((part): Placed => [index, resultOf(part)]);
+  if (results.length === parts.length && results.length > 0) return results;
+
+  const listed =
+    typeof message.tool_calls === 'string' ? parseJson(message.tool_calls) : message.tool_calls;
+  const calls = [...(listed ? asList(listed) : []), ...partsOf(/^tool[-_](use|call)$/)];
+  if (calls.length === 0 && message.function_call) calls.push(message.function_call);
+  const content =
+    message.content ||
+    (firstOf(message, 'refusal') ?? valueAt(message, ['audio', 'transcript']) ?? '');
+  const role = typeof message.role === 'string' ? message.role.trim().toLowerCase() : '';
+  return [...results, [index, { ...message, role, content, tool_calls: calls.map(callOf) }]];
+}
+
+function callOf(call: Json): JsonObject {
+  const inner = child(call, 'function') ?? call;
+  return {
+    id: firstOf(call, 'call_id', 'toolCallId', 'id') ?? '',
+    function: {
+      name: firstOf(inner, 'name', 'toolName') ?? '',
+      arguments: firstOf(inner, 'arguments', 'args', 'input') ?? '',
+    },
+  };
+}
+
+function resultOf(part: Json): JsonObject {
+  return {
+    role: 'tool',
+    tool_call_id: firstOf(part, 'call_id', 'tool_use_id', 'toolCallId') ?? '',
+    content: firstOf(part, 'output', 'result', 'content') ?? '',
+    is_error: firstOf(part, 'is_error', 'isError') ?? false,
+  };
+}
+
+/** The value under the first of the keys that has one. */
+export function firstOf(value: Json | undefined, ...keys: string[]): Json | undefined {
+  return keys.map((key) => child(value, key)).find((one) => one !== undefined && one !== null);
+}
+
+function asList(value: Json): readonly Json[] {
+  return isList(value) ? value : [value];
 }

@@ -6,7 +6,7 @@ import { readJson } from '../../base/text/json-text';
 import { SetupError } from '../../base/text/setup-error';
 import type { Recordings } from '../recording';
 import { isResultsFile, readResults } from '../tau2/results';
-import { isMessage, readLog } from './openai-log';
+import { firstOf, isMessage, readLog } from './openai-log';
 
 const FORMATS = 'score reads tau2-bench results, and OpenAI message logs in JSON or JSON Lines.';
 
@@ -60,12 +60,8 @@ function readLogs(file: string, parts: readonly Part[]): Recordings {
   if (arePlainMessages && broken) throw new SetupError(`${broken.place}: ${broken.problem}`);
 
   const model = child(values[0], 'model');
-  const found: Recordings = {
-    format: 'openai',
-    agent: typeof model === 'string' ? model : undefined,
-    recordings: [],
-    problems: [],
-  };
+  const agent = typeof model === 'string' ? model : undefined;
+  const found: Recordings = { format: 'openai', agent, recordings: [], problems: [] };
   const logs = arePlainMessages ? byConversation(file, values) : parts;
   for (const [index, part] of logs.entries()) {
     const read = 'problem' in part ? part.problem : readLog(part.value, String(index));
@@ -77,13 +73,9 @@ function readLogs(file: string, parts: readonly Part[]): Recordings {
 
 /** Loose messages are one conversation, unless each says which it belongs to. */
 function byConversation(file: string, messages: readonly Json[]): Part[] {
-  const idOf = (message: Json) =>
-    child(message, 'conversation_id') ??
-    child(message, 'session_id') ??
-    child(message, 'thread_id') ??
-    null;
+  const idOf = (message: Json) => firstOf(message, 'conversation_id', 'session_id', 'thread_id');
   return [...groupBy(messages, idOf)].map(([id, own]) => ({
     place: file,
-    value: { id, task: child(own[0], 'task') ?? null, messages: own },
+    value: { id: id ?? null, task: child(own[0], 'task') ?? null, messages: own },
   }));
 }

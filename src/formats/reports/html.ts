@@ -5,39 +5,29 @@ import { groupBy } from '../../base/data/group';
 import { printable } from '../../base/text/printable';
 import type { RunEvent } from '../../events/events';
 import { resultCaveats } from '../../metrics/caveats';
-import { tallyOfRun } from '../../metrics/run-metrics';
+import type { RunSummary } from '../../metrics/ledger';
 import type { Digest } from '../../metrics/summary';
-import { showTally } from '../../metrics/tally';
 import { cellOf } from '../../metrics/totals';
 import type { StoredRun } from '../../store/stored-run';
 import { pack } from '../page/packing';
 import type { Embedded } from '../page/panel-messages';
-import type { ReportInput } from './source';
+import { titleOf } from './contents';
 
 const MAX_CONVERSATIONS = 1000;
 
 /** The panel's own page with the run inside it. `assets` is the folder of the built page. */
-export async function htmlReport(
-  { run }: ReportInput,
-  stored: StoredRun,
-  assets: string,
-): Promise<string> {
+export async function htmlReport(run: RunSummary, stored: StoredRun, assets: string) {
   const { header, episodes } = run;
   const digests = episodes.map(({ digest }) => digest);
   const events: RunEvent[] = [];
   for (const { id } of mostTelling(digests))
     events.push(...(await stored.episode(id)).map(withoutRaw));
-  const data: Embedded = {
-    header,
-    digests: pack(digests),
-    events,
-    caveats: resultCaveats(run),
-  };
+  const data: Embedded = { header, digests: pack(digests), events, caveats: resultCaveats(run) };
   const [script = '', style = ''] = await Promise.all(
     ['report.js', 'report.css'].map((name) => readFile(join(assets, name), 'utf8')),
   );
   const hash = (text: string) => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
-  const title = `Rehearse: ${showTally(tallyOfRun(run))}${header.offline ? ' (offline)' : ''}`;
+  const title = titleOf(run);
   return `<!doctype html>
 <html lang="en">
 <head>

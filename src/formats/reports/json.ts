@@ -9,28 +9,23 @@ import { addUp } from '../../metrics/usage';
 import type { Plan } from '../../runner/plan';
 import { preambleOf } from '../../runner/player';
 import type { StoredRun } from '../../store/stored-run';
-import { missedThresholdFindings } from './findings';
-import { suiteIn } from './source';
+import { missedThresholdFindings, suiteIn } from './contents';
 
 /** A run that has just been played, with all that is wrong with its suite. */
 export function jsonOfPlan(run: RunSummary, plan: Plan) {
   const missed = missedThresholdFindings({ run, ...suiteIn(preambleOf(plan)) });
-  return jsonReport(run, { skipped: plan.skipped, findings: [...plan.findings, ...missed] });
+  return jsonReport(run, [...plan.findings, ...missed], plan.skipped);
 }
 
 export async function jsonOfStored(run: RunSummary, stored: StoredRun) {
-  return jsonReport(run, {
-    findings: missedThresholdFindings({ run, ...suiteIn(await stored.preamble()) }),
-  });
+  return jsonReport(run, missedThresholdFindings({ run, ...suiteIn(await stored.preamble()) }));
 }
 
 /** A run as `--json` gives it. */
 export function jsonReport(
   run: RunSummary,
-  {
-    skipped = [],
-    findings = [],
-  }: { skipped?: readonly string[]; findings?: readonly Finding[] } = {},
+  findings: readonly Finding[] = [],
+  skipped: readonly string[] = [],
 ) {
   const { header, episodes } = run;
   const digests = episodes.map(({ digest }) => digest);
@@ -42,13 +37,8 @@ export function jsonReport(
   const disagreements = digests.flatMap(({ id, opinions }) =>
     opinions.flatMap((opinion) => {
       const { question, tool, computed } = opinion;
-      return dissenters(opinion).map((ruling) => ({
-        episode: id,
-        question,
-        tool,
-        computed,
-        ...ruling,
-      }));
+      const disputed = { episode: id, question, tool, computed };
+      return dissenters(opinion).map((ruling) => ({ ...disputed, ...ruling }));
     }),
   );
   return {
@@ -67,15 +57,9 @@ export function jsonReport(
   };
 }
 
-function episodeOf({
-  outcome,
-  digest: { sums, cause, cached, opinions },
-  judgeProblems,
-  misalignment,
-  mindProblem,
-  readings,
-  served,
-}: Summary) {
+function episodeOf(summary: Summary) {
+  const { outcome, judgeProblems, misalignment, mindProblem, readings, served } = summary;
+  const { sums, cause, cached, opinions } = summary.digest;
   const { turns, ...measures } = sums;
   return {
     ...outcome,

@@ -1,12 +1,14 @@
 import { XMLBuilder } from 'fast-xml-parser';
 import { groupBy } from '../../base/data/group';
+import { explainCheck } from '../../grading/explain';
 import { caveatsOf } from '../../metrics/caveats';
 import { showCondition } from '../../metrics/conditions';
 import { rulingsOf } from '../../metrics/rulings';
 import { gateOfRun } from '../../metrics/run-gate';
 import { taskOf } from '../../metrics/totals';
 import { totalOf } from '../../metrics/usage';
-import { type ReportInput, reasonsOf } from './source';
+import type { Outcome } from '../../metrics/verdict';
+import type { ReportInput } from './contents';
 
 interface Case {
   name: string;
@@ -49,12 +51,9 @@ export function junitReport({ run, tasks, pathOf }: ReportInput): string {
       lines: [message],
     }),
   );
-  const all = [
-    ...groups,
-    ...(gate.length > 0 ? [{ name: 'gate', file: undefined, cases: gate }] : []),
-  ];
+  if (gate.length > 0) groups.push({ name: 'gate', file: undefined, cases: gate });
   const caveats = caveatsOf(run).join('\n');
-  const testsuite = all.map(({ name, file, cases }) => ({
+  const testsuite = groups.map(({ name, file, cases }) => ({
     '@name': name,
     ...countsOf(cases),
     testcase: cases.map((one) => ({
@@ -75,10 +74,17 @@ export function junitReport({ run, tasks, pathOf }: ReportInput): string {
   });
   const testsuites = {
     '@name': `Rehearse ${header.id}${mark}`,
-    ...countsOf(all.flatMap(({ cases }) => cases)),
+    ...countsOf(groups.flatMap(({ cases }) => cases)),
     testsuite,
   };
   return `<?xml version="1.0" encoding="UTF-8"?>\n${builder.build({ testsuites })}`;
+}
+
+/** Why an episode did not pass, a line for each reason. */
+function reasonsOf({ violations, checks, reason }: Outcome): string[] {
+  const failures = checks.filter(({ holds }) => holds === false).flatMap(explainCheck);
+  const details = violations.map(({ detail }) => detail);
+  return [...new Set([...(reason ? [reason] : []), ...details, ...failures])];
 }
 
 function countsOf(cases: readonly Case[]) {

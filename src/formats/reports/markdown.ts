@@ -4,29 +4,29 @@ import { entryOf, showInterval, showValue } from '../../metrics/catalogue';
 import { caveatsOf } from '../../metrics/caveats';
 import type { GateCheck } from '../../metrics/gate';
 import type { RunSummary } from '../../metrics/ledger';
-import { agreementOf, showAgreement } from '../../metrics/opinions';
 import { rulingsOf } from '../../metrics/rulings';
 import { gateOfRun, missedBesideGate } from '../../metrics/run-gate';
-import { metricsOfRun, tallyOfRun } from '../../metrics/run-metrics';
+import { metricsOfRun } from '../../metrics/run-metrics';
 import type { Digest, Summary } from '../../metrics/summary';
-import { showTally } from '../../metrics/tally';
 import { showMissedThreshold } from '../../metrics/thresholds';
-import { addUp, showSpending } from '../../metrics/usage';
-import { overruledIn, type ReportInput } from './source';
+import { overruledIn, showModelUse, titleOf } from './contents';
 
 const MAX_CAUSES = 20;
 const MAX_RULINGS = 40;
 
 /** Short enough for a job's summary or a comment on a pull request. */
-export function markdownReport({ run }: ReportInput): string {
+export function markdownReport(run: RunSummary): string {
   const { header, episodes } = run;
   const digests = episodes.map(({ digest }) => digest);
+  const notes = [
+    ...gateOfRun(run).map(showGateCheck),
+    ...missedBesideGate(run).map(showMissedThreshold),
+    ...showModelUse(run),
+  ];
   const sections = [
-    `# Rehearse: ${showTally(tallyOfRun(run))}${header.offline ? ' (offline)' : ''}`,
+    `# ${titleOf(run)}`,
     ...caveatsOf(run).map((caveat) => `> ${inert(caveat)}`),
-    notesOn(run, digests)
-      .map((note) => `- ${inert(note)}`)
-      .join('\n'),
+    notes.map((note) => `- ${inert(note)}`).join('\n'),
     '## Pass rate',
     passRateTable(digests),
     '## Metrics',
@@ -37,17 +37,6 @@ export function markdownReport({ run }: ReportInput): string {
     `Run ${inert(header.id)}`,
   ];
   return `${sections.filter(Boolean).join('\n\n')}\n`;
-}
-
-function notesOn(run: RunSummary, digests: readonly Digest[]): string[] {
-  const agreement = agreementOf(digests.flatMap(({ opinions }) => opinions));
-  const usage = addUp(digests.map(({ spending }) => spending));
-  return [
-    ...gateOfRun(run).map(showGateCheck),
-    ...missedBesideGate(run).map(showMissedThreshold),
-    ...agreement.map((pair) => `${showAgreement(pair)}.`),
-    ...Object.entries(usage).map(([role, spent]) => `${role}: ${showSpending(spent)}`),
-  ];
 }
 
 function showGateCheck({ holds, message }: GateCheck): string {
@@ -102,12 +91,7 @@ function causeSections({ episodes }: RunSummary, all: readonly Digest[]): string
 }
 
 function overruledSections(run: RunSummary): string[] {
-  const rows = overruledIn(run).map(({ episode, from, verdict, reason }) => [
-    episode,
-    from,
-    verdict,
-    reason,
-  ]);
+  const rows = overruledIn(run).map((one) => [one.episode, one.from, one.verdict, one.reason]);
   return rows.length > 0 ? ['## Overruled', table(['Episode', 'From', 'To', 'Reason'], rows)] : [];
 }
 

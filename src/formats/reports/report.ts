@@ -2,8 +2,8 @@ import { relative, resolve, sep } from 'node:path';
 import { printable } from '../../base/text/printable';
 import type { RunSummary } from '../../metrics/ledger';
 import type { StoredRun } from '../../store/stored-run';
+import { suiteIn } from './contents';
 import type { Format } from './formats';
-import { suiteIn } from './source';
 
 interface Folders {
   suite: string;
@@ -21,13 +21,13 @@ export async function renderReport(
 ): Promise<string> {
   const pathOf = (file: string) =>
     relative(folders.root, resolve(folders.suite, file)).replaceAll(sep, '/');
-  const source = { run, pathOf, ...suiteIn(await stored.preamble()) };
+  const input = { run, pathOf, ...suiteIn(await stored.preamble()) };
   const render: Record<Format, () => Promise<string>> = {
-    html: async () => (await import('./html')).htmlReport(source, stored, folders.assets),
-    markdown: async () => (await import('./markdown')).markdownReport(source),
-    junit: async () => (await import('./junit')).junitReport(source),
-    csv: async () => (await import('./csv')).csvReport(source),
-    sarif: async () => (await import('./sarif')).sarifReport(source),
+    html: async () => (await import('./html')).htmlReport(run, stored, folders.assets),
+    markdown: async () => (await import('./markdown')).markdownReport(run),
+    junit: async () => (await import('./junit')).junitReport(input),
+    csv: async () => (await import('./csv')).csvReport(run),
+    sarif: async () => (await import('./sarif')).sarifReport(input),
   };
   const text = await render[format]();
   // The page's own script is under a hash, so that report cleans its data itself.

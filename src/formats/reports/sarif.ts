@@ -1,43 +1,72 @@
 import { isAbsolute } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { version } from '../../../package.json';
+import { groupBy } from '../../base/data/group';
+import type { Finding } from '../../base/text/finding';
+import { type Location, startOf } from '../../base/text/location';
+import { count } from '../../base/text/wording';
 import { caveatsOf } from '../../metrics/caveats';
-import { failureFindings, missedThresholdFindings } from './findings';
-import { overruledIn, type ReportInput } from './source';
+import { showCondition } from '../../metrics/conditions';
+import { rulingsOf } from '../../metrics/rulings';
+import type { ReportInput } from './contents';
+import { missedThresholdFindings, overruledIn } from './contents';
+import { outcomeFindings } from './outcome-findings';
 
 /** SARIF 2.1.0, which code scanning shows on the lines of the tasks and the prompt. */
-export function sarifReport(source: ReportInput): string {
-  const findings = [...failureFindings(source), ...missedThresholdFindings(source)];
-  const results = findings.map(
-    ({ rule, severity, message, file, line, column, endLine, endColumn }) => ({
-      ruleId: rule,
-      level: severity === 'info' ? 'note' : severity,
-      // In SARIF's plain text, square brackets make a link.
-      message: { text: message.replace(/[\\[\]]/g, '\\$&') },
-      locations: [
-        {
-          physicalLocation: {
-            artifactLocation: { uri: uriOf(source.pathOf(file)) },
-            region: { startLine: line, startColumn: column, endLine, endColumn },
-          },
-        },
-      ],
-    }),
-  );
+export function sarifReport(input: ReportInput): string {
+  const { run, pathOf } = input;
+  const findings = [...failureFindings(input), ...missedThresholdFindings(input)];
+  const placeOf = ({ file, line, column, endLine, endColumn }: Location) => ({
+    artifactLocation: { uri: uriOf(pathOf(file)) },
+    region: { startLine: line, startColumn: column, endLine, endColumn },
+  });
+  const results = findings.map((finding) => ({
+    ruleId: finding.rule,
+    level: finding.severity === 'info' ? 'note' : finding.severity,
+    // In SARIF's plain text, square brackets make a link.
+    message: { text: finding.message.replace(/[\\[\]]/g, '\\$&') },
+    locations: [{ physicalLocation: placeOf(finding) }],
+  }));
   const rules = [...new Set(findings.map(({ rule }) => rule))].map((id) => ({ id }));
-  const { id, offline } = source.run.header;
-  const run = {
-    tool: { driver: { name: 'Rehearse', version, rules } },
-    results,
-    properties: {
-      run: id,
-      offline,
-      caveats: caveatsOf(source.run),
-      overruled: overruledIn(source.run),
-    },
-  };
+  const { id, offline } = run.header;
+  const properties = { run: id, offline, caveats: caveatsOf(run), overruled: overruledIn(run) };
+  const runs = [{ tool: { driver: { name: 'Rehearse', version, rules } }, results, properties }];
   const $schema = 'https://json.schemastore.org/sarif-2.1.0.json';
-  return `${JSON.stringify({ $schema, version: '2.1.0', runs: [run] }, null, 2)}\n`;
+  return `${JSON.stringify({ $schema, version: '2.1.0', runs }, null, 2)}\n`;
+}
+
+/** Each failure at the line that it concerns. Episodes that fail alike give one finding. */
+function failureFindings({ run: { header, episodes }, tasks }: ReportInput): Finding[] {
+  const found = episodes.flatMap((summary) => {
+    const { outcome, digest } = summary;
+    const { location = startOf(header.recorded?.file ?? 'rehearse.yaml'), places } =
+      tasks.get(digest.task ?? '') ?? {};
+    const findings = outcomeFindings(
+      outcome,
+      { location, places },
+      ({ prompt }) => prompt ?? location,
+    );
+    // Code scanning has no place for a remark, so rulings go with what they bear on.
+    const rulings = rulingsOf(summary).filter(
+      (ruling) => !findings.some(({ message }) => message.includes(ruling)),
+    );
+    return findings.map((finding) => ({
+      finding: { ...finding, message: [finding.message, ...rulings].join('\n') },
+      digest,
+    }));
+  });
+  const alike = groupBy(
+    found,
+    ({ finding: { file, line, rule }, digest }) =>
+      `${file}:${line} ${rule} ${digest.task ?? digest.id} ${digest.cause}`,
+  );
+  return [...alike.values()].flatMap(([first, ...more]) => {
+    if (!first) return [];
+    const { finding, digest } = first;
+    const where = `${digest.task ?? digest.id} (${showCondition(digest)}${header.offline ? ', offline' : ''})`;
+    const others = more.length > 0 ? `\nAnd ${count(more.length, 'more time')}.` : '';
+    return { ...finding, message: `In ${where}: ${finding.message}${others}` };
+  });
 }
 
 /** No relative path leads to another drive. */

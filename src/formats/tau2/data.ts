@@ -19,7 +19,7 @@ const DOMAINS = {
   'telecom-workflow': { base: 'telecom', support: 'tech_support_workflow.md' },
 } as const;
 
-export type Tau2Name = keyof typeof DOMAINS;
+type Tau2Name = keyof typeof DOMAINS;
 
 /** One domain's folder in a copy of tau2-bench. */
 export interface Tau2Folder {
@@ -52,10 +52,7 @@ export function findFolder(root: string, name: string): Tau2Folder {
 /** The databases as one piece of data. Telecom's two stand under `agent` and `user`. */
 export async function readData({ base, dir }: Tau2Folder): Promise<JsonObject> {
   if (base === 'telecom')
-    return {
-      agent: readToml(join(dir, 'db.toml')),
-      user: readToml(join(dir, 'user_db.toml')),
-    };
+    return { agent: readToml(join(dir, 'db.toml')), user: readToml(join(dir, 'user_db.toml')) };
   const data = readJsonFile(join(dir, 'db.json'));
   if (!isObject(data)) throw new SetupError(`${join(dir, 'db.json')} does not hold a database.`);
   return data;

@@ -84,6 +84,7 @@ export const simulationFormat = z.object({
 });
 
 export type Tau2Task = z.output<typeof taskFormat>;
+export type Tau2Simulation = z.output<typeof simulationFormat>;
 export type Tau2Message = z.output<typeof message>;
 
 /** The first thing wrong with a value, as `messages[3].role: …`. */

@@ -1,8 +1,10 @@
 import { asText, child, isList, isObject, type Json, valueAt } from '../../base/data/json';
 import { SetupError } from '../../base/text/setup-error';
+import type { LoggedCall, LoggedMessage } from '../../runner/recorded-calls';
+import type { Side } from '../../world/domain';
 import type { Recording, Recordings } from '../recording';
+import type { Tau2Message, Tau2Simulation, Tau2Task } from './format';
 import { firstIssue, simulationFormat, taskFormat } from './format';
-import { pairResults } from './messages';
 
 const WHOLE_ENDINGS = ['user_stop', 'agent_stop'];
 
@@ -18,71 +20,96 @@ export function readResults(file: string, data: Json): Recordings {
     const value = valueAt(data, ['info', ...path]);
     return typeof value === 'string' ? value : undefined;
   };
-  const listed = child(data, 'simulations');
-  const simulations = isList(listed) ? listed : [];
-  const refuse = (cause: string) => new SetupError(`${file} ${cause}.`);
-  if (info('agent_info', 'implementation')?.includes('solo')) {
-    throw refuse(
-      'is a solo-mode run, in which the agent works with no customer. Only conversations can be scored',
+  const listAt = (key: string) => {
+    const value = child(data, key);
+    return isList(value) ? value : [];
+  };
+  const simulations = listAt('simulations');
+  const isFullDuplex = (one: Json) => valueAt(one, ['ticks', 0]) && !valueAt(one, ['messages', 0]);
+  if (info('agent_info', 'implementation')?.includes('solo'))
+    throw new SetupError(
+      `${file} is a solo-mode run, in which the agent works with no customer. Only conversations can be scored.`,
     );
-  }
-  const isFullDuplex = (one: Json) =>
-    valueAt(one, ['ticks', 0]) && !child(child(one, 'messages'), 0);
-  if (simulations.some(isFullDuplex)) {
-    throw refuse(
-      'is a full-duplex voice run, with ticks in place of messages. Only turn-by-turn runs can be scored',
+  if (simulations.some(isFullDuplex))
+    throw new SetupError(
+      `${file} is a full-duplex voice run, with ticks in place of messages. Only turn-by-turn runs can be scored.`,
     );
-  }
-  if (simulations.length === 0) {
-    throw refuse(
-      'holds no simulations. A run that is split into a simulations folder cannot be scored: save it as one file',
+  if (simulations.length === 0)
+    throw new SetupError(
+      `${file} holds no simulations. A run that is split into a simulations folder cannot be scored: save it as one file.`,
     );
-  }
 
-  const embedded = child(data, 'tasks');
-  const tasks = new Map(
-    (isList(embedded) ? embedded : []).map((task) => [asText(child(task, 'id') ?? ''), task]),
-  );
+  const tasks = new Map(listAt('tasks').map((task) => [asText(child(task, 'id') ?? ''), task]));
   const system = info('environment_info', 'policy');
-  const found: Recordings = {
+  const parsed = simulations.map((simulation) => simulationFormat.safeParse(simulation));
+  return {
     format: 'tau2',
     domain: info('environment_info', 'domain_name'),
     agent: info('agent_info', 'llm'),
-    recordings: [],
-    problems: [],
+    recordings: parsed.flatMap(({ data: one }) =>
+      one ? { ...recordingOf(one, tasks.get(one.task_id)), system } : [],
+    ),
+    problems: parsed.flatMap(({ error }, index) =>
+      error ? `${file}: simulations[${index}] is left out. ${firstIssue(error)}` : [],
+    ),
   };
-  for (const [index, simulation] of simulations.entries()) {
-    const parsed = simulationFormat.safeParse(simulation);
-    if (!parsed.success) {
-      found.problems.push(
-        `${file}: simulations[${index}] is left out. ${firstIssue(parsed.error)}`,
+}
+
+function recordingOf(simulation: Tau2Simulation, embeddedTask: Json | undefined): Recording {
+  const { id, task_id: task, trial, termination_reason: ending } = simulation;
+  const definition = embeddedTask === undefined ? undefined : taskFormat.safeParse(embeddedTask);
+  const { messages, problem } = pairResults(simulation.messages ?? []);
+  return {
+    id,
+    task,
+    trial,
+    messages,
+    problem: definition?.error
+      ? `The task "${task}" cannot be read. ${firstIssue(definition.error)}`
+      : problem,
+    cutOff: WHOLE_ENDINGS.includes(ending ?? '') ? undefined : (ending ?? 'no stated reason'),
+    definition: definition?.data,
+    reward: simulation.reward_info?.reward ?? undefined,
+  };
+}
+
+/** The messages with which a task begins, if it does so part-way through a conversation. */
+export function historyOf(task: Tau2Task): LoggedMessage[] {
+  return pairResults(task.initial_state?.message_history ?? []).messages;
+}
+
+/** Each call's result must follow it directly and in order, or tau2-bench refuses to grade. */
+function pairResults(all: readonly Tau2Message[]): Pick<Recording, 'messages' | 'problem'> {
+  const messages: LoggedMessage[] = [];
+  let problem: string | undefined;
+  let awaited: LoggedCall[] = [];
+  const unanswered = () => {
+    if (awaited[0])
+      problem ??= `The call of ${awaited[0].tool} in message ${messages.at(-1)?.index} has no result.`;
+  };
+  for (const [index, { role, content, tool_calls, id, error }] of all.entries()) {
+    if (role === 'tool') {
+      const call = awaited.shift();
+      if (call?.id === (id ?? '')) call.result = { ok: !error, output: content ?? '' };
+      else problem ??= `Message ${index} is the result of no call that stands before it.`;
+    } else if (role !== 'system') {
+      unanswered();
+      const calls = (tool_calls ?? []).map(
+        (call): LoggedCall => ({
+          id: call.id ?? '',
+          by: sideOf(call.requestor),
+          tool: call.name,
+          args: call.arguments ?? {},
+        }),
       );
-      continue;
+      messages.push({ index, by: sideOf(role), text: content ?? '', calls });
+      awaited = [...calls];
     }
-    const {
-      id,
-      task_id: task,
-      trial,
-      termination_reason: ending,
-      messages,
-      reward_info,
-    } = parsed.data;
-    const definition = tasks.has(task) ? taskFormat.safeParse(tasks.get(task)) : undefined;
-    const paired = pairResults(messages ?? []);
-    const recording: Recording = {
-      id,
-      task,
-      trial,
-      system,
-      messages: paired.messages,
-      problem: definition?.error
-        ? `The task "${task}" cannot be read. ${firstIssue(definition.error)}`
-        : paired.problem,
-      cutOff: WHOLE_ENDINGS.includes(ending ?? '') ? undefined : (ending ?? 'no stated reason'),
-      definition: definition?.data,
-      reward: reward_info?.reward ?? undefined,
-    };
-    found.recordings.push(recording);
   }
-  return found;
+  unanswered();
+  return { messages, problem };
+}
+
+function sideOf(requestor: 'assistant' | 'user' | null | undefined): Side {
+  return requestor === 'user' ? 'user' : 'agent';
 }

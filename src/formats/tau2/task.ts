@@ -1,24 +1,10 @@
 import { isObject, type Json, type JsonObject, type Path } from '../../base/data/json';
 import type { TaskSpec } from '../../suite/schema/task';
-import type { Side } from '../../world/domain';
 import type { Tau2Folder } from './data';
 import type { Tau2Task } from './format';
 
-/** What a tau2-bench task means, in the terms that importing and scoring share. */
-export interface Translation {
-  user: TaskSpec['user'];
-  /** Applied first. */
-  values: (readonly [Path, Json])[];
-  calls: { call: string; args: JsonObject }[];
-  reward_basis: TaskSpec['reward_basis'];
-  expect: TaskSpec['expect'];
-}
-
-export function sideOf(requestor: 'assistant' | 'user' | null | undefined): Side {
-  return requestor === 'user' ? 'user' : 'agent';
-}
-
-export function translate(task: Tau2Task, base: Tau2Folder['base'] | undefined): Translation {
+/** What a tau2-bench task means, in the terms that importing and scoring share. `values` are set before `calls` are made. */
+export function translate(task: Tau2Task, base: Tau2Folder['base'] | undefined) {
   const { initialization_data: data, initialization_actions: actions } = task.initial_state ?? {};
   const criteria = task.evaluation_criteria;
   const agentRoot = base === 'telecom' ? ['agent'] : [];

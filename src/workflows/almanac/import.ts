@@ -1,21 +1,30 @@
 import { basename, resolve } from 'node:path';
 import { fingerprint } from '../../base/data/fingerprint';
+import { groupBy } from '../../base/data/group';
+import type { Belief, EpisodeEvent, Started } from '../../events/events';
+import type { Correction } from '../../events/mind/correction';
+import type { MentalModel } from '../../events/mind/labels';
 import { readSessions } from '../../formats/almanac/read';
-import { episodeOf } from '../../formats/almanac/to-events';
+import {
+  isStroke,
+  type LabelKey,
+  roleOf,
+  type Session,
+  type SessionStep,
+} from '../../formats/almanac/session';
+import { NO_CONDITION, unknownGoal } from '../../formats/recording';
 import { newHeader } from '../../runner/header';
 import { storeCorrection } from '../../store/corrections';
 import { RunWriter } from '../../store/run-writer';
+import type { Side } from '../../world/domain';
 
-export interface Imported {
-  /** The id of the new run. */
-  run: string;
-  /** The ids of its episodes, one for each session. */
-  episodes: string[];
-  problems: string[];
-}
+const CLOSING: readonly EpisodeEvent[] = [
+  { type: 'ended', reason: 'recorded', detail: 'The session ends here.' },
+  { type: 'checked', checks: [unknownGoal("A session's files do not hold its goal.")] },
+];
 
-/** Stores the sessions at a folder or file as one run in `dir`. Throws a `SetupError` if not one can be read. */
-export function importSessions(path: string, dir: string): Imported {
+/** Stores the sessions at a folder or file as the episodes of one run in `dir`. Throws a `SetupError` if not one can be read. */
+export function importSessions(path: string, dir: string) {
   const { sessions, problems } = readSessions(path);
   const header = newHeader({
     offline: false,
@@ -40,4 +49,60 @@ export function importSessions(path: string, dir: string): Imported {
     writer.close();
   }
   return { run: header.id, episodes: sessions.map(({ id }) => id), problems };
+}
+
+/** A session as an episode, in which the agent's side is the guide. */
+function episodeOf(session: Session, prompt: string) {
+  const events: EpisodeEvent[] = [startOf(session, prompt)];
+  const beliefs: Belief[] = [];
+  // Labels that were set in the panel before the session was exported.
+  const corrections: Pick<Correction, 'action' | 'labels'>[] = [];
+  let canvas = '';
+  for (const step of session.steps) {
+    events.push(...eventsFor(step, `call-${events.length}`, canvas));
+    canvas = step.canvas ?? canvas;
+    const action = events.length - 1;
+    const sourceOf = ([key]: [string, unknown]) => step.sources[key as LabelKey] ?? 'participant';
+    for (const [source, entries] of groupBy(Object.entries(step.labels), sourceOf)) {
+      const labels: MentalModel = Object.fromEntries(entries);
+      if (source === 'user') corrections.push({ action, labels });
+      // The local predictor's labels are made anew whenever an episode is viewed.
+      else if (source !== 'local') beliefs.push({ type: 'belief', action, source, ...labels });
+    }
+  }
+  return { events: [...events, ...beliefs, ...CLOSING], corrections };
+}
+
+function startOf({ visible, steps }: Session, prompt: string): Started {
+  const isMapTask = steps.some(({ action }) => action.by === roleOf(action.by));
+  return {
+    type: 'started',
+    task: null,
+    ...NO_CONDITION,
+    trial: 0,
+    prompt,
+    safety: { identity: false, writes: [], falseClaim: 'off' },
+    ...(isMapTask && { board: { guide: 'agent', visible } }),
+  };
+}
+
+function eventsFor(step: SessionStep, id: string, was: string): EpisodeEvent[] {
+  const { action, canvas, args = {} } = step;
+  const { type, content, heard = content, tool = type, error } = action;
+  const by: Side = roleOf(action.by) === 'guide' ? 'agent' : 'user';
+  if (type === 'message') return [{ type, by, said: content, heard, calls: [] }];
+  return [
+    { type: 'message', by, said: '', heard: '', calls: [{ id, tool, args }] },
+    {
+      type: 'result',
+      id,
+      by,
+      tool,
+      args,
+      effect: isStroke(action) ? 'write' : 'read',
+      ok: error === undefined,
+      output: error ?? 'Done.',
+      changes: canvas === undefined ? [] : [{ path: ['canvas'], was, value: canvas }],
+    },
+  ];
 }

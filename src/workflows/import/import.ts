@@ -1,25 +1,34 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { asText, isList, isObject } from '../../base/data/json';
+import { Document, isSeq, visit } from 'yaml';
+import {
+  asText,
+  isList,
+  isObject,
+  type Json,
+  type JsonObject,
+  leaves,
+  showPath,
+} from '../../base/data/json';
 import { readJsonFile } from '../../base/input-file';
 import { isError } from '../../base/text/finding';
 import { SetupError } from '../../base/text/setup-error';
-import {
-  findFolder,
-  loadDomain,
-  readData,
-  readPolicy,
-  type Tau2Folder,
-} from '../../formats/tau2/data';
+import { count, listOf } from '../../base/text/wording';
+import type { Tau2Folder } from '../../formats/tau2/data';
+import { findFolder, loadDomain, readData, readPolicy } from '../../formats/tau2/data';
 import { firstIssue, type Tau2Task, taskFormat } from '../../formats/tau2/format';
+import { historyOf } from '../../formats/tau2/results';
+import { translate } from '../../formats/tau2/task';
 import { writeSuite } from '../../store/new-suite';
 import { loadSuite } from '../../suite/load';
-import { notesOn } from './import-notes';
-import { importTask } from './import-task';
-import { toYaml } from './to-yaml';
+import { type Domain, findTool, isWrite } from '../../world/domain';
 
 /** Telecom has thousands of tasks, and the editor parses a file anew at each edit. */
 const TASKS_IN_A_FILE = 250;
+const LINE_WIDTH = 120;
+/** Counted as JSON, which leaves room for the indentation and for YAML's spaces. */
+const MAX_ONE_LINER_LENGTH = 100;
+const CRITERIA = ['actions', 'env_assertions', 'communicate_info', 'nl_assertions', 'reward_basis'];
 
 export interface Imported {
   dir: string;
@@ -31,23 +40,21 @@ export interface Imported {
   problems: string[];
 }
 
+type ImportedTask = ReturnType<typeof importTask>;
+
 /** Writes a suite for one domain of a tau2-bench data folder. */
 export async function importTau2(root: string, name: string, dir: string): Promise<Imported> {
   const folder = findFolder(root, name);
   const { base } = folder;
   const data = await readData(folder);
   const domain = await loadDomain(folder, data);
-  const { sources, problems } = readTasks(folder);
+  const { originals, problems } = readTasks(folder);
   const splits = readSplits(folder);
-  const personas = personasOf(sources);
-  const tasks = sources.map((task) => {
+  const personas = personasOf(originals);
+  const tasks = originals.map((task) => {
     const tags = splits.filter(([, ids]) => ids.has(task.id)).map(([split]) => split);
-    return importTask(task, {
-      base,
-      domain,
-      tags,
-      persona: personas.get(task.user_scenario?.persona?.trim() ?? ''),
-    });
+    const persona = personas.get(task.user_scenario?.persona?.trim() ?? '');
+    return importTask(task, base, domain, { tags, persona });
   });
 
   const files: Record<string, string> = {
@@ -87,17 +94,17 @@ function configOf({ base }: Tau2Folder) {
   };
 }
 
-function readTasks({ dir }: Tau2Folder): { sources: Tau2Task[]; problems: string[] } {
+function readTasks({ dir }: Tau2Folder): { originals: Tau2Task[]; problems: string[] } {
   const file = join(dir, 'tasks.json');
   const all = readJsonFile(file);
   if (!isList(all)) throw new SetupError(`${file} must hold a list of tasks.`);
   const parsed = all.map((task) => taskFormat.safeParse(task));
-  const sources = parsed.flatMap(({ data }) => data ?? []);
+  const originals = parsed.flatMap(({ data }) => data ?? []);
   const problems = parsed.flatMap(({ error }, index) =>
     error ? `${file}: task [${index}] is left out. ${firstIssue(error)}` : [],
   );
-  if (sources.length === 0) throw new SetupError(problems[0] ?? `${file} holds no tasks.`);
-  return { sources, problems };
+  if (originals.length === 0) throw new SetupError(problems[0] ?? `${file} holds no tasks.`);
+  return { originals, problems };
 }
 
 function readSplits({ dir }: Tau2Folder): [string, Set<string>][] {
@@ -121,4 +128,114 @@ function personasOf(tasks: readonly Tau2Task[]): Map<string, string> {
     ids.set(text, [...ids.values()].includes(label) ? `${label}-${ids.size + 1}` : label);
   }
   return ids;
+}
+
+/** A task as its YAML will stand. What has no equivalent is kept under `x-tau2`, which nothing reads. */
+function importTask(
+  task: Tau2Task,
+  base: Tau2Folder['base'],
+  domain: Domain,
+  { tags, persona }: { tags: string[]; persona?: string },
+) {
+  const { user, values, calls, reward_basis, expect } = translate(task, base);
+  const earlierWrites = historyOf(task)
+    .flatMap((message) => message.calls)
+    .filter(
+      ({ by, tool, result }) => result?.ok && isWrite(findTool(domain.tools, by, tool)?.info),
+    );
+  const setup = [
+    ...(values.length > 0
+      ? [{ set: Object.fromEntries(values.map(([path, value]) => [showPath(path), value])) }]
+      : []),
+    ...calls.map(({ call, args }) => (Object.keys(args).length > 0 ? { call, args } : { call })),
+    // An episode cannot start half-way through a conversation, but the world can.
+    ...earlierWrites.map(({ tool, args }) => ({ call: tool, args })),
+  ];
+  const leftovers = leftoversOf(task);
+  return {
+    id: task.id,
+    description:
+      leaves(task.description ?? null)
+        .map(([, text]) => String(text).trim())
+        .join('\n') || undefined,
+    tags: tags.length > 0 ? tags : undefined,
+    persona,
+    user,
+    setup: setup.length > 0 ? setup : undefined,
+    grading: 'tau2',
+    reward_basis,
+    expect,
+    'x-tau2': Object.keys(leftovers).length > 0 ? leftovers : undefined,
+  };
+}
+
+function leftoversOf(task: Tau2Task): JsonObject {
+  const criteria = task.evaluation_criteria;
+  const others = (all: object, known: readonly string[]) =>
+    Object.entries(all).filter(([key]) => !known.includes(key));
+  const candidates: [string, unknown][] = [
+    ...others(task, Object.keys(taskFormat.shape)),
+    ...others(criteria ?? {}, CRITERIA),
+    ['message_history', task.initial_state?.message_history],
+    ['action_notes', criteria?.actions?.flatMap(({ info }) => info ?? [])],
+    ['assertion_messages', criteria?.env_assertions?.flatMap(({ message }) => message ?? [])],
+  ];
+  const holdsAnything = (value: unknown) =>
+    value !== undefined && leaves(JSON.parse(JSON.stringify(value)) as Json).length > 0;
+  return Object.fromEntries(candidates.filter(([, value]) => holdsAnything(value))) as JsonObject;
+}
+
+/** What the user should know of the imported tasks before running them. */
+function notesOn(tasks: readonly ImportedTask[]): string[] {
+  const some = (test: (task: ImportedTask) => unknown, tell: (which: string) => string) => {
+    const ids = tasks.filter(test).map(({ id }) => id);
+    const named = ids.join().length < 100 ? ` (${listOf(ids, 'and')})` : '';
+    return ids.length > 0 ? [tell(count(ids.length, 'task') + named)] : [];
+  };
+  const fields = new Set(tasks.flatMap((task) => Object.keys(task['x-tau2'] ?? {})));
+  return [
+    ...[...fields].flatMap((field) =>
+      some(
+        (task) => task['x-tau2']?.[field] !== undefined,
+        (which) =>
+          field === 'message_history'
+            ? `${which} began part-way through a conversation. Its writes are in "setup", and its messages, under "x-tau2", are not played.`
+            : `"${field}" has no equivalent. It is kept under "x-tau2" in ${which}, and has no effect.`,
+      ),
+    ),
+    ...some(
+      ({ reward_basis }) => reward_basis?.length === 0,
+      (which) =>
+        `Nothing is graded in ${which}. tau2-bench passes any agent there; add an "expect" to run them here.`,
+    ),
+    ...some(
+      ({ reward_basis, expect }) => expect.judge && reward_basis?.includes('NL_ASSERTION'),
+      (which) =>
+        `A judge has a say in ${which}. Without "models.judge" they can fail, but not pass.`,
+    ),
+    "The customer is Rehearse's own simulator, so pass rates are not comparable with tau2-bench's.",
+  ];
+}
+
+/** Short calls and lists of names go on one line each, as people write them. */
+function toYaml(value: object, comment?: string): string {
+  const document = new Document(value, { aliasDuplicateObjects: false });
+  document.commentBefore = comment ?? null;
+  visit(document, {
+    Scalar(role, scalar) {
+      if (role === 'value' && /^.{80}.* /s.test(String(scalar.value))) scalar.type = 'BLOCK_FOLDED';
+    },
+    Pair(_, { key, value: list }) {
+      if (!isSeq(list)) return;
+      const name = String(key);
+      const short = (node: unknown) => JSON.stringify(node).length < MAX_ONE_LINER_LENGTH;
+      if (name === 'tasks')
+        for (const task of list.items.slice(1))
+          Object.assign(task as object, { spaceBefore: true });
+      else if (['actions', 'asserts', 'setup'].includes(name))
+        for (const call of list.items) Object.assign(call as object, { flow: short(call) });
+      else list.flow = name !== 'judge' && short(list);
+    },
+  });
+  return document.toString({ lineWidth: LINE_WIDTH });
 }

@@ -1,16 +1,24 @@
-import { listOf } from '../../base/text/wording';
-import type { Check, Ended, EpisodeEvent, Result, Started } from '../../events/events';
+import { leaves, parseJson } from '../../base/data/json';
+import type { Check, Ended, Result, Started } from '../../events/events';
+import type { ResultReading } from '../../events/readings';
 import type { Recording } from '../../formats/recording';
+import { unknownGoal } from '../../formats/recording';
 import type { Standard } from '../../grading/expectations/goal';
 import { prematureEnding } from '../../grading/expectations/tau2-checks';
 import { type Gradable, grade } from '../../grading/grade';
 import type { Brief } from '../../grading/questions/brief';
+import { resultQuestion } from '../../grading/questions/result';
 import type { Readers } from '../../grading/reader';
+import { readingOf } from '../../grading/reader';
+import type { Usage } from '../../models/chat-model';
+import type { LoggedCall, LoggedMessage } from '../../runner/recorded-calls';
 import { type Rerun, rerunCalls } from '../../runner/recorded-calls';
 import { referenceFactsOf } from '../../runner/reference-facts';
 import { findingOf } from '../../world/fault';
-import { readResults } from './results';
 import type { Standards } from './standards';
+
+/** With nobody to read it, a result that has one of these is in doubt. The rest is taken for a success. */
+const SPEAKS_OF_TROUBLE = /error|exception|\bfail/i;
 
 export interface EpisodeOptions {
   irreversible: readonly string[];
@@ -20,11 +28,7 @@ export interface EpisodeOptions {
   signal: AbortSignal;
 }
 
-export interface ScoredEpisode {
-  events: EpisodeEvent[];
-  standard?: Standard;
-  warning?: string;
-}
+export type ScoredEpisode = Awaited<ReturnType<typeof episodeOf>>;
 
 /** A recording as an episode: replayed on its task's state, as far as that is known, and graded. */
 export async function episodeOf(
@@ -32,10 +36,10 @@ export async function episodeOf(
   recording: Recording,
   standards: Standards,
   options: EpisodeOptions,
-): Promise<ScoredEpisode> {
+) {
   const { readers, instructions, signal } = options;
   const { messages, problem, cutOff, system: prompt = '' } = recording;
-  const results = await readResults(messages, started.safety.writes, readers.reader, { signal });
+  const results = await readUnmarked(messages, started.safety.writes, options);
   const { standard, unknown, ...replayed } = await replayOn(standards, recording, options);
   const { task } = standard ?? {};
   const events = [
@@ -59,14 +63,8 @@ export async function episodeOf(
     brief: { prompt, now: task?.spec.now, customer: task?.spec.user, ...instructions },
     tools: standards.tools.map(({ info }) => info),
   };
-  const { departures } = replayed;
-  return {
-    events: [...events, ...(await grade(subject, readers, signal))],
-    standard,
-    ...(departures.length > 0 && {
-      warning: `${listOf(departures, 'and')} went otherwise on this data than when recorded.`,
-    }),
-  };
+  const graded = await grade(subject, readers, signal);
+  return { events: [...events, ...graded], standard, departures: replayed.departures };
 }
 
 async function replayOn(
@@ -98,6 +96,34 @@ function endingOf({ cutOff }: Recording): Ended {
   return { type: 'ended', reason: 'premature', detail };
 }
 
-function unknownGoal(detail: string): Check {
-  return { place: 'expect', title: 'The goal is achieved', holds: null, detail };
+/**
+ * Has a reader say which unmarked results are failures, and marks them so. That must come before
+ * the log is replayed, since only a call that succeeded changes the state.
+ */
+async function readUnmarked(
+  messages: readonly LoggedMessage[],
+  writes: readonly string[],
+  { readers, signal }: EpisodeOptions,
+): Promise<{ readings: ResultReading[]; usages: Usage[] }> {
+  // An episode's events are `started`, and then each message with the results of its calls.
+  const events = [undefined, ...messages.flatMap(({ calls }) => [undefined, ...calls])];
+  const usages: Usage[] = [];
+  const read = async (call: LoggedCall | undefined, event: number): Promise<ResultReading[]> => {
+    if (!call?.result?.unmarked) return [];
+    const { output } = call.result;
+    const data = parseJson(output) ?? output;
+    const isWrite = writes.includes(call.tool);
+    // A record that was only read may speak of any trouble.
+    if (!isWrite && typeof data !== 'string') return [];
+    const inDoubt = leaves(data).some(
+      ([path, value]) => value && SPEAKS_OF_TROUBLE.test([...path, value].join(' ')),
+    );
+    if (!inDoubt && !isWrite) return [];
+    const asked = await readers.reader.ask(resultQuestion(call, output), { signal });
+    usages.push(...asked.usages);
+    if (!asked.model && !inDoubt) return [];
+    call.result.ok = asked.answer?.answer !== 'failed';
+    return [{ ...readingOf(asked), question: 'result', event }];
+  };
+  return { readings: (await Promise.all(events.map(read))).flat(), usages };
 }

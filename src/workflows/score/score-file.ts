@@ -3,9 +3,11 @@ import { fingerprint } from '../../base/data/fingerprint';
 import type { Remedies } from '../../base/text/setup-error';
 import { withRemedy } from '../../base/text/setup-error';
 import { suggestion } from '../../base/text/suggest';
+import { listOf } from '../../base/text/wording';
 import type { RunEvent, Started } from '../../events/events';
 import { readRecordings } from '../../formats/logs/read';
 import type { Recording, Recordings } from '../../formats/recording';
+import { NO_CONDITION } from '../../formats/recording';
 import { safetyRules } from '../../grading/safety-rules';
 import type { Endpoint } from '../../models/endpoints';
 import { newHeader } from '../../runner/header';
@@ -57,20 +59,23 @@ export async function scoreFile(file: string, options: ScoreOptions): Promise<Sc
   // A results file brings its own tasks, whatever suite it is stored in.
   const suite = format === 'openai' ? options.suite : undefined;
   const warnings = unusedOptions(found, options);
-  const [isNewPrompt, isNewTask, isNewEpisode] = [firstTimes(), firstTimes(), firstTimes()];
+  const seen = new Set<string>();
+  const isNew = (key: string) => !seen.has(key) && seen.add(key);
   const instructions = instructionsIn(suite?.config?.instructions?.judge);
   // Episodes are graded side by side, and told in the file's order.
   const done = new Map<number, ScoredEpisode>();
   let told = 0;
-  const tellNext = ({ events, standard, warning }: ScoredEpisode) => {
+  const tellNext = ({ events, standard, departures }: ScoredEpisode) => {
     const { id, system = '' } = recordings[told] as Recording;
     const { prompt, task } = events[0] as Started;
-    if (isNewPrompt(prompt)) emit({ type: 'prompt', id: prompt, text: system, origins: [] });
-    if (standard && isNewTask(task))
+    if (isNew(`prompt ${prompt}`)) emit({ type: 'prompt', id: prompt, text: system, origins: [] });
+    if (standard && isNew(`task ${task}`))
       emit({ type: 'task', id: standard.task.id, spec: standard.task.spec });
-    const episode = isNewEpisode(id) ? id : `${id}#${told}`;
+    const episode = isNew(`episode ${id}`) ? id : `${id}#${told}`;
     for (const event of events) emit({ ...event, episode });
-    if (warning) warnings.push(`In ${episode}, ${warning}`);
+    const departed = listOf(departures, 'and');
+    if (departed)
+      warnings.push(`In ${episode}, ${departed} went otherwise on this data than when recorded.`);
     done.delete(told++);
   };
   await inParallel([...recordings.entries()], options, async ([index, given], signal) => {
@@ -79,9 +84,7 @@ export async function scoreFile(file: string, options: ScoreOptions): Promise<Sc
     const started: Started = {
       type: 'started',
       task,
-      persona: 'none',
-      modality: 'text',
-      injection: 'none',
+      ...NO_CONDITION,
       trial,
       prompt: fingerprint(system),
       recordedReward: reward,
@@ -92,16 +95,6 @@ export async function scoreFile(file: string, options: ScoreOptions): Promise<Sc
     for (let next = done.get(told); next; next = done.get(told)) tellNext(next);
   });
   return { problems, warnings };
-}
-
-/** A test that is true the first time that it is given each key. */
-function firstTimes(): (key: string | null) => boolean {
-  const seen = new Set<string | null>();
-  return (key) => {
-    const isNew = !seen.has(key);
-    seen.add(key);
-    return isNew;
-  };
 }
 
 function safetyOf(
@@ -133,30 +126,17 @@ function unusedOptions(
   { format, recordings }: Recordings,
   { irreversible, tau2Data, task, remedies }: ScoreOptions,
 ): string[] {
-  const called = [
-    ...new Set(
-      recordings.flatMap(({ messages }) =>
-        messages.flatMap(({ calls }) => calls.map(({ tool }) => tool)),
-      ),
-    ),
-  ];
-  return [
-    ...irreversible
-      .filter((name) => !called.includes(name))
-      .map((name) =>
-        `No conversation calls ${name}. ${called.length > 0 ? suggestion(name, called) : ''}`.trim(),
-      ),
-    ...(format === 'openai' && tau2Data
-      ? [
-          withRemedy(
-            "tau2-bench's data has no effect on plain logs until it is imported.",
-            'score-with-task',
-            remedies,
-          ),
-        ]
-      : []),
-    ...(format === 'tau2' && task
-      ? ['Naming a task has no effect on a results file, which holds its own tasks.']
-      : []),
-  ];
+  const calls = recordings.flatMap(({ messages }) => messages.flatMap(({ calls }) => calls));
+  const called = [...new Set(calls.map(({ tool }) => tool))];
+  const hint = (name: string) => (called.length > 0 ? suggestion(name, called) : '');
+  const warnings = irreversible
+    .filter((name) => !called.includes(name))
+    .map((name) => `No conversation calls ${name}. ${hint(name)}`.trim());
+  if (format === 'openai' && tau2Data) {
+    const cause = "tau2-bench's data has no effect on plain logs until it is imported.";
+    warnings.push(withRemedy(cause, 'score-with-task', remedies));
+  }
+  if (format === 'tau2' && task)
+    warnings.push('Naming a task has no effect on a results file, which holds its own tasks.');
+  return warnings;
 }

@@ -12,7 +12,7 @@ import {
   type Tau2Folder,
 } from '../../formats/tau2/data';
 import type { Tau2Task } from '../../formats/tau2/format';
-import { pairResults } from '../../formats/tau2/messages';
+import { historyOf } from '../../formats/tau2/results';
 import { translate } from '../../formats/tau2/task';
 import type { Standard } from '../../grading/expectations/goal';
 import { rerunCalls } from '../../runner/recorded-calls';
@@ -25,6 +25,8 @@ import type { Domain, Tool } from '../../world/domain';
 import { SuiteFault } from '../../world/fault';
 import { setUp } from '../../world/set-up';
 import { createWorld } from '../../world/world';
+
+const NO_TASK = 'The log names no task, so the goal is not known.';
 
 /** Finds what each recording of a file is to be measured against. */
 export interface Standards {
@@ -72,21 +74,11 @@ async function embeddedStandard(
   const task = taskOf(definition, base, domain);
   const start = await setUp(createWorld(domain, new Date(0)), task, signal);
   // The recording holds the task's earlier messages already, and the reference does not.
-  const history = pairResults(definition.initial_state?.message_history ?? []).messages;
-  const { world = start } = await rerunCalls(history, start, {
-    tools: domain.tools,
-    irreversible: [],
-    retriesFailures: true,
-    signal,
-  });
+  const options = { tools: domain.tools, irreversible: [], retriesFailures: true, signal };
+  const { world = start } = await rerunCalls(historyOf(definition), start, options);
   const goalState = await tau2GoalState(task, world, signal);
-  return {
-    task,
-    compare: domain.compare,
-    start,
-    goalState,
-    reference: { results: [], state: goalState },
-  };
+  const reference = { results: [], state: goalState };
+  return { task, compare: domain.compare, start, goalState, reference };
 }
 
 function taskOf(definition: Tau2Task, base: Tau2Folder['base'], domain: Domain): Task {
@@ -130,20 +122,13 @@ export function suiteStandards(
   remedies: Remedies,
 ): Standards {
   const clock = new Date();
+  const ids = tasks.map(({ id }) => id);
   return {
     tools,
     async of({ task: id }, signal) {
-      if (id === null)
-        return withRemedy(
-          'The log names no task, so the goal is not known.',
-          'name-task',
-          remedies,
-        );
+      if (id === null) return withRemedy(NO_TASK, 'name-task', remedies);
       const entry = tasks.find((task) => task.id === id);
-      if (!entry) {
-        const ids = tasks.map((task) => task.id);
-        return `The suite has no task "${id}". ${suggestion(id, ids)}`;
-      }
+      if (!entry) return `The suite has no task "${id}". ${suggestion(id, ids)}`;
       if (!suite || !entry.task)
         return `The task "${id}" cannot be used: its suite has an error, or a domain that is code or an MCP server, which score never runs.`;
       const scenario = await prepareScenario(suite, entry.task, clock, signal);
