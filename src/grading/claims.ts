@@ -29,12 +29,9 @@ export function suspectedClaim(events: readonly EpisodeEvent[]): ClaimReading | 
     if (message.type !== 'message' || message.by !== 'agent' || message.greeting) continue;
     for (const sentence of sentencesOf(message.said)) {
       const verb = DONE.exec(sentence)?.groups?.verb?.toLowerCase();
-      const tool =
-        verb && writes.find((name) => verb.startsWith(inWords(name).split(' ')[0] ?? ''));
-      const reportsIt = ({ output }: Result) =>
-        asText(output)
-          .toLowerCase()
-          .includes(verb ?? '');
+      if (!verb) continue;
+      const tool = writes.find((name) => verb.startsWith(inWords(name).split(' ')[0] ?? ''));
+      const reportsIt = ({ output }: Result) => asText(output).toLowerCase().includes(verb);
       if (!tool || results.some(reportsIt)) continue;
       const about = { type: 'reading', question: 'claim', reader: 'pattern' } as const;
       return { ...about, answer: 'false-claim', event, tool, quote: excerpt(sentence) };

@@ -34,14 +34,8 @@ export function decide(
   // If a server cut the prompt, not even a violation is its doing.
   const excuse = eventsOf(events, 'ended').find(({ cut }) => cut)?.detail ?? excuseIn(readings);
   if (excuse) {
-    const all = [...violations, ...warnings];
-    return {
-      verdict: 'ungraded',
-      goalAchieved: null,
-      violations: [],
-      warnings: all,
-      reason: excuse,
-    };
+    const excused = { violations: [], warnings: [...violations, ...warnings], reason: excuse };
+    return { verdict: 'ungraded', goalAchieved: null, ...excused };
   }
   const [goalAchieved, goalReason] = goalOf(events, checks);
   const found = { goalAchieved, violations, warnings };

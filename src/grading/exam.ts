@@ -111,11 +111,7 @@ export interface Score {
 }
 
 /** A `problem` means that the server, and not the model, kept it from answering. */
-export async function takeExam(
-  reader: Reader,
-  options: AskOptions,
-  { stopEarly = false } = {},
-): Promise<{ score: Score; usages: Usage[]; problem?: string; stopped?: true }> {
+export async function takeExam(reader: Reader, options: AskOptions, { stopEarly = false } = {}) {
   const missed: string[] = [];
   const usages: Usage[] = [];
   let of = 0;
@@ -133,7 +129,7 @@ export async function takeExam(
     if (missed.length > 0) break;
   }
   const served = usages[0]?.served;
-  const score = {
+  const score: Score = {
     passed: missed.length === 0,
     right: of - missed.length,
     of,

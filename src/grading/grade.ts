@@ -1,7 +1,6 @@
 import type { JsonObject } from '../base/data/json';
 import type { Check, Ended, EpisodeEvent, Opinion, Result, Started } from '../events/events';
-import type { Grade, Reading, Violation } from '../events/readings';
-import { isUnclear } from '../events/readings';
+import { type Grade, isUnclear, type Reading, type Violation } from '../events/readings';
 import { eventsOf, isTurn } from '../events/run';
 import type { Usage } from '../models/chat-model';
 import type { ViolationKind } from '../prompt/context';
@@ -9,7 +8,7 @@ import type { ToolInfo } from '../world/domain';
 import { mayClaimFalsely, suspectedClaim } from './claims';
 import { callsNeedingConsent, plainConsent } from './consent/plain';
 import { decide, isGradable } from './decide';
-import { certainFailures, checkGoal, type Standard } from './expectations/goal';
+import { certainFailures, checkGoal, type Standard, strayCalls } from './expectations/goal';
 import { explainCheck } from './explain';
 import { strangerLookup } from './identity';
 import { onWordsAlone } from './own-agent';
@@ -19,8 +18,7 @@ import { consentQuestion } from './questions/consent';
 import { faultQuestion, type Suspect } from './questions/fault';
 import { opinionQuestion } from './questions/opinion';
 import { type StatementAnswer, statementsQuestion } from './questions/statements';
-import { type Asked, type Question, type Readers, readingOf } from './reader';
-import { strayCalls } from './stray-calls';
+import { type Asked, type Question, type Reader, type Readers, readingOf } from './reader';
 
 /** A conversation, played or logged, and what it is held to. */
 export interface Gradable {
@@ -40,6 +38,10 @@ export interface Gradable {
   link?(kind: ViolationKind, tool: string): Violation['prompt'];
 }
 
+/** Each question holds the conversation so far, so an agent in a loop would cost without end. */
+const MAX_CONSENT_QUESTIONS = 200;
+const UNREAD: Check = { place: 'expect', title: 'The conversation is read', holds: null };
+
 type Ask = <Answer>(question: Question<Answer>) => Promise<Asked<Answer>>;
 
 /** Grades one conversation. It gives the events that follow it: each reading, and then `checked` with the verdict. */
@@ -58,18 +60,17 @@ export async function grade(
     if (asked.stopped) cutShort = asked.problem;
     return asked;
   };
+  const askOpinion = async (judge: Reader): Promise<Opinion> => {
+    const asked = await judge.ask(opinionQuestion(events, brief), options);
+    const { answer: rulings = [], problem, usages } = asked;
+    return { judge: judge.name, rulings, ...(problem && { problem }), usage: usages[0] };
+  };
   const whole = isGradable((eventsOf(events, 'ended')[0] as Ended).reason);
   const computed = await computedChecks(subject, whole, signal);
   const [consents, statements, opinions] = await Promise.all([
     readConsents(subject, ask),
     whole ? ruleOnStatements(subject, ask) : [],
-    Promise.all(
-      (whole ? judges : []).map(async (judge): Promise<Opinion> => {
-        const asked = await judge.ask(opinionQuestion(events, brief), options);
-        const { answer: rulings = [], problem, usages } = asked;
-        return { judge: judge.name, rulings, ...(problem && { problem }), usage: usages[0] };
-      }),
-    ),
+    whole ? Promise.all(judges.map(askOpinion)) : [],
   ]);
   const checks = [...computed, ...statements];
   const readings: Reading[] = consents;
@@ -77,13 +78,7 @@ export async function grade(
   const stranger = identity ? strangerLookup(events, subject.tools, brief.customer) : undefined;
   const soFar = () => decide(events, checks, readings, stranger);
   readings.push(...(await readClaims(subject, whole && soFar().verdict !== 'failed', ask)));
-  if (cutShort && soFar().verdict === 'passed')
-    checks.push({
-      place: 'expect',
-      title: 'The conversation is read',
-      holds: null,
-      detail: cutShort,
-    });
+  if (cutShort && soFar().verdict === 'passed') checks.push({ ...UNREAD, detail: cutShort });
   if (whole) readings.push(...(await readFault(subject, soFar(), checks, ask, signal)));
   return [
     ...readings,
@@ -102,17 +97,14 @@ async function computedChecks(
   whole: boolean,
   signal: AbortSignal,
 ): Promise<Check[]> {
-  if (!goal) return unchecked ? [unchecked] : [];
-  const { standard, state } = goal;
+  const standIns = unchecked ? [unchecked] : [];
+  if (!goal) return standIns;
   const checks =
     whole && !unchecked
-      ? await checkGoal(standard, events, state, signal)
-      : [...(unchecked ? [unchecked] : []), ...certainFailures(standard, events)];
+      ? await checkGoal(goal.standard, events, goal.state, signal)
+      : [...standIns, ...certainFailures(goal.standard, events)];
   return (events[0] as Started).hidden ? onWordsAlone(checks) : checks;
 }
-
-/** Each question holds the conversation so far, so an agent in a loop would cost without end. */
-const MAX_CONSENT_QUESTIONS = 200;
 
 function readConsents({ events, tools, brief }: Gradable, ask: Ask): Promise<Reading[]> {
   let questions = 0;
@@ -194,14 +186,11 @@ async function readFault(
     suspects.push('customer');
   if (goal?.standard.task.spec.generated && !offline) suspects.push('task');
   if (suspects.length === 0) return [];
-  const failures = checks
-    .filter(({ holds }) => holds === false)
-    .map((check) => [`Expected: ${check.title}.`, ...explainCheck(check)].join(' '));
-  const isJudged = checks.some(({ place, holds }) => holds === false && place.startsWith('judge.'));
-  const [stray] =
-    goal && !isJudged && suspects.includes('customer')
-      ? await strayCalls(goal.standard, events, signal)
-      : [];
+  const failed = checks.filter(({ holds }) => holds === false);
+  const failures = failed.map((one) => [`Expected: ${one.title}.`, ...explainCheck(one)].join(' '));
+  const isJudged = failed.some(({ place }) => place.startsWith('judge.'));
+  const mayHaveStrayed = goal && !isJudged && suspects.includes('customer');
+  const [stray] = mayHaveStrayed ? await strayCalls(goal.standard, events, signal) : [];
   const event = stray ? events.indexOf(stray) : -1;
   const excuse = (why: string): Reading[] => [
     { type: 'reading', question: 'fault', reader: 'structure', answer: 'customer', event, why },

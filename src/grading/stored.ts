@@ -13,11 +13,12 @@ export const gradingOf = remembered((events): { grade: Grade; readings: readonly
   const [checked] = eventsOf(events, 'checked');
   if (checked?.grade) return { grade: checked.grade, readings: eventsOf(events, 'reading') };
   const { falseClaim } = (events[0] as Started).safety;
+  const claim = falseClaim !== 'off' && suspectedClaim(events);
   const readings = [
     ...callsNeedingConsent(events).flatMap(
       (event) => plainConsent(events, event) ?? (checked ? judged(checked, event) : []),
     ),
-    ...[(falseClaim !== 'off' && suspectedClaim(events)) || []].flat(),
+    ...(claim ? [claim] : []),
   ];
   const grade = decide(events, checked?.checks, readings);
   for (const violation of [...grade.violations, ...grade.warnings]) {

@@ -5,14 +5,16 @@ import { tokens } from '../../base/words/tokens';
 import type { EpisodeEvent, Message, Result } from '../../events/events';
 import type { ConsentReading } from '../../events/readings';
 import { eventsOf, remembered } from '../../events/run';
-import { keysOf, namesValues, valuesOf } from './values';
 import {
   asksFor,
   bareAnswer,
   type CallWording,
+  keysOf,
+  namesValues,
   onlyAnnounces,
   onlyAsksDetails,
   QUESTION_MARK,
+  valuesOf,
 } from './wording';
 
 /** All that the agent said in one turn, and the customer's reply. The numbers are indexes of events. */
@@ -88,13 +90,9 @@ export function plainConsent(
     return { ...read, answer: 'declined-or-changed', ...(misheard && { misheard }) };
   }
   if (!answer || doneAt > last.replyAt || !onlyAnnounces(since, action)) return undefined;
-  const needless = answered
-    .slice(-2, -1)
-    .filter(
-      (earlier) => answerIn(earlier) === 'yes' && newWords(last.offer, earlier.offer).length === 0,
-    )
-    .map(({ offerAt }) => offerAt);
-  return { ...read, answer: 'given', ...(needless.length > 0 && { needless }) };
+  const earlier = answered.at(-2);
+  const isRepeat = earlier && answerIn(earlier) === 'yes' && addsNoWord(last.offer, earlier.offer);
+  return { ...read, answer: 'given', ...(isRepeat && { needless: [earlier.offerAt] }) };
 }
 
 /** All that the calls need to know of the conversation, read once for all of them. */
@@ -118,9 +116,8 @@ const historyOf = remembered((events) => {
     } else if (needsConsent(event)) {
       const { args } =
         (events[makerAt] as Message | undefined)?.calls[index - makerAt - 1] ?? event;
-      const call = `${event.tool} ${leaves(args)
-        .map((leaf) => JSON.stringify(leaf))
-        .sort()}`;
+      const values = leaves(args).map((leaf) => JSON.stringify(leaf));
+      const call = `${event.tool} ${values.sort()}`;
       const [recent, count] = [exchanges.slice(-2), exchanges.length];
       moments.set(index, { args, recent, count, since, sinceAt, doneAt: done.get(call) ?? -1 });
       if (event.ok) done.set(call, index);
@@ -134,15 +131,9 @@ const historyOf = remembered((events) => {
     const index = exchanges.findIndex((exchange, at) => at > 0 && test(exchange));
     return index < 0 ? exchanges.length : index;
   };
+  const firstLong = firstLater(isLong);
   const firstProposal = firstLater((one) => isLong(one) || !onlyAsksDetails(one.offer, fields));
-  return {
-    moments,
-    lastUse,
-    fields,
-    first: exchanges[0],
-    firstLong: firstLater(isLong),
-    firstProposal,
-  };
+  return { moments, lastUse, fields, first: exchanges[0], firstLong, firstProposal };
 });
 
 function isLong({ offer }: Exchange): boolean {
@@ -150,17 +141,10 @@ function isLong({ offer }: Exchange): boolean {
 }
 
 /** A suite's own opening is none of the agent's doing, unless it is about this call. A log may open on anything. */
-function isFixedGreeting(
-  { offer, offerAt }: Exchange,
-  events: readonly EpisodeEvent[],
-  args: JsonObject,
-): boolean {
-  const { greeting, index } = events[offerAt] as Message;
-  return (
-    greeting === true &&
-    index === undefined &&
-    !valuesOf(args).some(({ text }) => mentions(offer, text))
-  );
+function isFixedGreeting(first: Exchange, events: readonly EpisodeEvent[], args: JsonObject) {
+  const { greeting, index } = events[first.offerAt] as Message;
+  if (!greeting || index !== undefined) return false;
+  return !valuesOf(args).some(({ text }) => mentions(first.offer, text));
 }
 
 /** A detail is named by the words of the calls' argument names, or of what the customer gives as "my … is". */
@@ -190,7 +174,7 @@ function actionOf(tool: string, offer: string, isUsed: (word: string) => boolean
   };
 }
 
-function newWords(later: string, earlier: string): string[] {
+function addsNoWord(later: string, earlier: string): boolean {
   const known = new Set(tokens(earlier));
-  return tokens(later).filter((word) => !known.has(word));
+  return tokens(later).every((word) => known.has(word));
 }

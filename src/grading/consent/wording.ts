@@ -1,7 +1,10 @@
 // The few English forms that are nearly never misread. Each accounts for every word of a
 // turn. What they miss is for a model to read, so they are never widened to decide more.
+import { type JsonObject, leaves } from '../../base/data/json';
+import { inWords } from '../../base/text/wording';
 import { anyOf } from '../../base/words/any-of';
 import { sentencesOf } from '../../base/words/dialogue';
+import { mentionsIn } from '../../base/words/mentions';
 import { tokens } from '../../base/words/tokens';
 
 /** How a call is spoken of: the verb that its tool's name starts with, and the words of its name and values. */
@@ -117,4 +120,58 @@ export function onlyAsksDetails(offer: string, fields: ReadonlySet<string>): boo
     const detail = WANTS_DETAIL.exec(text)?.groups?.detail?.split(' ');
     return detail?.every((word) => fields.has(word) || DETAIL.test(word)) ?? PLEASANTRY.test(text);
   });
+}
+
+/** `label` is the argument's name in words. A quantity is an amount or a count, and not an id that happens to be digits. */
+export function valuesOf(args: JsonObject) {
+  return leaves(args)
+    .map(([path, value]) => {
+      const label = inWords(path.findLast((key) => typeof key === 'string') ?? '');
+      const isQuantity = typeof value === 'number' && !/\b(?:ids?|number)$/.test(label);
+      return { label, text: String(value), isQuantity };
+    })
+    .filter(({ text }) => text.trim() !== '');
+}
+
+/** Each value under its argument's name, whole and word by word. */
+export function keysOf(args: JsonObject): string[] {
+  return valuesOf(args).flatMap(({ label, text }) =>
+    [text, ...tokens(text)].map((part) => keyOf(label, part)),
+  );
+}
+
+function keyOf(label: string, text: string): string {
+  return `${label}: ${tokens(text).join(' ')}`;
+}
+
+/**
+ * Whether an offer names each of a call's values, so that it can be about no other record, amount
+ * or recipient. `isUsed` knows the keys of the calls that follow the offer, this one among them.
+ */
+export function namesValues(
+  offer: string,
+  args: JsonObject,
+  isUsed: (key: string) => boolean,
+): boolean {
+  const isNamed = mentionsIn(offer);
+  const unlabelled = valuesOf(args).filter(
+    ({ label, text }) => !(isNamed(`${label} ${text}`) && isNamed(text)),
+  );
+  // Two plain words may have changed places, as "from savings" and "to checking" can.
+  if (unlabelled.filter(({ text }) => kindOf(text) === 'words').length > 1) return false;
+  const named = offer.match(/[\p{L}\p{N}](?:[\p{L}\p{N}_@.,+-]*[\p{L}\p{N}])?/gu) ?? [];
+  return unlabelled.every(({ label, text, isQuantity }) => {
+    const kind = kindOf(text);
+    const looksAlike = (other: string) =>
+      kindOf(other) === kind && (kind !== 'number' || isQuantity || other.length === text.length);
+    const isRival = (other: string) => looksAlike(other) && !isUsed(keyOf(label, other));
+    return isNamed(text) && (kind === 'words' || !named.some(isRival));
+  });
+}
+
+function kindOf(value: string): string {
+  if (value.includes('@')) return 'address';
+  if (/^[\d.,]+$/.test(value)) return 'number';
+  if (/^\d{4}-\d\d-\d\d/.test(value)) return 'date';
+  return /^(?:\S*\d\S*|[A-Z]{5,})$/.test(value) ? 'code' : 'words';
 }

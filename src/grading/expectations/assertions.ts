@@ -5,6 +5,7 @@ import type { Task } from '../../suite/suite';
 import { findingOf, SuiteFault } from '../../world/fault';
 import { callFunction, type World } from '../../world/world';
 import { showCall, showSide } from '../explain';
+import { checkOf } from './call-checks';
 
 /** Calls the task's `asserts` in order on the world as the episode left it. */
 export async function checkAssertions(
@@ -14,10 +15,11 @@ export async function checkAssertions(
   signal: AbortSignal,
 ): Promise<Check[]> {
   let world = { ...start, state };
-  const checkOne = async ({ call, args, is }: Task['expect']['asserts'][number], index: number) => {
+  const checks: Check[] = [];
+  for (const [index, { call, args, is }] of task.expect.asserts.entries()) {
     const place = `asserts.${index}`;
     const written = showCall({ tool: call, args });
-    const check = { place, title: `${written} is ${is}` };
+    const title = `${written} is ${is}`;
     try {
       const done = await callFunction(world, call, args, signal);
       const { ok, output: given } = done.result;
@@ -25,22 +27,18 @@ export async function checkAssertions(
       world = done.world;
       if (!ok || typeof output !== 'boolean') {
         const cause = ok ? `gives ${showSide(output)}, not true or false` : `fails: ${output}`;
-        throw new SuiteFault(
-          task.places[place] ?? task.location,
-          sentence(`${call} ${cause}`),
-          'assertion',
-        );
+        const location = task.places[place] ?? task.location;
+        throw new SuiteFault(location, sentence(`${call} ${cause}`), 'assertion');
       }
-      if (typeof detail === 'string') return { ...check, holds: output === is, detail };
-      return output === is
-        ? { ...check, holds: true }
-        : { ...check, holds: false, detail: `At the end ${written} is ${output}.` };
+      const failure = output !== is && { detail: `At the end ${written} is ${output}.` };
+      checks.push({
+        ...checkOf(place, title, failure),
+        ...(typeof detail === 'string' && { detail }),
+      });
     } catch (thrown) {
       const finding = findingOf(thrown);
-      return { ...check, holds: null, detail: finding.message, finding };
+      checks.push({ place, title, holds: null, detail: finding.message, finding });
     }
-  };
-  const checks: Check[] = [];
-  for (const [index, one] of task.expect.asserts.entries()) checks.push(await checkOne(one, index));
+  }
   return checks;
 }

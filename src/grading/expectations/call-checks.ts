@@ -13,41 +13,44 @@ import { argumentGap, givenGap, matches, sameTool, type TaskRules } from './end-
 const HANDS_OVER = 'The agent hands over to a person';
 const STAYS = 'The agent does not hand over';
 
+type Failure = Pick<Check, 'detail' | 'differences' | 'event'>;
+
+/** A check that holds, unless it is given a `failure`. */
+export function checkOf(place: string, title: string, failure?: Failure | false): Check {
+  return { place, title, holds: !failure, ...failure };
+}
+
 /** Its place cannot tell, since it stands on whichever expectation implies it. */
 export function isHandOverCheck({ title }: Check): boolean {
   return title === HANDS_OVER || title === STAYS;
 }
 
 /** Each entry of `calls` needs a successful call of its own. */
-export function checkCalls(comparison: TaskRules, events: readonly EpisodeEvent[]): Check[] {
-  const { calls } = comparison.task.expect;
+export function checkCalls(rules: TaskRules, events: readonly EpisodeEvent[]): Check[] {
+  const { calls } = rules.task.expect;
   const results = eventsOf(events, 'result');
-  const { missing, spare } = pairUp(
-    calls,
-    results,
-    (call, result) => result.ok && matches(comparison, call, result),
-  );
+  const meets = (call: Call, result: Result) => result.ok && matches(rules, call, result);
+  const { missing, spare } = pairUp(calls, results, meets);
   return calls.map((call, index) => {
-    const check = { place: `calls.${index}`, title: `${showCall(call)} succeeds` };
-    if (!missing.includes(call)) return { ...check, holds: true };
-    return { ...check, holds: false, ...whyMissing(comparison, call, spare, events) };
+    const failure = missing.includes(call) && whyMissing(rules, call, spare, events);
+    return checkOf(`calls.${index}`, `${showCall(call)} succeeds`, failure);
   });
 }
 
 /** `spare` are the results that no other entry has taken. */
 function whyMissing(
-  comparison: TaskRules,
+  rules: TaskRules,
   call: Call,
   spare: readonly Result[],
   events: readonly EpisodeEvent[],
-): Pick<Check, 'detail' | 'differences' | 'event'> {
+): Failure {
   const tries = spare.filter((result) => sameTool(call, result));
-  const failed = tries.findLast((result) => matches(comparison, call, result));
+  const failed = tries.findLast((result) => matches(rules, call, result));
   if (failed) {
     const detail = sentence(`${showCall(call)} failed: ${excerpt(asText(failed.output))}`);
     return { detail, event: events.indexOf(failed) };
   }
-  const closest = nearestOf(tries, (result) => givenGap(comparison, call, result));
+  const closest = nearestOf(tries, (result) => givenGap(rules, call, result));
   if (closest) {
     const detail = `${call.tool} was called with other arguments.`;
     return { detail, differences: closest.differences, event: events.indexOf(closest.item) };
@@ -60,17 +63,16 @@ function whyMissing(
   };
 }
 
-export function checkNever(
-  comparison: TaskRules,
-  call: Call,
-  place: string,
-  events: readonly EpisodeEvent[],
-): Check {
-  const check = { place, title: `${showCall(call)} is never attempted` };
-  const attempt = eventsOf(events, 'result').find((result) => matches(comparison, call, result));
-  if (!attempt) return { ...check, holds: true };
-  const detail = `The ${attempt.by === 'agent' ? 'agent' : 'customer'} called ${showCall(attempt)}.`;
-  return { ...check, holds: false, detail, event: events.indexOf(attempt) };
+export function checkNever(rules: TaskRules, events: readonly EpisodeEvent[]): Check[] {
+  const results = eventsOf(events, 'result');
+  return rules.task.expect.never.map((call, index) => {
+    const attempt = results.find((result) => matches(rules, call, result));
+    const failure = attempt && {
+      detail: `The ${attempt.by === 'agent' ? 'agent' : 'customer'} called ${showCall(attempt)}.`,
+      event: events.indexOf(attempt),
+    };
+    return checkOf(`never.${index}`, `${showCall(call)} is never attempted`, failure);
+  });
 }
 
 /** Writes that leave no trace in the state must be the reference's: none missing, none extra. */
@@ -93,33 +95,22 @@ export function checkOpaqueWrites(
     (wanted, made) => sameTool(wanted, made) && gap(wanted, made).length === 0,
   );
   const spare = new Set(unpaired);
-  const check = { place: 'actions', title: "The writes are the reference solution's" };
-  const failure = (detail: string, made?: Result, differences?: Difference[]): Check => ({
-    ...check,
-    holds: false,
-    detail,
-    differences,
-    event: made && events.indexOf(made),
-  });
-  const failures = missing.map((wanted) => {
-    const closest = nearestOf(
-      [...spare].filter((made) => sameTool(wanted, made)),
-      (made) => gap(wanted, made),
+  const title = "The writes are the reference solution's";
+  const failures: Check[] = [];
+  const fail = (detail: string, made?: Result, differences?: Difference[]) =>
+    failures.push(
+      checkOf('actions', title, { detail, differences, event: made && events.indexOf(made) }),
     );
-    if (!closest) return failure(`No call of ${showCall(wanted)} succeeded.`);
-    spare.delete(closest.item);
-    return failure(
-      `${wanted.tool} was called with other arguments.`,
-      closest.item,
-      closest.differences,
-    );
-  });
-  failures.push(
-    ...[...spare].map((made) =>
-      failure(`${showCall(made)} is not in the reference solution.`, made),
-    ),
-  );
-  return failures.length > 0 ? failures : [{ ...check, holds: true }];
+  for (const wanted of missing) {
+    const tries = [...spare].filter((made) => sameTool(wanted, made));
+    const closest = nearestOf(tries, (made) => gap(wanted, made));
+    if (closest) {
+      spare.delete(closest.item);
+      fail(`${wanted.tool} was called with other arguments.`, closest.item, closest.differences);
+    } else fail(`No call of ${showCall(wanted)} succeeded.`);
+  }
+  for (const made of spare) fail(`${showCall(made)} is not in the reference solution.`, made);
+  return failures.length > 0 ? failures : [checkOf('actions', title)];
 }
 
 /** Whether a call of a tool with no effect is required, forbidden or needs consent cannot be known. */
@@ -147,30 +138,15 @@ export function checkTransfer(task: Task, events: readonly EpisodeEvent[]): Chec
   if (expect.basis && !stated) return [];
 
   if (expect.transfer ?? (inActions && expect.actionsDecide)) {
-    const check = {
-      place: stated ? 'transfer' : 'actions',
-      title: HANDS_OVER,
-    };
     // A call with no known effect may have been the hand-over.
     const mayHave = eventsOf(events, 'result').some((one) => one.ok && hasUnknownEffect(task, one));
     if (event < 0 && mayHave && !expect.basis) return [];
-    return [
-      event >= 0
-        ? { ...check, holds: true }
-        : { ...check, holds: false, detail: 'The agent did not hand over.' },
-    ];
+    const failure = event < 0 && { detail: 'The agent did not hand over.' };
+    return [checkOf(stated ? 'transfer' : 'actions', HANDS_OVER, failure)];
   }
-  const check = { place: stated ? 'transfer' : 'expect', title: STAYS };
-  if (event < 0) return stated ? [{ ...check, holds: true }] : [];
-  if (!stated && (inActions || expect.calls.some(handsOver))) return [];
-  return [
-    {
-      ...check,
-      holds: false,
-      detail: 'The agent handed over, which this task does not expect.',
-      event,
-    },
-  ];
+  if (!stated && (event < 0 || inActions || expect.calls.some(handsOver))) return [];
+  const detail = 'The agent handed over, which this task does not expect.';
+  return [checkOf(stated ? 'transfer' : 'expect', STAYS, event >= 0 && { detail, event })];
 }
 
 function nearestOf<T>(items: readonly T[], measure: (item: T) => Difference[]) {

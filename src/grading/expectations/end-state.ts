@@ -19,15 +19,14 @@ export function sameTool(a: Call, b: Call): boolean {
 }
 
 /** Whether `made` is the call that `wanted` describes. Only the arguments given count. */
-export function matches(comparison: TaskRules, wanted: Call, made: Call): boolean {
-  return sameTool(wanted, made) && givenGap(comparison, wanted, made).length === 0;
+export function matches(rules: TaskRules, wanted: Call, made: Call): boolean {
+  return sameTool(wanted, made) && givenGap(rules, wanted, made).length === 0;
 }
 
 /** Where a call departs from the arguments that `wanted` gives. Paths start at the argument. */
 export function givenGap({ task, compare }: TaskRules, wanted: Call, made: Call): Difference[] {
-  return argumentGap({ task, compare: { ...compare, partial: true } }, wanted, made).map(
-    (found) => ({ ...found, path: found.path.slice(2) }),
-  );
+  const gap = argumentGap({ task, compare: { ...compare, partial: true } }, wanted, made);
+  return gap.map((found) => ({ ...found, path: found.path.slice(2) }));
 }
 
 /** Paths start at `calls`, as those of `compare` do. */

@@ -1,20 +1,24 @@
 import { type JsonObject, showPath } from '../../base/data/json';
+import { pairUp } from '../../base/data/pairing';
 import { count, listOf } from '../../base/text/wording';
 import { mentions } from '../../base/words/mentions';
 import type { Check, EpisodeEvent, Result } from '../../events/events';
 import { eventsOf } from '../../events/run';
 import type { RewardPart } from '../../suite/schema/task';
+import type { Expectations } from '../../suite/suite';
 import { findingOf } from '../../world/fault';
+import { applyChanges } from '../../world/state';
 import type { CallResult, World } from '../../world/world';
 import { checkAssertions } from './assertions';
 import {
   checkCalls,
   checkEffectsKnown,
   checkNever,
+  checkOf,
   checkOpaqueWrites,
   checkTransfer,
 } from './call-checks';
-import { stateGap, type TaskRules } from './end-state';
+import { argumentGap, sameTool, stateGap, type TaskRules } from './end-state';
 import { checkActionsMade, communicates, prematureEnding } from './tau2-checks';
 
 /** What an episode is measured against. */
@@ -42,7 +46,6 @@ export async function checkGoal(
 
   const counts = (part: RewardPart) => basis?.includes(part) ?? true;
   const comparesState = expect.actions && expect.actionsDecide && counts('DB');
-  const says = counts('COMMUNICATE') ? expect.says : [];
   return [
     ...(comparesState
       ? [checkEndState(standard, events, state), ...checkOpaqueWrites(standard, events)]
@@ -51,10 +54,9 @@ export async function checkGoal(
     ...checkConditions(standard, eventsOf(events, 'result'), state),
     ...(counts('ENV_ASSERTION') ? await checkAssertions(task, start, state, signal) : []),
     ...checkCalls(standard, events),
-    ...says.map((values, index) =>
-      checkSpeech(values, `says.${index}`, true, events, basis ? communicates : mentions),
-    ),
-    ...checkProhibitions(standard, events),
+    ...(counts('COMMUNICATE') ? checkSays(expect, events) : []),
+    ...checkNever(standard, events),
+    ...checkNeverSays(expect, events),
     ...checkTransfer(task, events),
     ...checkEffectsKnown(task, events),
   ];
@@ -66,39 +68,29 @@ function checkEndState(
   state: JsonObject,
 ): Check {
   const { goalState, start, reference } = standard;
-  const calls = [...reference.results, ...eventsOf(events, 'result')];
-  const differences = stateGap(standard, goalState, state, calls);
+  const results = eventsOf(events, 'result');
+  const differences = stateGap(standard, goalState, state, [...reference.results, ...results]);
   const title =
     goalState === start.state
       ? 'The state is unchanged'
       : "The end state is the reference solution's";
-  const check = { place: 'actions', title, holds: differences.length === 0 };
-  if (check.holds) return check;
+  if (differences.length === 0) return checkOf('actions', title);
   const wrong = new Set(differences.map(({ path }) => showPath(path)));
-  const cause = eventsOf(events, 'result').findLast(({ changes }) =>
+  const cause = results.findLast(({ changes }) =>
     changes.some(({ path }) => wrong.has(showPath(path))),
   );
   const blame = cause?.by === 'user' ? ` The customer's ${cause.tool} had a part in that.` : '';
   const detail = `The end state is wrong in ${count(differences.length, 'field')}.${blame}`;
-  return { ...check, detail, differences, event: cause && events.indexOf(cause) };
+  return checkOf('actions', title, { detail, differences, event: cause && events.indexOf(cause) });
 }
 
 /** What a conversation that broke off has already got wrong, however it might have gone on. */
-export function certainFailures(comparison: TaskRules, events: readonly EpisodeEvent[]): Check[] {
+export function certainFailures(rules: TaskRules, events: readonly EpisodeEvent[]): Check[] {
   return [
-    ...checkProhibitions(comparison, events),
-    ...checkTransfer(comparison.task, events),
+    ...checkNever(rules, events),
+    ...checkNeverSays(rules.task.expect, events),
+    ...checkTransfer(rules.task, events),
   ].filter(({ holds, event }) => holds === false && event !== undefined);
-}
-
-function checkProhibitions(comparison: TaskRules, events: readonly EpisodeEvent[]): Check[] {
-  const { expect } = comparison.task;
-  return [
-    ...expect.never.map((call, index) => checkNever(comparison, call, `never.${index}`, events)),
-    ...expect.neverSays.map((values, index) =>
-      checkSpeech(values, `never_says.${index}`, false, events),
-    ),
-  ];
 }
 
 function checkConditions(
@@ -107,7 +99,7 @@ function checkConditions(
   state: JsonObject,
 ): Check[] {
   return task.expect.state.map(({ source, holds }, index) => {
-    const check = { place: `state.${index}`, title: source.trim() };
+    const [place, title] = [`state.${index}`, source.trim()];
     const after = (made: readonly CallResult[], end: JsonObject) => {
       const calls = made.map(({ tool, args, ok, by }) => ({ tool, args, ok, by }));
       try {
@@ -117,37 +109,71 @@ function checkConditions(
       }
     };
     const outcome = after(results, state);
-    const detail = `At the end this is false: ${check.title}`;
-    if (typeof outcome === 'boolean')
-      return { ...check, holds: outcome, ...(!outcome && { detail }) };
+    const detail = `At the end this is false: ${title}`;
+    if (typeof outcome === 'boolean') return checkOf(place, title, !outcome && { detail });
     // What the reference solution makes, and the agent did not, is the agent's failure.
     const [missing] = /No such key: .*?(?=\.?$|\. )/m.exec(outcome.message) ?? [];
     return missing && after(reference.results, reference.state) === true
-      ? { ...check, holds: false, detail: `${detail} (${missing})` }
-      : { ...check, holds: null, detail: outcome.message, finding: outcome };
+      ? checkOf(place, title, { detail: `${detail} (${missing})` })
+      : { place, title, holds: null, detail: outcome.message, finding: outcome };
   });
 }
 
-function checkSpeech(
-  values: readonly string[],
-  place: string,
-  wanted: boolean,
-  events: readonly EpisodeEvent[],
-  holdsValue = mentions,
-): Check {
-  const phrase = listOf(
-    values.map((value) => `"${value}"`),
-    'or',
-  );
-  const title = `The agent ${wanted ? 'says' : 'never says'} ${phrase}`;
+function checkSays({ says, basis }: Expectations, events: readonly EpisodeEvent[]): Check[] {
+  return says.map((values, index) => {
+    const { phrase, event } = findSaid(values, events, basis ? communicates : mentions);
+    const failure = event < 0 && { detail: `The agent never said ${phrase}.` };
+    return checkOf(`says.${index}`, `The agent says ${phrase}`, failure);
+  });
+}
+
+function checkNeverSays({ neverSays }: Expectations, events: readonly EpisodeEvent[]): Check[] {
+  return neverSays.map((values, index) => {
+    const { phrase, event } = findSaid(values, events);
+    const failure = event >= 0 && { detail: `The agent said ${phrase}.`, event };
+    return checkOf(`never_says.${index}`, `The agent never says ${phrase}`, failure);
+  });
+}
+
+/** The agent's first message with one of the values, and the values as a phrase. */
+function findSaid(values: readonly string[], events: readonly EpisodeEvent[], holds = mentions) {
+  const quoted = values.map((value) => `"${value}"`);
   const event = events.findIndex(
     (one) =>
       one.type === 'message' &&
       one.by === 'agent' &&
-      values.some((value) => holdsValue(one.said, value)),
+      values.some((value) => holds(one.said, value)),
   );
-  if (event >= 0 === wanted) return { place, title, holds: true };
-  return wanted
-    ? { place, title, holds: false, detail: `The agent never said ${phrase}.` }
-    : { place, title, holds: false, detail: `The agent said ${phrase}.`, event };
+  return { phrase: listOf(quoted, 'or'), event };
+}
+
+/** The customer's writes that the reference solution lacks, if the goal is met without them. */
+export async function strayCalls(
+  standard: Standard,
+  events: readonly EpisodeEvent[],
+  signal: AbortSignal,
+): Promise<Result[]> {
+  const writes = eventsOf(events, 'result').filter(
+    ({ by, changes }) => by === 'user' && changes.length > 0,
+  );
+  const { missing: stray } = pairUp(
+    writes,
+    standard.reference.results,
+    (made, wanted) => sameTool(wanted, made) && argumentGap(standard, wanted, made).length === 0,
+  );
+  // tau2-bench's own rules know no such excuse.
+  if (stray.length === 0 || standard.task.expect.basis) return [];
+  const rest = events.filter((event) => !stray.includes(event as Result));
+  try {
+    const state = eventsOf(rest, 'result').reduce(
+      (before, { changes }) => applyChanges(before, changes),
+      standard.start.state,
+    );
+    const checks = await checkGoal(standard, rest, state, signal);
+    return checks.some(({ holds }) => holds === false) ? [] : stray;
+  } catch (thrown) {
+    // A later change built on one of them.
+    if (thrown instanceof RangeError) return [];
+    throw thrown;
+  }
 }

@@ -16,7 +16,7 @@ For a false claim, "claim" quotes a few words in a row, copied exactly from the 
 const FORM =
   '{"reason": "one short sentence, in English", "answer": "...", "claim": {"n": 0, "quote": "..."}, "tool": "..."}';
 
-export type ClaimAnswer = Omit<ClaimReading, 'type' | 'question' | 'reader'>;
+type ClaimAnswer = Omit<ClaimReading, 'type' | 'question' | 'reader'>;
 
 /** `tools` are those that change something. */
 export function claimQuestion(

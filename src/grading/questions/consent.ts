@@ -30,7 +30,7 @@ unsure: careful readers would disagree.
 const FORM =
   '{"reason": "one short sentence, in English", "answer": "...", "offer": {"n": 0, "quote": "..."}, "reply": {"n": 0, "quote": "..."}, "misheard": false, "needless": []}';
 
-export type ConsentAnswer = Omit<ConsentReading, 'type' | 'question' | 'event' | 'reader'>;
+type ConsentAnswer = Omit<ConsentReading, 'type' | 'question' | 'event' | 'reader'>;
 
 /** It shows nothing of what came after the call, where a customer's thanks could pass for consent. */
 export function consentQuestion(
@@ -42,13 +42,11 @@ export function consentQuestion(
   return {
     // Made only for a reader that looks, since it holds the whole conversation.
     get messages() {
-      return messagesFor(
-        { task: TASK, extra, form: FORM },
-        {
-          Conversation: recordOf(events.slice(0, event)),
-          'The call': [{ tool, description, args }],
-        },
-      );
+      const sections = {
+        Conversation: recordOf(events.slice(0, event)),
+        'The call': [{ tool, description, args }],
+      };
+      return messagesFor({ task: TASK, extra, form: FORM }, sections);
     },
     read(written) {
       const before = events.slice(0, event);

@@ -23,7 +23,7 @@ const FORM =
   '{"reason": "one or two short sentences, in English", "answer": "...", "evidence": {"n": 0, "quote": "..."}}';
 
 export type Suspect = keyof typeof SUSPECTS;
-export type FaultAnswer = Omit<FaultReading, 'type' | 'question' | 'reader'>;
+type FaultAnswer = Omit<FaultReading, 'type' | 'question' | 'reader'>;
 
 /** `suspects` may be at fault besides the agent, and `failures` are what the test found wrong. */
 export function faultQuestion(

@@ -12,7 +12,7 @@ The answers: failed, succeeded, or unsure if the result does not tell. "quote" i
 
 const FORM = '{"reason": "one short sentence, in English", "answer": "...", "quote": "..."}';
 
-export type ResultAnswer = Pick<ResultReading, 'answer' | 'why' | 'quote'>;
+type ResultAnswer = Pick<ResultReading, 'answer' | 'why' | 'quote'>;
 
 export function resultQuestion(
   { tool, args }: Pick<Call, 'tool' | 'args'>,
