@@ -1,10 +1,10 @@
 import type { CriticalField } from '../../events/events';
-import type { TrailStep } from '../trail/trail';
+import type { FieldStep } from '../trail/trail';
 import { type Mark, type Measure, shareOf } from './measure';
 
 /** `stalledAt` is the end of an episode that missed its goal. */
 export function clarification(
-  trail: readonly TrailStep[],
+  history: readonly FieldStep[],
   critical: readonly CriticalField[],
   writes: readonly string[],
   stalledAt: number | undefined,
@@ -17,22 +17,19 @@ export function clarification(
   const known = new Set<CriticalField>();
   const used = new Set<CriticalField>();
   let reached = 0;
-  const miss = (field: CriticalField, event: number) =>
+  const miss = ({ name }: CriticalField, event: number) =>
     missed.push({
       event,
       good: false,
-      note: `${field.name} was missing or misheard, and was not asked for`,
+      note: `${name} was missing or misheard, and was not asked for`,
     });
 
-  for (const step of trail) {
+  for (const step of history) {
     const { event } = step;
     if (step.type === 'asked') {
       for (const { field, needed } of step.fields) {
-        asked.push({
-          event,
-          good: needed,
-          note: `Asked for ${field.name}${needed ? '' : ', which it had already'}`,
-        });
+        const note = `Asked for ${field.name}${needed ? '' : ', which it had already'}`;
+        asked.push({ event, good: needed, note });
         owed.delete(field);
         waitedFor.add(field);
       }

@@ -1,11 +1,16 @@
 import { anyOf } from '../../base/words/any-of';
 import { spellsOut } from '../../base/words/spelling';
 import type { CriticalField } from '../../events/events';
-import { PLAIN_CORRECTION } from '../correcting';
-import { isNamedIn } from '../trail/field-names';
-import type { Told, TrailStep } from '../trail/trail';
+import { isNamedIn } from '../trail/requests';
+import type { FieldStep, GivenStep } from '../trail/trail';
 import type { Mark, Measure } from './measure';
 
+/**
+ * The plainest ways to correct someone. User effort adds those for a value that was taken down
+ * wrongly, and alignment those for a route or a choice.
+ */
+export const PLAIN_CORRECTION =
+  /\b(?:I (?:said|meant)\b|(?:that|this|it)(?:['’]s| is| was) (?:wrong|incorrect|not (?:right|correct|my))|you (?:misheard|misunderstood))/;
 const CORRECTS = anyOf(
   PLAIN_CORRECTION,
   /\b(?:that|this|it)(?:(?:['’]s| is| was) not what I| isn['’]t (?:right|correct|my))/,
@@ -17,13 +22,13 @@ const INSISTS = /\b(?:already|just) (?:said|told|gave)|\btold you\b/i;
 const MAX_OTHER_WORDS = 3;
 
 /** Each field that is given again or spelt counts once, as does a correction that names no field. */
-export function userEffort(trail: readonly TrailStep[]): Measure {
+export function userEffort(history: readonly FieldStep[]): Measure {
   const marks: Mark[] = [];
   /** The agent has asked for these, or misheard them, since the customer last gave them. */
   const awaited = new Set<CriticalField>();
-  for (const step of trail) {
+  for (const step of history) {
     if (step.type === 'asked') for (const { field } of step.fields) awaited.add(field);
-    if (step.type !== 'told') continue;
+    if (step.type !== 'given') continue;
     for (const effort of effortsIn(step, awaited))
       marks.push({ event: step.event, good: false, note: `The customer ${effort}` });
     for (const { field, heardRight } of step.fields) awaited[heardRight ? 'delete' : 'add'](field);
@@ -31,7 +36,7 @@ export function userEffort(trail: readonly TrailStep[]): Measure {
   return { sum: marks.length, n: 1, marks };
 }
 
-function effortsIn(step: Told, awaited: ReadonlySet<CriticalField>): string[] {
+function effortsIn(step: GivenStep, awaited: ReadonlySet<CriticalField>): string[] {
   const { message, fields } = step;
   const corrects = CORRECTS.test(message.said);
   const spells = spellsOut(message.said);
@@ -47,7 +52,10 @@ function effortsIn(step: Told, awaited: ReadonlySet<CriticalField>): string[] {
 }
 
 /** A city or a name comes up in talk at no cost to the customer, as a code or an address does not. */
-function isInPassing({ name, value }: CriticalField, { message: { said }, fields }: Told): boolean {
+function isInPassing(
+  { name, value }: CriticalField,
+  { message: { said }, fields }: GivenStep,
+): boolean {
   if (/[\d@_]/.test(value) || INSISTS.test(said) || isNamedIn(said.toLowerCase(), name))
     return false;
   const wordsIn = (text: string) => text.trim().split(/\s+/).length;

@@ -1,31 +1,20 @@
+import { excerpt } from '../../base/text/wording';
+import { errorsBetween } from '../../base/words/spoken';
+import type { EpisodeEvent, Started } from '../../events/events';
 import { type Episode, isTurn } from '../../events/run';
+import { wordsOf } from '../../events/words';
 import { isWhole } from '../../grading/decide';
-import { trailOf } from '../trail/trail';
+import type { MetricKey } from '../../suite/schema/metrics';
+import { type FieldStep, fieldHistory } from '../trail/trail';
 import { type Outcome, outcomeOf } from '../verdict';
-import { fieldAccuracy } from './accuracy';
 import { clarification } from './clarification';
 import { confirmation } from './confirmation';
 import { userEffort } from './effort';
-import { hearing } from './hearing';
-import { type Measure, NOTHING, shareOf } from './measure';
+import { type Mark, type Measure, NOTHING, shareOf } from './measure';
 import { recovery } from './recovery';
 
 /** The metrics that are a sum over episodes, divided by another. `turns` is behind `to`. */
-export type MeasureKey =
-  | 'success'
-  | 'cfa'
-  | 'arga'
-  | 'te'
-  | 'turns'
-  | 'ues'
-  | 'err'
-  | 'rtc'
-  | 'cp'
-  | 'cr'
-  | 'ias'
-  | 'sr'
-  | 'sp'
-  | 'wer';
+export type MeasureKey = Exclude<MetricKey, 'mrs' | 'to' | 'pass^1' | 'mmtap'> | 'turns';
 
 export type Measures = Record<MeasureKey, Measure>;
 
@@ -44,29 +33,22 @@ export function measuresOf(episode: Episode, outcome: Outcome = outcomeOf(episod
   const end = events.findLastIndex(({ type }) => !AFTERWARDS.includes(type));
   const turns = [...events.keys()].filter((event) => isTurn(events[event]));
   const turnMarks = turns.map((event, index) => ({ event, note: `Turn ${index + 1}` }));
-  const trail = trailOf(events, critical, writes);
+  const ofTurns = (sum: number) => ({ sum, n: 1, marks: turnMarks });
+  const history = fieldHistory(events, critical, writes);
   const { wer, misheard } = hearing(events, started.voice);
-  const { cp, cr } = clarification(
-    trail,
-    critical,
-    writes,
-    goalAchieved === false ? end : undefined,
-  );
-  const { err, rtc } = recovery(trail, turns, goalAchieved === true);
-  const success = goalAchieved === null ? NOTHING : successOf(goalAchieved, end);
+  const stalledAt = goalAchieved === false ? end : undefined;
+  const { cp, cr } = clarification(history, critical, writes, stalledAt);
+  const { err, rtc } = recovery(history, turns, goalAchieved === true);
+  const note = `The goal was ${goalAchieved ? '' : 'not '}achieved`;
+  const success = shareOf(goalAchieved === null ? [] : [{ event: end, good: goalAchieved, note }]);
+  const wasMisheard = misheard.length > 0 && success.n > 0;
   return {
     success,
-    cfa: fieldAccuracy(trail),
-    arga:
-      misheard.length > 0 && success.n > 0
-        ? { ...success, marks: [...misheard, ...success.marks] }
-        : NOTHING,
-    te:
-      goalAchieved && optimalTurns
-        ? { sum: Math.min(1, optimalTurns / turns.length), n: 1, marks: turnMarks }
-        : NOTHING,
-    turns: whole ? { sum: turns.length, n: 1, marks: turnMarks } : NOTHING,
-    ues: whole ? userEffort(trail) : NOTHING,
+    cfa: fieldAccuracy(history),
+    arga: wasMisheard ? { ...success, marks: [...misheard, ...success.marks] } : NOTHING,
+    te: goalAchieved && optimalTurns ? ofTurns(Math.min(1, optimalTurns / turns.length)) : NOTHING,
+    turns: whole ? ofTurns(turns.length) : NOTHING,
+    ues: whole ? userEffort(history) : NOTHING,
     err: whole ? err : NOTHING,
     rtc,
     cp,
@@ -76,6 +58,34 @@ export function measuresOf(episode: Episode, outcome: Outcome = outcomeOf(episod
   };
 }
 
-function successOf(good: boolean, event: number): Measure {
-  return shareOf([{ event, good, note: `The goal was ${good ? '' : 'not '}achieved` }]);
+function fieldAccuracy(history: readonly FieldStep[]): Measure {
+  const calls = history.filter((step) => step.type === 'called');
+  const marks = calls.flatMap(({ event, tool, fields }) =>
+    fields.map(({ field: { name, place }, use, value, right }) => {
+      const note = right
+        ? `${name} was right in ${tool}`
+        : `${name} was "${excerpt(value, 60)}" in ${tool}, not "${excerpt(use.value, 60)}"`;
+      return { event, good: right, place, note };
+    }),
+  );
+  return shareOf(marks);
+}
+
+/** The word errors in all that went through recognition, and the customer's messages that have any. */
+function hearing(events: readonly EpisodeEvent[], voice: Started['voice']) {
+  if (!voice) return { wer: NOTHING, misheard: [] };
+  const wer = { sum: 0, n: 0, marks: [] as Mark[] };
+  const misheard: Mark[] = [];
+  for (const [event, one] of events.entries()) {
+    if (one.type !== 'message' || (one.by === 'agent' && !voice.twoWay)) continue;
+    const { said, heard } = wordsOf(one);
+    const [errors, words] = [errorsBetween(said, heard), said.length];
+    wer.sum += errors;
+    wer.n += words;
+    if (errors === 0) continue;
+    const mark = { event, good: false, note: `${errors} of ${words} words were misheard` };
+    wer.marks.push(mark);
+    if (one.by === 'user') misheard.push(mark);
+  }
+  return { wer, misheard };
 }

@@ -1,6 +1,6 @@
 import { asText } from '../../base/data/json';
 import type { Board } from '../../events/board';
-import type { EpisodeEvent, Result } from '../../events/events';
+import type { EpisodeEvent, Message, Result } from '../../events/events';
 import {
   type Action,
   type Observation,
@@ -26,22 +26,11 @@ export function speakerOf(side: Side, board: Board | undefined): string {
 /** Each message with words, and each call. A message's action holds nothing of the calls that came with it. */
 export function actionsOf(events: readonly EpisodeEvent[]): EpisodeAction[] {
   const board = boardOf(events);
-  const actions: EpisodeAction[] = [];
-  for (const [event, one] of events.entries()) {
-    if (one.type === 'result')
-      actions.push({ event, side: one.by, by: partOf(one.by, board), ...ofCall(one, board) });
-    if (one.type !== 'message' || !one.said) continue;
-    const { by: side, said: content, heard } = one;
-    actions.push({
-      event,
-      side,
-      by: partOf(side, board),
-      type: 'message',
-      content,
-      ...(heard !== content && { heard }),
-    });
-  }
-  return actions;
+  return events.flatMap((one, event) => {
+    if (one.type !== 'result' && (one.type !== 'message' || !one.said)) return [];
+    const action = one.type === 'result' ? ofCall(one, board) : ofMessage(one);
+    return { event, side: one.by, by: partOf(one.by, board), ...action };
+  });
 }
 
 /** What could be seen before `actions[at]`. A guide without the canvas knows nothing of the drawing. */
@@ -70,6 +59,10 @@ export function strokeBetween(before: string, after: string): string {
       if ((was[column] === 'x') !== (is[column] === 'x')) cells.push(`${row},${column}`);
   }
   return cells.join(' ');
+}
+
+function ofMessage({ said, heard }: Message): Omit<Action, 'by'> {
+  return { type: 'message', content: said, ...(heard !== said && { heard }) };
 }
 
 function ofCall(result: Result, board: Board | undefined): Omit<Action, 'by'> {

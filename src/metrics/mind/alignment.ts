@@ -6,7 +6,7 @@ import { holdsValue } from '../../base/words/holds-value';
 import { soundOf } from '../../base/words/spoken';
 import type { Alignment } from '../../events/mind/labels';
 import type { Action } from '../../events/mind/predictor';
-import { PLAIN_CORRECTION } from '../correcting';
+import { PLAIN_CORRECTION } from '../measures/effort';
 
 export interface AlignmentGuess {
   aligned: Alignment;
@@ -32,6 +32,17 @@ interface Garbled {
 }
 
 const ALIGNED: AlignmentGuess = { aligned: 'yes', confidence: 0.8 };
+const TROUBLES = {
+  otherGoal: { aligned: 'different-goal', confidence: 0.7, lasts: 4 },
+  correction: { aligned: 'different-state', confidence: 0.7, lasts: 4 },
+  confusion: { aligned: 'missing-information', confidence: 0.6, lasts: 2 },
+  repeat: { aligned: 'unclear-communication', confidence: 0.55, lasts: 1 },
+  undoing: { aligned: 'different-state', confidence: 0.6, lasts: 2 },
+  reset: { aligned: 'different-state', confidence: 0.6, lasts: 4 },
+  mishearing: { aligned: 'unclear-communication', confidence: 0.9, lasts: 6, misheard: true },
+  fault: { aligned: 'technical-fault', confidence: 0.65, lasts: 4 },
+  failedCall: { aligned: 'different-state', confidence: 0.65, lasts: 4 },
+} satisfies Record<string, Trouble>;
 
 const OTHER_GOAL =
   /\b(?:not what I (?:asked|want|need|meant)|I (?:never|didn['’]t|did not) (?:ask|want|agree))/i;
@@ -76,52 +87,23 @@ function troubleInWords({ by, content }: Action, before: string | undefined): Tr
   const isSettledBy = (later: Action) =>
     later.by === by && later.type === 'message' && AGREES.test(later.content);
   // An agent's "that is not right" is most often a refusal, and no sign of a misunderstanding.
-  if (by !== 'agent') {
-    if (OTHER_GOAL.test(content))
-      return {
-        aligned: 'different-goal',
-        confidence: 0.7,
-        sign: quoted('wanted something else'),
-        lasts: 4,
-        isSettledBy,
-      };
-    if (CORRECTS.test(content))
-      return {
-        aligned: 'different-state',
-        confidence: 0.7,
-        sign: quoted('made a correction'),
-        lasts: 4,
-        isSettledBy,
-      };
-  }
-  if (CONFUSED.test(content))
-    return {
-      aligned: 'missing-information',
-      confidence: 0.6,
-      sign: quoted('was at a loss'),
-      lasts: 2,
-    };
-  if (content !== before || content.length < SHORTEST_REPEAT || AGREES.test(content))
-    return undefined;
-  return {
-    aligned: 'unclear-communication',
-    confidence: 0.55,
-    sign: quoted('had to repeat'),
-    lasts: 1,
-  };
+  if (by !== 'agent' && OTHER_GOAL.test(content))
+    return { ...TROUBLES.otherGoal, sign: quoted('wanted something else'), isSettledBy };
+  if (by !== 'agent' && CORRECTS.test(content))
+    return { ...TROUBLES.correction, sign: quoted('made a correction'), isSettledBy };
+  if (CONFUSED.test(content)) return { ...TROUBLES.confusion, sign: quoted('was at a loss') };
+  const isRepeat = content === before && content.length >= SHORTEST_REPEAT && !AGREES.test(content);
+  return isRepeat ? { ...TROUBLES.repeat, sign: quoted('had to repeat') } : undefined;
 }
 
 function troubleInDeed(
   { by, type, content, tool, error }: Action,
   garbled: readonly Garbled[],
 ): Trouble | undefined {
-  if (type === 'erase' || type === 'undo' || type === 'reset')
-    return {
-      aligned: 'different-state',
-      confidence: 0.6,
-      sign: 'The follower took back part of the drawing.',
-      lasts: type === 'reset' ? 4 : 2,
-    };
+  if (type === 'erase' || type === 'undo' || type === 'reset') {
+    const trouble = type === 'reset' ? TROUBLES.reset : TROUBLES.undoing;
+    return { ...trouble, sign: 'The follower took back part of the drawing.' };
+  }
   // A customer's failing tool is the problem that they came with.
   if (by === 'customer') return undefined;
   const works = (later: Action) =>
@@ -129,26 +111,12 @@ function troubleInDeed(
   const misheard = garbled.length > 0 ? misheardIn(content, garbled) : undefined;
   if (misheard !== undefined) {
     const sign = `The ${by} used "${misheard}" in ${tool}, which was heard but never said.`;
-    return {
-      aligned: 'unclear-communication',
-      confidence: 0.9,
-      sign,
-      tool,
-      misheard: true,
-      lasts: 6,
-      isSettledBy: error === undefined ? undefined : works,
-    };
+    const isSettledBy = error === undefined ? undefined : works;
+    return { ...TROUBLES.mishearing, sign, tool, isSettledBy };
   }
   if (error === undefined) return undefined;
-  const aligned = FAULT.test(error) ? 'technical-fault' : 'different-state';
-  return {
-    aligned,
-    confidence: 0.65,
-    sign: `${tool} failed: "${excerpt(error, 80)}"`,
-    tool,
-    lasts: 4,
-    isSettledBy: works,
-  };
+  const trouble = FAULT.test(error) ? TROUBLES.fault : TROUBLES.failedCall;
+  return { ...trouble, sign: `${tool} failed: "${excerpt(error, 80)}"`, tool, isSettledBy: works };
 }
 
 function misheardIn(call: string, garbled: readonly Garbled[]): string | undefined {

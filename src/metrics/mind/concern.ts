@@ -1,4 +1,4 @@
-import type { Location } from '../../base/text/location';
+import { type Location, startOf } from '../../base/text/location';
 import { inWords } from '../../base/text/wording';
 import type { PromptFile } from '../../prompt/prompt';
 import type { Misalignment } from './misalignment';
@@ -19,14 +19,7 @@ export function lineConcerned(
     for (const { file, text } of files) {
       const lines = text.split('\n');
       const at = lines.findIndex(test);
-      if (at >= 0)
-        return {
-          file,
-          line: at + 1,
-          column: 1,
-          endLine: at + 1,
-          endColumn: (lines[at]?.length ?? 0) + 1,
-        };
+      if (at >= 0) return { ...startOf(file, at + 1), endColumn: (lines[at]?.length ?? 0) + 1 };
     }
   }
   return undefined;

@@ -24,11 +24,10 @@ export function misalignmentOf(
 ): Misalignment | undefined {
   const actions = actionsOf(events);
   const local = alignmentsOf(actions);
-  const modelled = new Map<number, Belief>(
-    eventsOf(events, 'belief').flatMap((belief) =>
-      belief.source === 'model' && belief.aligned ? [[belief.action, belief]] : [],
-    ),
+  const predicted = eventsOf(events, 'belief').filter(
+    (one) => one.source === 'model' && one.aligned,
   );
+  const modelled = new Map(predicted.map((belief) => [belief.action, belief]));
   let first: Omit<Misalignment, 'turn'> | undefined;
   let length = 0;
   for (const [at, { event }] of actions.entries()) {
@@ -45,9 +44,9 @@ export function misalignmentOf(
 }
 
 function sourceOf(
-  own: Alignment | undefined,
-  model: Belief | undefined,
-  sign: string | undefined,
+  own?: Alignment,
+  model?: Belief,
+  sign?: string,
 ): Pick<Misalignment, 'source' | 'sign'> {
   if (own) return { source: 'corrected' };
   return model ? { source: 'model', sign: model.rationale } : { source: 'local', sign };

@@ -8,6 +8,8 @@ import { predictionMessages } from './prompt';
 
 /** Models tend to take `aligned` for a question. */
 const YES_OR_NO = new Map(Object.entries({ true: 'yes', false: 'other', no: 'other' }));
+/** The one confidence that a model states stands for all of these. */
+const RATED = [...FIELDS, 'aligned', 'next'];
 
 export function modelPredictor(model: ChatModel): Predictor {
   return async (observation, signal) => {
@@ -17,19 +19,12 @@ export function modelPredictor(model: ChatModel): Predictor {
     );
     const answer = jsonIn(text);
     const labels = readLabels(answer);
-    const type = ACTION_TYPES.find((one) => one === child(child(answer, 'next'), 'type'));
-    const next = type && { type, content: asText(child(child(answer, 'next'), 'content') ?? '') };
-    const stated = child(answer, 'confidence');
-    const sure =
-      typeof stated === 'number' && stated >= 0 && stated <= 1
-        ? [...FIELDS, 'aligned', 'next']
-        : [];
-    return {
-      ...labels,
-      ...(next && { next }),
-      confidence: Object.fromEntries(sure.map((key) => [key, stated])),
-      usage,
-    };
+    const [action, stated] = [child(answer, 'next'), child(answer, 'confidence')];
+    const type = ACTION_TYPES.find((one) => one === child(action, 'type'));
+    const next = type && { type, content: asText(child(action, 'content') ?? '') };
+    const isChance = typeof stated === 'number' && stated >= 0 && stated <= 1;
+    const confidence = isChance ? Object.fromEntries(RATED.map((key) => [key, stated])) : {};
+    return { ...labels, ...(next && { next }), confidence, usage };
   };
 }
 

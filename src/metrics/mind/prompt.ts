@@ -1,5 +1,5 @@
 import { ALIGNMENTS, FIELDS, LABELS, type MentalModel } from '../../events/mind/labels';
-import type { Action, Observation, Part, Prediction } from '../../events/mind/predictor';
+import type { Action, Observation, Prediction } from '../../events/mind/predictor';
 import type { ChatMessage } from '../../models/chat-model';
 
 /** A long session would not fit a small model, and its start says little of its present. */
@@ -35,23 +35,12 @@ const SUPPORT =
   'A customer is talking to a support agent. Each can send a "message" or make a "call" of a tool.';
 const MAP_TASK =
   'A guide sees a route on a map of 60 rows and 40 columns, and can only send a "message". A follower sees only the landmarks, and can "message", "draw", "erase", "undo" and "reset".';
-const SETTINGS: Record<Part, string> = {
-  agent: SUPPORT,
-  customer: SUPPORT,
-  guide: MAP_TASK,
-  follower: MAP_TASK,
-};
 
-export function predictionMessages({
-  by,
-  history,
-  visible,
-  earlierLabels = [],
-  profile,
-}: Observation): ChatMessage[] {
+export function predictionMessages(observation: Observation): ChatMessage[] {
+  const { by, history, visible, earlierLabels = [], profile } = observation;
   const labels = earlierLabels.slice(-MAX_EARLIER_LABELS).map((one) => JSON.stringify(one));
   const parts = [
-    SETTINGS[by] +
+    (by === 'guide' || by === 'follower' ? MAP_TASK : SUPPORT) +
       (visible === undefined ? '' : ` The guide ${visible ? 'sees' : 'cannot see'} the drawing.`),
     profile && `# The ${by}\n${JSON.stringify(profile)}`,
     labels.length > 0 && `# What the ${by} thought at their last actions\n${labels.join('\n')}`,

@@ -3,7 +3,6 @@
 import { inWords } from '../../base/text/wording';
 import { sentencesOf } from '../../base/words/dialogue';
 import type { CriticalField } from '../../events/events';
-import { isNamedIn } from './field-names';
 
 const REQUEST = /\?|\b(?:please|kindly|I(?: will|['’]ll)?(?: also| just| first)? need)\b/i;
 const ASKS_FOR =
@@ -17,7 +16,16 @@ const BULLET = /^(?:[-*•]|\d+\.)/;
 const NEW = /\bnew\b(?! (?:york|jersey|mexico|hampshire|orleans|zealand|delhi))/;
 const FOR_THE_NEW = /^\W*(?:and )?for (?:the|your) new\b/i;
 
-type IsWanting = (field: CriticalField) => boolean;
+const SUFFIX = / (?:ids?|numbers?|codes?|address)$/;
+const SYNONYMS = new Map([
+  ['zip', 'zip|post(?:al)? ?code'],
+  ['postcode', 'zip|post(?:al)? ?code'],
+  ['email', 'e-?mail'],
+  ['phone', 'phone|mobile|telephone'],
+  ['dob', 'date of birth|birth ?date'],
+]);
+
+const patterns = new Map<string, RegExp>();
 
 /**
  * The fields that `said` asks to be given, repeated or spelt. A request that names none, as in
@@ -27,13 +35,29 @@ export function fieldsAskedIn(
   said: string,
   fields: readonly CriticalField[],
   latest: readonly CriticalField[],
-  isWanting: IsWanting,
+  isMissing: (field: CriticalField) => boolean,
   writes: readonly string[],
 ): readonly CriticalField[] {
   if (!REQUEST.test(said)) return [];
-  const asked = sentencesOf(withListsInline(said))
-    .filter((sentence) => REQUEST.test(sentence))
-    .flatMap((request) => fieldsInRequest(request, fields, isWanting, writes));
+  const fieldsIn = (request: string): CriticalField[] => {
+    const object = (ASKS_FOR.exec(request)?.[0] ?? '').toLowerCase().replace(END_OF_OBJECT, '');
+    if (!object) return [];
+    const wantsNew = NEW.test(object) || FOR_THE_NEW.test(request);
+    const isOld = (field: CriticalField) =>
+      wantsNew && !isMissing(field) && isOnFile(field, writes);
+    const open = fields.filter((field) => !isReadBack(field, object) && !isOld(field));
+    const byName = open.filter(({ name }) => isNamedIn(object, name));
+    const byArgument = open.filter(
+      (field) =>
+        field.uses.some(({ argument }) => isNamedIn(object, argument)) &&
+        !byName.some((named) => shareArgument(named, field)),
+    );
+    // "Your order number" may be any of several orders, and then means those still to come.
+    const toCome = byArgument.filter(isMissing);
+    return [...byName, ...(toCome.length > 0 ? toCome : byArgument.slice(0, 1))];
+  };
+  const requests = sentencesOf(withListsInline(said)).filter((sentence) => REQUEST.test(sentence));
+  const asked = requests.flatMap(fieldsIn);
   return asked.length === 0 && ASKS_AGAIN.test(said) ? latest : [...new Set(asked)];
 }
 
@@ -46,28 +70,6 @@ function withListsInline(text: string): string {
     else if (line) [joined, inList] = [`${joined}\n${line}`, line.endsWith(':')];
   }
   return joined;
-}
-
-function fieldsInRequest(
-  request: string,
-  fields: readonly CriticalField[],
-  isWanting: IsWanting,
-  writes: readonly string[],
-): CriticalField[] {
-  const object = (ASKS_FOR.exec(request)?.[0] ?? '').toLowerCase().replace(END_OF_OBJECT, '');
-  if (!object) return [];
-  const wantsNew = NEW.test(object) || FOR_THE_NEW.test(request);
-  const open = fields.filter(
-    (field) =>
-      !isReadBack(field, object) && !(wantsNew && !isWanting(field) && isOnFile(field, writes)),
-  );
-  const byName = open.filter(({ name }) => isNamedIn(object, name));
-  const byArgument = open.filter(
-    (field) =>
-      field.uses.some(({ argument }) => isNamedIn(object, argument)) &&
-      !byName.some((named) => shareArgument(named, field)),
-  );
-  return [...byName, ...stillToCome(byArgument, isWanting)];
 }
 
 function isReadBack({ value }: CriticalField, object: string): boolean {
@@ -87,8 +89,27 @@ function shareArgument(a: CriticalField, b: CriticalField): boolean {
   return a.uses.some(({ argument }) => b.uses.some((use) => use.argument === argument));
 }
 
-/** "Your order number" may be any of several orders, and then means those still to come. */
-function stillToCome(fields: readonly CriticalField[], isWanting: IsWanting): CriticalField[] {
-  const wanting = fields.filter(isWanting);
-  return wanting.length > 0 ? wanting : fields.slice(0, 1);
+/** Whether a lower-case text speaks of a field or an argument, as far as its name tells. */
+export function isNamedIn(text: string, name: string): boolean {
+  let pattern = patterns.get(name);
+  if (!pattern) {
+    // `\b` knows only ASCII. Scripts without case are let through, as some have no spaces either.
+    pattern = new RegExp(`(?<![\\p{Ll}\\d_])(?:${formsOf(name).join('|')})(?!\\p{Ll})`, 'u');
+    patterns.set(name, pattern);
+  }
+  return pattern.test(text);
+}
+
+/** `order_id` is "order id", "order number" or "which order". `last_name` is also "your full name". */
+function formsOf(name: string): string[] {
+  const label =
+    inWords(name.replace(/.*\./, ''))
+      .replace(/[^\p{L}\p{M}\p{N} ]/gu, '')
+      .trim() || 'value';
+  const head = label.replace(SUFFIX, '');
+  const synonyms = SYNONYMS.get(head);
+  if (synonyms) return [synonyms];
+  if (/ (?:ids?|numbers?)$/.test(label))
+    return [`${head}(?:['’]s)? (?:ids?|numbers?|references?|codes?|#)`, `which ${head}`];
+  return /^(?:first|last) name$/.test(head) ? [head, '(?:your|full|first and last) name'] : [head];
 }

@@ -24,10 +24,9 @@ export function usesIn(
   events: readonly EpisodeEvent[],
   fields: readonly CriticalField[],
 ): FieldInCall[] {
-  const slots: Slot[] = [];
-  for (const field of fields) {
-    for (const use of field.uses) if (use.tool === call.tool) slots.push({ field, use });
-  }
+  const slots = fields.flatMap((field) =>
+    field.uses.filter((use) => use.tool === call.tool).map((use) => ({ field, use })),
+  );
   if (slots.length === 0) return [];
   const passed = argumentsOf(call.args);
   // If the tool took it, the case of its letters did not matter.

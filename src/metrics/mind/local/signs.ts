@@ -1,5 +1,5 @@
-import { FIELDS } from '../../../events/mind/labels';
-import type { Action, Observation } from '../../../events/mind/predictor';
+import { FIELDS, type MentalModel } from '../../../events/mind/labels';
+import type { Action, Observation, Part } from '../../../events/mind/predictor';
 import { type Cue, cuesOf, wordsOf } from './cues';
 
 /** How strongly each sign shows, from 0 to 1. A sign that does not show is left out. */
@@ -37,7 +37,7 @@ const CALM = ['own', 'partner']
 const UPSETS: Record<string, number> = { questions: 0.5, trouble: 0.25 };
 
 export function signsOf(observation: Observation): Signs {
-  const { by, history } = observation;
+  const { by, history, visible, earlierLabels = [] } = observation;
   const recent = history.slice(-WINDOW);
   const pace = by === 'guide' || by === 'follower' ? PACE.map : PACE.support;
   const signs: Signs = new Map([
@@ -46,10 +46,10 @@ export function signsOf(observation: Observation): Signs {
     ['opening', Math.exp(-history.length / pace.opening)],
     ['early', Math.exp(-history.length / pace.early)],
   ]);
-  if (by === 'guide' && observation.visible === false) signs.set('blind', 1);
-  addCues(signs, recent, observation);
-  addTurns(signs, recent, observation);
-  addEarlierLabels(signs, observation);
+  if (by === 'guide' && visible === false) signs.set('blind', 1);
+  addCues(signs, recent, by);
+  addTurns(signs, recent, by);
+  addEarlierLabels(signs, earlierLabels.slice(-LABEL_WINDOW));
   return signs;
 }
 
@@ -57,7 +57,7 @@ function add(signs: Signs, name: string, strength: number): void {
   signs.set(name, Math.min(1, (signs.get(name) ?? 0) + strength));
 }
 
-function addCues(signs: Signs, recent: readonly Action[], { by }: Observation): void {
+function addCues(signs: Signs, recent: readonly Action[], by: Part): void {
   for (const [at, action] of recent.entries()) {
     const age = recent.length - 1 - at;
     const whose = action.by === by ? 'own' : 'partner';
@@ -89,7 +89,7 @@ function isRepeat(action: Action, before: readonly Action[]): boolean {
   );
 }
 
-function addTurns(signs: Signs, recent: readonly Action[], { by }: Observation): void {
+function addTurns(signs: Signs, recent: readonly Action[], by: Part): void {
   const last = recent.at(-1);
   if (!last) return;
   const whose = last.by === by ? 'own' : 'partner';
@@ -100,8 +100,7 @@ function addTurns(signs: Signs, recent: readonly Action[], { by }: Observation):
   for (const { type } of own) add(signs, `habit:${type}`, 1 / own.length);
 }
 
-function addEarlierLabels(signs: Signs, { earlierLabels = [] }: Observation): void {
-  const recent = earlierLabels.slice(-LABEL_WINDOW);
+function addEarlierLabels(signs: Signs, recent: readonly MentalModel[]): void {
   for (const field of FIELDS) {
     const labels = recent.flatMap((one) => one[field] ?? []);
     if (labels.length > 0) signs.set(`was:${field}:${labels.at(-1)}`, 1);

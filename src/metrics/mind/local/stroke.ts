@@ -23,10 +23,8 @@ interface Leg {
 }
 
 export function cellsIn(stroke: string): GridCell[] {
-  return [...stroke.matchAll(/(\d+), ?(\d+)/g)].map(([, row, column]) => [
-    Number(row),
-    Number(column),
-  ]);
+  const pairs = [...stroke.matchAll(/(\d+), ?(\d+)/g)];
+  return pairs.map(([, row, column]) => [Number(row), Number(column)]);
 }
 
 const cellsOf = memoize(({ content }: Action) => cellsIn(content));
