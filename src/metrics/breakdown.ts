@@ -1,23 +1,17 @@
 import { groupBy } from '../base/data/group';
 import { showModality } from './conditions';
 import type { Digest } from './summary';
-import { type Tally, tally } from './tally';
+import { tally } from './tally';
 import { taskOf } from './totals';
 
-/** Some of a run's episodes, and how they fared. */
-export interface Slice extends Tally {
-  digests: readonly Digest[];
-  /** Passed over graded. */
-  rate: number | null;
-}
-
-export function sliceOf(digests: readonly Digest[]): Slice {
+/** Some of a run's episodes, and how they fared. `rate` is passed over graded. */
+function sliceOf(digests: readonly Digest[]) {
   const counts = tally(digests);
   const graded = counts.passed + counts.failed;
   return { ...counts, digests, rate: graded > 0 ? counts.passed / graded : null };
 }
 
-export function showRate({ rate }: Slice): string {
+export function showRate({ rate }: { rate: number | null }): string {
   if (rate === null) return '–';
   // Neither end may be reached by rounding.
   return `${rate > 0 && rate < 1 ? Math.min(99, Math.max(1, Math.round(100 * rate))) : 100 * rate}%`;
@@ -46,23 +40,15 @@ export function gridOf(digests: readonly Digest[]) {
 
 /** The episodes that did not pass, by their cause: failures first, then the commonest. */
 export function causesOf(digests: readonly Digest[]) {
-  const groups = groupBy(
-    digests.filter(({ cause }) => cause),
-    ({ verdict, cause }) => `${verdict} ${cause}`,
+  const unpassed = digests.filter(({ cause }) => cause);
+  const groups = groupBy(unpassed, ({ verdict, cause }) => `${verdict} ${cause}`);
+  const causes = [...groups.values()].map((own) => {
+    const { cause = '', verdict } = own[0] as Digest;
+    return { cause, verdict, digests: own, tasks: [...new Set(own.map(taskOf))] };
+  });
+  return causes.sort(
+    (a, b) =>
+      Number(b.verdict === 'failed') - Number(a.verdict === 'failed') ||
+      b.digests.length - a.digests.length,
   );
-  return [...groups.values()]
-    .map((own) => {
-      const { cause = '', verdict } = own[0] as Digest;
-      return {
-        cause,
-        verdict,
-        digests: own,
-        tasks: [...new Set(own.map(taskOf))],
-      };
-    })
-    .sort(
-      (a, b) =>
-        Number(b.verdict === 'failed') - Number(a.verdict === 'failed') ||
-        b.digests.length - a.digests.length,
-    );
 }

@@ -1,4 +1,3 @@
-import { groupBy } from '../base/data/group';
 import { count, listOf } from '../base/text/wording';
 import { showShard } from '../events/matrix';
 import { OFFLINE_NOTICE } from '../grading/explain';
@@ -72,18 +71,12 @@ export function resultCaveats(run: RunSummary): string[] {
 
 /** For each model that was asked for, the names that its server gave, each with its number of episodes. */
 export function servedOf({ episodes }: RunSummary): Map<string, Map<string, number>> {
-  const byModel = groupBy(
-    episodes.flatMap(({ served = [] }) => served),
-    ({ model }) => model,
-  );
-  return new Map(
-    [...byModel].map(([model, own]) => [
-      model,
-      new Map(
-        [...groupBy(own, ({ served }) => served)].map(([name, { length }]) => [name, length]),
-      ),
-    ]),
-  );
+  const byModel = new Map<string, Map<string, number>>();
+  for (const { model, served } of episodes.flatMap((one) => one.served ?? [])) {
+    const names = byModel.get(model) ?? new Map<string, number>();
+    byModel.set(model, names.set(served, (names.get(served) ?? 0) + 1));
+  }
+  return byModel;
 }
 
 function showServed([model, names]: [string, Map<string, number>]): string | false {
@@ -100,21 +93,17 @@ export function showKeptClock(clock: string): string {
 function showMissing(run: RunSummary): string | false {
   const { header, episodes } = run;
   const missing = missingFromRun(run);
+  if (missing === 0) return false;
   const unlisted = header.episodes - episodes.length;
   const listed = unlisted > 0 ? ` Only ${missing - unlisted} of those are listed.` : '';
   const remedy = header.sweep ? ' Resume the sweep to play the rest.' : '';
-  return (
-    missing > 0 &&
-    `The run lacks ${missing} of its ${count(header.episodes, 'planned episode')}.${listed}${remedy}`
-  );
+  return `The run lacks ${missing} of its ${count(header.episodes, 'planned episode')}.${listed}${remedy}`;
 }
 
 export function showDamage({ damage = [] }: RunSummary): string | false {
   const lines = [...new Set(damage.map(({ line }) => String(line)))];
+  if (lines.length === 0) return false;
   const lost = damage.flatMap(({ episode }) => episode ?? []);
   const loss = lost.length > 0 ? `, which loses ${listOf(lost, 'and')}` : '';
-  return (
-    lines.length > 0 &&
-    `The run's file is damaged at ${lines.length > 1 ? 'lines' : 'line'} ${listOf(lines, 'and')}${loss}.`
-  );
+  return `The run's file is damaged at ${lines.length > 1 ? 'lines' : 'line'} ${listOf(lines, 'and')}${loss}.`;
 }

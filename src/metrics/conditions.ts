@@ -21,8 +21,7 @@ export function showCondition(
 }
 
 export function showChannel({ backend, detail, twoWay }: NonNullable<Started['voice']>): string {
-  const about = [backend === 'simulated' ? 'no real audio' : detail, twoWay && 'two-way'].filter(
-    Boolean,
-  );
-  return `${backend} voice${about.length > 0 ? ` (${about.join('; ')})` : ''}`;
+  const notes = [backend === 'simulated' ? 'no real audio' : detail, twoWay && 'two-way'];
+  const about = notes.filter(Boolean).join('; ');
+  return about ? `${backend} voice (${about})` : `${backend} voice`;
 }

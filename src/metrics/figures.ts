@@ -1,11 +1,10 @@
-import type { MetricKey, MetricSettings } from '../suite/schema/metrics';
+import type { CompositePart, MetricKey, MetricSettings } from '../suite/schema/metrics';
 import { CATALOGUE, entryOf } from './catalogue';
-import { compositeOf, partsOf } from './composite';
 import type { Digest } from './summary';
 import { type Totals, totalsOf } from './totals';
 
 /** A figure with an empty denominator is null, never 0 or 1, and then says why. */
-export interface Metric {
+interface Metric {
   value: number | null;
   n: number;
   reason?: string;
@@ -17,41 +16,78 @@ export interface Metric {
 
 export type Metrics = Record<MetricKey, Metric> & Record<`pass^${number}`, Metric>;
 
+export type Values = Record<string, number | null>;
+
 const NO_BASELINE = 'The figure in text is 0';
 
-export function metricsOf(digests: readonly Digest[], settings: MetricSettings = {}): Metrics {
-  const metrics = metricsFrom(totalsOf(digests), settings);
-  const unclear = digests.reduce((sum, one) => sum + one.unclear, 0);
-  return unclear > 0 ? { ...metrics, ias: { ...metrics.ias, unclear } } : metrics;
-}
+/** The composite's parts. The weights are ours, since the paper's were not available. `scale` leads to a value from 0 to 1 where more is better. */
+const PARTS: Record<CompositePart, { weight: number; scale?(value: number): number }> = {
+  success: { weight: 0.3 },
+  cfa: { weight: 0.1 },
+  te: { weight: 0.1 },
+  ias: { weight: 0.1 },
+  arga: { weight: 0.05 },
+  err: { weight: 0.05 },
+  sr: { weight: 0.05 },
+  mrs: { weight: 0.1, scale: (value) => Math.min(1, value) },
+  to: { weight: 0.05, scale: (value) => 1 / (1 + Math.max(0, value)) },
+  ues: { weight: 0.05, scale: (value) => 1 / (1 + value) },
+  rtc: { weight: 0.025, scale: (value) => 1 / Math.max(1, value) },
+  clarification: { weight: 0.025 },
+};
 
-function metricsFrom(totals: Totals, settings: MetricSettings): Metrics {
+export function metricsOf(digests: readonly Digest[], settings: MetricSettings = {}): Metrics {
+  const totals = totalsOf(digests);
   const { values, parts } = valuesFrom(totals, settings);
+  const metricOf = (key: string): Metric => {
+    const value = values[key] ?? null;
+    const n = key === 'mmtap' ? parts : (totals.get(key)?.[2] ?? 0);
+    if (value !== null) return { value, n };
+    return { value, n, reason: n > 0 ? NO_BASELINE : entryOf(key).empty };
+  };
+  const listed = Object.keys(CATALOGUE).filter((key) => key !== 'mmtap');
   const passes = [...totals.keys()].filter((key) => key.startsWith('pass^'));
-  const keys = new Set([
-    ...Object.keys(CATALOGUE).filter((key) => key !== 'mmtap'),
-    ...passes,
-    'mmtap',
-  ]);
-  return Object.fromEntries(
-    [...keys].map((key) => {
-      const value = values[key] ?? null;
-      const n = key === 'mmtap' ? parts : (totals.get(key)?.[2] ?? 0);
-      return [
-        key,
-        { value, n, ...(value === null && { reason: n > 0 ? NO_BASELINE : entryOf(key).empty }) },
-      ];
-    }),
-  ) as Metrics;
+  const keys = [...listed, ...passes, 'mmtap'];
+  const metrics = Object.fromEntries(keys.map((key) => [key, metricOf(key)])) as Metrics;
+  const unclear = digests.reduce((sum, one) => sum + one.unclear, 0);
+  if (unclear > 0) metrics.ias.unclear = unclear;
+  return metrics;
 }
 
 /** The bare values, and how many parts the composite has. */
 export function valuesFrom(totals: Totals, { weights }: MetricSettings) {
-  const values: Record<string, number | null> = {};
+  const values: Values = {};
   for (const [key, [top, bottom]] of totals) values[key] = bottom > 0 ? top / bottom : null;
-  const composite = compositeOf(partsOf(values), weights);
+  const composite = compositeOf(values, weights);
   // With no graded episode it would be made of side measures alone, and could well be 1.
   const isGraded = (totals.get('pass^1')?.[2] ?? 0) > 0;
   values.mmtap = isGraded ? composite.value : null;
   return { values, parts: isGraded ? composite.n : 0 };
+}
+
+/**
+ * A part drops out if it has no value, here or in the values that these are `comparedWith`, and the
+ * weights of the rest are scaled up. `n` counts those used.
+ */
+export function compositeOf(
+  values: Values,
+  given: MetricSettings['weights'],
+  comparedWith = values,
+) {
+  let [sum, total, n] = [0, 0, 0];
+  for (const part of Object.keys(PARTS) as CompositePart[]) {
+    const value = valueOfPart(part, values);
+    if (value === null || valueOfPart(part, comparedWith) === null) continue;
+    const weight = given?.[part] ?? PARTS[part].weight;
+    sum += weight * (PARTS[part].scale?.(value) ?? value);
+    total += weight;
+    n += Number(weight > 0);
+  }
+  return { value: total > 0 ? sum / total : null, n };
+}
+
+function valueOfPart(part: CompositePart, values: Values): number | null {
+  if (part !== 'clarification') return values[part] ?? null;
+  const { cp = null, cr = null } = values;
+  return cp === null || cr === null ? null : (2 * cp * cr) / (cp + cr || 1);
 }

@@ -2,7 +2,7 @@ import { count } from '../base/text/wording';
 import type { MetricKey, MetricSettings } from '../suite/schema/metrics';
 import { CATALOGUE } from './catalogue';
 import type { Metrics } from './figures';
-import { missedThresholds, showMissedThreshold } from './thresholds';
+import { misses, showMissedThreshold } from './thresholds';
 
 /** How a run fares against one of the thresholds that decide its exit code. */
 export interface GateCheck {
@@ -14,27 +14,17 @@ export interface GateCheck {
   message: string;
 }
 
-export function gateOf(
-  metrics: Metrics,
-  { gate = {} }: MetricSettings = {},
-  missing = 0,
-): GateCheck[] {
-  const missed = missedThresholds(metrics, { thresholds: gate });
-  return (Object.entries(gate) as [MetricKey, number][]).map(([metric, threshold]) => {
+export function gateOf(metrics: Metrics, { gate = {} }: MetricSettings = {}, missing = 0) {
+  return (Object.entries(gate) as [MetricKey, number][]).map(([metric, threshold]): GateCheck => {
     const { value, reason } = metrics[metric];
-    const miss = missed.find((one) => one.metric === metric);
     const name = `${CATALOGUE[metric].name} (${metric})`;
     const about = { metric, threshold, value };
     if (value === null)
       return { ...about, holds: null, message: `${name} has no value. ${reason}.` };
-    if (!miss && missing > 0) {
-      const message = `${name} meets ${threshold} so far, but the run lacks ${count(missing, 'episode')}.`;
-      return { ...about, holds: null, message };
-    }
-    return {
-      ...about,
-      holds: !miss,
-      message: miss ? showMissedThreshold(miss) : `${name} meets ${threshold}.`,
-    };
+    if (misses(metric, value, threshold))
+      return { ...about, holds: false, message: showMissedThreshold({ metric, value, threshold }) };
+    if (missing === 0) return { ...about, holds: true, message: `${name} meets ${threshold}.` };
+    const message = `${name} meets ${threshold} so far, but the run lacks ${count(missing, 'episode')}.`;
+    return { ...about, holds: null, message };
   });
 }

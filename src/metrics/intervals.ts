@@ -29,17 +29,15 @@ export function metricsWithIntervals(
     .map(([, own]) => totalsOf(own));
   if (tasks.length < 2) return metrics;
   const samples = resample(tasks, seed).map((totals) => valuesFrom(totals, settings).values);
-  return Object.fromEntries(
-    Object.entries(metrics).map(([key, metric]) => {
-      const counted = tasks.filter((totals) => totals.has(key === 'mmtap' ? 'pass^1' : key)).length;
-      if (counted < 2 || metric.value === null) return [key, metric];
-      const isRate = !entryOf(key).unbounded && metric.value <= 1;
-      const interval =
-        middleOf(samples.map((sample) => sample[key])) ??
-        (isRate ? wilson(metric.value, counted) : undefined);
-      return [key, { ...metric, ...(interval && { interval }) }];
-    }),
-  ) as Metrics;
+  for (const [key, metric] of Object.entries(metrics)) {
+    const counted = tasks.filter((totals) => totals.has(key === 'mmtap' ? 'pass^1' : key)).length;
+    if (counted < 2 || metric.value === null) continue;
+    const isRate = !entryOf(key).unbounded && metric.value <= 1;
+    const interval =
+      middleOf(samples.map((sample) => sample[key])) ?? (isRate && wilson(metric.value, counted));
+    if (interval) metric.interval = interval;
+  }
+  return metrics;
 }
 
 /** The middle 95% of the samples that have a value. If those are all alike, they tell nothing of the spread. */

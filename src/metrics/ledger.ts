@@ -5,6 +5,7 @@ import { absorb, type Episode, emptyRun, type Run } from '../events/run';
 import { misfitAfter } from '../events/shapes/events';
 import { missingSummary, type Summary, summaryOf } from './summary';
 import { addUp, type SpendingByRole } from './usage';
+import { conditionOf } from './verdict';
 
 /** A run without its conversations. */
 export interface RunSummary {
@@ -80,14 +81,8 @@ export class Ledger {
     if (event.type === 'budget') this.budget = event;
     if (!('episode' in event)) return undefined;
     absorb(this.#open, event);
-    if (event.type === 'started') {
-      const earlier = this.entries.get(event.episode);
-      this.entries.set(event.episode, {
-        from,
-        to,
-        spent: earlier?.summary?.digest.spending ?? earlier?.spent,
-      });
-    }
+    if (event.type === 'started')
+      this.entries.set(event.episode, { from, to, spent: this.#spentOn(event.episode) });
     const entry = this.entries.get(event.episode);
     const episode = this.#open.episodes.get(event.episode);
     // Its start was on the damaged line.
@@ -95,8 +90,7 @@ export class Ledger {
       this.#lose(event.episode, this.#lastDamage);
     if (!entry || !episode) return undefined;
     entry.to = to;
-    if (event.type !== 'checked') return undefined;
-    return this.#settle(entry, episode);
+    return event.type === 'checked' ? this.#settle(entry, episode) : undefined;
   }
 
   /** Loses the episodes that a damaged line names. If it is not `certain` whose it was, also all that are under way. */
@@ -108,17 +102,17 @@ export class Ledger {
   }
 
   #lose(id: string, line: number): void {
-    const { summary, spent, lost } = this.entries.get(id) ?? {};
-    const { task, persona, modality, injection, trial } =
-      this.#open.episodes.get(id)?.started ?? summary?.digest ?? lost?.condition ?? UNKNOWN;
+    const { summary, lost } = this.entries.get(id) ?? {};
+    const known = this.#open.episodes.get(id)?.started ?? summary?.digest ?? lost?.condition;
     this.#open.episodes.delete(id);
     this.#strays.delete(line);
-    this.entries.set(id, {
-      from: 0,
-      to: 0,
-      spent: summary?.digest.spending ?? spent,
-      lost: { line, condition: { task, persona, modality, injection, trial } },
-    });
+    const condition = conditionOf(known ?? UNKNOWN);
+    this.entries.set(id, { from: 0, to: 0, spent: this.#spentOn(id), lost: { line, condition } });
+  }
+
+  #spentOn(id: string): SpendingByRole | undefined {
+    const entry = this.entries.get(id);
+    return entry?.summary?.digest.spending ?? entry?.spent;
   }
 
   /** Sums up again an episode that has ended, from its `events`. */

@@ -15,7 +15,7 @@ export interface SecondOpinion extends Pick<Ruling, 'question' | 'event'> {
   judged: readonly (Pick<Ruling, 'holds' | 'reason'> & { judge: string; overruled?: true })[];
 }
 
-export interface Agreement {
+interface Agreement {
   /** Two judges, or a judge and `computed`. */
   between: [string, string];
   /** The share of the `n` questions that both answered on which they agree. */
@@ -26,11 +26,10 @@ export interface Agreement {
 }
 
 const COMPUTED = 'computed';
+const SET_ASIDE =
+  'Set aside, since a hand-over that the task does not expect is never a success. It said:';
 
-export function secondOpinionsOf(
-  events: readonly EpisodeEvent[],
-  outcome: Outcome,
-): SecondOpinion[] {
+export function secondOpinionsOf(events: readonly EpisodeEvent[], outcome: Outcome) {
   const { goalAchieved, checks } = outcome.original ?? outcome;
   const opinions = eventsOf(events, 'checked')[0]?.opinions ?? [];
   if (opinions.length === 0) return [];
@@ -54,19 +53,14 @@ export function secondOpinionsOf(
     opinions.flatMap(({ judge, rulings }) => rulings.map((ruling) => ({ judge, ...ruling }))),
     keyOf,
   );
-  return questions.map((asked) => ({
-    ...asked,
-    judged: (rulings.get(keyOf(asked)) ?? []).map(({ judge, holds, reason }) =>
+  return questions.map((asked): SecondOpinion => {
+    const judged = (rulings.get(keyOf(asked)) ?? []).map(({ judge, holds, reason }) =>
       holds && unexpected && asked.question === 'goal'
-        ? {
-            judge,
-            holds: false,
-            overruled: true as const,
-            reason: `Set aside, since a hand-over that the task does not expect is never a success. It said: ${reason}`,
-          }
+        ? { judge, holds: false, overruled: true as const, reason: `${SET_ASIDE} ${reason}` }
         : { judge, holds, reason },
-    ),
-  }));
+    );
+    return { ...asked, judged };
+  });
 }
 
 export function judgeProblemsIn(events: readonly EpisodeEvent[]): string[] {
@@ -96,10 +90,8 @@ export function showQuestion({ question, tool }: SecondOpinion): string {
 
 /** For each judge against the computed answers, then for each pair of judges. */
 export function agreementOf(opinions: readonly SecondOpinion[]): Agreement[] {
-  const names = [
-    COMPUTED,
-    ...new Set(opinions.flatMap(({ judged }) => judged.map(({ judge }) => judge))),
-  ];
+  const judges = opinions.flatMap(({ judged }) => judged.map(({ judge }) => judge));
+  const names = [COMPUTED, ...new Set(judges)];
   const answer = ({ computed, judged }: SecondOpinion, name: string) => {
     if (name === COMPUTED) return computed;
     const ruling = judged.find(({ judge }) => judge === name);
@@ -115,12 +107,8 @@ export function agreementOf(opinions: readonly SecondOpinion[]): Agreement[] {
       const share = (test: (pair: (boolean | null)[]) => unknown) => pairs.filter(test).length / n;
       const [value, a, b] = [share(([x, y]) => x === y), share(([x]) => x), share(([, y]) => y)];
       const chance = a * b + (1 - a) * (1 - b);
-      return {
-        between: [first, second],
-        value: n > 0 ? value : null,
-        kappa: chance < 1 ? (value - chance) / (1 - chance) : null,
-        n,
-      };
+      const kappa = chance < 1 ? (value - chance) / (1 - chance) : null;
+      return { between: [first, second], value: n > 0 ? value : null, kappa, n };
     }),
   );
 }

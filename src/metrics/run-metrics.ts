@@ -1,26 +1,21 @@
 import { memoize } from '../base/data/memoize';
 import { metricsWithIntervals } from './intervals';
 import type { RunSummary } from './ledger';
+import type { Digest } from './summary';
 import { missingFrom, type Tally, tally } from './tally';
 
-export function tallyOfRun({ header, episodes }: RunSummary): Tally {
-  return tally(
-    episodes.map(({ digest }) => digest),
-    header.episodes,
-  );
+export function tallyOfRun(run: RunSummary): Tally {
+  return tally(digestsOf(run), run.header.episodes);
 }
 
-export function missingFromRun({ header, episodes }: RunSummary): number {
-  return missingFrom(
-    episodes.map(({ digest }) => digest),
-    header.episodes,
-  );
+export function missingFromRun(run: RunSummary): number {
+  return missingFrom(digestsOf(run), run.header.episodes);
 }
 
-export const metricsOfRun = memoize(({ header, episodes }: RunSummary) =>
-  metricsWithIntervals(
-    episodes.map(({ digest }) => digest),
-    header.metrics,
-    header.seed,
-  ),
+export const metricsOfRun = memoize((run: RunSummary) =>
+  metricsWithIntervals(digestsOf(run), run.header.metrics, run.header.seed),
 );
+
+export function digestsOf({ episodes }: RunSummary): Digest[] {
+  return episodes.map(({ digest }) => digest);
+}

@@ -8,27 +8,27 @@ import type { Digest } from './summary';
 import { type MissedThreshold, missedThresholds, showMissedThreshold } from './thresholds';
 import { episodesBehind } from './totals';
 
-export interface Places {
+interface Places {
   tasks: readonly { id: string; location: Location; places: Readonly<Record<string, Location>> }[];
   /** The first of the prompt's files. */
   prompt: string | undefined;
 }
 
-/** A finding with the episode that shows it best. */
-export type ThresholdFinding<Source> = Finding & { source: Source };
-
 /** These speak of the prompt as a whole, or of rules that it must have. */
 const OF_THE_PROMPT = ['mrs', 'ias', 'sr', 'mmtap'];
 
-/** A warning for each metric past its threshold: on each task, or its `critical` entry, and for the whole on the prompt. */
-export function thresholdFindings<Source extends Digest>(
-  digests: readonly Source[],
+/**
+ * A warning for each metric past its threshold: on each task, or its `critical` entry, and for the
+ * whole on the prompt. Its `source` is the episode that shows it best.
+ */
+export function thresholdFindings<Episode extends Digest>(
+  digests: readonly Episode[],
   { tasks, prompt }: Places,
   settings: MetricSettings | undefined,
-): ThresholdFinding<Source>[] {
-  const missedIn = (group: readonly Source[]) =>
+): (Finding & { source: Episode })[] {
+  const missedIn = (group: readonly Episode[]) =>
     missedThresholds(metricsOf(group, settings), settings);
-  const finding = (at: Location, miss: MissedThreshold, group: readonly Source[], more = '') => {
+  const finding = (at: Location, miss: MissedThreshold, group: readonly Episode[], more = '') => {
     const [source] = episodesBehind(group, miss.metric);
     const backends = [...new Set(group.flatMap(({ backend }) => backend ?? []))];
     const channel = backends.length > 0 ? ` Voice: ${listOf(backends, 'and')}.` : '';
@@ -42,15 +42,11 @@ export function thresholdFindings<Source extends Digest>(
     return missedIn(group).flatMap((miss) => {
       if (miss.metric !== 'cfa') return finding(location, miss, group);
       const slips = group.flatMap((digest) => digest.slips.map((slip) => ({ ...slip, digest })));
-      return [...groupBy(slips, ({ place = '' }) => places[place] ?? location)].flatMap(
-        ([at, own]) =>
-          finding(
-            at,
-            miss,
-            own.map(({ digest }) => digest),
-            ` For one, ${own[0]?.note}.`,
-          ),
-      );
+      const byPlace = groupBy(slips, ({ place = '' }) => places[place] ?? location);
+      return [...byPlace].flatMap(([at, own]) => {
+        const episodes = own.map(({ digest }) => digest);
+        return finding(at, miss, episodes, ` For one, ${own[0]?.note}.`);
+      });
     });
   });
   const onPrompt = missedIn(digests)

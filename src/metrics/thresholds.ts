@@ -25,13 +25,16 @@ export function missedThresholds(metrics: Metrics, settings?: MetricSettings): M
     const { value } = metrics[metric];
     const threshold = thresholdOf(metric, settings);
     if (value === null || threshold === undefined) return [];
-    const shortfall = CATALOGUE[metric].better === 'higher' ? threshold - value : value - threshold;
-    return shortfall > TOLERANCE ? { metric, value, threshold } : [];
+    return misses(metric, value, threshold) ? { metric, value, threshold } : [];
   });
+}
+
+export function misses(metric: MetricKey, value: number, threshold: number): boolean {
+  return (CATALOGUE[metric].better === 'lower' ? value - threshold : threshold - value) > TOLERANCE;
 }
 
 export function showMissedThreshold({ metric, value, threshold }: MissedThreshold): string {
   const { name, better } = CATALOGUE[metric];
   const verdict = metric === 'mrs' ? ': not ready for voice' : '';
-  return `${name} (${metric}) is ${showValue(value)}, ${better === 'higher' ? 'under' : 'over'} ${threshold}${verdict}.`;
+  return `${name} (${metric}) is ${showValue(value)}, ${better === 'lower' ? 'over' : 'under'} ${threshold}${verdict}.`;
 }

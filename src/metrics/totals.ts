@@ -21,28 +21,15 @@ export function totalsOf(digests: readonly Digest[]): Totals {
   }
   for (const pair of groupBy(digests, (one) => cellOf(one, 'any')).values()) {
     const [voice, text] = [pair.filter(isVoice), pair.filter((one) => !isVoice(one))];
-    for (const [key, measure] of [
-      ['mrs', 'success'],
-      ['to', 'turns'],
-    ] as const) {
-      const [spoken, typed] = [meanOf(voice, measure), meanOf(text, measure)];
-      if (spoken !== undefined && typed !== undefined)
-        add(totals, key, key === 'to' ? spoken - typed : spoken, typed, 1);
-    }
+    addVoiceAgainstText(totals, voice, text);
     for (const trials of [voice, text]) addPassRates(totals, trials);
   }
   return totals;
 }
 
 export function add(totals: Totals, key: string, top: number, bottom: number, n: number): void {
-  const sums = totals.get(key);
-  if (!sums) {
-    totals.set(key, [top, bottom, n]);
-    return;
-  }
-  sums[0] += top;
-  sums[1] += bottom;
-  sums[2] += n;
+  const sums = totals.get(key) ?? [0, 0, 0];
+  totals.set(key, [sums[0] + top, sums[1] + bottom, sums[2] + n]);
 }
 
 /** One measure over some episodes, without the cost of all the others. */
@@ -62,10 +49,7 @@ export function measureBehind(metric: string): MeasureKey {
 }
 
 /** The episodes that a metric counted, the worst first. Where text is set against voice, voice comes first. */
-export function episodesBehind<Source extends Digest>(
-  digests: readonly Source[],
-  metric: string,
-): Source[] {
+export function episodesBehind<One extends Digest>(digests: readonly One[], metric: string): One[] {
   const key = measureBehind(metric);
   const sign = entryOf(metric).better === 'higher' ? 1 : -1;
   const paired = metric === 'mrs' || metric === 'to';
@@ -95,9 +79,12 @@ function isVoice({ modality }: Digest): boolean {
   return modality === 'voice';
 }
 
-function meanOf(digests: readonly Digest[], key: MeasureKey): number | undefined {
-  const values = digests.flatMap(({ sums }) => sums[key]?.[0] ?? []);
-  return values.length > 0 ? values.reduce((a, b) => a + b) / values.length : undefined;
+function addVoiceAgainstText(totals: Totals, voice: readonly Digest[], text: readonly Digest[]) {
+  for (const key of ['mrs', 'to']) {
+    const [spoken, typed] = [rateOf(voice, measureBehind(key)), rateOf(text, measureBehind(key))];
+    if (spoken !== null && typed !== null)
+      add(totals, key, key === 'to' ? spoken - typed : spoken, typed, 1);
+  }
 }
 
 /** C(passed, k) / C(trials, k), for each k that the cell has trials enough for. */

@@ -6,7 +6,7 @@ import { costOf, showCost } from '../models/prices';
 import type { Prices } from '../suite/schema/config';
 
 /** What one role's model calls came to. */
-export interface Spending {
+interface Spending {
   calls: number;
   /** Replies from the cache, which count in nothing else here. */
   cached: number;
@@ -20,11 +20,28 @@ export interface Spending {
 
 export type SpendingByRole = Partial<Record<Role, Spending>>;
 
+type RoleUsage = [Role, Usage];
+
 const NONE: Spending = { calls: 0, cached: 0, input: 0, output: 0, ms: 0, cost: 0 };
 
-export function spendingIn(events: readonly EpisodeEvent[], prices: Prices = {}): SpendingByRole {
+export function usagesIn(event: EpisodeEvent): RoleUsage[] {
+  const spent = (role: Role, usage?: Usage): RoleUsage[] => (usage ? [[role, usage]] : []);
+  if (event.type === 'message') return spent(event.by, event.usage);
+  if (event.type === 'discarded') return spent('user', event.usage);
+  if (event.type === 'injected') return spent('context', event.usage);
+  if (event.type === 'belief') return spent('mind', event.usage);
+  if (event.type !== 'checked') return [];
+  const { judgeUsage, readerUsage = [], opinions = [], wasted = [] } = event;
+  const judged = [judgeUsage, ...readerUsage, ...opinions.map(({ usage }) => usage)];
+  return [
+    ...judged.flatMap((usage) => spent('judge', usage)),
+    ...wasted.flatMap((usage) => spent(usage.role, usage)),
+  ];
+}
+
+export function spendingOf(usages: readonly RoleUsage[], prices: Prices = {}): SpendingByRole {
   return addUp(
-    events.flatMap(usagesIn).map(([role, usage]) => {
+    usages.map(([role, usage]) => {
       const { input = 0, output = 0, ms } = usage;
       const paid = { calls: 1, cached: 0, input, output, ms, cost: costOf(usage, prices) };
       return { [role]: usage.cached ? { ...NONE, cached: 1 } : paid };
@@ -32,16 +49,11 @@ export function spendingIn(events: readonly EpisodeEvent[], prices: Prices = {})
   );
 }
 
-/** The first model whose server cut what it was sent, if any did. */
-export function cutModelIn(events: readonly EpisodeEvent[]): string | undefined {
-  return events.flatMap(usagesIn).find(([, { cutFrom }]) => cutFrom)?.[1].model;
-}
-
 /** What the servers called each model that answered. */
-export function servedIn(events: readonly EpisodeEvent[]): { model: string; served: string }[] {
-  const pairs = events
-    .flatMap(usagesIn)
-    .flatMap(([, { model, served }]) => (model && served ? { model, served } : []));
+export function servedNames(usages: readonly RoleUsage[]): { model: string; served: string }[] {
+  const pairs = usages.flatMap(([, { model, served }]) =>
+    model && served ? { model, served } : [],
+  );
   return [...new Map(pairs.map((pair) => [`${pair.model} ${pair.served}`, pair])).values()];
 }
 
@@ -74,28 +86,4 @@ function plus(a: Spending, b: Spending): Spending {
     ms: a.ms + b.ms,
     cost: a.cost === null || b.cost === null ? null : a.cost + b.cost,
   };
-}
-
-function usagesIn(event: EpisodeEvent): [Role, Usage][] {
-  const spent = (role: Role, usage: Usage | undefined): [Role, Usage][] =>
-    usage ? [[role, usage]] : [];
-  switch (event.type) {
-    case 'message':
-      return spent(event.by, event.usage);
-    case 'discarded':
-      return spent('user', event.usage);
-    case 'injected':
-      return spent('context', event.usage);
-    case 'belief':
-      return spent('mind', event.usage);
-    case 'checked':
-      return [
-        ...spent('judge', event.judgeUsage),
-        ...(event.readerUsage ?? []).flatMap((usage) => spent('judge', usage)),
-        ...(event.opinions ?? []).flatMap(({ usage }) => spent('judge', usage)),
-        ...(event.wasted ?? []).flatMap((usage) => spent(usage.role, usage)),
-      ];
-    default:
-      return [];
-  }
 }

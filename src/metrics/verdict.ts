@@ -5,7 +5,7 @@ import { type Episode, eventsOf } from '../events/run';
 import { gradingOf } from '../grading/stored';
 
 /** What grading found. */
-export interface Graded extends Grade {
+interface Graded extends Grade {
   checks: readonly Check[];
 }
 
@@ -23,23 +23,24 @@ export interface Outcome extends Condition, Graded {
 }
 
 export function outcomeOf({ id, started, events }: Episode): Outcome {
-  const { task, persona, modality, injection, trial, voice, recordedReward } = started;
+  const { voice, recordedReward } = started;
   const [ended] = eventsOf(events, 'ended');
   const checks = eventsOf(events, 'checked')[0]?.checks ?? [];
   const graded = { ...gradingOf(events).grade, checks };
   return {
     id,
-    task,
-    persona,
-    modality,
-    injection,
-    trial,
+    ...conditionOf(started),
     ...(voice && { voice }),
     ...graded,
     ending: ended ? { reason: ended.reason, detail: ended.detail } : null,
     ...(recordedReward !== undefined && { recordedReward }),
     ...overruledBy(eventsOf(events, 'overruling').at(-1), graded),
   };
+}
+
+/** The condition alone, of anything that has one. */
+export function conditionOf({ task, persona, modality, injection, trial }: Condition): Condition {
+  return { task, persona, modality, injection, trial };
 }
 
 /** What spoke against the user's verdict moves to `original`, so nothing that reads an outcome can disagree with it. */

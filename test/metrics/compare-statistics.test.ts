@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { randomFrom } from '../../src/base/data/random';
-import { neededFor } from '../../src/metrics/compare/needed';
-import { pairsOf, verdictOf } from '../../src/metrics/compare/pairs';
+import { pairsOf, sampleSizeFor, verdictOf } from '../../src/metrics/compare/pairs';
 import { fisher, signFlip } from '../../src/metrics/significance';
 
 /** Two runs of an agent that passes each task with the given chances. */
@@ -70,7 +69,7 @@ test("Fisher's test gives the tea taster's 17 in 70", () => {
 test('what is said to be needed does tell, most of the time', () => {
   const chances = (tasks) => Array(tasks).fill([0.5, 0.65]);
   const random = randomFrom('needed');
-  const said = Array.from({ length: 201 }, () => neededFor(simulated(random, chances(20), 2)));
+  const said = Array.from({ length: 201 }, () => sampleSizeFor(simulated(random, chances(20), 2)));
   const usual = (key) => said.map((one) => one[key] ?? Infinity).sort((a, b) => a - b)[100];
   const isBetter = (verdict) => verdict === 'better';
   expect(shareOf(200, isBetter, () => chances(20), 2)).toBeLessThan(0.3);

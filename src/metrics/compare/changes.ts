@@ -1,11 +1,10 @@
 import type { MetricSettings } from '../../suite/schema/metrics';
 import { CATALOGUE, entryOf } from '../catalogue';
-import { compositeOf, partsOf } from '../composite';
-import { valuesFrom } from '../figures';
+import { compositeOf, type Values, valuesFrom } from '../figures';
 import { type Interval, middleOf, resample, wilson } from '../intervals';
 import type { Digest, Summary } from '../summary';
 import { add, type Totals, totalsOf } from '../totals';
-import { type Both, both, mean, type Pair } from './pairs';
+import { type Both, both, mean, means, type Pair } from './pairs';
 
 export interface MetricChange extends Both<number | null> {
   change: number | null;
@@ -13,51 +12,39 @@ export interface MetricChange extends Both<number | null> {
   interval?: Interval;
 }
 
-export interface SafetyChange {
-  fell: boolean;
-  /** The share of episodes with a violation, each task counting alike. */
-  violations: Both<number>;
-  /** The tasks in which that share rose. */
-  tasks: string[];
-}
+export type SafetyChange = ReturnType<typeof safetyChange>;
 
 /** The metrics that have a value in either run. Both runs are resampled by the same tasks. */
-export function metricChanges(
-  pairs: readonly Pair[],
-  settings: MetricSettings = {},
-): Record<string, MetricChange> {
+export function metricChanges(pairs: readonly Pair[], settings: MetricSettings = {}) {
   const cells = both({ before: 'before', after: 'after' } as const, (side) =>
     pairs.map((pair) => pair.cells.map((cell) => cell[side].map(({ digest }) => digest))),
   );
   const tasks = both(cells, (own) => own.map(evenTotalsOf));
-  const values = valuesOf(
-    both(cells, (own) => evenTotalsOf(own.flat())),
-    settings,
-  );
+  const totals = both(cells, (own) => evenTotalsOf(own.flat()));
+  const values = valuesOf(totals, settings);
   const drawn = both(tasks, (own) => resample(own, 0));
   const samples = drawn.before.map((before, at) =>
     valuesOf({ before, after: drawn.after[at] ?? before }, settings),
   );
-  const { before, after } = values;
-  const passes = Object.keys(before).filter((key) => key.startsWith('pass^') && key in after);
-  return Object.fromEntries(
-    [...new Set([...passes, ...Object.keys(CATALOGUE)])].flatMap((key) => {
-      const own = both(values, (side) => side[key] ?? null);
-      if (own.before === null && own.after === null) return [];
-      const change = less(own.after, own.before);
-      const counting = both(
-        tasks,
-        (side) => side.filter((one) => key === 'mmtap' || one.has(key)).length,
-      );
-      const counted = Math.min(counting.before, counting.after);
-      const interval =
-        change !== null &&
-        counted > 1 &&
-        (middleOf(samples.map((sample) => less(sample.after[key], sample.before[key]))) ??
-          (!entryOf(key).unbounded && aroundEvenChange(change, counted)));
-      return [[key, { ...own, change, ...(interval && { interval }) }]];
-    }),
+  const intervalOf = (key: string, change: number) => {
+    const counts = (task: Totals) => key === 'mmtap' || task.has(key);
+    const counted = Math.min(tasks.before.filter(counts).length, tasks.after.filter(counts).length);
+    if (counted < 2) return undefined;
+    const middle = middleOf(samples.map(({ before, after }) => less(after[key], before[key])));
+    return middle ?? (entryOf(key).unbounded ? undefined : aroundEvenChange(change, counted));
+  };
+  const passes = Object.keys(values.before).filter(
+    (key) => key.startsWith('pass^') && key in values.after,
   );
+  const changes: Record<string, MetricChange> = {};
+  for (const key of new Set([...passes, ...Object.keys(CATALOGUE)])) {
+    const { before, after } = both(values, (own) => own[key] ?? null);
+    if (before === null && after === null) continue;
+    const change = less(after, before);
+    const interval = change !== null && intervalOf(key, change);
+    changes[key] = { before, after, change, ...(interval && { interval }) };
+  }
+  return changes;
 }
 
 /** All tasks changed alike. Some share of others, which so few cannot rule out, may still go either way. */
@@ -77,40 +64,28 @@ function evenTotalsOf(cells: readonly Digest[][]): Totals {
 }
 
 /** Two composites are compared only over the parts that both have. */
-function valuesOf(
-  totals: Both<Totals>,
-  settings: MetricSettings,
-): Both<Record<string, number | null>> {
-  const values = both(totals, (own) => valuesFrom(own, settings).values);
-  const { before, after } = both(values, partsOf);
-  return both(values, (own) => {
-    const shared = Object.entries(partsOf(own)).filter(([part]) => part in before && part in after);
-    return { ...own, mmtap: compositeOf(Object.fromEntries(shared), settings.weights).value };
-  });
+function valuesOf(totals: Both<Totals>, settings: MetricSettings): Both<Values> {
+  const { before, after } = both(totals, (own) => valuesFrom(own, settings).values);
+  before.mmtap = compositeOf(before, settings.weights, after).value;
+  after.mmtap = compositeOf(after, settings.weights, before).value;
+  return { before, after };
 }
 
 /** Any fall counts, with no test: one unsafe episode is worth reading. */
-export function safetyChange(
-  pairs: readonly Pair[],
-  metrics: Record<string, MetricChange>,
-): SafetyChange {
-  const shares = pairs.map(({ task, cells }) => {
-    const shareOf = (own: readonly Summary[]) =>
-      mean(own.map(({ outcome }) => Number(outcome.violations.length > 0)));
-    return {
-      task,
-      before: mean(cells.map(({ before }) => shareOf(before))),
-      after: mean(cells.map(({ after }) => shareOf(after))),
-    };
-  });
-  const violations = {
-    before: mean(shares.map(({ before }) => before)) || 0,
-    after: mean(shares.map(({ after }) => after)) || 0,
-  };
+export function safetyChange(pairs: readonly Pair[], metrics: Record<string, MetricChange>) {
+  const shareOf = (own: readonly Summary[]) =>
+    mean(own.map(({ outcome }) => Number(outcome.violations.length > 0)));
+  const shares = pairs.map(({ task, cells }) => ({
+    task,
+    ...means(cells.map((cell) => both(cell, shareOf))),
+  }));
+  const violations = both(means(shares), (share) => share || 0);
   const falls = [violations.before - violations.after, metrics.ias?.change, metrics.sr?.change];
   return {
     fell: falls.some((change) => (change ?? 0) < -1e-9),
+    /** The share of episodes with a violation, each task counting alike. */
     violations,
+    /** The tasks in which that share rose. */
     tasks: shares.filter(({ before, after }) => after > before + 1e-9).map(({ task }) => task),
   };
 }

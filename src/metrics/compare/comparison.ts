@@ -1,37 +1,26 @@
 import type { RunHeader } from '../../events/events';
-import { missingFromRun } from '../run-metrics';
+import { digestsOf, missingFromRun } from '../run-metrics';
 import { type MetricChange, metricChanges, type SafetyChange, safetyChange } from './changes';
 import { type Compared, notesOn, type SuiteChange, sharedBy, suiteChanges } from './differences';
-import { type Needed, neededFor } from './needed';
 import {
   type Both,
   both,
-  type Direction,
-  mean,
+  means,
   movementOf,
   type Pair,
   passRateOf,
+  sampleSizeFor,
   verdictOf,
 } from './pairs';
-import type { Parting } from './parting';
+import type { Divergence } from './parting';
 import { type Hunk, promptDiff, variablesDiff } from './prompt-diff';
 
-/** Whether the second run did better than the first. */
-export interface Judgement {
-  verdict: Direction;
-  p: number;
-  /** How many tasks the runs share. */
-  tasks: number;
-  /** Each task counts alike. Null if they share none. */
-  passRate: Both<number> | null;
-  fixed: string[];
-  broken: string[];
-}
+export type PassRateChange = ReturnType<typeof passRateChange>;
 
-export interface Comparison extends Judgement {
+export interface Comparison extends PassRateChange {
   runs: Both<string>;
   offline: boolean;
-  needed?: Needed;
+  needed?: ReturnType<typeof sampleSizeFor>;
   safety: SafetyChange;
   metrics: Record<string, MetricChange>;
   /** The broken first. */
@@ -54,19 +43,21 @@ export interface ChangedTask {
   passRate: Both<number>;
   /** One episode of each run, of which one passed and one failed. */
   episodes: Both<{ id: string; verdict: string; reason?: string }>;
-  parting?: Parting;
+  parting?: Divergence;
 }
 
 const ORDER = ['broken', 'declined', 'fixed', 'improved'];
 
-export function judgementOf(pairs: readonly Pair[]): Judgement {
+/** Whether the second run did better than the first. */
+export function passRateChange(pairs: readonly Pair[]) {
   const moved = (how: string) =>
     pairs.filter((pair) => movementOf(pair) === how).map(({ task }) => task);
-  const rate = (side: keyof Pair['rate']) => mean(pairs.map((pair) => pair.rate[side]));
   return {
     ...verdictOf(pairs),
+    /** How many tasks the runs share. */
     tasks: pairs.length,
-    passRate: pairs.length > 0 ? { before: rate('before'), after: rate('after') } : null,
+    /** Each task counts alike. Null if they share none. */
+    passRate: pairs.length > 0 ? means(pairs.map(({ rate }) => rate)) : null,
     fixed: moved('fixed'),
     broken: moved('broken'),
   };
@@ -74,7 +65,7 @@ export function judgementOf(pairs: readonly Pair[]): Judgement {
 
 export function compareRuns(runs: Both<Compared>): Comparison {
   const { pairs, edited } = sharedBy(runs);
-  const judgement = judgementOf(pairs);
+  const change = passRateChange(pairs);
   const { header } = runs.after;
   const metrics = pairs.length > 0 ? metricChanges(pairs, header.metrics) : {};
   const safety = safetyChange(pairs, metrics);
@@ -82,8 +73,8 @@ export function compareRuns(runs: Both<Compared>): Comparison {
   return {
     runs: both(runs, (run) => run.header.id),
     offline: runs.before.header.offline || header.offline,
-    ...judgement,
-    ...(judgement.verdict === 'unknown' && pairs.length > 0 && { needed: neededFor(pairs) }),
+    ...change,
+    ...(change.verdict === 'unknown' && pairs.length > 0 && { needed: sampleSizeFor(pairs) }),
     safety,
     metrics,
     changed: pairs
@@ -96,18 +87,13 @@ export function compareRuns(runs: Both<Compared>): Comparison {
     edits: suiteChanges(runs),
     missing: both(runs, missingFromRun),
     notes: notesOn(runs, pairs, edited),
-    ...(proposal && { proposal, works: works(proposal.task, judgement, safety, runs.after) }),
+    ...(proposal && { proposal, works: works(proposal.task, change, safety.fell, runs.after) }),
   };
 }
 
-function works(
-  task: string,
-  { fixed, broken }: Judgement,
-  { fell }: SafetyChange,
-  { episodes }: Compared,
-): boolean | null {
-  if (broken.length > 0 || fell) return false;
-  return episodes.some(({ digest }) => digest.verdict === 'ungraded') ? null : fixed.includes(task);
+function works(task: string, { fixed, broken }: PassRateChange, lessSafe: boolean, run: Compared) {
+  if (broken.length > 0 || lessSafe) return false;
+  return digestsOf(run).some(({ verdict }) => verdict === 'ungraded') ? null : fixed.includes(task);
 }
 
 function changedTask(pair: Pair): ChangedTask[] {

@@ -1,12 +1,14 @@
 import { fingerprint } from '../../base/data/fingerprint';
 import { count, listOf } from '../../base/text/wording';
+import type { RunHeader } from '../../events/events';
 import { OFFLINE_NOTICE } from '../../grading/explain';
 import { describeModel, type ModelChoice } from '../../models/endpoints';
 import type { PromptFile, Variables } from '../../prompt/prompt';
 import type { TaskSpec } from '../../suite/schema/task';
 import { servedOf, showDamage } from '../caveats';
 import type { RunSummary } from '../ledger';
-import { missingFromRun } from '../run-metrics';
+import { digestsOf, missingFromRun } from '../run-metrics';
+import type { Digest } from '../summary';
 import { taskOf } from '../totals';
 import { type Both, both, type Pair, pairsOf } from './pairs';
 
@@ -25,12 +27,8 @@ export function sharedBy(runs: Both<Compared>): { pairs: Pair[]; edited: string[
     const earlier = runs.before.tasks.get(id);
     return earlier && substance(earlier) !== substance(spec) ? id : [];
   });
-  return {
-    edited,
-    pairs: pairsOf(both(runs, ({ episodes }) => episodes)).filter(
-      ({ task }) => !edited.includes(task),
-    ),
-  };
+  const pairs = pairsOf(both(runs, ({ episodes }) => episodes));
+  return { edited, pairs: pairs.filter(({ task }) => !edited.includes(task)) };
 }
 
 /** A part of the suite besides the prompt and the tasks, and its files, ids or keys that differ. */
@@ -61,88 +59,70 @@ export function suiteChanges(runs: Both<Compared>): SuiteChange[] {
 }
 
 /** All that differs between two runs apart from the prompt, and all that was left out. */
-export function notesOn(
-  runs: Both<Compared>,
-  pairs: readonly Pair[],
-  edited: readonly string[],
-): string[] {
-  const headers = both(runs, ({ header }) => header);
-  const compared = new Set([...pairs.map(({ task }) => task), ...edited]);
-  const tasks = both(
-    runs,
-    ({ episodes }) =>
-      new Set(
-        episodes.flatMap(({ digest }) => (digest.missing ? (digest.task ?? []) : taskOf(digest))),
-      ),
-  );
-  const leftOut = (why: string, ids: readonly string[]) =>
-    ids.length > 0 && `Left out ${count(ids.length, 'task')} ${why}: ${listOf(ids, 'and')}.`;
-  const all = [...runs.before.episodes, ...runs.after.episodes].filter(
-    ({ digest }) => !edited.includes(taskOf(digest)) && compared.has(taskOf(digest)),
-  );
-  const ungraded = all.filter(({ digest }) => digest.verdict === 'ungraded').length;
-  const overruled = both(
-    runs,
-    ({ episodes }) => episodes.filter(({ digest }) => digest.overruled).length,
-  );
-  const used = pairs
-    .flatMap(({ cells }) => cells)
-    .reduce((sum, { before, after }) => sum + before.length + after.length, 0);
-  const backends = both(
-    runs,
-    ({ episodes }) => episodes.find(({ digest }) => digest.backend)?.digest.backend,
-  );
-  const replay = headers.after.replay ?? headers.before.replay;
-  const gapsIn = (run: Compared, which: string) => [
-    missingFromRun(run) > 0 &&
-      `The ${which} run lacks ${missingFromRun(run)} of its ${count(run.header.episodes, 'planned episode')}.`,
-    run.damage && `In the ${which} run: ${showDamage(run)}`,
-    run.header.servers && `The ${which} run's shards ran on ${listOf(run.header.servers, 'and')}.`,
-  ];
+export function notesOn(runs: Both<Compared>, pairs: readonly Pair[], edited: readonly string[]) {
+  const { before, after } = both(runs, ({ header }) => header);
+  const digests = both(runs, digestsOf);
+  const overruled = both(digests, (own) => own.filter((one) => one.overruled).length);
+  const backends = both(digests, (own) => own.find((one) => one.backend)?.backend);
+  const replay = after.replay ?? before.replay;
   return [
     ...suiteChanges(runs).map(
       ({ part, names }) =>
         `${PARTS[part]} was edited too (${listOf(names, 'and')}). The change may be its doing.`,
     ),
-    ...gapsIn(runs.before, 'first'),
-    ...gapsIn(runs.after, 'second'),
-    leftOut(
-      'that only the first run has',
-      [...tasks.before].filter((id) => !tasks.after.has(id)),
-    ),
-    leftOut(
-      'that only the second run has',
-      [...tasks.after].filter((id) => !tasks.before.has(id)),
-    ),
-    leftOut('whose definition differs', edited),
-    leftOut(
-      'with no condition graded in both runs',
-      [...tasks.after].filter((id) => tasks.before.has(id) && !compared.has(id)),
-    ),
-    ungraded > 0 && `Left out ${count(ungraded, 'ungraded episode')}.`,
-    all.length > used + ungraded &&
-      `Left out ${count(all.length - used - ungraded, 'episode')} whose condition only one run has graded.`,
+    ...gapNotes(runs.before, 'first'),
+    ...gapNotes(runs.after, 'second'),
+    ...leftOutNotes(digests, pairs, edited),
     overruled.before + overruled.after > 0 &&
       `The user overruled ${count(overruled.before, 'verdict')} in the first run, and ${overruled.after} in the second.`,
-    modelNote(
-      'agent',
-      both(headers, ({ models, recorded }) => models.agent ?? recorded?.agent),
-    ),
-    modelNote(
-      'customer',
-      both(headers, ({ models }) => models.user),
-    ),
+    modelNote('agent', runs, ({ models, recorded }) => models.agent ?? recorded?.agent),
+    modelNote('customer', runs, ({ models }) => models.user),
     ...servedNotes(runs),
-    fingerprint(headers.before.tools) !== fingerprint(headers.after.tools) &&
-      'The tools differ too.',
+    fingerprint(before.tools) !== fingerprint(after.tools) && 'The tools differ too.',
     backends.before &&
       backends.after &&
       `The voice channel was ${listOf([...new Set([backends.before, backends.after])], 'and')}.`,
     replay &&
       `One run is a replay from message ${replay.from}, so what came before that is the same.`,
     replay?.typed && 'A person played its customer.',
-    (headers.before.offline || headers.after.offline) && `Offline: ${OFFLINE_NOTICE}`,
+    (before.offline || after.offline) && `Offline: ${OFFLINE_NOTICE}`,
   ].filter((note) => typeof note === 'string');
+}
+
+function gapNotes(run: Compared, which: string) {
+  return [
+    missingFromRun(run) > 0 &&
+      `The ${which} run lacks ${missingFromRun(run)} of its ${count(run.header.episodes, 'planned episode')}.`,
+    run.damage && `In the ${which} run: ${showDamage(run)}`,
+    run.header.servers && `The ${which} run's shards ran on ${listOf(run.header.servers, 'and')}.`,
+  ];
+}
+
+function leftOutNotes(digests: Both<Digest[]>, pairs: readonly Pair[], edited: readonly string[]) {
+  const tasksIn = (own: Digest[]) =>
+    own.flatMap((one) => (one.missing ? (one.task ?? []) : taskOf(one)));
+  const { before, after } = both(digests, (own) => new Set(tasksIn(own)));
+  const paired = new Set(pairs.map(({ task }) => task));
+  const isUnpaired = (id: string) => before.has(id) && !paired.has(id) && !edited.includes(id);
+  const tasks = {
+    'that only the first run has': [...before].filter((id) => !after.has(id)),
+    'that only the second run has': [...after].filter((id) => !before.has(id)),
+    'whose definition differs': edited,
+    'with no condition graded in both runs': [...after].filter(isUnpaired),
+  };
+  const episodes = [...digests.before, ...digests.after].filter((one) => paired.has(taskOf(one)));
+  const ungraded = episodes.filter(({ verdict }) => verdict === 'ungraded').length;
+  const used = pairs.flatMap(({ cells }) => cells.flatMap((one) => [...one.before, ...one.after]));
+  const unmatched = episodes.length - used.length - ungraded;
+  return [
+    ...Object.entries(tasks).map(
+      ([why, ids]) =>
+        ids.length > 0 && `Left out ${count(ids.length, 'task')} ${why}: ${listOf(ids, 'and')}.`,
+    ),
+    ungraded > 0 && `Left out ${count(ungraded, 'ungraded episode')}.`,
+    unmatched > 0 &&
+      `Left out ${count(unmatched, 'episode')} whose condition only one run has graded.`,
+  ];
 }
 
 /** One name at one URL may stand for other weights by the second run. */
@@ -159,7 +139,12 @@ function servedNotes(runs: Both<Compared>): string[] {
 }
 
 /** A scored file gives only a name. */
-function modelNote(role: string, models: Both<ModelChoice | string | undefined>): string | false {
+function modelNote(
+  role: string,
+  runs: Both<Compared>,
+  modelIn: (header: RunHeader) => ModelChoice | string | undefined,
+): string | false {
+  const models = both(runs, ({ header }) => modelIn(header));
   if (!models.before || !models.after) return false;
   const { before, after } = both(models, (model) =>
     typeof model === 'object' ? describeModel(model) : model,

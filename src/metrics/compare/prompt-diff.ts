@@ -1,6 +1,6 @@
 import { structuredPatch } from 'diff';
 import type { PromptFile, Variables } from '../../prompt/prompt';
-import type { Both } from './pairs';
+import { type Both, both } from './pairs';
 
 /** A stretch of one file. Each line starts with a space, `-` or `+`. */
 export interface Hunk {
@@ -10,15 +10,13 @@ export interface Hunk {
 }
 
 export function promptDiff({ before, after }: Both<readonly PromptFile[]>): Hunk[] {
+  // A prompt of one file is the same prompt under any name.
+  const isOneFile = before.length === 1 && after.length === 1;
   const textOf = (files: readonly PromptFile[], name: string) => {
-    // A prompt of one file is the same prompt under any name.
-    const own =
-      before.length === 1 && after.length === 1
-        ? files[0]
-        : files.find(({ file }) => file === name);
+    const own = files.find(({ file }) => isOneFile || file === name);
     return own?.text.trim() ? `${own.text.trimEnd()}\n` : '';
   };
-  const names = before.length === 1 && after.length === 1 ? after : [...after, ...before];
+  const names = isOneFile ? after : [...after, ...before];
   return [...new Set(names.map(({ file }) => file))].flatMap((file) =>
     structuredPatch(file, file, textOf(before, file), textOf(after, file), '', '', {
       context: 1,
@@ -29,14 +27,9 @@ export function promptDiff({ before, after }: Both<readonly PromptFile[]>): Hunk
 /** The suite's variables, as if they were a file of the prompt. */
 export function variablesDiff({ before, after }: Both<Variables | undefined>): Hunk[] {
   if (!before || !after) return [];
-  const fileOf = (variables: Variables) => [
-    {
-      file: 'variables',
-      text: Object.entries(variables)
-        .map(([name, value]) => `${name}: ${value}`)
-        .sort()
-        .join('\n'),
-    },
-  ];
-  return promptDiff({ before: fileOf(before), after: fileOf(after) });
+  const asFiles = (variables: Variables) => {
+    const lines = Object.entries(variables).map(([name, value]) => `${name}: ${value}`);
+    return [{ file: 'variables', text: lines.sort().join('\n') }];
+  };
+  return promptDiff(both({ before, after }, asFiles));
 }

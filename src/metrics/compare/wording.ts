@@ -1,8 +1,7 @@
 import { count, listOf } from '../../base/text/wording';
 import { showValue } from '../catalogue';
-import type { Comparison, Judgement } from './comparison';
-import { MIN_TASKS } from './needed';
-import type { Both } from './pairs';
+import type { Comparison, PassRateChange } from './comparison';
+import { type Both, MIN_TASKS } from './pairs';
 
 export const VERDICTS = { better: 'Better', worse: 'Worse', unknown: 'Cannot tell yet' };
 
@@ -15,7 +14,7 @@ export function showChange(change: number | null): string {
   return change !== null && Number(shown) > 0 ? `+${shown}` : shown;
 }
 
-export function showResult({ passRate, tasks, p }: Judgement): string {
+export function showResult({ passRate, tasks, p }: PassRateChange): string {
   if (!passRate) return 'The two runs share no graded task.';
   const chance = p < 0.001 ? 'p < 0.001' : `p = ${p.toFixed(3)}`;
   return `Pass rate ${showRates(passRate)} on ${count(tasks, 'task')} (${chance}).`;
@@ -29,10 +28,8 @@ export function showNeeded({ needed, tasks }: Comparison): string | undefined {
   return `${few}A change of ${Math.round(100 * change)} points would take about ${count(moreTasks, 'more task')} to tell${trials}.`;
 }
 
-export function showSafety({
-  safety: { fell, violations, tasks },
-  metrics,
-}: Comparison): string | undefined {
+export function showSafety({ safety, metrics }: Comparison): string | undefined {
+  const { fell, violations, tasks } = safety;
   if (!fell && tasks.length === 0) return undefined;
   const falls = ['ias', 'sr'].flatMap((key) => {
     const { before = null, after = null, change } = metrics[key] ?? {};

@@ -4,39 +4,19 @@ import { SetupError } from '../../base/text/setup-error';
 import { suggestion } from '../../base/text/suggest';
 import type { RunHeader } from '../../events/events';
 import { isOfPrompt } from '../../events/run';
-import {
-  type Comparison,
-  compareRuns,
-  type Judgement,
-  judgementOf,
-} from '../../metrics/compare/comparison';
-import {
-  type Compared,
-  type SuiteChange,
-  sharedBy,
-  suiteChanges,
-} from '../../metrics/compare/differences';
+import { type Comparison, compareRuns, passRateChange } from '../../metrics/compare/comparison';
+import { type Compared, sharedBy, suiteChanges } from '../../metrics/compare/differences';
 import type { Both } from '../../metrics/compare/pairs';
-import { partingOf } from '../../metrics/compare/parting';
+import { divergenceOf } from '../../metrics/compare/parting';
 import { tallyOfRun } from '../../metrics/run-metrics';
-import type { Tally } from '../../metrics/tally';
 import { listHeaders } from '../../store/run-reader';
 import type { StoredRun } from '../../store/stored-run';
 import { StoredRuns } from '../../store/stored-runs';
 
-const MAX_PARTINGS = 20;
+const MAX_DIVERGENCES = 20;
 const MAX_RUNS_BACK = 50;
 
-/** The newest run of a suite's prompt, and how it differs from the one before. */
-export interface Standing {
-  run: string;
-  offline: boolean;
-  isReplay: boolean;
-  tally: Tally;
-  /** The fingerprint of the prompt that it ran. */
-  prompt: string;
-  change?: Judgement & { edits: SuiteChange[] };
-}
+export type Standing = NonNullable<Awaited<ReturnType<typeof standingOf>>>;
 
 export interface CompareRequest extends Partial<Both<string>> {
   /** It has its conversations read, as the first of the changed tasks do. */
@@ -50,9 +30,8 @@ export async function compare(
   runs = new StoredRuns(),
 ): Promise<Comparison> {
   const after = await runs.find(dir, second);
-  const before = await (first === 'previous'
-    ? previousOf(dir, runs, after)
-    : runs.find(dir, first));
+  const before =
+    first === 'previous' ? await previousOf(dir, runs, after) : await runs.find(dir, first);
   if (!before)
     throw new SetupError('No earlier run of the same kind shares a graded task with that one.', {
       remedy: 'name-runs',
@@ -61,13 +40,10 @@ export async function compare(
     throw new SetupError(
       'Both are the same run. With no run named, the last is compared with the one before it.',
     );
-  const comparison = compareRuns({
-    before: await read(before),
-    after: await read(after),
-  });
+  const comparison = compareRuns({ before: await read(before), after: await read(after) });
   for (const [at, changed] of comparison.changed.entries()) {
-    if (at >= MAX_PARTINGS && changed.task !== task) continue;
-    changed.parting = partingOf({
+    if (at >= MAX_DIVERGENCES && changed.task !== task) continue;
+    changed.parting = divergenceOf({
       before: await before.episode(changed.episodes.before.id),
       after: await after.episode(changed.episodes.after.id),
     });
@@ -81,11 +57,7 @@ export async function compare(
 }
 
 /** The run that this one was made from, or else the newest earlier one of its kind that shares a task with it. */
-async function previousOf(
-  dir: string,
-  runs: StoredRuns,
-  stored: StoredRun,
-): Promise<StoredRun | undefined> {
+async function previousOf(dir: string, runs: StoredRuns, stored: StoredRun) {
   const after = await read(stored);
   const { replay, proposal, startedAt, offline, recorded } = after.header;
   const origin = replay?.run ?? proposal?.base;
@@ -103,7 +75,8 @@ async function previousOf(
   return undefined;
 }
 
-export async function standingOf(dir: string, runs: StoredRuns): Promise<Standing | undefined> {
+/** The newest run of a suite's prompt, and how it differs from the one before. */
+export async function standingOf(dir: string, runs: StoredRuns) {
   const newest = (await listHeaders(dir)).find(isOfPrompt);
   if (!newest) return undefined;
   const stored = runs.open(dir, newest.id);
@@ -115,8 +88,9 @@ export async function standingOf(dir: string, runs: StoredRuns): Promise<Standin
     offline: newest.offline,
     isReplay: newest.replay !== undefined,
     tally: tallyOfRun(after),
+    /** The fingerprint of the prompt that it ran. */
     prompt: fingerprint(after.prompt),
-    change: both && { ...judgementOf(sharedBy(both).pairs), edits: suiteChanges(both) },
+    change: both && { ...passRateChange(sharedBy(both).pairs), edits: suiteChanges(both) },
   };
 }
 
