@@ -1,7 +1,9 @@
 import { expect, test, vi } from 'vitest';
-import { inAnyCase, isAtOrBelow, isSamePath } from '../../src/base/text/paths';
 
-vi.mock('node:path', async (original) => (await original()).win32);
+// Test files may share their modules, so this one loads a copy of its own.
+vi.doMock('node:path', async (original) => (await original()).win32);
+const { inAnyCase, isAtOrBelow, isSamePath } = await import('../../src/base/text/paths?windows');
+vi.doUnmock('node:path');
 
 test('on Windows, letter case does not tell two paths apart', () => {
   expect(isSamePath('c:/shop/prompt.md', 'C:/Shop/prompt.md')).toBe(true);
