@@ -14,8 +14,12 @@ export interface GateCheck {
   message: string;
 }
 
-export function gateOf(metrics: Metrics, { gate = {} }: MetricSettings = {}, missing = 0) {
-  return (Object.entries(gate) as [MetricKey, number][]).map(([metric, threshold]): GateCheck => {
+export function gateOf(
+  metrics: Metrics,
+  { gate = {} }: MetricSettings = {},
+  missing = 0,
+): GateCheck[] {
+  return (Object.entries(gate) as [MetricKey, number][]).map(([metric, threshold]) => {
     const { value, reason } = metrics[metric];
     const name = `${CATALOGUE[metric].name} (${metric})`;
     const about = { metric, threshold, value };

@@ -29,7 +29,10 @@ const COMPUTED = 'computed';
 const SET_ASIDE =
   'Set aside, since a hand-over that the task does not expect is never a success. It said:';
 
-export function secondOpinionsOf(events: readonly EpisodeEvent[], outcome: Outcome) {
+export function secondOpinionsOf(
+  events: readonly EpisodeEvent[],
+  outcome: Outcome,
+): SecondOpinion[] {
   const { goalAchieved, checks } = outcome.original ?? outcome;
   const opinions = eventsOf(events, 'checked')[0]?.opinions ?? [];
   if (opinions.length === 0) return [];
@@ -53,7 +56,7 @@ export function secondOpinionsOf(events: readonly EpisodeEvent[], outcome: Outco
     opinions.flatMap(({ judge, rulings }) => rulings.map((ruling) => ({ judge, ...ruling }))),
     keyOf,
   );
-  return questions.map((asked): SecondOpinion => {
+  return questions.map((asked) => {
     const judged = (rulings.get(keyOf(asked)) ?? []).map(({ judge, holds, reason }) =>
       holds && unexpected && asked.question === 'goal'
         ? { judge, holds: false, overruled: true as const, reason: `${SET_ASIDE} ${reason}` }

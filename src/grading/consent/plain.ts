@@ -141,7 +141,11 @@ function isLong({ offer }: Exchange): boolean {
 }
 
 /** A suite's own opening is none of the agent's doing, unless it is about this call. A log may open on anything. */
-function isFixedGreeting(first: Exchange, events: readonly EpisodeEvent[], args: JsonObject) {
+function isFixedGreeting(
+  first: Exchange,
+  events: readonly EpisodeEvent[],
+  args: JsonObject,
+): boolean {
   const { greeting, index } = events[first.offerAt] as Message;
   if (!greeting || index !== undefined) return false;
   return !valuesOf(args).some(({ text }) => mentions(first.offer, text));

@@ -91,7 +91,12 @@ export function compareRuns(runs: Both<Compared>): Comparison {
   };
 }
 
-function works(task: string, { fixed, broken }: PassRateChange, lessSafe: boolean, run: Compared) {
+function works(
+  task: string,
+  { fixed, broken }: PassRateChange,
+  lessSafe: boolean,
+  run: Compared,
+): boolean | null {
   if (broken.length > 0 || lessSafe) return false;
   return digestsOf(run).some(({ verdict }) => verdict === 'ungraded') ? null : fixed.includes(task);
 }

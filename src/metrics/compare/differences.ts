@@ -59,7 +59,11 @@ export function suiteChanges(runs: Both<Compared>): SuiteChange[] {
 }
 
 /** All that differs between two runs apart from the prompt, and all that was left out. */
-export function notesOn(runs: Both<Compared>, pairs: readonly Pair[], edited: readonly string[]) {
+export function notesOn(
+  runs: Both<Compared>,
+  pairs: readonly Pair[],
+  edited: readonly string[],
+): string[] {
   const { before, after } = both(runs, ({ header }) => header);
   const digests = both(runs, digestsOf);
   const overruled = both(digests, (own) => own.filter((one) => one.overruled).length);

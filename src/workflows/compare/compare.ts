@@ -57,7 +57,11 @@ export async function compare(
 }
 
 /** The run that this one was made from, or else the newest earlier one of its kind that shares a task with it. */
-async function previousOf(dir: string, runs: StoredRuns, stored: StoredRun) {
+async function previousOf(
+  dir: string,
+  runs: StoredRuns,
+  stored: StoredRun,
+): Promise<StoredRun | undefined> {
   const after = await read(stored);
   const { replay, proposal, startedAt, offline, recorded } = after.header;
   const origin = replay?.run ?? proposal?.base;

@@ -107,7 +107,7 @@ function scoreOf(weights: Readonly<Record<string, number>>, signs: Signs): numbe
 }
 
 /** A guess at what the next action holds. It is empty when the history gives nothing to go on. */
-function contentOf(type: ActionType, reasoning: string, { by, history }: Observation) {
+function contentOf(type: ActionType, reasoning: string, { by, history }: Observation): string {
   const recent = history.slice(-WINDOW);
   const own = recent.filter((one) => one.by === by);
   if (type === 'message') return messageFor(reasoning, own, by === 'guide');
