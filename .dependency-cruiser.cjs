@@ -54,7 +54,7 @@ const rules = [
   {
     name: 'built-in-domains-use-the-public-interface',
     from: { path: '^src/world/domains/([^/]+)/' },
-    to: { pathNot: '^(src/world/(domains/$1/|module-api\\.ts$)|templates/$1/)' },
+    to: { pathNot: '^(src/world/(domains/$1/|module-api\\.ts$)|templates/$1/)|node_modules/zod/' },
   },
   {
     name: 'pure-code-does-no-io',

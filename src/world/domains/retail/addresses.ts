@@ -1,7 +1,7 @@
 import { defineTools } from '../../module-api';
+import type { Address, Shop } from './load';
 import { ADDRESS, ORDER_ID, USER_ID } from './parameters';
 import { ANY_PENDING, orderIn, userOf } from './records';
-import type { Address, Shop } from './types';
 
 export const addressTools = defineTools<Shop>()({
   modify_pending_order_address: {

@@ -2,10 +2,10 @@
 
 import { defineTools } from '../../module-api';
 import { orderedIds, priceDifference, swapsOf } from './items';
+import type { Shop } from './load';
 import { demandFunds, round } from './money';
 import { ORDER_ID, SWAP, text, texts } from './parameters';
 import { orderIn, paymentMethodOf } from './records';
-import type { Shop } from './types';
 
 export const deliveredOrderTools = defineTools<Shop>()({
   return_delivered_order_items: {

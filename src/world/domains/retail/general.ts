@@ -1,7 +1,7 @@
 import { defineTools } from '../../module-api';
 import { calculate } from './calculator';
+import type { Shop } from './load';
 import { text } from './parameters';
-import type { Shop } from './types';
 
 export const generalTools = defineTools<Shop>()({
   calculate: {

@@ -1,7 +1,7 @@
 // What returns, exchanges and changes of items have in common.
 
+import type { Order, OrderItem, Shop, Variant } from './load';
 import { entry, productOf } from './records';
-import type { Order, OrderItem, Shop, Variant } from './types';
 
 export interface Swap {
   oldId: string;

@@ -1,21 +1,13 @@
-import { type Requests, type Shop, STATUSES } from './types';
+// The shop's data, in the shape of tau2-bench's db.json.
 
-/** Throws unless the value at `path` has a certain form. */
-type Check = (value: unknown, path: string) => void;
+import * as z from 'zod';
 
-const NO_REQUESTS: Requests = {
-  cancel_reason: null,
-  exchange_items: null,
-  exchange_new_items: null,
-  exchange_payment_method_id: null,
-  exchange_price_difference: null,
-  return_items: null,
-  return_payment_method_id: null,
-};
+const text = z.string();
+const texts = z.array(text);
+const amount = z.number();
+const options = z.record(text, text);
 
-const text = must('be text', (value) => typeof value === 'string');
-const amount = must('be a number', Number.isFinite);
-const address = fields({
+const address = z.object({
   address1: text,
   address2: text,
   city: text,
@@ -24,108 +16,120 @@ const address = fields({
   zip: text,
 });
 
-const variant = fields({
-  item_id: text,
-  options: mapOf(text),
-  available: must('be true or false', (value) => typeof value === 'boolean'),
-  price: amount,
-});
+const variant = z.object({ item_id: text, options, available: z.boolean(), price: amount });
+const product = z.object({ name: text, product_id: text, variants: z.record(text, variant) });
 
-const paymentMethod: Check = (value, path) => {
-  demandMap(value, path);
-  text(value.id, `${path}.id`);
-  oneOf(['paypal', 'credit_card', 'gift_card'])(value.source, `${path}.source`);
-  if (value.source === 'gift_card') amount(value.balance, `${path}.balance`);
-};
+const paymentMethod = z
+  .looseObject({ id: text, source: z.enum(['paypal', 'credit_card', 'gift_card']) })
+  .pipe(
+    z.discriminatedUnion('source', [
+      z.object({ source: z.enum(['paypal', 'credit_card']) }),
+      z.object({ source: z.literal('gift_card'), balance: amount }),
+    ]),
+  );
 
-const user = fields({
+const user = z.object({
   user_id: text,
-  name: fields({ first_name: text, last_name: text }),
+  name: z.object({ first_name: text, last_name: text }),
   address,
   email: text,
-  payment_methods: mapOf(paymentMethod),
-  orders: listOf(text),
+  payment_methods: z.record(text, paymentMethod),
+  orders: texts,
 });
 
-const order = fields({
+const item = z.object({ name: text, product_id: text, item_id: text, price: amount, options });
+
+const order = z.object({
   order_id: text,
   user_id: text,
   address,
-  items: listOf(
-    fields({ name: text, product_id: text, item_id: text, price: amount, options: mapOf(text) }),
-  ),
-  status: oneOf(STATUSES),
-  fulfillments: listOf(demandMap),
-  payment_history: listOf(
-    fields({ transaction_type: oneOf(['payment', 'refund']), amount, payment_method_id: text }),
+  /** One entry for each unit, so an item id can repeat. */
+  items: z.array(item),
+  status: z.enum([
+    'pending',
+    'pending (item modified)',
+    'processed',
+    'delivered',
+    'cancelled',
+    'exchange requested',
+    'return requested',
+  ]),
+  fulfillments: z.array(z.object({})),
+  payment_history: z.array(
+    z.object({ transaction_type: z.enum(['payment', 'refund']), amount, payment_method_id: text }),
   ),
 });
 
-const TABLES = {
-  products: mapOf(fields({ name: text, product_id: text, variants: mapOf(variant) })),
-  users: mapOf(user),
-  orders: mapOf(order),
+/** What a customer has asked to be done with an order. A database may leave these out. */
+const requests = z.object({
+  cancel_reason: text.nullable().default(null),
+  exchange_items: texts.nullable().default(null),
+  exchange_new_items: texts.nullable().default(null),
+  exchange_payment_method_id: text.nullable().default(null),
+  exchange_price_difference: amount.nullable().default(null),
+  return_items: texts.nullable().default(null),
+  return_payment_method_id: text.nullable().default(null),
+});
+
+const database = z.object({
+  products: z.record(text, product),
+  users: z.record(text, user),
+  orders: z.record(text, order),
+});
+
+/** Checks a large database several times as fast, but cannot say what is wrong. */
+const compiled = z.compile(database);
+
+export type Address = z.infer<typeof address>;
+export type Variant = z.infer<typeof variant>;
+export type Product = z.infer<typeof product>;
+export type PaymentMethod = z.infer<typeof paymentMethod>;
+export type User = z.infer<typeof user>;
+export type OrderItem = z.infer<typeof item>;
+export type Order = z.infer<typeof order> & z.infer<typeof requests>;
+export type Status = Order['status'];
+type Database = z.infer<typeof database>;
+export type Shop = Omit<Database, 'orders'> & { orders: Record<string, Order> };
+
+const MAPS = /^(products|variants|options|users|payment_methods|orders)$/;
+const KINDS: Record<string, string> = {
+  string: 'text',
+  number: 'a number',
+  boolean: 'true or false',
+  array: 'a list',
 };
 
-/** The state for a database in the shape of tau2-bench's db.json, which is left as it is. */
+/** The state for a database, which is left as it is: tools show its keys in their own order. */
 export function load(data: unknown): Shop {
-  demandShop(data);
+  checkDatabase(data);
+  const noRequests = requests.parse({});
   const orders = Object.entries(data.orders).map(([id, given]) => [
     id,
-    // The first spread keeps the order's own fields in front, where a reader looks for them.
-    Object.assign({ ...given }, NO_REQUESTS, given),
+    // The first copy keeps the order's own fields in front, where a reader looks for them.
+    Object.assign({}, given, noRequests, given),
   ]);
   return { ...data, orders: Object.fromEntries(orders) };
 }
 
 /** A flaw that got past this would show in mid-episode, as a bug of some tool. */
-function demandShop(data: unknown): asserts data is Shop {
-  if (!isMap(data) || Object.keys(TABLES).some((name) => !isMap(data[name]))) {
+function checkDatabase(data: unknown): asserts data is Database {
+  if (z.validate(compiled, data)) return;
+  const issues = database.safeParse(data, { error: flawOf }).error?.issues ?? [];
+  if (issues.some(({ path }) => path.length < 2))
     throw new Error('a retail database has the maps "products", "users" and "orders"');
-  }
-  for (const [name, check] of Object.entries(TABLES)) check(data[name], name);
+  if (issues[0]) throw new Error(`${placeOf(issues[0].path)} ${issues[0].message}`);
 }
 
-function must(demand: string, holds: (value: unknown) => boolean): Check {
-  return (value, path) => {
-    if (!holds(value)) throw flaw(value, path, demand);
-  };
+function flawOf(issue: z.core.$ZodRawIssue): string {
+  if (issue.input === undefined) return 'is missing';
+  if (issue.code === 'invalid_value') return `must be one of: ${issue.values.join(', ')}`;
+  return `must be ${KINDS[String(issue.expected)] ?? 'a map'}`;
 }
 
-function oneOf(choices: readonly unknown[]): Check {
-  return must(`be one of: ${choices.join(', ')}`, (value) => choices.includes(value));
-}
-
-function fields(checks: Record<string, Check>): Check {
-  const entries = Object.entries(checks);
-  return (value, path) => {
-    demandMap(value, path);
-    for (const [name, check] of entries) check(value[name], `${path}.${name}`);
-  };
-}
-
-function mapOf(check: Check): Check {
-  return (value, path) => {
-    demandMap(value, path);
-    for (const [key, entry] of Object.entries(value)) check(entry, `${path}["${key}"]`);
-  };
-}
-
-function listOf(check: Check): Check {
-  return (value, path) => {
-    if (!Array.isArray(value)) throw flaw(value, path, 'be a list');
-    for (const [index, entry] of value.entries()) check(entry, `${path}[${index}]`);
-  };
-}
-
-function demandMap(value: unknown, path: string): asserts value is Record<string, unknown> {
-  if (!isMap(value)) throw flaw(value, path, 'be a map');
-}
-
-function isMap(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-function flaw(value: unknown, path: string, demand: string): Error {
-  return new Error(value === undefined ? `${path} is missing` : `${path} must ${demand}`);
+function placeOf([table, ...keys]: readonly PropertyKey[]): string {
+  const steps = keys.map((key, index) => {
+    const isEntry = typeof key === 'number' || MAPS.test(String(keys[index - 1] ?? table));
+    return isEntry ? `[${JSON.stringify(key)}]` : `.${String(key)}`;
+  });
+  return String(table) + steps.join('');
 }

@@ -1,7 +1,7 @@
 import { defineTools } from '../../module-api';
+import type { Shop } from './load';
 import { ORDER_ID, text, USER_ID } from './parameters';
 import { entry, orderOf, productOf, scan, userOf } from './records';
-import type { Shop } from './types';
 
 export const lookUpTools = defineTools<Shop>()({
   find_user_id_by_email: {

@@ -1,4 +1,4 @@
-import type { PaymentMethod } from './types';
+import type { PaymentMethod } from './load';
 
 /** Two decimals, judged on the float's exact value, with ties to even. Zero keeps its sign. */
 export function round(value: number): number {

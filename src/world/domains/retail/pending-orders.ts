@@ -1,9 +1,9 @@
 import { defineTools } from '../../module-api';
 import { firstItem, priceDifference, type Swap, swapsOf } from './items';
+import type { Order, Shop } from './load';
 import { addToBalance, demandFunds } from './money';
 import { ORDER_ID, SWAP, text } from './parameters';
 import { ANY_PENDING, orderIn, paymentMethodOf } from './records';
-import type { Order, Shop } from './types';
 
 export const pendingOrderTools = defineTools<Shop>()({
   cancel_pending_order: {

@@ -1,6 +1,6 @@
 // Ids are `unknown` here because lenient tools pass on whatever a model sent.
 
-import type { Order, PaymentMethod, Product, Shop, Status, User } from './types';
+import type { Order, PaymentMethod, Product, Shop, Status, User } from './load';
 
 /** Only text matches a key, and only an own key counts: `constructor` is nobody's id. */
 export function entry<Entry>(map: Record<string, Entry>, id: unknown): Entry | undefined {

@@ -1,38 +1,30 @@
 // The customer's phone and its surroundings. Each shape gives a type and its defaults.
 
-import {
-  exactly,
-  flag,
-  integer,
-  mapOf,
-  number,
-  oneOf,
-  optional,
-  text,
-  withDefault,
-} from './readers';
+import * as z from 'zod';
+import { exactly, flag, number, optional, text } from './readers';
 
 export const NETWORK_MODES = ['4g_5g_preferred', '4g_only', '3g_only', '2g_only'] as const;
 export const PERMISSIONS = ['sms', 'storage', 'phone', 'network'] as const;
 export const APN_NAMES = ['internet', 'broken'] as const;
 
-export const connectionStatus = oneOf(['connected', 'searching', 'no_service', 'emergency_only']);
-const signal = oneOf(['none', 'poor', 'fair', 'good', 'excellent']);
-const off = withDefault(flag, false);
-const on = withDefault(flag, true);
+export const connectionStatus = z.enum(['connected', 'searching', 'no_service', 'emergency_only']);
+const signal = z.enum(['none', 'poor', 'fair', 'good', 'excellent']);
+const integer = z.number('a whole number').refine(Number.isInteger);
+const off = flag.default(false);
+const on = flag.default(true);
 
-export const readApn = exactly({
-  apn_name: withDefault(oneOf(APN_NAMES), 'internet'),
+export const apnSchema = exactly({
+  apn_name: z.enum(APN_NAMES).default('internet'),
   reset_at_reboot: off,
-  mms_apn: withDefault(optional(text), 'mms'),
-  mmsc_url: withDefault(optional(text), 'http://mms.carrier.com/mms/wapenc'),
+  mms_apn: text.nullable().default('mms'),
+  mmsc_url: text.nullable().default('http://mms.carrier.com/mms/wapenc'),
   mms_proxy: optional(text),
   mms_port: optional(integer),
 });
 
 const app = exactly({
   app_name: text,
-  permissions: withDefault(exactly({ sms: off, storage: off, phone: off, network: off }), {}),
+  permissions: exactly({ sms: off, storage: off, phone: off, network: off }).prefault({}),
 });
 
 const vpnDetails = exactly({
@@ -42,35 +34,35 @@ const vpnDetails = exactly({
 });
 
 const device = exactly({
-  sim_card_status: withDefault(oneOf(['active', 'missing', 'locked_pin', 'locked_puk']), 'active'),
+  sim_card_status: z.enum(['active', 'missing', 'locked_pin', 'locked_puk']).default('active'),
   sim_card_missing: off,
   airplane_mode: off,
-  network_signal_strength: withDefault(signal, 'good'),
-  network_technology_connected: withDefault(oneOf(['none', '2G', '3G', '4G', '5G']), '5G'),
-  network_connection_status: withDefault(connectionStatus, 'connected'),
-  battery_level: withDefault(number, 80),
+  network_signal_strength: signal.default('good'),
+  network_technology_connected: z.enum(['none', '2G', '3G', '4G', '5G']).default('5G'),
+  network_connection_status: connectionStatus.default('connected'),
+  battery_level: number.default(80),
   data_enabled: on,
   roaming_enabled: off,
-  network_mode_preference: withDefault(oneOf(NETWORK_MODES), '4g_5g_preferred'),
-  active_apn_settings: withDefault(readApn, {}),
+  network_mode_preference: z.enum(NETWORK_MODES).default('4g_5g_preferred'),
+  active_apn_settings: apnSchema.prefault({}),
   wifi_enabled: off,
   wifi_connected: off,
   wifi_ssid: optional(text),
-  wifi_signal_strength: withDefault(signal, 'none'),
+  wifi_signal_strength: signal.default('none'),
   wifi_calling_enabled: off,
   wifi_calling_mms_over_wifi: off,
   data_saver_mode: off,
   vpn_enabled_setting: off,
   vpn_connected: off,
   vpn_details: optional(vpnDetails),
-  app_statuses: mapOf(app),
+  app_statuses: z.record(text, app),
 });
 
 const coverage = exactly({
-  '2G': withDefault(signal, 'poor'),
-  '3G': withDefault(signal, 'fair'),
-  '4G': withDefault(signal, 'good'),
-  '5G': withDefault(signal, 'excellent'),
+  '2G': signal.default('poor'),
+  '3G': signal.default('fair'),
+  '4G': signal.default('good'),
+  '5G': signal.default('excellent'),
 });
 
 const surroundings = exactly({
@@ -78,15 +70,15 @@ const surroundings = exactly({
   phone_number: optional(text),
   is_abroad: off,
   roaming_allowed: off,
-  signal_strength: withDefault(coverage, {}),
+  signal_strength: coverage.prefault({}),
   mobile_data_usage_exceeded: off,
   line_active: on,
   payment_request: optional(exactly({ bill_id: text, amount_due: number, paid: off })),
 });
 
-export const readPhone = exactly({ device, surroundings: withDefault(surroundings, {}) });
+export const phoneSchema = exactly({ device, surroundings: surroundings.prefault({}) });
 
-export type Phone = ReturnType<typeof readPhone>;
+export type Phone = z.infer<typeof phoneSchema>;
 export type Device = Phone['device'];
-export type App = ReturnType<typeof app>;
-export type Apn = ReturnType<typeof readApn>;
+export type App = z.infer<typeof app>;
+export type Apn = z.infer<typeof apnSchema>;

@@ -4,7 +4,8 @@ import { defineTools } from '../../module-api';
 import { dollars } from './billing';
 import { connectVpn, dropVpn, dropWifi, search, setPermission, toggleAirplaneMode } from './phone';
 import { app_name } from './phone-reads';
-import { APN_NAMES, NETWORK_MODES, PERMISSIONS, type Phone, readApn } from './phone-types';
+import { APN_NAMES, apnSchema, NETWORK_MODES, PERMISSIONS, type Phone } from './phone-types';
+import { read } from './readers';
 import { onOrOff, statusBar } from './screen';
 import type { State } from './state';
 import { typedApn } from './typed-apn';
@@ -83,8 +84,8 @@ export const phoneWrites = defineTools<State>()({
         additionalProperties: false,
       },
     },
-    run({ user }, { apn_settings }) {
-      user.device.active_apn_settings = typedApn(apn_settings);
+    run({ user }, args) {
+      user.device.active_apn_settings = read(typedApn, args).apn_settings;
       search(user);
       return shown(user, 'The APN settings are saved.');
     },
@@ -105,7 +106,7 @@ export const phoneWrites = defineTools<State>()({
     effect: 'write',
     run({ user }) {
       const resets = user.device.active_apn_settings.reset_at_reboot;
-      if (resets) user.device.active_apn_settings = readApn({}, '');
+      if (resets) user.device.active_apn_settings = apnSchema.parse({});
       search(user);
       return shown(user, `The phone has restarted${resets ? ' with default APN settings' : ''}.`);
     },

@@ -1,15 +1,13 @@
-import { type Apn, readApn } from './phone-types';
-import { object } from './readers';
+import * as z from 'zod';
+import { apnSchema } from './phone-types';
 
 /** The APN that a customer types in. Here alone, text may stand for a number or a boolean. */
-export function typedApn(settings: unknown): Apn {
-  const given = object(settings, 'apn_settings');
-  const { mms_port, reset_at_reboot } = given;
-  return readApn(
-    { ...given, mms_port: asInteger(mms_port), reset_at_reboot: asFlag(reset_at_reboot) },
-    'apn_settings',
-  );
-}
+export const typedApn = z.object({
+  apn_settings: apnSchema.extend({
+    reset_at_reboot: z.preprocess(asFlag, apnSchema.shape.reset_at_reboot),
+    mms_port: z.preprocess(asInteger, apnSchema.shape.mms_port),
+  }),
+});
 
 function asInteger(value: unknown): unknown {
   return typeof value === 'string' && /^\s*[+-]?\d+(\.0+)?\s*$/.test(value) ? Number(value) : value;
