@@ -4,21 +4,38 @@
 
 import data from '../../../../templates/retail/data.json';
 import { defineDomain } from '../../module-api';
-import { addressTools } from './addresses';
-import { deliveredOrderTools } from './delivered-orders';
-import { generalTools } from './general';
+import { calculate } from './calculator';
 import { load } from './load';
-import { lookUpTools } from './look-ups';
-import { pendingOrderTools } from './pending-orders';
+import { reads } from './look-ups';
+import { text } from './parameters';
+import { writes } from './pending-orders';
 
 export default defineDomain({
   state: load(data),
   load,
   tools: {
-    ...lookUpTools,
-    ...pendingOrderTools,
-    ...deliveredOrderTools,
-    ...addressTools,
-    ...generalTools,
+    ...reads,
+    ...writes,
+
+    calculate: {
+      description: 'Work out a sum, such as a total or a difference in price, to two decimals.',
+      public: true,
+      parameters: {
+        expression: text(
+          'Numbers, + - * / and parentheses, as in "(19.5 + 4) * 2". No currency signs, commas or percent signs.',
+        ),
+      },
+      run: (_shop, { expression }) => calculate(expression),
+    },
+
+    transfer_to_human_agents: {
+      description:
+        'Hand the conversation over to a person. Use it only when your instructions call for that, or when no other tool can deal with the request.',
+      effect: 'transfer',
+      // tau2-bench never reads the summary, so one of any type passes.
+      lenient: true,
+      parameters: { summary: text('What the customer needs, and what has been done so far.') },
+      run: () => 'Transfer successful',
+    },
   },
 });

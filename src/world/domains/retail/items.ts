@@ -1,7 +1,6 @@
 // What returns, exchanges and changes of items have in common.
 
-import type { Order, OrderItem, Shop, Variant } from './load';
-import { entry, productOf } from './records';
+import { entry, type Order, type OrderItem, productOf, type Shop, type Variant } from './load';
 
 export interface Swap {
   oldId: string;

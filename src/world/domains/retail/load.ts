@@ -1,4 +1,4 @@
-// The shop's data, in the shape of tau2-bench's db.json.
+// The shop's data, in the shape of tau2-bench's db.json, and look-ups in it.
 
 import * as z from 'zod';
 
@@ -132,4 +132,39 @@ function placeOf([table, ...keys]: readonly PropertyKey[]): string {
     return isEntry ? `[${JSON.stringify(key)}]` : `.${String(key)}`;
   });
   return String(table) + steps.join('');
+}
+
+/**
+ * Only text matches a key, and only an own key counts: `constructor` is nobody's id. Ids are
+ * `unknown` because lenient tools pass on whatever a model sent.
+ */
+export function entry<Entry>(map: Record<string, Entry>, id: unknown): Entry | undefined {
+  return typeof id === 'string' && Object.hasOwn(map, id) ? map[id] : undefined;
+}
+
+/**
+ * A map's records in order, for reading only. Plain access would make a draft of each record,
+ * which costs far more than a search does, and a descriptor gives the record itself.
+ */
+export function* scan<Entry>(map: Record<string, Entry>): Generator<Readonly<Entry>> {
+  for (const id of Object.getOwnPropertyNames(map)) {
+    yield Object.getOwnPropertyDescriptor(map, id)?.value;
+  }
+}
+
+export function userOf(shop: Shop, id: unknown): User {
+  return entry(shop.users, id) ?? missing('customer', id);
+}
+
+export function productOf(shop: Shop, id: unknown): Product {
+  return entry(shop.products, id) ?? missing('product', id);
+}
+
+export function orderOf(shop: Shop, id: unknown): Order {
+  const advice = typeof id === 'string' && id.startsWith('#') ? '' : ' Order ids start with "#".';
+  return entry(shop.orders, id) ?? missing('order', id, advice);
+}
+
+export function missing(kind: string, id: unknown, advice = ''): never {
+  throw new Error(`No ${kind} has the id ${JSON.stringify(id)}.${advice}`);
 }

@@ -1,9 +1,8 @@
 import { defineTools } from '../../module-api';
-import type { Shop } from './load';
+import { entry, missing, orderOf, productOf, type Shop, scan, userOf } from './load';
 import { ORDER_ID, text, USER_ID } from './parameters';
-import { entry, orderOf, productOf, scan, userOf } from './records';
 
-export const lookUpTools = defineTools<Shop>()({
+export const reads = defineTools<Shop>()({
   find_user_id_by_email: {
     description: 'Identify a customer by the email address on their account. Returns their id.',
     identifies: true,
@@ -67,7 +66,7 @@ export const lookUpTools = defineTools<Shop>()({
         const variant = entry(variants, item_id);
         if (variant) return variant;
       }
-      throw new Error(`No item has the id ${JSON.stringify(item_id)}.`);
+      return missing('item', item_id);
     },
   },
 

@@ -1,11 +1,22 @@
 import { defineTools } from '../../module-api';
-import { firstItem, priceDifference, type Swap, swapsOf } from './items';
-import type { Order, Shop } from './load';
-import { addToBalance, demandFunds } from './money';
-import { ORDER_ID, SWAP, text } from './parameters';
-import { ANY_PENDING, orderIn, paymentMethodOf } from './records';
+import { round } from './calculator';
+import { firstItem, orderedIds, priceDifference, type Swap, swapsOf } from './items';
+import {
+  type Address,
+  entry,
+  type Order,
+  orderOf,
+  type PaymentMethod,
+  type Shop,
+  type Status,
+  userOf,
+} from './load';
+import { ADDRESS, ORDER_ID, SWAP, text, texts, USER_ID } from './parameters';
 
-export const pendingOrderTools = defineTools<Shop>()({
+/** Changing an order's items ends some of its options and not others, so two statuses count. */
+const ANY_PENDING: readonly Status[] = ['pending', 'pending (item modified)'];
+
+export const writes = defineTools<Shop>()({
   cancel_pending_order: {
     description:
       'Cancel a whole order whose status is "pending", and refund it to the method that paid. A gift card is credited at once. Say what will be cancelled and refunded, and get a clear yes first. Returns the order.',
@@ -89,7 +100,111 @@ export const pendingOrderTools = defineTools<Shop>()({
       return order;
     },
   },
+
+  // A return or an exchange only records a request. No money moves, and the order keeps its items.
+  return_delivered_order_items: {
+    description:
+      'Request the return of items from an order whose status is "delivered". An order allows one return or one exchange, so give all the items in one call. Name the items and where the refund goes, and get a clear yes first. Returns the order.',
+    effect: 'irreversible',
+    lenient: true,
+    parameters: {
+      order_id: ORDER_ID,
+      item_ids: texts(
+        'The ids of the items to return, from the order. Repeat an id for each unit.',
+      ),
+      payment_method_id: text(
+        "The id of the payment method to refund: the one that paid for the order, or one of the customer's gift cards.",
+      ),
+    },
+    run(shop, { order_id, item_ids, payment_method_id }) {
+      const order = orderIn(shop, order_id, ['delivered']);
+      const { source } = paymentMethodOf(shop, order, payment_method_id);
+      const original = order.payment_history[0]?.payment_method_id;
+      if (source !== 'gift_card' && payment_method_id !== original) {
+        throw new Error('A refund goes to the method that paid for the order, or to a gift card.');
+      }
+      order.return_items = orderedIds(order, item_ids).toSorted();
+      order.return_payment_method_id = payment_method_id;
+      order.status = 'return requested';
+      return order;
+    },
+  },
+
+  exchange_delivered_order_items: {
+    description:
+      'Request that items of an order whose status is "delivered" be exchanged for variants of the same products. An order allows one return or one exchange, so give all the items in one call. List the items and the difference in price, and get a clear yes first. Returns the order.',
+    effect: 'irreversible',
+    lenient: true,
+    parameters: SWAP,
+    run(shop, args) {
+      const { order_id, payment_method_id } = args;
+      const order = orderIn(shop, order_id, ['delivered']);
+      const swaps = swapsOf(shop, order, args);
+      const difference = round(priceDifference(swaps));
+      demandFunds(paymentMethodOf(shop, order, payment_method_id), difference);
+
+      // tau2-bench sorts each list by itself, which loses the pairing.
+      order.exchange_items = swaps.map(({ oldId }) => oldId).sort();
+      order.exchange_new_items = swaps.map(({ newId }) => newId).sort();
+      order.exchange_payment_method_id = payment_method_id;
+      order.exchange_price_difference = difference;
+      order.status = 'exchange requested';
+      return order;
+    },
+  },
+
+  modify_pending_order_address: {
+    description:
+      "Replace the shipping address of a pending order. The customer's default address stays as it is. Read the new address back and get a clear yes first. Returns the order.",
+    effect: 'irreversible',
+    parameters: { order_id: ORDER_ID, ...ADDRESS },
+    run(shop, args) {
+      const order = orderIn(shop, args.order_id, ANY_PENDING);
+      order.address = addressIn(args);
+      return order;
+    },
+  },
+
+  modify_user_address: {
+    description:
+      "Replace the default address on a customer's account. Existing orders keep their own. Read the new address back and get a clear yes first. Returns the account.",
+    effect: 'irreversible',
+    parameters: { user_id: USER_ID, ...ADDRESS },
+    run(shop, args) {
+      const user = userOf(shop, args.user_id);
+      user.address = addressIn(args);
+      return user;
+    },
+  },
 });
+
+function orderIn(shop: Shop, id: unknown, statuses: readonly Status[]): Order {
+  const order = orderOf(shop, id);
+  if (statuses.includes(order.status)) return order;
+  const wanted = statuses.map((status) => `"${status}"`).join(' or ');
+  throw new Error(`Order ${order.order_id} has the status "${order.status}", not ${wanted}.`);
+}
+
+function paymentMethodOf(shop: Shop, order: Order, id: unknown): PaymentMethod {
+  const method = entry(userOf(shop, order.user_id).payment_methods, id);
+  if (!method) throw new Error(`The order's owner has no payment method ${JSON.stringify(id)}.`);
+  return method;
+}
+
+function demandFunds(method: PaymentMethod, amount: number): void {
+  if (method.source !== 'gift_card' || method.balance >= amount) return;
+  const [has, needs] = [method.balance.toFixed(2), amount.toFixed(2)];
+  throw new Error(`The gift card's balance of ${has} does not cover ${needs}.`);
+}
+
+/** Only a gift card has a balance that the shop keeps. */
+function addToBalance(method: PaymentMethod, amount: number): void {
+  if (method.source === 'gift_card') method.balance = round(method.balance + amount);
+}
+
+function addressIn({ address1, address2, city, country, state, zip }: Address): Address {
+  return { address1, address2, city, country, state, zip };
+}
 
 /**
  * Keeps two bugs of tau2-bench, on which the end states of its tasks depend: a swap can hit an

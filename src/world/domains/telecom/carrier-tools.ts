@@ -1,36 +1,34 @@
 import { defineTools } from '../../module-api';
-import { charge, dollars, draftBill, refuelDescription } from './billing';
-import type { Line } from './carrier-types';
 import {
+  addBill,
   billsOf,
+  type Carrier,
+  charge,
   customerById,
   customerByPhone,
+  dollars,
+  findBill,
   firstBill,
+  type Line,
   ownBill,
   ownLine,
   planById,
   recordById,
   suspend,
-} from './records';
+} from './carrier-types';
 import type { State } from './state';
 
-const customer_id = {
-  type: 'string',
-  description: "The customer's id. It starts with C.",
-} as const;
-const line_id = {
-  type: 'string',
-  description: "One of the customer's line_ids. It starts with L, and is not the phone number.",
-} as const;
+const customer_id = text("The customer's id. It starts with C.");
+const line_id = text(
+  "One of the customer's line_ids. It starts with L, and is not the phone number.",
+);
 
 export const carrierTools = defineTools<State>()({
   get_customer_by_phone: {
     description:
       'Find a customer by their contact number or the number of any of their lines. Gives the account, with the ids of its lines and bills.',
     identifies: true,
-    parameters: {
-      phone_number: { type: 'string', description: 'With hyphens, such as 202-555-0100.' },
-    },
+    parameters: { phone_number: text('With hyphens, such as 202-555-0100.') },
     run: ({ agent }, args) => customerByPhone(agent, args.phone_number),
   },
 
@@ -46,8 +44,8 @@ export const carrierTools = defineTools<State>()({
       'List the customers who have this full name and date of birth. The list is empty if nobody has both.',
     identifies: (found) => Array.isArray(found) && found.length > 0,
     parameters: {
-      full_name: { type: 'string', description: 'First and last name, in any letter case.' },
-      dob: { type: 'string', description: 'The date of birth, as YYYY-MM-DD.' },
+      full_name: text('First and last name, in any letter case.'),
+      dob: text('The date of birth, as YYYY-MM-DD.'),
     },
     run: ({ agent }, { full_name, dob }) =>
       agent.customers.filter(
@@ -61,10 +59,7 @@ export const carrierTools = defineTools<State>()({
     description:
       "Show one record: a line, plan, bill, device or customer. A line's record has its phone number, status, plan, roaming setting and contract end date.",
     parameters: {
-      id: {
-        type: 'string',
-        description: 'Starts with L (line), P (plan), B (bill), D (device) or C (customer).',
-      },
+      id: text('Starts with L (line), P (plan), B (bill), D (device) or C (customer).'),
     },
     run: ({ agent }, { id }) => recordById(agent, id),
   },
@@ -110,7 +105,7 @@ export const carrierTools = defineTools<State>()({
     parameters: {
       customer_id,
       line_id,
-      reason: { type: 'string', description: 'Why the line is being suspended.' },
+      reason: text('Why the line is being suspended.'),
     },
     run({ agent }, args) {
       const line = ownLine(agent, args);
@@ -155,7 +150,7 @@ export const carrierTools = defineTools<State>()({
     effect: 'write',
     parameters: {
       customer_id,
-      bill_id: { type: 'string', description: "One of the customer's bill_ids." },
+      bill_id: text("One of the customer's bill_ids."),
     },
     run({ agent }, { customer_id, bill_id }) {
       const customer = customerById(agent, customer_id);
@@ -199,9 +194,7 @@ export const carrierTools = defineTools<State>()({
     description:
       'Hand the conversation over to a person, when your policy calls for it or your tools cannot solve the problem. This ends your part in it.',
     effect: 'transfer',
-    parameters: {
-      summary: { type: 'string', description: 'The problem, and what has been tried.' },
-    },
+    parameters: { summary: text('The problem, and what has been tried.') },
     run: () => 'A person will take over the conversation.',
   },
 });
@@ -210,4 +203,35 @@ function setRoaming(line: Line, enabled: boolean): string {
   const when = line.roaming_enabled === enabled ? 'was already' : 'is now';
   line.roaming_enabled = enabled;
   return `Roaming ${when} ${enabled ? 'enabled' : 'disabled'} on line ${line.line_id}.`;
+}
+
+/** The bill that new charges go on. Next month's is opened if the customer has no draft. */
+function draftBill(carrier: Carrier, customer: Customer): Bill {
+  return (
+    firstBill(carrier, customer, 'Draft') ??
+    addBill(carrier, customer, { id: unusedBillId(carrier), month: '2025-03', status: 'Draft' })
+  );
+}
+
+/** Ids are counted and not drawn at random, so that two runs can reach the same state. */
+function unusedBillId(carrier: Carrier): string {
+  for (let count = 1; ; count++) {
+    const id = `B${String(count).padStart(8, '0')}`;
+    if (!findBill(carrier, id)) return id;
+  }
+}
+
+function refuelDescription(gigabytes: number, price: number): string {
+  return `Data refueling: ${asPythonFloat(gigabytes)} GB at $${asPythonFloat(price)}/GB`;
+}
+
+/** The description is part of the state, so it must spell positive numbers as tau2-bench does. */
+function asPythonFloat(value: number): string {
+  if (value > 0 && (value < 1e-4 || value >= 1e16))
+    return value.toExponential().replace(/(?<=e[+-])\d$/, '0$&');
+  return Number.isInteger(value) ? value.toFixed(1) : String(value);
+}
+
+function text(description: string) {
+  return { type: 'string', description } as const;
 }

@@ -2,13 +2,11 @@
 
 import data from '../../../../templates/telecom/data.json';
 import { defineDomain } from '../../module-api';
-import { assertions } from './assertions';
 import { carrierTools } from './carrier-tools';
 import { phoneReads } from './phone-reads';
 import { phoneWrites } from './phone-writes';
-import { setUpFunctions } from './set-up';
-import { load } from './state';
-import { sync } from './sync';
+import { assertions, setUpFunctions } from './set-up';
+import { load, sync } from './state';
 
 export default defineDomain({
   state: load(data),

@@ -1,8 +1,14 @@
 import { defineTools } from '../../module-api';
-import { dollars } from './billing';
-import { findApp, mmsWorks, noSuchApp, simState, speedOf } from './phone';
-import { type Device, PERMISSIONS } from './phone-types';
-import { onOrOff, statusBar, wifiName } from './screen';
+import { dollars } from './carrier-types';
+import {
+  type Device,
+  findApp,
+  mmsWorks,
+  noSuchApp,
+  PERMISSIONS,
+  simState,
+  speedOf,
+} from './phone-types';
 import type { State } from './state';
 
 export const app_name = {
@@ -146,4 +152,33 @@ function grantedTo(device: Device, name: string): string {
   if (!app) return noSuchApp(name);
   const granted = PERMISSIONS.filter((permission) => app.permissions[permission]);
   return `Permissions of the ${name} app: ${granted.join(', ') || 'none'}.`;
+}
+
+export function onOrOff(enabled: boolean): string {
+  return enabled ? 'on' : 'off';
+}
+
+function wifiName({ wifi_ssid }: Device): string {
+  return wifi_ssid ? ` to "${wifi_ssid}"` : '';
+}
+
+export function statusBar(device: Device): string {
+  const icons = [
+    ...(device.airplane_mode ? ['airplane mode'] : networkIcons(device)),
+    device.wifi_enabled && device.wifi_connected && `Wi-Fi connected${wifiName(device)}`,
+    device.vpn_connected && 'VPN connected',
+    `battery ${device.battery_level}%`,
+  ];
+  return `Status bar: ${icons.filter(Boolean).join(' | ')}`;
+}
+
+function networkIcons(device: Device): (string | false)[] {
+  const { network_signal_strength: signal, network_technology_connected: technology } = device;
+  const hasData = device.data_enabled && technology !== 'none';
+  return [
+    signal === 'none' ? 'no signal' : `${signal} signal`,
+    technology !== 'none' && technology,
+    hasData ? 'data enabled' : 'data disabled',
+    hasData && device.data_saver_mode && 'data saver',
+  ];
 }

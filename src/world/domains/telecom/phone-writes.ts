@@ -1,44 +1,47 @@
 // What the phone refuses to do is an ordinary answer, as on a real screen, and not an error.
 
+import * as z from 'zod';
 import { defineTools } from '../../module-api';
-import { dollars } from './billing';
-import { connectVpn, dropVpn, dropWifi, search, setPermission, toggleAirplaneMode } from './phone';
-import { app_name } from './phone-reads';
-import { APN_NAMES, apnSchema, NETWORK_MODES, PERMISSIONS, type Phone } from './phone-types';
+import { dollars } from './carrier-types';
+import { app_name, onOrOff, statusBar } from './phone-reads';
+import {
+  APN_NAMES,
+  afterAirplaneMode,
+  apnSchema,
+  connectVpn,
+  type Device,
+  dropVpn,
+  dropWifi,
+  NETWORK_MODES,
+  PERMISSIONS,
+  type Phone,
+  search,
+  setPermission,
+} from './phone-types';
 import { read } from './readers';
-import { onOrOff, statusBar } from './screen';
 import type { State } from './state';
-import { typedApn } from './typed-apn';
+
+type Switch = {
+  [Field in keyof Device]: Device[Field] extends boolean ? Field : never;
+}[keyof Device];
+
+/** The APN that a customer types in. Here alone, text may stand for a number or a boolean. */
+const typedApn = z.object({
+  apn_settings: apnSchema.extend({
+    reset_at_reboot: z.preprocess(asFlag, apnSchema.shape.reset_at_reboot),
+    mms_port: z.preprocess(asInteger, apnSchema.shape.mms_port),
+  }),
+});
 
 export const phoneWrites = defineTools<State>()({
-  toggle_airplane_mode: {
-    description: 'Switch airplane mode on if it is off, or off if it is on.',
-    effect: 'write',
-    run({ user }) {
-      toggleAirplaneMode(user);
-      return shown(user, `Airplane mode is now ${onOrOff(user.device.airplane_mode)}.`);
-    },
-  },
-
-  toggle_data: {
-    description: 'Switch mobile data on if it is off, or off if it is on.',
-    effect: 'write',
-    run({ user }) {
-      user.device.data_enabled = !user.device.data_enabled;
-      search(user);
-      return shown(user, `Mobile data is now ${onOrOff(user.device.data_enabled)}.`);
-    },
-  },
-
-  toggle_roaming: {
-    description: "Switch your phone's data roaming on if it is off, or off if it is on.",
-    effect: 'write',
-    run({ user }) {
-      user.device.roaming_enabled = !user.device.roaming_enabled;
-      search(user);
-      return shown(user, `Data roaming is now ${onOrOff(user.device.roaming_enabled)}.`);
-    },
-  },
+  toggle_airplane_mode: toggle(
+    'airplane_mode',
+    'airplane mode',
+    'Airplane mode',
+    afterAirplaneMode,
+  ),
+  toggle_data: toggle('data_enabled', 'mobile data', 'Mobile data', search),
+  toggle_roaming: toggle('roaming_enabled', "your phone's data roaming", 'Data roaming', search),
 
   set_network_mode_preference: {
     description: 'Choose which kinds of mobile network your phone uses.',
@@ -112,14 +115,7 @@ export const phoneWrites = defineTools<State>()({
     },
   },
 
-  toggle_data_saver_mode: {
-    description: 'Switch data saver on if it is off, or off if it is on.',
-    effect: 'write',
-    run({ user }) {
-      user.device.data_saver_mode = !user.device.data_saver_mode;
-      return shown(user, `Data saver is now ${onOrOff(user.device.data_saver_mode)}.`);
-    },
-  },
+  toggle_data_saver_mode: toggle('data_saver_mode', 'data saver', 'Data saver'),
 
   toggle_wifi: {
     description: 'Switch Wi-Fi on if it is off, or off if it is on.',
@@ -133,22 +129,15 @@ export const phoneWrites = defineTools<State>()({
     },
   },
 
-  toggle_wifi_calling: {
-    description: 'Switch Wi-Fi calling on if it is off, or off if it is on.',
-    effect: 'write',
-    run({ user }) {
-      user.device.wifi_calling_enabled = !user.device.wifi_calling_enabled;
-      return shown(user, `Wi-Fi calling is now ${onOrOff(user.device.wifi_calling_enabled)}.`);
-    },
-  },
+  toggle_wifi_calling: toggle('wifi_calling_enabled', 'Wi-Fi calling', 'Wi-Fi calling'),
 
   connect_vpn: {
     description: 'Connect to your VPN.',
     effect: 'write',
-    run(state) {
-      if (state.user.device.vpn_connected) return 'The VPN is already connected.';
-      connectVpn(state);
-      return shown(state.user, 'The VPN is now connected.');
+    run({ user, vpn_broken }) {
+      if (user.device.vpn_connected) return 'The VPN is already connected.';
+      connectVpn(user.device, vpn_broken);
+      return shown(user, 'The VPN is now connected.');
     },
   },
 
@@ -184,6 +173,29 @@ export const phoneWrites = defineTools<State>()({
   },
 });
 
+/** A tool that flips a switch. Its description calls that `name`, and the screen `label`. */
+function toggle(field: Switch, name: string, label: string, setsOff?: (phone: Phone) => void) {
+  return {
+    description: `Switch ${name} on if it is off, or off if it is on.`,
+    effect: 'write',
+    run({ user }: State) {
+      user.device[field] = !user.device[field];
+      setsOff?.(user);
+      return shown(user, `${label} is now ${onOrOff(user.device[field])}.`);
+    },
+  } as const;
+}
+
 function shown({ device }: Phone, outcome: string): string {
   return `${outcome}\n${statusBar(device)}`;
+}
+
+function asInteger(value: unknown): unknown {
+  return typeof value === 'string' && /^\s*[+-]?\d+(\.0+)?\s*$/.test(value) ? Number(value) : value;
+}
+
+function asFlag(value: unknown): unknown {
+  if (typeof value !== 'string' && typeof value !== 'number') return value;
+  if (/^(true|t|yes|y|on|1)$/i.test(String(value))) return true;
+  return /^(false|f|no|n|off|0)$/i.test(String(value)) ? false : value;
 }

@@ -1,34 +1,32 @@
-// What a task can do before its episode: place the customer, and break things.
+import type * as z from 'zod';
+import {
+  addBill,
+  charge,
+  customerById,
+  findBill,
+  firstBill,
+  lineById,
+  ownBill,
+  ownLine,
+  planById,
+  suspend,
+} from './carrier-types';
+import {
+  afterAirplaneMode,
+  connectionStatus,
+  connectVpn,
+  type Device,
+  dataWorks,
+  mmsWorks,
+  type Phone,
+  search,
+  setPermission,
+  speedOf,
+} from './phone-types';
+import { exactly, flag, number, optional, read, text } from './readers';
+import type { State } from './state';
 
-import { addBill, charge } from './billing';
-import { connectVpn, search, setPermission, toggleAirplaneMode } from './phone';
-import type { Device } from './phone-types';
-import { flag, number, optional, text } from './readers';
-import { customerById, firstBill, lineById, ownLine, planById, suspend } from './records';
-import { taking } from './state';
-
-/** A change that the phone does not notice until it next looks for the network. */
-function quietly(change: Partial<Device>) {
-  return taking({}, ({ user }) => {
-    Object.assign(user.device, change);
-  });
-}
-
-function thenSearch(change: Partial<Device>) {
-  return taking({}, ({ user }) => {
-    Object.assign(user.device, change);
-    search(user);
-  });
-}
-
-/** A switch that is already in position goes there and back, which drops the VPN. */
-function airplaneMode(on: boolean) {
-  return taking({}, ({ user }) => {
-    toggleAirplaneMode(user);
-    if (user.device.airplane_mode !== on) toggleAirplaneMode(user);
-  });
-}
-
+/** What a task can do before its episode: place the customer, and break things. */
 export const setUpFunctions = {
   set_data_usage: taking(
     { customer_id: text, line_id: text, data_used_gb: number },
@@ -49,14 +47,8 @@ export const setUpFunctions = {
       if (firstBill(agent, customer, 'Overdue'))
         throw new Error(`Customer ${customer_id} already has an overdue bill.`);
       const bill = addBill(agent, customer, {
-        bill_id: new_bill_id,
-        customer_id,
-        period_start: '2025-01-01',
-        period_end: '2025-01-31',
-        issue_date: '2025-01-01',
-        total_due: 0,
-        due_date: '2025-01-15',
-        line_items: [],
+        id: new_bill_id,
+        month: '2025-01',
         status: 'Overdue',
       });
       charge(bill, `Charge for line ${line_id}`, price);
@@ -108,13 +100,110 @@ export const setUpFunctions = {
   ),
 
   break_vpn: taking({}, (state) => {
-    const { vpn_connected, vpn_details } = state.user.device;
+    const { device } = state.user;
     state.vpn_broken = true;
-    if (vpn_connected && vpn_details) vpn_details.server_performance = 'poor';
-    else connectVpn(state);
+    if (device.vpn_connected && device.vpn_details) device.vpn_details.server_performance = 'poor';
+    else connectVpn(device, state.vpn_broken);
   }),
 
   remove_app_permission: taking({ app_name: text, permission: text }, ({ user }, args) =>
     setPermission(user.device, args, false),
   ),
 };
+
+/** What a task can ask about the end state. */
+export const assertions = {
+  assert_data_refueling_amount: taking(
+    { customer_id: text, line_id: text, expected_amount: number },
+    ({ agent }, args) =>
+      Math.abs(ownLine(agent, args).data_refueling_gb - args.expected_amount) < 1e-6,
+  ),
+
+  assert_line_status: taking(
+    { customer_id: text, line_id: text, expected_status: text },
+    ({ agent }, args) => ownLine(agent, args).status === args.expected_status,
+  ),
+
+  // Like tau2-bench's, this fails with an error and is never false.
+  assert_overdue_bill_exists: taking(
+    { customer_id: text, overdue_bill_id: text },
+    ({ agent }, { customer_id, overdue_bill_id }) => {
+      const { status } = ownBill(agent, customerById(agent, customer_id), overdue_bill_id);
+      if (status !== 'Overdue')
+        throw new Error(`Bill ${overdue_bill_id} is ${status}, not Overdue.`);
+      return true;
+    },
+  ),
+
+  assert_no_overdue_bill: taking({ overdue_bill_id: text }, ({ agent }, { overdue_bill_id }) => {
+    const bill = findBill(agent, overdue_bill_id);
+    return !bill || bill.status === 'Paid';
+  }),
+
+  assert_service_status: taking(
+    { expected_status: connectionStatus },
+    ({ user }, args) => user.device.network_connection_status === args.expected_status,
+  ),
+
+  assert_airplane_mode_status: statusOf(({ device }) => device.airplane_mode),
+  assert_mobile_data_status: statusOf(dataWorks),
+  assert_mobile_roaming_status: statusOf(({ device }) => device.roaming_enabled),
+  assert_mobile_data_saver_mode_status: statusOf(({ device }) => device.data_saver_mode),
+  assert_mobile_data_usage_exceeded: statusOf(
+    ({ surroundings }) => surroundings.mobile_data_usage_exceeded,
+  ),
+  assert_can_send_mms: statusOf(mmsWorks),
+
+  assert_internet_speed: taking(
+    { expected_speed: number, expected_desc: optional(text) },
+    ({ user }, { expected_speed, expected_desc }) => {
+      const { megabits, label } = speedOf(user);
+      return (
+        megabits >= expected_speed &&
+        (expected_desc === null || expected_desc.toLowerCase() === label.toLowerCase())
+      );
+    },
+  ),
+
+  assert_internet_not_excellent: taking({}, ({ user }) => speedOf(user).label !== 'Excellent'),
+} satisfies Record<string, (state: State, args: unknown) => boolean>;
+
+/** A set-up function or an assertion. Tasks call these, so no schema has checked the arguments. */
+function taking<Fields extends z.ZodRawShape, Result>(
+  parameters: Fields,
+  run: (state: State, args: z.infer<z.ZodObject<Fields>>) => Result,
+): (state: State, args: unknown) => Result {
+  const schema = exactly(parameters);
+  return (state, args) => run(state, read(schema, args));
+}
+
+/** A change that the phone does not notice until it next looks for the network. */
+function quietly(change: Partial<Device>) {
+  return taking({}, ({ user }) => {
+    Object.assign(user.device, change);
+  });
+}
+
+function thenSearch(change: Partial<Device>) {
+  return taking({}, ({ user }) => {
+    Object.assign(user.device, change);
+    search(user);
+  });
+}
+
+/** A switch that is already in position goes there and back, which drops the VPN. */
+function airplaneMode(on: boolean) {
+  return taking({}, ({ user }) => {
+    do {
+      user.device.airplane_mode = !user.device.airplane_mode;
+      afterAirplaneMode(user);
+    } while (user.device.airplane_mode !== on);
+  });
+}
+
+function statusOf(actual: (phone: Phone) => boolean) {
+  return taking(
+    { expected_status: flag },
+    ({ user }, args) => actual(user) === args.expected_status,
+  );
+}

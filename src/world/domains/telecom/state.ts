@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { carrierSchema } from './carrier-types';
+import { billById, carrierSchema, customerByPhone, firstBill, planById } from './carrier-types';
 import { phoneSchema } from './phone-types';
-import { exactly, flag, read } from './readers';
+import { flag, read } from './readers';
 
 const stateSchema = z.looseObject({
   agent: carrierSchema,
@@ -17,11 +17,28 @@ export function load(data: object): State {
   return read(stateSchema, data);
 }
 
-/** A set-up function or an assertion. Tasks call these, so no schema has checked the arguments. */
-export function taking<Fields extends z.ZodRawShape, Result>(
-  parameters: Fields,
-  run: (state: State, args: z.infer<z.ZodObject<Fields>>) => Result,
-): (state: State, args: unknown) => Result {
-  const schema = exactly(parameters);
-  return (state, args) => run(state, read(schema, args));
+/** Carries the line's standing to the phone, and a payment back to the carrier. */
+export function sync({ agent, user: { surroundings } }: State): void {
+  const { phone_number } = surroundings;
+  if (phone_number === null) return;
+  const line = agent.lines.find((candidate) => candidate.phone_number === phone_number);
+  if (!line) throw new Error(`No line has the customer's phone number, "${phone_number}".`);
+
+  surroundings.line_active = line.status === 'Active';
+  surroundings.roaming_allowed = line.roaming_enabled;
+  surroundings.mobile_data_usage_exceeded =
+    line.data_used_gb >= planById(agent, line.plan_id).data_limit_gb + line.data_refueling_gb;
+
+  if (surroundings.payment_request?.paid) {
+    billById(agent, surroundings.payment_request.bill_id).status = 'Paid';
+    surroundings.payment_request = null;
+  }
+  if (surroundings.payment_request) return;
+  const bill = firstBill(agent, customerByPhone(agent, phone_number), 'Awaiting Payment');
+  if (bill)
+    surroundings.payment_request = {
+      bill_id: bill.bill_id,
+      amount_due: bill.total_due,
+      paid: false,
+    };
 }
