@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { startOf } from '../../src/base/text/location';
 import retail from '../../src/world/domains/retail';
-import { load } from '../../src/world/domains/retail/load';
+import { load } from '../../src/world/domains/retail/shop';
 import { moduleDomain } from '../../src/world/module-domain';
 import { createWorld, perform } from '../../src/world/world';
 import data from '../../templates/retail/data.json';

@@ -5,10 +5,10 @@
 import data from '../../../../templates/retail/data.json';
 import { defineDomain } from '../../module-api';
 import { calculate } from './calculator';
-import { load } from './load';
-import { reads } from './look-ups';
 import { text } from './parameters';
-import { writes } from './pending-orders';
+import { reads } from './reads';
+import { load } from './shop';
+import { writes } from './writes';
 
 export default defineDomain({
   state: load(data),

@@ -1,6 +1,6 @@
 // What returns, exchanges and changes of items have in common.
 
-import { entry, type Order, type OrderItem, productOf, type Shop, type Variant } from './load';
+import { entry, type Order, type OrderItem, productOf, type Shop, type Variant } from './shop';
 
 export interface Swap {
   oldId: string;

@@ -15,7 +15,7 @@ import {
   planById,
   recordById,
   suspend,
-} from './carrier-types';
+} from './carrier';
 import type { State } from './state';
 
 const customer_id = text("The customer's id. It starts with C.");

@@ -5,8 +5,8 @@ import { defineDomain } from '../../module-api';
 import { carrierTools } from './carrier-tools';
 import { phoneReads } from './phone-reads';
 import { phoneWrites } from './phone-writes';
-import { assertions, setUpFunctions } from './set-up';
 import { load, sync } from './state';
+import { assertions, setUpFunctions } from './task-functions';
 
 export default defineDomain({
   state: load(data),

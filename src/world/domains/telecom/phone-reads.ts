@@ -1,14 +1,6 @@
 import { defineTools } from '../../module-api';
-import { dollars } from './carrier-types';
-import {
-  type Device,
-  findApp,
-  mmsWorks,
-  noSuchApp,
-  PERMISSIONS,
-  simState,
-  speedOf,
-} from './phone-types';
+import { dollars } from './carrier';
+import { type Device, findApp, mmsWorks, noSuchApp, PERMISSIONS, simState, speedOf } from './phone';
 import type { State } from './state';
 
 export const app_name = {

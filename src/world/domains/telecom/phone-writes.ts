@@ -2,8 +2,8 @@
 
 import * as z from 'zod';
 import { defineTools } from '../../module-api';
-import { dollars } from './carrier-types';
-import { app_name, onOrOff, statusBar } from './phone-reads';
+import { dollars } from './carrier';
+import { read } from './checks';
 import {
   APN_NAMES,
   afterAirplaneMode,
@@ -17,8 +17,8 @@ import {
   type Phone,
   search,
   setPermission,
-} from './phone-types';
-import { read } from './readers';
+} from './phone';
+import { app_name, onOrOff, statusBar } from './phone-reads';
 import type { State } from './state';
 
 type Switch = {

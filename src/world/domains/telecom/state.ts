@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { billById, carrierSchema, customerByPhone, firstBill, planById } from './carrier-types';
-import { phoneSchema } from './phone-types';
-import { flag, read } from './readers';
+import { billById, carrierSchema, customerByPhone, firstBill, planById } from './carrier';
+import { flag, read } from './checks';
+import { phoneSchema } from './phone';
 
 const stateSchema = z.looseObject({
   agent: carrierSchema,

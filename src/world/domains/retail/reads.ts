@@ -1,6 +1,6 @@
 import { defineTools } from '../../module-api';
-import { entry, missing, orderOf, productOf, type Shop, scan, userOf } from './load';
 import { ORDER_ID, text, USER_ID } from './parameters';
+import { entry, missing, orderOf, productOf, type Shop, scan, userOf } from './shop';
 
 export const reads = defineTools<Shop>()({
   find_user_id_by_email: {

@@ -2,7 +2,7 @@
 // phone can do in a given state, and what its switches set off.
 
 import * as z from 'zod';
-import { exactly, flag, number, optional, text } from './readers';
+import { exactly, flag, number, optional, text } from './checks';
 
 export const NETWORK_MODES = ['4g_5g_preferred', '4g_only', '3g_only', '2g_only'] as const;
 export const PERMISSIONS = ['sms', 'storage', 'phone', 'network'] as const;

@@ -1,6 +1,7 @@
 import { defineTools } from '../../module-api';
 import { round } from './calculator';
 import { firstItem, orderedIds, priceDifference, type Swap, swapsOf } from './items';
+import { ADDRESS, ORDER_ID, SWAP, text, texts, USER_ID } from './parameters';
 import {
   type Address,
   entry,
@@ -10,8 +11,7 @@ import {
   type Shop,
   type Status,
   userOf,
-} from './load';
-import { ADDRESS, ORDER_ID, SWAP, text, texts, USER_ID } from './parameters';
+} from './shop';
 
 /** Changing an order's items ends some of its options and not others, so two statuses count. */
 const ANY_PENDING: readonly Status[] = ['pending', 'pending (item modified)'];

@@ -2,7 +2,7 @@
 // Fields that it does not know are kept, for the tools that a suite adds.
 
 import * as z from 'zod';
-import { flag, number, optional, text } from './readers';
+import { flag, number, optional, text } from './checks';
 
 /** The calendar stands still whatever a suite's `now` is, as it does in tau2-bench. */
 const TODAY = '2025-02-25';

@@ -10,7 +10,8 @@ import {
   ownLine,
   planById,
   suspend,
-} from './carrier-types';
+} from './carrier';
+import { exactly, flag, number, optional, read, text } from './checks';
 import {
   afterAirplaneMode,
   connectionStatus,
@@ -22,8 +23,7 @@ import {
   search,
   setPermission,
   speedOf,
-} from './phone-types';
-import { exactly, flag, number, optional, read, text } from './readers';
+} from './phone';
 import type { State } from './state';
 
 /** What a task can do before its episode: place the customer, and break things. */
