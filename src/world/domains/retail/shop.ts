@@ -19,12 +19,13 @@ const address = z.object({
 const variant = z.object({ item_id: text, options, available: z.boolean(), price: amount });
 const product = z.object({ name: text, product_id: text, variants: z.record(text, variant) });
 
+// The union alone could not say that `source` is missing.
 const paymentMethod = z
   .looseObject({ id: text, source: z.enum(['paypal', 'credit_card', 'gift_card']) })
   .pipe(
     z.discriminatedUnion('source', [
-      z.object({ source: z.enum(['paypal', 'credit_card']) }),
-      z.object({ source: z.literal('gift_card'), balance: amount }),
+      z.object({ id: text, source: z.enum(['paypal', 'credit_card']) }),
+      z.object({ id: text, source: z.literal('gift_card'), balance: amount }),
     ]),
   );
 

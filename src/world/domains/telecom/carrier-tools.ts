@@ -1,8 +1,10 @@
 import { defineTools } from '../../module-api';
 import {
   addBill,
+  type Bill,
   billsOf,
   type Carrier,
+  type Customer,
   charge,
   customerById,
   customerByPhone,

@@ -95,8 +95,8 @@ export const carrierSchema = z.looseObject({
 export type Carrier = z.infer<typeof carrierSchema>;
 type Plan = z.infer<typeof plan>;
 export type Line = z.infer<typeof line>;
-type Customer = z.infer<typeof customer>;
-type Bill = z.infer<typeof bill>;
+export type Customer = z.infer<typeof customer>;
+export type Bill = z.infer<typeof bill>;
 
 // Look-ups heed case, and take the first match.
 

@@ -87,11 +87,6 @@ export type Phone = z.infer<typeof phoneSchema>;
 export type Device = Phone['device'];
 type App = z.infer<typeof app>;
 
-interface Speed {
-  megabits: number;
-  label: 'No Connection' | 'Very Poor' | 'Poor' | 'Fair' | 'Good' | 'Excellent';
-}
-
 export function simState(device: Device): Device['sim_card_status'] {
   return device.sim_card_missing ? 'missing' : device.sim_card_status;
 }
@@ -129,14 +124,14 @@ export function dataWorks({ device, surroundings }: Phone): boolean {
   );
 }
 
-export function speedOf(phone: Phone): Speed {
-  if (!dataWorks(phone)) return { megabits: 0, label: 'No Connection' };
+export function speedOf(phone: Phone) {
+  if (!dataWorks(phone)) return { megabits: 0, label: 'No Connection' } as const;
   const { device } = phone;
   const slowVpn = device.vpn_connected && device.vpn_details?.server_performance === 'poor';
   const penalty = (slowVpn ? 0.1 : 1) * (device.data_saver_mode ? 0.2 : 1);
   const base = MEGABITS[device.network_technology_connected];
   const megabits = toHundredths(base * SIGNAL_SHARE[device.network_signal_strength] * penalty);
-  return { megabits, label: labelOf(megabits) };
+  return { megabits, label: labelOf(megabits) } as const;
 }
 
 /** Rounds as Python does: an exact half, which only an odd number of eighths is, goes to even. */
@@ -144,7 +139,7 @@ function toHundredths(value: number): number {
   return (value * 8) % 2 === 1 ? Math.round(value * 50) / 50 : Number(value.toFixed(2));
 }
 
-function labelOf(megabits: number): Speed['label'] {
+function labelOf(megabits: number) {
   if (megabits < 1) return 'Very Poor';
   if (megabits < 5) return 'Poor';
   if (megabits < 25) return 'Fair';

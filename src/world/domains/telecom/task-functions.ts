@@ -26,18 +26,17 @@ import {
 } from './phone';
 import type { State } from './state';
 
+const LINE = { customer_id: text, line_id: text };
+
 /** What a task can do before its episode: place the customer, and break things. */
 export const setUpFunctions = {
-  set_data_usage: taking(
-    { customer_id: text, line_id: text, data_used_gb: number },
-    ({ agent }, args) => {
-      ownLine(agent, args).data_used_gb = args.data_used_gb;
-    },
-  ),
+  set_data_usage: taking({ ...LINE, data_used_gb: number }, ({ agent }, args) => {
+    ownLine(agent, args).data_used_gb = args.data_used_gb;
+  }),
 
   // Like tau2-bench, this does not check that the line is the customer's.
   suspend_line_for_overdue_bill: taking(
-    { customer_id: text, line_id: text, new_bill_id: text, contract_ended: flag },
+    { ...LINE, new_bill_id: text, contract_ended: flag },
     ({ agent }, { customer_id, line_id, new_bill_id, contract_ended }) => {
       const line = lineById(agent, line_id);
       suspend(line);
@@ -114,13 +113,13 @@ export const setUpFunctions = {
 /** What a task can ask about the end state. */
 export const assertions = {
   assert_data_refueling_amount: taking(
-    { customer_id: text, line_id: text, expected_amount: number },
+    { ...LINE, expected_amount: number },
     ({ agent }, args) =>
       Math.abs(ownLine(agent, args).data_refueling_gb - args.expected_amount) < 1e-6,
   ),
 
   assert_line_status: taking(
-    { customer_id: text, line_id: text, expected_status: text },
+    { ...LINE, expected_status: text },
     ({ agent }, args) => ownLine(agent, args).status === args.expected_status,
   ),
 
