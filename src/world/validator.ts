@@ -11,8 +11,7 @@ import { memoize } from '../base/data/memoize';
 import { asRead, BOUNDS, mapSubschemas, patternOf, targetOf } from '../base/data/read-schema';
 import { suggestion } from '../base/text/suggest';
 import { listOf } from '../base/text/wording';
-import { matches, withinTime } from './cel/matches';
-import { metered } from './cel/meter';
+import { matches, metered, withinTime } from './cel/meter';
 
 /** What is wrong with the arguments, in words that let a model correct its call. */
 export function argumentProblem(

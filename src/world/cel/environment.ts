@@ -1,12 +1,19 @@
-import { Environment } from '@marcbachmann/cel-js';
+import { type ASTNode, Environment, Optional } from '@marcbachmann/cel-js';
 import { same } from '../../base/data/diff';
-import { tidyNumber } from '../../base/data/json';
+import { integerOf, isObject, type Json, tidyNumber } from '../../base/data/json';
 import { MAX_DEPTH } from '../../base/data/nesting';
 import { parseDate, showDate } from '../../base/words/dates';
-import { demandShortText, spendOnLength, spendOnText } from './meter';
-import { addMetering } from './metering';
-import { toJson } from './to-json';
+import {
+  demandShortText,
+  matches,
+  spend,
+  spendOnLength,
+  spendOnPart,
+  spendOnText,
+  spendOnWhole,
+} from './meter';
 
+const STEPS_IN_AN_ERROR = 100;
 const TIMESTAMP = 'google.protobuf.Timestamp';
 type Sortable = number | bigint | string | Date;
 
@@ -138,4 +145,92 @@ function toDate(text: string): Date {
   const date = parseDate(text);
   if (!date) throw new Error(`"${text}" is not a date such as 2026-03-01 or 2026-03-01T09:30:00Z`);
   return date;
+}
+
+/** The calls that `relax` puts into an expression so that its work is counted. */
+function addMetering(cel: Environment): void {
+  const watch = (signature: string, charge: (value: unknown, weight: number) => void) =>
+    addWrapper(cel, signature, (evaluate, weight) => {
+      const value = evaluate();
+      charge(value, weight);
+      return value;
+    });
+
+  // An error that is swallowed costs far more time than the step that raised it.
+  addWrapper(cel, '_tried(ast): dyn', (evaluate) => {
+    try {
+      return evaluate();
+    } catch (thrown) {
+      spend(STEPS_IN_AN_ERROR);
+      throw thrown;
+    }
+  });
+  watch('_looped(ast, ast): dyn', (range, weight) => {
+    const rounds = Array.isArray(range) ? range.length : Object.keys(range ?? {}).length;
+    spend(rounds * weight);
+  });
+  watch('_read(ast): dyn', (value) =>
+    Array.isArray(value) ? spendOnWhole(value) : spendOnLength(value),
+  );
+  watch('_sized(ast): dyn', (value) => {
+    if (!Array.isArray(value)) spendOnLength(value);
+  });
+  cel.registerFunction('string._matches(string): bool', matches);
+  cel.registerFunction('list<string>._join(string): string', join);
+}
+
+/** A macro keeps the type of what it wraps, and costs no look-up among overloads. */
+function addWrapper(
+  cel: Environment,
+  signature: string,
+  around: (evaluate: () => unknown, weight: number) => unknown,
+): void {
+  cel.registerFunction(signature, ({ args: [inner, weight] }: { args: [ASTNode, ASTNode?] }) => ({
+    async: false,
+    typeCheck: (checker: Checker, _: unknown, context: unknown) => checker.check(inner, context),
+    evaluate: (evaluator: Evaluator, _: unknown, context: unknown) =>
+      around(() => evaluator.run(inner, context), Number(weight?.args)),
+  }));
+}
+
+interface Checker {
+  check(node: ASTNode, context: unknown): unknown;
+}
+
+interface Evaluator {
+  run(node: ASTNode, context: unknown): unknown;
+}
+
+function join(parts: unknown[], separator: string): string {
+  let length = 0;
+  for (const part of parts) {
+    if (typeof part !== 'string') throw new Error('Only a list of texts can be joined');
+    length += part.length + separator.length;
+  }
+  spendOnText(length);
+  return parts.join(separator);
+}
+
+/** A CEL value as JSON. A value that is JSON already comes back as itself, not as a copy. */
+export function toJson(value: unknown): Json {
+  spendOnPart(value);
+  if (value === null || typeof value === 'string' || typeof value === 'boolean') return value;
+  if (typeof value === 'bigint') return integerOf(value);
+  if (typeof value === 'number') {
+    if (!Number.isFinite(value)) throw new Error(`The result is ${value}: was it divided by zero?`);
+    return value;
+  }
+  if (value instanceof Date) return showDate(value);
+  if (value instanceof Optional) return toJson(value.orValue(null));
+  if (Array.isArray(value)) {
+    const items = value.map(toJson);
+    return items.every((item, index) => item === value[index]) ? value : items;
+  }
+  if (isObject(value) && [Object.prototype, null].includes(Object.getPrototypeOf(value))) {
+    const entries = Object.entries(value).map(([key, item]) => [key, toJson(item)] as const);
+    return entries.every(([key, item]) => item === value[key])
+      ? value
+      : Object.fromEntries(entries);
+  }
+  return String(value);
 }

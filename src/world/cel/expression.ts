@@ -4,10 +4,9 @@ import type { Location } from '../../base/text/location';
 import { suggestion } from '../../base/text/suggest';
 import { excerpt, messageOf, sentence } from '../../base/text/wording';
 import { SuiteFault } from '../fault';
-import { environmentWith } from './environment';
+import { environmentWith, toJson } from './environment';
 import { metered } from './meter';
 import { relax } from './relax';
-import { toJson } from './to-json';
 
 const MAX_CHARACTERS = 20_000;
 

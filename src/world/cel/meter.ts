@@ -1,45 +1,44 @@
 // Counts the work of an expression in steps, so that it is refused alike on every machine.
 // Evaluation is synchronous, which is why one count for the module is enough.
 
+import { type Context, createContext, Script } from 'node:vm';
+import { excerpt } from '../../base/text/wording';
+
 const MAX_STEPS = 10_000_000;
 const MAX_CHARACTERS = 10_000_000;
 const CHARACTERS_IN_A_STEP = 10;
 const STEPS_IN_A_COLLECTION = 10;
+const MAX_MATCHING_MS = 2000;
+const FEW_TRIES = 100_000;
+const TRIES_IN_A_STEP = 1000;
 
-/** What one expression has used, with the `let` values that it drew on. */
-interface Account {
-  steps: number;
-  matchingMs: number;
-  refusal?: Error;
-}
+/** What the current expression has used, with the `let` values that it drew on. */
+let account: { steps: number; matchingMs: number; refusal?: Error };
+let nesting = 0;
+let sandbox: { context: Context; script: Script } | undefined;
 
-let account: Account | undefined;
-
+/** All else in this file may only be called from within `work`. */
 export function metered<Value>(work: () => Value): Value {
-  const outer = account;
-  const own = outer ?? { steps: 0, matchingMs: 0 };
-  account = own;
+  if (nesting++ === 0) account = { steps: 0, matchingMs: 0 };
   try {
     const value = work();
     // `||`, `exists` and `all` swallow an error once the rest decides the answer.
-    if (own.refusal) throw own.refusal;
+    if (account.refusal) throw account.refusal;
     return value;
   } catch (thrown) {
-    throw own.refusal ?? thrown;
+    throw account.refusal ?? thrown;
   } finally {
-    account = outer;
+    nesting--;
   }
 }
 
 /** Fails the whole expression, whatever it does with the error. */
-export function refuse(cause: string): never {
-  if (!account) throw new Error(cause);
+function refuse(cause: string): never {
   account.refusal ??= new Error(cause);
   throw account.refusal;
 }
 
 export function spend(steps: number): void {
-  if (!account) return;
   if (account.refusal) throw account.refusal;
   account.steps += steps;
   if (account.steps > MAX_STEPS)
@@ -58,13 +57,6 @@ export function spendOnText(length: number): void {
   spend(length / CHARACTERS_IN_A_STEP);
 }
 
-/** Gives the time that the expression has spent on regular expressions in all. */
-export function spendOnMatching(ms: number): number {
-  if (!account) return ms;
-  account.matchingMs += ms;
-  return account.matchingMs;
-}
-
 /** For work that goes once along a text or a list. */
 export function spendOnLength(value: unknown): void {
   if (typeof value === 'string' || value instanceof Uint8Array) spendOnText(value.length);
@@ -81,4 +73,45 @@ export function spendOnWhole(value: unknown): void {
   spendOnPart(value);
   if (typeof value === 'object' && value !== null && !(value instanceof Uint8Array))
     for (const part of Object.values(value)) spendOnWhole(part);
+}
+
+/** CEL's `matches`, and a schema's `pattern`. JavaScript's patterns backtrack and cannot be counted, so they are timed. */
+export function matches(text: string, source: string, pattern = compiled(source)): boolean {
+  const tries = mostTries(source, text.length);
+  spend(Math.min(tries, FEW_TRIES) / TRIES_IN_A_STEP);
+  return tries <= FEW_TRIES ? pattern.test(text) : withinTime(source, () => pattern.test(text));
+}
+
+function compiled(source: string): RegExp {
+  try {
+    return new RegExp(source);
+  } catch {
+    throw new Error(`Invalid regular expression: ${source}`);
+  }
+}
+
+/** A generous bound on backtracking, which spares most matches the cost of being watched. */
+function mostTries(source: string, length: number): number {
+  if (/\)[*+{]/.test(source)) return Number.POSITIVE_INFINITY;
+  const count = (marks: RegExp) => source.match(marks)?.length ?? 0;
+  return (length + 1) ** (count(/[*+{]/g) + 1) * 2 ** count(/[?|]/g);
+}
+
+/** Only a script can be interrupted in the middle of a match. */
+export function withinTime(name: string, test: () => boolean): boolean {
+  sandbox ??= { context: createContext(), script: new Script('test()') };
+  sandbox.context.test = () => {
+    const start = performance.now();
+    const found = test();
+    account.matchingMs += performance.now() - start;
+    if (account.matchingMs > MAX_MATCHING_MS) throw new Error('Too slow');
+    return found;
+  };
+  try {
+    return sandbox.script.runInContext(sandbox.context, { timeout: MAX_MATCHING_MS });
+  } catch {
+    return refuse(
+      `Matching ${excerpt(name, 60)} takes more than ${MAX_MATCHING_MS / 1000} seconds, which is the limit. A repeat inside a repeat, as in (a+)+, is the usual cause`,
+    );
+  }
 }

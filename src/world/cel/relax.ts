@@ -10,7 +10,7 @@ const UNMETERED = new Set(['has', 'bind', 'dyn', 'type', 'of', 'or', 'orValue'])
  * The library lets functions be added but not its built-ins be replaced, hence a rewrite:
  * arithmetic drops binary noise, equality has grading's tolerance, the branches of `?:` may
  * differ in type, and `timestamp` takes a date without a time. All work that grows with the data
- * goes through the calls of `metering.ts`.
+ * goes through the calls of `addMetering`.
  */
 export function relax(root: ASTNode): string {
   let depth = 0;
