@@ -1,16 +1,22 @@
-import { Client, ProtocolError } from '@modelcontextprotocol/client';
+import { isDeepStrictEqual } from 'node:util';
+import { type CallToolResult, Client, ProtocolError } from '@modelcontextprotocol/client';
 import { version } from '../../../package.json';
-import type { Json, JsonObject } from '../../base/data/json';
+import {
+  asText,
+  isList,
+  isObject,
+  type Json,
+  type JsonObject,
+  leaves,
+  parseJson,
+} from '../../base/data/json';
 import type { JsonSchema } from '../../base/data/json-schema';
+import { Secrets, secrets } from '../../base/text/secrets';
+import { notSet } from '../../base/text/server-url';
 import { excerpt, messageOf } from '../../base/text/wording';
-import type { ServerSession } from '../domain';
-import { answerOf } from './answer';
-import { httpLink } from './http';
-import type { Link } from './link';
-import { markLongIntegers } from './long-integers';
+import type { Answer, ServerSession } from '../domain';
+import { httpLink, type Link, markLongIntegers, stdioLink, type Variables } from './link';
 import { type Server, ServerProblem } from './server';
-import { stdioLink } from './stdio';
-import { variablesFor } from './variables';
 
 /** The time limits are ours, so the SDK's own is put out of reach. */
 const NO_LIMIT = { timeout: 2 ** 31 - 1 };
@@ -134,4 +140,67 @@ async function connectBy(
 function causeOf(thrown: unknown): string {
   const { cause, status } = Object(thrown) as { cause?: unknown; status?: number };
   return (cause ? causeOf(cause) : '') || (status ? `${status}, ` : '') + messageOf(thrown);
+}
+
+/** A server may echo a variable, and all that it says goes on to a model and a run's file. */
+function variablesFor({ type, variables: names }: Server) {
+  const hidden = new Secrets();
+  const variables: Variables = Object.fromEntries(
+    names.map((name) => {
+      const value = process.env[name]?.trim();
+      if (!value) throw new ServerProblem(`needs the variable ${name}, but ${notSet('it')}`);
+      hidden.add(value, name);
+      // The rest may be a region or a shop's name, which the agent is free to say.
+      if (type === 'url' || /key|token|secret|pass/i.test(name)) secrets.add(value, name);
+      return [name, value];
+    }),
+  );
+  return { variables, hidden };
+}
+
+/** A tool's result as a model is to read it. */
+function answerOf({ content, structuredContent, isError }: CallToolResult): Answer {
+  const structured = structuredContent as Json | undefined;
+  const text = content.map(textOf).join('\n');
+  if (isError) return { ok: false, error: text || asText(structured ?? 'The tool failed.') };
+  const data = dataIn(text);
+  if (structured === undefined) return { ok: true, result: text ? (data ?? text) : { ok: true } };
+  const returned = unwrapped(structured, text, content.length);
+  if (!leaves(returned).some(([, value]) => isRounded(value)))
+    return {
+      ok: true,
+      result: typeof returned === 'string' ? (dataIn(returned) ?? returned) : returned,
+    };
+  // The SDK has rounded a long integer, whose digits only the text still has.
+  if (!/\d{16}/.test(text))
+    throw new ServerProblem('gave an integer too long to keep, and no text that has its digits');
+  return { ok: true, result: data ?? text };
+}
+
+/** Python's SDK wraps what is no map in `{result: …}`, and gives it bare as the content, a part for each entry of a list. */
+function unwrapped(structured: Json, text: string, parts: number): Json {
+  const result =
+    isObject(structured) && Object.keys(structured).length === 1 ? structured.result : undefined;
+  if (result === undefined || isDeepStrictEqual(parseJson(text), structured)) return structured;
+  const isContent = isList(result)
+    ? result.length === parts
+    : result === text || isDeepStrictEqual(result, parseJson(text));
+  return isContent ? result : structured;
+}
+
+function isRounded(value: unknown): boolean {
+  return Number.isInteger(value) && !Number.isSafeInteger(value) && Math.abs(Number(value)) < 1e21;
+}
+
+/** Models get tool results as text, so anything else is only named. */
+function textOf(part: CallToolResult['content'][number]): string {
+  if (part.type === 'text') return part.text;
+  if (part.type === 'resource_link') return `[${part.name}: ${part.uri}]`;
+  if (part.type !== 'resource') return `[${part.type}: ${part.mimeType}]`;
+  return 'text' in part.resource ? part.resource.text : `[file: ${part.resource.uri}]`;
+}
+
+/** Most servers send JSON as text. */
+function dataIn(text: string): Json | undefined {
+  return /^\s*[[{]/.test(text) ? parseJson(text) : undefined;
 }

@@ -1,9 +1,36 @@
-import type { Transport } from '@modelcontextprotocol/client';
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  deserializeMessage,
+  type JSONRPCMessage,
+  StreamableHTTPClientTransport,
+  serializeMessage,
+  type Transport,
+} from '@modelcontextprotocol/client';
+import { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio';
+import { isLongInteger, type JsonObject, leaves } from '../../base/data/json';
+import { type JsonSchema, schemaAt, typesOf } from '../../base/data/json-schema';
 import { MEGABYTE } from '../../base/data/sizes';
+import { outgoingFetch } from '../../base/fetch';
+import type { Secrets } from '../../base/text/secrets';
+import { excerpt } from '../../base/text/wording';
+import { update } from '../state';
+import { startGroup } from './process-group';
+import type { Server } from './server';
 
 /** Far above any result that would be accepted, and low enough that a flood costs little memory. */
-export const MAX_MESSAGE_BYTES = 16 * MEGABYTE;
-export const FLOODED = `sent a message of over ${MAX_MESSAGE_BYTES / MEGABYTE} MB`;
+const MAX_MESSAGE_BYTES = 16 * MEGABYTE;
+const FLOODED = `sent a message of over ${MAX_MESSAGE_BYTES / MEGABYTE} MB`;
+const GOODBYE_MS = 1000;
+const KEPT_OF_STDERR = 16_000;
+const CAUSES: Record<string, string> = {
+  ENOENT: 'there is no such program',
+  EACCES: 'permission is denied',
+};
+
+/** The SDK takes arguments as values, so an integer past 2^53 passes through it as marked text. */
+const MARK = randomUUID();
+const MARKED = new RegExp(`"${MARK}(-?\\d+)"`, 'g');
 
 /** One way to reach a server. */
 export interface Link {
@@ -14,4 +41,147 @@ export interface Link {
 }
 
 /** Tells that the server is gone, in words that go on from "The MCP server …". */
-export type OnBroken = (problem: string) => void;
+type OnBroken = (problem: string) => void;
+
+/** The user's variables that the domain names for a server. */
+export type Variables = Readonly<Record<string, string>>;
+
+/**
+ * Starts a server's program. The SDK's own stdio transport would not do: it leaves the program's
+ * children running, and keeps to itself both the exit code and any line that is no message.
+ */
+export function stdioLink(
+  { command, args, cwd, env }: Server & { type: 'program' },
+  { variables, hidden }: { variables: Variables; hidden: Secrets },
+  onBroken: OnBroken,
+): Link {
+  const { child, end } = startGroup(command, args, {
+    cwd,
+    env: { ...getDefaultEnvironment(), ...env, ...variables },
+  });
+  const quote = (text: string) => excerpt(hidden.hide(text));
+  let [unfinished, stderr] = ['', ''];
+  let junk: string | undefined;
+
+  const receive = (line: string) => {
+    const message = messageIn(line);
+    if (message) transport.onmessage?.(message);
+    else if (line.trim()) junk ??= quote(line);
+  };
+  const transport: Transport = {
+    async start() {
+      child.stdout.setEncoding('utf8').on('data', (chunk: string) => {
+        const lines = chunk.split('\n');
+        lines[0] = unfinished + lines[0];
+        unfinished = lines.pop() ?? '';
+        lines.forEach(receive);
+        if (unfinished.length <= MAX_MESSAGE_BYTES) return;
+        onBroken(FLOODED);
+        child.stdout.destroy();
+      });
+    },
+    send: async (message) => void child.stdin.write(unmarked(serializeMessage(message))),
+    close: async () => transport.onclose?.(),
+  };
+
+  child.on('error', ({ code = '', message }: NodeJS.ErrnoException) =>
+    onBroken(`cannot be started: ${CAUSES[code] ?? message}`),
+  );
+  // A program that ends early closes its stdin, and its exit says more than that does.
+  child.stdin.on('error', () => {});
+  child.stderr.setEncoding('utf8').on('data', (chunk: string) => {
+    stderr = (stderr + chunk).slice(-KEPT_OF_STDERR);
+  });
+  child.on('close', (code, signal) => {
+    const words = quote(lastWords(stderr));
+    onBroken(`ended with ${signal ?? `exit code ${code}`}${words && `: ${words}`}`);
+  });
+  return { transport, junk: () => junk, close: end };
+}
+
+function messageIn(line: string): JSONRPCMessage | undefined {
+  try {
+    return deserializeMessage(line);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A stack trace buries the line that names the error. */
+function lastWords(stderr: string): string {
+  const lines = stderr.trim().split('\n');
+  return lines.findLast((line) => /^\S*(error|exception)\b/i.test(line)) ?? lines.at(-1) ?? '';
+}
+
+export function httpLink(
+  { url }: Server & { type: 'url' },
+  variables: Variables,
+  onBroken: OnBroken,
+): Link {
+  const [key] = Object.values(variables);
+  const transport = new StreamableHTTPClientTransport(new URL(url), {
+    requestInit: { headers: key ? { authorization: `Bearer ${key}` } : {} },
+    // Another host was not agreed to, and must not get the key.
+    redirectPolicy: 'same-origin',
+    fetch: async (target, init) => {
+      const body = typeof init?.body === 'string' ? unmarked(init.body) : init?.body;
+      const response = await outgoingFetch(target, { ...init, body });
+      if (init?.method !== 'POST' || !response.body) return response;
+      if (response.status === 401 || response.status === 403) {
+        const advice = key ? '' : '. Name the variable that holds its key with "api_key_env"';
+        onBroken(`answered ${response.status}${advice}`);
+      }
+      return new Response(limitedBody(response.body, init.signal, onBroken), response);
+    },
+  });
+  return {
+    transport,
+    junk: () => undefined,
+    async close() {
+      const goodbye = transport.terminateSession().catch(() => {});
+      await Promise.race([goodbye, sleep(GOODBYE_MS, undefined, { ref: false })]);
+    },
+  };
+}
+
+/** The SDK would read a reply of any size, and wait out the time limit for one that broke off. */
+function limitedBody(
+  body: ReadableStream<Uint8Array>,
+  signal: AbortSignal | null | undefined,
+  onBroken: OnBroken,
+): ReadableStream<Uint8Array> {
+  const reader = body.getReader();
+  let bytes = 0;
+  return new ReadableStream({
+    async pull(stream) {
+      const { done, value } = await reader.read().catch((thrown) => {
+        if (!signal?.aborted) onBroken('broke off its answer');
+        throw thrown;
+      });
+      if (done) return stream.close();
+      bytes += value.length;
+      if (bytes <= MAX_MESSAGE_BYTES) return stream.enqueue(value);
+      onBroken(FLOODED);
+      await reader.cancel();
+      throw new Error(FLOODED);
+    },
+    cancel: (reason) => reader.cancel(reason),
+  });
+}
+
+/** The schema is fetched only for a call that has such an integer. */
+export async function markLongIntegers(
+  args: JsonObject,
+  fetchSchema: () => Promise<JsonSchema | undefined>,
+): Promise<JsonObject> {
+  const long = leaves(args).filter(([, value]) => isLongInteger(value));
+  const schema = long.length > 0 ? await fetchSchema() : undefined;
+  return long
+    .filter(([path]) => typesOf(schemaAt(schema, path))?.includes('string') === false)
+    .reduce((marked, [path, digits]) => update(marked, path, () => MARK + digits), args);
+}
+
+/** A message's JSON, with the marked ones as numbers again. */
+function unmarked(json: string): string {
+  return json.replace(MARKED, '$1');
+}
