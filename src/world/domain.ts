@@ -11,18 +11,21 @@ export interface Domain {
   state: JsonObject;
   tools: readonly Tool[];
   /** Set-up functions and assertions, which only tasks can call. */
-  functions: ReadonlyMap<
-    string,
-    (state: JsonObject, args: JsonObject, signal: AbortSignal) => Promise<ToolOutcome>
-  >;
+  functions: ReadonlyMap<string, StateFunction>;
   /** Brings derived parts of the state into step, after each successful call. */
-  sync?: (state: JsonObject, signal: AbortSignal) => Promise<ToolOutcome>;
+  sync?: StateFunction;
   compare: CompareRules;
   /** The arguments whose value identifies a customer who has stated it. */
   statedIds?: readonly string[];
   /** It is code, which may read the clock or remember earlier episodes. */
   isUsersCode?: boolean;
 }
+
+export type StateFunction = (
+  state: JsonObject,
+  args: JsonObject,
+  signal: AbortSignal,
+) => Promise<ToolOutcome>;
 
 /** What is known of a tool without running it. Plain data, so it is stored with a run. */
 export interface ToolInfo {

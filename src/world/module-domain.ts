@@ -1,14 +1,35 @@
+import { enablePatches, Immer, type Patch } from 'immer';
 import { PLAIN_RULES } from '../base/data/diff';
-import type { JsonObject } from '../base/data/json';
+import {
+  isObject,
+  type Json,
+  type JsonObject,
+  type Path,
+  showPath,
+  valueAt,
+} from '../base/data/json';
+import { MAX_DEPTH, nestsDeeper } from '../base/data/nesting';
+import type { Location } from '../base/text/location';
 import { messageOf, sentence } from '../base/text/wording';
 import { schemaOf } from './arguments';
 import { parsePattern } from './cel/state-path';
-import type { Domain, Side, Tool, ToolOutcome } from './domain';
+import type { Domain, Side, StateFunction, Tool, ToolOutcome } from './domain';
 import { SuiteFault } from './fault';
-import type { DomainDefinition, ToolDefinition, Value } from './module-api';
-import { bug, type ModulePlaces, StateDraft } from './module-edit';
+import type { DomainDefinition, DomainFunction, ToolDefinition, Value } from './module-api';
 
 type Definition = DomainDefinition<unknown>;
+
+/** Where a module's parts stand, as far as that is known. */
+export interface ModulePlaces {
+  of(name?: string): Location;
+  ofError(thrown: unknown): Location | undefined;
+}
+
+enablePatches();
+// Freezing would walk the whole state, and drafts already keep tools from editing it.
+const immer = new Immer({ autoFreeze: false });
+
+const BUGS = ['TypeError', 'ReferenceError', 'SyntaxError', 'RangeError', 'DataCloneError'];
 
 /** The domain that a module defines. `data`, if given, replaces the module's own state. */
 export function moduleDomain(
@@ -21,23 +42,21 @@ export function moduleDomain(
   const patterns = (paths: readonly string[] = []) => paths.map((path) => parsePattern(path, site));
   const side = (name: Side, defined: NonNullable<Definition['tools']>) =>
     Object.entries(defined).map(([key, tool]) => moduleTool(key, name, tool, places));
-  const synchronous = (name: string, work: (draft: unknown, args: JsonObject) => unknown) => {
-    return async (state: JsonObject, args: JsonObject): Promise<ToolOutcome> => {
-      const edit = new StateDraft(state, name, places);
-      try {
-        return edit.finish(work(edit.draft, structuredClone(args)));
-      } catch (thrown) {
-        return edit.fail(thrown);
-      }
-    };
-  };
+  const synchronous =
+    (name: string, work: DomainFunction<unknown>): StateFunction =>
+    (state, args) =>
+      runOnDraft(state, name, places, (draft) => {
+        const returned = work(draft, structuredClone(args));
+        if (returned instanceof Promise) throw new TypeError('only tools may be async');
+        return returned;
+      });
   return {
     state: data ? loadState(definition, data, places) : (definition.state as JsonObject),
     tools: [...side('agent', tools), ...side('user', user_tools)],
     functions: new Map(
       Object.entries(functions).map(([name, work]) => [name, synchronous(name, work)]),
     ),
-    sync: sync && ((state) => synchronous('sync', sync)(state, {})),
+    sync: sync && synchronous('sync', sync),
     compare: {
       ...PLAIN_RULES,
       ignore: patterns(compare.ignore),
@@ -76,17 +95,10 @@ function moduleTool(
     },
     location: places.of(name),
     lenient: definition.lenient,
-    async run(state, args, { now, signal }) {
-      const edit = new StateDraft(state, name, places);
-      const context = { now: new Date(now), signal };
-      try {
-        return edit.finish(
-          await definition.run(edit.draft, structuredClone(args) as never, context),
-        );
-      } catch (thrown) {
-        return edit.fail(thrown);
-      }
-    },
+    run: (state, args, { now, signal }) =>
+      runOnDraft(state, name, places, (draft) =>
+        definition.run(draft, structuredClone(args) as never, { now: new Date(now), signal }),
+      ),
     identified(result) {
       try {
         return typeof identifies === 'function' ? Boolean(identifies(result as Value)) : identifies;
@@ -95,4 +107,76 @@ function moduleTool(
       }
     },
   };
+}
+
+/** Runs a piece of module code on a draft, from which the next state is made. */
+async function runOnDraft(
+  state: JsonObject,
+  name: string,
+  places: ModulePlaces,
+  work: (draft: object) => unknown,
+): Promise<ToolOutcome> {
+  const draft = immer.createDraft(state as object);
+  try {
+    return finish(draft, await work(draft));
+  } catch (thrown) {
+    // An error that the code threw is its answer. One that JavaScript threw at it is a bug.
+    const isBug = thrown instanceof Error && BUGS.includes(thrown.name);
+    if (isBug) throw bug(name, thrown, places.ofError(thrown) ?? places.of(name));
+    return { ok: false, error: wordsOf(thrown) || 'The tool failed.' };
+  }
+}
+
+function finish(draft: object, returned: unknown): ToolOutcome {
+  // The result may hold parts of the draft, which cannot be read once it is finished.
+  const text = JSON.stringify(returned === undefined ? { ok: true } : returned);
+  const result: Json = JSON.parse(text);
+  if (nestsDeeper(text, MAX_DEPTH)) throw tooDeep('its result');
+  let patches: Patch[] = [];
+  const state = immer.finishDraft(draft, (made) => {
+    patches = made;
+  }) as JsonObject;
+  for (const { path, value } of patches) {
+    demandJson(path, value);
+    // What the code put in may be a constant of its own, which two episodes must not share.
+    // Its parent is a copy that nothing else holds yet, so it can be written in place.
+    const parent = valueAt(state, path.slice(0, -1));
+    if (typeof value === 'object' && parent)
+      Reflect.set(parent as object, String(path.at(-1)), structuredClone(value));
+  }
+  return { ok: true, result, state, touched: patches.map(({ path }) => path) };
+}
+
+/** Code can throw anything, such as the body of a service's reply. */
+export function wordsOf(thrown: unknown): string {
+  if (typeof thrown !== 'object' || thrown === null) return String(thrown ?? '');
+  if ('message' in thrown && typeof thrown.message === 'string') return thrown.message;
+  try {
+    return JSON.stringify(thrown);
+  } catch {
+    return '';
+  }
+}
+
+function bug(name: string, thrown: unknown, at: Location): SuiteFault {
+  return new SuiteFault(at, sentence(`${name} has a bug: ${wordsOf(thrown)}`), 'module');
+}
+
+/** A `Date` or a `Set` has no keys to compare, so any two would be graded as equal. */
+function demandJson(path: Path, value: unknown): void {
+  if (path.length > MAX_DEPTH) throw tooDeep('the state');
+  if (isForeignToJson(value))
+    throw new TypeError(`the state must be JSON, and ${showPath(path)} is not`);
+  if (typeof value !== 'object' || value === null) return;
+  for (const [key, item] of Object.entries(value)) demandJson([...path, key], item);
+}
+
+function tooDeep(what: string): RangeError {
+  return new RangeError(`${what} is nested more than ${MAX_DEPTH} levels deep`);
+}
+
+function isForeignToJson(value: unknown): boolean {
+  if (isObject(value)) return ![Object.prototype, null].includes(Object.getPrototypeOf(value));
+  if (typeof value === 'number') return !Number.isFinite(value);
+  return typeof value === 'function' || typeof value === 'bigint';
 }

@@ -22,13 +22,8 @@ export async function setUp(
 ): Promise<World> {
   const sync = async (version: World) => {
     const { world, error } = await synced(version, signal);
-    if (error !== undefined)
-      throw new SuiteFault(
-        at,
-        sentence(`The domain's sync fails on this task's state: ${error}`),
-        'setup',
-      );
-    return world;
+    if (error === undefined) return world;
+    throw fault(at, `The domain's sync fails on this task's state: ${error}`);
   };
   let world = await sync(start);
   let pending: ToolStep[] = [];
@@ -51,13 +46,13 @@ export async function setUp(
         ? await perform(world, { by, tool: name, args }, signal)
         : await callFunction(world, name, args, signal);
     if (!done.result.ok)
-      throw new SuiteFault(
-        location,
-        sentence(`The set-up fails at ${name}: ${done.result.output}`),
-        'setup',
-      );
+      throw fault(location, `The set-up fails at ${name}: ${done.result.output}`);
     world = done.world;
   }
   await flush();
   return { ...world, runs: new Map() };
+}
+
+function fault(at: Location, message: string): SuiteFault {
+  return new SuiteFault(at, sentence(message), 'setup');
 }

@@ -1,13 +1,16 @@
-import { type Json, type JsonObject, leaves } from '../base/data/json';
+import { isList, isObject, type Json, type JsonObject, leaves } from '../base/data/json';
+import { secrets } from '../base/text/secrets';
 import { suggestion } from '../base/text/suggest';
 import { messageOf } from '../base/text/wording';
 import { withDefaults, withoutNulls } from './arguments';
-import { type Call, type Domain, findTool, type Tool } from './domain';
+import { type Call, type Domain, findTool, type Tool, type ToolOutcome } from './domain';
 import { SuiteFault } from './fault';
-import { withinSize } from './result-size';
 import type { Sessions } from './sessions';
 import { applyChanges, type Change, changesBetween, update } from './state';
 import { argumentProblem } from './validator';
+
+/** About 250,000 tokens, which fills the context of most models. */
+const MAX_CHARACTERS = 1_000_000;
 
 /** One version of an episode's world. A call gives the next version and leaves this one whole. */
 export interface World extends Omit<Domain, 'compare'> {
@@ -132,7 +135,7 @@ export async function synced(
   world: World,
   signal: AbortSignal,
 ): Promise<{ world: World; error?: string }> {
-  const outcome = await world.sync?.(world.state, signal);
+  const outcome = await world.sync?.(world.state, {}, signal);
   if (!outcome) return { world };
   return outcome.ok
     ? { world: { ...world, state: outcome.state } }
@@ -147,4 +150,26 @@ function problemWith({ info, location, lenient }: Tool, args: JsonObject): strin
     const message = `The arguments of ${info.name} cannot be checked: ${cause}`;
     throw new SuiteFault(location, message, 'invalid-value');
   }
+}
+
+/** A result too large for a model to read fails its call. An error that long is cut. */
+function withinSize(outcome: ToolOutcome): ToolOutcome {
+  if (roomAfter(outcome.ok ? outcome.result : outcome.error, MAX_CHARACTERS) >= 0) return outcome;
+  const limit = `is over the limit of ${MAX_CHARACTERS.toLocaleString('en')} characters`;
+  const error = outcome.ok
+    ? `The tool's result ${limit}.`
+    : `The tool's error ${limit}. It starts: ${secrets.hide(outcome.error).slice(0, 1000)}`;
+  return { ok: false, error };
+}
+
+/** Counts the characters of a value's JSON, escapes aside, without the cost of writing it. */
+function roomAfter(value: Json | undefined, room: number): number {
+  if (typeof value === 'string') return room - value.length - 2;
+  let left = room - 1;
+  if (isList(value)) {
+    for (const item of value) if (left >= 0) left = roomAfter(item, left - 1);
+  } else if (isObject(value)) {
+    for (const key in value) if (left >= 0) left = roomAfter(value[key], left - key.length - 4);
+  } else return room - String(value).length;
+  return left;
 }

@@ -4,14 +4,13 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { Console } from 'node:console';
 import { performance } from 'node:perf_hooks';
 import { applyDelta, type Delta, deltaBetween } from '../../base/data/delta';
-import {type Json, type JsonObject, withDigits} from '../../base/data/json';
+import { type Json, type JsonObject, withDigits } from '../../base/data/json';
 import type { Finding } from '../../base/text/finding';
 import { type Location, startOf } from '../../base/text/location';
 import type { AgentFunction, AgentRequest } from '../../world/agent-api';
 import type { Domain, Tool, ToolOutcome } from '../../world/domain';
 import { findingOf, SuiteFault } from '../../world/fault';
-import { moduleDomain } from '../../world/module-domain';
-import { type ModulePlaces, wordsOf } from '../../world/module-edit';
+import { type ModulePlaces, moduleDomain, wordsOf } from '../../world/module-domain';
 import { checkComparePath } from '../domain/check';
 import { SuiteReader, type Unsaved } from '../reader';
 import { ModuleSystem, Unreadable } from './module-system';
@@ -113,7 +112,7 @@ const methods = {
   function: ({ name, args }: { name: string; args: JsonObject }, signal: AbortSignal) =>
     edited((from) => domain.functions.get(name)?.(from, args, signal)),
 
-  sync: (_: undefined, signal: AbortSignal) => edited((from) => domain.sync?.(from, signal)),
+  sync: (_: unknown, signal: AbortSignal) => edited((from) => domain.sync?.(from, {}, signal)),
 };
 
 const toolAt = (index: number) => domain.tools[index] as Tool;

@@ -1,8 +1,8 @@
 import { applyDelta } from '../../base/data/delta';
 import type { JsonObject } from '../../base/data/json';
-import { type Location, startOf } from '../../base/text/location';
+import type { Location } from '../../base/text/location';
 import { sentence } from '../../base/text/wording';
-import type { Domain, Tool, ToolOutcome } from '../../world/domain';
+import type { Domain, StateFunction, Tool, ToolOutcome } from '../../world/domain';
 import { SuiteFault } from '../../world/fault';
 import type { SuiteReader } from '../reader';
 import { DEFAULT_TOOL_TIMEOUT, type Limits } from '../schema/config';
@@ -22,12 +22,16 @@ export async function hostedDomain(
   if (!loaded?.outline) return undefined;
   const { module, outline } = loaded;
   const faultOf =
-    (name: string, at = startOf(file)) =>
+    (name: string, at: Location) =>
     (thrown: unknown): never => {
       if (!(thrown instanceof NoAnswer)) throw thrown;
       const message = sentence(`${name} gave no result: ${file} ${thrown.message}`);
       throw new SuiteFault(thrown.failure.at ?? at, message, 'module');
     };
+  const hosted =
+    (method: 'function' | 'sync', name: string, at: Location): StateFunction =>
+    (state, args, signal) =>
+      module.call(method, { name, args }, { state, signal }).then(from(state), faultOf(name, at));
 
   const tools = outline.tools.map(
     (tool, index): Tool => ({
@@ -56,20 +60,9 @@ export async function hostedDomain(
     compare: outline.compare,
     tools,
     functions: new Map(
-      outline.functions.map(({ name, location }) => [
-        name,
-        (state, args, signal) =>
-          module
-            .call('function', { name, args }, { state, signal })
-            .then(from(state), faultOf(name, location)),
-      ]),
+      outline.functions.map(({ name, location }) => [name, hosted('function', name, location)]),
     ),
-    sync:
-      outline.sync &&
-      ((state, signal) =>
-        module
-          .call('sync', undefined, { state, signal })
-          .then(from(state), faultOf('sync', outline.sync))),
+    sync: outline.sync && hosted('sync', 'sync', outline.sync),
     isUsersCode: true,
   };
 }

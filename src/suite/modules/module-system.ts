@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { dirname, posix, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { compileFunction } from 'node:vm';
-import { transform } from 'sucrase';
+import { type Transform, transform } from 'sucrase';
 import { type Location, locatorFor, startOf } from '../../base/text/location';
 import { messageOf, sentence } from '../../base/text/wording';
 import { SuiteFault } from '../../world/fault';
@@ -80,14 +80,10 @@ export class ModuleSystem {
       __importMeta: { url: pathToFileURL(filename).href, filename, dirname: dirname(filename) },
     };
     try {
-      const transforms = /ts$/i.test(file)
-        ? (['typescript', 'imports'] as const)
-        : (['imports'] as const);
+      const transforms: Transform[] = /ts$/i.test(file) ? ['typescript', 'imports'] : ['imports'];
       // A module's own `require` would hide the one that its imports are turned into.
-      const { code } = transform(text.replace(/\b(const|let|var) require\b/, '$1 _require'), {
-        transforms: [...transforms],
-        disableESTransforms: true,
-      });
+      const renamed = text.replace(/\b(const|let|var) require\b/, '$1 _require');
+      const { code } = transform(renamed, { transforms, disableESTransforms: true });
       // The inner function lets a module declare names such as __dirname for itself.
       const body = `(function () {${code.replaceAll('import.meta', '__importMeta')}\n})();`;
       compileFunction(body, Object.keys(scope), { filename })(...Object.values(scope));

@@ -5,7 +5,7 @@ import { type Location, locatorFor, startOf } from '../../base/text/location';
 import { suggestion } from '../../base/text/suggest';
 import { messageOf, sentence } from '../../base/text/wording';
 import type { DomainDefinition } from '../../world/module-api';
-import type { ModulePlaces } from '../../world/module-edit';
+import type { ModulePlaces } from '../../world/module-domain';
 import { parameterType } from '../domain/parameters';
 import type { SuiteReader } from '../reader';
 import { effect, toolName } from '../schema/domain';
