@@ -1,6 +1,5 @@
 import { variableProblem } from '../base/text/server-url';
-import type { Remedies } from '../base/text/setup-error';
-import { SetupError } from '../base/text/setup-error';
+import { type Remedies, SetupError } from '../base/text/setup-error';
 import type { Unsaved } from '../suite/reader';
 import type { AskEditor } from './editor-model';
 import type { Endpoint, Overrides } from './endpoints';
@@ -38,9 +37,7 @@ export function programAccess(
 export function overridesOf({ model, baseUrl, apiKeyEnv, judge }: ModelChoices = {}): Overrides {
   if (apiKeyEnv !== undefined) {
     if (!baseUrl)
-      throw new SetupError("A key's variable is named alone.", {
-        remedy: 'name-server',
-      });
+      throw new SetupError("A key's variable is named alone.", { remedy: 'name-server' });
     const problem = variableProblem(apiKeyEnv);
     if (problem) throw new SetupError(problem, { remedy: 'check-key-variable' });
   }

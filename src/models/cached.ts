@@ -48,9 +48,8 @@ export class ModelCache {
     const names = await this.#names;
     const key = names && this.#keyOf(request, names);
     const reply = key && this.replies.get(key);
-    return reply
-      ? { key, reply: { ...reply, usage: { ...reply.usage, cached: true } } }
-      : undefined;
+    if (!reply) return undefined;
+    return { key, reply: { ...reply, usage: { ...reply.usage, cached: true } } };
   }
 
   async set(request: string, reply: ChatReply): Promise<string> {
@@ -80,10 +79,8 @@ export class ModelCache {
     if (known?.served) this.#tellOfChange(known.served, served);
     const list = (served && (await this.model.list?.())) || [];
     // A server with one model answers with it, whatever it is asked for.
-    const names = {
-      served,
-      listed: list.length === 1 ? list[0] : list.find((id) => id === served),
-    };
+    const listed = list.length === 1 ? list[0] : list.find((id) => id === served);
+    const names = { served, listed };
     this.replies.set(this.#key, names);
     return names;
   }
@@ -98,14 +95,7 @@ export class ModelCache {
 // The prompt and the tools are most of a request, and the same objects in every request of a task.
 const hashOfPrompt = memoize(({ text }: ChatMessage) => fingerprint(text));
 const hashOfTools = memoize((tools: ChatRequest['tools']) =>
-  fingerprint(
-    tools.map(({ name, description, parameters, strict }) => [
-      name,
-      description,
-      parameters,
-      strict,
-    ]),
-  ),
+  fingerprint(tools.map((tool) => [tool.name, tool.description, tool.parameters, tool.strict])),
 );
 
 /**
@@ -119,13 +109,6 @@ export function caching(
   tellOnce?: (message: string) => void,
 ) {
   const caches = new Map<string, ModelCache>();
-  const cacheOf = (model: ChatModel, endpoint: Endpoint) => {
-    const id = `${endpoint.baseUrl} ${endpoint.name}`;
-    const cache = caches.get(id) ?? new ModelCache(replies, model, endpoint, tellOnce);
-    caches.set(id, cache);
-    return cache;
-  };
-
   return (scope: string, afresh: readonly Role[]) => {
     const used: { role: Role; key: string }[] = [];
     /** Takes back the replies of a role that turns out to have spoilt the episode. */
@@ -136,7 +119,9 @@ export function caching(
       const model = connect(endpoint, role);
       // Nothing tells when the code behind the user's own agent has changed.
       if (endpoint.own) return model;
-      const cache = cacheOf(model, endpoint);
+      const id = `${endpoint.baseUrl} ${endpoint.name}`;
+      const cache = caches.get(id) ?? new ModelCache(replies, model, endpoint, tellOnce);
+      caches.set(id, cache);
       const repeats = new Map<string, number>();
       return {
         async complete(request, options) {

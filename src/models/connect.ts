@@ -26,10 +26,8 @@ export async function connect(
   // The SDK is the heaviest part of the bundle, and an offline run never needs it.
   const { serverModel } = await import('./servers/server-model');
   const keyAdvice = overrides.baseUrl && withRemedy('', 'name-key-variable', remedies);
-  return traffic.guard(
-    serverModel({ ...endpoint, keyAdvice }, key, timeoutSeconds, traffic),
-    endpoint,
-  );
+  const model = serverModel({ ...endpoint, keyAdvice }, key, timeoutSeconds, traffic);
+  return traffic.guard(model, endpoint);
 }
 
 /** Throws a `SetupError` if the server needs a key and there is none that could be sent. */

@@ -9,6 +9,7 @@ export const ROLES = ['agent', 'user', 'context', 'judge', 'mind'] as const;
 export type Role = (typeof ROLES)[number];
 export const OFFLINE = 'offline';
 export type ModelChoice = Endpoint | typeof OFFLINE;
+type GivenModel = string | ModelSettings | undefined;
 
 /** A model on a server. It names where its key is kept and never holds the key. */
 export interface Endpoint {
@@ -59,17 +60,17 @@ export function chooseModels(
   { models, agent: own }: Pick<Config, 'models' | 'agent'>,
   overrides: Overrides,
 ): Models {
-  const { defaultBaseUrl } = overrides;
+  const isOffline = overrides.model === OFFLINE;
+  const asInSuite = (given: GivenModel) =>
+    choose(given, { defaultBaseUrl: overrides.defaultBaseUrl });
   const judges = chooseJudges(models, overrides);
-  const mind = overrides.model === OFFLINE ? OFFLINE : choose(models.mind, { defaultBaseUrl });
+  const mind = isOffline ? OFFLINE : asInSuite(models.mind);
   // Beside `judge` alone, `baseUrl` is the judge's, and a model that has its own server stays there.
-  const player = (given: string | ModelSettings | undefined) =>
-    overrides.judge &&
-    !overrides.model &&
-    typeof given === 'object' &&
-    (given.base_url || given.api === 'vscode')
-      ? choose(given, { defaultBaseUrl })
-      : choose(given, overrides);
+  const player = (given: GivenModel) => {
+    const hasServer = typeof given === 'object' && (given.base_url || given.api === 'vscode');
+    const stays = hasServer && overrides.judge && !overrides.model;
+    return stays ? asInSuite(given) : choose(given, overrides);
+  };
   const agent = player(models.agent);
   if (agent === OFFLINE && overrides.baseUrl && !overrides.model && !overrides.judge) {
     throw new SetupError('The server that is named needs a model.', {
@@ -78,12 +79,9 @@ export function chooseModels(
   }
   const user = player(models.user ?? models.agent);
   return {
-    agent: own && overrides.model !== OFFLINE ? endpointOf(own) : agent,
+    agent: own && !isOffline ? endpointOf(own) : agent,
     user,
-    context:
-      models.context && overrides.model !== OFFLINE
-        ? choose(models.context, { defaultBaseUrl })
-        : agent,
+    context: models.context && !isOffline ? asInSuite(models.context) : agent,
     ...(mind !== OFFLINE && { mind }),
     judges: judges.filter((judge) => judge !== OFFLINE),
     ...(judges.length === 0 && user !== OFFLINE && { reader: user }),
@@ -131,17 +129,9 @@ export function withFlagsOf({ flags }: { flags?: Overrides }, overrides: Overrid
   return { ...overrides, model, judge, storedUrl: flags.baseUrl };
 }
 
-export function endpointsOf({
-  agent,
-  user,
-  context,
-  judges = [],
-  reader,
-  mind,
-}: Partial<Models>): Endpoint[] {
-  return [agent, user, context, ...judges, reader, mind].filter(
-    (model) => typeof model === 'object',
-  );
+export function endpointsOf(models: Partial<Models>): Endpoint[] {
+  const { agent, user, context, judges = [], reader, mind } = models;
+  return [agent, user, context, ...judges, reader, mind].filter((one) => typeof one === 'object');
 }
 
 /** A prompt is reviewed by the suite's judge, or else by its agent's model. */
@@ -155,10 +145,7 @@ export function chooseReviewer(
   throw new SetupError(`${work} needs a model.`, { remedy: 'name-model' });
 }
 
-export function choose(
-  given: string | ModelSettings | undefined,
-  overrides: Overrides,
-): ModelChoice {
+export function choose(given: GivenModel, overrides: Overrides): ModelChoice {
   const settings: Partial<ModelSettings> =
     typeof given === 'string' ? { name: given } : (given ?? {});
   const {
@@ -167,19 +154,14 @@ export function choose(
     api_key_env: ownVariable,
     api,
     api_version: apiVersion,
-    ...parameters
+    ...others
   } = settings;
+  const parameters = others as JsonObject;
   const name = overrides.model ?? ownName ?? OFFLINE;
   if (name === OFFLINE) return OFFLINE;
   // Flags come from the command line, where only a server can be meant.
   if (api === 'vscode' && !(overrides.model ?? overrides.baseUrl ?? overrides.storedUrl))
-    return {
-      name,
-      baseUrl: 'vscode:',
-      api,
-      keyRequired: false,
-      parameters: parameters as JsonObject,
-    };
+    return { name, baseUrl: 'vscode:', api, keyRequired: false, parameters };
 
   const defaultUrl = overrides.defaultBaseUrl || OPENAI_URL;
   const baseUrl = overrides.baseUrl ?? overrides.storedUrl ?? ownUrl ?? defaultUrl;
@@ -197,7 +179,7 @@ export function choose(
     ...(apiVersion && (!ownUrl || isAt(ownUrl)) && { apiVersion }),
     keyVariable: named ?? usual,
     keyRequired: named !== undefined || isAt(OPENAI_URL),
-    parameters: parameters as JsonObject,
+    parameters,
   };
 }
 

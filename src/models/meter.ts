@@ -21,7 +21,7 @@ export class Meter {
   stopped: string | undefined;
   /** The dearest reply of each model so far, which is what is set aside for the next. */
   readonly #dearest = new Map<string, number>();
-  readonly #underWay = new Set<Promise<unknown>>();
+  readonly #underWay = new Set<Promise<ChatReply>>();
   #setAside = 0;
 
   constructor(private readonly budget: Budget = {}) {}
@@ -38,7 +38,7 @@ export class Meter {
       this.#underWay.size > 0 &&
       !(this.#fits(model, maxCost, HEADROOM) && this.#dearest.has(model))
     )
-      await Promise.race(this.#underWay);
+      await Promise.race(this.#underWay).catch(() => {});
     if (maxCost !== undefined && !this.#fits(model, maxCost)) {
       this.stop(
         this.cost === null
@@ -50,24 +50,19 @@ export class Meter {
 
     const expected = this.#dearest.get(model) ?? 0;
     this.#setAside += expected;
-    const settled: Promise<ChatReply> = call()
-      .then(
-        (reply) => {
-          this.#charge(model, reply.usage);
-          return reply;
-        },
-        (thrown) => {
-          if (thrown instanceof ModelError && thrown.usage) this.#charge(model, thrown.usage);
-          throw thrown;
-        },
-      )
-      .finally(() => {
-        this.#setAside -= expected;
-        this.#underWay.delete(quiet);
-      });
-    const quiet = settled.catch(() => {});
-    this.#underWay.add(quiet);
-    return settled;
+    const underWay = call();
+    this.#underWay.add(underWay);
+    try {
+      const reply = await underWay;
+      this.#charge(model, reply.usage);
+      return reply;
+    } catch (thrown) {
+      if (thrown instanceof ModelError && thrown.usage) this.#charge(model, thrown.usage);
+      throw thrown;
+    } finally {
+      this.#setAside -= expected;
+      this.#underWay.delete(underWay);
+    }
   }
 
   /** For speech, which counts as a call and has no price. */

@@ -11,10 +11,8 @@ export function textOf(content: Json | undefined): string {
   return isSpeech ? textOf(child(content, 'text') ?? child(content, 'refusal')) : '';
 }
 
-const [LEFT, RIGHT] = [
-  String.raw`(?:[\p{Ps}<◁‹«＜][|｜]?){1,2}`,
-  String.raw`(?:[|｜]?[\p{Pe}>▷›»＞]){1,2}`,
-];
+const LEFT = String.raw`(?:[\p{Ps}<◁‹«＜][|｜]?){1,2}`;
+const RIGHT = String.raw`(?:[|｜]?[\p{Pe}>▷›»＞]){1,2}`;
 const WORD = String.raw`(?:\w{1,20}:)?(?:think(?:ing)?|thoughts?|reasoning)(?:_process|_content)?`;
 const ATTRIBUTES = String.raw`(?:\s+[\w-]+=(?:"[^"<]*"|'[^'<]*'|\w+))*`;
 const OPENS = '(?:begin|start)[_▁ ](?:of[_▁ ])?';

@@ -6,7 +6,7 @@ import { ModelError } from './chat-model';
 /** The longest replies that models can write are about half a megabyte. */
 const MAX_REPLY_BYTES = 8 * MEGABYTE;
 /** A stream wraps each token in a few hundred bytes. */
-export const MAX_STREAM_BYTES = 64 * MEGABYTE;
+const MAX_STREAM_BYTES = 64 * MEGABYTE;
 
 /** The same request would get as much again, so it is not retried. */
 export function demandSize(bytes: number, most = MAX_REPLY_BYTES): void {
@@ -32,19 +32,38 @@ export async function readText(response: Response): Promise<string> {
 }
 
 /** Bytes are counted as they are unpacked, since a stated length may be absent or compressed. */
-export async function* piecesOf({ body }: Response, most: number): AsyncGenerator<string> {
-  if (!body) return;
-  const reader = body.getReader();
+async function* piecesOf({ body }: Response, most: number): AsyncGenerator<string> {
   const decoder = new TextDecoder();
   let bytes = 0;
-  let read = await reader.read();
-  try {
-    for (; !read.done; read = await reader.read()) {
-      bytes += read.value.length;
-      demandSize(bytes, most);
-      yield decoder.decode(read.value, { stream: true });
-    }
-  } finally {
-    if (!read.done) reader.cancel().catch(() => {});
+  for await (const piece of body ?? []) {
+    bytes += piece.length;
+    demandSize(bytes, most);
+    yield decoder.decode(piece, { stream: true });
   }
+}
+
+/** The data of each server-sent event. The SDK's reader would hold an endless line, ever more slowly. */
+export async function* eventsIn(response: Response): AsyncGenerator<string> {
+  let data = '';
+  for await (const line of linesIn(response)) {
+    if (line.startsWith('data:')) data += `${line.slice('data:'.length)}\n`;
+    demandSize(data.length);
+    if (line) continue;
+    const whole = data.trim();
+    data = '';
+    if (whole && whole !== '[DONE]') yield whole;
+  }
+}
+
+async function* linesIn(response: Response): AsyncGenerator<string> {
+  let unfinished = '';
+  for await (const piece of piecesOf(response, MAX_STREAM_BYTES)) {
+    const [first, ...others] = piece.replaceAll('\r', '').split('\n');
+    const lines = [unfinished + first, ...others];
+    unfinished = lines.pop() ?? '';
+    demandSize(unfinished.length);
+    yield* lines;
+  }
+  // Some servers leave out the blank line after their last event.
+  yield* [unfinished, ''];
 }

@@ -10,17 +10,17 @@ export function usageIn(body: Json): Omit<Usage, 'ms'> {
   };
   const either = (chat: string, responses: string) =>
     at(`usage.${chat}`) ?? at(`usage.${responses}`);
-  const detail = (key: string) =>
+  const ofInput = (key: string) =>
     either(`prompt_tokens_details.${key}`, `input_tokens_details.${key}`);
+  const ofOutput = (key: string) =>
+    either(`completion_tokens_details.${key}`, `output_tokens_details.${key}`);
   const served = textOf(child(body, 'model'));
 
-  const readWithin = detail('cached_tokens') ?? at('usage.prompt_cache_hit_tokens');
-  const [readApart, writtenApart] = [
-    at('usage.cache_read_input_tokens'),
-    at('usage.cache_creation_input_tokens'),
-  ];
+  const readWithin = ofInput('cached_tokens') ?? at('usage.prompt_cache_hit_tokens');
+  const readApart = at('usage.cache_read_input_tokens');
+  const writtenApart = at('usage.cache_creation_input_tokens');
   const cacheRead = readWithin || readApart || at('timings.cache_n') || 0;
-  const cacheWrite = detail('cache_write_tokens') || writtenApart || 0;
+  const cacheWrite = ofInput('cache_write_tokens') || writtenApart || 0;
   const counted = either('prompt_tokens', 'input_tokens') ?? 0;
   // OpenAI counts cached tokens within the input, and Anthropic beside it.
   const isApart =
@@ -33,11 +33,7 @@ export function usageIn(body: Json): Omit<Usage, 'ms'> {
 
   // Some servers leave thinking out of the output, though they bill it as that.
   const written = either('completion_tokens', 'output_tokens');
-  const thought =
-    either(
-      'completion_tokens_details.reasoning_tokens',
-      'output_tokens_details.reasoning_tokens',
-    ) ?? 0;
+  const thought = ofOutput('reasoning_tokens') ?? 0;
   const stated = written !== undefined && thought > written ? written + thought : written;
   const rest = input === undefined ? 0 : (at('usage.total_tokens') ?? 0) - input;
   return {

@@ -1,10 +1,10 @@
 import { setMaxListeners } from 'node:events';
+import { memoize } from '../base/data/memoize';
 import { originOfServer } from '../base/text/server-url';
 import { type ChatModel, ModelError, Stopped } from './chat-model';
 import type { Endpoint } from './endpoints';
-import { Gate } from './gate';
 import { type Budget, Meter } from './meter';
-import { retrying } from './retry';
+import { Gate, retrying } from './retry';
 import type { Adaptation } from './servers/adaptations';
 import { demandWhole } from './whole-reply';
 
@@ -16,7 +16,11 @@ export class Traffic {
   readonly #told = new Set<string>();
   /** Ends the waits, but not the calls that are under way. */
   readonly #halt = new AbortController();
-  readonly #waits = new WeakMap<AbortSignal, AbortSignal>();
+  readonly #waitsOf = memoize((signal: AbortSignal) => {
+    const either = AbortSignal.any([signal, this.#halt.signal]);
+    setMaxListeners(0, either);
+    return either;
+  });
 
   constructor(
     budget?: Budget,
@@ -72,8 +76,11 @@ export class Traffic {
     signal: AbortSignal,
     work: () => Promise<Result>,
   ): Promise<Result> {
+    const origin = originOfServer(endpoint.baseUrl);
+    const gate = this.#gates.get(origin) ?? new Gate(this.notify);
+    this.#gates.set(origin, gate);
     try {
-      return await retrying(work, this.#waitsOf(signal), this.#gateOf(endpoint));
+      return await retrying(work, this.#waitsOf(signal), gate);
     } catch (thrown) {
       signal.throwIfAborted();
       if (thrown instanceof ModelError && thrown.remedy?.type === 'stop')
@@ -83,21 +90,5 @@ export class Traffic {
       this.#halt.abort();
       throw thrown instanceof ModelError ? thrown : new Stopped(`The run stopped. ${stopped}`);
     }
-  }
-
-  #gateOf({ baseUrl }: Endpoint): Gate {
-    const origin = originOfServer(baseUrl);
-    const gate = this.#gates.get(origin) ?? new Gate(this.notify);
-    this.#gates.set(origin, gate);
-    return gate;
-  }
-
-  #waitsOf(signal: AbortSignal): AbortSignal {
-    const known = this.#waits.get(signal);
-    if (known) return known;
-    const either = AbortSignal.any([signal, this.#halt.signal]);
-    setMaxListeners(0, either);
-    this.#waits.set(signal, either);
-    return either;
   }
 }

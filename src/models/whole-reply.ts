@@ -25,13 +25,11 @@ export function demandWhole(
     !isEmpty && reply.usage.input !== 0 && reply.usage.output === 0
       ? { ...reply.usage, output: undefined }
       : reply.usage;
-  const refusal = (problem: string, remedy?: Recovery) =>
+  const refusal = (problem: string, recovery?: Recovery) => {
+    const message = sentence(`${describeModel(endpoint)} ${problem}`);
     // The user's own agent may have acted already, so it is not asked again.
-    new ModelError(
-      sentence(`${describeModel(endpoint)} ${problem}`),
-      endpoint.own ? undefined : remedy,
-      usage,
-    );
+    return new ModelError(message, endpoint.own ? undefined : recovery, usage);
+  };
 
   if (!COMPLETE.test(finish.trim())) {
     const problem = /length|tokens/i.test(finish)

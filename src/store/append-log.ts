@@ -19,7 +19,11 @@ export class AppendLog {
   append(lines: string | Buffer): void {
     if (this.#failure) throw this.#failure;
     try {
-      this.#descriptor ??= this.#open();
+      if (this.#descriptor === undefined) {
+        ensureStore(this.suiteDir);
+        mkdirSync(dirname(this.file), { recursive: true });
+        this.#descriptor = openSync(this.file, 'a');
+      }
       writeFileSync(this.#descriptor, lines);
     } catch (thrown) {
       this.#failure = new SetupError(
@@ -32,11 +36,5 @@ export class AppendLog {
   close(): void {
     if (this.#descriptor !== undefined) closeSync(this.#descriptor);
     this.#descriptor = undefined;
-  }
-
-  #open(): number {
-    ensureStore(this.suiteDir);
-    mkdirSync(dirname(this.file), { recursive: true });
-    return openSync(this.file, 'a');
   }
 }

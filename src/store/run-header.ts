@@ -5,7 +5,7 @@ import { FORMAT_VERSION } from '../events/events';
 import { MAX_LINE_BYTES, parseLine } from './lines';
 
 /** Empty if the file cannot be read. */
-export async function firstLineOf(path: string): Promise<string> {
+async function firstLineOf(path: string): Promise<string> {
   const file = await open(path).catch(() => undefined);
   try {
     for await (const line of file?.readLines({ end: MAX_LINE_BYTES }) ?? [])
@@ -34,15 +34,11 @@ export function demandKnownVersion(file: string, header: Json | undefined): void
   );
 }
 
-/** Says why a file does not start as a run does. */
+/** Says why a file does not start as a run does. A line that does start one was kept from being read by its encoding or by its ending. */
 export async function notARun(file: string): Promise<SetupError> {
-  return new SetupError(`${file} is not a stored run.${adviceOn(await firstLineOf(file))}`);
-}
-
-/** A line that does start a run was kept from being read by its encoding or by its ending. */
-function adviceOn(firstLine: string): string {
-  if (firstLine.includes('"\0t\0y\0p\0e\0"')) return ' It is in UTF-16: save it as UTF-8.';
-  if (child(parseLine(firstLine), 'type') === 'run')
-    return ' Its lines end in CR alone: save it with LF or CRLF.';
-  return '';
+  const line = await firstLineOf(file);
+  const refusal = (advice = '') => new SetupError(`${file} is not a stored run.${advice}`);
+  if (line.includes('"\0t\0y\0p\0e\0"')) return refusal(' It is in UTF-16: save it as UTF-8.');
+  if (child(parseLine(line), 'type') !== 'run') return refusal();
+  return refusal(' Its lines end in CR alone: save it with LF or CRLF.');
 }

@@ -2,18 +2,14 @@
 import { createHash } from 'node:crypto';
 import { appendFileSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { version } from '../../package.json';
-import { FORMAT_VERSION, type RunHeader } from '../events/events';
-import { type Entry, Ledger, type StoredBudget } from '../metrics/ledger';
+import { FORMAT_VERSION } from '../events/events';
+import { type Entry, Ledger } from '../metrics/ledger';
 
 const MIN_EPISODES = 200;
 const BATCH = 100;
 
 /** The first line. */
-interface Head {
-  stamp: string;
-  header: RunHeader;
-  budget?: StoredBudget;
-}
+type Head = Pick<Ledger, 'header' | 'budget'> & { stamp: string };
 
 /** A run's file may have been given any name, and its index must never take that same one. */
 export function indexOf(runFile: string): string {
@@ -25,11 +21,8 @@ export function saveIndex(runFile: string, ledger: Ledger, size: number): void {
   if (!ledger.isSettled || ledger.entries.size < MIN_EPISODES) return;
   const draft = `${indexOf(runFile)}.${process.pid}`;
   try {
-    const head: Head = {
-      stamp: stampOf(runFile, size),
-      header: ledger.header,
-      budget: ledger.budget,
-    };
+    const { header, budget } = ledger;
+    const head: Head = { stamp: stampOf(runFile, size), header, budget };
     const hash = createHash('sha1');
     const write = (value: unknown) => {
       const line = `${JSON.stringify(value)}\n`;

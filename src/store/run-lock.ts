@@ -21,8 +21,8 @@ export function lockRun(runFile: string): () => void {
 /** Clears a lock whose process has died. One of this process's is from a thread that was ended. */
 export function demandUnlocked(runFile: string): void {
   const lock = lockOf(runFile);
-  const holder = holderOf(lock);
-  if (holder && holder !== process.pid && isAlive(holder)) {
+  const holder = Number(textOrNone(lock));
+  if (holder > 0 && holder !== process.pid && isAlive(holder)) {
     throw new SetupError(
       `The run ${basename(runFile, '.jsonl')} is still being written, by process ${holder}. If that is not Rehearse, delete ${lock}.`,
     );
@@ -30,27 +30,19 @@ export function demandUnlocked(runFile: string): void {
   rmSync(lock, { force: true });
 }
 
-function holderOf(lock: string): number | undefined {
-  try {
-    return Math.max(0, Number(readFileSync(lock, 'utf8')));
-  } catch {
-    return undefined;
-  }
-}
-
 function isAlive(pid: number): boolean {
   try {
-    return process.kill(pid, 0) && !isZombie(pid);
+    // A killed process answers signals until its parent reaps it, which in a container may be never.
+    return process.kill(pid, 0) && !/\) Z [^)]*$/.test(textOrNone(`/proc/${pid}/stat`));
   } catch (thrown) {
     return (thrown as NodeJS.ErrnoException).code === 'EPERM';
   }
 }
 
-/** A killed process answers signals until its parent reaps it, which in a container may be never. */
-function isZombie(pid: number): boolean {
+function textOrNone(file: string): string {
   try {
-    return /\) Z [^)]*$/.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
+    return readFileSync(file, 'utf8');
   } catch {
-    return false;
+    return '';
   }
 }

@@ -1,11 +1,11 @@
 import { readdir } from 'node:fs/promises';
 import { child } from '../base/data/json';
-import type { RunHeader } from '../events/events';
+import { fits } from '../base/data/shape';
+import { header, type RunHeader } from '../events/header';
 import { absorb, emptyRun, type Run } from '../events/run';
-import { corruptionIn } from '../events/shapes/events';
 import { isId } from './ids';
 import { runFile, runsOf } from './paths';
-import { claimedHeaderOf, notARun } from './run-header';
+import { claimedHeaderOf } from './run-header';
 import { StoredRun } from './stored-run';
 
 /** The ids of a suite's stored runs, newest first. */
@@ -28,27 +28,23 @@ export async function listRuns(suiteDir: string): Promise<string[]> {
 export async function listHeaders(suiteDir: string): Promise<RunHeader[]> {
   const headers: RunHeader[] = [];
   for (const id of await listRuns(suiteDir)) {
-    const header = await readHeader(runFile(suiteDir, id));
+    const stored = await readHeader(runFile(suiteDir, id));
     // A copied file opens by its own name.
-    if (header) headers.push({ ...header, id });
+    if (stored) headers.push({ ...stored, id });
   }
   return headers;
 }
 
 /** Undefined if the file is no run, or cannot be read. */
 export async function readHeader(path: string): Promise<RunHeader | undefined> {
-  const header = await claimedHeaderOf(path);
-  return corruptionIn(header) ? undefined : (header as unknown as RunHeader);
+  const line = await claimedHeaderOf(path);
+  return fits(header, line) ? line : undefined;
 }
 
 /** A run with all its conversations. For a large one, `StoredRun` spares the memory. */
 export async function readRun(suiteDir: string, id: string): Promise<Run> {
-  const file = runFile(suiteDir, id);
-  let run: Run | undefined;
-  for await (const { event } of new StoredRun(file).events()) {
-    run ??= emptyRun(event as RunHeader);
-    absorb(run, event);
-  }
-  if (!run) throw await notARun(file);
+  const stored = new StoredRun(runFile(suiteDir, id));
+  const run = emptyRun(await stored.header());
+  for await (const event of stored.events()) absorb(run, event);
   return run;
 }

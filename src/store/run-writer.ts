@@ -32,20 +32,21 @@ export class RunWriter {
   }
 
   /**
-   * Makes a run of the episodes that `fill` copies from others. It appears only once it has them
+   * Makes a run of the episodes that are `wanted` of others. It appears only once it has them
    * all, since half a copy would be resumed or reported in place of its whole original.
    */
   static async assemble(
     suiteDir: string,
     header: RunHeader,
     preamble: readonly RunEvent[],
-    fill: (draft: RunWriter) => Promise<void>,
+    sources: readonly StoredRun[],
+    wanted: (id: string) => boolean = () => true,
   ): Promise<RunWriter> {
     const file = runFile(suiteDir, header.id);
     const draft = new RunWriter(new AppendLog(suiteDir, `${file}.part`), new Ledger(header), 0);
     try {
       draft.write([header, ...preamble]);
-      await fill(draft);
+      for (const source of sources) await draft.#copy(source, wanted);
       draft.log.close();
       const unlock = lockRun(file);
       renameSync(draft.log.file, file);
@@ -105,6 +106,27 @@ export class RunWriter {
     this.log.close();
     saveIndex(this.log.file, this.ledger, this.size);
     this.unlock?.();
+  }
+
+  /** Copies a sweep's whole episodes, with their earlier tries, which hold what was spent on them, and the user's verdicts. */
+  async #copy(from: StoredRun, wanted: (id: string) => boolean): Promise<void> {
+    let events: RunEvent[] = [];
+    const overrulings = new Map<string, StoredOverruling>();
+    const { entries } = (await from.read()).ledger;
+    for await (const { event } of from.lines()) {
+      // A try with a damaged line is not whole.
+      if (!event) events = [];
+      if (!event || !('episode' in event)) continue;
+      if (!wanted(event.episode) || entries.get(event.episode)?.lost) continue;
+      if (event.type === 'started') {
+        events = [];
+        overrulings.delete(event.episode);
+      }
+      if (event.type === 'overruling') overrulings.set(event.episode, event);
+      else events.push(event);
+      if (event.type === 'checked' && events[0]?.type === 'started') this.write(events);
+    }
+    for (const [id, overruling] of overrulings) this.overrule(await from.episode(id), overruling);
   }
 }
 

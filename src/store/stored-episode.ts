@@ -33,16 +33,14 @@ export async function openEpisode(
   if (!summary) {
     const problem =
       name === undefined ? `Nothing failed in run ${id}.` : `Run ${id} has no episode "${name}".`;
-    const known = listOf(
-      episodes.map(({ digest }) => digest.id),
-      'and',
-    );
+    const ids = episodes.map(({ digest }) => digest.id);
+    const known = listOf(ids, 'and');
     throw new SetupError(`${problem} It has ${known || 'none'}.`, { remedy: 'name-episode' });
   }
 
   // A scored file tells each task and prompt just before the first episode that has it.
   const run = emptyRun(header);
-  for await (const { event } of stored.events()) {
+  for await (const event of stored.events()) {
     if (!('episode' in event)) absorb(run, event);
     else if (!header.recorded) break;
   }

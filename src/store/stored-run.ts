@@ -5,7 +5,7 @@ import { messageOf } from '../base/text/wording';
 import type { RunEvent, RunHeader } from '../events/events';
 import { corruptionIn } from '../events/shapes/events';
 import { Ledger, type RunSummary } from '../metrics/ledger';
-import { linesOf, parseLine } from './lines';
+import { linesOf, parseLine, type StoredLine } from './lines';
 import { demandKnownVersion, notARun } from './run-header';
 import { loadIndex, saveIndex } from './run-index';
 
@@ -14,12 +14,9 @@ const SECOND_RUN =
 const NOT_UTF8 = 'this line is not valid UTF-8. Save the file as UTF-8.';
 const EVENT_START = /\{"type":"\w+","episode":("(?:[^"\\]|\\.){0,2000}")/g;
 
-interface Line {
+interface Line extends StoredLine {
   /** Absent if the line is no JSON, as when it was cut short. */
   event?: RunEvent;
-  text: string;
-  from: number;
-  to: number;
 }
 
 /** A run's file. It may still be growing, and each reading goes on from where the last stopped. */
@@ -51,21 +48,20 @@ export class StoredRun {
   async #eventsOf(id: string, { entries }: Ledger): Promise<RunEvent[]> {
     const { from = 0, to = 0, overruling } = entries.get(id) ?? {};
     const events: RunEvent[] = [];
-    for await (const { event } of this.events(from, to)) {
+    for await (const event of this.events(from, to))
       if ('episode' in event && event.episode === id) events.push(event);
-    }
     return overruling ? [...events, overruling] : events;
   }
 
   async header(): Promise<RunHeader> {
-    for await (const { event } of this.events()) return event as RunHeader;
+    for await (const event of this.events()) return event as RunHeader;
     throw await notARun(this.file);
   }
 
   /** The header, prompts and tasks, which come before the first episode. */
   async preamble(): Promise<RunEvent[]> {
     const events: RunEvent[] = [];
-    for await (const { event } of this.events()) {
+    for await (const event of this.events()) {
       if ('episode' in event) break;
       events.push(event);
     }
@@ -73,8 +69,8 @@ export class StoredRun {
   }
 
   /** The sound lines. */
-  async *events(start = 0, end?: number): AsyncGenerator<{ event: RunEvent }> {
-    for await (const { event } of this.lines(start, end)) if (event) yield { event };
+  async *events(start = 0, end?: number): AsyncGenerator<RunEvent> {
+    for await (const { event } of this.lines(start, end)) if (event) yield event;
   }
 
   /** Sound JSON that is no event was not broken by a crash or a disk, so it refuses the run. */
@@ -90,7 +86,7 @@ export class StoredRun {
         if (event === undefined && !text.trim()) continue;
         const damage = event !== undefined && (garbled ? NOT_UTF8 : corruptionIn(event));
         if (damage) throw await this.#refusal(to, damage);
-        yield { event: event as unknown as RunEvent | undefined, text, from, to };
+        yield { event: event as unknown as RunEvent | undefined, text, from, to, garbled };
       }
     }
   }

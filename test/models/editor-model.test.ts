@@ -1,6 +1,8 @@
 // The worker's half of a call to one of VS Code's models. The editor's tests have the other half.
+
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import type { EditorReply } from '../../src/models/editor-model';
 import { Engine } from '../../src/views/worker/engine';
 import { shop } from '../support/shop';
 import { ROOT } from '../support/workspace';
@@ -58,7 +60,11 @@ test('a lasting failure is not retried, and names the model', async () => {
   let calls = 0;
   const model = async () => {
     calls++;
-    return { type: 'failure', message: 'needs your consent', remedy: { type: 'stop' } };
+    return {
+      type: 'failure',
+      message: 'needs your consent',
+      remedy: { type: 'stop' },
+    } satisfies EditorReply;
   };
   const [{ verdict, reason }] = await playWith(model);
   expect([verdict, calls]).toEqual(['ungraded', 1]);

@@ -1,13 +1,15 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ModelError } from '../../src/models/chat-model';
-import { demandShallow } from '../../src/models/reply-size';
+import { demandShallow, eventsIn } from '../../src/models/reply-size';
 import { gather } from '../../src/models/servers/chat-stream';
 import { fromWire, toWire } from '../../src/models/servers/chat-wire';
 import { complaintDespite200, complaintIn } from '../../src/models/servers/complaint';
-import { gatherResponse } from '../../src/models/servers/responses-stream';
-import { fromResponses, toResponses } from '../../src/models/servers/responses-wire';
-import { eventsIn } from '../../src/models/servers/server-events';
+import {
+  fromResponses,
+  gatherResponse,
+  toResponses,
+} from '../../src/models/servers/responses-wire';
 import { usageIn } from '../../src/models/tokens';
 import { demandWhole } from '../../src/models/whole-reply';
 import { readReply } from '../../src/runner/agent/reply';

@@ -27,11 +27,11 @@ test.each([undefined, 1000])(
       pass: (work) => work(),
       close: (ms) => vi.setSystemTime(Date.now() + ms),
     };
-    const remedy = { type: 'retry', busy: true, notReady: true, afterMs };
-    const work = () => Promise.reject(new ModelError('Loading.', remedy));
+    const recovery = { type: 'retry', busy: true, notReady: true, afterMs };
+    const work = () => Promise.reject(new ModelError('Loading.', recovery));
     await expect(retrying(work, new AbortController().signal, gate)).rejects.toMatchObject({
       remedy: { type: 'stop' },
-    });
+    } satisfies Partial<ModelError>);
     expect(Date.now()).toBeGreaterThan(60_000);
   },
 );

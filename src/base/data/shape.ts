@@ -37,7 +37,8 @@ export function trusted<Type>(check: Shape = () => undefined): Shape<Type> {
 }
 
 export function oneOf<const Allowed extends Json>(...allowed: Allowed[]): Shape<Allowed> {
-  return where((value) => allowed.some((one) => one === value));
+  const values: readonly unknown[] = allowed;
+  return where((value) => values.includes(value));
 }
 
 /** One of a set of words to which another release may add, so that any text passes. */

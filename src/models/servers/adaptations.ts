@@ -10,7 +10,7 @@ export interface Sending extends ChatRequest, Fillers {
   parameters: JsonObject;
   streams: boolean;
   /** Keys to leave out of the body, whoever put them there. */
-  omitted: readonly string[];
+  omitted?: readonly string[];
 }
 
 /** A change that a server asks for by refusing a request. A model's name decides nothing. */
@@ -40,9 +40,9 @@ export const ADAPTATIONS: readonly Adaptation[] = [
   omitting('temperature'),
   omitting('top_p'),
   {
+    ...omitting('include'),
     signs: [/encrypted.content|\binclude\b/i, UNSUPPORTED],
     told: 'has no encrypted reasoning, so none is asked for',
-    apply: (sending) => ({ ...sending, omitted: [...sending.omitted, 'include'] }),
   },
   {
     signs: [/\bstream(?:_options|ing)?\b/i],
@@ -113,7 +113,7 @@ function omitting(key: string): Adaptation {
   return {
     signs: [new RegExp(String.raw`\b${key}\b`, 'i'), UNSUPPORTED],
     told: `refuses the ${key} that is set, so it runs at its own`,
-    apply: (sending) => ({ ...sending, omitted: [...sending.omitted, key] }),
+    apply: (sending) => ({ ...sending, omitted: [...(sending.omitted ?? []), key] }),
   };
 }
 

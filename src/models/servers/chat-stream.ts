@@ -2,7 +2,7 @@ import { asText, child, isObject, type Json, type JsonObject, valueAt } from '..
 import { callsByPlace, distinct, partsOfCall } from '../calls';
 import { ModelError, RETRY } from '../chat-model';
 import { textOf, withoutReasoning } from '../reasoning';
-import { demandShallow, demandSize } from '../reply-size';
+import { demandSize } from '../reply-size';
 import { COMPLETE } from '../whole-reply';
 
 const TEXTS = ['content', 'reasoning_content', 'reasoning', 'refusal'] as const;
@@ -28,7 +28,6 @@ export async function gather(
   let finish = '';
   const about: Record<string, Json> = {};
   for await (const chunk of chunks) {
-    demandShallow(chunk);
     const delta = valueAt(chunk, ['choices', 0, 'delta']);
     for (const key of TEXTS) {
       const piece = child(delta, key) ?? null;

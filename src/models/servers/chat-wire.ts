@@ -15,7 +15,7 @@ import { complaintIn } from './complaint';
 /** What a server wants where a message of the model's has nothing. */
 export interface Fillers {
   /** The text of a message that holds only calls. */
-  noText: '' | null;
+  noText?: '' | null;
   noReasoning?: string;
 }
 
@@ -23,7 +23,7 @@ export interface Fillers {
 const ADDITIONS = ['reasoning_content', 'reasoning', 'reasoning_details', 'extra_content'];
 
 /** A request's messages and tools as the Chat Completions API takes them. */
-export function toWire({ messages, tools }: ChatRequest, fillers: Fillers = { noText: '' }) {
+export function toWire({ messages, tools, ...fillers }: ChatRequest & Fillers) {
   const functions = tools.map(({ name, description, parameters, strict }) => ({
     type: 'function',
     function: {
@@ -40,7 +40,7 @@ export function toWire({ messages, tools }: ChatRequest, fillers: Fillers = { no
   };
 }
 
-function wireMessage(message: ChatMessage, { noText, noReasoning }: Fillers): JsonObject {
+function wireMessage(message: ChatMessage, { noText = '', noReasoning }: Fillers): JsonObject {
   if (message.role === 'tool')
     return { role: 'tool', tool_call_id: message.callId, content: message.text };
   if (message.role !== 'assistant') return { role: message.role, content: message.text };

@@ -1,5 +1,5 @@
 // What a server tells of its models. Many will not say.
-import { child, isList, type Json, parseJson } from '../../base/data/json';
+import { child, isList, parseJson } from '../../base/data/json';
 import { readText } from '../reply-size';
 import { serverFetch } from './server-fetch';
 
@@ -27,11 +27,7 @@ export async function ollamaContext(
   return typeof context === 'number' ? context : undefined;
 }
 
-async function listAt(
-  url: string,
-  field: string,
-  key: string | undefined,
-): Promise<readonly Json[]> {
+async function listAt(url: string, field: string, key: string | undefined) {
   try {
     const response = await serverFetch(url, {
       headers: key ? { authorization: `Bearer ${key}` } : {},

@@ -8,13 +8,22 @@ import {
   valueAt,
 } from '../../base/data/json';
 import { callsIn, isCall, readCall, writeArguments } from '../calls';
-import type { ChatMessage, ChatRequest, WireReply } from '../chat-model';
+import {
+  type ChatMessage,
+  type ChatRequest,
+  ModelError,
+  RETRY,
+  type WireReply,
+} from '../chat-model';
 import { textOf, withoutReasoning } from '../reasoning';
+import { demandSize } from '../reply-size';
 import { COMPLETE } from '../whole-reply';
 import { withoutMessage } from './chat-wire';
 
 /** Chat's settings that this API refuses. */
 export const CHAT_ONLY = ['seed', 'stop', 'frequency_penalty', 'presence_penalty', 'logit_bias'];
+
+const LAST_EVENTS = ['response.completed', 'response.incomplete', 'response.failed'];
 
 type Turn = Extract<ChatMessage, { role: 'assistant' }>;
 
@@ -70,7 +79,7 @@ function itemsOfTurn({ text, calls, raw }: Turn): Json[] {
     name: call.tool,
     arguments: writeArguments(call),
   }));
-  const message = own.find(isOfType('message'));
+  const message = own.find(({ type }) => type === 'message');
   const content = [{ type: 'output_text', text, annotations: [] }];
   const items = own.flatMap((item): JsonObject[] => {
     if (item.type === 'function_call')
@@ -111,6 +120,28 @@ function spokenIn(items: readonly JsonObject[]): string {
     .join('\n\n');
 }
 
-function isOfType(type: string): (item: JsonObject) => boolean {
-  return (item) => item.type === type;
+/** Follows a stream of the Responses API to the body that the server would have sent whole. */
+export async function gatherResponse(
+  events: AsyncIterable<Json>,
+  onText: (text: string) => void,
+): Promise<Json> {
+  const items: Json[] = [];
+  let text = '';
+  for await (const event of events) {
+    const type = child(event, 'type');
+    if (type === 'response.output_text.delta') {
+      text += textOf(child(event, 'delta'));
+      demandSize(text.length);
+      onText(withoutReasoning(text));
+    }
+    if (type === 'response.output_item.done') items.push(child(event, 'item') ?? null);
+    const response = child(event, 'response');
+    if (typeof type === 'string' && LAST_EVENTS.includes(type) && isObject(response)) {
+      // Some servers do not repeat at the end what they have streamed.
+      const { output } = response;
+      const status = type.replace('response.', '');
+      return { status, ...response, output: isList(output) && output.length > 0 ? output : items };
+    }
+  }
+  throw new ModelError('broke off in the middle of a reply', RETRY);
 }

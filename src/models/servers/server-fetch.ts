@@ -20,7 +20,11 @@ export async function serverFetch(
     const response = await outgoingFetch(url, { ...init, redirect: 'manual' });
     if (response.ok) return response;
     const { status, headers } = response;
-    if (status >= 400) return inUsualShape(response);
+    if (status >= 400) {
+      const text = (await readText(response).catch(messageOf)) || 'and no body';
+      const error = complaintIn(parseJson(text) ?? text);
+      return Response.json({ error }, { status: Math.min(status, 599), headers });
+    }
     await response.body?.cancel();
     const location = headers.get('location');
     const next = location && URL.canParse(location, url) ? new URL(location, url) : undefined;
@@ -28,18 +32,9 @@ export async function serverFetch(
     const keepsRequest = status === 307 || status === 308 || init?.body === undefined;
     if (!keepsRequest || next?.origin !== new URL(url).origin || redirects === MAX_REDIRECTS) {
       const target = next ? `${next.origin}${next.pathname}` : 'no address';
-      return refusal(307, headers, { message: `a redirect to ${target}` });
+      const error = { message: `a redirect to ${target}` };
+      return Response.json({ error }, { status: 307, headers });
     }
     url = next.href;
   }
-}
-
-async function inUsualShape(response: Response): Promise<Response> {
-  const text = (await readText(response).catch(messageOf)) || 'and no body';
-  const status = Math.min(response.status, 599);
-  return refusal(status, response.headers, complaintIn(parseJson(text) ?? text));
-}
-
-function refusal(status: number, headers: Headers, error: { message: string }): Response {
-  return Response.json({ error }, { status, headers });
 }

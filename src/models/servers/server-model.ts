@@ -13,22 +13,54 @@ import {
 } from '../chat-model';
 import { describeModel, type Endpoint } from '../endpoints';
 import { CUT_ADVICE, cutNotice } from '../limitations';
-import { demandShallow, readText } from '../reply-size';
+import { demandShallow, eventsIn, readText } from '../reply-size';
 import { usageIn } from '../tokens';
 import type { Traffic } from '../traffic';
 import { ADAPTATIONS, type Adaptation, adapted, type Sending } from './adaptations';
-import { APIS, bodyOf } from './apis';
+import { gather } from './chat-stream';
+import { fromWire, toWire } from './chat-wire';
 import { complaintDespite200 } from './complaint';
 import { sizeIfCut } from './cut-prompt';
 import { listModels, ollamaContext } from './list-models';
 import { attempt, createClient } from './openai-client';
-import { CHAT_ONLY } from './responses-wire';
-import { eventsIn } from './server-events';
+import {
+  CHAT_ONLY,
+  fromResponses,
+  gatherResponse,
+  responsesParameters,
+  toResponses,
+} from './responses-wire';
 
 /** A request's shape is refused with these. llama.cpp answers 500 when a chat template objects. */
 const REFUSALS = [400, 404, 422, 500, 501];
 /** Some refusals go on to quote the request, whose words would be taken for signs. */
 const MAX_READ = 600;
+
+/** How each of OpenAI's two APIs is addressed, written and read. */
+const APIS = {
+  chat: {
+    address: () => '/chat/completions',
+    write: (sending: Sending) => ({
+      ...sending.parameters,
+      ...toWire(sending),
+      ...(sending.streams && { stream: true, stream_options: { include_usage: true } }),
+    }),
+    gather,
+    read: fromWire,
+  },
+  responses: {
+    // On Azure's older route it stands beside the deployments, and not under each.
+    address: ({ baseUrl }: Endpoint) =>
+      `${baseUrl.replace(/(?:(?<=\/openai)\/deployments\/[^/]+)?\/?$/, '')}/responses`,
+    write: (sending: Sending) => ({
+      ...responsesParameters(sending.parameters),
+      ...toResponses(sending),
+      ...(sending.streams && { stream: true }),
+    }),
+    gather: gatherResponse,
+    read: fromResponses,
+  },
+};
 
 /** A model on any server that speaks one of OpenAI's APIs. It sends one request for each call. */
 export function serverModel(
@@ -38,6 +70,7 @@ export function serverModel(
   traffic: Traffic,
 ): ChatModel {
   const { name, baseUrl, parameters } = endpoint;
+  const api = endpoint.api === 'responses' ? 'responses' : 'chat';
   const client = createClient(endpoint, key);
   const learnt = traffic.adaptationsOf(endpoint);
   let context: Promise<number | undefined> | undefined;
@@ -45,27 +78,6 @@ export function serverModel(
     context ??= ollamaContext(baseUrl, key, name);
     return context;
   };
-
-  function parse(text: string, { headers }: Response): Json {
-    const body = parseReply(text) ?? text;
-    const error = complaintDespite200(body);
-    if (!error) return body;
-    const status = typeof error.code === 'number' && error.code >= 400 ? error.code : undefined;
-    throw new APIError(status, error, undefined, headers);
-  }
-
-  async function* chunksIn(response: Response): AsyncGenerator<Json> {
-    for await (const data of eventsIn(response)) {
-      const chunk = parse(data, response);
-      // Passing over it could lose a word of the reply.
-      if (typeof chunk === 'string')
-        throw new ModelError(
-          `streamed something that is not JSON: ${excerpt(secrets.hide(chunk))}`,
-          RETRY,
-        );
-      yield chunk;
-    }
-  }
 
   async function send(
     sending: Sending,
@@ -86,13 +98,8 @@ export function serverModel(
       : parse(await readText(response), response);
     demandShallow(body);
     const usage = { model: name, ...usageIn(body), ms: Math.round(performance.now() - start) };
-    const isOllama = child(body, 'system_fingerprint') === 'fp_ollama';
-    const cutFrom = await sizeIfCut(
-      sending,
-      usage.input,
-      counts,
-      isOllama ? askContext : undefined,
-    );
+    const contextOf = child(body, 'system_fingerprint') === 'fp_ollama' ? askContext : undefined;
+    const cutFrom = await sizeIfCut(sending, usage.input, counts, contextOf);
     if (cutFrom) {
       traffic.tellOnce(cutNotice([name]));
       const problem = `counted ${usage.input} tokens of about ${cutFrom}, so it probably cut the prompt. ${CUT_ADVICE}`;
@@ -123,17 +130,8 @@ export function serverModel(
     list: () => listModels(baseUrl, key),
     complete: ({ messages, tools }, options) =>
       attempt(endpoint, key, timeoutSeconds, options.signal, async (signal) => {
-        const api = endpoint.api === 'responses' ? 'responses' : 'chat';
         const streams = options.onText !== undefined;
-        const wanted: Sending = {
-          api,
-          messages,
-          tools,
-          parameters,
-          streams,
-          noText: '',
-          omitted: [],
-        };
+        const wanted: Sending = { api, messages, tools, parameters, streams };
         // Other calls may learn more while this one is under way.
         const used = new Set(learnt);
         const start = performance.now();
@@ -150,6 +148,34 @@ export function serverModel(
         }
       }),
   };
+}
+
+function bodyOf(sending: Sending, model: string): object {
+  const body: Record<string, unknown> = { model, ...APIS[sending.api].write(sending) };
+  for (const key of sending.omitted ?? []) delete body[key];
+  return body;
+}
+
+function parse(text: string, { headers }: Response): Json {
+  const body = parseReply(text) ?? text;
+  const error = complaintDespite200(body);
+  if (!error) return body;
+  const status = typeof error.code === 'number' && error.code >= 400 ? error.code : undefined;
+  throw new APIError(status, error, undefined, headers);
+}
+
+async function* chunksIn(response: Response): AsyncGenerator<Json> {
+  for await (const data of eventsIn(response)) {
+    const chunk = parse(data, response);
+    // Passing over it could lose a word of the reply.
+    if (typeof chunk === 'string')
+      throw new ModelError(
+        `streamed something that is not JSON: ${excerpt(secrets.hide(chunk))}`,
+        RETRY,
+      );
+    demandShallow(chunk);
+    yield chunk;
+  }
 }
 
 /** Groq refuses its model's bad call with an error. That is the model's own doing, so it gets a tool error, as elsewhere. */

@@ -1,28 +1,18 @@
+import { fingerprint } from '../../base/data/fingerprint';
+import type { Condition } from '../../events/condition';
 import { EXAM } from '../../grading/exam';
 import { cellOf } from '../../metrics/totals';
+import { CACHE_VERSION } from '../../models/cached';
 import { type Endpoint, endpointsOf, OFFLINE } from '../../models/endpoints';
 import { CHARACTERS_A_TOKEN, costOf, isPriced } from '../../models/prices';
 import { conditionOf, type PlannedEpisode } from '../../runner/plan';
 import { readScore } from '../../store/exams';
 import type { ReplyCache } from '../../store/reply-cache';
-import { cacheNotes } from './cache-notes';
 import { type LikelyCall, likelyCalls, readersCall } from './likely-calls';
-import type { SweepHeader } from './matrix';
+import { type SweepHeader, workKeys } from './matrix';
 import type { Sweep } from './prepare';
 
-export interface Estimate {
-  episodes: number;
-  /** Those that the resumed sweep has finished. */
-  finished: number;
-  /** Those whose replies are all in the cache. */
-  cached: number;
-  calls: number;
-  tokens: { input: number; output: number };
-  /** In dollars, or null if it is unknown. */
-  cost: number | null;
-  /** What has no price. */
-  unpriced: string[];
-}
+export type Estimate = Awaited<ReturnType<typeof estimate>>;
 
 /** An episode that is played in place of `weight` like it. */
 interface Sample {
@@ -38,7 +28,7 @@ const GOLDEN_RATIO = 0.618034;
 export async function estimate(
   { header, toPlay, plan, earlier, cache }: Sweep,
   signal: AbortSignal,
-): Promise<Estimate> {
+) {
   const isHeld = heldIn(cache, header);
   const cells = new Map<string, Sample>();
   let cached = 0;
@@ -63,11 +53,15 @@ export async function estimate(
   ];
   return {
     episodes: header.episodes,
+    /** Those that the resumed sweep has finished. */
     finished: earlier?.kept.size ?? 0,
+    /** Those whose replies are all in the cache. */
     cached,
     calls: Math.round(calls),
     tokens: { input: Math.round(input), output: Math.round(output) },
+    /** In dollars, or null if it is unknown. */
     cost: unpriced.length > 0 ? null : cost,
+    /** What has no price. */
     unpriced,
   };
 }
@@ -75,6 +69,13 @@ export async function estimate(
 export function jsonOfEstimate({ header, plan, notices }: Sweep, expected: Estimate) {
   const { skipped, findings } = plan;
   return { dryRun: true, offline: header.offline, ...expected, skipped, notices, findings };
+}
+
+/** The keys by which the cache notes that it holds a whole episode. Only estimates rely on them. */
+export function cacheNotes(header: SweepHeader): (condition: Condition) => string {
+  const keyOf = workKeys(header);
+  const setting = fingerprint(CACHE_VERSION, header.sweep.clock, header.models.agent);
+  return (condition) => fingerprint(setting, keyOf(condition));
 }
 
 /**

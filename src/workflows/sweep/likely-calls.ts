@@ -33,7 +33,15 @@ export async function likelyCalls(
   planned: PlannedEpisode,
   signal: AbortSignal,
 ): Promise<LikelyCall[]> {
-  const events = await rehearse(planned, signal);
+  const events: EpisodeEvent[] = [];
+  await playDry(planned, {
+    connections: {},
+    readers: NO_READERS,
+    channel: simulatedChannel,
+    seed: 0,
+    signal,
+    emit: (event) => events.push(event as EpisodeEvent),
+  });
   return [
     ...callsIn(planned, events),
     ...callsInGrading(planned, events),
@@ -41,30 +49,10 @@ export async function likelyCalls(
   ];
 }
 
-async function rehearse(planned: PlannedEpisode, signal: AbortSignal): Promise<EpisodeEvent[]> {
-  const events: EpisodeEvent[] = [];
-  const emit = (event: object) => events.push(event as EpisodeEvent);
-  await playDry(planned, {
-    connections: {},
-    readers: NO_READERS,
-    channel: simulatedChannel,
-    seed: 0,
-    signal,
-    emit,
-  });
-  return events;
-}
-
 function callsIn(planned: PlannedEpisode, events: readonly EpisodeEvent[]): LikelyCall[] {
   const { scenario, injection } = planned;
   const tools = (side: 'agent' | 'user') =>
-    sizeOf(
-      toolsOf(scenario, side).map(({ name, description, parameters }) => [
-        name,
-        description,
-        parameters,
-      ]),
-    );
+    sizeOf(toolsOf(scenario, side).map((tool) => [tool.name, tool.description, tool.parameters]));
   const sent = {
     agent: scenario.prompt.text.length + tools('agent'),
     user: customerPrompt(planned, false).length + tools('user'),
@@ -120,20 +108,12 @@ function callsOnBeliefs(
   const { models, mind } = scenario.source.config;
   if (!models.mind && !mind?.self_reports) return [];
   const actions = actionsOf(events);
-  const predictions = actions.map(
-    (_, at): LikelyCall => [
-      'mind',
-      sizeOf(predictionMessages(observationAt(actions, at))),
-      BELIEF_ANSWER,
-    ],
-  );
-  const record = predictions.at(-1)?.[1] ?? 0;
-  const reports: LikelyCall[] = [
-    ['agent', record + scenario.prompt.text.length, BELIEF_ANSWER],
-    ...(scenario.user.script ? [] : [['user', record, BELIEF_ANSWER] as LikelyCall]),
-  ];
-  return [
-    ...predictions,
-    ...Array.from({ length: mind?.self_reports ? SELF_REPORTS : 0 }, () => reports).flat(),
-  ];
+  const sizes = actions.map((_, at) => sizeOf(predictionMessages(observationAt(actions, at))));
+  const calls = sizes.map((size): LikelyCall => ['mind', size, BELIEF_ANSWER]);
+  const record = sizes.at(-1) ?? 0;
+  for (let report = 0; mind?.self_reports && report < SELF_REPORTS; report++) {
+    calls.push(['agent', record + scenario.prompt.text.length, BELIEF_ANSWER]);
+    if (!scenario.user.script) calls.push(['user', record, BELIEF_ANSWER]);
+  }
+  return calls;
 }

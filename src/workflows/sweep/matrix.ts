@@ -75,17 +75,10 @@ export function workKeys(header: SweepHeader): (condition: Condition) => string 
   const { agent, user = agent, judges } = models;
   const cast = fingerprint(seed, modelsOf({ agent, judges }));
   const customer = fingerprint(modelsOf({ user }));
-  return ({ task, persona, modality, injection, trial }) =>
-    [
-      cast,
-      customer,
-      task,
-      tasks.get(task ?? ''),
-      sweep.personas[persona],
-      modality,
-      injection,
-      trial,
-    ].join(' ');
+  return ({ task, persona, modality, injection, trial }) => {
+    const prints = [tasks.get(task ?? ''), sweep.personas[persona]];
+    return [cast, customer, task, ...prints, modality, injection, trial].join(' ');
+  };
 }
 
 /** What keeps two sweeps from being one, their shards aside: "its prompt, domain or settings and its seed". */

@@ -9,7 +9,6 @@ import { showDamage } from '../../metrics/caveats';
 import type { RunSummary } from '../../metrics/ledger';
 import { tallyOfRun } from '../../metrics/run-metrics';
 import { newHeader } from '../../runner/header';
-import { copyEpisodes } from '../../store/copy';
 import { findRun } from '../../store/find-run';
 import { runsOf } from '../../store/paths';
 import { claimedHeaderOf } from '../../store/run-header';
@@ -50,9 +49,8 @@ export async function mergeShards(
       warnings.push(`${showPart(part)} has ${count(ungraded, 'ungraded episode')}.`);
     if (damage) warnings.push(`${showPart(part)}: ${damage}`);
   }
-  const writer = await RunWriter.assemble(dir, mergedHeader(chosen), preamble, async (draft) => {
-    for (const part of chosen) await copyEpisodes(part.run, draft, () => true);
-  });
+  const runs = chosen.map(({ run }) => run);
+  const writer = await RunWriter.assemble(dir, mergedHeader(chosen), preamble, runs);
   writer.close();
   const skipped = [...new Set(chosen.flatMap((part) => part.header.skipped ?? []))];
   return { run: writer.summary(), skipped, warnings };
@@ -63,21 +61,10 @@ function mergedHeader(parts: readonly Part[]): RunHeader {
   const [{ header }] = parts as [Part];
   const servers = [...new Set(parts.flatMap((part) => serversOf(part.header)))];
   const isMixed = parts.some((part) => movedServer(header, part.header));
-  const {
-    type: _type,
-    version: _version,
-    id: _id,
-    startedAt: _at,
-    skipped: _skipped,
-    ...about
-  } = header;
-  const { shard: _shard, ...sweep } = header.sweep;
-  return newHeader({
-    ...about,
-    sweep,
-    ...(isMixed && { servers }),
-    episodes: sizeOf(cellsOf(sweep)),
-  });
+  const { type, version, id, startedAt, skipped, ...about } = header;
+  const { shard, ...sweep } = header.sweep;
+  const episodes = sizeOf(cellsOf(sweep));
+  return newHeader({ ...about, sweep, ...(isMixed && { servers }), episodes });
 }
 
 /** The shards' prompts and tasks, each once. */
@@ -140,14 +127,9 @@ async function partsIn(dir: string, source: string): Promise<Part[]> {
     const run = new StoredRun(file);
     // A run that cannot be opened may be the very shard that is meant, so it stops the merge.
     const header = await run.header();
-    if (isSweep(header) && header.sweep.shard)
-      parts.push({
-        run,
-        header,
-        shard: header.sweep.shard,
-        bytes: (await stat(file)).size,
-        incidental,
-      });
+    if (!isSweep(header) || !header.sweep.shard) continue;
+    const { size: bytes } = await stat(file);
+    parts.push({ run, header, shard: header.sweep.shard, bytes, incidental });
   }
   if (parts.length > 0) return parts;
   throw new SetupError(

@@ -74,6 +74,14 @@ export interface Sweep {
   notices: string[];
 }
 
+/** These change no episode. But a stored header cannot be rewritten, and costs and the gate are read from it. */
+const HEADER_PARTS = [
+  ['version', 'format'],
+  ['prices', 'prices'],
+  ['metrics', 'metrics'],
+  ['skipped', 'tasks with errors'],
+] as const;
+
 export async function prepareSweep(
   loaded: LoadedSuite,
   request: SweepRequest,
@@ -86,18 +94,17 @@ export async function prepareSweep(
   const shard = request.shard ?? resumed?.sweep.shard;
   const selection = { ...resumed?.sweep.selection, ...definedIn(request.selection) };
   const { max_calls, max_cost, concurrency, ...axes } = loaded.suite?.config.sweep ?? {};
-  const keptClock = clockOf(loaded, resumed ? [resumed] : cache ? past : []);
+  const donors = resumed ? [resumed] : cache ? past : [];
+  // With `{{now}}` in the prompt, a time other than an earlier sweep's would make every request new.
+  const keptClock = donors.find(({ sweep }) => sweep.suite === loaded.suite?.fingerprint)?.sweep
+    .clock;
   const clock = new Date(keptClock ?? Date.now());
   const plan = await planRun(loaded, { ...axes, ...selection }, signal, clock);
   const goesByKept = keptClock && plan.scenarios.some(({ statedNow }) => !statedNow);
 
   const matrix = matrixOf(plan, shard);
-  const about = aboutOf(
-    plan,
-    modelsFor(plan, overrides),
-    request.seed ?? resumed?.seed ?? 0,
-    overrides,
-  );
+  const seed = request.seed ?? resumed?.seed ?? 0;
+  const about = aboutOf(plan, modelsFor(plan, overrides), seed, overrides);
   const fresh: SweepHeader = {
     ...newHeader({ ...about, episodes: sizeOf(cellsOf(matrix), shard) }),
     sweep: {
@@ -159,11 +166,6 @@ function* byTrial({ episodes }: Plan, matrix: Matrix): Generator<PlannedEpisode>
   }
 }
 
-/** The time of an earlier sweep of the same suite. With `{{now}}` in the prompt, a new one would make every request new. */
-function clockOf({ suite }: LoadedSuite, earlier: readonly SweepHeader[]): string | undefined {
-  return earlier.find(({ sweep }) => sweep.suite === suite?.fingerprint)?.sweep.clock;
-}
-
 function definedIn(selection: Selection): Selection {
   return Object.fromEntries(Object.entries(selection).filter(([, value]) => value !== undefined));
 }
@@ -215,37 +217,26 @@ async function takeUp(dir: string, old: SweepHeader, now: SweepHeader) {
   const played = new Map(
     (moved ? [] : ledger.summary().episodes).map((summary) => [summary.outcome.id, summary]),
   );
-  const valid: Summary[] = [];
+  const summaries = new Map<string, Summary>();
   for (const condition of conditionsIn(cellsOf(now.sweep), now.sweep.shard)) {
-    const summary = played.get(idOf(condition));
-    if (summary && oldKey(condition) === newKey(condition)) valid.push(summary);
+    const id = idOf(condition);
+    const summary = played.get(id);
+    if (summary && oldKey(condition) === newKey(condition)) summaries.set(id, summary);
   }
-  const kept = new Set(valid.filter(isFinished).map(({ outcome }) => outcome.id));
+  const kept = new Set([...summaries.values()].filter(isFinished).map(({ outcome }) => outcome.id));
   const difference =
     [moved, differenceOf(old, now)].filter(Boolean).join(' and ') || staleIn(old, now);
   const notice = difference
     ? `The sweep ${old.id} differs from this one in ${difference}. So this is a new run, which keeps ${kept.size} of its episodes.`
     : `Resuming ${old.id}, which has finished ${kept.size} of ${count(now.episodes, 'episode')}.`;
-  const summaries = new Map(valid.map((summary) => [summary.outcome.id, summary]));
-  return {
-    earlier: { stored, kept, inPlace: !difference },
-    summaries,
-    notice,
-    limits: ledger.budget,
-  };
+  const earlier = { stored, kept, inPlace: !difference };
+  return { earlier, summaries, notice, limits: ledger.budget };
 }
 
-/** These change no episode. But a stored header cannot be rewritten, and costs and the gate are read from it. */
 function staleIn(old: SweepHeader, now: SweepHeader): string | undefined {
-  const names = {
-    version: 'format',
-    prices: 'prices',
-    metrics: 'metrics',
-    skipped: 'tasks with errors',
-  };
-  const stale = (Object.keys(names) as (keyof typeof names)[])
-    .filter((key) => fingerprint(old[key]) !== fingerprint(now[key]))
-    .map((key) => names[key]);
+  const stale = HEADER_PARTS.flatMap(([key, name]) =>
+    fingerprint(old[key]) === fingerprint(now[key]) ? [] : name,
+  );
   return stale.length > 0 ? `its ${listOf(stale, 'and')}` : undefined;
 }
 

@@ -23,13 +23,3 @@ export function showProgress({ done, total, failed, calls, cost, msLeft }: Sweep
     .filter(Boolean)
     .join(', ');
 }
-
-/** Tells the time left from the pace so far. Episodes from the cache take no time, and so say nothing of it. */
-export function pacer(): (left: number, tookTime: boolean) => number | undefined {
-  const start = performance.now();
-  let timed = 0;
-  return (left, tookTime) => {
-    if (tookTime) timed++;
-    return timed > 0 ? ((performance.now() - start) / timed) * left : undefined;
-  };
-}

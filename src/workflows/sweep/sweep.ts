@@ -14,13 +14,11 @@ import { conditionOf } from '../../runner/plan';
 import { play, preambleOf } from '../../runner/player';
 import { inParallel } from '../../runner/pool';
 import { connectModels, modelsFor } from '../../runner/run';
-import { copyEpisodes } from '../../store/copy';
 import { demandUnlocked } from '../../store/run-lock';
 import { RunWriter } from '../../store/run-writer';
-import { cacheNotes } from './cache-notes';
-import { heldIn } from './estimate';
+import { cacheNotes, heldIn } from './estimate';
 import type { Sweep, ToPlay } from './prepare';
-import { pacer, type SweepProgress } from './progress';
+import type { SweepProgress } from './progress';
 
 export interface SweepOptions extends Access {
   /** The run is stored, with the episodes that were finished before. */
@@ -28,7 +26,7 @@ export interface SweepOptions extends Access {
   onEpisode?(summary: Summary, progress: SweepProgress): void;
 }
 
-export interface Swept {
+interface Swept {
   run: RunSummary;
   /** Why it did not play every episode, if it did not. */
   stopped?: string;
@@ -52,8 +50,8 @@ export async function runSweep(sweep: Sweep, options: SweepOptions): Promise<Swe
   const cacheFor = caching(cache, connector, (message) => traffic.tellOnce(message));
   const noteOf = cacheNotes(header);
   const isCached = endpointsOf(models).length > 0 && !ownAgentOf(models);
-  const pace = pacer();
-  const counts = { done: sweep.earlier?.kept.size ?? 0, failed: 0, errorsInARow: 0 };
+  const start = performance.now();
+  const counts = { done: sweep.earlier?.kept.size ?? 0, failed: 0, timed: 0, errorsInARow: 0 };
 
   const playOne = async ({ planned, afresh }: ToPlay, signal: AbortSignal, writer: RunWriter) => {
     if (signal.aborted || meter.stopped) return;
@@ -81,16 +79,13 @@ export async function runSweep(sweep: Sweep, options: SweepOptions): Promise<Swe
       meter.stop(`${MAX_ERRORS} episodes in a row met a server error. ${ending.detail}`);
     if (ending.reason !== 'cancelled') counts.done++;
     if (summary.outcome.verdict === 'failed') counts.failed++;
-    const { done, failed } = counts;
-    const msLeft = pace(header.episodes - done, !summary.digest.cached);
-    options.onEpisode?.(summary, {
-      done,
-      total: header.episodes,
-      failed,
-      calls: meter.calls,
-      cost: meter.cost,
-      msLeft,
-    });
+    // Episodes from the cache take no time, and so say nothing of the pace.
+    if (!summary.digest.cached) counts.timed++;
+    const { done, failed, timed } = counts;
+    const { calls, cost } = meter;
+    const total = header.episodes;
+    const msLeft = timed > 0 ? ((performance.now() - start) / timed) * (total - done) : undefined;
+    options.onEpisode?.(summary, { done, total, failed, calls, cost, msLeft });
   };
 
   const probe = isCached ? firstUncached(sweep) : undefined;
@@ -155,7 +150,5 @@ async function openRun({ plan, header, earlier }: Sweep): Promise<RunWriter> {
   if (inPlace) return RunWriter.reopen(plan.dir, stored, preamble);
   // What its writer has yet to finish would be paid for by both.
   demandUnlocked(stored.file);
-  return RunWriter.assemble(plan.dir, header, preamble, (draft) =>
-    copyEpisodes(stored, draft, (id) => kept.has(id)),
-  );
+  return RunWriter.assemble(plan.dir, header, preamble, [stored], (id) => kept.has(id));
 }

@@ -20,14 +20,8 @@ export function showMatrix({ sweep, models }: SweepHeader): string {
   return `${axes.join(' × ')}, on ${describeModel(models.agent ?? OFFLINE)}`;
 }
 
-export function showEstimate({
-  episodes,
-  finished,
-  cached,
-  calls,
-  cost,
-  unpriced,
-}: Estimate): string {
+export function showEstimate(estimate: Estimate): string {
+  const { episodes, finished, cached, calls, cost, unpriced } = estimate;
   const free = [
     ...(finished > 0 ? [`${finished} finished`] : []),
     ...(cached > 0 ? [`${cached} cached`] : []),
