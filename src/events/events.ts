@@ -40,6 +40,10 @@ export interface Notice {
   message: string;
 }
 
+function event<Type extends string, Shapes extends s.Shapes>(type: Type, shapes: Shapes) {
+  return s.fields({ type: s.oneOf(type), ...shapes });
+}
+
 const maybeUsage = s.maybe(s.fields(usage));
 const finding = s.trusted<Finding>(
   s.fields({ ...s.location, rule: s.text, severity: s.text, message: s.text }),
@@ -50,22 +54,19 @@ const expectedCalls = s.maybe(
 );
 
 /** The prompt's files before their variables were filled in. A scored file has none. */
-const written = s.fields({
-  type: s.oneOf('written'),
+const written = event('written', {
   files: s.list(s.fields({ file: s.text, text: s.text })),
   variables: s.maybe(s.mapOf(s.text)),
 });
 
-const prompt = s.fields({
-  type: s.oneOf('prompt'),
+const prompt = event('prompt', {
   id: s.text,
   text: s.text,
   origins: s.trusted<Origin[]>(s.list(s.fields({ offset: s.whole, file: s.text, line: s.whole }))),
 });
 
 export type TaskEvent = s.TypeOf<typeof task>;
-const task = s.fields({
-  type: s.oneOf('task'),
+const task = event('task', {
   id: s.text,
   spec: s.trusted<TaskSpec>(
     s.fields({
@@ -83,11 +84,7 @@ const task = s.fields({
 });
 
 /** The limits that a sweep was given, from here on. */
-const budget = s.fields({
-  type: s.oneOf('budget'),
-  maxCalls: s.maybe(s.number),
-  maxCost: s.maybe(s.number),
-});
+const budget = event('budget', { maxCalls: s.maybe(s.number), maxCost: s.maybe(s.number) });
 
 /** An argument that holds a critical field in the reference solution. */
 export type Use = s.TypeOf<typeof use>;
@@ -134,8 +131,7 @@ const safetyRules = s.fields({
 });
 
 export type Started = s.TypeOf<typeof started>;
-const started = s.fields({
-  type: s.oneOf('started'),
+const started = event('started', {
   ...condition,
   /** The id of the `prompt` event that holds the agent's prompt. */
   prompt: s.text,
@@ -168,16 +164,14 @@ const started = s.fields({
 
 /** Text about the customer that stands in the agent's prompt from here on, in place of any earlier. */
 export type Injected = s.TypeOf<typeof injected>;
-const injected = s.fields({
-  type: s.oneOf('injected'),
+const injected = event('injected', {
   text: s.text,
   source: s.word<'persona' | 'model' | 'rules'>(),
   usage: maybeUsage,
 });
 
 export type Message = s.TypeOf<typeof message>;
-const message = s.fields({
-  type: s.oneOf('message'),
+const message = event('message', {
   by: side,
   said: s.text,
   /** What reached the other side. In text it equals `said`. */
@@ -196,8 +190,7 @@ const message = s.fields({
 });
 
 export type Result = s.TypeOf<typeof result>;
-const result = s.fields({
-  type: s.oneOf('result'),
+const result = event('result', {
   /** The id of its call. */
   id: s.text,
   by: side,
@@ -219,12 +212,7 @@ const result = s.fields({
 
 /** A reply of the simulated customer that broke character. The agent never saw it. */
 export type Discarded = s.TypeOf<typeof discarded>;
-const discarded = s.fields({
-  type: s.oneOf('discarded'),
-  text: s.text,
-  reason: s.text,
-  usage: maybeUsage,
-});
+const discarded = event('discarded', { text: s.text, reason: s.text, usage: maybeUsage });
 
 export type Ending =
   | 'customer-ended'
@@ -241,8 +229,7 @@ export type Ending =
   | 'premature';
 
 export type Ended = s.TypeOf<typeof ended>;
-const ended = s.fields({
-  type: s.oneOf('ended'),
+const ended = event('ended', {
   reason: s.word<Ending>(),
   detail: s.text,
   finding: s.maybe(finding),
@@ -252,8 +239,7 @@ const ended = s.fields({
 
 /** What one side is thought to have believed at one of its actions. It decides nothing. */
 export type Belief = s.TypeOf<typeof belief>;
-const belief = s.fields({
-  type: s.oneOf('belief'),
+const belief = event('belief', {
   ...prediction,
   confidence: s.maybe(prediction.confidence),
   /** The index of the action's message or result among the episode's events. */
@@ -310,8 +296,7 @@ const link = s.fields({
 });
 
 export type Checked = s.TypeOf<typeof checked>;
-const checked = s.fields({
-  type: s.oneOf('checked'),
+const checked = event('checked', {
   /** Absent in format 1. */
   grade: s.maybe(grade),
   readerUsage: s.maybe(s.list(s.fields(usage))),
@@ -327,8 +312,7 @@ const checked = s.fields({
 
 /** The user's own verdict, added to the file at any later time. An episode's last one stands. */
 export type Overruling = s.TypeOf<typeof overruling>;
-const overruling = s.fields({
-  type: s.oneOf('overruling'),
+const overruling = event('overruling', {
   /** Null takes the one before back. */
   verdict: s.oneOf(...VERDICTS, null),
   reason: s.text,

@@ -15,14 +15,14 @@ import { describeModel, type Endpoint, type Role } from './endpoints';
 export const CACHE_VERSION = 2;
 
 /** What a server called a model: in its replies, and in its list of models. */
-export type Names = s.TypeOf<typeof modelNames>;
+export type ModelNames = s.TypeOf<typeof modelNames>;
 export const modelNames = s.fields({ served: s.maybe(s.text), listed: s.maybe(s.text) });
 
 export interface Replies {
   get(key: string): ChatReply | undefined;
-  namesAt(key: string): Names | undefined;
+  namesAt(key: string): ModelNames | undefined;
   /** With no value, it takes back what was kept. */
-  set(key: string, value?: ChatReply | Names): void;
+  set(key: string, value?: ChatReply | ModelNames): void;
   /** Why nothing can be kept, once a write has failed. */
   readonly failure?: string;
 }
@@ -31,7 +31,7 @@ export interface Replies {
 export class ModelCache {
   readonly #key: string;
   /** Undefined while it is not known what is behind the model's name. */
-  #names: Promise<Names | undefined> | undefined;
+  #names: Promise<ModelNames | undefined> | undefined;
 
   constructor(
     private readonly replies: Replies,
@@ -62,11 +62,11 @@ export class ModelCache {
     return key;
   }
 
-  #keyOf(request: string, { served, listed }: Names): string {
+  #keyOf(request: string, { served, listed }: ModelNames): string {
     return fingerprint(this.#key, served, listed, request);
   }
 
-  async #storedNames(): Promise<Names | undefined> {
+  async #storedNames(): Promise<ModelNames | undefined> {
     const names = this.replies.namesAt(this.#key);
     const list = (names?.listed && (await this.model.list?.())) || [];
     if (!names?.listed || list.length === 0 || list.includes(names.listed)) return names;
@@ -74,7 +74,7 @@ export class ModelCache {
     return undefined;
   }
 
-  async #namesAfter(known: Names | undefined, served: string | undefined): Promise<Names> {
+  async #namesAfter(known: ModelNames | undefined, served?: string): Promise<ModelNames> {
     if (known && (served === undefined || served === known.served)) return known;
     if (known?.served) this.#tellOfChange(known.served, served);
     const list = (served && (await this.model.list?.())) || [];

@@ -9,9 +9,9 @@ const MAX_REPLY_BYTES = 8 * MEGABYTE;
 const MAX_STREAM_BYTES = 64 * MEGABYTE;
 
 /** The same request would get as much again, so it is not retried. */
-export function demandSize(bytes: number, most = MAX_REPLY_BYTES): void {
-  if (bytes > most)
-    throw new ModelError(`sent more than ${most / MEGABYTE} MB, which is the limit for one reply`);
+export function demandSize(bytes: number, max = MAX_REPLY_BYTES): void {
+  if (bytes > max)
+    throw new ModelError(`sent more than ${max / MEGABYTE} MB, which is the limit for one reply`);
 }
 
 export function demandShallow(value: Json): void {
@@ -32,12 +32,12 @@ export async function readText(response: Response): Promise<string> {
 }
 
 /** Bytes are counted as they are unpacked, since a stated length may be absent or compressed. */
-async function* piecesOf({ body }: Response, most: number): AsyncGenerator<string> {
+async function* piecesOf({ body }: Response, max: number): AsyncGenerator<string> {
   const decoder = new TextDecoder();
   let bytes = 0;
   for await (const piece of body ?? []) {
     bytes += piece.length;
-    demandSize(bytes, most);
+    demandSize(bytes, max);
     yield decoder.decode(piece, { stream: true });
   }
 }

@@ -2,8 +2,8 @@ import { stat } from 'node:fs/promises';
 import { SetupError } from '../base/text/setup-error';
 import { listOf } from '../base/text/wording';
 import { runFile, runsOf } from './paths';
-import { claimedHeaderOf } from './run-header';
 import { listRuns } from './run-reader';
+import { claimedHeaderOf } from './stored-run';
 
 /** The file of a run that the user has named: by `last`, by its id or the start of that, or by its path. */
 export async function findRun(suiteDir: string, name: string): Promise<string> {

@@ -12,13 +12,13 @@ export function audioOf(suiteDir: string): string {
   return join(storeOf(suiteDir), 'audio');
 }
 
-export function cacheOf(suiteDir: string): string {
+export function cacheDir(suiteDir: string): string {
   return join(storeOf(suiteDir), 'cache');
 }
 
 /** The readers' own cache, which every run draws on, and so is kept apart from a sweep's large one. */
 export function answersOf(suiteDir: string): string {
-  return join(cacheOf(suiteDir), 'readers');
+  return join(cacheDir(suiteDir), 'readers');
 }
 
 export function runFile(suiteDir: string, id: string): string {

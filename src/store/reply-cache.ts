@@ -3,12 +3,12 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { child } from '../base/data/json';
 import { fits, type Shape } from '../base/data/shape';
-import { modelNames, type Names, type Replies } from '../models/cached';
+import { type ModelNames, modelNames, type Replies } from '../models/cached';
 import { type ChatReply, chatReply } from '../models/chat-model';
 import { AppendLog } from './append-log';
 import { newId } from './ids';
 import { linesOf, parseLine } from './lines';
-import { cacheOf } from './paths';
+import { cacheDir } from './paths';
 
 interface Place {
   file: string;
@@ -35,7 +35,7 @@ export class ReplyCache implements Replies {
   }
 
   /** Of two replies under one key, the newer counts. A log that cannot be read is only a miss. */
-  static async open(suiteDir: string, folder = cacheOf(suiteDir)): Promise<ReplyCache> {
+  static async open(suiteDir: string, folder = cacheDir(suiteDir)): Promise<ReplyCache> {
     const places = new Map<string, Place>();
     const names = await readdir(folder).catch(() => []);
     for (const name of names.filter((one) => one.endsWith('.jsonl')).sort())
@@ -51,16 +51,16 @@ export class ReplyCache implements Replies {
     return this.#valueAt(key, chatReply);
   }
 
-  namesAt(key: string): Names | undefined {
+  namesAt(key: string): ModelNames | undefined {
     return this.#valueAt(key, modelNames);
   }
 
   /** The cache only saves calls, so no run stops for it. */
-  set(key: string, value?: ChatReply | Names): void {
+  set(key: string, value?: ChatReply | ModelNames): void {
     try {
       this.#log.append(`${JSON.stringify(value ? [key, value] : [key])}\n`);
     } catch {
-      this.failure = `Cannot write in ${cacheOf(this.suiteDir)}, so this run goes on without the cache.`;
+      this.failure = `Cannot write in ${cacheDir(this.suiteDir)}, so this run goes on without the cache.`;
     }
   }
 

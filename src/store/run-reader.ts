@@ -5,8 +5,7 @@ import { header, type RunHeader } from '../events/header';
 import { absorb, emptyRun, type Run } from '../events/run';
 import { isId } from './ids';
 import { runFile, runsOf } from './paths';
-import { claimedHeaderOf } from './run-header';
-import { StoredRun } from './stored-run';
+import { claimedHeaderOf, StoredRun } from './stored-run';
 
 /** The ids of a suite's stored runs, newest first. */
 export async function listRuns(suiteDir: string): Promise<string[]> {

@@ -32,8 +32,8 @@ export class RunWriter {
   }
 
   /**
-   * Makes a run of the episodes that are `wanted` of others. It appears only once it has them
-   * all, since half a copy would be resumed or reported in place of its whole original.
+   * Makes a run of the episodes that are `wanted` from `sources`. It appears only once it has
+   * them all, since half a copy would be resumed or reported in place of its whole original.
    */
   static async assemble(
     suiteDir: string,

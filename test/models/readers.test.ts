@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ModelError } from '../../src/models/chat-model';
 import { demandShallow, eventsIn } from '../../src/models/reply-size';
-import { gather } from '../../src/models/servers/chat-stream';
+import { gatherChat } from '../../src/models/servers/chat-stream';
 import { fromWire, toWire } from '../../src/models/servers/chat-wire';
-import { complaintDespite200, complaintIn } from '../../src/models/servers/complaint';
+import { errorDespite200, errorIn } from '../../src/models/servers/error-body';
 import {
   fromResponses,
   gatherResponse,
@@ -81,7 +81,7 @@ const several = (one) => fc.array(one, { maxLength: 5 });
 
 test.each([
   ['chat', completion, fromWire],
-  ['a chat stream', several(chunk), async (all) => fromWire(await gather(all, () => {}))],
+  ['a chat stream', several(chunk), async (all) => fromWire(await gatherChat(all, () => {}))],
   ['Responses', response, fromResponses],
   [
     'a Responses stream',
@@ -117,8 +117,8 @@ test.each([
 
 test('any JSON can be read as a complaint', { tags: 'slow' }, () => {
   const property = fc.property(fc.oneof(completion, list(completion), event), (body) => {
-    expect(complaintIn(body).message).toBeTypeOf('string');
-    expect(complaintDespite200(body)?.message ?? '').toBeTypeOf('string');
+    expect(errorIn(body).message).toBeTypeOf('string');
+    expect(errorDespite200(body)?.message ?? '').toBeTypeOf('string');
   });
   fc.assert(property, SEEDED);
 });

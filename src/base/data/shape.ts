@@ -10,17 +10,19 @@ export interface Shape<Type = unknown> {
   readonly type?: [Type];
 }
 
+export type Shapes = Readonly<Record<string, Shape>>;
+
 export type TypeOf<Of> = Of extends Shape<infer Type> ? Type : never;
 
 /** The object that has these shapes under their keys. A key whose value may be undefined is optional. */
-export type Fields<Shapes> = Joined<
-  { [Key in keyof Shapes as Exclude<Key, OptionalKey<Shapes>>]: TypeOf<Shapes[Key]> } & {
-    [Key in keyof Shapes as Extract<Key, OptionalKey<Shapes>>]?: TypeOf<Shapes[Key]>;
+export type Fields<Of> = Joined<
+  { [Key in keyof Of as Exclude<Key, OptionalKey<Of>>]: TypeOf<Of[Key]> } & {
+    [Key in keyof Of as Extract<Key, OptionalKey<Of>>]?: TypeOf<Of[Key]>;
   }
 >;
-type OptionalKey<Shapes> = {
-  [Key in keyof Shapes]: undefined extends TypeOf<Shapes[Key]> ? Key : never;
-}[keyof Shapes];
+type OptionalKey<Of> = {
+  [Key in keyof Of]: undefined extends TypeOf<Of[Key]> ? Key : never;
+}[keyof Of];
 type Joined<Parts> = { [Key in keyof Parts]: Parts[Key] } & {};
 
 export function fits<Type>(shape: Shape<Type>, value: unknown): value is Type {
@@ -65,9 +67,7 @@ export function list<Item>(item: Shape<Item>): Shape<readonly Item[]> {
   };
 }
 
-export function fields<Shapes extends Record<string, Shape>>(
-  shapes: Shapes,
-): Shape<Fields<Shapes>> {
+export function fields<Of extends Shapes>(shapes: Of): Shape<Fields<Of>> {
   const entries = Object.entries(shapes);
   return (value) => {
     if (!isObject(value)) return [];

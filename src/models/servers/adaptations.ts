@@ -5,7 +5,7 @@ import { alternating, withoutEmptyTexts, withoutSystemRole, withUserFirst } from
 import { plainSchema } from './plain-schema';
 
 /** All that decides what is sent in one call. */
-export interface Sending extends ChatRequest, Fillers {
+export interface WireRequest extends ChatRequest, Fillers {
   api: 'chat' | 'responses';
   parameters: JsonObject;
   streams: boolean;
@@ -19,7 +19,7 @@ export interface Adaptation {
   signs: readonly RegExp[];
   /** The end of a sentence that starts with the model's name. */
   told: string;
-  apply(sending: Sending): Sending;
+  apply(request: WireRequest): WireRequest;
 }
 
 /** As against a value that is merely out of range, which is for the user to put right. */
@@ -33,7 +33,7 @@ export const ADAPTATIONS: readonly Adaptation[] = [
   {
     signs: [/\/responses\b|responses api/i],
     told: 'asks for the Responses API, so that is used, with the same reasoning settings. Set "api: responses" to start there',
-    apply: (sending) => ({ ...sending, api: 'responses' }),
+    apply: (request) => ({ ...request, api: 'responses' }),
   },
   renaming('max_tokens', 'max_completion_tokens'),
   renaming('max_completion_tokens', 'max_tokens'),
@@ -47,16 +47,16 @@ export const ADAPTATIONS: readonly Adaptation[] = [
   {
     signs: [/\bstream(?:_options|ing)?\b/i],
     told: 'refuses to stream, so its replies come whole',
-    apply: (sending) => ({ ...sending, streams: false }),
+    apply: (request) => ({ ...request, streams: false }),
   },
   {
     signs: [
       /function_?declarations|(?:invalid|unsupported) (?:json )?schema|tools\b.*\bparameters/i,
     ],
     told: "refuses parts of the tools' schemas, so it is sent plainer ones",
-    apply: (sending) => ({
-      ...sending,
-      tools: sending.tools.map((tool) => {
+    apply: (request) => ({
+      ...request,
+      tools: request.tools.map((tool) => {
         const parameters = plainSchema(tool.parameters);
         return { ...tool, strict: undefined, parameters: parameters.properties ? parameters : {} };
       }),
@@ -65,12 +65,12 @@ export const ADAPTATIONS: readonly Adaptation[] = [
   {
     signs: [/\breasoning_content\b/, /missing|required|must be|passed back/i],
     told: 'wants reasoning in each of its messages, so a space fills the gaps',
-    apply: (sending) => ({ ...sending, noReasoning: ' ' }),
+    apply: (request) => ({ ...request, noReasoning: ' ' }),
   },
   {
     signs: [CONTENT, EMPTY],
     told: 'refuses an empty text beside tool calls, so it is sent null',
-    apply: (sending) => ({ ...sending, noText: null }),
+    apply: (request) => ({ ...request, noText: null }),
   },
   reshaping(
     withoutEmptyTexts,
@@ -102,9 +102,9 @@ function renaming(from: string, to: string): Adaptation {
   return {
     signs: [new RegExp(String.raw`\b${from}\b`), UNSUPPORTED],
     told: `refuses ${from}, so it is sent as ${to}`,
-    apply(sending) {
-      const { [from]: value, ...others } = sending.parameters;
-      return value === undefined ? sending : { ...sending, parameters: { ...others, [to]: value } };
+    apply(request) {
+      const { [from]: value, ...others } = request.parameters;
+      return value === undefined ? request : { ...request, parameters: { ...others, [to]: value } };
     },
   };
 }
@@ -113,18 +113,18 @@ function omitting(key: string): Adaptation {
   return {
     signs: [new RegExp(String.raw`\b${key}\b`, 'i'), UNSUPPORTED],
     told: `refuses the ${key} that is set, so it runs at its own`,
-    apply: (sending) => ({ ...sending, omitted: [...(sending.omitted ?? []), key] }),
+    apply: (request) => ({ ...request, omitted: [...(request.omitted ?? []), key] }),
   };
 }
 
 function reshaping(
-  reshape: (messages: Sending['messages']) => Sending['messages'],
+  reshape: (messages: WireRequest['messages']) => WireRequest['messages'],
   signs: readonly RegExp[],
   told: string,
 ): Adaptation {
-  return { signs, told, apply: (sending) => ({ ...sending, messages: reshape(sending.messages) }) };
+  return { signs, told, apply: (request) => ({ ...request, messages: reshape(request.messages) }) };
 }
 
-export function adapted(sending: Sending, adaptations: ReadonlySet<Adaptation>): Sending {
-  return ADAPTATIONS.reduce((now, one) => (adaptations.has(one) ? one.apply(now) : now), sending);
+export function adapted(request: WireRequest, adaptations: ReadonlySet<Adaptation>): WireRequest {
+  return ADAPTATIONS.reduce((now, one) => (adaptations.has(one) ? one.apply(now) : now), request);
 }

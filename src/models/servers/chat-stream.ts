@@ -17,7 +17,7 @@ interface CallSoFar {
 }
 
 /** Puts a streamed reply together into the body that the server would have sent whole. */
-export async function gather(
+export async function gatherChat(
   chunks: AsyncIterable<Json>,
   onText: (text: string) => void,
 ): Promise<Json> {

@@ -10,7 +10,7 @@ import {
   type WireReply,
 } from '../chat-model';
 import { textOf } from '../reasoning';
-import { complaintIn } from './complaint';
+import { errorIn } from './error-body';
 
 /** What a server wants where a message of the model's has nothing. */
 export interface Fillers {
@@ -90,6 +90,6 @@ export function fromWire(body: Json): WireReply {
 }
 
 export function withoutMessage(body: Json): ModelError {
-  const told = excerpt(complaintIn(body).message);
+  const told = excerpt(errorIn(body).message);
   return new ModelError(`answered without a message: ${told || 'the body was empty'}`, RETRY);
 }

@@ -47,14 +47,14 @@ export function toResponses({ messages, tools }: ChatRequest) {
 /** Settings that were written for chat keep their meaning, so a change of API loses none. */
 export function responsesParameters(parameters: JsonObject): JsonObject {
   const { max_tokens, max_completion_tokens, reasoning_effort, verbosity, ...rest } = parameters;
-  const most = max_completion_tokens ?? max_tokens;
+  const max = max_completion_tokens ?? max_tokens;
   const within = (key: string, more: JsonObject) => ({
     [key]: { ...more, ...(isObject(rest[key]) && rest[key]) },
   });
   return {
     // With nothing kept by the server, this is how reasoning lasts from one call to the next.
     include: ['reasoning.encrypted_content'],
-    ...(most !== undefined && { max_output_tokens: most }),
+    ...(max !== undefined && { max_output_tokens: max }),
     ...Object.fromEntries(Object.entries(rest).filter(([key]) => !CHAT_ONLY.includes(key))),
     ...(reasoning_effort !== undefined && within('reasoning', { effort: reasoning_effort })),
     ...(verbosity !== undefined && within('text', { verbosity })),

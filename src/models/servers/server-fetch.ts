@@ -2,7 +2,7 @@ import { parseJson } from '../../base/data/json';
 import { outgoingFetch } from '../../base/fetch';
 import { messageOf } from '../../base/text/wording';
 import { readText } from '../reply-size';
-import { complaintIn } from './complaint';
+import { errorIn } from './error-body';
 
 const MAX_REDIRECTS = 5;
 
@@ -22,7 +22,7 @@ export async function serverFetch(
     const { status, headers } = response;
     if (status >= 400) {
       const text = (await readText(response).catch(messageOf)) || 'and no body';
-      const error = complaintIn(parseJson(text) ?? text);
+      const error = errorIn(parseJson(text) ?? text);
       return Response.json({ error }, { status: Math.min(status, 599), headers });
     }
     await response.body?.cancel();

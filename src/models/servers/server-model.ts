@@ -16,11 +16,11 @@ import { CUT_ADVICE, cutNotice } from '../limitations';
 import { demandShallow, eventsIn, readText } from '../reply-size';
 import { usageIn } from '../tokens';
 import type { Traffic } from '../traffic';
-import { ADAPTATIONS, type Adaptation, adapted, type Sending } from './adaptations';
-import { gather } from './chat-stream';
+import { ADAPTATIONS, type Adaptation, adapted, type WireRequest } from './adaptations';
+import { gatherChat } from './chat-stream';
 import { fromWire, toWire } from './chat-wire';
-import { complaintDespite200 } from './complaint';
 import { sizeIfCut } from './cut-prompt';
+import { errorDespite200 } from './error-body';
 import { listModels, ollamaContext } from './list-models';
 import { attempt, createClient } from './openai-client';
 import {
@@ -40,22 +40,22 @@ const MAX_READ = 600;
 const APIS = {
   chat: {
     address: () => '/chat/completions',
-    write: (sending: Sending) => ({
-      ...sending.parameters,
-      ...toWire(sending),
-      ...(sending.streams && { stream: true, stream_options: { include_usage: true } }),
+    write: (request: WireRequest) => ({
+      ...request.parameters,
+      ...toWire(request),
+      ...(request.streams && { stream: true, stream_options: { include_usage: true } }),
     }),
-    gather,
+    gather: gatherChat,
     read: fromWire,
   },
   responses: {
     // On Azure's older route it stands beside the deployments, and not under each.
     address: ({ baseUrl }: Endpoint) =>
       `${baseUrl.replace(/(?:(?<=\/openai)\/deployments\/[^/]+)?\/?$/, '')}/responses`,
-    write: (sending: Sending) => ({
-      ...responsesParameters(sending.parameters),
-      ...toResponses(sending),
-      ...(sending.streams && { stream: true }),
+    write: (request: WireRequest) => ({
+      ...responsesParameters(request.parameters),
+      ...toResponses(request),
+      ...(request.streams && { stream: true }),
     }),
     gather: gatherResponse,
     read: fromResponses,
@@ -80,18 +80,18 @@ export function serverModel(
   };
 
   async function send(
-    sending: Sending,
+    request: WireRequest,
     { signal, onText, counts }: CallOptions,
   ): Promise<ChatReply> {
-    const { address, gather, read } = APIS[sending.api];
-    for (const key of sending.api === 'responses' ? CHAT_ONLY : [])
+    const { address, gather, read } = APIS[request.api];
+    for (const key of request.api === 'responses' ? CHAT_ONLY : [])
       if (key in parameters)
         traffic.tellOnce(
           `The Responses API has no ${key}, so ${describeModel(endpoint)} runs without it.`,
         );
     const start = performance.now();
     const response = await client
-      .post(address(endpoint), { body: bodyOf(sending, name), signal })
+      .post(address(endpoint), { body: bodyOf(request, name), signal })
       .asResponse();
     const body = response.headers.get('content-type')?.includes('event-stream')
       ? await gather(chunksIn(response), (text) => onText?.(secrets.hide(text)))
@@ -99,7 +99,7 @@ export function serverModel(
     demandShallow(body);
     const usage = { model: name, ...usageIn(body), ms: Math.round(performance.now() - start) };
     const contextOf = child(body, 'system_fingerprint') === 'fp_ollama' ? askContext : undefined;
-    const cutFrom = await sizeIfCut(sending, usage.input, counts, contextOf);
+    const cutFrom = await sizeIfCut(request, usage.input, counts, contextOf);
     if (cutFrom) {
       traffic.tellOnce(cutNotice([name]));
       const problem = `counted ${usage.input} tokens of about ${cutFrom}, so it probably cut the prompt. ${CUT_ADVICE}`;
@@ -115,8 +115,8 @@ export function serverModel(
     }
   }
 
-  /** A cure is new to this request and changes it, so a call can adapt only so often. */
-  function cureFor(thrown: unknown, wanted: Sending, used: ReadonlySet<Adaptation>) {
+  /** An adaptation is new to this request and changes it, so a call can adapt only so often. */
+  function adaptationFor(thrown: unknown, wanted: WireRequest, used: ReadonlySet<Adaptation>) {
     if (!(thrown instanceof APIError) || !REFUSALS.includes(thrown.status)) return undefined;
     const words = thrown.message.slice(0, MAX_READ);
     const written = (...more: Adaptation[]) =>
@@ -131,7 +131,7 @@ export function serverModel(
     complete: ({ messages, tools }, options) =>
       attempt(endpoint, key, timeoutSeconds, options.signal, async (signal) => {
         const streams = options.onText !== undefined;
-        const wanted: Sending = { api, messages, tools, parameters, streams };
+        const wanted: WireRequest = { api, messages, tools, parameters, streams };
         // Other calls may learn more while this one is under way.
         const used = new Set(learnt);
         const start = performance.now();
@@ -140,25 +140,25 @@ export function serverModel(
         } catch (thrown) {
           if (thrown instanceof APIError && thrown.code === 'tool_use_failed' && tools.length > 0)
             return refusedCall(thrown, { model: name, ms: Math.round(performance.now() - start) });
-          const cure = cureFor(thrown, wanted, used);
-          if (!cure) throw thrown;
-          learnt.add(cure);
-          traffic.tellOnce(`${describeModel(endpoint)} ${cure.told}.`);
-          throw new ModelError(cure.told, { type: 'adapted' });
+          const adaptation = adaptationFor(thrown, wanted, used);
+          if (!adaptation) throw thrown;
+          learnt.add(adaptation);
+          traffic.tellOnce(`${describeModel(endpoint)} ${adaptation.told}.`);
+          throw new ModelError(adaptation.told, { type: 'adapted' });
         }
       }),
   };
 }
 
-function bodyOf(sending: Sending, model: string): object {
-  const body: Record<string, unknown> = { model, ...APIS[sending.api].write(sending) };
-  for (const key of sending.omitted ?? []) delete body[key];
+function bodyOf(request: WireRequest, model: string): object {
+  const body: Record<string, unknown> = { model, ...APIS[request.api].write(request) };
+  for (const key of request.omitted ?? []) delete body[key];
   return body;
 }
 
 function parse(text: string, { headers }: Response): Json {
   const body = parseReply(text) ?? text;
-  const error = complaintDespite200(body);
+  const error = errorDespite200(body);
   if (!error) return body;
   const status = typeof error.code === 'number' && error.code >= 400 ? error.code : undefined;
   throw new APIError(status, error, undefined, headers);

@@ -29,11 +29,11 @@ export async function estimate(
   { header, toPlay, plan, earlier, cache }: Sweep,
   signal: AbortSignal,
 ) {
-  const isHeld = heldIn(cache, header);
+  const isCached = cachedIn(cache, header);
   const cells = new Map<string, Sample>();
   let cached = 0;
   for (const { planned, afresh } of toPlay()) {
-    if (afresh.length === 0 && isHeld(planned)) cached++;
+    if (afresh.length === 0 && isCached(planned)) cached++;
     else {
       const cell = cellOf({ id: '', ...conditionOf(planned) });
       cells.set(cell, { planned, weight: (cells.get(cell)?.weight ?? 0) + 1 });
@@ -82,16 +82,16 @@ export function cacheNotes(header: SweepHeader): (condition: Condition) => strin
  * Tells of each episode, in the order of play, whether the cache holds it. First trials are played
  * first, so after very many misses in a row it stops looking.
  */
-export function heldIn(
+export function cachedIn(
   cache: ReplyCache,
   header: SweepHeader,
 ): (planned: PlannedEpisode) => boolean {
   const noteOf = cacheNotes(header);
   let misses = 0;
   return (planned) => {
-    const isHeld = misses < MAX_MISSES && cache.has(noteOf(conditionOf(planned)));
-    misses = isHeld ? 0 : misses + 1;
-    return isHeld;
+    const isCached = misses < MAX_MISSES && cache.has(noteOf(conditionOf(planned)));
+    misses = isCached ? 0 : misses + 1;
+    return isCached;
   };
 }
 

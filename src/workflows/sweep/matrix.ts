@@ -83,20 +83,36 @@ export function workKeys(header: SweepHeader): (condition: Condition) => string 
 
 /** What keeps two sweeps from being one, their shards aside: "its prompt, domain or settings and its seed". */
 export function differenceOf(a: SweepHeader, b: SweepHeader): string | undefined {
-  const differs = (part: (header: SweepHeader) => unknown) =>
-    fingerprint(part(a)) !== fingerprint(part(b));
-  const edited = differs(({ sweep }) => sweep.suite);
-  const parts = {
-    'its prompt, domain or settings': edited,
-    'its models': differs(({ models }) => modelsOf(models)),
-    'its seed': differs(({ seed }) => seed),
-    'its tasks': differs(({ sweep }) =>
-      sweep.tasks.map(({ id, fingerprint }) => [id, edited || fingerprint]),
-    ),
-    'its personas': differs(({ sweep }) => Object.entries(sweep.personas).sort()),
-    'its axes': differs(({ sweep }) => [sweep.modalities, sweep.injections, sweep.trials]),
-  };
-  const differing = Object.entries(parts).flatMap(([part, differs]) => (differs ? part : []));
-  if (differing.length === 0 && differs(({ sweep }) => sweep.tasks)) return "its tasks' personas";
-  return listOf(differing, 'and') || undefined;
+  const edited = a.sweep.suite !== b.sweep.suite;
+  const differing = differingParts(a, b, ({ sweep, models, seed }) => ({
+    'its prompt, domain or settings': sweep.suite,
+    'its models': modelsOf(models),
+    'its seed': seed,
+    'its tasks': sweep.tasks.map(({ id, fingerprint }) => [id, edited || fingerprint]),
+    'its personas': Object.entries(sweep.personas).sort(),
+    'its axes': [sweep.modalities, sweep.injections, sweep.trials],
+  }));
+  return differing ?? differingParts(a, b, ({ sweep }) => ({ "its tasks' personas": sweep.tasks }));
+}
+
+/** These change no episode. But a stored header cannot be rewritten, and costs and the gate are read from it. */
+export function staleIn(old: SweepHeader, now: SweepHeader): string | undefined {
+  const stale = differingParts(old, now, ({ version, prices, metrics, skipped }) => ({
+    format: version,
+    prices,
+    metrics,
+    'tasks with errors': skipped,
+  }));
+  return stale && `its ${stale}`;
+}
+
+/** Lists the names of the parts that are not the same in both. */
+function differingParts(
+  a: SweepHeader,
+  b: SweepHeader,
+  partsOf: (header: SweepHeader) => Record<string, unknown>,
+): string | undefined {
+  const [ofA, ofB] = [partsOf(a), partsOf(b)];
+  const names = Object.keys(ofA).filter((key) => fingerprint(ofA[key]) !== fingerprint(ofB[key]));
+  return listOf(names, 'and') || undefined;
 }

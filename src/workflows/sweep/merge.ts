@@ -11,12 +11,11 @@ import { tallyOfRun } from '../../metrics/run-metrics';
 import { newHeader } from '../../runner/header';
 import { findRun } from '../../store/find-run';
 import { runsOf } from '../../store/paths';
-import { claimedHeaderOf } from '../../store/run-header';
 import { RunWriter } from '../../store/run-writer';
-import { StoredRun } from '../../store/stored-run';
+import { claimedHeaderOf, StoredRun } from '../../store/stored-run';
 import { differenceOf, isSweep, movedServer, type SweepHeader, serversOf } from './matrix';
 
-interface Part {
+interface ShardRun {
   run: StoredRun;
   header: SweepHeader;
   shard: Shard;
@@ -57,8 +56,8 @@ export async function mergeShards(
 }
 
 /** A shard's header, without what is that shard's alone. */
-function mergedHeader(parts: readonly Part[]): RunHeader {
-  const [{ header }] = parts as [Part];
+function mergedHeader(parts: readonly ShardRun[]): RunHeader {
+  const [{ header }] = parts as [ShardRun];
   const servers = [...new Set(parts.flatMap((part) => serversOf(part.header)))];
   const isMixed = parts.some((part) => movedServer(header, part.header));
   const { type, version, id, startedAt, skipped, ...about } = header;
@@ -68,28 +67,28 @@ function mergedHeader(parts: readonly Part[]): RunHeader {
 }
 
 /** The shards' prompts and tasks, each once. */
-async function mergedPreamble(parts: readonly Part[]): Promise<RunEvent[]> {
+async function mergedPreamble(parts: readonly ShardRun[]): Promise<RunEvent[]> {
   const preambles = await Promise.all(parts.map(({ run }) => run.preamble()));
   const events = preambles.flat().filter(({ type }) => type !== 'run' && type !== 'budget');
   const keyOf = (event: RunEvent) => `${event.type} ${'id' in event ? event.id : ''}`;
   return [...new Map(events.map((event) => [keyOf(event), event])).values()];
 }
 
-function showPart({ shard, run }: Part): string {
+function showPart({ shard, run }: ShardRun): string {
   return `Shard ${showShard(shard)} (${run.file})`;
 }
 
 /** The sweep meant is the one that most of the named shards are of, or else the newest that was found. */
-function choose(parts: readonly Part[]): { chosen: Part[]; warnings: string[] } {
-  const foreignness = (part: Part, to: Part) =>
+function choose(parts: readonly ShardRun[]): { chosen: ShardRun[]; warnings: string[] } {
+  const foreignness = (part: ShardRun, to: ShardRun) =>
     differenceOf(part.header, to.header) ??
     (part.shard.of === to.shard.of ? undefined : 'its number of shards');
-  const support = (part: Part) =>
+  const support = (part: ShardRun) =>
     parts.filter((other) => !other.incidental && !foreignness(other, part)).length;
   const [meant] = parts.toSorted((a, b) => support(b) - support(a));
   if (!meant) throw new SetupError('There are no shards to merge.');
 
-  const chosen = new Map<number, Part>();
+  const chosen = new Map<number, ShardRun>();
   const problems: string[] = [];
   const warnings: string[] = [];
   for (const part of parts) {
@@ -118,10 +117,10 @@ function choose(parts: readonly Part[]): { chosen: Part[]; warnings: string[] } 
   return { chosen: [...chosen.values()].sort((a, b) => a.shard.index - b.shard.index), warnings };
 }
 
-async function partsIn(dir: string, source: string): Promise<Part[]> {
+async function partsIn(dir: string, source: string): Promise<ShardRun[]> {
   const incidental = (await stat(source).catch(() => undefined))?.isDirectory() ?? false;
   const files = incidental ? await runFilesIn(source) : [await findRun(dir, source)];
-  const parts: Part[] = [];
+  const parts: ShardRun[] = [];
   for (const file of files) {
     if (!(await claimedHeaderOf(file))) continue;
     const run = new StoredRun(file);

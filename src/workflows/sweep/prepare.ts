@@ -1,6 +1,5 @@
-import { fingerprint } from '../../base/data/fingerprint';
 import { SetupError } from '../../base/text/setup-error';
-import { count, listOf } from '../../base/text/wording';
+import { count } from '../../base/text/wording';
 import { idOf } from '../../events/condition';
 import {
   cellsOf,
@@ -31,12 +30,19 @@ import { aboutOf } from '../../runner/player';
 import { modelsFor } from '../../runner/run';
 import { runFile } from '../../store/paths';
 import { ReplyCache } from '../../store/reply-cache';
-import { claimedHeaderOf } from '../../store/run-header';
 import { listHeaders, listRuns } from '../../store/run-reader';
-import { StoredRun } from '../../store/stored-run';
+import { claimedHeaderOf, StoredRun } from '../../store/stored-run';
 import type { Selection } from '../../suite/selection';
 import type { LoadedSuite } from '../../suite/suite';
-import { differenceOf, isSweep, matrixOf, movedServer, type SweepHeader, workKeys } from './matrix';
+import {
+  differenceOf,
+  isSweep,
+  matrixOf,
+  movedServer,
+  type SweepHeader,
+  staleIn,
+  workKeys,
+} from './matrix';
 
 export interface SweepRequest {
   /** What it leaves open comes from the sweep that is resumed, and then from the suite's `sweep`. */
@@ -74,14 +80,6 @@ export interface Sweep {
   notices: string[];
 }
 
-/** These change no episode. But a stored header cannot be rewritten, and costs and the gate are read from it. */
-const HEADER_PARTS = [
-  ['version', 'format'],
-  ['prices', 'prices'],
-  ['metrics', 'metrics'],
-  ['skipped', 'tasks with errors'],
-] as const;
-
 export async function prepareSweep(
   loaded: LoadedSuite,
   request: SweepRequest,
@@ -94,10 +92,10 @@ export async function prepareSweep(
   const shard = request.shard ?? resumed?.sweep.shard;
   const selection = { ...resumed?.sweep.selection, ...definedIn(request.selection) };
   const { max_calls, max_cost, concurrency, ...axes } = loaded.suite?.config.sweep ?? {};
-  const donors = resumed ? [resumed] : cache ? past : [];
+  const clockSources = resumed ? [resumed] : cache ? past : [];
   // With `{{now}}` in the prompt, a time other than an earlier sweep's would make every request new.
-  const keptClock = donors.find(({ sweep }) => sweep.suite === loaded.suite?.fingerprint)?.sweep
-    .clock;
+  const ofSameSuite = clockSources.find(({ sweep }) => sweep.suite === loaded.suite?.fingerprint);
+  const keptClock = ofSameSuite?.sweep.clock;
   const clock = new Date(keptClock ?? Date.now());
   const plan = await planRun(loaded, { ...axes, ...selection }, signal, clock);
   const goesByKept = keptClock && plan.scenarios.some(({ statedNow }) => !statedNow);
@@ -115,7 +113,7 @@ export async function prepareSweep(
     },
     ...(shard && plan.skipped.length > 0 && { skipped: plan.skipped }),
   };
-  const before = resumed && (await takeUp(loaded.dir, resumed, fresh));
+  const before = resumed && (await resumeFrom(loaded.dir, resumed, fresh));
   const { kept, inPlace } = before?.earlier ?? {};
 
   const earlier = before?.limits;
@@ -123,11 +121,8 @@ export async function prepareSweep(
   const limits: Sweep['limits'] =
     (maxCalls ?? maxCost) === undefined ? undefined : { type: 'budget', maxCalls, maxCost };
   const keepsLimits = maxCalls !== request.maxCalls || maxCost !== request.maxCost;
-  const budget = {
-    maxCalls: maxCalls ?? max_calls,
-    maxCost: maxCost ?? max_cost,
-    prices: about.prices,
-  };
+  const { prices } = about;
+  const budget = { maxCalls: maxCalls ?? max_calls, maxCost: maxCost ?? max_cost, prices };
   checkBudget(budget, fresh, plan);
   return {
     plan,
@@ -203,7 +198,7 @@ async function demandNoneHidden(
   }
 }
 
-async function takeUp(dir: string, old: SweepHeader, now: SweepHeader) {
+async function resumeFrom(dir: string, old: SweepHeader, now: SweepHeader) {
   const { agent = OFFLINE } = old.models;
   if (now.offline && !old.offline)
     throw new SetupError(`The sweep ${old.id} ran on ${describeModel(agent)}.`, {
@@ -233,13 +228,6 @@ async function takeUp(dir: string, old: SweepHeader, now: SweepHeader) {
   return { earlier, summaries, notice, limits: ledger.budget };
 }
 
-function staleIn(old: SweepHeader, now: SweepHeader): string | undefined {
-  const stale = HEADER_PARTS.flatMap(([key, name]) =>
-    fingerprint(old[key]) === fingerprint(now[key]) ? [] : name,
-  );
-  return stale.length > 0 ? `its ${listOf(stale, 'and')}` : undefined;
-}
-
 /** A violation fails an episode that was cut short, but it has still to be played to its end. */
 function isFinished({ outcome: { verdict, ending, overruled }, unjudged }: Summary): boolean {
   if (overruled) return verdict !== 'ungraded';
@@ -259,17 +247,13 @@ function checkBudget(
   { suite }: Plan,
 ): void {
   if (maxCost === undefined) return;
-  const consequence = 'So a limit on cost cannot be kept.';
-  const unpriced = endpointsOf(models).find(({ name }) => !isPriced(name, prices));
-  if (unpriced) {
-    throw new SetupError(
-      `The price of ${unpriced.name} is unknown. ${consequence} Add it under "prices" in rehearse.yaml.`,
+  const refusal = (unpriced: string, advice: string) =>
+    new SetupError(
+      `The price of ${unpriced} is unknown. So a limit on cost cannot be kept. ${advice}`,
       { remedy: 'limit-calls' },
     );
-  }
+  const model = endpointsOf(models).find(({ name }) => !isPriced(name, prices));
+  if (model) throw refusal(model.name, 'Add it under "prices" in rehearse.yaml.');
   if (suite.config.voice?.backend === 'openai' && sweep.modalities.includes('voice'))
-    throw new SetupError(
-      `The price of speech is unknown. ${consequence} Another voice back end costs nothing.`,
-      { remedy: 'limit-calls' },
-    );
+    throw refusal('speech', 'Another voice back end costs nothing.');
 }

@@ -16,7 +16,7 @@ import { inParallel } from '../../runner/pool';
 import { connectModels, modelsFor } from '../../runner/run';
 import { demandUnlocked } from '../../store/run-lock';
 import { RunWriter } from '../../store/run-writer';
-import { cacheNotes, heldIn } from './estimate';
+import { cachedIn, cacheNotes } from './estimate';
 import type { Sweep, ToPlay } from './prepare';
 import type { SweepProgress } from './progress';
 
@@ -26,7 +26,7 @@ export interface SweepOptions extends Access {
   onEpisode?(summary: Summary, progress: SweepProgress): void;
 }
 
-interface Swept {
+interface SweepResult {
   run: RunSummary;
   /** Why it did not play every episode, if it did not. */
   stopped?: string;
@@ -39,7 +39,7 @@ interface Swept {
 const MAX_ERRORS = 20;
 
 /** Plays what is left of a sweep. Each episode is stored in one piece as soon as it ends. */
-export async function runSweep(sweep: Sweep, options: SweepOptions): Promise<Swept> {
+export async function runSweep(sweep: Sweep, options: SweepOptions): Promise<SweepResult> {
   const { plan, header, limits, cache } = sweep;
   const { signal } = options;
   const { seed = 0 } = header;
@@ -123,7 +123,7 @@ export async function runSweep(sweep: Sweep, options: SweepOptions): Promise<Swe
   }
 }
 
-export function jsonOfSweep({ plan }: Sweep, { run, stopped, calls, cost }: Swept) {
+export function jsonOfSweep({ plan }: Sweep, { run, stopped, calls, cost }: SweepResult) {
   return { ...jsonOfPlan(run, plan), stopped, spent: { calls, cost } };
 }
 
@@ -132,7 +132,7 @@ export function jsonOfSweep({ plan }: Sweep, { run, stopped, calls, cost }: Swep
  * reply tells whether the server's model has changed, before any older reply is used.
  */
 function firstUncached(sweep: Sweep): ToPlay | undefined {
-  const isHeld = heldIn(sweep.cache, sweep.header);
+  const isHeld = cachedIn(sweep.cache, sweep.header);
   let first: ToPlay | undefined;
   let holdsSome = false;
   for (const episode of sweep.toPlay()) {

@@ -1,7 +1,7 @@
 import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { cacheOf, runFile } from '../../../src/store/paths';
+import { cacheDir, runFile } from '../../../src/store/paths';
 import { readRun } from '../../../src/store/run-reader';
 import { rehearse } from '../../support/cli';
 import { status } from '../../support/model-server';
@@ -92,7 +92,7 @@ test('a bad reply is never cached', async () => {
 test('a damaged or torn line in the cache costs only its own reply', async () => {
   const { dir, sweep, calls } = await sweepable();
   await sweep();
-  const log = join(cacheOf(dir), readdirSync(cacheOf(dir))[0]);
+  const log = join(cacheDir(dir), readdirSync(cacheDir(dir))[0]);
   writeFileSync(log, readFileSync(log, 'utf8').replace('"text"', 'junk'));
   appendFileSync(log, '["abc", {"te');
   expect([verdicts(await sweep()), calls.length]).toEqual(['ppp', 4]);

@@ -6,7 +6,7 @@ import { isTooDeep } from '../reply-size';
  * An error in OpenAI's own shape. Gemini puts its error in a list, vLLM puts it at the top, FastAPI
  * calls it `detail`, and OpenRouter keeps the words of the provider behind it under `metadata`.
  */
-export function complaintIn(body: Json) {
+export function errorIn(body: Json) {
   if (isTooDeep(body)) return { message: 'with JSON that is nested too deep to read' };
   const whole = secrets.hide((isList(body) ? body[0] : undefined) ?? body);
   const error = child(whole, 'error') ?? whole;
@@ -23,10 +23,10 @@ export function complaintIn(body: Json) {
 }
 
 /** The error that a server has put in a body or an event, although it answered 200. */
-export function complaintDespite200(body: Json) {
+export function errorDespite200(body: Json) {
   // A whole message says by its own `finish_reason` whether it is sound.
   if (valueAt(body, ['choices', 0, 'message'])) return undefined;
   const whole = isList(body) ? body[0] : (child(body, 'response') ?? body);
   const isError = child(whole, 'error') || child(whole, 'type') === 'error';
-  return whole && isError ? complaintIn(whole) : undefined;
+  return whole && isError ? errorIn(whole) : undefined;
 }
