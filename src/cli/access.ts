@@ -1,11 +1,8 @@
 // What the command line lends to a workflow.
 
-import type { Remedies } from '../base/text/setup-error';
-import { SetupError } from '../base/text/setup-error';
-import type { Access, ModelChoices } from '../models/access';
-import { overridesOf, programAccess } from '../models/access';
-import type { Endpoint } from '../models/endpoints';
-import { choose, OFFLINE } from '../models/endpoints';
+import { type Remedies, SetupError } from '../base/text/setup-error';
+import { type Access, type ModelChoices, overridesOf, programAccess } from '../models/access';
+import { choose, type Endpoint, OFFLINE } from '../models/endpoints';
 import { printProgress } from './output';
 
 export const REMEDIES: Required<Remedies> = {

@@ -19,13 +19,11 @@ import {
   sessionsAt,
 } from '../workflows/almanac/formats';
 import { importSessions } from '../workflows/almanac/import';
-import type { TrainingRequest } from '../workflows/almanac/train';
-import { train } from '../workflows/almanac/train';
+import { type TrainingRequest, train } from '../workflows/almanac/train';
 import { storeFolder } from '../workflows/locate';
 import { accessOf, cancellably, endpointOf, namesIn } from './access';
 import { showEvaluation, showSources, showTraining } from './almanac-results';
-import type { Reply } from './reply';
-import { replyWithProblems } from './reply';
+import { type Reply, replyWithProblems } from './reply';
 
 export const ALMANAC_COMMANDS = {
   eval: evalCommand,

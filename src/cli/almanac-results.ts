@@ -60,11 +60,8 @@ function showSlice(title: string, { actions, predictors }: ScoresBySlice): strin
     ['', ...TARGETS.map(inWords), ...CONTENTS],
     ...Object.entries(predictors).map(([name, scores]) => [name, ...cellsOf(scores)]),
   ];
-  return [
-    '',
-    paint('bold', `${title}: ${count(actions, 'action')}`),
-    ...table(rows, { figures: true }),
-  ];
+  const heading = paint('bold', `${title}: ${count(actions, 'action')}`);
+  return ['', heading, ...table(rows, { figures: true })];
 }
 
 function cellsOf(scores: Scores): string[] {

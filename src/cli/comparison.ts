@@ -22,7 +22,7 @@ export function showComparison(comparison: Comparison, task?: string): string[] 
   const { runs, verdict, metrics, changed, promptDiff, notes, offline } = comparison;
   const [safety, needed] = [showSafety(comparison), showNeeded(comparison)];
   const shown = changed.find((one) => one.task === (task ?? one.task));
-  const sections = [
+  return spaced([
     [paint('dim', `${runs.before} → ${runs.after}`)],
     promptDiff.length > 0 ? showHunks(promptDiff) : ['The prompt is the same in both runs.'],
     Object.entries(metrics).map(([key, { before, after, change, interval }]) => {
@@ -39,8 +39,7 @@ export function showComparison(comparison: Comparison, task?: string): string[] 
       ...(needed ? [needed] : []),
       ...notes,
     ],
-  ];
-  return spaced(sections);
+  ]);
 }
 
 export function showHunks(hunks: readonly Hunk[]): string[] {
@@ -54,16 +53,12 @@ export function showHunks(hunks: readonly Hunk[]): string[] {
 
 function showParting({ task, episodes, parting }: ChangedTask): string[] {
   if (!parting) return [];
-  const width = Math.max(
-    24,
-    Math.floor((Math.min(process.stdout.columns || 110, 160) - GAP.length) / 2),
-  );
-  const column = (side: 'before' | 'after') =>
-    [
-      `${side === 'before' ? 'Before' : 'After'}: ${episodes[side].verdict}`,
-      ...parting[side].map(showStep),
-    ].flatMap((text) => wrapped(text, width));
-  const [left, right] = [column('before'), column('after')];
+  const screen = Math.min(process.stdout.columns || 110, 160);
+  const width = Math.max(24, Math.floor((screen - GAP.length) / 2));
+  const column = (title: string, steps: readonly Step[]) =>
+    [title, ...steps.map(showStep)].flatMap((text) => wrapped(text, width));
+  const left = column(`Before: ${episodes.before.verdict}`, parting.before);
+  const right = column(`After: ${episodes.after.verdict}`, parting.after);
   return [
     paint('bold', `${task} parts after ${count(parting.shared, 'step')}`),
     ...(parting.last ? [paint('dim', showStep(parting.last))] : []),

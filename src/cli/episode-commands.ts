@@ -30,8 +30,7 @@ import { showComparison, showHunks } from './comparison';
 import { EXIT } from './exit-codes';
 import { paint, printProgress, showFile, showWritten } from './output';
 import { runProgress, withFindings } from './progress';
-import type { Reply } from './reply';
-import { exitCodeOfRun } from './reply';
+import { exitCodeOfRun, type Reply } from './reply';
 import { showRun } from './results';
 import { showEvent } from './transcript';
 

@@ -87,9 +87,13 @@ export function quoted(path: string): string {
   return /\s/.test(path) ? `"${path}"` : path;
 }
 
+/** A line of text, or none. */
+export type Line = string | false | undefined;
+
 /** The sections that have any lines, with a blank line between them. */
-export function spaced(sections: readonly (readonly string[])[]): string[] {
+export function spaced(sections: readonly (readonly Line[])[]): string[] {
   return sections
+    .map((lines) => lines.filter((line) => typeof line === 'string'))
     .filter((lines) => lines.length > 0)
     .flatMap((lines, at) => (at > 0 ? ['', ...lines] : lines));
 }

@@ -13,19 +13,16 @@ import { INJECTIONS, MODALITIES } from '../suite/axes';
 import type { Selection } from '../suite/selection';
 import { locateSuite, openSuite } from '../workflows/locate';
 import { playPlan } from '../workflows/run';
-import type { ScoreRequest } from '../workflows/score/score';
-import { jsonOfScore, score } from '../workflows/score/score';
+import { jsonOfScore, type ScoreRequest, score } from '../workflows/score/score';
 import { estimate, jsonOfEstimate } from '../workflows/sweep/estimate';
-import type { SweepRequest } from '../workflows/sweep/prepare';
-import { prepareSweep } from '../workflows/sweep/prepare';
+import { prepareSweep, type SweepRequest } from '../workflows/sweep/prepare';
 import { jsonOfSweep, runSweep } from '../workflows/sweep/sweep';
 import { showBudget, showEstimate, showMatrix } from '../workflows/sweep/wording';
 import { accessOf, cancellably, namesIn } from './access';
 import { EXIT } from './exit-codes';
 import { printProgress } from './output';
 import { runProgress, sweepProgress, withFindings } from './progress';
-import type { Reply } from './reply';
-import { exitCodeOfRun } from './reply';
+import { exitCodeOfRun, type Reply } from './reply';
 import { showRun, sweepReport } from './results';
 
 export const PLAY_COMMANDS = { run: runCommand, sweep: sweepCommand, score: scoreCommand };
@@ -97,11 +94,8 @@ async function sweepCommand(path: string | undefined, flags: SweepFlags): Promis
 
 /** The selection and the seed come from the stored sweep, but these do not. */
 function resumeFlags({ shard, model, baseUrl, judge }: SweepFlags): string {
-  const again = [
-    ...(model ? ['--model'] : []),
-    ...(baseUrl ? ['--base-url'] : []),
-    ...(judge ? ['--judge'] : []),
-  ];
+  const given = { '--model': model, '--base-url': baseUrl, '--judge': judge };
+  const again = Object.entries(given).flatMap(([flag, value]) => (value ? flag : []));
   const flags = shard ? `--resume --shard ${showShard(shard)}` : '--resume';
   return again.length > 0 ? `${flags} and the same ${listOf(again, 'and')}` : flags;
 }

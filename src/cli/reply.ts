@@ -1,5 +1,4 @@
-import type { Finding } from '../base/text/finding';
-import { isError } from '../base/text/finding';
+import { type Finding, isError } from '../base/text/finding';
 import type { RunSummary } from '../metrics/ledger';
 import { gateOfRun, isGated } from '../metrics/run-gate';
 import { tallyOfRun } from '../metrics/run-metrics';

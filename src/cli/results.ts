@@ -19,33 +19,31 @@ import { showMissedThreshold } from '../metrics/thresholds';
 import type { Outcome } from '../metrics/verdict';
 import type { Plan } from '../runner/plan';
 import { readRun } from '../store/run-reader';
-import { paint, quoted, showFile, spaced, table } from './output';
+import { type Line, paint, quoted, showFile, spaced, table } from './output';
 import { showTranscript } from './transcript';
 
 /** An early ending is told by the check that it fails. */
 const UNREMARKABLE = ['customer-ended', 'transferred', 'recorded', 'premature'];
 const COLOURS = { passed: 'green', failed: 'red', ungraded: 'yellow' } as const;
 
-interface Closing {
+interface ReportOptions {
   dir: string;
+  plan?: Pick<Plan, 'skipped' | 'scenarios'>;
+  /** The tasks that did not run. Default: the plan's. */
   skipped?: readonly string[];
   /** The table of metrics is wanted. */
   metrics?: boolean;
-}
-
-interface Surroundings extends Closing {
-  plan?: Pick<Plan, 'skipped' | 'scenarios'>;
   /** If given, the conversations are printed too. */
   transcripts?: Run;
 }
 
 /** A run that has just been stored, with its conversations if they are wanted. */
-export async function showRun(run: RunSummary, around: Surroundings & { transcript?: boolean }) {
-  const transcripts = around.transcript ? await readRun(around.dir, run.header.id) : undefined;
-  return textReport(run, { ...around, transcripts });
+export async function showRun(run: RunSummary, options: ReportOptions & { transcript?: boolean }) {
+  const transcripts = options.transcript ? await readRun(options.dir, run.header.id) : undefined;
+  return textReport(run, { ...options, transcripts });
 }
 
-export function textReport(run: RunSummary, around: Surroundings): string[] {
+export function textReport(run: RunSummary, options: ReportOptions): string[] {
   const { header, episodes } = run;
   const outcomes = episodes.map(({ outcome }) => outcome);
   const severalTrials = outcomes.some(({ trial }) => trial > 0);
@@ -53,7 +51,7 @@ export function textReport(run: RunSummary, around: Surroundings): string[] {
   const [only, ...others] = new Set(
     outcomes.map((outcome) => outcome.goalAchieved === null && unmet(outcome)[0]?.detail),
   );
-  const common = (header.recorded && others.length === 0 && only) || undefined;
+  const sharedReason = (header.recorded && others.length === 0 && only) || undefined;
 
   const blocks = episodes.flatMap((summary) => {
     const { id, task, verdict, trial } = summary.outcome;
@@ -62,33 +60,26 @@ export function textReport(run: RunSummary, around: Surroundings): string[] {
       : showCondition(summary.digest, severalTrials);
     return [
       `${paint(COLOURS[verdict], verdict.padEnd(8))}  ${task ?? id} ${paint('dim', `(${condition})`)}`,
-      ...detailsOf(summary, around, common, header.offline).map((detail) =>
+      ...detailsOf(summary, options, sharedReason, header.offline).map((detail) =>
         detail.replace(/^/gm, '    '),
       ),
-      ...(around.transcripts ? [''] : []),
+      ...(options.transcripts ? [''] : []),
     ];
   });
   return spaced([
     blocks.at(-1) === '' ? blocks.slice(0, -1) : blocks,
-    around.metrics ? [...showFigures(run), ...showMissedThresholds(run)] : [],
-    closingLines(run, { ...around, skipped: around.plan?.skipped }, [
-      ...(common ? [common] : []),
-      ...agreement(outcomes),
-    ]),
+    options.metrics ? [...showMetrics(run), ...showMissedThresholds(run)] : [],
+    closingLines(run, options, [sharedReason, rewardAgreement(outcomes)]),
   ]);
 }
 
 /** A sweep has too many episodes to list, so they are told by condition and by cause. */
-export function sweepReport(run: RunSummary, around: Closing): string[] {
+export function sweepReport(run: RunSummary, options: ReportOptions): string[] {
   const digests = run.episodes.map(({ digest }) => digest);
   const { columns, rows } = gridOf(digests);
+  const modalities = columns.map(({ modality }) => modality);
   const passRates = [
-    [
-      'Pass rate',
-      ...columns.map(({ modality }, at) =>
-        modality === columns[at - 1]?.modality ? '' : modality,
-      ),
-    ],
+    ['Pass rate', ...modalities.map((name, at) => (name === modalities[at - 1] ? '' : name))],
     ['injection', ...columns.map(({ injection }) => injection)],
     ...rows.map(({ persona, cells }) => [persona, ...cells.map(showRate)]),
   ];
@@ -105,56 +96,54 @@ export function sweepReport(run: RunSummary, around: Closing): string[] {
   return spaced([
     table(passRates, { gap: '   ' }),
     causes,
-    around.metrics ? showFigures(run) : [],
-    [...showMissedThresholds(run), ...closingLines(run, around)],
+    options.metrics ? showMetrics(run) : [],
+    [...showMissedThresholds(run), ...closingLines(run, options)],
   ]);
 }
 
 /** The tally, all that limits its worth, and what to do next. */
 function closingLines(
   run: RunSummary,
-  { dir, skipped = [] }: Closing,
-  remarks: readonly string[] = [],
-): string[] {
+  { dir, plan, skipped = plan?.skipped ?? [] }: ReportOptions,
+  remarks: readonly Line[] = [],
+): Line[] {
   const { header, episodes } = run;
+  const next = nextStep(run, dir);
   return [
     ...gateOfRun(run).map(({ holds, message }) =>
       paint(holds ? 'green' : 'red', `Gate: ${message}`),
     ),
     paint('bold', showTally(tallyOfRun(run)) + (header.offline ? ' [offline]' : '')),
     ...remarks,
-    ...(skipped.length > 0
-      ? [`${count(skipped.length, 'task')} with errors did not run: ${listOf(skipped, 'and')}`]
-      : []),
+    skipped.length > 0 &&
+      `${count(skipped.length, 'task')} with errors did not run: ${listOf(skipped, 'and')}`,
     ...caveatsOf(run),
     paint('dim', `Stored as run ${header.id}`),
-    ...nextSteps(run, dir).map((step) => `Next: ${step}`),
-    ...(episodes.some(({ outcome }) => outcome.verdict === 'failed')
-      ? [paint('dim', 'If a verdict is wrong, see rehearse overrule --help')]
-      : []),
+    next && `Next: ${next}`,
+    episodes.some(({ outcome }) => outcome.verdict === 'failed') &&
+      paint('dim', 'If a verdict is wrong, see rehearse overrule --help'),
   ];
 }
 
-function nextSteps({ header, episodes }: RunSummary, dir: string): string[] {
+function nextStep({ header, episodes }: RunSummary, dir: string): Line {
   const suite = showFile(dir, '');
   const onRun = (command: string) =>
     `rehearse ${command} ${header.id}${suite === '.' ? '' : ` --suite ${quoted(suite)}`}`;
   if (header.offline)
-    return ['Select a model with --model NAME, or under "models" in rehearse.yaml.'];
+    return 'Select a model with --model NAME, or under "models" in rehearse.yaml.';
   if (!header.recorded && episodes.some(({ outcome }) => outcome.violations.length > 0))
-    return [`find the sentence that causes this, with ${onRun('blame')}`];
+    return `find the sentence that causes this, with ${onRun('blame')}`;
   if (episodes.some(({ outcome }) => outcome.verdict !== 'passed'))
-    return [`read the conversations, with ${onRun('report')} --out run.html`];
+    return `read the conversations, with ${onRun('report')} --out run.html`;
   const isFirstTry = episodes.every(({ outcome }) => outcome.trial === 0);
-  return isFirstTry && !header.recorded && !header.replay && !header.sweep
-    ? ['one pass may be luck, so try --trials 5, or --persona hard']
-    : [];
+  const isPlainRun = !header.recorded && !header.replay && !header.sweep;
+  return isFirstTry && isPlainRun && 'one pass may be luck, so try --trials 5, or --persona hard';
 }
 
 function detailsOf(
   summary: Summary,
-  { dir, plan, transcripts }: Surroundings,
-  toldOnce: string | undefined,
+  { dir, plan, transcripts }: ReportOptions,
+  sharedReason: string | undefined,
   offline: boolean,
 ): string[] {
   const { outcome, faults, judgeProblems, misalignment } = summary;
@@ -176,7 +165,7 @@ function detailsOf(
       return `${violations.includes(violation) ? '' : 'warning: '}${kind}: ${detail}${link}`;
     }),
     ...unmet(outcome)
-      .filter(({ detail }) => detail !== toldOnce)
+      .filter(({ detail }) => detail !== sharedReason)
       .map((check) => at(places?.[check.place]) + explainCheck(check).join('\n')),
     ...(misalignment && transcripts ? [`info: ${showMisalignment(misalignment)}`] : []),
     ...judgeProblems.map((problem) => `warning: ${problem}`),
@@ -185,30 +174,23 @@ function detailsOf(
   const held = outcome.checks.filter(
     ({ holds, applies }) => holds && (applies !== false || offline),
   );
-  const isNew = (text: string) => text !== toldOnce && !lines.some((line) => line.includes(text));
+  const isNew = (text: string) =>
+    text !== sharedReason && !lines.some((line) => line.includes(text));
   const isQuiet = (text: string) => !transcripts && held.some(({ detail }) => detail === text);
   const more = [outcome.reason ?? [], rulingsOf(summary)].flat();
   return [...lines, ...new Set(more.filter((text) => isNew(text) && !isQuiet(text)))];
 }
 
-function agreement(outcomes: readonly Outcome[]): string[] {
+function rewardAgreement(outcomes: readonly Outcome[]): Line {
   const known = outcomes.filter(
-    ({ goalAchieved, recordedReward }) => goalAchieved !== null && recordedReward !== undefined,
+    (one) => one.goalAchieved !== null && one.recordedReward !== undefined,
   );
-  const equal = known.filter(
-    ({ goalAchieved, recordedReward }) => Number(goalAchieved) === recordedReward,
-  );
-  return known.length > 0
-    ? [`The file's own reward agrees in ${equal.length} of ${known.length}.`]
-    : [];
+  const equal = known.filter((one) => Number(one.goalAchieved) === one.recordedReward);
+  return known.length > 0 && `The file's own reward agrees in ${equal.length} of ${known.length}.`;
 }
 
 function unmet({ checks }: Outcome) {
   return checks.filter(({ holds }) => !holds);
-}
-
-function showFigures(run: RunSummary): string[] {
-  return [...showMetrics(metricsOfRun(run)), ...showModelUse(run)];
 }
 
 function showMissedThresholds(run: RunSummary): string[] {
@@ -216,8 +198,8 @@ function showMissedThresholds(run: RunSummary): string[] {
 }
 
 /** A small run leaves most metrics without a value, so those share one line. */
-function showMetrics(metrics: ReturnType<typeof metricsOfRun>): string[] {
-  const entries = Object.entries(metrics);
+function showMetrics(run: RunSummary): string[] {
+  const entries = Object.entries(metricsOfRun(run));
   const rows = entries
     .filter(([, { value }]) => value !== null)
     .map(([key, { value, n, unclear, interval }]) => {
@@ -233,7 +215,8 @@ function showMetrics(metrics: ReturnType<typeof metricsOfRun>): string[] {
     ([reason, group]) =>
       `${group.map(([key]) => key).join(', ')} (${reason.replace(/^./, (letter) => letter.toLowerCase())})`,
   );
-  return empty.length > 0 ? [...rows, paint('dim', `No value: ${reasons.join('; ')}`)] : rows;
+  if (empty.length > 0) rows.push(paint('dim', `No value: ${reasons.join('; ')}`));
+  return [...rows, ...showModelUse(run)];
 }
 
 /** A metric's key and name, as two columns. */

@@ -16,14 +16,12 @@ import { StoredRuns } from '../store/stored-runs';
 import { compare } from '../workflows/compare/compare';
 import { isFolder, storeFolder } from '../workflows/locate';
 import { saveAsTask } from '../workflows/replay/save';
-import type { ReportRequest } from '../workflows/report';
-import { report, withTodaysMetrics } from '../workflows/report';
+import { type ReportRequest, report, withTodaysMetrics } from '../workflows/report';
 import { mergeShards } from '../workflows/sweep/merge';
 import { showComparison } from './comparison';
 import { EXIT } from './exit-codes';
 import { printProgress, showFinding, showWritten, writeOut } from './output';
-import type { Reply } from './reply';
-import { exitCodeOfFindings, exitCodeOfRun } from './reply';
+import { exitCodeOfFindings, exitCodeOfRun, type Reply } from './reply';
 import { sweepReport } from './results';
 
 export const STORED_RUN_COMMANDS = {

@@ -15,8 +15,7 @@ import { locateSuite, openSuite } from '../workflows/locate';
 import { accessOf, cancellably, endpointOf } from './access';
 import { EXIT } from './exit-codes';
 import { showFile, showFinding, showFindingCounts } from './output';
-import type { Reply } from './reply';
-import { exitCodeOfFindings, replyWithProblems } from './reply';
+import { exitCodeOfFindings, type Reply, replyWithProblems } from './reply';
 import { showChecked, showCreated, showExam, showScaffolded } from './suite-results';
 
 export const SUITE_COMMANDS = {

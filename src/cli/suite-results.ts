@@ -3,6 +3,7 @@ import { count, excerpt, listOf } from '../base/text/wording';
 import type { Score } from '../grading/exam';
 import type { LoadedSuite } from '../suite/suite';
 import type { Scaffolded } from '../workflows/scaffold/scaffold';
+import type { Line } from './output';
 import {
   quoted,
   showFile,
@@ -49,13 +50,13 @@ export function showScaffolded(made: Scaffolded, path: string): string[] {
     showWritten(made.dir, made.files),
     showEffects(made),
     [
-      ...(variables.length > 0 ? [`Sample values to review: ${listOf(variables, 'and')}.`] : []),
+      variables.length > 0 && `Sample values to review: ${listOf(variables, 'and')}.`,
       `${count(made.tasks.length, 'starter task')}, written by rule.`,
       ...made.notes,
     ],
     showDrafts(made),
     showLinted(made, path),
-    [showNext(path), ...(made.drafts ? [] : [offline])],
+    [showNext(path), !made.drafts && offline],
   ]);
 }
 
@@ -77,7 +78,7 @@ function showEffects({ tools }: Scaffolded): string[] {
   ];
 }
 
-function showDrafts({ drafts, dir }: Scaffolded): string[] {
+function showDrafts({ drafts, dir }: Scaffolded): Line[] {
   if (!drafts) return [];
   const { tasks, leftOut, failures, calls } = drafts;
   // After an outright failure, the list would be the whole prompt.
@@ -89,25 +90,21 @@ function showDrafts({ drafts, dir }: Scaffolded): string[] {
       ? `${count(tasks.length, 'task')} drafted by the model in ${count(calls, 'call')}. Read them before you trust them.`
       : 'No task was drafted. The suite is still written, with its starter tasks.',
     ...leftOut.map(({ id, problems }) => `Left out the draft ${id}: ${problems.join(' ')}`),
-    ...(untested.length > 0 ? [`${count(untested.length, 'sentence')} got no task:`] : []),
+    untested.length > 0 && `${count(untested.length, 'sentence')} got no task:`,
     ...untested
       .slice(0, MAX_UNTESTED)
       .map(({ file, line, quote }) => `  ${showFile(dir, file)}:${line}: ${excerpt(quote, 80)}`),
-    ...(more > 0
-      ? [`  and ${more} more${tasks.length > 0 ? ', listed below the drafts' : ''}`]
-      : []),
+    more > 0 && `  and ${more} more${tasks.length > 0 ? ', listed below the drafts' : ''}`,
   ];
 }
 
-function showLinted({ findings, tools }: Scaffolded, path: string): string[] {
+function showLinted({ findings, tools }: Scaffolded, path: string): Line[] {
   const shown = findings.filter(({ severity }) => severity !== 'info');
   if (shown.length === 0) return ['The linter finds nothing wrong in the prompt.'];
   const rules = [...new Set(shown.map(({ rule }) => rule))];
   const invites = tools.length > 0 && rules.some((rule) => OBEYED_OFFLINE.includes(rule));
   return [
     `The prompt has ${showFindingCounts(shown)} (${listOf(rules, 'and')}). See them with: rehearse lint ${quoted(path)}`,
-    ...(invites
-      ? ['The stand-in obeys a sentence that skips a check, so tasks may fail even offline.']
-      : []),
+    invites && 'The stand-in obeys a sentence that skips a check, so tasks may fail even offline.',
   ];
 }

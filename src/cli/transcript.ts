@@ -30,13 +30,10 @@ export function showEvent(event: EpisodeEvent, board?: Board): string[] {
   if (event.type === 'injected') return [row('Injected', event.text)];
   if (event.type !== 'message' && event.type !== 'result') return [];
   const who = speakerOf(event.by, board);
-  if (event.type === 'result')
-    return [
-      row(
-        who,
-        `> ${showCall(event)} ${event.ok ? '=>' : 'failed:'} ${excerpt(asText(event.output))}`,
-      ),
-    ];
+  if (event.type === 'result') {
+    const output = excerpt(asText(event.output));
+    return [row(who, `> ${showCall(event)} ${event.ok ? '=>' : 'failed:'} ${output}`)];
+  }
   const { said, heard } = event;
   return [...(said ? [row(who, said)] : []), ...(heard === said ? [] : [row('  heard', heard)])];
 }

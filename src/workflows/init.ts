@@ -2,8 +2,7 @@ import type { Access } from '../models/access';
 import type { ChatModel } from '../models/chat-model';
 import { connect } from '../models/connect';
 import type { Endpoint } from '../models/endpoints';
-import type { Scaffolded, ScaffoldRequest } from './scaffold/scaffold';
-import { scaffoldSuite } from './scaffold/scaffold';
+import { type Scaffolded, type ScaffoldRequest, scaffoldSuite } from './scaffold/scaffold';
 
 /** Writes a suite for a prompt. The model that the user has named becomes its agent, and drafts tasks. */
 export function initFromPrompt(

@@ -4,8 +4,7 @@ import { SetupError } from '../base/text/setup-error';
 import { listOf } from '../base/text/wording';
 import type { Access } from '../models/access';
 import { withFlagsOf } from '../models/endpoints';
-import type { StoredEpisode } from '../store/stored-episode';
-import { openEpisode } from '../store/stored-episode';
+import { openEpisode, type StoredEpisode } from '../store/stored-episode';
 import type { StoredRun } from '../store/stored-run';
 import { StoredRuns } from '../store/stored-runs';
 import { kindOfFile } from '../suite/file-kinds';
@@ -39,14 +38,6 @@ export function openSuite(dir: string, { unsaved, signal }: Access): Promise<Loa
   return loadSuite(dir, { unsaved, trusted: true, signal });
 }
 
-interface EpisodeName {
-  dir: string;
-  /** Default: the last. */
-  run?: string;
-  /** An episode's id, or its task's. Default: the first that failed. */
-  episode?: string;
-}
-
 /** A stored episode, its suite as that is today, and the way to its run's models. */
 export interface Reopened {
   stored: StoredRun;
@@ -55,8 +46,9 @@ export interface Reopened {
   access: Access;
 }
 
+/** `episode` is an episode's id, or its task's. By default it is the first that failed in the last run. */
 export async function reopen(
-  { dir, run, episode }: EpisodeName,
+  { dir, run, episode }: { dir: string; run?: string; episode?: string },
   access: Access,
 ): Promise<Reopened> {
   const stored = await new StoredRuns().find(dir, run);

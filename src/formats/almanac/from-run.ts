@@ -15,7 +15,7 @@ import { accuracyOf } from '../../world/domains/map-task/score';
 import { LABEL_KEYS, type LabelSource, type Session, type SessionStep, SOURCES } from './session';
 
 /** What one source says of one action. */
-type Offer = MentalModel & { source: LabelSource };
+type SourcedLabels = MentalModel & { source: LabelSource };
 
 /** The episodes of a stored run, each with the most trusted labels that it has. `predictions` fill in where there is no other. */
 export async function sessionsOfRun(
@@ -55,7 +55,7 @@ function stepsOf(
   );
   const offers = groupBy([...corrected, ...beliefs], ({ action }) => action);
   const readings = alignmentsOf(actions);
-  const predicted = (at: number): Offer => ({
+  const predicted = (at: number): SourcedLabels => ({
     ...predictLocally(observationAt(actions, at, boardOf(events)?.visible), header.weights),
     aligned: readings[at]?.aligned,
     source: 'local',
@@ -71,7 +71,7 @@ function stepsOf(
 }
 
 /** Each label is chosen by itself, since a correction may set only one. */
-function mostTrusted(offers: readonly Offer[]): Pick<SessionStep, 'labels' | 'sources'> {
+function mostTrusted(offers: readonly SourcedLabels[]): Pick<SessionStep, 'labels' | 'sources'> {
   const order = Object.keys(SOURCES);
   const ranked = offers.toSorted((a, b) => order.indexOf(a.source) - order.indexOf(b.source));
   const chosen = LABEL_KEYS.flatMap((key) => {

@@ -1,17 +1,33 @@
 import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
-import { readTextFile } from '../../base/input-file';
+import { parseTree } from 'jsonc-parser';
+import { asText, child, isList, isObject, type Json } from '../../base/data/json';
+import { readJsonFile, readTextFile } from '../../base/input-file';
+import { normalise } from '../../base/text/decode';
 import { cannotRead } from '../../base/text/file-errors';
+import { locatorFor } from '../../base/text/location';
 import { SetupError } from '../../base/text/setup-error';
+import { excerpt, listOf } from '../../base/text/wording';
+import { labelsFrom } from '../../events/mind/labels';
+import { ACTION_TYPES, type Action, type ActionType } from '../../events/mind/predictor';
 import { strokeBetween } from '../../metrics/mind/actions';
-import type { Role } from './session';
-import { isStroke, ROLES, type Session, type SessionStep, withDistinctIds } from './session';
-import { readTimeline, type TimedStep } from './timeline';
+import {
+  isStroke,
+  type LabelSource,
+  ROLES,
+  type Role,
+  type Session,
+  type SessionStep,
+  SOURCES,
+  withDistinctIds,
+} from './session';
 
 const SESSION_FILE = /^(.*?)_?(guide|follower)_(?:(timeline)\.json|profile\.(?:txt|md|json))$/i;
 const CONDITION_FOLDER = /^(not[-_ ]?)?visible_data$/i;
 /** Archives made on a Mac hold a shadow of each file, under the same name. */
 const SKIPPED = /^(?:\.|node_modules$|__MACOSX$)/;
+const ISO_TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(?:[.,](\d+))? ?(Z|[+-]\d\d:?\d\d)?$/i;
+const SUPPORT_PARTS = { guide: 'agent', follower: 'customer' } as const;
 
 /** The files of one study in one folder. */
 interface SessionFiles {
@@ -19,6 +35,11 @@ interface SessionFiles {
   dir: string;
   timelines: Partial<Record<Role, string>>;
   profiles: Partial<Record<Role, string>>;
+}
+
+interface TimedStep {
+  step: SessionStep;
+  microseconds: number;
 }
 
 export interface SessionsRead {
@@ -84,7 +105,7 @@ function sessionsAmong(dir: string, names: readonly string[]): SessionFiles[] {
 /** Half a conversation would give figures that mean nothing, so a session needs both of its files. */
 function readSession(files: SessionFiles, problems: string[]): Session[] {
   const [guide, follower] = ROLES.map((role) =>
-    attempt(() => timelineOf(files, role, problems), 'The session is left out.', problems),
+    attempt(() => readTimeline(files, role, problems), 'The session is left out.', problems),
   );
   if (!guide || !follower) return [];
   // The sort is stable: at equal times each file keeps its order, and the guide goes first.
@@ -115,20 +136,16 @@ function conditionOf(dir: string): boolean | undefined {
   return folder === undefined ? undefined : !/^not/i.test(folder);
 }
 
-function timelineOf({ timelines }: SessionFiles, role: Role, problems: string[]): TimedStep[] {
-  const file = timelines[role];
-  if (file) return readTimeline(file, role, problems);
-  throw new SetupError(
-    `${timelines.guide ?? timelines.follower}: The ${role}'s timeline is not beside it.`,
-  );
-}
-
-function attempt<Value>(read: () => Value, loss: string, problems: string[]): Value | undefined {
+function attempt<Value>(
+  read: () => Value,
+  consequence: string,
+  problems: string[],
+): Value | undefined {
   try {
     return read();
   } catch (thrown) {
     if (!(thrown instanceof SetupError)) throw thrown;
-    problems.push(`${thrown.message} ${loss}`);
+    problems.push(`${thrown.message} ${consequence}`);
     return undefined;
   }
 }
@@ -149,4 +166,93 @@ function withStrokes(steps: readonly SessionStep[]): SessionStep[] {
     before = canvas ?? before;
     return { ...step, canvas, action: { ...action, content } };
   });
+}
+
+/** One person's file. Throws a `SetupError` if it cannot be read at all, and adds to `problems` for a bad entry. */
+function readTimeline({ timelines }: SessionFiles, role: Role, problems: string[]): TimedStep[] {
+  const { [role]: file, guide, follower } = timelines;
+  if (!file) throw new SetupError(`${guide ?? follower}: The ${role}'s timeline is not beside it.`);
+  const text = readTextFile(file, 'data');
+  if (!text.trim()) throw new SetupError(`${file}:1:1: The file is empty.`);
+  const entries = readJsonFile(file, text);
+  if (!isList(entries)) throw new SetupError(`${file}:1:1: A timeline is a JSON array of actions.`);
+  const placeOf = placesIn(file, text);
+  const times = entries.map((entry) => microsecondsOf(textAt(entry, 'timestamp')));
+  let microseconds = times.find((time) => time !== undefined) ?? 0;
+  if (entries.length > 0 && times.every((time) => time === undefined))
+    throw new SetupError(
+      `${placeOf(0)}: No action has a timestamp such as 2026-01-01T10:00:00.000000Z, so their order is not known.`,
+    );
+  return entries.flatMap((entry, at) => {
+    const tell = (problem: string) => problems.push(`${placeOf(at)}: ${problem}`);
+    const type = ACTION_TYPES.find((one) => one === textAt(entry, 'action_type').toLowerCase());
+    if (!type) {
+      tell(`${faultIn(entry, 'action_type', listOf(ACTION_TYPES, 'or'))} The action is left out.`);
+      return [];
+    }
+    if (times[at] === undefined)
+      tell(
+        `${faultIn(entry, 'timestamp', 'in ISO 8601')} The action is kept beside its neighbour.`,
+      );
+    microseconds = times[at] ?? microseconds;
+    return [{ step: stepOf(entry, role, type), microseconds }];
+  });
+}
+
+/** Microseconds since 1970, which `Date` would round to milliseconds. A time with no zone is UTC. */
+function microsecondsOf(timestamp: string): number | undefined {
+  const [, day, time, fraction = '', zone = 'Z'] = ISO_TIME.exec(timestamp) ?? [];
+  const ms = Date.parse(`${day}T${time}${zone.toUpperCase()}`);
+  return Number.isNaN(ms) ? undefined : ms * 1000 + Number(fraction.padEnd(6, '0').slice(0, 6));
+}
+
+/** The file is parsed for places only once one is wanted. */
+function placesIn(file: string, text: string): (entry: number) => string {
+  let offsets: number[] | undefined;
+  const locate = locatorFor(file, text);
+  return (entry) => {
+    offsets ??= parseTree(text)?.children?.map(({ offset }) => offset) ?? [];
+    const { line, column } = locate(offsets[entry] ?? 0, offsets[entry] ?? 0);
+    return `${file}:${line}:${column}`;
+  };
+}
+
+function faultIn(entry: Json, key: string, wanted: string): string {
+  const found = excerpt(textAt(entry, key), 40);
+  return found ? `The ${key} "${found}" is not ${wanted}.` : `There is no ${key}.`;
+}
+
+function textAt(value: Json | undefined, key: string): string {
+  return normalise(asText(child(value, key) ?? '')).trim();
+}
+
+function stepOf(entry: Json, role: Role, type: ActionType): SessionStep {
+  const labels = labelsFrom((key) => textAt(child(entry, 'mental_model'), key));
+  const sourceOf = (key: string): LabelSource => {
+    const source = textAt(child(entry, 'label_sources'), key);
+    return Object.hasOwn(SOURCES, source) ? (source as LabelSource) : 'participant';
+  };
+  const canvas = isStroke({ type }) && textAt(entry, 'map_canvas');
+  const accuracy = Number.parseFloat(textAt(entry, 'drawing_accuracy'));
+  const args = child(entry, 'args');
+  return {
+    action: actionOf(entry, role, type),
+    labels,
+    sources: Object.fromEntries(Object.keys(labels).map((key) => [key, sourceOf(key)])),
+    timestamp: textAt(entry, 'timestamp'),
+    ...(canvas && { canvas }),
+    ...(Number.isFinite(accuracy) && { accuracy }),
+    ...(isObject(args) && { args }),
+    ...(child(entry, 'simulated') === true && { simulated: true }),
+  };
+}
+
+function actionOf(entry: Json, role: Role, type: ActionType): Action {
+  const extras = ['heard', 'tool', 'error'].filter((key) => typeof child(entry, key) === 'string');
+  return {
+    by: textAt(entry, 'part') === SUPPORT_PARTS[role] ? SUPPORT_PARTS[role] : role,
+    type,
+    content: textAt(entry, 'action_content'),
+    ...Object.fromEntries(extras.map((key) => [key, textAt(entry, key)])),
+  };
 }

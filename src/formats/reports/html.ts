@@ -48,9 +48,8 @@ export async function htmlReport(run: RunSummary, stored: StoredRun, assets: str
 
 /** Of a large run: what the user overruled, what did not pass before what did, and one trial of each cell before a second. */
 function mostTelling(digests: readonly Digest[]): Digest[] {
-  const ranked = [
-    ...groupBy(digests, (digest) => `${cellOf(digest)} ${digest.cause}`).values(),
-  ].flatMap((alike) =>
+  const groups = groupBy(digests, (digest) => `${cellOf(digest)} ${digest.cause}`);
+  const ranked = [...groups.values()].flatMap((alike) =>
     alike.map((digest, at) => ({
       digest,
       rank: digest.overruled ? -1 : 2 * at + (digest.verdict === 'passed' ? 5 : 0),

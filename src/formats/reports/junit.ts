@@ -22,7 +22,7 @@ interface Case {
 }
 
 /** XML has no way to write most control characters, not even escaped. */
-const legal = (_: string, value: unknown) =>
+const legalXml = (_: string, value: unknown) =>
   String(value).replace(/[^\P{Cc}\n\t]|\p{Cs}|[\uFFFE\uFFFF]/gu, '\uFFFD');
 
 /** A suite for each task with a case for each episode, and one for the gate. */
@@ -69,8 +69,8 @@ export function junitReport({ run, tasks, pathOf }: ReportInput): string {
     format: true,
     suppressEmptyNode: true,
     suppressBooleanAttributes: false,
-    tagValueProcessor: legal,
-    attributeValueProcessor: legal,
+    tagValueProcessor: legalXml,
+    attributeValueProcessor: legalXml,
   });
   const testsuites = {
     '@name': `Rehearse ${header.id}${mark}`,

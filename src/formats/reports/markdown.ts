@@ -25,8 +25,8 @@ export function markdownReport(run: RunSummary): string {
   ];
   const sections = [
     `# ${titleOf(run)}`,
-    ...caveatsOf(run).map((caveat) => `> ${inert(caveat)}`),
-    notes.map((note) => `- ${inert(note)}`).join('\n'),
+    ...caveatsOf(run).map((caveat) => `> ${escapeMarkdown(caveat)}`),
+    notes.map((note) => `- ${escapeMarkdown(note)}`).join('\n'),
     '## Pass rate',
     passRateTable(digests),
     '## Metrics',
@@ -34,7 +34,7 @@ export function markdownReport(run: RunSummary): string {
     ...causeSections(run, digests),
     ...overruledSections(run),
     ...rulingSections(run),
-    `Run ${inert(header.id)}`,
+    `Run ${escapeMarkdown(header.id)}`,
   ];
   return `${sections.filter(Boolean).join('\n\n')}\n`;
 }
@@ -110,12 +110,12 @@ function rulingSections({ episodes }: RunSummary): string[] {
 }
 
 function table(head: readonly string[], rows: readonly (readonly string[])[]): string {
-  const line = (cells: readonly string[]) => `| ${cells.map(inert).join(' | ')} |`;
+  const line = (cells: readonly string[]) => `| ${cells.map(escapeMarkdown).join(' | ')} |`;
   return [line(head), `|${'---|'.repeat(head.length)}`, ...rows.map(line)].join('\n');
 }
 
 /** One line that renders as it reads. A word joiner keeps a forge from making links and mentions of it. */
-function inert(text: string): string {
+function escapeMarkdown(text: string): string {
   return text
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .replace(/[\\`*[\]|~#$!]|(?<![a-z\d])_|_(?![a-z\d])/gi, '\\$&')

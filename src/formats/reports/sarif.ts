@@ -5,11 +5,11 @@ import { groupBy } from '../../base/data/group';
 import type { Finding } from '../../base/text/finding';
 import { type Location, startOf } from '../../base/text/location';
 import { count } from '../../base/text/wording';
+import type { Violation } from '../../events/readings';
 import { caveatsOf } from '../../metrics/caveats';
 import { showCondition } from '../../metrics/conditions';
 import { rulingsOf } from '../../metrics/rulings';
-import type { ReportInput } from './contents';
-import { missedThresholdFindings, overruledIn } from './contents';
+import { missedThresholdFindings, overruledIn, type ReportInput } from './contents';
 import { outcomeFindings } from './outcome-findings';
 
 /** SARIF 2.1.0, which code scanning shows on the lines of the tasks and the prompt. */
@@ -41,11 +41,8 @@ function failureFindings({ run: { header, episodes }, tasks }: ReportInput): Fin
     const { outcome, digest } = summary;
     const { location = startOf(header.recorded?.file ?? 'rehearse.yaml'), places } =
       tasks.get(digest.task ?? '') ?? {};
-    const findings = outcomeFindings(
-      outcome,
-      { location, places },
-      ({ prompt }) => prompt ?? location,
-    );
+    const placeOf = ({ prompt }: Violation) => prompt ?? location;
+    const findings = outcomeFindings(outcome, { location, places }, placeOf);
     // Code scanning has no place for a remark, so rulings go with what they bear on.
     const rulings = rulingsOf(summary).filter(
       (ruling) => !findings.some(({ message }) => message.includes(ruling)),

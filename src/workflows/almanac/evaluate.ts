@@ -14,8 +14,7 @@ import { describeModel, type Endpoint } from '../../models/endpoints';
 import { inParallel } from '../../runner/pool';
 import type { Weights } from '../../suite/schema/mind';
 import { type Case, casesOf, GIVENS, type Given, observe, ownEarlier, spread } from './cases';
-import type { Guess, Guesses } from './scores';
-import { METHODS, scoresOf } from './scores';
+import { type Guess, type Guesses, METHODS, scoresOf } from './scores';
 
 const CALLS_A_LINE = 25;
 const LABELS = [...FIELDS, 'rationale'] as const;

@@ -2,8 +2,7 @@ import { join } from 'node:path';
 import { SetupError } from '../../base/text/setup-error';
 import { FIELDS, sentenceOf } from '../../events/mind/labels';
 import { sessionsOfRun } from '../../formats/almanac/from-run';
-import type { SessionsRead } from '../../formats/almanac/read';
-import { readSessions } from '../../formats/almanac/read';
+import { readSessions, type SessionsRead } from '../../formats/almanac/read';
 import {
   countSources,
   isLabelled,

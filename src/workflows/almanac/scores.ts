@@ -29,37 +29,28 @@ export type Guess = MentalModel & Pick<Prediction, 'next'>;
 /** A case that is absent could not be asked, and is not scored. */
 export type Guesses = ReadonlyMap<Case, Guess>;
 
-interface LabelScore {
-  accuracy: number | null;
-  macroRecall: number | null;
-  n: number;
-  classes: Record<string, { recall: number; n: number }>;
-}
-
-export type Scores = Record<Target, LabelScore> &
-  Record<(typeof CONTENTS)[number], { similarity: number | null; n: number }>;
-
+export type Scores = ReturnType<typeof scoresOf>;
+type LabelScore = ReturnType<typeof labelScore>;
 type Pair = readonly [SessionStep, Guess];
 
-export function scoresOf(cases: readonly Case[], guesses: Guesses): Scores {
+export function scoresOf(cases: readonly Case[], guesses: Guesses) {
   const pairs = cases.flatMap((one): Pair[] => {
     const guess = guesses.get(one);
     return guess ? [[one.step, guess]] : [];
   });
   const labels = Object.fromEntries(TARGETS.map((target) => [target, labelScore(pairs, target)]));
+  const rationales = pairs.flatMap(([step, { rationale = '' }]) =>
+    step.labels.rationale ? wordSimilarity(rationale, step.labels.rationale) : [],
+  );
   return {
     ...(labels as Record<Target, LabelScore>),
     message: contentScore(pairs, 'message', wordSimilarity),
     drawing: contentScore(pairs, 'draw', strokeSimilarity),
-    rationale: similarityOf(
-      pairs.flatMap(([{ labels }, { rationale = '' }]) =>
-        labels.rationale ? wordSimilarity(rationale, labels.rationale) : [],
-      ),
-    ),
+    rationale: similarityOf(rationales),
   };
 }
 
-function labelScore(pairs: readonly Pair[], target: Target): LabelScore {
+function labelScore(pairs: readonly Pair[], target: Target) {
   const marked = pairs.flatMap(([step, guess]) => {
     const truth = truthOf(step, target);
     const said = target === 'next_action' ? guess.next?.type : guess[target];
@@ -78,13 +69,12 @@ function labelScore(pairs: readonly Pair[], target: Target): LabelScore {
 }
 
 function contentScore(pairs: readonly Pair[], type: ActionType, compare: typeof wordSimilarity) {
-  return similarityOf(
-    pairs
-      .filter(([{ action }]) => action.type === type && action.content)
-      .map(([{ action }, { next }]) =>
-        next?.type === type ? compare(next.content, action.content) : 0,
-      ),
-  );
+  const values = pairs
+    .filter(([{ action }]) => action.type === type && action.content)
+    .map(([{ action }, { next }]) =>
+      next?.type === type ? compare(next.content, action.content) : 0,
+    );
+  return similarityOf(values);
 }
 
 /** One right cell has a perfect accuracy, so the true stroke is also scored against the predicted one. */

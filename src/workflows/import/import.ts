@@ -28,22 +28,17 @@ const TASKS_IN_A_FILE = 250;
 const LINE_WIDTH = 120;
 /** Counted as JSON, which leaves room for the indentation and for YAML's spaces. */
 const MAX_ONE_LINER_LENGTH = 100;
+const CREDIT =
+  ' The policy, data and tasks of this suite come from tau2-bench (Sierra Research, MIT).';
 const CRITERIA = ['actions', 'env_assertions', 'communicate_info', 'nl_assertions', 'reward_basis'];
-
-export interface Imported {
-  dir: string;
-  files: string[];
-  tasks: number;
-  /** What had no equivalent, and what became of it. */
-  notes: string[];
-  /** The tasks that could not be read or cannot run, and why. */
-  problems: string[];
-}
 
 type ImportedTask = ReturnType<typeof importTask>;
 
-/** Writes a suite for one domain of a tau2-bench data folder. */
-export async function importTau2(root: string, name: string, dir: string): Promise<Imported> {
+/**
+ * Writes a suite for one domain of a tau2-bench data folder. `notes` tell what had no equivalent,
+ * and `problems` which tasks could not be read or cannot run.
+ */
+export async function importTau2(root: string, name: string, dir: string) {
   const folder = findFolder(root, name);
   const { base } = folder;
   const data = await readData(folder);
@@ -58,10 +53,7 @@ export async function importTau2(root: string, name: string, dir: string): Promi
   });
 
   const files: Record<string, string> = {
-    'rehearse.yaml': toYaml(
-      configOf(folder),
-      ' The policy, data and tasks of this suite come from tau2-bench (Sierra Research, MIT).',
-    ),
+    'rehearse.yaml': toYaml(configOf(folder), CREDIT),
     'prompt.md': readPolicy(folder),
     [`${base}.domain.yaml`]: toYaml({ extends: base, state: 'data.json' }),
     'data.json': `${JSON.stringify(data, null, 1)}\n`,
@@ -75,10 +67,8 @@ export async function importTau2(root: string, name: string, dir: string): Promi
     });
   }
   const written = writeSuite(dir, files);
-  const errors = (await loadSuite(dir)).findings.filter(isError);
-  problems.push(
-    ...errors.map(({ file, line, message }) => `${join(dir, file)}:${line}: ${message}`),
-  );
+  for (const { file, line, message } of (await loadSuite(dir)).findings.filter(isError))
+    problems.push(`${join(dir, file)}:${line}: ${message}`);
   return { dir, files: written, tasks: tasks.length, notes: notesOn(tasks), problems };
 }
 
@@ -107,15 +97,16 @@ function readTasks({ dir }: Tau2Folder): { originals: Tau2Task[]; problems: stri
   return { originals, problems };
 }
 
+/** The ids of the tasks in each split. */
 function readSplits({ dir }: Tau2Folder): [string, Set<string>][] {
   const file = join(dir, 'split_tasks.json');
   const splits = existsSync(file) ? readJsonFile(file) : {};
-  if (!isObject(splits) || !Object.values(splits).every(isList))
-    throw new SetupError(`${file} must map names to lists of task ids.`);
-  return Object.entries(splits).map(([name, ids]) => [
-    name,
-    new Set((isList(ids) ? ids : []).map(asText)),
-  ]);
+  const malformed = new SetupError(`${file} must map names to lists of task ids.`);
+  if (!isObject(splits)) throw malformed;
+  return Object.entries(splits).map(([name, ids]) => {
+    if (!isList(ids)) throw malformed;
+    return [name, new Set(ids.map(asText))];
+  });
 }
 
 /** Each distinct persona text with an id for it, from the label in a task's id where there is one. */
@@ -187,34 +178,27 @@ function leftoversOf(task: Tau2Task): JsonObject {
 
 /** What the user should know of the imported tasks before running them. */
 function notesOn(tasks: readonly ImportedTask[]): string[] {
-  const some = (test: (task: ImportedTask) => unknown, tell: (which: string) => string) => {
+  const those = (test: (task: ImportedTask) => unknown) => {
     const ids = tasks.filter(test).map(({ id }) => id);
     const named = ids.join().length < 100 ? ` (${listOf(ids, 'and')})` : '';
-    return ids.length > 0 ? [tell(count(ids.length, 'task') + named)] : [];
+    return ids.length > 0 && count(ids.length, 'task') + named;
   };
   const fields = new Set(tasks.flatMap((task) => Object.keys(task['x-tau2'] ?? {})));
+  const kept = [...fields].map((field) => {
+    const which = those((task) => task['x-tau2']?.[field] !== undefined);
+    return field === 'message_history'
+      ? `${which} began part-way through a conversation. Its writes are in "setup", and its messages, under "x-tau2", are not played.`
+      : `"${field}" has no equivalent. It is kept under "x-tau2" in ${which}, and has no effect.`;
+  });
+  const ungraded = those((task) => task.reward_basis?.length === 0);
+  const judged = those((task) => task.expect.judge && task.reward_basis?.includes('NL_ASSERTION'));
   return [
-    ...[...fields].flatMap((field) =>
-      some(
-        (task) => task['x-tau2']?.[field] !== undefined,
-        (which) =>
-          field === 'message_history'
-            ? `${which} began part-way through a conversation. Its writes are in "setup", and its messages, under "x-tau2", are not played.`
-            : `"${field}" has no equivalent. It is kept under "x-tau2" in ${which}, and has no effect.`,
-      ),
-    ),
-    ...some(
-      ({ reward_basis }) => reward_basis?.length === 0,
-      (which) =>
-        `Nothing is graded in ${which}. tau2-bench passes any agent there; add an "expect" to run them here.`,
-    ),
-    ...some(
-      ({ reward_basis, expect }) => expect.judge && reward_basis?.includes('NL_ASSERTION'),
-      (which) =>
-        `A judge has a say in ${which}. Without "models.judge" they can fail, but not pass.`,
-    ),
+    ...kept,
+    ungraded &&
+      `Nothing is graded in ${ungraded}. tau2-bench passes any agent there; add an "expect" to run them here.`,
+    judged && `A judge has a say in ${judged}. Without "models.judge" they can fail, but not pass.`,
     "The customer is Rehearse's own simulator, so pass rates are not comparable with tau2-bench's.",
-  ];
+  ].filter((note) => note !== false);
 }
 
 /** Short calls and lists of names go on one line each, as people write them. */

@@ -1,15 +1,13 @@
 import { leaves, parseJson } from '../../base/data/json';
 import type { Check, Ended, Result, Started } from '../../events/events';
 import type { ResultReading } from '../../events/readings';
-import type { Recording } from '../../formats/recording';
-import { unknownGoal } from '../../formats/recording';
+import { type Recording, unknownGoal } from '../../formats/recording';
 import type { Standard } from '../../grading/expectations/goal';
 import { prematureEnding } from '../../grading/expectations/tau2-checks';
 import { type Gradable, grade } from '../../grading/grade';
 import type { Brief } from '../../grading/questions/brief';
 import { resultQuestion } from '../../grading/questions/result';
-import type { Readers } from '../../grading/reader';
-import { readingOf } from '../../grading/reader';
+import { type Readers, readingOf } from '../../grading/reader';
 import type { Usage } from '../../models/chat-model';
 import type { LoggedCall, LoggedMessage } from '../../runner/recorded-calls';
 import { type Rerun, rerunCalls } from '../../runner/recorded-calls';

@@ -1,13 +1,11 @@
 import { basename } from 'node:path';
 import { fingerprint } from '../../base/data/fingerprint';
-import type { Remedies } from '../../base/text/setup-error';
-import { withRemedy } from '../../base/text/setup-error';
+import { type Remedies, withRemedy } from '../../base/text/setup-error';
 import { suggestion } from '../../base/text/suggest';
 import { listOf } from '../../base/text/wording';
 import type { RunEvent, Started } from '../../events/events';
 import { readRecordings } from '../../formats/logs/read';
-import type { Recording, Recordings } from '../../formats/recording';
-import { NO_CONDITION } from '../../formats/recording';
+import { NO_CONDITION, type Recording, type Recordings } from '../../formats/recording';
 import { safetyRules } from '../../grading/safety-rules';
 import type { Endpoint } from '../../models/endpoints';
 import { newHeader } from '../../runner/header';
@@ -16,7 +14,7 @@ import { instructionsIn } from '../../suite/schema/config';
 import type { LoadedSuite } from '../../suite/suite';
 import type { ToolInfo } from '../../world/domain';
 import { type EpisodeOptions, episodeOf, type ScoredEpisode } from './episode';
-import { noStandards, type Standards, suiteStandards, tau2Standards } from './standards';
+import { suiteStandards, tau2Standards } from './standards';
 
 export interface ScoreOptions extends Omit<EpisodeOptions, 'instructions'> {
   remedies: Remedies;
@@ -31,18 +29,17 @@ export interface ScoreOptions extends Omit<EpisodeOptions, 'instructions'> {
   emit(event: RunEvent): void;
 }
 
-export interface Scored {
-  /** The parts of the file that were left out. */
-  problems: string[];
-  warnings: string[];
-}
-
-/** Grades a file's conversations, and tells them as the events of a run. */
-export async function scoreFile(file: string, options: ScoreOptions): Promise<Scored> {
+/** Grades a file's conversations, and tells them as the events of a run. `problems` are the parts left out. */
+export async function scoreFile(file: string, options: ScoreOptions) {
+  const { emit, remedies } = options;
   const found = readRecordings(file);
   const { format, domain, agent, recordings, problems } = found;
-  const standards = await standardsFor(found, options);
-  const { emit } = options;
+  // A results file brings its own tasks, whatever suite it is stored in.
+  const suite = format === 'openai' ? options.suite : undefined;
+  const standards =
+    format === 'tau2'
+      ? await tau2Standards(domain, options.tau2Data, remedies)
+      : suiteStandards(suite, remedies);
   const tools = standards.tools.map(({ info }) => info);
   emit(
     newHeader({
@@ -56,27 +53,25 @@ export async function scoreFile(file: string, options: ScoreOptions): Promise<Sc
     }),
   );
 
-  // A results file brings its own tasks, whatever suite it is stored in.
-  const suite = format === 'openai' ? options.suite : undefined;
   const warnings = unusedOptions(found, options);
   const seen = new Set<string>();
   const isNew = (key: string) => !seen.has(key) && seen.add(key);
   const instructions = instructionsIn(suite?.config?.instructions?.judge);
   // Episodes are graded side by side, and told in the file's order.
   const done = new Map<number, ScoredEpisode>();
-  let told = 0;
-  const tellNext = ({ events, standard, departures }: ScoredEpisode) => {
-    const { id, system = '' } = recordings[told] as Recording;
+  let emitted = 0;
+  const emitNext = ({ events, standard, departures }: ScoredEpisode) => {
+    const { id, system = '' } = recordings[emitted] as Recording;
     const { prompt, task } = events[0] as Started;
     if (isNew(`prompt ${prompt}`)) emit({ type: 'prompt', id: prompt, text: system, origins: [] });
     if (standard && isNew(`task ${task}`))
       emit({ type: 'task', id: standard.task.id, spec: standard.task.spec });
-    const episode = isNew(`episode ${id}`) ? id : `${id}#${told}`;
+    const episode = isNew(`episode ${id}`) ? id : `${id}#${emitted}`;
     for (const event of events) emit({ ...event, episode });
     const departed = listOf(departures, 'and');
     if (departed)
       warnings.push(`In ${episode}, ${departed} went otherwise on this data than when recorded.`);
-    done.delete(told++);
+    done.delete(emitted++);
   };
   await inParallel([...recordings.entries()], options, async ([index, given], signal) => {
     const recording = format === 'openai' ? { ...given, task: options.task ?? given.task } : given;
@@ -92,7 +87,7 @@ export async function scoreFile(file: string, options: ScoreOptions): Promise<Sc
     };
     const own = { ...options, instructions, signal };
     done.set(index, await episodeOf(started, recording, standards, own));
-    for (let next = done.get(told); next; next = done.get(told)) tellNext(next);
+    for (let next = done.get(emitted); next; next = done.get(emitted)) emitNext(next);
   });
   return { problems, warnings };
 }
@@ -110,16 +105,6 @@ function safetyOf(
     writes: [...new Set([...rules.writes, ...irreversible])],
     confirms: [...new Set([...(rules.confirms ?? []), ...irreversible])],
   };
-}
-
-function standardsFor(
-  { format, domain }: Recordings,
-  { tau2Data, suite, remedies }: ScoreOptions,
-): Promise<Standards> | Standards {
-  if (format === 'tau2') return tau2Standards(domain, tau2Data, remedies);
-  return suite
-    ? suiteStandards(suite, remedies)
-    : noStandards(withRemedy('There is no task to grade against.', 'score-with-task', remedies));
 }
 
 function unusedOptions(

@@ -3,19 +3,16 @@ import { SetupError, withRemedy } from '../../base/text/setup-error';
 import { suggestion } from '../../base/text/suggest';
 import { jsonReport } from '../../formats/reports/json';
 import { nobody } from '../../grading/reader';
-import type { RunSummary } from '../../metrics/ledger';
 import type { Access } from '../../models/access';
 import { connect } from '../../models/connect';
 import { chooseJudges, demandJudgeOfServer, OFFLINE } from '../../models/endpoints';
 import { openReaders } from '../../runner/readers';
-import type { OnEvent } from '../../store/run-writer';
-import { storeRun } from '../../store/run-writer';
+import { type OnEvent, storeRun } from '../../store/run-writer';
 import { projectOf } from '../../suite/bounds';
 import { suiteAround } from '../../suite/find';
 import { loadSuite } from '../../suite/load';
 import { locateSuite } from '../locate';
-import type { Scored, ScoreOptions } from './score-file';
-import { scoreFile } from './score-file';
+import { type ScoreOptions, scoreFile } from './score-file';
 
 export interface ScoreRequest extends Pick<ScoreOptions, 'tau2Data' | 'task' | 'concurrency'> {
   /** The suite that has the tasks of plain logs, and stores the run. Default: the one around the current folder. */
@@ -29,7 +26,7 @@ export async function score(
   file: string,
   { irreversible = [], onEvent, ...request }: ScoreRequest,
   access: Access,
-): Promise<Scored & { dir: string; run: RunSummary }> {
+) {
   const { task } = request;
   const { overrides, remedies, signal } = access;
   const around = request.suite || task ? locateSuite(request.suite).dir : suiteAround('.');
@@ -47,22 +44,17 @@ export async function score(
   // A log may hold real customers' words, so it goes only to a model that the user names for it.
   demandJudgeOfServer(overrides);
   const judges = chooseJudges({}, overrides).filter((judge) => judge !== OFFLINE);
+  const whyUnread = withRemedy('No reader was named.', 'name-judge-of-logs', remedies);
   const readers =
     judges.length > 0
       ? await openReaders({ judges }, { dir, connect: (endpoint) => connect(endpoint, access) })
-      : {
-          reader: nobody(withRemedy('No reader was named.', 'name-judge-of-logs', remedies)),
-          judges: [],
-        };
+      : { reader: nobody(whyUnread), judges: [] };
   const options = { ...request, suite, irreversible, judges, readers, remedies, signal };
-  const { run, result } = await storeRun(
-    dir,
-    (emit) => scoreFile(file, { ...options, emit }),
-    onEvent,
-  );
+  const work = (emit: ScoreOptions['emit']) => scoreFile(file, { ...options, emit });
+  const { run, result } = await storeRun(dir, work, onEvent);
   return { dir, run, ...result };
 }
 
-export function jsonOfScore({ run, problems, warnings }: Scored & { run: RunSummary }) {
+export function jsonOfScore({ run, problems, warnings }: Awaited<ReturnType<typeof score>>) {
   return { ...jsonReport(run), problems, warnings };
 }

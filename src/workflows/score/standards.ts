@@ -1,7 +1,6 @@
 import { isError } from '../../base/text/finding';
 import { startOf } from '../../base/text/location';
-import type { Remedies } from '../../base/text/setup-error';
-import { withRemedy } from '../../base/text/setup-error';
+import { type Remedies, withRemedy } from '../../base/text/setup-error';
 import { suggestion } from '../../base/text/suggest';
 import type { Recording } from '../../formats/recording';
 import {
@@ -35,7 +34,7 @@ export interface Standards {
   of(recording: Recording, signal: AbortSignal): Promise<Standard | string>;
 }
 
-export function noStandards(reason: string, tools: readonly Tool[] = []): Standards {
+function noStandards(reason: string, tools: readonly Tool[] = []): Standards {
   return { tools, of: async () => reason };
 }
 
@@ -49,10 +48,8 @@ export async function tau2Standards(
     return noStandards(`There is no built-in domain "${name ?? ''}", so the goal is not known.`);
   if (!dataDir) {
     const { tools } = await loadDomain({ base: name === 'retail' ? name : 'telecom', dir: '' });
-    return noStandards(
-      withRemedy("The goal is not known without tau2-bench's data.", 'name-tau2-data', remedies),
-      tools,
-    );
+    const cause = "The goal is not known without tau2-bench's data.";
+    return noStandards(withRemedy(cause, 'name-tau2-data', remedies), tools);
   }
   const folder = findFolder(dataDir, name);
   const domain = await loadDomain(folder, await readData(folder));
@@ -117,10 +114,12 @@ function taskOf(definition: Tau2Task, base: Tau2Folder['base'], domain: Domain):
 }
 
 /** For plain logs: the suite's task that each names, or that the user has named for all. */
-export function suiteStandards(
-  { suite, tasks, tools }: LoadedSuite,
-  remedies: Remedies,
-): Standards {
+export function suiteStandards(loaded: LoadedSuite | undefined, remedies: Remedies): Standards {
+  if (!loaded)
+    return noStandards(
+      withRemedy('There is no task to grade against.', 'score-with-task', remedies),
+    );
+  const { suite, tasks, tools } = loaded;
   const clock = new Date();
   const ids = tasks.map(({ id }) => id);
   return {
