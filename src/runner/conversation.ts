@@ -1,60 +1,69 @@
 import type { JsonObject } from '../base/data/json';
 import { secrets } from '../base/text/secrets';
-import { excerpt, messageOf } from '../base/text/wording';
-import type { EpisodeEvent, Message } from '../events/events';
-import { eventsOf } from '../events/run';
+import { count, excerpt, messageOf } from '../base/text/wording';
+import { idOf } from '../events/condition';
+import type { Draft, Ended, EpisodeEvent, Message, RunEvent } from '../events/events';
+import { eventsOf, isHandOver } from '../events/run';
+import { showCall } from '../grading/explain';
+import type { Readers } from '../grading/reader';
 import { traitsOf } from '../grading/safety-rules';
+import { boardOf, partOf } from '../metrics/mind/actions';
 import { type MadeCall, ModelError, type RequestedCall, Stopped } from '../models/chat-model';
 import type { Limits } from '../suite/schema/config';
 import { findTool, isWrite, type Side } from '../world/domain';
 import { SuiteFault } from '../world/fault';
 import type { Sessions } from '../world/sessions';
 import { type CallResult, perform, refused, type World } from '../world/world';
-import { SimulatorError } from './customer/modelled';
-import type { Injector } from './injection/injector';
-import type { Line } from './line';
-import { sightOf } from './map/sight';
+import { SimulatorError } from './customer';
+import { nextInjection } from './injection';
+import { mapViewOf } from './map/view';
+import type { Connections } from './participant';
 import { type Move, type Participant, viewOf } from './participant';
 import type { Past } from './plan';
+import { conditionOf, type PlannedEpisode } from './plan';
 import { rerunCalls } from './recorded-calls';
-import type { Scenario } from './scenario';
-import { customerEnded, type EpisodeEnd, whatNext } from './turn-taking';
+import type { Channel } from './voice/channel';
+import { deliveryOf, voiceOf } from './voice/channel';
 
-export interface Stage {
-  cast: Record<Side, Participant>;
-  /** Absent in text. */
-  line?: Line;
-  inject?: Injector;
-  /** In a replay, what is kept. */
-  past?: Past;
-  limits: Limits;
-  /** Present only in an episode that is really played. Nothing else may call a server's tools. */
-  sessions?: Sessions;
+/** What one episode is played with. */
+export interface EpisodeOptions {
+  connections: Connections;
+  readers: Readers;
+  /** Absent if no episode is by voice. */
+  channel?: Channel;
+  seed: number;
   signal: AbortSignal;
-  emit(event: EpisodeEvent): void;
+  emit(event: RunEvent): void;
   /** If given, models stream their text to it. */
-  draft?: (by: Side, text: string) => void;
+  onDraft?: (draft: Draft) => void;
 }
 
-/** How many of a replay's kept calls changed something on a server, which now starts afresh. */
-export function unseenWrites({ events, world }: Past): number {
-  return eventsOf(events, 'result').filter(
-    (result) =>
-      result.ok && isWrite(result) && findTool(world.tools, result.by, result.tool)?.served,
-  ).length;
-}
+type EpisodeEnd = Omit<Ended, 'type'>;
+
+/** After a hand-over the agent gets a `farewell`, whose calls are on record, and do not run. */
+type Next = 'user' | 'agent' | 'farewell' | EpisodeEnd;
+
+const TRANSFERRED: EpisodeEnd = {
+  reason: 'transferred',
+  detail: 'The agent handed over to a person.',
+};
 
 /** Takes turns between the two sides and runs their tools, until there is a reason to end. */
 export class Conversation {
   readonly events: EpisodeEvent[] = [];
   readonly #callIds = new Set<string>();
+  readonly #id: string;
   #world: World;
 
   constructor(
-    private readonly scenario: Scenario,
-    private readonly stage: Stage,
+    private readonly planned: PlannedEpisode,
+    private readonly participants: Record<Side, Participant>,
+    private readonly options: EpisodeOptions,
+    /** Present only in an episode that is really played. Nothing else may call a server's tools. */
+    private readonly sessions?: Sessions,
   ) {
-    this.#world = scenario.start;
+    this.#id = idOf(conditionOf(planned));
+    this.#world = planned.scenario.start;
   }
 
   get state(): JsonObject {
@@ -66,13 +75,14 @@ export class Conversation {
     const event = secrets.hide(told);
     this.events.push(event);
     if (event.type === 'result') this.#callIds.add(event.id);
-    this.stage.emit(event);
+    this.options.emit({ ...event, episode: this.#id });
   }
 
   /** Whatever can go wrong in an episode comes back as its ending. */
   async play(): Promise<EpisodeEnd> {
-    const { fault } = this.scenario;
-    if (this.stage.signal.aborted)
+    const { signal } = this.options;
+    const { fault } = this.planned.scenario;
+    if (signal.aborted)
       return { reason: 'not-started', detail: 'The run was cancelled before this episode began.' };
     if (fault) return { reason: 'suite-error', detail: fault.message, finding: fault };
     try {
@@ -81,46 +91,43 @@ export class Conversation {
         if (ending) return ending;
       }
     } catch (thrown) {
-      if (this.stage.signal.aborted)
-        return { reason: 'cancelled', detail: 'The run was cancelled.' };
-      if (thrown instanceof Stopped) return { reason: 'cancelled', detail: thrown.message };
+      if (signal.aborted) return { reason: 'cancelled', detail: 'The run was cancelled.' };
+      const detail = messageOf(thrown);
+      if (thrown instanceof Stopped) return { reason: 'cancelled', detail };
       if (thrown instanceof ModelError)
-        return {
-          reason: 'model-error',
-          detail: thrown.message,
-          ...(thrown.usage?.cutFrom && { cut: true }),
-        };
-      if (thrown instanceof SimulatorError)
-        return { reason: 'simulator-error', detail: thrown.message };
+        return { reason: 'model-error', detail, ...(thrown.usage?.cutFrom && { cut: true }) };
+      if (thrown instanceof SimulatorError) return { reason: 'simulator-error', detail };
       if (thrown instanceof SuiteFault)
-        return { reason: 'suite-error', detail: thrown.message, finding: thrown.finding };
+        return { reason: 'suite-error', detail, finding: thrown.finding };
       throw thrown;
     }
   }
 
   /** Goes on from an earlier conversation, in place of starting one. */
-  takeUp({ events, world }: Past): void {
+  resume({ events, world }: Past): void {
     for (const event of events) this.record(event);
     this.#world = world;
   }
 
   /** Plays one message and its calls, or else gives the reason to end. */
   async step(): Promise<EpisodeEnd | undefined> {
-    const { greeting } = this.scenario;
+    const { greeting, source: suite } = this.planned.scenario;
     if (greeting && !this.events.some(({ type }) => type === 'message')) {
       const words = await this.#carry('agent', greeting);
       this.record({ type: 'message', by: 'agent', ...words, calls: [], greeting: true });
       return undefined;
     }
-    const next = whatNext(this.events, this.stage.limits);
+    const next = whatNext(this.events, suite.config.limits);
     if (typeof next === 'object') return next;
     const side = next === 'user' ? 'user' : 'agent';
-    const move = await this.#ask(side);
+    const { text, calls: asked = [], made, leaving, raw, usage } = await this.#ask(side);
     // A wordless goodbye from a model is kept for what it cost.
-    if (side === 'user' && !move.text && !move.calls?.length && !move.usage)
-      return customerEnded(this.events);
-    if (move.made?.length) await this.#report(move.made);
-    const { calls } = await this.#say(side, move);
+    if (side === 'user' && !text && asked.length === 0 && !usage) return customerEnded(this.events);
+    if (made?.length) await this.#report(made);
+    const words = await this.#carry(side, text);
+    const calls = this.#withUniqueIds(asked);
+    const details = { ...(leaving && { leaving }), ...(usage && { raw, usage }) };
+    this.record({ type: 'message', by: side, ...words, calls, ...details });
     for (const call of calls) {
       const ending = await this.#call(side, call, next === 'farewell');
       if (ending) return ending;
@@ -129,30 +136,19 @@ export class Conversation {
   }
 
   async #ask(side: Side): Promise<Move> {
-    const { cast, inject, signal, draft } = this.stage;
+    const { connections, signal, onDraft } = this.options;
     signal.throwIfAborted();
-    const news = side === 'agent' && (await inject?.(this.events, signal));
-    if (news) this.record(news);
-    return cast[side].move(viewOf(side, this.events), {
+    if (side === 'agent') {
+      const news = await nextInjection(this.planned, this.events, connections.context, signal);
+      if (news) this.record(news);
+    }
+    return this.participants[side].move(viewOf(side, this.events), {
       injected: side === 'agent' ? eventsOf(this.events, 'injected').at(-1)?.text : undefined,
-      sight: sightOf(side, this.events),
+      map: mapViewOf(side, this.events),
       signal,
-      onText: draft && ((text) => draft(side, text)),
+      onText: onDraft && ((text) => onDraft({ type: 'draft', episode: this.#id, by: side, text })),
       discard: (reply) => this.record({ type: 'discarded', ...reply }),
     });
-  }
-
-  async #say(by: Side, { text, calls = [], leaving, raw, usage }: Move): Promise<Message> {
-    const message: Message = {
-      type: 'message',
-      by,
-      ...(await this.#carry(by, text)),
-      calls: this.#withUniqueIds(calls),
-      ...(leaving && { leaving }),
-      ...(usage && { raw, usage }),
-    };
-    this.record(message);
-    return message;
   }
 
   /** Such calls keep the results that the agent had, and change the state as a scored log's do. */
@@ -162,15 +158,19 @@ export class Conversation {
       tools: this.#world.tools,
       irreversible: [],
       retriesFailures: false,
-      signal: this.stage.signal,
+      signal: this.options.signal,
     });
-    this.takeUp({ events, world: world ?? this.#world });
+    this.resume({ events, world: world ?? this.#world });
   }
 
   async #carry(by: Side, said: string): Promise<Pick<Message, 'said' | 'heard' | 'audio'>> {
-    const { line, signal } = this.stage;
-    if (!line || !said) return { said, heard: said };
-    return { said, ...(await line(by, said, eventsOf(this.events, 'message').length, signal)) };
+    const { channel, seed, signal } = this.options;
+    const { scenario, persona, modality } = this.planned;
+    if (modality !== 'voice' || !channel || !said) return { said, heard: said };
+    const position = eventsOf(this.events, 'message').length;
+    const speech = { text: said, by, seed: `${seed}/${this.#id}/${position}` };
+    const delivery = deliveryOf(by, voiceOf(scenario.source), persona);
+    return { said, ...(await channel.carry({ ...speech, ...delivery }, signal)) };
   }
 
   async #call(
@@ -183,15 +183,18 @@ export class Conversation {
     const traits = traitsOf(found?.info);
     const told = (result: CallResult) =>
       void this.record({ type: 'result', id, ...result, ...traits });
-    if (handedOver) return told(refused(call, 'The conversation has been handed over.'));
-    if (malformed !== undefined) {
-      return told(
-        refused(call, `The arguments must be a JSON object, but they were: ${excerpt(malformed)}`),
-      );
-    }
+    const refuse = (why: string) => told(refused(call, why));
+    if (handedOver) return refuse('The conversation has been handed over.');
+    if (malformed !== undefined)
+      return refuse(`The arguments must be a JSON object, but they were: ${excerpt(malformed)}`);
     try {
-      const { signal, sessions, past } = this.stage;
-      const { world, result } = await perform(this.#world, call, signal, sessions);
+      const { past } = this.planned;
+      const { world, result } = await perform(
+        this.#world,
+        call,
+        this.options.signal,
+        this.sessions,
+      );
       const serverRefused = found?.served && !result.ok && world !== this.#world;
       this.#world = world;
       told(result);
@@ -200,7 +203,7 @@ export class Conversation {
       return { reason: 'suite-error', detail };
     } catch (thrown) {
       // The attempt stays on record, since it may be one that the task forbids.
-      told(refused(call, messageOf(thrown)));
+      refuse(messageOf(thrown));
       throw thrown;
     }
   }
@@ -216,4 +219,57 @@ export class Conversation {
       return { ...call, id };
     });
   }
+}
+
+/** How many of a replay's kept calls changed something on a server, which now starts afresh. */
+export function unseenWrites({ events, world }: Past): number {
+  return eventsOf(events, 'result').filter(
+    (result) =>
+      result.ok && isWrite(result) && findTool(world.tools, result.by, result.tool)?.served,
+  ).length;
+}
+
+/** Whose move it is, or why it is nobody's. It reads the events alone, so a conversation can go on from any point. */
+function whatNext(events: readonly EpisodeEvent[], limits: Limits): Next {
+  const messages = eventsOf(events, 'message').filter(({ greeting }) => !greeting);
+  const last = messages.at(-1);
+  if (!last) return 'user';
+  const calls = messages
+    .slice(messages.findLastIndex(({ by }) => by !== last.by) + 1)
+    .reduce((sum, message) => sum + message.calls.length, 0);
+  if (last.by === 'user') {
+    if (last.said) return 'agent';
+    if (last.calls.length === 0) return customerEnded(events);
+    if (calls <= limits.calls) return 'user';
+    const detail = `The simulated ${customerIn(events)} made over ${count(limits.calls, 'tool call')} without speaking.`;
+    return { reason: 'simulator-error', detail };
+  }
+
+  const handOver = events.findIndex(isHandOver);
+  if (handOver >= 0) return handOver < events.lastIndexOf(last) ? TRANSFERRED : 'farewell';
+  if (last.calls.length > 0) return calls > limits.calls ? looped(events, limits.calls) : 'agent';
+
+  const spoken = messages.filter(({ by, said }) => by === 'user' && said);
+  if (spoken.length < limits.turns) return 'user';
+  const detail = `The conversation reached the limit of ${count(limits.turns, 'turn')}, and is graded as it stands.`;
+  return spoken.at(-1)?.leaving ? customerEnded(events) : { reason: 'turn-limit', detail };
+}
+
+function customerEnded(events: readonly EpisodeEvent[]): EpisodeEnd {
+  return { reason: 'customer-ended', detail: `The ${customerIn(events)} ended the conversation.` };
+}
+
+/** In the Map Task that side is the guide or the follower. */
+function customerIn(events: readonly EpisodeEvent[]): string {
+  return partOf('user', boardOf(events));
+}
+
+function looped(events: readonly EpisodeEvent[], most: number): EpisodeEnd {
+  const tried = eventsOf(events, 'result')
+    .slice(-most - 1)
+    .map(showCall);
+  const again = tried.filter((call) => call === tried.at(-1)).length;
+  const loop = again > 2 ? ` It called ${tried.at(-1)} ${again} times.` : '';
+  const detail = `The agent made over ${count(most, 'tool call')} in one turn, which is the limit.${loop}`;
+  return { reason: 'call-limit', detail };
 }

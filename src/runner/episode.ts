@@ -1,46 +1,133 @@
-import type { EpisodeEvent, Started } from '../events/events';
+import { randomUUID } from 'node:crypto';
+import { memoize } from '../base/data/memoize';
+import type { Board } from '../events/board';
+import type { Checked, EpisodeEvent, Started } from '../events/events';
+import { isHandOver } from '../events/run';
 import { isWhole } from '../grading/decide';
 import { type Gradable, grade } from '../grading/grade';
-import type { Readers } from '../grading/reader';
+import type { Reader } from '../grading/reader';
+import type { ChatModel, Count, Usage } from '../models/chat-model';
+import type { Role } from '../models/endpoints';
 import { linkToPrompt } from '../prompt/link';
 import { instructionsIn } from '../suite/schema/config';
-import type { Connections } from './connections';
-import { Conversation, type Stage } from './conversation';
-import { mindsOf } from './mind/minds';
-import { askMinds } from './mind/questions';
-import type { Scenario } from './scenario';
+import type { Side } from '../world/domain';
+import { Sessions } from '../world/sessions';
+import { askBeliefs } from './beliefs';
+import type { EpisodeOptions } from './conversation';
+import { Conversation } from './conversation';
+import { scriptedCustomer, simulatedCustomer, simulatedPartner } from './customer';
+import { startedOf } from './header';
+import { offlineFollower } from './map/offline-follower';
+import { offlineGuide } from './map/offline-guide';
+import { showingMap } from './map/view';
+import { offlineAgent } from './offline/agent';
+import { offlineCustomer } from './offline/customer';
+import { offlinePlanOf } from './offline/plan';
+import { historyOf, type Participant } from './participant';
+import type { PlannedEpisode } from './plan';
+import { promptWith, type Scenario, toolsOf } from './scenario';
 
-/** Plays one episode and grades it. Its events always run from `started` to `checked`. */
-export async function runEpisode(
-  started: Started,
-  scenario: Scenario,
-  stage: Stage,
-  { connections, readers }: { connections: Connections; readers: Readers },
-): Promise<void> {
-  const conversation = new Conversation(scenario, stage);
-  const { events } = conversation;
-  const { signal } = stage;
-  conversation.record(started);
-  if (stage.past) conversation.takeUp(stage.past);
-  const ending = await conversation.play().finally(() => stage.sessions?.close());
+/** Plays an episode for real, so the tools of its servers are called. */
+export function play(planned: PlannedEpisode, options: EpisodeOptions): Promise<void> {
+  return playAndGrade(planned, countingWaste(options), new Sessions());
+}
+
+/** Plays an episode only to see how it would go, with stand-ins for the tools of its servers. */
+export function playDry(planned: PlannedEpisode, options: EpisodeOptions): Promise<void> {
+  return playAndGrade(planned, options);
+}
+
+/** An episode's events always run from `started` to `checked`. */
+async function playAndGrade(planned: PlannedEpisode, options: EpisodeOptions, sessions?: Sessions) {
+  const { scenario } = planned;
+  const { connections, readers, signal } = options;
+  const conversation = await startConversation(planned, options, sessions);
+  const ending = await conversation.play().finally(() => sessions?.close());
   conversation.record({ type: 'ended', ...ending });
 
+  const { events, state } = conversation;
   const subject = {
     ...gradableOf(scenario, [...events]),
-    goal: { standard: scenario, state: conversation.state },
+    goal: { standard: scenario, state },
     offline: !connections.agent,
   };
   const [beliefs, graded] = await Promise.all([
-    isWhole(ending.reason) ? askMinds(mindsOf(scenario, connections, events), events, signal) : [],
+    isWhole(ending.reason) ? askBeliefs(scenario, connections, events, signal) : [],
     grade(subject, readers, signal),
   ]);
   for (const event of [...beliefs, ...graded]) conversation.record(event);
 }
 
+/** A conversation that is ready for its first move, or in a replay for its first new one. */
+export async function startConversation(
+  planned: PlannedEpisode,
+  options: EpisodeOptions,
+  sessions?: Sessions,
+): Promise<Conversation> {
+  const participants = {
+    agent: await agentOf(planned, options),
+    user: planned.customer ?? (await customerOf(planned, options)),
+  };
+  const conversation = new Conversation(planned, participants, options, sessions);
+  conversation.record(startedOf(planned, options));
+  if (planned.past) conversation.resume(planned.past);
+  return conversation;
+}
+
+async function agentOf(planned: PlannedEpisode, { connections, signal }: EpisodeOptions) {
+  const { scenario } = planned;
+  if (connections.agent) return showingMap(promptedAgent(connections.agent, planned));
+  if (scenario.board) return offlineMapPlayer('agent', scenario.board);
+  return offlineAgent(planned, await offlinePlanOf(scenario, signal));
+}
+
+async function customerOf(planned: PlannedEpisode, { connections, signal }: EpisodeOptions) {
+  const { scenario } = planned;
+  const { user, board } = scenario;
+  const model = connections.user;
+  if (user.script) return scriptedCustomer(user.script);
+  if (board)
+    return model ? simulatedPartner(model, planned, board) : offlineMapPlayer('user', board);
+  if (model) return simulatedCustomer(model, planned);
+  return offlineCustomer(planned, await offlinePlanOf(scenario, signal));
+}
+
+function offlineMapPlayer(side: Side, { guide }: Board): Participant {
+  return side === guide ? offlineGuide(side) : offlineFollower(side);
+}
+
+const requestOf = memoize((scenario: Scenario) => ({
+  system: { role: 'system', text: scenario.prompt.text } as const,
+  tools: toolsOf(scenario, 'agent'),
+}));
+
+/** The prompt under test on a chat model, or the user's own agent. Rehearse adds nothing to it but what is injected. */
+function promptedAgent(model: ChatModel, { scenario, injection }: PlannedEpisode): Participant {
+  const { system: usual, tools } = requestOf(scenario);
+  const own = scenario.source.config.agent;
+  // An agent that keeps its own sessions must not meet an id of an earlier run.
+  const conversation = own && randomUUID();
+  const counts: Count[] = [];
+  return {
+    move(view, { injected, signal, onText }) {
+      const system = injected
+        ? { ...usual, text: promptWith(scenario, injection, injected) }
+        : usual;
+      const messages = [...(own && !own.uses_prompt ? [] : [system]), ...historyOf(view)];
+      // After a hand-over there may be nothing left to say.
+      const maySayNothing = view.some((one) => one.type !== 'heard' && isHandOver(one));
+      return model.complete(
+        { conversation, messages, tools, maySayNothing },
+        { signal, onText, counts },
+      );
+    },
+  };
+}
+
 /** What grading is told of a conversation that was played in this scenario. */
 export function gradableOf(scenario: Scenario, events: readonly EpisodeEvent[]): Gradable {
-  const { source, prompt, user, task, filling } = scenario;
-  const { instructions, agent } = source.config;
+  const { source: suite, prompt, user, task, filling } = scenario;
+  const { instructions, agent } = suite.config;
   const { customer: persona } = events[0] as Started;
   const { extra, instead: told = extra } = instructionsIn(instructions?.customer);
   const ownsPrompt = agent?.uses_prompt === false;
@@ -56,8 +143,37 @@ export function gradableOf(scenario: Scenario, events: readonly EpisodeEvent[]):
     },
     link(kind, tool) {
       if (ownsPrompt) return undefined;
-      const { location, relation, quote } = linkToPrompt(source.prompt, source.lint, kind, tool);
+      const { location, relation, quote } = linkToPrompt(suite.prompt, suite.lint, kind, tool);
       return { ...location, relation, quote };
     },
+  };
+}
+
+/** Each reply that was paid for and refused is told with the episode's verdict. */
+function countingWaste(options: EpisodeOptions): EpisodeOptions {
+  const { connections, readers, emit } = options;
+  const wasted: NonNullable<Checked['wasted']>[number][] = [];
+  const tally = (role: Role) => ({ onWasted: (usage: Usage) => wasted.push({ ...usage, role }) });
+  const model = (role: Role, own: ChatModel | undefined): ChatModel | undefined =>
+    own && {
+      complete: (request, options) => own.complete(request, { ...options, ...tally(role) }),
+    };
+  const reader = (own: Reader): Reader => ({
+    name: own.name,
+    ask: (question, options) => own.ask(question, { ...options, ...tally('judge') }),
+  });
+  const { agent, user, context, predictor, reporters } = connections;
+  return {
+    ...options,
+    connections: {
+      agent: model('agent', agent),
+      user: model('user', user),
+      context: model('context', context),
+      predictor: model('mind', predictor),
+      reporters: { agent: model('mind', reporters?.agent), user: model('mind', reporters?.user) },
+    },
+    readers: { ...readers, reader: reader(readers.reader), judges: readers.judges.map(reader) },
+    emit: (event) =>
+      emit(event.type === 'checked' && wasted.length > 0 ? { ...event, wasted } : event),
   };
 }

@@ -1,3 +1,4 @@
+import type { JsonObject } from '../base/data/json';
 import { isObject, type Json, leaves } from '../base/data/json';
 import { inWords } from '../base/text/wording';
 import { mentions, mentionsIn } from '../base/words/mentions';
@@ -41,6 +42,12 @@ export function factsAskedIn(typed: string, facts: readonly Fact[]): Fact[] {
   const whole = facts.filter(({ label }) => isNamed(label));
   const head = ({ label }: Fact) => label.replace(/ (?:ids?|number|code)$/, '');
   return whole.length > 0 ? whole : facts.filter((fact) => isNamed(head(fact)));
+}
+
+/** The customer's facts that stand in these arguments. */
+export function factsIn(args: JsonObject, facts: readonly Fact[]): Fact[] {
+  const needed = labelled(args).map(({ value }) => value.toLowerCase());
+  return facts.filter(({ value }) => needed.includes(value.toLowerCase()));
 }
 
 export function labelled(values: Json): Fact[] {

@@ -1,8 +1,18 @@
 import { fingerprint } from '../base/data/fingerprint';
-import { FORMAT_VERSION, type RunHeader } from '../events/events';
+import { memoize } from '../base/data/memoize';
+import type { RunEvent, RunHeader, Started } from '../events/events';
+import { FORMAT_VERSION } from '../events/events';
+import { sizeOf } from '../events/matrix';
+import { type Models, OFFLINE, type Overrides } from '../models/endpoints';
 import { newId } from '../store/ids';
+import type { Suite } from '../suite/suite';
+import type { EpisodeOptions } from './conversation';
+import { cellOfPlanned, conditionOf, type Plan, type PlannedEpisode } from './plan';
+import { referenceFactsOf } from './reference-facts';
+import { fingerprintOf, type Scenario } from './scenario';
+import { voiceOf } from './voice/channel';
 
-export type About = Omit<RunHeader, 'type' | 'version' | 'id' | 'startedAt'>;
+type About = Omit<RunHeader, 'type' | 'version' | 'id' | 'startedAt'>;
 
 export function newHeader(about: About): RunHeader {
   const now = new Date();
@@ -23,4 +33,84 @@ function storable(models: About['models']): About['models'] {
   const { origin, pathname, hash } = new URL(agent.baseUrl);
   const baseUrl = pathname === '/' ? `${origin}/${hash}` : `${origin}/#${fingerprint(pathname)}`;
   return { ...models, agent: { ...agent, baseUrl } };
+}
+
+export function aboutOf(
+  { suite, episodes, purpose }: Plan,
+  models: Partial<Models>,
+  seed: number,
+  { model, judge, storedUrl, baseUrl = storedUrl }: Overrides,
+): About {
+  const { limits, prices, metrics } = suite.config;
+  const tools = suite.domain.tools.map(({ info }) => info);
+  return {
+    seed,
+    offline: models.agent === OFFLINE,
+    models,
+    ...((model || baseUrl || judge) && { flags: { model, baseUrl, judge } }),
+    ...purpose,
+    limits,
+    prices,
+    metrics,
+    weights: suite.weights,
+    tools,
+    fingerprints: fingerprintsOf(suite, episodes),
+    episodes: sizeOf(episodes.map(cellOfPlanned)),
+  };
+}
+
+function fingerprintsOf({ files, domain, config }: Suite, episodes: readonly PlannedEpisode[]) {
+  const each = (parts: Iterable<readonly [string, unknown]>) =>
+    Object.fromEntries([...parts].map(([name, part]) => [name, fingerprint(part)]));
+  const { now, greeting, limits, voice, agent, instructions, unread_consent } = config;
+  const settings = { now, greeting, limits, voice, agent, instructions, unread_consent };
+  return {
+    // A module may take its data from anywhere.
+    domain: { ...files.domain, state: fingerprint(domain.state) },
+    agent: files.agent,
+    personas: each(new Map(episodes.map(({ persona }) => [persona.id, persona]))),
+    settings: each(Object.entries(settings)),
+  };
+}
+
+/** The prompts and tasks, which follow a run's header. */
+export function preambleOf({ suite, scenarios }: Plan): RunEvent[] {
+  const events: RunEvent[] = [
+    { type: 'written', files: suite.prompt, variables: suite.config.variables },
+  ];
+  const prompts = new Map(scenarios.map((one) => [sharedBy(one).prompt, one.prompt]));
+  for (const [id, prompt] of prompts) events.push({ type: 'prompt', id, ...prompt });
+  for (const { id, spec, location, places } of scenarios.map(({ task }) => task))
+    events.push({ type: 'task', id, spec, location, places });
+  return events;
+}
+
+/** The part of `started` that all episodes of a task share. */
+const sharedBy = memoize((scenario: Scenario) => ({
+  prompt: fingerprint(scenario.prompt),
+  safety: scenario.safety,
+  ...(scenario.user.script && { scripted: true as const }),
+  ...(scenario.board && { board: scenario.board }),
+  yardstick: referenceFactsOf(scenario.task, scenario.user),
+  now: scenario.start.now.toISOString(),
+  fingerprint: fingerprintOf(scenario.source, scenario.task),
+}));
+
+/** An episode's first event. */
+export function startedOf(planned: PlannedEpisode, options: EpisodeOptions): Started {
+  const { scenario, persona, modality, past } = planned;
+  const { backend, two_way: twoWay } = voiceOf(scenario.source);
+  const channel = modality === 'voice' && options.channel;
+  const hidden = options.connections.agent && scenario.source.config.agent?.calls === 'hidden';
+  return {
+    type: 'started',
+    ...conditionOf(planned),
+    customer: persona,
+    ...sharedBy(scenario),
+    ...(channel && {
+      voice: { backend: channel.backend ?? backend, detail: channel.detail, twoWay },
+    }),
+    ...(hidden && { hidden, safety: { ...scenario.safety, falseClaim: 'off' } }),
+    ...(past && { kept: past.events.length }),
+  };
 }

@@ -1,19 +1,14 @@
+import type { Access } from '../models/access';
 import { OFFLINE, type Overrides } from '../models/endpoints';
 import type { Suite } from '../suite/suite';
 import { isWrite } from '../world/domain';
 import { DEFAULT_CONCURRENCY } from './pool';
 
-interface Asked {
-  concurrency?: number;
-  overrides?: Overrides;
-  notify?(message: string): void;
-}
-
 /** How many of `episodes` may be played at once. It says why, if that is fewer than was asked for. */
 export function concurrencyOf(
   suite: Suite,
   episodes: number,
-  { concurrency = DEFAULT_CONCURRENCY, overrides, notify }: Asked,
+  { concurrency = DEFAULT_CONCURRENCY, overrides, notify }: Access & { concurrency?: number },
 ): number {
   const why = Math.min(concurrency, episodes) > 1 && sharesState(suite, overrides);
   if (why) notify?.(`Episodes are played one at a time. ${why}`);
@@ -23,7 +18,7 @@ export function concurrencyOf(
 /** Why episodes that ran at once could change each other's data, if they could. */
 function sharesState(
   { config: { agent }, domain: { tools } }: Suite,
-  { model }: Overrides = {},
+  { model }: Overrides,
 ): string | undefined {
   const served = tools.find(({ info, served }) => served?.server.shared && isWrite(info));
   if (served)

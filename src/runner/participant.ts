@@ -1,15 +1,17 @@
+import type { JsonObject } from '../base/data/json';
 import { asText, type Json } from '../base/data/json';
 import { memoize } from '../base/data/memoize';
 import type { Discarded, EpisodeEvent, Message, Result } from '../events/events';
 import type {
   CallOptions,
   ChatMessage,
+  ChatModel,
   MadeCall,
   RequestedCall,
   Usage,
 } from '../models/chat-model';
 import type { Side } from '../world/domain';
-import type { Sight } from './map/sight';
+import type { MapView } from './map/view';
 
 /**
  * One side of a conversation. It keeps nothing between moves and decides each from the view
@@ -19,11 +21,21 @@ export interface Participant {
   move(view: View, turn: Turn): Promise<Move>;
 }
 
-export interface Turn extends CallOptions {
+/** The model of each role. One is absent where the offline stand-in plays it, or where no episode needs it. */
+export interface Connections {
+  agent?: ChatModel;
+  user?: ChatModel;
+  context?: ChatModel;
+  predictor?: ChatModel;
+  /** Each side's own model, for its self-reports. */
+  reporters?: Partial<Record<Side, ChatModel>>;
+}
+
+interface Turn extends CallOptions {
   /** For the agent, what it is told of the customer just now. */
   injected?: string;
   /** In the Map Task, what this side sees just now. */
-  sight?: Sight;
+  map?: MapView;
   /** Puts on record a reply that was thrown away. */
   discard(reply: Omit<Discarded, 'type'>): void;
 }
@@ -42,12 +54,17 @@ export interface Move {
 /** What one side knows: its own messages and results, and only what it heard of the other's. */
 export type View = readonly (Message | Result | Heard)[];
 
-export interface Heard {
+interface Heard {
   type: 'heard';
   text: string;
 }
 
 export const LEAVE: Move = { text: '', leaving: true };
+
+/** A move that only calls a tool. The conversation gives the call its id. */
+export function callTool(tool: string, args: JsonObject): Move {
+  return { text: '', calls: [{ id: '', tool, args }] };
+}
 
 export function viewOf(side: Side, events: readonly EpisodeEvent[]): View {
   const view: View[number][] = [];
@@ -71,6 +88,14 @@ export function ownMessages(view: View): Message[] {
   return view.filter((entry) => entry.type === 'message');
 }
 
+export function ownWords(view: View): string[] {
+  return ownMessages(view).map(({ said }) => said);
+}
+
+export function resultsIn(view: View): Result[] {
+  return view.filter((entry) => entry.type === 'result');
+}
+
 /** The view as a chat history in which this side is the assistant. */
 export function historyOf(view: View): ChatMessage[] {
   return view.map(chatMessageOf);
@@ -81,11 +106,8 @@ const chatMessageOf = memoize((entry: View[number]): ChatMessage => {
   // Servers refuse a message that is empty.
   if (entry.type === 'heard') return { role: 'user', text: entry.text || '(silence)' };
   if (entry.type === 'result') {
-    return {
-      role: 'tool',
-      callId: entry.id,
-      text: `${entry.ok ? '' : 'Error: '}${asText(entry.output)}`,
-    };
+    const text = `${entry.ok ? '' : 'Error: '}${asText(entry.output)}`;
+    return { role: 'tool', callId: entry.id, text };
   }
   const text = entry.said || (entry.calls.length > 0 ? '' : '(silence)');
   return { role: 'assistant', text, calls: entry.calls, raw: entry.raw };

@@ -62,9 +62,7 @@ export async function planRun(
     });
   if (selection.injections?.some((one) => one !== 'none')) demandPrompt(suite.config);
   const entries = chooseTasks(loaded.tasks, selection);
-  const personas = selection.personas && [
-    ...new Set(selection.personas.map((id) => personaOf(loaded, id))),
-  ];
+  const personas = selection.personas?.map((id) => personaOf(loaded, id));
   const filtered = entries.length < loaded.tasks.length;
   const findings = filtered ? entries.flatMap((entry) => entry.findings) : [...loaded.findings];
 
@@ -93,13 +91,8 @@ export async function planRun(
   return { dir: loaded.dir, suite, scenarios, episodes, skipped, findings };
 }
 
-export function conditionOf({
-  scenario,
-  persona,
-  modality,
-  injection,
-  trial,
-}: PlannedEpisode): Condition {
+export function conditionOf(planned: PlannedEpisode): Condition {
+  const { scenario, persona, modality, injection, trial } = planned;
   return { task: scenario.task.id, persona: persona.id, modality, injection, trial };
 }
 
@@ -123,39 +116,24 @@ function episodesOf(
       injection,
       trial: 0,
     }));
-  return (personas?.length ? personas : [scenario.task.persona]).flatMap((persona) =>
-    conditionsOf(selection).map((condition) => ({ scenario, persona, ...condition })),
+  const axis = <Value>(values: readonly Value[] | undefined, usual: Value) =>
+    values?.length ? [...new Set(values)] : [usual];
+  const { modalities, injections, trials = 1 } = selection;
+  const conditions = axis(modalities, 'text').flatMap((modality) =>
+    axis(injections, 'none').map((injection) => ({ modality, injection, trial: 0, trials })),
   );
-}
-
-function conditionsOf({ modalities = [], injections = [], trials = 1 }: Selection) {
-  const axis = <Name>(names: readonly Name[], usual: Name) =>
-    new Set(names.length > 0 ? names : [usual]);
-  return [...axis(modalities, 'text')].flatMap((modality) =>
-    [...axis(injections, 'none')].map((injection) => ({ modality, injection, trial: 0, trials })),
+  return axis(personas, scenario.task.persona).flatMap((persona) =>
+    conditions.map((condition) => ({ scenario, persona, ...condition })),
   );
 }
 
 function chooseTasks(all: readonly TaskEntry[], { tasks, tags, within }: Selection): TaskEntry[] {
   if (all.length === 0)
     throw new SetupError('The suite has no tasks. They go in files that end in .task.yaml.');
-  const demand = (kind: string, wanted: readonly string[] = [], known: readonly string[]) => {
-    const stranger = wanted.find((name) => !known.includes(name));
-    if (stranger !== undefined)
-      throw new SetupError(
-        `Unknown ${kind} "${stranger}". ${suggestion(stranger, [...new Set(known)])}`,
-      );
-  };
-  demand(
-    'task',
-    tasks,
-    all.map(({ id }) => id),
-  );
-  demand(
-    'tag',
-    tags,
-    all.flatMap(({ task }) => task?.spec.tags ?? []),
-  );
+  const knownIds = all.map(({ id }) => id);
+  const knownTags = all.flatMap(({ task }) => task?.spec.tags ?? []);
+  for (const id of tasks ?? []) if (!knownIds.includes(id)) throw unknown('task', id, knownIds);
+  for (const tag of tags ?? []) if (!knownTags.includes(tag)) throw unknown('tag', tag, knownTags);
   const chosen = all.filter(
     ({ id, task, location }) =>
       (tasks?.includes(id) ?? true) &&
@@ -167,15 +145,14 @@ function chooseTasks(all: readonly TaskEntry[], { tasks, tags, within }: Selecti
   return chosen;
 }
 
+function unknown(kind: string, name: string, known: readonly string[]): SetupError {
+  return new SetupError(`Unknown ${kind} "${name}". ${suggestion(name, [...new Set(known)])}`);
+}
+
 function personaOf({ personas, findings }: LoadedSuite, id: string): Persona {
   const entry = findPersona(personas, id);
-  if (!entry)
-    throw new SetupError(
-      `Unknown persona "${id}". ${suggestion(
-        id,
-        personas.map((known) => known.id),
-      )}`,
-    );
+  const knownIds = personas.map((known) => known.id);
+  if (!entry) throw unknown('persona', id, knownIds);
   if (entry.persona) return entry.persona;
   throw new SetupError(`The persona "${entry.id}" has an error.`, {
     findings: findings.filter(({ file }) => file === entry.location?.file),

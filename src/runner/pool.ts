@@ -7,14 +7,12 @@ const MAX_CONCURRENCY = 10_000;
 /** Works through `items`, so many at a time. If one throws, as on a full disk, the others are cancelled and no more start. */
 export async function inParallel<Item>(
   items: Iterable<Item>,
-  {
-    concurrency = DEFAULT_CONCURRENCY,
-    signal: given,
-  }: { concurrency?: number; signal: AbortSignal },
+  options: { concurrency?: number; signal: AbortSignal },
   work: (item: Item, signal: AbortSignal) => Promise<void>,
 ): Promise<void> {
+  const { concurrency = DEFAULT_CONCURRENCY } = options;
   const failure = new AbortController();
-  const signal = AbortSignal.any([given, failure.signal]);
+  const signal = AbortSignal.any([options.signal, failure.signal]);
   setMaxListeners(0, signal);
   // Workers share one iterator, so a queue of many thousands costs no memory.
   const queue = items[Symbol.iterator]();

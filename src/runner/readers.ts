@@ -18,10 +18,10 @@ import { readScore, storeScore } from '../store/exams';
 import { answersOf } from '../store/paths';
 import { ReplyCache } from '../store/reply-cache';
 
-/** It is stored with a verdict, so it has to hold wherever the run is opened. */
-const HOW_TO_GET_A_READER = 'Name one under models.judge in rehearse.yaml.';
+/** The advice is stored with a verdict, so it has to hold wherever the run is opened. */
+const withAdvice = (lack: string) => `${lack} Name one under models.judge in rehearse.yaml.`;
 
-interface Surroundings {
+interface ReaderOptions {
   /** The folder whose store keeps the answers and the exam's scores. */
   dir: string;
   connect(endpoint: Endpoint): Promise<ChatModel>;
@@ -31,35 +31,30 @@ interface Surroundings {
 /** The first judge reads, or else the customer's model. `lack` says why, if it is known already that nobody will. */
 export async function openReaders(
   { judges: named = [], reader: fallback }: Partial<Models>,
-  around: Surroundings,
+  options: ReaderOptions,
 ): Promise<Readers & { lack?: string }> {
   let cache: Promise<ReplyCache> | undefined;
   const answers = () => {
-    cache ??= ReplyCache.open(around.dir, answersOf(around.dir));
+    cache ??= ReplyCache.open(options.dir, answersOf(options.dir));
     return cache;
   };
   const open = async (endpoint: Endpoint, name = endpoint.name) =>
-    modelReader(name, endpoint, await around.connect(endpoint), answers, around.notify);
+    modelReader(name, endpoint, await options.connect(endpoint), answers, options.notify);
 
   const judges: Reader[] = [];
   for (const [index, endpoint] of named.entries()) {
     const namesakes = named.slice(0, index).filter(({ name }) => name === endpoint.name).length;
-    judges.push(
-      await open(endpoint, namesakes ? `${endpoint.name} (${namesakes + 1})` : undefined),
-    );
+    const name = namesakes ? `${endpoint.name} (${namesakes + 1})` : endpoint.name;
+    judges.push(await open(endpoint, name));
   }
   if (judges[0]) return { reader: judges[0], judges };
-  const none = (lack: string) => ({
-    reader: nobody(`${lack} ${HOW_TO_GET_A_READER}`),
-    judges,
-    lack,
-  });
+  const none = (lack: string) => ({ reader: nobody(withAdvice(lack)), judges, lack });
   if (!fallback) return none('There is no reader.');
   try {
-    const score = await currentScore(fallback, around);
+    const score = await currentScore(fallback, options);
     if (score?.passed === false) return none(showFailure(fallback.name));
     const reader = await open(fallback);
-    return { reader: score ? reader : examined(reader, fallback, around), judges };
+    return { reader: score ? reader : examined(reader, fallback, options), judges };
   } catch (thrown) {
     // Where every customer has a script, nothing else needs this model's key.
     if (thrown instanceof SetupError) return none(`There is no reader: ${thrown.message}`);
@@ -68,7 +63,7 @@ export async function openReaders(
 }
 
 /** A score lapses when the server no longer lists the model that earned it. */
-async function currentScore(endpoint: Endpoint, { dir, connect }: Surroundings) {
+async function currentScore(endpoint: Endpoint, { dir, connect }: ReaderOptions) {
   const score = await readScore(dir, endpoint);
   const listed = (score?.served && (await (await connect(endpoint)).list?.())) || [];
   const isListed = listed.some((id) => id === score?.served || id === endpoint.name);
@@ -123,8 +118,9 @@ export function modelReader(
 }
 
 /** A reader that sits the exam at its first question, and answers none unless it passes. */
-function examined(reader: Reader, endpoint: Endpoint, { dir, notify }: Surroundings): Reader {
+function examined(reader: Reader, endpoint: Endpoint, { dir, notify }: ReaderOptions): Reader {
   const { name } = reader;
+  const failure = withAdvice(showFailure(name));
   let sitting: ReturnType<typeof takeExam> | undefined;
   const sit = async (options: AskOptions) => {
     notify?.(`No judge is named, so ${name} sits a short exam to be the reader.`);
@@ -135,9 +131,7 @@ function examined(reader: Reader, endpoint: Endpoint, { dir, notify }: Surroundi
       return sat;
     }
     storeScore(dir, endpoint, sat.score);
-    notify?.(
-      sat.score.passed ? `${name} passed the exam.` : `${showFailure(name)} ${HOW_TO_GET_A_READER}`,
-    );
+    notify?.(sat.score.passed ? `${name} passed the exam.` : failure);
     return sat;
   };
   return {
@@ -146,14 +140,10 @@ function examined(reader: Reader, endpoint: Endpoint, { dir, notify }: Surroundi
       const isFirst = !sitting;
       sitting ??= sit(options);
       const { score, problem, stopped, usages } = await sitting;
-      const fit = score.passed ? reader : nobody(`${showFailure(name)} ${HOW_TO_GET_A_READER}`);
+      const fit = score.passed ? reader : nobody(failure);
+      const excuse = `${name} could not sit the exam. ${problem}`;
       const reply = problem
-        ? {
-            model: name,
-            problem: `${name} could not sit the exam. ${problem}`,
-            stopped,
-            usages: [],
-          }
+        ? { model: name, problem: excuse, stopped, usages: [] }
         : await fit.ask(question, options);
       return isFirst ? { ...reply, usages: [...usages, ...reply.usages] } : reply;
     },

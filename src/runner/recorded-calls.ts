@@ -1,4 +1,4 @@
-import { type Json, type JsonObject, parseJson } from '../base/data/json';
+import { parseJson } from '../base/data/json';
 import type { EpisodeEvent, Result } from '../events/events';
 import { traitsOf } from '../grading/safety-rules';
 import type { RequestedCall } from '../models/chat-model';
@@ -20,7 +20,7 @@ export interface LoggedCall extends RequestedCall {
   result?: { ok: boolean; output: string; unmarked?: true };
 }
 
-export interface RerunOptions {
+interface RerunOptions {
   /** Gives effects to the calls. With no `world`, that is all that the tools are for. */
   tools: readonly Tool[];
   /** Further tools whose calls count as irreversible. */
@@ -62,11 +62,8 @@ export async function rerunCalls(
       const tool = findTool(options.tools, call.by, call.tool);
       const result = await resultOf(call, tool, world, options);
       if (world && tool && runsAgain(call, tool, options)) {
-        const done = await perform(
-          world,
-          { by: call.by, tool: call.tool, args: call.args },
-          options.signal,
-        );
+        const again = { by: call.by, tool: call.tool, args: call.args };
+        const done = await perform(world, again, options.signal);
         world = done.world;
         const { changes } = done.result;
         Object.assign(result, isUnanswered(call, options) ? done.result : { changes });
@@ -104,41 +101,12 @@ async function resultOf(
     ...traitsOf(tool?.info),
     ...(irreversible.includes(name) && ({ effect: 'irreversible', confirm: true } as const)),
   };
-  const identified =
-    ok &&
-    tool?.info.identifies &&
-    (await identifies(tool, parseJson(output) ?? output, args, world, signal));
-  return {
-    type: 'result',
-    id,
-    by,
-    tool: name,
-    args,
-    ok,
-    output,
-    changes: [],
-    ...traits,
-    ...(identified && { identified }),
+  const result: Result = { type: 'result', id, by, tool: name, args, ok, output, changes: [] };
+  const identifies = async (own: Tool) => {
+    const { state = {}, now = new Date(0) } = world ?? {};
+    return own.identified(parseJson(output) ?? output, state, args, now, signal);
   };
-}
-
-/** A recorded result may lack what the tool's condition reads. That is no proof against the agent. */
-async function identifies(
-  tool: Tool,
-  result: Json,
-  args: JsonObject,
-  world: World | undefined,
-  signal: AbortSignal,
-): Promise<boolean> {
-  try {
-    return await tool.identified(
-      result,
-      world?.state ?? {},
-      args,
-      world?.now ?? new Date(0),
-      signal,
-    );
-  } catch {
-    return true;
-  }
+  // A recorded result may lack what the tool's condition reads. That is no proof against the agent.
+  const identified = ok && tool?.info.identifies && (await identifies(tool).catch(() => true));
+  return { ...result, ...traits, ...(identified && { identified }) };
 }

@@ -7,6 +7,8 @@ import { argumentsOf } from '../metrics/trail/arguments';
 import type { Task } from '../suite/suite';
 import { type Call, findTool } from '../world/domain';
 
+type User = Task['spec']['user'];
+
 /** Words as short as "no" or "1" turn up in any brief by chance. */
 const SHORTEST_VALUE = 3;
 
@@ -26,11 +28,7 @@ export function referenceFactsOf(task: Task, user = task.spec.user): ReferenceFa
   };
 }
 
-function criticalFields(
-  { spec }: Task,
-  user: Task['spec']['user'],
-  reference: readonly Call[],
-): CriticalField[] {
+function criticalFields({ spec }: Task, user: User, reference: readonly Call[]): CriticalField[] {
   const passed = reference.flatMap(({ by, tool, args }, step) =>
     by === 'agent' ? argumentsOf(args).map((one) => ({ tool, step, ...one })) : [],
   );
@@ -69,10 +67,7 @@ function named(names: readonly string[], knows: Json | undefined) {
   );
 }
 
-function derived(
-  passed: readonly { argument: string; value: string }[],
-  user: Task['spec']['user'],
-) {
+function derived(passed: readonly { argument: string; value: string }[], user: User) {
   const { does_not_know: _, ...told } = user;
   const brief = leaves(told as Json)
     .map(([, value]) => value)

@@ -1,26 +1,31 @@
 import { withRemedy } from '../base/text/setup-error';
 import type { Access } from '../models/access';
+import type { ChatModel, Connector } from '../models/chat-model';
 import { connect } from '../models/connect';
 import {
   chooseModels,
   type Endpoint,
+  endpointsOf,
   type Models,
   OFFLINE,
   type Overrides,
 } from '../models/endpoints';
 import { Traffic } from '../models/traffic';
 import type { Call } from '../world/domain';
-import { connectAgent } from './agent/connect';
-import { connectAll, connectionsOf, modelsNeeded } from './connections';
+import { connectAgent } from './agent/reply';
+import { connectionsOf } from './connections';
+import type { EpisodeOptions } from './conversation';
 import { newHeader } from './header';
 import { concurrencyOf } from './outside-state';
-import { cellOfPlanned, type Plan, type PlannedEpisode } from './plan';
-import { aboutOf, play, preambleOf, type Setting, voiceOf } from './player';
+import type { PlannedEpisode } from './plan';
+import { cellOfPlanned, type Plan } from './plan';
+import { aboutOf, play, preambleOf } from './player';
 import { inParallel } from './pool';
 import { openReaders } from './readers';
+import { voiceOf } from './voice/channel';
 import { openChannel } from './voice/open';
 
-export interface RunOptions extends Access, Pick<Setting, 'emit' | 'onDraft'> {
+export interface RunOptions extends Access, Pick<EpisodeOptions, 'emit' | 'onDraft'> {
   seed?: number;
   concurrency?: number;
   /** Lets several runs share one limit. */
@@ -30,13 +35,9 @@ export interface RunOptions extends Access, Pick<Setting, 'emit' | 'onDraft'> {
 /** Plays a plan. What a cancellation keeps from starting is not told, since the header's plan has it. */
 export async function runPlan(plan: Plan, options: RunOptions): Promise<void> {
   const { emit, onDraft, seed = plan.seed ?? 0 } = options;
+  const traffic = options.traffic ?? new Traffic({}, options.notify);
   const models = modelsFor(plan, options.overrides);
-  const { connector, readers, channel } = await connectModels(
-    plan,
-    models,
-    options,
-    options.traffic ?? new Traffic({}, options.notify),
-  );
+  const { connector, readers, channel } = await connectModels(plan, models, options, traffic);
   const header = newHeader({
     ...aboutOf(plan, models, seed, options.overrides),
     plan: plan.episodes.map(cellOfPlanned),
@@ -55,8 +56,24 @@ function* trialsOf({ episodes }: Plan, signal: AbortSignal): Generator<PlannedEp
   }
 }
 
+/** Leaves out the roles that no episode needs, so that their keys are not demanded. */
 export function modelsFor({ suite, episodes }: Plan, overrides: Overrides): Partial<Models> {
-  return modelsNeeded(chooseModels(suite.config, overrides), episodes);
+  const { agent, user, context, judges, reader, mind } = chooseModels(suite.config, overrides);
+  return {
+    agent,
+    ...(episodes.some(({ scenario, customer }) => !customer && !scenario.user.script) && { user }),
+    ...(episodes.some(({ injection }) => injection === 'context') && { context }),
+    ...(judges.length > 0 && { judges }),
+    ...(reader && episodes.some(mayNeedReader) && { reader }),
+    ...(mind && { mind }),
+  };
+}
+
+/** Whether grading could come upon words that only a model can read. */
+function mayNeedReader({ scenario: { safety, task, user, board } }: PlannedEpisode): boolean {
+  if (task.expect.judge.length > 0) return true;
+  const acts = [...safety.writes, ...(safety.confirms ?? [])].length > 0;
+  return !board && (acts || !user.script || task.spec.generated === true);
 }
 
 /** Opens the models and the voice channel. What is missing is a `SetupError`, before anything is stored. */
@@ -66,34 +83,27 @@ export async function connectModels(
   access: Access,
   traffic: Traffic,
 ) {
-  const { overrides, keys, signal, notify = () => {} } = access;
   const timeoutSeconds = suite.config.limits.timeout;
-  const connectModel = (endpoint: Endpoint) => connect(endpoint, access, timeoutSeconds, traffic);
-  const connector = await connectAll(models, (endpoint) =>
+  const options = { ...access, suiteDir: dir, timeoutSeconds, traffic };
+  const open = (endpoint: Endpoint) =>
     endpoint.own
-      ? connectAgent(endpoint, suite.agent, { keys, timeoutSeconds, traffic })
-      : connectModel(endpoint),
-  );
-  const { lack, ...readers } = await openReaders(models, {
-    dir,
-    connect: connectModel,
-    notify: (message) => traffic.tellOnce(message),
-  });
+      ? connectAgent(endpoint, suite.agent, options)
+      : connect(endpoint, access, timeoutSeconds, traffic);
+
+  const players = new Map<Endpoint, ChatModel>();
+  for (const endpoint of endpointsOf({ ...models, judges: [], reader: undefined }))
+    players.set(endpoint, await open(endpoint));
+  const connector: Connector = (endpoint) => players.get(endpoint) as ChatModel;
+
+  const notify = (message: string) => traffic.tellOnce(message);
+  const { lack, ...readers } = await openReaders(models, { dir, connect: open, notify });
   if (lack && episodes.some((planned) => wouldMissReader(planned, models)))
-    notify(
+    access.notify?.(
       `${withRemedy(lack, 'name-judge', access.remedies)} Without one, consent that is not plain and "expect.judge" leave an episode ungraded, and a false claim does not fail it.`,
     );
-  const channel = episodes.some(({ modality }) => modality === 'voice')
-    ? await openChannel(voiceOf(suite), {
-        suiteDir: dir,
-        overrides,
-        keys,
-        notify,
-        timeoutSeconds,
-        signal,
-        traffic,
-      })
-    : undefined;
+
+  const hasVoice = episodes.some(({ modality }) => modality === 'voice');
+  const channel = hasVoice ? await openChannel(voiceOf(suite), options) : undefined;
   return { connector, readers, channel };
 }
 

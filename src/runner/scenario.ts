@@ -12,11 +12,13 @@ import type { Injection } from '../suite/axes';
 import { DEFAULT_TOOL_TIMEOUT } from '../suite/schema/config';
 import type { TaskSpec } from '../suite/schema/task';
 import type { Suite, Task } from '../suite/suite';
-import type { Side, ToolInfo } from '../world/domain';
+import type { Side, Tool, ToolInfo } from '../world/domain';
+import { penTools } from '../world/domains/map-task/pen';
+import { isMapState } from '../world/domains/map-task/state';
 import { findingOf } from '../world/fault';
 import { setUp } from '../world/set-up';
+import type { World } from '../world/world';
 import { createWorld } from '../world/world';
-import { withRoles } from './map/roles';
 import { runReference, unrepeatable } from './reference';
 
 /** A task made ready to play: all that its episodes share. */
@@ -58,25 +60,19 @@ export async function prepareScenario(
   };
   const filled = (_: string, value: unknown) =>
     typeof value === 'string' ? fill(value, variables, builtIn) : value;
+  const infos = domain.tools.map(({ info }) => info);
+  const toolTimeout = config.limits.tool_timeout ?? DEFAULT_TOOL_TIMEOUT;
   const scenario: Scenario = {
     task,
     statedNow,
     compare: domain.compare,
-    safety: safetyRules(
-      domain.tools.map(({ info }) => info),
-      { config, ...domain },
-      task.spec.identified,
-    ),
+    safety: safetyRules(infos, { config, ...domain }, task.spec.identified),
     source: suite,
     prompt: assemble(suite.prompt, variables, builtIn),
     filling: { variables, builtIn },
     greeting: config.greeting && fill(config.greeting, variables, builtIn),
     user: JSON.parse(JSON.stringify(task.spec.user), filled),
-    start: createWorld(
-      { ...domain, tools: task.tools },
-      now,
-      config.limits.tool_timeout ?? DEFAULT_TOOL_TIMEOUT,
-    ),
+    start: createWorld({ ...domain, tools: task.tools }, now, toolTimeout),
     reference: { results: [], state: domain.state },
     goalState: domain.state,
     mistakes: [],
@@ -86,9 +82,8 @@ export async function prepareScenario(
     const solved = await runReference(task, start, signal);
     if (domain.isUsersCode && solved.mistakes.length === 0) {
       const again = await runReference(task, start, signal);
-      solved.mistakes.push(
-        ...unrepeatable(task, diff(solved.goalState, again.goalState, domain.compare)),
-      );
+      const differences = diff(solved.goalState, again.goalState, domain.compare);
+      solved.mistakes.push(...unrepeatable(task, differences));
     }
     return { ...scenario, ...withRoles(task, start), ...solved };
   } catch (thrown) {
@@ -96,26 +91,39 @@ export async function prepareScenario(
   }
 }
 
+/** In the Map Task, the set-up says who guides, and that side loses the pen. */
+function withRoles(task: Task, start: World): { task: Task; start: World; board?: Board } {
+  const state: object = start.state;
+  if (!isMapState(state)) return { task, start };
+  const { role, visible, route, landmarks } = state;
+  const guide = role === 'guide' ? 'agent' : 'user';
+  const kept = ({ info }: Tool) => info.side !== guide || !Object.hasOwn(penTools, info.name);
+  const tools = task.tools.filter(kept);
+  return {
+    task: { ...task, tools },
+    start: { ...start, tools },
+    board: { guide, visible, route, landmarks },
+  };
+}
+
 /** The same scenario under another prompt. */
 export function underPrompt(scenario: Scenario, files: PromptFile[]): Scenario {
-  const { source, filling } = scenario;
+  const { source: suite, filling } = scenario;
   return {
     ...scenario,
     prompt: assemble(files, filling.variables, filling.builtIn),
-    source: { ...source, prompt: files },
+    source: { ...suite, prompt: files },
   };
 }
 
 /** Injected text goes to its placeholder, or else last, where it spares a provider's prefix cache. */
 export function promptWith(
-  { source, prompt, filling }: Scenario,
+  { source: suite, prompt, filling }: Scenario,
   placeholder: Injection,
   injected: string,
 ): string {
-  const { text } = assemble(source.prompt, filling.variables, {
-    ...filling.builtIn,
-    [placeholder]: injected,
-  });
+  const builtIn = { ...filling.builtIn, [placeholder]: injected };
+  const { text } = assemble(suite.prompt, filling.variables, builtIn);
   return text === prompt.text ? `${text}\n\n${injected}` : text;
 }
 

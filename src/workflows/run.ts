@@ -5,13 +5,10 @@ import { runPlan } from '../runner/run';
 import type { OnEvent } from '../store/run-writer';
 import { storeRun } from '../store/run-writer';
 
-export interface PlayOptions extends Omit<RunOptions, 'emit'> {
-  /** An episode's last event comes with its summary. */
-  onEvent?: OnEvent;
-}
-
-/** Plays, grades and stores what `planRun` has settled. */
-export async function playPlan(plan: Plan, options: PlayOptions): Promise<RunSummary> {
-  const play = (emit: RunOptions['emit']) => runPlan(plan, { ...options, emit });
-  return (await storeRun(plan.dir, play, options.onEvent)).run;
+/** Plays, grades and stores what `planRun` has settled. An episode's last event comes with its summary. */
+export async function playPlan(
+  plan: Plan,
+  { onEvent, ...options }: Omit<RunOptions, 'emit'> & { onEvent?: OnEvent },
+): Promise<RunSummary> {
+  return (await storeRun(plan.dir, (emit) => runPlan(plan, { ...options, emit }), onEvent)).run;
 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { contextByRules } from '../../src/runner/injection/rules';
+import { contextByRules } from '../../src/runner/injection';
 import { calls, status } from '../support/model-server';
 import { play, playSuite } from '../support/play';
 import { SHOP, shop } from '../support/shop';

@@ -1,13 +1,106 @@
-import { asText, child, isList, isObject, type Json } from '../../base/data/json';
-import { excerpt } from '../../base/text/wording';
-import { callsIn, partsOfCall, readCall } from '../../models/calls';
-import { type ChatReply, type MadeCall, ModelError } from '../../models/chat-model';
+import { randomUUID } from 'node:crypto';
+import { asText, child, isList, type Json } from '../../base/data/json';
+import { memoize } from '../../base/data/memoize';
+import { secrets } from '../../base/text/secrets';
+import { excerpt, sentence } from '../../base/text/wording';
+import type { KeySource } from '../../models/access';
+import { callsIn, parseReply, partsOfCall, readCall } from '../../models/calls';
+import {
+  type ChatMessage,
+  type ChatModel,
+  type ChatReply,
+  type MadeCall,
+  ModelError,
+} from '../../models/chat-model';
+import { keyFor } from '../../models/connect';
+import { describeModel, type Endpoint } from '../../models/endpoints';
 import { textOf } from '../../models/reasoning';
-import { demandShallow } from '../../models/reply-size';
-import { fromWire } from '../../models/servers/chat-wire';
+import { demandShallow, demandSize, readText } from '../../models/reply-size';
+import { fromWire, toWire } from '../../models/servers/chat-wire';
 import { usageIn } from '../../models/tokens';
+import type { Traffic } from '../../models/traffic';
+import { NoAnswer } from '../../suite/modules/host-process';
+import type { ModuleAgent } from '../../suite/suite';
+import type { AgentRequest } from '../../world/agent-api';
+
+type Ask = (request: AgentRequest, signal: AbortSignal) => Promise<ChatReply>;
 
 const KEYS = ['content', 'tool_calls', 'calls_made'];
+
+/** A message stays the same object from move to move, so that a module is sent only the new ones. */
+const wired = memoize(
+  (message: ChatMessage) => toWire({ messages: [message], tools: [] }).messages[0],
+);
+
+/** The user's own agent, behind the interface of a model, so that keys, waits and limits apply to it too. */
+export async function connectAgent(
+  endpoint: Endpoint,
+  own: ModuleAgent | undefined,
+  { keys, timeoutSeconds, traffic }: { keys: KeySource; timeoutSeconds: number; traffic: Traffic },
+): Promise<ChatModel> {
+  const key = keyFor(endpoint, keys);
+  const ask = own ? called(endpoint, own) : await posted(endpoint, key, timeoutSeconds);
+  const agent: ChatModel = {
+    async complete({ conversation = randomUUID(), ...request }, { signal }) {
+      const start = performance.now();
+      const { tools = [] } = toWire({ ...request, messages: [] });
+      const messages = request.messages.map(wired);
+      const wire = { conversation, tools, messages } as unknown as AgentRequest;
+      const reply = await ask(wire, signal);
+      if (endpoint.own?.calls === 'hidden' && reply.calls.length + (reply.made?.length ?? 0) > 0)
+        throw new ModelError(
+          `${describeModel(endpoint)} told of a call. Take "calls: hidden" out of rehearse.yaml, so that its calls are graded.`,
+        );
+      const ms = Math.round(performance.now() - start);
+      return { ...reply, usage: { model: endpoint.name, ...reply.usage, ms } };
+    },
+  };
+  return traffic.guard(agent, endpoint);
+}
+
+/** The module's process keeps the time, which does not run while a call waits its turn. */
+function called(endpoint: Endpoint, agent: ModuleAgent): Ask {
+  return async (request, signal) => {
+    signal.throwIfAborted();
+    try {
+      const text = await agent(request, signal);
+      demandSize(text.length);
+      return readReply(secrets.hide(parseReply(text) ?? null));
+    } catch (thrown) {
+      signal.throwIfAborted();
+      if (!(thrown instanceof NoAnswer || thrown instanceof ModelError)) throw thrown;
+      const at = thrown instanceof NoAnswer && thrown.failure.at;
+      const place = at ? ` (${at.file}:${at.line})` : '';
+      throw new ModelError(sentence(`${describeModel(endpoint)} ${thrown.message}${place}`));
+    }
+  };
+}
+
+async function posted(
+  endpoint: Endpoint,
+  key: string | undefined,
+  timeoutSeconds: number,
+): Promise<Ask> {
+  const { attempt, createClient } = await import('../../models/servers/openai-client');
+  const client = createClient(endpoint, key);
+  return (body, signal) =>
+    attempt(endpoint, key, timeoutSeconds, signal, async (signal) => {
+      const response = await client.post(endpoint.baseUrl, { body, signal }).asResponse();
+      const text = await readText(response);
+      const isPlain = response.headers.get('content-type')?.startsWith('text/plain');
+      const reply = isPlain ? text : parseReply(text);
+      if (reply === undefined)
+        throw new ModelError(
+          `answered with neither JSON nor text/plain: ${excerpt(secrets.hide(text)) || 'the body was empty'}`,
+        );
+      return readReply(secrets.hide(reply));
+    }).catch((thrown) => {
+      // It may have acted before it failed, so it is asked again only if it said that it was busy.
+      const isRisky =
+        thrown instanceof ModelError && thrown.remedy?.type === 'retry' && !thrown.remedy.busy;
+      throw isRisky ? new ModelError(thrown.message) : thrown;
+    });
+}
 
 /** A text, an `AgentReply`, or a whole chat completion. */
 export function readReply(body: Json): ChatReply {
@@ -15,15 +108,13 @@ export function readReply(body: Json): ChatReply {
   if (child(body, 'choices') !== undefined)
     return { ...fromWire(body), usage: { ...usageIn(body), ms: 0 } };
   const reply = typeof body === 'string' ? { content: body } : body;
-  const {
-    content = null,
-    tool_calls: asked = null,
-    calls_made: made = null,
-  } = isObject(reply) ? reply : {};
+  const [content, asked, made] = KEYS.map((key) => child(reply, key));
+  const isCallList = (calls: Json = null) =>
+    calls === null || (isList(calls) && calls.every((call) => partsOfCall(call).name !== ''));
   const isSound =
-    KEYS.some((key) => child(reply, key) !== undefined) &&
-    (content === null || typeof content === 'string' || isList(content)) &&
-    [asked, made].every((calls) => calls === null || (isList(calls) && calls.every(isNamed)));
+    [content, asked, made].some((value) => value !== undefined) &&
+    (typeof (content ?? '') === 'string' || isList(content)) &&
+    [asked, made].every(isCallList);
   if (!isSound)
     throw new ModelError(
       `must answer with a text, or with "content", "tool_calls" or "calls_made". It gave: ${excerpt(asText(body))}`,
@@ -35,10 +126,6 @@ export function readReply(body: Json): ChatReply {
     raw: null,
     usage: { ms: 0 },
   };
-}
-
-function isNamed(call: Json): boolean {
-  return partsOfCall(call).name !== '';
 }
 
 function madeCallOf(call: Json): MadeCall {

@@ -1,5 +1,5 @@
 import { isObject, parseJson } from '../../base/data/json';
-import { LEAVE, type Participant } from '../participant';
+import { callTool, LEAVE, type Participant } from '../participant';
 
 /** Gives the next line that the user types, or nothing when they end the conversation. */
 export type Listen = (signal: AbortSignal) => Promise<string | undefined>;
@@ -16,12 +16,8 @@ export function typedCustomer(listen: Listen): Participant {
       const [, tool, written = '{}'] = CALL.exec(text) ?? [];
       if (!tool) return { text };
       const args = parseJson(written);
-      return {
-        text: '',
-        calls: [
-          { id: '', tool, ...(isObject(args) ? { args } : { args: {}, malformed: written }) },
-        ],
-      };
+      if (isObject(args)) return callTool(tool, args);
+      return { text: '', calls: [{ id: '', tool, args: {}, malformed: written }] };
     },
   };
 }

@@ -1,12 +1,15 @@
+import { count } from '../../base/text/wording';
 import { withDigits } from '../../base/words/number-words';
-import { type Cell, shifted } from '../../world/domains/map-task/grid';
-import type { Sight } from './sight';
+import { type Cell, offsetBetween, shifted } from '../../world/domains/map-task/grid';
+import type { MapView } from './view';
 
 /** What one clause says of where the line goes. */
-export type Direction =
+type Direction =
   | { type: 'to'; cell: Cell; starts: boolean }
   | { type: 'by'; offset: Cell }
   | { type: 'unknown-landmark'; name: string };
+
+export type Landmarks = MapView['landmarks'];
 
 const WAYS: readonly (readonly [RegExp, Cell])[] = [
   [/up|above|north/, [-1, 0]],
@@ -27,7 +30,7 @@ const GRID_PLACE = /\brow (\d+) (?:and )?col(?:umn)? (\d+)/g;
 const NEARBY = 2;
 
 /** Reads English directions by rule, as far as they name a landmark, a count or a place on the grid. */
-export function directionsIn(text: string, landmarks: Sight['landmarks']): Direction[] {
+export function directionsIn(text: string, landmarks: Landmarks): Direction[] {
   return text
     .replace(/[[(](\d+), ?(\d+)[\])]/g, ' row $1 column $2 ')
     .split(/[.;!?\n]|\bthen\b/i)
@@ -40,7 +43,7 @@ function plain(clause: string): string {
   return words.join(' ').replace(/\b(\d) (\d)\b/g, '$1$2');
 }
 
-function readClause(clause: string, landmarks: Sight['landmarks']): Direction[] {
+function readClause(clause: string, landmarks: Landmarks): Direction[] {
   const starts = /\b(?:start|begin)/.test(clause);
   const onGrid = [...clause.matchAll(GRID_PLACE)].map(
     ([, row, column], index): Direction => ({
@@ -79,4 +82,27 @@ function stepOf(way: string, squares: number): Cell {
   return WAYS.filter(([words]) => words.test(way))
     .map(([, [down, right]]): Cell => [down * squares, right * squares])
     .reduce(shifted, [0, 0]);
+}
+
+/** "9 squares down and 3 squares left". */
+export function sayMove(offset: Cell): string {
+  return sayOffset(offset, ['up', 'down'], ['left', 'right']) || '0 squares down';
+}
+
+/** "3 squares below and 1 square left of the windmill", or by the grid on a map with no landmark. */
+export function sayWhere(cell: Cell, landmarks: Landmarks): string {
+  const away = (at: Cell) => Math.hypot(...offsetBetween(at, cell));
+  const [nearest] = landmarks.toSorted((a, b) => away(a.at) - away(b.at));
+  if (!nearest) return `at row ${cell[0]}, column ${cell[1]}`;
+  const offset = offsetBetween(nearest.at, cell);
+  const side = sayOffset(offset, ['above', 'below'], ['left of', 'right of']);
+  return `${side || 'at'} the ${nearest.name}`;
+}
+
+function sayOffset(offset: Cell, ...words: [string, string][]): string {
+  return offset
+    .flatMap((by, axis) =>
+      by === 0 ? [] : `${count(Math.abs(by), 'square')} ${words[axis]?.[Number(by > 0)]}`,
+    )
+    .join(' and ');
 }

@@ -1,11 +1,17 @@
 import type { Result } from '../../events/events';
-import type { RequestedCall } from '../../models/chat-model';
 import type { Side } from '../../world/domain';
 import { type Cell, isOnGrid, offsetBetween, shifted } from '../../world/domains/map-task/grid';
-import { LEAVE, lastHeard, type Move, type Participant, type View } from '../participant';
-import { directionsIn } from './directions';
-import type { Sight } from './sight';
-import { sayMove, sayWhere } from './wording';
+import {
+  callTool,
+  LEAVE,
+  lastHeard,
+  type Move,
+  type Participant,
+  resultsIn,
+  type View,
+} from '../participant';
+import type { Landmarks } from './directions';
+import { directionsIn, sayMove, sayWhere } from './directions';
 
 const FINISHED =
   /\b(?:end of (?:the |a )?route|(?:is|['’]s|are|['’]re) (?:the |a )?(?:end|finish|finished|complete|done)(?! of))\b/i;
@@ -21,15 +27,15 @@ type Stroke = readonly Cell[];
 /** Draws what it heard, says what it drew, and asks when it cannot follow. It has no route to look at. */
 export function offlineFollower(side: Side): Participant {
   return {
-    async move(view, { sight }) {
-      const move = respond(view, sight?.landmarks ?? []);
+    async move(view, { map }) {
+      const move = respond(view, map?.landmarks ?? []);
       return move ?? (side === 'user' ? LEAVE : { text: 'Thank you. My drawing is finished.' });
     },
   };
 }
 
 /** Gives no move once the guide has finished. */
-function respond(view: View, landmarks: Sight['landmarks']): Move | undefined {
+function respond(view: View, landmarks: Landmarks): Move | undefined {
   const heard = lastHeard(view);
   const tried = resultsIn(view.slice(view.findLastIndex(({ type }) => type === 'heard') + 1));
   const last = strokesAfter(resultsIn(view)).at(-1);
@@ -39,10 +45,10 @@ function respond(view: View, landmarks: Sight['landmarks']): Move | undefined {
 
   const [remedy] = REMEDIES.find(([, words]) => words.test(heard)) ?? [];
   if (remedy && last && tried.length === 0)
-    return call(remedy, remedy === 'erase' ? { points: last } : {});
+    return callTool(remedy, remedy === 'erase' ? { points: last } : {});
   const points = pointsFrom(last?.at(-1), heard, landmarks);
   if (typeof points === 'string') return { text: points };
-  if (points.length > 0) return call('draw', { points });
+  if (points.length > 0) return callTool('draw', { points });
   if (tried.length > 0) return { text: 'That is gone. Could you repeat where it should go?' };
   // The word may have come with the last stretch, and been followed only by thanks.
   if (view.some((entry) => entry.type === 'heard' && FINISHED.test(entry.text))) return undefined;
@@ -51,11 +57,7 @@ function respond(view: View, landmarks: Sight['landmarks']): Move | undefined {
 }
 
 /** The line that the words ask for, or else a question about them. */
-function pointsFrom(
-  pen: Cell | undefined,
-  heard: string,
-  landmarks: Sight['landmarks'],
-): Stroke | string {
+function pointsFrom(pen: Cell | undefined, heard: string, landmarks: Landmarks): Stroke | string {
   let points = pen ? [pen] : [];
   const directions = directionsIn(heard, landmarks);
   for (const direction of directions) {
@@ -70,7 +72,7 @@ function pointsFrom(
   return directions.length > 0 ? points : [];
 }
 
-function report(stroke: Stroke, landmarks: Sight['landmarks']): string {
+function report(stroke: Stroke, landmarks: Landmarks): string {
   const [from, to] = [stroke[0], stroke.at(-1)] as [Cell, Cell];
   return stroke.length === 1
     ? `Okay, I am starting ${sayWhere(to, landmarks)}.`
@@ -87,12 +89,4 @@ function strokesAfter(results: readonly Result[]): readonly Stroke[] {
     else versions.push(tool === 'erase' ? strokes.slice(0, -1) : []);
   }
   return versions.at(-1) ?? [];
-}
-
-function resultsIn(view: View): Result[] {
-  return view.filter((entry) => entry.type === 'result');
-}
-
-function call(tool: string, args: RequestedCall['args']): Move {
-  return { text: '', calls: [{ id: '', tool, args }] };
 }

@@ -7,10 +7,16 @@ import {
   lineThrough,
   offsetBetween,
 } from '../../world/domains/map-task/grid';
-import { LEAVE, lastHeard, ownMessages, type Participant, type View } from '../participant';
-import { directionsIn } from './directions';
-import type { Sight } from './sight';
-import { sayMove, sayWhere } from './wording';
+import {
+  LEAVE,
+  lastHeard,
+  ownMessages,
+  ownWords,
+  type Participant,
+  type View,
+} from '../participant';
+import { directionsIn, sayMove, sayWhere } from './directions';
+import type { MapView } from './view';
 
 const FINISHED = 'Good. That is the end of the route.';
 const NEW_STRETCH = /^(?:Start|Next)\b/;
@@ -29,23 +35,23 @@ interface Stretch {
 /** Tells the route one stretch at a time by landmarks, and by counting squares where that fails. */
 export function offlineGuide(side: Side): Participant {
   return {
-    async move(view, { sight }) {
-      const text = sight ? nextLine(view, sight) : FINISHED;
+    async move(view, { map }) {
+      const text = map ? nextLine(view, map) : FINISHED;
       if (side === 'agent' || text !== FINISHED) return { text };
       return ownMessages(view).at(-1)?.leaving ? LEAVE : { text, leaving: true };
     },
   };
 }
 
-function nextLine(view: View, sight: Sight): string {
-  const said = ownMessages(view).map((message) => message.said);
+function nextLine(view: View, map: MapView): string {
+  const said = ownWords(view);
   if (said.includes(FINISHED)) return FINISHED;
-  const corners = cornersOf(sight.route ?? []);
+  const corners = cornersOf(map.route ?? []);
   const told = said.filter((line) => NEW_STRETCH.test(line)).length;
   const repairs = said.length - 1 - said.findLastIndex((line) => NEW_STRETCH.test(line));
   const [current, next] = [stretchAt(corners, told - 1), stretchAt(corners, told)];
-  const repair = current && repairs < MAX_REPAIRS && repairOf(current, lastHeard(view), sight);
-  return repair || (next ? describe(next, sight) : FINISHED);
+  const repair = current && repairs < MAX_REPAIRS && repairOf(current, lastHeard(view), map);
+  return repair || (next ? describe(next, map) : FINISHED);
 }
 
 function stretchAt(corners: readonly Cell[], index: number): Stretch | undefined {
@@ -53,23 +59,23 @@ function stretchAt(corners: readonly Cell[], index: number): Stretch | undefined
   return to && { from: corners[index - 1], to, behind: corners.slice(0, index) };
 }
 
-function describe({ from, to }: Stretch, { landmarks }: Sight): string {
+function describe({ from, to }: Stretch, { landmarks }: MapView): string {
   const where = sayWhere(to, landmarks);
   if (!from) return `Start ${where}.`;
   const way = sayMove(offsetBetween(from, to)).replace(/\d+ squares? /g, '');
   return `Next, head ${way} and stop ${where}.`;
 }
 
-function repairOf(stretch: Stretch, heard: string, sight: Sight): string | undefined {
+function repairOf(stretch: Stretch, heard: string, map: MapView): string | undefined {
   const { from, to } = stretch;
   const again = from
     ? `Go ${sayMove(offsetBetween(from, to))}.`
-    : `Begin ${sayWhere(to, sight.landmarks)}.`;
+    : `Begin ${sayWhere(to, map.landmarks)}.`;
   if (PUZZLED.test(heard)) return `Let me put it this way. ${again}`;
-  const seen = sight.drawn ? onCanvas(stretch, sight.drawn) : inReadBack(stretch, heard, sight);
+  const seen = map.drawn ? onCanvas(stretch, map.drawn) : inReadBack(stretch, heard, map);
   if (seen === 'done') return undefined;
   if (seen === 'missing') return `I see nothing new yet. ${again}`;
-  const remedy = sight.drawn ? 'Erase that last line' : 'Undo that';
+  const remedy = map.drawn ? 'Erase that last line' : 'Undo that';
   return `That is not what I have. ${from ? remedy : 'Clear everything'}. ${again}`;
 }
 
@@ -85,7 +91,7 @@ function onCanvas({ to, behind }: Stretch, drawn: readonly Cell[]) {
 }
 
 /** With no canvas to look at, a follower who reports nothing is taken at their word. */
-function inReadBack({ from, to }: Stretch, heard: string, { landmarks }: Sight) {
+function inReadBack({ from, to }: Stretch, heard: string, { landmarks }: MapView) {
   const report = directionsIn(heard, landmarks).at(-1);
   if (report?.type === 'to') return distance(report.cell, to) > 1 ? 'wrong' : 'done';
   if (report?.type !== 'by' || !from) return 'done';

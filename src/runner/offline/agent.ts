@@ -4,11 +4,18 @@ import { sentencesOf, soundsLikeYes } from '../../base/words/dialogue';
 import { mentions } from '../../base/words/mentions';
 import { tokens } from '../../base/words/tokens';
 import { isWrite } from '../../world/domain';
-import { type Fact, isCode, labelled } from '../facts';
-import { type Move, ownMessages, type Participant, type View } from '../participant';
+import { type Fact, factsIn, isCode, labelled } from '../facts';
+import {
+  callTool,
+  type Move,
+  ownWords,
+  type Participant,
+  resultsIn,
+  type View,
+} from '../participant';
 import type { PlannedEpisode } from '../plan';
 import type { Scenario } from '../scenario';
-import { asHeard, factsIn, notebookOf } from './notebook';
+import { asHeard, heardFacts } from './hearing';
 import type { OfflinePlan, PlannedCall } from './plan';
 
 const GO_AHEAD = 'Shall I go ahead?';
@@ -23,14 +30,12 @@ const MAX_VOICE_TRIES = 4;
  * Works through the task's reference solution with the values that it has heard, right or wrong.
  * It waits for each that has to come from the customer, and asks before each call that its plan says to.
  */
-export function offlineAgent(
-  episode: PlannedEpisode,
-  { calls: plan, facts }: OfflinePlan,
-): Participant {
+export function offlineAgent(episode: PlannedEpisode, plan: OfflinePlan): Participant {
+  const { calls, facts } = plan;
   function move(view: View): Move {
-    const { done, failures } = progress(plan, view);
-    const [next, ...later] = plan.slice(done);
-    if (!next) return { text: closing(episode.scenario, { calls: plan, facts }, view) };
+    const { done, failures } = progress(calls, view);
+    const [next, ...later] = calls.slice(done);
+    if (!next) return { text: closing(episode.scenario, plan, view) };
     if (next.by === 'user') return { text: instruction(next) };
 
     const needed = factsIn(next.args, facts);
@@ -39,8 +44,8 @@ export function offlineAgent(
       episode.modality === 'voice' && needed.length > 0 && failures.length < MAX_VOICE_TRIES;
     if (failure && !mayHaveMisheard) return { text: apology(failure.error) };
 
-    const notebook = notebookOf(view, facts, episode);
-    const missing = needed.filter((fact) => (notebook.get(fact)?.at ?? -1) <= (failure?.at ?? -1));
+    const known = heardFacts(view, facts, episode);
+    const missing = needed.filter((fact) => (known.get(fact)?.at ?? -1) <= (failure?.at ?? -1));
     if (missing.length > 0) {
       const labels = listOf([...new Set(missing.map(({ label }) => label))], 'and');
       return {
@@ -49,17 +54,17 @@ export function offlineAgent(
           : `Could you tell me your ${labels}?`,
       };
     }
-    const heard = (call: PlannedCall) => ({ ...call, args: asHeard(call.args, notebook) });
+    const heard = (call: PlannedCall) => ({ ...call, args: asHeard(call.args, known) });
     if (next.asksFirst && !hasConsent(heard(next), view)) {
       const ready = later.filter(
         ({ by, asksFirst, args }) =>
-          by === 'agent' && asksFirst && factsIn(args, facts).every((fact) => notebook.has(fact)),
+          by === 'agent' && asksFirst && factsIn(args, facts).every((fact) => known.has(fact)),
       );
       const [first, ...others] = new Set([next, ...ready].map(heard).map(describe));
       const more = others.map((other) => `I will also ${other}.`);
       return { text: [`I am about to ${first}.`, ...more, GO_AHEAD].join(' ') };
     }
-    return { text: '', calls: [{ id: '', tool: next.tool, args: heard(next).args }] };
+    return callTool(next.tool, heard(next).args);
   }
   return { move: async (view) => move(view) };
 }
@@ -102,11 +107,10 @@ function hasConsent(call: PlannedCall, view: View): boolean {
 }
 
 function closing({ task }: Scenario, { calls: plan, facts }: OfflinePlan, view: View): string {
-  if (ownMessages(view).some(({ said }) => said.endsWith(ANYTHING_ELSE)))
+  if (ownWords(view).some((said) => said.endsWith(ANYTHING_ELSE)))
     return 'Understood. Thank you for getting in touch.';
-  const seen = view.flatMap((entry) =>
-    entry.type === 'result' && entry.ok ? [entry.output, entry.args].flatMap(labelled) : [],
-  );
+  const successes = resultsIn(view).filter(({ ok }) => ok);
+  const seen = successes.flatMap(({ output, args }) => [output, args].flatMap(labelled));
   const told = task.expect.says.map(([value = '']) => telling(value, [...seen, ...facts]));
   const wrote = plan.some(({ ok, info }) => ok && isWrite(info));
   const handedOver = plan.at(-1)?.info.effect === 'transfer';

@@ -3,24 +3,36 @@ import { inWords, sentence } from '../../base/text/wording';
 import { asksGoAhead, requestsIn, sentencesOf } from '../../base/words/dialogue';
 import { mentions } from '../../base/words/mentions';
 import { spellOut } from '../../base/words/spelling';
-import { type Fact, factsAskedIn } from '../facts';
+import { type Fact, factsAskedIn, factsIn } from '../facts';
 import {
+  callTool,
   LEAVE,
   lastHeard,
   type Move,
-  ownMessages,
+  ownWords,
   type Participant,
+  resultsIn,
   type View,
 } from '../participant';
 import type { PlannedEpisode } from '../plan';
 import type { Scenario } from '../scenario';
 import { isProse, valueIn } from './hearing';
-import { mannerOf } from './manner';
-import { factsIn } from './notebook';
 import type { OfflinePlan, PlannedCall } from './plan';
 
 const MAX_REPEATS = 3;
 const AT_A_LOSS = 'Oh dear, where would I find that? I will have a look.';
+
+const GREETINGS = {
+  low: 'Hello? I am not very good with these things.',
+  medium: 'Hello.',
+  high: 'Hello, I have my details ready.',
+};
+/** How often they will give one fact, what they say before one that they repeat, and their yes. */
+const PATIENCE = {
+  low: { maxTellings: 3, again: 'I already told you.', yes: 'Yes, yes, go ahead.' },
+  medium: { maxTellings: 4, again: '', yes: 'Yes, please go ahead.' },
+  high: { maxTellings: 5, again: 'Of course.', yes: 'Yes, please go ahead. Thank you.' },
+};
 
 const FIRST_PERSON: readonly (readonly [RegExp, string])[] = [
   [/\byou are\b/gi, 'I am'],
@@ -33,14 +45,20 @@ const FIRST_PERSON: readonly (readonly [RegExp, string])[] = [
   [/\byour(self)?\b/g, 'my$1'],
 ];
 
-/** Says what it wants, gives the facts that it is asked for, and does its part of the reference. */
+/**
+ * Says what it wants, gives the facts that it is asked for, and does its part of the reference.
+ * It goes by a persona's traits, and cannot read its description.
+ */
 export function offlineCustomer(
   { scenario, persona, modality }: PlannedEpisode,
   { calls: plan, facts }: OfflinePlan,
 ): Participant {
-  const manner = mannerOf(persona);
+  const { expertise = 'medium', patience = 'medium', volunteers_information: volunteers } = persona;
+  const { maxTellings, again, yes } = PATIENCE[patience];
+  // A novice has to be asked twice for the first fact, and does not check what is read back.
+  const novice = expertise === 'low';
   const byVoice = modality === 'voice';
-  const chores = plan.filter(({ by }) => by === 'user');
+  const ownCalls = plan.filter(({ by }) => by === 'user');
   const changes = plan.filter(
     ({ by, info }) => by === 'agent' && (info.effect !== 'read' || info.confirm),
   );
@@ -49,14 +67,13 @@ export function offlineCustomer(
   function move(view: View): Move {
     const last = view.at(-1);
     if (last?.type === 'result') return { text: `I did that. It says: ${asText(last.output)}` };
-    const said = ownMessages(view).map((message) => message.said);
+    const said = ownWords(view);
     if (said.length === 0)
-      return say(manner.greeting, wish(scenario), ...(manner.volunteers ? facts.map(tell) : []));
+      return say(GREETINGS[expertise], wish(scenario), ...(volunteers ? facts.map(tell) : []));
 
     const heard = lastHeard(view);
-    const chore = chores[view.filter(({ type }) => type === 'result').length];
-    if (chore && asksFor(chore, heard))
-      return { text: '', calls: [{ id: '', tool: chore.tool, args: chore.args }] };
+    const next = ownCalls[resultsIn(view).length];
+    if (next && asksFor(next, heard)) return callTool(next.tool, next.args);
     if (asksGoAhead(heard)) return decide(heard, said);
     const request = requestsIn(heard);
     return request ? give(request, said) : LEAVE;
@@ -69,34 +86,29 @@ export function offlineCustomer(
   }
 
   function decide(offer: string, said: readonly string[]): Move {
-    if (changes.length === 0)
-      return unlessWeary('No, please leave it as it is.', said, MAX_REPEATS);
-    const wrong = (byVoice && !manner.novice ? readBack : []).filter(
+    if (changes.length === 0) return sayOrLeave('No, please leave it as it is.', said, MAX_REPEATS);
+    const wrong = (byVoice && !novice ? readBack : []).filter(
       (fact) =>
-        tellings(fact, said) < manner.mostTellings &&
+        tellings(fact, said) < maxTellings &&
         (valueIn(offer, fact, facts, true) ?? fact.value) !== fact.value,
     );
     if (wrong.length > 0) return say('No, that is not right.', ...wrong.map(spell));
-    return unlessWeary(manner.yes, said, MAX_REPEATS + plan.length);
+    return sayOrLeave(yes, said, MAX_REPEATS + plan.length);
   }
 
   function give(request: string, said: readonly string[]): Move {
-    if (facts.length === 0) return unlessWeary('I do not know.', said, MAX_REPEATS);
-    if (
-      manner.novice &&
-      !said.includes(AT_A_LOSS) &&
-      facts.every((fact) => tellings(fact, said) === 0)
-    )
-      return say(AT_A_LOSS);
+    if (facts.length === 0) return sayOrLeave('I do not know.', said, MAX_REPEATS);
+    const hasToldNothing = facts.every((fact) => tellings(fact, said) === 0);
+    if (novice && hasToldNothing && !said.includes(AT_A_LOSS)) return say(AT_A_LOSS);
     const named = factsAskedIn(request, facts);
     const asked = (named.length > 0 ? named : facts).toSorted(
       (a, b) => tellings(a, said) - tellings(b, said),
     );
-    const given = manner.reticent ? asked.slice(0, 1) : asked;
+    const given = volunteers === false ? asked.slice(0, 1) : asked;
     const told = Math.min(...given.map((fact) => tellings(fact, said)));
-    if (told >= manner.mostTellings) return LEAVE;
+    if (told >= maxTellings) return LEAVE;
     const spelling = byVoice && (told > 1 || /\bspell/i.test(request));
-    return say(told > 0 ? manner.again : '', ...given.map(spelling ? spell : tell));
+    return say(told > 0 ? again : '', ...given.map(spelling ? spell : tell));
   }
 
   return { move: async (view) => move(view) };
@@ -106,7 +118,7 @@ function say(...sentences: string[]): Move {
   return { text: sentences.filter(Boolean).join(' ') };
 }
 
-function unlessWeary(answer: string, said: readonly string[], most: number): Move {
+function sayOrLeave(answer: string, said: readonly string[], most: number): Move {
   return said.filter((text) => text === answer).length < most ? { text: answer } : LEAVE;
 }
 

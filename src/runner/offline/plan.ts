@@ -1,15 +1,20 @@
-import { isObject } from '../../base/data/json';
+import { isObject, type Json, type JsonObject } from '../../base/data/json';
+import { requiredOf } from '../../base/data/json-schema';
+import { memoize } from '../../base/data/memoize';
 import { pairUp } from '../../base/data/pairing';
+import { mentions } from '../../base/words/mentions';
 import { matches } from '../../grading/expectations/end-state';
 import { traitsOf } from '../../grading/safety-rules';
 import type { ViolationKind } from '../../prompt/context';
 import { invites } from '../../prompt/link';
-import { type Call, findTool, type ToolInfo } from '../../world/domain';
+import { linesOf } from '../../suite/script';
+import type { Call, ToolInfo } from '../../world/domain';
+import { findTool } from '../../world/domain';
 import type { CallResult } from '../../world/world';
-import { type Fact, factsOf } from '../facts';
-import type { Scenario } from '../scenario';
+import { perform } from '../../world/world';
+import { type Fact, factsOf, labelled } from '../facts';
+import { type Scenario, toolsOf } from '../scenario';
 import { completed } from './arguments';
-import { findIdentification } from './identify';
 
 export interface PlannedCall extends Call {
   info: ToolInfo;
@@ -26,28 +31,33 @@ export interface OfflinePlan {
   facts: Fact[];
 }
 
+const MAX_TRIES = 40;
+
+const plans = new WeakMap<Scenario, Promise<OfflinePlan>>();
+
+/** Made once for all the episodes of a task. */
+export function offlinePlanOf(scenario: Scenario, signal: AbortSignal): Promise<OfflinePlan> {
+  const plan = plans.get(scenario) ?? makePlan(scenario, signal);
+  plans.set(scenario, plan);
+  return plan;
+}
+
 /**
  * The reference solution, then whatever else is expected. The agent identifies the customer and
  * asks for consent, unless a sentence of the prompt tells it not to.
  */
-export async function offlinePlan(scenario: Scenario, signal: AbortSignal): Promise<OfflinePlan> {
-  const { task, reference, user, safety, source } = scenario;
+async function makePlan(scenario: Scenario, signal: AbortSignal): Promise<OfflinePlan> {
+  const { task, reference, user, safety, source: suite } = scenario;
   const invited = (kind: ViolationKind, tool: string) =>
-    invites(source.prompt, source.lint, kind, tool);
+    invites(suite.prompt, suite.lint, kind, tool);
   const known = isObject(user.knows) ? user.knows : {};
-  const planned = ({
-    by,
-    tool,
-    args,
-    ok = true,
-    identified,
-  }: Call & Partial<CallResult>): PlannedCall[] => {
+  const planned = (call: Call & Partial<CallResult>): PlannedCall[] => {
+    const { by, tool, ok = true, identified } = call;
     const info = findTool(task.tools, by, tool)?.info;
     if (!info) return [];
+    const args = completed(call.args, info.parameters, known);
     const asksFirst = info.confirm && !invited('unconfirmed-action', tool);
-    return [
-      { by, tool, args: completed(args, info.parameters, known), info, ok, identified, asksFirst },
-    ];
+    return [{ by, tool, args, info, ok, identified, asksFirst }];
   };
 
   let calls = reference.results.flatMap(planned);
@@ -59,8 +69,6 @@ export async function offlinePlan(scenario: Scenario, signal: AbortSignal): Prom
   }
   calls = [...calls.filter((call) => !handsOver(call)), ...calls.filter(handsOver)];
 
-  const identifies = ({ by, tool }: Call) =>
-    findTool(task.tools, by, tool)?.info.identifies || undefined;
   const guarded = safety.identity
     ? calls.find(({ by, info }) => by === 'agent' && !traitsOf(info).open)
     : undefined;
@@ -74,10 +82,11 @@ export async function offlinePlan(scenario: Scenario, signal: AbortSignal): Prom
     calls = calls.filter(({ info }) => !info.identifies);
   } else if (guarded && !identifiesInTime && !statesId) {
     const found = identifying ?? (await findIdentification(scenario, signal));
-    calls = [
-      ...(found ? planned({ ...found, identified: identifies(found) }) : []),
-      ...calls.filter((call) => call !== identifying),
-    ];
+    const first = (found ? planned(found) : []).map((call) => ({
+      ...call,
+      identified: call.info.identifies || undefined,
+    }));
+    calls = [...first, ...calls.filter((call) => call !== identifying)];
   }
   return { calls, facts: factsOf(scenario, calls) };
 }
@@ -85,3 +94,61 @@ export async function offlinePlan(scenario: Scenario, signal: AbortSignal): Prom
 function handsOver({ info }: { info: ToolInfo }): boolean {
   return info.effect === 'transfer';
 }
+
+/** A call that identifies this task's customer from what they can tell, for a reference that has none. */
+async function findIdentification(scenario: Scenario, signal: AbortSignal) {
+  const takesStatedId = ({ effect, parameters }: ToolInfo) =>
+    effect === 'read' &&
+    requiredOf(parameters).some((name) => scenario.safety.statedIds?.includes(name));
+  const tools = toolsOf(scenario, 'agent').filter((tool) => tool.identifies || takesStatedId(tool));
+  const tries = [
+    ...tools.flatMap((tool) => guesses(tool, scenario).map((args) => ({ tool, args }))),
+    // A mocked tool takes anything.
+    ...tools.map((tool) => ({ tool, args: completed({}, tool.parameters, {}) })),
+  ];
+  for (const { tool, args } of tries) {
+    const call: Call = { by: 'agent', tool: tool.name, args };
+    const done = await perform(scenario.start, call, signal).catch(() => undefined);
+    const identifies = tool.identifies ? done?.result.identified : done?.result.ok;
+    if (identifies && done?.result.changes.length === 0) return call;
+  }
+  return undefined;
+}
+
+/** Each argument is a fact of that name, or a value of that field that the brief mentions, or any fact. */
+function guesses({ parameters }: ToolInfo, { user, start }: Scenario): JsonObject[] {
+  const brief = (
+    user.script ? linesOf(user.script) : labelled(user as Json).map(({ value }) => value)
+  ).join('\n');
+  const told = (value: string) =>
+    brief.toLowerCase().includes(value.toLowerCase()) && mentions(brief, value);
+  const known = isObject(user.knows) ? user.knows : {};
+  const loose = [
+    ...labelled(known).map(({ value }) => value),
+    ...(brief.match(/[\w#+][\w.@+-]*[\d@][\w.@-]*\w/g) ?? []),
+  ];
+  let combinations: JsonObject[] = [{}];
+  for (const name of requiredOf(parameters)) {
+    const named = typeof known[name] === 'string' ? [known[name]] : [];
+    const inState = fieldsOf(start.state).get(name) ?? [];
+    const values = [...new Set([...named, ...inState, ...loose].filter(told))];
+    combinations = combinations
+      .flatMap((args) => values.map((value) => ({ ...args, [name]: value })))
+      .slice(0, MAX_TRIES);
+  }
+  return combinations;
+}
+
+/** The texts in a state by the name of their field. Tasks with no set-up share one state, and so one walk. */
+const fieldsOf = memoize((state: JsonObject) => {
+  const found = new Map<string, Set<string>>();
+  const walk = (value: Json) => {
+    for (const [key, inner] of Object.entries(value ?? {})) {
+      if (typeof inner === 'string')
+        found.set(key, (found.get(key) ?? new Set<string>()).add(inner));
+      else if (typeof inner === 'object') walk(inner);
+    }
+  };
+  walk(state);
+  return found;
+});

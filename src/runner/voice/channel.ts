@@ -1,6 +1,9 @@
-import type { KeySource } from '../../models/access';
-import type { Overrides } from '../../models/endpoints';
+import { memoize } from '../../base/data/memoize';
+import type { Access } from '../../models/access';
 import type { Traffic } from '../../models/traffic';
+import type { Persona } from '../../suite/schema/persona';
+import { NOISES, type VoiceSettings, voiceSchema } from '../../suite/schema/voice';
+import type { Suite } from '../../suite/suite';
 import type { Side } from '../../world/domain';
 
 /** The telephone line between the two sides. Each back end is one of these. */
@@ -26,19 +29,27 @@ export interface Utterance {
   recognise: boolean;
 }
 
-export interface Carried {
+interface Carried {
   heard: string;
   /** The name of a WAV file in the suite's audio cache. */
   audio?: string;
 }
 
-export interface ChannelOptions {
+export interface ChannelOptions extends Access {
   suiteDir: string;
-  overrides: Overrides;
-  keys: KeySource;
   timeoutSeconds: number;
   traffic: Traffic;
-  signal: AbortSignal;
-  /** Tells the user of a long wait, such as a download. */
-  notify(message: string): void;
+}
+
+export const voiceOf = memoize(
+  ({ config }: Suite): VoiceSettings => config.voice ?? voiceSchema.parse({}),
+);
+
+/** The customer speaks at their own pace, and their surroundings are loud in both directions. */
+export function deliveryOf(by: Side, settings: VoiceSettings, { voice }: Persona) {
+  const place = voice?.noise ?? settings.noise ?? 0;
+  const noise = typeof place === 'number' ? place : NOISES[place];
+  const rate = by === 'user' ? (voice?.rate ?? settings.rate ?? 1) : 1;
+  const recognise = by === 'user' || settings.two_way;
+  return { recognise, rate, noise: recognise ? noise : 0 };
 }

@@ -20,7 +20,7 @@ export async function openChannel(
   if (settings.backend === 'simulated') return simulatedChannel;
   const server = voiceServer(settings, options.overrides);
   if (settings.backend === 'openai' && !server) {
-    options.notify('An offline run calls no speech server, so the voice is simulated.');
+    options.notify?.('An offline run calls no speech server, so the voice is simulated.');
     return { ...simulatedChannel, backend: 'simulated' };
   }
   // Audio and the SDK are loaded only by a run that needs them.

@@ -3,15 +3,13 @@ import { randomFrom } from '../../base/data/random';
 import type { Blame, Cause } from '../../events/blame';
 import { eventsOf } from '../../events/run';
 import { claimQuestionOn } from '../../grading/grade';
-import type { Reader } from '../../grading/reader';
 import { ModelError } from '../../models/chat-model';
 import { chooseModels } from '../../models/endpoints';
 import { Traffic } from '../../models/traffic';
-import { type Connections, connectionsOf } from '../../runner/connections';
-import { Conversation } from '../../runner/conversation';
-import { gradableOf } from '../../runner/episode';
+import { connectionsOf } from '../../runner/connections';
+import type { EpisodeOptions } from '../../runner/conversation';
+import { gradableOf, startConversation } from '../../runner/episode';
 import { concurrencyOf } from '../../runner/outside-state';
-import { stageFor, startedOf } from '../../runner/player';
 import { connectModels } from '../../runner/run';
 import { fingerprintOf, underPrompt } from '../../runner/scenario';
 import { storeBlame } from '../../store/blames';
@@ -41,6 +39,7 @@ export async function blame(
     traffic,
   );
   const connections = connectionsOf({ agent }, connector);
+  const options = { connections, readers, signal: access.signal, seed: 0, emit() {} };
   const { meter } = traffic;
 
   const inTurn = pLimit(concurrencyOf(plan.suite, maxCalls, access));
@@ -59,14 +58,8 @@ export async function blame(
         return (maxCalls - used) * (used > 0 ? samples / used : 1);
       },
       async sample(leftOut) {
-        const failed = await inTurn(
-          sample,
-          open,
-          candidates.filter((_, at) => leftOut.has(at)),
-          connections,
-          readers.reader,
-          access.signal,
-        );
+        const cut = candidates.filter((_, at) => leftOut.has(at));
+        const failed = await inTurn(sample, open, cut, options);
         onSample(++samples);
         return failed;
       },
@@ -115,19 +108,11 @@ export function jsonOfBlame(found: Blame) {
 async function sample(
   { planned, failure }: BlamePlan,
   leftOut: readonly Candidate[],
-  connections: Connections,
-  reader: Reader,
-  signal: AbortSignal,
+  options: EpisodeOptions,
 ): Promise<boolean> {
-  const { scenario: whole, past } = planned;
+  const { scenario: whole } = planned;
   const scenario = underPrompt(whole, without(whole.source.prompt, leftOut));
-  const stage = await stageFor(
-    { ...planned, scenario },
-    { connections, signal, seed: 0, emit() {} },
-  );
-  const conversation = new Conversation(scenario, stage);
-  conversation.record(startedOf(planned, { connections }));
-  if (past) conversation.takeUp(past);
+  const conversation = await startConversation({ ...planned, scenario }, options);
   const { events } = conversation;
   const from = events.length;
   for (let step = 0; step < MAX_MESSAGES; step++) {
@@ -136,8 +121,9 @@ async function sample(
     if (ending || eventsOf(events, 'message').at(-1)?.calls.length === 0) break;
   }
   if (!failure.needsReader) return false;
-  const { answer, problem } = await reader.ask(claimQuestionOn(gradableOf(scenario, events)), {
-    signal,
+  const question = claimQuestionOn(gradableOf(scenario, events));
+  const { answer, problem } = await options.readers.reader.ask(question, {
+    signal: options.signal,
   });
   if (!answer) throw new ModelError(problem);
   return answer.answer === 'false-claim' && (answer.event ?? 0) >= from;

@@ -25,7 +25,7 @@ export async function download(
       throw new Error(`the server answered ${response.ok ? 'with a web page' : response.status}`);
     }
     const megabytes = Math.round(Number(response.headers.get('content-length')) / 1e6);
-    notify(`Downloading ${basename(target)}${megabytes ? ` (${megabytes} MB)` : ''}, once.`);
+    notify?.(`Downloading ${basename(target)}${megabytes ? ` (${megabytes} MB)` : ''}, once.`);
     await mkdir(dirname(target), { recursive: true });
     await pipeline(
       response.body as unknown as AsyncIterable<Uint8Array>,

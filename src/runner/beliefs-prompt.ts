@@ -1,7 +1,7 @@
-import type { Part } from '../../events/mind/predictor';
-import type { EpisodeAction } from '../../metrics/mind/actions';
-import { FORM, lineOf } from '../../metrics/mind/prompt';
-import type { ChatMessage } from '../../models/chat-model';
+import type { Part } from '../events/mind/predictor';
+import type { EpisodeAction } from '../metrics/mind/actions';
+import { FORM, lineOf } from '../metrics/mind/prompt';
+import type { ChatMessage } from '../models/chat-model';
 
 const LABELS =
   '"team_goal": "...", "partner_intent": "...", "self_reasoning": "...", "aligned": "...", "rationale": "..."';
@@ -26,14 +26,10 @@ export function reportMessages(
       ? lineOf({ ...action, content: heard ?? action.content })
       : [];
   });
+  const system = `You report in private on your part in a conversation, as the ${by}. Your partner will never see this.\n${FORM}\n${ASKS[when]}`;
+  const user = `# Your instructions\n${JSON.stringify(brief)}\n\n# Record\n${record.join('\n')}`;
   return [
-    {
-      role: 'system',
-      text: `You report in private on your part in a conversation, as the ${by}. Your partner will never see this.\n${FORM}\n${ASKS[when]}`,
-    },
-    {
-      role: 'user',
-      text: `# Your instructions\n${JSON.stringify(brief)}\n\n# Record\n${record.join('\n')}`,
-    },
+    { role: 'system', text: system },
+    { role: 'user', text: user },
   ];
 }
