@@ -1,10 +1,7 @@
 import { isOpenAi } from '../../base/text/server-url';
 import { SetupError } from '../../base/text/setup-error';
 import { ModelError } from '../../models/chat-model';
-import { keyFor } from '../../models/connect';
-import type { Endpoint } from '../../models/endpoints';
 import type { VoiceSettings } from '../../suite/schema/voice';
-import type { Speech } from './audio/channel';
 import type { Channel, ChannelOptions } from './channel';
 import { voiceServer } from './server';
 import { simulatedChannel } from './simulated/channel';
@@ -23,25 +20,16 @@ export async function openChannel(
     options.notify?.('An offline run calls no speech server, so the voice is simulated.');
     return { ...simulatedChannel, backend: 'simulated' };
   }
+  if (server && isOpenAi(server.baseUrl) && !settings.speech_model)
+    throw new SetupError(`The voice channel has no speech_model. ${WHAT_SPEAKS}`);
   // Audio and the SDK are loaded only by a run that needs them.
   const { audioChannel } = await import('./audio/channel');
-  const { audioCache } = await import('./audio/cache');
-  const speech = await openSpeech(settings, server, options);
-  const channel = audioChannel(speech, settings.language, audioCache(options.suiteDir));
+  const speech = server
+    ? (await import('./openai')).openAiSpeech(settings, server, options)
+    : await (await import('./local/speech')).localSpeech(settings, options);
+  const channel = audioChannel(speech, settings.language, options.suiteDir);
   await soundCheck(channel, server ? WHAT_SPEAKS : '', options.signal);
   return channel;
-}
-
-async function openSpeech(
-  settings: VoiceSettings,
-  server: Endpoint | undefined,
-  options: ChannelOptions,
-): Promise<Speech> {
-  if (!server) return (await import('./local/speech')).localSpeech(settings, options);
-  if (isOpenAi(server.baseUrl) && !settings.speech_model)
-    throw new SetupError(`The voice channel has no speech_model. ${WHAT_SPEAKS}`);
-  const key = keyFor(server, options.keys);
-  return (await import('./openai')).openAiSpeech(settings, server, key, options);
 }
 
 /** Says a word in each voice, so that one that cannot speak stops the run and not every episode. */

@@ -1,9 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import { toFile } from 'openai';
-import { parseJson } from '../../base/data/json';
+import { child, parseJson } from '../../base/data/json';
 import { secrets } from '../../base/text/secrets';
 import { isOpenAi } from '../../base/text/server-url';
 import { ModelError, RETRY } from '../../models/chat-model';
+import { keyFor } from '../../models/connect';
 import type { Endpoint } from '../../models/endpoints';
 import { attempt, createClient } from '../../models/servers/openai-client';
 import type { VoiceSettings } from '../../suite/schema/voice';
@@ -18,13 +19,13 @@ const PIECE = /.{1,4000}(?:\s|$)|.{1,4000}/gu;
 export function openAiSpeech(
   settings: VoiceSettings,
   server: Endpoint,
-  key: string | undefined,
-  { timeoutSeconds, traffic }: ChannelOptions,
+  { keys, timeoutSeconds, traffic }: ChannelOptions,
 ): Speech {
   // Other servers keep the names that OpenAI is ending.
   const usual = isOpenAi(server.baseUrl) ? 'gpt-transcribe' : 'whisper-1';
   const { language, recognition_model: listening = usual } = settings;
   const spoken = listening.startsWith('gpt-transcribe') ? { languages: [language] } : { language };
+  const key = keyFor(server, keys);
   const { audio } = createClient(server, key);
   const call = <T>(name: string, signal: AbortSignal, work: (signal: AbortSignal) => Promise<T>) =>
     traffic.send(server, signal, () =>
@@ -76,7 +77,7 @@ function readSpeech(bytes: Uint8Array): Samples {
 }
 
 function readTranscript(body: string): string {
-  const text = (parseJson(body) as { text?: unknown } | undefined)?.text;
+  const text = child(parseJson(body), 'text');
   if (typeof text !== 'string') throw new ModelError('answered with no transcript', RETRY);
   return text;
 }

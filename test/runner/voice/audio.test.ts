@@ -1,9 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { WaveFile } from 'wavefile';
 import { randomFrom } from '../../../src/base/data/random';
-import { telephoneBand } from '../../../src/runner/voice/audio/band';
 import { speakable } from '../../../src/runner/voice/audio/speakable';
-import { levelOf, overTelephone } from '../../../src/runner/voice/audio/telephone';
+import { levelOf, overTelephone, telephoneBand } from '../../../src/runner/voice/audio/telephone';
 import { decodeWav, encodeWav, SAMPLE_RATE } from '../../../src/runner/voice/audio/wav';
 import { tone } from './support';
 

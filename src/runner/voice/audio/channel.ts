@@ -1,10 +1,13 @@
-import { readFile } from 'node:fs/promises';
-import { basename } from 'node:path';
+import { existsSync } from 'node:fs';
+import { mkdir, readFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
 import { fingerprint } from '../../../base/data/fingerprint';
 import { randomFrom } from '../../../base/data/random';
+import { ensureStore } from '../../../store/ensure-store';
+import { audioOf } from '../../../store/paths';
+import { replaceFile } from '../../../store/replace-file';
 import type { Side } from '../../../world/domain';
 import type { Channel, Utterance } from '../channel';
-import type { Cache } from './cache';
 import { speakable } from './speakable';
 import { overTelephone } from './telephone';
 import { decodeWav, encodeWav, type Samples } from './wav';
@@ -16,16 +19,11 @@ export interface Speaker {
   speak(text: string, rate: number, signal: AbortSignal): Promise<Samples>;
 }
 
-export interface Listener {
-  identity: unknown;
-  listen(wavFile: string, signal: AbortSignal): Promise<string>;
-}
-
 /** What a back end with real audio supplies. */
 export interface Speech {
   detail: string;
   speakers: Record<Side, Speaker>;
-  listener: Listener;
+  listener: { identity: unknown; listen(wavFile: string, signal: AbortSignal): Promise<string> };
 }
 
 /**
@@ -36,8 +34,9 @@ export const TAKES = 8;
 /** Raise this when `overTelephone` changes, so that cached takes are made again. */
 const LINE_VERSION = 1;
 
-export function audioChannel(speech: Speech, language: string, cache: Cache): Channel {
+export function audioChannel(speech: Speech, language: string, suiteDir: string): Channel {
   const { detail, speakers, listener } = speech;
+  const cache = audioCache(suiteDir);
 
   function record(words: string, utterance: Utterance, signal: AbortSignal): Promise<string> {
     const { by, rate, noise, seed, recognise } = utterance;
@@ -67,6 +66,27 @@ export function audioChannel(speech: Speech, language: string, cache: Cache): Ch
       );
       return { heard: wordsOnly(await readFile(transcript, 'utf8')), audio };
     },
+  };
+}
+
+/** Gives the path of the file `name`, which `make` is asked for only if it is not there yet. */
+function audioCache(suiteDir: string) {
+  const lastInLine = new Map<string, Promise<unknown>>();
+  return (name: string, make: () => Promise<Uint8Array | string>): Promise<string> => {
+    const ensure = async () => {
+      const path = join(audioOf(suiteDir), name);
+      if (existsSync(path)) return path;
+      const content = await make();
+      ensureStore(suiteDir);
+      await mkdir(audioOf(suiteDir), { recursive: true });
+      // The editor and the command line may run at once, and neither may read half a file.
+      replaceFile(path, content);
+      return path;
+    };
+    // Episodes that start together all want the same greeting. The first makes it, and the rest wait.
+    const result = lastInLine.get(name)?.then(ensure, ensure) ?? ensure();
+    lastInLine.set(name, result);
+    return result;
   };
 }
 

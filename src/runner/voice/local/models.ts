@@ -1,11 +1,15 @@
+import { randomUUID } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
 import envPaths from 'env-paths';
+import { outgoingFetch } from '../../../base/fetch';
 import { SetupError } from '../../../base/text/setup-error';
+import { messageOf } from '../../../base/text/wording';
+import type { Access } from '../../../models/access';
 import type { ChannelOptions } from '../channel';
-import { download } from './download';
 
-export interface ModelKind {
+interface ModelKind {
   noun: string;
   example: string;
   extension: string;
@@ -37,14 +41,12 @@ export const PIPER_VOICE: ModelKind = {
   },
 };
 
-type Options = Pick<ChannelOptions, 'suiteDir' | 'signal' | 'notify'>;
-
 /** The path of a model that is given as a file, or by name: in `folder`, or else from the hub. */
 export async function findModel(
   kind: ModelKind,
   given: string,
   folder: string | undefined,
-  options: Options,
+  options: ChannelOptions,
 ): Promise<string> {
   if (given.endsWith(kind.extension))
     return existing(kind, resolve(options.suiteDir, folder ?? '', given));
@@ -55,7 +57,9 @@ export async function findModel(
     );
   }
   if (folder) return existing(kind, resolve(options.suiteDir, folder, basename(onHub)));
-  const path = join(downloads(), basename(onHub));
+  const downloads =
+    process.env.REHEARSE_MODELS || join(envPaths('rehearse', { suffix: '' }).cache, 'models');
+  const path = resolve(downloads, basename(onHub));
   for (const ending of ['', ...kind.companions])
     if (!existsSync(path + ending)) await download(onHub + ending, path + ending, options);
   return path;
@@ -67,12 +71,6 @@ export function identityOf(path: string): unknown {
   return [basename(path), size, mtimeMs];
 }
 
-function downloads(): string {
-  return resolve(
-    process.env.REHEARSE_MODELS || join(envPaths('rehearse', { suffix: '' }).cache, 'models'),
-  );
-}
-
 function existing({ noun, companions }: ModelKind, path: string): string {
   for (const file of [path, ...companions.map((ending) => path + ending)]) {
     if (statSync(file, { throwIfNoEntry: false })?.isFile()) continue;
@@ -81,4 +79,32 @@ function existing({ noun, companions }: ModelKind, path: string): string {
     );
   }
   return path;
+}
+
+/** Fetches a file of the model hub. It appears at `target` whole or not at all. */
+async function download(pathOnHub: string, target: string, { signal, notify }: Access) {
+  const hub = (process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/+$/, '');
+  const url = `${hub}/${pathOnHub}`;
+  const partial = `${target}.${randomUUID()}.part`;
+  try {
+    const response = await outgoingFetch(url, { signal });
+    const isPage = response.headers.get('content-type')?.includes('html');
+    if (!response.ok || !response.body || isPage) {
+      await response.body?.cancel();
+      throw new Error(`the server answered ${response.ok ? 'with a web page' : response.status}`);
+    }
+    const megabytes = Math.round(Number(response.headers.get('content-length')) / 1e6);
+    notify?.(`Downloading ${basename(target)}${megabytes ? ` (${megabytes} MB)` : ''}, once.`);
+    await mkdir(dirname(target), { recursive: true });
+    await writeFile(partial, response.body as unknown as AsyncIterable<Uint8Array>);
+    await rename(partial, target);
+  } catch (thrown) {
+    await rm(partial, { force: true }).catch(() => {});
+    signal.throwIfAborted();
+    const cause = messageOf((thrown as Error).cause ?? thrown);
+    throw new SetupError(
+      `Could not download ${basename(target)} (${cause}). Check its name, or fetch it with ` +
+        `\`curl -fL --create-dirs -o "${target}" ${url}\`.`,
+    );
+  }
 }

@@ -19,7 +19,7 @@ const PROGRAMS = {
     install: '`sudo apt install espeak-ng` or `brew install espeak-ng`',
   },
 };
-export type ProgramName = keyof typeof PROGRAMS;
+type ProgramName = keyof typeof PROGRAMS;
 
 /** Whisper gains little from more than four. */
 export const THREADS = Math.min(4, Math.ceil(availableParallelism() / 2));
@@ -38,7 +38,26 @@ export function requirePrograms(names: readonly ProgramName[]): void {
 export function program(name: ProgramName, timeoutSeconds: number): Program {
   const path = locate(name);
   if (!path) throw new SetupError(describeMissing(name));
-  return (args, input, signal) => inTurn(() => run(path, args, input, timeoutSeconds, signal));
+  const run: Program = (args, input, signal) => {
+    signal.throwIfAborted();
+    // Python reads stdin in the system's code page unless it is told otherwise.
+    const env = { ...process.env, PYTHONUTF8: '1' };
+    const options = { env, signal, timeout: Math.ceil(timeoutSeconds * 1000), windowsHide: true };
+    return new Promise((succeed, fail) => {
+      const child = execFile(path, args, options, (error, stdout, stderr) => {
+        if (signal.aborted) return fail(signal.reason);
+        if (!error) return succeed(stdout);
+        const lastWords = stderr.trim().split('\n').at(-1) || `exit ${error.signal ?? error.code}`;
+        const problem = error.killed
+          ? `did not finish within ${timeoutSeconds} s (limits.timeout)`
+          : `failed: ${excerpt(lastWords)}`;
+        fail(new ModelError(sentence(`${basename(path)} ${problem}`)));
+      });
+      // A program that ends early closes its stdin, and its exit says more than that does.
+      child.stdin?.on('error', () => {}).end(input);
+    });
+  };
+  return (...call) => inTurn(run, ...call);
 }
 
 function describeMissing(name: ProgramName): string {
@@ -64,30 +83,4 @@ function canRun(path: string): boolean {
   } catch {
     return false;
   }
-}
-
-function run(
-  path: string,
-  args: string[],
-  input: string,
-  timeoutSeconds: number,
-  signal: AbortSignal,
-): Promise<string> {
-  signal.throwIfAborted();
-  // Python reads stdin in the system's code page unless it is told otherwise.
-  const env = { ...process.env, PYTHONUTF8: '1' };
-  const options = { env, signal, timeout: Math.ceil(timeoutSeconds * 1000), windowsHide: true };
-  return new Promise((succeed, fail) => {
-    const child = execFile(path, args, options, (error, stdout, stderr) => {
-      if (signal.aborted) return fail(signal.reason);
-      if (!error) return succeed(stdout);
-      const lastWords = stderr.trim().split('\n').at(-1) || `exit ${error.signal ?? error.code}`;
-      const problem = error.killed
-        ? `did not finish within ${timeoutSeconds} s (limits.timeout)`
-        : `failed: ${excerpt(lastWords)}`;
-      fail(new ModelError(sentence(`${basename(path)} ${problem}`)));
-    });
-    // A program that ends early closes its stdin, and its exit says more than that does.
-    child.stdin?.on('error', () => {}).end(input);
-  });
 }
