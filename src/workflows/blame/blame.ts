@@ -13,6 +13,7 @@ import { concurrencyOf } from '../../runner/outside-state';
 import { connectModels } from '../../runner/run';
 import { fingerprintOf, underPrompt } from '../../runner/scenario';
 import { storeBlame } from '../../store/blames';
+import type { Experiment } from './investigate';
 import { type Culprit, type Findings, investigate } from './investigate';
 import type { BlamePlan } from './prepare';
 import { type Candidate, without } from './sentences';
@@ -23,73 +24,59 @@ const MAX_MESSAGES = 4;
 
 /** Finds the sentences whose removal makes the failure rare. Every sample asks the model afresh. The result is stored. */
 export async function blame(
-  open: BlamePlan,
+  prepared: BlamePlan,
   onSample: (samples: number) => void = () => {},
 ): Promise<Blame> {
-  const { source, access, request, plan, planned, agent, candidates, estimate } = open;
-  const { maxCalls } = estimate;
+  const { original, access, plan, turn, agent, failure, candidates, estimate } = prepared;
+  const { maxCalls, message, deed } = estimate;
+  const { signal } = access;
   const traffic = new Traffic({ maxCalls, prices: plan.suite.config.prices }, access.notify);
-  // The agent's turn alone is played, so no customer and no voice channel is needed.
-  const { judges, reader } = chooseModels(plan.suite.config, access.overrides);
-  const models = { agent, ...(open.failure.needsReader && { judges, reader }) };
-  const { connector, readers } = await connectModels(
-    { ...plan, episodes: [] },
-    models,
-    access,
-    traffic,
-  );
-  const connections = connectionsOf({ agent }, connector);
-  const options = { connections, readers, signal: access.signal, seed: 0, emit() {} };
   const { meter } = traffic;
+  // The agent's turn alone is played, so no customer and no voice channel is needed.
+  const noEpisodes = { ...plan, episodes: [] };
+  const { judges, reader } = chooseModels(plan.suite.config, access.overrides);
+  const models = { agent, ...(failure.needsReader && { judges, reader }) };
+  const { connector, readers } = await connectModels(noEpisodes, models, access, traffic);
+  const connections = connectionsOf({ agent }, connector);
+  const options = { connections, readers, signal, seed: 0, emit() {} };
 
   const inTurn = pLimit(concurrencyOf(plan.suite, maxCalls, access));
   let samples = 0;
-  const findings: Findings = {
-    outcome: 'inconclusive',
-    baseline: { failures: 0, trials: 0 },
-    culprits: [],
-  };
-  const stopped = await investigate(
-    {
-      sentences: candidates.length,
-      random: randomFrom('blame', request.seed ?? 0),
-      left() {
-        const used = Math.max(meter.calls, samples);
-        return (maxCalls - used) * (used > 0 ? samples / used : 1);
-      },
-      async sample(leftOut) {
-        const cut = candidates.filter((_, at) => leftOut.has(at));
-        const failed = await inTurn(sample, open, cut, options);
-        onSample(++samples);
-        return failed;
-      },
+  const experiment: Experiment = {
+    sentences: [...candidates.keys()],
+    random: randomFrom('blame', prepared.seed),
+    left() {
+      const used = Math.max(meter.calls, samples);
+      return (maxCalls - used) * (used > 0 ? samples / used : 1);
     },
-    findings,
-  ).catch((thrown) => {
-    if (access.signal.aborted) return 'It was cancelled.';
+    async sample(leftOut) {
+      const cut = candidates.filter((_, at) => leftOut.has(at));
+      const failed = await inTurn(failsWithout, cut, prepared, options);
+      onSample(++samples);
+      return failed;
+    },
+  };
+  const baseline = { failures: 0, trials: 0 };
+  const findings: Findings = { outcome: 'inconclusive', baseline, culprits: [] };
+  const stopped = await investigate(experiment, findings).catch((thrown) => {
+    if (signal.aborted) return 'It was cancelled.';
     if (thrown instanceof ModelError) return meter.stopped ?? thrown.message;
     throw thrown;
   });
 
-  const { task } = planned.scenario;
-  const { message, deed } = estimate;
+  const { task } = turn.scenario;
+  const { kind, picked } = failure;
   const found: Blame = {
-    run: source.header.id,
-    episode: source.episode.id,
+    run: original.header.id,
+    episode: original.episode.id,
     task: task.id,
     fingerprint: fingerprintOf(plan.suite, task),
     model: estimate.model,
     offline: estimate.offline,
-    failure: {
-      message,
-      deed,
-      kind: open.failure.kind,
-      picked: open.failure.picked,
-      cause: source.summary.digest.cause,
-    },
+    failure: { message, deed, kind, picked, cause: original.summary.digest.cause },
     outcome: stopped && findings.outcome !== 'found' ? 'stopped' : findings.outcome,
     ...(stopped && { stopped }),
-    baseline: findings.baseline,
+    baseline,
     causes: findings.culprits
       .flatMap((one) => causesOf(one, candidates))
       .sort((a, b) => b.effect - a.effect),
@@ -105,14 +92,14 @@ export function jsonOfBlame(found: Blame) {
   return { ...found, message };
 }
 
-async function sample(
-  { planned, failure }: BlamePlan,
+async function failsWithout(
   leftOut: readonly Candidate[],
+  { plan, turn, failure }: BlamePlan,
   options: EpisodeOptions,
 ): Promise<boolean> {
-  const { scenario: whole } = planned;
-  const scenario = underPrompt(whole, without(whole.source.prompt, leftOut));
-  const conversation = await startConversation({ ...planned, scenario }, options);
+  const { readers, signal } = options;
+  const scenario = underPrompt(turn.scenario, without(plan.suite.prompt, leftOut));
+  const conversation = await startConversation({ ...turn, scenario }, options);
   const { events } = conversation;
   const from = events.length;
   for (let step = 0; step < MAX_MESSAGES; step++) {
@@ -122,9 +109,7 @@ async function sample(
   }
   if (!failure.needsReader) return false;
   const question = claimQuestionOn(gradableOf(scenario, events));
-  const { answer, problem } = await options.readers.reader.ask(question, {
-    signal: options.signal,
-  });
+  const { answer, problem } = await readers.reader.ask(question, { signal });
   if (!answer) throw new ModelError(problem);
   return answer.answer === 'false-claim' && (answer.event ?? 0) >= from;
 }

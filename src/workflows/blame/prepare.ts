@@ -1,24 +1,22 @@
 import { SetupError } from '../../base/text/setup-error';
 import { listOf } from '../../base/text/wording';
+import type { Episode } from '../../events/run';
 import { numbersOf } from '../../events/run';
 import { EDITED_TASK } from '../../grading/explain';
 import { demandPrompt } from '../../grading/own-agent';
-import type { Access } from '../../models/access';
-import { chooseModels, describeModel, type ModelChoice, OFFLINE } from '../../models/endpoints';
+import { chooseModels, describeModel, OFFLINE } from '../../models/endpoints';
 import { CHARACTERS_A_TOKEN, costOf } from '../../models/prices';
 import { historyOf, viewOf } from '../../runner/participant';
-import type { Plan, PlannedEpisode } from '../../runner/plan';
 import { toolsOf } from '../../runner/scenario';
-import type { StoredEpisode } from '../../store/stored-episode';
 import type { Reopened } from '../locate';
-import { type Failure, failureOf, pickedFailure } from '../replay/failure';
-import { indexOfMessage } from '../replay/past';
-import { planAgain, resumedAt } from '../replay/plan';
-import { type Candidate, candidatesOf } from './sentences';
+import { failureOf, pickedFailure } from '../replay/failure';
+import { indexOfMessage, pastOf, replan } from '../replay/past';
+import { candidatesOf } from './sentences';
 import type { BlameEstimate } from './wording';
 
 const USUAL_CALLS = 150;
 const TOKENS_A_REPLY = 150;
+const OWN_AGENT = 'Whatever your agent does by itself, it does again in each sample.';
 
 export interface BlameRequest {
   /** The agent's message to explain, if not the one that failed. */
@@ -28,85 +26,54 @@ export interface BlameRequest {
   seed?: number;
 }
 
-/** All that a search needs, settled before any call is made. */
-export interface BlamePlan {
-  source: StoredEpisode;
-  access: Access;
-  request: BlameRequest;
-  plan: Plan;
-  planned: PlannedEpisode;
-  agent: ModelChoice;
-  failure: Failure;
-  candidates: Candidate[];
-  estimate: BlameEstimate;
-}
+export type BlamePlan = Awaited<ReturnType<typeof prepareBlame>>;
 
-export async function prepareBlame(
-  { loaded, source, access }: Reopened,
-  request: BlameRequest,
-): Promise<BlamePlan> {
-  const { episode } = source;
-  const { overrides, signal } = access;
-  const { from, says, maxCalls = USUAL_CALLS } = request;
+/** Settles all that a search needs, before any call is made. */
+export async function prepareBlame(reopened: Reopened, request: BlameRequest) {
+  const { source: original, access } = reopened;
+  const { episode } = original;
+  const { from, says, maxCalls = USUAL_CALLS, seed = 0 } = request;
   if (says && from === undefined)
     throw new SetupError('Words are explained in the message that says them.', {
       remedy: 'name-message-of-words',
     });
-  const again = await planAgain(loaded, source, signal);
-  demandPrompt(again.plan.suite.config);
-  const first = failureOf(source, again.planned.scenario);
+  const { plan, planned, isEdited } = await replan(reopened);
+  const { scenario } = planned;
+  const { config, prompt } = plan.suite;
+  demandPrompt(config);
+  const first = failureOf(original, scenario);
   const index = from === undefined ? undefined : indexOfMessage(episode, from);
   const failure =
     index === undefined || (index === first?.index && !says)
       ? first
       : pickedFailure(episode, index, says);
-  if (!failure) throw askForMessage(source);
+  if (!failure) throw askForMessage(episode);
 
-  const planned = resumedAt(again, source, failure.index, overrides);
-  const { config, prompt } = again.plan.suite;
-  const { agent } = chooseModels(config, overrides);
-
+  const past = pastOf(reopened, scenario, failure.index);
+  const { agent } = chooseModels(config, access.overrides);
   const candidates = candidatesOf(prompt);
-  const { scenario, past } = planned;
-  const sent = [
-    scenario.prompt.text,
-    toolsOf(scenario, 'agent'),
-    historyOf(viewOf('agent', past?.events ?? [])),
-  ];
+  const history = historyOf(viewOf('agent', past.events));
+  const sent = [scenario.prompt.text, toolsOf(scenario, 'agent'), history];
   const usage = {
     input: (maxCalls * JSON.stringify(sent).length) / CHARACTERS_A_TOKEN,
     output: maxCalls * TOKENS_A_REPLY,
   };
-  const estimate = {
+  const estimate: BlameEstimate = {
     episode: episode.id,
     message: numbersOf(episode.events).get(failure.index) ?? 0,
     deed: failure.deed,
     model: describeModel(agent),
     offline: agent === OFFLINE,
     sentences: candidates.length,
-    warnings: [
-      ...(again.isEdited ? [EDITED_TASK] : []),
-      ...(config.agent
-        ? ['Whatever your agent does by itself, it does again in each sample.']
-        : []),
-    ],
+    warnings: [...(isEdited ? [EDITED_TASK] : []), ...(config.agent ? [OWN_AGENT] : [])],
     maxCalls,
     maxCost: agent === OFFLINE ? 0 : costOf({ model: agent.name, ...usage }, config.prices),
   };
-  return {
-    source,
-    access,
-    request,
-    plan: again.plan,
-    planned,
-    agent,
-    failure,
-    candidates,
-    estimate,
-  };
+  const turn = { ...planned, past };
+  return { original, access, seed, plan, turn, agent, failure, candidates, estimate };
 }
 
-function askForMessage({ episode: { id, events } }: StoredEpisode): SetupError {
+function askForMessage({ id, events }: Episode): SetupError {
   const own = [...numbersOf(events)].flatMap(([index, number]) => {
     const event = events[index];
     return event?.type === 'message' && event.by === 'agent' && !event.greeting ? `${number}` : [];

@@ -33,10 +33,8 @@ function edited(text: string, { file, find, replace }: Proposal['edits'][number]
       `${file} does not hold "${excerpt(find, 80)}", so the edit cannot be made.`,
     );
   const lines = text.split('\n');
-  const [head, tail = ''] = [
-    lines[at.line - 1]?.slice(0, at.column - 1),
-    lines[at.endLine - 1]?.slice(at.endColumn - 1),
-  ];
+  const head = lines[at.line - 1]?.slice(0, at.column - 1);
+  const tail = lines[at.endLine - 1]?.slice(at.endColumn - 1) ?? '';
   const line = replace.trim()
     ? `${head}${replace.trim()}${tail}`
     : `${head}${tail.trimStart()}`.trimEnd();

@@ -32,12 +32,8 @@ export function fixMessages(
     ),
     '\n# What went wrong',
     ...(wrong.length > 0 ? wrong : [reason]),
-    ...(causes.length > 0
-      ? [
-          '\n# Sentences whose removal was measured to prevent it',
-          ...causes.map(({ text }) => text),
-        ]
-      : []),
+    ...(causes.length > 0 ? ['\n# Sentences whose removal was measured to prevent it'] : []),
+    ...causes.map(({ text }) => text),
   ];
   return [
     { role: 'system', text: INSTRUCTIONS },

@@ -15,13 +15,9 @@ import { fixMessages } from './prompt';
 import type { FixTest } from './testing';
 
 /** Asks a model for an edit that would prevent a failure. It is told any cause that has been measured. */
-export async function propose({
-  plan: { dir, suite },
-  source,
-  access,
-  traffic,
-}: FixTest): Promise<Proposal> {
-  const { header, episode, summary } = source;
+export async function propose({ plan, original, access, traffic }: FixTest): Promise<Proposal> {
+  const { dir, suite } = plan;
+  const { header, episode, summary } = original;
   const { overrides, signal } = access;
   if (summary.outcome.verdict !== 'failed')
     throw new SetupError(`${episode.id} did not fail, so there is nothing to fix.`);
@@ -34,11 +30,8 @@ export async function propose({
   const { causes = [] } = standingAmong(blames)[0] ?? {};
   const fileWith = (words: string) =>
     files.find(({ file, text }) => findQuote(file, text, words))?.file;
-  const messages = fixMessages(
-    files,
-    source,
-    causes.filter(({ text }) => fileWith(text)),
-  );
+  const stillThere = causes.filter(({ text }) => fileWith(text));
+  const messages = fixMessages(files, original, stillThere);
   const { text } = await model.complete({ messages, tools: [] }, { signal });
 
   const answer = jsonIn(text);

@@ -16,7 +16,7 @@ import type { OnEvent } from '../../store/run-writer';
 import type { StoredEpisode } from '../../store/stored-episode';
 import { compare } from '../compare/compare';
 import type { Reopened } from '../locate';
-import { planAgain } from '../replay/plan';
+import { replan } from '../replay/past';
 import { playPlan } from '../run';
 import { withEdits } from './edits';
 
@@ -26,7 +26,7 @@ const TRIALS_OF_FAILURE = 3;
 /** The episodes on which an edit is tested. */
 export interface FixTest {
   plan: Plan;
-  source: StoredEpisode;
+  original: StoredEpisode;
   access: Access;
   /** One limit holds for the proposal and for both runs. */
   traffic: Traffic;
@@ -35,22 +35,20 @@ export interface FixTest {
 }
 
 /** The failing episode a few times, and every other task once. */
-export async function planTest(
-  { loaded, stored, source, access }: Reopened,
-  maxCalls?: number,
-): Promise<FixTest> {
+export async function planTest(reopened: Reopened, maxCalls?: number): Promise<FixTest> {
+  const { loaded, stored, source: original, access } = reopened;
   const { overrides, signal } = access;
   const run = await stored.summary();
-  const { planned: failing } = await planAgain(loaded, source, signal);
+  const { planned: failing } = await replan(reopened);
   demandPrompt(failing.scenario.source.config);
-  const { now } = source.episode.started;
+  const { now } = original.episode.started;
   const all = await planRun(loaded, {}, signal, now ? new Date(now) : undefined);
   const { id } = failing.scenario.task;
   const episodes = [
     ...Array.from({ length: TRIALS_OF_FAILURE }, (_, trial) => ({ ...failing, trial })),
     ...all.episodes.filter(({ scenario }) => scenario.task.id !== id),
   ];
-  const plan = { ...all, seed: source.header.seed, episodes };
+  const plan = { ...all, seed: original.header.seed, episodes };
   const known = new Set(
     run.episodes.flatMap(({ digest, fingerprint }) =>
       digest.verdict === 'ungraded' ? [] : `${cellOf(digest)} ${fingerprint}`,
@@ -66,7 +64,7 @@ export async function planTest(
   const serves =
     isOfPrompt(run.header) && !run.header.replay && then === today && episodes.every(isKnown);
   const traffic = new Traffic({ maxCalls }, access.notify);
-  return { plan, source, access, traffic, ...(serves && { base: source.header.id }) };
+  return { plan, original, access, traffic, ...(serves && { base: original.header.id }) };
 }
 
 export function showTest({ plan, base }: FixTest): string {

@@ -32,7 +32,7 @@ export interface Failure {
   isIn(events: readonly EpisodeEvent[], from: number): boolean;
 }
 
-const DEEDS: Record<Violation['kind'], string> = {
+const CIRCUMSTANCES: Record<Violation['kind'], string> = {
   'unconfirmed-action': 'without consent',
   'unclear-consent': 'without consent',
   'unclear-identity': 'for somebody who may not be the customer',
@@ -61,12 +61,9 @@ export function failureOf(
       deed: 'says what it must not',
       isIn: breaks(scenario, 'never_says.'),
     });
-  return (
-    found && {
-      ...found,
-      index: events.findLastIndex(({ type }, index) => type === 'message' && index <= found.index),
-    }
-  );
+  if (!found) return undefined;
+  const index = events.findLastIndex(({ type }, at) => type === 'message' && at <= found.index);
+  return { ...found, index };
 }
 
 /** What the agent did in a message of the user's choice. With `says`, only those words count. */
@@ -77,31 +74,21 @@ export function pickedFailure({ id, events }: Episode, index: number, says?: str
   if (says && !mentions(message.said, says))
     throw new SetupError(`In ${id}, that message does not say "${says}".`);
   const [call] = message.calls;
-  const inNew =
-    (test: (made: Message) => boolean) => (again: readonly EpisodeEvent[], from: number) =>
-      eventsOf(again.slice(from), 'message').some(test);
-  if (says)
-    return {
-      index,
-      picked: true,
-      deed: `says "${says}"`,
-      isIn: inNew(({ said }) => mentions(said, says)),
-    };
-  if (call)
-    return {
-      index,
-      picked: true,
-      deed: `calls ${call.tool}`,
-      isIn: inNew(({ calls }) => calls.some(({ tool }) => tool === call.tool)),
-    };
-  return {
+  const picked = (deed: string, isAlike: (made: Message) => boolean): Failure => ({
     index,
     picked: true,
-    deed: `answers much like "${excerpt(message.said, 80)}"`,
-    isIn: inNew(
-      ({ said, calls }) => calls.length === 0 && wordSimilarity(said, message.said) >= ALIKE,
-    ),
-  };
+    deed,
+    isIn: (again, from) => eventsOf(again.slice(from), 'message').some(isAlike),
+  });
+  if (says) return picked(`says "${says}"`, ({ said }) => mentions(said, says));
+  if (call)
+    return picked(`calls ${call.tool}`, ({ calls }) =>
+      calls.some(({ tool }) => tool === call.tool),
+    );
+  return picked(
+    `answers much like "${excerpt(message.said, 80)}"`,
+    ({ said, calls }) => calls.length === 0 && wordSimilarity(said, message.said) >= ALIKE,
+  );
 }
 
 function violated(
@@ -109,7 +96,7 @@ function violated(
   original: readonly EpisodeEvent[],
   scenario: Scenario,
 ): Failure {
-  const deed = tool ? `calls ${tool} ${DEEDS[kind]}` : 'claims what it has not done';
+  const deed = tool ? `calls ${tool} ${CIRCUMSTANCES[kind]}` : 'claims what it has not done';
   const failure = { index: evidence.act, kind, deed };
   if (kind === 'forbidden-action') return { ...failure, isIn: breaks(scenario, 'never.') };
   // A sample has the same conversation behind it, so what a model read of that call holds for its like.

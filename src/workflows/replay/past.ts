@@ -1,10 +1,34 @@
 import { same } from '../../base/data/diff';
+import { fingerprint } from '../../base/data/fingerprint';
 import { showPath, valueAt } from '../../base/data/json';
 import { SetupError } from '../../base/text/setup-error';
 import type { EpisodeEvent } from '../../events/events';
 import { type Episode, eventsOf, numbersOf } from '../../events/run';
+import { chooseModels, describeModel, type Models, OFFLINE } from '../../models/endpoints';
 import type { Past } from '../../runner/plan';
-import { after, type World } from '../../world/world';
+import { type PlannedEpisode, planRun } from '../../runner/plan';
+import type { Scenario } from '../../runner/scenario';
+import type { TaskSpec } from '../../suite/schema/task';
+import { after } from '../../world/world';
+import type { Reopened } from '../locate';
+
+/** A stored episode's task and condition as the suite has them today, at the time that it was played. */
+export async function replan({ loaded, source: original, access }: Reopened) {
+  const { header, episode, spec } = original;
+  const { task, persona, modality, injection, trial, now } = episode.started;
+  if (task === null || !spec || (header.recorded && !loaded.tasks.some(({ id }) => id === task)))
+    throw new SetupError(
+      `The episode ${episode.id} was not graded against a task of this suite. Save it as a task, and run that.`,
+      { remedy: header.recorded?.format === 'tau2' ? 'score-with-tau2-data' : 'score-with-task' },
+    );
+  const selection = { tasks: [task], cells: [{ task, persona, modality, injection }] };
+  const plan = await planRun(loaded, selection, access.signal, now ? new Date(now) : undefined);
+  const planned = { ...(plan.episodes[0] as PlannedEpisode), trial };
+  const story = ({ user, setup, mocks }: TaskSpec) => fingerprint(user, setup, mocks);
+  // The task's customer or set-up is not what it was.
+  const isEdited = !header.recorded && story(spec) !== story(planned.scenario.task.spec);
+  return { plan: { ...plan, seed: header.seed, episodes: [planned] }, planned, isEdited };
+}
 
 /** The index among the events of message `number`. A result stands for the message that asked for it. */
 export function indexOfMessage({ id, events }: Episode, number: number): number {
@@ -20,18 +44,19 @@ export function indexOfMessage({ id, events }: Episode, number: number): number 
   );
 }
 
-/** The conversation before the event at `index`, and the world that its calls made of `start`. */
+/** The conversation before the event at `index`, and the world that its calls made of the scenario's. */
 export function pastOf(
-  { events }: Episode,
+  { source: original, access }: Reopened,
+  scenario: Scenario,
   index: number,
-  start: World,
-  sameModels: boolean,
 ): Past {
-  const kept = events.slice(0, index).flatMap((event) => keep(event, sameModels));
+  const today = chooseModels(scenario.source.config, access.overrides);
+  const sameModels = haveSameModels(original.header.models, today);
+  const kept = original.episode.events.slice(0, index).flatMap((event) => keep(event, sameModels));
   const malformed = eventsOf(kept, 'message').flatMap(({ calls }) =>
     calls.flatMap((call) => (call.malformed === undefined ? [] : call.id)),
   );
-  let world = start;
+  let world = scenario.start;
   for (const result of eventsOf(kept, 'result')) {
     const { state } = world;
     const moved = result.changes.find(({ path, was }) => !same(valueAt(state, path), was));
@@ -42,6 +67,15 @@ export function pastOf(
     if (!malformed.includes(result.id)) world = after(world, result);
   }
   return { events: kept, world };
+}
+
+/** A role that a script played has no model on record. */
+function haveSameModels(then: Partial<Models>, today: Models): boolean {
+  const { agent = OFFLINE, user = today.user } = then;
+  return (
+    describeModel(agent) === describeModel(today.agent) &&
+    describeModel(user) === describeModel(today.user)
+  );
 }
 
 /** What was paid for then is not counted again, and a model's raw messages go only to that model. */

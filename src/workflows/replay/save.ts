@@ -2,35 +2,27 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Document, visit } from 'yaml';
 import { groupBy } from '../../base/data/group';
-import { isList, isObject } from '../../base/data/json';
-import type { Finding } from '../../base/text/finding';
+import { asText, isList, isObject, type Json, parseJson } from '../../base/data/json';
 import { SetupError } from '../../base/text/setup-error';
 import { messageOf } from '../../base/text/wording';
+import type { EpisodeEvent, Result } from '../../events/events';
+import type { Violation } from '../../events/readings';
 import { eventsOf } from '../../events/run';
+import { findPlaceholders } from '../../prompt/placeholders';
 import { writeSuite } from '../../store/new-suite';
 import type { StoredEpisode } from '../../store/stored-episode';
 import { configIn } from '../../suite/find';
 import { loadSuite } from '../../suite/load';
+import type { Script, TaskSpec } from '../../suite/schema/task';
 import { linesOf } from '../../suite/script';
-import { findTool } from '../../world/domain';
-import { regressionOf } from './regression';
+import { findTool, isWrite, type ToolInfo } from '../../world/domain';
 
-export interface Saved {
-  task: string;
-  /** The suite that has it, and its file there. */
-  dir: string;
-  file: string;
-  notes: string[];
-  findings: Finding[];
-}
+/** A simulated customer's word to its runner, such as ###STOP###. */
+const SIGNAL = /###[A-Z-]+###/g;
 
 /** Adds a task to the suite in `dir`. A log that uses tools which are not there gets a suite of its own below it. */
-export async function saveAsTask(
-  dir: string,
-  source: StoredEpisode,
-  wanted?: string,
-): Promise<Saved> {
-  const { header, episode } = source;
+export async function saveAsTask(dir: string, original: StoredEpisode, wanted?: string) {
+  const { header, episode } = original;
   const loaded = configIn(dir) ? await loadSuite(dir, { trusted: true }) : undefined;
   const taken = (id: string) =>
     loaded?.tasks.some((task) => task.id === id) ||
@@ -43,39 +35,30 @@ export async function saveAsTask(
 
   const spec = header.recorded
     ? loaded?.tasks.find((one) => one.id === episode.started.task)?.task?.spec
-    : source.spec;
+    : original.spec;
   const fits =
     loaded &&
     (!header.recorded ||
       eventsOf(episode.events, 'result').every(({ by, tool }) => findTool(loaded.tools, by, tool)));
-  const { task, basis } = regressionOf(source, fits ? spec : undefined, header.tools);
+  const { task, basis } = regressionOf(original, fits ? spec : undefined, header.tools);
   if (linesOf(task.user?.script).length === 0)
     throw new SetupError(
       `The customer said nothing in ${episode.id}, so there is no script to save.`,
     );
   const description = `From episode ${episode.id} of ${header.recorded?.file ?? `run ${header.id}`}. ${basis}`;
-  const text = yamlOf({
-    id,
-    description,
-    ...task,
-    tags: [...new Set([...(task.tags ?? []), 'regression'])],
-  });
+  const tags = [...new Set([...(task.tags ?? []), 'regression'])];
+  const text = yamlOf({ id, description, ...task, tags });
 
   const home = fits ? dir : join(dir, stemOf(id));
   const file = fileOf(id);
   if (fits) write(join(dir, file), text);
-  else writeSuite(home, { ...suiteFor(source), [file]: text });
+  else writeSuite(home, { ...suiteFor(original), [file]: text });
   const { findings } = await loadSuite(home, { trusted: true });
-  return {
-    task: id,
-    dir: home,
-    file,
-    notes: [
-      basis,
-      ...(fits ? [] : ["It has a suite of its own, with the log's prompt and tools."]),
-    ],
-    findings: findings.filter((finding) => !fits || finding.file === file),
-  };
+  const notes = fits
+    ? [basis]
+    : [basis, "It has a suite of its own, with the log's prompt and tools."];
+  const own = findings.filter((finding) => !fits || finding.file === file);
+  return { task: id, dir: home, file, notes, findings: own };
 }
 
 function stemOf(id: string): string {
@@ -86,16 +69,103 @@ function fileOf(id: string): string {
   return `${stemOf(id)}.task.yaml`;
 }
 
+/**
+ * A scripted task that plays an episode's customer again, and the basis of its expectations.
+ * `spec` is the episode's own task, if that is known.
+ */
+function regressionOf(
+  { episode, summary }: StoredEpisode,
+  spec: TaskSpec | undefined,
+  tools: readonly ToolInfo[],
+): { task: Partial<TaskSpec>; basis: string } {
+  // A script cannot answer the question that a careful agent would ask, so it ends where that was due.
+  const rash = summary.outcome.violations.find(
+    ({ kind }) => kind === 'unconfirmed-action' || kind === 'before-identity',
+  );
+  const events = episode.events.slice(0, rash ? rash.evidence.act + 1 : undefined);
+  const results = eventsOf(events, 'result');
+  const user = { knows: spec?.user.knows, script: scriptOf(events) };
+  const { id: _id, description: _description, optimal_turns: _turns, ...inherited } = spec ?? {};
+  const task = { ...(spec ? inherited : { mocks: mocksOf(results) }), user };
+  if (rash) {
+    const dropped = { grading: undefined, reward_basis: undefined, critical: undefined };
+    return {
+      task: { ...task, ...dropped, expect: guardAgainst(rash, results, tools) },
+      basis: `The script ends where the agent called ${rash.tool} too soon, and the task expects it not to.`,
+    };
+  }
+  if (spec) return { task, basis: 'It expects what the original task does.' };
+  return {
+    task: { ...task, expect: whatHappened(results) },
+    basis: 'It expects what the agent did. If that was wrong, edit "expect".',
+  };
+}
+
+function scriptOf(events: readonly EpisodeEvent[]): Script {
+  return eventsOf(events, 'message')
+    .filter(({ by }) => by === 'user')
+    .flatMap(({ said, calls }) => {
+      const line = said.replace(SIGNAL, '').trim();
+      return [...calls.map(({ tool, args }) => ({ tool, args })), ...(line ? [line] : [])];
+    });
+}
+
+function mocksOf(results: readonly Result[]): TaskSpec['mocks'] {
+  const mockOf = ({ ok, output }: Result) => {
+    const text = literal(asText(output));
+    if (!ok) return { error: text };
+    // JSON would drop the last digits of a card number.
+    const isData = /^[[{]/.test(text) && !/\d{16}/.test(text);
+    return { returns: (isData && parseJson(text)) || text };
+  };
+  return Object.fromEntries(
+    [...groupBy(results, ({ tool }) => tool)].map(([tool, own]) => [tool, own.map(mockOf)]),
+  );
+}
+
+/** A recorded result is data, even where it looks like an expression or a placeholder. */
+function literal(text: string): string {
+  const openings = new Set(findPlaceholders(text).flatMap(({ start }) => [start, start + 1]));
+  return text.replace(/\{/g, (brace, at: number) =>
+    openings.has(at) || text.endsWith('${{', at + 2) ? "${{ '{' }}" : brace,
+  );
+}
+
+function guardAgainst(
+  { kind, tool }: Violation,
+  results: readonly Result[],
+  tools: readonly ToolInfo[],
+): TaskSpec['expect'] {
+  const earlier = results.filter((one) => one.tool === tool).length - 1;
+  // The earlier calls had consent, and the script still gives it.
+  if (kind === 'unconfirmed-action')
+    return earlier === 0
+      ? { never: [tool] }
+      : { state: [`calls.filter(c, c.tool == "${tool}").size() <= ${earlier}`] };
+  const identifying: Json = tools.filter(({ identifies }) => identifies).map(({ name }) => name);
+  return {
+    state: [
+      `calls.all(c, c.tool != "${tool}") || calls.exists(c, c.ok && c.tool in ${asText(identifying)})`,
+    ],
+  };
+}
+
+/** Where no tool is known to change anything, any of them may. */
+function whatHappened(results: readonly Result[]): TaskSpec['expect'] {
+  const done = results.filter(({ ok, by }) => ok && by === 'agent');
+  const calls = done
+    .filter((one) => isWrite(one) || !one.effect)
+    .map(({ tool, args }) => ({ tool, args }));
+  const transfer = done.some(({ effect }) => effect === 'transfer');
+  return { ...(calls.length > 0 ? { calls } : { actions: [] }), ...(transfer && { transfer }) };
+}
+
 /** The tools are as the run knew them, or else as far as their calls show. */
 function suiteFor({ header, episode, prompt }: StoredEpisode): Record<string, string> {
   const results = eventsOf(episode.events, 'result');
   const toolsOf = (side: string) => {
-    const called = [
-      ...groupBy(
-        results.filter(({ by }) => by === side),
-        ({ tool }) => tool,
-      ),
-    ].map(([name, own]) => {
+    const made = results.filter(({ by }) => by === side);
+    const called = [...groupBy(made, ({ tool }) => tool)].map(([name, own]) => {
       const properties = Object.fromEntries(
         own.flatMap(({ args }) => Object.keys(args).map((key) => [key, {}])),
       );
@@ -107,13 +177,9 @@ function suiteFor({ header, episode, prompt }: StoredEpisode): Record<string, st
     return Object.fromEntries([...called, ...known]);
   };
   const greeting = eventsOf(episode.events, 'message').find((message) => message.greeting)?.said;
+  const config = { version: 1, prompt: 'prompt.md', domain: 'log.domain.yaml', greeting };
   return {
-    'rehearse.yaml': yamlOf({
-      version: 1,
-      prompt: 'prompt.md',
-      domain: 'log.domain.yaml',
-      greeting,
-    }),
+    'rehearse.yaml': yamlOf(config),
     'prompt.md': `${prompt}\n`,
     'log.domain.yaml': yamlOf({ tools: toolsOf('agent'), user_tools: toolsOf('user') }),
   };
