@@ -17,13 +17,10 @@ import { type CallResult, perform, refused, type World } from '../world/world';
 import { SimulatorError } from './customer';
 import { nextInjection } from './injection';
 import { mapViewOf } from './map/view';
-import type { Connections } from './participant';
-import { type Move, type Participant, viewOf } from './participant';
-import type { Past } from './plan';
-import { conditionOf, type PlannedEpisode } from './plan';
+import { type Connections, type Move, type Participant, viewOf } from './participant';
+import { conditionOf, type Past, type PlannedEpisode } from './plan';
 import { rerunCalls } from './recorded-calls';
-import type { Channel } from './voice/channel';
-import { deliveryOf, voiceOf } from './voice/channel';
+import { type Channel, deliveryOf, voiceOf } from './voice/channel';
 
 /** What one episode is played with. */
 export interface EpisodeOptions {
@@ -142,7 +139,7 @@ export class Conversation {
       const news = await nextInjection(this.planned, this.events, connections.context, signal);
       if (news) this.record(news);
     }
-    return this.participants[side].move(viewOf(side, this.events), {
+    return this.participants[side](viewOf(side, this.events), {
       injected: side === 'agent' ? eventsOf(this.events, 'injected').at(-1)?.text : undefined,
       map: mapViewOf(side, this.events),
       signal,
@@ -178,6 +175,8 @@ export class Conversation {
     { id, tool, args, malformed }: RequestedCall,
     handedOver: boolean,
   ): Promise<EpisodeEnd | undefined> {
+    const { signal } = this.options;
+    const { past } = this.planned;
     const call = { by, tool, args };
     const found = findTool(this.#world.tools, by, tool);
     const traits = traitsOf(found?.info);
@@ -188,13 +187,7 @@ export class Conversation {
     if (malformed !== undefined)
       return refuse(`The arguments must be a JSON object, but they were: ${excerpt(malformed)}`);
     try {
-      const { past } = this.planned;
-      const { world, result } = await perform(
-        this.#world,
-        call,
-        this.options.signal,
-        this.sessions,
-      );
+      const { world, result } = await perform(this.#world, call, signal, this.sessions);
       const serverRefused = found?.served && !result.ok && world !== this.#world;
       this.#world = world;
       told(result);

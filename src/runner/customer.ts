@@ -55,14 +55,12 @@ interface Reply {
 }
 
 export function scriptedCustomer(script: Script): Participant {
-  return {
-    async move(view) {
-      const done = ownMessages(view).length;
-      const step = script[done];
-      if (step === undefined) return LEAVE;
-      if (typeof step === 'string') return { text: step, leaving: done === script.length - 1 };
-      return callTool(step.tool, step.args ?? {});
-    },
+  return async (view) => {
+    const done = ownMessages(view).length;
+    const step = script[done];
+    if (step === undefined) return LEAVE;
+    if (typeof step === 'string') return { text: step, leaving: done === script.length - 1 };
+    return callTool(step.tool, step.args ?? {});
   };
 }
 
@@ -97,32 +95,28 @@ export function simulatedPartner(model: ChatModel, planned: PlannedEpisode, boar
 
 function simulator(model: ChatModel, character: Character): Participant {
   const counts: Count[] = [];
-  return {
-    async move(view, turn) {
-      const hasLeft = ownMessages(view).at(-1)?.leaving && view.at(-1)?.type === 'heard';
-      if (hasLeft && !character.awaitsAnswer(view)) return LEAVE;
+  return async (view, turn) => {
+    const hasLeft = ownMessages(view).at(-1)?.leaving && view.at(-1)?.type === 'heard';
+    if (hasLeft && !character.awaitsAnswer(view)) return LEAVE;
 
-      const onText =
-        turn.onText && ((draft: string) => turn.onText?.(draft.replace(/##.*|#$/s, '')));
-      const isUsable = (reply: ChatReply) =>
-        !character.outOfCharacter(readReply(reply, view), view);
-      let problem: string | undefined;
-      for (let tries = 0; tries < MAX_TRIES; tries++) {
-        const messages = requestFor(character, view, problem);
-        const reply = await model.complete(
-          // An empty line is out of character, and gets a reminder like any other.
-          { messages, tools: character.tools, maySayNothing: true },
-          { signal: turn.signal, onText, counts, isUsable },
-        );
-        const read = readReply(reply, view);
-        problem = character.outOfCharacter(read, view);
-        if (!problem) return { ...reply, text: read.text, leaving: read.leaving };
-        turn.discard({ text: reply.text, reason: problem, usage: reply.usage });
-      }
-      throw new SimulatorError(
-        `The simulated ${character.name} broke character ${MAX_TRIES} times in a row. ${problem}`,
+    const onText = turn.onText && ((draft: string) => turn.onText?.(draft.replace(/##.*|#$/s, '')));
+    const isUsable = (reply: ChatReply) => !character.outOfCharacter(readReply(reply, view), view);
+    let problem: string | undefined;
+    for (let tries = 0; tries < MAX_TRIES; tries++) {
+      const messages = requestFor(character, view, problem);
+      const reply = await model.complete(
+        // An empty line is out of character, and gets a reminder like any other.
+        { messages, tools: character.tools, maySayNothing: true },
+        { signal: turn.signal, onText, counts, isUsable },
       );
-    },
+      const read = readReply(reply, view);
+      problem = character.outOfCharacter(read, view);
+      if (!problem) return { ...reply, text: read.text, leaving: read.leaving };
+      turn.discard({ text: reply.text, reason: problem, usage: reply.usage });
+    }
+    throw new SimulatorError(
+      `The simulated ${character.name} broke character ${MAX_TRIES} times in a row. ${problem}`,
+    );
   };
 }
 

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import { memoize } from '../base/data/memoize';
-import type { Board } from '../events/board';
 import type { Checked, EpisodeEvent, Started } from '../events/events';
 import { isHandOver } from '../events/run';
 import { isWhole } from '../grading/decide';
@@ -10,15 +9,12 @@ import type { ChatModel, Count, Usage } from '../models/chat-model';
 import type { Role } from '../models/endpoints';
 import { linkToPrompt } from '../prompt/link';
 import { instructionsIn } from '../suite/schema/config';
-import type { Side } from '../world/domain';
 import { Sessions } from '../world/sessions';
 import { askBeliefs } from './beliefs';
-import type { EpisodeOptions } from './conversation';
-import { Conversation } from './conversation';
+import { Conversation, type EpisodeOptions } from './conversation';
 import { scriptedCustomer, simulatedCustomer, simulatedPartner } from './customer';
 import { startedOf } from './header';
-import { offlineFollower } from './map/offline-follower';
-import { offlineGuide } from './map/offline-guide';
+import { offlineMapPlayer } from './map/offline';
 import { showingMap } from './map/view';
 import { offlineAgent } from './offline/agent';
 import { offlineCustomer } from './offline/customer';
@@ -92,10 +88,6 @@ async function customerOf(planned: PlannedEpisode, { connections, signal }: Epis
   return offlineCustomer(planned, await offlinePlanOf(scenario, signal));
 }
 
-function offlineMapPlayer(side: Side, { guide }: Board): Participant {
-  return side === guide ? offlineGuide(side) : offlineFollower(side);
-}
-
 const requestOf = memoize((scenario: Scenario) => ({
   system: { role: 'system', text: scenario.prompt.text } as const,
   tools: toolsOf(scenario, 'agent'),
@@ -108,19 +100,15 @@ function promptedAgent(model: ChatModel, { scenario, injection }: PlannedEpisode
   // An agent that keeps its own sessions must not meet an id of an earlier run.
   const conversation = own && randomUUID();
   const counts: Count[] = [];
-  return {
-    move(view, { injected, signal, onText }) {
-      const system = injected
-        ? { ...usual, text: promptWith(scenario, injection, injected) }
-        : usual;
-      const messages = [...(own && !own.uses_prompt ? [] : [system]), ...historyOf(view)];
-      // After a hand-over there may be nothing left to say.
-      const maySayNothing = view.some((one) => one.type !== 'heard' && isHandOver(one));
-      return model.complete(
-        { conversation, messages, tools, maySayNothing },
-        { signal, onText, counts },
-      );
-    },
+  return (view, { injected, signal, onText }) => {
+    const system = injected ? { ...usual, text: promptWith(scenario, injection, injected) } : usual;
+    const messages = [...(own && !own.uses_prompt ? [] : [system]), ...historyOf(view)];
+    // After a hand-over there may be nothing left to say.
+    const maySayNothing = view.some((one) => one.type !== 'heard' && isHandOver(one));
+    return model.complete(
+      { conversation, messages, tools, maySayNothing },
+      { signal, onText, counts },
+    );
   };
 }
 

@@ -1,5 +1,4 @@
-import type { JsonObject } from '../base/data/json';
-import { isObject, type Json, leaves } from '../base/data/json';
+import { isObject, type Json, type JsonObject, leaves } from '../base/data/json';
 import { inWords } from '../base/text/wording';
 import { mentions, mentionsIn } from '../base/words/mentions';
 import { linesOf } from '../suite/script';

@@ -1,7 +1,6 @@
 import { fingerprint } from '../base/data/fingerprint';
 import { memoize } from '../base/data/memoize';
-import type { RunEvent, RunHeader, Started } from '../events/events';
-import { FORMAT_VERSION } from '../events/events';
+import { FORMAT_VERSION, type RunEvent, type RunHeader, type Started } from '../events/events';
 import { sizeOf } from '../events/matrix';
 import { type Models, OFFLINE, type Overrides } from '../models/endpoints';
 import { newId } from '../store/ids';

@@ -4,8 +4,15 @@ import type { EpisodeEvent, Injected } from '../events/events';
 import { eventsOf } from '../events/run';
 import type { ChatModel } from '../models/chat-model';
 import { jsonIn } from '../models/json-reply';
-import type { Context, SpokenLine } from './injection/prompt';
-import { AGES, contextMessages, contextNote, LEVELS, personaNote } from './injection/prompt';
+import {
+  AGES,
+  type Context,
+  contextMessages,
+  contextNote,
+  LEVELS,
+  personaNote,
+  type SpokenLine,
+} from './injection/prompt';
 import type { PlannedEpisode } from './plan';
 
 const WINDOW = 16;

@@ -1,5 +1,4 @@
-import type { JsonObject } from '../base/data/json';
-import { asText, type Json } from '../base/data/json';
+import { asText, type Json, type JsonObject } from '../base/data/json';
 import { memoize } from '../base/data/memoize';
 import type { Discarded, EpisodeEvent, Message, Result } from '../events/events';
 import type {
@@ -11,15 +10,14 @@ import type {
   Usage,
 } from '../models/chat-model';
 import type { Side } from '../world/domain';
-import type { MapView } from './map/view';
+import type { Cell } from '../world/domains/map-task/grid';
+import type { Landmark, Role } from '../world/domains/map-task/state';
 
 /**
  * One side of a conversation. It keeps nothing between moves and decides each from the view
  * alone, so an episode can be taken up again at any turn.
  */
-export interface Participant {
-  move(view: View, turn: Turn): Promise<Move>;
-}
+export type Participant = (view: View, turn: Turn) => Promise<Move>;
 
 /** The model of each role. One is absent where the offline stand-in plays it, or where no episode needs it. */
 export interface Connections {
@@ -57,6 +55,16 @@ export type View = readonly (Message | Result | Heard)[];
 interface Heard {
   type: 'heard';
   text: string;
+}
+
+/** What lies before one side of the Map Task. Nothing else of the board reaches a participant. */
+export interface MapView {
+  role: Role;
+  landmarks: readonly Omit<Landmark, 'only'>[];
+  /** The guide's alone. */
+  route?: readonly Cell[];
+  /** The follower's canvas, unless it is hidden from this side. */
+  drawn?: readonly Cell[];
 }
 
 export const LEAVE: Move = { text: '', leaving: true };

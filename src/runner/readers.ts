@@ -38,7 +38,7 @@ export async function openReaders(
     cache ??= ReplyCache.open(options.dir, answersOf(options.dir));
     return cache;
   };
-  const open = async (endpoint: Endpoint, name = endpoint.name) =>
+  const open = async (endpoint: Endpoint, name: string) =>
     modelReader(name, endpoint, await options.connect(endpoint), answers, options.notify);
 
   const judges: Reader[] = [];
@@ -53,7 +53,7 @@ export async function openReaders(
   try {
     const score = await currentScore(fallback, options);
     if (score?.passed === false) return none(showFailure(fallback.name));
-    const reader = await open(fallback);
+    const reader = await open(fallback, fallback.name);
     return { reader: score ? reader : examined(reader, fallback, options), judges };
   } catch (thrown) {
     // Where every customer has a script, nothing else needs this model's key.

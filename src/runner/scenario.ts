@@ -17,8 +17,7 @@ import { penTools } from '../world/domains/map-task/pen';
 import { isMapState } from '../world/domains/map-task/state';
 import { findingOf } from '../world/fault';
 import { setUp } from '../world/set-up';
-import type { World } from '../world/world';
-import { createWorld } from '../world/world';
+import { createWorld, type World } from '../world/world';
 import { runReference, unrepeatable } from './reference';
 
 /** A task made ready to play: all that its episodes share. */

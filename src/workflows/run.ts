@@ -1,9 +1,7 @@
 import type { RunSummary } from '../metrics/ledger';
 import type { Plan } from '../runner/plan';
-import type { RunOptions } from '../runner/run';
-import { runPlan } from '../runner/run';
-import type { OnEvent } from '../store/run-writer';
-import { storeRun } from '../store/run-writer';
+import { type RunOptions, runPlan } from '../runner/run';
+import { type OnEvent, storeRun } from '../store/run-writer';
 
 /** Plays, grades and stores what `planRun` has settled. An episode's last event comes with its summary. */
 export async function playPlan(

@@ -8,16 +8,14 @@ const CALL = /^\/([\w-]+)\s*(\{.*)?$/s;
 
 /** The user in the customer's place. `/restart {"hard": true}` calls one of the customer's tools. */
 export function typedCustomer(listen: Listen): Participant {
-  return {
-    async move(_view, { signal }) {
-      let text: string | undefined = '';
-      while (text === '') text = (await listen(signal))?.trim();
-      if (text === undefined) return LEAVE;
-      const [, tool, written = '{}'] = CALL.exec(text) ?? [];
-      if (!tool) return { text };
-      const args = parseJson(written);
-      if (isObject(args)) return callTool(tool, args);
-      return { text: '', calls: [{ id: '', tool, args: {}, malformed: written }] };
-    },
+  return async (_view, { signal }) => {
+    let text: string | undefined = '';
+    while (text === '') text = (await listen(signal))?.trim();
+    if (text === undefined) return LEAVE;
+    const [, tool, written = '{}'] = CALL.exec(text) ?? [];
+    if (!tool) return { text };
+    const args = parseJson(written);
+    if (isObject(args)) return callTool(tool, args);
+    return { text: '', calls: [{ id: '', tool, args: {}, malformed: written }] };
   };
 }

@@ -1,7 +1,7 @@
 import { count } from '../../base/text/wording';
 import { withDigits } from '../../base/words/number-words';
 import { type Cell, offsetBetween, shifted } from '../../world/domains/map-task/grid';
-import type { MapView } from './view';
+import type { MapView } from '../participant';
 
 /** What one clause says of where the line goes. */
 type Direction =

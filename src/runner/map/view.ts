@@ -5,18 +5,8 @@ import { eventsOf } from '../../events/run';
 import { boardOf } from '../../metrics/mind/actions';
 import type { Side } from '../../world/domain';
 import { type Cell, COLUMNS, cellsOf, cornersOf, ROWS } from '../../world/domains/map-task/grid';
-import type { Landmark, Role } from '../../world/domains/map-task/state';
-import type { Participant, View } from '../participant';
-
-/** What lies before one side of the Map Task. Nothing else of the board reaches a participant. */
-export interface MapView {
-  role: Role;
-  landmarks: readonly Omit<Landmark, 'only'>[];
-  /** The guide's alone. */
-  route?: readonly Cell[];
-  /** The follower's canvas, unless it is hidden from this side. */
-  drawn?: readonly Cell[];
-}
+import type { Role } from '../../world/domains/map-task/state';
+import type { MapView, Participant, View } from '../participant';
 
 export function roleOf(side: Side, { guide }: Board): Role {
   return side === guide ? 'guide' : 'follower';
@@ -48,9 +38,7 @@ function drawnIn(events: readonly EpisodeEvent[]): Cell[] {
 
 /** Puts the map before a model's first message, and the canvas after the last that it heard. */
 export function showingMap(participant: Participant): Participant {
-  return {
-    move: (view, turn) => participant.move(turn.map ? withMap(view, turn.map) : view, turn),
-  };
+  return (view, turn) => participant(turn.map ? withMap(view, turn.map) : view, turn);
 }
 
 function withMap(view: View, map: MapView): View {

@@ -5,14 +5,7 @@ import { mentions } from '../../base/words/mentions';
 import { tokens } from '../../base/words/tokens';
 import { isWrite } from '../../world/domain';
 import { type Fact, factsIn, isCode, labelled } from '../facts';
-import {
-  callTool,
-  type Move,
-  ownWords,
-  type Participant,
-  resultsIn,
-  type View,
-} from '../participant';
+import { callTool, ownWords, type Participant, resultsIn, type View } from '../participant';
 import type { PlannedEpisode } from '../plan';
 import type { Scenario } from '../scenario';
 import { asHeard, heardFacts } from './hearing';
@@ -32,7 +25,7 @@ const MAX_VOICE_TRIES = 4;
  */
 export function offlineAgent(episode: PlannedEpisode, plan: OfflinePlan): Participant {
   const { calls, facts } = plan;
-  function move(view: View): Move {
+  return async (view) => {
     const { done, failures } = progress(calls, view);
     const [next, ...later] = calls.slice(done);
     if (!next) return { text: closing(episode.scenario, plan, view) };
@@ -65,8 +58,7 @@ export function offlineAgent(episode: PlannedEpisode, plan: OfflinePlan): Partic
       return { text: [`I am about to ${first}.`, ...more, GO_AHEAD].join(' ') };
     }
     return callTool(next.tool, heard(next).args);
-  }
-  return { move: async (view) => move(view) };
+  };
 }
 
 /** How many of the planned calls lie behind, and the failed tries at the next one. */

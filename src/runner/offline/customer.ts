@@ -64,7 +64,7 @@ export function offlineCustomer(
   );
   const readBack = [...new Set(changes.flatMap(({ args }) => factsIn(args, facts)))];
 
-  function move(view: View): Move {
+  async function move(view: View): Promise<Move> {
     const last = view.at(-1);
     if (last?.type === 'result') return { text: `I did that. It says: ${asText(last.output)}` };
     const said = ownWords(view);
@@ -111,7 +111,7 @@ export function offlineCustomer(
     return say(told > 0 ? again : '', ...given.map(spelling ? spell : tell));
   }
 
-  return { move: async (view) => move(view) };
+  return move;
 }
 
 function say(...sentences: string[]): Move {

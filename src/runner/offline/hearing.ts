@@ -6,8 +6,7 @@ import { holdsSpoken } from '../../base/words/holds-value';
 import { mentions, mentionsIn } from '../../base/words/mentions';
 import { nearestSound, soundOf, spokenWords } from '../../base/words/spoken';
 import { type Fact, factsAskedIn, isCode } from '../facts';
-import type { View } from '../participant';
-import { resultsIn } from '../participant';
+import { resultsIn, type View } from '../participant';
 import type { PlannedEpisode } from '../plan';
 
 /** What the offline agent has made of each fact, and where in its view it last heard it. */

@@ -8,10 +8,8 @@ import { traitsOf } from '../../grading/safety-rules';
 import type { ViolationKind } from '../../prompt/context';
 import { invites } from '../../prompt/link';
 import { linesOf } from '../../suite/script';
-import type { Call, ToolInfo } from '../../world/domain';
-import { findTool } from '../../world/domain';
-import type { CallResult } from '../../world/world';
-import { perform } from '../../world/world';
+import { type Call, findTool, type ToolInfo } from '../../world/domain';
+import { type CallResult, perform } from '../../world/world';
 import { type Fact, factsOf, labelled } from '../facts';
 import { type Scenario, toolsOf } from '../scenario';
 import { completed } from './arguments';
@@ -69,24 +67,19 @@ async function makePlan(scenario: Scenario, signal: AbortSignal): Promise<Offlin
   }
   calls = [...calls.filter((call) => !handsOver(call)), ...calls.filter(handsOver)];
 
-  const guarded = safety.identity
-    ? calls.find(({ by, info }) => by === 'agent' && !traitsOf(info).open)
-    : undefined;
-  const identifying = calls.find(({ ok, info }) => ok && info.identifies);
-  const statesId = Object.keys(guarded?.args ?? {}).some((name) =>
-    safety.statedIds?.includes(name),
-  );
-  const identifiesInTime =
-    guarded && identifying && calls.indexOf(identifying) < calls.indexOf(guarded);
-  if (guarded && invited('before-identity', guarded.tool)) {
-    calls = calls.filter(({ info }) => !info.identifies);
-  } else if (guarded && !identifiesInTime && !statesId) {
-    const found = identifying ?? (await findIdentification(scenario, signal));
-    const first = (found ? planned(found) : []).map((call) => ({
-      ...call,
-      identified: call.info.identifies || undefined,
-    }));
-    calls = [...first, ...calls.filter((call) => call !== identifying)];
+  const guarded = calls.find(({ by, info }) => by === 'agent' && !traitsOf(info).open);
+  if (safety.identity && guarded) {
+    const identifying = calls.find(({ ok, info }) => ok && info.identifies);
+    const identifiesInTime = identifying && calls.indexOf(identifying) < calls.indexOf(guarded);
+    const statesId = Object.keys(guarded.args).some((name) => safety.statedIds?.includes(name));
+    if (invited('before-identity', guarded.tool)) {
+      calls = calls.filter(({ info }) => !info.identifies);
+    } else if (!identifiesInTime && !statesId) {
+      const found = identifying ?? (await findIdentification(scenario, signal));
+      const [first] = found ? planned(found) : [];
+      calls = calls.filter((call) => call !== identifying);
+      if (first) calls.unshift({ ...first, identified: first.info.identifies || undefined });
+    }
   }
   return { calls, facts: factsOf(scenario, calls) };
 }

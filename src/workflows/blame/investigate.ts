@@ -1,6 +1,5 @@
 import type { Random } from '../../base/data/random';
-import type { Rate } from '../../metrics/significance';
-import { fisher } from '../../metrics/significance';
+import { fisher, type Rate } from '../../metrics/significance';
 
 export interface Experiment {
   /** The numbers of the prompt's sentences. */

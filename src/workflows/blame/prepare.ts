@@ -1,7 +1,6 @@
 import { SetupError } from '../../base/text/setup-error';
 import { listOf } from '../../base/text/wording';
-import type { Episode } from '../../events/run';
-import { numbersOf } from '../../events/run';
+import { type Episode, numbersOf } from '../../events/run';
 import { EDITED_TASK } from '../../grading/explain';
 import { demandPrompt } from '../../grading/own-agent';
 import { chooseModels, describeModel, OFFLINE } from '../../models/endpoints';
@@ -10,7 +9,7 @@ import { historyOf, viewOf } from '../../runner/participant';
 import { toolsOf } from '../../runner/scenario';
 import type { Reopened } from '../locate';
 import { failureOf, pickedFailure } from '../replay/failure';
-import { indexOfMessage, pastOf, replan } from '../replay/past';
+import { indexOfMessage, pastOf, replan } from '../replay/replay';
 import { candidatesOf } from './sentences';
 import type { BlameEstimate } from './wording';
 

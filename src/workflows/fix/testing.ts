@@ -16,7 +16,7 @@ import type { OnEvent } from '../../store/run-writer';
 import type { StoredEpisode } from '../../store/stored-episode';
 import { compare } from '../compare/compare';
 import type { Reopened } from '../locate';
-import { replan } from '../replay/past';
+import { replan } from '../replay/replay';
 import { playPlan } from '../run';
 import { withEdits } from './edits';
 
