@@ -123,7 +123,7 @@ async function runOnDraft(
     // An error that the code threw is its answer. One that JavaScript threw at it is a bug.
     const isBug = thrown instanceof Error && BUGS.includes(thrown.name);
     if (isBug) throw bug(name, thrown, places.ofError(thrown) ?? places.of(name));
-    return { ok: false, error: wordsOf(thrown) || 'The tool failed.' };
+    return { ok: false, error: textOfThrown(thrown) || 'The tool failed.' };
   }
 }
 
@@ -137,7 +137,7 @@ function finish(draft: object, returned: unknown): ToolOutcome {
     patches = made;
   }) as JsonObject;
   for (const { path, value } of patches) {
-    demandJson(path, value);
+    checkJson(path, value);
     // What the code put in may be a constant of its own, which two episodes must not share.
     // Its parent is a copy that nothing else holds yet, so it can be written in place.
     const parent = valueAt(state, path.slice(0, -1));
@@ -148,7 +148,7 @@ function finish(draft: object, returned: unknown): ToolOutcome {
 }
 
 /** Code can throw anything, such as the body of a service's reply. */
-export function wordsOf(thrown: unknown): string {
+export function textOfThrown(thrown: unknown): string {
   if (typeof thrown !== 'object' || thrown === null) return String(thrown ?? '');
   if ('message' in thrown && typeof thrown.message === 'string') return thrown.message;
   try {
@@ -159,16 +159,16 @@ export function wordsOf(thrown: unknown): string {
 }
 
 function bug(name: string, thrown: unknown, at: Location): SuiteFault {
-  return new SuiteFault(at, sentence(`${name} has a bug: ${wordsOf(thrown)}`), 'module');
+  return new SuiteFault(at, sentence(`${name} has a bug: ${textOfThrown(thrown)}`), 'module');
 }
 
 /** A `Date` or a `Set` has no keys to compare, so any two would be graded as equal. */
-function demandJson(path: Path, value: unknown): void {
+function checkJson(path: Path, value: unknown): void {
   if (path.length > MAX_DEPTH) throw tooDeep('the state');
   if (isForeignToJson(value))
     throw new TypeError(`the state must be JSON, and ${showPath(path)} is not`);
   if (typeof value !== 'object' || value === null) return;
-  for (const [key, item] of Object.entries(value)) demandJson([...path, key], item);
+  for (const [key, item] of Object.entries(value)) checkJson([...path, key], item);
 }
 
 function tooDeep(what: string): RangeError {

@@ -36,13 +36,13 @@ export function partialProblem(schema: JsonSchema, args: JsonObject): string | u
 function nameProblem(schema: JsonSchema, args: JsonObject): string | undefined {
   const forms = branches(schema);
   const known = [...propertiesOf(schema).keys()];
-  const stranger = Object.keys(args).find((name) => !known.includes(name));
+  const unknownName = Object.keys(args).find((name) => !known.includes(name));
   const isClosed = forms.every(
     (one) => one.additionalProperties === false && !one.patternProperties,
   );
-  if (stranger !== undefined && isClosed) {
-    const advice = known.length > 0 ? suggestion(stranger, known) : 'This tool takes none.';
-    return `Unknown argument "${stranger}". ${advice}`;
+  if (unknownName !== undefined && isClosed) {
+    const advice = known.length > 0 ? suggestion(unknownName, known) : 'This tool takes none.';
+    return `Unknown argument "${unknownName}". ${advice}`;
   }
   const missing = forms[0]?.required?.find(
     (name) => !Object.hasOwn(args, name) && forms.every(({ required }) => required?.includes(name)),

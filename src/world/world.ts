@@ -60,7 +60,7 @@ export async function perform(
     return { world, result: refused(call, error) };
   }
   const { parameters } = tool.info;
-  const written = tool.lenient || tool.served ? call.args : inOneForm(call.args, world.state);
+  const written = tool.lenient || tool.served ? call.args : normalized(call.args, world.state);
   const given = tool.lenient ? written : withoutNulls(parameters, written);
   // Results hold the arguments that took effect, so that grading sees a default too.
   const made = { ...call, args: withDefaults(parameters, given) };
@@ -98,7 +98,7 @@ export async function perform(
 }
 
 /** Texts in Unicode's composed form, in which suites are typed, unless the state has them as they are. */
-function inOneForm(args: JsonObject, state: JsonObject): JsonObject {
+function normalized(args: JsonObject, state: JsonObject): JsonObject {
   return leaves(args).reduce((result, [path, text]) => {
     if (typeof text !== 'string' || text === text.normalize()) return result;
     const isKnown = JSON.stringify(state).includes(JSON.stringify(text));

@@ -30,18 +30,18 @@ export class NoAnswer extends Error {
 }
 
 /** For each piece of work under way, the processes that were started meanwhile. */
-const users = new Set<Set<HostProcess>>();
+const scopes = new Set<Set<HostProcess>>();
 
 /** When `work` is done, the modules that it loaded have been ended, and all that they wrote is passed on. */
 export async function withModules<Result>(work: () => Result | Promise<Result>): Promise<Result> {
   const started = new Set<HostProcess>();
-  users.add(started);
+  scopes.add(started);
   try {
     return await work();
   } finally {
-    users.delete(started);
+    scopes.delete(started);
     // Of works that overlap, any may be the one that uses it.
-    const unused = [...started].filter((host) => ![...users].some((other) => other.has(host)));
+    const unused = [...started].filter((host) => ![...scopes].some((other) => other.has(host)));
     await Promise.all(unused.map((host) => host.close()));
   }
 }
@@ -79,8 +79,8 @@ export class HostProcess {
       const hint = signal === 'SIGABRT' ? ', as when memory runs out' : '';
       this.#end(`ended with ${signal ?? `exit code ${code}`}${hint}`);
     });
-    this.#output = Promise.allSettled([child.stdout, child.stderr].map(passOn));
-    for (const started of users) started.add(this);
+    this.#output = Promise.allSettled([child.stdout, child.stderr].map(forwardLines));
+    for (const started of scopes) started.add(this);
   }
 
   /** `onWaiting` is told if the call gives way before it ends. */
@@ -142,7 +142,7 @@ export class HostProcess {
 }
 
 /** Whole lines, since a secret or a CI command could otherwise slip through in two parts. */
-async function passOn(stream: Readable): Promise<void> {
+async function forwardLines(stream: Readable): Promise<void> {
   let unfinished = '';
   for await (const chunk of stream.setEncoding('utf8')) {
     const text: string = unfinished + chunk;

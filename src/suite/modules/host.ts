@@ -10,7 +10,7 @@ import { type Location, startOf } from '../../base/text/location';
 import type { AgentFunction, AgentRequest } from '../../world/agent-api';
 import type { Domain, Tool, ToolOutcome } from '../../world/domain';
 import { findingOf, SuiteFault } from '../../world/fault';
-import { type ModulePlaces, moduleDomain, wordsOf } from '../../world/module-domain';
+import { type ModulePlaces, moduleDomain, textOfThrown } from '../../world/module-domain';
 import { checkComparePath } from '../domain/check';
 import { SuiteReader, type Unsaved } from '../reader';
 import { ModuleSystem, Unreadable } from './module-system';
@@ -195,7 +195,7 @@ async function serve({ id, method, input, state: delta, limit }: Request): Promi
 }
 
 function failed(verb: string, thrown: unknown): { failure: ModuleFailure } {
-  return { failure: { cause: verb, words: wordsOf(thrown), at: modules?.placeOf(thrown) } };
+  return { failure: { cause: verb, words: textOfThrown(thrown), at: modules?.placeOf(thrown) } };
 }
 
 const currentCall = () => pending.get(current.getStore() ?? -1);

@@ -31,7 +31,9 @@ export async function hostedDomain(
   const hosted =
     (method: 'function' | 'sync', name: string, at: Location): StateFunction =>
     (state, args, signal) =>
-      module.call(method, { name, args }, { state, signal }).then(from(state), faultOf(name, at));
+      module
+        .call(method, { name, args }, { state, signal })
+        .then(appliedTo(state), faultOf(name, at));
 
   const tools = outline.tools.map(
     (tool, index): Tool => ({
@@ -39,7 +41,7 @@ export async function hostedDomain(
       run: (state, args, { now, signal, episode }) =>
         module
           .call('tool', { index, args, now }, { state, signal, episode })
-          .then(from(state), (thrown) => {
+          .then(appliedTo(state), (thrown) => {
             signal.throwIfAborted();
             if (!(thrown instanceof NoAnswer && thrown.failure.silent))
               return faultOf(tool.info.name, tool.location)(thrown);
@@ -67,7 +69,7 @@ export async function hostedDomain(
   };
 }
 
-function from(state: JsonObject): (outcome: Output<'tool'>) => ToolOutcome {
+function appliedTo(state: JsonObject): (outcome: Output<'tool'>) => ToolOutcome {
   return (outcome) =>
     outcome.ok ? { ...outcome, state: applyDelta(state, outcome.state) } : outcome;
 }

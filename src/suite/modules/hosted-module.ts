@@ -18,7 +18,7 @@ export class HostedModule {
   #turn: Promise<void> = Promise.resolve();
 
   private constructor(
-    private readonly source: Load,
+    private readonly request: Load,
     private readonly limit: Limit,
   ) {}
 
@@ -79,10 +79,10 @@ export class HostedModule {
   }
 
   async #start(signal: AbortSignal | undefined): Promise<Output<'load'>> {
-    const { file } = this.source;
+    const { file } = this.request;
     const host = new HostProcess();
     const limit = { ...this.limit, seconds: Math.max(this.limit.seconds, MIN_LOAD_SECONDS) };
-    const loaded = await host.ask('load', this.source, { limit, signal }).catch((thrown) => {
+    const loaded = await host.ask('load', this.request, { limit, signal }).catch((thrown) => {
       if (!(thrown instanceof NoAnswer)) throw thrown;
       const message = sentence(`${file} cannot be loaded: it ${thrown.message}`);
       const findings = [error(thrown.failure.at ?? startOf(file), 'module', message)];

@@ -4,7 +4,7 @@ import { integerOf, isObject, type Json, tidyNumber } from '../../base/data/json
 import { MAX_DEPTH } from '../../base/data/nesting';
 import { parseDate, showDate } from '../../base/words/dates';
 import {
-  demandShortText,
+  checkTextLength,
   matches,
   spend,
   spendOnLength,
@@ -124,7 +124,7 @@ function replace(text: string, old: string, replacement: string): string {
   let length = text.length;
   const replaced = text.replaceAll(old, () => {
     length += replacement.length - old.length;
-    demandShortText(length);
+    checkTextLength(length);
     return replacement;
   });
   spendOnText(length);

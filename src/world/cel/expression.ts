@@ -22,10 +22,10 @@ export interface Site {
 
 /** The result stays a CEL value, so that a date or an int is still one in the next expression. */
 export function compileCel(source: string, site: Site): Expression<unknown> {
-  const evaluate = blaming(site, `"${excerpt(source, 80)}" is not valid CEL`, () => {
+  const evaluate = guarded(site, `"${excerpt(source, 80)}" is not valid CEL`, () => {
     if (source.length > MAX_CHARACTERS) {
-      const most = MAX_CHARACTERS.toLocaleString('en');
-      throw new Error(`It is longer than ${most} characters, which is the limit`);
+      const max = MAX_CHARACTERS.toLocaleString('en');
+      throw new Error(`It is longer than ${max} characters, which is the limit`);
     }
     const environment = environmentWith(site.names);
     const parsed = environment.parse(relax(environment.parse(source).ast));
@@ -34,14 +34,14 @@ export function compileCel(source: string, site: Site): Expression<unknown> {
     return parsed;
   });
   const failed = `"${excerpt(source, 80)}" failed`;
-  return (scope) => blaming(site, failed, () => evaluate(scope));
+  return (scope) => guarded(site, failed, () => evaluate(scope));
 }
 
 /** Compiling and evaluating both throw a `SuiteFault` that points at the expression. */
 export function compileExpression(source: string, site: Site): Expression {
   const evaluate = compileCel(source, site);
   const failed = `"${excerpt(source, 80)}" failed`;
-  return (scope) => blaming(site, failed, () => toJson(evaluate(scope)));
+  return (scope) => guarded(site, failed, () => toJson(evaluate(scope)));
 }
 
 export function compileCondition(source: string, site: Site): Expression<boolean> {
@@ -59,7 +59,8 @@ export function bare(source: string): string {
   return /^\s*\$\{\{((?:(?!\$\{\{).)*)\}\}\s*$/s.exec(source)?.[1] ?? source;
 }
 
-function blaming<T>({ location, names }: Site, lead: string, work: () => T): T {
+/** Meters `work`, and makes a fault of the suite from whatever it throws. */
+function guarded<T>({ location, names }: Site, lead: string, work: () => T): T {
   try {
     return metered(work);
   } catch (thrown) {

@@ -45,15 +45,15 @@ export function spend(steps: number): void {
     refuse(`It takes more than ${MAX_STEPS.toLocaleString('en')} steps, which is the limit`);
 }
 
-export function demandShortText(length: number): void {
+export function checkTextLength(length: number): void {
   if (length > MAX_CHARACTERS) {
-    const most = MAX_CHARACTERS.toLocaleString('en');
-    refuse(`A text in it is longer than ${most} characters, which is the limit`);
+    const max = MAX_CHARACTERS.toLocaleString('en');
+    refuse(`A text in it is longer than ${max} characters, which is the limit`);
   }
 }
 
 export function spendOnText(length: number): void {
-  demandShortText(length);
+  checkTextLength(length);
   spend(length / CHARACTERS_IN_A_STEP);
 }
 
@@ -77,7 +77,7 @@ export function spendOnWhole(value: unknown): void {
 
 /** CEL's `matches`, and a schema's `pattern`. JavaScript's patterns backtrack and cannot be counted, so they are timed. */
 export function matches(text: string, source: string, pattern = compiled(source)): boolean {
-  const tries = mostTries(source, text.length);
+  const tries = maxTries(source, text.length);
   spend(Math.min(tries, FEW_TRIES) / TRIES_IN_A_STEP);
   return tries <= FEW_TRIES ? pattern.test(text) : withinTime(source, () => pattern.test(text));
 }
@@ -91,7 +91,7 @@ function compiled(source: string): RegExp {
 }
 
 /** A generous bound on backtracking, which spares most matches the cost of being watched. */
-function mostTries(source: string, length: number): number {
+function maxTries(source: string, length: number): number {
   if (/\)[*+{]/.test(source)) return Number.POSITIVE_INFINITY;
   const count = (marks: RegExp) => source.match(marks)?.length ?? 0;
   return (length + 1) ** (count(/[*+{]/g) + 1) * 2 ** count(/[?|]/g);

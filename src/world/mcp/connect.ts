@@ -91,7 +91,7 @@ async function connectBy(
     throw problemOf(thrown);
   }
   const close = () => link.close().finally(() => client.close());
-  const promptly = async <Value>(work: Promise<Value>) => {
+  const withStartTimeout = async <Value>(work: Promise<Value>) => {
     const late = () => onBroken(`gave no answer within ${startSeconds} s (start_timeout)`);
     const timer = setTimeout(late, startSeconds * 1000);
     try {
@@ -104,7 +104,7 @@ async function connectBy(
   };
 
   try {
-    await promptly(client.connect(link.transport, { ...NO_LIMIT, signal }));
+    await withStartTimeout(client.connect(link.transport, { ...NO_LIMIT, signal }));
   } catch (thrown) {
     await close();
     throw thrown;
@@ -113,7 +113,7 @@ async function connectBy(
     junk: link.junk,
     close,
     async listTools() {
-      const { tools } = await promptly(client.listTools(undefined, NO_LIMIT));
+      const { tools } = await withStartTimeout(client.listTools(undefined, NO_LIMIT));
       return hidden.hide(tools as Json as ListedTool[]);
     },
     async call(name, args, signal) {

@@ -17,9 +17,9 @@ export function generate(seed: number): Terrain {
   const names = [...NAMES];
   const name = () => names.splice(dice(0, names.length - 1), 1).join();
   const landmarks: Landmark[] = [];
-  const placeNear = (cell: Cell, reach: number) => {
+  const placeNear = (cell: Cell, radius: number) => {
     const taken = landmarks.map(({ at }) => at);
-    const free = ring(cell, reach).filter(
+    const free = ring(cell, radius).filter(
       (at) => distanceTo(route, at) >= 2 && distanceTo(taken, at) >= 3,
     );
     return free[dice(0, free.length - 1)];
@@ -63,8 +63,8 @@ function cornersFrom(dice: Dice): Cell[] {
   return corners;
 }
 
-function ring(centre: Cell, reach: number): Cell[] {
-  const steps = [-reach, 0, reach];
+function ring(centre: Cell, radius: number): Cell[] {
+  const steps = [-radius, 0, radius];
   return steps
     .flatMap((down) => steps.map((right) => shifted(centre, [down, right])))
     .filter(isOnGrid);

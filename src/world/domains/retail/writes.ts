@@ -69,7 +69,7 @@ export const writes = defineTools<Shop>()({
       }
       const { amount, payment_method_id: oldId } = paid;
       if (oldId === payment_method_id) throw new Error('The order is already paid that way.');
-      demandFunds(method, amount);
+      checkFunds(method, amount);
 
       order.payment_history.push(
         { transaction_type: 'payment', amount, payment_method_id },
@@ -96,7 +96,7 @@ export const writes = defineTools<Shop>()({
       const method = paymentMethodOf(shop, order, payment_method_id);
       // tau2-bench does not round here, and its grading compares amounts exactly.
       const difference = priceDifference(swaps);
-      demandFunds(method, difference);
+      checkFunds(method, difference);
 
       order.payment_history.push({
         transaction_type: difference > 0 ? 'payment' : 'refund',
@@ -150,7 +150,7 @@ export const writes = defineTools<Shop>()({
       const order = orderIn(shop, order_id, ['delivered']);
       const swaps = swapsOf(shop, order, args);
       const difference = round(priceDifference(swaps));
-      demandFunds(paymentMethodOf(shop, order, payment_method_id), difference);
+      checkFunds(paymentMethodOf(shop, order, payment_method_id), difference);
 
       // tau2-bench sorts each list by itself, which loses the pairing.
       order.exchange_items = swaps.map(({ oldId }) => oldId).sort();
@@ -200,7 +200,7 @@ function paymentMethodOf(shop: Shop, order: Order, id: unknown): PaymentMethod {
   return method;
 }
 
-function demandFunds(method: PaymentMethod, amount: number): void {
+function checkFunds(method: PaymentMethod, amount: number): void {
   if (method.source !== 'gift_card' || method.balance >= amount) return;
   const [has, needs] = [method.balance.toFixed(2), amount.toFixed(2)];
   throw new Error(`The gift card's balance of ${has} does not cover ${needs}.`);
