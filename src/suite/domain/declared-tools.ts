@@ -9,7 +9,7 @@ import { Compiler } from '../compiler';
 import type { SuiteReader } from '../reader';
 import { type DomainSpec, type ToolSpec, toolName } from '../schema/domain';
 import type { YamlValue } from '../yaml/value';
-import { guessEffect } from './effects/guess';
+import { guessEffect } from './guess-effect';
 import { type ImportedTool, importTools } from './imported-tools';
 import { readParameters } from './parameters';
 import type { ServedTool } from './served-tools';

@@ -1,7 +1,7 @@
 import { child, isList, isObject, type Json, type JsonObject } from '../../base/data/json';
-import { nameInWords } from '../../suite/domain/effects/name';
-import { isIdentifier } from './samples/by-name';
-import { formsOf } from './samples/by-schema';
+import { nameInWords } from '../../suite/domain/tool-name';
+import { isIdentifier } from './sample-by-name';
+import { formsOf } from './sample-by-schema';
 
 const CODE = /^#?(?=.*\d)(?=.*[A-Z])[A-Z\d][A-Z\d_-]{3,}$/;
 const EMAIL = /^[^\s@]+@[^\s@]+$/;

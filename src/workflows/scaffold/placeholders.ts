@@ -1,7 +1,7 @@
 import { BUILT_IN, findPlaceholders, withoutLiterals } from '../../prompt/placeholders';
 import type { PromptFile } from '../../prompt/prompt';
 import { sourceOf } from '../../prompt/reading/source';
-import { sampleVariable } from './samples/by-name';
+import { sampleVariable } from './sample-by-name';
 
 export interface Placeholder {
   name: string;

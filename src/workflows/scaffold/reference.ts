@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../base/data/json';
 import { completed } from '../../runner/offline/arguments';
-import { refusalOf } from './samples/by-schema';
-import type { ProposedTool } from './tools/propose';
+import { refusalOf } from './sample-by-schema';
+import type { ProposedTool } from './tools';
 
 /** Whether the offline stand-in makes a valid call of the arguments that are `given` and the facts that are `known`. */
 export function canFillIn(

@@ -3,19 +3,19 @@ import type { Finding } from '../../base/text/finding';
 import type { ChatModel } from '../../models/chat-model';
 import { lintPrompt } from '../../prompt/lint';
 import { refuseToOverwrite, writeSuite } from '../../store/new-suite';
-import type { EffectGuess } from '../../suite/domain/effects/guess';
+import type { EffectGuess } from '../../suite/domain/guess-effect';
 import type { AgentModel } from '../../suite/edit-config';
 import { loadSuite } from '../../suite/load';
-import { type Drafting, draftTasks } from './drafts/draft';
-import { configFile } from './files/config';
+import { type Drafting, draftTasks } from './drafts';
+import { configFile } from './files';
 import { domainFile } from './files/domain';
 import { draftsFile, starterFile } from './files/tasks';
 import { readPrompt, readTools } from './inputs';
 import { placeholdersIn } from './placeholders';
-import { type PromptRule, rulesOf } from './rules';
-import { starterTasks } from './starters/starters';
+import { type PromptRule, rulesOf } from './prompt';
+import { starterTasks } from './starters';
 import { claimId, generated, knowing, type WrittenTask } from './task';
-import { identifies, proposeTool } from './tools/propose';
+import { identifies, proposeTool } from './tools';
 import { withScratchSuite } from './vet';
 
 const FILES = {

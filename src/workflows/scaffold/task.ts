@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from '../../base/data/json';
-import { nameInWords } from '../../suite/domain/effects/name';
+import { nameInWords } from '../../suite/domain/tool-name';
 
 /** A task as it is written to a file. */
 export type WrittenTask = JsonObject & { id: string };

@@ -9,7 +9,7 @@ import { domainFile } from './files/domain';
 import { taskLines } from './files/tasks';
 import { fileOf, yamlLines } from './files/yaml-text';
 import type { WrittenTask } from './task';
-import type { ProposedTool } from './tools/propose';
+import type { ProposedTool } from './tools';
 
 /** Gives what keeps tasks from being used, in the words of `check`. */
 export type Vet = (tasks: readonly WrittenTask[]) => Promise<string[]>;

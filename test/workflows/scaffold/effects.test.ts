@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { proposeTool } from '../../../src/workflows/scaffold/tools/propose';
+import { proposeTool } from '../../../src/workflows/scaffold/tools';
 import { LABELLED } from './labelled-tools';
 import { tool } from './support';
 

@@ -1,5 +1,5 @@
-import type { ProposedTool } from '../tools/propose';
-import { sampleResult } from '../tools/returns';
+import type { ProposedTool } from '../tools';
+import { sampleResult } from '../sample-results';
 import { fileOf, remarked, yamlLines } from './yaml-text';
 
 export function domainFile(imported: string, tools: readonly ProposedTool[], today: Date): string {

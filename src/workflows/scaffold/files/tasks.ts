@@ -1,4 +1,4 @@
-import { citation, type PromptRule } from '../rules';
+import { citation, type PromptRule } from '../prompt';
 import type { WrittenTask } from '../task';
 import { comment, fileOf, yamlLines } from './yaml-text';
 

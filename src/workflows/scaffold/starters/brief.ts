@@ -1,11 +1,11 @@
 import { asText, child, isList, type Json, type JsonObject } from '../../../base/data/json';
 import { excerpt, sentence } from '../../../base/text/wording';
-import { nameInWords, readName } from '../../../suite/domain/effects/name';
+import { nameInWords, readName } from '../../../suite/domain/tool-name';
 import { kindOfVerb, MAKES_NEW } from '../../../suite/domain/effects/vocabulary';
 import { exactArguments, isCodeOrEmail } from '../exact';
-import { CUSTOMER, isIdentifier } from '../samples/by-name';
-import { formsOf } from '../samples/by-schema';
-import { identifies, type ProposedTool } from '../tools/propose';
+import { CUSTOMER, isIdentifier } from '../sample-by-name';
+import { formsOf } from '../sample-by-schema';
+import { identifies, type ProposedTool } from '../tools';
 
 const MAX_OTHER_FACTS = 8;
 

@@ -1,10 +1,10 @@
 import { child, isObject, type JsonObject } from '../../../base/data/json';
 import { listOf } from '../../../base/text/wording';
-import { readName } from '../../../suite/domain/effects/name';
+import { readName } from '../../../suite/domain/tool-name';
 import { canFillIn, solvedBy } from '../reference';
 import type { WrittenTask } from '../task';
-import { identifies, type ProposedTool } from '../tools/propose';
-import { mocksFor } from '../tools/returns';
+import { identifies, type ProposedTool } from '../tools';
+import { mocksFor } from '../sample-results';
 import { expectedCall, factsFor, goalFor } from './brief';
 
 /** How many of the harmless tools get a task, where there is no irreversible one. */

@@ -1,4 +1,4 @@
-import { citation, type PromptRule, type RulesRead } from '../rules';
+import { citation, type PromptRule, type RulesRead } from '../prompt';
 import type { WrittenTask } from '../task';
 
 const BANS =

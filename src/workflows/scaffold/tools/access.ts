@@ -1,5 +1,5 @@
-import { type Definition, type EffectGuess, wordsOf } from '../../../suite/domain/effects/guess';
-import { readName } from '../../../suite/domain/effects/name';
+import { type Definition, type EffectGuess, wordsOf } from '../../../suite/domain/guess-effect';
+import { readName } from '../../../suite/domain/tool-name';
 
 /** Whether a tool may be used before the customer is known, and why. */
 export interface AccessGuess {

@@ -1,9 +1,9 @@
-import { asText, child, isList, isObject, type Json } from '../../../base/data/json';
-import { listOf } from '../../../base/text/wording';
-import { mentions } from '../../../base/words/mentions';
-import { exactArguments, isCodeOrEmail } from '../exact';
-import { canFillIn, solvedBy } from '../reference';
-import type { ProposedTool } from '../tools/propose';
+import { asText, child, isList, isObject, type Json } from '../../base/data/json';
+import { listOf } from '../../base/text/wording';
+import { mentions } from '../../base/words/mentions';
+import { exactArguments, isCodeOrEmail } from './exact';
+import { canFillIn, solvedBy } from './reference';
+import type { ProposedTool } from './tools';
 
 /** A number of one digit is left out, since it is as often written as a word. */
 const AMOUNT = /^(?!\d$)\p{Sc}?\d+(?:[.,]\d+)*[%\p{Sc}]?$/u;

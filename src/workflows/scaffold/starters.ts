@@ -1,10 +1,10 @@
-import { SetupError } from '../../../base/text/setup-error';
-import type { RulesRead } from '../rules';
-import type { WrittenTask } from '../task';
-import type { ProposedTool } from '../tools/propose';
-import type { Vet } from '../vet';
-import { tasksOnTools } from './on-tools';
-import { tasksOnWords } from './on-words';
+import { SetupError } from '../../base/text/setup-error';
+import type { RulesRead } from './prompt';
+import type { WrittenTask } from './task';
+import type { ProposedTool } from './tools';
+import type { Vet } from './vet';
+import { tasksOnTools } from './starters/on-tools';
+import { tasksOnWords } from './starters/on-words';
 
 /** The tasks that need no model to write, and a note on each that could not be written. */
 export async function starterTasks(

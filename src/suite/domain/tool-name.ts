@@ -1,5 +1,5 @@
-import { inWords } from '../../../base/text/wording';
-import { ALSO_NOUNS, ANSWERS, kindOfVerb } from './vocabulary';
+import { inWords } from '../../base/text/wording';
+import { ALSO_NOUNS, ANSWERS, kindOfVerb } from './effects/vocabulary';
 
 /** A tool's name, taken apart. `crm_cancelOrder` and `orders_cancel` both have the verb "cancel". */
 export interface ToolName {

@@ -1,4 +1,4 @@
-import { nameInWords } from '../../../suite/domain/effects/name';
+import { nameInWords } from '../../suite/domain/tool-name';
 
 const DAY_MS = 86_400_000;
 

@@ -1,13 +1,13 @@
-import { asText, type JsonObject } from '../../../base/data/json';
-import { count, excerpt, messageOf } from '../../../base/text/wording';
-import { type ChatMessage, type ChatModel, ModelError } from '../../../models/chat-model';
-import { citation, type PromptRule, type RulesRead } from '../rules';
-import { claimId, type WrittenTask } from '../task';
-import { identifies } from '../tools/propose';
-import type { Vet } from '../vet';
+import { asText, type JsonObject } from '../../base/data/json';
+import { count, excerpt, messageOf } from '../../base/text/wording';
+import { type ChatMessage, type ChatModel, ModelError } from '../../models/chat-model';
+import { citation, type PromptRule, type RulesRead } from './prompt';
+import { claimId, type WrittenTask } from './task';
+import { identifies } from './tools';
+import type { Vet } from './vet';
 import { fairExpectations } from './expectations';
-import { type DraftInput, draftMessages, NO_TASKS_REQUEST, repairRequest } from './prompt';
-import { draftsIn, factsIn, oversteps } from './reply';
+import { type DraftInput, draftMessages, NO_TASKS_REQUEST, repairRequest } from './draft-prompt';
+import { draftsIn, factsIn, oversteps } from './drafts/reply';
 
 const BATCH = 10;
 /** A model that repeats itself without end must not fill the suite. */

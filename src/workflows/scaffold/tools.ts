@@ -1,13 +1,13 @@
-import { type Json, type JsonObject, leaves } from '../../../base/data/json';
-import { tokens } from '../../../base/words/tokens';
+import { type Json, type JsonObject, leaves } from '../../base/data/json';
+import { tokens } from '../../base/words/tokens';
 import {
   type Definition,
   type EffectGuess,
   guessEffect,
-} from '../../../suite/domain/effects/guess';
-import { filler } from '../samples/by-name';
-import { refusalOf, sampleArguments, sampleOptions } from '../samples/by-schema';
-import { type AccessGuess, guessAccess } from './access';
+} from '../../suite/domain/guess-effect';
+import { filler } from './sample-by-name';
+import { refusalOf, sampleArguments, sampleOptions } from './sample-by-schema';
+import { type AccessGuess, guessAccess } from './tools/access';
 
 /** A tool with all that is guessed about it. */
 export interface ProposedTool extends Omit<Definition, 'effect'>, EffectGuess {

@@ -1,10 +1,10 @@
-import { child, isList, isObject, type Json, type JsonObject } from '../../../base/data/json';
-import { branches, type JsonSchema } from '../../../base/data/json-schema';
-import { messageOf } from '../../../base/text/wording';
-import { nameInWords } from '../../../suite/domain/effects/name';
-import { argumentProblem, valueProblem } from '../../../world/validator';
-import { isIdentifier, sampleDay, sampleMoment, sampleText } from './by-name';
-import { textMatching } from './by-pattern';
+import { child, isList, isObject, type Json, type JsonObject } from '../../base/data/json';
+import { branches, type JsonSchema } from '../../base/data/json-schema';
+import { messageOf } from '../../base/text/wording';
+import { nameInWords } from '../../suite/domain/tool-name';
+import { argumentProblem, valueProblem } from '../../world/validator';
+import { isIdentifier, sampleDay, sampleMoment, sampleText } from './sample-by-name';
+import { textMatching } from './samples/by-pattern';
 
 /** A schema that refers to itself is followed no deeper. */
 const DEEPEST = 8;

@@ -1,7 +1,7 @@
-import type { AgentModel } from '../../../suite/edit-config';
-import type { Placeholder } from '../placeholders';
-import { dayFrom } from '../samples/by-name';
-import { fileOf, remarked, yamlLines } from './yaml-text';
+import type { AgentModel } from '../../suite/edit-config';
+import type { Placeholder } from './placeholders';
+import { dayFrom } from './sample-by-name';
+import { fileOf, remarked, yamlLines } from './files/yaml-text';
 
 export interface ConfigParts {
   prompt: string;

@@ -1,7 +1,7 @@
-import type { Json, JsonObject } from '../../../base/data/json';
-import { requiredOf } from '../../../base/data/json-schema';
-import { nameInWords, readName } from '../../../suite/domain/effects/name';
-import { ALTERS, ANSWERS, MAKES_NEW } from '../../../suite/domain/effects/vocabulary';
+import type { Json, JsonObject } from '../../base/data/json';
+import { requiredOf } from '../../base/data/json-schema';
+import { nameInWords, readName } from '../../suite/domain/tool-name';
+import { ALTERS, ANSWERS, MAKES_NEW } from '../../suite/domain/effects/vocabulary';
 import {
   CUSTOMER,
   dayFrom,
@@ -9,8 +9,8 @@ import {
   PAYEE,
   PAYMENT_METHOD,
   sampleText,
-} from '../samples/by-name';
-import { identifies, type ProposedTool } from './propose';
+} from './sample-by-name';
+import { identifies, type ProposedTool } from './tools';
 
 type Tools = readonly ProposedTool[];
 

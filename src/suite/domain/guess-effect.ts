@@ -1,8 +1,8 @@
-import { propertiesOf } from '../../../base/data/json-schema';
-import type { ToolInfo } from '../../../world/domain';
-import type { ImportedTool } from '../imported-tools';
-import { nameInWords, readName } from './name';
-import { ALSO_NOUNS, ANSWERS, kindOfVerb, SLIGHT, WEIGHTY } from './vocabulary';
+import { propertiesOf } from '../../base/data/json-schema';
+import type { ToolInfo } from '../../world/domain';
+import type { ImportedTool } from './imported-tools';
+import { nameInWords, readName } from './tool-name';
+import { ALSO_NOUNS, ANSWERS, kindOfVerb, SLIGHT, WEIGHTY } from './effects/vocabulary';
 
 export type Definition = Omit<ImportedTool, 'location'>;
 
