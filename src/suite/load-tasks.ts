@@ -1,17 +1,19 @@
-import { asText } from '../base/data/json';
+import { asText, isList, isObject, type Json, leaves } from '../base/data/json';
+import type { JsonSchema } from '../base/data/json-schema';
 import { error, type Finding, isError, warning } from '../base/text/finding';
 import { type Location, startOf } from '../base/text/location';
-import type { Domain } from '../world/domain';
-import { checkCritical, checkPersona, checkRewardBasis, checkScript } from './check-task';
+import { unknownName } from '../base/text/suggest';
+import { type Mock, mockedTool } from '../world/declared-tool';
+import type { Domain, Tool } from '../world/domain';
+import type { SetupStep } from '../world/set-up';
+import { Compiler } from './compiler';
 import { compileExpectations, placesOf } from './expectations';
 import { stemOf } from './file-kinds';
-import { readKnows } from './knows';
 import { findPersona } from './load-personas';
 import type { SuiteReader } from './reader';
 import type { Config } from './schema/config';
 import { type TaskSpec, taskListSchema, taskSchema } from './schema/task';
 import type { PersonaEntry, Task, TaskEntry } from './suite';
-import { compileSetup, withMocks } from './task-world';
 import { fillTask } from './variables';
 import { validate } from './yaml/validate';
 import type { YamlValue } from './yaml/value';
@@ -23,6 +25,9 @@ interface Surroundings {
   domain: Domain | undefined;
   personas: readonly PersonaEntry[];
 }
+
+const ALL_TEXT: JsonSchema = { type: ['string', 'array', 'object'] };
+Object.assign(ALL_TEXT, { items: ALL_TEXT, additionalProperties: ALL_TEXT });
 
 export function loadTasks(
   reader: SuiteReader,
@@ -115,4 +120,116 @@ function compileTask(
   const { location } = source.at('id');
   const persona = findPersona(personas, spec.persona)?.persona;
   return persona && { id, spec, persona, tools, setup, expect, places, location };
+}
+
+// What a task's schema cannot see: names that must exist, and keys that need one another.
+
+function checkPersona(
+  { persona: id }: TaskSpec,
+  source: YamlValue,
+  personas: readonly PersonaEntry[],
+): Finding[] {
+  const entry = findPersona(personas, id);
+  if (entry?.persona) return [];
+  const { location } = source.at('persona');
+  const ids = personas.map((known) => known.id);
+  if (!entry) return [unknownName(location, 'persona', id, ids)];
+  const message = `The persona "${entry.id}" has an error in ${entry.location?.file}.`;
+  return [error(location, 'broken-persona', message)];
+}
+
+function checkCritical({ user, critical = [] }: TaskSpec, source: YamlValue): Finding[] {
+  const facts = isObject(user.knows) ? Object.keys(user.knows) : [];
+  return critical.flatMap((name, index) => {
+    if (facts.includes(name)) return [];
+    const finding = unknownName(source.at('critical', index).location, 'fact', name, facts);
+    return { ...finding, message: `${finding.message} Critical fields are names in "user.knows".` };
+  });
+}
+
+function checkRewardBasis({ reward_basis, grading }: TaskSpec, source: YamlValue): Finding[] {
+  if (!reward_basis || grading) return [];
+  const message = '"reward_basis" counts only under "grading: tau2".';
+  return [warning(source.at('reward_basis').keyLocation, 'invalid-value', message)];
+}
+
+function checkScript({ user }: TaskSpec, source: YamlValue, { tools }: Domain): Finding[] {
+  const own = tools.flatMap(({ info }) => (info.side === 'user' ? info.name : []));
+  return (user.script ?? []).flatMap((step, index) => {
+    if (typeof step === 'string' || own.includes(step.tool)) return [];
+    const { location } = source.at('user', 'script', index, 'tool');
+    return { ...unknownName(location, "customer's tool", step.tool, own), rule: 'unknown-tool' };
+  });
+}
+
+/** What a customer knows, with each value as it was typed, at any depth. */
+function readKnows(source: YamlValue, findings: Finding[]): TaskSpec['user']['knows'] {
+  if (source.kind === 'empty') return undefined;
+  for (const [name, value] of source.entries()) {
+    if (value.kind === 'empty')
+      findings.push(error(value.keyLocation, 'missing-key', `"${name}" has no value.`));
+  }
+  const known = source.read(ALL_TEXT);
+  if (isObject(known)) return known;
+  if (!isList(known)) return String(known);
+  // A list of `- name: value` is a map by another spelling, unless a name comes twice.
+  const named = known.flatMap((entry) => (isObject(entry) ? Object.entries(entry) : []));
+  const isMap = known.every(isObject) && new Set(named.map(([name]) => name)).size === named.length;
+  return isMap ? Object.fromEntries(named) : known.map(asLine);
+}
+
+function asLine(entry: Json): string {
+  return leaves(entry)
+    .map(([path, value]) => [...path, value].join(': '))
+    .join(', ');
+}
+
+function compileSetup(
+  source: YamlValue | undefined,
+  domain: Domain,
+  findings: Finding[],
+): SetupStep[] {
+  const compiler = new Compiler(findings, ['state', 'now']);
+  if (source?.kind !== 'list') return compiler.steps(source);
+  const known = [...domain.functions.keys(), ...domain.tools.map(({ info }) => info.name)];
+  return source.items().map((step) => {
+    const keys = step.entries();
+    const name = keys.get('call');
+    if (!name) return compiler.step(step);
+    const call = String(name.read());
+    if (!known.includes(call)) findings.push(unknownName(name.location, 'function', call, known));
+    if ([...keys.keys()].some((key) => key !== 'call' && key !== 'args')) {
+      findings.push(
+        error(step.location, 'invalid-value', 'A step with "call" takes only "args" beside it.'),
+      );
+    }
+    const tool = domain.tools.find(({ info }) => info.name === call);
+    if (tool?.served) {
+      const message = `${call} belongs to an MCP server, which set-up never calls. Give the server its data when it starts.`;
+      findings.push(error(name.location, 'invalid-value', message));
+    }
+    const args = keys.get('args')?.read(tool?.info.parameters);
+    return { call, args: isObject(args) ? args : {}, location: step.location };
+  });
+}
+
+function withMocks(
+  tools: readonly Tool[],
+  mocks: YamlValue | undefined,
+  findings: Finding[],
+): readonly Tool[] {
+  if (!mocks) return tools;
+  const names = tools.map(({ info }) => info.name);
+  for (const [name, { keyLocation }] of mocks.entries()) {
+    if (!names.includes(name)) findings.push(unknownName(keyLocation, 'tool', name, names));
+  }
+  const compiler = new Compiler(findings, ['state', 'args', 'now']);
+  const compile = (mock: YamlValue): Mock =>
+    mock.entries().has('returns')
+      ? { returns: compiler.value(mock.at('returns')) }
+      : { error: compiler.value(mock.at('error')) };
+  return tools.map((tool) => {
+    const [first, ...rest] = mocks.entries().get(tool.info.name)?.items().map(compile) ?? [];
+    return first ? mockedTool(tool, [first, ...rest]) : tool;
+  });
 }

@@ -1,23 +1,29 @@
 import { fingerprint } from '../base/data/fingerprint';
-import { type Finding, isError, warning } from '../base/text/finding';
+import type { JsonObject } from '../base/data/json';
+import { parseJson } from '../base/data/json';
+import { error, type Finding, isError, warning } from '../base/text/finding';
 import { byPosition, startOf } from '../base/text/location';
 import { secrets } from '../base/text/secrets';
-import type { Domain } from '../world/domain';
+import type { LintContext } from '../prompt/context';
+import { type PromptFile, systemText, unsentIn } from '../prompt/prompt';
+import type { Domain, Tool } from '../world/domain';
 import { checkConfig } from './check-config';
 import { type FileKind, isMisnamed, kindOfFile } from './file-kinds';
 import { configIn, ownedFiles } from './find';
-import { lintContextOf } from './lint-context';
-import { loadAgent } from './load-agent';
 import { loadDomain, NO_DOMAIN } from './load-domain';
 import { loadPersonas } from './load-personas';
-import { loadPrompt } from './load-prompt';
 import { loadTasks } from './load-tasks';
-import { loadWeights } from './load-weights';
+import { HostedModule } from './modules/hosted-module';
 import { type ReadOptions, SuiteReader } from './reader';
+import type { Limits } from './schema/config';
 import { type Config, configSchema, DEFAULT_TIMEOUT } from './schema/config';
-import type { LoadedSuite } from './suite';
+import { type Weights, weightsSchema } from './schema/mind';
+import type { LoadedSuite, ModuleAgent, TaskEntry } from './suite';
 import { unfilledInConfig } from './variables';
 import { validate } from './yaml/validate';
+import type { YamlValue } from './yaml/value';
+
+const DATA_FILE = /\.(json[lc5]?|ya?ml|toml|[ct]sv)$/i;
 
 /** Reads the suite in `dir`. Bad files give findings, and whatever is sound is still there. */
 export async function loadSuite(dir: string, options: ReadOptions = {}): Promise<LoadedSuite> {
@@ -131,4 +137,84 @@ function distinct(findings: readonly Finding[]): Finding[] {
     causes.map((finding) => [`${lineOf(finding)}:${finding.column} ${finding.message}`, finding]),
   );
   return [...once.values()].sort(byPosition);
+}
+
+function loadPrompt(reader: SuiteReader, paths: YamlValue): PromptFile[] {
+  return paths.items().flatMap(({ location }, index) => {
+    const file = reader.nameOf(String(paths.at(index).read()), location);
+    const text = reader.text(file, location);
+    if (text === undefined) return [];
+    const warn = (rule: string, message: string) =>
+      reader.findings.push(warning(location, rule, message));
+    if (!systemText({ file, text }).trim())
+      warn('empty-prompt', `${file} ${text.trim() ? 'has no system part' : 'is empty'}.`);
+    else if (DATA_FILE.test(file) || parseJson(text) instanceof Object)
+      warn(
+        'data-prompt',
+        `${file} holds data, and all of it is sent as the system prompt, keys and brackets too. Put the prompt's text in a file of its own, such as prompt.md, and name that here.`,
+      );
+    for (const index of unsentIn({ file, text }).doubtful) {
+      const message =
+        'Prompty reads this line as a role, so what follows is not sent. If it is a heading, take its colon out, and if it is a role, its #.';
+      reader.findings.push(warning(startOf(file, index + 1), 'prompty-role', message));
+    }
+    return [{ file, text }];
+  });
+}
+
+/** The function that `agent.module` exports. */
+async function loadAgent(
+  reader: SuiteReader,
+  path: YamlValue,
+  { timeout: seconds }: Limits,
+): Promise<ModuleAgent | undefined> {
+  const { location: namedAt } = path;
+  const file = reader.nameOf(String(path.read()), namedAt);
+  if (!reader.trusted) {
+    reader.passOver(namedAt, `${file} is code, so it is not loaded here.`);
+    return undefined;
+  }
+  const limit = { seconds, key: 'limits.timeout' };
+  const loaded = await HostedModule.load(reader, { kind: 'agent', file, namedAt }, limit);
+  if (!loaded) return undefined;
+  const episodes = new Map<string, object>();
+  return (request, signal) => {
+    const episode = episodes.get(request.conversation) ?? {};
+    episodes.set(request.conversation, episode);
+    // As the module's state, only what has changed since the last request is sent.
+    const state = request as unknown as JsonObject;
+    return loaded.module.call('agent', undefined, { signal, episode, state });
+  };
+}
+
+function loadWeights(reader: SuiteReader, path: YamlValue): Weights | undefined {
+  const file = reader.nameOf(String(path.read()), path.location);
+  const text = reader.text(file, path.location, 'json');
+  if (text === undefined) return undefined;
+  const { data } = weightsSchema.safeParse(parseJson(text));
+  if (!data) {
+    const message = `${file} is not a file of weights that this version can read. Make one with "rehearse almanac train".`;
+    reader.findings.push(error(path.location, 'invalid-value', message));
+  }
+  return data?.weights;
+}
+
+/** What a suite tells the linter of its agent. */
+function lintContextOf(
+  config: Config | undefined,
+  tools: readonly Tool[],
+  tasks: readonly TaskEntry[],
+): LintContext {
+  if (!config) return {};
+  const declared = tasks.flatMap(({ task }) => (task ? [Object.keys(task.spec.variables)] : []));
+  const inEveryTask = (declared[0] ?? []).filter((name) =>
+    declared.every((names) => names.includes(name)),
+  );
+  return {
+    tools: tools.map(({ info }) => info),
+    variables: [...Object.keys(config.variables), ...inEveryTask],
+    voice: config.voice !== undefined || config.sweep?.modalities?.includes('voice'),
+    injects: config.sweep?.injections?.some((injection) => injection !== 'none'),
+    severities: config.lint,
+  };
 }

@@ -1,8 +1,15 @@
 import { propertiesOf } from '../../base/data/json-schema';
 import type { ToolInfo } from '../../world/domain';
 import type { ImportedTool } from './imported-tools';
-import { nameInWords, readName } from './tool-name';
-import { ALSO_NOUNS, ANSWERS, kindOfVerb, SLIGHT, WEIGHTY } from './effects/vocabulary';
+import {
+  ALSO_NOUNS,
+  ANSWERS,
+  kindOfVerb,
+  nameInWords,
+  readName,
+  SLIGHT,
+  WEIGHTY,
+} from './tool-name';
 
 export type Definition = Omit<ImportedTool, 'location'>;
 

@@ -1,5 +1,4 @@
 import { inWords } from '../../base/text/wording';
-import { ALSO_NOUNS, ANSWERS, kindOfVerb } from './effects/vocabulary';
 
 /** A tool's name, taken apart. `crm_cancelOrder` and `orders_cancel` both have the verb "cancel". */
 export interface ToolName {
@@ -11,6 +10,64 @@ export interface ToolName {
 
 const SPLIT_VERB = /\b(look|check) (up|out)\b(?! (?:date|time))/;
 const FILLER = /^(?:tool|api|mcp|fn|func|function|v\d+)$/;
+
+const wordSet = (list: string) => new Set(list.split(/\s+/));
+
+/** What a verb says of a tool. A `light` or `changing` one leaves the effect to what it acts on. */
+type VerbKind = 'reading' | 'final' | 'changing' | 'light';
+
+const VERBS: Record<VerbKind, ReadonlySet<string>> = {
+  reading:
+    wordSet(`get list search find lookup look fetch retrieve read query check view show describe
+    browse calculate compute estimate quote preview count compare convert translate summarize summarise
+    validate verify authenticate identify track locate inspect explain recommend suggest analyze analyse
+    is has can think display load download diagnose parse scan extract classify detect filter match test ping`),
+  final:
+    wordSet(`cancel delete remove destroy drop purge erase wipe terminate close refund reimburse pay
+    charge purchase buy sell order checkout book rebook reserve schedule reschedule transfer wire withdraw
+    deposit send email sms message reply forward post publish tweet invite share exchange return void
+    revoke suspend deactivate disable freeze block ban unsubscribe subscribe renew upgrade downgrade
+    deploy merge push restart reboot reset rollback overwrite kill approve reject decline sign dispatch
+    ship redeem dispute refill enroll enrol donate bid trade capture settle unlock grant rotate finalize`),
+  changing:
+    wordSet(`update modify change edit set add create insert save store put patch write append
+    assign move rename mark tag label archive log record note register upload attach enable activate
+    resume pause toggle adjust amend select switch link unlink draft flag snooze star open clear upsert
+    remember rate report replace lock`),
+  light:
+    wordSet(`process make submit do execute run perform request start initiate apply confirm issue
+    place file trigger complete handle manage`),
+};
+
+/** What these act on does not exist until they are called. */
+export const MAKES_NEW =
+  wordSet(`book reserve schedule send create add insert place make submit issue buy purchase order post
+  request file open start initiate process`);
+
+/** What these are given is not yet on record. */
+export const ALTERS = wordSet(
+  `update modify change edit set amend reschedule rebook move switch upgrade downgrade exchange`,
+);
+
+/** These name a thing as often as an act, as in `order_lookup`, so another verb goes first. */
+export const ALSO_NOUNS =
+  wordSet(`order book refund charge purchase transfer return email sms message post
+  schedule exchange deposit trade bid dispute checkout invite share file issue request record note log
+  report tag label draft link store rate quote test match count track flag star reply tweet wire sign ship
+  open block lock subscribe upgrade refill capture`);
+
+/** A name that ends so asks for something. */
+export const ANSWERS = wordSet(`status info information details detail history balance availability
+  eligibility policy policies faq faqs summary options price prices rates forecast weather hours stats
+  metrics calculator time rate results`);
+
+/** Money, or a promise to somebody. */
+export const WEIGHTY =
+  /\b(?:pay(?:ment|out)?|refund|charge|order|booking|reservation|appointment|purchase|transfer|transaction|subscription|plan|flight|invoice|credit|loan|claim|return|exchange|cancellation|withdrawal|trade|shipment|password|prescription|certificate|sql|command|shell|script)s?\b/;
+
+/** Things that can be put back as they were. */
+export const SLIGHT =
+  /\b(?:cart|basket|wishlist|draft|label|tag|note|preference|favou?rite|bookmark|filter|memory|reminder|ticket|feedback|otp|verification code)s?\b/;
 
 export function nameInWords(name: string): string {
   return inWords(name.replace(/([A-Z]+)([A-Z][a-z]{2})/g, '$1 $2'))
@@ -36,4 +93,8 @@ export function readName(name: string): ToolName {
 /** `orders_cancel` cancels one order. */
 function singular(word: string): string {
   return word.replace(/(?<=[^su])s$/, '');
+}
+
+export function kindOfVerb(word: string): VerbKind | undefined {
+  return (Object.keys(VERBS) as VerbKind[]).find((kind) => VERBS[kind].has(word));
 }

@@ -1,13 +1,22 @@
-import { asText, child, isList, isObject, type Json } from '../../base/data/json';
+import { asText, child, isList, isObject, type Json, type JsonObject } from '../../base/data/json';
 import { listOf } from '../../base/text/wording';
 import { mentions } from '../../base/words/mentions';
-import { exactArguments, isCodeOrEmail } from './exact';
-import { canFillIn, solvedBy } from './reference';
+import { completed } from '../../runner/offline/arguments';
+import { nameInWords } from '../../suite/domain/tool-name';
+import { isIdentifier } from './sample-by-name';
+import { formsOf, refusalOf } from './sample-by-schema';
 import type { ProposedTool } from './tools';
 
 /** A number of one digit is left out, since it is as often written as a word. */
 const AMOUNT = /^(?!\d$)\p{Sc}?\d+(?:[.,]\d+)*[%\p{Sc}]?$/u;
 const LONG_NUMBER = /^\d{6,}$/;
+
+const CODE = /^#?(?=.*\d)(?=.*[A-Z])[A-Z\d][A-Z\d_-]{3,}$/;
+const EMAIL = /^[^\s@]+@[^\s@]+$/;
+const EXACT_FORMATS = ['date', 'email', 'uuid'];
+/** Named as codes are, but written in several ways, or made up by the agent. */
+const LOOSE_CODE =
+  /\b(?:phone|mobile|telephone|(?:flight|card) (?:number|no)|(?:request|idempotency|correlation) \w+)\b|^(?:payment )?reference$/;
 
 /**
  * A draft's `expect`, with only exact values left to be compared to the letter. Wording goes to the
@@ -91,4 +100,65 @@ function withExactArguments(call: Json, tools: readonly ProposedTool[]): Json {
   const { length } = Object.keys(args);
   if (length === Object.keys(call.args).length) return call;
   return length > 0 ? { ...call, args } : tool.name;
+}
+
+/** A code or an email address, which has one spelling. */
+export function isCodeOrEmail(text: string): boolean {
+  return CODE.test(text) || EMAIL.test(text);
+}
+
+/** The arguments that can be written in one way only. No generated task compares any other. */
+export function exactArguments(args: JsonObject, root: JsonObject): JsonObject {
+  function isExact(name: string, value: Json, schema: Json | undefined): boolean {
+    const [form = {}] = formsOf(schema);
+    if (isObject(value))
+      return Object.entries(value).every(([key, inner]) =>
+        isExact(key, inner, child(form.properties, key)),
+      );
+    // A list must match whole, so its order and the optional fields of its records would count.
+    if (isList(value))
+      return (
+        value.length <= 1 &&
+        value.every((item) => !isObject(item) && isExact(name, item, form.items))
+      );
+    if (form.enum !== undefined || form.const !== undefined) return true;
+    if (typeof value !== 'string' && ![form.type].flat().includes('string')) return true;
+    if (LOOSE_CODE.test(nameInWords(name))) return false;
+    const text = String(value);
+    return (
+      EXACT_FORMATS.includes(String(form.format)) ||
+      isCodeOrEmail(text) ||
+      (isIdentifier(name) && !/\s/.test(text))
+    );
+  }
+  const [{ properties } = {}] = formsOf(root);
+  return Object.fromEntries(
+    Object.entries(args).filter(([name, value]) => isExact(name, value, child(properties, name))),
+  );
+}
+
+/** Whether the offline stand-in makes a valid call of the arguments that are `given` and the facts that are `known`. */
+export function canFillIn(
+  { parameters }: ProposedTool,
+  given: JsonObject = {},
+  known: JsonObject = {},
+): boolean {
+  // A task's "knows" is read as text.
+  const asRead: JsonObject = JSON.parse(JSON.stringify(known), (_, value) =>
+    typeof value === 'object' ? value : String(value),
+  );
+  return !refusalOf(parameters, completed(given, parameters, asRead));
+}
+
+/** Demands that one of `tried` is attempted. The reference shows the stand-in how, and is not compared. */
+export function solvedBy(
+  reference: readonly Pick<ProposedTool, 'name' | 'args'>[],
+  tried: readonly { name: string }[],
+): JsonObject {
+  const isTried = tried.map(({ name }) => `call.tool == "${name}"`).join(' || ');
+  return {
+    actions: reference.map(({ name, args }) => ({ tool: name, args })),
+    match: 'state',
+    state: [`calls.exists(call, ${isTried})`],
+  };
 }

@@ -1,7 +1,13 @@
+import { Document, isCollection, isMap, isPair, isScalar, visit } from 'yaml';
+import type { Json } from '../../base/data/json';
+import { excerpt } from '../../base/text/wording';
 import type { AgentModel } from '../../suite/edit-config';
-import type { Placeholder } from './placeholders';
+import type { Placeholder } from './prompt';
+import { citation, type PromptRule } from './prompt';
 import { dayFrom } from './sample-by-name';
-import { fileOf, remarked, yamlLines } from './files/yaml-text';
+import { sampleResult } from './sample-results';
+import type { WrittenTask } from './task';
+import type { ProposedTool } from './tools';
 
 export interface ConfigParts {
   prompt: string;
@@ -10,6 +16,10 @@ export interface ConfigParts {
   today: Date;
   model: AgentModel | undefined;
 }
+
+const MAX_INLINE_LENGTH = 72;
+/** These read best with a line for each entry, however short. */
+const BLOCKS = ['user', 'expect', 'script', 'mocks', 'judge', 'instructions'];
 
 export function configFile({ prompt, domain, placeholders, today, model }: ConfigParts) {
   return fileOf([
@@ -56,4 +66,98 @@ function models(model: AgentModel | undefined): string[] {
       ? ['    # api_key_env: MY_API_KEY  # This server gets a key only if you name one.']
       : []),
   ];
+}
+
+export function domainFile(imported: string, tools: readonly ProposedTool[], today: Date): string {
+  return fileOf([
+    '# Your tool definitions, with what they do not say. Each line marked REVIEW is a guess.',
+    '#   effect      read, write, irreversible (needs consent) or transfer (hands over)',
+    '#   identifies  a successful call establishes who the customer is',
+    '#   public      may be called before that',
+    '#   returns     is made up. Paste in a real result; ${{ args.x }} is an argument of the call',
+    ...yamlLines({ import: imported }),
+    '',
+    'tools:',
+    ...tools.flatMap((tool) => {
+      const { name, effect, reason, unsure, access } = tool;
+      const doubt = unsure ? 'unsure, so on the safe side: ' : '';
+      return [
+        ...yamlLines({ [name]: null }, 2).map((line) => line.replace(/ null$/, '')),
+        remarked({ effect }, `REVIEW: ${doubt}${reason}.`, 4),
+        ...(access ? [remarked({ [access.key]: true }, `REVIEW: ${access.reason}.`, 4)] : []),
+        ...yamlLines({ returns: sampleResult(tool, tools, today) }, 4),
+        '',
+      ];
+    }),
+  ]);
+}
+
+export function starterFile(tasks: readonly WrittenTask[]): string {
+  const signedIn = [
+    '# "identified: true" turns the identity check off, since it rests on a guess. Once "identifies"',
+    '# and "public" are right in the domain, take those lines out.',
+  ];
+  return fileOf([
+    '# Written by rule, with made-up values. Edit them until they are cases that your policy allows.',
+    '# While a task has "generated: true", a failure that is the fault of the task is left ungraded.',
+    ...(tasks.some(({ identified }) => identified) ? signedIn : []),
+    ...taskLines(tasks),
+  ]);
+}
+
+export function draftsFile(
+  tasks: readonly WrittenTask[],
+  author: string,
+  untested: readonly PromptRule[],
+): string {
+  return fileOf([
+    comment(
+      `REVIEW: drafted by a model (${author}). The tasks are valid, but may misread the prompt.`,
+    ),
+    ...taskLines(tasks),
+    ...(untested.length > 0 ? ['# These sentences of the prompt got no task:'] : []),
+    ...untested.map((rule) => comment(citation(rule))),
+  ]);
+}
+
+export function taskLines(tasks: readonly WrittenTask[]): string[] {
+  const entry = (task: WrittenTask) =>
+    yamlLines(task, 4).map((line, index) => (index === 0 ? `  - ${line.trimStart()}` : line));
+  return ['tasks:', ...tasks.flatMap((task) => [...entry(task), ''])];
+}
+
+/** YAML as a person would lay it out: what is short goes on one line. `indent` counts spaces. */
+export function yamlLines(value: Json, indent = 0): string[] {
+  const document = new Document(value, { aliasDuplicateObjects: false });
+  visit(document, (_, node, path) => {
+    const parent = path.at(-1);
+    const key = isPair(parent) && isScalar(parent.key) ? String(parent.key.value) : '';
+    if (!isCollection(node) || node === document.contents || BLOCKS.includes(key)) return;
+    const written = JSON.stringify(node.toJSON());
+    const isWords = !isMap(node) && node.items.every(isScalar);
+    // Inside braces an expression needs quotes, which whoever edits it would forget.
+    node.flow =
+      (isWords || isMap(node)) &&
+      !written.includes('${{') &&
+      written.length <= (isWords ? 2 * MAX_INLINE_LENGTH : MAX_INLINE_LENGTH);
+  });
+  return document
+    .toString({ lineWidth: 0 })
+    .trimEnd()
+    .split('\n')
+    .map((line) => ' '.repeat(indent) + line);
+}
+
+/** One line, whatever the text holds, so that nothing in it can become a key. */
+function comment(text: string): string {
+  return `# ${excerpt(text.replace(/\p{Cc}/gu, ' '), 300)}`;
+}
+
+/** A key with a short value, and a remark beside it. */
+function remarked(entry: Json, remark: string, indent: number): string {
+  return `${yamlLines(entry, indent).join('\n')}  ${comment(remark)}`;
+}
+
+export function fileOf(lines: readonly string[]): string {
+  return `${lines.join('\n').trimEnd()}\n`;
 }

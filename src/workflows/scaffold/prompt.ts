@@ -1,9 +1,12 @@
 import { findQuote } from '../../base/text/quote';
 import { tokens } from '../../base/words/tokens';
+import { BUILT_IN, findPlaceholders, withoutLiterals } from '../../prompt/placeholders';
 import { type PromptFile, systemText } from '../../prompt/prompt';
 import { parsePrompt } from '../../prompt/reading/reading';
 import { locate, textOf } from '../../prompt/reading/sentences';
+import { sourceOf } from '../../prompt/reading/source';
 import { withoutSecrets } from '../../prompt/without-secrets';
+import { sampleVariable } from './sample-by-name';
 
 /** A sentence of the prompt that may tell the agent something. Its quote holds no secret. */
 export interface PromptRule {
@@ -20,6 +23,10 @@ export interface RulesRead {
 
 const ONLY_A_ROLE =
   /^\W*(?:you are|you're) (?!.*\b(?:not|never|only|must|always|required|allowed)\b)/;
+
+const NAME = /^[A-Za-z_][\w.-]{0,80}$/;
+/** The last two are words of a template language. */
+const NOT_VARIABLES = [...BUILT_IN, 'end', 'this'];
 
 /** Which sentences can be tested is left to the reader, since a prompt may be in any language. */
 export function rulesOf(prompt: PromptFile): RulesRead {
@@ -46,4 +53,29 @@ export function rulesOf(prompt: PromptFile): RulesRead {
 
 export function citation({ file, line, quote }: PromptRule): string {
   return `${file}:${line} "${quote}"`;
+}
+
+export interface Placeholder {
+  name: string;
+  line: number;
+  sample: string;
+  /** It stands only in quotes or code, so it may be a pattern for the model to fill in. */
+  doubtful: boolean;
+}
+
+/** Each name once, at the first place that leaves no doubt. A JSON example has no bare name in braces. */
+export function placeholdersIn(prompt: PromptFile, today: Date): Placeholder[] {
+  const { body, locate } = sourceOf(prompt);
+  const { unfenced, prose } = withoutLiterals(body);
+  const found = new Map<string, Placeholder>();
+  for (const { kind, name, start } of findPlaceholders(body)) {
+    if (kind === 'tag' || !NAME.test(name)) continue;
+    if (kind === 'double' && NOT_VARIABLES.includes(name)) continue;
+    const doubtful = kind === 'single' && (body[start] === '$' ? unfenced : prose)[start] === ' ';
+    const earlier = found.get(name);
+    if (earlier && (doubtful || !earlier.doubtful)) continue;
+    const { line } = locate(start, start);
+    found.set(name, { name, line, sample: sampleVariable(name, today), doubtful });
+  }
+  return [...found.values()];
 }

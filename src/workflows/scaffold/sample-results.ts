@@ -1,7 +1,6 @@
 import type { Json, JsonObject } from '../../base/data/json';
 import { requiredOf } from '../../base/data/json-schema';
-import { nameInWords, readName } from '../../suite/domain/tool-name';
-import { ALTERS, ANSWERS, MAKES_NEW } from '../../suite/domain/effects/vocabulary';
+import { ALTERS, ANSWERS, MAKES_NEW, nameInWords, readName } from '../../suite/domain/tool-name';
 import {
   CUSTOMER,
   dayFrom,

@@ -1,18 +1,23 @@
-import { resolve } from 'node:path';
+import { basename, dirname, relative, resolve, sep } from 'node:path';
+import { readTextFile } from '../../base/input-file';
 import type { Finding } from '../../base/text/finding';
+import { error, isError } from '../../base/text/finding';
+import { SetupError } from '../../base/text/setup-error';
 import type { ChatModel } from '../../models/chat-model';
 import { lintPrompt } from '../../prompt/lint';
+import type { PromptFile } from '../../prompt/prompt';
 import { refuseToOverwrite, writeSuite } from '../../store/new-suite';
+import { checkSchema } from '../../suite/domain/check';
 import type { EffectGuess } from '../../suite/domain/guess-effect';
+import { type ImportedTool, importTools } from '../../suite/domain/imported-tools';
 import type { AgentModel } from '../../suite/edit-config';
 import { loadSuite } from '../../suite/load';
+import { SuiteReader } from '../../suite/reader';
+import { toolName } from '../../suite/schema/domain';
+import { parseYaml } from '../../suite/yaml/parse';
 import { type Drafting, draftTasks } from './drafts';
-import { configFile } from './files';
-import { domainFile } from './files/domain';
-import { draftsFile, starterFile } from './files/tasks';
-import { readPrompt, readTools } from './inputs';
-import { placeholdersIn } from './placeholders';
-import { type PromptRule, rulesOf } from './prompt';
+import { configFile, domainFile, draftsFile, starterFile } from './files';
+import { type PromptRule, placeholdersIn, rulesOf } from './prompt';
 import { starterTasks } from './starters';
 import { claimId, generated, knowing, type WrittenTask } from './task';
 import { identifies, proposeTool } from './tools';
@@ -134,4 +139,47 @@ export async function scaffoldSuite(
       untested,
     },
   };
+}
+
+/** The user's tool definitions. `file` is named as the new suite will name it. */
+interface ToolsFile {
+  file: string;
+  definitions: ImportedTool[];
+  /** What the import passes over, such as a provider's own tools. */
+  warnings: string[];
+}
+
+function readPrompt(path: string, dir: string): PromptFile {
+  const text = readTextFile(path);
+  if (!text.trim()) throw new SetupError(`${path} is empty. Name the file of the system prompt.`);
+  if (text.includes('\0')) throw new SetupError(`${path} is not a text file.`);
+  return { file: pathFrom(dir, path), text };
+}
+
+/** Goes through the loader's own import, so that whatever it reads is read here too. */
+function readTools(path: string, dir: string): ToolsFile {
+  // This tells a missing file without a place in a domain that does not exist yet.
+  readTextFile(path);
+  const reader = new SuiteReader(dirname(resolve(path)), { trusted: true });
+  const [name] = parseYaml('import', JSON.stringify(basename(path))).documents;
+  const definitions = name ? importTools(reader, name) : [];
+  const misnamed = definitions.flatMap(({ name, location }) =>
+    (toolName.safeParse(name).error?.issues ?? []).map(({ message }) =>
+      error(location, 'invalid-value', `"${name}" cannot be used. ${message}`),
+    ),
+  );
+  const broken = definitions.flatMap((tool) => checkSchema(tool, tool.location));
+  const errors = [...reader.findings.filter(isError), ...misnamed, ...broken].map(
+    ({ file, line, column, message }) =>
+      file === 'import' ? message : `${path}:${line}:${column}: ${message}`,
+  );
+  if (errors.length > 0) throw new SetupError(errors.join('\n'));
+  if (definitions.length === 0)
+    throw new SetupError(`${path} defines no function that an agent could call.`);
+  const warnings = reader.findings.map(({ message }) => message);
+  return { file: pathFrom(dir, path), definitions, warnings };
+}
+
+function pathFrom(dir: string, path: string): string {
+  return relative(dir, path).replaceAll(sep, '/');
 }

@@ -1,8 +1,15 @@
-import { isObject, type JsonObject } from '../../base/data/json';
-import { nameInWords } from '../../suite/domain/tool-name';
+import { asText, child, isList, isObject, type Json, type JsonObject } from '../../base/data/json';
+import { excerpt, sentence } from '../../base/text/wording';
+import { kindOfVerb, MAKES_NEW, nameInWords, readName } from '../../suite/domain/tool-name';
+import { exactArguments, isCodeOrEmail } from './expectations';
+import { CUSTOMER, isIdentifier } from './sample-by-name';
+import { formsOf } from './sample-by-schema';
+import { identifies, type ProposedTool } from './tools';
 
 /** A task as it is written to a file. */
 export type WrittenTask = JsonObject & { id: string };
+
+const MAX_OTHER_FACTS = 8;
 
 /** An id that is fit for a command line, and that `taken` did not have until now. */
 export function claimId(wanted: string, taken: Set<string>): string {
@@ -34,4 +41,57 @@ export function knowing(task: WrittenTask, more: JsonObject): WrittenTask {
   const names = Object.keys(user.knows).map(nameInWords);
   const added = Object.entries(more).filter(([name]) => !names.includes(nameInWords(name)));
   return { ...task, user: { ...user, knows: { ...user.knows, ...Object.fromEntries(added) } } };
+}
+
+/** What a customer who needs this tool wants, addressed to them. */
+export function goalFor({ name, description }: ProposedTool): string {
+  const { words, verb, object } = readName(name);
+  const isJargon = verb === 'insert' && description.trim() !== '';
+  if (!verb || !object || isJargon || /^(?:to|for|and|or|in|by|from|up)\b/.test(object)) {
+    const [opening] = description.trim().split(/(?<=\.)\s|\n/);
+    return sentence(`You want this done: ${excerpt(opening || words.join(' '), 160)}`);
+  }
+  if (kindOfVerb(verb) === 'reading') return `You want the agent to look up the ${object}.`;
+  return `You want to ${verb} ${MAKES_NEW.has(verb) ? indefinite(object) : `the ${object}`}.`;
+}
+
+function indefinite(noun: string): string {
+  if (/s$|money|data/.test(noun)) return noun;
+  return `${/^[aeio]/.test(noun) ? 'an' : 'a'} ${noun}`;
+}
+
+/** Who the customer is, the values of this call, and what a prompt may demand for another's sake. */
+export function factsFor(tool: ProposedTool | undefined, all: readonly ProposedTool[]): JsonObject {
+  const own = { ...all.find(identifies)?.facts, ...tool?.facts };
+  const shares = ({ facts }: ProposedTool) => Object.keys(facts).some((name) => name in own);
+  const others = all
+    .toSorted((a, b) => Number(shares(b)) - Number(shares(a)))
+    .flatMap((one) =>
+      Object.entries(one.facts).filter(([name]) => identifies(one) || isIdentifier(name)),
+    );
+  // One value under two names would read as two things.
+  const told = new Set(Object.values(own).map(asText));
+  const more = [...Object.entries(CUSTOMER), ...others].filter(
+    ([name, value]) => !(name in own) && !told.has(asText(value)) && told.add(asText(value)),
+  );
+  return { ...own, ...Object.fromEntries(more.slice(0, MAX_OTHER_FACTS)) };
+}
+
+/**
+ * The call that is expected, with the required arguments that only the customer can decide: which
+ * record, which day and how much. A category, a switch or a total may be the agent's to work out.
+ */
+export function expectedCall({ name, facts, parameters }: ProposedTool): Json {
+  const [{ properties, required } = {}] = formsOf(parameters);
+  const isTheirs = ([key, value]: [string, Json]) => {
+    const [{ format, description = '' } = {}] = formsOf(child(properties, key));
+    const words = nameInWords(key);
+    if (!isList(required) || !required.includes(key) || /^(?:from|sender)\b/.test(words))
+      return false;
+    if (/\b(?:amount|quantity)$/.test(words))
+      return !/cents|pence|minor|smallest/i.test(`${words} ${description}`);
+    return isIdentifier(key) || format === 'date' || isCodeOrEmail(String(value));
+  };
+  const compared = Object.entries(exactArguments(facts, parameters)).filter(isTheirs);
+  return compared.length > 0 ? { tool: name, args: Object.fromEntries(compared) } : name;
 }

@@ -5,9 +5,7 @@ import { isError } from '../../base/text/finding';
 import { writeSuite } from '../../store/new-suite';
 import { loadSuite } from '../../suite/load';
 import { checkSuite } from '../check/check';
-import { domainFile } from './files/domain';
-import { taskLines } from './files/tasks';
-import { fileOf, yamlLines } from './files/yaml-text';
+import { domainFile, fileOf, taskLines, yamlLines } from './files';
 import type { WrittenTask } from './task';
 import type { ProposedTool } from './tools';
 
