@@ -23,20 +23,18 @@ const KEEP_OUT = 'Keep keys out of suite files. Name an environment variable wit
 /** What the schema cannot see: names that must exist, and settings that would misroute a key. */
 export function checkConfig(
   config: Config,
-  source: YamlValue,
+  yaml: YamlValue,
   personas: readonly PersonaEntry[],
 ): Finding[] {
   const ids = personas.map(({ id }) => id);
   const unknownPersonas = (config.sweep?.personas ?? []).flatMap((id, index) => {
     if (findPersona(personas, id)) return [];
-    const finding = unknownName(source.at('sweep', 'personas', index).location, 'persona', id, ids);
+    const finding = unknownName(yaml.at('sweep', 'personas', index).location, 'persona', id, ids);
     return [{ ...finding, severity: 'warning' as const }];
   });
   const models = Object.entries(config.models).flatMap(([role, given]) =>
     [given].flat().flatMap((model, index) => {
-      const at = Array.isArray(given)
-        ? source.at('models', role, index)
-        : source.at('models', role);
+      const at = Array.isArray(given) ? yaml.at('models', role, index) : yaml.at('models', role);
       return typeof model === 'object' ? checkModel(model, at) : [];
     }),
   );
@@ -44,36 +42,36 @@ export function checkConfig(
   const unknownRules = Object.keys(config.lint ?? {})
     .filter((id) => !rules.includes(id))
     .map((id) => ({
-      ...unknownName(source.at('lint', id).keyLocation, 'rule', id, rules),
+      ...unknownName(yaml.at('lint', id).keyLocation, 'rule', id, rules),
       severity: 'warning' as const,
     }));
-  const voice = config.voice ? checkServer(config.voice, source.at('voice')) : [];
-  return [...checkAgent(config, source), ...models, ...voice, ...unknownPersonas, ...unknownRules];
+  const voice = config.voice ? checkServer(config.voice, yaml.at('voice')) : [];
+  return [...checkAgent(config, yaml), ...models, ...voice, ...unknownPersonas, ...unknownRules];
 }
 
-function checkAgent({ prompt, agent }: Config, source: YamlValue): Finding[] {
+function checkAgent({ prompt, agent }: Config, yaml: YamlValue): Finding[] {
   if (prompt === undefined && (!agent || agent.uses_prompt))
     return [
       error(
-        source.location,
+        yaml.location,
         'missing-key',
         '"prompt" is missing. It names the file of the system prompt under test.',
       ),
     ];
   // Unlike a base URL, this one is whole.
   const base_url = agent?.url?.replace(/\/(?:chat\/completions|responses)\/?$/, '');
-  return agent ? checkServer({ ...agent, base_url }, source.at('agent'), 'url') : [];
+  return agent ? checkServer({ ...agent, base_url }, yaml.at('agent'), 'url') : [];
 }
 
-function checkModel(model: ModelSettings, source: YamlValue): Finding[] {
+function checkModel(model: ModelSettings, yaml: YamlValue): Finding[] {
   const known = Object.keys(modelSettings.shape);
-  const findings = checkServer(model, source);
+  const findings = checkServer(model, yaml);
   // Other keys go into the request as they are, so a misspelt base_url would send it to OpenAI.
-  for (const [key, { keyLocation }] of source.entries()) {
+  for (const [key, { keyLocation }] of yaml.entries()) {
     if (known.includes(key)) continue;
     const secret = keyIn({ [key]: model[key] as Json });
     if (secret) {
-      findings.push(error(source.at(...secret).keyLocation, 'invalid-value', KEEP_OUT));
+      findings.push(error(yaml.at(...secret).keyLocation, 'invalid-value', KEEP_OUT));
     } else if (
       nearest(key, known) ||
       /url|base|endpoint|host/i.test(key) ||
@@ -84,7 +82,7 @@ function checkModel(model: ModelSettings, source: YamlValue): Finding[] {
   }
   for (const key of model.api === 'vscode' ? OF_A_SERVER : []) {
     const message = `VS Code reaches its own models, so "${key}" does not go with "api: vscode".`;
-    if (model[key]) findings.push(error(source.at(key).location, 'invalid-value', message));
+    if (model[key]) findings.push(error(yaml.at(key).location, 'invalid-value', message));
   }
   return findings;
 }
@@ -102,7 +100,7 @@ function keyIn(parameter: Json): Path | undefined {
 
 function checkServer(
   { base_url, api_key_env }: Pick<ModelSettings, 'base_url' | 'api_key_env'>,
-  source: YamlValue,
+  yaml: YamlValue,
   urlKey = 'base_url',
 ): Finding[] {
   const problems = {
@@ -110,6 +108,6 @@ function checkServer(
     api_key_env: api_key_env && variableProblem(api_key_env),
   };
   return Object.entries(problems).flatMap(([key, problem]) =>
-    problem ? error(source.at(key).location, 'invalid-value', problem) : [],
+    problem ? error(yaml.at(key).location, 'invalid-value', problem) : [],
   );
 }

@@ -28,39 +28,38 @@ export class Compiler {
     return new Compiler(this.findings, [...this.names, ...names]);
   }
 
-  condition(source: YamlValue): Expression<boolean> {
-    return this.#compile(source.location, (site) => compileCondition(String(source.read()), site));
+  condition(yaml: YamlValue): Expression<boolean> {
+    return this.#compile(yaml.location, (site) => compileCondition(String(yaml.read()), site));
   }
 
-  cel(source: YamlValue): Expression<unknown> {
-    return this.#compile(source.location, (site) => compileCel(bare(String(source.read())), site));
+  cel(yaml: YamlValue): Expression<unknown> {
+    return this.#compile(yaml.location, (site) => compileCel(bare(String(yaml.read())), site));
   }
 
   /** A value that is literal except inside `${{ }}`, at any depth, in keys too. */
-  value(source: YamlValue, value: Json = source.read()): Expression {
+  value(yaml: YamlValue, value: Json = yaml.read()): Expression {
     if (!JSON.stringify(value).includes('${{')) return () => value;
     if (isList(value)) {
-      const items = value.map((item, index) => this.value(source.at(index), item));
+      const items = value.map((item, index) => this.value(yaml.at(index), item));
       return (scope) => items.map((item) => item(scope));
     }
     if (isObject(value)) {
       const entries = Object.entries(value).map(
-        ([key, item]) =>
-          [this.value(source.at(key), key), this.value(source.at(key), item)] as const,
+        ([key, item]) => [this.value(yaml.at(key), key), this.value(yaml.at(key), item)] as const,
       );
       return (scope) => Object.fromEntries(entries.map(([key, item]) => [key(scope), item(scope)]));
     }
-    return this.#compile(source.location, (site) => compileTemplate(String(value), site));
+    return this.#compile(yaml.location, (site) => compileTemplate(String(value), site));
   }
 
   /** A tool's `set` or a task's `setup`: paths with values, or a list of steps. */
-  steps(source: YamlValue | undefined): ToolStep[] {
-    if (source?.kind === 'list') return source.items().map((step) => this.step(step));
-    return source ? [{ location: source.location, edits: this.#edits('set', source) }] : [];
+  steps(yaml: YamlValue | undefined): ToolStep[] {
+    if (yaml?.kind === 'list') return yaml.items().map((step) => this.step(step));
+    return yaml ? [{ location: yaml.location, edits: this.#edits('set', yaml) }] : [];
   }
 
-  step(source: YamlValue): ToolStep {
-    const keys = source.entries();
+  step(yaml: YamlValue): ToolStep {
+    const keys = yaml.entries();
     const loop = this.#loop(keys.get('for'));
     const inner = loop ? this.with(loop.name) : this;
     const edits = [...keys].flatMap(([kind, value]) =>
@@ -70,29 +69,29 @@ export class Compiler {
     );
     if (edits.length === 0) {
       const message = 'A step needs "set", "append" or "remove".';
-      this.findings.push(error(source.location, 'missing-key', message));
+      this.findings.push(error(yaml.location, 'missing-key', message));
     }
     const condition = keys.get('if');
     return {
-      location: source.location,
+      location: yaml.location,
       loop,
       when: condition && inner.condition(condition),
       edits,
     };
   }
 
-  #loop(source: YamlValue | undefined): ToolStep['loop'] {
-    if (!source) return undefined;
-    const [, name, list] = /^\s*([A-Za-z_]\w*)\s+in\s(.*)$/s.exec(String(source.read())) ?? [];
-    const over = this.#compile(source.location, (site) => {
+  #loop(yaml: YamlValue | undefined): ToolStep['loop'] {
+    if (!yaml) return undefined;
+    const [, name, list] = /^\s*([A-Za-z_]\w*)\s+in\s(.*)$/s.exec(String(yaml.read())) ?? [];
+    const over = this.#compile(yaml.location, (site) => {
       if (list) return compileExpression(bare(list), site);
       throw new SuiteFault(site.location, 'Write it like "for: item in args.items".');
     });
     return { name: name ?? 'item', over };
   }
 
-  #edits(kind: StateEdit['kind'], source: YamlValue, stepValue?: YamlValue): StateEdit[] {
-    return editsIn(source, stepValue).map((written) => {
+  #edits(kind: StateEdit['kind'], yaml: YamlValue, stepValue?: YamlValue): StateEdit[] {
+    return editsIn(yaml, stepValue).map((written) => {
       const { path, location, value } = written;
       this.findings.push(...slipsIn(written, this.names));
       if (!value && kind !== 'remove') {
@@ -134,14 +133,14 @@ interface Written {
 }
 
 /** `{PATH: VALUE}`, a bare PATH with the step's own `value`, or `{path: PATH, value: VALUE}`. */
-function editsIn(source: YamlValue, stepValue: YamlValue | undefined): Written[] {
+function editsIn(yaml: YamlValue, stepValue: YamlValue | undefined): Written[] {
   const named = (path: YamlValue, value?: YamlValue): Written => ({
     path: String(path.read()),
     location: path.location,
     value,
   });
-  if (source.kind !== 'map') return source.items().map((path) => named(path, stepValue));
-  const keys = source.entries();
+  if (yaml.kind !== 'map') return yaml.items().map((path) => named(path, stepValue));
+  const keys = yaml.entries();
   const path = keys.get('path') ?? keys.get('to') ?? keys.get('from');
   const spelledOut =
     path?.kind === 'scalar' &&

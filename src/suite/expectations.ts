@@ -21,30 +21,30 @@ import type { YamlValue } from './yaml/value';
  */
 type ArgumentMatch = 'whole' | 'partial' | 'tau2';
 
-/** `source` is the task's `expect`, or its id if it has none. */
+/** `yaml` is the task's `expect`, or its id if it has none. */
 export function compileExpectations(
   task: TaskSpec,
-  source: YamlValue,
+  yaml: YamlValue,
   domain: Domain,
   findings: Finding[],
 ): Expectations {
   const spec = task.expect;
   const calls = (key: 'actions' | 'calls' | 'never', reading: ArgumentMatch, told = findings) =>
     spec[key]?.map((call, index) =>
-      resolveCall(call, source.at(key, index), domain.tools, reading, told),
+      resolveCall(call, yaml.at(key, index), domain.tools, reading, told),
     );
   const compiler = new Compiler(findings, ['state', 'before', 'calls', 'now']);
   const functions = [...domain.functions.keys()];
   for (const [index, { call }] of spec.asserts?.entries() ?? []) {
     if (!functions.includes(call))
       findings.push(
-        unknownName(source.at('asserts', index, 'call').location, 'function', call, functions),
+        unknownName(yaml.at('asserts', index, 'call').location, 'function', call, functions),
       );
   }
-  findings.push(...emptiness(spec, source), ...slips(source));
+  findings.push(...emptiness(spec, yaml), ...slips(yaml));
   for (const key of ['calls', 'never'] as const) {
     for (const [index, call] of spec[key]?.entries() ?? []) {
-      const args = source.at(key, index).entries().get('args');
+      const args = yaml.at(key, index).entries().get('args');
       if (args)
         findings.push(...ignored(args, ['calls', callOf(call).tool], domain.compare.ignore));
     }
@@ -56,7 +56,7 @@ export function compileExpectations(
     actions: task.grading ? calls('actions', 'tau2', []) : calls('actions', 'whole'),
     state: (spec.state ?? []).map((condition, index) => ({
       source: condition,
-      holds: compiler.condition(source.at('state', index)),
+      holds: compiler.condition(yaml.at('state', index)),
     })),
     calls: calls('calls', 'partial') ?? [],
     never: calls('never', 'partial') ?? [],
@@ -94,18 +94,18 @@ function ignored(value: YamlValue, path: Path, patterns: readonly Path[]): Findi
 
 function emptiness(
   { actions, match, transfer, ...lists }: TaskSpec['expect'],
-  source: YamlValue,
+  yaml: YamlValue,
 ): Finding[] {
   const decides = (actions && !match) || transfer !== undefined;
   if (!decides && Object.values(lists).every((list) => list.length === 0)) {
     const message =
       'This task expects nothing, so any agent would pass it. Add "expect" with actions, state, calls, says or another key.';
-    return [error(source.location, 'no-expectation', message)];
+    return [error(yaml.location, 'no-expectation', message)];
   }
   if (!match || lists.state?.length || lists.asserts?.length) return [];
   const message =
     '"match: state" leaves the end state to "state" and "asserts", but this task has neither.';
-  return [warning(source.at('match').location, 'no-expectation', message)];
+  return [warning(yaml.at('match').location, 'no-expectation', message)];
 }
 
 /** Valid YAML that would quietly ask less than its writer meant. */
@@ -163,7 +163,7 @@ function callOf(spec: CallSpec): Call & { compareArgs?: readonly string[] } {
 /** The same, with the side that has the tool, and with arguments of the types that it takes. */
 function resolveCall(
   spec: CallSpec,
-  source: YamlValue,
+  yaml: YamlValue,
   tools: readonly Tool[],
   reading: ArgumentMatch,
   findings: Finding[],
@@ -171,11 +171,11 @@ function resolveCall(
   const { tool: name, by } = spelledOut(spec);
   const tool = by ? findTool(tools, by, name) : ofEitherSide(tools, name);
   if (!tool) {
-    findings.push(missingTool(name, source, tools));
+    findings.push(missingTool(name, yaml, tools));
     return callOf(spec);
   }
   const { parameters, side } = tool.info;
-  const written = source.entries().get('args');
+  const written = yaml.entries().get('args');
   const read = written?.read(reading === 'tau2' ? undefined : parameters, { keepEmpty: true });
   const args: JsonObject = isObject(read) ? read : {};
   const unknown = written ? unknownArguments(written, parameters, reading === 'partial') : [];
@@ -195,16 +195,12 @@ function ofEitherSide(tools: readonly Tool[], name: string): Tool | undefined {
   return findTool(tools, 'agent', name) ?? findTool(tools, 'user', name);
 }
 
-function missingTool(name: string, source: YamlValue, tools: readonly Tool[]): Finding {
+function missingTool(name: string, yaml: YamlValue, tools: readonly Tool[]): Finding {
   const side = ofEitherSide(tools, name)?.info.side;
   if (side)
-    return error(
-      source.at('by').location,
-      'unknown-tool',
-      `Only the ${side} has the tool ${name}.`,
-    );
+    return error(yaml.at('by').location, 'unknown-tool', `Only the ${side} has the tool ${name}.`);
   const names = tools.map(({ info }) => info.name);
-  return unknownName(source.at('tool').location, 'tool', name, names);
+  return unknownName(yaml.at('tool').location, 'tool', name, names);
 }
 
 /** An argument that no call can have would match none, and under `never` the task could not fail. */

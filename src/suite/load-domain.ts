@@ -31,49 +31,47 @@ const MODULE = /\.[cm]?[jt]s$/i;
 
 /** The domain that `name` names: a domain file, a module, or a built-in one. */
 export async function loadDomain(
-  reader: SuiteReader,
+  loader: SuiteReader,
   name: YamlValue,
   limits: Limits,
 ): Promise<Domain | undefined> {
   const typed = String(name.read());
   try {
     const domain = /\.ya?ml$/i.test(typed)
-      ? await fromFile(reader, reader.nameOf(typed, name.location), name.location, limits)
-      : await fromModule(reader, name, limits, 'a *.domain.yaml file, a JS or TS module');
+      ? await fromFile(loader, loader.nameOf(typed, name.location), name.location, limits)
+      : await fromModule(loader, name, limits, 'a *.domain.yaml file, a JS or TS module');
     for (const { info, location } of domain?.tools ?? [])
-      reader.findings.push(...checkSchema(info, location));
+      loader.findings.push(...checkSchema(info, location));
     return domain;
   } catch (thrown) {
-    reader.findings.push(findingOf(thrown));
+    loader.findings.push(findingOf(thrown));
     return undefined;
   }
 }
 
 async function fromFile(
-  reader: SuiteReader,
+  loader: SuiteReader,
   file: string,
   namedAt: Location,
   limits: Limits,
 ): Promise<Domain | undefined> {
-  const source = reader.document(file, namedAt);
-  const spec = source && validate(source, domainSchema, reader.findings);
-  if (!source || !spec) return undefined;
+  const yaml = loader.document(file, namedAt);
+  const spec = yaml && validate(yaml, domainSchema, loader.findings);
+  if (!yaml || !spec) return undefined;
   const data =
-    spec.state === undefined
-      ? undefined
-      : loadState(reader, spec.state, source.at('state').location);
+    spec.state === undefined ? undefined : loadState(loader, spec.state, yaml.at('state').location);
   const base = spec.extends
-    ? await fromModule(reader, source.at('extends'), limits, 'a JS or TS module', data)
+    ? await fromModule(loader, yaml.at('extends'), limits, 'a JS or TS module', data)
     : { ...NO_DOMAIN, state: data ?? {} };
-  const served = spec.mcp ? await servedTools(reader, [spec.mcp].flat(), source.at('mcp')) : [];
+  const served = spec.mcp ? await servedTools(loader, [spec.mcp].flat(), yaml.at('mcp')) : [];
   if (!base || !served) return undefined;
-  const tools = declaredTools(reader, spec, source, base.tools, served);
+  const tools = declaredTools(loader, spec, yaml, base.tools, served);
   const patterns = (key: 'ignore' | 'unordered') => [
     ...base.compare[key],
     ...spec.compare[key].map((typed, index) => {
-      const { location } = source.at('compare', key, index);
+      const { location } = yaml.at('compare', key, index);
       const path = rooted(base.state, parsePattern(typed, { location, names: [] }));
-      reader.findings.push(...checkComparePath(path, location, { tools, state: base.state }));
+      loader.findings.push(...checkComparePath(path, location, { tools, state: base.state }));
       return path;
     }),
   ];
@@ -82,9 +80,9 @@ async function fromFile(
     info.side === 'agent' ? [...propertiesOf(info.parameters).keys()] : [],
   );
   for (const [index, name] of statedIds?.entries() ?? []) {
-    const { location } = source.at('identified_by', index);
+    const { location } = yaml.at('identified_by', index);
     if (!known.includes(name))
-      reader.findings.push(unknownName(location, 'argument', name, [...new Set(known)]));
+      loader.findings.push(unknownName(location, 'argument', name, [...new Set(known)]));
   }
   return {
     ...base,
@@ -95,7 +93,7 @@ async function fromFile(
 }
 
 async function fromModule(
-  reader: SuiteReader,
+  loader: SuiteReader,
   name: YamlValue,
   limits: Limits,
   allowed: string,
@@ -109,7 +107,7 @@ async function fromModule(
     const advice = meant
       ? `Did you mean "${meant}"?`
       : `Give ${allowed}, ${listOf(BUILT_IN_NAMES, 'or')}.`;
-    reader.findings.push(error(location, 'invalid-value', `"${typed}" is not a domain. ${advice}`));
+    loader.findings.push(error(location, 'invalid-value', `"${typed}" is not a domain. ${advice}`));
     return undefined;
   }
   if (builtIn) {
@@ -117,22 +115,22 @@ async function fromModule(
     const { moduleDomain } = await import('../world/module-domain');
     return moduleDomain(builtIn, { of: () => location, ofError: () => undefined }, data);
   }
-  if (!reader.trusted) {
+  if (!loader.trusted) {
     const message = `${typed} is code, so it is not loaded here, and the tools that tasks name are not checked.`;
-    reader.passOver(location, message);
+    loader.passOver(location, message);
     return undefined;
   }
-  return hostedDomain(reader, reader.nameOf(typed, location), location, limits, data);
+  return hostedDomain(loader, loader.nameOf(typed, location), location, limits, data);
 }
 
 function loadState(
-  reader: SuiteReader,
+  loader: SuiteReader,
   given: JsonObject | string,
   at: Location,
 ): JsonObject | undefined {
   if (typeof given !== 'string') return given;
-  const state = reader.data(reader.nameOf(given, at), at);
+  const state = loader.data(loader.nameOf(given, at), at);
   if (state === undefined || isObject(state)) return state;
-  reader.findings.push(error(at, 'invalid-value', `${given} must hold a map of keys at its top.`));
+  loader.findings.push(error(at, 'invalid-value', `${given} must hold a map of keys at its top.`));
   return undefined;
 }

@@ -36,22 +36,22 @@ export function findPersona(
 }
 
 /** The built-in personas and the suite's own. One of its own may replace a built-in one. */
-export function loadPersonas(reader: SuiteReader, files: readonly string[]): PersonaEntry[] {
+export function loadPersonas(loader: SuiteReader, files: readonly string[]): PersonaEntry[] {
   const own: PersonaEntry[] = [];
   for (const file of files) {
-    const { documents, unreadable, findings: slips } = reader.yaml(file);
+    const { documents, unreadable, findings: slips } = loader.yaml(file);
     own.push(...unreadable.map(({ id, location }) => ({ id: id ?? stemOf(file), location })));
-    for (const source of documents.flatMap((document) => document.items())) {
+    for (const yaml of documents.flatMap((document) => document.items())) {
       const findings: Finding[] = [];
-      const spec = validate(source, personaSchema, findings);
-      const id = asText(source.entries().get('id')?.read({ type: 'string' }) ?? stemOf(file));
-      const { location } = source.at('id');
+      const spec = validate(yaml, personaSchema, findings);
+      const id = asText(yaml.entries().get('id')?.read({ type: 'string' }) ?? stemOf(file));
+      const { location } = yaml.at('id');
       const first = findPersona(own, id)?.location;
       if (first) {
         const message = `The persona "${id}" is already defined at ${first.file}:${first.line}.`;
         findings.push(error(location, 'repeated-id', message));
       }
-      reader.findings.push(...findings);
+      loader.findings.push(...findings);
       const sound = spec && ![...findings, ...slips].some(isError);
       own.push({ id, location, persona: sound ? { ...spec, id } : undefined });
     }

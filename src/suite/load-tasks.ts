@@ -21,7 +21,7 @@ import type { YamlValue } from './yaml/value';
 /** With no `domain`, because it is broken, tasks are only checked for their shape. */
 interface Surroundings {
   config: Config | undefined;
-  configSource: YamlValue | undefined;
+  configYaml: YamlValue | undefined;
   domain: Domain | undefined;
   personas: readonly PersonaEntry[];
 }
@@ -30,11 +30,11 @@ const ALL_TEXT: JsonSchema = { type: ['string', 'array', 'object'] };
 Object.assign(ALL_TEXT, { items: ALL_TEXT, additionalProperties: ALL_TEXT });
 
 export function loadTasks(
-  reader: SuiteReader,
+  loader: SuiteReader,
   files: readonly string[],
   around: Surroundings,
 ): TaskEntry[] {
-  const entries = files.flatMap((file) => loadFile(reader, file, around));
+  const entries = files.flatMap((file) => loadFile(loader, file, around));
   const firsts = new Map<string, Location>();
   return entries.map((entry) => {
     const { id, location } = entry;
@@ -45,40 +45,40 @@ export function loadTasks(
     }
     const message = `The task "${id}" is already defined at ${first.file}:${first.line}. Give each task its own id.`;
     const finding = error(location, 'repeated-id', message);
-    reader.findings.push(finding);
+    loader.findings.push(finding);
     return { id, location, findings: [...entry.findings, finding] };
   });
 }
 
-function loadFile(reader: SuiteReader, file: string, around: Surroundings): TaskEntry[] {
-  const { documents, unreadable, findings: slips } = reader.yaml(file, 'tasks');
+function loadFile(loader: SuiteReader, file: string, around: Surroundings): TaskEntry[] {
+  const { documents, unreadable, findings: slips } = loader.yaml(file, 'tasks');
   const strays: Finding[] = [];
   const sources = documents.flatMap((document) => tasksIn(document, strays));
-  reader.report(strays);
+  loader.report(strays);
   if (sources.length + unreadable.length === 0) {
-    reader.findings.push(warning(startOf(file), 'no-tasks', 'This file holds no task.'));
+    loader.findings.push(warning(startOf(file), 'no-tasks', 'This file holds no task.'));
   }
   const nameless = (index: number) =>
     sources.length > 1 ? `${stemOf(file)}-${index + 1}` : stemOf(file);
   const entries = sources.map((written, index): TaskEntry => {
-    const { config, configSource } = around;
-    const { filled: source = written, unfilled = [] } =
-      config && configSource ? fillTask(written, config, configSource) : {};
-    const id = asText(source.entries().get('id')?.read({ type: 'string' }) ?? nameless(index));
+    const { config, configYaml } = around;
+    const { filled: yaml = written, unfilled = [] } =
+      config && configYaml ? fillTask(written, config, configYaml) : {};
+    const id = asText(yaml.entries().get('id')?.read({ type: 'string' }) ?? nameless(index));
     const own: Finding[] = [];
-    const spec = validate(source, taskSchema, own);
-    if (spec?.user.knows) spec.user.knows = readKnows(source.at('user', 'knows'), own);
-    const task = spec && compileTask(id, spec, source, around, own);
-    reader.report([...own, ...unfilled]);
+    const spec = validate(yaml, taskSchema, own);
+    if (spec?.user.knows) spec.user.knows = readKnows(yaml.at('user', 'knows'), own);
+    const task = spec && compileTask(id, spec, yaml, around, own);
+    loader.report([...own, ...unfilled]);
     // A stray key beside the list has most likely slipped out of the task above it.
     const above = ({ line }: Finding) =>
       sources.findLast(({ extent }) => extent.line <= line) ?? written;
     const findings = [
-      ...slips.filter((slip) => source.drawsOn(slip.line)),
+      ...slips.filter((slip) => yaml.drawsOn(slip.line)),
       ...strays.filter((stray) => above(stray) === written),
       ...own,
     ];
-    const { location } = source.at('id');
+    const { location } = yaml.at('id');
     return { id, location, task: findings.some(isError) ? undefined : task, findings };
   });
   const broken = unreadable.map((entry) => ({
@@ -98,26 +98,26 @@ function tasksIn(document: YamlValue, findings: Finding[]): YamlValue[] {
 function compileTask(
   id: string,
   spec: TaskSpec,
-  source: YamlValue,
+  yaml: YamlValue,
   { domain, personas }: Surroundings,
   findings: Finding[],
 ): Task | undefined {
   findings.push(
-    ...checkPersona(spec, source, personas),
-    ...checkCritical(spec, source),
-    ...checkRewardBasis(spec, source),
+    ...checkPersona(spec, yaml, personas),
+    ...checkCritical(spec, yaml),
+    ...checkRewardBasis(spec, yaml),
   );
   if (!domain) return undefined;
 
-  findings.push(...checkScript(spec, source, domain));
-  const tools = withMocks(domain.tools, source.entries().get('mocks'), findings);
-  const setup = compileSetup(source.entries().get('setup'), domain, findings);
-  const expected = source.entries().get('expect') ?? source.at('id');
+  findings.push(...checkScript(spec, yaml, domain));
+  const tools = withMocks(domain.tools, yaml.entries().get('mocks'), findings);
+  const setup = compileSetup(yaml.entries().get('setup'), domain, findings);
+  const expected = yaml.entries().get('expect') ?? yaml.at('id');
   const expect = compileExpectations(spec, expected, domain, findings);
   const places = placesOf(expected);
   for (const index of spec.critical?.keys() ?? [])
-    places[`critical.${index}`] = source.at('critical', index).location;
-  const { location } = source.at('id');
+    places[`critical.${index}`] = yaml.at('critical', index).location;
+  const { location } = yaml.at('id');
   const persona = findPersona(personas, spec.persona)?.persona;
   return persona && { id, spec, persona, tools, setup, expect, places, location };
 }
@@ -126,50 +126,50 @@ function compileTask(
 
 function checkPersona(
   { persona: id }: TaskSpec,
-  source: YamlValue,
+  yaml: YamlValue,
   personas: readonly PersonaEntry[],
 ): Finding[] {
   const entry = findPersona(personas, id);
   if (entry?.persona) return [];
-  const { location } = source.at('persona');
+  const { location } = yaml.at('persona');
   const ids = personas.map((known) => known.id);
   if (!entry) return [unknownName(location, 'persona', id, ids)];
   const message = `The persona "${entry.id}" has an error in ${entry.location?.file}.`;
   return [error(location, 'broken-persona', message)];
 }
 
-function checkCritical({ user, critical = [] }: TaskSpec, source: YamlValue): Finding[] {
+function checkCritical({ user, critical = [] }: TaskSpec, yaml: YamlValue): Finding[] {
   const facts = isObject(user.knows) ? Object.keys(user.knows) : [];
   return critical.flatMap((name, index) => {
     if (facts.includes(name)) return [];
-    const finding = unknownName(source.at('critical', index).location, 'fact', name, facts);
+    const finding = unknownName(yaml.at('critical', index).location, 'fact', name, facts);
     return { ...finding, message: `${finding.message} Critical fields are names in "user.knows".` };
   });
 }
 
-function checkRewardBasis({ reward_basis, grading }: TaskSpec, source: YamlValue): Finding[] {
+function checkRewardBasis({ reward_basis, grading }: TaskSpec, yaml: YamlValue): Finding[] {
   if (!reward_basis || grading) return [];
   const message = '"reward_basis" counts only under "grading: tau2".';
-  return [warning(source.at('reward_basis').keyLocation, 'invalid-value', message)];
+  return [warning(yaml.at('reward_basis').keyLocation, 'invalid-value', message)];
 }
 
-function checkScript({ user }: TaskSpec, source: YamlValue, { tools }: Domain): Finding[] {
+function checkScript({ user }: TaskSpec, yaml: YamlValue, { tools }: Domain): Finding[] {
   const own = tools.flatMap(({ info }) => (info.side === 'user' ? info.name : []));
   return (user.script ?? []).flatMap((step, index) => {
     if (typeof step === 'string' || own.includes(step.tool)) return [];
-    const { location } = source.at('user', 'script', index, 'tool');
+    const { location } = yaml.at('user', 'script', index, 'tool');
     return { ...unknownName(location, "customer's tool", step.tool, own), rule: 'unknown-tool' };
   });
 }
 
 /** What a customer knows, with each value as it was typed, at any depth. */
-function readKnows(source: YamlValue, findings: Finding[]): TaskSpec['user']['knows'] {
-  if (source.kind === 'empty') return undefined;
-  for (const [name, value] of source.entries()) {
+function readKnows(yaml: YamlValue, findings: Finding[]): TaskSpec['user']['knows'] {
+  if (yaml.kind === 'empty') return undefined;
+  for (const [name, value] of yaml.entries()) {
     if (value.kind === 'empty')
       findings.push(error(value.keyLocation, 'missing-key', `"${name}" has no value.`));
   }
-  const known = source.read(ALL_TEXT);
+  const known = yaml.read(ALL_TEXT);
   if (isObject(known)) return known;
   if (!isList(known)) return String(known);
   // A list of `- name: value` is a map by another spelling, unless a name comes twice.
@@ -185,14 +185,14 @@ function asLine(entry: Json): string {
 }
 
 function compileSetup(
-  source: YamlValue | undefined,
+  yaml: YamlValue | undefined,
   domain: Domain,
   findings: Finding[],
 ): SetupStep[] {
   const compiler = new Compiler(findings, ['state', 'now']);
-  if (source?.kind !== 'list') return compiler.steps(source);
+  if (yaml?.kind !== 'list') return compiler.steps(yaml);
   const known = [...domain.functions.keys(), ...domain.tools.map(({ info }) => info.name)];
-  return source.items().map((step) => {
+  return yaml.items().map((step) => {
     const keys = step.entries();
     const name = keys.get('call');
     if (!name) return compiler.step(step);

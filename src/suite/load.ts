@@ -27,39 +27,39 @@ const DATA_FILE = /\.(json[lc5]?|ya?ml|toml|[ct]sv)$/i;
 
 /** Reads the suite in `dir`. Bad files give findings, and whatever is sound is still there. */
 export async function loadSuite(dir: string, options: ReadOptions = {}): Promise<LoadedSuite> {
-  const reader = new SuiteReader(dir, options);
+  const loader = new SuiteReader(dir, options);
   const configFile = configIn(dir) ?? 'rehearse.yaml';
-  const source = reader.document(configFile);
-  const config = source && validate(source, configSchema, reader.findings);
-  const prompt = source && config?.prompt ? loadPrompt(reader, source.at('prompt')) : [];
-  const beforeDomain = reader.texts.size;
+  const yaml = loader.document(configFile);
+  const config = yaml && validate(yaml, configSchema, loader.findings);
+  const prompt = yaml && config?.prompt ? loadPrompt(loader, yaml.at('prompt')) : [];
+  const beforeDomain = loader.texts.size;
   const domain =
     config &&
-    (config.domain ? await loadDomain(reader, source.at('domain'), config.limits) : NO_DOMAIN);
-  const beforeAgent = reader.texts.size;
+    (config.domain ? await loadDomain(loader, yaml.at('domain'), config.limits) : NO_DOMAIN);
+  const beforeAgent = loader.texts.size;
   const agent =
-    source && config?.agent?.module
-      ? await loadAgent(reader, source.at('agent', 'module'), config.limits)
+    yaml && config?.agent?.module
+      ? await loadAgent(loader, yaml.at('agent', 'module'), config.limits)
       : undefined;
-  const shared = [...reader.texts].filter(([file]) => file !== configFile);
-  const read = [...reader.texts].map(([file, text]) => [file, fingerprint(text)] as const);
+  const shared = [...loader.texts].filter(([file]) => file !== configFile);
+  const read = [...loader.texts].map(([file, text]) => [file, fingerprint(text)] as const);
   const files = {
     domain: Object.fromEntries(read.slice(beforeDomain, beforeAgent)),
     agent: Object.fromEntries(read.slice(beforeAgent)),
   };
   // Weights change no conversation, so they are read too late to be in the fingerprint.
   const weights =
-    source && config?.mind?.weights ? loadWeights(reader, source.at('mind', 'weights')) : undefined;
-  const sharedFindings = [...reader.findings];
+    yaml && config?.mind?.weights ? loadWeights(loader, yaml.at('mind', 'weights')) : undefined;
+  const sharedFindings = [...loader.findings];
 
   const owned = ownedFiles(dir);
   const ofKind = (kind: FileKind) => owned.filter((file) => kindOfFile(file) === kind);
-  reader.findings.push(...owned.filter(isMisnamed).map(misnamed));
-  const personas = loadPersonas(reader, ofKind('persona'));
-  const configFindings = config ? checkConfig(config, source, personas) : [];
-  const tasks = loadTasks(reader, ofKind('task'), {
+  loader.findings.push(...owned.filter(isMisnamed).map(misnamed));
+  const personas = loadPersonas(loader, ofKind('persona'));
+  const configFindings = config ? checkConfig(config, yaml, personas) : [];
+  const tasks = loadTasks(loader, ofKind('task'), {
     config,
-    configSource: source,
+    configYaml: yaml,
     domain,
     personas,
   });
@@ -70,8 +70,8 @@ export async function loadSuite(dir: string, options: ReadOptions = {}): Promise
     (agent || !config.agent?.module) &&
     ![...sharedFindings, ...configFindings].some(isError);
   const lint = lintContextOf(config, domain?.tools ?? [], tasks);
-  if (config) reader.report(unfilledInConfig(source, lint));
-  secrets.spare([...reader.texts.values()]);
+  if (config) loader.report(unfilledInConfig(yaml, lint));
+  secrets.spare([...loader.texts.values()]);
   return {
     dir,
     config,
@@ -92,9 +92,9 @@ export async function loadSuite(dir: string, options: ReadOptions = {}): Promise
     tasks: tasks.map((entry) => ({ ...entry, findings: distinct(entry.findings) })),
     personas,
     tools: domain?.tools ?? [],
-    servers: reader.servers,
-    findings: distinct([...reader.findings, ...configFindings]),
-    files: [...reader.texts.keys()],
+    servers: loader.servers,
+    findings: distinct([...loader.findings, ...configFindings]),
+    files: [...loader.texts.keys()],
   };
 }
 
@@ -139,13 +139,13 @@ function distinct(findings: readonly Finding[]): Finding[] {
   return [...once.values()].sort(byPosition);
 }
 
-function loadPrompt(reader: SuiteReader, paths: YamlValue): PromptFile[] {
+function loadPrompt(loader: SuiteReader, paths: YamlValue): PromptFile[] {
   return paths.items().flatMap(({ location }, index) => {
-    const file = reader.nameOf(String(paths.at(index).read()), location);
-    const text = reader.text(file, location);
+    const file = loader.nameOf(String(paths.at(index).read()), location);
+    const text = loader.text(file, location);
     if (text === undefined) return [];
     const warn = (rule: string, message: string) =>
-      reader.findings.push(warning(location, rule, message));
+      loader.findings.push(warning(location, rule, message));
     if (!systemText({ file, text }).trim())
       warn('empty-prompt', `${file} ${text.trim() ? 'has no system part' : 'is empty'}.`);
     else if (DATA_FILE.test(file) || parseJson(text) instanceof Object)
@@ -156,7 +156,7 @@ function loadPrompt(reader: SuiteReader, paths: YamlValue): PromptFile[] {
     for (const index of unsentIn({ file, text }).doubtful) {
       const message =
         'Prompty reads this line as a role, so what follows is not sent. If it is a heading, take its colon out, and if it is a role, its #.';
-      reader.findings.push(warning(startOf(file, index + 1), 'prompty-role', message));
+      loader.findings.push(warning(startOf(file, index + 1), 'prompty-role', message));
     }
     return [{ file, text }];
   });
@@ -164,18 +164,18 @@ function loadPrompt(reader: SuiteReader, paths: YamlValue): PromptFile[] {
 
 /** The function that `agent.module` exports. */
 async function loadAgent(
-  reader: SuiteReader,
+  loader: SuiteReader,
   path: YamlValue,
   { timeout: seconds }: Limits,
 ): Promise<ModuleAgent | undefined> {
   const { location: namedAt } = path;
-  const file = reader.nameOf(String(path.read()), namedAt);
-  if (!reader.trusted) {
-    reader.passOver(namedAt, `${file} is code, so it is not loaded here.`);
+  const file = loader.nameOf(String(path.read()), namedAt);
+  if (!loader.trusted) {
+    loader.passOver(namedAt, `${file} is code, so it is not loaded here.`);
     return undefined;
   }
   const limit = { seconds, key: 'limits.timeout' };
-  const loaded = await HostedModule.load(reader, { kind: 'agent', file, namedAt }, limit);
+  const loaded = await HostedModule.load(loader, { kind: 'agent', file, namedAt }, limit);
   if (!loaded) return undefined;
   const episodes = new Map<string, object>();
   return (request, signal) => {
@@ -187,14 +187,14 @@ async function loadAgent(
   };
 }
 
-function loadWeights(reader: SuiteReader, path: YamlValue): Weights | undefined {
-  const file = reader.nameOf(String(path.read()), path.location);
-  const text = reader.text(file, path.location, 'json');
+function loadWeights(loader: SuiteReader, path: YamlValue): Weights | undefined {
+  const file = loader.nameOf(String(path.read()), path.location);
+  const text = loader.text(file, path.location, 'json');
   if (text === undefined) return undefined;
   const { data } = weightsSchema.safeParse(parseJson(text));
   if (!data) {
     const message = `${file} is not a file of weights that this version can read. Make one with "rehearse almanac train".`;
-    reader.findings.push(error(path.location, 'invalid-value', message));
+    loader.findings.push(error(path.location, 'invalid-value', message));
   }
   return data?.weights;
 }

@@ -30,12 +30,12 @@ function inData(find: Find): Find {
 export function fillTask(
   task: YamlValue,
   config: Config,
-  configSource: YamlValue,
+  configYaml: YamlValue,
 ): { filled: YamlValue; unfilled: Finding[] } {
   const part = (key: string) => task.entries().get(key);
-  const asText = (source: YamlValue) => String(source.read({ type: 'string' }));
+  const asText = (yaml: YamlValue) => String(yaml.read({ type: 'string' }));
   const declared = new Map(
-    [configSource, task].flatMap((file) => [...(file.entries().get('variables')?.entries() ?? [])]),
+    [configYaml, task].flatMap((file) => [...(file.entries().get('variables')?.entries() ?? [])]),
   );
   const variables = Object.fromEntries([...declared].map(([name, value]) => [name, asText(value)]));
   const ownNow = part('now');
@@ -48,7 +48,7 @@ export function fillTask(
   // CEL's compiler speaks for `${{ }}`.
   const besideCel: Find = (text) => inGrading(text).filter((one) => !followsDollar(one, text));
   const within = (key: string) => [...(part(key)?.entries() ?? [])];
-  const warn = (source: YamlValue | undefined, find: Find) => warnings(source, find, config.lint);
+  const warn = (yaml: YamlValue | undefined, find: Find) => warnings(yaml, find, config.lint);
   return {
     filled: task.filling(['expect', 'mocks'], {
       fill: (text) => fill(text, variables, builtIn),
@@ -87,14 +87,14 @@ export function unfilledInConfig(
 }
 
 function warnings(
-  source: YamlValue | undefined,
+  yaml: YamlValue | undefined,
   find: Find,
   severities: LintContext['severities'],
 ): Finding[] {
   const rule = 'unfilled-variable';
   const severity = severities?.[rule] ?? 'warning';
-  if (!source || severity === 'off') return [];
-  return source.texts().flatMap((scalar) => {
+  if (!yaml || severity === 'off') return [];
+  return yaml.texts().flatMap((scalar) => {
     const text = String(scalar.read());
     return find(text).map(({ start, end, message, meant }): Finding => {
       // An escape or a line break inside the braces hides their place.

@@ -30,19 +30,19 @@ interface Declaration {
 
 /** A domain file's tools, on top of those that it inherits. */
 export function declaredTools(
-  reader: SuiteReader,
+  loader: SuiteReader,
   spec: DomainSpec,
-  source: YamlValue,
+  yaml: YamlValue,
   inherited: readonly Tool[],
   served: readonly ServedTool[],
 ): Tool[] {
-  const own = declarations(reader, spec, source, inherited, served).map((declaration) => {
+  const own = declarations(loader, spec, yaml, inherited, served).map((declaration) => {
     const base = findTool(inherited, declaration.side, declaration.name);
     const onlyAnnotates =
       !declaration.imported && !BEHAVIOUR.some((key) => declaration.keys.has(key));
     return base && onlyAnnotates
-      ? annotate(base, declaration, reader.findings)
-      : buildTool(declaration, source, reader.findings);
+      ? annotate(base, declaration, loader.findings)
+      : buildTool(declaration, yaml, loader.findings);
   });
   const kept = inherited.filter(({ info }) => !findTool(own, info.side, info.name));
   return [...kept, ...own];
@@ -72,25 +72,25 @@ function annotate(base: Tool, declaration: Declaration, findings: Finding[]): To
 }
 
 function declarations(
-  reader: SuiteReader,
+  loader: SuiteReader,
   spec: DomainSpec,
-  source: YamlValue,
+  yaml: YamlValue,
   inherited: readonly Tool[],
   served: readonly ServedTool[],
 ): Declaration[] {
   const declared = (side: Side, key: 'tools' | 'user_tools') =>
     Object.entries(spec[key]).map(([name, tool]): Declaration => {
-      const entry = source.at(key, name);
+      const entry = yaml.at(key, name);
       return { name, side, location: entry.keyLocation, spec: tool, keys: entry.entries() };
     });
-  const paths = source.entries().get('import')?.items() ?? [];
-  const imports = [...paths.flatMap((path) => importTools(reader, path)), ...served];
+  const paths = yaml.entries().get('import')?.items() ?? [];
+  const imports = [...paths.flatMap((path) => importTools(loader, path)), ...served];
   const byName = new Map<string, Declaration>();
   for (const imported of imports) {
     const { name, location } = imported;
     if (byName.has(name) && 'served' in imported) {
       const message = `Two tools are called ${name}. Leave one out, by listing the others under "only".`;
-      reader.findings.push(error(location, 'repeated-id', message));
+      loader.findings.push(error(location, 'repeated-id', message));
     }
     byName.set(name, { name, side: 'agent', location, spec: {}, keys: new Map(), imported });
   }
@@ -102,7 +102,7 @@ function declarations(
     if (meant && tool.spec.description === undefined && !tool.spec.parameters) {
       const message = `There is no tool "${tool.name}" to add to. Did you mean "${meant}"?`;
       const fix = { title: `Change to "${meant}"`, location: tool.location, text: meant };
-      reader.findings.push(error(tool.location, 'unknown-tool', message, fix));
+      loader.findings.push(error(tool.location, 'unknown-tool', message, fix));
     }
   }
   return [...byName.values(), ...declared('user', 'user_tools')];
@@ -179,13 +179,13 @@ function compileBehaviour({ spec, keys }: Declaration, findings: Finding[]): Beh
   const plain = new Compiler(findings, TOOL_VARIABLES);
   let compiler = plain;
   // Each name sees those above it and no others, so that none can depend on itself.
-  const lets = [...(keys.get('let')?.entries() ?? [])].flatMap(([name, source]) => {
+  const lets = [...(keys.get('let')?.entries() ?? [])].flatMap(([name, yaml]) => {
     if (!/^[A-Za-z_]\w*$/.test(name) || TOOL_VARIABLES.includes(name)) {
       const message = `"${name}" cannot be a name: use letters, digits and _, and not state, args or now.`;
-      findings.push(error(source.keyLocation, 'invalid-value', message));
+      findings.push(error(yaml.keyLocation, 'invalid-value', message));
       return [];
     }
-    const value = compiler.cel(source);
+    const value = compiler.cel(yaml);
     compiler = compiler.with(name);
     return [[name, value] as const];
   });

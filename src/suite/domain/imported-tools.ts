@@ -17,18 +17,18 @@ export interface ImportedTool {
 }
 
 /** Reads OpenAI tool definitions: for Chat Completions or Responses, bare or under `tools`. */
-export function importTools(reader: SuiteReader, path: YamlValue): ImportedTool[] {
-  const file = reader.nameOf(String(path.read()), path.location);
-  const data = reader.data(file, path.location);
+export function importTools(loader: SuiteReader, path: YamlValue): ImportedTool[] {
+  const file = loader.nameOf(String(path.read()), path.location);
+  const data = loader.data(file, path.location);
   if (data === undefined) return [];
   const refuse = (cause: string) => {
-    reader.findings.push(error(path.location, 'invalid-value', `${file} ${cause}.`));
+    loader.findings.push(error(path.location, 'invalid-value', `${file} ${cause}.`));
     return [];
   };
   const list = child(data, 'tools') ?? child(data, 'functions') ?? data;
   if (!isList(list) && !isObject(list)) return refuse('does not hold a list of tool definitions');
 
-  const text = reader.texts.get(file) ?? '';
+  const text = loader.texts.get(file) ?? '';
   const locate = locatorFor(file, text);
   const seen = new Set<string>();
   return (isList(list) ? list : [list]).flatMap((entry: Json, index) => {
@@ -36,7 +36,7 @@ export function importTools(reader: SuiteReader, path: YamlValue): ImportedTool[
     const name = child(definition, 'name');
     const type = child(entry, 'type');
     if (name === undefined && typeof type === 'string' && type !== 'function') {
-      reader.findings.push(
+      loader.findings.push(
         warning(
           path.location,
           'invalid-value',

@@ -9,20 +9,20 @@ import type { YamlValue } from '../yaml/value';
 export const parameterType = z.enum(TYPES);
 
 /** Reads `parameters`, keeping `enum: [01, 02]` as text where the type is `string`. */
-export function readParameters(source: YamlValue, findings: Finding[]): JsonObject {
-  const root = source.read() as JsonObject;
+export function readParameters(yaml: YamlValue, findings: Finding[]): JsonObject {
+  const root = yaml.read() as JsonObject;
   const read = (schema: YamlValue) => readPart(schema, root, findings);
-  return isWholeSchema(root) ? read(source) : mapEntries(source, read);
+  return isWholeSchema(root) ? read(yaml) : mapEntries(yaml, read);
 }
 
 /** A bare type stands for `{ type }` at any depth. */
-function readPart(source: YamlValue, root: JsonObject, findings: Finding[]): JsonObject {
-  if (source.kind !== 'map') return { type: readType(source, findings) };
+function readPart(yaml: YamlValue, root: JsonObject, findings: Finding[]): JsonObject {
+  if (yaml.kind !== 'map') return { type: readType(yaml, findings) };
   const inner = (part: YamlValue) =>
     typeof part.read() === 'boolean' ? part.read() : readPart(part, root, findings);
   const definitions = Object.entries(root).filter(([key]) => DEFINITIONS.includes(key));
-  const valueSchema = { ...Object.fromEntries(definitions), ...(source.read() as JsonObject) };
-  return mapEntries(source, (value, key) => {
+  const valueSchema = { ...Object.fromEntries(definitions), ...(yaml.read() as JsonObject) };
+  return mapEntries(yaml, (value, key) => {
     if (key === 'type' && value.kind !== 'list') return readType(value, findings);
     if (key === 'type') return value.items().map((type) => readType(type, findings));
     if (/^(?:items|prefixItems|additionalProperties|allOf|anyOf|oneOf)$/.test(key))
@@ -40,13 +40,13 @@ function readPart(source: YamlValue, root: JsonObject, findings: Finding[]): Jso
   });
 }
 
-function readType(source: YamlValue, findings: Finding[]): string {
-  const type = source.kind === 'scalar' ? String(source.read()) : source.typed;
+function readType(yaml: YamlValue, findings: Finding[]): string {
+  const type = yaml.kind === 'scalar' ? String(yaml.read()) : yaml.typed;
   if ([...TYPES, 'any'].includes(String(typeNamed(type)))) return type;
-  findings.push(unknownName(source.location, 'type', type, TYPES));
+  findings.push(unknownName(yaml.location, 'type', type, TYPES));
   return 'any';
 }
 
-function mapEntries(source: YamlValue, read: (value: YamlValue, key: string) => Json): JsonObject {
-  return Object.fromEntries([...source.entries()].map(([key, value]) => [key, read(value, key)]));
+function mapEntries(yaml: YamlValue, read: (value: YamlValue, key: string) => Json): JsonObject {
+  return Object.fromEntries([...yaml.entries()].map(([key, value]) => [key, read(value, key)]));
 }

@@ -19,52 +19,52 @@ export interface ServedTool extends ImportedTool {
 
 /** The tools of a domain's MCP servers. Nothing if one is missing, as its tools would seem unknown. */
 export async function servedTools(
-  reader: SuiteReader,
+  loader: SuiteReader,
   specs: readonly McpSpec[],
-  source: YamlValue,
+  yaml: YamlValue,
 ): Promise<ServedTool[] | undefined> {
   const lists = await Promise.all(
-    specs.map((spec, index) => toolsOf(reader, spec, source.items()[index] ?? source)),
+    specs.map((spec, index) => toolsOf(loader, spec, yaml.items()[index] ?? yaml)),
   );
   return lists.every((tools) => tools !== undefined) ? lists.flat() : undefined;
 }
 
 async function toolsOf(
-  reader: SuiteReader,
+  loader: SuiteReader,
   spec: McpSpec,
-  source: YamlValue,
+  yaml: YamlValue,
 ): Promise<ServedTool[] | undefined> {
-  const { location } = source.at(spec.url ? 'url' : 'command');
-  const server = serverOf(spec, resolve(reader.dir, dirname(location.file)));
+  const { location } = yaml.at(spec.url ? 'url' : 'command');
+  const server = serverOf(spec, resolve(loader.dir, dirname(location.file)));
   const id = idOfServer(server);
-  const allowed = reader.trusted && (reader.permissions.servers?.includes(id) ?? true);
-  reader.servers.push({ server, location, allowed });
+  const allowed = loader.trusted && (loader.permissions.servers?.includes(id) ?? true);
+  loader.servers.push({ server, location, allowed });
   if (!allowed) {
     const verb = server.type === 'url' ? 'contacted' : 'started';
-    const when = reader.trusted ? 'until you allow it' : 'here';
+    const when = loader.trusted ? 'until you allow it' : 'here';
     const message = `The MCP server ${nameOfServer(server)} is not ${verb} ${when}, so the tools that tasks name are not checked.`;
-    reader.passOver(location, message);
+    loader.passOver(location, message);
     return undefined;
   }
 
   // The SDK is loaded only for the suites that need it.
   const { listingOf } = await import('../../world/mcp/listing');
-  const { listings } = reader.options;
+  const { listings } = loader.options;
   const listing = listings?.get(id) ?? (await listingOf(server, spec.start_timeout));
   listings?.set(id, listing);
   if ('problem' in listing) {
-    reader.findings.push(faultOf(server, location, listing.problem).finding);
+    loader.findings.push(faultOf(server, location, listing.problem).finding);
     return undefined;
   }
   const warn = (words: string) =>
-    reader.findings.push(warning(location, 'mcp', faultOf(server, location, words).message));
+    loader.findings.push(warning(location, 'mcp', faultOf(server, location, words).message));
   if (listing.junk) warn(`prints what is no MCP message, and belongs on stderr: ${listing.junk}`);
   if (listing.tools.length === 0) warn('has no tools');
 
   const names = listing.tools.map(({ name }) => name);
   for (const [index, name] of spec.only?.entries() ?? []) {
     if (!names.includes(name))
-      reader.findings.push(unknownName(source.at('only', index).location, 'tool', name, names));
+      loader.findings.push(unknownName(yaml.at('only', index).location, 'tool', name, names));
   }
   const toolServer = toolServerOf(server, spec, location);
   return listing.tools

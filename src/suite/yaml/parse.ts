@@ -91,8 +91,8 @@ export function parseYaml(file: string, text: string, listKey?: string): YamlFil
     }
     const { aliases, findings, oddKeys } = inspect(contents, text, whole.locate);
     tell([...findings, ...traps(whole, marks, oddKeys)]);
-    const source = new YamlValue({ ...whole, aliases }, contents);
-    if (source.kind !== 'empty') parsed.documents.push(source);
+    const yaml = new YamlValue({ ...whole, aliases }, contents);
+    if (yaml.kind !== 'empty') parsed.documents.push(yaml);
   }
   return errorCount > MAX_ERRORS ? giveUp() : parsed;
 }

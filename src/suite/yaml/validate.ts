@@ -26,17 +26,17 @@ export const jsonSchemaOf = memoize(
 
 /** The typed value, or undefined after saying in `findings` what is wrong with it and where. */
 export function validate<Schema extends z.ZodType>(
-  source: YamlValue,
+  yaml: YamlValue,
   schema: Schema,
   findings: Finding[],
 ): z.output<Schema> | undefined {
   const shape = jsonSchemaOf(schema);
-  const value = source.read(shape);
+  const value = yaml.read(shape);
   const result = schema.safeParse(value);
   if (result.success) return result.data;
   // `- My email: a@b.c` is a map to YAML, also where a text or a map of other keys may stand.
   const isProse = (path: Path) => {
-    const [given, wanted] = [source.at(...path), schemaAt(shape, path)];
+    const [given, wanted] = [yaml.at(...path), schemaAt(shape, path)];
     const known = [...propertiesOf(wanted).keys()];
     const isOurs = (key: string) => known.includes(key) || nearest(key, known);
     return (
@@ -44,9 +44,7 @@ export function validate<Schema extends z.ZodType>(
     );
   };
   const issues = result.error.issues.flatMap((issue) => narrow(issue, [], isProse));
-  const found = issues
-    .slice(0, MAX_ISSUES)
-    .flatMap((issue) => describe(issue, source, shape, value));
+  const found = issues.slice(0, MAX_ISSUES).flatMap((issue) => describe(issue, yaml, shape, value));
   // A misspelt key is also a missing one, and saying so twice helps nobody.
   const guesses = found.map(({ fix }) => `"${fix?.text}" is missing.`);
   findings.push(
@@ -82,32 +80,32 @@ function describe(
   all: Json,
 ): Finding[] {
   const path = issue.path as Path;
-  const source = root.at(...path);
+  const yaml = root.at(...path);
   const schema = schemaAt(shape, path);
   const value = valueAt(all, path);
   const key = path.findLast((part) => typeof part === 'string');
   const name = key === undefined ? 'This' : `"${key}"`;
   const subject = typeof path.at(-1) === 'number' ? `This entry of ${name}` : name;
-  const invalid = (message: string) => [error(source.location, 'invalid-value', message)];
+  const invalid = (message: string) => [error(yaml.location, 'invalid-value', message)];
 
   if (issue.code === 'unrecognized_keys') {
     const known = [...propertiesOf(schema).keys()];
     return issue.keys
       .slice(0, MAX_ISSUES)
-      .map((typed) => unknownName(source.at(typed).keyLocation, 'key', typed, known));
+      .map((typed) => unknownName(yaml.at(typed).keyLocation, 'key', typed, known));
   }
   if (issue.code === 'custom') return invalid(issue.message);
   if (value === undefined || value === null) {
-    const state = source.kind === 'empty' ? 'has no value' : 'is missing';
+    const state = yaml.kind === 'empty' ? 'has no value' : 'is missing';
     const message = `${subject} ${state}. ${schema?.description ?? ''}`.trim();
-    return [error(source.location, 'missing-key', message)];
+    return [error(yaml.location, 'missing-key', message)];
   }
   if (issue.code === 'invalid_value') {
     const allowed = issue.values.map(String);
     if (typeof value !== 'string' || typeof issue.values[0] !== 'string')
-      return invalid(`${subject} must be ${listOf(allowed, 'or')}, but it is ${source.typed}.`);
+      return invalid(`${subject} must be ${listOf(allowed, 'or')}, but it is ${yaml.typed}.`);
     return [
-      { ...unknownName(source.location, key ?? 'value', value, allowed), rule: 'invalid-value' },
+      { ...unknownName(yaml.location, key ?? 'value', value, allowed), rule: 'invalid-value' },
     ];
   }
   if (issue.code === 'too_small') {
@@ -119,14 +117,14 @@ function describe(
     return invalid(sentence(`${subject} is not valid: ${issue.message}`));
   }
   const types = typesOf(schema) ?? [];
-  if (wantsQuotes(source, schema)) {
-    const { extent: location, typed } = source;
+  if (wantsQuotes(yaml, schema)) {
+    const { extent: location, typed } = yaml;
     const fix = { title: 'Put the value in quotes', location, text: quoted(typed) };
     const message =
       'YAML reads the colon in this value as the start of a map. Put the value in quotes.';
     return [error(location, 'syntax', message, fix)];
   }
   const wanted = listOf([...new Set(types.map((type) => TYPE_NAMES[type] ?? type))], 'or');
-  const given = { map: 'a map', list: 'a list', scalar: source.typed, empty: 'empty' }[source.kind];
+  const given = { map: 'a map', list: 'a list', scalar: yaml.typed, empty: 'empty' }[yaml.kind];
   return invalid(`${subject} must be ${wanted}, but it is ${given}.`);
 }

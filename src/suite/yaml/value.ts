@@ -61,8 +61,8 @@ export class YamlValue {
       const name = this.#context.filling?.fill(keyName(key)) ?? keyName(key);
       if (name !== '<<') entries.set(name, value);
       else {
-        for (const [inherited, source] of value.items().flatMap((map) => [...map.entries()])) {
-          if (!entries.has(inherited)) entries.set(inherited, source);
+        for (const [inherited, inner] of value.items().flatMap((map) => [...map.entries()])) {
+          if (!entries.has(inherited)) entries.set(inherited, inner);
         }
       }
     }
@@ -109,7 +109,7 @@ export class YamlValue {
   get anchored(): boolean {
     const inner = this.kind === 'map' ? [...this.entries().values()] : [];
     const nested = this.kind === 'list' ? this.items() : inner;
-    return this.#node?.anchor !== undefined || nested.some((source) => source.#node?.anchor);
+    return this.#node?.anchor !== undefined || nested.some((inner) => inner.#node?.anchor);
   }
 
   /** What to underline: the value, or just its key or first line if it is a block. */

@@ -160,23 +160,23 @@ function readPrompt(path: string, dir: string): PromptFile {
 function readTools(path: string, dir: string): ToolsFile {
   // This tells a missing file without a place in a domain that does not exist yet.
   readTextFile(path);
-  const reader = new SuiteReader(dirname(resolve(path)), { trusted: true });
+  const loader = new SuiteReader(dirname(resolve(path)), { trusted: true });
   const [name] = parseYaml('import', JSON.stringify(basename(path))).documents;
-  const definitions = name ? importTools(reader, name) : [];
+  const definitions = name ? importTools(loader, name) : [];
   const misnamed = definitions.flatMap(({ name, location }) =>
     (toolName.safeParse(name).error?.issues ?? []).map(({ message }) =>
       error(location, 'invalid-value', `"${name}" cannot be used. ${message}`),
     ),
   );
   const broken = definitions.flatMap((tool) => checkSchema(tool, tool.location));
-  const errors = [...reader.findings.filter(isError), ...misnamed, ...broken].map(
+  const errors = [...loader.findings.filter(isError), ...misnamed, ...broken].map(
     ({ file, line, column, message }) =>
       file === 'import' ? message : `${path}:${line}:${column}: ${message}`,
   );
   if (errors.length > 0) throw new SetupError(errors.join('\n'));
   if (definitions.length === 0)
     throw new SetupError(`${path} defines no function that an agent could call.`);
-  const warnings = reader.findings.map(({ message }) => message);
+  const warnings = loader.findings.map(({ message }) => message);
   return { file: pathFrom(dir, path), definitions, warnings };
 }
 
