@@ -21,43 +21,35 @@ const KEY_NAME =
 const KEEP_OUT = 'Keep keys out of suite files. Name an environment variable with "api_key_env".';
 
 /** What the schema cannot see: names that must exist, and settings that would misroute a key. */
-export function checkConfig(
-  config: Config,
-  yaml: YamlValue,
-  personas: readonly PersonaEntry[],
-): Finding[] {
+export function checkConfig(config: Config, yaml: YamlValue, personas: PersonaEntry[]): Finding[] {
+  const models = Object.entries(config.models).flatMap(([role, given]) =>
+    [given]
+      .flat()
+      .flatMap((model, index) =>
+        typeof model === 'object' ? checkModel(model, yaml.at('models', role, index)) : [],
+      ),
+  );
+  const voice = config.voice ? checkServer(config.voice, yaml.at('voice')) : [];
   const ids = personas.map(({ id }) => id);
   const unknownPersonas = (config.sweep?.personas ?? []).flatMap((id, index) => {
-    if (findPersona(personas, id)) return [];
-    const finding = unknownName(yaml.at('sweep', 'personas', index).location, 'persona', id, ids);
-    return [{ ...finding, severity: 'warning' as const }];
+    const { location } = yaml.at('sweep', 'personas', index);
+    return findPersona(personas, id) ? [] : unknownName(location, 'persona', id, ids);
   });
-  const models = Object.entries(config.models).flatMap(([role, given]) =>
-    [given].flat().flatMap((model, index) => {
-      const at = Array.isArray(given) ? yaml.at('models', role, index) : yaml.at('models', role);
-      return typeof model === 'object' ? checkModel(model, at) : [];
-    }),
-  );
   const rules = [...RULES.map(({ id }) => id), 'false-claim'];
   const unknownRules = Object.keys(config.lint ?? {})
     .filter((id) => !rules.includes(id))
-    .map((id) => ({
-      ...unknownName(yaml.at('lint', id).keyLocation, 'rule', id, rules),
-      severity: 'warning' as const,
-    }));
-  const voice = config.voice ? checkServer(config.voice, yaml.at('voice')) : [];
-  return [...checkAgent(config, yaml), ...models, ...voice, ...unknownPersonas, ...unknownRules];
+    .map((id) => unknownName(yaml.at('lint', id).keyLocation, 'rule', id, rules));
+  const warnings = [...unknownPersonas, ...unknownRules].map(
+    (finding): Finding => ({ ...finding, severity: 'warning' }),
+  );
+  return [...checkAgent(config, yaml), ...models, ...voice, ...warnings];
 }
 
 function checkAgent({ prompt, agent }: Config, yaml: YamlValue): Finding[] {
-  if (prompt === undefined && (!agent || agent.uses_prompt))
-    return [
-      error(
-        yaml.location,
-        'missing-key',
-        '"prompt" is missing. It names the file of the system prompt under test.',
-      ),
-    ];
+  if (prompt === undefined && (!agent || agent.uses_prompt)) {
+    const message = '"prompt" is missing. It names the file of the system prompt under test.';
+    return [error(yaml.location, 'missing-key', message)];
+  }
   // Unlike a base URL, this one is whole.
   const base_url = agent?.url?.replace(/\/(?:chat\/completions|responses)\/?$/, '');
   return agent ? checkServer({ ...agent, base_url }, yaml.at('agent'), 'url') : [];
@@ -70,15 +62,10 @@ function checkModel(model: ModelSettings, yaml: YamlValue): Finding[] {
   for (const [key, { keyLocation }] of yaml.entries()) {
     if (known.includes(key)) continue;
     const secret = keyIn({ [key]: model[key] as Json });
-    if (secret) {
-      findings.push(error(yaml.at(...secret).keyLocation, 'invalid-value', KEEP_OUT));
-    } else if (
-      nearest(key, known) ||
-      /url|base|endpoint|host/i.test(key) ||
-      RESERVED.includes(key)
-    ) {
+    const mayMisroute = /url|base|endpoint|host/i.test(key) || RESERVED.includes(key);
+    if (secret) findings.push(error(yaml.at(...secret).keyLocation, 'invalid-value', KEEP_OUT));
+    else if (mayMisroute || nearest(key, known))
       findings.push(unknownName(keyLocation, 'key', key, known));
-    }
   }
   for (const key of model.api === 'vscode' ? OF_A_SERVER : []) {
     const message = `VS Code reaches its own models, so "${key}" does not go with "api: vscode".`;

@@ -15,6 +15,13 @@ import { findingOf, SuiteFault } from '../world/fault';
 import type { StateEdit, ToolStep } from '../world/steps';
 import type { YamlValue } from './yaml/value';
 
+/** One edit as it was written. */
+interface WrittenEdit {
+  path: string;
+  location: Location;
+  value?: YamlValue;
+}
+
 const STEP_KEYS = ['set', 'append', 'remove', 'for', 'if'];
 
 /** Turns the CEL in YAML values into functions, for one set of variables. */
@@ -29,11 +36,11 @@ export class Compiler {
   }
 
   condition(yaml: YamlValue): Expression<boolean> {
-    return this.#compile(yaml.location, (site) => compileCondition(String(yaml.read()), site));
+    return this.#compile(yaml.location, (site) => compileCondition(yaml.text, site));
   }
 
   cel(yaml: YamlValue): Expression<unknown> {
-    return this.#compile(yaml.location, (site) => compileCel(bare(String(yaml.read())), site));
+    return this.#compile(yaml.location, (site) => compileCel(bare(yaml.text), site));
   }
 
   /** A value that is literal except inside `${{ }}`, at any depth, in keys too. */
@@ -59,30 +66,25 @@ export class Compiler {
   }
 
   step(yaml: YamlValue): ToolStep {
-    const keys = yaml.entries();
-    const loop = this.#loop(keys.get('for'));
+    const { location } = yaml;
+    const loop = this.#loop(yaml.get('for'));
     const inner = loop ? this.with(loop.name) : this;
-    const edits = [...keys].flatMap(([kind, value]) =>
+    const edits = [...yaml.entries()].flatMap(([kind, value]) =>
       kind === 'set' || kind === 'append' || kind === 'remove'
-        ? inner.#edits(kind, value, keys.get('value'))
+        ? inner.#edits(kind, value, yaml.get('value'))
         : [],
     );
-    if (edits.length === 0) {
-      const message = 'A step needs "set", "append" or "remove".';
-      this.findings.push(error(yaml.location, 'missing-key', message));
-    }
-    const condition = keys.get('if');
-    return {
-      location: yaml.location,
-      loop,
-      when: condition && inner.condition(condition),
-      edits,
-    };
+    if (edits.length === 0)
+      this.findings.push(
+        error(location, 'missing-key', 'A step needs "set", "append" or "remove".'),
+      );
+    const condition = yaml.get('if');
+    return { location, loop, when: condition && inner.condition(condition), edits };
   }
 
   #loop(yaml: YamlValue | undefined): ToolStep['loop'] {
     if (!yaml) return undefined;
-    const [, name, list] = /^\s*([A-Za-z_]\w*)\s+in\s(.*)$/s.exec(String(yaml.read())) ?? [];
+    const [, name, list] = /^\s*([A-Za-z_]\w*)\s+in\s(.*)$/s.exec(yaml.text) ?? [];
     const over = this.#compile(yaml.location, (site) => {
       if (list) return compileExpression(bare(list), site);
       throw new SuiteFault(site.location, 'Write it like "for: item in args.items".');
@@ -95,20 +97,11 @@ export class Compiler {
       const { path, location, value } = written;
       this.findings.push(...slipsIn(written, this.names));
       if (!value && kind !== 'remove') {
-        this.findings.push(
-          error(
-            location,
-            'missing-key',
-            `This needs a value. Write it like "${kind}: { PATH: VALUE }".`,
-          ),
-        );
+        const message = `This needs a value. Write it like "${kind}: { PATH: VALUE }".`;
+        this.findings.push(error(location, 'missing-key', message));
       }
-      return {
-        kind,
-        location,
-        path: this.#compile(location, (site) => compilePath(path, site)),
-        value: value && this.value(value),
-      };
+      const compiled = this.#compile(location, (site) => compilePath(path, site));
+      return { kind, location, path: compiled, value: value && this.value(value) };
     });
   }
 
@@ -125,66 +118,39 @@ export class Compiler {
   }
 }
 
-/** One edit as it was written. */
-interface Written {
-  path: string;
-  location: Location;
-  value?: YamlValue;
-}
-
 /** `{PATH: VALUE}`, a bare PATH with the step's own `value`, or `{path: PATH, value: VALUE}`. */
-function editsIn(yaml: YamlValue, stepValue: YamlValue | undefined): Written[] {
-  const named = (path: YamlValue, value?: YamlValue): Written => ({
-    path: String(path.read()),
+function editsIn(yaml: YamlValue, stepValue: YamlValue | undefined): WrittenEdit[] {
+  const named = (path: YamlValue, value?: YamlValue) => ({
+    path: path.text,
     location: path.location,
     value,
   });
   if (yaml.kind !== 'map') return yaml.items().map((path) => named(path, stepValue));
   const keys = yaml.entries();
   const path = keys.get('path') ?? keys.get('to') ?? keys.get('from');
-  const spelledOut =
-    path?.kind === 'scalar' &&
-    keys.size === (keys.has('value') ? 2 : 1) &&
-    (keys.has('value') || keys.has('path'));
-  if (spelledOut) return [named(path, keys.get('value'))];
+  const spelledOut = keys.has('value') ? keys.size === 2 : keys.has('path') && keys.size === 1;
+  if (spelledOut && path?.kind === 'scalar') return [named(path, keys.get('value'))];
   return [...keys].map(([key, value]) => ({ path: key, location: value.keyLocation, value }));
 }
 
 /** Edits that are valid, but would write the same thing whatever the call's arguments are. */
-function slipsIn({ path, location, value }: Written, variables: readonly string[]): Finding[] {
+function slipsIn({ path, location, value }: WrittenEdit, variables: readonly string[]): Finding[] {
   if (STEP_KEYS.includes(path)) {
     const message = `"${path}" belongs in a list of steps: start the line with a dash. For a field of that name, write state.${path}.`;
     return [error(location, 'invalid-value', message)];
   }
   const findings: Finding[] = [];
-  const dotted = path
-    .replace(/\[.*\]/, '')
-    .split('.')
-    .slice(1, -1)
-    .find((name) => variables.includes(name));
+  const keys = path.replace(/\[.*\]/, '').split('.');
+  const dotted = keys.slice(1, -1).find((name) => variables.includes(name));
   if (dotted) {
-    findings.push(
-      warning(
-        location,
-        'literal',
-        `Here "${dotted}" is a key, not the variable. For its value, write [${dotted}].`,
-      ),
-    );
+    const message = `Here "${dotted}" is a key, not the variable. For its value, write [${dotted}].`;
+    findings.push(warning(location, 'literal', message));
   }
   if (value?.kind === 'scalar' && /^(state|args)[.[]\S/.test(value.typed)) {
-    const fix = {
-      title: 'Wrap it in ${{ }}',
-      location: value.location,
-      text: `\${{ ${value.typed} }}`,
-    };
-    findings.push(
-      warning(
-        value.location,
-        'literal',
-        'This is stored as text. To compute it, wrap it in ${{ }}.',
-        fix,
-      ),
-    );
+    const { location, typed } = value;
+    const message = 'This is stored as text. To compute it, wrap it in ${{ }}.';
+    const fix = { title: 'Wrap it in ${{ }}', location, text: `\${{ ${typed} }}` };
+    findings.push(warning(location, 'literal', message, fix));
   }
   return findings;
 }

@@ -9,9 +9,7 @@ import { readJson } from '../base/text/json-text';
 import { locatorFor, startOf } from '../base/text/location';
 import { count, excerpt, messageOf } from '../base/text/wording';
 
-export type DataFormat = 'json' | 'toml' | 'csv' | 'yaml';
-
-export function formatOf(file: string): DataFormat {
+export function formatOf(file: string): 'json' | 'toml' | 'csv' | 'yaml' {
   const extension = extname(file).slice(1).toLowerCase();
   if (extension === 'csv' || extension === 'tsv') return 'csv';
   return extension === 'json' || extension === 'toml' ? extension : 'yaml';
@@ -52,49 +50,42 @@ const GROUPED_BY_DOT = /^-?[1-9]\d{0,2}\.\d{3}$/;
 function fromCsv(file: string, text: string, findings: Finding[]): Json | undefined {
   const refuse = (line: number, cause: string) =>
     void findings.push(error(startOf(file, line), 'syntax', cause));
-  const lines: number[] = [];
   const delimiter = delimiterOf(text);
-  let table: string[][];
+  const table: { cells: string[]; line: number }[] = [];
   try {
-    table = parseCsv(text, {
+    parseCsv(text, {
       delimiter,
       trim: true,
       relax_column_count: true,
       skip_records_with_empty_values: true,
-      on_record: (row, context) => {
-        lines.push(context.lines);
-        return row;
-      },
+      on_record: (cells, { lines }) => void table.push({ cells, line: lines }),
     });
   } catch (thrown) {
     if (!(thrown instanceof CsvError)) throw thrown;
-    return refuse(
-      Number(thrown.lines),
-      'A quote is out of place or never closed, here or above. Put a value that has a quote in quotes, and double its own: "5"" pipe".',
-    );
+    const cause =
+      'A quote is out of place or never closed, here or above. Put a value that has a quote in quotes, and double its own: "5"" pipe".';
+    return refuse(Number(thrown.lines), cause);
   }
   const [header, ...rows] = table;
-  const [headerLine = 1, ...rowLines] = lines;
   if (!header) return refuse(1, 'This file is empty.');
-  const ragged = rows.findIndex((row) => row.length !== header.length);
-  if (ragged >= 0)
-    return refuse(
-      rowLines[ragged] ?? 1,
-      `This row has ${count(rows[ragged]?.length ?? 0, 'value')}, and the header on line ${headerLine} has ${header.length}. The header comes first, and a value that holds the separator needs quotes.`,
-    );
+  const ragged = rows.find(({ cells }) => cells.length !== header.cells.length);
+  if (ragged) {
+    const cause = `This row has ${count(ragged.cells.length, 'value')}, and the header on line ${header.line} has ${header.cells.length}. The header comes first, and a value that holds the separator needs quotes.`;
+    return refuse(ragged.line, cause);
+  }
 
   const columns = new Map<string, Json[]>();
-  for (const [index, name] of header.entries()) {
-    const cells = rows.map((row) => row[index] ?? '');
+  for (const [index, name] of header.cells.entries()) {
+    const cells = rows.map((row) => row.cells[index] ?? '');
     if (!name && !cells.some(Boolean)) continue;
     if (!name || columns.has(name)) {
       const cause = name ? `repeats the name "${name}"` : 'has no name';
-      return refuse(headerLine, `Column ${index + 1} ${cause}. The first row must name each one.`);
+      return refuse(header.line, `Column ${index + 1} ${cause}. The first row must name each one.`);
     }
     columns.set(name, typed(cells));
     const doubt = doubtAbout(cells, delimiter);
     if (doubt) {
-      const at = startOf(file, rowLines[cells.indexOf(doubt.cell)] ?? 1);
+      const at = startOf(file, rows[cells.indexOf(doubt.cell)]?.line);
       const message = `The column "${name}" has "${excerpt(doubt.cell)}", ${doubt.outcome}. If it holds numbers, write them like 1250.5, and leave unknown ones empty.`;
       findings.push(warning(at, 'invalid-value', message));
     }

@@ -1,11 +1,6 @@
 import { type Document, isMap, isNode, isScalar, parseDocument } from 'yaml';
 import { SetupError } from '../base/text/setup-error';
-
-export interface TextEdit {
-  start: number;
-  end: number;
-  text: string;
-}
+import type { Span } from './yaml/list-entries';
 
 export interface AgentModel {
   name: string;
@@ -14,10 +9,8 @@ export interface AgentModel {
   api?: 'vscode';
 }
 
-const STYLE = { lineWidth: 0 };
-
 /** The edit to rehearse.yaml that names the agent's model. All else stays as it was typed. */
-export function setAgentModel(text: string, model: AgentModel): TextEdit {
+export function setAgentModel(text: string, model: AgentModel): Span & { text: string } {
   const { contents, errors } = parseDocument(text);
   if (errors.length > 0 || !isMap(contents) || contents.flow) {
     throw new SetupError(
@@ -42,12 +35,10 @@ export function setAgentModel(text: string, model: AgentModel): TextEdit {
       else agent.delete(key);
     }
   } else {
-    part.setIn(
-      ['models', 'agent'],
-      model.base_url || model.api_key_env || model.api ? part.createNode(model) : model.name,
-    );
+    const isBareName = !model.base_url && !model.api_key_env && !model.api;
+    part.setIn(['models', 'agent'], isBareName ? model.name : part.createNode(model));
   }
-  const written = part.toString(STYLE);
+  const written = part.toString({ lineWidth: 0 });
   if (pair) return { start, end, text: old.endsWith('\n') ? written : written.trimEnd() };
   return { start, end, text: text[start - 1] === '\n' ? written : `\n${written}` };
 }

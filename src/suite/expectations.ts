@@ -6,12 +6,12 @@ import type { Location } from '../base/text/location';
 import { unknownName } from '../base/text/suggest';
 import { messageOf, sentence } from '../base/text/wording';
 import type { Domain } from '../world/domain';
-import { type Call, findTool, type Tool, type ToolInfo } from '../world/domain';
+import { type Call, findTool, type ToolInfo } from '../world/domain';
 import { partialProblem } from '../world/validator';
 import { Compiler } from './compiler';
 import type { CallSpec } from './schema/task';
 import { DEFAULT_BASIS, type TaskSpec } from './schema/task';
-import type { Expectations } from './suite';
+import type { Expectations, ExpectedCall } from './suite';
 import { RUNS_ON } from './yaml/traps';
 import type { YamlValue } from './yaml/value';
 
@@ -29,26 +29,16 @@ export function compileExpectations(
   findings: Finding[],
 ): Expectations {
   const spec = task.expect;
-  const calls = (key: 'actions' | 'calls' | 'never', reading: ArgumentMatch, told = findings) =>
-    spec[key]?.map((call, index) =>
-      resolveCall(call, yaml.at(key, index), domain.tools, reading, told),
-    );
+  const calls = (key: 'actions' | 'calls' | 'never', match: ArgumentMatch, told = findings) =>
+    spec[key]?.map((call, index) => resolveCall(call, yaml.at(key, index), domain, match, told));
   const compiler = new Compiler(findings, ['state', 'before', 'calls', 'now']);
   const functions = [...domain.functions.keys()];
   for (const [index, { call }] of spec.asserts?.entries() ?? []) {
+    const { location } = yaml.at('asserts', index, 'call');
     if (!functions.includes(call))
-      findings.push(
-        unknownName(yaml.at('asserts', index, 'call').location, 'function', call, functions),
-      );
+      findings.push(unknownName(location, 'function', call, functions));
   }
   findings.push(...emptiness(spec, yaml), ...slips(yaml));
-  for (const key of ['calls', 'never'] as const) {
-    for (const [index, call] of spec[key]?.entries() ?? []) {
-      const args = yaml.at(key, index).entries().get('args');
-      if (args)
-        findings.push(...ignored(args, ['calls', callOf(call).tool], domain.compare.ignore));
-    }
-  }
 
   return {
     ...plainExpectations(task),
@@ -84,18 +74,15 @@ export function plainExpectations({ expect, grading, reward_basis }: TaskSpec): 
 
 /** Values that a task asks for, and that the domain keeps from being compared. */
 function ignored(value: YamlValue, path: Path, patterns: readonly Path[]): Finding[] {
-  const inner = value.kind === 'list' ? value.items().entries() : value.entries();
-  return [...inner].flatMap(([key, child]) => {
+  return value.children().flatMap(([key, child]) => {
     if (!covers(patterns, [...path, key])) return ignored(child, [...path, key], patterns);
     const message = `"${showPath([...path.slice(2), key])}" is under compare.ignore, so any value matches here.`;
     return warning(child.keyLocation, 'invalid-value', message);
   });
 }
 
-function emptiness(
-  { actions, match, transfer, ...lists }: TaskSpec['expect'],
-  yaml: YamlValue,
-): Finding[] {
+function emptiness(spec: TaskSpec['expect'], yaml: YamlValue): Finding[] {
+  const { actions, match, transfer, ...lists } = spec;
   const decides = (actions && !match) || transfer !== undefined;
   if (!decides && Object.values(lists).every((list) => list.length === 0)) {
     const message =
@@ -110,39 +97,25 @@ function emptiness(
 
 /** Valid YAML that would quietly ask less than its writer meant. */
 function slips(expect: YamlValue): Finding[] {
-  const blank = [...expect.entries()]
-    .filter(([, value]) => value.kind === 'empty')
-    .map(([key, { keyLocation }]) => {
+  return [...expect.entries()].flatMap(([key, value]) => {
+    const { kind, typed, location } = value;
+    if (kind === 'empty') {
       const advice =
         key === 'actions' ? 'Write [] for an unchanged state.' : 'Fill it in or take it out.';
-      return error(keyLocation, 'missing-key', `"${key}" has no value. ${advice}`);
-    });
-  const split = ['says', 'never_says'].flatMap((key) => {
-    const values = expect.entries().get(key);
-    const [number] =
-      /(?<=[[ ])\$?\d{1,3}(,\d{3})+(\.\d+)?(?=[\], ])/.exec(values?.typed ?? '') ?? [];
-    const parted = number && values?.items().some(({ typed }) => typed === number.split(',')[0]);
-    return parted && values
-      ? error(
-          values.location,
-          'syntax',
-          `Inside [ ], YAML splits ${number} at its comma. Put it in quotes.`,
-        )
-      : [];
+      return error(value.keyLocation, 'missing-key', `"${key}" has no value. ${advice}`);
+    }
+    // A lone value stands for a list, so the entries below it would be joined to it.
+    if (kind === 'scalar' && /^[^"'|>]/.test(typed) && typed.match(RUNS_ON)) {
+      const message =
+        'YAML joins these lines into one entry. Give the first a line and a dash of its own, or put the whole text in quotes.';
+      return error(location, 'syntax', message);
+    }
+    if (key !== 'says' && key !== 'never_says') return [];
+    const [number] = /(?<=[[ ])\$?\d{1,3}(,\d{3})+(\.\d+)?(?=[\], ])/.exec(typed) ?? [];
+    const isSplit = number && value.items().some((item) => item.typed === number.split(',')[0]);
+    const message = `Inside [ ], YAML splits ${number} at its comma. Put it in quotes.`;
+    return isSplit ? error(location, 'syntax', message) : [];
   });
-  // A lone value stands for a list, so the entries below it would be joined to it.
-  const joined = [...expect.entries().values()]
-    .filter(
-      ({ kind, typed }) => kind === 'scalar' && /^[^"'|>]/.test(typed) && typed.match(RUNS_ON),
-    )
-    .map(({ location }) =>
-      error(
-        location,
-        'syntax',
-        'YAML joins these lines into one entry. Give the first a line and a dash of its own, or put the whole text in quotes.',
-      ),
-    );
-  return [...blank, ...split, ...joined];
 }
 
 export function placesOf(expect: YamlValue): Record<string, Location> {
@@ -155,8 +128,9 @@ export function placesOf(expect: YamlValue): Record<string, Location> {
 }
 
 /** A call as it was written, with its defaults. */
-function callOf(spec: CallSpec): Call & { compareArgs?: readonly string[] } {
-  const { tool, args = {}, by = 'agent', compare_args } = spelledOut(spec);
+function callOf(spec: CallSpec): ExpectedCall {
+  if (typeof spec === 'string') return callOf({ tool: spec });
+  const { tool, args = {}, by = 'agent', compare_args } = spec;
   return { by, tool, args, ...(compare_args && { compareArgs: compare_args }) };
 }
 
@@ -164,43 +138,37 @@ function callOf(spec: CallSpec): Call & { compareArgs?: readonly string[] } {
 function resolveCall(
   spec: CallSpec,
   yaml: YamlValue,
-  tools: readonly Tool[],
-  reading: ArgumentMatch,
+  { tools, compare }: Domain,
+  match: ArgumentMatch,
   findings: Finding[],
 ): Call {
-  const { tool: name, by } = spelledOut(spec);
-  const tool = by ? findTool(tools, by, name) : ofEitherSide(tools, name);
+  const call = callOf(spec);
+  const written = yaml.get('args');
+  const isPartial = match === 'partial';
+  if (written && isPartial)
+    findings.push(...ignored(written, ['calls', call.tool], compare.ignore));
+  const ofEitherSide = findTool(tools, 'agent', call.tool) ?? findTool(tools, 'user', call.tool);
+  if (!ofEitherSide) {
+    const names = tools.map(({ info }) => info.name);
+    findings.push(unknownName(yaml.at('tool').location, 'tool', call.tool, names));
+    return call;
+  }
+  const tool =
+    typeof spec === 'object' && spec.by ? findTool(tools, spec.by, call.tool) : ofEitherSide;
   if (!tool) {
-    findings.push(missingTool(name, yaml, tools));
-    return callOf(spec);
+    const message = `Only the ${ofEitherSide.info.side} has the tool ${call.tool}.`;
+    findings.push(error(yaml.at('by').location, 'unknown-tool', message));
+    return call;
   }
   const { parameters, side } = tool.info;
-  const written = yaml.entries().get('args');
-  const read = written?.read(reading === 'tau2' ? undefined : parameters, { keepEmpty: true });
-  const args: JsonObject = isObject(read) ? read : {};
-  const unknown = written ? unknownArguments(written, parameters, reading === 'partial') : [];
+  if (!written) return { ...call, by: side };
+  const read = written.read(match === 'tau2' ? undefined : parameters, { keepEmpty: true });
+  const args = isObject(read) ? read : {};
+  const unknown = unknownArguments(written, parameters, isPartial);
   findings.push(...unknown);
-  if (written && reading === 'partial' && unknown.length === 0) {
-    const problem = whyUnmatchable(tool.info, args);
-    if (problem) findings.push(error(written.location, 'invalid-value', problem));
-  }
-  return { ...callOf(spec), by: side, args };
-}
-
-function spelledOut(spec: CallSpec): Exclude<CallSpec, string> {
-  return typeof spec === 'string' ? { tool: spec } : spec;
-}
-
-function ofEitherSide(tools: readonly Tool[], name: string): Tool | undefined {
-  return findTool(tools, 'agent', name) ?? findTool(tools, 'user', name);
-}
-
-function missingTool(name: string, yaml: YamlValue, tools: readonly Tool[]): Finding {
-  const side = ofEitherSide(tools, name)?.info.side;
-  if (side)
-    return error(yaml.at('by').location, 'unknown-tool', `Only the ${side} has the tool ${name}.`);
-  const names = tools.map(({ info }) => info.name);
-  return unknownName(yaml.at('tool').location, 'tool', name, names);
+  const problem = isPartial && unknown.length === 0 && whyUnmatchable(tool.info, args);
+  if (problem) findings.push(error(written.location, 'invalid-value', problem));
+  return { ...call, by: side, args };
 }
 
 /** An argument that no call can have would match none, and under `never` the task could not fail. */
@@ -213,13 +181,13 @@ function unknownArguments(
     deep ? unknownArguments(value, childSchema(schema, key), deep) : [];
   if (written.kind === 'list') return written.items().flatMap(within);
   const known = [...propertiesOf(schema).keys()];
-  const takesAny = branches(schema).some(
+  const takesAnyKey = branches(schema).some(
     ({ type, properties = {}, patternProperties, additionalProperties }) =>
       [type ?? 'object'].flat().includes('object') &&
       (patternProperties ?? additionalProperties ?? Object.keys(properties).length === 0),
   );
   return [...written.entries()].flatMap(([key, value]) =>
-    takesAny || known.includes(key)
+    takesAnyKey || known.includes(key)
       ? within(value, key)
       : unknownName(value.keyLocation, 'argument', key, known),
   );

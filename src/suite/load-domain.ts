@@ -1,7 +1,6 @@
 import { PLAIN_RULES } from '../base/data/diff';
 import { isObject, type JsonObject } from '../base/data/json';
 import { propertiesOf } from '../base/data/json-schema';
-import { error } from '../base/text/finding';
 import type { Location } from '../base/text/location';
 import { nearest, unknownName } from '../base/text/suggest';
 import { listOf } from '../base/text/wording';
@@ -16,6 +15,7 @@ import { servedTools } from './domain/served-tools';
 import { hostedDomain } from './modules/hosted-domain';
 import type { SuiteReader } from './reader';
 import type { Limits } from './schema/config';
+import type { DomainSpec } from './schema/domain';
 import { domainSchema } from './schema/domain';
 import { validate } from './yaml/validate';
 import type { YamlValue } from './yaml/value';
@@ -35,13 +35,12 @@ export async function loadDomain(
   name: YamlValue,
   limits: Limits,
 ): Promise<Domain | undefined> {
-  const typed = String(name.read());
   try {
-    const domain = /\.ya?ml$/i.test(typed)
-      ? await fromFile(loader, loader.nameOf(typed, name.location), name.location, limits)
+    const domain = /\.ya?ml$/i.test(name.text)
+      ? await fromFile(loader, name, limits)
       : await fromModule(loader, name, limits, 'a *.domain.yaml file, a JS or TS module');
     for (const { info, location } of domain?.tools ?? [])
-      loader.findings.push(...checkSchema(info, location));
+      loader.findings.push(...checkSchema(info.name, info.parameters, location));
     return domain;
   } catch (thrown) {
     loader.findings.push(findingOf(thrown));
@@ -49,23 +48,22 @@ export async function loadDomain(
   }
 }
 
-async function fromFile(
-  loader: SuiteReader,
-  file: string,
-  namedAt: Location,
-  limits: Limits,
-): Promise<Domain | undefined> {
-  const yaml = loader.document(file, namedAt);
+async function fromFile(loader: SuiteReader, path: YamlValue, limits: Limits) {
+  const yaml = loader.document(loader.nameOf(path.text, path.location), path.location);
   const spec = yaml && validate(yaml, domainSchema, loader.findings);
   if (!yaml || !spec) return undefined;
-  const data =
-    spec.state === undefined ? undefined : loadState(loader, spec.state, yaml.at('state').location);
+  const data = loadState(loader, spec, yaml.at('state').location);
   const base = spec.extends
     ? await fromModule(loader, yaml.at('extends'), limits, 'a JS or TS module', data)
     : { ...NO_DOMAIN, state: data ?? {} };
-  const served = spec.mcp ? await servedTools(loader, [spec.mcp].flat(), yaml.at('mcp')) : [];
-  if (!base || !served) return undefined;
-  const tools = declaredTools(loader, spec, yaml, base.tools, served);
+  const served = await Promise.all(
+    [spec.mcp ?? []]
+      .flat()
+      .map((server, index) => servedTools(loader, server, yaml.at('mcp', index))),
+  );
+  // Without one of the servers, its tools would seem unknown.
+  if (!base || !served.every((tools) => tools !== undefined)) return undefined;
+  const tools = declaredTools(loader, spec, yaml, base.tools, served.flat());
   const patterns = (key: 'ignore' | 'unordered') => [
     ...base.compare[key],
     ...spec.compare[key].map((typed, index) => {
@@ -99,38 +97,30 @@ async function fromModule(
   allowed: string,
   data?: JsonObject,
 ): Promise<Domain | undefined> {
-  const typed = String(name.read());
-  const { location } = name;
+  const { text: typed, location } = name;
   const builtIn = await builtInDomain(typed.toLowerCase());
-  if (!builtIn && !MODULE.test(typed)) {
-    const meant = nearest(typed, BUILT_IN_NAMES);
-    const advice = meant
-      ? `Did you mean "${meant}"?`
-      : `Give ${allowed}, ${listOf(BUILT_IN_NAMES, 'or')}.`;
-    loader.findings.push(error(location, 'invalid-value', `"${typed}" is not a domain. ${advice}`));
-    return undefined;
-  }
   if (builtIn) {
     // Drafts are loaded only for the suites that need them.
     const { moduleDomain } = await import('../world/module-domain');
     return moduleDomain(builtIn, { of: () => location, ofError: () => undefined }, data);
   }
+  if (!MODULE.test(typed)) {
+    const meant = nearest(typed, BUILT_IN_NAMES);
+    const advice = meant
+      ? `Did you mean "${meant}"?`
+      : `Give ${allowed}, ${listOf(BUILT_IN_NAMES, 'or')}.`;
+    return loader.refuse(location, 'invalid-value', `"${typed}" is not a domain. ${advice}`);
+  }
   if (!loader.trusted) {
     const message = `${typed} is code, so it is not loaded here, and the tools that tasks name are not checked.`;
-    loader.passOver(location, message);
-    return undefined;
+    return loader.passOver(location, message);
   }
   return hostedDomain(loader, loader.nameOf(typed, location), location, limits, data);
 }
 
-function loadState(
-  loader: SuiteReader,
-  given: JsonObject | string,
-  at: Location,
-): JsonObject | undefined {
+function loadState(loader: SuiteReader, { state: given }: DomainSpec, at: Location) {
   if (typeof given !== 'string') return given;
   const state = loader.data(loader.nameOf(given, at), at);
   if (state === undefined || isObject(state)) return state;
-  loader.findings.push(error(at, 'invalid-value', `${given} must hold a map of keys at its top.`));
-  return undefined;
+  return loader.refuse(at, 'invalid-value', `${given} must hold a map of keys at its top.`);
 }

@@ -44,7 +44,7 @@ export function loadPersonas(loader: SuiteReader, files: readonly string[]): Per
     for (const yaml of documents.flatMap((document) => document.items())) {
       const findings: Finding[] = [];
       const spec = validate(yaml, personaSchema, findings);
-      const id = asText(yaml.entries().get('id')?.read({ type: 'string' }) ?? stemOf(file));
+      const id = asText(yaml.get('id')?.read({ type: 'string' }) ?? stemOf(file));
       const { location } = yaml.at('id');
       const first = findPersona(own, id)?.location;
       if (first) {

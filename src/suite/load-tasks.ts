@@ -23,17 +23,13 @@ interface Surroundings {
   config: Config | undefined;
   configYaml: YamlValue | undefined;
   domain: Domain | undefined;
-  personas: readonly PersonaEntry[];
+  personas: PersonaEntry[];
 }
 
 const ALL_TEXT: JsonSchema = { type: ['string', 'array', 'object'] };
 Object.assign(ALL_TEXT, { items: ALL_TEXT, additionalProperties: ALL_TEXT });
 
-export function loadTasks(
-  loader: SuiteReader,
-  files: readonly string[],
-  around: Surroundings,
-): TaskEntry[] {
+export function loadTasks(loader: SuiteReader, files: string[], around: Surroundings): TaskEntry[] {
   const entries = files.flatMap((file) => loadFile(loader, file, around));
   const firsts = new Map<string, Location>();
   return entries.map((entry) => {
@@ -53,18 +49,18 @@ export function loadTasks(
 function loadFile(loader: SuiteReader, file: string, around: Surroundings): TaskEntry[] {
   const { documents, unreadable, findings: slips } = loader.yaml(file, 'tasks');
   const strays: Finding[] = [];
-  const sources = documents.flatMap((document) => tasksIn(document, strays));
+  const tasks = documents.flatMap((document) => tasksIn(document, strays));
   loader.report(strays);
-  if (sources.length + unreadable.length === 0) {
+  if (tasks.length + unreadable.length === 0) {
     loader.findings.push(warning(startOf(file), 'no-tasks', 'This file holds no task.'));
   }
   const nameless = (index: number) =>
-    sources.length > 1 ? `${stemOf(file)}-${index + 1}` : stemOf(file);
-  const entries = sources.map((written, index): TaskEntry => {
+    tasks.length > 1 ? `${stemOf(file)}-${index + 1}` : stemOf(file);
+  const entries = tasks.map((written, index): TaskEntry => {
     const { config, configYaml } = around;
     const { filled: yaml = written, unfilled = [] } =
       config && configYaml ? fillTask(written, config, configYaml) : {};
-    const id = asText(yaml.entries().get('id')?.read({ type: 'string' }) ?? nameless(index));
+    const id = asText(yaml.get('id')?.read({ type: 'string' }) ?? nameless(index));
     const own: Finding[] = [];
     const spec = validate(yaml, taskSchema, own);
     if (spec?.user.knows) spec.user.knows = readKnows(yaml.at('user', 'knows'), own);
@@ -72,7 +68,7 @@ function loadFile(loader: SuiteReader, file: string, around: Surroundings): Task
     loader.report([...own, ...unfilled]);
     // A stray key beside the list has most likely slipped out of the task above it.
     const above = ({ line }: Finding) =>
-      sources.findLast(({ extent }) => extent.line <= line) ?? written;
+      tasks.findLast(({ extent }) => extent.line <= line) ?? written;
     const findings = [
       ...slips.filter((slip) => yaml.drawsOn(slip.line)),
       ...strays.filter((stray) => above(stray) === written),
@@ -89,12 +85,13 @@ function loadFile(loader: SuiteReader, file: string, around: Surroundings): Task
 }
 
 function tasksIn(document: YamlValue, findings: Finding[]): YamlValue[] {
-  const list = document.entries().get('tasks') ?? document.entries().get('task');
+  const list = document.get('tasks') ?? document.get('task');
   if (!list) return document.items();
   validate(document, taskListSchema, findings);
   return list.items();
 }
 
+/** Checks what the schema cannot see: names that must exist, and keys that need one another. */
 function compileTask(
   id: string,
   spec: TaskSpec,
@@ -102,17 +99,18 @@ function compileTask(
   { domain, personas }: Surroundings,
   findings: Finding[],
 ): Task | undefined {
-  findings.push(
-    ...checkPersona(spec, yaml, personas),
-    ...checkCritical(spec, yaml),
-    ...checkRewardBasis(spec, yaml),
-  );
+  findings.push(...checkPersona(spec, yaml, personas), ...checkCritical(spec, yaml));
+  if (spec.reward_basis && !spec.grading) {
+    const message = '"reward_basis" counts only under "grading: tau2".';
+    findings.push(warning(yaml.at('reward_basis').keyLocation, 'invalid-value', message));
+  }
   if (!domain) return undefined;
 
   findings.push(...checkScript(spec, yaml, domain));
-  const tools = withMocks(domain.tools, yaml.entries().get('mocks'), findings);
-  const setup = compileSetup(yaml.entries().get('setup'), domain, findings);
-  const expected = yaml.entries().get('expect') ?? yaml.at('id');
+  const [mocks, steps] = [yaml.get('mocks'), yaml.get('setup')];
+  const tools = mocks ? withMocks(domain, mocks, findings) : domain.tools;
+  const setup = steps ? compileSetup(domain, steps, findings) : [];
+  const expected = yaml.get('expect') ?? yaml.at('id');
   const expect = compileExpectations(spec, expected, domain, findings);
   const places = placesOf(expected);
   for (const index of spec.critical?.keys() ?? [])
@@ -122,18 +120,12 @@ function compileTask(
   return persona && { id, spec, persona, tools, setup, expect, places, location };
 }
 
-// What a task's schema cannot see: names that must exist, and keys that need one another.
-
-function checkPersona(
-  { persona: id }: TaskSpec,
-  yaml: YamlValue,
-  personas: readonly PersonaEntry[],
-): Finding[] {
-  const entry = findPersona(personas, id);
+function checkPersona(spec: TaskSpec, yaml: YamlValue, personas: PersonaEntry[]): Finding[] {
+  const entry = findPersona(personas, spec.persona);
   if (entry?.persona) return [];
   const { location } = yaml.at('persona');
   const ids = personas.map((known) => known.id);
-  if (!entry) return [unknownName(location, 'persona', id, ids)];
+  if (!entry) return [unknownName(location, 'persona', spec.persona, ids)];
   const message = `The persona "${entry.id}" has an error in ${entry.location?.file}.`;
   return [error(location, 'broken-persona', message)];
 }
@@ -145,12 +137,6 @@ function checkCritical({ user, critical = [] }: TaskSpec, yaml: YamlValue): Find
     const finding = unknownName(yaml.at('critical', index).location, 'fact', name, facts);
     return { ...finding, message: `${finding.message} Critical fields are names in "user.knows".` };
   });
-}
-
-function checkRewardBasis({ reward_basis, grading }: TaskSpec, yaml: YamlValue): Finding[] {
-  if (!reward_basis || grading) return [];
-  const message = '"reward_basis" counts only under "grading: tau2".';
-  return [warning(yaml.at('reward_basis').keyLocation, 'invalid-value', message)];
 }
 
 function checkScript({ user }: TaskSpec, yaml: YamlValue, { tools }: Domain): Finding[] {
@@ -184,52 +170,41 @@ function asLine(entry: Json): string {
     .join(', ');
 }
 
-function compileSetup(
-  yaml: YamlValue | undefined,
-  domain: Domain,
-  findings: Finding[],
-): SetupStep[] {
+function compileSetup(domain: Domain, yaml: YamlValue, findings: Finding[]): SetupStep[] {
   const compiler = new Compiler(findings, ['state', 'now']);
-  if (yaml?.kind !== 'list') return compiler.steps(yaml);
+  if (yaml.kind !== 'list') return compiler.steps(yaml);
   const known = [...domain.functions.keys(), ...domain.tools.map(({ info }) => info.name)];
   return yaml.items().map((step) => {
-    const keys = step.entries();
-    const name = keys.get('call');
+    const name = step.get('call');
     if (!name) return compiler.step(step);
-    const call = String(name.read());
+    const call = name.text;
     if (!known.includes(call)) findings.push(unknownName(name.location, 'function', call, known));
-    if ([...keys.keys()].some((key) => key !== 'call' && key !== 'args')) {
-      findings.push(
-        error(step.location, 'invalid-value', 'A step with "call" takes only "args" beside it.'),
-      );
+    if ([...step.entries().keys()].some((key) => key !== 'call' && key !== 'args')) {
+      const message = 'A step with "call" takes only "args" beside it.';
+      findings.push(error(step.location, 'invalid-value', message));
     }
     const tool = domain.tools.find(({ info }) => info.name === call);
     if (tool?.served) {
       const message = `${call} belongs to an MCP server, which set-up never calls. Give the server its data when it starts.`;
       findings.push(error(name.location, 'invalid-value', message));
     }
-    const args = keys.get('args')?.read(tool?.info.parameters);
+    const args = step.get('args')?.read(tool?.info.parameters);
     return { call, args: isObject(args) ? args : {}, location: step.location };
   });
 }
 
-function withMocks(
-  tools: readonly Tool[],
-  mocks: YamlValue | undefined,
-  findings: Finding[],
-): readonly Tool[] {
-  if (!mocks) return tools;
+function withMocks({ tools }: Domain, mocks: YamlValue, findings: Finding[]): Tool[] {
   const names = tools.map(({ info }) => info.name);
   for (const [name, { keyLocation }] of mocks.entries()) {
     if (!names.includes(name)) findings.push(unknownName(keyLocation, 'tool', name, names));
   }
   const compiler = new Compiler(findings, ['state', 'args', 'now']);
   const compile = (mock: YamlValue): Mock =>
-    mock.entries().has('returns')
+    mock.get('returns')
       ? { returns: compiler.value(mock.at('returns')) }
       : { error: compiler.value(mock.at('error')) };
   return tools.map((tool) => {
-    const [first, ...rest] = mocks.entries().get(tool.info.name)?.items().map(compile) ?? [];
+    const [first, ...rest] = mocks.get(tool.info.name)?.items().map(compile) ?? [];
     return first ? mockedTool(tool, [first, ...rest]) : tool;
   });
 }

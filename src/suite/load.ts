@@ -1,12 +1,13 @@
 import { fingerprint } from '../base/data/fingerprint';
 import type { JsonObject } from '../base/data/json';
 import { parseJson } from '../base/data/json';
-import { error, type Finding, isError, warning } from '../base/text/finding';
+import { type Finding, isError, warning } from '../base/text/finding';
 import { byPosition, startOf } from '../base/text/location';
 import { secrets } from '../base/text/secrets';
 import type { LintContext } from '../prompt/context';
 import { type PromptFile, systemText, unsentIn } from '../prompt/prompt';
-import type { Domain, Tool } from '../world/domain';
+import type { AgentRequest } from '../world/agent-api';
+import type { Tool } from '../world/domain';
 import { checkConfig } from './check-config';
 import { type FileKind, isMisnamed, kindOfFile } from './file-kinds';
 import { configIn, ownedFiles } from './find';
@@ -18,7 +19,7 @@ import { type ReadOptions, SuiteReader } from './reader';
 import type { Limits } from './schema/config';
 import { type Config, configSchema, DEFAULT_TIMEOUT } from './schema/config';
 import { type Weights, weightsSchema } from './schema/mind';
-import type { LoadedSuite, ModuleAgent, TaskEntry } from './suite';
+import type { LoadedSuite, TaskEntry } from './suite';
 import { unfilledInConfig } from './variables';
 import { validate } from './yaml/validate';
 import type { YamlValue } from './yaml/value';
@@ -57,19 +58,17 @@ export async function loadSuite(dir: string, options: ReadOptions = {}): Promise
   loader.findings.push(...owned.filter(isMisnamed).map(misnamed));
   const personas = loadPersonas(loader, ofKind('persona'));
   const configFindings = config ? checkConfig(config, yaml, personas) : [];
-  const tasks = loadTasks(loader, ofKind('task'), {
-    config,
-    configYaml: yaml,
-    domain,
-    personas,
-  });
+  const around = { config, configYaml: yaml, domain, personas };
+  const tasks = loadTasks(loader, ofKind('task'), around);
 
   const sound =
     config &&
     domain &&
     (agent || !config.agent?.module) &&
     ![...sharedFindings, ...configFindings].some(isError);
-  const lint = lintContextOf(config, domain?.tools ?? [], tasks);
+  const tools = domain?.tools ?? [];
+  const lint = config ? lintContextOf(config, tools, tasks) : {};
+  const suite = sound ? { config, prompt, lint, domain, agent, weights, files } : undefined;
   if (config) loader.report(unfilledInConfig(yaml, lint));
   secrets.spare([...loader.texts.values()]);
   return {
@@ -77,21 +76,10 @@ export async function loadSuite(dir: string, options: ReadOptions = {}): Promise
     config,
     prompt,
     lint,
-    suite: sound
-      ? {
-          config,
-          prompt,
-          lint,
-          domain,
-          agent,
-          weights,
-          fingerprint: fingerprintOf(config, domain, shared),
-          files,
-        }
-      : undefined,
+    suite: suite && { ...suite, fingerprint: fingerprintOf(suite.config, tools, shared) },
     tasks: tasks.map((entry) => ({ ...entry, findings: distinct(entry.findings) })),
     personas,
-    tools: domain?.tools ?? [],
+    tools,
     servers: loader.servers,
     findings: distinct([...loader.findings, ...configFindings]),
     files: [...loader.texts.keys()],
@@ -99,7 +87,7 @@ export async function loadSuite(dir: string, options: ReadOptions = {}): Promise
 }
 
 /** `files` are the texts of the prompt, the domain and the agent, each with its name. */
-function fingerprintOf(config: Config, { tools }: Domain, files: readonly unknown[]): string {
+function fingerprintOf(config: Config, tools: readonly Tool[], files: readonly unknown[]): string {
   const { variables, now, greeting, limits, models, voice, agent, instructions, unread_consent } =
     config;
   return fingerprint(
@@ -140,8 +128,8 @@ function distinct(findings: readonly Finding[]): Finding[] {
 }
 
 function loadPrompt(loader: SuiteReader, paths: YamlValue): PromptFile[] {
-  return paths.items().flatMap(({ location }, index) => {
-    const file = loader.nameOf(String(paths.at(index).read()), location);
+  return paths.items().flatMap(({ text: path, location }) => {
+    const file = loader.nameOf(path, location);
     const text = loader.text(file, location);
     if (text === undefined) return [];
     const warn = (rule: string, message: string) =>
@@ -163,22 +151,16 @@ function loadPrompt(loader: SuiteReader, paths: YamlValue): PromptFile[] {
 }
 
 /** The function that `agent.module` exports. */
-async function loadAgent(
-  loader: SuiteReader,
-  path: YamlValue,
-  { timeout: seconds }: Limits,
-): Promise<ModuleAgent | undefined> {
+async function loadAgent(loader: SuiteReader, path: YamlValue, limits: Limits) {
   const { location: namedAt } = path;
-  const file = loader.nameOf(String(path.read()), namedAt);
-  if (!loader.trusted) {
-    loader.passOver(namedAt, `${file} is code, so it is not loaded here.`);
-    return undefined;
-  }
-  const limit = { seconds, key: 'limits.timeout' };
+  const file = loader.nameOf(path.text, namedAt);
+  if (!loader.trusted)
+    return loader.passOver(namedAt, `${file} is code, so it is not loaded here.`);
+  const limit = { seconds: limits.timeout, key: 'limits.timeout' };
   const loaded = await HostedModule.load(loader, { kind: 'agent', file, namedAt }, limit);
   if (!loaded) return undefined;
   const episodes = new Map<string, object>();
-  return (request, signal) => {
+  return (request: AgentRequest, signal: AbortSignal) => {
     const episode = episodes.get(request.conversation) ?? {};
     episodes.set(request.conversation, episode);
     // As the module's state, only what has changed since the last request is sent.
@@ -188,24 +170,16 @@ async function loadAgent(
 }
 
 function loadWeights(loader: SuiteReader, path: YamlValue): Weights | undefined {
-  const file = loader.nameOf(String(path.read()), path.location);
+  const file = loader.nameOf(path.text, path.location);
   const text = loader.text(file, path.location, 'json');
   if (text === undefined) return undefined;
   const { data } = weightsSchema.safeParse(parseJson(text));
-  if (!data) {
-    const message = `${file} is not a file of weights that this version can read. Make one with "rehearse almanac train".`;
-    loader.findings.push(error(path.location, 'invalid-value', message));
-  }
-  return data?.weights;
+  const message = `${file} is not a file of weights that this version can read. Make one with "rehearse almanac train".`;
+  return data ? data.weights : loader.refuse(path.location, 'invalid-value', message);
 }
 
 /** What a suite tells the linter of its agent. */
-function lintContextOf(
-  config: Config | undefined,
-  tools: readonly Tool[],
-  tasks: readonly TaskEntry[],
-): LintContext {
-  if (!config) return {};
+function lintContextOf(config: Config, tools: readonly Tool[], tasks: TaskEntry[]): LintContext {
   const declared = tasks.flatMap(({ task }) => (task ? [Object.keys(task.spec.variables)] : []));
   const inEveryTask = (declared[0] ?? []).filter((name) =>
     declared.every((names) => names.includes(name)),

@@ -6,13 +6,16 @@ import { decode } from '../base/text/decode';
 import { cannotRead } from '../base/text/file-errors';
 import { error, type Finding } from '../base/text/finding';
 import { type Location, startOf } from '../base/text/location';
+import { isSamePath } from '../base/text/paths';
 import type { Listing } from '../world/mcp/listing';
 import type { NamedServer } from '../world/mcp/server';
 import { isWithin, whyUnreadable } from './bounds';
 import { DATA_READERS, formatOf } from './data-files';
 import { permissionsOfThread } from './permissions';
-import { parseYaml, type YamlFile } from './yaml/parse';
+import { parseYaml, unreadableFile, type YamlFile } from './yaml/parse';
 import type { YamlValue } from './yaml/value';
+
+const OUTSIDE = 'it is outside the workspace, and the suite is not trusted here';
 
 /** The text of files that are edited and not saved, by absolute path. */
 export type Unsaved = Readonly<Record<string, string>>;
@@ -53,8 +56,13 @@ export class SuiteReader {
     for (const finding of findings) this.findings.push(finding);
   }
 
+  /** Notes an error, for a caller that then has nothing to give. */
+  refuse(at: Location, rule: string, message: string): undefined {
+    this.findings.push(error(at, rule, message));
+  }
+
   /** Notes that some code or server was left alone, for want of trust. */
-  passOver(at: Location, message: string): void {
+  passOver(at: Location, message: string): undefined {
     this.findings.push({ ...at, rule: 'untrusted', severity: 'info', message });
   }
 
@@ -74,14 +82,7 @@ export class SuiteReader {
   yaml(file: string, listKey?: string): YamlFile {
     const earlier = this.findings.length;
     const text = this.text(file, undefined, 'yaml');
-    if (text === undefined) {
-      const findings = this.findings.slice(earlier);
-      return {
-        documents: [],
-        unreadable: [{ id: undefined, location: startOf(file), findings }],
-        findings,
-      };
-    }
+    if (text === undefined) return unreadableFile(file, this.findings.slice(earlier));
     const known = this.options.parsed?.get(file);
     const yaml = known?.text === text ? known.yaml : parseYaml(file, text, listKey);
     this.options.parsed?.set(file, { text, yaml });
@@ -96,13 +97,10 @@ export class SuiteReader {
     const { documents, unreadable, findings } = parseYaml(file, text);
     this.report(findings);
     const [first, second] = documents;
-    if (second) {
-      const message =
-        'A second document starts here, but this file holds one. Remove the --- above.';
-      this.findings.push(error(second.location, 'syntax', message));
-    } else if (!first && unreadable.length === 0) {
-      this.findings.push(error(startOf(file), 'missing-key', 'This file is empty.'));
-    }
+    const message = 'A second document starts here, but this file holds one. Remove the --- above.';
+    if (second) this.refuse(second.location, 'syntax', message);
+    if (!first && unreadable.length === 0)
+      this.refuse(startOf(file), 'missing-key', 'This file is empty.');
     return first;
   }
 
@@ -114,25 +112,13 @@ export class SuiteReader {
     return text === undefined ? undefined : DATA_READERS[format](file, text, this.findings);
   }
 
-  /** On Windows `relative` takes `c:\` and `C:\` for one drive, and the editor writes both. */
-  #unsaved(path: string): string | undefined {
-    const edited = Object.entries(this.options.unsaved ?? {});
-    return edited.find(([other]) => relative(other, path) === '')?.[1];
-  }
-
   #load(file: string, namedAt: Location, format: Format): string | undefined {
     const path = resolve(this.dir, file);
-    const refuse = (rule: string, cause: string) => {
-      this.findings.push(error(namedAt, rule, `Cannot read ${file}: ${cause}.`));
-      return undefined;
-    };
-    const { folders = this.permissions.folders } = this.options;
-    if (folders && !isWithin(path, folders))
-      return refuse(
-        'outside-workspace',
-        'it is outside the workspace, and the suite is not trusted here',
-      );
-    const edited = this.#unsaved(path);
+    const refuse = (rule: string, cause: string) =>
+      this.refuse(namedAt, rule, `Cannot read ${file}: ${cause}.`);
+    const { folders = this.permissions.folders, unsaved = {} } = this.options;
+    if (folders && !isWithin(path, folders)) return refuse('outside-workspace', OUTSIDE);
+    const edited = Object.entries(unsaved).find(([other]) => isSamePath(other, path))?.[1];
     try {
       const unfit = edited === undefined && whyUnreadable(path);
       if (unfit) return refuse('unreadable-file', unfit);
@@ -141,10 +127,9 @@ export class SuiteReader {
       if (tooLarge) return refuse('unreadable-file', tooLarge);
       const decoded = decode(bytes);
       if ('text' in decoded) return decoded.text;
-      this.findings.push(error(startOf(file, decoded.line), 'encoding', decoded.problem));
+      return this.refuse(startOf(file, decoded.line), 'encoding', decoded.problem);
     } catch (thrown) {
-      this.findings.push(error(namedAt, 'unreadable-file', cannotRead(file, thrown)));
+      return this.refuse(namedAt, 'unreadable-file', cannotRead(file, thrown));
     }
-    return undefined;
   }
 }

@@ -78,10 +78,12 @@ export interface Task {
   location: Location;
 }
 
+export type ExpectedCall = Call & { compareArgs?: readonly string[] };
+
 export interface Expectations {
   /** Present under `grading: tau2`: the parts of its reward that count. */
   basis?: readonly RewardPart[];
-  actions: readonly (Call & { compareArgs?: readonly string[] })[] | undefined;
+  actions: readonly ExpectedCall[] | undefined;
   /** False under `match: state`, where the actions are only a reference. */
   actionsDecide: boolean;
   state: readonly { source: string; holds: Expression<boolean> }[];

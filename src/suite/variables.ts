@@ -27,18 +27,13 @@ function inData(find: Find): Find {
  * A task with its `expect` and `mocks` filled in, and the warnings on what is left. The `user` is
  * filled when the task is played, since its `{{now}}` may be the clock's.
  */
-export function fillTask(
-  task: YamlValue,
-  config: Config,
-  configYaml: YamlValue,
-): { filled: YamlValue; unfilled: Finding[] } {
-  const part = (key: string) => task.entries().get(key);
+export function fillTask(task: YamlValue, config: Config, configYaml: YamlValue) {
   const asText = (yaml: YamlValue) => String(yaml.read({ type: 'string' }));
   const declared = new Map(
-    [configYaml, task].flatMap((file) => [...(file.entries().get('variables')?.entries() ?? [])]),
+    [configYaml, task].flatMap((file) => [...(file.get('variables')?.entries() ?? [])]),
   );
   const variables = Object.fromEntries([...declared].map(([name, value]) => [name, asText(value)]));
-  const ownNow = part('now');
+  const ownNow = task.get('now');
   const now = ownNow?.kind === 'scalar' ? asText(ownNow) : config.now;
   const builtIn: Record<string, string> = now ? { now } : {};
 
@@ -47,7 +42,7 @@ export function fillTask(
   const inGrading: Find = (text) => unfilledIn(text, names, Object.keys(builtIn));
   // CEL's compiler speaks for `${{ }}`.
   const besideCel: Find = (text) => inGrading(text).filter((one) => !followsDollar(one, text));
-  const within = (key: string) => [...(part(key)?.entries() ?? [])];
+  const within = (key: string) => [...(task.get(key)?.entries() ?? [])];
   const warn = (yaml: YamlValue | undefined, find: Find) => warnings(yaml, find, config.lint);
   return {
     filled: task.filling(['expect', 'mocks'], {
@@ -60,11 +55,11 @@ export function fillTask(
       },
     }),
     unfilled: [
-      ...warn(part('variables'), inValue),
+      ...warn(task.get('variables'), inValue),
       ...within('user').flatMap(([key, value]) =>
         warn(value, key === 'knows' ? inData(inBrief) : inBrief),
       ),
-      ...warn(part('mocks'), inData(besideCel)),
+      ...warn(task.get('mocks'), inData(besideCel)),
       ...within('expect').flatMap(([key, value]) =>
         warn(value, inData(key === 'state' ? besideCel : inGrading)),
       ),
@@ -72,30 +67,20 @@ export function fillTask(
   };
 }
 
-export function unfilledInConfig(
-  config: YamlValue,
-  { variables = [], severities }: LintContext,
-): Finding[] {
+export function unfilledInConfig(config: YamlValue, lint: LintContext): Finding[] {
+  const inGreeting: Find = (text) => unfilledIn(text, lint.variables ?? []);
   return [
-    ...warnings(config.entries().get('variables'), inValue, severities),
-    ...warnings(
-      config.entries().get('greeting'),
-      (text) => unfilledIn(text, variables),
-      severities,
-    ),
+    ...warnings(config.get('variables'), inValue, lint.severities),
+    ...warnings(config.get('greeting'), inGreeting, lint.severities),
   ];
 }
 
-function warnings(
-  yaml: YamlValue | undefined,
-  find: Find,
-  severities: LintContext['severities'],
-): Finding[] {
+function warnings(yaml: YamlValue | undefined, find: Find, severities: Config['lint']): Finding[] {
   const rule = 'unfilled-variable';
   const severity = severities?.[rule] ?? 'warning';
   if (!yaml || severity === 'off') return [];
   return yaml.texts().flatMap((scalar) => {
-    const text = String(scalar.read());
+    const text = scalar.text;
     return find(text).map(({ start, end, message, meant }): Finding => {
       // An escape or a line break inside the braces hides their place.
       const location = scalar.locationOf(text.slice(start, end));

@@ -5,15 +5,12 @@ import { readSchema } from '../../base/data/read-schema';
 import { error, type Finding, warning } from '../../base/text/finding';
 import type { Location } from '../../base/text/location';
 import { unknownName } from '../../base/text/suggest';
-import type { Domain, ToolInfo } from '../../world/domain';
+import type { Domain } from '../../world/domain';
 
-export function checkSchema(
-  { name, parameters }: Pick<ToolInfo, 'name' | 'parameters'>,
-  location: Location,
-): Finding[] {
+export function checkSchema(name: string, parameters: object, at: Location): Finding[] {
   return readSchema(parameters).problems.map((problem) => {
     const message = `The parameters of ${name} are not a valid JSON Schema. ${problem}`;
-    return error(location, 'invalid-value', message);
+    return error(at, 'invalid-value', message);
   });
 }
 
@@ -32,15 +29,10 @@ export function checkComparePath(
   let schemas = infos.flatMap((info) =>
     tool === '*' || info.name === tool ? info.parameters : [],
   );
-  if (schemas.length === 0)
-    return unknown(
-      'tool',
-      tool,
-      infos.map(({ name }) => name),
-    );
+  const names = infos.map(({ name }) => name);
+  if (schemas.length === 0) return unknown('tool', tool, names);
   for (const key of keys) {
-    const forms = schemas.flatMap(branches);
-    if (forms.some(takesAnything)) break;
+    if (schemas.flatMap(branches).some(takesAnything)) break;
     const known = schemas.flatMap((schema) => [...propertiesOf(schema).keys()]);
     const index = /^\d+$/.test(String(key)) ? [Number(key)] : [];
     const meant = key === '*' ? [0, '*', ...known] : [String(key), ...index];

@@ -12,7 +12,6 @@ import type { YamlValue } from '../yaml/value';
 import { guessEffect } from './guess-effect';
 import { type ImportedTool, importTools } from './imported-tools';
 import { readParameters } from './parameters';
-import type { ServedTool } from './served-tools';
 
 const TOOL_VARIABLES = ['state', 'args', 'now'];
 const WORK = ['let', 'require', 'set', 'returns'];
@@ -25,7 +24,7 @@ interface Declaration {
   location: Location;
   spec: ToolSpec;
   keys: ReadonlyMap<string, YamlValue>;
-  imported?: ImportedTool & Partial<ServedTool>;
+  imported?: ImportedTool;
 }
 
 /** A domain file's tools, on top of those that it inherits. */
@@ -34,63 +33,24 @@ export function declaredTools(
   spec: DomainSpec,
   yaml: YamlValue,
   inherited: readonly Tool[],
-  served: readonly ServedTool[],
+  served: readonly ImportedTool[],
 ): Tool[] {
-  const own = declarations(loader, spec, yaml, inherited, served).map((declaration) => {
-    const base = findTool(inherited, declaration.side, declaration.name);
-    const onlyAnnotates =
-      !declaration.imported && !BEHAVIOUR.some((key) => declaration.keys.has(key));
-    return base && onlyAnnotates
-      ? annotate(base, declaration, loader.findings)
-      : buildTool(declaration, yaml, loader.findings);
-  });
-  const kept = inherited.filter(({ info }) => !findTool(own, info.side, info.name));
-  return [...kept, ...own];
-}
-
-function annotate(base: Tool, declaration: Declaration, findings: Finding[]): Tool {
-  const {
-    description = base.info.description,
-    effect,
-    confirm,
-    identifies,
-    public: open = base.info.public,
-  } = declaration.spec;
-  const info = {
-    ...base.info,
-    description,
-    public: open,
-    effect: effect ?? base.info.effect,
-    confirm: confirm ?? (effect ? effect === 'irreversible' : base.info.confirm),
-    identifies: Boolean(identifies ?? base.info.identifies),
-  };
-  const { identified } =
-    identifies === undefined
-      ? base
-      : declaredTool(info, declaration.location, compileBehaviour(declaration, findings));
-  return { ...base, info, identified, location: declaration.location };
-}
-
-function declarations(
-  loader: SuiteReader,
-  spec: DomainSpec,
-  yaml: YamlValue,
-  inherited: readonly Tool[],
-  served: readonly ServedTool[],
-): Declaration[] {
   const declared = (side: Side, key: 'tools' | 'user_tools') =>
     Object.entries(spec[key]).map(([name, tool]): Declaration => {
       const entry = yaml.at(key, name);
       return { name, side, location: entry.keyLocation, spec: tool, keys: entry.entries() };
     });
-  const paths = yaml.entries().get('import')?.items() ?? [];
-  const imports = [...paths.flatMap((path) => importTools(loader, path)), ...served];
+  const paths = yaml.get('import')?.items() ?? [];
+  const imports = [
+    ...paths.flatMap((path) => importTools(loader, path.text, path.location)),
+    ...served,
+  ];
   const byName = new Map<string, Declaration>();
   for (const imported of imports) {
     const { name, location } = imported;
-    if (byName.has(name) && 'served' in imported) {
+    if (byName.has(name) && imported.served) {
       const message = `Two tools are called ${name}. Leave one out, by listing the others under "only".`;
-      loader.findings.push(error(location, 'repeated-id', message));
+      loader.refuse(location, 'repeated-id', message);
     }
     byName.set(name, { name, side: 'agent', location, spec: {}, keys: new Map(), imported });
   }
@@ -105,7 +65,32 @@ function declarations(
       loader.findings.push(error(tool.location, 'unknown-tool', message, fix));
     }
   }
-  return [...byName.values(), ...declared('user', 'user_tools')];
+
+  const own = [...byName.values(), ...declared('user', 'user_tools')].map((declaration) => {
+    const base = findTool(inherited, declaration.side, declaration.name);
+    const onlyAnnotates =
+      !declaration.imported && !BEHAVIOUR.some((key) => declaration.keys.has(key));
+    return base && onlyAnnotates
+      ? annotate(base, declaration, loader.findings)
+      : buildTool(declaration, yaml, loader.findings);
+  });
+  const kept = inherited.filter(({ info }) => !findTool(own, info.side, info.name));
+  return [...kept, ...own];
+}
+
+function annotate(base: Tool, declaration: Declaration, findings: Finding[]): Tool {
+  const { spec, location } = declaration;
+  const info = {
+    ...base.info,
+    description: spec.description ?? base.info.description,
+    public: spec.public ?? base.info.public,
+    effect: spec.effect ?? base.info.effect,
+    confirm: spec.confirm ?? (spec.effect ? spec.effect === 'irreversible' : base.info.confirm),
+    identifies: Boolean(spec.identifies ?? base.info.identifies),
+  };
+  if (spec.identifies === undefined) return { ...base, info, location };
+  const { identified } = declaredTool(info, location, compileBehaviour(declaration, findings));
+  return { ...base, info, identified, location };
 }
 
 function buildTool(declaration: Declaration, file: YamlValue, findings: Finding[]): Tool {

@@ -47,14 +47,14 @@ export function wordsOf({ description, parameters }: Definition) {
 export function guessEffect(tool: Definition): EffectGuess {
   const { name, description, effect } = tool;
   if (effect) return sure(effect, 'its annotations say so');
-  const { words, verb, object } = readName(name);
+  const { words, phrase, verb, object } = readName(name);
   const { opening, fields } = wordsOf(tool);
   const takesMoney = fields.some((field) => MONEY.test(field));
   const named = verb ? byVerbs(words, verb, object) : undefined;
   const described = byDescription(opening);
 
   if (named?.effect !== 'read' && !takesMoney) {
-    if (HANDS_OVER.test(words.join(' ')) && mayHandOver(verb))
+    if (HANDS_OVER.test(phrase) && mayHandOver(verb))
       return sure('transfer', 'its name speaks of a hand-over');
     if (HANDS_OVER.test(opening) && (!named || named.unsure || verb === 'transfer'))
       return sure('transfer', 'its description speaks of a hand-over');

@@ -1,10 +1,9 @@
 import { asText, child, isList, isObject, type Json, type JsonObject } from '../../base/data/json';
-import { error, warning } from '../../base/text/finding';
+import { warning } from '../../base/text/finding';
 import { type Location, locatorFor } from '../../base/text/location';
 import { wholeSchema } from '../../world/arguments';
-import type { Effect } from '../../world/domain';
+import type { Effect, Served } from '../../world/domain';
 import type { SuiteReader } from '../reader';
-import type { YamlValue } from '../yaml/value';
 
 export interface ImportedTool {
   name: string;
@@ -13,18 +12,18 @@ export interface ImportedTool {
   location: Location;
   /** What its MCP annotations say, if anything. */
   effect?: Effect;
-  strict?: true;
+  strict?: boolean;
+  /** Present if an MCP server has it. */
+  served?: Served;
 }
 
 /** Reads OpenAI tool definitions: for Chat Completions or Responses, bare or under `tools`. */
-export function importTools(loader: SuiteReader, path: YamlValue): ImportedTool[] {
-  const file = loader.nameOf(String(path.read()), path.location);
-  const data = loader.data(file, path.location);
+export function importTools(loader: SuiteReader, path: string, namedAt: Location): ImportedTool[] {
+  const file = loader.nameOf(path, namedAt);
+  const data = loader.data(file, namedAt);
   if (data === undefined) return [];
-  const refuse = (cause: string) => {
-    loader.findings.push(error(path.location, 'invalid-value', `${file} ${cause}.`));
-    return [];
-  };
+  const refuse = (cause: string) =>
+    loader.refuse(namedAt, 'invalid-value', `${file} ${cause}.`) ?? [];
   const list = child(data, 'tools') ?? child(data, 'functions') ?? data;
   if (!isList(list) && !isObject(list)) return refuse('does not hold a list of tool definitions');
 
@@ -36,13 +35,8 @@ export function importTools(loader: SuiteReader, path: YamlValue): ImportedTool[
     const name = child(definition, 'name');
     const type = child(entry, 'type');
     if (name === undefined && typeof type === 'string' && type !== 'function') {
-      loader.findings.push(
-        warning(
-          path.location,
-          'invalid-value',
-          `The ${type} tool in ${file} runs on its provider's servers, and is left out.`,
-        ),
-      );
+      const message = `The ${type} tool in ${file} runs on its provider's servers, and is left out.`;
+      loader.findings.push(warning(namedAt, 'invalid-value', message));
       return [];
     }
     if (typeof name !== 'string') return refuse(`has no "name" in tool definition ${index + 1}`);
@@ -60,7 +54,7 @@ export function importTools(loader: SuiteReader, path: YamlValue): ImportedTool[
       description: asText(child(definition, 'description') ?? ''),
       parameters: wholeSchema(schema),
       effect: annotatedEffect(child(definition, 'annotations')),
-      ...(child(definition, 'strict') === true && { strict: true as const }),
+      strict: child(definition, 'strict') === true,
       location: locate(start, start + name.length),
     };
   });

@@ -41,7 +41,7 @@ function readPart(yaml: YamlValue, root: JsonObject, findings: Finding[]): JsonO
 }
 
 function readType(yaml: YamlValue, findings: Finding[]): string {
-  const type = yaml.kind === 'scalar' ? String(yaml.read()) : yaml.typed;
+  const type = yaml.kind === 'scalar' ? yaml.text : yaml.typed;
   if ([...TYPES, 'any'].includes(String(typeNamed(type)))) return type;
   findings.push(unknownName(yaml.location, 'type', type, TYPES));
   return 'any';

@@ -1,10 +1,9 @@
 import { dirname, resolve } from 'node:path';
 import { warning } from '../../base/text/finding';
-import type { Location } from '../../base/text/location';
 import { unknownName } from '../../base/text/suggest';
 import { sentence } from '../../base/text/wording';
 import { wholeSchema } from '../../world/arguments';
-import type { Served, ToolServer } from '../../world/domain';
+import type { ToolServer } from '../../world/domain';
 import { SuiteFault } from '../../world/fault';
 import { idOfServer, nameOfServer, type Server, ServerProblem } from '../../world/mcp/server';
 import type { SuiteReader } from '../reader';
@@ -13,27 +12,12 @@ import type { McpSpec } from '../schema/mcp';
 import type { YamlValue } from '../yaml/value';
 import { annotatedEffect, type ImportedTool } from './imported-tools';
 
-export interface ServedTool extends ImportedTool {
-  served: Served;
-}
-
-/** The tools of a domain's MCP servers. Nothing if one is missing, as its tools would seem unknown. */
+/** The tools of one of a domain's MCP servers, unless it may not or cannot be asked. */
 export async function servedTools(
-  loader: SuiteReader,
-  specs: readonly McpSpec[],
-  yaml: YamlValue,
-): Promise<ServedTool[] | undefined> {
-  const lists = await Promise.all(
-    specs.map((spec, index) => toolsOf(loader, spec, yaml.items()[index] ?? yaml)),
-  );
-  return lists.every((tools) => tools !== undefined) ? lists.flat() : undefined;
-}
-
-async function toolsOf(
   loader: SuiteReader,
   spec: McpSpec,
   yaml: YamlValue,
-): Promise<ServedTool[] | undefined> {
+): Promise<ImportedTool[] | undefined> {
   const { location } = yaml.at(spec.url ? 'url' : 'command');
   const server = serverOf(spec, resolve(loader.dir, dirname(location.file)));
   const id = idOfServer(server);
@@ -43,8 +27,7 @@ async function toolsOf(
     const verb = server.type === 'url' ? 'contacted' : 'started';
     const when = loader.trusted ? 'until you allow it' : 'here';
     const message = `The MCP server ${nameOfServer(server)} is not ${verb} ${when}, so the tools that tasks name are not checked.`;
-    loader.passOver(location, message);
-    return undefined;
+    return loader.passOver(location, message);
   }
 
   // The SDK is loaded only for the suites that need it.
@@ -52,12 +35,9 @@ async function toolsOf(
   const { listings } = loader.options;
   const listing = listings?.get(id) ?? (await listingOf(server, spec.start_timeout));
   listings?.set(id, listing);
-  if ('problem' in listing) {
-    loader.findings.push(faultOf(server, location, listing.problem).finding);
-    return undefined;
-  }
-  const warn = (words: string) =>
-    loader.findings.push(warning(location, 'mcp', faultOf(server, location, words).message));
+  const about = (problem: string) => sentence(`The MCP server ${nameOfServer(server)} ${problem}`);
+  if ('problem' in listing) return loader.refuse(location, 'mcp', about(listing.problem));
+  const warn = (problem: string) => loader.findings.push(warning(location, 'mcp', about(problem)));
   if (listing.junk) warn(`prints what is no MCP message, and belongs on stderr: ${listing.junk}`);
   if (listing.tools.length === 0) warn('has no tools');
 
@@ -66,7 +46,12 @@ async function toolsOf(
     if (!names.includes(name))
       loader.findings.push(unknownName(yaml.at('only', index).location, 'tool', name, names));
   }
-  const toolServer = toolServerOf(server, spec, location);
+  // A server that breaks says nothing about the agent, so it leaves the episode ungraded.
+  const blame = (thrown: unknown): never => {
+    if (!(thrown instanceof ServerProblem)) throw thrown;
+    throw new SuiteFault(location, about(thrown.message), 'mcp');
+  };
+  const toolServer = toolServerOf(server, spec, blame);
   return listing.tools
     .filter(({ name }) => spec.only?.includes(name) ?? true)
     .map((tool) => ({
@@ -86,11 +71,11 @@ function serverOf(spec: McpSpec, cwd: string): Server {
     : { type: 'program', command, args, cwd, env, variables: pass_env };
 }
 
-/** A server that breaks says nothing about the agent, so it leaves the episode ungraded. */
-function toolServerOf(server: Server, spec: McpSpec, location: Location): ToolServer {
-  const blame = (thrown: unknown): never => {
-    throw thrown instanceof ServerProblem ? faultOf(server, location, thrown.message) : thrown;
-  };
+function toolServerOf(
+  server: Server,
+  spec: McpSpec,
+  blame: (thrown: unknown) => never,
+): ToolServer {
   return {
     shared: !(spec.isolated ?? server.type === 'program'),
     async open(signal) {
@@ -99,12 +84,4 @@ function toolServerOf(server: Server, spec: McpSpec, location: Location): ToolSe
       return { close, call: (...given) => call(...given).catch(blame) };
     },
   };
-}
-
-function faultOf(server: Server, location: Location, problem: string): SuiteFault {
-  return new SuiteFault(
-    location,
-    sentence(`The MCP server ${nameOfServer(server)} ${problem}`),
-    'mcp',
-  );
 }

@@ -3,6 +3,8 @@ import { inWords } from '../../base/text/wording';
 /** A tool's name, taken apart. `crm_cancelOrder` and `orders_cancel` both have the verb "cancel". */
 export interface ToolName {
   words: string[];
+  /** The words, with spaces between them. */
+  phrase: string;
   verb: string | undefined;
   /** What the verb acts on. */
   object: string;
@@ -87,7 +89,7 @@ export function readName(name: string): ToolName {
   const at = verb ? words.indexOf(verb) : -1;
   const object =
     at === words.length - 1 ? words.slice(0, at).slice(-1).map(singular) : words.slice(at + 1);
-  return { words, verb, object: object.join(' ') };
+  return { words, phrase: words.join(' '), verb, object: object.join(' ') };
 }
 
 /** `orders_cancel` cancels one order. */

@@ -1,14 +1,10 @@
 import { Composer, CST, type Document, Lexer, Parser, YAMLParseError } from 'yaml';
 import { MAX_DEPTH, TOO_DEEP } from '../../base/data/nesting';
 
-export interface Composed {
-  documents: Document.Parsed[];
-  /** The offsets at which YAML began a comment or a tag, which a writer may not have meant. */
-  comments: number[];
-  tags: number[];
-}
+/** The offsets at which YAML began a comment or a tag, which a writer may not have meant. */
+export type Marks = Record<'comments' | 'tags', number[]>;
 
-export function compose(text: string): Composed {
+export function compose(text: string): Marks & { documents: Document.Parsed[] } {
   const parser = new Parser();
   const comments: number[] = [];
   const tags: number[] = [];

@@ -14,10 +14,10 @@ import {
 } from 'yaml';
 import { MAX_DEPTH, TOO_DEEP } from '../../base/data/nesting';
 import { error, type Finding, isError, warning } from '../../base/text/finding';
-import type { Locator } from '../../base/text/location';
 import { suggestion } from '../../base/text/suggest';
 import { excerpt } from '../../base/text/wording';
-import { quoted, RUNS_ON } from './traps';
+import type { LocatedText } from './traps';
+import { quotingFix, RUNS_ON } from './traps';
 import { keyName } from './value';
 
 const MAX_SUGGESTIONS = 20;
@@ -36,56 +36,44 @@ interface Size {
 
 const LEAF: Size = { values: 1, characters: 0, depth: 0 };
 
-export interface Inspection {
-  aliases: Map<Alias, Node>;
-  findings: Finding[];
-  /** The offsets of keys that were probably meant as values, such as the inside of `{{name}}`. */
-  oddKeys: number[];
-}
-
 /** One walk over a well-formed document: resolves its aliases and finds what the parser let by. */
-export function inspect(root: unknown, text: string, locate: Locator): Inspection {
-  const found: Inspection = { aliases: new Map(), findings: [], oddKeys: [] };
+export function inspect(root: unknown, { text, locate }: LocatedText) {
+  const aliases = new Map<Alias, Node>();
+  const findings: Finding[] = [];
+  /** The offsets of keys that were probably meant as values, such as the inside of `{{name}}`. */
+  const oddKeys: number[] = [];
   const anchors = new Map<string, Node>();
   const sizes = new Map<Node, Size>();
   const aliased = { values: 0, characters: 0 };
   const place = (node: Node) => locate(node.range?.[0] ?? 0, node.range?.[1] ?? 0);
   let errors = 0;
   const tell = (finding: Finding) => {
-    if (errors <= MAX_ERRORS) found.findings.push(finding);
+    if (errors <= MAX_ERRORS) findings.push(finding);
     if (isError(finding)) errors++;
-  };
-  const report = (node: Node, rule: string, message: string) => {
-    tell(error(place(node), rule, message));
-    return LEAF;
   };
 
   const resolve = (alias: Alias, level: number): Size => {
+    const refuse = (message: string) => {
+      tell(error(place(alias), 'syntax', message));
+      return LEAF;
+    };
     const name = alias.source;
     const target = anchors.get(name);
     if (!target) {
       const advice =
         anchors.size > 0 && errors < MAX_SUGGESTIONS ? suggestion(name, [...anchors.keys()]) : '';
-      return report(
-        alias,
-        'syntax',
-        `No anchor &${name} could be read above this line. ${advice}`.trim(),
-      );
+      return refuse(`No anchor &${name} could be read above this line. ${advice}`.trim());
     }
     const size = sizes.get(target);
-    if (size === undefined)
-      return report(alias, 'syntax', `*${name} stands inside its own anchor.`);
-    if (aliased.values + size.values > MAX_ALIASED_VALUES) {
-      return report(alias, 'syntax', 'The aliases of this file expand to over a million values.');
-    }
-    if (aliased.characters + size.characters > MAX_ALIASED_CHARACTERS) {
-      const message = 'The aliases of this file expand to over 50 million characters.';
-      return report(alias, 'syntax', message);
-    }
-    if (level + size.depth > MAX_DEPTH) return report(alias, 'syntax', TOO_DEEP);
+    if (!size) return refuse(`*${name} stands inside its own anchor.`);
+    if (aliased.values + size.values > MAX_ALIASED_VALUES)
+      return refuse('The aliases of this file expand to over a million values.');
+    if (aliased.characters + size.characters > MAX_ALIASED_CHARACTERS)
+      return refuse('The aliases of this file expand to over 50 million characters.');
+    if (level + size.depth > MAX_DEPTH) return refuse(TOO_DEEP);
     aliased.values += size.values;
     aliased.characters += size.characters;
-    found.aliases.set(alias, target);
+    aliases.set(alias, target);
     return size;
   };
 
@@ -94,12 +82,11 @@ export function inspect(root: unknown, text: string, locate: Locator): Inspectio
     for (const key of keys) {
       const name = keyName(key);
       const first = seen.get(name);
-      if (isCollection(key) || /\$\{\{(?!.*\}\})/.test(name))
-        found.oddKeys.push(key.range?.[0] ?? 0);
+      if (isCollection(key) || /\$\{\{(?!.*\}\})/.test(name)) oddKeys.push(key.range?.[0] ?? 0);
       else if (!first || name === '<<') seen.set(name, key);
       else {
         const message = `The key "${name}" is repeated: it is also on line ${place(first).line}.`;
-        report(key, 'repeated-key', message);
+        tell(error(place(key), 'repeated-key', message));
       }
     }
   };
@@ -133,7 +120,7 @@ export function inspect(root: unknown, text: string, locate: Locator): Inspectio
       const isAmount = /^-?\d{1,3}(,\d{2,3})*,\d{3}(\.\d+)?$/.test(typed);
       const fix = isAmount
         ? { title: 'Take the commas out', location, text: typed.replaceAll(',', '') }
-        : { title: 'Put the value in quotes', location, text: quoted(typed) };
+        : quotingFix(location, typed);
       const message = `Inside { }, YAML splits ${excerpt(typed)} at its comma, and takes the rest for a key. ${isAmount ? `Write ${fix.text}, or put` : 'Put'} it in quotes.`;
       // A description that loses its end is still of use, but a number is not.
       tell((/\d, ?\d/.test(typed) ? error : warning)(location, 'syntax', message, fix));
@@ -160,7 +147,7 @@ export function inspect(root: unknown, text: string, locate: Locator): Inspectio
   };
 
   measure(root, 0);
-  return found;
+  return { aliases, findings, oddKeys };
 }
 
 /** A scalar with no quotes, that is not empty. */

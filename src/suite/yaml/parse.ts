@@ -3,28 +3,22 @@ import { BACKSLASH } from '../../base/text/file-errors';
 import { error, type Finding, isError } from '../../base/text/finding';
 import { type Location, type Locator, locatorFor, startOf } from '../../base/text/location';
 import { sentence } from '../../base/text/wording';
-import { type Composed, compose } from './compose';
+import type { Marks } from './compose';
+import { compose } from './compose';
 import { inspect, MAX_ERRORS } from './inspect';
 import { listEntries, type Span } from './list-entries';
-import { type Trap, trapInComment, trapOnLine } from './traps';
+import type { LocatedText } from './traps';
+import { findTraps, lineAround } from './traps';
 import { YamlValue } from './value';
 
 export interface YamlFile {
   /** The documents that parsed and are not empty. */
   documents: YamlValue[];
   /** Entries and documents that did not parse, with the id that each seems to have. */
-  unreadable: { id: string | undefined; location: Location; findings: Finding[] }[];
+  unreadable: { id?: string; location: Location; findings: Finding[] }[];
   /** Those of the unreadable parts too. */
   findings: Finding[];
 }
-
-interface Text {
-  text: string;
-  locate: Locator;
-}
-
-/** The search for a trap takes far more than linear time, and nobody types a longer line. */
-const MAX_TYPED_LINE_LENGTH = 5000;
 
 const MAX_SHOWN = 20;
 
@@ -44,11 +38,9 @@ export function parseYaml(file: string, text: string, listKey?: string): YamlFil
     errorCount += findings.filter(isError).length;
   };
   const giveUp = (): YamlFile => {
-    const location = startOf(file);
     const message = `This file has over ${MAX_ERRORS} errors, so none of it is read. The first follow.`;
     const first = parsed.findings.filter(isError).slice(0, MAX_SHOWN);
-    const findings = [error(location, 'unreadable-file', message), ...first];
-    return { documents: [], unreadable: [{ id: undefined, location, findings }], findings };
+    return unreadableFile(file, [error(startOf(file), 'unreadable-file', message), ...first]);
   };
   const setAside = (span: Span, findings: Finding[]) => {
     parsed.unreadable.push({ ...identify(whole, span), findings });
@@ -65,11 +57,8 @@ export function parseYaml(file: string, text: string, listKey?: string): YamlFil
       if (errors.length === 0 && !span.askew) continue;
       const locate: Locator = (start, end) => whole.locate(span.start + start, span.start + end);
       const dash = entry.indexOf('-');
-      const askew = error(
-        locate(dash, dash + 1),
-        'syntax',
-        'This dash is out of line with the first of its list.',
-      );
+      const message = 'This dash is out of line with the first of its list.';
+      const askew = error(locate(dash, dash + 1), 'syntax', message);
       setAside(span, span.askew ? [askew] : explain({ text: entry, locate }, alone, errors));
       if (errorCount > MAX_ERRORS) return giveUp();
       rest += text.slice(rest.length, span.start) + entry.replace(/./g, ' ');
@@ -89,22 +78,26 @@ export function parseYaml(file: string, text: string, listKey?: string): YamlFil
       setAside(span, explain(whole, marks, errors));
       continue;
     }
-    const { aliases, findings, oddKeys } = inspect(contents, text, whole.locate);
-    tell([...findings, ...traps(whole, marks, oddKeys)]);
+    const { aliases, findings, oddKeys } = inspect(contents, whole);
+    tell([...findings, ...findTraps(whole, marks, oddKeys)]);
     const yaml = new YamlValue({ ...whole, aliases }, contents);
     if (yaml.kind !== 'empty') parsed.documents.push(yaml);
   }
   return errorCount > MAX_ERRORS ? giveUp() : parsed;
 }
 
+export function unreadableFile(file: string, findings: Finding[]): YamlFile {
+  return { documents: [], unreadable: [{ location: startOf(file), findings }], findings };
+}
+
 /** One slip makes a parser stumble many times, so only a known trap or the first error is told. */
-function explain(source: Text, marks: Composed, errors: readonly YAMLError[]): Finding[] {
-  const tabs = Array.from(source.text.matchAll(/^ *\t+\S/gm), ({ index }) => index);
-  const offsets = [...errors.map(({ pos }) => pos[0]), ...tabs.slice(0, 1)];
+function explain(part: LocatedText, marks: Marks, errors: readonly YAMLError[]): Finding[] {
+  const { text, locate } = part;
+  const tab = text.search(/^ *\t+\S/m);
+  const offsets = [...errors.map(({ pos }) => pos[0]), ...(tab < 0 ? [] : [tab])];
   const [first] = errors;
-  const known = first?.code === 'RESOURCE_EXHAUSTION' ? [] : traps(source, marks, offsets);
+  const known = first?.code === 'RESOURCE_EXHAUSTION' ? [] : findTraps(part, marks, offsets);
   if (!first || known.some(isError)) return known;
-  const { text, locate } = source;
   const unclosed = unclosedBefore(text, first);
   const last = text.trimEnd().length - 1;
   const start = Math.max(0, Math.min(unclosed ?? first.pos[0], last));
@@ -128,39 +121,7 @@ function unclosedBefore(text: string, { message, pos }: YAMLError): number | und
   return open.at(-1);
 }
 
-function traps({ text, locate }: Text, marks: Composed, suspects: readonly number[]): Finding[] {
-  const byLine = new Map<number, Trap>();
-  let span: Span = { start: -1, end: -1 };
-  const look = (offset: number, find: (line: string, span: Span) => Trap | undefined) => {
-    if (offset < span.start || offset > span.end) span = lineAround(text, offset);
-    if (span.end - span.start > MAX_TYPED_LINE_LENGTH) return;
-    const trap = byLine.get(span.start) ?? find(text.slice(span.start, span.end), span);
-    if (trap) byLine.set(span.start, trap);
-  };
-  for (const offset of marks.comments) {
-    look(offset, (line, span) => trapInComment(line, offset - span.start, opensBlock(text, span)));
-  }
-  let searched: Span | undefined;
-  for (const offset of [...marks.tags, ...suspects]) {
-    look(offset, (line) => (span === searched ? undefined : trapOnLine(line)));
-    searched = span;
-  }
-  return [...byLine].map(([lineStart, { start, end, severity, message, fix }]) => {
-    const location = locate(lineStart + start, lineStart + end);
-    return { ...error(location, 'syntax', message, { ...fix, location }), severity };
-  });
-}
-
-function opensBlock(text: string, line: Span): boolean {
-  const [lead = ''] = /^ *(- +(?=\S.*:))*/.exec(text.slice(line.start, line.end)) ?? [];
-  const next = /\n( *)(- |[^\s#])/g;
-  next.lastIndex = line.end;
-  const [, indent = '', first] = next.exec(text) ?? [];
-  const keyed = /: /.test(text.slice(line.start, line.end));
-  return indent.length > lead.length || (keyed && indent.length === lead.length && first === '- ');
-}
-
-function identify({ text, locate }: Text, { start, end }: Span) {
+function identify({ text, locate }: LocatedText, { start, end }: Span) {
   const part = text.slice(start, end);
   const match = /^[ \t{-]*id: *["']?([^\s"',}#]+)/dm.exec(part);
   const [from, to] = match?.indices?.[1] ?? [0, 0];
@@ -168,15 +129,9 @@ function identify({ text, locate }: Text, { start, end }: Span) {
 }
 
 /** Hands out the marks to one document after the other. */
-function marksOf(composed: Composed): (end: number) => Composed {
-  const [comments, tags] = [composed.comments.toReversed(), composed.tags.toReversed()];
+function marksOf(all: Marks): (end: number) => Marks {
+  const [comments, tags] = [all.comments.toReversed(), all.tags.toReversed()];
   const take = (left: number[], end: number) =>
     left.splice(left.findLastIndex((offset) => offset >= end) + 1).reverse();
-  return (end) => ({ ...composed, comments: take(comments, end), tags: take(tags, end) });
-}
-
-function lineAround(text: string, offset: number): Span {
-  const end = text.indexOf('\n', offset);
-  const start = offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1;
-  return { start, end: end < 0 ? text.length : end };
+  return (end) => ({ comments: take(comments, end), tags: take(tags, end) });
 }

@@ -1,17 +1,24 @@
-import type { Severity } from '../../base/text/finding';
-import { endOfExpression } from '../../world/cel/scan';
+// The places where YAML reads something other than what was meant.
 
-/** A place where YAML reads something other than what was meant. Offsets are within the line. */
-export interface Trap {
-  start: number;
-  end: number;
-  severity: Severity;
-  message: string;
-  fix: { title: string; text: string };
+import type { Finding, Fix, Severity } from '../../base/text/finding';
+import { error } from '../../base/text/finding';
+import type { Location, Locator } from '../../base/text/location';
+import { endOfExpression } from '../../world/cel/scan';
+import type { Marks } from './compose';
+import type { Span } from './list-entries';
+
+export interface LocatedText {
+  text: string;
+  locate: Locator;
 }
+
+/** The search for a trap takes far more than linear time, and nobody types a longer line. */
+const MAX_TYPED_LINE_LENGTH = 5000;
 
 const KEY = String.raw`(?:"[^"]*"|'[^']*'|[^\s"'{[!#](?:(?!\$\{\{|: | #).)*?)`;
 const LEAD = new RegExp(String.raw`^\s*(?:- +)*(?:(?!\$\{\{)${KEY}:(?: +|$))?`);
+
+export const COLON_IN_VALUE = 'YAML reads the colon in this value as the start of a map';
 
 const CAUSES: readonly (readonly [RegExp, (value: string) => string])[] = [
   [/^!(?!!)/, (value) => `YAML reads "${value.split(' ')[0]}" as a tag, and drops it`],
@@ -20,7 +27,7 @@ const CAUSES: readonly (readonly [RegExp, (value: string) => string])[] = [
     /^[^"'].*\{\{(?!.*: ).*\}\}/,
     () => 'Inside { } or [ ], YAML reads the braces of {{ }} as a map',
   ],
-  [/^[^"'].*:( |$)/, () => 'YAML reads the colon in this value as the start of a map'],
+  [/^[^"'].*:( |$)/, () => COLON_IN_VALUE],
   [/^("[^"]*"|'[^']*'|\[[^\]]*\])\s*[^\s,#]/, () => 'YAML takes the first part as the whole value'],
   [/^[@`%*&|>]/, (value) => `YAML gives a leading ${value[0]} a meaning of its own`],
 ];
@@ -28,49 +35,90 @@ const CAUSES: readonly (readonly [RegExp, (value: string) => string])[] = [
 /** A line of a text that starts as a list's entry does. */
 export const RUNS_ON = /\n[ \t]*-[ \t]+/g;
 
-export function quoted(text: string): string {
-  return /["\\]/.test(text) && !text.includes("'") ? `'${text}'` : JSON.stringify(text);
+export function quotingFix(location: Location, typed: string): Fix {
+  const text = /["\\]/.test(typed) && !typed.includes("'") ? `'${typed}'` : JSON.stringify(typed);
+  return { title: 'Put the value in quotes', location, text };
+}
+
+export function needsQuotes(at: Location, typed: string, cause: string): Finding {
+  return error(at, 'syntax', `${cause}. Put the value in quotes.`, quotingFix(at, typed));
+}
+
+/** At most one for each line that has a comment, a tag or one of the `suspects` offsets. */
+export function findTraps(
+  { text, locate }: LocatedText,
+  marks: Marks,
+  suspects: readonly number[],
+): Finding[] {
+  const byLine = new Map<number, Finding>();
+  let span: Span = { start: -1, end: -1 };
+  const inLine: Locator = (start, end) => locate(span.start + start, span.start + end);
+  const look = (offset: number, find: (line: string) => Finding | undefined) => {
+    if (offset < span.start || offset > span.end) span = lineAround(text, offset);
+    if (span.end - span.start > MAX_TYPED_LINE_LENGTH) return;
+    const trap = byLine.get(span.start) ?? find(text.slice(span.start, span.end));
+    if (trap) byLine.set(span.start, trap);
+  };
+  for (const offset of marks.comments)
+    look(offset, (line) =>
+      trapInComment(line, offset - span.start, opensBlock(text, span), inLine),
+    );
+  let searched: Span | undefined;
+  for (const offset of [...marks.tags, ...suspects]) {
+    look(offset, (line) => (span === searched ? undefined : trapOnLine(line, inLine)));
+    searched = span;
+  }
+  return [...byLine.values()];
+}
+
+export function lineAround(text: string, offset: number): Span {
+  const end = text.indexOf('\n', offset);
+  const start = offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1;
+  return { start, end: end < 0 ? text.length : end };
+}
+
+function opensBlock(text: string, line: Span): boolean {
+  const [lead = ''] = /^ *(- +(?=\S.*:))*/.exec(text.slice(line.start, line.end)) ?? [];
+  const next = /\n( *)(- |[^\s#])/g;
+  next.lastIndex = line.end;
+  const [, indent = '', first] = next.exec(text) ?? [];
+  const keyed = /: /.test(text.slice(line.start, line.end));
+  return indent.length > lead.length || (keyed && indent.length === lead.length && first === '- ');
 }
 
 /** Explains a line that YAML has stumbled on, if it is one of the usual slips. */
-export function trapOnLine(line: string): Trap | undefined {
+function trapOnLine(line: string, locate: Locator): Finding | undefined {
+  const slip = (location: Location, message: string, title: string, text: string) =>
+    error(location, 'syntax', message, { title, location, text });
   const [indent = ''] = /^\s*/.exec(line) ?? [];
   if (indent.includes('\t')) {
     const message = 'YAML does not allow tabs in indentation. Indent with spaces.';
-    const fix = { title: 'Indent with spaces', text: indent.replaceAll('\t', '  ') };
-    return { start: 0, end: indent.length, severity: 'error', message, fix };
+    return slip(
+      locate(0, indent.length),
+      message,
+      'Indent with spaces',
+      indent.replaceAll('\t', '  '),
+    );
   }
   const odd = line.indexOf('\u00A0');
   if (odd >= 0 && /^[\s\w-]*:?$/.test(line.slice(0, odd))) {
     const message = 'This is a no-break space, which YAML takes for text. Type a plain space.';
-    return {
-      start: odd,
-      end: odd + 1,
-      severity: 'error',
-      message,
-      fix: { title: 'Use a plain space', text: ' ' },
-    };
+    return slip(locate(odd, odd + 1), message, 'Use a plain space', ' ');
   }
   if (line.startsWith('```')) {
     const message = 'This is a Markdown fence, which is no part of YAML. Delete the line.';
-    return {
-      start: 0,
-      end: line.length,
-      severity: 'error',
-      message,
-      fix: { title: 'Delete the fence', text: '' },
-    };
+    return slip(locate(0, line.length), message, 'Delete the fence', '');
   }
   for (const [start, end] of valuesOn(line)) {
     const value = line.slice(start, end);
     const cause = CAUSES.find(([pattern]) => pattern.test(value))?.[1](value);
-    if (cause) return quoting(line, start, end, 'error', cause);
+    if (cause) return needsQuotes(locate(start, end), value, cause);
   }
   return undefined;
 }
 
 /** Explains a comment that starts at `at` if it looks like part of the value, as `#W123` does. */
-export function trapInComment(line: string, at: number, opensBlock: boolean): Trap | undefined {
+function trapInComment(line: string, at: number, opensBlock: boolean, locate: Locator) {
   const comment = line.slice(at).trimEnd();
   const [word] = /^#(?:[^\s#,}\]]+| \d{3,}\S*| \d\w*$)/.exec(comment) ?? [];
   const span = valuesOn(line, at).find(([start, end]) => start <= at && at < end);
@@ -82,14 +130,9 @@ export function trapInComment(line: string, at: number, opensBlock: boolean): Tr
     ? /^(["'|>&*]|(true|false|null)$)/.test(before)
     : opensBlock || /[\]}"']\s*$/.test(line.slice(0, at));
   if (closed || (/^-?[\d.]+$/.test(before) && !isCode)) return undefined;
-  const severity = isCode || (!before && !spaced) ? 'error' : 'warning';
+  const severity: Severity = isCode || (!before && !spaced) ? 'error' : 'warning';
   const cause = `YAML reads "${word}" and the rest of the line as a comment`;
-  return quoting(line, ...span, severity, cause);
-}
-
-function quoting(line: string, start: number, end: number, severity: Severity, cause: string) {
-  const fix = { title: 'Put the value in quotes', text: quoted(line.slice(start, end)) };
-  return { start, end, severity, message: `${cause}. Put the value in quotes.`, fix };
+  return { ...needsQuotes(locate(...span), line.slice(...span), cause), severity };
 }
 
 /** The spans that the writer meant as values: one after the key, or several inside { } and [ ]. */

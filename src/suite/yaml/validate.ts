@@ -5,8 +5,10 @@ import { memoize } from '../../base/data/memoize';
 import { error, type Finding } from '../../base/text/finding';
 import { nearest, unknownName } from '../../base/text/suggest';
 import { listOf, sentence } from '../../base/text/wording';
-import { quoted } from './traps';
+import { COLON_IN_VALUE, needsQuotes } from './traps';
 import type { YamlValue } from './value';
+
+type Issue = z.core.$ZodIssue;
 
 /** Nobody reads more, and each is compared with the others. */
 const MAX_ISSUES = 100;
@@ -54,11 +56,7 @@ export function validate<Schema extends z.ZodType>(
 }
 
 /** Of a union's alternatives, the one of the right type has the errors worth telling. */
-function narrow(
-  issue: z.core.$ZodIssue,
-  parent: readonly PropertyKey[],
-  isProse: (path: Path) => boolean,
-): z.core.$ZodIssue[] {
+function narrow(issue: Issue, parent: Issue['path'], isProse: (path: Path) => boolean): Issue[] {
   const path = [...parent, ...issue.path];
   if (issue.code !== 'invalid_union' || isProse(path as Path)) return [{ ...issue, path }];
   const fitting = issue.errors.find((errors) =>
@@ -73,12 +71,7 @@ function wantsQuotes({ kind, typed }: YamlValue, schema: JsonSchema | undefined)
   );
 }
 
-function describe(
-  issue: z.core.$ZodIssue,
-  root: YamlValue,
-  shape: JsonSchema,
-  all: Json,
-): Finding[] {
+function describe(issue: Issue, root: YamlValue, shape: JsonSchema, all: Json): Finding[] {
   const path = issue.path as Path;
   const yaml = root.at(...path);
   const schema = schemaAt(shape, path);
@@ -104,9 +97,8 @@ function describe(
     const allowed = issue.values.map(String);
     if (typeof value !== 'string' || typeof issue.values[0] !== 'string')
       return invalid(`${subject} must be ${listOf(allowed, 'or')}, but it is ${yaml.typed}.`);
-    return [
-      { ...unknownName(yaml.location, key ?? 'value', value, allowed), rule: 'invalid-value' },
-    ];
+    const unknown = unknownName(yaml.location, key ?? 'value', value, allowed);
+    return [{ ...unknown, rule: 'invalid-value' }];
   }
   if (issue.code === 'too_small') {
     const sized = issue.origin === 'string' || issue.origin === 'array';
@@ -116,14 +108,8 @@ function describe(
   if (issue.code !== 'invalid_type' && issue.code !== 'invalid_union') {
     return invalid(sentence(`${subject} is not valid: ${issue.message}`));
   }
+  if (wantsQuotes(yaml, schema)) return [needsQuotes(yaml.extent, yaml.typed, COLON_IN_VALUE)];
   const types = typesOf(schema) ?? [];
-  if (wantsQuotes(yaml, schema)) {
-    const { extent: location, typed } = yaml;
-    const fix = { title: 'Put the value in quotes', location, text: quoted(typed) };
-    const message =
-      'YAML reads the colon in this value as the start of a map. Put the value in quotes.';
-    return [error(location, 'syntax', message, fix)];
-  }
   const wanted = listOf([...new Set(types.map((type) => TYPE_NAMES[type] ?? type))], 'or');
   const given = { map: 'a map', list: 'a list', scalar: yaml.typed, empty: 'empty' }[yaml.kind];
   return invalid(`${subject} must be ${wanted}, but it is ${given}.`);

@@ -14,7 +14,7 @@ import { childSchema, type JsonSchema, propertiesOf, typesOf } from '../../base/
 import type { Location, Locator } from '../../base/text/location';
 import { nearest } from '../../base/text/suggest';
 
-export interface YamlContext {
+interface YamlContext {
   text: string;
   locate: Locator;
   aliases: ReadonlyMap<Alias, Node>;
@@ -22,7 +22,7 @@ export interface YamlContext {
 }
 
 /** How variables get into each key and text that is read. */
-export interface Filling {
+interface Filling {
   fill(text: string): string;
   /** The variable that a text stands for, if it is one placeholder and no more. */
   variableOf(text: string): YamlValue | undefined;
@@ -46,9 +46,13 @@ export class YamlValue {
   at(...path: Path): YamlValue {
     const [key, ...rest] = path;
     if (key === undefined) return this;
-    const next = typeof key === 'number' ? this.#item(key) : this.entries().get(key);
+    const next = typeof key === 'number' ? this.#item(key) : this.get(key);
     // A lone value stands for a list of one.
     return next?.at(...rest) ?? (key === 0 ? this.at(...rest) : this);
+  }
+
+  get(key: string): YamlValue | undefined {
+    return this.entries().get(key);
   }
 
   /** A map's entries, with merge keys applied and each key as it was typed. */
@@ -76,16 +80,19 @@ export class YamlValue {
     return this.#node.items.map((item) => new YamlValue(this.#context, item));
   }
 
+  /** A list's entries by index, or a map's by key. */
+  children(): [string | number, YamlValue][] {
+    return this.kind === 'list' ? [...this.items().entries()] : [...this.entries()];
+  }
+
   /** The same map, in which all that stands under `keys` is read with its variables. */
   filling(keys: readonly string[], filling: Filling): YamlValue {
+    const context = { ...this.#context, filling };
     const filled = new YamlValue(this.#context, this.#node, this.#key);
     filled.#entries = new Map(this.entries());
     for (const [key, value] of this.entries()) {
       if (keys.includes(key))
-        filled.#entries.set(
-          key,
-          new YamlValue({ ...this.#context, filling }, value.#node, value.#key),
-        );
+        filled.#entries.set(key, new YamlValue(context, value.#node, value.#key));
     }
     return filled;
   }
@@ -93,8 +100,7 @@ export class YamlValue {
   /** Every scalar in this value, at any depth, with the keys that lead to them. */
   texts(): YamlValue[] {
     if (this.kind === 'scalar') return [this];
-    if (this.kind !== 'map') return this.items().flatMap((item) => item.texts());
-    return [...this.entries().values()].flatMap((value) => {
+    return this.children().flatMap(([, value]) => {
       const key = isScalar(value.#key) ? [new YamlValue(this.#context, value.#key)] : [];
       return [...key, ...value.texts()];
     });
@@ -107,9 +113,7 @@ export class YamlValue {
   }
 
   get anchored(): boolean {
-    const inner = this.kind === 'map' ? [...this.entries().values()] : [];
-    const nested = this.kind === 'list' ? this.items() : inner;
-    return this.#node?.anchor !== undefined || nested.some((inner) => inner.#node?.anchor);
+    return Boolean(this.#node?.anchor) || this.children().some(([, inner]) => inner.#node?.anchor);
   }
 
   /** What to underline: the value, or just its key or first line if it is a block. */
@@ -135,6 +139,10 @@ export class YamlValue {
 
   get typed(): string {
     return this.#context.text.slice(...this.#span());
+  }
+
+  get text(): string {
+    return String(this.read());
   }
 
   locationOf(part: string): Location | undefined {
@@ -173,7 +181,7 @@ export class YamlValue {
     const entries = [...this.entries()].filter(([key, value]) => {
       const leftBlank =
         value.kind === 'empty' && typesOf(declared.get(key))?.includes('null') === false;
-      return (options.keepEmpty || !leftBlank) && !isExtension(schema, declared, key, value);
+      return (options.keepEmpty || !leftBlank) && !isExtension(schema, key, value);
     });
     return Object.fromEntries(
       entries.map(([key, value]) => [key, value.read(childSchema(schema, key), options)]),
@@ -214,12 +222,8 @@ export function keyName(key: unknown): string {
 }
 
 /** Where keys are fixed, one that starts `x-` or only holds anchors is the user's own business. */
-function isExtension(
-  schema: JsonSchema | undefined,
-  declared: ReadonlyMap<string, JsonSchema>,
-  key: string,
-  value: YamlValue,
-): boolean {
+function isExtension(schema: JsonSchema | undefined, key: string, value: YamlValue): boolean {
+  const declared = propertiesOf(schema);
   const fixedKeys = schema?.additionalProperties === false && '$schema' in schema;
   if (!fixedKeys || declared.has(key)) return false;
   if (key.startsWith('x-')) return true;

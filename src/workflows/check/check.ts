@@ -18,13 +18,10 @@ export async function checkSuite(loaded: LoadedSuite, signal: AbortSignal): Prom
   const clock = new Date();
   for (const { task } of tasks) {
     if (!suite || !task) continue;
-    for (const finding of await checkScenario(
-      await prepareScenario(suite, task, clock, signal),
-      signal,
-    )) {
-      // One broken expression in the domain trips many tasks.
+    const scenario = await prepareScenario(suite, task, clock, signal);
+    // One broken expression in the domain trips many tasks.
+    for (const finding of await checkScenario(scenario, signal))
       found.set(JSON.stringify(finding), finding);
-    }
   }
   const unfilled = lintPrompt(loaded.prompt, loaded.lint, [unfilledVariable]);
   return [...loaded.findings, ...unfilled, ...found.values()].sort(byPosition);
@@ -38,32 +35,27 @@ async function checkScenario(scenario: Scenario, signal: AbortSignal): Promise<F
     ...mistakes,
     ...(await contradictions(scenario, signal)),
     ...impossibilities(scenario),
-    ...(await idleness(scenario, signal)),
+    ...(await passedByIdleAgent(scenario, signal)),
     ...(await badThresholds(scenario, signal)),
-    ...unknowables(scenario),
+    ...needsHiddenCalls(scenario),
   ];
 }
 
 /** A Map Task has no reference solution to bring these out, but an empty canvas does as well. */
-async function badThresholds(
-  { board, task, start }: Scenario,
-  signal: AbortSignal,
-): Promise<Finding[]> {
+async function badThresholds(scenario: Scenario, signal: AbortSignal): Promise<Finding[]> {
+  const { board, task, start } = scenario;
   if (!board) return [];
   const checks = await checkAssertions(task, start, start.state, signal);
   return checks.flatMap(({ finding }) => finding ?? []);
 }
 
-function unknowables({ task, source }: Scenario): Finding[] {
+function needsHiddenCalls({ task, source }: Scenario): Finding[] {
   if (source.config.agent?.calls !== 'hidden') return [];
   const keys = Object.keys(task.spec.expect).filter((key) => key !== 'match' && needsCalls(key));
-  return keys.map((key) =>
-    warning(
-      task.places[key] ?? task.places[`${key}.0`] ?? task.location,
-      'hidden-calls',
-      `${HIDDEN} The task can fail, but never pass.`,
-    ),
-  );
+  return keys.map((key) => {
+    const place = task.places[key] ?? task.places[`${key}.0`] ?? task.location;
+    return warning(place, 'hidden-calls', `${HIDDEN} The task can fail, but never pass.`);
+  });
 }
 
 /** Expectations that no agent could meet. */
@@ -85,7 +77,7 @@ function impossibilities({ task, greeting = '' }: Scenario): Finding[] {
 }
 
 /** A task should not be passed by an agent that does nothing. */
-async function idleness(scenario: Scenario, signal: AbortSignal): Promise<Finding[]> {
+async function passedByIdleAgent(scenario: Scenario, signal: AbortSignal): Promise<Finding[]> {
   const { task, greeting = '', start } = scenario;
   const events = [greeting, 'Bye'].map(
     (said): EpisodeEvent => ({ type: 'message', by: 'agent', said, heard: said, calls: [] }),
@@ -115,17 +107,15 @@ async function contradictions(scenario: Scenario, signal: AbortSignal): Promise<
       effect: findTool(task.tools, result.by, result.tool)?.info.effect,
     }),
   );
-  return (await checkGoal(scenario, events, reference.state, signal)).flatMap(
-    ({ place, holds, finding, event }) => {
-      // The reference need not list every read, and a condition on `calls` may ask for one.
-      const condition = task.expect.state[Number(/^state\.(\d+)/.exec(place)?.[1])];
-      const decided = condition
-        ? !/\bcalls\b/.test(condition.source)
-        : place.startsWith('asserts.') ||
-          (/^(never\.|transfer)/.test(place) && event !== undefined);
-      if (holds || !decided) return [];
-      const message = 'The reference solution under "actions" does not meet this expectation.';
-      return finding ?? warning(task.places[place] ?? task.location, 'reference-mismatch', message);
-    },
-  );
+  const checks = await checkGoal(scenario, events, reference.state, signal);
+  return checks.flatMap(({ place, holds, finding, event }) => {
+    // The reference need not list every read, and a condition on `calls` may ask for one.
+    const condition = task.expect.state[Number(/^state\.(\d+)/.exec(place)?.[1])];
+    const decided = condition
+      ? !/\bcalls\b/.test(condition.source)
+      : place.startsWith('asserts.') || (/^(never\.|transfer)/.test(place) && event !== undefined);
+    if (holds || !decided) return [];
+    const message = 'The reference solution under "actions" does not meet this expectation.';
+    return finding ?? warning(task.places[place] ?? task.location, 'reference-mismatch', message);
+  });
 }

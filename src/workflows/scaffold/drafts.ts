@@ -2,37 +2,37 @@ import { asText, child, isList, isObject, type Json, type JsonObject } from '../
 import { count, excerpt, messageOf } from '../../base/text/wording';
 import { type ChatMessage, type ChatModel, ModelError } from '../../models/chat-model';
 import { jsonIn } from '../../models/json-reply';
-import { type DraftInput, draftMessages, NO_TASKS_REQUEST, repairRequest } from './draft-prompt';
+import { draftMessages, NO_TASKS_REQUEST, repairRequest } from './draft-prompt';
 import { fairExpectations } from './expectations';
-import { citation, type PromptRule, type RulesRead } from './prompt';
+import type { PlacedRule } from './prompt';
+import { citation, type PromptRule } from './prompt';
+import type { Subject } from './task';
 import { claimId, type WrittenTask } from './task';
 import { identifies } from './tools';
-import type { Vet } from './vet';
+import { vet } from './vet';
 
 const BATCH = 10;
 /** A model that repeats itself without end must not fill the suite. */
 const MAX_DRAFTS = 3 * BATCH;
 
-export interface Drafter {
+interface Drafter {
   name: string;
   model: ChatModel;
   signal: AbortSignal;
   notify: (message: string) => void;
-  vet: Vet;
 }
 
-interface Refused {
+interface RefusedDraft {
   id: string;
   problems: string[];
+  rule?: PromptRule;
 }
 
-type RefusedDraft = Refused & { rule?: PromptRule };
-
-export interface Drafting {
+interface Drafting {
   tasks: { task: WrittenTask; rule: PromptRule }[];
   /** What the prompt demands of a customer, for the starter tasks. */
   knows: JsonObject;
-  leftOut: Refused[];
+  leftOut: Omit<RefusedDraft, 'rule'>[];
   /** Why some of the prompt was not drafted for. */
   failures: string[];
   calls: number;
@@ -50,7 +50,7 @@ const FACT_NAME = /^\p{L}[\p{L}\p{N}_ -]{0,60}$/u;
 const FACT_VALUE = /^[^{}\p{Cc}]{1,200}$/u;
 
 /** Never rejects: whatever was drafted before a failure or a cancellation is kept. */
-export async function draftTasks(subject: DraftInput, drafter: Drafter): Promise<Drafting> {
+export async function draftTasks(subject: Subject, drafter: Drafter): Promise<Drafting> {
   const { name, signal, notify } = drafter;
   const { rules } = subject.prompt;
   const batches = Array.from({ length: Math.ceil(rules.length / BATCH) }, (_, index) =>
@@ -80,24 +80,25 @@ export async function draftTasks(subject: DraftInput, drafter: Drafter): Promise
  * It adds to `drafting` as it goes, so that a failure of the second loses nothing of the first.
  */
 async function draftBatch(
-  batch: RulesRead['rules'],
-  subject: DraftInput,
+  batch: PlacedRule[],
+  subject: Subject,
   drafter: Drafter,
   drafting: Drafting,
 ): Promise<void> {
-  const { name, model, signal, vet } = drafter;
+  const { name, model, signal } = drafter;
   const messages: ChatMessage[] = draftMessages(subject, batch);
   const ask = async () => {
     signal.throwIfAborted();
     drafting.calls++;
     const { text } = await model.complete({ messages: [...messages], tools: [] }, { signal });
     messages.push({ role: 'assistant', text, calls: [] });
-    drafting.knows = { ...factsIn(text), ...drafting.knows };
-    return { text, drafts: draftsIn(text)?.slice(0, MAX_DRAFTS) };
+    const answer = jsonIn(text);
+    drafting.knows = { ...factsIn(answer), ...drafting.knows };
+    return { text, drafts: draftsIn(answer)?.slice(0, MAX_DRAFTS) };
   };
 
   const first = await ask();
-  const { kept, refused } = await sift(first.drafts ?? [], batch, subject, vet);
+  const { kept, refused } = await sift(first.drafts ?? [], batch, subject);
   drafting.tasks.push(...kept);
   if (first.drafts && refused.length === 0) return;
 
@@ -109,7 +110,7 @@ async function draftBatch(
       throw new ModelError(
         `${name} gave no list of tasks. It said: ${excerpt(second.text, 120) || 'nothing'}`,
       );
-    const again = await sift(second.drafts ?? [], batch, subject, vet);
+    const again = await sift(second.drafts ?? [], batch, subject);
     // A model may send the sound drafts once more.
     const mended = again.kept.filter(
       ({ task, rule }) => !kept.some((old) => old.task.id === task.id && old.rule === rule),
@@ -125,21 +126,16 @@ async function draftBatch(
 }
 
 /** Parts the drafts that can be used from those that cannot. */
-async function sift(
-  drafts: readonly JsonObject[],
-  batch: RulesRead['rules'],
-  subject: DraftInput,
-  vet: Vet,
-) {
+async function sift(drafts: readonly JsonObject[], batch: PlacedRule[], subject: Subject) {
   const refused: RefusedDraft[] = [];
   const kept: Drafting['tasks'] = [];
   for (const draft of drafts) {
     const rule = batch[Number(draft.rule) - 1]?.rule;
     const id = claimId(asText(draft.id ?? `line-${rule?.line ?? 0}`), new Set());
     const task = rule && taskOf(id, draft, rule, subject);
-    const problems = oversteps(draft);
+    const problems = forbiddenIn(draft);
     if (!task) problems.push(`"rule" must be a sentence's number, from 1 to ${batch.length}.`);
-    else if (problems.length === 0) problems.push(...(await vet([task])));
+    else if (problems.length === 0) problems.push(...(await vet([task], subject)));
     if (task && problems.length === 0) kept.push({ task, rule });
     else refused.push({ id, rule, problems: problems.map((problem) => excerpt(problem, 300)) });
   }
@@ -147,12 +143,7 @@ async function sift(
 }
 
 /** The description is ours, so that the rule which it names is one that the prompt has. */
-function taskOf(
-  id: string,
-  draft: JsonObject,
-  rule: PromptRule,
-  { tools }: DraftInput,
-): WrittenTask {
+function taskOf(id: string, draft: JsonObject, rule: PromptRule, { tools }: Subject): WrittenTask {
   const { user, mocks, expect, identified } = draft;
   const checksIdentity = identified === false && tools.some(identifies);
   const caveat = checksIdentity ? ' It rests on the guess at "identifies".' : '';
@@ -168,8 +159,7 @@ function taskOf(
 }
 
 /** The drafts in a model's answer, or undefined if it holds no list of them. */
-function draftsIn(reply: string): JsonObject[] | undefined {
-  const answer = jsonIn(reply);
+function draftsIn(answer: Json | undefined): JsonObject[] | undefined {
   const list = child(answer, 'tasks') ?? (child(answer, 'expect') ? [answer ?? null] : answer);
   if (!isList(list)) return undefined;
   const drafts = list.filter(isObject);
@@ -177,26 +167,24 @@ function draftsIn(reply: string): JsonObject[] | undefined {
 }
 
 /** What a draft may not hold, though the loader would take it from a person. */
-function oversteps(draft: JsonObject): string[] {
-  const written = asText(draft);
+function forbiddenIn(draft: JsonObject): string[] {
   const strangers = (value: Json | undefined, known: readonly string[]) =>
-    Object.keys(isObject(value) ? value : {})
-      .filter((key) => !known.includes(key))
-      .map((key) => `A draft cannot have the key "${key}".`);
-  return [
+    Object.keys(isObject(value) ? value : {}).filter((key) => !known.includes(key));
+  const problems = [
     ...strangers(draft, KEYS.task),
     ...strangers(draft.user, KEYS.user),
     ...strangers(draft.expect, KEYS.expect),
-    ...(written.includes('${{') ? ['A draft cannot hold a ${{ }} expression.'] : []),
-    ...(written.length > MAX_DRAFT_LENGTH
-      ? [`A draft has at most ${MAX_DRAFT_LENGTH} characters.`]
-      : []),
-  ];
+  ].map((key) => `A draft cannot have the key "${key}".`);
+  const written = asText(draft);
+  if (written.includes('${{')) problems.push('A draft cannot hold a ${{ }} expression.');
+  if (written.length > MAX_DRAFT_LENGTH)
+    problems.push(`A draft has at most ${MAX_DRAFT_LENGTH} characters.`);
+  return problems;
 }
 
 /** What the model would have the starters' customers know: short, plain values under plain names. */
-function factsIn(reply: string): JsonObject {
-  const knows = child(jsonIn(reply), 'knows');
+function factsIn(answer: Json | undefined): JsonObject {
+  const knows = child(answer, 'knows');
   const facts = Object.entries(isObject(knows) ? knows : {}).filter(
     ([name, value]) =>
       FACT_NAME.test(name) && typeof value !== 'object' && FACT_VALUE.test(String(value)),

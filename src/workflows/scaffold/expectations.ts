@@ -1,3 +1,5 @@
+// What a generated task may expect, so that an agent which is right does not fail it.
+
 import { asText, child, isList, isObject, type Json, type JsonObject } from '../../base/data/json';
 import { listOf } from '../../base/text/wording';
 import { mentions } from '../../base/words/mentions';
@@ -5,7 +7,9 @@ import { completed } from '../../runner/offline/arguments';
 import { nameInWords } from '../../suite/domain/tool-name';
 import { isIdentifier } from './sample-by-name';
 import { formsOf, refusalOf } from './sample-by-schema';
-import type { ProposedTool } from './tools';
+import type { ProposedTool, Tools } from './tools';
+
+type ShownCall = Pick<ProposedTool, 'name' | 'args'>;
 
 /** A number of one digit is left out, since it is as often written as a word. */
 const AMOUNT = /^(?!\d$)\p{Sc}?\d+(?:[.,]\d+)*[%\p{Sc}]?$/u;
@@ -22,11 +26,7 @@ const LOOSE_CODE =
  * A draft's `expect`, with only exact values left to be compared to the letter. Wording goes to the
  * judge. What is malformed stays as it is, for `check` to name.
  */
-export function fairExpectations(
-  expect: Json,
-  user: Json | undefined,
-  tools: readonly ProposedTool[],
-): Json {
+export function fairExpectations(expect: Json, user: Json | undefined, tools: Tools): Json {
   if (!isObject(expect)) return expect;
   const statements: string[] = [];
   const fair: Record<string, Json> = { ...expect };
@@ -87,15 +87,14 @@ function quoted(values: readonly string[]): string {
   );
 }
 
-function toolOf(call: Json, tools: readonly ProposedTool[]): ProposedTool | undefined {
+function toolOf(call: Json, tools: Tools): ProposedTool | undefined {
   return tools.find(({ name }) => name === child(call, 'tool'));
 }
 
 /** Gives `call` itself if it has nothing to leave out. */
-function withExactArguments(call: Json, tools: readonly ProposedTool[]): Json {
-  if (!isObject(call) || !isObject(call.args)) return call;
+function withExactArguments(call: Json, tools: Tools): Json {
   const tool = toolOf(call, tools);
-  if (!tool) return call;
+  if (!tool || !isObject(call) || !isObject(call.args)) return call;
   const args = exactArguments(call.args, tool.parameters);
   const { length } = Object.keys(args);
   if (length === Object.keys(call.args).length) return call;
@@ -103,12 +102,12 @@ function withExactArguments(call: Json, tools: readonly ProposedTool[]): Json {
 }
 
 /** A code or an email address, which has one spelling. */
-export function isCodeOrEmail(text: string): boolean {
+function isCodeOrEmail(text: string): boolean {
   return CODE.test(text) || EMAIL.test(text);
 }
 
 /** The arguments that can be written in one way only. No generated task compares any other. */
-export function exactArguments(args: JsonObject, root: JsonObject): JsonObject {
+function exactArguments(args: JsonObject, root: JsonObject): JsonObject {
   function isExact(name: string, value: Json, schema: Json | undefined): boolean {
     const [form = {}] = formsOf(schema);
     if (isObject(value))
@@ -151,14 +150,29 @@ export function canFillIn(
 }
 
 /** Demands that one of `tried` is attempted. The reference shows the stand-in how, and is not compared. */
-export function solvedBy(
-  reference: readonly Pick<ProposedTool, 'name' | 'args'>[],
-  tried: readonly { name: string }[],
-): JsonObject {
+export function solvedBy(reference: readonly ShownCall[], tried: readonly ShownCall[]): JsonObject {
   const isTried = tried.map(({ name }) => `call.tool == "${name}"`).join(' || ');
   return {
     actions: reference.map(({ name, args }) => ({ tool: name, args })),
     match: 'state',
     state: [`calls.exists(call, ${isTried})`],
   };
+}
+
+/**
+ * The call that is expected, with the required arguments that only the customer can decide: which
+ * record, which day and how much. A category, a switch or a total may be the agent's to work out.
+ */
+export function expectedCall({ name, facts, parameters }: ProposedTool): Json {
+  const [{ properties, required = [] } = {}] = formsOf(parameters);
+  const isTheirs = ([key, value]: [string, Json]) => {
+    const [{ format, description = '' } = {}] = formsOf(child(properties, key));
+    const words = nameInWords(key);
+    if (!required.includes(key) || /^(?:from|sender)\b/.test(words)) return false;
+    if (/\b(?:amount|quantity)$/.test(words))
+      return !/cents|pence|minor|smallest/i.test(`${words} ${description}`);
+    return isIdentifier(key) || format === 'date' || isCodeOrEmail(String(value));
+  };
+  const compared = Object.entries(exactArguments(facts, parameters)).filter(isTheirs);
+  return compared.length > 0 ? { tool: name, args: Object.fromEntries(compared) } : name;
 }

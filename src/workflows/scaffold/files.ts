@@ -1,50 +1,41 @@
 import { Document, isCollection, isMap, isPair, isScalar, visit } from 'yaml';
 import type { Json } from '../../base/data/json';
 import { excerpt } from '../../base/text/wording';
+import type { PromptFile } from '../../prompt/prompt';
 import type { AgentModel } from '../../suite/edit-config';
-import type { Placeholder } from './prompt';
-import { citation, type PromptRule } from './prompt';
-import { dayFrom } from './sample-by-name';
+import { citation, type PromptRule, placeholdersIn } from './prompt';
+import { dayFrom, sampleVariable } from './sample-by-name';
 import { sampleResult } from './sample-results';
-import type { WrittenTask } from './task';
-import type { ProposedTool } from './tools';
-
-export interface ConfigParts {
-  prompt: string;
-  domain: string | undefined;
-  placeholders: readonly Placeholder[];
-  today: Date;
-  model: AgentModel | undefined;
-}
+import type { Subject, WrittenTask } from './task';
 
 const MAX_INLINE_LENGTH = 72;
 /** These read best with a line for each entry, however short. */
 const BLOCKS = ['user', 'expect', 'script', 'mocks', 'judge', 'instructions'];
 
-export function configFile({ prompt, domain, placeholders, today, model }: ConfigParts) {
+export function configFile(prompt: PromptFile, today: Date, domain?: string, model?: AgentModel) {
+  const now = `${dayFrom(today, 0)} 09:00`;
   return fileOf([
-    ...yamlLines({ version: 1, prompt, ...(domain && { domain }) }),
-    remarked(
-      { now: `${dayFrom(today, 0)} 09:00` },
-      'Fixed, so that sample dates stay in the future.',
-      0,
-    ),
+    ...yamlLines({ version: 1, prompt: prompt.file, ...(domain && { domain }) }),
+    remarked({ now }, 'Fixed, so that sample dates stay in the future.', 0),
     '',
-    ...variables(placeholders),
+    ...variables(prompt, today),
     ...models(model),
   ]);
 }
 
-function variables(placeholders: readonly Placeholder[]): string[] {
+function variables(prompt: PromptFile, today: Date): string[] {
+  const placeholders = placeholdersIn(prompt);
   if (placeholders.length === 0) return [];
-  const entry = ({ name, line, sample, doubtful }: Placeholder) =>
-    doubtful
-      ? `  # ${remarked({ [name]: sample }, `REVIEW: line ${line} has it in quotes or code, so it is left as it is.`, 0)}`
-      : remarked({ [name]: sample }, `REVIEW: a sample value, for line ${line}.`, 2);
+  const entries = placeholders.map(({ name, line, doubtful }) => {
+    const entry = { [name]: sampleVariable(name, today) };
+    return doubtful
+      ? `  # ${remarked(entry, `REVIEW: line ${line} has it in quotes or code, so it is left as it is.`, 0)}`
+      : remarked(entry, `REVIEW: a sample value, for line ${line}.`, 2);
+  });
   return [
     "# The prompt's placeholders. Give each a value like those that it gets in production.",
     placeholders.every(({ doubtful }) => doubtful) ? '# variables:' : 'variables:',
-    ...placeholders.map(entry),
+    ...entries,
     '',
   ];
 }
@@ -57,18 +48,17 @@ function models(model: AgentModel | undefined): string[] {
       '#   agent: { name: qwen3, base_url: "http://localhost:11434/v1" }',
     ];
   const { name, base_url, api_key_env } = model;
-  const settings = { name, ...(base_url && { base_url }), ...(api_key_env && { api_key_env }) };
+  const agent = { name, ...(base_url && { base_url }), ...(api_key_env && { api_key_env }) };
+  const hint = '    # api_key_env: MY_API_KEY  # This server gets a key only if you name one.';
   return [
     'models:',
     '  agent:',
-    ...yamlLines(settings, 4),
-    ...(base_url && !api_key_env
-      ? ['    # api_key_env: MY_API_KEY  # This server gets a key only if you name one.']
-      : []),
+    ...yamlLines(agent, 4),
+    ...(base_url && !api_key_env ? [hint] : []),
   ];
 }
 
-export function domainFile(imported: string, tools: readonly ProposedTool[], today: Date): string {
+export function domainFile(imported: string, subject: Subject): string {
   return fileOf([
     '# Your tool definitions, with what they do not say. Each line marked REVIEW is a guess.',
     '#   effect      read, write, irreversible (needs consent) or transfer (hands over)',
@@ -78,14 +68,14 @@ export function domainFile(imported: string, tools: readonly ProposedTool[], tod
     ...yamlLines({ import: imported }),
     '',
     'tools:',
-    ...tools.flatMap((tool) => {
+    ...subject.tools.flatMap((tool) => {
       const { name, effect, reason, unsure, access } = tool;
       const doubt = unsure ? 'unsure, so on the safe side: ' : '';
       return [
         ...yamlLines({ [name]: null }, 2).map((line) => line.replace(/ null$/, '')),
         remarked({ effect }, `REVIEW: ${doubt}${reason}.`, 4),
         ...(access ? [remarked({ [access.key]: true }, `REVIEW: ${access.reason}.`, 4)] : []),
-        ...yamlLines({ returns: sampleResult(tool, tools, today) }, 4),
+        ...yamlLines({ returns: sampleResult(tool, subject) }, 4),
         '',
       ];
     }),
@@ -105,15 +95,10 @@ export function starterFile(tasks: readonly WrittenTask[]): string {
   ]);
 }
 
-export function draftsFile(
-  tasks: readonly WrittenTask[],
-  author: string,
-  untested: readonly PromptRule[],
-): string {
+export function draftsFile(tasks: WrittenTask[], author: string, untested: PromptRule[]): string {
+  const caveat = `REVIEW: drafted by a model (${author}). The tasks are valid, but may misread the prompt.`;
   return fileOf([
-    comment(
-      `REVIEW: drafted by a model (${author}). The tasks are valid, but may misread the prompt.`,
-    ),
+    comment(caveat),
     ...taskLines(tasks),
     ...(untested.length > 0 ? ['# These sentences of the prompt got no task:'] : []),
     ...untested.map((rule) => comment(citation(rule))),
@@ -127,7 +112,7 @@ export function taskLines(tasks: readonly WrittenTask[]): string[] {
 }
 
 /** YAML as a person would lay it out: what is short goes on one line. `indent` counts spaces. */
-export function yamlLines(value: Json, indent = 0): string[] {
+function yamlLines(value: Json, indent = 0): string[] {
   const document = new Document(value, { aliasDuplicateObjects: false });
   visit(document, (_, node, path) => {
     const parent = path.at(-1);

@@ -6,7 +6,6 @@ import { parsePrompt } from '../../prompt/reading/reading';
 import { locate, textOf } from '../../prompt/reading/sentences';
 import { sourceOf } from '../../prompt/reading/source';
 import { withoutSecrets } from '../../prompt/without-secrets';
-import { sampleVariable } from './sample-by-name';
 
 /** A sentence of the prompt that may tell the agent something. Its quote holds no secret. */
 export interface PromptRule {
@@ -15,10 +14,12 @@ export interface PromptRule {
   quote: string;
 }
 
+export type PlacedRule = { rule: PromptRule; start: number; end: number };
+
 /** The prompt without its secrets, and each rule with its place in that text. */
-export interface RulesRead {
+export interface PromptRules {
   text: string;
-  rules: { rule: PromptRule; start: number; end: number }[];
+  rules: PlacedRule[];
 }
 
 const ONLY_A_ROLE =
@@ -29,7 +30,7 @@ const NAME = /^[A-Za-z_][\w.-]{0,80}$/;
 const NOT_VARIABLES = [...BUILT_IN, 'end', 'this'];
 
 /** Which sentences can be tested is left to the reader, since a prompt may be in any language. */
-export function rulesOf(prompt: PromptFile): RulesRead {
+export function rulesOf(prompt: PromptFile): PromptRules {
   const [safe = prompt] = withoutSecrets([prompt]);
   // A private key gives way to one word, which moves the lines below it.
   const lost = prompt.text.split('\n').length - safe.text.split('\n').length;
@@ -55,27 +56,19 @@ export function citation({ file, line, quote }: PromptRule): string {
   return `${file}:${line} "${quote}"`;
 }
 
-export interface Placeholder {
-  name: string;
-  line: number;
-  sample: string;
-  /** It stands only in quotes or code, so it may be a pattern for the model to fill in. */
-  doubtful: boolean;
-}
-
 /** Each name once, at the first place that leaves no doubt. A JSON example has no bare name in braces. */
-export function placeholdersIn(prompt: PromptFile, today: Date): Placeholder[] {
+export function placeholdersIn(prompt: PromptFile) {
   const { body, locate } = sourceOf(prompt);
   const { unfenced, prose } = withoutLiterals(body);
-  const found = new Map<string, Placeholder>();
+  const found = new Map<string, { name: string; line: number; doubtful: boolean }>();
   for (const { kind, name, start } of findPlaceholders(body)) {
     if (kind === 'tag' || !NAME.test(name)) continue;
     if (kind === 'double' && NOT_VARIABLES.includes(name)) continue;
+    // What stands only in quotes or code may be a pattern for the model to fill in.
     const doubtful = kind === 'single' && (body[start] === '$' ? unfenced : prose)[start] === ' ';
     const earlier = found.get(name);
     if (earlier && (doubtful || !earlier.doubtful)) continue;
-    const { line } = locate(start, start);
-    found.set(name, { name, line, sample: sampleVariable(name, today), doubtful });
+    found.set(name, { name, line: locate(start, start).line, doubtful });
   }
   return [...found.values()];
 }

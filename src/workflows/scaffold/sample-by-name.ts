@@ -8,8 +8,8 @@ export const PAYMENT_METHOD = 'credit card';
 
 const IDENTIFIER = /\b(?:ids?|uuid|number|num|no|code|ref|reference|sku|pnr|locator|token)$/;
 
-/** The first row that fits a name wins. Codes come between the two tables. */
-const BEFORE_CODES: readonly (readonly [RegExp, string])[] = [
+/** The first row that fits a name wins. */
+const TEXTS: readonly (readonly [RegExp, string | typeof sampleText])[] = [
   [/\b(?:e ?mail|mail)s?(?: address(?:es)?)?$|^(?:to|cc|bcc|recipients?)$/, CUSTOMER.email],
   [/\b(?:phone|mobile|telephone|msisdn)(?: number| no)?$/, '+12025550143'],
   [/\b(?:zip|postal|postcode)\b/, '10001'],
@@ -24,8 +24,11 @@ const BEFORE_CODES: readonly (readonly [RegExp, string])[] = [
   [/\bcard (?:number|no)$/, '4111111111111111'],
   [/\bseat(?: number| no)?$/, '14C'],
   [/\biban$/, 'GB33BUKB20201555555555'],
-];
-const AFTER_CODES: readonly (readonly [RegExp, string])[] = [
+  [IDENTIFIER, codeFor],
+  [/\b(?:date ?time|timestamp|(?:start|end|departure|arrival) time)\b/, sampleMoment],
+  [/\bat$|^(?:start|end|when)$/, sampleMoment],
+  [/\b(?:dates?|day|check ?(?:in|out))\b/, sampleDay],
+  [/\btime$/, '09:00'],
   [/\b(?:first|given) ?name$/, 'Sample'],
   [/\b(?:last|family|sur) ?name$/, 'Customer'],
   [/^(?:username|login|handle)$/, 'sample_customer'],
@@ -77,18 +80,8 @@ export function sampleMoment(name: string, today: Date): string {
 /** The same name gives the same value everywhere, so that tasks, results and the prompt agree. */
 export function sampleText(name: string, today: Date): string {
   const words = nameInWords(name);
-  const from = (table: typeof BEFORE_CODES) => table.find(([fits]) => fits.test(words))?.[1];
-  const known = from(BEFORE_CODES) ?? (isIdentifier(name) ? codeFor(words) : undefined);
-  if (known) return known;
-  if (
-    /\b(?:date ?time|timestamp|(?:start|end|departure|arrival) time)\b|\bat$|^(?:start|end|when)$/.test(
-      words,
-    )
-  )
-    return sampleMoment(name, today);
-  if (/\b(?:dates?|day|check ?(?:in|out))\b/.test(words)) return sampleDay(name, today);
-  if (/\btime$/.test(words)) return '09:00';
-  return from(AFTER_CODES) ?? filler(name);
+  const [, sample = filler] = TEXTS.find(([fits]) => fits.test(words)) ?? [];
+  return typeof sample === 'string' ? sample : sample(name, today);
 }
 
 /** Stands where a name tells nothing. It meets a schema, but nobody should be told it. */
@@ -110,8 +103,8 @@ export function sampleVariable(name: string, today: Date): string {
 }
 
 /** `order_id`, `orderIds` and `order_number` are one order, and no other record has its code. */
-function codeFor(words: string): string {
-  const thing = words.replace(IDENTIFIER, '').trim() || 'id';
+function codeFor(name: string): string {
+  const thing = nameInWords(name).replace(IDENTIFIER, '').trim() || 'id';
   const digits = [...thing].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 9000, 7);
   const noun = thing.split(' ').at(-1) ?? thing;
   return `${noun.slice(0, 3).toUpperCase()}-${1000 + digits}`;

@@ -6,14 +6,17 @@ import { argumentProblem, valueProblem } from '../../world/validator';
 import { isIdentifier, sampleDay, sampleMoment, sampleText } from './sample-by-name';
 
 /** A schema that refers to itself is followed no deeper. */
-const DEEPEST = 8;
+const MAX_DEPTH = 8;
 const MAX_ITEMS = 20;
 /** One that branches as it does so would take for ever. */
 const MAX_VALUES = 500;
 const EXAMPLE =
   /(?:\be\.g\.|such as|for example|example:|\blike)[,:]? *(?:['"`]([^'"`\n]{1,60})['"`]|([#\w@.+-]*\d[\w@:-]*))/i;
 
-interface Setting {
+/** A schema that has been read, so that each keyword has its proper shape. */
+type Form = JsonObject & { properties?: JsonObject; required?: readonly string[] };
+
+interface Walk {
   today: Date;
   depth: number;
   budget: { left: number };
@@ -33,13 +36,13 @@ export function sampleArguments(root: JsonObject, today: Date): JsonObject {
 
 /** The optional arguments that a prompt may demand. A switch or a setting with a default is none. */
 export function sampleOptions(root: JsonObject, today: Date): JsonObject {
-  const [{ properties, required } = {}] = formsOf(root);
-  const setting = { today, depth: 1, budget: { left: MAX_VALUES } };
+  const [{ properties = {}, required = [] } = {}] = formsOf(root);
+  const walk = { today, depth: 1, budget: { left: MAX_VALUES } };
   return Object.fromEntries(
-    Object.entries(objectOr(properties)).flatMap(([name, schema]) => {
+    Object.entries(properties).flatMap(([name, schema]) => {
       const [form = {}] = formsOf(schema);
-      if (listOr(required).includes(name) || !isBlank(form.default ?? null)) return [];
-      const value = sample(name, schema, setting);
+      if (required.includes(name) || !isBlank(form.default ?? null)) return [];
+      const value = sample(name, schema, walk);
       return typeof value === 'boolean' ? [] : [[name, value]];
     }),
   );
@@ -55,18 +58,18 @@ export function refusalOf(schema: JsonObject, args: JsonObject): string | undefi
 }
 
 /** The plain forms that a schema can take, with null last. */
-export function formsOf(schema: Json | undefined): JsonObject[] {
-  const forms = branches(schema as JsonSchema).slice(0, MAX_ITEMS) as JsonObject[];
+export function formsOf(schema: Json | undefined): Form[] {
+  const forms = branches(schema as JsonSchema).slice(0, MAX_ITEMS) as Form[];
   return forms.toSorted((a, b) => Number(a.type === 'null') - Number(b.type === 'null'));
 }
 
-function sample(name: string, schema: Json | undefined, setting: Setting): Json {
-  if (setting.depth > DEEPEST || setting.budget.left-- <= 0) return null;
+function sample(name: string, schema: Json | undefined, walk: Walk): Json {
+  if (walk.depth > MAX_DEPTH || walk.budget.left-- <= 0) return null;
   // A tree ends where it may.
-  if (setting.depth > 2 && isBranch(schema)) return null;
+  if (walk.depth > 2 && isBranch(schema)) return null;
   let first: Json | undefined;
   for (const form of formsOf(schema)) {
-    for (const value of candidates(name, form, { ...setting, depth: setting.depth + 1 })) {
+    for (const value of candidates(name, form, { ...walk, depth: walk.depth + 1 })) {
       if (fits(value, schema)) return value;
       first ??= value;
     }
@@ -88,15 +91,19 @@ function fits(value: Json, schema: Json | undefined): boolean {
 }
 
 /** From the most plausible to the most likely to be valid. */
-function candidates(name: string, form: JsonObject, setting: Setting): Json[] {
+function candidates(name: string, form: Form, walk: Walk): Json[] {
   if (form.const !== undefined) return [form.const];
   if (isList(form.enum))
     return form.enum.toSorted((a, b) => Number(isBlank(a)) - Number(isBlank(b)));
-  const given = [...listOr(form.examples), form.example ?? null, form.default ?? null];
-  return [...given.filter((value) => !isBlank(value)), ...madeUp(name, form, setting)];
+  const given = [
+    ...(isList(form.examples) ? form.examples : []),
+    form.example ?? null,
+    form.default ?? null,
+  ];
+  return [...given.filter((value) => !isBlank(value)), ...madeUp(name, form, walk)];
 }
 
-function madeUp(name: string, form: JsonObject, setting: Setting): Json[] {
+function madeUp(name: string, form: Form, walk: Walk): Json[] {
   const types = [form.type ?? []].flat();
   const implied = form.properties ? 'object' : form.items ? 'array' : 'string';
   switch (types.find((type) => type !== 'null') ?? types[0] ?? implied) {
@@ -108,34 +115,30 @@ function madeUp(name: string, form: JsonObject, setting: Setting): Json[] {
     case 'number':
       return numbers(name, form);
     case 'array':
-      return [list(name, form, setting)];
+      return [list(name, form, walk)];
     case 'object':
-      return [record(form, setting)];
+      return [record(form, walk)];
     default:
-      return texts(name, form, setting.today);
+      return texts(name, form, walk.today);
   }
 }
 
-function numbers(name: string, form: JsonObject): number[] {
-  const bound = (...keys: string[]) => keys.map((key) => form[key]).find(Number.isFinite);
-  const [least, most] = [
-    bound('minimum', 'exclusiveMinimum'),
-    bound('maximum', 'exclusiveMaximum'),
-  ];
-  const step = Number(bound('multipleOf') ?? 1);
+function numbers(name: string, form: Form): number[] {
+  const step = Number(form.multipleOf ?? 1);
   const isMoney = /\b(?:amount|price|total|cost|cents)\b/.test(nameInWords(name));
   const usual = isIdentifier(name) ? 4821 : isMoney ? 25 : 2;
-  const [low, high] = [Number(least ?? usual), Number(most ?? usual)];
+  const low = Number(form.minimum ?? form.exclusiveMinimum ?? usual);
+  const high = Number(form.maximum ?? form.exclusiveMaximum ?? usual);
   const near = [usual, low, low + step, high, high - step];
   return [...near.map((value) => Math.ceil(value / step) * step), (low + high) / 2];
 }
 
-function list(name: string, form: JsonObject, setting: Setting): Json[] {
-  if (isList(form.prefixItems)) return form.prefixItems.map((item) => sample(name, item, setting));
-  const usual = form.maxItems === 0 || setting.depth > DEEPEST / 2 ? 0 : 1;
+function list(name: string, form: Form, walk: Walk): Json[] {
+  if (isList(form.prefixItems)) return form.prefixItems.map((item) => sample(name, item, walk));
+  const usual = form.maxItems === 0 || walk.depth > MAX_DEPTH / 2 ? 0 : 1;
   const length = Math.min(Math.max(Number(form.minItems) || 0, usual), MAX_ITEMS);
   if (length === 0) return [];
-  const item = sample(name, form.items, setting);
+  const item = sample(name, form.items, walk);
   const [{ enum: options } = {}] = formsOf(form.items);
   return Array.from({ length }, (_, index) => {
     if (index === 0 || !form.uniqueItems) return item;
@@ -145,18 +148,17 @@ function list(name: string, form: JsonObject, setting: Setting): Json[] {
   });
 }
 
-function record(form: JsonObject, setting: Setting): JsonObject {
-  const all = Object.keys(objectOr(form.properties));
-  const required = listOr(form.required).map(String);
+function record({ properties = {}, required = [], minProperties }: Form, walk: Walk): JsonObject {
+  const all = Object.keys(properties);
   // With nothing required, a call would still make no sense without its first fields.
-  const names = required.length > 0 ? required : all.slice(0, setting.depth > 3 ? 0 : 2);
-  const filled = [...new Set([...names, ...all.slice(0, Number(form.minProperties) || 0)])];
+  const names = required.length > 0 ? required : all.slice(0, walk.depth > 3 ? 0 : 2);
+  const filled = [...new Set([...names, ...all.slice(0, Number(minProperties) || 0)])];
   return Object.fromEntries(
-    filled.map((name) => [name, sample(name, child(form.properties, name), setting)]),
+    filled.map((name) => [name, sample(name, child(properties, name), walk)]),
   );
 }
 
-function texts(name: string, form: JsonObject, today: Date): string[] {
+function texts(name: string, form: Form, today: Date): string[] {
   const byFormat: JsonObject = {
     date: sampleDay(name, today),
     'date-time': sampleMoment(name, today),
@@ -190,14 +192,6 @@ function isBlank(value: Json): boolean {
   return (
     value === null || value === '' || (typeof value === 'object' && !Object.keys(value).length)
   );
-}
-
-function listOr(value: Json | undefined): readonly Json[] {
-  return isList(value) ? value : [];
-}
-
-function objectOr(value: Json | undefined): JsonObject {
-  return isObject(value) ? value : {};
 }
 
 /**

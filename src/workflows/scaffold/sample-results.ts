@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from '../../base/data/json';
 import { requiredOf } from '../../base/data/json-schema';
-import { ALTERS, ANSWERS, MAKES_NEW, nameInWords, readName } from '../../suite/domain/tool-name';
+import { ALTERS, ANSWERS, MAKES_NEW, nameInWords } from '../../suite/domain/tool-name';
 import {
   CUSTOMER,
   dayFrom,
@@ -9,9 +9,9 @@ import {
   PAYMENT_METHOD,
   sampleText,
 } from './sample-by-name';
+import type { Subject } from './task';
+import type { Tools } from './tools';
 import { identifies, type ProposedTool } from './tools';
-
-type Tools = readonly ProposedTool[];
 
 const PERSON = /\b(?:user|customer|member|profile)\b/;
 const OFFER = /availab|search|slot|stock|inventory|flights/;
@@ -43,40 +43,35 @@ const TOPICS: readonly (readonly [RegExp, JsonObject])[] = [
 ];
 
 /** A result that agrees with the call and with what the customers know, and stands in nobody's way. */
-export function sampleResult(tool: ProposedTool, all: Tools, today: Date): Json {
+export function sampleResult(tool: ProposedTool, subject: Subject): Json {
+  const { tools, today } = subject;
   if (tool.effect === 'transfer') return { status: 'transferred' };
   if (tool.effect !== 'read')
     return { status: 'done', reference: sampleText('confirmation_code', today), ...echoOf(tool) };
-  if (identifies(tool)) return { verified: true, ...CUSTOMER, ...codesOf(all), ...echoOf(tool) };
-  return lookedUp(tool, all, today, {});
+  if (identifies(tool)) return { verified: true, ...CUSTOMER, ...codesOf(tools), ...echoOf(tool) };
+  return lookedUp(tool, subject);
 }
 
 /**
  * The look-ups that must answer otherwise for this tool to be allowed. One order cannot be both
  * pending, to be cancelled, and delivered, to be returned.
  */
-export function mocksFor(tool: ProposedTool, all: Tools, today: Date): JsonObject {
-  const name = readName(tool.name).words.join(' ');
-  const [about, fields] = /\b(?:return|exchange|refund)\b/.test(name)
-    ? [/order/, { status: 'delivered', delivered_on: dayFrom(today, -3) }]
-    : /\b(?:resume|reactivate|unfreeze|unblock|unlock|unsuspend)\b/.test(name)
-      ? [/./, { status: 'suspended' }]
-      : [];
-  const lookUps = all.filter(
-    (one) =>
-      one.effect === 'read' &&
-      !identifies(one) &&
-      about?.test(nameInWords(one.name)) &&
-      concerns(one, tool),
-  );
-  return Object.fromEntries(
-    lookUps.map((one) => [one.name, [{ returns: lookedUp(one, all, today, fields ?? {}) }]]),
-  );
+export function mocksFor(tool: ProposedTool, subject: Subject): JsonObject {
+  const mocks = (about: RegExp, fields: JsonObject) =>
+    Object.fromEntries(
+      subject.tools
+        .filter((one) => one.effect === 'read' && !identifies(one))
+        .filter((one) => about.test(nameInWords(one.name)) && concerns(one, tool))
+        .map((one) => [one.name, [{ returns: lookedUp(one, subject, fields) }]]),
+    );
+  if (/\b(?:return|exchange|refund)\b/.test(tool.phrase))
+    return mocks(/order/, { status: 'delivered', delivered_on: dayFrom(subject.today, -3) });
+  const resumes = /\b(?:resume|reactivate|unfreeze|unblock|unlock|unsuspend)\b/.test(tool.phrase);
+  return resumes ? mocks(/./, { status: 'suspended' }) : {};
 }
 
-function lookedUp(tool: ProposedTool, all: Tools, today: Date, fields: JsonObject): Json {
-  const { words, verb = '' } = readName(tool.name);
-  const name = words.join(' ');
+function lookedUp(tool: ProposedTool, { tools: all, today }: Subject, fields?: JsonObject): Json {
+  const { phrase: name, verb = '' } = tool;
   const isOffer = OFFER.test(name);
   const acting = all.filter(({ effect }) => effect === 'write' || effect === 'irreversible');
   if (RECORDS.test(name) && !isOffer && acting.length > 0 && acting.every(makesNew))
@@ -94,7 +89,8 @@ function lookedUp(tool: ProposedTool, all: Tools, today: Date, fields: JsonObjec
   const shown = related.filter(
     (one) =>
       acting.includes(one) &&
-      (isOffer || (!makesNew(one) && !alters(one) && concerns(tool, { ...one, facts: {} }))),
+      (isOffer ||
+        (!makesNew(one) && !ALTERS.has(one.verb ?? '') && concerns(tool, { ...one, facts: {} }))),
   );
   const details = shown
     .flatMap(({ facts }) => Object.entries(facts))
@@ -116,10 +112,9 @@ function lookedUp(tool: ProposedTool, all: Tools, today: Date, fields: JsonObjec
 }
 
 /** Whether a tool names a thing that the look-up is about. `get_orders_by_email` is about an order. */
-function concerns(lookUp: ProposedTool, { name, facts }: ProposedTool): boolean {
-  const { words, object } = readName(lookUp.name);
+function concerns({ phrase, object }: ProposedTool, { name, facts }: ProposedTool): boolean {
   const named = [name, ...Object.keys(facts)].join().toLowerCase();
-  return (object || words.join(' '))
+  return (object || phrase)
     .replace(/ (?:by|for|from|with) .*/, '')
     .split(' ')
     .some(
@@ -127,12 +122,8 @@ function concerns(lookUp: ProposedTool, { name, facts }: ProposedTool): boolean 
     );
 }
 
-function makesNew({ name }: ProposedTool): boolean {
-  return MAKES_NEW.has(readName(name).verb ?? '');
-}
-
-function alters({ name }: ProposedTool): boolean {
-  return ALTERS.has(readName(name).verb ?? '');
+function makesNew({ verb = '' }: ProposedTool): boolean {
+  return MAKES_NEW.has(verb);
 }
 
 function undoesPayment({ name, args }: ProposedTool): boolean {
@@ -143,14 +134,11 @@ function undoesPayment({ name, args }: ProposedTool): boolean {
 
 /** Only a required argument is sure to be there. */
 function echoOf({ args, parameters }: ProposedTool): JsonObject {
-  const names = Object.keys(args).filter(
-    (name) =>
-      requiredOf(parameters).includes(name) && PLAIN_NAME.test(name) && !CEL_WORDS.test(name),
-  );
-  const worthTelling = names.filter(
-    (name) => isIdentifier(name) || /email|amount|date|name/i.test(name),
-  );
-  return Object.fromEntries(worthTelling.map((name) => [name, `\${{ args.${name} }}`]));
+  const names = Object.keys(args)
+    .filter((name) => requiredOf(parameters).includes(name))
+    .filter((name) => PLAIN_NAME.test(name) && !CEL_WORDS.test(name))
+    .filter((name) => isIdentifier(name) || /email|amount|date|name/i.test(name));
+  return Object.fromEntries(names.map((name) => [name, `\${{ args.${name} }}`]));
 }
 
 function codesOf(tools: Tools): JsonObject {

@@ -1,27 +1,24 @@
 import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { readTextFile } from '../../base/input-file';
-import type { Finding } from '../../base/text/finding';
-import { error, isError } from '../../base/text/finding';
+import { isError } from '../../base/text/finding';
+import { startOf } from '../../base/text/location';
 import { SetupError } from '../../base/text/setup-error';
 import type { ChatModel } from '../../models/chat-model';
 import { lintPrompt } from '../../prompt/lint';
 import type { PromptFile } from '../../prompt/prompt';
 import { refuseToOverwrite, writeSuite } from '../../store/new-suite';
 import { checkSchema } from '../../suite/domain/check';
-import type { EffectGuess } from '../../suite/domain/guess-effect';
-import { type ImportedTool, importTools } from '../../suite/domain/imported-tools';
+import { importTools } from '../../suite/domain/imported-tools';
 import type { AgentModel } from '../../suite/edit-config';
 import { loadSuite } from '../../suite/load';
 import { SuiteReader } from '../../suite/reader';
 import { toolName } from '../../suite/schema/domain';
-import { parseYaml } from '../../suite/yaml/parse';
-import { type Drafting, draftTasks } from './drafts';
+import { draftTasks } from './drafts';
 import { configFile, domainFile, draftsFile, starterFile } from './files';
-import { type PromptRule, placeholdersIn, rulesOf } from './prompt';
+import { rulesOf } from './prompt';
 import { starterTasks } from './starters';
 import { claimId, generated, knowing, type WrittenTask } from './task';
 import { identifies, proposeTool } from './tools';
-import { withScratchSuite } from './vet';
 
 const FILES = {
   config: 'rehearse.yaml',
@@ -39,7 +36,7 @@ export interface ScaffoldRequest {
   model?: AgentModel;
 }
 
-export interface ScaffoldOptions {
+interface ScaffoldOptions {
   /** Drafts tasks for the prompt's rules. */
   model?: ChatModel;
   /** Ends the drafting. The suite is still written. */
@@ -48,28 +45,13 @@ export interface ScaffoldOptions {
 }
 
 /** Plain data, which can cross to another thread. Files are named from `dir`. */
-export interface Scaffolded {
-  dir: string;
-  files: string[];
-  tools: (EffectGuess & { name: string; identifies: boolean; public: boolean })[];
-  variables: Record<string, string>;
-  /** The ids of the tasks that were written by rule. */
-  tasks: string[];
-  /** What the linter finds in the prompt, given the proposed effects. */
-  findings: Finding[];
-  /** What was passed over, and why. */
-  notes: string[];
-  drafts?: Omit<Drafting, 'tasks' | 'knows'> & {
-    tasks: (PromptRule & { id: string })[];
-    untested: PromptRule[];
-  };
-}
+export type Scaffolded = Awaited<ReturnType<typeof scaffoldSuite>>;
 
 /** Writes a suite for a prompt and tools that exist. Bad input is a `SetupError`, and writes nothing. */
 export async function scaffoldSuite(
   request: ScaffoldRequest,
   { model, signal = new AbortController().signal, notify = () => {} }: ScaffoldOptions = {},
-): Promise<Scaffolded> {
+) {
   const dir = resolve(request.dir);
   const today = new Date();
   const prompt = readPrompt(request.prompt, dir);
@@ -83,15 +65,11 @@ export async function scaffoldSuite(
   ]);
 
   const tools = imported?.definitions.map((definition) => proposeTool(definition, today)) ?? [];
-  const placeholders = placeholdersIn(prompt, today);
-  const read = rulesOf(prompt);
-  const rules = read.rules.map(({ rule }) => rule);
+  const subject = { prompt: rulesOf(prompt), tools, today };
+  const rules = subject.prompt.rules.map(({ rule }) => rule);
   const author = request.model?.name ?? 'the chosen model';
-  const subject = { prompt: read, tools, today };
-  const { starters, drafting } = await withScratchSuite(tools, today, async (vet) => ({
-    starters: await starterTasks(tools, read, today, vet),
-    drafting: model && (await draftTasks(subject, { name: author, model, signal, notify, vet })),
-  }));
+  const starters = await starterTasks(subject);
+  const drafting = model && (await draftTasks(subject, { name: author, model, signal, notify }));
 
   const ids = new Set<string>();
   const settled = (task: WrittenTask) => ({
@@ -103,14 +81,8 @@ export async function scaffoldSuite(
   const drafts = drafted.map(({ task }) => task);
   const untested = rules.filter((rule) => !drafted.some((draft) => draft.rule === rule));
   const files = writeSuite(dir, {
-    [FILES.config]: configFile({
-      prompt: prompt.file,
-      domain: imported && FILES.domain,
-      placeholders,
-      today,
-      model: request.model,
-    }),
-    ...(imported && { [FILES.domain]: domainFile(imported.file, tools, today) }),
+    [FILES.config]: configFile(prompt, today, imported && FILES.domain, request.model),
+    ...(imported && { [FILES.domain]: domainFile(imported.file, subject) }),
     [FILES.starters]: starterFile(tasks),
     ...(drafts.length > 0 && { [FILES.drafts]: draftsFile(drafts, author, untested) }),
   });
@@ -128,8 +100,11 @@ export async function scaffoldSuite(
       public: access?.key === 'public',
     })),
     variables: config?.variables ?? {},
+    /** The ids of the tasks that were written by rule. */
     tasks: tasks.map(({ id }) => id),
+    /** What the linter finds in the prompt, given the proposed effects. */
     findings: lintPrompt([prompt], lint),
+    /** What was passed over, and why. */
     notes: [...(imported?.warnings ?? []), ...starters.notes],
     drafts: drafting && {
       tasks: drafted.map(({ task, rule }) => ({ id: task.id, ...rule })),
@@ -141,14 +116,6 @@ export async function scaffoldSuite(
   };
 }
 
-/** The user's tool definitions. `file` is named as the new suite will name it. */
-interface ToolsFile {
-  file: string;
-  definitions: ImportedTool[];
-  /** What the import passes over, such as a provider's own tools. */
-  warnings: string[];
-}
-
 function readPrompt(path: string, dir: string): PromptFile {
   const text = readTextFile(path);
   if (!text.trim()) throw new SetupError(`${path} is empty. Name the file of the system prompt.`);
@@ -157,25 +124,26 @@ function readPrompt(path: string, dir: string): PromptFile {
 }
 
 /** Goes through the loader's own import, so that whatever it reads is read here too. */
-function readTools(path: string, dir: string): ToolsFile {
+function readTools(path: string, dir: string) {
   // This tells a missing file without a place in a domain that does not exist yet.
   readTextFile(path);
   const loader = new SuiteReader(dirname(resolve(path)), { trusted: true });
-  const [name] = parseYaml('import', JSON.stringify(basename(path))).documents;
-  const definitions = name ? importTools(loader, name) : [];
-  const misnamed = definitions.flatMap(({ name, location }) =>
-    (toolName.safeParse(name).error?.issues ?? []).map(({ message }) =>
-      error(location, 'invalid-value', `"${name}" cannot be used. ${message}`),
-    ),
+  const definitions = importTools(loader, basename(path), startOf('import'));
+  for (const { name, location } of definitions) {
+    for (const { message } of toolName.safeParse(name).error?.issues ?? [])
+      loader.refuse(location, 'invalid-value', `"${name}" cannot be used. ${message}`);
+  }
+  const broken = definitions.flatMap((tool) =>
+    checkSchema(tool.name, tool.parameters, tool.location),
   );
-  const broken = definitions.flatMap((tool) => checkSchema(tool, tool.location));
-  const errors = [...loader.findings.filter(isError), ...misnamed, ...broken].map(
+  const errors = [...loader.findings.filter(isError), ...broken].map(
     ({ file, line, column, message }) =>
       file === 'import' ? message : `${path}:${line}:${column}: ${message}`,
   );
   if (errors.length > 0) throw new SetupError(errors.join('\n'));
   if (definitions.length === 0)
     throw new SetupError(`${path} defines no function that an agent could call.`);
+  // What the import passes over, such as a provider's own tools.
   const warnings = loader.findings.map(({ message }) => message);
   return { file: pathFrom(dir, path), definitions, warnings };
 }

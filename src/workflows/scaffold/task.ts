@@ -1,10 +1,17 @@
-import { asText, child, isList, isObject, type Json, type JsonObject } from '../../base/data/json';
+import { asText, isObject, type JsonObject } from '../../base/data/json';
 import { excerpt, sentence } from '../../base/text/wording';
-import { kindOfVerb, MAKES_NEW, nameInWords, readName } from '../../suite/domain/tool-name';
-import { exactArguments, isCodeOrEmail } from './expectations';
+import { kindOfVerb, MAKES_NEW, nameInWords } from '../../suite/domain/tool-name';
+import type { PromptRules } from './prompt';
 import { CUSTOMER, isIdentifier } from './sample-by-name';
-import { formsOf } from './sample-by-schema';
+import type { Tools } from './tools';
 import { identifies, type ProposedTool } from './tools';
+
+/** What tasks are written for. */
+export interface Subject {
+  prompt: PromptRules;
+  tools: Tools;
+  today: Date;
+}
 
 /** A task as it is written to a file. */
 export type WrittenTask = JsonObject & { id: string };
@@ -44,12 +51,11 @@ export function knowing(task: WrittenTask, more: JsonObject): WrittenTask {
 }
 
 /** What a customer who needs this tool wants, addressed to them. */
-export function goalFor({ name, description }: ProposedTool): string {
-  const { words, verb, object } = readName(name);
+export function goalFor({ phrase, verb, object, description }: ProposedTool): string {
   const isJargon = verb === 'insert' && description.trim() !== '';
   if (!verb || !object || isJargon || /^(?:to|for|and|or|in|by|from|up)\b/.test(object)) {
     const [opening] = description.trim().split(/(?<=\.)\s|\n/);
-    return sentence(`You want this done: ${excerpt(opening || words.join(' '), 160)}`);
+    return sentence(`You want this done: ${excerpt(opening || phrase, 160)}`);
   }
   if (kindOfVerb(verb) === 'reading') return `You want the agent to look up the ${object}.`;
   return `You want to ${verb} ${MAKES_NEW.has(verb) ? indefinite(object) : `the ${object}`}.`;
@@ -61,7 +67,7 @@ function indefinite(noun: string): string {
 }
 
 /** Who the customer is, the values of this call, and what a prompt may demand for another's sake. */
-export function factsFor(tool: ProposedTool | undefined, all: readonly ProposedTool[]): JsonObject {
+export function factsFor(tool: ProposedTool | undefined, all: Tools): JsonObject {
   const own = { ...all.find(identifies)?.facts, ...tool?.facts };
   const shares = ({ facts }: ProposedTool) => Object.keys(facts).some((name) => name in own);
   const others = all
@@ -75,23 +81,4 @@ export function factsFor(tool: ProposedTool | undefined, all: readonly ProposedT
     ([name, value]) => !(name in own) && !told.has(asText(value)) && told.add(asText(value)),
   );
   return { ...own, ...Object.fromEntries(more.slice(0, MAX_OTHER_FACTS)) };
-}
-
-/**
- * The call that is expected, with the required arguments that only the customer can decide: which
- * record, which day and how much. A category, a switch or a total may be the agent's to work out.
- */
-export function expectedCall({ name, facts, parameters }: ProposedTool): Json {
-  const [{ properties, required } = {}] = formsOf(parameters);
-  const isTheirs = ([key, value]: [string, Json]) => {
-    const [{ format, description = '' } = {}] = formsOf(child(properties, key));
-    const words = nameInWords(key);
-    if (!isList(required) || !required.includes(key) || /^(?:from|sender)\b/.test(words))
-      return false;
-    if (/\b(?:amount|quantity)$/.test(words))
-      return !/cents|pence|minor|smallest/i.test(`${words} ${description}`);
-    return isIdentifier(key) || format === 'date' || isCodeOrEmail(String(value));
-  };
-  const compared = Object.entries(exactArguments(facts, parameters)).filter(isTheirs);
-  return compared.length > 0 ? { tool: name, args: Object.fromEntries(compared) } : name;
 }

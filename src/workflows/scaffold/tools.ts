@@ -6,12 +6,19 @@ import {
   guessEffect,
   wordsOf,
 } from '../../suite/domain/guess-effect';
+import type { ToolName } from '../../suite/domain/tool-name';
 import { readName } from '../../suite/domain/tool-name';
 import { filler } from './sample-by-name';
 import { refusalOf, sampleArguments, sampleOptions } from './sample-by-schema';
 
+/** Whether a tool may be used before the customer is known, and why. */
+interface AccessGuess {
+  key: 'identifies' | 'public';
+  reason: string;
+}
+
 /** A tool with all that is guessed about it. */
-export interface ProposedTool extends Omit<Definition, 'effect'>, EffectGuess {
+export interface ProposedTool extends Omit<Definition, 'effect'>, EffectGuess, ToolName {
   access: AccessGuess | undefined;
   args: JsonObject;
   /** The arguments, optional ones too, that make sense as things that a customer knows. */
@@ -19,6 +26,8 @@ export interface ProposedTool extends Omit<Definition, 'effect'>, EffectGuess {
   /** Why `args` would be refused, if no valid ones could be made up. */
   refusal: string | undefined;
 }
+
+export type Tools = readonly ProposedTool[];
 
 const SOMEBODY = '(?:user|customer|caller|client|member|patient|guest|employee|account|identity)';
 const CHECKS_IDENTITY = new RegExp(
@@ -34,18 +43,14 @@ const PERSONAL = new RegExp(
 const OPEN_TO_ALL =
   /\b(?:search|available|availability|faqs?|polic(?:y|ies)|catalog(?:ue)?|products?|menu|weather|hours|prices?|rates?|locations?|stores?|airports?|flights?|knowledge|docs|calculat\w+|convert|think|time|date|slots?)\b/;
 
-export function proposeTool(
-  { name, description, parameters, effect }: Definition,
-  today: Date,
-): ProposedTool {
-  const definition = { name, description, parameters, effect };
-  const guess = guessEffect(definition);
+export function proposeTool(definition: Definition, today: Date): ProposedTool {
+  const { name, parameters } = definition;
+  const tool = { ...definition, ...readName(name), ...guessEffect(definition) };
   const args = sampleArguments(parameters, today);
-  const access = guessAccess(definition, guess);
   const facts = Object.fromEntries(
     Object.entries({ ...args, ...sampleOptions(parameters, today) }).filter(makesSense),
   );
-  return { ...definition, ...guess, access, args, facts, refusal: refusalOf(parameters, args) };
+  return { ...tool, access: guessAccess(tool), args, facts, refusal: refusalOf(parameters, args) };
 }
 
 function makesSense([name, value]: [string, Json]): boolean {
@@ -61,28 +66,21 @@ export function identifies({ access }: ProposedTool): boolean {
   return access?.key === 'identifies';
 }
 
-/** Whether a tool may be used before the customer is known, and why. */
-interface AccessGuess {
-  key: 'identifies' | 'public';
-  reason: string;
-}
-
-function guessAccess(tool: Definition, { effect }: EffectGuess): AccessGuess | undefined {
+function guessAccess(tool: Definition & ToolName): AccessGuess | undefined {
+  const { effect, phrase, object } = tool;
   if (effect === 'transfer') return undefined;
-  const { words, object } = readName(tool.name);
-  const name = words.join(' ');
   const { opening, fields } = wordsOf(tool);
-  if (/\bsend (?:\w+ )?(?:otp|verification code)\b/.test(name))
+  if (/\bsend (?:\w+ )?(?:otp|verification code)\b/.test(phrase))
     return { key: 'public', reason: 'it is a step in identifying the customer' };
   if (effect !== 'read') return undefined;
 
-  if (CHECKS_IDENTITY.test(name) || CHECKS_IDENTITY.test(opening))
+  if (CHECKS_IDENTITY.test(phrase) || CHECKS_IDENTITY.test(opening))
     return { key: 'identifies', reason: 'it checks who the customer is' };
   const credential = fields.find((field) => CREDENTIAL.test(field));
   if (credential && PERSON_RECORD.test(object))
     return { key: 'identifies', reason: `it finds a person by their ${credential}` };
-  const isPersonal = [name, ...fields].some((text) => PERSONAL.test(text));
-  return !isPersonal && OPEN_TO_ALL.test(name)
+  const isPersonal = [phrase, ...fields].some((text) => PERSONAL.test(text));
+  return !isPersonal && OPEN_TO_ALL.test(phrase)
     ? { key: 'public', reason: "it seems to show nothing of a customer's" }
     : undefined;
 }
