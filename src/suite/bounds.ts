@@ -29,14 +29,16 @@ export function whyUnreadable(path: string): string | undefined {
 
 /** What stands for the workspace on the command line. A home folder holds too much to count. */
 export function projectOf(suiteDir: string): string[] {
-  const around = [repositoryOf(suiteDir) ?? [], process.cwd()].flat();
+  const repository = folderAround(suiteDir, (dir) => existsSync(join(dir, '.git')));
+  const around = [repository ?? [], process.cwd()].flat();
   const home = realPathOf(homedir());
   return [suiteDir, ...around.filter((folder) => !isAtOrBelow(home, realPathOf(folder)))];
 }
 
-function repositoryOf(dir: string): string | undefined {
-  if (existsSync(join(dir, '.git'))) return dir;
-  return dir === dirname(dir) ? undefined : repositoryOf(dirname(dir));
+/** The nearest folder at or above `dir` that fits. */
+export function folderAround(dir: string, fits: (dir: string) => unknown): string | undefined {
+  if (fits(dir)) return dir;
+  return dir === dirname(dir) ? undefined : folderAround(dirname(dir), fits);
 }
 
 function realPathOf(path: string): string {

@@ -1,5 +1,6 @@
 import { type Dirent, readdirSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { folderAround } from './bounds';
 import { isMisnamed, kindOfFile } from './file-kinds';
 
 /** The name of a folder's rehearse.yaml as it is spelt there, if the folder is a suite. */
@@ -11,10 +12,7 @@ export function configIn(dir: string): string | undefined {
 export function suiteAround(path: string): string | undefined {
   const start = resolve(path);
   const isFolder = statSync(start, { throwIfNoEntry: false })?.isDirectory();
-  for (let dir = isFolder ? start : dirname(start); ; dir = dirname(dir)) {
-    if (configIn(dir)) return dir;
-    if (dir === dirname(dir)) return undefined;
-  }
+  return folderAround(isFolder ? start : dirname(start), configIn);
 }
 
 /** The task and persona files that a suite owns: all below it, down to the next suite. */

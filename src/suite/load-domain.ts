@@ -15,8 +15,7 @@ import { servedTools } from './domain/served-tools';
 import { hostedDomain } from './modules/hosted-domain';
 import type { SuiteReader } from './reader';
 import type { Limits } from './schema/config';
-import type { DomainSpec } from './schema/domain';
-import { domainSchema } from './schema/domain';
+import { type DomainSpec, domainSchema } from './schema/domain';
 import { validate } from './yaml/validate';
 import type { YamlValue } from './yaml/value';
 
@@ -56,10 +55,9 @@ async function fromFile(loader: SuiteReader, path: YamlValue, limits: Limits) {
   const base = spec.extends
     ? await fromModule(loader, yaml.at('extends'), limits, 'a JS or TS module', data)
     : { ...NO_DOMAIN, state: data ?? {} };
+  const servers = [spec.mcp ?? []].flat();
   const served = await Promise.all(
-    [spec.mcp ?? []]
-      .flat()
-      .map((server, index) => servedTools(loader, server, yaml.at('mcp', index))),
+    servers.map((server, index) => servedTools(loader, server, yaml.at('mcp', index))),
   );
   // Without one of the servers, its tools would seem unknown.
   if (!base || !served.every((tools) => tools !== undefined)) return undefined;

@@ -11,17 +11,15 @@ import { compileExpectations, placesOf } from './expectations';
 import { stemOf } from './file-kinds';
 import { findPersona } from './load-personas';
 import type { SuiteReader } from './reader';
-import type { Config } from './schema/config';
 import { type TaskSpec, taskListSchema, taskSchema } from './schema/task';
 import type { PersonaEntry, Task, TaskEntry } from './suite';
-import { fillTask } from './variables';
 import { validate } from './yaml/validate';
 import type { YamlValue } from './yaml/value';
 
 /** With no `domain`, because it is broken, tasks are only checked for their shape. */
-interface Surroundings {
-  config: Config | undefined;
-  configYaml: YamlValue | undefined;
+interface TaskContext {
+  /** Absent if rehearse.yaml is broken. */
+  fill?: (task: YamlValue) => { filled: YamlValue; unfilled: Finding[] };
   domain: Domain | undefined;
   personas: PersonaEntry[];
 }
@@ -29,8 +27,8 @@ interface Surroundings {
 const ALL_TEXT: JsonSchema = { type: ['string', 'array', 'object'] };
 Object.assign(ALL_TEXT, { items: ALL_TEXT, additionalProperties: ALL_TEXT });
 
-export function loadTasks(loader: SuiteReader, files: string[], around: Surroundings): TaskEntry[] {
-  const entries = files.flatMap((file) => loadFile(loader, file, around));
+export function loadTasks(loader: SuiteReader, files: string[], context: TaskContext): TaskEntry[] {
+  const entries = files.flatMap((file) => loadFile(loader, file, context));
   const firsts = new Map<string, Location>();
   return entries.map((entry) => {
     const { id, location } = entry;
@@ -46,25 +44,22 @@ export function loadTasks(loader: SuiteReader, files: string[], around: Surround
   });
 }
 
-function loadFile(loader: SuiteReader, file: string, around: Surroundings): TaskEntry[] {
+function loadFile(loader: SuiteReader, file: string, context: TaskContext): TaskEntry[] {
   const { documents, unreadable, findings: slips } = loader.yaml(file, 'tasks');
   const strays: Finding[] = [];
   const tasks = documents.flatMap((document) => tasksIn(document, strays));
   loader.report(strays);
-  if (tasks.length + unreadable.length === 0) {
-    loader.findings.push(warning(startOf(file), 'no-tasks', 'This file holds no task.'));
-  }
+  if (tasks.length + unreadable.length === 0)
+    loader.warn(startOf(file), 'no-tasks', 'This file holds no task.');
   const nameless = (index: number) =>
     tasks.length > 1 ? `${stemOf(file)}-${index + 1}` : stemOf(file);
   const entries = tasks.map((written, index): TaskEntry => {
-    const { config, configYaml } = around;
-    const { filled: yaml = written, unfilled = [] } =
-      config && configYaml ? fillTask(written, config, configYaml) : {};
+    const { filled: yaml = written, unfilled = [] } = context.fill?.(written) ?? {};
     const id = asText(yaml.get('id')?.read({ type: 'string' }) ?? nameless(index));
     const own: Finding[] = [];
     const spec = validate(yaml, taskSchema, own);
     if (spec?.user.knows) spec.user.knows = readKnows(yaml.at('user', 'knows'), own);
-    const task = spec && compileTask(id, spec, yaml, around, own);
+    const task = spec && compileTask(id, spec, yaml, context, own);
     loader.report([...own, ...unfilled]);
     // A stray key beside the list has most likely slipped out of the task above it.
     const above = ({ line }: Finding) =>
@@ -96,7 +91,7 @@ function compileTask(
   id: string,
   spec: TaskSpec,
   yaml: YamlValue,
-  { domain, personas }: Surroundings,
+  { domain, personas }: TaskContext,
   findings: Finding[],
 ): Task | undefined {
   findings.push(...checkPersona(spec, yaml, personas), ...checkCritical(spec, yaml));

@@ -1,13 +1,12 @@
 import { fingerprint } from '../base/data/fingerprint';
-import type { JsonObject } from '../base/data/json';
-import { parseJson } from '../base/data/json';
-import { type Finding, isError, warning } from '../base/text/finding';
+import { type JsonObject, parseJson } from '../base/data/json';
+import { type Finding, isError } from '../base/text/finding';
 import { byPosition, startOf } from '../base/text/location';
 import { secrets } from '../base/text/secrets';
 import type { LintContext } from '../prompt/context';
 import { type PromptFile, systemText, unsentIn } from '../prompt/prompt';
 import type { AgentRequest } from '../world/agent-api';
-import type { Tool } from '../world/domain';
+import type { Domain, Tool } from '../world/domain';
 import { checkConfig } from './check-config';
 import { type FileKind, isMisnamed, kindOfFile } from './file-kinds';
 import { configIn, ownedFiles } from './find';
@@ -16,11 +15,10 @@ import { loadPersonas } from './load-personas';
 import { loadTasks } from './load-tasks';
 import { HostedModule } from './modules/hosted-module';
 import { type ReadOptions, SuiteReader } from './reader';
-import type { Limits } from './schema/config';
-import { type Config, configSchema, DEFAULT_TIMEOUT } from './schema/config';
+import { type Config, configSchema, DEFAULT_TIMEOUT, type Limits } from './schema/config';
 import { type Weights, weightsSchema } from './schema/mind';
 import type { LoadedSuite, TaskEntry } from './suite';
-import { unfilledInConfig } from './variables';
+import { fillTask, unfilledInConfig } from './variables';
 import { validate } from './yaml/validate';
 import type { YamlValue } from './yaml/value';
 
@@ -29,46 +27,23 @@ const DATA_FILE = /\.(json[lc5]?|ya?ml|toml|[ct]sv)$/i;
 /** Reads the suite in `dir`. Bad files give findings, and whatever is sound is still there. */
 export async function loadSuite(dir: string, options: ReadOptions = {}): Promise<LoadedSuite> {
   const loader = new SuiteReader(dir, options);
-  const configFile = configIn(dir) ?? 'rehearse.yaml';
-  const yaml = loader.document(configFile);
+  const yaml = loader.document(configIn(dir) ?? 'rehearse.yaml');
   const config = yaml && validate(yaml, configSchema, loader.findings);
-  const prompt = yaml && config?.prompt ? loadPrompt(loader, yaml.at('prompt')) : [];
-  const beforeDomain = loader.texts.size;
-  const domain =
-    config &&
-    (config.domain ? await loadDomain(loader, yaml.at('domain'), config.limits) : NO_DOMAIN);
-  const beforeAgent = loader.texts.size;
-  const agent =
-    yaml && config?.agent?.module
-      ? await loadAgent(loader, yaml.at('agent', 'module'), config.limits)
-      : undefined;
-  const shared = [...loader.texts].filter(([file]) => file !== configFile);
-  const read = [...loader.texts].map(([file, text]) => [file, fingerprint(text)] as const);
-  const files = {
-    domain: Object.fromEntries(read.slice(beforeDomain, beforeAgent)),
-    agent: Object.fromEntries(read.slice(beforeAgent)),
-  };
-  // Weights change no conversation, so they are read too late to be in the fingerprint.
-  const weights =
-    yaml && config?.mind?.weights ? loadWeights(loader, yaml.at('mind', 'weights')) : undefined;
-  const sharedFindings = [...loader.findings];
+  const { prompt = [], domain, suite } = config ? await loadShared(loader, config, yaml) : {};
 
   const owned = ownedFiles(dir);
   const ofKind = (kind: FileKind) => owned.filter((file) => kindOfFile(file) === kind);
-  loader.findings.push(...owned.filter(isMisnamed).map(misnamed));
+  for (const file of owned.filter(isMisnamed)) {
+    const meant = file.replace(/s(\.ya?ml)$/i, '$1');
+    loader.warn(startOf(file), 'file-name', `This file is not read. Name it ${meant}.`);
+  }
   const personas = loadPersonas(loader, ofKind('persona'));
   const configFindings = config ? checkConfig(config, yaml, personas) : [];
-  const around = { config, configYaml: yaml, domain, personas };
-  const tasks = loadTasks(loader, ofKind('task'), around);
+  const fill = config && ((task: YamlValue) => fillTask(task, config, yaml));
+  const tasks = loadTasks(loader, ofKind('task'), { fill, domain, personas });
 
-  const sound =
-    config &&
-    domain &&
-    (agent || !config.agent?.module) &&
-    ![...sharedFindings, ...configFindings].some(isError);
   const tools = domain?.tools ?? [];
   const lint = config ? lintContextOf(config, tools, tasks) : {};
-  const suite = sound ? { config, prompt, lint, domain, agent, weights, files } : undefined;
   if (config) loader.report(unfilledInConfig(yaml, lint));
   secrets.spare([...loader.texts.values()]);
   return {
@@ -76,7 +51,7 @@ export async function loadSuite(dir: string, options: ReadOptions = {}): Promise
     config,
     prompt,
     lint,
-    suite: suite && { ...suite, fingerprint: fingerprintOf(suite.config, tools, shared) },
+    suite: suite && !configFindings.some(isError) ? { ...suite, lint } : undefined,
     tasks: tasks.map((entry) => ({ ...entry, findings: distinct(entry.findings) })),
     personas,
     tools,
@@ -86,8 +61,34 @@ export async function loadSuite(dir: string, options: ReadOptions = {}): Promise
   };
 }
 
+/** What rehearse.yaml names for all tasks. They make a `suite` only if all of them are sound. */
+async function loadShared(loader: SuiteReader, config: Config, yaml: YamlValue) {
+  const { limits } = config;
+  const module = config.agent?.module;
+  const prompt = config.prompt ? loadPrompt(loader, yaml.at('prompt')) : [];
+  const beforeDomain = loader.texts.size;
+  const domain = config.domain ? await loadDomain(loader, yaml.at('domain'), limits) : NO_DOMAIN;
+  const beforeAgent = loader.texts.size;
+  const agent = module ? await loadAgent(loader, yaml.at('agent', 'module'), limits) : undefined;
+  const texts = [...loader.texts];
+  // Weights change no conversation, so they are read too late to be in the fingerprint.
+  const weights = config.mind?.weights
+    ? loadWeights(loader, yaml.at('mind', 'weights'))
+    : undefined;
+  if (!domain || (module && !agent) || loader.findings.some(isError)) return { prompt, domain };
+
+  const read = texts.map(([file, text]) => [file, fingerprint(text)] as const);
+  const files = {
+    domain: Object.fromEntries(read.slice(beforeDomain, beforeAgent)),
+    agent: Object.fromEntries(read.slice(beforeAgent)),
+  };
+  const named = texts.filter(([file]) => file !== yaml.location.file);
+  const suite = { config, prompt, domain, agent, weights, files };
+  return { prompt, domain, suite: { ...suite, fingerprint: fingerprintOf(config, domain, named) } };
+}
+
 /** `files` are the texts of the prompt, the domain and the agent, each with its name. */
-function fingerprintOf(config: Config, tools: readonly Tool[], files: readonly unknown[]): string {
+function fingerprintOf(config: Config, { tools }: Domain, files: readonly unknown[]): string {
   const { variables, now, greeting, limits, models, voice, agent, instructions, unread_consent } =
     config;
   return fingerprint(
@@ -104,21 +105,13 @@ function fingerprintOf(config: Config, tools: readonly Tool[], files: readonly u
   );
 }
 
-function misnamed(file: string): Finding {
-  const message = `This file is not read. Name it ${file.replace(/s(\.ya?ml)$/i, '$1')}.`;
-  return warning(startOf(file), 'file-name', message);
-}
-
 /** Once YAML has misread a line, the other errors on that line only follow from it. */
 function distinct(findings: readonly Finding[]): Finding[] {
   const lineOf = ({ file, line }: Finding) => `${file}:${line}`;
-  const misread = new Map<string, Finding>();
-  for (const finding of findings) {
-    const cause = finding.rule === 'syntax' && isError(finding);
-    if (cause && !misread.has(lineOf(finding))) misread.set(lineOf(finding), finding);
-  }
+  const misread = findings.filter((finding) => finding.rule === 'syntax' && isError(finding));
+  const firstOn = new Map(misread.reverse().map((finding) => [lineOf(finding), finding]));
   const causes = findings.filter(
-    (finding) => (misread.get(lineOf(finding)) ?? finding) === finding,
+    (finding) => (firstOn.get(lineOf(finding)) ?? finding) === finding,
   );
   // Tasks that share an anchor also share its mistakes.
   const once = new Map(
@@ -132,19 +125,17 @@ function loadPrompt(loader: SuiteReader, paths: YamlValue): PromptFile[] {
     const file = loader.nameOf(path, location);
     const text = loader.text(file, location);
     if (text === undefined) return [];
-    const warn = (rule: string, message: string) =>
-      loader.findings.push(warning(location, rule, message));
-    if (!systemText({ file, text }).trim())
-      warn('empty-prompt', `${file} ${text.trim() ? 'has no system part' : 'is empty'}.`);
-    else if (DATA_FILE.test(file) || parseJson(text) instanceof Object)
-      warn(
-        'data-prompt',
-        `${file} holds data, and all of it is sent as the system prompt, keys and brackets too. Put the prompt's text in a file of its own, such as prompt.md, and name that here.`,
-      );
+    if (!systemText({ file, text }).trim()) {
+      const message = `${file} ${text.trim() ? 'has no system part' : 'is empty'}.`;
+      loader.warn(location, 'empty-prompt', message);
+    } else if (DATA_FILE.test(file) || parseJson(text) instanceof Object) {
+      const message = `${file} holds data, and all of it is sent as the system prompt, keys and brackets too. Put the prompt's text in a file of its own, such as prompt.md, and name that here.`;
+      loader.warn(location, 'data-prompt', message);
+    }
     for (const index of unsentIn({ file, text }).doubtful) {
       const message =
         'Prompty reads this line as a role, so what follows is not sent. If it is a heading, take its colon out, and if it is a role, its #.';
-      loader.findings.push(warning(startOf(file, index + 1), 'prompty-role', message));
+      loader.warn(startOf(file, index + 1), 'prompty-role', message);
     }
     return [{ file, text }];
   });

@@ -4,7 +4,7 @@ import type { Json } from '../base/data/json';
 import { type Format, tooLargeForHeap } from '../base/data/memory';
 import { decode } from '../base/text/decode';
 import { cannotRead } from '../base/text/file-errors';
-import { error, type Finding } from '../base/text/finding';
+import { error, type Finding, warning } from '../base/text/finding';
 import { type Location, startOf } from '../base/text/location';
 import { isSamePath } from '../base/text/paths';
 import type { Listing } from '../world/mcp/listing';
@@ -59,6 +59,10 @@ export class SuiteReader {
   /** Notes an error, for a caller that then has nothing to give. */
   refuse(at: Location, rule: string, message: string): undefined {
     this.findings.push(error(at, rule, message));
+  }
+
+  warn(at: Location, rule: string, message: string): void {
+    this.findings.push(warning(at, rule, message));
   }
 
   /** Notes that some code or server was left alone, for want of trust. */

@@ -41,10 +41,8 @@ export function declaredTools(
       return { name, side, location: entry.keyLocation, spec: tool, keys: entry.entries() };
     });
   const paths = yaml.get('import')?.items() ?? [];
-  const imports = [
-    ...paths.flatMap((path) => importTools(loader, path.text, path.location)),
-    ...served,
-  ];
+  const fromFiles = paths.flatMap((path) => importTools(loader, path.text, path.location));
+  const imports = [...fromFiles, ...served];
   const byName = new Map<string, Declaration>();
   for (const imported of imports) {
     const { name, location } = imported;
@@ -54,10 +52,9 @@ export function declaredTools(
     }
     byName.set(name, { name, side: 'agent', location, spec: {}, keys: new Map(), imported });
   }
+  const others = [...imports, ...inherited.map(({ info }) => info)].map(({ name }) => name);
   for (const tool of declared('agent', 'tools')) {
-    const imported = byName.get(tool.name)?.imported;
-    byName.set(tool.name, { ...tool, imported });
-    const others = [...imports, ...inherited.map(({ info }) => info)].map(({ name }) => name);
+    byName.set(tool.name, { ...tool, imported: byName.get(tool.name)?.imported });
     const meant = !others.includes(tool.name) && nearest(tool.name, others);
     if (meant && tool.spec.description === undefined && !tool.spec.parameters) {
       const message = `There is no tool "${tool.name}" to add to. Did you mean "${meant}"?`;

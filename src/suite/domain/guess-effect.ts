@@ -1,5 +1,5 @@
 import { propertiesOf } from '../../base/data/json-schema';
-import type { ToolInfo } from '../../world/domain';
+import type { Effect } from '../../world/domain';
 import type { ImportedTool } from './imported-tools';
 import {
   ALSO_NOUNS,
@@ -14,7 +14,7 @@ import {
 export type Definition = Omit<ImportedTool, 'location'>;
 
 export interface EffectGuess {
-  effect: ToolInfo['effect'];
+  effect: Effect;
   /** A clause, such as `"cancel" is hard to undo`. */
   reason: string;
   /** The signs were weak, and the stricter effect was chosen. */
@@ -32,7 +32,7 @@ const FOR_GOOD =
 const ONLY_READS = /\b(?:read-only|no side effects|does not (?:change|modify|book|charge|send))\b/i;
 const MONEY = /\b(?:amount|payment method|card number|iban)\b/;
 
-const sure = (effect: EffectGuess['effect'], reason: string) => ({ effect, reason, unsure: false });
+const sure = (effect: Effect, reason: string) => ({ effect, reason, unsure: false });
 const strict = (reason: string): EffectGuess => ({ effect: 'irreversible', reason, unsure: true });
 
 /** The first sentence of a tool's description and the names of its parameters, in plain words. */

@@ -1,5 +1,4 @@
 import { asText, child, isList, isObject, type Json, type JsonObject } from '../../base/data/json';
-import { warning } from '../../base/text/finding';
 import { type Location, locatorFor } from '../../base/text/location';
 import { wholeSchema } from '../../world/arguments';
 import type { Effect, Served } from '../../world/domain';
@@ -36,7 +35,7 @@ export function importTools(loader: SuiteReader, path: string, namedAt: Location
     const type = child(entry, 'type');
     if (name === undefined && typeof type === 'string' && type !== 'function') {
       const message = `The ${type} tool in ${file} runs on its provider's servers, and is left out.`;
-      loader.findings.push(warning(namedAt, 'invalid-value', message));
+      loader.warn(namedAt, 'invalid-value', message);
       return [];
     }
     if (typeof name !== 'string') return refuse(`has no "name" in tool definition ${index + 1}`);

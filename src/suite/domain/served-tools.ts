@@ -1,5 +1,4 @@
 import { dirname, resolve } from 'node:path';
-import { warning } from '../../base/text/finding';
 import { unknownName } from '../../base/text/suggest';
 import { sentence } from '../../base/text/wording';
 import { wholeSchema } from '../../world/arguments';
@@ -37,7 +36,7 @@ export async function servedTools(
   listings?.set(id, listing);
   const about = (problem: string) => sentence(`The MCP server ${nameOfServer(server)} ${problem}`);
   if ('problem' in listing) return loader.refuse(location, 'mcp', about(listing.problem));
-  const warn = (problem: string) => loader.findings.push(warning(location, 'mcp', about(problem)));
+  const warn = (problem: string) => loader.warn(location, 'mcp', about(problem));
   if (listing.junk) warn(`prints what is no MCP message, and belongs on stderr: ${listing.junk}`);
   if (listing.tools.length === 0) warn('has no tools');
 
@@ -51,7 +50,14 @@ export async function servedTools(
     if (!(thrown instanceof ServerProblem)) throw thrown;
     throw new SuiteFault(location, about(thrown.message), 'mcp');
   };
-  const toolServer = toolServerOf(server, spec, blame);
+  const toolServer: ToolServer = {
+    shared: !(spec.isolated ?? server.type === 'program'),
+    async open(signal) {
+      const { connect } = await import('../../world/mcp/connect');
+      const { call, close } = await connect(server, spec.start_timeout, signal).catch(blame);
+      return { close, call: (...given) => call(...given).catch(blame) };
+    },
+  };
   return listing.tools
     .filter(({ name }) => spec.only?.includes(name) ?? true)
     .map((tool) => ({
@@ -69,19 +75,4 @@ function serverOf(spec: McpSpec, cwd: string): Server {
   return url
     ? { type: 'url', url, variables: api_key_env ? [api_key_env] : [] }
     : { type: 'program', command, args, cwd, env, variables: pass_env };
-}
-
-function toolServerOf(
-  server: Server,
-  spec: McpSpec,
-  blame: (thrown: unknown) => never,
-): ToolServer {
-  return {
-    shared: !(spec.isolated ?? server.type === 'program'),
-    async open(signal) {
-      const { connect } = await import('../../world/mcp/connect');
-      const { call, close } = await connect(server, spec.start_timeout, signal).catch(blame);
-      return { close, call: (...given) => call(...given).catch(blame) };
-    },
-  };
 }

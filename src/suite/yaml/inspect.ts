@@ -16,8 +16,7 @@ import { MAX_DEPTH, TOO_DEEP } from '../../base/data/nesting';
 import { error, type Finding, isError, warning } from '../../base/text/finding';
 import { suggestion } from '../../base/text/suggest';
 import { excerpt } from '../../base/text/wording';
-import type { LocatedText } from './traps';
-import { quotingFix, RUNS_ON } from './traps';
+import { type LocatedText, quotingFix, RUNS_ON } from './traps';
 import { keyName } from './value';
 
 const MAX_SUGGESTIONS = 20;

@@ -3,9 +3,9 @@ export interface Span {
   end: number;
 }
 
-export interface ListEntry extends Span {
+interface ListEntry extends Span {
   /** Its dash is one column off from the first entry's. */
-  askew: boolean;
+  misaligned: boolean;
 }
 
 /**
@@ -27,7 +27,7 @@ export function listEntries(text: string, listKey: string): ListEntry[] {
       indent = undefined;
     } else if (inList && dash !== undefined && dash <= (indent ?? dash) + 1) {
       indent ??= dash;
-      open = { start: index, end: index, askew: dash !== indent };
+      open = { start: index, end: index, misaligned: dash !== indent };
       entries.push(open);
     }
     if (open) open.end = index + line.length;

@@ -3,12 +3,10 @@ import { BACKSLASH } from '../../base/text/file-errors';
 import { error, type Finding, isError } from '../../base/text/finding';
 import { type Location, type Locator, locatorFor, startOf } from '../../base/text/location';
 import { sentence } from '../../base/text/wording';
-import type { Marks } from './compose';
-import { compose } from './compose';
+import { compose, type Marks } from './compose';
 import { inspect, MAX_ERRORS } from './inspect';
 import { listEntries, type Span } from './list-entries';
-import type { LocatedText } from './traps';
-import { findTraps, lineAround } from './traps';
+import { findTraps, type LocatedText, lineAround } from './traps';
 import { YamlValue } from './value';
 
 export interface YamlFile {
@@ -54,12 +52,14 @@ export function parseYaml(file: string, text: string, listKey?: string): YamlFil
       const entry = text.slice(span.start, span.end);
       const alone = compose(entry);
       const errors = alone.documents.flatMap((document) => document.errors);
-      if (errors.length === 0 && !span.askew) continue;
+      if (errors.length === 0 && !span.misaligned) continue;
       const locate: Locator = (start, end) => whole.locate(span.start + start, span.start + end);
       const dash = entry.indexOf('-');
       const message = 'This dash is out of line with the first of its list.';
-      const askew = error(locate(dash, dash + 1), 'syntax', message);
-      setAside(span, span.askew ? [askew] : explain({ text: entry, locate }, alone, errors));
+      const findings = span.misaligned
+        ? [error(locate(dash, dash + 1), 'syntax', message)]
+        : explain({ text: entry, locate }, alone, errors);
+      setAside(span, findings);
       if (errorCount > MAX_ERRORS) return giveUp();
       rest += text.slice(rest.length, span.start) + entry.replace(/./g, ' ');
     }

@@ -1,7 +1,6 @@
 // The places where YAML reads something other than what was meant.
 
-import type { Finding, Fix, Severity } from '../../base/text/finding';
-import { error } from '../../base/text/finding';
+import { error, type Finding, type Fix, type Severity } from '../../base/text/finding';
 import type { Location, Locator } from '../../base/text/location';
 import { endOfExpression } from '../../world/cel/scan';
 import type { Marks } from './compose';

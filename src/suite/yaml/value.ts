@@ -11,12 +11,11 @@ import {
 } from 'yaml';
 import { isLongInteger, type Json, type Path, parseJson } from '../../base/data/json';
 import { childSchema, type JsonSchema, propertiesOf, typesOf } from '../../base/data/json-schema';
-import type { Location, Locator } from '../../base/text/location';
+import type { Location } from '../../base/text/location';
 import { nearest } from '../../base/text/suggest';
+import type { LocatedText } from './traps';
 
-interface YamlContext {
-  text: string;
-  locate: Locator;
+interface YamlContext extends LocatedText {
   aliases: ReadonlyMap<Alias, Node>;
   filling?: Filling;
 }
@@ -141,6 +140,7 @@ export class YamlValue {
     return this.#context.text.slice(...this.#span());
   }
 
+  /** For a value that its schema has shown to be a text. */
   get text(): string {
     return String(this.read());
   }

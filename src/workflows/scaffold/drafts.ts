@@ -4,10 +4,8 @@ import { type ChatMessage, type ChatModel, ModelError } from '../../models/chat-
 import { jsonIn } from '../../models/json-reply';
 import { draftMessages, NO_TASKS_REQUEST, repairRequest } from './draft-prompt';
 import { fairExpectations } from './expectations';
-import type { PlacedRule } from './prompt';
-import { citation, type PromptRule } from './prompt';
-import type { Subject } from './task';
-import { claimId, type WrittenTask } from './task';
+import { citation, type PlacedRule, type PromptRule } from './prompt';
+import { claimId, type Subject, type WrittenTask } from './task';
 import { identifies } from './tools';
 import { vet } from './vet';
 
@@ -168,12 +166,12 @@ function draftsIn(answer: Json | undefined): JsonObject[] | undefined {
 
 /** What a draft may not hold, though the loader would take it from a person. */
 function forbiddenIn(draft: JsonObject): string[] {
-  const strangers = (value: Json | undefined, known: readonly string[]) =>
+  const unknownKeys = (value: Json | undefined, known: readonly string[]) =>
     Object.keys(isObject(value) ? value : {}).filter((key) => !known.includes(key));
   const problems = [
-    ...strangers(draft, KEYS.task),
-    ...strangers(draft.user, KEYS.user),
-    ...strangers(draft.expect, KEYS.expect),
+    ...unknownKeys(draft, KEYS.task),
+    ...unknownKeys(draft.user, KEYS.user),
+    ...unknownKeys(draft.expect, KEYS.expect),
   ].map((key) => `A draft cannot have the key "${key}".`);
   const written = asText(draft);
   if (written.includes('${{')) problems.push('A draft cannot hold a ${{ }} expression.');

@@ -10,8 +10,7 @@ import {
   sampleText,
 } from './sample-by-name';
 import type { Subject } from './task';
-import type { Tools } from './tools';
-import { identifies, type ProposedTool } from './tools';
+import { identifies, type ProposedTool, type Tools } from './tools';
 
 const PERSON = /\b(?:user|customer|member|profile)\b/;
 const OFFER = /availab|search|slot|stock|inventory|flights/;

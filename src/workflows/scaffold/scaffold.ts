@@ -72,12 +72,10 @@ export async function scaffoldSuite(
   const drafting = model && (await draftTasks(subject, { name: author, model, signal, notify }));
 
   const ids = new Set<string>();
-  const settled = (task: WrittenTask) => ({
-    ...generated(task, tools.some(identifies)),
-    id: claimId(task.id, ids),
-  });
-  const tasks = starters.tasks.map((task) => settled(knowing(task, drafting?.knows ?? {})));
-  const drafted = drafting?.tasks.map(({ task, rule }) => ({ task: settled(task), rule })) ?? [];
+  const signedIn = tools.some(identifies);
+  const filed = (task: WrittenTask) => generated({ ...task, id: claimId(task.id, ids) }, signedIn);
+  const tasks = starters.tasks.map((task) => filed(knowing(task, drafting?.knows ?? {})));
+  const drafted = drafting?.tasks.map(({ task, rule }) => ({ task: filed(task), rule })) ?? [];
   const drafts = drafted.map(({ task }) => task);
   const untested = rules.filter((rule) => !drafted.some((draft) => draft.rule === rule));
   const files = writeSuite(dir, {

@@ -4,10 +4,8 @@ import { listOf } from '../../base/text/wording';
 import { canFillIn, expectedCall, solvedBy } from './expectations';
 import { citation, type PromptRule } from './prompt';
 import { mocksFor } from './sample-results';
-import type { Subject, WrittenTask } from './task';
-import { factsFor, goalFor } from './task';
-import type { ProposedTool, Tools } from './tools';
-import { identifies } from './tools';
+import { factsFor, goalFor, type Subject, type WrittenTask } from './task';
+import { identifies, type ProposedTool, type Tools } from './tools';
 import { vet } from './vet';
 
 /** How many of the harmless tools get a task, where there is no irreversible one. */

@@ -3,8 +3,7 @@ import { excerpt, sentence } from '../../base/text/wording';
 import { kindOfVerb, MAKES_NEW, nameInWords } from '../../suite/domain/tool-name';
 import type { PromptRules } from './prompt';
 import { CUSTOMER, isIdentifier } from './sample-by-name';
-import type { Tools } from './tools';
-import { identifies, type ProposedTool } from './tools';
+import { identifies, type ProposedTool, type Tools } from './tools';
 
 /** What tasks are written for. */
 export interface Subject {

@@ -6,8 +6,7 @@ import {
   guessEffect,
   wordsOf,
 } from '../../suite/domain/guess-effect';
-import type { ToolName } from '../../suite/domain/tool-name';
-import { readName } from '../../suite/domain/tool-name';
+import { readName, type ToolName } from '../../suite/domain/tool-name';
 import { filler } from './sample-by-name';
 import { refusalOf, sampleArguments, sampleOptions } from './sample-by-schema';
 
