@@ -1,6 +1,6 @@
 import { type Document, isMap, isNode, isScalar, parseDocument } from 'yaml';
+import type { Span } from '../base/text/location';
 import { SetupError } from '../base/text/setup-error';
-import type { Span } from './yaml/list-entries';
 
 export interface AgentModel {
   name: string;

@@ -1,7 +1,4 @@
-export interface Span {
-  start: number;
-  end: number;
-}
+import type { Span } from '../../base/text/location';
 
 interface ListEntry extends Span {
   /** Its dash is one column off from the first entry's. */

@@ -1,11 +1,17 @@
 import type { YAMLError } from 'yaml';
 import { BACKSLASH } from '../../base/text/file-errors';
 import { error, type Finding, isError } from '../../base/text/finding';
-import { type Location, type Locator, locatorFor, startOf } from '../../base/text/location';
+import {
+  type Location,
+  type Locator,
+  locatorFor,
+  type Span,
+  startOf,
+} from '../../base/text/location';
 import { sentence } from '../../base/text/wording';
 import { compose, type Marks } from './compose';
 import { inspect, MAX_ERRORS } from './inspect';
-import { listEntries, type Span } from './list-entries';
+import { listEntries } from './list-entries';
 import { findTraps, type LocatedText, lineAround } from './traps';
 import { YamlValue } from './value';
 

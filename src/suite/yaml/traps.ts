@@ -1,10 +1,9 @@
 // The places where YAML reads something other than what was meant.
 
 import { error, type Finding, type Fix, type Severity } from '../../base/text/finding';
-import type { Location, Locator } from '../../base/text/location';
+import type { Location, Locator, Span } from '../../base/text/location';
 import { endOfExpression } from '../../world/cel/scan';
 import type { Marks } from './compose';
-import type { Span } from './list-entries';
 
 export interface LocatedText {
   text: string;

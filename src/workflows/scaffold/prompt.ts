@@ -1,3 +1,4 @@
+import type { Span } from '../../base/text/location';
 import { findQuote } from '../../base/text/quote';
 import { tokens } from '../../base/words/tokens';
 import { BUILT_IN, findPlaceholders, withoutLiterals } from '../../prompt/placeholders';
@@ -14,7 +15,7 @@ export interface PromptRule {
   quote: string;
 }
 
-export type PlacedRule = { rule: PromptRule; start: number; end: number };
+export type PlacedRule = Span & { rule: PromptRule };
 
 /** The prompt without its secrets, and each rule with its place in that text. */
 export interface PromptRules {
