@@ -10,7 +10,7 @@ import { parseLine } from './lines';
 import { storeOf } from './paths';
 
 /** A file of what was learnt about runs after they ended, a line for each note. */
-export interface Notes<Note = unknown> {
+interface Notes<Note = unknown> {
   /** The file's name without its ending, and the word for its notes. */
   name: string;
   /** Raised only with a migration: stored notes must open in every later release. */
