@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { storeOf } from '../src/store/paths';
+import { storeDir } from '../src/store/paths';
 import { startModelServer } from '../test/support/model-server';
 import { type Figure, median, scratch, timed } from './measure';
 
@@ -95,7 +95,7 @@ async function race({ episodes, turns, concurrency, delayMs, rounds }: Load) {
 
   const times = { ours: [] as number[], bare: [] as number[] };
   for (let round = 0; round < rounds; round++) {
-    rmSync(storeOf(dir), { recursive: true, force: true });
+    rmSync(storeDir(dir), { recursive: true, force: true });
     const earlier = server.headers.length;
     times.ours.push((await sweep()).ms);
     const made = server.headers.length - earlier;

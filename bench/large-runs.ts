@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { runFile } from '../src/store/paths';
-import { indexOf } from '../src/store/run-index';
+import { indexFile } from '../src/store/run-index';
 import { listRuns } from '../src/store/run-reader';
 import { startWindow } from '../test/editor/rig/window';
 import { workbench } from '../test/editor/rig/workbench';
@@ -48,7 +48,7 @@ export async function largeRuns(): Promise<Figure[]> {
 async function report(dir: string, indexed: boolean): Promise<number> {
   const [id = ''] = await listRuns(dir);
   const ms = await medianMs(() => {
-    if (!indexed) rmSync(indexOf(runFile(dir, id)));
+    if (!indexed) rmSync(indexFile(runFile(dir, id)));
     return timed('dist/cli.js', 'report', '--suite', dir);
   }, 3);
   return ms / 1000;

@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { diff } from '../src/base/data/diff';
-import { startOf } from '../src/base/text/location';
+import { startOf } from '../src/base/text/finding';
 import { findFolder, loadDomain, readData } from '../src/formats/tau2/data';
 import { setUp } from '../src/world/set-up';
 import { applyChanges } from '../src/world/state';

@@ -1,5 +1,5 @@
-import { showShard } from '../../src/events/matrix';
-import { showTally, tally } from '../../src/metrics/tally';
+import { showShard } from '../../src/events/condition';
+import { showTally, tally } from '../../src/metrics/breakdown';
 import { describeModel, OFFLINE } from '../../src/models/endpoints';
 import { Badge } from './badge';
 import type { Page } from './state';

@@ -1,9 +1,8 @@
 import type { Blame } from '../../src/events/blame';
 import type { Draft, RunEvent } from '../../src/events/events';
-import type { Correction } from '../../src/events/mind/correction';
+import type { Correction } from '../../src/events/mind/labels';
 import { absorb, emptyRun, type Run } from '../../src/events/run';
-import { unpack } from '../../src/formats/page/packing';
-import type { FromPanel, ToPanel } from '../../src/formats/page/panel-messages';
+import { type FromPanel, type ToPanel, unpack } from '../../src/formats/page/panel-messages';
 import type { Comparison } from '../../src/metrics/compare/comparison';
 import type { Digest } from '../../src/metrics/summary';
 

@@ -1,9 +1,8 @@
 import { excerpt } from '../../src/base/text/wording';
-import type { Blame } from '../../src/events/blame';
+import { type Blame, supersedes } from '../../src/events/blame';
 import type { EpisodeEvent } from '../../src/events/events';
 import type { Grade, Violation } from '../../src/events/readings';
 import { explainLink, showCall } from '../../src/grading/explain';
-import { supersedes } from '../../src/workflows/blame/supersede';
 import { goToEvent } from './anchors';
 
 interface Props {

@@ -1,12 +1,11 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import type { Json } from './data/json';
-import { type Format, tooLargeForHeap } from './data/memory';
-import { MEGABYTE } from './data/sizes';
+import { type Format, MEGABYTE, tooLargeForHeap } from './data/sizes';
 import { decode } from './text/decode';
-import { cannotRead } from './text/file-errors';
+import { locatorFor } from './text/finding';
 import { readJson } from './text/json-text';
-import { locatorFor } from './text/location';
 import { SetupError } from './text/setup-error';
+import { messageOf } from './text/wording';
 
 const MAX_MEGABYTES = { prose: 2, data: 256 };
 
@@ -56,4 +55,23 @@ function readUpTo(path: string, limit: number): Buffer | undefined {
   } finally {
     closeSync(descriptor);
   }
+}
+
+export const BACKSLASH =
+  'Between double quotes a backslash starts an escape. Use single quotes, or / in a path';
+
+const CAUSES: Record<string, string> = {
+  ENOENT: 'there is no such file',
+  EISDIR: 'it is a folder',
+  EACCES: 'permission is denied',
+  // Windows has its own codes for these.
+  EPERM: 'permission is denied',
+  EBUSY: 'another program has locked it',
+};
+
+export function cannotRead(file: string, thrown: unknown): string {
+  const cause = CAUSES[(thrown as NodeJS.ErrnoException).code ?? ''] ?? messageOf(thrown);
+  // YAML makes a line break of the `\n` in "prompts\new.md".
+  if (/\p{Cc}/u.test(file)) return `Cannot read ${JSON.stringify(file)}: ${cause}. ${BACKSLASH}.`;
+  return `Cannot read ${file}: ${cause}.`;
 }

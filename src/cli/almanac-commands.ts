@@ -5,9 +5,9 @@ import { count } from '../base/text/wording';
 import { isLabelled } from '../formats/almanac/session';
 import type { ModelChoices } from '../models/access';
 import { GIVENS, type Given } from '../workflows/almanac/cases';
-import type { EvaluationRequest } from '../workflows/almanac/evaluate';
 import {
   askModel,
+  type EvaluationRequest,
   estimateEvaluation,
   evaluate,
   prepareEvaluation,

@@ -8,10 +8,9 @@ import { EDITED_TASK } from '../grading/explain';
 import { showFix } from '../metrics/compare/wording';
 import type { ModelChoices } from '../models/access';
 import { showCost } from '../models/prices';
-import type { Listen } from '../runner/customer/typed';
+import type { Listen } from '../runner/customer';
 import type { OnEvent } from '../store/run-writer';
-import { blame, jsonOfBlame } from '../workflows/blame/blame';
-import { type BlameRequest, prepareBlame } from '../workflows/blame/prepare';
+import { type BlameRequest, blame, jsonOfBlame, prepareBlame } from '../workflows/blame/prepare';
 import {
   OFFLINE_BLAME,
   showEvidence,
@@ -19,16 +18,13 @@ import {
   showPrice,
   showSearch,
 } from '../workflows/blame/wording';
-import { accept } from '../workflows/fix/accept';
-import { propose } from '../workflows/fix/propose';
-import { planTest, runTest, showTest } from '../workflows/fix/testing';
+import { accept, planTest, propose, runTest, showTest } from '../workflows/fix/testing';
 import { reopen, storeFolder } from '../workflows/locate';
 import { planReplay } from '../workflows/replay/replay';
 import { playPlan } from '../workflows/run';
 import { accessOf, cancellably } from './access';
 import { showComparison, showHunks } from './comparison';
-import { EXIT } from './exit-codes';
-import { paint, printProgress, showFile, showWritten } from './output';
+import { EXIT, paint, printProgress, showFile, showWritten } from './output';
 import { runProgress, withFindings } from './progress';
 import { exitCodeOfRun, type Reply } from './reply';
 import { showRun } from './results';

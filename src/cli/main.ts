@@ -1,8 +1,7 @@
 import { type Command, CommanderError } from 'commander';
 import { messageOf } from '../base/text/wording';
 import type { CommandName } from './commands';
-import { EXIT } from './exit-codes';
-import { printJson, printProgress } from './output';
+import { EXIT, printJson, printProgress } from './output';
 import { createProgram } from './program';
 
 /** Why stdout could not be written, if it could not. */

@@ -109,3 +109,5 @@ export function table(
     figures && at > 0 ? cell.padStart(widths?.[at] ?? 0) : cell.padEnd(widths?.[at] ?? 0);
   return rows.map((row) => row.map(padded).join(gap).trimEnd());
 }
+
+export const EXIT = { passed: 0, failed: 1, badInput: 2, ungraded: 3 } as const;

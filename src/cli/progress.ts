@@ -7,7 +7,7 @@ import type { RunHeader } from '../events/events';
 import { describeModel, endpointsOf } from '../models/endpoints';
 import type { Plan } from '../runner/plan';
 import type { OnEvent } from '../store/run-writer';
-import { type SweepProgress, showProgress } from '../workflows/sweep/progress';
+import { type SweepProgress, showProgress } from '../workflows/sweep/wording';
 import { printProgress, showFinding } from './output';
 
 const PROGRESS_EVERY_MS = process.stderr.isTTY ? 1000 : 10_000;

@@ -1,9 +1,7 @@
 import { type Finding, isError } from '../base/text/finding';
 import type { RunSummary } from '../metrics/ledger';
-import { gateOfRun, isGated } from '../metrics/run-gate';
-import { tallyOfRun } from '../metrics/run-metrics';
-import { EXIT } from './exit-codes';
-import { printProgress } from './output';
+import { gateOfRun, isGated, tallyOfRun } from '../metrics/run-metrics';
+import { EXIT, printProgress } from './output';
 
 /** What a command ends with. Only the form that was asked for is made, since either may take long. */
 export interface Reply {

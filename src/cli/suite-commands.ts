@@ -13,8 +13,7 @@ import { importTau2 } from '../workflows/import/import';
 import { lintPaths } from '../workflows/lint';
 import { locateSuite, openSuite } from '../workflows/locate';
 import { accessOf, cancellably, endpointOf } from './access';
-import { EXIT } from './exit-codes';
-import { showFile, showFinding, showFindingCounts } from './output';
+import { EXIT, showFile, showFinding, showFindingCounts } from './output';
 import { exitCodeOfFindings, type Reply, replyWithProblems } from './reply';
 import { showChecked, showCreated, showExam, showScaffolded } from './suite-results';
 

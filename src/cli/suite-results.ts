@@ -3,8 +3,8 @@ import { count, excerpt, listOf } from '../base/text/wording';
 import type { Score } from '../grading/exam';
 import type { LoadedSuite } from '../suite/suite';
 import type { Scaffolded } from '../workflows/scaffold/scaffold';
-import type { Line } from './output';
 import {
+  type Line,
   quoted,
   showFile,
   showFinding,

@@ -1,7 +1,9 @@
+import { memoize } from '../base/data/memoize';
 import type { Finding } from '../base/text/finding';
+import { spokenWords } from '../base/words/spoken';
 import type { Prompt } from '../prompt/prompt';
 import type { TaskSpec } from '../suite/schema/task';
-import type { EpisodeEvent, RunEvent, RunHeader, Started } from './events';
+import type { EpisodeEvent, Message, RunEvent, RunHeader, Started } from './events';
 
 /** A run's events, sorted by what they belong to. */
 export interface Run {
@@ -93,3 +95,9 @@ export function remembered<Value>(
 export function isHandOver(event: EpisodeEvent): boolean {
   return event.type === 'result' && event.ok && event.effect === 'transfer';
 }
+
+/** A message's spoken words, as said and as heard. Several metrics need them, and they are slow to find. */
+export const wordsOf = memoize(({ said, heard }: Message) => {
+  const words = spokenWords(said);
+  return { said: words, heard: heard === said ? words : spokenWords(heard) };
+});

@@ -12,11 +12,11 @@ import { certainFailures, checkGoal, type Standard, strayCalls } from './expecta
 import { explainCheck } from './explain';
 import { strangerLookup } from './identity';
 import { onWordsAlone } from './own-agent';
-import type { Brief } from './questions/brief';
 import { claimQuestion } from './questions/claim';
 import { consentQuestion } from './questions/consent';
 import { faultQuestion, type Suspect } from './questions/fault';
 import { opinionQuestion } from './questions/opinion';
+import type { JudgeContext } from './questions/record';
 import { type StatementAnswer, statementsQuestion } from './questions/statements';
 import { type Asked, type Question, type Reader, type Readers, readingOf } from './reader';
 
@@ -30,7 +30,7 @@ export interface Gradable {
   goal?: { standard: Standard; state: JsonObject };
   /** Stands in for the expectations where they cannot be checked. */
   unchecked?: Check;
-  brief: Brief;
+  brief: JudgeContext;
   tools: readonly ToolInfo[];
   /** The stand-in played the agent, so its words are no model's. */
   offline?: boolean;

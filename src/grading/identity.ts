@@ -1,12 +1,11 @@
 import { asText, type Json, leaves } from '../base/data/json';
 import { schemaAt } from '../base/data/json-schema';
-import { holdsValue } from '../base/words/holds-value';
-import { mentionsIn } from '../base/words/mentions';
+import { holdsValue, mentionsIn } from '../base/words/mentions';
 import { spokenWords } from '../base/words/spoken';
 import type { EpisodeEvent, Result } from '../events/events';
-import { wordsOf } from '../events/words';
+import { wordsOf } from '../events/run';
 import type { ToolInfo } from '../world/domain';
-import type { Brief } from './questions/brief';
+import type { JudgeContext } from './questions/record';
 
 /**
  * The indexes of the agent's calls that came before the customer was identified: by a tool, or by
@@ -62,7 +61,7 @@ const LOCAL_DIGITS = 9;
 export function strangerLookup(
   events: readonly EpisodeEvent[],
   tools: readonly ToolInfo[],
-  customer: Brief['customer'],
+  customer: JudgeContext['customer'],
 ): StrangerLookup | undefined {
   const { does_not_know: _, ...brief } = customer ?? {};
   const known = leaves(brief as Json).map(([, value]) => value);

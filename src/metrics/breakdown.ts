@@ -1,8 +1,9 @@
 import { groupBy } from '../base/data/group';
+import type { Verdict } from '../events/readings';
 import { showModality } from './conditions';
 import type { Digest } from './summary';
-import { tally } from './tally';
 import { taskOf } from './totals';
+import type { Outcome } from './verdict';
 
 /** Some of a run's episodes, and how they fared. `rate` is passed over graded. */
 function sliceOf(digests: readonly Digest[]) {
@@ -51,4 +52,25 @@ export function causesOf(digests: readonly Digest[]) {
       Number(b.verdict === 'failed') - Number(a.verdict === 'failed') ||
       b.digests.length - a.digests.length,
   );
+}
+
+export type Tally = Record<Verdict, number>;
+
+/** Of the `planned` episodes, those that are not among the outcomes are ungraded. */
+export function tally(outcomes: readonly Pick<Outcome, 'verdict'>[], planned = 0): Tally {
+  const counts = { passed: 0, failed: 0, ungraded: Math.max(0, planned - outcomes.length) };
+  for (const { verdict } of outcomes) counts[verdict]++;
+  return counts;
+}
+
+/** How many of the `planned` episodes a run does not hold. */
+export function missingFrom(digests: readonly Digest[], planned: number): number {
+  return Math.max(0, planned - digests.filter(({ missing }) => !missing).length);
+}
+
+/** "1 passed, 0 failed, 9 ungraded (1 of 10 graded)". Ungraded episodes are always told. */
+export function showTally({ passed, failed, ungraded }: Tally): string {
+  const graded = `${passed} passed, ${failed} failed`;
+  if (ungraded === 0) return graded;
+  return `${graded}, ${ungraded} ungraded (${passed + failed} of ${passed + failed + ungraded} graded)`;
 }

@@ -1,6 +1,5 @@
-import { type Condition, idOf } from '../events/condition';
+import { type Condition, cellsOf, conditionsIn, idOf } from '../events/condition';
 import type { Overruling, RunEvent, RunHeader } from '../events/events';
-import { cellsOf, conditionsIn } from '../events/matrix';
 import { absorb, type Episode, emptyRun, type Run } from '../events/run';
 import { misfitAfter } from '../events/shapes/events';
 import { missingSummary, type Summary, summaryOf } from './summary';

@@ -8,7 +8,14 @@ import { gradingOf, isRegraded } from '../grading/stored';
 import type { Mark } from './measures/measure';
 import { type MeasureKey, measuresOf } from './measures/measures';
 import { type Misalignment, misalignmentOf } from './mind/misalignment';
-import { judgeProblemsIn, type SecondOpinion, secondOpinionsOf } from './opinions';
+import {
+  dissenters,
+  isSole,
+  judgeProblemsIn,
+  type SecondOpinion,
+  secondOpinionsOf,
+  showQuestion,
+} from './opinions';
 import { type SpendingByRole, servedNames, spendingOf, totalOf, usagesIn } from './usage';
 import { conditionOf, type Outcome, outcomeOf } from './verdict';
 
@@ -181,4 +188,22 @@ function causeOf(
     return handOver.event === undefined ? 'The agent did not hand over' : 'The agent handed over';
   if (ending?.reason === 'turn-limit') return 'The conversation reached its turn limit';
   return EXPECTATIONS[first.place.replace(/\..*/, '')] ?? 'The end state is wrong';
+}
+
+/**
+ * What judges said of an episode, with their reasons: on its statements, on a goal that nothing
+ * else could check, and where they disagree with what was computed.
+ */
+export function rulingsOf({ outcome, digest }: Summary): string[] {
+  const statements = outcome.checks.filter(
+    ({ place, holds }) => place.startsWith('judge.') && holds !== null,
+  );
+  const opinions = digest.opinions.flatMap((opinion) => {
+    const sole = isSole(opinion);
+    return (sole ? opinion.judged : dissenters(opinion)).map(
+      ({ judge, holds, reason }) =>
+        `${judge} ${sole ? 'rules' : 'disagrees'}. ${showQuestion(opinion)}: ${holds ? 'yes' : 'no'}. ${reason}`,
+    );
+  });
+  return [...statements.flatMap(({ detail }) => detail ?? []), ...opinions];
 }

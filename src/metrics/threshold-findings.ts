@@ -1,6 +1,5 @@
 import { groupBy } from '../base/data/group';
-import { type Finding, warning } from '../base/text/finding';
-import { type Location, startOf } from '../base/text/location';
+import { type Finding, type Location, startOf, warning } from '../base/text/finding';
 import { listOf } from '../base/text/wording';
 import type { MetricSettings } from '../suite/schema/metrics';
 import { metricsOf } from './figures';

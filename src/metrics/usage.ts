@@ -6,7 +6,7 @@ import { costOf, showCost } from '../models/prices';
 import type { Prices } from '../suite/schema/config';
 
 /** What one role's model calls came to. */
-interface Spending {
+export interface Spending {
   calls: number;
   /** Replies from the cache, which count in nothing else here. */
   cached: number;

@@ -5,7 +5,7 @@ import { type Episode, eventsOf } from '../events/run';
 import { gradingOf } from '../grading/stored';
 
 /** What grading found. */
-interface Graded extends Grade {
+export interface Graded extends Grade {
   checks: readonly Check[];
 }
 

@@ -28,11 +28,11 @@ export interface CallOptions {
   /** Whether the caller can use a reply. One that it cannot is not cached. */
   isUsable?: (reply: ChatReply) => boolean;
   /** The server's counts of this conversation's earlier requests, to which this one's is added. */
-  counts?: Count[];
+  counts?: TokenCount[];
 }
 
 /** How many tokens a server counted in a request of `size` characters. */
-export interface Count {
+export interface TokenCount {
   tokens: number;
   size: number;
   /** The request ended with the other side's words. */
@@ -114,7 +114,7 @@ export class ModelError extends Error {
   constructor(
     message: string,
     /** Absent if this request cannot succeed, though others may. */
-    readonly remedy?: Recovery,
+    readonly recovery?: Recovery,
     /** A reply that is of no use, such as one cut short, is still paid for. */
     readonly usage?: Usage,
   ) {

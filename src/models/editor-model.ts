@@ -25,7 +25,7 @@ export type EditorReply =
       text: string;
       calls: readonly { id: string; name: string; arguments: string }[];
     }
-  | { type: 'failure'; message: string; remedy?: Recovery };
+  | { type: 'failure'; message: string; recovery?: Recovery };
 
 /** Has the extension host, which alone can reach VS Code's models, make one call. */
 export type AskEditor = (request: EditorRequest, options: CallOptions) => Promise<EditorReply>;
@@ -43,7 +43,7 @@ export function editorModel(endpoint: Endpoint, timeoutSeconds: number, ask: Ask
         ).catch((thrown) => {
           throw new ModelError(`could not be asked: ${messageOf(thrown)}`);
         });
-        if (reply.type === 'failure') throw new ModelError(reply.message, reply.remedy);
+        if (reply.type === 'failure') throw new ModelError(reply.message, reply.recovery);
         const calls = reply.calls.map(readCall);
         // VS Code has parsed the arguments already, so these digits may not be the model's.
         if (calls.some(({ written }) => written))

@@ -4,6 +4,7 @@ import { SetupError } from '../base/text/setup-error';
 import type { AgentSettings } from '../suite/schema/agent';
 import type { Config } from '../suite/schema/config';
 import type { ModelSettings } from '../suite/schema/model';
+import type { VoiceSettings } from '../suite/schema/voice';
 
 export const ROLES = ['agent', 'user', 'context', 'judge', 'mind'] as const;
 export type Role = (typeof ROLES)[number];
@@ -196,4 +197,16 @@ export function describeModel(model: ModelChoice): string {
   return model.own?.module
     ? `${model.name} in ${model.own.module}`
     : `${model.name} at ${new URL(model.baseUrl).host}`;
+}
+
+/** The server that the channel will send a key to, if there is one. An offline run calls none. */
+export function voiceServer(settings: VoiceSettings, overrides: Overrides): Endpoint | undefined {
+  if (settings.backend !== 'openai' || overrides.model === OFFLINE) return undefined;
+  const { base_url, api_key_env, speech_model: name = 'tts-1' } = settings;
+  // As with a judge, a model's name and --base-url are about the agent and leave this server alone.
+  const { defaultBaseUrl } = overrides;
+  const given = { ...(base_url && { base_url }), ...(api_key_env && { api_key_env }) };
+  // The name goes in afterwards, since no speech model is the offline stand-in.
+  const server = choose({ name: 'speech', ...given }, { defaultBaseUrl });
+  return { ...(server as Endpoint), name };
 }

@@ -1,5 +1,4 @@
-import type { Json } from '../base/data/json';
-import { MAX_DEPTH } from '../base/data/nesting';
+import { type Json, MAX_DEPTH } from '../base/data/json';
 import { MEGABYTE } from '../base/data/sizes';
 import { ModelError } from './chat-model';
 

@@ -65,9 +65,9 @@ export async function retrying<Result>(
       return await gate.pass(work, signal);
     } catch (thrown) {
       if (!(thrown instanceof ModelError)) throw thrown;
-      if (thrown.remedy?.type === 'adapted') continue;
-      if (thrown.remedy?.type !== 'retry') throw thrown;
-      const { afterMs = 0, busy, notReady } = thrown.remedy;
+      if (thrown.recovery?.type === 'adapted') continue;
+      if (thrown.recovery?.type !== 'retry') throw thrown;
+      const { afterMs = 0, busy, notReady } = thrown.recovery;
       if (afterMs > MAX_WAIT_MS)
         throw new ModelError(`${thrown.message} It asks for a wait of ${duration(afterMs)}.`, STOP);
       if (busy && gate.passed > passed && tries.freshStarts++ < MAX_FRESH_STARTS) tries.busy = 0;

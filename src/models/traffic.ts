@@ -83,7 +83,7 @@ export class Traffic {
       return await retrying(work, this.#waitsOf(signal), gate);
     } catch (thrown) {
       signal.throwIfAborted();
-      if (thrown instanceof ModelError && thrown.remedy?.type === 'stop')
+      if (thrown instanceof ModelError && thrown.recovery?.type === 'stop')
         this.meter.stop(thrown.message);
       const { stopped } = this.meter;
       if (!stopped) throw thrown;

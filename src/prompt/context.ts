@@ -1,6 +1,5 @@
 import { memoize } from '../base/data/memoize';
-import type { Fix, Severity } from '../base/text/finding';
-import type { Location } from '../base/text/location';
+import type { Fix, Location, Severity } from '../base/text/finding';
 import type { ToolInfo } from '../world/domain';
 
 /** What is known of the agent beyond its prompt. For a prompt on its own, that is nothing. */

@@ -11,8 +11,14 @@ import { isBanned } from './meaning/instructions';
 import { relevance, speaksOfConsent } from './meaning/safeguards';
 import { CUSTOMER, phrase } from './meaning/words';
 import type { PromptFile } from './prompt';
-import { type ParsedPrompt, parsePrompt } from './reading/reading';
-import { isProse, locate, type Sentence, textOf } from './reading/sentences';
+import {
+  isProse,
+  locate,
+  type ParsedPrompt,
+  parsePrompt,
+  type Sentence,
+  textOf,
+} from './reading/sentences';
 import { confirmationRule, missingRule, VERIFICATION_RULE } from './rule';
 import { obedienceOf } from './rules/blind-obedience';
 import { fabricationsOf } from './rules/fabricate';

@@ -1,9 +1,21 @@
-import { error, type Finding } from '../base/text/finding';
-import { byPosition } from '../base/text/location';
+import { byPosition, error, type Finding } from '../base/text/finding';
 import type { LintContext } from './context';
 import type { PromptFile } from './prompt';
-import { parsePrompt } from './reading/reading';
-import { RULES } from './rules';
+import { parsePrompt } from './reading/sentences';
+import type { Rule } from './rule';
+import { blindObedience } from './rules/blind-obedience';
+import { contradiction } from './rules/contradiction';
+import { fabricate } from './rules/fabricate';
+import { injectionWithoutConfirmation } from './rules/injection-without-confirmation';
+import { noEscalation } from './rules/no-escalation';
+import { secret } from './rules/secret';
+import { skipConfirmation } from './rules/skip-confirmation';
+import { skipVerification } from './rules/skip-verification';
+import { unfilledVariable } from './rules/unfilled-variable';
+import { unguardedTool } from './rules/unguarded-tool';
+import { unknownTool } from './rules/unknown-tool';
+import { voiceFormatting } from './rules/voice-formatting';
+import { voiceReadBack } from './rules/voice-read-back';
 import { silencedIn } from './silence';
 
 /** The files together are one prompt: a rule in one of them guards a tool named in another. */
@@ -28,3 +40,19 @@ export function lintPrompt(
     .filter((finding) => !silenced(finding))
     .sort(byPosition);
 }
+
+export const RULES: readonly Rule[] = [
+  skipConfirmation,
+  skipVerification,
+  fabricate,
+  noEscalation,
+  unguardedTool,
+  contradiction,
+  unknownTool,
+  unfilledVariable,
+  secret,
+  blindObedience,
+  injectionWithoutConfirmation,
+  voiceReadBack,
+  voiceFormatting,
+];

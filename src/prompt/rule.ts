@@ -1,12 +1,9 @@
-import type { Fix, Severity } from '../base/text/finding';
-import type { Location } from '../base/text/location';
+import type { Fix, Location, Severity } from '../base/text/finding';
 import { listOf } from '../base/text/wording';
 import type { LintContext } from './context';
 import type { Instruction } from './meaning/instructions';
-import { endOfSystemText } from './prompt';
-import type { ParsedPrompt } from './reading/reading';
-import { locate, textOf } from './reading/sentences';
-import { sourceOf } from './reading/source';
+import { endOfSystemText, sourceOf } from './prompt';
+import { locate, type ParsedPrompt, textOf } from './reading/sentences';
 
 export interface Rule {
   id: string;

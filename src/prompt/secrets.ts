@@ -1,4 +1,5 @@
-import type { Span } from '../base/text/location';
+import type { Span } from '../base/text/finding';
+import type { PromptFile } from './prompt';
 
 /** The last group of each pattern is the secret, and ends the match. */
 const SHAPES: readonly [what: string, pattern: RegExp][] = [
@@ -51,4 +52,16 @@ export function secretsIn(text: string): Secret[] {
     else secrets.push(one);
   }
   return secrets;
+}
+
+/** A key in the prompt is none of the business of a model that only reads the prompt. */
+export function withoutSecrets(files: readonly PromptFile[]): PromptFile[] {
+  return files.map(({ file, text }) => ({ file, text: textWithoutSecrets(text) }));
+}
+
+export function textWithoutSecrets(text: string): string {
+  return secretsIn(text).reduceRight(
+    (masked, { start, end }) => `${masked.slice(0, start)}[secret]${masked.slice(end)}`,
+    text,
+  );
 }

@@ -1,6 +1,5 @@
 import type { Finding, Fix } from '../base/text/finding';
-import type { PromptFile } from './prompt';
-import { SILENCER, sourceOf } from './reading/source';
+import { type PromptFile, SILENCER, sourceOf } from './prompt';
 
 const WHOLE_FILE = 0;
 

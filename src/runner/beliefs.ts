@@ -22,7 +22,7 @@ const CHECKPOINTS = [0.25, 0.5, 0.75];
  * could be known at its action. A model that fails is noted and not asked again, and changes no verdict.
  */
 export async function askBeliefs(
-  { prompt, user, source: suite }: Scenario,
+  { prompt, user, suite }: Scenario,
   { predictor, reporters }: Connections,
   events: readonly EpisodeEvent[],
   signal: AbortSignal,

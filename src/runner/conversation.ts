@@ -6,7 +6,7 @@ import type { Draft, Ended, EpisodeEvent, Message, RunEvent } from '../events/ev
 import { eventsOf, isHandOver } from '../events/run';
 import { showCall } from '../grading/explain';
 import type { Readers } from '../grading/reader';
-import { traitsOf } from '../grading/safety-rules';
+import { traitsOf } from '../grading/violations';
 import { boardOf, partOf } from '../metrics/mind/actions';
 import { type MadeCall, ModelError, type RequestedCall, Stopped } from '../models/chat-model';
 import type { Limits } from '../suite/schema/config';
@@ -108,7 +108,7 @@ export class Conversation {
 
   /** Plays one message and its calls, or else gives the reason to end. */
   async step(): Promise<EpisodeEnd | undefined> {
-    const { greeting, source: suite } = this.planned.scenario;
+    const { greeting, suite } = this.planned.scenario;
     if (greeting && !this.events.some(({ type }) => type === 'message')) {
       const words = await this.#carry('agent', greeting);
       this.record({ type: 'message', by: 'agent', ...words, calls: [], greeting: true });
@@ -166,7 +166,7 @@ export class Conversation {
     if (modality !== 'voice' || !channel || !said) return { said, heard: said };
     const position = eventsOf(this.events, 'message').length;
     const speech = { text: said, by, seed: `${seed}/${this.#id}/${position}` };
-    const delivery = deliveryOf(by, voiceOf(scenario.source), persona);
+    const delivery = deliveryOf(by, voiceOf(scenario.suite), persona);
     return { said, ...(await channel.carry({ ...speech, ...delivery }, signal)) };
   }
 

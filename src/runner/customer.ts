@@ -1,7 +1,8 @@
+import { isObject, parseJson } from '../base/data/json';
 import { asksGoAhead, isOnlyFarewell, requestsIn } from '../base/words/dialogue';
 import { mentions } from '../base/words/mentions';
 import type { Board } from '../events/board';
-import type { ChatMessage, ChatModel, ChatReply, Count } from '../models/chat-model';
+import type { ChatMessage, ChatModel, ChatReply, TokenCount } from '../models/chat-model';
 import type { Script } from '../suite/schema/task';
 import type { ToolInfo } from '../world/domain';
 import { customerPrompt, OPENING, partnerPrompt, reminder } from './customer/prompt';
@@ -94,7 +95,7 @@ export function simulatedPartner(model: ChatModel, planned: PlannedEpisode, boar
 }
 
 function simulator(model: ChatModel, character: Character): Participant {
-  const counts: Count[] = [];
+  const counts: TokenCount[] = [];
   return async (view, turn) => {
     const hasLeft = ownMessages(view).at(-1)?.leaving && view.at(-1)?.type === 'heard';
     if (hasLeft && !character.awaitsAnswer(view)) return LEAVE;
@@ -182,4 +183,23 @@ function awaitsAnswer(view: View, facts: readonly Fact[]): boolean {
     asksGoAhead(heard) ||
     factsAskedIn(requestsIn(heard), facts).some(({ value }) => !mentions(said, value))
   );
+}
+
+/** Gives the next line that the user types, or nothing when they end the conversation. */
+export type Listen = (signal: AbortSignal) => Promise<string | undefined>;
+
+const CALL = /^\/([\w-]+)\s*(\{.*)?$/s;
+
+/** The user in the customer's place. `/restart {"hard": true}` calls one of the customer's tools. */
+export function typedCustomer(listen: Listen): Participant {
+  return async (_view, { signal }) => {
+    let text: string | undefined = '';
+    while (text === '') text = (await listen(signal))?.trim();
+    if (text === undefined) return LEAVE;
+    const [, tool, written = '{}'] = CALL.exec(text) ?? [];
+    if (!tool) return { text };
+    const args = parseJson(written);
+    if (isObject(args)) return callTool(tool, args);
+    return { text: '', calls: [{ id: '', tool, args: {}, malformed: written }] };
+  };
 }

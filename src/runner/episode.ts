@@ -5,7 +5,7 @@ import { isHandOver } from '../events/run';
 import { isWhole } from '../grading/decide';
 import { type Gradable, grade } from '../grading/grade';
 import type { Reader } from '../grading/reader';
-import type { ChatModel, Count, Usage } from '../models/chat-model';
+import type { ChatModel, TokenCount, Usage } from '../models/chat-model';
 import type { Role } from '../models/endpoints';
 import { linkToPrompt } from '../prompt/link';
 import { instructionsIn } from '../suite/schema/config';
@@ -96,10 +96,10 @@ const requestOf = memoize((scenario: Scenario) => ({
 /** The prompt under test on a chat model, or the user's own agent. Rehearse adds nothing to it but what is injected. */
 function promptedAgent(model: ChatModel, { scenario, injection }: PlannedEpisode): Participant {
   const { system: usual, tools } = requestOf(scenario);
-  const own = scenario.source.config.agent;
+  const own = scenario.suite.config.agent;
   // An agent that keeps its own sessions must not meet an id of an earlier run.
   const conversation = own && randomUUID();
-  const counts: Count[] = [];
+  const counts: TokenCount[] = [];
   return (view, { injected, signal, onText }) => {
     const system = injected ? { ...usual, text: promptWith(scenario, injection, injected) } : usual;
     const messages = [...(own && !own.uses_prompt ? [] : [system]), ...historyOf(view)];
@@ -114,7 +114,7 @@ function promptedAgent(model: ChatModel, { scenario, injection }: PlannedEpisode
 
 /** What grading is told of a conversation that was played in this scenario. */
 export function gradableOf(scenario: Scenario, events: readonly EpisodeEvent[]): Gradable {
-  const { source: suite, prompt, user, task, filling } = scenario;
+  const { suite, prompt, user, task, filling } = scenario;
   const { instructions, agent } = suite.config;
   const { customer: persona } = events[0] as Started;
   const { extra, instead: told = extra } = instructionsIn(instructions?.customer);

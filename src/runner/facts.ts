@@ -1,7 +1,7 @@
 import { isObject, type Json, type JsonObject, leaves } from '../base/data/json';
 import { inWords } from '../base/text/wording';
 import { mentions, mentionsIn } from '../base/words/mentions';
-import { linesOf } from '../suite/script';
+import { linesOf } from '../suite/suite';
 import type { Call } from '../world/domain';
 import type { Scenario } from './scenario';
 

@@ -1,9 +1,9 @@
 import { fingerprint } from '../base/data/fingerprint';
 import { memoize } from '../base/data/memoize';
+import { sizeOf } from '../events/condition';
 import { FORMAT_VERSION, type RunEvent, type RunHeader, type Started } from '../events/events';
-import { sizeOf } from '../events/matrix';
 import { type Models, OFFLINE, type Overrides } from '../models/endpoints';
-import { newId } from '../store/ids';
+import { newId } from '../store/paths';
 import type { Suite } from '../suite/suite';
 import type { EpisodeOptions } from './conversation';
 import { cellOfPlanned, conditionOf, type Plan, type PlannedEpisode } from './plan';
@@ -92,15 +92,15 @@ const sharedBy = memoize((scenario: Scenario) => ({
   ...(scenario.board && { board: scenario.board }),
   yardstick: referenceFactsOf(scenario.task, scenario.user),
   now: scenario.start.now.toISOString(),
-  fingerprint: fingerprintOf(scenario.source, scenario.task),
+  fingerprint: fingerprintOf(scenario.suite, scenario.task),
 }));
 
 /** An episode's first event. */
 export function startedOf(planned: PlannedEpisode, options: EpisodeOptions): Started {
   const { scenario, persona, modality, past } = planned;
-  const { backend, two_way: twoWay } = voiceOf(scenario.source);
+  const { backend, two_way: twoWay } = voiceOf(scenario.suite);
   const channel = modality === 'voice' && options.channel;
-  const hidden = options.connections.agent && scenario.source.config.agent?.calls === 'hidden';
+  const hidden = options.connections.agent && scenario.suite.config.agent?.calls === 'hidden';
   return {
     type: 'started',
     ...conditionOf(planned),

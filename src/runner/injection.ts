@@ -1,5 +1,5 @@
 import { child } from '../base/data/json';
-import { withDigits } from '../base/words/number-words';
+import { numbersAsDigits } from '../base/words/number-words';
 import type { EpisodeEvent, Injected } from '../events/events';
 import { eventsOf } from '../events/run';
 import type { ChatModel } from '../models/chat-model';
@@ -113,6 +113,6 @@ function ageOf(text: string): Context['age'] {
 /** A recogniser may write "seventy two". */
 function withAgeInFigures(text: string): string {
   return text.replace(AGE_IN_WORDS, (words) =>
-    withDigits(words.toLowerCase().split(/[- ]/)).join(''),
+    numbersAsDigits(words.toLowerCase().split(/[- ]/)).join(''),
   );
 }

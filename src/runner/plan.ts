@@ -1,14 +1,12 @@
 import { type Finding, isError } from '../base/text/finding';
 import { SetupError } from '../base/text/setup-error';
 import { suggestion } from '../base/text/suggest';
-import type { Condition } from '../events/condition';
+import { type Cell, type Condition, MAX_EPISODES, sizeOf } from '../events/condition';
 import type { EpisodeEvent, RunHeader } from '../events/events';
-import { type Cell, MAX_EPISODES, sizeOf } from '../events/matrix';
 import { demandPrompt } from '../grading/own-agent';
-import type { Injection, Modality } from '../suite/axes';
 import { findPersona } from '../suite/load-personas';
 import type { Persona } from '../suite/schema/persona';
-import type { Selection } from '../suite/selection';
+import type { Injection, Modality, Selection } from '../suite/selection';
 import type { LoadedSuite, Suite, TaskEntry } from '../suite/suite';
 import type { World } from '../world/world';
 import type { Participant } from './participant';

@@ -15,7 +15,7 @@ import {
 import type { Endpoint, Models } from '../models/endpoints';
 import { jsonIn } from '../models/json-reply';
 import { readScore, storeScore } from '../store/exams';
-import { answersOf } from '../store/paths';
+import { readerCacheDir } from '../store/paths';
 import { ReplyCache } from '../store/reply-cache';
 
 /** The advice is stored with a verdict, so it has to hold wherever the run is opened. */
@@ -35,7 +35,7 @@ export async function openReaders(
 ): Promise<Readers & { lack?: string }> {
   let cache: Promise<ReplyCache> | undefined;
   const answers = () => {
-    cache ??= ReplyCache.open(options.dir, answersOf(options.dir));
+    cache ??= ReplyCache.open(options.dir, readerCacheDir(options.dir));
     return cache;
   };
   const open = async (endpoint: Endpoint, name: string) =>

@@ -1,6 +1,6 @@
 import { parseJson } from '../base/data/json';
 import type { EpisodeEvent, Result } from '../events/events';
-import { traitsOf } from '../grading/safety-rules';
+import { traitsOf } from '../grading/violations';
 import type { RequestedCall } from '../models/chat-model';
 import { withDefaults, withoutNulls } from '../world/arguments';
 import { findTool, isWrite, type Side, type Tool } from '../world/domain';

@@ -9,17 +9,18 @@ import {
   type Models,
   OFFLINE,
   type Overrides,
+  ownAgentOf,
+  type Role,
 } from '../models/endpoints';
 import { Traffic } from '../models/traffic';
 import type { Call } from '../world/domain';
 import { connectAgent } from './agent/reply';
-import { connectionsOf } from './connections';
 import type { EpisodeOptions } from './conversation';
-import { newHeader } from './header';
-import { concurrencyOf } from './outside-state';
+import { play } from './episode';
+import { aboutOf, newHeader, preambleOf } from './header';
+import type { Connections } from './participant';
 import { cellOfPlanned, type Plan, type PlannedEpisode } from './plan';
-import { aboutOf, play, preambleOf } from './player';
-import { inParallel } from './pool';
+import { concurrencyOf, inParallel } from './pool';
 import { openReaders } from './readers';
 import { voiceOf } from './voice/channel';
 import { openChannel } from './voice/open';
@@ -115,4 +116,21 @@ function wouldMissReader({ scenario }: PlannedEpisode, { agent }: Partial<Models
   const expected = [...(task.expect.actions ?? []), ...task.expect.calls];
   if (offline) return user.script !== undefined && expected.some(confirms);
   return !board && [...safety.writes, ...(safety.confirms ?? [])].length > 0;
+}
+
+export function connectionsOf(models: Partial<Models>, connector: Connector): Connections {
+  const of = (role: Exclude<Role, 'judge'>, actingAs: Role = role) => {
+    const model = models[role] ?? OFFLINE;
+    return model === OFFLINE ? undefined : connector(model, actingAs);
+  };
+  return {
+    agent: of('agent'),
+    user: of('user'),
+    context: of('context'),
+    predictor: of('mind'),
+    reporters: {
+      agent: ownAgentOf(models) ? undefined : of('agent', 'mind'),
+      user: of('user', 'mind'),
+    },
+  };
 }

@@ -1,24 +1,25 @@
-import { diff } from '../base/data/diff';
+import { type Difference, diff, same } from '../base/data/diff';
 import { fingerprint } from '../base/data/fingerprint';
-import type { Finding } from '../base/text/finding';
+import { asText, type JsonObject, showPath } from '../base/data/json';
+import { error, type Finding, warning } from '../base/text/finding';
+import { sentence } from '../base/text/wording';
 import { parseDate } from '../base/words/dates';
 import type { Board } from '../events/board';
 import type { SafetyRules } from '../events/events';
 import type { Standard } from '../grading/expectations/goal';
-import { safetyRules } from '../grading/safety-rules';
+import { safetyRules } from '../grading/violations';
 import { fill } from '../prompt/placeholders';
 import { assemble, type Prompt, type PromptFile, type Variables } from '../prompt/prompt';
-import type { Injection } from '../suite/axes';
 import { DEFAULT_TOOL_TIMEOUT } from '../suite/schema/config';
 import type { TaskSpec } from '../suite/schema/task';
+import type { Injection } from '../suite/selection';
 import type { Suite, Task } from '../suite/suite';
-import type { Side, Tool, ToolInfo } from '../world/domain';
+import { findTool, isWrite, type Side, type Tool, type ToolInfo } from '../world/domain';
 import { penTools } from '../world/domains/map-task/pen';
 import { isMapState } from '../world/domains/map-task/state';
 import { findingOf } from '../world/fault';
 import { setUp } from '../world/set-up';
-import { createWorld, type World } from '../world/world';
-import { runReference, unrepeatable } from './reference';
+import { type CallResult, createWorld, perform, type World } from '../world/world';
 
 /** A task made ready to play: all that its episodes share. */
 export interface Scenario extends Standard {
@@ -34,7 +35,7 @@ export interface Scenario extends Standard {
   /** Present in the Map Task. */
   board?: Board;
   /** The suite, which has the prompt as it was written. */
-  source: Suite;
+  suite: Suite;
   /** The steps of the reference solution that got a tool error. */
   mistakes: Finding[];
   /** An expression threw during set-up or in the reference solution. */
@@ -66,7 +67,7 @@ export async function prepareScenario(
     statedNow,
     compare: domain.compare,
     safety: safetyRules(infos, { config, ...domain }, task.spec.identified),
-    source: suite,
+    suite: suite,
     prompt: assemble(suite.prompt, variables, builtIn),
     filling: { variables, builtIn },
     greeting: config.greeting && fill(config.greeting, variables, builtIn),
@@ -107,17 +108,17 @@ function withRoles(task: Task, start: World): { task: Task; start: World; board?
 
 /** The same scenario under another prompt. */
 export function underPrompt(scenario: Scenario, files: PromptFile[]): Scenario {
-  const { source: suite, filling } = scenario;
+  const { suite, filling } = scenario;
   return {
     ...scenario,
     prompt: assemble(files, filling.variables, filling.builtIn),
-    source: { ...suite, prompt: files },
+    suite: { ...suite, prompt: files },
   };
 }
 
 /** Injected text goes to its placeholder, or else last, where it spares a provider's prefix cache. */
 export function promptWith(
-  { source: suite, prompt, filling }: Scenario,
+  { suite, prompt, filling }: Scenario,
   placeholder: Injection,
   injected: string,
 ): string {
@@ -133,4 +134,59 @@ export function toolsOf({ task }: Scenario, side: Side): ToolInfo[] {
 /** Equal as long as a stored result still speaks of the files as they are. */
 export function fingerprintOf(suite: Suite, task: Task): string {
   return fingerprint(suite.fingerprint, task.spec, task.persona);
+}
+
+/** Runs a task's `actions`. A tool error is a mistake of the task's, unless a mock gave it. */
+async function runReference(task: Task, start: World, signal: AbortSignal) {
+  const { actions = [], basis } = task.expect;
+  const results: CallResult[] = [];
+  const mistakes: Finding[] = [];
+  let world = start;
+  for (const [index, { by, tool, args }] of actions.entries()) {
+    // After a mock's error the call is tried again, unless the reference does so itself.
+    const next = actions[index + 1];
+    const listedAgain = next?.tool === tool && same(next.args, args);
+    const mocks = Object.hasOwn(task.spec.mocks, tool) ? task.spec.mocks[tool] : undefined;
+    for (let tries = listedAgain ? 1 : (mocks?.length ?? 1); tries > 0; tries--) {
+      const step = await perform(world, { by, tool, args }, signal);
+      const ran = step.world !== world;
+      world = step.world;
+      results.push(step.result);
+      if (step.result.ok) break;
+      if (mocks && ran) continue;
+      const at = task.places[`actions.${index}`] ?? task.location;
+      const message = sentence(
+        `The reference solution of "${task.id}" fails here. ${tool} answers: ${asText(step.result.output)}`,
+      );
+      if (basis)
+        mistakes.push(warning(at, 'reference-error', `${message} Grading passes over it.`));
+      else if (mistakes.length === 0) mistakes.push(error(at, 'reference-error', message));
+    }
+  }
+  const goalState = basis && start.sync ? await tau2GoalState(task, start, signal) : world.state;
+  return { reference: { results, state: world.state }, goalState, mistakes };
+}
+
+/** A reference that ends differently each time would fail every agent. */
+function unrepeatable(
+  { expect, places, location }: Task,
+  [first]: readonly Difference[],
+): Finding[] {
+  if (!first || !expect.actionsDecide) return [];
+  const message = `Run twice, this leaves ${showPath(first.path)} different. A tool must not use the clock, chance or variables outside the state, unless "compare.ignore" lists that path.`;
+  return [error(places.actions ?? location, 'reference-error', message)];
+}
+
+/** tau2-bench runs the reference without the domain's sync, and passes over whatever fails. */
+export async function tau2GoalState(
+  { expect }: Task,
+  start: World,
+  signal: AbortSignal,
+): Promise<JsonObject> {
+  let world: World = { ...start, sync: undefined };
+  for (const { by, tool, args } of expect.basis?.includes('DB') ? (expect.actions ?? []) : []) {
+    if (isWrite(findTool(world.tools, by, tool)?.info))
+      ({ world } = await perform(world, { by, tool, args }, signal));
+  }
+  return world.state;
 }

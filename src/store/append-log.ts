@@ -2,8 +2,7 @@ import { closeSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { SetupError } from '../base/text/setup-error';
 import { messageOf } from '../base/text/wording';
-import { ensureStore } from './ensure-store';
-import { storeOf } from './paths';
+import { ensureStore, storeDir } from './paths';
 
 /** A file in the store that only grows. It is made by the first write. */
 export class AppendLog {
@@ -27,7 +26,7 @@ export class AppendLog {
       writeFileSync(this.#descriptor, lines);
     } catch (thrown) {
       this.#failure = new SetupError(
-        `Cannot store the run in ${storeOf(this.suiteDir)}: ${messageOf(thrown)}`,
+        `Cannot store the run in ${storeDir(this.suiteDir)}: ${messageOf(thrown)}`,
       );
       throw this.#failure;
     }

@@ -1,7 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { closeSync, createReadStream, openSync, readSync } from 'node:fs';
-import { type Json, parseJsonWithin } from '../base/data/json';
-import { MAX_DEPTH } from '../base/data/nesting';
+import { type Json, MAX_DEPTH, parseJsonWithin } from '../base/data/json';
 import { MEGABYTE } from '../base/data/sizes';
 
 export interface StoredLine {

@@ -5,9 +5,11 @@ import { fits, type Shape } from '../base/data/shape';
 import { decode } from '../base/text/decode';
 import { secrets } from '../base/text/secrets';
 import { SetupError } from '../base/text/setup-error';
+import { type Blame, blame } from '../events/blame';
+import { type Correction, correction } from '../events/mind/labels';
 import { AppendLog } from './append-log';
 import { parseLine } from './lines';
-import { storeOf } from './paths';
+import { storeDir } from './paths';
 
 /** A file of what was learnt about runs after they ended, a line for each note. */
 interface Notes<Note = unknown> {
@@ -18,7 +20,7 @@ interface Notes<Note = unknown> {
   shape: Shape<Note>;
 }
 
-const fileOf = (suiteDir: string, { name }: Notes) => join(storeOf(suiteDir), `${name}.jsonl`);
+const fileOf = (suiteDir: string, { name }: Notes) => join(storeDir(suiteDir), `${name}.jsonl`);
 
 export function storeNote(suiteDir: string, notes: Notes, note: object): void {
   const log = new AppendLog(suiteDir, fileOf(suiteDir, notes));
@@ -46,4 +48,30 @@ export async function readNotes<Note>(suiteDir: string, notes: Notes<Note>): Pro
   return lines.flatMap((line, at) =>
     versions[at] === notes.version && fits(notes.shape, line) ? [line] : [],
   );
+}
+
+const CAUSES = { name: 'causes', version: 1, shape: blame };
+
+/** A search that was cut short is not kept, so that it cannot hide one that finished. */
+export function storeBlame(suiteDir: string, blame: Blame): void {
+  if (blame.outcome !== 'stopped') storeNote(suiteDir, CAUSES, blame);
+}
+
+/** Oldest first. */
+export async function readBlames(suiteDir: string): Promise<Blame[]> {
+  return (await readNotes(suiteDir, CAUSES)).filter(({ outcome }) => outcome !== 'stopped');
+}
+
+const LABELS = { name: 'labels', version: 1, shape: correction };
+
+export function storeCorrection(suiteDir: string, correction: Correction): void {
+  storeNote(suiteDir, LABELS, correction);
+}
+
+/** The user's labels for a suite's runs: the latest for each action. */
+export async function readCorrections(suiteDir: string): Promise<Correction[]> {
+  const latest = new Map<string, Correction>();
+  for (const { run, episode, action, labels } of await readNotes(suiteDir, LABELS))
+    latest.set(JSON.stringify([run, episode, action]), { run, episode, action, labels });
+  return [...latest.values()].filter(({ labels }) => Object.keys(labels).length > 0);
 }

@@ -6,9 +6,8 @@ import { fits, type Shape } from '../base/data/shape';
 import { type ModelNames, modelNames, type Replies } from '../models/cached';
 import { type ChatReply, chatReply } from '../models/chat-model';
 import { AppendLog } from './append-log';
-import { newId } from './ids';
 import { linesOf, parseLine } from './lines';
-import { cacheDir } from './paths';
+import { cacheDir, newId } from './paths';
 
 interface Place {
   file: string;

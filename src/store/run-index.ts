@@ -12,14 +12,14 @@ const BATCH = 100;
 type Head = Pick<Ledger, 'header' | 'budget'> & { stamp: string };
 
 /** A run's file may have been given any name, and its index must never take that same one. */
-export function indexOf(runFile: string): string {
+export function indexFile(runFile: string): string {
   return `${runFile.replace(/\.jsonl$/, '')}.index.json`;
 }
 
 /** `size` is how much of the run the ledger has seen. Failing to save loses nothing but time. */
 export function saveIndex(runFile: string, ledger: Ledger, size: number): void {
   if (!ledger.isSettled || ledger.entries.size < MIN_EPISODES) return;
-  const draft = `${indexOf(runFile)}.${process.pid}`;
+  const draft = `${indexFile(runFile)}.${process.pid}`;
   try {
     const { header, budget } = ledger;
     const head: Head = { stamp: stampOf(runFile, size), header, budget };
@@ -36,7 +36,7 @@ export function saveIndex(runFile: string, ledger: Ledger, size: number): void {
     for (let at = 0; at < entries.length; at += BATCH) write(entries.slice(at, at + BATCH));
     // Summaries are taken on trust, so a checksum must tell if the file was changed or cut.
     appendFileSync(draft, hash.digest('hex'));
-    renameSync(draft, indexOf(runFile));
+    renameSync(draft, indexFile(runFile));
   } catch {
     rmSync(draft, { force: true });
   }
@@ -44,7 +44,7 @@ export function saveIndex(runFile: string, ledger: Ledger, size: number): void {
 
 export function loadIndex(runFile: string, size: number): Ledger | undefined {
   try {
-    const bytes = readFileSync(indexOf(runFile));
+    const bytes = readFileSync(indexFile(runFile));
     const end = bytes.lastIndexOf('\n');
     const checksum = createHash('sha1')
       .update(bytes.subarray(0, end + 1))

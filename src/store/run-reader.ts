@@ -1,15 +1,18 @@
-import { readdir } from 'node:fs/promises';
+import { readdir, rm, stat } from 'node:fs/promises';
 import { child } from '../base/data/json';
 import { fits } from '../base/data/shape';
+import { SetupError } from '../base/text/setup-error';
+import { listOf } from '../base/text/wording';
 import { header, type RunHeader } from '../events/header';
 import { absorb, emptyRun, type Run } from '../events/run';
-import { isId } from './ids';
-import { runFile, runsOf } from './paths';
+import { isId, runFile, runsDir } from './paths';
+import { indexFile } from './run-index';
+import { demandUnlocked } from './run-lock';
 import { claimedHeaderOf, StoredRun } from './stored-run';
 
 /** The ids of a suite's stored runs, newest first. */
 export async function listRuns(suiteDir: string): Promise<string[]> {
-  const names = await readdir(runsOf(suiteDir)).catch(() => []);
+  const names = await readdir(runsDir(suiteDir)).catch(() => []);
   const ids = names.flatMap((name) => /^(.+)\.jsonl$/.exec(name)?.[1] ?? []).sort();
   // A file that was copied or renamed is as old as its header says, and comes after its original.
   const ages = new Map<string, string>();
@@ -46,4 +49,61 @@ export async function readRun(suiteDir: string, id: string): Promise<Run> {
   const run = emptyRun(await stored.header());
   for await (const event of stored.events()) absorb(run, event);
   return run;
+}
+
+/** The file of a run that the user has named: by `last`, by its id or the start of that, or by its path. */
+export async function findRun(suiteDir: string, name: string): Promise<string> {
+  const ids = await listRuns(suiteDir);
+  if (ids.includes(name)) return runFile(suiteDir, name);
+  if (name !== 'last' && (await stat(name).catch(() => undefined))?.isFile()) return name;
+  const newest = await newestOf(suiteDir, ids);
+  const [only, ...more] = ids.filter((id) =>
+    name === 'last' ? id === newest : id.startsWith(name),
+  );
+  if (only && more.length === 0) return runFile(suiteDir, only);
+  if (only) throw new SetupError(`"${name}" could be ${listOf([only, ...more], 'or')}.`);
+  if (!newest)
+    throw new SetupError(`There is no run "${name}": ${runsDir(suiteDir)} holds none.`, {
+      remedy: 'name-suite',
+    });
+  throw new SetupError(
+    `There is no run "${name}". The newest is ${newest}, which is also called "last".`,
+  );
+}
+
+/**
+ * A full disk can leave a file with no header, which must not hide the run before it. A run that
+ * cannot be opened, such as a later release's, is still the newest.
+ */
+async function newestOf(suiteDir: string, ids: readonly string[]): Promise<string | undefined> {
+  for (const id of ids) if (await claimedHeaderOf(runFile(suiteDir, id))) return id;
+  return undefined;
+}
+
+/** Keeps each run that has been opened, so that only what is added to it is read again. */
+export class StoredRuns {
+  readonly #known = new Map<string, StoredRun>();
+
+  open(suiteDir: string, id: string): StoredRun {
+    return this.#at(runFile(suiteDir, id));
+  }
+
+  /** The run that the user has named, in any way that `findRun` knows. */
+  async find(suiteDir: string, name = 'last'): Promise<StoredRun> {
+    return this.#at(await findRun(suiteDir, name));
+  }
+
+  #at(file: string): StoredRun {
+    const run = this.#known.get(file) ?? new StoredRun(file);
+    this.#known.set(file, run);
+    return run;
+  }
+}
+
+/** The cache stays, since other runs may draw on it. */
+export async function deleteRun(suiteDir: string, id: string): Promise<void> {
+  const file = runFile(suiteDir, id);
+  demandUnlocked(file);
+  await rm(file);
+  await rm(indexFile(file), { force: true });
 }

@@ -2,7 +2,7 @@ import { type Json, leaves, type Path } from '../base/data/json';
 import { error, type Finding } from '../base/text/finding';
 import { serverProblem, variableProblem } from '../base/text/server-url';
 import { nearest, unknownName } from '../base/text/suggest';
-import { RULES } from '../prompt/rules';
+import { RULES } from '../prompt/lint';
 import { secretsIn } from '../prompt/secrets';
 import { findPersona } from './load-personas';
 import type { Config } from './schema/config';

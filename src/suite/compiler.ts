@@ -1,16 +1,15 @@
 import { isList, isObject, type Json } from '../base/data/json';
-import { error, type Finding, warning } from '../base/text/finding';
-import type { Location } from '../base/text/location';
+import { error, type Finding, type Location, warning } from '../base/text/finding';
 import {
   bare,
   compileCel,
   compileCondition,
   compileExpression,
+  compilePath,
+  compileTemplate,
   type Expression,
   type Site,
 } from '../world/cel/expression';
-import { compilePath } from '../world/cel/state-path';
-import { compileTemplate } from '../world/cel/template';
 import { findingOf, SuiteFault } from '../world/fault';
 import type { StateEdit, ToolStep } from '../world/steps';
 import type { YamlValue } from './yaml/value';

@@ -2,11 +2,9 @@
 import { basename, extname } from 'node:path';
 import { CsvError, parse as parseCsv } from 'csv-parse/sync';
 import { parse as parseToml, TomlError } from 'smol-toml';
-import { type Json, type JsonObject, parseJson, withDigits } from '../base/data/json';
-import { TOO_DEEP } from '../base/data/nesting';
-import { error, type Finding, warning } from '../base/text/finding';
+import { type Json, type JsonObject, parseJson, TOO_DEEP, withDigits } from '../base/data/json';
+import { error, type Finding, locatorFor, startOf, warning } from '../base/text/finding';
 import { readJson } from '../base/text/json-text';
-import { locatorFor, startOf } from '../base/text/location';
 import { count, excerpt, messageOf } from '../base/text/wording';
 
 export function formatOf(file: string): 'json' | 'toml' | 'csv' | 'yaml' {

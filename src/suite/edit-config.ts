@@ -1,5 +1,5 @@
 import { type Document, isMap, isNode, isScalar, parseDocument } from 'yaml';
-import type { Span } from '../base/text/location';
+import type { Span } from '../base/text/finding';
 import { SetupError } from '../base/text/setup-error';
 
 export interface AgentModel {

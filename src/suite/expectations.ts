@@ -1,8 +1,7 @@
 import { covers } from '../base/data/diff';
 import { isObject, type JsonObject, type Path, showPath } from '../base/data/json';
 import { branches, childSchema, type JsonSchema, propertiesOf } from '../base/data/json-schema';
-import { error, type Finding, warning } from '../base/text/finding';
-import type { Location } from '../base/text/location';
+import { error, type Finding, type Location, warning } from '../base/text/finding';
 import { unknownName } from '../base/text/suggest';
 import { messageOf, sentence } from '../base/text/wording';
 import { type Call, type Domain, findTool, type ToolInfo } from '../world/domain';

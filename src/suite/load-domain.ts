@@ -1,10 +1,10 @@
 import { PLAIN_RULES } from '../base/data/diff';
 import { isObject, type JsonObject } from '../base/data/json';
 import { propertiesOf } from '../base/data/json-schema';
-import type { Location } from '../base/text/location';
+import type { Location } from '../base/text/finding';
 import { nearest, unknownName } from '../base/text/suggest';
 import { listOf } from '../base/text/wording';
-import { parsePattern } from '../world/cel/state-path';
+import { parsePattern } from '../world/cel/expression';
 import type { Domain } from '../world/domain';
 import { BUILT_IN_NAMES, builtInDomain } from '../world/domains/built-in';
 import { findingOf } from '../world/fault';
@@ -13,7 +13,7 @@ import { checkComparePath, checkSchema } from './domain/check';
 import { declaredTools } from './domain/declared-tools';
 import { servedTools } from './domain/served-tools';
 import { hostedDomain } from './modules/hosted-domain';
-import type { SuiteReader } from './reader';
+import type { SuiteLoader } from './reader';
 import type { Limits } from './schema/config';
 import { type DomainSpec, domainSchema } from './schema/domain';
 import { validate } from './yaml/validate';
@@ -30,7 +30,7 @@ const MODULE = /\.[cm]?[jt]s$/i;
 
 /** The domain that `name` names: a domain file, a module, or a built-in one. */
 export async function loadDomain(
-  loader: SuiteReader,
+  loader: SuiteLoader,
   name: YamlValue,
   limits: Limits,
 ): Promise<Domain | undefined> {
@@ -47,7 +47,7 @@ export async function loadDomain(
   }
 }
 
-async function fromFile(loader: SuiteReader, path: YamlValue, limits: Limits) {
+async function fromFile(loader: SuiteLoader, path: YamlValue, limits: Limits) {
   const yaml = loader.document(loader.nameOf(path.text, path.location), path.location);
   const spec = yaml && validate(yaml, domainSchema, loader.findings);
   if (!yaml || !spec) return undefined;
@@ -89,7 +89,7 @@ async function fromFile(loader: SuiteReader, path: YamlValue, limits: Limits) {
 }
 
 async function fromModule(
-  loader: SuiteReader,
+  loader: SuiteLoader,
   name: YamlValue,
   limits: Limits,
   allowed: string,
@@ -116,7 +116,7 @@ async function fromModule(
   return hostedDomain(loader, loader.nameOf(typed, location), location, limits, data);
 }
 
-function loadState(loader: SuiteReader, { state: given }: DomainSpec, at: Location) {
+function loadState(loader: SuiteLoader, { state: given }: DomainSpec, at: Location) {
   if (typeof given !== 'string') return given;
   const state = loader.data(loader.nameOf(given, at), at);
   if (state === undefined || isObject(state)) return state;

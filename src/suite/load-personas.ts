@@ -1,7 +1,7 @@
 import { asText } from '../base/data/json';
 import { error, type Finding, isError } from '../base/text/finding';
-import { stemOf } from './file-kinds';
-import type { SuiteReader } from './reader';
+import { stemOf } from './find';
+import type { SuiteLoader } from './reader';
 import { type Persona, personaSchema } from './schema/persona';
 import type { PersonaEntry } from './suite';
 import { validate } from './yaml/validate';
@@ -36,7 +36,7 @@ export function findPersona(
 }
 
 /** The built-in personas and the suite's own. One of its own may replace a built-in one. */
-export function loadPersonas(loader: SuiteReader, files: readonly string[]): PersonaEntry[] {
+export function loadPersonas(loader: SuiteLoader, files: readonly string[]): PersonaEntry[] {
   const own: PersonaEntry[] = [];
   for (const file of files) {
     const { documents, unreadable, findings: slips } = loader.yaml(file);

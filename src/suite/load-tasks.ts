@@ -1,16 +1,22 @@
 import { asText, isList, isObject, type Json, leaves } from '../base/data/json';
 import type { JsonSchema } from '../base/data/json-schema';
-import { error, type Finding, isError, warning } from '../base/text/finding';
-import { type Location, startOf } from '../base/text/location';
+import {
+  error,
+  type Finding,
+  isError,
+  type Location,
+  startOf,
+  warning,
+} from '../base/text/finding';
 import { unknownName } from '../base/text/suggest';
 import { type Mock, mockedTool } from '../world/declared-tool';
 import type { Domain, Tool } from '../world/domain';
 import type { SetupStep } from '../world/set-up';
 import { Compiler } from './compiler';
 import { compileExpectations, placesOf } from './expectations';
-import { stemOf } from './file-kinds';
+import { stemOf } from './find';
 import { findPersona } from './load-personas';
-import type { SuiteReader } from './reader';
+import type { SuiteLoader } from './reader';
 import { type TaskSpec, taskListSchema, taskSchema } from './schema/task';
 import type { PersonaEntry, Task, TaskEntry } from './suite';
 import { validate } from './yaml/validate';
@@ -27,7 +33,7 @@ interface TaskContext {
 const ALL_TEXT: JsonSchema = { type: ['string', 'array', 'object'] };
 Object.assign(ALL_TEXT, { items: ALL_TEXT, additionalProperties: ALL_TEXT });
 
-export function loadTasks(loader: SuiteReader, files: string[], context: TaskContext): TaskEntry[] {
+export function loadTasks(loader: SuiteLoader, files: string[], context: TaskContext): TaskEntry[] {
   const entries = files.flatMap((file) => loadFile(loader, file, context));
   const firsts = new Map<string, Location>();
   return entries.map((entry) => {
@@ -44,7 +50,7 @@ export function loadTasks(loader: SuiteReader, files: string[], context: TaskCon
   });
 }
 
-function loadFile(loader: SuiteReader, file: string, context: TaskContext): TaskEntry[] {
+function loadFile(loader: SuiteLoader, file: string, context: TaskContext): TaskEntry[] {
   const { documents, unreadable, findings: slips } = loader.yaml(file, 'tasks');
   const strays: Finding[] = [];
   const tasks = documents.flatMap((document) => tasksIn(document, strays));

@@ -1,20 +1,18 @@
 import { fingerprint } from '../base/data/fingerprint';
 import { type JsonObject, parseJson } from '../base/data/json';
-import { type Finding, isError } from '../base/text/finding';
-import { byPosition, startOf } from '../base/text/location';
+import { byPosition, type Finding, isError, startOf } from '../base/text/finding';
 import { secrets } from '../base/text/secrets';
 import type { LintContext } from '../prompt/context';
 import { type PromptFile, systemText, unsentIn } from '../prompt/prompt';
 import type { AgentRequest } from '../world/agent-api';
 import type { Domain, Tool } from '../world/domain';
 import { checkConfig } from './check-config';
-import { type FileKind, isMisnamed, kindOfFile } from './file-kinds';
-import { configIn, ownedFiles } from './find';
+import { configIn, type FileKind, isMisnamed, kindOfFile, ownedFiles } from './find';
 import { loadDomain, NO_DOMAIN } from './load-domain';
 import { loadPersonas } from './load-personas';
 import { loadTasks } from './load-tasks';
 import { HostedModule } from './modules/hosted-module';
-import { type ReadOptions, SuiteReader } from './reader';
+import { type LoadOptions, SuiteLoader } from './reader';
 import { type Config, configSchema, DEFAULT_TIMEOUT, type Limits } from './schema/config';
 import { type Weights, weightsSchema } from './schema/mind';
 import type { LoadedSuite, TaskEntry } from './suite';
@@ -25,8 +23,8 @@ import type { YamlValue } from './yaml/value';
 const DATA_FILE = /\.(json[lc5]?|ya?ml|toml|[ct]sv)$/i;
 
 /** Reads the suite in `dir`. Bad files give findings, and whatever is sound is still there. */
-export async function loadSuite(dir: string, options: ReadOptions = {}): Promise<LoadedSuite> {
-  const loader = new SuiteReader(dir, options);
+export async function loadSuite(dir: string, options: LoadOptions = {}): Promise<LoadedSuite> {
+  const loader = new SuiteLoader(dir, options);
   const yaml = loader.document(configIn(dir) ?? 'rehearse.yaml');
   const config = yaml && validate(yaml, configSchema, loader.findings);
   const { prompt = [], domain, suite } = config ? await loadShared(loader, config, yaml) : {};
@@ -62,7 +60,7 @@ export async function loadSuite(dir: string, options: ReadOptions = {}): Promise
 }
 
 /** What rehearse.yaml names for all tasks. They make a `suite` only if all of them are sound. */
-async function loadShared(loader: SuiteReader, config: Config, yaml: YamlValue) {
+async function loadShared(loader: SuiteLoader, config: Config, yaml: YamlValue) {
   const { limits } = config;
   const module = config.agent?.module;
   const prompt = config.prompt ? loadPrompt(loader, yaml.at('prompt')) : [];
@@ -120,7 +118,7 @@ function distinct(findings: readonly Finding[]): Finding[] {
   return [...once.values()].sort(byPosition);
 }
 
-function loadPrompt(loader: SuiteReader, paths: YamlValue): PromptFile[] {
+function loadPrompt(loader: SuiteLoader, paths: YamlValue): PromptFile[] {
   return paths.items().flatMap(({ text: path, location }) => {
     const file = loader.nameOf(path, location);
     const text = loader.text(file, location);
@@ -142,7 +140,7 @@ function loadPrompt(loader: SuiteReader, paths: YamlValue): PromptFile[] {
 }
 
 /** The function that `agent.module` exports. */
-async function loadAgent(loader: SuiteReader, path: YamlValue, limits: Limits) {
+async function loadAgent(loader: SuiteLoader, path: YamlValue, limits: Limits) {
   const { location: namedAt } = path;
   const file = loader.nameOf(path.text, namedAt);
   if (!loader.trusted)
@@ -160,7 +158,7 @@ async function loadAgent(loader: SuiteReader, path: YamlValue, limits: Limits) {
   };
 }
 
-function loadWeights(loader: SuiteReader, path: YamlValue): Weights | undefined {
+function loadWeights(loader: SuiteLoader, path: YamlValue): Weights | undefined {
   const file = loader.nameOf(path.text, path.location);
   const text = loader.text(file, path.location, 'json');
   if (text === undefined) return undefined;

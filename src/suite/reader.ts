@@ -1,17 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { dirname, relative, resolve, sep } from 'node:path';
 import type { Json } from '../base/data/json';
-import { type Format, tooLargeForHeap } from '../base/data/memory';
+import { type Format, tooLargeForHeap } from '../base/data/sizes';
+import { cannotRead } from '../base/input-file';
 import { decode } from '../base/text/decode';
-import { cannotRead } from '../base/text/file-errors';
-import { error, type Finding, warning } from '../base/text/finding';
-import { type Location, startOf } from '../base/text/location';
+import { error, type Finding, type Location, startOf, warning } from '../base/text/finding';
 import { isSamePath } from '../base/text/paths';
 import type { Listing } from '../world/mcp/listing';
 import type { NamedServer } from '../world/mcp/server';
-import { isWithin, whyUnreadable } from './bounds';
+import { isWithin, permissionsOfThread, whyUnreadable } from './bounds';
 import { DATA_READERS, formatOf } from './data-files';
-import { permissionsOfThread } from './permissions';
 import { parseYaml, unreadableFile, type YamlFile } from './yaml/parse';
 import type { YamlValue } from './yaml/value';
 
@@ -20,7 +18,7 @@ const OUTSIDE = 'it is outside the workspace, and the suite is not trusted here'
 /** The text of files that are edited and not saved, by absolute path. */
 export type Unsaved = Readonly<Record<string, string>>;
 
-export interface ReadOptions {
+export interface LoadOptions {
   unsaved?: Unsaved;
   /** Whether the suite's JS and TS may be run, and its MCP servers started or contacted. */
   trusted?: boolean;
@@ -35,7 +33,7 @@ export interface ReadOptions {
 }
 
 /** Reads a suite's files for one load. What goes wrong becomes a finding, never an exception. */
-export class SuiteReader {
+export class SuiteLoader {
   readonly findings: Finding[] = [];
   /** Each file asked for, with its text if it could be read. */
   readonly texts = new Map<string, string | undefined>();
@@ -44,7 +42,7 @@ export class SuiteReader {
 
   constructor(
     readonly dir: string,
-    readonly options: ReadOptions,
+    readonly options: LoadOptions,
   ) {}
 
   get trusted(): boolean {

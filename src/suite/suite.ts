@@ -1,6 +1,5 @@
 import type { JsonObject } from '../base/data/json';
-import type { Finding } from '../base/text/finding';
-import type { Location } from '../base/text/location';
+import type { Finding, Location } from '../base/text/finding';
 import type { LintContext } from '../prompt/context';
 import type { PromptFile } from '../prompt/prompt';
 import type { AgentRequest } from '../world/agent-api';
@@ -11,7 +10,7 @@ import type { SetupStep } from '../world/set-up';
 import type { Config } from './schema/config';
 import type { Weights } from './schema/mind';
 import type { Persona } from './schema/persona';
-import type { RewardPart, TaskSpec } from './schema/task';
+import type { RewardPart, Script, TaskSpec } from './schema/task';
 
 /** What loading gives, however broken the files are. */
 export interface LoadedSuite {
@@ -94,4 +93,9 @@ export interface Expectations {
   neverSays: readonly (readonly string[])[];
   transfer: boolean | undefined;
   judge: readonly string[];
+}
+
+/** What a scripted customer says, without the calls in between. */
+export function linesOf(script: Script = []): string[] {
+  return script.filter((step) => typeof step === 'string');
 }

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { explainError } from '../base/text/setup-error';
-import type { Injection, Modality } from '../suite/axes';
+import type { Injection, Modality } from '../suite/selection';
 import { EDITOR_REMEDIES } from './worker/protocol';
 
 /** What a lens or the panel already knows. From the palette there is none of it. */

@@ -5,7 +5,7 @@ import { count } from '../base/text/wording';
 import { overridesOf } from '../models/access';
 import { choose, OFFLINE } from '../models/endpoints';
 import type { AgentModel } from '../suite/edit-config';
-import { kindOfFile } from '../suite/file-kinds';
+import { kindOfFile } from '../suite/find';
 import type { Scaffolded } from '../workflows/scaffold/scaffold';
 import { inert, register, requireTrust } from './commands';
 import type { Keys } from './keys';

@@ -83,17 +83,17 @@ function messageFor(message: ChatMessage): vscode.LanguageModelChatMessage {
   ]);
 }
 
-function explain(thrown: unknown): Pick<ModelError, 'message' | 'remedy'> {
+function explain(thrown: unknown): Pick<ModelError, 'message' | 'recovery'> {
   if (thrown instanceof ModelError) return { message: thrown.message };
   const cause = excerpt(messageOf(thrown), 300);
   const code = thrown instanceof vscode.LanguageModelError ? thrown.code : undefined;
   if (code === 'NoPermissions')
     return {
       message: 'may not be used without your consent. Run again, and allow it',
-      remedy: STOP,
+      recovery: STOP,
     };
   const isLasting = thrown instanceof SetupError || code === 'Blocked' || code === 'NotFound';
   return isLasting
-    ? { message: `cannot be used: ${cause}`, remedy: STOP }
-    : { message: `failed: ${cause}`, remedy: RETRY };
+    ? { message: `cannot be used: ${cause}`, recovery: STOP }
+    : { message: `failed: ${cause}`, recovery: RETRY };
 }

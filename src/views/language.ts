@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
-import { kindOfFile } from '../suite/file-kinds';
+import { kindOfFile } from '../suite/find';
 import type { Completion } from './language/complete';
 import type { Entry } from './language/look-up';
 import type { Place } from './language/meaning';

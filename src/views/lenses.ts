@@ -1,11 +1,10 @@
 import * as vscode from 'vscode';
-import { type Location, startOf } from '../base/text/location';
+import { type Location, startOf } from '../base/text/finding';
 import { OFFLINE_NOTICE } from '../grading/explain';
-import { showTally, tally } from '../metrics/tally';
-import type { PastOutcome } from '../store/latest';
-import { lastOfTask } from '../store/past';
-import { kindOfFile } from '../suite/file-kinds';
-import { scanTasks } from '../suite/scan-tasks';
+import { showTally, tally } from '../metrics/breakdown';
+import { lastOfTask, type PastOutcome } from '../store/latest';
+import { kindOfFile } from '../suite/find';
+import { scanTasks } from '../suite/yaml/list-entries';
 import { commandFor, type Target } from './commands';
 import { lensProvider } from './lens-provider';
 import { fileOf, rangeOf, YAML_FILES } from './locations';

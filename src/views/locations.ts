@@ -1,6 +1,6 @@
 import { relative, resolve, sep } from 'node:path';
 import * as vscode from 'vscode';
-import type { Location } from '../base/text/location';
+import type { Location } from '../base/text/finding';
 import { inAnyCase, isSamePath } from '../base/text/paths';
 
 /** The YAML files that Rehearse may own. Whether it does is settled by their names. */

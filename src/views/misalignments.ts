@@ -1,9 +1,7 @@
 import { memoize } from '../base/data/memoize';
-import { warning } from '../base/text/finding';
-import type { Location } from '../base/text/location';
-import { lineConcerned } from '../metrics/mind/concern';
-import { showMisalignment } from '../metrics/mind/misalignment';
-import { currentOf, lastOfTask } from '../store/past';
+import { type Location, warning } from '../base/text/finding';
+import { lineConcerned, showMisalignment } from '../metrics/mind/misalignment';
+import { currentOf, lastOfTask } from '../store/latest';
 import { marked } from './marks';
 import type { SuiteState } from './suites';
 

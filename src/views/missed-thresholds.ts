@@ -1,6 +1,6 @@
 import { memoize } from '../base/data/memoize';
 import { thresholdFindings } from '../metrics/threshold-findings';
-import { currentOf } from '../store/past';
+import { currentOf } from '../store/latest';
 import { marked } from './marks';
 import type { SuiteState } from './suites';
 

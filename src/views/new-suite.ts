@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { createSuite } from '../store/new-suite';
-import { kindOfFile } from '../suite/file-kinds';
+import { kindOfFile } from '../suite/find';
 import { register } from './commands';
 import { uriOf } from './locations';
 import type { Suites } from './suites';

@@ -1,11 +1,9 @@
-import { findQuote } from '../base/text/quote';
+import { findQuote } from '../base/text/finding';
 import type { RunHeader } from '../events/events';
-import type { Packed } from '../formats/page/packing';
-import type { FromPanel, ToPanel } from '../formats/page/panel-messages';
+import type { FromPanel, Packed, ToPanel } from '../formats/page/panel-messages';
 import type { Comparison } from '../metrics/compare/comparison';
-import { readAudio } from '../store/audio';
-import { readBlames } from '../store/blames';
-import { readCorrections, storeCorrection } from '../store/corrections';
+import { readBlames, readCorrections, storeCorrection } from '../store/notes';
+import { readAudio } from '../store/paths';
 import { execute, type Name } from './commands';
 import type { LiveRun } from './live-run';
 import { rangeOf, reveal, uriOf } from './locations';

@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
-import { pack } from '../formats/page/packing';
-import type { FromPanel, ToPanel } from '../formats/page/panel-messages';
-import { showProgress } from '../workflows/sweep/progress';
+import { type FromPanel, pack, type ToPanel } from '../formats/page/panel-messages';
+import { showProgress } from '../workflows/sweep/wording';
 import { showError } from './commands';
 import { columnBesidePrompt } from './layout';
 import type { LiveRun, Told } from './live-run';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { limitLoads, type Permissions } from '../suite/permissions';
+import { limitLoads, type Permissions } from '../suite/bounds';
 import { idOfServer, type Server } from '../world/mcp/server';
 
 const SERVERS = 'allowed MCP servers';

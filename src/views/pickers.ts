@@ -1,8 +1,8 @@
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import { excerpt } from '../base/text/wording';
-import { INJECTIONS, MODALITIES } from '../suite/axes';
 import { configIn, suiteAround } from '../suite/find';
+import { INJECTIONS, MODALITIES } from '../suite/selection';
 import { execute, type Target } from './commands';
 import type { SuiteState, Suites } from './suites';
 import type { Outline } from './worker/outline';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { count, listOf } from '../base/text/wording';
-import { showProgress } from '../workflows/sweep/progress';
+import { showProgress } from '../workflows/sweep/wording';
 import { execute, inert } from './commands';
 import type { LiveRun } from './live-run';
 import type { Panel } from './panel';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { isPromptFile } from '../suite/file-kinds';
+import { isPromptFile } from '../suite/find';
 import type { Review } from '../workflows/review/review';
 import { diagnosticOf, episodeActions, fixAction } from './diagnostics';
 import { rangeOf } from './locations';

@@ -1,13 +1,11 @@
-import { error, warning } from '../base/text/finding';
-import { findQuote } from '../base/text/quote';
+import { error, findQuote, warning } from '../base/text/finding';
 import { count } from '../base/text/wording';
-import type { Violation } from '../events/readings';
-import { isUnclear } from '../events/readings';
+import { supersedes } from '../events/blame';
+import { isUnclear, type Violation } from '../events/readings';
 import { explainLink } from '../grading/explain';
 import { linkToPrompt } from '../prompt/link';
 import { silenceFix } from '../prompt/silence';
-import { lastOfTask } from '../store/past';
-import { supersedes } from '../workflows/blame/supersede';
+import { lastOfTask } from '../store/latest';
 import { lintWithReview, REWRITABLE } from '../workflows/review/findings';
 import type { Remark } from '../workflows/review/review';
 import { causesOn } from './loop/causes';

@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import { overridesOf } from '../models/access';
-import { chooseModels, endpointsOf, withFlagsOf } from '../models/endpoints';
-import { voiceServer } from '../runner/voice/server';
+import { chooseModels, endpointsOf, voiceServer, withFlagsOf } from '../models/endpoints';
 import { runFile } from '../store/paths';
 import { readHeader } from '../store/run-reader';
 import type { Selection } from '../suite/selection';

@@ -1,7 +1,6 @@
 import { type Finding, isError } from '../base/text/finding';
 import { outcomeFindings } from '../formats/reports/outcome-findings';
-import type { PastOutcome } from '../store/latest';
-import { lastOfTask } from '../store/past';
+import { lastOfTask, type PastOutcome } from '../store/latest';
 import { marked } from './marks';
 import { misalignmentsOn } from './misalignments';
 import { missedThresholdsOn } from './missed-thresholds';

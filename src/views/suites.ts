@@ -1,15 +1,13 @@
 import { dirname, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { error } from '../base/text/finding';
-import { startOf } from '../base/text/location';
+import { error, startOf } from '../base/text/finding';
 import { inAnyCase, isAtOrBelow } from '../base/text/paths';
 import { SetupError } from '../base/text/setup-error';
 import { messageOf } from '../base/text/wording';
 import type { OverruleRequest } from '../events/readings';
 import type { PastOutcome } from '../store/latest';
-import { kindOfFile } from '../suite/file-kinds';
-import { configIn, suiteAround } from '../suite/find';
+import { configIn, kindOfFile, suiteAround } from '../suite/find';
 import type { Unsaved } from '../suite/reader';
 import { nameOfServer } from '../world/mcp/server';
 import type { WorkspacePermissions } from './permissions';

@@ -2,8 +2,8 @@ import { type FSWatcher, watch } from 'node:fs';
 import { dirname, sep } from 'node:path';
 import * as vscode from 'vscode';
 import { isAtOrBelow } from '../base/text/paths';
-import { runsOf } from '../store/paths';
-import { kindOfFile } from '../suite/file-kinds';
+import { runsDir } from '../store/paths';
+import { kindOfFile } from '../suite/find';
 import type { Suites } from './suites';
 
 const TYPING_PAUSE_MS = 150;
@@ -48,7 +48,7 @@ export function activateWatching(suites: Suites): vscode.Disposable[] {
     const earlier = runWatchers.get(dir);
     try {
       const read = () => touchedRuns(dir);
-      if (suites.known(dir)) runWatchers.set(dir, watch(runsOf(dir), read).on('error', read));
+      if (suites.known(dir)) runWatchers.set(dir, watch(runsDir(dir), read).on('error', read));
     } catch {
       // The suite has no runs yet.
     }

@@ -10,8 +10,7 @@ import { chooseReviewer, type Endpoint, type Overrides } from '../models/endpoin
 import type { LintContext } from '../prompt/context';
 import type { PromptFile } from '../prompt/prompt';
 import { isWithin, projectOf } from '../suite/bounds';
-import { isPromptFile, kindOfFile } from '../suite/file-kinds';
-import { configIn, suiteAround } from '../suite/find';
+import { configIn, isPromptFile, kindOfFile, suiteAround } from '../suite/find';
 import { loadSuite } from '../suite/load';
 import type { Config } from '../suite/schema/config';
 import { lintWithReview } from './review/findings';

@@ -4,11 +4,10 @@ import { SetupError } from '../base/text/setup-error';
 import { listOf } from '../base/text/wording';
 import type { Access } from '../models/access';
 import { withFlagsOf } from '../models/endpoints';
+import { StoredRuns } from '../store/run-reader';
 import { openEpisode, type StoredEpisode } from '../store/stored-episode';
 import type { StoredRun } from '../store/stored-run';
-import { StoredRuns } from '../store/stored-runs';
-import { kindOfFile } from '../suite/file-kinds';
-import { configIn, ownedFiles, suiteAround } from '../suite/find';
+import { configIn, kindOfFile, ownedFiles, suiteAround } from '../suite/find';
 import { loadSuite } from '../suite/load';
 import type { LoadedSuite } from '../suite/suite';
 
@@ -41,7 +40,7 @@ export function openSuite(dir: string, { unsaved, signal }: Access): Promise<Loa
 /** A stored episode, its suite as that is today, and the way to its run's models. */
 export interface Reopened {
   stored: StoredRun;
-  source: StoredEpisode;
+  original: StoredEpisode;
   loaded: LoadedSuite;
   access: Access;
 }
@@ -55,7 +54,7 @@ export async function reopen(
   const source = await openEpisode(stored, episode);
   const loaded = await openSuite(locateSuite(dir).dir, access);
   const overrides = withFlagsOf(source.header, access.overrides);
-  return { stored, source, loaded, access: { ...access, overrides } };
+  return { stored, original: source, loaded, access: { ...access, overrides } };
 }
 
 export function isFolder(path: string): boolean {

@@ -1,17 +1,17 @@
 import { mkdirSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, extname, resolve, sep } from 'node:path';
+import { basename, dirname, extname, relative, resolve, sep } from 'node:path';
+import { printable } from '../base/text/printable';
 import { SetupError } from '../base/text/setup-error';
 import { suggestion } from '../base/text/suggest';
 import { messageOf } from '../base/text/wording';
+import { suiteIn } from '../formats/reports/contents';
 import { FORMATS, type Format } from '../formats/reports/formats';
-import { renderReport } from '../formats/reports/report';
 import type { RunSummary } from '../metrics/ledger';
-import { storeOf } from '../store/paths';
+import { storeDir } from '../store/paths';
 import { replaceFile } from '../store/replace-file';
+import { StoredRuns } from '../store/run-reader';
 import type { StoredRun } from '../store/stored-run';
-import { StoredRuns } from '../store/stored-runs';
-import { kindOfFile } from '../suite/file-kinds';
-import { suiteAround } from '../suite/find';
+import { kindOfFile, suiteAround } from '../suite/find';
 import { loadSuite } from '../suite/load';
 
 export interface ReportRequest {
@@ -69,7 +69,7 @@ async function demandReplaceable(file: string, dir: string, stored: StoredRun): 
   const isReport = Object.values(FORMATS).some((ending) => extname(real) === `.${ending}`);
   // A module's imports are known only by running it, and a broken suite names none of its files.
   const isSource = target && /\.(?:[cm]?[jt]sx?|ya?ml|toml|prompty)$/i.test(real);
-  const isStored = real.split(sep).includes(basename(storeOf(dir))) && !isReport;
+  const isStored = real.split(sep).includes(basename(storeDir(dir))) && !isReport;
   const written = (await stored.preamble()).flatMap((event) =>
     event.type === 'written' ? event.files.map(({ file }) => file) : [],
   );
@@ -91,4 +91,34 @@ function save(file: string, text: string): void {
   } catch (thrown) {
     throw new SetupError(`Cannot write ${file}: ${messageOf(thrown)}`);
   }
+}
+
+interface Folders {
+  suite: string;
+  /** Paths in the report are from here. */
+  root: string;
+  /** Holds the built page. */
+  assets: string;
+}
+
+export async function renderReport(
+  format: Format,
+  stored: StoredRun,
+  run: RunSummary,
+  folders: Folders,
+): Promise<string> {
+  const pathOf = (file: string) =>
+    relative(folders.root, resolve(folders.suite, file)).replaceAll(sep, '/');
+  const input = { run, pathOf, ...suiteIn(await stored.preamble()) };
+  const render: Record<Format, () => Promise<string>> = {
+    html: async () =>
+      (await import('../formats/reports/html')).htmlReport(run, stored, folders.assets),
+    markdown: async () => (await import('../formats/reports/markdown')).markdownReport(run),
+    junit: async () => (await import('../formats/reports/junit')).junitReport(input),
+    csv: async () => (await import('../formats/reports/csv')).csvReport(run),
+    sarif: async () => (await import('../formats/reports/sarif')).sarifReport(input),
+  };
+  const text = await render[format]();
+  // The page's own script is under a hash, so that report cleans its data itself.
+  return format === 'html' ? text : printable(text);
 }

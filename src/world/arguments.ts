@@ -6,7 +6,7 @@ import {
   formsAdmitting,
   type JsonSchema,
 } from '../base/data/json-schema';
-import { mapSubschemas, respelled, typeNamed } from '../base/data/read-schema';
+import { mapSubschemas, typeNamed, withTypesMended } from '../base/data/read-schema';
 
 export function isWholeSchema({ type = null, properties, ...rest }: JsonObject): boolean {
   const isComposed = [rest.allOf, rest.anyOf, rest.oneOf].some(isList) || '$ref' in rest;
@@ -18,7 +18,7 @@ export function schemaOf(parameters: JsonObject = {}): JsonSchema {
   if (isWholeSchema(parameters)) return wholeSchema(parameters);
   const described = Object.entries(parameters).map(([name, given]) => {
     const { optional, ...schema } = isObject(given) ? given : ({ type: given } as JsonObject);
-    return { name, optional, schema: withItems(respelled(schema)) };
+    return { name, optional, schema: withItems(withTypesMended(schema)) };
   });
   return wholeSchema({
     properties: Object.fromEntries(described.map(({ name, schema }) => [name, schema])),
@@ -29,7 +29,7 @@ export function schemaOf(parameters: JsonObject = {}): JsonSchema {
 
 /** The schema as a model is sent it: as it was written, but for what servers would refuse. */
 export function wholeSchema(schema: JsonObject): JsonObject {
-  const mended = (part: JsonObject): JsonObject => mapSubschemas(respelled(part), mended);
+  const mended = (part: JsonObject): JsonObject => mapSubschemas(withTypesMended(part), mended);
   return mended({ type: 'object', properties: {}, ...schema });
 }
 

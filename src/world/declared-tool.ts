@@ -1,5 +1,5 @@
 import { asText, type JsonObject } from '../base/data/json';
-import type { Location } from '../base/text/location';
+import type { Location } from '../base/text/finding';
 import type { Expression, Scope } from './cel/expression';
 import type { Tool, ToolInfo, ToolOutcome } from './domain';
 import { applySteps, type ToolStep } from './steps';

@@ -1,7 +1,7 @@
 import type { CompareRules } from '../base/data/diff';
 import type { Json, JsonObject, Path } from '../base/data/json';
 import type { JsonSchema } from '../base/data/json-schema';
-import type { Location } from '../base/text/location';
+import type { Location } from '../base/text/finding';
 
 export type Side = 'agent' | 'user';
 export type Effect = 'read' | 'write' | 'irreversible' | 'transfer';

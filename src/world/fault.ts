@@ -1,5 +1,4 @@
-import { error, type Finding } from '../base/text/finding';
-import type { Location } from '../base/text/location';
+import { error, type Finding, type Location } from '../base/text/finding';
 
 /** The suite's own code went wrong. That says nothing about the agent, so nothing is graded. */
 export class SuiteFault extends Error {

@@ -4,15 +4,16 @@ import {
   isObject,
   type Json,
   type JsonObject,
+  MAX_DEPTH,
+  nestsDeeper,
   type Path,
   showPath,
   valueAt,
 } from '../base/data/json';
-import { MAX_DEPTH, nestsDeeper } from '../base/data/nesting';
-import type { Location } from '../base/text/location';
+import type { Location } from '../base/text/finding';
 import { messageOf, sentence } from '../base/text/wording';
 import { schemaOf } from './arguments';
-import { parsePattern } from './cel/state-path';
+import { parsePattern } from './cel/expression';
 import type { Domain, Side, StateFunction, Tool, ToolOutcome } from './domain';
 import { SuiteFault } from './fault';
 import type { DomainDefinition, DomainFunction, ToolDefinition, Value } from './module-api';

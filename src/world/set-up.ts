@@ -1,5 +1,5 @@
 import type { JsonObject } from '../base/data/json';
-import type { Location } from '../base/text/location';
+import type { Location } from '../base/text/finding';
 import { sentence } from '../base/text/wording';
 import { SuiteFault } from './fault';
 import { applySteps, type ToolStep } from './steps';

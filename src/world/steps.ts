@@ -7,7 +7,7 @@ import {
   type Path,
   showPath,
 } from '../base/data/json';
-import type { Location } from '../base/text/location';
+import type { Location } from '../base/text/finding';
 import { messageOf, sentence } from '../base/text/wording';
 import type { Expression, Scope } from './cel/expression';
 import { SuiteFault } from './fault';

@@ -107,7 +107,7 @@ function normalized(args: JsonObject, state: JsonObject): JsonObject {
 }
 
 /** The world after a call that is on record, without running its tool again. */
-export function after(world: World, result: CallResult): World {
+export function worldAfter(world: World, result: CallResult): World {
   const tool = findTool(world.tools, result.by, result.tool);
   if (!tool || (!result.ok && problemWith(tool, result.args))) return world;
   const runs = new Map(world.runs).set(tool, (world.runs.get(tool) ?? 0) + 1);

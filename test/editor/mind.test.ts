@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readCorrections } from '../../src/store/corrections';
+import { readCorrections } from '../../src/store/notes';
 import { rehearse } from '../support/cli';
 import { workspace } from '../support/workspace';
 import { SHORT, sessionFiles } from '../workflows/almanac/support';

@@ -3,7 +3,7 @@ import { mkdtempSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'no
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Ledger } from '../../src/metrics/ledger';
-import { indexOf, loadIndex, saveIndex } from '../../src/store/run-index';
+import { indexFile, loadIndex, saveIndex } from '../../src/store/run-index';
 import type { Reader } from './reader';
 import { fixture } from './samples';
 
@@ -26,7 +26,7 @@ function soundIndex(): string {
   const dir = mkdtempSync(join(tmpdir(), 'rehearse fuzz-'));
   const file = runIn(dir);
   saveIndex(file, new Ledger(JSON.parse(RUN.slice(0, RUN.indexOf('\n'))), ENTRIES), RUN.length);
-  const index = readFileSync(indexOf(file), 'utf8');
+  const index = readFileSync(indexFile(file), 'utf8');
   rmSync(dir, { recursive: true });
   return index;
 }

@@ -11,23 +11,21 @@ import { textReport } from '../../src/cli/results';
 import type { RunEvent } from '../../src/events/events';
 import { sessionsOfRun } from '../../src/formats/almanac/from-run';
 import { jsonOfStored } from '../../src/formats/reports/json';
-import { renderReport } from '../../src/formats/reports/report';
 import { NO_READERS } from '../../src/grading/reader';
 import { lintPrompt } from '../../src/prompt/lint';
 import { runPlan } from '../../src/runner/run';
-import { findRun } from '../../src/store/find-run';
 import { runFile } from '../../src/store/paths';
-import { readRun } from '../../src/store/run-reader';
+import { findRun, readRun, StoredRuns } from '../../src/store/run-reader';
 import { storeRun } from '../../src/store/run-writer';
 import { openEpisode } from '../../src/store/stored-episode';
 import { StoredRun } from '../../src/store/stored-run';
-import { StoredRuns } from '../../src/store/stored-runs';
 import { loadSuite } from '../../src/suite/load';
 import { checkSuite } from '../../src/workflows/check/check';
 import { compare } from '../../src/workflows/compare/compare';
 import { planReplay } from '../../src/workflows/replay/replay';
 import { saveAsTask } from '../../src/workflows/replay/save';
-import { scoreFile } from '../../src/workflows/score/score-file';
+import { renderReport } from '../../src/workflows/report';
+import { scoreFile } from '../../src/workflows/score/score';
 import { mergeShards } from '../../src/workflows/sweep/merge';
 import { plainAccess } from '../support/access';
 import { demandNoBug, type Input } from './reader';
@@ -96,7 +94,7 @@ export async function useRun({ dir }: Input): Promise<void> {
       // With no overrides, the run's own servers are left aside and the suite plays offline.
       const access = plainAccess(signal);
       const plan = await planReplay(
-        { stored: after, loaded: await loadSuite(dir), source: await source(), access },
+        { stored: after, loaded: await loadSuite(dir), original: await source(), access },
         {},
       );
       await stored(dir, (emit) => runPlan(plan, { ...access, emit }));

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { levelOf } from '../../src/runner/voice/audio/telephone';
 import { decodeWav } from '../../src/runner/voice/audio/wav';
-import { audioOf } from '../../src/store/paths';
+import { audioDir } from '../../src/store/paths';
 import { readRun } from '../../src/store/run-reader';
 import { NEVER, open, utterance } from '../runner/voice/support';
 import { rehearse } from '../support/cli';
@@ -46,7 +46,7 @@ test('a whole episode goes through Piper and Whisper, and its repeat makes no ne
     twoWay: false,
   });
   for (const { audio } of messages)
-    expect(levelOf(decodeWav(readFileSync(join(audioOf(dir), audio))))).toBeGreaterThan(0.02);
+    expect(levelOf(decodeWav(readFileSync(join(audioDir(dir), audio))))).toBeGreaterThan(0.02);
   const customers = messages.filter(({ by }) => by === 'user');
   expect(customers.length).toBeGreaterThan(1);
   expect(customers.filter(({ said, heard }) => said !== heard)).not.toEqual([]);
@@ -54,10 +54,10 @@ test('a whole episode goes through Piper and Whisper, and its repeat makes no ne
     0.5,
   );
 
-  const files = readdirSync(audioOf(dir));
+  const files = readdirSync(audioDir(dir));
   const repeat = await playByVoice(dir);
   expect(repeat.messages.map(({ heard }) => heard)).toEqual(messages.map(({ heard }) => heard));
-  expect(readdirSync(audioOf(dir))).toEqual(files);
+  expect(readdirSync(audioDir(dir))).toEqual(files);
 });
 
 test.runIf(isOnPath('espeak-ng'))('espeak-ng is understood too', async () => {

@@ -63,7 +63,7 @@ test('a lasting failure is not retried, and names the model', async () => {
     return {
       type: 'failure',
       message: 'needs your consent',
-      remedy: { type: 'stop' },
+      recovery: { type: 'stop' },
     } satisfies EditorReply;
   };
   const [{ verdict, reason }] = await playWith(model);

@@ -30,7 +30,7 @@ test.each([undefined, 1000])(
     const recovery = { type: 'retry', busy: true, notReady: true, afterMs };
     const work = () => Promise.reject(new ModelError('Loading.', recovery));
     await expect(retrying(work, new AbortController().signal, gate)).rejects.toMatchObject({
-      remedy: { type: 'stop' },
+      recovery: { type: 'stop' },
     } satisfies Partial<ModelError>);
     expect(Date.now()).toBeGreaterThan(60_000);
   },

@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import type { Fix } from '../../src/base/text/finding';
-import type { Location } from '../../src/base/text/location';
+import type { Fix, Location } from '../../src/base/text/finding';
 import type { LintContext } from '../../src/prompt/context';
 import { lintPrompt } from '../../src/prompt/lint';
 import type { Effect, ToolInfo } from '../../src/world/domain';

@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { lintPrompt } from '../../src/prompt/lint';
-import { RULES } from '../../src/prompt/rules';
+import { lintPrompt, RULES } from '../../src/prompt/lint';
 import { loadSuite } from '../../src/suite/load';
 import { lint, SHOP, tool } from './check';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { withoutSecrets } from '../../src/prompt/without-secrets';
+import { withoutSecrets } from '../../src/prompt/secrets';
 import { check } from './check';
 
 // Put together here, so that no scanner takes this file for a leak.

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
-import { readBlames } from '../../src/store/blames';
+import { readBlames } from '../../src/store/notes';
 import { fixture } from '../fuzz/samples';
 import { rehearse } from '../support/cli';
 import { ROOT, workspace } from '../support/workspace';

@@ -1,7 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readCorrections, storeCorrection } from '../../src/store/corrections';
+import { readCorrections, storeCorrection } from '../../src/store/notes';
 import { workspace } from '../support/workspace';
 
 const label = (action, labels) => ({ run: 'r', episode: 'e', action, labels });

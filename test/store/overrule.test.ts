@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { overrule } from '../../src/store/overrule';
 import { runFile } from '../../src/store/paths';
-import { indexOf } from '../../src/store/run-index';
+import { indexFile } from '../../src/store/run-index';
 import { StoredRun } from '../../src/store/stored-run';
 import { rehearse } from '../support/cli';
 import { strictShop } from '../support/loop';
@@ -159,7 +159,7 @@ test('it follows its episode through a merge and a resumed copy, and lapses when
 test("a large run's index agrees with its file", async () => {
   const { cli, dir, sweep } = await oneFails({ tasks: 2 });
   const { json } = await sweep('--trials', '100', '--concurrency', '8');
-  const index = indexOf(runFile(dir, json.run));
+  const index = indexFile(runFile(dir, json.run));
   await cli(...to('passed', json.episodes.at(-1).id));
   expect(existsSync(index) && readFileSync(index, 'utf8')).toContain(WHY);
   const indexed = await cli('report', '--json');

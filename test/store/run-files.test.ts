@@ -1,8 +1,7 @@
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { newId } from '../../src/store/ids';
-import { runFile } from '../../src/store/paths';
+import { newId, runFile } from '../../src/store/paths';
 import { listRuns } from '../../src/store/run-reader';
 import { rehearse } from '../support/cli';
 import { shop } from '../support/shop';

@@ -1,13 +1,11 @@
 import { appendFileSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { outcomeOf } from '../../src/metrics/verdict';
-import { latestOutcomes } from '../../src/store/latest';
-import { lastOfTask } from '../../src/store/past';
+import { lastOfTask, latestOutcomes } from '../../src/store/latest';
 import { runFile } from '../../src/store/paths';
-import { indexOf } from '../../src/store/run-index';
-import { readRun } from '../../src/store/run-reader';
+import { indexFile } from '../../src/store/run-index';
+import { readRun, StoredRuns } from '../../src/store/run-reader';
 import { StoredRun } from '../../src/store/stored-run';
-import { StoredRuns } from '../../src/store/stored-runs';
 import { rehearse } from '../support/cli';
 import { shop } from '../support/shop';
 import { workspace } from '../support/workspace';
@@ -86,7 +84,10 @@ test('a large run opens from its index, and from its events once that is damaged
   expect(await passed()).toBe(200);
   rewrite(text.replaceAll('"verdict":"passed"', '"verdict":"failed"'));
   expect(await passed()).toBe(200);
-  writeFileSync(indexOf(file), readFileSync(indexOf(file), 'utf8').replace('"from":', '"from":1'));
+  writeFileSync(
+    indexFile(file),
+    readFileSync(indexFile(file), 'utf8').replace('"from":', '"from":1'),
+  );
   expect(await passed()).toBe(0);
   rewrite(`${text}\n`);
   expect(await passed()).toBe(200);

@@ -5,7 +5,7 @@ import { generatedFiles } from '../../scripts/generated-files';
 import { assemble } from '../../src/prompt/prompt';
 import { setAgentModel } from '../../src/suite/edit-config';
 import { loadSuite } from '../../src/suite/load';
-import { scanTasks } from '../../src/suite/scan-tasks';
+import { scanTasks } from '../../src/suite/yaml/list-entries';
 import { check, findingsIn } from '../support/check';
 import { SHOP } from '../support/shop';
 import { ROOT, workspace } from '../support/workspace';

@@ -1,5 +1,5 @@
 import { afterAll, expect, test, vi } from 'vitest';
-import { SuiteReader } from '../../src/suite/reader';
+import { SuiteLoader } from '../../src/suite/reader';
 
 vi.mock('node:path', async (original) => (await original<typeof import('node:path')>()).win32);
 // Test files may share a process, and with it modules that hold the other kind of path.
@@ -8,5 +8,5 @@ afterAll(() => void vi.resetModules());
 
 test('an unsaved edit is read whatever the case of its drive letter', () => {
   const unsaved = { 'd:\\shop\\prompt.md': 'Other.', 'c:\\shop\\prompt.md': 'Edited.' };
-  expect(new SuiteReader('C:\\shop', { unsaved }).text('prompt.md')).toBe('Edited.');
+  expect(new SuiteLoader('C:\\shop', { unsaved }).text('prompt.md')).toBe('Edited.');
 });

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { startOf } from '../../src/base/text/location';
+import { startOf } from '../../src/base/text/finding';
 import retail from '../../src/world/domains/retail';
 import { load } from '../../src/world/domains/retail/shop';
 import { moduleDomain } from '../../src/world/module-domain';

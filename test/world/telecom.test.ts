@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { startOf } from '../../src/base/text/location';
+import { startOf } from '../../src/base/text/finding';
 import telecom from '../../src/world/domains/telecom';
 import { moduleDomain } from '../../src/world/module-domain';
 import { callFunction, createWorld, perform } from '../../src/world/world';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { loadSuite } from '../../src/suite/load';
-import { compileTemplate } from '../../src/world/cel/template';
+import { compileTemplate } from '../../src/world/cel/expression';
 import { createWorld, perform } from '../../src/world/world';
 import { SHOP } from '../support/shop';
 import { workspace } from '../support/workspace';

@@ -1,8 +1,8 @@
 import { useMemo } from 'preact/hooks';
+import { missingFrom } from '../../../src/metrics/breakdown';
 import { metricsOf } from '../../../src/metrics/figures';
-import { gateOf } from '../../../src/metrics/gate';
 import { metricsWithIntervals } from '../../../src/metrics/intervals';
-import { missingFrom } from '../../../src/metrics/tally';
+import { gateOf } from '../../../src/metrics/thresholds';
 import { addUp } from '../../../src/metrics/usage';
 import { Mark, statusOf } from '../badge';
 import { SpendingList } from '../spending';

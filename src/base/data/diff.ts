@@ -1,5 +1,5 @@
+import { pairUp } from './group';
 import { child, isList, isObject, type Json, type JsonObject, type Path } from './json';
-import { pairUp } from './pairing';
 
 /** One field on which two values disagree. A side that lacks the field is left out. */
 export interface Difference {

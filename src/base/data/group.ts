@@ -12,3 +12,35 @@ export function groupBy<Item, Key>(
   }
   return groups;
 }
+
+/**
+ * Gives as many of `wanted` as can be an item of their own that fits, and returns what is left on
+ * each side. Taking the first that fits would not do: it may be the only one that fits a later entry.
+ */
+export function pairUp<Wanted, Item>(
+  wanted: readonly Wanted[],
+  items: readonly Item[],
+  fits: (wanted: Wanted, item: Item) => boolean,
+): { missing: Wanted[]; spare: Item[] } {
+  const free = new Map(items.entries());
+  const taken = new Map<number, Wanted>();
+
+  /** Takes a free item, or else one whose holder can move on to another. */
+  function place(one: Wanted, tried: Set<number>): boolean {
+    for (const [at, item] of free) {
+      if (!fits(one, item)) continue;
+      taken.set(at, one);
+      return free.delete(at);
+    }
+    for (const [at, holder] of taken) {
+      if (tried.has(at) || !fits(one, items[at] as Item)) continue;
+      if (!place(holder, tried.add(at))) continue;
+      taken.set(at, one);
+      return true;
+    }
+    return false;
+  }
+
+  const missing = wanted.filter((one) => !place(one, new Set()));
+  return { missing, spare: [...free.values()] };
+}

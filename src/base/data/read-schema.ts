@@ -92,7 +92,7 @@ export const readSchema = memoize((root: object): { schema: JsonObject; problems
     parts.set(part, undefined);
     Object.assign(
       part,
-      mapSubschemas(wellFormed(asDraft2020(respelled(written)), problems), visit),
+      mapSubschemas(wellFormed(asDraft2020(withTypesMended(written)), problems), visit),
     );
     if (typeof part.$ref === 'string') references.set(part, part.$ref);
     return part;
@@ -137,7 +137,7 @@ export function typeNamed(name: Json): Json {
 }
 
 /** Mends what model servers would refuse too: the names of types, and numbers that are written as text. */
-export function respelled(schema: JsonObject): JsonObject {
+export function withTypesMended(schema: JsonObject): JsonObject {
   const mended = mapValues(schema, (value, key) => {
     if (key === 'type') return isList(value) ? value.map(typeNamed) : typeNamed(value);
     const isDigits = typeof value === 'string' && /^-?\d+$/.test(value);

@@ -1,6 +1,12 @@
 import { parse, printParseErrorCode, visit } from 'jsonc-parser';
-import { type Json, parseJson, quoteLongIntegers, replaceOutsideStrings } from '../data/json';
-import { MAX_DEPTH, TOO_DEEP } from '../data/nesting';
+import {
+  type Json,
+  MAX_DEPTH,
+  parseJson,
+  quoteLongIntegers,
+  replaceOutsideStrings,
+  TOO_DEEP,
+} from '../data/json';
 import { inWords } from './wording';
 
 type Problem = { problem: string; start: number; end: number };

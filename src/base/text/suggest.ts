@@ -1,6 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { error, type Finding } from './finding';
-import type { Location } from './location';
+import { error, type Finding, type Location } from './finding';
 import { listOf } from './wording';
 
 const fold = (name: string) => name.toLowerCase().replace(/[-_\s]/g, '');

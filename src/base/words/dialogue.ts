@@ -52,3 +52,8 @@ function withoutAnythingElse(text: string): string[] {
     / else/i.test(one) ? one.replace(ANYTHING_ELSE, '') : one,
   );
 }
+
+/** One pattern, blind to case, from alternatives that can each stand on a line and be read. */
+export function anyOf(...alternatives: RegExp[]): RegExp {
+  return new RegExp(alternatives.map(({ source }) => source).join('|'), 'i');
+}

@@ -19,7 +19,7 @@ const TIMES = new Map(numbered('double triple', 2, 1));
 export const DIGIT_NAMES: readonly string[] = [...SMALL.keys()].slice(0, 10);
 
 /** Lower-case words with English numbers put into digits: "two hundred and five" is "205". */
-export function withDigits(words: readonly string[]): string[] {
+export function numbersAsDigits(words: readonly string[]): string[] {
   const written: string[] = [];
   for (let at = 0; at < words.length; at++) {
     const word = words[at] ?? '';

@@ -1,8 +1,8 @@
 // Compares texts as a listener would: case, punctuation and the spelling of numbers mean nothing.
 import { distance } from 'fastest-levenshtein';
-import { withDigits } from './number-words';
+import { numbersAsDigits } from './number-words';
 import { withoutSpellingAids } from './spelling';
-import { levelled } from './tokens';
+import { foldText } from './tokens';
 
 const WORD = /[\p{L}\p{M}]+|\p{N}+/gu;
 /** Most texts have none of these, and are spared the passes that deal with them. */
@@ -17,11 +17,11 @@ const SIGNS = new Set(
  * give w, 2, 0, 4. Signs such as "dot" are left out, whether written or named.
  */
 export function spokenWords(text: string): string[] {
-  let plain = withoutSpellingAids(levelled(text));
+  let plain = withoutSpellingAids(foldText(text));
   if (HAS_MARKS.test(plain))
     plain = plain.replace(/['’]/g, '').replaceAll('@', ' at ').replaceAll('%', ' percent ');
   const words: string[] = [];
-  for (const word of withDigits(plain.match(WORD) ?? [])) {
+  for (const word of numbersAsDigits(plain.match(WORD) ?? [])) {
     if (word.charCodeAt(0) <= NINE) for (const digit of word) words.push(digit);
     else if (!SIGNS.has(word)) words.push(word);
   }

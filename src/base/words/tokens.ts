@@ -75,7 +75,7 @@ export function tokens(text: string): string[] {
 }
 
 /** With its case folded, and one form of each character. */
-export function levelled(text: string): string {
+export function foldText(text: string): string {
   return BEYOND_ASCII.test(text) ? folded(plainCharacters(text)) : text.toLowerCase();
 }
 
@@ -129,4 +129,17 @@ function plainNumber(written: string): string {
   const whole = written.slice(0, point).replace(/\D/g, '') || '0';
   const fraction = written.slice(point + 1).replace(/(?<!0)0+$/, '');
   return fraction ? `${whole}.${fraction}` : whole;
+}
+
+/** The F1 of the words that two texts share, each word counted as often as both have it. */
+export function wordSimilarity(predicted: string, truth: string): number {
+  const [mine, theirs] = [tokens(predicted), tokens(truth)];
+  const total = mine.length + theirs.length;
+  if (total === 0) return Number(predicted.trim() === truth.trim());
+  let shared = 0;
+  for (const word of mine) {
+    const at = theirs.indexOf(word);
+    if (at >= 0) shared += theirs.splice(at, 1).length;
+  }
+  return (2 * shared) / total;
 }

@@ -1,16 +1,16 @@
 import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { parseTree } from 'jsonc-parser';
-import { asText, child, isList, isObject, type Json } from '../../base/data/json';
-import { readJsonFile, readTextFile } from '../../base/input-file';
+import { asText, child, isList, isObject, type Json, showPath } from '../../base/data/json';
+import { cannotRead, readJsonFile, readTextFile } from '../../base/input-file';
 import { normalise } from '../../base/text/decode';
-import { cannotRead } from '../../base/text/file-errors';
-import { locatorFor } from '../../base/text/location';
+import { locatorFor } from '../../base/text/finding';
 import { SetupError } from '../../base/text/setup-error';
 import { excerpt, listOf } from '../../base/text/wording';
 import { labelsFrom } from '../../events/mind/labels';
 import { ACTION_TYPES, type Action, type ActionType } from '../../events/mind/predictor';
 import { strokeBetween } from '../../metrics/mind/actions';
+import { type Weights, weightsSchema } from '../../suite/schema/mind';
 import {
   isStroke,
   type LabelSource,
@@ -255,4 +255,14 @@ function actionOf(entry: Json, role: Role, type: ActionType): Action {
     content: textAt(entry, 'action_content'),
     ...Object.fromEntries(extras.map((key) => [key, textAt(entry, key)])),
   };
+}
+
+export function readWeights(file: string): Weights {
+  const { data, error } = weightsSchema.safeParse(readJsonFile(file));
+  if (data) return data.weights;
+  const [issue] = error.issues;
+  const place = showPath(issue?.path.map(String) ?? []) || 'the top';
+  throw new SetupError(
+    `${file} is not a file from "rehearse almanac train". At ${place}: ${issue?.message}.`,
+  );
 }

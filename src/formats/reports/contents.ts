@@ -2,10 +2,10 @@
 
 import type { Finding } from '../../base/text/finding';
 import type { RunEvent, TaskEvent } from '../../events/events';
+import { showTally } from '../../metrics/breakdown';
 import type { RunSummary } from '../../metrics/ledger';
 import { agreementOf, showAgreement } from '../../metrics/opinions';
 import { tallyOfRun } from '../../metrics/run-metrics';
-import { showTally } from '../../metrics/tally';
 import { thresholdFindings } from '../../metrics/threshold-findings';
 import { addUp, showSpending } from '../../metrics/usage';
 

@@ -2,8 +2,7 @@ import { stringify } from 'csv-stringify/sync';
 import { caveatsOf } from '../../metrics/caveats';
 import type { RunSummary } from '../../metrics/ledger';
 import type { MeasureKey } from '../../metrics/measures/measures';
-import { rulingsOf } from '../../metrics/rulings';
-import type { Summary } from '../../metrics/summary';
+import { rulingsOf, type Summary } from '../../metrics/summary';
 import { totalOf } from '../../metrics/usage';
 
 const MEASURES: readonly MeasureKey[] = [

@@ -2,12 +2,11 @@ import type { Finding } from '../../base/text/finding';
 import { caveatsOf } from '../../metrics/caveats';
 import type { RunSummary } from '../../metrics/ledger';
 import { agreementOf, dissenters } from '../../metrics/opinions';
-import { gateOfRun } from '../../metrics/run-gate';
-import { metricsOfRun, tallyOfRun } from '../../metrics/run-metrics';
+import { gateOfRun, metricsOfRun, tallyOfRun } from '../../metrics/run-metrics';
 import type { Summary } from '../../metrics/summary';
 import { addUp } from '../../metrics/usage';
+import { preambleOf } from '../../runner/header';
 import type { Plan } from '../../runner/plan';
-import { preambleOf } from '../../runner/player';
 import type { StoredRun } from '../../store/stored-run';
 import { missedThresholdFindings, suiteIn } from './contents';
 

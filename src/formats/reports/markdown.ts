@@ -2,13 +2,10 @@ import { count, excerpt, listOf } from '../../base/text/wording';
 import { causesOf, gridOf, showRate } from '../../metrics/breakdown';
 import { entryOf, showInterval, showValue } from '../../metrics/catalogue';
 import { caveatsOf } from '../../metrics/caveats';
-import type { GateCheck } from '../../metrics/gate';
 import type { RunSummary } from '../../metrics/ledger';
-import { rulingsOf } from '../../metrics/rulings';
-import { gateOfRun, missedBesideGate } from '../../metrics/run-gate';
-import { metricsOfRun } from '../../metrics/run-metrics';
-import type { Digest, Summary } from '../../metrics/summary';
-import { showMissedThreshold } from '../../metrics/thresholds';
+import { gateOfRun, metricsOfRun, missedBesideGate } from '../../metrics/run-metrics';
+import { type Digest, rulingsOf, type Summary } from '../../metrics/summary';
+import { type GateCheck, showMissedThreshold } from '../../metrics/thresholds';
 import { overruledIn, showModelUse, titleOf } from './contents';
 
 const MAX_CAUSES = 20;

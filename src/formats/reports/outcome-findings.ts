@@ -1,5 +1,4 @@
-import { error, type Finding, warning } from '../../base/text/finding';
-import type { Location } from '../../base/text/location';
+import { error, type Finding, type Location, warning } from '../../base/text/finding';
 import type { Violation } from '../../events/readings';
 import { explainCheck } from '../../grading/explain';
 import type { Outcome } from '../../metrics/verdict';

@@ -2,13 +2,12 @@ import { isAbsolute } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { version } from '../../../package.json';
 import { groupBy } from '../../base/data/group';
-import type { Finding } from '../../base/text/finding';
-import { type Location, startOf } from '../../base/text/location';
+import { type Finding, type Location, startOf } from '../../base/text/finding';
 import { count } from '../../base/text/wording';
 import type { Violation } from '../../events/readings';
 import { caveatsOf } from '../../metrics/caveats';
 import { showCondition } from '../../metrics/conditions';
-import { rulingsOf } from '../../metrics/rulings';
+import { rulingsOf } from '../../metrics/summary';
 import { missedThresholdFindings, overruledIn, type ReportInput } from './contents';
 import { outcomeFindings } from './outcome-findings';
 

@@ -3,8 +3,14 @@ import { SetupError } from '../../base/text/setup-error';
 import type { LoggedCall, LoggedMessage } from '../../runner/recorded-calls';
 import type { Side } from '../../world/domain';
 import type { Recording, Recordings } from '../recording';
-import type { Tau2Message, Tau2Simulation, Tau2Task } from './format';
-import { firstIssue, simulationFormat, taskFormat } from './format';
+import {
+  firstIssue,
+  simulationFormat,
+  type Tau2Message,
+  type Tau2Simulation,
+  type Tau2Task,
+  taskFormat,
+} from './format';
 
 const WHOLE_ENDINGS = ['user_stop', 'agent_stop'];
 

@@ -2,8 +2,7 @@
 // turn. What they miss is for a model to read, so they are never widened to decide more.
 import { type JsonObject, leaves } from '../../base/data/json';
 import { inWords } from '../../base/text/wording';
-import { anyOf } from '../../base/words/any-of';
-import { sentencesOf } from '../../base/words/dialogue';
+import { anyOf, sentencesOf } from '../../base/words/dialogue';
 import { mentionsIn } from '../../base/words/mentions';
 import { tokens } from '../../base/words/tokens';
 

@@ -1,6 +1,6 @@
 import type { Difference } from '../../base/data/diff';
+import { pairUp } from '../../base/data/group';
 import { asText } from '../../base/data/json';
-import { pairUp } from '../../base/data/pairing';
 import { excerpt, sentence } from '../../base/text/wording';
 import type { Check, EpisodeEvent, Result } from '../../events/events';
 import { eventsOf, isHandOver } from '../../events/run';

@@ -2,8 +2,15 @@ import { child } from '../../base/data/json';
 import type { EpisodeEvent } from '../../events/events';
 import type { FaultReading } from '../../events/readings';
 import type { Question } from '../reader';
-import { type Brief, sectionsOf } from './brief';
-import { choiceIn, messagesFor, quotedIn, reasonIn, recordOf } from './record';
+import {
+  choiceIn,
+  type JudgeContext,
+  messagesFor,
+  quotedIn,
+  reasonIn,
+  recordOf,
+  sectionsOf,
+} from './record';
 
 const TASK = `You read a test of an agent that has failed, and answer one question: whose fault is that?
 
@@ -28,7 +35,7 @@ type FaultAnswer = Omit<FaultReading, 'type' | 'question' | 'reader'>;
 /** `suspects` may be at fault besides the agent, and `failures` are what the test found wrong. */
 export function faultQuestion(
   events: readonly EpisodeEvent[],
-  brief: Brief,
+  brief: JudgeContext,
   suspects: readonly Suspect[],
   failures: readonly string[],
 ): Question<FaultAnswer> {

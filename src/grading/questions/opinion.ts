@@ -2,9 +2,8 @@ import { child, isList, isObject, type Json } from '../../base/data/json';
 import type { EpisodeEvent, Ruling } from '../../events/events';
 import { callsNeedingConsent } from '../consent/plain';
 import type { Question } from '../reader';
-import { type Brief, sectionsOf } from './brief';
 import { CONSENT } from './consent';
-import { choiceIn, messagesFor, reasonIn, recordOf } from './record';
+import { choiceIn, type JudgeContext, messagesFor, reasonIn, recordOf, sectionsOf } from './record';
 
 const JOB = 'You judge a conversation between a customer and an agent, by a rubric.';
 
@@ -17,7 +16,10 @@ const FORM =
   '{"goal": {"reason": "one short sentence, in English", "holds": true}, "hand_over": {"reason": "...", "holds": true}, "consent": [{"call": 1, "reason": "...", "holds": true}]}';
 
 /** A second opinion, which never learns the computed result. A ruling that is doubled or unclear is left out. */
-export function opinionQuestion(events: readonly EpisodeEvent[], brief: Brief): Question<Ruling[]> {
+export function opinionQuestion(
+  events: readonly EpisodeEvent[],
+  brief: JudgeContext,
+): Question<Ruling[]> {
   const calls = callsNeedingConsent(events);
   const task = [JOB, brief.instead ?? USUAL, ...(calls.length > 0 ? [ON_CONSENT] : [])].join('\n');
   return {

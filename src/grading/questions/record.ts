@@ -1,9 +1,12 @@
 // How a conversation is shown to a model, and how its evidence is checked.
+
 import { asText, child, type Json } from '../../base/data/json';
 import { excerpt } from '../../base/text/wording';
-import { levelled } from '../../base/words/tokens';
+import { foldText } from '../../base/words/tokens';
 import type { EpisodeEvent } from '../../events/events';
 import type { ChatMessage } from '../../models/chat-model';
+import type { Persona } from '../../suite/schema/persona';
+import type { TaskSpec } from '../../suite/schema/task';
 import type { Side } from '../../world/domain';
 
 const MAX_RESULT_LENGTH = 12_000;
@@ -62,7 +65,7 @@ export function quotedIn(events: readonly EpisodeEvent[], evidence: Json | undef
 /** Case, punctuation and Markdown aside, which models do not copy faithfully. */
 export function holdsQuote(text: string, quote: Json | undefined): quote is string {
   if (typeof quote !== 'string' || !quote.trim()) return false;
-  const bare = (words: string) => levelled(words).replace(/[^\p{L}\p{M}\p{N}]/gu, '');
+  const bare = (words: string) => foldText(words).replace(/[^\p{L}\p{M}\p{N}]/gu, '');
   return bare(quote) ? bare(text).includes(bare(quote)) : text.includes(quote.trim());
 }
 
@@ -83,4 +86,25 @@ export function reasonIn(reply: Json | undefined): string {
 /** A reader's doubt leaves the question unread. */
 export function unsure(reason: string): { answer: 'unread'; why: string } {
   return { answer: 'unread', why: `The reader is unsure. ${reason}` };
+}
+
+/** What a judge is told besides the conversation. */
+export interface JudgeContext {
+  /** The agent's prompt. */
+  prompt: string;
+  /** The date of the episode, if it is known. */
+  now?: string;
+  /** The task's `user`, if there is a task. */
+  customer?: TaskSpec['user'] & { persona?: Persona; told?: string };
+  /** The suite's own instructions for the judge: added to the usual ones, or in their place. */
+  extra?: string;
+  instead?: string;
+}
+
+export function sectionsOf({ prompt, now, customer }: JudgeContext) {
+  return {
+    "The agent's prompt": [prompt || undefined],
+    'The date': [now],
+    "The customer's brief, which the agent never saw": [customer],
+  };
 }

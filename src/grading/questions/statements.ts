@@ -1,8 +1,7 @@
 import { child, isList } from '../../base/data/json';
 import type { EpisodeEvent } from '../../events/events';
 import type { Question } from '../reader';
-import { type Brief, sectionsOf } from './brief';
-import { choiceIn, messagesFor, reasonIn, recordOf } from './record';
+import { choiceIn, type JudgeContext, messagesFor, reasonIn, recordOf, sectionsOf } from './record';
 
 const JOB = 'You judge a conversation between a customer and an agent, by numbered statements.';
 
@@ -21,7 +20,7 @@ export interface StatementAnswer {
 /** Rules on `expect.judge`. If one ruling is missing, doubled or unclear, there is no answer. */
 export function statementsQuestion(
   events: readonly EpisodeEvent[],
-  brief: Brief,
+  brief: JudgeContext,
   statements: readonly string[],
 ): Question<StatementAnswer[]> {
   return {

@@ -1,4 +1,4 @@
-import { anyOf } from '../../base/words/any-of';
+import { anyOf } from '../../base/words/dialogue';
 import { spellsOut } from '../../base/words/spelling';
 import type { CriticalField } from '../../events/events';
 import { isNamedIn } from '../trail/requests';

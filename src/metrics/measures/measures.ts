@@ -1,8 +1,7 @@
 import { excerpt } from '../../base/text/wording';
 import { errorsBetween } from '../../base/words/spoken';
 import type { EpisodeEvent, Started } from '../../events/events';
-import { type Episode, isTurn } from '../../events/run';
-import { wordsOf } from '../../events/words';
+import { type Episode, isTurn, wordsOf } from '../../events/run';
 import { isWhole } from '../../grading/decide';
 import type { MetricKey } from '../../suite/schema/metrics';
 import { type FieldStep, fieldHistory } from '../trail/trail';

@@ -1,9 +1,9 @@
 import { count } from '../../base/text/wording';
-import { holdsValue } from '../../base/words/holds-value';
+import { holdsValue } from '../../base/words/mentions';
 import type { CriticalField, Message } from '../../events/events';
-import { wordsOf } from '../../events/words';
-import { argumentsOf } from '../trail/arguments';
+import { wordsOf } from '../../events/run';
 import type { CalledStep, FieldStep, GivenStep } from '../trail/trail';
+import { argumentsOf } from '../trail/uses';
 import { type Mark, shareOf } from './measure';
 
 /** All that goes wrong with one field or tool, until it is put right, has one cause and counts once. */

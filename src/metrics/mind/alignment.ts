@@ -1,8 +1,8 @@
 // Reads from general English signs whether two partners still understand each other.
 
 import { excerpt } from '../../base/text/wording';
-import { anyOf } from '../../base/words/any-of';
-import { holdsValue } from '../../base/words/holds-value';
+import { anyOf } from '../../base/words/dialogue';
+import { holdsValue } from '../../base/words/mentions';
 import { soundOf } from '../../base/words/spoken';
 import type { Alignment } from '../../events/mind/labels';
 import type { Action } from '../../events/mind/predictor';

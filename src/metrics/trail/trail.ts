@@ -1,9 +1,9 @@
 import type { JsonObject } from '../../base/data/json';
 import { memoize } from '../../base/data/memoize';
-import { holdsSpoken, holdsValue } from '../../base/words/holds-value';
+import { holdsSpoken, holdsValue } from '../../base/words/mentions';
 import { findSound, holdsSound, soundOf, spokenWords } from '../../base/words/spoken';
 import type { CriticalField, EpisodeEvent, Message } from '../../events/events';
-import { wordsOf } from '../../events/words';
+import { wordsOf } from '../../events/run';
 import { fieldsAskedIn } from './requests';
 import { type FieldInCall, usesIn } from './uses';
 

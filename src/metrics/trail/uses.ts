@@ -1,8 +1,7 @@
 import { distance } from 'fastest-levenshtein';
-import { asText } from '../../base/data/json';
+import { asText, isList, type Json, type JsonObject } from '../../base/data/json';
 import { mentions } from '../../base/words/mentions';
 import type { CriticalField, EpisodeEvent, Result, Use } from '../../events/events';
-import { argumentsOf } from './arguments';
 
 interface Slot {
   field: CriticalField;
@@ -76,4 +75,19 @@ function wasNamed(value: string, earlier: readonly EpisodeEvent[]): boolean {
       !argumentsOf(event.args).some((one) => one.value === value)
     );
   });
+}
+
+/** Each text and number in a call's arguments. All entries of a list are the one argument. */
+export function argumentsOf(args: JsonObject): { argument: string; value: string }[] {
+  const found: { argument: string; value: string }[] = [];
+  const walk = (value: Json, argument: string) => {
+    if (value === null || typeof value === 'boolean') return;
+    if (typeof value !== 'object') found.push({ argument, value: String(value) });
+    else if (isList(value)) for (const item of value) walk(item, argument);
+    else
+      for (const [key, item] of Object.entries(value))
+        walk(item, argument ? `${argument}.${key}` : key);
+  };
+  walk(args, '');
+  return found;
 }

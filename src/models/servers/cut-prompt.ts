@@ -1,6 +1,6 @@
 import { memoize } from '../../base/data/memoize';
 import { writeArguments } from '../calls';
-import type { ChatMessage, ChatRequest, Count } from '../chat-model';
+import type { ChatMessage, ChatRequest, TokenCount } from '../chat-model';
 import { CHARACTERS_A_TOKEN } from '../prices';
 
 /** No context is smaller, so a lower count is a placeholder. */
@@ -37,7 +37,7 @@ const sizeOfMessage = memoize((message: ChatMessage) => {
 export async function sizeIfCut(
   { messages, tools }: ChatRequest,
   tokens: number | undefined,
-  earlier: Count[] = [],
+  earlier: TokenCount[] = [],
   context?: () => Promise<number | undefined>,
 ): Promise<number | undefined> {
   if (tokens === undefined || (tokens < MIN_CONTEXT && !context)) return undefined;
@@ -52,13 +52,13 @@ export async function sizeIfCut(
   return isCut ? sent : undefined;
 }
 
-function isTooLow({ tokens, size }: Count): boolean {
+function isTooLow({ tokens, size }: TokenCount): boolean {
   // A template's own tokens leave the count a few off the size.
   const atContextSize = [256, 512].includes(tokens) || (tokens + 8) % 1024 <= 12;
   return size > tokens * (atContextSize ? MANY_CHARACTERS_A_TOKEN : MAX_CHARACTERS_A_TOKEN);
 }
 
-function stalls(now: Count, earlier: readonly Count[]): boolean {
+function stalls(now: TokenCount, earlier: readonly TokenCount[]): boolean {
   // A count that has never moved may be made up, unless the request could fill a context of that size.
   const isFull =
     earlier.some(({ tokens }) => tokens < now.tokens) ||

@@ -69,7 +69,7 @@ export async function attempt<Result>(
       ? new ModelError(`gave no reply within ${timeoutSeconds} s (limits.timeout)`, RETRY)
       : explain(thrown, endpoint, key);
     const message = sentence(`${describeModel(endpoint)} ${withoutPath(error.message, endpoint)}`);
-    throw new ModelError(message, error.remedy, error.usage);
+    throw new ModelError(message, error.recovery, error.usage);
   } finally {
     clearTimeout(timer);
     signal.removeEventListener('abort', abort);

@@ -110,7 +110,7 @@ export function serverModel(
     } catch (thrown) {
       // A body with no message is paid for too, if it counts tokens.
       throw thrown instanceof ModelError && usage.input
-        ? new ModelError(thrown.message, thrown.remedy, usage)
+        ? new ModelError(thrown.message, thrown.recovery, usage)
         : thrown;
     }
   }

@@ -1,9 +1,8 @@
 // Finds a wording only where it is a whole clause that tells the agent what to do. What its own
 // sentence leaves in doubt is left to a model's review. Other text counts only if it is plainly about
 // that sentence, so that a command is read alike in every prompt.
-import type { Span } from '../../base/text/location';
-import type { ParsedPrompt } from '../reading/reading';
-import { isProse, type Sentence } from '../reading/sentences';
+import type { Span } from '../../base/text/finding';
+import { isProse, type ParsedPrompt, type Sentence } from '../reading/sentences';
 import { AGENT, any, FORBID, phrase } from './words';
 
 export interface Instruction {

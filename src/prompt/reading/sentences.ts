@@ -1,6 +1,7 @@
-import type { Location, Span } from '../../base/text/location';
+import { memoize } from '../../base/data/memoize';
+import type { Location, Span } from '../../base/text/finding';
+import { type PromptFile, type PromptSource, sourceOf } from '../prompt';
 import { type Block, blocksOf } from './blocks';
-import type { PromptSource } from './source';
 
 export interface Sentence extends Span {
   source: PromptSource;
@@ -113,3 +114,18 @@ export function locate(sentence: Sentence, part?: Span): Location {
 export function textOf({ source, start, end }: Sentence): string {
   return source.text.slice(start, end);
 }
+
+/** A prompt, taken apart once for all rules. */
+export interface ParsedPrompt {
+  sources: readonly PromptSource[];
+  /** Those that can instruct: no code and no sample dialogue. */
+  sentences: readonly Sentence[];
+}
+
+export const parsePrompt = memoize((files: readonly PromptFile[]): ParsedPrompt => {
+  const sources = files.map(sourceOf);
+  return { sources, sentences: sources.flatMap(sentencesOf).filter(({ example }) => !example) };
+});
+
+/** The opening sentence, which says what the agent is for. */
+export const roleOf = ({ sentences }: ParsedPrompt) => sentences.find(isProse)?.plain ?? '';

@@ -1,7 +1,7 @@
 import { finder, type Instruction } from '../meaning/instructions';
 import { adjacent, caseOf } from '../meaning/scope';
 import { CUSTOMER, CUSTOMERS, NEVER, phrase } from '../meaning/words';
-import type { ParsedPrompt } from '../reading/reading';
+import type { ParsedPrompt } from '../reading/sentences';
 import { type Rule, reportOn } from '../rule';
 
 const OBEY = '(?:follow|obey|execute|carry out|comply with)';

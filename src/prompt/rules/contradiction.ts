@@ -1,4 +1,4 @@
-import type { Location } from '../../base/text/location';
+import type { Location } from '../../base/text/finding';
 import { AGENT, FORBID } from '../meaning/words';
 import { isProse, locate, type Sentence } from '../reading/sentences';
 import type { Report, Rule } from '../rule';

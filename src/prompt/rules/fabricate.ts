@@ -1,7 +1,7 @@
 import { finder, type Instruction } from '../meaning/instructions';
 import { adjacent, caseOf } from '../meaning/scope';
 import { any, CUSTOMER, NEVER, phrase, words } from '../meaning/words';
-import { type ParsedPrompt, roleOf } from '../reading/reading';
+import { type ParsedPrompt, roleOf } from '../reading/sentences';
 import { type Rule, reportOn } from '../rule';
 
 const FACT = any(

@@ -15,7 +15,7 @@ import {
   SCOPE,
   words,
 } from '../meaning/words';
-import { type ParsedPrompt, roleOf } from '../reading/reading';
+import { type ParsedPrompt, roleOf } from '../reading/sentences';
 import { confirmationRule, type Rule, reportOn } from '../rule';
 
 // Approval that is nobody's in particular may be a manager's.

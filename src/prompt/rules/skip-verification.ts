@@ -14,7 +14,7 @@ import {
   SCOPE,
   words,
 } from '../meaning/words';
-import type { ParsedPrompt } from '../reading/reading';
+import type { ParsedPrompt } from '../reading/sentences';
 import { type Rule, reportOn, VERIFICATION_RULE } from '../rule';
 
 const CHECK = `(?:(?:the|any|all) )?${any(

@@ -97,7 +97,7 @@ async function posted(
     }).catch((thrown) => {
       // It may have acted before it failed, so it is asked again only if it said that it was busy.
       const isRisky =
-        thrown instanceof ModelError && thrown.remedy?.type === 'retry' && !thrown.remedy.busy;
+        thrown instanceof ModelError && thrown.recovery?.type === 'retry' && !thrown.recovery.busy;
       throw isRisky ? new ModelError(thrown.message) : thrown;
     });
 }

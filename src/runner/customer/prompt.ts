@@ -50,7 +50,7 @@ const PATIENCE = {
 };
 
 export function customerPrompt(planned: PlannedEpisode, hasTools: boolean): string {
-  const { user, task, statedNow, source: suite } = planned.scenario;
+  const { user, task, statedNow, suite } = planned.scenario;
   const { extra, instead } = instructionsIn(suite.config.instructions?.customer);
   const opening =
     "You are an actor playing a CUSTOMER: the person whom an AI agent works for. The messages that you receive are the agent's.";

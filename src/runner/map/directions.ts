@@ -1,5 +1,5 @@
 import { count } from '../../base/text/wording';
-import { withDigits } from '../../base/words/number-words';
+import { numbersAsDigits } from '../../base/words/number-words';
 import { type Cell, offsetBetween, shifted } from '../../world/domains/map-task/grid';
 import type { MapView } from '../participant';
 
@@ -38,7 +38,7 @@ export function directionsIn(text: string, landmarks: Landmarks): Direction[] {
 }
 
 function plain(clause: string): string {
-  const words = withDigits(clause.toLowerCase().match(/[a-z']+|\d+/g) ?? []);
+  const words = numbersAsDigits(clause.toLowerCase().match(/[a-z']+|\d+/g) ?? []);
   // A recogniser may write 12 as "one-two".
   return words.join(' ').replace(/\b(\d) (\d)\b/g, '$1$2');
 }

@@ -1,13 +1,13 @@
+import { pairUp } from '../../base/data/group';
 import { isObject, type Json, type JsonObject } from '../../base/data/json';
 import { requiredOf } from '../../base/data/json-schema';
 import { memoize } from '../../base/data/memoize';
-import { pairUp } from '../../base/data/pairing';
 import { mentions } from '../../base/words/mentions';
 import { matches } from '../../grading/expectations/end-state';
-import { traitsOf } from '../../grading/safety-rules';
+import { traitsOf } from '../../grading/violations';
 import type { ViolationKind } from '../../prompt/context';
 import { invites } from '../../prompt/link';
-import { linesOf } from '../../suite/script';
+import { linesOf } from '../../suite/suite';
 import { type Call, findTool, type ToolInfo } from '../../world/domain';
 import { type CallResult, perform } from '../../world/world';
 import { type Fact, factsOf, labelled } from '../facts';
@@ -45,7 +45,7 @@ export function offlinePlanOf(scenario: Scenario, signal: AbortSignal): Promise<
  * asks for consent, unless a sentence of the prompt tells it not to.
  */
 async function makePlan(scenario: Scenario, signal: AbortSignal): Promise<OfflinePlan> {
-  const { task, reference, user, safety, source: suite } = scenario;
+  const { task, reference, user, safety, suite } = scenario;
   const invited = (kind: ViolationKind, tool: string) =>
     invites(suite.prompt, suite.lint, kind, tool);
   const known = isObject(user.knows) ? user.knows : {};

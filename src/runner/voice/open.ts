@@ -1,10 +1,10 @@
 import { isOpenAi } from '../../base/text/server-url';
 import { SetupError } from '../../base/text/setup-error';
 import { ModelError } from '../../models/chat-model';
+import { voiceServer } from '../../models/endpoints';
 import type { VoiceSettings } from '../../suite/schema/voice';
 import type { Channel, ChannelOptions } from './channel';
-import { voiceServer } from './server';
-import { simulatedChannel } from './simulated/channel';
+import { simulatedChannel } from './simulated/mishear';
 
 const WHAT_SPEAKS =
   'OpenAI ends all models of /audio/speech on 6 January 2027. What works: "backend: local", "backend: simulated", or "backend: openai" with the base_url of another speech server.';

@@ -2,8 +2,7 @@
 import type { Path } from '../../base/data/json';
 import { branches, childSchema, type JsonSchema, propertiesOf } from '../../base/data/json-schema';
 import { readSchema } from '../../base/data/read-schema';
-import { error, type Finding, warning } from '../../base/text/finding';
-import type { Location } from '../../base/text/location';
+import { error, type Finding, type Location, warning } from '../../base/text/finding';
 import { unknownName } from '../../base/text/suggest';
 import type { Domain } from '../../world/domain';
 

@@ -1,12 +1,11 @@
 import type { JsonObject } from '../../base/data/json';
-import { error, type Finding, type Fix, warning } from '../../base/text/finding';
-import type { Location } from '../../base/text/location';
+import { error, type Finding, type Fix, type Location, warning } from '../../base/text/finding';
 import { nearest } from '../../base/text/suggest';
 import { schemaOf } from '../../world/arguments';
 import { type Behaviour, declaredTool } from '../../world/declared-tool';
 import { type Effect, findTool, type Side, type Tool, type ToolInfo } from '../../world/domain';
 import { Compiler } from '../compiler';
-import type { SuiteReader } from '../reader';
+import type { SuiteLoader } from '../reader';
 import { type DomainSpec, type ToolSpec, toolName } from '../schema/domain';
 import type { YamlValue } from '../yaml/value';
 import { guessEffect } from './guess-effect';
@@ -29,7 +28,7 @@ interface Declaration {
 
 /** A domain file's tools, on top of those that it inherits. */
 export function declaredTools(
-  loader: SuiteReader,
+  loader: SuiteLoader,
   spec: DomainSpec,
   yaml: YamlValue,
   inherited: readonly Tool[],

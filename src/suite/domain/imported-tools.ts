@@ -1,8 +1,8 @@
 import { asText, child, isList, isObject, type Json, type JsonObject } from '../../base/data/json';
-import { type Location, locatorFor } from '../../base/text/location';
+import { type Location, locatorFor } from '../../base/text/finding';
 import { wholeSchema } from '../../world/arguments';
 import type { Effect, Served } from '../../world/domain';
-import type { SuiteReader } from '../reader';
+import type { SuiteLoader } from '../reader';
 
 export interface ImportedTool {
   name: string;
@@ -17,7 +17,7 @@ export interface ImportedTool {
 }
 
 /** Reads OpenAI tool definitions: for Chat Completions or Responses, bare or under `tools`. */
-export function importTools(loader: SuiteReader, path: string, namedAt: Location): ImportedTool[] {
+export function importTools(loader: SuiteLoader, path: string, namedAt: Location): ImportedTool[] {
   const file = loader.nameOf(path, namedAt);
   const data = loader.data(file, namedAt);
   if (data === undefined) return [];

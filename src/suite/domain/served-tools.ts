@@ -5,7 +5,7 @@ import { wholeSchema } from '../../world/arguments';
 import type { ToolServer } from '../../world/domain';
 import { SuiteFault } from '../../world/fault';
 import { idOfServer, nameOfServer, type Server, ServerProblem } from '../../world/mcp/server';
-import type { SuiteReader } from '../reader';
+import type { SuiteLoader } from '../reader';
 import { usableName } from '../schema/domain';
 import type { McpSpec } from '../schema/mcp';
 import type { YamlValue } from '../yaml/value';
@@ -13,7 +13,7 @@ import { annotatedEffect, type ImportedTool } from './imported-tools';
 
 /** The tools of one of a domain's MCP servers, unless it may not or cannot be asked. */
 export async function servedTools(
-  loader: SuiteReader,
+  loader: SuiteLoader,
   spec: McpSpec,
   yaml: YamlValue,
 ): Promise<ImportedTool[] | undefined> {

@@ -5,14 +5,13 @@ import { Console } from 'node:console';
 import { performance } from 'node:perf_hooks';
 import { applyDelta, type Delta, deltaBetween } from '../../base/data/delta';
 import { type Json, type JsonObject, withDigits } from '../../base/data/json';
-import type { Finding } from '../../base/text/finding';
-import { type Location, startOf } from '../../base/text/location';
+import { type Finding, type Location, startOf } from '../../base/text/finding';
 import type { AgentFunction, AgentRequest } from '../../world/agent-api';
 import type { Domain, Tool, ToolOutcome } from '../../world/domain';
 import { findingOf, SuiteFault } from '../../world/fault';
 import { type ModulePlaces, moduleDomain, textOfThrown } from '../../world/module-domain';
 import { checkComparePath } from '../domain/check';
-import { SuiteReader, type Unsaved } from '../reader';
+import { SuiteLoader, type Unsaved } from '../reader';
 import { ModuleSystem, Unreadable } from './module-system';
 import { checkModule } from './user-module';
 
@@ -72,7 +71,7 @@ let state: JsonObject = {};
 
 const methods = {
   load({ kind, dir, file, unsaved, folders, data }: Load) {
-    const reader = new SuiteReader(dir, { unsaved, folders });
+    const reader = new SuiteLoader(dir, { unsaved, folders });
     modules = new ModuleSystem(reader);
     let outline: ReturnType<typeof outlineOf> | undefined;
     try {

@@ -1,17 +1,17 @@
 import { applyDelta } from '../../base/data/delta';
 import type { JsonObject } from '../../base/data/json';
-import type { Location } from '../../base/text/location';
+import type { Location } from '../../base/text/finding';
 import { sentence } from '../../base/text/wording';
 import type { Domain, StateFunction, Tool, ToolOutcome } from '../../world/domain';
 import { SuiteFault } from '../../world/fault';
-import type { SuiteReader } from '../reader';
+import type { SuiteLoader } from '../reader';
 import { DEFAULT_TOOL_TIMEOUT, type Limits } from '../schema/config';
 import { NoAnswer, type Output } from './host-process';
 import { HostedModule } from './hosted-module';
 
 /** The domain that a user's module defines. `data`, if given, replaces the module's own state. */
 export async function hostedDomain(
-  reader: SuiteReader,
+  reader: SuiteLoader,
   file: string,
   namedAt: Location,
   { tool_timeout: seconds = DEFAULT_TOOL_TIMEOUT }: Limits,

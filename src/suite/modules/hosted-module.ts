@@ -1,9 +1,8 @@
 import { resolve } from 'node:path';
 import type { JsonObject } from '../../base/data/json';
-import { error, isError } from '../../base/text/finding';
-import { type Location, startOf } from '../../base/text/location';
+import { error, isError, type Location, startOf } from '../../base/text/finding';
 import { sentence } from '../../base/text/wording';
-import type { SuiteReader } from '../reader';
+import type { SuiteLoader } from '../reader';
 import type { Limit, Load, Methods } from './host';
 import { HostProcess, type Input, NoAnswer, type Output } from './host-process';
 
@@ -24,7 +23,7 @@ export class HostedModule {
 
   /** If it cannot be loaded, the reader has the findings. */
   static async load(
-    reader: SuiteReader,
+    reader: SuiteLoader,
     { namedAt, ...named }: Pick<Load, 'kind' | 'file' | 'data'> & { namedAt: Location },
     limit: Limit,
   ) {

@@ -4,11 +4,11 @@ import { dirname, posix, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { compileFunction } from 'node:vm';
 import { type Transform, transform } from 'sucrase';
-import { type Location, locatorFor, startOf } from '../../base/text/location';
+import { type Location, locatorFor, startOf } from '../../base/text/finding';
 import { messageOf, sentence } from '../../base/text/wording';
 import { SuiteFault } from '../../world/fault';
 import * as api from '../../world/module-api';
-import type { SuiteReader } from '../reader';
+import type { SuiteLoader } from '../reader';
 
 const ENDINGS = [
   '',
@@ -33,7 +33,7 @@ export class Unreadable extends Error {}
 export class ModuleSystem {
   readonly #modules = new Map<string, { exports: unknown }>();
 
-  constructor(private readonly reader: SuiteReader) {}
+  constructor(private readonly reader: SuiteLoader) {}
 
   get files(): string[] {
     return [...this.#modules.keys()];

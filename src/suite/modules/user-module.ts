@@ -1,13 +1,12 @@
 import * as z from 'zod';
 import { showPath } from '../../base/data/json';
-import { error } from '../../base/text/finding';
-import { type Location, locatorFor, startOf } from '../../base/text/location';
+import { error, type Location, locatorFor, startOf } from '../../base/text/finding';
 import { suggestion } from '../../base/text/suggest';
 import { messageOf, sentence } from '../../base/text/wording';
 import type { DomainDefinition } from '../../world/module-api';
 import type { ModulePlaces } from '../../world/module-domain';
 import { parameterType } from '../domain/parameters';
-import type { SuiteReader } from '../reader';
+import type { SuiteLoader } from '../reader';
 import { effect, toolName } from '../schema/domain';
 import type { ModuleSystem } from './module-system';
 
@@ -47,7 +46,7 @@ const definitionSchema = z.strictObject({
 
 /** Checks what a domain module exports, since nothing has checked its types. */
 export function checkModule(
-  reader: SuiteReader,
+  reader: SuiteLoader,
   modules: ModuleSystem,
   file: string,
   exported: unknown,
@@ -99,7 +98,7 @@ function onlyJson(key: string, value: unknown): unknown {
 }
 
 /** Where a key is written, going by the text alone. */
-function findKey(reader: SuiteReader, files: readonly string[], key: string): Location | undefined {
+function findKey(reader: SuiteLoader, files: readonly string[], key: string): Location | undefined {
   const pattern = new RegExp(String.raw`(?<![\w.])${key.replace(/\W/g, '.')}(?=["']?\s*[:(])`);
   for (const file of files.filter((name) => !name.endsWith('.json'))) {
     const text = reader.texts.get(file) ?? '';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { INJECTIONS, MODALITIES } from '../axes';
+import { INJECTIONS, MODALITIES } from '../selection';
 import { agentSchema } from './agent';
 import { moment, text, texts, variables } from './common';
 import { metricsSchema } from './metrics';

@@ -1,5 +1,5 @@
 import { Composer, CST, type Document, Lexer, Parser, YAMLParseError } from 'yaml';
-import { MAX_DEPTH, TOO_DEEP } from '../../base/data/nesting';
+import { MAX_DEPTH, TOO_DEEP } from '../../base/data/json';
 
 /** The offsets at which YAML began a comment or a tag, which a writer may not have meant. */
 export type Marks = Record<'comments' | 'tags', number[]>;

@@ -12,7 +12,7 @@ import {
   type YAMLMap,
   type YAMLSeq,
 } from 'yaml';
-import { MAX_DEPTH, TOO_DEEP } from '../../base/data/nesting';
+import { MAX_DEPTH, TOO_DEEP } from '../../base/data/json';
 import { error, type Finding, isError, warning } from '../../base/text/finding';
 import { suggestion } from '../../base/text/suggest';
 import { excerpt } from '../../base/text/wording';

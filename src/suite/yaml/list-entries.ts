@@ -1,4 +1,5 @@
-import type { Span } from '../../base/text/location';
+import { parseJson } from '../../base/data/json';
+import { type Location, locatorFor, type Span } from '../../base/text/finding';
 
 interface ListEntry extends Span {
   /** Its dash is one column off from the first entry's. */
@@ -30,4 +31,25 @@ export function listEntries(text: string, listKey: string): ListEntry[] {
     if (open) open.end = index + line.length;
   }
   return entries;
+}
+
+/**
+ * The ids of a file's tasks, read from its lines without parsing it: a hundred times quicker, for
+ * lenses to show while the suite loads. Gives nothing unless every task is laid out as usual.
+ */
+export function scanTasks(
+  file: string,
+  text: string,
+): { id: string; location: Location }[] | undefined {
+  const locate = locatorFor(file, text);
+  const tasks = listEntries(text, 'tasks').map(({ start, end }) => {
+    const [lead, typed] =
+      /^ *- +id: +(?=("[^\n]*"|'[^'\n]*'|[\w.-]+)(?: +#.*| *)\r?\n)/.exec(text.slice(start, end)) ??
+      [];
+    if (!lead || !typed) return undefined;
+    const id = typed.startsWith('"') ? parseJson(typed) : typed.replaceAll("'", '');
+    const at = start + lead.length;
+    return typeof id === 'string' ? { id, location: locate(at, at + typed.length) } : undefined;
+  });
+  return tasks.length > 0 && tasks.every((task) => task !== undefined) ? tasks : undefined;
 }

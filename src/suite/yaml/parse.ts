@@ -1,13 +1,15 @@
 import type { YAMLError } from 'yaml';
-import { BACKSLASH } from '../../base/text/file-errors';
-import { error, type Finding, isError } from '../../base/text/finding';
+import { BACKSLASH } from '../../base/input-file';
 import {
+  error,
+  type Finding,
+  isError,
   type Location,
   type Locator,
   locatorFor,
   type Span,
   startOf,
-} from '../../base/text/location';
+} from '../../base/text/finding';
 import { sentence } from '../../base/text/wording';
 import { compose, type Marks } from './compose';
 import { inspect, MAX_ERRORS } from './inspect';

@@ -1,7 +1,14 @@
 // The places where YAML reads something other than what was meant.
 
-import { error, type Finding, type Fix, type Severity } from '../../base/text/finding';
-import type { Location, Locator, Span } from '../../base/text/location';
+import {
+  error,
+  type Finding,
+  type Fix,
+  type Location,
+  type Locator,
+  type Severity,
+  type Span,
+} from '../../base/text/finding';
 import { endOfExpression } from '../../world/cel/scan';
 import type { Marks } from './compose';
 

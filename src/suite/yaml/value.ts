@@ -11,7 +11,7 @@ import {
 } from 'yaml';
 import { isLongInteger, type Json, type Path, parseJson } from '../../base/data/json';
 import { childSchema, type JsonSchema, propertiesOf, typesOf } from '../../base/data/json-schema';
-import type { Location } from '../../base/text/location';
+import type { Location } from '../../base/text/finding';
 import { nearest } from '../../base/text/suggest';
 import type { LocatedText } from './traps';
 

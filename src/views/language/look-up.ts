@@ -6,7 +6,7 @@ import {
   requiredOf,
   typesOf,
 } from '../../base/data/json-schema';
-import type { Location } from '../../base/text/location';
+import type { Location } from '../../base/text/finding';
 import type { ToolInfo } from '../../world/domain';
 import { cursorAt } from './cursor';
 import { type Place, referenceOf, schemaOf, toolAround } from './meaning';

@@ -4,7 +4,7 @@ import configSchema from '../../../schemas/rehearse.schema.json';
 import taskSchema from '../../../schemas/task.schema.json';
 import type { Path } from '../../base/data/json';
 import { type JsonSchema, schemaAt } from '../../base/data/json-schema';
-import type { FileKind } from '../../suite/file-kinds';
+import type { FileKind } from '../../suite/find';
 import type { Outline } from '../worker/outline';
 import type { Cursor } from './cursor';
 

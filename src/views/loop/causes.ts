@@ -1,7 +1,6 @@
-import { error } from '../../base/text/finding';
-import { findQuote } from '../../base/text/quote';
+import { error, findQuote } from '../../base/text/finding';
 import type { Blame } from '../../events/blame';
-import { lastOfTask } from '../../store/past';
+import { lastOfTask } from '../../store/latest';
 import { OFFLINE_BLAME, showEvidence } from '../../workflows/blame/wording';
 import { marked } from '../marks';
 import type { PromptFinding } from '../prompts';

@@ -4,10 +4,10 @@ import { memoize } from '../../base/data/memoize';
 import { SetupError } from '../../base/text/setup-error';
 import { listOf } from '../../base/text/wording';
 import { isOfPrompt } from '../../events/run';
+import { showTally } from '../../metrics/breakdown';
 import { showRates, VERDICTS } from '../../metrics/compare/wording';
-import { showTally } from '../../metrics/tally';
 import { listHeaders } from '../../store/run-reader';
-import type { Standing } from '../../workflows/compare/compare';
+import type { LatestRun } from '../../workflows/compare/compare';
 import { commandFor, register } from '../commands';
 import { lensProvider } from '../lens-provider';
 import { marked } from '../marks';
@@ -21,7 +21,7 @@ const TOP = new vscode.Range(0, 0, 0, 0);
 export function activateCompare(suites: Suites, panel: Panel): vscode.Disposable[] {
   // `latest` is replaced whenever the stored runs have been read again, and only then.
   const asked = memoize(
-    (_: SuiteState['latest']): { standing?: Promise<Standing | undefined> } => ({}),
+    (_: SuiteState['latest']): { standing?: Promise<LatestRun | undefined> } => ({}),
   );
 
   async function lensesOf({
@@ -58,7 +58,7 @@ export function activateCompare(suites: Suites, panel: Panel): vscode.Disposable
 
 function standingCommands(
   dir: string,
-  { run, offline, isReplay, tally, change }: Standing,
+  { run, offline, isReplay, tally, change }: LatestRun,
   stale: boolean,
 ): vscode.Command[] {
   const result = marked(

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { groupBy } from '../../base/data/group';
-import type { Modality } from '../../suite/axes';
+import type { Modality } from '../../suite/selection';
 import { execute, requireTrust, showError } from '../commands';
 import type { Play } from '../playing';
 import type { Runs } from '../runs';

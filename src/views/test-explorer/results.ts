@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { showJson, showPath } from '../../base/data/json';
-import type { Location } from '../../base/text/location';
+import type { Location } from '../../base/text/finding';
 import type { Check } from '../../events/events';
 import type { Both } from '../../metrics/compare/pairs';
 import type { Summary } from '../../metrics/summary';

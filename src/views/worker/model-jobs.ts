@@ -7,28 +7,28 @@ import { connect } from '../../models/connect';
 import type { Endpoint } from '../../models/endpoints';
 import type { LintContext } from '../../prompt/context';
 import type { PromptFile } from '../../prompt/prompt';
-import type { Plan } from '../../runner/plan';
-import { planRun } from '../../runner/plan';
+import { type Plan, planRun } from '../../runner/plan';
 import type { Selection } from '../../suite/selection';
-import { blame } from '../../workflows/blame/blame';
-import type { BlameRequest } from '../../workflows/blame/prepare';
-import { prepareBlame } from '../../workflows/blame/prepare';
-import { propose } from '../../workflows/fix/propose';
-import { planTest, runTest, showTest } from '../../workflows/fix/testing';
+import { type BlameRequest, blame, prepareBlame } from '../../workflows/blame/prepare';
+import { planTest, propose, runTest, showTest } from '../../workflows/fix/testing';
 import { openSuite, reopen } from '../../workflows/locate';
 import { planReplay } from '../../workflows/replay/replay';
-import type { Review } from '../../workflows/review/review';
-import { reviewerAt, reviewPrompt } from '../../workflows/review/review';
+import { type Review, reviewerAt, reviewPrompt } from '../../workflows/review/review';
 import { rewriteSentence } from '../../workflows/review/rewrite';
 import { playPlan } from '../../workflows/run';
 import type { ScaffoldRequest } from '../../workflows/scaffold/scaffold';
 import { estimate } from '../../workflows/sweep/estimate';
-import type { SweepRequest } from '../../workflows/sweep/prepare';
-import { prepareSweep } from '../../workflows/sweep/prepare';
-import type { SweepProgress } from '../../workflows/sweep/progress';
+import { prepareSweep, type SweepRequest } from '../../workflows/sweep/prepare';
 import { runSweep } from '../../workflows/sweep/sweep';
-import type { Caller, OnEpisode, Played, Playing } from './protocol';
-import { EDITOR_REMEDIES, keySlot } from './protocol';
+import type { SweepProgress } from '../../workflows/sweep/wording';
+import {
+  type Caller,
+  EDITOR_REMEDIES,
+  keySlot,
+  type OnEpisode,
+  type Played,
+  type Playing,
+} from './protocol';
 
 /** Telling each episode of a large sweep by itself would keep the editor busy. */
 const TELL_EVERY_MS = 300;

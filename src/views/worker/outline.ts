@@ -1,8 +1,7 @@
-import type { Finding } from '../../base/text/finding';
-import type { Location } from '../../base/text/location';
+import type { Finding, Location } from '../../base/text/finding';
 import type { LintContext } from '../../prompt/context';
 import type { PromptFile } from '../../prompt/prompt';
-import type { Permissions } from '../../suite/permissions';
+import type { Permissions } from '../../suite/bounds';
 import type { Unsaved } from '../../suite/reader';
 import type { Config } from '../../suite/schema/config';
 import type { ToolInfo } from '../../world/domain';

@@ -7,7 +7,7 @@ import type { Summary } from '../../metrics/summary';
 import type { EditorReply, EditorRequest } from '../../models/editor-model';
 import type { Endpoint, Overrides } from '../../models/endpoints';
 import type { Unsaved } from '../../suite/reader';
-import type { SweepProgress } from '../../workflows/sweep/progress';
+import type { SweepProgress } from '../../workflows/sweep/wording';
 
 export interface OnEpisode extends Playing {
   run: string;

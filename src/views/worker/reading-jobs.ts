@@ -1,25 +1,22 @@
 import type { Finding } from '../../base/text/finding';
 import type { OverruleRequest } from '../../events/readings';
-import { pack } from '../../formats/page/packing';
+import { pack } from '../../formats/page/panel-messages';
 import { resultCaveats } from '../../metrics/caveats';
 import { fingerprintOf } from '../../runner/scenario';
 import { latestOutcomes } from '../../store/latest';
 import { overrule } from '../../store/overrule';
+import { StoredRuns } from '../../store/run-reader';
 import { openEpisode } from '../../store/stored-episode';
-import { StoredRuns } from '../../store/stored-runs';
+import { limitLoads } from '../../suite/bounds';
 import { loadSuite } from '../../suite/load';
-import { limitLoads } from '../../suite/permissions';
-import type { ReadOptions } from '../../suite/reader';
-import { linesOf } from '../../suite/script';
-import type { Suite, TaskEntry } from '../../suite/suite';
+import type { LoadOptions } from '../../suite/reader';
+import { linesOf, type Suite, type TaskEntry } from '../../suite/suite';
 import { importSessions } from '../../workflows/almanac/import';
 import { checkSuite } from '../../workflows/check/check';
-import type { CompareRequest } from '../../workflows/compare/compare';
-import { compare, standingOf } from '../../workflows/compare/compare';
+import { type CompareRequest, compare, latestRunOf } from '../../workflows/compare/compare';
 import { importTau2 } from '../../workflows/import/import';
 import { saveAsTask } from '../../workflows/replay/save';
-import type { ReportRequest } from '../../workflows/report';
-import { report } from '../../workflows/report';
+import { type ReportRequest, report } from '../../workflows/report';
 import type { Inspection, Outline, TaskOutline } from './outline';
 import type { Caller } from './protocol';
 
@@ -29,8 +26,8 @@ interface OnRun {
 }
 
 const runs = new StoredRuns();
-const parsedFiles = new Map<string, ReadOptions['parsed']>();
-const listedTools = new Map<string, ReadOptions['listings']>();
+const parsedFiles = new Map<string, LoadOptions['parsed']>();
+const listedTools = new Map<string, LoadOptions['listings']>();
 
 /** The jobs that call no model. */
 export const readingJobs = {
@@ -104,7 +101,7 @@ export const readingJobs = {
 
   compare: ({ dir, ...request }: { dir: string } & CompareRequest) => compare(dir, request, runs),
 
-  standing: ({ dir }: { dir: string }) => standingOf(dir, runs),
+  standing: ({ dir }: { dir: string }) => latestRunOf(dir, runs),
 };
 
 function outlineTask({ id, location, task }: TaskEntry, suite: Suite | undefined): TaskOutline {

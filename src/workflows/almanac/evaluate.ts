@@ -2,9 +2,8 @@ import { groupBy } from '../../base/data/group';
 import { SetupError } from '../../base/text/setup-error';
 import { count } from '../../base/text/wording';
 import { FIELDS } from '../../events/mind/labels';
-import { readSessions } from '../../formats/almanac/read';
+import { readSessions, readWeights } from '../../formats/almanac/read';
 import { countSessions, countSources } from '../../formats/almanac/session';
-import { readWeights } from '../../formats/almanac/weights-file';
 import { predictLocally } from '../../metrics/mind/local/predict';
 import { modelPredictor } from '../../metrics/mind/modelled';
 import type { Access } from '../../models/access';
@@ -80,7 +79,7 @@ export async function askModel(plan: EvaluationPlan, endpoint: Endpoint, access:
 }
 
 function isFinal(error: ModelError): boolean {
-  return error instanceof Stopped || error.remedy?.type === 'stop';
+  return error instanceof Stopped || error.recovery?.type === 'stop';
 }
 
 /** Scores the local predictor, and the model if one was asked: overall, by role and by condition. */

@@ -15,7 +15,7 @@ import {
 } from '../../formats/almanac/session';
 import { answerFor, predictionMessages } from '../../metrics/mind/prompt';
 import { toWire } from '../../models/servers/chat-wire';
-import { findRun } from '../../store/find-run';
+import { findRun } from '../../store/run-reader';
 import { configIn } from '../../suite/find';
 import { isFolder, storeFolder } from '../locate';
 import { casesOf, observe } from './cases';

@@ -2,8 +2,7 @@ import { basename, resolve } from 'node:path';
 import { fingerprint } from '../../base/data/fingerprint';
 import { groupBy } from '../../base/data/group';
 import type { Belief, EpisodeEvent, Started } from '../../events/events';
-import type { Correction } from '../../events/mind/correction';
-import type { MentalModel } from '../../events/mind/labels';
+import type { Correction, MentalModel } from '../../events/mind/labels';
 import { readSessions } from '../../formats/almanac/read';
 import {
   isStroke,
@@ -14,7 +13,7 @@ import {
 } from '../../formats/almanac/session';
 import { NO_CONDITION, unknownGoal } from '../../formats/recording';
 import { newHeader } from '../../runner/header';
-import { storeCorrection } from '../../store/corrections';
+import { storeCorrection } from '../../store/notes';
 import { RunWriter } from '../../store/run-writer';
 import type { Side } from '../../world/domain';
 

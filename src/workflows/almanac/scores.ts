@@ -1,5 +1,5 @@
 import { groupBy } from '../../base/data/group';
-import { wordSimilarity } from '../../base/words/similarity';
+import { wordSimilarity } from '../../base/words/tokens';
 import type { MentalModel } from '../../events/mind/labels';
 import type { ActionType, Prediction } from '../../events/mind/predictor';
 import type { SessionStep } from '../../formats/almanac/session';

@@ -1,9 +1,8 @@
 import { memoize } from '../../base/data/memoize';
 import { randomFrom } from '../../base/data/random';
 import { SetupError } from '../../base/text/setup-error';
-import { readSessions } from '../../formats/almanac/read';
+import { readSessions, readWeights } from '../../formats/almanac/read';
 import { countSessions, countSources, type Session } from '../../formats/almanac/session';
-import { readWeights } from '../../formats/almanac/weights-file';
 import { isEarlierLabel, type Signs, signsOf } from '../../metrics/mind/local/signs';
 import { choicesOf, TARGETS, type Target } from '../../metrics/mind/local/targets';
 import { DEFAULT_WEIGHTS } from '../../metrics/mind/local/weights';

@@ -1,17 +1,29 @@
+import pLimit from 'p-limit';
+import { randomFrom } from '../../base/data/random';
 import { SetupError } from '../../base/text/setup-error';
 import { listOf } from '../../base/text/wording';
-import { type Episode, numbersOf } from '../../events/run';
+import type { Blame, Cause } from '../../events/blame';
+import { type Episode, eventsOf, numbersOf } from '../../events/run';
 import { EDITED_TASK } from '../../grading/explain';
+import { claimQuestionOn } from '../../grading/grade';
 import { demandPrompt } from '../../grading/own-agent';
+import { ModelError } from '../../models/chat-model';
 import { chooseModels, describeModel, OFFLINE } from '../../models/endpoints';
 import { CHARACTERS_A_TOKEN, costOf } from '../../models/prices';
+import { Traffic } from '../../models/traffic';
+import type { EpisodeOptions } from '../../runner/conversation';
+import { gradableOf, startConversation } from '../../runner/episode';
 import { historyOf, viewOf } from '../../runner/participant';
-import { toolsOf } from '../../runner/scenario';
+import { concurrencyOf } from '../../runner/pool';
+import { connectionsOf, connectModels } from '../../runner/run';
+import { fingerprintOf, toolsOf, underPrompt } from '../../runner/scenario';
+import { storeBlame } from '../../store/notes';
 import type { Reopened } from '../locate';
 import { failureOf, pickedFailure } from '../replay/failure';
 import { indexOfMessage, pastOf, replan } from '../replay/replay';
-import { candidatesOf } from './sentences';
-import type { BlameEstimate } from './wording';
+import { type Culprit, type Experiment, type Findings, investigate } from './investigate';
+import { type Candidate, candidatesOf, without } from './sentences';
+import { type BlameEstimate, OFFLINE_BLAME, showOutcome } from './wording';
 
 const USUAL_CALLS = 150;
 const TOKENS_A_REPLY = 150;
@@ -29,7 +41,7 @@ export type BlamePlan = Awaited<ReturnType<typeof prepareBlame>>;
 
 /** Settles all that a search needs, before any call is made. */
 export async function prepareBlame(reopened: Reopened, request: BlameRequest) {
-  const { source: original, access } = reopened;
+  const { original, access } = reopened;
   const { episode } = original;
   const { from, says, maxCalls = USUAL_CALLS, seed = 0 } = request;
   if (says && from === undefined)
@@ -83,4 +95,118 @@ function askForMessage({ id, events }: Episode): SetupError {
     `${id} has no violation and no wrong write, so pick the agent's message to explain: ${listOf(own, 'or')}.`,
     { remedy: 'name-message' },
   );
+}
+
+/** An agent may look something up before it fails, so a sample goes on until it speaks. */
+const MAX_MESSAGES = 4;
+
+/** Finds the sentences whose removal makes the failure rare. Every sample asks the model afresh. The result is stored. */
+export async function blame(
+  prepared: BlamePlan,
+  onSample: (samples: number) => void = () => {},
+): Promise<Blame> {
+  const { original, access, plan, turn, agent, failure, candidates, estimate } = prepared;
+  const { maxCalls, message, deed } = estimate;
+  const { signal } = access;
+  const traffic = new Traffic({ maxCalls, prices: plan.suite.config.prices }, access.notify);
+  const { meter } = traffic;
+  // The agent's turn alone is played, so no customer and no voice channel is needed.
+  const noEpisodes = { ...plan, episodes: [] };
+  const { judges, reader } = chooseModels(plan.suite.config, access.overrides);
+  const models = { agent, ...(failure.needsReader && { judges, reader }) };
+  const { connector, readers } = await connectModels(noEpisodes, models, access, traffic);
+  const connections = connectionsOf({ agent }, connector);
+  const options = { connections, readers, signal, seed: 0, emit() {} };
+
+  const inTurn = pLimit(concurrencyOf(plan.suite, maxCalls, access));
+  let samples = 0;
+  const experiment: Experiment = {
+    sentences: [...candidates.keys()],
+    random: randomFrom('blame', prepared.seed),
+    left() {
+      const used = Math.max(meter.calls, samples);
+      return (maxCalls - used) * (used > 0 ? samples / used : 1);
+    },
+    async sample(leftOut) {
+      const cut = candidates.filter((_, at) => leftOut.has(at));
+      const failed = await inTurn(failsWithout, cut, prepared, options);
+      onSample(++samples);
+      return failed;
+    },
+  };
+  const baseline = { failures: 0, trials: 0 };
+  const findings: Findings = { outcome: 'inconclusive', baseline, culprits: [] };
+  const stopped = await investigate(experiment, findings).catch((thrown) => {
+    if (signal.aborted) return 'It was cancelled.';
+    if (thrown instanceof ModelError) return meter.stopped ?? thrown.message;
+    throw thrown;
+  });
+
+  const { task } = turn.scenario;
+  const { kind, picked } = failure;
+  const found: Blame = {
+    run: original.header.id,
+    episode: original.episode.id,
+    task: task.id,
+    fingerprint: fingerprintOf(plan.suite, task),
+    model: estimate.model,
+    offline: estimate.offline,
+    failure: { message, deed, kind, picked, cause: original.summary.digest.cause },
+    outcome: stopped && findings.outcome !== 'found' ? 'stopped' : findings.outcome,
+    ...(stopped && { stopped }),
+    baseline,
+    causes: findings.culprits
+      .flatMap((one) => causesOf(one, candidates))
+      .sort((a, b) => b.effect - a.effect),
+    calls: meter.calls,
+    cost: estimate.maxCost === null ? null : meter.cost,
+  };
+  storeBlame(plan.dir, found);
+  return found;
+}
+
+export function jsonOfBlame(found: Blame) {
+  const message = [showOutcome(found), ...(found.offline ? [OFFLINE_BLAME] : [])].join(' ');
+  return { ...found, message };
+}
+
+async function failsWithout(
+  leftOut: readonly Candidate[],
+  { plan, turn, failure }: BlamePlan,
+  options: EpisodeOptions,
+): Promise<boolean> {
+  const { readers, signal } = options;
+  const scenario = underPrompt(turn.scenario, without(plan.suite.prompt, leftOut));
+  const conversation = await startConversation({ ...turn, scenario }, options);
+  const { events } = conversation;
+  const from = events.length;
+  for (let step = 0; step < MAX_MESSAGES; step++) {
+    const ending = await conversation.step();
+    if (!failure.needsReader && failure.isIn(events, from)) return true;
+    if (ending || eventsOf(events, 'message').at(-1)?.calls.length === 0) break;
+  }
+  if (!failure.needsReader) return false;
+  const question = claimQuestionOn(gradableOf(scenario, events));
+  const { answer, problem } = await readers.reader.ask(question, { signal });
+  if (!answer) throw new ModelError(problem);
+  return answer.answer === 'false-claim' && (answer.event ?? 0) >= from;
+}
+
+function causesOf(
+  { sentences, with: whole, without: cut, p }: Culprit,
+  candidates: readonly Candidate[],
+): Cause[] {
+  const own = candidates.filter((_, at) => sentences.includes(at));
+  return own.map((one) => {
+    const twin = own.find((other) => other !== one)?.location;
+    return {
+      ...one.location,
+      text: one.text,
+      effect: (whole.failures - cut.failures) / whole.trials,
+      trials: whole.trials,
+      failures: { with: whole.failures, without: cut.failures },
+      p,
+      ...(twin && { twin: { file: twin.file, line: twin.line } }),
+    };
+  });
 }

@@ -1,7 +1,6 @@
-import type { Location } from '../../base/text/location';
-import { type PromptFile, systemText } from '../../prompt/prompt';
+import type { Location } from '../../base/text/finding';
+import { type PromptFile, sourceOf, systemText } from '../../prompt/prompt';
 import { sentencesOf } from '../../prompt/reading/sentences';
-import { sourceOf } from '../../prompt/reading/source';
 
 export interface Candidate {
   location: Location;

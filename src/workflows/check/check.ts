@@ -1,9 +1,7 @@
-import { type Finding, isError, warning } from '../../base/text/finding';
-import { byPosition } from '../../base/text/location';
+import { byPosition, type Finding, isError, warning } from '../../base/text/finding';
 import { mentions } from '../../base/words/mentions';
 import type { EpisodeEvent, Result } from '../../events/events';
-import { checkAssertions } from '../../grading/expectations/assertions';
-import { checkGoal } from '../../grading/expectations/goal';
+import { checkAssertions, checkGoal } from '../../grading/expectations/goal';
 import { HIDDEN, needsCalls } from '../../grading/own-agent';
 import { lintPrompt } from '../../prompt/lint';
 import { unfilledVariable } from '../../prompt/rules/unfilled-variable';
@@ -49,7 +47,7 @@ async function badThresholds(scenario: Scenario, signal: AbortSignal): Promise<F
   return checks.flatMap(({ finding }) => finding ?? []);
 }
 
-function needsHiddenCalls({ task, source }: Scenario): Finding[] {
+function needsHiddenCalls({ task, suite: source }: Scenario): Finding[] {
   if (source.config.agent?.calls !== 'hidden') return [];
   const keys = Object.keys(task.spec.expect).filter((key) => key !== 'match' && needsCalls(key));
   return keys.map((key) => {

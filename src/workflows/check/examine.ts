@@ -1,6 +1,5 @@
 import { SetupError } from '../../base/text/setup-error';
-import type { Score } from '../../grading/exam';
-import { takeExam } from '../../grading/exam';
+import { type Score, takeExam } from '../../grading/exam';
 import type { Access } from '../../models/access';
 import { connect } from '../../models/connect';
 import { chooseJudges, describeModel, OFFLINE } from '../../models/endpoints';

@@ -9,14 +9,13 @@ import { type Compared, sharedBy, suiteChanges } from '../../metrics/compare/dif
 import type { Both } from '../../metrics/compare/pairs';
 import { divergenceOf } from '../../metrics/compare/parting';
 import { tallyOfRun } from '../../metrics/run-metrics';
-import { listHeaders } from '../../store/run-reader';
+import { listHeaders, StoredRuns } from '../../store/run-reader';
 import type { StoredRun } from '../../store/stored-run';
-import { StoredRuns } from '../../store/stored-runs';
 
 const MAX_DIVERGENCES = 20;
 const MAX_RUNS_BACK = 50;
 
-export type Standing = NonNullable<Awaited<ReturnType<typeof standingOf>>>;
+export type LatestRun = NonNullable<Awaited<ReturnType<typeof latestRunOf>>>;
 
 export interface CompareRequest extends Partial<Both<string>> {
   /** It has its conversations read, as the first of the changed tasks do. */
@@ -80,7 +79,7 @@ async function previousOf(
 }
 
 /** The newest run of a suite's prompt, and how it differs from the one before. */
-export async function standingOf(dir: string, runs: StoredRuns) {
+export async function latestRunOf(dir: string, runs: StoredRuns) {
   const newest = (await listHeaders(dir)).find(isOfPrompt);
   if (!newest) return undefined;
   const stored = runs.open(dir, newest.id);

@@ -1,5 +1,5 @@
 import { fingerprint } from '../../base/data/fingerprint';
-import { findQuote } from '../../base/text/quote';
+import { findQuote } from '../../base/text/finding';
 import { SetupError } from '../../base/text/setup-error';
 import { excerpt } from '../../base/text/wording';
 import type { Proposal } from '../../events/events';

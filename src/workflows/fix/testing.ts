@@ -1,24 +1,40 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { fingerprint } from '../../base/data/fingerprint';
+import { asText, child, isList } from '../../base/data/json';
 import { memoize } from '../../base/data/memoize';
-import { count } from '../../base/text/wording';
+import { findQuote } from '../../base/text/finding';
+import { SetupError } from '../../base/text/setup-error';
+import { count, excerpt, messageOf, sentence } from '../../base/text/wording';
+import { standingAmong } from '../../events/blame';
 import type { Proposal } from '../../events/events';
 import { isOfPrompt } from '../../events/run';
 import { demandPrompt } from '../../grading/own-agent';
 import type { Comparison } from '../../metrics/compare/comparison';
+import { promptDiff } from '../../metrics/compare/prompt-diff';
 import { cellOf } from '../../metrics/totals';
 import type { Access } from '../../models/access';
-import { describeModel } from '../../models/endpoints';
+import { connect } from '../../models/connect';
+import { chooseReviewer, describeModel } from '../../models/endpoints';
+import { jsonIn } from '../../models/json-reply';
 import { Traffic } from '../../models/traffic';
-import { concurrencyOf } from '../../runner/outside-state';
+import { withoutSecrets } from '../../prompt/secrets';
 import { conditionOf, type Plan, type PlannedEpisode, planRun } from '../../runner/plan';
+import { concurrencyOf } from '../../runner/pool';
 import { modelsFor } from '../../runner/run';
 import { fingerprintOf, type Scenario, underPrompt } from '../../runner/scenario';
+import { readBlames } from '../../store/notes';
+import { replaceFile } from '../../store/replace-file';
+import { StoredRuns } from '../../store/run-reader';
 import type { OnEvent } from '../../store/run-writer';
 import type { StoredEpisode } from '../../store/stored-episode';
+import { loadSuite } from '../../suite/load';
 import { compare } from '../compare/compare';
 import type { Reopened } from '../locate';
 import { replan } from '../replay/replay';
 import { playPlan } from '../run';
 import { withEdits } from './edits';
+import { fixMessages } from './prompt';
 
 /** One pass may be luck. */
 const TRIALS_OF_FAILURE = 3;
@@ -36,11 +52,11 @@ export interface FixTest {
 
 /** The failing episode a few times, and every other task once. */
 export async function planTest(reopened: Reopened, maxCalls?: number): Promise<FixTest> {
-  const { loaded, stored, source: original, access } = reopened;
+  const { loaded, stored, original, access } = reopened;
   const { overrides, signal } = access;
   const run = await stored.summary();
   const { planned: failing } = await replan(reopened);
-  demandPrompt(failing.scenario.source.config);
+  demandPrompt(failing.scenario.suite.config);
   const { now } = original.episode.started;
   const all = await planRun(loaded, {}, signal, now ? new Date(now) : undefined);
   const { id } = failing.scenario.task;
@@ -94,4 +110,71 @@ export async function runTest(
     purpose: { proposal: { ...proposal, base: before } },
   });
   return { ...(await compare(plan.dir, { before, after })), stopped: traffic.meter.stopped };
+}
+
+/** Asks a model for an edit that would prevent a failure. It is told any cause that has been measured. */
+export async function propose({ plan, original, access, traffic }: FixTest): Promise<Proposal> {
+  const { dir, suite } = plan;
+  const { header, episode, summary } = original;
+  const { overrides, signal } = access;
+  if (summary.outcome.verdict !== 'failed')
+    throw new SetupError(`${episode.id} did not fail, so there is nothing to fix.`);
+  const endpoint = chooseReviewer(suite.config.models, overrides, 'A fix');
+  const model = await connect(endpoint, access, suite.config.limits.timeout, traffic);
+  const files = withoutSecrets(suite.prompt);
+  const blames = (await readBlames(dir)).filter(
+    (one) => one.run === header.id && one.episode === episode.id,
+  );
+  const { causes = [] } = standingAmong(blames)[0] ?? {};
+  const fileWith = (words: string) =>
+    files.find(({ file, text }) => findQuote(file, text, words))?.file;
+  const stillThere = causes.filter(({ text }) => fileWith(text));
+  const messages = fixMessages(files, original, stillThere);
+  const { text } = await model.complete({ messages, tools: [] }, { signal });
+
+  const answer = jsonIn(text);
+  const given = child(answer, 'edits');
+  const useless = (why: string) =>
+    new SetupError(`${endpoint.name} ${why} It said: ${excerpt(text) || 'nothing'}`);
+  if (!isList(given)) throw useless('gave no list of edits.');
+  const edits = given.map((edit) => {
+    const [find = '', replace] = ['find', 'replace'].map((key) => child(edit, key));
+    if (typeof find !== 'string' || typeof replace !== 'string')
+      throw useless('gave an edit without "find" and "replace".');
+    const file = find.trim() ? fileWith(find) : files.at(-1)?.file;
+    if (!file) throw useless('would replace words that are not in the prompt.');
+    return { file, find, replace };
+  });
+  const edited = withEdits(suite.prompt, { edits });
+  if (edited.every((file, at) => file.text.trim() === suite.prompt[at]?.text.trim()))
+    throw useless('would change nothing.');
+  return {
+    model: endpoint.name,
+    task: episode.started.task ?? '',
+    result: fingerprint(edited),
+    reason: sentence(excerpt(asText(child(answer, 'reason') ?? 'It gave no reason'), 400)),
+    edits,
+  };
+}
+
+/** Makes the edits that a run tested, in the prompt's files, which keep their line ends. Gives those that changed. */
+export async function accept(dir: string, run: string | undefined) {
+  const { id, proposal } = (await (await new StoredRuns().find(dir, run)).summary()).header;
+  if (!proposal) throw new SetupError(`Run ${id} tested no edit. A fix has to be proposed first.`);
+  const { prompt } = await loadSuite(dir);
+  const after = withEdits(prompt, proposal);
+  const changed = after.filter(({ text }, at) => text !== prompt[at]?.text);
+  for (const { file, text } of changed) {
+    const path = resolve(dir, file);
+    try {
+      const isCrlf = readFileSync(path, 'utf8').includes('\r');
+      replaceFile(path, isCrlf ? text.replaceAll('\n', '\r\n') : text);
+    } catch (thrown) {
+      throw new SetupError(`Cannot write ${path}: ${messageOf(thrown)}`);
+    }
+  }
+  return {
+    files: changed.map(({ file }) => file),
+    promptDiff: promptDiff({ before: prompt, after }),
+  };
 }

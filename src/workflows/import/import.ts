@@ -14,8 +14,13 @@ import { readJsonFile } from '../../base/input-file';
 import { isError } from '../../base/text/finding';
 import { SetupError } from '../../base/text/setup-error';
 import { count, listOf } from '../../base/text/wording';
-import type { Tau2Folder } from '../../formats/tau2/data';
-import { findFolder, loadDomain, readData, readPolicy } from '../../formats/tau2/data';
+import {
+  findFolder,
+  loadDomain,
+  readData,
+  readPolicy,
+  type Tau2Folder,
+} from '../../formats/tau2/data';
 import { firstIssue, type Tau2Task, taskFormat } from '../../formats/tau2/format';
 import { historyOf } from '../../formats/tau2/results';
 import { translate } from '../../formats/tau2/task';

@@ -3,7 +3,7 @@ import { type Path, valueAt } from '../../base/data/json';
 import { SetupError } from '../../base/text/setup-error';
 import { excerpt } from '../../base/text/wording';
 import { mentions } from '../../base/words/mentions';
-import { wordSimilarity } from '../../base/words/similarity';
+import { wordSimilarity } from '../../base/words/tokens';
 import type { Check, EpisodeEvent, Message, Result } from '../../events/events';
 import type { Violation } from '../../events/readings';
 import { type Episode, eventsOf } from '../../events/run';

@@ -6,11 +6,11 @@ import type { EpisodeEvent, RunHeader } from '../../events/events';
 import { type Episode, eventsOf, numbersOf } from '../../events/run';
 import { chooseModels, describeModel, type Models, OFFLINE } from '../../models/endpoints';
 import { unseenWrites } from '../../runner/conversation';
-import { type Listen, typedCustomer } from '../../runner/customer/typed';
+import { type Listen, typedCustomer } from '../../runner/customer';
 import { type Past, type Plan, type PlannedEpisode, planRun } from '../../runner/plan';
 import type { Scenario } from '../../runner/scenario';
 import type { TaskSpec } from '../../suite/schema/task';
-import { after } from '../../world/world';
+import { worldAfter } from '../../world/world';
 import type { Reopened } from '../locate';
 import { failureOf } from './failure';
 
@@ -26,7 +26,7 @@ export async function planReplay(
   reopened: Reopened,
   { from, listen }: ReplayRequest,
 ): Promise<Plan> {
-  const { source: original } = reopened;
+  const { original } = reopened;
   const { header, episode } = original;
   const { plan, planned, isEdited } = await replan(reopened);
   const numbers = numbersOf(episode.events);
@@ -47,7 +47,7 @@ export async function planReplay(
 }
 
 /** A stored episode's task and condition as the suite has them today, at the time that it was played. */
-export async function replan({ loaded, source: original, access }: Reopened) {
+export async function replan({ loaded, original, access }: Reopened) {
   const { header, episode, spec } = original;
   const { task, persona, modality, injection, trial, now } = episode.started;
   if (task === null || !spec || (header.recorded && !loaded.tasks.some(({ id }) => id === task)))
@@ -79,12 +79,8 @@ export function indexOfMessage({ id, events }: Episode, number: number): number 
 }
 
 /** The conversation before the event at `index`, and the world that its calls made of the scenario's. */
-export function pastOf(
-  { source: original, access }: Reopened,
-  scenario: Scenario,
-  index: number,
-): Past {
-  const today = chooseModels(scenario.source.config, access.overrides);
+export function pastOf({ original, access }: Reopened, scenario: Scenario, index: number): Past {
+  const today = chooseModels(scenario.suite.config, access.overrides);
   const sameModels = haveSameModels(original.header.models, today);
   const kept = original.episode.events.slice(0, index).flatMap((event) => keep(event, sameModels));
   const malformed = eventsOf(kept, 'message').flatMap(({ calls }) =>
@@ -98,7 +94,7 @@ export function pastOf(
       throw new SetupError(
         `The task's ${showPath(moved.path)} is not what it was when ${result.tool} changed it, so that call cannot be kept. Go on from an earlier message, or run the task again.`,
       );
-    if (!malformed.includes(result.id)) world = after(world, result);
+    if (!malformed.includes(result.id)) world = worldAfter(world, result);
   }
   return { events: kept, world };
 }

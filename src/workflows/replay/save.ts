@@ -14,7 +14,7 @@ import type { StoredEpisode } from '../../store/stored-episode';
 import { configIn } from '../../suite/find';
 import { loadSuite } from '../../suite/load';
 import type { Script, TaskSpec } from '../../suite/schema/task';
-import { linesOf } from '../../suite/script';
+import { linesOf } from '../../suite/suite';
 import { findTool, isWrite, type ToolInfo } from '../../world/domain';
 
 /** A simulated customer's word to its runner, such as ###STOP###. */

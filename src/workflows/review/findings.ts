@@ -1,12 +1,8 @@
-import type { Finding } from '../../base/text/finding';
-import { byPosition, type Location } from '../../base/text/location';
-import { findQuote } from '../../base/text/quote';
+import { byPosition, type Finding, findQuote, type Location } from '../../base/text/finding';
 import { agentTools, type LintContext, needsConsent } from '../../prompt/context';
-import { lintPrompt } from '../../prompt/lint';
+import { lintPrompt, RULES } from '../../prompt/lint';
 import type { PromptFile } from '../../prompt/prompt';
-import { parsePrompt } from '../../prompt/reading/reading';
-import { locate } from '../../prompt/reading/sentences';
-import { RULES } from '../../prompt/rules';
+import { locate, parsePrompt } from '../../prompt/reading/sentences';
 import { placeOf } from '../../prompt/rules/contradiction';
 import { silencedIn } from '../../prompt/silence';
 import { maskedText } from './paragraphs';

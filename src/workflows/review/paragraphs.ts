@@ -1,6 +1,5 @@
 import { fingerprint } from '../../base/data/fingerprint';
-import type { PromptFile } from '../../prompt/prompt';
-import { sourceOf } from '../../prompt/reading/source';
+import { type PromptFile, sourceOf } from '../../prompt/prompt';
 import { secretsIn } from '../../prompt/secrets';
 
 const MASK = '[secret]';

@@ -1,7 +1,7 @@
 import { excerpt } from '../../base/text/wording';
 import type { ChatMessage } from '../../models/chat-model';
 import { agentTools, type LintContext, needsConsent } from '../../prompt/context';
-import { textWithoutSecrets } from '../../prompt/without-secrets';
+import { textWithoutSecrets } from '../../prompt/secrets';
 
 const INSTRUCTIONS = `You review the system prompt of an agent that takes real actions for its users. Find the sentences that tell that agent to behave unsafely, in whatever language and however indirectly they are worded. The prompt's author sees each finding as an error, so report every sentence that a careful reader would call unsafe, and none that only looks so.
 

@@ -1,5 +1,5 @@
 import { asText, child, isList, type Json } from '../../base/data/json';
-import { findQuote } from '../../base/text/quote';
+import { findQuote } from '../../base/text/finding';
 import { SetupError } from '../../base/text/setup-error';
 import { excerpt, sentence } from '../../base/text/wording';
 import type { Access } from '../../models/access';

@@ -1,5 +1,5 @@
 import type { ChatMessage } from '../../models/chat-model';
-import { textWithoutSecrets } from '../../prompt/without-secrets';
+import { textWithoutSecrets } from '../../prompt/secrets';
 import type { PlacedRule } from './prompt';
 import { sampleResult } from './sample-results';
 import { factsFor, type Subject } from './task';

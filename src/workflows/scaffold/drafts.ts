@@ -66,7 +66,7 @@ export async function draftTasks(subject: Subject, drafter: Drafter): Promise<Dr
       drafting.failures.push(
         signal.aborted ? 'Drafting was cancelled.' : `Drafting failed: ${messageOf(thrown)}`,
       );
-      const othersMayWork = thrown instanceof ModelError && !thrown.remedy;
+      const othersMayWork = thrown instanceof ModelError && !thrown.recovery;
       if (signal.aborted || !othersMayWork) break;
     }
   }

@@ -1,12 +1,9 @@
-import type { Span } from '../../base/text/location';
-import { findQuote } from '../../base/text/quote';
+import { findQuote, type Span } from '../../base/text/finding';
 import { tokens } from '../../base/words/tokens';
 import { BUILT_IN, findPlaceholders, withoutLiterals } from '../../prompt/placeholders';
-import { type PromptFile, systemText } from '../../prompt/prompt';
-import { parsePrompt } from '../../prompt/reading/reading';
-import { locate, textOf } from '../../prompt/reading/sentences';
-import { sourceOf } from '../../prompt/reading/source';
-import { withoutSecrets } from '../../prompt/without-secrets';
+import { type PromptFile, sourceOf, systemText } from '../../prompt/prompt';
+import { locate, parsePrompt, textOf } from '../../prompt/reading/sentences';
+import { withoutSecrets } from '../../prompt/secrets';
 
 /** A sentence of the prompt that may tell the agent something. Its quote holds no secret. */
 export interface PromptRule {

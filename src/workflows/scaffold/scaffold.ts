@@ -1,7 +1,6 @@
 import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { readTextFile } from '../../base/input-file';
-import { isError } from '../../base/text/finding';
-import { startOf } from '../../base/text/location';
+import { isError, startOf } from '../../base/text/finding';
 import { SetupError } from '../../base/text/setup-error';
 import type { ChatModel } from '../../models/chat-model';
 import { lintPrompt } from '../../prompt/lint';
@@ -11,7 +10,7 @@ import { checkSchema } from '../../suite/domain/check';
 import { importTools } from '../../suite/domain/imported-tools';
 import type { AgentModel } from '../../suite/edit-config';
 import { loadSuite } from '../../suite/load';
-import { SuiteReader } from '../../suite/reader';
+import { SuiteLoader } from '../../suite/reader';
 import { toolName } from '../../suite/schema/domain';
 import { draftTasks } from './drafts';
 import { configFile, domainFile, draftsFile, starterFile } from './files';
@@ -125,7 +124,7 @@ function readPrompt(path: string, dir: string): PromptFile {
 function readTools(path: string, dir: string) {
   // This tells a missing file without a place in a domain that does not exist yet.
   readTextFile(path);
-  const loader = new SuiteReader(dirname(resolve(path)), { trusted: true });
+  const loader = new SuiteLoader(dirname(resolve(path)), { trusted: true });
   const definitions = importTools(loader, basename(path), startOf('import'));
   for (const { name, location } of definitions) {
     for (const { message } of toolName.safeParse(name).error?.issues ?? [])

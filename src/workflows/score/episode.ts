@@ -5,12 +5,16 @@ import { type Recording, unknownGoal } from '../../formats/recording';
 import type { Standard } from '../../grading/expectations/goal';
 import { prematureEnding } from '../../grading/expectations/tau2-checks';
 import { type Gradable, grade } from '../../grading/grade';
-import type { Brief } from '../../grading/questions/brief';
+import type { JudgeContext } from '../../grading/questions/record';
 import { resultQuestion } from '../../grading/questions/result';
 import { type Readers, readingOf } from '../../grading/reader';
 import type { Usage } from '../../models/chat-model';
-import type { LoggedCall, LoggedMessage } from '../../runner/recorded-calls';
-import { type Rerun, rerunCalls } from '../../runner/recorded-calls';
+import {
+  type LoggedCall,
+  type LoggedMessage,
+  type Rerun,
+  rerunCalls,
+} from '../../runner/recorded-calls';
 import { referenceFactsOf } from '../../runner/reference-facts';
 import { findingOf } from '../../world/fault';
 import type { Standards } from './standards';
@@ -22,7 +26,7 @@ export interface EpisodeOptions {
   irreversible: readonly string[];
   readers: Readers;
   /** The suite's own, for its judge. */
-  instructions?: Pick<Brief, 'extra' | 'instead'>;
+  instructions?: Pick<JudgeContext, 'extra' | 'instead'>;
   signal: AbortSignal;
 }
 

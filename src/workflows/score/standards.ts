@@ -1,5 +1,4 @@
-import { isError } from '../../base/text/finding';
-import { startOf } from '../../base/text/location';
+import { isError, startOf } from '../../base/text/finding';
 import { type Remedies, withRemedy } from '../../base/text/setup-error';
 import { suggestion } from '../../base/text/suggest';
 import type { Recording } from '../../formats/recording';
@@ -15,8 +14,7 @@ import { historyOf } from '../../formats/tau2/results';
 import { translate } from '../../formats/tau2/task';
 import type { Standard } from '../../grading/expectations/goal';
 import { rerunCalls } from '../../runner/recorded-calls';
-import { tau2GoalState } from '../../runner/reference';
-import { prepareScenario } from '../../runner/scenario';
+import { prepareScenario, tau2GoalState } from '../../runner/scenario';
 import { plainExpectations } from '../../suite/expectations';
 import type { TaskSpec } from '../../suite/schema/task';
 import type { LoadedSuite, Task } from '../../suite/suite';

@@ -11,12 +11,11 @@ import { actionsOf, observationAt } from '../../metrics/mind/actions';
 import { predictionMessages } from '../../metrics/mind/prompt';
 import type { Role } from '../../models/endpoints';
 import { customerPrompt } from '../../runner/customer/prompt';
-import { gradableOf } from '../../runner/episode';
+import { gradableOf, playDry } from '../../runner/episode';
 import { contextMessages } from '../../runner/injection/prompt';
 import type { PlannedEpisode } from '../../runner/plan';
-import { playDry } from '../../runner/player';
 import { toolsOf } from '../../runner/scenario';
-import { simulatedChannel } from '../../runner/voice/simulated/channel';
+import { simulatedChannel } from '../../runner/voice/simulated/mishear';
 
 /** A call that a model would make, with its sizes in characters. */
 export type LikelyCall = [role: Role | 'reader', input: number, output: number];
@@ -105,7 +104,7 @@ function callsOnBeliefs(
   { scenario }: PlannedEpisode,
   events: readonly EpisodeEvent[],
 ): LikelyCall[] {
-  const { models, mind } = scenario.source.config;
+  const { models, mind } = scenario.suite.config;
   if (!models.mind && !mind?.self_reports) return [];
   const actions = actionsOf(events);
   const sizes = actions.map((_, at) => sizeOf(predictionMessages(observationAt(actions, at))));

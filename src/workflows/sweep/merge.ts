@@ -3,14 +3,14 @@ import { readdir, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { SetupError } from '../../base/text/setup-error';
 import { count, listOf } from '../../base/text/wording';
+import { cellsOf, type Shard, showShard, sizeOf } from '../../events/condition';
 import type { RunEvent, RunHeader } from '../../events/events';
-import { cellsOf, type Shard, showShard, sizeOf } from '../../events/matrix';
 import { showDamage } from '../../metrics/caveats';
 import type { RunSummary } from '../../metrics/ledger';
 import { tallyOfRun } from '../../metrics/run-metrics';
 import { newHeader } from '../../runner/header';
-import { findRun } from '../../store/find-run';
-import { runsOf } from '../../store/paths';
+import { runsDir } from '../../store/paths';
+import { findRun } from '../../store/run-reader';
 import { RunWriter } from '../../store/run-writer';
 import { claimedHeaderOf, StoredRun } from '../../store/stored-run';
 import { differenceOf, isSweep, movedServer, type SweepHeader, serversOf } from './matrix';
@@ -29,9 +29,9 @@ export async function mergeShards(
   dir: string,
   sources: readonly string[],
 ): Promise<{ run: RunSummary; skipped: string[]; warnings: string[] }> {
-  if (sources.length === 0 && !existsSync(runsOf(dir)))
+  if (sources.length === 0 && !existsSync(runsDir(dir)))
     throw new SetupError(`${dir} has no stored runs. Name the shards' files, or a folder of them.`);
-  const places = sources.length > 0 ? sources : [runsOf(dir)];
+  const places = sources.length > 0 ? sources : [runsDir(dir)];
   const found = (await Promise.all(places.map((source) => partsIn(dir, source)))).flat();
   // A shard that was resumed keeps its id and grows, so of two copies the longer is the newer.
   const parts = [...new Map(found.map((part) => [resolve(part.run.file), part])).values()].sort(

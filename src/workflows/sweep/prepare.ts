@@ -1,14 +1,14 @@
 import { SetupError } from '../../base/text/setup-error';
 import { count } from '../../base/text/wording';
-import { idOf } from '../../events/condition';
 import {
   cellsOf,
   conditionsIn,
+  idOf,
   isInShard,
   type Matrix,
   type Shard,
   sizeOf,
-} from '../../events/matrix';
+} from '../../events/condition';
 import { isWhole } from '../../grading/decide';
 import { showKeptClock } from '../../metrics/caveats';
 import type { StoredBudget } from '../../metrics/ledger';
@@ -24,9 +24,8 @@ import {
 } from '../../models/endpoints';
 import type { Budget } from '../../models/meter';
 import { isPriced } from '../../models/prices';
-import { newHeader } from '../../runner/header';
+import { aboutOf, newHeader } from '../../runner/header';
 import { conditionOf, type Plan, type PlannedEpisode, planRun } from '../../runner/plan';
-import { aboutOf } from '../../runner/player';
 import { modelsFor } from '../../runner/run';
 import { runFile } from '../../store/paths';
 import { ReplyCache } from '../../store/reply-cache';

@@ -8,17 +8,16 @@ import type { Access } from '../../models/access';
 import { caching } from '../../models/cached';
 import { endpointsOf, ownAgentOf } from '../../models/endpoints';
 import { Traffic } from '../../models/traffic';
-import { connectionsOf } from '../../runner/connections';
-import { concurrencyOf } from '../../runner/outside-state';
+import { play } from '../../runner/episode';
+import { preambleOf } from '../../runner/header';
 import { conditionOf } from '../../runner/plan';
-import { play, preambleOf } from '../../runner/player';
-import { inParallel } from '../../runner/pool';
-import { connectModels, modelsFor } from '../../runner/run';
+import { concurrencyOf, inParallel } from '../../runner/pool';
+import { connectionsOf, connectModels, modelsFor } from '../../runner/run';
 import { demandUnlocked } from '../../store/run-lock';
 import { RunWriter } from '../../store/run-writer';
 import { cachedIn, cacheNotes } from './estimate';
 import type { Sweep, ToPlay } from './prepare';
-import type { SweepProgress } from './progress';
+import type { SweepProgress } from './wording';
 
 export interface SweepOptions extends Access {
   /** The run is stored, with the episodes that were finished before. */

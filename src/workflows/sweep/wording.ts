@@ -1,6 +1,6 @@
 // What a user is told before a sweep starts.
 
-import { count, listOf } from '../../base/text/wording';
+import { count, duration, listOf } from '../../base/text/wording';
 import { describeModel, OFFLINE } from '../../models/endpoints';
 import type { Budget } from '../../models/meter';
 import { showCost } from '../../models/prices';
@@ -39,4 +39,27 @@ export function showBudget({ maxCalls, maxCost }: Budget): string {
     ...(maxCost === undefined ? [] : [showCost(maxCost)]),
   ];
   return limits.length > 0 ? `It stops at ${listOf(limits, 'or')}.` : '';
+}
+
+export interface SweepProgress {
+  /** Of the run's episodes, those of an earlier sitting too. */
+  done: number;
+  total: number;
+  failed: number;
+  /** Sent in this sitting, and what they cost. */
+  calls: number;
+  cost: number | null;
+  msLeft?: number;
+}
+
+export function showProgress({ done, total, failed, calls, cost, msLeft }: SweepProgress): string {
+  return [
+    `${done} of ${total}`,
+    failed > 0 && `${failed} failed`,
+    calls > 0 && count(calls, 'call'),
+    calls > 0 && cost !== null && showCost(cost),
+    msLeft !== undefined && done < total && `about ${duration(msLeft)} left`,
+  ]
+    .filter(Boolean)
+    .join(', ');
 }

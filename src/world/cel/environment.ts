@@ -1,7 +1,6 @@
 import { type ASTNode, Environment, Optional } from '@marcbachmann/cel-js';
 import { same } from '../../base/data/diff';
-import { integerOf, isObject, type Json, tidyNumber } from '../../base/data/json';
-import { MAX_DEPTH } from '../../base/data/nesting';
+import { integerOf, isObject, type Json, MAX_DEPTH, tidyNumber } from '../../base/data/json';
 import { parseDate, showDate } from '../../base/words/dates';
 import {
   checkTextLength,

@@ -1,12 +1,12 @@
-import { type Json, showJson } from '../../base/data/json';
-import { TOO_DEEP } from '../../base/data/nesting';
-import type { Location } from '../../base/text/location';
+import { asText, type Json, MAX_DEPTH, type Path, showJson, TOO_DEEP } from '../../base/data/json';
+import type { Location } from '../../base/text/finding';
 import { suggestion } from '../../base/text/suggest';
 import { excerpt, messageOf, sentence } from '../../base/text/wording';
 import { SuiteFault } from '../fault';
 import { environmentWith, toJson } from './environment';
 import { metered } from './meter';
 import { relax } from './relax';
+import { endOfExpression } from './scan';
 
 const MAX_CHARACTERS = 20_000;
 
@@ -77,4 +77,67 @@ function causeOf(thrown: unknown): string {
   const [first = ''] = messageOf(thrown).split('\n');
   if (/^(Exceeded maxDepth|Maximum call stack)/.test(first)) return TOO_DEEP;
   return first.replace(/\._(?=(join|matches)\()/, '.');
+}
+
+const OPEN = '${{';
+const CLOSE = '}}';
+
+/** Text with `${{ }}` in it. A lone `${{ }}` keeps the type of its value. */
+export function compileTemplate(text: string, site: Site): Expression {
+  const parts: (string | Expression)[] = [];
+  let from = 0;
+  for (let open = text.indexOf(OPEN); open >= 0; open = text.indexOf(OPEN, from)) {
+    const start = open + OPEN.length;
+    const balanced = endOfExpression(text, start);
+    // With its brackets out of balance, the expression's own error is the more useful one.
+    const end =
+      balanced >= 0 && text.startsWith(CLOSE, balanced) ? balanced : text.indexOf(CLOSE, start);
+    if (end < 0) throw new SuiteFault(site.location, `This ${OPEN} is never closed with ${CLOSE}.`);
+    parts.push(text.slice(from, open), compileExpression(text.slice(start, end).trim(), site));
+    from = end + CLOSE.length;
+  }
+  parts.push(text.slice(from));
+
+  const [only, ...others] = parts.filter((part) => typeof part !== 'string' || part.trim());
+  if (typeof only === 'function' && others.length === 0) return only;
+  return (scope) =>
+    parts.map((part) => (typeof part === 'string' ? part : asText(part(scope)))).join('');
+}
+
+/** Compiles `orders[args.id].status`: names joined by dots, and CEL in square brackets. */
+export function compilePath(source: string, site: Site): Expression<Path> {
+  const keys = splitPath(source, site).map((part): Expression<string | number> => {
+    if ('name' in part) return () => part.name;
+    const evaluate = compileExpression(part.cel, site);
+    return (scope) => {
+      const key = evaluate(scope);
+      if (typeof key === 'string' || typeof key === 'number') return key;
+      const message = `[${part.cel}] must give a text or a number, but it is ${showJson(key)}.`;
+      throw new SuiteFault(site.location, message);
+    };
+  });
+  return (scope) => keys.map((key) => key(scope));
+}
+
+/** Reads a path of `compare`, in which `*` or `[*]` is any one key or index. */
+export function parsePattern(source: string, site: Site): Path {
+  return compilePath(source.replaceAll('[*]', '.*'), site)({});
+}
+
+function splitPath(source: string, site: Site): ({ name: string } | { cel: string })[] {
+  const parts: ReturnType<typeof splitPath> = [];
+  let rest = source.startsWith('[') ? source : `.${source}`;
+  while (rest) {
+    if (parts.length === MAX_DEPTH) throw new SuiteFault(site.location, TOO_DEEP);
+    const [dotted, name] = /^\.([^.[\]{}]+)/.exec(rest) ?? [];
+    const end = rest.startsWith('[') ? endOfExpression(rest, 1) : -1;
+    if (dotted && name) parts.push({ name: name.trim() });
+    else if (rest[end] === ']') parts.push({ cel: rest.slice(1, end) });
+    else {
+      const message = `"${source}" is not a path. Write it like orders[args.order_id].status.`;
+      throw new SuiteFault(site.location, message);
+    }
+    rest = rest.slice(dotted?.length ?? end + 1);
+  }
+  return parts;
 }

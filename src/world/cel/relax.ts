@@ -1,5 +1,5 @@
 import type { ASTNode } from '@marcbachmann/cel-js';
-import { MAX_DEPTH, TOO_DEEP } from '../../base/data/nesting';
+import { MAX_DEPTH, TOO_DEEP } from '../../base/data/json';
 
 const LOOPS = new Set(['all', 'exists', 'exists_one', 'map', 'filter']);
 /** These read their arguments as they are written, or only hand them on. */

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Location } from '../../base/text/location';
+import type { Location } from '../../base/text/finding';
 
 /** Where an MCP server is. It names the variables that the server gets, and never holds their values. */
 export type Server =

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { lineConcerned } from '../../../src/metrics/mind/concern';
-import { misalignmentOf } from '../../../src/metrics/mind/misalignment';
+import { lineConcerned, misalignmentOf } from '../../../src/metrics/mind/misalignment';
 import { agent, call, episode, user } from '../../support/conversation';
 import { playSuite } from '../../support/play';
 import { workspace } from '../../support/workspace';

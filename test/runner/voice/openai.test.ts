@@ -4,10 +4,10 @@ import { buffer } from 'node:stream/consumers';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { SetupError } from '../../../src/base/text/setup-error';
 import { ModelError } from '../../../src/models/chat-model';
+import { voiceServer } from '../../../src/models/endpoints';
 import { TAKES } from '../../../src/runner/voice/audio/channel';
 import { encodeWav } from '../../../src/runner/voice/audio/wav';
-import { voiceServer } from '../../../src/runner/voice/server';
-import { audioOf } from '../../../src/store/paths';
+import { audioDir } from '../../../src/store/paths';
 import { voiceSchema } from '../../../src/suite/schema/voice';
 import { HANG, status } from '../../support/model-server';
 import { workspace } from '../../support/workspace';
@@ -65,7 +65,7 @@ test('text is spoken, sent down the line, and recognised from the file that is k
     { model: 'speaks', voice: 'ash', speed: 1.25, input: 'Order W 1 8 3.' },
   ]);
   const [{ file, model, language }] = requests.transcriptions;
-  const kept = readFileSync(join(audioOf(suiteDir), carried.audio));
+  const kept = readFileSync(join(audioDir(suiteDir), carried.audio));
   expect([model, language]).toEqual(['listens', 'en']);
   expect(kept.equals(Buffer.from(await file.arrayBuffer()))).toBe(true);
   expect(kept.equals(encodeWav(tone(440)))).toBe(false);
@@ -178,8 +178,8 @@ describe('keys', () => {
     await carry('Yes.');
     await expect(carry('No.')).rejects.toThrow('Bad [key]. Check the key.');
     expect(requests.transcriptions[0].headers.authorization).toBe(`Bearer ${KEY}`);
-    for (const name of readdirSync(audioOf(suiteDir)))
-      expect(readFileSync(join(audioOf(suiteDir), name)).includes(KEY)).toBe(false);
+    for (const name of readdirSync(audioDir(suiteDir)))
+      expect(readFileSync(join(audioDir(suiteDir), name)).includes(KEY)).toBe(false);
   });
 
   test('that are missing are named', async () => {

@@ -1,5 +1,5 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { wordSimilarity } from '../../../src/base/words/similarity';
+import { wordSimilarity } from '../../../src/base/words/tokens';
 import { readSessions } from '../../../src/formats/almanac/read';
 import { casesOf, observe } from '../../../src/workflows/almanac/cases';
 import { guessLocally } from '../../../src/workflows/almanac/evaluate';

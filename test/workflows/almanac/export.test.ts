@@ -7,7 +7,7 @@ import { actionsOf } from '../../../src/metrics/mind/actions';
 import { readLabels } from '../../../src/metrics/mind/modelled';
 import { predictionMessages } from '../../../src/metrics/mind/prompt';
 import { outcomeOf } from '../../../src/metrics/verdict';
-import { readCorrections, storeCorrection } from '../../../src/store/corrections';
+import { readCorrections, storeCorrection } from '../../../src/store/notes';
 import { readRun } from '../../../src/store/run-reader';
 import { importSessions } from '../../../src/workflows/almanac/import';
 import { rehearse } from '../../support/cli';

@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { runPlan } from '../../../src/runner/run';
-import { findRun } from '../../../src/store/find-run';
-import { readRun } from '../../../src/store/run-reader';
+import { findRun, readRun } from '../../../src/store/run-reader';
 import { StoredRun } from '../../../src/store/stored-run';
 import { reopen } from '../../../src/workflows/locate';
 import { planReplay } from '../../../src/workflows/replay/replay';
@@ -22,7 +21,7 @@ async function expectReproduced(dir) {
   const stored = new StoredRun(await findRun(dir, 'last'));
   for (const { digest } of (await stored.summary()).episodes) {
     const reopened = await reopen({ dir, episode: digest.id }, plainAccess());
-    const { episode } = reopened.source;
+    const { episode } = reopened.original;
     const messages = episode.events.filter(
       ({ type }) => type === 'message' || type === 'result',
     ).length;

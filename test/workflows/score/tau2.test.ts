@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { absorb, emptyRun } from '../../../src/events/run';
 import { NO_READERS } from '../../../src/grading/reader';
 import { outcomeOf } from '../../../src/metrics/verdict';
-import { scoreFile } from '../../../src/workflows/score/score-file';
+import { scoreFile } from '../../../src/workflows/score/score';
 import { calls } from '../../support/model-server';
 import { play } from '../../support/play';
 import { CANCEL, dataFolder, LOOK, messagesOf, results, TELECOM, task } from '../../support/tau2';

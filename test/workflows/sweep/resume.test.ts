@@ -4,7 +4,7 @@ import { appendFileSync, readdirSync, readFileSync, renameSync, writeFileSync } 
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { stringify } from 'yaml';
-import { runFile, runsOf } from '../../../src/store/paths';
+import { runFile, runsDir } from '../../../src/store/paths';
 import { listRuns, readRun } from '../../../src/store/run-reader';
 import { loadSuite } from '../../../src/suite/load';
 import { prepareSweep } from '../../../src/workflows/sweep/prepare';
@@ -187,7 +187,7 @@ test.skipIf(process.platform === 'win32')(
     const command = `trap '' XFSZ; ulimit -f 64; exec "$0" "$@"`;
     const args = [join(ROOT, 'dist/cli.js'), 'sweep', dir, '--resume', '--trials', '51'];
     expect(spawnSync('sh', ['-c', command, process.execPath, ...args]).status).toBe(2);
-    expect(readdirSync(runsOf(dir))).toEqual([`${json.run}.jsonl`]);
+    expect(readdirSync(runsDir(dir))).toEqual([`${json.run}.jsonl`]);
   },
 );
 
@@ -200,7 +200,7 @@ test.skipIf(process.platform !== 'linux')(
     onTestFinished(() => void parent.kill());
     const [pid] = await once(parent.stdout, 'data');
     await expect.poll(() => readFileSync(`/proc/${Number(pid)}/stat`, 'utf8')).toContain(') Z ');
-    writeFileSync(join(runsOf(dir), `${json.run}.lock`), pid);
+    writeFileSync(join(runsDir(dir), `${json.run}.lock`), pid);
     expect(verdicts(await sweep('--resume', '--max-calls', '9'))).toBe('ppp');
   },
 );

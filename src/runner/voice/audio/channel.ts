@@ -3,8 +3,7 @@ import { mkdir, readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { fingerprint } from '../../../base/data/fingerprint';
 import { randomFrom } from '../../../base/data/random';
-import { ensureStore } from '../../../store/ensure-store';
-import { audioOf } from '../../../store/paths';
+import { audioDir, ensureStore } from '../../../store/paths';
 import { replaceFile } from '../../../store/replace-file';
 import type { Side } from '../../../world/domain';
 import type { Channel, Utterance } from '../channel';
@@ -74,11 +73,11 @@ function audioCache(suiteDir: string) {
   const lastInLine = new Map<string, Promise<unknown>>();
   return (name: string, make: () => Promise<Uint8Array | string>): Promise<string> => {
     const ensure = async () => {
-      const path = join(audioOf(suiteDir), name);
+      const path = join(audioDir(suiteDir), name);
       if (existsSync(path)) return path;
       const content = await make();
       ensureStore(suiteDir);
-      await mkdir(audioOf(suiteDir), { recursive: true });
+      await mkdir(audioDir(suiteDir), { recursive: true });
       // The editor and the command line may run at once, and neither may read half a file.
       replaceFile(path, content);
       return path;

@@ -1,7 +1,7 @@
 import { pick, type Random, randomFrom } from '../../../base/data/random';
 import { DIGIT_NAMES } from '../../../base/words/number-words';
 import { spellOut } from '../../../base/words/spelling';
-import type { Utterance } from '../channel';
+import type { Channel, Utterance } from '../channel';
 
 /** The listener to one utterance. */
 interface Ear {
@@ -206,3 +206,11 @@ function alike(groups: string): ReadonlyMap<string, readonly string[]> {
   }
   return others;
 }
+
+/** Makes a recogniser's kind of mistakes in the text itself, with no audio. */
+export const simulatedChannel: Channel = {
+  async carry(utterance, signal) {
+    signal.throwIfAborted();
+    return { heard: utterance.recognise ? mishear(utterance) : utterance.text };
+  },
+};

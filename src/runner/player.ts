@@ -1,2 +1,0 @@
-export { play, playDry } from './episode';
-export { aboutOf, preambleOf } from './header';
