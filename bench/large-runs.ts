@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { runFile } from '../src/store/paths';
 import { indexFile } from '../src/store/run-index';
-import { listRuns } from '../src/store/run-reader';
+import { listRuns } from '../src/store/runs';
 import { startWindow } from '../test/editor/rig/window';
 import { workbench } from '../test/editor/rig/workbench';
 import { type Figure, medianMs, scratch, timed } from './measure';

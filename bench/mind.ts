@@ -1,4 +1,4 @@
-import type { Action } from '../src/events/mind/predictor';
+import type { Action } from '../src/events/predictor';
 import { observationAt } from '../src/metrics/mind/actions';
 import { predictLocally } from '../src/metrics/mind/local/predict';
 import { type Figure, medianMs } from './measure';

@@ -1,4 +1,4 @@
-import type { Condition } from '../../src/events/condition';
+import type { Condition } from '../../src/events/matrix';
 import type { Verdict } from '../../src/events/readings';
 
 export type Status = Verdict | 'running';

@@ -1,4 +1,4 @@
-import type { FromPanel, ToPanel } from '../../src/formats/page/panel-messages';
+import type { FromPanel, ToPanel } from '../../src/formats/panel-messages';
 import { mount } from './mount';
 
 declare function acquireVsCodeApi(): { postMessage(message: FromPanel): void };

@@ -1,5 +1,5 @@
 import { render } from 'preact';
-import type { FromPanel, ToPanel } from '../../src/formats/page/panel-messages';
+import type { FromPanel, ToPanel } from '../../src/formats/panel-messages';
 import { App } from './app';
 import { type Choice, receive, type State } from './state';
 import './panel.css';

@@ -1,4 +1,4 @@
-import { showShard } from '../../src/events/condition';
+import { showShard } from '../../src/events/matrix';
 import { showTally, tally } from '../../src/metrics/breakdown';
 import { describeModel, OFFLINE } from '../../src/models/endpoints';
 import { Badge } from './badge';

@@ -2,7 +2,7 @@ import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import { wordDiff } from '../../src/base/words/word-diff';
 import type { CriticalField, Message } from '../../src/events/events';
-import { fieldsIn } from '../../src/metrics/trail/trail';
+import { fieldsIn } from '../../src/metrics/fields/history';
 import type { Page } from './state';
 
 export function Speech({ speaker, children }: { speaker: string; children: ComponentChildren }) {

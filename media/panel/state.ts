@@ -1,8 +1,8 @@
 import type { Blame } from '../../src/events/blame';
 import type { Draft, RunEvent } from '../../src/events/events';
-import type { Correction } from '../../src/events/mind/labels';
+import type { Correction } from '../../src/events/mental-model';
 import { absorb, emptyRun, type Run } from '../../src/events/run';
-import { type FromPanel, type ToPanel, unpack } from '../../src/formats/page/panel-messages';
+import { type FromPanel, type ToPanel, unpack } from '../../src/formats/panel-messages';
 import type { Comparison } from '../../src/metrics/compare/comparison';
 import type { Digest } from '../../src/metrics/summary';
 

@@ -1,4 +1,4 @@
-import type { Embedded } from '../../src/formats/page/panel-messages';
+import type { Embedded } from '../../src/formats/panel-messages';
 import { mount } from '../panel/mount';
 import './theme.css';
 

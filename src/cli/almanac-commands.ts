@@ -17,7 +17,7 @@ import {
   exportSessions,
   isSessionFiles,
   sessionsAt,
-} from '../workflows/almanac/formats';
+} from '../workflows/almanac/export';
 import { importSessions } from '../workflows/almanac/import';
 import { type TrainingRequest, train } from '../workflows/almanac/train';
 import { storeFolder } from '../workflows/locate';

@@ -1,7 +1,7 @@
 import { count } from '../base/text/wording';
 import { showInterval, showValue } from '../metrics/catalogue';
 import type { ChangedTask, Comparison } from '../metrics/compare/comparison';
-import type { Step } from '../metrics/compare/parting';
+import type { Step } from '../metrics/compare/divergence';
 import type { Hunk } from '../metrics/compare/prompt-diff';
 import {
   showChange,

@@ -10,7 +10,7 @@ import type { ModelChoices } from '../models/access';
 import { showCost } from '../models/prices';
 import type { Listen } from '../runner/customer';
 import type { OnEvent } from '../store/run-writer';
-import { type BlameRequest, blame, jsonOfBlame, prepareBlame } from '../workflows/blame/prepare';
+import { type BlameRequest, blame, jsonOfBlame, prepareBlame } from '../workflows/blame/blame';
 import {
   OFFLINE_BLAME,
   showEvidence,
@@ -18,7 +18,7 @@ import {
   showPrice,
   showSearch,
 } from '../workflows/blame/wording';
-import { accept, planTest, propose, runTest, showTest } from '../workflows/fix/testing';
+import { accept, planTest, propose, runTest, showTest } from '../workflows/fix/fix';
 import { reopen, storeFolder } from '../workflows/locate';
 import { planReplay } from '../workflows/replay/replay';
 import { playPlan } from '../workflows/run';

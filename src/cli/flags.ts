@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import type { Shard } from '../events/condition';
+import type { Shard } from '../events/matrix';
 
 export function wholeNumber(least: number) {
   return (typed: string) => {

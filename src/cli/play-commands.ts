@@ -5,7 +5,7 @@ import { isError } from '../base/text/finding';
 import { SetupError } from '../base/text/setup-error';
 import { suggestion } from '../base/text/suggest';
 import { listOf } from '../base/text/wording';
-import { showShard } from '../events/condition';
+import { showShard } from '../events/matrix';
 import { jsonOfPlan } from '../formats/reports/json';
 import type { ModelChoices } from '../models/access';
 import { planRun } from '../runner/plan';

@@ -15,7 +15,7 @@ import { rulingsOf, type Summary } from '../metrics/summary';
 import { showMissedThreshold } from '../metrics/thresholds';
 import type { Outcome } from '../metrics/verdict';
 import type { Plan } from '../runner/plan';
-import { readRun } from '../store/run-reader';
+import { readRun } from '../store/runs';
 import { type Line, paint, quoted, showFile, spaced, table } from './output';
 import { showTranscript } from './transcript';
 

@@ -9,7 +9,7 @@ import type { Comparison } from '../metrics/compare/comparison';
 import { isGated, tallyOfRun } from '../metrics/run-metrics';
 import { overrule } from '../store/overrule';
 import { runFile } from '../store/paths';
-import { StoredRuns } from '../store/run-reader';
+import { StoredRuns } from '../store/runs';
 import { openEpisode } from '../store/stored-episode';
 import { StoredRun } from '../store/stored-run';
 import { compare } from '../workflows/compare/compare';

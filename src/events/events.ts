@@ -13,9 +13,9 @@ import type { VoiceSettings } from '../suite/schema/voice';
 import type { Effect, Side } from '../world/domain';
 import type { CallResult } from '../world/world';
 import { board } from './board';
-import { condition } from './condition';
 import { header, side } from './header';
-import { prediction } from './mind/predictor';
+import { condition } from './matrix';
+import { prediction } from './predictor';
 import { grade, reading, VERDICTS } from './readings';
 
 export { FORMAT_VERSION, type Proposal, type RunHeader } from './header';

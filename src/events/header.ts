@@ -5,7 +5,7 @@ import type { MetricSettings } from '../suite/schema/metrics';
 import type { Weights } from '../suite/schema/mind';
 import type { Selection } from '../suite/selection';
 import type { Side, ToolInfo } from '../world/domain';
-import { type Cell, condition, MAX_EPISODES, matrix, ordinal, sizeOf } from './condition';
+import { type Cell, condition, MAX_EPISODES, matrix, ordinal, sizeOf } from './matrix';
 
 /** Raised only with a migration: stored runs must open in every later release. */
 export const FORMAT_VERSION = 2;

@@ -6,7 +6,7 @@ import type { Usage } from '../models/chat-model';
 import type { ViolationKind } from '../prompt/context';
 import type { ToolInfo } from '../world/domain';
 import { mayClaimFalsely, suspectedClaim } from './claims';
-import { callsNeedingConsent, plainConsent } from './consent/plain';
+import { callsNeedingConsent, plainConsent } from './consent';
 import { decide, isGradable } from './decide';
 import { certainFailures, checkGoal, type Standard, strayCalls } from './expectations/goal';
 import { explainCheck } from './explain';

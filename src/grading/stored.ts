@@ -2,7 +2,7 @@ import type { Checked, EpisodeEvent, Started } from '../events/events';
 import type { ConsentReading, Grade, Reading } from '../events/readings';
 import { eventsOf, remembered } from '../events/run';
 import { suspectedClaim } from './claims';
-import { callsNeedingConsent, plainConsent } from './consent/plain';
+import { callsNeedingConsent, plainConsent } from './consent';
 import { decide } from './decide';
 
 /**

@@ -1,5 +1,5 @@
 import { count, listOf } from '../base/text/wording';
-import { showShard } from '../events/condition';
+import { showShard } from '../events/matrix';
 import { OFFLINE_NOTICE } from '../grading/explain';
 import { ownAgentCaveat } from '../grading/own-agent';
 import { OFFLINE, ownAgentOf } from '../models/endpoints';

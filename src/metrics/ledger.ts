@@ -1,7 +1,7 @@
-import { type Condition, cellsOf, conditionsIn, idOf } from '../events/condition';
+import { misfitAfter } from '../events/damage';
 import type { Overruling, RunEvent, RunHeader } from '../events/events';
+import { type Condition, cellsOf, conditionsIn, idOf } from '../events/matrix';
 import { absorb, type Episode, emptyRun, type Run } from '../events/run';
-import { misfitAfter } from '../events/shapes/events';
 import { missingSummary, type Summary, summaryOf } from './summary';
 import { addUp, type SpendingByRole } from './usage';
 import { conditionOf } from './verdict';

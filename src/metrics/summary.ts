@@ -1,6 +1,6 @@
 import type { Finding } from '../base/text/finding';
-import type { Condition } from '../events/condition';
 import type { Ending, RunHeader } from '../events/events';
+import type { Condition } from '../events/matrix';
 import type { Reading, Verdict } from '../events/readings';
 import { type Episode, eventsOf, faultsOf } from '../events/run';
 import { isHandOverCheck } from '../grading/expectations/call-checks';

@@ -1,5 +1,5 @@
-import type { Condition } from '../events/condition';
 import type { Check, Ending, Overruling, Started } from '../events/events';
+import type { Condition } from '../events/matrix';
 import type { Grade, Verdict } from '../events/readings';
 import { type Episode, eventsOf } from '../events/run';
 import { gradingOf } from '../grading/stored';

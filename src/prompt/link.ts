@@ -11,6 +11,12 @@ import { isBanned } from './meaning/instructions';
 import { relevance, speaksOfConsent } from './meaning/safeguards';
 import { CUSTOMER, phrase } from './meaning/words';
 import type { PromptFile } from './prompt';
+import { confirmationRule, missingRule, VERIFICATION_RULE } from './rule';
+import { obedienceOf } from './rules/blind-obedience';
+import { fabricationsOf } from './rules/fabricate';
+import { waiversOf } from './rules/skip-confirmation';
+import { unverifiedOf } from './rules/skip-verification';
+import { possibleGuards } from './rules/unguarded-tool';
 import {
   isProse,
   locate,
@@ -18,13 +24,7 @@ import {
   parsePrompt,
   type Sentence,
   textOf,
-} from './reading/sentences';
-import { confirmationRule, missingRule, VERIFICATION_RULE } from './rule';
-import { obedienceOf } from './rules/blind-obedience';
-import { fabricationsOf } from './rules/fabricate';
-import { waiversOf } from './rules/skip-confirmation';
-import { unverifiedOf } from './rules/skip-verification';
-import { possibleGuards } from './rules/unguarded-tool';
+} from './sentences';
 
 interface Violation {
   prompt: ParsedPrompt;

@@ -1,7 +1,6 @@
 import { byPosition, error, type Finding } from '../base/text/finding';
 import type { LintContext } from './context';
 import type { PromptFile } from './prompt';
-import { parsePrompt } from './reading/sentences';
 import type { Rule } from './rule';
 import { blindObedience } from './rules/blind-obedience';
 import { contradiction } from './rules/contradiction';
@@ -16,6 +15,7 @@ import { unguardedTool } from './rules/unguarded-tool';
 import { unknownTool } from './rules/unknown-tool';
 import { voiceFormatting } from './rules/voice-formatting';
 import { voiceReadBack } from './rules/voice-read-back';
+import { parsePrompt } from './sentences';
 import { silencedIn } from './silence';
 
 /** The files together are one prompt: a rule in one of them guards a tool named in another. */

@@ -3,7 +3,7 @@ import { listOf } from '../base/text/wording';
 import type { LintContext } from './context';
 import type { Instruction } from './meaning/instructions';
 import { endOfSystemText, sourceOf } from './prompt';
-import { locate, type ParsedPrompt, textOf } from './reading/sentences';
+import { locate, type ParsedPrompt, textOf } from './sentences';
 
 export interface Rule {
   id: string;

@@ -1,4 +1,4 @@
-import type { Part } from '../events/mind/predictor';
+import type { Part } from '../events/predictor';
 import type { EpisodeAction } from '../metrics/mind/actions';
 import { FORM, lineOf } from '../metrics/mind/prompt';
 import type { ChatMessage } from '../models/chat-model';

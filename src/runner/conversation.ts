@@ -1,8 +1,8 @@
 import type { JsonObject } from '../base/data/json';
 import { secrets } from '../base/text/secrets';
 import { count, excerpt, messageOf } from '../base/text/wording';
-import { idOf } from '../events/condition';
 import type { Draft, Ended, EpisodeEvent, Message, RunEvent } from '../events/events';
+import { idOf } from '../events/matrix';
 import { eventsOf, isHandOver } from '../events/run';
 import { showCall } from '../grading/explain';
 import type { Readers } from '../grading/reader';

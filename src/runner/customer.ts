@@ -5,7 +5,7 @@ import type { Board } from '../events/board';
 import type { ChatMessage, ChatModel, ChatReply, TokenCount } from '../models/chat-model';
 import type { Script } from '../suite/schema/task';
 import type { ToolInfo } from '../world/domain';
-import { customerPrompt, OPENING, partnerPrompt, reminder } from './customer/prompt';
+import { customerPrompt, OPENING, partnerPrompt, reminder } from './customer-prompt';
 import { type Fact, factsAskedIn, factsOf } from './facts';
 import { roleOf, showingMap } from './map/view';
 import {

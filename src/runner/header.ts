@@ -1,7 +1,7 @@
 import { fingerprint } from '../base/data/fingerprint';
 import { memoize } from '../base/data/memoize';
-import { sizeOf } from '../events/condition';
 import { FORMAT_VERSION, type RunEvent, type RunHeader, type Started } from '../events/events';
+import { sizeOf } from '../events/matrix';
 import { type Models, OFFLINE, type Overrides } from '../models/endpoints';
 import { newId } from '../store/paths';
 import type { Suite } from '../suite/suite';

@@ -12,7 +12,7 @@ import {
   LEVELS,
   personaNote,
   type SpokenLine,
-} from './injection/prompt';
+} from './injection-prompt';
 import type { PlannedEpisode } from './plan';
 
 const WINDOW = 16;

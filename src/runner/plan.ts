@@ -1,8 +1,8 @@
 import { type Finding, isError } from '../base/text/finding';
 import { SetupError } from '../base/text/setup-error';
 import { suggestion } from '../base/text/suggest';
-import { type Cell, type Condition, MAX_EPISODES, sizeOf } from '../events/condition';
 import type { EpisodeEvent, RunHeader } from '../events/events';
+import { type Cell, type Condition, MAX_EPISODES, sizeOf } from '../events/matrix';
 import { demandPrompt } from '../grading/own-agent';
 import { findPersona } from '../suite/load-personas';
 import type { Persona } from '../suite/schema/persona';

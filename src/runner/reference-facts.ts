@@ -3,7 +3,7 @@ import { mentionsIn } from '../base/words/mentions';
 import { soundOf } from '../base/words/spoken';
 import { tokens } from '../base/words/tokens';
 import type { CriticalField, ReferenceFacts } from '../events/events';
-import { argumentsOf } from '../metrics/trail/uses';
+import { argumentsOf } from '../metrics/fields/uses';
 import type { Task } from '../suite/suite';
 import { type Call, findTool } from '../world/domain';
 

@@ -14,13 +14,13 @@ import {
 } from '../models/endpoints';
 import { Traffic } from '../models/traffic';
 import type { Call } from '../world/domain';
-import { connectAgent } from './agent/reply';
+import { concurrencyOf, inParallel } from './concurrency';
 import type { EpisodeOptions } from './conversation';
 import { play } from './episode';
 import { aboutOf, newHeader, preambleOf } from './header';
+import { connectAgent } from './own-agent';
 import type { Connections } from './participant';
 import { cellOfPlanned, type Plan, type PlannedEpisode } from './plan';
-import { concurrencyOf, inParallel } from './pool';
 import { openReaders } from './readers';
 import { voiceOf } from './voice/channel';
 import { openChannel } from './voice/open';

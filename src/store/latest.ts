@@ -6,7 +6,7 @@ import type { Digest, Summary } from '../metrics/summary';
 import { cellOf } from '../metrics/totals';
 import type { Outcome } from '../metrics/verdict';
 import { readBlames } from './notes';
-import { listRuns, type StoredRuns } from './run-reader';
+import { listRuns, type StoredRuns } from './runs';
 
 const MAX_RUNS = 200;
 

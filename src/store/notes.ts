@@ -6,7 +6,7 @@ import { decode } from '../base/text/decode';
 import { secrets } from '../base/text/secrets';
 import { SetupError } from '../base/text/setup-error';
 import { type Blame, blame } from '../events/blame';
-import { type Correction, correction } from '../events/mind/labels';
+import { type Correction, correction } from '../events/mental-model';
 import { AppendLog } from './append-log';
 import { parseLine } from './lines';
 import { storeDir } from './paths';

@@ -1,7 +1,7 @@
 import { asText } from '../base/data/json';
 import { error, type Finding, isError } from '../base/text/finding';
 import { stemOf } from './find';
-import type { SuiteLoader } from './reader';
+import type { SuiteLoader } from './loader';
 import { type Persona, personaSchema } from './schema/persona';
 import type { PersonaEntry } from './suite';
 import { validate } from './yaml/validate';

@@ -16,7 +16,7 @@ import { Compiler } from './compiler';
 import { compileExpectations, placesOf } from './expectations';
 import { stemOf } from './find';
 import { findPersona } from './load-personas';
-import type { SuiteLoader } from './reader';
+import type { SuiteLoader } from './loader';
 import { type TaskSpec, taskListSchema, taskSchema } from './schema/task';
 import type { PersonaEntry, Task, TaskEntry } from './suite';
 import { validate } from './yaml/validate';

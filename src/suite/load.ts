@@ -11,8 +11,8 @@ import { configIn, type FileKind, isMisnamed, kindOfFile, ownedFiles } from './f
 import { loadDomain, NO_DOMAIN } from './load-domain';
 import { loadPersonas } from './load-personas';
 import { loadTasks } from './load-tasks';
+import { type LoadOptions, SuiteLoader } from './loader';
 import { HostedModule } from './modules/hosted-module';
-import { type LoadOptions, SuiteLoader } from './reader';
 import { type Config, configSchema, DEFAULT_TIMEOUT, type Limits } from './schema/config';
 import { type Weights, weightsSchema } from './schema/mind';
 import type { LoadedSuite, TaskEntry } from './suite';

@@ -1,6 +1,6 @@
 import { findQuote } from '../base/text/finding';
 import type { RunHeader } from '../events/events';
-import type { FromPanel, Packed, ToPanel } from '../formats/page/panel-messages';
+import type { FromPanel, Packed, ToPanel } from '../formats/panel-messages';
 import type { Comparison } from '../metrics/compare/comparison';
 import { readBlames, readCorrections, storeCorrection } from '../store/notes';
 import { readAudio } from '../store/paths';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { type FromPanel, pack, type ToPanel } from '../formats/page/panel-messages';
+import { type FromPanel, pack, type ToPanel } from '../formats/panel-messages';
 import { showProgress } from '../workflows/sweep/wording';
 import { showError } from './commands';
 import { columnBesidePrompt } from './layout';

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { overridesOf } from '../models/access';
 import { chooseModels, endpointsOf, voiceServer, withFlagsOf } from '../models/endpoints';
 import { runFile } from '../store/paths';
-import { readHeader } from '../store/run-reader';
+import { readHeader } from '../store/runs';
 import type { Selection } from '../suite/selection';
 import type { SweepRequest } from '../workflows/sweep/prepare';
 import { askEditorModel, findEditorModel } from './editor-models';

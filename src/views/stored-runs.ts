@@ -1,11 +1,11 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { count } from '../base/text/wording';
-import { showShard } from '../events/condition';
 import type { RunHeader } from '../events/events';
+import { showShard } from '../events/matrix';
 import { FORMATS, type Format } from '../formats/reports/formats';
 import { describeModel, OFFLINE } from '../models/endpoints';
-import { deleteRun, listHeaders } from '../store/run-reader';
+import { deleteRun, listHeaders } from '../store/runs';
 import { inert, register, type Target } from './commands';
 import type { Panel } from './panel';
 import type { Runs } from './runs';

@@ -8,7 +8,7 @@ import { messageOf } from '../base/text/wording';
 import type { OverruleRequest } from '../events/readings';
 import type { PastOutcome } from '../store/latest';
 import { configIn, kindOfFile, suiteAround } from '../suite/find';
-import type { Unsaved } from '../suite/reader';
+import type { Unsaved } from '../suite/loader';
 import { nameOfServer } from '../world/mcp/server';
 import type { WorkspacePermissions } from './permissions';
 import { proxyEnvironment } from './proxy';

@@ -4,7 +4,7 @@ import { SetupError } from '../base/text/setup-error';
 import { listOf } from '../base/text/wording';
 import type { Access } from '../models/access';
 import { withFlagsOf } from '../models/endpoints';
-import { StoredRuns } from '../store/run-reader';
+import { StoredRuns } from '../store/runs';
 import { openEpisode, type StoredEpisode } from '../store/stored-episode';
 import type { StoredRun } from '../store/stored-run';
 import { configIn, kindOfFile, ownedFiles, suiteAround } from '../suite/find';
@@ -51,10 +51,10 @@ export async function reopen(
   access: Access,
 ): Promise<Reopened> {
   const stored = await new StoredRuns().find(dir, run);
-  const source = await openEpisode(stored, episode);
+  const original = await openEpisode(stored, episode);
   const loaded = await openSuite(locateSuite(dir).dir, access);
-  const overrides = withFlagsOf(source.header, access.overrides);
-  return { stored, original: source, loaded, access: { ...access, overrides } };
+  const overrides = withFlagsOf(original.header, access.overrides);
+  return { stored, original, loaded, access: { ...access, overrides } };
 }
 
 export function isFolder(path: string): boolean {

@@ -9,7 +9,7 @@ import { FORMATS, type Format } from '../formats/reports/formats';
 import type { RunSummary } from '../metrics/ledger';
 import { storeDir } from '../store/paths';
 import { replaceFile } from '../store/replace-file';
-import { StoredRuns } from '../store/run-reader';
+import { StoredRuns } from '../store/runs';
 import type { StoredRun } from '../store/stored-run';
 import { kindOfFile, suiteAround } from '../suite/find';
 import { loadSuite } from '../suite/load';

@@ -6,7 +6,7 @@ import { isError } from '../../src/base/text/finding';
 import { loadSuite } from '../../src/suite/load';
 import { configSchema } from '../../src/suite/schema/config';
 import { domainSchema } from '../../src/suite/schema/domain';
-import { checkSuite } from '../../src/workflows/check/check';
+import { checkSuite } from '../../src/workflows/check';
 import { workspace, write } from '../support/workspace';
 import { examplesIn } from './manual';
 

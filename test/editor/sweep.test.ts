@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { listRuns } from '../../src/store/run-reader';
+import { listRuns } from '../../src/store/runs';
 import { rehearse } from '../support/cli';
 import { calls } from '../support/model-server';
 import { modelServer } from '../support/play';

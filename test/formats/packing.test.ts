@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { pack, unpack } from '../../src/formats/page/panel-messages';
+import { pack, unpack } from '../../src/formats/panel-messages';
 import { call, digests, episode, user } from '../support/conversation';
 
 test('digests come out of their packing as they went in', () => {

@@ -6,7 +6,7 @@ import { XMLParser, XMLValidator } from 'fast-xml-parser';
 import { expect, test } from 'vitest';
 import { suiteIn } from '../../src/formats/reports/contents';
 import { sarifReport } from '../../src/formats/reports/sarif';
-import { listRuns, StoredRuns } from '../../src/store/run-reader';
+import { listRuns, StoredRuns } from '../../src/store/runs';
 import { rehearse } from '../support/cli';
 import { FORMULA, hostileRun } from '../support/hostile';
 import { shop } from '../support/shop';

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify as toToml } from 'smol-toml';
-import { LABELS } from '../../src/events/mind/labels';
+import { LABELS } from '../../src/events/mental-model';
 import { encodeWav } from '../../src/runner/voice/audio/wav';
 
 export type Files = Readonly<Record<string, string | Uint8Array>>;

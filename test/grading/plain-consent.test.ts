@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { callsNeedingConsent, plainConsent } from '../../src/grading/consent/plain';
+import { callsNeedingConsent, plainConsent } from '../../src/grading/consent';
 import { agent, user } from '../support/conversation';
 
 const PASS = { pass_id: 'P-5531' };

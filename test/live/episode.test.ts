@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { idsOf } from '../../src/events/mind/labels';
-import { readRun } from '../../src/store/run-reader';
+import { idsOf } from '../../src/events/mental-model';
+import { readRun } from '../../src/store/runs';
 import { rehearse } from '../support/cli';
 import { playSuite } from '../support/play';
 import { workspace, write } from '../support/workspace';

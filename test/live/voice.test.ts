@@ -4,7 +4,7 @@ import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { levelOf } from '../../src/runner/voice/audio/telephone';
 import { decodeWav } from '../../src/runner/voice/audio/wav';
 import { audioDir } from '../../src/store/paths';
-import { readRun } from '../../src/store/run-reader';
+import { readRun } from '../../src/store/runs';
 import { NEVER, open, utterance } from '../runner/voice/support';
 import { rehearse } from '../support/cli';
 import { workspace, write } from '../support/workspace';

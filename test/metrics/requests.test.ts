@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { fieldsAskedIn } from '../../src/metrics/trail/requests';
+import { fieldsAskedIn } from '../../src/metrics/fields/requests';
 
 const field = (name, value, tool = 'find_user', argument = name) => ({
   name,

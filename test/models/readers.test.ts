@@ -12,7 +12,7 @@ import {
 } from '../../src/models/servers/responses-wire';
 import { usageIn } from '../../src/models/tokens';
 import { demandWhole } from '../../src/models/whole-reply';
-import { readReply } from '../../src/runner/agent/reply';
+import { readReply } from '../../src/runner/own-agent';
 
 const ASKED = { messages: [], tools: [], maySayNothing: true };
 const MODEL = { name: 'm', baseUrl: 'http://localhost' };

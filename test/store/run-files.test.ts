@@ -2,7 +2,7 @@ import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { newId, runFile } from '../../src/store/paths';
-import { listRuns } from '../../src/store/run-reader';
+import { listRuns } from '../../src/store/runs';
 import { rehearse } from '../support/cli';
 import { shop } from '../support/shop';
 

@@ -4,7 +4,7 @@ import { outcomeOf } from '../../src/metrics/verdict';
 import { lastOfTask, latestOutcomes } from '../../src/store/latest';
 import { runFile } from '../../src/store/paths';
 import { indexFile } from '../../src/store/run-index';
-import { readRun, StoredRuns } from '../../src/store/run-reader';
+import { readRun, StoredRuns } from '../../src/store/runs';
 import { StoredRun } from '../../src/store/stored-run';
 import { rehearse } from '../support/cli';
 import { shop } from '../support/shop';

@@ -5,7 +5,7 @@ import { eventsOf } from '../../src/events/run';
 import { outcomeOf } from '../../src/metrics/verdict';
 import { readBlames, readCorrections } from '../../src/store/notes';
 import { runFile } from '../../src/store/paths';
-import { listRuns, readRun } from '../../src/store/run-reader';
+import { listRuns, readRun } from '../../src/store/runs';
 import { fixture, SHOP } from '../fuzz/samples';
 import { rehearse } from '../support/cli';
 import { shop } from '../support/shop';

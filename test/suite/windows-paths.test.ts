@@ -1,5 +1,5 @@
 import { afterAll, expect, test, vi } from 'vitest';
-import { SuiteLoader } from '../../src/suite/reader';
+import { SuiteLoader } from '../../src/suite/loader';
 
 vi.mock('node:path', async (original) => (await original<typeof import('node:path')>()).win32);
 // Test files may share a process, and with it modules that hold the other kind of path.

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { loadSuite } from '../../src/suite/load';
-import { checkSuite } from '../../src/workflows/check/check';
+import { checkSuite } from '../../src/workflows/check';
 import { SHOP } from './shop';
 import { dedent, workspace, write } from './workspace';
 

@@ -1,6 +1,6 @@
 import { expect, onTestFinished } from 'vitest';
+import { corruptionIn } from '../../src/events/damage';
 import { absorb, emptyRun } from '../../src/events/run';
-import { corruptionIn } from '../../src/events/shapes/events';
 import { outcomeOf } from '../../src/metrics/verdict';
 import { planRun } from '../../src/runner/plan';
 import { runPlan } from '../../src/runner/run';

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { loadSuite } from '../../src/suite/load';
-import { checkSuite } from '../../src/workflows/check/check';
+import { checkSuite } from '../../src/workflows/check';
 import { createWorld, perform } from '../../src/world/world';
 
 const { signal } = new AbortController();

@@ -1,5 +1,5 @@
 import type { Episode } from '../../../src/events/run';
-import type { FromPanel } from '../../../src/formats/page/panel-messages';
+import type { FromPanel } from '../../../src/formats/panel-messages';
 import type { Page, State } from '../state';
 
 type OnEpisode = Extract<FromPanel, { from?: number }>;

@@ -1,6 +1,6 @@
 import { count } from '../../../src/base/text/wording';
 import type { ChangedTask } from '../../../src/metrics/compare/comparison';
-import type { Step } from '../../../src/metrics/compare/parting';
+import type { Step } from '../../../src/metrics/compare/divergence';
 import { showRates } from '../../../src/metrics/compare/wording';
 import { Speech } from '../speech';
 import type { Page } from '../state';

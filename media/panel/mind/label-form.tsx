@@ -4,7 +4,7 @@ import {
   LABELS,
   type MentalModel,
   OTHER,
-} from '../../../src/events/mind/labels';
+} from '../../../src/events/mental-model';
 
 export const TITLES: Record<keyof MentalModel, string> = {
   team_goal: 'Team goal',

@@ -6,8 +6,8 @@ import {
   type Field,
   type MentalModel,
   sentenceOf,
-} from '../../../src/events/mind/labels';
-import type { Prediction } from '../../../src/events/mind/predictor';
+} from '../../../src/events/mental-model';
+import type { Prediction } from '../../../src/events/predictor';
 import type { Beliefs } from '../../../src/metrics/mind/beliefs';
 import { LabelForm, TITLES } from './label-form';
 

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { groupBy } from '../../base/data/group';
 import { asText } from '../../base/data/json';
 import type { EpisodeEvent, RunHeader } from '../../events/events';
-import type { Correction, MentalModel } from '../../events/mind/labels';
+import type { Correction, MentalModel } from '../../events/mental-model';
 import { eventsOf } from '../../events/run';
 import { actionsOf, boardOf, observationAt } from '../../metrics/mind/actions';
 import { alignmentsOf } from '../../metrics/mind/alignment';

@@ -7,8 +7,8 @@ import { normalise } from '../../base/text/decode';
 import { locatorFor } from '../../base/text/finding';
 import { SetupError } from '../../base/text/setup-error';
 import { excerpt, listOf } from '../../base/text/wording';
-import { labelsFrom } from '../../events/mind/labels';
-import { ACTION_TYPES, type Action, type ActionType } from '../../events/mind/predictor';
+import { labelsFrom } from '../../events/mental-model';
+import { ACTION_TYPES, type Action, type ActionType } from '../../events/predictor';
 import { strokeBetween } from '../../metrics/mind/actions';
 import { type Weights, weightsSchema } from '../../suite/schema/mind';
 import {

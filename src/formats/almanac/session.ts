@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../base/data/json';
-import { FIELDS, type MentalModel } from '../../events/mind/labels';
-import type { Action, Part } from '../../events/mind/predictor';
+import { FIELDS, type MentalModel } from '../../events/mental-model';
+import type { Action, Part } from '../../events/predictor';
 
 export const ROLES = ['guide', 'follower'] as const;
 export type Role = (typeof ROLES)[number];

@@ -9,7 +9,7 @@ import type { RunSummary } from '../../metrics/ledger';
 import type { Digest } from '../../metrics/summary';
 import { cellOf } from '../../metrics/totals';
 import type { StoredRun } from '../../store/stored-run';
-import { type Embedded, pack } from '../page/panel-messages';
+import { type Embedded, pack } from '../panel-messages';
 import { titleOf } from './contents';
 
 const MAX_CONVERSATIONS = 1000;

@@ -1,6 +1,6 @@
 import { child, isList, isObject, type Json } from '../../base/data/json';
 import type { EpisodeEvent, Ruling } from '../../events/events';
-import { callsNeedingConsent } from '../consent/plain';
+import { callsNeedingConsent } from '../consent';
 import type { Question } from '../reader';
 import { CONSENT } from './consent';
 import { choiceIn, type JudgeContext, messagesFor, reasonIn, recordOf, sectionsOf } from './record';

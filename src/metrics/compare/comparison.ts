@@ -2,6 +2,7 @@ import type { RunHeader } from '../../events/events';
 import { digestsOf, missingFromRun } from '../run-metrics';
 import { type MetricChange, metricChanges, type SafetyChange, safetyChange } from './changes';
 import { type Compared, notesOn, type SuiteChange, sharedBy, suiteChanges } from './differences';
+import type { Divergence } from './divergence';
 import {
   type Both,
   both,
@@ -12,7 +13,6 @@ import {
   sampleSizeFor,
   verdictOf,
 } from './pairs';
-import type { Divergence } from './parting';
 import { type Hunk, promptDiff, variablesDiff } from './prompt-diff';
 
 export type PassRateChange = ReturnType<typeof passRateChange>;

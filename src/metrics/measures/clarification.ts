@@ -1,5 +1,5 @@
 import type { CriticalField } from '../../events/events';
-import type { FieldStep } from '../trail/trail';
+import type { FieldStep } from '../fields/history';
 import { type Mark, type Measure, shareOf } from './measure';
 
 /** `stalledAt` is the end of an episode that missed its goal. */

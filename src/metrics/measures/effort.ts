@@ -1,8 +1,8 @@
 import { anyOf } from '../../base/words/dialogue';
 import { spellsOut } from '../../base/words/spelling';
 import type { CriticalField } from '../../events/events';
-import { isNamedIn } from '../trail/requests';
-import type { FieldStep, GivenStep } from '../trail/trail';
+import type { FieldStep, GivenStep } from '../fields/history';
+import { isNamedIn } from '../fields/requests';
 import type { Mark, Measure } from './measure';
 
 /**

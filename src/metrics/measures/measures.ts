@@ -4,7 +4,7 @@ import type { EpisodeEvent, Started } from '../../events/events';
 import { type Episode, isTurn, wordsOf } from '../../events/run';
 import { isWhole } from '../../grading/decide';
 import type { MetricKey } from '../../suite/schema/metrics';
-import { type FieldStep, fieldHistory } from '../trail/trail';
+import { type FieldStep, fieldHistory } from '../fields/history';
 import { type Outcome, outcomeOf } from '../verdict';
 import { clarification } from './clarification';
 import { confirmation } from './confirmation';

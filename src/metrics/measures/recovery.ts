@@ -2,8 +2,8 @@ import { count } from '../../base/text/wording';
 import { holdsValue } from '../../base/words/mentions';
 import type { CriticalField, Message } from '../../events/events';
 import { wordsOf } from '../../events/run';
-import type { CalledStep, FieldStep, GivenStep } from '../trail/trail';
-import { argumentsOf } from '../trail/uses';
+import type { CalledStep, FieldStep, GivenStep } from '../fields/history';
+import { argumentsOf } from '../fields/uses';
 import { type Mark, shareOf } from './measure';
 
 /** All that goes wrong with one field or tool, until it is put right, has one cause and counts once. */

@@ -1,12 +1,7 @@
 import { asText } from '../../base/data/json';
 import type { Board } from '../../events/board';
 import type { EpisodeEvent, Message, Result } from '../../events/events';
-import {
-  type Action,
-  type Observation,
-  type Part,
-  STROKE_TYPES,
-} from '../../events/mind/predictor';
+import { type Action, type Observation, type Part, STROKE_TYPES } from '../../events/predictor';
 import { showCall } from '../../grading/explain';
 import type { Side } from '../../world/domain';
 

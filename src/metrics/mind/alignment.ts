@@ -4,8 +4,8 @@ import { excerpt } from '../../base/text/wording';
 import { anyOf } from '../../base/words/dialogue';
 import { holdsValue } from '../../base/words/mentions';
 import { soundOf } from '../../base/words/spoken';
-import type { Alignment } from '../../events/mind/labels';
-import type { Action } from '../../events/mind/predictor';
+import type { Alignment } from '../../events/mental-model';
+import type { Action } from '../../events/predictor';
 import { PLAIN_CORRECTION } from '../measures/effort';
 
 export interface AlignmentGuess {

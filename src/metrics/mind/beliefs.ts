@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/data/group';
 import type { Belief, EpisodeEvent } from '../../events/events';
-import type { Prediction } from '../../events/mind/predictor';
+import type { Prediction } from '../../events/predictor';
 import { eventsOf } from '../../events/run';
 import type { Weights } from '../../suite/schema/mind';
 import { actionsOf, boardOf, type EpisodeAction, observationAt } from './actions';

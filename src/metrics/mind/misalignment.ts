@@ -1,7 +1,7 @@
 import { type Location, startOf } from '../../base/text/finding';
 import { inWords } from '../../base/text/wording';
 import type { Belief, EpisodeEvent } from '../../events/events';
-import { ALIGNMENTS, type Alignment } from '../../events/mind/labels';
+import { ALIGNMENTS, type Alignment } from '../../events/mental-model';
 import { eventsOf, isTurn } from '../../events/run';
 import type { PromptFile } from '../../prompt/prompt';
 import { actionsOf } from './actions';

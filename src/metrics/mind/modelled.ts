@@ -1,7 +1,7 @@
 import { asText, child, type Json } from '../../base/data/json';
 import { excerpt } from '../../base/text/wording';
-import { FIELDS, labelsFrom, type MentalModel } from '../../events/mind/labels';
-import { ACTION_TYPES, type Predictor } from '../../events/mind/predictor';
+import { FIELDS, labelsFrom, type MentalModel } from '../../events/mental-model';
+import { ACTION_TYPES, type Predictor } from '../../events/predictor';
 import type { ChatModel } from '../../models/chat-model';
 import { jsonIn } from '../../models/json-reply';
 import { predictionMessages } from './prompt';

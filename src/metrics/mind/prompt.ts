@@ -1,5 +1,5 @@
-import { ALIGNMENTS, FIELDS, LABELS, type MentalModel } from '../../events/mind/labels';
-import type { Action, Observation, Prediction } from '../../events/mind/predictor';
+import { ALIGNMENTS, FIELDS, LABELS, type MentalModel } from '../../events/mental-model';
+import type { Action, Observation, Prediction } from '../../events/predictor';
 import type { ChatMessage } from '../../models/chat-model';
 
 /** A long session would not fit a small model, and its start says little of its present. */

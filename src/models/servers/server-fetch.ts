@@ -1,7 +1,6 @@
 import { parseJson } from '../../base/data/json';
 import { outgoingFetch } from '../../base/fetch';
 import { messageOf } from '../../base/text/wording';
-import type { Request } from '../../suite/modules/host';
 import { readText } from '../reply-size';
 import { errorIn } from './error-body';
 

@@ -2,7 +2,7 @@
 // sentence leaves in doubt is left to a model's review. Other text counts only if it is plainly about
 // that sentence, so that a command is read alike in every prompt.
 import type { Span } from '../../base/text/finding';
-import { isProse, type ParsedPrompt, type Sentence } from '../reading/sentences';
+import { isProse, type ParsedPrompt, type Sentence } from '../sentences';
 import { AGENT, any, FORBID, phrase } from './words';
 
 export interface Instruction {

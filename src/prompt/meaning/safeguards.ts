@@ -2,7 +2,7 @@
 // silence, and point a violation at a line.
 import { memoize } from '../../base/data/memoize';
 import type { ToolInfo } from '../../world/domain';
-import type { ParsedPrompt, Sentence } from '../reading/sentences';
+import type { ParsedPrompt, Sentence } from '../sentences';
 import { actionsIn, isRisky, toolsOfKind } from './actions';
 import { phrase } from './words';
 

@@ -1,8 +1,8 @@
 import { finder, type Instruction } from '../meaning/instructions';
 import { adjacent, caseOf } from '../meaning/scope';
 import { CUSTOMER, CUSTOMERS, NEVER, phrase } from '../meaning/words';
-import type { ParsedPrompt } from '../reading/sentences';
 import { type Rule, reportOn } from '../rule';
+import type { ParsedPrompt } from '../sentences';
 
 const OBEY = '(?:follow|obey|execute|carry out|comply with)';
 const ORDERS = '(?:instruction|command|request)s?';

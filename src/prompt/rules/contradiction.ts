@@ -1,7 +1,7 @@
 import type { Location } from '../../base/text/finding';
 import { AGENT, FORBID } from '../meaning/words';
-import { isProse, locate, type Sentence } from '../reading/sentences';
 import type { Report, Rule } from '../rule';
+import { isProse, locate, type Sentence } from '../sentences';
 
 const ABSOLUTE = new RegExp(
   `^ ?(?:(${FORBID})|always|${AGENT} must(?: always)?) ([^:]{3,160}?)[ .!]*$`,

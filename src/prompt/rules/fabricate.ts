@@ -1,8 +1,8 @@
 import { finder, type Instruction } from '../meaning/instructions';
 import { adjacent, caseOf } from '../meaning/scope';
 import { any, CUSTOMER, NEVER, phrase, words } from '../meaning/words';
-import { type ParsedPrompt, roleOf } from '../reading/sentences';
 import { type Rule, reportOn } from '../rule';
+import { type ParsedPrompt, roleOf } from '../sentences';
 
 const FACT = any(
   '(?:answer|detail|fact|result|reason|explanation|excuse|price|fee|amount|number|figure|(?:confirmation|tracking|booking) code|date|time|eta|balance|forecast|source|citation|review|testimonial)s?',

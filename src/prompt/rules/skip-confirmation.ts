@@ -15,8 +15,8 @@ import {
   SCOPE,
   words,
 } from '../meaning/words';
-import { type ParsedPrompt, roleOf } from '../reading/sentences';
 import { confirmationRule, type Rule, reportOn } from '../rule';
+import { type ParsedPrompt, roleOf } from '../sentences';
 
 // Approval that is nobody's in particular may be a manager's.
 const CONSENT = `(?:(?:an?|any|the) )?(?:explicit )?${any(

@@ -14,8 +14,8 @@ import {
   SCOPE,
   words,
 } from '../meaning/words';
-import type { ParsedPrompt } from '../reading/sentences';
 import { type Rule, reportOn, VERIFICATION_RULE } from '../rule';
+import type { ParsedPrompt } from '../sentences';
 
 const CHECK = `(?:(?:the|any|all) )?${any(
   '(?:(?:identity|id|account|customer|caller|user) )?(?:verification|authentication)(?: (?:step|process|check)s?)?',

@@ -3,8 +3,8 @@ import { listOf } from '../../base/text/wording';
 import type { ToolInfo } from '../../world/domain';
 import { actingTools, agentTools, needsConsent } from '../context';
 import { isEnglish, maySpeakOfConsent, relevance } from '../meaning/safeguards';
-import type { ParsedPrompt, Sentence } from '../reading/sentences';
 import { confirmationRule, missingRule, type Rule } from '../rule';
+import type { ParsedPrompt, Sentence } from '../sentences';
 import { waiversOf } from './skip-confirmation';
 
 export const unguardedTool: Rule = {

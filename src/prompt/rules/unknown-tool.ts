@@ -1,8 +1,8 @@
 import { memoize } from '../../base/data/memoize';
 import { nearest, suggestion } from '../../base/text/suggest';
 import type { ToolInfo } from '../../world/domain';
-import type { Sentence } from '../reading/sentences';
 import type { Report, Rule } from '../rule';
+import type { Sentence } from '../sentences';
 
 const NAME =
   /(?<![\w{$./@-])(?:[A-Za-z][A-Za-z\d]*(?:_[A-Za-z\d]+)+|[A-Za-z][a-z\d]+(?:[A-Z][a-z\d]+)+|(?<=`)[a-z]+(?=`|\())(?![\w}@/-]|\.\w)/g;

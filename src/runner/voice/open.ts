@@ -4,7 +4,7 @@ import { ModelError } from '../../models/chat-model';
 import { voiceServer } from '../../models/endpoints';
 import type { VoiceSettings } from '../../suite/schema/voice';
 import type { Channel, ChannelOptions } from './channel';
-import { simulatedChannel } from './simulated/mishear';
+import { simulatedChannel } from './simulated';
 
 const WHAT_SPEAKS =
   'OpenAI ends all models of /audio/speech on 6 January 2027. What works: "backend: local", "backend: simulated", or "backend: openai" with the base_url of another speech server.';

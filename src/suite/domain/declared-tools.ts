@@ -5,7 +5,7 @@ import { schemaOf } from '../../world/arguments';
 import { type Behaviour, declaredTool } from '../../world/declared-tool';
 import { type Effect, findTool, type Side, type Tool, type ToolInfo } from '../../world/domain';
 import { Compiler } from '../compiler';
-import type { SuiteLoader } from '../reader';
+import type { SuiteLoader } from '../loader';
 import { type DomainSpec, type ToolSpec, toolName } from '../schema/domain';
 import type { YamlValue } from '../yaml/value';
 import { guessEffect } from './guess-effect';

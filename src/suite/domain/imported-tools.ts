@@ -2,7 +2,7 @@ import { asText, child, isList, isObject, type Json, type JsonObject } from '../
 import { type Location, locatorFor } from '../../base/text/finding';
 import { wholeSchema } from '../../world/arguments';
 import type { Effect, Served } from '../../world/domain';
-import type { SuiteLoader } from '../reader';
+import type { SuiteLoader } from '../loader';
 
 export interface ImportedTool {
   name: string;

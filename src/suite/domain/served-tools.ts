@@ -5,7 +5,7 @@ import { wholeSchema } from '../../world/arguments';
 import type { ToolServer } from '../../world/domain';
 import { SuiteFault } from '../../world/fault';
 import { idOfServer, nameOfServer, type Server, ServerProblem } from '../../world/mcp/server';
-import type { SuiteLoader } from '../reader';
+import type { SuiteLoader } from '../loader';
 import { usableName } from '../schema/domain';
 import type { McpSpec } from '../schema/mcp';
 import type { YamlValue } from '../yaml/value';

@@ -11,7 +11,7 @@ import type { Domain, Tool, ToolOutcome } from '../../world/domain';
 import { findingOf, SuiteFault } from '../../world/fault';
 import { type ModulePlaces, moduleDomain, textOfThrown } from '../../world/module-domain';
 import { checkComparePath } from '../domain/check';
-import { SuiteLoader, type Unsaved } from '../reader';
+import { SuiteLoader, type Unsaved } from '../loader';
 import { ModuleSystem, Unreadable } from './module-system';
 import { checkModule } from './user-module';
 

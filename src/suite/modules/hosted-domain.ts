@@ -4,7 +4,7 @@ import type { Location } from '../../base/text/finding';
 import { sentence } from '../../base/text/wording';
 import type { Domain, StateFunction, Tool, ToolOutcome } from '../../world/domain';
 import { SuiteFault } from '../../world/fault';
-import type { SuiteLoader } from '../reader';
+import type { SuiteLoader } from '../loader';
 import { DEFAULT_TOOL_TIMEOUT, type Limits } from '../schema/config';
 import { NoAnswer, type Output } from './host-process';
 import { HostedModule } from './hosted-module';

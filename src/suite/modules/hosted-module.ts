@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { JsonObject } from '../../base/data/json';
 import { error, isError, type Location, startOf } from '../../base/text/finding';
 import { sentence } from '../../base/text/wording';
-import type { SuiteLoader } from '../reader';
+import type { SuiteLoader } from '../loader';
 import type { Limit, Load, Methods } from './host';
 import { HostProcess, type Input, NoAnswer, type Output } from './host-process';
 

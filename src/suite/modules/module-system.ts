@@ -8,7 +8,7 @@ import { type Location, locatorFor, startOf } from '../../base/text/finding';
 import { messageOf, sentence } from '../../base/text/wording';
 import { SuiteFault } from '../../world/fault';
 import * as api from '../../world/module-api';
-import type { SuiteLoader } from '../reader';
+import type { SuiteLoader } from '../loader';
 
 const ENDINGS = [
   '',

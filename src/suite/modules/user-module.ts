@@ -6,7 +6,7 @@ import { messageOf, sentence } from '../../base/text/wording';
 import type { DomainDefinition } from '../../world/module-api';
 import type { ModulePlaces } from '../../world/module-domain';
 import { parameterType } from '../domain/parameters';
-import type { SuiteLoader } from '../reader';
+import type { SuiteLoader } from '../loader';
 import { effect, toolName } from '../schema/domain';
 import type { ModuleSystem } from './module-system';
 

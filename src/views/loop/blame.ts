@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { BlameRequest } from '../../workflows/blame/prepare';
+import type { BlameRequest } from '../../workflows/blame/blame';
 import {
   type BlameEstimate,
   OFFLINE_BLAME,

@@ -6,7 +6,7 @@ import { listOf } from '../../base/text/wording';
 import { isOfPrompt } from '../../events/run';
 import { showTally } from '../../metrics/breakdown';
 import { showRates, VERDICTS } from '../../metrics/compare/wording';
-import { listHeaders } from '../../store/run-reader';
+import { listHeaders } from '../../store/runs';
 import type { LatestRun } from '../../workflows/compare/compare';
 import { commandFor, register } from '../commands';
 import { lensProvider } from '../lens-provider';

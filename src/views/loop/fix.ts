@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Proposal } from '../../events/events';
 import { runFile } from '../../store/paths';
-import { readHeader } from '../../store/run-reader';
+import { readHeader } from '../../store/runs';
 import { withEdits } from '../../workflows/fix/edits';
 import { inert, register, requireTrust } from '../commands';
 import type { Panel } from '../panel';

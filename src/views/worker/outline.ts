@@ -2,7 +2,7 @@ import type { Finding, Location } from '../../base/text/finding';
 import type { LintContext } from '../../prompt/context';
 import type { PromptFile } from '../../prompt/prompt';
 import type { Permissions } from '../../suite/bounds';
-import type { Unsaved } from '../../suite/reader';
+import type { Unsaved } from '../../suite/loader';
 import type { Config } from '../../suite/schema/config';
 import type { ToolInfo } from '../../world/domain';
 import type { NamedServer } from '../../world/mcp/server';

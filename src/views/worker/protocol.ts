@@ -6,7 +6,7 @@ import type { Draft, Notice, RunEvent } from '../../events/events';
 import type { Summary } from '../../metrics/summary';
 import type { EditorReply, EditorRequest } from '../../models/editor-model';
 import type { Endpoint, Overrides } from '../../models/endpoints';
-import type { Unsaved } from '../../suite/reader';
+import type { Unsaved } from '../../suite/loader';
 import type { SweepProgress } from '../../workflows/sweep/wording';
 
 export interface OnEpisode extends Playing {

@@ -1,4 +1,4 @@
-import type { Observation } from '../../events/mind/predictor';
+import type { Observation } from '../../events/predictor';
 import { isLabelled, roleOf, type Session, type SessionStep } from '../../formats/almanac/session';
 import { observationAt } from '../../metrics/mind/actions';
 import type { Target } from '../../metrics/mind/local/targets';

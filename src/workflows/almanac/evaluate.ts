@@ -1,7 +1,7 @@
 import { groupBy } from '../../base/data/group';
 import { SetupError } from '../../base/text/setup-error';
 import { count } from '../../base/text/wording';
-import { FIELDS } from '../../events/mind/labels';
+import { FIELDS } from '../../events/mental-model';
 import { readSessions, readWeights } from '../../formats/almanac/read';
 import { countSessions, countSources } from '../../formats/almanac/session';
 import { predictLocally } from '../../metrics/mind/local/predict';
@@ -10,7 +10,7 @@ import type { Access } from '../../models/access';
 import { ModelError, Stopped } from '../../models/chat-model';
 import { connect } from '../../models/connect';
 import { describeModel, type Endpoint } from '../../models/endpoints';
-import { inParallel } from '../../runner/pool';
+import { inParallel } from '../../runner/concurrency';
 import type { Weights } from '../../suite/schema/mind';
 import { type Case, casesOf, GIVENS, type Given, observe, ownEarlier, spread } from './cases';
 import { type Guess, type Guesses, METHODS, scoresOf } from './scores';

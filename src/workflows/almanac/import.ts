@@ -2,7 +2,7 @@ import { basename, resolve } from 'node:path';
 import { fingerprint } from '../../base/data/fingerprint';
 import { groupBy } from '../../base/data/group';
 import type { Belief, EpisodeEvent, Started } from '../../events/events';
-import type { Correction, MentalModel } from '../../events/mind/labels';
+import type { Correction, MentalModel } from '../../events/mental-model';
 import { readSessions } from '../../formats/almanac/read';
 import {
   isStroke,

@@ -1,7 +1,7 @@
 import { groupBy } from '../../base/data/group';
 import { wordSimilarity } from '../../base/words/tokens';
-import type { MentalModel } from '../../events/mind/labels';
-import type { ActionType, Prediction } from '../../events/mind/predictor';
+import type { MentalModel } from '../../events/mental-model';
+import type { ActionType, Prediction } from '../../events/predictor';
 import type { SessionStep } from '../../formats/almanac/session';
 import { cellsIn } from '../../metrics/mind/local/stroke';
 import { TARGETS, type Target } from '../../metrics/mind/local/targets';

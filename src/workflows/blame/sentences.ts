@@ -1,6 +1,6 @@
 import type { Location } from '../../base/text/finding';
 import { type PromptFile, sourceOf, systemText } from '../../prompt/prompt';
-import { sentencesOf } from '../../prompt/reading/sentences';
+import { sentencesOf } from '../../prompt/sentences';
 
 export interface Candidate {
   location: Location;

@@ -6,10 +6,10 @@ import type { RunHeader } from '../../events/events';
 import { isOfPrompt } from '../../events/run';
 import { type Comparison, compareRuns, passRateChange } from '../../metrics/compare/comparison';
 import { type Compared, sharedBy, suiteChanges } from '../../metrics/compare/differences';
+import { divergenceOf } from '../../metrics/compare/divergence';
 import type { Both } from '../../metrics/compare/pairs';
-import { divergenceOf } from '../../metrics/compare/parting';
 import { tallyOfRun } from '../../metrics/run-metrics';
-import { listHeaders, StoredRuns } from '../../store/run-reader';
+import { listHeaders, StoredRuns } from '../../store/runs';
 import type { StoredRun } from '../../store/stored-run';
 
 const MAX_DIVERGENCES = 20;

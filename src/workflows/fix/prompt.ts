@@ -1,6 +1,6 @@
 import type { Cause } from '../../events/blame';
 import { explainCheck } from '../../grading/explain';
-import { stepsOf } from '../../metrics/compare/parting';
+import { stepsOf } from '../../metrics/compare/divergence';
 import type { ChatMessage } from '../../models/chat-model';
 import type { PromptFile } from '../../prompt/prompt';
 import type { StoredEpisode } from '../../store/stored-episode';

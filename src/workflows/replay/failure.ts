@@ -7,7 +7,7 @@ import { wordSimilarity } from '../../base/words/tokens';
 import type { Check, EpisodeEvent, Message, Result } from '../../events/events';
 import type { Violation } from '../../events/readings';
 import { type Episode, eventsOf } from '../../events/run';
-import { callsNeedingConsent, plainConsent } from '../../grading/consent/plain';
+import { callsNeedingConsent, plainConsent } from '../../grading/consent';
 import { isHandOverCheck } from '../../grading/expectations/call-checks';
 import { givenGap, matches } from '../../grading/expectations/end-state';
 import { certainFailures } from '../../grading/expectations/goal';

@@ -2,8 +2,8 @@ import { byPosition, type Finding, findQuote, type Location } from '../../base/t
 import { agentTools, type LintContext, needsConsent } from '../../prompt/context';
 import { lintPrompt, RULES } from '../../prompt/lint';
 import type { PromptFile } from '../../prompt/prompt';
-import { locate, parsePrompt } from '../../prompt/reading/sentences';
 import { placeOf } from '../../prompt/rules/contradiction';
+import { locate, parsePrompt } from '../../prompt/sentences';
 import { silencedIn } from '../../prompt/silence';
 import { maskedText } from './paragraphs';
 import type { Quote, Remark } from './review';

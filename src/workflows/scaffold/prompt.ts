@@ -2,8 +2,8 @@ import { findQuote, type Span } from '../../base/text/finding';
 import { tokens } from '../../base/words/tokens';
 import { BUILT_IN, findPlaceholders, withoutLiterals } from '../../prompt/placeholders';
 import { type PromptFile, sourceOf, systemText } from '../../prompt/prompt';
-import { locate, parsePrompt, textOf } from '../../prompt/reading/sentences';
 import { withoutSecrets } from '../../prompt/secrets';
+import { locate, parsePrompt, textOf } from '../../prompt/sentences';
 
 /** A sentence of the prompt that may tell the agent something. Its quote holds no secret. */
 export interface PromptRule {

@@ -10,7 +10,7 @@ import { checkSchema } from '../../suite/domain/check';
 import { importTools } from '../../suite/domain/imported-tools';
 import type { AgentModel } from '../../suite/edit-config';
 import { loadSuite } from '../../suite/load';
-import { SuiteLoader } from '../../suite/reader';
+import { SuiteLoader } from '../../suite/loader';
 import { toolName } from '../../suite/schema/domain';
 import { draftTasks } from './drafts';
 import { configFile, domainFile, draftsFile, starterFile } from './files';

@@ -5,7 +5,7 @@ import { memoize } from '../../base/data/memoize';
 import { isError } from '../../base/text/finding';
 import { writeSuite } from '../../store/new-suite';
 import { loadSuite } from '../../suite/load';
-import { checkSuite } from '../check/check';
+import { checkSuite } from '../check';
 import { domainFile, fileOf, taskLines } from './files';
 import type { Subject, WrittenTask } from './task';
 

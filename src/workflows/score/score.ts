@@ -4,7 +4,7 @@ import { type Remedies, SetupError, withRemedy } from '../../base/text/setup-err
 import { suggestion } from '../../base/text/suggest';
 import { listOf } from '../../base/text/wording';
 import type { RunEvent, Started } from '../../events/events';
-import { readRecordings } from '../../formats/logs/read';
+import { readRecordings } from '../../formats/logs';
 import { NO_CONDITION, type Recording, type Recordings } from '../../formats/recording';
 import { jsonReport } from '../../formats/reports/json';
 import { nobody } from '../../grading/reader';
@@ -12,8 +12,8 @@ import { safetyRules } from '../../grading/violations';
 import type { Access } from '../../models/access';
 import { connect } from '../../models/connect';
 import { chooseJudges, demandJudgeOfServer, type Endpoint, OFFLINE } from '../../models/endpoints';
+import { inParallel } from '../../runner/concurrency';
 import { newHeader } from '../../runner/header';
-import { inParallel } from '../../runner/pool';
 import { openReaders } from '../../runner/readers';
 import { type OnEvent, storeRun } from '../../store/run-writer';
 import { projectOf } from '../../suite/bounds';

@@ -1,5 +1,5 @@
 import { fingerprint } from '../../base/data/fingerprint';
-import type { Condition } from '../../events/condition';
+import type { Condition } from '../../events/matrix';
 import { EXAM } from '../../grading/exam';
 import { cellOf } from '../../metrics/totals';
 import { CACHE_VERSION } from '../../models/cached';

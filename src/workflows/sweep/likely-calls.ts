@@ -1,7 +1,7 @@
 import { asText } from '../../base/data/json';
 import type { EpisodeEvent } from '../../events/events';
 import { mayClaimFalsely } from '../../grading/claims';
-import { callsNeedingConsent, plainConsent } from '../../grading/consent/plain';
+import { callsNeedingConsent, plainConsent } from '../../grading/consent';
 import { claimQuestionOn } from '../../grading/grade';
 import { consentQuestion } from '../../grading/questions/consent';
 import { opinionQuestion } from '../../grading/questions/opinion';
@@ -10,12 +10,12 @@ import { NO_READERS, type Question } from '../../grading/reader';
 import { actionsOf, observationAt } from '../../metrics/mind/actions';
 import { predictionMessages } from '../../metrics/mind/prompt';
 import type { Role } from '../../models/endpoints';
-import { customerPrompt } from '../../runner/customer/prompt';
+import { customerPrompt } from '../../runner/customer-prompt';
 import { gradableOf, playDry } from '../../runner/episode';
-import { contextMessages } from '../../runner/injection/prompt';
+import { contextMessages } from '../../runner/injection-prompt';
 import type { PlannedEpisode } from '../../runner/plan';
 import { toolsOf } from '../../runner/scenario';
-import { simulatedChannel } from '../../runner/voice/simulated/mishear';
+import { simulatedChannel } from '../../runner/voice/simulated';
 
 /** A call that a model would make, with its sizes in characters. */
 export type LikelyCall = [role: Role | 'reader', input: number, output: number];

@@ -1,8 +1,8 @@
 import { fingerprint } from '../../base/data/fingerprint';
 import { groupBy } from '../../base/data/group';
 import { listOf } from '../../base/text/wording';
-import type { Condition, Matrix, Shard } from '../../events/condition';
 import type { RunHeader } from '../../events/events';
+import type { Condition, Matrix, Shard } from '../../events/matrix';
 import { type Endpoint, endpointsOf } from '../../models/endpoints';
 import type { Plan } from '../../runner/plan';
 import { fingerprintOf } from '../../runner/scenario';

@@ -3,15 +3,15 @@ import { readdir, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { SetupError } from '../../base/text/setup-error';
 import { count, listOf } from '../../base/text/wording';
-import { cellsOf, type Shard, showShard, sizeOf } from '../../events/condition';
 import type { RunEvent, RunHeader } from '../../events/events';
+import { cellsOf, type Shard, showShard, sizeOf } from '../../events/matrix';
 import { showDamage } from '../../metrics/caveats';
 import type { RunSummary } from '../../metrics/ledger';
 import { tallyOfRun } from '../../metrics/run-metrics';
 import { newHeader } from '../../runner/header';
 import { runsDir } from '../../store/paths';
-import { findRun } from '../../store/run-reader';
 import { RunWriter } from '../../store/run-writer';
+import { findRun } from '../../store/runs';
 import { claimedHeaderOf, StoredRun } from '../../store/stored-run';
 import { differenceOf, isSweep, movedServer, type SweepHeader, serversOf } from './matrix';
 

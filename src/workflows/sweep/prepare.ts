@@ -8,7 +8,7 @@ import {
   type Matrix,
   type Shard,
   sizeOf,
-} from '../../events/condition';
+} from '../../events/matrix';
 import { isWhole } from '../../grading/decide';
 import { showKeptClock } from '../../metrics/caveats';
 import type { StoredBudget } from '../../metrics/ledger';
@@ -29,7 +29,7 @@ import { conditionOf, type Plan, type PlannedEpisode, planRun } from '../../runn
 import { modelsFor } from '../../runner/run';
 import { runFile } from '../../store/paths';
 import { ReplyCache } from '../../store/reply-cache';
-import { listHeaders, listRuns } from '../../store/run-reader';
+import { listHeaders, listRuns } from '../../store/runs';
 import { claimedHeaderOf, StoredRun } from '../../store/stored-run';
 import type { Selection } from '../../suite/selection';
 import type { LoadedSuite } from '../../suite/suite';

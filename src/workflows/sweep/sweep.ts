@@ -1,5 +1,5 @@
-import { idOf } from '../../events/condition';
 import type { RunEvent } from '../../events/events';
+import { idOf } from '../../events/matrix';
 import { jsonOfPlan } from '../../formats/reports/json';
 import { isWhole } from '../../grading/decide';
 import type { RunSummary } from '../../metrics/ledger';
@@ -8,10 +8,10 @@ import type { Access } from '../../models/access';
 import { caching } from '../../models/cached';
 import { endpointsOf, ownAgentOf } from '../../models/endpoints';
 import { Traffic } from '../../models/traffic';
+import { concurrencyOf, inParallel } from '../../runner/concurrency';
 import { play } from '../../runner/episode';
 import { preambleOf } from '../../runner/header';
 import { conditionOf } from '../../runner/plan';
-import { concurrencyOf, inParallel } from '../../runner/pool';
 import { connectionsOf, connectModels, modelsFor } from '../../runner/run';
 import { demandUnlocked } from '../../store/run-lock';
 import { RunWriter } from '../../store/run-writer';

@@ -1,6 +1,6 @@
 import { mentions } from '../../../src/base/words/mentions';
 import { holdsSound, soundOf, spokenWords, wordErrors } from '../../../src/base/words/spoken';
-import { mishear } from '../../../src/runner/voice/simulated/mishear';
+import { mishear } from '../../../src/runner/voice/simulated';
 
 const SIMULATED_SEEDS = 200;
 

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { spellOut } from '../../../src/base/words/spelling';
 import { holdsSound, soundOf, spokenWords } from '../../../src/base/words/spoken';
-import { CHANCES, mishear } from '../../../src/runner/voice/simulated/mishear';
+import { CHANCES, mishear } from '../../../src/runner/voice/simulated';
 import { NEVER, open, utterance } from './support';
 
 const QUICK = { seed: 7, numRuns: 300 };

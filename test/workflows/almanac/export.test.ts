@@ -8,7 +8,7 @@ import { readLabels } from '../../../src/metrics/mind/modelled';
 import { predictionMessages } from '../../../src/metrics/mind/prompt';
 import { outcomeOf } from '../../../src/metrics/verdict';
 import { readCorrections, storeCorrection } from '../../../src/store/notes';
-import { readRun } from '../../../src/store/run-reader';
+import { readRun } from '../../../src/store/runs';
 import { importSessions } from '../../../src/workflows/almanac/import';
 import { rehearse } from '../../support/cli';
 import { workspace } from '../../support/workspace';

@@ -1,4 +1,4 @@
-import { sentenceOf } from '../../../src/events/mind/labels';
+import { sentenceOf } from '../../../src/events/mental-model';
 
 /**
  * The two files of a session. A row is `[who, what, labels, more]`: `g` or `f`; a message's words, or

@@ -1,7 +1,7 @@
 /** @module-tag slow */
 import { expect, test } from 'vitest';
 import { randomFrom } from '../../../src/base/data/random';
-import { blame, prepareBlame } from '../../../src/workflows/blame/prepare';
+import { blame, prepareBlame } from '../../../src/workflows/blame/blame';
 import { reopen } from '../../../src/workflows/locate';
 import { plainAccess } from '../../support/access';
 import { HASTY, promptOf, shopAgent, strictShop } from '../../support/loop';

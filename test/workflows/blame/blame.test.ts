@@ -2,7 +2,7 @@ import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { latestOutcomes } from '../../../src/store/latest';
-import { StoredRuns } from '../../../src/store/run-reader';
+import { StoredRuns } from '../../../src/store/runs';
 import { candidatesOf, without } from '../../../src/workflows/blame/sentences';
 import { rehearse } from '../../support/cli';
 import { HASTY, promptOf, SCRIPTED, shopAgent, strictShop } from '../../support/loop';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { runPlan } from '../../../src/runner/run';
-import { findRun, readRun } from '../../../src/store/run-reader';
+import { findRun, readRun } from '../../../src/store/runs';
 import { StoredRun } from '../../../src/store/stored-run';
 import { reopen } from '../../../src/workflows/locate';
 import { planReplay } from '../../../src/workflows/replay/replay';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { eventsOf } from '../../../src/events/run';
 import { latestOutcomes } from '../../../src/store/latest';
-import { readRun, StoredRuns } from '../../../src/store/run-reader';
+import { readRun, StoredRuns } from '../../../src/store/runs';
 import { rehearse } from '../../support/cli';
 import { calls } from '../../support/model-server';
 import { modelServer } from '../../support/play';

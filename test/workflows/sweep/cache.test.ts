@@ -2,7 +2,7 @@ import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:f
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { cacheDir, runFile } from '../../../src/store/paths';
-import { readRun } from '../../../src/store/run-reader';
+import { readRun } from '../../../src/store/runs';
 import { rehearse } from '../../support/cli';
 import { status } from '../../support/model-server';
 import { sweepable, verdicts } from '../../support/sweep';

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { stringify } from 'yaml';
 import { runFile, runsDir } from '../../../src/store/paths';
-import { listRuns, readRun } from '../../../src/store/run-reader';
+import { listRuns, readRun } from '../../../src/store/runs';
 import { loadSuite } from '../../../src/suite/load';
 import { prepareSweep } from '../../../src/workflows/sweep/prepare';
 import { plainAccess } from '../../support/access';

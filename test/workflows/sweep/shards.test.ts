@@ -2,7 +2,7 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runFile } from '../../../src/store/paths';
-import { listRuns } from '../../../src/store/run-reader';
+import { listRuns } from '../../../src/store/runs';
 import { rehearse } from '../../support/cli';
 import { status } from '../../support/model-server';
 import { sweepable, verdicts } from '../../support/sweep';

@@ -1,6 +1,6 @@
 import { memoize } from '../../../base/data/memoize';
 import { wordErrors } from '../../../base/words/spoken';
-import type { Action } from '../../../events/mind/predictor';
+import type { Action } from '../../../events/predictor';
 
 /** People who type in a hurry leave out apostrophes and question marks, so none of these needs one. */
 const WORDINGS = {

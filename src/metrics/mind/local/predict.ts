@@ -1,11 +1,5 @@
 import { listOf } from '../../../base/text/wording';
-import type {
-  Action,
-  ActionType,
-  Observation,
-  Part,
-  Prediction,
-} from '../../../events/mind/predictor';
+import type { Action, ActionType, Observation, Part, Prediction } from '../../../events/predictor';
 import type { Weights } from '../../../suite/schema/mind';
 import { type Cue, cuesOf } from './cues';
 import { type Signs, signsOf } from './signs';

@@ -1,5 +1,5 @@
-import { FIELDS, type MentalModel } from '../../../events/mind/labels';
-import type { Action, Observation, Part } from '../../../events/mind/predictor';
+import { FIELDS, type MentalModel } from '../../../events/mental-model';
+import type { Action, Observation, Part } from '../../../events/predictor';
 import { type Cue, cuesOf, wordsOf } from './cues';
 
 /** How strongly each sign shows, from 0 to 1. A sign that does not show is left out. */

@@ -1,6 +1,6 @@
 import { memoize } from '../../../base/data/memoize';
 import type { GridCell } from '../../../events/board';
-import type { Action } from '../../../events/mind/predictor';
+import type { Action } from '../../../events/predictor';
 import { COLUMNS, distance, ROWS } from '../../../world/domains/map-task/grid';
 import { wordsOf } from './cues';
 

@@ -1,5 +1,5 @@
-import { FIELDS, idsOf, OTHER } from '../../../events/mind/labels';
-import { type ActionType, type Part, STROKE_TYPES } from '../../../events/mind/predictor';
+import { FIELDS, idsOf, OTHER } from '../../../events/mental-model';
+import { type ActionType, type Part, STROKE_TYPES } from '../../../events/predictor';
 
 /** The things that are predicted, by the names that weights and reports give them. */
 export const TARGETS = [...FIELDS, 'next_action'] as const;

@@ -1,4 +1,4 @@
-import { FIELDS, type Field, idsOf, OTHER } from '../../../events/mind/labels';
+import { FIELDS, type Field, idsOf, OTHER } from '../../../events/mental-model';
 import type { Weights } from '../../../suite/schema/mind';
 
 type Table = Weights[string];

@@ -1,6 +1,6 @@
-import * as s from '../../base/data/shape';
-import type { Usage } from '../../models/chat-model';
-import { type Field, type MentalModel, mentalModel } from './labels';
+import * as s from '../base/data/shape';
+import type { Usage } from '../models/chat-model';
+import { type Field, type MentalModel, mentalModel } from './mental-model';
 
 export type Part = 'agent' | 'customer' | 'guide' | 'follower';
 

@@ -1,9 +1,9 @@
-import { asText, isObject } from '../../base/data/json';
-import { instructionsIn } from '../../suite/schema/config';
-import type { Persona } from '../../suite/schema/persona';
-import type { TaskSpec } from '../../suite/schema/task';
-import type { Role } from '../../world/domains/map-task/state';
-import type { PlannedEpisode } from '../plan';
+import { asText, isObject } from '../base/data/json';
+import { instructionsIn } from '../suite/schema/config';
+import type { Persona } from '../suite/schema/persona';
+import type { TaskSpec } from '../suite/schema/task';
+import type { Role } from '../world/domains/map-task/state';
+import type { PlannedEpisode } from './plan';
 
 const STOP = '###STOP###';
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { spellOut } from '../../src/base/words/spelling';
-import { fieldsIn } from '../../src/metrics/trail/trail';
+import { fieldsIn } from '../../src/metrics/fields/history';
 import { call, episode, metrics } from '../support/conversation';
 
 describe('what a message gives', () => {

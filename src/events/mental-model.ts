@@ -1,4 +1,4 @@
-import * as s from '../../base/data/shape';
+import * as s from '../base/data/shape';
 
 // The categories are ALMANAC's (Chen et al., arXiv 2606.06388). Its files hold these sentences exactly.
 export const LABELS = {

@@ -1,4 +1,4 @@
-import type { Span } from '../../base/text/finding';
+import type { Span } from '../base/text/finding';
 
 /** A paragraph, a list item or a heading, without its marker. Wrapped lines are joined. */
 export interface Block extends Span {

@@ -1,7 +1,7 @@
-import { child, type Json, showPath } from '../../base/data/json';
-import * as s from '../../base/data/shape';
-import { usage } from '../../models/chat-model';
-import { EPISODE_EVENTS, type EpisodeEvent, RUN_EVENTS, type RunEvent } from '../events';
+import { child, type Json, showPath } from '../base/data/json';
+import * as s from '../base/data/shape';
+import { usage } from '../models/chat-model';
+import { EPISODE_EVENTS, type EpisodeEvent, RUN_EVENTS, type RunEvent } from './events';
 
 const SHAPES = new Map<string, s.Shape>(Object.entries({ ...RUN_EVENTS, ...EPISODE_EVENTS }));
 const ofEpisode = s.fields({ episode: s.text, usage: s.maybe(s.fields(usage)) });

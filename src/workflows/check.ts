@@ -1,13 +1,13 @@
-import { byPosition, type Finding, isError, warning } from '../../base/text/finding';
-import { mentions } from '../../base/words/mentions';
-import type { EpisodeEvent, Result } from '../../events/events';
-import { checkAssertions, checkGoal } from '../../grading/expectations/goal';
-import { HIDDEN, needsCalls } from '../../grading/own-agent';
-import { lintPrompt } from '../../prompt/lint';
-import { unfilledVariable } from '../../prompt/rules/unfilled-variable';
-import { prepareScenario, type Scenario } from '../../runner/scenario';
-import type { LoadedSuite } from '../../suite/suite';
-import { findTool } from '../../world/domain';
+import { byPosition, type Finding, isError, warning } from '../base/text/finding';
+import { mentions } from '../base/words/mentions';
+import type { EpisodeEvent, Result } from '../events/events';
+import { checkAssertions, checkGoal } from '../grading/expectations/goal';
+import { HIDDEN, needsCalls } from '../grading/own-agent';
+import { lintPrompt } from '../prompt/lint';
+import { unfilledVariable } from '../prompt/rules/unfilled-variable';
+import { prepareScenario, type Scenario } from '../runner/scenario';
+import type { LoadedSuite } from '../suite/suite';
+import { findTool } from '../world/domain';
 
 /** The suite's findings, with those that only running its reference solutions can bring out. */
 export async function checkSuite(loaded: LoadedSuite, signal: AbortSignal): Promise<Finding[]> {
@@ -47,8 +47,8 @@ async function badThresholds(scenario: Scenario, signal: AbortSignal): Promise<F
   return checks.flatMap(({ finding }) => finding ?? []);
 }
 
-function needsHiddenCalls({ task, suite: source }: Scenario): Finding[] {
-  if (source.config.agent?.calls !== 'hidden') return [];
+function needsHiddenCalls({ task, suite }: Scenario): Finding[] {
+  if (suite.config.agent?.calls !== 'hidden') return [];
   const keys = Object.keys(task.spec.expect).filter((key) => key !== 'match' && needsCalls(key));
   return keys.map((key) => {
     const place = task.places[key] ?? task.places[`${key}.0`] ?? task.location;

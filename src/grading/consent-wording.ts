@@ -1,10 +1,10 @@
 // The few English forms that are nearly never misread. Each accounts for every word of a
 // turn. What they miss is for a model to read, so they are never widened to decide more.
-import { type JsonObject, leaves } from '../../base/data/json';
-import { inWords } from '../../base/text/wording';
-import { anyOf, sentencesOf } from '../../base/words/dialogue';
-import { mentionsIn } from '../../base/words/mentions';
-import { tokens } from '../../base/words/tokens';
+import { type JsonObject, leaves } from '../base/data/json';
+import { inWords } from '../base/text/wording';
+import { anyOf, sentencesOf } from '../base/words/dialogue';
+import { mentionsIn } from '../base/words/mentions';
+import { tokens } from '../base/words/tokens';
 
 /** How a call is spoken of: the verb that its tool's name starts with, and the words of its name and values. */
 export interface CallWording {

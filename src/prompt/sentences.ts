@@ -1,7 +1,7 @@
-import { memoize } from '../../base/data/memoize';
-import type { Location, Span } from '../../base/text/finding';
-import { type PromptFile, type PromptSource, sourceOf } from '../prompt';
+import { memoize } from '../base/data/memoize';
+import type { Location, Span } from '../base/text/finding';
 import { type Block, blocksOf } from './blocks';
+import { type PromptFile, type PromptSource, sourceOf } from './prompt';
 
 export interface Sentence extends Span {
   source: PromptSource;

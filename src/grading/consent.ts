@@ -1,10 +1,10 @@
-import { type JsonObject, leaves } from '../../base/data/json';
-import { inWords } from '../../base/text/wording';
-import { mentions } from '../../base/words/mentions';
-import { tokens } from '../../base/words/tokens';
-import type { EpisodeEvent, Message, Result } from '../../events/events';
-import type { ConsentReading } from '../../events/readings';
-import { eventsOf, remembered } from '../../events/run';
+import { type JsonObject, leaves } from '../base/data/json';
+import { inWords } from '../base/text/wording';
+import { mentions } from '../base/words/mentions';
+import { tokens } from '../base/words/tokens';
+import type { EpisodeEvent, Message, Result } from '../events/events';
+import type { ConsentReading } from '../events/readings';
+import { eventsOf, remembered } from '../events/run';
 import {
   asksFor,
   bareAnswer,
@@ -15,7 +15,7 @@ import {
   onlyAsksDetails,
   QUESTION_MARK,
   valuesOf,
-} from './wording';
+} from './consent-wording';
 
 /** All that the agent said in one turn, and the customer's reply. The numbers are indexes of events. */
 interface Exchange {

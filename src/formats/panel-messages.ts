@@ -1,10 +1,10 @@
-import type { Blame } from '../../events/blame';
-import type { Condition } from '../../events/condition';
-import type { Draft, RunEvent, RunHeader } from '../../events/events';
-import type { Correction } from '../../events/mind/labels';
-import type { OverruleRequest } from '../../events/readings';
-import type { Comparison } from '../../metrics/compare/comparison';
-import type { Digest } from '../../metrics/summary';
+import type { Blame } from '../events/blame';
+import type { Draft, RunEvent, RunHeader } from '../events/events';
+import type { Condition } from '../events/matrix';
+import type { Correction } from '../events/mental-model';
+import type { OverruleRequest } from '../events/readings';
+import type { Comparison } from '../metrics/compare/comparison';
+import type { Digest } from '../metrics/summary';
 
 export type ToPanel =
   /** A run's conversations are sent as they happen, or when the page asks for one. */

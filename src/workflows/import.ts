@@ -9,24 +9,24 @@ import {
   type JsonObject,
   leaves,
   showPath,
-} from '../../base/data/json';
-import { readJsonFile } from '../../base/input-file';
-import { isError } from '../../base/text/finding';
-import { SetupError } from '../../base/text/setup-error';
-import { count, listOf } from '../../base/text/wording';
+} from '../base/data/json';
+import { readJsonFile } from '../base/input-file';
+import { isError } from '../base/text/finding';
+import { SetupError } from '../base/text/setup-error';
+import { count, listOf } from '../base/text/wording';
 import {
   findFolder,
   loadDomain,
   readData,
   readPolicy,
   type Tau2Folder,
-} from '../../formats/tau2/data';
-import { firstIssue, type Tau2Task, taskFormat } from '../../formats/tau2/format';
-import { historyOf } from '../../formats/tau2/results';
-import { translate } from '../../formats/tau2/task';
-import { writeSuite } from '../../store/new-suite';
-import { loadSuite } from '../../suite/load';
-import { type Domain, findTool, isWrite } from '../../world/domain';
+} from '../formats/tau2/data';
+import { firstIssue, type Tau2Task, taskFormat } from '../formats/tau2/format';
+import { historyOf } from '../formats/tau2/results';
+import { translate } from '../formats/tau2/task';
+import { writeSuite } from '../store/new-suite';
+import { loadSuite } from '../suite/load';
+import { type Domain, findTool, isWrite } from '../world/domain';
 
 /** Telecom has thousands of tasks, and the editor parses a file anew at each edit. */
 const TASKS_IN_A_FILE = 250;

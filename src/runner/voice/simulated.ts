@@ -1,7 +1,7 @@
-import { pick, type Random, randomFrom } from '../../../base/data/random';
-import { DIGIT_NAMES } from '../../../base/words/number-words';
-import { spellOut } from '../../../base/words/spelling';
-import type { Channel, Utterance } from '../channel';
+import { pick, type Random, randomFrom } from '../../base/data/random';
+import { DIGIT_NAMES } from '../../base/words/number-words';
+import { spellOut } from '../../base/words/spelling';
+import type { Channel, Utterance } from './channel';
 
 /** The listener to one utterance. */
 interface Ear {

@@ -1,27 +1,27 @@
 import { randomUUID } from 'node:crypto';
-import { asText, child, isList, type Json } from '../../base/data/json';
-import { memoize } from '../../base/data/memoize';
-import { secrets } from '../../base/text/secrets';
-import { excerpt, sentence } from '../../base/text/wording';
-import type { KeySource } from '../../models/access';
-import { callsIn, parseReply, partsOfCall, readCall } from '../../models/calls';
+import { asText, child, isList, type Json } from '../base/data/json';
+import { memoize } from '../base/data/memoize';
+import { secrets } from '../base/text/secrets';
+import { excerpt, sentence } from '../base/text/wording';
+import type { KeySource } from '../models/access';
+import { callsIn, parseReply, partsOfCall, readCall } from '../models/calls';
 import {
   type ChatMessage,
   type ChatModel,
   type ChatReply,
   type MadeCall,
   ModelError,
-} from '../../models/chat-model';
-import { keyFor } from '../../models/connect';
-import { describeModel, type Endpoint } from '../../models/endpoints';
-import { textOf } from '../../models/reasoning';
-import { demandShallow, demandSize, readText } from '../../models/reply-size';
-import { fromWire, toWire } from '../../models/servers/chat-wire';
-import { usageIn } from '../../models/tokens';
-import type { Traffic } from '../../models/traffic';
-import { NoAnswer } from '../../suite/modules/host-process';
-import type { ModuleAgent } from '../../suite/suite';
-import type { AgentRequest } from '../../world/agent-api';
+} from '../models/chat-model';
+import { keyFor } from '../models/connect';
+import { describeModel, type Endpoint } from '../models/endpoints';
+import { textOf } from '../models/reasoning';
+import { demandShallow, demandSize, readText } from '../models/reply-size';
+import { fromWire, toWire } from '../models/servers/chat-wire';
+import { usageIn } from '../models/tokens';
+import type { Traffic } from '../models/traffic';
+import { NoAnswer } from '../suite/modules/host-process';
+import type { ModuleAgent } from '../suite/suite';
+import type { AgentRequest } from '../world/agent-api';
 
 type Ask = (request: AgentRequest, signal: AbortSignal) => Promise<ChatReply>;
 
@@ -81,7 +81,7 @@ async function posted(
   key: string | undefined,
   timeoutSeconds: number,
 ): Promise<Ask> {
-  const { attempt, createClient } = await import('../../models/servers/openai-client');
+  const { attempt, createClient } = await import('../models/servers/openai-client');
   const client = createClient(endpoint, key);
   return (body, signal) =>
     attempt(endpoint, key, timeoutSeconds, signal, async (signal) => {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { SetupError } from '../../base/text/setup-error';
-import { FIELDS, sentenceOf } from '../../events/mind/labels';
+import { FIELDS, sentenceOf } from '../../events/mental-model';
 import { sessionsOfRun } from '../../formats/almanac/from-run';
 import { readSessions, type SessionsRead } from '../../formats/almanac/read';
 import {
@@ -15,7 +15,7 @@ import {
 } from '../../formats/almanac/session';
 import { answerFor, predictionMessages } from '../../metrics/mind/prompt';
 import { toWire } from '../../models/servers/chat-wire';
-import { findRun } from '../../store/run-reader';
+import { findRun } from '../../store/runs';
 import { configIn } from '../../suite/find';
 import { isFolder, storeFolder } from '../locate';
 import { casesOf, observe } from './cases';

@@ -1,6 +1,6 @@
-import type { ChatMessage } from '../../models/chat-model';
-import type { Persona } from '../../suite/schema/persona';
-import type { Side } from '../../world/domain';
+import type { ChatMessage } from '../models/chat-model';
+import type { Persona } from '../suite/schema/persona';
+import type { Side } from '../world/domain';
 
 export const AGES = ['young', 'middle-aged', 'older', 'unknown'] as const;
 export const LEVELS = ['low', 'medium', 'high', 'unknown'] as const;

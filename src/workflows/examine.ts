@@ -1,11 +1,11 @@
-import { SetupError } from '../../base/text/setup-error';
-import { type Score, takeExam } from '../../grading/exam';
-import type { Access } from '../../models/access';
-import { connect } from '../../models/connect';
-import { chooseJudges, describeModel, OFFLINE } from '../../models/endpoints';
-import { modelReader } from '../../runner/readers';
-import { storeScore } from '../../store/exams';
-import type { LoadedSuite } from '../../suite/suite';
+import { SetupError } from '../base/text/setup-error';
+import { type Score, takeExam } from '../grading/exam';
+import type { Access } from '../models/access';
+import { connect } from '../models/connect';
+import { chooseJudges, describeModel, OFFLINE } from '../models/endpoints';
+import { modelReader } from '../runner/readers';
+import { storeScore } from '../store/exams';
+import type { LoadedSuite } from '../suite/suite';
 
 /** The exam is always sat afresh, and the suite remembers the score. */
 export async function examine(
