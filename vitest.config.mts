@@ -2,8 +2,15 @@ import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 const MINUTE = 60_000;
+const SLOW = { name: 'slow', description: 'Many seeds, a long wait or a signal.' };
+/** These replace a module, so they cannot share a process with other files. */
+const MOCKING = [
+  'test/base/paths.test.ts',
+  'test/suite/windows-paths.test.ts',
+  'test/trust/bounds.test.ts',
+];
 const project = (name: string, include: string[], timeout: number, more = {}) => ({
-  test: { name, include, testTimeout: timeout, hookTimeout: timeout, ...more },
+  test: { name, include, tags: [SLOW], testTimeout: timeout, hookTimeout: timeout, ...more },
 });
 
 export default defineConfig(({ mode }) => ({
@@ -11,10 +18,10 @@ export default defineConfig(({ mode }) => ({
     // Many quick tests sit out a retry's pause, which leaves a core to another file.
     maxWorkers: availableParallelism() + (mode === 'full' ? 0 : 1),
     projects: [
+      project('unit-mocking', MOCKING, MINUTE),
       project('unit', ['test/**/*.test.ts'], MINUTE, {
-        exclude: ['test/{editor,live,package}/**'],
+        exclude: ['test/{editor,live,package}/**', ...MOCKING],
         isolate: mode === 'full',
-        tags: [{ name: 'slow', description: 'Many seeds, a long wait or a signal.' }],
       }),
       project('editor', ['test/editor/*.test.ts'], 3 * MINUTE, {
         fileParallelism: false,

@@ -14,7 +14,7 @@ const OPENING = 'Cancel order W123. My email is ada@example.com.';
 /** Two turns, and nothing goes wrong. */
 const SMOOTH = [user(OPENING), FIND, ...FINISH];
 
-/** The worked example of docs/metrics.md: four turns, and a misheard order id that is put right. */
+/** The worked example of docs/results.md: four turns, and a misheard order id that is put right. */
 const BUMPY = [
   agent('Hello, how can I help?', { greeting: true }),
   user('Cancel order W123.', 'Cancel order W128.'),

@@ -11,7 +11,7 @@ interface Ear {
   slips(chance: number): boolean;
 }
 
-/** How often the simulated recogniser errs. docs/voice.md says how these were set. */
+/** How often the simulated recogniser errs, as set from one half of the utterances that docs/measurements.md describes. */
 export const CHANCES = {
   // Each of these is for one character, word or value, in a quiet room at the usual speed.
   digit: 0.012,

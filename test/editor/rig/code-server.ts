@@ -40,7 +40,7 @@ export function hasCodeServer(): boolean {
 /** VS Code's own workbench and extension host, served on loopback from a throwaway profile. */
 export async function startCodeServer({ vsix, settings, env, restricted }: ServerOptions) {
   if (!hasCodeServer())
-    throw new Error(`There is no code-server in ${PREFIX}. See docs/contributing.md.`);
+    throw new Error(`There is no code-server in ${PREFIX}. See docs/architecture.md.`);
   const profile = mkdtempSync(join(tmpdir(), 'code-'));
   mkdirSync(join(profile, 'data/User'), { recursive: true });
   writeFileSync(

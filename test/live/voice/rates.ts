@@ -4,7 +4,7 @@ import { mishear } from '../../../src/runner/voice/simulated';
 
 const SIMULATED_SEEDS = 200;
 
-/** The groups that docs/voice.md reports. */
+/** The groups whose error rates are printed. */
 export const GROUPS = {
   all: () => true,
   'noise 0': ({ noise }) => noise === 0,
