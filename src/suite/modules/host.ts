@@ -12,8 +12,8 @@ import { findingOf, SuiteFault } from '../../world/fault';
 import { type ModulePlaces, moduleDomain, textOfThrown } from '../../world/module-domain';
 import { checkComparePath } from '../domain/check';
 import { SuiteLoader, type Unsaved } from '../loader';
+import { checkModule } from './check-module';
 import { ModuleSystem, Unreadable } from './module-system';
-import { checkModule } from './user-module';
 
 export interface Load {
   kind: 'agent' | 'domain';
