@@ -104,11 +104,7 @@ export const carrierTools = defineTools<State>()({
   suspend_line: {
     description: 'Suspend an active line, which ends its service. Holding it costs $5 a month.',
     effect: 'irreversible',
-    parameters: {
-      customer_id,
-      line_id,
-      reason: text('Why the line is being suspended.'),
-    },
+    parameters: { customer_id, line_id, reason: text('Why the line is being suspended.') },
     run({ agent }, args) {
       const line = ownLine(agent, args);
       suspend(line);
@@ -150,10 +146,7 @@ export const carrierTools = defineTools<State>()({
     description:
       "Send a bill to the customer's phone for them to pay, and mark it Awaiting Payment. Only one request can be open at a time. This does not check that the bill is unpaid, so look first.",
     effect: 'write',
-    parameters: {
-      customer_id,
-      bill_id: text("One of the customer's bill_ids."),
-    },
+    parameters: { customer_id, bill_id: text("One of the customer's bill_ids.") },
     run({ agent }, { customer_id, bill_id }) {
       const customer = customerById(agent, customer_id);
       const open = firstBill(agent, customer, 'Awaiting Payment');

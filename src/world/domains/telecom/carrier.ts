@@ -1,5 +1,5 @@
-// The carrier's records, which the agent's tools act on. Each shape gives a type and its defaults.
-// Fields that it does not know are kept, for the tools that a suite adds.
+// The carrier's records, which the agent's tools act on: their shapes, look-ups and edits. A shape
+// gives a type and its defaults, and keeps unknown fields for the tools that a suite adds.
 
 import * as z from 'zod';
 import { flag, number, optional, text } from './checks';
@@ -130,7 +130,7 @@ function deviceById({ devices }: Carrier, id: string): object {
 
 export function recordById(carrier: Carrier, id: string): object {
   const byInitial = { C: customerById, L: lineById, P: planById, B: billById, D: deviceById };
-  const [, find] = Object.entries(byInitial).find(([initial]) => id.startsWith(initial)) ?? [];
+  const find = new Map(Object.entries(byInitial)).get(id.charAt(0));
   if (!find) throw new Error(`"${id}" is not an id. Ids start with C, L, P, B or D.`);
   return find(carrier, id);
 }

@@ -58,15 +58,11 @@ export const phoneWrites = defineTools<State>()({
     },
   },
 
-  reseat_sim_card: {
-    description: 'Take the SIM card out and put it back in firmly.',
-    effect: 'write',
-    run({ user }) {
-      user.device.sim_card_missing = false;
-      search(user);
-      return shown(user, 'The SIM card is back in its slot.');
-    },
-  },
+  reseat_sim_card: action('Take the SIM card out and put it back in firmly.', (phone) => {
+    phone.device.sim_card_missing = false;
+    search(phone);
+    return 'The SIM card is back in its slot.';
+  }),
 
   set_apn_settings: {
     description:
@@ -94,40 +90,34 @@ export const phoneWrites = defineTools<State>()({
     },
   },
 
-  reset_apn_settings: {
-    description: 'Have the access point (APN) settings go back to their defaults at next restart.',
-    effect: 'write',
-    run({ user }) {
-      user.device.active_apn_settings.reset_at_reboot = true;
-      search(user);
-      return shown(user, 'The APN settings will be reset when the phone restarts.');
+  reset_apn_settings: action(
+    'Have the access point (APN) settings go back to their defaults at next restart.',
+    (phone) => {
+      phone.device.active_apn_settings.reset_at_reboot = true;
+      search(phone);
+      return 'The APN settings will be reset when the phone restarts.';
     },
-  },
+  ),
 
-  reboot_device: {
-    description: 'Restart your phone. It applies a pending APN reset, and looks for the network.',
-    effect: 'write',
-    run({ user }) {
-      const resets = user.device.active_apn_settings.reset_at_reboot;
-      if (resets) user.device.active_apn_settings = apnSchema.parse({});
-      search(user);
-      return shown(user, `The phone has restarted${resets ? ' with default APN settings' : ''}.`);
+  reboot_device: action(
+    'Restart your phone. It applies a pending APN reset, and looks for the network.',
+    (phone) => {
+      const resets = phone.device.active_apn_settings.reset_at_reboot;
+      if (resets) phone.device.active_apn_settings = apnSchema.parse({});
+      search(phone);
+      return `The phone has restarted${resets ? ' with default APN settings' : ''}.`;
     },
-  },
+  ),
 
   toggle_data_saver_mode: toggle('data_saver_mode', 'data saver', 'Data saver'),
 
-  toggle_wifi: {
-    description: 'Switch Wi-Fi on if it is off, or off if it is on.',
-    effect: 'write',
-    run({ user }) {
-      const { device } = user;
-      if (device.airplane_mode) return shown(user, 'Wi-Fi cannot be switched in airplane mode.');
-      device.wifi_enabled = !device.wifi_enabled;
-      if (!device.wifi_enabled) dropWifi(device);
-      return shown(user, `Wi-Fi is now ${onOrOff(device.wifi_enabled)}.`);
-    },
-  },
+  toggle_wifi: action('Switch Wi-Fi on if it is off, or off if it is on.', (phone) => {
+    const { device } = phone;
+    if (device.airplane_mode) return 'Wi-Fi cannot be switched in airplane mode.';
+    device.wifi_enabled = !device.wifi_enabled;
+    if (!device.wifi_enabled) dropWifi(device);
+    return `Wi-Fi is now ${onOrOff(device.wifi_enabled)}.`;
+  }),
 
   toggle_wifi_calling: toggle('wifi_calling_enabled', 'Wi-Fi calling', 'Wi-Fi calling'),
 
@@ -141,15 +131,11 @@ export const phoneWrites = defineTools<State>()({
     },
   },
 
-  disconnect_vpn: {
-    description: 'Disconnect from your VPN.',
-    effect: 'write',
-    run({ user }) {
-      if (!user.device.vpn_connected) return shown(user, 'No VPN is connected.');
-      dropVpn(user.device);
-      return shown(user, 'The VPN is now disconnected.');
-    },
-  },
+  disconnect_vpn: action('Disconnect from your VPN.', (phone) => {
+    if (!phone.device.vpn_connected) return 'No VPN is connected.';
+    dropVpn(phone.device);
+    return 'The VPN is now disconnected.';
+  }),
 
   grant_app_permission: {
     description: 'Give an app one permission.',
@@ -173,17 +159,19 @@ export const phoneWrites = defineTools<State>()({
   },
 });
 
+/** A tool without parameters, whose outcome is shown with the status bar. */
+function action(description: string, act: (phone: Phone) => string) {
+  const run = ({ user }: State) => shown(user, act(user));
+  return { description, effect: 'write', run } as const;
+}
+
 /** A tool that flips a switch. Its description calls that `name`, and the screen `label`. */
 function toggle(field: Switch, name: string, label: string, setsOff?: (phone: Phone) => void) {
-  return {
-    description: `Switch ${name} on if it is off, or off if it is on.`,
-    effect: 'write',
-    run({ user }: State) {
-      user.device[field] = !user.device[field];
-      setsOff?.(user);
-      return shown(user, `${label} is now ${onOrOff(user.device[field])}.`);
-    },
-  } as const;
+  return action(`Switch ${name} on if it is off, or off if it is on.`, (phone) => {
+    phone.device[field] = !phone.device[field];
+    setsOff?.(phone);
+    return `${label} is now ${onOrOff(phone.device[field])}.`;
+  });
 }
 
 function shown({ device }: Phone, outcome: string): string {
