@@ -68,8 +68,6 @@ export interface ToolContext {
   signal: AbortSignal;
   /** How often this tool has run before in this episode. */
   earlierRuns: number;
-  /** How long a result is waited for. */
-  seconds: number | undefined;
   /** The same for all calls of an episode that is really played. */
   episode?: object;
 }

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../base/data/json';
-import type { Served, ServerSession, ToolContext, ToolOutcome, ToolServer } from './domain';
+import type { Served, ServerSession, ToolOutcome, ToolServer } from './domain';
 import { ServerProblem } from './mcp/server';
 
 /** One episode's lines to the servers of its tools. Each is opened by the first call that needs it. */
@@ -10,7 +10,8 @@ export class Sessions {
     { server, name }: Served,
     state: JsonObject,
     args: JsonObject,
-    { signal, seconds }: ToolContext,
+    signal: AbortSignal,
+    seconds: number | undefined,
   ): Promise<ToolOutcome> {
     const opening = this.#open.get(server) ?? server.open(signal);
     this.#open.set(server, opening);

@@ -67,14 +67,13 @@ export async function perform(
   const problem = problemWith(tool, given);
   if (problem) return { world, result: refused(made, problem) };
 
-  const { now, state, toolSeconds: seconds } = world;
+  const { now, state, toolSeconds } = world;
   const earlierRuns = world.runs.get(tool) ?? 0;
   const runs = new Map(world.runs).set(tool, earlierRuns + 1);
-  const context = { now, signal, earlierRuns, seconds, episode: sessions };
   const outcome = withinSize(
     tool.served && sessions
-      ? await sessions.run(tool.served, state, made.args, context)
-      : await tool.run(state, made.args, context),
+      ? await sessions.run(tool.served, state, made.args, signal, toolSeconds)
+      : await tool.run(state, made.args, { now, signal, earlierRuns, episode: sessions }),
   );
   if (!outcome.ok) return { world: { ...world, runs }, result: refused(made, outcome.error) };
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { showPath } from '../../base/data/json';
-import { error, type Location, locatorFor, startOf } from '../../base/text/finding';
+import { startOf } from '../../base/text/finding';
 import { suggestion } from '../../base/text/suggest';
 import { messageOf, sentence } from '../../base/text/wording';
 import type { DomainDefinition } from '../../world/module-api';
@@ -46,19 +46,17 @@ const definitionSchema = z.strictObject({
 
 /** Checks what a domain module exports, since nothing has checked its types. */
 export function checkModule(
-  reader: SuiteLoader,
+  loader: SuiteLoader,
   modules: ModuleSystem,
   file: string,
   exported: unknown,
 ): { definition: DomainDefinition<unknown>; places: ModulePlaces } | undefined {
   const places: ModulePlaces = {
-    of: (name) => (name && findKey(reader, modules.files, name)) || startOf(file),
+    of: (name) => (name && modules.placeOfKey(name)) || startOf(file),
     ofError: (thrown) => modules.placeOf(thrown),
   };
-  const refuse = (message: string, key?: string) => {
-    reader.findings.push(error(places.of(key), 'module', sentence(message)));
-    return undefined;
-  };
+  const refuse = (message: string, key?: string) =>
+    loader.refuse(places.of(key), 'module', sentence(message));
 
   const parsed = definitionSchema.safeParse(exported);
   for (const issue of parsed.error?.issues ?? []) {
@@ -95,15 +93,4 @@ function onlyJson(key: string, value: unknown): unknown {
   if (value instanceof Map || value instanceof Set)
     throw new Error(`"${key}" is a ${value.constructor.name}`);
   return value;
-}
-
-/** Where a key is written, going by the text alone. */
-function findKey(reader: SuiteLoader, files: readonly string[], key: string): Location | undefined {
-  const pattern = new RegExp(String.raw`(?<![\w.])${key.replace(/\W/g, '.')}(?=["']?\s*[:(])`);
-  for (const file of files.filter((name) => !name.endsWith('.json'))) {
-    const text = reader.texts.get(file) ?? '';
-    const start = text.search(pattern);
-    if (start >= 0) return locatorFor(file, text)(start, start + key.length);
-  }
-  return undefined;
 }

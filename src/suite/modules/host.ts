@@ -69,26 +69,34 @@ let agent: AgentFunction;
 let domain: Domain;
 let state: JsonObject = {};
 
+const send: (reply: Reply) => void = process.send?.bind(process) as never;
+const exit = process.exit.bind(process);
+/** Ends each call that is under way. */
+const pending = new Map<number, (ending: Ending) => void>();
+/** The call on whose behalf code runs, also in its timers and promises. */
+const current = new AsyncLocalStorage<number>();
+let strayErrors = 0;
+
 const methods = {
   load({ kind, dir, file, unsaved, folders, data }: Load) {
-    const reader = new SuiteLoader(dir, { unsaved, folders });
-    modules = new ModuleSystem(reader);
+    const loader = new SuiteLoader(dir, { unsaved, folders });
+    modules = new ModuleSystem(loader);
     let outline: ReturnType<typeof outlineOf> | undefined;
     try {
       const exported = modules.defaultExport(file);
       if (kind === 'agent') agent = asAgent(exported, file);
-      const loaded = kind === 'domain' && checkModule(reader, modules, file, exported);
+      const loaded = kind === 'domain' && checkModule(loader, modules, file, exported);
       if (loaded) {
         domain = moduleDomain(loaded.definition, loaded.places, data);
         state = domain.state;
         for (const path of [...domain.compare.ignore, ...domain.compare.unordered])
-          reader.findings.push(...checkComparePath(path, loaded.places.of('compare'), domain));
+          loader.findings.push(...checkComparePath(path, loaded.places.of('compare'), domain));
         outline = outlineOf(domain, loaded.places);
       }
     } catch (thrown) {
-      if (!(thrown instanceof Unreadable)) reader.findings.push(findingOf(thrown));
+      if (!(thrown instanceof Unreadable)) loader.findings.push(findingOf(thrown));
     }
-    return { outline, findings: reader.findings, texts: reader.texts };
+    return { outline, findings: loader.findings, texts: loader.texts };
   },
 
   /** Gives the reply's JSON. */
@@ -100,10 +108,7 @@ const methods = {
   tool: (
     { index, args, now }: { index: number; args: JsonObject; now: Date },
     signal: AbortSignal,
-  ) =>
-    edited((from) =>
-      toolAt(index).run(from, args, { now, signal, earlierRuns: 0, seconds: undefined }),
-    ),
+  ) => edited((from) => toolAt(index).run(from, args, { now, signal, earlierRuns: 0 })),
 
   identifies: ({ index, result }: { index: number; result: Json }, signal: AbortSignal) =>
     toolAt(index).identified(result, state, {}, new Date(), signal),
@@ -151,14 +156,6 @@ async function edited(work: (from: JsonObject) => Promise<ToolOutcome> | undefin
   const outcome = (await work(from)) as ToolOutcome;
   return outcome.ok ? { ...outcome, state: deltaBetween(from, outcome.state) } : outcome;
 }
-
-const send: (reply: Reply) => void = process.send?.bind(process) as never;
-const exit = process.exit.bind(process);
-/** Ends each call that is under way. */
-const pending = new Map<number, (ending: Ending) => void>();
-/** The call on whose behalf code runs, also in its timers and promises. */
-const current = new AsyncLocalStorage<number>();
-let strayErrors = 0;
 
 async function serve({ id, method, input, state: delta, limit }: Request): Promise<void> {
   state = applyDelta(state, delta);

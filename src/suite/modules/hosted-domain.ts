@@ -11,14 +11,14 @@ import { HostedModule } from './hosted-module';
 
 /** The domain that a user's module defines. `data`, if given, replaces the module's own state. */
 export async function hostedDomain(
-  reader: SuiteLoader,
+  loader: SuiteLoader,
   file: string,
   namedAt: Location,
   { tool_timeout: seconds = DEFAULT_TOOL_TIMEOUT }: Limits,
   data?: JsonObject,
 ): Promise<Domain | undefined> {
   const limit = { seconds, key: 'limits.tool_timeout' };
-  const loaded = await HostedModule.load(reader, { kind: 'domain', file, namedAt, data }, limit);
+  const loaded = await HostedModule.load(loader, { kind: 'domain', file, namedAt, data }, limit);
   if (!loaded?.outline) return undefined;
   const { module, outline } = loaded;
   const faultOf =

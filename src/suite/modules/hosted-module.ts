@@ -21,21 +21,21 @@ export class HostedModule {
     private readonly limit: Limit,
   ) {}
 
-  /** If it cannot be loaded, the reader has the findings. */
+  /** If it cannot be loaded, the loader has the findings. */
   static async load(
-    reader: SuiteLoader,
+    loader: SuiteLoader,
     { namedAt, ...named }: Pick<Load, 'kind' | 'file' | 'data'> & { namedAt: Location },
     limit: Limit,
   ) {
-    if (reader.text(named.file, namedAt) === undefined) return undefined;
-    const { dir, options, permissions } = reader;
+    if (loader.text(named.file, namedAt) === undefined) return undefined;
+    const { dir, options, permissions } = loader;
     const unsaved = { ...options.unsaved };
     const folders = options.folders ?? permissions.folders;
     const module = new HostedModule({ ...named, dir, unsaved, folders }, limit);
     const { outline, findings, texts } = await module.#start(options.signal);
-    reader.findings.push(...findings);
+    loader.findings.push(...findings);
     for (const [file, text] of texts) {
-      reader.texts.set(file, text);
+      loader.texts.set(file, text);
       // Another start must run the same code, though the files may have been edited by then.
       if (text !== undefined) unsaved[resolve(dir, file)] = text;
     }

@@ -23,7 +23,7 @@ const ENDINGS = [
   '/index.js',
 ];
 
-/** A file could not be read, and the reader has already said so. */
+/** A file could not be read, and the loader has already said so. */
 export class Unreadable extends Error {}
 
 /**
@@ -33,11 +33,7 @@ export class Unreadable extends Error {}
 export class ModuleSystem {
   readonly #modules = new Map<string, { exports: unknown }>();
 
-  constructor(private readonly reader: SuiteLoader) {}
-
-  get files(): string[] {
-    return [...this.#modules.keys()];
-  }
+  constructor(private readonly loader: SuiteLoader) {}
 
   /** A CommonJS file has no `default`, and then all that it exports counts. */
   defaultExport(file: string): unknown {
@@ -50,9 +46,20 @@ export class ModuleSystem {
     const frames = thrown instanceof Error ? (thrown.stack?.split('\n') ?? []) : [];
     for (const frame of frames) {
       for (const file of this.#modules.keys()) {
-        const [, after] = frame.split(`${resolve(this.reader.dir, file)}:`);
+        const [, after] = frame.split(`${resolve(this.loader.dir, file)}:`);
         if (after) return this.#lineOf(file, Number.parseInt(after, 10));
       }
+    }
+    return undefined;
+  }
+
+  /** Where a key is written, going by the text alone. */
+  placeOfKey(key: string): Location | undefined {
+    const pattern = new RegExp(String.raw`(?<![\w.])${key.replace(/\W/g, '.')}(?=["']?\s*[:(])`);
+    for (const file of [...this.#modules.keys()].filter((name) => !name.endsWith('.json'))) {
+      const text = this.loader.texts.get(file) ?? '';
+      const start = text.search(pattern);
+      if (start >= 0) return locatorFor(file, text)(start, start + key.length);
     }
     return undefined;
   }
@@ -61,7 +68,7 @@ export class ModuleSystem {
     const known = this.#modules.get(file);
     if (known) return known.exports;
     const isData = /\.json$/i.test(file);
-    const content = isData ? this.reader.data(file, namedAt) : this.reader.text(file, namedAt);
+    const content = isData ? this.loader.data(file, namedAt) : this.loader.text(file, namedAt);
     if (content === undefined) throw new Unreadable();
     const module = { exports: isData ? content : {} };
     this.#modules.set(file, module);
@@ -70,7 +77,7 @@ export class ModuleSystem {
   }
 
   #run(file: string, text: string, module: { exports: unknown }): void {
-    const filename = resolve(this.reader.dir, file);
+    const filename = resolve(this.loader.dir, file);
     const scope = {
       module,
       exports: module.exports,
@@ -101,18 +108,18 @@ export class ModuleSystem {
 
   #require(request: string, from: string): unknown {
     if (request === 'rehearse') return api;
-    if (!request.startsWith('.')) return createRequire(resolve(this.reader.dir, from))(request);
+    if (!request.startsWith('.')) return createRequire(resolve(this.loader.dir, from))(request);
     const path = posix.join(posix.dirname(from), request);
     // TypeScript's own convention imports `./x.js` to get `./x.ts`.
     const file = [...ENDINGS.map((ending) => path + ending), path.replace(/js$/, 'ts')].find(
       (candidate) =>
-        statSync(resolve(this.reader.dir, candidate), { throwIfNoEntry: false })?.isFile(),
+        statSync(resolve(this.loader.dir, candidate), { throwIfNoEntry: false })?.isFile(),
     );
     return this.#load(file ?? path, this.placeOf(new Error()) ?? startOf(from));
   }
 
   #lineOf(file: string, line: number): Location {
-    const text = this.reader.texts.get(file) ?? '';
+    const text = this.loader.texts.get(file) ?? '';
     const lines = text.split('\n');
     const own = lines[line - 1] ?? '';
     const start = lines.slice(0, line - 1).reduce((sum, { length }) => sum + length + 1, 0);
