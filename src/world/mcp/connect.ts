@@ -66,6 +66,8 @@ async function connectBy(
   const { variables, hidden } = variablesFor(server);
   const client = new Client(
     { name: 'rehearse', version },
+    // A server that refuses the `initialize` of 'legacy' is connected to again with 'auto', which
+    // goes by the protocol's revision 2026-07-28 if the server has it.
     { listMaxPages: MAX_PAGES, versionNegotiation: { mode } },
   );
   let broken: string | undefined;
@@ -86,7 +88,7 @@ async function connectBy(
     link =
       server.type === 'url'
         ? httpLink(server, variables, onBroken)
-        : stdioLink(server, { variables, hidden }, onBroken);
+        : stdioLink(server, variables, hidden, onBroken);
   } catch (thrown) {
     throw problemOf(thrown);
   }

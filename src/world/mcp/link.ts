@@ -52,7 +52,8 @@ export type Variables = Readonly<Record<string, string>>;
  */
 export function stdioLink(
   { command, args, cwd, env }: Server & { type: 'program' },
-  { variables, hidden }: { variables: Variables; hidden: Secrets },
+  variables: Variables,
+  hidden: Secrets,
   onBroken: OnBroken,
 ): Link {
   const { child, end } = startGroup(command, args, {
