@@ -13,6 +13,46 @@ import { suggestion } from '../base/text/suggest';
 import { listOf } from '../base/text/wording';
 import { matches, metered, withinTime } from './cel/meter';
 
+/** These can refuse a record for what it leaves out. */
+const ON_THE_WHOLE =
+  /^(?:required|minProperties|dependen\w+|not|if|then|else|uniqueItems|\w*[cC]ontains)$/;
+
+const FORMATS = [
+  ...['date', 'duration', 'email', 'hostname', 'ipv4', 'ipv6', 'uuid', 'regex'],
+  ...['uri', 'uri-reference', 'uri-template', 'url', 'json-pointer', 'relative-json-pointer'],
+];
+
+const OPTIONS: Options = {
+  // The schema has been read, and is known to be well formed.
+  meta: false,
+  validateSchema: false,
+  strict: false,
+  logger: false,
+  verbose: true,
+  ownProperties: true,
+  inlineRefs: false,
+  multipleOfPrecision: 6,
+  code: {
+    optimize: false,
+    regExp: Object.assign(
+      (source: string) => {
+        const pattern = patternOf(source);
+        return { test: (text: string) => matches(text, source, pattern), toString: () => source };
+      },
+      { code: 'bounded' },
+    ),
+  },
+  keywords: [
+    {
+      keyword: 'numeric',
+      type: 'string',
+      before: 'maxLength',
+      validate: (_: unknown, text: string, part?: Record<string, number>) =>
+        isLongInteger(text) && !brokenBound(text, part ?? {}),
+    },
+  ],
+};
+
 /** What is wrong with the arguments, in words that let a model correct its call. */
 export function argumentProblem(
   schema: JsonSchema,
@@ -51,10 +91,6 @@ function nameProblem(schema: JsonSchema, args: JsonObject): string | undefined {
 }
 
 const wholeValidator = memoize((schema: JsonSchema) => compile(schema, (part) => part));
-
-/** These can refuse a record for what it leaves out. */
-const ON_THE_WHOLE =
-  /^(?:required|minProperties|dependen\w+|not|if|then|else|uniqueItems|\w*[cC]ontains)$/;
 
 const partialValidator = memoize((schema: JsonSchema) =>
   compile(schema, (part) =>
@@ -95,48 +131,12 @@ function withLongIntegers(part: JsonObject, written: JsonObject): JsonObject {
   return types.some(isNumeric) && types.includes('string') ? asAnyOf(written) : written;
 }
 
-const OPTIONS: Options = {
-  // The schema has been read, and is known to be well formed.
-  meta: false,
-  validateSchema: false,
-  strict: false,
-  logger: false,
-  verbose: true,
-  ownProperties: true,
-  inlineRefs: false,
-  multipleOfPrecision: 6,
-  code: {
-    optimize: false,
-    regExp: Object.assign(
-      (source: string) => {
-        const pattern = patternOf(source);
-        return { test: (text: string) => matches(text, source, pattern), toString: () => source };
-      },
-      { code: 'bounded' },
-    ),
-  },
-  keywords: [
-    {
-      keyword: 'numeric',
-      type: 'string',
-      before: 'maxLength',
-      validate: (_: unknown, text: string, part?: Record<string, number>) =>
-        isLongInteger(text) && !brokenBound(text, part ?? {}),
-    },
-  ],
-};
-
 /** A bound that is so large has been rounded itself, so only a clear miss counts. */
 function brokenBound(digits: string, part: Record<string, unknown>): string | undefined {
   return BOUNDS.find((key) =>
     /min/i.test(key) ? Number(digits) < Number(part[key]) : Number(digits) > Number(part[key]),
   );
 }
-
-const FORMATS = [
-  ...['date', 'duration', 'email', 'hostname', 'ipv4', 'ipv6', 'uuid', 'regex'],
-  ...['uri', 'uri-reference', 'uri-template', 'url', 'json-pointer', 'relative-json-pointer'],
-];
 
 function formats(): Record<string, Format> {
   const { fullFormats } = require('ajv-formats/dist/formats');

@@ -14,7 +14,11 @@ import {
 
 const STEPS_IN_AN_ERROR = 100;
 const TIMESTAMP = 'google.protobuf.Timestamp';
+
 type Sortable = number | bigint | string | Date;
+/** What the library hands to a macro. */
+type Checker = { check(node: ASTNode, context: unknown): unknown };
+type Evaluator = { run(node: ASTNode, context: unknown): unknown };
 
 let base: Environment | undefined;
 const byNames = new Map<string, Environment>();
@@ -190,14 +194,6 @@ function addWrapper(
     evaluate: (evaluator: Evaluator, _: unknown, context: unknown) =>
       around(() => evaluator.run(inner, context), Number(weight?.args)),
   }));
-}
-
-interface Checker {
-  check(node: ASTNode, context: unknown): unknown;
-}
-
-interface Evaluator {
-  run(node: ASTNode, context: unknown): unknown;
 }
 
 function join(parts: unknown[], separator: string): string {

@@ -9,6 +9,8 @@ import { relax } from './relax';
 import { endOfExpression } from './scan';
 
 const MAX_CHARACTERS = 20_000;
+const OPEN = '${{';
+const CLOSE = '}}';
 
 /** The values of an expression's variables. A getter is only read if the expression needs it. */
 export type Scope = Readonly<Record<string, unknown>>;
@@ -78,9 +80,6 @@ function causeOf(thrown: unknown): string {
   if (/^(Exceeded maxDepth|Maximum call stack)/.test(first)) return TOO_DEEP;
   return first.replace(/\._(?=(join|matches)\()/, '.');
 }
-
-const OPEN = '${{';
-const CLOSE = '}}';
 
 /** Text with `${{ }}` in it. A lone `${{ }}` keeps the type of its value. */
 export function compileTemplate(text: string, site: Site): Expression {

@@ -2,6 +2,15 @@
 
 import * as z from 'zod';
 
+/** The keys of these are ids, which a message shows in brackets. */
+const MAPS = /^(products|variants|options|users|payment_methods|orders)$/;
+const KINDS: Record<string, string> = {
+  string: 'text',
+  number: 'a number',
+  boolean: 'true or false',
+  array: 'a list',
+};
+
 const text = z.string();
 const texts = z.array(text);
 const amount = z.number();
@@ -83,22 +92,14 @@ const compiled = z.compile(database);
 
 export type Address = z.infer<typeof address>;
 export type Variant = z.infer<typeof variant>;
-export type Product = z.infer<typeof product>;
+type Product = z.infer<typeof product>;
 export type PaymentMethod = z.infer<typeof paymentMethod>;
-export type User = z.infer<typeof user>;
+type User = z.infer<typeof user>;
 export type OrderItem = z.infer<typeof item>;
 export type Order = z.infer<typeof order> & z.infer<typeof requests>;
 export type Status = Order['status'];
 type Database = z.infer<typeof database>;
 export type Shop = Omit<Database, 'orders'> & { orders: Record<string, Order> };
-
-const MAPS = /^(products|variants|options|users|payment_methods|orders)$/;
-const KINDS: Record<string, string> = {
-  string: 'text',
-  number: 'a number',
-  boolean: 'true or false',
-  array: 'a list',
-};
 
 /** The state for a database, which is left as it is: tools show its keys in their own order. */
 export function load(data: unknown): Shop {
