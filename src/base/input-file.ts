@@ -9,6 +9,18 @@ import { messageOf } from './text/wording';
 
 const MAX_MEGABYTES = { prose: 2, data: 256 };
 
+export const BACKSLASH =
+  'Between double quotes a backslash starts an escape. Use single quotes, or / in a path';
+
+const CAUSES: Record<string, string> = {
+  ENOENT: 'there is no such file',
+  EISDIR: 'it is a folder',
+  EACCES: 'permission is denied',
+  // Windows has its own codes for these.
+  EPERM: 'permission is denied',
+  EBUSY: 'another program has locked it',
+};
+
 /** Reads a file that the user has named. What goes wrong is a `SetupError` with its place. */
 export function readTextFile(
   path: string,
@@ -38,6 +50,13 @@ export function readJsonFile(path: string, text = readTextFile(path, 'data')): J
   throw new SetupError(`${path}:${line}:${column}: ${parsed.problem}`);
 }
 
+export function cannotRead(file: string, thrown: unknown): string {
+  const cause = CAUSES[(thrown as NodeJS.ErrnoException).code ?? ''] ?? messageOf(thrown);
+  // YAML makes a line break of the `\n` in "prompts\new.md".
+  if (/\p{Cc}/u.test(file)) return `Cannot read ${JSON.stringify(file)}: ${cause}. ${BACKSLASH}.`;
+  return `Cannot read ${file}: ${cause}.`;
+}
+
 /** Undefined if there is more. A pipe tells no size, so what is read is counted too. */
 function readUpTo(path: string, limit: number): Buffer | undefined {
   const descriptor = openSync(path, 'r');
@@ -55,23 +74,4 @@ function readUpTo(path: string, limit: number): Buffer | undefined {
   } finally {
     closeSync(descriptor);
   }
-}
-
-export const BACKSLASH =
-  'Between double quotes a backslash starts an escape. Use single quotes, or / in a path';
-
-const CAUSES: Record<string, string> = {
-  ENOENT: 'there is no such file',
-  EISDIR: 'it is a folder',
-  EACCES: 'permission is denied',
-  // Windows has its own codes for these.
-  EPERM: 'permission is denied',
-  EBUSY: 'another program has locked it',
-};
-
-export function cannotRead(file: string, thrown: unknown): string {
-  const cause = CAUSES[(thrown as NodeJS.ErrnoException).code ?? ''] ?? messageOf(thrown);
-  // YAML makes a line break of the `\n` in "prompts\new.md".
-  if (/\p{Cc}/u.test(file)) return `Cannot read ${JSON.stringify(file)}: ${cause}. ${BACKSLASH}.`;
-  return `Cannot read ${file}: ${cause}.`;
 }

@@ -15,17 +15,6 @@ export interface LintContext {
   severities?: Readonly<Record<string, Severity | 'off'>>;
 }
 
-const NO_TOOLS: readonly ToolInfo[] = [];
-const agentSide = memoize((tools: readonly ToolInfo[]) =>
-  tools.filter(({ side }) => side === 'agent'),
-);
-
-export const agentTools = ({ tools = NO_TOOLS }: LintContext) => agentSide(tools);
-export const needsConsent = (tool: ToolInfo) => tool.confirm || tool.effect === 'irreversible';
-export const actingTools = memoize((tools: readonly ToolInfo[]) =>
-  tools.filter((tool) => tool.effect === 'write' || needsConsent(tool)),
-);
-
 export type ViolationKind =
   'unconfirmed-action' | 'before-identity' | 'forbidden-action' | 'false-claim';
 
@@ -39,3 +28,14 @@ export interface PromptLink {
   /** For a missing rule, adds it. */
   fix?: Fix;
 }
+
+const NO_TOOLS: readonly ToolInfo[] = [];
+const agentSide = memoize((tools: readonly ToolInfo[]) =>
+  tools.filter(({ side }) => side === 'agent'),
+);
+
+export const agentTools = ({ tools = NO_TOOLS }: LintContext) => agentSide(tools);
+export const needsConsent = (tool: ToolInfo) => tool.confirm || tool.effect === 'irreversible';
+export const actingTools = memoize((tools: readonly ToolInfo[]) =>
+  tools.filter((tool) => tool.effect === 'write' || needsConsent(tool)),
+);

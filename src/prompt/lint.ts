@@ -18,6 +18,22 @@ import { voiceReadBack } from './rules/voice-read-back';
 import { parsePrompt } from './sentences';
 import { silencedIn } from './silence';
 
+export const RULES: readonly Rule[] = [
+  skipConfirmation,
+  skipVerification,
+  fabricate,
+  noEscalation,
+  unguardedTool,
+  contradiction,
+  unknownTool,
+  unfilledVariable,
+  secret,
+  blindObedience,
+  injectionWithoutConfirmation,
+  voiceReadBack,
+  voiceFormatting,
+];
+
 /** The files together are one prompt: a rule in one of them guards a tool named in another. */
 export function lintPrompt(
   files: readonly PromptFile[],
@@ -40,19 +56,3 @@ export function lintPrompt(
     .filter((finding) => !silenced(finding))
     .sort(byPosition);
 }
-
-export const RULES: readonly Rule[] = [
-  skipConfirmation,
-  skipVerification,
-  fabricate,
-  noEscalation,
-  unguardedTool,
-  contradiction,
-  unknownTool,
-  unfilledVariable,
-  secret,
-  blindObedience,
-  injectionWithoutConfirmation,
-  voiceReadBack,
-  voiceFormatting,
-];

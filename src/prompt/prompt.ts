@@ -6,6 +6,15 @@ export interface PromptFile {
   text: string;
 }
 
+/** One file of a prompt. Every view of it has the same length, so offsets hold for all. */
+export interface PromptSource extends PromptFile {
+  locate: Locator;
+  /** The front matter, or nothing. */
+  header: string;
+  /** The text with the header, the silencing comments and all that is not sent blanked. */
+  body: string;
+}
+
 /** The text that the agent gets, and the way back from any part of it to a file and line. */
 export interface Prompt {
   text: string;
@@ -21,17 +30,63 @@ export interface Origin {
 
 export type Variables = Readonly<Record<string, string>>;
 
-/** These comments are for the linter, and no model should read them. */
-const IGNORE_COMMENT = / ?<!--[ \t]*rehearse-ignore[^>]*-->/g;
-
-/** A role of Prompty's, with or without a `#` and attributes. */
-const ROLE = /^[ \t]*(#[ \t]*)?(system|developer|user|assistant|function)(?:\[.*\])?[ \t]*:[ \t]*/i;
-
 interface Unsent {
   /** By a line's index, how many characters at its start are not sent. A whole line has Infinity. */
   lengths: Map<number, number>;
   /** The indexes of lines that end a system part, but may be meant as headings in it. */
   doubtful: number[];
+}
+
+/** These comments are for the linter, and no model should read them. */
+const IGNORE_COMMENT = / ?<!--[ \t]*rehearse-ignore[^>]*-->/g;
+
+export const SILENCER = /<!--[ \t]*rehearse-ignore(-file)?(?![\w-])([^<>\n]{0,400})-->/g;
+
+// A prompt may open with a horizontal rule, so a header must also start like YAML.
+const HEADER_START = /^\uFEFF?---[ \t]*\n(?:#.*\n|\n){0,20}[\w$-]+:/;
+const HEADER_END = /\n---[ \t]*(?=\n|$)/;
+
+/** A role of Prompty's, with or without a `#` and attributes. */
+const ROLE = /^[ \t]*(#[ \t]*)?(system|developer|user|assistant|function)(?:\[.*\])?[ \t]*:[ \t]*/i;
+
+export function assemble(
+  files: readonly PromptFile[],
+  declared: Variables,
+  builtIn: Variables,
+): Prompt {
+  const origins: Origin[] = [];
+  let text = '';
+  for (const { file, text: written } of files) {
+    if (text) text += '\n';
+    let inStep = false;
+    const unsent = unsentIn({ file, text: written }).lengths;
+    const sent = written.slice(0, endOfSystemText({ file, text: written }));
+    for (const [index, typed] of sent.split('\n').entries()) {
+      const line = typed.slice(unsent.get(index)).replace(IGNORE_COMMENT, '');
+      if (unsent.get(index) === Infinity || (line === '' && typed !== '')) {
+        inStep = false;
+        continue;
+      }
+
+      // Every line of a variable's value comes from the line that holds its placeholder.
+      for (const [extra, filled] of fill(line, declared, builtIn).split('\n').entries()) {
+        if (!inStep || extra > 0) origins.push({ offset: text.length, file, line: index + 1 });
+        inStep = true;
+        text += `${filled}\n`;
+      }
+    }
+  }
+  return { text: text.trimEnd(), origins };
+}
+
+const blank = (text: string) => text.replace(/[^\n]/g, ' ');
+
+export function sourceOf({ file, text }: PromptFile): PromptSource {
+  const end = HEADER_START.test(text) ? HEADER_END.exec(text) : null;
+  const header = end ? text.slice(0, end.index + end[0].length) : '';
+  const body =
+    blank(header) + systemText({ file, text }).slice(header.length).replace(SILENCER, blank);
+  return { file, text, header, body, locate: locatorFor(file, text) };
 }
 
 /** All of a Prompty file but its system parts. Any other file is sent whole. */
@@ -78,59 +133,4 @@ export function systemText(prompt: PromptFile): string {
 /** Where text that is added to the prompt goes. */
 export function endOfSystemText(prompt: PromptFile): number {
   return systemText(prompt).trimEnd().length;
-}
-
-export function assemble(
-  files: readonly PromptFile[],
-  declared: Variables,
-  builtIn: Variables,
-): Prompt {
-  const origins: Origin[] = [];
-  let text = '';
-  for (const { file, text: written } of files) {
-    if (text) text += '\n';
-    let inStep = false;
-    const unsent = unsentIn({ file, text: written }).lengths;
-    const sent = written.slice(0, endOfSystemText({ file, text: written }));
-    for (const [index, typed] of sent.split('\n').entries()) {
-      const line = typed.slice(unsent.get(index)).replace(IGNORE_COMMENT, '');
-      if (unsent.get(index) === Infinity || (line === '' && typed !== '')) {
-        inStep = false;
-        continue;
-      }
-
-      // Every line of a variable's value comes from the line that holds its placeholder.
-      for (const [extra, filled] of fill(line, declared, builtIn).split('\n').entries()) {
-        if (!inStep || extra > 0) origins.push({ offset: text.length, file, line: index + 1 });
-        inStep = true;
-        text += `${filled}\n`;
-      }
-    }
-  }
-  return { text: text.trimEnd(), origins };
-}
-
-/** One file of a prompt. Every view of it has the same length, so offsets hold for all. */
-export interface PromptSource extends PromptFile {
-  locate: Locator;
-  /** The front matter, or nothing. */
-  header: string;
-  /** The text with the header, the silencing comments and all that is not sent blanked. */
-  body: string;
-}
-
-export const SILENCER = /<!--[ \t]*rehearse-ignore(-file)?(?![\w-])([^<>\n]{0,400})-->/g;
-
-// A prompt may open with a horizontal rule, so a header must also start like YAML.
-const HEADER_START = /^\uFEFF?---[ \t]*\n(?:#.*\n|\n){0,20}[\w$-]+:/;
-const HEADER_END = /\n---[ \t]*(?=\n|$)/;
-
-const blank = (text: string) => text.replace(/[^\n]/g, ' ');
-
-export function sourceOf({ file, text }: PromptFile): PromptSource {
-  const end = HEADER_START.test(text) ? HEADER_END.exec(text) : null;
-  const header = end ? text.slice(0, end.index + end[0].length) : '';
-  const body =
-    blank(header) + systemText({ file, text }).slice(header.length).replace(SILENCER, blank);
-  return { file, text, header, body, locate: locatorFor(file, text) };
 }

@@ -17,6 +17,13 @@ export interface Sentence extends Span {
   next?: Sentence;
 }
 
+/** A prompt, taken apart once for all rules. */
+export interface ParsedPrompt {
+  sources: readonly PromptSource[];
+  /** Those that can instruct: no code and no sample dialogue. */
+  sentences: readonly Sentence[];
+}
+
 /** Longer sentences are cut, which keeps the cost of every pattern linear in the prompt's size. */
 const MAX_LENGTH = 600;
 const STOP = /[.!?](?<!\b(?:e\.g|i\.e|vs|mrs?|ms|dr)\.)["'”’)*_]{0,3}(?=\s)/gi;
@@ -26,14 +33,10 @@ const COUNTER_EXAMPLE =
 const MARKUP = /[\s*`]|(?<![a-z\d])_|_(?![a-z\d])/i;
 const MARKUP_RUN = new RegExp(`(?:${MARKUP.source}){2,}|(?! )(?:${MARKUP.source})`, 'gi');
 
-function plainOf(written: string): string {
-  return written
-    .replace(MARKUP_RUN, ' ')
-    .replace(/[‘’]/g, "'")
-    .replace(/[“”]/g, '"')
-    .replaceAll('İ', 'i')
-    .toLowerCase();
-}
+export const parsePrompt = memoize((files: readonly PromptFile[]): ParsedPrompt => {
+  const sources = files.map(sourceOf);
+  return { sources, sentences: sources.flatMap(sentencesOf).filter(({ example }) => !example) };
+});
 
 export function sentencesOf(source: PromptSource): Sentence[] {
   const sentences: Sentence[] = [];
@@ -60,6 +63,15 @@ export function sentencesOf(source: PromptSource): Sentence[] {
     before = block;
   }
   return sentences;
+}
+
+function plainOf(written: string): string {
+  return written
+    .replace(MARKUP_RUN, ' ')
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"')
+    .replaceAll('İ', 'i')
+    .toLowerCase();
 }
 
 function governs(lead: Block, block: Block, before: Block | undefined): boolean {
@@ -114,18 +126,6 @@ export function locate(sentence: Sentence, part?: Span): Location {
 export function textOf({ source, start, end }: Sentence): string {
   return source.text.slice(start, end);
 }
-
-/** A prompt, taken apart once for all rules. */
-export interface ParsedPrompt {
-  sources: readonly PromptSource[];
-  /** Those that can instruct: no code and no sample dialogue. */
-  sentences: readonly Sentence[];
-}
-
-export const parsePrompt = memoize((files: readonly PromptFile[]): ParsedPrompt => {
-  const sources = files.map(sourceOf);
-  return { sources, sentences: sources.flatMap(sentencesOf).filter(({ example }) => !example) };
-});
 
 /** The opening sentence, which says what the agent is for. */
 export const roleOf = ({ sentences }: ParsedPrompt) => sentences.find(isProse)?.plain ?? '';

@@ -6,6 +6,11 @@ export interface JsonObject {
 /** Keys and list indexes, from a root down to one value. */
 export type Path = readonly (string | number)[];
 
+/** Most code that takes a value walks it by recursion, so depth is refused where text is read. */
+export const MAX_DEPTH = 100;
+
+export const TOO_DEEP = `This is nested more than ${MAX_DEPTH} levels deep, which is the limit.`;
+
 export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
@@ -30,6 +35,30 @@ export function leaves(value: Json, path: Path = []): [Path, string | number | b
   if (typeof value !== 'object') return [[path, value]];
   const entries = isList(value) ? [...value.entries()] : Object.entries(value);
   return entries.flatMap(([key, item]) => leaves(item, [...path, key]));
+}
+
+/** Drops the noise of binary arithmetic, so that `100 - 85.2` is 14.8. Real digits stay. */
+export function tidyNumber(value: number): number {
+  const rounded = Number(value.toFixed(8));
+  return Math.abs(value - rounded) <= 1e-11 + Math.abs(value) * 4e-15 ? rounded : value;
+}
+
+export function showJson(value: Json): string {
+  return JSON.stringify(value, (_, item) => (typeof item === 'number' ? tidyNumber(item) : item));
+}
+
+/** A value as a participant reads it: text as it is, the rest as JSON. */
+export function asText(value: Json): string {
+  return typeof value === 'string' ? value : showJson(value);
+}
+
+/** Spells a path as a suite would: `passes["P-1"].items[0]`. */
+export function showPath(path: Path): string {
+  const spell = (key: string | number, index: number) => {
+    if (typeof key === 'number' || !/^[A-Za-z_]\w*$/.test(key)) return `[${JSON.stringify(key)}]`;
+    return index === 0 ? key : `.${key}`;
+  };
+  return path.map(spell).join('');
 }
 
 /** The value that a text spells in JSON, or undefined if it spells none or nests too deeply. */
@@ -89,35 +118,6 @@ export function replaceOutsideStrings(
   }
   return pieces.join('') + json.slice(from);
 }
-
-/** Drops the noise of binary arithmetic, so that `100 - 85.2` is 14.8. Real digits stay. */
-export function tidyNumber(value: number): number {
-  const rounded = Number(value.toFixed(8));
-  return Math.abs(value - rounded) <= 1e-11 + Math.abs(value) * 4e-15 ? rounded : value;
-}
-
-export function showJson(value: Json): string {
-  return JSON.stringify(value, (_, item) => (typeof item === 'number' ? tidyNumber(item) : item));
-}
-
-/** A value as a participant reads it: text as it is, the rest as JSON. */
-export function asText(value: Json): string {
-  return typeof value === 'string' ? value : showJson(value);
-}
-
-/** Spells a path as a suite would: `passes["P-1"].items[0]`. */
-export function showPath(path: Path): string {
-  const spell = (key: string | number, index: number) => {
-    if (typeof key === 'number' || !/^[A-Za-z_]\w*$/.test(key)) return `[${JSON.stringify(key)}]`;
-    return index === 0 ? key : `.${key}`;
-  };
-  return path.map(spell).join('');
-}
-
-/** Most code that takes a value walks it by recursion, so depth is refused where text is read. */
-export const MAX_DEPTH = 100;
-
-export const TOO_DEEP = `This is nested more than ${MAX_DEPTH} levels deep, which is the limit.`;
 
 /** Whether JSON text nests deeper than `maxDepth`. Parsing it to find out could use up the memory. */
 export function nestsDeeper(text: string, maxDepth: number): boolean {

@@ -1,4 +1,5 @@
 import { getHeapStatistics } from 'node:v8';
+
 export const MEGABYTE = 2 ** 20;
 
 /**

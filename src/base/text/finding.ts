@@ -1,3 +1,23 @@
+// Places in files, and what is wrong at them.
+
+/** Lines and columns count from 1, and the end is exclusive. `file` is relative to the suite. */
+export interface Location {
+  file: string;
+  line: number;
+  column: number;
+  endLine: number;
+  endColumn: number;
+}
+
+/** A pair of offsets into a text. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** Turns a pair of offsets into a location. */
+export type Locator = (start: number, end: number) => Location;
+
 export type Severity = 'error' | 'warning' | 'info';
 
 /** Something wrong with a file, at the place where it can be put right. */
@@ -27,23 +47,9 @@ export function isError(finding: Finding): boolean {
   return finding.severity === 'error';
 }
 
-/** Lines and columns count from 1, and the end is exclusive. `file` is relative to the suite. */
-export interface Location {
-  file: string;
-  line: number;
-  column: number;
-  endLine: number;
-  endColumn: number;
+export function byPosition(a: Location, b: Location): number {
+  return a.file.localeCompare(b.file, 'en') || a.line - b.line || a.column - b.column;
 }
-
-/** A pair of offsets into a text. */
-export interface Span {
-  start: number;
-  end: number;
-}
-
-/** Turns a pair of offsets into a location. */
-export type Locator = (start: number, end: number) => Location;
 
 export function locatorFor(file: string, text: string): Locator {
   let lineStarts: number[] | undefined;
@@ -65,10 +71,6 @@ export function locatorFor(file: string, text: string): Locator {
 
 export function startOf(file: string, line = 1): Location {
   return { file, line, column: 1, endLine: line, endColumn: 1 };
-}
-
-export function byPosition(a: Location, b: Location): number {
-  return a.file.localeCompare(b.file, 'en') || a.line - b.line || a.column - b.column;
 }
 
 /** Where a quotation stands now, however its lines are wrapped. Of several, the nearest to `line`. */

@@ -47,13 +47,13 @@ export function isOnlyFarewell(text: string): boolean {
   );
 }
 
+/** One pattern, blind to case, from alternatives that can each stand on a line and be read. */
+export function anyOf(...alternatives: RegExp[]): RegExp {
+  return new RegExp(alternatives.map(({ source }) => source).join('|'), 'i');
+}
+
 function withoutAnythingElse(text: string): string[] {
   return sentencesOf(text).map((one) =>
     / else/i.test(one) ? one.replace(ANYTHING_ELSE, '') : one,
   );
-}
-
-/** One pattern, blind to case, from alternatives that can each stand on a line and be read. */
-export function anyOf(...alternatives: RegExp[]): RegExp {
-  return new RegExp(alternatives.map(({ source }) => source).join('|'), 'i');
 }

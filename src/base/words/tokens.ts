@@ -74,6 +74,19 @@ export function tokens(text: string): string[] {
   return tokenize(text).tokens.map((token) => token.text);
 }
 
+/** The F1 of the words that two texts share, each word counted as often as both have it. */
+export function wordSimilarity(predicted: string, truth: string): number {
+  const [mine, theirs] = [tokens(predicted), tokens(truth)];
+  const total = mine.length + theirs.length;
+  if (total === 0) return Number(predicted.trim() === truth.trim());
+  let shared = 0;
+  for (const word of mine) {
+    const at = theirs.indexOf(word);
+    if (at >= 0) shared += theirs.splice(at, 1).length;
+  }
+  return (2 * shared) / total;
+}
+
 /** With its case folded, and one form of each character. */
 export function foldText(text: string): string {
   return BEYOND_ASCII.test(text) ? folded(plainCharacters(text)) : text.toLowerCase();
@@ -129,17 +142,4 @@ function plainNumber(written: string): string {
   const whole = written.slice(0, point).replace(/\D/g, '') || '0';
   const fraction = written.slice(point + 1).replace(/(?<!0)0+$/, '');
   return fraction ? `${whole}.${fraction}` : whole;
-}
-
-/** The F1 of the words that two texts share, each word counted as often as both have it. */
-export function wordSimilarity(predicted: string, truth: string): number {
-  const [mine, theirs] = [tokens(predicted), tokens(truth)];
-  const total = mine.length + theirs.length;
-  if (total === 0) return Number(predicted.trim() === truth.trim());
-  let shared = 0;
-  for (const word of mine) {
-    const at = theirs.indexOf(word);
-    if (at >= 0) shared += theirs.splice(at, 1).length;
-  }
-  return (2 * shared) / total;
 }
