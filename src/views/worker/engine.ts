@@ -60,12 +60,13 @@ export class Engine {
       tell: (id, progress) => this.#jobs.get(id)?.onProgress?.(progress),
       withdraw: (question) => answering.get(question)?.abort(),
       ask: async (id, question, kind, input, wantsText) => {
+        const answer = this.#jobs.get(id)?.answers?.[kind] ?? this.answers[kind];
+        if (!answer) return undefined;
         const wanted = new AbortController();
         answering.set(question, wanted);
         const onText = (text: string) => void (rpc.$closed || rpc.hearText(question, text));
-        const answer = this.#jobs.get(id)?.answers?.[kind] ?? this.answers[kind];
         const asker = { signal: wanted.signal, ...(wantsText && { onText }) };
-        return answer?.(input as never, asker).finally(() => answering.delete(question));
+        return answer(input as never, asker).finally(() => answering.delete(question));
       },
     };
     const rpc = createBirpc<WorkerSide, EditorSide>(editorSide, {

@@ -33,14 +33,15 @@ import {
 /** Telling each episode of a large sweep by itself would keep the editor busy. */
 const TELL_EVERY_MS = 300;
 
-interface OnModel {
+interface OnPrompt {
   endpoint: Endpoint;
   key?: string;
-}
-
-interface OnPrompt extends OnModel {
   files: PromptFile[];
   context: LintContext;
+}
+
+interface OnScaffold extends Partial<Pick<OnPrompt, 'endpoint' | 'key'>> {
+  request: ScaffoldRequest;
 }
 
 /** The jobs that may call a model. */
@@ -52,7 +53,7 @@ export const modelJobs = {
   },
 
   async estimate(input: Omit<Playing, 'keys'> & { request: SweepRequest }, caller: Caller) {
-    const access = accessOf({ ...input, keys: {} }, caller);
+    const access = accessOf(input, caller);
     const sweep = await prepareSweep(await openSuite(input.dir, access), input.request, access);
     const { header, notices, budget } = sweep;
     return { header, notices, budget, estimate: await estimate(sweep, access.signal) };
@@ -92,11 +93,8 @@ export const modelJobs = {
   async replay(input: OnEpisode & { from?: number; takeOver?: boolean }, caller: Caller) {
     const reopened = await reopen(input, accessOf(input, caller));
     const listen = input.takeOver ? () => caller.ask('line', null) : undefined;
-    return playLive(
-      await planReplay(reopened, { from: input.from, listen }),
-      reopened.access,
-      caller,
-    );
+    const plan = await planReplay(reopened, { from: input.from, listen });
+    return playLive(plan, reopened.access, caller);
   },
 
   async estimateBlame(input: OnEpisode & { request: BlameRequest }, caller: Caller) {
@@ -124,33 +122,22 @@ export const modelJobs = {
     );
   },
 
-  async review(
-    { files, context, earlier, ...model }: OnPrompt & { earlier?: Review },
-    caller: Caller,
-  ) {
-    const reviewer = await reviewerAt(model.endpoint, accessTo(model, caller));
-    return reviewPrompt(files, context, reviewer, earlier);
+  async review(input: OnPrompt & { earlier?: Review }, caller: Caller) {
+    const reviewer = await reviewerAt(input.endpoint, accessOf(input, caller));
+    return reviewPrompt(input.files, input.context, reviewer, input.earlier);
   },
 
   /** Gives the new text of the finding's file. */
-  async rewrite(
-    { files, context, finding, ...model }: OnPrompt & { finding: Finding },
-    caller: Caller,
-  ) {
-    const reviewer = await reviewerAt(model.endpoint, accessTo(model, caller));
-    return rewriteSentence(files, context, finding, reviewer);
+  async rewrite(input: OnPrompt & { finding: Finding }, caller: Caller) {
+    const reviewer = await reviewerAt(input.endpoint, accessOf(input, caller));
+    return rewriteSentence(input.files, input.context, input.finding, reviewer);
   },
 
-  async scaffold(
-    { request, endpoint, key }: Partial<OnModel> & { request: ScaffoldRequest },
-    caller: Caller,
-  ) {
+  async scaffold(input: OnScaffold, caller: Caller) {
     const { scaffoldSuite } = await import('../../workflows/scaffold/scaffold');
-    const access = accessTo({ key }, caller);
-    return scaffoldSuite(request, {
-      ...access,
-      model: endpoint && (await connect(endpoint, access)),
-    });
+    const access = accessOf(input, caller);
+    const model = input.endpoint && (await connect(input.endpoint, access));
+    return scaffoldSuite(input.request, { ...access, model });
   },
 };
 
@@ -169,20 +156,15 @@ async function playLive(plan: Plan, access: Access, { tell }: Caller): Promise<P
   return { skipped: plan.skipped };
 }
 
-function accessOf({ overrides, keys, unsaved }: Playing, caller: Caller): Access {
+/** A job with one model brings its `key`, and a job that plays brings `keys`. */
+function accessOf(
+  { overrides = {}, unsaved, key, keys }: Partial<Playing> & { key?: string },
+  { signal, tell, ask }: Caller,
+): Access {
   return {
-    ...accessTo({}, caller),
     overrides,
     unsaved,
-    keys: (endpoint) => keys[keySlot(endpoint)],
-  };
-}
-
-/** For a job that has one model. */
-function accessTo({ key }: { key?: string }, { signal, tell, ask }: Caller): Access {
-  return {
-    overrides: {},
-    keys: () => key,
+    keys: (endpoint) => (keys ? keys[keySlot(endpoint)] : key),
     signal,
     remedies: EDITOR_REMEDIES,
     askEditor: (request, asker) => ask('model', request, asker),

@@ -1,11 +1,9 @@
-import type { Finding, Location } from '../../base/text/finding';
-import type { LintContext } from '../../prompt/context';
-import type { PromptFile } from '../../prompt/prompt';
+import type { Location } from '../../base/text/finding';
 import type { Permissions } from '../../suite/bounds';
 import type { Unsaved } from '../../suite/loader';
 import type { Config } from '../../suite/schema/config';
+import type { LoadedSuite } from '../../suite/suite';
 import type { ToolInfo } from '../../world/domain';
-import type { NamedServer } from '../../world/mcp/server';
 
 /** What the editor asks for an outline with. */
 export interface Inspection {
@@ -17,23 +15,16 @@ export interface Inspection {
   relist?: boolean;
 }
 
+/** Absent if rehearse.yaml, the prompt or the domain has an error. */
+type Settings = Partial<Pick<Config, 'models' | 'agent' | 'voice' | 'metrics' | 'sweep'>>;
+
 /** What the editor knows of a suite. Plain data, so that it can leave the thread that made it. */
-export interface Outline {
-  dir: string;
-  /** Absent if rehearse.yaml, the prompt or the domain has an error. */
-  models?: Config['models'];
-  agent?: Config['agent'];
-  voice?: Config['voice'];
-  metrics?: Config['metrics'];
-  sweep?: Config['sweep'];
-  prompt: PromptFile[];
-  lint: LintContext;
+export interface Outline
+  extends Pick<LoadedSuite, 'dir' | 'prompt' | 'lint' | 'servers' | 'findings' | 'files'>,
+    Settings {
   tasks: TaskOutline[];
   personas: { id: string; description?: string; location?: Location }[];
   tools: { info: ToolInfo; location: Location }[];
-  servers: NamedServer[];
-  findings: Finding[];
-  files: string[];
 }
 
 export interface TaskOutline {

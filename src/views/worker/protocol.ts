@@ -1,7 +1,7 @@
 // What passes between the editor and its worker, beside the jobs' own inputs and results.
 
 import { originOfServer } from '../../base/text/server-url';
-import type { Remedies, SetupError } from '../../base/text/setup-error';
+import type { Remedies } from '../../base/text/setup-error';
 import type { Draft, Notice, RunEvent } from '../../events/events';
 import type { Summary } from '../../metrics/summary';
 import type { EditorReply, EditorRequest } from '../../models/editor-model';
@@ -27,7 +27,7 @@ export interface Played {
   stopped?: string;
 }
 
-export interface EndedEpisodes {
+interface EndedEpisodes {
   type: 'ended-episodes';
   summaries: readonly Summary[];
   progress?: SweepProgress;
@@ -35,14 +35,6 @@ export interface EndedEpisodes {
 
 /** A run tells every event. A sweep tells only its header, and then the episodes as they end. */
 export type Progress = RunEvent | Draft | Notice | EndedEpisodes;
-
-/** What a job may need from the editor part-way, each kind with its input and its answer. */
-export interface Questions {
-  /** The next line of a user who plays the customer. */
-  line: { input: null; output: string | undefined };
-  /** One call of one of VS Code's own models. */
-  model: { input: EditorRequest; output: EditorReply };
-}
 
 /** Whoever waits for an answer. */
 export interface Asker {
@@ -52,12 +44,15 @@ export interface Asker {
   onText?: (text: string) => void;
 }
 
-export type Answers = {
-  [Kind in keyof Questions]?: (
-    input: Questions[Kind]['input'],
-    asker: Asker,
-  ) => Promise<Questions[Kind]['output']>;
-};
+/** What a job may need from the editor part-way. */
+interface Questions {
+  /** The next line of a user who plays the customer. */
+  line(input: null, asker: Asker): Promise<string | undefined>;
+  /** One call of one of VS Code's own models. */
+  model(input: EditorRequest, asker: Asker): Promise<EditorReply>;
+}
+
+export type Answers = Partial<Questions>;
 
 /** A job's line to the editor. */
 export interface Caller {
@@ -66,9 +61,9 @@ export interface Caller {
   /** Rejects once the asker's signal is aborted, which by default is the job's. */
   ask<Kind extends keyof Questions>(
     kind: Kind,
-    input: Questions[Kind]['input'],
+    input: Parameters<Questions[Kind]>[0],
     asker?: Asker,
-  ): Promise<Questions[Kind]['output']>;
+  ): Promise<Awaited<ReturnType<Questions[Kind]>>>;
 }
 
 /** What the worker can call in the editor. A question is numbered, so that it can be withdrawn. */
@@ -83,9 +78,6 @@ export interface EditorSide {
   ): unknown;
   withdraw(question: number): void;
 }
-
-/** A job's error, as plain data. */
-export type Failed = Pick<SetupError, 'message' | 'remedy'>;
 
 export const EDITOR_REMEDIES: Remedies = {
   'limit-calls': 'Or set max_calls in place of max_cost, under "sweep".',

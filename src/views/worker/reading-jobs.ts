@@ -26,8 +26,8 @@ interface OnRun {
 }
 
 const runs = new StoredRuns();
-const parsedFiles = new Map<string, LoadOptions['parsed']>();
-const listedTools = new Map<string, LoadOptions['listings']>();
+/** By its folder, what earlier loads of each suite have parsed and listed. */
+const caches = new Map<string, Pick<LoadOptions, 'parsed' | 'listings'>>();
 
 /** The jobs that call no model. */
 export const readingJobs = {
@@ -36,11 +36,10 @@ export const readingJobs = {
     { signal }: Caller,
   ): Promise<Outline> {
     if (permissions) limitLoads(permissions);
-    const listings = (!relist && listedTools.get(dir)) || new Map();
-    listedTools.set(dir, listings);
-    const parsed = parsedFiles.get(dir) ?? new Map();
-    parsedFiles.set(dir, parsed);
-    const loaded = await loadSuite(dir, { unsaved, trusted, parsed, listings });
+    const cache = caches.get(dir) ?? { parsed: new Map(), listings: new Map() };
+    caches.set(dir, cache);
+    if (relist) cache.listings = new Map();
+    const loaded = await loadSuite(dir, { unsaved, trusted, ...cache });
     const { suite } = loaded;
     // Running reference solutions is running the workspace's code.
     const findings = trusted ? await checkSuite(loaded, signal) : loaded.findings;

@@ -4,7 +4,7 @@ import { SetupError } from '../../base/text/setup-error';
 import { messageOf } from '../../base/text/wording';
 import { withModules } from '../../suite/modules/host-process';
 import { modelJobs } from './model-jobs';
-import type { Asker, Caller, EditorSide, Failed } from './protocol';
+import type { Asker, Caller, EditorSide } from './protocol';
 import { readingJobs } from './reading-jobs';
 
 const jobs = { ...readingJobs, ...modelJobs };
@@ -13,6 +13,9 @@ const jobs = { ...readingJobs, ...modelJobs };
 export type Job = keyof typeof jobs;
 export type JobInput<Name extends Job> = Parameters<(typeof jobs)[Name]>[0];
 export type JobOutput<Name extends Job> = Awaited<ReturnType<(typeof jobs)[Name]>>;
+
+/** A job's error, as plain data. */
+type Failed = Pick<SetupError, 'message' | 'remedy'>;
 
 const running = new Map<number, AbortController>();
 const askers = new Map<number, Asker>();
