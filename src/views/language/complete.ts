@@ -13,59 +13,37 @@ export function complete(text: string, offset: number, place: Place): Completion
   const cursor = cursorWhileTyping(text, offset);
   if (!cursor) return [];
   const schema = schemaOf(place, cursor);
-  if (cursor.on === 'value')
-    return [...names(referenceOf(place.kind, cursor), place), ...values(schema)];
+  const values = [...names(referenceAt(place.kind, cursor.path), place), ...valuesOf(schema)];
+  if (cursor.on === 'value') return values;
 
   const colon = /^[\w-]*:/.test(text.slice(offset)) ? '' : ': ';
-  const keys = [...propertiesOf(schema)].map(
-    ([label, property]): Completion => ({
-      label,
-      kind: 'key',
-      insert: label,
-      documentation: branches(property)[0]?.description,
-    }),
+  const properties = [...propertiesOf(schema)].map(([name, property]) =>
+    completion('key', name, branches(property)[0]?.description),
   );
+  const keys = [...properties, ...names(referenceOf(place.kind, cursor), place)]
+    .filter(({ label }) => !cursor.siblings.includes(label))
+    .map((key) => ({ ...key, insert: key.label + colon }));
   // A new list entry may turn out to be a plain name in place of a map.
   const mayBeName =
     typeof cursor.path.at(-1) === 'number' &&
     cursor.siblings.length === 0 &&
     !/\{\s*[\w-]*$/.test(text.slice(0, offset));
-  return [
-    ...[...keys, ...names(referenceOf(place.kind, cursor), place)]
-      .filter(({ label }) => !cursor.siblings.includes(label))
-      .map((key) => ({ ...key, insert: key.label + colon })),
-    ...(mayBeName
-      ? [...names(referenceAt(place.kind, cursor.path), place), ...values(schema)]
-      : []),
-  ];
+  return mayBeName ? [...keys, ...values] : keys;
 }
 
-function names(kind: Reference | undefined, { outline }: Place): Completion[] {
-  if (kind === 'tool') {
-    return outline.tools.map(({ info }) => ({
-      label: info.name,
-      kind,
-      insert: info.name,
-      documentation: info.description,
-    }));
-  }
+function names(kind: Reference | undefined, { outline: { tools, personas } }: Place): Completion[] {
+  if (kind === 'tool')
+    return tools.map(({ info }) => completion(kind, info.name, info.description));
   if (kind !== 'persona') return [];
-  return outline.personas.map(({ id, description }) => ({
-    label: id,
-    kind,
-    insert: id,
-    documentation: description,
-  }));
+  return personas.map(({ id, description }) => completion(kind, id, description));
 }
 
-function values(schema: JsonSchema | undefined): Completion[] {
-  const listed = (schema ? branches(schema) : []).flatMap(
-    (branch) => branch.enum ?? branch.const ?? [],
-  );
+function valuesOf(schema: JsonSchema | undefined): Completion[] {
+  const listed = branches(schema).flatMap((branch) => branch.enum ?? branch.const ?? []);
   const booleans = typesOf(schema)?.includes('boolean') ? [true, false] : [];
-  return [...listed, ...booleans].map((value) => ({
-    label: String(value),
-    kind: 'value',
-    insert: String(value),
-  }));
+  return [...listed, ...booleans].map((value) => completion('value', String(value)));
+}
+
+function completion(kind: Completion['kind'], label: string, documentation?: string): Completion {
+  return { label, kind, insert: label, documentation };
 }

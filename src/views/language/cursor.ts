@@ -1,15 +1,14 @@
 import { isMap, isNode, isScalar, isSeq } from 'yaml';
 import type { Path } from '../../base/data/json';
+import type { Span } from '../../base/text/finding';
 import { compose } from '../../suite/yaml/compose';
 
 /** The key or value at some offset of a YAML file. */
-export interface Cursor {
+export interface Cursor extends Span {
   /** For a key, the path of the map that holds it. */
   path: Path;
   on: 'key' | 'value';
   word: string;
-  start: number;
-  end: number;
   /** The other keys of the same map. */
   siblings: string[];
   /** The `tool` of the call that the cursor is in, if it is in one. */
@@ -22,36 +21,32 @@ export function cursorAt(text: string, offset: number): Cursor | undefined {
   const holds = (node: unknown) =>
     isNode(node) && node.range && node.range[0] <= offset && offset <= node.range[1];
 
-  const descend = (node: unknown, path: Path, tool: string | undefined): Cursor | undefined => {
-    const leaf = (
-      scalar: unknown,
-      on: Cursor['on'],
-      siblings: string[] = [],
-    ): Cursor | undefined => {
-      if (!isScalar(scalar) || !scalar.range) return undefined;
-      const [start, end] = scalar.range;
-      return { path, on, word: scalar.source ?? '', start, end, siblings, tool };
-    };
-    if (isSeq(node)) {
-      const index = node.items.findLastIndex(holds);
-      return descend(node.items[index], [...path, index], tool);
-    }
-    if (!isMap(node)) return leaf(node, 'value');
-    const pair = node.items.findLast(({ key, value }) => holds(key) || holds(value));
-    if (!pair) return undefined;
-    const named = node.get('tool');
-    const others = node.items.filter((item) => item !== pair).map(({ key }) => String(key));
-    return holds(pair.key)
-      ? leaf(pair.key, 'key', others)
-      : descend(
-          pair.value,
-          [...path, String(pair.key)],
-          tool ?? (typeof named === 'string' ? named : undefined),
-        );
+  const path: (string | number)[] = [];
+  let tool: string | undefined;
+  const cursorOn = (on: Cursor['on'], scalar: unknown, siblings: string[] = []) => {
+    if (!isScalar(scalar) || !scalar.range) return undefined;
+    const [start, end] = scalar.range;
+    return { path, on, word: scalar.source ?? '', start, end, siblings, tool };
   };
 
-  const document = compose(text).documents.findLast(({ contents }) => holds(contents));
-  return descend(document?.contents, [], undefined);
+  const descend = (node: unknown): Cursor | undefined => {
+    if (isSeq(node)) {
+      const index = node.items.findLastIndex(holds);
+      path.push(index);
+      return descend(node.items[index]);
+    }
+    if (!isMap(node)) return cursorOn('value', node);
+    const pair = node.items.findLast(({ key, value }) => holds(key) || holds(value));
+    if (!pair) return undefined;
+    const others = node.items.filter((item) => item !== pair).map(({ key }) => String(key));
+    if (holds(pair.key)) return cursorOn('key', pair.key, others);
+    const named = node.get('tool');
+    if (typeof named === 'string') tool ??= named;
+    path.push(String(pair.key));
+    return descend(pair.value);
+  };
+
+  return descend(compose(text).documents.findLast(({ contents }) => holds(contents))?.contents);
 }
 
 /**

@@ -6,15 +6,13 @@ import {
   requiredOf,
   typesOf,
 } from '../../base/data/json-schema';
-import type { Location } from '../../base/text/finding';
-import type { ToolInfo } from '../../world/domain';
+import type { Location, Span } from '../../base/text/finding';
+import type { Outline } from '../worker/outline';
 import { cursorAt } from './cursor';
 import { type Place, referenceOf, schemaOf, toolAround } from './meaning';
 
 /** What there is to say about the word at an offset, for hover and go-to-definition. */
-export interface Entry {
-  start: number;
-  end: number;
+export interface Entry extends Span {
   signature?: string;
   /** Written by Rehearse, in Markdown. */
   manual?: string;
@@ -36,20 +34,14 @@ export function lookUp(text: string, offset: number, place: Place): Entry | unde
       return { start, end, file: word };
     case 'tool': {
       const tool = tools.find(({ info }) => info.name === word);
-      return tool && { start, end, ...describeTool(tool.info), definition: tool.location };
+      return tool && { start, end, ...describeTool(tool) };
     }
     case 'persona': {
       const persona = personas.find(({ id }) => id.toLowerCase() === word.toLowerCase());
       if (!persona) return undefined;
-      const { id, description, location } = persona;
-      return {
-        start,
-        end,
-        signature: `persona ${id}`,
-        manual: location ? undefined : 'Built in.',
-        description,
-        definition: location,
-      };
+      const { id, description, location: definition } = persona;
+      const manual = definition ? undefined : 'Built in.';
+      return { start, end, signature: `persona ${id}`, manual, description, definition };
     }
   }
   const schema = cursor.on === 'key' ? childSchema(schemaOf(place, cursor), word) : undefined;
@@ -61,26 +53,17 @@ export function lookUp(text: string, offset: number, place: Place): Entry | unde
   return { start, end, signature, description: about, definition: tool.location };
 }
 
-function describeTool({
-  name,
-  side,
-  parameters,
-  effect,
-  confirm,
-  identifies,
-  description,
-}: ToolInfo) {
+function describeTool({ info, location }: Outline['tools'][number]) {
+  const { name, parameters, description } = info;
   const listed = [...propertiesOf(parameters)].map(
     ([key, schema]) =>
       `${key}${requiredOf(parameters).includes(key) ? '' : '?'}: ${showType(schema)}`,
   );
-  const traits = [
-    side === 'agent' ? "The agent's tool" : "The customer's tool",
-    effect,
-    ...(confirm ? ['needs consent'] : []),
-    ...(identifies ? ['identifies the customer'] : []),
-  ];
-  return { signature: `${name}(${listed.join(', ')})`, manual: traits.join(' · '), description };
+  const traits = [info.side === 'agent' ? "The agent's tool" : "The customer's tool", info.effect];
+  if (info.confirm) traits.push('needs consent');
+  if (info.identifies) traits.push('identifies the customer');
+  const signature = `${name}(${listed.join(', ')})`;
+  return { signature, manual: traits.join(' · '), description, definition: location };
 }
 
 function showType(schema: JsonSchema): string {
