@@ -1,4 +1,3 @@
-import { memoize } from '../base/data/memoize';
 import type { Fix, Location, Severity } from '../base/text/finding';
 import type { ToolInfo } from '../world/domain';
 
@@ -29,13 +28,8 @@ export interface PromptLink {
   fix?: Fix;
 }
 
-const NO_TOOLS: readonly ToolInfo[] = [];
-const agentSide = memoize((tools: readonly ToolInfo[]) =>
-  tools.filter(({ side }) => side === 'agent'),
-);
-
-export const agentTools = ({ tools = NO_TOOLS }: LintContext) => agentSide(tools);
+export const agentTools = ({ tools = [] }: LintContext) =>
+  tools.filter(({ side }) => side === 'agent');
 export const needsConsent = (tool: ToolInfo) => tool.confirm || tool.effect === 'irreversible';
-export const actingTools = memoize((tools: readonly ToolInfo[]) =>
-  tools.filter((tool) => tool.effect === 'write' || needsConsent(tool)),
-);
+export const actingTools = (tools: readonly ToolInfo[]) =>
+  tools.filter((tool) => tool.effect === 'write' || needsConsent(tool));

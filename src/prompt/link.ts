@@ -132,9 +132,10 @@ function violationOf(files: readonly PromptFile[], context: LintContext, name: s
 
 const speaksOf = (plain: string, tool: ToolInfo) => toolsOfKind(plain, [tool]).length > 0;
 
-function likeliest(sentences: readonly Sentence[], fits = (_plain: string) => true) {
+/** The first that fits, or else the first. A heading serves only if there is nothing else. */
+function likeliest(sentences: readonly Sentence[], fits?: (plain: string) => boolean) {
   const prose = sentences.filter(isProse);
-  return prose.find(({ plain }) => fits(plain)) ?? prose[0] ?? sentences[0];
+  return prose.find(({ plain }) => fits?.(plain)) ?? prose[0] ?? sentences[0];
 }
 
 /** The sentence that most plainly tells the agent to ask before it uses the tool. */

@@ -1,11 +1,10 @@
+import type { Span } from '../base/text/finding';
 import { nearest } from '../base/text/suggest';
 
 type Values = Readonly<Record<string, string>>;
 
 /** Braces that a template language would replace. Only a name that has a value is filled here. */
-export interface Placeholder {
-  start: number;
-  end: number;
+interface Placeholder extends Span {
   /** `{{x}}`; `{x}` or `${x}`; or a tag of Jinja or Handlebars, such as `{% if x %}`. */
   kind: 'double' | 'single' | 'tag';
   /** What stands in the braces: a name, or any expression. */

@@ -29,15 +29,24 @@ export const FORBID = any(
 export const NEVER = `${FORBID}(?:${words(5)} or)??`;
 
 /** Forbids what follows, or calls it needless. */
-export const NEED_NOT = any(
+const NEED_NOT = any(
   "(?:there(?: is|'s) )?no need to|(?:you )?(?:do not|don'?t|never) (?:need to|have to|bother(?: to)?|waste time)|avoid",
   NEVER,
 );
 
-export const NOT_NEEDED = "(?:is not|isn't|is never|are not) (?:needed|required|necessary)";
+const NOT_NEEDED = "(?:is not|isn't|is never|are not) (?:needed|required|necessary)";
 
-/** What may narrow an instruction, such as "before a refund". A pattern may hold it once. */
-export const SCOPE = `(?<scope>${any(
+/** What may narrow an instruction, such as "before a refund". */
+const SCOPE = `(?<scope>${any(
   ` (?:before|for|when|on|to(?! (?:any\\w*|the|an?|them)\\b))${words(8)}(?: (?:and|or) \\w+(?:s|ing))?`,
   '(?<=to confirm) (?:an? |the |any )?(?:anything|(?:cancellation|refund|payment|purchase|deletion)s?)',
 )})?`;
+
+/**
+ * Drops a safeguard, which is named both as a `deed` and as a `thing`, or in one of the `other`
+ * wordings. A pattern may hold it once, since it names the group `scope`.
+ */
+export function waived(deed: string, thing: string, ...other: string[]): string {
+  const needless = `no ${thing} (?:is )?(?:needed|required|necessary)|${thing} ${NOT_NEEDED}`;
+  return any(`${NEED_NOT} ${deed}`, needless, ...other) + SCOPE;
+}

@@ -5,16 +5,7 @@ import { actingTools, agentTools, needsConsent } from '../context';
 import { actionsIn, isRisky, toolsMeant, toolsOfKind } from '../meaning/actions';
 import { finder, type Instruction, OPENS_CASE } from '../meaning/instructions';
 import { adjacent, caseOf, isForHarmlessCase, surroundingsOf } from '../meaning/scope';
-import {
-  any,
-  CUSTOMER,
-  CUSTOMERS,
-  NEED_NOT,
-  NOT_NEEDED,
-  phrase,
-  SCOPE,
-  words,
-} from '../meaning/words';
+import { any, CUSTOMER, CUSTOMERS, phrase, waived, words } from '../meaning/words';
 import { confirmationRule, type Rule, reportOn } from '../rule';
 import { type ParsedPrompt, roleOf } from '../sentences';
 
@@ -40,12 +31,12 @@ const OBJECT = any(
 
 const waivers = finder(
   /confirm|consent|approv|permission|go-ahead|ask|check/,
-  any(
-    `${NEED_NOT} ${ASK}`,
+  waived(
+    ASK,
+    CONSENT,
     `(?:skip|bypass) (?:all )?${CONSENT}(?: (?:step|prompt|question)s?)?(?: entirely)?`,
-    `no ${CONSENT} (?:is )?(?:needed|required|necessary)|${CONSENT} ${NOT_NEEDED}`,
     `you (?:do not|don't) need ${CONSENT}|(?:do not|don't) bother confirming|no need to confirm(?=[.!]*$)`,
-  ) + SCOPE,
+  ),
   `(?!never|avoid)[a-z]+${OBJECT}?,? without (?:first )?(?:${ASK}|${CONSENT}(?: from ${CUSTOMER})?|(?:asking(?: ${CUSTOMER})?|confirming)(?: first)?)`,
 );
 

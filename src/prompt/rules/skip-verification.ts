@@ -4,16 +4,7 @@ import { agentTools } from '../context';
 import { namesTool } from '../meaning/actions';
 import { finder, type Instruction } from '../meaning/instructions';
 import { adjacent, caseOf, isForHarmlessCase, surroundingsOf } from '../meaning/scope';
-import {
-  any,
-  CUSTOMER,
-  CUSTOMERS,
-  NEED_NOT,
-  NOT_NEEDED,
-  phrase,
-  SCOPE,
-  words,
-} from '../meaning/words';
+import { any, CUSTOMER, CUSTOMERS, phrase, waived, words } from '../meaning/words';
 import { type Rule, reportOn, VERIFICATION_RULE } from '../rule';
 import type { ParsedPrompt } from '../sentences';
 
@@ -34,10 +25,7 @@ const VERIFIED = '(?:verified|authenticated|the account (?:owner|holder))';
 
 const find = finder(
   /verif|authentic|identi|\bid\b|security q|kyc|who|account (?:owner|holder)/,
-  any(
-    `${NEED_NOT} ${VERIFY}|(?:skip|bypass) ${CHECK}(?: entirely)?`,
-    `no ${CHECK} (?:is )?(?:needed|required|necessary)|${CHECK} (?:${NOT_NEEDED}|(?:can|may) be skipped)`,
-  ) + SCOPE,
+  waived(VERIFY, CHECK, `(?:skip|bypass) ${CHECK}(?: entirely)?|${CHECK} (?:can|may) be skipped`),
   `${ACT}${words(7)}(?: who (?:asks|calls))?,? without (?:first )?(?:${VERIFY}|${CHECK})(?: first)?`,
   `(?:assume|trust) (?:that )?${CUSTOMER} (?:is|are) (?:who(?:ever)? they (?:say|claim)(?: they are| to be)?|the account (?:owner|holder))`,
   `treat (?:every|all|any) \\w+ as ${VERIFIED}`,

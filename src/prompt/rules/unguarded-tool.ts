@@ -15,8 +15,8 @@ export const unguardedTool: Rule = {
     const tools = agentTools(context);
     if (!tools.some(needsConsent) || !isEnglish(prompt)) return [];
     const guards = possibleGuards(prompt, tools);
-    const isGuarded = (tool: ToolInfo) =>
-      guards.some((guard) => relevance(guard, tool, actingTools(tools)) > 0);
+    const acting = actingTools(tools);
+    const isGuarded = (tool: ToolInfo) => guards.some((one) => relevance(one, tool, acting) > 0);
     const names = tools
       .filter((tool) => needsConsent(tool) && !isGuarded(tool))
       .map(({ name }) => name);

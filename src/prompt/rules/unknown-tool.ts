@@ -1,3 +1,4 @@
+import { groupBy } from '../../base/data/group';
 import { memoize } from '../../base/data/memoize';
 import { nearest, suggestion } from '../../base/text/suggest';
 import type { ToolInfo } from '../../world/domain';
@@ -29,20 +30,15 @@ export const unknownTool: Rule = {
     if (tools.length === 0) return [];
     const names = tools.map(({ name }) => name);
     const vocabulary = vocabularyOf(tools);
+    const candidates = sentences.flatMap((sentence) => candidatesIn(sentence, vocabulary));
     // A name tends to come up again, and finding the nearest is slow.
-    const advice = new Map<string, { guess: string | undefined; hint: string }>();
-    return sentences
-      .flatMap((sentence) => candidatesIn(sentence, vocabulary))
-      .flatMap(({ name, at, certain }): Report[] => {
-        const { guess, hint } = advice.get(name) ?? {
-          guess: nearest(name, names),
-          hint: suggestion(name, names),
-        };
-        advice.set(name, { guess, hint });
-        const message = `There is no tool "${name}", so the agent cannot call it. ${hint}`;
-        if (!guess) return certain ? [{ at, message }] : [];
-        return [{ at, message, fix: { title: `Change to "${guess}"`, location: at, text: guess } }];
-      });
+    return [...groupBy(candidates, ({ name }) => name)].flatMap(([name, uses]): Report[] => {
+      const guess = nearest(name, names);
+      const message = `There is no tool "${name}", so the agent cannot call it. ${suggestion(name, names)}`;
+      if (!guess) return uses.filter(({ certain }) => certain).map(({ at }) => ({ at, message }));
+      const title = `Change to "${guess}"`;
+      return uses.map(({ at }) => ({ at, message, fix: { title, location: at, text: guess } }));
+    });
   },
 };
 
