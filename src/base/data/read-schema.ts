@@ -90,10 +90,8 @@ export const readSchema = memoize((root: object): { schema: JsonObject; problems
     const part: JsonObject = {};
     read.set(written, part);
     parts.set(part, undefined);
-    Object.assign(
-      part,
-      mapSubschemas(wellFormed(asDraft2020(withTypesMended(written)), problems), visit),
-    );
+    const usable = wellFormed(asDraft2020(withTypesMended(written)), problems);
+    Object.assign(part, mapSubschemas(usable, visit));
     if (typeof part.$ref === 'string') references.set(part, part.$ref);
     return part;
   }

@@ -66,13 +66,9 @@ export class Secrets {
       return items.every((item, at) => item === value[at]) ? value : items;
     }
     if (!isObject(value)) return value;
-    let changed = false;
-    const entries = Object.entries(value).map(([key, item]) => {
-      const entry = [this.#inText(key), this.#within(item)] as const;
-      changed ||= entry[0] !== key || entry[1] !== item;
-      return entry;
-    });
-    return changed ? Object.fromEntries(entries) : value;
+    const entries = Object.entries(value);
+    const hidden = this.hide(entries);
+    return hidden === entries ? value : Object.fromEntries(hidden);
   }
 
   #inText(text: string): string {

@@ -119,6 +119,7 @@ export async function answerOf(
   return jsonIn(text) ?? text;
 }
 
+/** The keys of the paragraphs that a remark quotes. */
 const keysOf = ({ quote, against = quote }: Remark) => [quote.paragraph, against.paragraph];
 const textAt = (value: Json | undefined, key: string) => asText(child(value, key) ?? '');
 
