@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { child } from '../base/data/json';
 import { fits, type Shape } from '../base/data/shape';
-import { decode } from '../base/text/decode';
 import { secrets } from '../base/text/secrets';
 import { SetupError } from '../base/text/setup-error';
 import { type Blame, blame } from '../events/blame';
@@ -20,6 +20,12 @@ interface Notes<Note = unknown> {
   shape: Shape<Note>;
 }
 
+const CAUSES = { name: 'causes', version: 1, shape: blame };
+const LABELS = { name: 'labels', version: 1, shape: correction };
+
+/** A key's quotation mark in UTF-16, read as UTF-8. The NULs that a crash leaves come in one run. */
+const UNMARKED_QUOTE = '\0"\0';
+
 const fileOf = (suiteDir: string, { name }: Notes) => join(storeDir(suiteDir), `${name}.jsonl`);
 
 export function storeNote(suiteDir: string, notes: Notes, note: object): void {
@@ -35,10 +41,11 @@ export function storeNote(suiteDir: string, notes: Notes, note: object): void {
 export async function readNotes<Note>(suiteDir: string, notes: Notes<Note>): Promise<Note[]> {
   const file = fileOf(suiteDir, notes);
   const bytes = await readFile(file).catch(() => new Uint8Array());
-  const decoded = decode(bytes);
-  // A crash can cut a line in the middle of a character.
-  const text = 'text' in decoded ? decoded.text : new TextDecoder().decode(bytes);
-  const lines = text.split('\n').map(parseLine);
+  // Unlike `decode`, this refuses nothing, so a character that a crash cut spoils only its own line.
+  const text = legacyHookDecode(bytes);
+  if (text.includes(UNMARKED_QUOTE))
+    throw new SetupError(`${file} seems to be UTF-16 without a byte-order mark. Save it as UTF-8.`);
+  const lines = text.split(/[\r\n]/).map(parseLine);
   const versions = lines.map((line) => child(line, 'version'));
   const later = versions.find((one) => typeof one === 'number' && one > notes.version);
   if (later)
@@ -50,8 +57,6 @@ export async function readNotes<Note>(suiteDir: string, notes: Notes<Note>): Pro
   );
 }
 
-const CAUSES = { name: 'causes', version: 1, shape: blame };
-
 /** A search that was cut short is not kept, so that it cannot hide one that finished. */
 export function storeBlame(suiteDir: string, blame: Blame): void {
   if (blame.outcome !== 'stopped') storeNote(suiteDir, CAUSES, blame);
@@ -61,8 +66,6 @@ export function storeBlame(suiteDir: string, blame: Blame): void {
 export async function readBlames(suiteDir: string): Promise<Blame[]> {
   return (await readNotes(suiteDir, CAUSES)).filter(({ outcome }) => outcome !== 'stopped');
 }
-
-const LABELS = { name: 'labels', version: 1, shape: correction };
 
 export function storeCorrection(suiteDir: string, correction: Correction): void {
   storeNote(suiteDir, LABELS, correction);
