@@ -56,13 +56,12 @@ export async function* linesOf(
   if (parseLine(last.text) !== undefined) yield [last];
 }
 
-/** An editor may have saved the file without its last line break. */
-export function endsInBreak(file: string, size: number): boolean {
+export function textBetween(file: string, from: number, to: number): string {
   const descriptor = openSync(file, 'r');
   try {
-    const last = Buffer.alloc(1);
-    readSync(descriptor, last, 0, 1, size - 1);
-    return last[0] === NEWLINE;
+    const bytes = Buffer.alloc(to - from);
+    readSync(descriptor, bytes, 0, bytes.length, from);
+    return bytes.toString();
   } finally {
     closeSync(descriptor);
   }

@@ -1,4 +1,3 @@
-import { closeSync, openSync, readSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { child } from '../base/data/json';
@@ -6,7 +5,7 @@ import { fits, type Shape } from '../base/data/shape';
 import { type ModelNames, modelNames, type Replies } from '../models/cached';
 import { type ChatReply, chatReply } from '../models/chat-model';
 import { AppendLog } from './append-log';
-import { linesOf, parseLine } from './lines';
+import { linesOf, parseLine, textBetween } from './lines';
 import { cacheDir, newId } from './paths';
 
 interface Place {
@@ -23,7 +22,6 @@ interface Place {
 export class ReplyCache implements Replies {
   failure: string | undefined;
   readonly #log: AppendLog;
-  #reading: { file: string; descriptor: number } | undefined;
 
   private constructor(
     private readonly suiteDir: string,
@@ -65,30 +63,16 @@ export class ReplyCache implements Replies {
 
   close(): void {
     this.#log.close();
-    this.#stopReading();
   }
 
   #valueAt<Value>(key: string, shape: Shape<Value>): Value | undefined {
     const place = this.places.get(key);
-    const value = place && child(parseLine(this.#read(place)), 1);
-    return fits(shape, value) ? value : undefined;
-  }
-
-  #read({ file, from, to }: Place): string {
     try {
-      if (this.#reading?.file !== file) this.#stopReading();
-      this.#reading ??= { file, descriptor: openSync(file, 'r') };
-      const bytes = Buffer.alloc(to - from);
-      readSync(this.#reading.descriptor, bytes, 0, bytes.length, from);
-      return bytes.toString();
+      const value = place && child(parseLine(textBetween(place.file, place.from, place.to)), 1);
+      return fits(shape, value) ? value : undefined;
     } catch {
-      return '';
+      return undefined;
     }
-  }
-
-  #stopReading(): void {
-    if (this.#reading) closeSync(this.#reading.descriptor);
-    this.#reading = undefined;
   }
 }
 

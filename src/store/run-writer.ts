@@ -4,7 +4,7 @@ import type { RunEvent, RunHeader } from '../events/events';
 import { Ledger, type RunSummary, type StoredOverruling } from '../metrics/ledger';
 import type { Summary } from '../metrics/summary';
 import { AppendLog } from './append-log';
-import { endsInBreak } from './lines';
+import { textBetween } from './lines';
 import { runFile } from './paths';
 import { saveIndex } from './run-index';
 import { lockRun } from './run-lock';
@@ -69,7 +69,8 @@ export class RunWriter {
       const { ledger, size } = await stored.read();
       truncateSync(stored.file, size);
       const writer = new RunWriter(new AppendLog(suiteDir, stored.file), ledger, size, unlock);
-      if (!endsInBreak(stored.file, size)) {
+      // An editor may have saved the file without its last line break.
+      if (textBetween(stored.file, size - 1, size) !== '\n') {
         writer.log.append('\n');
         writer.size++;
       }
