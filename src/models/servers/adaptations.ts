@@ -19,7 +19,8 @@ export interface Adaptation {
   signs: readonly RegExp[];
   /** The end of a sentence that starts with the model's name. */
   told: string;
-  apply(request: WireRequest): WireRequest;
+  /** Gives the parts of a request that it replaces. */
+  change(request: WireRequest): Partial<WireRequest>;
 }
 
 /** As against a value that is merely out of range, which is for the user to put right. */
@@ -33,30 +34,29 @@ export const ADAPTATIONS: readonly Adaptation[] = [
   {
     signs: [/\/responses\b|responses api/i],
     told: 'asks for the Responses API, so that is used, with the same reasoning settings. Set "api: responses" to start there',
-    apply: (request) => ({ ...request, api: 'responses' }),
+    change: () => ({ api: 'responses' }),
   },
   renaming('max_tokens', 'max_completion_tokens'),
   renaming('max_completion_tokens', 'max_tokens'),
   omitting('temperature'),
   omitting('top_p'),
   {
-    ...omitting('include'),
     signs: [/encrypted.content|\binclude\b/i, UNSUPPORTED],
     told: 'has no encrypted reasoning, so none is asked for',
+    change: ({ omitted = [] }) => ({ omitted: [...omitted, 'include'] }),
   },
   {
     signs: [/\bstream(?:_options|ing)?\b/i],
     told: 'refuses to stream, so its replies come whole',
-    apply: (request) => ({ ...request, streams: false }),
+    change: () => ({ streams: false }),
   },
   {
     signs: [
       /function_?declarations|(?:invalid|unsupported) (?:json )?schema|tools\b.*\bparameters/i,
     ],
     told: "refuses parts of the tools' schemas, so it is sent plainer ones",
-    apply: (request) => ({
-      ...request,
-      tools: request.tools.map((tool) => {
+    change: ({ tools }) => ({
+      tools: tools.map((tool) => {
         const parameters = plainSchema(tool.parameters);
         return { ...tool, strict: undefined, parameters: parameters.properties ? parameters : {} };
       }),
@@ -65,46 +65,52 @@ export const ADAPTATIONS: readonly Adaptation[] = [
   {
     signs: [/\breasoning_content\b/, /missing|required|must be|passed back/i],
     told: 'wants reasoning in each of its messages, so a space fills the gaps',
-    apply: (request) => ({ ...request, noReasoning: ' ' }),
+    change: () => ({ noReasoning: ' ' }),
   },
   {
     signs: [CONTENT, EMPTY],
     told: 'refuses an empty text beside tool calls, so it is sent null',
-    apply: (request) => ({ ...request, noText: null }),
+    change: () => ({ noText: null }),
   },
-  reshaping(
-    withoutEmptyTexts,
-    [CONTENT, EMPTY],
-    'refuses a message with no text, so a placeholder fills it',
-  ),
-  reshaping(
-    withUserFirst,
-    [/\buser\b/i, /\bfirst\b|(?:start|begin)s? with/i],
-    "wants the user to speak first, so a placeholder comes before the agent's greeting",
-  ),
-  reshaping(
-    alternating,
-    [/\b(?:role|message|turn)s?\b/i, /alternat|consecutive|successive|after role/i],
-    'wants the roles to alternate, so messages are joined and placeholders fill the gaps',
-  ),
-  reshaping(
-    withoutSystemRole,
+  {
+    signs: [CONTENT, EMPTY],
+    told: 'refuses a message with no text, so a placeholder fills it',
+    change: ({ messages }) => ({ messages: withoutEmptyTexts(messages) }),
+  },
+  {
+    signs: [/\buser\b/i, /\bfirst\b|(?:start|begin)s? with/i],
+    told: "wants the user to speak first, so a placeholder comes before the agent's greeting",
+    change: ({ messages }) => ({ messages: withUserFirst(messages) }),
+  },
+  {
+    signs: [/\b(?:role|message|turn)s?\b/i, /alternat|consecutive|successive|after role/i],
+    told: 'wants the roles to alternate, so messages are joined and placeholders fill the gaps',
+    change: ({ messages }) => ({ messages: alternating(messages) }),
+  },
+  {
     // A template that knows no system role may complain only that the roles do not alternate.
-    [
+    signs: [
       /system\W+(?:role|message|prompt)|role\b.*\bsystem\b|developer instruction|roles must alternate/i,
       /support|allow|enabled|invalid|alternat/i,
     ],
-    'has no system role, so the prompt opens the first user message',
-  ),
+    told: 'has no system role, so the prompt opens the first user message',
+    change: ({ messages }) => ({ messages: withoutSystemRole(messages) }),
+  },
 ];
+
+export function adapted(request: WireRequest, adaptations: ReadonlySet<Adaptation>): WireRequest {
+  const now = { ...request };
+  for (const one of ADAPTATIONS) if (adaptations.has(one)) Object.assign(now, one.change(now));
+  return now;
+}
 
 function renaming(from: string, to: string): Adaptation {
   return {
     signs: [new RegExp(String.raw`\b${from}\b`), UNSUPPORTED],
     told: `refuses ${from}, so it is sent as ${to}`,
-    apply(request) {
-      const { [from]: value, ...others } = request.parameters;
-      return value === undefined ? request : { ...request, parameters: { ...others, [to]: value } };
+    change({ parameters }) {
+      const { [from]: value, ...others } = parameters;
+      return value === undefined ? {} : { parameters: { ...others, [to]: value } };
     },
   };
 }
@@ -113,18 +119,6 @@ function omitting(key: string): Adaptation {
   return {
     signs: [new RegExp(String.raw`\b${key}\b`, 'i'), UNSUPPORTED],
     told: `refuses the ${key} that is set, so it runs at its own`,
-    apply: (request) => ({ ...request, omitted: [...(request.omitted ?? []), key] }),
+    change: ({ omitted = [] }) => ({ omitted: [...omitted, key] }),
   };
-}
-
-function reshaping(
-  reshape: (messages: WireRequest['messages']) => WireRequest['messages'],
-  signs: readonly RegExp[],
-  told: string,
-): Adaptation {
-  return { signs, told, apply: (request) => ({ ...request, messages: reshape(request.messages) }) };
-}
-
-export function adapted(request: WireRequest, adaptations: ReadonlySet<Adaptation>): WireRequest {
-  return ADAPTATIONS.reduce((now, one) => (adaptations.has(one) ? one.apply(now) : now), request);
 }
