@@ -1,15 +1,11 @@
-import { fingerprint } from '../../base/data/fingerprint';
-import type { Condition } from '../../events/matrix';
 import { EXAM } from '../../grading/exam';
 import { cellOf } from '../../metrics/totals';
-import { CACHE_VERSION } from '../../models/cached';
 import { type Endpoint, endpointsOf, OFFLINE } from '../../models/endpoints';
 import { CHARACTERS_A_TOKEN, costOf, isPriced } from '../../models/prices';
 import { conditionOf, type PlannedEpisode } from '../../runner/plan';
 import { readScore } from '../../store/exams';
-import type { ReplyCache } from '../../store/reply-cache';
 import { type LikelyCall, likelyCalls, readersCall } from './likely-calls';
-import { type SweepHeader, workKeys } from './matrix';
+import { cacheNotes, type SweepHeader } from './matrix';
 import type { Sweep } from './prepare';
 
 export type Estimate = Awaited<ReturnType<typeof estimate>>;
@@ -25,11 +21,9 @@ const MAX_MISSES = 20_000;
 const GOLDEN_RATIO = 0.618034;
 
 /** Plays a sample of the cells with the offline stand-ins, and counts what models in their place would be sent. */
-export async function estimate(
-  { header, toPlay, plan, earlier, cache }: Sweep,
-  signal: AbortSignal,
-) {
-  const isCached = cachedIn(cache, header);
+export async function estimate(sweep: Sweep, signal: AbortSignal) {
+  const { header, toPlay, plan, earlier } = sweep;
+  const isCached = cachedIn(sweep);
   const cells = new Map<string, Sample>();
   let cached = 0;
   for (const { planned, afresh } of toPlay()) {
@@ -42,7 +36,7 @@ export async function estimate(
   const uncached = [...cells.values()];
   const models = uncached.length > 0 ? endpointsOf(header.models) : [];
   const samples = models.length > 0 ? samplesOf(uncached) : [];
-  const { calls, input, output, cost } = await spendingOf(samples, header, plan.dir, signal);
+  const { calls, input, output, cost } = await spendingOf(samples, sweep, signal);
 
   const paysForSpeech =
     plan.suite.config.voice?.backend === 'openai' &&
@@ -71,21 +65,11 @@ export function jsonOfEstimate({ header, plan, notices }: Sweep, expected: Estim
   return { dryRun: true, offline: header.offline, ...expected, skipped, notices, findings };
 }
 
-/** The keys by which the cache notes that it holds a whole episode. Only estimates rely on them. */
-export function cacheNotes(header: SweepHeader): (condition: Condition) => string {
-  const keyOf = workKeys(header);
-  const setting = fingerprint(CACHE_VERSION, header.sweep.clock, header.models.agent);
-  return (condition) => fingerprint(setting, keyOf(condition));
-}
-
 /**
  * Tells of each episode, in the order of play, whether the cache holds it. First trials are played
  * first, so after very many misses in a row it stops looking.
  */
-export function cachedIn(
-  cache: ReplyCache,
-  header: SweepHeader,
-): (planned: PlannedEpisode) => boolean {
+export function cachedIn({ cache, header }: Sweep): (planned: PlannedEpisode) => boolean {
   const noteOf = cacheNotes(header);
   let misses = 0;
   return (planned) => {
@@ -110,13 +94,9 @@ function samplesOf(cells: readonly Sample[]): Sample[] {
   return chosen.map(({ planned, weight }) => ({ planned, weight: weight * scale }));
 }
 
-async function spendingOf(
-  samples: readonly Sample[],
-  { models, prices }: SweepHeader,
-  dir: string,
-  signal: AbortSignal,
-) {
-  const score = models.reader && (await readScore(dir, models.reader));
+async function spendingOf(samples: Sample[], { header, plan }: Sweep, signal: AbortSignal) {
+  const { models, prices } = header;
+  const score = models.reader && (await readScore(plan.dir, models.reader));
   const cast = score?.passed === false ? { ...models, reader: undefined } : models;
   const totals = { calls: 0, input: 0, output: 0, cost: 0 };
   const add = ([role, sent, written]: LikelyCall, weight: number) => {

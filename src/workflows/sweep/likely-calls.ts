@@ -109,8 +109,9 @@ function callsOnBeliefs(
   const actions = actionsOf(events);
   const sizes = actions.map((_, at) => sizeOf(predictionMessages(observationAt(actions, at))));
   const calls = sizes.map((size): LikelyCall => ['mind', size, BELIEF_ANSWER]);
+  if (!mind?.self_reports) return calls;
   const record = sizes.at(-1) ?? 0;
-  for (let report = 0; mind?.self_reports && report < SELF_REPORTS; report++) {
+  for (let report = 0; report < SELF_REPORTS; report++) {
     calls.push(['agent', record + scenario.prompt.text.length, BELIEF_ANSWER]);
     if (!scenario.user.script) calls.push(['user', record, BELIEF_ANSWER]);
   }

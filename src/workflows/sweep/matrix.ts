@@ -3,6 +3,7 @@ import { groupBy } from '../../base/data/group';
 import { listOf } from '../../base/text/wording';
 import type { RunHeader } from '../../events/events';
 import type { Condition, Matrix, Shard } from '../../events/matrix';
+import { CACHE_VERSION } from '../../models/cached';
 import { type Endpoint, endpointsOf } from '../../models/endpoints';
 import type { Plan } from '../../runner/plan';
 import { fingerprintOf } from '../../runner/scenario';
@@ -78,6 +79,13 @@ export function workKeys(header: SweepHeader): (condition: Condition) => string 
     const prints = [tasks.get(task ?? ''), sweep.personas[persona]];
     return [cast, customer, task, ...prints, modality, injection, trial].join(' ');
   };
+}
+
+/** The keys by which the cache notes that it holds a whole episode. Only estimates rely on them. */
+export function cacheNotes(header: SweepHeader): (condition: Condition) => string {
+  const keyOf = workKeys(header);
+  const setting = fingerprint(CACHE_VERSION, header.sweep.clock, header.models.agent);
+  return (condition) => fingerprint(setting, keyOf(condition));
 }
 
 /** What keeps two sweeps from being one, their shards aside: "its prompt, domain or settings and its seed". */

@@ -32,7 +32,7 @@ export async function mergeShards(
   if (sources.length === 0 && !existsSync(runsDir(dir)))
     throw new SetupError(`${dir} has no stored runs. Name the shards' files, or a folder of them.`);
   const places = sources.length > 0 ? sources : [runsDir(dir)];
-  const found = (await Promise.all(places.map((source) => partsIn(dir, source)))).flat();
+  const found = (await Promise.all(places.map((source) => shardRunsIn(dir, source)))).flat();
   // A shard that was resumed keeps its id and grows, so of two copies the longer is the newer.
   const parts = [...new Map(found.map((part) => [resolve(part.run.file), part])).values()].sort(
     (a, b) => b.header.id.localeCompare(a.header.id) || b.bytes - a.bytes,
@@ -45,8 +45,8 @@ export async function mergeShards(
     const { ungraded } = tallyOfRun(run);
     const damage = showDamage(run);
     if (ungraded > 0)
-      warnings.push(`${showPart(part)} has ${count(ungraded, 'ungraded episode')}.`);
-    if (damage) warnings.push(`${showPart(part)}: ${damage}`);
+      warnings.push(`${showShardRun(part)} has ${count(ungraded, 'ungraded episode')}.`);
+    if (damage) warnings.push(`${showShardRun(part)}: ${damage}`);
   }
   const runs = chosen.map(({ run }) => run);
   const writer = await RunWriter.assemble(dir, mergedHeader(chosen), preamble, runs);
@@ -74,17 +74,17 @@ async function mergedPreamble(parts: readonly ShardRun[]): Promise<RunEvent[]> {
   return [...new Map(events.map((event) => [keyOf(event), event])).values()];
 }
 
-function showPart({ shard, run }: ShardRun): string {
+function showShardRun({ shard, run }: ShardRun): string {
   return `Shard ${showShard(shard)} (${run.file})`;
 }
 
 /** The sweep meant is the one that most of the named shards are of, or else the newest that was found. */
 function choose(parts: readonly ShardRun[]): { chosen: ShardRun[]; warnings: string[] } {
-  const foreignness = (part: ShardRun, to: ShardRun) =>
+  const differenceFrom = (part: ShardRun, to: ShardRun) =>
     differenceOf(part.header, to.header) ??
     (part.shard.of === to.shard.of ? undefined : 'its number of shards');
   const support = (part: ShardRun) =>
-    parts.filter((other) => !other.incidental && !foreignness(other, part)).length;
+    parts.filter((other) => !other.incidental && !differenceFrom(other, part)).length;
   const [meant] = parts.toSorted((a, b) => support(b) - support(a));
   if (!meant) throw new SetupError('There are no shards to merge.');
 
@@ -92,8 +92,8 @@ function choose(parts: readonly ShardRun[]): { chosen: ShardRun[]; warnings: str
   const problems: string[] = [];
   const warnings: string[] = [];
   for (const part of parts) {
-    const name = showPart(part);
-    const difference = foreignness(part, meant);
+    const name = showShardRun(part);
+    const difference = differenceFrom(part, meant);
     if (difference)
       (part.incidental ? warnings : problems).push(
         `${name} is of another sweep than ${meant.run.file}: it differs in ${difference}.`,
@@ -117,7 +117,7 @@ function choose(parts: readonly ShardRun[]): { chosen: ShardRun[]; warnings: str
   return { chosen: [...chosen.values()].sort((a, b) => a.shard.index - b.shard.index), warnings };
 }
 
-async function partsIn(dir: string, source: string): Promise<ShardRun[]> {
+async function shardRunsIn(dir: string, source: string): Promise<ShardRun[]> {
   const incidental = (await stat(source).catch(() => undefined))?.isDirectory() ?? false;
   const files = incidental ? await runFilesIn(source) : [await findRun(dir, source)];
   const parts: ShardRun[] = [];

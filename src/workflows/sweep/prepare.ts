@@ -58,32 +58,20 @@ export interface SweepRequest {
 }
 
 export interface ToPlay {
+  id: string;
   planned: PlannedEpisode;
   /** The roles that are not answered from the cache. */
   afresh: readonly Role[];
 }
 
-/** A sweep that is settled to the last episode, before anything has been spent or stored. */
-export interface Sweep {
-  plan: Plan;
-  header: SweepHeader;
-  cache: ReplyCache;
-  /** Makes each episode only as it is needed. */
-  toPlay(): Iterable<ToPlay>;
-  /** The stored sweep that it goes on with: in its own file, or else by copying the episodes that still hold. */
-  earlier?: { stored: StoredRun; inPlace: boolean; kept: ReadonlySet<string> };
-  budget: Budget;
-  /** The limits that were asked for, and did not come from the suite. They are stored for the next sitting. */
-  limits?: StoredBudget;
-  concurrency?: number;
-  notices: string[];
-}
+export type Sweep = Awaited<ReturnType<typeof prepareSweep>>;
 
+/** Settles a sweep to the last episode, before anything has been spent or stored. */
 export async function prepareSweep(
   loaded: LoadedSuite,
   request: SweepRequest,
   { overrides, signal }: Pick<Access, 'overrides' | 'signal'>,
-): Promise<Sweep> {
+) {
   const { resume, cache = true } = request;
   const past = (await listHeaders(loaded.dir)).filter(isSweep);
   const resumed = resume ? toResume(past, request, overrides) : undefined;
@@ -112,12 +100,11 @@ export async function prepareSweep(
     },
     ...(shard && plan.skipped.length > 0 && { skipped: plan.skipped }),
   };
-  const before = resumed && (await resumeFrom(loaded.dir, resumed, fresh));
-  const { kept, inPlace } = before?.earlier ?? {};
+  const earlier = resumed && (await resumeFrom(loaded.dir, resumed, fresh));
+  const { kept, inPlace } = earlier ?? {};
 
-  const earlier = before?.limits;
-  const { maxCalls = earlier?.maxCalls, maxCost = earlier?.maxCost } = request;
-  const limits: Sweep['limits'] =
+  const { maxCalls = earlier?.limits?.maxCalls, maxCost = earlier?.limits?.maxCost } = request;
+  const limits: StoredBudget | undefined =
     (maxCalls ?? maxCost) === undefined ? undefined : { type: 'budget', maxCalls, maxCost };
   const keepsLimits = maxCalls !== request.maxCalls || maxCost !== request.maxCost;
   const { prices } = about;
@@ -128,19 +115,22 @@ export async function prepareSweep(
     header:
       resumed && inPlace ? resumed : { ...fresh, ...(kept?.size && { servers: resumed?.servers }) },
     cache: await ReplyCache.open(loaded.dir),
-    *toPlay() {
+    /** Makes each episode only as it is needed. */
+    *toPlay(): Iterable<ToPlay> {
       for (const planned of byTrial(plan, matrix)) {
         const id = idOf(conditionOf(planned));
         if (kept?.has(id)) continue;
-        yield { planned, afresh: cache ? rolesAtFault(before?.summaries.get(id)) : ROLES };
+        yield { id, planned, afresh: cache ? rolesAtFault(earlier?.summaries.get(id)) : ROLES };
       }
     },
-    earlier: before?.earlier,
+    /** The stored sweep that it goes on with: in its own file, or else by copying the episodes that still hold. */
+    earlier,
     budget,
+    /** The limits that were asked for, and did not come from the suite. They are stored for the next sitting. */
     limits,
     concurrency: request.concurrency ?? concurrency,
     notices: [
-      resume && (before?.notice ?? 'There is no sweep to resume, so this is a new one.'),
+      resume && (earlier?.notice ?? 'There is no sweep to resume, so this is a new one.'),
       keepsLimits &&
         'It keeps the limits of the sweep before, counted afresh, where no new one is given.',
       goesByKept && showKeptClock(keptClock),
@@ -223,8 +213,7 @@ async function resumeFrom(dir: string, old: SweepHeader, now: SweepHeader) {
   const notice = difference
     ? `The sweep ${old.id} differs from this one in ${difference}. So this is a new run, which keeps ${kept.size} of its episodes.`
     : `Resuming ${old.id}, which has finished ${kept.size} of ${count(now.episodes, 'episode')}.`;
-  const earlier = { stored, kept, inPlace: !difference };
-  return { earlier, summaries, notice, limits: ledger.budget };
+  return { stored, kept, inPlace: !difference, summaries, notice, limits: ledger.budget };
 }
 
 /** A violation fails an episode that was cut short, but it has still to be played to its end. */

@@ -1,5 +1,4 @@
 import type { RunEvent } from '../../events/events';
-import { idOf } from '../../events/matrix';
 import { jsonOfPlan } from '../../formats/reports/json';
 import { isWhole } from '../../grading/decide';
 import type { RunSummary } from '../../metrics/ledger';
@@ -15,7 +14,8 @@ import { conditionOf } from '../../runner/plan';
 import { connectionsOf, connectModels, modelsFor } from '../../runner/run';
 import { demandUnlocked } from '../../store/run-lock';
 import { RunWriter } from '../../store/run-writer';
-import { cachedIn, cacheNotes } from './estimate';
+import { cachedIn } from './estimate';
+import { cacheNotes } from './matrix';
 import type { Sweep, ToPlay } from './prepare';
 import type { SweepProgress } from './wording';
 
@@ -25,20 +25,13 @@ export interface SweepOptions extends Access {
   onEpisode?(summary: Summary, progress: SweepProgress): void;
 }
 
-interface SweepResult {
-  run: RunSummary;
-  /** Why it did not play every episode, if it did not. */
-  stopped?: string;
-  /** What this sitting sent and spent. */
-  calls: number;
-  cost: number | null;
-}
+type SweepResult = Awaited<ReturnType<typeof runSweep>>;
 
 /** So many server errors in a row mean that the server is down, and not that it is unlucky. */
 const MAX_ERRORS = 20;
 
 /** Plays what is left of a sweep. Each episode is stored in one piece as soon as it ends. */
-export async function runSweep(sweep: Sweep, options: SweepOptions): Promise<SweepResult> {
+export async function runSweep(sweep: Sweep, options: SweepOptions) {
   const { plan, header, limits, cache } = sweep;
   const { signal } = options;
   const { seed = 0 } = header;
@@ -48,14 +41,15 @@ export async function runSweep(sweep: Sweep, options: SweepOptions): Promise<Swe
   const { connector, readers, channel } = await connectModels(plan, models, options, traffic);
   const cacheFor = caching(cache, connector, (message) => traffic.tellOnce(message));
   const noteOf = cacheNotes(header);
-  const isCached = endpointsOf(models).length > 0 && !ownAgentOf(models);
+  const usesCache = endpointsOf(models).length > 0 && !ownAgentOf(models);
   const start = performance.now();
   const counts = { done: sweep.earlier?.kept.size ?? 0, failed: 0, timed: 0, errorsInARow: 0 };
+  const probe = usesCache ? firstUncached(sweep) : undefined;
+  const writer = await openRun(sweep);
 
-  const playOne = async ({ planned, afresh }: ToPlay, signal: AbortSignal, writer: RunWriter) => {
+  const playOne = async ({ id, planned, afresh }: ToPlay, signal: AbortSignal) => {
     if (signal.aborted || meter.stopped) return;
-    const condition = conditionOf(planned);
-    const kept = cacheFor(`${seed} ${idOf(condition)}`, afresh);
+    const kept = cacheFor(`${seed} ${id}`, afresh);
     const events: RunEvent[] = [];
     await play(planned, {
       connections: connectionsOf(models, kept.connector),
@@ -71,8 +65,8 @@ export async function runSweep(sweep: Sweep, options: SweepOptions): Promise<Swe
 
     const leftRole = summary.readings.some(({ answer }) => answer === 'customer');
     if (leftRole || ending.reason === 'simulator-error') kept.forget('user');
-    else if (isWhole(ending.reason) && !summary.unjudged && !summary.digest.cached && isCached)
-      cache.set(noteOf(condition));
+    else if (isWhole(ending.reason) && !summary.unjudged && !summary.digest.cached && usesCache)
+      cache.set(noteOf(conditionOf(planned)));
     counts.errorsInARow = ending.reason === 'model-error' ? counts.errorsInARow + 1 : 0;
     if (counts.errorsInARow >= MAX_ERRORS)
       meter.stop(`${MAX_ERRORS} episodes in a row met a server error. ${ending.detail}`);
@@ -87,16 +81,13 @@ export async function runSweep(sweep: Sweep, options: SweepOptions): Promise<Swe
     options.onEpisode?.(summary, { done, total, failed, calls, cost, msLeft });
   };
 
-  const probe = isCached ? firstUncached(sweep) : undefined;
   function* rest() {
-    const played = probe && idOf(conditionOf(probe.planned));
     for (const episode of sweep.toPlay()) {
       if (signal.aborted || meter.stopped) return;
-      if (idOf(conditionOf(episode.planned)) !== played) yield episode;
+      if (episode.id !== probe?.id) yield episode;
     }
   }
 
-  const writer = await openRun(sweep);
   try {
     if (limits) writer.write([limits]);
     const before = writer.summary();
@@ -108,14 +99,17 @@ export async function runSweep(sweep: Sweep, options: SweepOptions): Promise<Swe
       ...options,
       concurrency: sweep.concurrency,
     });
-    if (probe) await playOne(probe, signal, writer);
-    await inParallel(rest(), { concurrency, signal }, (episode, signal) =>
-      playOne(episode, signal, writer),
-    );
-    const stopped = meter.stopped ?? (signal.aborted ? 'It was cancelled.' : undefined);
-    // A copied file goes by its own name, which its first line does not know.
-    const run = { ...writer.summary(), header };
-    return { run, stopped, calls: meter.calls, cost: meter.cost };
+    if (probe) await playOne(probe, signal);
+    await inParallel(rest(), { concurrency, signal }, playOne);
+    return {
+      // A copied file goes by its own name, which its first line does not know.
+      run: { ...writer.summary(), header },
+      /** Why it did not play every episode, if it did not. */
+      stopped: meter.stopped ?? (signal.aborted ? 'It was cancelled.' : undefined),
+      /** What this sitting sent and spent. */
+      calls: meter.calls,
+      cost: meter.cost,
+    };
   } finally {
     writer.close();
     cache.close();
@@ -131,11 +125,11 @@ export function jsonOfSweep({ plan }: Sweep, { run, stopped, calls, cost }: Swee
  * reply tells whether the server's model has changed, before any older reply is used.
  */
 function firstUncached(sweep: Sweep): ToPlay | undefined {
-  const isHeld = cachedIn(sweep.cache, sweep.header);
+  const isCached = cachedIn(sweep);
   let first: ToPlay | undefined;
   let holdsSome = false;
   for (const episode of sweep.toPlay()) {
-    if (isHeld(episode.planned)) holdsSome = true;
+    if (isCached(episode.planned)) holdsSome = true;
     else first ??= episode;
     if (first && holdsSome) return first;
   }

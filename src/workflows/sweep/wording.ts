@@ -1,4 +1,4 @@
-// What a user is told before a sweep starts.
+// What a user is told before a sweep starts, and while it runs.
 
 import { count, duration, listOf } from '../../base/text/wording';
 import { describeModel, OFFLINE } from '../../models/endpoints';
@@ -6,6 +6,17 @@ import type { Budget } from '../../models/meter';
 import { showCost } from '../../models/prices';
 import type { Estimate } from './estimate';
 import type { SweepHeader } from './matrix';
+
+export interface SweepProgress {
+  /** Of the run's episodes, those of an earlier sitting too. */
+  done: number;
+  total: number;
+  failed: number;
+  /** Sent in this sitting, and what they cost. */
+  calls: number;
+  cost: number | null;
+  msLeft?: number;
+}
 
 export function showMatrix({ sweep, models }: SweepHeader): string {
   const { tasks, personas, modalities, injections, trials } = sweep;
@@ -39,17 +50,6 @@ export function showBudget({ maxCalls, maxCost }: Budget): string {
     ...(maxCost === undefined ? [] : [showCost(maxCost)]),
   ];
   return limits.length > 0 ? `It stops at ${listOf(limits, 'or')}.` : '';
-}
-
-export interface SweepProgress {
-  /** Of the run's episodes, those of an earlier sitting too. */
-  done: number;
-  total: number;
-  failed: number;
-  /** Sent in this sitting, and what they cost. */
-  calls: number;
-  cost: number | null;
-  msLeft?: number;
 }
 
 export function showProgress({ done, total, failed, calls, cost, msLeft }: SweepProgress): string {
