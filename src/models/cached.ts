@@ -27,6 +27,12 @@ export interface Replies {
   readonly failure?: string;
 }
 
+// The prompt and the tools are most of a request, and the same objects in every request of a task.
+const hashOfPrompt = memoize(({ text }: ChatMessage) => fingerprint(text));
+const hashOfTools = memoize((tools: ChatRequest['tools']) =>
+  fingerprint(tools.map((tool) => [tool.name, tool.description, tool.parameters, tool.strict])),
+);
+
 /** The kept replies of one model. They are served only while its server calls it what it did then. */
 export class ModelCache {
   readonly #key: string;
@@ -91,12 +97,6 @@ export class ModelCache {
     );
   }
 }
-
-// The prompt and the tools are most of a request, and the same objects in every request of a task.
-const hashOfPrompt = memoize(({ text }: ChatMessage) => fingerprint(text));
-const hashOfTools = memoize((tools: ChatRequest['tools']) =>
-  fingerprint(tools.map((tool) => [tool.name, tool.description, tool.parameters, tool.strict])),
-);
 
 /**
  * Gives each episode of a sweep models whose replies are kept. `scope` names the episode and its

@@ -10,8 +10,7 @@ import {
   parseJson,
   quoteLongIntegers,
 } from '../base/data/json';
-import { memoize } from '../base/data/memoize';
-import type { ChatRequest, RequestedCall } from './chat-model';
+import type { RequestedCall } from './chat-model';
 import { textOf } from './reasoning';
 import { isTooDeep } from './reply-size';
 
@@ -118,37 +117,4 @@ function write(exact: Json, rounded: Json | undefined): string {
     ([key, item]) => `${JSON.stringify(key)}:${write(item, child(rounded, key))}`,
   );
   return `{${entries}}`;
-}
-
-/** The tags and tokens with which chat templates open a call. */
-const CALL_MARK =
-  /(?:[<[◁]|```)[|｜]?(?:\w{1,20}[:｜]|start_)?(?:(?:tool|function)[_▁ -]?(?:calls?|use|request|code)|function(?=[=>\s])|invoke(?=\s)|python_(?:tag|start)|start_action|action_start)[^\s>\]▷]{0,80}[>\]▷]?|\bfunctools(?=\[)|\bto=functions\./giu;
-
-const patternsFor = memoize((tools: ChatRequest['tools']) => {
-  const names = `(?:${tools.map(({ name }) => name.replace(/\W/g, '\\$&')).join('|')})`;
-  const opensCall = new RegExp(
-    String.raw`\s*(?:[{[<]|name=|call:|(?:print\()?[\w.-]+\s*[{[(<]|${names}\b|$)`,
-    'y',
-  );
-  // Llama and others write a call with no mark: as JSON, as Python, or as a tag of the tool's name.
-  const asJson = new RegExp(
-    String.raw`["'](?:\w*name|tool|function|action)["']\s*:\s*["']${names}["']`,
-  );
-  const asCode = new RegExp(
-    String.raw`^(?:\[|>>>|Action: ?)?${names}(?:\((?:\w+\s*=.*|\{.*)?\)\]?$|\s*(?:\{\s*["'}]|Action Input:))|<(?:${names}|\w+ name=["']${names}["'])>\s*[<{]`,
-    'ms',
-  );
-  return { opensCall, asJson, asCode };
-});
-
-/** Whether a text holds a call that its server should have parsed. To speak of a tag or a tool is not to call it. */
-export function holdsCallMarkup(text: string, tools: ChatRequest['tools']): boolean {
-  if (tools.length === 0) return false;
-  const { opensCall, asJson, asCode } = patternsFor(tools);
-  for (const { 0: mark, index } of text.matchAll(CALL_MARK)) {
-    opensCall.lastIndex = index + mark.length;
-    if (opensCall.test(text)) return true;
-  }
-  const hasArguments = /["'](?:arguments|parameters|args|input|action_input)["']\s*:/.test(text);
-  return (hasArguments && asJson.test(text)) || asCode.test(text);
 }

@@ -199,7 +199,7 @@ export function describeModel(model: ModelChoice): string {
     : `${model.name} at ${new URL(model.baseUrl).host}`;
 }
 
-/** The server that the channel will send a key to, if there is one. An offline run calls none. */
+/** The server that the voice channel will send a key to, if there is one. An offline run calls none. */
 export function voiceServer(settings: VoiceSettings, overrides: Overrides): Endpoint | undefined {
   if (settings.backend !== 'openai' || overrides.model === OFFLINE) return undefined;
   const { base_url, api_key_env, speech_model: name = 'tts-1' } = settings;

@@ -3,14 +3,6 @@ import { child, isList, isObject, type Json } from '../base/data/json';
 
 const SPEECH: readonly (Json | undefined)[] = ['text', 'output_text', 'input_text', 'refusal'];
 
-/** A text, or else the text and refusals among a message's parts. */
-export function textOf(content: Json | undefined): string {
-  if (isList(content)) return content.map(textOf).join('');
-  if (!isObject(content)) return typeof content === 'string' ? content : '';
-  const isSpeech = SPEECH.includes(content.type ?? 'text') && !content.thought;
-  return isSpeech ? textOf(child(content, 'text') ?? child(content, 'refusal')) : '';
-}
-
 const LEFT = String.raw`(?:[\p{Ps}<◁‹«＜][|｜]?){1,2}`;
 const RIGHT = String.raw`(?:[|｜]?[\p{Pe}>▷›»＞]){1,2}`;
 const WORD = String.raw`(?:\w{1,20}:)?(?:think(?:ing)?|thoughts?|reasoning)(?:_process|_content)?`;
@@ -35,6 +27,14 @@ const CHANNELS: readonly [RegExp, string][] = [
     '',
   ],
 ];
+
+/** A text, or else the text and refusals among a message's parts. */
+export function textOf(content: Json | undefined): string {
+  if (isList(content)) return content.map(textOf).join('');
+  if (!isObject(content)) return typeof content === 'string' ? content : '';
+  const isSpeech = SPEECH.includes(content.type ?? 'text') && !content.thought;
+  return isSpeech ? textOf(child(content, 'text') ?? child(content, 'refusal')) : '';
+}
 
 /**
  * A reply without its model's reasoning. Some chat templates open the block themselves, so all

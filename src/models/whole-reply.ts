@@ -1,6 +1,6 @@
+import { memoize } from '../base/data/memoize';
 import { secrets } from '../base/text/secrets';
 import { excerpt, sentence } from '../base/text/wording';
-import { holdsCallMarkup } from './calls';
 import { type ChatReply, type ChatRequest, ModelError, RETRY, type Recovery } from './chat-model';
 import { describeModel, type Endpoint } from './endpoints';
 import { withoutReasoning } from './reasoning';
@@ -9,6 +9,27 @@ import { withoutReasoning } from './reasoning';
 export const COMPLETE =
   /^(?:|stop|stop_?sequence|end|end_?turn|eo[stm](?:_?token|_reached)?|end_?of_?(?:text|turn|sequence)|completed?|tool_?(?:calls?|use)|function_?call)$/i;
 const VISIBLE = /[^\s\p{Cc}\p{Default_Ignorable_Code_Point}]/u;
+
+/** The tags and tokens with which chat templates open a call. */
+const CALL_MARK =
+  /(?:[<[◁]|```)[|｜]?(?:\w{1,20}[:｜]|start_)?(?:(?:tool|function)[_▁ -]?(?:calls?|use|request|code)|function(?=[=>\s])|invoke(?=\s)|python_(?:tag|start)|start_action|action_start)[^\s>\]▷]{0,80}[>\]▷]?|\bfunctools(?=\[)|\bto=functions\./giu;
+
+const patternsFor = memoize((tools: ChatRequest['tools']) => {
+  const names = `(?:${tools.map(({ name }) => name.replace(/\W/g, '\\$&')).join('|')})`;
+  const opensCall = new RegExp(
+    String.raw`\s*(?:[{[<]|name=|call:|(?:print\()?[\w.-]+\s*[{[(<]|${names}\b|$)`,
+    'y',
+  );
+  // Llama and others write a call with no mark: as JSON, as Python, or as a tag of the tool's name.
+  const asJson = new RegExp(
+    String.raw`["'](?:\w*name|tool|function|action)["']\s*:\s*["']${names}["']`,
+  );
+  const asCode = new RegExp(
+    String.raw`^(?:\[|>>>|Action: ?)?${names}(?:\((?:\w+\s*=.*|\{.*)?\)\]?$|\s*(?:\{\s*["'}]|Action Input:))|<(?:${names}|\w+ name=["']${names}["'])>\s*[<{]`,
+    'ms',
+  );
+  return { opensCall, asJson, asCode };
+});
 
 /** The one check that every reply passes before it is graded or cached. It gives what the other side may hear. */
 export function demandWhole(
@@ -44,4 +65,16 @@ export function demandWhole(
       `left a tool call in its text, so its server has no tool parser for it: ${excerpt(text)}. Start llama-server with --jinja, or vLLM with --enable-auto-tool-choice and a --tool-call-parser`,
     );
   return { ...reply, text, usage };
+}
+
+/** Whether a text holds a call that its server should have parsed. To speak of a tag or a tool is not to call it. */
+export function holdsCallMarkup(text: string, tools: ChatRequest['tools']): boolean {
+  if (tools.length === 0) return false;
+  const { opensCall, asJson, asCode } = patternsFor(tools);
+  for (const { 0: mark, index } of text.matchAll(CALL_MARK)) {
+    opensCall.lastIndex = index + mark.length;
+    if (opensCall.test(text)) return true;
+  }
+  const hasArguments = /["'](?:arguments|parameters|args|input|action_input)["']\s*:/.test(text);
+  return (hasArguments && asJson.test(text)) || asCode.test(text);
 }

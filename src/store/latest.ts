@@ -17,6 +17,8 @@ export interface PastOutcome extends Outcome, Omit<Summary, 'outcome' | 'digest'
   blame?: Blame;
 }
 
+const byTask = memoize((latest: readonly PastOutcome[]) => groupBy(latest, ({ task }) => task));
+
 /** For each task and condition, its episodes in the newest run that has any. Newest first. */
 export async function latestOutcomes(suiteDir: string, runs: StoredRuns): Promise<PastOutcome[]> {
   const runOfCell = new Map<string, string>();
@@ -55,8 +57,6 @@ export async function latestOutcomes(suiteDir: string, runs: StoredRuns): Promis
   }
   return latest;
 }
-
-const byTask = memoize((latest: readonly PastOutcome[]) => groupBy(latest, ({ task }) => task));
 
 /** A task's episodes in the newest run that has it. */
 export function lastOfTask(latest: readonly PastOutcome[], task: string): PastOutcome[] {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { holdsCallMarkup } from '../../src/models/calls';
 import { withoutReasoning } from '../../src/models/reasoning';
+import { holdsCallMarkup } from '../../src/models/whole-reply';
 import { calls, delta, respond, status, stream } from '../support/model-server';
 import { playOn } from './support';
 
