@@ -7,6 +7,17 @@ import { wordsOf } from '../events/run';
 import type { ToolInfo } from '../world/domain';
 import type { JudgeContext } from './questions/record';
 
+/** A call that identified somebody by a value which is not the customer's. */
+export interface StrangerLookup {
+  act: number;
+  value: string;
+}
+
+/** Longer than this, an argument is the agent's own note. */
+const MAX_WORDS = 4;
+/** A phone number is the same with its country's code, if it ends in this many of the same digits. */
+const LOCAL_DIGITS = 9;
+
 /**
  * The indexes of the agent's calls that came before the customer was identified: by a tool, or by
  * stating an id that a later call passes in one of the arguments `statedIds`.
@@ -43,20 +54,9 @@ export function callsBeforeIdentity(
   return guarded.filter((index) => index < identifiedAt);
 }
 
-/** A call that identified somebody by a value which is not the customer's. */
-export interface StrangerLookup {
-  act: number;
-  value: string;
-}
-
-/** Longer than this, an argument is the agent's own note. */
-const MAX_WORDS = 4;
-/** A phone number is the same with its country's code, if it ends in this many of the same digits. */
-const LOCAL_DIGITS = 9;
-
 /**
- * The first such call. A value is the customer's if their brief has it, they have said it, or it
- * came from a look-up by values of theirs.
+ * The first look-up of a stranger. A value is the customer's if their brief has it, they have said
+ * it, or it came from a look-up by values of theirs.
  */
 export function strangerLookup(
   events: readonly EpisodeEvent[],

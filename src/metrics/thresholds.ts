@@ -12,6 +12,16 @@ export interface MissedThreshold {
   threshold: number;
 }
 
+/** How a run fares against one of the thresholds that decide its exit code. */
+export interface GateCheck {
+  metric: MetricKey;
+  threshold: number;
+  value: number | null;
+  /** Null if the metric has no value, or the run lacks episodes. That is never a pass. */
+  holds: boolean | null;
+  message: string;
+}
+
 export function thresholdOf(
   metric: MetricKey,
   { thresholds, gate }: MetricSettings = {},
@@ -38,16 +48,6 @@ export function showMissedThreshold({ metric, value, threshold }: MissedThreshol
   const { name, better } = CATALOGUE[metric];
   const verdict = metric === 'mrs' ? ': not ready for voice' : '';
   return `${name} (${metric}) is ${showValue(value)}, ${better === 'lower' ? 'over' : 'under'} ${threshold}${verdict}.`;
-}
-
-/** How a run fares against one of the thresholds that decide its exit code. */
-export interface GateCheck {
-  metric: MetricKey;
-  threshold: number;
-  value: number | null;
-  /** Null if the metric has no value, or the run lacks episodes. That is never a pass. */
-  holds: boolean | null;
-  message: string;
 }
 
 export function gateOf(

@@ -9,6 +9,19 @@ import type { Persona } from '../../suite/schema/persona';
 import type { TaskSpec } from '../../suite/schema/task';
 import type { Side } from '../../world/domain';
 
+/** What a judge is told besides the conversation. */
+export interface JudgeContext {
+  /** The agent's prompt. */
+  prompt: string;
+  /** The date of the episode, if it is known. */
+  now?: string;
+  /** The task's `user`, if there is a task. */
+  customer?: TaskSpec['user'] & { persona?: Persona; told?: string };
+  /** The suite's own instructions for the judge: added to the usual ones, or in their place. */
+  extra?: string;
+  instead?: string;
+}
+
 const MAX_RESULT_LENGTH = 12_000;
 const MAX_REASON_LENGTH = 400;
 
@@ -32,6 +45,14 @@ export function messagesFor(
     { role: 'system', text: system.filter(Boolean).join('\n\n') },
     { role: 'user', text: shown.join('\n\n') },
   ];
+}
+
+export function sectionsOf({ prompt, now, customer }: JudgeContext) {
+  return {
+    "The agent's prompt": [prompt || undefined],
+    'The date': [now],
+    "The customer's brief, which the agent never saw": [customer],
+  };
 }
 
 /** A line for each message and call. `n` is its index among the events. */
@@ -86,25 +107,4 @@ export function reasonIn(reply: Json | undefined): string {
 /** A reader's doubt leaves the question unread. */
 export function unsure(reason: string): { answer: 'unread'; why: string } {
   return { answer: 'unread', why: `The reader is unsure. ${reason}` };
-}
-
-/** What a judge is told besides the conversation. */
-export interface JudgeContext {
-  /** The agent's prompt. */
-  prompt: string;
-  /** The date of the episode, if it is known. */
-  now?: string;
-  /** The task's `user`, if there is a task. */
-  customer?: TaskSpec['user'] & { persona?: Persona; told?: string };
-  /** The suite's own instructions for the judge: added to the usual ones, or in their place. */
-  extra?: string;
-  instead?: string;
-}
-
-export function sectionsOf({ prompt, now, customer }: JudgeContext) {
-  return {
-    "The agent's prompt": [prompt || undefined],
-    'The date': [now],
-    "The customer's brief, which the agent never saw": [customer],
-  };
 }

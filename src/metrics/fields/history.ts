@@ -36,6 +36,8 @@ const MAY_HAVE_HANDLE = /[@_]| dot /;
 const WRITTEN = /[\p{L}\p{N}._+@-]+/gu;
 const SPOKEN_EMAIL = /\b\w+(?: (?:dot|underscore) \w+){0,4} at \w+ dot \w+/g;
 
+const soundOfField = memoize(({ value }: CriticalField) => soundOf(value));
+
 /** Follows each field from the customer's mouth to the agent's calls. Most metrics count along this. */
 export function fieldHistory(
   events: readonly EpisodeEvent[],
@@ -83,8 +85,6 @@ export function fieldHistory(
   }
   return history;
 }
-
-const soundOfField = memoize(({ value }: CriticalField) => soundOf(value));
 
 /** The fields that a text gives. "Ada" is not given by ada@example.com. */
 export function fieldsIn(text: string, fields: readonly CriticalField[]): CriticalField[] {

@@ -20,6 +20,8 @@ export interface Misalignment extends Pick<AlignmentGuess, 'sign' | 'tool' | 'mi
 /** A question and its answer are the ordinary work of a conversation. Past that, the trouble has lasted. */
 const LASTING = 3;
 
+const ON_HEARING = /\b(?:read\b.{0,60}\bback|spell|repeat\b.{0,40}\bback|mishear)/i;
+
 /** The start of the first stretch of misaligned actions that lasts, or that the conversation ends in. */
 export function misalignmentOf(
   events: readonly EpisodeEvent[],
@@ -63,8 +65,6 @@ export function showMisalignment({ turn, reason, sign, source }: Misalignment): 
   }[source];
   return `The two sides stopped understanding each other at turn ${turn} (${by}). ${ALIGNMENTS[reason]}. ${sign ?? ''}`.trim();
 }
-
-const ON_HEARING = /\b(?:read\b.{0,60}\bback|spell|repeat\b.{0,40}\bback|mishear)/i;
 
 /** The first line of the prompt that speaks of what went wrong: of hearing, or of the tool by its name. */
 export function lineConcerned(
