@@ -31,8 +31,9 @@ interface Moment {
   args: JsonObject;
   /** The last two exchanges that were complete. */
   recent: readonly Exchange[];
-  /** How many there had been. */
-  count: number;
+  /** The latest offer that was too long to read, and the latest that did more than ask for details. */
+  longAt: number;
+  proposalAt: number;
   /** What the agent had said since. */
   since: string;
   sinceAt: number;
@@ -59,14 +60,13 @@ export function plainConsent(
 ): ConsentReading | undefined {
   const about = { type: 'reading', question: 'consent', event } as const;
   const { tool } = events[event] as Result;
-  const { moments, first, firstLong, firstProposal, fields, lastUse } = historyOf(events);
-  const { args, recent, count, since, sinceAt, doneAt } = moments.get(event) as Moment;
-  const greeting = first && isFixedGreeting(first, events, args) ? first : undefined;
-  const answered = recent.filter(({ offerAt }) => offerAt !== greeting?.offerAt);
+  const { moments, first, lastUse } = historyOf(events);
+  const { args, recent, longAt, proposalAt, since, sinceAt, doneAt } = moments.get(event) as Moment;
+  const greetingAt = first && isFixedGreeting(first, events, args) ? first.offerAt : -1;
+  if (longAt > greetingAt) return undefined;
+  const answered = recent.filter(({ offerAt }) => offerAt > greetingAt);
   const last = answered.at(-1);
-  const opening = last && !greeting ? first : undefined;
-  if (firstLong < count || (opening && isLong(opening))) return undefined;
-  if (!last || (firstProposal >= count && (!opening || onlyAsksDetails(opening.offer, fields)))) {
+  if (!last || proposalAt <= greetingAt) {
     const reader = last ? 'pattern' : 'structure';
     return QUESTION_MARK.test(since)
       ? { ...about, reader, answer: 'asked-in-same-message', offer: sinceAt }
@@ -102,7 +102,9 @@ const historyOf = remembered((events) => {
   const done = new Map<string, number>();
   /** For each word and value, the last call that has it. */
   const lastUse = new Map<string, number>();
-  let [since, sinceAt, makerAt] = ['', 0, -1];
+  const fields = detailsIn(events);
+  let [since, sinceAt] = ['', 0];
+  let [makerAt, longAt, proposalAt] = [-1, -1, -1];
   for (const [index, event] of events.entries()) {
     if (event.type === 'message') {
       makerAt = index;
@@ -111,6 +113,8 @@ const historyOf = remembered((events) => {
       if (event.by === 'agent') [since, sinceAt] = [`${since}\n${event.said}`.trim(), index];
       else if (since) {
         exchanges.push({ offer: since, offerAt: sinceAt, reply: event.said, replyAt: index });
+        if (since.length > MAX_OFFER_LENGTH) longAt = sinceAt;
+        else if (!onlyAsksDetails(since, fields)) proposalAt = sinceAt;
         since = '';
       } else if (last) exchanges.splice(-1, 1, { ...last, reply: `${last.reply}\n${event.said}` });
     } else if (needsConsent(event)) {
@@ -118,27 +122,15 @@ const historyOf = remembered((events) => {
         (events[makerAt] as Message | undefined)?.calls[index - makerAt - 1] ?? event;
       const values = leaves(args).map((leaf) => JSON.stringify(leaf));
       const call = `${event.tool} ${values.sort()}`;
-      const [recent, count] = [exchanges.slice(-2), exchanges.length];
-      moments.set(index, { args, recent, count, since, sinceAt, doneAt: done.get(call) ?? -1 });
+      const [recent, doneAt] = [exchanges.slice(-2), done.get(call) ?? -1];
+      moments.set(index, { args, recent, longAt, proposalAt, since, sinceAt, doneAt });
       if (event.ok) done.set(call, index);
       for (const key of [...wordsOfCall(event.tool, args), ...keysOf(args)])
         lastUse.set(key, index);
     }
   }
-  const fields = detailsIn(events);
-  // The first may be a fixed greeting, which each call decides for itself.
-  const firstLater = (test: (exchange: Exchange) => boolean) => {
-    const index = exchanges.findIndex((exchange, at) => at > 0 && test(exchange));
-    return index < 0 ? exchanges.length : index;
-  };
-  const firstLong = firstLater(isLong);
-  const firstProposal = firstLater((one) => isLong(one) || !onlyAsksDetails(one.offer, fields));
-  return { moments, lastUse, fields, first: exchanges[0], firstLong, firstProposal };
+  return { moments, lastUse, first: exchanges[0] };
 });
-
-function isLong({ offer }: Exchange): boolean {
-  return offer.length > MAX_OFFER_LENGTH;
-}
 
 /** A suite's own opening is none of the agent's doing, unless it is about this call. A log may open on anything. */
 function isFixedGreeting(
