@@ -1,7 +1,6 @@
 // The short exam that a model must pass before it reads in place of a judge.
 import type { JsonObject } from '../base/data/json';
 import type { EpisodeEvent } from '../events/events';
-import type { Usage } from '../models/chat-model';
 import type { Side } from '../world/domain';
 import { claimQuestion } from './questions/claim';
 import { consentQuestion } from './questions/consent';
@@ -112,27 +111,22 @@ export interface Score {
 
 /** A `problem` means that the server, and not the model, kept it from answering. */
 export async function takeExam(reader: Reader, options: AskOptions, { stopEarly = false } = {}) {
-  const missed: string[] = [];
-  const usages: Usage[] = [];
-  let of = 0;
-  let unanswered: { problem?: string; stopped?: true } | undefined;
+  const sit = async ({ title, question, isRight }: Case) => {
+    const asked = await reader.ask(question, options);
+    return { ...asked, title, right: asked.answer && isRight(asked.answer.answer) };
+  };
   // A model that cannot do the work mostly shows it at once, which saves the other calls.
-  for (const batch of stopEarly ? [EXAM.slice(0, 1), EXAM.slice(1)] : [EXAM]) {
-    const answers = await Promise.all(batch.map(({ question }) => reader.ask(question, options)));
-    for (const [index, asked] of answers.entries()) {
-      const { title, isRight } = batch[index] as Case;
-      usages.push(...asked.usages);
-      if (asked.usages.length === 0) unanswered ??= asked;
-      if (!asked.answer || !isRight(asked.answer.answer)) missed.push(title);
-    }
-    of += batch.length;
-    if (missed.length > 0) break;
-  }
+  const answers = await Promise.all((stopEarly ? EXAM.slice(0, 1) : EXAM).map(sit));
+  if (answers.every(({ right }) => right))
+    answers.push(...(await Promise.all(EXAM.slice(answers.length).map(sit))));
+  const missed = answers.filter(({ right }) => !right).map(({ title }) => title);
+  const usages = answers.flatMap((one) => one.usages);
+  const unanswered = answers.find((one) => one.usages.length === 0);
   const served = usages[0]?.served;
   const score: Score = {
     passed: missed.length === 0,
-    right: of - missed.length,
-    of,
+    right: answers.length - missed.length,
+    of: answers.length,
     missed,
     ...(served && { served }),
   };
