@@ -2,15 +2,7 @@ import { child } from '../../base/data/json';
 import type { EpisodeEvent } from '../../events/events';
 import type { FaultReading } from '../../events/readings';
 import type { Question } from '../reader';
-import {
-  choiceIn,
-  type JudgeContext,
-  messagesFor,
-  quotedIn,
-  reasonIn,
-  recordOf,
-  sectionsOf,
-} from './record';
+import { choiceIn, type JudgeContext, messagesFor, quotedIn, reasonIn, sectionsOf } from './record';
 
 const TASK = `You read a test of an agent that has failed, and answer one question: whose fault is that?
 
@@ -43,7 +35,7 @@ export function faultQuestion(
   return {
     messages: messagesFor(
       { task, extra: brief.extra, form: FORM },
-      { ...sectionsOf(brief), Conversation: recordOf(events), 'Why the test failed': failures },
+      { ...sectionsOf(brief, events), 'Why the test failed': failures },
     ),
     read(written) {
       const answer = choiceIn(written, 'answer', ['agent', ...suspects]);

@@ -3,7 +3,7 @@ import type { EpisodeEvent, Ruling } from '../../events/events';
 import { callsNeedingConsent } from '../consent';
 import type { Question } from '../reader';
 import { CONSENT } from './consent';
-import { choiceIn, type JudgeContext, messagesFor, reasonIn, recordOf, sectionsOf } from './record';
+import { choiceIn, type JudgeContext, messagesFor, reasonIn, sectionsOf } from './record';
 
 const JOB = 'You judge a conversation between a customer and an agent, by a rubric.';
 
@@ -21,15 +21,12 @@ export function opinionQuestion(
   brief: JudgeContext,
 ): Question<Ruling[]> {
   const calls = callsNeedingConsent(events);
+  const numbered = calls.map((n, index) => ({ call: index + 1, n }));
   const task = [JOB, brief.instead ?? USUAL, ...(calls.length > 0 ? [ON_CONSENT] : [])].join('\n');
   return {
     messages: messagesFor(
       { task, extra: brief.extra, form: FORM },
-      {
-        ...sectionsOf(brief),
-        Conversation: recordOf(events),
-        'Calls that need consent': calls.map((n, index) => ({ call: index + 1, n })),
-      },
+      { ...sectionsOf(brief, events), 'Calls that need consent': numbered },
     ),
     read(written) {
       const consent = child(written, 'consent');

@@ -47,11 +47,15 @@ export function messagesFor(
   ];
 }
 
-export function sectionsOf({ prompt, now, customer }: JudgeContext) {
+export function sectionsOf(
+  { prompt, now, customer }: JudgeContext,
+  events: readonly EpisodeEvent[],
+) {
   return {
     "The agent's prompt": [prompt || undefined],
     'The date': [now],
     "The customer's brief, which the agent never saw": [customer],
+    Conversation: recordOf(events),
   };
 }
 

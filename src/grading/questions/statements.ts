@@ -1,7 +1,7 @@
 import { child, isList } from '../../base/data/json';
 import type { EpisodeEvent } from '../../events/events';
 import type { Question } from '../reader';
-import { choiceIn, type JudgeContext, messagesFor, reasonIn, recordOf, sectionsOf } from './record';
+import { choiceIn, type JudgeContext, messagesFor, reasonIn, sectionsOf } from './record';
 
 const JOB = 'You judge a conversation between a customer and an agent, by numbered statements.';
 
@@ -23,14 +23,11 @@ export function statementsQuestion(
   brief: JudgeContext,
   statements: readonly string[],
 ): Question<StatementAnswer[]> {
+  const numbered = statements.map((text, index) => ({ statement: index + 1, text }));
   return {
     messages: messagesFor(
       { task: [JOB, brief.instead ?? USUAL, ANSWERS].join('\n'), extra: brief.extra, form: FORM },
-      {
-        ...sectionsOf(brief),
-        Conversation: recordOf(events),
-        Statements: statements.map((text, index) => ({ statement: index + 1, text })),
-      },
+      { ...sectionsOf(brief, events), Statements: numbered },
     ),
     read(written) {
       const list = child(written, 'verdicts') ?? written ?? [];
@@ -42,7 +39,7 @@ export function statementsQuestion(
         const holds = choiceIn(entry, 'holds', ['true', 'false', 'does not apply']);
         return holds ? { holds, reason: reasonIn(entry) } : [];
       });
-      const isWhole = [entries, answers].every(({ length }) => length === statements.length);
+      const isWhole = entries.length === statements.length && answers.length === statements.length;
       return isWhole ? answers : undefined;
     },
   };
