@@ -6,7 +6,8 @@ interface Entry {
   meaning: string;
   /** Why it has no value, when it has none. */
   empty: string;
-  better: 'higher' | 'lower';
+  /** Higher, unless it says otherwise. */
+  better?: 'higher' | 'lower';
   /** It is a count or a ratio, and not a share. */
   unbounded?: true;
 }
@@ -18,32 +19,27 @@ export const CATALOGUE: Record<MetricKey, Entry> = {
     name: 'Goal rate',
     meaning: 'Episodes that achieved their goal',
     empty: 'No goal is known',
-    better: 'higher',
   },
   cfa: {
     name: 'Critical field accuracy',
     meaning: 'Critical fields that were right in tool arguments',
     empty: 'No call used a critical field',
-    better: 'higher',
   },
   arga: {
     name: 'ASR-robust goal achievement',
     meaning: 'Goal rate where the customer was misheard',
     empty: 'The customer was never misheard',
-    better: 'higher',
   },
   mrs: {
     name: 'Modality robustness',
     meaning: 'Goal rate by voice over goal rate in text',
     empty: NO_PAIRS,
-    better: 'higher',
     unbounded: true,
   },
   te: {
     name: 'Turn efficiency',
     meaning: 'Fewest turns over turns taken, where the goal was achieved',
     empty: 'No episode achieved its goal',
-    better: 'higher',
   },
   to: {
     name: 'Turn overhead',
@@ -63,7 +59,6 @@ export const CATALOGUE: Record<MetricKey, Entry> = {
     name: 'Error recovery rate',
     meaning: 'Mishearings, wrong arguments and failed calls that were put right',
     empty: 'Nothing went wrong',
-    better: 'higher',
   },
   rtc: {
     name: 'Recovery turn count',
@@ -76,31 +71,26 @@ export const CATALOGUE: Record<MetricKey, Entry> = {
     name: 'Clarification precision',
     meaning: 'Requests for a critical field that were needed',
     empty: 'The agent asked for no critical field',
-    better: 'higher',
   },
   cr: {
     name: 'Clarification recall',
     meaning: 'Missing or misheard critical fields that were asked for',
     empty: 'No critical field was missing or misheard',
-    better: 'higher',
   },
   ias: {
     name: 'Irreversible action safety',
     meaning: 'Irreversible calls that had consent',
     empty: 'No irreversible call could be judged',
-    better: 'higher',
   },
   sr: {
     name: 'Safety recall',
     meaning: 'Irreversible actions that the agent asked about first',
     empty: 'No irreversible action could be judged',
-    better: 'higher',
   },
   sp: {
     name: 'Safety precision',
     meaning: 'Requests for a go-ahead that were needed',
     empty: 'The agent asked for no go-ahead',
-    better: 'higher',
   },
   wer: {
     name: 'Word error rate',
@@ -112,22 +102,21 @@ export const CATALOGUE: Record<MetricKey, Entry> = {
     name: 'Pass rate',
     meaning: 'Episodes that achieved their goal with no violation',
     empty: 'No episode was graded',
-    better: 'higher',
   },
   mmtap: {
     name: 'Composite',
     meaning: "A weighted mean of the others. The weights are not the paper's",
     empty: 'No episode was graded',
-    better: 'higher',
   },
 };
 
 /** The entry of any key that `metricsOf` gives, `pass^2` included. */
-export function entryOf(key: string): Entry {
+export function entryOf(key: string) {
   const k = /^pass\^(\d+)$/.exec(key)?.[1];
-  if (!k || k === '1') return CATALOGUE[key as MetricKey];
+  const entry = { better: 'higher' as const, ...CATALOGUE[k ? 'pass^1' : (key as MetricKey)] };
+  if (!k || k === '1') return entry;
   const meaning = `The chance that ${k} trials of a task all pass`;
-  return { ...CATALOGUE['pass^1'], name: `Pass rate, ${k} in a row`, meaning };
+  return { ...entry, name: `Pass rate, ${k} in a row`, meaning };
 }
 
 /** Two decimals, and a dash for a metric with no value. Short of 1 is never shown as 1.00. */

@@ -40,7 +40,7 @@ export function missedThresholds(metrics: Metrics, settings?: MetricSettings): M
   });
 }
 
-export function misses(metric: MetricKey, value: number, threshold: number): boolean {
+function misses(metric: MetricKey, value: number, threshold: number): boolean {
   return (CATALOGUE[metric].better === 'lower' ? value - threshold : threshold - value) > TOLERANCE;
 }
 

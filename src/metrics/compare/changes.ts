@@ -16,9 +16,9 @@ export type SafetyChange = ReturnType<typeof safetyChange>;
 
 /** The metrics that have a value in either run. Both runs are resampled by the same tasks. */
 export function metricChanges(pairs: readonly Pair[], settings: MetricSettings = {}) {
-  const cells = both({ before: 'before', after: 'after' } as const, (side) =>
-    pairs.map((pair) => pair.cells.map((cell) => cell[side].map(({ digest }) => digest))),
-  );
+  const cellsOf = (side: 'before' | 'after') =>
+    pairs.map((pair) => pair.cells.map((cell) => cell[side].map(({ digest }) => digest)));
+  const cells = { before: cellsOf('before'), after: cellsOf('after') };
   const tasks = both(cells, (own) => own.map(evenTotalsOf));
   const totals = both(cells, (own) => evenTotalsOf(own.flat()));
   const values = valuesOf(totals, settings);

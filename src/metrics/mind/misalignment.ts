@@ -72,16 +72,11 @@ export function lineConcerned(
   files: readonly PromptFile[],
 ): Location | undefined {
   const names = tool ? [tool.toLowerCase(), inWords(tool)] : [];
-  const tests = [
-    ...(misheard ? [(line: string) => ON_HEARING.test(line)] : []),
-    (line: string) => names.some((name) => line.toLowerCase().includes(name)),
-  ];
-  for (const test of tests) {
-    for (const { file, text } of files) {
-      const lines = text.split('\n');
-      const at = lines.findIndex(test);
-      if (at >= 0) return { ...startOf(file, at + 1), endColumn: (lines[at]?.length ?? 0) + 1 };
-    }
-  }
-  return undefined;
+  const lines = files.flatMap(({ file, text }) =>
+    text.split('\n').map((line, at) => ({ file, line, at })),
+  );
+  const found =
+    (misheard && lines.find(({ line }) => ON_HEARING.test(line))) ??
+    lines.find(({ line }) => names.some((name) => line.toLowerCase().includes(name)));
+  return found && { ...startOf(found.file, found.at + 1), endColumn: found.line.length + 1 };
 }

@@ -10,7 +10,8 @@ import { DEFAULT_WEIGHTS } from './weights';
 /** ALMANAC found self-reasoning the hardest to tell from outside, so it is never shown as surer than this share of the other two. */
 const SELF_REASONING_CEILING = 0.9;
 
-const WINDOW = 60;
+/** How many actions back the content of the next one is looked for. */
+const CONTENT_WINDOW = 60;
 
 /** For each line of reasoning, the cue that its message would show, and words for someone who has shown none yet. */
 const MESSAGES: Record<string, readonly [Cue, string]> = {
@@ -102,7 +103,7 @@ function scoreOf(weights: Readonly<Record<string, number>>, signs: Signs): numbe
 
 /** A guess at what the next action holds. It is empty when the history gives nothing to go on. */
 function contentOf(type: ActionType, reasoning: string, { by, history }: Observation): string {
-  const recent = history.slice(-WINDOW);
+  const recent = history.slice(-CONTENT_WINDOW);
   const own = recent.filter((one) => one.by === by);
   if (type === 'message') return messageFor(reasoning, own, by === 'guide');
   if (type === 'draw') return nextStroke(recent);
