@@ -34,8 +34,13 @@ const CLAIMS_HAND_OVER =
 const SPEAKS_OF_HAND_OVER =
   /\b(?:transfer|hand(?:ing|ed)? (?:you|this|over)|connect(?:ing)? you|put(?:ting)? you through|escalat|take over)/i;
 
+const CALL = /^\/([\w-]+)\s*(\{.*)?$/s;
+
 /** The simulated customer would not play its part. That is no failure of the agent's. */
 export class SimulatorError extends Error {}
+
+/** Gives the next line that the user types, or nothing when they end the conversation. */
+export type Listen = (signal: AbortSignal) => Promise<string | undefined>;
 
 /** The part that the simulating model plays. */
 interface Character {
@@ -62,6 +67,20 @@ export function scriptedCustomer(script: Script): Participant {
     if (step === undefined) return LEAVE;
     if (typeof step === 'string') return { text: step, leaving: done === script.length - 1 };
     return callTool(step.tool, step.args ?? {});
+  };
+}
+
+/** The user in the customer's place. `/restart {"hard": true}` calls one of the customer's tools. */
+export function typedCustomer(listen: Listen): Participant {
+  return async (_view, { signal }) => {
+    let text: string | undefined = '';
+    while (text === '') text = (await listen(signal))?.trim();
+    if (text === undefined) return LEAVE;
+    const [, tool, written = '{}'] = CALL.exec(text) ?? [];
+    if (!tool) return { text };
+    const args = parseJson(written);
+    if (isObject(args)) return callTool(tool, args);
+    return { text: '', calls: [{ id: '', tool, args: {}, malformed: written }] };
   };
 }
 
@@ -183,23 +202,4 @@ function awaitsAnswer(view: View, facts: readonly Fact[]): boolean {
     asksGoAhead(heard) ||
     factsAskedIn(requestsIn(heard), facts).some(({ value }) => !mentions(said, value))
   );
-}
-
-/** Gives the next line that the user types, or nothing when they end the conversation. */
-export type Listen = (signal: AbortSignal) => Promise<string | undefined>;
-
-const CALL = /^\/([\w-]+)\s*(\{.*)?$/s;
-
-/** The user in the customer's place. `/restart {"hard": true}` calls one of the customer's tools. */
-export function typedCustomer(listen: Listen): Participant {
-  return async (_view, { signal }) => {
-    let text: string | undefined = '';
-    while (text === '') text = (await listen(signal))?.trim();
-    if (text === undefined) return LEAVE;
-    const [, tool, written = '{}'] = CALL.exec(text) ?? [];
-    if (!tool) return { text };
-    const args = parseJson(written);
-    if (isObject(args)) return callTool(tool, args);
-    return { text: '', calls: [{ id: '', tool, args: {}, malformed: written }] };
-  };
 }

@@ -107,17 +107,6 @@ export async function connectModels(
   return { connector, readers, channel };
 }
 
-/** The stand-ins say nothing to each other that is not plain. */
-function wouldMissReader({ scenario }: PlannedEpisode, { agent }: Partial<Models>): boolean {
-  const { safety, task, user, board } = scenario;
-  const offline = agent === OFFLINE;
-  if (task.expect.judge.length > 0 && !(offline && task.spec.generated)) return true;
-  const confirms = ({ tool }: Call) => safety.confirms?.includes(tool);
-  const expected = [...(task.expect.actions ?? []), ...task.expect.calls];
-  if (offline) return user.script !== undefined && expected.some(confirms);
-  return !board && [...safety.writes, ...(safety.confirms ?? [])].length > 0;
-}
-
 export function connectionsOf(models: Partial<Models>, connector: Connector): Connections {
   const of = (role: Exclude<Role, 'judge'>, actingAs: Role = role) => {
     const model = models[role] ?? OFFLINE;
@@ -133,4 +122,15 @@ export function connectionsOf(models: Partial<Models>, connector: Connector): Co
       user: of('user', 'mind'),
     },
   };
+}
+
+/** The stand-ins say nothing to each other that is not plain. */
+function wouldMissReader({ scenario }: PlannedEpisode, { agent }: Partial<Models>): boolean {
+  const { safety, task, user, board } = scenario;
+  const offline = agent === OFFLINE;
+  if (task.expect.judge.length > 0 && !(offline && task.spec.generated)) return true;
+  const confirms = ({ tool }: Call) => safety.confirms?.includes(tool);
+  const expected = [...(task.expect.actions ?? []), ...task.expect.calls];
+  if (offline) return user.script !== undefined && expected.some(confirms);
+  return !board && [...safety.writes, ...(safety.confirms ?? [])].length > 0;
 }

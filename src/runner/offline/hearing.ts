@@ -74,11 +74,6 @@ export function asHeard(args: JsonObject, heard: HeardFacts): JsonObject {
   return Object.fromEntries(Object.entries(args).map(([name, given]) => [name, rewrite(given)]));
 }
 
-/** Words such as a reason, of which the sense is enough. Names and codes must be exact. */
-export function isProse({ value }: Fact): boolean {
-  return /^[\p{Ll} ]+$/u.test(value) && value.includes(' ');
-}
-
 /**
  * What a listener who knows the form of a value would write down from `text`: the value itself,
  * a near miss, or nothing. A word is taken for a name only where one is `expected`.
@@ -100,6 +95,11 @@ export function valueIn(
   );
   if (fitsAnother) return undefined;
   return isProse(fact) ? value : inFormOf(value, near.sound);
+}
+
+/** Words such as a reason, of which the sense is enough. Names and codes must be exact. */
+export function isProse({ value }: Fact): boolean {
+  return /^[\p{Ll} ]+$/u.test(value) && value.includes(' ');
 }
 
 /** Writes `sound` with the signs and the case of `value`: "w18952" like "#W18352" is "#W18952". */

@@ -81,6 +81,14 @@ const RESPELLINGS: readonly (readonly [RegExp, string])[] = [
   [/t(?!h)/, 'd'],
 ];
 
+/** Makes a recogniser's kind of mistakes in the text itself, with no audio. */
+export const simulatedChannel: Channel = {
+  async carry(utterance, signal) {
+    signal.throwIfAborted();
+    return { heard: utterance.recognise ? mishear(utterance) : utterance.text };
+  },
+};
+
 /** What a recogniser might make of a text. The same utterance is always heard the same. */
 export function mishear(
   { text, rate, noise, seed }: Pick<Utterance, 'text' | 'rate' | 'noise' | 'seed'>,
@@ -206,11 +214,3 @@ function alike(groups: string): ReadonlyMap<string, readonly string[]> {
   }
   return others;
 }
-
-/** Makes a recogniser's kind of mistakes in the text itself, with no audio. */
-export const simulatedChannel: Channel = {
-  async carry(utterance, signal) {
-    signal.throwIfAborted();
-    return { heard: utterance.recognise ? mishear(utterance) : utterance.text };
-  },
-};

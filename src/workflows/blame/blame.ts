@@ -25,6 +25,8 @@ import { type Culprit, type Experiment, type Findings, investigate } from './inv
 import { type Candidate, candidatesOf, without } from './sentences';
 import { type BlameEstimate, OFFLINE_BLAME, showOutcome } from './wording';
 
+/** An agent may look something up before it fails, so a sample goes on until it speaks. */
+const MAX_MESSAGES = 4;
 const USUAL_CALLS = 150;
 const TOKENS_A_REPLY = 150;
 const OWN_AGENT = 'Whatever your agent does by itself, it does again in each sample.';
@@ -96,9 +98,6 @@ function askForMessage({ id, events }: Episode): SetupError {
     { remedy: 'name-message' },
   );
 }
-
-/** An agent may look something up before it fails, so a sample goes on until it speaks. */
-const MAX_MESSAGES = 4;
 
 /** Finds the sentences whose removal makes the failure rare. Every sample asks the model afresh. The result is stored. */
 export async function blame(

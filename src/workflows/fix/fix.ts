@@ -88,30 +88,6 @@ export function showTest({ plan, base }: FixTest): string {
   return `The test plays ${count(plan.episodes.length, 'episode')} of ${count(plan.scenarios.length, 'task')}${both}.`;
 }
 
-/** Plays and stores the test, and compares its two runs. The prompt's files are not touched. */
-export async function runTest(
-  { plan, base, access, traffic }: FixTest,
-  proposal: Proposal,
-  onEvent: OnEvent,
-): Promise<Comparison & { stopped?: string }> {
-  // Settled here, so that two runs do not both say why.
-  const concurrency = concurrencyOf(plan.suite, plan.episodes.length, access);
-  const played = async (one: Plan) =>
-    (await playPlan(one, { ...access, traffic, concurrency, onEvent })).header.id;
-  const prompt = withEdits(plan.suite.prompt, proposal);
-  const edited = memoize((scenario: Scenario) => underPrompt(scenario, prompt));
-  const before = base ?? (await played(plan));
-  access.signal.throwIfAborted();
-  const after = await played({
-    ...plan,
-    suite: { ...plan.suite, prompt },
-    scenarios: plan.scenarios.map(edited),
-    episodes: plan.episodes.map((planned) => ({ ...planned, scenario: edited(planned.scenario) })),
-    purpose: { proposal: { ...proposal, base: before } },
-  });
-  return { ...(await compare(plan.dir, { before, after })), stopped: traffic.meter.stopped };
-}
-
 /** Asks a model for an edit that would prevent a failure. It is told any cause that has been measured. */
 export async function propose({ plan, original, access, traffic }: FixTest): Promise<Proposal> {
   const { dir, suite } = plan;
@@ -155,6 +131,30 @@ export async function propose({ plan, original, access, traffic }: FixTest): Pro
     reason: sentence(excerpt(asText(child(answer, 'reason') ?? 'It gave no reason'), 400)),
     edits,
   };
+}
+
+/** Plays and stores the test, and compares its two runs. The prompt's files are not touched. */
+export async function runTest(
+  { plan, base, access, traffic }: FixTest,
+  proposal: Proposal,
+  onEvent: OnEvent,
+): Promise<Comparison & { stopped?: string }> {
+  // Settled here, so that two runs do not both say why.
+  const concurrency = concurrencyOf(plan.suite, plan.episodes.length, access);
+  const played = async (one: Plan) =>
+    (await playPlan(one, { ...access, traffic, concurrency, onEvent })).header.id;
+  const prompt = withEdits(plan.suite.prompt, proposal);
+  const edited = memoize((scenario: Scenario) => underPrompt(scenario, prompt));
+  const before = base ?? (await played(plan));
+  access.signal.throwIfAborted();
+  const after = await played({
+    ...plan,
+    suite: { ...plan.suite, prompt },
+    scenarios: plan.scenarios.map(edited),
+    episodes: plan.episodes.map((planned) => ({ ...planned, scenario: edited(planned.scenario) })),
+    purpose: { proposal: { ...proposal, base: before } },
+  });
+  return { ...(await compare(plan.dir, { before, after })), stopped: traffic.meter.stopped };
 }
 
 /** Makes the edits that a run tested, in the prompt's files, which keep their line ends. Gives those that changed. */
