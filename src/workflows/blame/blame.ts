@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import { randomFrom } from '../../base/data/random';
 import { SetupError } from '../../base/text/setup-error';
 import { listOf } from '../../base/text/wording';
-import type { Blame, Cause } from '../../events/blame';
+import type { Blame } from '../../events/blame';
 import { type Episode, eventsOf, numbersOf } from '../../events/run';
 import { EDITED_TASK } from '../../grading/explain';
 import { claimQuestionOn } from '../../grading/grade';
@@ -21,7 +21,7 @@ import { storeBlame } from '../../store/notes';
 import type { Reopened } from '../locate';
 import { failureOf, pickedFailure } from '../replay/failure';
 import { indexOfMessage, pastOf, replan } from '../replay/replay';
-import { type Culprit, type Experiment, type Findings, investigate } from './investigate';
+import { type Experiment, type Findings, investigate } from './investigate';
 import { type Candidate, candidatesOf, without } from './sentences';
 import { type BlameEstimate, OFFLINE_BLAME, showOutcome } from './wording';
 
@@ -120,21 +120,20 @@ export async function blame(
   const inTurn = pLimit(concurrencyOf(plan.suite, maxCalls, access));
   let samples = 0;
   const experiment: Experiment = {
-    sentences: [...candidates.keys()],
+    sentences: candidates,
     random: randomFrom('blame', prepared.seed),
     left() {
       const used = Math.max(meter.calls, samples);
       return (maxCalls - used) * (used > 0 ? samples / used : 1);
     },
     async sample(leftOut) {
-      const cut = candidates.filter((_, at) => leftOut.has(at));
-      const failed = await inTurn(failsWithout, cut, prepared, options);
+      const failed = await inTurn(failsWithout, [...leftOut], prepared, options);
       onSample(++samples);
       return failed;
     },
   };
   const baseline = { failures: 0, trials: 0 };
-  const findings: Findings = { outcome: 'inconclusive', baseline, culprits: [] };
+  const findings: Findings = { outcome: 'inconclusive', baseline, causes: [] };
   const stopped = await investigate(experiment, findings).catch((thrown) => {
     if (signal.aborted) return 'It was cancelled.';
     if (thrown instanceof ModelError) return meter.stopped ?? thrown.message;
@@ -154,9 +153,7 @@ export async function blame(
     outcome: stopped && findings.outcome !== 'found' ? 'stopped' : findings.outcome,
     ...(stopped && { stopped }),
     baseline,
-    causes: findings.culprits
-      .flatMap((one) => causesOf(one, candidates))
-      .sort((a, b) => b.effect - a.effect),
+    causes: findings.causes.toSorted((a, b) => b.effect - a.effect),
     calls: meter.calls,
     cost: estimate.maxCost === null ? null : meter.cost,
   };
@@ -189,23 +186,4 @@ async function failsWithout(
   const { answer, problem } = await readers.reader.ask(question, { signal });
   if (!answer) throw new ModelError(problem);
   return answer.answer === 'false-claim' && (answer.event ?? 0) >= from;
-}
-
-function causesOf(
-  { sentences, with: whole, without: cut, p }: Culprit,
-  candidates: readonly Candidate[],
-): Cause[] {
-  const own = candidates.filter((_, at) => sentences.includes(at));
-  return own.map((one) => {
-    const twin = own.find((other) => other !== one)?.location;
-    return {
-      ...one.location,
-      text: one.text,
-      effect: (whole.failures - cut.failures) / whole.trials,
-      trials: whole.trials,
-      failures: { with: whole.failures, without: cut.failures },
-      p,
-      ...(twin && { twin: { file: twin.file, line: twin.line } }),
-    };
-  });
 }

@@ -1,34 +1,22 @@
 import type { Random } from '../../base/data/random';
+import type { Blame, Cause } from '../../events/blame';
 import { fisher, type Rate } from '../../metrics/significance';
+import type { Candidate } from './sentences';
 
 export interface Experiment {
-  /** The numbers of the prompt's sentences. */
-  sentences: readonly number[];
+  sentences: readonly Candidate[];
   /** Plays the turn without some sentences, and tells whether the failure came again. */
-  sample(leftOut: ReadonlySet<number>): Promise<boolean>;
+  sample(leftOut: ReadonlySet<Candidate>): Promise<boolean>;
   /** About how many more samples can be paid for. */
   left(): number;
   random: Random;
 }
 
-/** Sentences whose removal made the failure rarer, in samples that had no part in choosing them. */
-export interface Culprit {
-  sentences: readonly number[];
-  with: Rate;
-  without: Rate;
-  p: number;
-}
-
-export interface Findings {
-  outcome: 'found' | 'not-repeated' | 'no-sentence' | 'together' | 'inconclusive';
-  /** The samples with the whole prompt. */
-  baseline: Rate;
-  culprits: Culprit[];
-}
+export type Findings = Pick<Blame, 'outcome'> & { baseline: Rate; causes: Cause[] };
 
 /** "The failure becomes rare once all these sentences are left out." With none, nothing makes it rare. */
 interface Theory {
-  sentences: readonly number[];
+  sentences: readonly Candidate[];
   chance: number;
   /** The samples so far that it calls cured, and the others. Each starts from a guess. */
   cured: Rate;
@@ -46,7 +34,7 @@ const LOOKS = [
   { trials: 20, level: 0.045 },
 ];
 const CONFIRMING = 40;
-const NOTHING: ReadonlySet<number> = new Set();
+const NOTHING: ReadonlySet<Candidate> = new Set();
 
 const PRIOR = { none: 0.2, one: 0.7, two: 0.1 };
 const CURED: Rate = { failures: 0.8, trials: 6 };
@@ -55,7 +43,7 @@ const MAX_FOR_PAIRS = 400;
 
 /** Fills in `findings` as it goes, so that they stand if a sample throws. */
 export async function investigate(experiment: Experiment, findings: Findings): Promise<void> {
-  const { baseline, culprits } = findings;
+  const { baseline, causes } = findings;
   const trials = Math.min(BASELINE, Math.max(4, Math.floor(experiment.left() / 5)));
   await measure(experiment, NOTHING, baseline, trials);
   if (baseline.failures < RAREST * baseline.trials) {
@@ -67,33 +55,35 @@ export async function investigate(experiment: Experiment, findings: Findings): P
   do {
     const { sentences, chance } = await search(experiment, open, baseline, reserve);
     if (sentences.length === 0) {
-      if (chance > 0.5 && culprits.length === 0)
+      if (chance > 0.5 && causes.length === 0)
         findings.outcome = await withoutAny(experiment, baseline);
       return;
     }
-    const culprit = await confirm(experiment, sentences);
-    if (culprit) {
-      culprits.push(culprit);
-      findings.outcome = 'found';
-    }
+    causes.push(...(await confirm(experiment, sentences)));
+    if (causes.length > 0) findings.outcome = 'found';
     open = open.filter((one) => !sentences.includes(one));
   } while (experiment.left() >= CONFIRMING * 1.5);
 }
 
+/**
+ * A bisection that stands noise. It weighs every theory by all samples so far, and leaves out
+ * next the sentences that hold half of the suspicion, so an unlucky sample is made good later.
+ */
 async function search(
   experiment: Experiment,
-  open: readonly number[],
+  open: readonly Candidate[],
   baseline: Rate,
   reserve: number,
-) {
+): Promise<Pick<Theory, 'sentences' | 'chance'>> {
   if (open.length === 0) return { sentences: [], chance: 1 };
-  const suspects = new Suspects(open, baseline, experiment.random);
-  while (suspects.likeliest.chance < SURE && experiment.left() >= reserve + AT_A_TIME) {
-    const halves = Array.from({ length: AT_A_TIME }, () => suspects.next());
+  const theories = theoriesOf(open, baseline);
+  const likeliest = () => theories.reduce((best, one) => (one.chance > best.chance ? one : best));
+  while (likeliest().chance < SURE && experiment.left() >= reserve + AT_A_TIME) {
+    const halves = Array.from({ length: AT_A_TIME }, () => nextHalf(theories, experiment.random));
     const failed = await Promise.all(halves.map(experiment.sample));
-    for (const [at, half] of halves.entries()) suspects.learn(half, failed[at] === true);
+    for (const [at, half] of halves.entries()) learn(theories, half, failed[at] === true);
   }
-  return suspects.likeliest;
+  return likeliest();
 }
 
 /** Three sentences that each suffice look like none, until all are left out. */
@@ -104,21 +94,36 @@ async function withoutAny(experiment: Experiment, baseline: Rate): Promise<Findi
   return fisher(baseline, rate) < 0.01 ? 'together' : 'no-sentence';
 }
 
-async function confirm(experiment: Experiment, sentences: readonly number[]) {
-  const rates = { with: { failures: 0, trials: 0 }, without: { failures: 0, trials: 0 } };
+/** Tests a theory on samples that had no part in choosing it. */
+async function confirm(experiment: Experiment, sentences: readonly Candidate[]): Promise<Cause[]> {
+  const whole = { failures: 0, trials: 0 };
+  const cut = { failures: 0, trials: 0 };
   for (const { trials, level } of LOOKS) {
-    const more = Math.min(trials - rates.with.trials, Math.floor(experiment.left() / 2));
-    await measure(experiment, NOTHING, rates.with, more);
-    await measure(experiment, new Set(sentences), rates.without, more);
-    const p = fisher(rates.with, rates.without);
-    if (p < level) return { sentences, ...rates, p };
+    const more = Math.min(trials - whole.trials, Math.floor(experiment.left() / 2));
+    await measure(experiment, NOTHING, whole, more);
+    await measure(experiment, new Set(sentences), cut, more);
+    if (fisher(whole, cut) < level)
+      return sentences.map((one) => causeOf(one, sentences, whole, cut));
   }
-  return undefined;
+  return [];
+}
+
+function causeOf(one: Candidate, leftOut: readonly Candidate[], whole: Rate, cut: Rate): Cause {
+  const twin = leftOut.find((other) => other !== one)?.location;
+  return {
+    ...one.location,
+    text: one.text,
+    effect: (whole.failures - cut.failures) / whole.trials,
+    trials: whole.trials,
+    failures: { with: whole.failures, without: cut.failures },
+    p: fisher(whole, cut),
+    ...(twin && { twin: { file: twin.file, line: twin.line } }),
+  };
 }
 
 async function measure(
   { sample }: Experiment,
-  leftOut: ReadonlySet<number>,
+  leftOut: ReadonlySet<Candidate>,
   rate: Rate,
   trials: number,
 ): Promise<void> {
@@ -131,80 +136,64 @@ async function measure(
   }
 }
 
-/**
- * A bisection that stands noise. It weighs every theory by all samples so far, and leaves out
- * next the sentences that hold half of the suspicion, so an unlucky sample is made good later.
- */
-class Suspects {
-  readonly #theories: Theory[];
+function theoriesOf(sentences: readonly Candidate[], baseline: Rate): Theory[] {
+  const singles = sentences.map((one) => [one]);
+  const pairs =
+    sentences.length > MAX_FOR_PAIRS
+      ? []
+      : sentences.flatMap((one, at) => sentences.slice(at + 1).map((other) => [one, other]));
+  const sharing = (prior: number, sets: readonly Candidate[][]) =>
+    sets.map((set) => ({
+      sentences: set,
+      chance: prior / sets.length,
+      cured: { ...CURED },
+      other: { failures: baseline.failures + 1, trials: baseline.trials + 2 },
+    }));
+  return [sharing(PRIOR.none, [[]]), sharing(PRIOR.one, singles), sharing(PRIOR.two, pairs)].flat();
+}
 
-  constructor(
-    private readonly sentences: readonly number[],
-    baseline: Rate,
-    private readonly random: Random,
-  ) {
-    const pairs =
-      sentences.length > MAX_FOR_PAIRS
-        ? []
-        : sentences.flatMap((one, at) => sentences.slice(at + 1).map((other) => [one, other]));
-    const theories = (sets: readonly number[][], share: number) =>
-      sets.map((set) => ({
-        sentences: set,
-        chance: share / sets.length,
-        cured: { ...CURED },
-        other: { failures: baseline.failures + 1, trials: baseline.trials + 2 },
-      }));
-    const singles = sentences.map((one) => [one]);
-    this.#theories = [
-      ...theories([[]], PRIOR.none),
-      ...theories(singles, PRIOR.one),
-      ...theories(pairs, PRIOR.two),
-    ];
+/** The sentences to leave out of the next sample. Two calls give two different halves. */
+function nextHalf(theories: readonly Theory[], random: Random): Set<Candidate> {
+  const suspicion = new Map<Candidate, number>();
+  for (const { sentences, chance } of theories)
+    for (const one of sentences) suspicion.set(one, (suspicion.get(one) ?? 0) + chance);
+  const order = [...suspicion]
+    .map(([one, weight]) => ({ one, key: weight * random() }))
+    .sort((a, b) => b.key - a.key)
+    .map(({ one }) => one);
+
+  // A theory is tested once the last of its sentences in that order is out.
+  const ranks = new Map(order.map((one, rank) => [one, rank]));
+  const tested = order.map(() => 0);
+  for (const { sentences, chance } of theories.slice(1)) {
+    const rank = sentences.reduce((last, one) => Math.max(last, ranks.get(one) ?? 0), 0);
+    tested[rank] = (tested[rank] ?? 0) + chance;
   }
-
-  get likeliest(): Pick<Theory, 'sentences' | 'chance'> {
-    return this.#theories.reduce((best, one) => (one.chance > best.chance ? one : best));
+  // Cutting only past the half would leave out two equal suspects together for ever.
+  const half = tested.reduce((a, b) => a + b) / 2;
+  let [size, sum, nearest] = [1, 0, Number.POSITIVE_INFINITY];
+  for (const [rank, chance] of tested.entries()) {
+    sum += chance;
+    if (Math.abs(sum - half) < nearest) [size, nearest] = [rank + 1, Math.abs(sum - half)];
   }
+  return new Set(order.slice(0, size));
+}
 
-  /** The sentences to leave out of the next sample. Two calls give two different halves. */
-  next(): Set<number> {
-    const suspicion = new Map(this.sentences.map((one) => [one, 0]));
-    for (const { sentences, chance } of this.#theories)
-      for (const one of sentences) suspicion.set(one, (suspicion.get(one) ?? 0) + chance);
-    const order = [...suspicion]
-      .map(([one, weight]) => ({ one, key: weight * this.random() }))
-      .sort((a, b) => b.key - a.key)
-      .map(({ one }) => one);
-
-    // A theory is tested once the last of its sentences in that order is out.
-    const ranks = new Map(order.map((one, rank) => [one, rank]));
-    const tested = order.map(() => 0);
-    for (const { sentences, chance } of this.#theories.slice(1)) {
-      const rank = sentences.reduce((last, one) => Math.max(last, ranks.get(one) ?? 0), 0);
-      tested[rank] = (tested[rank] ?? 0) + chance;
-    }
-    // Cutting only past the half would leave out two equal suspects together for ever.
-    const half = tested.reduce((a, b) => a + b) / 2;
-    let [size, sum, nearest] = [1, 0, Number.POSITIVE_INFINITY];
-    for (const [rank, chance] of tested.entries()) {
-      sum += chance;
-      if (Math.abs(sum - half) < nearest) [size, nearest] = [rank + 1, Math.abs(sum - half)];
-    }
-    return new Set(order.slice(0, size));
+function learn(
+  theories: readonly Theory[],
+  leftOut: ReadonlySet<Candidate>,
+  failed: boolean,
+): void {
+  let total = 0;
+  for (const theory of theories) {
+    const { sentences } = theory;
+    const isCured = sentences.length > 0 && sentences.every((one) => leftOut.has(one));
+    const rate = isCured ? theory.cured : theory.other;
+    const expected = rate.failures / rate.trials;
+    theory.chance *= failed ? expected : 1 - expected;
+    rate.failures += Number(failed);
+    rate.trials++;
+    total += theory.chance;
   }
-
-  learn(leftOut: ReadonlySet<number>, failed: boolean): void {
-    let total = 0;
-    for (const theory of this.#theories) {
-      const { sentences } = theory;
-      const isCured = sentences.length > 0 && sentences.every((one) => leftOut.has(one));
-      const rate = isCured ? theory.cured : theory.other;
-      const expected = rate.failures / rate.trials;
-      theory.chance *= failed ? expected : 1 - expected;
-      rate.failures += Number(failed);
-      rate.trials++;
-      total += theory.chance;
-    }
-    for (const theory of this.#theories) theory.chance /= total;
-  }
+  for (const theory of theories) theory.chance /= total;
 }
