@@ -73,7 +73,7 @@ export async function startConversation(
 async function agentOf(planned: PlannedEpisode, { connections, signal }: EpisodeOptions) {
   const { scenario } = planned;
   if (connections.agent) return showingMap(promptedAgent(connections.agent, planned));
-  if (scenario.board) return offlineMapPlayer('agent', scenario.board);
+  if (scenario.board) return offlineMapPlayer('agent');
   return offlineAgent(planned, await offlinePlanOf(scenario, signal));
 }
 
@@ -82,8 +82,7 @@ async function customerOf(planned: PlannedEpisode, { connections, signal }: Epis
   const { user, board } = scenario;
   const model = connections.user;
   if (user.script) return scriptedCustomer(user.script);
-  if (board)
-    return model ? simulatedPartner(model, planned, board) : offlineMapPlayer('user', board);
+  if (board) return model ? simulatedPartner(model, planned, board) : offlineMapPlayer('user');
   if (model) return simulatedCustomer(model, planned);
   return offlineCustomer(planned, await offlinePlanOf(scenario, signal));
 }

@@ -1,14 +1,7 @@
-import { asText, type Json, type JsonObject } from '../base/data/json';
+import { asText, type JsonObject } from '../base/data/json';
 import { memoize } from '../base/data/memoize';
 import type { Discarded, EpisodeEvent, Message, Result } from '../events/events';
-import type {
-  CallOptions,
-  ChatMessage,
-  ChatModel,
-  MadeCall,
-  RequestedCall,
-  Usage,
-} from '../models/chat-model';
+import type { CallOptions, ChatMessage, ChatModel, ChatReply } from '../models/chat-model';
 import type { Side } from '../world/domain';
 import type { Cell } from '../world/domains/map-task/grid';
 import type { Landmark, Role } from '../world/domains/map-task/state';
@@ -38,15 +31,10 @@ interface Turn extends CallOptions {
   discard(reply: Omit<Discarded, 'type'>): void;
 }
 
-export interface Move {
+export interface Move extends Partial<ChatReply> {
   text: string;
-  calls?: readonly RequestedCall[];
-  /** Calls that it has run by itself, before these words. */
-  made?: readonly MadeCall[];
   /** The customer wants to end. With no text and no calls, the episode ends at once. */
   leaving?: boolean;
-  raw?: Json;
-  usage?: Usage;
 }
 
 /** What one side knows: its own messages and results, and only what it heard of the other's. */

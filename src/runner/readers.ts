@@ -1,5 +1,6 @@
 import { fingerprint } from '../base/data/fingerprint';
 import { child, type Json } from '../base/data/json';
+import { memoize } from '../base/data/memoize';
 import { SetupError } from '../base/text/setup-error';
 import { excerpt } from '../base/text/wording';
 import { takeExam } from '../grading/exam';
@@ -28,18 +29,16 @@ interface ReaderOptions {
   notify?(message: string): void;
 }
 
+/** Opened at the first question, and shared by the readers of a run. */
+const answersOf = memoize(({ dir }: ReaderOptions) => ReplyCache.open(dir, readerCacheDir(dir)));
+
 /** The first judge reads, or else the customer's model. `lack` says why, if it is known already that nobody will. */
 export async function openReaders(
   { judges: named = [], reader: fallback }: Partial<Models>,
   options: ReaderOptions,
 ): Promise<Readers & { lack?: string }> {
-  let cache: Promise<ReplyCache> | undefined;
-  const answers = () => {
-    cache ??= ReplyCache.open(options.dir, readerCacheDir(options.dir));
-    return cache;
-  };
   const open = async (endpoint: Endpoint, name: string) =>
-    modelReader(name, endpoint, await options.connect(endpoint), answers, options.notify);
+    modelReader(name, endpoint, await options.connect(endpoint), options);
 
   const judges: Reader[] = [];
   for (const [index, endpoint] of named.entries()) {
@@ -75,8 +74,7 @@ export function modelReader(
   name: string,
   endpoint: Endpoint,
   model: ChatModel,
-  answers?: () => Promise<ReplyCache>,
-  notify?: (message: string) => void,
+  options?: ReaderOptions,
 ): Reader {
   let kept: ModelCache | undefined;
   const known = new Map<string, Promise<ChatReply>>();
@@ -84,8 +82,8 @@ export function modelReader(
     name,
     async ask({ messages, read }, { signal, afresh, onWasted }) {
       const key = fingerprint(name, endpoint.api, endpoint.parameters, messages);
-      const cache = await answers?.();
-      kept ??= cache && new ModelCache(cache, model, endpoint, notify);
+      const cache = await (options && answersOf(options));
+      kept ??= cache && new ModelCache(cache, model, endpoint, options?.notify);
       const failed = (problem: string, usages: Usage[] = []) => ({ model: name, problem, usages });
       try {
         signal.throwIfAborted();

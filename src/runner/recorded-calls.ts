@@ -43,6 +43,7 @@ export async function rerunCalls(
   start: World | undefined,
   options: RerunOptions,
 ): Promise<Rerun> {
+  const { tools, retriesFailures, signal } = options;
   const events: EpisodeEvent[] = [];
   const departures: string[] = [];
   let world = start;
@@ -59,32 +60,27 @@ export async function rerunCalls(
       ...(greeting && { greeting }),
     });
     for (const call of calls) {
-      const tool = findTool(options.tools, call.by, call.tool);
+      const tool = findTool(tools, call.by, call.tool);
       const result = await resultOf(call, tool, world, options);
-      if (world && tool && runsAgain(call, tool, options)) {
-        const again = { by: call.by, tool: call.tool, args: call.args };
-        const done = await perform(world, again, options.signal);
+      // A log may end on a call, and then running it is the only way to know what it did.
+      const isUnanswered = !call.result && !retriesFailures;
+      const hadEffect = !tool?.info.opaque && (retriesFailures ? isWrite(tool?.info) : result.ok);
+      if (world && tool && (isUnanswered || hadEffect)) {
+        const done = await perform(
+          world,
+          { by: call.by, tool: call.tool, args: call.args },
+          signal,
+        );
         world = done.world;
         const { changes } = done.result;
-        Object.assign(result, isUnanswered(call, options) ? done.result : { changes });
+        Object.assign(result, isUnanswered ? done.result : { changes });
         if (isWrite(tool.info) && done.result.ok !== result.ok)
           departures.push(`${call.tool} in message ${index}`);
       }
       events.push(result);
     }
   }
-  return { events, world: world && (await synced(world, options.signal)).world, departures };
-}
-
-function runsAgain(call: LoggedCall, { info }: Tool, options: RerunOptions): boolean {
-  if (isUnanswered(call, options)) return true;
-  if (info.opaque) return false;
-  return options.retriesFailures ? isWrite(info) : call.result?.ok === true;
-}
-
-/** A log may end on a call, and then running it is the only way to know what it did. */
-function isUnanswered({ result }: LoggedCall, { retriesFailures }: RerunOptions): boolean {
-  return !result && !retriesFailures;
+  return { events, world: world && (await synced(world, signal)).world, departures };
 }
 
 async function resultOf(

@@ -1,3 +1,4 @@
+import { groupBy } from '../base/data/group';
 import { child, isObject, type Json, leaves } from '../base/data/json';
 import { mentionsIn } from '../base/words/mentions';
 import { soundOf } from '../base/words/spoken';
@@ -34,20 +35,18 @@ function criticalFields({ spec }: Task, user: User, reference: readonly Call[]):
   );
   const fields = spec.critical ? named(spec.critical, user.knows) : derived(passed, user);
   if (fields.length === 0) return [];
-  const forms = new Map([...passed, ...fields].map(({ value }) => [value, '']));
-  for (const value of forms.keys()) forms.set(value, formOf(value));
-  const isSameValue = (a: string, b: string) => forms.get(a) === forms.get(b);
-  const plain = passed.filter((one) => !fields.some(({ value }) => isSameValue(one.value, value)));
+  const byForm = groupBy(passed, ({ value }) => formOf(value));
+  const usesOf = ({ value }: { value: string }) => byForm.get(formOf(value)) ?? [];
+  const critical = new Set(fields.flatMap(usesOf));
+  const plain = passed.filter((one) => !critical.has(one));
   return fields.map((field) => ({
     ...field,
-    uses: passed
-      .filter(({ value }) => isSameValue(value, field.value))
-      .map((use) => {
-        const others = plain
-          .filter(({ tool, argument }) => tool === use.tool && argument === use.argument)
-          .map(({ value }) => value);
-        return { ...use, ...(others.length > 0 && { others }) };
-      }),
+    uses: usesOf(field).map((use) => {
+      const others = plain
+        .filter(({ tool, argument }) => tool === use.tool && argument === use.argument)
+        .map(({ value }) => value);
+      return { ...use, ...(others.length > 0 && { others }) };
+    }),
   }));
 }
 

@@ -67,7 +67,7 @@ export async function prepareScenario(
     statedNow,
     compare: domain.compare,
     safety: safetyRules(infos, { config, ...domain }, task.spec.identified),
-    suite: suite,
+    suite,
     prompt: assemble(suite.prompt, variables, builtIn),
     filling: { variables, builtIn },
     greeting: config.greeting && fill(config.greeting, variables, builtIn),
@@ -82,8 +82,8 @@ export async function prepareScenario(
     const solved = await runReference(task, start, signal);
     if (domain.isUsersCode && solved.mistakes.length === 0) {
       const again = await runReference(task, start, signal);
-      const differences = diff(solved.goalState, again.goalState, domain.compare);
-      solved.mistakes.push(...unrepeatable(task, differences));
+      const [first] = diff(solved.goalState, again.goalState, domain.compare);
+      if (first && task.expect.actionsDecide) solved.mistakes.push(unrepeatable(task, first));
     }
     return { ...scenario, ...withRoles(task, start), ...solved };
   } catch (thrown) {
@@ -168,13 +168,9 @@ async function runReference(task: Task, start: World, signal: AbortSignal) {
 }
 
 /** A reference that ends differently each time would fail every agent. */
-function unrepeatable(
-  { expect, places, location }: Task,
-  [first]: readonly Difference[],
-): Finding[] {
-  if (!first || !expect.actionsDecide) return [];
-  const message = `Run twice, this leaves ${showPath(first.path)} different. A tool must not use the clock, chance or variables outside the state, unless "compare.ignore" lists that path.`;
-  return [error(places.actions ?? location, 'reference-error', message)];
+function unrepeatable({ places, location }: Task, { path }: Difference): Finding {
+  const message = `Run twice, this leaves ${showPath(path)} different. A tool must not use the clock, chance or variables outside the state, unless "compare.ignore" lists that path.`;
+  return error(places.actions ?? location, 'reference-error', message);
 }
 
 /** tau2-bench runs the reference without the domain's sync, and passes over whatever fails. */

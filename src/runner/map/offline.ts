@@ -1,4 +1,3 @@
-import type { Board } from '../../events/board';
 import type { Result } from '../../events/events';
 import type { Side } from '../../world/domain';
 import {
@@ -50,20 +49,19 @@ const REMEDIES = [
   ['erase', /\b(?:erase|rub out)\b/i],
 ] as const;
 
-export function offlineMapPlayer(side: Side, { guide }: Board): Participant {
-  return side === guide ? offlineGuide(side) : offlineFollower(side);
-}
-
-/** Tells the route one stretch at a time by landmarks, and by counting squares where that fails. */
-function offlineGuide(side: Side): Participant {
+/** Plays the role that the side's map gives it. Only the user's side can end the game. */
+export function offlineMapPlayer(side: Side): Participant {
+  const finish = side === 'user' ? LEAVE : { text: 'Thank you. My drawing is finished.' };
   return async (view, { map }) => {
-    const text = map ? nextLine(view, map) : FINISHED;
+    if (map?.role !== 'guide') return follow(view, map?.landmarks ?? []) ?? finish;
+    const text = guide(view, map);
     if (side === 'agent' || text !== FINISHED) return { text };
     return ownMessages(view).at(-1)?.leaving ? LEAVE : { text, leaving: true };
   };
 }
 
-function nextLine(view: View, map: MapView): string {
+/** Tells the route one stretch at a time by landmarks, and by counting squares where that fails. */
+function guide(view: View, map: MapView): string {
   const said = ownWords(view);
   if (said.includes(FINISHED)) return FINISHED;
   const corners = cornersOf(map.route ?? []);
@@ -118,16 +116,11 @@ function inReadBack({ from, to }: Stretch, heard: string, { landmarks }: MapView
   return distance(report.offset, offsetBetween(from, to)) > 1 ? 'wrong' : 'done';
 }
 
-/** Draws what it heard, says what it drew, and asks when it cannot follow. It has no route to look at. */
-function offlineFollower(side: Side): Participant {
-  return async (view, { map }) => {
-    const move = respond(view, map?.landmarks ?? []);
-    return move ?? (side === 'user' ? LEAVE : { text: 'Thank you. My drawing is finished.' });
-  };
-}
-
-/** Gives no move once the guide has finished. */
-function respond(view: View, landmarks: Landmarks): Move | undefined {
+/**
+ * Draws what it heard, says what it drew, and asks when it cannot follow. It has no route to look at.
+ * It gives no move once the guide has finished.
+ */
+function follow(view: View, landmarks: Landmarks): Move | undefined {
   const heard = lastHeard(view);
   const tried = resultsIn(view.slice(view.findLastIndex(({ type }) => type === 'heard') + 1));
   const last = strokesAfter(resultsIn(view)).at(-1);

@@ -1,4 +1,5 @@
 import { memoize } from '../../base/data/memoize';
+import type { Message } from '../../events/events';
 import type { Access } from '../../models/access';
 import type { Traffic } from '../../models/traffic';
 import type { Persona } from '../../suite/schema/persona';
@@ -13,7 +14,7 @@ export interface Channel {
   /** What speaks and what listens, for the record: "espeak-ng, Whisper base". */
   detail?: string;
   /** Rejects with a `ModelError`, or with the signal's reason once that is aborted. */
-  carry(utterance: Utterance, signal: AbortSignal): Promise<Carried>;
+  carry(utterance: Utterance, signal: AbortSignal): Promise<Pick<Message, 'heard' | 'audio'>>;
 }
 
 export interface Utterance {
@@ -27,12 +28,6 @@ export interface Utterance {
   seed: string;
   /** If false the text is only spoken, and is heard as it was said. */
   recognise: boolean;
-}
-
-interface Carried {
-  heard: string;
-  /** The name of a WAV file in the suite's audio cache. */
-  audio?: string;
 }
 
 export interface ChannelOptions extends Access {

@@ -40,7 +40,7 @@ export async function saveAsTask(dir: string, original: StoredEpisode, wanted?: 
     loaded &&
     (!header.recorded ||
       eventsOf(episode.events, 'result').every(({ by, tool }) => findTool(loaded.tools, by, tool)));
-  const { task, basis } = regressionOf(original, fits ? spec : undefined, header.tools);
+  const { task, basis } = regressionOf(original, fits ? spec : undefined);
   if (linesOf(task.user?.script).length === 0)
     throw new SetupError(
       `The customer said nothing in ${episode.id}, so there is no script to save.`,
@@ -74,9 +74,8 @@ function fileOf(id: string): string {
  * `spec` is the episode's own task, if that is known.
  */
 function regressionOf(
-  { episode, summary }: StoredEpisode,
+  { header, episode, summary }: StoredEpisode,
   spec: TaskSpec | undefined,
-  tools: readonly ToolInfo[],
 ): { task: Partial<TaskSpec>; basis: string } {
   // A script cannot answer the question that a careful agent would ask, so it ends where that was due.
   const rash = summary.outcome.violations.find(
@@ -90,7 +89,7 @@ function regressionOf(
   if (rash) {
     const dropped = { grading: undefined, reward_basis: undefined, critical: undefined };
     return {
-      task: { ...task, ...dropped, expect: guardAgainst(rash, results, tools) },
+      task: { ...task, ...dropped, expect: guardAgainst(rash, results, header.tools) },
       basis: `The script ends where the agent called ${rash.tool} too soon, and the task expects it not to.`,
     };
   }
