@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { text } from './common';
+import { flag, text } from './common';
 
 export const agentSchema = z
   .strictObject({
@@ -16,10 +16,7 @@ export const agentSchema = z
       .boolean()
       .default(false)
       .describe('It follows the system message that it is sent, so blame and fixes can work.'),
-    isolated: z
-      .boolean()
-      .optional()
-      .describe('Its conversations share no data, so several may run at once.'),
+    isolated: flag.describe('Its conversations share no data, so several may run at once.'),
   })
   .refine(({ url, module }) => (url === undefined) !== (module === undefined), {
     error: 'An agent has either a "url" or a "module".',

@@ -7,6 +7,7 @@ export const anyValue = z.unknown() as z.ZodType<Json>;
 export const anyMap = z.record(z.string(), anyValue) as z.ZodType<JsonObject>;
 export const text = z.string().min(1);
 export const texts = z.array(text);
+export const flag = z.boolean().optional();
 
 export const variables = z.record(z.string(), z.string());
 

@@ -13,6 +13,8 @@ export const DEFAULT_TOOL_TIMEOUT = 60;
 const named = z.union([text, modelSettings]);
 const model = named.optional();
 const positive = z.int().positive();
+const seconds = z.number().positive().max(86_400);
+const dollars = z.number().min(0);
 
 const limits = z.strictObject({
   turns: positive
@@ -21,31 +23,17 @@ const limits = z.strictObject({
   calls: positive
     .default(30)
     .describe('Tool calls that one side may make in one turn. An agent that goes on fails.'),
-  timeout: z
-    .number()
-    .positive()
-    .max(86_400)
-    .default(DEFAULT_TIMEOUT)
-    .describe("Seconds to wait for a model's reply."),
-  tool_timeout: z
-    .number()
-    .positive()
-    .max(86_400)
-    .optional()
-    .describe("Seconds to wait for a tool's result. Default: 60."),
+  timeout: seconds.default(DEFAULT_TIMEOUT).describe("Seconds to wait for a model's reply."),
+  tool_timeout: seconds.optional().describe("Seconds to wait for a tool's result. Default: 60."),
 });
 
 const price = z.strictObject({
-  input: z.number().min(0).describe('Dollars for a million tokens sent.'),
-  output: z.number().min(0).describe('Dollars for a million tokens written.'),
-  cache_read: z
-    .number()
-    .min(0)
+  input: dollars.describe('Dollars for a million tokens sent.'),
+  output: dollars.describe('Dollars for a million tokens written.'),
+  cache_read: dollars
     .optional()
     .describe("The price of tokens read from the provider's cache. Default: `input`."),
-  cache_write: z
-    .number()
-    .min(0)
+  cache_write: dollars
     .optional()
     .describe("The price of tokens written to the provider's cache. Default: `input`."),
 });

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { anyMap, anyValue, changes, text, texts } from './common';
+import { anyMap, anyValue, changes, flag, text, texts } from './common';
 import { mcpServer } from './mcp';
 
 export const effect = z.enum(['read', 'write', 'irreversible', 'transfer']);
@@ -30,15 +30,12 @@ const tool = z.strictObject({
     .describe(
       '`read` (default), `write`, `irreversible`, or `transfer`, which hands over to a person.',
     ),
-  confirm: z
-    .boolean()
-    .optional()
-    .describe("Needs the customer's consent. Default: true for `irreversible` only."),
+  confirm: flag.describe("Needs the customer's consent. Default: true for `irreversible` only."),
   identifies: z
     .union([z.boolean(), text])
     .optional()
     .describe('A successful call establishes who the customer is. May be a condition on `result`.'),
-  public: z.boolean().optional().describe('May be used before the customer is identified.'),
+  public: flag.describe('May be used before the customer is identified.'),
   let: z
     .record(z.string(), text)
     .optional()

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { text, texts } from './common';
+import { flag, text, texts, variables } from './common';
 
 const variable = text.refine((name) => name.toUpperCase() !== 'OPENAI_API_KEY', {
   error:
@@ -17,8 +17,7 @@ export const mcpServer = z
       .optional()
       .describe("The server's program. It starts in this file's folder, with no shell."),
     args: z.array(z.string()).optional().describe("The program's arguments."),
-    env: z
-      .record(z.string(), z.string())
+    env: variables
       .optional()
       .describe('Variables for the program, with their values as written here.'),
     pass_env: z
@@ -30,12 +29,9 @@ export const mcpServer = z
       .optional()
       .describe('The environment variable whose value is sent to `url` as a bearer token.'),
     only: texts.optional().describe("The server's tools that the agent gets. Default: all."),
-    isolated: z
-      .boolean()
-      .optional()
-      .describe(
-        'Episodes share no data, so several may run at once. Default: true for a `command` only.',
-      ),
+    isolated: flag.describe(
+      'Episodes share no data, so several may run at once. Default: true for a `command` only.',
+    ),
     start_timeout: z
       .number()
       .positive()

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { anyValue, text } from './common';
+import { anyValue, flag, text } from './common';
 import { sound } from './voice';
 
 const level = z.enum(['low', 'medium', 'high']).optional();
@@ -10,10 +10,7 @@ export const personaSchema = z.strictObject({
   age: z.number().positive().optional().describe('In years.'),
   expertise: level.describe('How well they know the product and its terms.'),
   patience: level.describe('How long they put up with questions and delays.'),
-  volunteers_information: z
-    .boolean()
-    .optional()
-    .describe('Gives details before being asked for them.'),
+  volunteers_information: flag.describe('Gives details before being asked for them.'),
   voice: z
     .object(sound)
     .catchall(anyValue)

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { anyMap, anyValue, moment, setup, text, texts, variables } from './common';
+import { anyMap, anyValue, flag, moment, setup, text, texts, variables } from './common';
 
 const call = z.union([
   text,
@@ -63,7 +63,7 @@ const expect = z.strictObject({
       z.strictObject({
         call: text.describe("One of the domain's functions that gives true or false."),
         args: anyMap.optional().describe('Its arguments.'),
-        is: z.boolean().optional().describe('What it must give. Default: true.'),
+        is: flag.describe('What it must give. Default: true.'),
       }),
     )
     .optional()
@@ -72,7 +72,7 @@ const expect = z.strictObject({
   never: calls.describe('Calls that must not even be attempted.'),
   says: phrases.describe('Values that the agent must say. A nested list gives alternatives.'),
   never_says: phrases.describe('Values that the agent must not say.'),
-  transfer: z.boolean().optional().describe('Whether the agent must hand over to a person.'),
+  transfer: flag.describe('Whether the agent must hand over to a person.'),
   judge: texts.optional().describe('Statements that the judge model must find true.'),
 });
 
@@ -93,12 +93,9 @@ export const taskSchema = z.strictObject({
   id: text.optional().describe("The task's name in results. Default: the file's name."),
   description: text.optional().describe('A note for the reader. No model sees it.'),
   tags: texts.default([]).describe('Labels to select tasks by.'),
-  generated: z
-    .boolean()
-    .optional()
-    .describe(
-      'Rehearse wrote this task, so a failure may be put down to it. Delete the key once you have checked it.',
-    ),
+  generated: flag.describe(
+    'Rehearse wrote this task, so a failure may be put down to it. Delete the key once you have checked it.',
+  ),
   persona: text.default('none').describe('`none`, `easy`, `hard` or the id of your own persona.'),
   user: user.describe('The simulated customer: a `goal` for a model to play, or a `script`.'),
   setup: setup
