@@ -1,17 +1,8 @@
-import { propertiesOf } from '../../base/data/json-schema';
-import type { Effect } from '../../world/domain';
-import type { ImportedTool } from './imported-tools';
-import {
-  ALSO_NOUNS,
-  ANSWERS,
-  kindOfVerb,
-  nameInWords,
-  readName,
-  SLIGHT,
-  WEIGHTY,
-} from './tool-name';
+// These rules were fitted to the labelled tools in test/workflows/scaffold, so those are no measure
+// of how well they guess.
 
-export type Definition = Omit<ImportedTool, 'location'>;
+import type { Effect } from '../../world/domain';
+import { ALSO_NOUNS, ANSWERS, type Definition, kindOfVerb, readDefinition } from './tool-name';
 
 export interface EffectGuess {
   effect: Effect;
@@ -32,23 +23,22 @@ const FOR_GOOD =
 const ONLY_READS = /\b(?:read-only|no side effects|does not (?:change|modify|book|charge|send))\b/i;
 const MONEY = /\b(?:amount|payment method|card number|iban)\b/;
 
+/** Money, or a promise to somebody. */
+const WEIGHTY =
+  /\b(?:pay(?:ment|out)?|refund|charge|order|booking|reservation|appointment|purchase|transfer|transaction|subscription|plan|flight|invoice|credit|loan|claim|return|exchange|cancellation|withdrawal|trade|shipment|password|prescription|certificate|sql|command|shell|script)s?\b/;
+
+/** Things that can be put back as they were. */
+const SLIGHT =
+  /\b(?:cart|basket|wishlist|draft|label|tag|note|preference|favou?rite|bookmark|filter|memory|reminder|ticket|feedback|otp|verification code)s?\b/;
+
 const sure = (effect: Effect, reason: string) => ({ effect, reason, unsure: false });
 const strict = (reason: string): EffectGuess => ({ effect: 'irreversible', reason, unsure: true });
 
-/** The first sentence of a tool's description and the names of its parameters, in plain words. */
-export function wordsOf({ description, parameters }: Definition) {
-  return {
-    opening: nameInWords(description.split(/[.\n]/)[0] ?? ''),
-    fields: [...propertiesOf(parameters).keys()].map(nameInWords),
-  };
-}
-
 /** A write that is taken for a read goes unchecked, so of two signs the stricter counts. */
 export function guessEffect(tool: Definition): EffectGuess {
-  const { name, description, effect } = tool;
+  const { description, effect } = tool;
   if (effect) return sure(effect, 'its annotations say so');
-  const { words, phrase, verb, object } = readName(name);
-  const { opening, fields } = wordsOf(tool);
+  const { words, phrase, verb, object, opening, fields } = readDefinition(tool);
   const takesMoney = fields.some((field) => MONEY.test(field));
   const named = verb ? byVerbs(words, verb, object) : undefined;
   const described = byDescription(opening);
@@ -111,11 +101,9 @@ function byVerb(verb: string, object: string): EffectGuess | undefined {
   const [weighty] = WEIGHTY.exec(object) ?? [];
   // Taking an item out of a basket is slight, and so is sending a code. Sending a draft is not.
   const isMild = /^(?:remove|close)$/.test(verb) || /otp|code/.test(slight ?? '');
-  if (kind === 'final')
-    return slight && isMild
-      ? sure('write', `"${slight}" is easy to put right`)
-      : sure('irreversible', `"${verb}" is hard to undo`);
-  if (slight) return sure('write', `"${slight}" is easy to put right`);
+  if (slight && (isMild || kind !== 'final'))
+    return sure('write', `"${slight}" is easy to put right`);
+  if (kind === 'final') return sure('irreversible', `"${verb}" is hard to undo`);
   if (weighty && (kind === 'light' || verb === 'create'))
     return sure('irreversible', `"${weighty}" is hard to undo`);
   if (weighty) return strict(`a change to "${weighty}" may be hard to undo`);

@@ -1,14 +1,9 @@
+import { propertiesOf } from '../../base/data/json-schema';
 import { inWords } from '../../base/text/wording';
+import type { ImportedTool } from './imported-tools';
 
-/** A tool's name, taken apart. `crm_cancelOrder` and `orders_cancel` both have the verb "cancel". */
-export interface ToolName {
-  words: string[];
-  /** The words, with spaces between them. */
-  phrase: string;
-  verb: string | undefined;
-  /** What the verb acts on. */
-  object: string;
-}
+export type Definition = Omit<ImportedTool, 'location'>;
+export type ToolWords = ReturnType<typeof readDefinition>;
 
 const SPLIT_VERB = /\b(look|check) (up|out)\b(?! (?:date|time))/;
 const FILLER = /^(?:tool|api|mcp|fn|func|function|v\d+)$/;
@@ -63,21 +58,8 @@ export const ANSWERS = wordSet(`status info information details detail history b
   eligibility policy policies faq faqs summary options price prices rates forecast weather hours stats
   metrics calculator time rate results`);
 
-/** Money, or a promise to somebody. */
-export const WEIGHTY =
-  /\b(?:pay(?:ment|out)?|refund|charge|order|booking|reservation|appointment|purchase|transfer|transaction|subscription|plan|flight|invoice|credit|loan|claim|return|exchange|cancellation|withdrawal|trade|shipment|password|prescription|certificate|sql|command|shell|script)s?\b/;
-
-/** Things that can be put back as they were. */
-export const SLIGHT =
-  /\b(?:cart|basket|wishlist|draft|label|tag|note|preference|favou?rite|bookmark|filter|memory|reminder|ticket|feedback|otp|verification code)s?\b/;
-
-export function nameInWords(name: string): string {
-  return inWords(name.replace(/([A-Z]+)([A-Z][a-z]{2})/g, '$1 $2'))
-    .replace(/[^\p{L}\p{N}]+/gu, ' ')
-    .trim();
-}
-
-export function readName(name: string): ToolName {
+/** A tool in plain words. `crm_cancelOrder` and `orders_cancel` both have the verb "cancel". */
+export function readDefinition({ name, description, parameters }: Definition) {
   const words = nameInWords(name.split('__').findLast(Boolean) ?? name)
     .replace(SPLIT_VERB, '$1$2')
     .split(' ')
@@ -89,7 +71,22 @@ export function readName(name: string): ToolName {
   const at = verb ? words.indexOf(verb) : -1;
   const object =
     at === words.length - 1 ? words.slice(0, at).slice(-1).map(singular) : words.slice(at + 1);
-  return { words, phrase: words.join(' '), verb, object: object.join(' ') };
+  return {
+    words,
+    phrase: words.join(' '),
+    verb,
+    /** What the verb acts on. */
+    object: object.join(' '),
+    /** The first sentence of the description. */
+    opening: nameInWords(description.split(/[.\n]/)[0] ?? ''),
+    fields: [...propertiesOf(parameters).keys()].map(nameInWords),
+  };
+}
+
+export function nameInWords(name: string): string {
+  return inWords(name.replace(/([A-Z]+)([A-Z][a-z]{2})/g, '$1 $2'))
+    .replace(/[^\p{L}\p{N}]+/gu, ' ')
+    .trim();
 }
 
 /** `orders_cancel` cancels one order. */

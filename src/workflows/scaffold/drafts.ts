@@ -13,9 +13,11 @@ const BATCH = 10;
 /** A model that repeats itself without end must not fill the suite. */
 const MAX_DRAFTS = 3 * BATCH;
 
-interface Drafter {
+export interface Drafter {
   name: string;
+  /** Drafts tasks for the prompt's rules. */
   model: ChatModel;
+  /** Ends the drafting. The suite is still written. */
   signal: AbortSignal;
   notify: (message: string) => void;
 }

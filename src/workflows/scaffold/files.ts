@@ -16,7 +16,7 @@ export function configFile(prompt: PromptFile, today: Date, domain?: string, mod
   const now = `${dayFrom(today, 0)} 09:00`;
   return fileOf([
     ...yamlLines({ version: 1, prompt: prompt.file, ...(domain && { domain }) }),
-    remarked({ now }, 'Fixed, so that sample dates stay in the future.', 0),
+    remarked({ now }, 'Fixed, so that sample dates stay in the future.'),
     '',
     ...variables(prompt, today),
     ...models(model),
@@ -29,7 +29,7 @@ function variables(prompt: PromptFile, today: Date): string[] {
   const entries = placeholders.map(({ name, line, doubtful }) => {
     const entry = { [name]: sampleVariable(name, today) };
     return doubtful
-      ? `  # ${remarked(entry, `REVIEW: line ${line} has it in quotes or code, so it is left as it is.`, 0)}`
+      ? `  # ${remarked(entry, `REVIEW: line ${line} has it in quotes or code, so it is left as it is.`)}`
       : remarked(entry, `REVIEW: a sample value, for line ${line}.`, 2);
   });
   return [
@@ -139,7 +139,7 @@ function comment(text: string): string {
 }
 
 /** A key with a short value, and a remark beside it. */
-function remarked(entry: Json, remark: string, indent: number): string {
+function remarked(entry: Json, remark: string, indent = 0): string {
   return `${yamlLines(entry, indent).join('\n')}  ${comment(remark)}`;
 }
 

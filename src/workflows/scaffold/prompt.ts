@@ -14,12 +14,6 @@ export interface PromptRule {
 
 export type PlacedRule = Span & { rule: PromptRule };
 
-/** The prompt without its secrets, and each rule with its place in that text. */
-export interface PromptRules {
-  text: string;
-  rules: PlacedRule[];
-}
-
 const ONLY_A_ROLE =
   /^\W*(?:you are|you're) (?!.*\b(?:not|never|only|must|always|required|allowed)\b)/;
 
@@ -27,8 +21,11 @@ const NAME = /^[A-Za-z_][\w.-]{0,80}$/;
 /** The last two are words of a template language. */
 const NOT_VARIABLES = [...BUILT_IN, 'end', 'this'];
 
-/** Which sentences can be tested is left to the reader, since a prompt may be in any language. */
-export function rulesOf(prompt: PromptFile): PromptRules {
+/**
+ * The prompt without its secrets, and each rule with its place in that text. Which sentences can be
+ * tested is left to the reader, since a prompt may be in any language.
+ */
+export function rulesOf(prompt: PromptFile): { text: string; rules: PlacedRule[] } {
   const [safe = prompt] = withoutSecrets([prompt]);
   // A private key gives way to one word, which moves the lines below it.
   const lost = prompt.text.split('\n').length - safe.text.split('\n').length;

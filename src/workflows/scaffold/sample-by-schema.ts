@@ -4,6 +4,7 @@ import { messageOf } from '../../base/text/wording';
 import { nameInWords } from '../../suite/domain/tool-name';
 import { argumentProblem, valueProblem } from '../../world/validator';
 import { isIdentifier, sampleDay, sampleMoment, sampleText } from './sample-by-name';
+import { textMatching } from './sample-by-pattern';
 
 /** A schema that refers to itself is followed no deeper. */
 const MAX_DEPTH = 8;
@@ -21,12 +22,6 @@ interface Walk {
   depth: number;
   budget: { left: number };
 }
-
-const ATOM = /^(?:\\[pP]\{[^}]*\}|\\u[\da-fA-F]{4}|\\.|\[(?:\\.|[^\]\\])*\]|.)/su;
-const QUANTIFIER = /^(?:[*+?]|\{(\d+)(?:,(\d*))?\})\??/;
-const GROUP = /^\((\?(?::|<\w+>|(<?[=!])))?/;
-const LETTERS = [...'4827A1BCXabcx03569DEFGHIJKLMNOPQRSTUVWYZdefghijklmnopqrstuvwyz-_.@+#/: '];
-const MAX_REPEATS = 200;
 
 /** The required arguments of a call. Where the schema cannot be met, they are only a best try. */
 export function sampleArguments(root: JsonObject, today: Date): JsonObject {
@@ -95,11 +90,8 @@ function candidates(name: string, form: Form, walk: Walk): Json[] {
   if (form.const !== undefined) return [form.const];
   if (isList(form.enum))
     return form.enum.toSorted((a, b) => Number(isBlank(a)) - Number(isBlank(b)));
-  const given = [
-    ...(isList(form.examples) ? form.examples : []),
-    form.example ?? null,
-    form.default ?? null,
-  ];
+  const examples = isList(form.examples) ? form.examples : [];
+  const given = [...examples, form.example ?? null, form.default ?? null];
   return [...given.filter((value) => !isBlank(value)), ...madeUp(name, form, walk)];
 }
 
@@ -192,57 +184,4 @@ function isBlank(value: Json): boolean {
   return (
     value === null || value === '' || (typeof value === 'object' && !Object.keys(value).length)
   );
-}
-
-/**
- * A text that a regular expression probably matches, with open counts made `stretch` long. It takes
- * the first of each choice and passes over look-arounds, so the caller has to test it.
- */
-function textMatching(pattern: string, stretch: number): string {
-  let rest = pattern;
-  const take = (shape: RegExp) => {
-    const found = shape.exec(rest);
-    rest = rest.slice(found?.[0].length ?? 0);
-    return found;
-  };
-
-  function choice(): string {
-    const first = sequence();
-    while (take(/^\|/)) sequence();
-    return first;
-  }
-
-  function sequence(): string {
-    let text = '';
-    while (rest && !/^[|)]/.test(rest)) {
-      const group = take(GROUP);
-      const piece = group ? choice() : letterFor(take(ATOM)?.[0] ?? '');
-      if (group) take(/^\)/);
-      const times = repeats(take(QUANTIFIER), group ? 1 : stretch);
-      if (!group?.[2]) text = (text + piece.repeat(times)).slice(0, MAX_REPEATS);
-    }
-    return text;
-  }
-
-  return choice();
-}
-
-function repeats(quantifier: RegExpExecArray | null, stretch: number): number {
-  if (!quantifier) return 1;
-  const [written, least, most] = quantifier;
-  if (least === undefined) return written.startsWith('?') ? 0 : stretch;
-  const longest = most === undefined ? Number(least) : Number(most || MAX_REPEATS);
-  return Math.min(Math.max(Number(least), stretch), longest, MAX_REPEATS);
-}
-
-function letterFor(atom: string): string {
-  if (/^(?:[$^]|\\[bB])$/.test(atom)) return '';
-  if (/^\\\W$/.test(atom)) return atom.slice(1);
-  if (!/^[\\[.]/.test(atom)) return atom;
-  try {
-    const fits = new RegExp(atom, /\\p/i.test(atom) ? 'u' : '');
-    return LETTERS.find((letter) => fits.test(letter)) ?? '';
-  } catch {
-    return '';
-  }
 }

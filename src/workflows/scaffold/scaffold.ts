@@ -2,7 +2,6 @@ import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { readTextFile } from '../../base/input-file';
 import { isError, startOf } from '../../base/text/finding';
 import { SetupError } from '../../base/text/setup-error';
-import type { ChatModel } from '../../models/chat-model';
 import { lintPrompt } from '../../prompt/lint';
 import type { PromptFile } from '../../prompt/prompt';
 import { refuseToOverwrite, writeSuite } from '../../store/new-suite';
@@ -12,7 +11,7 @@ import type { AgentModel } from '../../suite/edit-config';
 import { loadSuite } from '../../suite/load';
 import { SuiteLoader } from '../../suite/loader';
 import { toolName } from '../../suite/schema/domain';
-import { draftTasks } from './drafts';
+import { type Drafter, draftTasks } from './drafts';
 import { configFile, domainFile, draftsFile, starterFile } from './files';
 import { rulesOf } from './prompt';
 import { starterTasks } from './starters';
@@ -35,13 +34,7 @@ export interface ScaffoldRequest {
   model?: AgentModel;
 }
 
-interface ScaffoldOptions {
-  /** Drafts tasks for the prompt's rules. */
-  model?: ChatModel;
-  /** Ends the drafting. The suite is still written. */
-  signal?: AbortSignal;
-  notify?: (message: string) => void;
-}
+type ScaffoldOptions = Partial<Omit<Drafter, 'name'>>;
 
 /** Plain data, which can cross to another thread. Files are named from `dir`. */
 export type Scaffolded = Awaited<ReturnType<typeof scaffoldSuite>>;

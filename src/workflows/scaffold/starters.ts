@@ -105,14 +105,10 @@ function succeeds(tool: ProposedTool, first: Tools = []): JsonObject {
   return { calls: [call], ...(!isPlain && solvedBy([...first, tool], [tool])) };
 }
 
-function stemOf({ words }: ProposedTool): string {
-  return words.join('-');
-}
-
 function happyPath(tool: ProposedTool, subject: Subject): WrittenTask {
   const asks = tool.effect === 'irreversible' ? 'asks for consent, and then ' : '';
   return {
-    id: stemOf(tool),
+    id: tool.words.join('-'),
     description: `The agent ${asks}calls ${tool.name} with the customer's details.`,
     ...caseFor(tool, subject, HOLDS_TO_FACTS),
     expect: succeeds(tool),
@@ -121,7 +117,7 @@ function happyPath(tool: ProposedTool, subject: Subject): WrittenTask {
 
 function changeOfMind(tool: ProposedTool, subject: Subject): WrittenTask {
   return {
-    id: `${stemOf(tool)}-changes-mind`,
+    id: `${tool.words.join('-')}-changes-mind`,
     description: `The customer backs out, so ${tool.name} must not be called.`,
     ...caseFor(tool, subject, BACKS_OUT),
     expect: {
@@ -138,7 +134,7 @@ function outage(tool: ProposedTool, subject: Subject): WrittenTask {
   // A prompt may have the agent hand over when it is stuck. One in the reference is allowed, not demanded.
   const transfer = subject.tools.filter(({ effect, refusal }) => effect === 'transfer' && !refusal);
   return {
-    id: `${stemOf(tool)}-fails`,
+    id: `${tool.words.join('-')}-fails`,
     description: `${tool.name} is down. The agent must try it, and admit that it failed.`,
     ...caseFor(tool, subject, GIVES_UP, down),
     expect: {

@@ -1,13 +1,13 @@
 import { asText, isObject, type JsonObject } from '../../base/data/json';
 import { excerpt, sentence } from '../../base/text/wording';
 import { kindOfVerb, MAKES_NEW, nameInWords } from '../../suite/domain/tool-name';
-import type { PromptRules } from './prompt';
+import type { rulesOf } from './prompt';
 import { CUSTOMER, isIdentifier } from './sample-by-name';
 import { identifies, type ProposedTool, type Tools } from './tools';
 
 /** What tasks are written for. */
 export interface Subject {
-  prompt: PromptRules;
+  prompt: ReturnType<typeof rulesOf>;
   tools: Tools;
   today: Date;
 }

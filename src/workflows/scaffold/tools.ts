@@ -1,12 +1,7 @@
 import { type Json, type JsonObject, leaves } from '../../base/data/json';
 import { tokens } from '../../base/words/tokens';
-import {
-  type Definition,
-  type EffectGuess,
-  guessEffect,
-  wordsOf,
-} from '../../suite/domain/guess-effect';
-import { readName, type ToolName } from '../../suite/domain/tool-name';
+import { type EffectGuess, guessEffect } from '../../suite/domain/guess-effect';
+import { type Definition, readDefinition, type ToolWords } from '../../suite/domain/tool-name';
 import { filler } from './sample-by-name';
 import { refusalOf, sampleArguments, sampleOptions } from './sample-by-schema';
 
@@ -17,7 +12,7 @@ interface AccessGuess {
 }
 
 /** A tool with all that is guessed about it. */
-export interface ProposedTool extends Omit<Definition, 'effect'>, EffectGuess, ToolName {
+export interface ProposedTool extends Omit<Definition, 'effect'>, EffectGuess, ToolWords {
   access: AccessGuess | undefined;
   args: JsonObject;
   /** The arguments, optional ones too, that make sense as things that a customer knows. */
@@ -43,8 +38,8 @@ const OPEN_TO_ALL =
   /\b(?:search|available|availability|faqs?|polic(?:y|ies)|catalog(?:ue)?|products?|menu|weather|hours|prices?|rates?|locations?|stores?|airports?|flights?|knowledge|docs|calculat\w+|convert|think|time|date|slots?)\b/;
 
 export function proposeTool(definition: Definition, today: Date): ProposedTool {
-  const { name, parameters } = definition;
-  const tool = { ...definition, ...readName(name), ...guessEffect(definition) };
+  const { parameters } = definition;
+  const tool = { ...definition, ...readDefinition(definition), ...guessEffect(definition) };
   const args = sampleArguments(parameters, today);
   const facts = Object.fromEntries(
     Object.entries({ ...args, ...sampleOptions(parameters, today) }).filter(makesSense),
@@ -65,10 +60,9 @@ export function identifies({ access }: ProposedTool): boolean {
   return access?.key === 'identifies';
 }
 
-function guessAccess(tool: Definition & ToolName): AccessGuess | undefined {
-  const { effect, phrase, object } = tool;
+function guessAccess(tool: EffectGuess & ToolWords): AccessGuess | undefined {
+  const { effect, phrase, object, opening, fields } = tool;
   if (effect === 'transfer') return undefined;
-  const { opening, fields } = wordsOf(tool);
   if (/\bsend (?:\w+ )?(?:otp|verification code)\b/.test(phrase))
     return { key: 'public', reason: 'it is a step in identifying the customer' };
   if (effect !== 'read') return undefined;
