@@ -5,6 +5,15 @@ import { getEnvironmentData, setEnvironmentData } from 'node:worker_threads';
 import { MEGABYTE } from '../base/data/sizes';
 import { isAtOrBelow } from '../base/text/paths';
 
+/** How far the user lets suites reach. What is absent has no limit. */
+export interface Permissions {
+  /** The folders whose files may be read. */
+  folders?: readonly string[];
+  /** The ids of the MCP servers that may be started or contacted. */
+  servers?: readonly string[];
+}
+
+const KEY = 'rehearse.permissions';
 const MAX_MEGABYTES = 128;
 
 /** Whether a path is in one of the folders, both as it is written and where its links lead. */
@@ -52,16 +61,6 @@ function realPathOf(path: string): string {
       : join(realPathOf(dirname(path)), relative(dirname(path), path));
   }
 }
-
-/** How far the user lets suites reach. What is absent has no limit. */
-export interface Permissions {
-  /** The folders whose files may be read. */
-  folders?: readonly string[];
-  /** The ids of the MCP servers that may be started or contacted. */
-  servers?: readonly string[];
-}
-
-const KEY = 'rehearse.permissions';
 
 /**
  * Binds every load on this thread, and on each thread that it starts from now on. The editor has

@@ -22,27 +22,25 @@ const KEEP_OUT = 'Keep keys out of suite files. Name an environment variable wit
 
 /** What the schema cannot see: names that must exist, and settings that would misroute a key. */
 export function checkConfig(config: Config, yaml: YamlValue, personas: PersonaEntry[]): Finding[] {
-  const models = Object.entries(config.models).flatMap(([role, given]) =>
-    [given]
-      .flat()
-      .flatMap((model, index) =>
-        typeof model === 'object' ? checkModel(model, yaml.at('models', role, index)) : [],
-      ),
-  );
-  const voice = config.voice ? checkServer(config.voice, yaml.at('voice')) : [];
+  const findings = checkAgent(config, yaml);
+  for (const [role, given] of Object.entries(config.models)) {
+    for (const [index, model] of [given].flat().entries()) {
+      const written = yaml.at('models', role, index);
+      if (typeof model === 'object') findings.push(...checkModel(model, written));
+    }
+  }
+  if (config.voice) findings.push(...checkServer(config.voice, yaml.at('voice')));
+
+  const warn = (finding: Finding) => findings.push({ ...finding, severity: 'warning' });
   const ids = personas.map(({ id }) => id);
-  const unknownPersonas = (config.sweep?.personas ?? []).flatMap((id, index) => {
+  for (const [index, id] of config.sweep?.personas?.entries() ?? []) {
     const { location } = yaml.at('sweep', 'personas', index);
-    return findPersona(personas, id) ? [] : unknownName(location, 'persona', id, ids);
-  });
+    if (!findPersona(personas, id)) warn(unknownName(location, 'persona', id, ids));
+  }
   const rules = [...RULES.map(({ id }) => id), 'false-claim'];
-  const unknownRules = Object.keys(config.lint ?? {})
-    .filter((id) => !rules.includes(id))
-    .map((id) => unknownName(yaml.at('lint', id).keyLocation, 'rule', id, rules));
-  const warnings = [...unknownPersonas, ...unknownRules].map(
-    (finding): Finding => ({ ...finding, severity: 'warning' }),
-  );
-  return [...checkAgent(config, yaml), ...models, ...voice, ...warnings];
+  for (const id of Object.keys(config.lint ?? {}))
+    if (!rules.includes(id)) warn(unknownName(yaml.at('lint', id).keyLocation, 'rule', id, rules));
+  return findings;
 }
 
 function checkAgent({ prompt, agent }: Config, yaml: YamlValue): Finding[] {

@@ -7,13 +7,20 @@ import { error, type Finding, locatorFor, startOf, warning } from '../base/text/
 import { readJson } from '../base/text/json-text';
 import { count, excerpt, messageOf } from '../base/text/wording';
 
+const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?(e[+-]\d\d?)?$/i;
+const BOOLEAN = /^(true|false)$/i;
+/** As a spreadsheet shows an amount. What its commas and dots mean depends on the country. */
+const FORMATTED_NUMBER = /^[-(\p{Sc}\s]*\d+([.,'’\s]\d{3})*([.,]\d+)?[)%\p{Sc}\s]*$/u;
+const CODE = /^(0\d|\+)/;
+const GROUPED_BY_DOT = /^-?[1-9]\d{0,2}\.\d{3}$/;
+
+export const DATA_READERS = { json: fromJson, toml: fromToml, csv: fromCsv };
+
 export function formatOf(file: string): 'json' | 'toml' | 'csv' | 'yaml' {
   const extension = extname(file).slice(1).toLowerCase();
   if (extension === 'csv' || extension === 'tsv') return 'csv';
   return extension === 'json' || extension === 'toml' ? extension : 'yaml';
 }
-
-export const DATA_READERS = { json: fromJson, toml: fromToml, csv: fromCsv };
 
 function fromJson(file: string, text: string, findings: Finding[]): Json | undefined {
   const parsed = readJson(text);
@@ -36,13 +43,6 @@ export function fromToml(file: string, text: string, findings: Finding[]): JsonO
     return refuse(thrown.line, messageOf(thrown).split('\n')[0] ?? '');
   }
 }
-
-const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?(e[+-]\d\d?)?$/i;
-const BOOLEAN = /^(true|false)$/i;
-/** As a spreadsheet shows an amount. What its commas and dots mean depends on the country. */
-const FORMATTED_NUMBER = /^[-(\p{Sc}\s]*\d+([.,'’\s]\d{3})*([.,]\d+)?[)%\p{Sc}\s]*$/u;
-const CODE = /^(0\d|\+)/;
-const GROUPED_BY_DOT = /^-?[1-9]\d{0,2}\.\d{3}$/;
 
 /** The rows as a list of records, under the file's name. */
 function fromCsv(file: string, text: string, findings: Finding[]): Json | undefined {

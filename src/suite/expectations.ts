@@ -10,6 +10,7 @@ import { Compiler } from './compiler';
 import { type CallSpec, DEFAULT_BASIS, type TaskSpec } from './schema/task';
 import type { Expectations, ExpectedCall } from './suite';
 import { RUNS_ON } from './yaml/traps';
+import { unknownNames } from './yaml/validate';
 import type { YamlValue } from './yaml/value';
 
 /**
@@ -29,12 +30,8 @@ export function compileExpectations(
   const calls = (key: 'actions' | 'calls' | 'never', match: ArgumentMatch, told = findings) =>
     spec[key]?.map((call, index) => resolveCall(call, yaml.at(key, index), domain, match, told));
   const compiler = new Compiler(findings, ['state', 'before', 'calls', 'now']);
-  const functions = [...domain.functions.keys()];
-  for (const [index, { call }] of spec.asserts?.entries() ?? []) {
-    const { location } = yaml.at('asserts', index, 'call');
-    if (!functions.includes(call))
-      findings.push(unknownName(location, 'function', call, functions));
-  }
+  const asserted = spec.asserts?.map((_, index) => yaml.at('asserts', index, 'call')) ?? [];
+  findings.push(...unknownNames(asserted, 'function', [...domain.functions.keys()]));
   findings.push(...emptiness(spec, yaml), ...slips(yaml));
 
   return {

@@ -2,6 +2,8 @@ import { type Dirent, readdirSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { folderAround } from './bounds';
 
+export type FileKind = 'config' | 'domain' | 'task' | 'persona';
+
 /** The name of a folder's rehearse.yaml as it is spelt there, if the folder is a suite. */
 export function configIn(dir: string): string | undefined {
   return configAmong(entriesOf(dir));
@@ -43,8 +45,6 @@ function entriesOf(dir: string): Dirent[] {
     return [];
   }
 }
-
-export type FileKind = 'config' | 'domain' | 'task' | 'persona';
 
 export function kindOfFile(path: string): FileKind | undefined {
   if (/(^|[\\/])rehearse\.ya?ml$/i.test(path)) return 'config';

@@ -2,7 +2,7 @@ import { PLAIN_RULES } from '../base/data/diff';
 import { isObject, type JsonObject } from '../base/data/json';
 import { propertiesOf } from '../base/data/json-schema';
 import type { Location } from '../base/text/finding';
-import { nearest, unknownName } from '../base/text/suggest';
+import { nearest } from '../base/text/suggest';
 import { listOf } from '../base/text/wording';
 import { parsePattern } from '../world/cel/expression';
 import type { Domain } from '../world/domain';
@@ -16,7 +16,7 @@ import type { SuiteLoader } from './loader';
 import { hostedDomain } from './modules/hosted-domain';
 import type { Limits } from './schema/config';
 import { type DomainSpec, domainSchema } from './schema/domain';
-import { validate } from './yaml/validate';
+import { unknownNames, validate } from './yaml/validate';
 import type { YamlValue } from './yaml/value';
 
 export const NO_DOMAIN: Domain = {
@@ -71,21 +71,14 @@ async function fromFile(loader: SuiteLoader, path: YamlValue, limits: Limits) {
       return path;
     }),
   ];
-  const statedIds = spec.identified_by ? [spec.identified_by].flat() : undefined;
   const known = tools.flatMap(({ info }) =>
     info.side === 'agent' ? [...propertiesOf(info.parameters).keys()] : [],
   );
-  for (const [index, name] of statedIds?.entries() ?? []) {
-    const { location } = yaml.at('identified_by', index);
-    if (!known.includes(name))
-      loader.findings.push(unknownName(location, 'argument', name, [...new Set(known)]));
-  }
-  return {
-    ...base,
-    tools,
-    statedIds,
-    compare: { ...PLAIN_RULES, ignore: patterns('ignore'), unordered: patterns('unordered') },
-  };
+  const ids = yaml.get('identified_by')?.items() ?? [];
+  loader.report(unknownNames(ids, 'argument', [...new Set(known)]));
+  const compare = { ...PLAIN_RULES, ignore: patterns('ignore'), unordered: patterns('unordered') };
+  const statedIds = spec.identified_by ? [spec.identified_by].flat() : undefined;
+  return { ...base, tools, statedIds, compare };
 }
 
 async function fromModule(

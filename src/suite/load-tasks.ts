@@ -1,13 +1,7 @@
+import { groupBy } from '../base/data/group';
 import { asText, isList, isObject, type Json, leaves } from '../base/data/json';
 import type { JsonSchema } from '../base/data/json-schema';
-import {
-  error,
-  type Finding,
-  isError,
-  type Location,
-  startOf,
-  warning,
-} from '../base/text/finding';
+import { error, type Finding, isError, startOf, warning } from '../base/text/finding';
 import { unknownName } from '../base/text/suggest';
 import { type Mock, mockedTool } from '../world/declared-tool';
 import type { Domain, Tool } from '../world/domain';
@@ -19,7 +13,7 @@ import { findPersona } from './load-personas';
 import type { SuiteLoader } from './loader';
 import { type TaskSpec, taskListSchema, taskSchema } from './schema/task';
 import type { PersonaEntry, Task, TaskEntry } from './suite';
-import { validate } from './yaml/validate';
+import { unknownNames, validate } from './yaml/validate';
 import type { YamlValue } from './yaml/value';
 
 /** With no `domain`, because it is broken, tasks are only checked for their shape. */
@@ -35,15 +29,12 @@ Object.assign(ALL_TEXT, { items: ALL_TEXT, additionalProperties: ALL_TEXT });
 
 export function loadTasks(loader: SuiteLoader, files: string[], context: TaskContext): TaskEntry[] {
   const entries = files.flatMap((file) => loadFile(loader, file, context));
-  const firsts = new Map<string, Location>();
+  const byId = groupBy(entries, ({ id }) => id);
   return entries.map((entry) => {
     const { id, location } = entry;
-    const first = firsts.get(id);
-    if (!first) {
-      firsts.set(id, location);
-      return entry;
-    }
-    const message = `The task "${id}" is already defined at ${first.file}:${first.line}. Give each task its own id.`;
+    const [first = entry] = byId.get(id) ?? [];
+    if (first === entry) return entry;
+    const message = `The task "${id}" is already defined at ${first.location.file}:${first.location.line}. Give each task its own id.`;
     const finding = error(location, 'repeated-id', message);
     loader.findings.push(finding);
     return { id, location, findings: [...entry.findings, finding] };
@@ -108,9 +99,9 @@ function compileTask(
   if (!domain) return undefined;
 
   findings.push(...checkScript(spec, yaml, domain));
-  const [mocks, steps] = [yaml.get('mocks'), yaml.get('setup')];
+  const mocks = yaml.get('mocks');
   const tools = mocks ? withMocks(domain, mocks, findings) : domain.tools;
-  const setup = steps ? compileSetup(domain, steps, findings) : [];
+  const setup = compileSetup(domain, yaml.get('setup'), findings);
   const expected = yaml.get('expect') ?? yaml.at('id');
   const expect = compileExpectations(spec, expected, domain, findings);
   const places = placesOf(expected);
@@ -131,13 +122,11 @@ function checkPersona(spec: TaskSpec, yaml: YamlValue, personas: PersonaEntry[])
   return [error(location, 'broken-persona', message)];
 }
 
-function checkCritical({ user, critical = [] }: TaskSpec, yaml: YamlValue): Finding[] {
+function checkCritical({ user }: TaskSpec, yaml: YamlValue): Finding[] {
   const facts = isObject(user.knows) ? Object.keys(user.knows) : [];
-  return critical.flatMap((name, index) => {
-    if (facts.includes(name)) return [];
-    const finding = unknownName(yaml.at('critical', index).location, 'fact', name, facts);
-    return { ...finding, message: `${finding.message} Critical fields are names in "user.knows".` };
-  });
+  const unknown = unknownNames(yaml.get('critical')?.items() ?? [], 'fact', facts);
+  const advice = 'Critical fields are names in "user.knows".';
+  return unknown.map((finding) => ({ ...finding, message: `${finding.message} ${advice}` }));
 }
 
 function checkScript({ user }: TaskSpec, yaml: YamlValue, { tools }: Domain): Finding[] {
@@ -171,11 +160,11 @@ function asLine(entry: Json): string {
     .join(', ');
 }
 
-function compileSetup(domain: Domain, yaml: YamlValue, findings: Finding[]): SetupStep[] {
+function compileSetup(domain: Domain, yaml: YamlValue | undefined, findings: Finding[]) {
   const compiler = new Compiler(findings, ['state', 'now']);
-  if (yaml.kind !== 'list') return compiler.steps(yaml);
+  if (yaml?.kind !== 'list') return compiler.steps(yaml);
   const known = [...domain.functions.keys(), ...domain.tools.map(({ info }) => info.name)];
-  return yaml.items().map((step) => {
+  return yaml.items().map((step): SetupStep => {
     const name = step.get('call');
     if (!name) return compiler.step(step);
     const call = name.text;

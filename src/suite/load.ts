@@ -1,4 +1,5 @@
 import { fingerprint } from '../base/data/fingerprint';
+import { groupBy } from '../base/data/group';
 import { type JsonObject, parseJson } from '../base/data/json';
 import { byPosition, type Finding, isError, startOf } from '../base/text/finding';
 import { secrets } from '../base/text/secrets';
@@ -106,11 +107,10 @@ function fingerprintOf(config: Config, { tools }: Domain, files: readonly unknow
 /** Once YAML has misread a line, the other errors on that line only follow from it. */
 function distinct(findings: readonly Finding[]): Finding[] {
   const lineOf = ({ file, line }: Finding) => `${file}:${line}`;
-  const misread = findings.filter((finding) => finding.rule === 'syntax' && isError(finding));
-  const firstOn = new Map(misread.reverse().map((finding) => [lineOf(finding), finding]));
-  const causes = findings.filter(
-    (finding) => (firstOn.get(lineOf(finding)) ?? finding) === finding,
-  );
+  const isMisread = (finding: Finding) => finding.rule === 'syntax' && isError(finding);
+  const misread = groupBy(findings.filter(isMisread), lineOf);
+  const causeOf = (finding: Finding) => misread.get(lineOf(finding))?.[0] ?? finding;
+  const causes = findings.filter((finding) => causeOf(finding) === finding);
   // Tasks that share an anchor also share its mistakes.
   const once = new Map(
     causes.map((finding) => [`${lineOf(finding)}:${finding.column} ${finding.message}`, finding]),

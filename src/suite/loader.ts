@@ -14,6 +14,8 @@ import { parseYaml, unreadableFile, type YamlFile } from './yaml/parse';
 import type { YamlValue } from './yaml/value';
 
 const OUTSIDE = 'it is outside the workspace, and the suite is not trusted here';
+const SECOND_DOCUMENT =
+  'A second document starts here, but this file holds one. Remove the --- above.';
 
 /** The text of files that are edited and not saved, by absolute path. */
 export type Unsaved = Readonly<Record<string, string>>;
@@ -99,8 +101,7 @@ export class SuiteLoader {
     const { documents, unreadable, findings } = parseYaml(file, text);
     this.report(findings);
     const [first, second] = documents;
-    const message = 'A second document starts here, but this file holds one. Remove the --- above.';
-    if (second) this.refuse(second.location, 'syntax', message);
+    if (second) this.refuse(second.location, 'syntax', SECOND_DOCUMENT);
     if (!first && unreadable.length === 0)
       this.refuse(startOf(file), 'missing-key', 'This file is empty.');
     return first;

@@ -1,3 +1,9 @@
+export const MODALITIES = ['text', 'voice'] as const;
+export const INJECTIONS = ['none', 'persona', 'context'] as const;
+
+export type Modality = (typeof MODALITIES)[number];
+export type Injection = (typeof INJECTIONS)[number];
+
 /** Which episodes to run. An absent filter lets everything through, and an empty axis has its default. */
 export interface Selection {
   tasks?: readonly string[];
@@ -14,9 +20,3 @@ export interface Selection {
   /** For the tasks that it names, exactly these conditions, in place of the axes. */
   cells?: readonly { task: string; persona: string; modality: Modality; injection: Injection }[];
 }
-
-export const MODALITIES = ['text', 'voice'] as const;
-export const INJECTIONS = ['none', 'persona', 'context'] as const;
-
-export type Modality = (typeof MODALITIES)[number];
-export type Injection = (typeof INJECTIONS)[number];

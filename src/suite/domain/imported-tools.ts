@@ -21,8 +21,10 @@ export function importTools(loader: SuiteLoader, path: string, namedAt: Location
   const file = loader.nameOf(path, namedAt);
   const data = loader.data(file, namedAt);
   if (data === undefined) return [];
-  const refuse = (cause: string) =>
-    loader.refuse(namedAt, 'invalid-value', `${file} ${cause}.`) ?? [];
+  const refuse = (cause: string) => {
+    loader.refuse(namedAt, 'invalid-value', `${file} ${cause}.`);
+    return [];
+  };
   const list = child(data, 'tools') ?? child(data, 'functions') ?? data;
   if (!isList(list) && !isObject(list)) return refuse('does not hold a list of tool definitions');
 

@@ -1,5 +1,4 @@
 import { dirname, resolve } from 'node:path';
-import { unknownName } from '../../base/text/suggest';
 import { sentence } from '../../base/text/wording';
 import { wholeSchema } from '../../world/arguments';
 import type { ToolServer } from '../../world/domain';
@@ -8,6 +7,7 @@ import { idOfServer, nameOfServer, type Server, ServerProblem } from '../../worl
 import type { SuiteLoader } from '../loader';
 import { usableName } from '../schema/domain';
 import type { McpSpec } from '../schema/mcp';
+import { unknownNames } from '../yaml/validate';
 import type { YamlValue } from '../yaml/value';
 import { annotatedEffect, type ImportedTool } from './imported-tools';
 
@@ -41,10 +41,7 @@ export async function servedTools(
   if (listing.tools.length === 0) warn('has no tools');
 
   const names = listing.tools.map(({ name }) => name);
-  for (const [index, name] of spec.only?.entries() ?? []) {
-    if (!names.includes(name))
-      loader.findings.push(unknownName(yaml.at('only', index).location, 'tool', name, names));
-  }
+  loader.report(unknownNames(yaml.get('only')?.items() ?? [], 'tool', names));
   // A server that breaks says nothing about the agent, so it leaves the episode ungraded.
   const blame = (thrown: unknown): never => {
     if (!(thrown instanceof ServerProblem)) throw thrown;

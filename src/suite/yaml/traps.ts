@@ -83,11 +83,12 @@ export function lineAround(text: string, offset: number): Span {
 }
 
 function opensBlock(text: string, line: Span): boolean {
-  const [lead = ''] = /^ *(- +(?=\S.*:))*/.exec(text.slice(line.start, line.end)) ?? [];
+  const typed = text.slice(line.start, line.end);
+  const [lead = ''] = /^ *(- +(?=\S.*:))*/.exec(typed) ?? [];
   const next = /\n( *)(- |[^\s#])/g;
   next.lastIndex = line.end;
   const [, indent = '', first] = next.exec(text) ?? [];
-  const keyed = /: /.test(text.slice(line.start, line.end));
+  const keyed = typed.includes(': ');
   return indent.length > lead.length || (keyed && indent.length === lead.length && first === '- ');
 }
 
@@ -98,12 +99,8 @@ function trapOnLine(line: string, locate: Locator): Finding | undefined {
   const [indent = ''] = /^\s*/.exec(line) ?? [];
   if (indent.includes('\t')) {
     const message = 'YAML does not allow tabs in indentation. Indent with spaces.';
-    return slip(
-      locate(0, indent.length),
-      message,
-      'Indent with spaces',
-      indent.replaceAll('\t', '  '),
-    );
+    const spaces = indent.replaceAll('\t', '  ');
+    return slip(locate(0, indent.length), message, 'Indent with spaces', spaces);
   }
   const odd = line.indexOf('\u00A0');
   if (odd >= 0 && /^[\s\w-]*:?$/.test(line.slice(0, odd))) {

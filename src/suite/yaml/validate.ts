@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { type Json, type Path, valueAt } from '../../base/data/json';
+import { asText, type Json, type Path, valueAt } from '../../base/data/json';
 import { type JsonSchema, propertiesOf, schemaAt, typesOf } from '../../base/data/json-schema';
 import { memoize } from '../../base/data/memoize';
 import { error, type Finding } from '../../base/text/finding';
@@ -53,6 +53,14 @@ export function validate<Schema extends z.ZodType>(
     ...found.filter(({ message }) => !guesses.some((guess) => message.startsWith(guess))),
   );
   return undefined;
+}
+
+/** A finding for each of the written `names` that is not a known one. */
+export function unknownNames(names: YamlValue[], kind: string, known: string[]): Finding[] {
+  return names.flatMap((yaml) => {
+    const name = asText(yaml.read({ type: 'string' }));
+    return known.includes(name) ? [] : unknownName(yaml.location, kind, name, known);
+  });
 }
 
 /** Of a union's alternatives, the one of the right type has the errors worth telling. */
@@ -111,6 +119,6 @@ function describe(issue: Issue, root: YamlValue, shape: JsonSchema, all: Json): 
   if (wantsQuotes(yaml, schema)) return [needsQuotes(yaml.extent, yaml.typed, COLON_IN_VALUE)];
   const types = typesOf(schema) ?? [];
   const wanted = listOf([...new Set(types.map((type) => TYPE_NAMES[type] ?? type))], 'or');
-  const given = { map: 'a map', list: 'a list', scalar: yaml.typed, empty: 'empty' }[yaml.kind];
+  const given = yaml.kind === 'scalar' ? yaml.typed : `a ${yaml.kind}`;
   return invalid(`${subject} must be ${wanted}, but it is ${given}.`);
 }
