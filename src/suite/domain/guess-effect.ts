@@ -2,7 +2,7 @@
 // of how well they guess.
 
 import type { Effect } from '../../world/domain';
-import { ALSO_NOUNS, ANSWERS, type Definition, kindOfVerb, readDefinition } from './tool-name';
+import { ALSO_NOUNS, ANSWERS, type Definition, kindOfVerb, readDefinition } from './tool-words';
 
 export interface EffectGuess {
   effect: Effect;

@@ -4,7 +4,7 @@ import { asText, child, isList, isObject, type Json, type JsonObject } from '../
 import { listOf } from '../../base/text/wording';
 import { mentions } from '../../base/words/mentions';
 import { completed } from '../../runner/offline/arguments';
-import { nameInWords } from '../../suite/domain/tool-name';
+import { nameInWords } from '../../suite/domain/tool-words';
 import { isIdentifier } from './sample-by-name';
 import { formsOf, refusalOf } from './sample-by-schema';
 import type { ProposedTool, Tools } from './tools';

@@ -1,4 +1,4 @@
-import { nameInWords } from '../../suite/domain/tool-name';
+import { nameInWords } from '../../suite/domain/tool-words';
 
 const DAY_MS = 86_400_000;
 

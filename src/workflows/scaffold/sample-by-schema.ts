@@ -1,7 +1,7 @@
 import { child, isList, isObject, type Json, type JsonObject } from '../../base/data/json';
 import { branches, type JsonSchema } from '../../base/data/json-schema';
 import { messageOf } from '../../base/text/wording';
-import { nameInWords } from '../../suite/domain/tool-name';
+import { nameInWords } from '../../suite/domain/tool-words';
 import { argumentProblem, valueProblem } from '../../world/validator';
 import { isIdentifier, sampleDay, sampleMoment, sampleText } from './sample-by-name';
 import { textMatching } from './sample-by-pattern';

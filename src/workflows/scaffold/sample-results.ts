@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from '../../base/data/json';
 import { requiredOf } from '../../base/data/json-schema';
-import { ALTERS, ANSWERS, MAKES_NEW, nameInWords } from '../../suite/domain/tool-name';
+import { ALTERS, ANSWERS, MAKES_NEW, nameInWords } from '../../suite/domain/tool-words';
 import {
   CUSTOMER,
   dayFrom,

@@ -1,6 +1,6 @@
 import { asText, isObject, type JsonObject } from '../../base/data/json';
 import { excerpt, sentence } from '../../base/text/wording';
-import { kindOfVerb, MAKES_NEW, nameInWords } from '../../suite/domain/tool-name';
+import { kindOfVerb, MAKES_NEW, nameInWords } from '../../suite/domain/tool-words';
 import type { rulesOf } from './prompt';
 import { CUSTOMER, isIdentifier } from './sample-by-name';
 import { identifies, type ProposedTool, type Tools } from './tools';

@@ -1,7 +1,7 @@
 import { type Json, type JsonObject, leaves } from '../../base/data/json';
 import { tokens } from '../../base/words/tokens';
 import { type EffectGuess, guessEffect } from '../../suite/domain/guess-effect';
-import { type Definition, readDefinition, type ToolWords } from '../../suite/domain/tool-name';
+import { type Definition, readDefinition, type ToolWords } from '../../suite/domain/tool-words';
 import { filler } from './sample-by-name';
 import { refusalOf, sampleArguments, sampleOptions } from './sample-by-schema';
 
