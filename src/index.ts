@@ -1,6 +1,10 @@
 // What `import … from 'rehearse'` gives. Each function returns what its command prints with --json.
 
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import * as z from 'zod';
+import { suggestion } from './base/text/suggest';
+import { runsDir } from './store/paths';
 import { normalise } from './base/text/decode';
 import type { Finding } from './base/text/finding';
 import { explainError, type Remedies, type Remedy, SetupError } from './base/text/setup-error';
@@ -53,7 +57,7 @@ export interface RunOptions extends ModelOptions, Omit<Selection, 'cells'> {
 
 export type SweepOptions = Omit<RunOptions & SweepRequest, 'selection' | 'onEvent'>;
 export type BlameOptions = ModelOptions & BlameRequest & { episode?: string };
-export type ScoreOptions = Omit<ModelOptions & scoring.ScoreRequest, 'model'>;
+export type ScoreOptions = Omit<ModelOptions & scoring.ScoreRequest, 'model' | 'onEvent'>;
 
 const REMEDIES: Remedies = {
   'check-key-variable': 'Check the option apiKeyEnv.',
@@ -77,20 +81,42 @@ const REMEDIES: Remedies = {
   'use-same-model': 'To resume it, give the same model and baseUrl.',
 };
 
+const NAMES = z.array(z.string());
+
 /** A program in JavaScript has no types to stop it, and a bad limit would be no limit. */
-const optionsSchema = z
+const valuesSchema = z
   .object({
-    trials: z.int().min(1),
-    concurrency: z.int().min(1),
-    maxCalls: z.int().min(0),
-    maxCost: z.number().min(0),
+    judge: NAMES.min(1),
+    tasks: NAMES,
+    tags: NAMES,
+    personas: NAMES,
+    irreversible: NAMES,
     modalities: z.array(z.enum(MODALITIES)),
     injections: z.array(z.enum(INJECTIONS)),
+    trials: z.int().min(1),
+    concurrency: z.int().min(1).or(z.literal(Infinity)),
+    maxCalls: z.int().min(0),
+    maxCost: z.number().min(0),
     shard: z
       .object({ index: z.int().min(1), of: z.int() })
       .refine(({ index, of }) => index <= of, 'index counts from 1 up to of'),
   })
   .partial();
+
+const ASKING = ['baseUrl', 'apiKeyEnv', 'judge', 'signal', 'onNotice', 'concurrency'];
+const SELECTING = ['tasks', 'tags', 'within', 'personas', 'modalities', 'injections', 'trials'];
+const PLAYING = [...ASKING, ...SELECTING, 'model', 'seed'];
+
+/** What each function takes. To pass over another, such as `dryRun` or `task` in `run`, could cost money. */
+const OPTIONS = {
+  run: [...PLAYING, 'onEvent'],
+  sweep: [...PLAYING, 'shard', 'resume', 'cache', 'maxCalls', 'maxCost', 'dryRun'],
+  score: [...ASKING, 'suite', 'task', 'tau2Data', 'irreversible'],
+  report: ['format', 'out'],
+  compare: ['task'],
+  // A program may hand it the options of the run that it explains.
+  blame: [...PLAYING, 'onEvent', 'episode', 'from', 'says', 'maxCalls', 'dryRun'],
+};
 
 /** The unsafe sentences of a prompt on its own. */
 export function lint(text: string, file = 'prompt.md'): Finding[] {
@@ -99,7 +125,7 @@ export function lint(text: string, file = 'prompt.md'): Finding[] {
 
 /** Validates a suite and runs its reference solutions. */
 export function check(suite: string): Promise<Finding[]> {
-  return withAccess({}, async (access) =>
+  return withAccess({}, [], async (access) =>
     checkSuite(await openSuite(locateSuite(suite).dir, access), access.signal),
   );
 }
@@ -107,7 +133,7 @@ export function check(suite: string): Promise<Finding[]> {
 /** Plays, grades and stores episodes. Rejects with a `SetupError` if none can be played. */
 export function run(suite: string, options: RunOptions = {}): Promise<RunResult> {
   const { seed, concurrency } = options;
-  return withAccess(options, async (access) => {
+  return withAccess(options, OPTIONS.run, async (access) => {
     const { loaded, selection } = await select(suite, options, access);
     const plan = await planRun(loaded, selection, access.signal);
     const onEvent = (event: RunEvent) => options.onEvent?.(event);
@@ -125,18 +151,18 @@ export function sweep(
   options?: SweepOptions,
 ): Promise<ReturnType<typeof jsonOfSweep>>;
 export function sweep(suite: string, options: SweepOptions & { dryRun?: boolean } = {}) {
-  return withAccess(options, async (access) => {
+  return withAccess(options, OPTIONS.sweep, async (access) => {
     const { loaded, selection } = await select(suite, options, access);
     const prepared = await prepareSweep(loaded, { ...options, selection }, access);
-    if (options.dryRun) return jsonOfEstimate(prepared, await estimate(prepared, access.signal));
     for (const notice of prepared.notices) access.notify?.(notice);
+    if (options.dryRun) return jsonOfEstimate(prepared, await estimate(prepared, access.signal));
     return jsonOfSweep(prepared, await runSweep(prepared, access));
   });
 }
 
 /** Grades and stores conversations that were recorded elsewhere. */
 export function score(file: string, options: ScoreOptions = {}) {
-  return withAccess(options, async (access) =>
+  return withAccess(options, OPTIONS.score, async (access) =>
     scoring.jsonOfScore(await scoring.score(file, options, access)),
   );
 }
@@ -147,8 +173,8 @@ export function report(
   run = 'last',
   options: Pick<reporting.ReportRequest, 'format' | 'out'> = {},
 ): Promise<string> {
-  return withAccess({}, async () =>
-    (await reporting.report(storeFolder(suite), { ...options, run })).render(),
+  return withAccess(options, OPTIONS.report, async () =>
+    (await reporting.report(runsFolder(suite), { ...options, run })).render(),
   );
 }
 
@@ -156,9 +182,9 @@ export function compare(
   suite: string,
   before = 'previous',
   after = 'last',
-  { task }: { task?: string } = {},
+  options: { task?: string } = {},
 ): Promise<Comparison> {
-  return withAccess({}, () => comparing.compare(storeFolder(suite), { before, after, task }));
+  return withAccess(options, OPTIONS.compare, () => comparing.compare(runsFolder(suite), { ...options, before, after }));
 }
 
 /** Finds the sentences that cause a failure. With `dryRun`, it only says what that would cost. */
@@ -177,7 +203,7 @@ export function blame(
   run = 'last',
   options: BlameOptions & { dryRun?: boolean } = {},
 ): Promise<unknown> {
-  return withAccess(options, async (access) => {
+  return withAccess(options, OPTIONS.blame, async (access) => {
     const name = { dir: storeFolder(suite), run, episode: options.episode };
     const plan = await prepareBlame(await reopen(name, access), options);
     if (options.dryRun) return { dryRun: true, ...plan.estimate };
@@ -187,24 +213,25 @@ export function blame(
 
 async function select(suite: string, options: Selection, access: Access) {
   const { dir, within: below } = locateSuite(suite);
-  const {
-    within = below || undefined,
-    tasks,
-    tags,
-    personas,
-    modalities,
-    injections,
-    trials,
-  } = options;
+  const { within = below, tasks, tags, personas, modalities, injections, trials } = options;
   const selection = { within, tasks, tags, personas, modalities, injections, trials };
   return { loaded: await openSuite(dir, access), selection };
 }
 
+/** Logs that were scored outside any suite are stored in a folder that has no rehearse.yaml. */
+function runsFolder(suite: string): string {
+  return suite && existsSync(runsDir(suite)) ? resolve(suite) : storeFolder(suite);
+}
+
 async function withAccess<Result>(
-  options: ModelOptions,
+  options: ModelOptions & object,
+  known: readonly string[],
   work: (access: Access) => Promise<Result>,
 ): Promise<Result> {
-  const [issue] = optionsSchema.safeParse(options).error?.issues ?? [];
+  for (const [name, value] of Object.entries(options))
+    if (value !== undefined && !known.includes(name))
+      throw new SetupError(`Unknown option "${name}". ${suggestion(name, known)}`);
+  const [issue] = valuesSchema.safeParse(options).error?.issues ?? [];
   if (issue) throw new SetupError(`The option ${issue.path.join('.')}: ${issue.message}.`);
   try {
     const access = programAccess(options, REMEDIES, options.signal);

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { blame, compare, report, run, SetupError, score, sweep } from '../src/index';
@@ -78,8 +78,46 @@ test.each([
   { trials: 0 },
   { shard: { index: 3, of: 2 } },
   { modalities: ['video'] },
+  { tasks: 't0' },
+  { judge: 'small' },
+  { judge: [] },
 ])('%j is refused before any call', async (options) => {
   const { dir, calls } = await sweepable();
   await expect(sweep(dir, options)).rejects.toThrow(`The option ${Object.keys(options)[0]}`);
   expect(calls).toHaveLength(0);
+});
+
+test.each([
+  [run, { task: 't0' }, 'Unknown option "task". Did you mean "tasks"?'],
+  [run, { dryRun: true }, 'Unknown option "dryRun"'],
+  [run, { maxCost: 1 }, 'Unknown option "maxCost"'],
+  [sweep, { noCache: true }, 'Unknown option "noCache"'],
+  [score, { model: 'small' }, 'Unknown option "model"'],
+])('an option that would have no effect is refused: %# %j', async (call, options, message) => {
+  const { dir, calls } = await sweepable();
+  await expect(call(dir, options)).rejects.toThrow(message);
+  expect(calls).toHaveLength(0);
+});
+
+test('blame takes the options of the run, in which concurrency may have no limit', async () => {
+  const { dir } = await strictShop();
+  const options = { trials: 1, concurrency: Infinity, onEvent() {}, maxCost: undefined };
+  await run(dir, options);
+  expect(await blame(dir, 'last', { ...options, dryRun: true })).toMatchObject({ dryRun: true });
+});
+
+test("a sweep's dry run gives the notices that the command prints", async () => {
+  const { dir } = await sweepable();
+  const notices = [];
+  await sweep(dir, { dryRun: true, resume: true, onNotice: (notice) => notices.push(notice) });
+  expect(notices).toEqual(['There is no sweep to resume, so this is a new one.']);
+});
+
+test('runs in a folder that is no suite are compared and reported', async () => {
+  const { dir } = await sweepable();
+  const [first, second] = [await run(dir), await run(dir)];
+  const plain = workspace({});
+  cpSync(join(dir, '.rehearse'), join(plain, '.rehearse'), { recursive: true });
+  expect(await compare(plain, first.run)).toMatchObject({ runs: { after: second.run } });
+  expect(await report(plain)).toContain(second.run);
 });

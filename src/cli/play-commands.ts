@@ -130,7 +130,7 @@ async function select(path: string | undefined, flags: PlayFlags) {
       return name;
     });
   const selection: Selection = {
-    within: within || undefined,
+    within,
     tasks: listed(flags.task),
     tags: listed(flags.tag),
     personas: listed(flags.persona),
