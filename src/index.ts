@@ -3,11 +3,10 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import * as z from 'zod';
-import { suggestion } from './base/text/suggest';
-import { runsDir } from './store/paths';
 import { normalise } from './base/text/decode';
 import type { Finding } from './base/text/finding';
 import { explainError, type Remedies, type Remedy, SetupError } from './base/text/setup-error';
+import { suggestion } from './base/text/suggest';
 import type { Blame } from './events/blame';
 import type { RunEvent } from './events/events';
 import { jsonOfPlan } from './formats/reports/json';
@@ -15,6 +14,7 @@ import type { Comparison } from './metrics/compare/comparison';
 import { type Access, programAccess } from './models/access';
 import { lintPrompt } from './prompt/lint';
 import { planRun } from './runner/plan';
+import { runsDir } from './store/paths';
 import { withModules } from './suite/modules/host-process';
 import { INJECTIONS, MODALITIES, type Selection } from './suite/selection';
 import * as blaming from './workflows/blame/blame';
@@ -184,7 +184,9 @@ export function compare(
   after = 'last',
   options: { task?: string } = {},
 ): Promise<Comparison> {
-  return withAccess(options, OPTIONS.compare, () => comparing.compare(runsFolder(suite), { ...options, before, after }));
+  return withAccess(options, OPTIONS.compare, () =>
+    comparing.compare(runsFolder(suite), { ...options, before, after }),
+  );
 }
 
 /** Finds the sentences that cause a failure. With `dryRun`, it only says what that would cost. */

@@ -84,7 +84,7 @@ async function exportCommand(
   const { sessions, problems } = await sessionsAt(name, flags);
   if (format === 'chat' && !sessions.some(({ steps }) => steps.some(isLabelled)))
     throw new SetupError(`No action has a label, so there is nothing to tune on. ${HOW_TO_LABEL}`);
-  const exported = { ...exportSessions(sessions, { format, out, force }), problems };
+  const exported = { ...exportSessions(sessions, format, out, force), problems };
   const { actions, labelled, labelSources } = exported;
   return replyWithProblems(exported, [
     `Wrote ${count(sessions.length, 'session')} to ${out}: ${count(actions, 'action')}, ${labelled} with labels.`,

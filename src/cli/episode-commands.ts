@@ -95,9 +95,8 @@ function blameCommand(
       if (!estimate.offline && samples % SAMPLES_A_LINE === 0)
         printProgress(`${samples} samples so far`);
     });
-    const exitCode = ['stopped', 'inconclusive'].includes(found.outcome)
-      ? EXIT.ungraded
-      : EXIT.passed;
+    const undecided = ['stopped', 'inconclusive'].includes(found.outcome);
+    const exitCode = undecided ? EXIT.ungraded : EXIT.passed;
     return { json: () => jsonOfBlame(found), text: () => showBlame(dir, found), exitCode };
   });
 }

@@ -1,6 +1,11 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Shard } from '../events/matrix';
 
+export const METRICS_FLAG = [
+  '--metrics',
+  'print the table of metrics, and what was spent',
+] as const;
+
 export function wholeNumber(least: number) {
   return (typed: string) => {
     if (/^\d{1,15}$/.test(typed) && Number(typed) >= least) return Number(typed);
@@ -35,11 +40,6 @@ export function withModelFlags(command: Command): Command {
     'an OpenAI-compatible server for the agent and the customer',
   );
 }
-
-export const METRICS_FLAG = [
-  '--metrics',
-  'print the table of metrics, and what was spent',
-] as const;
 
 /** The flags that `run` and `sweep` share. */
 export function withPlayFlags(command: Command): Command {

@@ -6,6 +6,11 @@ import type { Finding } from '../base/text/finding';
 import { printable, printableJson } from '../base/text/printable';
 import { count } from '../base/text/wording';
 
+export const EXIT = { passed: 0, failed: 1, badInput: 2, ungraded: 3 } as const;
+
+/** A line of text, or none. */
+export type Line = string | false | undefined;
+
 const COLOURS = ['red', 'green', 'yellow', 'dim', 'bold'] as const;
 type Colour = (typeof COLOURS)[number];
 
@@ -87,9 +92,6 @@ export function quoted(path: string): string {
   return /\s/.test(path) ? `"${path}"` : path;
 }
 
-/** A line of text, or none. */
-export type Line = string | false | undefined;
-
 /** The sections that have any lines, with a blank line between them. */
 export function spaced(sections: readonly (readonly Line[])[]): string[] {
   return sections
@@ -109,5 +111,3 @@ export function table(
     figures && at > 0 ? cell.padStart(widths?.[at] ?? 0) : cell.padEnd(widths?.[at] ?? 0);
   return rows.map((row) => row.map(padded).join(gap).trimEnd());
 }
-
-export const EXIT = { passed: 0, failed: 1, badInput: 2, ungraded: 3 } as const;

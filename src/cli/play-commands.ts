@@ -30,14 +30,11 @@ interface ShowFlags {
   transcript?: boolean;
 }
 
+type ListFlags = Partial<Record<'task' | 'tag' | 'persona' | 'modality' | 'injection', string[]>>;
+
 /** The flags that `run` and `sweep` share. */
-interface PlayFlags extends ModelChoices, ShowFlags {
+interface PlayFlags extends ModelChoices, ShowFlags, ListFlags {
   suite?: string;
-  task?: string[];
-  tag?: string[];
-  persona?: string[];
-  modality?: string[];
-  injection?: string[];
   trials?: number;
   concurrency?: number;
   seed?: number;

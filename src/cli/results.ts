@@ -1,6 +1,7 @@
 import { groupBy } from '../base/data/group';
 import type { Location } from '../base/text/finding';
 import { count, excerpt, listOf } from '../base/text/wording';
+import type { Violation } from '../events/readings';
 import type { Run } from '../events/run';
 import { showModelUse } from '../formats/reports/contents';
 import { explainCheck, explainLink } from '../grading/explain';
@@ -50,7 +51,7 @@ export function textReport(run: RunSummary, options: ReportOptions): string[] {
   );
   const sharedReason = (header.recorded && others.length === 0 && only) || undefined;
 
-  const blocks = episodes.flatMap((summary) => {
+  const blocks = episodes.map((summary) => {
     const { id, task, verdict, trial } = summary.outcome;
     const condition = header.recorded
       ? `recording ${id}${severalTrials ? `, trial ${trial}` : ''}`
@@ -60,11 +61,10 @@ export function textReport(run: RunSummary, options: ReportOptions): string[] {
       ...detailsOf(summary, options, sharedReason, header.offline).map((detail) =>
         detail.replace(/^/gm, '    '),
       ),
-      ...(options.transcripts ? [''] : []),
     ];
   });
   return spaced([
-    blocks.at(-1) === '' ? blocks.slice(0, -1) : blocks,
+    ...(options.transcripts ? blocks : [blocks.flat()]),
     options.metrics ? [...showMetrics(run), ...showMissedThresholds(run)] : [],
     closingLines(run, options, [sharedReason, rewardAgreement(outcomes)]),
   ]);
@@ -150,17 +150,17 @@ function detailsOf(
     location ? `${showFile(dir, location.file)}:${location.line}: ` : '';
   const told = transcripts?.episodes.get(id);
   const remarkable = ending && !UNREMARKABLE.includes(ending.reason);
+  const showViolation = ({ kind, detail, prompt }: Violation) => {
+    const line = prompt?.relation === 'missing' ? undefined : prompt;
+    return `${kind}: ${detail}${prompt ? `\n  ${at(line)}${explainLink(prompt.relation)}` : ''}`;
+  };
   const lines = [
     ...(told ? showTranscript(told) : []),
     ...(remarkable
       ? [at(faults.find(({ message }) => message === ending.detail)) + ending.detail]
       : []),
-    ...[...violations, ...warnings].map((violation) => {
-      const { kind, detail, prompt } = violation;
-      const line = prompt?.relation === 'missing' ? undefined : prompt;
-      const link = prompt ? `\n  ${at(line)}${explainLink(prompt.relation)}` : '';
-      return `${violations.includes(violation) ? '' : 'warning: '}${kind}: ${detail}${link}`;
-    }),
+    ...violations.map(showViolation),
+    ...warnings.map((warning) => `warning: ${showViolation(warning)}`),
     ...unmet(outcome)
       .filter(({ detail }) => detail !== sharedReason)
       .map((check) => at(places?.[check.place]) + explainCheck(check).join('\n')),

@@ -70,7 +70,8 @@ async function overruleCommand(
   name: string | undefined,
   flags: Flags & OverruleRequest,
 ): Promise<Reply> {
-  const { dir, stored } = await openRun(name, flags);
+  const dir = storeFolder(flags.suite);
+  const stored = await new StoredRuns().find(dir, name);
   const episode = await overrule(dir, stored, flags);
   const overruledRun = await stored.summary();
   const outcomes = overruledRun.episodes.map(({ outcome }) => outcome);
@@ -105,7 +106,8 @@ async function saveCommand(
   name: string | undefined,
   flags: Flags & { episode?: string; id?: string },
 ): Promise<Reply> {
-  const { dir, stored } = await openRun(name, flags);
+  const dir = storeFolder(flags.suite);
+  const stored = await new StoredRuns().find(dir, name);
   const saved = await saveAsTask(dir, await openEpisode(stored, flags.episode), flags.id);
   const { file, notes, findings } = saved;
   return {
@@ -117,9 +119,4 @@ async function saveCommand(
     ],
     exitCode: exitCodeOfFindings(findings),
   };
-}
-
-async function openRun(name: string | undefined, { suite }: Flags) {
-  const dir = storeFolder(suite);
-  return { dir, stored: await new StoredRuns().find(dir, name) };
 }

@@ -23,7 +23,7 @@ import {
 } from '../formats/tau2/data';
 import { firstIssue, type Tau2Task, taskFormat } from '../formats/tau2/format';
 import { historyOf } from '../formats/tau2/results';
-import { translate } from '../formats/tau2/task';
+import { translate, unlessEmpty } from '../formats/tau2/task';
 import { writeSuite } from '../store/new-suite';
 import { loadSuite } from '../suite/load';
 import { type Domain, findTool, isWrite } from '../world/domain';
@@ -57,10 +57,19 @@ export async function importTau2(root: string, name: string, dir: string) {
     return importTask(task, base, domain, { tags, persona });
   });
 
+  const config = {
+    version: 1,
+    prompt: 'prompt.md',
+    domain: `${base}.domain.yaml`,
+    // In tau2-bench the agent speaks first, and a conversation has up to 200 steps.
+    greeting: 'Hello! What can I do for you?',
+    limits: { turns: 100 },
+    now: base === 'telecom' ? '2025-02-25' : undefined,
+  };
   const files: Record<string, string> = {
-    'rehearse.yaml': toYaml(configOf(folder), CREDIT),
+    'rehearse.yaml': toYaml(config, CREDIT),
     'prompt.md': readPolicy(folder),
-    [`${base}.domain.yaml`]: toYaml({ extends: base, state: 'data.json' }),
+    [config.domain]: toYaml({ extends: base, state: 'data.json' }),
     'data.json': `${JSON.stringify(data, null, 1)}\n`,
   };
   for (const [description, id] of personas)
@@ -75,18 +84,6 @@ export async function importTau2(root: string, name: string, dir: string) {
   for (const { file, line, message } of (await loadSuite(dir)).findings.filter(isError))
     problems.push(`${join(dir, file)}:${line}: ${message}`);
   return { dir, files: written, tasks: tasks.length, notes: notesOn(tasks), problems };
-}
-
-function configOf({ base }: Tau2Folder) {
-  return {
-    version: 1,
-    prompt: 'prompt.md',
-    domain: `${base}.domain.yaml`,
-    // In tau2-bench the agent speaks first, and a conversation has up to 200 steps.
-    greeting: 'Hello! What can I do for you?',
-    limits: { turns: 100 },
-    now: base === 'telecom' ? '2025-02-25' : undefined,
-  };
 }
 
 function readTasks({ dir }: Tau2Folder): { originals: Tau2Task[]; problems: string[] } {
@@ -139,29 +136,27 @@ function importTask(
     .filter(
       ({ by, tool, result }) => result?.ok && isWrite(findTool(domain.tools, by, tool)?.info),
     );
+  const set = unlessEmpty(
+    Object.fromEntries(values.map(([path, value]) => [showPath(path), value])),
+  );
   const setup = [
-    ...(values.length > 0
-      ? [{ set: Object.fromEntries(values.map(([path, value]) => [showPath(path), value])) }]
-      : []),
-    ...calls.map(({ call, args }) => (Object.keys(args).length > 0 ? { call, args } : { call })),
+    ...(set ? [{ set }] : []),
+    ...calls.map(({ call, args }) => ({ call, args: unlessEmpty(args) })),
     // An episode cannot start half-way through a conversation, but the world can.
     ...earlierWrites.map(({ tool, args }) => ({ call: tool, args })),
   ];
-  const leftovers = leftoversOf(task);
+  const description = leaves(task.description ?? null).map(([, text]) => String(text).trim());
   return {
     id: task.id,
-    description:
-      leaves(task.description ?? null)
-        .map(([, text]) => String(text).trim())
-        .join('\n') || undefined,
-    tags: tags.length > 0 ? tags : undefined,
+    description: description.join('\n') || undefined,
+    tags: unlessEmpty(tags),
     persona,
     user,
-    setup: setup.length > 0 ? setup : undefined,
+    setup: unlessEmpty(setup),
     grading: 'tau2',
     reward_basis,
     expect,
-    'x-tau2': Object.keys(leftovers).length > 0 ? leftovers : undefined,
+    'x-tau2': unlessEmpty(leftoversOf(task)),
   };
 }
 

@@ -32,13 +32,11 @@ export async function report(dir: string, request: ReportRequest, runs = new Sto
   const stored = await runs.find(dir, request.run);
   if (out) await demandReplaceable(out, dir, stored);
   const run = await withTodaysMetrics(await stored.summary(), dir);
-  let text: Promise<string> | undefined;
-  const render = () => {
-    text ??= renderReport(format, stored, run, { suite: dir, root, assets: __dirname });
-    return text;
-  };
-  if (out) save(out, await render());
-  return { stored, run, render };
+  const render = () => renderReport(format, stored, run, { suite: dir, root, assets: __dirname });
+  if (!out) return { stored, run, render };
+  const text = await render();
+  save(out, text);
+  return { stored, run, render: async () => text };
 }
 
 /** Thresholds and weights are the suite's as they now stand, so that a gate can be tried on a stored run. */
@@ -93,26 +91,17 @@ function save(file: string, text: string): void {
   }
 }
 
-interface Folders {
-  suite: string;
-  /** Paths in the report are from here. */
-  root: string;
-  /** Holds the built page. */
-  assets: string;
-}
-
+/** Paths in the report are from `root`, and `assets` holds the built page. */
 export async function renderReport(
   format: Format,
   stored: StoredRun,
   run: RunSummary,
-  folders: Folders,
+  { suite, root, assets }: Record<'suite' | 'root' | 'assets', string>,
 ): Promise<string> {
-  const pathOf = (file: string) =>
-    relative(folders.root, resolve(folders.suite, file)).replaceAll(sep, '/');
+  const pathOf = (file: string) => relative(root, resolve(suite, file)).replaceAll(sep, '/');
   const input = { run, pathOf, ...suiteIn(await stored.preamble()) };
   const render: Record<Format, () => Promise<string>> = {
-    html: async () =>
-      (await import('../formats/reports/html')).htmlReport(run, stored, folders.assets),
+    html: async () => (await import('../formats/reports/html')).htmlReport(run, stored, assets),
     markdown: async () => (await import('../formats/reports/markdown')).markdownReport(run),
     junit: async () => (await import('../formats/reports/junit')).junitReport(input),
     csv: async () => (await import('../formats/reports/csv')).csvReport(run),

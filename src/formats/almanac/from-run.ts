@@ -90,8 +90,6 @@ function detailsOf(events: readonly EpisodeEvent[], at: number): Partial<Session
   if (!board) return { args: event.args };
   const canvas = asText(event.changes.find(({ path }) => path[0] === 'canvas')?.value ?? '');
   const drawn = cellsOf(canvas);
-  return {
-    ...(canvas && { canvas }),
-    ...(board.route && drawn.length > 0 && { accuracy: accuracyOf(board.route, drawn) }),
-  };
+  const accuracy = board.route && drawn.length > 0 ? accuracyOf(board.route, drawn) : undefined;
+  return { canvas: canvas || undefined, accuracy };
 }

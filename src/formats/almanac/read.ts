@@ -42,14 +42,11 @@ interface TimedStep {
   microseconds: number;
 }
 
-export interface SessionsRead {
-  sessions: Session[];
-  /** Each names a file, and says what was left out. */
-  problems: string[];
-}
-
-/** The sessions below a folder, or the one of a file. Throws a `SetupError` if not one can be read. */
-export function readSessions(path: string): SessionsRead {
+/**
+ * The sessions below a folder, or the one of a file. Each of the `problems` names a file, and says
+ * what was left out. Throws a `SetupError` if not one session can be read.
+ */
+export function readSessions(path: string) {
   const problems: string[] = [];
   const sessions = findSessions(path, problems).flatMap((files) => readSession(files, problems));
   if (sessions.length > 0) return { sessions: withDistinctIds(sessions), problems };
@@ -60,7 +57,6 @@ export function readSessions(path: string): SessionsRead {
   );
 }
 
-/** The sessions below a folder, or the one that a file belongs to. */
 function findSessions(path: string, problems: string[]): SessionFiles[] {
   const found = statSync(path, { throwIfNoEntry: false });
   if (!found) throw new SetupError(`There is no file or folder ${path}.`);
@@ -114,18 +110,15 @@ function readSession(files: SessionFiles, problems: string[]): Session[] {
     problems.push(`${files.timelines.guide}: The session has no actions, and is left out.`);
     return [];
   }
-  const profiles = Object.entries(files.profiles).map(([role, file]) => [
-    role,
-    attempt(() => readTextFile(file).trim(), 'The profile is left out.', problems),
-  ]);
-  return [
-    {
-      id: files.study || basename(resolve(files.dir)),
-      visible: conditionOf(files.dir),
-      profiles: Object.fromEntries(profiles.filter(([, text]) => text)),
-      steps: withStrokes(merged.map(({ step }) => step)),
-    },
-  ];
+  const profiles = Object.fromEntries(
+    Object.entries(files.profiles).flatMap(([role, file]) => {
+      const text = attempt(() => readTextFile(file).trim(), 'The profile is left out.', problems);
+      return text ? [[role, text]] : [];
+    }),
+  );
+  const id = files.study || basename(resolve(files.dir));
+  const steps = withStrokes(merged.map(({ step }) => step));
+  return [{ id, visible: conditionOf(files.dir), profiles, steps }];
 }
 
 /** Whether the guide saw the canvas, by the nearest folder that says. */

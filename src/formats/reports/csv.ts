@@ -35,6 +35,7 @@ export function csvReport(run: RunSummary): string {
   });
 }
 
+/** Named ahead, so that a run with no episodes still has its heading. */
 function columnsOf(run: RunSummary): Record<string, Cell> {
   const caveats = caveatsOf(run).join(' ');
   const measures = MEASURES.map((key): [string, Cell] => [

@@ -4,22 +4,17 @@ import { explainCheck } from '../../grading/explain';
 import { caveatsOf } from '../../metrics/caveats';
 import { showCondition } from '../../metrics/conditions';
 import { gateOfRun } from '../../metrics/run-metrics';
-import { rulingsOf } from '../../metrics/summary';
+import { rulingsOf, type Summary } from '../../metrics/summary';
+import type { GateCheck } from '../../metrics/thresholds';
 import { taskOf } from '../../metrics/totals';
 import { totalOf } from '../../metrics/usage';
 import type { Outcome } from '../../metrics/verdict';
 import type { ReportInput } from './contents';
 
-interface Case {
-  name: string;
-  ms?: number;
-  /** Null is an error: neither a pass nor a failure of the agent's. */
-  holds: boolean | null;
-  /** A gate that only waits for the missing episodes, which are errors already. */
-  skipped?: boolean;
-  lines: readonly string[];
-  rulings?: readonly string[];
-}
+/** The element that tells of each verdict. An error is neither a pass nor a failure of the agent's. */
+const PROBLEMS = { passed: undefined, failed: 'failure', ungraded: 'error' } as const;
+
+type Problem = 'failure' | 'error' | 'skipped';
 
 /** XML has no way to write most control characters, not even escaped. */
 const legalXml = (_: string, value: unknown) =>
@@ -29,40 +24,32 @@ const legalXml = (_: string, value: unknown) =>
 export function junitReport({ run, tasks, pathOf }: ReportInput): string {
   const { header, episodes } = run;
   const mark = header.offline ? ' [offline]' : '';
-  const groups = [...groupBy(episodes, ({ digest }) => taskOf(digest))].map(([task, own]) => ({
-    name: task,
-    file: tasks.get(task)?.location?.file,
-    cases: own.map((summary): Case => {
-      const { outcome, digest } = summary;
-      return {
-        name: (header.recorded ? `recording ${digest.id}` : showCondition(digest, true)) + mark,
-        ms: totalOf(digest.spending).ms,
-        holds: outcome.verdict === 'ungraded' ? null : outcome.verdict === 'passed',
-        lines: reasonsOf(outcome),
-        rulings: [...(outcome.overruled ? [outcome.reason ?? ''] : []), ...rulingsOf(summary)],
-      };
-    }),
-  }));
-  const gate = gateOfRun(run).map(
-    ({ metric, holds, value, message }): Case => ({
-      name: metric + mark,
-      holds,
-      skipped: holds === null && value !== null,
-      lines: [message],
-    }),
-  );
-  if (gate.length > 0) groups.push({ name: 'gate', file: undefined, cases: gate });
   const caveats = caveatsOf(run).join('\n');
-  const testsuite = groups.map(({ name, file, cases }) => ({
+  const suiteOf = (name: string, cases: readonly object[], file?: string) => ({
     '@name': name,
     ...countsOf(cases),
-    testcase: cases.map((one) => ({
-      '@classname': name,
-      '@file': file && pathOf(file),
-      ...caseOf(one),
-    })),
+    testcase: cases.map((one) => ({ '@classname': name, '@file': file && pathOf(file), ...one })),
     'system-out': caveats || undefined,
+  });
+  const episodeCase = (summary: Summary) => {
+    const { outcome, digest } = summary;
+    const rulings = [...(outcome.overruled ? [outcome.reason ?? ''] : []), ...rulingsOf(summary)];
+    return {
+      '@name': (header.recorded ? `recording ${digest.id}` : showCondition(digest, true)) + mark,
+      '@time': totalOf(digest.spending).ms / 1000,
+      ...elementOf(PROBLEMS[outcome.verdict], reasonsOf(outcome)),
+      'system-out': rulings.join('\n') || undefined,
+    };
+  };
+  const testsuite = [...groupBy(episodes, ({ digest }) => taskOf(digest))].map(([task, own]) =>
+    suiteOf(task, own.map(episodeCase), tasks.get(task)?.location?.file),
+  );
+  const gate = gateOfRun(run).map((check) => ({
+    '@name': check.metric + mark,
+    '@time': 0,
+    ...elementOf(problemOfGate(check), [check.message]),
   }));
+  if (gate.length > 0) testsuite.push(suiteOf('gate', gate));
   const builder = new XMLBuilder({
     ignoreAttributes: false,
     attributeNamePrefix: '@',
@@ -74,7 +61,7 @@ export function junitReport({ run, tasks, pathOf }: ReportInput): string {
   });
   const testsuites = {
     '@name': `Rehearse ${header.id}${mark}`,
-    ...countsOf(groups.flatMap(({ cases }) => cases)),
+    ...countsOf(testsuite.flatMap(({ testcase }) => testcase)),
     testsuite,
   };
   return `<?xml version="1.0" encoding="UTF-8"?>\n${builder.build({ testsuites })}`;
@@ -87,19 +74,17 @@ function reasonsOf({ violations, checks, reason }: Outcome): string[] {
   return [...new Set([...(reason ? [reason] : []), ...details, ...failures])];
 }
 
-function countsOf(cases: readonly Case[]) {
-  const having = (wanted: boolean | null) =>
-    cases.filter(({ holds, skipped }) => holds === wanted && !skipped).length;
-  return { '@tests': cases.length, '@failures': having(false), '@errors': having(null) };
+/** A gate that only waits for the missing episodes is skipped, since those are errors already. */
+function problemOfGate({ holds, value }: GateCheck): Problem | undefined {
+  if (holds === null) return value === null ? 'error' : 'skipped';
+  return holds ? undefined : 'failure';
 }
 
-function caseOf({ name, ms = 0, holds, skipped, lines, rulings = [] }: Case) {
-  const problem = { '@message': lines[0], '#text': lines.join('\n') };
-  const kind = holds === null ? 'error' : 'failure';
-  return {
-    '@name': name,
-    '@time': ms / 1000,
-    ...(!holds && { [skipped ? 'skipped' : kind]: problem }),
-    'system-out': rulings.join('\n') || undefined,
-  };
+function elementOf(problem: Problem | undefined, lines: readonly string[]) {
+  return problem && { [problem]: { '@message': lines[0], '#text': lines.join('\n') } };
+}
+
+function countsOf(cases: readonly object[]) {
+  const having = (problem: Problem) => cases.filter((one) => problem in one).length;
+  return { '@tests': cases.length, '@failures': having('failure'), '@errors': having('error') };
 }

@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject, type Path } from '../../base/data/json';
+import { isObject, type Json, type Path } from '../../base/data/json';
 import type { TaskSpec } from '../../suite/schema/task';
 import type { Tau2Folder } from './data';
 import type { Tau2Task } from './format';
@@ -41,25 +41,27 @@ function expectationsOf(
   criteria: NonNullable<Tau2Task['evaluation_criteria']>,
 ): TaskSpec['expect'] {
   const { actions, env_assertions, communicate_info, nl_assertions } = criteria;
-  const some = <T>(list: T[] | null | undefined) => (list?.length ? list : undefined);
-  const filled = (args: JsonObject | null | undefined) =>
-    args && Object.keys(args).length > 0 ? args : undefined;
   return {
     // With neither list the state is not compared. With either, no actions means no change.
     actions: (actions ?? (env_assertions && []) ?? undefined)?.map((action) => ({
       tool: action.name,
       by: action.requestor === 'user' ? 'user' : undefined,
-      args: filled(action.arguments),
+      args: unlessEmpty(action.arguments),
       compare_args: action.compare_args ?? undefined,
     })),
-    asserts: some(env_assertions)?.map(({ func_name, arguments: args, assert_value }) => ({
+    asserts: unlessEmpty(env_assertions)?.map(({ func_name, arguments: args, assert_value }) => ({
       call: func_name,
-      args: filled(args),
+      args: unlessEmpty(args),
       is: assert_value === false ? false : undefined,
     })),
-    says: some(communicate_info),
-    judge: some(nl_assertions),
+    says: unlessEmpty(communicate_info),
+    judge: unlessEmpty(nl_assertions),
   };
+}
+
+/** An empty list or map is left out of a task. */
+export function unlessEmpty<Value extends object>(value: Value | null | undefined) {
+  return value && Object.keys(value).length > 0 ? value : undefined;
 }
 
 /** A deep merge, as the values that it sets: maps merge, and all else is replaced. */

@@ -26,7 +26,7 @@ export interface EvaluationRequest {
   concurrency?: number;
 }
 
-export type EvaluationPlan = ReturnType<typeof prepareEvaluation>;
+type EvaluationPlan = ReturnType<typeof prepareEvaluation>;
 export type Evaluation = ReturnType<typeof evaluate>;
 export type ScoresBySlice = ReturnType<typeof sliceOf>;
 type ModelAnswers = Awaited<ReturnType<typeof askModel>>;

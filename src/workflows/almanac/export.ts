@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { SetupError } from '../../base/text/setup-error';
 import { FIELDS, sentenceOf } from '../../events/mental-model';
 import { sessionsOfRun } from '../../formats/almanac/from-run';
-import { readSessions, type SessionsRead } from '../../formats/almanac/read';
+import { readSessions } from '../../formats/almanac/read';
 import {
   countSources,
   isLabelled,
@@ -25,13 +25,6 @@ const MAX_NAME_LENGTH = 100;
 
 export const EXPORT_FORMATS = ['almanac', 'chat'];
 
-export interface ExportRequest {
-  /** A folder for `almanac`, and a file for `chat`. */
-  out: string;
-  format: string;
-  force?: boolean;
-}
-
 /** Whether a name stands for ALMANAC's own files, and not for a run or a suite. */
 export function isSessionFiles(name: string): boolean {
   return name !== 'last' && isFolder(name) ? !configIn(name) : /_timeline\.json$/i.test(name);
@@ -41,7 +34,7 @@ export function isSessionFiles(name: string): boolean {
 export async function sessionsAt(
   name: string,
   { suite, predictions = false }: { suite?: string; predictions?: boolean },
-): Promise<SessionsRead> {
+) {
   if (isSessionFiles(name)) return readSessions(name);
   const isSuite = name !== 'last' && isFolder(name);
   const dir = storeFolder(isSuite ? name : suite);
@@ -51,10 +44,8 @@ export async function sessionsAt(
   return { sessions, problems: [] };
 }
 
-export function exportSessions(
-  sessions: readonly Session[],
-  { format, out, force }: ExportRequest,
-) {
+/** `out` is a folder for `almanac`, and a file for `chat`. */
+export function exportSessions(sessions: Session[], format: string, out: string, force = false) {
   const files =
     format === 'chat'
       ? new Map([[out, `${chatLines(sessions).join('\n')}\n`]])
@@ -132,7 +123,7 @@ function entryOf(step: SessionStep) {
     },
     label_sources: sources,
     simulated,
-    ...(by !== roleOf(by) && { part: by }),
+    part: by === roleOf(by) ? undefined : by,
     ...(type === 'call' && { tool, args }),
     heard,
     error,

@@ -7,7 +7,7 @@ import { MIN_EXAMPLES } from './scores';
 
 type Table = Weights[string];
 
-export interface Example {
+interface Example {
   signs: Signs;
   choices: readonly string[];
   truth: string;

@@ -4,12 +4,12 @@ import { SetupError } from '../../base/text/setup-error';
 import { readSessions, readWeights } from '../../formats/almanac/read';
 import { countSessions, countSources, type Session } from '../../formats/almanac/session';
 import { isEarlierLabel, type Signs, signsOf } from '../../metrics/mind/local/signs';
-import { choicesOf, TARGETS, type Target } from '../../metrics/mind/local/targets';
+import { choicesOf, TARGETS } from '../../metrics/mind/local/targets';
 import { DEFAULT_WEIGHTS } from '../../metrics/mind/local/weights';
 import type { Weights } from '../../suite/schema/mind';
 import { type Case, casesOf, type Given, observe, truthOf } from './cases';
 import { guessLocally, sliceOf } from './evaluate';
-import { type Example, fit, shuffled } from './fit';
+import { fit, shuffled } from './fit';
 import { writeFiles } from './write';
 
 const MAX_FOLDS = 5;
@@ -81,25 +81,17 @@ function validate(cases: readonly Case[], folds: readonly Session[][], seed: num
 function fitAll(cases: readonly Case[], seed: number): Weights {
   const isPlain = (sign: string) => !isEarlierLabel(sign);
   const tables = TARGETS.map((target) => {
+    const examples = (signsFor: (one: Case) => Signs) =>
+      cases.flatMap((one) => {
+        const truth = truthOf(one.step, target);
+        const choices = choicesOf(target, one.step.action.by);
+        // A guide's message is no choice, and counting it would make the follower's seem common.
+        const isChoice = truth && choices.length > 1 && choices.includes(truth);
+        return isChoice ? { signs: signsFor(one), choices, truth } : [];
+      });
     const random = randomFrom(seed, target);
-    const start = DEFAULT_WEIGHTS[target] ?? {};
-    const plain = fit(examplesOf(cases, target, plainSigns), start, isPlain, random);
-    return [target, fit(examplesOf(cases, target, labelledSigns), plain, isEarlierLabel, random)];
+    const plain = fit(examples(plainSigns), DEFAULT_WEIGHTS[target] ?? {}, isPlain, random);
+    return [target, fit(examples(labelledSigns), plain, isEarlierLabel, random)];
   });
   return Object.fromEntries(tables);
-}
-
-function examplesOf(
-  cases: readonly Case[],
-  target: Target,
-  signsFor: (one: Case) => Signs,
-): Example[] {
-  return cases.flatMap((one) => {
-    const truth = truthOf(one.step, target);
-    const choices = choicesOf(target, one.step.action.by);
-    // A guide's message is no choice, and counting it would make the follower's seem common.
-    return truth && choices.length > 1 && choices.includes(truth)
-      ? [{ signs: signsFor(one), choices, truth }]
-      : [];
-  });
 }

@@ -33,6 +33,19 @@ export interface ScoreRequest extends Pick<ScoreOptions, 'tau2Data' | 'task' | '
   onEvent?: OnEvent;
 }
 
+interface ScoreOptions extends Omit<EpisodeOptions, 'instructions'> {
+  remedies: Remedies;
+  /** The models behind `readers`. */
+  judges?: readonly Endpoint[];
+  concurrency?: number;
+  tau2Data?: string;
+  /** Gives plain logs their tools and tasks. */
+  suite?: LoadedSuite;
+  /** The suite's task for every log. */
+  task?: string;
+  emit(event: RunEvent): void;
+}
+
 /** Grades a file of conversations that were recorded elsewhere, and stores them as a run. */
 export async function score(
   file: string,
@@ -71,19 +84,6 @@ export function jsonOfScore({ run, problems, warnings }: Awaited<ReturnType<type
   return { ...jsonReport(run), problems, warnings };
 }
 
-interface ScoreOptions extends Omit<EpisodeOptions, 'instructions'> {
-  remedies: Remedies;
-  /** The models behind `readers`. */
-  judges?: readonly Endpoint[];
-  concurrency?: number;
-  tau2Data?: string;
-  /** Gives plain logs their tools and tasks. */
-  suite?: LoadedSuite;
-  /** The suite's task for every log. */
-  task?: string;
-  emit(event: RunEvent): void;
-}
-
 /** Grades a file's conversations, and tells them as the events of a run. `problems` are the parts left out. */
 export async function scoreFile(file: string, options: ScoreOptions) {
   const { emit, remedies } = options;
@@ -110,6 +110,7 @@ export async function scoreFile(file: string, options: ScoreOptions) {
 
   const warnings = unusedOptions(found, options);
   const seen = new Set<string>();
+  // True the first time that it is given each key.
   const isNew = (key: string) => !seen.has(key) && seen.add(key);
   const instructions = instructionsIn(suite?.config?.instructions?.judge);
   // Episodes are graded side by side, and told in the file's order.

@@ -32,10 +32,6 @@ export interface Standards {
   of(recording: Recording, signal: AbortSignal): Promise<Standard | string>;
 }
 
-function noStandards(reason: string, tools: readonly Tool[] = []): Standards {
-  return { tools, of: async () => reason };
-}
-
 /** For a tau2-bench results file: its own embedded tasks, on the data that it was run with. */
 export async function tau2Standards(
   name: string | undefined,
@@ -53,27 +49,18 @@ export async function tau2Standards(
   const domain = await loadDomain(folder, await readData(folder));
   return {
     tools: domain.tools,
-    of: async ({ definition, task, problem }, signal) =>
-      definition
-        ? embeddedStandard(definition, folder.base, domain, signal)
-        : (problem ?? `The file does not hold its task "${task}".`),
+    async of({ definition, task: id, problem }, signal) {
+      if (!definition) return problem ?? `The file does not hold its task "${id}".`;
+      const task = taskOf(definition, folder.base, domain);
+      const start = await setUp(createWorld(domain, new Date(0)), task, signal);
+      // The recording holds the task's earlier messages already, and the reference does not.
+      const options = { tools: domain.tools, irreversible: [], retriesFailures: true, signal };
+      const { world = start } = await rerunCalls(historyOf(definition), start, options);
+      const goalState = await tau2GoalState(task, world, signal);
+      const reference = { results: [], state: goalState };
+      return { task, compare: domain.compare, start, goalState, reference };
+    },
   };
-}
-
-async function embeddedStandard(
-  definition: Tau2Task,
-  base: Tau2Folder['base'],
-  domain: Domain,
-  signal: AbortSignal,
-): Promise<Standard> {
-  const task = taskOf(definition, base, domain);
-  const start = await setUp(createWorld(domain, new Date(0)), task, signal);
-  // The recording holds the task's earlier messages already, and the reference does not.
-  const options = { tools: domain.tools, irreversible: [], retriesFailures: true, signal };
-  const { world = start } = await rerunCalls(historyOf(definition), start, options);
-  const goalState = await tau2GoalState(task, world, signal);
-  const reference = { results: [], state: goalState };
-  return { task, compare: domain.compare, start, goalState, reference };
 }
 
 function taskOf(definition: Tau2Task, base: Tau2Folder['base'], domain: Domain): Task {
@@ -135,4 +122,8 @@ export function suiteStandards(loaded: LoadedSuite | undefined, remedies: Remedi
       return { ...scenario, task: { ...scenario.task, spec } };
     },
   };
+}
+
+function noStandards(reason: string, tools: readonly Tool[] = []): Standards {
+  return { tools, of: async () => reason };
 }
