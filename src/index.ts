@@ -94,7 +94,7 @@ const valuesSchema = z
     modalities: z.array(z.enum(MODALITIES)),
     injections: z.array(z.enum(INJECTIONS)),
     trials: z.int().min(1),
-    concurrency: z.int().min(1).or(z.literal(Infinity)),
+    concurrency: z.union([z.int().min(1), z.literal(Infinity)], 'expected a whole number'),
     maxCalls: z.int().min(0),
     maxCost: z.number().min(0),
     shard: z
