@@ -21,7 +21,7 @@ import * as blaming from './workflows/blame/blame';
 import { type BlameRequest, prepareBlame } from './workflows/blame/blame';
 import type { BlameEstimate } from './workflows/blame/wording';
 import { checkSuite } from './workflows/check';
-import * as comparing from './workflows/compare/compare';
+import * as comparing from './workflows/compare';
 import { locateSuite, openSuite, reopen, storeFolder } from './workflows/locate';
 import * as reporting from './workflows/report';
 import { playPlan } from './workflows/run';

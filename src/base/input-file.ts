@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import type { Json } from './data/json';
-import { type Format, MEGABYTE, tooLargeForHeap } from './data/sizes';
+import { type Format, MEGABYTE, tooLargeForHeap } from './data/memory';
 import { decode } from './text/decode';
 import { locatorFor } from './text/finding';
 import { readJson } from './text/json-text';

@@ -1,4 +1,4 @@
-import { groupBy } from '../base/data/group';
+import { groupBy } from '../base/data/collections';
 import type { Location } from '../base/text/finding';
 import { count, excerpt, listOf } from '../base/text/wording';
 import type { Violation } from '../events/readings';

@@ -1,4 +1,4 @@
-import { groupBy } from '../base/data/group';
+import { groupBy } from '../base/data/collections';
 import * as s from '../base/data/shape';
 import type { Violation } from './readings';
 

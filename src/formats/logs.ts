@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { groupBy } from '../base/data/group';
+import { groupBy } from '../base/data/collections';
 import {
   asText,
   child,

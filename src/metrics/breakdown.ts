@@ -1,4 +1,4 @@
-import { groupBy } from '../base/data/group';
+import { groupBy } from '../base/data/collections';
 import type { Verdict } from '../events/readings';
 import { showModality } from './conditions';
 import type { Digest } from './summary';

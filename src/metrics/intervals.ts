@@ -1,4 +1,4 @@
-import { groupBy } from '../base/data/group';
+import { groupBy } from '../base/data/collections';
 import { randomFrom } from '../base/data/random';
 import type { MetricSettings } from '../suite/schema/metrics';
 import { entryOf } from './catalogue';

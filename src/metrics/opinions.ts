@@ -1,4 +1,4 @@
-import { groupBy } from '../base/data/group';
+import { groupBy } from '../base/data/collections';
 import type { EpisodeEvent, Result, Ruling } from '../events/events';
 import { eventsOf, isHandOver } from '../events/run';
 import { isHandOverCheck } from '../grading/expectations/call-checks';

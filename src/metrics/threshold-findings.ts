@@ -1,4 +1,4 @@
-import { groupBy } from '../base/data/group';
+import { groupBy } from '../base/data/collections';
 import { type Finding, type Location, startOf, warning } from '../base/text/finding';
 import { listOf } from '../base/text/wording';
 import type { MetricSettings } from '../suite/schema/metrics';

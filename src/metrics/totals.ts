@@ -1,4 +1,4 @@
-import { groupBy } from '../base/data/group';
+import { groupBy } from '../base/data/collections';
 import { entryOf } from './catalogue';
 import type { MeasureKey } from './measures/measures';
 import type { Digest } from './summary';

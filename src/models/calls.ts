@@ -12,7 +12,7 @@ import {
 } from '../base/data/json';
 import type { RequestedCall } from './chat-model';
 import { textOf } from './reasoning';
-import { isTooDeep } from './reply-size';
+import { isTooDeep } from './reply-body';
 
 const WRAPPERS = ['function', 'custom', 'function_call', 'functionCall', 'tool_call', 'toolUse'];
 const PLACES = ['tool_calls', 'toolCalls', 'tool_call', 'function_call', 'functionCall'];

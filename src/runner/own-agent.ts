@@ -15,7 +15,7 @@ import {
 import { keyFor } from '../models/connect';
 import { describeModel, type Endpoint } from '../models/endpoints';
 import { textOf } from '../models/reasoning';
-import { demandShallow, demandSize, readText } from '../models/reply-size';
+import { demandShallow, demandSize, readText } from '../models/reply-body';
 import { fromWire, toWire } from '../models/servers/chat-wire';
 import { usageIn } from '../models/tokens';
 import type { Traffic } from '../models/traffic';

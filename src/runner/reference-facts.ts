@@ -1,4 +1,4 @@
-import { groupBy } from '../base/data/group';
+import { groupBy } from '../base/data/collections';
 import { child, isObject, type Json, leaves } from '../base/data/json';
 import { mentionsIn } from '../base/words/mentions';
 import { soundOf } from '../base/words/spoken';

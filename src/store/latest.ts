@@ -1,4 +1,4 @@
-import { groupBy } from '../base/data/group';
+import { groupBy } from '../base/data/collections';
 import { memoize } from '../base/data/memoize';
 import { type Blame, standingAmong } from '../events/blame';
 import { isOfPrompt } from '../events/run';

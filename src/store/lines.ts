@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { closeSync, createReadStream, openSync, readSync } from 'node:fs';
 import { type Json, MAX_DEPTH, parseJsonWithin } from '../base/data/json';
-import { MEGABYTE } from '../base/data/sizes';
+import { MEGABYTE } from '../base/data/memory';
 
 export interface StoredLine {
   text: string;

@@ -2,7 +2,7 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import { getEnvironmentData, setEnvironmentData } from 'node:worker_threads';
-import { MEGABYTE } from '../base/data/sizes';
+import { MEGABYTE } from '../base/data/memory';
 import { isAtOrBelow } from '../base/text/paths';
 
 /** How far the user lets suites reach. What is absent has no limit. */

@@ -1,4 +1,4 @@
-import { groupBy } from '../base/data/group';
+import { groupBy } from '../base/data/collections';
 import { asText, isList, isObject, type Json, leaves } from '../base/data/json';
 import type { JsonSchema } from '../base/data/json-schema';
 import { error, type Finding, isError, startOf, warning } from '../base/text/finding';

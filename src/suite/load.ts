@@ -1,5 +1,5 @@
+import { groupBy } from '../base/data/collections';
 import { fingerprint } from '../base/data/fingerprint';
-import { groupBy } from '../base/data/group';
 import { type JsonObject, parseJson } from '../base/data/json';
 import { byPosition, type Finding, isError, startOf } from '../base/text/finding';
 import { secrets } from '../base/text/secrets';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { dirname, relative, resolve, sep } from 'node:path';
 import type { Json } from '../base/data/json';
-import { type Format, tooLargeForHeap } from '../base/data/sizes';
+import { type Format, tooLargeForHeap } from '../base/data/memory';
 import { cannotRead } from '../base/input-file';
 import { decode } from '../base/text/decode';
 import { error, type Finding, type Location, startOf, warning } from '../base/text/finding';

@@ -3,7 +3,7 @@ import { SetupError } from '../base/text/setup-error';
 import { excerpt, listOf, messageOf } from '../base/text/wording';
 import { type ChatMessage, ModelError, RETRY, STOP } from '../models/chat-model';
 import type { EditorReply, EditorRequest } from '../models/editor-model';
-import { demandSize } from '../models/reply-size';
+import { demandSize } from '../models/reply-body';
 import type { Asker } from './worker/protocol';
 
 const JUSTIFICATION = "Rehearse plays and judges your suite's test conversations with it.";

@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { excerpt } from '../base/text/wording';
 import { configIn, suiteAround } from '../suite/find';
 import { INJECTIONS, MODALITIES } from '../suite/selection';
-import { execute, type Target } from './commands';
+import { execute, type Target } from './register-command';
 import type { SuiteState, Suites } from './suites';
 import type { Outline } from './worker/outline';
 

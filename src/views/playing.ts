@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import { count, listOf } from '../base/text/wording';
 import { showProgress } from '../workflows/sweep/wording';
-import { execute, inert } from './commands';
 import type { LiveRun } from './live-run';
-import type { Panel } from './panel';
+import type { Panel } from './panel/panel';
+import { execute, inert } from './register-command';
 import type { Runs, Work } from './runs';
 import type { Suites } from './suites';
 import type { Outline } from './worker/outline';

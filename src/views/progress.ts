@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { inert } from './commands';
+import { inert } from './register-command';
 import type { JobOptions } from './worker/engine';
 
 /** Shows a job's notices beside a Cancel button. Gives nothing if the job threw after that was clicked. */

@@ -2,7 +2,7 @@ import { appendFileSync, cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { groupBy } from '../../src/base/data/group';
+import { groupBy } from '../../src/base/data/collections';
 import { rehearse } from '../support/cli';
 import { calls } from '../support/model-server';
 import { modelServer } from '../support/play';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ModelError } from '../../src/models/chat-model';
-import { demandShallow, eventsIn } from '../../src/models/reply-size';
+import { demandShallow, eventsIn } from '../../src/models/reply-body';
 import { gatherChat } from '../../src/models/servers/chat-stream';
 import { fromWire, toWire } from '../../src/models/servers/chat-wire';
 import { errorDespite200, errorIn } from '../../src/models/servers/error-body';

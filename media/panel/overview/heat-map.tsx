@@ -1,4 +1,4 @@
-import { groupBy } from '../../../src/base/data/group';
+import { groupBy } from '../../../src/base/data/collections';
 import { gridOf, showRate } from '../../../src/metrics/breakdown';
 import { type Figures, focusOn } from './figures';
 

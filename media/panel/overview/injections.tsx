@@ -1,4 +1,4 @@
-import { groupBy } from '../../../src/base/data/group';
+import { groupBy } from '../../../src/base/data/collections';
 import { episodesBehind, rateOf } from '../../../src/metrics/totals';
 import { Bar } from './bar';
 import type { Figures } from './figures';

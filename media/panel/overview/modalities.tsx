@@ -1,4 +1,4 @@
-import { groupBy } from '../../../src/base/data/group';
+import { groupBy } from '../../../src/base/data/collections';
 import { showValue } from '../../../src/metrics/catalogue';
 import { metricsOf } from '../../../src/metrics/figures';
 import type { Digest } from '../../../src/metrics/summary';

@@ -1,4 +1,4 @@
-import { pairUp } from './group';
+import { pairUp } from './collections';
 import { child, isList, isObject, type Json, type JsonObject, type Path } from './json';
 
 /** One field on which two values disagree. A side that lacks the field is left out. */

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { groupBy } from '../../base/data/group';
+import { groupBy } from '../../base/data/collections';
 import { asText } from '../../base/data/json';
 import type { EpisodeEvent, RunHeader } from '../../events/events';
 import type { Correction, MentalModel } from '../../events/mental-model';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { groupBy } from '../../base/data/group';
+import { groupBy } from '../../base/data/collections';
 import { printable } from '../../base/text/printable';
 import type { RunEvent } from '../../events/events';
 import { resultCaveats } from '../../metrics/caveats';

@@ -1,5 +1,5 @@
 import { XMLBuilder } from 'fast-xml-parser';
-import { groupBy } from '../../base/data/group';
+import { groupBy } from '../../base/data/collections';
 import { explainCheck } from '../../grading/explain';
 import { caveatsOf } from '../../metrics/caveats';
 import { showCondition } from '../../metrics/conditions';

@@ -1,7 +1,7 @@
 import { isAbsolute } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { version } from '../../../package.json';
-import { groupBy } from '../../base/data/group';
+import { groupBy } from '../../base/data/collections';
 import { type Finding, type Location, startOf } from '../../base/text/finding';
 import { count } from '../../base/text/wording';
 import type { Violation } from '../../events/readings';

@@ -1,5 +1,5 @@
+import { pairUp } from '../../base/data/collections';
 import type { Difference } from '../../base/data/diff';
-import { pairUp } from '../../base/data/group';
 import { asText } from '../../base/data/json';
 import { excerpt, sentence } from '../../base/text/wording';
 import type { Check, EpisodeEvent, Result } from '../../events/events';

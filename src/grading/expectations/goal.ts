@@ -1,4 +1,4 @@
-import { pairUp } from '../../base/data/group';
+import { pairUp } from '../../base/data/collections';
 import { isObject, type JsonObject, showPath } from '../../base/data/json';
 import { count, listOf, sentence } from '../../base/text/wording';
 import { mentions } from '../../base/words/mentions';

@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/data/group';
+import { groupBy } from '../../base/data/collections';
 import { signFlip } from '../significance';
 import type { Summary } from '../summary';
 import { cellOf, taskOf } from '../totals';

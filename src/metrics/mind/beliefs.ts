@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/data/group';
+import { groupBy } from '../../base/data/collections';
 import type { Belief, EpisodeEvent } from '../../events/events';
 import type { Prediction } from '../../events/predictor';
 import { eventsOf } from '../../events/run';

@@ -2,7 +2,7 @@ import { asText, child, isObject, type Json, type JsonObject, valueAt } from '..
 import { callsByPlace, distinct, partsOfCall } from '../calls';
 import { ModelError, RETRY } from '../chat-model';
 import { textOf, withoutReasoning } from '../reasoning';
-import { demandSize } from '../reply-size';
+import { demandSize } from '../reply-body';
 import { COMPLETE } from '../whole-reply';
 
 const TEXTS = ['content', 'reasoning_content', 'reasoning', 'refusal'] as const;

@@ -1,6 +1,6 @@
 import { asText, child, isList, type Json, valueAt } from '../../base/data/json';
 import { secrets } from '../../base/text/secrets';
-import { isTooDeep } from '../reply-size';
+import { isTooDeep } from '../reply-body';
 
 /**
  * An error in OpenAI's own shape. Gemini puts its error in a list, vLLM puts it at the top, FastAPI

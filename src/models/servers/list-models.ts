@@ -1,6 +1,6 @@
 // What a server tells of its models. Many will not say.
 import { child, isList, parseJson } from '../../base/data/json';
-import { readText } from '../reply-size';
+import { readText } from '../reply-body';
 import { serverFetch } from './server-fetch';
 
 const PATIENCE_MS = 4000;

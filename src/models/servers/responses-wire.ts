@@ -16,7 +16,7 @@ import {
   type WireReply,
 } from '../chat-model';
 import { textOf, withoutReasoning } from '../reasoning';
-import { demandSize } from '../reply-size';
+import { demandSize } from '../reply-body';
 import { COMPLETE } from '../whole-reply';
 import { withoutMessage } from './chat-wire';
 

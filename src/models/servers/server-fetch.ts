@@ -1,7 +1,7 @@
 import { parseJson } from '../../base/data/json';
 import { outgoingFetch } from '../../base/fetch';
 import { messageOf } from '../../base/text/wording';
-import { readText } from '../reply-size';
+import { readText } from '../reply-body';
 import { errorIn } from './error-body';
 
 const MAX_REDIRECTS = 5;

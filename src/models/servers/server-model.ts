@@ -13,7 +13,7 @@ import {
 } from '../chat-model';
 import { describeModel, type Endpoint } from '../endpoints';
 import { CUT_ADVICE, cutNotice } from '../limitations';
-import { demandShallow, eventsIn, readText } from '../reply-size';
+import { demandShallow, eventsIn, readText } from '../reply-body';
 import { usageIn } from '../tokens';
 import type { Traffic } from '../traffic';
 import { ADAPTATIONS, type Adaptation, adapted, type WireRequest } from './adaptations';

@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/data/group';
+import { groupBy } from '../../base/data/collections';
 import { memoize } from '../../base/data/memoize';
 import { nearest, suggestion } from '../../base/text/suggest';
 import type { ToolInfo } from '../../world/domain';

@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/data/group';
+import { groupBy } from '../../base/data/collections';
 import type { Board } from '../../events/board';
 import type { EpisodeEvent } from '../../events/events';
 import { eventsOf } from '../../events/run';

@@ -1,4 +1,4 @@
-import { pairUp } from '../../base/data/group';
+import { pairUp } from '../../base/data/collections';
 import { isObject, type Json, type JsonObject } from '../../base/data/json';
 import { requiredOf } from '../../base/data/json-schema';
 import { memoize } from '../../base/data/memoize';

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { getHeapStatistics } from 'node:v8';
 import { deltaBetween } from '../../base/data/delta';
 import type { JsonObject } from '../../base/data/json';
-import { MEGABYTE } from '../../base/data/sizes';
+import { MEGABYTE } from '../../base/data/memory';
 import { printable } from '../../base/text/printable';
 import { secrets } from '../../base/text/secrets';
 import { excerpt } from '../../base/text/wording';

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import { groupBy } from '../../base/data/group';
+import { groupBy } from '../../base/data/collections';
 import type { Modality } from '../../suite/selection';
-import { execute, requireTrust, showError } from '../commands';
 import type { Play } from '../playing';
+import { execute, requireTrust, showError } from '../register-command';
 import type { Runs } from '../runs';
 import type { SuiteState, Suites } from '../suites';
 import type { Outline } from '../worker/outline';

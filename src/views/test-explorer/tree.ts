@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { groupBy } from '../../base/data/group';
+import { groupBy } from '../../base/data/collections';
 import { excerpt } from '../../base/text/wording';
 import type { Selection } from '../../suite/selection';
 import { rangeOf, uriOf } from '../locations';

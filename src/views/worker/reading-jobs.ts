@@ -13,7 +13,7 @@ import type { LoadOptions } from '../../suite/loader';
 import { linesOf, type Suite, type TaskEntry } from '../../suite/suite';
 import { importSessions } from '../../workflows/almanac/import';
 import { checkSuite } from '../../workflows/check';
-import { type CompareRequest, compare, latestRunOf } from '../../workflows/compare/compare';
+import { type CompareRequest, compare, latestRunOf } from '../../workflows/compare';
 import { importTau2 } from '../../workflows/import';
 import { saveAsTask } from '../../workflows/replay/save';
 import { type ReportRequest, report } from '../../workflows/report';

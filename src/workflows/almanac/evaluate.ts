@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/data/group';
+import { groupBy } from '../../base/data/collections';
 import { SetupError } from '../../base/text/setup-error';
 import { count } from '../../base/text/wording';
 import { FIELDS } from '../../events/mental-model';

@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/data/group';
+import { groupBy } from '../../base/data/collections';
 import type { Random } from '../../base/data/random';
 import type { Signs } from '../../metrics/mind/local/signs';
 import { softmax } from '../../metrics/mind/local/targets';

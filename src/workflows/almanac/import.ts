@@ -1,6 +1,6 @@
 import { basename, resolve } from 'node:path';
+import { groupBy } from '../../base/data/collections';
 import { fingerprint } from '../../base/data/fingerprint';
-import { groupBy } from '../../base/data/group';
 import type { Belief, EpisodeEvent, Started } from '../../events/events';
 import type { Correction, MentalModel } from '../../events/mental-model';
 import { readSessions } from '../../formats/almanac/read';

@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/data/group';
+import { groupBy } from '../../base/data/collections';
 import { wordSimilarity } from '../../base/words/tokens';
 import type { MentalModel } from '../../events/mental-model';
 import type { ActionType, Prediction } from '../../events/predictor';

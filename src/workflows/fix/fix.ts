@@ -29,7 +29,7 @@ import type { OnEvent } from '../../store/run-writer';
 import { StoredRuns } from '../../store/runs';
 import type { StoredEpisode } from '../../store/stored-episode';
 import { loadSuite } from '../../suite/load';
-import { compare } from '../compare/compare';
+import { compare } from '../compare';
 import type { Reopened } from '../locate';
 import { replan } from '../replay/replay';
 import { playPlan } from '../run';

@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Document, visit } from 'yaml';
-import { groupBy } from '../../base/data/group';
+import { groupBy } from '../../base/data/collections';
 import { asText, isList, isObject, type Json, parseJson } from '../../base/data/json';
 import { SetupError } from '../../base/text/setup-error';
 import { messageOf } from '../../base/text/wording';

@@ -1,5 +1,5 @@
+import { groupBy } from '../../base/data/collections';
 import { fingerprint } from '../../base/data/fingerprint';
-import { groupBy } from '../../base/data/group';
 import { listOf } from '../../base/text/wording';
 import type { RunHeader } from '../../events/events';
 import type { Condition, Matrix, Shard } from '../../events/matrix';

@@ -10,7 +10,7 @@ import {
 import { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio';
 import { isLongInteger, type JsonObject, leaves } from '../../base/data/json';
 import { type JsonSchema, schemaAt, typesOf } from '../../base/data/json-schema';
-import { MEGABYTE } from '../../base/data/sizes';
+import { MEGABYTE } from '../../base/data/memory';
 import { outgoingFetch } from '../../base/fetch';
 import type { Secrets } from '../../base/text/secrets';
 import { excerpt } from '../../base/text/wording';

@@ -1,0 +1,72 @@
+import * as vscode from 'vscode';
+import type { SweepRequest } from '../../workflows/sweep/prepare';
+import { showBudget, showEstimate, showMatrix } from '../../workflows/sweep/wording';
+import { pickSuite } from '../pickers';
+import type { Play } from '../playing';
+import { inert, register, requireTrust } from '../register-command';
+import type { Runs } from '../runs';
+import type { Suites } from '../suites';
+import type { Outline } from '../worker/outline';
+import type { JobOutput } from '../worker/worker';
+import { pickAxes } from './sweep-picker';
+
+const [RUN, LIMITED, AFRESH] = ['Run', 'Set a limit…', 'Run without the cache'];
+
+export function activateSweepCommands(suites: Suites, runs: Runs, play: Play): vscode.Disposable[] {
+  /** Nothing is spent before the user has seen what it will come to. */
+  async function offer(outline: Outline, request: SweepRequest): Promise<void> {
+    const preview = await vscode.window.withProgress(
+      { location: vscode.ProgressLocation.Window, title: 'Estimating the sweep' },
+      () => runs.estimate(outline.dir, request),
+    );
+    const { header, estimate, notices, budget } = preview;
+    const detail = [...notices, `${showMatrix(header)}.`, showBudget(budget)]
+      .filter(Boolean)
+      .join('\n\n');
+    const choices = [
+      RUN,
+      ...(estimate.calls > 0 ? [LIMITED] : []),
+      ...(estimate.cached > 0 ? [AFRESH] : []),
+    ];
+    const choice = await vscode.window.showInformationMessage(
+      inert(showEstimate(estimate)),
+      { modal: true, detail: inert(detail) },
+      ...choices,
+    );
+    if (choice === RUN)
+      return play(outline, { request }, header.sweep.modalities.includes('voice'));
+    const change = choice === LIMITED ? await askLimit(preview) : choice && { cache: false };
+    if (change) return offer(outline, { ...request, ...change });
+  }
+
+  return [
+    register('runSweep', async ({ dir, tasks }) => {
+      const state = requireTrust() && (await pickSuite(suites, dir));
+      const selection = state && (tasks ? { tasks } : await pickAxes(state.outline));
+      if (state && selection) await offer(state.outline, { selection });
+    }),
+
+    register('resumeSweep', async ({ dir, run }) => {
+      const state = requireTrust() && (await pickSuite(suites, dir));
+      if (state) await offer(state.outline, { selection: {}, resume: run ?? true });
+    }),
+  ];
+}
+
+/** A limit on cost needs prices. Without them it is on calls. */
+async function askLimit({
+  estimate,
+}: JobOutput<'estimate'>): Promise<Partial<SweepRequest> | undefined> {
+  const priced = estimate.cost !== null;
+  const typed = await vscode.window.showInputBox({
+    title: 'Set a limit',
+    prompt: priced
+      ? 'Stop before spending more than how many dollars?'
+      : 'Stop after how many model calls?',
+    validateInput: (text) =>
+      Number(text) > 0 && (priced || Number.isInteger(Number(text)))
+        ? undefined
+        : 'Give a number above 0.',
+  });
+  return typed === undefined ? undefined : { [priced ? 'maxCost' : 'maxCalls']: Number(typed) };
+}

@@ -1,0 +1,28 @@
+import { memoize } from '../../base/data/memoize';
+import { type Location, warning } from '../../base/text/finding';
+import { lineConcerned, showMisalignment } from '../../metrics/mind/misalignment';
+import { currentOf, lastOfTask } from '../../store/latest';
+import { marked } from '../marks';
+import type { SuiteState } from '../suites';
+
+/** For each task, where its last conversation went astray: one that failed, if any did. */
+export const misalignmentsOn = memoize(({ outline: { tasks, prompt }, latest }: SuiteState) => {
+  const current = currentOf(latest, tasks);
+  const found = tasks.flatMap(({ id, location }) => {
+    const astray = lastOfTask(current, id).filter(({ misalignment }) => misalignment);
+    const outcome = astray.find(({ verdict }) => verdict === 'failed') ?? astray[0];
+    if (!outcome?.misalignment) return [];
+    const message = `${marked(`In ${id}`, outcome)}: ${showMisalignment(outcome.misalignment)}`;
+    const at = (place: Location) => ({
+      ...warning(place, 'misalignment', message),
+      severity: 'info' as const,
+      outcome,
+    });
+    const line = lineConcerned(outcome.misalignment, prompt);
+    return { onTask: at(location), onPrompt: line && at(line) };
+  });
+  return {
+    tasks: found.map(({ onTask }) => onTask),
+    prompt: found.flatMap(({ onPrompt }) => onPrompt ?? []),
+  };
+});

@@ -1,0 +1,94 @@
+import { error, findQuote, warning } from '../../base/text/finding';
+import { count } from '../../base/text/wording';
+import { supersedes } from '../../events/blame';
+import { isUnclear, type Violation } from '../../events/readings';
+import { explainLink } from '../../grading/explain';
+import { linkToPrompt } from '../../prompt/link';
+import { silenceFix } from '../../prompt/silence';
+import { lastOfTask } from '../../store/latest';
+import { lintWithReview, REWRITABLE } from '../../workflows/review/findings';
+import type { Remark } from '../../workflows/review/review';
+import { marked } from '../marks';
+import type { OpenPrompt, PromptFinding } from '../prompts';
+import { causesOn } from './causes';
+import { misalignmentsOn } from './misalignments';
+import { missedThresholdsOn } from './missed-thresholds';
+
+/** What the rules find, what a model found, and the lines that the last episodes' violations concern. */
+export function findingsOn(prompt: OpenPrompt, remarks: readonly Remark[]): PromptFinding[] {
+  const { files, context, suite } = prompt;
+  const textOf = (name: string) => files.find(({ file }) => file === name)?.text ?? '';
+  return [
+    ...lintWithReview(files, context, remarks).map((finding) => ({
+      ...finding,
+      silence: silenceFix(finding, textOf(finding.file)),
+      isRewritable: !finding.fix && REWRITABLE.includes(finding.rule),
+    })),
+    ...violationsOn(prompt, textOf),
+    ...(suite
+      ? [
+          ...causesOn(suite, textOf),
+          ...missedThresholdsOn(suite).prompt,
+          ...misalignmentsOn(suite).prompt,
+        ]
+      : []),
+  ];
+}
+
+function violationsOn(prompt: OpenPrompt, textOf: (file: string) => string): PromptFinding[] {
+  const { outline, latest = [] } = prompt.suite ?? {};
+  const byLine = new Map<string, { finding: PromptFinding; tasks: Set<string> }>();
+  for (const { id, fingerprint } of outline?.tasks ?? []) {
+    for (const outcome of lastOfTask(latest, id)) {
+      const stale = fingerprint !== outcome.fingerprint;
+      for (const violation of [...outcome.violations, ...outcome.warnings]) {
+        const place = placeNow(violation, prompt, textOf, stale);
+        if (!place || !violation.prompt || supersedes(outcome.blame, violation)) continue;
+        const lead = marked(`In ${id}`, {
+          offline: outcome.offline,
+          backend: outcome.backend,
+          stale,
+        });
+        const message = `${lead}: ${violation.detail} ${explainLink(violation.prompt.relation)}`;
+        const finding = (outcome.violations.includes(violation) ? error : warning)(
+          place.location,
+          violation.kind,
+          message,
+          place.fix,
+        );
+        const key = `${finding.file}:${finding.line} ${finding.rule} ${violation.tool} ${stale}`;
+        const entry = byLine.get(key) ?? {
+          finding: { ...finding, outcome, ...(stale && { severity: 'info' }) },
+          tasks: new Set(),
+        };
+        byLine.set(key, entry);
+        entry.tasks.add(id);
+      }
+    }
+  }
+  return [...byLine.values()].map(({ finding, tasks }) =>
+    tasks.size > 1
+      ? {
+          ...finding,
+          message: `${finding.message} Also in ${count(tasks.size - 1, 'other task')}.`,
+        }
+      : finding,
+  );
+}
+
+/** A link follows its sentence through edits, and goes when that sentence does or the rule is added. */
+function placeNow(
+  { kind, tool, prompt: link }: Violation,
+  { files, context }: OpenPrompt,
+  textOf: (file: string) => string,
+  stale: boolean,
+) {
+  if (!link || isUnclear(kind)) return undefined;
+  if (link.relation === 'missing') {
+    const now = linkToPrompt(files, context, kind, tool);
+    return now.relation === 'missing' ? now : undefined;
+  }
+  const location =
+    findQuote(link.file, textOf(link.file), link.quote, link.line) ?? (stale ? undefined : link);
+  return location && { location, fix: undefined };
+}

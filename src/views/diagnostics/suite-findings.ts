@@ -1,0 +1,53 @@
+import { type Finding, isError } from '../../base/text/finding';
+import { outcomeFindings } from '../../formats/reports/outcome-findings';
+import { lastOfTask, type PastOutcome } from '../../store/latest';
+import { marked } from '../marks';
+import type { SuiteState } from '../suites';
+import type { TaskOutline } from '../worker/outline';
+import { misalignmentsOn } from './misalignments';
+import { missedThresholdsOn } from './missed-thresholds';
+
+/** A finding about a result can open the episode that it comes from. */
+export type SuiteFinding = Finding & { outcome?: PastOutcome };
+
+/** What is wrong with a suite's files, and what went wrong when its tasks last ran. */
+export function findingsOf(state: SuiteState): SuiteFinding[] {
+  const { outline, latest } = state;
+  const results = outline.tasks.flatMap((task) =>
+    lastOfTask(latest, task.id).flatMap((outcome) => resultFindings(task, outcome)),
+  );
+  const all = [
+    ...results,
+    ...missedThresholdsOn(state).tasks,
+    ...misalignmentsOn(state).tasks,
+    ...outline.findings,
+  ];
+  // Trials of a task often fail alike.
+  const distinct = new Map(
+    all.map((one) => [`${one.file}:${one.line}:${one.column} ${one.message}`, one]),
+  );
+  return [...distinct.values()];
+}
+
+/** Places come from the file as it is now, so a failure follows its expectation through edits. */
+function resultFindings(task: TaskOutline, outcome: PastOutcome): SuiteFinding[] {
+  if (!task.fingerprint) return [];
+  const { offline, backend } = outcome;
+  const stale = task.fingerprint !== outcome.fingerprint;
+  // A forbidden call is told on its own expectation.
+  const violations = outcome.violations.filter(({ kind }) => kind !== 'forbidden-action');
+  const own = outcomeFindings({ ...outcome, violations }, task).map(
+    (finding): SuiteFinding => ({
+      ...finding,
+      message: `${marked(titleOf(finding), { offline, backend, stale })}: ${finding.message}`,
+      severity: stale ? 'info' : finding.severity,
+      outcome,
+    }),
+  );
+  return stale ? own : [...own, ...outcome.faults];
+}
+
+function titleOf(finding: Finding): string {
+  if (isError(finding)) return 'Failed';
+  return finding.rule === 'ungraded' ? 'Ungraded' : 'Warning';
+}
