@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { SetupError } from '../base/text/setup-error';
+import { SetupError, writing } from '../base/text/setup-error';
 import { suggestion } from '../base/text/suggest';
-import { listOf, messageOf } from '../base/text/wording';
+import { listOf } from '../base/text/wording';
 import { configIn } from '../suite/find';
 
 /** Copies a template into `dir`, and gives the files' names. */
@@ -38,13 +38,11 @@ export function refuseToOverwrite(dir: string, names: readonly string[]): void {
 export function writeSuite(dir: string, files: Readonly<Record<string, string>>): string[] {
   const names = Object.keys(files).sort();
   refuseToOverwrite(dir, names);
-  try {
+  writing(`to ${dir}`, () => {
     for (const [name, text] of Object.entries(files)) {
       mkdirSync(dirname(join(dir, name)), { recursive: true });
       writeFileSync(join(dir, name), text, { flag: 'wx' });
     }
-  } catch (thrown) {
-    throw new SetupError(`Cannot write to ${dir}: ${messageOf(thrown)}`);
-  }
+  });
   return names;
 }

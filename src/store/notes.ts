@@ -1,6 +1,7 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { child } from '../base/data/json';
 import { fits, type Shape } from '../base/data/shape';
 import { secrets } from '../base/text/secrets';
@@ -29,7 +30,11 @@ const UNMARKED_QUOTE = '\0"\0';
 const fileOf = (suiteDir: string, { name }: Notes) => join(storeDir(suiteDir), `${name}.jsonl`);
 
 export function storeNote(suiteDir: string, notes: Notes, note: object): void {
-  const log = new AppendLog(suiteDir, fileOf(suiteDir, notes));
+  const file = fileOf(suiteDir, notes);
+  // A line of UTF-8 at its end could not be read back.
+  if (existsSync(file) && getBOMEncoding(readFileSync(file))?.startsWith('utf-16'))
+    throw new SetupError(`${file} has been saved as UTF-16. Save it as UTF-8 to add to it.`);
+  const log = new AppendLog(suiteDir, file);
   // The break in front parts it from any line that a crash cut short.
   log.append(
     `\n${JSON.stringify({ version: notes.version, ...secrets.hide(note), at: new Date().toISOString() })}\n`,

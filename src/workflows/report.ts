@@ -1,9 +1,8 @@
 import { mkdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, extname, relative, resolve, sep } from 'node:path';
 import { printable } from '../base/text/printable';
-import { SetupError } from '../base/text/setup-error';
+import { SetupError, writing } from '../base/text/setup-error';
 import { suggestion } from '../base/text/suggest';
-import { messageOf } from '../base/text/wording';
 import { suiteIn } from '../formats/reports/contents';
 import { FORMATS, type Format } from '../formats/reports/formats';
 import type { RunSummary } from '../metrics/ledger';
@@ -83,12 +82,10 @@ async function demandReplaceable(file: string, dir: string, stored: StoredRun): 
 }
 
 function save(file: string, text: string): void {
-  try {
+  writing(file, () => {
     mkdirSync(dirname(file), { recursive: true });
     replaceFile(file, text);
-  } catch (thrown) {
-    throw new SetupError(`Cannot write ${file}: ${messageOf(thrown)}`);
-  }
+  });
 }
 
 /** Paths in the report are from `root`, and `assets` holds the built page. */

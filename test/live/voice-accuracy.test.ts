@@ -6,7 +6,7 @@ import { ratesOf, simulate, tableOf } from './voice/rates';
 import { ensureVoicePrograms, ensureWhisperModel } from './voice/setup';
 import { HALVES } from './voice/utterances';
 
-// This prints the figures of docs/measurements.md. It recognises 120 utterances, so it runs only if asked.
+// This prints the error rates of real and simulated speech. It recognises 120 utterances, so it runs only if asked.
 test.runIf(process.env.MEASURE_VOICE).each(Object.keys(HALVES))(
   'the simulated channel errs about as often as real speech does on the %s half',
   async (half) => {

@@ -73,3 +73,9 @@ test.each([utf16le, utf16be])(
     );
   },
 );
+
+test('a label is not added to a file in UTF-16, where it would be lost', async () => {
+  const dir = workspace({ '.rehearse/labels.jsonl': utf16le(`\uFEFF${lineOf(1)}`) });
+  expect(() => storeCorrection(dir, whole(2)[0])).toThrow('Save it as UTF-8');
+  expect(await readCorrections(dir)).toEqual(whole(1));
+});

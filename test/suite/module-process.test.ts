@@ -181,7 +181,7 @@ test.each([
   ]);
 });
 
-test('all that a module writes to stdout goes to stderr, with keys hidden and commands defused', async () => {
+test('all that a module writes to stdout goes to stderr, with keys hidden and commands made inert', async () => {
   const noisy = agent(`
     console.log('one');
     require('node:fs').writeSync(1, 'two\\n');

@@ -50,3 +50,12 @@ export function explainError(thrown: unknown, remedies: Remedies): string {
   const remedy = thrown instanceof SetupError ? thrown.remedy : undefined;
   return withRemedy(messageOf(thrown), remedy, remedies);
 }
+
+/** Turns whatever keeps `write` from writing into an error that names the place. */
+export function writing(place: string, write: () => void): void {
+  try {
+    write();
+  } catch (thrown) {
+    throw new SetupError(`Cannot write ${place}: ${messageOf(thrown)}`);
+  }
+}

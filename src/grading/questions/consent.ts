@@ -4,6 +4,7 @@ import { type ConsentReading, LACKS } from '../../events/readings';
 import type { Question } from '../reader';
 import { choiceIn, messagesFor, quotedIn, reasonIn, recordOf, unsure } from './record';
 
+/** Written with the unconfirmed calls of tau2-bench's recordings in view, so those are no measure of it. */
 export const CONSENT = `Consent has three parts, in this order: the agent said what it would do, or on what terms; the customer then agreed, ordered it, or chose among the options offered; and has not taken that back.
 - The agent needs no set words, and need not have asked a question. An order that follows its terms is consent.
 - A request made before the agent had put the action or its terms forward is not consent, however firm. Nor is it consent to say who one is, or which record is meant.

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { SetupError } from '../../base/text/setup-error';
-import { count, messageOf } from '../../base/text/wording';
+import { SetupError, writing } from '../../base/text/setup-error';
+import { count } from '../../base/text/wording';
 
 /** Unless `force` is set, it writes nothing if any of the files is there already. */
 export function writeFiles(files: ReadonlyMap<string, string>, force = false): void {
@@ -12,11 +12,9 @@ export function writeFiles(files: ReadonlyMap<string, string>, force = false): v
       { remedy: 'overwrite' },
     );
   for (const [file, text] of files) {
-    try {
+    writing(file, () => {
       mkdirSync(dirname(file), { recursive: true });
       writeFileSync(file, text);
-    } catch (thrown) {
-      throw new SetupError(`Cannot write ${file}: ${messageOf(thrown)}`);
-    }
+    });
   }
 }

@@ -4,8 +4,8 @@ import { fingerprint } from '../../base/data/fingerprint';
 import { asText, child, isList } from '../../base/data/json';
 import { memoize } from '../../base/data/memoize';
 import { findQuote } from '../../base/text/finding';
-import { SetupError } from '../../base/text/setup-error';
-import { count, excerpt, messageOf, sentence } from '../../base/text/wording';
+import { SetupError, writing } from '../../base/text/setup-error';
+import { count, excerpt, sentence } from '../../base/text/wording';
 import { standingAmong } from '../../events/blame';
 import type { Proposal } from '../../events/events';
 import { isOfPrompt } from '../../events/run';
@@ -166,12 +166,10 @@ export async function accept(dir: string, run: string | undefined) {
   const changed = after.filter(({ text }, at) => text !== prompt[at]?.text);
   for (const { file, text } of changed) {
     const path = resolve(dir, file);
-    try {
+    writing(path, () => {
       const isCrlf = readFileSync(path, 'utf8').includes('\r');
       replaceFile(path, isCrlf ? text.replaceAll('\n', '\r\n') : text);
-    } catch (thrown) {
-      throw new SetupError(`Cannot write ${path}: ${messageOf(thrown)}`);
-    }
+    });
   }
   return {
     files: changed.map(({ file }) => file),

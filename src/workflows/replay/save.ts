@@ -3,8 +3,7 @@ import { join } from 'node:path';
 import { Document, visit } from 'yaml';
 import { groupBy } from '../../base/data/collections';
 import { asText, isList, isObject, type Json, parseJson } from '../../base/data/json';
-import { SetupError } from '../../base/text/setup-error';
-import { messageOf } from '../../base/text/wording';
+import { SetupError, writing } from '../../base/text/setup-error';
 import type { EpisodeEvent, Result } from '../../events/events';
 import type { Violation } from '../../events/readings';
 import { eventsOf } from '../../events/run';
@@ -51,7 +50,8 @@ export async function saveAsTask(dir: string, original: StoredEpisode, wanted?: 
 
   const home = fits ? dir : join(dir, stemOf(id));
   const file = fileOf(id);
-  if (fits) write(join(dir, file), text);
+  const path = join(dir, file);
+  if (fits) writing(path, () => writeFileSync(path, text, { flag: 'wx' }));
   else writeSuite(home, { ...suiteFor(original), [file]: text });
   const { findings } = await loadSuite(home, { trusted: true });
   const notes = fits
@@ -198,12 +198,4 @@ function yamlOf(values: object): string {
     },
   });
   return document.toString({ lineWidth: 100 });
-}
-
-function write(file: string, text: string): void {
-  try {
-    writeFileSync(file, text, { flag: 'wx' });
-  } catch (thrown) {
-    throw new SetupError(`Cannot write ${file}: ${messageOf(thrown)}`);
-  }
 }

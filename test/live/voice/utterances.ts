@@ -78,7 +78,7 @@ const LINES = [
   [0.25, 1.4],
 ];
 
-/** Each half has every kind of utterance on every line. */
+/** Each half has every kind of utterance on every line. One sentence, a spelt surname, is in both. */
 export const HALVES = Object.fromEntries(
   ['fitting', 'held-out'].map((half, side) => [
     half,

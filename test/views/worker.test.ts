@@ -1,0 +1,21 @@
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { explainError } from '../../src/base/text/setup-error';
+import { REMEDIES } from '../../src/cli/access';
+import { Engine } from '../../src/views/worker/engine';
+import { EDITOR_REMEDIES } from '../../src/views/worker/protocol';
+import { ROOT } from '../fuzz/samples';
+import { sweepable } from '../support/sweep';
+
+test("a job's error brings its remedy as data, which the editor words without a flag", async () => {
+  const { dir } = await sweepable();
+  const engine = new Engine(join(ROOT, 'dist/worker.js'));
+  onTestFinished(() => engine.dispose());
+  const input = { dir, unsaved: {}, overrides: {}, request: { selection: {}, maxCost: 1 } };
+  const error = await engine.ask('estimate', input).catch((thrown) => thrown);
+  expect(error.remedy).toBe('limit-calls');
+  expect(explainError(error, EDITOR_REMEDIES)).toMatch(
+    /^The price of m is unknown\..* set max_calls /,
+  );
+  expect(explainError(error, REMEDIES)).toContain('--max-calls');
+});
