@@ -49,6 +49,9 @@ test('a sweep is estimated, stopped at its limit, resumed and reported', async (
   await expect(report(dir, 'last', { out: join(dir, 'prompt.md') })).rejects.toThrow(
     'belongs to the suite',
   );
+  await expect(report(dir, 'last', { out: join(dir, 'prompt.md/x.md') })).rejects.toThrow(
+    'Cannot write',
+  );
 });
 
 test('score grades a log against a task, and stores it in the suite', async () => {

@@ -27,6 +27,7 @@ export const REMEDIES: Required<Remedies> = {
   'name-task': 'Give one with --task.',
   'name-tau2-data': 'Name its folder with --tau2-data.',
   overwrite: 'Choose another --out, or add --force.',
+  'propose-fix': '"rehearse fix" without --accept proposes one.',
   'score-with-task': 'To give a log its task, score it with --suite and --task.',
   'score-with-tau2-data': 'Or score it with --tau2-data in the imported suite.',
   'use-same-model': 'To resume it, give the same --model and --base-url.',

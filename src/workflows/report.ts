@@ -57,7 +57,7 @@ function formatOf({ format, out }: ReportRequest): Format {
 
 /** A report takes the place of an earlier one, and never of what the user wrote or stored. */
 async function demandReplaceable(file: string, dir: string, stored: StoredRun): Promise<void> {
-  const target = statSync(file, { throwIfNoEntry: false });
+  const target = writing(file, () => statSync(file, { throwIfNoEntry: false }));
   const isTarget = (path: string) => {
     const other = statSync(path, { throwIfNoEntry: false });
     return other && other.ino === target?.ino && other.dev === target.dev;

@@ -4,8 +4,8 @@ import { explainError } from '../../src/base/text/setup-error';
 import { REMEDIES } from '../../src/cli/access';
 import { Engine } from '../../src/views/worker/engine';
 import { EDITOR_REMEDIES } from '../../src/views/worker/protocol';
-import { ROOT } from '../fuzz/samples';
 import { sweepable } from '../support/sweep';
+import { ROOT } from '../support/workspace';
 
 test("a job's error brings its remedy as data, which the editor words without a flag", async () => {
   const { dir } = await sweepable();

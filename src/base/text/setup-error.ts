@@ -22,6 +22,7 @@ export type Remedy =
   | 'name-task'
   | 'name-tau2-data'
   | 'overwrite'
+  | 'propose-fix'
   | 'score-with-task'
   | 'score-with-tau2-data'
   | 'use-same-model';
@@ -52,9 +53,9 @@ export function explainError(thrown: unknown, remedies: Remedies): string {
 }
 
 /** Turns whatever keeps `write` from writing into an error that names the place. */
-export function writing(place: string, write: () => void): void {
+export function writing<Result>(place: string, write: () => Result): Result {
   try {
-    write();
+    return write();
   } catch (thrown) {
     throw new SetupError(`Cannot write ${place}: ${messageOf(thrown)}`);
   }

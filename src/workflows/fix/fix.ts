@@ -160,7 +160,7 @@ export async function runTest(
 /** Makes the edits that a run tested, in the prompt's files, which keep their line ends. Gives those that changed. */
 export async function accept(dir: string, run: string | undefined) {
   const { id, proposal } = (await (await new StoredRuns().find(dir, run)).summary()).header;
-  if (!proposal) throw new SetupError(`Run ${id} tested no edit. A fix has to be proposed first.`);
+  if (!proposal) throw new SetupError(`Run ${id} tested no edit.`, { remedy: 'propose-fix' });
   const { prompt } = await loadSuite(dir);
   const after = withEdits(prompt, proposal);
   const changed = after.filter(({ text }, at) => text !== prompt[at]?.text);
