@@ -1,6 +1,6 @@
 import { variableProblem } from '../base/text/server-url';
 import { type Remedies, SetupError } from '../base/text/setup-error';
-import type { Unsaved } from '../suite/loader';
+import type { Unsaved } from '../suite/find';
 import type { AskEditor } from './editor-model';
 import type { Endpoint, Overrides } from './endpoints';
 

@@ -2,6 +2,9 @@ import { type Dirent, readdirSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { folderAround } from './bounds';
 
+/** The text of files that are edited and not saved, by absolute path. */
+export type Unsaved = Readonly<Record<string, string>>;
+
 export type FileKind = 'config' | 'domain' | 'task' | 'persona';
 
 /** The name of a folder's rehearse.yaml as it is spelt there, if the folder is a suite. */

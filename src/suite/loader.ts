@@ -10,15 +10,13 @@ import type { Listing } from '../world/mcp/listing';
 import type { NamedServer } from '../world/mcp/server';
 import { isWithin, permissionsOfThread, whyUnreadable } from './bounds';
 import { DATA_READERS, formatOf } from './data-files';
+import type { Unsaved } from './find';
 import { parseYaml, unreadableFile, type YamlFile } from './yaml/parse';
 import type { YamlValue } from './yaml/value';
 
 const OUTSIDE = 'it is outside the workspace, and the suite is not trusted here';
 const SECOND_DOCUMENT =
   'A second document starts here, but this file holds one. Remove the --- above.';
-
-/** The text of files that are edited and not saved, by absolute path. */
-export type Unsaved = Readonly<Record<string, string>>;
 
 export interface LoadOptions {
   unsaved?: Unsaved;

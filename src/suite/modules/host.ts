@@ -11,7 +11,8 @@ import type { Domain, Tool, ToolOutcome } from '../../world/domain';
 import { findingOf, SuiteFault } from '../../world/fault';
 import { type ModulePlaces, moduleDomain, textOfThrown } from '../../world/module-domain';
 import { checkComparePath } from '../domain/check';
-import { SuiteLoader, type Unsaved } from '../loader';
+import type { Unsaved } from '../find';
+import { SuiteLoader } from '../loader';
 import { checkModule } from './check-module';
 import { ModuleSystem, Unreadable } from './module-system';
 

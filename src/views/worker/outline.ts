@@ -1,6 +1,6 @@
 import type { Location } from '../../base/text/finding';
 import type { Permissions } from '../../suite/bounds';
-import type { Unsaved } from '../../suite/loader';
+import type { Unsaved } from '../../suite/find';
 import type { Config } from '../../suite/schema/config';
 import type { LoadedSuite } from '../../suite/suite';
 import type { ToolInfo } from '../../world/domain';

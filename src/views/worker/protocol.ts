@@ -6,7 +6,7 @@ import type { Draft, Notice, RunEvent } from '../../events/events';
 import type { Summary } from '../../metrics/summary';
 import type { EditorReply, EditorRequest } from '../../models/editor-model';
 import type { Endpoint, Overrides } from '../../models/endpoints';
-import type { Unsaved } from '../../suite/loader';
+import type { Unsaved } from '../../suite/find';
 import type { SweepProgress } from '../../workflows/sweep/wording';
 
 export interface OnEpisode extends Playing {
