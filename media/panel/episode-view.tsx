@@ -6,6 +6,7 @@ import { EDITED_TASK } from '../../src/grading/explain';
 import { isRegraded } from '../../src/grading/stored';
 import { showChannel } from '../../src/metrics/conditions';
 import { measuresOf } from '../../src/metrics/measures/measures';
+import { isStale } from '../../src/metrics/stale';
 import { outcomeOf } from '../../src/metrics/verdict';
 import { describeModel, OFFLINE } from '../../src/models/endpoints';
 import { Badge, type Status } from './badge';
@@ -29,10 +30,8 @@ export function EpisodeView({
   const { header } = state.run;
   const { started, events } = episode;
   const outcome = outcomeOf(episode);
-  const { persona, modality, injection } = outcome;
   const task = outcome.task ?? outcome.id;
-  const stale =
-    !header.recorded && state.fingerprints && state.fingerprints[task] !== started.fingerprint;
+  const stale = state.fingerprints && isStale(started, state.fingerprints);
   const graded = outcome.original ?? outcome;
   const explained = [...graded.checks, ...graded.violations, ...graded.warnings].some(
     ({ detail }) => detail === graded.reason,
@@ -74,7 +73,7 @@ export function EpisodeView({
           <button
             type="button"
             class="secondary in-editor"
-            onClick={() => send({ type: 'run-again', task, persona, modality, injection })}
+            onClick={() => send({ type: 'run-again', episode: episode.id })}
           >
             Run again
           </button>

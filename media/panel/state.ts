@@ -4,6 +4,7 @@ import type { Correction } from '../../src/events/mental-model';
 import { absorb, emptyRun, type Run } from '../../src/events/run';
 import { type FromPanel, type ToPanel, unpack } from '../../src/formats/panel-messages';
 import type { Comparison } from '../../src/metrics/compare/comparison';
+import type { Fingerprints } from '../../src/metrics/stale';
 import type { Digest } from '../../src/metrics/summary';
 
 /** The episodes behind a figure. */
@@ -43,7 +44,7 @@ export interface State extends Choice {
   caveats?: readonly string[];
   /** Recordings by name: a URL, or null for one that is gone. */
   sounds: Map<string, string | null>;
-  fingerprints?: Readonly<Record<string, string | undefined>>;
+  fingerprints?: Fingerprints;
 }
 
 /** What every part of the page can read and do. */
@@ -99,7 +100,7 @@ export function receive(state: State | undefined, message: ToPanel): State | und
       state.sounds.set(message.name, message.wav ? urlOf(message.wav) : null);
       break;
     case 'fingerprints':
-      state.fingerprints = message.tasks;
+      state.fingerprints = message.fingerprints;
   }
   return state;
 }

@@ -1,5 +1,6 @@
 import { groupBy } from '../base/data/collections';
 import * as s from '../base/data/shape';
+import type { RunHeader } from './header';
 import type { Violation } from './readings';
 
 export type Cause = s.TypeOf<typeof cause>;
@@ -44,6 +45,22 @@ export const blame = s.fields({
   calls: s.whole,
   cost: s.either(s.number, s.oneOf(null)),
 });
+
+/** What is known of an episode's causes: its own searches, and those for the same failure of its task. */
+export function blamesOf(
+  all: readonly Blame[],
+  run: Pick<RunHeader, 'id' | 'offline'>,
+  episode: { id: string; task: string | null; cause?: string },
+): Blame[] {
+  const isOwn = (one: Blame) => one.run === run.id && one.episode === episode.id;
+  const isAlike = ({ task, offline, failure }: Blame) =>
+    task === episode.task &&
+    offline === run.offline &&
+    !failure.picked &&
+    failure.cause !== undefined &&
+    failure.cause === episode.cause;
+  return standingAmong(all.filter((one) => isOwn(one) || isAlike(one)));
+}
 
 /** Of each thing that was searched for, the newest answer, or else the newest try. The failure itself comes first. */
 export function standingAmong(blames: readonly Blame[]): Blame[] {

@@ -1,9 +1,10 @@
 import type { Blame } from '../events/blame';
-import type { Draft, RunEvent, RunHeader } from '../events/events';
-import type { Condition } from '../events/matrix';
+import type { Draft, Notice, Proposal, RunEvent, RunHeader } from '../events/events';
 import type { Correction } from '../events/mental-model';
 import type { OverruleRequest } from '../events/readings';
 import type { Comparison } from '../metrics/compare/comparison';
+import type { Hunk } from '../metrics/compare/prompt-diff';
+import type { Fingerprints } from '../metrics/stale';
 import type { Digest } from '../metrics/summary';
 
 export type ToPanel =
@@ -13,6 +14,8 @@ export type ToPanel =
       header: RunHeader;
       digests: Packed;
       live: boolean;
+      /** Another process plays it, so it cannot be stopped here, and only its ended episodes are told. */
+      elsewhere?: boolean;
       episode?: string;
       comparison?: Comparison;
       caveats?: readonly string[];
@@ -20,14 +23,37 @@ export type ToPanel =
   | { type: 'progress'; events: readonly (RunEvent | Draft)[] }
   /** These replace any of the same id. `status` tells how far a sweep has come. */
   | { type: 'digests'; digests: Packed; status?: string; caveats?: readonly string[] }
+  /** A retry or a long wait. It holds until the run next tells of an event or a digest. */
+  | Notice
+  /** The blames are the whole suite's, and `blamesOf` picks an episode's. */
   | { type: 'notes'; corrections: readonly Correction[]; blames: readonly Blame[] }
+  /** Where the mending of each of the run's episodes stands. These replace all earlier ones. */
+  | { type: 'mending'; steps: Readonly<Record<string, MendingStep>> }
   /** The run waits for the user's line as the customer. */
   | { type: 'listening' }
   | { type: 'finished' }
   /** The bytes of a WAV file in base 64, or none if it has been deleted. */
   | { type: 'audio'; name: string; wav?: string }
-  /** Each task's fingerprint as its files now stand, which tells a stale result. */
-  | { type: 'fingerprints'; tasks: Readonly<Record<string, string | undefined>> };
+  /** Of the suite's files as they now stand, which tells a stale result. */
+  | { type: 'fingerprints'; fingerprints: Fingerprints };
+
+/** How far the way from a failure to an accepted edit has come. A cause that was found is among the notes. */
+export interface MendingStep {
+  /** A search that waits for the user to agree to its cost. */
+  search?: { price: string; detail: string; maxCalls: number; offline: boolean };
+  /** A model's edit, and a sentence on what testing it would play. */
+  fix?: { proposal: Proposal; diff: readonly Hunk[]; test: string };
+  /** How that edit fared. */
+  tested?: Comparison;
+  accepted?: boolean;
+  /** The work that is under way, and its last word of progress. */
+  busy?: { doing: Mending; status?: string };
+  /** Why the last work came to nothing. `ofModel`: another model or key may help. */
+  problem?: { doing: Mending; message: string; ofModel: boolean };
+}
+
+/** `find-cause` only prices a search, which `start-search` starts. */
+export type Mending = 'find-cause' | 'start-search' | 'try-fix' | 'test-fix' | 'accept-fix';
 
 /** All that the page can ask for. It names no command and no path. */
 export type FromPanel =
@@ -37,25 +63,22 @@ export type FromPanel =
   | ({ type: 'correct' } & Omit<Correction, 'run'>)
   | ({ type: 'overrule' } & OverruleRequest)
   | { type: 'stop' }
-  | {
-      type:
-        | 'select-model'
-        | 'resume'
-        | 'delete'
-        | 'export'
-        | 'past-runs'
-        | 'compare'
-        | 'accept-fix';
-    }
-  | {
-      type: 'replay' | 'take-over' | 'find-cause' | 'try-fix' | 'save-task';
-      episode: string;
-      from?: number;
-    }
+  | { type: 'select-model' | 'resume' | 'delete' | 'export' | 'past-runs' | 'compare' }
+  /** `run-again` plays the episode's own condition and trial. */
+  | { type: 'run-again' | 'replay' | 'take-over' | 'save-task'; episode: string; from?: number }
+  /** With `maxCalls`, the search is priced anew. */
+  | { type: 'find-cause'; episode: string; from?: number; maxCalls?: number }
+  | { type: 'start-search' | 'try-fix' | 'test-fix' | 'accept-fix'; episode: string }
+  /** Does again what met a problem; ends the work that is under way, or else drops the step. */
+  | { type: 'retry-step' | 'cancel-step'; episode: string }
+  /** Opens the edit in a diff editor, or its test in the panel. */
+  | { type: 'show-edit' | 'show-test'; episode: string }
+  /** Accepts the edit that the comparison on show has tested. */
+  | { type: 'accept-compared' }
   /** No text ends the conversation. */
   | { type: 'say'; text?: string }
-  | { type: 'open-compared'; side: 'before' | 'after'; episode?: string }
-  | ({ type: 'run-again'; task: string } & Pick<Condition, 'persona' | 'modality' | 'injection'>)
+  /** A changed task's episode names its own run. */
+  | { type: 'open-compared'; run: string; episode?: string }
   | { type: 'reveal-prompt'; quote: string; line: number }
   | { type: 'reveal'; task: string; place?: string };
 

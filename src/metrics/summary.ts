@@ -42,6 +42,8 @@ export interface Digest extends Condition {
   opinions: readonly SecondOpinion[];
   /** It was planned, but the run's file does not hold it. */
   missing?: true;
+  /** Of all that it depends on, which tells whether it is stale. */
+  fingerprint?: string;
 }
 
 /** What is kept of an episode once its events are stored. */
@@ -119,6 +121,7 @@ export function summaryOf(episode: Episode, { prices }: Pick<RunHeader, 'prices'
     ...(calls === 0 && cached > 0 && { cached: true }),
     ...(cut && { cut }),
     opinions: secondOpinionsOf(episode.events, outcome),
+    fingerprint: episode.started.fingerprint,
   };
   return {
     outcome,

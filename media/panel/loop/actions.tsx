@@ -1,8 +1,5 @@
 import type { Episode } from '../../../src/events/run';
-import type { FromPanel } from '../../../src/formats/panel-messages';
 import type { Page, State } from '../state';
-
-type OnEpisode = Extract<FromPanel, { from?: number }>;
 
 /** What can be done with an episode that has ended. */
 export function EpisodeActions({
@@ -12,7 +9,11 @@ export function EpisodeActions({
   send,
 }: Page & { episode: Episode; failed: boolean }) {
   const { header } = state.run;
-  const action = (type: OnEpisode['type'], label: string, style = 'secondary') => (
+  const action = (
+    type: 'find-cause' | 'try-fix' | 'replay' | 'save-task',
+    label: string,
+    style = 'secondary',
+  ) => (
     <button type="button" class={style} onClick={() => send({ type, episode: episode.id })}>
       {label}
     </button>
@@ -50,7 +51,7 @@ export function TurnActions({
   const message =
     event?.type === 'result' && before?.type === 'message' && !before.said ? before : event;
   if (message?.type !== 'message' || message.greeting || !canReplay(episode, state)) return null;
-  const action = (type: OnEpisode['type'], label: string, title: string) => (
+  const action = (type: 'find-cause' | 'take-over' | 'replay', label: string, title: string) => (
     <button
       type="button"
       class="link turn"
@@ -70,5 +71,5 @@ export function TurnActions({
 }
 
 function canReplay({ started: { task } }: Episode, { fingerprints }: State): boolean {
-  return fingerprints?.[task ?? ''] !== undefined;
+  return fingerprints?.tasks[task ?? ''] !== undefined;
 }

@@ -38,7 +38,13 @@ export function ChangedTasks({
                   type="button"
                   class="link turn"
                   title={episodes[side].reason}
-                  onClick={() => send({ type: 'open-compared', side, episode: episodes[side].id })}
+                  onClick={() =>
+                    send({
+                      type: 'open-compared',
+                      run: episodes[side].run,
+                      episode: episodes[side].id,
+                    })
+                  }
                 >
                   {SIDES[side]}: {episodes[side].verdict}
                 </button>

@@ -27,7 +27,7 @@ export function ComparisonView({
       type="button"
       class="link turn"
       title={comparison.runs[side]}
-      onClick={() => send({ type: 'open-compared', side })}
+      onClick={() => send({ type: 'open-compared', run: comparison.runs[side] })}
     >
       {label}
     </button>
@@ -67,7 +67,7 @@ export function ComparisonView({
           <button
             type="button"
             class={comparison.works ? '' : 'secondary'}
-            onClick={() => send({ type: 'accept-fix' })}
+            onClick={() => send({ type: 'accept-compared' })}
           >
             Accept the edit
           </button>

@@ -1,5 +1,6 @@
 import type { RunHeader } from '../../events/events';
 import { digestsOf, missingFromRun } from '../run-metrics';
+import type { Summary } from '../summary';
 import { type MetricChange, metricChanges, type SafetyChange, safetyChange } from './changes';
 import { type Compared, notesOn, type SuiteChange, sharedBy, suiteChanges } from './differences';
 import type { Divergence } from './divergence';
@@ -42,7 +43,7 @@ export interface ChangedTask {
   movement: NonNullable<ReturnType<typeof movementOf>>;
   passRate: Both<number>;
   /** One episode of each run, of which one passed and one failed. */
-  episodes: Both<{ id: string; verdict: string; reason?: string }>;
+  episodes: Both<{ run: string; id: string; verdict: string; reason?: string }>;
   parting?: Divergence;
 }
 
@@ -78,7 +79,7 @@ export function compareRuns(runs: Both<Compared>): Comparison {
     safety,
     metrics,
     changed: pairs
-      .flatMap(changedTask)
+      .flatMap((pair) => changedTask(pair, runs))
       .sort((a, b) => ORDER.indexOf(a.movement) - ORDER.indexOf(b.movement)),
     promptDiff: [
       ...promptDiff(both(runs, ({ prompt }) => prompt)),
@@ -101,7 +102,7 @@ function works(
   return digestsOf(run).some(({ verdict }) => verdict === 'ungraded') ? null : fixed.includes(task);
 }
 
-function changedTask(pair: Pair): ChangedTask[] {
+function changedTask(pair: Pair, runs: Both<Compared>): ChangedTask[] {
   const movement = movementOf(pair);
   const rose = pair.rate.after > pair.rate.before;
   const cell = pair.cells.find(
@@ -110,10 +111,12 @@ function changedTask(pair: Pair): ChangedTask[] {
   const before = cell?.before.find(({ outcome }) => (outcome.verdict === 'passed') !== rose);
   const after = cell?.after.find(({ outcome }) => (outcome.verdict === 'passed') === rose);
   if (!movement || !before || !after) return [];
-  const episodes = both({ before, after }, ({ outcome: { id, verdict, reason } }) => ({
+  const about = ({ outcome: { id, verdict, reason } }: Summary, { header }: Compared) => ({
+    run: header.id,
     id,
     verdict,
     reason,
-  }));
+  });
+  const episodes = { before: about(before, runs.before), after: about(after, runs.after) };
   return [{ task: pair.task, movement, passRate: pair.rate, episodes }];
 }

@@ -7,7 +7,7 @@ import { readAudio } from '../../store/paths';
 import type { LiveRun } from '../live-run';
 import { rangeOf, reveal, uriOf } from '../locations';
 import { promptOfSuite } from '../prompts';
-import { execute, type Name } from '../register-command';
+import { execute, type Name, type Target } from '../register-command';
 import type { Suites } from '../suites';
 
 export interface Showing {
@@ -32,7 +32,7 @@ const COMMANDS = {
   export: 'exportReport',
   'past-runs': 'openRun',
   compare: 'compare',
-  'accept-fix': 'acceptFix',
+  'accept-compared': 'acceptFix',
   replay: 'replay',
   'take-over': 'takeOver',
   'find-cause': 'findCause',
@@ -74,7 +74,7 @@ export async function notesOn({ dir, header }: Showing): Promise<ToPanel> {
 
 function act(
   message: Exclude<Request, { type: 'open' | 'correct' | 'audio' }>,
-  { dir, header, live, comparison }: Showing,
+  { dir, header, live }: Showing,
   suites: Suites,
 ): unknown {
   const state = suites.known(dir);
@@ -88,13 +88,11 @@ function act(
     case 'open-compared':
       return execute('showResult', {
         dir,
-        run: comparison?.runs[message.side],
+        run: message.run,
         episode: message.episode,
       });
-    case 'run-again': {
-      const { task, persona, modality, injection } = message;
-      return execute('runEpisode', { dir, task, persona, modality, injection });
-    }
+    case 'run-again':
+      return execute('runEpisode', { dir, run: header.id, episode: message.episode });
     case 'reveal-prompt': {
       const files = state ? promptOfSuite(state).files : [];
       const [at] = files.flatMap(
@@ -109,8 +107,9 @@ function act(
       return location && reveal(uriOf(dir, location.file), rangeOf(location));
     }
     default: {
-      const { episode, from } = 'episode' in message ? message : {};
-      return execute(COMMANDS[message.type], { dir, run: header.id, episode, from });
+      const { episode, from }: Target = message as Target;
+      const name = COMMANDS[message.type as keyof typeof COMMANDS];
+      return execute(name, { dir, run: header.id, episode, from });
     }
   }
 }

@@ -162,11 +162,8 @@ export class Panel implements vscode.Disposable {
   }
 
   #sendFingerprints(dir: string): void {
-    const tasks = this.suites.known(dir)?.outline.tasks ?? [];
-    this.#send({
-      type: 'fingerprints',
-      tasks: Object.fromEntries(tasks.map(({ id, fingerprint }) => [id, fingerprint])),
-    });
+    const { fingerprints } = this.suites.known(dir)?.outline ?? {};
+    if (fingerprints) this.#send({ type: 'fingerprints', fingerprints });
   }
 
   #send(message: ToPanel): void {

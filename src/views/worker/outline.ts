@@ -1,4 +1,5 @@
 import type { Location } from '../../base/text/finding';
+import type { Fingerprints } from '../../metrics/stale';
 import type { Permissions } from '../../suite/bounds';
 import type { Unsaved } from '../../suite/find';
 import type { Config } from '../../suite/schema/config';
@@ -23,6 +24,8 @@ export interface Outline
   extends Pick<LoadedSuite, 'dir' | 'prompt' | 'lint' | 'servers' | 'findings' | 'files'>,
     Settings {
   tasks: TaskOutline[];
+  /** Absent while the suite cannot be loaded, when nothing is known to be stale. */
+  fingerprints?: Fingerprints;
   personas: { id: string; description?: string; location?: Location }[];
   tools: { info: ToolInfo; location: Location }[];
 }

@@ -1,0 +1,24 @@
+import type { Modality } from '../suite/selection';
+import type { Digest } from './summary';
+
+/** A fingerprint of each thing that an episode depends on. A task or persona with an error has none. */
+export interface Fingerprints {
+  /** Of the prompt, the domain and the settings. */
+  suite: Partial<Record<Modality, string>>;
+  tasks: Readonly<Record<string, string | undefined>>;
+  personas: Readonly<Record<string, string | undefined>>;
+}
+
+type Played = Pick<Digest, 'task' | 'persona' | 'modality' | 'fingerprint'>;
+
+export function episodeFingerprint(
+  { task, persona, modality }: Played,
+  { suite, tasks, personas }: Fingerprints,
+): string {
+  return `${suite[modality]} ${tasks[task ?? '']} ${personas[persona]}`;
+}
+
+/** Whether something that the episode depends on has been edited since. One that was not played here never is. */
+export function isStale(played: Played, now: Fingerprints): boolean {
+  return played.fingerprint !== undefined && played.fingerprint !== episodeFingerprint(played, now);
+}
