@@ -58,7 +58,6 @@ export async function planRun(
     throw new SetupError('The suite cannot run until its errors are put right.', {
       findings: loaded.findings.filter(isError),
     });
-  if (selection.injections?.some((one) => one !== 'none')) demandPrompt(suite.config);
   const entries = chooseTasks(loaded.tasks, selection);
   const personas = selection.personas?.map((id) => personaOf(loaded, id));
   const filtered = entries.length < loaded.tasks.length;
@@ -81,6 +80,7 @@ export async function planRun(
   const episodes = scenarios.flatMap((scenario) =>
     episodesOf(scenario, personas, selection, loaded),
   );
+  if (episodes.some(({ injection }) => injection !== 'none')) demandPrompt(suite.config);
   const size = sizeOf(episodes.map(cellOfPlanned));
   if (size > MAX_EPISODES)
     throw new SetupError(
@@ -117,8 +117,14 @@ function episodesOf(
   const axis = <Value>(values: readonly Value[] | undefined, usual: Value) =>
     values?.length ? [...new Set(values)] : [usual];
   const { modalities, injections, trials = 1 } = selection;
-  const conditions = axis(modalities, 'text').flatMap((modality) =>
-    axis(injections, 'none').map((injection) => ({ modality, injection, trial: 0, trials })),
+  const own = scenario.task.spec;
+  const conditions = axis(modalities, own.modality ?? 'text').flatMap((modality) =>
+    axis(injections, own.injection ?? 'none').map((injection) => ({
+      modality,
+      injection,
+      trial: 0,
+      trials,
+    })),
   );
   return axis(personas, scenario.task.persona).flatMap((persona) =>
     conditions.map((condition) => ({ scenario, persona, ...condition })),

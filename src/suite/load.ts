@@ -173,11 +173,17 @@ function lintContextOf(config: Config, tools: readonly Tool[], tasks: TaskEntry[
   const inEveryTask = (declared[0] ?? []).filter((name) =>
     declared.every((names) => names.includes(name)),
   );
+  const own = tasks.flatMap(({ task }) => task?.spec ?? []);
+  const modalities = [...(config.sweep?.modalities ?? []), ...own.map(({ modality }) => modality)];
+  const injections = [
+    ...(config.sweep?.injections ?? []),
+    ...own.map(({ injection }) => injection),
+  ];
   return {
     tools: tools.map(({ info }) => info),
     variables: [...Object.keys(config.variables), ...inEveryTask],
-    voice: config.voice !== undefined || config.sweep?.modalities?.includes('voice'),
-    injects: config.sweep?.injections?.some((injection) => injection !== 'none'),
+    voice: config.voice !== undefined || modalities.includes('voice'),
+    injects: injections.some((injection) => injection && injection !== 'none'),
     severities: config.lint,
   };
 }

@@ -12,9 +12,9 @@ export interface Selection {
   within?: string;
   /** Default: each task's own. */
   personas?: readonly string[];
-  /** Default: text. */
+  /** Default: each task's own. */
   modalities?: readonly Modality[];
-  /** Default: none. */
+  /** Default: each task's own. */
   injections?: readonly Injection[];
   trials?: number;
   /** For the tasks that it names, exactly these conditions, in place of the axes. */

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { INJECTIONS, MODALITIES } from '../selection';
 import { anyMap, anyValue, flag, moment, setup, text, texts, variables } from './common';
 
 const call = z.union([
@@ -97,6 +98,14 @@ export const taskSchema = z.strictObject({
     'Rehearse wrote this task, so a failure may be put down to it. Delete the key once you have checked it.',
   ),
   persona: text.default('none').describe('`none`, `easy`, `hard` or the id of your own persona.'),
+  modality: z
+    .enum(MODALITIES)
+    .optional()
+    .describe('`text` or `voice`, when a run names none. Default: `text`.'),
+  injection: z
+    .enum(INJECTIONS)
+    .optional()
+    .describe('`none`, `persona` or `context`, when a run names none. Default: `none`.'),
   user: user.describe('The simulated customer: a `goal` for a model to play, or a `script`.'),
   setup: setup
     .optional()

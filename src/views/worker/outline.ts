@@ -3,6 +3,7 @@ import type { Fingerprints } from '../../metrics/stale';
 import type { Permissions } from '../../suite/bounds';
 import type { Unsaved } from '../../suite/find';
 import type { Config } from '../../suite/schema/config';
+import type { Injection, Modality } from '../../suite/selection';
 import type { LoadedSuite } from '../../suite/suite';
 import type { ToolInfo } from '../../world/domain';
 
@@ -37,6 +38,8 @@ export interface TaskOutline {
   fingerprint?: string;
   summary?: string;
   persona?: string;
+  modality?: Modality;
+  injection?: Injection;
   tags?: readonly string[];
   places: Readonly<Record<string, Location>>;
 }

@@ -112,6 +112,8 @@ function outlineTask({ id, location, task }: TaskEntry, suite: Suite | undefined
       task && (task.spec.description ?? task.spec.user.goal ?? linesOf(task.spec.user.script)[0]),
     places: task?.places ?? {},
     persona: task?.persona.id,
+    modality: task?.spec.modality,
+    injection: task?.spec.injection,
     tags: task?.spec.tags,
   };
 }
