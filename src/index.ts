@@ -5,6 +5,7 @@ import { resolve } from 'node:path';
 import * as z from 'zod';
 import { normalise } from './base/text/decode';
 import type { Finding } from './base/text/finding';
+import { NO_ENV_FILES } from './base/text/server-url';
 import { explainError, type Remedies, type Remedy, SetupError } from './base/text/setup-error';
 import { suggestion } from './base/text/suggest';
 import type { Blame } from './events/blame';
@@ -62,12 +63,13 @@ export type ScoreOptions = Omit<ModelOptions & scoring.ScoreRequest, 'model' | '
 const REMEDIES: Remedies = {
   'check-key-variable': 'Check the option apiKeyEnv.',
   'check-server': 'Check the option baseUrl.',
+  'give-key': `${NO_ENV_FILES}.`,
   'limit-calls': 'Or use the option maxCalls.',
   'name-episode': 'Name an episode with the option episode.',
   'name-judge': 'Name one under models.judge in rehearse.yaml, or with the option judge.',
   'name-judge-of-logs': 'Name one with the option judge.',
   'name-judge-of-server': 'Name one with the option judge.',
-  'name-key-variable': 'name its variable with the option apiKeyEnv',
+  'name-key-variable': 'To send a key to the server in baseUrl, use the option apiKeyEnv.',
   'name-message': 'Use the option from.',
   'name-message-of-words': 'Name it with the option from.',
   'name-model': 'Name one in rehearse.yaml, or with the option model.',

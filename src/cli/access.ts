@@ -1,5 +1,6 @@
 // What the command line lends to a workflow.
 
+import { NO_ENV_FILES } from '../base/text/server-url';
 import { type Remedies, SetupError } from '../base/text/setup-error';
 import { type Access, type ModelChoices, overridesOf, programAccess } from '../models/access';
 import { choose, type Endpoint, OFFLINE } from '../models/endpoints';
@@ -7,15 +8,17 @@ import { printProgress } from './output';
 
 export const REMEDIES: Required<Remedies> = {
   'agree-to-server': 'To agree, give that address with --base-url.',
+  'change-model': '',
   'check-key-variable': (cause) => `--api-key-env: ${cause}`,
   'check-server': (cause) => `--base-url: ${cause}`,
+  'give-key': `${NO_ENV_FILES}.`,
   'limit-calls': 'Or use --max-calls.',
   'name-episode': 'Name an episode with --episode.',
   'name-judge': 'Name one under models.judge in rehearse.yaml, or with --judge.',
   'name-judge-of-logs': 'Name one with --judge.',
   'name-judge-of-server': () => '--base-url is the server of the judge. Add --judge NAME.',
   'name-key-variable':
-    'name its variable with --api-key-env NAME beside --base-url, or with api_key_env in rehearse.yaml',
+    'To send a key to the server in --base-url, name its variable with --api-key-env NAME.',
   'name-message': 'Use --from N.',
   'name-message-of-words': () => '--says needs --from N, the message that says it.',
   'name-model': 'Name one in rehearse.yaml, or with --model.',
@@ -30,6 +33,7 @@ export const REMEDIES: Required<Remedies> = {
   'propose-fix': '"rehearse fix" without --accept proposes one.',
   'score-with-task': 'To give a log its task, score it with --suite and --task.',
   'score-with-tau2-data': 'Or score it with --tau2-data in the imported suite.',
+  'try-again': '',
   'use-same-model': 'To resume it, give the same --model and --base-url.',
 };
 

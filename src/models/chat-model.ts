@@ -1,5 +1,6 @@
 import type { Json } from '../base/data/json';
 import * as s from '../base/data/shape';
+import type { Remedy } from '../base/text/setup-error';
 import type { ToolInfo } from '../world/domain';
 import type { Endpoint, Role } from './endpoints';
 
@@ -120,10 +121,19 @@ export class ModelError extends Error {
   ) {
     super(message);
   }
+
+  get remedy(): Remedy | undefined {
+    return this.recovery?.type === 'stop' ? 'change-model' : 'try-again';
+  }
 }
 
 /** The call was never made, because its run has stopped. */
-export class Stopped extends ModelError {}
+export class Stopped extends ModelError {
+  /** A run that has reached its limit stops with no `recovery`, and no server is at fault. */
+  override get remedy(): Remedy | undefined {
+    return this.recovery && super.remedy;
+  }
+}
 
 /** Gives a role its model. */
 export type Connector = (endpoint: Endpoint, role: Role) => ChatModel;

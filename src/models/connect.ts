@@ -1,5 +1,4 @@
 import { secrets } from '../base/text/secrets';
-import { notSet } from '../base/text/server-url';
 import { SetupError, withRemedy } from '../base/text/setup-error';
 import { DEFAULT_TIMEOUT } from '../suite/schema/config';
 import type { Access, KeySource } from './access';
@@ -25,7 +24,7 @@ export async function connect(
   const key = keyFor(endpoint, keys);
   // The SDK is the heaviest part of the bundle, and an offline run never needs it.
   const { serverModel } = await import('./servers/server-model');
-  const keyAdvice = overrides.baseUrl && withRemedy('', 'name-key-variable', remedies);
+  const keyAdvice = !key && overrides.baseUrl ? withRemedy('', 'name-key-variable', remedies) : '';
   const model = serverModel({ ...endpoint, keyAdvice }, key, timeoutSeconds, traffic);
   return traffic.guard(model, endpoint);
 }
@@ -35,12 +34,14 @@ export function keyFor(endpoint: Endpoint, keys: KeySource): string | undefined 
   const key = keys(endpoint)?.trim() || undefined;
   if (!key && endpoint.keyRequired) {
     throw new SetupError(
-      `${describeModel(endpoint)} needs a key, and ${notSet(endpoint.keyVariable)}.`,
+      `${describeModel(endpoint)} needs a key, and ${endpoint.keyVariable} is not set.`,
+      { remedy: 'give-key' },
     );
   }
   if (key && /[^\x20-\x7e]/.test(key)) {
     throw new SetupError(
       `The key for ${describeModel(endpoint)} has a line break or a character that no key has.`,
+      { remedy: 'change-model' },
     );
   }
   secrets.add(key);

@@ -23,7 +23,7 @@ export interface Endpoint {
   /** The environment variable whose value may be sent to this server, if any may. */
   keyVariable?: string;
   keyRequired: boolean;
-  /** How to name a key for a server that the suite did not name. It is never stored. */
+  /** How to name a key for a server that the suite did not name. It may name a flag, so it is told and never stored. */
   keyAdvice?: string;
   /** Sent with every request, such as `temperature`. */
   parameters: JsonObject;

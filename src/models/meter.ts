@@ -1,6 +1,6 @@
 import { count } from '../base/text/wording';
 import type { Prices } from '../suite/schema/config';
-import { type ChatReply, ModelError, Stopped, type Usage } from './chat-model';
+import { type ChatReply, ModelError, type Recovery, Stopped, type Usage } from './chat-model';
 import { costOf, showCost } from './prices';
 
 export interface Budget {
@@ -19,6 +19,8 @@ export class Meter {
   cost: number | null = 0;
   /** Why the run has stopped, if it has. */
   stopped: string | undefined;
+  /** Present if a server stopped it. */
+  #recovery: Recovery | undefined;
   /** The dearest reply of each model so far, which is what is set aside for the next. */
   readonly #dearest = new Map<string, number>();
   readonly #underWay = new Set<Promise<ChatReply>>();
@@ -26,8 +28,15 @@ export class Meter {
 
   constructor(private readonly budget: Budget = {}) {}
 
-  stop(reason: string): void {
-    this.stopped ??= reason;
+  stop(reason: string, recovery?: Recovery): void {
+    if (this.stopped) return;
+    this.stopped = reason;
+    this.#recovery = recovery;
+  }
+
+  /** What each call gets once the run has stopped. */
+  refusal(): Stopped {
+    return new Stopped(`The run stopped. ${this.stopped}`, this.#recovery);
   }
 
   async spend(model: string, call: () => Promise<ChatReply>): Promise<ChatReply> {
@@ -82,7 +91,7 @@ export class Meter {
     const { maxCalls } = this.budget;
     if (maxCalls !== undefined && this.calls >= maxCalls)
       this.stop(`It reached its limit of ${count(maxCalls, 'call')}.`);
-    if (this.stopped) throw new Stopped(`The run stopped. ${this.stopped}`);
+    if (this.stopped) throw this.refusal();
     this.calls++;
   }
 

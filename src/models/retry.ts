@@ -9,12 +9,13 @@ const MAX_FRESH_STARTS = 10;
 const MAX_WAIT_MS = 300_000;
 /** How long a server that is not ready gets, as for loading its model. */
 const LOADING_MS = 90_000;
-/** A wait shorter than this is not worth a word. */
-const NOTICEABLE_MS = 1000;
+/** Many calls fail alike, so the same try and wait is told only once in this long. */
+const QUIET_MS = 60_000;
 
 /** All calls to one server pass its gate, so that when it is busy they wait and slow down together. */
 export class Gate {
   readonly #limit = pLimit(Number.POSITIVE_INFINITY);
+  readonly #toldAt = new Map<string, number>();
   #opensAt = 0;
   #answered = 0;
   /** How many calls have got through in all. */
@@ -38,16 +39,21 @@ export class Gate {
   }
 
   /** The calls that were under way together are refused together, and halve the pace only once. */
-  close(ms: number, cause: string): void {
+  close(ms: number): void {
     const wasOpen = Date.now() >= this.#opensAt;
-    const added = Date.now() + ms - Math.max(this.#opensAt, Date.now());
-    if (added > 0) this.#opensAt = Date.now() + ms;
-    if (added >= NOTICEABLE_MS) this.notify(`${cause} All calls to it wait ${duration(ms)}.`);
+    this.#opensAt = Math.max(this.#opensAt, Date.now() + ms);
     if (!wasOpen) return;
     this.#answered = 0;
     this.#limit.concurrency = Math.ceil(
       Math.min(this.#limit.concurrency, this.#limit.activeCount + 1) / 2,
     );
+  }
+
+  /** A cause may hold a request's id, so only `next` tells whether a notice is new. */
+  tell(cause: string, next: string): void {
+    if (Date.now() < (this.#toldAt.get(next) ?? -QUIET_MS) + QUIET_MS) return;
+    this.#toldAt.set(next, Date.now());
+    this.notify(`${cause} ${next}`);
   }
 }
 
@@ -84,7 +90,20 @@ export async function retrying<Result>(
         pause ??= PAUSES_MS.busy.at(-1);
       }
       if (pause === undefined) throw thrown;
-      if (busy) gate.close(afterMs || pause, thrown.message);
+      const waitMs = (busy && afterMs) || pause;
+      const wait = waitMs < 1000 ? 'under 1 s' : duration(waitMs);
+      // A server that is not ready is given a time, and not a number of tries.
+      const limit = notReady
+        ? `as many as fit in ${duration(LOADING_MS)}`
+        : PAUSES_MS[kind].length + 1;
+      const next = `${tries[kind] + 1} of ${limit}`;
+      gate.tell(
+        thrown.message,
+        busy
+          ? `All calls to it wait ${wait}. Then comes try ${next}.`
+          : `Try ${next} starts in ${wait}.`,
+      );
+      if (busy) gate.close(waitMs);
       else await sleep(pause, undefined, { signal });
     }
   }

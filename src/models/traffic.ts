@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { memoize } from '../base/data/memoize';
 import { originOfServer } from '../base/text/server-url';
-import { type ChatModel, ModelError, Stopped } from './chat-model';
+import { type ChatModel, ModelError } from './chat-model';
 import type { Endpoint } from './endpoints';
 import { type Budget, Meter } from './meter';
 import { Gate, retrying } from './retry';
@@ -84,11 +84,10 @@ export class Traffic {
     } catch (thrown) {
       signal.throwIfAborted();
       if (thrown instanceof ModelError && thrown.recovery?.type === 'stop')
-        this.meter.stop(thrown.message);
-      const { stopped } = this.meter;
-      if (!stopped) throw thrown;
+        this.meter.stop(thrown.message, thrown.recovery);
+      if (!this.meter.stopped) throw thrown;
       this.#halt.abort();
-      throw thrown instanceof ModelError ? thrown : new Stopped(`The run stopped. ${stopped}`);
+      throw thrown instanceof ModelError ? thrown : this.meter.refusal();
     }
   }
 }

@@ -17,6 +17,7 @@ import { describeModel, type Endpoint } from '../models/endpoints';
 import { textOf } from '../models/reasoning';
 import { demandShallow, demandSize, readText } from '../models/reply-body';
 import { fromWire, toWire } from '../models/servers/chat-wire';
+import { quoting } from '../models/servers/error-body';
 import { usageIn } from '../models/tokens';
 import type { Traffic } from '../models/traffic';
 import { NoAnswer } from '../suite/modules/host-process';
@@ -91,7 +92,7 @@ async function posted(
       const reply = isPlain ? text : parseReply(text);
       if (reply === undefined)
         throw new ModelError(
-          `answered with neither JSON nor text/plain: ${excerpt(secrets.hide(text)) || 'the body was empty'}`,
+          `answered with neither JSON nor text/plain${text ? quoting(text) : ': the body was empty'}`,
         );
       return readReply(secrets.hide(reply));
     }).catch((thrown) => {

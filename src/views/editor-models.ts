@@ -1,12 +1,15 @@
 import * as vscode from 'vscode';
 import { SetupError } from '../base/text/setup-error';
-import { excerpt, listOf, messageOf } from '../base/text/wording';
+import { listOf, messageOf } from '../base/text/wording';
 import { type ChatMessage, ModelError, RETRY, STOP } from '../models/chat-model';
 import type { EditorReply, EditorRequest } from '../models/editor-model';
 import { demandSize } from '../models/reply-body';
+import { quoting } from '../models/servers/error-body';
 import type { Asker } from './worker/protocol';
 
 const JUSTIFICATION = "Rehearse plays and judges your suite's test conversations with it.";
+/** Copilot names no wait. Six of these outlast a limit that counts by the minute. */
+const RATE_LIMIT_WAIT_MS = 15_000;
 
 /** The model with this id, or else of this family. Throws a `SetupError` if VS Code has none. */
 export async function findEditorModel(name: string): Promise<vscode.LanguageModelChat> {
@@ -17,6 +20,7 @@ export async function findEditorModel(name: string): Promise<vscode.LanguageMode
   const known = listOf([...new Set(models.map(({ id }) => id))], 'and');
   throw new SetupError(
     `VS Code has no model "${name}". ${known ? `It has ${known}.` : 'Install an extension that provides models, and sign in to it.'}`,
+    { remedy: 'change-model' },
   );
 }
 
@@ -85,15 +89,24 @@ function messageFor(message: ChatMessage): vscode.LanguageModelChatMessage {
 
 function explain(thrown: unknown): Pick<ModelError, 'message' | 'recovery'> {
   if (thrown instanceof ModelError) return { message: thrown.message };
-  const cause = excerpt(messageOf(thrown), 300);
+  const cause = quoting(messageOf(thrown));
   const code = thrown instanceof vscode.LanguageModelError ? thrown.code : undefined;
   if (code === 'NoPermissions')
     return {
       message: 'may not be used without your consent. Run again, and allow it',
       recovery: STOP,
     };
+  // Copilot's limits come as plain errors, which only their names tell apart.
+  const name = thrown instanceof Error ? thrown.name : undefined;
+  if (name === 'ChatQuotaExceeded')
+    return { message: `has used up its quota${cause}`, recovery: STOP };
+  if (name === 'ChatRateLimited')
+    return {
+      message: `has reached its rate limit${cause}`,
+      recovery: { type: 'retry', busy: true, afterMs: RATE_LIMIT_WAIT_MS },
+    };
   const isLasting = thrown instanceof SetupError || code === 'Blocked' || code === 'NotFound';
   return isLasting
-    ? { message: `cannot be used: ${cause}`, recovery: STOP }
-    : { message: `failed: ${cause}`, recovery: RETRY };
+    ? { message: `cannot be used${cause}`, recovery: STOP }
+    : { message: `failed${cause}`, recovery: RETRY };
 }

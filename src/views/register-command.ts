@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { explainError } from '../base/text/setup-error';
+import { explainError, isOfModel, remedyOf } from '../base/text/setup-error';
 import type { Injection, Modality } from '../suite/selection';
 import { EDITOR_REMEDIES } from './worker/protocol';
 
@@ -62,8 +62,20 @@ export function register(name: Name, handler: (target: Target) => unknown): vsco
   );
 }
 
-export function showError(thrown: unknown): void {
-  void vscode.window.showErrorMessage(inert(explainError(thrown, EDITOR_REMEDIES)));
+/** Offers the error's remedy as a button. `dir` is the suite that it came from, and `retry` does the failed work again. */
+export function showError(
+  thrown: unknown,
+  { dir, retry }: { dir?: string; retry?: () => unknown } = {},
+): void {
+  const remedy = remedyOf(thrown);
+  const needsModel = isOfModel(thrown) || remedy === 'name-model' || remedy === 'use-same-model';
+  const buttons = [
+    ...(retry && remedy === 'try-again' ? [{ title: 'Retry', act: retry }] : []),
+    ...(needsModel ? [{ title: 'Select model', act: () => execute('selectModel', { dir }) }] : []),
+  ];
+  void vscode.window
+    .showErrorMessage(inert(explainError(thrown, EDITOR_REMEDIES)), ...buttons)
+    .then((button) => button?.act());
 }
 
 export function commandFor(

@@ -120,8 +120,8 @@ describe('a server in trouble', () => {
   });
 
   test.for([
-    [status(500), 3, 'answered 500 It went wrong'],
-    [status(200, '<html>Sign in</html>'), 3, 'answered without a message: <html>'],
+    [status(500), 3, 'answered 500 (Internal Server Error): It went wrong'],
+    [status(200, '<html>Sign in</html>'), 3, 'answered without a message: a web page'],
     [status(200, { error: { message: 'Overloaded' } }), 3, 'Overloaded'],
     [
       status(200, { choices: [{ message: { content: 'Half' }, finish_reason: 'length' }] }),

@@ -65,7 +65,7 @@ describe('Gemini', () => {
   test('its errors come in a list, and a bad key is a 400', async () => {
     expect(
       await adviceAfter(listed(400, 'API key not valid. Please pass a valid API key.')),
-    ).toMatch(/answered 400 API key not valid.*Check the key/);
+    ).toMatch(/answered 400 \(Bad Request\): API key not valid.*Check the key/);
   });
 
   test('the wait that it names in words is kept to', async () => {
@@ -176,7 +176,7 @@ describe('OpenRouter', () => {
     const { reason, requests } = await playOn({}, { agent: [broken], onDraft: () => {} });
     expect([requests.agent.length, reason]).toEqual([
       3,
-      expect.stringContaining('502 Provider disconnected'),
+      expect.stringContaining('502 (Bad Gateway): Provider disconnected'),
     ]);
   });
 

@@ -39,7 +39,7 @@ test('--base-url gets only the key that --api-key-env names, and a 401 says so',
   const dir = shop(TASK, { config: { models: { agent: { name: 'm', api_key_env: 'LIVE_KEY' } } } });
   const run = (...more) => rehearse(['run', dir, '--base-url', server.url, ...more], { env });
 
-  expect((await run()).stdout).toContain('--api-key-env');
+  expect((await run()).stderr).toContain('--api-key-env');
   expect(JSON.stringify(server.headers.splice(0))).not.toContain('4471');
   expect((await run('--api-key-env', 'LAB_KEY')).code).toBe(0);
   expect([...new Set(JSON.stringify(server.headers).match(/[\w-]+4471/g))]).toEqual([

@@ -31,10 +31,9 @@ export function variableProblem(name: string): string | undefined {
     : 'Give the name of an environment variable here, such as MY_API_KEY, not the key.';
 }
 
-/** Says that a variable is missing, to someone who may have put it in a file. */
-export function notSet(variable: string | undefined): string {
-  return `${variable} is not set. Rehearse does not read .env files: load yours first, as with "set -a; . ./.env", or start it with "node --env-file=.env"`;
-}
+/** For someone who may have put a missing variable in a file. */
+export const NO_ENV_FILES =
+  'Rehearse does not read .env files: load yours first, as with "set -a; . ./.env", or start it with "node --env-file=.env"';
 
 export function isOpenAi(baseUrl: string): boolean {
   return /(?:^|\.)api\.openai\.com$/.test(new URL(baseUrl).hostname);

@@ -4,8 +4,10 @@ import { messageOf } from './wording';
 /** What the user can do about an error, where that depends on how they use Rehearse. */
 export type Remedy =
   | 'agree-to-server'
+  | 'change-model'
   | 'check-key-variable'
   | 'check-server'
+  | 'give-key'
   | 'limit-calls'
   | 'name-episode'
   | 'name-judge'
@@ -25,6 +27,7 @@ export type Remedy =
   | 'propose-fix'
   | 'score-with-task'
   | 'score-with-tau2-data'
+  | 'try-again'
   | 'use-same-model';
 
 /** How one front end words each remedy that it offers: a sentence to follow the cause, or the whole message. */
@@ -47,9 +50,19 @@ export function withRemedy(cause: string, remedy: Remedy | undefined, remedies: 
   return typeof words === 'function' ? words(cause) : [cause, words].filter(Boolean).join(' ');
 }
 
+/** The error of a model's call has a remedy too. Only this and its message cross from a worker. */
+export function remedyOf(thrown: unknown): Remedy | undefined {
+  return thrown instanceof Error ? (thrown as Partial<SetupError>).remedy : undefined;
+}
+
+/** Whether a model's server was at fault, or lacks its key, so that another model or key could help. */
+export function isOfModel(thrown: unknown): boolean {
+  const remedy = remedyOf(thrown);
+  return remedy === 'try-again' || remedy === 'change-model' || remedy === 'give-key';
+}
+
 export function explainError(thrown: unknown, remedies: Remedies): string {
-  const remedy = thrown instanceof SetupError ? thrown.remedy : undefined;
-  return withRemedy(messageOf(thrown), remedy, remedies);
+  return withRemedy(messageOf(thrown), remedyOf(thrown), remedies);
 }
 
 /** Turns whatever keeps `write` from writing into an error that names the place. */

@@ -10,7 +10,7 @@ import {
   type WireReply,
 } from '../chat-model';
 import { textOf } from '../reasoning';
-import { errorIn } from './error-body';
+import { errorIn, quoting } from './error-body';
 
 /** What a server wants where a message of the model's has nothing. */
 export interface Fillers {
@@ -90,6 +90,6 @@ export function fromWire(body: Json): WireReply {
 }
 
 export function withoutMessage(body: Json): ModelError {
-  const told = excerpt(errorIn(body).message);
-  return new ModelError(`answered without a message: ${told || 'the body was empty'}`, RETRY);
+  const told = body === '' ? ': the body was empty' : quoting(errorIn(body).message);
+  return new ModelError(`answered without a message${told}`, RETRY);
 }

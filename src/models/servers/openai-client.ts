@@ -1,10 +1,13 @@
+import { STATUS_CODES } from 'node:http';
 import OpenAI, { APIError } from 'openai';
+import { asText, child, type Json } from '../../base/data/json';
 import { NetworkError } from '../../base/fetch';
 import { Secrets } from '../../base/text/secrets';
-import { isSameServer, notSet, OPENAI_URL } from '../../base/text/server-url';
-import { excerpt, messageOf, sentence } from '../../base/text/wording';
+import { isSameServer, OPENAI_URL } from '../../base/text/server-url';
+import { messageOf, sentence } from '../../base/text/wording';
 import { ModelError, RETRY, STOP } from '../chat-model';
 import { describeModel, type Endpoint } from '../endpoints';
+import { quoting } from './error-body';
 import { serverFetch } from './server-fetch';
 
 const ADD_CREDIT = 'Add credit or raise the quota with the provider';
@@ -88,10 +91,11 @@ function explain(thrown: unknown, endpoint: Endpoint, key: string | undefined): 
   if (!(thrown instanceof APIError) || (thrown.status === undefined && !thrown.error))
     return unreached(thrown);
   const { status = 500, code, headers } = thrown;
-  const answer = `answered ${excerpt(thrown.message, 300).replace(/\.$/, '')}`;
+  const words = asText(child(thrown.error as Json, 'message') ?? '');
+  const answer = `answered ${nameOfStatus(thrown.status)}${quoting(words)}`;
   const stop = (advice: string) => new ModelError(`${answer}. ${advice}`, STOP);
   if (status < 400) {
-    const unfollowed = `${answer.replace(`${status}`, 'with')}, which was not followed`;
+    const unfollowed = `answered with ${words}, which was not followed`;
     return new ModelError(
       `${unfollowed}. If you trust that address, put it in rehearse.yaml`,
       STOP,
@@ -129,6 +133,12 @@ function explain(thrown: unknown, endpoint: Endpoint, key: string | undefined): 
   return new ModelError(answer, { type: 'retry', afterMs, busy });
 }
 
+/** An error in a stream has no status. */
+function nameOfStatus(status: number | undefined): string {
+  if (status === undefined) return 'with an error';
+  return STATUS_CODES[status] ? `${status} (${STATUS_CODES[status]})` : String(status);
+}
+
 /** The request alone is above the whole allowance, or the whole context. */
 function canNeverFit(said: string): boolean {
   const figure = (name: string) =>
@@ -141,10 +151,9 @@ function canNeverFit(said: string): boolean {
   );
 }
 
-function howToSendKey({ keyVariable, keyAdvice, own }: Endpoint): string {
-  if (keyVariable) return notSet(keyVariable);
-  const setting = own ? 'agent.api_key_env' : 'api_key_env in rehearse.yaml';
-  return keyAdvice || `name its variable with ${setting}`;
+function howToSendKey({ keyVariable, own }: Endpoint): string {
+  if (keyVariable) return `${keyVariable} is not set`;
+  return `name its variable with ${own ? 'agent.api_key_env' : 'api_key_env in rehearse.yaml'}`;
 }
 
 /** `Retry-After` is seconds or a date. Gemini sends none, and names the wait in its message. */

@@ -21,7 +21,7 @@ export async function serverFetch(
     if (response.ok) return response;
     const { status, headers } = response;
     if (status >= 400) {
-      const text = (await readText(response).catch(messageOf)) || 'and no body';
+      const text = await readText(response).catch(messageOf);
       const error = errorIn(parseJson(text) ?? text);
       return Response.json({ error }, { status: Math.min(status, 599), headers });
     }

@@ -1,7 +1,6 @@
 import { APIError } from 'openai';
 import { asText, child, type Json } from '../../base/data/json';
 import { secrets } from '../../base/text/secrets';
-import { excerpt } from '../../base/text/wording';
 import { parseReply, partsOfCall, readCall } from '../calls';
 import {
   type CallOptions,
@@ -20,7 +19,7 @@ import { ADAPTATIONS, type Adaptation, adapted, type WireRequest } from './adapt
 import { gatherChat } from './chat-stream';
 import { fromWire, toWire } from './chat-wire';
 import { sizeIfCut } from './cut-prompt';
-import { errorDespite200 } from './error-body';
+import { errorDespite200, quoting } from './error-body';
 import { listModels, ollamaContext } from './list-models';
 import { attempt, createClient } from './openai-client';
 import {
@@ -69,7 +68,7 @@ export function serverModel(
   timeoutSeconds: number,
   traffic: Traffic,
 ): ChatModel {
-  const { name, baseUrl, parameters } = endpoint;
+  const { name, baseUrl, parameters, keyAdvice } = endpoint;
   const api = endpoint.api === 'responses' ? 'responses' : 'chat';
   const client = createClient(endpoint, key);
   const learnt = traffic.adaptationsOf(endpoint);
@@ -140,6 +139,8 @@ export function serverModel(
         } catch (thrown) {
           if (thrown instanceof APIError && thrown.code === 'tool_use_failed' && tools.length > 0)
             return refusedCall(thrown, { model: name, ms: Math.round(performance.now() - start) });
+          if (thrown instanceof APIError && [401, 403].includes(thrown.status) && keyAdvice)
+            traffic.tellOnce(keyAdvice);
           const adaptation = adaptationFor(thrown, wanted, used);
           if (!adaptation) throw thrown;
           learnt.add(adaptation);
@@ -169,10 +170,7 @@ async function* chunksIn(response: Response): AsyncGenerator<Json> {
     const chunk = parse(data, response);
     // Passing over it could lose a word of the reply.
     if (typeof chunk === 'string')
-      throw new ModelError(
-        `streamed something that is not JSON: ${excerpt(secrets.hide(chunk))}`,
-        RETRY,
-      );
+      throw new ModelError(`streamed something that is not JSON${quoting(chunk)}`, RETRY);
     demandShallow(chunk);
     yield chunk;
   }

@@ -3,6 +3,7 @@ import { count } from '../../base/text/wording';
 import type { Proposal } from '../../events/events';
 import type { Summary } from '../../metrics/summary';
 import type { Access } from '../../models/access';
+import type { ChatRequest } from '../../models/chat-model';
 import { connect } from '../../models/connect';
 import type { Endpoint } from '../../models/endpoints';
 import type { LintContext } from '../../prompt/context';
@@ -32,6 +33,13 @@ import {
 
 /** Telling each episode of a large sweep by itself would keep the editor busy. */
 const TELL_EVERY_MS = 300;
+
+const TRIAL_REQUEST: ChatRequest = {
+  messages: [{ role: 'user', text: 'Answer with the one word OK.' }],
+  tools: [
+    { name: 'wait', description: 'Does nothing.', parameters: { type: 'object', properties: {} } },
+  ],
+};
 
 interface OnPrompt {
   endpoint: Endpoint;
@@ -131,6 +139,12 @@ export const modelJobs = {
   async rewrite(input: OnPrompt & { finding: Finding }, caller: Caller) {
     const reviewer = await reviewerAt(input.endpoint, accessOf(input, caller));
     return rewriteSentence(input.files, input.context, input.finding, reviewer);
+  },
+
+  /** Makes one small call, with a tool as an agent's calls have, and throws if the model will not take it. */
+  async tryModel(input: Pick<OnPrompt, 'endpoint' | 'key'>, caller: Caller) {
+    const model = await connect(input.endpoint, accessOf(input, caller));
+    await model.complete(TRIAL_REQUEST, { signal: caller.signal });
   },
 
   async scaffold(input: OnScaffold, caller: Caller) {

@@ -80,6 +80,7 @@ export interface EditorSide {
 }
 
 export const EDITOR_REMEDIES: Remedies = {
+  'give-key': 'Enter one with Select model, or start VS Code with that variable.',
   'limit-calls': 'Or set max_calls in place of max_cost, under "sweep".',
   'name-judge': 'Name one under models.judge in rehearse.yaml.',
   'name-message': 'Use "Why?" beside it in the panel.',

@@ -1,6 +1,6 @@
 import { parentPort } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
-import { SetupError } from '../../base/text/setup-error';
+import { remedyOf, SetupError } from '../../base/text/setup-error';
 import { messageOf } from '../../base/text/wording';
 import { withModules } from '../../suite/modules/host-process';
 import { modelJobs } from './model-jobs';
@@ -29,9 +29,9 @@ const workerSide = {
       const caller = callerOf(id, cancel.signal);
       return { output: await withModules(async () => jobs[job](input as never, caller)) };
     } catch (thrown) {
-      const { findings: [cause] = [], remedy } = thrown instanceof SetupError ? thrown : {};
+      const [cause] = thrown instanceof SetupError ? thrown.findings : [];
       const place = cause ? ` ${cause.file}:${cause.line}: ${cause.message}` : '';
-      return { message: messageOf(thrown) + place, remedy };
+      return { message: messageOf(thrown) + place, remedy: remedyOf(thrown) };
     } finally {
       running.delete(id);
     }

@@ -12,7 +12,7 @@ import {
 } from '../../base/data/json';
 import type { JsonSchema } from '../../base/data/json-schema';
 import { Secrets, secrets } from '../../base/text/secrets';
-import { notSet } from '../../base/text/server-url';
+import { NO_ENV_FILES } from '../../base/text/server-url';
 import { excerpt, messageOf } from '../../base/text/wording';
 import type { Answer, ServerSession } from '../domain';
 import { httpLink, type Link, markLongIntegers, stdioLink, type Variables } from './link';
@@ -150,7 +150,8 @@ function variablesFor({ type, variables: names }: Server) {
   const variables: Variables = Object.fromEntries(
     names.map((name) => {
       const value = process.env[name]?.trim();
-      if (!value) throw new ServerProblem(`needs the variable ${name}, but ${notSet('it')}`);
+      if (!value)
+        throw new ServerProblem(`needs the variable ${name}, but it is not set. ${NO_ENV_FILES}`);
       hidden.add(value, name);
       // The rest may be a region or a shop's name, which the agent is free to say.
       if (type === 'url' || /key|token|secret|pass/i.test(name)) secrets.add(value, name);

@@ -128,7 +128,7 @@ describe('the cache', () => {
   test('keeps no failure', async () => {
     const { carry } = await start({ transcriptions: [status(400), hears('Yes.')] });
     await expect(carry('Yes.')).rejects.toThrow(
-      /^whisper-1 at 127.* answered 400 It went wrong\.$/,
+      /^whisper-1 at 127.* answered 400 \(Bad Request\): It went wrong\.$/,
     );
     expect((await carry('Yes.')).heard).toBe('Yes.');
   });
