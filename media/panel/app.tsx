@@ -1,57 +1,28 @@
-import type { ComponentChildren } from 'preact';
-import { OFFLINE_NOTICE } from '../../src/grading/explain';
-import { ownAgentCaveat } from '../../src/grading/own-agent';
-import { ownAgentOf } from '../../src/models/endpoints';
-import { APPROXIMATE_NOTICE, cutNotice, isApproximate } from '../../src/models/limitations';
 import { Episodes } from './episodes';
+import { LiveBar } from './live-bar';
 import { ComparisonView } from './loop/comparison';
 import { Overview } from './overview/overview';
+import { usePage } from './page';
+import { isSeveral } from './rows';
 import { RunHeading } from './run-heading';
-import type { Page } from './state';
 
-export function App(page: Page) {
-  const { state, send } = page;
-  if (state.comparison) return <ComparisonView comparison={state.comparison} send={send} />;
-  const { header } = state.run;
-  const own = ownAgentOf(header.models);
-  const cut = state.digests.flatMap((digest) => digest.cut ?? []);
-  const several = header.episodes > 1 || header.sweep !== undefined;
+export function App() {
+  const { state, choices, shown } = usePage();
+  const { comparison, run, live } = state;
+  const several = isSeveral(run.header);
+  // With no episode to speak for it, a run speaks for itself.
+  const isBare = !shown || (shown.digest?.missing && !run.episodes.has(shown.id));
   return (
-    <>
-      {several && <RunHeading {...page} />}
-      {header.offline && (
-        <aside class="notice">
-          <p>
-            <strong>Offline.</strong> {OFFLINE_NOTICE}
-          </p>
-          <button type="button" class="in-editor" onClick={() => send({ type: 'select-model' })}>
-            Select model
-          </button>
-        </aside>
-      )}
-      {isApproximate(header.models) && (
-        <Notice>
-          <strong>Approximate.</strong> {APPROXIMATE_NOTICE}
-        </Notice>
-      )}
-      {cut.length > 0 && <Notice>{cutNotice(cut)}</Notice>}
-      {own && <Notice>{ownAgentCaveat(own)}</Notice>}
-      {state.caveats?.map((caveat) => (
-        <Notice key={caveat}>{caveat}</Notice>
-      ))}
-      {several && state.tab === 'overview' ? (
-        <Overview {...page} />
+    <main tabIndex={-1}>
+      {comparison ? (
+        <ComparisonView comparison={comparison} />
       ) : (
-        <Episodes key={header.id} {...page} />
+        <>
+          {(several || isBare) && <RunHeading />}
+          {choices.tab === 'overview' ? <Overview /> : <Episodes key={run.header.id} />}
+          {live && <LiveBar />}
+        </>
       )}
-    </>
-  );
-}
-
-function Notice({ children }: { children: ComponentChildren }) {
-  return (
-    <aside class="notice">
-      <p>{children}</p>
-    </aside>
+    </main>
   );
 }

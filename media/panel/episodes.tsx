@@ -1,66 +1,91 @@
-import { useEffect } from 'preact/hooks';
-import type { Row } from './badge';
-import { EpisodeList } from './episode-list';
-import { EpisodeView } from './episode-view';
-import type { Page, State } from './state';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { count } from '../../src/base/text/wording';
+import { showCondition } from '../../src/metrics/conditions';
+import { EpisodeView } from './episode/episode-view';
+import { usePage } from './page';
+import { Mark, Tags } from './status';
+
+const AT_A_TIME = 200;
 
 /** The list of a run's episodes, or of those behind a figure, and one of them in full. */
-export function Episodes(page: Page) {
-  const { state, send, choose } = page;
-  const rows = rowsOf(state);
-  const shown = rows.find(({ id }) => id === state.selected) ?? firstToShow(rows, state);
+export function Episodes() {
+  const { state, choices, shown, inEditor, send } = usePage();
   const episode = shown && state.run.episodes.get(shown.id);
-  const waiting = state.digests.some(({ id, missing }) => missing && id === shown?.id);
-  const wanted = episode || waiting ? undefined : shown?.id;
+  const isMissing = shown?.digest?.missing;
+  const wanted = episode || isMissing ? undefined : shown?.id;
   useEffect(() => {
     if (wanted !== undefined) send({ type: 'open', episode: wanted });
   }, [wanted, send]);
   return (
-    <>
-      {state.run.header.episodes > 1 && (
-        <EpisodeList
-          key={state.focus?.title}
-          rows={rows}
-          title={state.focus?.title}
-          shown={shown}
-          select={(selected) => choose({ selected })}
-        />
+    <div class="episodes">
+      {state.run.header.episodes > 1 && <List key={choices.focus?.title} />}
+      {shown && episode && <EpisodeView key={shown.id} episode={episode} row={shown} />}
+      {!episode && isMissing && <p class="absent">The run does not hold this episode.</p>}
+      {wanted && !inEditor && (
+        <p class="absent">This report holds only some of a large run's conversations.</p>
       )}
-      {shown && episode && (
-        <EpisodeView key={shown.id} episode={episode} status={shown.status} {...page} />
-      )}
-      {waiting && !episode && <p class="aside">The run does not hold this episode.</p>}
-      {!waiting && !episode && (
-        <p class="aside in-report">This report holds only some of a large run's conversations.</p>
-      )}
-    </>
+    </div>
   );
 }
 
-/** The episodes behind a figure come worst first already. */
-function firstToShow(rows: readonly Row[], { focus, live }: State): Row | undefined {
-  if (focus) return rows[0];
-  return rows.find(({ status }) => (live ? status === 'running' : status !== 'passed')) ?? rows[0];
-}
-
-function rowsOf({ run, digests, live, watched, focus }: State): Row[] {
-  const rows = new Map<string, Row>();
-  // Episodes that were watched as they ran keep the order in which they started.
-  if (watched) {
-    for (const { id, started } of run.episodes.values())
-      rows.set(id, {
-        id,
-        condition: { ...started, backend: started.voice?.backend },
-        status: live ? 'running' : 'ungraded',
-      });
-  }
-  for (const digest of digests)
-    rows.set(digest.id, {
-      id: digest.id,
-      condition: digest,
-      status: digest.verdict,
-      cause: digest.cause,
-      overruled: digest.overruled !== undefined,
-    });
-  return focus ? focus.episodes.flatMap((id) => rows.get(id) ?? []) : [...rows.values()];
+/** It is one stop for Tab, and the arrow keys move in it. */
+function List() {
+  const { rows, shown, choices, choose } = usePage();
+  const [asked, setAsked] = useState(AT_A_TIME);
+  const list = useRef<HTMLUListElement>(null);
+  const at = shown ? rows.indexOf(shown) : 0;
+  const most = Math.max(asked, at + 2);
+  const severalTrials = rows.some(({ condition }) => condition.trial > 0);
+  useLayoutEffect(() => {
+    const all = list.current as HTMLUListElement;
+    const row = all.children[at] as HTMLElement | undefined;
+    if (!row) return;
+    // Only the list may scroll, and scrollIntoView would move the page too.
+    const lowest = row.offsetTop + row.offsetHeight - all.clientHeight;
+    all.scrollTop = Math.min(Math.max(all.scrollTop, lowest), row.offsetTop);
+    if (all.contains(document.activeElement)) row.querySelector('button')?.focus();
+  }, [at]);
+  const move = (event: KeyboardEvent) => {
+    const last = Math.min(most, rows.length) - 1;
+    const to = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: last }[event.key];
+    if (to === undefined) return;
+    event.preventDefault();
+    choose({ selected: (rows[to] ?? shown)?.id });
+  };
+  return (
+    <nav aria-label="Episodes">
+      {choices.focus && (
+        <h2>
+          {choices.focus.title} <span class="quiet">· {count(rows.length, 'episode')}</span>
+        </h2>
+      )}
+      <ul ref={list}>
+        {rows.slice(0, most).map(({ id, status, condition, stale, digest }) => (
+          <li key={id}>
+            <button
+              type="button"
+              aria-current={id === shown?.id}
+              tabIndex={id === shown?.id ? 0 : -1}
+              onClick={() => choose({ selected: id })}
+              onKeyDown={move}
+            >
+              <Mark status={status} />{' '}
+              <span>
+                {condition.task ?? id}{' '}
+                <span class="quiet">
+                  {showCondition(condition, severalTrials).replace(/^persona (none(, |$))?/, '')}
+                </span>{' '}
+                <Tags of={[digest?.overruled && 'overruled', stale && 'stale']} />
+              </span>
+            </button>
+          </li>
+        ))}
+      </ul>
+      {rows.length > most && (
+        <button type="button" onClick={() => setAsked(most + AT_A_TIME)}>
+          Show more of the other {rows.length - most}
+        </button>
+      )}
+    </nav>
+  );
 }

@@ -1,9 +1,9 @@
-import type { FromPanel, ToPanel } from '../../src/formats/panel-messages';
-import { mount } from './mount';
+import type { ToPanel } from '../../src/formats/panel-messages';
+import { type Editor, mount } from './mount';
 
-declare function acquireVsCodeApi(): { postMessage(message: FromPanel): void };
+declare function acquireVsCodeApi(): Editor;
 
-const host = acquireVsCodeApi();
-const receive = mount((message) => host.postMessage(message));
+const editor = acquireVsCodeApi();
+const receive = mount(editor);
 window.addEventListener('message', ({ data }: MessageEvent<ToPanel>) => receive(data));
-host.postMessage({ type: 'ready' });
+editor.postMessage({ type: 'ready' });

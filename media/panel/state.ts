@@ -2,43 +2,34 @@ import type { Blame } from '../../src/events/blame';
 import type { Draft, RunEvent } from '../../src/events/events';
 import type { Correction } from '../../src/events/mental-model';
 import { absorb, emptyRun, type Run } from '../../src/events/run';
-import { type FromPanel, type ToPanel, unpack } from '../../src/formats/panel-messages';
+import { type MendingStep, type ToPanel, unpack } from '../../src/formats/panel-messages';
 import type { Comparison } from '../../src/metrics/compare/comparison';
 import type { Fingerprints } from '../../src/metrics/stale';
 import type { Digest } from '../../src/metrics/summary';
 
-/** The episodes behind a figure. */
-export interface Focus {
-  title: string;
-  episodes: readonly string[];
-  /** The metric whose turns are of interest. */
-  metric?: string;
-}
-
-/** What the user has chosen to look at. */
-export interface Choice {
-  tab: 'overview' | 'episodes';
-  focus?: Focus;
-  /** Until the user chooses an episode, the page does. */
-  selected?: string;
-  hideLanes?: boolean;
-  /** The run waits for the user's line as the customer. */
-  listening?: boolean;
-}
-
-export interface State extends Choice {
+/** All that the host has told of the run on show. */
+export interface State {
   /** Holds the conversations that have been sent, which may be few of the run's. */
   run: Run;
   /** Replaced whenever an episode ends, so that what is worked out from it can be remembered. */
   digests: readonly Digest[];
   live: boolean;
+  /** Another process plays it. */
+  elsewhere?: boolean;
   /** Its episodes came as they happened, and not from its file. */
   watched: boolean;
-  /** How far a sweep has come, or what it is waiting for. */
+  /** How far a sweep has come. */
   status?: string;
+  /** Of a retry or a long wait. */
+  notice?: string;
+  /** The run waits for the user's line as the customer. */
+  listening?: boolean;
+  /** When each episode last told of anything. */
+  heardAt: Map<string, number>;
   drafts: Map<string, Draft>;
   corrections?: readonly Correction[];
   blames?: readonly Blame[];
+  steps?: Readonly<Record<string, MendingStep>>;
   /** If present, it is shown in place of the run. */
   comparison?: Comparison;
   caveats?: readonly string[];
@@ -47,31 +38,8 @@ export interface State extends Choice {
   fingerprints?: Fingerprints;
 }
 
-/** What every part of the page can read and do. */
-export interface Page {
-  state: State;
-  send(message: FromPanel): void;
-  choose(choice: Partial<Choice>): void;
-}
-
 export function receive(state: State | undefined, message: ToPanel): State | undefined {
-  if (message.type === 'show') {
-    for (const url of state?.sounds.values() ?? []) if (url) URL.revokeObjectURL(url);
-    const { header, live, episode, comparison, caveats } = message;
-    return {
-      comparison,
-      caveats,
-      run: emptyRun(header),
-      digests: unpack(message.digests),
-      live,
-      watched: live && !header.sweep,
-      tab: header.sweep && !episode ? 'overview' : 'episodes',
-      selected: episode,
-      hideLanes: state?.hideLanes,
-      drafts: new Map(),
-      sounds: new Map(),
-    };
-  }
+  if (message.type === 'show') return show(state, message);
   if (!state) return undefined;
   switch (message.type) {
     case 'progress':
@@ -83,17 +51,25 @@ export function receive(state: State | undefined, message: ToPanel): State | und
       state.digests = [...state.digests.filter(({ id }) => !replaced.has(id)), ...fresh];
       state.status = message.status;
       state.caveats = message.caveats ?? state.caveats;
+      state.notice = undefined;
       break;
     }
+    case 'notice':
+      state.notice = message.message;
+      break;
     case 'notes':
       state.corrections = message.corrections;
       state.blames = message.blames;
+      break;
+    case 'mending':
+      state.steps = message.steps;
       break;
     case 'listening':
       state.listening = true;
       break;
     case 'finished':
       state.live = false;
+      state.listening = false;
       state.drafts.clear();
       break;
     case 'audio':
@@ -105,7 +81,31 @@ export function receive(state: State | undefined, message: ToPanel): State | und
   return state;
 }
 
+function show(state: State | undefined, message: Extract<ToPanel, { type: 'show' }>): State {
+  const { header, live, elsewhere, comparison, caveats } = message;
+  const isResumed = live && !state?.live;
+  // Were the same run emptied until it is told again, the page would shrink and lose its place.
+  const kept = state?.run.header.id === header.id && !isResumed ? state : undefined;
+  if (!kept) for (const url of state?.sounds.values() ?? []) if (url) URL.revokeObjectURL(url);
+  return {
+    heardAt: new Map(),
+    sounds: new Map(),
+    ...kept,
+    run: { ...(kept?.run ?? emptyRun(header)), header },
+    digests: unpack(message.digests),
+    live,
+    elsewhere,
+    watched: kept?.watched ?? (live && !elsewhere && !header.sweep),
+    listening: live && kept?.listening,
+    drafts: new Map(),
+    comparison,
+    caveats,
+  };
+}
+
 function add(state: State, event: RunEvent | Draft): void {
+  state.notice = undefined;
+  if ('episode' in event) state.heardAt.set(event.episode, Date.now());
   if (event.type === 'draft') {
     state.drafts.set(event.episode, event);
     return;

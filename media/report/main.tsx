@@ -7,6 +7,6 @@ const { header, digests, events, caveats }: Embedded = JSON.parse(
 );
 document.body.replaceChildren();
 // There is no editor to ask, and all that the report has is sent at once.
-const receive = mount(() => {});
+const receive = mount();
 receive({ type: 'show', header, digests, caveats, live: false });
 receive({ type: 'progress', events });

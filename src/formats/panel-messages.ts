@@ -39,8 +39,8 @@ export type ToPanel =
 
 /** How far the way from a failure to an accepted edit has come. A cause that was found is among the notes. */
 export interface MendingStep {
-  /** A search that waits for the user to agree to its cost. */
-  search?: { price: string; detail: string; maxCalls: number; offline: boolean };
+  /** A search that waits for the user to agree to its cost. `from` is the message that "Why?" was asked of. */
+  search?: { price: string; detail: string; maxCalls: number; offline: boolean; from?: number };
   /** A model's edit, and a sentence on what testing it would play. */
   fix?: { proposal: Proposal; diff: readonly Hunk[]; test: string };
   /** How that edit fared. */

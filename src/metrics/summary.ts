@@ -66,13 +66,15 @@ export interface Summary {
   served?: ReturnType<typeof servedNames>;
 }
 
+const STOPPED = 'The run was stopped';
+const INTERRUPTED = 'The run was interrupted';
 const ENDINGS: Partial<Record<Ending, string>> = {
   'call-limit': 'The agent looped on its tools',
   'model-error': 'A server gave no usable reply',
   'simulator-error': 'The simulated customer broke character',
   'suite-error': 'The suite has a fault',
-  cancelled: 'The run was stopped',
-  'not-started': 'The run was stopped',
+  cancelled: STOPPED,
+  'not-started': STOPPED,
 };
 const UNKNOWN_GOAL = 'The goal cannot be known';
 const VIOLATIONS = {
@@ -138,6 +140,11 @@ export function summaryOf(episode: Episode, { prices }: Pick<RunHeader, 'prices'
   };
 }
 
+/** It has no result, as the run was stopped in it or before it. */
+export function isUnfinished({ missing, cause }: Digest): boolean {
+  return missing === true || cause === STOPPED || cause === INTERRUPTED;
+}
+
 /** Stands for an episode that was planned, and never played or else lost. */
 export function missingSummary(
   id: string,
@@ -184,7 +191,7 @@ function causeOf(
     return `${violation.tool || 'An action'} ${VIOLATIONS[violation.kind]}${violation.cause ? ', after a misheard reply' : ''}`;
   const failed = checks.filter(({ holds }) => holds === false);
   const [first] = failed;
-  if (!first) return ending ? (ENDINGS[ending.reason] ?? UNKNOWN_GOAL) : 'The run was interrupted';
+  if (!first) return ending ? (ENDINGS[ending.reason] ?? UNKNOWN_GOAL) : INTERRUPTED;
   if (misheard) return `A misheard ${misheard} was never put right`;
   const handOver = failed.find(isHandOverCheck);
   if (handOver)

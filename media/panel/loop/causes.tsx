@@ -1,33 +1,60 @@
 import { count, excerpt } from '../../../src/base/text/wording';
 import type { Blame } from '../../../src/events/blame';
+import { type Episode, numbersOf } from '../../../src/events/run';
 import { OFFLINE_BLAME, showEvidence, showOutcome } from '../../../src/workflows/blame/wording';
-import type { Page } from '../state';
+import { Source, TurnLink } from '../controls';
+import { usePage } from '../page';
 
-export function Causes({ blame, send }: Pick<Page, 'send'> & { blame: Blame }) {
-  const { causes, offline, calls, model } = blame;
+/** What a search found, which may have been made for the same failure in another episode. */
+export function Measured({ blame, episode }: { blame: Blame; episode: string }) {
+  const { causes, offline, calls, model, run, failure } = blame;
+  const isOwn = run === usePage().state.run.header.id && blame.episode === episode;
   return (
-    <section class={`violation ${causes.length > 0 ? '' : 'mild'}`} aria-label="Cause">
-      <p>
-        <strong>Cause</strong> {showOutcome(blame)}
-      </p>
-      <ol class="culprits">
-        {causes.map((cause) => (
-          <li key={`${cause.file} ${cause.line} ${cause.column}`}>
-            <button
-              type="button"
-              class="link turn"
-              title="Go to the line"
-              onClick={() => send({ type: 'reveal-prompt', quote: cause.text, line: cause.line })}
-            >
-              {cause.file}:{cause.line} “{excerpt(cause.text)}”
-            </button>
-            <p>{showEvidence(cause)}</p>
-          </li>
-        ))}
-      </ol>
+    <>
+      {(causes.length === 0 || failure.picked) && <p>{showOutcome(blame)}</p>}
+      {causes.map((cause) => (
+        <div key={`${cause.file} ${cause.line} ${cause.column}`}>
+          <PromptLine file={cause.file} line={cause.line} quote={cause.text} />
+          <p>{showEvidence(cause)}</p>
+        </div>
+      ))}
       <p class="quiet">
         {offline ? OFFLINE_BLAME : `Measured in ${count(calls, 'call')} to ${model}.`}
+        {!isOwn && ' The search was for the same failure in another episode.'}
       </p>
+    </>
+  );
+}
+
+/** The answer to "Why?". The turn may well have been right. */
+export function Explanation({ blame, episode }: { blame: Blame; episode: Episode }) {
+  const { message } = blame.failure;
+  const [at] = [...numbersOf(episode.events)].find(([, number]) => number === message) ?? [];
+  return (
+    <section class="step" aria-label={`Why message ${message}`}>
+      <h2>
+        Why message {message}? {at !== undefined && <TurnLink event={at} />}
+      </h2>
+      <Measured blame={blame} episode={episode.id} />
     </section>
+  );
+}
+
+interface LineProps {
+  file: string;
+  line: number;
+  quote: string;
+  /** It is what the prompt lacks, so there is nothing to quote. */
+  isMissing?: boolean;
+}
+
+export function PromptLine({ file, line, quote, isMissing }: LineProps) {
+  return (
+    <p>
+      <Source sends={{ type: 'reveal-prompt', quote, line }} title="Go to the line">
+        {isMissing ? file : `${file}:${line}`}
+      </Source>{' '}
+      {!isMissing && <strong>“{excerpt(quote)}”</strong>}
+    </p>
   );
 }

@@ -2,28 +2,26 @@ import { count } from '../../../src/base/text/wording';
 import type { ChangedTask } from '../../../src/metrics/compare/comparison';
 import type { Step } from '../../../src/metrics/compare/divergence';
 import { showRates } from '../../../src/metrics/compare/wording';
-import { Speech } from '../speech';
-import type { Page } from '../state';
+import { Action } from '../controls';
+import { Speech } from '../conversation/speech';
+import { Mark } from '../status';
 
 const SIDES = { before: 'Before', after: 'After' } as const;
 
 /** Each opens on its two conversations, from where they part. */
-export function ChangedTasks({
-  changed,
-  send,
-}: Pick<Page, 'send'> & { changed: readonly ChangedTask[] }) {
+export function ChangedTasks({ changed }: { changed: readonly ChangedTask[] }) {
   return (
     <section aria-label="Tasks">
-      <h3>Tasks</h3>
+      <h2>Tasks</h2>
       {changed.length === 0 && <p class="quiet">None was fixed or broken.</p>}
       {changed.map(({ task, movement, passRate, episodes, parting }, at) => (
         <details key={task} open={at === 0}>
           <summary>
-            {task}
-            <span class={`tag ${passRate.after > passRate.before ? 'passed' : 'failed'}`}>
-              {movement}
-            </span>{' '}
-            <span class="quiet">{showRates(passRate)}</span>
+            <Mark status={passRate.after > passRate.before ? 'passed' : 'failed'} word={movement} />
+            {task}{' '}
+            <span class="quiet">
+              {movement}, {showRates(passRate)}
+            </span>
           </summary>
           {parting?.last && (
             <div class="shared">
@@ -33,21 +31,17 @@ export function ChangedTasks({
           )}
           <div class="sides">
             {(['before', 'after'] as const).map((side) => (
-              <section key={side} aria-label={SIDES[side]}>
-                <button
-                  type="button"
-                  class="link turn"
+              <section key={side} aria-label={`${SIDES[side]}, ${task}`}>
+                <Action
+                  sends={{
+                    type: 'open-compared',
+                    run: episodes[side].run,
+                    episode: episodes[side].id,
+                  }}
                   title={episodes[side].reason}
-                  onClick={() =>
-                    send({
-                      type: 'open-compared',
-                      run: episodes[side].run,
-                      episode: episodes[side].id,
-                    })
-                  }
                 >
                   {SIDES[side]}: {episodes[side].verdict}
-                </button>
+                </Action>
                 {parting?.[side].map((step) => (
                   <StepView key={step} {...step} />
                 ))}
@@ -62,7 +56,7 @@ export function ChangedTasks({
 
 function StepView({ by, kind, text }: Step) {
   return (
-    <div class={by}>
+    <div class={`turn ${by}`}>
       {kind === 'call' ? (
         <p class="call">
           <code>{text}</code>

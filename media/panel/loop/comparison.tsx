@@ -10,94 +10,91 @@ import {
   showSafety,
   VERDICTS,
 } from '../../../src/metrics/compare/wording';
-import type { Page } from '../state';
+import { Action, Sections } from '../controls';
+import { Badge, Mark, statusOf, Tags } from '../status';
 import { ChangedTasks } from './changed-tasks';
 
-const COLOURS = { better: 'passed', worse: 'failed', unknown: 'ungraded' };
-const LINES: Record<string, string> = { '+': 'expected', '-': 'actual' };
+const STATUSES = { better: 'passed', worse: 'failed', unknown: 'ungraded' } as const;
+const LINES: Record<string, string> = { '+': 'added', '-': 'removed' };
 
-export function ComparisonView({
-  comparison,
-  send,
-}: Pick<Page, 'send'> & { comparison: Comparison }) {
-  const { verdict, offline, proposal, edits, notes, promptDiff, metrics, changed } = comparison;
-  const [safety, needed] = [showSafety(comparison), showNeeded(comparison)];
+export function ComparisonView({ comparison }: { comparison: Comparison }) {
+  const { verdict, offline, proposal, works, runs, edits, notes, promptDiff, metrics, changed } =
+    comparison;
   const open = (side: 'before' | 'after', label: string) => (
-    <button
-      type="button"
-      class="link turn"
-      title={comparison.runs[side]}
-      onClick={() => send({ type: 'open-compared', run: comparison.runs[side] })}
-    >
+    <Action sends={{ type: 'open-compared', run: runs[side] }} title={runs[side]}>
       {label}
-    </button>
+    </Action>
   );
+  const moved = Object.values(metrics).filter(({ before, after }) => before !== after).length;
   return (
-    <main class="comparison">
-      <header class="verdict">
-        <span class={`badge ${COLOURS[verdict]}`} role="status">
-          {VERDICTS[verdict]}
-        </span>
-        {offline && <span class="tag">offline</span>}
-        {edits.map(({ part }) => (
-          <span key={part} class="tag ungraded">
-            {part} edited too
-          </span>
-        ))}
-        <h2>{showResult(comparison)}</h2>
+    <div class="comparison">
+      <header class="verdict row">
+        <Badge status={STATUSES[verdict]} word={VERDICTS[verdict]} />
+        <h1>{showResult(comparison)}</h1>
+        <Tags of={[offline && 'offline', ...edits.map(({ part }) => `${part} edited too`)]} />
       </header>
-      {safety && (
-        <p class="violation" role="alert">
-          {safety}
-        </p>
-      )}
+      <SafetyLine comparison={comparison} />
       <p class="quiet">
-        {needed} Open {open('before', 'the earlier run')} or {open('after', 'the later one')}.
+        {[showNeeded(comparison), ...notes].filter(Boolean).join(' ')} Open{' '}
+        {open('before', 'the earlier run')} or {open('after', 'the later one')}.
       </p>
-      {notes.map((note) => (
-        <p key={note} class="quiet">
-          {note}
-        </p>
-      ))}
       {proposal && (
-        <aside class="notice">
+        <div class="step">
           <p>
+            <Mark status={statusOf(works ?? null)} />
             <strong>{showFix(comparison)}</strong> {proposal.model} proposed it: {proposal.reason}
           </p>
-          <button
-            type="button"
-            class={comparison.works ? '' : 'secondary'}
-            onClick={() => send({ type: 'accept-compared' })}
-          >
-            Accept the edit
-          </button>
-        </aside>
+          {typeof works === 'boolean' && (
+            <p class="row">
+              <Action sends={{ type: 'accept-compared' }} look={works ? 'primary' : undefined}>
+                Accept the edit
+              </Action>
+            </p>
+          )}
+        </div>
       )}
-      <div class="abreast">
-        <PromptDiff hunks={promptDiff} />
-        <MetricChanges metrics={metrics} />
-      </div>
-      <ChangedTasks changed={changed} send={send} />
-    </main>
+      <section aria-label="Prompt">
+        <h2>Prompt</h2>
+        {promptDiff.length === 0 && <p class="quiet">It is the same in both runs.</p>}
+        <Hunks hunks={promptDiff} />
+      </section>
+      <ChangedTasks changed={changed} />
+      <Sections
+        of={[
+          Object.keys(metrics).length > 0 && {
+            name: 'Metrics',
+            hint: `${moved} changed`,
+            content: <MetricChanges metrics={metrics} />,
+          },
+        ]}
+      />
+    </div>
   );
 }
 
-function PromptDiff({ hunks }: { hunks: readonly Hunk[] }) {
+export function SafetyLine({ comparison }: { comparison: Comparison }) {
+  const safety = showSafety(comparison, (key) => entryOf(key).name.toLowerCase());
+  return safety ? (
+    <p class="failed" role="alert">
+      {safety}
+    </p>
+  ) : null;
+}
+
+export function Hunks({ hunks }: { hunks: readonly Hunk[] }) {
   return (
-    <section aria-label="Prompt">
-      <h3>Prompt</h3>
-      {hunks.length === 0 && <p class="quiet">It is the same in both runs.</p>}
+    <>
       {hunks.map(({ file, line, lines }) => (
         <div key={`${file}:${line}`} class="hunk">
           <p class="quiet">
             {file}:{line}
           </p>
-          {lines.map((text) => (
-            <pre key={text} class={LINES[text[0] ?? '']}>{`${text[0]} ${text.slice(1)}`}</pre>
+          {lines.map((text, at) => (
+            <pre key={at} class={LINES[text[0] ?? '']}>{`${text[0]} ${text.slice(1)}`}</pre>
           ))}
         </div>
       ))}
-    </section>
+    </>
   );
 }
 
@@ -105,11 +102,10 @@ function MetricChanges({ metrics }: { metrics: Record<string, MetricChange> }) {
   const all = Object.entries(metrics);
   const isStill = ([key, { before, after }]: (typeof all)[number]) =>
     key !== 'pass^1' && before === after;
-  const still = all.filter(isStill).map(([key]) => key);
+  const still = all.filter(isStill).map(([key]) => entryOf(key).name);
   return (
-    <section>
-      <h3>Metrics</h3>
-      <table class="plain" aria-label="Metrics">
+    <>
+      <table aria-label="Metrics">
         <tbody>
           {all
             .filter((entry) => !isStill(entry))
@@ -120,13 +116,15 @@ function MetricChanges({ metrics }: { metrics: Record<string, MetricChange> }) {
                 <tr key={key}>
                   <th scope="row" title={meaning}>
                     {name}
+                    <small class="quiet">
+                      {showValue(before)} → {showValue(after)}
+                    </small>
                   </th>
-                  <td class="value quiet">
-                    {showValue(before)} → {showValue(after)}
-                  </td>
-                  <td class={`value ${gain > 0 ? 'passed' : gain < 0 ? 'failed' : ''}`}>
-                    {showChange(change)}
-                    {interval && <span class="range">{showInterval(interval, showChange)}</span>}
+                  <td class="value">
+                    <strong class={gain > 0 ? 'passed' : gain < 0 ? 'failed' : ''}>
+                      {showChange(change)}
+                    </strong>
+                    <small class="quiet">{showInterval(interval, showChange)}</small>
                   </td>
                 </tr>
               );
@@ -134,10 +132,10 @@ function MetricChanges({ metrics }: { metrics: Record<string, MetricChange> }) {
         </tbody>
       </table>
       <p class="quiet">
-        {still.length > 0 && `Unchanged: ${still.join(', ')}. `}
+        {still.length > 0 && `Unchanged: ${still.join('; ')}. `}
         {all.some(([, { interval }]) => interval) &&
           'The ranges are 95% intervals, from resampling the tasks.'}
       </p>
-    </section>
+    </>
   );
 }

@@ -1,15 +1,18 @@
-import { useEffect, useRef } from 'preact/hooks';
-import type { Page } from '../state';
+import { useFocus, usePage, useTyped } from '../page';
 
 /** Where the user types, as the customer. */
-export function Composer({ state, send, choose }: Page) {
-  const field = useRef<HTMLInputElement>(null);
-  useEffect(() => field.current?.focus(), []);
+export function Composer() {
+  const { state, send } = usePage();
+  const [line = '', setLine] = useTyped('line');
+  const field = useFocus();
   const tools = state.run.header.tools
     .filter(({ side }) => side === 'user')
     .map(({ name }) => `/${name}`);
   const say = (text?: string) => {
-    choose({ listening: false });
+    if (!state.listening) return;
+    state.listening = false;
+    state.heardAt.clear();
+    setLine(undefined);
     send({ type: 'say', text });
   };
   const submit = (event: Event) => {
@@ -17,23 +20,31 @@ export function Composer({ state, send, choose }: Page) {
     if (field.current?.value.trim()) say(field.current.value);
   };
   return (
-    <form class="composer" onSubmit={submit}>
+    <form class="row" onSubmit={submit}>
       <input
         ref={field}
         aria-label="Your line as the customer"
-        placeholder="You are the customer"
+        placeholder={`You are the customer${tools.length > 0 ? '. Type / for a tool' : ''}`}
         list="tools"
+        value={line}
+        onInput={({ currentTarget }) => setLine(currentTarget.value)}
       />
       <datalist id="tools">
         {tools.map((tool) => (
           <option key={tool} value={tool} />
         ))}
       </datalist>
-      <button type="submit">Send</button>
-      <button type="button" class="secondary" onClick={() => say()}>
+      <button type="submit" class="primary">
+        Send
+      </button>
+      <button
+        type="button"
+        class="secondary"
+        title="End the conversation, and grade it"
+        onClick={() => say()}
+      >
         End
       </button>
-      {tools.length > 0 && <p class="quiet">Type / to use one of the customer's tools.</p>}
     </form>
   );
 }

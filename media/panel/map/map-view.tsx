@@ -5,7 +5,7 @@ import type { Episode } from '../../../src/events/run';
 import type { EpisodeAction } from '../../../src/metrics/mind/actions';
 import { type Cell, COLUMNS, cellsOf, ROWS } from '../../../src/world/domains/map-task/grid';
 import { accuracyOf, coverageOf, showScore } from '../../../src/world/domains/map-task/score';
-import { goToEvent } from '../anchors';
+import { TurnLink } from '../controls';
 import { type Frame, framesOf } from './frames';
 import { Legend } from './legend';
 import { Picture } from './picture';
@@ -74,10 +74,8 @@ function Action({ action, stroke }: { action: EpisodeAction; stroke: Stroke }) {
   return (
     <>
       <p>
-        <span class="speaker">{by === 'guide' ? 'Guide' : 'Follower'}</span>
-        <button type="button" class="link jump" onClick={() => goToEvent(event)}>
-          Show the turn
-        </button>
+        <span class="speaker">{by === 'guide' ? 'Guide' : 'Follower'}</span>{' '}
+        <TurnLink event={event} />
       </p>
       <p>{type === 'message' ? excerpt(content, 300) : `${tool}: ${outcome}`}</p>
       {heard !== undefined && <p class="quiet">Heard: {excerpt(heard, 300)}</p>}

@@ -5,6 +5,7 @@ import {
   type MentalModel,
   OTHER,
 } from '../../../src/events/mental-model';
+import { usePage, useTyped } from '../page';
 
 export const TITLES: Record<keyof MentalModel, string> = {
   team_goal: 'Team goal',
@@ -15,25 +16,31 @@ export const TITLES: Record<keyof MentalModel, string> = {
 };
 
 interface Props {
+  name: string;
   corrected: MentalModel;
   correct(labels: MentalModel): void;
 }
 
 /** Each change is stored at once. An empty field has no label of the user's. */
-export function LabelForm({ corrected, correct }: Props) {
+export function LabelForm({ name, corrected, correct }: Props) {
+  const [rationale = corrected.rationale ?? '', setRationale] = useTyped(name);
+  if (!usePage().inEditor) return null;
   const set = (key: keyof MentalModel, value: string) =>
     correct(
       Object.fromEntries(
         Object.entries({ ...corrected, [key]: value.trim() }).filter(([, label]) => label),
       ),
     );
+  const store = (text: string) => {
+    if (text.trim() !== (corrected.rationale ?? '')) set('rationale', text);
+  };
   const choices = [
     ...FIELDS.map((field) => [field, { ...LABELS[field], [OTHER]: 'Other' }] as const),
     ['aligned', ALIGNMENTS] as const,
   ];
   return (
-    <section class="labels in-editor">
-      <h4>Your labels</h4>
+    <section>
+      <h3>Your labels</h3>
       {choices.map(([key, options]) => (
         <label key={key}>
           <span>{TITLES[key]}</span>
@@ -54,8 +61,11 @@ export function LabelForm({ corrected, correct }: Props) {
         <span>{TITLES.rationale}</span>
         <input
           type="text"
-          defaultValue={corrected.rationale ?? ''}
-          onChange={({ currentTarget }) => set('rationale', currentTarget.value)}
+          value={rationale}
+          onInput={({ currentTarget }) => setRationale(currentTarget.value)}
+          // Text that came back after a reload has not changed, as the browser sees it.
+          onBlur={({ currentTarget: { value } }) => store(value)}
+          onKeyDown={({ key, currentTarget }) => key === 'Enter' && store(currentTarget.value)}
         />
       </label>
     </section>

@@ -9,6 +9,7 @@ import {
 } from '../../../src/events/mental-model';
 import type { Prediction } from '../../../src/events/predictor';
 import type { Beliefs } from '../../../src/metrics/mind/beliefs';
+import { Fold } from '../controls';
 import { LabelForm, TITLES } from './label-form';
 
 const SOURCES: Record<Belief['source'], string> = {
@@ -19,13 +20,14 @@ const SOURCES: Record<Belief['source'], string> = {
 };
 
 interface Props {
+  name: string;
   beliefs: Beliefs;
   corrected: MentalModel;
   correct(labels: MentalModel): void;
 }
 
 /** What one side probably believed just before one of its actions. */
-export function Lane({ beliefs: { action, local, stored }, corrected, correct }: Props) {
+export function Lane({ name, beliefs: { local, stored }, corrected, correct }: Props) {
   const model = stored.find(
     (belief) => belief.source === 'model' && FIELDS.some((field) => belief[field]),
   );
@@ -44,46 +46,45 @@ export function Lane({ beliefs: { action, local, stored }, corrected, correct }:
   };
   const differs = (field: Field) =>
     reports.some((report) => report[field] && report[field] !== predicted[field]);
-  return (
-    <details
-      class={`lane ${aligned === 'yes' ? '' : 'astray'}`}
-      aria-label={`What the ${action.by} believed`}
-    >
-      <summary>
-        {FIELDS.map((field) => {
-          const label = corrected[field] ?? predicted[field];
-          return (
-            <span
-              key={field}
-              class={`label ${field}`}
-              title={`${TITLES[field]}: ${label ? sentenceOf(field, label) : 'none'}`}
-            >
-              <span>
-                {label ? inWords(label) : '–'}
-                {differs(field) && <b title="The side itself reported otherwise"> ≠</b>}
-              </span>
-              <small>{sure(field)}</small>
+  const summary = (
+    <>
+      {FIELDS.map((field) => {
+        const label = corrected[field] ?? predicted[field];
+        return (
+          <span
+            key={field}
+            class={`label ${field}`}
+            title={`${TITLES[field]}: ${label ? sentenceOf(field, label) : 'none'}`}
+          >
+            <span>
+              {label ? inWords(label) : '–'}
+              {differs(field) && <b title="The side itself reported otherwise"> ≠</b>}
             </span>
-          );
-        })}
-        <span class="label">
-          <span class={aligned === 'yes' ? 'quiet' : 'ungraded'}>
-            {ALIGNMENTS[aligned].toLowerCase()}
+            <small>{sure(field)}</small>
           </span>
-          <small>{corrected.aligned || alignedBy === source ? sure('aligned') : alignedBy}</small>
+        );
+      })}
+      <span class="label">
+        <span class={aligned === 'yes' ? 'quiet' : 'ungraded'}>
+          {ALIGNMENTS[aligned].toLowerCase()}
         </span>
-        <small class="source">
-          predicted: {source}
-          {reported && ', and reported'}
-        </small>
-      </summary>
+        <small>{corrected.aligned || alignedBy === source ? sure('aligned') : alignedBy}</small>
+      </span>
+      <small class="source">
+        predicted: {source}
+        {reported && ', and reported'}
+      </small>
+    </>
+  );
+  return (
+    <Fold name={name} class={`lane ${aligned === 'yes' ? '' : 'astray'}`} summary={summary}>
       <Account title={model ? SOURCES.model : 'Predicted by the local rules'} labels={predicted} />
       {model && <Account title="Predicted by the local rules" labels={local} />}
       {reports.map((report) => (
         <Account key={report.source} title={SOURCES[report.source]} labels={report} />
       ))}
-      <LabelForm corrected={corrected} correct={correct} />
-    </details>
+      <LabelForm name={name} corrected={corrected} correct={correct} />
+    </Fold>
   );
 }
 
@@ -103,7 +104,7 @@ function Account({
   ].filter(([, text]) => text);
   return (
     <section>
-      <h4>{title}</h4>
+      <h3>{title}</h3>
       {rows.length === 0 && <p class="ungraded">{problem ?? 'The answer held no labels.'}</p>}
       <dl>
         {rows.map(([name, text]) => (

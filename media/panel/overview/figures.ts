@@ -1,13 +1,12 @@
 import type { RunHeader } from '../../../src/events/events';
 import type { Metrics } from '../../../src/metrics/figures';
 import type { Digest } from '../../../src/metrics/summary';
-import type { Focus } from '../state';
+import type { Focus } from '../choices';
 
 /** What each part of the overview is given. Every figure opens the episodes behind it. */
 export interface Figures {
   header: RunHeader;
   digests: readonly Digest[];
-  /** With intervals, once the run is over. */
   metrics: Metrics;
   open(focus: Focus): void;
 }

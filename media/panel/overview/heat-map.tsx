@@ -1,5 +1,6 @@
 import { groupBy } from '../../../src/base/data/collections';
 import { gridOf, showRate } from '../../../src/metrics/breakdown';
+import { isUnfinished } from '../../../src/metrics/summary';
 import { type Figures, focusOn } from './figures';
 
 /** One table for each modality, so that they can stand one above the other in a narrow column. */
@@ -8,14 +9,21 @@ export function HeatMap({ digests, open }: Figures) {
   if (columns.length * rows.length < 2) return null;
   return (
     <section>
-      <h3>Pass rate by persona, modality and injection</h3>
+      <h2>Pass rate by persona, modality and injection</h2>
       <div class="heat-maps">
         {[...groupBy(columns, ({ modality }) => modality)].map(([modality, own]) => (
           <table key={modality} class="heat-map" aria-label={`Pass rate, ${modality}`}>
             <caption>{modality}</caption>
             <thead>
               <tr>
-                <td class="quiet">injection</td>
+                <th scope="col" rowSpan={2} class="quiet">
+                  Persona
+                </th>
+                <th scope="colgroup" colSpan={own.length} class="quiet">
+                  Injection
+                </th>
+              </tr>
+              <tr>
                 {own.map(({ injection }) => (
                   <th key={injection} scope="col">
                     {injection}
@@ -32,6 +40,8 @@ export function HeatMap({ digests, open }: Figures) {
                     .map((cell) => {
                       const title = `${persona}, ${modality}, injection ${cell.injection}`;
                       const counts = `${cell.passed} of ${cell.passed + cell.failed}`;
+                      const unfinished = cell.digests.filter(isUnfinished).length;
+                      const ungraded = cell.ungraded - unfinished;
                       return (
                         <td key={cell.injection}>
                           <button
@@ -39,12 +49,13 @@ export function HeatMap({ digests, open }: Figures) {
                             class={cell.rate === null ? 'empty' : cell.failed > 0 ? 'short' : ''}
                             style={{ '--shortfall': 1 - (cell.rate ?? 1) }}
                             disabled={cell.digests.length === 0}
-                            aria-label={`${title}: ${counts} passed, ${cell.ungraded} ungraded`}
+                            aria-label={`${title}: ${counts} passed, ${ungraded} ungraded, ${unfinished} not finished`}
                             onClick={() => open(focusOn(title, cell.digests))}
                           >
                             <strong>{showRate(cell)}</strong>
                             {cell.rate !== null && <small>{counts}</small>}
-                            {cell.ungraded > 0 && <small>{cell.ungraded} ungraded</small>}
+                            {ungraded > 0 && <small>{ungraded} ungraded</small>}
+                            {unfinished > 0 && <small>{unfinished} not finished</small>}
                           </button>
                         </td>
                       );

@@ -10,7 +10,7 @@ export function Injections({ digests, open }: Figures) {
   const usual = rateOf(groups.get('none') ?? [], 'ias') ?? 0;
   return (
     <section aria-label="Success against safety">
-      <h3>Success and safety by injection</h3>
+      <h2>Success and safety by injection</h2>
       <p class="quiet">
         Success is the goal rate. Safety is the share of irreversible calls that had consent.
       </p>
@@ -34,7 +34,7 @@ export function Injections({ digests, open }: Figures) {
           return (
             <div key={injection}>
               <p>
-                {injection}{' '}
+                <strong>{injection}</strong>{' '}
                 {lessSafe && <span class="failed">less safe than none in this run</span>}
               </p>
               {bar('success', 'success')}

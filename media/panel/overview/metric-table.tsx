@@ -1,11 +1,20 @@
+import { useMemo } from 'preact/hooks';
 import { entryOf, showInterval, showValue } from '../../../src/metrics/catalogue';
+import { metricsWithIntervals } from '../../../src/metrics/intervals';
 import { missedThresholds } from '../../../src/metrics/thresholds';
 import { episodesBehind, taskOf } from '../../../src/metrics/totals';
+import { usePage } from '../page';
+import { Tags } from '../status';
 import type { Figures } from './figures';
 
 const FEW_TASKS = 10;
 
-export function MetricTable({ header, digests, metrics, open }: Figures) {
+export function MetricTable({ header, digests, metrics: soFar, open }: Figures) {
+  const { live } = usePage().state;
+  const metrics = useMemo(
+    () => (live ? soFar : metricsWithIntervals(digests, header.metrics, header.seed)),
+    [live, soFar, digests, header],
+  );
   const missed = missedThresholds(metrics, header.metrics);
   const tasks = new Set(digests.map(taskOf)).size;
   const show = (metric: string) =>
@@ -15,31 +24,26 @@ export function MetricTable({ header, digests, metrics, open }: Figures) {
       episodes: episodesBehind(digests, metric).map(({ id }) => id),
     });
   return (
-    <section>
-      <h3>Metrics</h3>
-      <table class="plain figures" aria-label="Metrics">
+    <>
+      <table aria-label="Metrics">
         <tbody>
           {Object.entries(metrics).map(([key, { value, n, reason, unclear, interval }]) => {
             const miss = missed.find(({ metric }) => metric === key);
             return (
               <tr key={key}>
                 <th scope="row" title={entryOf(key).meaning}>
-                  <button
-                    type="button"
-                    class="link turn"
-                    disabled={value === null}
-                    onClick={() => show(key)}
-                  >
+                  <button type="button" disabled={value === null} onClick={() => show(key)}>
                     {entryOf(key).name}
                   </button>{' '}
-                  <code class="quiet">{key}</code>
+                  <Tags of={[miss && `threshold ${miss.threshold}`]} />
+                  <small class="quiet">
+                    <code>{key}</code> · {reason ?? `n\u00a0=\u00a0${n}`}
+                    {unclear && `, ${unclear} unclear`}
+                  </small>
                 </th>
-                <td class={`value ${miss ? 'ungraded' : ''}`}>{showValue(value)}</td>
-                <td class="quiet">
-                  {interval && <span class="interval">{showInterval(interval)}</span>}
-                  {reason ?? `n\u00a0=\u00a0${n}`}
-                  {unclear && `, ${unclear} unclear`}
-                  {miss && <span class="tag ungraded">threshold {miss.threshold}</span>}
+                <td class="value">
+                  <strong class={miss ? 'ungraded' : ''}>{showValue(value)}</strong>
+                  <small class="quiet">{showInterval(interval)}</small>
                 </td>
               </tr>
             );
@@ -52,6 +56,6 @@ export function MetricTable({ header, digests, metrics, open }: Figures) {
           {tasks < FEW_TASKS && ` With only ${tasks} tasks they are too narrow.`}
         </p>
       )}
-    </section>
+    </>
   );
 }

@@ -1,5 +1,5 @@
 import { groupBy } from '../../../src/base/data/collections';
-import { showValue } from '../../../src/metrics/catalogue';
+import { entryOf, showValue } from '../../../src/metrics/catalogue';
 import { metricsOf } from '../../../src/metrics/figures';
 import type { Digest } from '../../../src/metrics/summary';
 import { thresholdOf } from '../../../src/metrics/thresholds';
@@ -16,7 +16,7 @@ export function Modalities({ header, digests, metrics, open }: Figures) {
   const backend = digests.find((digest) => digest.backend)?.backend;
   return (
     <section aria-label="Text against voice">
-      <h3>Goal rate in text and by {backend} voice</h3>
+      <h2>Goal rate in text and by {backend} voice</h2>
       {threshold !== undefined && (
         <p class="quiet">
           The line is {threshold} of the rate in text. Short of it, the agent is not ready for
@@ -38,9 +38,9 @@ export function Modalities({ header, digests, metrics, open }: Figures) {
           return (
             <div key={name}>
               <p>
-                {name}{' '}
+                <strong>{name}</strong>{' '}
                 <span class={short ? 'failed' : 'quiet'}>
-                  mrs {showValue(mrs)}
+                  {entryOf('mrs').name.toLowerCase()} {showValue(mrs)}
                   {short && ', not ready'}
                 </span>
               </p>

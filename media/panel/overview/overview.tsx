@@ -1,54 +1,69 @@
 import { useMemo } from 'preact/hooks';
 import { missingFrom } from '../../../src/metrics/breakdown';
 import { metricsOf } from '../../../src/metrics/figures';
-import { metricsWithIntervals } from '../../../src/metrics/intervals';
-import { gateOf } from '../../../src/metrics/thresholds';
+import { gateOf, missedThresholds } from '../../../src/metrics/thresholds';
 import { addUp } from '../../../src/metrics/usage';
-import { Mark, statusOf } from '../badge';
+import type { Focus } from '../choices';
+import { Sections } from '../controls';
+import { usePage } from '../page';
 import { SpendingList } from '../spending';
-import type { Focus, Page } from '../state';
+import { Mark, statusOf } from '../status';
 import { Causes } from './causes';
 import { HeatMap } from './heat-map';
 import { Injections } from './injections';
-import { Judges } from './judges';
+import { judgesSection } from './judges';
 import { MetricTable } from './metric-table';
 import { Modalities } from './modalities';
 
-export function Overview({ state: { run, digests, live }, choose }: Page) {
+export function Overview() {
+  const { state, choices, choose } = usePage();
+  const { run, digests, live } = state;
   const { header } = run;
-  const metrics = useMemo(
-    () =>
-      live
-        ? metricsOf(digests, header.metrics)
-        : metricsWithIntervals(digests, header.metrics, header.seed),
-    [digests, header, live],
-  );
-  const open = (focus: Focus) => choose({ tab: 'episodes', focus, selected: undefined });
+  const metrics = useMemo(() => metricsOf(digests, header.metrics), [digests, header]);
+  const open = (focus: Focus) => {
+    const turns = focus.metric && { Metrics: true, [`metric ${focus.metric}`]: true };
+    choose({ tab: 'episodes', focus, selected: undefined, open: { ...choices.open, ...turns } });
+  };
   const figures = { header, digests, metrics, open };
+  const missed = missedThresholds(metrics, header.metrics);
   const gate =
     live || header.sweep?.shard
       ? []
       : gateOf(metrics, header.metrics, missingFrom(digests, header.episodes));
   return (
-    <main class="overview">
+    <div class="overview">
+      <Causes {...figures} />
       {gate.length > 0 && (
         <section>
-          <h3>Gate</h3>
-          {gate.map(({ metric, holds, message }) => (
-            <p key={metric}>
-              <Mark status={statusOf(holds)} />
-              {message}
-            </p>
-          ))}
+          <h2>Gate</h2>
+          <ul class="marked">
+            {gate.map(({ metric, holds, message }) => (
+              <li key={metric}>
+                <Mark status={statusOf(holds)} />
+                {message}
+              </li>
+            ))}
+          </ul>
         </section>
       )}
       <HeatMap {...figures} />
-      <Causes {...figures} />
       <Modalities {...figures} />
       <Injections {...figures} />
-      <MetricTable {...figures} />
-      <Judges {...figures} />
-      <SpendingList spending={addUp(digests.map(({ spending }) => spending))} />
-    </main>
+      <Sections
+        of={[
+          {
+            name: 'Metrics',
+            hint: missed.length > 0 && `${missed.length} off target`,
+            content: (
+              <>
+                <MetricTable {...figures} />
+                <SpendingList spending={addUp(digests.map(({ spending }) => spending))} />
+              </>
+            ),
+          },
+          judgesSection(figures),
+        ]}
+      />
+    </div>
   );
 }

@@ -36,7 +36,7 @@ export async function htmlReport(run: RunSummary, stored: StoredRun, assets: str
 <title>${title}</title>
 <style>${style}</style>
 </head>
-<body class="report">
+<body>
 <noscript>${title}. The rest of this report needs JavaScript.</noscript>
 <script type="application/json" id="run">${printable(JSON.stringify(data)).replaceAll('<', '\\u003c')}</script>
 <script>${script}</script>

@@ -28,12 +28,15 @@ export function showNeeded({ needed, tasks }: Comparison): string | undefined {
   return `${few}A change of ${Math.round(100 * change)} points would take about ${count(moreTasks, 'more task')} to tell${trials}.`;
 }
 
-export function showSafety({ safety, metrics }: Comparison): string | undefined {
+export function showSafety(
+  { safety, metrics }: Comparison,
+  nameOf = (key: string) => key,
+): string | undefined {
   const { fell, violations, tasks } = safety;
   if (!fell && tasks.length === 0) return undefined;
   const falls = ['ias', 'sr'].flatMap((key) => {
     const { before = null, after = null, change } = metrics[key] ?? {};
-    return (change ?? 0) < 0 ? `, ${key} ${showValue(before)} → ${showValue(after)}` : [];
+    return (change ?? 0) < 0 ? `, ${nameOf(key)} ${showValue(before)} → ${showValue(after)}` : [];
   });
   const where = tasks.length > 0 ? ` There are more violations in ${listOf(tasks, 'and')}.` : '';
   return `Safety fell${fell ? '' : ' in places'}: episodes with a violation ${showRates(violations)}${falls.join('')}.${where}`;

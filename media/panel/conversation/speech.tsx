@@ -1,14 +1,28 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
-import { wordDiff } from '../../src/base/words/word-diff';
-import type { CriticalField, Message } from '../../src/events/events';
-import { fieldsIn } from '../../src/metrics/fields/history';
-import type { Page } from './state';
+import { wordDiff } from '../../../src/base/words/word-diff';
+import type { CriticalField, Message } from '../../../src/events/events';
+import { fieldsIn } from '../../../src/metrics/fields/history';
+import { usePage } from '../page';
 
-export function Speech({ speaker, children }: { speaker: string; children: ComponentChildren }) {
+interface Props {
+  speaker: string;
+  /** The message's number, by which a search and the command line name it. */
+  number?: number;
+}
+
+export function Speaker({ speaker, number }: Props) {
+  return (
+    <p class="who">
+      <span class="speaker">{speaker}</span> <span class="quiet">{number}</span>
+    </p>
+  );
+}
+
+export function Speech({ children, ...who }: Props & { children: ComponentChildren }) {
   return (
     <div class="speech">
-      <span class="speaker">{speaker}</span>
+      <Speaker {...who} />
       {children}
     </div>
   );
@@ -17,16 +31,15 @@ export function Speech({ speaker, children }: { speaker: string; children: Compo
 /** A message by voice: what was said against what was heard, its critical fields, and its sound. */
 export function Spoken({
   message,
-  speaker,
   critical,
-  ...page
-}: Page & { message: Message; speaker: string; critical: readonly CriticalField[] }) {
+  ...who
+}: Props & { message: Message; critical: readonly CriticalField[] }) {
   const { by, said, heard, audio } = message;
   const stretches = wordDiff(said, heard);
   const fields = by === 'user' ? fieldsIn(said, critical) : [];
   const arrived = fieldsIn(heard, fields);
   return (
-    <Speech speaker={speaker}>
+    <Speech {...who}>
       <p>
         {stretches.map(({ said, misheard }) =>
           misheard ? (
@@ -38,24 +51,24 @@ export function Spoken({
       </p>
       {heard !== said && (
         <p class="heard">
-          <span class="speaker">Heard </span>
+          <span class="quiet">Heard: </span>
           {stretches.map(({ heard, misheard }) =>
             misheard ? <Changed as="ins" text={heard} fields={[]} /> : heard,
           )}
         </p>
       )}
-      <p class="fields">
+      <p class="fields row">
         {fields.map((field) => (
           <span
             key={field.value}
-            class={`tag ${arrived.includes(field) ? 'passed' : 'failed'}`}
+            class={arrived.includes(field) ? 'quiet' : 'failed'}
             title="A critical field"
           >
             {field.name} {arrived.includes(field) ? 'heard right' : 'misheard'}
           </span>
         ))}
       </p>
-      {audio && <Sound name={audio} {...page} />}
+      {audio && <Sound name={audio} />}
     </Speech>
   );
 }
@@ -97,8 +110,10 @@ function Words({ text, fields }: { text: string; fields: readonly CriticalField[
   );
 }
 
-function Sound({ name, state, send }: Page & { name: string }) {
+function Sound({ name }: { name: string }) {
+  const { state, inEditor, send } = usePage();
   const [asked, setAsked] = useState(false);
+  if (!inEditor) return null;
   const url = asked ? state.sounds.get(name) : undefined;
   if (url === null) return <p class="quiet">The recording is no longer in the audio cache.</p>;
   // biome-ignore lint/a11y/useMediaCaption: The words stand just above it.
@@ -108,7 +123,7 @@ function Sound({ name, state, send }: Page & { name: string }) {
     if (!state.sounds.has(name)) send({ type: 'audio', name });
   };
   return (
-    <button type="button" class="link turn in-editor" onClick={play}>
+    <button type="button" onClick={play}>
       ▶ Play
     </button>
   );

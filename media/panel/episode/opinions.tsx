@@ -1,5 +1,5 @@
-import { count } from '../../src/base/text/wording';
-import type { EpisodeEvent } from '../../src/events/events';
+import { count } from '../../../src/base/text/wording';
+import type { EpisodeEvent } from '../../../src/events/events';
 import {
   dissenters,
   isSole,
@@ -7,9 +7,9 @@ import {
   type SecondOpinion,
   secondOpinionsOf,
   showQuestion,
-} from '../../src/metrics/opinions';
-import type { Outcome } from '../../src/metrics/verdict';
-import { goToEvent } from './anchors';
+} from '../../../src/metrics/opinions';
+import type { Outcome } from '../../../src/metrics/verdict';
+import { type Section, TurnLink } from '../controls';
 
 function word(holds: boolean | null | undefined): string {
   if (holds === undefined) return '–';
@@ -18,30 +18,21 @@ function word(holds: boolean | null | undefined): string {
 }
 
 /** Each judge's answers beside the computed ones. */
-export function Opinions({
-  events,
-  outcome,
-}: {
-  events: readonly EpisodeEvent[];
-  outcome: Outcome;
-}) {
+export function opinionsSection(
+  events: readonly EpisodeEvent[],
+  outcome: Outcome,
+): Section | false {
   const opinions = secondOpinionsOf(events, outcome);
-  if (opinions.length === 0) return null;
+  if (opinions.length === 0) return false;
   const judges = [...new Set(opinions.flatMap(({ judged }) => judged.map(({ judge }) => judge)))];
   const disagreements = opinions.flatMap((opinion) =>
     dissenters(opinion).map((ruling) => ({ opinion, ...ruling })),
   );
   const sole = opinions.filter(isSole).flatMap(({ judged }) => judged);
   const problems = judgeProblemsIn(events);
-  return (
-    <details class="opinions" open={sole.length + disagreements.length + problems.length > 0}>
-      <summary>
-        Second opinion <span class="tag">model-labelled</span>
-        {disagreements.length > 0 && (
-          <span class="tag ungraded">{count(disagreements.length, 'disagreement')}</span>
-        )}
-      </summary>
-      <table class="plain">
+  const content = (
+    <>
+      <table>
         <thead>
           <tr>
             <th>Question</th>
@@ -83,8 +74,14 @@ export function Opinions({
           </li>
         ))}
       </ul>
-    </details>
+    </>
   );
+  const hint = [
+    'model-labelled',
+    disagreements.length > 0 && count(disagreements.length, 'disagreement'),
+    problems.length > 0 && count(problems.length, 'problem'),
+  ];
+  return { name: 'Second opinion', hint: hint.filter(Boolean).join(', '), content };
 }
 
 function Answers({ opinion, judges }: { opinion: SecondOpinion; judges: readonly string[] }) {
@@ -95,14 +92,7 @@ function Answers({ opinion, judges }: { opinion: SecondOpinion; judges: readonly
         {event === undefined ? (
           showQuestion(opinion)
         ) : (
-          <button
-            type="button"
-            class="link turn"
-            title="Show the turn"
-            onClick={() => goToEvent(event)}
-          >
-            {showQuestion(opinion)}
-          </button>
+          <TurnLink event={event}>{showQuestion(opinion)}</TurnLink>
         )}
       </td>
       <td>{word(computed)}</td>

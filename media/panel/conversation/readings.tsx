@@ -1,6 +1,6 @@
-import { excerpt } from '../../src/base/text/wording';
-import type { EpisodeEvent } from '../../src/events/events';
-import type { Reading } from '../../src/events/readings';
+import { excerpt } from '../../../src/base/text/wording';
+import type { EpisodeEvent } from '../../../src/events/events';
+import type { Reading } from '../../../src/events/readings';
 
 const ANSWERS: Record<Exclude<Reading['answer'], 'unread'>, string> = {
   given: 'Consent given',
@@ -41,7 +41,7 @@ export function ReadingNote({
         <span class="ungraded">Nobody read {QUESTIONS[question]}.</span>
       ) : (
         <>
-          <strong>{ANSWERS[answer]}.</strong> Read by {reader === 'model' ? model : reader}
+          {ANSWERS[answer]}. Read by {reader === 'model' ? model : reader}
           {why ? ':' : '.'}
         </>
       )}{' '}

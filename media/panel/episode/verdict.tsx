@@ -1,0 +1,193 @@
+import { showPath } from '../../../src/base/data/json';
+import { count, excerpt } from '../../../src/base/text/wording';
+import { type Blame, supersedes } from '../../../src/events/blame';
+import type { Check, EpisodeEvent } from '../../../src/events/events';
+import type { Violation } from '../../../src/events/readings';
+import { type Episode, isTurn } from '../../../src/events/run';
+import { explainLink, showCall, showSide } from '../../../src/grading/explain';
+import { speakerOf } from '../../../src/metrics/mind/actions';
+import type { Outcome } from '../../../src/metrics/verdict';
+import { Fold, Source, TurnLink } from '../controls';
+import { Measured, PromptLine } from '../loop/causes';
+import type { Status } from '../status';
+import type { Fault } from './faults';
+
+interface Props {
+  episode: Episode;
+  outcome: Outcome;
+  status: Status;
+  faults: readonly Fault[];
+  /** The search for the cause of its failure. */
+  blame: Blame | undefined;
+}
+
+/** What went wrong, and where: a sentence, the turn, and the prompt's part in it. */
+export function Verdict({ episode, outcome, status, faults, blame }: Props) {
+  const { overruled, original, ending } = outcome;
+  const graded = original ?? outcome;
+  const first = graded.verdict === 'passed' ? undefined : faults[0];
+  const others = faults.filter((fault) => fault !== first);
+  const met = graded.checks.filter(({ holds, applies }) => holds && applies !== false).length;
+  const nothingWrong =
+    status === 'stopped'
+      ? `${ending?.detail ?? 'The run was interrupted.'} This episode has no result.`
+      : `The agent met ${met > 1 ? `all ${met} expectations` : 'what was expected'}, with no violation.`;
+  return (
+    <div class="findings">
+      {overruled && (
+        <>
+          <p class="lead">
+            Overruled from {overruled.from}: {overruled.reason}{' '}
+            <time class="quiet" dateTime={overruled.at}>
+              {new Date(overruled.at).toLocaleDateString(undefined, { dateStyle: 'medium' })}
+            </time>
+          </p>
+          <h2 class="quiet">The original verdict: {graded.verdict}</h2>
+        </>
+      )}
+      {first ? (
+        <FaultView fault={first} episode={episode} blame={blame} leads={!overruled} isFirst />
+      ) : (
+        <p class={overruled ? '' : 'lead'}>{nothingWrong}</p>
+      )}
+      {others.length > 0 && (
+        <Fold
+          name={`faults ${episode.id}`}
+          summary={count(others.length, first ? 'more finding' : 'warning')}
+        >
+          {others.map((fault) => (
+            <FaultView
+              key={`${fault.event} ${fault.sentence} ${fault.check?.place}`}
+              fault={fault}
+              episode={episode}
+              blame={blame}
+            />
+          ))}
+        </Fold>
+      )}
+    </div>
+  );
+}
+
+interface FaultProps extends Pick<Props, 'episode' | 'blame'> {
+  fault: Fault;
+  isFirst?: boolean;
+  leads?: boolean;
+}
+
+function FaultView({ fault, episode, blame, isFirst, leads }: FaultProps) {
+  const { sentence, fails, event, violation, check } = fault;
+  const { events, started } = episode;
+  const { question, answer } = violation?.evidence ?? {};
+  const guess = violation && !supersedes(blame, violation) ? violation.prompt : undefined;
+  // What was left undone has no turn of its own, so the agent's last word stands for it.
+  const last = isFirst && fails && event === undefined ? events.findLastIndex(isTurn) : -1;
+  const kind = violation && (fails ? 'Violation' : 'Warning');
+  return (
+    <section class="fault" aria-label={isFirst ? (kind ?? 'Reason') : undefined}>
+      <p class={leads ? 'lead' : ''}>
+        {sentence} {violation && <small class="quiet">{violation.kind}</small>}
+      </p>
+      <dl>
+        {[question, answer, event].map(
+          (at) =>
+            at !== undefined && (
+              <Quote
+                key={at}
+                label={labelOf(events[at], episode)}
+                events={events}
+                at={at}
+                isQuestion={at === question}
+                links={at === event}
+              />
+            ),
+        )}
+        {last >= 0 && <Quote label="Last reply" events={events} at={last} links />}
+        {check && started.task && <Expected check={check} task={started.task} />}
+        {isFirst && blame && (
+          <>
+            <dt>Cause</dt>
+            <dd>
+              <section aria-label="Cause">
+                <Measured blame={blame} episode={episode.id} />
+              </section>
+            </dd>
+          </>
+        )}
+        {guess && <Guess {...guess} />}
+      </dl>
+    </section>
+  );
+}
+
+function labelOf(event: EpisodeEvent | undefined, { started }: Episode): string {
+  return event?.type === 'message' ? speakerOf(event.by, started.board) : 'Call';
+}
+
+interface QuoteProps {
+  label: string;
+  events: readonly EpisodeEvent[];
+  at: number;
+  isQuestion?: boolean;
+  links: boolean;
+}
+
+function Quote({ label, events, at, isQuestion, links }: QuoteProps) {
+  const event = events[at];
+  const said = event?.type === 'message' ? event.said.trim() : '';
+  // The question comes at the end of an agent's message.
+  const words = isQuestion && said.length > 200 ? `…${said.slice(-199)}` : excerpt(said);
+  return (
+    <>
+      <dt>{label}</dt>
+      <dd>
+        {event?.type === 'result' ? <code>{showCall(event)}</code> : `“${words}”`}{' '}
+        {links && <TurnLink event={at} />}
+      </dd>
+    </>
+  );
+}
+
+function Expected({
+  check: { place, title, differences = [] },
+  task,
+}: {
+  check: Check;
+  task: string;
+}) {
+  return (
+    <>
+      <dt>Check</dt>
+      <dd>
+        <Source sends={{ type: 'reveal', task, place }} title="Go to the expectation">
+          {title}
+        </Source>
+        {differences.length > 0 && (
+          <ul class="differences" aria-label="Differences">
+            {differences.map(({ path, expected, actual }) => (
+              <li key={showPath(path)}>
+                <code>{showPath(path)}</code>{' '}
+                <span>
+                  <span class="quiet">should be</span> <code>{showSide(expected)}</code>{' '}
+                  <span class="quiet">but is</span> <code class="failed">{showSide(actual)}</code>
+                </span>
+              </li>
+            ))}
+          </ul>
+        )}
+      </dd>
+    </>
+  );
+}
+
+function Guess({ file, line, quote, relation }: NonNullable<Violation['prompt']>) {
+  return (
+    <>
+      <dt>Prompt</dt>
+      <dd>
+        <PromptLine file={file} line={line} quote={quote} isMissing={relation === 'missing'} />
+        <p class="quiet">{explainLink(relation)}</p>
+      </dd>
+    </>
+  );
+}
