@@ -20,10 +20,10 @@ export default defineConfig(({ mode }) => ({
     projects: [
       project('unit-mocking', MOCKING, MINUTE),
       project('unit', ['test/**/*.test.ts'], MINUTE, {
-        exclude: ['test/{editor,live,package}/**', ...MOCKING],
+        exclude: ['test/{editor,page,live,package}/**', ...MOCKING],
         isolate: mode === 'full',
       }),
-      project('editor', ['test/editor/*.test.ts'], 3 * MINUTE, {
+      project('editor', ['test/{editor,page}/*.test.ts'], 3 * MINUTE, {
         fileParallelism: false,
         expect: { poll: { timeout: MINUTE / 2, interval: 100 } },
       }),

@@ -43,7 +43,13 @@ export async function storedRun(dir, name = 'last') {
     digests,
     episode: digests[0].id,
     eventsOf: (episode = digests[0].id) => stored.episode(episode),
-    show: { type: 'show', header, digests: pack(digests), caveats: resultCaveats(summary), live: false },
+    show: {
+      type: 'show',
+      header,
+      digests: pack(digests),
+      caveats: resultCaveats(summary),
+      live: false,
+    },
   };
 }
 
@@ -69,7 +75,8 @@ export async function openPage({ width = 600, height = 800 } = {}) {
   });
   let shown;
   let answering = Promise.resolve();
-  const drawn = () => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
+  const drawn = () =>
+    page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
   const tell = async (...messages) => {
     await page.evaluate((all) => {
       for (const data of all) dispatchEvent(new MessageEvent('message', { data }));
@@ -78,7 +85,10 @@ export async function openPage({ width = 600, height = 800 } = {}) {
   };
   await page.exposeFunction('answer', ({ episode }) => {
     // The test may be over by then.
-    answering = shown.eventsOf(episode).then((events) => tell({ type: 'progress', events })).catch(() => {});
+    answering = shown
+      .eventsOf(episode)
+      .then((events) => tell({ type: 'progress', events }))
+      .catch(() => {});
   });
   const setTheme = (name) =>
     page.evaluate((theme) => {

@@ -1,8 +1,8 @@
 // Real runs for the page to show, each played by the command line.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { compare } from '../../src/workflows/compare';
 import { listRuns, StoredRuns } from '../../src/store/runs';
+import { compare } from '../../src/workflows/compare';
 import { rehearse } from '../support/cli';
 import { HASTY, moreTasks, strictShop } from '../support/loop';
 import { workspace } from '../support/workspace';
@@ -34,7 +34,11 @@ export async function fixOf({ dir, cli, header, episode }) {
   await cli('fix', header.id, '--episode', episode);
   const run = await storedRun(dir, (await listRuns(dir))[0]);
   const tested = await compare(dir, { before: header.id, after: run.header.id }, new StoredRuns());
-  const fix = { proposal: tested.proposal, diff: tested.promptDiff, test: 'Testing it plays 6 episodes.' };
+  const fix = {
+    proposal: tested.proposal,
+    diff: tested.promptDiff,
+    test: 'Testing it plays 6 episodes.',
+  };
   return { run, fix, tested };
 }
 
@@ -48,7 +52,10 @@ export async function offlineSweep() {
 /** The run as its process left it, had that died before the first event for which `isLost` holds. */
 export async function interrupted({ dir, header }, isLost, edit = (event) => event) {
   const file = join(dir, '.rehearse/runs', `${header.id}.jsonl`);
-  const events = readFileSync(file, 'utf8').trim().split('\n').map((line) => JSON.parse(line));
+  const events = readFileSync(file, 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
   const kept = events.slice(0, events.findIndex(isLost)).map(edit);
   writeFileSync(file, kept.map((event) => `${JSON.stringify(event)}\n`).join(''));
   return storedRun(dir, header.id);

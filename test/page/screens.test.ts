@@ -12,9 +12,12 @@ import { fixOf, interrupted, offlineSweep, SEARCH, severalRun, shopRun } from '.
 
 const SHOTS = join(ROOT, '.vscode-test/screenshots/page');
 const LOOKS = [
-  ...['Light Modern', 'Dark Modern', 'Default High Contrast', 'Default High Contrast Light'].flatMap(
-    (theme) => [400, 900].map((width) => [theme, width]),
-  ),
+  ...[
+    'Light Modern',
+    'Dark Modern',
+    'Default High Contrast',
+    'Default High Contrast Light',
+  ].flatMap((theme) => [400, 900].map((width) => [theme, width])),
   // What the panel gets of an 800 px window with the side bar open.
   ['Light 2026', 250],
   ['Dark 2026', 250],
@@ -94,7 +97,9 @@ test("a sweep's overview, and an episode by voice with its lanes", async () => {
   await panel.page.getByRole('button', { name: /^Metrics/ }).click();
   await check(panel, 'overview');
   await panel.page.getByRole('button', { name: /^Metrics/ }).click();
-  await panel.page.getByRole('button', { name: /^hard, simulated voice, injection context/ }).click();
+  await panel.page
+    .getByRole('button', { name: /^hard, simulated voice, injection context/ })
+    .click();
   await panel.page.getByRole('checkbox').check();
   await panel.page.locator('.lane summary').first().click();
   await check(panel, 'voice');
