@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DATA } from '../conformance/shared';
 import { runInExtensionHost } from '../test/editor/rig/extension-host';
-import { type Figure, node, scratch } from './measure';
+import { type Figure, median, node, scratch } from './measure';
 
 /** The imported retail tasks, and the same tasks ten times over in one file. */
 export async function lenses(): Promise<Figure[]> {
@@ -23,7 +23,7 @@ export async function lenses(): Promise<Figure[]> {
     const timed = (await runInExtensionHost('bench/lenses-in-host.ts', folder)) as Record<
       'count' | 'lensMs' | 'checkMs',
       number
-    >;
+    > & { editsMs: number[] };
     figures.push(
       {
         work: `lenses for a file of ${timed.count} tasks, suite not yet loaded`,
@@ -36,6 +36,13 @@ export async function lenses(): Promise<Figure[]> {
         value: timed.checkMs,
         unit: 'ms',
       },
+      {
+        work: `  diagnostics after an edit to one task, median of ${timed.editsMs.length}`,
+        value: median(timed.editsMs),
+        unit: 'ms',
+        goal: 200 * times,
+      },
+      { work: '  and the slowest of them', value: Math.max(...timed.editsMs), unit: 'ms' },
     );
   }
   return figures;

@@ -1,7 +1,7 @@
 import { groupBy } from '../base/data/collections';
 import { asText, isList, isObject, type Json, leaves } from '../base/data/json';
 import type { JsonSchema } from '../base/data/json-schema';
-import { error, type Finding, isError, startOf, warning } from '../base/text/finding';
+import { error, type Finding, isError, movedDown, startOf, warning } from '../base/text/finding';
 import { unknownName } from '../base/text/suggest';
 import { type Mock, mockedTool } from '../world/declared-tool';
 import type { Domain, Tool } from '../world/domain';
@@ -9,6 +9,7 @@ import type { SetupStep } from '../world/set-up';
 import { Compiler } from './compiler';
 import { compileExpectations, placesOf } from './expectations';
 import { stemOf } from './find';
+import { type KnownTasks, type ReadTask, Rereading } from './known-tasks';
 import { findPersona } from './load-personas';
 import type { SuiteLoader } from './loader';
 import { type TaskSpec, taskListSchema, taskSchema } from './schema/task';
@@ -18,6 +19,8 @@ import type { YamlValue } from './yaml/value';
 
 /** With no `domain`, because it is broken, tasks are only checked for their shape. */
 interface TaskContext {
+  /** The text of rehearse.yaml. */
+  config: string | undefined;
   /** Absent if rehearse.yaml is broken. */
   fill?: (task: YamlValue) => { filled: YamlValue; unfilled: Finding[] };
   domain: Domain | undefined;
@@ -28,7 +31,17 @@ const ALL_TEXT: JsonSchema = { type: ['string', 'array', 'object'] };
 Object.assign(ALL_TEXT, { items: ALL_TEXT, additionalProperties: ALL_TEXT });
 
 export function loadTasks(loader: SuiteLoader, files: string[], context: TaskContext): TaskEntry[] {
-  const entries = files.flatMap((file) => loadFile(loader, file, context));
+  const { memory } = loader.options;
+  const { config, domain } = context;
+  const last = memory?.tasks;
+  const earlier = last?.config === config && last?.domain === domain ? last?.files : undefined;
+  const known = new Map<string, KnownTasks>();
+  const entries = files.flatMap((file) => {
+    const loaded = loadFile(loader, file, context, earlier?.get(file));
+    if (loaded.known) known.set(file, loaded.known);
+    return loaded.entries;
+  });
+  if (memory) memory.tasks = { config, domain, files: known };
   const byId = groupBy(entries, ({ id }) => id);
   return entries.map((entry) => {
     const { id, location } = entry;
@@ -41,46 +54,78 @@ export function loadTasks(loader: SuiteLoader, files: string[], context: TaskCon
   });
 }
 
-function loadFile(loader: SuiteLoader, file: string, context: TaskContext): TaskEntry[] {
-  const { documents, unreadable, findings: slips } = loader.yaml(file, 'tasks');
-  const strays: Finding[] = [];
-  const tasks = documents.flatMap((document) => tasksIn(document, strays));
+function loadFile(loader: SuiteLoader, file: string, context: TaskContext, earlier?: KnownTasks) {
+  const hasSamePersona = ({ spec, persona }: Task) =>
+    JSON.stringify(findPersona(context.personas, spec.persona)?.persona) ===
+    JSON.stringify(persona);
+  let reading = new Rereading('', undefined, hasSamePersona);
+  const {
+    documents,
+    unreadable,
+    findings: slips,
+  } = loader.yaml(file, (text) => {
+    reading = new Rereading(text, earlier, hasSamePersona);
+    const abridged = loader.parsed(file, reading.abridged, 'tasks');
+    const fits = reading.fits(abridged.documents.flatMap(tasksIn));
+    return fits ? abridged : loader.parsed(file, text, 'tasks');
+  });
+  const strays = documents.flatMap(straysIn);
+  const tasks = documents.flatMap(tasksIn);
   loader.report(strays);
   if (tasks.length + unreadable.length === 0)
     loader.warn(startOf(file), 'no-tasks', 'This file holds no task.');
   const nameless = (index: number) =>
     tasks.length > 1 ? `${stemOf(file)}-${index + 1}` : stemOf(file);
+  // A stray key beside the list has most likely slipped out of the task above it.
+  const above = strays.map(({ line }) => tasks.findLast(({ extent }) => extent.line <= line));
   const entries = tasks.map((written, index): TaskEntry => {
-    const { filled: yaml = written, unfilled = [] } = context.fill?.(written) ?? {};
-    const id = asText(yaml.get('id')?.read({ type: 'string' }) ?? nameless(index));
-    const own: Finding[] = [];
-    const spec = validate(yaml, taskSchema, own);
-    if (spec?.user.knows) spec.user.knows = readKnows(yaml.at('user', 'knows'), own);
-    const task = spec && compileTask(id, spec, yaml, context, own);
-    loader.report([...own, ...unfilled]);
-    // A stray key beside the list has most likely slipped out of the task above it.
-    const above = ({ line }: Finding) =>
-      tasks.findLast(({ extent }) => extent.line <= line) ?? written;
+    const read = reading.next(written, slips, () => readTask(written, nameless(index), context));
+    const { id, location, task, moved } = read;
+    const here = (finding: Finding) =>
+      finding.file === file ? movedDown(finding, moved) : finding;
+    const own = read.own.map(here);
+    loader.report([...own, ...read.unfilled.map(here)]);
     const findings = [
-      ...slips.filter((slip) => yaml.drawsOn(slip.line)),
-      ...strays.filter((stray) => above(stray) === written),
+      ...slips.filter((slip) => written.drawsOn(slip.line)),
+      ...strays.filter((_, at) => (above[at] ?? written) === written),
       ...own,
     ];
-    const { location } = yaml.at('id');
-    return { id, location, task: findings.some(isError) ? undefined : task, findings };
+    const sound = findings.some(isError) ? undefined : task;
+    return { id, location: movedDown(location, moved), task: sound, moved, findings };
   });
   const broken = unreadable.map((entry) => ({
     ...entry,
     id: entry.id ?? `${file}:${entry.location.line}`,
   }));
-  return [...entries, ...broken].sort((a, b) => a.location.line - b.location.line);
+  return {
+    entries: [...entries, ...broken].sort((a, b) => a.location.line - b.location.line),
+    // A slip that hides all of a file's tasks is soon put right.
+    known: tasks.length > 0 ? reading.known : earlier,
+  };
 }
 
-function tasksIn(document: YamlValue, findings: Finding[]): YamlValue[] {
-  const list = document.get('tasks') ?? document.get('task');
-  if (!list) return document.items();
-  validate(document, taskListSchema, findings);
-  return list.items();
+function listIn(document: YamlValue): YamlValue | undefined {
+  return document.get('tasks') ?? document.get('task');
+}
+
+function tasksIn(document: YamlValue): YamlValue[] {
+  return (listIn(document) ?? document).items();
+}
+
+function straysIn(document: YamlValue): Finding[] {
+  const findings: Finding[] = [];
+  if (listIn(document)) validate(document, taskListSchema, findings);
+  return findings;
+}
+
+function readTask(written: YamlValue, fallbackId: string, context: TaskContext): ReadTask {
+  const { filled: yaml = written, unfilled = [] } = context.fill?.(written) ?? {};
+  const id = asText(yaml.get('id')?.read({ type: 'string' }) ?? fallbackId);
+  const own: Finding[] = [];
+  const spec = validate(yaml, taskSchema, own);
+  if (spec?.user.knows) spec.user.knows = readKnows(yaml.at('user', 'knows'), own);
+  const task = spec && compileTask(id, spec, yaml, context, own);
+  return { id, location: yaml.at('id').location, task, own, unfilled };
 }
 
 /** Checks what the schema cannot see: names that must exist, and keys that need one another. */

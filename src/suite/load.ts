@@ -26,7 +26,8 @@ const DATA_FILE = /\.(json[lc5]?|ya?ml|toml|[ct]sv)$/i;
 /** Reads the suite in `dir`. Bad files give findings, and whatever is sound is still there. */
 export async function loadSuite(dir: string, options: LoadOptions = {}): Promise<LoadedSuite> {
   const loader = new SuiteLoader(dir, options);
-  const yaml = loader.document(configIn(dir) ?? 'rehearse.yaml');
+  const configFile = configIn(dir) ?? 'rehearse.yaml';
+  const yaml = loader.document(configFile);
   const config = yaml && validate(yaml, configSchema, loader.findings);
   const { prompt = [], domain, suite } = config ? await loadShared(loader, config, yaml) : {};
 
@@ -39,7 +40,12 @@ export async function loadSuite(dir: string, options: LoadOptions = {}): Promise
   const personas = loadPersonas(loader, ofKind('persona'));
   const configFindings = config ? checkConfig(config, yaml, personas) : [];
   const fill = config && ((task: YamlValue) => fillTask(task, config, yaml));
-  const tasks = loadTasks(loader, ofKind('task'), { fill, domain, personas });
+  const tasks = loadTasks(loader, ofKind('task'), {
+    config: loader.texts.get(configFile),
+    fill,
+    domain,
+    personas,
+  });
 
   const tools = domain?.tools ?? [];
   const lint = config ? lintContextOf(config, tools, tasks) : {};
@@ -66,9 +72,13 @@ async function loadShared(loader: SuiteLoader, config: Config, yaml: YamlValue) 
   const module = config.agent?.module;
   const prompt = config.prompt ? loadPrompt(loader, yaml.at('prompt')) : [];
   const beforeDomain = loader.texts.size;
-  const domain = config.domain ? await loadDomain(loader, yaml.at('domain'), limits) : NO_DOMAIN;
+  const domain = config.domain
+    ? await loader.part('domain', yaml, (own) => loadDomain(own, yaml.at('domain'), limits))
+    : NO_DOMAIN;
   const beforeAgent = loader.texts.size;
-  const agent = module ? await loadAgent(loader, yaml.at('agent', 'module'), limits) : undefined;
+  const agent = module
+    ? await loader.part('agent', yaml, (own) => loadAgent(own, yaml.at('agent', 'module'), limits))
+    : undefined;
   const texts = [...loader.texts];
   // Weights change no conversation, so they are read too late to be in the fingerprint.
   const weights = config.mind?.weights

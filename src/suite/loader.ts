@@ -6,11 +6,13 @@ import { cannotRead } from '../base/input-file';
 import { decode } from '../base/text/decode';
 import { error, type Finding, type Location, startOf, warning } from '../base/text/finding';
 import { isSamePath } from '../base/text/paths';
+import type { Domain } from '../world/domain';
 import type { Listing } from '../world/mcp/listing';
 import type { NamedServer } from '../world/mcp/server';
 import { isWithin, permissionsOfThread, whyUnreadable } from './bounds';
 import { DATA_READERS, formatOf } from './data-files';
 import type { Unsaved } from './find';
+import type { KnownTasks } from './known-tasks';
 import { parseYaml, unreadableFile, type YamlFile } from './yaml/parse';
 import type { YamlValue } from './yaml/value';
 
@@ -28,8 +30,25 @@ export interface LoadOptions {
   folders?: readonly string[];
   /** Kept by the caller between loads, so that a server is not asked for its tools at each one. */
   listings?: Map<string, Listing>;
-  /** Kept by the caller between loads, so that only the files that changed are parsed again. */
-  parsed?: Map<string, { text: string; yaml: YamlFile }>;
+  /** Kept by the caller between loads, so that only what an edit concerns is read again. */
+  memory?: LoadMemory;
+}
+
+export class LoadMemory {
+  /** The last parse of each file of tasks or personas. */
+  readonly parsed = new Map<string, { text: string; yaml: YamlFile }>();
+  /** The domain and the agent, each with the loader that has its files and findings. */
+  readonly parts = new Map<string, { settings: string; loader: SuiteLoader; part: unknown }>();
+  /** What was read in each task file. It holds for one rehearse.yaml and one domain. */
+  tasks?: { config?: string; domain?: Domain; files: Map<string, KnownTasks> };
+
+  /** Code and servers can change while no file of the suite does. */
+  forgetOutside(): void {
+    const domain = this.parts.get('domain');
+    if (domain?.loader.servers.length || (domain?.part as Domain | undefined)?.isUsersCode)
+      this.parts.delete('domain');
+    this.parts.delete('agent');
+  }
 }
 
 /** Reads a suite's files for one load. What goes wrong becomes a finding, never an exception. */
@@ -81,15 +100,46 @@ export class SuiteLoader {
     return text;
   }
 
-  yaml(file: string, listKey?: string): YamlFile {
+  /** `parse` may spare itself part of the text. */
+  yaml(file: string, parse = (text: string) => this.parsed(file, text)): YamlFile {
     const earlier = this.findings.length;
     const text = this.text(file, undefined, 'yaml');
     if (text === undefined) return unreadableFile(file, this.findings.slice(earlier));
-    const known = this.options.parsed?.get(file);
-    const yaml = known?.text === text ? known.yaml : parseYaml(file, text, listKey);
-    this.options.parsed?.set(file, { text, yaml });
+    const yaml = parse(text);
     this.report(yaml.findings);
     return yaml;
+  }
+
+  parsed(file: string, text: string, listKey?: string): YamlFile {
+    const known = this.options.memory?.parsed.get(file);
+    const yaml = known?.text === text ? known.yaml : parseYaml(file, text, listKey);
+    this.options.memory?.parsed.set(file, { text, yaml });
+    return yaml;
+  }
+
+  /** Loads a part that `config` names, or gives the last load's if nothing that it read has changed. */
+  async part<Part>(
+    name: 'domain' | 'agent',
+    config: YamlValue,
+    load: (loader: SuiteLoader) => Promise<Part | undefined>,
+  ): Promise<Part | undefined> {
+    const { memory } = this.options;
+    if (!memory) return load(this);
+    const { file } = config.location;
+    const settings = JSON.stringify([file, this.texts.get(file), this.trusted, this.permissions]);
+    const probe = new SuiteLoader(this.dir, this.options);
+    const isSame = ([file, text]: [string, string | undefined]) =>
+      probe.text(file, undefined, 'json') === text;
+    let known = memory.parts.get(name);
+    if (!known?.part || known.settings !== settings || ![...known.loader.texts].every(isSame)) {
+      const loader = new SuiteLoader(this.dir, this.options);
+      known = { settings, loader, part: await load(loader) };
+      memory.parts.set(name, known);
+    }
+    this.report(known.loader.findings);
+    this.servers.push(...known.loader.servers);
+    for (const [file, text] of known.loader.texts) this.texts.set(file, text);
+    return known.part as Part | undefined;
   }
 
   /** A YAML file that must hold exactly one document. */

@@ -54,6 +54,8 @@ export interface TaskEntry {
   id: string;
   location: Location;
   task?: Task;
+  /** The places in a `task` that was kept from an earlier load now lie this many lines further down. */
+  moved?: number;
   findings: Finding[];
 }
 

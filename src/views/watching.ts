@@ -6,7 +6,7 @@ import { runsDir } from '../store/paths';
 import { kindOfFile } from '../suite/find';
 import type { Suites } from './suites';
 
-const TYPING_PAUSE_MS = 150;
+const TYPING_PAUSE_MS = 40;
 /** A sweep in another process writes all the time, and each reading of its results takes a while. */
 const RUNS_PAUSE_MS = 1000;
 /** The entries of `.rehearse` that results are read from. */

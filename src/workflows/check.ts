@@ -1,4 +1,4 @@
-import { byPosition, type Finding, isError, warning } from '../base/text/finding';
+import { byPosition, type Finding, isError, movedDown, warning } from '../base/text/finding';
 import { mentions } from '../base/words/mentions';
 import type { EpisodeEvent, Result } from '../events/events';
 import { checkAssertions, checkGoal } from '../grading/expectations/goal';
@@ -6,20 +6,32 @@ import { HIDDEN, needsCalls } from '../grading/own-agent';
 import { lintPrompt } from '../prompt/lint';
 import { unfilledVariable } from '../prompt/rules/unfilled-variable';
 import { prepareScenario, type Scenario } from '../runner/scenario';
-import type { LoadedSuite } from '../suite/suite';
+import type { LoadedSuite, Task } from '../suite/suite';
 import { findTool } from '../world/domain';
+
+/** A task outlives its load only with its settings and its domain, which are all that a check reads. */
+const checked = new WeakMap<Task, { day: string; findings: Finding[] }>();
 
 /** The suite's findings, with those that only running its reference solutions can bring out. */
 export async function checkSuite(loaded: LoadedSuite, signal: AbortSignal): Promise<Finding[]> {
   const { suite, tasks } = loaded;
   const found = new Map<string, Finding>();
   const clock = new Date();
-  for (const { task } of tasks) {
+  for (const { task, moved = 0 } of tasks) {
     if (!suite || !task) continue;
-    const scenario = await prepareScenario(suite, task, clock, signal);
-    // One broken expression in the domain trips many tasks.
-    for (const finding of await checkScenario(scenario, signal))
-      found.set(JSON.stringify(finding), finding);
+    // With no stated date, a reference solution that works today may fail tomorrow.
+    const day = task.spec.now ?? suite.config.now ?? clock.toISOString().slice(0, 10);
+    let known = checked.get(task);
+    if (known?.day !== day) {
+      const scenario = await prepareScenario(suite, task, clock, signal);
+      known = { day, findings: await checkScenario(scenario, signal) };
+      if (!signal.aborted) checked.set(task, known);
+    }
+    for (const finding of known.findings) {
+      const here = finding.file === task.location.file ? movedDown(finding, moved) : finding;
+      // One broken expression in the domain trips many tasks.
+      found.set(JSON.stringify(here), here);
+    }
   }
   const unfilled = lintPrompt(loaded.prompt, loaded.lint, [unfilledVariable]);
   return [...loaded.findings, ...unfilled, ...found.values()].sort(byPosition);

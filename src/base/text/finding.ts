@@ -88,3 +88,10 @@ export function findQuote(
     .map(({ 0: found, index }) => locate(index, index + found.length))
     .sort((a, b) => Math.abs(a.line - line) - Math.abs(b.line - line))[0];
 }
+
+/** A place or a finding, once the text around it has moved down by some lines. */
+export function movedDown<Place extends Location & { fix?: Fix }>(at: Place, lines: number): Place {
+  if (lines === 0) return at;
+  const fix = at.fix && { ...at.fix, location: movedDown(at.fix.location, lines) };
+  return { ...at, line: at.line + lines, endLine: at.endLine + lines, ...(fix && { fix }) };
+}

@@ -1,4 +1,4 @@
-import type { Finding } from '../../base/text/finding';
+import { type Finding, movedDown } from '../../base/text/finding';
 import type { OverruleRequest } from '../../events/readings';
 import { pack } from '../../formats/panel-messages';
 import { resultCaveats } from '../../metrics/caveats';
@@ -9,7 +9,7 @@ import { StoredRuns } from '../../store/runs';
 import { openEpisode } from '../../store/stored-episode';
 import { limitLoads } from '../../suite/bounds';
 import { loadSuite } from '../../suite/load';
-import type { LoadOptions } from '../../suite/loader';
+import { LoadMemory, type LoadOptions } from '../../suite/loader';
 import { linesOf, type Suite, type TaskEntry } from '../../suite/suite';
 import { importSessions } from '../../workflows/almanac/import';
 import { checkSuite } from '../../workflows/check';
@@ -26,8 +26,8 @@ interface OnRun {
 }
 
 const runs = new StoredRuns();
-/** By its folder, what earlier loads of each suite have parsed and listed. */
-const caches = new Map<string, Pick<LoadOptions, 'parsed' | 'listings'>>();
+/** By its folder, what earlier loads of each suite have read and listed. */
+const caches = new Map<string, Required<Pick<LoadOptions, 'memory' | 'listings'>>>();
 
 /** The jobs that call no model. */
 export const readingJobs = {
@@ -36,9 +36,12 @@ export const readingJobs = {
     { signal }: Caller,
   ): Promise<Outline> {
     if (permissions) limitLoads(permissions);
-    const cache = caches.get(dir) ?? { parsed: new Map(), listings: new Map() };
+    const cache = caches.get(dir) ?? { memory: new LoadMemory(), listings: new Map() };
     caches.set(dir, cache);
-    if (relist) cache.listings = new Map();
+    if (relist) {
+      cache.listings = new Map();
+      cache.memory.forgetOutside();
+    }
     const loaded = await loadSuite(dir, { unsaved, trusted, ...cache });
     const { suite } = loaded;
     // Running reference solutions is running the workspace's code.
@@ -103,14 +106,19 @@ export const readingJobs = {
   standing: ({ dir }: { dir: string }) => latestRunOf(dir, runs),
 };
 
-function outlineTask({ id, location, task }: TaskEntry, suite: Suite | undefined): TaskOutline {
+function outlineTask(
+  { id, location, task, moved = 0 }: TaskEntry,
+  suite: Suite | undefined,
+): TaskOutline {
   return {
     id,
     location,
     fingerprint: suite && task && fingerprintOf(suite, task),
     summary:
       task && (task.spec.description ?? task.spec.user.goal ?? linesOf(task.spec.user.script)[0]),
-    places: task?.places ?? {},
+    places: Object.fromEntries(
+      Object.entries(task?.places ?? {}).map(([name, at]) => [name, movedDown(at, moved)]),
+    ),
     persona: task?.persona.id,
     modality: task?.spec.modality,
     injection: task?.spec.injection,
