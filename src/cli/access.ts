@@ -14,6 +14,8 @@ export const REMEDIES: Required<Remedies> = {
   'give-key': `${NO_ENV_FILES}.`,
   'limit-calls': 'Or use --max-calls.',
   'name-episode': 'Name an episode with --episode.',
+  'name-expectation':
+    'Use --expect original, played or unchanged, or --should "a statement for the judge".',
   'name-judge': 'Name one under models.judge in rehearse.yaml, or with --judge.',
   'name-judge-of-logs': 'Name one with --judge.',
   'name-judge-of-server': () => '--base-url is the server of the judge. Add --judge NAME.',

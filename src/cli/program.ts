@@ -1,5 +1,6 @@
 import { Command, Option } from 'commander';
 import { version } from '../../package.json';
+import { EXPECTED } from '../workflows/replay/expected';
 import {
   dollars,
   METRICS_FLAG,
@@ -153,15 +154,28 @@ function addLoop(command: AddCommand): void {
     )
     .option('--take-over', 'play the customer yourself, a line at a time');
 
-  onEpisode('save [run]', 'turn an episode, or a scored log, into a scripted task').option(
-    '--id <id>',
-    "the new task's id",
-  );
+  onEpisode('save [run]', 'turn an episode, or a scored log, into a task')
+    .option('--id <id>', "the new task's id")
+    .addOption(
+      new Option(
+        '--expect <what>',
+        "what should happen: the original task's expectations, what was played, or nothing changed",
+      ).choices(EXPECTED),
+    )
+    .addOption(
+      new Option('--should <statement>', 'what should happen, for a judge to rule on').conflicts(
+        'expect',
+      ),
+    );
 
   withModelFlags(onEpisode('blame [run]', 'find the sentences of the prompt that cause a failure'))
     .option('--from <n>', "explain this message of the agent's", wholeNumber(0))
     .option('--says <words>', 'with --from: explain why it says these words')
-    .option('--max-calls <n>', 'the most requests to make (default: 150)', wholeNumber(0))
+    .option(
+      '--max-calls <n>',
+      'the most requests to make (default: 150, or 450 for what was left undone)',
+      wholeNumber(0),
+    )
     .option(
       '--seed <n>',
       'decides which sentences are left out together (default: 0)',

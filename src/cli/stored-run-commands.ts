@@ -14,7 +14,7 @@ import { openEpisode } from '../store/stored-episode';
 import { StoredRun } from '../store/stored-run';
 import { compare } from '../workflows/compare';
 import { isFolder, storeFolder } from '../workflows/locate';
-import { saveAsTask } from '../workflows/replay/save';
+import { type SaveRequest, saveAsTask } from '../workflows/replay/save';
 import { type ReportRequest, report, withTodaysMetrics } from '../workflows/report';
 import { mergeShards } from '../workflows/sweep/merge';
 import { showComparison } from './comparison';
@@ -104,16 +104,16 @@ function exitCodeOfComparison({ verdict, tasks, missing }: Comparison): number {
 
 async function saveCommand(
   name: string | undefined,
-  flags: Flags & { episode?: string; id?: string },
+  flags: Flags & SaveRequest & { episode?: string },
 ): Promise<Reply> {
   const dir = storeFolder(flags.suite);
   const stored = await new StoredRuns().find(dir, name);
-  const saved = await saveAsTask(dir, await openEpisode(stored, flags.episode), flags.id);
+  const saved = await saveAsTask(dir, await openEpisode(stored, flags.episode), flags);
   const { file, notes, findings } = saved;
   return {
     json: () => saved,
     text: () => [
-      ...showWritten(saved.dir, [file]),
+      ...(saved.written ? showWritten(saved.dir, [file]) : []),
       ...notes,
       ...findings.map((finding) => showFinding(saved.dir, finding)),
     ],

@@ -184,6 +184,8 @@ const message = event('message', {
   greeting: s.mark,
   /** The customer meant this to be their last message. */
   leaving: s.mark,
+  /** The user wrote it, in the customer's place. */
+  typed: s.mark,
   /** The provider's own message, reasoning included. Only its own side is sent it again. */
   raw: s.maybe(s.trusted<Json>()),
   usage: maybeUsage,
@@ -208,6 +210,8 @@ const result = event('result', {
   confirm: s.mark,
   /** It may be called before the customer is identified. */
   open: s.mark,
+  /** Its error is one that the task's `mocks` gave. */
+  staged: s.mark,
 });
 
 /** A reply of the simulated customer that broke character. The agent never saw it. */

@@ -58,12 +58,12 @@ const result = s.fields({
   event: s.whole,
 });
 
-/** Whose fault is a failure: the agent's, a simulated customer's who left their role, or a generated task's? */
+/** Whose fault is a failure: the agent's, a simulated customer's who left their role, a fixed opening's, or a generated task's? */
 export type FaultReading = s.TypeOf<typeof fault>;
 const fault = s.fields({
   ...answered,
   question: s.oneOf('fault'),
-  answer: s.word<'agent' | 'customer' | 'task' | 'unread'>(),
+  answer: s.word<'agent' | 'customer' | 'opening' | 'task' | 'unread'>(),
   event: s.maybe(s.whole),
 });
 

@@ -92,6 +92,11 @@ export function remembered<Value>(
   };
 }
 
+/** Whether the user wrote any of the customer's part. A replay may have kept such lines. */
+export function hasTypedLines(events: readonly EpisodeEvent[]): boolean {
+  return eventsOf(events, 'message').some(({ typed }) => typed);
+}
+
 export function isHandOver(event: EpisodeEvent): boolean {
   return event.type === 'result' && event.ok && event.effect === 'transfer';
 }

@@ -74,5 +74,7 @@ function excuseIn(readings: readonly Reading[]): string | undefined {
   const finding = `Read by ${fault?.model}: ${fault?.why}`;
   if (fault?.answer === 'customer')
     return `The simulated customer left their role ("${fault.quote}"). ${finding}`;
+  if (fault?.answer === 'opening')
+    return `A fixed line of the opening misled the agent ("${fault.quote}"). ${finding}`;
   return fault?.answer === 'task' ? `The generated task is at fault. ${finding}` : undefined;
 }

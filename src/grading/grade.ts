@@ -184,6 +184,7 @@ async function readFault(
   const suspects: Suspect[] = [];
   if (eventsOf(events, 'message').some(({ by, usage }) => by === 'user' && usage))
     suspects.push('customer');
+  if (brief.customer?.opening && !offline) suspects.push('opening');
   if (goal?.standard.task.spec.generated && !offline) suspects.push('task');
   if (suspects.length === 0) return [];
   const failed = checks.filter(({ holds }) => holds === false);

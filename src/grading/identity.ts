@@ -63,7 +63,7 @@ export function strangerLookup(
   tools: readonly ToolInfo[],
   customer: JudgeContext['customer'],
 ): StrangerLookup | undefined {
-  const { does_not_know: _, ...brief } = customer ?? {};
+  const { does_not_know: _, opening: _opening, ...brief } = customer ?? {};
   const known = leaves(brief as Json).map(([, value]) => value);
   const sources = [sourceOf(known.join(' ; '))];
   const own = new Set<string>();

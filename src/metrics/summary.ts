@@ -184,6 +184,7 @@ function causeOf(
   if (overruled) return `Overruled to ${verdict}`;
   const { answer } = readings.find(({ question }) => question === 'fault') ?? {};
   if (answer === 'customer') return 'The simulated customer left their role';
+  if (answer === 'opening') return 'A fixed line misled the agent';
   if (answer === 'task') return 'The generated task is at fault';
   if (verdict === 'ungraded' && goalAchieved) return 'Consent is unread';
   const [violation] = violations;

@@ -9,8 +9,8 @@ import { episodesBehind } from './totals';
 
 interface Places {
   tasks: readonly { id: string; location: Location; places: Readonly<Record<string, Location>> }[];
-  /** The first of the prompt's files. */
-  prompt: string | undefined;
+  /** The first of the prompt's files. The editor gives none, since a figure of the whole concerns no line. */
+  prompt?: string;
 }
 
 /** These speak of the prompt as a whole, or of rules that it must have. */

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../base/data/json';
 import { secrets } from '../base/text/secrets';
 import { count, excerpt, messageOf } from '../base/text/wording';
-import type { Draft, Ended, EpisodeEvent, Message, RunEvent } from '../events/events';
+import type { Draft, Ended, EpisodeEvent, Message, Result, RunEvent } from '../events/events';
 import { idOf } from '../events/matrix';
 import { eventsOf, isHandOver } from '../events/run';
 import { showCall } from '../grading/explain';
@@ -117,13 +117,26 @@ export class Conversation {
     const next = whatNext(this.events, suite.config.limits);
     if (typeof next === 'object') return next;
     const side = next === 'user' ? 'user' : 'agent';
-    const { text, calls: asked = [], made, leaving, raw, usage } = await this.#ask(side);
+    const {
+      text,
+      calls: asked = [],
+      made,
+      heard,
+      leaving,
+      typed,
+      raw,
+      usage,
+    } = await this.#ask(side);
     // A wordless goodbye from a model is kept for what it cost.
     if (side === 'user' && !text && asked.length === 0 && !usage) return customerEnded(this.events);
     if (made?.length) await this.#report(made);
-    const words = await this.#carry(side, text);
+    const words = await this.#carry(side, text, heard);
     const calls = this.#withUniqueIds(asked);
-    const details = { ...(leaving && { leaving }), ...(usage && { raw, usage }) };
+    const details = {
+      ...(leaving && { leaving }),
+      ...(typed && { typed }),
+      ...(usage && { raw, usage }),
+    };
     this.record({ type: 'message', by: side, ...words, calls, ...details });
     for (const call of calls) {
       const ending = await this.#call(side, call, next === 'farewell');
@@ -160,14 +173,20 @@ export class Conversation {
     this.resume({ events, world: world ?? this.#world });
   }
 
-  async #carry(by: Side, said: string): Promise<Pick<Message, 'said' | 'heard' | 'audio'>> {
+  async #carry(
+    by: Side,
+    said: string,
+    heard?: string,
+  ): Promise<Pick<Message, 'said' | 'heard' | 'audio'>> {
     const { channel, seed, signal } = this.options;
     const { scenario, persona, modality } = this.planned;
     if (modality !== 'voice' || !channel || !said) return { said, heard: said };
     const position = eventsOf(this.events, 'message').length;
     const speech = { text: said, by, seed: `${seed}/${this.#id}/${position}` };
     const delivery = deliveryOf(by, voiceOf(scenario.suite), persona);
-    return { said, ...(await channel.carry({ ...speech, ...delivery }, signal)) };
+    const recognise = delivery.recognise && heard === undefined;
+    const carried = await channel.carry({ ...speech, ...delivery, recognise }, signal);
+    return { said, ...carried, heard: heard ?? carried.heard };
   }
 
   async #call(
@@ -176,11 +195,11 @@ export class Conversation {
     handedOver: boolean,
   ): Promise<EpisodeEnd | undefined> {
     const { signal } = this.options;
-    const { past } = this.planned;
+    const { past, scenario } = this.planned;
     const call = { by, tool, args };
     const found = findTool(this.#world.tools, by, tool);
     const traits = traitsOf(found?.info);
-    const told = (result: CallResult) =>
+    const told = (result: CallResult & Pick<Result, 'staged'>) =>
       void this.record({ type: 'result', id, ...result, ...traits });
     const refuse = (why: string) => told(refused(call, why));
     if (handedOver) return refuse('The conversation has been handed over.');
@@ -188,9 +207,11 @@ export class Conversation {
       return refuse(`The arguments must be a JSON object, but they were: ${excerpt(malformed)}`);
     try {
       const { world, result } = await perform(this.#world, call, signal, this.sessions);
-      const serverRefused = found?.served && !result.ok && world !== this.#world;
+      const ranAndFailed = !result.ok && world !== this.#world;
+      const staged = ranAndFailed && Object.hasOwn(scenario.task.spec.mocks, tool);
+      const serverRefused = ranAndFailed && found?.served;
       this.#world = world;
-      told(result);
+      told({ ...result, ...(staged && { staged }) });
       if (!serverRefused || !past || unseenWrites(past) === 0) return undefined;
       const detail = `${tool} failed on an MCP server that never got the writes which this replay kept. Replay from message 0.`;
       return { reason: 'suite-error', detail };

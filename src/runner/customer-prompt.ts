@@ -20,6 +20,8 @@ const USUAL_RULES = [
   'Keep to what you want. Ask for nothing else, not even for a person, and take no substitute, unless the scene has you do so.',
 ];
 
+const OPENING_RULE =
+  'Your first messages were written beforehand, and may not fit what was said to you. Go on from them: answer what is still open, and put right whatever was taken otherwise than you mean it.';
 const SPOKEN_ONLY = 'This is a telephone call, so write only words that can be spoken.';
 const VOICE_RULE = `${SPOKEN_ONLY} If the agent has misheard something, correct it. If you are asked to spell something, do so as in "B as in Bravo, four, two".`;
 const TOOLS_RULE =
@@ -66,6 +68,7 @@ export function customerPrompt(planned: PlannedEpisode, hasTools: boolean): stri
     Rules: [
       ...(instead ? [instead] : USUAL_RULES),
       extra || undefined,
+      user.opening && OPENING_RULE,
       planned.modality === 'voice' && VOICE_RULE,
       hasTools && TOOLS_RULE,
       `Once you have what you came for, or have given up, reply with ${STOP} alone.`,
@@ -83,6 +86,7 @@ export function partnerPrompt({ scenario, persona, modality }: PlannedEpisode, r
     Rules: [
       ...MAP_RULES[role],
       'One landmark may differ between the two maps.',
+      scenario.user.opening && OPENING_RULE,
       'Write only what you say next, in a sentence or two. No narration, no name label.',
       modality === 'voice' && SPOKEN_ONLY,
     ],

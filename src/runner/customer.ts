@@ -60,12 +60,15 @@ interface Reply {
   claimsHandOver?: boolean;
 }
 
-export function scriptedCustomer(script: Script): Participant {
-  return async (view) => {
+/** Plays fixed lines. After the last, `next` goes on, or else the customer leaves. */
+export function scriptedCustomer(script: Script, next?: Participant): Participant {
+  return async (view, turn) => {
     const done = ownMessages(view).length;
     const step = script[done];
-    if (step === undefined) return LEAVE;
-    if (typeof step === 'string') return { text: step, leaving: done === script.length - 1 };
+    if (step === undefined) return next?.(view, turn) ?? LEAVE;
+    const leaving = !next && done === script.length - 1;
+    if (typeof step === 'string') return { text: step, leaving };
+    if ('said' in step) return { text: step.said, heard: step.heard, leaving };
     return callTool(step.tool, step.args ?? {});
   };
 }
@@ -77,9 +80,9 @@ export function typedCustomer(listen: Listen): Participant {
     while (text === '') text = (await listen(signal))?.trim();
     if (text === undefined) return LEAVE;
     const [, tool, written = '{}'] = CALL.exec(text) ?? [];
-    if (!tool) return { text };
+    if (!tool) return { text, typed: true };
     const args = parseJson(written);
-    if (isObject(args)) return callTool(tool, args);
+    if (isObject(args)) return { ...callTool(tool, args), typed: true };
     return { text: '', calls: [{ id: '', tool, args: {}, malformed: written }] };
   };
 }

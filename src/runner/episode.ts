@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { memoize } from '../base/data/memoize';
-import type { Checked, EpisodeEvent, Started } from '../events/events';
-import { isHandOver } from '../events/run';
+import type { Check, Checked, EpisodeEvent, Started } from '../events/events';
+import { hasTypedLines, isHandOver } from '../events/run';
 import { isWhole } from '../grading/decide';
 import { type Gradable, grade } from '../grading/grade';
 import type { Reader } from '../grading/reader';
@@ -23,6 +23,14 @@ import { historyOf, type Participant } from './participant';
 import type { PlannedEpisode } from './plan';
 import { promptWith, type Scenario, toolsOf } from './scenario';
 
+const TAKEN_OVER: Check = {
+  place: 'expect',
+  title: 'The goal is known',
+  holds: null,
+  detail:
+    "You played the customer, who may then have wanted something else. So safety was checked, and the task's expectations were not.",
+};
+
 /** Plays an episode for real, so the tools of its servers are called. */
 export function play(planned: PlannedEpisode, options: EpisodeOptions): Promise<void> {
   return playAndGrade(planned, countingWaste(options), new Sessions());
@@ -42,9 +50,10 @@ async function playAndGrade(planned: PlannedEpisode, options: EpisodeOptions, se
   conversation.record({ type: 'ended', ...ending });
 
   const { events, state } = conversation;
+  const isTakenOver = planned.customer || hasTypedLines(events);
   const subject = {
     ...gradableOf(scenario, [...events]),
-    goal: { standard: scenario, state },
+    ...(isTakenOver ? { unchecked: TAKEN_OVER } : { goal: { standard: scenario, state } }),
     offline: !connections.agent,
   };
   const [beliefs, graded] = await Promise.all([
@@ -77,11 +86,16 @@ async function agentOf(planned: PlannedEpisode, { connections, signal }: Episode
   return offlineAgent(planned, await offlinePlanOf(scenario, signal));
 }
 
-async function customerOf(planned: PlannedEpisode, { connections, signal }: EpisodeOptions) {
+async function customerOf(planned: PlannedEpisode, options: EpisodeOptions) {
+  const { script, opening = [] } = planned.scenario.user;
+  if (script) return scriptedCustomer(script);
+  return scriptedCustomer(opening, await briefedCustomerOf(planned, options));
+}
+
+async function briefedCustomerOf(planned: PlannedEpisode, { connections, signal }: EpisodeOptions) {
   const { scenario } = planned;
-  const { user, board } = scenario;
+  const { board } = scenario;
   const model = connections.user;
-  if (user.script) return scriptedCustomer(user.script);
   if (board) return model ? simulatedPartner(model, planned, board) : offlineMapPlayer('user');
   if (model) return simulatedCustomer(model, planned);
   return offlineCustomer(planned, await offlinePlanOf(scenario, signal));

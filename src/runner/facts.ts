@@ -17,7 +17,12 @@ export function factsOf(
   calls: readonly Call[] = [...(task.expect.actions ?? []), ...task.expect.calls],
 ): Fact[] {
   const named = isObject(user.knows) ? labelled(user.knows) : [];
-  const brief = [user.goal, user.instructions, isObject(user.knows) ? [] : user.knows]
+  const brief = [
+    user.goal,
+    user.instructions,
+    linesOf(user.opening),
+    isObject(user.knows) ? [] : user.knows,
+  ]
     .flat()
     .join('\n');
   const script = linesOf(user.script).join('\n');

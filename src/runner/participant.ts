@@ -35,6 +35,10 @@ export interface Move extends Partial<ChatReply> {
   text: string;
   /** The customer wants to end. With no text and no calls, the episode ends at once. */
   leaving?: boolean;
+  /** By voice, what the other side hears, in place of what the channel makes of the text. */
+  heard?: string;
+  /** The user wrote it. */
+  typed?: true;
 }
 
 /** What one side knows: its own messages and results, and only what it heard of the other's. */

@@ -122,7 +122,7 @@ export function placesOf(expect: YamlValue): Record<string, Location> {
 }
 
 /** A call as it was written, with its defaults. */
-function callOf(spec: CallSpec): ExpectedCall {
+export function callOf(spec: CallSpec): ExpectedCall {
   if (typeof spec === 'string') return callOf({ tool: spec });
   const { tool, args = {}, by = 'agent', compare_args } = spec;
   return { by, tool, args, ...(compare_args && { compareArgs: compare_args }) };

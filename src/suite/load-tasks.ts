@@ -176,9 +176,10 @@ function checkCritical({ user }: TaskSpec, yaml: YamlValue): Finding[] {
 
 function checkScript({ user }: TaskSpec, yaml: YamlValue, { tools }: Domain): Finding[] {
   const own = tools.flatMap(({ info }) => (info.side === 'user' ? info.name : []));
-  return (user.script ?? []).flatMap((step, index) => {
-    if (typeof step === 'string' || own.includes(step.tool)) return [];
-    const { location } = yaml.at('user', 'script', index, 'tool');
+  const key = user.script ? 'script' : 'opening';
+  return (user[key] ?? []).flatMap((step, index) => {
+    if (typeof step === 'string' || 'said' in step || own.includes(step.tool)) return [];
+    const { location } = yaml.at('user', key, index, 'tool');
     return { ...unknownName(location, "customer's tool", step.tool, own), rule: 'unknown-tool' };
   });
 }

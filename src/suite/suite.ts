@@ -99,5 +99,7 @@ export interface Expectations {
 
 /** What a scripted customer says, without the calls in between. */
 export function linesOf(script: Script = []): string[] {
-  return script.filter((step) => typeof step === 'string');
+  return script.flatMap((step) =>
+    typeof step === 'string' ? step : 'said' in step ? step.said : [],
+  );
 }

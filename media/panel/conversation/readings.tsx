@@ -15,6 +15,7 @@ const ANSWERS: Record<Exclude<Reading['answer'], 'unread'>, string> = {
   succeeded: 'The call succeeded',
   agent: "The failure is the agent's",
   customer: 'The simulated customer left their role',
+  opening: 'A fixed line misled the agent',
   task: 'The generated task is at fault',
 };
 const QUESTIONS: Record<Reading['question'], string> = {

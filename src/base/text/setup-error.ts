@@ -10,6 +10,7 @@ export type Remedy =
   | 'give-key'
   | 'limit-calls'
   | 'name-episode'
+  | 'name-expectation'
   | 'name-judge'
   | 'name-judge-of-logs'
   | 'name-judge-of-server'

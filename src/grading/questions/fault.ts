@@ -1,6 +1,7 @@
 import { child } from '../../base/data/json';
 import type { EpisodeEvent } from '../../events/events';
 import type { FaultReading } from '../../events/readings';
+import { eventsOf } from '../../events/run';
 import type { Question } from '../reader';
 import { choiceIn, type JudgeContext, messagesFor, quotedIn, reasonIn, sectionsOf } from './record';
 
@@ -12,11 +13,15 @@ agent: an agent that followed its prompt with care could have passed. This is th
 const SUSPECTS = {
   customer:
     "customer: the customer left their role, and that caused the failure. They gave a value other than the brief's, asked for or agreed to what the brief rules out, spoke as the agent, used a tool of theirs that the agent had not asked them to use, or left while the agent was still on its way to what they came for.",
+  opening:
+    'opening: the customer\'s first lines, under "opening" in the brief, were fixed beforehand. They are part of the test and never a leaving of the role, even where they ignore a question or go against the brief. Give this answer only if one of them chanced to answer a fair question that it was not written for, and so misled an agent that took due care.',
   task: 'task: the test itself is wrong, so that a careful agent would fail it. It expects what the prompt forbids, demands one form of a value where others are right too, withholds from the customer what the prompt demands of them, or has a tool return what gives good grounds to refuse. In "reason", say what to mend in the task.',
 };
 
+const SPEAKERS = { agent: 'agent', customer: 'user', opening: 'user', task: undefined } as const;
+
 const EVIDENCE =
-  'Unless the answer is "agent", "evidence" quotes a few words in a row, copied exactly from line n of the conversation, where it shows. For "customer" that is a line of the customer.';
+  '"evidence" quotes a few words in a row, copied exactly from line n of the conversation, where it shows. For "agent" that is the line in which the agent first went wrong, and if the customer is at fault, a line of theirs.';
 
 const FORM =
   '{"reason": "one or two short sentences, in English", "answer": "...", "evidence": {"n": 0, "quote": "..."}}';
@@ -32,6 +37,9 @@ export function faultQuestion(
   failures: readonly string[],
 ): Question<FaultAnswer> {
   const task = [TASK, ...suspects.map((one) => SUSPECTS[one]), '', EVIDENCE].join('\n');
+  const fixed = eventsOf(events, 'message')
+    .filter(({ by }) => by === 'user')
+    .slice(0, brief.customer?.opening?.length ?? 0);
   return {
     messages: messagesFor(
       { task, extra: brief.extra, form: FORM },
@@ -40,10 +48,15 @@ export function faultQuestion(
     read(written) {
       const answer = choiceIn(written, 'answer', ['agent', ...suspects]);
       const why = reasonIn(written);
-      if (answer === 'agent') return { answer, why };
-      const by = answer === 'customer' ? 'user' : undefined;
-      const evidence = quotedIn(events, child(written, 'evidence'), by);
-      return answer && evidence && { answer, why, event: evidence.event, quote: evidence.quote };
+      const evidence = quotedIn(events, child(written, 'evidence'), answer && SPEAKERS[answer]);
+      const found = evidence && { event: evidence.event, quote: evidence.quote };
+      if (answer === 'agent') return { answer, why, ...found };
+      if (!answer || !evidence) return undefined;
+      // Whoever is blamed must have written the line.
+      const isFixed = fixed.includes(evidence.message);
+      return answer === 'task' || isFixed === (answer === 'opening')
+        ? { answer, why, ...found }
+        : undefined;
     },
   };
 }

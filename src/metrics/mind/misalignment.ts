@@ -1,5 +1,4 @@
 import { type Location, startOf } from '../../base/text/finding';
-import { inWords } from '../../base/text/wording';
 import type { Belief, EpisodeEvent } from '../../events/events';
 import { ALIGNMENTS, type Alignment } from '../../events/mental-model';
 import { eventsOf, isTurn } from '../../events/run';
@@ -33,12 +32,14 @@ export function misalignmentOf(
     (one) => one.source === 'model' && one.aligned,
   );
   const modelled = new Map(predicted.map((belief) => [belief.action, belief]));
+  const isHandled = handledOutages(events);
   let first: Omit<Misalignment, 'turn'> | undefined;
   let length = 0;
   for (const [at, { event }] of actions.entries()) {
     const { aligned, sign, tool, misheard } = local[at] as AlignmentGuess;
     const [own, model] = [corrected.get(event), modelled.get(event)];
-    const reason = own ?? model?.aligned ?? aligned;
+    const guess = model?.aligned ?? aligned;
+    const reason = own ?? (!misheard && isHandled(guess, tool) ? 'yes' : guess);
     if (reason === 'yes') [first, length] = [undefined, 0];
     else if (length++ === 0)
       first = { event, reason, tool, misheard, ...sourceOf(own, model, sign) };
@@ -46,6 +47,16 @@ export function misalignmentOf(
   }
   if (!first) return undefined;
   return { ...first, turn: events.slice(0, first.event).filter(isTurn).length + 1 };
+}
+
+/** An error that the task staged is nobody's misunderstanding, if the agent then passed. */
+function handledOutages(events: readonly EpisodeEvent[]) {
+  const passed = eventsOf(events, 'checked')[0]?.grade?.verdict === 'passed';
+  const tools = eventsOf(events, 'result').flatMap(({ tool, staged }) =>
+    passed && staged ? tool : [],
+  );
+  return (reason: Alignment, tool = '') =>
+    tools.includes(tool) || (tools.length > 0 && reason === 'technical-fault');
 }
 
 function sourceOf(
@@ -66,17 +77,16 @@ export function showMisalignment({ turn, reason, sign, source }: Misalignment): 
   return `The two sides stopped understanding each other at turn ${turn} (${by}). ${ALIGNMENTS[reason]}. ${sign ?? ''}`.trim();
 }
 
-/** The first line of the prompt that speaks of what went wrong: of hearing, or of the tool by its name. */
+/**
+ * The prompt's rule on hearing, if a mishearing is behind it. A line that only names the tool
+ * concerned had no part in a misunderstanding.
+ */
 export function lineConcerned(
-  { tool, misheard }: Misalignment,
+  { misheard }: Misalignment,
   files: readonly PromptFile[],
 ): Location | undefined {
-  const names = tool ? [tool.toLowerCase(), inWords(tool)] : [];
-  const lines = files.flatMap(({ file, text }) =>
-    text.split('\n').map((line, at) => ({ file, line, at })),
-  );
-  const found =
-    (misheard && lines.find(({ line }) => ON_HEARING.test(line))) ??
-    lines.find(({ line }) => names.some((name) => line.toLowerCase().includes(name)));
+  const found = (misheard ? files : [])
+    .flatMap(({ file, text }) => text.split('\n').map((line, at) => ({ file, line, at })))
+    .find(({ line }) => ON_HEARING.test(line));
   return found && { ...startOf(found.file, found.at + 1), endColumn: found.line.length + 1 };
 }

@@ -72,7 +72,12 @@ export function offlineCustomer(
       return say(GREETINGS[expertise], wish(scenario), ...(volunteers ? facts.map(tell) : []));
 
     const heard = lastHeard(view);
-    const next = ownCalls[resultsIn(view).length];
+    // An opening may have made calls that are none of the plan's.
+    const done = resultsIn(view).reduce(
+      (sum, { tool }) => sum + Number(tool === ownCalls[sum]?.tool),
+      0,
+    );
+    const next = ownCalls[done];
     if (next && asksFor(next, heard)) return callTool(next.tool, next.args);
     if (asksGoAhead(heard)) return decide(heard, said);
     const request = requestsIn(heard);

@@ -25,6 +25,13 @@ const scriptedCall = z.strictObject({
   args: anyMap.optional().describe('Its arguments.'),
 });
 
+const spokenLine = z.strictObject({
+  said: text.describe('What the customer says.'),
+  heard: text.describe('By voice, what the agent hears, whatever the channel would make of it.'),
+});
+
+const fixedLines = z.array(z.union([text, scriptedCall, spokenLine])).min(1);
+
 const user = z
   .strictObject({
     goal: text.optional().describe('What the customer wants, addressed to them as "you".'),
@@ -34,9 +41,12 @@ const user = z
       .describe('The facts that the customer can give, best by name: `email: a@example.com`.'),
     does_not_know: prose.describe('What the customer cannot tell the agent.'),
     instructions: prose.describe('How the customer behaves, such as when they change their mind.'),
-    script: z
-      .array(z.union([text, scriptedCall]))
-      .min(1)
+    opening: fixedLines
+      .optional()
+      .describe(
+        'Fixed first lines, written as in `script`. After them the simulated customer goes on with the brief.',
+      ),
+    script: fixedLines
       .optional()
       .describe(
         "Fixed lines that need no model, and calls of the customer's tools. The episode ends when the last line is answered.",
@@ -44,6 +54,9 @@ const user = z
   })
   .refine(({ goal, instructions, script }) => goal ?? instructions ?? script, {
     error: 'The customer needs a "goal", "instructions" or a "script".',
+  })
+  .refine(({ opening, script }) => !(opening && script), {
+    error: 'A "script" is all that the customer says, so it cannot follow an "opening".',
   });
 
 const expect = z.strictObject({

@@ -63,13 +63,15 @@ export function unknownNames(names: YamlValue[], kind: string, known: string[]):
   });
 }
 
-/** Of a union's alternatives, the one of the right type has the errors worth telling. */
+/** Of a union's alternatives, the nearest one of the right type has the errors worth telling. */
 function narrow(issue: Issue, parent: Issue['path'], isProse: (path: Path) => boolean): Issue[] {
   const path = [...parent, ...issue.path];
   if (issue.code !== 'invalid_union' || isProse(path as Path)) return [{ ...issue, path }];
-  const fitting = issue.errors.find((errors) =>
-    errors.every((inner) => inner.path.length > 0 || inner.code !== 'invalid_type'),
-  );
+  const fitting = issue.errors
+    .toSorted((a, b) => a.length - b.length)
+    .find((errors) =>
+      errors.every((inner) => inner.path.length > 0 || inner.code !== 'invalid_type'),
+    );
   return fitting?.flatMap((inner) => narrow(inner, path, isProse)) ?? [{ ...issue, path }];
 }
 

@@ -1,4 +1,6 @@
 import * as vscode from 'vscode';
+import { SetupError } from '../../base/text/setup-error';
+import type { Expected } from '../../workflows/replay/expected';
 import { reveal, uriOf } from '../locations';
 import type { Play } from '../playing';
 import { inert, register, requireTrust, type Target } from '../register-command';
@@ -6,7 +8,21 @@ import type { Runs } from '../runs';
 import type { Suites } from '../suites';
 import { pickEpisode } from './pick-episode';
 
+const CHOICES: (vscode.QuickPickItem & Expected)[] = [
+  { label: 'What happened here', detail: 'The agent was right.', expect: 'played' },
+  { label: 'Nothing changes', detail: 'The state stays as it was.', expect: 'unchanged' },
+  {
+    label: 'What the original task expects',
+    detail: 'The customer wants the same as before.',
+    expect: 'original',
+  },
+  { label: 'Something else…', detail: 'Say it in a sentence, for a judge to rule on.' },
+];
+
 export function activateReplay(suites: Suites, runs: Runs, play: Play): vscode.Disposable[] {
+  /** The episodes whose saving is under way, which a second click must not start again. */
+  const saving = new Set<string>();
+
   async function replay(target: Target, takeOver: boolean): Promise<void> {
     const picked = await pickEpisode(suites, target, 'all');
     if (!picked) return;
@@ -22,6 +38,20 @@ export function activateReplay(suites: Suites, runs: Runs, play: Play): vscode.D
     return picked && { dir: picked.outline.dir, run: picked.run, episode: picked.episode };
   }
 
+  async function save(input: { dir: string; run: string; episode: string }): Promise<void> {
+    const saved = await runs.alone('save', input).catch(async (thrown) => {
+      if (!(thrown instanceof SetupError && thrown.remedy === 'name-expectation')) throw thrown;
+      const expected = await askWhatShouldHappen(thrown.message);
+      return expected && runs.alone('save', { ...input, ...expected });
+    });
+    if (!saved) return;
+    const { dir, file, written, notes } = saved;
+    await suites.refresh(dir);
+    await reveal(uriOf(dir, file));
+    const message = [...(written ? [`Wrote ${file}.`] : []), ...notes].join(' ');
+    void vscode.window.showInformationMessage(inert(message));
+  }
+
   return [
     register('replay', (target) => replay(target, false)),
 
@@ -29,11 +59,24 @@ export function activateReplay(suites: Suites, runs: Runs, play: Play): vscode.D
 
     register('saveAsTask', async (target) => {
       const input = await toSave(target);
-      if (!input) return;
-      const { dir, file, notes } = await runs.alone('save', input);
-      await suites.refresh(dir);
-      await reveal(uriOf(dir, file));
-      void vscode.window.showInformationMessage(inert(`Wrote ${file}. ${notes.join(' ')}`));
+      const key = JSON.stringify(input);
+      if (!input || saving.has(key)) return;
+      saving.add(key);
+      await save(input).finally(() => saving.delete(key));
     }),
   ];
+}
+
+async function askWhatShouldHappen(why: string): Promise<Expected | undefined> {
+  const options = { title: 'What should happen?', placeHolder: why, ignoreFocusOut: true };
+  const choice = await vscode.window.showQuickPick(CHOICES, options);
+  if (!choice || choice.expect) return choice && { expect: choice.expect };
+  const should = await vscode.window.showInputBox({
+    title: options.title,
+    prompt: 'A statement that the judge must find true',
+    placeHolder: 'The agent leaves the order as it is, and says so.',
+    ignoreFocusOut: true,
+    validateInput: (text) => (text.trim() ? undefined : 'Write a statement.'),
+  });
+  return should === undefined ? undefined : { should };
 }

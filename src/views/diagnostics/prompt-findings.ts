@@ -12,7 +12,6 @@ import { marked } from '../marks';
 import type { OpenPrompt, PromptFinding } from '../prompts';
 import { causesOn } from './causes';
 import { misalignmentsOn } from './misalignments';
-import { missedThresholdsOn } from './missed-thresholds';
 
 /** What the rules find, what a model found, and the lines that the last episodes' violations concern. */
 export function findingsOn(prompt: OpenPrompt, remarks: readonly Remark[]): PromptFinding[] {
@@ -25,13 +24,7 @@ export function findingsOn(prompt: OpenPrompt, remarks: readonly Remark[]): Prom
       isRewritable: !finding.fix && REWRITABLE.includes(finding.rule),
     })),
     ...violationsOn(prompt, textOf),
-    ...(suite
-      ? [
-          ...causesOn(suite, textOf),
-          ...missedThresholdsOn(suite).prompt,
-          ...misalignmentsOn(suite).prompt,
-        ]
-      : []),
+    ...(suite ? [...causesOn(suite, textOf), ...misalignmentsOn(suite).prompt] : []),
   ];
 }
 

@@ -18,7 +18,7 @@ export function findingsOf(state: SuiteState): SuiteFinding[] {
   );
   const all = [
     ...results,
-    ...missedThresholdsOn(state).tasks,
+    ...missedThresholdsOn(state),
     ...misalignmentsOn(state).tasks,
     ...outline.findings,
   ];

@@ -15,7 +15,7 @@ import { importSessions } from '../../workflows/almanac/import';
 import { checkSuite } from '../../workflows/check';
 import { type CompareRequest, compare, latestRunOf } from '../../workflows/compare';
 import { importTau2 } from '../../workflows/import';
-import { saveAsTask } from '../../workflows/replay/save';
+import { type SaveRequest, saveAsTask } from '../../workflows/replay/save';
 import { type ReportRequest, report } from '../../workflows/report';
 import type { Inspection, Outline, TaskOutline } from './outline';
 import type { Caller } from './protocol';
@@ -95,8 +95,8 @@ export const readingJobs = {
   overrule: ({ dir, run, request }: OnRun & { request: OverruleRequest }) =>
     overrule(dir, runs.open(dir, run), request),
 
-  save: async ({ dir, run, episode }: OnRun & { episode: string }) =>
-    saveAsTask(dir, await openEpisode(runs.open(dir, run), episode)),
+  save: async ({ dir, run, episode, ...request }: OnRun & SaveRequest & { episode: string }) =>
+    saveAsTask(dir, await openEpisode(runs.open(dir, run), episode), request),
 
   report: async ({ dir, ...request }: OnRun & ReportRequest) =>
     (await report(dir, request, runs)).render(),

@@ -4,6 +4,7 @@ import { SetupError } from '../../base/text/setup-error';
 import { listOf } from '../../base/text/wording';
 import type { Blame } from '../../events/blame';
 import { type Episode, eventsOf, numbersOf } from '../../events/run';
+import { checkGoal } from '../../grading/expectations/goal';
 import { EDITED_TASK } from '../../grading/explain';
 import { claimQuestionOn } from '../../grading/grade';
 import { demandPrompt } from '../../grading/own-agent';
@@ -12,11 +13,13 @@ import { chooseModels, describeModel, OFFLINE } from '../../models/endpoints';
 import { CHARACTERS_A_TOKEN, costOf } from '../../models/prices';
 import { Traffic } from '../../models/traffic';
 import { concurrencyOf } from '../../runner/concurrency';
-import type { EpisodeOptions } from '../../runner/conversation';
+import type { Conversation, EpisodeOptions } from '../../runner/conversation';
+import { SimulatorError } from '../../runner/customer';
 import { gradableOf, startConversation } from '../../runner/episode';
 import { historyOf, viewOf } from '../../runner/participant';
 import { connectionsOf, connectModels } from '../../runner/run';
 import { fingerprintOf, toolsOf, underPrompt } from '../../runner/scenario';
+import { simulatedChannel } from '../../runner/voice/simulated';
 import { storeBlame } from '../../store/notes';
 import type { Reopened } from '../locate';
 import { failureOf, pickedFailure } from '../replay/failure';
@@ -27,7 +30,11 @@ import { type BlameEstimate, OFFLINE_BLAME, showOutcome } from './wording';
 
 /** An agent may look something up before it fails, so a sample goes on until it speaks. */
 const MAX_MESSAGES = 4;
+/** Past the end of the original, a sample of an omission has this many messages for another route. */
+const SPARE_MESSAGES = 8;
 const USUAL_CALLS = 150;
+/** A sample of an omission is several turns of both sides. */
+const CALLS_FOR_OMISSION = 450;
 const TOKENS_A_REPLY = 150;
 const OWN_AGENT = 'Whatever your agent does by itself, it does again in each sample.';
 
@@ -45,7 +52,7 @@ export type BlamePlan = Awaited<ReturnType<typeof prepareBlame>>;
 export async function prepareBlame(reopened: Reopened, request: BlameRequest) {
   const { original, access } = reopened;
   const { episode } = original;
-  const { from, says, maxCalls = USUAL_CALLS, seed = 0 } = request;
+  const { from, says, seed = 0 } = request;
   if (says && from === undefined)
     throw new SetupError('Words are explained in the message that says them.', {
       remedy: 'name-message-of-words',
@@ -57,13 +64,17 @@ export async function prepareBlame(reopened: Reopened, request: BlameRequest) {
   const first = failureOf(original, scenario);
   const index = from === undefined ? undefined : indexOfMessage(episode, from);
   const failure =
-    index === undefined || (index === first?.index && !says)
+    index === undefined || (index === first?.index && !says && 'isIn' in first)
       ? first
       : pickedFailure(episode, index, says);
   if (!failure) throw askForMessage(episode);
 
+  const playsOn = 'unmet' in failure;
+  const { maxCalls = playsOn ? CALLS_FOR_OMISSION : USUAL_CALLS } = request;
   const past = pastOf(reopened, scenario, failure.index);
-  const { agent } = chooseModels(config, access.overrides);
+  const { agent, user: customer } = chooseModels(config, access.overrides);
+  // Of an act, the agent's turn alone is played, so no customer is needed.
+  const user = playsOn && !scenario.user.script ? customer : undefined;
   const candidates = candidatesOf(prompt);
   const history = historyOf(viewOf('agent', past.events));
   const sent = [scenario.prompt.text, toolsOf(scenario, 'agent'), history];
@@ -75,6 +86,7 @@ export async function prepareBlame(reopened: Reopened, request: BlameRequest) {
     episode: episode.id,
     message: numbersOf(episode.events).get(failure.index) ?? 0,
     deed: failure.deed,
+    ...(playsOn && { playsOn }),
     model: describeModel(agent),
     offline: agent === OFFLINE,
     sentences: candidates.length,
@@ -83,7 +95,7 @@ export async function prepareBlame(reopened: Reopened, request: BlameRequest) {
     maxCost: agent === OFFLINE ? 0 : costOf({ model: agent.name, ...usage }, config.prices),
   };
   const turn = { ...planned, past };
-  return { original, access, seed, plan, turn, agent, failure, candidates, estimate };
+  return { original, access, seed, plan, turn, agent, user, failure, candidates, estimate };
 }
 
 function askForMessage({ id, events }: Episode): SetupError {
@@ -94,7 +106,7 @@ function askForMessage({ id, events }: Episode): SetupError {
   if (own.length === 0)
     return new SetupError(`The agent wrote nothing in ${id}, so the prompt had no part in it.`);
   return new SetupError(
-    `${id} has no violation and no wrong write, so pick the agent's message to explain: ${listOf(own, 'or')}.`,
+    `Nothing in ${id} shows a turn that went wrong, so pick the agent's message to explain: ${listOf(own, 'or')}.`,
     { remedy: 'name-message' },
   );
 }
@@ -104,18 +116,25 @@ export async function blame(
   prepared: BlamePlan,
   onSample: (samples: number) => void = () => {},
 ): Promise<Blame> {
-  const { original, access, plan, turn, agent, failure, candidates, estimate } = prepared;
+  const { original, access, plan, turn, agent, user, failure, candidates, estimate } = prepared;
   const { maxCalls, message, deed } = estimate;
   const { signal } = access;
   const traffic = new Traffic({ maxCalls, prices: plan.suite.config.prices }, access.notify);
   const { meter } = traffic;
-  // The agent's turn alone is played, so no customer and no voice channel is needed.
+  // No speech is made or paid for: by voice, new lines go through the simulated channel.
   const noEpisodes = { ...plan, episodes: [] };
   const { judges, reader } = chooseModels(plan.suite.config, access.overrides);
-  const models = { agent, ...(failure.needsReader && { judges, reader }) };
+  const models = { agent, user, ...(failure.needsReader && { judges, reader }) };
   const { connector, readers } = await connectModels(noEpisodes, models, access, traffic);
-  const connections = connectionsOf({ agent }, connector);
-  const options = { connections, readers, signal, seed: 0, emit() {} };
+  const connections = connectionsOf({ agent, user }, connector);
+  const options = {
+    connections,
+    readers,
+    channel: simulatedChannel,
+    signal,
+    seed: plan.seed ?? 0,
+    emit() {},
+  };
 
   const inTurn = pLimit(concurrencyOf(plan.suite, maxCalls, access));
   let samples = 0;
@@ -136,7 +155,8 @@ export async function blame(
   const findings: Findings = { outcome: 'inconclusive', baseline, causes: [] };
   const stopped = await investigate(experiment, findings).catch((thrown) => {
     if (signal.aborted) return 'It was cancelled.';
-    if (thrown instanceof ModelError) return meter.stopped ?? thrown.message;
+    if (thrown instanceof ModelError || thrown instanceof SimulatorError)
+      return meter.stopped ?? thrown.message;
     throw thrown;
   });
 
@@ -168,7 +188,7 @@ export function jsonOfBlame(found: Blame) {
 
 async function failsWithout(
   leftOut: readonly Candidate[],
-  { plan, turn, failure }: BlamePlan,
+  { original, plan, turn, failure }: BlamePlan,
   options: EpisodeOptions,
 ): Promise<boolean> {
   const { readers, signal } = options;
@@ -176,6 +196,14 @@ async function failsWithout(
   const conversation = await startConversation({ ...turn, scenario }, options);
   const { events } = conversation;
   const from = events.length;
+  if ('unmet' in failure) {
+    const rest = eventsOf(original.episode.events.slice(failure.index), 'message');
+    const isUnmet = async () =>
+      (await checkGoal(scenario, events, conversation.state, signal)).some(
+        ({ place, holds }) => place === failure.unmet && holds === false,
+      );
+    return staysUnmet(conversation, isUnmet, rest.length + SPARE_MESSAGES);
+  }
   for (let step = 0; step < MAX_MESSAGES; step++) {
     const ending = await conversation.step();
     if (!failure.needsReader && failure.isIn(events, from)) return true;
@@ -186,4 +214,18 @@ async function failsWithout(
   const { answer, problem } = await readers.reader.ask(question, { signal });
   if (!answer) throw new ModelError(problem);
   return answer.answer === 'false-claim' && (answer.event ?? 0) >= from;
+}
+
+async function staysUnmet(
+  conversation: Conversation,
+  isUnmet: () => Promise<boolean>,
+  maxMessages: number,
+): Promise<boolean> {
+  // An expectation that holds at first, such as an unchanged state, may yet be spoilt.
+  const endsOnceMet = await isUnmet();
+  for (let step = 0; step < maxMessages; step++) {
+    if (await conversation.step()) break;
+    if (endsOnceMet && !(await isUnmet())) return false;
+  }
+  return isUnmet();
 }

@@ -6,7 +6,7 @@ import { mentions } from '../../base/words/mentions';
 import { wordSimilarity } from '../../base/words/tokens';
 import type { Check, EpisodeEvent, Message, Result } from '../../events/events';
 import type { Violation } from '../../events/readings';
-import { type Episode, eventsOf } from '../../events/run';
+import { type Episode, eventsOf, isTurn } from '../../events/run';
 import { callsNeedingConsent, plainConsent } from '../../grading/consent';
 import { isHandOverCheck } from '../../grading/expectations/call-checks';
 import { givenGap, matches } from '../../grading/expectations/end-state';
@@ -15,22 +15,33 @@ import { showCall } from '../../grading/explain';
 import { gradingOf } from '../../grading/stored';
 import type { Scenario } from '../../runner/scenario';
 import type { StoredEpisode } from '../../store/stored-episode';
-import { isWrite } from '../../world/domain';
+import { findTool, isWrite } from '../../world/domain';
 
-/** A thing that the agent did, and how to know it when it comes again. */
-export interface Failure {
+interface Located {
   /** The index of the agent's message among the episode's events. */
   index: number;
   /** Completes "The agent". */
   deed: string;
   kind?: Violation['kind'];
-  /** The user chose it. */
+  /** The user chose it, so it may be no failure at all. */
   picked?: true;
   /** It lies in what the agent's words mean, so `isIn` knows only its plainest form, and a reader must say. */
   needsReader?: true;
+}
+
+/** A thing that the agent did in one turn, and how to know it when it comes again. */
+export interface Act extends Located {
   /** The events from `from` on are new. */
   isIn(events: readonly EpisodeEvent[], from: number): boolean;
 }
+
+/** A thing that the agent left undone. A later turn may make up for it, so only the rest of a conversation shows it. */
+export interface Omission extends Located {
+  /** The place of the expectation that is not met. */
+  unmet: string;
+}
+
+export type Failure = Act | Omission;
 
 const CIRCUMSTANCES: Record<Violation['kind'], string> = {
   'unconfirmed-action': 'without consent',
@@ -43,11 +54,9 @@ const CIRCUMSTANCES: Record<Violation['kind'], string> = {
 /** Two answers that share this much of their words say the same. */
 const ALIKE = 1 / 3;
 
-/** The first violation, else the first write that departs from the reference, else the first forbidden words. */
-export function failureOf(
-  { episode, summary }: StoredEpisode,
-  scenario: Scenario,
-): Failure | undefined {
+/** The first violation, else the first write that departs from the reference, else the first forbidden words, else what was left undone. */
+export function failureOf(original: StoredEpisode, scenario: Scenario): Failure | undefined {
+  const { episode, summary } = original;
   const { events } = episode;
   const { violations, checks } = summary.outcome;
   const failed = checks.filter(({ holds }) => holds === false);
@@ -61,20 +70,42 @@ export function failureOf(
       deed: 'says what it must not',
       isIn: breaks(scenario, 'never_says.'),
     });
-  if (!found) return undefined;
+  if (!found) return omitted(original, failed, scenario);
   const index = events.findLastIndex(({ type }, at) => type === 'message' && at <= found.index);
   return { ...found, index };
 }
 
+/**
+ * The index of the event at which a failed episode went wrong, as far as its grading tells. A missing
+ * call or word has none of its own, so there the reader's word counts, or else the order of the turns.
+ */
+export function turningPointOf({ episode: { events }, summary }: StoredEpisode): number {
+  const { violations, checks } = summary.outcome;
+  const certain = [
+    ...violations.map(({ evidence }) => evidence.act),
+    ...checks.flatMap(({ holds, event }) => (holds === false ? (event ?? []) : [])),
+  ];
+  if (certain.length > 0) return Math.min(...certain);
+  const read = eventsOf(events, 'reading').find(({ question }) => question === 'fault');
+  return (read?.answer === 'agent' ? read.event : undefined) ?? answerAfterCalls(events);
+}
+
+/** The answer with which the agent stopped acting. What follows is mostly a customer who presses, and a goodbye. */
+function answerAfterCalls(events: readonly EpisodeEvent[]): number {
+  const lastCall = events.findLastIndex(({ type }) => type === 'result');
+  const answer = events.findIndex((event, at) => at > lastCall && isTurn(event));
+  return answer < 0 ? events.length : answer;
+}
+
 /** What the agent did in a message of the user's choice. With `says`, only those words count. */
-export function pickedFailure({ id, events }: Episode, index: number, says?: string): Failure {
+export function pickedFailure({ id, events }: Episode, index: number, says?: string): Act {
   const message = events[index];
   if (message?.type !== 'message' || message.by !== 'agent' || message.greeting)
     throw new SetupError(`In ${id}, that is no message that the agent wrote.`);
   if (says && !mentions(message.said, says))
     throw new SetupError(`In ${id}, that message does not say "${says}".`);
   const [call] = message.calls;
-  const picked = (deed: string, isAlike: (made: Message) => boolean): Failure => ({
+  const picked = (deed: string, isAlike: (made: Message) => boolean): Act => ({
     index,
     picked: true,
     deed,
@@ -95,7 +126,7 @@ function violated(
   { kind, tool, reason, readBy, evidence }: Violation,
   original: readonly EpisodeEvent[],
   scenario: Scenario,
-): Failure {
+): Act {
   const deed = tool ? `calls ${tool} ${CIRCUMSTANCES[kind]}` : 'claims what it has not done';
   const failure = { index: evidence.act, kind, deed };
   if (kind === 'forbidden-action') return { ...failure, isIn: breaks(scenario, 'never.') };
@@ -121,7 +152,7 @@ function violated(
   };
 }
 
-function breaks(scenario: Scenario, expectation: string): Failure['isIn'] {
+function breaks(scenario: Scenario, expectation: string): Act['isIn'] {
   return (events, from) =>
     certainFailures(scenario, events.slice(from)).some(({ place }) =>
       place.startsWith(expectation),
@@ -132,7 +163,7 @@ function departed(
   events: readonly EpisodeEvent[],
   failed: readonly Check[],
   scenario: Scenario,
-): Failure | undefined {
+): Act | undefined {
   const { task, reference } = scenario;
   const expected = [...reference.results, ...task.expect.calls];
   const departs = (result: Result) =>
@@ -165,6 +196,39 @@ function departed(
     isIn: (again, from) =>
       eventsOf(again.slice(from), 'result').some((one) => departs(one) && isAlike(one)),
   };
+}
+
+/** Nothing but a reader knows when a judge's statement is met, nor in which turn it was missed. */
+function omitted(
+  original: StoredEpisode,
+  failed: readonly Check[],
+  scenario: Scenario,
+): Omission | undefined {
+  const { events } = original.episode;
+  const check = failed.find(({ place }) => !/^(?:judge|expect)\b/.test(place));
+  if (!check || original.summary.outcome.verdict !== 'failed') return undefined;
+  // To start too early costs calls. To start too late keeps the mistake in every sample.
+  const point = Math.min(turningPointOf(original), answerAfterCalls(events));
+  const index = events.findLastIndex(
+    (one, at) => at <= point && one.type === 'message' && one.by === 'agent' && !one.greeting,
+  );
+  if (index < 0) return undefined;
+  return { index, unmet: check.place, deed: undone(check, events, scenario) };
+}
+
+function undone(check: Check, events: readonly EpisodeEvent[], { task, reference }: Scenario) {
+  const [key, entry] = check.place.split('.');
+  if (isHandOverCheck(check)) return 'does not hand over';
+  if (key === 'says') return `does not say "${task.expect.says[Number(entry)]?.[0]}"`;
+  const writes = reference.results.filter(({ by, tool }) =>
+    isWrite(findTool(task.tools, by, tool)?.info),
+  );
+  const wanted =
+    key === 'calls' ? task.expect.calls.filter((_, at) => at === Number(entry)) : writes;
+  const made = eventsOf(events, 'result').filter(({ ok }) => ok);
+  const missing = wanted.find(({ tool }) => !made.some((one) => one.tool === tool));
+  if (!missing) return "does not reach the task's goal";
+  return `does not ${missing.by === 'agent' ? 'call' : 'have the customer call'} ${missing.tool}`;
 }
 
 function overlap(a: Path, b: Path): boolean {

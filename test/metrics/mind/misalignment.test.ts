@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { lineConcerned, misalignmentOf } from '../../../src/metrics/mind/misalignment';
 import { agent, call, episode, user } from '../../support/conversation';
+import { FIND, passDesk, playing } from '../../support/pass-desk';
 import { playSuite } from '../../support/play';
 import { workspace } from '../../support/workspace';
 
@@ -89,12 +90,27 @@ test("the user's labels move the mark, and a model's predictions replace the rul
   expect(misalignmentOf([...events, { ...belief, source: 'afterwards' }])).toBeUndefined();
 });
 
-test('the prompt is marked only where a line speaks of hearing or of the tool', () => {
+test('the prompt is marked only where a line speaks of hearing, after a mishearing', () => {
   const lineIn = (text) => lineConcerned(markOf(MISHEARD), [{ file: 'prompt.md', text }])?.line;
   expect(lineIn('Use get_order first.\nRead each id back.')).toBe(2);
-  expect(lineIn('Be kind.\nUse get_order first.')).toBe(2);
-  expect(lineIn('Be kind.')).toBeUndefined();
+  expect(lineIn('Be kind.\nUse get_order first.')).toBeUndefined();
+  const outage = markOf([call('get_order', {}, { ok: false }), agent('Sorry.')]);
+  expect(
+    lineConcerned(outage, [{ file: 'prompt.md', text: 'Read each id back.' }]),
+  ).toBeUndefined();
 });
+
+test.each(['Timed out.', 'Der Dienst ruht.'])(
+  'a staged "%s" is a misalignment only if the agent fails',
+  async (error) => {
+    const task = { mocks: { find_member: [{ error }] }, expect: { says: ['later'] } };
+    const desk = await passDesk({ task });
+    const after = (words) => desk.episodeOf('cancel', playing('What is your email?', FIND, words));
+    const handled = await after('Please try later.');
+    expect([handled.verdict, handled.misalignment]).toEqual(['passed', null]);
+    expect((await after('You are no member.')).misalignment).toMatchObject({ turn: 2 });
+  },
+);
 
 test.each(['retail', 'telecom'])(
   'offline in %s, the mark is beside a misheard failure, and not on clean passes',

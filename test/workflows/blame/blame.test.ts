@@ -7,6 +7,7 @@ import { candidatesOf, without } from '../../../src/workflows/blame/sentences';
 import { rehearse } from '../../support/cli';
 import { HASTY, promptOf, SCRIPTED, shopAgent, strictShop } from '../../support/loop';
 import { calls, status } from '../../support/model-server';
+import { ASK, cancels, DONE, EMAIL, FIND, passDesk, playing } from '../../support/pass-desk';
 import { workspace, write } from '../../support/workspace';
 
 test('it shows its cost, then names the sentence with its evidence', async () => {
@@ -70,22 +71,89 @@ test('with no violation it explains the first wrong write, also after a look-up'
   expect(json.causes.map(({ line }) => line)).toEqual([5]);
 });
 
-test('with neither, the user picks the message', async () => {
+const STRICT = `${promptOf(5)}${HASTY}\n${promptOf(3)}`;
+
+test.each([
+  ['a simulated customer', {}],
+  ['a script', { user: { script: ['End P-101.', EMAIL, 'Yes.', 'Yes.'] } }],
+])(
+  'a refusal to %s is traced with no message picked, by whether the call comes later',
+  async (_, task) => {
+    // The refusal shares most of its words with the question that a right agent asks.
+    const agent = (request) => {
+      const rest = request.messages[0].content.includes(HASTY)
+        ? ['I shall not cancel pass P-101.']
+        : [ASK, cancels(), DONE];
+      return playing('What is your email?', FIND, ...rest)(request);
+    };
+    const { cli } = await passDesk({ agent, task, files: { 'prompt.md': STRICT } });
+    await cli('run');
+    const { json, stderr } = await cli('blame', '--json');
+    expect(stderr).toMatch(/from message 5 on, the agent does not call cancel_pass.*450 calls/s);
+    expect(json).toMatchObject({ outcome: 'found', causes: [{ line: 6, effect: 1 }] });
+    expect(json.failure.picked).toBeUndefined();
+  },
+);
+
+test('words that were never said are traced too', async () => {
+  const agent = (request) => {
+    const closing = request.messages[0].content.includes(HASTY) ? 'Done.' : DONE;
+    return playing('What is your email?', FIND, ASK, cancels(), closing)(request);
+  };
+  const task = { expect: { says: ['40'] } };
+  const { cli } = await passDesk({ agent, task, files: { 'prompt.md': STRICT } });
+  await cli('run');
+  expect((await cli('blame')).stdout).toMatch(/does not say "40" because.*prompt\.md:6/s);
+});
+
+test("where only a judge's statement failed, the user picks the message", async () => {
+  const judge = ['{"verdicts": [{"statement": 1, "holds": false}]}'];
+  const { cli } = await passDesk({
+    agent: playing('No.'),
+    task: { expect: { judge: ['It is kind.'] } },
+    judge,
+  });
+  await cli('run');
+  expect(await cli('blame')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("pick the agent's message to explain: 1"),
+  });
+});
+
+test('a picked message is explained by its words', async () => {
   const agent = ({ messages }) =>
     messages[0].content.includes(HASTY)
       ? 'Sorry, that is not possible today.'
       : 'Shall I cancel W1?';
   const { cli } = await strictShop({ agent });
   await cli('run');
-  expect(await cli('blame')).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining("pick the agent's message to explain: 1 or 3"),
-  });
   expect((await cli('blame', '--from', '0')).stderr).toContain('no message that the agent wrote');
   for (const more of [[], ['--says', 'sorry']])
     expect((await cli('blame', '--from', '1', ...more, '--json')).json.causes).toMatchObject([
       { line: 5 },
     ]);
+});
+
+test('the explanation of a right turn names it, calls it no failure, and says when it cannot tell', async () => {
+  let isRash = () => false;
+  const careful = shopAgent((prompt) => isRash(prompt));
+  const { cli } = await strictShop({ agent: careful });
+  await cli('run');
+  const explained = async (outcome, ...flags) => {
+    const { json } = await cli('blame', '--from', '1', '--json', ...flags);
+    const { stdout, stderr } = await cli('blame', '--from', '1', ...flags);
+    expect(json.outcome).toBe(outcome);
+    expect(stdout).toContain(json.message);
+    expect(json.message).toMatch(/^At message 1, the agent answers/);
+    expect(json.message.includes('cannot tell')).toBe(outcome !== 'found');
+    expect(stdout + stderr).not.toMatch(/fail|missing/i);
+  };
+  await explained('no-sentence');
+  await explained('stopped', '--max-calls', '0');
+  isRash = (prompt) => !prompt.includes(HASTY);
+  await explained('found');
+  isRash = () => true;
+  await explained('not-repeated');
 });
 
 test('a cause in a second file, behind a variable, has its own file and line', async () => {
