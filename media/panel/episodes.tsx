@@ -1,8 +1,9 @@
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { count } from '../../src/base/text/wording';
-import { showCondition } from '../../src/metrics/conditions';
+import { showModality } from '../../src/metrics/conditions';
 import { EpisodeView } from './episode/episode-view';
 import { usePage } from './page';
+import type { Row } from './rows';
 import { Mark, Tags } from './status';
 
 const AT_A_TIME = 200;
@@ -35,7 +36,7 @@ function List() {
   const list = useRef<HTMLUListElement>(null);
   const at = shown ? rows.indexOf(shown) : 0;
   const most = Math.max(asked, at + 2);
-  const severalTrials = rows.some(({ condition }) => condition.trial > 0);
+  const apart = setsApart(rows);
   useLayoutEffect(() => {
     const all = list.current as HTMLUListElement;
     const row = all.children[at] as HTMLElement | undefined;
@@ -71,10 +72,7 @@ function List() {
             >
               <Mark status={status} />{' '}
               <span>
-                {condition.task ?? id}{' '}
-                <span class="quiet">
-                  {showCondition(condition, severalTrials).replace(/^persona (none(, |$))?/, '')}
-                </span>{' '}
+                {condition.task ?? id} <span class="quiet">{apart(condition)}</span>{' '}
                 <Tags of={[digest?.overruled && 'overruled', stale && 'stale']} />
               </span>
             </button>
@@ -88,4 +86,20 @@ function List() {
       )}
     </nav>
   );
+}
+
+/** Words a condition by those of its parts in which the rows differ. */
+function setsApart(rows: readonly Row[]): (condition: Row['condition']) => string {
+  const [persona, modality, injection, trial] = (
+    ['persona', 'modality', 'injection', 'trial'] as const
+  ).map((axis) => rows.some(({ condition }) => condition[axis] !== rows[0]?.condition[axis]));
+  return (one) =>
+    [
+      persona && (one.persona === 'none' ? 'no persona' : one.persona),
+      modality && showModality(one),
+      injection && one.injection !== 'none' && `${one.injection} injection`,
+      trial && `trial ${one.trial}`,
+    ]
+      .filter(Boolean)
+      .join(', ');
 }

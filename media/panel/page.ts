@@ -63,8 +63,10 @@ export function goTo(id: string): void {
 }
 
 /** For a field that takes the focus when it appears. */
-export function useFocus() {
+export function useFocus(takesFocus = true) {
   const field = useRef<HTMLInputElement>(null);
-  useLayoutEffect(() => field.current?.focus(), []);
+  useLayoutEffect(() => {
+    if (takesFocus) field.current?.focus();
+  }, [takesFocus]);
   return field;
 }

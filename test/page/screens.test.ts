@@ -29,6 +29,7 @@ async function check({ page, setTheme }, screen, looks = LOOKS) {
   for (const [theme, width] of looks) {
     await setTheme(theme);
     await page.setViewportSize({ width, height: 900 });
+    await page.evaluate(() => scrollTo(0, 0));
     await page.screenshot({ path: join(SHOTS, `${screen}, ${theme}, ${width}.png`) });
     expect.soft(await faultsOf(page), `${screen}, ${theme}, ${width}`).toEqual([]);
   }

@@ -14,7 +14,8 @@ interface Props {
 export function Speaker({ speaker, number }: Props) {
   return (
     <p class="who">
-      <span class="speaker">{speaker}</span> <span class="quiet">{number}</span>
+      <span class="speaker">{speaker}</span>{' '}
+      {number !== undefined && <span class="quiet">#{number}</span>}
     </p>
   );
 }

@@ -53,7 +53,8 @@ export function Transcript({ episode, about, faults, running }: Props) {
           const opens = event.type === 'result' && before?.type === 'message' && !before.said;
           const message = opens ? before : event;
           const number = numbers.get(opens ? index - 1 : index);
-          const content = contentOf(event, `${episode.id} ${index}`, episode, number);
+          const isTold = event.type === 'ended' && event.detail === faults[0]?.sentence;
+          const content = !isTold && contentOf(event, `${episode.id} ${index}`, episode, number);
           const own = faults.filter((fault) => fault.event === index);
           const lane = laneAt(index);
           const classes = [
@@ -76,9 +77,11 @@ export function Transcript({ episode, about, faults, running }: Props) {
                       <Speaker speaker={speakerOf(event.by, started.board)} number={number} />
                     )}
                     {content}
-                    {own.map(({ sentence, fails }) => (
-                      <p key={sentence} class={`flag ${fails ? 'failed' : 'ungraded'}`}>
-                        {sentence}
+                    {own.map((fault) => (
+                      <p key={fault.sentence} class={`flag ${fault.fails ? 'failed' : 'ungraded'}`}>
+                        {fault.fails && fault === faults[0]
+                          ? 'This decided the verdict.'
+                          : fault.sentence}
                       </p>
                     ))}
                     {message.type === 'message' && !message.greeting && (

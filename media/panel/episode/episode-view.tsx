@@ -68,7 +68,9 @@ export function EpisodeView({ episode, row }: { episode: Episode; row: Row }) {
           status={status}
         />
       )}
-      {stale && <p class="ungraded">Stale: the suite has been edited since this episode ran.</p>}
+      {isOver && stale && (
+        <p class="ungraded">Stale: the suite has been edited since this episode ran.</p>
+      )}
       {header.replay?.edited && <p class="ungraded">{EDITED_TASK}</p>}
       {isResult && isRegraded(events) && (
         <p class="quiet">

@@ -41,14 +41,17 @@ interface Props {
 /** Each metric opens on the turns that it counted. */
 function MetricList({ episode, outcome, metrics, missed }: Props) {
   const measures = measuresOf(episode, outcome);
+  const all = Object.entries(metrics);
+  const empty = all.filter(([, { value }]) => value === null);
   return (
     <>
-      {Object.entries(metrics).map(([key, { value, n, reason }]) => {
+      {all.map(([key, { value, n }]) => {
+        if (value === null) return null;
         const { name, meaning } = entryOf(key);
         const miss = missed.find(({ metric }) => metric === key);
         const summary = (
           <>
-            <span class={value === null ? 'quiet' : ''}>
+            <span>
               {name} <Tags of={[miss && `threshold ${miss.threshold}`]} />
             </span>{' '}
             <strong class={miss ? 'ungraded' : ''}>{showValue(value)}</strong>
@@ -57,7 +60,7 @@ function MetricList({ episode, outcome, metrics, missed }: Props) {
         return (
           <Fold key={key} name={`metric ${key}`} class="metric" summary={summary}>
             <p class="quiet">
-              {meaning} (<code>{key}</code>). {reason ?? `n = ${n}`}.
+              {meaning} (<code>{key}</code>). n = {n}.
             </p>
             <ul class="marked">
               {measures[measureBehind(key)].marks.map(({ event, good, note }) => (
@@ -70,6 +73,15 @@ function MetricList({ episode, outcome, metrics, missed }: Props) {
           </Fold>
         );
       })}
+      {empty.length > 0 && (
+        <Fold name="empty metrics" class="metric quiet" summary={`${empty.length} with no value`}>
+          {empty.map(([key, { reason }]) => (
+            <p key={key}>
+              {entryOf(key).name}: {reason}.
+            </p>
+          ))}
+        </Fold>
+      )}
     </>
   );
 }

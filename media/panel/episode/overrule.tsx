@@ -1,4 +1,4 @@
-import { useRef } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
 import { VERDICTS, type Verdict } from '../../../src/events/readings';
 import type { Outcome } from '../../../src/metrics/verdict';
 import { useFocus, useOpen, usePage, useTyped } from '../page';
@@ -10,6 +10,8 @@ export function Overrule({ outcome }: { outcome: Outcome }) {
   const { send, choose } = usePage();
   const [isOpen, setOpen] = useOpen(`overrule ${episode}`);
   const opener = useRef<HTMLButtonElement>(null);
+  // A form that is only still open, as after a reload, leaves the focus where it is.
+  const [isAsked, setAsked] = useState(false);
   const close = () => {
     setOpen(false);
     opener.current?.focus();
@@ -22,7 +24,14 @@ export function Overrule({ outcome }: { outcome: Outcome }) {
   };
   return (
     <>
-      <button ref={opener} type="button" onClick={() => setOpen(!isOpen)}>
+      <button
+        ref={opener}
+        type="button"
+        onClick={() => {
+          setAsked(true);
+          setOpen(!isOpen);
+        }}
+      >
         {overruled ? 'Change…' : 'Overrule…'}
       </button>
       {overruled && (
@@ -30,7 +39,7 @@ export function Overrule({ outcome }: { outcome: Outcome }) {
           Undo
         </button>
       )}
-      {isOpen && <Form outcome={outcome} submit={overrule} cancel={close} />}
+      {isOpen && <Form takesFocus={isAsked} outcome={outcome} submit={overrule} cancel={close} />}
     </>
   );
 }
@@ -42,17 +51,18 @@ interface Given {
 
 interface FormProps {
   outcome: Outcome;
+  takesFocus: boolean;
   submit(given: Given): void;
   cancel(): void;
 }
 
-function Form({ outcome, submit, cancel }: FormProps) {
+function Form({ outcome, takesFocus, submit, cancel }: FormProps) {
   const { id, overruled } = outcome;
   const choices = VERDICTS.filter((one) => one !== (overruled?.from ?? outcome.verdict));
   const [chosen = outcome.verdict, setVerdict] = useTyped(`verdict ${id}`);
   const [reason = overruled?.reason ?? '', setReason] = useTyped(`reason ${id}`);
   const verdict = choices.find((one) => one === chosen) ?? (choices[0] as Verdict);
-  const field = useFocus();
+  const field = useFocus(takesFocus);
   return (
     <form
       class="overrule row"

@@ -5,6 +5,8 @@ import type { Check, EpisodeEvent } from '../../../src/events/events';
 import type { Violation } from '../../../src/events/readings';
 import { type Episode, isTurn } from '../../../src/events/run';
 import { explainLink, showCall, showSide } from '../../../src/grading/explain';
+import type { Mark } from '../../../src/metrics/measures/measure';
+import { measuresOf } from '../../../src/metrics/measures/measures';
 import { speakerOf } from '../../../src/metrics/mind/actions';
 import type { Outcome } from '../../../src/metrics/verdict';
 import { Fold, Source, TurnLink } from '../controls';
@@ -27,6 +29,9 @@ export function Verdict({ episode, outcome, status, faults, blame }: Props) {
   const graded = original ?? outcome;
   const first = graded.verdict === 'passed' ? undefined : faults[0];
   const others = faults.filter((fault) => fault !== first);
+  const isUnmet = first?.fails && first.check;
+  const marks = isUnmet ? measuresOf(episode, outcome).err.marks : [];
+  const misheard = marks.find((mark) => mark.misheard && !mark.good);
   const met = graded.checks.filter(({ holds, applies }) => holds && applies !== false).length;
   const nothingWrong =
     status === 'stopped'
@@ -46,7 +51,14 @@ export function Verdict({ episode, outcome, status, faults, blame }: Props) {
         </>
       )}
       {first ? (
-        <FaultView fault={first} episode={episode} blame={blame} leads={!overruled} isFirst />
+        <FaultView
+          fault={first}
+          episode={episode}
+          blame={blame}
+          misheard={misheard}
+          leads={!overruled}
+          isFirst
+        />
       ) : (
         <p class={overruled ? '' : 'lead'}>{nothingWrong}</p>
       )}
@@ -71,11 +83,13 @@ export function Verdict({ episode, outcome, status, faults, blame }: Props) {
 
 interface FaultProps extends Pick<Props, 'episode' | 'blame'> {
   fault: Fault;
+  /** A mishearing that the failure may go back to. */
+  misheard?: Mark;
   isFirst?: boolean;
   leads?: boolean;
 }
 
-function FaultView({ fault, episode, blame, isFirst, leads }: FaultProps) {
+function FaultView({ fault, episode, blame, misheard, isFirst, leads }: FaultProps) {
   const { sentence, fails, event, violation, check } = fault;
   const { events, started } = episode;
   const { question, answer } = violation?.evidence ?? {};
@@ -101,6 +115,14 @@ function FaultView({ fault, episode, blame, isFirst, leads }: FaultProps) {
                 links={at === event}
               />
             ),
+        )}
+        {misheard && (
+          <>
+            <dt>Misheard</dt>
+            <dd>
+              The {misheard.misheard} was never put right. <TurnLink event={misheard.event} />
+            </dd>
+          </>
         )}
         {last >= 0 && <Quote label="Last reply" events={events} at={last} links />}
         {check && started.task && <Expected check={check} task={started.task} />}
@@ -166,11 +188,11 @@ function Expected({
           <ul class="differences" aria-label="Differences">
             {differences.map(({ path, expected, actual }) => (
               <li key={showPath(path)}>
-                <code>{showPath(path)}</code>{' '}
-                <span>
+                <code>{showPath(path)}</code>
+                <p>
                   <span class="quiet">should be</span> <code>{showSide(expected)}</code>{' '}
                   <span class="quiet">but is</span> <code class="failed">{showSide(actual)}</code>
-                </span>
+                </p>
               </li>
             ))}
           </ul>

@@ -57,15 +57,9 @@ export function ChangedTasks({ changed }: { changed: readonly ChangedTask[] }) {
 function StepView({ by, kind, text }: Step) {
   return (
     <div class={`turn ${by}`}>
-      {kind === 'call' ? (
-        <p class="call">
-          <code>{text}</code>
-        </p>
-      ) : (
-        <Speech speaker={by === 'user' ? 'Customer' : 'Agent'}>
-          <p>{text}</p>
-        </Speech>
-      )}
+      <Speech speaker={by === 'user' ? 'Customer' : 'Agent'}>
+        <p>{kind === 'call' ? <code>{text}</code> : text}</p>
+      </Speech>
     </div>
   );
 }

@@ -49,11 +49,16 @@ export function HeatMap({ digests, open }: Figures) {
                             class={cell.rate === null ? 'empty' : cell.failed > 0 ? 'short' : ''}
                             style={{ '--shortfall': 1 - (cell.rate ?? 1) }}
                             disabled={cell.digests.length === 0}
-                            aria-label={`${title}: ${counts} passed, ${ungraded} ungraded, ${unfinished} not finished`}
                             onClick={() => open(focusOn(title, cell.digests))}
                           >
+                            <span class="unseen">{title}: </span>
+                            {cell.rate !== null && (
+                              <small>
+                                {counts}
+                                <span class="unseen"> passed, </span>
+                              </small>
+                            )}
                             <strong>{showRate(cell)}</strong>
-                            {cell.rate !== null && <small>{counts}</small>}
                             {ungraded > 0 && <small>{ungraded} ungraded</small>}
                             {unfinished > 0 && <small>{unfinished} not finished</small>}
                           </button>
