@@ -1,10 +1,8 @@
 import type { ExtensionContext } from 'vscode';
-import { activateBlame } from './views/commands/blame';
-import { activateCompare } from './views/commands/compare';
 import { activateCreateTests } from './views/commands/create-tests';
-import { activateFix } from './views/commands/fix';
 import { activateImport } from './views/commands/import-tau2';
 import { activateLintCommands } from './views/commands/lint-commands';
+import { activateMend } from './views/commands/mend';
 import { activateNewSuite } from './views/commands/new-suite';
 import { activateOpenSessions } from './views/commands/open-sessions';
 import { activateReplay } from './views/commands/replay';
@@ -17,49 +15,58 @@ import { PromptDiagnostics } from './views/diagnostics/prompt-diagnostics';
 import { Keys } from './views/keys';
 import { activateLanguage } from './views/language/providers';
 import { activateLenses } from './views/lenses/lenses';
+import { activatePromptLenses } from './views/lenses/prompt-lenses';
 import { activateServerLenses } from './views/lenses/server-lenses';
+import { Mending } from './views/panel/mending';
 import { Panel } from './views/panel/panel';
 import { WorkspacePermissions } from './views/permissions';
 import { playerOf } from './views/playing';
 import { activateProposals } from './views/proposals';
 import { Runs } from './views/runs';
+import { activateRunsView } from './views/runs-view/runs-view';
+import { Stores } from './views/stores';
 import { Suites } from './views/suites';
 import { activateTestExplorer } from './views/test-explorer/explorer';
 import { activateWatching } from './views/watching';
 
 export function activate(context: ExtensionContext): void {
+  const { workspaceState } = context;
   const workerScript = context.asAbsolutePath('dist/worker.js');
-  const suites = new Suites(workerScript, new WorkspacePermissions(context.workspaceState));
+  const suites = new Suites(workerScript, new WorkspacePermissions(workspaceState));
   const keys = new Keys(context.secrets, context.globalState);
-  const runs = new Runs(workerScript, suites, keys);
-  const panel = new Panel(context.extensionUri, suites);
+  const stores = new Stores(suites);
+  const runs = new Runs(workerScript, stores, keys);
+  const mending = new Mending(suites, stores, runs, workspaceState);
+  const panel = new Panel(context.extensionUri, { suites, stores, runs, mending }, workspaceState);
   const play = playerOf(suites, runs, panel);
   const prompts = new PromptDiagnostics(suites);
   context.subscriptions.push(
     prompts,
     suites,
+    stores,
     runs,
+    mending,
     panel,
     activateProposals(),
     ...activateWatching(suites),
     ...activateLintCommands(suites, runs, keys, prompts),
     ...activateLenses(suites, runs),
+    ...activatePromptLenses(suites, stores, runs),
     ...activateServerLenses(suites),
     ...activateDiagnostics(suites),
     ...activateLanguage(suites),
-    ...activateRunCommands(suites, runs, panel, play),
+    ...activateRunCommands(suites, stores, runs, panel, play),
     ...activateSweepCommands(suites, runs, play),
-    ...activateCompare(suites, panel),
     ...activateReplay(suites, runs, play),
-    ...activateBlame(suites, runs, panel),
-    ...activateFix(suites, runs, panel),
-    ...activateTestExplorer(suites, runs, play),
-    ...activateStoredRuns(suites, runs, panel),
+    ...activateMend(suites, panel, mending),
+    ...activateTestExplorer(suites, runs, play, workspaceState),
+    ...activateRunsView(suites, stores, runs),
+    ...activateStoredRuns(suites, stores, runs, panel),
     ...activateImport(suites, runs),
     ...activateOpenSessions(runs, panel),
     ...activateSelectModel(suites, keys),
     ...activateCreateTests(suites, runs, keys),
     ...activateNewSuite(context.asAbsolutePath('templates'), suites),
   );
-  void suites.discover();
+  void suites.discover().then(() => stores.discover());
 }

@@ -22,7 +22,7 @@ import * as blaming from './workflows/blame/blame';
 import { type BlameRequest, prepareBlame } from './workflows/blame/blame';
 import type { BlameEstimate } from './workflows/blame/wording';
 import { checkSuite } from './workflows/check';
-import * as comparing from './workflows/compare';
+import * as comparing from './workflows/compare/compare';
 import { locateSuite, openSuite, reopen, storeFolder } from './workflows/locate';
 import * as reporting from './workflows/report';
 import { playPlan } from './workflows/run';
@@ -182,8 +182,8 @@ export function report(
 
 export function compare(
   suite: string,
-  before = 'previous',
-  after = 'last',
+  before?: string,
+  after?: string,
   options: { task?: string } = {},
 ): Promise<Comparison> {
   return withAccess(options, OPTIONS.compare, () =>

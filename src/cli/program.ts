@@ -139,7 +139,7 @@ function addLoop(command: AddCommand): void {
 
   onRun(
     'compare [runs...]',
-    'say whether run B did better than run A (default: the last, and the one before)',
+    'say whether run B did better than run A (default: what the last edit did)',
   )
     .usage('[options] [A] [B]')
     .option('--task <id>', 'show the conversations of this task (default: the first that changed)');

@@ -12,7 +12,7 @@ import { runFile } from '../store/paths';
 import { StoredRuns } from '../store/runs';
 import { openEpisode } from '../store/stored-episode';
 import { StoredRun } from '../store/stored-run';
-import { compare } from '../workflows/compare';
+import { compare } from '../workflows/compare/compare';
 import { isFolder, storeFolder } from '../workflows/locate';
 import { type SaveRequest, saveAsTask } from '../workflows/replay/save';
 import { type ReportRequest, report, withTodaysMetrics } from '../workflows/report';

@@ -23,7 +23,7 @@ export const blame = s.fields({
   run: s.text,
   episode: s.text,
   task: s.text,
-  /** The task's fingerprint when the samples were taken. */
+  /** The turn's fingerprint when the samples were taken. */
   fingerprint: s.trusted<string>(),
   model: s.text,
   offline: s.trusted<boolean>(),

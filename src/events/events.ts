@@ -14,7 +14,7 @@ import type { Effect, Side } from '../world/domain';
 import type { CallResult } from '../world/world';
 import { board } from './board';
 import { header, side } from './header';
-import { condition } from './matrix';
+import { condition, ordinal } from './matrix';
 import { prediction } from './predictor';
 import { grade, reading, VERDICTS } from './readings';
 
@@ -84,7 +84,13 @@ const task = event('task', {
 });
 
 /** The limits that a sweep was given, from here on. */
-const budget = event('budget', { maxCalls: s.maybe(s.number), maxCost: s.maybe(s.number) });
+const budget = event('budget', {
+  maxCalls: s.maybe(s.number),
+  maxCost: s.maybe(s.number),
+  concurrency: s.maybe(ordinal),
+  /** No reply is taken from the cache. */
+  afresh: s.mark,
+});
 
 /** An argument that holds a critical field in the reference solution. */
 export type Use = s.TypeOf<typeof use>;
@@ -143,7 +149,7 @@ const started = event('started', {
   /** The agent is the user's own, and does not tell its calls. */
   hidden: s.mark,
   now: s.maybe(s.time),
-  /** Differs from the task's fingerprint once its prompt, domain or definition is edited. */
+  /** Of all that the episode depends on, which tells whether its result is stale. */
   fingerprint: s.maybe(s.text),
   /** What a scored file says that the episode earned. Grading never looks at it. */
   recordedReward: s.maybe(s.number),
@@ -303,6 +309,10 @@ export type Checked = s.TypeOf<typeof checked>;
 const checked = event('checked', {
   /** Absent in format 1. */
   grade: s.maybe(grade),
+  /** When it was stored. Without it, the episode is as old as its run. */
+  at: s.maybe(s.time),
+  /** The run was stopped while a reader was being asked. */
+  stopped: s.mark,
   readerUsage: s.maybe(s.list(s.fields(usage))),
   /** Replies that were paid for and could not be used. */
   wasted: s.maybe(s.list(s.fields({ ...usage, role: s.oneOf(...ROLES) }))),

@@ -36,6 +36,8 @@ export const matrix = {
   modalities: s.list(condition.modality),
   injections: s.list(condition.injection),
   trials: ordinal,
+  /** Present if it plays only these of the cells that its axes make, each as the id of its first trial. */
+  only: s.maybe(s.texts),
   /** Of the prompt, the domain and the settings. */
   suite: s.text,
   shard: s.maybe(shard),
@@ -44,14 +46,16 @@ export const matrix = {
 /** A task under one condition: `trials` episodes, numbered from `trial`. */
 export type Cell = Condition & { trials: number };
 
-export function cellsOf({ tasks, modalities, injections, trials }: Matrix): Cell[] {
-  return tasks.flatMap(({ id: task, personas }) =>
+export function cellsOf({ tasks, modalities, injections, trials, only }: Matrix): Cell[] {
+  const crossed = tasks.flatMap(({ id: task, personas }) =>
     personas.flatMap((persona) =>
       modalities.flatMap((modality) =>
         injections.map((injection) => ({ task, persona, modality, injection, trial: 0, trials })),
       ),
     ),
   );
+  const chosen = new Set(only);
+  return only ? crossed.filter((cell) => chosen.has(idOf(cell))) : crossed;
 }
 
 /** Shards take the episodes in turn, so each gets a like share of every task. */

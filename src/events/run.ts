@@ -4,6 +4,7 @@ import { spokenWords } from '../base/words/spoken';
 import type { Prompt } from '../prompt/prompt';
 import type { TaskSpec } from '../suite/schema/task';
 import type { EpisodeEvent, Message, RunEvent, RunHeader, Started } from './events';
+import { type Cell, cellsOf } from './matrix';
 
 /** A run's events, sorted by what they belong to. */
 export interface Run {
@@ -40,6 +41,16 @@ export function absorb(run: Run, event: RunEvent): void {
 /** A scored file, a test of an edit and a customer played by hand say nothing of how the suite's tasks fare with its prompt. */
 export function isOfPrompt({ recorded, proposal, replay }: RunHeader): boolean {
   return !recorded && !proposal && !replay?.typed;
+}
+
+/** A replay is only part of an episode, so it is no result of its task. */
+export function isOfTasks(header: RunHeader): boolean {
+  return isOfPrompt(header) && !header.replay;
+}
+
+/** A scored file and an older run have only the number of their episodes. */
+export function plannedCells({ sweep, plan }: RunHeader): readonly Cell[] | undefined {
+  return sweep ? cellsOf(sweep) : plan;
 }
 
 export function eventsOf<Type extends EpisodeEvent['type']>(

@@ -86,6 +86,7 @@ export async function grade(
       type: 'checked',
       checks,
       grade: linked(soFar(), subject),
+      ...(cutShort && { stopped: true as const }),
       ...(usages.length > 0 && { readerUsage: usages }),
       ...(opinions.length > 0 && { opinions }),
     },

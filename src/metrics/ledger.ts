@@ -1,7 +1,7 @@
 import { misfitAfter } from '../events/damage';
 import type { Overruling, RunEvent, RunHeader } from '../events/events';
-import { type Condition, cellsOf, conditionsIn, idOf } from '../events/matrix';
-import { absorb, type Episode, emptyRun, type Run } from '../events/run';
+import { type Condition, conditionsIn, idOf } from '../events/matrix';
+import { absorb, type Episode, emptyRun, plannedCells, type Run } from '../events/run';
 import { missingSummary, type Summary, summaryOf } from './summary';
 import { addUp, type SpendingByRole } from './usage';
 import { conditionOf } from './verdict';
@@ -54,7 +54,7 @@ export class Ledger {
   constructor(
     header: RunHeader,
     readonly entries = new Map<string, Entry>(),
-    /** The limits that a sweep was last given. */
+    /** The options that a sweep was last given. */
     public budget?: StoredBudget,
   ) {
     this.#open = emptyRun(header);
@@ -135,7 +135,7 @@ export class Ledger {
   /** Every episode that the header planned. One that is unfinished, unplayed or lost is ungraded. */
   summary(): RunSummary {
     const { header, entries } = this;
-    const { sweep, plan } = header;
+    const { sweep } = header;
     const kind = sweep ? 'sweep' : 'run';
     const unreached = {
       cause: `The ${kind} did not reach them`,
@@ -148,7 +148,7 @@ export class Ledger {
       if (summary) episodes.push(summary);
       else if (room-- > 0) episodes.push(missingSummary(id, condition ?? UNKNOWN, unreached));
     };
-    const cells = sweep ? cellsOf(sweep) : plan;
+    const cells = plannedCells(header);
     if (cells) for (const one of conditionsIn(cells, sweep?.shard)) list(idOf(one), one);
     else for (const id of entries.keys()) list(id);
     for (let at = episodes.length; at < header.episodes && room > 0; at++)

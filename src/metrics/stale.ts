@@ -18,6 +18,11 @@ export function episodeFingerprint(
   return `${suite[modality]} ${tasks[task ?? '']} ${personas[persona]}`;
 }
 
+/** One turn of the agent's, played again after the same words, depends on no persona and no voice. */
+export function turnFingerprint(task: string, { suite, tasks }: Fingerprints): string {
+  return `${suite.text} ${tasks[task]}`;
+}
+
 /** Whether something that the episode depends on has been edited since. One that was not played here never is. */
 export function isStale(played: Played, now: Fingerprints): boolean {
   return played.fingerprint !== undefined && played.fingerprint !== episodeFingerprint(played, now);

@@ -42,6 +42,8 @@ export interface Digest extends Condition {
   opinions: readonly SecondOpinion[];
   /** It was planned, but the run's file does not hold it. */
   missing?: true;
+  /** Its run was stopped, or died, before it had been played and graded. */
+  stopped?: true;
   /** Of all that it depends on, which tells whether it is stale. */
   fingerprint?: string;
 }
@@ -50,7 +52,8 @@ export interface Digest extends Condition {
 export interface Summary {
   outcome: Outcome;
   digest: Digest;
-  fingerprint?: string;
+  /** When it was stored, if that is known. */
+  endedAt?: string;
   faults: Finding[];
   misalignment?: Misalignment;
   /** Why a model gave no predictions or self-reports. */
@@ -76,6 +79,7 @@ const ENDINGS: Partial<Record<Ending, string>> = {
   cancelled: STOPPED,
   'not-started': STOPPED,
 };
+const STOPS: (Ending | undefined)[] = ['cancelled', 'not-started'];
 const UNKNOWN_GOAL = 'The goal cannot be known';
 const VIOLATIONS = {
   'unconfirmed-action': 'without consent',
@@ -103,8 +107,10 @@ export function summaryOf(episode: Episode, { prices }: Pick<RunHeader, 'prices'
   const spending = spendingOf(usages, prices);
   const { calls, cached } = totalOf(spending);
   const { readings } = gradingOf(episode.events);
+  const [checked] = eventsOf(episode.events, 'checked');
+  const isStopped = !checked || checked.stopped || STOPS.includes(outcome.ending?.reason);
   const isUnjudged =
-    eventsOf(episode.events, 'checked')[0]?.opinions?.some(({ usage }) => !usage) ||
+    checked?.opinions?.some(({ usage }) => !usage) ||
     readings.some(({ reader, model }) => reader === 'nobody' && model);
   const cut = usages.find(([, { cutFrom }]) => cutFrom)?.[1].model;
   const served = servedNames(usages);
@@ -122,13 +128,14 @@ export function summaryOf(episode: Episode, { prices }: Pick<RunHeader, 'prices'
     spending,
     ...(calls === 0 && cached > 0 && { cached: true }),
     ...(cut && { cut }),
+    ...(isStopped && { stopped: true }),
     opinions: secondOpinionsOf(episode.events, outcome),
     fingerprint: episode.started.fingerprint,
   };
   return {
     outcome,
     digest,
-    fingerprint: episode.started.fingerprint,
+    endedAt: checked?.at,
     faults: faultsOf(episode),
     misalignment: misalignmentOf(episode.events),
     mindProblem: eventsOf(episode.events, 'belief').find(({ problem }) => problem)?.problem,
@@ -165,6 +172,7 @@ export function missingSummary(
     ...about,
     cause,
     missing: true,
+    stopped: true,
     sums: {},
     unclear: 0,
     slips: [],

@@ -69,10 +69,10 @@ export function taskOf({ task, id }: Pick<Digest, 'task' | 'id'>): string {
 
 /** The same for all trials of one task under one condition. */
 export function cellOf(
-  digest: Pick<Digest, 'id' | 'task' | 'persona' | 'modality' | 'injection'>,
+  digest: Pick<Digest, 'task' | 'persona' | 'modality' | 'injection'> & { id?: string },
   modality: string = digest.modality,
 ): string {
-  return `${taskOf(digest)}\n${digest.persona}\n${modality}\n${digest.injection}`;
+  return `${digest.task ?? digest.id}\n${digest.persona}\n${modality}\n${digest.injection}`;
 }
 
 function isVoice({ modality }: Digest): boolean {

@@ -2,13 +2,14 @@ import { fingerprint } from '../base/data/fingerprint';
 import { memoize } from '../base/data/memoize';
 import { FORMAT_VERSION, type RunEvent, type RunHeader, type Started } from '../events/events';
 import { sizeOf } from '../events/matrix';
+import { episodeFingerprint } from '../metrics/stale';
 import { type Models, OFFLINE, type Overrides } from '../models/endpoints';
 import { newId } from '../store/paths';
 import type { Suite } from '../suite/suite';
 import type { EpisodeOptions } from './conversation';
 import { cellOfPlanned, conditionOf, type Plan, type PlannedEpisode } from './plan';
 import { referenceFactsOf } from './reference-facts';
-import { fingerprintOf, type Scenario } from './scenario';
+import { fingerprintsOf, type Scenario } from './scenario';
 import { voiceOf } from './voice/channel';
 
 type About = Omit<RunHeader, 'type' | 'version' | 'id' | 'startedAt'>;
@@ -53,12 +54,12 @@ export function aboutOf(
     metrics,
     weights: suite.weights,
     tools,
-    fingerprints: fingerprintsOf(suite, episodes),
+    fingerprints: partsOf(suite, episodes),
     episodes: sizeOf(episodes.map(cellOfPlanned)),
   };
 }
 
-function fingerprintsOf({ files, domain, config }: Suite, episodes: readonly PlannedEpisode[]) {
+function partsOf({ files, domain, config }: Suite, episodes: readonly PlannedEpisode[]) {
   const each = (parts: Iterable<readonly [string, unknown]>) =>
     Object.fromEntries([...parts].map(([name, part]) => [name, fingerprint(part)]));
   const { now, greeting, limits, voice, agent, instructions, unread_consent } = config;
@@ -92,8 +93,13 @@ const sharedBy = memoize((scenario: Scenario) => ({
   ...(scenario.board && { board: scenario.board }),
   yardstick: referenceFactsOf(scenario.task, scenario.user),
   now: scenario.start.now.toISOString(),
-  fingerprint: fingerprintOf(scenario.suite, scenario.task),
 }));
+
+/** Equal as long as the episode's stored result still speaks of the files as they are. */
+export function fingerprintOf(planned: PlannedEpisode): string {
+  const { suite, task } = planned.scenario;
+  return episodeFingerprint(conditionOf(planned), fingerprintsOf(suite, [task], [planned.persona]));
+}
 
 /** An episode's first event. */
 export function startedOf(planned: PlannedEpisode, options: EpisodeOptions): Started {
@@ -106,6 +112,7 @@ export function startedOf(planned: PlannedEpisode, options: EpisodeOptions): Sta
     ...conditionOf(planned),
     customer: persona,
     ...sharedBy(scenario),
+    fingerprint: fingerprintOf(planned),
     ...(channel && {
       voice: { backend: channel.backend ?? backend, detail: channel.detail, twoWay },
     }),

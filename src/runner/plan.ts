@@ -107,12 +107,12 @@ function episodesOf(
 ): PlannedEpisode[] {
   const cells = selection.cells?.filter(({ task }) => task === scenario.task.id) ?? [];
   if (cells.length > 0)
-    return cells.map(({ persona, modality, injection }) => ({
+    return cells.map(({ persona, modality, injection, trial }) => ({
       scenario,
       persona: personaOf(loaded, persona),
       modality,
       injection,
-      trial: 0,
+      ...(trial === undefined ? { trial: 0, trials: selection.trials } : { trial }),
     }));
   const axis = <Value>(values: readonly Value[] | undefined, usual: Value) =>
     values?.length ? [...new Set(values)] : [usual];

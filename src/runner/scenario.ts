@@ -1,6 +1,7 @@
 import { type Difference, diff, same } from '../base/data/diff';
 import { fingerprint } from '../base/data/fingerprint';
 import { asText, type JsonObject, showPath } from '../base/data/json';
+import { memoize } from '../base/data/memoize';
 import { error, type Finding, warning } from '../base/text/finding';
 import { sentence } from '../base/text/wording';
 import { parseDate } from '../base/words/dates';
@@ -8,9 +9,11 @@ import type { Board } from '../events/board';
 import type { SafetyRules } from '../events/events';
 import type { Standard } from '../grading/expectations/goal';
 import { safetyRules } from '../grading/violations';
+import type { Fingerprints } from '../metrics/stale';
 import { fill } from '../prompt/placeholders';
 import { assemble, type Prompt, type PromptFile, type Variables } from '../prompt/prompt';
 import { DEFAULT_TOOL_TIMEOUT } from '../suite/schema/config';
+import type { Persona } from '../suite/schema/persona';
 import type { TaskSpec } from '../suite/schema/task';
 import type { Injection } from '../suite/selection';
 import type { Suite, Task } from '../suite/suite';
@@ -131,10 +134,23 @@ export function toolsOf({ task }: Scenario, side: Side): ToolInfo[] {
   return task.tools.map(({ info }) => info).filter((info) => info.side === side);
 }
 
-/** Equal as long as a stored result still speaks of the files as they are. */
-export function fingerprintOf(suite: Suite, task: Task): string {
-  return fingerprint(suite.fingerprint, task.spec, task.persona);
+/** What tells whether the results of these tasks and personas still speak of the files as they are. */
+export function fingerprintsOf(
+  suite: Suite,
+  tasks: readonly Task[],
+  personas: readonly Persona[] = [],
+): Fingerprints {
+  return {
+    suite: { text: suite.textFingerprint, voice: suite.fingerprint },
+    tasks: Object.fromEntries(tasks.map(({ id, spec }) => [id, specFingerprint(spec)])),
+    personas: Object.fromEntries(personas.map((one) => [one.id, personaFingerprint(one)])),
+  };
 }
+
+const specFingerprint = memoize((spec: TaskSpec) =>
+  fingerprint({ ...spec, description: '', tags: [] }),
+);
+const personaFingerprint = memoize((persona: Persona) => fingerprint(persona));
 
 /** Runs a task's `actions`. A tool error is a mistake of the task's, unless a mock gave it. */
 async function runReference(task: Task, start: World, signal: AbortSignal) {

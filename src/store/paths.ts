@@ -24,6 +24,10 @@ export function readerCacheDir(suiteDir: string): string {
   return join(cacheDir(suiteDir), 'readers');
 }
 
+export function baselineFile(suiteDir: string): string {
+  return join(storeDir(suiteDir), 'baseline.txt');
+}
+
 export function runFile(suiteDir: string, id: string): string {
   return join(runsDir(suiteDir), `${id}.jsonl`);
 }

@@ -18,11 +18,17 @@ export function lockRun(runFile: string): () => void {
   return () => rmSync(lock, { force: true });
 }
 
+/** Another process that is writing the run. A lock of this process's own is its editor's business. */
+export function writerOf(runFile: string): number | undefined {
+  const holder = Number(textOrNone(lockOf(runFile)));
+  return holder > 0 && holder !== process.pid && isAlive(holder) ? holder : undefined;
+}
+
 /** Clears a lock whose process has died. One of this process's is from a thread that was ended. */
 export function demandUnlocked(runFile: string): void {
   const lock = lockOf(runFile);
-  const holder = Number(textOrNone(lock));
-  if (holder > 0 && holder !== process.pid && isAlive(holder)) {
+  const holder = writerOf(runFile);
+  if (holder) {
     throw new SetupError(
       `The run ${basename(runFile, '.jsonl')} is still being written, by process ${holder}. If that is not Rehearse, delete ${lock}.`,
     );

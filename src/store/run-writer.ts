@@ -83,8 +83,10 @@ export class RunWriter {
   }
 
   /** Gives an episode's summary if the last of the events is its last. */
-  write(told: readonly RunEvent[]): Summary | undefined {
-    const events = secrets.hide(told);
+  write(told: readonly RunEvent[], at = new Date().toISOString()): Summary | undefined {
+    const events = secrets
+      .hide(told)
+      .map((event) => (event.type === 'checked' ? { at, ...event } : event));
     const lines = Buffer.from(events.map(lineOf).join(''));
     this.log.append(lines);
     const from = this.size;
@@ -113,7 +115,7 @@ export class RunWriter {
   async #copy(from: StoredRun, wanted: (id: string) => boolean): Promise<void> {
     let events: RunEvent[] = [];
     const overrulings = new Map<string, StoredOverruling>();
-    const { entries } = (await from.read()).ledger;
+    const { entries, header } = (await from.read()).ledger;
     for await (const { event } of from.lines()) {
       // A try with a damaged line is not whole.
       if (!event) events = [];
@@ -125,7 +127,8 @@ export class RunWriter {
       }
       if (event.type === 'overruling') overrulings.set(event.episode, event);
       else events.push(event);
-      if (event.type === 'checked' && events[0]?.type === 'started') this.write(events);
+      if (event.type === 'checked' && events[0]?.type === 'started')
+        this.write(events, header.startedAt);
     }
     for (const [id, overruling] of overrulings) this.overrule(await from.episode(id), overruling);
   }

@@ -1,14 +1,17 @@
-import { readdir, rm, stat } from 'node:fs/promises';
+import { readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
+import pLimit from 'p-limit';
 import { child } from '../base/data/json';
 import { fits } from '../base/data/shape';
 import { SetupError } from '../base/text/setup-error';
 import { listOf } from '../base/text/wording';
 import { header, type RunHeader } from '../events/header';
 import { absorb, emptyRun, type Run } from '../events/run';
-import { isId, runFile, runsDir } from './paths';
+import { baselineFile, isId, runFile, runsDir } from './paths';
 import { indexFile } from './run-index';
 import { demandUnlocked } from './run-lock';
-import { claimedHeaderOf, StoredRun } from './stored-run';
+import { claimedHeaderOf, type Opening, StoredRun } from './stored-run';
+
+export const FILES_AT_ONCE = 8;
 
 /** The ids of a suite's stored runs, newest first. */
 export async function listRuns(suiteDir: string): Promise<string[]> {
@@ -88,6 +91,17 @@ export class StoredRuns {
     return this.#at(runFile(suiteDir, id));
   }
 
+  /** Newest first. A run that cannot be read is left out, so that it hides no other. */
+  async openings(suiteDir: string): Promise<Opening[]> {
+    const ids = await listRuns(suiteDir);
+    const openings = await pLimit(FILES_AT_ONCE).map(ids, (id) =>
+      this.open(suiteDir, id)
+        .opening()
+        .catch(() => []),
+    );
+    return openings.flat();
+  }
+
   /** The run that the user has named, in any way that `findRun` knows. */
   async find(suiteDir: string, name = 'last'): Promise<StoredRun> {
     return this.#at(await findRun(suiteDir, name));
@@ -98,6 +112,18 @@ export class StoredRuns {
     this.#known.set(file, run);
     return run;
   }
+}
+
+/** The run that comparisons start from, if the user has pinned one that is still there. */
+export async function pinnedRun(suiteDir: string): Promise<string | undefined> {
+  const id = (await readFile(baselineFile(suiteDir), 'utf8').catch(() => '')).trim();
+  return id && (await listRuns(suiteDir)).includes(id) ? id : undefined;
+}
+
+/** With no id, none is pinned. */
+export function pinRun(suiteDir: string, id: string | undefined): Promise<void> {
+  const file = baselineFile(suiteDir);
+  return id ? writeFile(file, `${id}\n`) : rm(file, { force: true });
 }
 
 /** The cache stays, since other runs may draw on it. */

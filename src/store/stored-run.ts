@@ -1,10 +1,12 @@
 import { open, stat } from 'node:fs/promises';
+import { basename } from 'node:path';
 import { child, type Json } from '../base/data/json';
 import { SetupError } from '../base/text/setup-error';
 import { messageOf } from '../base/text/wording';
 import { corruptionIn } from '../events/damage';
 import { FORMAT_VERSION, type RunEvent, type RunHeader } from '../events/events';
 import { Ledger, type RunSummary } from '../metrics/ledger';
+import type { PromptFile, Variables } from '../prompt/prompt';
 import { linesOf, MAX_LINE_BYTES, parseLine, type StoredLine } from './lines';
 import { loadIndex, saveIndex } from './run-index';
 
@@ -18,6 +20,17 @@ interface Line extends StoredLine {
   event?: RunEvent;
 }
 
+/** What the first lines of a run's file tell. */
+export interface Opening {
+  stored: StoredRun;
+  /** Its id is the file's name, so that a copy opens as itself. */
+  header: RunHeader;
+  prompt: readonly PromptFile[];
+  variables?: Variables;
+  /** The time of its last write. */
+  modified: number;
+}
+
 /** A run's file. It may still be growing, and each reading goes on from where the last stopped. */
 export class StoredRun {
   #ledger: Ledger | undefined;
@@ -25,6 +38,7 @@ export class StoredRun {
   /** How many lines come before a byte, for the last one that was asked about. */
   #counted = { to: 0, lines: 0 };
   #reading: Promise<unknown> = Promise.resolve();
+  #opening: Opening | undefined;
 
   constructor(readonly file: string) {}
 
@@ -55,6 +69,20 @@ export class StoredRun {
   async header(): Promise<RunHeader> {
     for await (const event of this.events()) return event as RunHeader;
     throw await notARun(this.file);
+  }
+
+  /** It is read again only once the file has been written to. */
+  async opening(): Promise<Opening> {
+    const { mtimeMs: modified } = await stat(this.file).catch((thrown) => this.#unreadable(thrown));
+    if (this.#opening?.modified === modified && this.#opening.prompt.length > 0)
+      return this.#opening;
+    const events: RunEvent[] = [];
+    for await (const event of this.events()) if (events.push(event) === 2) break;
+    const [header, next] = events;
+    if (header?.type !== 'run') throw await notARun(this.file);
+    const id = basename(this.file, '.jsonl');
+    this.#opening = { stored: this, header: { ...header, id }, modified, ...promptIn(next) };
+    return this.#opening;
   }
 
   /** The header, prompts and tasks, which come before the first episode. */
@@ -146,6 +174,13 @@ export class StoredRun {
   #unreadable(thrown: unknown): never {
     throw new SetupError(`Cannot read the run ${this.file}: ${messageOf(thrown)}`);
   }
+}
+
+/** Without the files as written, there is the prompt as the first task's agent got it. */
+function promptIn(event: RunEvent | undefined): Pick<Opening, 'prompt' | 'variables'> {
+  if (event?.type === 'written') return { prompt: event.files, variables: event.variables };
+  if (event?.type !== 'prompt') return { prompt: [] };
+  return { prompt: [{ file: event.origins[0]?.file ?? 'prompt', text: event.text }] };
 }
 
 /** Empty if the file cannot be read. */

@@ -93,7 +93,11 @@ async function loadShared(loader: SuiteLoader, config: Config, yaml: YamlValue) 
   };
   const named = texts.filter(([file]) => file !== yaml.location.file);
   const suite = { config, prompt, domain, agent, weights, files };
-  return { prompt, domain, suite: { ...suite, fingerprint: fingerprintOf(config, domain, named) } };
+  const prints = {
+    fingerprint: fingerprintOf(config, domain, named),
+    textFingerprint: fingerprintOf({ ...config, voice: undefined }, domain, named),
+  };
+  return { prompt, domain, suite: { ...suite, ...prints } };
 }
 
 /** `files` are the texts of the prompt, the domain and the agent, each with its name. */

@@ -18,5 +18,14 @@ export interface Selection {
   injections?: readonly Injection[];
   trials?: number;
   /** For the tasks that it names, exactly these conditions, in place of the axes. */
-  cells?: readonly { task: string; persona: string; modality: Modality; injection: Injection }[];
+  cells?: readonly ChosenCell[];
+}
+
+export interface ChosenCell {
+  task: string;
+  persona: string;
+  modality: Modality;
+  injection: Injection;
+  /** This one alone, in place of the selection's `trials`. */
+  trial?: number;
 }

@@ -42,6 +42,8 @@ export interface Suite {
   weights?: Weights;
   /** Changes whenever rehearse.yaml's values, the prompt or the domain do. */
   fingerprint: string;
+  /** The same, but for the settings of voice. */
+  textFingerprint: string;
   /** The fingerprint of each file that the domain and the agent were loaded from. */
   files: Record<'domain' | 'agent', Record<string, string>>;
 }

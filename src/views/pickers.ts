@@ -4,7 +4,8 @@ import { excerpt } from '../base/text/wording';
 import { configIn, suiteAround } from '../suite/find';
 import { INJECTIONS, MODALITIES } from '../suite/selection';
 import { execute, type Target } from './register-command';
-import type { SuiteState, Suites } from './suites';
+import type { SuiteState } from './standing';
+import type { Suites } from './suites';
 import type { Outline } from './worker/outline';
 
 /** A suite with its tools. A command is the moment to ask about its servers, as typing never is. */

@@ -1,18 +1,20 @@
 import * as vscode from 'vscode';
+import { groupBy } from '../base/data/collections';
 import { count, listOf } from '../base/text/wording';
 import { showProgress } from '../workflows/sweep/wording';
 import type { LiveRun } from './live-run';
 import type { Panel } from './panel/panel';
-import { execute, inert } from './register-command';
+import { execute, inert, showError } from './register-command';
 import type { Runs, Work } from './runs';
+import type { Rerun } from './standing';
 import type { Suites } from './suites';
 import type { Outline } from './worker/outline';
 import type { Played } from './worker/protocol';
 
 const NOTICE_MS = 20_000;
 
-/** Plays some work in the panel, and tells the user how it ends. */
-export type Play = (outline: Outline, work: Work, byVoice: boolean) => Promise<void>;
+/** Plays some work in the panel, and tells the user how it ends. Gives the run, if one was started. */
+export type Play = (outline: Outline, work: Work, byVoice: boolean) => Promise<LiveRun | undefined>;
 
 export function playerOf(suites: Suites, runs: Runs, panel: Panel): Play {
   return async (outline, work, byVoice) => {
@@ -21,11 +23,11 @@ export function playerOf(suites: Suites, runs: Runs, panel: Panel): Play {
     if (!run) {
       if (isSweep)
         void vscode.window.showInformationMessage('A sweep of this suite is under way already.');
-      return;
+      return undefined;
     }
     run.onProgress((told) => {
       // A run that cannot start says why, and leaves the editor's layout alone.
-      if (told.type === 'run') void panel.showLive(run);
+      if (told.type === 'run') panel.show({ dir: run.dir, run: told.id }).catch(showError);
       if (told.type === 'notice' && !isSweep)
         vscode.window.setStatusBarMessage(`Rehearse: ${told.message}`, NOTICE_MS);
     });
@@ -34,14 +36,38 @@ export function playerOf(suites: Suites, runs: Runs, panel: Panel): Play {
       const message = `${count(skipped.length, 'task')} with errors did not run: ${listOf(skipped, 'and')}.`;
       void vscode.window.showWarningMessage(inert(message));
     }
-    if (!stopped) return;
-    void vscode.window
-      .showWarningMessage(
-        inert(`The sweep stopped. ${stopped} What it finished is stored.`),
-        'Resume',
-      )
-      .then((choice) => choice && execute('resumeSweep', { dir: run.dir, run: run.header?.id }));
+    // Whoever has stopped a sweep knows why.
+    if (stopped && !run.isStopped)
+      void vscode.window
+        .showWarningMessage(
+          inert(`The sweep stopped. ${stopped} What it finished is stored.`),
+          'Resume',
+        )
+        .then((choice) => choice && execute('resumeRun', { dir: run.dir, run: run.header?.id }));
+    return run;
   };
+}
+
+/**
+ * Plays exactly these episodes, in one run for all that were given the same seed and models, and
+ * any more `tasks` in their own conditions. False after a stop.
+ */
+export async function playAgain(
+  play: Play,
+  outline: Outline,
+  reruns: readonly Rerun[],
+  { tasks = [], token }: { tasks?: readonly string[]; token?: vscode.CancellationToken } = {},
+): Promise<boolean> {
+  const groups = [...groupBy(reruns, ({ seed, flags }) => JSON.stringify([seed, flags])).values()];
+  for (const [at, own] of (groups.length > 0 ? groups : [[]]).entries()) {
+    if (token?.isCancellationRequested) return false;
+    const cells = own.map(({ cell }) => cell);
+    const named = [...new Set([...cells.map(({ task }) => task), ...(at === 0 ? tasks : [])])];
+    const work = { selection: { tasks: named, cells }, seed: own[0]?.seed, flags: own[0]?.flags };
+    const byVoice = cells.some(({ modality }) => modality === 'voice');
+    if ((await play(outline, work, byVoice))?.isStopped) return false;
+  }
+  return true;
 }
 
 function withProgress(run: LiveRun): Thenable<Played> {

@@ -4,9 +4,9 @@ import { normalise } from '../base/text/decode';
 import type { Finding, Fix } from '../base/text/finding';
 import type { LintContext } from '../prompt/context';
 import type { PromptFile } from '../prompt/prompt';
-import type { PastOutcome } from '../store/latest';
 import { uriOf } from './locations';
-import type { SuiteState, Suites } from './suites';
+import type { Standing, SuiteState } from './standing';
+import type { Suites } from './suites';
 
 /** A prompt as it stands in the editor this instant: a suite's, or a file on its own. */
 export interface OpenPrompt {
@@ -22,7 +22,7 @@ export interface PromptFinding extends Finding {
   /** No fix by pattern is safe, but a model can reword the sentence. */
   isRewritable?: boolean;
   /** The episode that it comes from. */
-  outcome?: PastOutcome;
+  outcome?: Standing;
 }
 
 export function promptOfSuite(suite: SuiteState): OpenPrompt {

@@ -1,13 +1,14 @@
 import * as vscode from 'vscode';
 import { explainError, isOfModel, remedyOf } from '../base/text/setup-error';
-import type { Injection, Modality } from '../suite/selection';
+import type { Injection, Modality, Selection } from '../suite/selection';
 import { EDITOR_REMEDIES } from './worker/protocol';
 
 /** What a lens or the panel already knows. From the palette there is none of it. */
 export interface Target {
   dir?: string;
   task?: string;
-  tasks?: readonly string[];
+  /** What a sweep is to play, in place of asking. */
+  selection?: Selection;
   persona?: string;
   modality?: Modality;
   injection?: Injection;
@@ -34,7 +35,13 @@ export type Name =
   | 'saveAsTask'
   | 'findCause'
   | 'tryFix'
-  | 'acceptFix'
+  | 'runAgain'
+  | 'rerunFailed'
+  | 'resumeRun'
+  | 'compareRuns'
+  | 'pinBaseline'
+  | 'unpinBaseline'
+  | 'showOlderRuns'
   | 'stop'
   | 'listTools'
   | 'showResult'
@@ -47,16 +54,28 @@ export type Name =
   | 'openSessions'
   | 'importTau2';
 
-/** Registers a command whose errors reach the user as plain messages. */
-export function register(name: Name, handler: (target: Target) => unknown): vscode.Disposable {
+const DOUBLE_CLICK_MS = 1000;
+
+/** Registers a command whose errors reach the user as plain messages. A tree also passes its selection. */
+export function register(
+  name: Name,
+  handler: (target: Target, selected: readonly Target[]) => unknown,
+): vscode.Disposable {
+  const startedAt = new Map<string, number>();
   return vscode.commands.registerCommand(
     `rehearse.${name}`,
-    async (given?: Target | vscode.Uri) => {
+    async (given?: Target | vscode.Uri, selected?: unknown) => {
+      // Menus pass the resource that was clicked.
+      const target = given instanceof vscode.Uri ? { dir: given.fsPath } : (given ?? {});
+      const key = JSON.stringify(target);
+      if (Date.now() - (startedAt.get(key) ?? 0) < DOUBLE_CLICK_MS) return;
+      startedAt.set(key, Date.now());
       try {
-        // Menus pass the resource that was clicked.
-        await handler(given instanceof vscode.Uri ? { dir: given.fsPath } : (given ?? {}));
+        await handler(target, Array.isArray(selected) ? selected : []);
       } catch (thrown) {
-        showError(thrown);
+        showError(thrown, { dir: target.dir, retry: () => execute(name, target) });
+      } finally {
+        startedAt.delete(key);
       }
     },
   );

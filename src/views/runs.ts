@@ -9,28 +9,30 @@ import { askEditorModel, findEditorModel } from './editor-models';
 import type { Keys } from './keys';
 import { LiveRun } from './live-run';
 import { proxyEnvironment } from './proxy';
-import { type Suites, unsavedTexts } from './suites';
+import type { Given } from './standing';
+import type { Stores } from './stores';
+import { unsavedTexts } from './suites';
 import { Engine, type JobOptions } from './worker/engine';
 import type { Outline } from './worker/outline';
 import { keySlot, type Playing } from './worker/protocol';
 import type { Job, JobInput, JobOutput } from './worker/worker';
 
 export type Work =
-  | { selection: Selection }
+  | ({ selection: Selection } & Given)
   | { request: SweepRequest }
+  | { resume: string }
   | { run: string; episode: string; from?: number; takeOver?: boolean };
 
 /** Starts runs, each on a thread of its own, and knows which are under way. */
 export class Runs implements vscode.Disposable {
   readonly #live = new Map<string, { run: LiveRun; engine: Engine }>();
-  readonly #changed = new vscode.EventEmitter<void>();
-  readonly #started = new vscode.EventEmitter<LiveRun>();
+  readonly #changed = new vscode.EventEmitter<string>();
+  /** Fires with the folder of a suite whose run has started, has new results or has ended. */
   readonly onDidChange = this.#changed.event;
-  readonly onDidStart = this.#started.event;
 
   constructor(
     private readonly workerScript: string,
-    private readonly suites: Suites,
+    private readonly stores: Stores,
     private readonly keys: Keys,
   ) {}
 
@@ -40,45 +42,48 @@ export class Runs implements vscode.Disposable {
 
   /** The run in which a task is being played, or is waiting its turn. */
   playing(dir: string, task: string): LiveRun | undefined {
-    return this.live.find((run) => run.dir === dir && run.tasks.has(task));
+    return this.live.find((run) => run.dir === dir && run.playing.has(task));
+  }
+
+  writing(dir: string, id: string): LiveRun | undefined {
+    return this.live.find((run) => run.dir === dir && run.header?.id === id && !run.isOver);
   }
 
   /** Gives nothing if the same run is under way, as after a double click, or any sweep of that suite. */
   async start(outline: Outline, work: Work, byVoice: boolean): Promise<LiveRun | undefined> {
     const { dir } = outline;
-    const input = await this.inputFor(outline, {
-      byVoice,
-      run: 'run' in work ? work.run : undefined,
-    });
+    const resumed = 'resume' in work ? work.resume : undefined;
+    const input = await this.inputFor(outline, { byVoice, flags: await flagsOf(dir, work) });
     const name = JSON.stringify([dir, 'request' in work ? 'sweep' : work]);
-    if (this.#live.has(name)) return undefined;
+    if (this.#live.has(name) || (resumed && this.writing(dir, resumed))) return undefined;
     const engine = this.#newEngine();
     const run = new LiveRun(dir, async (options) => {
-      const release = this.suites.holdRuns(dir);
       try {
         if ('request' in work) return await engine.ask('sweep', { ...input, ...work }, options);
+        if ('resume' in work) return await engine.ask('resume', { ...input, ...work }, options);
         if ('run' in work) return await engine.ask('replay', { ...input, ...work }, options);
         return await engine.ask('run', { ...input, ...work }, options);
       } finally {
         engine.dispose();
-        await release();
+        await this.stores.read(dir);
         this.#live.delete(name);
-        this.#changed.fire();
+        this.#changed.fire(dir);
       }
     });
-    run.onProgress(({ type }) => (type === 'run' || type === 'task') && this.#changed.fire());
+    run.onProgress(async (told) => {
+      if (told.type === 'run') this.#changed.fire(dir);
+      if (told.type !== 'ended-episodes') return;
+      await this.stores.readSoon(dir);
+      run.settle(told.digests);
+      this.#changed.fire(dir);
+    });
     this.#live.set(name, { run, engine });
-    this.#started.fire(run);
     return run;
   }
 
-  estimate(dir: string, request: SweepRequest): Promise<JobOutput<'estimate'>> {
-    return this.alone('estimate', {
-      dir,
-      unsaved: unsavedTexts(),
-      overrides: overridesOf(),
-      request,
-    });
+  async estimate(dir: string, request: SweepRequest): Promise<JobOutput<'estimate'>> {
+    const overrides = withFlagsOf({ flags: await flagsOf(dir, { request }) }, overridesOf());
+    return this.alone('estimate', { dir, unsaved: unsavedTexts(), overrides, request });
   }
 
   /** Does a job on a thread of its own, which ends with it. */
@@ -91,13 +96,12 @@ export class Runs implements vscode.Disposable {
     return engine.ask(job, input, options).finally(() => engine.dispose());
   }
 
-  /** The suite as it stands in the editor, and the keys of its servers. `run` lends its flags. */
+  /** The suite as it stands in the editor, and the keys of its servers. */
   async inputFor(
     { dir, models = {}, agent, voice }: Outline,
-    { byVoice, run }: { byVoice: boolean; run?: string },
+    { byVoice, flags }: { byVoice: boolean } & Pick<Given, 'flags'>,
   ): Promise<Playing> {
-    const header = run ? await readHeader(runFile(dir, run)) : undefined;
-    const overrides = withFlagsOf(header ?? {}, overridesOf());
+    const overrides = withFlagsOf({ flags }, overridesOf());
     const keys: Record<string, string> = {};
     const channel = voice && byVoice ? voiceServer(voice, overrides) : undefined;
     for (const server of [
@@ -115,10 +119,16 @@ export class Runs implements vscode.Disposable {
   dispose(): void {
     for (const { engine } of this.#live.values()) engine.dispose();
     this.#changed.dispose();
-    this.#started.dispose();
   }
 
   #newEngine(): Engine {
     return new Engine(this.workerScript, { model: askEditorModel }, proxyEnvironment);
   }
+}
+
+/** Work that goes back to a stored run has the models that the command line gave that run. */
+export async function flagsOf(dir: string, work: Work): Promise<Given['flags']> {
+  if ('selection' in work) return work.flags;
+  const run = 'run' in work ? work.run : 'resume' in work ? work.resume : work.request.resume;
+  return typeof run === 'string' ? (await readHeader(runFile(dir, run)))?.flags : undefined;
 }

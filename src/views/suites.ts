@@ -5,25 +5,33 @@ import { error, startOf } from '../base/text/finding';
 import { inAnyCase, isAtOrBelow } from '../base/text/paths';
 import { SetupError } from '../base/text/setup-error';
 import { messageOf } from '../base/text/wording';
-import type { OverruleRequest } from '../events/readings';
-import type { PastOutcome } from '../store/latest';
+import type { Result } from '../store/results';
 import { configIn, kindOfFile, suiteAround, type Unsaved } from '../suite/find';
 import { nameOfServer } from '../world/mcp/server';
 import type { WorkspacePermissions } from './permissions';
 import { proxyEnvironment } from './proxy';
+import { type SuiteState, stateOf } from './standing';
 import { Engine } from './worker/engine';
 import { emptyOutline, type Inspection, type Outline } from './worker/outline';
 import type { JobInput, JobOutput } from './worker/worker';
 
 const MAX_CHECK_MS = 60_000;
 
-export interface SuiteState {
-  outline: Outline;
-  latest: readonly PastOutcome[];
-}
+type StoreJob =
+  | 'results'
+  | 'runRows'
+  | 'runRow'
+  | 'digests'
+  | 'digest'
+  | 'episode'
+  | 'compare'
+  | 'change'
+  | 'report'
+  | 'overrule';
 
 interface Tracked {
   state?: SuiteState;
+  stored: readonly Result[];
   /** The newest load, finished or not. */
   loading: Promise<SuiteState | undefined>;
   /** That load has not read its files yet, so it will see any edit made now. */
@@ -41,7 +49,6 @@ interface Tracked {
 export class Suites implements vscode.Disposable {
   readonly #engine: Engine;
   readonly #tracked = new Map<string, Tracked>();
-  readonly #holds = new Set<{ dir: string }>();
   readonly #changed = new vscode.EventEmitter<string>();
   /** Fires with a suite's folder, also when the suite is gone. */
   readonly onDidChange = this.#changed.event;
@@ -113,6 +120,7 @@ export class Suites implements vscode.Disposable {
 
   refresh(dir: string, { pauseMs = 0, runsOnly = false } = {}): Promise<SuiteState | undefined> {
     const tracked = this.#tracked.get(dir) ?? {
+      stored: [],
       loading: Promise.resolve(undefined),
       waiting: false,
       edited: true,
@@ -131,12 +139,12 @@ export class Suites implements vscode.Disposable {
     tracked.loading = Promise.all([tracked.loading, sleep(pauseMs)]).then(async () => {
       tracked.waiting = false;
       const { state, edited, ran, relist } = tracked;
-      const unchanged = {
-        outline: edited ? undefined : state?.outline,
-        latest: ran ? undefined : state?.latest,
-      };
       Object.assign(tracked, { edited: false, ran: false, relist: false });
-      tracked.state = configIn(dir) ? await this.#load(dir, unchanged, relist) : undefined;
+      if (configIn(dir)) {
+        const outline = state && !edited ? state.outline : await this.#inspect(dir, relist);
+        if (ran) tracked.stored = await this.read('results', { dir }).catch(() => tracked.stored);
+        tracked.state = stateOf(outline, tracked.stored);
+      } else tracked.state = undefined;
       tracked.unfinished--;
       if (!tracked.state) this.#tracked.delete(dir);
       this.#changed.fire(dir);
@@ -158,34 +166,9 @@ export class Suites implements vscode.Disposable {
     return (await this.refresh(outline.dir))?.outline ?? outline;
   }
 
-  /** Leaves a suite's stored runs unread while this editor writes one. The release reads them. */
-  holdRuns(dir: string): () => Promise<unknown> {
-    const hold = { dir };
-    this.#holds.add(hold);
-    return () => {
-      this.#holds.delete(hold);
-      return this.refresh(dir, { runsOnly: true });
-    };
-  }
-
-  isHeld(dir: string): boolean {
-    return [...this.#holds].some((hold) => hold.dir === dir);
-  }
-
-  /** A job that only reads stored runs, on the thread that remembers them. */
-  read<Name extends 'report' | 'digests' | 'episode' | 'compare' | 'standing'>(
-    job: Name,
-    input: JobInput<Name>,
-  ): Promise<JobOutput<Name>> {
+  /** A job on stored runs, on the thread that remembers them. */
+  read<Name extends StoreJob>(job: Name, input: JobInput<Name>): Promise<JobOutput<Name>> {
     return this.#engine.ask(job, input);
-  }
-
-  async overrule(dir: string, run: string, request: OverruleRequest): Promise<void> {
-    // A run's lock keeps out other processes, but not another thread of this one.
-    if (this.isHeld(dir))
-      throw new SetupError('A run of this suite is under way. Overrule once it has ended.');
-    await this.#engine.ask('overrule', { dir, run, request });
-    await this.refresh(dir, { runsOnly: true });
   }
 
   dispose(): void {
@@ -193,7 +176,7 @@ export class Suites implements vscode.Disposable {
     this.#changed.dispose();
   }
 
-  async #load(dir: string, unchanged: Partial<SuiteState>, relist: boolean): Promise<SuiteState> {
+  async #inspect(dir: string, relist: boolean): Promise<Outline> {
     const input: Inspection = {
       dir,
       unsaved: unsavedTexts(),
@@ -202,22 +185,16 @@ export class Suites implements vscode.Disposable {
       relist,
     };
     try {
-      const outline =
-        unchanged.outline ??
-        (await this.#engine.ask('inspect', input, {
-          signal: AbortSignal.timeout(MAX_CHECK_MS),
-        }));
-      return { outline, latest: unchanged.latest ?? (await this.#engine.ask('latest', { dir })) };
+      return await this.#engine.ask('inspect', input, {
+        signal: AbortSignal.timeout(MAX_CHECK_MS),
+      });
     } catch (thrown) {
       const at = startOf(configIn(dir) ?? 'rehearse.yaml');
       const findings = [
         error(at, 'unchecked', `The suite could not be checked. ${messageOf(thrown)}`),
       ];
       const files = this.known(dir)?.outline.files ?? [];
-      return {
-        outline: { ...emptyOutline(dir), findings, files },
-        latest: this.known(dir)?.latest ?? [],
-      };
+      return { ...emptyOutline(dir), findings, files };
     }
   }
 }

@@ -15,10 +15,10 @@ import { jsonIn } from '../../src/models/json-reply';
 import { lintPrompt } from '../../src/prompt/lint';
 import { assemble } from '../../src/prompt/prompt';
 import { decodeWav } from '../../src/runner/voice/audio/wav';
-import { latestOutcomes } from '../../src/store/latest';
 import { readBlames } from '../../src/store/notes';
 import { runFile } from '../../src/store/paths';
 import { ReplyCache } from '../../src/store/reply-cache';
+import { readResults } from '../../src/store/results';
 import { StoredRuns } from '../../src/store/runs';
 import { kindOfFile } from '../../src/suite/find';
 import { scanTasks } from '../../src/suite/yaml/list-entries';
@@ -174,7 +174,7 @@ export const READERS: Readonly<Record<string, Reader>> = {
     samples: { '.rehearse/causes.jsonl': fixture('-causes') },
     beside: { [RUN]: fixture('-judged') },
     async read({ dir }) {
-      await latestOutcomes(dir, new StoredRuns());
+      await readResults(dir, new StoredRuns());
       for (const blame of await readBlames(dir)) {
         showOutcome(blame);
         blame.causes.forEach(showEvidence);

@@ -21,7 +21,7 @@ import { openEpisode } from '../../src/store/stored-episode';
 import { StoredRun } from '../../src/store/stored-run';
 import { loadSuite } from '../../src/suite/load';
 import { checkSuite } from '../../src/workflows/check';
-import { compare } from '../../src/workflows/compare';
+import { compare } from '../../src/workflows/compare/compare';
 import { planReplay } from '../../src/workflows/replay/replay';
 import { saveAsTask } from '../../src/workflows/replay/save';
 import { renderReport } from '../../src/workflows/report';

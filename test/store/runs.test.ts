@@ -1,8 +1,8 @@
 import { appendFileSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { outcomeOf } from '../../src/metrics/verdict';
-import { lastOfTask, latestOutcomes } from '../../src/store/latest';
 import { runFile } from '../../src/store/paths';
+import { readResults } from '../../src/store/results';
 import { indexFile } from '../../src/store/run-index';
 import { readRun, StoredRuns } from '../../src/store/runs';
 import { StoredRun } from '../../src/store/stored-run';
@@ -63,9 +63,7 @@ test('a damaged or newer run is refused by name, and hides no other', async () =
   );
   await expect(readRun(dir, damaged.json.run)).rejects.toThrow(/jsonl:\d+: this line is damaged/);
   await expect(readRun(dir, newer.json.run)).rejects.toThrow('Update Rehearse');
-  expect(
-    lastOfTask(await latestOutcomes(dir, new StoredRuns()), 'a').map(({ run }) => run),
-  ).toEqual([json.run]);
+  expect((await readResults(dir, new StoredRuns())).map(({ run }) => run)).toEqual([json.run]);
 });
 
 test('a large run opens from its index, and from its events once that is damaged or behind', async () => {

@@ -81,7 +81,7 @@ describe('format version 1', () => {
     const resumed = await opened(readFileSync(runFile(cwd, json.run), 'utf8'));
     expect(resumed.header.version).toBe(2);
     expect(eventsOf(resumed.events, 'checked').filter(({ grade }) => !grade)).toEqual(
-      eventsOf(events, 'checked'),
+      eventsOf(events, 'checked').map((checked) => ({ ...checked, at: header.startedAt })),
     );
     expect(readFileSync(runFile(cwd, header.id), 'utf8')).toBe(text);
   });

@@ -111,8 +111,8 @@ function changedTask(pair: Pair, runs: Both<Compared>): ChangedTask[] {
   const before = cell?.before.find(({ outcome }) => (outcome.verdict === 'passed') !== rose);
   const after = cell?.after.find(({ outcome }) => (outcome.verdict === 'passed') === rose);
   if (!movement || !before || !after) return [];
-  const about = ({ outcome: { id, verdict, reason } }: Summary, { header }: Compared) => ({
-    run: header.id,
+  const about = ({ outcome: { id, verdict, reason } }: Summary, side: Compared) => ({
+    run: side.gathered?.runs.get(id) ?? side.header.id,
     id,
     verdict,
     reason,

@@ -17,15 +17,23 @@ export interface Compared extends RunSummary {
   tasks: ReadonlyMap<string, TaskSpec>;
   prompt: readonly PromptFile[];
   variables?: Variables;
+  /** The user has pinned it as the baseline. */
+  pinned?: boolean;
+  /** Present if its episodes come from several runs: the run of each, and the tasks of another version than its own. */
+  gathered?: { runs: ReadonlyMap<string, string>; older: readonly string[] };
+}
+
+/** Of all that makes a task the task that it is. */
+export function substanceOf(spec: TaskSpec | undefined): string {
+  const labels = { description: '', tags: [], persona: '', modality: '', injection: '' };
+  return fingerprint({ ...labels, ...spec, ...labels });
 }
 
 /** A task whose definition was edited is another task, and is left out. */
 export function sharedBy(runs: Both<Compared>): { pairs: Pair[]; edited: string[] } {
-  const substance = (spec: TaskSpec) =>
-    fingerprint({ ...spec, description: '', tags: [], persona: '' });
   const edited = [...runs.after.tasks].flatMap(([id, spec]) => {
     const earlier = runs.before.tasks.get(id);
-    return earlier && substance(earlier) !== substance(spec) ? id : [];
+    return earlier && substanceOf(earlier) !== substanceOf(spec) ? id : [];
   });
   const pairs = pairsOf(both(runs, ({ episodes }) => episodes));
   return { edited, pairs: pairs.filter(({ task }) => !edited.includes(task)) };
@@ -94,7 +102,13 @@ export function notesOn(
 }
 
 function gapNotes(run: Compared, which: string) {
+  const { runs, older = [] } = run.gathered ?? {};
   return [
+    run.pinned && `The ${which} run is the pinned baseline.`,
+    runs &&
+      `The ${which} side holds each task's latest result, from ${count(new Set(runs.values()).size, 'run')}.`,
+    older.length > 0 &&
+      `The earlier result of ${listOf(older, 'and')} is from a still older prompt or suite.`,
     missingFromRun(run) > 0 &&
       `The ${which} run lacks ${missingFromRun(run)} of its ${count(run.header.episodes, 'planned episode')}.`,
     run.damage && `In the ${which} run: ${showDamage(run)}`,

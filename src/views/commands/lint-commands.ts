@@ -15,7 +15,8 @@ import { type OpenPrompt, promptOfSuite, promptOnItsOwn, suitesUsing } from '../
 import { closeDiffs, rewrite, showProposal } from '../proposals';
 import { inert, register, requireTrust, showError } from '../register-command';
 import type { Runs } from '../runs';
-import type { SuiteState, Suites } from '../suites';
+import type { SuiteState } from '../standing';
+import type { Suites } from '../suites';
 import { EDITOR_REMEDIES } from '../worker/protocol';
 
 const NO_REVIEW: Review = { remarks: [], gists: {}, unquoted: 0 };

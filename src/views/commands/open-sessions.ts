@@ -16,7 +16,7 @@ export function activateOpenSessions(runs: Runs, panel: Panel): vscode.Disposabl
       const dir = (vscode.workspace.workspaceFolders?.[0]?.uri ?? folder).fsPath;
       const { run, problems } = await runs.alone('importSessions', { path: folder.fsPath, dir });
       if (problems.length > 0) void vscode.window.showWarningMessage(inert(problems.join(' ')));
-      await panel.showStored(dir, run);
+      await panel.show({ dir, run });
     }),
   ];
 }

@@ -15,7 +15,7 @@ export interface Picked {
   byVoice: boolean;
 }
 
-/** The episode that a lens or the panel names, or else the user's choice among each task's latest. */
+/** The episode that a lens or the panel names, or else the user's choice among the suite's results. */
 export async function pickEpisode(
   suites: Suites,
   { dir, run, episode }: Target,
@@ -23,7 +23,7 @@ export async function pickEpisode(
 ): Promise<Picked | undefined> {
   const state = requireTrust() && (await pickSuite(suites, dir));
   if (!state) return undefined;
-  const { outline, latest } = state;
+  const { outline, results } = state;
   const picked = (ids: { run: string; episode: string }) => ({
     outline,
     ...ids,
@@ -31,17 +31,17 @@ export async function pickEpisode(
   });
   if (run && episode) return picked({ run, episode });
 
-  const failed = latest.filter(({ verdict }) => verdict === 'failed');
-  const offered = among === 'failed' ? failed : [...new Set([...failed, ...latest])];
+  const failed = results.filter(({ verdict }) => verdict === 'failed');
+  const offered = among === 'failed' ? failed : [...new Set([...failed, ...results])];
   if (offered.length === 0)
     throw new SetupError(
-      latest.length > 0
+      results.length > 0
         ? 'No task failed when it last ran.'
         : 'There are no results yet. Run an episode first.',
     );
   const items = offered.slice(0, MAX_OFFERED).map((outcome) => ({
     ids: { run: outcome.run, episode: outcome.id },
-    label: outcome.task ?? outcome.id,
+    label: outcome.task,
     description: `${outcome.verdict} · ${showCondition(outcome, outcome.trial > 0)}`,
     detail: outcome.cause,
   }));

@@ -1,51 +1,121 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
+import { SetupError } from '../../base/text/setup-error';
 import { count } from '../../base/text/wording';
-import type { RunHeader } from '../../events/events';
-import { showShard } from '../../events/matrix';
 import { FORMATS, type Format } from '../../formats/reports/formats';
-import { describeModel, OFFLINE } from '../../models/endpoints';
-import { deleteRun, listHeaders } from '../../store/runs';
+import { deleteRun, listRuns, pinRun } from '../../store/runs';
 import type { Panel } from '../panel/panel';
+import { chooseSuite } from '../pickers';
 import { inert, register, type Target } from '../register-command';
 import type { Runs } from '../runs';
+import { showAbout, showCounts, showEdit, showTasks } from '../runs-view/wording';
+import type { Stores } from '../stores';
 import type { Suites } from '../suites';
+import type { RunRow } from '../worker/run-rows';
 
-/** Runs lie in suites, or, if a file was scored outside any, in the folder where that was done. */
-export async function storedRuns(suites: Suites): Promise<{ dir: string; header: RunHeader }[]> {
-  const roots = vscode.workspace.workspaceFolders?.map(({ uri }) => uri.fsPath) ?? [];
-  const stores = await vscode.workspace.findFiles('**/.rehearse/.gitignore', '**/node_modules/**');
-  const elsewhere = stores.map((uri) => vscode.Uri.joinPath(uri, '..', '..').fsPath);
-  const runs = await Promise.all(
-    [...new Set([...suites.dirs, ...roots, ...elsewhere])].map(async (dir) =>
-      (await listHeaders(dir)).map((header) => ({ dir, header })),
-    ),
-  );
-  return runs.flat().sort((a, b) => b.header.id.localeCompare(a.header.id));
-}
+const MAX_OFFERED = 100;
+const MAX_NAMED = 5;
 
-export function activateStoredRuns(suites: Suites, runs: Runs, panel: Panel): vscode.Disposable[] {
+type Picked = RunRow & { dir: string };
+
+/** What can be done with a stored run, from the Runs view, the panel or the palette. */
+export function activateStoredRuns(
+  suites: Suites,
+  stores: Stores,
+  runs: Runs,
+  panel: Panel,
+): vscode.Disposable[] {
+  /** Waits until each has been counted. */
+  async function rowsOf(dir: string, limit: number): Promise<Picked[]> {
+    const { rows } = await suites.read('runRows', { dir, limit });
+    if (rows.some(({ counts, problem }) => !counts && !problem)) return rowsOf(dir, limit);
+    return rows.map((row) => ({ ...row, dir }));
+  }
+
+  async function pick(title: string, dirs = stores.dirs, but?: string) {
+    const items = Promise.all(dirs.map((dir) => rowsOf(dir, MAX_OFFERED))).then((all) =>
+      all
+        .flat()
+        .filter(({ run }) => run !== but)
+        .sort((a, b) => (b.startedAt ?? '').localeCompare(a.startedAt ?? ''))
+        .map((row) => itemOf(row, all.filter(({ length }) => length > 0).length > 1)),
+    );
+    const placeHolder = `Which run? The Runs view has more than the newest ${MAX_OFFERED}.`;
+    const options = { title, placeHolder, matchOnDescription: true, matchOnDetail: true };
+    return (await vscode.window.showQuickPick(items, options))?.row;
+  }
+
   const chosen = async ({ dir, run }: Target, title: string) =>
-    dir && run ? { dir, run } : pickRun(suites, title);
+    dir && run ? { dir, run } : pick(title);
+
+  async function pin(dir: string, run: string | undefined): Promise<void> {
+    await pinRun(dir, run);
+    await stores.read(dir);
+  }
+
   return [
     register('openRun', async () => {
-      const picked = await pickRun(suites, 'Open run');
-      if (picked) await panel.showStored(picked.dir, picked.run);
+      const picked = await pick('Open run');
+      if (picked) await panel.show({ dir: picked.dir, run: picked.run });
     }),
 
-    register('deleteRun', async (target) => {
-      const picked = await chosen(target, 'Delete run');
-      if (!picked) return;
-      const { dir, run } = picked;
-      if (runs.live.some(({ header }) => header?.id === run))
-        throw new Error('That run is under way. Stop it first.');
-      const detail = 'Its conversations and results will be gone for good. Cached answers stay.';
-      const question = inert(`Delete the run ${run}?`);
-      if (!(await vscode.window.showWarningMessage(question, { modal: true, detail }, 'Delete')))
-        return;
-      await deleteRun(dir, run);
-      panel.forget(run);
-      if (suites.known(dir)) await suites.refresh(dir, { runsOnly: true });
+    register('compare', async ({ dir, run }) => {
+      const where = run ? dir : (await chooseSuite(suites, dir))?.outline.dir;
+      if (where) await panel.compare(where, { after: run });
+    }),
+
+    register('compareRuns', async (target, selected) => {
+      const both = selected.filter(({ run }) => run);
+      const first = await chosen(
+        both.length === 2 ? (both[0] ?? target) : target,
+        'Compare which run?',
+      );
+      if (!first) return;
+      const { dir } = first;
+      const second = both.length === 2 ? both[1] : await pick('Compare it with', [dir], first.run);
+      if (!second) return;
+      if (second.dir !== dir) throw new SetupError('Choose two runs of the same suite.');
+      const [after, before] = (await listRuns(dir)).filter((id) =>
+        [first.run, second.run].includes(id),
+      );
+      await panel.compare(dir, { before, after });
+    }),
+
+    register('pinBaseline', async (target) => {
+      const picked = await chosen(target, 'Pin as the baseline');
+      if (picked) await pin(picked.dir, picked.run);
+    }),
+
+    register('unpinBaseline', async ({ dir }) => {
+      const where = dir ?? (await chooseSuite(suites, dir))?.outline.dir;
+      if (where) await pin(where, undefined);
+    }),
+
+    register('deleteRun', async (target, selected) => {
+      const given = selected.some(({ run }) => run)
+        ? selected
+        : [await chosen(target, 'Delete run')];
+      const doomed = given.flatMap((one) =>
+        one?.dir && one.run ? { dir: one.dir, run: one.run } : [],
+      );
+      if (doomed.length === 0) return;
+      if (doomed.some(({ dir, run }) => runs.writing(dir, run)))
+        throw new SetupError('That run is under way. Stop it first.');
+      const named = await Promise.all(
+        doomed.slice(0, MAX_NAMED).map((one) => suites.read('runRow', one)),
+      );
+      const detail = [
+        ...named.map((row) => `${showAbout(row)}: ${showCounts(row)}. ${showTasks(row)}`),
+        'The conversations and results will be gone for good. Cached answers stay.',
+      ].join('\n\n');
+      const question = `Delete ${doomed.length > 1 ? count(doomed.length, 'run') : 'this run'}?`;
+      const options = { modal: true, detail: inert(detail) };
+      if (!(await vscode.window.showWarningMessage(question, options, 'Delete'))) return;
+      try {
+        for (const { dir, run } of doomed) await deleteRun(dir, run);
+      } finally {
+        for (const dir of new Set(doomed.map(({ dir }) => dir))) await stores.read(dir);
+      }
     }),
 
     register('exportReport', async (target) => {
@@ -55,7 +125,8 @@ export function activateStoredRuns(suites: Suites, runs: Runs, panel: Panel): vs
         picked &&
         (await vscode.window.showQuickPick(formats, { title: 'In which format?' }))?.label;
       if (!picked || !format) return;
-      const folder = vscode.Uri.file(picked.dir);
+      const { dir, run } = picked;
+      const folder = vscode.Uri.file(dir);
       const file = await vscode.window.showSaveDialog({
         defaultUri: vscode.Uri.joinPath(folder, `report.${FORMATS[format]}`),
       });
@@ -63,7 +134,7 @@ export function activateStoredRuns(suites: Suites, runs: Runs, panel: Panel): vs
       const root = (vscode.workspace.getWorkspaceFolder(folder)?.uri ?? folder).fsPath;
       await vscode.workspace.fs.writeFile(
         file,
-        Buffer.from(await suites.read('report', { ...picked, format, root })),
+        Buffer.from(await suites.read('report', { dir, run, format, root })),
       );
       void vscode.window.showInformationMessage(
         inert(`Wrote ${vscode.workspace.asRelativePath(file)}.`),
@@ -72,33 +143,11 @@ export function activateStoredRuns(suites: Suites, runs: Runs, panel: Panel): vs
   ];
 }
 
-async function pickRun(
-  suites: Suites,
-  title: string,
-): Promise<{ dir: string; run: string } | undefined> {
-  const items = (await storedRuns(suites)).map(({ dir, header }) => ({
-    dir,
-    run: header.id,
-    label: labelOf(header),
-    description: `${count(header.episodes, 'episode')} · ${basename(dir)} · ${new Date(header.startedAt).toLocaleString()}`,
-  }));
-  const placeHolder = items.length > 0 ? 'Which run?' : 'This workspace has no stored runs yet.';
-  const picked = await vscode.window.showQuickPick(items, {
-    title,
-    placeHolder,
-    matchOnDescription: true,
-  });
-  return picked && { dir: picked.dir, run: picked.run };
-}
-
-function labelOf(header: RunHeader): string {
-  const { recorded, models } = header;
-  if (recorded) return `Scored ${recorded.file}`;
-  return `${kindOf(header)} on ${describeModel(models.agent ?? OFFLINE)}`;
-}
-
-function kindOf({ sweep, replay, proposal }: RunHeader): string {
-  if (sweep) return sweep.shard ? `Shard ${showShard(sweep.shard)}` : 'Sweep';
-  if (replay) return 'Replay';
-  return proposal ? 'Tried a fix' : 'Ran';
+function itemOf(row: Picked, namesSuite: boolean) {
+  return {
+    row,
+    label: showCounts(row),
+    description: `${showAbout(row)}${namesSuite ? ` · ${basename(row.dir)}` : ''}`,
+    detail: `${showTasks(row)}${row.edit ? ` Prompt: ${showEdit(row.edit)}` : ''}`,
+  };
 }

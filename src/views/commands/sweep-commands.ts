@@ -1,9 +1,12 @@
 import * as vscode from 'vscode';
+import { SetupError } from '../../base/text/setup-error';
+import { runFile } from '../../store/paths';
+import { listHeaders, readHeader } from '../../store/runs';
 import type { SweepRequest } from '../../workflows/sweep/prepare';
 import { showBudget, showEstimate, showMatrix } from '../../workflows/sweep/wording';
 import { pickSuite } from '../pickers';
 import type { Play } from '../playing';
-import { inert, register, requireTrust } from '../register-command';
+import { inert, register, requireTrust, type Target } from '../register-command';
 import type { Runs } from '../runs';
 import type { Suites } from '../suites';
 import type { Outline } from '../worker/outline';
@@ -20,7 +23,8 @@ export function activateSweepCommands(suites: Suites, runs: Runs, play: Play): v
       () => runs.estimate(outline.dir, request),
     );
     const { header, estimate, notices, budget } = preview;
-    const detail = [...notices, `${showMatrix(header)}.`, showBudget(budget)]
+    const fresh = request.cache === false && !request.resume && 'No reply comes from the cache.';
+    const detail = [...notices, `${showMatrix(header)}.`, showBudget(budget), fresh]
       .filter(Boolean)
       .join('\n\n');
     const choices = [
@@ -33,23 +37,38 @@ export function activateSweepCommands(suites: Suites, runs: Runs, play: Play): v
       { modal: true, detail: inert(detail) },
       ...choices,
     );
-    if (choice === RUN)
-      return play(outline, { request }, header.sweep.modalities.includes('voice'));
+    const byVoice = header.sweep.modalities.includes('voice');
+    if (choice === RUN) return void (await play(outline, { request }, byVoice));
     const change = choice === LIMITED ? await askLimit(preview) : choice && { cache: false };
     if (change) return offer(outline, { ...request, ...change });
   }
 
+  /** By default, the newest sweep. */
+  async function resume({ dir, run }: Target): Promise<void> {
+    const state = requireTrust() && (await pickSuite(suites, dir));
+    if (!state) return;
+    const { outline } = state;
+    const header = run
+      ? await readHeader(runFile(outline.dir, run))
+      : (await listHeaders(outline.dir)).find(({ sweep }) => sweep && !sweep.shard);
+    const id = run ?? header?.id;
+    if (!header || !id)
+      throw new SetupError(`There is no ${run ? 'such run' : 'sweep'} to resume.`);
+    const byVoice = header.plan?.some(({ modality }) => modality === 'voice') ?? false;
+    if (header.sweep) await offer(outline, { selection: {}, resume: id });
+    else await play(outline, { resume: id }, byVoice);
+  }
+
   return [
-    register('runSweep', async ({ dir, tasks }) => {
-      const state = requireTrust() && (await pickSuite(suites, dir));
-      const selection = state && (tasks ? { tasks } : await pickAxes(state.outline));
+    register('runSweep', async (target) => {
+      const state = requireTrust() && (await pickSuite(suites, target.dir));
+      const selection = state && (target.selection ?? (await pickAxes(state.outline)));
       if (state && selection) await offer(state.outline, { selection });
     }),
 
-    register('resumeSweep', async ({ dir, run }) => {
-      const state = requireTrust() && (await pickSuite(suites, dir));
-      if (state) await offer(state.outline, { selection: {}, resume: run ?? true });
-    }),
+    register('resumeSweep', resume),
+
+    register('resumeRun', resume),
   ];
 }
 

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import type { Finding, Fix } from '../../base/text/finding';
-import type { PastOutcome } from '../../store/latest';
 import { fileOf, rangeOf, uriOf, YAML_FILES } from '../locations';
 import { commandFor, type Name } from '../register-command';
+import type { Standing } from '../standing';
 import type { Suites } from '../suites';
 import { findingsOf, type SuiteFinding } from './suite-findings';
 
@@ -69,13 +69,16 @@ export function fixAction(finding: Finding, fix: Fix, uri: vscode.Uri): vscode.C
 
 export function episodeActions(
   dir: string,
-  { run, id, verdict, blame }: PastOutcome,
+  { run, id, verdict, blame, offline }: Standing,
 ): vscode.CodeAction[] {
   const action = (name: Name, title: string) =>
     Object.assign(new vscode.CodeAction(title, vscode.CodeActionKind.QuickFix), {
       command: commandFor(name, title, { dir, run, episode: id }),
     });
-  const next = blame ? action('tryFix', 'Try a fix') : action('findCause', 'Find the cause');
+  const next =
+    blame && !blame.failure.picked && !offline
+      ? action('tryFix', 'Try a fix')
+      : action('findCause', 'Find the cause');
   return [
     action('showResult', 'Show the conversation'),
     ...(verdict === 'failed' ? [next, action('replay', 'Replay from the bad turn')] : []),

@@ -1,15 +1,14 @@
 import { memoize } from '../../base/data/memoize';
 import { type Location, warning } from '../../base/text/finding';
 import { lineConcerned, showMisalignment } from '../../metrics/mind/misalignment';
-import { currentOf, lastOfTask } from '../../store/latest';
 import { marked } from '../marks';
-import type { SuiteState } from '../suites';
+import { resultsOf, type SuiteState } from '../standing';
 
 /** For each task, where its last conversation went astray: one that failed, if any did. */
-export const misalignmentsOn = memoize(({ outline: { tasks, prompt }, latest }: SuiteState) => {
-  const current = currentOf(latest, tasks);
+export const misalignmentsOn = memoize((state: SuiteState) => {
+  const { tasks, prompt } = state.outline;
   const found = tasks.flatMap(({ id, location }) => {
-    const astray = lastOfTask(current, id).filter(({ misalignment }) => misalignment);
+    const astray = resultsOf(state, id).filter(({ misalignment, stale }) => misalignment && !stale);
     const outcome = astray.find(({ verdict }) => verdict === 'failed') ?? astray[0];
     if (!outcome?.misalignment) return [];
     const message = `${marked(`In ${id}`, outcome)}: ${showMisalignment(outcome.misalignment)}`;

@@ -5,11 +5,11 @@ import { isUnclear, type Violation } from '../../events/readings';
 import { explainLink } from '../../grading/explain';
 import { linkToPrompt } from '../../prompt/link';
 import { silenceFix } from '../../prompt/silence';
-import { lastOfTask } from '../../store/latest';
 import { lintWithReview, REWRITABLE } from '../../workflows/review/findings';
 import type { Remark } from '../../workflows/review/review';
 import { marked } from '../marks';
 import type { OpenPrompt, PromptFinding } from '../prompts';
+import { resultsOf } from '../standing';
 import { causesOn } from './causes';
 import { misalignmentsOn } from './misalignments';
 
@@ -29,34 +29,32 @@ export function findingsOn(prompt: OpenPrompt, remarks: readonly Remark[]): Prom
 }
 
 function violationsOn(prompt: OpenPrompt, textOf: (file: string) => string): PromptFinding[] {
-  const { outline, latest = [] } = prompt.suite ?? {};
   const byLine = new Map<string, { finding: PromptFinding; tasks: Set<string> }>();
-  for (const { id, fingerprint } of outline?.tasks ?? []) {
-    for (const outcome of lastOfTask(latest, id)) {
-      const stale = fingerprint !== outcome.fingerprint;
-      for (const violation of [...outcome.violations, ...outcome.warnings]) {
-        const place = placeNow(violation, prompt, textOf, stale);
-        if (!place || !violation.prompt || supersedes(outcome.blame, violation)) continue;
-        const lead = marked(`In ${id}`, {
-          offline: outcome.offline,
-          backend: outcome.backend,
-          stale,
-        });
-        const message = `${lead}: ${violation.detail} ${explainLink(violation.prompt.relation)}`;
-        const finding = (outcome.violations.includes(violation) ? error : warning)(
-          place.location,
-          violation.kind,
-          message,
-          place.fix,
-        );
-        const key = `${finding.file}:${finding.line} ${finding.rule} ${violation.tool} ${stale}`;
-        const entry = byLine.get(key) ?? {
-          finding: { ...finding, outcome, ...(stale && { severity: 'info' }) },
-          tasks: new Set(),
-        };
-        byLine.set(key, entry);
-        entry.tasks.add(id);
-      }
+  const { suite } = prompt;
+  for (const outcome of suite?.outline.tasks.flatMap(({ id }) => resultsOf(suite, id)) ?? []) {
+    const { task: id, stale } = outcome;
+    for (const violation of [...outcome.violations, ...outcome.warnings]) {
+      const place = placeNow(violation, prompt, textOf, stale);
+      if (!place || !violation.prompt || supersedes(outcome.blame, violation)) continue;
+      const lead = marked(`In ${id}`, {
+        offline: outcome.offline,
+        backend: outcome.backend,
+        stale,
+      });
+      const message = `${lead}: ${violation.detail} ${explainLink(violation.prompt.relation)}`;
+      const finding = (outcome.violations.includes(violation) ? error : warning)(
+        place.location,
+        violation.kind,
+        message,
+        place.fix,
+      );
+      const key = `${finding.file}:${finding.line} ${finding.rule} ${violation.tool} ${stale}`;
+      const entry = byLine.get(key) ?? {
+        finding: { ...finding, outcome, ...(stale && { severity: 'info' }) },
+        tasks: new Set(),
+      };
+      byLine.set(key, entry);
+      entry.tasks.add(id);
     }
   }
   return [...byLine.values()].map(({ finding, tasks }) =>

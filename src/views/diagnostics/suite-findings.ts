@@ -1,20 +1,20 @@
+import { groupBy } from '../../base/data/collections';
 import { type Finding, isError } from '../../base/text/finding';
 import { outcomeFindings } from '../../formats/reports/outcome-findings';
-import { lastOfTask, type PastOutcome } from '../../store/latest';
 import { marked } from '../marks';
-import type { SuiteState } from '../suites';
+import { resultsOf, type Standing, type SuiteState } from '../standing';
 import type { TaskOutline } from '../worker/outline';
 import { misalignmentsOn } from './misalignments';
 import { missedThresholdsOn } from './missed-thresholds';
 
 /** A finding about a result can open the episode that it comes from. */
-export type SuiteFinding = Finding & { outcome?: PastOutcome };
+export type SuiteFinding = Finding & { outcome?: Standing };
 
 /** What is wrong with a suite's files, and what went wrong when its tasks last ran. */
 export function findingsOf(state: SuiteState): SuiteFinding[] {
-  const { outline, latest } = state;
+  const { outline } = state;
   const results = outline.tasks.flatMap((task) =>
-    lastOfTask(latest, task.id).flatMap((outcome) => resultFindings(task, outcome)),
+    resultsOf(state, task.id).flatMap((outcome) => resultFindings(task, outcome)),
   );
   const all = [
     ...results,
@@ -22,18 +22,15 @@ export function findingsOf(state: SuiteState): SuiteFinding[] {
     ...misalignmentsOn(state).tasks,
     ...outline.findings,
   ];
-  // Trials of a task often fail alike.
-  const distinct = new Map(
-    all.map((one) => [`${one.file}:${one.line}:${one.column} ${one.message}`, one]),
-  );
-  return [...distinct.values()];
+  // Trials of a task often fail alike, and the newest speaks for them.
+  const alike = groupBy(all, (one) => `${one.file}:${one.line}:${one.column} ${one.message}`);
+  return [...alike.values()].flatMap((own) => own.slice(0, 1));
 }
 
 /** Places come from the file as it is now, so a failure follows its expectation through edits. */
-function resultFindings(task: TaskOutline, outcome: PastOutcome): SuiteFinding[] {
-  if (!task.fingerprint) return [];
-  const { offline, backend } = outcome;
-  const stale = task.fingerprint !== outcome.fingerprint;
+function resultFindings(task: TaskOutline, outcome: Standing): SuiteFinding[] {
+  if (!task.canRun) return [];
+  const { offline, backend, stale } = outcome;
   // A forbidden call is told on its own expectation.
   const violations = outcome.violations.filter(({ kind }) => kind !== 'forbidden-action');
   const own = outcomeFindings({ ...outcome, violations }, task).map(

@@ -1,19 +1,18 @@
 import * as vscode from 'vscode';
 import { type Location, startOf } from '../../base/text/finding';
-import { OFFLINE_NOTICE } from '../../grading/explain';
-import { showTally, tally } from '../../metrics/breakdown';
-import { lastOfTask, type PastOutcome } from '../../store/latest';
+import { idOf } from '../../events/matrix';
+import { tally } from '../../metrics/breakdown';
 import { kindOfFile } from '../../suite/find';
 import { scanTasks } from '../../suite/yaml/list-entries';
 import { fileOf, rangeOf, YAML_FILES } from '../locations';
-import { marked } from '../marks';
 import { commandFor, type Target } from '../register-command';
 import type { Runs } from '../runs';
-import type { SuiteState, Suites } from '../suites';
+import { resultsOf, type Standing, type SuiteState } from '../standing';
+import type { Suites } from '../suites';
 import { emptyOutline, type TaskOutline } from '../worker/outline';
 import { lensProvider } from './lens-provider';
+import { resultCommands } from './result-lenses';
 
-const ICONS = { passed: '$(pass)', failed: '$(error)', ungraded: '$(question)' };
 const TRUST: vscode.Command = {
   command: 'workbench.trust.manage',
   title: '$(shield) Trust the workspace to run',
@@ -48,11 +47,11 @@ function provisional(
 ): SuiteState {
   const earlier = new Map(known?.outline.tasks.map((task) => [task.id, task]));
   const tasks = scanned.map((task) => ({
-    ...(earlier.get(task.id) ?? { fingerprint: '', places: {} }),
+    ...(earlier.get(task.id) ?? { canRun: true, places: {} }),
     ...task,
   }));
   const blank = { ...emptyOutline(dir), models: {} };
-  return { outline: { ...(known?.outline ?? blank), tasks }, latest: known?.latest ?? [] };
+  return { outline: { ...(known?.outline ?? blank), tasks }, results: known?.results ?? [] };
 }
 
 function taskLenses(state: SuiteState, file: string, runs: Runs): vscode.CodeLens[] {
@@ -75,24 +74,31 @@ function taskLenses(state: SuiteState, file: string, runs: Runs): vscode.CodeLen
           commandFor('showResult', '$(sync) Running…', target),
         ]);
       }
-      const last = lastOfTask(state.latest, task.id);
+      const results = resultsOf(state, task.id);
+      const canRun = task.canRun && vscode.workspace.isTrusted;
+      // "Run episode" plays the first trial of the task's own condition, which is all that most tasks have.
+      const hasOthers = results.some(({ id }) => id !== ownEpisodeOf(task));
       return lenses(task.location, [
-        runCommand(target, task.fingerprint !== undefined || awaitsServer(state)),
-        ...resultCommands(state, last, verdictOf(last)),
-        ...(task.fingerprint !== undefined && vscode.workspace.isTrusted ? otherWays(target) : []),
+        runCommand(target, task.canRun || awaitsServer(state)),
+        ...resultCommands(state, results, canRun && hasOthers ? { rerun: target } : {}),
+        ...(canRun ? otherWays(target) : []),
       ]);
     }),
   ];
+}
+
+function ownEpisodeOf({ id, persona = '', modality = 'text', injection = 'none' }: TaskOutline) {
+  return idOf({ task: id, persona, modality, injection, trial: 0 });
 }
 
 function personaLenses(state: SuiteState, file: string): vscode.CodeLens[] {
   const { dir, personas, models } = state.outline;
   return personas.flatMap(({ id, location }) => {
     if (location?.file !== file) return [];
-    const last = state.latest.filter(({ persona, task }) => persona === id && taskOf(state, task));
+    const results = state.results.filter(({ persona }) => persona === id);
     return lenses(location, [
       runCommand({ dir, persona: id }, models !== undefined || awaitsServer(state)),
-      ...resultCommands(state, last, passRateOf(last)),
+      ...resultCommands(state, results, { title: passRateOf(results) }),
     ]);
   });
 }
@@ -126,54 +132,12 @@ function otherWays(target: Target): vscode.Command[] {
   ];
 }
 
-function resultCommands(
-  state: SuiteState,
-  outcomes: readonly PastOutcome[],
-  title: string,
-): vscode.Command[] {
-  const shown = outcomes.find(({ verdict }) => verdict !== 'passed') ?? outcomes[0];
-  if (!shown) return [];
-  const { dir, models } = state.outline;
-  const offline = outcomes.some((outcome) => outcome.offline);
-  const stale = outcomes.some(
-    ({ task, fingerprint }) => taskOf(state, task)?.fingerprint !== fingerprint,
-  );
-
-  const tooltip = [
-    shown.reason,
-    stale && 'The suite has been edited since.',
-    offline && OFFLINE_NOTICE,
-  ]
-    .filter(Boolean)
-    .join('\n');
-  const used = outcomes.find(({ backend }) => backend)?.backend;
-  const backend =
-    used && outcomes.some(({ modality }) => modality === 'text') ? `text and ${used}` : used;
-  const overruled = outcomes.find((outcome) => outcome.overruled)?.overruled;
-  const label = marked(title, { offline, stale, backend, overruled }, 'stale');
-  return [
-    commandFor('showResult', label, { dir, run: shown.run, episode: shown.id }, tooltip),
-    ...(offline && !models?.agent ? [commandFor('selectModel', 'Select model', { dir })] : []),
-  ];
-}
-
-function verdictOf(outcomes: readonly PastOutcome[]): string {
-  const [only, ...more] = outcomes;
-  if (only && more.length === 0)
-    return `${ICONS[only.verdict]} ${only.verdict[0]?.toUpperCase()}${only.verdict.slice(1)}`;
-  return showTally(tally(outcomes));
-}
-
-function passRateOf(outcomes: readonly PastOutcome[]): string {
+function passRateOf(outcomes: readonly Standing[]): string {
   const { passed, failed, ungraded } = tally(outcomes);
   const graded = passed + failed;
   const rate =
     graded > 0 ? [`${Math.round((100 * passed) / graded)}% passed, ${passed} of ${graded}`] : [];
   return [...rate, ...(ungraded > 0 ? [`${ungraded} ungraded`] : [])].join(', ');
-}
-
-function taskOf({ outline }: SuiteState, id: string | null): TaskOutline | undefined {
-  return outline.tasks.find((task) => task.id === id);
 }
 
 function lenses(location: Location, commands: readonly vscode.Command[]): vscode.CodeLens[] {

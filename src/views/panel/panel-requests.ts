@@ -1,4 +1,6 @@
+import * as vscode from 'vscode';
 import { findQuote } from '../../base/text/finding';
+import { SetupError } from '../../base/text/setup-error';
 import type { RunHeader } from '../../events/events';
 import type { FromPanel, Packed, ToPanel } from '../../formats/panel-messages';
 import type { Comparison } from '../../metrics/compare/comparison';
@@ -7,8 +9,18 @@ import { readAudio } from '../../store/paths';
 import type { LiveRun } from '../live-run';
 import { rangeOf, reveal, uriOf } from '../locations';
 import { promptOfSuite } from '../prompts';
-import { execute, type Name, type Target } from '../register-command';
+import { execute, type Name, requireTrust } from '../register-command';
+import type { Runs } from '../runs';
+import type { Stores } from '../stores';
 import type { Suites } from '../suites';
+import type { Mending } from './mending';
+
+export interface Services {
+  suites: Suites;
+  stores: Stores;
+  runs: Runs;
+  mending: Mending;
+}
 
 export interface Showing {
   dir: string;
@@ -16,9 +28,11 @@ export interface Showing {
   /** Absent while they are the live run's. */
   digests?: Packed;
   caveats?: readonly string[];
+  elsewhere?: boolean;
   episode?: string;
   /** With an earlier run. */
   comparison?: Comparison;
+  /** Present until the run has ended, and has been read from its file. */
   live?: LiveRun;
 }
 
@@ -27,16 +41,13 @@ type Request = Exclude<FromPanel, { type: 'ready' }>;
 /** The only commands that the page can start. */
 const COMMANDS = {
   'select-model': 'selectModel',
-  resume: 'resumeSweep',
+  resume: 'resumeRun',
   delete: 'deleteRun',
   export: 'exportReport',
-  'past-runs': 'openRun',
   compare: 'compare',
-  'accept-compared': 'acceptFix',
+  'run-again': 'runAgain',
   replay: 'replay',
   'take-over': 'takeOver',
-  'find-cause': 'findCause',
-  'try-fix': 'tryFix',
   'save-task': 'saveAsTask',
 } satisfies Partial<Record<Request['type'], Name>>;
 
@@ -44,15 +55,14 @@ const COMMANDS = {
 export async function answer(
   message: Request,
   showing: Showing,
-  suites: Suites,
+  services: Services,
 ): Promise<ToPanel | undefined> {
   const { dir, header } = showing;
   switch (message.type) {
-    case 'open':
-      return {
-        type: 'progress',
-        events: await suites.read('episode', { dir, run: header.id, episode: message.episode }),
-      };
+    case 'open': {
+      const input = { dir, run: header.id, episode: message.episode };
+      return { type: 'progress', events: await services.suites.read('episode', input) };
+    }
     case 'correct': {
       const { episode, action, labels } = message;
       storeCorrection(dir, { run: header.id, episode, action, labels });
@@ -61,38 +71,55 @@ export async function answer(
     case 'audio':
       return { ...message, wav: await readAudio(dir, message.name) };
     default:
-      await act(message, showing, suites);
+      await act(message, showing, services);
       return undefined;
   }
 }
 
 export async function notesOn({ dir, header }: Showing): Promise<ToPanel> {
-  const isOwn = ({ run }: { run: string }) => run === header.id;
   const [corrections, blames] = await Promise.all([readCorrections(dir), readBlames(dir)]);
-  return { type: 'notes', corrections: corrections.filter(isOwn), blames: blames.filter(isOwn) };
+  return { type: 'notes', corrections: corrections.filter(({ run }) => run === header.id), blames };
 }
 
-function act(
+async function act(
   message: Exclude<Request, { type: 'open' | 'correct' | 'audio' }>,
-  { dir, header, live }: Showing,
-  suites: Suites,
-): unknown {
+  { dir, header: { id: run }, live, comparison }: Showing,
+  { suites, stores, runs, mending }: Services,
+): Promise<unknown> {
   const state = suites.known(dir);
   switch (message.type) {
     case 'overrule':
-      return suites.overrule(dir, header.id, message);
+      // A run's lock keeps out other processes, but not another thread of this one.
+      if (runs.writing(dir, run))
+        throw new SetupError('This run is under way. Overrule once it has ended.');
+      await suites.read('overrule', { dir, run, request: message });
+      return stores.read(dir);
     case 'stop':
       return live?.stop();
     case 'say':
       return live?.say?.(message.text);
+    case 'past-runs':
+      return vscode.commands.executeCommand('rehearse.runs.focus');
+    case 'find-cause':
+    case 'start-search':
+    case 'try-fix':
+    case 'test-fix':
+    case 'accept-fix':
+    case 'retry-step':
+    case 'cancel-step':
+      return mending.take({ dir, run }, message);
+    case 'show-edit': {
+      const { fix } = mending.stepsOf({ dir, run })[message.episode] ?? {};
+      return fix && mending.showEdit(dir, fix.proposal);
+    }
+    case 'show-test': {
+      const { tested } = mending.stepsOf({ dir, run })[message.episode] ?? {};
+      return tested && execute('compare', { dir, run: tested.runs.after });
+    }
+    case 'accept-compared':
+      return comparison?.proposal && requireTrust() && mending.accept(dir, comparison.proposal);
     case 'open-compared':
-      return execute('showResult', {
-        dir,
-        run: message.run,
-        episode: message.episode,
-      });
-    case 'run-again':
-      return execute('runEpisode', { dir, run: header.id, episode: message.episode });
+      return execute('showResult', { dir, run: message.run, episode: message.episode });
     case 'reveal-prompt': {
       const files = state ? promptOfSuite(state).files : [];
       const [at] = files.flatMap(
@@ -107,9 +134,8 @@ function act(
       return location && reveal(uriOf(dir, location.file), rangeOf(location));
     }
     default: {
-      const { episode, from }: Target = message as Target;
-      const name = COMMANDS[message.type as keyof typeof COMMANDS];
-      return execute(name, { dir, run: header.id, episode, from });
+      const { episode, from } = 'episode' in message ? message : {};
+      return execute(COMMANDS[message.type], { dir, run, episode, from });
     }
   }
 }

@@ -1,180 +1,171 @@
 import * as vscode from 'vscode';
 import { type FromPanel, pack, type ToPanel } from '../../formats/panel-messages';
+import type { Comparison } from '../../metrics/compare/comparison';
+import { listRuns } from '../../store/runs';
+import type { CompareRequest } from '../../workflows/compare/compare';
 import { showProgress } from '../../workflows/sweep/wording';
-import { columnBesidePrompt } from '../layout';
-import type { LiveRun, Told } from '../live-run';
+import type { Told } from '../live-run';
 import { uriOf } from '../locations';
 import { showError } from '../register-command';
-import type { SuiteState, Suites } from '../suites';
-import { pageFor } from './panel-page';
-import { answer, notesOn, type Showing } from './panel-requests';
+import { answer, notesOn, type Services, type Showing } from './panel-requests';
+import { PanelView } from './panel-view';
 
-/** The one panel, which shows one run at a time. */
+const PLACE = 'panel';
+
+/** What the panel shows, which is all that it needs to come back after a reload. */
+interface Place {
+  dir: string;
+  run: string;
+  episode?: string;
+  /** Present if a comparison is shown in place of the run. */
+  compared?: CompareRequest;
+}
+
+/** The one panel. It shows one run at a time: live while this editor plays it, and otherwise as it is stored. */
 export class Panel implements vscode.Disposable {
-  #view: Promise<vscode.WebviewPanel> | undefined;
-  #page: vscode.Webview | undefined;
+  readonly #view: PanelView;
+  readonly #disposables: vscode.Disposable[];
   #showing: Showing | undefined;
   #following: vscode.Disposable | undefined;
-  /** The suite's results when the run was last read. Typing leaves them as they are. */
-  #latest: SuiteState['latest'] | undefined;
-  readonly #watching: vscode.Disposable;
+  /** Counts what has been asked for, so that a slow reading cannot replace a later one. */
+  #asked = 0;
 
   constructor(
-    private readonly extensionUri: vscode.Uri,
-    private readonly suites: Suites,
+    extensionUri: vscode.Uri,
+    private readonly services: Services,
+    private readonly memento: vscode.Memento,
   ) {
-    this.#watching = suites.onDidChange((dir) => {
-      if (dir !== this.#showing?.dir) return;
-      this.#sendFingerprints(dir);
-      void this.#sendVerdicts(this.#showing);
+    const { suites, stores, mending } = services;
+    this.#view = new PanelView(extensionUri, {
+      onMessage: (message) => this.#receive(message).catch(showError),
+      onClose: () => this.#follow(undefined),
+      onRestore: () => this.#restore(),
+    });
+    this.#disposables = [
+      this.#view,
+      suites.onDidChange((dir) => dir === this.#showing?.dir && this.#sendFingerprints(dir)),
+      stores.onDidChange((dir) => dir === this.#showing?.dir && this.#catchUp().catch(showError)),
+      mending.onDidChange(() => this.#sendSteps()),
+    ];
+  }
+
+  async show(place: Place, comparison?: Comparison): Promise<void> {
+    const prompt = this.services.suites.known(place.dir)?.outline.prompt[0]?.file;
+    // The page takes a while to load, which it can do while the run is being read.
+    const opening = this.#view.open(prompt ? uriOf(place.dir, prompt) : undefined);
+    await Promise.all([opening, this.#load(place, comparison)]).catch(async (thrown) => {
+      await opening;
+      if (!this.#showing) this.#view.close();
+      throw thrown;
     });
   }
 
-  showLive(live: LiveRun): Promise<void> {
-    const { dir, header } = live;
-    if (!header) return Promise.resolve();
-    const showing: Showing = { dir, header, live };
-    const finish = async () => {
-      // A stored run also has its caveats, and the episodes that it never reached.
-      const { digests, caveats } =
-        (await this.suites.read('digests', { dir, run: header.id }).catch(() => undefined)) ?? {};
-      Object.assign(showing, { digests, caveats });
-      if (this.#showing !== showing) return;
-      if (digests) this.#send({ type: 'digests', digests, caveats });
-      this.#send({ type: 'finished' });
-    };
-    live.finished.then(finish, finish);
-    return this.#show(showing);
-  }
-
-  async showStored(
-    dir: string,
-    run: string,
-    view: Pick<Showing, 'episode' | 'comparison'> = {},
-  ): Promise<void> {
-    const reading = this.suites.read('digests', { dir, run });
-    // The page takes a while to load, which it can do while the run is being read.
-    await Promise.all([
-      reading.then((stored) => this.#show({ dir, ...view, ...stored })),
-      this.#open(dir),
-    ]);
-  }
-
-  /** Closes, if it shows a run that is gone. */
-  forget(run: string): void {
-    if (this.#showing?.header.id === run) void this.#view?.then((view) => view.dispose());
+  async compare(dir: string, request: CompareRequest): Promise<void> {
+    const comparison = await this.services.suites.read('compare', { dir, ...request });
+    await this.show({ dir, run: comparison.runs.after, compared: request }, comparison);
   }
 
   dispose(): void {
-    this.#watching.dispose();
     this.#following?.dispose();
-    void this.#view?.then((view) => view.dispose());
+    vscode.Disposable.from(...this.#disposables).dispose();
   }
 
-  async #show(showing: Showing): Promise<void> {
-    this.#showing = showing;
-    this.#sendAll();
-    await this.#open(showing.dir);
+  async #load(place: Place, comparison?: Comparison): Promise<void> {
+    const { dir, run, episode } = place;
+    const { runs, suites } = this.services;
+    const asked = ++this.#asked;
+    const live = comparison ? undefined : runs.writing(dir, run);
+    const shown = live?.header
+      ? { header: live.header, live }
+      : await suites.read('digests', { dir, run });
+    if (asked !== this.#asked) return;
+    void this.memento.update(PLACE, place);
+    this.#follow({ dir, episode, comparison, ...shown });
   }
 
-  async #open(dir: string): Promise<void> {
-    this.#view ??= this.#create(dir);
-    const view = await this.#view.catch((thrown) => {
-      this.#view = undefined;
-      throw thrown;
-    });
-    view.reveal(view.viewColumn, true);
+  /** False if there is nothing to show any more. */
+  async #restore(): Promise<boolean> {
+    const place = this.memento.get<Place>(PLACE);
+    if (!place) return false;
+    const { dir, compared } = place;
+    const comparison =
+      compared && (await this.services.suites.read('compare', { dir, ...compared }));
+    await this.#load(place, comparison);
+    return true;
   }
 
-  async #create(dir: string): Promise<vscode.WebviewPanel> {
-    const prompt = this.suites.known(dir)?.outline.prompt[0]?.file;
-    const viewColumn = await columnBesidePrompt(prompt ? uriOf(dir, prompt) : undefined);
-    const assets = vscode.Uri.joinPath(this.extensionUri, 'dist');
-    const view = vscode.window.createWebviewPanel(
-      'rehearse.run',
-      'Rehearse',
-      { viewColumn, preserveFocus: true },
-      { enableScripts: true, localResourceRoots: [assets], retainContextWhenHidden: true },
-    );
-    const { webview } = view;
-    webview.html = pageFor(webview, assets);
-    webview.onDidReceiveMessage((message: FromPanel) =>
-      this.#receive(message, webview).catch(showError),
-    );
-    view.onDidDispose(() => {
-      this.#view = undefined;
-      this.#page = undefined;
-      this.#showing = undefined;
-    });
-    return view;
-  }
-
-  async #receive(message: FromPanel, page: vscode.Webview): Promise<void> {
-    if (message.type === 'ready') {
-      this.#page = page;
-      return this.#sendAll();
-    }
+  async #receive(message: FromPanel): Promise<void> {
     const showing = this.#showing;
-    const reply = showing && (await answer(message, showing, this.suites));
-    if (reply && this.#showing === showing) this.#send(reply);
+    if (message.type === 'ready') return this.#follow(showing);
+    if (!showing) return;
+    const reply = await answer(message, showing, this.services);
+    if (reply && this.#showing === showing) this.#view.send(reply);
   }
 
-  /** The events so far, and from then on each as it comes. */
-  #sendAll(): void {
-    if (!this.#showing) return;
-    const { dir, header, digests, caveats, episode, live, comparison } = this.#showing;
+  /** Sends the events so far, and from then on each as it comes. */
+  #follow(showing: Showing | undefined): void {
+    this.#showing = showing;
     this.#following?.dispose();
-    this.#following = live?.onProgress((told) => this.#send(messageFor(told)));
-    this.#send({
-      type: 'show',
-      header,
-      digests: digests ?? pack(live?.digests ?? []),
-      caveats,
-      episode,
-      comparison,
-      live: live?.isOver === false,
-    });
-    if (live) this.#send({ type: 'progress', events: [...live.events, ...live.drafts.values()] });
-    if (live?.say) this.#send({ type: 'listening' });
+    if (!showing) return;
+    const { dir, live, digests, ...shown } = showing;
+    const send = (message: ToPanel) => this.#view.send(message);
+    this.#following = live?.onProgress((told) => send(messageFor(told)));
+    const isLive = live !== undefined || (shown.elsewhere === true && !shown.comparison);
+    send({ type: 'show', ...shown, digests: digests ?? pack(live?.digests ?? []), live: isLive });
+    if (live) send({ type: 'progress', events: [...live.events, ...live.drafts.values()] });
+    if (live?.notice) send(live.notice);
+    if (live?.say) send({ type: 'listening' });
     this.#sendFingerprints(dir);
-    this.#sendNotes(this.#showing).catch(showError);
+    this.#sendSteps();
+    this.#sendNotes(showing).catch(showError);
+    const end = () => this.#catchUp().catch(showError);
+    live?.finished.then(end, end);
+  }
+
+  /** The run may have grown, ended or been deleted, or had a verdict overruled, here or in a terminal. */
+  async #catchUp(): Promise<void> {
+    const showing = this.#showing;
+    if (!showing || showing.live?.isOver === false) return;
+    const { dir, header, live, elsewhere, comparison } = showing;
+    const isGone = !(await listRuns(dir)).includes(header.id);
+    const stored = isGone
+      ? undefined
+      : await this.services.suites.read('digests', { dir, run: header.id });
+    if (this.#showing !== showing) return;
+    if (!stored) return this.#view.close();
+    if (comparison) return;
+    if (stored.elsewhere && !elsewhere)
+      return this.#follow({ ...showing, ...stored, live: undefined });
+    const { digests, caveats } = stored;
+    if (digests !== showing.digests) this.#view.send({ type: 'digests', digests, caveats });
+    if ((live ?? elsewhere) && !stored.elsewhere) this.#view.send({ type: 'finished' });
+    Object.assign(showing, stored, { live: undefined });
+    await this.#sendNotes(showing);
   }
 
   async #sendNotes(showing: Showing): Promise<void> {
     const notes = await notesOn(showing);
-    if (this.#showing === showing) this.#send(notes);
+    if (this.#showing === showing) this.#view.send(notes);
   }
 
-  /** A verdict may have been overruled, here or in a terminal. */
-  async #sendVerdicts(showing: Showing): Promise<void> {
-    const { dir, header, live } = showing;
-    const latest = this.suites.known(dir)?.latest;
-    if (live?.isOver === false || (latest && latest === this.#latest)) return;
-    this.#latest = latest;
-    // The run may have been deleted.
-    const stored = await this.suites
-      .read('digests', { dir, run: header.id })
-      .catch(() => undefined);
-    if (!stored || stored.digests === showing.digests) return;
-    const { digests, caveats } = stored;
-    Object.assign(showing, { digests, caveats });
-    if (this.#showing === showing) this.#send({ type: 'digests', digests, caveats });
+  #sendSteps(): void {
+    if (!this.#showing) return;
+    const { dir, header } = this.#showing;
+    this.#view.send({
+      type: 'mending',
+      steps: this.services.mending.stepsOf({ dir, run: header.id }),
+    });
   }
 
   #sendFingerprints(dir: string): void {
-    const { fingerprints } = this.suites.known(dir)?.outline ?? {};
-    if (fingerprints) this.#send({ type: 'fingerprints', fingerprints });
-  }
-
-  #send(message: ToPanel): void {
-    void this.#page?.postMessage(message);
+    const { fingerprints } = this.services.suites.known(dir)?.outline ?? {};
+    if (fingerprints) this.#view.send({ type: 'fingerprints', fingerprints });
   }
 }
 
 function messageFor(told: Told): ToPanel {
-  if (told.type === 'listening') return told;
-  if (told.type === 'notice') return { type: 'digests', digests: pack([]), status: told.message };
+  if (told.type === 'listening' || told.type === 'notice') return told;
   if (told.type !== 'ended-episodes') return { type: 'progress', events: [told] };
   const status = told.progress && showProgress(told.progress);
-  return { type: 'digests', digests: pack(told.summaries.map(({ digest }) => digest)), status };
+  return { type: 'digests', digests: pack(told.digests), status };
 }

@@ -1,95 +1,133 @@
 import * as vscode from 'vscode';
-import { groupBy } from '../../base/data/collections';
-import type { Modality } from '../../suite/selection';
-import type { Play } from '../playing';
+import { count } from '../../base/text/wording';
+import { cellOf } from '../../metrics/totals';
+import { type Play, playAgain } from '../playing';
 import { execute, requireTrust, showError } from '../register-command';
 import type { Runs } from '../runs';
-import type { SuiteState, Suites } from '../suites';
+import { type Rerun, rerunsOf } from '../standing';
+import type { Suites } from '../suites';
 import type { Outline } from '../worker/outline';
-import { mirror, mirrorOverrulings } from './results';
-import { type Subject, TestTree } from './tree';
+import { Mirror } from './mirror';
+import { type TaskRow, TestTree } from './tree';
 
-export function activateTestExplorer(suites: Suites, runs: Runs, play: Play): vscode.Disposable[] {
+/** After a sweep, one click on a suite's row stands for all its conditions. */
+const MAX_UNASKED = 50;
+
+/** A task with those of its conditions that a request asks for. */
+interface Chosen extends TaskRow {
+  /** The task itself was chosen, and none of its conditions was left out. */
+  isWhole: boolean;
+}
+
+/** Gives false if the user has stopped it. */
+type Work = (
+  outline: Outline,
+  chosen: Chosen[],
+  token: vscode.CancellationToken,
+) => Promise<boolean>;
+
+export function activateTestExplorer(
+  suites: Suites,
+  runs: Runs,
+  play: Play,
+  memento: vscode.Memento,
+): vscode.Disposable[] {
   const controller = vscode.tests.createTestController('rehearse', 'Rehearse');
   const tree = new TestTree(controller);
-  controller.resolveHandler = (item) => (item ? tree.open(item) : undefined);
   controller.refreshHandler = () => suites.discover();
 
-  /** The explorer's own request for the run that a suite is about to start. */
-  const requests = new Map<string, vscode.TestRunRequest>();
-  const profile = (
-    label: string,
-    work: (outline: Outline, subjects: Subject[]) => Thenable<unknown>,
-    isDefault = false,
-  ) =>
+  async function handle(
+    request: vscode.TestRunRequest,
+    token: vscode.CancellationToken,
+    work: Work,
+  ) {
+    if (!requireTrust()) return;
+    for (const dir of tree.dirs.filter((dir) => chosenBy(request, tree.rowsOf(dir)).length > 0)) {
+      const state = await suites.refresh(dir);
+      const outline = state && (await suites.withServers(state.outline));
+      if (!outline || token.isCancellationRequested) continue;
+      mirror.requests.set(dir, request);
+      const goesOn = await work(outline, chosenBy(request, tree.rowsOf(dir)), token).finally(() =>
+        mirror.requests.delete(dir),
+      );
+      if (!goesOn) return;
+    }
+  }
+
+  const profile = (label: string, work: Work, isDefault = false) =>
     controller.createRunProfile(
       label,
       vscode.TestRunProfileKind.Run,
-      async (request) => {
-        if (!requireTrust()) return;
-        const { include, exclude = [] } = request;
-        const items = include ?? [...controller.items].map(([, item]) => item);
-        for (const [dir, subjects] of groupBy(subjectsOf(items, exclude, tree), ({ dir }) => dir)) {
-          const state = await suites.refresh(dir);
-          requests.set(dir, request);
-          if (state) await work(state.outline, subjects).then(undefined, showError);
-          requests.delete(dir);
-        }
-      },
+      (request, token) => handle(request, token, work).catch(showError),
       isDefault,
     );
-  const tasksIn = (subjects: readonly Subject[]) => [
-    ...new Set(subjects.flatMap(({ tasks }) => tasks)),
-  ];
-  const playIn = (modality: Modality) => (outline: Outline, subjects: Subject[]) => {
-    const cells = subjects.flatMap(({ cell }) => cell ?? []);
-    const selection = { tasks: tasksIn(subjects), modalities: [modality], cells };
-    return play(
-      outline,
-      { selection },
-      [modality, ...cells.map((cell) => cell.modality)].includes('voice'),
-    );
-  };
-  profile('Run episode', playIn('text'), true);
-  profile('Run by voice', playIn('voice'));
-  profile('Run sweep', ({ dir }, subjects) =>
-    execute('runSweep', { dir, tasks: tasksIn(subjects) }),
+  const playing =
+    (episodesOf: (chosen: Chosen, outline: Outline) => Rerun[]): Work =>
+    async (outline, chosen, token) => {
+      const reruns = chosen.flatMap((one) => episodesOf(one, outline));
+      // A task with an error has no condition, and is named so that the run says why it cannot play.
+      const broken = chosen.filter(({ conditions }) => conditions.length === 0);
+      const extra = { tasks: broken.map(({ task }) => task.id), token };
+      return (
+        (await agreesTo(reruns.length, chosen, outline)) && playAgain(play, outline, reruns, extra)
+      );
+    };
+  const run = profile(
+    'Run episode',
+    playing(({ conditions }, outline) => conditions.flatMap((one) => rerunsOf(one, outline))),
+    true,
   );
+  profile('Run by voice', playing(byVoice));
+  const sweep = profile('Run sweep', async ({ dir }, chosen) => {
+    const cells = chosen.flatMap(({ isWhole, conditions }) =>
+      isWhole ? [] : conditions.map(({ cell }) => cell),
+    );
+    const tasks = chosen.map(({ task }) => task.id);
+    await execute('runSweep', { dir, selection: { tasks, ...(cells.length > 0 && { cells }) } });
+    return true;
+  });
+  const mirror = new Mirror(controller, tree, runs, { run, sweep }, memento);
 
-  const shown = new Map<string, SuiteState['latest'] | undefined>();
-  const update = (dir: string) => {
-    const { outline, latest: after } = suites.known(dir) ?? {};
-    const before = shown.get(dir);
-    shown.set(dir, after);
-    tree.update(dir, outline);
-    if (before && after && before !== after)
-      mirrorOverrulings(dir, { before, after }, controller, tree);
-  };
+  function update(dir: string): void {
+    const live = runs.live.filter((one) => one.dir === dir);
+    tree.update(dir, suites.known(dir), (task) =>
+      live.flatMap(({ playing }) =>
+        [...(playing.get(task)?.values() ?? [])].map(({ cell }) => cell),
+      ),
+    );
+    mirror.update(dir);
+  }
 
-  return [
-    controller,
-    suites.onDidChange(update),
-    runs.onDidStart((live) => {
-      mirror(live, controller, tree, requests.get(live.dir));
-      requests.delete(live.dir);
-    }),
-  ];
+  return [controller, suites.onDidChange(update), runs.onDidChange(update)];
 }
 
-/** Without the tasks that the user has hidden. */
-function subjectsOf(
-  items: readonly vscode.TestItem[],
-  hidden: readonly vscode.TestItem[],
-  tree: TestTree,
-): Subject[] {
-  const left = hidden.flatMap((item) => tree.subjectOf(item) ?? []).filter(({ cell }) => !cell);
-  return items
-    .flatMap((item) => tree.subjectOf(item) ?? [])
-    .map((subject) => ({
-      ...subject,
-      tasks: subject.tasks.filter(
-        (task) => !left.some(({ dir, tasks }) => dir === subject.dir && tasks.includes(task)),
-      ),
-    }))
-    .filter(({ tasks }) => tasks.length > 0);
+/** What is at or below an included item, and not at or below an excluded one. */
+function chosenBy(request: vscode.TestRunRequest, rows: readonly TaskRow[]): Chosen[] {
+  const [included, excluded] = [new Set(request.include), new Set(request.exclude)];
+  const isUnder = (items: Set<vscode.TestItem>, item: vscode.TestItem | undefined): boolean =>
+    item !== undefined && (items.has(item) || isUnder(items, item.parent));
+  const isChosen = ({ item }: { item: vscode.TestItem }) =>
+    (!request.include || isUnder(included, item)) && !isUnder(excluded, item);
+  return rows.flatMap((row) => {
+    const conditions = row.conditions.filter(isChosen);
+    const isWhole = isChosen(row) && conditions.length === row.conditions.length;
+    return isWhole || conditions.length > 0 ? { ...row, conditions, isWhole } : [];
+  });
+}
+
+/** Each chosen persona and injection, once. */
+function byVoice({ conditions }: Chosen): Rerun[] {
+  const cells = conditions.map(({ cell }) => ({ ...cell, modality: 'voice' as const }));
+  return [...new Map(cells.map((cell) => [cellOf(cell), { cell }])).values()];
+}
+
+async function agreesTo(episodes: number, chosen: readonly Chosen[], { models, agent }: Outline) {
+  if (!(models?.agent ?? agent) || episodes <= Math.max(MAX_UNASKED, chosen.length)) return true;
+  const question = `Play ${count(episodes, 'episode')} of ${count(chosen.length, 'task')}?`;
+  const detail =
+    'A task runs in each condition that is listed under it, and no reply comes from the cache.';
+  return (
+    (await vscode.window.showInformationMessage(question, { modal: true, detail }, 'Run')) !==
+    undefined
+  );
 }

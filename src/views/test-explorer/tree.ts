@@ -2,134 +2,93 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { groupBy } from '../../base/data/collections';
 import { excerpt } from '../../base/text/wording';
-import type { Selection } from '../../suite/selection';
+import type { ChosenCell } from '../../suite/selection';
 import { rangeOf, uriOf } from '../locations';
-import type { Outline, TaskOutline } from '../worker/outline';
+import { showResults } from '../marks';
+import { type Condition, conditionsOf, type SuiteState } from '../standing';
+import type { TaskOutline } from '../worker/outline';
 
-type Cell = NonNullable<Selection['cells']>[number];
-
-/** What an item stands for: some of a suite's tasks, or one task under one condition. */
-export interface Subject {
+export interface TaskRow {
   dir: string;
-  tasks: readonly string[];
-  cell?: Cell;
+  item: vscode.TestItem;
+  task: TaskOutline;
+  conditions: ConditionRow[];
 }
 
-/** Suite, file, task, condition. A task's conditions are made when it is opened, or has a result. */
+export interface ConditionRow extends Condition {
+  item: vscode.TestItem;
+}
+
+/** Suite, file, task, condition. To run an item is to run all below it, so a task lists only what it has played. */
 export class TestTree {
-  readonly #subjects = new WeakMap<vscode.TestItem, Subject>();
-  readonly #suites = new Map<
-    string,
-    { outline: Outline; tasks: Map<string, { item: vscode.TestItem; task: TaskOutline }> }
-  >();
+  readonly #suites = new Map<string, TaskRow[]>();
 
   constructor(private readonly controller: vscode.TestController) {}
 
-  subjectOf(item: vscode.TestItem): Subject | undefined {
-    return this.#subjects.get(item);
+  get dirs(): string[] {
+    return [...this.#suites.keys()];
   }
 
-  taskOf(dir: string, id: string) {
-    return this.#suites.get(dir)?.tasks.get(id);
+  rowsOf(dir: string): readonly TaskRow[] {
+    return this.#suites.get(dir) ?? [];
   }
 
-  /** Items that are still there are kept, with their results, which go stale if their task has changed. */
-  update(dir: string, outline: Outline | undefined): void {
-    const before = this.#suites.get(dir);
-    if (outline === before?.outline) return;
-    if (!outline) {
+  /** Items that are still there are kept, and with them what VS Code knows of them. */
+  update(
+    dir: string,
+    state: SuiteState | undefined,
+    playing: (task: string) => ChosenCell[],
+  ): void {
+    if (!state) {
       this.#suites.delete(dir);
       this.controller.items.delete(dir);
       return;
     }
-    const ids = (tasks: readonly TaskOutline[]) => ({ dir, tasks: tasks.map(({ id }) => id) });
-    const suite = this.#child(
-      this.controller.items,
-      dir,
-      basename(dir),
-      ids(outline.tasks),
-      vscode.Uri.file(dir),
-    );
-    suite.description = outline.models && !outline.models.agent ? 'offline' : undefined;
-    const tasks = new Map<string, { item: vscode.TestItem; task: TaskOutline }>();
-    const files = [...groupBy(outline.tasks, ({ location }) => location.file)].map(
-      ([name, own]) => {
-        const uri = uriOf(dir, name);
-        const file = this.#child(suite.children, name, name, ids(own), uri);
-        const items = own.map((task) => {
-          const item = this.#child(file.children, task.id, task.id, ids([task]), uri);
-          item.range = rangeOf(task.location);
-          item.description = task.summary && excerpt(task.summary, 80);
-          item.canResolveChildren = task.fingerprint !== undefined;
-          tasks.set(task.id, { item, task });
-          return item;
-        });
-        keepOnly(file.children, items);
-        return file;
-      },
-    );
+    const { tasks, models } = state.outline;
+    const suite = this.#child(this.controller.items, dir, basename(dir), vscode.Uri.file(dir));
+    suite.description = models && !models.agent ? 'offline' : undefined;
+    const files = [...groupBy(tasks, ({ location }) => location.file)].map(([name, own]) => {
+      const file = this.#child(suite.children, name, name, uriOf(dir, name));
+      const rows = own.map((task) =>
+        this.#taskRow(dir, file, task, conditionsOf(state, task, playing(task.id))),
+      );
+      keepOnly(file.children, rows);
+      return { item: file, rows };
+    });
     keepOnly(suite.children, files);
-    this.#suites.set(dir, { outline, tasks });
-    const edited = [...tasks.values()].filter(
-      ({ task }) =>
-        before?.tasks.has(task.id) &&
-        before.tasks.get(task.id)?.task.fingerprint !== task.fingerprint,
-    );
-    if (edited.length > 0) this.controller.invalidateTestResults(edited.map(({ item }) => item));
-  }
-
-  /** Lists the task's own condition, and those of the suite's sweep. */
-  open(item: vscode.TestItem): void {
-    const { dir = '', tasks: [task = ''] = [] } = this.subjectOf(item) ?? {};
-    const own = this.taskOf(dir, task)?.task.persona ?? 'none';
-    const { outline } = this.#suites.get(dir) ?? {};
-    const {
-      personas = [own],
-      modalities = ['text', 'voice'],
-      injections = ['none'],
-    } = outline?.sweep ?? {};
-    this.conditionOf(dir, { task, persona: own, modality: 'text', injection: 'none' });
-    for (const typed of personas) {
-      const persona =
-        outline?.personas.find(({ id }) => id.toLowerCase() === typed.toLowerCase())?.id ?? typed;
-      for (const modality of modalities)
-        for (const injection of injections)
-          this.conditionOf(dir, { task, persona, modality, injection });
-    }
-  }
-
-  conditionOf(
-    dir: string,
-    { task, persona, modality, injection }: Cell,
-  ): vscode.TestItem | undefined {
-    const parent = this.taskOf(dir, task)?.item;
-    const cell = { task, persona, modality, injection };
-    const label = [
-      persona,
-      modality,
-      ...(injection === 'none' ? [] : [`${injection} injection`]),
-    ].join(', ');
-    return (
-      parent && this.#child(parent.children, label, label, { dir, tasks: [task], cell }, parent.uri)
+    this.#suites.set(
+      dir,
+      files.flatMap(({ rows }) => rows),
     );
   }
 
-  #child(
-    parent: vscode.TestItemCollection,
-    id: string,
-    label: string,
-    subject: Subject,
-    uri?: vscode.Uri,
-  ): vscode.TestItem {
+  #taskRow(dir: string, file: vscode.TestItem, task: TaskOutline, all: Condition[]): TaskRow {
+    const item = this.#child(file.children, task.id, task.id, file.uri);
+    item.range = rangeOf(task.location);
+    item.description = task.summary && excerpt(task.summary, 80);
+    const conditions = all.map((condition) => {
+      const { persona, modality, injection } = condition.cell;
+      const label = `${persona}, ${modality}${injection === 'none' ? '' : `, ${injection} injection`}`;
+      const own = this.#child(item.children, label, label, file.uri);
+      own.description = condition.results.length > 0 ? showResults(condition.results) : undefined;
+      return { ...condition, item: own };
+    });
+    keepOnly(item.children, conditions);
+    return { dir, item, task, conditions };
+  }
+
+  #child(parent: vscode.TestItemCollection, id: string, label: string, uri?: vscode.Uri) {
     const known = parent.get(id);
     const item = known ?? this.controller.createTestItem(id, label, uri);
     if (!known) parent.add(item);
-    this.#subjects.set(item, subject);
     return item;
   }
 }
 
-function keepOnly(collection: vscode.TestItemCollection, items: readonly vscode.TestItem[]): void {
-  const wanted = new Set(items);
+function keepOnly(
+  collection: vscode.TestItemCollection,
+  rows: readonly { item: vscode.TestItem }[],
+): void {
+  const wanted = new Set(rows.map(({ item }) => item));
   for (const [id, item] of [...collection]) if (!wanted.has(item)) collection.delete(id);
 }

@@ -1,19 +1,26 @@
 import type { Finding } from '../../base/text/finding';
 import { count } from '../../base/text/wording';
 import type { Proposal } from '../../events/events';
-import type { Summary } from '../../metrics/summary';
+import { promptDiff } from '../../metrics/compare/prompt-diff';
+import type { Digest, Summary } from '../../metrics/summary';
 import type { Access } from '../../models/access';
 import type { ChatRequest } from '../../models/chat-model';
+import { ModelError } from '../../models/chat-model';
 import { connect } from '../../models/connect';
 import type { Endpoint } from '../../models/endpoints';
 import type { LintContext } from '../../prompt/context';
 import type { PromptFile } from '../../prompt/prompt';
 import { type Plan, planRun } from '../../runner/plan';
+import { runFile } from '../../store/paths';
+import { StoredRun } from '../../store/stored-run';
 import type { Selection } from '../../suite/selection';
 import { type BlameRequest, blame, prepareBlame } from '../../workflows/blame/blame';
+import { showOutcome } from '../../workflows/blame/wording';
+import { withEdits } from '../../workflows/fix/edits';
 import { planTest, propose, runTest, showTest } from '../../workflows/fix/fix';
 import { openSuite, reopen } from '../../workflows/locate';
 import { planReplay } from '../../workflows/replay/replay';
+import { planRest, playRest, type RestOptions } from '../../workflows/resume';
 import { type Review, reviewerAt, reviewPrompt } from '../../workflows/review/review';
 import { rewriteSentence } from '../../workflows/review/rewrite';
 import { playPlan } from '../../workflows/run';
@@ -54,10 +61,17 @@ interface OnScaffold extends Partial<Pick<OnPrompt, 'endpoint' | 'key'>> {
 
 /** The jobs that may call a model. */
 export const modelJobs = {
-  async run(input: Playing & { selection: Selection }, caller: Caller) {
+  async run(input: Playing & { selection: Selection; seed?: number }, caller: Caller) {
     const access = accessOf(input, caller);
     const plan = await planRun(await openSuite(input.dir, access), input.selection, access.signal);
-    return playLive(plan, access, caller);
+    return playLive({ ...plan, seed: input.seed }, access, caller);
+  },
+
+  async resume(input: Playing & { resume: string }, caller: Caller) {
+    const access = accessOf(input, caller);
+    const stored = new StoredRun(runFile(input.dir, input.resume));
+    const plan = await planRest(await openSuite(input.dir, access), stored, access.signal);
+    return playLive(plan, access, caller, (options) => playRest(plan, stored, options));
   },
 
   async estimate(input: Omit<Playing, 'keys'> & { request: SweepRequest }, caller: Caller) {
@@ -71,10 +85,10 @@ export const modelJobs = {
     const { tell } = caller;
     const access = accessOf(input, caller);
     const sweep = await prepareSweep(await openSuite(input.dir, access), input.request, access);
-    const untold: Summary[] = [];
+    const untold: Digest[] = [];
     let progress: SweepProgress | undefined;
     const flush = () =>
-      untold.length > 0 && tell({ type: 'ended-episodes', summaries: untold.splice(0), progress });
+      untold.length > 0 && tell({ type: 'ended-episodes', digests: untold.splice(0), progress });
     const timer = setInterval(flush, TELL_EVERY_MS);
     try {
       const { stopped } = await runSweep(sweep, {
@@ -83,11 +97,11 @@ export const modelJobs = {
           tell(sweep.header);
           tell({
             type: 'ended-episodes',
-            summaries: episodes.filter(({ digest }) => sweep.earlier?.kept.has(digest.id)),
+            digests: digestsIn(episodes).filter(({ id }) => sweep.earlier?.kept.has(id)),
           });
         },
         onEpisode(summary, now) {
-          untold.push(summary);
+          untold.push(summary.digest);
           progress = now;
         },
       });
@@ -112,22 +126,33 @@ export const modelJobs = {
 
   async blame(input: OnEpisode & { request: BlameRequest }, caller: Caller) {
     const plan = await prepareBlame(await reopen(input, accessOf(input, caller)), input.request);
-    return blame(plan, (samples) => plan.access.notify?.(`${count(samples, 'sample')} so far`));
+    const tell = (samples: number) => plan.access.notify?.(`${count(samples, 'sample')} so far`);
+    const found = await blame(plan, tell);
+    // A search that was cut short is not stored, so only an error can tell of it.
+    if (found.outcome === 'stopped') throw new ModelError(showOutcome(found));
   },
 
   async propose(input: OnEpisode, caller: Caller) {
     const test = await planTest(await reopen(input, accessOf(input, caller)));
-    return { proposal: await propose(test), test: showTest(test) };
+    const proposal = await propose(test);
+    const { prompt } = test.plan.suite;
+    const diff = promptDiff({ before: prompt, after: withEdits(prompt, proposal) });
+    return { proposal, diff, test: showTest(test) };
   },
 
   async testFix(input: OnEpisode & { proposal: Proposal }, caller: Caller) {
     const test = await planTest(await reopen(input, accessOf(input, caller)));
     let played = 0;
-    return runTest(
-      test,
-      input.proposal,
-      (_, summary) => summary && test.access.notify?.(`${count(++played, 'episode')} so far`),
-    );
+    let fault: string | undefined;
+    const comparison = await runTest(test, input.proposal, (_, summary) => {
+      if (!summary) return;
+      const { ending } = summary.outcome;
+      if (ending?.reason === 'model-error') fault ??= ending.detail;
+      test.access.notify?.(`${count(++played, 'episode')} so far`);
+    });
+    // A test that the server cut short has proven nothing, unless a task broke before that.
+    if (fault && !comparison.works && comparison.broken.length === 0) throw new ModelError(fault);
+    return comparison;
   },
 
   async review(input: OnPrompt & { earlier?: Review }, caller: Caller) {
@@ -156,18 +181,26 @@ export const modelJobs = {
 };
 
 /** Plays and stores a plan, and tells all of it as it happens. */
-async function playLive(plan: Plan, access: Access, { tell }: Caller): Promise<Played> {
-  const { episodes } = await playPlan(plan, {
+async function playLive(
+  plan: Plan,
+  access: Access,
+  { tell }: Caller,
+  play = (options: RestOptions) => playPlan(plan, options),
+): Promise<Played> {
+  await play({
     ...access,
     onDraft: tell,
+    onKept: (summaries) => tell({ type: 'ended-episodes', digests: digestsIn(summaries) }),
     onEvent(event, summary) {
       tell(event);
-      if (summary) tell({ type: 'ended-episodes', summaries: [summary] });
+      if (summary) tell({ type: 'ended-episodes', digests: [summary.digest] });
     },
   });
-  const unreached = episodes.filter(({ digest }) => digest.missing);
-  if (unreached.length > 0) tell({ type: 'ended-episodes', summaries: unreached });
   return { skipped: plan.skipped };
+}
+
+function digestsIn(summaries: readonly Summary[]): Digest[] {
+  return summaries.map(({ digest }) => digest);
 }
 
 /** A job with one model brings its `key`, and a job that plays brings `keys`. */

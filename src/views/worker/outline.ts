@@ -25,8 +25,7 @@ export interface Outline
   extends Pick<LoadedSuite, 'dir' | 'prompt' | 'lint' | 'servers' | 'findings' | 'files'>,
     Settings {
   tasks: TaskOutline[];
-  /** Absent while the suite cannot be loaded, when nothing is known to be stale. */
-  fingerprints?: Fingerprints;
+  fingerprints: Fingerprints;
   personas: { id: string; description?: string; location?: Location }[];
   tools: { info: ToolInfo; location: Location }[];
 }
@@ -34,8 +33,7 @@ export interface Outline
 export interface TaskOutline {
   id: string;
   location: Location;
-  /** Absent if the task cannot run. */
-  fingerprint?: string;
+  canRun: boolean;
   summary?: string;
   persona?: string;
   modality?: Modality;
@@ -44,12 +42,16 @@ export interface TaskOutline {
   places: Readonly<Record<string, Location>>;
 }
 
+/** Those of a suite with an error, of which every result is stale. */
+export const NO_FINGERPRINTS: Fingerprints = { suite: {}, tasks: {}, personas: {} };
+
 export function emptyOutline(dir: string): Outline {
   return {
     dir,
     prompt: [],
     lint: {},
     tasks: [],
+    fingerprints: NO_FINGERPRINTS,
     personas: [],
     tools: [],
     servers: [],

@@ -3,7 +3,7 @@
 import { originOfServer } from '../../base/text/server-url';
 import type { Remedies } from '../../base/text/setup-error';
 import type { Draft, Notice, RunEvent } from '../../events/events';
-import type { Summary } from '../../metrics/summary';
+import type { Digest } from '../../metrics/summary';
 import type { EditorReply, EditorRequest } from '../../models/editor-model';
 import type { Endpoint, Overrides } from '../../models/endpoints';
 import type { Unsaved } from '../../suite/find';
@@ -29,7 +29,7 @@ export interface Played {
 
 interface EndedEpisodes {
   type: 'ended-episodes';
-  summaries: readonly Summary[];
+  digests: readonly Digest[];
   progress?: SweepProgress;
 }
 

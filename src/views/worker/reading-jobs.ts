@@ -2,9 +2,11 @@ import { type Finding, movedDown } from '../../base/text/finding';
 import type { OverruleRequest } from '../../events/readings';
 import { pack } from '../../formats/panel-messages';
 import { resultCaveats } from '../../metrics/caveats';
-import { fingerprintOf } from '../../runner/scenario';
-import { latestOutcomes } from '../../store/latest';
+import { digestsOf } from '../../metrics/run-metrics';
+import { fingerprintsOf } from '../../runner/scenario';
 import { overrule } from '../../store/overrule';
+import { readResults } from '../../store/results';
+import { writerOf } from '../../store/run-lock';
 import { StoredRuns } from '../../store/runs';
 import { openEpisode } from '../../store/stored-episode';
 import { limitLoads } from '../../suite/bounds';
@@ -13,12 +15,13 @@ import { LoadMemory, type LoadOptions } from '../../suite/loader';
 import { linesOf, type Suite, type TaskEntry } from '../../suite/suite';
 import { importSessions } from '../../workflows/almanac/import';
 import { checkSuite } from '../../workflows/check';
-import { type CompareRequest, compare, latestRunOf } from '../../workflows/compare';
+import { type CompareRequest, changeOf, compare } from '../../workflows/compare/compare';
 import { importTau2 } from '../../workflows/import';
 import { type SaveRequest, saveAsTask } from '../../workflows/replay/save';
 import { type ReportRequest, report } from '../../workflows/report';
-import type { Inspection, Outline, TaskOutline } from './outline';
+import { type Inspection, NO_FINGERPRINTS, type Outline, type TaskOutline } from './outline';
 import type { Caller } from './protocol';
+import { runRow, runRows } from './run-rows';
 
 interface OnRun {
   dir: string;
@@ -59,6 +62,13 @@ export const readingJobs = {
       prompt: loaded.prompt,
       lint: loaded.lint,
       tasks: loaded.tasks.map((entry) => outlineTask(entry, suite)),
+      fingerprints: suite
+        ? fingerprintsOf(
+            suite,
+            loaded.tasks.flatMap(({ task }) => task ?? []),
+            loaded.personas.flatMap(({ persona }) => persona ?? []),
+          )
+        : NO_FINGERPRINTS,
       personas: loaded.personas.map(({ id, location, persona }) => ({
         id,
         location,
@@ -76,17 +86,29 @@ export const readingJobs = {
 
   importSessions: ({ path, dir }: { path: string; dir: string }) => importSessions(path, dir),
 
-  latest: ({ dir }: { dir: string }) => latestOutcomes(dir, runs),
+  results: ({ dir }: { dir: string }) => readResults(dir, runs),
+
+  runRows: ({ dir, limit }: { dir: string; limit: number }) => runRows(dir, limit, runs),
+
+  runRow: ({ dir, run }: OnRun) => runRow(runs.open(dir, run)),
 
   async digests({ dir, run }: OnRun) {
-    const summary = await runs.open(dir, run).summary();
-    const { header, episodes } = summary;
-    // A copied file goes by its own name.
+    const stored = runs.open(dir, run);
+    const elsewhere = writerOf(stored.file) !== undefined;
+    const summary = await stored.summary();
+    const digests = digestsOf(summary).filter(({ stopped }) => !(elsewhere && stopped));
     return {
-      header: { ...header, id: run },
-      digests: pack(episodes.map(({ digest }) => digest)),
-      caveats: resultCaveats(summary),
+      header: (await stored.opening()).header,
+      digests: pack(digests),
+      caveats: elsewhere ? [] : resultCaveats(summary),
+      elsewhere,
     };
+  },
+
+  async digest({ dir, run, episode }: OnRun & { episode: string }) {
+    const { header, episodes } = await runs.open(dir, run).summary();
+    const { digest } = episodes.find(({ digest }) => digest.id === episode) ?? {};
+    return digest && { ...digest, seed: header.seed, flags: header.flags };
   },
 
   episode: ({ dir, run, episode }: OnRun & { episode: string }) =>
@@ -103,7 +125,7 @@ export const readingJobs = {
 
   compare: ({ dir, ...request }: { dir: string } & CompareRequest) => compare(dir, request, runs),
 
-  standing: ({ dir }: { dir: string }) => latestRunOf(dir, runs),
+  change: ({ dir }: { dir: string }) => changeOf(dir, runs),
 };
 
 function outlineTask(
@@ -113,7 +135,7 @@ function outlineTask(
   return {
     id,
     location,
-    fingerprint: suite && task && fingerprintOf(suite, task),
+    canRun: suite !== undefined && task !== undefined,
     summary:
       task && (task.spec.description ?? task.spec.user.goal ?? linesOf(task.spec.user.script)[0]),
     places: Object.fromEntries(

@@ -8,6 +8,7 @@ import { checkGoal } from '../../grading/expectations/goal';
 import { EDITED_TASK } from '../../grading/explain';
 import { claimQuestionOn } from '../../grading/grade';
 import { demandPrompt } from '../../grading/own-agent';
+import { turnFingerprint } from '../../metrics/stale';
 import { ModelError } from '../../models/chat-model';
 import { chooseModels, describeModel, OFFLINE } from '../../models/endpoints';
 import { CHARACTERS_A_TOKEN, costOf } from '../../models/prices';
@@ -18,7 +19,7 @@ import { SimulatorError } from '../../runner/customer';
 import { gradableOf, startConversation } from '../../runner/episode';
 import { historyOf, viewOf } from '../../runner/participant';
 import { connectionsOf, connectModels } from '../../runner/run';
-import { fingerprintOf, toolsOf, underPrompt } from '../../runner/scenario';
+import { fingerprintsOf, toolsOf, underPrompt } from '../../runner/scenario';
 import { simulatedChannel } from '../../runner/voice/simulated';
 import { storeBlame } from '../../store/notes';
 import type { Reopened } from '../locate';
@@ -166,7 +167,7 @@ export async function blame(
     run: original.header.id,
     episode: original.episode.id,
     task: task.id,
-    fingerprint: fingerprintOf(plan.suite, task),
+    fingerprint: turnFingerprint(task.id, fingerprintsOf(plan.suite, [task])),
     model: estimate.model,
     offline: estimate.offline,
     failure: { message, deed, kind, picked, cause: original.summary.digest.cause },

@@ -6,9 +6,9 @@ import { memoize } from '../../base/data/memoize';
 import { findQuote } from '../../base/text/finding';
 import { SetupError, writing } from '../../base/text/setup-error';
 import { count, excerpt, sentence } from '../../base/text/wording';
-import { standingAmong } from '../../events/blame';
+import { blamesOf } from '../../events/blame';
 import type { Proposal } from '../../events/events';
-import { isOfPrompt } from '../../events/run';
+import { isOfTasks } from '../../events/run';
 import { demandPrompt } from '../../grading/own-agent';
 import type { Comparison } from '../../metrics/compare/comparison';
 import { promptDiff } from '../../metrics/compare/prompt-diff';
@@ -20,16 +20,17 @@ import { jsonIn } from '../../models/json-reply';
 import { Traffic } from '../../models/traffic';
 import { withoutSecrets } from '../../prompt/secrets';
 import { concurrencyOf } from '../../runner/concurrency';
+import { fingerprintOf } from '../../runner/header';
 import { conditionOf, type Plan, type PlannedEpisode, planRun } from '../../runner/plan';
 import { modelsFor } from '../../runner/run';
-import { fingerprintOf, type Scenario, underPrompt } from '../../runner/scenario';
+import { type Scenario, underPrompt } from '../../runner/scenario';
 import { readBlames } from '../../store/notes';
 import { replaceFile } from '../../store/replace-file';
 import type { OnEvent } from '../../store/run-writer';
 import { StoredRuns } from '../../store/runs';
 import type { StoredEpisode } from '../../store/stored-episode';
 import { loadSuite } from '../../suite/load';
-import { compare } from '../compare';
+import { compare } from '../compare/compare';
 import type { Reopened } from '../locate';
 import { replan } from '../replay/replay';
 import { playPlan } from '../run';
@@ -66,19 +67,16 @@ export async function planTest(reopened: Reopened, maxCalls?: number): Promise<F
   ];
   const plan = { ...all, seed: original.header.seed, episodes };
   const known = new Set(
-    run.episodes.flatMap(({ digest, fingerprint }) =>
-      digest.verdict === 'ungraded' ? [] : `${cellOf(digest)} ${fingerprint}`,
+    run.episodes.flatMap(({ digest }) =>
+      digest.verdict === 'ungraded' ? [] : `${cellOf(digest)} ${digest.fingerprint}`,
     ),
   );
   const isKnown = (planned: PlannedEpisode) =>
-    known.has(
-      `${cellOf({ id: '', ...conditionOf(planned) })} ${fingerprintOf(plan.suite, planned.scenario.task)}`,
-    );
+    known.has(`${cellOf(conditionOf(planned))} ${fingerprintOf(planned)}`);
   const [then, today] = [run.header.models, modelsFor(plan, overrides)].map(
     ({ agent = 'offline' }) => describeModel(agent),
   );
-  const serves =
-    isOfPrompt(run.header) && !run.header.replay && then === today && episodes.every(isKnown);
+  const serves = isOfTasks(run.header) && then === today && episodes.every(isKnown);
   const traffic = new Traffic({ maxCalls }, access.notify);
   return { plan, original, access, traffic, ...(serves && { base: original.header.id }) };
 }
@@ -98,10 +96,7 @@ export async function propose({ plan, original, access, traffic }: FixTest): Pro
   const endpoint = chooseReviewer(suite.config.models, overrides, 'A fix');
   const model = await connect(endpoint, access, suite.config.limits.timeout, traffic);
   const files = withoutSecrets(suite.prompt);
-  const blames = (await readBlames(dir)).filter(
-    (one) => one.run === header.id && one.episode === episode.id,
-  );
-  const { causes = [] } = standingAmong(blames)[0] ?? {};
+  const { causes = [] } = blamesOf(await readBlames(dir), header, summary.digest)[0] ?? {};
   const fileWith = (words: string) =>
     files.find(({ file, text }) => findQuote(file, text, words))?.file;
   const stillThere = causes.filter(({ text }) => fileWith(text));

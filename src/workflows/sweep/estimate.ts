@@ -29,7 +29,7 @@ export async function estimate(sweep: Sweep, signal: AbortSignal) {
   for (const { planned, afresh } of toPlay()) {
     if (afresh.length === 0 && isCached(planned)) cached++;
     else {
-      const cell = cellOf({ id: '', ...conditionOf(planned) });
+      const cell = cellOf(conditionOf(planned));
       cells.set(cell, { planned, weight: (cells.get(cell)?.weight ?? 0) + 1 });
     }
   }

@@ -2,11 +2,10 @@ import { groupBy } from '../../base/data/collections';
 import { fingerprint } from '../../base/data/fingerprint';
 import { listOf } from '../../base/text/wording';
 import type { RunHeader } from '../../events/events';
-import type { Condition, Matrix, Shard } from '../../events/matrix';
+import { type Condition, cellsOf, idOf, type Matrix, type Shard } from '../../events/matrix';
 import { CACHE_VERSION } from '../../models/cached';
 import { type Endpoint, endpointsOf } from '../../models/endpoints';
-import type { Plan } from '../../runner/plan';
-import { fingerprintOf } from '../../runner/scenario';
+import { conditionOf, type Plan } from '../../runner/plan';
 
 export type SweepHeader = RunHeader & Required<Pick<RunHeader, 'sweep'>>;
 
@@ -18,11 +17,11 @@ export function matrixOf({ suite, episodes }: Plan, shard: Shard | undefined): M
   const distinct = <Value>(values: readonly Value[]) => [...new Set(values)];
   const tasks = [...groupBy(episodes, ({ scenario }) => scenario.task)].map(([task, own]) => ({
     id: task.id,
-    fingerprint: fingerprintOf(suite, task),
+    fingerprint: fingerprint(suite.fingerprint, task.spec, task.persona),
     personas: distinct(own.map(({ persona }) => persona.id)),
   }));
   const personas = distinct(episodes.map(({ persona }) => persona));
-  return {
+  const crossed: Matrix = {
     // No locale may decide this order, since shards on other machines must share it.
     tasks: tasks.sort((a, b) => (a.id < b.id ? -1 : 1)),
     personas: Object.fromEntries(personas.map((persona) => [persona.id, fingerprint(persona)])),
@@ -32,6 +31,8 @@ export function matrixOf({ suite, episodes }: Plan, shard: Shard | undefined): M
     suite: suite.fingerprint,
     ...(shard && { shard }),
   };
+  if (cellsOf(crossed).length === episodes.length) return crossed;
+  return { ...crossed, only: episodes.map((planned) => idOf(conditionOf(planned))).sort() };
 }
 
 /** Servers are left out, since each shard's runner may have its own. */
@@ -97,7 +98,7 @@ export function differenceOf(a: SweepHeader, b: SweepHeader): string | undefined
     'its seed': seed,
     'its tasks': sweep.tasks.map(({ id, fingerprint }) => [id, edited || fingerprint]),
     'its personas': Object.entries(sweep.personas).sort(),
-    'its axes': [sweep.modalities, sweep.injections, sweep.trials],
+    'its axes': [sweep.modalities, sweep.injections, sweep.trials, sweep.only],
   }));
   return differing ?? differingParts(a, b, ({ sweep }) => ({ "its tasks' personas": sweep.tasks }));
 }

@@ -50,7 +50,7 @@ export interface SweepRequest {
   shard?: Shard;
   /** A stored sweep's id, or true for the newest. */
   resume?: string | boolean;
-  /** False asks the models afresh. */
+  /** False asks the models afresh, and so does each later sitting. */
   cache?: boolean;
   maxCalls?: number;
   maxCost?: number;
@@ -72,14 +72,14 @@ export async function prepareSweep(
   request: SweepRequest,
   { overrides, signal }: Pick<Access, 'overrides' | 'signal'>,
 ) {
-  const { resume, cache = true } = request;
+  const { resume } = request;
   const past = (await listHeaders(loaded.dir)).filter(isSweep);
   const resumed = resume ? toResume(past, request, overrides) : undefined;
   if (resume) await demandNoneHidden(loaded.dir, resume, resumed);
   const shard = request.shard ?? resumed?.sweep.shard;
   const selection = { ...resumed?.sweep.selection, ...definedIn(request.selection) };
   const { max_calls, max_cost, concurrency, ...axes } = loaded.suite?.config.sweep ?? {};
-  const clockSources = resumed ? [resumed] : cache ? past : [];
+  const clockSources = resumed ? [resumed] : request.cache === false ? [] : past;
   // With `{{now}}` in the prompt, a time other than an earlier sweep's would make every request new.
   const ofSameSuite = clockSources.find(({ sweep }) => sweep.suite === loaded.suite?.fingerprint);
   const keptClock = ofSameSuite?.sweep.clock;
@@ -104,8 +104,12 @@ export async function prepareSweep(
   const { kept, inPlace } = earlier ?? {};
 
   const { maxCalls = earlier?.limits?.maxCalls, maxCost = earlier?.limits?.maxCost } = request;
-  const limits: StoredBudget | undefined =
-    (maxCalls ?? maxCost) === undefined ? undefined : { type: 'budget', maxCalls, maxCost };
+  const afresh = request.cache === false || earlier?.limits?.afresh || undefined;
+  const asked = { maxCalls, maxCost, afresh, concurrency: request.concurrency };
+  asked.concurrency ??= earlier?.limits?.concurrency;
+  const limits: StoredBudget | undefined = Object.values(asked).some((one) => one !== undefined)
+    ? { type: 'budget', ...asked }
+    : undefined;
   const keepsLimits = maxCalls !== request.maxCalls || maxCost !== request.maxCost;
   const { prices } = about;
   const budget = { maxCalls: maxCalls ?? max_calls, maxCost: maxCost ?? max_cost, prices };
@@ -120,19 +124,20 @@ export async function prepareSweep(
       for (const planned of byTrial(plan, matrix)) {
         const id = idOf(conditionOf(planned));
         if (kept?.has(id)) continue;
-        yield { id, planned, afresh: cache ? rolesAtFault(earlier?.summaries.get(id)) : ROLES };
+        yield { id, planned, afresh: afresh ? ROLES : rolesAtFault(earlier?.summaries.get(id)) };
       }
     },
     /** The stored sweep that it goes on with: in its own file, or else by copying the episodes that still hold. */
     earlier,
     budget,
-    /** The limits that were asked for, and did not come from the suite. They are stored for the next sitting. */
+    /** The options that were asked for, and did not come from the suite. They are stored for the next sitting. */
     limits,
-    concurrency: request.concurrency ?? concurrency,
+    concurrency: asked.concurrency ?? concurrency,
     notices: [
       resume && (earlier?.notice ?? 'There is no sweep to resume, so this is a new one.'),
       keepsLimits &&
         'It keeps the limits of the sweep before, counted afresh, where no new one is given.',
+      afresh && resumed && 'It asks the models afresh, without the cache.',
       goesByKept && showKeptClock(keptClock),
     ].filter((notice) => typeof notice === 'string'),
   };

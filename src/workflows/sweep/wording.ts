@@ -19,16 +19,16 @@ export interface SweepProgress {
 }
 
 export function showMatrix({ sweep, models }: SweepHeader): string {
-  const { tasks, personas, modalities, injections, trials } = sweep;
+  const { tasks, personas, modalities, injections, trials, only } = sweep;
   const crossed = tasks.every((task) => task.personas.length === Object.keys(personas).length);
   const axes = [
     count(tasks.length, 'task'),
     `personas (${crossed ? Object.keys(personas).join(', ') : "each task's own"})`,
     `modalities (${modalities.join(', ')})`,
     `injections (${injections.join(', ')})`,
-    count(trials, 'trial'),
   ];
-  return `${axes.join(' × ')}, on ${describeModel(models.agent ?? OFFLINE)}`;
+  const cells = only ? `${count(only.length, 'condition')} of ${axes[0]}` : axes.join(' × ');
+  return `${cells} × ${count(trials, 'trial')}, on ${describeModel(models.agent ?? OFFLINE)}`;
 }
 
 export function showEstimate(estimate: Estimate): string {

@@ -94,16 +94,14 @@ describe('running episodes', () => {
     });
   });
 
-  it('stops from the lens, and calls that ungraded', async () => {
+  it('stops from the lens, and keeps the earlier verdict', async () => {
     await useModel({ user: [HANG] });
     const running = click(TASKS, REDIRECT, 'Run episode');
     await eventually(() => assert.equal(server.requests.user.length, 1));
     await click(TASKS, REDIRECT, 'Stop');
     await running;
-    assert.deepEqual(await titlesAt(TASKS, REDIRECT), ['Run episode', 'Ungraded']);
-    assert.deepEqual(await problemsOf(TASKS), [
-      'Warning on «redirect-to-locker»: Ungraded: The run was cancelled.',
-    ]);
+    assert.deepEqual(await titlesAt(TASKS, REDIRECT), ['Run episode', 'Failed (stale)']);
+    assert.doesNotMatch((await problemsOf(TASKS)).join(), /Ungraded/);
   });
 
   it('keeps the lenses of the other tasks when one is broken, and runs them', async () => {

@@ -1,7 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { latestOutcomes } from '../../../src/store/latest';
+import { readResults } from '../../../src/store/results';
 import { StoredRuns } from '../../../src/store/runs';
 import { candidatesOf, without } from '../../../src/workflows/blame/sentences';
 import { rehearse } from '../../support/cli';
@@ -242,6 +242,6 @@ test('a line of the front matter can be the cause, and a later try that finds no
   await cli('run');
   await cli('blame');
   expect((await cli('blame', '--max-calls', '8', '--json')).json.outcome).toBe('inconclusive');
-  const [{ blame }] = await latestOutcomes(dir, new StoredRuns());
+  const [{ blame }] = await readResults(dir, new StoredRuns());
   expect(blame.causes).toMatchObject([{ line: 3 }]);
 });

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { eventsOf } from '../../../src/events/run';
-import { latestOutcomes } from '../../../src/store/latest';
+import { readResults } from '../../../src/store/results';
 import { readRun, StoredRuns } from '../../../src/store/runs';
 import { rehearse } from '../../support/cli';
 import { calls } from '../../support/model-server';
@@ -68,7 +68,7 @@ describe('plain logs', () => {
     const logs = [conversation(), conversation('W2'), conversation('W1', 'Error: timed out')];
     const { code, goals, cwd } = await score(logs, ['--task', 'a'], shop());
     expect([code, goals]).toEqual([1, [true, false, false]]);
-    expect(await latestOutcomes(cwd, new StoredRuns())).toEqual([]);
+    expect(await readResults(cwd, new StoredRuns())).toEqual([]);
   });
 
   const asked = conversation().slice(0, 2);

@@ -1,0 +1,85 @@
+import * as vscode from 'vscode';
+import { listOf } from '../../base/text/wording';
+import { showTally, tally } from '../../metrics/breakdown';
+import { showRates, VERDICTS } from '../../metrics/compare/wording';
+import type { Change } from '../../workflows/compare/compare';
+import { suitesUsing } from '../prompts';
+import { commandFor } from '../register-command';
+import type { Runs } from '../runs';
+import type { SuiteState } from '../standing';
+import type { Stores } from '../stores';
+import type { Suites } from '../suites';
+import { lensProvider } from './lens-provider';
+import { resultCommands } from './result-lenses';
+
+const TOP = new vscode.Range(0, 0, 0, 0);
+
+/** Above a prompt: how all its tasks stand, and what the last edit did. */
+export function activatePromptLenses(
+  suites: Suites,
+  stores: Stores,
+  runs: Runs,
+): vscode.Disposable[] {
+  const changes = new Map<string, Promise<Change | undefined>>();
+
+  function changeIn(dir: string): Promise<Change | undefined> {
+    const change = changes.get(dir) ?? suites.read('change', { dir }).catch(() => undefined);
+    changes.set(dir, change);
+    return change;
+  }
+
+  async function commandsOn(state: SuiteState): Promise<vscode.Command[]> {
+    const {
+      outline: { dir },
+      results,
+    } = state;
+    const title = showTally(tally(results));
+    const { header } = runs.live.find((run) => run.dir === dir) ?? {};
+    if (header) {
+      const run = { dir, run: header.id };
+      return [
+        ...resultCommands(state, results, { title }),
+        commandFor('showResult', '$(sync) Running…', run),
+        commandFor('stop', '$(debug-stop) Stop', run),
+      ];
+    }
+    const { isTrusted } = vscode.workspace;
+    const change = await changeIn(dir);
+    return [
+      ...resultCommands(state, results, { title, rerun: isTrusted ? { dir } : undefined }),
+      ...(change ? changeCommands(dir, change) : []),
+      ...(isTrusted
+        ? [commandFor('runAll', '$(run-all) Run all', { dir }, 'Run every task on this prompt')]
+        : []),
+    ];
+  }
+
+  return [
+    stores.onDidChange((dir) => changes.delete(dir)),
+    ...lensProvider(
+      { scheme: 'file' },
+      [suites.onDidChange, stores.onDidChange, runs.onDidChange],
+      async ({ uri }) =>
+        (await Promise.all(suitesUsing(suites, uri).map(commandsOn)))
+          .flat()
+          .map((command) => new vscode.CodeLens(TOP, command)),
+    ),
+  ];
+}
+
+function changeCommands(dir: string, change: Change): vscode.Command[] {
+  const { verdict, passRate, fixed, broken, edits, pinned } = change;
+  if (!passRate) return [];
+  const edited = edits.map(({ part }) => part);
+  const parts = [
+    `${pinned ? 'Since the baseline: ' : ''}${showRates(passRate)}`,
+    fixed.length > 0 && `${fixed.length} fixed`,
+    broken.length > 0 && `${broken.length} broken`,
+    VERDICTS[verdict].toLowerCase(),
+    edited.length > 0 && `${listOf(edited, 'and')} edited too`,
+  ];
+  const against = pinned ? 'the pinned baseline' : "each task's result before the last edit";
+  return [
+    commandFor('compare', parts.filter(Boolean).join(', '), { dir }, `Compare with ${against}`),
+  ];
+}

@@ -1,0 +1,43 @@
+import type * as vscode from 'vscode';
+import { OFFLINE_NOTICE } from '../../grading/explain';
+import { showResults } from '../marks';
+import { commandFor, type Target } from '../register-command';
+import { type Standing, type SuiteState, worstOf } from '../standing';
+
+const ICONS = { passed: '$(pass)', failed: '$(error)', ungraded: '$(question)' };
+
+/** The lens that tells how some results stand and opens the worst, and those that follow from it. */
+export function resultCommands(
+  { outline: { dir, models } }: SuiteState,
+  results: readonly Standing[],
+  { title, rerun }: { title?: string; rerun?: Target } = {},
+): vscode.Command[] {
+  const worst = worstOf(results);
+  if (!worst) return [];
+  const offline = results.some((one) => one.offline);
+  const tooltip = [
+    worst.reason,
+    worst.flags?.model && `It was played from the command line, on ${worst.flags.model}.`,
+    worst.stale && 'The suite has been edited since.',
+    offline && OFFLINE_NOTICE,
+  ];
+  return [
+    commandFor(
+      'showResult',
+      `${ICONS[worst.verdict]} ${showResults(results, title)}`,
+      { dir, run: worst.run, episode: worst.id },
+      tooltip.filter(Boolean).join('\n'),
+    ),
+    ...(rerun && worst.verdict !== 'passed'
+      ? [
+          commandFor(
+            'rerunFailed',
+            'Rerun failed',
+            rerun,
+            'Play again each trial that did not pass',
+          ),
+        ]
+      : []),
+    ...(offline && !models?.agent ? [commandFor('selectModel', 'Select model', { dir })] : []),
+  ];
+}

@@ -1,0 +1,112 @@
+import { basename } from 'node:path';
+import type { RunRow } from '../worker/run-rows';
+import type { JobOutput } from '../worker/worker';
+import { showAbout, showCounts, showEdit, showTasks } from './wording';
+
+const MAX_LINES = 20;
+
+/** A row of the Runs view, as plain data. A command that is given one takes it as its target. */
+export interface Node {
+  id: string;
+  dir: string;
+  run?: string;
+  kind: 'suite' | 'prompt' | 'run' | 'older';
+  label: string;
+  description?: string;
+  tooltip?: string;
+  status?: 'passed' | 'failed' | 'ungraded' | 'unfinished' | 'running' | 'damaged';
+  /** What the menus go by. */
+  can?: string[];
+  isPinned?: boolean;
+}
+
+export type Branch = Node & { children?: Branch[] };
+
+type Listing = JobOutput<'runRows'> & { dir: string };
+
+/** Runs under the edit that made their prompt, newest first. A suite has a row only if there are several. */
+export function branchesOf(
+  listings: readonly Listing[],
+  isLive: (dir: string, run: string) => boolean,
+): Branch[] {
+  const suites = listings
+    .filter(({ rows }) => rows.length > 0)
+    .map((listing): Branch => {
+      const { dir } = listing;
+      const children = promptsOf(listing, (run) => isLive(dir, run));
+      return { id: dir, dir, kind: 'suite', label: basename(dir), tooltip: dir, children };
+    });
+  return suites.length === 1 ? (suites[0]?.children ?? []) : suites;
+}
+
+function promptsOf({ dir, rows, older, pinned }: Listing, isLive: (run: string) => boolean) {
+  const branches: Branch[] = [];
+  let open: (Required<Pick<Branch, 'children'>> & Branch) | undefined;
+  for (const row of rows) {
+    const node = runNode(dir, row, isLive(row.run), row.run === pinned);
+    if (row.isScored || !row.startedAt) {
+      branches.push(node);
+      continue;
+    }
+    if (!open) {
+      const label = older > 0 ? 'No edit in these runs' : 'First prompt';
+      open = { id: `${dir} first`, dir, kind: 'prompt', label, children: [] };
+      branches.push(open);
+    }
+    open.children.push(node);
+    if (!row.edit) continue;
+    const more = row.edit.length > MAX_LINES ? ['…'] : [];
+    const tooltip = ['What changed in the prompt:', ...row.edit.slice(0, MAX_LINES), ...more];
+    Object.assign(open, {
+      id: `${node.id} edit`,
+      label: showEdit(row.edit),
+      tooltip: tooltip.join('\n'),
+    });
+    open = undefined;
+  }
+  const label = `Show older runs (${older} more)`;
+  return older > 0
+    ? [...branches, { id: `${dir} older`, dir, kind: 'older' as const, label }]
+    : branches;
+}
+
+function runNode(dir: string, row: RunRow, isLive: boolean, isPinned: boolean): Node {
+  const { run, counts, problem, elsewhere, edit } = row;
+  const isRunning = isLive || elsewhere;
+  const isSound = !problem && !isRunning;
+  const can = {
+    stop: isLive,
+    resume: isSound && counts?.canResume,
+    read: isSound,
+    pin: isSound && !isPinned,
+    unpin: isPinned,
+    delete: !isRunning,
+  };
+  const about = showAbout(row);
+  const tooltip = [
+    `${showCounts(row)} · ${about}`,
+    showTasks(row),
+    edit && `Prompt: ${showEdit(edit)}`,
+    isPinned && 'Pinned as the baseline.',
+    elsewhere && 'Another process is playing it.',
+  ];
+  return {
+    id: `${dir} ${run}`,
+    dir,
+    run,
+    kind: 'run',
+    label: showCounts(row),
+    description: isPinned ? `baseline · ${about}` : about,
+    tooltip: tooltip.filter(Boolean).join('\n'),
+    status: isRunning ? 'running' : statusOf(row),
+    can: Object.entries(can).flatMap(([what, yes]) => (yes ? what : [])),
+    isPinned,
+  };
+}
+
+function statusOf({ counts, problem }: RunRow): Node['status'] {
+  if (!counts) return problem ? 'damaged' : undefined;
+  if (counts.failed > 0) return 'failed';
+  if (counts.unplayed > 0) return 'unfinished';
+  return counts.ungraded > 0 ? 'ungraded' : 'passed';
+}
