@@ -38,6 +38,8 @@ test('a refusal is traced and saved once, a right turn is explained, and a take-
   expect((await desk.cli('run', '--json')).json.summary).toMatchObject({ passed: 1, failed: 1 });
   const { page, openFile, lens, panel, command, choose, notifications } = await openInstalled(dir);
   const button = (name) => panel.getByRole('button', { name, exact: true });
+  const agreeToSearch = () =>
+    page.getByRole('dialog').getByRole('button', { name: 'Find the cause' }).click();
   const saved = () => readdirSync(dir).filter((name) => name.includes('regression'));
   await page.setViewportSize({ width: 1600, height: 900 });
   await openFile('prompt.md');
@@ -45,17 +47,17 @@ test('a refusal is traced and saved once, a right turn is explained, and a take-
   await command('View: Toggle Primary Side Bar Visibility');
 
   await command('Rehearse: Find the cause');
-  await page.getByRole('dialog').getByRole('button', { name: 'Find the cause' }).click();
-  await panel.getByText('does not call cancel_pass because of this sentence').first().waitFor();
+  await agreeToSearch();
+  await panel.getByText('10 of 10 times with this sentence').first().waitFor();
   await command('Problems: Focus on Problems View');
   const problems = page.locator('.markers-panel');
   await problems.getByText('does not call cancel_pass').first().waitFor();
-  expect(await problems.innerText()).not.toContain('stopped understanding');
+  expect(await problems.innerText()).not.toMatch(/stopped understanding|In outage/);
   await command('View: Toggle Panel Visibility');
 
   await panel.getByText('What is your email?').first().hover();
   await button('Why?').first().click();
-  await page.getByRole('dialog').getByRole('button', { name: 'Find the cause' }).click();
+  await agreeToSearch();
   await panel
     .getByText(/At message 1, .* cannot tell why/)
     .first()

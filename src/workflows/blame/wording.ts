@@ -79,5 +79,5 @@ function showExplanation({ outcome, failure, baseline, causes, stopped, calls }:
 
 export function showEvidence({ failures, trials, twin }: Cause): string {
   const also = twin ? ` and the one at ${twin.file}:${twin.line}` : '';
-  return `It did so ${failures.with} of ${trials} times with this sentence, and ${failures.without} of ${trials} without it${also}.`;
+  return `It happened ${failures.with} of ${trials} times with this sentence, and ${failures.without} of ${trials} without it${also}.`;
 }
