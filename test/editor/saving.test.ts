@@ -38,8 +38,6 @@ test('a refusal is traced and saved once, a right turn is explained, and a take-
   expect((await desk.cli('run', '--json')).json.summary).toMatchObject({ passed: 1, failed: 1 });
   const { page, openFile, lens, panel, command, choose, notifications } = await openInstalled(dir);
   const button = (name) => panel.getByRole('button', { name, exact: true });
-  const agreeToSearch = () =>
-    page.getByRole('dialog').getByRole('button', { name: 'Find the cause' }).click();
   const saved = () => readdirSync(dir).filter((name) => name.includes('regression'));
   await page.setViewportSize({ width: 1600, height: 900 });
   await openFile('prompt.md');
@@ -47,7 +45,7 @@ test('a refusal is traced and saved once, a right turn is explained, and a take-
   await command('View: Toggle Primary Side Bar Visibility');
 
   await command('Rehearse: Find the cause');
-  await agreeToSearch();
+  await button('Start').click();
   await panel.getByText('10 of 10 times with this sentence').first().waitFor();
   await command('Problems: Focus on Problems View');
   const problems = page.locator('.markers-panel');
@@ -57,7 +55,7 @@ test('a refusal is traced and saved once, a right turn is explained, and a take-
 
   await panel.getByText('What is your email?').first().hover();
   await button('Why?').first().click();
-  await agreeToSearch();
+  await button('Start').click();
   await panel
     .getByText(/At message 1, .* cannot tell why/)
     .first()

@@ -269,6 +269,15 @@ test.each([
   expect(await verdictOf(thorough)).toBe('passed');
 });
 
+test('a log that was scored against a task gets its brief and its expectations', async () => {
+  const log = logOf(...LOGGED, ['assistant', REFUSAL], ['user', KEEP], ['assistant', 'Goodbye.']);
+  const desk = await passDesk({ files: { 'log.json': log } });
+  expect((await desk.cli('score', 'log.json', '--task', 'cancel')).code).toBe(1);
+  const { json } = await desk.cli('save', '--json');
+  expect((await desk.episodeOf(json.task, playing(FIND, REFUSAL))).verdict).toBe('failed');
+  expect((await desk.episodeOf(json.task, thorough)).verdict).toBe('passed');
+});
+
 test("a sound log expects its calls, but not the agent's own wording in them", async () => {
   const noted = cancels('P-101', { note: 'The member is moving away' });
   const log = logOf(
