@@ -40,16 +40,23 @@ export function regressionOf(
       `The customer said nothing in ${episode.id}, so there is nothing to save.`,
     );
   const { expect, basis } = expectationsOf(original, spec, expected);
-  const { id: _id, description: _description, optimal_turns: _turns, ...inherited } = spec ?? {};
+  const {
+    id: _id,
+    description: _description,
+    optimal_turns: _turns,
+    tags,
+    ...inherited
+  } = spec ?? {};
   const { persona, modality, injection } = started;
+  // A log was played under none of the suite's conditions.
+  const condition = header.recorded
+    ? {}
+    : { persona, modality: modality === 'text' ? undefined : modality, injection };
   const task = {
+    // The first mention of a key gives its place in the file, and the last its value.
+    ...{ tags, ...condition },
     ...(spec ? inherited : { mocks: mocksOf(eventsOf(events, 'result')) }),
-    // A log was played under none of the suite's conditions.
-    ...(!header.recorded && {
-      persona,
-      injection,
-      modality: modality === 'text' ? undefined : modality,
-    }),
+    ...condition,
     ...(expect !== spec?.expect && {
       grading: undefined,
       reward_basis: undefined,
@@ -139,7 +146,8 @@ function customerOf(original: StoredEpisode, spec: TaskSpec | undefined, expect:
   const byVoice = started.modality === 'voice';
   // Lines that were fixed already are no answer to the agent's mistake, so they all stay.
   const fixed = isTyped || original.header.recorded ? [] : own;
-  const played = stepsOf(events.slice(0, endOfOpening(original, expect)), byVoice);
+  const { length } = stepsOf(events.slice(0, endOfOpening(original, expect)), byVoice);
+  const played = stepsOf(events, byVoice).slice(0, Math.max(length, fixed.length));
   const steps = [...played, ...fixed.slice(played.length)];
   const opening = steps.length > 0 ? steps : undefined;
   const hasBrief = brief.goal ?? brief.instructions;

@@ -150,6 +150,15 @@ test('a failure by voice keeps its condition, and is misheard alike under any se
   );
 });
 
+test('by voice, every line of a script keeps what was heard, also after the mistake', async () => {
+  const desk = await passDesk({ agent: playing(REFUSAL), ...scripted });
+  await desk.cli('run', '--modality', 'voice');
+  const { opening } = taskIn((await desk.cli('save', '--json')).json).user;
+  expect(opening).toEqual(
+    scripted.task.user.script.map((said) => ({ said, heard: expect.any(String) })),
+  );
+});
+
 test('saving an episode again writes nothing', async () => {
   const { dir, cli } = await strictShop();
   const { run } = (await cli('run', '--json')).json;
