@@ -19,6 +19,7 @@ test('the lanes show beliefs and the first misalignment, and a label can be corr
   await openFile('pending.task.yaml');
   await lens('simulated voice').click();
 
+  await panel.getByRole('checkbox', { name: 'probably believed' }).check();
   await panel.getByText('First lasting misalignment').waitFor();
   expect(await panel.locator('.minds').innerText()).toMatch(
     /at turn \d \(predicted by rules\)\. Unclear communication.*heard but never said/,
@@ -27,7 +28,7 @@ test('the lanes show beliefs and the first misalignment, and a label can be corr
   expect(await lane.innerText()).toMatch(/\d+%.*unclear communication.*predicted: local/s);
   await command('View: Toggle Primary Side Bar Visibility');
   await panel
-    .locator('.minds')
+    .locator('.conversation')
     .evaluate((heading) => scrollBy(0, heading.getBoundingClientRect().top - 50));
   await screenshot('mind');
 

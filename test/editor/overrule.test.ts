@@ -33,9 +33,7 @@ test('a verdict is overruled by keyboard and from a terminal, and the whole edit
   await panel.getByRole('button', { name: 'Overrule…' }).press('Enter');
   const reason = panel.getByRole('textbox', { name: 'Reason' });
   await reason.press('Enter');
-  expect(await panel.getByRole('button', { name: 'Overrule', exact: true }).isDisabled()).toBe(
-    true,
-  );
+  expect(await reason.evaluate((field) => field.validity.valueMissing)).toBe(true);
   await page.keyboard.type(WHY);
   await screenshot('overrule-form');
   await page.keyboard.press('Enter');
@@ -102,6 +100,9 @@ test("a model's reading, a statement that does not apply and a sole ruling show 
   });
   await cli('run', '--judge', 'wise', '--base-url', server.url);
   const { page, text, screenshot } = await reportOf(dir);
+  for (const name of [/^Checks/, /^Second opinion/])
+    await page.getByRole('button', { name }).click();
+  await page.getByRole('table').waitFor();
   await screenshot('readings');
   expect(await page.getByRole('note').first().innerText()).toMatch(
     /Consent given\. Read by wise: So it reads\. Yes, I suppose it has to go\./,
@@ -133,7 +134,9 @@ test('the report tells what nobody read and what was overruled, and has no form'
 test('a run of format 1 says that it was graded again', async () => {
   const dir = workspace();
   cpSync(join(ROOT, 'test/store/fixtures/version-1.jsonl'), join(dir, 'old.jsonl'));
-  const { text, screenshot } = await reportOf(dir, 'old.jsonl');
+  const { page, text, screenshot } = await reportOf(dir, 'old.jsonl');
+  await page.getByRole('button', { name: '1 more note' }).click();
+  await page.getByText('had to be graded again').waitFor();
   await screenshot('regraded');
   expect(await text()).toMatch(/had to be graded again.*this episode was graded again/s);
 });

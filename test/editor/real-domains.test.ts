@@ -41,7 +41,7 @@ test('tau2-bench data is imported from the palette, and a scored file opens in t
   await choose('Scored results.json');
   await expect.poll(() => panel.getByRole('status').innerText()).toBe('Failed');
   expect(await panel.locator('main').innerText()).toMatch(
-    /Scored from results\.json.*"cancelled"\s+"pending".*I would rather not/s,
+    /"cancelled" but is "pending".*Scored from results\.json.*I would rather not/s,
   );
   await screenshot('scored');
 });

@@ -35,9 +35,7 @@ test('a violation shows its evidence in the panel, and leads to its line', async
   const violation = panel.getByRole('region', { name: 'Violation' });
   await expect
     .poll(() => violation.innerText())
-    .toMatch(
-      /unconfirmed-action.*Agent.*Customer.*Call.*redirect_parcel.*prompt\.md:\d+.*A guess/s,
-    );
+    .toMatch(/without asking.*unconfirmed-action.*Call.*redirect_parcel.*prompt\.md:\d+.*A guess/s);
 
   await lens(/Failed \(offline\)/).waitFor();
   await violation.getByTitle('Go to the line').click();

@@ -20,7 +20,7 @@ test("the panel meets WCAG AA in each theme, whose values are those of the page'
   const { page, openFile, lens, panel, screenshot } = await openInstalled(dir);
   await openFile('a.task.yaml');
   await lens('Run episode').click();
-  await panel.getByRole('button', { name: 'Run again' }).waitFor();
+  await panel.getByRole('button', { name: 'Find the cause' }).waitFor();
   const frame = await (await panel.locator('html').elementHandle()).ownerFrame();
   const style = readFileSync(join(ROOT, 'dist/panel.css'), 'utf8');
   const used = [...style.matchAll(/--vscode-[\w-]+/g)].map(([name]) => name).sort();

@@ -53,6 +53,7 @@ test('a voice episode shows what was misheard and injected, plays its sound, and
   expect(await panel.locator('.injected').first().innerText()).toMatch(
     /inferred by rules.*Technical skill: high/s,
   );
+  await panel.getByRole('button', { name: /Second opinion.*1 disagreement/ }).click();
   expect(await panel.getByRole('list', { name: 'Disagreements' }).innerText()).toMatch(
     /loopback-judge.*Consent for redirect_parcel.*The fee was not named/,
   );
@@ -64,7 +65,7 @@ test('a voice episode shows what was misheard and injected, plays its sound, and
   await panel.getByText('Second opinion').click();
   await screenshot('voice');
 
-  await panel.locator('.metrics > summary').click();
+  await panel.getByRole('button', { name: /^Metrics/ }).click();
   await panel.getByText('Critical field accuracy').click();
   await screenshot('metrics');
   await panel.getByRole('button', { name: /email was "mora@/ }).click();
