@@ -45,14 +45,9 @@ export function mount(editor?: Editor): (message: ToPanel) => void {
   let restoring: number | undefined;
   let last: { text: string; at: number } | undefined;
 
-  // A run can send thousands of events a second, and one drawing a frame is enough.
   function redraw(): void {
-    if (drawing) return;
-    drawing = true;
-    requestAnimationFrame(() => {
-      drawing = false;
-      if (state) keepingFocus(() => draw(state as State, kept[0] as Choices));
-    });
+    drawing = false;
+    if (state) keepingFocus(() => draw(state as State, kept[0] as Choices));
   }
 
   function draw(state: State, choices: Choices): void {
@@ -90,7 +85,7 @@ export function mount(editor?: Editor): (message: ToPanel) => void {
 
   function choose(changes: Partial<Choices>): void {
     keep(changes);
-    redraw();
+    queueMicrotask(redraw);
   }
 
   window.addEventListener('scrollend', () => keep({ scroll: root.scrollTop }));
@@ -113,7 +108,9 @@ export function mount(editor?: Editor): (message: ToPanel) => void {
     // The step has moved on, so the same request is a new one.
     if (message.type === 'mending') last = undefined;
     state = receive(state, message);
-    redraw();
+    // A run can send thousands of events a second, and one drawing a frame is enough.
+    if (!drawing) requestAnimationFrame(redraw);
+    drawing = true;
   };
 }
 

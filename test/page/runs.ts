@@ -1,8 +1,7 @@
 // Real runs for the page to show, each played by the command line.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { listRuns, StoredRuns } from '../../src/store/runs';
-import { compare } from '../../src/workflows/compare';
+import { listRuns } from '../../src/store/runs';
 import { rehearse } from '../support/cli';
 import { HASTY, moreTasks, strictShop } from '../support/loop';
 import { workspace } from '../support/workspace';
@@ -33,7 +32,7 @@ export const severalRun = () => shopRun({ files: moreTasks(5) });
 export async function fixOf({ dir, cli, header, episode }) {
   await cli('fix', header.id, '--episode', episode);
   const run = await storedRun(dir, (await listRuns(dir))[0]);
-  const tested = await compare(dir, { before: header.id, after: run.header.id }, new StoredRuns());
+  const { json: tested } = await cli('compare', header.id, run.header.id, '--json');
   const fix = {
     proposal: tested.proposal,
     diff: tested.promptDiff,

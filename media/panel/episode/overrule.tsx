@@ -69,9 +69,8 @@ function Form({ outcome, takesFocus, submit, cancel }: FormProps) {
       onKeyDown={({ key }) => key === 'Escape' && cancel()}
       onSubmit={(event) => {
         event.preventDefault();
-        const typed = field.current?.value ?? '';
-        if (!typed.trim()) return;
-        submit({ verdict, reason: typed });
+        if (!reason.trim()) return;
+        submit({ verdict, reason });
         setReason(undefined);
       }}
     >

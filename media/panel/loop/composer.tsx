@@ -9,15 +9,15 @@ export function Composer() {
     .filter(({ side }) => side === 'user')
     .map(({ name }) => `/${name}`);
   const say = (text?: string) => {
-    if (!state.listening) return;
     state.listening = false;
+    // The time that the user took is no wait for a reply.
     state.heardAt.clear();
     setLine(undefined);
     send({ type: 'say', text });
   };
   const submit = (event: Event) => {
     event.preventDefault();
-    if (field.current?.value.trim()) say(field.current.value);
+    if (line.trim()) say(line);
   };
   return (
     <form class="row" onSubmit={submit}>
