@@ -107,8 +107,14 @@ test('a cause that an earlier run found stays with the same failure, and says so
   await cli('blame');
   await cli('run');
   await show(await storedRun(dir));
-  expect(await text('.findings')).toMatch(/busy people.*same failure in another episode/s);
+  expect(await text('.findings')).toMatch(/busy people.*same failure in another episode\.$/s);
   expect(await primary()).toEqual(['Try a fix']);
+
+  appendFileSync(join(dir, 'prompt.md'), 'Be brief.\n');
+  await cli('run');
+  await show(await storedRun(dir));
+  expect(await text('.findings')).toContain('may no longer hold');
+  expect(await primary()).toEqual(['Find the cause']);
 });
 
 test('"Why?" on a passed turn brings its step into view, and its answer links the turn', async () => {

@@ -1,14 +1,17 @@
 import { count, excerpt } from '../../../src/base/text/wording';
 import type { Blame } from '../../../src/events/blame';
 import { type Episode, numbersOf } from '../../../src/events/run';
+import { turnFingerprint } from '../../../src/metrics/stale';
 import { OFFLINE_BLAME, showEvidence, showOutcome } from '../../../src/workflows/blame/wording';
 import { Source, TurnLink } from '../controls';
 import { usePage } from '../page';
+import type { State } from '../state';
 
 /** What a search found, which may have been made for the same failure in another episode. */
 export function Measured({ blame, episode }: { blame: Blame; episode: string }) {
   const { causes, offline, calls, model, run, failure } = blame;
-  const isOwn = run === usePage().state.run.header.id && blame.episode === episode;
+  const { state, shown } = usePage();
+  const isOwn = run === state.run.header.id && blame.episode === episode;
   return (
     <>
       {(causes.length === 0 || failure.picked) && <p>{showOutcome(blame)}</p>}
@@ -21,9 +24,16 @@ export function Measured({ blame, episode }: { blame: Blame; episode: string }) 
       <p class="quiet">
         {offline ? OFFLINE_BLAME : `Measured in ${count(calls, 'call')} to ${model}.`}
         {!isOwn && ' The search was for the same failure in another episode.'}
+        {!shown?.stale &&
+          isOutdated(blame, state) &&
+          ' The suite has been edited since, so it may no longer hold.'}
       </p>
     </>
   );
+}
+
+export function isOutdated({ task, fingerprint }: Blame, { fingerprints }: State): boolean {
+  return fingerprints !== undefined && fingerprint !== turnFingerprint(task, fingerprints);
 }
 
 /** The answer to "Why?". The turn may well have been right. */

@@ -9,7 +9,7 @@ import { Overrule } from '../episode/overrule';
 import { goTo, type Page, usePage } from '../page';
 import { canResume, isSeveral, type Row } from '../rows';
 import type { State } from '../state';
-import { Explanation } from './causes';
+import { Explanation, isOutdated } from './causes';
 import { Mending } from './mending';
 
 const NEXT_STEP = 'next-step';
@@ -113,9 +113,9 @@ function offersFor(
 }
 
 /** The first of these that is on offer is the next step. A plain pass needs none. */
-function preferred({ row: { status, stale }, blames }: Props, { run }: State): string[] {
-  const { replay } = run.header;
-  const blame = blames.find(({ failure }) => !failure.picked);
+function preferred({ row: { status, stale }, blames }: Props, state: State): string[] {
+  const { replay } = state.run.header;
+  const blame = blames.find((one) => !one.failure.picked && !isOutdated(one, state));
   const again = ['Continue the take-over', 'Resume', 'Retry', 'Run again'];
   if (stale || status === 'stopped') return again;
   if (replay?.typed) return ['Continue the take-over', 'Save as task', 'Retry'];
