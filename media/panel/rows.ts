@@ -1,7 +1,8 @@
 import type { RunHeader } from '../../src/events/events';
 import type { Condition } from '../../src/events/matrix';
 import { isStale } from '../../src/metrics/stale';
-import { type Digest, isUnfinished } from '../../src/metrics/summary';
+import type { Digest } from '../../src/metrics/summary';
+import { isUnfinished, leftToPlay } from '../../src/metrics/unfinished';
 import type { Choices } from './choices';
 import type { State } from './state';
 import type { Status } from './status';
@@ -50,11 +51,8 @@ export function unfinishedIn({ run, digests }: State): number {
   return Math.max(0, run.header.episodes - digests.filter((one) => !isUnfinished(one)).length);
 }
 
-export function canResume(state: State): boolean {
-  const { recorded, replay, proposal, sweep } = state.run.header;
-  return (
-    !state.live && !(recorded ?? replay ?? proposal ?? sweep?.shard) && unfinishedIn(state) > 0
-  );
+export function canResume({ live, run, digests }: State): boolean {
+  return !live && leftToPlay(run.header, digests).length > 0;
 }
 
 /** Such a run has a heading and an overview of its own. */

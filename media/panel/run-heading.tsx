@@ -2,7 +2,7 @@ import { showShard } from '../../src/events/matrix';
 import { tally } from '../../src/metrics/breakdown';
 import { showModality } from '../../src/metrics/conditions';
 import { isStale } from '../../src/metrics/stale';
-import { isUnfinished } from '../../src/metrics/summary';
+import { isUnfinished } from '../../src/metrics/unfinished';
 import { describeModel, OFFLINE } from '../../src/models/endpoints';
 import { Caveats, labelsOf } from './caveats';
 import { Action } from './controls';

@@ -63,7 +63,7 @@ export type FromPanel =
   | ({ type: 'correct' } & Omit<Correction, 'run'>)
   | ({ type: 'overrule' } & OverruleRequest)
   | { type: 'stop' }
-  | { type: 'select-model' | 'resume' | 'delete' | 'export' | 'past-runs' | 'compare' }
+  | { type: 'select-model' | 'resume' | 'delete' | 'export' | 'compare' }
   /** `run-again` plays the episode's own condition and trial. */
   | { type: 'run-again' | 'replay' | 'take-over' | 'save-task'; episode: string; from?: number }
   /** With `maxCalls`, the search is priced anew. */

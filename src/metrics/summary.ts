@@ -3,6 +3,7 @@ import type { Ending, RunHeader } from '../events/events';
 import type { Condition } from '../events/matrix';
 import type { Reading, Verdict } from '../events/readings';
 import { type Episode, eventsOf, faultsOf } from '../events/run';
+import { isWhole } from '../grading/decide';
 import { isHandOverCheck } from '../grading/expectations/call-checks';
 import { gradingOf, isRegraded } from '../grading/stored';
 import type { Mark } from './measures/measure';
@@ -42,8 +43,8 @@ export interface Digest extends Condition {
   opinions: readonly SecondOpinion[];
   /** It was planned, but the run's file does not hold it. */
   missing?: true;
-  /** Its run was stopped, or died, before it had been played and graded. */
-  stopped?: true;
+  /** What kept it from being played and graded to its end: its run was stopped or died, or else a fault that was not the agent's. */
+  cutOff?: 'stop' | 'fault';
   /** Of all that it depends on, which tells whether it is stale. */
   fingerprint?: string;
 }
@@ -70,7 +71,6 @@ export interface Summary {
 }
 
 const STOPPED = 'The run was stopped';
-const INTERRUPTED = 'The run was interrupted';
 const ENDINGS: Partial<Record<Ending, string>> = {
   'call-limit': 'The agent looped on its tools',
   'model-error': 'A server gave no usable reply',
@@ -79,7 +79,7 @@ const ENDINGS: Partial<Record<Ending, string>> = {
   cancelled: STOPPED,
   'not-started': STOPPED,
 };
-const STOPS: (Ending | undefined)[] = ['cancelled', 'not-started'];
+const STOPS: Ending[] = ['cancelled', 'not-started'];
 const UNKNOWN_GOAL = 'The goal cannot be known';
 const VIOLATIONS = {
   'unconfirmed-action': 'without consent',
@@ -108,7 +108,9 @@ export function summaryOf(episode: Episode, { prices }: Pick<RunHeader, 'prices'
   const { calls, cached } = totalOf(spending);
   const { readings } = gradingOf(episode.events);
   const [checked] = eventsOf(episode.events, 'checked');
-  const isStopped = !checked || checked.stopped || STOPS.includes(outcome.ending?.reason);
+  const { reason = 'cancelled' } = outcome.ending ?? {};
+  const isStopped = !checked || checked.stopped || STOPS.includes(reason);
+  const cutOff = isStopped ? 'stop' : !isWhole(reason) && 'fault';
   const isUnjudged =
     checked?.opinions?.some(({ usage }) => !usage) ||
     readings.some(({ reader, model }) => reader === 'nobody' && model);
@@ -128,7 +130,7 @@ export function summaryOf(episode: Episode, { prices }: Pick<RunHeader, 'prices'
     spending,
     ...(calls === 0 && cached > 0 && { cached: true }),
     ...(cut && { cut }),
-    ...(isStopped && { stopped: true }),
+    ...(cutOff && { cutOff }),
     opinions: secondOpinionsOf(episode.events, outcome),
     fingerprint: episode.started.fingerprint,
   };
@@ -145,11 +147,6 @@ export function summaryOf(episode: Episode, { prices }: Pick<RunHeader, 'prices'
     ...(isRegraded(episode.events) && { regraded: true }),
     ...(served.length > 0 && { served }),
   };
-}
-
-/** It has no result, as the run was stopped in it or before it. */
-export function isUnfinished({ missing, cause }: Digest): boolean {
-  return missing === true || cause === STOPPED || cause === INTERRUPTED;
 }
 
 /** Stands for an episode that was planned, and never played or else lost. */
@@ -172,7 +169,7 @@ export function missingSummary(
     ...about,
     cause,
     missing: true,
-    stopped: true,
+    cutOff: 'stop',
     sums: {},
     unclear: 0,
     slips: [],
@@ -200,7 +197,7 @@ function causeOf(
     return `${violation.tool || 'An action'} ${VIOLATIONS[violation.kind]}${violation.cause ? ', after a misheard reply' : ''}`;
   const failed = checks.filter(({ holds }) => holds === false);
   const [first] = failed;
-  if (!first) return ending ? (ENDINGS[ending.reason] ?? UNKNOWN_GOAL) : INTERRUPTED;
+  if (!first) return ending ? (ENDINGS[ending.reason] ?? UNKNOWN_GOAL) : 'The run was interrupted';
   if (misheard) return `A misheard ${misheard} was never put right`;
   const handOver = failed.find(isHandOverCheck);
   if (handOver)

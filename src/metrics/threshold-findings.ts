@@ -9,8 +9,8 @@ import { episodesBehind } from './totals';
 
 interface Places {
   tasks: readonly { id: string; location: Location; places: Readonly<Record<string, Location>> }[];
-  /** The first of the prompt's files. The editor gives none, since a figure of the whole concerns no line. */
-  prompt?: string;
+  /** The file that figures of the whole are told on. */
+  whole?: string;
 }
 
 /** These speak of the prompt as a whole, or of rules that it must have. */
@@ -18,11 +18,11 @@ const OF_THE_PROMPT = ['mrs', 'ias', 'sr', 'mmtap'];
 
 /**
  * A warning for each metric past its threshold: on each task, or its `critical` entry, and for the
- * whole on the prompt. Its `source` is the episode that shows it best.
+ * whole on the file that is given. Its `source` is the episode that shows it best.
  */
 export function thresholdFindings<Episode extends Digest>(
   digests: readonly Episode[],
-  { tasks, prompt }: Places,
+  { tasks, whole }: Places,
   settings: MetricSettings | undefined,
 ): (Finding & { source: Episode })[] {
   const missedIn = (group: readonly Episode[]) =>
@@ -48,8 +48,8 @@ export function thresholdFindings<Episode extends Digest>(
       });
     });
   });
-  const onPrompt = missedIn(digests)
+  const onWhole = missedIn(digests)
     .filter(({ metric }) => OF_THE_PROMPT.includes(metric))
-    .flatMap((miss) => (prompt ? finding(startOf(prompt), miss, digests) : []));
-  return [...onTasks, ...onPrompt];
+    .flatMap((miss) => (whole ? finding(startOf(whole), miss, digests) : []));
+  return [...onTasks, ...onWhole];
 }

@@ -6,6 +6,7 @@ import type { RunHeader } from '../events/events';
 import { conditionsIn, idOf } from '../events/matrix';
 import { isOfTasks, plannedCells } from '../events/run';
 import type { Digest, Summary } from '../metrics/summary';
+import { isUnfinished } from '../metrics/unfinished';
 import type { Outcome } from '../metrics/verdict';
 import { readBlames } from './notes';
 import type { StoredRuns } from './runs';
@@ -48,15 +49,10 @@ export async function readResults(suiteDir: string, runs: StoredRuns): Promise<R
   });
 }
 
-/** A stop leaves the earlier verdict standing, unless the agent had done wrong by then. */
-export function hasVerdict({ stopped, verdict, overruled }: Digest): boolean {
-  return !stopped || verdict === 'failed' || overruled !== undefined;
-}
-
-/** Of each episode that `counts`, the one that ended last, whenever its run began. Newest first. */
+/** Of each episode, the one that ended last, whenever its run began. Newest first. A stop leaves the earlier one standing. */
 export async function newestEpisodes(
   openings: readonly Opening[],
-  counts: (digest: Digest) => boolean = hasVerdict,
+  counts = (digest: Digest) => !isUnfinished(digest),
 ): Promise<Found[]> {
   const newest = new Map<string, Found>();
   for (const opening of openings) {

@@ -1,11 +1,11 @@
 import { fingerprint } from '../base/data/fingerprint';
 import { secrets } from '../base/text/secrets';
 import { SetupError } from '../base/text/setup-error';
-import { FORMAT_VERSION, type RunEvent, type RunHeader } from '../events/events';
-import { isOfTasks } from '../events/run';
-import { isWhole } from '../grading/decide';
+import type { RunEvent } from '../events/events';
 import type { RunSummary } from '../metrics/ledger';
-import type { Summary } from '../metrics/summary';
+import { digestsOf } from '../metrics/run-metrics';
+import type { Digest } from '../metrics/summary';
+import { leftToPlay } from '../metrics/unfinished';
 import { aboutOf, newHeader, preambleOf } from '../runner/header';
 import { type Plan, planRun } from '../runner/plan';
 import { modelsFor, type RunOptions, runPlan } from '../runner/run';
@@ -17,23 +17,13 @@ import { playPlan } from './run';
 export interface RestOptions extends Omit<RunOptions, 'emit'> {
   onEvent: OnEvent;
   /** Follows the header, with the episodes that are not played again. */
-  onKept(summaries: readonly Summary[]): void;
-}
-
-/** The episodes that resuming would play: those that a stop or a server's fault cut off. */
-export function unfinishedIn({ header, episodes }: RunSummary): Summary[] {
-  const canResume = header.sweep ?? (header.plan && header.version === FORMAT_VERSION);
-  if (!canResume || !isOfTasks(header)) return [];
-  return episodes.filter(
-    ({ digest, outcome: { ending, overruled } }) =>
-      !overruled && (digest.stopped || !ending || !isWhole(ending.reason)),
-  );
+  onKept(digests: readonly Digest[]): void;
 }
 
 /** The rest of a run that is no sweep, as the suite has those episodes today. */
 export async function planRest(loaded: LoadedSuite, stored: StoredRun, signal: AbortSignal) {
   const run = await stored.summary();
-  const cells = unfinishedIn(run).flatMap(({ digest: { task, ...condition } }) =>
+  const cells = leftToPlay(run.header, digestsOf(run)).flatMap(({ task, ...condition }) =>
     task && loaded.tasks.some(({ id }) => id === task) ? { ...condition, task } : [],
   );
   if (cells.length === 0) throw new SetupError('That run has nothing left to play.');
@@ -58,12 +48,12 @@ export async function playRest(
   }
   const writer = await RunWriter.reopen(plan.dir, stored, []);
   try {
-    const before = writer.summary();
-    const left = new Set(unfinishedIn(before));
+    const before = digestsOf(writer.summary());
+    const left = new Set(leftToPlay(header, before));
     const emit = (event: RunEvent) => {
       const summary = 'episode' in event ? writer.write([event]) : undefined;
       onEvent(event.type === 'run' ? header : secrets.hide(event), summary);
-      if (event.type === 'run') onKept(before.episodes.filter((one) => !left.has(one)));
+      if (event.type === 'run') onKept(before.filter((one) => !left.has(one)));
     };
     await runPlan(plan, { ...options, emit });
     return writer.summary();
@@ -76,7 +66,7 @@ export async function playRest(
 function traitsOf(event: RunEvent): string[] {
   if (event.type === 'task') return [fingerprint(event.id, event.spec)];
   if (event.type !== 'run') return [fingerprint(event)];
-  const { models, fingerprints }: RunHeader = event;
+  const { models, fingerprints } = event;
   const { personas = {}, ...parts } = fingerprints ?? {};
   return [fingerprint(models.agent, parts), ...Object.values(personas)];
 }

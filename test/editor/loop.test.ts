@@ -2,7 +2,9 @@ import { readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { HASTY, SCRIPTED, strictShop } from '../support/loop';
+import { listRuns } from '../../src/store/runs';
+import { HASTY, SCRIPTED, shopAgent, strictShop } from '../support/loop';
+import { status } from '../support/model-server';
 import { CANCEL } from '../support/shop';
 import { write } from '../support/workspace';
 import { openInstalled } from './rig/installed';
@@ -71,16 +73,20 @@ test('fail, find the cause, edit, replay, compare', async () => {
   await expect.poll(verdict).toBe('Failed');
   await panel.getByText('A guess from the text').waitFor();
 
-  const lanes = panel.getByRole('checkbox', { name: 'probably believed' });
-  await lanes.uncheck();
   await button('Find the cause').click();
-  const dialog = page.getByRole('dialog').filter({ hasText: 'at most 150 calls' });
-  await dialog.getByRole('button', { name: 'Find the cause' }).click();
+  await panel.getByText('at most 150 calls').waitFor();
+  await button('Start').dblclick();
   await expect
     .poll(() => panel.getByRole('region', { name: 'Cause' }).innerText())
     .toMatch(/prompt\.md:6.*busy people.*10 of 10 times with/s);
   expect(await panel.getByText('A guess from the text').count()).toBe(0);
-  expect(await lanes.isChecked()).toBe(false);
+  await button('Run again').click();
+  await expect.poll(async () => (await listRuns(dir)).length).toBe(2);
+  await button('Try a fix').waitFor();
+  await panel
+    .getByRole('region', { name: 'Cause' })
+    .getByRole('button', { name: /prompt\.md:6/ })
+    .click();
   await page.locator('.monaco-editor.focused', { hasText: 'lamp shop' }).waitFor();
   await page.mouse.move(0, 0);
   await expect
@@ -102,8 +108,8 @@ test('fail, find the cause, edit, replay, compare', async () => {
   await expect.poll(verdict).toBe('Passed');
   await panel.getByText('Played anew from here').waitFor();
 
-  await lens('Replay: 1 passed').waitFor();
-  await lens('0% → 100%, 1 fixed').click();
+  await lens('0 passed, 1 failed (stale)').waitFor();
+  await button('Compare').click();
   await expect.poll(verdict).toBe('Cannot tell yet');
   expect(await panel.getByRole('region', { name: 'Prompt' }).innerText()).toContain(`- ${HASTY}`);
   expect(await panel.getByRole('region', { name: 'Before' }).innerText()).toMatch(
@@ -114,13 +120,15 @@ test('fail, find the cause, edit, replay, compare', async () => {
   );
 });
 
-test('a fix is tested and accepted, the user takes over, and saves that as a task', async () => {
+test('a fix outlasts a refusal and a reload and is accepted, and the user takes over', async () => {
   const fix = JSON.stringify({
     edits: [{ find: HASTY, replace: 'Take the time that each customer needs.' }],
     reason: 'It no longer hurries the agent',
   });
   const tasks = OTHER_TASKS.map((id) => ({ id, ...SCRIPTED, expect: { actions: [CANCEL] } }));
+  let refuses = false;
   const { dir, cli } = await lampShop({
+    agent: (body) => (refuses ? status(401) : shopAgent()(body)),
     files: { 'more.task.yaml': stringify({ tasks }) },
     fix: [fix],
   });
@@ -130,15 +138,26 @@ test('a fix is tested and accepted, the user takes over, and saves that as a tas
   const button = (name) => panel.getByRole('button', { name, exact: true });
   const written = (file) => readFileSync(join(dir, file), 'utf8');
   await openFile('prompt.md');
-  await lens('Last run: 0 passed, 6 failed').waitFor();
+  await lens('0 passed, 6 failed').waitFor();
   await command('View: Toggle Primary Side Bar Visibility');
   await command('Rehearse: Try a fix');
   await choose('cancel-order');
+  await button('Open the diff').click();
   await page.locator('.monaco-diff-editor', { hasText: 'Take the time' }).waitFor();
-  await notifications.getByRole('button', { name: 'Test it' }).click();
+  refuses = true;
+  await button('Test it').click();
+  await panel.getByText(/The edit was not tested.*401/).waitFor();
+  await button('Select model').waitFor();
+  expect(await button('Accept the edit').count()).toBe(0);
+  refuses = false;
+  await button('Retry').click();
+  await panel.getByText('The edit fixes cancel-order').waitFor();
+  expect(await notifications.innerText()).toBe('');
+  await screenshot('fix');
+  await page.reload();
+  await button('Show the test').click();
   await expect.poll(() => panel.getByRole('status').innerText()).toBe('Better');
   expect(written('prompt.md')).toBe(PROMPT);
-  await page.locator('.monaco-diff-editor', { hasText: 'Take the time' }).waitFor();
   await screenshot('compare');
   await button('Accept the edit').click();
   await expect.poll(() => written('prompt.md')).toContain('Take the time');
@@ -149,11 +168,15 @@ test('a fix is tested and accepted, the user takes over, and saves that as a tas
   await panel.getByText('customer: you').waitFor();
   await line.fill('Yes <b>please</b>');
   await screenshot('take-over');
+  await command('Rehearse: Show last result');
+  await page.reload();
+  await button('Continue the take-over').click();
+  await expect.poll(() => line.inputValue()).toBe('Yes <b>please</b>');
   await line.press('Enter');
   await panel.getByText('It is cancelled.').waitFor();
-  await command('Notifications: Clear All Notifications');
   await button('End').click();
   await button('Save as task').click();
+  await choose('What the original task expects');
   await notifications.getByText('Wrote wrong-colour-regression.task.yaml').waitFor();
   expect(written('wrong-colour-regression.task.yaml')).toContain('- Yes <b>please</b>');
 });

@@ -4,6 +4,7 @@ import { listRuns } from '../../src/store/runs';
 import { rehearse } from '../support/cli';
 import { calls } from '../support/model-server';
 import { modelServer } from '../support/play';
+import { askerOf, sweepable } from '../support/sweep';
 import { workspace } from '../support/workspace';
 import { openInstalled } from './rig/installed';
 
@@ -77,7 +78,6 @@ test('a sweep starts from the palette, is cancelled and resumed, and a failing c
   await expect.poll(() => server.requests.agent.length).toBe(34);
   await screenshot('sweep-running');
   await notifications.getByRole('button', { name: 'Cancel' }).click();
-  await notifications.getByText('The sweep stopped').waitFor();
   await expect.poll(() => panel.locator('.verdict').innerText()).toMatch(/of 72 graded/);
 
   stalling = false;
@@ -118,6 +118,7 @@ test('the Test Explorer lists conditions, runs them, and shows a failure as a di
   const wrongLocker = (body) =>
     JSON.parse(JSON.stringify(agent(body)).replace('\\"North Station', '\\"Market Hall'));
   const { dir } = await suite(wrongLocker);
+  await rehearse(['run', dir, '--task', 'redirect-to-locker', '--persona', 'easy']);
   const { command, lens, openFile, page, screenshot } = await openInstalled(dir, {
     theme: 'Default Light Modern',
   });
@@ -128,15 +129,12 @@ test('the Test Explorer lists conditions, runs them, and shows a failure as a di
   await command('Testing: Focus on Test Explorer View');
   for (const label of ['rehearse test-', 'parcels.task.yaml', 'redirect-to-locker'])
     await row(label).locator('.monaco-tl-twistie').click();
-  await row('hurried, voice').waitFor();
+  await row('easy, text').waitFor();
 
   await command('Test: Run All Tests');
   await expect.poll(() => row('none, text').getAttribute('aria-label')).toMatch(/Failed/);
   await expect.poll(() => row('list-lockers').getAttribute('aria-label')).toMatch(/Passed/);
   await page.locator('.testing-run-glyph.codicon-testing-failed-icon').waitFor();
-  await row('easy, text').hover();
-  await row('easy, text').getByRole('button', { name: 'Run Test' }).click();
-  await expect.poll(() => row('easy, text').getAttribute('aria-label')).toMatch(/Failed/);
   await row('easy, text').dblclick();
   await expect
     .poll(() => page.locator('.monaco-diff-editor').first().innerText())
@@ -155,7 +153,7 @@ test.each(['Default Light Modern', 'Default High Contrast'])(
     await openFile('parcels.task.yaml');
     await lens('passed').first().waitFor();
     await command('Rehearse: Open run');
-    await choose('Sweep on loopback-1');
+    await choose('loopback-1 · Sweep');
     await panel.getByRole('table', { name: 'Metrics' }).waitFor();
     await page.setViewportSize({ width: 1040, height: 1700 });
     await expect
@@ -167,3 +165,34 @@ test.each(['Default Light Modern', 'Default High Contrast'])(
     await screenshot(`narrow ${theme}`);
   },
 );
+
+test("a terminal's sweep is followed live, and resumed with its model, its limit and no cache", async () => {
+  let release;
+  const held = new Promise((resolve) => {
+    release = () => resolve('It is done.');
+  });
+  const { dir, server, calls } = await sweepable({
+    tasks: 4,
+    agent: [(body) => (askerOf(body) === 't1' ? held : 'It is done.')],
+    config: { models: {} },
+  });
+  const { command, lens, openFile, page, panel } = await openInstalled(dir);
+  await openFile('a.task.yaml');
+  await lens('Run episode').first().waitFor();
+  const flags = ['--model', 'm', '--base-url', server.url, '--concurrency', '1'];
+  const swept = rehearse(['sweep', dir, ...flags, '--no-cache', '--max-calls', '2']);
+  await lens('Passed').waitFor();
+  await command('Rehearse: Show last result');
+  await panel.getByText('It is being played outside this window.').waitFor();
+  release();
+  await swept;
+
+  await panel.getByRole('button', { name: 'Resume' }).click();
+  const dialog = page.locator('.monaco-dialog-box');
+  await expect
+    .poll(() => dialog.innerText())
+    .toMatch(/without the cache.*on m at.*It stops at 2 calls/s);
+  await dialog.getByRole('button', { name: 'Run', exact: true }).click();
+  await panel.getByRole('heading', { name: '4 passed, 0 failed', exact: true }).waitFor();
+  expect([calls.length, (await listRuns(dir)).length]).toEqual([4, 1]);
+});

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
+import { deleteRun, pinRun } from '../../src/store/runs';
 import { HASTY, moreTasks, promptOf, SCRIPTED, shopAgent, strictShop } from '../support/loop';
 import { status } from '../support/model-server';
 import { write } from '../support/workspace';
@@ -143,4 +144,48 @@ test("a server's own name for its model is in each report, and a change of it in
   const { cli } = await twice({ agent: replies }, {});
   expect((await cli('report')).stdout).toContain('The server of m calls it large.');
   expect((await cli('compare')).stdout).toContain('The server of m called it small, then large.');
+});
+
+test('each task is set against its own latest result under the earlier prompt, or else the pinned run', async () => {
+  const { dir, cli } = await strictShop({
+    prompt: CAREFUL,
+    files: moreTasks(2),
+    task: { user: { script: ['Please cancel order W1 now.', 'Yes, go ahead.'] } },
+    agent: (body) =>
+      shopAgent((prompt) => prompt.includes(HASTY) && /now/.test(body.messages[1].content))(body),
+  });
+  const run = async (...flags) => (await cli('run', '--json', ...flags)).json.run;
+  const compare = async (...names) => (await cli('compare', ...names, '--json')).json;
+  const first = await run();
+  write(dir, { 'prompt.md': RASH });
+  const broke = await run('--task', 'a');
+  await run('--task', 't1');
+  const gathered = await compare();
+  expect(gathered).toMatchObject({ tasks: 2, broken: ['a'], runs: { before: first } });
+  expect(gathered.changed[0]).toMatchObject({
+    episodes: { before: { run: first }, after: { run: broke } },
+  });
+  expect(gathered.changed[0].parting.after[0].text).toContain('cancel_order');
+
+  await run();
+  expect(await compare()).toMatchObject({ tasks: 3, broken: ['a'] });
+  expect(await compare('previous', 'last')).toMatchObject({ tasks: 1, broken: [] });
+
+  write(dir, { 'prompt.md': `${RASH}Be kind.\n` });
+  await run('--task', 't2');
+  write(dir, { 'prompt.md': `${RASH}Be brief.\n` });
+  await run();
+  const mixed = await compare();
+  expect(mixed).toMatchObject({ tasks: 3, broken: [] });
+  expect(mixed.notes.join(' ')).toMatch(
+    /result of (a and t1|t1 and a) is from a still older prompt/,
+  );
+
+  await pinRun(dir, first);
+  expect(await compare()).toMatchObject({
+    broken: ['a'],
+    notes: ['The first run is the pinned baseline.'],
+  });
+  await deleteRun(dir, first);
+  expect((await compare()).broken).toEqual([]);
 });

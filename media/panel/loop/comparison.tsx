@@ -44,7 +44,7 @@ export function ComparisonView({ comparison }: { comparison: Comparison }) {
             <Mark status={statusOf(works ?? null)} />
             <strong>{showFix(comparison)}</strong> {proposal.model} proposed it: {proposal.reason}
           </p>
-          {typeof works === 'boolean' && (
+          {comparison.tasks > 0 && (
             <p class="row">
               <Action sends={{ type: 'accept-compared' }} look={works ? 'primary' : undefined}>
                 Accept the edit

@@ -85,12 +85,12 @@ function Prompting({ step, episode }: Props) {
     );
   if (search) return <Search search={search} episode={episode} />;
   if (!fix || accepted) return null;
-  const isProven = typeof tested?.works === 'boolean';
+  const isCompared = tested && tested.tasks > 0;
   return (
     <div key={tested ? 'tested' : 'untested'}>
       {!tested && <p>{fix.test}</p>}
       <p class="row">
-        {isProven ? (
+        {isCompared ? (
           <Action
             sends={{ type: 'accept-fix', episode }}
             look={tested.works ? 'primary' : undefined}
@@ -126,7 +126,7 @@ function Search({ search, episode }: Required<Pick<MendingStep, 'search'>> & { e
         <strong>{price}</strong>
       </p>
       <p class="quiet">
-        {detail} {offline && !detail.includes(OFFLINE_BLAME) && OFFLINE_BLAME}
+        {detail} {offline && OFFLINE_BLAME}
       </p>
       <p class="row">
         <button type="submit" class="primary">

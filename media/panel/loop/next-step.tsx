@@ -97,7 +97,7 @@ function offersFor(
   const isResult = row.status !== 'stopped' && !isRefused;
   return {
     'Continue the take-over': isInterrupted && { type: 'take-over', episode: id, from },
-    Resume: isAlone && canResume(state) && { type: 'resume' },
+    Resume: isAlone && !isResult && !isRefused && canResume(state) && { type: 'resume' },
     'Find the cause': canMend && { type: 'find-cause', episode: id },
     'Try a fix': canMend &&
       !header.offline &&

@@ -1,6 +1,6 @@
 import { count, listOf } from '../../../src/base/text/wording';
 import { causesOf } from '../../../src/metrics/breakdown';
-import { isUnfinished } from '../../../src/metrics/summary';
+import { isUnfinished } from '../../../src/metrics/unfinished';
 import { Mark } from '../status';
 import { type Figures, focusOn } from './figures';
 

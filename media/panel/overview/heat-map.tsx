@@ -1,6 +1,6 @@
 import { groupBy } from '../../../src/base/data/collections';
 import { gridOf, showRate } from '../../../src/metrics/breakdown';
-import { isUnfinished } from '../../../src/metrics/summary';
+import { isUnfinished } from '../../../src/metrics/unfinished';
 import { type Figures, focusOn } from './figures';
 
 /** One table for each modality, so that they can stand one above the other in a narrow column. */

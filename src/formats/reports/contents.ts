@@ -55,7 +55,7 @@ export function missedThresholdFindings(input: Omit<ReportInput, 'pathOf'>): Fin
     location ? { id, location, places } : [],
   );
   const digests = episodes.map(({ digest }) => digest);
-  const found = thresholdFindings(digests, { tasks, prompt: input.prompt }, header.metrics);
+  const found = thresholdFindings(digests, { tasks, whole: input.prompt }, header.metrics);
   const lead = header.offline ? 'Offline: ' : '';
   return found.map(({ source: _, ...finding }) => ({
     ...finding,

@@ -25,8 +25,8 @@ export interface Compared extends RunSummary {
 
 /** Of all that makes a task the task that it is. */
 export function substanceOf(spec: TaskSpec | undefined): string {
-  const labels = { description: '', tags: [], persona: '', modality: '', injection: '' };
-  return fingerprint({ ...labels, ...spec, ...labels });
+  const { description, tags, persona, modality, injection, ...substance } = spec ?? {};
+  return fingerprint(substance);
 }
 
 /** A task whose definition was edited is another task, and is left out. */

@@ -3,7 +3,7 @@ import { explainError, isOfModel } from '../../base/text/setup-error';
 import type { Proposal } from '../../events/events';
 import type { Mending as Doing, FromPanel, MendingStep } from '../../formats/panel-messages';
 import type { BlameRequest } from '../../workflows/blame/blame';
-import { OFFLINE_BLAME, showPrice, showSearch } from '../../workflows/blame/wording';
+import { showPrice, showSearch } from '../../workflows/blame/wording';
 import { withEdits } from '../../workflows/fix/edits';
 import { pickSuite } from '../pickers';
 import { promptOfSuite } from '../prompts';
@@ -128,8 +128,10 @@ export class Mending implements vscode.Disposable {
       case 'find-cause': {
         const estimate = await this.runs.alone('estimateBlame', { ...input, request }, options);
         const { offline, maxCalls } = estimate;
-        const detail = `${showSearch(estimate)}${offline ? ` ${OFFLINE_BLAME}` : ''}`;
-        return { search: { price: showPrice(estimate), detail, maxCalls, offline } };
+        const detail = showSearch(estimate);
+        return {
+          search: { price: showPrice(estimate), detail, maxCalls, offline, from: request.from },
+        };
       }
       case 'start-search':
         await this.runs.alone('blame', { ...input, request }, options);

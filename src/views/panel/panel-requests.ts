@@ -1,4 +1,3 @@
-import * as vscode from 'vscode';
 import { findQuote } from '../../base/text/finding';
 import { SetupError } from '../../base/text/setup-error';
 import type { RunHeader } from '../../events/events';
@@ -98,8 +97,6 @@ async function act(
       return live?.stop();
     case 'say':
       return live?.say?.(message.text);
-    case 'past-runs':
-      return vscode.commands.executeCommand('rehearse.runs.focus');
     case 'find-cause':
     case 'start-search':
     case 'try-fix':

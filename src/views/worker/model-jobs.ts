@@ -2,7 +2,8 @@ import type { Finding } from '../../base/text/finding';
 import { count } from '../../base/text/wording';
 import type { Proposal } from '../../events/events';
 import { promptDiff } from '../../metrics/compare/prompt-diff';
-import type { Digest, Summary } from '../../metrics/summary';
+import { digestsOf } from '../../metrics/run-metrics';
+import type { Digest } from '../../metrics/summary';
 import type { Access } from '../../models/access';
 import type { ChatRequest } from '../../models/chat-model';
 import { ModelError } from '../../models/chat-model';
@@ -93,11 +94,11 @@ export const modelJobs = {
     try {
       const { stopped } = await runSweep(sweep, {
         ...access,
-        onStart({ episodes }) {
+        onStart(run) {
           tell(sweep.header);
           tell({
             type: 'ended-episodes',
-            digests: digestsIn(episodes).filter(({ id }) => sweep.earlier?.kept.has(id)),
+            digests: digestsOf(run).filter(({ id }) => sweep.earlier?.kept.has(id)),
           });
         },
         onEpisode(summary, now) {
@@ -190,17 +191,13 @@ async function playLive(
   await play({
     ...access,
     onDraft: tell,
-    onKept: (summaries) => tell({ type: 'ended-episodes', digests: digestsIn(summaries) }),
+    onKept: (digests) => tell({ type: 'ended-episodes', digests }),
     onEvent(event, summary) {
       tell(event);
       if (summary) tell({ type: 'ended-episodes', digests: [summary.digest] });
     },
   });
   return { skipped: plan.skipped };
-}
-
-function digestsIn(summaries: readonly Summary[]): Digest[] {
-  return summaries.map(({ digest }) => digest);
 }
 
 /** A job with one model brings its `key`, and a job that plays brings `keys`. */

@@ -96,7 +96,7 @@ export const readingJobs = {
     const stored = runs.open(dir, run);
     const elsewhere = writerOf(stored.file) !== undefined;
     const summary = await stored.summary();
-    const digests = digestsOf(summary).filter(({ stopped }) => !(elsewhere && stopped));
+    const digests = digestsOf(summary).filter(({ cutOff }) => !(elsewhere && cutOff === 'stop'));
     return {
       header: (await stored.opening()).header,
       digests: pack(digests),

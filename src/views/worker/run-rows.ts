@@ -8,13 +8,13 @@ import type { Verdict } from '../../events/readings';
 import { type Tally, tally } from '../../metrics/breakdown';
 import { promptDiff, variablesDiff } from '../../metrics/compare/prompt-diff';
 import { digestsOf } from '../../metrics/run-metrics';
+import type { Digest } from '../../metrics/summary';
 import { taskOf } from '../../metrics/totals';
+import { isUnfinished, leftToPlay } from '../../metrics/unfinished';
 import { OFFLINE } from '../../models/endpoints';
-import { hasVerdict } from '../../store/results';
 import { writerOf } from '../../store/run-lock';
 import { FILES_AT_ONCE, listRuns, pinnedRun, type StoredRuns } from '../../store/runs';
 import type { Opening, StoredRun } from '../../store/stored-run';
-import { unfinishedIn } from '../../workflows/resume';
 
 /** Counting reads a whole run, so each call does only so much of it, and the rest is asked for again. */
 const COUNTING_MS = 40;
@@ -113,14 +113,21 @@ function kindOf({ recorded, sweep, replay, proposal }: RunHeader): string {
 
 async function countsOf({ stored }: Opening): Promise<Counts> {
   const run = await stored.summary();
-  const played = digestsOf(run).filter(hasVerdict);
+  const digests = digestsOf(run);
+  const finished = (own: readonly Digest[]) => own.filter((digest) => !isUnfinished(digest));
+  const played = finished(digests);
   const tasks: Counts['tasks'] = {};
-  for (const [task, own] of groupBy(digestsOf(run), taskOf)) {
-    const counts = tally(own.filter(hasVerdict));
+  for (const [task, own] of groupBy(digests, taskOf)) {
+    const counts = tally(finished(own));
     const worst = WORST_FIRST.find((verdict) => counts[verdict] > 0) ?? 'unplayed';
     tasks[worst] ??= [];
     tasks[worst].push(task);
   }
   const unplayed = Math.max(0, run.header.episodes - played.length);
-  return { ...tally(played), unplayed, canResume: unfinishedIn(run).length > 0, tasks };
+  return {
+    ...tally(played),
+    unplayed,
+    canResume: leftToPlay(run.header, digests).length > 0,
+    tasks,
+  };
 }
