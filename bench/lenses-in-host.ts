@@ -9,6 +9,7 @@ import {
   Range,
   type TextDocument,
   WorkspaceEdit,
+  window,
   workspace,
 } from 'vscode';
 
@@ -46,6 +47,9 @@ async function timeEdits(document: TextDocument): Promise<number[]> {
       '        - { tool: get_order_details, args: { order_id: none } }\n',
     ],
   ] as const;
+  // Opening an editor keeps the window busy for a while, and is no part of a keystroke.
+  await window.showTextDocument(document);
+  await sleep(10_000);
   const taken: number[] = [];
   for (let round = 0; round < ROUNDS; round++) {
     for (const [before, slip] of slips) {

@@ -64,7 +64,7 @@ export function activate(context: ExtensionContext): void {
     ...activateStoredRuns(suites, stores, runs, panel),
     ...activateImport(suites, runs),
     ...activateOpenSessions(runs, panel),
-    ...activateSelectModel(suites, keys),
+    ...activateSelectModel(suites, runs, keys),
     ...activateCreateTests(suites, runs, keys),
     ...activateNewSuite(context.asAbsolutePath('templates'), suites),
   );

@@ -68,3 +68,8 @@ export function isMisnamed(path: string): boolean {
 export function isPromptFile(path: string): boolean {
   return /\.(prompt\.md|prompty)$/i.test(path);
 }
+
+/** The names for which the Explorer's menu offers to create tests. */
+export function isLikelyPrompt(path: string): boolean {
+  return /(prompt|instructions|policy|system)[^\\/]*\.(md|txt)$|\.prompty$/i.test(path);
+}

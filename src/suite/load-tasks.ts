@@ -12,7 +12,7 @@ import { stemOf } from './find';
 import { type KnownTasks, type ReadTask, Rereading } from './known-tasks';
 import { findPersona } from './load-personas';
 import type { SuiteLoader } from './loader';
-import { type TaskSpec, taskListSchema, taskSchema } from './schema/task';
+import { fullTaskListSchema, type TaskSpec, taskListSchema, taskSchema } from './schema/task';
 import type { PersonaEntry, Task, TaskEntry } from './suite';
 import { unknownNames, validate } from './yaml/validate';
 import type { YamlValue } from './yaml/value';
@@ -114,7 +114,7 @@ function tasksIn(document: YamlValue): YamlValue[] {
 
 function straysIn(document: YamlValue): Finding[] {
   const findings: Finding[] = [];
-  if (listIn(document)) validate(document, taskListSchema, findings);
+  if (listIn(document)) validate(document, taskListSchema, findings, fullTaskListSchema);
   return findings;
 }
 

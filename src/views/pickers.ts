@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { excerpt } from '../base/text/wording';
 import { configIn, suiteAround } from '../suite/find';
 import { INJECTIONS, MODALITIES } from '../suite/selection';
-import { execute, type Target } from './register-command';
+import { execute, type Name, type Target } from './register-command';
 import type { SuiteState } from './standing';
 import type { Suites } from './suites';
 import type { Outline } from './worker/outline';
@@ -35,9 +35,13 @@ async function askForSuite(suites: Suites): Promise<string | undefined> {
   const { dirs } = suites;
   if (dirs.length === 1) return dirs[0];
   if (dirs.length === 0) {
+    const ways: { title: string; command: Name }[] = [
+      { title: 'Create tests for a prompt', command: 'createTests' },
+      { title: 'New suite', command: 'newSuite' },
+    ];
     void vscode.window
-      .showInformationMessage('This workspace has no rehearse.yaml yet.', 'New suite')
-      .then((choice) => choice && execute('newSuite', {}));
+      .showInformationMessage('This workspace has no rehearse.yaml yet.', ...ways)
+      .then((way) => way && execute(way.command, {}));
     return undefined;
   }
   const items = dirs.map((dir) => ({

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { rehearse } from '../support/cli';
@@ -18,7 +18,7 @@ const MANIFEST = {
   contributes: { languageModelChatProviders: [{ vendor: 'loopback', displayName: 'Loopback' }] },
 };
 
-/** `clerk-1` cancels the order. `slow-1` writes a few words and never ends. */
+/** `clerk-1` cancels the order. `slow-1` writes a few words and never ends. The others fail as Copilot's do at its limits. */
 const PROVIDER = `
   const { appendFileSync } = require('node:fs');
   const vscode = require('vscode');
@@ -28,9 +28,13 @@ const PROVIDER = `
     maxInputTokens: 9000, maxOutputTokens: 900, capabilities: { toolCalling: true },
   });
   exports.activate = () => vscode.lm.registerLanguageModelChatProvider('loopback', {
-    provideLanguageModelChatInformation: () => [model('clerk'), model('slow')],
+    provideLanguageModelChatInformation: () => ['clerk', 'slow', 'ChatQuotaExceeded', 'ChatRateLimited'].map(model),
     provideTokenCount: async () => 1,
     async provideLanguageModelChatResponse({ family }, messages, { tools }, progress) {
+      if (family.startsWith('Chat')) {
+        log({ family });
+        throw Object.assign(new Error('That is the limit.'), { name: family });
+      }
       if (family === 'slow') {
         progress.report(new vscode.LanguageModelTextPart('Let me think'));
         return new Promise(() => {});
@@ -75,7 +79,7 @@ test("Select model offers VS Code's models, and a run on one is marked approxima
   await lens('Run episode').click();
   await expect.poll(() => panel.getByRole('status').innerText()).toBe('Passed');
   await panel.getByText('Approximate.').waitFor();
-  expect(logged()[1]).toEqual({
+  expect(logged().at(-1)).toEqual({
     parts: ['You are the shop agent.\n\nCancel W1.', { order_id: 'W1' }, 'c1'],
     tools: ['get_order', 'cancel_order', 'list_orders', 'hand_over'],
   });
@@ -99,4 +103,35 @@ test('a model that VS Code does not have is told before anything runs', async ()
   await lens('Run episode').click();
   await notifications.getByText('VS Code has no model "absent"').waitFor();
   expect(existsSync(join(dir, '.rehearse'))).toBe(false);
+});
+
+test("Create tests writes all of a VS Code model's settings", async () => {
+  const { openFile, command, choose, answer, notifications, dir } = await openWithProvider({});
+  await openFile('prompt.md');
+  await command('Rehearse: Create tests for this prompt');
+  await choose('No tools');
+  await choose('Also let a model draft');
+  await choose("One of VS Code's models");
+  await choose('The clerk');
+  await answer("The suite's folder", 'more');
+  await notifications.getByText(/Wrote \d+ tasks? for prompt.md/).waitFor();
+  expect(readFileSync(join(dir, 'more/rehearse.yaml'), 'utf8')).toMatch(
+    /name: clerk-1\s+api: vscode/,
+  );
+});
+
+test("Copilot's quota stops at once, and its rate limit is waited out", async () => {
+  const models = { agent: { name: 'ChatQuotaExceeded', api: 'vscode' } };
+  const { lens, panel, dir, logged } = await openWithProvider({ models });
+  await lens('Run episode').click();
+  await panel.getByText('has used up its quota: That is the limit.').first().waitFor();
+  expect(logged()).toHaveLength(1);
+
+  const config = join(dir, 'rehearse.yaml');
+  writeFileSync(config, readFileSync(config, 'utf8').replace('QuotaExceeded', 'RateLimited'));
+  await panel
+    .getByRole('button', { name: /Retry|Run again/ })
+    .first()
+    .click();
+  await panel.getByText(/rate limit.*wait 15 s\. Then comes try 2 of 7/).waitFor();
 });

@@ -94,7 +94,7 @@ test('slips that would quietly weaken a task are errors', () =>
     'a.task.yaml': `
       user: { goal: Ask. }
       never: &bad [cancel_order]
-      ^^^^^ error: Unknown key "never"
+      ^^^^^ error: "never" belongs under "expect"
     `,
     'b.task.yaml': `
       user: { goal: Ask. }

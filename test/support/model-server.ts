@@ -23,8 +23,8 @@ export const HANG = () => {};
 
 /**
  * A real OpenAI-compatible server on loopback. `replies` has a list for each of `agent`, `user`,
- * `context`, `judge`, `reader`, `exam`, `mind`, `report` and `fix`, whose last entry repeats. An entry is a text, a message, or a function of the request
- * that returns one or else answers by itself. With no `exam`, the model fails it, and so is no reader.
+ * `context`, `judge`, `reader`, `exam`, `mind`, `report`, `fix` and `trial`, whose last entry repeats. An entry is a text, a message, or a function of the request
+ * that returns one or else answers by itself. With no `exam`, the model fails it, and so is no reader. `models` answers in place of the list of models.
  */
 export async function startModelServer(replies) {
   const requests = {
@@ -37,6 +37,7 @@ export async function startModelServer(replies) {
     mind: [],
     report: [],
     fix: [],
+    trial: [],
   };
   const headers = [];
   const loaded = [];
@@ -44,12 +45,15 @@ export async function startModelServer(replies) {
   const server = createServer(async (request, response) => {
     headers.push(request.headers);
     if (request.url.endsWith('/models'))
-      return status(200, { data: listed.map((id) => ({ id })) })(request, response);
+      return (replies.models ?? status(200, { data: listed.map((id) => ({ id })) }))(
+        request,
+        response,
+      );
     if (request.url === '/api/ps') return status(200, { models: loaded })(request, response);
     const body = await json(request);
     const role = roleOf(body);
     const list =
-      replies[role] ??
+      { trial: ['OK'], ...replies }[role] ??
       (role === 'exam'
         ? ['I do not know.']
         : [status(400, { error: { message: `No ${role} was expected` } })]);
@@ -131,6 +135,7 @@ export function outputOf({ content: text, tool_calls = [] }) {
 function roleOf({ messages, input }) {
   const [{ content }, asked] = messages ?? input;
   if (content.startsWith('You read')) return examCase(asked.content) ? 'exam' : 'reader';
+  if (content.startsWith('Answer with the one word')) return 'trial';
   if (content.startsWith('You predict')) return 'mind';
   if (content.startsWith('You edit')) return 'fix';
   if (content.startsWith('You report')) return 'report';

@@ -17,11 +17,11 @@ const at = (ask, text, kind = 'task') =>
   ask(text.replace('|', ''), text.indexOf('|'), { kind, outline });
 
 test.each([
-  ['|', 'user: ', 'goal: '],
-  ['id: a\n|\nuser: {}', 'expect: ', 'id: '],
-  ['tasks:\n  - id: a\n    user:\n      go|\n    expect: {}', 'goal: ', 'expect: '],
-  ['tasks:\n  - |', 'id: ', 'tasks: '],
-  ['id: a\n---\nexpect:\r\n  |\r\n', 'says: ', 'user: '],
+  ['|', 'user:\n  ', 'goal: '],
+  ['id: a\n|\nuser: {}', 'expect:\n  ', 'id: '],
+  ['tasks:\n  - id: a\n    user:\n      go|\n    expect: {}', 'goal: ', 'persona: '],
+  ['tasks:\n  - |', 'id: ', 'tasks:\n      - '],
+  ['id: a\n---\nexpect:\r\n  |\r\n', 'says:\n    - ', 'goal: '],
   ['persona: |', 'hard', 'get_order'],
   ['expect:\n  never:\n    - |', 'cancel_order', 'hard'],
   ['expect:\n  never: [list_orders, can|]', 'cancel_order', 'tool: '],
@@ -30,7 +30,11 @@ test.each([
   ['expect:\n  actions:\n    - { tool: cancel_order, args: { | } }', 'note: ', 'tool: '],
   ['expect:\n  calls:\n    - tool: get_order\n      args:\n        |', 'order_id: ', 'note: '],
   ['expect: { transfer: | }', 'false', 'hard'],
-  ['mocks:\n  |', 'get_order: ', 'user: '],
+  ['mocks:\n  |', 'get_order:\n    - ', 'id: '],
+  ['tasks:\n  - us|', 'user:\n      ', 'user: '],
+  ['user:\n  kn|\n  goal: a', 'knows:\n    ', 'knows: '],
+  ['user: { kn| }', 'knows: ', 'knows:\n    '],
+  ['us|er: {}', 'user', 'user: '],
 ])('completion in %j offers %j and not %j', (text, offered, withheld) => {
   const inserts = at(complete, text).map(({ insert }) => insert);
   expect(inserts).toContain(offered);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { randomFrom } from '../../src/base/data/random';
 import { movedDown } from '../../src/base/text/finding';
-import { fingerprintOf } from '../../src/runner/scenario';
+import { fingerprintsOf } from '../../src/runner/scenario';
 import { loadSuite } from '../../src/suite/load';
 import { LoadMemory } from '../../src/suite/loader';
 import { withModules } from '../../src/suite/modules/host-process';
@@ -89,7 +89,7 @@ async function checked(dir, unsaved, memory?) {
   const loaded = await loadSuite(dir, { trusted: true, unsaved, memory });
   const tasks = loaded.tasks.map(({ task, moved = 0, ...rest }) => ({
     ...rest,
-    fingerprint: task && loaded.suite && fingerprintOf(loaded.suite, task),
+    fingerprint: task && loaded.suite && fingerprintsOf(loaded.suite, [task], [task.persona]),
     places: Object.entries(task?.places ?? {}).map(([name, at]) => [name, movedDown(at, moved)]),
   }));
   const { lint, files } = loaded;

@@ -26,7 +26,7 @@ test.each([
   [401, 'change-model'],
   [500, 'try-again'],
 ])("a server's %d is still known as the model's fault in the editor", async (code, remedy) => {
-  const { url } = await modelServer({ agent: [status(code)] });
+  const { url } = await modelServer({ trial: [status(code)] });
   const engine = new Engine(join(ROOT, 'dist/worker.js'));
   onTestFinished(() => engine.dispose());
   const endpoint = { name: 'm', baseUrl: url, keyRequired: false, parameters: {} };

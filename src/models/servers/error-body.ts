@@ -1,3 +1,4 @@
+import { STATUS_CODES } from 'node:http';
 import { asText, child, isList, type Json, parseJson, valueAt } from '../../base/data/json';
 import { secrets } from '../../base/text/secrets';
 import { excerpt } from '../../base/text/wording';
@@ -66,4 +67,10 @@ function wordsIn(said: Json | undefined, levels = 8): string {
   if (data < 0) return said;
   const rest = said.slice(data);
   return said.slice(0, data) + within(parseJson(rest) ?? WORDS_IN_TEXT.exec(rest)?.[2]);
+}
+
+/** An error in a stream has no status. */
+export function nameOfStatus(status: number | undefined): string {
+  if (status === undefined) return 'with an error';
+  return STATUS_CODES[status] ? `${status} (${STATUS_CODES[status]})` : String(status);
 }

@@ -1,16 +1,23 @@
 // What a server tells of its models. Many will not say.
+
 import { child, isList, parseJson } from '../../base/data/json';
+import { secrets } from '../../base/text/secrets';
+import { originOfServer } from '../../base/text/server-url';
+import { messageOf, sentence } from '../../base/text/wording';
 import { readText } from '../reply-body';
+import { nameOfStatus, quoting } from './error-body';
 import { serverFetch } from './server-fetch';
 
 const PATIENCE_MS = 4000;
 
-export async function listModels(baseUrl: string, key: string | undefined): Promise<string[]> {
-  const listed = await listAt(`${baseUrl.replace(/\/$/, '')}/models`, 'data', key);
-  return listed
-    .map((model) => child(model, 'id'))
-    .filter((id) => typeof id === 'string')
-    .sort();
+/** `refusal` is present if the server cannot be reached or will not take the key, as a sentence. */
+export async function listModels(baseUrl: string, key: string | undefined) {
+  const { listed, refusal } = await listAt(`${baseUrl.replace(/\/$/, '')}/models`, 'data', key);
+  const names = listed.map((model) => child(model, 'id')).filter((id) => typeof id === 'string');
+  return {
+    names: names.sort(),
+    refusal: refusal && sentence(`${originOfServer(baseUrl)} ${refusal}`),
+  };
 }
 
 /** The context with which Ollama has loaded a model. It drops whole messages to fit, which a count hardly shows. */
@@ -19,7 +26,11 @@ export async function ollamaContext(
   key: string | undefined,
   name: string,
 ): Promise<number | undefined> {
-  const loaded = await listAt(`${baseUrl.replace(/(?:\/v1)?\/?$/, '')}/api/ps`, 'models', key);
+  const { listed: loaded } = await listAt(
+    `${baseUrl.replace(/(?:\/v1)?\/?$/, '')}/api/ps`,
+    'models',
+    key,
+  );
   const model = loaded.find((one) =>
     [child(one, 'name'), child(one, 'model')].some((id) => id === name || id === `${name}:latest`),
   );
@@ -28,14 +39,21 @@ export async function ollamaContext(
 }
 
 async function listAt(url: string, field: string, key: string | undefined) {
+  // A refusal may quote it.
+  secrets.add(key);
   try {
     const response = await serverFetch(url, {
       headers: key ? { authorization: `Bearer ${key}` } : {},
       signal: AbortSignal.timeout(PATIENCE_MS),
     });
-    const listed = child(parseJson(await readText(response)), field);
-    return isList(listed) ? listed : [];
-  } catch {
-    return [];
+    const text = await readText(response);
+    const listed = child(parseJson(text), field);
+    const isRefused = response.status === 401 || response.status === 403;
+    const refusal = isRefused
+      ? `answered ${nameOfStatus(response.status)}${quoting(text)}`
+      : undefined;
+    return { listed: isList(listed) ? listed : [], refusal };
+  } catch (thrown) {
+    return { listed: [], refusal: `could not be reached${quoting(messageOf(thrown))}` };
   }
 }

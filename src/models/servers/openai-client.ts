@@ -1,4 +1,3 @@
-import { STATUS_CODES } from 'node:http';
 import OpenAI, { APIError } from 'openai';
 import { asText, child, type Json } from '../../base/data/json';
 import { NetworkError } from '../../base/fetch';
@@ -7,7 +6,7 @@ import { isSameServer, OPENAI_URL } from '../../base/text/server-url';
 import { messageOf, sentence } from '../../base/text/wording';
 import { ModelError, RETRY, STOP } from '../chat-model';
 import { describeModel, type Endpoint } from '../endpoints';
-import { quoting } from './error-body';
+import { nameOfStatus, quoting } from './error-body';
 import { serverFetch } from './server-fetch';
 
 const ADD_CREDIT = 'Add credit or raise the quota with the provider';
@@ -131,12 +130,6 @@ function explain(thrown: unknown, endpoint: Endpoint, key: string | undefined): 
   const busy =
     [429, 529].includes(status) || code === 'rate_limit_exceeded' || afterMs !== undefined;
   return new ModelError(answer, { type: 'retry', afterMs, busy });
-}
-
-/** An error in a stream has no status. */
-function nameOfStatus(status: number | undefined): string {
-  if (status === undefined) return 'with an error';
-  return STATUS_CODES[status] ? `${status} (${STATUS_CODES[status]})` : String(status);
 }
 
 /** The request alone is above the whole allowance, or the whole context. */

@@ -126,7 +126,7 @@ export function serverModel(
   }
 
   return {
-    list: () => listModels(baseUrl, key),
+    list: async () => (await listModels(baseUrl, key)).names,
     complete: ({ messages, tools }, options) =>
       attempt(endpoint, key, timeoutSeconds, options.signal, async (signal) => {
         const streams = options.onText !== undefined;

@@ -153,12 +153,12 @@ export const taskListSchema = z.strictObject({
   tasks: z.array(anyValue).default([]).describe('Several tasks in one file.'),
 });
 
+export const fullTaskListSchema = z.strictObject({
+  tasks: z.array(taskSchema).describe('Several tasks in one file.'),
+});
+
 /** For editors. The loader checks each task alone, so that a broken one spares the others. */
-export const taskFileSchema = z.union([
-  taskSchema,
-  z.strictObject({ tasks: z.array(taskSchema).describe('Several tasks in one file.') }),
-  z.array(taskSchema),
-]);
+export const taskFileSchema = z.union([taskSchema, fullTaskListSchema, z.array(taskSchema)]);
 
 export type TaskSpec = z.output<typeof taskSchema>;
 export type CallSpec = z.output<typeof call>;

@@ -5,6 +5,7 @@ import { memoize } from '../../base/data/memoize';
 import { error, type Finding } from '../../base/text/finding';
 import { nearest, unknownName } from '../../base/text/suggest';
 import { listOf, sentence } from '../../base/text/wording';
+import { homesOf, misplaced } from './misplaced';
 import { COLON_IN_VALUE, needsQuotes } from './traps';
 import type { YamlValue } from './value';
 
@@ -12,6 +13,9 @@ type Issue = z.core.$ZodIssue;
 
 /** Nobody reads more, and each is compared with the others. */
 const MAX_ISSUES = 100;
+
+/** Each reads the whole value again, to try its fix. */
+const MAX_MISPLACED = 5;
 
 const TYPE_NAMES: Record<string, string> = {
   string: 'text',
@@ -26,11 +30,15 @@ export const jsonSchemaOf = memoize(
   (schema: z.ZodType) => z.toJSONSchema(schema, { io: 'input' }) as JsonSchema,
 );
 
-/** The typed value, or undefined after saying in `findings` what is wrong with it and where. */
+/**
+ * The typed value, or undefined after saying in `findings` what is wrong with it and where. `whole`
+ * also has the parts that `schema` leaves to be checked later.
+ */
 export function validate<Schema extends z.ZodType>(
   yaml: YamlValue,
   schema: Schema,
   findings: Finding[],
+  whole: z.ZodType = schema,
 ): z.output<Schema> | undefined {
   const shape = jsonSchemaOf(schema);
   const value = yaml.read(shape);
@@ -46,7 +54,26 @@ export function validate<Schema extends z.ZodType>(
     );
   };
   const issues = result.error.issues.flatMap((issue) => narrow(issue, [], isProse));
-  const found = issues.slice(0, MAX_ISSUES).flatMap((issue) => describe(issue, yaml, shape, value));
+  let tried = 0;
+  const unknownKey = (key: string, path: Path): Finding => {
+    const homes = homesOf(key, path, jsonSchemaOf(whole));
+    const known = [...propertiesOf(schemaAt(shape, path)).keys()];
+    const { fix, ...unknown } = unknownName(yaml.at(...path, key).keyLocation, 'key', key, known);
+    if (homes.length > 0) {
+      if (tried++ >= MAX_MISPLACED) return unknown;
+      const elsewhere = misplaced(key, path, homes, { root: yaml, schema, shape });
+      if (elsewhere) return elsewhere;
+    }
+    // A fix must not repeat a key.
+    return fix && !yaml.at(...path).get(fix.text) ? { ...unknown, fix } : unknown;
+  };
+  const found = issues
+    .slice(0, MAX_ISSUES)
+    .flatMap((issue) =>
+      issue.code === 'unrecognized_keys'
+        ? issue.keys.slice(0, MAX_ISSUES).map((key) => unknownKey(key, issue.path as Path))
+        : describe(issue, yaml, shape, value),
+    );
   // A misspelt key is also a missing one, and saying so twice helps nobody.
   const guesses = found.map(({ fix }) => `"${fix?.text}" is missing.`);
   findings.push(
@@ -91,12 +118,6 @@ function describe(issue: Issue, root: YamlValue, shape: JsonSchema, all: Json): 
   const subject = typeof path.at(-1) === 'number' ? `This entry of ${name}` : name;
   const invalid = (message: string) => [error(yaml.location, 'invalid-value', message)];
 
-  if (issue.code === 'unrecognized_keys') {
-    const known = [...propertiesOf(schema).keys()];
-    return issue.keys
-      .slice(0, MAX_ISSUES)
-      .map((typed) => unknownName(yaml.at(typed).keyLocation, 'key', typed, known));
-  }
   if (issue.code === 'custom') return invalid(issue.message);
   if (value === undefined || value === null) {
     const state = yaml.kind === 'empty' ? 'has no value' : 'is missing';

@@ -1,11 +1,12 @@
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
+import { inAnyCase } from '../../base/text/paths';
 import { SetupError } from '../../base/text/setup-error';
 import { count } from '../../base/text/wording';
 import { overridesOf } from '../../models/access';
 import { choose, OFFLINE } from '../../models/endpoints';
 import type { AgentModel } from '../../suite/edit-config';
-import { kindOfFile } from '../../suite/find';
+import { isLikelyPrompt, kindOfFile } from '../../suite/find';
 import type { Scaffolded } from '../../workflows/scaffold/scaffold';
 import type { Keys } from '../keys';
 import { reveal, uriOf } from '../locations';
@@ -16,17 +17,19 @@ import type { Suites } from '../suites';
 import { askForFolder, openNewSuite } from './new-suite';
 import { askForModel } from './select-model';
 
-const TITLE = 'Create tests for this prompt';
+const OTHER_FILE = 'Another file…';
 const MAX_OFFERED = 30;
 
 export function activateCreateTests(suites: Suites, runs: Runs, keys: Keys): vscode.Disposable[] {
   return [
     register('createTests', async ({ dir: clicked }) => {
       const prompt = requireTrust() && (await promptAt(clicked));
-      const tools = prompt && (await askForTools());
-      const drafter = tools && (await askForDrafter(keys));
-      const dir = prompt && drafter && (await askForFolder(TITLE, dirname(prompt), 'rehearse'));
-      if (!prompt || !tools || !drafter || !dir) return;
+      if (!prompt) return;
+      const title = `Create tests for ${vscode.workspace.asRelativePath(prompt)}`;
+      const tools = await askForTools(title);
+      const drafter = tools && (await askForDrafter(title, runs, keys));
+      const dir = drafter && (await askForFolder(title, dirname(prompt), 'rehearse'));
+      if (!tools || !drafter || !dir) return;
 
       const chosen = choose(drafter.model && { ...drafter.model }, overridesOf());
       const endpoint = chosen === OFFLINE ? undefined : chosen;
@@ -37,28 +40,54 @@ export function activateCreateTests(suites: Suites, runs: Runs, keys: Keys): vsc
       );
       if (!made) return;
       await openNewSuite(suites, dir, made.files);
-      await tellOf(made);
+      await tellOf(made, prompt);
     }),
   ];
 }
 
-/** The file that was clicked, else the one being edited, else the user's choice. The suite reads it from disk. */
+/** The file that was clicked, else the one being edited if it looks like a prompt, else the user's choice. */
 async function promptAt(clicked: string | undefined): Promise<string | undefined> {
-  const document = vscode.window.activeTextEditor?.document;
-  if (!clicked && !document) return browse('Choose the prompt');
-  const path = clicked ?? document?.uri.fsPath;
-  if (document && document.uri.fsPath === path && (document.isUntitled || document.isDirty))
+  const active = vscode.window.activeTextEditor?.document.uri.fsPath;
+  const path = clicked ?? (active && isLikelyPrompt(active) ? active : await askForPrompt(active));
+  const document = vscode.workspace.textDocuments.find(({ uri }) => uri.fsPath === path);
+  // The suite reads it from disk.
+  if (document?.isUntitled || document?.isDirty)
     throw new SetupError('Save the prompt first, so that the suite can point at it.');
   return path;
 }
 
-async function askForTools(): Promise<{ path?: string } | undefined> {
+async function askForPrompt(active: string | undefined): Promise<string | undefined> {
+  const found = await vscode.workspace.findFiles(
+    inAnyCase('**/*{prompt,instructions,policy,system}*'),
+    '**/node_modules/**',
+  );
+  const likely = found
+    .map(({ fsPath }) => fsPath)
+    .filter(isLikelyPrompt)
+    .sort();
+  const item = (path: string, description?: string) => ({
+    label: vscode.workspace.asRelativePath(path),
+    description,
+    path,
+  });
+  const items = [
+    ...likely.slice(0, MAX_OFFERED).map((path) => item(path)),
+    ...(active && !kindOfFile(active) ? [item(active, 'open in the editor')] : []),
+  ];
+  const picked = await vscode.window.showQuickPick([...items, { label: OTHER_FILE, path: '' }], {
+    title: 'Create tests',
+    placeHolder: "Which file is the agent's system prompt?",
+  });
+  return picked && (picked.path || browse('Choose the prompt'));
+}
+
+async function askForTools(title: string): Promise<{ path?: string } | undefined> {
   const likely = await vscode.workspace.findFiles(
     '**/*{[tT]ool,[fF]unction}*.{json,yaml,yml}',
     '**/node_modules/**',
     MAX_OFFERED,
   );
-  const other = { label: 'Another file…', path: undefined };
+  const other = { label: OTHER_FILE, path: undefined };
   const items = [
     ...likely
       .filter(({ fsPath }) => !kindOfFile(fsPath))
@@ -67,7 +96,7 @@ async function askForTools(): Promise<{ path?: string } | undefined> {
     { label: 'No tools', path: undefined },
   ];
   const picked = await vscode.window.showQuickPick(items, {
-    title: TITLE,
+    title,
     placeHolder: "Which file has the agent's OpenAI tool definitions?",
   });
   if (picked !== other) return picked;
@@ -75,7 +104,11 @@ async function askForTools(): Promise<{ path?: string } | undefined> {
   return path ? { path } : undefined;
 }
 
-async function askForDrafter(keys: Keys): Promise<{ model?: AgentModel } | undefined> {
+async function askForDrafter(
+  title: string,
+  runs: Runs,
+  keys: Keys,
+): Promise<{ model?: AgentModel } | undefined> {
   const byRule = {
     label: 'Starter tasks only',
     detail: 'Written by rule. It needs no model and no key.',
@@ -85,20 +118,22 @@ async function askForDrafter(keys: Keys): Promise<{ model?: AgentModel } | undef
     detail:
       "One for each rule of the prompt, at up to two calls for every ten sentences. It becomes the suite's model.",
   };
-  const picked = await vscode.window.showQuickPick([byRule, drafted], { title: TITLE });
+  const picked = await vscode.window.showQuickPick([byRule, drafted], { title });
   if (picked !== drafted) return picked && {};
-  const model = await askForModel(keys);
-  return model && { model };
+  return askForModel(runs, keys);
 }
 
 async function browse(openLabel: string): Promise<string | undefined> {
-  return (await vscode.window.showOpenDialog({ title: TITLE, openLabel }))?.[0]?.fsPath;
+  return (await vscode.window.showOpenDialog({ title: openLabel, openLabel }))?.[0]?.fsPath;
 }
 
-async function tellOf({ dir, files, tasks, drafts, notes }: Scaffolded): Promise<void> {
+async function tellOf(
+  { dir, files, tasks, drafts, notes }: Scaffolded,
+  prompt: string,
+): Promise<void> {
   const domain = files.find((file) => kindOfFile(file) === 'domain');
   const message = [
-    `Wrote ${count(tasks.length + (drafts?.tasks.length ?? 0), 'task')}.`,
+    `Wrote ${count(tasks.length + (drafts?.tasks.length ?? 0), 'task')} for ${vscode.workspace.asRelativePath(prompt)}.`,
     ...(domain ? ["The tools' effects are guesses, and decide which calls need consent."] : []),
     ...(drafts?.failures ?? []),
     ...notes,

@@ -1,14 +1,19 @@
 import * as vscode from 'vscode';
 import { OPENAI_URL, originOfServer, serverProblem } from '../../base/text/server-url';
-import { SetupError } from '../../base/text/setup-error';
-import { OFFLINE } from '../../models/endpoints';
+import { remedyOf, SetupError } from '../../base/text/setup-error';
+import { messageOf } from '../../base/text/wording';
+import { overridesOf } from '../../models/access';
+import { choose, OFFLINE } from '../../models/endpoints';
 import { listModels } from '../../models/servers/list-models';
 import type { AgentModel } from '../../suite/edit-config';
 import { configIn } from '../../suite/find';
+import type { ModelSettings } from '../../suite/schema/model';
 import type { Keys } from '../keys';
 import { uriOf } from '../locations';
 import { chooseSuite } from '../pickers';
+import { withCancelButton } from '../progress';
 import { inert, register, requireTrust } from '../register-command';
+import type { Runs } from '../runs';
 import type { Suites } from '../suites';
 
 const ASKING = { title: 'Select model', ignoreFocusOut: true };
@@ -19,20 +24,80 @@ interface KeyChoice {
   variable?: string;
 }
 
-export function activateSelectModel(suites: Suites, keys: Keys): vscode.Disposable[] {
+/** A model that the user has picked. Nothing of it is stored yet. */
+interface Candidate {
+  model: AgentModel;
+  server?: { baseUrl: string; key: KeyChoice };
+}
+
+export function activateSelectModel(suites: Suites, runs: Runs, keys: Keys): vscode.Disposable[] {
   return [
     register('selectModel', async ({ dir }) => {
       const state = requireTrust() && (await chooseSuite(suites, dir));
-      const model = state && (await askForModel(keys));
-      if (!state || !model) return;
+      const chosen = state && (await askForModel(runs, keys, state.outline.models?.agent));
+      if (!state || !chosen) return;
+      const { model, works } = chosen;
       await writeModel(state.outline.dir, model);
       await suites.refresh(state.outline.dir);
-      void vscode.window.showInformationMessage(inert(`The agent now runs on ${model.name}.`));
+      const told = works
+        ? `The agent now runs on ${model.name}.`
+        : `The suite now names ${model.name}, which has not answered yet.`;
+      void vscode.window.showInformationMessage(inert(told));
     }),
   ];
 }
 
-export async function askForModel(keys: Keys): Promise<AgentModel | undefined> {
+/** Gives a model that has answered a call, or that the user insists on. Only then is its key kept. */
+export async function askForModel(
+  runs: Runs,
+  keys: Keys,
+  current?: string | ModelSettings,
+): Promise<{ model: AgentModel; works: boolean } | undefined> {
+  let candidate = await askForCandidate(keys);
+  while (candidate) {
+    const outcome = await tryOut(candidate, runs, current);
+    if (!outcome) return undefined;
+    if (outcome === 'Choose again') candidate = await askForCandidate(keys);
+    else if (outcome !== 'Retry') {
+      const { model, server } = candidate;
+      if (server) await keys.store(server.baseUrl, server.key.secret);
+      if (server?.key.variable)
+        await keys.approve({ baseUrl: server.baseUrl, keyVariable: server.key.variable });
+      return { model, works: outcome === 'answered' };
+    }
+  }
+  return undefined;
+}
+
+/** Makes one small call. If that fails, it shows why, and gives what the user wants to do. */
+async function tryOut({ model, server }: Candidate, runs: Runs, current?: string | ModelSettings) {
+  // On the same server, the suite keeps its way of calling it.
+  const isSameServer =
+    typeof current === 'object' && current.api !== 'vscode' && current.base_url === model.base_url;
+  const kept = isSameServer && { api: current.api, api_version: current.api_version };
+  const endpoint = choose({ ...kept, ...model } as ModelSettings, overridesOf());
+  if (endpoint === OFFLINE) return 'answered';
+  const input = { endpoint, key: server && keyIn(server.key) };
+  try {
+    return await withCancelButton(`Trying ${model.name}`, (options) =>
+      runs.alone('tryModel', input, options).then(() => 'answered' as const),
+    );
+  } catch (thrown) {
+    return vscode.window.showErrorMessage(
+      inert(`${model.name} did not answer, so nothing has been changed.`),
+      { modal: true, detail: messageOf(thrown) },
+      'Choose again',
+      ...(remedyOf(thrown) === 'try-again' ? (['Retry'] as const) : []),
+      'Use it anyway',
+    );
+  }
+}
+
+function keyIn({ secret, variable }: KeyChoice): string | undefined {
+  return secret ?? (variable && process.env[variable]);
+}
+
+async function askForCandidate(keys: Keys): Promise<Candidate | undefined> {
   const provider = await vscode.window.showQuickPick(
     [
       { label: 'OpenAI', id: 'openai' },
@@ -55,23 +120,23 @@ export async function askForModel(keys: Keys): Promise<AgentModel | undefined> {
     { ...ASKING, placeHolder: 'Who plays the agent, and the customer unless models.user is set?' },
   );
   if (!provider) return undefined;
-  if (provider.id === OFFLINE) return { name: OFFLINE };
+  if (provider.id === OFFLINE) return { model: { name: OFFLINE } };
   if (provider.id === 'vscode') return askForEditorModel();
 
   const isOpenAi = provider.id === 'openai';
   const baseUrl = isOpenAi ? OPENAI_URL : await askForUrl();
   const key = baseUrl && (await askForKey(keys, baseUrl, isOpenAi));
-  const name = key && (await askForName(baseUrl, key.secret ?? process.env[key.variable ?? '']));
+  const name = key && (await askForName(baseUrl, keyIn(key)));
   if (!name) return undefined;
 
-  await keys.store(baseUrl, key.secret);
-  if (key.variable) await keys.approve({ baseUrl, keyVariable: key.variable });
   // With OPENAI_BASE_URL set, a bare name would not reach OpenAI.
-  if (isOpenAi) return { name, base_url: process.env.OPENAI_BASE_URL ? baseUrl : undefined };
-  return { name, base_url: baseUrl, api_key_env: key.variable };
+  const model = isOpenAi
+    ? { name, base_url: process.env.OPENAI_BASE_URL ? baseUrl : undefined }
+    : { name, base_url: baseUrl, api_key_env: key.variable };
+  return { model, server: { baseUrl, key } };
 }
 
-async function askForEditorModel(): Promise<AgentModel | undefined> {
+async function askForEditorModel(): Promise<Candidate | undefined> {
   const models = await vscode.lm.selectChatModels();
   if (models.length === 0)
     throw new SetupError(
@@ -81,7 +146,7 @@ async function askForEditorModel(): Promise<AgentModel | undefined> {
     models.map(({ id, name, vendor }) => ({ id, label: name, description: vendor })),
     { ...ASKING, placeHolder: 'Which model?' },
   );
-  return picked && { name: picked.id, api: 'vscode' };
+  return picked && { model: { name: picked.id, api: 'vscode' } };
 }
 
 async function askForUrl(): Promise<string | undefined> {
@@ -153,17 +218,18 @@ async function askForKey(
 
 async function askForName(baseUrl: string, key: string | undefined): Promise<string | undefined> {
   const other = { label: 'Another name…', alwaysShow: true };
-  const listed = await listModels(baseUrl, key);
+  const { names: listed, refusal } = await listModels(baseUrl, key);
   const items = [...listed.map((label) => ({ label })), other];
   const picked =
     listed.length > 0
       ? await vscode.window.showQuickPick(items, { ...ASKING, placeHolder: 'Which model?' })
       : other;
   if (picked !== other) return picked?.label;
-  const prompt =
-    listed.length > 0
-      ? "The model's name"
-      : `${originOfServer(baseUrl)} listed no models. Type the model's name.`;
+  // Some keys may call a model and not list any, so a refusal does not end the choice.
+  const unlisted = refusal
+    ? `${refusal} To try it anyway, type the model's name.`
+    : `${originOfServer(baseUrl)} listed no models. Type the model's name.`;
+  const prompt = listed.length > 0 ? "The model's name" : inert(unlisted);
   return (await vscode.window.showInputBox({ ...ASKING, prompt }))?.trim();
 }
 

@@ -1,4 +1,4 @@
-import { isMap, isNode, isScalar, isSeq } from 'yaml';
+import { isCollection, isMap, isNode, isScalar, isSeq } from 'yaml';
 import type { Path } from '../../base/data/json';
 import type { Span } from '../../base/text/finding';
 import { compose } from '../../suite/yaml/compose';
@@ -11,6 +11,8 @@ export interface Cursor extends Span {
   word: string;
   /** The other keys of the same map. */
   siblings: string[];
+  /** It is inside { } or [ ], where no block can start. */
+  inFlow: boolean;
   /** The `tool` of the call that the cursor is in, if it is in one. */
   tool?: string;
 }
@@ -23,13 +25,15 @@ export function cursorAt(text: string, offset: number): Cursor | undefined {
 
   const path: (string | number)[] = [];
   let tool: string | undefined;
+  let inFlow = false;
   const cursorOn = (on: Cursor['on'], scalar: unknown, siblings: string[] = []) => {
     if (!isScalar(scalar) || !scalar.range) return undefined;
     const [start, end] = scalar.range;
-    return { path, on, word: scalar.source ?? '', start, end, siblings, tool };
+    return { path, on, word: scalar.source ?? '', start, end, siblings, inFlow, tool };
   };
 
   const descend = (node: unknown): Cursor | undefined => {
+    inFlow ||= isCollection(node) && Boolean(node.flow);
     if (isSeq(node)) {
       const index = node.items.findLastIndex(holds);
       path.push(index);

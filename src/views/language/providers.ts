@@ -6,6 +6,7 @@ import type { Suites } from '../suites';
 import type { Completion } from './complete';
 import type { Entry } from './look-up';
 import type { Place } from './meaning';
+import { activateStrayTasks } from './stray-tasks';
 
 const KINDS: Record<Completion['kind'], vscode.CompletionItemKind> = {
   key: vscode.CompletionItemKind.Property,
@@ -37,6 +38,7 @@ export function activateLanguage(suites: Suites): vscode.Disposable[] {
   }
 
   return [
+    ...activateStrayTasks(suites),
     vscode.languages.registerCompletionItemProvider(YAML_FILES, {
       async provideCompletionItems(document, position) {
         const place = await placeOf(document);
@@ -46,6 +48,7 @@ export function activateLanguage(suites: Suites): vscode.Disposable[] {
           ({ label, kind, insert, documentation }) =>
             Object.assign(new vscode.CompletionItem(label, KINDS[kind]), {
               insertText: insert,
+              keepWhitespace: true,
               documentation,
               range,
             }),

@@ -47,8 +47,8 @@ function models(model: AgentModel | undefined): string[] {
       '# models:',
       '#   agent: { name: qwen3, base_url: "http://localhost:11434/v1" }',
     ];
-  const { name, base_url, api_key_env } = model;
-  const agent = { name, ...(base_url && { base_url }), ...(api_key_env && { api_key_env }) };
+  const { base_url, api_key_env } = model;
+  const agent = Object.fromEntries(Object.entries(model).filter(([, value]) => value));
   const hint = '    # api_key_env: MY_API_KEY  # This server gets a key only if you name one.';
   return [
     'models:',
