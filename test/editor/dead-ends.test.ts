@@ -43,7 +43,7 @@ test('Select model shows a refusal, and writes nothing until a call works or the
   await dialog.getByRole('button', { name: 'Retry' }).waitFor();
   expect(config()).toBe(before);
   await click('Use it anyway');
-  await notifications.getByText('The suite now names gone, which has not answered').waitFor();
+  await notifications.getByText('The suite now names gone, though its trial call').waitFor();
   expect(config()).toContain(dead.url);
 
   await command('Rehearse: Select model');

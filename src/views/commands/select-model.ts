@@ -41,7 +41,7 @@ export function activateSelectModel(suites: Suites, runs: Runs, keys: Keys): vsc
       await suites.refresh(state.outline.dir);
       const told = works
         ? `The agent now runs on ${model.name}.`
-        : `The suite now names ${model.name}, which has not answered yet.`;
+        : `The suite now names ${model.name}, though its trial call failed.`;
       void vscode.window.showInformationMessage(inert(told));
     }),
   ];
@@ -84,7 +84,7 @@ async function tryOut({ model, server }: Candidate, runs: Runs, current?: string
     );
   } catch (thrown) {
     return vscode.window.showErrorMessage(
-      inert(`${model.name} did not answer, so nothing has been changed.`),
+      inert(`A trial call to ${model.name} failed, so nothing has been changed.`),
       { modal: true, detail: messageOf(thrown) },
       'Choose again',
       ...(remedyOf(thrown) === 'try-again' ? (['Retry'] as const) : []),
