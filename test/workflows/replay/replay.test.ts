@@ -14,7 +14,7 @@ import { workspace, write } from '../../support/workspace';
 const substance = (events) =>
   events
     .filter(({ type }) => type !== 'started')
-    .map(({ usage: _usage, episode: _episode, ...event }) => event);
+    .map(({ usage: _usage, episode: _episode, at: _at, ...event }) => event);
 
 /** Replays each episode of the last run from each of its messages, and expects it to come out the same. */
 async function expectReproduced(dir) {
