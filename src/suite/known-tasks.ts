@@ -35,8 +35,9 @@ export class Rereading {
   readonly known: KnownTasks;
   readonly #earlier: KnownTasks | undefined;
   readonly #entries = new Map<number, { text: string; lines: number; known?: Known }>();
-  /** The file with a stub in place of each known entry. It parses quickly, and every line keeps its number. */
+  /** The file with a one-line stub in place of each known entry, and the true number of each of its lines. */
   readonly abridged: string;
+  readonly lineNumbers = [1];
 
   constructor(
     text: string,
@@ -48,20 +49,24 @@ export class Rereading {
     // A directive changes how all that follows it is read.
     const spans = /^%/m.test(text) ? [] : listEntries(text, 'tasks');
     let [abridged, done, line] = ['', 0, 1];
+    const keep = (part: string) => {
+      abridged += part;
+      for (let left = countLines(part); left > 0; left--) this.lineNumbers.push(++line);
+    };
     for (const [index, { start, end, misaligned }] of spans.entries()) {
-      const [before, entry] = [text.slice(done, start), text.slice(start, end)];
+      keep(text.slice(done, start));
+      done = end;
+      const entry = text.slice(start, end);
       const lines = countLines(entry);
       // What YAML makes of a stray dash depends on the lines above it.
       const isApart = !misaligned && !spans[index + 1]?.misaligned;
       const known = isApart ? this.#usable(earlier?.entries.get(entry)) : undefined;
-      line += countLines(before);
       if (isApart) this.#entries.set(line, { text: entry, lines, known });
-      const stub = known && `${entry.slice(0, entry.indexOf('-'))}- ${STUB}${'\n'.repeat(lines)}`;
-      abridged += before + (stub ?? entry);
-      line += lines;
-      done = end;
+      if (known) line += lines - 1;
+      keep(known ? `${entry.slice(0, entry.indexOf('-'))}- ${STUB}\n` : entry);
     }
-    this.abridged = abridged + text.slice(done);
+    keep(text.slice(done));
+    this.abridged = abridged;
   }
 
   /** Whether each stub has come out as a task. If not, the whole text has to be parsed to tell why. */

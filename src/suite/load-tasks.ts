@@ -65,7 +65,7 @@ function loadFile(loader: SuiteLoader, file: string, context: TaskContext, earli
     findings: slips,
   } = loader.yaml(file, (text) => {
     reading = new Rereading(text, earlier, hasSamePersona);
-    const abridged = loader.parsed(file, reading.abridged, 'tasks');
+    const abridged = loader.parsed(file, reading.abridged, 'tasks', reading.lineNumbers);
     const fits = reading.fits(abridged.documents.flatMap(tasksIn));
     return fits ? abridged : loader.parsed(file, text, 'tasks');
   });

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '../base/data/collections';
 import { fingerprint } from '../base/data/fingerprint';
 import { type JsonObject, parseJson } from '../base/data/json';
@@ -12,7 +13,7 @@ import { configIn, type FileKind, isMisnamed, kindOfFile, ownedFiles } from './f
 import { loadDomain, NO_DOMAIN } from './load-domain';
 import { loadPersonas } from './load-personas';
 import { loadTasks } from './load-tasks';
-import { type LoadOptions, SuiteLoader } from './loader';
+import { type LoadOptions, type Stamps, SuiteLoader } from './loader';
 import { HostedModule } from './modules/hosted-module';
 import { type Config, configSchema, DEFAULT_TIMEOUT, type Limits } from './schema/config';
 import { type Weights, weightsSchema } from './schema/mind';
@@ -86,18 +87,24 @@ async function loadShared(loader: SuiteLoader, config: Config, yaml: YamlValue) 
     : undefined;
   if (!domain || (module && !agent) || loader.findings.some(isError)) return { prompt, domain };
 
-  const read = texts.map(([file, text]) => [file, fingerprint(text)] as const);
-  const files = {
-    domain: Object.fromEntries(read.slice(beforeDomain, beforeAgent)),
-    agent: Object.fromEntries(read.slice(beforeAgent)),
+  const stamp = (): Stamps => {
+    const read = texts.map(([file, text]) => [file, fingerprint(text)] as const);
+    const named = texts.filter(([file]) => file !== yaml.location.file);
+    return {
+      files: {
+        domain: Object.fromEntries(read.slice(beforeDomain, beforeAgent)),
+        agent: Object.fromEntries(read.slice(beforeAgent)),
+      },
+      fingerprint: fingerprintOf(config, domain, named),
+      textFingerprint: fingerprintOf({ ...config, voice: undefined }, domain, named),
+    };
   };
-  const named = texts.filter(([file]) => file !== yaml.location.file);
-  const suite = { config, prompt, domain, agent, weights, files };
-  const prints = {
-    fingerprint: fingerprintOf(config, domain, named),
-    textFingerprint: fingerprintOf({ ...config, voice: undefined }, domain, named),
-  };
-  return { prompt, domain, suite: { ...suite, ...prints } };
+  const { memory } = loader.options;
+  const last = memory?.stamped;
+  const stamps =
+    last?.domain === domain && isDeepStrictEqual(last.texts, texts) ? last.stamps : stamp();
+  if (memory) memory.stamped = { domain, texts, stamps };
+  return { prompt, domain, suite: { config, prompt, domain, agent, weights, ...stamps } };
 }
 
 /** `files` are the texts of the prompt, the domain and the agent, each with its name. */

@@ -13,6 +13,7 @@ import { isWithin, permissionsOfThread, whyUnreadable } from './bounds';
 import { DATA_READERS, formatOf } from './data-files';
 import type { Unsaved } from './find';
 import type { KnownTasks } from './known-tasks';
+import type { Suite } from './suite';
 import { parseYaml, unreadableFile, type YamlFile } from './yaml/parse';
 import type { YamlValue } from './yaml/value';
 
@@ -34,11 +35,15 @@ export interface LoadOptions {
   memory?: LoadMemory;
 }
 
+export type Stamps = Pick<Suite, 'files' | 'fingerprint' | 'textFingerprint'>;
+
 export class LoadMemory {
   /** The last parse of each file of tasks or personas. */
-  readonly parsed = new Map<string, { text: string; yaml: YamlFile }>();
+  readonly parsed = new Map<string, { text: string; lines?: string; yaml: YamlFile }>();
   /** The domain and the agent, each with the loader that has its files and findings. */
   readonly parts = new Map<string, { settings: string; loader: SuiteLoader; part: unknown }>();
+  /** Hashing a large state takes longer than all else that follows an edit. */
+  stamped?: { domain: Domain; texts: unknown[]; stamps: Stamps };
   /** What was read in each task file. It holds for one rehearse.yaml and one domain. */
   tasks?: { config?: string; domain?: Domain; files: Map<string, KnownTasks> };
 
@@ -110,10 +115,12 @@ export class SuiteLoader {
     return yaml;
   }
 
-  parsed(file: string, text: string, listKey?: string): YamlFile {
+  parsed(file: string, text: string, listKey?: string, lineNumbers?: readonly number[]): YamlFile {
     const known = this.options.memory?.parsed.get(file);
-    const yaml = known?.text === text ? known.yaml : parseYaml(file, text, listKey);
-    this.options.memory?.parsed.set(file, { text, yaml });
+    const lines = lineNumbers?.join();
+    const isKnown = known?.text === text && known.lines === lines;
+    const yaml = isKnown ? known.yaml : parseYaml(file, text, listKey, lineNumbers);
+    this.options.memory?.parsed.set(file, { text, lines, yaml });
     return yaml;
   }
 

@@ -51,7 +51,7 @@ export function byPosition(a: Location, b: Location): number {
   return a.file.localeCompare(b.file, 'en') || a.line - b.line || a.column - b.column;
 }
 
-export function locatorFor(file: string, text: string): Locator {
+export function locatorFor(file: string, text: string, lineNumbers?: readonly number[]): Locator {
   let lineStarts: number[] | undefined;
   const position = (offset: number) => {
     lineStarts ??= [0, ...Array.from(text.matchAll(/\n/g), (match) => match.index + 1)];
@@ -61,7 +61,7 @@ export function locatorFor(file: string, text: string): Locator {
       if ((lineStarts[middle] ?? 0) <= offset) low = middle;
       else high = middle - 1;
     }
-    return { line: low + 1, column: offset - (lineStarts[low] ?? 0) + 1 };
+    return { line: lineNumbers?.[low] ?? low + 1, column: offset - (lineStarts[low] ?? 0) + 1 };
   };
   return (start, end) => {
     const last = position(end);

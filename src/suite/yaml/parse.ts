@@ -34,9 +34,17 @@ const PLAIN_WORDS: Partial<Record<YAMLError['code'], string>> = {
   MULTILINE_IMPLICIT_KEY: 'A key starts here, but no colon and space follow it on this line',
 };
 
-/** Never throws. With `listKey`, a broken entry of that list is set aside and the rest is read. */
-export function parseYaml(file: string, text: string, listKey?: string): YamlFile {
-  const whole = { text, locate: locatorFor(file, text) };
+/**
+ * Never throws. With `listKey`, a broken entry of that list is set aside and the rest is read.
+ * `lineNumbers` are for a text that leaves some of its file's lines out.
+ */
+export function parseYaml(
+  file: string,
+  text: string,
+  listKey?: string,
+  lineNumbers?: readonly number[],
+): YamlFile {
+  const whole = { text, locate: locatorFor(file, text, lineNumbers) };
   const parsed: YamlFile = { documents: [], unreadable: [], findings: [] };
   let errorCount = 0;
   const tell = (findings: readonly Finding[]) => {
