@@ -7,6 +7,7 @@ import { lint } from './lint';
 import { longEpisode } from './long-episode';
 import type { Figure } from './measure';
 import { mind } from './mind';
+import { runsView } from './runs-view';
 import { startUp } from './start-up';
 
 const BENCHES: Record<string, () => Promise<Figure[]>> = {
@@ -16,6 +17,7 @@ const BENCHES: Record<string, () => Promise<Figure[]>> = {
   lint,
   mind,
   'large-runs': largeRuns,
+  'runs-view': runsView,
   'long-episode': longEpisode,
   calls,
 };

@@ -72,9 +72,9 @@ async function firstView(large: string, small: string): Promise<Figure[]> {
       await lens('passed').first().waitFor();
       await command('Rehearse: Open run');
       await sleep(5000);
-      await choose('Sweep on');
+      await choose('Sweep of');
       const start = Date.now();
-      await panel.getByRole('table', { name: 'Metrics' }).waitFor();
+      await panel.getByRole('heading', { name: /^Pass rate by/ }).waitFor();
       figures.push({ work, value: Date.now() - start, unit: 'ms', goal });
     } finally {
       await editor.close();

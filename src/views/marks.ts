@@ -1,4 +1,4 @@
-import { showTally, tally } from '../metrics/breakdown';
+import { tally } from '../metrics/breakdown';
 import type { Standing } from './standing';
 
 /** "Failed (offline, before the last edit)": a result's title with all that limits its worth. */
@@ -35,8 +35,14 @@ export function showResults(results: readonly Standing[], title = verdictsOf(res
   return marked(title, marks, stale < results.length ? `${stale} stale` : 'stale');
 }
 
+/** "3 passed, 1 failed". Ungraded ones are always told. */
+export function showCounts(results: readonly Standing[]): string {
+  const { passed, failed, ungraded } = tally(results);
+  return `${passed} passed, ${failed} failed${ungraded > 0 ? `, ${ungraded} ungraded` : ''}`;
+}
+
 function verdictsOf(results: readonly Standing[]): string {
   const [only, ...more] = results;
-  if (!only || more.length > 0) return showTally(tally(results));
+  if (!only || more.length > 0) return showCounts(results);
   return only.verdict.charAt(0).toUpperCase() + only.verdict.slice(1);
 }

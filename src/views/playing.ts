@@ -12,6 +12,8 @@ import type { Outline } from './worker/outline';
 import type { Played } from './worker/protocol';
 
 const NOTICE_MS = 20_000;
+/** After a sweep, one click may stand for all its conditions. */
+const MAX_UNASKED = 50;
 
 /** Plays some work in the panel, and tells the user how it ends. Gives the run, if one was started. */
 export type Play = (outline: Outline, work: Work, byVoice: boolean) => Promise<LiveRun | undefined>;
@@ -58,6 +60,7 @@ export async function playAgain(
   reruns: readonly Rerun[],
   { tasks = [], token }: { tasks?: readonly string[]; token?: vscode.CancellationToken } = {},
 ): Promise<boolean> {
+  if (!(await agreesTo(reruns, outline))) return false;
   const groups = [...groupBy(reruns, ({ seed, flags }) => JSON.stringify([seed, flags])).values()];
   for (const [at, own] of (groups.length > 0 ? groups : [[]]).entries()) {
     if (token?.isCancellationRequested) return false;
@@ -68,6 +71,15 @@ export async function playAgain(
     if ((await play(outline, work, byVoice))?.isStopped) return false;
   }
   return true;
+}
+
+async function agreesTo(reruns: readonly Rerun[], { models, agent }: Outline): Promise<boolean> {
+  const tasks = new Set(reruns.map(({ cell }) => cell.task)).size;
+  const callsModel = models?.agent ?? agent ?? reruns.some(({ flags }) => flags);
+  if (!callsModel || reruns.length <= Math.max(MAX_UNASKED, tasks)) return true;
+  const question = `Play ${count(reruns.length, 'episode')} of ${count(tasks, 'task')}?`;
+  const options = { modal: true, detail: 'Each asks the models afresh.' };
+  return (await vscode.window.showInformationMessage(question, options, 'Run')) !== undefined;
 }
 
 function withProgress(run: LiveRun): Thenable<Played> {

@@ -113,7 +113,7 @@ test('fail, find the cause, edit, replay, compare', async () => {
   await expect.poll(verdict).toBe('Cannot tell yet');
   expect(await panel.getByRole('region', { name: 'Prompt' }).innerText()).toContain(`- ${HASTY}`);
   expect(await panel.getByRole('region', { name: 'Before' }).innerText()).toMatch(
-    /failed\s+cancel_order/,
+    /failed\s+Agent\s+cancel_order/,
   );
   expect(await panel.getByRole('region', { name: 'After' }).innerText()).toMatch(
     /passed\s+Agent\s+Shall I/,
@@ -128,7 +128,7 @@ test('a fix outlasts a refusal and a reload and is accepted, and the user takes 
   const tasks = OTHER_TASKS.map((id) => ({ id, ...SCRIPTED, expect: { actions: [CANCEL] } }));
   let refuses = false;
   const { dir, cli } = await lampShop({
-    agent: (body) => (refuses ? status(401) : shopAgent()(body)),
+    agent: (...request) => (refuses ? status(401) : shopAgent())(...request),
     files: { 'more.task.yaml': stringify({ tasks }) },
     fix: [fix],
   });

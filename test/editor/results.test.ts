@@ -18,12 +18,17 @@ async function explorerOn(dir, options) {
   await page.setViewportSize({ width: 1440, height: 1700 });
   await openFile('a.task.yaml');
   await lens('Run episode').first().waitFor();
-  await command('Testing: Focus on Test Explorer View');
-  for (const label of ['rehearse test-', 'a.task.yaml'])
-    await row(label).locator('.monaco-tl-twistie').click();
+  const openExplorer = async () => {
+    await command('Testing: Focus on Test Explorer View');
+    for (const label of ['rehearse test-', 'a.task.yaml'])
+      if ((await row(label).getAttribute('aria-expanded')) === 'false')
+        await row(label).locator('.monaco-tl-twistie').click();
+  };
+  await openExplorer();
   return {
     ...editor,
     row,
+    openExplorer,
     /** How the Explorer, the gutter and the lenses each tell the tasks, and the count of errors. */
     async views() {
       const glyphs = await page
@@ -60,10 +65,15 @@ async function lastPlayed(dir) {
 
 test('the Explorer, the gutter, lenses and Problems agree after a terminal run, a rerun, a stop, a reload and a deletion', async () => {
   let answers = {};
+  let hanging;
   const { dir, calls } = await sweepable({
-    agent: [(body) => answers[askerOf(body)]?.shift() ?? 'It is done.'],
+    agent: [
+      (body) =>
+        askerOf(body) === hanging ? HANG() : (answers[askerOf(body)]?.shift() ?? 'It is done.'),
+    ],
   });
-  const { page, command, choose, lens, panel, row, views, screenshot } = await explorerOn(dir);
+  const { page, command, choose, lens, panel, views, openExplorer, screenshot } =
+    await explorerOn(dir);
   const runs = () => listRuns(dir).then(({ length }) => length);
 
   answers = { t1: ['It is done.', 'No.'] };
@@ -88,7 +98,7 @@ test('the Explorer, the gutter, lenses and Problems agree after a terminal run, 
   await expect.poll(views).toEqual(agreeOn('passed failed passed', 1));
 
   const before = calls.length;
-  answers = { t0: [HANG] };
+  hanging = 't0';
   await lens('Run episode').first().click();
   await expect.poll(() => calls.length).toBe(before + 1);
   await lens('Stop').first().click();
@@ -96,7 +106,7 @@ test('the Explorer, the gutter, lenses and Problems agree after a terminal run, 
   expect(await runs()).toBe(5);
 
   await page.reload();
-  await row('t1').waitFor();
+  await openExplorer();
   await expect.poll(views).toEqual(agreeOn('passed failed passed', 1));
   await panel.getByRole('button', { name: 't0' }).waitFor();
   expect(await page.locator('.editor-group-container').count()).toBe(3);
@@ -177,7 +187,7 @@ test('the Explorer plays what was chosen, and dims what is stale', async () => {
 test('the Runs view tells runs apart, and compares, pins, resumes and deletes them', async () => {
   let hangs = false;
   const agent = (body) => {
-    if (askerOf(body) === 't2' && hangs) return HANG;
+    if (askerOf(body) === 't2' && hangs) return HANG();
     return askerOf(body) === 't1' && body.messages[0].content.includes('Be curt') ? 'No.' : 'Done.';
   };
   const { dir, edit } = await sweepable({ agent: [agent] });
@@ -185,7 +195,9 @@ test('the Runs view tells runs apart, and compares, pins, resumes and deletes th
   const view = page.locator('.pane-body', { has: page.getByRole('tree', { name: 'Runs' }) });
   const rows = view.locator('.monaco-list-row');
   const texts = async () =>
-    (await rows.allTextContents()).map((text) => text.replace(/\d+:\d+:\d+ /, ' '));
+    (await rows.allTextContents()).map((text) =>
+      text.replace(/^\d+:\d+:\d+ · (.*?)m ·/, '$1 · m ·'),
+    );
   const act = async (at, name) => {
     await rows.nth(at).hover();
     await rows.nth(at).getByRole('button', { name }).click();

@@ -154,6 +154,7 @@ test.each(['Default Light Modern', 'Default High Contrast'])(
     await lens('passed').first().waitFor();
     await command('Rehearse: Open run');
     await choose('loopback-1 · Sweep');
+    await panel.getByRole('button', { name: /^Metrics/ }).click();
     await panel.getByRole('table', { name: 'Metrics' }).waitFor();
     await page.setViewportSize({ width: 1040, height: 1700 });
     await expect

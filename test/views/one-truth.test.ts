@@ -8,7 +8,6 @@ import { findingsOf } from '../../src/views/diagnostics/suite-findings';
 import { showResults } from '../../src/views/marks';
 import { conditionsOf, rerunsOf, resultsOf, worstOf } from '../../src/views/standing';
 import { rehearse } from '../support/cli';
-import { HANG } from '../support/model-server';
 import { ids, sweepable } from '../support/sweep';
 import { write } from '../support/workspace';
 import { editorOn } from './support';
@@ -26,8 +25,7 @@ async function play(seed, steps, pauseMs = 0) {
   let stop;
   const agent = () => {
     if (!stop || stop.after-- > 0) return random() < 0.3 ? 'No.' : 'It is done.';
-    stop.cancel.abort();
-    return HANG;
+    return stop.cancel.abort();
   };
   const { dir, edit } = await sweepable({ agent: [agent], config: { sweep: { concurrency: 1 } } });
   const now = { prompt: 0, odd: 0 };

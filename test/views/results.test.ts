@@ -7,7 +7,7 @@ import { branchesOf } from '../../src/views/runs-view/nodes';
 import { rerunOf } from '../../src/views/standing';
 import { rehearse } from '../support/cli';
 import { strictShop } from '../support/loop';
-import { HANG, status } from '../support/model-server';
+import { status } from '../support/model-server';
 import { askerOf, sweepable, task, verdicts } from '../support/sweep';
 import { write } from '../support/workspace';
 import { editorOn } from './support';
@@ -78,7 +78,8 @@ test.for([
   ['as a new run once the prompt has been edited', true, 2],
 ])('a run that a server cut short is resumed %s', async ([, isEdited, runs]) => {
   let isDown = true;
-  const agent = (body) => (isDown && askerOf(body) === 't2' ? status(400) : 'It is done.');
+  const agent = (body, response) =>
+    isDown && askerOf(body) === 't2' ? status(400)(body, response) : 'It is done.';
   const { dir, calls, edit } = await sweepable({ agent: [agent] });
   const { json } = await rehearse(['run', dir, '--json', '--concurrency', '1']);
   const editor = editorOn(dir);
@@ -99,8 +100,7 @@ test('a stop while the reader is being asked leaves the earlier verdict', async 
   let hangs = false;
   const judge = () => {
     if (!hangs) return JSON.stringify({ rulings: [] });
-    cancel.abort();
-    return HANG;
+    return cancel.abort();
   };
   const { dir, edit } = await sweepable({ tasks: 1, judge: [judge] });
   await rehearse(['run', dir]);
@@ -148,23 +148,23 @@ test('runs are listed under the edit that made their prompt, and one that cannot
   const editor = editorOn(dir);
   const lines = (branches, indent = '') =>
     branches.flatMap(({ label, description = '', children = [] }) => [
-      `${indent}${label} ${description.replace(/^[\d:]+ /, '')}`.trimEnd(),
+      `${indent}${label.replace(/^[\d:]+ · /, '')} ${description}`.trimEnd(),
       ...lines(children, '  '),
     ]);
   const tree = async (limit) =>
     lines(branchesOf([{ dir, ...(await editor.rows(limit)) }], () => false));
   expect(await tree(50)).toEqual([
     '+ a kind  − the',
-    '  1 passed · offline · Sweep of t2',
-    '  1 passed · m · t0',
+    '  1 passed offline · Sweep of t2',
+    '  1 passed m · t0',
     'First prompt',
-    '  2 passed, 1 failed · m · 3 tasks',
-    '  2 passed, 1 failed · m · 3 tasks',
+    '  2 passed, 1 failed m · 3 tasks',
+    '  2 passed, 1 failed m · 3 tasks',
     'Cannot be opened notes',
   ]);
   expect(await tree(1)).toEqual([
     'No edit in these runs',
-    '  1 passed · offline · Sweep of t2',
+    '  1 passed offline · Sweep of t2',
     'Show older runs (4 more)',
   ]);
 });

@@ -8,7 +8,7 @@ import type { Panel } from '../panel/panel';
 import { chooseSuite } from '../pickers';
 import { inert, register, type Target } from '../register-command';
 import type { Runs } from '../runs';
-import { showAbout, showCounts, showEdit, showTasks } from '../runs-view/wording';
+import { showAbout, showEdit, showTasks, showTitle } from '../runs-view/wording';
 import type { Stores } from '../stores';
 import type { Suites } from '../suites';
 import type { RunRow } from '../worker/run-rows';
@@ -105,7 +105,7 @@ export function activateStoredRuns(
         doomed.slice(0, MAX_NAMED).map((one) => suites.read('runRow', one)),
       );
       const detail = [
-        ...named.map((row) => `${showAbout(row)}: ${showCounts(row)}. ${showTasks(row)}`),
+        ...named.map((row) => `${showTitle(row)} · ${showAbout(row)}. ${showTasks(row)}`),
         'The conversations and results will be gone for good. Cached answers stay.',
       ].join('\n\n');
       const question = `Delete ${doomed.length > 1 ? count(doomed.length, 'run') : 'this run'}?`;
@@ -146,7 +146,7 @@ export function activateStoredRuns(
 function itemOf(row: Picked, namesSuite: boolean) {
   return {
     row,
-    label: showCounts(row),
+    label: showTitle(row),
     description: `${showAbout(row)}${namesSuite ? ` · ${basename(row.dir)}` : ''}`,
     detail: `${showTasks(row)}${row.edit ? ` Prompt: ${showEdit(row.edit)}` : ''}`,
   };

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import { listOf } from '../../base/text/wording';
-import { showTally, tally } from '../../metrics/breakdown';
 import { showRates, VERDICTS } from '../../metrics/compare/wording';
 import type { Change } from '../../workflows/compare/compare';
+import { showCounts } from '../marks';
 import { suitesUsing } from '../prompts';
 import { commandFor } from '../register-command';
 import type { Runs } from '../runs';
@@ -33,24 +33,28 @@ export function activatePromptLenses(
       outline: { dir },
       results,
     } = state;
-    const title = showTally(tally(results));
+    const title = showCounts(results);
     const { header } = runs.live.find((run) => run.dir === dir) ?? {};
     if (header) {
       const run = { dir, run: header.id };
       return [
-        ...resultCommands(state, results, { title }),
-        commandFor('showResult', '$(sync) Running…', run),
         commandFor('stop', '$(debug-stop) Stop', run),
+        commandFor('showResult', '$(sync) Running…', run),
+        ...resultCommands(state, results, { title }),
       ];
     }
     const { isTrusted } = vscode.workspace;
     const change = await changeIn(dir);
+    const runAll = commandFor(
+      'runAll',
+      '$(run-all) Run all',
+      { dir },
+      'Run every task on this prompt',
+    );
     return [
+      ...(isTrusted ? [runAll] : []),
       ...resultCommands(state, results, { title, rerun: isTrusted ? { dir } : undefined }),
       ...(change ? changeCommands(dir, change) : []),
-      ...(isTrusted
-        ? [commandFor('runAll', '$(run-all) Run all', { dir }, 'Run every task on this prompt')]
-        : []),
     ];
   }
 

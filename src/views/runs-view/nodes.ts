@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import type { RunRow } from '../worker/run-rows';
 import type { JobOutput } from '../worker/worker';
-import { showAbout, showCounts, showEdit, showTasks } from './wording';
+import { showAbout, showEdit, showTasks, showTitle } from './wording';
 
 const MAX_LINES = 20;
 
@@ -84,7 +84,7 @@ function runNode(dir: string, row: RunRow, isLive: boolean, isPinned: boolean): 
   };
   const about = showAbout(row);
   const tooltip = [
-    `${showCounts(row)} · ${about}`,
+    `${showTitle(row)} · ${about}`,
     showTasks(row),
     edit && `Prompt: ${showEdit(edit)}`,
     isPinned && 'Pinned as the baseline.',
@@ -95,7 +95,7 @@ function runNode(dir: string, row: RunRow, isLive: boolean, isPinned: boolean): 
     dir,
     run,
     kind: 'run',
-    label: showCounts(row),
+    label: showTitle(row),
     description: isPinned ? `baseline · ${about}` : about,
     tooltip: tooltip.filter(Boolean).join('\n'),
     status: isRunning ? 'running' : statusOf(row),

@@ -11,21 +11,24 @@ const TASKS = {
   unplayed: 'Not finished',
 };
 
-/** "3 passed, 1 failed". */
-export function showCounts({ counts, problem }: RunRow): string {
+function showCounts({ counts, problem }: RunRow): string {
   if (!counts) return problem ? 'Cannot be opened' : 'Reading…';
   const { passed, failed, ungraded, unplayed } = counts;
   const parts = Object.entries({ passed, failed, ungraded, 'not finished': unplayed });
   return parts.flatMap(([word, n]) => (n > 0 ? `${n} ${word}` : [])).join(', ') || 'No episodes';
 }
 
-/** "14:32:05 · qwen3 · Sweep of 12 tasks". */
-export function showAbout({ run, startedAt, model, kind, counts, isScored }: RunRow): string {
-  if (!startedAt) return run;
+/** "14:32:05 · 3 passed, 1 failed". */
+export function showTitle(row: RunRow): string {
+  return `${row.startedAt ? `${showTime(new Date(row.startedAt))} · ` : ''}${showCounts(row)}`;
+}
+
+/** "qwen3 · Sweep of 12 tasks". */
+export function showAbout({ run, model, kind = run, counts, isScored }: RunRow): string {
   const [first, ...more] = Object.values(counts?.tasks ?? {}).flat();
   const tasks = more.length > 0 ? count(more.length + 1, 'task') : first;
   const what = isScored || !tasks ? kind : kind === 'Run' ? tasks : `${kind} of ${tasks}`;
-  return [showTime(new Date(startedAt)), model, what].filter(Boolean).join(' · ');
+  return model ? `${model} · ${what}` : what;
 }
 
 export function showTasks({ counts, problem = '' }: RunRow): string {

@@ -1,5 +1,4 @@
 import * as vscode from 'vscode';
-import { count } from '../../base/text/wording';
 import { cellOf } from '../../metrics/totals';
 import { type Play, playAgain } from '../playing';
 import { execute, requireTrust, showError } from '../register-command';
@@ -9,9 +8,6 @@ import type { Suites } from '../suites';
 import type { Outline } from '../worker/outline';
 import { Mirror } from './mirror';
 import { type TaskRow, TestTree } from './tree';
-
-/** After a sweep, one click on a suite's row stands for all its conditions. */
-const MAX_UNASKED = 50;
 
 /** A task with those of its conditions that a request asks for. */
 interface Chosen extends TaskRow {
@@ -67,10 +63,7 @@ export function activateTestExplorer(
       const reruns = chosen.flatMap((one) => episodesOf(one, outline));
       // A task with an error has no condition, and is named so that the run says why it cannot play.
       const broken = chosen.filter(({ conditions }) => conditions.length === 0);
-      const extra = { tasks: broken.map(({ task }) => task.id), token };
-      return (
-        (await agreesTo(reruns.length, chosen, outline)) && playAgain(play, outline, reruns, extra)
-      );
+      return playAgain(play, outline, reruns, { tasks: broken.map(({ task }) => task.id), token });
     };
   const run = profile(
     'Run episode',
@@ -119,15 +112,4 @@ function chosenBy(request: vscode.TestRunRequest, rows: readonly TaskRow[]): Cho
 function byVoice({ conditions }: Chosen): Rerun[] {
   const cells = conditions.map(({ cell }) => ({ ...cell, modality: 'voice' as const }));
   return [...new Map(cells.map((cell) => [cellOf(cell), { cell }])).values()];
-}
-
-async function agreesTo(episodes: number, chosen: readonly Chosen[], { models, agent }: Outline) {
-  if (!(models?.agent ?? agent) || episodes <= Math.max(MAX_UNASKED, chosen.length)) return true;
-  const question = `Play ${count(episodes, 'episode')} of ${count(chosen.length, 'task')}?`;
-  const detail =
-    'A task runs in each condition that is listed under it, and no reply comes from the cache.';
-  return (
-    (await vscode.window.showInformationMessage(question, { modal: true, detail }, 'Run')) !==
-    undefined
-  );
 }
