@@ -152,7 +152,7 @@ test('a fix outlasts a refusal and a reload and is accepted, and the user takes 
   refuses = false;
   await button('Retry').click();
   await panel.getByText('The edit fixes cancel-order').waitFor();
-  expect(await notifications.innerText()).toBe('');
+  expect(await notifications.getByRole('listitem').count()).toBe(0);
   await screenshot('fix');
   await page.reload();
   await button('Show the test').click();
