@@ -79,6 +79,7 @@ test('Select model, then a reply streams in, stays text, and fails with a diff',
   expect(server.headers.at(-1).authorization).toBe('Bearer secret-key-123');
   expect(await panel.locator('.speech').last().innerText()).toContain(MARKUP);
   expect(await panel.locator('img, b').count()).toBe(0);
+  await panel.getByText('Also: The end state is wrong').click();
   expect(await panel.getByRole('list', { name: 'Differences' }).innerText()).toMatch(
     /deliver_to\s+should be "North Station" but is "Market Hall"/,
   );

@@ -40,6 +40,7 @@ test('tau2-bench data is imported from the palette, and a scored file opens in t
   await command('Rehearse: Open run');
   await choose('Scored results.json');
   await expect.poll(() => panel.getByRole('status').innerText()).toBe('Failed');
+  await panel.getByText('Also: The end state is wrong').click();
   expect(await panel.locator('main').innerText()).toMatch(
     /"cancelled" but is "pending".*Scored from results\.json.*I would rather not/s,
   );

@@ -67,6 +67,7 @@ test('the way from cause to accepted edit is walked by keyboard, and the focus s
   await page.getByRole('spinbutton').fill('60');
   await page.keyboard.press('Enter');
   expect(await sent()).toEqual([{ type: 'find-cause', episode, maxCalls: 60 }]);
+  await step({ busy: { doing: 'find-cause' } });
   await step({ search: { ...SEARCH, maxCalls: 60 } });
   expect(await press('Start')).toEqual([{ type: 'start-search', episode }]);
   await step({ busy: { doing: 'start-search', status: '12 calls so far' } });
@@ -91,7 +92,7 @@ test('the way from cause to accepted edit is walked by keyboard, and the focus s
   );
   expect(await text('.step')).not.toMatch(/Accept|The edit fixes/);
   expect(await press('Retry')).toEqual([{ type: 'retry-step', episode }]);
-  await step({ fix, tested: { ...tested, works: null } });
+  await step({ fix, tested: { ...tested, works: null, tasks: 0 } });
   expect([await primary(), await button('Accept the edit').count()]).toEqual([['Test it'], 0]);
   await step({ fix, tested: { ...tested, works: false } });
   expect([await primary(), await button('Accept the edit').count()]).toEqual([['Try a fix'], 1]);

@@ -74,7 +74,6 @@ export async function openPage({ width = 600, height = 800 } = {}) {
     expect(errors).toEqual([]);
   });
   let shown;
-  let answering = Promise.resolve();
   const drawn = () =>
     page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
   const tell = async (...messages) => {
@@ -85,7 +84,7 @@ export async function openPage({ width = 600, height = 800 } = {}) {
   };
   await page.exposeFunction('answer', ({ episode }) => {
     // The test may be over by then.
-    answering = shown
+    shown
       .eventsOf(episode)
       .then((events) => tell({ type: 'progress', events }))
       .catch(() => {});
@@ -112,7 +111,7 @@ export async function openPage({ width = 600, height = 800 } = {}) {
     async show(run, more = {}) {
       shown = run;
       await tell({ ...run.show, ...more }, await fingerprintsOf(run.dir), await notesOf(run.dir));
-      await answering;
+      if (!more.live) await page.locator('article, .overview, .comparison').waitFor();
     },
     /** What the page has asked for since this was last called. */
     sent: () => page.evaluate(() => window.sent.splice(0)),

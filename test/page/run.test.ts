@@ -148,12 +148,14 @@ test("the sweep's grid names its axes, and breaks no word in a narrow column", a
   expect(new Set(lines)).toEqual(new Set([1]));
 });
 
-test('a comparison names its metrics, and an edit that is not proven cannot be accepted', async () => {
+test('a comparison names its metrics, and an edit that met no graded task cannot be accepted', async () => {
   const [run, { page, show, text, primary, button }] = [await shopRun(), await openPage()];
   const { run: after, tested } = await fixOf(run);
   await show(after, { comparison: tested });
   expect(await primary()).toEqual(['Accept the edit']);
   await show(after, { comparison: { ...tested, works: null } });
+  expect(await primary()).toEqual([]);
+  await show(after, { comparison: { ...tested, works: null, tasks: 0 } });
   expect(await button('Accept the edit').count()).toBe(0);
 
   write(run.dir, { 'prompt.md': 'Be kind.' });

@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { pack } from '../../src/formats/panel-messages';
 import { rehearse } from '../support/cli';
+import { strictShop } from '../support/loop';
 import { calls, status } from '../support/model-server';
 import { ROOT, workspace } from '../support/workspace';
 import { faultsOf } from './accessibility';
@@ -64,6 +65,20 @@ test('a wrong end state, with all that opens on demand', async () => {
     await panel.page.getByRole('button', { name }).click();
   await panel.page.getByText('Irreversible action safety').click();
   await check(panel, 'opened');
+});
+
+test('an overruled verdict, with a second opinion and the answer to "Why?"', async () => {
+  const ruling = { holds: true, reason: 'She wanted it cancelled.' };
+  const judge = [
+    JSON.stringify({ goal: ruling, hand_over: ruling, consent: [{ call: 1, ...ruling }] }),
+  ];
+  const [{ dir, cli, server }, panel] = [await strictShop({ judge }), await openPage()];
+  await cli('run', '--judge', 'a-judge-with-a-long-name', '--base-url', server.url);
+  await cli('blame', '--episode', 'a', '--from', '1');
+  await cli('overrule', '--episode', 'a', '--verdict', 'passed', '--reason', 'She had agreed.');
+  await panel.show(await storedRun(dir));
+  await panel.page.getByRole('button', { name: /^Second opinion/ }).click();
+  await check(panel, 'overruled');
 });
 
 test('a run that waits, listens, and meets a refusal', async () => {

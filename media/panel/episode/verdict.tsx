@@ -1,5 +1,5 @@
 import { showPath } from '../../../src/base/data/json';
-import { count, excerpt } from '../../../src/base/text/wording';
+import { excerpt } from '../../../src/base/text/wording';
 import { type Blame, supersedes } from '../../../src/events/blame';
 import type { Check, EpisodeEvent } from '../../../src/events/events';
 import type { Violation } from '../../../src/events/readings';
@@ -13,6 +13,8 @@ import { Fold, Source, TurnLink } from '../controls';
 import { Measured, PromptLine } from '../loop/causes';
 import type { Status } from '../status';
 import type { Fault } from './faults';
+
+const MAX_OTHERS = 3;
 
 interface Props {
   episode: Episode;
@@ -32,11 +34,27 @@ export function Verdict({ episode, outcome, status, faults, blame }: Props) {
   const isUnmet = first?.fails && first.check;
   const marks = isUnmet ? measuresOf(episode, outcome).err.marks : [];
   const misheard = marks.find((mark) => mark.misheard && !mark.good);
-  const met = graded.checks.filter(({ holds, applies }) => holds && applies !== false).length;
   const nothingWrong =
     status === 'stopped'
       ? `${ending?.detail ?? 'The run was interrupted.'} This episode has no result.`
-      : `The agent met ${met > 1 ? `all ${met} expectations` : 'what was expected'}, with no violation.`;
+      : 'The agent met every expectation, with no violation.';
+  const other = (fault: Fault) => {
+    const name = `fault ${episode.id} ${faults.indexOf(fault)}`;
+    const label = fault.violation && !fault.fails ? 'Warning' : 'Also';
+    return (
+      <Fold
+        key={name}
+        name={name}
+        summary={
+          <>
+            {label}: <Sentence {...fault} />
+          </>
+        }
+      >
+        <Evidence fault={fault} episode={episode} blame={blame} />
+      </Fold>
+    );
+  };
   return (
     <div class="findings">
       {overruled && (
@@ -51,94 +69,84 @@ export function Verdict({ episode, outcome, status, faults, blame }: Props) {
         </>
       )}
       {first ? (
-        <FaultView
-          fault={first}
-          episode={episode}
-          blame={blame}
-          misheard={misheard}
-          leads={!overruled}
-          isFirst
-        />
+        <section aria-label={first.violation && first.fails ? 'Violation' : 'Reason'}>
+          <p class={overruled ? '' : 'lead'}>
+            <Sentence {...first} />
+          </p>
+          <Evidence fault={first} episode={episode} blame={blame} misheard={misheard} isFirst />
+        </section>
       ) : (
         <p class={overruled ? '' : 'lead'}>{nothingWrong}</p>
       )}
-      {others.length > 0 && (
-        <Fold
-          name={`faults ${episode.id}`}
-          summary={count(others.length, first ? 'more finding' : 'warning')}
-        >
-          {others.map((fault) => (
-            <FaultView
-              key={`${fault.event} ${fault.sentence} ${fault.check?.place}`}
-              fault={fault}
-              episode={episode}
-              blame={blame}
-            />
-          ))}
+      {others.slice(0, MAX_OTHERS).map(other)}
+      {others.length > MAX_OTHERS && (
+        <Fold name={`faults ${episode.id}`} summary={`And ${others.length - MAX_OTHERS} more`}>
+          {others.slice(MAX_OTHERS).map(other)}
         </Fold>
       )}
     </div>
   );
 }
 
-interface FaultProps extends Pick<Props, 'episode' | 'blame'> {
+function Sentence({ sentence, violation }: Fault) {
+  return (
+    <>
+      {sentence} {violation && <small class="quiet">{violation.kind}</small>}
+    </>
+  );
+}
+
+interface EvidenceProps extends Pick<Props, 'episode' | 'blame'> {
   fault: Fault;
   /** A mishearing that the failure may go back to. */
   misheard?: Mark;
   isFirst?: boolean;
-  leads?: boolean;
 }
 
-function FaultView({ fault, episode, blame, misheard, isFirst, leads }: FaultProps) {
-  const { sentence, fails, event, violation, check } = fault;
+function Evidence({ fault, episode, blame, misheard, isFirst }: EvidenceProps) {
+  const { fails, event, violation, check } = fault;
   const { events, started } = episode;
   const { question, answer } = violation?.evidence ?? {};
   const guess = violation && !supersedes(blame, violation) ? violation.prompt : undefined;
   // What was left undone has no turn of its own, so the agent's last word stands for it.
   const last = isFirst && fails && event === undefined ? events.findLastIndex(isTurn) : -1;
-  const kind = violation && (fails ? 'Violation' : 'Warning');
   return (
-    <section class="fault" aria-label={isFirst ? (kind ?? 'Reason') : undefined}>
-      <p class={leads ? 'lead' : ''}>
-        {sentence} {violation && <small class="quiet">{violation.kind}</small>}
-      </p>
-      <dl>
-        {[question, answer, event].map(
-          (at) =>
-            at !== undefined && (
-              <Quote
-                key={at}
-                label={labelOf(events[at], episode)}
-                events={events}
-                at={at}
-                isQuestion={at === question}
-                links={at === event}
-              />
-            ),
-        )}
-        {misheard && (
-          <>
-            <dt>Misheard</dt>
-            <dd>
-              The {misheard.misheard} was never put right. <TurnLink event={misheard.event} />
-            </dd>
-          </>
-        )}
-        {last >= 0 && <Quote label="Last reply" events={events} at={last} links />}
-        {check && started.task && <Expected check={check} task={started.task} />}
-        {isFirst && blame && (
-          <>
-            <dt>Cause</dt>
-            <dd>
-              <section aria-label="Cause">
-                <Measured blame={blame} episode={episode.id} />
-              </section>
-            </dd>
-          </>
-        )}
-        {guess && <Guess {...guess} />}
-      </dl>
-    </section>
+    <dl>
+      {[question, answer, event].map(
+        (at) =>
+          at !== undefined && (
+            <Quote
+              key={at}
+              label={labelOf(events[at], episode)}
+              events={events}
+              at={at}
+              isQuestion={at === question}
+              links={at === event}
+            />
+          ),
+      )}
+      {misheard && (
+        <>
+          <dt>Misheard</dt>
+          <dd>
+            The {misheard.misheard} was never put right. <TurnLink event={misheard.event} />
+          </dd>
+        </>
+      )}
+      {last >= 0 && <Quote label="Last reply" events={events} at={last} links />}
+      {check && started.task && <Expected check={check} task={started.task} />}
+      {isFirst && blame && (
+        <>
+          <dt>Cause</dt>
+          <dd>
+            <section aria-label="Cause">
+              <Measured blame={blame} episode={episode.id} />
+            </section>
+          </dd>
+        </>
+      )}
+      {guess && <Guess {...guess} />}
+    </dl>
   );
 }
 

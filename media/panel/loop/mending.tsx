@@ -85,21 +85,22 @@ function Prompting({ step, episode }: Props) {
     );
   if (search) return <Search search={search} episode={episode} />;
   if (!fix || accepted) return null;
-  const isCompared = tested && tested.tasks > 0;
+  const isUnproven = typeof tested?.works !== 'boolean';
   return (
     <div key={tested ? 'tested' : 'untested'}>
       {!tested && <p>{fix.test}</p>}
       <p class="row">
-        {isCompared ? (
+        {isUnproven && (
+          <Action sends={{ type: 'test-fix', episode }} look="primary">
+            Test it
+          </Action>
+        )}
+        {tested && tested.tasks > 0 && (
           <Action
             sends={{ type: 'accept-fix', episode }}
             look={tested.works ? 'primary' : undefined}
           >
             Accept the edit
-          </Action>
-        ) : (
-          <Action sends={{ type: 'test-fix', episode }} look="primary">
-            Test it
           </Action>
         )}
         <Action sends={cancel}>Discard</Action>

@@ -149,7 +149,7 @@ export function TurnActions({
         sends={{ type: 'replay', ...here }}
         title="Keep what came before, and go on with today's prompt"
       >
-        Replay from here
+        Replay <span class="if-wide">from here</span>
       </Action>
       <Action sends={{ type: 'take-over', ...here }} title="The same, with you as the customer">
         Take over
