@@ -22,6 +22,8 @@ export interface Result
     Pick<RunHeader, 'offline' | 'seed' | 'flags'> {
   task: string;
   run: string;
+  /** When it ended. */
+  at: number;
   /** The newest search for the cause of this episode, or of the same failure of its task. */
   blame?: Blame;
 }
@@ -36,7 +38,7 @@ export interface Found {
 export async function readResults(suiteDir: string, runs: StoredRuns): Promise<Result[]> {
   const blames = groupBy(await readBlames(suiteDir).catch(() => []), ({ task }) => task);
   const openings = (await runs.openings(suiteDir)).filter(({ header }) => isOfTasks(header));
-  return (await newestEpisodes(openings)).map(({ opening: { header }, summary }) => {
+  return (await newestEpisodes(openings)).map(({ opening: { header }, summary, at }) => {
     const { outcome, digest, faults, misalignment } = summary;
     const { id: run, offline, seed, flags } = header;
     const task = digest.task ?? '';
@@ -44,7 +46,7 @@ export async function readResults(suiteDir: string, runs: StoredRuns): Promise<R
     // What the user has ruled to be no failure has no cause.
     const isCleared = outcome.overruled && outcome.verdict !== 'failed';
     const [blame] = isCleared ? [] : blamesOf(blames.get(task) ?? [], header, digest);
-    const about = { task, run, offline, seed, flags, blame };
+    const about = { task, run, at, offline, seed, flags, blame };
     return { ...outcome, ...digest, checks, faults, misalignment, ...about };
   });
 }

@@ -14,7 +14,7 @@ import type { Stores } from './stores';
 import { unsavedTexts } from './suites';
 import { Engine, type JobOptions } from './worker/engine';
 import type { Outline } from './worker/outline';
-import { keySlot, type Playing } from './worker/protocol';
+import { keySlot, type Playing, type Progress } from './worker/protocol';
 import type { Job, JobInput, JobOutput } from './worker/worker';
 
 export type Work =
@@ -26,6 +26,8 @@ export type Work =
 /** Starts runs, each on a thread of its own, and knows which are under way. */
 export class Runs implements vscode.Disposable {
   readonly #live = new Map<string, { run: LiveRun; engine: Engine }>();
+  /** The run that each job is writing outside the panel, as the test of a fix does. */
+  readonly #aside = new Map<Engine, string>();
   readonly #changed = new vscode.EventEmitter<string>();
   /** Fires with the folder of a suite whose run has started, has new results or has ended. */
   readonly onDidChange = this.#changed.event;
@@ -45,8 +47,13 @@ export class Runs implements vscode.Disposable {
     return this.live.find((run) => run.dir === dir && run.playing.has(task));
   }
 
-  writing(dir: string, id: string): LiveRun | undefined {
+  liveRun(dir: string, id: string): LiveRun | undefined {
     return this.live.find((run) => run.dir === dir && run.header?.id === id && !run.isOver);
+  }
+
+  /** A run's lock keeps out other processes, but not another thread of this one. */
+  isWriting(dir: string, id: string): boolean {
+    return this.liveRun(dir, id) !== undefined || [...this.#aside.values()].includes(id);
   }
 
   /** Gives nothing if the same run is under way, as after a double click, or any sweep of that suite. */
@@ -55,7 +62,7 @@ export class Runs implements vscode.Disposable {
     const resumed = 'resume' in work ? work.resume : undefined;
     const input = await this.inputFor(outline, { byVoice, flags: await flagsOf(dir, work) });
     const name = JSON.stringify([dir, 'request' in work ? 'sweep' : work]);
-    if (this.#live.has(name) || (resumed && this.writing(dir, resumed))) return undefined;
+    if (this.#live.has(name) || (resumed && this.isWriting(dir, resumed))) return undefined;
     const engine = this.#newEngine();
     const run = new LiveRun(dir, async (options) => {
       try {
@@ -90,10 +97,17 @@ export class Runs implements vscode.Disposable {
   alone<Name extends Job>(
     job: Name,
     input: JobInput<Name>,
-    options?: JobOptions,
+    options: JobOptions = {},
   ): Promise<JobOutput<Name>> {
     const engine = this.#newEngine();
-    return engine.ask(job, input, options).finally(() => engine.dispose());
+    const onProgress = (told: Progress) => {
+      if (told.type === 'run') this.#aside.set(engine, told.id);
+      options.onProgress?.(told);
+    };
+    return engine.ask(job, input, { ...options, onProgress }).finally(() => {
+      engine.dispose();
+      this.#aside.delete(engine);
+    });
   }
 
   /** The suite as it stands in the editor, and the keys of its servers. */

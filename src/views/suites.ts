@@ -5,7 +5,6 @@ import { error, startOf } from '../base/text/finding';
 import { inAnyCase, isAtOrBelow } from '../base/text/paths';
 import { SetupError } from '../base/text/setup-error';
 import { messageOf } from '../base/text/wording';
-import type { Result } from '../store/results';
 import { configIn, kindOfFile, suiteAround, type Unsaved } from '../suite/find';
 import { nameOfServer } from '../world/mcp/server';
 import type { WorkspacePermissions } from './permissions';
@@ -31,7 +30,7 @@ type StoreJob =
 
 interface Tracked {
   state?: SuiteState;
-  stored: readonly Result[];
+  stored: JobOutput<'results'>;
   /** The newest load, finished or not. */
   loading: Promise<SuiteState | undefined>;
   /** That load has not read its files yet, so it will see any edit made now. */
@@ -120,7 +119,7 @@ export class Suites implements vscode.Disposable {
 
   refresh(dir: string, { pauseMs = 0, runsOnly = false } = {}): Promise<SuiteState | undefined> {
     const tracked = this.#tracked.get(dir) ?? {
-      stored: [],
+      stored: undefined,
       loading: Promise.resolve(undefined),
       waiting: false,
       edited: true,
@@ -140,14 +139,13 @@ export class Suites implements vscode.Disposable {
       tracked.waiting = false;
       const { state, edited, ran, relist } = tracked;
       Object.assign(tracked, { edited: false, ran: false, relist: false });
-      if (configIn(dir)) {
-        const outline = state && !edited ? state.outline : await this.#inspect(dir, relist);
-        if (ran) tracked.stored = await this.read('results', { dir }).catch(() => tracked.stored);
-        tracked.state = stateOf(outline, tracked.stored);
-      } else tracked.state = undefined;
+      tracked.state = configIn(dir)
+        ? await this.#load(dir, tracked, { edited, ran, relist })
+        : undefined;
       tracked.unfinished--;
       if (!tracked.state) this.#tracked.delete(dir);
-      this.#changed.fire(dir);
+      // A run writes at every turn, and a lens that is redrawn cannot be clicked.
+      if (!state || tracked.state !== state) this.#changed.fire(dir);
       return tracked.state;
     });
     return tracked.loading;
@@ -174,6 +172,21 @@ export class Suites implements vscode.Disposable {
   dispose(): void {
     this.#engine.dispose();
     this.#changed.dispose();
+  }
+
+  async #load(
+    dir: string,
+    tracked: Tracked,
+    { edited, ran, relist }: Pick<Tracked, 'edited' | 'ran' | 'relist'>,
+  ): Promise<SuiteState> {
+    const { state, stored } = tracked;
+    const outline = state && !edited ? state.outline : await this.#inspect(dir, relist);
+    const fresh =
+      ran &&
+      (await this.read('results', { dir, known: stored?.stamp }).catch(() => false as const));
+    if (fresh) tracked.stored = fresh;
+    else if (outline === state?.outline) return state;
+    return stateOf(outline, tracked.stored?.results ?? []);
   }
 
   async #inspect(dir: string, relist: boolean): Promise<Outline> {

@@ -133,7 +133,7 @@ test('a fix outlasts a refusal and a reload and is accepted, and the user takes 
     fix: [fix],
   });
   await cli('run');
-  const { page, openFile, lens, panel, command, choose, notifications, screenshot } =
+  const { page, openFile, lens, panel, command, choose, reload, notifications, screenshot } =
     await openInstalled(dir, { theme: 'Default Light Modern' });
   const button = (name) => panel.getByRole('button', { name, exact: true });
   const written = (file) => readFileSync(join(dir, file), 'utf8');
@@ -154,7 +154,7 @@ test('a fix outlasts a refusal and a reload and is accepted, and the user takes 
   await panel.getByText('The edit fixes cancel-order').waitFor();
   expect(await notifications.getByRole('listitem').count()).toBe(0);
   await screenshot('fix');
-  await page.reload();
+  await reload();
   await button('Show the test').click();
   await expect.poll(() => panel.getByRole('status').innerText()).toBe('Better');
   expect(written('prompt.md')).toBe(PROMPT);
@@ -169,7 +169,7 @@ test('a fix outlasts a refusal and a reload and is accepted, and the user takes 
   await line.fill('Yes <b>please</b>');
   await screenshot('take-over');
   await command('Rehearse: Show last result');
-  await page.reload();
+  await reload();
   await button('Continue the take-over').click();
   await expect.poll(() => line.inputValue()).toBe('Yes <b>please</b>');
   await line.press('Enter');

@@ -72,7 +72,7 @@ test('the Explorer, the gutter, lenses and Problems agree after a terminal run, 
         askerOf(body) === hanging ? HANG() : (answers[askerOf(body)]?.shift() ?? 'It is done.'),
     ],
   });
-  const { page, command, choose, lens, panel, views, openExplorer, screenshot } =
+  const { page, command, choose, lens, panel, views, openExplorer, reload, screenshot } =
     await explorerOn(dir);
   const runs = () => listRuns(dir).then(({ length }) => length);
 
@@ -105,7 +105,7 @@ test('the Explorer, the gutter, lenses and Problems agree after a terminal run, 
   await expect.poll(views).toEqual(agreeOn('passed failed passed', 1));
   expect(await runs()).toBe(5);
 
-  await page.reload();
+  await reload();
   await openExplorer();
   await expect.poll(views).toEqual(agreeOn('passed failed passed', 1));
   await panel.getByRole('button', { name: 't0' }).waitFor();

@@ -152,7 +152,12 @@ test('runs are listed under the edit that made their prompt, and one that cannot
       ...lines(children, '  '),
     ]);
   const tree = async (limit) =>
-    lines(branchesOf([{ dir, ...(await editor.rows(limit)) }], () => false));
+    lines(
+      branchesOf([{ dir, ...(await editor.rows(limit)) }], {
+        isWriting: () => false,
+        liveRun() {},
+      }),
+    );
   expect(await tree(50)).toEqual([
     '+ a kind  − the',
     '  1 passed offline · Sweep of t2',

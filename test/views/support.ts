@@ -14,7 +14,8 @@ export function editorOn(dir) {
     ask,
     /** The next job starts a thread that remembers nothing. */
     reload: () => engine.dispose(),
-    state: async () => stateOf(await ask('inspect', { trusted: true }), await ask('results')),
+    state: async () =>
+      stateOf(await ask('inspect', { trusted: true }), (await ask('results')).results),
     async rows(limit = 50) {
       for (;;) {
         const listing = await ask('runRows', { limit });

@@ -79,7 +79,7 @@ export function activateRunCommands(
     }),
 
     register('stop', ({ dir, task, run }) => {
-      const named = dir && (task ? runs.playing(dir, task) : run && runs.writing(dir, run));
+      const named = dir && (task ? runs.playing(dir, task) : run && runs.liveRun(dir, run));
       for (const one of dir ? [named] : runs.live) if (one) one.stop();
     }),
 

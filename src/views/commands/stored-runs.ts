@@ -99,7 +99,7 @@ export function activateStoredRuns(
         one?.dir && one.run ? { dir: one.dir, run: one.run } : [],
       );
       if (doomed.length === 0) return;
-      if (doomed.some(({ dir, run }) => runs.writing(dir, run)))
+      if (doomed.some(({ dir, run }) => runs.isWriting(dir, run)))
         throw new SetupError('That run is under way. Stop it first.');
       const named = await Promise.all(
         doomed.slice(0, MAX_NAMED).map((one) => suites.read('runRow', one)),

@@ -60,13 +60,10 @@ export function activatePromptLenses(
 
   return [
     stores.onDidChange((dir) => changes.delete(dir)),
-    ...lensProvider(
-      { scheme: 'file' },
-      [suites.onDidChange, stores.onDidChange, runs.onDidChange],
-      async ({ uri }) =>
-        (await Promise.all(suitesUsing(suites, uri).map(commandsOn)))
-          .flat()
-          .map((command) => new vscode.CodeLens(TOP, command)),
+    ...lensProvider({ scheme: 'file' }, [suites.onDidChange, runs.onDidChange], async ({ uri }) =>
+      (await Promise.all(suitesUsing(suites, uri).map(commandsOn)))
+        .flat()
+        .map((command) => new vscode.CodeLens(TOP, command)),
     ),
   ];
 }

@@ -88,8 +88,7 @@ async function act(
   const state = suites.known(dir);
   switch (message.type) {
     case 'overrule':
-      // A run's lock keeps out other processes, but not another thread of this one.
-      if (runs.writing(dir, run))
+      if (runs.isWriting(dir, run))
         throw new SetupError('This run is under way. Overrule once it has ended.');
       await suites.read('overrule', { dir, run, request: message });
       return stores.read(dir);

@@ -74,7 +74,7 @@ export class Panel implements vscode.Disposable {
     const { dir, run, episode } = place;
     const { runs, suites } = this.services;
     const asked = ++this.#asked;
-    const live = comparison ? undefined : runs.writing(dir, run);
+    const live = comparison ? undefined : runs.liveRun(dir, run);
     const shown = live?.header
       ? { header: live.header, live }
       : await suites.read('digests', { dir, run });

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import type { Runs } from '../runs';
 import type { RunRow } from '../worker/run-rows';
 import type { JobOutput } from '../worker/worker';
 import { showAbout, showEdit, showTasks, showTitle } from './wording';
@@ -22,28 +23,26 @@ export interface Node {
 
 export type Branch = Node & { children?: Branch[] };
 
+type Writers = Pick<Runs, 'isWriting' | 'liveRun'>;
 type Listing = JobOutput<'runRows'> & { dir: string };
 
 /** Runs under the edit that made their prompt, newest first. A suite has a row only if there are several. */
-export function branchesOf(
-  listings: readonly Listing[],
-  isLive: (dir: string, run: string) => boolean,
-): Branch[] {
+export function branchesOf(listings: readonly Listing[], runs: Writers): Branch[] {
   const suites = listings
     .filter(({ rows }) => rows.length > 0)
     .map((listing): Branch => {
       const { dir } = listing;
-      const children = promptsOf(listing, (run) => isLive(dir, run));
+      const children = promptsOf(listing, runs);
       return { id: dir, dir, kind: 'suite', label: basename(dir), tooltip: dir, children };
     });
   return suites.length === 1 ? (suites[0]?.children ?? []) : suites;
 }
 
-function promptsOf({ dir, rows, older, pinned }: Listing, isLive: (run: string) => boolean) {
+function promptsOf({ dir, rows, older, pinned }: Listing, runs: Writers) {
   const branches: Branch[] = [];
   let open: (Required<Pick<Branch, 'children'>> & Branch) | undefined;
   for (const row of rows) {
-    const node = runNode(dir, row, isLive(row.run), row.run === pinned);
+    const node = runNode(dir, row, runs, row.run === pinned);
     if (row.isScored || !row.startedAt) {
       branches.push(node);
       continue;
@@ -70,12 +69,12 @@ function promptsOf({ dir, rows, older, pinned }: Listing, isLive: (run: string) 
     : branches;
 }
 
-function runNode(dir: string, row: RunRow, isLive: boolean, isPinned: boolean): Node {
+function runNode(dir: string, row: RunRow, runs: Writers, isPinned: boolean): Node {
   const { run, counts, problem, elsewhere, edit } = row;
-  const isRunning = isLive || elsewhere;
+  const isRunning = runs.isWriting(dir, run) || elsewhere;
   const isSound = !problem && !isRunning;
   const can = {
-    stop: isLive,
+    stop: runs.liveRun(dir, run),
     resume: isSound && counts?.canResume,
     read: isSound,
     pin: isSound && !isPinned,

@@ -36,7 +36,7 @@ export function activateRunsView(suites: Suites, stores: Stores, runs: Runs): vs
       })),
     );
     isBehind ||= listings.some(({ rows }) => rows.some((row) => !row.counts && !row.problem));
-    show(branchesOf(listings, (dir, run) => runs.writing(dir, run) !== undefined));
+    show(branchesOf(listings, runs));
   }
 
   /** Redraws only the rows that differ, so that one can be clicked while a run goes on. */

@@ -145,7 +145,8 @@ export const modelJobs = {
     const test = await planTest(await reopen(input, accessOf(input, caller)));
     let played = 0;
     let fault: string | undefined;
-    const comparison = await runTest(test, input.proposal, (_, summary) => {
+    const comparison = await runTest(test, input.proposal, (event, summary) => {
+      if (event.type === 'run') caller.tell(event);
       if (!summary) return;
       const { ending } = summary.outcome;
       if (ending?.reason === 'model-error') fault ??= ending.detail;

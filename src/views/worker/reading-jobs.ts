@@ -1,3 +1,4 @@
+import { fingerprint } from '../../base/data/fingerprint';
 import { type Finding, movedDown } from '../../base/text/finding';
 import type { OverruleRequest } from '../../events/readings';
 import { pack } from '../../formats/panel-messages';
@@ -7,7 +8,7 @@ import { fingerprintsOf } from '../../runner/scenario';
 import { overrule } from '../../store/overrule';
 import { readResults } from '../../store/results';
 import { writerOf } from '../../store/run-lock';
-import { StoredRuns } from '../../store/runs';
+import { listRuns, pinnedRun, StoredRuns } from '../../store/runs';
 import { openEpisode } from '../../store/stored-episode';
 import { limitLoads } from '../../suite/bounds';
 import { loadSuite } from '../../suite/load';
@@ -86,7 +87,16 @@ export const readingJobs = {
 
   importSessions: ({ path, dir }: { path: string; dir: string }) => importSessions(path, dir),
 
-  results: ({ dir }: { dir: string }) => readResults(dir, runs),
+  /** Gives nothing if `known` is still the stamp of the results, and of the runs that they may be compared with. */
+  async results({ dir, known }: { dir: string; known?: string }) {
+    const results = await readResults(dir, runs);
+    const stamp = fingerprint(
+      results.map(({ run, id, at, overruled, blame }) => [run, id, at, overruled, blame]),
+      await listRuns(dir),
+      await pinnedRun(dir),
+    );
+    return stamp === known ? undefined : { stamp, results };
+  },
 
   runRows: ({ dir, limit }: { dir: string; limit: number }) => runRows(dir, limit, runs),
 

@@ -15,6 +15,12 @@ export function workbench(page: Page) {
     await quickInput.fill(`>${title}`);
     await row(title).waitFor({ timeout: SEARCH_MS });
   };
+  const command = async (title: string) => {
+    // A palette that opened before the extension was registered never lists its commands.
+    const again = () => search(title);
+    await search(title).catch(again).catch(again);
+    await choose(title);
+  };
   return {
     panel: page.frameLocator('iframe.webview.ready').frameLocator('#active-frame'),
     notifications: page.locator('.notifications-toasts'),
@@ -27,11 +33,9 @@ export function workbench(page: Page) {
       await quickInput.fill(text);
       await quickInput.press('Enter');
     },
-    async command(title: string) {
-      // A palette that opened before the extension was registered never lists its commands.
-      const again = () => search(title);
-      await search(title).catch(again).catch(again);
-      await choose(title);
+    command,
+    async reload() {
+      await Promise.all([page.waitForEvent('load'), command('Developer: Reload Window')]);
     },
   };
 }
