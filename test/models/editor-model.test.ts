@@ -2,6 +2,8 @@
 
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { absorb, emptyRun } from '../../src/events/run';
+import { outcomeOf } from '../../src/metrics/verdict';
 import type { EditorReply } from '../../src/models/editor-model';
 import { Engine } from '../../src/views/worker/engine';
 import { shop } from '../support/shop';
@@ -18,12 +20,15 @@ async function playWith(model, { task, config, signal } = {}) {
     { user: { script: ['Cancel W1.'] }, ...task },
     { config: { models: { agent: MODEL }, ...config } },
   );
-  const outcomes = [];
-  const onProgress = ({ summaries = [] }) =>
-    outcomes.push(...summaries.map(({ outcome }) => outcome));
+  let run;
+  const onProgress = (told) => {
+    if (['draft', 'notice', 'ended-episodes'].includes(told.type)) return;
+    run ??= emptyRun(told);
+    absorb(run, told);
+  };
   const input = { dir, unsaved: {}, overrides: {}, keys: {}, selection: {} };
   await engine.ask('run', input, { signal, onProgress });
-  return outcomes;
+  return [...run.episodes.values()].map(outcomeOf);
 }
 
 test('the customer and the judge can run on it too, and none is sent a system message', async () => {
