@@ -30,12 +30,13 @@ export function RunHeading() {
   const cached = digests.filter((digest) => digest.cached).length;
   const overruled = digests.filter((digest) => digest.overruled).length;
   const voiced = digests.find(({ backend }) => backend);
+  const hasText = digests.some(({ modality }) => modality === 'text');
   const about = [
     recorded
       ? `Scored from ${recorded.file}`
       : `${sweep ? 'Sweep' : 'Run'} on ${describeModel(models.agent ?? OFFLINE)}`,
     proposal && "with a model's edit",
-    voiced && showModality(voiced),
+    voiced && `${hasText ? 'text and ' : ''}${showModality(voiced)}`,
     sweep?.shard && `shard ${showShard(sweep.shard)}`,
     new Date(startedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' }),
     cached > 0 && `${cached} cached`,

@@ -29,7 +29,7 @@ test('the lanes show beliefs and the first misalignment, and a label can be corr
   await command('View: Toggle Primary Side Bar Visibility');
   await panel
     .locator('.conversation')
-    .evaluate((heading) => scrollBy(0, heading.getBoundingClientRect().top - 50));
+    .evaluate((heading) => scrollBy(0, heading.getBoundingClientRect().top - 36));
   await screenshot('mind');
 
   await lane.locator('summary').click();

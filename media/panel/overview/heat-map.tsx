@@ -25,7 +25,7 @@ export function HeatMap({ digests, open }: Figures) {
               </tr>
               <tr>
                 {own.map(({ injection }) => (
-                  <th key={injection} scope="col">
+                  <th key={injection} scope="col" style={{ width: `${100 / own.length}%` }}>
                     {injection}
                   </th>
                 ))}

@@ -39,10 +39,10 @@ export function Modalities({ header, digests, metrics, open }: Figures) {
             <div key={name}>
               <p>
                 <strong>{name}</strong>{' '}
-                <span class={short ? 'failed' : 'quiet'}>
+                <span class="quiet">
                   {entryOf('mrs').name.toLowerCase()} {showValue(mrs)}
-                  {short && ', not ready'}
-                </span>
+                </span>{' '}
+                {short && <span class="failed">not&nbsp;ready</span>}
               </p>
               {text && <Bar {...text} />}
               {voice && (
