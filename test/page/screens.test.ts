@@ -74,10 +74,11 @@ test('an overruled verdict, with a second opinion and the answer to "Why?"', asy
   ];
   const [{ dir, cli, server }, panel] = [await strictShop({ judge }), await openPage()];
   await cli('run', '--judge', 'a-judge-with-a-long-name', '--base-url', server.url);
-  await cli('blame', '--episode', 'a', '--from', '1');
+  await cli('blame', '--episode', 'a', '--from', '3');
   await cli('overrule', '--episode', 'a', '--verdict', 'passed', '--reason', 'She had agreed.');
   await panel.show(await storedRun(dir));
   await panel.page.getByRole('button', { name: /^Second opinion/ }).click();
+  await panel.page.getByRole('region', { name: 'Why message 3' }).waitFor();
   await check(panel, 'overruled');
 });
 
