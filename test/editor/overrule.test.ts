@@ -46,7 +46,7 @@ test('a verdict is overruled by keyboard and from a terminal, and the whole edit
   ]);
   await expect.poll(() => errors.count()).toBe(0);
   await expect.poll(inExplorer).toMatch(/Passed/);
-  await lens('Last run: 1 passed, 0 failed').waitFor();
+  await lens('1 passed, 0 failed').waitFor();
   await screenshot('overruled');
 
   await panel.getByRole('button', { name: 'Undo' }).click();
