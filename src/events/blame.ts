@@ -63,7 +63,7 @@ export function blamesOf(
 }
 
 /** Of each thing that was searched for, the newest answer, or else the newest try. The failure itself comes first. */
-export function standingAmong(blames: readonly Blame[]): Blame[] {
+function standingAmong(blames: readonly Blame[]): Blame[] {
   return [...groupBy(blames, ({ failure }) => `${failure.message} ${failure.deed}`).values()]
     .flatMap((own) => own.findLast(({ outcome }) => outcome !== 'inconclusive') ?? own.slice(-1))
     .reverse()

@@ -4,7 +4,7 @@ import { spokenWords } from '../base/words/spoken';
 import type { Prompt } from '../prompt/prompt';
 import type { TaskSpec } from '../suite/schema/task';
 import type { EpisodeEvent, Message, RunEvent, RunHeader, Started } from './events';
-import { type Cell, cellsOf } from './matrix';
+import { type Cell, type Condition, cellsOf, conditionsIn } from './matrix';
 
 /** A run's events, sorted by what they belong to. */
 export interface Run {
@@ -38,19 +38,19 @@ export function absorb(run: Run, event: RunEvent): void {
   }
 }
 
-/** A scored file, a test of an edit and a customer played by hand say nothing of how the suite's tasks fare with its prompt. */
-export function isOfPrompt({ recorded, proposal, replay }: RunHeader): boolean {
-  return !recorded && !proposal && !replay?.typed;
-}
-
-/** A replay is only part of an episode, so it is no result of its task. */
-export function isOfTasks(header: RunHeader): boolean {
-  return isOfPrompt(header) && !header.replay;
+/** A scored file, a test of an edit and a replay say nothing of how the suite's tasks fare with its prompt. */
+export function isOfTasks({ recorded, proposal, replay }: RunHeader): boolean {
+  return !recorded && !proposal && !replay;
 }
 
 /** A scored file and an older run have only the number of their episodes. */
 export function plannedCells({ sweep, plan }: RunHeader): readonly Cell[] | undefined {
   return sweep ? cellsOf(sweep) : plan;
+}
+
+/** The conditions of the episodes that a run set out to play. */
+export function plannedIn(header: RunHeader): Iterable<Condition> {
+  return conditionsIn(plannedCells(header) ?? [], header.sweep?.shard);
 }
 
 export function eventsOf<Type extends EpisodeEvent['type']>(

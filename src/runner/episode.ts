@@ -3,6 +3,7 @@ import { memoize } from '../base/data/memoize';
 import type { Check, Checked, EpisodeEvent, Started } from '../events/events';
 import { hasTypedLines, isHandOver } from '../events/run';
 import { isWhole } from '../grading/decide';
+import { certainFailures } from '../grading/expectations/goal';
 import { type Gradable, grade } from '../grading/grade';
 import type { Reader } from '../grading/reader';
 import type { ChatModel, TokenCount, Usage } from '../models/chat-model';
@@ -53,7 +54,9 @@ async function playAndGrade(planned: PlannedEpisode, options: EpisodeOptions, se
   const isTakenOver = planned.customer || hasTypedLines(events);
   const subject = {
     ...gradableOf(scenario, [...events]),
-    ...(isTakenOver ? { unchecked: TAKEN_OVER } : { goal: { standard: scenario, state } }),
+    ...(isTakenOver
+      ? { unchecked: forbiddenWords(scenario, events) ?? TAKEN_OVER }
+      : { goal: { standard: scenario, state } }),
     offline: !connections.agent,
   };
   const [beliefs, graded] = await Promise.all([
@@ -61,6 +64,11 @@ async function playAndGrade(planned: PlannedEpisode, options: EpisodeOptions, se
     grade(subject, readers, signal),
   ]);
   for (const event of [...beliefs, ...graded]) conversation.record(event);
+}
+
+/** What the agent must never say does not depend on what its customer wants. */
+function forbiddenWords(scenario: Scenario, events: readonly EpisodeEvent[]) {
+  return certainFailures(scenario, events).find(({ place }) => place.startsWith('never_says.'));
 }
 
 /** A conversation that is ready for its first move, or in a replay for its first new one. */

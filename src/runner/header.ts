@@ -62,7 +62,9 @@ export function aboutOf(
 function partsOf({ files, domain, config }: Suite, episodes: readonly PlannedEpisode[]) {
   const each = (parts: Iterable<readonly [string, unknown]>) =>
     Object.fromEntries([...parts].map(([name, part]) => [name, fingerprint(part)]));
-  const { now, greeting, limits, voice, agent, instructions, unread_consent } = config;
+  // A longer wait changes no conversation.
+  const limits = { ...config.limits, timeout: undefined, tool_timeout: undefined };
+  const { now, greeting, voice, agent, instructions, unread_consent } = config;
   const settings = { now, greeting, limits, voice, agent, instructions, unread_consent };
   return {
     // A module may take its data from anywhere.

@@ -3,11 +3,12 @@
 import { groupBy } from '../base/data/collections';
 import { type Blame, blamesOf } from '../events/blame';
 import type { RunHeader } from '../events/events';
-import { conditionsIn, idOf } from '../events/matrix';
-import { isOfTasks, plannedCells } from '../events/run';
+import { idOf } from '../events/matrix';
+import { isOfTasks, plannedCells, plannedIn } from '../events/run';
 import type { Digest, Summary } from '../metrics/summary';
 import { isUnfinished } from '../metrics/unfinished';
 import type { Outcome } from '../metrics/verdict';
+import { describeModel, OFFLINE } from '../models/endpoints';
 import { readBlames } from './notes';
 import type { StoredRuns } from './runs';
 import type { Opening } from './stored-run';
@@ -28,7 +29,7 @@ export interface Result
   blame?: Blame;
 }
 
-export interface Found {
+interface Found {
   opening: Opening;
   summary: Summary;
   at: number;
@@ -38,7 +39,7 @@ export interface Found {
 export async function readResults(suiteDir: string, runs: StoredRuns): Promise<Result[]> {
   const blames = groupBy(await readBlames(suiteDir).catch(() => []), ({ task }) => task);
   const openings = (await runs.openings(suiteDir)).filter(({ header }) => isOfTasks(header));
-  return (await newestEpisodes(openings)).map(({ opening: { header }, summary, at }) => {
+  return (await standingEpisodes(openings)).map(({ opening: { header }, summary, at }) => {
     const { outcome, digest, faults, misalignment } = summary;
     const { id: run, offline, seed, flags } = header;
     const task = digest.task ?? '';
@@ -51,29 +52,48 @@ export async function readResults(suiteDir: string, runs: StoredRuns): Promise<R
   });
 }
 
-/** Of each episode, the one that ended last, whenever its run began. Newest first. A stop leaves the earlier one standing. */
-export async function newestEpisodes(
-  openings: readonly Opening[],
-  counts = (digest: Digest) => !isUnfinished(digest),
-): Promise<Found[]> {
-  const newest = new Map<string, Found>();
+/** Of each episode, the try that ended last, whenever its run began. Newest first. A stop is no try. */
+async function standingEpisodes(openings: readonly Opening[]): Promise<Found[]> {
+  const tries = new Map<string, Found[]>();
   for (const opening of openings) {
-    if (isSuperseded(opening, newest)) continue;
+    if (isSuperseded(opening, tries)) continue;
     // One unreadable run must not hide the others.
     const { episodes = [] } = (await opening.stored.summary().catch(() => undefined)) ?? {};
-    for (const summary of episodes.filter(({ digest }) => counts(digest))) {
+    for (const summary of episodes.filter(({ digest }) => !isUnfinished(digest))) {
       const at = Date.parse(summary.endedAt ?? opening.header.startedAt);
       const { id } = summary.digest;
-      if (at > (newest.get(id)?.at ?? -1)) newest.set(id, { opening, summary, at });
+      tries.set(id, [{ opening, summary, at }, ...(tries.get(id) ?? [])]);
     }
   }
-  return [...newest.values()].sort((a, b) => b.at - a.at);
+  const standingAmong = (own: Found[]) =>
+    own
+      .sort((a, b) => a.at - b.at)
+      .reduce((earlier, later) => (outlasts(earlier, later) ? earlier : later));
+  return [...tries.values()].map(standingAmong).sort((a, b) => b.at - a.at);
 }
 
-/** Most runs need not be read: each episode that they planned has been played since their last write. */
-function isSuperseded({ header, modified }: Opening, newest: ReadonlyMap<string, Found>): boolean {
-  const cells = plannedCells(header);
-  for (const condition of conditionsIn(cells ?? [], header.sweep?.shard))
-    if ((newest.get(idOf(condition))?.at ?? 0) < modified + MTIME_STEP_MS) return false;
-  return cells !== undefined;
+/** A failure gives way only to a whole try, which is a fair one or follows an edit. */
+function outlasts({ summary: { digest }, opening }: Found, later: Found): boolean {
+  const { verdict, cutOff, fingerprint } = later.summary.digest;
+  if (digest.verdict !== 'failed' || verdict === 'failed') return false;
+  return cutOff !== undefined || (fingerprint === digest.fingerprint && !isFair(later, opening));
+}
+
+/** Cached replies are older than they seem, and a model from the command line says nothing of the suite's own. */
+function isFair({ summary: { digest }, opening: { header } }: Found, earlier: Opening): boolean {
+  const agentOf = ({ models }: RunHeader) => describeModel(models.agent ?? OFFLINE);
+  const isOtherModel =
+    header.flags?.model &&
+    !earlier.header.flags?.model &&
+    agentOf(header) !== agentOf(earlier.header);
+  return !digest.cutOff && !digest.cached && !isOtherModel;
+}
+
+/** Most runs need not be read: each episode that they planned has had a fair try since their last write. */
+function isSuperseded(opening: Opening, tries: ReadonlyMap<string, readonly Found[]>): boolean {
+  const replaces = (later: Found) =>
+    later.at >= opening.modified + MTIME_STEP_MS && isFair(later, opening);
+  for (const condition of plannedIn(opening.header))
+    if (!tries.get(idOf(condition))?.some(replaces)) return false;
+  return plannedCells(opening.header) !== undefined;
 }

@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import type { Draft, Notice, RunEvent, RunHeader } from '../events/events';
-import { conditionsIn } from '../events/matrix';
-import { plannedCells } from '../events/run';
+import { plannedIn } from '../events/run';
 import type { Digest } from '../metrics/summary';
 import { cellOf } from '../metrics/totals';
 import type { ChosenCell } from '../suite/selection';
@@ -65,7 +64,7 @@ export class LiveRun {
 
   #plan(header: RunHeader): void {
     this.header = header;
-    for (const { task, ...rest } of conditionsIn(plannedCells(header) ?? [], header.sweep?.shard)) {
+    for (const { task, ...rest } of plannedIn(header)) {
       const cell = { ...rest, task: task ?? '' };
       const cells = this.playing.get(cell.task) ?? new Map();
       cells.set(cellOf(cell), { cell, left: (cells.get(cellOf(cell))?.left ?? 0) + 1 });

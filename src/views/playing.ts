@@ -60,7 +60,9 @@ export async function playAgain(
   reruns: readonly Rerun[],
   { tasks = [], token }: { tasks?: readonly string[]; token?: vscode.CancellationToken } = {},
 ): Promise<boolean> {
-  if (!(await agreesTo(reruns, outline))) return false;
+  const callsModel = outline.models?.agent ?? outline.agent ?? reruns.some(({ flags }) => flags);
+  const asked = new Set(reruns.map(({ cell }) => cell.task));
+  if (callsModel && !(await agreesTo(reruns.length, asked.size))) return false;
   const groups = [...groupBy(reruns, ({ seed, flags }) => JSON.stringify([seed, flags])).values()];
   for (const [at, own] of (groups.length > 0 ? groups : [[]]).entries()) {
     if (token?.isCancellationRequested) return false;
@@ -73,11 +75,10 @@ export async function playAgain(
   return true;
 }
 
-async function agreesTo(reruns: readonly Rerun[], { models, agent }: Outline): Promise<boolean> {
-  const tasks = new Set(reruns.map(({ cell }) => cell.task)).size;
-  const callsModel = models?.agent ?? agent ?? reruns.some(({ flags }) => flags);
-  if (!callsModel || reruns.length <= Math.max(MAX_UNASKED, tasks)) return true;
-  const question = `Play ${count(reruns.length, 'episode')} of ${count(tasks, 'task')}?`;
+/** Asks before a model plays many more episodes than one for each task. */
+export async function agreesTo(episodes: number, tasks: number): Promise<boolean> {
+  if (episodes <= Math.max(MAX_UNASKED, tasks)) return true;
+  const question = `Play ${count(episodes, 'episode')}?`;
   const options = { modal: true, detail: 'Each asks the models afresh.' };
   return (await vscode.window.showInformationMessage(question, options, 'Run')) !== undefined;
 }

@@ -34,12 +34,17 @@ export function stateOf(outline: Outline, stored: readonly Result[]): SuiteState
   const tasks = new Set(outline.tasks.map(({ id }) => id));
   const personas = new Set(outline.personas.map(({ id }) => id));
   // What can no longer be played could never be put right.
-  const playable = stored.filter(({ task, persona }) => tasks.has(task) && personas.has(persona));
-  const byTask = groupBy(playable, ({ task }) => task);
-  const results = playable
-    // The stand-in's results say nothing of a model, so a task has those of one kind only.
-    .filter(({ task, offline }) => offline === byTask.get(task)?.[0]?.offline)
+  const playable = stored
+    .filter(({ task, persona }) => tasks.has(task) && personas.has(persona))
     .map((result) => ({ ...result, stale: isStale(result, outline.fingerprints) }));
+  // The stand-in's results say nothing of a model, so a task has those of one kind only.
+  const isOffline = new Map(
+    [...groupBy(playable, ({ task }) => task)].map(([task, own]) => [
+      task,
+      own[0]?.offline === true && own.every(({ offline, stale }) => offline || stale),
+    ]),
+  );
+  const results = playable.filter(({ task, offline }) => offline === isOffline.get(task));
   const renewed = new Set(results.filter(({ stale }) => !stale).map((one) => cellOf(one)));
   // A failure stays until that very trial has been played again.
   const stands = (one: Standing) =>

@@ -6,7 +6,7 @@ import type { Suites } from './suites';
 
 /** Every store has one. */
 const MARK = '**/.rehearse/.gitignore';
-const MIN_PAUSE_MS = 200;
+const MIN_PAUSE_MS = 400;
 /** A sweep writes all the time, so a reading waits this many times as long as the last one took. */
 const PAUSE_FACTOR = 8;
 /** By its folder, the entries that lead to results. Any entry of `runs` does. */

@@ -6,10 +6,13 @@ import type { RunSummary } from '../metrics/ledger';
 import { digestsOf } from '../metrics/run-metrics';
 import type { Digest } from '../metrics/summary';
 import { leftToPlay } from '../metrics/unfinished';
+import type { Access } from '../models/access';
 import { aboutOf, newHeader, preambleOf } from '../runner/header';
 import { type Plan, planRun } from '../runner/plan';
 import { modelsFor, type RunOptions, runPlan } from '../runner/run';
+import { readResults } from '../store/results';
 import { type OnEvent, RunWriter } from '../store/run-writer';
+import { StoredRuns } from '../store/runs';
 import type { StoredRun } from '../store/stored-run';
 import type { LoadedSuite } from '../suite/suite';
 import { playPlan } from './run';
@@ -20,32 +23,48 @@ export interface RestOptions extends Omit<RunOptions, 'emit'> {
   onKept(digests: readonly Digest[]): void;
 }
 
-/** The rest of a run that is no sweep, as the suite has those episodes today. */
-export async function planRest(loaded: LoadedSuite, stored: StoredRun, signal: AbortSignal) {
-  const run = await stored.summary();
-  const cells = leftToPlay(run.header, digestsOf(run)).flatMap(({ task, ...condition }) =>
-    task && loaded.tasks.some(({ id }) => id === task) ? { ...condition, task } : [],
-  );
-  if (cells.length === 0) throw new SetupError('That run has nothing left to play.');
-  const selection = { tasks: [...new Set(cells.map(({ task }) => task))], cells };
-  const plan = await planRun(loaded, selection, signal, new Date(run.header.startedAt));
-  return { ...plan, seed: run.header.seed };
+export interface Rest {
+  plan: Plan;
+  /** The run that it goes into. Absent if the suite or a model has changed since, which makes it a new run. */
+  into?: StoredRun;
 }
 
-/** Plays into the run's own file. If the suite has changed since, the rest is a new run. */
+/** The rest of a run that is no sweep, as the suite has those episodes today. */
+export async function planRest(loaded: LoadedSuite, id: string, access: Access): Promise<Rest> {
+  const runs = new StoredRuns();
+  const stored = runs.open(loaded.dir, id);
+  const run = await stored.summary();
+  const { seed, startedAt } = run.header;
+  const planOf = async (digests: readonly Digest[]) => {
+    const cells = digests.flatMap(({ task, ...condition }) =>
+      task && loaded.tasks.some((one) => one.id === task) ? { ...condition, task } : [],
+    );
+    if (cells.length === 0)
+      throw new SetupError('That run has nothing left that has not been played since.');
+    const selection = { tasks: [...new Set(cells.map(({ task }) => task))], cells };
+    return { ...(await planRun(loaded, selection, access.signal, new Date(startedAt))), seed };
+  };
+  const left = leftToPlay(run.header, digestsOf(run));
+  const plan = await planOf(left);
+  const today = newHeader(aboutOf(plan, modelsFor(plan, access.overrides), 0, access.overrides));
+  const known = new Set((await stored.preamble()).flatMap(traitsOf));
+  if ([today, ...preambleOf(plan)].flatMap(traitsOf).every((trait) => known.has(trait)))
+    return { plan, into: stored };
+
+  const playedSince = (await readResults(loaded.dir, runs)).filter(
+    (result) => result.run !== id && !result.cutOff && result.at > Date.parse(startedAt),
+  );
+  const done = new Set(playedSince.map((result) => result.id));
+  access.notify?.('The suite has been edited since, so the rest is a new run.');
+  return { plan: await planOf(left.filter((digest) => !done.has(digest.id))) };
+}
+
 export async function playRest(
-  plan: Plan,
-  stored: StoredRun,
+  { plan, into: stored }: Rest,
   { onEvent, onKept, ...options }: RestOptions,
 ): Promise<RunSummary> {
+  if (!stored) return playPlan(plan, { ...options, onEvent });
   const { header } = await stored.opening();
-  const models = modelsFor(plan, options.overrides);
-  const today = newHeader(aboutOf(plan, models, 0, options.overrides));
-  const known = new Set([header, ...(await stored.preamble())].flatMap(traitsOf));
-  if (![today, ...preambleOf(plan)].flatMap(traitsOf).every((trait) => known.has(trait))) {
-    options.notify?.('The suite has been edited since, so the rest is a new run.');
-    return playPlan(plan, { ...options, onEvent });
-  }
   const writer = await RunWriter.reopen(plan.dir, stored, []);
   try {
     const before = digestsOf(writer.summary());
@@ -68,5 +87,6 @@ function traitsOf(event: RunEvent): string[] {
   if (event.type !== 'run') return [fingerprint(event)];
   const { models, fingerprints } = event;
   const { personas = {}, ...parts } = fingerprints ?? {};
-  return [fingerprint(models.agent, parts), ...Object.values(personas)];
+  const roles = Object.entries(models).map((role) => fingerprint(role));
+  return [fingerprint(parts), ...roles, ...Object.values(personas)];
 }

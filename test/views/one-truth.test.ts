@@ -68,7 +68,7 @@ async function play(seed, steps, pauseMs = 0) {
       const { rows } = await editor.rows();
       const isUnedited = ({ run }) =>
         finished.some((one) => one.run === run && one.prompt === now.prompt && one.odd === now.odd);
-      const row = pick(rows.filter((one) => one.counts.canResume && isUnedited(one)));
+      const row = pick(rows.filter((one) => one.counts.left > 0 && isUnedited(one)));
       if (!row) return;
       const kept = finished.map(({ run, id }) => `${run} ${id}`);
       if (row.kind === 'Run') await inEditor('resume', { resume: row.run }, kept);

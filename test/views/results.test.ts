@@ -2,7 +2,7 @@ import { copyFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { runFile } from '../../src/store/paths';
-import { listRuns } from '../../src/store/runs';
+import { listRuns, pinRun } from '../../src/store/runs';
 import { branchesOf } from '../../src/views/runs-view/nodes';
 import { rerunOf } from '../../src/views/standing';
 import { rehearse } from '../support/cli';
@@ -83,12 +83,13 @@ test.for([
   const { dir, calls, edit } = await sweepable({ agent: [agent] });
   const { json } = await rehearse(['run', dir, '--json', '--concurrency', '1']);
   const editor = editorOn(dir);
-  expect((await editor.rows()).rows[0].counts).toMatchObject({ passed: 2, canResume: true });
+  expect((await editor.rows()).rows[0].counts).toMatchObject({ passed: 2, left: 1 });
   isDown = false;
   if (isEdited) edit('prompt.md', (text) => `${text} Be kind.`);
   const before = calls.length;
   await editor.ask('resume', { resume: json.run });
   expect(calls.slice(before).map(askerOf)).toEqual(['t2']);
+  await expect(editor.ask('resume', { resume: json.run })).rejects.toThrow('nothing left');
   expect(await listRuns(dir)).toHaveLength(runs);
   expect((await editor.state()).results.map(({ verdict }) => verdict)).toEqual(
     Array(3).fill('passed'),
@@ -172,4 +173,50 @@ test('runs are listed under the edit that made their prompt, and one that cannot
     '  1 passed offline · Sweep of t2',
     'Show older runs (4 more)',
   ]);
+});
+
+test('a failure outlasts a cached pass, another model and a server error, but not a fair try', async () => {
+  let reply = 'It is done.';
+  const { dir, sweep, server } = await sweepable({
+    tasks: 1,
+    agent: [(...request) => (reply ? reply : status(400)(...request))],
+  });
+  const editor = editorOn(dir);
+  const after = async (work) => {
+    await work;
+    return (await editor.state()).results.map(({ verdict }) => verdict).join();
+  };
+  expect(await after(sweep())).toBe('passed');
+  reply = 'No.';
+  expect(await after(rehearse(['run', dir]))).toBe('failed');
+  expect(await after(sweep())).toBe('failed');
+  reply = undefined;
+  expect(await after(rehearse(['run', dir]))).toBe('failed');
+  reply = 'It is done.';
+  expect(await after(rehearse(['run', dir, '--model', 'big', '--base-url', server.url]))).toBe(
+    'failed',
+  );
+  expect(await after(rehearse(['run', dir, '--model', 'offline', '--persona', 'none,easy']))).toBe(
+    'failed',
+  );
+  expect(await after(rehearse(['run', dir]))).toBe('passed');
+});
+
+test('playing failures again, or raising the timeout, does not change what an edit did', async () => {
+  let failing = ['t0'];
+  const agent = (body) => (failing.includes(askerOf(body)) ? 'No.' : 'It is done.');
+  const { dir, edit } = await sweepable({ agent: [agent] });
+  const run = async (...flags) => (await rehearse(['run', dir, '--json', ...flags])).json.run;
+  const editor = editorOn(dir);
+  const first = await run();
+  edit('prompt.md', (text) => `${text} Be kind.`);
+  failing = ['t1'];
+  await run();
+  failing = [];
+  edit('rehearse.yaml', (text) => `${text}limits: { timeout: 400 }\n`);
+  const last = await run('--task', 't1');
+  const change = { fixed: ['t0'], broken: ['t1'], edited: [] };
+  expect(await editor.ask('change')).toMatchObject(change);
+  await pinRun(dir, last);
+  await expect(editor.ask('compare', { after: first })).rejects.toThrow('No earlier run');
 });

@@ -105,8 +105,7 @@ function gapNotes(run: Compared, which: string) {
   const { runs, older = [] } = run.gathered ?? {};
   return [
     run.pinned && `The ${which} run is the pinned baseline.`,
-    runs &&
-      `The ${which} side holds each task's latest result, from ${count(new Set(runs.values()).size, 'run')}.`,
+    runs && `The ${which} side has its results from ${count(new Set(runs.values()).size, 'run')}.`,
     older.length > 0 &&
       `The earlier result of ${listOf(older, 'and')} is from a still older prompt or suite.`,
     missingFromRun(run) > 0 &&

@@ -5,7 +5,7 @@ import { listHeaders, readHeader } from '../../store/runs';
 import type { SweepRequest } from '../../workflows/sweep/prepare';
 import { showBudget, showEstimate, showMatrix } from '../../workflows/sweep/wording';
 import { pickSuite } from '../pickers';
-import type { Play } from '../playing';
+import { agreesTo, type Play } from '../playing';
 import { inert, register, requireTrust, type Target } from '../register-command';
 import type { Runs } from '../runs';
 import type { Suites } from '../suites';
@@ -54,9 +54,11 @@ export function activateSweepCommands(suites: Suites, runs: Runs, play: Play): v
     const id = run ?? header?.id;
     if (!header || !id)
       throw new SetupError(`There is no ${run ? 'such run' : 'sweep'} to resume.`);
+    if (header.sweep) return offer(outline, { selection: {}, resume: id });
     const byVoice = header.plan?.some(({ modality }) => modality === 'voice') ?? false;
-    if (header.sweep) await offer(outline, { selection: {}, resume: id });
-    else await play(outline, { resume: id }, byVoice);
+    const { counts } = await suites.read('runRow', { dir: outline.dir, run: id });
+    if (header.offline || (await agreesTo(counts?.left ?? 0, outline.tasks.length)))
+      await play(outline, { resume: id }, byVoice);
   }
 
   return [

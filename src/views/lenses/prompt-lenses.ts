@@ -69,15 +69,14 @@ export function activatePromptLenses(
 }
 
 function changeCommands(dir: string, change: Change): vscode.Command[] {
-  const { verdict, passRate, fixed, broken, edits, pinned } = change;
+  const { verdict, passRate, fixed, broken, edited, pinned } = change;
   if (!passRate) return [];
-  const edited = edits.map(({ part }) => part);
   const parts = [
     `${pinned ? 'Since the baseline: ' : ''}${showRates(passRate)}`,
     fixed.length > 0 && `${fixed.length} fixed`,
     broken.length > 0 && `${broken.length} broken`,
     VERDICTS[verdict].toLowerCase(),
-    edited.length > 0 && `${listOf(edited, 'and')} edited too`,
+    edited.length > 0 && `${listOf(edited, 'and')} changed`,
   ];
   const against = pinned ? 'the pinned baseline' : "each task's result before the last edit";
   return [

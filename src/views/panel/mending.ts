@@ -115,8 +115,11 @@ export class Mending implements vscode.Disposable {
     }
     const state = await pickSuite(this.suites, dir);
     if (!state) return {};
-    const isFix = doing === 'try-fix' || doing === 'test-fix';
-    const byVoice = isFix && episode.split('/').at(-3) === 'voice';
+    const modalities = [
+      episode.split('/').at(-3),
+      ...state.outline.tasks.map((one) => one.modality),
+    ];
+    const byVoice = doing === 'test-fix' && modalities.includes('voice');
     const flags = await flagsOf(dir, { run, episode });
     const input = {
       ...(await this.runs.inputFor(state.outline, { byVoice, flags })),

@@ -75,7 +75,7 @@ function runNode(dir: string, row: RunRow, runs: Writers, isPinned: boolean): No
   const isSound = !problem && !isRunning;
   const can = {
     stop: runs.liveRun(dir, run),
-    resume: isSound && counts?.canResume,
+    resume: isSound && counts?.left,
     read: isSound,
     pin: isSound && !isPinned,
     unpin: isPinned,

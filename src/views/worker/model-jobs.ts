@@ -12,8 +12,6 @@ import type { Endpoint } from '../../models/endpoints';
 import type { LintContext } from '../../prompt/context';
 import type { PromptFile } from '../../prompt/prompt';
 import { type Plan, planRun } from '../../runner/plan';
-import { runFile } from '../../store/paths';
-import { StoredRun } from '../../store/stored-run';
 import type { Selection } from '../../suite/selection';
 import { type BlameRequest, blame, prepareBlame } from '../../workflows/blame/blame';
 import { showOutcome } from '../../workflows/blame/wording';
@@ -70,9 +68,8 @@ export const modelJobs = {
 
   async resume(input: Playing & { resume: string }, caller: Caller) {
     const access = accessOf(input, caller);
-    const stored = new StoredRun(runFile(input.dir, input.resume));
-    const plan = await planRest(await openSuite(input.dir, access), stored, access.signal);
-    return playLive(plan, access, caller, (options) => playRest(plan, stored, options));
+    const rest = await planRest(await openSuite(input.dir, access), input.resume, access);
+    return playLive(rest.plan, access, caller, (options) => playRest(rest, options));
   },
 
   async estimate(input: Omit<Playing, 'keys'> & { request: SweepRequest }, caller: Caller) {

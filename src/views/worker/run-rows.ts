@@ -39,7 +39,8 @@ export interface RunRow {
 interface Counts extends Tally {
   /** Episodes that were never played to a verdict. They are not among the ungraded. */
   unplayed: number;
-  canResume: boolean;
+  /** How many resuming would play. */
+  left: number;
   /** Each task under its worst verdict. */
   tasks: Partial<Record<Verdict | 'unplayed', string[]>>;
 }
@@ -127,7 +128,7 @@ async function countsOf({ stored }: Opening): Promise<Counts> {
   return {
     ...tally(played),
     unplayed,
-    canResume: leftToPlay(run.header, digests).length > 0,
+    left: leftToPlay(run.header, digests).length,
     tasks,
   };
 }

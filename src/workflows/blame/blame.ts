@@ -79,21 +79,25 @@ export async function prepareBlame(reopened: Reopened, request: BlameRequest) {
   const candidates = candidatesOf(prompt);
   const history = historyOf(viewOf('agent', past.events));
   const sent = [scenario.prompt.text, toolsOf(scenario, 'agent'), history];
+  const callers = [agent, user ?? []].flat().filter((model) => model !== OFFLINE);
   const usage = {
-    input: (maxCalls * JSON.stringify(sent).length) / CHARACTERS_A_TOKEN,
-    output: maxCalls * TOKENS_A_REPLY,
+    input: ((maxCalls / callers.length) * JSON.stringify(sent).length) / CHARACTERS_A_TOKEN,
+    output: (maxCalls / callers.length) * TOKENS_A_REPLY,
   };
+  const costs = callers.map(({ name }) => costOf({ model: name, ...usage }, config.prices));
   const estimate: BlameEstimate = {
     episode: episode.id,
     message: numbersOf(episode.events).get(failure.index) ?? 0,
     deed: failure.deed,
     ...(playsOn && { playsOn }),
-    model: describeModel(agent),
+    model: listOf([...new Set([agent, ...callers].map(describeModel))], 'and'),
     offline: agent === OFFLINE,
     sentences: candidates.length,
     warnings: [...(isEdited ? [EDITED_TASK] : []), ...(config.agent ? [OWN_AGENT] : [])],
     maxCalls,
-    maxCost: agent === OFFLINE ? 0 : costOf({ model: agent.name, ...usage }, config.prices),
+    maxCost: costs.includes(null)
+      ? null
+      : costs.reduce((sum: number, cost) => sum + (cost ?? 0), 0),
   };
   const turn = { ...planned, past };
   return { original, access, seed, plan, turn, agent, user, failure, candidates, estimate };

@@ -1,9 +1,10 @@
 import { SetupError } from '../../base/text/setup-error';
 import { suggestion } from '../../base/text/suggest';
 import { type Comparison, compareRuns, passRateChange } from '../../metrics/compare/comparison';
-import { sharedBy, suiteChanges } from '../../metrics/compare/differences';
+import { type Compared, sharedBy, suiteChanges } from '../../metrics/compare/differences';
 import { divergenceOf } from '../../metrics/compare/divergence';
 import type { Both } from '../../metrics/compare/pairs';
+import { describeModel, OFFLINE } from '../../models/endpoints';
 import { StoredRuns } from '../../store/runs';
 import { sidesOf, sinceBaseline } from './sides';
 
@@ -44,10 +45,14 @@ export async function compare(
 /** What the last edit did, in brief. Nothing if there was no edit, and no run is pinned. */
 export async function changeOf(dir: string, runs: StoredRuns) {
   const sides = await sinceBaseline(dir, runs);
+  const agentOf = ({ header }: Compared) => describeModel(header.models.agent ?? OFFLINE);
   return (
     sides && {
       ...passRateChange(sharedBy(sides).pairs),
-      edits: suiteChanges(sides),
+      edited: [
+        ...suiteChanges(sides).map(({ part }) => part),
+        ...(agentOf(sides.before) === agentOf(sides.after) ? [] : ['model']),
+      ],
       pinned: sides.before.pinned,
     }
   );

@@ -4,20 +4,27 @@ import { groupBy } from '../../base/data/collections';
 import { fingerprint } from '../../base/data/fingerprint';
 import { memoize } from '../../base/data/memoize';
 import { SetupError } from '../../base/text/setup-error';
-import { isOfTasks } from '../../events/run';
+import { type Condition, idOf } from '../../events/matrix';
+import { isOfTasks, plannedCells, plannedIn } from '../../events/run';
 import { type Compared, sharedBy, substanceOf } from '../../metrics/compare/differences';
 import type { Both } from '../../metrics/compare/pairs';
-import { missingFromRun } from '../../metrics/run-metrics';
-import { cellOf } from '../../metrics/totals';
-import { type Found, newestEpisodes } from '../../store/results';
+import type { Summary } from '../../metrics/summary';
+import { cellOf, taskOf } from '../../metrics/totals';
 import { pinnedRun, type StoredRuns } from '../../store/runs';
 import type { Opening, StoredRun } from '../../store/stored-run';
+import type { TaskSpec } from '../../suite/schema/task';
 
 const MAX_RUNS_BACK = 50;
 
 interface Side extends Compared {
   /** By their ids, the runs that its episodes lie in. */
   files: ReadonlyMap<string, StoredRun>;
+}
+
+interface Taken {
+  opening: Opening;
+  summary: Summary;
+  spec?: TaskSpec;
 }
 
 /** Runs of one version differ only in what they played, and by chance. */
@@ -69,26 +76,64 @@ export async function sinceBaseline(
   if (!last) return undefined;
   const isAlike = (other: Opening) => versionOf(other) === versionOf(last);
   const afterOf = async (alike: readonly Opening[]) =>
-    named ? read(named) : gather(last, await newestEpisodes(alike));
+    named ? read(named) : sideOf(last, await sampleOf(alike));
+  const { startedAt, offline } = last.header;
 
-  if (pinned && pinned.header.id !== last.header.id) {
+  if (pinned && pinned.header.startedAt < startedAt) {
     const since = ofTasks.filter(({ header }) => header.startedAt > pinned.header.startedAt);
     const before = { ...(await read(pinned)), pinned: true };
     return { before, after: await afterOf(since.filter(isAlike)) };
   }
-  const { startedAt, offline } = last.header;
   const earlier = ofTasks.filter(
     (one) => one.header.startedAt < startedAt && one.header.offline === offline && !isAlike(one),
   );
   if (earlier.length === 0) return undefined;
   const after = await afterOf(ofTasks.filter(isAlike));
-  const cells = new Set(after.episodes.map(({ digest }) => cellOf(digest)));
-  const found = await newestEpisodes(
-    earlier,
-    (digest) => digest.verdict !== 'ungraded' && cells.has(cellOf(digest)),
-  );
-  const sides = found[0] && { before: await gather(found[0].opening, found), after };
+  const lacking = new Set(after.episodes.map(({ digest }) => cellOf(digest)));
+  const taken: Taken[] = [];
+  for (const version of groupBy(earlier, versionOf).values()) {
+    const own = await sampleOf(version, (condition) => lacking.has(cellOf(condition)));
+    for (const one of own) {
+      lacking.delete(cellOf(one.summary.digest));
+      taken.push(one);
+    }
+  }
+  const sides = taken[0] && { before: await sideOf(taken[0].opening, taken), after };
   return sides && sharedBy(sides).pairs.length > 0 ? sides : undefined;
+}
+
+/**
+ * One graded try of each episode that runs of one version played. It comes from the largest run, and
+ * of those the newest. People play failures again, so newest tries alone would show any edit as a gain.
+ */
+async function sampleOf(
+  openings: readonly Opening[],
+  isWanted = (_: Condition) => true,
+): Promise<Taken[]> {
+  const taken = new Map<string, Taken>();
+  const isLacking = (condition: Condition) => isWanted(condition) && !taken.has(idOf(condition));
+  // A task that has been edited counts only as it was last played.
+  const definers = new Map<string | null, Opening>();
+  for (const opening of openings.toReversed())
+    for (const { task } of plannedCells(opening.header) ?? []) definers.set(task, opening);
+  for (const opening of openings.toSorted((a, b) => b.header.episodes - a.header.episodes)) {
+    const { header, stored } = opening;
+    if (plannedCells(header) && ![...plannedIn(header)].some(isLacking)) continue;
+    const { episodes = [] } = (await stored.summary().catch(() => undefined)) ?? {};
+    for (const summary of episodes) {
+      const { digest } = summary;
+      if (digest.verdict === 'ungraded' || !isLacking(digest)) continue;
+      const task = taskOf(digest);
+      const spec = (await tasksOf(opening)).get(task);
+      const definer = definers.get(task) ?? opening;
+      if (
+        definer === opening ||
+        substanceOf(spec) === substanceOf((await tasksOf(definer)).get(task))
+      )
+        taken.set(digest.id, { opening, summary, spec });
+    }
+  }
+  return [...taken.values()];
 }
 
 /** The run that this one was made from, or else the newest earlier one of its kind that shares a task with it. */
@@ -108,58 +153,37 @@ async function previousOf(after: Side, all: readonly Opening[]): Promise<Opening
 }
 
 /** Episodes of several runs as one side, which goes by the name and the prompt of `main`. */
-async function gather(main: Opening, found: readonly Found[]): Promise<Side> {
+async function sideOf(main: Opening, taken: readonly Taken[]): Promise<Side> {
   const whole = await read(main);
-  // A cell's trials are all of one version, and a task's are all of one definition.
-  const sameVersion = likeNewest(
-    found,
-    ({ summary }) => cellOf(summary.digest),
-    ({ opening }) => versionOf(opening),
-  );
-  if (sameVersion.every(({ opening }) => opening === main)) return whole;
-  const specs = new Map<Opening, Side['tasks']>();
-  for (const { opening } of sameVersion)
-    if (!specs.has(opening)) specs.set(opening, await tasksOf(opening.stored));
-  const taskOf = ({ summary }: Found) => summary.digest.task ?? '';
-  const specOf = (one: Found) => specs.get(one.opening)?.get(taskOf(one));
-  const kept = likeNewest(sameVersion, taskOf, (one) => substanceOf(specOf(one)));
-  const older = kept.filter(({ opening }) => versionOf(opening) !== versionOf(main));
+  if (taken.every(({ opening }) => opening === main)) return whole;
+  const runs = new Map(taken.map(({ summary, opening }) => [summary.digest.id, opening.header.id]));
+  const ungraded = whole.episodes.filter(({ digest }) => !runs.has(digest.id));
+  const episodes = [...taken.map(({ summary }) => summary), ...ungraded];
+  const older = taken.filter(({ opening }) => versionOf(opening) !== versionOf(main));
   return {
     ...whole,
-    header: { ...whole.header, episodes: kept.length + missingFromRun(whole) },
-    episodes: kept.map(({ summary }) => summary),
+    header: { ...whole.header, episodes: episodes.length },
+    episodes,
     tasks: new Map(
-      kept.flatMap((one) => [specOf(one) ?? []].flat().map((spec) => [taskOf(one), spec] as const)),
+      taken
+        .toReversed()
+        .flatMap(({ summary, spec }) => (spec ? [[taskOf(summary.digest), spec]] : [])),
     ),
-    files: new Map(kept.map(({ opening }) => [opening.header.id, opening.stored])),
-    gathered: {
-      runs: new Map(kept.map(({ summary, opening }) => [summary.digest.id, opening.header.id])),
-      older: [...new Set(older.map(taskOf))],
-    },
+    files: new Map(taken.map(({ opening }) => [opening.header.id, opening.stored])),
+    gathered: { runs, older: [...new Set(older.map(({ summary }) => taskOf(summary.digest)))] },
   };
 }
 
-/** Of each group, those that have the same `trait` as its first. */
-function likeNewest(
-  found: readonly Found[],
-  groupOf: (one: Found) => string,
-  trait: (one: Found) => string,
-): Found[] {
-  return [...groupBy(found, groupOf).values()].flatMap((own) => {
-    const [newest] = own.slice(0, 1).map(trait);
-    return own.filter((one) => trait(one) === newest);
-  });
-}
-
-async function read({ stored, header, prompt, variables }: Opening): Promise<Side> {
+async function read(opening: Opening): Promise<Side> {
+  const { stored, header, prompt, variables } = opening;
   const files = new Map([[header.id, stored]]);
   const summary = await stored.summary();
-  return { ...summary, header, prompt, variables, files, tasks: await tasksOf(stored) };
+  return { ...summary, header, prompt, variables, files, tasks: await tasksOf(opening) };
 }
 
-async function tasksOf(stored: StoredRun): Promise<Side['tasks']> {
+const tasksOf = memoize(async ({ stored }: Opening): Promise<Side['tasks']> => {
   const preamble = await stored.preamble();
   return new Map(
     preamble.flatMap((event) => (event.type === 'task' ? [[event.id, event.spec]] : [])),
   );
-}
+});
