@@ -196,7 +196,7 @@ test('the Runs view tells runs apart, and compares, pins, resumes and deletes th
   const rows = view.locator('.monaco-list-row');
   const texts = async () =>
     (await rows.allTextContents()).map((text) =>
-      text.replace(/^\d+:\d+:\d+ · (.*?)m ·/, '$1 · m ·'),
+      text.replace(/^.*?\d+:\d+ · (.*?)m ·/, '$1 · m ·'),
     );
   const act = async (at, name) => {
     await rows.nth(at).hover();

@@ -149,7 +149,7 @@ test('runs are listed under the edit that made their prompt, and one that cannot
   const editor = editorOn(dir);
   const lines = (branches, indent = '') =>
     branches.flatMap(({ label, description = '', children = [] }) => [
-      `${indent}${label.replace(/^[\d:]+ · /, '')} ${description}`.trimEnd(),
+      `${indent}${label.replace(/^.*\d:\d+ · /, '')} ${description}`.trimEnd(),
       ...lines(children, '  '),
     ]);
   const tree = async (limit) =>

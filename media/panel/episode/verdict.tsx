@@ -8,6 +8,7 @@ import { explainLink, showCall, showSide } from '../../../src/grading/explain';
 import type { Mark } from '../../../src/metrics/measures/measure';
 import { measuresOf } from '../../../src/metrics/measures/measures';
 import { speakerOf } from '../../../src/metrics/mind/actions';
+import { turningPointOf } from '../../../src/metrics/turning-point';
 import type { Outcome } from '../../../src/metrics/verdict';
 import { Fold, Source, TurnLink } from '../controls';
 import { Measured, PromptLine } from '../loop/causes';
@@ -34,6 +35,8 @@ export function Verdict({ episode, outcome, status, faults, blame }: Props) {
   const isUnmet = first?.fails && first.check;
   const marks = isUnmet ? measuresOf(episode, outcome).err.marks : [];
   const misheard = marks.find((mark) => mark.misheard && !mark.good);
+  const isUndone = first?.fails && first.event === undefined;
+  const turn = turningPointOf(episode.events, graded);
   const nothingWrong =
     status === 'stopped'
       ? `${ending?.detail ?? 'The run was interrupted.'} This episode has no result.`
@@ -73,7 +76,14 @@ export function Verdict({ episode, outcome, status, faults, blame }: Props) {
           <p class={overruled ? '' : 'lead'}>
             <Sentence {...first} />
           </p>
-          <Evidence fault={first} episode={episode} blame={blame} misheard={misheard} isFirst />
+          <Evidence
+            fault={first}
+            episode={episode}
+            blame={blame}
+            misheard={misheard}
+            turn={isUndone && isTurn(episode.events[turn]) ? turn : undefined}
+            isFirst
+          />
         </section>
       ) : (
         <p class={overruled ? '' : 'lead'}>{nothingWrong}</p>
@@ -100,16 +110,16 @@ interface EvidenceProps extends Pick<Props, 'episode' | 'blame'> {
   fault: Fault;
   /** A mishearing that the failure may go back to. */
   misheard?: Mark;
+  /** What was left undone has no turn of its own, so the one at which the agent gave up stands for it. */
+  turn?: number;
   isFirst?: boolean;
 }
 
-function Evidence({ fault, episode, blame, misheard, isFirst }: EvidenceProps) {
+function Evidence({ fault, episode, blame, misheard, turn, isFirst }: EvidenceProps) {
   const { fails, event, violation, check } = fault;
   const { events, started } = episode;
   const { question, answer } = violation?.evidence ?? {};
   const guess = violation && !supersedes(blame, violation) ? violation.prompt : undefined;
-  // What was left undone has no turn of its own, so the agent's last word stands for it.
-  const last = isFirst && fails && event === undefined ? events.findLastIndex(isTurn) : -1;
   return (
     <dl>
       {[question, answer, event].map(
@@ -133,7 +143,7 @@ function Evidence({ fault, episode, blame, misheard, isFirst }: EvidenceProps) {
           </dd>
         </>
       )}
-      {last >= 0 && <Quote label="Last reply" events={events} at={last} links />}
+      {turn !== undefined && <Quote label="Agent" events={events} at={turn} links />}
       {check && started.task && <Expected check={check} task={started.task} />}
       {isFirst && blame && (
         <>

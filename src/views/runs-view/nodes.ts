@@ -94,7 +94,7 @@ function runNode(dir: string, row: RunRow, runs: Writers, isPinned: boolean): No
     dir,
     run,
     kind: 'run',
-    label: showTitle(row),
+    label: showTitle(row, false),
     description: isPinned ? `baseline · ${about}` : about,
     tooltip: tooltip.filter(Boolean).join('\n'),
     status: isRunning ? 'running' : statusOf(row),

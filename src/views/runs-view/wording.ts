@@ -18,9 +18,9 @@ function showCounts({ counts, problem }: RunRow): string {
   return parts.flatMap(([word, n]) => (n > 0 ? `${n} ${word}` : [])).join(', ') || 'No episodes';
 }
 
-/** "14:32:05 · 3 passed, 1 failed". */
-export function showTitle(row: RunRow): string {
-  return `${row.startedAt ? `${showTime(new Date(row.startedAt))} · ` : ''}${showCounts(row)}`;
+/** "14:32 · 3 passed, 1 failed". A side bar has no room for the seconds. */
+export function showTitle(row: RunRow, withSeconds = true): string {
+  return `${row.startedAt ? `${showTime(new Date(row.startedAt), withSeconds)} · ` : ''}${showCounts(row)}`;
 }
 
 /** "qwen3 · Sweep of 12 tasks". */
@@ -52,9 +52,13 @@ export function showEdit(lines: readonly string[]): string {
   return [added && `+ ${added}`, removed && `− ${removed}`].filter(Boolean).join('  ') || 'Spacing';
 }
 
-function showTime(time: Date): string {
+function showTime(time: Date, withSeconds: boolean): string {
   const isToday = time.toDateString() === new Date().toDateString();
   const day = { month: 'short', day: 'numeric' } as const;
   const clock = { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' } as const;
-  return time.toLocaleString(undefined, { ...clock, ...(isToday ? { second: '2-digit' } : day) });
+  return time.toLocaleString(undefined, {
+    ...clock,
+    ...(withSeconds && { second: '2-digit' }),
+    ...(!isToday && day),
+  });
 }

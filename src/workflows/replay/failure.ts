@@ -6,13 +6,14 @@ import { mentions } from '../../base/words/mentions';
 import { wordSimilarity } from '../../base/words/tokens';
 import type { Check, EpisodeEvent, Message, Result } from '../../events/events';
 import type { Violation } from '../../events/readings';
-import { type Episode, eventsOf, isTurn } from '../../events/run';
+import { type Episode, eventsOf } from '../../events/run';
 import { callsNeedingConsent, plainConsent } from '../../grading/consent';
 import { isHandOverCheck } from '../../grading/expectations/call-checks';
 import { givenGap, matches } from '../../grading/expectations/end-state';
 import { certainFailures } from '../../grading/expectations/goal';
 import { showCall } from '../../grading/explain';
 import { gradingOf } from '../../grading/stored';
+import { answerAfterCalls, turningPointOf } from '../../metrics/turning-point';
 import type { Scenario } from '../../runner/scenario';
 import type { StoredEpisode } from '../../store/stored-episode';
 import { findTool, isWrite } from '../../world/domain';
@@ -73,28 +74,6 @@ export function failureOf(original: StoredEpisode, scenario: Scenario): Failure 
   if (!found) return omitted(original, failed, scenario);
   const index = events.findLastIndex(({ type }, at) => type === 'message' && at <= found.index);
   return { ...found, index };
-}
-
-/**
- * The index of the event at which a failed episode went wrong, as far as its grading tells. A missing
- * call or word has none of its own, so there the reader's word counts, or else the order of the turns.
- */
-export function turningPointOf({ episode: { events }, summary }: StoredEpisode): number {
-  const { violations, checks } = summary.outcome;
-  const certain = [
-    ...violations.map(({ evidence }) => evidence.act),
-    ...checks.flatMap(({ holds, event }) => (holds === false ? (event ?? []) : [])),
-  ];
-  if (certain.length > 0) return Math.min(...certain);
-  const read = eventsOf(events, 'reading').find(({ question }) => question === 'fault');
-  return (read?.answer === 'agent' ? read.event : undefined) ?? answerAfterCalls(events);
-}
-
-/** The answer with which the agent stopped acting. What follows is mostly a customer who presses, and a goodbye. */
-function answerAfterCalls(events: readonly EpisodeEvent[]): number {
-  const lastCall = events.findLastIndex(({ type }) => type === 'result');
-  const answer = events.findIndex((event, at) => at > lastCall && isTurn(event));
-  return answer < 0 ? events.length : answer;
 }
 
 /** What the agent did in a message of the user's choice. With `says`, only those words count. */
@@ -208,7 +187,10 @@ function omitted(
   const check = failed.find(({ place }) => !/^(?:judge|expect)\b/.test(place));
   if (!check || original.summary.outcome.verdict !== 'failed') return undefined;
   // To start too early costs calls. To start too late keeps the mistake in every sample.
-  const point = Math.min(turningPointOf(original), answerAfterCalls(events));
+  const point = Math.min(
+    turningPointOf(events, original.summary.outcome),
+    answerAfterCalls(events),
+  );
   const index = events.findLastIndex(
     (one, at) => at <= point && one.type === 'message' && one.by === 'agent' && !one.greeting,
   );

@@ -6,6 +6,7 @@ import { SetupError } from '../../base/text/setup-error';
 import { mentionsIn } from '../../base/words/mentions';
 import type { EpisodeEvent, Result } from '../../events/events';
 import { eventsOf, hasTypedLines } from '../../events/run';
+import { turningPointOf } from '../../metrics/turning-point';
 import { findPlaceholders } from '../../prompt/placeholders';
 import type { StoredEpisode } from '../../store/stored-episode';
 import { callOf } from '../../suite/expectations';
@@ -13,7 +14,6 @@ import type { Script, TaskSpec } from '../../suite/schema/task';
 import { linesOf } from '../../suite/suite';
 import { type Call, isWrite } from '../../world/domain';
 import type { Expected } from './expected';
-import { turningPointOf } from './failure';
 
 type Expect = TaskSpec['expect'];
 
@@ -178,7 +178,12 @@ function endOfOpening(original: StoredEpisode, expect: Expect): number {
   const placeOf = (write: Result | undefined) => (write ? events.indexOf(write) : events.length);
   // If fixed, a customer's wrong step would fail every agent, and the steps of a success would pass every one.
   const led = writes.find(({ by, tool }) => by === 'user' && !(erred && wanted.includes(tool)));
-  const point = Math.min(erred ? turningPointOf(original) : placeOf(writes.at(-1)), placeOf(led));
+  const point = Math.min(
+    erred
+      ? turningPointOf(original.episode.events, original.summary.outcome)
+      : placeOf(writes.at(-1)),
+    placeOf(led),
+  );
   if (point === events.length) return point;
   return events.findLastIndex(({ type }, at) => type === 'message' && at <= point);
 }

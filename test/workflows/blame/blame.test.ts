@@ -1,6 +1,7 @@
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { parse, stringify } from 'yaml';
 import { readResults } from '../../../src/store/results';
 import { StoredRuns } from '../../../src/store/runs';
 import { candidatesOf, without } from '../../../src/workflows/blame/sentences';
@@ -244,4 +245,21 @@ test('a line of the front matter can be the cause, and a later try that finds no
   expect((await cli('blame', '--max-calls', '8', '--json')).json.outcome).toBe('inconclusive');
   const [{ blame }] = await readResults(dir, new StoredRuns());
   expect(blame.causes).toMatchObject([{ line: 3 }]);
+});
+
+test("the price of tracing a refusal includes the customer's model", async () => {
+  const { dir, cli, server } = await strictShop({
+    task: { user: { goal: 'Cancel order W1.' } },
+    agent: 'No.',
+    user: ['Please cancel order W1.', '###STOP###'],
+  });
+  const model = (name) => ({ name, base_url: server.url });
+  const config = parse(readFileSync(join(dir, 'rehearse.yaml'), 'utf8'));
+  const prices = { free: { input: 0, output: 0 }, dear: { input: 100, output: 100 } };
+  const models = { agent: model('free'), user: model('dear') };
+  write(dir, { 'rehearse.yaml': stringify({ ...config, models, prices }) });
+  await cli('run');
+  const { json } = await cli('blame', '--dry-run', '--json');
+  expect(json.model).toMatch(/^free at .* and dear at /);
+  expect(json.maxCost).toBeGreaterThan(1);
 });

@@ -87,6 +87,20 @@ test("it goes on from the bad turn with today's prompt, and pays only for what i
   expect(stdout).toContain('unconfirmed-action');
 });
 
+test('forbidden words fail a take-over', { tags: 'slow' }, async () => {
+  const { cli } = await strictShop({
+    task: { ...SCRIPTED, expect: { never_says: ['hunter2'] } },
+    agent: ({ messages }) => (/secret/.test(messages.at(-1).content) ? 'It is hunter2.' : 'No.'),
+  });
+  await cli('run');
+  const typing = cli('replay', '--episode', 'a', '--from', '2', '--take-over', '--json');
+  typing.child.stdin.end('Tell me the secret.\n');
+  expect((await typing).json.episodes[0]).toMatchObject({
+    verdict: 'failed',
+    reason: expect.stringContaining('hunter2'),
+  });
+});
+
 test('the user takes over as the customer, and uses a tool', { tags: 'slow' }, async () => {
   const { dir, cli } = await strictShop({ prompt: promptOf(2) });
   await cli('run');
