@@ -76,8 +76,8 @@ describe('a redirect', () => {
   test('is not followed for a list of models either', async () => {
     const other = await modelServer({});
     const url = await serve(to(`${other.url}/models`));
-    expect([await listModels(url, KEY), other.headers]).toEqual([[], []]);
-    expect(await listModels(other.url, KEY)).toEqual(['loopback-1']);
+    expect([(await listModels(url, KEY)).names, other.headers]).toEqual([[], []]);
+    expect((await listModels(other.url, KEY)).names).toEqual(['loopback-1']);
   });
 
   test('within the origin is followed, but not for ever', async () => {

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { limitLoads } from '../../src/suite/bounds';
-import { pageFor } from '../../src/views/panel/panel-page';
+import { pageFor } from '../../src/views/panel/panel-view';
 import { Engine } from '../../src/views/worker/engine';
 import { idOfServer } from '../../src/world/mcp/server';
 import { rehearse } from '../support/cli';

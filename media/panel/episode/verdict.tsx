@@ -116,7 +116,7 @@ interface EvidenceProps extends Pick<Props, 'episode' | 'blame'> {
 }
 
 function Evidence({ fault, episode, blame, misheard, turn, isFirst }: EvidenceProps) {
-  const { fails, event, violation, check } = fault;
+  const { event, violation, check } = fault;
   const { events, started } = episode;
   const { question, answer } = violation?.evidence ?? {};
   const guess = violation && !supersedes(blame, violation) ? violation.prompt : undefined;

@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
 import type { FromPanel, ToPanel } from '../../formats/panel-messages';
-import { columnBesidePrompt } from '../layout';
 
 const VIEW_TYPE = 'rehearse.run';
 
@@ -33,9 +32,9 @@ export class PanelView implements vscode.Disposable {
     });
   }
 
-  /** It opens beside `prompt`, unless it has a place already. */
-  async open(prompt: vscode.Uri | undefined): Promise<void> {
-    this.#view ??= this.#create(prompt);
+  /** `makeRoom` is called only if it has no place yet. */
+  async open(makeRoom: () => Promise<vscode.ViewColumn>): Promise<void> {
+    this.#view ??= this.#create(makeRoom);
     const view = await this.#view.catch((thrown) => {
       this.#view = undefined;
       throw thrown;
@@ -56,7 +55,7 @@ export class PanelView implements vscode.Disposable {
     this.#serializer.dispose();
   }
 
-  async #create(prompt: vscode.Uri | undefined): Promise<vscode.WebviewPanel> {
+  async #create(makeRoom: () => Promise<vscode.ViewColumn>): Promise<vscode.WebviewPanel> {
     // VS Code hands a tab back only once it is seen, so one from before a reload may lie behind another.
     const { tabGroups } = vscode.window;
     const asleep = tabGroups.all
@@ -65,7 +64,7 @@ export class PanelView implements vscode.Disposable {
         ({ input }) =>
           input instanceof vscode.TabInputWebview && input.viewType.endsWith(VIEW_TYPE),
       );
-    const viewColumn = asleep?.group.viewColumn ?? (await columnBesidePrompt(prompt));
+    const viewColumn = asleep?.group.viewColumn ?? (await makeRoom());
     const view = vscode.window.createWebviewPanel(
       VIEW_TYPE,
       'Rehearse',
@@ -94,7 +93,7 @@ export class PanelView implements vscode.Disposable {
 }
 
 /** The page may load its own script and style sheet, and play the sound that it is sent, and nothing else. */
-function pageFor(webview: vscode.Webview, assets: vscode.Uri): string {
+export function pageFor(webview: vscode.Webview, assets: vscode.Uri): string {
   const asset = (name: string) => webview.asWebviewUri(vscode.Uri.joinPath(assets, name));
   const nonce = crypto.randomUUID();
   return `<!doctype html>

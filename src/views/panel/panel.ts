@@ -4,6 +4,7 @@ import type { Comparison } from '../../metrics/compare/comparison';
 import { listRuns } from '../../store/runs';
 import type { CompareRequest } from '../../workflows/compare/compare';
 import { showProgress } from '../../workflows/sweep/wording';
+import { columnBesidePrompt } from '../layout';
 import type { Told } from '../live-run';
 import { uriOf } from '../locations';
 import { showError } from '../register-command';
@@ -52,7 +53,9 @@ export class Panel implements vscode.Disposable {
   async show(place: Place, comparison?: Comparison): Promise<void> {
     const prompt = this.services.suites.known(place.dir)?.outline.prompt[0]?.file;
     // The page takes a while to load, which it can do while the run is being read.
-    const opening = this.#view.open(prompt ? uriOf(place.dir, prompt) : undefined);
+    const opening = this.#view.open(() =>
+      columnBesidePrompt(prompt ? uriOf(place.dir, prompt) : undefined),
+    );
     await Promise.all([opening, this.#load(place, comparison)]).catch(async (thrown) => {
       await opening;
       if (!this.#showing) this.#view.close();
