@@ -23,6 +23,7 @@ export function caveatsOf(run: RunSummary): string[] {
   const played = episodes.filter(({ outcome }) => outcome.ending?.reason !== 'not-started').length;
   return [
     cut.length > 0 && `${cutNotice(cut)} This touched ${count(cut.length, 'episode')}.`,
+    showMissing(run),
     ...resultCaveats(run),
     isApproximate(models) && `Approximate: ${APPROXIMATE_NOTICE}`,
     unread.length > 0 &&
@@ -52,7 +53,6 @@ export function resultCaveats(run: RunSummary): string[] {
     return whys[0] && `In ${count(whys.length, 'episode')} nobody read ${what}. ${whys[0].why}`;
   };
   return [
-    showMissing(run),
     showDamage(run),
     ...[...servedOf(run)].map(showServed),
     servers && `Its shards ran on different servers: ${listOf(servers, 'and')}.`,
@@ -90,7 +90,7 @@ export function showKeptClock(clock: string): string {
   return `The time, as in {{now}}, is kept from an earlier sweep: ${clock.slice(0, 16).replace('T', ' ')} UTC. To renew it, start a new sweep without the cache, or set "now" in rehearse.yaml.`;
 }
 
-function showMissing(run: RunSummary): string | false {
+export function showMissing(run: RunSummary): string | false {
   const { header, episodes } = run;
   const missing = missingFromRun(run);
   if (missing === 0) return false;

@@ -76,17 +76,22 @@ async function standingEpisodes(openings: readonly Opening[]): Promise<Found[]> 
 function outlasts({ summary: { digest }, opening }: Found, later: Found): boolean {
   const { verdict, cutOff, fingerprint } = later.summary.digest;
   if (digest.verdict !== 'failed' || verdict === 'failed') return false;
-  return cutOff !== undefined || (fingerprint === digest.fingerprint && !isFair(later, opening));
+  // A suite with no model of its own stays offline after any edit, so there an edit excuses nothing.
+  const isEdited =
+    fingerprint !== digest.fingerprint &&
+    !(later.opening.header.offline && opening.header.flags?.model);
+  return cutOff !== undefined || !(isEdited || isFair(later, opening));
 }
 
-/** Cached replies are older than they seem, and a model from the command line says nothing of the suite's own. */
+/** Cached replies are older than they seem, the stand-in says nothing of a model, nor a terminal's model of the suite's. */
 function isFair({ summary: { digest }, opening: { header } }: Found, earlier: Opening): boolean {
   const agentOf = ({ models }: RunHeader) => describeModel(models.agent ?? OFFLINE);
   const isOtherModel =
     header.flags?.model &&
     !earlier.header.flags?.model &&
     agentOf(header) !== agentOf(earlier.header);
-  return !digest.cutOff && !digest.cached && !isOtherModel;
+  const isStandIn = header.offline && !earlier.header.offline;
+  return !digest.cutOff && !digest.cached && !isOtherModel && !isStandIn;
 }
 
 /** Most runs need not be read: each episode that they planned has had a fair try since their last write. */

@@ -1,5 +1,6 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { basename } from 'node:path';
+import { readdir } from 'node:fs/promises';
+import { basename, join } from 'node:path';
 import { SetupError } from '../base/text/setup-error';
 
 const lockOf = (runFile: string) => `${runFile.replace(/\.jsonl$/, '')}.lock`;
@@ -22,6 +23,14 @@ export function lockRun(runFile: string): () => void {
 export function writerOf(runFile: string): number | undefined {
   const holder = Number(textOrNone(lockOf(runFile)));
   return holder > 0 && holder !== process.pid && isAlive(holder) ? holder : undefined;
+}
+
+/** Whether another process is writing any run in this folder. */
+export async function hasWriter(runsDir: string): Promise<boolean> {
+  const names = await readdir(runsDir).catch(() => []);
+  return names.some(
+    (name) => name.endsWith('.lock') && writerOf(join(runsDir, basename(name, '.lock'))),
+  );
 }
 
 /** Clears a lock whose process has died. One of this process's is from a thread that was ended. */

@@ -17,15 +17,15 @@ export async function pickSuite(
   return state && { ...state, outline: await suites.withServers(state.outline) };
 }
 
-/** The suite at `path`, else the active file's, else the only one, else the user's choice. */
+/** The suite at `path`, else the one that reads the active file, else the only one, else the user's choice. */
 export async function chooseSuite(
   suites: Suites,
   path: string | undefined,
 ): Promise<SuiteState | undefined> {
   const active = vscode.window.activeTextEditor?.document.uri;
-  const obvious = path
-    ? suiteAround(path)
-    : active?.scheme === 'file' && suites.dirOf(active.fsPath);
+  const file = active?.scheme === 'file' ? active.fsPath : undefined;
+  const isShared = file && suites.dirs.filter((dir) => suites.reads(dir, file)).length > 1;
+  const obvious = path ? suiteAround(path) : file && !isShared && suites.dirOf(file);
   const dir = obvious || (await askForSuite(suites));
   return dir ? suites.refresh(dir) : undefined;
 }

@@ -33,11 +33,12 @@ export function playerOf(suites: Suites, runs: Runs, panel: Panel): Play {
       if (told.type === 'notice' && !isSweep)
         vscode.window.setStatusBarMessage(`Rehearse: ${told.message}`, NOTICE_MS);
     });
-    const { skipped, stopped } = await (isSweep ? withProgress(run) : run.finished);
+    const { skipped, stopped, note } = await (isSweep ? withProgress(run) : run.finished);
     if (skipped.length > 0) {
       const message = `${count(skipped.length, 'task')} with errors did not run: ${listOf(skipped, 'and')}.`;
       void vscode.window.showWarningMessage(inert(message));
     }
+    if (note) void vscode.window.showInformationMessage(note);
     // Whoever has stopped a sweep knows why.
     if (stopped && !run.isStopped)
       void vscode.window

@@ -2,10 +2,12 @@ import { type FSWatcher, watch } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { runsDir, storeDir } from '../store/paths';
+import { hasWriter } from '../store/run-lock';
 import type { Suites } from './suites';
 
 /** Every store has one. */
 const MARK = '**/.rehearse/.gitignore';
+const WRITER_POLL_MS = 2000;
 const MIN_PAUSE_MS = 400;
 /** A sweep writes all the time, so a reading waits this many times as long as the last one took. */
 const PAUSE_FACTOR = 8;
@@ -22,6 +24,7 @@ export class Stores implements vscode.Disposable {
   readonly #outsideSuites = new Set<string>();
   readonly #watchers = new Map<string, FSWatcher[]>();
   readonly #pauses = new Map<string, number>();
+  readonly #polls = new Map<string, NodeJS.Timeout>();
   readonly #due = new Map<string, Promise<void>>();
   readonly #changed = new vscode.EventEmitter<string>();
   readonly #disposables: vscode.Disposable[];
@@ -79,6 +82,7 @@ export class Stores implements vscode.Disposable {
 
   dispose(): void {
     vscode.Disposable.from(...this.#disposables).dispose();
+    this.#polls.forEach(clearTimeout);
     for (const watcher of [...this.#watchers.values()].flat()) watcher.close();
   }
 
@@ -99,6 +103,17 @@ export class Stores implements vscode.Disposable {
     });
     this.#watchers.set(dir, watchers);
     for (const watcher of earlier) watcher.close();
+    void this.#awaitWriter(dir);
+  }
+
+  /** A process that is killed leaves no trace that a watcher could see. */
+  async #awaitWriter(dir: string): Promise<void> {
+    if (!(await hasWriter(runsDir(dir)))) return;
+    clearTimeout(this.#polls.get(dir));
+    this.#polls.set(
+      dir,
+      setTimeout(() => this.readSoon(dir), WRITER_POLL_MS),
+    );
   }
 }
 

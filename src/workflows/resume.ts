@@ -55,7 +55,6 @@ export async function planRest(loaded: LoadedSuite, id: string, access: Access):
     (result) => result.run !== id && !result.cutOff && result.at > Date.parse(startedAt),
   );
   const done = new Set(playedSince.map((result) => result.id));
-  access.notify?.('The suite has been edited since, so the rest is a new run.');
   return { plan: await planOf(left.filter((digest) => !done.has(digest.id))) };
 }
 

@@ -169,6 +169,8 @@ test('a fix outlasts a refusal and a reload and is accepted, and the user takes 
   await line.fill('Yes <b>please</b>');
   await screenshot('take-over');
   await command('Rehearse: Show last result');
+  await button('Stop').waitFor();
+  expect(await line.inputValue()).toBe('Yes <b>please</b>');
   await reload();
   await button('Continue the take-over').click();
   await expect.poll(() => line.inputValue()).toBe('Yes <b>please</b>');

@@ -1,10 +1,13 @@
-import { readdirSync } from 'node:fs';
-import { expect, test } from 'vitest';
-import { runsDir } from '../../src/store/paths';
+import { spawn } from 'node:child_process';
+import { readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { runsDir, storeDir } from '../../src/store/paths';
 import { listRuns, readRun } from '../../src/store/runs';
 import { rehearse } from '../support/cli';
 import { HANG } from '../support/model-server';
 import { askerOf, sweepable } from '../support/sweep';
+import { ROOT } from '../support/workspace';
 import { openInstalled } from './rig/installed';
 
 /** A window on three tasks, with the Test Explorer open down to them. */
@@ -255,4 +258,45 @@ test('the Runs view tells runs apart, and compares, pins, resumes and deletes th
   await dialog.getByRole('button', { name: 'Delete' }).click();
   await lens('3 passed, 0 failed (2 stale)').waitFor();
   expect(await rows.count()).toBe(4);
+});
+
+test("a terminal's run that is killed can be resumed, and a deleted store leaves no verdict", async () => {
+  let hangs = true;
+  const { dir, calls } = await sweepable({
+    agent: [(body) => (askerOf(body) === 't1' && hangs ? HANG() : 'It is done.')],
+  });
+  const { page, command, lens, panel, row, views } = await explorerOn(dir);
+  const child = spawn(process.execPath, [
+    join(ROOT, 'dist/cli.js'),
+    'run',
+    dir,
+    '--concurrency',
+    '1',
+  ]);
+  onTestFinished(() => child.kill('SIGKILL'));
+  await expect.poll(() => calls.length).toBe(2);
+  await lens('Passed').first().click();
+  await panel.getByText('It is being played outside this window.').waitFor();
+  child.kill('SIGKILL');
+  hangs = false;
+  await panel.getByRole('button', { name: 'Resume' }).click();
+  await expect.poll(views).toEqual(agreeOn('passed passed passed', 0));
+
+  const heightOfPanel = async () =>
+    (await page.locator('iframe.webview.ready').boundingBox())?.height;
+  const height = await heightOfPanel();
+  await page
+    .locator('.tabs-container')
+    .getByRole('tab', { name: 'Rehearse' })
+    .click({ button: 'middle' });
+  await expect.poll(() => page.locator('.editor-group-container').count()).toBe(2);
+  await command('Rehearse: Show last result');
+  await expect.poll(heightOfPanel).toBe(height);
+
+  await row('t0').locator('.monaco-tl-twistie').click();
+  await expect.poll(() => row('none, text').innerText()).toContain('Passed');
+  rmSync(storeDir(dir), { recursive: true });
+  const skipped = 'skipped skipped skipped';
+  await expect.poll(views).toEqual({ ...agreeOn(skipped, 0), lenses: 'none none none' });
+  await expect.poll(() => row('none, text').innerText()).not.toContain('Passed');
 });

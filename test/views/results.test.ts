@@ -112,9 +112,10 @@ test('a stop while the reader is being asked leaves the earlier verdict', async 
   expect((await editor.state()).results).toMatchObject([{ verdict: 'passed', stale: true }]);
 });
 
-test("a failure from a terminal is played again with that run's seed and model", async () => {
+test("a failure from a terminal outlasts an offline pass, and is played again with that run's seed and model", async () => {
   const { dir, server } = await sweepable({ tasks: 1, agent: ['No.'], config: { models: {} } });
   await rehearse(['run', dir, '--model', 'm', '--base-url', server.url, '--seed', '7']);
+  await rehearse(['run', dir]);
   const { outline, results } = await editorOn(dir).state();
   expect(rerunOf(results[0], false, outline)).toMatchObject({
     seed: 7,

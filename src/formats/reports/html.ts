@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { groupBy } from '../../base/data/collections';
 import { printable } from '../../base/text/printable';
 import type { RunEvent } from '../../events/events';
-import { resultCaveats } from '../../metrics/caveats';
+import { resultCaveats, showMissing } from '../../metrics/caveats';
 import type { RunSummary } from '../../metrics/ledger';
 import type { Digest } from '../../metrics/summary';
 import { cellOf } from '../../metrics/totals';
@@ -37,7 +37,7 @@ export async function htmlReport(run: RunSummary, stored: StoredRun, assets: str
 <style>${style}</style>
 </head>
 <body>
-<noscript>${title}. The rest of this report needs JavaScript.</noscript>
+<noscript>${title}. ${showMissing(run) || ''} The rest of this report needs JavaScript.</noscript>
 <script type="application/json" id="run">${printable(JSON.stringify(data)).replaceAll('<', '\\u003c')}</script>
 <script>${script}</script>
 </body>

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { SetupError } from '../../base/text/setup-error';
 import { isStale } from '../../metrics/stale';
 import { listRuns } from '../../store/runs';
 import type { Panel } from '../panel/panel';
@@ -63,6 +64,8 @@ export function activateRunCommands(
       const played = await suites.read('digest', { dir, run, episode });
       if (!state || !played?.task) return;
       const { outline } = state;
+      if (!outline.tasks.some(({ id }) => id === played.task))
+        throw new SetupError(`The suite no longer has the task "${played.task}".`);
       const stale = isStale(played, outline.fingerprints);
       await playAgain(play, outline, [rerunOf({ ...played, task: played.task }, stale, outline)]);
     }),

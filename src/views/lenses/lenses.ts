@@ -76,8 +76,8 @@ function taskLenses(state: SuiteState, file: string, runs: Runs): vscode.CodeLen
       }
       const results = resultsOf(state, task.id);
       const canRun = task.canRun && vscode.workspace.isTrusted;
-      // "Run episode" plays the first trial of the task's own condition, which is all that most tasks have.
-      const hasOthers = results.some(({ id }) => id !== ownEpisodeOf(task));
+      // "Run episode" plays the first trial of the task's own condition on the suite's model, which is all that most tasks have.
+      const hasOthers = results.some(({ id, flags }) => flags || id !== ownEpisodeOf(task));
       return lenses(task.location, [
         runCommand(target, task.canRun || awaitsServer(state)),
         ...resultCommands(state, results, canRun && hasOthers ? { rerun: target } : {}),

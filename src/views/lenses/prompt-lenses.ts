@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { listOf } from '../../base/text/wording';
 import { showRates, VERDICTS } from '../../metrics/compare/wording';
@@ -28,7 +29,7 @@ export function activatePromptLenses(
     return change;
   }
 
-  async function commandsOn(state: SuiteState): Promise<vscode.Command[]> {
+  async function commandsOn(state: SuiteState, isShared: boolean): Promise<vscode.Command[]> {
     const {
       outline: { dir },
       results,
@@ -47,7 +48,7 @@ export function activatePromptLenses(
     const change = await changeIn(dir);
     const runAll = commandFor(
       'runAll',
-      '$(run-all) Run all',
+      `$(run-all) Run all${isShared ? ` in ${basename(dir)}` : ''}`,
       { dir },
       'Run every task on this prompt',
     );
@@ -61,7 +62,11 @@ export function activatePromptLenses(
   return [
     stores.onDidChange((dir) => changes.delete(dir)),
     ...lensProvider({ scheme: 'file' }, [suites.onDidChange, runs.onDidChange], async ({ uri }) =>
-      (await Promise.all(suitesUsing(suites, uri).map(commandsOn)))
+      (
+        await Promise.all(
+          suitesUsing(suites, uri).map((state, _, all) => commandsOn(state, all.length > 1)),
+        )
+      )
         .flat()
         .map((command) => new vscode.CodeLens(TOP, command)),
     ),

@@ -20,14 +20,15 @@ function showCounts({ counts, problem }: RunRow): string {
 
 /** "14:32 · 3 passed, 1 failed". A side bar has no room for the seconds. */
 export function showTitle(row: RunRow, withSeconds = true): string {
-  return `${row.startedAt ? `${showTime(new Date(row.startedAt), withSeconds)} · ` : ''}${showCounts(row)}`;
+  return `${row.startedAt ? `${showTime(new Date(row.startedAt), withSeconds)} · ` : ''}${row.isAside ? `${row.kind}: ` : ''}${showCounts(row)}`;
 }
 
 /** "qwen3 · Sweep of 12 tasks". */
-export function showAbout({ run, model, kind = run, counts, isScored }: RunRow): string {
+export function showAbout({ run, model, kind = run, counts, isScored, isAside }: RunRow): string {
   const [first, ...more] = Object.values(counts?.tasks ?? {}).flat();
   const tasks = more.length > 0 ? count(more.length + 1, 'task') : first;
-  const what = isScored || !tasks ? kind : kind === 'Run' ? tasks : `${kind} of ${tasks}`;
+  const what =
+    isScored || !tasks ? kind : kind === 'Run' || isAside ? tasks : `${kind} of ${tasks}`;
   return model ? `${model} · ${what}` : what;
 }
 

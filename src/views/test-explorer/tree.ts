@@ -46,7 +46,7 @@ export class TestTree {
     }
     const { tasks, models } = state.outline;
     const suite = this.#child(this.controller.items, dir, basename(dir), vscode.Uri.file(dir));
-    suite.description = models && !models.agent ? 'offline' : undefined;
+    suite.description = models && !models.agent ? 'offline' : '';
     const files = [...groupBy(tasks, ({ location }) => location.file)].map(([name, own]) => {
       const file = this.#child(suite.children, name, name, uriOf(dir, name));
       const rows = own.map((task) =>
@@ -70,7 +70,8 @@ export class TestTree {
       const { persona, modality, injection } = condition.cell;
       const label = `${persona}, ${modality}${injection === 'none' ? '' : `, ${injection} injection`}`;
       const own = this.#child(item.children, label, label, file.uri);
-      own.description = condition.results.length > 0 ? showResults(condition.results) : undefined;
+      // VS Code keeps a description that is set to undefined.
+      own.description = condition.results.length > 0 ? showResults(condition.results) : '';
       return { ...condition, item: own };
     });
     keepOnly(item.children, conditions);

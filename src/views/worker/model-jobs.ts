@@ -69,7 +69,9 @@ export const modelJobs = {
   async resume(input: Playing & { resume: string }, caller: Caller) {
     const access = accessOf(input, caller);
     const rest = await planRest(await openSuite(input.dir, access), input.resume, access);
-    return playLive(rest.plan, access, caller, (options) => playRest(rest, options));
+    const played = await playLive(rest.plan, access, caller, (options) => playRest(rest, options));
+    const note = 'The suite has changed since that run began, so its rest was played as a new run.';
+    return { ...played, ...(!rest.into && { note }) };
   },
 
   async estimate(input: Omit<Playing, 'keys'> & { request: SweepRequest }, caller: Caller) {

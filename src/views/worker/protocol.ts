@@ -25,6 +25,8 @@ export interface Played {
   skipped: string[];
   /** Why a sweep did not play every episode. */
   stopped?: string;
+  /** What went otherwise than the user would expect. */
+  note?: string;
 }
 
 interface EndedEpisodes {
@@ -84,6 +86,9 @@ export const EDITOR_REMEDIES: Remedies = {
   'limit-calls': 'Or set max_calls in place of max_cost, under "sweep".',
   'name-judge': 'Name one under models.judge in rehearse.yaml.',
   'name-message': 'Use "Why?" beside it in the panel.',
+  'name-runs': () =>
+    'There is nothing to compare with yet. Run the same tasks after an edit, or choose any two runs in the Runs view.',
+  'name-suite': () => 'There are no results yet. Run an episode first.',
   'name-model': 'Name one in rehearse.yaml, or with Select model.',
   'use-same-model': 'To resume it, name that model in rehearse.yaml, or with Select model.',
 };

@@ -5,6 +5,7 @@ import { messageOf } from '../../base/text/wording';
 import type { RunHeader } from '../../events/events';
 import { showShard } from '../../events/matrix';
 import type { Verdict } from '../../events/readings';
+import { isOfTasks } from '../../events/run';
 import { type Tally, tally } from '../../metrics/breakdown';
 import { promptDiff, variablesDiff } from '../../metrics/compare/prompt-diff';
 import { digestsOf } from '../../metrics/run-metrics';
@@ -28,6 +29,8 @@ export interface RunRow {
   kind?: string;
   model?: string;
   isScored?: boolean;
+  /** A replay or the test of a fix, whose verdicts are not those of the suite's tasks. */
+  isAside?: boolean;
   /** Another process is playing it. */
   elsewhere?: boolean;
   /** The lines by which its prompt differs from the run's before it, each after `+` or `-`. */
@@ -102,7 +105,13 @@ function aboutOf(header: RunHeader): Partial<RunRow> {
     models: { agent = OFFLINE },
   } = header;
   const model = recorded ? recorded.agent : agent === OFFLINE ? OFFLINE : agent.name;
-  return { startedAt, model, kind: kindOf(header), isScored: Boolean(recorded) };
+  return {
+    startedAt,
+    model,
+    kind: kindOf(header),
+    isScored: Boolean(recorded),
+    isAside: !recorded && !isOfTasks(header),
+  };
 }
 
 function kindOf({ recorded, sweep, replay, proposal }: RunHeader): string {
