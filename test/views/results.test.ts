@@ -162,7 +162,7 @@ test('runs are listed under the edit that made their prompt, and one that cannot
     );
   expect(await tree(50)).toEqual([
     '+ a kind  − the',
-    '  1 passed offline · Sweep of t2',
+    '  offline: 1 passed Sweep of t2',
     '  1 passed m · t0',
     'First prompt',
     '  2 passed, 1 failed m · 3 tasks',
@@ -171,7 +171,7 @@ test('runs are listed under the edit that made their prompt, and one that cannot
   ]);
   expect(await tree(1)).toEqual([
     'No edit in these runs',
-    '  1 passed offline · Sweep of t2',
+    '  offline: 1 passed Sweep of t2',
     'Show older runs (4 more)',
   ]);
 });

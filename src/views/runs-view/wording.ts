@@ -20,7 +20,11 @@ function showCounts({ counts, problem }: RunRow): string {
 
 /** "14:32 · 3 passed, 1 failed". A side bar has no room for the seconds. */
 export function showTitle(row: RunRow, withSeconds = true): string {
-  return `${row.startedAt ? `${showTime(new Date(row.startedAt), withSeconds)} · ` : ''}${row.isAside ? `${row.kind}: ` : ''}${showCounts(row)}`;
+  const { startedAt, kind, isAside, offline } = row;
+  // What limits the verdicts' worth comes before them, where a narrow row does not cut it off.
+  const limits = [isAside && kind, offline && 'offline'].filter(Boolean).join(', ');
+  const time = startedAt ? `${showTime(new Date(startedAt), withSeconds)} · ` : '';
+  return `${time}${limits && `${limits}: `}${showCounts(row)}`;
 }
 
 /** "qwen3 · Sweep of 12 tasks". */
@@ -29,7 +33,7 @@ export function showAbout({ run, model, kind = run, counts, isScored, isAside }:
   const tasks = more.length > 0 ? count(more.length + 1, 'task') : first;
   const what =
     isScored || !tasks ? kind : kind === 'Run' || isAside ? tasks : `${kind} of ${tasks}`;
-  return model ? `${model} · ${what}` : what;
+  return [model, what, counts?.backend && `${counts.backend} voice`].filter(Boolean).join(' · ');
 }
 
 export function showTasks({ counts, problem = '' }: RunRow): string {

@@ -28,6 +28,7 @@ export interface RunRow {
   startedAt?: string;
   kind?: string;
   model?: string;
+  offline?: boolean;
   isScored?: boolean;
   /** A replay or the test of a fix, whose verdicts are not those of the suite's tasks. */
   isAside?: boolean;
@@ -44,6 +45,8 @@ interface Counts extends Tally {
   unplayed: number;
   /** How many resuming would play. */
   left: number;
+  /** That of its voice episodes. */
+  backend?: string;
   /** Each task under its worst verdict. */
   tasks: Partial<Record<Verdict | 'unplayed', string[]>>;
 }
@@ -104,10 +107,11 @@ function aboutOf(header: RunHeader): Partial<RunRow> {
     recorded,
     models: { agent = OFFLINE },
   } = header;
-  const model = recorded ? recorded.agent : agent === OFFLINE ? OFFLINE : agent.name;
+  const model = recorded ? recorded.agent : agent === OFFLINE ? undefined : agent.name;
   return {
     startedAt,
     model,
+    offline: header.offline,
     kind: kindOf(header),
     isScored: Boolean(recorded),
     isAside: !recorded && !isOfTasks(header),
@@ -138,6 +142,7 @@ async function countsOf({ stored }: Opening): Promise<Counts> {
     ...tally(played),
     unplayed,
     left: leftToPlay(run.header, digests).length,
+    backend: digests.find((one) => one.backend)?.backend,
     tasks,
   };
 }
