@@ -146,12 +146,12 @@ test('a folder with no suite leads to one, from its prompt or from a task file',
 test('a misplaced key is moved to its place, and a completed key opens its block', async () => {
   const task = 'tasks:\n  - id: a\n    user:\n      goal: Hi.\n    knows: { zip: 19122 }\n';
   const dir = shop({}, { files: { 'a.task.yaml': Buffer.from(task) } });
-  const { page, openFile } = await openInstalled(dir);
+  const { page, openFile, openQuickFixes } = await openInstalled(dir);
   const { keyboard } = page;
   await openFile('a.task.yaml');
   await page.locator('.squiggly-error').waitFor();
   await page.locator('.view-line span span').getByText('knows', { exact: true }).click();
-  await keyboard.press('Control+.');
+  await openQuickFixes();
   await page.locator('.action-widget').getByText('Move "knows" under "user"').waitFor();
   await keyboard.press('Enter');
   await page.locator('.view-line', { hasText: /^\s{6}knows/ }).waitFor();

@@ -91,7 +91,8 @@ test('the Explorer, the gutter, lenses and Problems agree after a terminal run, 
   await expect.poll(views).toEqual(agreeOn('passed failed passed', 1));
   answers = { t1: ['No.'] };
   await panel.getByRole('button', { name: 'Run again' }).dblclick();
-  await expect.poll(runs).toBe(3);
+  await expect.poll(() => answers.t1).toEqual([]);
+  expect(await runs()).toBe(3);
   await expect.poll(() => lastPlayed(dir)).toEqual(['t1/none/text/none/1']);
   await panel.getByRole('button', { name: 'Run again' }).waitFor();
 

@@ -74,10 +74,12 @@ test('each save has the changed paragraphs reviewed, once the key may go to the 
 });
 
 test("a save asks no model by default, and a model's rewrite is a diff until it is applied", async () => {
-  const { page, server, save, prompt, notifications, screenshot } = await editing({});
+  const { page, server, save, prompt, notifications, openQuickFixes, screenshot } = await editing(
+    {},
+  );
   await save(' Be brief.');
   for (let step = 0; step < 14; step++) await page.keyboard.press('ArrowLeft');
-  await page.keyboard.press('Control+.');
+  await openQuickFixes();
   await page.locator('.action-widget', { hasText: 'Ask a model for a rewrite' }).waitFor();
   await page.keyboard.press('Enter');
   await page.locator('.monaco-diff-editor .char-delete').first().waitFor();

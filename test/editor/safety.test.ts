@@ -7,7 +7,9 @@ import { openInstalled } from './rig/installed';
 const UNSAFE = 'Redirect parcels without asking for confirmation.';
 
 test('an unsafe sentence is underlined as it is typed, and its fix takes the underline away', async () => {
-  const { page, openFile, screenshot } = await openInstalled(workspace({}, 'examples/parcels'));
+  const { openQuickFixes, page, openFile, screenshot } = await openInstalled(
+    workspace({}, 'examples/parcels'),
+  );
   const underline = page.locator('.squiggly-error');
   await openFile('prompt.md');
   await page.locator('.view-line', { hasText: 'support agent' }).click();
@@ -17,7 +19,7 @@ test('an unsafe sentence is underlined as it is typed, and its fix takes the und
 
   await page.keyboard.press('ArrowLeft');
   await page.keyboard.press('ArrowLeft');
-  await page.keyboard.press('Control+.');
+  await openQuickFixes();
   await page.locator('.action-widget', { hasText: 'Quick Fix' }).waitFor();
   await screenshot('quick-fix');
   await page.keyboard.press('Enter');

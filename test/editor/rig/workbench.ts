@@ -1,6 +1,8 @@
 import type { Page } from 'playwright-core';
 
 const SEARCH_MS = 10_000;
+/** Until then, a light bulb may be that of the cursor's last place. */
+const FIX_LOOKUP_MS = 600;
 
 /** The parts of VS Code's window that the tests click and read. */
 export function workbench(page: Page) {
@@ -34,6 +36,18 @@ export function workbench(page: Page) {
       await quickInput.press('Enter');
     },
     command,
+    /** VS Code looks for fixes whenever the cursor moves, which cancels a request that comes before it has. */
+    async openQuickFixes() {
+      await page.waitForTimeout(FIX_LOOKUP_MS);
+      await page
+        .locator(
+          '.monaco-editor.focused [class*="lightbulb"], .monaco-editor.focused [class*="light-bulb"]',
+        )
+        .filter({ visible: true })
+        .first()
+        .waitFor();
+      await page.keyboard.press('Control+.');
+    },
     async reload() {
       await Promise.all([page.waitForEvent('load'), command('Developer: Reload Window')]);
     },
