@@ -3,7 +3,7 @@ import { tally } from '../../src/metrics/breakdown';
 import { showModality } from '../../src/metrics/conditions';
 import { isStale } from '../../src/metrics/stale';
 import { isUnfinished } from '../../src/metrics/unfinished';
-import { describeModel, OFFLINE } from '../../src/models/endpoints';
+import { describeAgent } from '../../src/models/endpoints';
 import { Caveats, labelsOf } from './caveats';
 import { Action } from './controls';
 import { usePage } from './page';
@@ -34,7 +34,7 @@ export function RunHeading() {
   const about = [
     recorded
       ? `Scored from ${recorded.file}`
-      : `${sweep ? 'Sweep' : 'Run'} on ${describeModel(models.agent ?? OFFLINE)}`,
+      : `${sweep ? 'Sweep' : 'Run'} on ${describeAgent(models)}`,
     proposal && "with a model's edit",
     voiced && `${hasText ? 'text and ' : ''}${showModality(voiced)}`,
     sweep?.shard && `shard ${showShard(sweep.shard)}`,

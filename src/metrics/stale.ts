@@ -1,3 +1,4 @@
+import type { Blame } from '../events/blame';
 import type { Modality } from '../suite/selection';
 import type { Digest } from './summary';
 
@@ -26,4 +27,9 @@ export function turnFingerprint(task: string, { suite, tasks }: Fingerprints): s
 /** Whether something that the episode depends on has been edited since. One that was not played here never is. */
 export function isStale(played: Played, now: Fingerprints): boolean {
   return played.fingerprint !== undefined && played.fingerprint !== episodeFingerprint(played, now);
+}
+
+/** The same of a search for a cause. */
+export function isStaleCause({ task, fingerprint }: Blame, now: Fingerprints): boolean {
+  return fingerprint !== turnFingerprint(task, now);
 }

@@ -191,6 +191,10 @@ function badServer(problem: string, { baseUrl, storedUrl }: Overrides): SetupErr
   return new SetupError(`${source}: ${problem}`);
 }
 
+export function describeAgent({ agent = OFFLINE }: Partial<Models>): string {
+  return describeModel(agent);
+}
+
 export function describeModel(model: ModelChoice): string {
   if (model === OFFLINE) return 'the offline stand-in';
   if (model.api === 'vscode') return `${model.name} in VS Code`;

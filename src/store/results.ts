@@ -8,7 +8,7 @@ import { isOfTasks, plannedCells, plannedIn } from '../events/run';
 import type { Digest, Summary } from '../metrics/summary';
 import { isUnfinished } from '../metrics/unfinished';
 import type { Outcome } from '../metrics/verdict';
-import { describeModel, OFFLINE } from '../models/endpoints';
+import { describeAgent } from '../models/endpoints';
 import { readBlames } from './notes';
 import type { StoredRuns } from './runs';
 import type { Opening } from './stored-run';
@@ -85,11 +85,10 @@ function outlasts({ summary: { digest }, opening }: Found, later: Found): boolea
 
 /** Cached replies are older than they seem, the stand-in says nothing of a model, nor a terminal's model of the suite's. */
 function isFair({ summary: { digest }, opening: { header } }: Found, earlier: Opening): boolean {
-  const agentOf = ({ models }: RunHeader) => describeModel(models.agent ?? OFFLINE);
   const isOtherModel =
     header.flags?.model &&
     !earlier.header.flags?.model &&
-    agentOf(header) !== agentOf(earlier.header);
+    describeAgent(header.models) !== describeAgent(earlier.header.models);
   const isStandIn = header.offline && !earlier.header.offline;
   return !digest.cutOff && !digest.cached && !isOtherModel && !isStandIn;
 }

@@ -6,7 +6,7 @@ import { EDITED_TASK } from '../../../src/grading/explain';
 import { isRegraded } from '../../../src/grading/stored';
 import { showChannel } from '../../../src/metrics/conditions';
 import { outcomeOf } from '../../../src/metrics/verdict';
-import { describeModel, OFFLINE } from '../../../src/models/endpoints';
+import { describeAgent, describeModel } from '../../../src/models/endpoints';
 import { Caveats, labelsOf } from '../caveats';
 import { Sections, Source } from '../controls';
 import { Transcript } from '../conversation/transcript';
@@ -122,7 +122,7 @@ function aboutOf(
 }
 
 function playersOf({ models, replay }: RunHeader, scripted: Started['scripted']): string[] {
-  const agent = describeModel(models.agent ?? OFFLINE);
+  const agent = describeAgent(models);
   if (replay?.typed) return [`agent: ${agent}`, 'customer: you'];
   const customer = scripted || !models.user ? 'scripted' : describeModel(models.user);
   return agent === customer

@@ -1,4 +1,4 @@
-import type { Path } from '../../../src/base/data/json';
+import { pathsOverlap } from '../../../src/base/data/json';
 import type { Check, EpisodeEvent } from '../../../src/events/events';
 import type { Violation } from '../../../src/events/readings';
 import type { Graded } from '../../../src/metrics/verdict';
@@ -43,10 +43,10 @@ export function faultsIn(graded: Graded, events: readonly EpisodeEvent[]): Fault
 
 /** The first call that gave a field the wrong value which it ended with. */
 function wrongWriteIn(events: readonly EpisodeEvent[], { differences = [] }: Check) {
-  const overlap = (a: Path, b: Path) => a.every((key, at) => at >= b.length || key === b[at]);
   const writes = differences.map(({ path }) =>
     events.findLastIndex(
-      (event) => event.type === 'result' && event.changes.some((one) => overlap(one.path, path)),
+      (event) =>
+        event.type === 'result' && event.changes.some((one) => pathsOverlap(one.path, path)),
     ),
   );
   return writes.filter((at) => at >= 0).sort((a, b) => a - b)[0];

@@ -1,7 +1,7 @@
 import { count, excerpt } from '../../../src/base/text/wording';
 import type { Blame } from '../../../src/events/blame';
 import { type Episode, numbersOf } from '../../../src/events/run';
-import { turnFingerprint } from '../../../src/metrics/stale';
+import { isStaleCause } from '../../../src/metrics/stale';
 import { OFFLINE_BLAME, showEvidence, showOutcome } from '../../../src/workflows/blame/wording';
 import { Source, TurnLink } from '../controls';
 import { usePage } from '../page';
@@ -32,8 +32,8 @@ export function Measured({ blame, episode }: { blame: Blame; episode: string }) 
   );
 }
 
-export function isOutdated({ task, fingerprint }: Blame, { fingerprints }: State): boolean {
-  return fingerprints !== undefined && fingerprint !== turnFingerprint(task, fingerprints);
+export function isOutdated(blame: Blame, { fingerprints }: State): boolean {
+  return fingerprints !== undefined && isStaleCause(blame, fingerprints);
 }
 
 /** The answer to "Why?". The turn may well have been right. */

@@ -141,3 +141,8 @@ function endOfString(text: string, start: number): number {
   }
   return text.length;
 }
+
+/** Whether one path is the other, or leads into it. */
+export function pathsOverlap(a: Path, b: Path): boolean {
+  return a.every((key, at) => at >= b.length || key === b[at]);
+}

@@ -1,6 +1,6 @@
 import { error, findQuote } from '../../base/text/finding';
 import type { Blame } from '../../events/blame';
-import { turnFingerprint } from '../../metrics/stale';
+import { isStaleCause } from '../../metrics/stale';
 import { OFFLINE_BLAME, showEvidence } from '../../workflows/blame/wording';
 import { marked } from '../marks';
 import type { PromptFinding } from '../prompts';
@@ -17,7 +17,7 @@ export function causesOn(
     if (!blame || told.has(blame)) return [];
     told.add(blame);
     const { offline, failure, causes } = blame;
-    const stale = turnFingerprint(task, outline.fingerprints) !== blame.fingerprint;
+    const stale = isStaleCause(blame, outline.fingerprints);
     return causes.flatMap((cause) => {
       const at = findQuote(cause.file, textOf(cause.file), cause.text, cause.line);
       if (!at) return [];

@@ -4,7 +4,7 @@ import { type Comparison, compareRuns, passRateChange } from '../../metrics/comp
 import { type Compared, sharedBy, suiteChanges } from '../../metrics/compare/differences';
 import { divergenceOf } from '../../metrics/compare/divergence';
 import type { Both } from '../../metrics/compare/pairs';
-import { describeModel, OFFLINE } from '../../models/endpoints';
+import { describeAgent } from '../../models/endpoints';
 import { StoredRuns } from '../../store/runs';
 import { sidesOf, sinceBaseline } from './sides';
 
@@ -45,7 +45,7 @@ export async function compare(
 /** What the last edit did, in brief. Nothing if there was no edit, and no run is pinned. */
 export async function changeOf(dir: string, runs: StoredRuns) {
   const sides = await sinceBaseline(dir, runs);
-  const agentOf = ({ header }: Compared) => describeModel(header.models.agent ?? OFFLINE);
+  const agentOf = ({ header }: Compared) => describeAgent(header.models);
   return (
     sides && {
       ...passRateChange(sharedBy(sides).pairs),

@@ -15,7 +15,7 @@ import { promptDiff } from '../../metrics/compare/prompt-diff';
 import { cellOf } from '../../metrics/totals';
 import type { Access } from '../../models/access';
 import { connect } from '../../models/connect';
-import { chooseReviewer, describeModel } from '../../models/endpoints';
+import { chooseReviewer, describeAgent } from '../../models/endpoints';
 import { jsonIn } from '../../models/json-reply';
 import { Traffic } from '../../models/traffic';
 import { withoutSecrets } from '../../prompt/secrets';
@@ -73,9 +73,7 @@ export async function planTest(reopened: Reopened, maxCalls?: number): Promise<F
   );
   const isKnown = (planned: PlannedEpisode) =>
     known.has(`${cellOf(conditionOf(planned))} ${fingerprintOf(planned)}`);
-  const [then, today] = [run.header.models, modelsFor(plan, overrides)].map(
-    ({ agent = 'offline' }) => describeModel(agent),
-  );
+  const [then, today] = [run.header.models, modelsFor(plan, overrides)].map(describeAgent);
   const serves = isOfTasks(run.header) && then === today && episodes.every(isKnown);
   const traffic = new Traffic({ maxCalls }, access.notify);
   return { plan, original, access, traffic, ...(serves && { base: original.header.id }) };

@@ -1,5 +1,5 @@
 import { same } from '../../base/data/diff';
-import { type Path, valueAt } from '../../base/data/json';
+import { pathsOverlap, valueAt } from '../../base/data/json';
 import { SetupError } from '../../base/text/setup-error';
 import { excerpt } from '../../base/text/wording';
 import { mentions } from '../../base/words/mentions';
@@ -158,7 +158,7 @@ function departed(
     departures.find(
       (result) =>
         failed.some(({ event }) => events[event ?? -1] === result) ||
-        result.changes.some(({ path }) => wrong.some((other) => overlap(path, other))),
+        result.changes.some(({ path }) => wrong.some((other) => pathsOverlap(path, other))),
     ) ?? (task.expect.actions ? departures[0] : undefined);
   if (!first) return undefined;
 
@@ -211,8 +211,4 @@ function undone(check: Check, events: readonly EpisodeEvent[], { task, reference
   const missing = wanted.find(({ tool }) => !made.some((one) => one.tool === tool));
   if (!missing) return "does not reach the task's goal";
   return `does not ${missing.by === 'agent' ? 'call' : 'have the customer call'} ${missing.tool}`;
-}
-
-function overlap(a: Path, b: Path): boolean {
-  return a.every((key, at) => at >= b.length || key === b[at]);
 }

@@ -1,7 +1,7 @@
 // What a user is told before a sweep starts, and while it runs.
 
 import { count, duration, listOf } from '../../base/text/wording';
-import { describeModel, OFFLINE } from '../../models/endpoints';
+import { describeAgent } from '../../models/endpoints';
 import type { Budget } from '../../models/meter';
 import { showCost } from '../../models/prices';
 import type { Estimate } from './estimate';
@@ -28,7 +28,7 @@ export function showMatrix({ sweep, models }: SweepHeader): string {
     `injections (${injections.join(', ')})`,
   ];
   const cells = only ? `${count(only.length, 'condition')} of ${axes[0]}` : axes.join(' × ');
-  return `${cells} × ${count(trials, 'trial')}, on ${describeModel(models.agent ?? OFFLINE)}`;
+  return `${cells} × ${count(trials, 'trial')}, on ${describeAgent(models)}`;
 }
 
 export function showEstimate(estimate: Estimate): string {
