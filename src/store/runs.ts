@@ -114,10 +114,9 @@ export class StoredRuns {
   }
 }
 
-/** The run that comparisons start from, if the user has pinned one that is still there. */
+/** The id of the run that the user has pinned for comparisons. It may have been deleted since. */
 export async function pinnedRun(suiteDir: string): Promise<string | undefined> {
-  const id = (await readFile(baselineFile(suiteDir), 'utf8').catch(() => '')).trim();
-  return id && (await listRuns(suiteDir)).includes(id) ? id : undefined;
+  return (await readFile(baselineFile(suiteDir), 'utf8').catch(() => '')).trim() || undefined;
 }
 
 /** With no id, none is pinned. */

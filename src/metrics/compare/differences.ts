@@ -1,4 +1,5 @@
 import { fingerprint } from '../../base/data/fingerprint';
+import { memoize } from '../../base/data/memoize';
 import { count, listOf } from '../../base/text/wording';
 import type { RunHeader } from '../../events/events';
 import { OFFLINE_NOTICE } from '../../grading/explain';
@@ -24,10 +25,10 @@ export interface Compared extends RunSummary {
 }
 
 /** Of all that makes a task the task that it is. */
-export function substanceOf(spec: TaskSpec | undefined): string {
-  const { description, tags, persona, modality, injection, ...substance } = spec ?? {};
-  return fingerprint(substance);
-}
+export const substanceOf = memoize(
+  ({ description, tags, persona, modality, injection, ...substance }: TaskSpec) =>
+    fingerprint(substance),
+);
 
 /** A task whose definition was edited is another task, and is left out. */
 export function sharedBy(runs: Both<Compared>): { pairs: Pair[]; edited: string[] } {

@@ -168,6 +168,11 @@ export class Mending implements vscode.Disposable {
 
   #set(entry: Entry, step: MendingStep): void {
     entry.step = step;
+    if (!step.busy) this.#keep();
+    this.#changed.fire();
+  }
+
+  #keep(): void {
     const kept = this.#entries
       .filter(({ step: { fix } }) => fix)
       .slice(-MAX_KEPT)
@@ -175,7 +180,6 @@ export class Mending implements vscode.Disposable {
         ...rest,
         step: { fix, tested, accepted },
       }));
-    if (!step.busy) void this.memento.update(KEY, kept);
-    this.#changed.fire();
+    void this.memento.update(KEY, kept);
   }
 }

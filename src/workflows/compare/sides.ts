@@ -125,11 +125,8 @@ async function sampleOf(
       if (digest.verdict === 'ungraded' || !isLacking(digest)) continue;
       const task = taskOf(digest);
       const spec = (await tasksOf(opening)).get(task);
-      const definer = definers.get(task) ?? opening;
-      if (
-        definer === opening ||
-        substanceOf(spec) === substanceOf((await tasksOf(definer)).get(task))
-      )
+      const newest = (await tasksOf(definers.get(task) ?? opening)).get(task);
+      if ((spec && substanceOf(spec)) === (newest && substanceOf(newest)))
         taken.set(digest.id, { opening, summary, spec });
     }
   }
