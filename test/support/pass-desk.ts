@@ -125,3 +125,6 @@ export async function passDesk({ agent, task = {}, config = {}, files = {}, ...r
 }
 
 export const taskIn = ({ dir, file }) => parse(readFileSync(join(dir, file), 'utf8'));
+
+/** The customer's first two lines. */
+export const [WISH, GIVES] = ['Please cancel my pass P-101.', `It is ${EMAIL}`];
