@@ -83,7 +83,7 @@ const task = event('task', {
   places: s.maybe(s.mapOf(s.fields(s.location))),
 });
 
-/** The limits that a sweep was given, from here on. */
+/** The limits and options that a sweep was given, from here on. */
 const budget = event('budget', {
   maxCalls: s.maybe(s.number),
   maxCost: s.maybe(s.number),

@@ -40,7 +40,7 @@ export function activateStoredRuns(
         .sort((a, b) => (b.startedAt ?? '').localeCompare(a.startedAt ?? ''))
         .map((row) => itemOf(row, all.filter(({ length }) => length > 0).length > 1)),
     );
-    const placeHolder = `Which run? The Runs view has more than the newest ${MAX_OFFERED}.`;
+    const placeHolder = `Which run? Any beyond the newest ${MAX_OFFERED} are in the Runs view.`;
     const options = { title, placeHolder, matchOnDescription: true, matchOnDetail: true };
     return (await vscode.window.showQuickPick(items, options))?.row;
   }
