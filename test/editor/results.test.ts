@@ -20,8 +20,9 @@ async function explorerOn(dir, options) {
     /passed|failed|errored|skipped/i.exec(text)?.[0].toLowerCase() ?? 'none';
   await page.setViewportSize({ width: 1440, height: 1700 });
   await openFile('a.task.yaml');
-  await lens('Run episode').first().waitFor();
   const openExplorer = async () => {
+    // The palette offers the view only once the extension has started.
+    await lens('Run episode').first().waitFor();
     await command('Testing: Focus on Test Explorer View');
     for (const label of ['rehearse test-', 'a.task.yaml'])
       if ((await row(label).getAttribute('aria-expanded')) === 'false')

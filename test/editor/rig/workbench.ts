@@ -19,7 +19,7 @@ export function workbench(page: Page) {
   };
   const command = async (title: string) => {
     // A palette that opened before the extension was registered never lists its commands.
-    const again = () => search(title);
+    const again = () => page.keyboard.press('Escape').then(() => search(title));
     await search(title).catch(again).catch(again);
     await choose(title);
   };
