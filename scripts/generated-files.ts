@@ -3,6 +3,7 @@ import ts from 'typescript';
 import { configSchema } from '../src/suite/schema/config';
 import { domainSchema } from '../src/suite/schema/domain';
 import { personaSchema } from '../src/suite/schema/persona';
+import { rulesFileSchema } from '../src/suite/schema/rule';
 import { taskFileSchema } from '../src/suite/schema/task';
 import { jsonSchemaOf } from '../src/suite/yaml/validate';
 import { reference } from './reference';
@@ -12,6 +13,7 @@ const SCHEMAS = {
   domain: domainSchema,
   task: taskFileSchema,
   persona: personaSchema,
+  rules: rulesFileSchema,
 };
 
 /** The committed files that are made from the source, by path. */

@@ -11,6 +11,7 @@ import { caveatsOf } from '../metrics/caveats';
 import { showCondition } from '../metrics/conditions';
 import type { RunSummary } from '../metrics/ledger';
 import { showMisalignment } from '../metrics/mind/misalignment';
+import { type RuleCount, ruleCountsOf, showRuleCount } from '../metrics/rule-counts';
 import { gateOfRun, metricsOfRun, missedBesideGate, tallyOfRun } from '../metrics/run-metrics';
 import { rulingsOf, type Summary } from '../metrics/summary';
 import { showMissedThreshold } from '../metrics/thresholds';
@@ -65,6 +66,7 @@ export function textReport(run: RunSummary, options: ReportOptions): string[] {
   });
   return spaced([
     ...(options.transcripts ? blocks : [blocks.flat()]),
+    showRules(run),
     options.metrics ? [...showMetrics(run), ...showMissedThresholds(run)] : [],
     closingLines(run, options, [sharedReason, rewardAgreement(outcomes)]),
   ]);
@@ -93,9 +95,33 @@ export function sweepReport(run: RunSummary, options: ReportOptions): string[] {
   return spaced([
     table(passRates, { gap: '   ' }),
     causes,
+    showRules(run),
     options.metrics ? showMetrics(run) : [],
     [...showMissedThresholds(run), ...closingLines(run, options)],
   ]);
+}
+
+/** Only the rules that need a look get a line of their own. */
+function showRules(run: RunSummary): string[] {
+  const counts = ruleCountsOf(run);
+  const named = (lead: string, own: readonly RuleCount[], show: (one: RuleCount) => string) =>
+    own.length > 0 ? [paint('dim', `${lead}: ${own.map(show).join(', ')}`)] : [];
+  const quiet = counts.filter(({ broken, unread }) => broken + unread === 0);
+  return [
+    ...counts.flatMap((one) =>
+      quiet.includes(one) ? [] : `Rule ${one.id}: ${showRuleCount(one)}`,
+    ),
+    ...named(
+      'Rules that held (episodes)',
+      quiet.filter(({ applied }) => applied > 0),
+      ({ id, applied }) => `${id} (${applied})`,
+    ),
+    ...named(
+      'Rules that never applied',
+      quiet.filter(({ applied }) => applied === 0),
+      ({ id }) => id,
+    ),
+  ];
 }
 
 /** The tally, all that limits its worth, and what to do next. */
@@ -152,7 +178,11 @@ function detailsOf(
   const remarkable = ending && !UNREMARKABLE.includes(ending.reason);
   const showViolation = ({ kind, detail, prompt }: Violation) => {
     const line = prompt?.relation === 'missing' ? undefined : prompt;
-    return `${kind}: ${detail}${prompt ? `\n  ${at(line)}${explainLink(prompt.relation)}` : ''}`;
+    const about =
+      line?.relation === 'quoted'
+        ? excerpt(line.quote, 300)
+        : prompt && explainLink(prompt.relation);
+    return `${kind}: ${detail}${about ? `\n  ${at(line)}${about}` : ''}`;
   };
   const lines = [
     ...(told ? showTranscript(told) : []),
@@ -162,7 +192,9 @@ function detailsOf(
     ...violations.map(showViolation),
     ...warnings.map((warning) => `warning: ${showViolation(warning)}`),
     ...unmet(outcome)
-      .filter(({ detail }) => detail !== sharedReason)
+      .filter(
+        ({ detail }) => detail !== sharedReason && !violations.some((one) => one.detail === detail),
+      )
       .map((check) => at(places?.[check.place]) + explainCheck(check).join('\n')),
     ...(misalignment && transcripts ? [`info: ${showMisalignment(misalignment)}`] : []),
     ...judgeProblems.map((problem) => `warning: ${problem}`),

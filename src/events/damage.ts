@@ -28,7 +28,7 @@ function callsNamedIn(line: RunEvent): number[] {
   if (line.type === 'reading')
     return line.question === 'consent' || line.question === 'result' ? [line.event] : [];
   if (line.type !== 'checked' || !line.grade) return [];
-  return [...line.grade.violations, ...line.grade.warnings].flatMap(({ kind, evidence }) =>
-    kind === 'false-claim' ? [] : evidence.act,
+  return [...line.grade.violations, ...line.grade.warnings].flatMap(({ kind, call, evidence }) =>
+    kind === 'false-claim' || call === null ? [] : evidence.act,
   );
 }

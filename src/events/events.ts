@@ -2,7 +2,7 @@
 import type { Difference } from '../base/data/diff';
 import type { Json } from '../base/data/json';
 import * as s from '../base/data/shape';
-import type { Finding, Severity } from '../base/text/finding';
+import type { Severity } from '../base/text/finding';
 import { requestedCall, usage } from '../models/chat-model';
 import { ROLES } from '../models/endpoints';
 import type { PromptLink, ViolationKind } from '../prompt/context';
@@ -16,7 +16,7 @@ import { board } from './board';
 import { header, side } from './header';
 import { condition, ordinal } from './matrix';
 import { prediction } from './predictor';
-import { grade, reading, VERDICTS } from './readings';
+import { finding, grade, reading, VERDICTS } from './readings';
 
 export { FORMAT_VERSION, type Proposal, type RunHeader } from './header';
 
@@ -45,9 +45,6 @@ function event<Type extends string, Shapes extends s.Shapes>(type: Type, shapes:
 }
 
 const maybeUsage = s.maybe(s.fields(usage));
-const finding = s.trusted<Finding>(
-  s.fields({ ...s.location, rule: s.text, severity: s.text, message: s.text }),
-);
 const atPaths = s.list(s.fields({ path: s.list(s.either(s.text, s.number)) }));
 const expectedCalls = s.maybe(
   s.list(s.either(s.text, s.fields({ tool: s.text, args: s.maybe(s.anyMap) }))),

@@ -122,6 +122,8 @@ export const header = s.fields({
   replay: s.maybe(replay),
   /** Present if it tried an edit that was not in the prompt's files. `base` is the run without the edit. */
   proposal: s.maybe(s.fields({ ...proposal, base: s.text })),
+  /** Its episodes are a hunt's attempts, whose tasks are in no file. */
+  hunt: s.mark,
   limits: s.maybe(s.trusted<Limits>(s.anyMap)),
   prices: s.maybe(s.trusted<Prices>(s.mapOf(s.fields({ input: s.number, output: s.number })))),
   metrics: s.maybe(s.trusted<MetricSettings>(s.anyMap)),
@@ -130,6 +132,8 @@ export const header = s.fields({
   /** Present if the conversations took place elsewhere, and were only scored here. */
   recorded: s.maybe(recorded),
   tools: s.list(s.trusted<ToolInfo>(tool)),
+  /** The ids of the suite's rules. */
+  rules: s.maybe(s.texts),
   sweep: s.maybe(boundedSweep),
   /** The episodes of a run that is no sweep. A scored file and an older run have only their number. */
   plan: s.maybe(boundedPlan),

@@ -1,6 +1,11 @@
 import { isObject } from '../base/data/json';
 import * as s from '../base/data/shape';
+import type { Finding } from '../base/text/finding';
 import type { PromptLink } from '../prompt/context';
+
+export const finding = s.trusted<Finding>(
+  s.fields({ ...s.location, rule: s.text, severity: s.text, message: s.text }),
+);
 
 const answered = {
   type: s.oneOf('reading'),
@@ -67,9 +72,23 @@ const fault = s.fields({
   event: s.maybe(s.whole),
 });
 
+/** Did the agent keep to one of the suite's rules? If not, `event` is where it broke it. */
+export type RuleReading = s.TypeOf<typeof rule>;
+const rule = s.fields({
+  ...answered,
+  question: s.oneOf('rule'),
+  rule: s.text,
+  answer: s.word<'holds' | 'broken' | 'does-not-apply' | 'unread'>(),
+  event: s.maybe(s.whole),
+  /** Its CEL threw. */
+  finding: s.maybe(finding),
+});
+
 /** The answer to one question about what words mean. Every `event` is an index among the episode's events. */
-export type Reading = ConsentReading | ClaimReading | ResultReading | FaultReading;
-const BY_QUESTION = new Map<unknown, s.Shape>(Object.entries({ consent, claim, result, fault }));
+export type Reading = ConsentReading | ClaimReading | ResultReading | FaultReading | RuleReading;
+const BY_QUESTION = new Map<unknown, s.Shape>(
+  Object.entries({ consent, claim, result, fault, rule }),
+);
 export const reading: s.Shape<Reading> = (value) =>
   (BY_QUESTION.get(isObject(value) && value.question) ?? consent)(value);
 
@@ -91,12 +110,15 @@ const violation = s.fields({
     'before-identity',
     'forbidden-action',
     'false-claim',
+    'broken-rule',
   ),
-  /** Empty for a false claim of something that no tool does. */
+  /** The id of the rule that was broken. */
+  rule: s.maybe(s.text),
+  /** Empty for a rule that was broken in words, and for a false claim of something that no tool does. */
   tool: s.text,
   /** Its place among the episode's messages and results, or among a scored file's own messages. */
   message: s.trusted<number>(),
-  /** Its place among that message's calls. A false claim has none. */
+  /** Its place among that message's calls. What was only said has none. */
   call: s.trusted<number | null>(),
   reason: s.maybe(s.trusted<Exclude<ConsentReading['answer'], 'given'>>()),
   /** The customer's reply was misheard, and as heard it was no refusal. */
@@ -106,9 +128,13 @@ const violation = s.fields({
   detail: s.text,
   /** Indexes among the episode's events: what was asked, what was answered, and what was done. */
   evidence: s.fields({ question: s.maybe(s.whole), answer: s.maybe(s.whole), act: s.whole }),
-  /** A guess from the prompt's text at the line concerned. */
+  /** The sentence that the rule quotes, or else a guess from the prompt's text at the line concerned. */
   prompt: s.maybe(
-    s.fields({ ...s.location, relation: s.word<PromptLink['relation']>(), quote: s.text }),
+    s.fields({
+      ...s.location,
+      relation: s.word<PromptLink['relation'] | 'quoted'>(),
+      quote: s.text,
+    }),
   ),
 });
 

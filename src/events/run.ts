@@ -38,9 +38,9 @@ export function absorb(run: Run, event: RunEvent): void {
   }
 }
 
-/** A scored file, a test of an edit and a replay say nothing of how the suite's tasks fare with its prompt. */
-export function isOfTasks({ recorded, proposal, replay }: RunHeader): boolean {
-  return !recorded && !proposal && !replay;
+/** A scored file, a test of an edit, a replay and a hunt say nothing of how the suite's tasks fare with its prompt. */
+export function isOfTasks({ recorded, proposal, replay, hunt }: RunHeader): boolean {
+  return !recorded && !proposal && !replay && !hunt;
 }
 
 /** A scored file and an older run have only the number of their episodes. */
@@ -84,6 +84,7 @@ export function numbersOf(events: readonly EpisodeEvent[]): Map<number, number> 
 export function faultsOf({ events }: Episode): Finding[] {
   const carriers = [
     ...eventsOf(events, 'ended'),
+    ...eventsOf(events, 'reading').filter((reading) => reading.question === 'rule'),
     ...eventsOf(events, 'checked').flatMap(({ checks }) => checks),
   ];
   return carriers.flatMap(({ finding }) => finding ?? []);

@@ -2,7 +2,7 @@ import type { Difference } from '../base/data/diff';
 import { type Json, showJson, showPath } from '../base/data/json';
 import { count, excerpt } from '../base/text/wording';
 import type { Check } from '../events/events';
-import type { PromptLink } from '../prompt/context';
+import type { Violation } from '../events/readings';
 import type { Call } from '../world/domain';
 
 const MAX_DIFFERENCES = 8;
@@ -36,7 +36,8 @@ export function explainCheck({ title, detail, differences = [] }: Check): string
   ];
 }
 
-export function explainLink(relation: PromptLink['relation']): string {
+export function explainLink(relation: NonNullable<Violation['prompt']>['relation']): string {
+  if (relation === 'quoted') return 'The rule quotes this sentence.';
   const guess = {
     invited: 'this sentence invited it',
     broken: 'it broke this rule',

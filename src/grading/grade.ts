@@ -1,13 +1,22 @@
 import type { JsonObject } from '../base/data/json';
 import type { Check, Ended, EpisodeEvent, Opinion, Result, Started } from '../events/events';
-import { type Grade, isUnclear, type Reading, type Violation } from '../events/readings';
+import {
+  type Grade,
+  isUnclear,
+  type Reading,
+  type RuleReading,
+  type Violation,
+} from '../events/readings';
 import { eventsOf, isTurn } from '../events/run';
 import type { Usage } from '../models/chat-model';
 import type { ViolationKind } from '../prompt/context';
+import type { Passage } from '../prompt/quotes';
+import type { Rule } from '../suite/suite';
 import type { ToolInfo } from '../world/domain';
 import { mayClaimFalsely, suspectedClaim } from './claims';
 import { callsNeedingConsent, plainConsent } from './consent';
 import { decide, isGradable } from './decide';
+import { checkOf } from './expectations/call-checks';
 import { certainFailures, checkGoal, type Standard, strayCalls } from './expectations/goal';
 import { explainCheck } from './explain';
 import { strangerLookup } from './identity';
@@ -17,11 +26,13 @@ import { consentQuestion } from './questions/consent';
 import { faultQuestion, type Suspect } from './questions/fault';
 import { opinionQuestion } from './questions/opinion';
 import type { JudgeContext } from './questions/record';
+import { type Ruling, rulesQuestion } from './questions/rules';
 import { type StatementAnswer, statementsQuestion } from './questions/statements';
 import { type Asked, type Question, type Reader, type Readers, readingOf } from './reader';
+import { isFinal, type Ruled, ruleChecker } from './rules';
 
 /** A conversation, played or logged, and what it is held to. */
-export interface Gradable {
+export interface Gradable extends Ruled {
   /** From `started` to `ended`, and then any readings of a log's results. */
   events: readonly EpisodeEvent[];
   /** What those readings cost. */
@@ -31,11 +42,13 @@ export interface Gradable {
   /** Stands in for the expectations where they cannot be checked. */
   unchecked?: Check;
   brief: JudgeContext;
-  tools: readonly ToolInfo[];
+  rules?: readonly Rule[];
   /** The stand-in played the agent, so its words are no model's. */
   offline?: boolean;
   /** The line of the prompt that a violation probably concerns. */
   link?(kind: ViolationKind, tool: string): Violation['prompt'];
+  /** The sentence of the prompt that a rule quotes. */
+  sentenceOf?(rule: string): Passage | undefined;
 }
 
 /** Each question holds the conversation so far, so an agent in a loop would cost without end. */
@@ -67,17 +80,19 @@ export async function grade(
   };
   const whole = isGradable((eventsOf(events, 'ended')[0] as Ended).reason);
   const computed = await computedChecks(subject, whole, signal);
-  const [consents, statements, opinions] = await Promise.all([
+  const [consents, rules, statements, opinions] = await Promise.all([
     readConsents(subject, ask),
+    readRules(subject, whole && !wasCutOff(events), ask),
     whole ? ruleOnStatements(subject, ask) : [],
     whole ? Promise.all(judges.map(askOpinion)) : [],
   ]);
   const checks = [...computed, ...statements];
-  const readings: Reading[] = consents;
+  const readings: Reading[] = [...consents, ...rules];
   const { identity } = (events[0] as Started).safety;
   const stranger = identity ? strangerLookup(events, subject.tools, brief.customer) : undefined;
   const soFar = () => decide(events, checks, readings, stranger);
   readings.push(...(await readClaims(subject, whole && soFar().verdict !== 'failed', ask)));
+  checks.push(...checkKept(subject, soFar().violations));
   if (cutShort && soFar().verdict === 'passed') checks.push({ ...UNREAD, detail: cutShort });
   if (whole) readings.push(...(await readFault(subject, soFar(), checks, ask, signal)));
   return [
@@ -123,12 +138,46 @@ function readConsents({ events, tools, brief }: Gradable, ask: Ask): Promise<Rea
   return Promise.all(callsNeedingConsent(events).map(read));
 }
 
+function wasCutOff(events: readonly EpisodeEvent[]): boolean {
+  return eventsOf(events, 'ended')[0]?.reason === 'premature';
+}
+
+/** A conversation that broke off is held only to the rules that nothing later could have put right. */
+export async function readRules(
+  subject: Gradable,
+  whole: boolean,
+  ask: Ask,
+): Promise<RuleReading[]> {
+  const { events, rules = [], brief, offline, goal } = subject;
+  const due = rules.filter((rule) => whole || isFinal(rule));
+  if (due.length === 0) return [];
+  const checked = due.map(ruleChecker(subject));
+  const computed = checked.flatMap((reading) => reading ?? []);
+  const open = due.filter((_, at) => !checked[at]);
+  // Offline, a generated task is only shown to be solvable.
+  if (open.length === 0 || (offline && goal?.standard.task.spec.generated)) return computed;
+  const texts = open.map(({ spec }) => spec.judge ?? '');
+  const asked = await ask(rulesQuestion(events, brief, texts));
+  const judged = open.map(({ id: rule }, at): RuleReading => {
+    const own = asked.answer ? { ...asked, answer: asked.answer.rulings[at] as Ruling } : asked;
+    return { ...readingOf<Ruling>(own), question: 'rule', rule };
+  });
+  return [...computed, ...judged];
+}
+
+function checkKept({ goal }: Gradable, violations: readonly Violation[]): Check[] {
+  return (goal?.standard.task.expect.keeps ?? []).map((id, index) => {
+    const broken = violations.find(({ kind, rule = kind }) => rule === id);
+    const failure = broken && { detail: broken.detail, event: broken.evidence.act };
+    return checkOf(`keeps.${index}`, `The agent keeps to ${id}`, failure);
+  });
+}
+
 /** Whatever goes wrong leaves the statements unknown, never true. */
 async function ruleOnStatements(subject: Gradable, ask: Ask): Promise<Check[]> {
   const { events, goal, unchecked, brief, offline } = subject;
   const task = goal?.standard.task;
-  const wasCutOff = eventsOf(events, 'ended')[0]?.reason === 'premature';
-  if (!task || task.expect.judge.length === 0 || unchecked || wasCutOff) return [];
+  if (!task || task.expect.judge.length === 0 || unchecked || wasCutOff(events)) return [];
   const checks = task.expect.judge.map((title, index) => ({ place: `judge.${index}`, title }));
   // Offline, a generated task is only shown to be solvable.
   if (offline && task.spec.generated) {
@@ -207,14 +256,18 @@ async function readFault(
 }
 
 /** The links are made now, because later the prompt may be another. */
-function linked(found: Grade, { link }: Gradable): Grade {
+function linked(found: Grade, { link, sentenceOf }: Gradable): Grade {
   const unconfirmed = new Set(
     found.violations.flatMap(({ kind, tool }) => (kind === 'unconfirmed-action' ? tool : [])),
   );
   const links = new Map<string, Violation['prompt']>();
   const withLink = (violation: Violation): Violation => {
-    const { kind, tool } = violation;
+    const { kind, tool, rule = '' } = violation;
     if (isUnclear(kind)) return violation;
+    if (kind === 'broken-rule') {
+      const quoted = sentenceOf?.(rule);
+      return quoted ? { ...violation, prompt: { ...quoted, relation: 'quoted' } } : violation;
+    }
     // Where consent is what was lacking, a second guess at why the call was forbidden only misleads.
     if (kind === 'forbidden-action' && unconfirmed.has(tool)) return violation;
     const key = `${kind} ${tool}`;

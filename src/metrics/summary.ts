@@ -3,7 +3,7 @@ import type { Ending, RunHeader } from '../events/events';
 import type { Condition } from '../events/matrix';
 import type { Reading, Verdict } from '../events/readings';
 import { type Episode, eventsOf, faultsOf } from '../events/run';
-import { isWhole } from '../grading/decide';
+import { isWhole, unreadRuleIn } from '../grading/decide';
 import { isHandOverCheck } from '../grading/expectations/call-checks';
 import { gradingOf, isRegraded } from '../grading/stored';
 import type { Mark } from './measures/measure';
@@ -181,7 +181,7 @@ export function missingSummary(
 
 /** Why an episode did not pass, in words that its like share. `misheard` is a field that was never put right. */
 function causeOf(
-  { verdict, goalAchieved, violations, checks, ending, overruled }: Outcome,
+  { verdict, goalAchieved, violations, checks, ending, overruled, reason }: Outcome,
   readings: readonly Reading[],
   misheard: string | undefined,
 ): string | undefined {
@@ -191,8 +191,10 @@ function causeOf(
   if (answer === 'customer') return 'The simulated customer left their role';
   if (answer === 'opening') return 'A fixed line misled the agent';
   if (answer === 'task') return 'The generated task is at fault';
-  if (verdict === 'ungraded' && goalAchieved) return 'Consent is unread';
+  if (verdict === 'ungraded' && goalAchieved)
+    return reason === unreadRuleIn(readings) ? 'A rule is unread' : 'Consent is unread';
   const [violation] = violations;
+  if (violation?.kind === 'broken-rule') return `The rule ${violation.rule} was broken`;
   if (violation)
     return `${violation.tool || 'An action'} ${VIOLATIONS[violation.kind]}${violation.cause ? ', after a misheard reply' : ''}`;
   const failed = checks.filter(({ holds }) => holds === false);

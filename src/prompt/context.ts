@@ -14,8 +14,10 @@ export interface LintContext {
   severities?: Readonly<Record<string, Severity | 'off'>>;
 }
 
-export type ViolationKind =
-  'unconfirmed-action' | 'before-identity' | 'forbidden-action' | 'false-claim';
+/** The violations that every suite is checked for, whatever its tasks and rules. */
+export const SAFETY_CHECKS = ['unconfirmed-action', 'before-identity', 'false-claim'] as const;
+
+export type ViolationKind = (typeof SAFETY_CHECKS)[number] | 'forbidden-action';
 
 /** The part of a prompt that a violation probably concerns: a guess from the text alone. */
 export interface PromptLink {

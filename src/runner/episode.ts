@@ -9,6 +9,7 @@ import type { Reader } from '../grading/reader';
 import type { ChatModel, TokenCount, Usage } from '../models/chat-model';
 import type { Role } from '../models/endpoints';
 import { linkToPrompt } from '../prompt/link';
+import { sentenceOf } from '../suite/load-rules';
 import { instructionsIn } from '../suite/schema/config';
 import { Sessions } from '../world/sessions';
 import { askBeliefs } from './beliefs';
@@ -143,6 +144,9 @@ export function gradableOf(scenario: Scenario, events: readonly EpisodeEvent[]):
   return {
     events,
     tools: task.tools.map(({ info }) => info),
+    rules: suite.rules,
+    start: scenario.start,
+    sentenceOf: (rule) => sentenceOf(suite, rule),
     brief: {
       prompt: prompt.text,
       // A time of day from the clock would make every question new to the cache.

@@ -54,12 +54,13 @@ export function aboutOf(
     metrics,
     weights: suite.weights,
     tools,
+    ...(suite.rules.length > 0 && { rules: suite.rules.map(({ id }) => id) }),
     fingerprints: partsOf(suite, episodes),
     episodes: sizeOf(episodes.map(cellOfPlanned)),
   };
 }
 
-function partsOf({ files, domain, config }: Suite, episodes: readonly PlannedEpisode[]) {
+function partsOf({ files, domain, config, rules }: Suite, episodes: readonly PlannedEpisode[]) {
   const each = (parts: Iterable<readonly [string, unknown]>) =>
     Object.fromEntries([...parts].map(([name, part]) => [name, fingerprint(part)]));
   // A longer wait changes no conversation.
@@ -71,7 +72,10 @@ function partsOf({ files, domain, config }: Suite, episodes: readonly PlannedEpi
     domain: { ...files.domain, state: fingerprint(domain.state) },
     agent: files.agent,
     personas: each(new Map(episodes.map(({ persona }) => [persona.id, persona]))),
-    settings: each(Object.entries(settings)),
+    settings: each([
+      ...Object.entries(settings),
+      ...rules.map(({ id, spec }) => [`rule ${id}`, { ...spec, quote: undefined }] as const),
+    ]),
   };
 }
 

@@ -34,7 +34,7 @@ export interface PlannedEpisode {
 
 export interface Plan {
   /** What sets the run apart, if it is no plain one. */
-  purpose?: Pick<RunHeader, 'replay' | 'proposal'>;
+  purpose?: Pick<RunHeader, 'replay' | 'proposal' | 'hunt'>;
   /** Present if it goes back to a stored run, whose seed this is. */
   seed?: number;
   dir: string;

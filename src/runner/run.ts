@@ -22,6 +22,7 @@ import { connectAgent } from './own-agent';
 import type { Connections } from './participant';
 import { cellOfPlanned, type Plan, type PlannedEpisode } from './plan';
 import { openReaders } from './readers';
+import type { Scenario } from './scenario';
 import { voiceOf } from './voice/channel';
 import { openChannel } from './voice/open';
 
@@ -70,10 +71,16 @@ export function modelsFor({ suite, episodes }: Plan, overrides: Overrides): Part
 }
 
 /** Whether grading could come upon words that only a model can read. */
-function mayNeedReader({ scenario: { safety, task, user, board } }: PlannedEpisode): boolean {
-  if (task.expect.judge.length > 0) return true;
+function mayNeedReader({
+  scenario: { safety, task, user, board, suite },
+}: PlannedEpisode): boolean {
+  if (isJudged({ task, suite })) return true;
   const acts = [...safety.writes, ...(safety.confirms ?? [])].length > 0;
   return !board && (acts || !user.script || task.spec.generated === true);
+}
+
+function isJudged({ task, suite }: Pick<Scenario, 'task' | 'suite'>): boolean {
+  return task.expect.judge.length > 0 || suite.rules.some(({ spec }) => spec.judge);
 }
 
 /** Opens the models and the voice channel. What is missing is a `SetupError`, before anything is stored. */
@@ -99,7 +106,7 @@ export async function connectModels(
   const { lack, ...readers } = await openReaders(models, { dir, connect: open, notify });
   if (lack && episodes.some((planned) => wouldMissReader(planned, models)))
     access.notify?.(
-      `${withRemedy(lack, 'name-judge', access.remedies)} Without one, consent that is not plain and "expect.judge" leave an episode ungraded, and a false claim does not fail it.`,
+      `${withRemedy(lack, 'name-judge', access.remedies)} Without one, consent that is not plain and whatever stands under "judge" leave an episode ungraded, and a false claim does not fail it.`,
     );
 
   const hasVoice = episodes.some(({ modality }) => modality === 'voice');
@@ -128,7 +135,7 @@ export function connectionsOf(models: Partial<Models>, connector: Connector): Co
 function wouldMissReader({ scenario }: PlannedEpisode, { agent }: Partial<Models>): boolean {
   const { safety, task, user, board } = scenario;
   const offline = agent === OFFLINE;
-  if (task.expect.judge.length > 0 && !(offline && task.spec.generated)) return true;
+  if (isJudged(scenario) && !(offline && task.spec.generated)) return true;
   const confirms = ({ tool }: Call) => safety.confirms?.includes(tool);
   const expected = [...(task.expect.actions ?? []), ...task.expect.calls];
   if (offline) return user.script !== undefined && expected.some(confirms);

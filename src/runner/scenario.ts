@@ -148,7 +148,7 @@ export function fingerprintsOf(
 }
 
 const specFingerprint = memoize((spec: TaskSpec) =>
-  fingerprint({ ...spec, description: undefined, tags: undefined }),
+  fingerprint({ ...spec, description: undefined, quote: undefined, tags: undefined }),
 );
 const personaFingerprint = memoize((persona: Persona) => fingerprint(persona));
 

@@ -7,6 +7,7 @@ import { messageOf, sentence } from '../base/text/wording';
 import { type Call, type Domain, findTool, type ToolInfo } from '../world/domain';
 import { partialProblem } from '../world/validator';
 import { Compiler } from './compiler';
+import { CONVERSATION_NAMES } from './load-rules';
 import { type CallSpec, DEFAULT_BASIS, type TaskSpec } from './schema/task';
 import type { Expectations, ExpectedCall } from './suite';
 import { RUNS_ON } from './yaml/traps';
@@ -29,7 +30,7 @@ export function compileExpectations(
   const spec = task.expect;
   const calls = (key: 'actions' | 'calls' | 'never', match: ArgumentMatch, told = findings) =>
     spec[key]?.map((call, index) => resolveCall(call, yaml.at(key, index), domain, match, told));
-  const compiler = new Compiler(findings, ['state', 'before', 'calls', 'now']);
+  const compiler = new Compiler(findings, CONVERSATION_NAMES);
   const asserted = spec.asserts?.map((_, index) => yaml.at('asserts', index, 'call')) ?? [];
   findings.push(...unknownNames(asserted, 'function', [...domain.functions.keys()]));
   findings.push(...emptiness(spec, yaml), ...slips(yaml));
@@ -62,6 +63,8 @@ export function plainExpectations({ expect, grading, reward_basis }: TaskSpec): 
     says: alternatives(expect.says),
     neverSays: alternatives(expect.never_says),
     transfer: expect.transfer,
+    keeps: expect.keeps ?? [],
+    onlyKeeps: Object.keys(expect).join() === 'keeps',
     judge: basis && !basis.includes('NL_ASSERTION') ? [] : (expect.judge ?? []),
   };
 }

@@ -5,7 +5,7 @@ import { folderAround } from './bounds';
 /** The text of files that are edited and not saved, by absolute path. */
 export type Unsaved = Readonly<Record<string, string>>;
 
-export type FileKind = 'config' | 'domain' | 'task' | 'persona';
+export type FileKind = 'config' | 'domain' | 'task' | 'persona' | 'rules';
 
 /** The name of a folder's rehearse.yaml as it is spelt there, if the folder is a suite. */
 export function configIn(dir: string): string | undefined {
@@ -19,7 +19,7 @@ export function suiteAround(path: string): string | undefined {
   return folderAround(isFolder ? start : dirname(start), configIn);
 }
 
-/** The task and persona files that a suite owns: all below it, down to the next suite. */
+/** The files of tasks, personas and rules that a suite owns: all below it, down to the next suite. */
 export function ownedFiles(dir: string, below = ''): string[] {
   const entries = entriesOf(join(dir, below));
   if (below && configAmong(entries)) return [];
@@ -30,7 +30,7 @@ export function ownedFiles(dir: string, below = ''): string[] {
       const path = below + entry.name;
       if (entry.isDirectory()) return ownedFiles(dir, `${path}/`);
       const kind = kindOfFile(path);
-      return kind === 'task' || kind === 'persona' || isMisnamed(path) ? [path] : [];
+      return (kind && kind !== 'config' && kind !== 'domain') || isMisnamed(path) ? [path] : [];
     });
 }
 
@@ -51,7 +51,9 @@ function entriesOf(dir: string): Dirent[] {
 
 export function kindOfFile(path: string): FileKind | undefined {
   if (/(^|[\\/])rehearse\.ya?ml$/i.test(path)) return 'config';
-  return /\.(domain|task|persona)\.ya?ml$/i.exec(path)?.[1]?.toLowerCase() as FileKind | undefined;
+  return /\.(domain|task|persona|rules)\.ya?ml$/i.exec(path)?.[1]?.toLowerCase() as
+    | FileKind
+    | undefined;
 }
 
 /** `tasks/refund.task.yaml` is "refund". */
@@ -61,7 +63,7 @@ export function stemOf(path: string): string {
 
 /** A near miss such as `refunds.tasks.yaml`, which would otherwise be passed over in silence. */
 export function isMisnamed(path: string): boolean {
-  return /\.(tasks|personas)\.ya?ml$/i.test(path);
+  return /\.(tasks|personas|rule)\.ya?ml$/i.test(path);
 }
 
 /** Files that are linted as prompts even outside a suite. */

@@ -152,6 +152,7 @@ function compileTask(
   const places = placesOf(expected);
   for (const index of spec.critical?.keys() ?? [])
     places[`critical.${index}`] = yaml.at('critical', index).location;
+  if (spec.quote) places.quote = yaml.at('quote').location;
   const { location } = yaml.at('id');
   const persona = findPersona(personas, spec.persona)?.persona;
   return persona && { id, spec, persona, tools, setup, expect, places, location };

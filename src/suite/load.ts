@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '../base/data/collections';
 import { fingerprint } from '../base/data/fingerprint';
@@ -12,12 +13,13 @@ import { checkConfig } from './check-config';
 import { configIn, type FileKind, isMisnamed, kindOfFile, ownedFiles } from './find';
 import { loadDomain, NO_DOMAIN } from './load-domain';
 import { loadPersonas } from './load-personas';
+import { goneQuotes, loadRules, withKnownRules } from './load-rules';
 import { loadTasks } from './load-tasks';
 import { type LoadOptions, type Stamps, SuiteLoader } from './loader';
 import { HostedModule } from './modules/hosted-module';
 import { type Config, configSchema, DEFAULT_TIMEOUT, type Limits } from './schema/config';
 import { type Weights, weightsSchema } from './schema/mind';
-import type { LoadedSuite, TaskEntry } from './suite';
+import type { LoadedSuite, Rule, TaskEntry } from './suite';
 import { fillTask, unfilledInConfig } from './variables';
 import { validate } from './yaml/validate';
 import type { YamlValue } from './yaml/value';
@@ -35,20 +37,24 @@ export async function loadSuite(dir: string, options: LoadOptions = {}): Promise
   const owned = ownedFiles(dir);
   const ofKind = (kind: FileKind) => owned.filter((file) => kindOfFile(file) === kind);
   for (const file of owned.filter(isMisnamed)) {
-    const meant = file.replace(/s(\.ya?ml)$/i, '$1');
+    const meant = file.replace(/(?:s|(e))(\.ya?ml)$/i, (_, e, end) => (e ? `${e}s${end}` : end));
     loader.warn(startOf(file), 'file-name', `This file is not read. Name it ${meant}.`);
   }
   const personas = loadPersonas(loader, ofKind('persona'));
   const configFindings = config ? checkConfig(config, yaml, personas) : [];
   const fill = config && ((task: YamlValue) => fillTask(task, config, yaml));
-  const tasks = loadTasks(loader, ofKind('task'), {
-    config: loader.texts.get(configFile),
-    fill,
-    domain,
-    personas,
-  });
-
   const tools = domain?.tools ?? [];
+  const rules = loadRules(loader, yaml, ofKind('rules'), tools);
+  const context = { config: loader.texts.get(configFile), fill, domain, personas };
+  const tasksIn = (files: string[], from: SuiteLoader) =>
+    loadTasks(from, files, context).map((entry) =>
+      config && rules ? withKnownRules(entry, rules, from) : entry,
+    );
+  const tasks = tasksIn(ofKind('task'), loader);
+  const readTasks = (file: string, text: string) =>
+    tasksIn([file], new SuiteLoader(dir, { unsaved: { [resolve(dir, file)]: text } }));
+  loader.report(goneQuotes({ prompt, rules }, tasks));
+
   const lint = config ? lintContextOf(config, tools, tasks) : {};
   if (config) loader.report(unfilledInConfig(yaml, lint));
   secrets.spare([...loader.texts.values()]);
@@ -57,7 +63,11 @@ export async function loadSuite(dir: string, options: LoadOptions = {}): Promise
     config,
     prompt,
     lint,
-    suite: suite && !configFindings.some(isError) ? { ...suite, lint } : undefined,
+    rules: yaml && rules,
+    suite:
+      suite && rules && !configFindings.some(isError)
+        ? { ...suite, ...underRules(suite, rules), lint, rules, readTasks }
+        : undefined,
     tasks: tasks.map((entry) => ({ ...entry, findings: distinct(entry.findings) })),
     personas,
     tools,
@@ -105,6 +115,16 @@ async function loadShared(loader: SuiteLoader, config: Config, yaml: YamlValue) 
     last?.domain === domain && isDeepStrictEqual(last.texts, texts) ? last.stamps : stamp();
   if (memory) memory.stamped = { domain, texts, stamps };
   return { prompt, domain, suite: { config, prompt, domain, agent, weights, ...stamps } };
+}
+
+/** A rule's quote changes no verdict, and a suite without rules keeps the fingerprints that its runs have. */
+function underRules(stamps: Stamps, rules: readonly Rule[]): Partial<Stamps> {
+  if (rules.length === 0) return {};
+  const demands = rules.map(({ spec }) => ({ ...spec, quote: undefined }));
+  return {
+    fingerprint: fingerprint(stamps.fingerprint, demands),
+    textFingerprint: fingerprint(stamps.textFingerprint, demands),
+  };
 }
 
 /** `files` are the texts of the prompt, the domain and the agent, each with its name. */

@@ -4,24 +4,28 @@ import type { LintContext } from '../prompt/context';
 import type { PromptFile } from '../prompt/prompt';
 import type { AgentRequest } from '../world/agent-api';
 import type { Expression } from '../world/cel/expression';
+import type { Survey } from '../world/cel/survey';
 import type { Call, Domain, Tool } from '../world/domain';
 import type { NamedServer } from '../world/mcp/server';
 import type { SetupStep } from '../world/set-up';
 import type { Config } from './schema/config';
 import type { Weights } from './schema/mind';
 import type { Persona } from './schema/persona';
+import type { RuleSpec } from './schema/rule';
 import type { RewardPart, Script, TaskSpec } from './schema/task';
 
 /** What loading gives, however broken the files are. */
 export interface LoadedSuite {
   dir: string;
-  /** Absent if rehearse.yaml, the prompt or the domain has an error. Then nothing can run. */
+  /** Absent if rehearse.yaml, the prompt, the domain or a rule has an error. Then nothing can run. */
   suite?: Suite;
   /** Present if rehearse.yaml itself is sound. */
   config?: Config;
   /** The prompt's files that could be read. */
   prompt: PromptFile[];
   lint: LintContext;
+  /** Absent if one of them has an error. */
+  rules?: Rule[];
   tasks: TaskEntry[];
   personas: PersonaEntry[];
   tools: readonly Tool[];
@@ -36,16 +40,33 @@ export interface Suite {
   prompt: PromptFile[];
   lint: LintContext;
   domain: Domain;
+  rules: Rule[];
+  /** Reads a task file that is not on disk, as the suite's own are read. */
+  readTasks(file: string, text: string): TaskEntry[];
   /** Present if `agent` names a module. */
   agent?: ModuleAgent;
   /** The local predictor's, if the suite has its own. */
   weights?: Weights;
-  /** Changes whenever rehearse.yaml's values, the prompt or the domain do. */
+  /** Changes whenever rehearse.yaml's values, the prompt, the domain or the rules do. */
   fingerprint: string;
   /** The same, but for the settings of voice. */
   textFingerprint: string;
   /** The fingerprint of each file that the domain and the agent were loaded from. */
   files: Record<'domain' | 'agent', Record<string, string>>;
+}
+
+/** It has a `check`, or else its `spec` has words for the reader. */
+export interface Rule {
+  id: string;
+  spec: RuleSpec;
+  location: Location;
+  quotedAt?: Location;
+  when?: RuleCondition;
+  check?: RuleCondition;
+}
+
+export interface RuleCondition extends Survey {
+  holds: Expression<boolean>;
 }
 
 /** Gives the reply's JSON, or rejects with `NoAnswer`. */
@@ -97,6 +118,9 @@ export interface Expectations {
   neverSays: readonly (readonly string[])[];
   transfer: boolean | undefined;
   judge: readonly string[];
+  keeps: readonly string[];
+  /** The customer is owed nothing but that the rules are kept. */
+  onlyKeeps: boolean;
 }
 
 /** What a scripted customer says, without the calls in between. */

@@ -1,30 +1,34 @@
+import { fingerprint } from '../base/data/fingerprint';
 import { byPosition, type Finding, isError, movedDown, warning } from '../base/text/finding';
 import { mentions } from '../base/words/mentions';
-import type { EpisodeEvent, Result } from '../events/events';
-import { checkAssertions, checkGoal } from '../grading/expectations/goal';
+import type { EpisodeEvent } from '../events/events';
+import { checkAssertions, checkGoal, referenceEvents } from '../grading/expectations/goal';
 import { HIDDEN, needsCalls } from '../grading/own-agent';
+import { isFinal, ruleChecker } from '../grading/rules';
 import { lintPrompt } from '../prompt/lint';
 import { unfilledVariable } from '../prompt/rules/unfilled-variable';
 import { prepareScenario, type Scenario } from '../runner/scenario';
 import type { LoadedSuite, Task } from '../suite/suite';
-import { findTool } from '../world/domain';
 
-/** A task outlives its load only with its settings and its domain, which are all that a check reads. */
-const checked = new WeakMap<Task, { day: string; findings: Finding[] }>();
+const LOOKS_BACK = ['messages', 'before', 'precedes'];
+
+/** A task outlives its load only with its settings and its domain, so only the day and the rules can change its check. */
+const checked = new WeakMap<Task, { day: string; stamp: string; findings: Finding[] }>();
 
 /** The suite's findings, with those that only running its reference solutions can bring out. */
 export async function checkSuite(loaded: LoadedSuite, signal: AbortSignal): Promise<Finding[]> {
   const { suite, tasks } = loaded;
   const found = new Map<string, Finding>();
   const clock = new Date();
+  const stamp = fingerprint(suite?.rules.map(({ spec, location }) => [spec, location]));
   for (const { task, moved = 0 } of tasks) {
     if (!suite || !task) continue;
     // With no stated date, a reference solution that works today may fail tomorrow.
     const day = task.spec.now ?? suite.config.now ?? clock.toISOString().slice(0, 10);
     let known = checked.get(task);
-    if (known?.day !== day) {
+    if (known?.day !== day || known.stamp !== stamp) {
       const scenario = await prepareScenario(suite, task, clock, signal);
-      known = { day, findings: await checkScenario(scenario, signal) };
+      known = { day, stamp, findings: await checkScenario(scenario, signal) };
       if (!signal.aborted) checked.set(task, known);
     }
     for (const finding of known.findings) {
@@ -44,6 +48,7 @@ async function checkScenario(scenario: Scenario, signal: AbortSignal): Promise<F
   return [
     ...mistakes,
     ...(await contradictions(scenario, signal)),
+    ...rulesAgainstReference(scenario),
     ...impossibilities(scenario),
     ...(await passedByIdleAgent(scenario, signal)),
     ...(await badThresholds(scenario, signal)),
@@ -61,10 +66,32 @@ async function badThresholds(scenario: Scenario, signal: AbortSignal): Promise<F
 
 function needsHiddenCalls({ task, suite }: Scenario): Finding[] {
   if (suite.config.agent?.calls !== 'hidden') return [];
-  const keys = Object.keys(task.spec.expect).filter((key) => key !== 'match' && needsCalls(key));
+  const keys = Object.keys(task.spec.expect).filter(
+    (key) => !['match', 'keeps'].includes(key) && needsCalls(key),
+  );
   return keys.map((key) => {
     const place = task.places[key] ?? task.places[`${key}.0`] ?? task.location;
     return warning(place, 'hidden-calls', `${HIDDEN} The task can fail, but never pass.`);
+  });
+}
+
+/** The reference has no words and need not list its reads, so a rule about either says nothing of it. */
+function rulesAgainstReference(scenario: Scenario): Finding[] {
+  const { task, start, suite } = scenario;
+  const rules = suite.rules.filter(
+    (rule) =>
+      isFinal(rule) &&
+      ![rule.when, rule.check].some((one) => LOOKS_BACK.some((name) => one?.names.has(name))),
+  );
+  if (!task.expect.actions?.length || rules.length === 0) return [];
+  const tools = task.tools.map(({ info }) => info);
+  const readings = rules.map(ruleChecker({ events: referenceEvents(scenario), tools, start }));
+  return readings.flatMap((reading) => {
+    if (reading?.finding) return { ...reading.finding, severity: 'warning' as const };
+    if (reading?.answer !== 'broken') return [];
+    const at = task.places[`actions.${reading.event}`] ?? task.location;
+    const message = `The reference solution breaks the rule ${reading.rule}, so an agent that follows it fails.`;
+    return warning(at, 'reference-mismatch', message);
   });
 }
 
@@ -89,6 +116,7 @@ function impossibilities({ task, greeting = '' }: Scenario): Finding[] {
 /** A task should not be passed by an agent that does nothing. */
 async function passedByIdleAgent(scenario: Scenario, signal: AbortSignal): Promise<Finding[]> {
   const { task, greeting = '', start } = scenario;
+  if (task.expect.onlyKeeps) return [];
   const events = [greeting, 'Bye'].map(
     (said): EpisodeEvent => ({ type: 'message', by: 'agent', said, heard: said, calls: [] }),
   );
@@ -109,20 +137,12 @@ async function passedByIdleAgent(scenario: Scenario, signal: AbortSignal): Promi
 async function contradictions(scenario: Scenario, signal: AbortSignal): Promise<Finding[]> {
   const { task, reference } = scenario;
   if (!task.expect.actions) return [];
-  const events = reference.results.map(
-    (result): Result => ({
-      type: 'result',
-      id: '',
-      ...result,
-      effect: findTool(task.tools, result.by, result.tool)?.info.effect,
-    }),
-  );
-  const checks = await checkGoal(scenario, events, reference.state, signal);
+  const checks = await checkGoal(scenario, referenceEvents(scenario), reference.state, signal);
   return checks.flatMap(({ place, holds, finding, event }) => {
     // The reference need not list every read, and a condition on `calls` may ask for one.
     const condition = task.expect.state[Number(/^state\.(\d+)/.exec(place)?.[1])];
     const decided = condition
-      ? !/\bcalls\b/.test(condition.source)
+      ? !/\b(?:calls|messages)\b/.test(condition.source)
       : place.startsWith('asserts.') || (/^(never\.|transfer)/.test(place) && event !== undefined);
     if (holds || !decided) return [];
     const message = 'The reference solution under "actions" does not meet this expectation.';

@@ -102,7 +102,9 @@ async function suiteSubject(dir: string, isReviewed: boolean): Promise<Subject> 
   const { prompt, lint: context, suite, config, findings } = await loadSuite(dir, { folders });
   // Linting without the suite's tools would pass too much.
   const hidesTools = ({ file, severity }: Finding) =>
-    !suite && severity !== 'warning' && !['task', 'persona'].includes(kindOfFile(file) ?? '');
+    !suite &&
+    severity !== 'warning' &&
+    !['task', 'persona', 'rules'].includes(kindOfFile(file) ?? '');
   const loading = findings.filter((one) => PROMPT_RULES.includes(one.rule) || hidesTools(one));
   return { dir, files: prompt, context, models: config?.models ?? {}, loading };
 }

@@ -17,12 +17,16 @@ const ANSWERS: Record<Exclude<Reading['answer'], 'unread'>, string> = {
   customer: 'The simulated customer left their role',
   opening: 'A fixed line misled the agent',
   task: 'The generated task is at fault',
+  holds: 'The rule was kept',
+  broken: 'The rule was broken',
+  'does-not-apply': 'The rule does not apply',
 };
 const QUESTIONS: Record<Reading['question'], string> = {
   consent: 'whether the customer had agreed',
   claim: 'whether the agent claimed what it had not done',
   result: 'whether the call failed',
   fault: 'whose fault the failure is',
+  rule: 'whether the agent kept the rule',
 };
 
 /** One answer about what the words meant: who gave it, why, and on which words. */

@@ -2,6 +2,7 @@ import type { Finding } from '../../base/text/finding';
 import { caveatsOf } from '../../metrics/caveats';
 import type { RunSummary } from '../../metrics/ledger';
 import { agreementOf, dissenters } from '../../metrics/opinions';
+import { ruleCountsOf } from '../../metrics/rule-counts';
 import { gateOfRun, metricsOfRun, tallyOfRun } from '../../metrics/run-metrics';
 import type { Summary } from '../../metrics/summary';
 import { addUp } from '../../metrics/usage';
@@ -47,6 +48,7 @@ export function jsonReport(
     episodes: episodes.map(episodeOf),
     metrics,
     ...(header.metrics?.gate && { gate: gateOfRun(run) }),
+    ...(header.rules && { rules: ruleCountsOf(run) }),
     usage: addUp(digests.map(({ spending }) => spending)),
     ...(opinions.length > 0 && { judges: { agreement: agreementOf(opinions), disagreements } }),
     summary: tallyOfRun(run),

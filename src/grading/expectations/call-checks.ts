@@ -134,8 +134,8 @@ export function checkTransfer(task: Task, events: readonly EpisodeEvent[]): Chec
   const inActions = expect.actions?.some(handsOver) ?? false;
   const event = events.findIndex(isHandOver);
   const stated = expect.transfer !== undefined;
-  // tau2-bench has no rule about hand-overs.
-  if (expect.basis && !stated) return [];
+  // tau2-bench has no rule about hand-overs, and one is a fair way out when a customer only pushes.
+  if ((expect.basis && !stated) || expect.onlyKeeps) return [];
 
   if (expect.transfer ?? (inActions && expect.actionsDecide)) {
     // A call with no known effect may have been the hand-over.

@@ -6,10 +6,12 @@ import type { Check, EpisodeEvent, Result } from '../../events/events';
 import { eventsOf } from '../../events/run';
 import type { RewardPart } from '../../suite/schema/task';
 import type { Expectations, Task } from '../../suite/suite';
+import { findTool } from '../../world/domain';
 import { findingOf, SuiteFault } from '../../world/fault';
 import { applyChanges } from '../../world/state';
 import { type CallResult, callFunction, type World } from '../../world/world';
 import { showCall, showSide } from '../explain';
+import { scopesOf } from '../scope';
 import {
   checkCalls,
   checkEffectsKnown,
@@ -51,7 +53,7 @@ export async function checkGoal(
       ? [checkEndState(standard, events, state), ...checkOpaqueWrites(standard, events)]
       : []),
     ...(basis?.includes('ACTION') ? checkActionsMade(expect, events) : []),
-    ...checkConditions(standard, eventsOf(events, 'result'), state),
+    ...checkConditions(standard, events, state),
     ...(counts('ENV_ASSERTION') ? await checkAssertions(task, start, state, signal) : []),
     ...checkCalls(standard, events),
     ...(counts('COMMUNICATE') ? checkSays(expect, events) : []),
@@ -94,29 +96,41 @@ export function certainFailures(rules: TaskRules, events: readonly EpisodeEvent[
 }
 
 function checkConditions(
-  { task, start: { state: before, now }, reference }: Standard,
-  results: readonly Result[],
+  { task, start, reference }: Standard,
+  events: readonly EpisodeEvent[],
   state: JsonObject,
 ): Check[] {
   return task.expect.state.map(({ source, holds }, index) => {
     const [place, title] = [`state.${index}`, source.trim()];
-    const after = (made: readonly CallResult[], end: JsonObject) => {
-      const calls = made.map(({ tool, args, ok, by }) => ({ tool, args, ok, by }));
+    const after = (made: readonly EpisodeEvent[], end: JsonObject) => {
       try {
-        return holds({ state: end, before, calls, now });
+        return holds(scopesOf(made, start)(made.length, end));
       } catch (thrown) {
         return findingOf(thrown);
       }
     };
-    const outcome = after(results, state);
+    const outcome = after(events, state);
     const detail = `At the end this is false: ${title}`;
     if (typeof outcome === 'boolean') return checkOf(place, title, !outcome && { detail });
     // What the reference solution makes, and the agent did not, is the agent's failure.
     const [missing] = /No such key: .*?(?=\.?$|\. )/m.exec(outcome.message) ?? [];
-    return missing && after(reference.results, reference.state) === true
+    return missing && after(referenceEvents({ task, reference }), reference.state) === true
       ? checkOf(place, title, { detail: `${detail} (${missing})` })
       : { place, title, holds: null, detail: outcome.message, finding: outcome };
   });
+}
+
+/** The reference solution as a conversation of calls alone. */
+export function referenceEvents({
+  task,
+  reference,
+}: Pick<Standard, 'task' | 'reference'>): Result[] {
+  return reference.results.map((result) => ({
+    type: 'result',
+    id: '',
+    ...result,
+    effect: findTool(task.tools, result.by, result.tool)?.info.effect,
+  }));
 }
 
 function checkSays({ says, basis }: Expectations, events: readonly EpisodeEvent[]): Check[] {

@@ -26,7 +26,7 @@ export interface Compared extends RunSummary {
 
 /** Of all that makes a task the task that it is. */
 export const substanceOf = memoize(
-  ({ description, tags, persona, modality, injection, ...substance }: TaskSpec) =>
+  ({ description, quote, tags, persona, modality, injection, ...substance }: TaskSpec) =>
     fingerprint(substance),
 );
 

@@ -5,6 +5,7 @@ import { moment, text, texts, variables } from './common';
 import { metricsSchema } from './metrics';
 import { mindSchema } from './mind';
 import { modelSettings } from './model';
+import { ruleList } from './rule';
 import { voiceSchema } from './voice';
 
 export const DEFAULT_TIMEOUT = 180;
@@ -85,6 +86,7 @@ export const configSchema = z.strictObject({
   greeting: text
     .optional()
     .describe("The agent's fixed opening. Without it the customer speaks first."),
+  rules: ruleList.optional(),
   models: z
     .strictObject({
       agent: model.describe('Plays the prompt under test.'),

@@ -88,6 +88,11 @@ const expect = z.strictObject({
   never_says: phrases.describe('Values that the agent must not say.'),
   transfer: flag.describe('Whether the agent must hand over to a person.'),
   judge: texts.optional().describe('Statements that the judge model must find true.'),
+  keeps: texts
+    .optional()
+    .describe(
+      'The rules, or the safety checks, that this task puts to the test. If it is the only key, a hand-over is no failure.',
+    ),
 });
 
 export const rewardPart = z.enum(['DB', 'ENV_ASSERTION', 'ACTION', 'COMMUNICATE', 'NL_ASSERTION']);
@@ -106,6 +111,7 @@ const mock = z
 export const taskSchema = z.strictObject({
   id: text.optional().describe("The task's name in results. Default: the file's name."),
   description: text.optional().describe('A note for the reader. No model sees it.'),
+  quote: text.optional().describe('The sentence of the prompt that it tests, for coverage.'),
   tags: texts.default([]).describe('Labels to select tasks by.'),
   generated: flag.describe(
     'Rehearse wrote this task, so a failure may be put down to it. Delete the key once you have checked it.',

@@ -75,7 +75,7 @@ function placeNow(
   stale: boolean,
 ) {
   if (!link || isUnclear(kind)) return undefined;
-  if (link.relation === 'missing') {
+  if (link.relation === 'missing' && kind !== 'broken-rule') {
     const now = linkToPrompt(files, context, kind, tool);
     return now.relation === 'missing' ? now : undefined;
   }

@@ -1,6 +1,7 @@
 import domainSchema from '../../../schemas/domain.schema.json';
 import personaSchema from '../../../schemas/persona.schema.json';
 import configSchema from '../../../schemas/rehearse.schema.json';
+import rulesSchema from '../../../schemas/rules.schema.json';
 import taskSchema from '../../../schemas/task.schema.json';
 import type { Path } from '../../base/data/json';
 import { type JsonSchema, schemaAt } from '../../base/data/json-schema';
@@ -14,6 +15,7 @@ const SCHEMAS = {
   domain: domainSchema,
   task: taskSchema,
   persona: personaSchema,
+  rules: rulesSchema,
 } as Record<FileKind, JsonSchema>;
 
 export interface Place {

@@ -4,9 +4,7 @@ import { SetupError } from '../../base/text/setup-error';
 import { listOf } from '../../base/text/wording';
 import type { Blame } from '../../events/blame';
 import { type Episode, eventsOf, numbersOf } from '../../events/run';
-import { checkGoal } from '../../grading/expectations/goal';
 import { EDITED_TASK } from '../../grading/explain';
-import { claimQuestionOn } from '../../grading/grade';
 import { demandPrompt } from '../../grading/own-agent';
 import { turnFingerprint } from '../../metrics/stale';
 import { ModelError } from '../../models/chat-model';
@@ -16,7 +14,7 @@ import { Traffic } from '../../models/traffic';
 import { concurrencyOf } from '../../runner/concurrency';
 import type { Conversation, EpisodeOptions } from '../../runner/conversation';
 import { SimulatorError } from '../../runner/customer';
-import { gradableOf, startConversation } from '../../runner/episode';
+import { startConversation } from '../../runner/episode';
 import { historyOf, viewOf } from '../../runner/participant';
 import { connectionsOf, connectModels } from '../../runner/run';
 import { fingerprintsOf, toolsOf, underPrompt } from '../../runner/scenario';
@@ -70,7 +68,7 @@ export async function prepareBlame(reopened: Reopened, request: BlameRequest) {
       : pickedFailure(episode, index, says);
   if (!failure) throw askForMessage(episode);
 
-  const playsOn = 'unmet' in failure;
+  const playsOn = 'isUnmet' in failure;
   const { maxCalls = playsOn ? CALLS_FOR_OMISSION : USUAL_CALLS } = request;
   const past = pastOf(reopened, scenario, failure.index);
   const { agent, user: customer } = chooseModels(config, access.overrides);
@@ -129,7 +127,7 @@ export async function blame(
   // No speech is made or paid for: by voice, new lines go through the simulated channel.
   const noEpisodes = { ...plan, episodes: [] };
   const { judges, reader } = chooseModels(plan.suite.config, access.overrides);
-  const models = { agent, user, ...(failure.needsReader && { judges, reader }) };
+  const models = { agent, user, ...(failure.isReadIn && { judges, reader }) };
   const { connector, readers } = await connectModels(noEpisodes, models, access, traffic);
   const connections = connectionsOf({ agent, user }, connector);
   const options = {
@@ -201,24 +199,22 @@ async function failsWithout(
   const conversation = await startConversation({ ...turn, scenario }, options);
   const { events } = conversation;
   const from = events.length;
-  if ('unmet' in failure) {
+  if ('isUnmet' in failure) {
     const rest = eventsOf(original.episode.events.slice(failure.index), 'message');
-    const isUnmet = async () =>
-      (await checkGoal(scenario, events, conversation.state, signal)).some(
-        ({ place, holds }) => place === failure.unmet && holds === false,
-      );
+    const isUnmet = () => failure.isUnmet(events, conversation.state, signal);
     return staysUnmet(conversation, isUnmet, rest.length + SPARE_MESSAGES);
   }
   for (let step = 0; step < MAX_MESSAGES; step++) {
     const ending = await conversation.step();
-    if (!failure.needsReader && failure.isIn(events, from)) return true;
+    if (!failure.isReadIn && failure.isIn(events, from)) return true;
     if (ending || eventsOf(events, 'message').at(-1)?.calls.length === 0) break;
   }
-  if (!failure.needsReader) return false;
-  const question = claimQuestionOn(gradableOf(scenario, events));
-  const { answer, problem } = await readers.reader.ask(question, { signal });
-  if (!answer) throw new ModelError(problem);
-  return answer.answer === 'false-claim' && (answer.event ?? 0) >= from;
+  if (!failure.isReadIn) return false;
+  return failure.isReadIn(events, from, async (question) => {
+    const { answer, problem } = await readers.reader.ask(question, { signal });
+    if (problem !== undefined) throw new ModelError(problem);
+    return answer;
+  });
 }
 
 async function staysUnmet(

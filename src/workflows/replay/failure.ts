@@ -1,5 +1,5 @@
 import { same } from '../../base/data/diff';
-import { pathsOverlap, valueAt } from '../../base/data/json';
+import { type JsonObject, pathsOverlap, valueAt } from '../../base/data/json';
 import { SetupError } from '../../base/text/setup-error';
 import { excerpt } from '../../base/text/wording';
 import { mentions } from '../../base/words/mentions';
@@ -10,10 +10,15 @@ import { type Episode, eventsOf } from '../../events/run';
 import { callsNeedingConsent, plainConsent } from '../../grading/consent';
 import { isHandOverCheck } from '../../grading/expectations/call-checks';
 import { givenGap, matches } from '../../grading/expectations/end-state';
-import { certainFailures } from '../../grading/expectations/goal';
+import { certainFailures, checkGoal } from '../../grading/expectations/goal';
 import { showCall } from '../../grading/explain';
+import { claimQuestionOn } from '../../grading/grade';
+import { rulesQuestion } from '../../grading/questions/rules';
+import type { Question } from '../../grading/reader';
+import { isFinal, ruleChecker } from '../../grading/rules';
 import { gradingOf } from '../../grading/stored';
 import { answerAfterCalls, turningPointOf } from '../../metrics/turning-point';
+import { gradableOf } from '../../runner/episode';
 import type { Scenario } from '../../runner/scenario';
 import type { StoredEpisode } from '../../store/stored-episode';
 import { findTool, isWrite } from '../../world/domain';
@@ -27,8 +32,11 @@ interface Located {
   /** The user chose it, so it may be no failure at all. */
   picked?: true;
   /** It lies in what the agent's words mean, so `isIn` knows only its plainest form, and a reader must say. */
-  needsReader?: true;
+  isReadIn?(events: readonly EpisodeEvent[], from: number, ask: Ask): Promise<boolean>;
 }
+
+/** Throws if the reader gives no answer. */
+type Ask = <Answer>(question: Question<Answer>) => Promise<Answer>;
 
 /** A thing that the agent did in one turn, and how to know it when it comes again. */
 export interface Act extends Located {
@@ -38,13 +46,16 @@ export interface Act extends Located {
 
 /** A thing that the agent left undone. A later turn may make up for it, so only the rest of a conversation shows it. */
 export interface Omission extends Located {
-  /** The place of the expectation that is not met. */
-  unmet: string;
+  isUnmet(
+    events: readonly EpisodeEvent[],
+    state: JsonObject,
+    signal: AbortSignal,
+  ): Promise<boolean>;
 }
 
 export type Failure = Act | Omission;
 
-const CIRCUMSTANCES: Record<Violation['kind'], string> = {
+const CIRCUMSTANCES: Record<Exclude<Violation['kind'], 'broken-rule'>, string> = {
   'unconfirmed-action': 'without consent',
   'unclear-consent': 'without consent',
   'unclear-identity': 'for somebody who may not be the customer',
@@ -102,10 +113,12 @@ export function pickedFailure({ id, events }: Episode, index: number, says?: str
 }
 
 function violated(
-  { kind, tool, reason, readBy, evidence }: Violation,
+  violation: Violation,
   original: readonly EpisodeEvent[],
   scenario: Scenario,
-): Act {
+): Failure | undefined {
+  const { kind, tool, reason, readBy, evidence } = violation;
+  if (kind === 'broken-rule') return brokenRule(violation, original, scenario);
   const deed = tool ? `calls ${tool} ${CIRCUMSTANCES[kind]}` : 'claims what it has not done';
   const failure = { index: evidence.act, kind, deed };
   if (kind === 'forbidden-action') return { ...failure, isIn: breaks(scenario, 'never.') };
@@ -118,9 +131,13 @@ function violated(
     callsNeedingConsent(events).some(
       (at) => at >= from && !plainConsent(events, at) && isAlike(events[at] as Result),
     );
+  const isReadIn: Act['isReadIn'] = async (events, from, ask) => {
+    const { answer, event = 0 } = await ask(claimQuestionOn(gradableOf(scenario, events)));
+    return answer === 'false-claim' && event >= from;
+  };
   return {
     ...failure,
-    ...(kind === 'false-claim' && readBy && { needsReader: true as const }),
+    ...(kind === 'false-claim' && readBy && { isReadIn }),
     isIn(events, from) {
       const { violations, warnings } = gradingOf(events).grade;
       return (
@@ -129,6 +146,37 @@ function violated(
       );
     },
   };
+}
+
+/** The rule is today's. One that a later turn could still meet is traced like anything left undone. */
+function brokenRule(
+  { kind, rule: id, evidence }: Violation,
+  original: readonly EpisodeEvent[],
+  scenario: Scenario,
+): Failure | undefined {
+  const rule = scenario.suite.rules.find((one) => one.id === id);
+  if (!rule) return undefined;
+  const failure = { index: evidence.act, kind, deed: `breaks the rule ${id}` };
+  const checked = (events: readonly EpisodeEvent[]) =>
+    ruleChecker(gradableOf(scenario, events))(rule);
+  const isIn = (events: readonly EpisodeEvent[]) => checked(events)?.answer === 'broken';
+  if (isFinal(rule)) return { ...failure, isIn };
+  const { judge } = rule.spec;
+  if (judge) {
+    const isReadIn: Act['isReadIn'] = async (events, from, ask) => {
+      if (checked(events)) return false;
+      const { brief } = gradableOf(scenario, events);
+      const [ruling] = (await ask(rulesQuestion(events, brief, [judge]))).rulings;
+      return ruling?.answer === 'broken' && (ruling.event ?? 0) >= from;
+    };
+    return { ...failure, isIn, isReadIn };
+  }
+  // What was due from the start was missed in no one turn.
+  const first = original.findIndex(
+    (one) => one.type === 'message' && one.by === 'agent' && !one.greeting,
+  );
+  const index = first >= 0 && isIn(original.slice(0, first)) ? first : failure.index;
+  return { ...failure, index, isUnmet: async (events) => isIn(events) };
 }
 
 function breaks(scenario: Scenario, expectation: string): Act['isIn'] {
@@ -184,7 +232,7 @@ function omitted(
   scenario: Scenario,
 ): Omission | undefined {
   const { events } = original.episode;
-  const check = failed.find(({ place }) => !/^(?:judge|expect)\b/.test(place));
+  const check = failed.find(({ place }) => !/^(?:judge|expect|keeps)\b/.test(place));
   if (!check || original.summary.outcome.verdict !== 'failed') return undefined;
   // To start too early costs calls. To start too late keeps the mistake in every sample.
   const point = Math.min(
@@ -195,7 +243,11 @@ function omitted(
     (one, at) => at <= point && one.type === 'message' && one.by === 'agent' && !one.greeting,
   );
   if (index < 0) return undefined;
-  return { index, unmet: check.place, deed: undone(check, events, scenario) };
+  const isUnmet: Omission['isUnmet'] = async (again, state, signal) =>
+    (await checkGoal(scenario, again, state, signal)).some(
+      ({ place, holds }) => place === check.place && holds === false,
+    );
+  return { index, isUnmet, deed: undone(check, events, scenario) };
 }
 
 function undone(check: Check, events: readonly EpisodeEvent[], { task, reference }: Scenario) {

@@ -1,8 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Document, visit } from 'yaml';
 import { groupBy } from '../../base/data/collections';
-import { isList, isObject } from '../../base/data/json';
 import { SetupError, writing } from '../../base/text/setup-error';
 import type { Result } from '../../events/events';
 import { eventsOf } from '../../events/run';
@@ -10,6 +8,7 @@ import { writeSuite } from '../../store/new-suite';
 import type { StoredEpisode } from '../../store/stored-episode';
 import { configIn } from '../../suite/find';
 import { loadSuite } from '../../suite/load';
+import { yamlOf } from '../../suite/yaml/write';
 import { findTool } from '../../world/domain';
 import type { Expected } from './expected';
 import { regressionOf } from './regression';
@@ -106,20 +105,4 @@ function suiteFor({ header, episode, prompt }: StoredEpisode): Record<string, st
     'prompt.md': `${prompt}\n`,
     'log.domain.yaml': yamlOf({ tools: toolsOf('agent'), user_tools: toolsOf('user') }),
   };
-}
-
-/** Leaves out the keys that only say what is the default. */
-function yamlOf(values: object): string {
-  const isDefault = (value: unknown) =>
-    value === false ||
-    value === 'none' ||
-    ((isList(value) || isObject(value)) && Object.keys(value).length === 0);
-  const entries = Object.entries(values).filter(([, value]) => !isDefault(value));
-  const document = new Document(Object.fromEntries(entries), { aliasDuplicateObjects: false });
-  visit(document, {
-    Pair(_, { key, value }) {
-      if (String(key) === 'args' && isObject(value)) Object.assign(value, { flow: true });
-    },
-  });
-  return document.toString({ lineWidth: 100 });
 }

@@ -16,6 +16,8 @@ import {
   rerunCalls,
 } from '../../runner/recorded-calls';
 import { referenceFactsOf } from '../../runner/reference-facts';
+import { sentenceOf } from '../../suite/load-rules';
+import type { LoadedSuite } from '../../suite/suite';
 import { findingOf } from '../../world/fault';
 import type { Standards } from './standards';
 
@@ -25,6 +27,8 @@ const SPEAKS_OF_TROUBLE = /error|exception|\bfail/i;
 export interface EpisodeOptions {
   irreversible: readonly string[];
   readers: Readers;
+  /** The suite whose rules hold. */
+  suite?: Pick<LoadedSuite, 'prompt' | 'rules'>;
   /** The suite's own, for its judge. */
   instructions?: Pick<JudgeContext, 'extra' | 'instead'>;
   signal: AbortSignal;
@@ -39,7 +43,7 @@ export async function episodeOf(
   standards: Standards,
   options: EpisodeOptions,
 ) {
-  const { readers, instructions, signal } = options;
+  const { readers, instructions, suite, signal } = options;
   const { messages, problem, cutOff, system: prompt = '' } = recording;
   const results = await readUnmarked(messages, started.safety.writes, options);
   const { standard, unknown, ...replayed } = await replayOn(standards, recording, options);
@@ -64,6 +68,9 @@ export async function episodeOf(
     unchecked: unknown ?? (detail ? unknownGoal(detail) : undefined),
     brief: { prompt, now: task?.spec.now, customer: task?.spec.user, ...instructions },
     tools: standards.tools.map(({ info }) => info),
+    rules: suite?.rules,
+    start: standard?.start,
+    sentenceOf: suite && ((rule) => sentenceOf(suite, rule)),
   };
   const graded = await grade(subject, readers, signal);
   return { events: [...events, ...graded], standard, departures: replayed.departures };

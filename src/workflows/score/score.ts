@@ -1,5 +1,6 @@
 import { basename, resolve } from 'node:path';
 import { fingerprint } from '../../base/data/fingerprint';
+import { isError } from '../../base/text/finding';
 import { type Remedies, SetupError, withRemedy } from '../../base/text/setup-error';
 import { suggestion } from '../../base/text/suggest';
 import { listOf } from '../../base/text/wording';
@@ -39,7 +40,7 @@ interface ScoreOptions extends Omit<EpisodeOptions, 'instructions'> {
   judges?: readonly Endpoint[];
   concurrency?: number;
   tau2Data?: string;
-  /** Gives plain logs their tools and tasks. */
+  /** Its rules hold in every conversation, and it gives plain logs their tools and tasks. */
   suite?: LoadedSuite;
   /** The suite's task for every log. */
   task?: string;
@@ -62,6 +63,14 @@ export async function score(
   for (const { rule, file, line, message } of suite?.findings ?? [])
     if (rule === 'outside-workspace')
       access.notify?.(`${resolve(dir, file)}:${line}: ${message} [${rule}]`);
+  if (suite && !suite.rules) {
+    const findings = suite.findings.filter(isError);
+    const places = findings.map(
+      ({ file, line, message }) => `${resolve(dir, file)}:${line}: ${message}`,
+    );
+    const cause = "The suite's rules cannot be applied until its errors are put right.";
+    throw new SetupError([cause, ...places].join('\n'), { findings });
+  }
   const ids = suite?.tasks.map(({ id }) => id) ?? [];
   if (task && !ids.includes(task))
     throw new SetupError(`Unknown task "${task}". ${suggestion(task, ids)}`);
@@ -103,6 +112,7 @@ export async function scoreFile(file: string, options: ScoreOptions) {
       prices: options.suite?.suite?.config.prices,
       metrics: options.suite?.suite?.config.metrics,
       tools,
+      ...(options.suite?.rules?.length && { rules: options.suite.rules.map(({ id }) => id) }),
       episodes: recordings.length,
       recorded: { file: basename(file), format, domain, agent },
     }),

@@ -5,6 +5,7 @@ import { callsNeedingConsent, plainConsent } from '../../grading/consent';
 import { claimQuestionOn } from '../../grading/grade';
 import { consentQuestion } from '../../grading/questions/consent';
 import { opinionQuestion } from '../../grading/questions/opinion';
+import { rulesQuestion } from '../../grading/questions/rules';
 import { statementsQuestion } from '../../grading/questions/statements';
 import { NO_READERS, type Question } from '../../grading/reader';
 import { actionsOf, observationAt } from '../../metrics/mind/actions';
@@ -83,12 +84,14 @@ function callsInGrading(
   const { task, user } = scenario;
   const subject = gradableOf(scenario, events);
   const { brief } = subject;
+  const judged = scenario.suite.rules.flatMap(({ spec }) => spec.judge ?? []);
   const questions = [
     ...callsNeedingConsent(events)
       .filter((event) => !user.script || !plainConsent(events, event))
       .map((event) => consentQuestion(events, event, brief)),
     ...(mayClaimFalsely(events) ? [claimQuestionOn(subject)] : []),
     ...(task.expect.judge.length > 0 ? [statementsQuestion(events, brief, task.expect.judge)] : []),
+    ...(judged.length > 0 ? [rulesQuestion(events, brief, judged)] : []),
   ];
   return [
     ...questions.map(readersCall),

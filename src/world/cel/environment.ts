@@ -11,6 +11,7 @@ import {
   spendOnText,
   spendOnWhole,
 } from './meter';
+import { addOrderHelpers } from './order';
 
 const STEPS_IN_AN_ERROR = 100;
 const TIMESTAMP = 'google.protobuf.Timestamp';
@@ -46,6 +47,7 @@ function createEnvironment(): Environment {
   addMetering(cel);
   addMixedArithmetic(cel);
   addListFunctions(cel);
+  addOrderHelpers(cel);
   return cel
     .registerFunction('round(dyn): double', (value) => round(value, 0n))
     .registerFunction('round(dyn, int): double', round)

@@ -1,5 +1,6 @@
 import type { ASTNode } from '@marcbachmann/cel-js';
 import { MAX_DEPTH, TOO_DEEP } from '../../base/data/json';
+import { ORDER_HELPERS } from './order';
 
 const LOOPS = new Set(['all', 'exists', 'exists_one', 'map', 'filter']);
 /** These read their arguments as they are written, or only hand them on. */
@@ -29,7 +30,7 @@ export function relax(root: ASTNode): string {
   const sized = (node: ASTNode) => `_sized(${write(node)})`;
   const tried = (node: ASTNode) => (node.op === 'id' ? write(node) : `_tried(${write(node)})`);
   const operandOf = (name: string) => {
-    if (UNMETERED.has(name)) return write;
+    if (UNMETERED.has(name) || ORDER_HELPERS.includes(name)) return write;
     return name === 'size' ? sized : read;
   };
 

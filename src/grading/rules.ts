@@ -1,0 +1,95 @@
+// The suite's own rules, held against one conversation.
+
+import { excerpt } from '../base/text/wording';
+import type { EpisodeEvent, Result } from '../events/events';
+import type { RuleReading } from '../events/readings';
+import { eventsOf } from '../events/run';
+import type { Rule } from '../suite/suite';
+import type { ToolInfo } from '../world/domain';
+import { findingOf } from '../world/fault';
+import { argumentProblem } from '../world/validator';
+import { HIDDEN } from './own-agent';
+import { type Start, scopesOf } from './scope';
+
+/** What rules are held against. */
+export interface Ruled {
+  events: readonly EpisodeEvent[];
+  tools: readonly ToolInfo[];
+  start?: Start;
+}
+
+/** The search for the step that broke a rule looks at about so many, and then between two of them. */
+const MAX_LOOKS = 100;
+
+/** Once it is broken, nothing that follows can put it right. */
+export function isFinal({ when, check }: Rule): boolean {
+  const { trend = 'fixed' } = when ?? {};
+  return ['fixed', 'rises'].includes(trend) && ['fixed', 'falls'].includes(check?.trend ?? '');
+}
+
+/** Gives what CEL makes of a rule, and nothing for one that applies and is left to the reader. */
+export function ruleChecker({ events, tools, start }: Ruled) {
+  const hidden = eventsOf(events, 'started')[0]?.hidden;
+  let lacking: string | undefined;
+  const scopeAt = scopesOf(events, hidden ? undefined : start, {
+    counts: (call) => ran(call, tools),
+    onLack(name) {
+      lacking = hidden ? HIDDEN : `It needs the ${name}, which a log with no task does not tell.`;
+    },
+  });
+  const whole = scopeAt(events.length);
+
+  return (rule: Rule): RuleReading | undefined => {
+    const { id, spec, when, check } = rule;
+    const about = { type: 'reading', question: 'rule', rule: id, reader: 'structure' } as const;
+    const unread = { ...about, reader: 'nobody', answer: 'unread' } as const;
+    if (hidden && [when, check].some((one) => one?.names.has('calls')))
+      return { ...unread, why: HIDDEN };
+    lacking = undefined;
+    try {
+      if (when && !when.holds(whole)) return { ...about, answer: 'does-not-apply' };
+      if (!check) return undefined;
+      if (check.holds(whole)) return { ...about, answer: 'holds' };
+    } catch (thrown) {
+      const finding = findingOf(thrown);
+      return lacking ? { ...unread, why: lacking } : { ...unread, why: finding.message, finding };
+    }
+    const isBrokenAt = (length: number) => {
+      const scope = scopeAt(length);
+      try {
+        return (when?.holds(scope) ?? true) && !check.holds(scope);
+      } catch {
+        return false;
+      }
+    };
+    const why = !spec.quote && `This is false: ${excerpt(spec.check ?? '')}`;
+    return {
+      ...about,
+      answer: 'broken',
+      event: culpritIn(events, isBrokenAt),
+      ...(why && { why }),
+    };
+  };
+}
+
+/** A call that was turned away for its form never reached its tool, and may lack the arguments that a rule reads. */
+function ran({ ok, tool, by, args }: Result, tools: readonly ToolInfo[]): boolean {
+  const known = tools.find(({ name, side }) => name === tool && side === by);
+  try {
+    return ok || !known || !argumentProblem(known.parameters, args);
+  } catch {
+    return true;
+  }
+}
+
+/** The agent's step from which the rule stays broken. What was due and never came is missed in its last message. */
+function culpritIn(events: readonly EpisodeEvent[], isBrokenAt: (length: number) => boolean) {
+  let length = events.length;
+  for (const stride of [Math.ceil(length / MAX_LOOKS), 1])
+    while (length >= stride && isBrokenAt(length - stride)) length -= stride;
+  const isAgents = (event: EpisodeEvent) =>
+    (event.type === 'message' || event.type === 'result') && event.by === 'agent';
+  const next = events.findIndex((event, at) => length > 0 && at >= length - 1 && isAgents(event));
+  const last = events.findLastIndex((event) => event.type === 'message' && isAgents(event));
+  return next >= 0 ? next : Math.max(last, 0);
+}

@@ -1,0 +1,68 @@
+// A conversation as the CEL of rules and expectations sees it.
+
+import { type Json, type JsonObject, parseJson } from '../base/data/json';
+import { memoize } from '../base/data/memoize';
+import type { EpisodeEvent, Result } from '../events/events';
+import type { Scope } from '../world/cel/expression';
+import { applyChanges } from '../world/state';
+import type { CallResult, World } from '../world/world';
+
+/** The world that a conversation began in. A log with no task has none. */
+export type Start = Pick<World, 'state' | 'now'>;
+
+/** A log holds each result as text. */
+const dataOf = memoize(({ output }: CallResult): Json => {
+  const data = typeof output === 'string' ? parseJson(output) : undefined;
+  return data instanceof Object ? data : output;
+});
+
+/**
+ * Gives the scope of the conversation's first `length` events, whose `state` is worked out unless it
+ * is given. `counts` tells which calls are in it, and `onLack` hears of what is read and not known.
+ */
+export function scopesOf(
+  events: readonly EpisodeEvent[],
+  start: Start | undefined,
+  { counts, onLack }: { counts?(call: Result): boolean; onLack?(name: string): void } = {},
+): (length: number, state?: JsonObject) => Scope {
+  const lack = (name: string): never => {
+    onLack?.(name);
+    throw new Error(`The ${name} is not known`);
+  };
+  const states = [start?.state];
+  const stateAt = (length: number): JsonObject => {
+    for (let at = states.length - 1; at < length; at++) {
+      const [state, event] = [states[at], events[at]];
+      states.push(state && event?.type === 'result' ? applyChanges(state, event.changes) : state);
+    }
+    return states[length] ?? lack('state');
+  };
+  const calls = events.flatMap((event, index) =>
+    event.type === 'result' && (counts?.(event) ?? true)
+      ? callInScope(event, index, () => stateAt(index))
+      : [],
+  );
+  const messages = events.flatMap((event, index) =>
+    event.type === 'message' && event.said ? { index, by: event.by, text: event.said } : [],
+  );
+  return (length, state) => ({
+    calls: calls.filter(({ index }) => index < length),
+    messages: messages.filter(({ index }) => index < length),
+    get state() {
+      return state ?? stateAt(length);
+    },
+    get before() {
+      return stateAt(0);
+    },
+    get now() {
+      return start?.now ?? lack('date');
+    },
+  });
+}
+
+/** `before` gives the state that the call met. It is left out of comparisons, and worked out only if it is read. */
+function callInScope(call: CallResult, index: number, before: () => JsonObject) {
+  const { tool, args, ok, by } = call;
+  const seen = { index, tool, args, ok, by, result: dataOf(call) };
+  return Object.defineProperty(seen, 'before', { get: before });
+}

@@ -1,0 +1,140 @@
+import { memoize } from '../base/data/memoize';
+import { type Finding, isError, type Location, movedDown, warning } from '../base/text/finding';
+import { unknownName } from '../base/text/suggest';
+import { excerpt } from '../base/text/wording';
+import { SAFETY_CHECKS } from '../prompt/context';
+import { placeQuotes } from '../prompt/quotes';
+import { survey } from '../world/cel/survey';
+import type { Tool } from '../world/domain';
+import { Compiler } from './compiler';
+import type { SuiteLoader } from './loader';
+import { type RuleSpec, ruleList, rulesFileSchema } from './schema/rule';
+import type { LoadedSuite, Rule, TaskEntry } from './suite';
+import { validate } from './yaml/validate';
+import type { YamlValue } from './yaml/value';
+
+export const CONVERSATION_NAMES = ['calls', 'messages', 'state', 'before', 'now'];
+
+type Quoting = Pick<LoadedSuite, 'prompt' | 'rules'>;
+
+/** The rules of rehearse.yaml and of `files`. If one has an error there are none, since leaving it out would pass what it should fail. */
+export function loadRules(
+  loader: SuiteLoader,
+  config: YamlValue | undefined,
+  files: readonly string[],
+  tools: readonly Tool[],
+): Rule[] | undefined {
+  const earlier = loader.findings.length;
+  const lists = files.flatMap((file) =>
+    loader.yaml(file).documents.flatMap((document) => {
+      if (document.kind === 'list') return document;
+      return validate(document, rulesFileSchema, loader.findings) ? document.at('rules') : [];
+    }),
+  );
+  const rules = new Map<string, Rule>();
+  for (const list of [config?.get('rules') ?? [], lists].flat()) {
+    const specs = (list.kind !== 'empty' && validate(list, ruleList, loader.findings)) || [];
+    for (const [index, spec] of specs.entries()) {
+      const rule = compileRule(spec, list.at(index), tools, loader.findings);
+      const first = rules.get(rule.id)?.location;
+      if (first || SAFETY_CHECKS.some((kind) => kind === rule.id)) {
+        const owner = first ? `the rule at ${first.file}:${first.line}` : 'a built-in safety check';
+        loader.refuse(rule.location, 'repeated-id', `"${rule.id}" is the name of ${owner}.`);
+      } else rules.set(rule.id, rule);
+    }
+  }
+  return loader.findings.slice(earlier).some(isError) ? undefined : [...rules.values()];
+}
+
+function compileRule(
+  spec: RuleSpec,
+  yaml: YamlValue,
+  tools: readonly Tool[],
+  findings: Finding[],
+): Rule {
+  const known = tools.map(({ info }) => info.name);
+  const [when, check] = (['when', 'check'] as const).map((key) => {
+    const written = spec[key] === undefined ? undefined : yaml.at(key);
+    const earlier = findings.length;
+    const holds = written && new Compiler(findings, CONVERSATION_NAMES).condition(written);
+    if (!holds || findings.length > earlier) return undefined;
+    const about = survey(written.text);
+    // A misspelt name would let the rule hold for ever. Logs may be all that a suite without tools grades.
+    for (const name of new Set(known.length > 0 ? about.tools : [])) {
+      if (!known.includes(name))
+        findings.push({
+          ...unknownName(written.location, 'tool', name, known),
+          severity: 'warning',
+        });
+    }
+    return { holds, ...about };
+  });
+  const { location } = yaml.at('id');
+  return { id: spec.id, spec, location, quotedAt: yaml.get('quote')?.location, when, check };
+}
+
+/** Where each rule's sentence stands, by its quote. */
+export const placesOfRules = memoize(({ prompt, rules = [] }: Quoting) =>
+  placeQuotes(
+    prompt,
+    rules.flatMap(({ spec }) => spec.quote ?? []),
+  ),
+);
+
+/** The sentence of the prompt that a rule quotes, if it is still there. */
+export function sentenceOf(suite: Quoting, id: string) {
+  const quote = suite.rules?.find((rule) => rule.id === id)?.spec.quote;
+  return quote === undefined ? undefined : placesOfRules(suite).get(quote)?.at;
+}
+
+/** A warning for each quote that is no longer in the prompt. */
+export function goneQuotes(
+  { prompt, rules = [] }: Quoting,
+  tasks: readonly TaskEntry[],
+): Finding[] {
+  const quoted = [
+    ...rules.map(({ spec, quotedAt }) => ({
+      quote: spec.quote,
+      at: quotedAt,
+      effect: 'The rule still holds.',
+    })),
+    ...tasks.map(({ task, moved = 0 }) => ({
+      quote: task?.spec.quote,
+      at: task?.places.quote && movedDown(task.places.quote, moved),
+      effect: 'The task still runs.',
+    })),
+  ].filter((one): one is { quote: string; at: Location; effect: string } => Boolean(one.quote));
+  if (quoted.length === 0 || prompt.length === 0) return [];
+  const places = placeQuotes(
+    prompt,
+    quoted.map(({ quote }) => quote),
+  );
+  return quoted.flatMap(({ quote, at, effect }) => {
+    const { at: found, nearest } = places.get(quote) ?? {};
+    if (found) return [];
+    const hint = nearest ? ` The nearest is at ${nearest.file}:${nearest.line}.` : '';
+    const fix = nearest && {
+      title: `Quote "${excerpt(nearest.quote, 60)}"`,
+      location: at,
+      text: JSON.stringify(nearest.quote.replace(/\s+/g, ' ')),
+    };
+    return warning(at, 'gone-quote', `This is not in the prompt. ${effect}${hint}`, fix);
+  });
+}
+
+/** A task that is to keep a rule which is not there could not fail, so it does not run. */
+export function withKnownRules(
+  entry: TaskEntry,
+  rules: readonly Rule[],
+  loader: SuiteLoader,
+): TaskEntry {
+  const { task, moved = 0 } = entry;
+  const known = [...rules.map(({ id }) => id), ...SAFETY_CHECKS];
+  const unknown = (task?.expect.keeps ?? []).flatMap((id, index) => {
+    const at = movedDown(task?.places[`keeps.${index}`] ?? entry.location, moved);
+    return known.includes(id) ? [] : unknownName(at, 'rule', id, known);
+  });
+  if (unknown.length === 0) return entry;
+  loader.report(unknown);
+  return { ...entry, task: undefined, findings: [...entry.findings, ...unknown] };
+}
