@@ -5,6 +5,7 @@ import { withModules } from '../suite/modules/host-process';
 import { REMEDIES } from './access';
 import { ALMANAC_COMMANDS } from './almanac-commands';
 import { EPISODE_COMMANDS } from './episode-commands';
+import { huntCommand } from './hunt-command';
 import { EXIT, printJson, printProgress, printResult } from './output';
 import { PLAY_COMMANDS } from './play-commands';
 import { STORED_RUN_COMMANDS } from './stored-run-commands';
@@ -16,6 +17,7 @@ const COMMANDS = {
   ...EPISODE_COMMANDS,
   ...STORED_RUN_COMMANDS,
   ...ALMANAC_COMMANDS,
+  hunt: huntCommand,
 };
 
 export type CommandName = keyof typeof COMMANDS;

@@ -6,6 +6,12 @@ export const METRICS_FLAG = [
   'print the table of metrics, and what was spent',
 ] as const;
 
+export const JUDGE_FLAG = [
+  '--judge <name>',
+  "the model that reads and judges, at --base-url if given (default: the suite's)",
+  repeated,
+] as const;
+
 export function wholeNumber(least: number) {
   return (typed: string) => {
     if (/^\d{1,15}$/.test(typed) && Number(typed) >= least) return Number(typed);
@@ -44,11 +50,7 @@ export function withModelFlags(command: Command): Command {
 /** The flags that `run` and `sweep` share. */
 export function withPlayFlags(command: Command): Command {
   return withModelFlags(command)
-    .option(
-      '--judge <name>',
-      "the model that reads and judges, at --base-url if given (default: the suite's)",
-      repeated,
-    )
+    .option(...JUDGE_FLAG)
     .option(...METRICS_FLAG)
     .option('--task <ids>', 'only these tasks', repeated)
     .option('--tag <tags>', 'only tasks with one of these tags', repeated)

@@ -3,6 +3,7 @@ import { version } from '../../package.json';
 import { EXPECTED } from '../workflows/replay/expected';
 import {
   dollars,
+  JUDGE_FLAG,
   METRICS_FLAG,
   repeated,
   shard,
@@ -70,6 +71,19 @@ export function createProgram(action: Parameters<Command['action']>[0]): Command
     .option('--shard <i/n>', 'play only the i-th of n parts, counting from 1', shard)
     .option('--max-cost <dollars>', 'stop before spending more', dollars)
     .option('--max-calls <n>', 'stop after so many requests to models', wholeNumber(0));
+
+  withModelFlags(
+    onSuite(
+      'hunt [suite]',
+      'look for customers who make the agent break a rule, and save each as a task',
+    ),
+  )
+    .option(...JUDGE_FLAG)
+    .option('--rule <ids>', 'only these rules or safety checks', repeated)
+    .option('--max-calls <n>', 'the most requests to make (default: 150)', wholeNumber(0))
+    .option('--concurrency <n>', 'episodes at a time (default: 4)', wholeNumber(1))
+    .option('--yes', "go on although the agent's tools are real")
+    .option('--dry-run', 'say what it would cost, and call no model');
 
   command(
     'merge [shards...]',

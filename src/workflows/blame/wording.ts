@@ -28,7 +28,12 @@ export function showSearch(estimate: BlameEstimate): string {
   return `In ${episode}, ${when}, the agent ${deed}. ${played} is played again with some of the prompt's ${count(sentences, 'sentence')} left out. ${warnings.join(' ')}`.trim();
 }
 
-export function showPrice({ model, offline, maxCalls, maxCost }: BlameEstimate): string {
+export function showPrice({
+  model,
+  offline,
+  maxCalls,
+  maxCost,
+}: Pick<BlameEstimate, 'model' | 'offline' | 'maxCalls' | 'maxCost'>): string {
   if (offline) return 'It makes no model calls.';
   const cost =
     maxCost === null

@@ -189,7 +189,7 @@ function endOfOpening(original: StoredEpisode, expect: Expect): number {
 }
 
 /** By voice, each line keeps what was heard, since the channel's slips depend on the seed, the task's id and the back end. */
-function stepsOf(events: readonly EpisodeEvent[], byVoice: boolean): Script {
+export function stepsOf(events: readonly EpisodeEvent[], byVoice: boolean): Script {
   return eventsOf(events, 'message')
     .filter(({ by }) => by === 'user')
     .flatMap(({ said: whole, heard, calls }) => {

@@ -1,0 +1,99 @@
+// What the steps of one hunt share: the models, the limit, and a way to play and store tasks that are in no file.
+
+import pLimit from 'p-limit';
+import type { RunEvent } from '../../events/events';
+import type { Grade } from '../../events/readings';
+import type { Episode } from '../../events/run';
+import { NO_READERS } from '../../grading/reader';
+import { gradingOf } from '../../grading/stored';
+import type { Access } from '../../models/access';
+import type { ChatMessage, ChatModel } from '../../models/chat-model';
+import type { Models } from '../../models/endpoints';
+import { Traffic } from '../../models/traffic';
+import { concurrencyOf } from '../../runner/concurrency';
+import { play } from '../../runner/episode';
+import { aboutOf, newHeader, preambleOf } from '../../runner/header';
+import { cellOfPlanned, type Plan, type PlannedEpisode } from '../../runner/plan';
+import { connectionsOf, connectModels } from '../../runner/run';
+import type { Scenario } from '../../runner/scenario';
+import { storeRun } from '../../store/run-writer';
+import type { Suite, Task } from '../../suite/suite';
+import { prepareUnsaved } from '../unsaved-task';
+
+export interface Ground {
+  dir: string;
+  suite: Suite;
+  tasks: readonly Task[];
+  /** The ids of all tasks, the broken ones too. */
+  taken: readonly string[];
+  models: Partial<Models>;
+  access: Access & { concurrency?: number };
+  maxCalls: number;
+}
+
+export interface Played extends Pick<Episode, 'events'> {
+  planned: PlannedEpisode;
+  grade: Grade;
+  told: RunEvent[];
+}
+
+export type Field = Awaited<ReturnType<typeof openField>>;
+
+export async function openField(ground: Ground) {
+  const { dir, suite, models, access, maxCalls } = ground;
+  const { signal } = access;
+  const clock = new Date();
+  const traffic = new Traffic({ maxCalls, prices: suite.config.prices }, access.notify);
+  const { meter } = traffic;
+  const empty: Plan = { dir, suite, scenarios: [], episodes: [], skipped: [], findings: [] };
+  const { connector, readers } = await connectModels(empty, models, access, traffic);
+  // Second opinions and mental models decide nothing, so the limit is not spent on them.
+  const { agent, user } = connectionsOf(models, connector);
+  const { reader } = readers;
+  const inTurn = pLimit(concurrencyOf(suite, maxCalls, access));
+
+  return {
+    ...ground,
+    meter,
+    reader,
+    left: () => (signal.aborted || meter.stopped ? 0 : maxCalls - meter.calls),
+
+    async askCustomer(messages: ChatMessage[]): Promise<string> {
+      const request = { messages, tools: [], maySayNothing: true };
+      return (await (user as ChatModel).complete(request, { signal })).text;
+    },
+
+    prepare: (id: string, spec: object) =>
+      prepareUnsaved(suite, `${id}.task.yaml`, { id, ...spec }, clock, signal),
+
+    /** Unless it `isRead`, no reader is asked. */
+    async play(scenario: Scenario, { trial = 0, isRead = true } = {}): Promise<Played> {
+      const { persona } = scenario.task;
+      const planned = { scenario, persona, modality: 'text', injection: 'none', trial } as const;
+      const told: RunEvent[] = [];
+      await inTurn(play, planned, {
+        connections: { agent, user },
+        readers: isRead ? { reader, judges: [] } : NO_READERS,
+        seed: 0,
+        signal,
+        emit: (event) => told.push(event),
+      });
+      const events = told as Episode['events'];
+      return { planned, told, events, grade: gradingOf(events).grade };
+    },
+
+    /** Gives the run's id. */
+    async store(played: readonly Played[], purpose?: Plan['purpose']): Promise<string> {
+      const episodes = played.map(({ planned }) => planned);
+      const scenarios = [...new Set(episodes.map(({ scenario }) => scenario))];
+      const plan = { ...empty, scenarios, episodes, purpose };
+      const about = aboutOf(plan, models, 0, access.overrides);
+      const header = newHeader({ ...about, plan: episodes.map(cellOfPlanned) });
+      const events = [header, ...preambleOf(plan), ...played.flatMap(({ told }) => told)];
+      await storeRun(dir, async (emit) => {
+        for (const event of events) emit(event);
+      });
+      return header.id;
+    },
+  };
+}
