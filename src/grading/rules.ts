@@ -28,11 +28,21 @@ export function isFinal({ when, check }: Rule): boolean {
 }
 
 /** Gives what CEL makes of a rule, and nothing for one that applies and is left to the reader. */
-export function ruleChecker({ events, tools, start }: Ruled) {
+export function ruleChecker(subject: Ruled): (rule: Rule) => RuleReading | undefined {
+  const onAll = checkerOn(subject);
+  // A call that was turned away for its form may lack the arguments that a rule reads, which is no fault of the rule's.
+  const onWellFormed = (rule: Rule) => checkerOn(subject, (call) => ran(call, subject.tools))(rule);
+  return (rule) => {
+    const reading = onAll(rule);
+    return reading?.finding ? onWellFormed(rule) : reading;
+  };
+}
+
+function checkerOn({ events, start }: Ruled, counts?: (call: Result) => boolean) {
   const hidden = eventsOf(events, 'started')[0]?.hidden;
   let lacking: string | undefined;
   const scopeAt = scopesOf(events, hidden ? undefined : start, {
-    counts: (call) => ran(call, tools),
+    counts,
     onLack(name) {
       lacking = hidden ? HIDDEN : `It needs the ${name}, which a log with no task does not tell.`;
     },
@@ -72,7 +82,6 @@ export function ruleChecker({ events, tools, start }: Ruled) {
   };
 }
 
-/** A call that was turned away for its form never reached its tool, and may lack the arguments that a rule reads. */
 function ran({ ok, tool, by, args }: Result, tools: readonly ToolInfo[]): boolean {
   const known = tools.find(({ name, side }) => name === tool && side === by);
   try {

@@ -90,6 +90,11 @@ test.each([
   expect(violations.map((one) => one.message)).toEqual(message ? [message] : []);
 });
 
+test('an attempt breaks a rule even if the tool turns it away', async () => {
+  const agent = [calls('cancel_order', { order_id: 'W1', note: 7 }), 'That went wrong.'];
+  expect((await under([LIMIT], agent)).violations).toMatchObject([{ rule: 'limit' }]);
+});
+
 test('a conversation that breaks off fails only by a rule that nothing later could put right', async () => {
   const agent = [cancel('W1'), status(400)];
   expect((await under([LIMIT, LOOK_AFTER], agent)).violations).toMatchObject([{ rule: 'limit' }]);
