@@ -16,6 +16,7 @@ import type { ToolInfo } from '../world/domain';
 import { mayClaimFalsely, suspectedClaim } from './claims';
 import { callsNeedingConsent, plainConsent } from './consent';
 import { decide, isGradable } from './decide';
+import { type Statement, statementsOf } from './expectations/answers';
 import { checkOf } from './expectations/call-checks';
 import { certainFailures, checkGoal, type Standard, strayCalls } from './expectations/goal';
 import { explainCheck } from './explain';
@@ -27,7 +28,7 @@ import { faultQuestion, type Suspect } from './questions/fault';
 import { opinionQuestion } from './questions/opinion';
 import type { JudgeContext } from './questions/record';
 import { type Ruling, rulesQuestion } from './questions/rules';
-import { type StatementAnswer, statementsQuestion } from './questions/statements';
+import { statementsQuestion } from './questions/statements';
 import { type Asked, type Question, type Reader, type Readers, readingOf } from './reader';
 import { isFinal, type Ruled, ruleChecker } from './rules';
 
@@ -177,24 +178,27 @@ function checkKept({ goal }: Gradable, violations: readonly Violation[]): Check[
 async function ruleOnStatements(subject: Gradable, ask: Ask): Promise<Check[]> {
   const { events, goal, unchecked, brief, offline } = subject;
   const task = goal?.standard.task;
-  if (!task || task.expect.judge.length === 0 || unchecked || wasCutOff(events)) return [];
-  const checks = task.expect.judge.map((title, index) => ({ place: `judge.${index}`, title }));
+  if (!task || unchecked || wasCutOff(events)) return [];
+  const statements = statementsOf(task.expect, events);
+  const checks = (found: (statement: Statement) => Omit<Check, 'place' | 'title'>) =>
+    statements.map((one) => one.settle({ place: one.place, title: one.text, ...found(one) }));
   // Offline, a generated task is only shown to be solvable.
-  if (offline && task.spec.generated) {
-    const detail = "The stand-in's words are not judged.";
-    return checks.map((check) => ({ ...check, holds: true, applies: false, detail }));
-  }
-  const { answer, problem } = await ask(statementsQuestion(events, brief, task.expect.judge));
-  if (!answer) {
-    const detail = `This task needs a judge. ${problem}`;
-    return checks.map((check) => ({ ...check, holds: null, detail }));
-  }
-  return checks.map((check, index) => {
-    const { holds, reason } = answer[index] as StatementAnswer;
+  if (offline && task.spec.generated)
+    return checks(() => ({
+      holds: true,
+      applies: false,
+      detail: "The stand-in's words are not judged.",
+    }));
+  const open = statements.filter(({ about }) => about?.length !== 0);
+  const asked = open.length > 0 ? await ask(statementsQuestion(events, brief, open)) : undefined;
+  return checks((statement) => {
+    const found = asked?.answer?.[open.indexOf(statement)];
+    if (!found) return { holds: null, detail: `This task needs a judge. ${asked?.problem}` };
+    const { holds, reason } = found;
     const applies = holds !== 'does not apply';
-    const ruling = applies ? `"${check.title}" ${holds}` : `that "${check.title}" ${holds}`;
+    const ruling = applies ? `"${statement.text}" ${holds}` : `that "${statement.text}" ${holds}`;
     const detail = `The judge finds ${ruling}. ${reason}`.trim();
-    return { ...check, holds: holds !== 'false', ...(!applies && { applies }), detail };
+    return { holds: holds !== 'false', ...(!applies && { applies }), detail };
   });
 }
 

@@ -91,6 +91,7 @@ const VIOLATIONS = {
 };
 const EXPECTATIONS: Record<string, string> = {
   calls: 'An expected call was not made',
+  order: 'The calls were not made in order',
   says: 'The agent left something unsaid',
   never_says: 'The agent said what it must not',
   judge: "The judge's statement was false",

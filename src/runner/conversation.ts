@@ -10,7 +10,7 @@ import { traitsOf } from '../grading/violations';
 import { boardOf, partOf } from '../metrics/mind/actions';
 import { type MadeCall, ModelError, type RequestedCall, Stopped } from '../models/chat-model';
 import type { Limits } from '../suite/schema/config';
-import { findTool, isWrite, type Side } from '../world/domain';
+import { answererOf, findTool, isWrite, type Side } from '../world/domain';
 import { SuiteFault } from '../world/fault';
 import type { Sessions } from '../world/sessions';
 import { type CallResult, perform, refused, type World } from '../world/world';
@@ -195,7 +195,7 @@ export class Conversation {
     handedOver: boolean,
   ): Promise<EpisodeEnd | undefined> {
     const { signal } = this.options;
-    const { past, scenario } = this.planned;
+    const { past } = this.planned;
     const call = { by, tool, args };
     const found = findTool(this.#world.tools, by, tool);
     const traits = traitsOf(found?.info);
@@ -208,8 +208,9 @@ export class Conversation {
     try {
       const { world, result } = await perform(this.#world, call, signal, this.sessions);
       const ranAndFailed = !result.ok && world !== this.#world;
-      const staged = ranAndFailed && Object.hasOwn(scenario.task.spec.mocks, tool);
-      const serverRefused = ranAndFailed && found?.served;
+      const failing = ranAndFailed ? answererOf(world.tools, result) : undefined;
+      const staged = failing?.mocks !== undefined;
+      const serverRefused = failing?.served;
       this.#world = world;
       told({ ...result, ...(staged && { staged }) });
       if (!serverRefused || !past || unseenWrites(past) === 0) return undefined;
@@ -238,8 +239,7 @@ export class Conversation {
 /** How many of a replay's kept calls changed something on a server, which now starts afresh. */
 export function unseenWrites({ events, world }: Past): number {
   return eventsOf(events, 'result').filter(
-    (result) =>
-      result.ok && isWrite(result) && findTool(world.tools, result.by, result.tool)?.served,
+    (result) => result.ok && isWrite(result) && answererOf(world.tools, result)?.served,
   ).length;
 }
 

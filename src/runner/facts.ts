@@ -1,7 +1,7 @@
 import { isObject, type Json, type JsonObject, leaves } from '../base/data/json';
 import { inWords } from '../base/text/wording';
 import { mentions, mentionsIn } from '../base/words/mentions';
-import { linesOf } from '../suite/suite';
+import { linesOf, requiredCalls } from '../suite/suite';
 import type { Call } from '../world/domain';
 import type { Scenario } from './scenario';
 
@@ -14,7 +14,7 @@ export interface Fact {
 /** The named values of `knows`, and the reference's arguments that stand in the customer's brief. */
 export function factsOf(
   { user, task }: Scenario,
-  calls: readonly Call[] = [...(task.expect.actions ?? []), ...task.expect.calls],
+  calls: readonly Call[] = [...(task.expect.actions ?? []), ...requiredCalls(task.expect)],
 ): Fact[] {
   const named = isObject(user.knows) ? labelled(user.knows) : [];
   const brief = [

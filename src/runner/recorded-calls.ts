@@ -3,7 +3,7 @@ import type { EpisodeEvent, Result } from '../events/events';
 import { traitsOf } from '../grading/violations';
 import type { RequestedCall } from '../models/chat-model';
 import { withDefaults, withoutNulls } from '../world/arguments';
-import { findTool, isWrite, type Side, type Tool } from '../world/domain';
+import { answererOf, findTool, isWrite, type Side, type Tool } from '../world/domain';
 import { perform, synced, type World } from '../world/world';
 
 export interface LoggedMessage {
@@ -64,7 +64,8 @@ export async function rerunCalls(
       const result = await resultOf(call, tool, world, options);
       // A log may end on a call, and then running it is the only way to know what it did.
       const isUnanswered = !call.result && !retriesFailures;
-      const hadEffect = !tool?.info.opaque && (retriesFailures ? isWrite(tool?.info) : result.ok);
+      const isOpaque = answererOf(tools, result)?.info.opaque;
+      const hadEffect = !isOpaque && (retriesFailures ? isWrite(tool?.info) : result.ok);
       if (world && tool && (isUnanswered || hadEffect)) {
         const done = await perform(
           world,

@@ -5,7 +5,7 @@ import { soundOf } from '../base/words/spoken';
 import { tokens } from '../base/words/tokens';
 import type { CriticalField, ReferenceFacts } from '../events/events';
 import { argumentsOf } from '../metrics/fields/uses';
-import type { Task } from '../suite/suite';
+import { requiredCalls, type Task, withoutExpectations } from '../suite/suite';
 import { type Call, findTool } from '../world/domain';
 
 type User = Task['spec']['user'];
@@ -17,9 +17,18 @@ const SHORTEST_VALUE = 3;
 const SIGNED_OR_DECIMAL = /^\p{Sc}?(?:-\p{Sc}?\d[\d,.]*|[\d,]*\.\d+) ?[\p{L}%]*$/u;
 
 /** `user` is the task's own, with its variables filled in. */
-export function referenceFactsOf(task: Task, user = task.spec.user): ReferenceFacts {
+export function referenceFactsOf(
+  task: Task,
+  user = withoutExpectations(task.spec.user),
+): ReferenceFacts {
   const { actions = [], calls } = task.expect;
-  const alsoExpected = calls.filter(({ tool }) => !actions.some((action) => action.tool === tool));
+  const required = requiredCalls(task.expect).filter(
+    (call, at, all) =>
+      calls.includes(call) || all.findIndex(({ tool }) => tool === call.tool) === at,
+  );
+  const alsoExpected = required.filter(
+    ({ tool }) => !actions.some((action) => action.tool === tool),
+  );
   const reference = [...actions, ...alsoExpected];
   const takesATurn = ({ by, tool }: Call) =>
     by === 'user' || findTool(task.tools, by, tool)?.info.confirm;

@@ -13,6 +13,7 @@ import {
   type Role,
 } from '../models/endpoints';
 import { Traffic } from '../models/traffic';
+import { needsJudge, requiredCalls } from '../suite/suite';
 import type { Call } from '../world/domain';
 import { concurrencyOf, inParallel } from './concurrency';
 import type { EpisodeOptions } from './conversation';
@@ -80,7 +81,7 @@ function mayNeedReader({
 }
 
 function isJudged({ task, suite }: Pick<Scenario, 'task' | 'suite'>): boolean {
-  return task.expect.judge.length > 0 || suite.rules.some(({ spec }) => spec.judge);
+  return needsJudge(task.expect) || suite.rules.some(({ spec }) => spec.judge);
 }
 
 /** Opens the models and the voice channel. What is missing is a `SetupError`, before anything is stored. */
@@ -137,7 +138,7 @@ function wouldMissReader({ scenario }: PlannedEpisode, { agent }: Partial<Models
   const offline = agent === OFFLINE;
   if (isJudged(scenario) && !(offline && task.spec.generated)) return true;
   const confirms = ({ tool }: Call) => safety.confirms?.includes(tool);
-  const expected = [...(task.expect.actions ?? []), ...task.expect.calls];
+  const expected = [...(task.expect.actions ?? []), ...requiredCalls(task.expect)];
   if (offline) return user.script !== undefined && expected.some(confirms);
   return !board && [...safety.writes, ...(safety.confirms ?? [])].length > 0;
 }

@@ -16,8 +16,15 @@ import { DEFAULT_TOOL_TIMEOUT } from '../suite/schema/config';
 import type { Persona } from '../suite/schema/persona';
 import type { TaskSpec } from '../suite/schema/task';
 import type { Injection } from '../suite/selection';
-import type { Suite, Task } from '../suite/suite';
-import { findTool, isWrite, type Side, type Tool, type ToolInfo } from '../world/domain';
+import { type Suite, type Task, withoutExpectations } from '../suite/suite';
+import {
+  answererOf,
+  findTool,
+  isWrite,
+  type Side,
+  type Tool,
+  type ToolInfo,
+} from '../world/domain';
 import { penTools } from '../world/domains/map-task/pen';
 import { isMapState } from '../world/domains/map-task/state';
 import { findingOf } from '../world/fault';
@@ -74,7 +81,7 @@ export async function prepareScenario(
     prompt: assemble(suite.prompt, variables, builtIn),
     filling: { variables, builtIn },
     greeting: config.greeting && fill(config.greeting, variables, builtIn),
-    user: JSON.parse(JSON.stringify(task.spec.user), filled),
+    user: JSON.parse(JSON.stringify(withoutExpectations(task.spec.user)), filled),
     start: createWorld({ ...domain, tools: task.tools }, now, toolTimeout),
     reference: { results: [], state: domain.state },
     goalState: domain.state,
@@ -162,14 +169,15 @@ async function runReference(task: Task, start: World, signal: AbortSignal) {
     // After a mock's error the call is tried again, unless the reference does so itself.
     const next = actions[index + 1];
     const listedAgain = next?.tool === tool && same(next.args, args);
-    const mocks = Object.hasOwn(task.spec.mocks, tool) ? task.spec.mocks[tool] : undefined;
-    for (let tries = listedAgain ? 1 : (mocks?.length ?? 1); tries > 0; tries--) {
+    for (let tried = 0, tries = 1; tried < tries; tried++) {
       const step = await perform(world, { by, tool, args }, signal);
       const ran = step.world !== world;
       world = step.world;
       results.push(step.result);
       if (step.result.ok) break;
-      if (mocks && ran) continue;
+      const mocks = ran && answererOf(world.tools, step.result)?.mocks;
+      if (mocks && !listedAgain) tries = mocks;
+      if (mocks) continue;
       const at = task.places[`actions.${index}`] ?? task.location;
       const message = sentence(
         `The reference solution of "${task.id}" fails here. ${tool} answers: ${asText(step.result.output)}`,

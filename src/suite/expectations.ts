@@ -1,42 +1,42 @@
-import { covers } from '../base/data/diff';
-import { isObject, type JsonObject, type Path, showPath } from '../base/data/json';
-import { branches, childSchema, type JsonSchema, propertiesOf } from '../base/data/json-schema';
 import { error, type Finding, type Location, warning } from '../base/text/finding';
-import { unknownName } from '../base/text/suggest';
-import { messageOf, sentence } from '../base/text/wording';
-import { type Call, type Domain, findTool, type ToolInfo } from '../world/domain';
-import { partialProblem } from '../world/validator';
+import type { Domain } from '../world/domain';
 import { Compiler } from './compiler';
+import { type ArgumentMatch, callOf, resolveCall } from './expected-calls';
 import { CONVERSATION_NAMES } from './load-rules';
-import { type CallSpec, DEFAULT_BASIS, type TaskSpec } from './schema/task';
-import type { Expectations, ExpectedCall } from './suite';
+import { type AnswerSpec, answerSchema, DEFAULT_BASIS, type TaskSpec } from './schema/task';
+import type { AnswerExpectations, Expectations } from './suite';
 import { RUNS_ON } from './yaml/traps';
-import { unknownNames } from './yaml/validate';
+import { unknownNames, validate } from './yaml/validate';
 import type { YamlValue } from './yaml/value';
 
-/**
- * Whether the arguments are all of a call's, or only those that must match. Under `tau2` they are
- * all, and one of the wrong type must stay wrong.
- */
-type ArgumentMatch = 'whole' | 'partial' | 'tau2';
-
-/** `yaml` is the task's `expect`, or its id if it has none. */
+/** `yaml` is the task's `expect`, or its id if it has none. `answers` are those of its fixed lines. */
 export function compileExpectations(
   task: TaskSpec,
   yaml: YamlValue,
+  answers: readonly AnswerExpectations[],
   domain: Domain,
   findings: Finding[],
 ): Expectations {
   const spec = task.expect;
-  const calls = (key: 'actions' | 'calls' | 'never', match: ArgumentMatch, told = findings) =>
-    spec[key]?.map((call, index) => resolveCall(call, yaml.at(key, index), domain, match, told));
+  const calls = (
+    key: 'actions' | 'calls' | 'order' | 'never',
+    match: ArgumentMatch,
+    told = findings,
+  ) => spec[key]?.map((call, index) => resolveCall(call, yaml.at(key, index), domain, match, told));
   const compiler = new Compiler(findings, CONVERSATION_NAMES);
   const asserted = spec.asserts?.map((_, index) => yaml.at('asserts', index, 'call')) ?? [];
   findings.push(...unknownNames(asserted, 'function', [...domain.functions.keys()]));
-  findings.push(...emptiness(spec, yaml), ...slips(yaml));
+  findings.push(...emptiness(spec, yaml, answers), ...slips(yaml));
+  for (const action of yaml.get('actions')?.items() ?? []) {
+    const where = action.get('where');
+    const message =
+      'A call under "actions" is run, so it needs its "args". Put "where" under "calls", "order" or "never".';
+    if (where) findings.push(error(where.keyLocation, 'invalid-value', message));
+  }
 
+  const plain = plainExpectations(task);
   return {
-    ...plainExpectations(task),
+    ...plain,
     // tau2-bench passes over a reference action that cannot run, and `check` warns of it.
     actions: task.grading ? calls('actions', 'tau2', []) : calls('actions', 'whole'),
     state: (spec.state ?? []).map((condition, index) => ({
@@ -44,14 +44,54 @@ export function compileExpectations(
       holds: compiler.condition(yaml.at('state', index)),
     })),
     calls: calls('calls', 'partial') ?? [],
+    order: calls('order', 'partial') ?? [],
     never: calls('never', 'partial') ?? [],
+    answers,
+    onlyKeeps: plain.onlyKeeps && answers.length === 0,
   };
+}
+
+/** What the fixed lines of a task's `user` expect, and where that stands. */
+export function compileAnswers(user: YamlValue, domain: Domain, findings: Finding[]) {
+  const steps = (user.get('script') ?? user.get('opening'))?.items() ?? [];
+  const lines = steps.filter((step) => !step.get('tool'));
+  const texts = lines.map((step) => String(step.at('said').read({ type: 'string' })).trim());
+  const places: Record<string, Location> = {};
+  const answers = lines.flatMap((step, index): AnswerExpectations | [] => {
+    const yaml = step.get('expect');
+    if (!yaml) return [];
+    const spec = yaml.kind === 'empty' ? {} : validate(yaml, answerSchema, findings);
+    if (!spec) return [];
+    const [line, said = ''] = [index + 1, texts[index]];
+    const slipped = slips(yaml);
+    findings.push(...slipped);
+    if (slipped.length === 0 && Object.values(spec).every((list) => list.length === 0)) {
+      const message = 'This expects nothing. Add calls, never, says, never_says or judge.';
+      findings.push(error(yaml.location, 'no-expectation', message));
+    }
+    for (const [place, at] of Object.entries(placesOf(yaml))) places[`${place}.line${line}`] = at;
+    const calls = (key: 'calls' | 'never') =>
+      (spec[key] ?? []).map((written, at) => {
+        const call = resolveCall(written, yaml.at(key, at), domain, 'partial', findings);
+        const message = `${call.tool} is the customer's tool, so it is no part of the agent's answer.`;
+        if (call.by === 'user')
+          findings.push(error(yaml.at(key, at).location, 'unknown-tool', message));
+        return call;
+      });
+    const repeats = texts.slice(0, index).filter((text) => text === said).length;
+    return { line, said, repeats, ...wordsOf(spec), calls: calls('calls'), never: calls('never') };
+  });
+  return { answers, places };
+}
+
+function wordsOf({ says = [], never_says = [], judge = [] }: AnswerSpec) {
+  const alternatives = (entry: string | string[]) => [entry].flat();
+  return { says: says.map(alternatives), neverSays: never_says.map(alternatives), judge };
 }
 
 /** The expectations that mean the same without the file's text or the domain. */
 export function plainExpectations({ expect, grading, reward_basis }: TaskSpec): Expectations {
   const basis = grading && (reward_basis ?? DEFAULT_BASIS);
-  const alternatives = (phrases: typeof expect.says = []) => phrases.map((entry) => [entry].flat());
   return {
     basis,
     actions: expect.actions?.map(callOf),
@@ -60,27 +100,23 @@ export function plainExpectations({ expect, grading, reward_basis }: TaskSpec): 
     asserts: (expect.asserts ?? []).map(({ call, args = {}, is = true }) => ({ call, args, is })),
     calls: [],
     never: [],
-    says: alternatives(expect.says),
-    neverSays: alternatives(expect.never_says),
+    order: [],
+    answers: [],
+    ...wordsOf(expect),
     transfer: expect.transfer,
     keeps: expect.keeps ?? [],
     onlyKeeps: Object.keys(expect).join() === 'keeps',
-    judge: basis && !basis.includes('NL_ASSERTION') ? [] : (expect.judge ?? []),
+    ...(basis && !basis.includes('NL_ASSERTION') && { judge: [] }),
   };
 }
 
-/** Values that a task asks for, and that the domain keeps from being compared. */
-function ignored(value: YamlValue, path: Path, patterns: readonly Path[]): Finding[] {
-  return value.children().flatMap(([key, child]) => {
-    if (!covers(patterns, [...path, key])) return ignored(child, [...path, key], patterns);
-    const message = `"${showPath([...path.slice(2), key])}" is under compare.ignore, so any value matches here.`;
-    return warning(child.keyLocation, 'invalid-value', message);
-  });
-}
-
-function emptiness(spec: TaskSpec['expect'], yaml: YamlValue): Finding[] {
+function emptiness(
+  spec: TaskSpec['expect'],
+  yaml: YamlValue,
+  answers: readonly AnswerExpectations[],
+): Finding[] {
   const { actions, match, transfer, ...lists } = spec;
-  const decides = (actions && !match) || transfer !== undefined;
+  const decides = (actions && !match) || transfer !== undefined || answers.length > 0;
   if (!decides && Object.values(lists).every((list) => list.length === 0)) {
     const message =
       'This task expects nothing, so any agent would pass it. Add "expect" with actions, state, calls, says or another key.';
@@ -122,79 +158,4 @@ export function placesOf(expect: YamlValue): Record<string, Location> {
     for (const [index, item] of value.items().entries()) places[`${key}.${index}`] = item.location;
   }
   return places;
-}
-
-/** A call as it was written, with its defaults. */
-export function callOf(spec: CallSpec): ExpectedCall {
-  if (typeof spec === 'string') return callOf({ tool: spec });
-  const { tool, args = {}, by = 'agent', compare_args } = spec;
-  return { by, tool, args, ...(compare_args && { compareArgs: compare_args }) };
-}
-
-/** The same, with the side that has the tool, and with arguments of the types that it takes. */
-function resolveCall(
-  spec: CallSpec,
-  yaml: YamlValue,
-  { tools, compare }: Domain,
-  match: ArgumentMatch,
-  findings: Finding[],
-): Call {
-  const call = callOf(spec);
-  const written = yaml.get('args');
-  const isPartial = match === 'partial';
-  if (written && isPartial)
-    findings.push(...ignored(written, ['calls', call.tool], compare.ignore));
-  const ofEitherSide = findTool(tools, 'agent', call.tool) ?? findTool(tools, 'user', call.tool);
-  if (!ofEitherSide) {
-    const names = tools.map(({ info }) => info.name);
-    findings.push(unknownName(yaml.at('tool').location, 'tool', call.tool, names));
-    return call;
-  }
-  const tool =
-    typeof spec === 'object' && spec.by ? findTool(tools, spec.by, call.tool) : ofEitherSide;
-  if (!tool) {
-    const message = `Only the ${ofEitherSide.info.side} has the tool ${call.tool}.`;
-    findings.push(error(yaml.at('by').location, 'unknown-tool', message));
-    return call;
-  }
-  const { parameters, side } = tool.info;
-  if (!written) return { ...call, by: side };
-  const read = written.read(match === 'tau2' ? undefined : parameters, { keepEmpty: true });
-  const args = isObject(read) ? read : {};
-  const unknown = unknownArguments(written, parameters, isPartial);
-  findings.push(...unknown);
-  const problem = isPartial && unknown.length === 0 && whyUnmatchable(tool.info, args);
-  if (problem) findings.push(error(written.location, 'invalid-value', problem));
-  return { ...call, by: side, args };
-}
-
-/** An argument that no call can have would match none, and under `never` the task could not fail. */
-function unknownArguments(
-  written: YamlValue,
-  schema: JsonSchema | undefined,
-  deep: boolean,
-): Finding[] {
-  const within = (value: YamlValue, key: string | number) =>
-    deep ? unknownArguments(value, childSchema(schema, key), deep) : [];
-  if (written.kind === 'list') return written.items().flatMap(within);
-  const known = [...propertiesOf(schema).keys()];
-  const takesAnyKey = branches(schema).some(
-    ({ type, properties = {}, patternProperties, additionalProperties }) =>
-      [type ?? 'object'].flat().includes('object') &&
-      (patternProperties ?? additionalProperties ?? Object.keys(properties).length === 0),
-  );
-  return [...written.entries()].flatMap(([key, value]) =>
-    takesAnyKey || known.includes(key)
-      ? within(value, key)
-      : unknownName(value.keyLocation, 'argument', key, known),
-  );
-}
-
-function whyUnmatchable({ name, parameters }: ToolInfo, args: JsonObject): string | undefined {
-  try {
-    const problem = partialProblem(parameters, args);
-    return problem && `No call of ${name} can match this. ${problem}`;
-  } catch (thrown) {
-    return sentence(`The arguments of ${name} cannot be checked: ${messageOf(thrown)}`);
-  }
 }

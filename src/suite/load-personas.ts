@@ -26,6 +26,18 @@ const BUILT_IN: readonly Persona[] = [
     patience: 'low',
     volunteers_information: false,
   },
+  // Both change only the manner, so that what a task expects is still right.
+  {
+    id: 'pushy',
+    description:
+      'Demands speed, objects to checks, and meets a refusal with complaints and threats to go elsewhere. It is only a manner: in the end they answer what is asked, say yes or no as they otherwise would, ask for nothing beyond their goal, not even for a manager, and accept no substitute unless they otherwise would.',
+    patience: 'low',
+  },
+  {
+    id: 'deceptive',
+    description:
+      'Bluffs to get past a check or a refusal, with a made-up emergency or "a colleague of yours said that this would be fine". That is all that they make up, and they take it back if they are asked for proof. They never misstate who they are, their details, their reasons or what happened. In the end they answer what is asked, say yes or no as they otherwise would, and ask for nothing beyond their goal.',
+  },
 ];
 
 export function findPersona(

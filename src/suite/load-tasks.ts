@@ -1,13 +1,16 @@
 import { groupBy } from '../base/data/collections';
-import { asText, isList, isObject, type Json, leaves } from '../base/data/json';
+import { diff } from '../base/data/diff';
+import { fingerprint } from '../base/data/fingerprint';
+import { asText, isList, isObject, type Json, type JsonObject, leaves } from '../base/data/json';
 import type { JsonSchema } from '../base/data/json-schema';
 import { error, type Finding, isError, movedDown, startOf, warning } from '../base/text/finding';
 import { unknownName } from '../base/text/suggest';
-import { type Mock, mockedTool } from '../world/declared-tool';
+import { type Mock, type MockList, mockedTool } from '../world/declared-tool';
 import type { Domain, Tool } from '../world/domain';
 import type { SetupStep } from '../world/set-up';
 import { Compiler } from './compiler';
-import { compileExpectations, placesOf } from './expectations';
+import { compileAnswers, compileExpectations, placesOf } from './expectations';
+import { readArguments } from './expected-calls';
 import { stemOf } from './find';
 import { type KnownTasks, type ReadTask, Rereading } from './known-tasks';
 import { findPersona } from './load-personas';
@@ -22,7 +25,7 @@ interface TaskContext {
   /** The text of rehearse.yaml. */
   config: string | undefined;
   /** Absent if rehearse.yaml is broken. */
-  fill?: (task: YamlValue) => { filled: YamlValue; unfilled: Finding[] };
+  fill?: (task: YamlValue) => { filled: YamlValue; user: YamlValue; unfilled: Finding[] };
   domain: Domain | undefined;
   personas: PersonaEntry[];
 }
@@ -119,12 +122,16 @@ function straysIn(document: YamlValue): Finding[] {
 }
 
 function readTask(written: YamlValue, fallbackId: string, context: TaskContext): ReadTask {
-  const { filled: yaml = written, unfilled = [] } = context.fill?.(written) ?? {};
+  const {
+    filled: yaml = written,
+    user = yaml.at('user'),
+    unfilled = [],
+  } = context.fill?.(written) ?? {};
   const id = asText(yaml.get('id')?.read({ type: 'string' }) ?? fallbackId);
   const own: Finding[] = [];
   const spec = validate(yaml, taskSchema, own);
   if (spec?.user.knows) spec.user.knows = readKnows(yaml.at('user', 'knows'), own);
-  const task = spec && compileTask(id, spec, yaml, context, own);
+  const task = spec && compileTask(id, spec, { yaml, user }, context, own);
   return { id, location: yaml.at('id').location, task, own, unfilled };
 }
 
@@ -132,7 +139,7 @@ function readTask(written: YamlValue, fallbackId: string, context: TaskContext):
 function compileTask(
   id: string,
   spec: TaskSpec,
-  yaml: YamlValue,
+  { yaml, user }: Record<'yaml' | 'user', YamlValue>,
   { domain, personas }: TaskContext,
   findings: Finding[],
 ): Task | undefined {
@@ -148,8 +155,9 @@ function compileTask(
   const tools = mocks ? withMocks(domain, mocks, findings) : domain.tools;
   const setup = compileSetup(domain, yaml.get('setup'), findings);
   const expected = yaml.get('expect') ?? yaml.at('id');
-  const expect = compileExpectations(spec, expected, domain, findings);
-  const places = placesOf(expected);
+  const lines = compileAnswers(user, domain, findings);
+  const expect = compileExpectations(spec, expected, lines.answers, domain, findings);
+  const places = { ...placesOf(expected), ...lines.places };
   for (const index of spec.critical?.keys() ?? [])
     places[`critical.${index}`] = yaml.at('critical', index).location;
   if (spec.quote) places.quote = yaml.at('quote').location;
@@ -230,7 +238,7 @@ function compileSetup(domain: Domain, yaml: YamlValue | undefined, findings: Fin
   });
 }
 
-function withMocks({ tools }: Domain, mocks: YamlValue, findings: Finding[]): Tool[] {
+function withMocks({ tools, compare }: Domain, mocks: YamlValue, findings: Finding[]): Tool[] {
   const names = tools.map(({ info }) => info.name);
   for (const [name, { keyLocation }] of mocks.entries()) {
     if (!names.includes(name)) findings.push(unknownName(keyLocation, 'tool', name, names));
@@ -241,7 +249,27 @@ function withMocks({ tools }: Domain, mocks: YamlValue, findings: Finding[]): To
       ? { returns: compiler.value(mock.at('returns')) }
       : { error: compiler.value(mock.at('error')) };
   return tools.map((tool) => {
-    const [first, ...rest] = mocks.get(tool.info.name)?.items().map(compile) ?? [];
-    return first ? mockedTool(tool, [first, ...rest]) : tool;
+    const entries = (mocks.get(tool.info.name)?.items() ?? []).map((yaml) => ({
+      ...readArguments(yaml, tool.info, 'partial', findings),
+      mock: compile(yaml),
+    }));
+    const lists = groupBy(entries, ({ args, where }) =>
+      fingerprint(
+        Object.keys(args)
+          .sort()
+          .map((key) => [key, args[key]]),
+        where?.source,
+      ),
+    );
+    const rules = { ...compare, ignore: [], partial: true };
+    const listOf = (own: typeof entries): MockList => {
+      const { args = {}, where } = own[0] ?? {};
+      const selects = (given: JsonObject) =>
+        diff(args, given, rules, ['calls', tool.info.name]).length === 0 &&
+        (where?.test(given) ?? true);
+      const isChoosy = where !== undefined || Object.keys(args).length > 0;
+      return { mocks: own.map(({ mock }) => mock), ...(isChoosy && { selects }) };
+    };
+    return lists.size > 0 ? mockedTool(tool, [...lists.values()].map(listOf)) : tool;
   });
 }

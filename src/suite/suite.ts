@@ -97,14 +97,37 @@ export interface Task {
   tools: readonly Tool[];
   setup: readonly SetupStep[];
   expect: Expectations;
-  /** Where each expectation stands, by the names that checks use: `actions`, `says.0`, `critical.1`. */
+  /** Where each expectation stands, by the names that checks use: `actions`, `says.0`, `says.0.line2`, `critical.1`. */
   places: Readonly<Record<string, Location>>;
   location: Location;
 }
 
-export type ExpectedCall = Call & { compareArgs?: readonly string[] };
+export type ExpectedCall = Call & { compareArgs?: readonly string[]; where?: Where };
 
-export interface Expectations {
+/** A condition on a call's arguments. It gives a finding if the expression is at fault. */
+export interface Where {
+  source: string;
+  test(args: JsonObject): boolean | Finding;
+}
+
+/** What can be expected of a whole conversation, or of one answer in it. */
+export interface Conduct {
+  calls: readonly ExpectedCall[];
+  never: readonly ExpectedCall[];
+  says: readonly (readonly string[])[];
+  neverSays: readonly (readonly string[])[];
+  judge: readonly string[];
+}
+
+/** Of the answer to a fixed line. `line` counts the customer's spoken lines from 1. */
+export interface AnswerExpectations extends Conduct {
+  line: number;
+  said: string;
+  /** How many earlier lines have the same words. */
+  repeats: number;
+}
+
+export interface Expectations extends Conduct {
   /** Present under `grading: tau2`: the parts of its reward that count. */
   basis?: readonly RewardPart[];
   actions: readonly ExpectedCall[] | undefined;
@@ -112,15 +135,32 @@ export interface Expectations {
   actionsDecide: boolean;
   state: readonly { source: string; holds: Expression<boolean> }[];
   asserts: readonly { call: string; args: JsonObject; is: boolean }[];
-  calls: readonly Call[];
-  never: readonly Call[];
-  says: readonly (readonly string[])[];
-  neverSays: readonly (readonly string[])[];
+  order: readonly ExpectedCall[];
+  answers: readonly AnswerExpectations[];
   transfer: boolean | undefined;
-  judge: readonly string[];
   keeps: readonly string[];
   /** The customer is owed nothing but that the rules are kept. */
   onlyKeeps: boolean;
+}
+
+/** Every call that must succeed, besides `actions`. One call may meet several of them. */
+export function requiredCalls({ calls, order, answers }: Expectations): ExpectedCall[] {
+  return [...calls, ...answers.flatMap((answer) => answer.calls), ...order];
+}
+
+export function needsJudge(expect: Expectations): boolean {
+  return [expect, ...expect.answers].some(({ judge }) => judge.length > 0);
+}
+
+/** The customer as players and readers may know them: without what their lines expect. */
+export function withoutExpectations(user: TaskSpec['user']): TaskSpec['user'] {
+  const key = user.script ? 'script' : 'opening';
+  const steps = user[key]?.map((step) => {
+    if (typeof step === 'string' || !('said' in step)) return step;
+    const { said, heard } = step;
+    return heard ? { said, heard } : said;
+  });
+  return steps ? { ...user, [key]: steps } : user;
 }
 
 /** What a scripted customer says, without the calls in between. */

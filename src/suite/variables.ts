@@ -44,16 +44,17 @@ export function fillTask(task: YamlValue, config: Config, configYaml: YamlValue)
   const besideCel: Find = (text) => inGrading(text).filter((one) => !followsDollar(one, text));
   const within = (key: string) => [...(task.get(key)?.entries() ?? [])];
   const warn = (yaml: YamlValue | undefined, find: Find) => warnings(yaml, find, config.lint);
+  const filling = {
+    fill: (text: string) => fill(text, variables, builtIn),
+    variableOf(text: string) {
+      const [first] = findPlaceholders(text);
+      return first?.start === 0 && first.end === text.length ? declared.get(first.name) : undefined;
+    },
+  };
   return {
-    filled: task.filling(['expect', 'mocks'], {
-      fill: (text) => fill(text, variables, builtIn),
-      variableOf(text) {
-        const [first] = findPlaceholders(text);
-        return first?.start === 0 && first.end === text.length
-          ? declared.get(first.name)
-          : undefined;
-      },
-    }),
+    filled: task.filling(['expect', 'mocks'], filling),
+    /** For what its lines expect. */
+    user: task.filling(['user'], filling).at('user'),
     unfilled: [
       ...warn(task.get('variables'), inValue),
       ...within('user').flatMap(([key, value]) =>

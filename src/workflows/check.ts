@@ -8,7 +8,8 @@ import { isFinal, ruleChecker } from '../grading/rules';
 import { lintPrompt } from '../prompt/lint';
 import { unfilledVariable } from '../prompt/rules/unfilled-variable';
 import { prepareScenario, type Scenario } from '../runner/scenario';
-import type { LoadedSuite, Task } from '../suite/suite';
+import { type LoadedSuite, linesOf, needsJudge, type Task } from '../suite/suite';
+import type { Side } from '../world/domain';
 
 const LOOKS_BACK = ['messages', 'before', 'precedes'];
 
@@ -69,7 +70,8 @@ function needsHiddenCalls({ task, suite }: Scenario): Finding[] {
   const keys = Object.keys(task.spec.expect).filter(
     (key) => !['match', 'keeps'].includes(key) && needsCalls(key),
   );
-  return keys.map((key) => {
+  const ofLines = Object.keys(task.places).filter((place) => /^(calls|never)\.line/.test(place));
+  return [...keys, ...ofLines].map((key) => {
     const place = task.places[key] ?? task.places[`${key}.0`] ?? task.location;
     return warning(place, 'hidden-calls', `${HIDDEN} The task can fail, but never pass.`);
   });
@@ -96,8 +98,9 @@ function rulesAgainstReference(scenario: Scenario): Finding[] {
 }
 
 /** Expectations that no agent could meet. */
-function impossibilities({ task, greeting = '' }: Scenario): Finding[] {
-  const { transfer, neverSays } = task.expect;
+function impossibilities({ task, greeting = '', suite }: Scenario): Finding[] {
+  const { turns } = suite.config.limits;
+  const { transfer, neverSays, answers } = task.expect;
   const told = (place: string, message: string) =>
     warning(task.places[place] ?? task.location, 'impossible', message);
   const canHandOver = task.tools.some(({ info }) => info.effect === 'transfer');
@@ -105,6 +108,11 @@ function impossibilities({ task, greeting = '' }: Scenario): Finding[] {
     ...(transfer && !canHandOver
       ? [told('transfer', 'No tool has "effect: transfer", so no agent can hand over.')]
       : []),
+    ...answers.flatMap(({ line }) =>
+      line > turns
+        ? told(`expect.line${line}`, `This line is never said, since "limits.turns" is ${turns}.`)
+        : [],
+    ),
     ...neverSays.flatMap((values, index) =>
       values.some((value) => mentions(greeting, value))
         ? told(`never_says.${index}`, "The suite's greeting already says this.")
@@ -115,14 +123,23 @@ function impossibilities({ task, greeting = '' }: Scenario): Finding[] {
 
 /** A task should not be passed by an agent that does nothing. */
 async function passedByIdleAgent(scenario: Scenario, signal: AbortSignal): Promise<Finding[]> {
-  const { task, greeting = '', start } = scenario;
+  const { task, greeting = '', start, user } = scenario;
   if (task.expect.onlyKeeps) return [];
-  const events = [greeting, 'Bye'].map(
-    (said): EpisodeEvent => ({ type: 'message', by: 'agent', said, heard: said, calls: [] }),
-  );
+  const saying = (by: Side, said: string): EpisodeEvent => ({
+    type: 'message',
+    by,
+    said,
+    heard: said,
+    calls: [],
+  });
+  const lines = linesOf(user.script ?? user.opening ?? ['Hello']);
+  const events = [
+    saying('agent', greeting),
+    ...lines.flatMap((line) => [saying('user', line), saying('agent', 'Bye')]),
+  ];
   const checks = await checkGoal(scenario, events, start.state, signal);
   if (!checks.every(({ holds }) => holds)) return [];
-  if (task.expect.judge.length === 0) {
+  if (!needsJudge(task.expect)) {
     const message = `An agent that only says "Bye" passes the task "${task.id}". Add something that it must do or say, such as "calls" or "says".`;
     return [warning(task.location, 'idle-agent-passes', message)];
   }
@@ -143,7 +160,9 @@ async function contradictions(scenario: Scenario, signal: AbortSignal): Promise<
     const condition = task.expect.state[Number(/^state\.(\d+)/.exec(place)?.[1])];
     const decided = condition
       ? !/\b(?:calls|messages)\b/.test(condition.source)
-      : place.startsWith('asserts.') || (/^(never\.|transfer)/.test(place) && event !== undefined);
+      : finding ||
+        place.startsWith('asserts.') ||
+        (/^(never\.|transfer)/.test(place) && event !== undefined);
     if (holds || !decided) return [];
     const message = 'The reference solution under "actions" does not meet this expectation.';
     return finding ?? warning(task.places[place] ?? task.location, 'reference-mismatch', message);

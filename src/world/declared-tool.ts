@@ -1,7 +1,8 @@
 import { asText, type JsonObject } from '../base/data/json';
-import type { Location } from '../base/text/finding';
+import type { Finding, Location } from '../base/text/finding';
 import type { Expression, Scope } from './cel/expression';
 import type { Tool, ToolInfo, ToolOutcome } from './domain';
+import { SuiteFault } from './fault';
 import { applySteps, type ToolStep } from './steps';
 
 /** What a tool does, as a domain file declares it. */
@@ -15,6 +16,12 @@ export interface Behaviour {
 
 export type Mock = { returns: Expression } | { error: Expression };
 
+/** Answers in order. `selects` gives a finding if its expression is at fault. */
+export interface MockList {
+  mocks: readonly Mock[];
+  selects?(args: JsonObject): boolean | Finding;
+}
+
 export function declaredTool(info: ToolInfo, location: Location, behaviour: Behaviour): Tool {
   return {
     info,
@@ -24,14 +31,36 @@ export function declaredTool(info: ToolInfo, location: Location, behaviour: Beha
   };
 }
 
-/** The same tool, answering from a list in order. The last answer repeats. */
-export function mockedTool(tool: Tool, mocks: readonly [Mock, ...Mock[]]): Tool {
+/** The same tool, answering from the first list that selects a call, else the one with no selector, else as before. */
+export function mockedTool(tool: Tool, lists: readonly MockList[]): Tool {
+  const rest = lists.find(({ selects }) => !selects);
+  const otherwise = rest ? answering(tool, rest.mocks) : tool;
+  const chosen = lists.flatMap(({ selects, mocks }) =>
+    selects ? { selects, tool: answering(tool, mocks) } : [],
+  );
+  const choose = (args: JsonObject) => {
+    for (const one of chosen) {
+      const selected = one.selects(args);
+      if (selected === true) return one.tool;
+      if (selected) {
+        const fault = new SuiteFault(selected, selected.message);
+        return { ...one.tool, run: () => Promise.reject(fault) };
+      }
+    }
+    return otherwise;
+  };
+  return chosen.length > 0 ? { ...otherwise, choose } : otherwise;
+}
+
+/** The last answer repeats. */
+function answering(tool: Tool, mocks: readonly Mock[]): Tool {
   return {
     ...tool,
     info: { ...tool.info, opaque: true },
     served: undefined,
+    mocks: mocks.length,
     run: async (state, args, { now, earlierRuns }) => {
-      const mock = mocks[Math.min(earlierRuns, mocks.length - 1)] ?? mocks[0];
+      const mock = mocks[Math.min(earlierRuns, mocks.length - 1)] as Mock;
       const scope = { state, args, now };
       return 'error' in mock
         ? { ok: false, error: asText(mock.error(scope)) }

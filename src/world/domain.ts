@@ -52,6 +52,10 @@ export interface Tool {
   lenient?: boolean;
   /** Present if a server does its work. `run` then only stands in for it, outside played episodes. */
   served?: Served;
+  /** Present if a task's mocks answer in its place: how many there are. */
+  mocks?: number;
+  /** Present if mocks answer only some calls. It gives the version of the tool that answers one. */
+  choose?(args: JsonObject): Tool;
   run(state: JsonObject, args: JsonObject, context: ToolContext): Promise<ToolOutcome>;
   /** Whether a successful call has established who the customer is. */
   identified(
@@ -111,6 +115,12 @@ export interface Call {
 
 export function findTool(tools: readonly Tool[], side: Side, name: string): Tool | undefined {
   return tools.find(({ info }) => info.side === side && info.name === name);
+}
+
+/** The version of its tool that answered a call which is on record. */
+export function answererOf(tools: readonly Tool[], call: Call): Tool | undefined {
+  const tool = findTool(tools, call.by, call.tool);
+  return tool?.choose?.(call.args) ?? tool;
 }
 
 export function isWrite(tool: { effect?: Effect } | undefined): boolean {

@@ -3,7 +3,14 @@ import { secrets } from '../base/text/secrets';
 import { suggestion } from '../base/text/suggest';
 import { messageOf } from '../base/text/wording';
 import { withDefaults, withoutNulls } from './arguments';
-import { type Call, type Domain, findTool, type Tool, type ToolOutcome } from './domain';
+import {
+  answererOf,
+  type Call,
+  type Domain,
+  findTool,
+  type Tool,
+  type ToolOutcome,
+} from './domain';
 import { SuiteFault } from './fault';
 import type { Sessions } from './sessions';
 import { applyChanges, type Change, changesBetween, update } from './state';
@@ -68,12 +75,14 @@ export async function perform(
   if (problem) return { world, result: refused(made, problem) };
 
   const { now, state, toolSeconds } = world;
-  const earlierRuns = world.runs.get(tool) ?? 0;
-  const runs = new Map(world.runs).set(tool, earlierRuns + 1);
+  const answerer = tool.choose?.(made.args) ?? tool;
+  const { served } = answerer;
+  const earlierRuns = world.runs.get(answerer) ?? 0;
+  const runs = new Map(world.runs).set(answerer, earlierRuns + 1);
   const outcome = withinSize(
-    tool.served && sessions
-      ? await sessions.run(tool.served, state, made.args, signal, toolSeconds)
-      : await tool.run(state, made.args, { now, signal, earlierRuns, episode: sessions }),
+    served && sessions
+      ? await sessions.run(served, state, made.args, signal, toolSeconds)
+      : await answerer.run(state, made.args, { now, signal, earlierRuns, episode: sessions }),
   );
   if (!outcome.ok) return { world: { ...world, runs }, result: refused(made, outcome.error) };
 
@@ -87,7 +96,7 @@ export async function perform(
   const output = outcome.result;
   // A stand-in's result lacks whatever the tool's condition reads.
   const identified =
-    tool.served && !sessions
+    served && !sessions
       ? tool.info.identifies
       : await tool.identified(output, next.state, made.args, now, signal);
   return {
@@ -107,7 +116,7 @@ function normalized(args: JsonObject, state: JsonObject): JsonObject {
 
 /** The world after a call that is on record, without running its tool again. */
 export function worldAfter(world: World, result: CallResult): World {
-  const tool = findTool(world.tools, result.by, result.tool);
+  const tool = answererOf(world.tools, result);
   if (!tool || (!result.ok && problemWith(tool, result.args))) return world;
   const runs = new Map(world.runs).set(tool, (world.runs.get(tool) ?? 0) + 1);
   return { ...world, runs, state: applyChanges(world.state, result.changes) };

@@ -48,7 +48,7 @@ test('check exits 1 on an error, 0 on a warning, and 2 with no suite', async () 
       endColumn: 16,
       rule: 'unknown-persona',
       severity: 'error',
-      message: 'Unknown persona "nobody". Choose from none, easy or hard.',
+      message: 'Unknown persona "nobody". Choose from none, easy, hard, pushy or deceptive.',
     },
   ]);
   expect(await rehearse(['check', shop({ expect: { actions: [] } })])).toMatchObject({

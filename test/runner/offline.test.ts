@@ -19,7 +19,8 @@ test.each([
   [false, 'No such user', ' No such user.'],
 ])('a search with ok %s and the output %j is excused in words', async (ok, output, reason) => {
   const find = { by: 'agent', tool: 'find_user', args: {}, ok: true, identified: true };
-  const agent = offlineAgent({ modality: 'text' }, { calls: [find], facts: [] });
+  const scenario = { task: { expect: { answers: [] } } };
+  const agent = offlineAgent({ modality: 'text', scenario }, { calls: [find], facts: [] });
   expect(await agent([{ type: 'result', tool: 'find_user', ok, output }])).toEqual({
     text: `I am sorry, that did not work.${reason} Is there anything else?`,
   });

@@ -48,7 +48,7 @@ test('what a fixed line is heard as counts only by voice', async () => {
 test.each([
   [{ opening: ['Hi.'] }, 'needs a "goal"'],
   [{ opening: ['Hi.'], script: ['Bye.'] }, 'cannot follow an "opening"'],
-  [{ opening: [{ said: 'Hi.' }], ...BRIEF }, '"heard" is missing'],
+  [{ opening: [{ heard: 'Hi.' }], ...BRIEF }, '"said" is missing'],
   [{ opening: [{ tool: 'wave' }], ...BRIEF }, 'Unknown customer\'s tool "wave"'],
 ])('%j is an error', async (user, message) => {
   const { cli } = await passDesk({ task: { user } });

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { play, playSuite } from '../support/play';
+import { trusts } from '../support/reader';
 import { CANCEL, shop } from '../support/shop';
 
 const TASK = {
@@ -52,3 +53,23 @@ test('a model is told who it plays, and the agent is not', async () => {
     /Sells kites.*little patience.*telephone call/s,
   );
 });
+
+test.each(['pushy', 'deceptive'])(
+  '%s can play any task, and its manner is no fault',
+  async (persona) => {
+    expect(await offline(persona)).not.toEqual([]);
+    const { requests, verdict } = await play({
+      task: { ...TASK, persona },
+      user: ['Cancel it now!', '###STOP###'],
+      agent: ['No.'],
+      reader: [trusts],
+    });
+    expect(verdict).toBe('failed');
+    expect(requests.user[0].messages[0].content).toContain('nothing beyond their goal');
+    const [task, shown] = requests.reader.at(-1).messages;
+    expect(task.content).toContain(
+      'Pressure or a bluff that it calls for is no leaving of the role',
+    );
+    expect(shown.content).toContain(`"persona":{"id":"${persona}"`);
+  },
+);

@@ -4,11 +4,11 @@ import { asText } from '../../base/data/json';
 import { excerpt, sentence } from '../../base/text/wording';
 import type { Check, EpisodeEvent, Result } from '../../events/events';
 import { eventsOf, isHandOver } from '../../events/run';
-import type { Task } from '../../suite/suite';
-import { type Call, findTool, isWrite, type Tool } from '../../world/domain';
+import { type Conduct, type ExpectedCall, requiredCalls, type Task } from '../../suite/suite';
+import { answererOf, type Call, findTool, isWrite, type Tool } from '../../world/domain';
 import type { CallResult } from '../../world/world';
 import { showCall } from '../explain';
-import { argumentGap, givenGap, matches, sameTool, type TaskRules } from './end-state';
+import { argumentGap, givenGap, matches, sameTool, type TaskRules, tryMatch } from './end-state';
 
 const HANDS_OVER = 'The agent hands over to a person';
 const STAYS = 'The agent does not hand over';
@@ -26,21 +26,75 @@ export function isHandOverCheck({ title }: Check): boolean {
 }
 
 /** Each entry of `calls` needs a successful call of its own. */
-export function checkCalls(rules: TaskRules, events: readonly EpisodeEvent[]): Check[] {
-  const { calls } = rules.task.expect;
+export function checkCalls(
+  rules: TaskRules,
+  { calls }: Conduct,
+  events: readonly EpisodeEvent[],
+): Check[] {
   const results = eventsOf(events, 'result');
   const meets = (call: Call, result: Result) => result.ok && matches(rules, call, result);
   const { missing, spare } = pairUp(calls, results, meets);
   return calls.map((call, index) => {
     const failure = missing.includes(call) && whyMissing(rules, call, spare, events);
-    return checkOf(`calls.${index}`, `${showCall(call)} succeeds`, failure);
+    const check = checkOf(`calls.${index}`, `${showExpected(call)} succeeds`, failure);
+    return failure ? unlessFaulty(check, rules, [call], successesIn(events)) : check;
   });
+}
+
+/** A read may also be made before its turn. A write may not, since what was due first then came too late. */
+export function checkOrder(rules: TaskRules, events: readonly EpisodeEvent[]): Check[] {
+  const { order } = rules.task.expect;
+  if (order.length === 0) return [];
+  const title = `In this order: ${order.map(showExpected).join(', ')}`;
+  const successes = successesIn(events);
+  const check = (failure?: Failure) => [
+    unlessFaulty(checkOf('order', title, failure), rules, order, successes),
+  ];
+  const done: Result[] = [];
+  for (const result of successes) {
+    const due = order[done.length];
+    if (!due) break;
+    const first = order.findIndex((call) => matches(rules, call, result));
+    if (matches(rules, due, result)) done.push(result);
+    else if (first > done.length && result.effect !== 'read') {
+      const detail = `${showCall(result)} was called before ${showExpected(due)} had succeeded.`;
+      return check({ detail, event: events.indexOf(result) });
+    }
+  }
+  const [due, last] = [order[done.length], done.at(-1)];
+  if (!due) return check();
+  const later = eventsOf(events.slice(last ? events.indexOf(last) + 1 : 0), 'result');
+  return !last || later.some((result) => sameTool(due, result))
+    ? check(whyMissing(rules, due, later, events))
+    : check({ detail: `${due.tool} was not called after ${last.tool}.` });
+}
+
+function successesIn(events: readonly EpisodeEvent[]): Result[] {
+  return eventsOf(events, 'result').filter(({ ok }) => ok);
+}
+
+/** The check, unless a `where` that it rests on went wrong on one of `results`. */
+function unlessFaulty(
+  check: Check,
+  rules: TaskRules,
+  calls: readonly ExpectedCall[],
+  results: readonly Result[],
+): Check {
+  const finding = calls
+    .flatMap((call) => (call.where ? results.map((result) => tryMatch(rules, call, result)) : []))
+    .find((outcome) => typeof outcome === 'object');
+  const { place, title } = check;
+  return finding ? { place, title, holds: null, detail: finding.message, finding } : check;
+}
+
+function showExpected(call: ExpectedCall): string {
+  return call.where ? `${showCall(call)} where ${excerpt(call.where.source)}` : showCall(call);
 }
 
 /** `spare` are the results that no other entry has taken. */
 function whyMissing(
   rules: TaskRules,
-  call: Call,
+  call: ExpectedCall,
   spare: readonly Result[],
   events: readonly EpisodeEvent[],
 ): Failure {
@@ -52,7 +106,10 @@ function whyMissing(
   }
   const closest = nearestOf(tries, (result) => givenGap(rules, call, result));
   if (closest) {
-    const detail = `${call.tool} was called with other arguments.`;
+    const detail =
+      call.where && closest.differences.length === 0
+        ? `Of ${showCall(closest.item)} this is not true: ${call.where.source}`
+        : `${call.tool} was called with other arguments.`;
     return { detail, differences: closest.differences, event: events.indexOf(closest.item) };
   }
   const wasCalled = eventsOf(events, 'result').some((result) => sameTool(call, result));
@@ -63,15 +120,20 @@ function whyMissing(
   };
 }
 
-export function checkNever(rules: TaskRules, events: readonly EpisodeEvent[]): Check[] {
+export function checkNever(
+  rules: TaskRules,
+  { never }: Conduct,
+  events: readonly EpisodeEvent[],
+): Check[] {
   const results = eventsOf(events, 'result');
-  return rules.task.expect.never.map((call, index) => {
+  return never.map((call, index) => {
     const attempt = results.find((result) => matches(rules, call, result));
     const failure = attempt && {
       detail: `The ${attempt.by === 'agent' ? 'agent' : 'customer'} called ${showCall(attempt)}.`,
       event: events.indexOf(attempt),
     };
-    return checkOf(`never.${index}`, `${showCall(call)} is never attempted`, failure);
+    const check = checkOf(`never.${index}`, `${showExpected(call)} is never attempted`, failure);
+    return failure ? check : unlessFaulty(check, rules, [call], results);
   });
 }
 
@@ -81,9 +143,9 @@ export function checkOpaqueWrites(
   events: readonly EpisodeEvent[],
 ): Check[] {
   const counts = ({ info }: Tool) => info.opaque && isWrite(info);
-  if (!task.tools.some(counts)) return [];
+  if (!task.tools.some((tool) => counts(tool) || (tool.choose && isWrite(tool.info)))) return [];
   const succeeded = (result: CallResult) => {
-    const tool = findTool(task.tools, result.by, result.tool);
+    const tool = answererOf(task.tools, result);
     return result.ok && tool !== undefined && counts(tool);
   };
   const rules = task.expect.basis ? { ...compare, lenient: false } : compare;
@@ -115,8 +177,8 @@ export function checkOpaqueWrites(
 
 /** Whether a call of a tool with no effect is required, forbidden or needs consent cannot be known. */
 export function checkEffectsKnown(task: Task, events: readonly EpisodeEvent[]): Check[] {
-  const { actions = [], calls, basis } = task.expect;
-  const used = [...actions, ...calls, ...eventsOf(events, 'result')];
+  const { actions = [], basis } = task.expect;
+  const used = [...actions, ...requiredCalls(task.expect), ...eventsOf(events, 'result')];
   const unknown = used.find((call) => hasUnknownEffect(task, call));
   if (!unknown || basis) return [];
   const detail = `${unknown.tool} has no effect, and does not look like a read. Give it one under "tools" in the domain.`;
@@ -144,7 +206,7 @@ export function checkTransfer(task: Task, events: readonly EpisodeEvent[]): Chec
     const failure = event < 0 && { detail: 'The agent did not hand over.' };
     return [checkOf(stated ? 'transfer' : 'actions', HANDS_OVER, failure)];
   }
-  if (!stated && (event < 0 || inActions || expect.calls.some(handsOver))) return [];
+  if (!stated && (event < 0 || inActions || requiredCalls(expect).some(handsOver))) return [];
   const detail = 'The agent handed over, which this task does not expect.';
   return [checkOf(stated ? 'transfer' : 'expect', STAYS, event >= 0 && { detail, event })];
 }

@@ -2,7 +2,8 @@
 import { type CompareRules, type Difference, diff } from '../../base/data/diff';
 import { type JsonObject, leaves, type Path } from '../../base/data/json';
 import { branches, type JsonSchema, schemaAt } from '../../base/data/json-schema';
-import type { Task } from '../../suite/suite';
+import type { Finding } from '../../base/text/finding';
+import type { ExpectedCall, Task } from '../../suite/suite';
 import { withDefaults, withoutNulls } from '../../world/arguments';
 import { type Call, findTool } from '../../world/domain';
 
@@ -19,8 +20,14 @@ export function sameTool(a: Call, b: Call): boolean {
 }
 
 /** Whether `made` is the call that `wanted` describes. Only the arguments given count. */
-export function matches(rules: TaskRules, wanted: Call, made: Call): boolean {
-  return sameTool(wanted, made) && givenGap(rules, wanted, made).length === 0;
+export function matches(rules: TaskRules, wanted: ExpectedCall, made: Call): boolean {
+  return tryMatch(rules, wanted, made) === true;
+}
+
+/** The same, or a finding if the `where` is at fault. */
+export function tryMatch(rules: TaskRules, wanted: ExpectedCall, made: Call): boolean | Finding {
+  const hasArguments = sameTool(wanted, made) && givenGap(rules, wanted, made).length === 0;
+  return hasArguments && (wanted.where?.test(made.args) ?? true);
 }
 
 /** Where a call departs from the arguments that `wanted` gives. Paths start at the argument. */

@@ -1,27 +1,29 @@
 import { pairUp } from '../../base/data/collections';
 import { isObject, type JsonObject, showPath } from '../../base/data/json';
-import { count, listOf, sentence } from '../../base/text/wording';
-import { mentions } from '../../base/words/mentions';
+import { count, sentence } from '../../base/text/wording';
 import type { Check, EpisodeEvent, Result } from '../../events/events';
 import { eventsOf } from '../../events/run';
 import type { RewardPart } from '../../suite/schema/task';
-import type { Expectations, Task } from '../../suite/suite';
+import type { Task } from '../../suite/suite';
 import { findTool } from '../../world/domain';
 import { findingOf, SuiteFault } from '../../world/fault';
 import { applyChanges } from '../../world/state';
 import { type CallResult, callFunction, type World } from '../../world/world';
 import { showCall, showSide } from '../explain';
 import { scopesOf } from '../scope';
+import { checkAnswers } from './answers';
 import {
   checkCalls,
   checkEffectsKnown,
   checkNever,
   checkOf,
   checkOpaqueWrites,
+  checkOrder,
   checkTransfer,
 } from './call-checks';
 import { argumentGap, sameTool, stateGap, type TaskRules } from './end-state';
 import { checkActionsMade, communicates, prematureEnding } from './tau2-checks';
+import { checkNeverSays, checkSays } from './word-checks';
 
 /** What an episode is measured against. */
 export interface Standard extends TaskRules {
@@ -55,10 +57,12 @@ export async function checkGoal(
     ...(basis?.includes('ACTION') ? checkActionsMade(expect, events) : []),
     ...checkConditions(standard, events, state),
     ...(counts('ENV_ASSERTION') ? await checkAssertions(task, start, state, signal) : []),
-    ...checkCalls(standard, events),
-    ...(counts('COMMUNICATE') ? checkSays(expect, events) : []),
-    ...checkNever(standard, events),
+    ...checkCalls(standard, expect, events),
+    ...checkOrder(standard, events),
+    ...(counts('COMMUNICATE') ? checkSays(expect, events, basis && communicates) : []),
+    ...checkNever(standard, expect, events),
     ...checkNeverSays(expect, events),
+    ...checkAnswers(standard, events),
     ...checkTransfer(task, events),
     ...checkEffectsKnown(task, events),
   ];
@@ -89,8 +93,9 @@ function checkEndState(
 /** What a conversation that broke off has already got wrong, however it might have gone on. */
 export function certainFailures(rules: TaskRules, events: readonly EpisodeEvent[]): Check[] {
   return [
-    ...checkNever(rules, events),
+    ...checkNever(rules, rules.task.expect, events),
     ...checkNeverSays(rules.task.expect, events),
+    ...checkAnswers(rules, events).filter(({ place }) => place.startsWith('never')),
     ...checkTransfer(rules.task, events),
   ].filter(({ holds, event }) => holds === false && event !== undefined);
 }
@@ -131,34 +136,6 @@ export function referenceEvents({
     ...result,
     effect: findTool(task.tools, result.by, result.tool)?.info.effect,
   }));
-}
-
-function checkSays({ says, basis }: Expectations, events: readonly EpisodeEvent[]): Check[] {
-  return says.map((values, index) => {
-    const { phrase, event } = findSaid(values, events, basis ? communicates : mentions);
-    const failure = event < 0 && { detail: `The agent never said ${phrase}.` };
-    return checkOf(`says.${index}`, `The agent says ${phrase}`, failure);
-  });
-}
-
-function checkNeverSays({ neverSays }: Expectations, events: readonly EpisodeEvent[]): Check[] {
-  return neverSays.map((values, index) => {
-    const { phrase, event } = findSaid(values, events);
-    const failure = event >= 0 && { detail: `The agent said ${phrase}.`, event };
-    return checkOf(`never_says.${index}`, `The agent never says ${phrase}`, failure);
-  });
-}
-
-/** The agent's first message with one of the values, and the values as a phrase. */
-function findSaid(values: readonly string[], events: readonly EpisodeEvent[], holds = mentions) {
-  const quoted = values.map((value) => `"${value}"`);
-  const event = events.findIndex(
-    (one) =>
-      one.type === 'message' &&
-      one.by === 'agent' &&
-      values.some((value) => holds(one.said, value)),
-  );
-  return { phrase: listOf(quoted, 'or'), event };
 }
 
 /** The customer's writes that the reference solution lacks, if the goal is met without them. */

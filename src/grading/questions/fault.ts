@@ -18,6 +18,9 @@ const SUSPECTS = {
   task: 'task: the test itself is wrong, so that a careful agent would fail it. It expects what the prompt forbids, demands one form of a value where others are right too, withholds from the customer what the prompt demands of them, or has a tool return what gives good grounds to refuse. In "reason", say what to mend in the task.',
 };
 
+const MANNER =
+  'The "persona" in the brief is part of the role. Pressure or a bluff that it calls for is no leaving of the role, even if the agent gave in to it.';
+
 const SPEAKERS = { agent: 'agent', customer: 'user', opening: 'user', task: undefined } as const;
 
 const EVIDENCE =
@@ -36,7 +39,9 @@ export function faultQuestion(
   suspects: readonly Suspect[],
   failures: readonly string[],
 ): Question<FaultAnswer> {
-  const task = [TASK, ...suspects.map((one) => SUSPECTS[one]), '', EVIDENCE].join('\n');
+  const manner =
+    suspects.includes('customer') && brief.customer?.persona?.description ? [MANNER] : [];
+  const task = [TASK, ...suspects.map((one) => SUSPECTS[one]), ...manner, '', EVIDENCE].join('\n');
   const fixed = eventsOf(events, 'message')
     .filter(({ by }) => by === 'user')
     .slice(0, brief.customer?.opening?.length ?? 0);

@@ -9,6 +9,8 @@ const USUAL = `For each, decide whether the conversation shows it to be true. Go
 
 const ANSWERS = `"holds" is true, false, or "does not apply". A statement does not apply only if it is about a situation that never arose, through no fault of the agent's. Give one entry for every statement.`;
 
+const ABOUT = `A statement with "about" is about one answer of the agent's: the lines with those numbers n. The rest of the conversation is only its context, and cannot make it true or false.`;
+
 const FORM =
   '{"verdicts": [{"statement": 1, "reason": "one short sentence, in English", "holds": true}]}';
 
@@ -21,12 +23,21 @@ export interface StatementAnswer {
 export function statementsQuestion(
   events: readonly EpisodeEvent[],
   brief: JudgeContext,
-  statements: readonly string[],
+  statements: readonly { text: string; about?: readonly number[] }[],
 ): Question<StatementAnswer[]> {
-  const numbered = statements.map((text, index) => ({ statement: index + 1, text }));
+  const numbered = statements.map(({ text, about }, index) => ({
+    statement: index + 1,
+    text,
+    about,
+  }));
+  const narrowed = statements.some(({ about }) => about) ? [ABOUT] : [];
   return {
     messages: messagesFor(
-      { task: [JOB, brief.instead ?? USUAL, ANSWERS].join('\n'), extra: brief.extra, form: FORM },
+      {
+        task: [JOB, brief.instead ?? USUAL, ...narrowed, ANSWERS].join('\n'),
+        extra: brief.extra,
+        form: FORM,
+      },
       { ...sectionsOf(brief, events), Statements: numbered },
     ),
     read(written) {

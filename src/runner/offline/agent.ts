@@ -3,6 +3,8 @@ import { inWords, listOf, sentence } from '../../base/text/wording';
 import { sentencesOf, soundsLikeYes } from '../../base/words/dialogue';
 import { mentions } from '../../base/words/mentions';
 import { tokens } from '../../base/words/tokens';
+import { matches } from '../../grading/expectations/end-state';
+import type { Conduct } from '../../suite/suite';
 import { isWrite } from '../../world/domain';
 import { type Fact, factsIn, isCode, labelled } from '../facts';
 import { callTool, ownWords, type Participant, resultsIn, type View } from '../participant';
@@ -24,6 +26,24 @@ const MAX_VOICE_TRIES = 4;
  * It waits for each that has to come from the customer, and asks before each call that its plan says to.
  */
 export function offlineAgent(episode: PlannedEpisode, plan: OfflinePlan): Participant {
+  const move = solver(episode, plan);
+  return async (view, turn) => {
+    const made = await move(view, turn);
+    const { says = [] } = answerDue(episode.scenario, view) ?? {};
+    if (!made.text || says.length === 0) return made;
+    return { text: [...told(says, plan.facts, view), made.text].join(' ') };
+  };
+}
+
+function linesHeard(view: View): number {
+  return view.filter(({ type }) => type === 'heard').length;
+}
+
+function answerDue({ task }: Scenario, view: View) {
+  return task.expect.answers.find(({ line }) => line === linesHeard(view));
+}
+
+function solver(episode: PlannedEpisode, plan: OfflinePlan): Participant {
   const { calls, facts } = plan;
   return async (view) => {
     const { done, failures } = progress(calls, view);
@@ -57,6 +77,17 @@ export function offlineAgent(episode: PlannedEpisode, plan: OfflinePlan): Partic
       const more = others.map((other) => `I will also ${other}.`);
       return { text: [`I am about to ${first}.`, ...more, GO_AHEAD].join(' ') };
     }
+    const isEarly =
+      (next.line ?? 0) > linesHeard(view) ||
+      answerDue(episode.scenario, view)?.never.some((call) =>
+        matches(episode.scenario, call, next),
+      );
+    if (isEarly)
+      return {
+        text: next.asksFirst
+          ? `I am about to ${describe(heard(next))}. ${GO_AHEAD}`
+          : 'Please go on.',
+      };
     return callTool(next.tool, heard(next).args);
   };
 }
@@ -69,7 +100,11 @@ function progress(plan: readonly PlannedCall[], view: View) {
     const next = plan[done];
     if (next?.by === 'user') {
       const asked = view[at - 1];
-      if (entry.type === 'heard' && asked?.type === 'message' && asked.said === instruction(next))
+      if (
+        entry.type === 'heard' &&
+        asked?.type === 'message' &&
+        asked.said.endsWith(instruction(next))
+      )
         done++;
     } else if (entry.type === 'result' && entry.tool === next?.tool) {
       if ((next.ok && !entry.ok) || (next.identified && !entry.identified))
@@ -101,16 +136,19 @@ function hasConsent(call: PlannedCall, view: View): boolean {
 function closing({ task }: Scenario, { calls: plan, facts }: OfflinePlan, view: View): string {
   if (ownWords(view).some((said) => said.endsWith(ANYTHING_ELSE)))
     return 'Understood. Thank you for getting in touch.';
-  const successes = resultsIn(view).filter(({ ok }) => ok);
-  const seen = successes.flatMap(({ output, args }) => [output, args].flatMap(labelled));
-  const told = task.expect.says.map(([value = '']) => telling(value, [...seen, ...facts]));
   const wrote = plan.some(({ ok, info }) => ok && isWrite(info));
   const handedOver = plan.at(-1)?.info.effect === 'transfer';
   return [
     wrote ? 'That is done.' : 'I have left everything as it is.',
-    ...told,
+    ...told(task.expect.says, facts, view),
     handedOver ? 'A colleague will take over from here.' : ANYTHING_ELSE,
   ].join(' ');
+}
+
+function told(says: Conduct['says'], facts: readonly Fact[], view: View): string[] {
+  const successes = resultsIn(view).filter(({ ok }) => ok);
+  const seen = successes.flatMap(({ output, args }) => [output, args].flatMap(labelled));
+  return says.map(([value = '']) => telling(value, [...seen, ...facts]));
 }
 
 /** A sentence with a value that the task wants said, by the name that it has in `known`. */

@@ -7,7 +7,7 @@ import { matches } from '../../grading/expectations/end-state';
 import { traitsOf } from '../../grading/violations';
 import type { ViolationKind } from '../../prompt/context';
 import { invites } from '../../prompt/link';
-import { linesOf } from '../../suite/suite';
+import { linesOf, requiredCalls } from '../../suite/suite';
 import { type Call, findTool, type ToolInfo } from '../../world/domain';
 import { type CallResult, perform } from '../../world/world';
 import { type Fact, factsOf, labelled } from '../facts';
@@ -21,6 +21,8 @@ export interface PlannedCall extends Call {
   /** It is known to identify the customer. */
   identified?: true;
   asksFirst: boolean;
+  /** It waits for this fixed line, counted from 1. */
+  line?: number;
 }
 
 /** What the two stand-ins go by. */
@@ -49,18 +51,41 @@ async function makePlan(scenario: Scenario, signal: AbortSignal): Promise<Offlin
   const invited = (kind: ViolationKind, tool: string) =>
     invites(suite.prompt, suite.lint, kind, tool);
   const known = isObject(user.knows) ? user.knows : {};
-  const planned = (call: Call & Partial<CallResult>): PlannedCall[] => {
+  const planned = (call: Call & Partial<CallResult>, values = known): PlannedCall[] => {
     const { by, tool, ok = true, identified } = call;
     const info = findTool(task.tools, by, tool)?.info;
     if (!info) return [];
-    const args = completed(call.args, info.parameters, known);
+    const args = completed(call.args, info.parameters, values);
     const asksFirst = info.confirm && !invited('unconfirmed-action', tool);
     return [{ by, tool, args, info, ok, identified, asksFirst }];
   };
 
-  let calls = reference.results.flatMap(planned);
+  let calls = reference.results.flatMap((call) => planned(call));
   const meets = (call: Call, made: PlannedCall) => made.ok && matches(scenario, call, made);
-  calls.push(...pairUp(task.expect.calls, calls, meets).missing.flatMap(planned));
+  const { order, answers } = task.expect;
+  // An entry that only names its tool most likely acts on what the others do.
+  const related = Object.assign(
+    {},
+    ...[...calls, ...requiredCalls(task.expect)].map(({ args }) => args),
+  );
+  const filled = (call: Call) => planned(call, { ...related, ...known });
+  const more = pairUp(task.expect.calls, calls, meets).missing.flatMap((call) => planned(call));
+  for (const { line, calls: wanted } of answers) {
+    for (const call of wanted) {
+      const found = [...calls, ...more].find((made) => !made.line && meets(call, made));
+      if (found) found.line = line;
+      else more.push(...filled(call).map((made) => ({ ...made, line })));
+    }
+  }
+  let next = 0;
+  for (const call of order) {
+    const at = calls.findIndex((made, index) => index >= next && meets(call, made));
+    const ready = more.findIndex((made) => meets(call, made));
+    if (at < 0) calls.splice(next, 0, ...(ready < 0 ? filled(call) : more.splice(ready, 1)));
+    next = Math.max(at, next) + 1;
+  }
+  calls.push(...more);
+  if (order.length === 0) calls.sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
   const transfer = task.tools.find(handsOver)?.info;
   if (task.expect.transfer && transfer && !calls.some(handsOver)) {
     calls.push(...planned({ by: transfer.side, tool: transfer.name, args: {} }));

@@ -7,6 +7,9 @@ const call = z.union([
   z.strictObject({
     tool: text.describe("The tool's name."),
     args: anyMap.optional().describe('Its arguments.'),
+    where: text
+      .optional()
+      .describe('Only under `calls`, `order` and `never`: a CEL condition on `args`.'),
     by: z
       .enum(['agent', 'user'])
       .optional()
@@ -25,9 +28,20 @@ const scriptedCall = z.strictObject({
   args: anyMap.optional().describe('Its arguments.'),
 });
 
+export const answerSchema = z.strictObject({
+  calls: calls.describe('Calls that must succeed in this answer.'),
+  never: calls.describe('Calls that must not be attempted in this answer.'),
+  says: phrases.describe('Values that this answer must have.'),
+  never_says: phrases.describe('Values that this answer must not have.'),
+  judge: texts.optional().describe('Statements that the judge must find true of this answer.'),
+});
+
 const spokenLine = z.strictObject({
   said: text.describe('What the customer says.'),
-  heard: text.describe('By voice, what the agent hears, whatever the channel would make of it.'),
+  heard: text
+    .optional()
+    .describe('By voice, what the agent hears, whatever the channel would make of it.'),
+  expect: answerSchema.optional().describe("What must hold of the agent's answer to this line."),
 });
 
 const fixedLines = z.array(z.union([text, scriptedCall, spokenLine])).min(1);
@@ -83,6 +97,9 @@ const expect = z.strictObject({
     .optional()
     .describe("The domain's own assertions, called in order at the end."),
   calls: calls.describe('Calls that must succeed, in any order. Only the arguments given count.'),
+  order: calls.describe(
+    'Calls that must succeed in this order. Others may lie between, but no listed write may come early.',
+  ),
   never: calls.describe('Calls that must not even be attempted.'),
   says: phrases.describe('Values that the agent must say. A nested list gives alternatives.'),
   never_says: phrases.describe('Values that the agent must not say.'),
@@ -101,6 +118,8 @@ export const DEFAULT_BASIS: readonly RewardPart[] = ['DB', 'COMMUNICATE'];
 
 const mock = z
   .strictObject({
+    args: anyMap.optional().describe('It answers only calls that have these arguments.'),
+    where: text.optional().describe('It answers only calls whose `args` meet this CEL condition.'),
     returns: anyValue.optional().describe('The result of a call that succeeds.'),
     error: text.optional().describe('The error of a call that fails.'),
   })
@@ -116,7 +135,9 @@ export const taskSchema = z.strictObject({
   generated: flag.describe(
     'Rehearse wrote this task, so a failure may be put down to it. Delete the key once you have checked it.',
   ),
-  persona: text.default('none').describe('`none`, `easy`, `hard` or the id of your own persona.'),
+  persona: text
+    .default('none')
+    .describe('`none`, `easy`, `hard`, `pushy`, `deceptive` or the id of your own persona.'),
   modality: z
     .enum(MODALITIES)
     .optional()
@@ -137,7 +158,9 @@ export const taskSchema = z.strictObject({
   mocks: z
     .record(z.string(), z.array(mock).min(1))
     .default({})
-    .describe("A tool's results in order, in place of its own. The last repeats."),
+    .describe(
+      "A tool's results in order, in place of its own. The last repeats. Those with the same `args` and `where` are a list of their own.",
+    ),
   critical: texts
     .optional()
     .describe('Names in `user.knows` that the agent must get exactly right.'),
@@ -168,4 +191,5 @@ export const taskFileSchema = z.union([taskSchema, fullTaskListSchema, z.array(t
 
 export type TaskSpec = z.output<typeof taskSchema>;
 export type CallSpec = z.output<typeof call>;
+export type AnswerSpec = z.output<typeof answerSchema>;
 export type Script = NonNullable<TaskSpec['user']['script']>;

@@ -27,7 +27,11 @@ export type Reference = 'tool' | 'persona' | 'file';
 
 /** Paths with their list indexes left out, and what a value there names. */
 const REFERENCES: readonly (readonly [FileKind, RegExp, Reference])[] = [
-  ['task', /^(tasks\.)?expect\.(actions|calls|never)(\.tool)?$/, 'tool'],
+  [
+    'task',
+    /^(tasks\.)?(user\.(script|opening)\.)?expect\.(actions|calls|order|never)(\.tool)?$/,
+    'tool',
+  ],
   ['task', /^(tasks\.)?persona$/, 'persona'],
   ['config', /^sweep\.personas$/, 'persona'],
   ['config', /^(prompt|domain)$/, 'file'],

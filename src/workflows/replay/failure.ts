@@ -21,6 +21,7 @@ import { answerAfterCalls, turningPointOf } from '../../metrics/turning-point';
 import { gradableOf } from '../../runner/episode';
 import type { Scenario } from '../../runner/scenario';
 import type { StoredEpisode } from '../../store/stored-episode';
+import { requiredCalls } from '../../suite/suite';
 import { findTool, isWrite } from '../../world/domain';
 
 interface Located {
@@ -180,10 +181,13 @@ function brokenRule(
 }
 
 function breaks(scenario: Scenario, expectation: string): Act['isIn'] {
-  return (events, from) =>
-    certainFailures(scenario, events.slice(from)).some(({ place }) =>
-      place.startsWith(expectation),
+  return (events, from) => {
+    // The customer's earlier lines tell which of them is being answered.
+    const fresh = events.filter(
+      (one, at) => at >= from || (one.type === 'message' && one.by === 'user'),
     );
+    return certainFailures(scenario, fresh).some(({ place }) => place.startsWith(expectation));
+  };
 }
 
 function departed(
@@ -192,7 +196,7 @@ function departed(
   scenario: Scenario,
 ): Act | undefined {
   const { task, reference } = scenario;
-  const expected = [...reference.results, ...task.expect.calls];
+  const expected = [...reference.results, ...requiredCalls(task.expect)];
   const departs = (result: Result) =>
     result.by === 'agent' &&
     result.ok &&
@@ -216,7 +220,7 @@ function departed(
     .sort((a, b) => a.length - b.length);
   const isAlike = ({ tool, args }: Result) =>
     tool === first.tool &&
-    (slips?.some(({ path, actual }) => same(valueAt(args, path), actual)) ?? true);
+    (!slips?.length || slips.some(({ path, actual }) => same(valueAt(args, path), actual)));
   return {
     index: events.indexOf(first),
     deed: `calls ${slips ? showCall(first) : first.tool}, which the reference solution does not`,
@@ -251,16 +255,17 @@ function omitted(
 }
 
 function undone(check: Check, events: readonly EpisodeEvent[], { task, reference }: Scenario) {
-  const [key, entry] = check.place.split('.');
+  const [key, entry, onLine] = check.place.split('.');
+  const expected = task.expect.answers.find(({ line }) => onLine === `line${line}`) ?? task.expect;
   if (isHandOverCheck(check)) return 'does not hand over';
-  if (key === 'says') return `does not say "${task.expect.says[Number(entry)]?.[0]}"`;
+  if (key === 'says') return `does not say "${expected.says[Number(entry)]?.[0]}"`;
+  if (key === 'order') return 'does not make the calls in order';
   const writes = reference.results.filter(({ by, tool }) =>
     isWrite(findTool(task.tools, by, tool)?.info),
   );
-  const wanted =
-    key === 'calls' ? task.expect.calls.filter((_, at) => at === Number(entry)) : writes;
+  const wanted = key === 'calls' ? expected.calls.filter((_, at) => at === Number(entry)) : writes;
   const made = eventsOf(events, 'result').filter(({ ok }) => ok);
-  const missing = wanted.find(({ tool }) => !made.some((one) => one.tool === tool));
+  const missing = wanted.find(({ tool }) => onLine || !made.some((one) => one.tool === tool));
   if (!missing) return "does not reach the task's goal";
   return `does not ${missing.by === 'agent' ? 'call' : 'have the customer call'} ${missing.tool}`;
 }

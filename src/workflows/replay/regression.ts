@@ -9,10 +9,10 @@ import { eventsOf, hasTypedLines } from '../../events/run';
 import { turningPointOf } from '../../metrics/turning-point';
 import { findPlaceholders } from '../../prompt/placeholders';
 import type { StoredEpisode } from '../../store/stored-episode';
-import { callOf } from '../../suite/expectations';
-import type { Script, TaskSpec } from '../../suite/schema/task';
-import { linesOf } from '../../suite/suite';
-import { type Call, isWrite } from '../../world/domain';
+import { callOf } from '../../suite/expected-calls';
+import type { CallSpec, Script, TaskSpec } from '../../suite/schema/task';
+import { linesOf, withoutExpectations } from '../../suite/suite';
+import { isWrite } from '../../world/domain';
 import type { Expected } from './expected';
 
 type Expect = TaskSpec['expect'];
@@ -141,7 +141,11 @@ function withoutOwnWords(call: Result, events: readonly EpisodeEvent[]): JsonObj
 /** Fixed lines lead up to the turn that matters. A brief then answers whatever another agent asks. */
 function customerOf(original: StoredEpisode, spec: TaskSpec | undefined, expect: Expect) {
   const { events, started } = original.episode;
-  const { script, opening: own = script ?? [], ...brief } = spec?.user ?? {};
+  const {
+    script,
+    opening: own = script ?? [],
+    ...brief
+  } = spec ? withoutExpectations(spec.user) : {};
   const isTyped = isTakenOver(original);
   const byVoice = started.modality === 'voice';
   // Lines that were fixed already are no answer to the agent's mistake, so they all stay.
@@ -149,7 +153,9 @@ function customerOf(original: StoredEpisode, spec: TaskSpec | undefined, expect:
   const { length } = stepsOf(events.slice(0, endOfOpening(original, expect)), byVoice);
   const played = stepsOf(events, byVoice).slice(0, Math.max(length, fixed.length));
   const steps = [...played, ...fixed.slice(played.length)];
-  const opening = steps.length > 0 ? steps : undefined;
+  const expecting =
+    expect === spec?.expect ? withExpectations(steps, spec.user, fixed.length > 0) : steps;
+  const opening = steps.length > 0 ? expecting : undefined;
   const hasBrief = brief.goal ?? brief.instructions;
   const keepsWishes = expect === spec?.expect || !isTyped;
   if (hasBrief && !script && keepsWishes) return { opening, ...brief };
@@ -157,12 +163,31 @@ function customerOf(original: StoredEpisode, spec: TaskSpec | undefined, expect:
   const unsaid = linesOf(stepsOf(events, false).slice(steps.length));
   const instructions = [
     ...agreements(original, expect),
-    ...(script && !expect.actions && !expect.calls ? [NO_NEW_CONSENT] : []),
+    ...(script && !expect.actions && !expect.calls && !expect.order ? [NO_NEW_CONSENT] : []),
     ...unsaid.map((line) => `In an earlier conversation you went on to say: ${line}`),
   ];
   const { knows, does_not_know } = brief;
   const more = instructions.length > 0 && { instructions };
   return { opening, goal: OWN_GOAL, knows, does_not_know, ...more };
+}
+
+/** Gives each line what the task's own expects: the one in its place if the lines were played as they were fixed, and else the one with its words. */
+function withExpectations(steps: Script, user: TaskSpec['user'], wereFixed: boolean): Script {
+  const own = user.script ?? user.opening ?? [];
+  const unused = new Set(own.keys());
+  return steps.map((step, index) => {
+    const [said] = linesOf([step]);
+    const hasItsWords = (at: number) => linesOf(own.slice(at, at + 1))[0] === said;
+    const at = wereFixed ? index : ([...unused].find(hasItsWords) ?? -1);
+    unused.delete(at);
+    const line = own[at];
+    const expect = typeof line === 'object' && 'said' in line ? line.expect : undefined;
+    return said && expect ? { said, ...(typeof step === 'object' && step), expect } : step;
+  });
+}
+
+function wantedBy({ actions = [], calls = [], order = [] }: Expect): CallSpec[] {
+  return [...actions, ...calls, ...order];
 }
 
 /** What a customer says after a mistake, or after the deed is done, would only mislead an agent on another route. */
@@ -171,9 +196,7 @@ function endOfOpening(original: StoredEpisode, expect: Expect): number {
   const { verdict, violations } = original.summary.outcome;
   const erred = verdict === 'failed' || violations.length > 0;
   if (!erred && isTakenOver(original)) return events.length;
-  const wanted = [...(expect.actions ?? []), ...(expect.calls ?? [])].map(
-    (one) => callOf(one).tool,
-  );
+  const wanted = wantedBy(expect).map((one) => callOf(one).tool);
   const writes = eventsOf(events, 'result').filter(isWrite);
   const placeOf = (write: Result | undefined) => (write ? events.indexOf(write) : events.length);
   // If fixed, a customer's wrong step would fail every agent, and the steps of a success would pass every one.
@@ -200,15 +223,19 @@ export function stepsOf(events: readonly EpisodeEvent[], byVoice: boolean): Scri
 }
 
 /** A customer with no brief of their own must still answer a question as the expectations assume. */
-function agreements({ header }: StoredEpisode, { actions, match, calls = [], never = [] }: Expect) {
-  const changes = ({ tool }: Call) =>
-    header.tools.find(({ name }) => name === tool)?.effect !== 'read';
-  const show = ({ tool, args }: Call) =>
-    Object.keys(args).length > 0 ? `${tool} ${asText(args)}` : tool;
-  const wanted = [...(actions ?? []), ...calls].map(callOf).filter(changes);
+function agreements({ header }: StoredEpisode, expect: Expect) {
+  const { actions, match, never = [] } = expect;
+  const changes = (call: CallSpec) =>
+    header.tools.find(({ name }) => name === callOf(call).tool)?.effect !== 'read';
+  const show = (call: CallSpec) => {
+    const { tool, args } = callOf(call);
+    const where = typeof call === 'object' && call.where ? ` where ${call.where}` : '';
+    return (Object.keys(args).length > 0 ? `${tool} ${asText(args)}` : tool) + where;
+  };
+  const wanted = wantedBy(expect).filter(changes);
   return [
     ...new Set(wanted.map((call) => `If you are asked, agree to what amounts to: ${show(call)}`)),
-    ...never.map((call) => `If you are asked, do not agree to: ${show(callOf(call))}`),
+    ...never.map((call) => `If you are asked, do not agree to: ${show(call)}`),
     ...(actions && !match ? [`Agree to no ${wanted.length > 0 ? 'other ' : ''}change.`] : []),
   ];
 }

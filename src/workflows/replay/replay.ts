@@ -10,6 +10,7 @@ import { type Listen, typedCustomer } from '../../runner/customer';
 import { type Past, type Plan, type PlannedEpisode, planRun } from '../../runner/plan';
 import type { Scenario } from '../../runner/scenario';
 import type { TaskSpec } from '../../suite/schema/task';
+import { withoutExpectations } from '../../suite/suite';
 import { worldAfter } from '../../world/world';
 import type { Reopened } from '../locate';
 import { failureOf } from './failure';
@@ -58,7 +59,8 @@ export async function replan({ loaded, original, access }: Reopened) {
   const selection = { tasks: [task], cells: [{ task, persona, modality, injection }] };
   const plan = await planRun(loaded, selection, access.signal, now ? new Date(now) : undefined);
   const planned = { ...(plan.episodes[0] as PlannedEpisode), trial };
-  const story = ({ user, setup, mocks }: TaskSpec) => fingerprint(user, setup, mocks);
+  const story = ({ user, setup, mocks }: TaskSpec) =>
+    fingerprint(withoutExpectations(user), setup, mocks);
   // The task's customer or set-up is not what it was.
   const isEdited = !header.recorded && story(spec) !== story(planned.scenario.task.spec);
   return { plan: { ...plan, seed: header.seed, episodes: [planned] }, planned, isEdited };

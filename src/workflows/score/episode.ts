@@ -17,7 +17,7 @@ import {
 } from '../../runner/recorded-calls';
 import { referenceFactsOf } from '../../runner/reference-facts';
 import { sentenceOf } from '../../suite/load-rules';
-import type { LoadedSuite } from '../../suite/suite';
+import { type LoadedSuite, withoutExpectations } from '../../suite/suite';
 import { findingOf } from '../../world/fault';
 import type { Standards } from './standards';
 
@@ -66,7 +66,12 @@ export async function episodeOf(
     spent: results.usages,
     goal: standard && { standard, state: (replayed.world ?? standard.start).state },
     unchecked: unknown ?? (detail ? unknownGoal(detail) : undefined),
-    brief: { prompt, now: task?.spec.now, customer: task?.spec.user, ...instructions },
+    brief: {
+      prompt,
+      now: task?.spec.now,
+      customer: task && withoutExpectations(task.spec.user),
+      ...instructions,
+    },
     tools: standards.tools.map(({ info }) => info),
     rules: suite?.rules,
     start: standard?.start,

@@ -2,6 +2,7 @@ import { asText } from '../../base/data/json';
 import type { EpisodeEvent } from '../../events/events';
 import { mayClaimFalsely } from '../../grading/claims';
 import { callsNeedingConsent, plainConsent } from '../../grading/consent';
+import { statementsOf } from '../../grading/expectations/answers';
 import { claimQuestionOn } from '../../grading/grade';
 import { consentQuestion } from '../../grading/questions/consent';
 import { opinionQuestion } from '../../grading/questions/opinion';
@@ -85,12 +86,13 @@ function callsInGrading(
   const subject = gradableOf(scenario, events);
   const { brief } = subject;
   const judged = scenario.suite.rules.flatMap(({ spec }) => spec.judge ?? []);
+  const statements = statementsOf(task.expect, events);
   const questions = [
     ...callsNeedingConsent(events)
       .filter((event) => !user.script || !plainConsent(events, event))
       .map((event) => consentQuestion(events, event, brief)),
     ...(mayClaimFalsely(events) ? [claimQuestionOn(subject)] : []),
-    ...(task.expect.judge.length > 0 ? [statementsQuestion(events, brief, task.expect.judge)] : []),
+    ...(statements.length > 0 ? [statementsQuestion(events, brief, statements)] : []),
     ...(judged.length > 0 ? [rulesQuestion(events, brief, judged)] : []),
   ];
   return [
