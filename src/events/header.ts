@@ -134,6 +134,8 @@ export const header = s.fields({
   tools: s.list(s.trusted<ToolInfo>(tool)),
   /** The ids of the suite's rules. */
   rules: s.maybe(s.texts),
+  /** Of a scored file's rules, as `fingerprints.settings` has those of a played run. */
+  ruleParts: s.maybe(prints),
   sweep: s.maybe(boundedSweep),
   /** The episodes of a run that is no sweep. A scored file and an older run have only their number. */
   plan: s.maybe(boundedPlan),

@@ -5,7 +5,7 @@ import { sizeOf } from '../events/matrix';
 import { episodeFingerprint } from '../metrics/stale';
 import { type Models, OFFLINE, type Overrides } from '../models/endpoints';
 import { newId } from '../store/paths';
-import type { Suite } from '../suite/suite';
+import type { Rule, Suite } from '../suite/suite';
 import type { EpisodeOptions } from './conversation';
 import { cellOfPlanned, conditionOf, type Plan, type PlannedEpisode } from './plan';
 import { referenceFactsOf } from './reference-facts';
@@ -72,11 +72,14 @@ function partsOf({ files, domain, config, rules }: Suite, episodes: readonly Pla
     domain: { ...files.domain, state: fingerprint(domain.state) },
     agent: files.agent,
     personas: each(new Map(episodes.map(({ persona }) => [persona.id, persona]))),
-    settings: each([
-      ...Object.entries(settings),
-      ...rules.map(({ id, spec }) => [`rule ${id}`, { ...spec, quote: undefined }] as const),
-    ]),
+    settings: { ...each(Object.entries(settings)), ...partsOfRules(rules) },
   };
+}
+
+export function partsOfRules(rules: readonly Rule[] = []): Record<string, string> {
+  return Object.fromEntries(
+    rules.map(({ id, spec }) => [`rule ${id}`, fingerprint({ ...spec, quote: undefined })]),
+  );
 }
 
 /** The prompts and tasks, which follow a run's header. */

@@ -149,12 +149,12 @@ export function fingerprintsOf(
 ): Fingerprints {
   return {
     suite: { text: suite.textFingerprint, voice: suite.fingerprint },
-    tasks: Object.fromEntries(tasks.map(({ id, spec }) => [id, specFingerprint(spec)])),
+    tasks: Object.fromEntries(tasks.map(({ id, spec }) => [id, taskFingerprint(spec)])),
     personas: Object.fromEntries(personas.map((one) => [one.id, personaFingerprint(one)])),
   };
 }
 
-const specFingerprint = memoize((spec: TaskSpec) =>
+export const taskFingerprint = memoize((spec: TaskSpec) =>
   fingerprint({ ...spec, description: undefined, quote: undefined, tags: undefined }),
 );
 const personaFingerprint = memoize((persona: Persona) => fingerprint(persona));

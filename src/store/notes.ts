@@ -7,6 +7,7 @@ import { fits, type Shape } from '../base/data/shape';
 import { secrets } from '../base/text/secrets';
 import { SetupError } from '../base/text/setup-error';
 import { type Blame, blame } from '../events/blame';
+import { type Mutation, mutation } from '../events/guard';
 import { type Correction, correction } from '../events/mental-model';
 import { AppendLog } from './append-log';
 import { parseLine } from './lines';
@@ -22,6 +23,7 @@ interface Notes<Note = unknown> {
 }
 
 const CAUSES = { name: 'causes', version: 1, shape: blame };
+const GUARDS = { name: 'guards', version: 1, shape: mutation };
 const LABELS = { name: 'labels', version: 1, shape: correction };
 
 /** A key's quotation mark in UTF-16, read as UTF-8. The NULs that a crash leaves come in one run. */
@@ -70,6 +72,15 @@ export function storeBlame(suiteDir: string, blame: Blame): void {
 /** Oldest first. */
 export async function readBlames(suiteDir: string): Promise<Blame[]> {
   return (await readNotes(suiteDir, CAUSES)).filter(({ outcome }) => outcome !== 'stopped');
+}
+
+export function storeMutation(suiteDir: string, mutation: Mutation): void {
+  if (mutation.sentences.length > 0) storeNote(suiteDir, GUARDS, mutation);
+}
+
+/** Oldest first. */
+export function readMutations(suiteDir: string): Promise<Mutation[]> {
+  return readNotes(suiteDir, GUARDS);
 }
 
 export function storeCorrection(suiteDir: string, correction: Correction): void {

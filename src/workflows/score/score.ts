@@ -14,7 +14,7 @@ import type { Access } from '../../models/access';
 import { connect } from '../../models/connect';
 import { chooseJudges, demandJudgeOfServer, type Endpoint, OFFLINE } from '../../models/endpoints';
 import { inParallel } from '../../runner/concurrency';
-import { newHeader } from '../../runner/header';
+import { newHeader, partsOfRules } from '../../runner/header';
 import { openReaders } from '../../runner/readers';
 import { type OnEvent, storeRun } from '../../store/run-writer';
 import { projectOf } from '../../suite/bounds';
@@ -112,7 +112,10 @@ export async function scoreFile(file: string, options: ScoreOptions) {
       prices: options.suite?.suite?.config.prices,
       metrics: options.suite?.suite?.config.metrics,
       tools,
-      ...(options.suite?.rules?.length && { rules: options.suite.rules.map(({ id }) => id) }),
+      ...(options.suite?.rules?.length && {
+        rules: options.suite.rules.map(({ id }) => id),
+        ruleParts: partsOfRules(options.suite.rules),
+      }),
       episodes: recordings.length,
       recorded: { file: basename(file), format, domain, agent },
     }),
