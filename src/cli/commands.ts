@@ -4,6 +4,7 @@ import { explainError, SetupError } from '../base/text/setup-error';
 import { withModules } from '../suite/modules/host-process';
 import { REMEDIES } from './access';
 import { ALMANAC_COMMANDS } from './almanac-commands';
+import { coverCommand } from './cover-command';
 import { EPISODE_COMMANDS } from './episode-commands';
 import { huntCommand } from './hunt-command';
 import { EXIT, printJson, printProgress, printResult } from './output';
@@ -17,6 +18,7 @@ const COMMANDS = {
   ...EPISODE_COMMANDS,
   ...STORED_RUN_COMMANDS,
   ...ALMANAC_COMMANDS,
+  cover: coverCommand,
   hunt: huntCommand,
 };
 

@@ -72,6 +72,14 @@ export function createProgram(action: Parameters<Command['action']>[0]): Command
     .option('--max-cost <dollars>', 'stop before spending more', dollars)
     .option('--max-calls <n>', 'stop after so many requests to models', wholeNumber(0));
 
+  withModelFlags(onSuite('cover [suite]', 'show which sentences of the prompt are tested'))
+    .option(...JUDGE_FLAG)
+    .option('--mutate', 'leave sentences out, and see whether a task then fails')
+    .option('--max-calls <n>', 'the most requests to make (default: 2000)', wholeNumber(0))
+    .option('--concurrency <n>', 'episodes at a time (default: 4)', wholeNumber(1))
+    .option('--seed <n>', 'the seed of all randomness (default: 0)', wholeNumber(0))
+    .option('--dry-run', 'say what it would cost, and call no model');
+
   withModelFlags(
     onSuite(
       'hunt [suite]',

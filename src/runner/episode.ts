@@ -54,7 +54,7 @@ async function playAndGrade(planned: PlannedEpisode, options: EpisodeOptions, se
   const { events, state } = conversation;
   const isTakenOver = planned.customer || hasTypedLines(events);
   const subject = {
-    ...gradableOf(scenario, [...events]),
+    ...gradableOf(planned.gradedAs ?? scenario, [...events]),
     ...(isTakenOver
       ? { unchecked: forbiddenWords(scenario, events) ?? TAKEN_OVER }
       : { goal: { standard: scenario, state } }),

@@ -30,6 +30,8 @@ export interface PlannedEpisode {
   past?: Past;
   /** Plays the customer, in place of the task's. */
   customer?: Participant;
+  /** Its readers see this one's prompt, in place of the one that the agent got. */
+  gradedAs?: Scenario;
 }
 
 export interface Plan {

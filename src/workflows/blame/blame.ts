@@ -9,7 +9,6 @@ import { demandPrompt } from '../../grading/own-agent';
 import { turnFingerprint } from '../../metrics/stale';
 import { ModelError } from '../../models/chat-model';
 import { chooseModels, describeModel, OFFLINE } from '../../models/endpoints';
-import { CHARACTERS_A_TOKEN, costOf } from '../../models/prices';
 import { Traffic } from '../../models/traffic';
 import { concurrencyOf } from '../../runner/concurrency';
 import type { Conversation, EpisodeOptions } from '../../runner/conversation';
@@ -23,6 +22,7 @@ import { storeBlame } from '../../store/notes';
 import type { Reopened } from '../locate';
 import { failureOf, pickedFailure } from '../replay/failure';
 import { indexOfMessage, pastOf, replan } from '../replay/replay';
+import { costOfCalls } from './cost';
 import { type Experiment, type Findings, investigate } from './investigate';
 import { type Candidate, candidatesOf, without } from './sentences';
 import { type BlameEstimate, OFFLINE_BLAME, showOutcome } from './wording';
@@ -34,7 +34,6 @@ const SPARE_MESSAGES = 8;
 const USUAL_CALLS = 150;
 /** A sample of an omission is several turns of both sides. */
 const CALLS_FOR_OMISSION = 450;
-const TOKENS_A_REPLY = 150;
 const OWN_AGENT = 'Whatever your agent does by itself, it does again in each sample.';
 
 export interface BlameRequest {
@@ -78,11 +77,6 @@ export async function prepareBlame(reopened: Reopened, request: BlameRequest) {
   const history = historyOf(viewOf('agent', past.events));
   const sent = [scenario.prompt.text, toolsOf(scenario, 'agent'), history];
   const callers = [agent, user ?? []].flat().filter((model) => model !== OFFLINE);
-  const usage = {
-    input: ((maxCalls / callers.length) * JSON.stringify(sent).length) / CHARACTERS_A_TOKEN,
-    output: (maxCalls / callers.length) * TOKENS_A_REPLY,
-  };
-  const costs = callers.map(({ name }) => costOf({ model: name, ...usage }, config.prices));
   const estimate: BlameEstimate = {
     episode: episode.id,
     message: numbersOf(episode.events).get(failure.index) ?? 0,
@@ -93,9 +87,7 @@ export async function prepareBlame(reopened: Reopened, request: BlameRequest) {
     sentences: candidates.length,
     warnings: [...(isEdited ? [EDITED_TASK] : []), ...(config.agent ? [OWN_AGENT] : [])],
     maxCalls,
-    maxCost: costs.includes(null)
-      ? null
-      : costs.reduce((sum: number, cost) => sum + (cost ?? 0), 0),
+    maxCost: costOfCalls(maxCalls, callers, sent, config.prices),
   };
   const turn = { ...planned, past };
   return { original, access, seed, plan, turn, agent, user, failure, candidates, estimate };

@@ -5,11 +5,16 @@ import type { Candidate } from './sentences';
 
 export interface Experiment {
   sentences: readonly Candidate[];
-  /** Plays the turn without some sentences, and tells whether the failure came again. */
+  /** Plays without some sentences, and tells whether the failure, or whatever else is being explained, came again. */
   sample(leftOut: ReadonlySet<Candidate>): Promise<boolean>;
   /** About how many more samples can be paid for. */
   left(): number;
   random: Random;
+}
+
+export interface Sample {
+  leftOut: ReadonlySet<Candidate>;
+  came: boolean;
 }
 
 export type Findings = Pick<Blame, 'outcome'> & { baseline: Rate; causes: Cause[] };
@@ -34,7 +39,7 @@ const LOOKS = [
   { trials: 20, level: 0.045 },
 ];
 const CONFIRMING = 40;
-const NOTHING: ReadonlySet<Candidate> = new Set();
+export const NOTHING: ReadonlySet<Candidate> = new Set();
 
 const PRIOR = { none: 0.2, one: 0.7, two: 0.1 };
 const CURED: Rate = { failures: 0.8, trials: 6 };
@@ -69,14 +74,16 @@ export async function investigate(experiment: Experiment, findings: Findings): P
  * A bisection that stands noise. It weighs every theory by all samples so far, and leaves out
  * next the sentences that hold half of the suspicion, so an unlucky sample is made good later.
  */
-async function search(
+export async function search(
   experiment: Experiment,
   open: readonly Candidate[],
   baseline: Rate,
   reserve: number,
+  earlier: readonly Sample[] = [],
 ): Promise<Pick<Theory, 'sentences' | 'chance'>> {
   if (open.length === 0) return { sentences: [], chance: 1 };
   const theories = theoriesOf(open, baseline);
+  for (const { leftOut, came } of earlier) learn(theories, leftOut, came);
   const likeliest = () => theories.reduce((best, one) => (one.chance > best.chance ? one : best));
   while (likeliest().chance < SURE && experiment.left() >= reserve + AT_A_TIME) {
     const halves = Array.from({ length: AT_A_TIME }, () => nextHalf(theories, experiment.random));

@@ -46,6 +46,8 @@ interface CoverageOptions {
   runs?: StoredRuns;
   /** Only this agent's mutations count. Default: the newest one's, and a model's before the stand-in's. */
   model?: string;
+  /** In place of those that are stored. */
+  mutations?: readonly Mutation[];
 }
 
 const EXAMPLES = /^\W*examples?[\W\d]*$/;
@@ -56,11 +58,12 @@ const TABLE_RULE = /^\|[-:| ]+$/;
 /** Each sentence's status, from what is stored. It calls no model, and runs none of the suite's code. */
 export async function coverageOf(
   loaded: LoadedSuite,
-  { runs, model }: CoverageOptions = {},
+  { runs, model, mutations }: CoverageOptions = {},
 ): Promise<Coverage> {
   const linked = linkedSentencesOf(loaded);
   const evidence = await evidenceOf(loaded, linked, runs);
-  const settled = standingOf(await readMutations(loaded.dir), taskPrintsOf(loaded), model);
+  const notes = mutations ?? (await readMutations(loaded.dir));
+  const settled = standingOf(notes, taskPrintsOf(loaded), model);
   const sentences = linked.map((one, at): CoveredSentence => {
     const { by, tasks, appliedIn } = evidence[at] as Evidence;
     const known = { ...one, tasks: [...tasks], appliedIn: [...appliedIn] };

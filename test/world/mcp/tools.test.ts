@@ -137,6 +137,7 @@ test('checking, estimating, blaming and the kept calls of a replay call no tool'
     return stderr;
   };
   await again('blame', '--max-calls', '20');
+  await again('cover', '--mutate', '--max-calls', '20');
   await again('replay', '--from', '3');
   expect(made).toEqual([]);
 });

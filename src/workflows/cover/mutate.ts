@@ -1,0 +1,218 @@
+import { setImmediate as breathe } from 'node:timers/promises';
+import pLimit from 'p-limit';
+import { randomFrom } from '../../base/data/random';
+import { SetupError } from '../../base/text/setup-error';
+import { listOf } from '../../base/text/wording';
+import type { EpisodeEvent } from '../../events/events';
+import type { Mutation } from '../../events/guard';
+import { demandPrompt } from '../../grading/own-agent';
+import { gradingOf } from '../../grading/stored';
+import type { Access } from '../../models/access';
+import { describeAgent, describeModel, endpointsOf, OFFLINE } from '../../models/endpoints';
+import { Traffic } from '../../models/traffic';
+import { overlaps } from '../../prompt/quotes';
+import { concurrencyOf } from '../../runner/concurrency';
+import type { EpisodeOptions } from '../../runner/conversation';
+import { playDry } from '../../runner/episode';
+import { type PlannedEpisode, planRun } from '../../runner/plan';
+import { connectionsOf, connectModels, modelsFor } from '../../runner/run';
+import { type Scenario, toolsOf, underPrompt } from '../../runner/scenario';
+import { simulatedChannel } from '../../runner/voice/simulated';
+import { storeMutation } from '../../store/notes';
+import type { LoadedSuite } from '../../suite/suite';
+import { costOfCalls } from '../blame/cost';
+import { type Candidate, candidatesOf, without } from '../blame/sentences';
+import { coverageOf, taskPrintsOf } from './cover';
+import { CLEARING, type Findings, findGuards, Ungradable } from './guards';
+import type { Mutated, MutationEstimate } from './wording';
+
+const USUAL_CALLS = 2000;
+const MAX_UNGRADED_IN_A_ROW = 8;
+/** About as much as a conversation holds half-way through. */
+const CONVERSATION = ' '.repeat(3000);
+const OWN_AGENT =
+  'Whatever your agent does by itself, it does in each episode, with parts of its prompt missing.';
+const SERVED = 'No MCP tool is called: a call that has no mock is taken to succeed.';
+
+export interface MutationRequest {
+  maxCalls?: number;
+  concurrency?: number;
+  seed?: number;
+}
+
+export interface MutationProgress {
+  episodes: number;
+  calls: number;
+  guarded: number;
+}
+
+export type MutationPlan = Awaited<ReturnType<typeof prepareMutation>>;
+
+/** Settles what would be left out and played, before any call is made. It goes on from what is stored, and starts again once all is settled. */
+export async function prepareMutation(
+  loaded: LoadedSuite,
+  { maxCalls = USUAL_CALLS, concurrency, seed = 0 }: MutationRequest,
+  access: Access,
+) {
+  const plan = await planRun(loaded, {}, access.signal);
+  const { config, prompt } = plan.suite;
+  demandPrompt(config);
+  // Second opinions and mental models decide nothing, so the limit is not spent on them.
+  const { mind: _, judges, ...players } = modelsFor(plan, access.overrides);
+  const models = { ...players, judges: judges?.slice(0, 1) };
+  const agent = describeAgent(models);
+  const { sentences: all } = await coverageOf(loaded, { model: agent });
+  if (all.length === 0) throw new SetupError('The prompt has no sentence to leave out.');
+  const unsettled = all.filter(({ model }) => !model);
+  const open = unsettled.length > 0 ? unsettled : all;
+
+  const candidates = candidatesOf(prompt);
+  const known = new Map(
+    open.map((one) => [
+      candidates.find(({ location }) => overlaps(location, one)) as Candidate,
+      one,
+    ]),
+  );
+  const sentences = [...known.keys()];
+  const concerning = (task: string, key: 'tasks' | 'appliedIn') =>
+    sentences.filter((one) => known.get(one)?.[key].includes(task));
+  const links = new Map(plan.scenarios.map(({ task: { id } }) => [id, concerning(id, 'tasks')]));
+  // What one task is found to need, no later one has to be tried without.
+  const tasks = [...links.keys()]
+    .map((id) => ({ id, reach: concerning(id, 'appliedIn').length }))
+    .sort((a, b) => b.reach - a.reach)
+    .map(({ id }) => id);
+
+  const first = plan.scenarios[0] as Scenario;
+  const sent = [first.prompt.text, toolsOf(first, 'agent'), CONVERSATION];
+  const callers = endpointsOf(models);
+  const estimate: MutationEstimate = {
+    sentences: open.length,
+    settled: all.length - open.length,
+    tasks: tasks.length,
+    episodes:
+      tasks.length * (CLEARING.all + 2 * CLEARING.half) +
+      [...links.values()].flat().length * CLEARING.linked,
+    model: listOf([...new Set([agent, ...callers.map(describeModel)])], 'and'),
+    offline: models.agent === OFFLINE,
+    maxCalls: callers.length > 0 ? maxCalls : 0,
+    maxCost: costOfCalls(maxCalls, callers, sent, config.prices),
+    warnings: [
+      ...(config.agent && models.agent !== OFFLINE ? [OWN_AGENT] : []),
+      ...(plan.scenarios.some(hasServedTools) ? [SERVED] : []),
+    ],
+  };
+  const trial = { sentences, tasks, links };
+  return { loaded, plan, models, trial, seed, access: { ...access, concurrency }, estimate };
+}
+
+const hasServedTools = ({ task }: Scenario) => task.tools.some(({ served }) => served);
+
+/** Plays the tasks afresh with sentences left out, and stores what that settles. */
+export async function mutate(
+  prepared: MutationPlan,
+  onProgress: (progress: MutationProgress) => void = () => {},
+): Promise<Mutated> {
+  const { loaded, plan, models, trial, seed, access, estimate } = prepared;
+  const { signal } = access;
+  const { prices } = plan.suite.config;
+  const traffic = new Traffic({ maxCalls: estimate.maxCalls, prices }, access.notify);
+  const { meter } = traffic;
+  // No speech is made or paid for: by voice, lines go through the simulated channel.
+  const inText = plan.episodes.map((one) => ({ ...one, modality: 'text' as const }));
+  const { connector, readers } = await connectModels(
+    { ...plan, episodes: inText },
+    models,
+    access,
+    traffic,
+  );
+  const { agent, user, context } = connectionsOf(models, connector);
+  const options = {
+    connections: { agent, user, context },
+    readers: { reader: readers.reader, judges: [] },
+    channel: simulatedChannel,
+    seed,
+    signal,
+  };
+
+  const findings: Findings = { guards: new Map(), failing: new Map(), ungraded: new Map() };
+  const byTask = new Map(plan.episodes.map((one) => [one.scenario.task.id, one]));
+  const ungraded = new Map<string, string[]>();
+  const whyStopped = () => (signal.aborted ? 'It was cancelled.' : meter.stopped);
+  let episodes = 0;
+  const passes = async (task: string, leftOut: ReadonlySet<Candidate>): Promise<boolean> => {
+    // Offline episodes never wait for anything, so a cancellation could not otherwise get in.
+    await breathe();
+    const reasons = ungraded.get(task) ?? [];
+    if (whyStopped()) throw meter.refusal();
+    if (reasons.length >= MAX_UNGRADED_IN_A_ROW) throw new Ungradable(reasons.at(-1));
+    const planned = { ...(byTask.get(task) as PlannedEpisode), trial: episodes++ };
+    const { verdict, reason = '' } = await gradeWithout([...leftOut], planned, options);
+    // What the limit cut short can only have failed or be ungraded, so it must not count.
+    if (whyStopped()) throw meter.refusal();
+    onProgress({ episodes, calls: meter.calls, guarded: findings.guards.size });
+    ungraded.set(task, verdict === 'ungraded' ? [...(ungraded.get(task) ?? []), reason] : []);
+    return verdict === 'ungraded' ? passes(task, leftOut) : verdict === 'passed';
+  };
+
+  const inTurn = pLimit(concurrencyOf(plan.suite, estimate.episodes, access));
+  const asked: Promise<boolean>[] = [];
+  const queued = (task: string, leftOut: ReadonlySet<Candidate>) => {
+    const answer = inTurn(passes, task, leftOut);
+    asked.push(answer);
+    return answer;
+  };
+  const search = { ...trial, passes: queued, random: randomFrom('cover', seed) };
+  const stopped = await findGuards(search, findings).catch(
+    (thrown) => whyStopped() ?? Promise.reject(thrown),
+  );
+  // Calls that are under way are paid for, so they are counted.
+  await Promise.allSettled(asked);
+
+  const { guards, failing } = findings;
+  for (const task of failing.keys()) {
+    if (!hasServedTools((byTask.get(task) as PlannedEpisode).scenario)) continue;
+    findings.ungraded.set(
+      task,
+      'It fails with the whole prompt, perhaps for want of its MCP tools. Give them mocks.',
+    );
+    failing.delete(task);
+  }
+  const isWhole = !stopped && findings.ungraded.size === 0;
+  const note: Mutation = {
+    model: describeAgent(models),
+    offline: estimate.offline,
+    tasks: taskPrintsOf(loaded),
+    sentences: trial.sentences
+      .filter((one) => isWhole || guards.has(one))
+      .map((one) => ({ ...one.location, guard: guards.get(one) })),
+  };
+  storeMutation(plan.dir, note);
+  const mutations = estimate.settled > 0 ? undefined : [note];
+  return {
+    ...(await coverageOf(loaded, { model: note.model, mutations })),
+    unsettled: trial.sentences.length - note.sentences.length,
+    ...(stopped && { stopped }),
+    failing: [...failing].map(([task, rate]) => ({ task, ...rate })),
+    ungraded: [...findings.ungraded].map(([task, reason]) => ({ task, reason })),
+    skipped: plan.skipped,
+    episodes,
+    calls: meter.calls,
+    cost: estimate.maxCost === null ? null : meter.cost,
+    model: estimate.model,
+  };
+}
+
+/** Only the agent misses the sentences. A reader that missed them too would excuse it. */
+async function gradeWithout(
+  leftOut: readonly Candidate[],
+  planned: PlannedEpisode,
+  options: Omit<EpisodeOptions, 'emit'>,
+) {
+  const { scenario: gradedAs } = planned;
+  const scenario = underPrompt(gradedAs, without(gradedAs.suite.prompt, leftOut));
+  const events: EpisodeEvent[] = [];
+  const emit: EpisodeOptions['emit'] = (event) => events.push(event as EpisodeEvent);
+  await playDry({ ...planned, scenario, gradedAs }, { ...options, emit });
+  return gradingOf(events).grade;
+}
