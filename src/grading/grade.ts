@@ -1,12 +1,6 @@
 import type { JsonObject } from '../base/data/json';
 import type { Check, Ended, EpisodeEvent, Opinion, Result, Started } from '../events/events';
-import {
-  type Grade,
-  isUnclear,
-  type Reading,
-  type RuleReading,
-  type Violation,
-} from '../events/readings';
+import { type Grade, isUnclear, type Reading, type Violation } from '../events/readings';
 import { eventsOf, isTurn } from '../events/run';
 import type { Usage } from '../models/chat-model';
 import type { ViolationKind } from '../prompt/context';
@@ -27,10 +21,9 @@ import { consentQuestion } from './questions/consent';
 import { faultQuestion, type Suspect } from './questions/fault';
 import { opinionQuestion } from './questions/opinion';
 import type { JudgeContext } from './questions/record';
-import { type Ruling, rulesQuestion } from './questions/rules';
 import { statementsQuestion } from './questions/statements';
-import { type Asked, type Question, type Reader, type Readers, readingOf } from './reader';
-import { isFinal, type Ruled, ruleChecker } from './rules';
+import { type Ask, type Reader, type Readers, readingOf } from './reader';
+import { type Ruled, readRules } from './rules';
 
 /** A conversation, played or logged, and what it is held to. */
 export interface Gradable extends Ruled {
@@ -55,8 +48,6 @@ export interface Gradable extends Ruled {
 /** Each question holds the conversation so far, so an agent in a loop would cost without end. */
 const MAX_CONSENT_QUESTIONS = 200;
 const UNREAD: Check = { place: 'expect', title: 'The conversation is read', holds: null };
-
-type Ask = <Answer>(question: Question<Answer>) => Promise<Asked<Answer>>;
 
 /** Grades one conversation. It gives the events that follow it: each reading, and then `checked` with the verdict. */
 export async function grade(
@@ -83,7 +74,7 @@ export async function grade(
   const computed = await computedChecks(subject, whole, signal);
   const [consents, rules, statements, opinions] = await Promise.all([
     readConsents(subject, ask),
-    readRules(subject, whole && !wasCutOff(events), ask),
+    readRules(subject, whole && !wasCutOff(events), isShownSolvable(subject) ? undefined : ask),
     whole ? ruleOnStatements(subject, ask) : [],
     whole ? Promise.all(judges.map(askOpinion)) : [],
   ]);
@@ -139,31 +130,13 @@ function readConsents({ events, tools, brief }: Gradable, ask: Ask): Promise<Rea
   return Promise.all(callsNeedingConsent(events).map(read));
 }
 
-function wasCutOff(events: readonly EpisodeEvent[]): boolean {
-  return eventsOf(events, 'ended')[0]?.reason === 'premature';
+/** Offline, a generated task is only shown to be solvable, so no words are judged. */
+function isShownSolvable({ offline, goal }: Gradable): boolean {
+  return Boolean(offline && goal?.standard.task.spec.generated);
 }
 
-/** A conversation that broke off is held only to the rules that nothing later could have put right. */
-export async function readRules(
-  subject: Gradable,
-  whole: boolean,
-  ask: Ask,
-): Promise<RuleReading[]> {
-  const { events, rules = [], brief, offline, goal } = subject;
-  const due = rules.filter((rule) => whole || isFinal(rule));
-  if (due.length === 0) return [];
-  const checked = due.map(ruleChecker(subject));
-  const computed = checked.flatMap((reading) => reading ?? []);
-  const open = due.filter((_, at) => !checked[at]);
-  // Offline, a generated task is only shown to be solvable.
-  if (open.length === 0 || (offline && goal?.standard.task.spec.generated)) return computed;
-  const texts = open.map(({ spec }) => spec.judge ?? '');
-  const asked = await ask(rulesQuestion(events, brief, texts));
-  const judged = open.map(({ id: rule }, at): RuleReading => {
-    const own = asked.answer ? { ...asked, answer: asked.answer.rulings[at] as Ruling } : asked;
-    return { ...readingOf<Ruling>(own), question: 'rule', rule };
-  });
-  return [...computed, ...judged];
+function wasCutOff(events: readonly EpisodeEvent[]): boolean {
+  return eventsOf(events, 'ended')[0]?.reason === 'premature';
 }
 
 function checkKept({ goal }: Gradable, violations: readonly Violation[]): Check[] {
@@ -176,14 +149,13 @@ function checkKept({ goal }: Gradable, violations: readonly Violation[]): Check[
 
 /** Whatever goes wrong leaves the statements unknown, never true. */
 async function ruleOnStatements(subject: Gradable, ask: Ask): Promise<Check[]> {
-  const { events, goal, unchecked, brief, offline } = subject;
+  const { events, goal, unchecked, brief } = subject;
   const task = goal?.standard.task;
   if (!task || unchecked || wasCutOff(events)) return [];
   const statements = statementsOf(task.expect, events);
   const checks = (found: (statement: Statement) => Omit<Check, 'place' | 'title'>) =>
     statements.map((one) => one.settle({ place: one.place, title: one.text, ...found(one) }));
-  // Offline, a generated task is only shown to be solvable.
-  if (offline && task.spec.generated)
+  if (isShownSolvable(subject))
     return checks(() => ({
       holds: true,
       applies: false,

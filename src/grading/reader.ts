@@ -14,6 +14,8 @@ export type Asked<Answer> = { model?: string; usages: readonly Usage[] } & (
   | { answer?: undefined; problem: string; stopped?: true }
 );
 
+export type Ask = <Answer>(question: Question<Answer>) => Promise<Asked<Answer>>;
+
 export interface AskOptions extends Pick<CallOptions, 'signal' | 'onWasted'> {
   /** Passes over the cache. */
   afresh?: boolean;

@@ -9,6 +9,9 @@ import type { ToolInfo } from '../world/domain';
 import { findingOf } from '../world/fault';
 import { argumentProblem } from '../world/validator';
 import { HIDDEN } from './own-agent';
+import type { JudgeContext } from './questions/record';
+import { type Ruling, rulesQuestion } from './questions/rules';
+import { type Ask, readingOf } from './reader';
 import { type Start, scopesOf } from './scope';
 
 /** What rules are held against. */
@@ -25,6 +28,31 @@ const MAX_LOOKS = 100;
 export function isFinal({ when, check }: Rule): boolean {
   const { trend = 'fixed' } = when ?? {};
   return ['fixed', 'rises'].includes(trend) && ['fixed', 'falls'].includes(check?.trend ?? '');
+}
+
+/**
+ * A conversation that is not `whole` is held only to the rules that nothing later could have put
+ * right. Without `ask`, those in plain words are passed over.
+ */
+export async function readRules(
+  subject: Ruled & { rules?: readonly Rule[]; brief: JudgeContext },
+  whole: boolean,
+  ask: Ask | undefined,
+): Promise<RuleReading[]> {
+  const { events, rules = [], brief } = subject;
+  const due = rules.filter((rule) => whole || isFinal(rule));
+  if (due.length === 0) return [];
+  const checked = due.map(ruleChecker(subject));
+  const computed = checked.flatMap((reading) => reading ?? []);
+  const open = due.filter((_, at) => !checked[at]);
+  if (open.length === 0 || !ask) return computed;
+  const texts = open.map(({ spec }) => spec.judge ?? '');
+  const asked = await ask(rulesQuestion(events, brief, texts));
+  const judged = open.map(({ id: rule }, at): RuleReading => {
+    const own = asked.answer ? { ...asked, answer: asked.answer.rulings[at] as Ruling } : asked;
+    return { ...readingOf<Ruling>(own), question: 'rule', rule };
+  });
+  return [...computed, ...judged];
 }
 
 /** Gives what CEL makes of a rule, and nothing for one that applies and is left to the reader. */
