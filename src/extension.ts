@@ -1,5 +1,6 @@
 import type { ExtensionContext } from 'vscode';
 import { activateCreateTests } from './views/commands/create-tests';
+import { activateHunt } from './views/commands/hunt';
 import { activateImport } from './views/commands/import-tau2';
 import { activateLintCommands } from './views/commands/lint-commands';
 import { activateMend } from './views/commands/mend';
@@ -59,6 +60,7 @@ export function activate(context: ExtensionContext): void {
     ...activateSweepCommands(suites, runs, play),
     ...activateReplay(suites, runs, play),
     ...activateMend(suites, panel, mending),
+    ...activateHunt(suites, stores, runs, panel),
     ...activateTestExplorer(suites, runs, play, workspaceState),
     ...activateRunsView(suites, stores, runs),
     ...activateStoredRuns(suites, stores, runs, panel),

@@ -8,8 +8,13 @@ import { Action } from './controls';
 import { useOpen, usePage } from './page';
 
 /** The words that stand beside every verdict of such a run. */
-export function labelsOf({ offline, models, replay }: RunHeader) {
-  return [offline && 'offline', isApproximate(models) && 'approximate', replay && 'replay'];
+export function labelsOf({ offline, models, replay, hunt }: RunHeader) {
+  return [
+    offline && 'offline',
+    isApproximate(models) && 'approximate',
+    replay && 'replay',
+    hunt && 'hunt',
+  ];
 }
 
 /** What limits the worth of the results: the gravest, and the rest on demand. */

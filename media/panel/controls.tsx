@@ -25,7 +25,17 @@ export function Action({
 
 /** Words that lead to their place in the suite's files. In a report they are only words. */
 export function Source(props: Props & { sends: FromPanel }) {
-  return usePage().inEditor ? <Action {...props} /> : <span>{props.children}</span>;
+  const { inEditor, state } = usePage();
+  const isInNoFile = props.sends.type === 'reveal' && state.run.header.hunt;
+  return inEditor && !isInNoFile ? <Action {...props} /> : <span>{props.children}</span>;
+}
+
+export function RuleLink({ rule }: { rule: string }) {
+  return (
+    <Source sends={{ type: 'reveal-rule', rule }} title="Go to the rule">
+      {rule}
+    </Source>
+  );
 }
 
 export function anchor(event: number): string {

@@ -14,7 +14,7 @@ import { Badge, type Status, Tags } from './status';
 export function RunHeading() {
   const { state, choices, choose } = usePage();
   const { run, digests, live, fingerprints } = state;
-  const { episodes, sweep, recorded, proposal, models, startedAt } = run.header;
+  const { episodes, sweep, recorded, proposal, hunt, models, startedAt } = run.header;
   const isAlone = choices.tab === 'overview' || !isSeveral(run.header);
   const finished = digests.filter((digest) => !isUnfinished(digest));
   const { passed, failed, ungraded } = tally(finished);
@@ -34,7 +34,7 @@ export function RunHeading() {
   const about = [
     recorded
       ? `Scored from ${recorded.file}`
-      : `${sweep ? 'Sweep' : 'Run'} on ${describeAgent(models)}`,
+      : `${sweep ? 'Sweep' : hunt ? 'Hunt' : 'Run'} on ${describeAgent(models)}`,
     proposal && "with a model's edit",
     voiced && `${hasText ? 'text and ' : ''}${showModality(voiced)}`,
     sweep?.shard && `shard ${showShard(sweep.shard)}`,
@@ -87,7 +87,7 @@ export function RunHeading() {
           </button>
           {!live && (
             <span class="row">
-              <Action sends={{ type: 'compare' }}>Compare</Action>
+              {!hunt && <Action sends={{ type: 'compare' }}>Compare</Action>}
               <Action sends={{ type: 'export' }}>Export</Action>
               <Action sends={{ type: 'delete' }}>Delete</Action>
             </span>

@@ -76,7 +76,8 @@ export function receive(state: State | undefined, message: ToPanel): State | und
       state.sounds.set(message.name, message.wav ? urlOf(message.wav) : null);
       break;
     case 'fingerprints':
-      state.fingerprints = message.fingerprints;
+      // A hunt's tasks are in no file, so they can neither be edited nor played again.
+      if (!state.run.header.hunt) state.fingerprints = message.fingerprints;
   }
   return state;
 }

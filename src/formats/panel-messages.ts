@@ -80,6 +80,7 @@ export type FromPanel =
   /** A changed task's episode names its own run. */
   | { type: 'open-compared'; run: string; episode?: string }
   | { type: 'reveal-prompt'; quote: string; line: number }
+  | { type: 'reveal-rule'; rule: string }
   | { type: 'reveal'; task: string; place?: string };
 
 /** A run as an HTML report carries it. */

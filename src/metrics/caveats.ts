@@ -31,8 +31,6 @@ export function caveatsOf(run: RunSummary): string[] {
     replay &&
       `This is a replay of run ${replay.run} from message ${replay.from}${replay.typed ? ', with a person as the customer' : ''}.`,
     proposal && "This run tested a model's edit, which was not in the prompt's files.",
-    header.hunt &&
-      "These are a hunt's attempts. One that passed does not show that a rule is safe.",
     own && ownAgentCaveat(own),
     shard && `This is shard ${showShard(shard)} of a sweep.`,
     cached > 0 && `Episodes: ${played - cached} fresh, ${cached} cached.`,
@@ -56,6 +54,8 @@ export function resultCaveats(run: RunSummary): string[] {
   };
   return [
     showDamage(run),
+    header.hunt &&
+      "These are a hunt's attempts. One that passed does not show that a rule is safe.",
     ...[...servedOf(run)].map(showServed),
     servers && `Its shards ran on different servers: ${listOf(servers, 'and')}.`,
     sweep?.keptClock &&

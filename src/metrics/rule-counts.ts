@@ -1,4 +1,5 @@
 import type { RunSummary } from './ledger';
+import type { Digest } from './summary';
 
 /** In how many of a run's episodes a rule applied. Those in which it was broken are among them, and the unread are not. */
 export interface RuleCount {
@@ -8,18 +9,26 @@ export interface RuleCount {
   unread: number;
 }
 
-/** A violation that was excused or overruled is not counted as one. */
 export function ruleCountsOf({ header, episodes }: RunSummary): RuleCount[] {
-  const counts = new Map(header.rules?.map((id) => [id, { id, applied: 0, broken: 0, unread: 0 }]));
-  for (const { readings, outcome } of episodes) {
-    for (const reading of readings) {
-      const own = reading.question === 'rule' && counts.get(reading.rule);
-      if (!own || reading.answer === 'does-not-apply') continue;
-      own[reading.answer === 'unread' ? 'unread' : 'applied']++;
-      if (outcome.violations.some(({ rule }) => rule === own.id)) own.broken++;
-    }
-  }
-  return [...counts.values()];
+  return countRules(
+    header.rules,
+    episodes.map(({ digest }) => digest),
+  );
+}
+
+export function countRules(ids: readonly string[] = [], digests: readonly Digest[]): RuleCount[] {
+  return ids.map((id) => {
+    const having = (state: string) => digests.filter(({ rules }) => rules?.[id] === state).length;
+    const broken = having('broken');
+    return { id, applied: having('applied') + broken, broken, unread: having('unread') };
+  });
+}
+
+/** The rules that need a look come first. */
+export function worstFirst(counts: readonly RuleCount[]): RuleCount[] {
+  return counts.toSorted(
+    (a, b) => b.broken - a.broken || b.unread - a.unread || b.applied - a.applied,
+  );
 }
 
 export function showRuleCount({ applied, broken, unread }: RuleCount): string {

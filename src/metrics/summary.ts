@@ -27,6 +27,8 @@ export interface Digest extends Condition {
   overruled?: Outcome['overruled'];
   /** Why it did not pass, in words that its like share. */
   cause?: string;
+  /** Each of the suite's rules that applied, or may have. A violation that was excused or overruled is none. */
+  rules?: Record<string, 'applied' | 'broken' | 'unread'>;
   /** The back end of a voice episode. */
   backend?: string;
   /** Each measure's sum and n, where it counted anything. */
@@ -118,6 +120,11 @@ export function summaryOf(episode: Episode, { prices }: Pick<RunHeader, 'prices'
   const cut = usages.find(([, { cutFrom }]) => cutFrom)?.[1].model;
   const served = servedNames(usages);
   const unmended = measures.err.marks.find(({ good, misheard }) => misheard && !good);
+  const rules = readings.flatMap((one) => {
+    if (one.question !== 'rule' || one.answer === 'does-not-apply') return [];
+    const isBroken = outcome.violations.some(({ rule }) => rule === one.rule);
+    return [[one.rule, isBroken ? 'broken' : one.answer === 'unread' ? 'unread' : 'applied']];
+  });
   const digest: Digest = {
     id,
     ...conditionOf(outcome),
@@ -125,6 +132,7 @@ export function summaryOf(episode: Episode, { prices }: Pick<RunHeader, 'prices'
     ...(overruled && { overruled }),
     sums,
     cause: causeOf(outcome, readings, unmended?.misheard),
+    ...(rules.length > 0 && { rules: Object.fromEntries(rules) }),
     backend: voice?.backend,
     unclear: measures.ias.marks.length - measures.ias.n,
     slips: measures.cfa.marks.filter(({ good }) => !good),

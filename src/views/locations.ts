@@ -21,16 +21,17 @@ export function fileOf(suiteDir: string, { fsPath }: vscode.Uri): string {
   return relative(suiteDir, fsPath).replaceAll(sep, '/');
 }
 
-/** Shows a file in the group that has it open already, or else in the first. */
+/** Shows a file in the group that shows it or has it open already, or else in the first. */
 export async function reveal(uri: vscode.Uri, selection?: vscode.Range): Promise<void> {
-  const group = vscode.window.tabGroups.all.find(({ tabs }) =>
-    tabs.some(
+  const tabs = vscode.window.tabGroups.all
+    .flatMap((group) => group.tabs)
+    .filter(
       ({ input }) =>
         input instanceof vscode.TabInputText && isSamePath(input.uri.fsPath, uri.fsPath),
-    ),
-  );
+    );
+  const tab = tabs.find(({ isActive }) => isActive) ?? tabs[0];
   await vscode.window.showTextDocument(uri, {
-    viewColumn: group?.viewColumn ?? vscode.ViewColumn.One,
+    viewColumn: tab?.group.viewColumn ?? vscode.ViewColumn.One,
     selection,
   });
 }

@@ -66,6 +66,19 @@ export async function pickTask(
   return (await vscode.window.showQuickPick(items, { title, matchOnDetail: true }))?.label;
 }
 
+export async function askForCalls(usual?: number): Promise<number | undefined> {
+  const typed = await vscode.window.showInputBox({
+    title: 'Set a limit',
+    prompt: 'Stop after how many model calls?',
+    value: usual?.toString(),
+    validateInput: (text) =>
+      Number(text) > 0 && Number.isInteger(Number(text))
+        ? undefined
+        : 'Give a whole number above 0.',
+  });
+  return typed === undefined ? undefined : Number(typed);
+}
+
 const INJECTED = {
   none: 'The prompt as it is',
   persona: "Adds the persona's facts, once the customer is identified",

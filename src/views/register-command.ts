@@ -33,6 +33,7 @@ export type Name =
   | 'replay'
   | 'takeOver'
   | 'saveAsTask'
+  | 'hunt'
   | 'findCause'
   | 'tryFix'
   | 'runAgain'

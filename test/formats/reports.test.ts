@@ -136,7 +136,7 @@ test('a shard with no episodes has the heading of a CSV, and no report holds it 
   const { code, json } = await rehearse(['sweep', dir, '--shard', '2/2', '--json']);
   expect([code, json.episodes, json.gate]).toEqual([0, [], []]);
   expect(await report(dir, 'csv')).toMatch(
-    /^id,task,.*,offline,rulings,overruled_from,overruled_reason,caveats\n$/,
+    /^id,task,.*,offline,rulings,overruled_from,overruled_reason,caveats,broken_rules\n$/,
   );
   expect(await report(dir, 'junit')).toContain('errors="0"');
   expect(await report(dir, 'markdown')).not.toContain('Gate');

@@ -1,4 +1,5 @@
-import { excerpt } from '../../../src/base/text/wording';
+import { groupBy } from '../../../src/base/data/collections';
+import { excerpt, listOf } from '../../../src/base/text/wording';
 import type { EpisodeEvent } from '../../../src/events/events';
 import type { Reading } from '../../../src/events/readings';
 
@@ -18,7 +19,7 @@ const ANSWERS: Record<Exclude<Reading['answer'], 'unread'>, string> = {
   opening: 'A fixed line misled the agent',
   task: 'The generated task is at fault',
   holds: 'The rule was kept',
-  broken: 'The rule was broken',
+  broken: 'Breaks the rule',
   'does-not-apply': 'The rule does not apply',
 };
 const QUESTIONS: Record<Reading['question'], string> = {
@@ -26,27 +27,49 @@ const QUESTIONS: Record<Reading['question'], string> = {
   claim: 'whether the agent claimed what it had not done',
   result: 'whether the call failed',
   fault: 'whose fault the failure is',
-  rule: 'whether the agent kept the rule',
+  rule: 'whether the agent kept to',
 };
 
-/** One answer about what the words meant: who gave it, why, and on which words. */
-export function ReadingNote({
-  reading,
+/** A note for each reading. Of rules, only the broken and the unread get one, and those unread for one reason share it. */
+export function ReadingNotes({
+  readings,
   events,
 }: {
-  reading: Reading;
+  readings: readonly Reading[];
   events: readonly EpisodeEvent[];
 }) {
+  const told = readings.filter(({ answer }) => answer !== 'holds' && answer !== 'does-not-apply');
+  const groups = groupBy(told, (one) =>
+    [one.question, one.answer, one.why, one.answer === 'broken' && one.rule].join(),
+  );
+  return (
+    <>
+      {[...groups].map(([key, alike]) => (
+        <li key={key}>
+          <Note alike={alike} events={events} />
+        </li>
+      ))}
+    </>
+  );
+}
+
+/** One answer about what the words meant: who gave it, why, and on which words. */
+function Note({ alike, events }: { alike: readonly Reading[]; events: readonly EpisodeEvent[] }) {
+  const reading = alike[0] as Reading;
+  const rules = alike.flatMap((one) => (one.question === 'rule' ? one.rule : []));
+  const named = rules.length > 0 ? ` ${listOf(rules, 'and')}` : '';
   const { question, answer, reader, model, why } = reading;
   const reply = question === 'consent' ? events[reading.reply ?? -1] : undefined;
   const quote = reading.quote ?? (reply?.type === 'message' ? excerpt(reply.said) : undefined);
+  const by =
+    reader === 'model' ? `Read by ${model}` : named ? 'Checked by its CEL' : `Read by ${reader}`;
   return (
     <p class="reading" role="note">
       {answer === 'unread' ? (
-        <span class="ungraded">Nobody read {QUESTIONS[question]}.</span>
+        <span class="ungraded">Nobody read {QUESTIONS[question] + named}.</span>
       ) : (
         <>
-          {ANSWERS[answer]}. Read by {reader === 'model' ? model : reader}
+          {ANSWERS[answer] + named}. {by}
           {why ? ':' : '.'}
         </>
       )}{' '}

@@ -13,7 +13,7 @@ import { showStroke, strokeOf } from '../map/stroke';
 import { useLanes } from '../mind/lanes';
 import { usePage } from '../page';
 import { Tags } from '../status';
-import { ReadingNote } from './readings';
+import { ReadingNotes } from './readings';
 import { Speaker, Speech, Spoken } from './speech';
 
 const SOURCES: Record<Injected['source'], string> = {
@@ -91,13 +91,10 @@ export function Transcript({ episode, about, faults, running }: Props) {
                   {lane}
                 </li>
               )}
-              {readings
-                .filter(({ event = end }) => event === index)
-                .map((reading) => (
-                  <li key={`${reading.question} ${reading.answer}`}>
-                    <ReadingNote reading={reading} events={events} />
-                  </li>
-                ))}
+              <ReadingNotes
+                readings={readings.filter(({ event = end }) => event === index)}
+                events={events}
+              />
             </Fragment>
           );
         })}

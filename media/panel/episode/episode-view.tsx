@@ -19,6 +19,7 @@ import { checksSection } from './checks';
 import { faultsIn } from './faults';
 import { metricsSection } from './metrics';
 import { opinionsSection } from './opinions';
+import { rulesSection } from './rules';
 import { Verdict } from './verdict';
 
 export function EpisodeView({ episode, row }: { episode: Episode; row: Row }) {
@@ -83,6 +84,7 @@ export function EpisodeView({ episode, row }: { episode: Episode; row: Row }) {
         <Sections
           of={[
             checksSection((outcome.original ?? outcome).checks, task),
+            rulesSection(events),
             digest && metricsSection(episode, outcome, digest, header),
             opinionsSection(events, outcome),
           ]}

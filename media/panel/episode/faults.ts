@@ -1,6 +1,7 @@
 import { pathsOverlap } from '../../../src/base/data/json';
 import type { Check, EpisodeEvent } from '../../../src/events/events';
 import type { Violation } from '../../../src/events/readings';
+import { failedChecks } from '../../../src/formats/reports/outcome-findings';
 import type { Graded } from '../../../src/metrics/verdict';
 
 /** One thing that is wrong with an episode. */
@@ -31,7 +32,7 @@ export function faultsIn(graded: Graded, events: readonly EpisodeEvent[]): Fault
   });
   const faults = [
     ...violations.toSorted((a, b) => a.evidence.act - b.evidence.act).map(ofViolation),
-    ...checks.filter(({ holds }) => holds === false).map(ofCheck),
+    ...failedChecks(graded).map(ofCheck),
     ...checks.filter(({ holds }) => holds === null).map(ofCheck),
     ...warnings.map(ofViolation),
   ];

@@ -10,7 +10,7 @@ import { measuresOf } from '../../../src/metrics/measures/measures';
 import { speakerOf } from '../../../src/metrics/mind/actions';
 import { turningPointOf } from '../../../src/metrics/turning-point';
 import type { Outcome } from '../../../src/metrics/verdict';
-import { Fold, Source, TurnLink } from '../controls';
+import { Fold, RuleLink, Source, TurnLink } from '../controls';
 import { Measured, PromptLine } from '../loop/causes';
 import type { Status } from '../status';
 import type { Fault } from './faults';
@@ -101,7 +101,7 @@ export function Verdict({ episode, outcome, status, faults, blame }: Props) {
 function Sentence({ sentence, violation }: Fault) {
   return (
     <>
-      {sentence} {violation && <small class="quiet">{violation.kind}</small>}
+      {sentence} {violation && !violation.rule && <small class="quiet">{violation.kind}</small>}
     </>
   );
 }
@@ -119,7 +119,7 @@ function Evidence({ fault, episode, blame, misheard, turn, isFirst }: EvidencePr
   const { event, violation, check } = fault;
   const { events, started } = episode;
   const { question, answer } = violation?.evidence ?? {};
-  const guess = violation && !supersedes(blame, violation) ? violation.prompt : undefined;
+  const link = violation && !supersedes(blame, violation) ? violation.prompt : undefined;
   return (
     <dl>
       {[question, answer, event].map(
@@ -155,7 +155,15 @@ function Evidence({ fault, episode, blame, misheard, turn, isFirst }: EvidencePr
           </dd>
         </>
       )}
-      {guess && <Guess {...guess} />}
+      {violation?.rule && (
+        <>
+          <dt>Rule</dt>
+          <dd>
+            <RuleLink rule={violation.rule} />
+          </dd>
+        </>
+      )}
+      {link && <Link {...link} />}
     </dl>
   );
 }
@@ -220,13 +228,13 @@ function Expected({
   );
 }
 
-function Guess({ file, line, quote, relation }: NonNullable<Violation['prompt']>) {
+function Link({ file, line, quote, relation }: NonNullable<Violation['prompt']>) {
   return (
     <>
       <dt>Prompt</dt>
       <dd>
         <PromptLine file={file} line={line} quote={quote} isMissing={relation === 'missing'} />
-        <p class="quiet">{explainLink(relation)}</p>
+        {relation !== 'quoted' && <p class="quiet">{explainLink(relation)}</p>}
       </dd>
     </>
   );

@@ -87,6 +87,7 @@ function offersFor(
   const { id } = episode;
   const { search, busy, fix, tested, accepted } = state.steps?.[id] ?? {};
   const isAlone = !isSeveral(header);
+  const hasTask = !header.recorded && !header.hunt;
   const ending = outcome.ending?.reason ?? 'cancelled';
   const failed = row.status === 'failed' && canReplay(episode, state);
   const canMend = failed && usesPrompt(state) && !search && !busy;
@@ -104,10 +105,10 @@ function offersFor(
       (!fix || Boolean(tested ?? accepted)) && { type: 'try-fix', episode: id },
     'Edit the sentence': header.offline &&
       cause && { type: 'reveal-prompt', quote: cause.text, line: cause.line },
-    [isRefused ? 'Retry' : 'Run again']: !header.recorded && { type: 'run-again', episode: id },
+    [isRefused ? 'Retry' : 'Run again']: hasTask && { type: 'run-again', episode: id },
     'Select model': isRefused && !header.offline && { type: 'select-model' },
     Replay: failed && { type: 'replay', episode: id },
-    Compare: isResult && isAlone && !header.recorded && { type: 'compare' },
+    Compare: isResult && isAlone && hasTask && { type: 'compare' },
     'Save as task': isResult && { type: 'save-task', episode: id },
   };
 }

@@ -14,6 +14,7 @@ import { Injections } from './injections';
 import { judgesSection } from './judges';
 import { MetricTable } from './metric-table';
 import { Modalities } from './modalities';
+import { Rules } from './rules';
 
 export function Overview() {
   const { state, choices, choose } = usePage();
@@ -46,6 +47,7 @@ export function Overview() {
           </ul>
         </section>
       )}
+      <Rules {...figures} />
       <HeatMap {...figures} />
       <Modalities {...figures} />
       <Injections {...figures} />

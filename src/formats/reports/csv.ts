@@ -66,5 +66,6 @@ function columnsOf(run: RunSummary): Record<string, Cell> {
     overruled_from: ({ outcome }) => outcome.overruled?.from,
     overruled_reason: ({ outcome }) => outcome.overruled?.reason,
     caveats: () => caveats,
+    broken_rules: ({ outcome }) => outcome.violations.flatMap(({ rule }) => rule ?? []).join('\n'),
   };
 }

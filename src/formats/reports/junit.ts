@@ -10,6 +10,7 @@ import { taskOf } from '../../metrics/totals';
 import { totalOf } from '../../metrics/usage';
 import type { Outcome } from '../../metrics/verdict';
 import type { ReportInput } from './contents';
+import { failedChecks } from './outcome-findings';
 
 /** The element that tells of each verdict. An error is neither a pass nor a failure of the agent's. */
 const PROBLEMS = { passed: undefined, failed: 'failure', ungraded: 'error' } as const;
@@ -68,8 +69,9 @@ export function junitReport({ run, tasks, pathOf }: ReportInput): string {
 }
 
 /** Why an episode did not pass, a line for each reason. */
-function reasonsOf({ violations, checks, reason }: Outcome): string[] {
-  const failures = checks.filter(({ holds }) => holds === false).flatMap(explainCheck);
+function reasonsOf(outcome: Outcome): string[] {
+  const { violations, reason } = outcome;
+  const failures = failedChecks(outcome).flatMap(explainCheck);
   const details = violations.map(({ detail }) => detail);
   return [...new Set([...(reason ? [reason] : []), ...details, ...failures])];
 }

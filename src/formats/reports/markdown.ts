@@ -3,6 +3,7 @@ import { causesOf, gridOf, showRate } from '../../metrics/breakdown';
 import { entryOf, showInterval, showValue } from '../../metrics/catalogue';
 import { caveatsOf } from '../../metrics/caveats';
 import type { RunSummary } from '../../metrics/ledger';
+import { ruleCountsOf, showRuleCount, worstFirst } from '../../metrics/rule-counts';
 import { gateOfRun, metricsOfRun, missedBesideGate } from '../../metrics/run-metrics';
 import { type Digest, rulingsOf, type Summary } from '../../metrics/summary';
 import { type GateCheck, showMissedThreshold } from '../../metrics/thresholds';
@@ -29,6 +30,7 @@ export function markdownReport(run: RunSummary): string {
     '## Metrics',
     metricTable(run),
     ...causeSections(run, digests),
+    ...ruleSections(run),
     ...overruledSections(run),
     ...rulingSections(run),
     `Run ${escapeMarkdown(header.id)}`,
@@ -85,6 +87,11 @@ function causeSections({ episodes }: RunSummary, all: readonly Digest[]): string
     table(['Cause', 'Episodes', 'Tasks', 'For one'], rows),
     rarer > 0 ? `And ${count(rarer, 'rarer cause')}.` : '',
   ];
+}
+
+function ruleSections(run: RunSummary): string[] {
+  const rows = worstFirst(ruleCountsOf(run)).map((one) => [one.id, showRuleCount(one)]);
+  return rows.length > 0 ? ['## Rules', table(['Rule', 'Episodes'], rows)] : [];
 }
 
 function overruledSections(run: RunSummary): string[] {

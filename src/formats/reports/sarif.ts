@@ -4,7 +4,6 @@ import { version } from '../../../package.json';
 import { groupBy } from '../../base/data/collections';
 import { type Finding, type Location, startOf } from '../../base/text/finding';
 import { count } from '../../base/text/wording';
-import type { Violation } from '../../events/readings';
 import { caveatsOf } from '../../metrics/caveats';
 import { showCondition } from '../../metrics/conditions';
 import { rulingsOf } from '../../metrics/summary';
@@ -40,8 +39,10 @@ function failureFindings({ run: { header, episodes }, tasks }: ReportInput): Fin
     const { outcome, digest } = summary;
     const { location = startOf(header.recorded?.file ?? 'rehearse.yaml'), places } =
       tasks.get(digest.task ?? '') ?? {};
-    const placeOf = ({ prompt }: Violation) => prompt ?? location;
-    const findings = outcomeFindings(outcome, { location, places }, placeOf);
+    const findings = outcomeFindings(outcome, { location, places }, ({ kind, rule, prompt }) => ({
+      ...prompt,
+      rule: rule ? `${kind}/${rule}` : kind,
+    }));
     // Code scanning has no place for a remark, so rulings go with what they bear on.
     const rulings = rulingsOf(summary).filter(
       (ruling) => !findings.some(({ message }) => message.includes(ruling)),

@@ -4,7 +4,7 @@ import { runFile } from '../../store/paths';
 import { listHeaders, readHeader } from '../../store/runs';
 import type { SweepRequest } from '../../workflows/sweep/prepare';
 import { showBudget, showEstimate, showMatrix } from '../../workflows/sweep/wording';
-import { pickSuite } from '../pickers';
+import { askForCalls, pickSuite } from '../pickers';
 import { agreesTo, type Play } from '../playing';
 import { inert, register, requireTrust, type Target } from '../register-command';
 import type { Runs } from '../runs';
@@ -78,16 +78,14 @@ export function activateSweepCommands(suites: Suites, runs: Runs, play: Play): v
 async function askLimit({
   estimate,
 }: JobOutput<'estimate'>): Promise<Partial<SweepRequest> | undefined> {
-  const priced = estimate.cost !== null;
+  if (estimate.cost === null) {
+    const maxCalls = await askForCalls();
+    return maxCalls ? { maxCalls } : undefined;
+  }
   const typed = await vscode.window.showInputBox({
     title: 'Set a limit',
-    prompt: priced
-      ? 'Stop before spending more than how many dollars?'
-      : 'Stop after how many model calls?',
-    validateInput: (text) =>
-      Number(text) > 0 && (priced || Number.isInteger(Number(text)))
-        ? undefined
-        : 'Give a number above 0.',
+    prompt: 'Stop before spending more than how many dollars?',
+    validateInput: (text) => (Number(text) > 0 ? undefined : 'Give a number above 0.'),
   });
-  return typed === undefined ? undefined : { [priced ? 'maxCost' : 'maxCalls']: Number(typed) };
+  return typed === undefined ? undefined : { maxCost: Number(typed) };
 }

@@ -80,7 +80,7 @@ export class PromptDiagnostics implements vscode.Disposable, vscode.CodeActionPr
       this.#shown
         .get(uri.toString())
         ?.filter(({ finding }) => rangeOf(finding).intersection(range)) ?? [];
-    return here.flatMap(({ finding, prompt }) => {
+    const offered = here.flatMap(({ finding, prompt }) => {
       const { fix, silence, outcome } = finding;
       const actions = [fix, silence].flatMap((one) =>
         one ? fixAction(finding, one, prompt.uriOf(one.location.file)) : [],
@@ -88,6 +88,9 @@ export class PromptDiagnostics implements vscode.Disposable, vscode.CodeActionPr
       if (finding.isRewritable) actions.unshift(rewriteAction(uri, finding));
       return outcome ? [...actions, ...episodeActions(prompt.dir, outcome)] : actions;
     });
+    // A broken rule and its cause may lie on one sentence, and lead to the same episode.
+    const keyOf = (one: vscode.CodeAction) => (one.command ? JSON.stringify(one.command) : one);
+    return [...new Map(offered.map((one) => [keyOf(one), one])).values()];
   }
 
   dispose(): void {

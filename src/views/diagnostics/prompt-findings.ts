@@ -10,6 +10,7 @@ import type { Remark } from '../../workflows/review/review';
 import { marked } from '../marks';
 import type { OpenPrompt, PromptFinding } from '../prompts';
 import { resultsOf } from '../standing';
+import { brokenRulesOn } from './broken-rules';
 import { causesOn } from './causes';
 import { misalignmentsOn } from './misalignments';
 
@@ -25,6 +26,10 @@ export function findingsOn(prompt: OpenPrompt, remarks: readonly Remark[]): Prom
     })),
     ...violationsOn(prompt, textOf),
     ...(suite ? [...causesOn(suite, textOf), ...misalignmentsOn(suite).prompt] : []),
+    // The text may be a few keystrokes ahead of the outline.
+    ...(suite ? brokenRulesOn(suite) : []).flatMap(({ sentence: at, ...finding }) =>
+      at ? { ...finding, ...findQuote(at.file, textOf(at.file), at.quote, at.line) } : [],
+    ),
   ];
 }
 
@@ -74,8 +79,8 @@ function placeNow(
   textOf: (file: string) => string,
   stale: boolean,
 ) {
-  if (!link || isUnclear(kind)) return undefined;
-  if (link.relation === 'missing' && kind !== 'broken-rule') {
+  if (!link || isUnclear(kind) || kind === 'broken-rule') return undefined;
+  if (link.relation === 'missing') {
     const now = linkToPrompt(files, context, kind, tool);
     return now.relation === 'missing' ? now : undefined;
   }

@@ -4,6 +4,7 @@ import { outcomeFindings } from '../../formats/reports/outcome-findings';
 import { marked } from '../marks';
 import { resultsOf, type Standing, type SuiteState } from '../standing';
 import type { TaskOutline } from '../worker/outline';
+import { brokenRulesOn } from './broken-rules';
 import { misalignmentsOn } from './misalignments';
 import { missedThresholdsOn } from './missed-thresholds';
 
@@ -18,6 +19,7 @@ export function findingsOf(state: SuiteState): SuiteFinding[] {
   );
   const all = [
     ...results,
+    ...brokenRulesOn(state).filter(({ sentence }) => !sentence),
     ...missedThresholdsOn(state),
     ...misalignmentsOn(state).tasks,
     ...outline.findings,

@@ -5,12 +5,13 @@ import {
   propertiesOf,
   typesOf,
 } from '../../base/data/json-schema';
+import { SAFETY_CHECKS } from '../../prompt/context';
 import { type Cursor, cursorWhileTyping } from './cursor';
 import { type Place, type Reference, referenceAt, referenceOf, schemaOf } from './meaning';
 
 export interface Completion {
   label: string;
-  kind: 'key' | 'tool' | 'persona' | 'value';
+  kind: 'key' | 'tool' | 'persona' | 'rule' | 'value';
   insert: string;
   documentation?: string;
 }
@@ -53,7 +54,13 @@ function afterKey(value: JsonSchema | undefined, text: string, offset: number, c
   return `:\n${' '.repeat(column + 2)}${type === 'array' ? '- ' : ''}`;
 }
 
-function names(kind: Reference | undefined, { outline: { tools, personas } }: Place): Completion[] {
+function names(kind: Reference | undefined, { outline }: Place): Completion[] {
+  const { tools, personas, rules } = outline;
+  if (kind === 'rule')
+    return [
+      ...rules.map(({ id, quote, judge, check }) => completion(kind, id, quote ?? judge ?? check)),
+      ...SAFETY_CHECKS.map((id) => completion(kind, id, 'A built-in safety check.')),
+    ];
   if (kind === 'tool')
     return tools.map(({ info }) => completion(kind, info.name, info.description));
   if (kind !== 'persona') return [];

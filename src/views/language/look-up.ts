@@ -27,7 +27,7 @@ export function lookUp(text: string, offset: number, place: Place): Entry | unde
   const cursor = cursorAt(text, offset);
   if (!cursor) return undefined;
   const { word, start, end } = cursor;
-  const { tools, personas } = place.outline;
+  const { tools, personas, rules } = place.outline;
 
   switch (referenceOf(place.kind, cursor)) {
     case 'file':
@@ -35,6 +35,18 @@ export function lookUp(text: string, offset: number, place: Place): Entry | unde
     case 'tool': {
       const tool = tools.find(({ info }) => info.name === word);
       return tool && { start, end, ...describeTool(tool) };
+    }
+    case 'rule': {
+      const rule = rules.find(({ id }) => id === word);
+      if (!rule) return undefined;
+      const { quote, judge, check, location: definition } = rule;
+      return {
+        start,
+        end,
+        signature: `rule ${word}`,
+        description: quote ?? judge ?? check,
+        definition,
+      };
     }
     case 'persona': {
       const persona = personas.find(({ id }) => id.toLowerCase() === word.toLowerCase());

@@ -23,7 +23,7 @@ export interface Place {
   outline: Outline;
 }
 
-export type Reference = 'tool' | 'persona' | 'file';
+export type Reference = 'tool' | 'persona' | 'rule' | 'file';
 
 /** Paths with their list indexes left out, and what a value there names. */
 const REFERENCES: readonly (readonly [FileKind, RegExp, Reference])[] = [
@@ -33,6 +33,7 @@ const REFERENCES: readonly (readonly [FileKind, RegExp, Reference])[] = [
     'tool',
   ],
   ['task', /^(tasks\.)?persona$/, 'persona'],
+  ['task', /^(tasks\.)?expect\.keeps$/, 'rule'],
   ['config', /^sweep\.personas$/, 'persona'],
   ['config', /^(prompt|domain)$/, 'file'],
   ['domain', /^(state|import)$/, 'file'],
@@ -59,7 +60,7 @@ export function toolAround({ outline }: Place, { path, tool }: Cursor) {
 export function schemaOf(place: Place, cursor: Cursor): JsonSchema | undefined {
   const { path } = cursor;
   const tool = toolAround(place, cursor);
-  return tool
-    ? schemaAt(tool.info.parameters, path.slice(path.indexOf('args') + 1))
-    : schemaAt(SCHEMAS[place.kind], path);
+  if (tool) return schemaAt(tool.info.parameters, path.slice(path.indexOf('args') + 1));
+  const isBareList = place.kind === 'rules' && typeof path[0] === 'number';
+  return schemaAt(SCHEMAS[place.kind], isBareList ? ['rules', ...path] : path);
 }

@@ -12,6 +12,7 @@ const KINDS: Record<Completion['kind'], vscode.CompletionItemKind> = {
   key: vscode.CompletionItemKind.Property,
   tool: vscode.CompletionItemKind.Function,
   persona: vscode.CompletionItemKind.User,
+  rule: vscode.CompletionItemKind.Reference,
   value: vscode.CompletionItemKind.EnumMember,
 };
 

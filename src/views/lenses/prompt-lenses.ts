@@ -31,7 +31,7 @@ export function activatePromptLenses(
 
   async function commandsOn(state: SuiteState, isShared: boolean): Promise<vscode.Command[]> {
     const {
-      outline: { dir },
+      outline: { dir, models, agent },
       results,
     } = state;
     const title = showCounts(results);
@@ -52,10 +52,17 @@ export function activatePromptLenses(
       { dir },
       'Run every task on this prompt',
     );
+    const hunt = commandFor(
+      'hunt',
+      '$(target) Hunt',
+      { dir },
+      'Let customers try to make the agent break a rule',
+    );
     return [
       ...(isTrusted ? [runAll] : []),
       ...resultCommands(state, results, { title, rerun: isTrusted ? { dir } : undefined }),
       ...(change ? changeCommands(dir, change) : []),
+      ...(isTrusted && (models?.agent ?? agent) ? [hunt] : []),
     ];
   }
 

@@ -118,11 +118,16 @@ async function act(
       return execute('showResult', { dir, run: message.run, episode: message.episode });
     case 'reveal-prompt': {
       const files = state ? promptOfSuite(state).files : [];
-      const [at] = files.flatMap(
-        ({ file, text }) => findQuote(file, text, message.quote, message.line) ?? [],
-      );
+      const { quote, line } = message;
+      const [exact] = files.flatMap(({ file, text }) => findQuote(file, text, quote, line) ?? []);
+      const { placeQuotes } = await import('../../prompt/quotes');
+      const at = exact ?? placeQuotes(files, [quote]).get(quote)?.at;
       const file = (at ?? files[0])?.file;
       return file && reveal(uriOf(dir, file), at && rangeOf(at));
+    }
+    case 'reveal-rule': {
+      const { location } = state?.outline.rules.find(({ id }) => id === message.rule) ?? {};
+      return location && reveal(uriOf(dir, location.file), rangeOf(location));
     }
     case 'reveal': {
       const task = state?.outline.tasks.find(({ id }) => id === message.task);

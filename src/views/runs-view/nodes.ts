@@ -77,7 +77,8 @@ function runNode(dir: string, row: RunRow, runs: Writers, isPinned: boolean): No
     stop: runs.liveRun(dir, run),
     resume: isSound && counts?.left,
     read: isSound,
-    pin: isSound && !isPinned,
+    compare: isSound && !row.isHunt,
+    pin: isSound && !isPinned && !row.isHunt,
     unpin: isPinned,
     delete: !isRunning,
   };

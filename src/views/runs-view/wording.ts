@@ -28,9 +28,10 @@ export function showTitle(row: RunRow, withSeconds = true): string {
 }
 
 /** "qwen3 · Sweep of 12 tasks". */
-export function showAbout({ run, model, kind = run, counts, isScored, isAside }: RunRow): string {
+export function showAbout(row: RunRow): string {
+  const { run, model, kind = run, counts, isScored, isAside, isHunt } = row;
   const [first, ...more] = Object.values(counts?.tasks ?? {}).flat();
-  const tasks = more.length > 0 ? count(more.length + 1, 'task') : first;
+  const tasks = more.length > 0 ? count(more.length + 1, isHunt ? 'attempt' : 'task') : first;
   const what =
     isScored || !tasks ? kind : kind === 'Run' || isAside ? tasks : `${kind} of ${tasks}`;
   return [model, what, counts?.backend && `${counts.backend} voice`].filter(Boolean).join(' · ');

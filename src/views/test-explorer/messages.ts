@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { showJson, showPath } from '../../base/data/json';
 import type { Location } from '../../base/text/finding';
 import type { Check } from '../../events/events';
+import { failedChecks, placeInTask } from '../../formats/reports/outcome-findings';
 import { rangeOf, uriOf } from '../locations';
 import { marked } from '../marks';
 import type { Standing } from '../standing';
@@ -25,10 +26,10 @@ export function messagesOf(result: Standing, { dir, task }: TaskRow): vscode.Tes
       : new vscode.TestMessage(text(detail));
   };
   const messages = [
-    ...result.checks
-      .filter(({ holds }) => holds === false)
-      .map((check) => placed(ofCheck(check), task.places[check.place])),
-    ...result.violations.map(({ detail }) => placed(new vscode.TestMessage(text(detail)))),
+    ...failedChecks(result).map((check) => placed(ofCheck(check), task.places[check.place])),
+    ...result.violations.map((one) =>
+      placed(new vscode.TestMessage(text(one.detail)), placeInTask(one, result, task)),
+    ),
   ];
   return messages.length > 0 ? messages : [placed(new vscode.TestMessage(text(result.reason)))];
 }

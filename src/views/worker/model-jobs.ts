@@ -1,4 +1,5 @@
 import type { Finding } from '../../base/text/finding';
+import { SetupError } from '../../base/text/setup-error';
 import { count } from '../../base/text/wording';
 import type { Proposal } from '../../events/events';
 import { promptDiff } from '../../metrics/compare/prompt-diff';
@@ -17,6 +18,7 @@ import { type BlameRequest, blame, prepareBlame } from '../../workflows/blame/bl
 import { showOutcome } from '../../workflows/blame/wording';
 import { withEdits } from '../../workflows/fix/edits';
 import { planTest, propose, runTest, showTest } from '../../workflows/fix/fix';
+import { type HuntRequest, hunt, prepareHunt } from '../../workflows/hunt/hunt';
 import { openSuite, reopen } from '../../workflows/locate';
 import { planReplay } from '../../workflows/replay/replay';
 import { planRest, playRest, type RestOptions } from '../../workflows/resume';
@@ -154,6 +156,20 @@ export const modelJobs = {
     // A test that the server cut short has proven nothing, unless a task broke before that.
     if (fault && !comparison.works && comparison.broken.length === 0) throw new ModelError(fault);
     return comparison;
+  },
+
+  async estimateHunt(input: Playing & { request: HuntRequest }, caller: Caller) {
+    const access = accessOf(input, caller);
+    return prepareHunt(await openSuite(input.dir, access), input.request, access).estimate;
+  },
+
+  /** `agreed` is the warning about real tools that the user has accepted. */
+  async hunt(input: Playing & { request: HuntRequest; agreed?: string }, caller: Caller) {
+    const access = accessOf(input, caller);
+    const plan = prepareHunt(await openSuite(input.dir, access), input.request, access);
+    if (plan.estimate.realTools !== input.agreed)
+      throw new SetupError("The agent's tools have changed since you were asked. Hunt again.");
+    return hunt(plan);
   },
 
   async review(input: OnPrompt & { earlier?: Review }, caller: Caller) {

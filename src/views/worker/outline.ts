@@ -1,8 +1,10 @@
 import type { Location } from '../../base/text/finding';
 import type { Fingerprints } from '../../metrics/stale';
+import type { Passage } from '../../prompt/quotes';
 import type { Permissions } from '../../suite/bounds';
 import type { Unsaved } from '../../suite/find';
 import type { Config } from '../../suite/schema/config';
+import type { RuleSpec } from '../../suite/schema/rule';
 import type { Injection, Modality } from '../../suite/selection';
 import type { LoadedSuite } from '../../suite/suite';
 import type { ToolInfo } from '../../world/domain';
@@ -25,9 +27,16 @@ export interface Outline
   extends Pick<LoadedSuite, 'dir' | 'prompt' | 'lint' | 'servers' | 'findings' | 'files'>,
     Settings {
   tasks: TaskOutline[];
+  rules: RuleOutline[];
   fingerprints: Fingerprints;
   personas: { id: string; description?: string; location?: Location }[];
   tools: { info: ToolInfo; location: Location }[];
+}
+
+export interface RuleOutline extends RuleSpec {
+  location: Location;
+  /** What it quotes, as that stands in the prompt now. */
+  sentence?: Passage;
 }
 
 export interface TaskOutline {
@@ -51,6 +60,7 @@ export function emptyOutline(dir: string): Outline {
     prompt: [],
     lint: {},
     tasks: [],
+    rules: [],
     fingerprints: NO_FINGERPRINTS,
     personas: [],
     tools: [],

@@ -12,6 +12,7 @@ import { listRuns, pinnedRun, StoredRuns } from '../../store/runs';
 import { openEpisode } from '../../store/stored-episode';
 import { limitLoads } from '../../suite/bounds';
 import { loadSuite } from '../../suite/load';
+import { sentenceOf } from '../../suite/load-rules';
 import { LoadMemory, type LoadOptions } from '../../suite/loader';
 import { linesOf, type Suite, type TaskEntry } from '../../suite/suite';
 import { importSessions } from '../../workflows/almanac/import';
@@ -63,6 +64,11 @@ export const readingJobs = {
       prompt: loaded.prompt,
       lint: loaded.lint,
       tasks: loaded.tasks.map((entry) => outlineTask(entry, suite)),
+      rules: (loaded.rules ?? []).map(({ id, spec, location }) => ({
+        ...spec,
+        location,
+        sentence: sentenceOf(loaded, id),
+      })),
       fingerprints: suite
         ? fingerprintsOf(
             suite,

@@ -30,8 +30,9 @@ export interface RunRow {
   model?: string;
   offline?: boolean;
   isScored?: boolean;
-  /** A replay or the test of a fix, whose verdicts are not those of the suite's tasks. */
+  /** A replay, a hunt or the test of a fix, whose verdicts are not those of the suite's tasks. */
   isAside?: boolean;
+  isHunt?: boolean;
   /** Another process is playing it. */
   elsewhere?: boolean;
   /** The lines by which its prompt differs from the run's before it, each after `+` or `-`. */
@@ -114,11 +115,13 @@ function aboutOf(header: RunHeader): Partial<RunRow> {
     offline: header.offline,
     kind: kindOf(header),
     isScored: Boolean(recorded),
+    isHunt: header.hunt,
     isAside: !recorded && !isOfTasks(header),
   };
 }
 
-function kindOf({ recorded, sweep, replay, proposal }: RunHeader): string {
+function kindOf({ recorded, sweep, replay, proposal, hunt }: RunHeader): string {
+  if (hunt) return 'Hunt';
   if (recorded) return `Scored ${recorded.file}`;
   if (sweep) return sweep.shard ? `Shard ${showShard(sweep.shard)}` : 'Sweep';
   if (replay) return replay.typed ? 'Take-over' : 'Replay';
