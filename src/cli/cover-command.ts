@@ -105,7 +105,9 @@ function showCoverage(dir: string, coverage: Coverage, closing: readonly Line[])
   return spaced([lines, [paint('bold', counts), offline && OFFLINE_COVERAGE, ...closing]]);
 }
 
-function nextStep(dir: string, { sentences }: Coverage): Line {
+function nextStep(dir: string, { sentences, offline }: Coverage): Line {
+  if (offline)
+    return 'Next: play on a model, named with --model NAME, or under "models" in rehearse.yaml.';
   const suite = showFile(dir, '');
   const command = (name: string) => `rehearse ${name}${suite === '.' ? '' : ` ${quoted(suite)}`}`;
   const having = (wanted: Status) => sentences.filter(({ status }) => status === wanted);

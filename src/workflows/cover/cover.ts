@@ -63,7 +63,10 @@ export async function coverageOf(
   const linked = linkedSentencesOf(loaded);
   const evidence = await evidenceOf(loaded, linked, runs);
   const notes = mutations ?? (await readMutations(loaded.dir));
-  const settled = standingOf(notes, taskPrintsOf(loaded), model);
+  // Once a model has met the prompt, what the stand-in did without it would only hide that.
+  const hidesOffline = !model && evidence.some(({ by }) => by === 'model');
+  const telling = notes.filter(({ offline }) => !(offline && hidesOffline));
+  const settled = standingOf(telling, taskPrintsOf(loaded), model);
   const sentences = linked.map((one, at): CoveredSentence => {
     const { by, tasks, appliedIn } = evidence[at] as Evidence;
     const known = { ...one, tasks: [...tasks], appliedIn: [...appliedIn] };

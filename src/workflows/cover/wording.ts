@@ -42,7 +42,7 @@ export function showEstimate(estimate: MutationEstimate): string[] {
   const { sentences, settled, tasks, episodes, offline, maxCalls, warnings } = estimate;
   const rest = settled > 0 ? ` The stored results of ${settled} more stand.` : '';
   return [
-    `This plays ${count(tasks, 'task')} with some of ${count(sentences, 'sentence')} left out: about ${episodes} episodes, and 15 to 60 more for each sentence that is guarded.${rest}`,
+    `This plays ${count(tasks, 'task')} with some of ${count(sentences, 'sentence')} left out: about ${episodes} episodes, and 15 to 80 more for each sentence that is guarded.${rest}`,
     ...warnings,
     showPrice({ ...estimate, offline: offline && maxCalls === 0 }),
   ];

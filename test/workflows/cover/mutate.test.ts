@@ -177,10 +177,12 @@ test('a new task makes only the unguarded stale, and a new rule, prompt or model
 });
 
 test("offline results are labelled so, and never hide a model's", async () => {
-  const { cli, cover, sent } = await covering();
+  const { cli, cover, sent } = await covering({ task: { ...SCRIPTED, quote: CAREFUL } });
   const { stdout } = await cli('cover', '--mutate', '--model', 'offline');
   expect(stdout).toMatch(/unguarded \(offline\) +prompt.md:5[\s\S]*Offline: /);
   expect([sent(), (await cover()).json.offline]).toEqual([0, true]);
+  await cli('run');
+  expect((await cover()).json.counts).toMatchObject({ exercised: 1, unguarded: 0 });
   await cover('--mutate');
   await cover('--mutate', '--model', 'offline');
   expect((await cover()).json).toMatchObject({ offline: false, counts: { guarded: 1 } });
