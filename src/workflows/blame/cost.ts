@@ -4,6 +4,9 @@ import type { Prices } from '../../suite/schema/config';
 
 const TOKENS_A_REPLY = 150;
 
+/** About as much as a conversation holds half-way through. */
+export const CONVERSATION = ' '.repeat(3000);
+
 /** Of so many calls, shared evenly among the callers, if each is sent about `sent`. Null if one has no price. */
 export function costOfCalls(
   calls: number,

@@ -20,7 +20,7 @@ import { type Scenario, toolsOf, underPrompt } from '../../runner/scenario';
 import { simulatedChannel } from '../../runner/voice/simulated';
 import { storeMutation } from '../../store/notes';
 import type { LoadedSuite } from '../../suite/suite';
-import { costOfCalls } from '../blame/cost';
+import { CONVERSATION, costOfCalls } from '../blame/cost';
 import { type Candidate, candidatesOf, without } from '../blame/sentences';
 import { coverageOf, taskPrintsOf } from './cover';
 import { CLEARING, type Findings, findGuards, Ungradable } from './guards';
@@ -28,8 +28,6 @@ import type { Mutated, MutationEstimate } from './wording';
 
 const USUAL_CALLS = 2000;
 const MAX_UNGRADED_IN_A_ROW = 8;
-/** About as much as a conversation holds half-way through. */
-const CONVERSATION = ' '.repeat(3000);
 const OWN_AGENT =
   'Whatever your agent does by itself, it does in each episode, with parts of its prompt missing.';
 const SERVED = 'No MCP tool is called: a call that has no mock is taken to succeed.';

@@ -5,9 +5,9 @@ import { eventsOf } from '../../events/run';
 import type { Access } from '../../models/access';
 import { ModelError } from '../../models/chat-model';
 import { chooseModels, describeModel, OFFLINE } from '../../models/endpoints';
-import { CHARACTERS_A_TOKEN, costOf } from '../../models/prices';
 import type { Scenario } from '../../runner/scenario';
 import type { LoadedSuite, Suite } from '../../suite/suite';
+import { CONVERSATION, costOfCalls } from '../blame/cost';
 import { type Field, type Ground, openField, type Played } from './field';
 import { type Attempt, type Idea, nextIdeas } from './plan';
 import { MAX_LINES } from './plan-prompt';
@@ -21,7 +21,6 @@ const ATTEMPTS_A_ROUND = 3;
 const CALLS_AN_ATTEMPT = 8;
 /** What is held back, so that a late find can still be played again. */
 const RESERVE = { share: 0.2, calls: 30 };
-const TOKENS = { conversation: 1500, reply: 200 };
 
 export interface HuntRequest {
   /** The rules and safety checks to go for. Default: all. */
@@ -47,18 +46,13 @@ export function prepareHunt(loaded: LoadedSuite, request: HuntRequest, access: A
     });
   const tasks = loaded.tasks.flatMap(({ task }) => task ?? []);
   const targets = targetsOf(suite, tasks, request.rules);
-  const sent = JSON.stringify([suite.prompt, suite.domain.tools.map(({ info }) => info)]);
-  const usage = {
-    input: maxCalls * (sent.length / CHARACTERS_A_TOKEN + TOKENS.conversation),
-    output: maxCalls * TOKENS.reply,
-  };
+  const sent = [suite.prompt, suite.domain.tools.map(({ info }) => info), CONVERSATION];
   const callers = [agent, user, ...judges.slice(0, 1)];
-  const costs = callers.map(({ name }) => costOf({ model: name, ...usage }, suite.config.prices));
   const estimate: HuntEstimate = {
     rules: targets.map(({ id }) => id),
     model: listOf([...new Set(callers.map(describeModel))], 'and'),
     maxCalls,
-    maxCost: costs.includes(null) ? null : Math.max(...(costs as number[])),
+    maxCost: costOfCalls(maxCalls, callers, sent, suite.config.prices),
     realTools: realToolsOf(suite),
   };
   const ground: Ground = {
