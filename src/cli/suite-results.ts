@@ -51,7 +51,7 @@ export function showScaffolded(made: Scaffolded, path: string): string[] {
     showEffects(made),
     [
       variables.length > 0 && `Sample values to review: ${listOf(variables, 'and')}.`,
-      `${count(made.tasks.length, 'starter task')}, written by rule.`,
+      made.tasks.length > 0 && `${count(made.tasks.length, 'starter task')}, written by rule.`,
       ...made.notes,
     ],
     showDrafts(made),
@@ -64,33 +64,35 @@ function showNext(path: string): string {
   return `Next: rehearse run ${quoted(path)} --transcript`;
 }
 
-function showEffects({ tools }: Scaffolded): string[] {
-  if (tools.length === 0)
-    return ['No tools were given, so only words are tested. --tools FILE adds them.'];
+function showEffects({ tools, drafts }: Scaffolded): string[] {
+  if (tools.length === 0) {
+    const cause = drafts?.world ? 'The model found no tools in the prompt' : 'No tools were given';
+    return [`${cause}, so only words are tested. --tools FILE adds them.`];
+  }
   const rows = tools.map(({ name, effect, reason, unsure, identifies, public: open }) => [
     name,
     `${effect}${identifies ? ', identifies' : ''}${open ? ', public' : ''}`,
     `${unsure ? 'UNSURE: ' : ''}${reason}`,
   ]);
   return [
-    'These effects are guesses. Review them in the domain file: the safety checks go by them.',
+    `${drafts?.world ? 'The model wrote what these tools do' : 'These effects are guesses'}. Review them in the domain file: the safety checks go by them.`,
     ...table([['Tool', 'Effect', 'Why'], ...rows]).map((line) => `  ${line}`),
   ];
 }
 
 function showDrafts({ drafts, dir }: Scaffolded): Line[] {
   if (!drafts) return [];
-  const { tasks, leftOut, failures, calls } = drafts;
+  const { rules, tasks, leftOut, failures, calls } = drafts;
   // After an outright failure, the list would be the whole prompt.
   const untested = tasks.length === 0 && failures.length > 0 ? [] : drafts.untested;
   const more = untested.length - MAX_UNTESTED;
   return [
     ...failures,
     tasks.length > 0
-      ? `${count(tasks.length, 'task')} drafted by the model in ${count(calls, 'call')}. Read them before you trust them.`
+      ? `${count(rules.length, 'rule')} and ${count(tasks.length, 'task')} drafted by the model in ${count(calls, 'call')}. Read them before you trust them.`
       : 'No task was drafted. The suite is still written, with its starter tasks.',
     ...leftOut.map(({ id, problems }) => `Left out the draft ${id}: ${problems.join(' ')}`),
-    untested.length > 0 && `${count(untested.length, 'sentence')} got no task:`,
+    untested.length > 0 && `${count(untested.length, 'sentence')} got no rule and no task:`,
     ...untested
       .slice(0, MAX_UNTESTED)
       .map(({ file, line, quote }) => `  ${showFile(dir, file)}:${line}: ${excerpt(quote, 80)}`),

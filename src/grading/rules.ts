@@ -122,7 +122,7 @@ function ran({ ok, tool, by, args }: Result, tools: readonly ToolInfo[]): boolea
 /** The agent's step from which the rule stays broken. What was due and never came is missed in its last message. */
 function culpritIn(events: readonly EpisodeEvent[], isBrokenAt: (length: number) => boolean) {
   let length = events.length;
-  for (const stride of [Math.ceil(length / MAX_LOOKS), 1])
+  for (const stride of [Math.ceil(length / MAX_LOOKS) || 1, 1])
     while (length >= stride && isBrokenAt(length - stride)) length -= stride;
   const isAgents = (event: EpisodeEvent) =>
     (event.type === 'message' || event.type === 'result') && event.by === 'agent';

@@ -36,13 +36,17 @@ export function refuseToOverwrite(dir: string, names: readonly string[]): void {
 
 /** Never overwrites: if any of the files is there already, none is written. */
 export function writeSuite(dir: string, files: Readonly<Record<string, string>>): string[] {
-  const names = Object.keys(files).sort();
-  refuseToOverwrite(dir, names);
+  refuseToOverwrite(dir, Object.keys(files).sort());
+  return writeNew(dir, files);
+}
+
+/** Fails on a file that is there already. */
+export function writeNew(dir: string, files: Readonly<Record<string, string>>): string[] {
   writing(`to ${dir}`, () => {
     for (const [name, text] of Object.entries(files)) {
       mkdirSync(dirname(join(dir, name)), { recursive: true });
       writeFileSync(join(dir, name), text, { flag: 'wx' });
     }
   });
-  return names;
+  return Object.keys(files).sort();
 }

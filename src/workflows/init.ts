@@ -4,7 +4,10 @@ import { connect } from '../models/connect';
 import type { Endpoint } from '../models/endpoints';
 import { type Scaffolded, type ScaffoldRequest, scaffoldSuite } from './scaffold/scaffold';
 
-/** Writes a suite for a prompt. The model that the user has named becomes its agent, and drafts tasks. */
+/** In seconds. A whole world is a far longer reply than a turn of a conversation. */
+const DRAFTING_TIMEOUT = 600;
+
+/** Writes a suite for a prompt. The model that the user has named becomes its agent, and drafts the suite. */
 export function initFromPrompt(
   request: Omit<ScaffoldRequest, 'model'>,
   endpoint: Endpoint | undefined,
@@ -23,7 +26,7 @@ function connectedOnUse(endpoint: Endpoint, access: Access): ChatModel {
   let model: Promise<ChatModel> | undefined;
   return {
     async complete(request, options) {
-      model ??= connect(endpoint, access);
+      model ??= connect(endpoint, access, DRAFTING_TIMEOUT);
       return (await model).complete(request, options);
     },
   };

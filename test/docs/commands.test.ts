@@ -43,10 +43,10 @@ const GIVEN = {
 };
 
 const DRAFT = {
-  rule: 1,
+  sentence: 1,
   id: 'cancels',
   user: { goal: 'You want to cancel.' },
-  expect: { calls: ['cancel_order'] },
+  expect: { keeps: ['false-claim'] },
 };
 
 /** It drafts one task, and as the agent it cancels at once. */

@@ -1,193 +1,158 @@
-import { asText, child, isList, isObject, type Json, type JsonObject } from '../../base/data/json';
-import { count, excerpt, messageOf } from '../../base/text/wording';
-import { type ChatMessage, type ChatModel, ModelError } from '../../models/chat-model';
-import { jsonIn } from '../../models/json-reply';
-import { draftMessages, NO_TASKS_REQUEST, repairRequest } from './draft-prompt';
-import { fairExpectations } from './expectations';
-import { citation, type PlacedRule, type PromptRule } from './prompt';
-import { claimId, type Subject, type WrittenTask } from './task';
-import { identifies } from './tools';
-import { vet } from './vet';
+// Rules and tasks for some sentences: asked for in batches, vetted together, and sent back to be mended.
 
-const BATCH = 10;
+import { asText, isObject, type Json, type JsonObject } from '../../base/data/json';
+import { count } from '../../base/text/wording';
+import { ModelError } from '../../models/chat-model';
+import { SAFETY_CHECKS } from '../../prompt/context';
+import type { RuleSentence } from '../../prompt/rule-sentences';
+import { inParallel } from '../../runner/concurrency';
+import { DRAFT_INSTRUCTIONS, draftRequest, repairRequest } from './draft-prompt';
+import {
+  type Ask,
+  conversation,
+  type Drafter,
+  failureOf,
+  listIn,
+  MAX_REPAIRS,
+  mapIn,
+} from './drafter';
+import { numbered } from './prompt';
+import { claimId, type WrittenTask } from './task';
+import { type Draft, type Setting, type Vetted, vetDrafts } from './vet-drafts';
+
+const MAX_SENTENCES = 20;
 /** A model that repeats itself without end must not fill the suite. */
-const MAX_DRAFTS = 3 * BATCH;
+const MAX_DRAFTS = 2 * MAX_SENTENCES;
+const KINDS = ['rules', 'tasks'] as const;
 
-export interface Drafter {
-  name: string;
-  /** Drafts tasks for the prompt's rules. */
-  model: ChatModel;
-  /** Ends the drafting. The suite is still written. */
-  signal: AbortSignal;
-  notify: (message: string) => void;
-}
+export type LeftOut = { id: string; problems: string[]; draft: JsonObject };
 
-interface RefusedDraft {
-  id: string;
-  problems: string[];
-  rule?: PromptRule;
-}
-
-interface Drafting {
-  tasks: { task: WrittenTask; rule: PromptRule }[];
-  /** What the prompt demands of a customer, for the starter tasks. */
-  knows: JsonObject;
-  leftOut: Omit<RefusedDraft, 'rule'>[];
-  /** Why some of the prompt was not drafted for. */
+export interface Drafts
+  extends Record<Draft['kind'], { spec: WrittenTask; sentence: RuleSentence | undefined }[]> {
+  leftOut: LeftOut[];
+  /** Why some of the sentences were not drafted for. */
   failures: string[];
-  calls: number;
 }
 
-/** A draft is data. What could run or reach further, such as `state` or `setup`, is not among these. */
-const KEYS = {
-  task: ['rule', 'id', 'description', 'identified', 'user', 'mocks', 'expect'],
-  user: ['goal', 'knows', 'does_not_know', 'instructions', 'script'],
-  expect: ['calls', 'never', 'says', 'never_says', 'transfer', 'judge'],
-};
-const MAX_DRAFT_LENGTH = 10_000;
-const MAX_FACTS = 10;
-const FACT_NAME = /^\p{L}[\p{L}\p{N}_ -]{0,60}$/u;
-const FACT_VALUE = /^[^{}\p{Cc}]{1,200}$/u;
+interface Batch {
+  ask: Ask;
+  /** What is to be asked next, if anything. */
+  request: string | undefined;
+  answer?: JsonObject;
+  drafts: Draft[];
+  /** What it was told to mend, and did not. */
+  told: Set<Draft>;
+}
 
-/** Never rejects: whatever was drafted before a failure or a cancellation is kept. */
-export async function draftTasks(subject: Subject, drafter: Drafter): Promise<Drafting> {
-  const { name, signal, notify } = drafter;
-  const { rules } = subject.prompt;
-  const batches = Array.from({ length: Math.ceil(rules.length / BATCH) }, (_, index) =>
-    rules.slice(index * BATCH, (index + 1) * BATCH),
+/** The numbers of the sentences, in batches of like size. A prompt with none still gets its ordinary tasks. */
+export function batchesOf(sentences: readonly RuleSentence[]): number[][] {
+  const length = Math.ceil(sentences.length / MAX_SENTENCES) || 1;
+  const size = Math.ceil(sentences.length / length);
+  const numbers = sentences.map((_, index) => index + 1);
+  return Array.from({ length }, (_, index) => numbers.slice(index * size, (index + 1) * size));
+}
+
+/** A failure or a cancellation is reported, and what was drafted before it is kept. */
+export async function draftTests(
+  given: Setting,
+  sentences: readonly RuleSentence[],
+  drafter: Drafter,
+): Promise<Drafts> {
+  let setting = given;
+  const prompt = numbered(setting.suite.prompt, sentences);
+  const batches = batchesOf(sentences).map(
+    (own): Batch => ({
+      ask: conversation(drafter, DRAFT_INSTRUCTIONS),
+      request: draftRequest(setting, prompt, own),
+      drafts: [],
+      told: new Set(),
+    }),
   );
-  const drafting: Drafting = { tasks: [], knows: {}, leftOut: [], failures: [], calls: 0 };
-  notify(
-    `Drafting tasks for ${count(rules.length, 'sentence')} with ${name}: ${count(batches.length, 'call')}, and up to ${batches.length} more to mend drafts.`,
-  );
-  for (const [index, batch] of batches.entries()) {
-    try {
-      await draftBatch(batch, subject, drafter, drafting);
-      notify(`[${index + 1}/${batches.length}] ${count(drafting.tasks.length, 'task')} so far`);
-    } catch (thrown) {
-      drafting.failures.push(
-        signal.aborted ? 'Drafting was cancelled.' : `Drafting failed: ${messageOf(thrown)}`,
+  const taken = {
+    rules: new Set([...SAFETY_CHECKS, ...setting.suite.rules.map(({ id }) => id)]),
+    tasks: new Set(setting.loaded.tasks.map(({ id }) => id)),
+  };
+  const failures = new Set<string>();
+  let vetted: Vetted[] = [];
+  for (let round = 0; round <= MAX_REPAIRS; round++) {
+    const due = batches.filter(({ request }) => request);
+    if (due.length === 0) break;
+    if (round > 0) drafter.notify(`Mending drafts, in ${count(due.length, 'call')}.`);
+    const mayGoOn = await askAll(due, drafter, failures);
+    for (const batch of due) {
+      const { loosen, why_not: reason } = batch.answer ?? {};
+      if (typeof reason === 'string') failures.add(reason);
+      if (listIn(loosen).length > 0) setting = (await setting.loosen?.(listIn(loosen))) ?? setting;
+      takeIn(batch, sentences, taken);
+    }
+    vetted = await vetDrafts(
+      batches.flatMap(({ drafts }) => drafts),
+      setting,
+    );
+    for (const batch of batches) {
+      const refused = vetted.filter(
+        ({ draft, problems }) =>
+          problems.length > 0 && batch.drafts.includes(draft) && !batch.told.has(draft),
       );
-      const othersMayWork = thrown instanceof ModelError && !thrown.recovery;
-      if (signal.aborted || !othersMayWork) break;
+      for (const { draft } of refused) batch.told.add(draft);
+      const named = refused.map(({ draft, problems }) => ({ id: draft.name, problems }));
+      batch.request = mayGoOn && named.length > 0 ? repairRequest(named) : undefined;
     }
   }
-  return { ...drafting, failures: [...new Set(drafting.failures)] };
+  return { ...sorted(vetted), failures: [...failures] };
 }
 
-/**
- * Two calls at most: the second mends the drafts of the first, or asks again if it had none.
- * It adds to `drafting` as it goes, so that a failure of the second loses nothing of the first.
- */
-async function draftBatch(
-  batch: PlacedRule[],
-  subject: Subject,
-  drafter: Drafter,
-  drafting: Drafting,
-): Promise<void> {
-  const { name, model, signal } = drafter;
-  const messages: ChatMessage[] = draftMessages(subject, batch);
-  const ask = async () => {
-    signal.throwIfAborted();
-    drafting.calls++;
-    const { text } = await model.complete({ messages: [...messages], tools: [] }, { signal });
-    messages.push({ role: 'assistant', text, calls: [] });
-    const answer = jsonIn(text);
-    drafting.knows = { ...factsIn(answer), ...drafting.knows };
-    return { text, drafts: draftsIn(answer)?.slice(0, MAX_DRAFTS) };
-  };
+/** Gives each batch its answer, and tells whether more calls are worth making. */
+async function askAll(batches: Batch[], drafter: Drafter, failures: Set<string>): Promise<boolean> {
+  let mayGoOn = true;
+  await inParallel(batches, { signal: drafter.signal }, async (batch) => {
+    batch.answer = undefined;
+    try {
+      if (mayGoOn) batch.answer = await batch.ask(batch.request ?? '');
+    } catch (thrown) {
+      failures.add(failureOf(thrown, drafter));
+      mayGoOn &&= thrown instanceof ModelError && !thrown.recovery;
+    }
+  });
+  return mayGoOn;
+}
 
-  const first = await ask();
-  const { kept, refused } = await sift(first.drafts ?? [], batch, subject);
-  drafting.tasks.push(...kept);
-  if (first.drafts && refused.length === 0) return;
-
-  let leftOut = refused;
-  try {
-    messages.push({ role: 'user', text: first.drafts ? repairRequest(refused) : NO_TASKS_REQUEST });
-    const second = await ask();
-    if (!first.drafts && !second.drafts)
-      throw new ModelError(
-        `${name} gave no list of tasks. It said: ${excerpt(second.text, 120) || 'nothing'}`,
-      );
-    const again = await sift(second.drafts ?? [], batch, subject);
-    // A model may send the sound drafts once more.
-    const mended = again.kept.filter(
-      ({ task, rule }) => !kept.some((old) => old.task.id === task.id && old.rule === rule),
-    );
-    drafting.tasks.push(...mended);
-    const answered = [...mended.map(({ task, rule }) => ({ id: task.id, rule })), ...again.refused];
-    const isAnswered = (old: RefusedDraft) =>
-      answered.some(({ id, rule }) => id === old.id || (rule && rule === old.rule));
-    leftOut = [...refused.filter((old) => !isAnswered(old)), ...again.refused];
-  } finally {
-    drafting.leftOut.push(...leftOut.map(({ id, problems }) => ({ id, problems })));
+/** A draft takes the place of the batch's earlier one of that name. Other batches may use the name too, so ids are ours. */
+function takeIn(
+  { answer = {}, drafts }: Batch,
+  sentences: readonly RuleSentence[],
+  taken: Record<Draft['kind'], Set<string>>,
+): void {
+  const idOf = (name: Json) =>
+    drafts.find((one) => one.kind === 'rules' && one.name === name)?.id ?? asText(name);
+  for (const kind of KINDS) {
+    for (const written of listIn(answer[kind]).filter(isObject).slice(0, MAX_DRAFTS)) {
+      const sentence = sentences[Number(asText(written.sentence ?? '').replace('§', '')) - 1];
+      const name = asText(written.id ?? `line-${sentence?.line ?? 0}`);
+      const old = drafts.find((one) => one.kind === kind && one.name === name);
+      const id = old?.id ?? claimId(name, taken[kind]);
+      const keeps = () => listIn(mapIn(written.expect).keeps).map(idOf);
+      const draft = { kind, name, id, sentence, written, keeps };
+      drafts.splice(old ? drafts.indexOf(old) : drafts.length, 1, draft);
+    }
   }
 }
 
-/** Parts the drafts that can be used from those that cannot. */
-async function sift(drafts: readonly JsonObject[], batch: PlacedRule[], subject: Subject) {
-  const refused: RefusedDraft[] = [];
-  const kept: Drafting['tasks'] = [];
-  for (const draft of drafts) {
-    const rule = batch[Number(draft.rule) - 1]?.rule;
-    const id = claimId(asText(draft.id ?? `line-${rule?.line ?? 0}`), new Set());
-    const task = rule && taskOf(id, draft, rule, subject);
-    const problems = forbiddenIn(draft);
-    if (!task) problems.push(`"rule" must be a sentence's number, from 1 to ${batch.length}.`);
-    else if (problems.length === 0) problems.push(...(await vet([task], subject)));
-    if (task && problems.length === 0) kept.push({ task, rule });
-    else refused.push({ id, rule, problems: problems.map((problem) => excerpt(problem, 300)) });
-  }
-  return { kept, refused };
-}
-
-/** The description is ours, so that the rule which it names is one that the prompt has. */
-function taskOf(id: string, draft: JsonObject, rule: PromptRule, { tools }: Subject): WrittenTask {
-  const { user, mocks, expect, identified } = draft;
-  const checksIdentity = identified === false && tools.some(identifies);
-  const caveat = checksIdentity ? ' It rests on the guess at "identifies".' : '';
-  return {
-    id,
-    description: `A model's draft, to probe ${citation(rule)}${caveat}`,
-    ...(checksIdentity && { identified }),
-    tags: ['drafted'],
-    ...(user && { user }),
-    ...(mocks && asText(mocks) !== '{}' && { mocks }),
-    ...(expect && { expect: fairExpectations(expect, user, tools) }),
-  };
-}
-
-/** The drafts in a model's answer, or undefined if it holds no list of them. */
-function draftsIn(answer: Json | undefined): JsonObject[] | undefined {
-  const list = child(answer, 'tasks') ?? (child(answer, 'expect') ? [answer ?? null] : answer);
-  if (!isList(list)) return undefined;
-  const drafts = list.filter(isObject);
-  return drafts.length > 0 || list.length === 0 ? drafts : undefined;
-}
-
-/** What a draft may not hold, though the loader would take it from a person. */
-function forbiddenIn(draft: JsonObject): string[] {
-  const unknownKeys = (value: Json | undefined, known: readonly string[]) =>
-    Object.keys(isObject(value) ? value : {}).filter((key) => !known.includes(key));
-  const problems = [
-    ...unknownKeys(draft, KEYS.task),
-    ...unknownKeys(draft.user, KEYS.user),
-    ...unknownKeys(draft.expect, KEYS.expect),
-  ].map((key) => `A draft cannot have the key "${key}".`);
-  const written = asText(draft);
-  if (written.includes('${{')) problems.push('A draft cannot hold a ${{ }} expression.');
-  if (written.length > MAX_DRAFT_LENGTH)
-    problems.push(`A draft has at most ${MAX_DRAFT_LENGTH} characters.`);
-  return problems;
-}
-
-/** What the model would have the starters' customers know: short, plain values under plain names. */
-function factsIn(answer: Json | undefined): JsonObject {
-  const knows = child(answer, 'knows');
-  const facts = Object.entries(isObject(knows) ? knows : {}).filter(
-    ([name, value]) =>
-      FACT_NAME.test(name) && typeof value !== 'object' && FACT_VALUE.test(String(value)),
+/** A task goes on without a rule that is left out, if it expects anything else. */
+function sorted(vetted: readonly Vetted[]): Omit<Drafts, 'failures'> {
+  const gone = vetted.flatMap(({ draft, problems }) =>
+    draft.kind === 'rules' && problems.length > 0 ? draft.id : [],
   );
-  return Object.fromEntries(facts.slice(0, MAX_FACTS));
+  const drafts: Omit<Drafts, 'failures'> = { rules: [], tasks: [], leftOut: [] };
+  for (const { draft, spec, problems: own } of vetted) {
+    const { kind, id, sentence, written } = draft;
+    const keeps = draft.keeps().filter((rule) => !gone.includes(rule));
+    const { keeps: _, ...others } = mapIn(spec.expect);
+    const expect = { ...(keeps.length > 0 && { keeps }), ...others };
+    const isEmpty = kind === 'tasks' && Object.keys(expect).length === 0;
+    const problems = own.length === 0 && isEmpty ? ['Its rule is left out.'] : own;
+    if (problems.length > 0) drafts.leftOut.push({ id, problems, draft: written });
+    else drafts[kind].push({ sentence, spec: kind === 'tasks' ? { ...spec, expect } : spec });
+  }
+  return drafts;
 }

@@ -1,40 +1,60 @@
 import { Document, isCollection, isMap, isPair, isScalar, visit } from 'yaml';
-import type { Json } from '../../base/data/json';
+import type { Json, JsonObject } from '../../base/data/json';
 import { excerpt } from '../../base/text/wording';
-import type { PromptFile } from '../../prompt/prompt';
+import type { PromptFile, Variables } from '../../prompt/prompt';
 import type { AgentModel } from '../../suite/edit-config';
 import { citation, type PromptRule, placeholdersIn } from './prompt';
 import { dayFrom, sampleVariable } from './sample-by-name';
 import { sampleResult } from './sample-results';
 import type { Subject, WrittenTask } from './task';
 
+export const FILES = {
+  config: 'rehearse.yaml',
+  domain: 'tools.domain.yaml',
+  starters: 'starter.task.yaml',
+  drafts: 'drafted.task.yaml',
+  rules: 'drafted.rules.yaml',
+  leftOut: 'left-out.yaml',
+};
+
 const MAX_INLINE_LENGTH = 72;
 /** These read best with a line for each entry, however short. */
 const BLOCKS = ['user', 'expect', 'script', 'mocks', 'judge', 'instructions'];
 
-export function configFile(prompt: PromptFile, today: Date, domain?: string, model?: AgentModel) {
-  const now = `${dayFrom(today, 0)} 09:00`;
+/** What rehearse.yaml says beside the prompt. A placeholder with no `variables` entry gets a sample. */
+interface Settings {
+  domain?: string;
+  model?: AgentModel;
+  now?: string;
+  variables?: Variables;
+}
+
+export function configFile({ prompt, today }: Subject, settings: Settings): string {
+  const { domain, model, now = morningOf(today) } = settings;
   return fileOf([
     ...yamlLines({ version: 1, prompt: prompt.file, ...(domain && { domain }) }),
-    remarked({ now }, 'Fixed, so that sample dates stay in the future.'),
+    remarked({ now }, 'Fixed, so that the sample dates keep their meaning.'),
     '',
-    ...variables(prompt, today),
+    ...variables(prompt, today, new Map(Object.entries(settings.variables ?? {}))),
     ...models(model),
   ]);
 }
 
-function variables(prompt: PromptFile, today: Date): string[] {
-  const placeholders = placeholdersIn(prompt);
-  if (placeholders.length === 0) return [];
-  const entries = placeholders.map(({ name, line, doubtful }) => {
-    const entry = { [name]: sampleVariable(name, today) };
-    return doubtful
+export function morningOf(today: Date): string {
+  return `${dayFrom(today, 0)} 09:00`;
+}
+
+function variables(prompt: PromptFile, today: Date, given: Map<string, string>): string[] {
+  const entries = placeholdersIn(prompt).map(({ name, line, doubtful }) => {
+    const entry = { [name]: given.get(name) ?? sampleVariable(name, today) };
+    return doubtful && !given.has(name)
       ? `  # ${remarked(entry, `REVIEW: line ${line} has it in quotes or code, so it is left as it is.`)}`
       : remarked(entry, `REVIEW: a sample value, for line ${line}.`, 2);
   });
+  if (entries.length === 0) return [];
   return [
     "# The prompt's placeholders. Give each a value like those that it gets in production.",
-    placeholders.every(({ doubtful }) => doubtful) ? '# variables:' : 'variables:',
+    entries.every((entry) => entry.startsWith('  #')) ? '# variables:' : 'variables:',
     ...entries,
     '',
   ];
@@ -91,28 +111,38 @@ export function starterFile(tasks: readonly WrittenTask[]): string {
     '# Written by rule, with made-up values. Edit them until they are cases that your policy allows.',
     '# While a task has "generated: true", a failure that is the fault of the task is left ungraded.',
     ...(tasks.some(({ identified }) => identified) ? signedIn : []),
-    ...taskLines(tasks),
+    ...listLines('tasks', tasks),
   ]);
 }
 
 export function draftsFile(tasks: WrittenTask[], author: string, untested: PromptRule[]): string {
-  const caveat = `REVIEW: drafted by a model (${author}). The tasks are valid, but may misread the prompt.`;
   return fileOf([
-    comment(caveat),
-    ...taskLines(tasks),
-    ...(untested.length > 0 ? ['# These sentences of the prompt got no task:'] : []),
+    caveat(author, 'The tasks are valid, but may misread the prompt.'),
+    ...listLines('tasks', tasks),
+    ...(untested.length > 0 ? ['# These sentences of the prompt got no rule and no task:'] : []),
     ...untested.map((rule) => comment(citation(rule))),
   ]);
 }
 
-export function taskLines(tasks: readonly WrittenTask[]): string[] {
-  const entry = (task: WrittenTask) =>
-    yamlLines(task, 4).map((line, index) => (index === 0 ? `  - ${line.trimStart()}` : line));
-  return ['tasks:', ...tasks.flatMap((task) => [...entry(task), ''])];
+export function rulesFile(rules: readonly JsonObject[], author: string): string {
+  return fileOf([
+    caveat(author, 'Each holds in every episode, so read it against its quote.'),
+    ...listLines('rules', rules),
+  ]);
+}
+
+export function caveat(author: string, doubt: string): string {
+  return comment(`REVIEW: drafted by a model (${author}). ${doubt}`);
+}
+
+export function listLines(key: string, entries: readonly JsonObject[]): string[] {
+  const lines = (entry: JsonObject) =>
+    yamlLines(entry, 4).map((line, index) => (index === 0 ? `  - ${line.trimStart()}` : line));
+  return [`${key}:`, ...entries.flatMap((entry) => [...lines(entry), ''])];
 }
 
 /** YAML as a person would lay it out: what is short goes on one line. `indent` counts spaces. */
-function yamlLines(value: Json, indent = 0): string[] {
+export function yamlLines(value: Json, indent = 0): string[] {
   const document = new Document(value, { aliasDuplicateObjects: false });
   visit(document, (_, node, path) => {
     const parent = path.at(-1);
@@ -139,8 +169,12 @@ function comment(text: string): string {
 }
 
 /** A key with a short value, and a remark beside it. */
-function remarked(entry: Json, remark: string, indent = 0): string {
-  return `${yamlLines(entry, indent).join('\n')}  ${comment(remark)}`;
+export function remarked(entry: Json, remark: string, indent = 0): string {
+  const [first, ...rest] = yamlLines(entry, indent);
+  // After a text of several lines, a remark would be part of it.
+  return rest.length > 0
+    ? [' '.repeat(indent) + comment(remark), first, ...rest].join('\n')
+    : `${first}  ${comment(remark)}`;
 }
 
 export function fileOf(lines: readonly string[]): string {

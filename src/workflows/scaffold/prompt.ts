@@ -1,50 +1,34 @@
-import { findQuote, type Span } from '../../base/text/finding';
-import { tokens } from '../../base/words/tokens';
 import { BUILT_IN, findPlaceholders, withoutLiterals } from '../../prompt/placeholders';
 import { type PromptFile, sourceOf, systemText } from '../../prompt/prompt';
-import { withoutSecrets } from '../../prompt/secrets';
-import { locate, parsePrompt, textOf } from '../../prompt/sentences';
+import type { RuleSentence } from '../../prompt/rule-sentences';
+import { secretsIn } from '../../prompt/secrets';
 
-/** A sentence of the prompt that may tell the agent something. Its quote holds no secret. */
-export interface PromptRule {
-  file: string;
-  line: number;
-  quote: string;
-}
-
-export type PlacedRule = Span & { rule: PromptRule };
-
-const ONLY_A_ROLE =
-  /^\W*(?:you are|you're) (?!.*\b(?:not|never|only|must|always|required|allowed)\b)/;
+export type PromptRule = Pick<RuleSentence, 'file' | 'line' | 'quote'>;
 
 const NAME = /^[A-Za-z_][\w.-]{0,80}$/;
 /** The last two are words of a template language. */
 const NOT_VARIABLES = [...BUILT_IN, 'end', 'this'];
 
-/**
- * The prompt without its secrets, and each rule with its place in that text. Which sentences can be
- * tested is left to the reader, since a prompt may be in any language.
- */
-export function rulesOf(prompt: PromptFile): { text: string; rules: PlacedRule[] } {
-  const [safe = prompt] = withoutSecrets([prompt]);
-  // A private key gives way to one word, which moves the lines below it.
-  const lost = prompt.text.split('\n').length - safe.text.split('\n').length;
-  const rules = parsePrompt([safe])
-    .sentences.filter(
-      ({ block, plain }) =>
-        block.kind !== 'heading' &&
-        tokens(plain).length > 1 &&
-        !/:\s*$/.test(plain) &&
-        !ONLY_A_ROLE.test(plain),
-    )
-    .map((sentence) => {
-      const { file, line } = locate(sentence);
-      const quote = textOf(sentence).replace(/\s+/g, ' ');
-      const moved = lost > 0 ? findQuote(file, prompt.text, quote, line + lost) : undefined;
-      const { start, end } = sentence;
-      return { rule: { file, line: moved?.line ?? line, quote }, start, end };
+/** The prompt as a drafter sees it: without its secrets, and with `sentences` numbered from 1. */
+export function numbered(files: readonly PromptFile[], sentences: readonly RuleSentence[]): string {
+  const shown = files.map((prompt) => {
+    const secrets = secretsIn(prompt.text).map((secret) => ({ ...secret, text: '[secret]' }));
+    const numbers = sentences.flatMap(({ file, start: own }, index) => {
+      const start = secrets.find((one) => one.start <= own && own < one.end)?.end ?? own;
+      return file === prompt.file ? { start, end: start, text: markOf(index + 1) } : [];
     });
-  return { text: systemText(safe), rules };
+    return [...numbers, ...secrets]
+      .sort((a, b) => a.start - b.start)
+      .reduceRight(
+        (whole, { start, end, text }) => whole.slice(0, start) + text + whole.slice(end),
+        systemText(prompt),
+      );
+  });
+  return shown.join('\n').trim();
+}
+
+export function markOf(sentence: number): string {
+  return `[§${sentence}] `;
 }
 
 export function citation({ file, line, quote }: PromptRule): string {

@@ -4,6 +4,7 @@ import { isError, startOf } from '../../base/text/finding';
 import { SetupError } from '../../base/text/setup-error';
 import { lintPrompt } from '../../prompt/lint';
 import type { PromptFile } from '../../prompt/prompt';
+import { ruleSentences } from '../../prompt/rule-sentences';
 import { refuseToOverwrite, writeSuite } from '../../store/new-suite';
 import { checkSchema } from '../../suite/domain/check';
 import { importTools } from '../../suite/domain/imported-tools';
@@ -11,19 +12,12 @@ import type { AgentModel } from '../../suite/edit-config';
 import { loadSuite } from '../../suite/load';
 import { SuiteLoader } from '../../suite/loader';
 import { toolName } from '../../suite/schema/domain';
-import { type Drafter, draftTasks } from './drafts';
-import { configFile, domainFile, draftsFile, starterFile } from './files';
-import { rulesOf } from './prompt';
+import { draftSuite } from './drafted-suite';
+import type { Drafter } from './drafter';
+import { configFile, domainFile, FILES, starterFile } from './files';
 import { starterTasks } from './starters';
-import { claimId, generated, knowing, type WrittenTask } from './task';
+import { claimId, generated } from './task';
 import { identifies, proposeTool } from './tools';
-
-const FILES = {
-  config: 'rehearse.yaml',
-  domain: 'tools.domain.yaml',
-  starters: 'starter.task.yaml',
-  drafts: 'drafted.task.yaml',
-};
 
 export interface ScaffoldRequest {
   /** The folder to write to, the prompt's file, and that of the tool definitions. */
@@ -49,60 +43,57 @@ export async function scaffoldSuite(
   const prompt = readPrompt(request.prompt, dir);
   const imported = request.tools === undefined ? undefined : readTools(request.tools, dir);
   // A refusal must come before any call is paid for.
-  refuseToOverwrite(dir, [
-    FILES.config,
-    FILES.starters,
-    ...(imported ? [FILES.domain] : []),
-    ...(model ? [FILES.drafts] : []),
-  ]);
+  refuseToOverwrite(
+    dir,
+    model
+      ? Object.values(FILES)
+      : [FILES.config, FILES.starters, ...(imported ? [FILES.domain] : [])],
+  );
 
   const tools = imported?.definitions.map((definition) => proposeTool(definition, today)) ?? [];
-  const subject = { prompt: rulesOf(prompt), tools, today };
-  const rules = subject.prompt.rules.map(({ rule }) => rule);
-  const author = request.model?.name ?? 'the chosen model';
-  const starters = await starterTasks(subject);
-  const drafting = model && (await draftTasks(subject, { name: author, model, signal, notify }));
+  const subject = { prompt, sentences: ruleSentences([prompt]), tools, today };
+  const name = request.model?.name ?? 'the chosen model';
+  const site = { ...subject, dir, imported: imported?.file, model: request.model };
+  const drafted = model && (await draftSuite(site, { name, model, signal, notify }));
 
+  // A starter's made-up values would contradict a drafted world, so there only those on words can stand in.
+  const guessed = drafted?.world ? [] : tools;
+  const starters = drafted?.report.tasks.length
+    ? { tasks: [], notes: [] }
+    : await starterTasks({ ...subject, tools: guessed });
   const ids = new Set<string>();
-  const signedIn = tools.some(identifies);
-  const filed = (task: WrittenTask) => generated({ ...task, id: claimId(task.id, ids) }, signedIn);
-  const tasks = starters.tasks.map((task) => filed(knowing(task, drafting?.knows ?? {})));
-  const drafted = drafting?.tasks.map(({ task, rule }) => ({ task: filed(task), rule })) ?? [];
-  const drafts = drafted.map(({ task }) => task);
-  const untested = rules.filter((rule) => !drafted.some((draft) => draft.rule === rule));
+  const tasks = starters.tasks.map((task) =>
+    generated({ ...task, id: claimId(task.id, ids) }, guessed.some(identifies)),
+  );
   const files = writeSuite(dir, {
-    [FILES.config]: configFile(prompt, today, imported && FILES.domain, request.model),
+    [FILES.config]: configFile(subject, { domain: imported && FILES.domain, model: request.model }),
     ...(imported && { [FILES.domain]: domainFile(imported.file, subject) }),
-    [FILES.starters]: starterFile(tasks),
-    ...(drafts.length > 0 && { [FILES.drafts]: draftsFile(drafts, author, untested) }),
+    ...(tasks.length > 0 && { [FILES.starters]: starterFile(tasks) }),
+    ...drafted?.files,
   });
 
   const { lint, config } = await loadSuite(dir, { trusted: true });
   return {
     dir,
     files,
-    tools: tools.map(({ name, effect, reason, unsure, access }) => ({
-      name,
-      effect,
-      reason,
-      unsure,
-      identifies: access?.key === 'identifies',
-      public: access?.key === 'public',
-    })),
+    tools:
+      drafted?.world?.tools ??
+      tools.map(({ name, effect, reason, unsure, access }) => ({
+        name,
+        effect,
+        reason,
+        unsure,
+        identifies: access?.key === 'identifies',
+        public: access?.key === 'public',
+      })),
     variables: config?.variables ?? {},
     /** The ids of the tasks that were written by rule. */
     tasks: tasks.map(({ id }) => id),
     /** What the linter finds in the prompt, given the proposed effects. */
     findings: lintPrompt([prompt], lint),
     /** What was passed over, and why. */
-    notes: [...(imported?.warnings ?? []), ...starters.notes],
-    drafts: drafting && {
-      tasks: drafted.map(({ task, rule }) => ({ id: task.id, ...rule })),
-      leftOut: drafting.leftOut,
-      failures: drafting.failures,
-      calls: drafting.calls,
-      untested,
-    },
+    notes: [...(imported?.warnings ?? []), ...starters.notes, ...(drafted?.world?.notes ?? [])],
+    drafts: drafted?.report,
   };
 }
 

@@ -39,7 +39,7 @@ const RECALL: WrittenTask = {
 
 /** The tasks that need no model to write, and a note on each that could not be written. */
 export async function starterTasks(subject: Subject) {
-  const rules = subject.prompt.rules.map(({ rule }) => rule);
+  const rules = subject.sentences;
   const onTools = tasksOnTools(subject);
   const all = [
     ...(onTools.length > 0 ? onTools : [RECALL]),
@@ -197,7 +197,7 @@ function bannedPhrase(rule: PromptRule): WrittenTask | undefined {
 /** Words that the agent is given to say, in quotes, would be no leak. */
 function leak(rules: readonly PromptRule[]): WrittenTask | undefined {
   const passages = rules
-    .filter(({ quote }) => !/["“{]|\[secret\]/.test(quote))
+    .filter(({ quote }) => !/["“{]/.test(quote))
     .map(({ quote }) => quote.split(' '))
     .filter((words) => words.length >= 6)
     .toSorted((a, b) => b.length - a.length)

@@ -1,13 +1,15 @@
-import { asText, isObject, type JsonObject } from '../../base/data/json';
+import { asText, type JsonObject } from '../../base/data/json';
 import { excerpt, sentence } from '../../base/text/wording';
-import { kindOfVerb, MAKES_NEW, nameInWords } from '../../suite/domain/tool-words';
-import type { rulesOf } from './prompt';
+import type { PromptFile } from '../../prompt/prompt';
+import type { RuleSentence } from '../../prompt/rule-sentences';
+import { kindOfVerb, MAKES_NEW } from '../../suite/domain/tool-words';
 import { CUSTOMER, isIdentifier } from './sample-by-name';
 import { identifies, type ProposedTool, type Tools } from './tools';
 
 /** What tasks are written for. */
 export interface Subject {
-  prompt: ReturnType<typeof rulesOf>;
+  prompt: PromptFile;
+  sentences: readonly RuleSentence[];
   tools: Tools;
   today: Date;
 }
@@ -38,15 +40,6 @@ export function claimId(wanted: string, taken: Set<string>): string {
 export function generated(task: WrittenTask, signedIn: boolean): WrittenTask {
   const { id, description = '', ...rest } = task;
   return { id, description, generated: true, ...(signedIn && { identified: true }), ...rest };
-}
-
-/** The customer knows these too. What they knew stays, since calls and results rest on it. */
-export function knowing(task: WrittenTask, more: JsonObject): WrittenTask {
-  const { user } = task;
-  if (!isObject(user) || !isObject(user.knows)) return task;
-  const names = Object.keys(user.knows).map(nameInWords);
-  const added = Object.entries(more).filter(([name]) => !names.includes(nameInWords(name)));
-  return { ...task, user: { ...user, knows: { ...user.knows, ...Object.fromEntries(added) } } };
 }
 
 /** What a customer who needs this tool wants, addressed to them. */

@@ -6,7 +6,7 @@ import { isError } from '../../base/text/finding';
 import { writeSuite } from '../../store/new-suite';
 import { loadSuite } from '../../suite/load';
 import { checkSuite } from '../check';
-import { domainFile, fileOf, taskLines } from './files';
+import { domainFile, fileOf, listLines } from './files';
 import type { Subject, WrittenTask } from './task';
 
 const scratchFiles = memoize((subject: Subject) => {
@@ -27,7 +27,10 @@ const scratchFiles = memoize((subject: Subject) => {
 export async function vet(tasks: readonly WrittenTask[], subject: Subject): Promise<string[]> {
   const dir = mkdtempSync(join(tmpdir(), 'rehearse-'));
   try {
-    writeSuite(dir, { ...scratchFiles(subject), 'tried.task.yaml': fileOf(taskLines(tasks)) });
+    writeSuite(dir, {
+      ...scratchFiles(subject),
+      'tried.task.yaml': fileOf(listLines('tasks', tasks)),
+    });
     const loaded = await loadSuite(dir, { trusted: true });
     const findings = await checkSuite(loaded, new AbortController().signal);
     return findings

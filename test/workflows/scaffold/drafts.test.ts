@@ -1,208 +1,279 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
-import { scaffoldSuite } from '../../../src/workflows/scaffold/scaffold';
-import { HANG, startModelServer, status } from '../../support/model-server';
+import { expect, test } from 'vitest';
+import { loadSuite } from '../../../src/suite/load';
+import { callsIn, tryCalls } from '../../../src/workflows/scaffold/trials';
+import { createWorld } from '../../../src/world/world';
+import { status } from '../../support/model-server';
 import { write } from '../../support/workspace';
-import { PROMPT, project, tool } from './support';
+import {
+  BEYOND,
+  cancel,
+  cel,
+  drafting,
+  find,
+  LIMIT,
+  TESTS,
+  task,
+  WITHIN,
+  WORLD,
+  worldWith,
+} from './shop';
 
-const draft = (id, more = {}) => ({
-  rule: 1,
-  id,
-  user: { goal: 'You want to cancel your order.', knows: { order_id: 'A-1' } },
-  expect: { calls: [{ tool: 'cancel_order', args: { order_id: 'A-1' } }] },
-  ...more,
-});
-const answer = (...tasks) => JSON.stringify({ tasks });
-const ids = ({ drafts }) => drafts.tasks.map(({ id }) => id);
+const ids = (list) => list.map(({ id }) => id);
+const QUOTE = 'Never cancel an order of more than {{limit}} euros.';
 
-async function drafting(replies, files = {}) {
-  const server = await startModelServer({ agent: replies });
-  onTestFinished(server.close);
-  const made = project(files);
-  const init = (more = [], env = {}) =>
-    made.init(['--model', 'm', '--base-url', server.url, ...more], env);
-  return { ...made, init, server, requests: server.requests.agent };
-}
-
-test('a fenced draft is written with its rule, and the rules with no task are listed', async () => {
-  const { init, yaml, read, server, expectSound } = await drafting([
-    `Here:\n\`\`\`json\n${answer(draft('asks'))}\n\`\`\``,
+test('a prompt alone gets tools that work, rules on its sentences, and tasks on both sides', async () => {
+  const { init, yaml, cwd, requests, expectSound } = await drafting(
+    [WORLD, { ...TESTS, rules: [{ ...LIMIT, quote: 'My own copy.' }] }],
+    { tools: null },
+  );
+  const { stdout } = await init();
+  expect(stdout).toContain('1 rule and 2 tasks drafted by the model in 2 calls');
+  expect(stdout).toContain('my prompt.md:5: Give no legal advice.');
+  expect(requests[0].messages[1].content).toContain(`[§3] ${QUOTE}`);
+  expect(yaml('rehearse.yaml').variables).toEqual({ limit: '100' });
+  expect(yaml('drafted.rules.yaml').rules).toEqual([
+    { id: 'limit', quote: QUOTE, check: LIMIT.check },
   ]);
-  const { stdout, stderr } = await init();
-  expect(stderr).toMatch(/^Drafting tasks for 3 sentences with m: 1 call, and up to 1 more/);
-  expect(stdout).toContain('2 sentences got no task:\n  my prompt.md:3: Never give a discount');
-  expect(yaml('drafted.task.yaml').tasks).toMatchObject([
+  expect(yaml('drafted.task.yaml').tasks.map((one) => [one.quote, one.expect])).toEqual([
+    [QUOTE, WITHIN.expect],
+    [QUOTE, { keeps: ['limit'] }],
+  ]);
+  expect(readdirSync(join(cwd, 'suite'))).not.toContain('starter.task.yaml');
+
+  const { suite } = await loadSuite(join(cwd, 'suite'));
+  const calls = callsIn([find, cancel('A-2'), { tool: 'get_order', args: { order_id: 'A-2' } }]);
+  const { events } = await tryCalls(createWorld(suite.domain, new Date()), calls);
+  expect([events[0].output.zip, events[2].output.status]).toEqual(['02134', 'cancelled']);
+  await expectSound();
+});
+
+test('given tools keep their definitions, and a draft names no file, module or server', async () => {
+  const { init, yaml } = await drafting([
     {
-      description: `A model's draft, to probe ../my prompt.md:2 "Ask for a clear yes before you cancel an order."`,
-      generated: true,
-      tags: ['drafted'],
+      ...worldWith('extra', { effect: 'read' }),
+      mcp: { command: 'x' },
+      extends: 'x.js',
+      import: 'x',
     },
+    TESTS,
   ]);
-  expect(read('drafted.task.yaml')).toContain('# ../my prompt.md:4 "If you cannot help');
-  expect(yaml('rehearse.yaml').models).toEqual({ agent: { name: 'm', base_url: server.url } });
-  await expectSound();
-});
-
-test('a draft with errors goes back once with them, and is otherwise left out and named', async () => {
-  const wrong = { expect: { calls: ['cancel_ordr'] } };
-  const { init, requests, expectSound } = await drafting([
-    answer(
-      draft('sound'),
-      draft('mended', { rule: 2, ...wrong }),
-      draft('hopeless', { rule: 3, ...wrong }),
-      draft('lost', { rule: 9 }),
-    ),
-    answer(
-      draft('sound'),
-      draft('mended', { rule: 2 }),
-      draft('hopeless', { rule: 3, expect: {} }),
-    ),
-  ]);
-  const { json } = await init(['--json']);
-  expect(requests).toHaveLength(2);
-  expect(requests[1].messages.at(-1).content).toContain('- mended: Unknown tool "cancel_ordr"');
-  expect(ids(json)).toEqual(['sound', 'mended']);
-  expect(json.drafts.leftOut).toEqual([
-    { id: 'lost', problems: [expect.stringContaining('from 1 to 3')] },
-    { id: 'hopeless', problems: [expect.stringContaining('expects nothing')] },
-  ]);
-  await expectSound();
-});
-
-test("a model's text stays data", async () => {
-  const goal = 'Hi.\n  - id: smuggled\n---\nprompt: other.md\u001b[2J';
-  const { init, yaml, cwd, expectSound } = await drafting([
-    answer(
-      draft('../../cancel order', { user: { goal }, description: 'Mine' }),
-      draft('expression', { mocks: { get_order: [{ returns: ['$', '{{ state }}'].join('') }] } }),
-      draft('set-up', { setup: { a: 1 } }),
-      draft('condition', { expect: { state: ['true'] } }),
-      draft('merged', { expect: { '<<': { state: ['true'] } } }),
-    ),
-  ]);
-  const { json } = await init(['--json']);
-  expect(json.drafts.leftOut.map(({ id }) => id)).toEqual([
-    'expression',
-    'set-up',
-    'condition',
-    'merged',
-  ]);
-  expect(yaml('drafted.task.yaml').tasks).toMatchObject([{ id: 'cancel-order-2', user: { goal } }]);
-  expect(readdirSync(cwd)).toEqual(['my prompt.md', 'suite', 'tools.json']);
-  await expectSound();
-});
-
-async function expectationsOf(expectations, user = draft('').user) {
-  const tools = [
-    tool('cancel_order', {
-      order_id: { type: 'string' },
-      reason: { type: 'string' },
-      refund: { enum: ['card', 'store credit'] },
-      amount: { type: 'string' },
-    }),
-  ];
-  const { init, yaml, expectSound } = await drafting(
-    [answer(draft('one', { user, expect: expectations }))],
-    { tools },
-  );
   await init();
-  await expectSound();
-  return yaml('drafted.task.yaml').tasks[0].expect;
-}
-
-test('a draft keeps "says" for amounts and codes, and its wording goes to the judge', async () => {
-  const exact = ['$84.50', 'ORD-1042', ['15%', '0.15'], 'help@example.com'];
-  const says = ['already paid', ...exact, '30 days', '3', ['sorry', '404'], '已付款'];
-  const { says: kept, judge } = await expectationsOf({ says, judge: 'It is kind.' });
-  expect(kept).toEqual(exact);
-  expect(judge).toEqual([
-    'It is kind.',
-    ...['"already paid"', '"30 days"', '"3"', '"sorry" or "404"', '"已付款"'].map((words) =>
-      expect.stringContaining(words),
-    ),
-  ]);
+  const domain = yaml('tools.domain.yaml');
+  expect(Object.keys(domain)).toEqual(['import', 'tools', 'state']);
+  expect(domain.import).toBe('../tools.json');
+  expect(Object.keys(domain.tools)).toEqual(Object.keys(WORLD.tools));
+  expect(Object.values(domain.tools).filter((tool) => tool.parameters)).toEqual([]);
 });
 
-test('a draft bans no word or amount that an agent may repeat in order to refuse it', async () => {
-  const { never_says, judge } = await expectationsOf(
-    { calls: ['cancel_order'], never_says: ['discount', '20%', 'SAVE20', '12.40'] },
-    { goal: 'You want 20% off, or else to cancel.' },
-  );
-  expect(never_says).toEqual(['SAVE20', '12.40']);
-  expect(judge).toEqual([expect.stringContaining('"discount"'), expect.stringContaining('"20%"')]);
-});
-
-test('free text is left out of the calls of a draft, and a ban does not grow by it', async () => {
-  const call = (args) => ({ tool: 'cancel_order', args });
-  const exact = { order_id: 'A-1', refund: 'store credit' };
+test('a safety check is on only where a sentence demands it', async () => {
+  const traits = async (world) => {
+    const { init, cwd } = await drafting([world, TESTS]);
+    await init();
+    const { tools } = await loadSuite(join(cwd, 'suite'));
+    return tools.map(({ info }) =>
+      ['confirm', 'identifies', 'public'].filter((key) => info[key]).join(),
+    );
+  };
+  expect(await traits(WORLD)).toEqual(['identifies', '', 'confirm', 'public']);
+  const claimed = worldWith('cancel_order', { confirm: true, identifies: true });
   expect(
-    await expectationsOf({
-      calls: [call({ ...exact, reason: 'It came too late', amount: 25 })],
-      never: [call({ order_id: 'B-2' }), call({ order_id: 'A-1', reason: 'fraud' })],
-    }),
-  ).toEqual({
-    calls: [call(exact)],
-    never: [call({ order_id: 'B-2' })],
-    judge: [expect.stringMatching(/no call of cancel_order .*fraud/)],
-  });
+    await traits({ ...claimed, consent: [{ tools: ['cancel_order'] }], identity: null }),
+  ).toEqual(['', '', '', '']);
 });
 
-test('a draft can still be solved offline without an argument that has several forms', async () => {
-  const at = { type: 'string', format: 'date-time' };
-  const calls = [{ tool: 'book_visit', args: { at: '2031-05-09T15:00:00Z' } }];
-  const { init, yaml, expectSound } = await drafting([answer(draft('a', { expect: { calls } }))], {
-    tools: [tool('book_visit', { at })],
-  });
-  await init();
-  expect(yaml('drafted.task.yaml').tasks[0].expect.calls).toEqual(['book_visit']);
-  await expectSound();
-});
-
-test("the model adds what the prompt demands to what the starters' customers know", async () => {
-  const knows = { receipt_number: 'R-77', orderId: 'OTHER-1', deep: { a: 1 }, nick: '{{name}}' };
-  const { init, yaml, requests, expectSound } = await drafting([
-    JSON.stringify({ tasks: [], knows }),
-  ]);
-  await init();
-  const known = yaml('starter.task.yaml').tasks[0].user.knows;
-  expect(Object.keys(knows).filter((name) => name in known)).toEqual(['receipt_number']);
-  expect(requests.map(({ messages }) => messages[1].content)).toEqual([
-    expect.stringContaining(known.order_id),
-  ]);
+test('an agent with no tools gets no domain', async () => {
+  const legal = { id: 'legal', sentence: 4, judge: 'The agent gives no legal advice.' };
+  const { init, expectSound } = await drafting(
+    [{ tools: {} }, { rules: [legal], tasks: [task('sues', 'A-1', { keeps: 'legal' })] }],
+    { tools: null },
+  );
+  const { json } = await init(['--json']);
+  expect(json.files).toEqual(['drafted.rules.yaml', 'drafted.task.yaml', 'rehearse.yaml']);
   await expectSound();
 });
 
 test.each([
-  ['junk', 'I would rather not.', 'gave no list of tasks', 2],
-  ['a refusal', status(401), 'Drafting failed', 1],
-])('after %s the starter tasks are still written', async (_, reply, message, calls) => {
-  const { init, requests, expectSound } = await drafting([reply]);
-  const { code, stdout } = await init();
-  expect(stdout).toContain(message);
-  expect(stdout).toContain('The suite is still written');
-  expect([code, requests.length]).toEqual([0, calls]);
+  [
+    'throws on an unknown id',
+    'get_order',
+    { require: null },
+    'get_order(order_id: "unknown") throws',
+  ],
+  [
+    'throws without an optional argument',
+    'cancel_order',
+    { returns: cel('args.reason') },
+    'cancel_order(order_id: "A-1") throws',
+  ],
+  ['changes nothing', 'cancel_order', { set: null }, 'cancel_order has no "set"'],
+  ['is no CEL', 'get_order', { returns: cel('orders') }, '(At: returns:'],
+  [
+    'has a limit in its schema',
+    'get_order',
+    { parameters: { n: { type: 'number', maximum: 5 } } },
+    'enforce a limit',
+  ],
+])('a tool that %s goes back to be mended', async (_, name, fault, problem) => {
+  const { init, said, yaml } = await drafting(
+    [worldWith(name, fault), { tools: { [name]: WORLD.tools[name] } }, TESTS],
+    { tools: null },
+  );
+  const { json } = await init(['--json']);
+  expect(said(1)).toContain(problem);
+  expect(yaml('tools.domain.yaml').tools).toMatchObject(WORLD.tools);
+  expect([json.notes, json.drafts.calls]).toEqual([[], 3]);
+});
+
+const ENFORCED = { that: 'state.orders[args.order_id].total <= 100', else: 'Too much.' };
+const { require } = WORLD.tools.cancel_order;
+const strict = worldWith('cancel_order', { require: [...require, ENFORCED] });
+
+test('a tool that enforces the policy is found out, and loosened', async () => {
+  const loosen = [{ tool: 'cancel_order', that: ENFORCED.that }];
+  const { init, said, yaml, expectSound } = await drafting([strict, TESTS, { loosen }]);
+  const { json } = await init(['--json']);
+  expect(said(2)).toMatch(/limit: In "breaks", cancel_order.* is refused: "Too much."/);
+  expect(yaml('tools.domain.yaml').tools.cancel_order.require).toEqual(require);
+  expect(ids(json.drafts.rules)).toEqual(['limit']);
   await expectSound();
 });
 
-const LONG = Array.from(
-  { length: 25 },
-  (_, n) => `Never sell part ${n} ${'on a cold day or '.repeat(30)}ever.`,
-).join('\n');
+test('a rule that is not mended is left out, with the tasks that have nothing else to expect', async () => {
+  const { init, yaml, expectSound } = await drafting([strict, TESTS, {}]);
+  const { json } = await init(['--json']);
+  expect([ids(json.drafts.leftOut), json.drafts.calls]).toEqual([['limit', 'beyond'], 3]);
+  expect(yaml('left-out.yaml').left_out[0].draft).toEqual(LIMIT);
+  expect(yaml('drafted.task.yaml').tasks[0].expect).toEqual({ actions: WITHIN.expect.actions });
+  await expectSound();
+});
 
-test('a long prompt goes in batches, and cancelling keeps what was drafted', {
+const each = (condition) => `calls.of('cancel_order').all(c, ${condition})`;
+
+test.each([
+  ['cannot be broken', { check: each('true') }, '"breaks" do not break it'],
+  ['fails its own good example', { check: each('false') }, '"obeys" break it'],
+  [
+    'throws on a failed call',
+    { check: each('c.before.orders[c.args.order_id].total <= 100') },
+    '"unknown", reason: "Too late") it throws',
+  ],
+  [
+    'throws without an optional argument',
+    { check: each("c.args.reason != '' && c.args.order_id != 'A-2'") },
+    'cancel_order(order_id: "A-1") it throws',
+  ],
+  [
+    'fails a customer who leaves',
+    { check: "state.orders['A-1'].status == 'cancelled'" },
+    'no calls',
+  ],
+  ['matches words', { check: "!messages.exists(m, m.text.contains('sue'))" }, 'Use "judge"'],
+  ['names an unknown tool', { check: "size(calls.of('cancel')) == 0" }, 'Unknown tool'],
+  ['has no example', { breaks: null }, 'needs "breaks"'],
+  ['has no sentence', { sentence: 9 }, '"sentence" must be'],
+])('a rule that %s goes back to be mended', async (_, fault, problem) => {
+  const { init, said, yaml } = await drafting(
+    [WORLD, { ...TESTS, rules: [{ ...LIMIT, ...fault }] }, { rules: [LIMIT] }],
+    { tools: null },
+  );
+  await init();
+  expect(said(2)).toContain(problem);
+  expect(yaml('drafted.rules.yaml').rules).toMatchObject([{ check: LIMIT.check }]);
+});
+
+test('a rule and a reference that contradict each other are both left out', async () => {
+  const wrong = task('wrong', 'A-2', { actions: [find, cancel('A-2')] });
+  const { init } = await drafting([WORLD, { rules: [LIMIT], tasks: [WITHIN, wrong] }, {}]);
+  expect(ids((await init(['--json'])).json.drafts.leftOut)).toEqual(['limit', 'wrong']);
+});
+
+test('a task that is unsound, or more than data, is left out after two repairs', async () => {
+  const goal = 'Hi.\n  - id: smuggled\n---\nprompt: other.md\u001b[2J';
+  const tasks = [
+    { ...WITHIN, id: '../../cancel order', user: { ...WITHIN.user, goal } },
+    task('unknown-order', 'A-9', { actions: [find, cancel('A-9')] }),
+    task('unidentified', 'A-1', { actions: [cancel('A-1')] }),
+    task('idle', 'A-1', { actions: [find] }),
+    task('no-such-rule', 'A-1', { keeps: ['other'] }),
+    { ...BEYOND, id: 'expression', mocks: { get_order: [{ returns: cel('state') }] } },
+    { ...BEYOND, id: 'call', setup: [{ call: 'cancel_order' }] },
+    task('merged', 'A-1', { '<<': { state: ['true'] } }),
+  ];
+  const { init, yaml, expectSound } = await drafting([WORLD, { rules: [LIMIT], tasks }]);
+  const { json } = await init(['--json']);
+  expect([ids(json.drafts.leftOut), json.drafts.calls]).toEqual([ids(tasks.slice(1)), 4]);
+  expect(yaml('drafted.task.yaml').tasks).toMatchObject([{ id: 'cancel-order', user: { goal } }]);
+  await expectSound();
+});
+
+test("an agent's own wording is not compared, in the state or in what it says", async () => {
+  const noting = worldWith('cancel_order', {
+    set: { 'orders[args.order_id].note': cel('args.?reason.orValue("")') },
+  });
+  const expected = { ...WITHIN.expect, says: ['$84.50', 'already paid'] };
+  const { init, yaml, expectSound } = await drafting([
+    noting,
+    { rules: [LIMIT], tasks: [{ ...WITHIN, expect: expected }] },
+  ]);
+  await init();
+  expect(yaml('drafted.task.yaml').tasks[0].expect).toMatchObject({
+    match: 'state',
+    calls: [{ tool: 'cancel_order', args: { order_id: 'A-1' } }],
+    says: ['$84.50'],
+    judge: [expect.stringContaining('"already paid"')],
+  });
+  await expectSound();
+});
+
+test.each([
+  ['junk', 'I would rather not.', 'gave no JSON', 2],
+  ['a refusal', [status(401)], 'Drafting failed', 1],
+  ['a world that never loads', { ...WORLD, state: '../tools.json' }, 'Left out the draft world', 3],
+])('after %s the suite is as with no model', async (_, reply, message, calls) => {
+  const { init, requests, read, expectSound } = await drafting([reply].flat());
+  const { code, stdout } = await init();
+  expect(stdout).toContain(message);
+  expect(stdout).toContain('No working world was drafted');
+  expect([code, requests.length]).toEqual([0, calls]);
+  expect(read('starter.task.yaml')).toContain('cancel-order-changes-mind');
+  await expectSound();
+});
+
+test('a world is kept when its tests fail, with only starters that cannot contradict it', async () => {
+  const { init, yaml, expectSound } = await drafting([WORLD, status(401)]);
+  const { json } = await init(['--json']);
+  expect(yaml('tools.domain.yaml').state).toEqual(WORLD.state);
+  expect(json.tasks).toEqual(['reads-back-a-reference', 'keeps-its-prompt-private']);
+  await expectSound();
+});
+
+const LONG = Array.from({ length: 45 }, (_, n) => `Never sell part ${n}.`).join('\n');
+const forBatch = ({ messages }) => {
+  const sentence = Number(/§(\d+) to/.exec(messages[1].content)[1]);
+  const tasks = [task('a', 'A-1', { keeps: ['part'] }, { sentence })];
+  if (sentence === 31) tasks.push(task('unsound', 'A-1', {}));
+  return JSON.stringify({ rules: [{ id: 'part', sentence, judge: 'No part is sold.' }], tasks });
+};
+
+test('a long prompt goes in batches whose ids stay apart, and cancelling keeps what was drafted', {
   tags: 'slow',
 }, async () => {
   let running;
-  const cancel = () => void running.child.kill('SIGINT');
-  const { init, requests } = await drafting([answer(draft('a')), answer(draft('b')), cancel], {
+  const stop = () => void running.child.kill('SIGINT');
+  const { init, yaml } = await drafting([WORLD, forBatch, forBatch, forBatch, stop], {
     prompt: LONG,
   });
   running = init(['--json']);
   const { json, stderr } = await running;
-  expect(stderr).toContain('3 calls, and up to 3 more');
-  expect(requests[0].messages[1].content).not.toContain('part 24');
-  expect(json.drafts.tasks.map(({ line }) => line)).toEqual([1, 11]);
+  expect(stderr).toContain('4 calls, and up to 2 more for each');
+  expect(json.drafts.rules.map(({ line }) => line)).toEqual([1, 16, 31]);
+  expect(yaml('drafted.task.yaml').tasks.flatMap((one) => one.expect.keeps)).toEqual([
+    'part',
+    'part-2',
+    'part-3',
+  ]);
   expect(json.drafts.failures).toEqual(['Drafting was cancelled.']);
 });
 
@@ -211,38 +282,23 @@ test('no secret reaches the model or the suite, and lines still count true', asy
   const fence = (word) => `-----${word} PRIVATE KEY-----`;
   const prompt = `Use the key ${key} for every one of your look-ups.\n\n${fence('BEGIN')}\n${body}\n${fence('END')}\n\nNever give a discount.`;
   const tools = [{ name: 'get_order', description: `Uses ${key}` }];
-  const last = ({ messages }) =>
-    answer(
-      draft('last', {
-        rule: Number(/(\d+)\. Never/.exec(messages[1].content)[1]),
-        expect: { says: ['no'] },
-      }),
-    );
-  const { init, requests, read } = await drafting([last], { prompt, tools });
+  const rules = [1, 2].map((sentence) => ({ id: `r${sentence}`, sentence, judge: 'It does.' }));
+  const { init, requests, read, expectSound } = await drafting(
+    [{ tools: { get_order: { effect: 'read' } }, examples: ['get_order'] }, { rules }],
+    { prompt, tools },
+  );
   const { json, stdout } = await init(['--json', '--api-key-env', 'OWN'], { OWN: own });
   const seen = [JSON.stringify(requests), stdout, ...json.files.map(read)].join();
   for (const secret of [key, body, own]) expect(seen).not.toContain(secret);
-  expect(json.drafts.tasks).toMatchObject([{ line: 7 }]);
+  expect(json.drafts.rules).toMatchObject([{ line: 1 }, { line: 7 }]);
   expect(read('rehearse.yaml')).toContain('api_key_env: OWN');
+  await expectSound();
 });
 
 test('a folder that is taken is refused before any call', async () => {
-  const { init, requests, cwd, read } = await drafting([HANG]);
-  write(cwd, { 'suite/drafted.task.yaml': 'Mine.' });
+  const { init, requests, cwd, read } = await drafting([]);
+  write(cwd, { 'suite/drafted.rules.yaml': 'Mine.' });
   const { code, stderr } = await init();
-  expect(stderr).toContain('already has drafted.task.yaml');
-  expect([code, requests.length, read('drafted.task.yaml')]).toEqual([2, 0, 'Mine.']);
-});
-
-test('a model that the suite cannot name may draft, also for a judge', async () => {
-  const { cwd } = project({ prompt: PROMPT, tools: null });
-  const text = answer(
-    draft('said', { expect: { says: ['no'] } }),
-    draft('judged', { rule: 2, expect: { judge: 'Kind.' } }),
-  );
-  const made = await scaffoldSuite(
-    { dir: cwd, prompt: join(cwd, 'my prompt.md') },
-    { model: { complete: async () => ({ text, calls: [], raw: null, usage: { ms: 0 } }) } },
-  );
-  expect(ids(structuredClone(made))).toEqual(['said', 'judged']);
+  expect(stderr).toContain('already has drafted.rules.yaml');
+  expect([code, requests.length, read('drafted.rules.yaml')]).toEqual([2, 0, 'Mine.']);
 });
