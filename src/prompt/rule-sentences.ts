@@ -16,8 +16,8 @@ const ONLY_A_ROLE =
 const EXAMPLE_TAG = /<((?:\w+[_-])?examples?(?:[_-]\w+)?)(?: [^<>\n]{0,200})?>.{0,20000}?<\/\1>/gis;
 const COMMENT = /<!--.{0,20000}?-->/gs;
 const TABLE_HEAD = /^[ \t]*\|.*\n[ \t]*\|[ \t:|-]+$/gm;
-/** Tags, placeholders and addresses say nothing by themselves. */
-const MARKUP = /<\/?[a-z][^<>]*>|\{[{%#].*?[}%#]\}|\{[\w.-]+\}|https?:\/\/\S+/g;
+/** Tags, placeholders, data in braces and addresses say nothing by themselves. */
+const MARKUP = /<\/?[a-z][^<>]*>|\{[{%#].*?[}%#]\}|\{[^{}]*\}|https?:\/\/\S+/g;
 
 export function ruleSentences(files: readonly PromptFile[]): RuleSentence[] {
   const { sources, sentences } = parsePrompt(files);

@@ -8,7 +8,7 @@ import { conversation, type Drafter, failureOf, MAX_REPAIRS, mapIn } from './dra
 import { batchesOf, type Drafts, draftTests, type LeftOut } from './drafts';
 import { draftsFile, FILES, fileOf, listLines, rulesFile } from './files';
 import type { PromptRule } from './prompt';
-import type { Setting } from './vet-drafts';
+import type { Setting } from './setting';
 import { buildWorld, type DraftedWorld, demandsOn, loosened, type Site } from './world';
 import { WORLD_INSTRUCTIONS, worldRepairRequest, worldRequest } from './world-prompt';
 

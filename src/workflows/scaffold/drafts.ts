@@ -17,8 +17,9 @@ import {
   mapIn,
 } from './drafter';
 import { numbered } from './prompt';
+import type { Draft, Setting } from './setting';
 import { claimId, type WrittenTask } from './task';
-import { type Draft, type Setting, type Vetted, vetDrafts } from './vet-drafts';
+import { type Vetted, vetDrafts } from './vet-drafts';
 
 const MAX_SENTENCES = 20;
 /** A model that repeats itself without end must not fill the suite. */

@@ -1,38 +1,12 @@
 // Drafts are held to all that a user's files are, and then to what a model's must be: fair to an agent that is right.
 
-import { asText, type Json, type JsonObject } from '../../base/data/json';
+import { asText, type JsonObject } from '../../base/data/json';
 import { showCall } from '../../grading/explain';
 import { ruleChecker } from '../../grading/rules';
-import type { RuleSentence } from '../../prompt/rule-sentences';
-import type { LoadedSuite, Suite } from '../../suite/suite';
+import type { Draft, Setting } from './setting';
 import type { WrittenTask } from './task';
 import { vetRule } from './vet-rule';
 import { vetTask } from './vet-task';
-
-/** The suite that drafts are for. */
-export interface Setting {
-  loaded: LoadedSuite;
-  suite: Suite;
-  /** The tools as a domain file declares them. */
-  behaviour: Json | undefined;
-  /** Present if the world is a draft too. Gives the setting without some requirements, if it still works. */
-  loosen?(changes: readonly Json[]): Promise<Setting | undefined>;
-  /** For the tasks of a suite that states no time. */
-  now?: string;
-  /** Tasks start with the customer identified, unless that is what they test. */
-  signedIn?: boolean;
-}
-
-export interface Draft {
-  kind: 'rules' | 'tasks';
-  /** What the model calls it. */
-  name: string;
-  id: string;
-  sentence: RuleSentence | undefined;
-  written: JsonObject;
-  /** The ids of the rules that a task tests. */
-  keeps(): string[];
-}
 
 export interface Vetted {
   draft: Draft;
@@ -55,7 +29,7 @@ export async function vetDrafts(drafts: readonly Draft[], setting: Setting): Pro
   for (const draft of ofKind('tasks')) {
     const { spec, problems, reference } = await vetTask(draft, setting, ids, forbiddenIn(draft));
     tasks.push({ draft, spec, problems });
-    if (!reference) continue;
+    if (!reference || problems.length > 0) continue;
     const calls = reference.events.map((call) => showCall(call)).join(', ');
     // Which of the two is wrong cannot be told, so neither stays.
     for (const rule of [...sound, ...setting.suite.rules]) {

@@ -12,8 +12,8 @@ import { checkSuite } from '../check';
 import { prepareUnsaved } from '../unsaved-task';
 import { picked, withLine } from './drafter';
 import { FILES, fileOf, listLines } from './files';
+import type { Draft, Setting } from './setting';
 import { callsIn, tryCalls, variationsOf } from './trials';
-import type { Draft, Setting } from './vet-drafts';
 
 /** Compiles a drafted rule and tries it on its own examples, unless it has problems already. */
 export async function vetRule({ id, sentence, written }: Draft, setting: Setting, known: string[]) {

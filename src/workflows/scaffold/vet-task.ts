@@ -8,8 +8,8 @@ import { checkSuite } from '../check';
 import { listIn, mapIn, picked, withLine } from './drafter';
 import { exactArguments, isExactValue, solvedBy } from './expectations';
 import { FILES, fileOf, listLines } from './files';
+import type { Draft, Setting } from './setting';
 import { tryCalls } from './trials';
-import type { Draft, Setting } from './vet-drafts';
 
 const KEYS = {
   task: ['id', 'sentence', 'description', 'user', 'setup', 'mocks', 'expect'],
