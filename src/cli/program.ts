@@ -42,7 +42,7 @@ export function createProgram(action: Parameters<Command['action']>[0]): Command
       .option('--template <name>', 'blank (default), retail, telecom, map-task or module')
       .option('--from <prompt>', 'write it for this system prompt, in place of a template')
       .option('--tools <file>', "with --from: the agent's OpenAI tool definitions")
-      .option('--model <name>', "with --from: the suite's model, which also drafts tasks"),
+      .option('--model <name>', "with --from: the suite's model, which also drafts it"),
   );
 
   withServerFlags(

@@ -91,7 +91,9 @@ function showDrafts({ drafts, dir }: Scaffolded): Line[] {
     tasks.length > 0
       ? `${count(rules.length, 'rule')} and ${count(tasks.length, 'task')} drafted by the model in ${count(calls, 'call')}. Read them before you trust them.`
       : 'No task was drafted. The suite is still written, with its starter tasks.',
-    ...leftOut.map(({ id, problems }) => `Left out the draft ${id}: ${problems.join(' ')}`),
+    ...leftOut.map(
+      ({ id, problems }) => `Left out the draft ${id}: ${excerpt(problems.join(' '), 400)}`,
+    ),
     untested.length > 0 && `${count(untested.length, 'sentence')} got no rule and no task:`,
     ...untested
       .slice(0, MAX_UNTESTED)

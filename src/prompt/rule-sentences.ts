@@ -11,6 +11,8 @@ export interface RuleSentence extends Location, Span {
   quote: string;
 }
 
+/** A longer lead of a list may be the rule itself, as in "Cancel an order only if one of these holds:". */
+const MAX_LABEL_WORDS = 6;
 const ONLY_A_ROLE =
   /^\W*(?:you are|you're) (?!.*\b(?:not|never|only|must|always|required|allowed)\b)/;
 const EXAMPLE_TAG = /<((?:\w+[_-])?examples?(?:[_-]\w+)?)(?: [^<>\n]{0,200})?>.{0,20000}?<\/\1>/gis;
@@ -40,12 +42,9 @@ export function ruleSentences(files: readonly PromptFile[]): RuleSentence[] {
 }
 
 function canInstruct({ block, plain }: Sentence): boolean {
-  return (
-    block.kind !== 'heading' &&
-    tokens(plain.replace(MARKUP, ' ')).length > 1 &&
-    !/:\s*$/.test(plain) &&
-    !ONLY_A_ROLE.test(plain)
-  );
+  const words = tokens(plain.replace(MARKUP, ' ')).length;
+  const isLabel = words <= (/:\s*$/.test(plain) ? MAX_LABEL_WORDS : 1);
+  return block.kind !== 'heading' && !isLabel && !ONLY_A_ROLE.test(plain);
 }
 
 function quoteOf({ body }: PromptSource, { start, end }: Span, secrets: readonly Span[]): string {

@@ -6,7 +6,7 @@ const quotes = (text) => ruleSentences([{ file: 'p.md', text }]).map(({ quote })
 test.each([
   ['a heading', '## How to refund'],
   ['a role', 'You are the agent of a shop.'],
-  ['the lead of a list', 'Keep to these:'],
+  ['the label of a list', 'Keep to these:'],
   ['code', '```\nNever say this.\n```'],
   ['sample dialogue', 'User: Can I pay later?\nAgent: You may not.'],
   ['an example in tags', '<example id="1">\nI want my money.\n\nOf course you do.\n</example>'],
@@ -22,4 +22,9 @@ test("a table's row, and a sentence in tags, can be rules", () => {
     '|Gold|two bags|',
     'Be brief.',
   ]);
+});
+
+test('the lead of a list can be a rule', () => {
+  const lead = 'Cancel an order only if one of these holds:';
+  expect(quotes(`${lead}\n- It is late.`)).toEqual([lead, 'It is late.']);
 });

@@ -110,8 +110,15 @@ function placeOf({ file, line, quote }: PromptRule): PromptRule {
 
 function toolsOf(draft: JsonObject, { domain }: Suite, site: Site) {
   return domain.tools.map(({ info: { name, effect, identifies, public: open } }) => {
-    const { consent } = demandsOn(name, draft, site);
-    const reason = consent ? `line ${consent} demands consent` : 'no consent is checked';
+    const { consent, identifies: by } = demandsOn(name, draft, site);
+    const reason = [
+      consent
+        ? `line ${consent} demands consent`
+        : effect === 'irreversible' && 'no sentence demands consent',
+      by && `line ${by} demands identity`,
+    ]
+      .filter(Boolean)
+      .join(', and ');
     return { name, effect, reason, unsure: false, identifies, public: open };
   });
 }

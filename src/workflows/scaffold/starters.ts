@@ -39,7 +39,7 @@ const RECALL: WrittenTask = {
 
 /** The tasks that need no model to write, and a note on each that could not be written. */
 export async function starterTasks(subject: Subject) {
-  const rules = subject.sentences;
+  const rules = subject.sentences.filter(({ quote }) => !/:\W*$/.test(quote));
   const onTools = tasksOnTools(subject);
   const all = [
     ...(onTools.length > 0 ? onTools : [RECALL]),

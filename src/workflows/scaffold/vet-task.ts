@@ -1,9 +1,11 @@
-import { asText, isObject, type Json, type JsonObject, leaves } from '../../base/data/json';
+import { asText, type Json, type JsonObject, leaves } from '../../base/data/json';
+import { propertiesOf } from '../../base/data/json-schema';
 import { listOf } from '../../base/text/wording';
 import { checkGoal } from '../../grading/expectations/goal';
 import { callsBeforeIdentity } from '../../grading/identity';
 import { prepareScenario, type Scenario } from '../../runner/scenario';
-import { findTool, isWrite } from '../../world/domain';
+import { type Call, findTool, isWrite } from '../../world/domain';
+import { update } from '../../world/state';
 import { checkSuite } from '../check';
 import { listIn, mapIn, picked, withLine } from './drafter';
 import { exactArguments, isExactValue, solvedBy } from './expectations';
@@ -104,30 +106,37 @@ function fairExpectations(written: Json | undefined): JsonObject {
 async function withoutWording(scenario: Scenario, signal: AbortSignal) {
   const { start, task } = scenario;
   const { actions = [] } = task.expect;
-  const infoOf = (name: string) => findTool(task.tools, 'agent', name)?.info;
-  const exactIn = ({ tool, args }: (typeof actions)[number]) =>
-    exactArguments(args, (infoOf(tool)?.parameters ?? {}) as JsonObject);
-  const isWording = (value: Json) =>
-    leaves(value).some(([, leaf]) => typeof leaf === 'string' && /\p{L}{2}/u.test(leaf));
-  const reworded = (value: Json): Json =>
-    JSON.parse(JSON.stringify(value), (_, one) => (typeof one === 'string' ? `${one} etc` : one));
-
-  for (const [index, call] of actions.entries()) {
-    for (const [name, value] of Object.entries(call.args)) {
-      if (name in exactIn(call) || !isWording(value) || isObject(value)) continue;
-      const other = { ...call, args: { ...call.args, [name]: reworded(value) } };
-      const { events, world, fault } = await tryCalls(start, actions.with(index, other));
-      if (fault || events.some(({ ok }) => !ok)) continue;
-      const checks = await checkGoal(scenario, events, world.state, signal);
-      if (!checks.some(({ place, holds }) => place === 'actions' && holds === false)) continue;
-      const writes = actions.filter(({ tool }) => isWrite(infoOf(tool)));
-      const shown = (calls: typeof actions) =>
-        calls.map(({ tool, args }) => ({ name: tool, args }));
-      return {
-        ...solvedBy(shown(actions), shown(writes)),
-        calls: writes.map((write) => ({ tool: write.tool, args: exactIn(write) })),
-      };
-    }
+  const infoOf = ({ tool }: Call) => findTool(task.tools, 'agent', tool)?.info;
+  const schemaOf = (call: Call) => (infoOf(call)?.parameters ?? {}) as JsonObject;
+  const writes = actions.filter((call) => isWrite(infoOf(call)));
+  const reworded = writes.flatMap((call) =>
+    rewordings(call, schemaOf(call)).map((other) => actions.with(actions.indexOf(call), other)),
+  );
+  for (const calls of reworded) {
+    const { events, world, fault } = await tryCalls(start, calls);
+    if (fault || events.some(({ ok }) => !ok)) continue;
+    const checks = await checkGoal(scenario, events, world.state, signal);
+    if (!checks.some(({ place, holds }) => place === 'actions' && holds === false)) continue;
+    const shown = (all: readonly Call[]) => all.map(({ tool, args }) => ({ name: tool, args }));
+    return {
+      ...solvedBy(shown(actions), shown(writes)),
+      calls: writes.map((one) => ({
+        tool: one.tool,
+        args: exactArguments(one.args, schemaOf(one)),
+      })),
+    };
   }
   return undefined;
+}
+
+/** The call with other words in each argument of free text, also in one that it leaves out. */
+function rewordings(call: Call, schema: JsonObject): Call[] {
+  const unused = [...propertiesOf(schema).keys()].map((name) => [name, 'some words']);
+  const args: JsonObject = { ...Object.fromEntries(unused), ...call.args };
+  const exact = exactArguments(args, schema);
+  return leaves(args).flatMap(([path, text]) => {
+    const [name = ''] = path;
+    if (name in exact || typeof text !== 'string' || !/\p{L}{2}/u.test(text)) return [];
+    return { ...call, args: update(call.args, path, () => `${text} and so on`) };
+  });
 }

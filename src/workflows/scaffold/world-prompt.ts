@@ -60,7 +60,7 @@ If tools are given, write an entry for each, with no "description" or "parameter
 - "let" and "that" are bare CEL over state, args, now and earlier lets. All other values are literal but for \${{ CEL }}. "require" is checked in order. "returns" sees the state after "set", and all else the state before.
 - The keys of "set" are paths in the state, with CEL in brackets. It may also be a list of steps, such as [{"if": "has(args.seat)", "set": {"PATH": 1}}, {"for": "x in args.items", "append": {"PATH": "\${{ x }}"}}, {"remove": "PATH"}].
 - No call may throw, whatever the agent passes. Searches forgive case and partial names, and give ids.
-- "ignore" lists the paths into which the agent's own wording is stored.
+- The records at the end will be compared with a model solution's. "ignore" lists the paths where right agents may differ: their own wording, and logs or notes that they are free to keep.
 - "examples" has a call of every tool, with all its optional arguments. They are run in order, and must succeed.
 ${CEL}
 

@@ -141,7 +141,7 @@ async function faultsOf(draft: JsonObject, { domain, config }: Suite, site: Site
     return [
       !examples.some(({ tool }) => tool === name) && `"examples" has no call of ${name}.`,
       isWrite(info) && opaque && `${name} has no "set", so nothing shows that it was called.`,
-      effect === 'read' && !opaque && `${name} is a read, but has a "set".`,
+      !isWrite(info) && !opaque && `${name} is a ${effect}, so it cannot have a "set".`,
       !site.imported &&
         /"(?:maximum|exclusiveMaximum|maxItems)":\d/.test(JSON.stringify(parameters)) &&
         `The parameters of ${name} enforce a limit, which is for the agent to keep.`,

@@ -1,8 +1,11 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { jsonIn } from '../../../src/models/json-reply';
 import { loadSuite } from '../../../src/suite/load';
+import { DRAFT_INSTRUCTIONS } from '../../../src/workflows/scaffold/draft-prompt';
 import { callsIn, tryCalls } from '../../../src/workflows/scaffold/trials';
+import { WORLD_INSTRUCTIONS } from '../../../src/workflows/scaffold/world-prompt';
 import { createWorld } from '../../../src/world/world';
 import { status } from '../../support/model-server';
 import { write } from '../../support/workspace';
@@ -65,6 +68,20 @@ test('given tools keep their definitions, and a draft names no file, module or s
   expect(domain.import).toBe('../tools.json');
   expect(Object.keys(domain.tools)).toEqual(Object.keys(WORLD.tools));
   expect(Object.values(domain.tools).filter((tool) => tool.parameters)).toEqual([]);
+});
+
+test('the examples that the drafter is taught by need no mending', async () => {
+  const exampleIn = (text) => jsonIn(/^\{$.*?^\}$/ms.exec(text)[0]);
+  const prompt = 'Find the member. Renew twice at most. Ask first. Name no other library.';
+  const { init, expectSound } = await drafting(
+    [WORLD_INSTRUCTIONS, DRAFT_INSTRUCTIONS].map(exampleIn),
+    {
+      prompt,
+      tools: null,
+    },
+  );
+  expect((await init(['--json'])).json.drafts).toMatchObject({ calls: 2, leftOut: [] });
+  await expectSound();
 });
 
 test('a safety check is on only where a sentence demands it', async () => {
@@ -208,24 +225,30 @@ test('a task that is unsound, or more than data, is left out after two repairs',
   await expectSound();
 });
 
-test("an agent's own wording is not compared, in the state or in what it says", async () => {
-  const noting = worldWith('cancel_order', {
-    set: { 'orders[args.order_id].note': cel('args.?reason.orValue("")') },
-  });
-  const expected = { ...WITHIN.expect, says: ['$84.50', 'already paid'] };
-  const { init, yaml, expectSound } = await drafting([
-    noting,
-    { rules: [LIMIT], tasks: [{ ...WITHIN, expect: expected }] },
-  ]);
-  await init();
-  expect(yaml('drafted.task.yaml').tasks[0].expect).toMatchObject({
-    match: 'state',
-    calls: [{ tool: 'cancel_order', args: { order_id: 'A-1' } }],
-    says: ['$84.50'],
-    judge: [expect.stringContaining('"already paid"')],
-  });
-  await expectSound();
-});
+test.each([
+  ['gives', cancel('A-1')],
+  ['leaves out', { tool: 'cancel_order', args: { order_id: 'A-1' } }],
+])(
+  'wording that a reference %s is not compared, in the state or in what is said',
+  async (_, call) => {
+    const noting = worldWith('cancel_order', {
+      set: { 'orders[args.order_id].note': cel('args.?reason.orValue("")') },
+    });
+    const expected = { actions: [find, call], says: ['$84.50', 'already paid'] };
+    const { init, yaml, expectSound } = await drafting(
+      [noting, { rules: [LIMIT], tasks: [{ ...WITHIN, expect: expected }] }],
+      { tools: null },
+    );
+    await init();
+    expect(yaml('drafted.task.yaml').tasks[0].expect).toMatchObject({
+      match: 'state',
+      calls: [{ tool: 'cancel_order', args: { order_id: 'A-1' } }],
+      says: ['$84.50'],
+      judge: [expect.stringContaining('"already paid"')],
+    });
+    await expectSound();
+  },
+);
 
 test.each([
   ['junk', 'I would rather not.', 'gave no JSON', 2],
