@@ -1,4 +1,5 @@
 import type { ExtensionContext } from 'vscode';
+import { activateCoverage } from './views/commands/coverage';
 import { activateCreateTests } from './views/commands/create-tests';
 import { activateHunt } from './views/commands/hunt';
 import { activateImport } from './views/commands/import-tau2';
@@ -11,6 +12,7 @@ import { activateRunCommands } from './views/commands/run-commands';
 import { activateSelectModel } from './views/commands/select-model';
 import { activateStoredRuns } from './views/commands/stored-runs';
 import { activateSweepCommands } from './views/commands/sweep-commands';
+import { CoverageMarks } from './views/coverage-marks';
 import { activateDiagnostics } from './views/diagnostics/diagnostics';
 import { PromptDiagnostics } from './views/diagnostics/prompt-diagnostics';
 import { Keys } from './views/keys';
@@ -41,7 +43,9 @@ export function activate(context: ExtensionContext): void {
   const panel = new Panel(context.extensionUri, { suites, stores, runs, mending }, workspaceState);
   const play = playerOf(suites, runs, panel);
   const prompts = new PromptDiagnostics(suites);
+  const marks = new CoverageMarks(suites, stores, workspaceState);
   context.subscriptions.push(
+    marks,
     prompts,
     suites,
     stores,
@@ -52,7 +56,7 @@ export function activate(context: ExtensionContext): void {
     ...activateWatching(suites),
     ...activateLintCommands(suites, runs, keys, prompts),
     ...activateLenses(suites, runs),
-    ...activatePromptLenses(suites, stores, runs),
+    ...activatePromptLenses(suites, stores, runs, marks),
     ...activateServerLenses(suites),
     ...activateDiagnostics(suites),
     ...activateLanguage(suites),
@@ -61,6 +65,7 @@ export function activate(context: ExtensionContext): void {
     ...activateReplay(suites, runs, play),
     ...activateMend(suites, panel, mending),
     ...activateHunt(suites, stores, runs, panel),
+    ...activateCoverage(suites, runs, marks),
     ...activateTestExplorer(suites, runs, play, workspaceState),
     ...activateRunsView(suites, stores, runs),
     ...activateStoredRuns(suites, stores, runs, panel),

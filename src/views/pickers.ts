@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { excerpt } from '../base/text/wording';
 import { configIn, suiteAround } from '../suite/find';
 import { INJECTIONS, MODALITIES } from '../suite/selection';
-import { execute, type Name, type Target } from './register-command';
+import { execute, inert, type Name, type Target } from './register-command';
 import type { SuiteState } from './standing';
 import type { Suites } from './suites';
 import type { Outline } from './worker/outline';
@@ -64,6 +64,22 @@ export async function pickTask(
   }));
   const title = persona ? `Which task should ${persona} play?` : 'Which task?';
   return (await vscode.window.showQuickPick(items, { title, matchOnDetail: true }))?.label;
+}
+
+/** Nothing is spent before the user has seen what it may come to. Gives the estimate that they agreed to. */
+export async function agreeToCost<Estimate extends { maxCalls: number; lines: string[] }>(
+  question: string,
+  button: string,
+  estimateFor: (maxCalls?: number) => Promise<Estimate>,
+  limit?: number,
+): Promise<Estimate | undefined> {
+  const estimate = await estimateFor(limit);
+  const options = { modal: true, detail: inert(estimate.lines.join('\n\n')) };
+  const choices = estimate.maxCalls > 0 ? [button, 'Set a limit…'] : [button];
+  const choice = await vscode.window.showInformationMessage(question, options, ...choices);
+  if (choice === button) return estimate;
+  const maxCalls = choice && (await askForCalls(estimate.maxCalls));
+  return maxCalls ? agreeToCost(question, button, estimateFor, maxCalls) : undefined;
 }
 
 export async function askForCalls(usual?: number): Promise<number | undefined> {

@@ -18,6 +18,8 @@ export interface Target {
   episode?: string;
   /** The number of one of the episode's messages. */
   from?: number;
+  /** A place in the prompt. */
+  at?: { file: string; line: number; column: number };
 }
 
 export type Name =
@@ -34,6 +36,10 @@ export type Name =
   | 'takeOver'
   | 'saveAsTask'
   | 'hunt'
+  | 'showCoverage'
+  | 'hideCoverage'
+  | 'mutate'
+  | 'draftRule'
   | 'findCause'
   | 'tryFix'
   | 'runAgain'

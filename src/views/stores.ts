@@ -14,7 +14,7 @@ const PAUSE_FACTOR = 8;
 /** By its folder, the entries that lead to results. Any entry of `runs` does. */
 const WATCHED: [folder: (dir: string) => string, entries?: string[]][] = [
   [(dir) => dir, ['.rehearse']],
-  [storeDir, ['runs', 'causes.jsonl', 'baseline.txt']],
+  [storeDir, ['runs', 'causes.jsonl', 'guards.jsonl', 'baseline.txt']],
   [runsDir],
 ];
 

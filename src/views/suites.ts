@@ -18,6 +18,7 @@ const MAX_CHECK_MS = 60_000;
 
 type StoreJob =
   | 'results'
+  | 'coverage'
   | 'runRows'
   | 'runRow'
   | 'digests'

@@ -1,11 +1,9 @@
 import * as vscode from 'vscode';
 import { excerpt } from '../../base/text/wording';
-import { showPrice } from '../../workflows/blame/wording';
-import type { HuntRequest } from '../../workflows/hunt/hunt';
-import { type Hunted, showAim, showFind, showHunt, showTried } from '../../workflows/hunt/wording';
+import { type Hunted, showFind, showHunt, showTried } from '../../workflows/hunt/wording';
 import { rangeOf, reveal, uriOf } from '../locations';
 import type { Panel } from '../panel/panel';
-import { askForCalls, pickSuite } from '../pickers';
+import { agreeToCost, pickSuite } from '../pickers';
 import { withCancelButton } from '../progress';
 import { execute, inert, register, requireTrust } from '../register-command';
 import type { Runs } from '../runs';
@@ -13,8 +11,6 @@ import type { Stores } from '../stores';
 import type { Suites } from '../suites';
 import type { Outline } from '../worker/outline';
 import type { Playing } from '../worker/protocol';
-
-const [HUNT, LIMITED] = ['Hunt', 'Set a limit…'];
 
 export function activateHunt(
   suites: Suites,
@@ -24,29 +20,21 @@ export function activateHunt(
 ): vscode.Disposable[] {
   const hunting = new Set<string>();
 
-  /** Nothing is spent before the user has seen what it may come to. */
-  async function offer(input: Playing, request: HuntRequest) {
-    const estimate = await runs.alone('estimateHunt', { ...input, request });
-    const detail = `${showAim(estimate)}\n\n${showPrice({ ...estimate, offline: false })}`;
-    const { showInformationMessage, showWarningMessage } = vscode.window;
-    const choice = await showInformationMessage(
-      'Hunt for failures?',
-      { modal: true, detail: inert(detail) },
-      HUNT,
-      LIMITED,
+  /** Gives the job that the user has agreed to. */
+  async function offer(input: Playing, rules: string[]) {
+    const estimate = await agreeToCost('Hunt for failures?', 'Hunt', (maxCalls) =>
+      runs.alone('estimateHunt', { ...input, request: { rules, maxCalls } }),
     );
-    const maxCalls = choice === LIMITED && (await askForCalls(estimate.maxCalls));
-    if (maxCalls) return offer(input, { ...request, maxCalls });
-    if (choice !== HUNT) return undefined;
-    const { realTools } = estimate;
+    if (!estimate) return undefined;
+    const { realTools, maxCalls } = estimate;
     const isAgreed =
       !realTools ||
-      (await showWarningMessage(
+      (await vscode.window.showWarningMessage(
         'This hunt may act for real.',
         { modal: true, detail: inert(realTools) },
         'Hunt with real tools',
       ));
-    return isAgreed ? { ...input, request, agreed: realTools } : undefined;
+    return isAgreed ? { ...input, request: { rules, maxCalls }, agreed: realTools } : undefined;
   }
 
   /** The first find's task, sentence and conversation, or else the attempts. */
@@ -76,7 +64,7 @@ export function activateHunt(
         const input = await runs.inputFor(outline, { byVoice: false });
         const all = await runs.alone('estimateHunt', { ...input, request: {} });
         const rules = await pickRules(all.rules, outline);
-        const job = rules && (await offer(input, { rules }));
+        const job = rules && (await offer(input, rules));
         const hunted =
           job && (await withCancelButton('Hunting', (options) => runs.alone('hunt', job, options)));
         if (!hunted) return;

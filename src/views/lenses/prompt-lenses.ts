@@ -3,7 +3,8 @@ import * as vscode from 'vscode';
 import { listOf } from '../../base/text/wording';
 import { showRates, VERDICTS } from '../../metrics/compare/wording';
 import type { Change } from '../../workflows/compare/compare';
-import { showCounts } from '../marks';
+import { type CoverageMarks, type Covered, SIGNS } from '../coverage-marks';
+import { marked, showCounts } from '../marks';
 import { suitesUsing } from '../prompts';
 import { commandFor } from '../register-command';
 import type { Runs } from '../runs';
@@ -20,6 +21,7 @@ export function activatePromptLenses(
   suites: Suites,
   stores: Stores,
   runs: Runs,
+  marks: CoverageMarks,
 ): vscode.Disposable[] {
   const changes = new Map<string, Promise<Change | undefined>>();
 
@@ -58,25 +60,56 @@ export function activatePromptLenses(
       { dir },
       'Let customers try to make the agent break a rule',
     );
+    const cover = commandFor(
+      'showCoverage',
+      'Coverage',
+      { dir },
+      'Mark the sentences that are tested',
+    );
+    const covered = marks.of(dir);
     return [
+      ...(covered ? coverageCommands(dir, covered) : []),
       ...(isTrusted ? [runAll] : []),
       ...resultCommands(state, results, { title, rerun: isTrusted ? { dir } : undefined }),
       ...(change ? changeCommands(dir, change) : []),
       ...(isTrusted && (models?.agent ?? agent) ? [hunt] : []),
+      ...(models && !covered ? [cover] : []),
     ];
   }
 
   return [
     stores.onDidChange((dir) => changes.delete(dir)),
-    ...lensProvider({ scheme: 'file' }, [suites.onDidChange, runs.onDidChange], async ({ uri }) =>
-      (
-        await Promise.all(
-          suitesUsing(suites, uri).map((state, _, all) => commandsOn(state, all.length > 1)),
+    ...lensProvider(
+      { scheme: 'file' },
+      [suites.onDidChange, runs.onDidChange, marks.onDidChange],
+      async ({ uri }) =>
+        (
+          await Promise.all(
+            suitesUsing(suites, uri).map((state, _, all) => commandsOn(state, all.length > 1)),
+          )
         )
-      )
-        .flat()
-        .map((command) => new vscode.CodeLens(TOP, command)),
+          .flat()
+          .map((command) => new vscode.CodeLens(TOP, command)),
     ),
+  ];
+}
+
+/** The counts are also the legend of the signs. */
+function coverageCommands(dir: string, covered: Covered): vscode.Command[] {
+  const counts = Object.entries(SIGNS).flatMap(([status, sign]) => {
+    const n = covered.counts[status as keyof typeof SIGNS];
+    return n > 0 ? `${sign} ${n} ${status}` : [];
+  });
+  const title = marked(counts.join(', ') || 'No sentences', covered);
+  const mutate = commandFor(
+    'mutate',
+    'Find unguarded…',
+    { dir },
+    'Leave sentences out, and see whether a task fails',
+  );
+  return [
+    commandFor('hideCoverage', `${title} $(close)`, { dir }, 'Hide the coverage'),
+    ...(vscode.workspace.isTrusted ? [mutate] : []),
   ];
 }
 

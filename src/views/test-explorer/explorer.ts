@@ -6,6 +6,7 @@ import type { Runs } from '../runs';
 import { type Rerun, rerunsOf } from '../standing';
 import type { Suites } from '../suites';
 import type { Outline } from '../worker/outline';
+import { details, tellCoverage } from './coverage';
 import { Mirror } from './mirror';
 import { type TaskRow, TestTree } from './tree';
 
@@ -65,11 +66,10 @@ export function activateTestExplorer(
       const broken = chosen.filter(({ conditions }) => conditions.length === 0);
       return playAgain(play, outline, reruns, { tasks: broken.map(({ task }) => task.id), token });
     };
-  const run = profile(
-    'Run episode',
-    playing(({ conditions }, outline) => conditions.flatMap((one) => rerunsOf(one, outline))),
-    true,
+  const playChosen = playing(({ conditions }, outline) =>
+    conditions.flatMap((one) => rerunsOf(one, outline)),
   );
+  const run = profile('Run episode', playChosen, true);
   profile('Run by voice', playing(byVoice));
   const sweep = profile('Run sweep', async ({ dir }, chosen) => {
     const cells = chosen.flatMap(({ isWhole, conditions }) =>
@@ -79,6 +79,22 @@ export function activateTestExplorer(
     await execute('runSweep', { dir, selection: { tasks, ...(cells.length > 0 && { cells }) } });
     return true;
   });
+  const coverage = controller.createRunProfile(
+    'Prompt coverage',
+    vscode.TestRunProfileKind.Coverage,
+    (request, token) => cover(request, token).catch(showError),
+    true,
+  );
+  coverage.loadDetailedCoverage = async (_, file) => details.get(file) ?? [];
+  async function cover(request: vscode.TestRunRequest, token: vscode.CancellationToken) {
+    const dirs: string[] = [];
+    await handle(request, token, (outline, ...rest) => {
+      dirs.push(outline.dir);
+      return playChosen(outline, ...rest);
+    });
+    if (dirs.length > 0) await tellCoverage(controller, request, suites, dirs);
+  }
+
   const mirror = new Mirror(controller, tree, runs, { run, sweep }, memento);
 
   function update(dir: string): void {

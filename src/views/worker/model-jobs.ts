@@ -15,10 +15,18 @@ import type { PromptFile } from '../../prompt/prompt';
 import { type Plan, planRun } from '../../runner/plan';
 import type { Selection } from '../../suite/selection';
 import { type BlameRequest, blame, prepareBlame } from '../../workflows/blame/blame';
-import { showOutcome } from '../../workflows/blame/wording';
+import { showOutcome, showPrice } from '../../workflows/blame/wording';
+import { type MutationRequest, mutate, prepareMutation } from '../../workflows/cover/mutate';
+import {
+  OFFLINE_COVERAGE,
+  showCaveats,
+  showCounts,
+  showEstimate,
+} from '../../workflows/cover/wording';
 import { withEdits } from '../../workflows/fix/edits';
 import { planTest, propose, runTest, showTest } from '../../workflows/fix/fix';
 import { type HuntRequest, hunt, prepareHunt } from '../../workflows/hunt/hunt';
+import { showAim } from '../../workflows/hunt/wording';
 import { openSuite, reopen } from '../../workflows/locate';
 import { planReplay } from '../../workflows/replay/replay';
 import { planRest, playRest, type RestOptions } from '../../workflows/resume';
@@ -160,7 +168,8 @@ export const modelJobs = {
 
   async estimateHunt(input: Playing & { request: HuntRequest }, caller: Caller) {
     const access = accessOf(input, caller);
-    return prepareHunt(await openSuite(input.dir, access), input.request, access).estimate;
+    const { estimate } = prepareHunt(await openSuite(input.dir, access), input.request, access);
+    return { ...estimate, lines: [showAim(estimate), showPrice({ ...estimate, offline: false })] };
   },
 
   /** `agreed` is the warning about real tools that the user has accepted. */
@@ -170,6 +179,29 @@ export const modelJobs = {
     if (plan.estimate.realTools !== input.agreed)
       throw new SetupError("The agent's tools have changed since you were asked. Hunt again.");
     return hunt(plan);
+  },
+
+  async estimateMutation(input: Playing & { request: MutationRequest }, caller: Caller) {
+    const access = accessOf(input, caller);
+    const { estimate } = await prepareMutation(
+      await openSuite(input.dir, access),
+      input.request,
+      access,
+    );
+    return { maxCalls: estimate.maxCalls, lines: showEstimate(estimate) };
+  },
+
+  /** Gives what it came to, in words. */
+  async mutate(input: Playing & { request: MutationRequest }, caller: Caller) {
+    const access = accessOf(input, caller);
+    const plan = await prepareMutation(await openSuite(input.dir, access), input.request, access);
+    let toldAt = 0;
+    const found = await mutate(plan, ({ episodes, calls, guarded }) => {
+      if (Date.now() - toldAt < TELL_EVERY_MS) return;
+      toldAt = Date.now();
+      access.notify?.(`${count(episodes, 'episode')}, ${count(calls, 'call')}, ${guarded} guarded`);
+    });
+    return [showCounts(found), ...showCaveats(found), ...(found.offline ? [OFFLINE_COVERAGE] : [])];
   },
 
   async review(input: OnPrompt & { earlier?: Review }, caller: Caller) {

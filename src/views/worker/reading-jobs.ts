@@ -14,10 +14,12 @@ import { limitLoads } from '../../suite/bounds';
 import { loadSuite } from '../../suite/load';
 import { sentenceOf } from '../../suite/load-rules';
 import { LoadMemory, type LoadOptions } from '../../suite/loader';
-import { linesOf, type Suite, type TaskEntry } from '../../suite/suite';
+import { type LoadedSuite, linesOf, type Suite, type TaskEntry } from '../../suite/suite';
 import { importSessions } from '../../workflows/almanac/import';
 import { checkSuite } from '../../workflows/check';
 import { type CompareRequest, changeOf, compare } from '../../workflows/compare/compare';
+import { coverageOf } from '../../workflows/cover/cover';
+import { showReason } from '../../workflows/cover/wording';
 import { importTau2 } from '../../workflows/import';
 import { type SaveRequest, saveAsTask } from '../../workflows/replay/save';
 import { type ReportRequest, report } from '../../workflows/report';
@@ -34,6 +36,9 @@ const runs = new StoredRuns();
 /** By its folder, what earlier loads of each suite have read and listed. */
 const caches = new Map<string, Required<Pick<LoadOptions, 'memory' | 'listings'>>>();
 
+/** By its folder, each suite as it was last inspected. */
+const inspected = new Map<string, LoadedSuite>();
+
 /** The jobs that call no model. */
 export const readingJobs = {
   async inspect(
@@ -48,6 +53,7 @@ export const readingJobs = {
       cache.memory.forgetOutside();
     }
     const loaded = await loadSuite(dir, { unsaved, trusted, ...cache });
+    inspected.set(dir, loaded);
     const { suite } = loaded;
     // Running reference solutions is running the workspace's code.
     const findings = trusted ? await checkSuite(loaded, signal) : loaded.findings;
@@ -102,6 +108,14 @@ export const readingJobs = {
       await pinnedRun(dir),
     );
     return stamp === known ? undefined : { stamp, results };
+  },
+
+  /** A suite with an error has none, since all its sentences would look untested. */
+  async coverage({ dir }: { dir: string }) {
+    const loaded = inspected.get(dir);
+    if (!loaded?.suite) return undefined;
+    const { sentences, ...rest } = await coverageOf(loaded, { runs });
+    return { ...rest, sentences: sentences.map((one) => ({ ...one, reason: showReason(one) })) };
   },
 
   runRows: ({ dir, limit }: { dir: string; limit: number }) => runRows(dir, limit, runs),
