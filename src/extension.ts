@@ -1,6 +1,7 @@
 import type { ExtensionContext } from 'vscode';
 import { activateCoverage } from './views/commands/coverage';
 import { activateCreateTests } from './views/commands/create-tests';
+import { activateDraftRule } from './views/commands/draft-rule';
 import { activateHunt } from './views/commands/hunt';
 import { activateImport } from './views/commands/import-tau2';
 import { activateLintCommands } from './views/commands/lint-commands';
@@ -66,6 +67,7 @@ export function activate(context: ExtensionContext): void {
     ...activateMend(suites, panel, mending),
     ...activateHunt(suites, stores, runs, panel),
     ...activateCoverage(suites, runs, marks),
+    ...activateDraftRule(suites, runs, keys),
     ...activateTestExplorer(suites, runs, play, workspaceState),
     ...activateRunsView(suites, stores, runs),
     ...activateStoredRuns(suites, stores, runs, panel),

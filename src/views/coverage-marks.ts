@@ -4,7 +4,7 @@ import { OFFLINE_NOTICE } from '../grading/explain';
 import type { Status } from '../workflows/cover/cover';
 import { rangeOf, uriOf } from './locations';
 import { marked } from './marks';
-import { showError } from './register-command';
+import { plainText, showError } from './register-command';
 import type { Stores } from './stores';
 import type { Suites } from './suites';
 import type { JobOutput } from './worker/worker';
@@ -127,17 +127,17 @@ function markOf(dir: string, sentence: Sentence): vscode.DecorationOptions {
   const label = marked(status, { offline });
   // The reason for a guard names only its one task.
   const links = guard && rules.length > 0 && `It is quoted by ${listOf(rules, 'and')}.`;
-  const hover = new vscode.MarkdownString(`${SIGNS[status]} **${label}**\n\n`).appendText(
-    [reason, links, offline ? OFFLINE_NOTICE : model && `Measured on ${model}.`]
-      .filter(Boolean)
-      .join(' '),
-  );
+  const basis = offline ? OFFLINE_NOTICE : model && `Measured on ${model}.`;
+  const hover = [
+    new vscode.MarkdownString(`${SIGNS[status]} **${label}**`),
+    plainText([reason, links, basis].filter(Boolean).join(' ')),
+  ];
   // The link is alone in being trusted, as the rest names what a suite's author wrote.
   const target = encodeURIComponent(JSON.stringify([{ dir, at: { file, line, column } }]));
   const link = new vscode.MarkdownString(`[Draft a rule and a task](<command:${DRAFT}?${target}>)`);
   link.isTrusted = { enabledCommands: [DRAFT] };
   return {
     range: rangeOf(sentence),
-    hoverMessage: rules.length === 0 && vscode.workspace.isTrusted ? [hover, link] : hover,
+    hoverMessage: sentence.lacksRule && vscode.workspace.isTrusted ? [...hover, link] : hover,
   };
 }

@@ -122,6 +122,12 @@ export function inert(message: string): string {
   return message.replaceAll('](', '] (');
 }
 
+/** The same for a hover. VS Code makes each space of escaped text one at which no line can break. */
+export function plainText(text: string): vscode.MarkdownString {
+  const { value } = new vscode.MarkdownString().appendText(text);
+  return new vscode.MarkdownString(value.replace(/(?<=\S)&nbsp;/g, ' '));
+}
+
 /** False in Restricted Mode, after saying how to leave it. */
 export function requireTrust(): boolean {
   if (vscode.workspace.isTrusted) return true;

@@ -51,7 +51,7 @@ test('each sentence gets its status as a sign, which follows runs and a mutation
   await command('Test: Run All Tests with Coverage');
   await page.getByRole('treeitem', { name: 'prompt.md' }).getByText('20%').waitFor();
   await page.locator('.coverage-deco-gutter').first().waitFor();
-  await command('Test: Show Inline Coverage');
+  await command('Inline Coverage');
   await page.locator('.coverage-deco-inline').first().waitFor();
   await screenshot('test coverage');
 });

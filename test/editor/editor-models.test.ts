@@ -110,7 +110,7 @@ test("Create tests writes all of a VS Code model's settings", async () => {
   await openFile('prompt.md');
   await command('Rehearse: Create tests for this prompt');
   await choose('No tools');
-  await choose('Also let a model draft');
+  await choose('Let a model draft');
   await choose("One of VS Code's models");
   await choose('The clerk');
   await answer("The suite's folder", 'more');

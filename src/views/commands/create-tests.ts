@@ -11,7 +11,7 @@ import type { Scaffolded } from '../../workflows/scaffold/scaffold';
 import type { Keys } from '../keys';
 import { reveal, uriOf } from '../locations';
 import { withCancelButton } from '../progress';
-import { inert, register, requireTrust } from '../register-command';
+import { execute, inert, register, requireTrust } from '../register-command';
 import type { Runs } from '../runs';
 import type { Suites } from '../suites';
 import { askForFolder, openNewSuite } from './new-suite';
@@ -114,9 +114,8 @@ async function askForDrafter(
     detail: 'Written by rule. It needs no model and no key.',
   };
   const drafted = {
-    label: 'Also let a model draft tasks',
-    detail:
-      "One for each rule of the prompt, at up to two calls for every ten sentences. It becomes the suite's model.",
+    label: 'Let a model draft tasks, rules and tools',
+    detail: "It takes a few calls for every 20 sentences. That model becomes the suite's.",
   };
   const picked = await vscode.window.showQuickPick([byRule, drafted], { title });
   if (picked !== drafted) return picked && {};
@@ -132,13 +131,31 @@ async function tellOf(
   prompt: string,
 ): Promise<void> {
   const domain = files.find((file) => kindOfFile(file) === 'domain');
+  const { world, rules = [], tasks: drafted = [], leftOut = [], failures = [] } = drafts ?? {};
+  const written = [
+    ...(rules.length > 0 ? [count(rules.length, 'rule')] : []),
+    count(tasks.length + drafted.length, 'task'),
+  ];
   const message = [
-    `Wrote ${count(tasks.length + (drafts?.tasks.length ?? 0), 'task')} for ${vscode.workspace.asRelativePath(prompt)}.`,
-    ...(domain ? ["The tools' effects are guesses, and decide which calls need consent."] : []),
-    ...(drafts?.failures ?? []),
+    `Wrote ${written.join(' and ')} for ${vscode.workspace.asRelativePath(prompt)}.`,
+    world && domain && 'The model also wrote what the tools do.',
+    !world && domain && "The tools' effects are guesses, and decide which calls need consent.",
+    rules.length + drafted.length > 0 && 'Read the drafts before you trust them.',
+    leftOut.length > 0 && `${count(leftOut.length, 'draft')} could not be used.`,
+    ...failures,
     ...notes,
   ];
-  const choices = domain ? ['Review the effects'] : [];
-  const choice = await vscode.window.showInformationMessage(inert(message.join(' ')), ...choices);
-  if (choice && domain) await reveal(uriOf(dir, domain));
+  const open = (title: string, file?: string) =>
+    file ? [{ title, act: () => reveal(uriOf(dir, file)) }] : [];
+  const hunt = { title: 'Hunt for failures', act: () => execute('hunt', { dir }) };
+  const choice = await vscode.window.showInformationMessage<{ title: string; act(): unknown }>(
+    inert(message.filter(Boolean).join(' ')),
+    ...(rules.length + drafted.length > 0 ? [hunt] : []),
+    ...open(
+      'Read the rules',
+      files.find((file) => kindOfFile(file) === 'rules'),
+    ),
+    ...open(world ? 'Read the tools' : 'Review the effects', domain),
+  );
+  await choice?.act();
 }

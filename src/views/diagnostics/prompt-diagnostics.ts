@@ -1,7 +1,9 @@
+import { basename } from 'node:path';
 import * as vscode from 'vscode';
+import type { Location } from '../../base/text/finding';
 import { isPromptFile } from '../../suite/find';
 import type { Review } from '../../workflows/review/review';
-import { rangeOf } from '../locations';
+import { fileOf, rangeOf } from '../locations';
 import {
   type OpenPrompt,
   type PromptFinding,
@@ -9,6 +11,8 @@ import {
   promptOnItsOwn,
   suitesUsing,
 } from '../prompts';
+import { commandFor } from '../register-command';
+import type { SuiteState } from '../standing';
 import type { Suites } from '../suites';
 import { diagnosticOf, episodeActions, fixAction } from './diagnostics';
 
@@ -90,7 +94,11 @@ export class PromptDiagnostics implements vscode.Disposable, vscode.CodeActionPr
     });
     // A broken rule and its cause may lie on one sentence, and lead to the same episode.
     const keyOf = (one: vscode.CodeAction) => (one.command ? JSON.stringify(one.command) : one);
-    return [...new Map(offered.map((one) => [keyOf(one), one])).values()];
+    const distinct = new Map(offered.map((one) => [keyOf(one), one]));
+    return [
+      ...distinct.values(),
+      ...(await draftActions(suitesUsing(this.suites, uri), uri, range)),
+    ];
   }
 
   dispose(): void {
@@ -154,6 +162,26 @@ function rewriteAction(uri: vscode.Uri, finding: PromptFinding): vscode.CodeActi
   return Object.assign(new vscode.CodeAction(title, vscode.CodeActionKind.QuickFix), {
     diagnostics: [diagnosticOf(finding)],
     command: { command: REWRITE_COMMAND, title, arguments: [uri, finding] },
+  });
+}
+
+/** For a sentence that could be a rule, and that no rule quotes. */
+async function draftActions(
+  suites: readonly SuiteState[],
+  uri: vscode.Uri,
+  { start }: vscode.Range,
+) {
+  const { ruleSentences } = await import('../../prompt/rule-sentences');
+  return suites.flatMap((state) => {
+    const { dir, rules, models } = state.outline;
+    if (!models || !vscode.workspace.isTrusted) return [];
+    const isHere = (at?: Location) => at?.file === fileOf(dir, uri) && rangeOf(at).contains(start);
+    const at = ruleSentences(promptOfSuite(state).files).find(isHere);
+    if (!at || rules.some(({ sentence }) => isHere(sentence))) return [];
+    const title = `Draft a rule and a task for this sentence${suites.length > 1 ? ` in ${basename(dir)}` : ''}`;
+    return Object.assign(new vscode.CodeAction(title, vscode.CodeActionKind.QuickFix), {
+      command: commandFor('draftRule', title, { dir, at }),
+    });
   });
 }
 

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { kindOfFile } from '../../suite/find';
 import { rangeOf, uriOf, YAML_FILES } from '../locations';
+import { plainText } from '../register-command';
 import type { Suites } from '../suites';
 import type { Completion } from './complete';
 import type { Entry } from './look-up';
@@ -85,7 +86,7 @@ export function activateLanguage(suites: Suites): vscode.Disposable[] {
 function hoverOf({ signature, manual, description }: Entry): vscode.MarkdownString[] {
   return [
     signature && new vscode.MarkdownString().appendCodeblock(signature, 'typescript'),
-    description && new vscode.MarkdownString().appendText(description),
+    description && plainText(description),
     manual && new vscode.MarkdownString(manual),
   ].filter((part) => part instanceof vscode.MarkdownString);
 }

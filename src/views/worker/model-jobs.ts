@@ -68,6 +68,10 @@ interface OnScaffold extends Partial<Pick<OnPrompt, 'endpoint' | 'key'>> {
   request: ScaffoldRequest;
 }
 
+interface OnSentence extends Pick<OnPrompt, 'endpoint' | 'key'>, Pick<Playing, 'dir' | 'unsaved'> {
+  at: Pick<Finding, 'file' | 'line' | 'column'>;
+}
+
 /** The jobs that may call a model. */
 export const modelJobs = {
   async run(input: Playing & { selection: Selection; seed?: number }, caller: Caller) {
@@ -219,6 +223,19 @@ export const modelJobs = {
   async tryModel(input: Pick<OnPrompt, 'endpoint' | 'key'>, caller: Caller) {
     const model = await connect(input.endpoint, accessOf(input, caller));
     await model.complete(TRIAL_REQUEST, { signal: caller.signal });
+  },
+
+  async draftRule(input: OnSentence, caller: Caller) {
+    const { draftForSentence } = await import('../../workflows/scaffold/sentence');
+    const access = accessOf(input, caller);
+    const loaded = await openSuite(input.dir, access);
+    const model = await connect(input.endpoint, access);
+    const told: string[] = [];
+    const notify = (message: string) => told.push(message);
+    const drafter = { name: input.endpoint.name, model, signal: access.signal, notify };
+    const made = await draftForSentence(loaded, input.at, drafter);
+    // It first tells that it has begun, and then of each draft that it left out.
+    return { ...made, notes: told.slice(1) };
   },
 
   async scaffold(input: OnScaffold, caller: Caller) {

@@ -4,6 +4,8 @@ import type { OverruleRequest } from '../../events/readings';
 import { pack } from '../../formats/panel-messages';
 import { resultCaveats } from '../../metrics/caveats';
 import { digestsOf } from '../../metrics/run-metrics';
+import { overlaps } from '../../prompt/quotes';
+import { ruleSentences } from '../../prompt/rule-sentences';
 import { fingerprintsOf } from '../../runner/scenario';
 import { overrule } from '../../store/overrule';
 import { readResults } from '../../store/results';
@@ -115,7 +117,13 @@ export const readingJobs = {
     const loaded = inspected.get(dir);
     if (!loaded?.suite) return undefined;
     const { sentences, ...rest } = await coverageOf(loaded, { runs });
-    return { ...rest, sentences: sentences.map((one) => ({ ...one, reason: showReason(one) })) };
+    const draftable = ruleSentences(loaded.prompt);
+    const told = sentences.map((one) => ({
+      ...one,
+      reason: showReason(one),
+      lacksRule: one.rules.length === 0 && draftable.some((other) => overlaps(one, other)),
+    }));
+    return { ...rest, sentences: told };
   },
 
   runRows: ({ dir, limit }: { dir: string; limit: number }) => runRows(dir, limit, runs),
