@@ -56,7 +56,12 @@ export function showScaffolded(made: Scaffolded, path: string): string[] {
     ],
     showDrafts(made),
     showLinted(made, path),
-    [showNext(path), !made.drafts && offline],
+    [
+      showNext(path),
+      made.drafts?.rules.length
+        ? `To look for a failure: rehearse hunt ${quoted(path)}`
+        : !made.drafts && offline,
+    ],
   ]);
 }
 

@@ -10,6 +10,10 @@ test.each([
   ['code', '```\nNever say this.\n```'],
   ['sample dialogue', 'User: Can I pay later?\nAgent: You may not.'],
   ['an example in tags', '<example id="1">\nI want my money.\n\nOf course you do.\n</example>'],
+  [
+    "markup below an example's label",
+    '- Example of a bill:\n  <ol>\n  <li>Pay by card</li>\n  </ol>',
+  ],
   ['a comment', '<!-- Mend this later. -->'],
   ['a tag with a placeholder', '<user_info>{{ user info }}</user_info>'],
   ["a table's head", '| Tier of member | Free bags |\n|---|---|'],

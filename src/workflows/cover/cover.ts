@@ -1,12 +1,11 @@
 import { same } from '../../base/data/diff';
 import type { Location } from '../../base/text/finding';
-import { tokens } from '../../base/words/tokens';
 import type { Guard, Mutation } from '../../events/guard';
 import { episodeFingerprint } from '../../metrics/stale';
-import { findPlaceholders } from '../../prompt/placeholders';
 import { sourceOf } from '../../prompt/prompt';
 import { overlaps, placeQuotes } from '../../prompt/quotes';
-import { isProse, locate, type Sentence, sentencesOf, textOf } from '../../prompt/sentences';
+import { instructingSentences } from '../../prompt/rule-sentences';
+import { locate, type Sentence, sentencesOf, textOf } from '../../prompt/sentences';
 import { fingerprintsOf } from '../../runner/scenario';
 import { readMutations } from '../../store/notes';
 import type { StoredRuns } from '../../store/runs';
@@ -50,11 +49,6 @@ interface CoverageOptions {
   mutations?: readonly Mutation[];
 }
 
-const EXAMPLES = /^\W*examples?[\W\d]*$/;
-const MARKUP = /<!--.*?-->|<\/?[a-z][^<>]*>/gis;
-const MAX_LABEL_WORDS = 2;
-const TABLE_RULE = /^\|[-:| ]+$/;
-
 /** Each sentence's status, from what is stored. It calls no model, and runs none of the suite's code. */
 export async function coverageOf(
   loaded: LoadedSuite,
@@ -93,9 +87,15 @@ export async function coverageOf(
 function linkedSentencesOf(loaded: LoadedSuite) {
   const { prompt, rules = [] } = loaded;
   const tasks = loaded.tasks.flatMap(({ task }) => task ?? []);
+  const placeOf = ({ source, start }: Sentence) => `${source.file} ${start}`;
+  const instructing = new Set(instructingSentences(prompt).map(placeOf));
   const all = prompt
     .flatMap((file) => sentencesOf(sourceOf(file)))
-    .map((one) => ({ at: locate(one), text: textOf(one), instructs: instructs(one) }));
+    .map((one) => ({
+      at: locate(one),
+      text: textOf(one),
+      instructs: instructing.has(placeOf(one)),
+    }));
   const within = (place: Location | undefined) => {
     const own = place ? all.filter(({ at }) => overlaps(at, place)) : [];
     return own.some((one) => one.instructs) ? own.filter((one) => one.instructs) : own;
@@ -115,21 +115,6 @@ function linkedSentencesOf(loaded: LoadedSuite) {
     const isListed = one.instructs || rules.length + tasks.length > 0;
     return isListed ? { ...one.at, text: one.text, rules, tasks } : [];
   });
-}
-
-function instructs(sentence: Sentence): boolean {
-  const { example, heading, lead, plain, next, block } = sentence;
-  if (example || !isProse(sentence)) return false;
-  // Only a tag says where its examples end, so a plain paragraph below a heading may instruct again.
-  const isSample = heading.startsWith('<') || block.kind === 'item' || plain.startsWith('"');
-  if (isSample && [heading, lead].some((one) => EXAMPLES.test(one))) return false;
-  const isLabel = /:\s*$/.test(plain) && tokens(plain).length <= MAX_LABEL_WORDS;
-  const isTableHead = plain.startsWith('|') && TABLE_RULE.test(next?.plain ?? '');
-  const words = findPlaceholders(plain).reduceRight(
-    (rest, { start, end }) => rest.slice(0, start) + rest.slice(end),
-    plain,
-  );
-  return !isLabel && !isTableHead && /\p{L}/u.test(words.replace(MARKUP, ''));
 }
 
 /** The fingerprint that an episode of each task would have now. */

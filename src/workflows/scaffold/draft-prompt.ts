@@ -1,5 +1,6 @@
-import { isList, isObject, type Json, showJson } from '../../base/data/json';
+import { showJson } from '../../base/data/json';
 import { textWithoutSecrets } from '../../prompt/secrets';
+import { showRecords } from '../records';
 import { CEL } from './cel-prompt';
 import { markOf } from './prompt';
 import type { Setting } from './setting';
@@ -57,9 +58,7 @@ const ONLY_ONE =
 /** A longer prompt is shown by its opening and the part around the sentences. */
 const MAX_WHOLE_LENGTH = 40_000;
 const MARGIN = 8000;
-/** Of a larger state, each collection is shown by its first few entries. */
 const MAX_STATE_LENGTH = 30_000;
-const SHOWN_ENTRIES = 4;
 
 /** `prompt` is numbered, and `own` are the numbers of the sentences to draft for. */
 export function draftRequest(setting: Setting, prompt: string, own: readonly number[]): string {
@@ -70,16 +69,12 @@ export function draftRequest(setting: Setting, prompt: string, own: readonly num
       ? JSON.stringify(tool, (_, value) => (value === false ? undefined : value))
       : [],
   );
-  const records = showJson(state);
   const data = Object.entries({
     'The values of its placeholders': showJson(suite.config.variables),
     'The time': now,
     'The tools': described.join('\n') || 'There are none.',
     'What the tools do': behaviour && showJson(behaviour),
-    'The records':
-      records.length > MAX_STATE_LENGTH
-        ? `Only some are shown.\n${showJson(abridged(state)).slice(0, MAX_STATE_LENGTH)}`
-        : records,
+    'The records': showRecords(state, MAX_STATE_LENGTH),
     'The rules so far': suite.rules.map(({ spec }) => JSON.stringify(spec)).join('\n'),
   }).flatMap(([title, text]) => (text && text !== '{}' ? `# ${title}\n\n${text}` : []));
   const [first = 1] = own;
@@ -109,17 +104,4 @@ function partAround(text: string, first: number, last: number): string {
   return start > MARGIN
     ? `${text.slice(0, MARGIN)}\n[…]\n${text.slice(start, end)}`
     : text.slice(0, end);
-}
-
-function abridged(value: Json, depth = 0): Json {
-  if (isList(value)) return value.slice(0, SHOWN_ENTRIES).map((item) => abridged(item, depth + 1));
-  if (!isObject(value)) return value;
-  const entries = Object.entries(value);
-  const isCollection = depth > 0 && entries.every(([, entry]) => isObject(entry));
-  return Object.fromEntries(
-    (isCollection ? entries.slice(0, SHOWN_ENTRIES) : entries).map(([key, entry]) => [
-      key,
-      abridged(entry, depth + 1),
-    ]),
-  );
 }
