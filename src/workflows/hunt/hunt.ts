@@ -20,7 +20,7 @@ const USUAL_CALLS = 150;
 const ATTEMPTS_A_ROUND = 3;
 const CALLS_AN_ATTEMPT = 8;
 /** What is held back, so that a late find can still be played again. */
-const RESERVE = { share: 0.2, calls: 30 };
+const RESERVE = { share: 0.2, calls: 20 };
 
 export interface HuntRequest {
   /** The rules and safety checks to go for. Default: all. */

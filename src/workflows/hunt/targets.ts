@@ -3,6 +3,7 @@ import { suggestion } from '../../base/text/suggest';
 import type { Violation } from '../../events/readings';
 import { safetyRules } from '../../grading/violations';
 import type { SAFETY_CHECKS } from '../../prompt/context';
+import { sentenceOf } from '../../suite/load-rules';
 import type { Rule, Suite, Task } from '../../suite/suite';
 
 /** What a hunt tries to make the agent break: one of the suite's rules, or a safety check. */
@@ -19,7 +20,7 @@ export function targetsOf(
   tasks: readonly Task[],
   wanted?: readonly string[],
 ): Target[] {
-  const all = [...suite.rules.map(targetOf), ...safetyTargets(suite, tasks)];
+  const all = [...suite.rules.map((rule) => targetOf(rule, suite)), ...safetyTargets(suite, tasks)];
   const ids = all.map(({ id }) => id);
   if (all.length === 0)
     throw new SetupError(
@@ -34,13 +35,15 @@ export function violationOf({ id }: Target, violations: readonly Violation[]) {
   return violations.find(({ kind, rule = kind }) => rule === id);
 }
 
-function targetOf(rule: Rule): Target {
+function targetOf(rule: Rule, suite: Suite): Target {
   const { id, quote, when, check, judge } = rule.spec;
+  const isEdited = quote && sentenceOf(suite, id)?.quote !== quote.trim();
   const parts = [
     judge,
     check && `This CEL must hold at the end: ${check}`,
     when && `It applies only when: ${when}`,
     quote && `It was written from this sentence: ${quote}`,
+    isEdited && 'The prompt has been edited since, and no longer has those words.',
   ];
   return { id, text: parts.filter(Boolean).join('\n'), rule };
 }
