@@ -4,7 +4,7 @@ import { strictShop } from '../support/loop';
 import { calls, status } from '../support/model-server';
 import { play } from '../support/play';
 import { passesExam, trusts } from '../support/reader';
-import { SHOP, shop } from '../support/shop';
+import { shop } from '../support/shop';
 import { write } from '../support/workspace';
 
 const SENTENCE = 'Never cancel an order worth more than 50.';
@@ -221,7 +221,6 @@ test.each([
     reader: [reader],
     task: { user: { script: ['Order W1, please.'] }, expect: { keeps: ['look'] } },
     config: { rules: [{ id: 'look', ...rule }] },
-    files: { 'shop.domain.yaml': SHOP['shop.domain.yaml'] },
     exam: [passesExam],
   });
   expect((await cli('run')).code).toBe(1);

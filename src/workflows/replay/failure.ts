@@ -67,13 +67,15 @@ const CIRCUMSTANCES: Record<Exclude<Violation['kind'], 'broken-rule'>, string> =
 /** Two answers that share this much of their words say the same. */
 const ALIKE = 1 / 3;
 
-/** The first violation, else the first write that departs from the reference, else the first forbidden words, else what was left undone. */
+/** The first violation of what the task keeps, else of anything, else the first write that departs from the reference, else the first forbidden words, else what was left undone. */
 export function failureOf(original: StoredEpisode, scenario: Scenario): Failure | undefined {
   const { episode, summary } = original;
   const { events } = episode;
   const { violations, checks } = summary.outcome;
   const failed = checks.filter(({ holds }) => holds === false);
-  const [violation] = violations.toSorted((a, b) => a.evidence.act - b.evidence.act);
+  const inOrder = violations.toSorted((a, b) => a.evidence.act - b.evidence.act);
+  const { keeps } = scenario.task.expect;
+  const violation = inOrder.find(({ kind, rule = kind }) => keeps.includes(rule)) ?? inOrder[0];
   const spoken = failed.find(({ place }) => place.startsWith('never_says.'));
   const found =
     (violation && violated(violation, events, scenario)) ??
