@@ -26,7 +26,8 @@ export function Action({
 /** Words that lead to their place in the suite's files. In a report they are only words. */
 export function Source(props: Props & { sends: FromPanel }) {
   const { inEditor, state } = usePage();
-  const isInNoFile = props.sends.type === 'reveal' && state.run.header.hunt;
+  const { hunt, varied } = state.run.header;
+  const isInNoFile = props.sends.type === 'reveal' && (hunt || varied);
   return inEditor && !isInNoFile ? <Action {...props} /> : <span>{props.children}</span>;
 }
 

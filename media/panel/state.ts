@@ -77,7 +77,8 @@ export function receive(state: State | undefined, message: ToPanel): State | und
       break;
     case 'fingerprints':
       // A hunt's tasks are in no file, so they can neither be edited nor played again.
-      if (!state.run.header.hunt) state.fingerprints = message.fingerprints;
+      if (!state.run.header.hunt && !state.run.header.varied)
+        state.fingerprints = message.fingerprints;
   }
   return state;
 }

@@ -8,6 +8,7 @@ import {
   showNeeded,
   showRates,
   showResult,
+  showRules,
   showSafety,
   VERDICTS,
 } from '../metrics/compare/wording';
@@ -32,6 +33,7 @@ export function showComparison(comparison: Comparison, task?: string): string[] 
     changed.map(
       ({ task: id, movement, passRate }) => `${movement.padEnd(8)}  ${id} (${showRates(passRate)})`,
     ),
+    showRules(comparison),
     shown ? showParting(shown) : [],
     [
       `${paint(COLOURS[verdict], VERDICTS[verdict] + (offline ? ' [offline]' : ''))}. ${showResult(comparison)}`,

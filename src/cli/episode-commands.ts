@@ -5,7 +5,7 @@ import { count, excerpt } from '../base/text/wording';
 import type { Blame } from '../events/blame';
 import { jsonOfPlan } from '../formats/reports/json';
 import { EDITED_TASK } from '../grading/explain';
-import { showFix } from '../metrics/compare/wording';
+import { showFix, showUnquoted, showVariation } from '../metrics/compare/wording';
 import type { ModelChoices } from '../models/access';
 import { showCost } from '../models/prices';
 import type { Listen } from '../runner/customer';
@@ -122,21 +122,38 @@ function fixCommand(
   if (flags.accept) return acceptFix(storeFolder(flags.suite), name);
   return cancellably(async (signal) => {
     const reopened = await reopenNamed(name, flags, signal);
-    const test = await withFindings(reopened.loaded.dir, planTest(reopened, flags.maxCalls));
-    const proposal = await propose(test);
+    const { dir } = reopened.loaded;
+    const test = await withFindings(dir, planTest(reopened, flags.maxCalls));
+    const { proposal, objection } = await propose(test);
+    if (objection) {
+      const { model, rule, task, file, line, reason } = objection;
+      return {
+        json: () => ({ works: false, testIsWrong: objection }),
+        text: () => [
+          `${model} holds that the test is wrong, so no edit was made or tested.`,
+          `${showFile(dir, file)}:${line}: ${rule ? `rule ${rule}` : `task ${task}`}: ${reason}`,
+        ],
+        exitCode: EXIT.failed,
+      };
+    }
     printProgress(`${proposal.model} proposes: ${proposal.reason}\n${showTest(test)}`);
 
     const comparison = await runTest(test, proposal, runProgress());
     const { works, stopped, runs } = comparison;
+    const { tried = [], runs: varied } = comparison.proposal?.variations ?? {};
     const decided = works ? EXIT.passed : EXIT.failed;
     return {
       json: () => comparison,
       text: () => [
         ...showComparison(comparison),
+        ...(varied ? ['', `Variations (rehearse compare ${varied.before} ${varied.after})`] : []),
+        ...tried.map((one) => `  ${showVariation(one)}`),
         ...(stopped ? [`The test stopped. ${stopped}`] : []),
         '',
         `${showFix(comparison)} The prompt is unchanged.`,
-        ...(works ? [`To make this edit: rehearse fix ${runs.after} --accept`] : []),
+        ...(works
+          ? [...showUnquoted(proposal), `To make this edit: rehearse fix ${runs.after} --accept`]
+          : []),
       ],
       exitCode: works === null ? EXIT.ungraded : decided,
     };
@@ -144,12 +161,17 @@ function fixCommand(
 }
 
 async function acceptFix(dir: string, name: string | undefined): Promise<Reply> {
-  const { files, promptDiff } = await accept(dir, name);
+  const { files, promptDiff, proposal, tested } = await accept(dir, name);
+  const verdict = (tested && showFix(tested)) ?? [];
   const lines =
     files.length > 0
-      ? [...showHunks(promptDiff), ...showWritten(dir, files)]
+      ? [showHunks(promptDiff), verdict, showWritten(dir, files), showUnquoted(proposal)].flat()
       : ['The prompt has this edit already.'];
-  return { json: () => ({ files, promptDiff }), text: () => lines };
+  const { unquoted = [] } = proposal;
+  return {
+    json: () => ({ files, promptDiff, works: tested?.works ?? null, unquoted }),
+    text: () => lines,
+  };
 }
 
 function reopenNamed(run: string | undefined, flags: Flags, signal?: AbortSignal) {

@@ -60,7 +60,25 @@ const proposal = {
   result: s.text,
   /** An empty `find` adds to the end of the file. */
   edits: s.list(s.fields({ file: s.text, find: s.text, replace: s.text })),
+  /** The rules whose quotes it takes out of the prompt. */
+  unquoted: s.maybe(s.texts),
 };
+
+/** How an edit fared on variations of its failure. It is kept with the test, whose verdict so outlasts their runs. */
+export type Variations = s.TypeOf<typeof variations>;
+const variations = s.fields({
+  tried: s.list(
+    s.fields({
+      task: s.text,
+      customer: s.texts,
+      result: s.word<'cured' | 'failed' | 'not-reproduced' | 'unusable' | 'unplayed'>(),
+      reason: s.maybe(s.text),
+    }),
+  ),
+  runs: s.maybe(s.fields({ before: s.text, after: s.text })),
+  /** Why there are none. */
+  problem: s.maybe(s.text),
+});
 
 const recorded = s.fields({
   file: s.text,
@@ -121,7 +139,9 @@ export const header = s.fields({
   /** Present if its one episode went on from message `from` of another. */
   replay: s.maybe(replay),
   /** Present if it tried an edit that was not in the prompt's files. `base` is the run without the edit. */
-  proposal: s.maybe(s.fields({ ...proposal, base: s.text })),
+  proposal: s.maybe(s.fields({ ...proposal, base: s.text, variations: s.maybe(variations) })),
+  /** Its tasks are variations of a failure, and in no file. With `base`, it is that run again under a model's edit. */
+  varied: s.maybe(s.fields({ base: s.maybe(s.text) })),
   /** Its episodes are a hunt's attempts, whose tasks are in no file. */
   hunt: s.mark,
   limits: s.maybe(s.trusted<Limits>(s.anyMap)),

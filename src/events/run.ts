@@ -39,8 +39,8 @@ export function absorb(run: Run, event: RunEvent): void {
 }
 
 /** A scored file, a test of an edit, a replay and a hunt say nothing of how the suite's tasks fare with its prompt. */
-export function isOfTasks({ recorded, proposal, replay, hunt }: RunHeader): boolean {
-  return !recorded && !proposal && !replay && !hunt;
+export function isOfTasks({ recorded, proposal, replay, hunt, varied }: RunHeader): boolean {
+  return !recorded && !proposal && !replay && !hunt && !varied;
 }
 
 /** A scored file and an older run have only the number of their episodes. */

@@ -43,6 +43,8 @@ export interface MendingStep {
   search?: { price: string; detail: string; maxCalls: number; offline: boolean; from?: number };
   /** A model's edit, and a sentence on what testing it would play. */
   fix?: { proposal: Proposal; diff: readonly Hunk[]; test: string };
+  /** In place of an edit. */
+  objection?: Objection;
   /** How that edit fared. */
   tested?: Comparison;
   accepted?: boolean;
@@ -50,6 +52,17 @@ export interface MendingStep {
   busy?: { doing: Mending; status?: string };
   /** Why the last work came to nothing. `ofModel`: another model or key may help. */
   problem?: { doing: Mending; message: string; ofModel: boolean };
+}
+
+/** A model's answer that the test is wrong: a `rule`, or else the task, at the expectation `place`. */
+export interface Objection {
+  model: string;
+  reason: string;
+  task: string;
+  rule?: string;
+  place?: string;
+  file: string;
+  line: number;
 }
 
 /** `find-cause` only prices a search, which `start-search` starts. */

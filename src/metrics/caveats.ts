@@ -54,6 +54,8 @@ export function resultCaveats(run: RunSummary): string[] {
   };
   return [
     showDamage(run),
+    header.varied &&
+      `These are a model's variations of a failure, played ${header.varied.base ? 'with' : 'without'} a proposed edit. They are no tasks of the suite.`,
     header.hunt &&
       "These are a hunt's attempts. One that passed does not show that a rule is safe.",
     ...[...servedOf(run)].map(showServed),

@@ -36,7 +36,7 @@ export interface PlannedEpisode {
 
 export interface Plan {
   /** What sets the run apart, if it is no plain one. */
-  purpose?: Pick<RunHeader, 'replay' | 'proposal' | 'hunt'>;
+  purpose?: Pick<RunHeader, 'replay' | 'proposal' | 'hunt' | 'varied'>;
   /** Present if it goes back to a stored run, whose seed this is. */
   seed?: number;
   dir: string;

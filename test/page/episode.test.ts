@@ -95,12 +95,24 @@ test('the way from cause to accepted edit is walked by keyboard, and the focus s
   await step({ fix, tested: { ...tested, works: null, tasks: 0 } });
   expect([await primary(), await button('Accept the edit').count()]).toEqual([['Test it'], 0]);
   await step({ fix, tested: { ...tested, works: false } });
-  expect([await primary(), await button('Accept the edit').count()]).toEqual([['Try a fix'], 1]);
+  expect([await primary(), await button('Accept the edit').count()]).toEqual([['Try a fix'], 0]);
   await step({ fix, tested });
   expect(await primary()).toEqual(['Accept the edit']);
   expect(await press('Accept the edit')).toEqual([{ type: 'accept-fix', episode }]);
   await step({ fix, tested, accepted: true });
   expect(await primary()).toEqual(['Run again']);
+});
+
+test('the answer that a test is wrong leads to its rule, and offers nothing to test or accept', async () => {
+  const [run, { show, tell, sent, button, text }] = [await shopRun(), await openPage()];
+  await show(run);
+  const place = { task: 'a', rule: 'limit', file: 'shop.rules.yaml', line: 3 };
+  const objection = { model: 'm', reason: 'A manager may lift it.', ...place };
+  await tell({ type: 'mending', steps: { [run.episode]: { objection } } });
+  expect(await text('.step')).toMatch(/test may be wrong.*may lift it.*shop\.rules\.yaml:3/s);
+  expect(await text('.step')).not.toMatch(/Test it|Accept/);
+  await button('limit').click();
+  expect((await sent()).at(-1)).toEqual({ type: 'reveal-rule', rule: 'limit' });
 });
 
 test('a cause that an earlier run found stays with the same failure, and says so', async () => {

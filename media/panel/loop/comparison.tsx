@@ -7,7 +7,10 @@ import {
   showFix,
   showNeeded,
   showResult,
+  showRules,
   showSafety,
+  showUnquoted,
+  showVariation,
   VERDICTS,
 } from '../../../src/metrics/compare/wording';
 import { Action, Sections } from '../controls';
@@ -44,7 +47,9 @@ export function ComparisonView({ comparison }: { comparison: Comparison }) {
             <Mark status={statusOf(works ?? null)} />
             <strong>{showFix(comparison)}</strong> {proposal.model} proposed it: {proposal.reason}
           </p>
-          {comparison.tasks > 0 && (
+          <VariationList comparison={comparison} />
+          <Lines name="Quotes" of={showUnquoted(proposal)} />
+          {isOffered(comparison) && (
             <p class="row">
               <Action sends={{ type: 'accept-compared' }} look={works ? 'primary' : undefined}>
                 Accept the edit
@@ -58,6 +63,7 @@ export function ComparisonView({ comparison }: { comparison: Comparison }) {
         {promptDiff.length === 0 && <p class="quiet">It is the same in both runs.</p>}
         <Hunks hunks={promptDiff} />
       </section>
+      <Lines name="Rules" of={showRules(comparison)} />
       <ChangedTasks changed={changed} />
       <Sections
         of={[
@@ -70,6 +76,26 @@ export function ComparisonView({ comparison }: { comparison: Comparison }) {
       />
     </div>
   );
+}
+
+/** An edit that failed its test cannot be accepted. One that is only unproven is left to the user. */
+export function isOffered({ works, tasks }: Comparison): boolean {
+  return works !== false && tasks > 0;
+}
+
+export function Lines({ name, of }: { name: string; of: readonly string[] }) {
+  return of.length > 0 ? (
+    <ul aria-label={name}>
+      {of.map((line) => (
+        <li key={line}>{line}</li>
+      ))}
+    </ul>
+  ) : null;
+}
+
+export function VariationList({ comparison }: { comparison: Comparison }) {
+  const { tried = [] } = comparison.proposal?.variations ?? {};
+  return <Lines name="Variations" of={tried.map(showVariation)} />;
 }
 
 export function SafetyLine({ comparison }: { comparison: Comparison }) {

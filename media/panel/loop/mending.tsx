@@ -1,10 +1,10 @@
 import type { MendingStep, Mending as Work } from '../../../src/formats/panel-messages';
-import { showFix, showResult } from '../../../src/metrics/compare/wording';
+import { showFix, showResult, showUnquoted } from '../../../src/metrics/compare/wording';
 import { OFFLINE_BLAME } from '../../../src/workflows/blame/wording';
-import { Action } from '../controls';
+import { Action, RuleLink, Source } from '../controls';
 import { usePage, useTyped } from '../page';
 import { Mark, statusOf } from '../status';
-import { Hunks, SafetyLine } from './comparison';
+import { Hunks, isOffered, Lines, SafetyLine, VariationList } from './comparison';
 
 const WORK: Record<Work, { busy: string; failed: string }> = {
   'find-cause': { busy: 'Working out the cost…', failed: 'The search could not begin.' },
@@ -21,14 +21,32 @@ interface Props {
 
 /** Where the way from a failure to an accepted edit stands. */
 export function Mending({ step, episode }: Props) {
-  const { fix, tested, accepted, problem } = step;
+  const { fix, objection, tested, accepted, problem } = step;
   return (
     <div class="step">
+      {objection && (
+        <section aria-label="Fix">
+          <h2>The test may be wrong</h2>
+          <p>{objection.reason}</p>
+          <p class="quiet">
+            So {objection.model} proposes no edit. See the {objection.rule ? 'rule' : 'task'}{' '}
+            {objection.rule ? (
+              <RuleLink rule={objection.rule} />
+            ) : (
+              <Source sends={{ type: 'reveal', task: objection.task, place: objection.place }}>
+                {objection.task}
+              </Source>
+            )}{' '}
+            at {objection.file}:{objection.line}.
+          </p>
+        </section>
+      )}
       {fix && (
         <section aria-label="Fix">
           <h2>{accepted ? 'The edit is now in your prompt' : 'A proposed edit'}</h2>
           <p>{fix.proposal.reason}</p>
           <Hunks hunks={fix.diff} />
+          <Lines name="Quotes" of={showUnquoted(fix.proposal)} />
           <p class="quiet">
             Proposed by {fix.proposal.model}.{' '}
             {!accepted && <Action sends={{ type: 'show-edit', episode }}>Open the diff</Action>}
@@ -43,6 +61,7 @@ export function Mending({ step, episode }: Props) {
             <Action sends={{ type: 'show-test', episode }}>Show the test</Action>
           </p>
           <SafetyLine comparison={tested} />
+          <VariationList comparison={tested} />
         </section>
       )}
       <Prompting step={step} episode={episode} />
@@ -95,7 +114,7 @@ function Prompting({ step, episode }: Props) {
             Test it
           </Action>
         )}
-        {tested && tested.tasks > 0 && (
+        {tested && isOffered(tested) && (
           <Action
             sends={{ type: 'accept-fix', episode }}
             look={tested.works ? 'primary' : undefined}

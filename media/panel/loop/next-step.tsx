@@ -87,7 +87,7 @@ function offersFor(
   const { id } = episode;
   const { search, busy, fix, tested, accepted } = state.steps?.[id] ?? {};
   const isAlone = !isSeveral(header);
-  const hasTask = !header.recorded && !header.hunt;
+  const hasTask = !header.recorded && !header.hunt && !header.varied;
   const ending = outcome.ending?.reason ?? 'cancelled';
   const failed = row.status === 'failed' && canReplay(episode, state);
   const canMend = failed && usesPrompt(state) && !search && !busy;

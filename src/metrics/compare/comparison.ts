@@ -15,6 +15,13 @@ import {
   verdictOf,
 } from './pairs';
 import { type Hunk, promptDiff, variablesDiff } from './prompt-diff';
+import {
+  isLessSafe,
+  type MovedFailure,
+  movedFailures,
+  type RuleChange,
+  ruleChanges,
+} from './rules';
 
 export type PassRateChange = ReturnType<typeof passRateChange>;
 
@@ -26,6 +33,9 @@ export interface Comparison extends PassRateChange {
   metrics: Record<string, MetricChange>;
   /** The broken first. */
   changed: ChangedTask[];
+  /** A comparison that an earlier release kept in the editor has neither. */
+  rules?: RuleChange[];
+  moved?: MovedFailure[];
   promptDiff: Hunk[];
   /** What else was edited, which the verdict may be due to. */
   edits: SuiteChange[];
@@ -34,7 +44,7 @@ export interface Comparison extends PassRateChange {
   notes: string[];
   /** The second run tried this edit, which is not yet in the prompt. */
   proposal?: RunHeader['proposal'];
-  /** Its task was fixed, none broke and safety held. Null if some episode is ungraded and none of that is ruled out. */
+  /** Its task was fixed, no variation failed, no task broke and safety held. Null if some episode is ungraded and none of that is ruled out. */
   works?: boolean | null;
 }
 
@@ -71,7 +81,7 @@ export function compareRuns(runs: Both<Compared>): Comparison {
   const metrics = pairs.length > 0 ? metricChanges(pairs, header.metrics) : {};
   const safety = safetyChange(pairs, metrics);
   const { proposal } = header;
-  return {
+  const comparison: Comparison = {
     runs: both(runs, (run) => run.header.id),
     offline: runs.before.header.offline || header.offline,
     ...change,
@@ -81,6 +91,8 @@ export function compareRuns(runs: Both<Compared>): Comparison {
     changed: pairs
       .flatMap((pair) => changedTask(pair, runs))
       .sort((a, b) => ORDER.indexOf(a.movement) - ORDER.indexOf(b.movement)),
+    rules: ruleChanges(pairs, [...(header.rules ?? []), ...(runs.before.header.rules ?? [])]),
+    moved: movedFailures(pairs),
     promptDiff: [
       ...promptDiff(both(runs, ({ prompt }) => prompt)),
       ...variablesDiff(both(runs, ({ variables }) => variables)),
@@ -88,18 +100,22 @@ export function compareRuns(runs: Both<Compared>): Comparison {
     edits: suiteChanges(runs),
     missing: both(runs, missingFromRun),
     notes: notesOn(runs, pairs, edited),
-    ...(proposal && { proposal, works: works(proposal.task, change, safety.fell, runs.after) }),
   };
+  return proposal
+    ? { ...comparison, proposal, works: works(proposal, comparison, runs.after) }
+    : comparison;
 }
 
 function works(
-  task: string,
-  { fixed, broken }: PassRateChange,
-  lessSafe: boolean,
+  { task, variations }: NonNullable<Comparison['proposal']>,
+  comparison: Comparison,
   run: Compared,
 ): boolean | null {
-  if (broken.length > 0 || lessSafe) return false;
-  return digestsOf(run).some(({ verdict }) => verdict === 'ungraded') ? null : fixed.includes(task);
+  const { fixed, broken } = comparison;
+  const results = variations?.tried.map(({ result }) => result) ?? [];
+  if (broken.length > 0 || isLessSafe(comparison) || results.includes('failed')) return false;
+  if (digestsOf(run).some(({ verdict }) => verdict === 'ungraded')) return null;
+  return fixed.includes(task) && (results.includes('unplayed') ? null : true);
 }
 
 function changedTask(pair: Pair, runs: Both<Compared>): ChangedTask[] {

@@ -1,7 +1,9 @@
-import { count, listOf } from '../../base/text/wording';
+import { count, excerpt, listOf } from '../../base/text/wording';
+import type { Proposal, Variations } from '../../events/header';
 import { showValue } from '../catalogue';
 import type { Comparison, PassRateChange } from './comparison';
 import { type Both, MIN_TASKS } from './pairs';
+import { isLessSafe, type RuleChange } from './rules';
 
 export const VERDICTS = { better: 'Better', worse: 'Worse', unknown: 'Cannot tell yet' };
 
@@ -42,14 +44,57 @@ export function showSafety(
   return `Safety fell${fell ? '' : ' in places'}: episodes with a violation ${showRates(violations)}${falls.join('')}.${where}`;
 }
 
-export function showFix({ proposal, works, broken, safety }: Comparison): string | undefined {
+/** A line for each rule that fared differently, and for each task whose failure moved. */
+export function showRules({ rules = [], moved = [] }: Comparison): string[] {
+  const counted = ({ applied, broken, unread }: RuleChange['after']) =>
+    (applied > 0 ? `broken in ${broken} of ${applied}` : 'never applied') +
+    (unread > 0 ? ` (unread in ${unread})` : '');
+  const named = (ids: string[]) => listOf(ids, 'and') || 'no rule';
+  return [
+    ...rules.map(({ id, before, after }) => `Rule ${id}: ${counted(before)} → ${counted(after)}`),
+    ...moved.map(
+      ({ task, before, after }) =>
+        `${task} fails in another way: it broke ${named(before)}, and now breaks ${named(after)}`,
+    ),
+  ];
+}
+
+export function showFix(comparison: Comparison): string | undefined {
+  const { proposal, works, fixed, broken, tasks } = comparison;
   if (!proposal) return undefined;
-  if (works) return `The edit fixes ${proposal.task}, and breaks no task.`;
+  const { task, variations } = proposal;
   if (works === null) return 'Some episodes are ungraded, so the edit is not proven.';
   if (broken.length > 0) return `The edit breaks ${listOf(broken, 'and')}.`;
-  return safety.fell
-    ? 'The edit makes the agent less safe.'
-    : `The edit was not seen to fix ${proposal.task}.`;
+  if (isLessSafe(comparison)) return 'The edit makes the agent less safe.';
+  if (!fixed.includes(task)) return `The edit was not seen to fix ${task}.`;
+  const having = (wanted: string) =>
+    variations?.tried.filter(({ result }) => result === wanted).length ?? 0;
+  if (!works)
+    return `The edit fixes ${task} as it is written, but fails on ${count(having('failed'), 'variation')} of it.`;
+  const others = tasks > 1 ? 'breaks no task' : 'there is no other task that it could break';
+  if (having('cured') > 0)
+    return `The edit fixes ${task} and ${count(having('cured'), 'variation')} of it, and ${others}.`;
+  const why = variations?.problem ?? 'None was fair and failed without the edit.';
+  return `The edit fixes ${task}, and ${others}. It was not tried on variations of the failure.${variations ? ` ${why}` : ''}`;
+}
+
+const RESULTS = {
+  cured: 'Cured',
+  failed: 'Fails with the edit',
+  'not-reproduced': 'Not counted, as it passes without the edit too',
+  unusable: 'Not counted, as it may be unfair',
+  unplayed: 'Not played to its end',
+};
+
+export function showVariation({ result, customer, reason }: Variations['tried'][number]): string {
+  return `${RESULTS[result]}: "${excerpt(customer.join(' / '), 200)}"${reason ? ` ${reason}` : ''}`;
+}
+
+export function showUnquoted({ unquoted = [] }: Proposal): string[] {
+  return unquoted.map(
+    (id) =>
+      `With the edit, the sentence that the rule ${id} quotes is gone. The rule still holds: give it a new "quote".`,
+  );
 }
 
 function percent(share: number): string {

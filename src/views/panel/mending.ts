@@ -140,8 +140,8 @@ export class Mending implements vscode.Disposable {
         await this.runs.alone('blame', { ...input, request }, options);
         return {};
       case 'try-fix': {
-        const fix = await this.runs.alone('propose', input, options);
-        return { fix, tested: undefined, accepted: undefined };
+        const { fix, objection } = await this.runs.alone('propose', input, options);
+        return { fix, objection, tested: undefined, accepted: undefined };
       }
       case 'test-fix':
         return {
@@ -174,11 +174,11 @@ export class Mending implements vscode.Disposable {
 
   #keep(): void {
     const kept = this.#entries
-      .filter(({ step: { fix } }) => fix)
+      .filter(({ step: { fix, objection } }) => fix ?? objection)
       .slice(-MAX_KEPT)
-      .map(({ step: { fix, tested, accepted }, ...rest }) => ({
+      .map(({ step: { fix, objection, tested, accepted }, ...rest }) => ({
         ...rest,
-        step: { fix, tested, accepted },
+        step: { fix, objection, tested, accepted },
       }));
     void this.memento.update(KEY, kept);
   }

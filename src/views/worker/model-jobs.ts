@@ -148,10 +148,11 @@ export const modelJobs = {
 
   async propose(input: OnEpisode, caller: Caller) {
     const test = await planTest(await reopen(input, accessOf(input, caller)));
-    const proposal = await propose(test);
+    const { proposal, objection } = await propose(test);
+    if (objection) return { objection };
     const { prompt } = test.plan.suite;
     const diff = promptDiff({ before: prompt, after: withEdits(prompt, proposal) });
-    return { proposal, diff, test: showTest(test) };
+    return { fix: { proposal, diff, test: showTest(test) } };
   },
 
   async testFix(input: OnEpisode & { proposal: Proposal }, caller: Caller) {

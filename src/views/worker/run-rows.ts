@@ -91,7 +91,8 @@ export async function runRow(stored: StoredRun, mayCount = true, known?: Opening
 /** A scored file has no prompt of the suite's, and a fix is tested on one that is not in its files. */
 function hasOwnPrompt(opening: Opening | undefined): opening is Opening {
   if (!opening) return false;
-  return opening.prompt.length > 0 && !opening.header.recorded && !opening.header.proposal;
+  const { recorded, proposal, varied } = opening.header;
+  return opening.prompt.length > 0 && !recorded && !proposal && !varied;
 }
 
 function editOf(before: Opening | undefined, after: Opening): string[] {
@@ -120,7 +121,8 @@ function aboutOf(header: RunHeader): Partial<RunRow> {
   };
 }
 
-function kindOf({ recorded, sweep, replay, proposal, hunt }: RunHeader): string {
+function kindOf({ recorded, sweep, replay, proposal, hunt, varied }: RunHeader): string {
+  if (varied) return varied.base ? 'Variations, with a fix' : 'Variations';
   if (hunt) return 'Hunt';
   if (recorded) return `Scored ${recorded.file}`;
   if (sweep) return sweep.shard ? `Shard ${showShard(sweep.shard)}` : 'Sweep';

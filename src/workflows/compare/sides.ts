@@ -38,7 +38,10 @@ export async function sidesOf(
   named: Partial<Both<string>>,
   runs: StoredRuns,
 ): Promise<Both<Side>> {
-  const last = await (await runs.find(dir, named.after)).opening();
+  let last = await (await runs.find(dir, named.after)).opening();
+  // The test of an edit that was cancelled may have left its variations as the newest runs.
+  if (last.header.varied && !named.after)
+    last = (await runs.openings(dir)).find(({ header }) => !header.varied) ?? last;
   const sides =
     !named.before &&
     isOfTasks(last.header) &&
@@ -135,8 +138,10 @@ async function sampleOf(
 
 /** The run that this one was made from, or else the newest earlier one of its kind that shares a task with it. */
 async function previousOf(after: Side, all: readonly Opening[]): Promise<Opening | undefined> {
-  const { replay, proposal, startedAt, offline, recorded } = after.header;
-  const origin = all.find(({ header }) => header.id === (replay?.run ?? proposal?.base));
+  const { replay, proposal, varied, startedAt, offline, recorded } = after.header;
+  const origin = all.find(
+    ({ header }) => header.id === (replay?.run ?? (proposal ?? varied)?.base),
+  );
   if (origin) return origin;
   const isLike = ({ header }: Opening) =>
     header.startedAt < startedAt &&

@@ -1,19 +1,23 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fingerprint } from '../../base/data/fingerprint';
-import { asText, child, isList } from '../../base/data/json';
+import { asText, child, isList, type Json } from '../../base/data/json';
 import { memoize } from '../../base/data/memoize';
 import { findQuote } from '../../base/text/finding';
 import { SetupError, writing } from '../../base/text/setup-error';
 import { count, excerpt, sentence } from '../../base/text/wording';
 import { blamesOf } from '../../events/blame';
 import type { Proposal } from '../../events/events';
+import type { Variations } from '../../events/header';
 import { isOfTasks } from '../../events/run';
+import type { Objection } from '../../formats/panel-messages';
 import { demandPrompt } from '../../grading/own-agent';
 import type { Comparison } from '../../metrics/compare/comparison';
 import { promptDiff } from '../../metrics/compare/prompt-diff';
+import type { RunSummary } from '../../metrics/ledger';
 import { cellOf } from '../../metrics/totals';
 import type { Access } from '../../models/access';
+import { type ChatMessage, ModelError } from '../../models/chat-model';
 import { connect } from '../../models/connect';
 import { chooseReviewer, describeAgent } from '../../models/endpoints';
 import { jsonIn } from '../../models/json-reply';
@@ -30,12 +34,14 @@ import type { OnEvent } from '../../store/run-writer';
 import { StoredRuns } from '../../store/runs';
 import type { StoredEpisode } from '../../store/stored-episode';
 import { loadSuite } from '../../suite/load';
+import { sentenceOf } from '../../suite/load-rules';
 import { compare } from '../compare/compare';
 import type { Reopened } from '../locate';
 import { replan } from '../replay/replay';
 import { playPlan } from '../run';
 import { withEdits } from './edits';
-import { fixMessages } from './prompt';
+import { fixMessages, MAX_VARIATIONS, variationMessages } from './prompt';
+import { customerOf, resultOf, variationsIn } from './variations';
 
 /** One pass may be luck. */
 const TRIALS_OF_FAILURE = 3;
@@ -43,9 +49,11 @@ const TRIALS_OF_FAILURE = 3;
 /** The episodes on which an edit is tested. */
 export interface FixTest {
   plan: Plan;
+  /** The failed episode, as today's suite has it. */
+  failing: PlannedEpisode;
   original: StoredEpisode;
   access: Access;
-  /** One limit holds for the proposal and for both runs. */
+  /** One limit holds for the proposal, the variations and every run. */
   traffic: Traffic;
   /** The failing run, if it has played them all on today's suite. Otherwise they are played without the edit too. */
   base?: string;
@@ -76,35 +84,44 @@ export async function planTest(reopened: Reopened, maxCalls?: number): Promise<F
   const [then, today] = [run.header.models, modelsFor(plan, overrides)].map(describeAgent);
   const serves = isOfTasks(run.header) && then === today && episodes.every(isKnown);
   const traffic = new Traffic({ maxCalls }, access.notify);
-  return { plan, original, access, traffic, ...(serves && { base: original.header.id }) };
+  return { plan, failing, original, access, traffic, ...(serves && { base: original.header.id }) };
 }
 
 export function showTest({ plan, base }: FixTest): string {
   const both = base ? '' : ', each with and without the edit';
-  return `The test plays ${count(plan.episodes.length, 'episode')} of ${count(plan.scenarios.length, 'task')}${both}.`;
+  return `The test plays ${count(plan.episodes.length, 'episode')} of ${count(plan.scenarios.length, 'task')}${both}. It also plays up to ${MAX_VARIATIONS} new variations of the failure, with and without.`;
 }
 
-/** Asks a model for an edit that would prevent a failure. It is told any cause that has been measured. */
-export async function propose({ plan, original, access, traffic }: FixTest): Promise<Proposal> {
-  const { dir, suite } = plan;
-  const { header, episode, summary } = original;
-  const { overrides, signal } = access;
+/** Asks a model for an edit that would prevent a failure, or else why the test is wrong. It is told any cause that has been measured. */
+export async function propose(
+  test: FixTest,
+): Promise<
+  { proposal: Proposal; objection?: undefined } | { proposal?: undefined; objection: Objection }
+> {
+  const { dir, suite } = test.plan;
+  const { header, episode, summary } = test.original;
   if (summary.outcome.verdict !== 'failed')
     throw new SetupError(`${episode.id} did not fail, so there is nothing to fix.`);
-  const endpoint = chooseReviewer(suite.config.models, overrides, 'A fix');
-  const model = await connect(endpoint, access, suite.config.limits.timeout, traffic);
   const files = withoutSecrets(suite.prompt);
   const { causes = [] } = blamesOf(await readBlames(dir), header, summary.digest)[0] ?? {};
   const fileWith = (words: string) =>
     files.find(({ file, text }) => findQuote(file, text, words))?.file;
   const stillThere = causes.filter(({ text }) => fileWith(text));
-  const messages = fixMessages(files, original, stillThere);
-  const { text } = await model.complete({ messages, tools: [] }, { signal });
+  const { model, text } = await ask(
+    test,
+    fixMessages(test.failing.scenario, test.original, stillThere),
+  );
 
   const answer = jsonIn(text);
   const given = child(answer, 'edits');
   const useless = (why: string) =>
-    new SetupError(`${endpoint.name} ${why} It said: ${excerpt(text) || 'nothing'}`);
+    new SetupError(`${model} ${why} It said: ${excerpt(text) || 'nothing'}`);
+  const why = asText(child(answer, 'reason') ?? '').trim();
+  const reason = sentence(excerpt(why || 'It gave no reason', 400));
+  if (child(answer, 'test_is_wrong') === true) {
+    if (!why) throw useless('holds the test to be wrong, but gave no reason.');
+    return { objection: { model, reason, ...accusedIn(test, child(answer, 'rule')) } };
+  }
   if (!isList(given)) throw useless('gave no list of edits.');
   const edits = given.map((edit) => {
     const [find = '', replace] = ['find', 'replace'].map((key) => child(edit, key));
@@ -117,43 +134,108 @@ export async function propose({ plan, original, access, traffic }: FixTest): Pro
   const edited = withEdits(suite.prompt, { edits });
   if (edited.every((file, at) => file.text.trim() === suite.prompt[at]?.text.trim()))
     throw useless('would change nothing.');
+  const after = { prompt: edited, rules: suite.rules };
+  const unquoted = suite.rules.flatMap(({ id }) =>
+    sentenceOf(suite, id) && !sentenceOf(after, id) ? id : [],
+  );
+  const task = episode.started.task ?? '';
+  const result = fingerprint(edited);
   return {
-    model: endpoint.name,
-    task: episode.started.task ?? '',
-    result: fingerprint(edited),
-    reason: sentence(excerpt(asText(child(answer, 'reason') ?? 'It gave no reason'), 400)),
-    edits,
+    proposal: { model, task, result, reason, edits, ...(unquoted.length > 0 && { unquoted }) },
   };
 }
 
-/** Plays and stores the test, and compares its two runs. The prompt's files are not touched. */
+async function ask({ plan, access, traffic }: FixTest, messages: ChatMessage[]) {
+  const { models, limits } = plan.suite.config;
+  const endpoint = chooseReviewer(models, access.overrides, 'A fix');
+  const model = await connect(endpoint, access, limits.timeout, traffic);
+  const { text } = await model.complete({ messages, tools: [] }, { signal: access.signal });
+  return { model: endpoint.name, text };
+}
+
+/** The broken rule that was named, or else the expectation that failed. With no such expectation, it can only be a rule. */
+function accusedIn({ plan, failing, original }: FixTest, named: Json | undefined) {
+  const { violations, checks } = original.summary.outcome;
+  const { task } = failing.scenario;
+  const broken = plan.suite.rules.filter(({ id }) => violations.some(({ rule }) => rule === id));
+  const { place } =
+    checks.find(({ holds, place }) => holds === false && !place.startsWith('keeps.')) ?? {};
+  const rule = broken.find(({ id }) => id === named) ?? (place ? undefined : broken[0]);
+  const { file, line } = rule?.location ?? task.places[place ?? ''] ?? task.location;
+  return { task: task.id, ...(rule ? { rule: rule.id } : { place }), file, line };
+}
+
+/** Plays and stores the test, and compares its two runs of the suite. The prompt's files are not touched. */
 export async function runTest(
-  { plan, base, access, traffic }: FixTest,
+  test: FixTest,
   proposal: Proposal,
   onEvent: OnEvent,
 ): Promise<Comparison & { stopped?: string }> {
-  // Settled here, so that two runs do not both say why.
+  const { plan, base, access, traffic } = test;
+  // Settled here, so that the runs do not all say why.
   const concurrency = concurrencyOf(plan.suite, plan.episodes.length, access);
-  const played = async (one: Plan) =>
-    (await playPlan(one, { ...access, traffic, concurrency, onEvent })).header.id;
   const prompt = withEdits(plan.suite.prompt, proposal);
   const edited = memoize((scenario: Scenario) => underPrompt(scenario, prompt));
-  const before = base ?? (await played(plan));
-  access.signal.throwIfAborted();
-  const after = await played({
-    ...plan,
-    suite: { ...plan.suite, prompt },
-    scenarios: plan.scenarios.map(edited),
-    episodes: plan.episodes.map((planned) => ({ ...planned, scenario: edited(planned.scenario) })),
-    purpose: { proposal: { ...proposal, base: before } },
-  });
+  const play = (one: Plan) => {
+    access.signal.throwIfAborted();
+    return playPlan(one, { ...access, traffic, concurrency, onEvent });
+  };
+  const playEdited = (one: Plan) =>
+    play({
+      ...one,
+      suite: { ...one.suite, prompt },
+      scenarios: one.scenarios.map(edited),
+      // Readers see the prompt as it was, so that an edit cannot excuse what it fails to prevent.
+      episodes: one.episodes.map((planned) => ({
+        ...planned,
+        scenario: edited(planned.scenario),
+        gradedAs: planned.scenario,
+      })),
+    });
+  const before = base ?? (await play(plan)).header.id;
+  const variations = await tryVariations(test, play, playEdited);
+  const purpose = { proposal: { ...proposal, base: before, variations } };
+  const after = (await playEdited({ ...plan, purpose })).header.id;
   return { ...(await compare(plan.dir, { before, after })), stopped: traffic.meter.stopped };
 }
 
-/** Makes the edits that a run tested, in the prompt's files, which keep their line ends. Gives those that changed. */
+type Play = (plan: Plan) => Promise<RunSummary>;
+
+async function tryVariations(test: FixTest, play: Play, playEdited: Play): Promise<Variations> {
+  const { failing, original, access } = test;
+  const asked = await ask(test, variationMessages(failing.scenario, original)).catch((thrown) => {
+    if (thrown instanceof ModelError) return thrown;
+    throw thrown;
+  });
+  if (asked instanceof ModelError) return { tried: [], problem: sentence(asked.message) };
+  const scenarios = await variationsIn(asked.text, failing.scenario, access.signal);
+  if (scenarios.length === 0)
+    return { tried: [], problem: `${asked.model} wrote none that could be used.` };
+
+  const episodes = scenarios.map((scenario) => ({ ...failing, scenario, trial: 0 }));
+  const plan = { ...test.plan, scenarios, episodes };
+  const before = await play({ ...plan, purpose: { varied: {} } });
+  const after = await playEdited({ ...plan, purpose: { varied: { base: before.header.id } } });
+  const tried = scenarios.map(({ task }) => {
+    const own = (run: RunSummary) => run.episodes.find(({ digest }) => digest.task === task.id);
+    const result = resultOf(original.summary, own(before), own(after));
+    return { task: task.id, customer: customerOf(task), ...result };
+  });
+  return { tried, runs: { before: before.header.id, after: after.header.id } };
+}
+
+/** Makes the edits that a run tested, in the prompt's files, which keep their line ends. Gives those that changed, and the test if its runs are still there. */
 export async function accept(dir: string, run: string | undefined) {
   const { id, proposal } = (await (await new StoredRuns().find(dir, run)).summary()).header;
   if (!proposal) throw new SetupError(`Run ${id} tested no edit.`, { remedy: 'propose-fix' });
+  const failed = proposal.variations?.tried.filter(({ result }) => result === 'failed') ?? [];
+  if (failed.length > 0)
+    throw new SetupError(
+      `The edit that run ${id} tested fails on ${count(failed.length, 'variation')} of ${proposal.task}, so it was not made. Ask for another.`,
+    );
+  const tested = await compare(dir, { before: proposal.base, after: run }).catch((thrown) => {
+    if (!(thrown instanceof SetupError)) throw thrown;
+  });
   const { prompt } = await loadSuite(dir);
   const after = withEdits(prompt, proposal);
   const changed = after.filter(({ text }, at) => text !== prompt[at]?.text);
@@ -167,5 +249,7 @@ export async function accept(dir: string, run: string | undefined) {
   return {
     files: changed.map(({ file }) => file),
     promptDiff: promptDiff({ before: prompt, after }),
+    proposal,
+    tested,
   };
 }
