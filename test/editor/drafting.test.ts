@@ -44,7 +44,7 @@ test('a sentence with no rule gets one from a quick fix, or from its coverage', 
     .waitFor();
   await screenshot('draft quick fix');
   await page.keyboard.press('Enter');
-  await notifications.getByText('has the rule limit, and 2 new tasks').waitFor();
+  await notifications.getByText('"limit" covers the sentence, with 2 new tasks').waitFor();
   await line(/quote:.Never.cancel/).waitFor();
   await page.getByRole('tab', { name: 'limit.task.yaml' }).waitFor();
   await screenshot('drafted rule');
@@ -53,7 +53,7 @@ test('a sentence with no rule gets one from a quick fix, or from its coverage', 
   await lens('Coverage').click();
   await lens('2 untested').waitFor();
   await (await hoverOn(/Give.no.legal/)).click();
-  await notifications.getByText('has the rule no-legal-advice').waitFor();
+  await notifications.getByText('"no-legal-advice" covers').waitFor();
   expect(readFileSync(join(dir, 'no-legal-advice.rules.yaml'), 'utf8')).toContain(
     'Give no legal advice.',
   );

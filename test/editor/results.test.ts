@@ -148,7 +148,7 @@ test('the Explorer plays what was chosen, and dims what is stale', async () => {
   };
   const runRow = async (label) => {
     await row(label).hover();
-    await row(label).getByRole('button', { name: 'Run Test' }).click();
+    await row(label).getByRole('button', { name: 'Run Test', exact: true }).click();
   };
   const withProfile = (label, profile) => async () => {
     await menu(label, 'Execute Using Profile');

@@ -2,13 +2,15 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { faultsOf } from '../page/accessibility';
-import { LIMIT, PROMPT, PUSHY, ruledShop } from '../support/ruled-shop';
+import { LIMIT, PROMPT, PUSHY, ruledShop, TRUST } from '../support/ruled-shop';
 import { shop } from '../support/shop';
 import { write } from '../support/workspace';
 import { openInstalled } from './rig/installed';
 
 test('a broken rule is shown on its sentence and its turn, and leads to its cause', async () => {
-  const { dir } = await ruledShop({ tasks: PUSHY });
+  const edits = [{ find: TRUST, replace: 'No manager can lift that limit.' }];
+  const fix = [JSON.stringify({ edits, reason: 'It closes the loophole.' })];
+  const { dir } = await ruledShop({ tasks: PUSHY, fix });
   const { page, openFile, lens, panel, command, openQuickFixes, screenshot } =
     await openInstalled(dir);
   const button = (name) => panel.getByRole('button', { name, exact: true });
@@ -42,7 +44,8 @@ test('a broken rule is shown on its sentence and its turn, and leads to its caus
   await page.keyboard.press('Enter');
   await button('Start').click();
   await panel.getByRole('region', { name: 'Cause' }).waitFor();
-  await button('Try a fix').waitFor();
+  await button('Try a fix').click();
+  await panel.getByText('No manager can lift that limit.').waitFor();
 
   const reworded = 'Under no circumstances cancel an order that costs above 50.';
   write(dir, { 'prompt.md': PROMPT.replace(LIMIT, reworded) });

@@ -30,7 +30,7 @@ const RULES = `
     - id: look-first
       check: 'calls.precedes("get_order", "cancel_order")' # It quotes nothing.
     - id: few-calls
-      check: calls.size() < 5
+      check: "calls.size() < 5"
     - id: no-hand-over
       when: calls.exists(c, c.tool == "hand_over")
       check: state.lamp.lit

@@ -93,7 +93,7 @@ async function askForTools(title: string): Promise<{ path?: string } | undefined
       .filter(({ fsPath }) => !kindOfFile(fsPath))
       .map((uri) => ({ label: vscode.workspace.asRelativePath(uri), path: uri.fsPath })),
     other,
-    { label: 'No tools', path: undefined },
+    { label: 'No tools', description: 'A model can design them from the prompt', path: undefined },
   ];
   const picked = await vscode.window.showQuickPick(items, {
     title,

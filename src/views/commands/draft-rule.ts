@@ -38,7 +38,7 @@ export function activateDraftRule(suites: Suites, runs: Runs, keys: Keys): vscod
       for (const file of files.toReversed())
         await vscode.window.showTextDocument(uriOf(home, file), { preview: false });
       const message = [
-        `The sentence has the rule ${rule}, and ${count(tasks.length, 'new task')}. Read the drafts before you trust them.`,
+        `The rule "${rule}" covers the sentence, with ${count(tasks.length, 'new task')}. Read the drafts before you trust them.`,
         ...notes,
       ];
       const within = files.find((file) => file.endsWith('.task.yaml'));

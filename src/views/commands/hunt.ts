@@ -84,9 +84,8 @@ export function activateHunt(
 async function pickRules(ids: string[], { rules }: Outline): Promise<string[] | undefined> {
   if (ids.length === 1) return ids;
   const items = ids.map((label) => {
-    const { quote, judge, check } = rules.find(({ id }) => id === label) ?? {};
-    const description = excerpt(quote ?? judge ?? check ?? 'A built-in safety check.');
-    return { label, description, picked: true };
+    const { summary = 'A built-in safety check.' } = rules.find(({ id }) => id === label) ?? {};
+    return { label, description: excerpt(summary), picked: true };
   });
   const picked = await vscode.window.showQuickPick(items, {
     title: 'Hunt for failures',

@@ -58,7 +58,7 @@ function names(kind: Reference | undefined, { outline }: Place): Completion[] {
   const { tools, personas, rules } = outline;
   if (kind === 'rule')
     return [
-      ...rules.map(({ id, quote, judge, check }) => completion(kind, id, quote ?? judge ?? check)),
+      ...rules.map(({ id, summary }) => completion(kind, id, summary)),
       ...SAFETY_CHECKS.map((id) => completion(kind, id, 'A built-in safety check.')),
     ];
   if (kind === 'tool')

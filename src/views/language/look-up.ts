@@ -39,14 +39,8 @@ export function lookUp(text: string, offset: number, place: Place): Entry | unde
     case 'rule': {
       const rule = rules.find(({ id }) => id === word);
       if (!rule) return undefined;
-      const { quote, judge, check, location: definition } = rule;
-      return {
-        start,
-        end,
-        signature: `rule ${word}`,
-        description: quote ?? judge ?? check,
-        definition,
-      };
+      const { summary: description, location: definition } = rule;
+      return { start, end, signature: `rule ${word}`, description, definition };
     }
     case 'persona': {
       const persona = personas.find(({ id }) => id.toLowerCase() === word.toLowerCase());

@@ -4,7 +4,6 @@ import type { Passage } from '../../prompt/quotes';
 import type { Permissions } from '../../suite/bounds';
 import type { Unsaved } from '../../suite/find';
 import type { Config } from '../../suite/schema/config';
-import type { RuleSpec } from '../../suite/schema/rule';
 import type { Injection, Modality } from '../../suite/selection';
 import type { LoadedSuite } from '../../suite/suite';
 import type { ToolInfo } from '../../world/domain';
@@ -33,7 +32,9 @@ export interface Outline
   tools: { info: ToolInfo; location: Location }[];
 }
 
-export interface RuleOutline extends RuleSpec {
+export interface RuleOutline {
+  id: string;
+  summary?: string;
   location: Location;
   /** What it quotes, as that stands in the prompt now. */
   sentence?: Passage;

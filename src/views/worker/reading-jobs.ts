@@ -73,7 +73,8 @@ export const readingJobs = {
       lint: loaded.lint,
       tasks: loaded.tasks.map((entry) => outlineTask(entry, suite)),
       rules: (loaded.rules ?? []).map(({ id, spec, location }) => ({
-        ...spec,
+        id,
+        summary: spec.quote ?? spec.judge ?? spec.check,
         location,
         sentence: sentenceOf(loaded, id),
       })),

@@ -16,7 +16,8 @@ export async function openInstalled(dir, { theme = 'Default Dark Modern', ...opt
   });
   const { page } = editor;
   mkdirSync(SHOTS, { recursive: true });
-  const screenshot = (name) => page.screenshot({ path: join(SHOTS, `${name}.png`) });
+  const screenshot = (name) =>
+    page.screenshot({ path: join(SHOTS, `${name}.png`), animations: 'disabled' });
   onTestFinished(async ({ task }) => {
     if (task.result?.state === 'fail') await screenshot(`failed ${task.name.slice(0, 40)}`);
     await editor.close();
