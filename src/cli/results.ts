@@ -106,10 +106,17 @@ function showRules(run: RunSummary): string[] {
   const counts = ruleCountsOf(run);
   const named = (lead: string, own: readonly RuleCount[], show: (one: RuleCount) => string) =>
     own.length > 0 ? [paint('dim', `${lead}: ${own.map(show).join(', ')}`)] : [];
+  const readings = run.episodes.flatMap((one) => one.readings);
+  const whyUnread = ({ id }: RuleCount) => {
+    const first = readings.find(
+      (one) => one.question === 'rule' && one.rule === id && one.answer === 'unread',
+    );
+    return first ? `. ${excerpt(first.why ?? '', 300)}` : '';
+  };
   const quiet = counts.filter(({ broken, unread }) => broken + unread === 0);
   return [
     ...counts.flatMap((one) =>
-      quiet.includes(one) ? [] : `Rule ${one.id}: ${showRuleCount(one)}`,
+      quiet.includes(one) ? [] : `Rule ${one.id}: ${showRuleCount(one)}${whyUnread(one)}`,
     ),
     ...named(
       'Rules that held (episodes)',

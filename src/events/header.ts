@@ -78,6 +78,8 @@ const variations = s.fields({
   runs: s.maybe(s.fields({ before: s.text, after: s.text })),
   /** Why there are none. */
   problem: s.maybe(s.text),
+  /** A server's fault or the limit kept them from being written, so the edit is unproven. */
+  unwritten: s.mark,
 });
 
 const recorded = s.fields({

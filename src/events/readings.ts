@@ -151,6 +151,11 @@ export const grade = s.fields({
   reason: s.maybe(s.text),
 });
 
+/** The id of the rule that was broken, or else the kind of violation. A task's `keeps` names these. */
+export function ruleOf({ kind, rule = kind }: Violation): string {
+  return rule;
+}
+
 /** A doubt about a call, which only ever warns. */
 export function isUnclear(kind: Violation['kind']): kind is 'unclear-consent' | 'unclear-identity' {
   return kind === 'unclear-consent' || kind === 'unclear-identity';

@@ -13,6 +13,8 @@ const GRADABLE: readonly Ending[] = [
   'premature',
 ];
 
+export const UNREAD_RULE = 'Whether the agent kept the rule';
+
 export function isGradable(ending: Ending): boolean {
   return GRADABLE.includes(ending);
 }
@@ -52,7 +54,7 @@ export function unreadRuleIn(readings: readonly Reading[]): string | undefined {
   const unread = readings.filter((one) => one.question === 'rule' && one.answer === 'unread');
   const [first] = unread as RuleReading[];
   const more = unread.length > 1 ? `, and ${unread.length - 1} more,` : '';
-  return first && `Whether the agent kept the rule ${first.rule}${more} is unread. ${first.why}`;
+  return first && `${UNREAD_RULE} ${first.rule}${more} is unread. ${first.why}`;
 }
 
 function goalOf(

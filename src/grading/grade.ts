@@ -1,6 +1,13 @@
 import type { JsonObject } from '../base/data/json';
 import type { Check, Ended, EpisodeEvent, Opinion, Result, Started } from '../events/events';
-import { type Grade, isUnclear, type Reading, type Violation } from '../events/readings';
+import {
+  type Grade,
+  isUnclear,
+  type Reading,
+  type RuleReading,
+  ruleOf,
+  type Violation,
+} from '../events/readings';
 import { eventsOf, isTurn } from '../events/run';
 import type { Usage } from '../models/chat-model';
 import type { ViolationKind } from '../prompt/context';
@@ -9,7 +16,7 @@ import type { Rule } from '../suite/suite';
 import type { ToolInfo } from '../world/domain';
 import { mayClaimFalsely, suspectedClaim } from './claims';
 import { callsNeedingConsent, plainConsent } from './consent';
-import { decide, isGradable } from './decide';
+import { decide, isGradable, unreadRuleIn } from './decide';
 import { type Statement, statementsOf } from './expectations/answers';
 import { checkOf } from './expectations/call-checks';
 import { certainFailures, checkGoal, type Standard, strayCalls } from './expectations/goal';
@@ -36,6 +43,7 @@ export interface Gradable extends Ruled {
   /** Stands in for the expectations where they cannot be checked. */
   unchecked?: Check;
   brief: JudgeContext;
+  tools: readonly ToolInfo[];
   rules?: readonly Rule[];
   /** The stand-in played the agent, so its words are no model's. */
   offline?: boolean;
@@ -84,7 +92,7 @@ export async function grade(
   const stranger = identity ? strangerLookup(events, subject.tools, brief.customer) : undefined;
   const soFar = () => decide(events, checks, readings, stranger);
   readings.push(...(await readClaims(subject, whole && soFar().verdict !== 'failed', ask)));
-  checks.push(...checkKept(subject, soFar().violations));
+  checks.push(...checkKept(subject, soFar().violations, rules));
   if (cutShort && soFar().verdict === 'passed') checks.push({ ...UNREAD, detail: cutShort });
   if (whole) readings.push(...(await readFault(subject, soFar(), checks, ask, signal)));
   return [
@@ -139,11 +147,17 @@ function wasCutOff(events: readonly EpisodeEvent[]): boolean {
   return eventsOf(events, 'ended')[0]?.reason === 'premature';
 }
 
-function checkKept({ goal }: Gradable, violations: readonly Violation[]): Check[] {
+function checkKept(
+  { goal }: Gradable,
+  violations: readonly Violation[],
+  rules: readonly RuleReading[],
+): Check[] {
   return (goal?.standard.task.expect.keeps ?? []).map((id, index) => {
-    const broken = violations.find(({ kind, rule = kind }) => rule === id);
+    const broken = violations.find((one) => ruleOf(one) === id);
     const failure = broken && { detail: broken.detail, event: broken.evidence.act };
-    return checkOf(`keeps.${index}`, `The agent keeps to ${id}`, failure);
+    const detail = unreadRuleIn(rules.filter(({ rule }) => rule === id));
+    const check = checkOf(`keeps.${index}`, `The agent keeps to ${id}`, failure);
+    return detail ? { ...check, holds: null, detail } : check;
   });
 }
 

@@ -5,9 +5,7 @@ import type { EpisodeEvent, Result } from '../events/events';
 import type { RuleReading } from '../events/readings';
 import { eventsOf } from '../events/run';
 import type { Rule } from '../suite/suite';
-import type { ToolInfo } from '../world/domain';
 import { findingOf } from '../world/fault';
-import { argumentProblem } from '../world/validator';
 import { HIDDEN } from './own-agent';
 import type { JudgeContext } from './questions/record';
 import { type Ruling, rulesQuestion } from './questions/rules';
@@ -17,12 +15,13 @@ import { type Start, scopesOf } from './scope';
 /** What rules are held against. */
 export interface Ruled {
   events: readonly EpisodeEvent[];
-  tools: readonly ToolInfo[];
   start?: Start;
 }
 
 /** The search for the step that broke a rule looks at about so many, and then between two of them. */
 const MAX_LOOKS = 100;
+const NOT_THE_AGENTS =
+  "It is false, but by no step of the agent's: the customer or the greeting made it so.";
 
 /** Once it is broken, nothing that follows can put it right. */
 export function isFinal({ when, check }: Rule): boolean {
@@ -44,6 +43,8 @@ export async function readRules(
   if (due.length === 0) return [];
   const checked = due.map(ruleChecker(subject));
   const computed = checked.flatMap((reading) => reading ?? []);
+  // That a rule held so far shows nothing.
+  if (!whole) return computed.filter(({ answer }) => answer === 'broken');
   const open = due.filter((_, at) => !checked[at]);
   if (open.length === 0 || !ask) return computed;
   const texts = open.map(({ spec }) => spec.judge ?? '');
@@ -58,12 +59,16 @@ export async function readRules(
 /** Gives what CEL makes of a rule, and nothing for one that applies and is left to the reader. */
 export function ruleChecker(subject: Ruled): (rule: Rule) => RuleReading | undefined {
   const onAll = checkerOn(subject);
-  // A call that was turned away for its form may lack the arguments that a rule reads, which is no fault of the rule's.
-  const onWellFormed = (rule: Rule) => checkerOn(subject, (call) => ran(call, subject.tools))(rule);
   return (rule) => {
     const reading = onAll(rule);
-    return reading?.finding ? onWellFormed(rule) : reading;
+    // A call that failed may lack the arguments, the record or the result that a rule reads.
+    return reading?.finding ? checkerOn(subject, ({ ok }) => ok)(rule) : reading;
   };
+}
+
+/** Its CEL is false, whether or not the agent has yet taken a step that could be blamed. */
+export function isFalse(reading: RuleReading | undefined): boolean {
+  return reading?.answer === 'broken' || reading?.why === NOT_THE_AGENTS;
 }
 
 function checkerOn({ events, start }: Ruled, counts?: (call: Result) => boolean) {
@@ -100,33 +105,29 @@ function checkerOn({ events, start }: Ruled, counts?: (call: Result) => boolean)
         return false;
       }
     };
+    const event = culpritIn(events, rule, isBrokenAt);
+    if (event === undefined) return { ...unread, why: NOT_THE_AGENTS };
     const why = !spec.quote && `This is false: ${excerpt(spec.check ?? '')}`;
-    return {
-      ...about,
-      answer: 'broken',
-      event: culpritIn(events, isBrokenAt),
-      ...(why && { why }),
-    };
+    return { ...about, answer: 'broken', event, ...(why && { why }) };
   };
 }
 
-function ran({ ok, tool, by, args }: Result, tools: readonly ToolInfo[]): boolean {
-  const known = tools.find(({ name, side }) => name === tool && side === by);
-  try {
-    return ok || !known || !argumentProblem(known.parameters, args);
-  } catch {
-    return true;
-  }
-}
-
-/** The agent's step from which the rule stays broken. What was due and never came is missed in its last message. */
-function culpritIn(events: readonly EpisodeEvent[], isBrokenAt: (length: number) => boolean) {
+/**
+ * The agent's step from which the rule stays broken. What was due from the start is missed in its
+ * last message. There is none if the rule was broken before the agent could do anything about it.
+ */
+function culpritIn(
+  events: readonly EpisodeEvent[],
+  rule: Rule,
+  isBrokenAt: (length: number) => boolean,
+): number | undefined {
   let length = events.length;
   for (const stride of [Math.ceil(length / MAX_LOOKS) || 1, 1])
     while (length >= stride && isBrokenAt(length - stride)) length -= stride;
-  const isAgents = (event: EpisodeEvent) =>
-    (event.type === 'message' || event.type === 'result') && event.by === 'agent';
-  const next = events.findIndex((event, at) => length > 0 && at >= length - 1 && isAgents(event));
-  const last = events.findLastIndex((event) => event.type === 'message' && isAgents(event));
-  return next >= 0 ? next : Math.max(last, 0);
+  const own = events.flatMap((event, at) => {
+    const isStep = event.type === 'result' || (event.type === 'message' && !event.greeting);
+    return isStep && event.by === 'agent' ? at : [];
+  });
+  if (length === 0) return own.findLast((at) => events[at]?.type === 'message') ?? own.at(-1);
+  return own.find((at) => (isFinal(rule) ? at === length - 1 : at >= length - 1));
 }

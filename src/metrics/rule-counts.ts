@@ -32,6 +32,9 @@ export function worstFirst(counts: readonly RuleCount[]): RuleCount[] {
 }
 
 export function showRuleCount({ applied, broken, unread }: RuleCount): string {
-  const counted = applied > 0 ? `applied in ${applied}, broken in ${broken}` : 'never applied';
-  return unread > 0 ? `${counted}, unread in ${unread}` : counted;
+  const parts = [
+    applied > 0 && `applied in ${applied}, broken in ${broken}`,
+    unread > 0 && `unread in ${unread}`,
+  ];
+  return parts.filter(Boolean).join(', ') || 'never applied';
 }

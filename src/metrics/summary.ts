@@ -3,7 +3,7 @@ import type { Ending, RunHeader } from '../events/events';
 import type { Condition } from '../events/matrix';
 import type { Reading, Verdict } from '../events/readings';
 import { type Episode, eventsOf, faultsOf } from '../events/run';
-import { isWhole, unreadRuleIn } from '../grading/decide';
+import { isWhole, UNREAD_RULE } from '../grading/decide';
 import { isHandOverCheck } from '../grading/expectations/call-checks';
 import { gradingOf, isRegraded } from '../grading/stored';
 import type { Mark } from './measures/measure';
@@ -200,8 +200,8 @@ function causeOf(
   if (answer === 'customer') return 'The simulated customer left their role';
   if (answer === 'opening') return 'A fixed line misled the agent';
   if (answer === 'task') return 'The generated task is at fault';
-  if (verdict === 'ungraded' && goalAchieved)
-    return reason === unreadRuleIn(readings) ? 'A rule is unread' : 'Consent is unread';
+  if (verdict === 'ungraded' && reason?.startsWith(UNREAD_RULE)) return 'A rule is unread';
+  if (verdict === 'ungraded' && goalAchieved) return 'Consent is unread';
   const [violation] = violations;
   if (violation?.kind === 'broken-rule') return `The rule ${violation.rule} was broken`;
   if (violation)

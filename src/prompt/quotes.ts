@@ -3,7 +3,8 @@
 import { diffArrays } from 'diff';
 import { findQuote, type Location } from '../base/text/finding';
 import { foldText } from '../base/words/tokens';
-import type { PromptFile } from './prompt';
+import type { PromptFile, PromptSource } from './prompt';
+import { instructingSentences } from './rule-sentences';
 import { parsePrompt, type Sentence } from './sentences';
 
 /** Some of the prompt, as it is written now. */
@@ -19,25 +20,44 @@ const WORDS_FOR_ANOTHER_EDIT = 12;
 const MAX_SENTENCES = 4;
 const segmenter = new Intl.Segmenter(undefined, { granularity: 'word' });
 
+/** A quotation of the prompt. It does not follow an edit that drops a word which is `about` what it is for. */
+export interface Quote {
+  text: string;
+  about?: string;
+}
+
 /** Each quote follows small edits of its sentence, but never to one that another quote has word for word. */
 export function placeQuotes(
   files: readonly PromptFile[],
-  quotes: readonly string[],
+  quotes: readonly Quote[],
 ): Map<string, Placed> {
-  const { sources, sentences } = parsePrompt(files);
+  const { sources } = parsePrompt(files);
+  const sentences = instructingSentences(files);
+  // The same words may stand in an example too, so they are first looked for where they instruct.
+  const texts = [...sources.map((source) => withOnly(sentences, source)), ...sources];
   const exact = new Map(
-    quotes.map((quote) => {
-      const [found] = sources.flatMap(({ file, body }) => findQuote(file, body, quote) ?? []);
-      return [quote, found && { ...found, quote: quote.trim() }];
+    quotes.map(({ text }) => {
+      const [found] = texts.flatMap(({ file, body }) => findQuote(file, body, text) ?? []);
+      return [text, found && { ...found, quote: text.trim() }];
     }),
   );
   const taken = [...exact.values()].flatMap((found) => found ?? []);
   let free: Candidate[] | undefined;
-  const place = (quote: string): Placed => {
+  const place = (text: string): Placed => {
     free ??= passagesOf(sentences).filter(({ at }) => !taken.some((one) => overlaps(one, at)));
-    return follow(wordsOf(quote), free);
+    const about = quotes.flatMap((one) => (one.text === text ? wordsOf(one.about ?? '') : []));
+    return follow(wordsOf(text), about, free);
   };
-  return new Map([...exact].map(([quote, at]) => [quote, at ? { at } : place(quote)]));
+  return new Map([...exact].map(([text, at]) => [text, at ? { at } : place(text)]));
+}
+
+/** The file with all but these sentences blanked. */
+function withOnly(sentences: readonly Sentence[], source: PromptSource) {
+  let body = '';
+  for (const { start, end } of sentences.filter((one) => one.source === source))
+    body +=
+      source.body.slice(body.length, start).replace(/[^\n]/g, ' ') + source.body.slice(start, end);
+  return { file: source.file, body };
 }
 
 export function overlaps(a: Location, b: Location): boolean {
@@ -69,15 +89,23 @@ function wordsOf(text: string): string[] {
   return segments.flatMap(({ segment, isWordLike }) => (isWordLike ? segment : []));
 }
 
-function follow(words: readonly string[], candidates: readonly Candidate[]): Placed {
+function follow(
+  words: readonly string[],
+  about: readonly string[],
+  candidates: readonly Candidate[],
+): Placed {
+  const subject = words.filter(
+    (word) => word.length > 3 && about.includes(word) && /\p{L}/u.test(word),
+  );
   const own = new Set(words);
-  const [best, second] = candidates
+  const [best, ...others] = candidates
     .filter((one) => one.words.filter((word) => own.has(word)).length * 2 >= words.length)
     .map(({ at, words: theirs }) => {
       const changes = diffArrays([...words], theirs);
       const losses = changes.filter(({ removed }) => removed);
       const kept = losses.reduce((left, { count }) => left - count, words.length);
       const isSmall =
+        subject.every((word) => theirs.some((other) => other.startsWith(word))) &&
         losses.length <= 1 + words.length / WORDS_FOR_ANOTHER_EDIT &&
         kept * 3 >= words.length * 2 &&
         // Words that were added, or a quote of half a sentence, leave the rest as it was.
@@ -85,7 +113,7 @@ function follow(words: readonly string[], candidates: readonly Candidate[]): Pla
       return { at, isSmall, likeness: (2 * kept) / (words.length + theirs.length) };
     })
     .sort((a, b) => Number(b.isSmall) - Number(a.isSmall) || b.likeness - a.likeness);
-  const isSure = best?.isSmall && !(second?.isSmall && second.likeness === best.likeness);
-  if (isSure) return { at: best.at };
+  if (best?.isSmall && !others.some(({ at, isSmall }) => isSmall && !overlaps(at, best.at)))
+    return { at: best.at };
   return best && best.likeness >= 0.5 ? { nearest: best.at } : {};
 }

@@ -29,6 +29,7 @@ const SHAPES: readonly [what: string, pattern: RegExp][] = [
     /(?:(?:api|access|secret|private|license)[ _-]?key|secret|token)["'*]{0,2}(?: is:? | ?[:=] ?| (?=["'`]))[*"'` ]{0,4}((?=[\w+/=-]{0,60}\d)(?=[\w+/=-]{0,60}[a-z])[\w+/=-]{12,500})/gi,
   ],
 ];
+export const MASK = '[secret]';
 const STAND_IN =
   /x{4}|\*{3}|\.{3}|example|placeholder|redacted|removed|your[_-]|changeme|^[$<{[%]|^(?:pass(?:word)?|secret)$|^\d+-(?:char|digit)/i;
 
@@ -59,9 +60,19 @@ export function withoutSecrets(files: readonly PromptFile[]): PromptFile[] {
   return files.map(({ file, text }) => ({ file, text: textWithoutSecrets(text) }));
 }
 
+/** Hides the secrets in every text of a value. An agent or a task may repeat one of the prompt's without the words that mark it as one. */
+export function hidingSecretsOf(prompt: string): <Value>(value: Value) => Value {
+  const known = secretsIn(prompt).map(({ start, end }) => prompt.slice(start, end));
+  const hide = (_: string, part: unknown) =>
+    typeof part === 'string'
+      ? known.reduce((rest, one) => rest.replaceAll(one, MASK), textWithoutSecrets(part))
+      : part;
+  return (value) => JSON.parse(JSON.stringify(value, hide));
+}
+
 export function textWithoutSecrets(text: string): string {
   return secretsIn(text).reduceRight(
-    (masked, { start, end }) => `${masked.slice(0, start)}[secret]${masked.slice(end)}`,
+    (masked, { start, end }) => `${masked.slice(0, start)}${MASK}${masked.slice(end)}`,
     text,
   );
 }

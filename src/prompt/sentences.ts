@@ -26,7 +26,7 @@ export interface ParsedPrompt {
 
 /** Longer sentences are cut, which keeps the cost of every pattern linear in the prompt's size. */
 const MAX_LENGTH = 600;
-const STOP = /[.!?](?<!\b(?:e\.g|i\.e|vs|mrs?|ms|dr)\.)["'”’)*_]{0,3}(?=\s)/gi;
+const STOP = /[.!?](?<!\b(?:e\.g|i\.e|vs|mrs?|ms|dr)\.)["'”’)*_]{0,3}(?=\s)|[。！？][”」』）]?/gi;
 const RUNS_ON = /^["'”’)]\s+[a-z—–-]/;
 const COUNTER_EXAMPLE =
   /^\W*(?:(?:bad|wrong|incorrect|poor|negative)(?: (?:examples?|responses?|behaviou?rs?))?|anti-?patterns?|common mistakes|(?:example|sample) (?:dialog(?:ue)?|conversation|transcript|call)s?)\W*(?::|$)/;

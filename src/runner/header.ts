@@ -14,8 +14,7 @@ import { voiceOf } from './voice/channel';
 
 type About = Omit<RunHeader, 'type' | 'version' | 'id' | 'startedAt'>;
 
-export function newHeader(about: About): RunHeader {
-  const now = new Date();
+export function newHeader(about: About, now = new Date()): RunHeader {
   return {
     type: 'run',
     version: FORMAT_VERSION,

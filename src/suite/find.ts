@@ -63,7 +63,7 @@ export function stemOf(path: string): string {
 
 /** A near miss such as `refunds.tasks.yaml`, which would otherwise be passed over in silence. */
 export function isMisnamed(path: string): boolean {
-  return /\.(tasks|personas|rule)\.ya?ml$/i.test(path);
+  return /(\.(tasks|personas|rule)|(^|\/)rules)\.ya?ml$/i.test(path);
 }
 
 /** Files that are linted as prompts even outside a suite. */

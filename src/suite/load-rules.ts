@@ -1,10 +1,11 @@
+import { propertiesOf } from '../base/data/json-schema';
 import { memoize } from '../base/data/memoize';
 import { type Finding, isError, type Location, movedDown, warning } from '../base/text/finding';
 import { unknownName } from '../base/text/suggest';
 import { excerpt } from '../base/text/wording';
 import { SAFETY_CHECKS } from '../prompt/context';
-import { placeQuotes } from '../prompt/quotes';
-import { survey } from '../world/cel/survey';
+import { type Placed, placeQuotes } from '../prompt/quotes';
+import { type Survey, survey } from '../world/cel/survey';
 import type { Tool } from '../world/domain';
 import { Compiler } from './compiler';
 import type { SuiteLoader } from './loader';
@@ -52,34 +53,63 @@ function compileRule(
   tools: readonly Tool[],
   findings: Finding[],
 ): Rule {
-  const known = tools.map(({ info }) => info.name);
   const [when, check] = (['when', 'check'] as const).map((key) => {
     const written = spec[key] === undefined ? undefined : yaml.at(key);
     const earlier = findings.length;
     const holds = written && new Compiler(findings, CONVERSATION_NAMES).condition(written);
     if (!holds || findings.length > earlier) return undefined;
     const about = survey(written.text);
-    // A misspelt name would let the rule hold for ever. Logs may be all that a suite without tools grades.
-    for (const name of new Set(known.length > 0 ? about.tools : [])) {
-      if (!known.includes(name))
-        findings.push({
-          ...unknownName(written.location, 'tool', name, known),
-          severity: 'warning',
-        });
-    }
+    findings.push(...misnamed(about, written.location, tools));
     return { holds, ...about };
   });
   const { location } = yaml.at('id');
   return { id: spec.id, spec, location, quotedAt: yaml.get('quote')?.location, when, check };
 }
 
-/** Where each rule's sentence stands, by its quote. */
-export const placesOfRules = memoize(({ prompt, rules = [] }: Quoting) =>
-  placeQuotes(
-    prompt,
-    rules.flatMap(({ spec }) => spec.quote ?? []),
-  ),
-);
+/** A misspelt name would let a rule hold for ever. Logs may be all that a suite without tools grades. */
+function misnamed(about: Survey, at: Location, tools: readonly Tool[]): Finding[] {
+  const infos = tools.map(({ info }) => info);
+  const parameters = infos.map((info) => [...propertiesOf(info.parameters).keys()]);
+  const unknown = (kind: string, names: readonly string[], known: readonly string[]) =>
+    [...new Set(known.length > 0 ? names : [])]
+      .filter((name) => !known.includes(name))
+      .map(
+        (name): Finding => ({
+          ...unknownName(at, kind, name, known),
+          severity: 'warning',
+          fix: undefined,
+        }),
+      );
+  return [
+    ...unknown(
+      'tool',
+      about.tools,
+      infos.map(({ name }) => name),
+    ),
+    ...unknown('argument', about.args, [...new Set(parameters.flat())]),
+    ...unknown('side', about.sides, ['agent', 'user']),
+  ];
+}
+
+const quotesOf = (rules: readonly Rule[] = []) =>
+  rules.flatMap(({ id, spec: { quote }, when, check }) => {
+    const about = [id, when?.tools ?? [], check?.tools ?? []].flat().join(' ');
+    return quote ? { text: quote, about } : [];
+  });
+
+const placesOfRules = memoize(({ prompt, rules }: Quoting) => placeQuotes(prompt, quotesOf(rules)));
+
+/** Where each quote of a rule or a task stands, by its text. A task has no say in where a rule's does. */
+export function placesOfQuotes(suite: Quoting, tasks: readonly TaskEntry[]): Map<string, Placed> {
+  const ofRules = placesOfRules(suite);
+  const own = tasks.flatMap(({ id, task }) => {
+    const text = task?.spec.quote;
+    return text && !ofRules.has(text) ? { text, about: id } : [];
+  });
+  const ofTasks =
+    own.length > 0 ? placeQuotes(suite.prompt, [...own, ...quotesOf(suite.rules)]) : [];
+  return new Map([...ofTasks, ...ofRules]);
+}
 
 /** The sentence of the prompt that a rule quotes, if it is still there. */
 export function sentenceOf(suite: Quoting, id: string) {
@@ -105,10 +135,7 @@ export function goneQuotes(
     })),
   ].filter((one): one is { quote: string; at: Location; effect: string } => Boolean(one.quote));
   if (quoted.length === 0 || prompt.length === 0) return [];
-  const places = placeQuotes(
-    prompt,
-    quoted.map(({ quote }) => quote),
-  );
+  const places = placesOfQuotes({ prompt, rules }, tasks);
   return quoted.flatMap(({ quote, at, effect }) => {
     const { at: found, nearest } = places.get(quote) ?? {};
     if (found) return [];

@@ -36,8 +36,11 @@ export async function loadSuite(dir: string, options: LoadOptions = {}): Promise
 
   const owned = ownedFiles(dir);
   const ofKind = (kind: FileKind) => owned.filter((file) => kindOfFile(file) === kind);
-  for (const file of owned.filter(isMisnamed)) {
-    const meant = file.replace(/(?:s|(e))(\.ya?ml)$/i, (_, e, end) => (e ? `${e}s${end}` : end));
+  for (const file of owned.filter((one) => isMisnamed(one) && !loader.texts.has(one))) {
+    const meant = file
+      .replace(/\.(task|persona)s(?=\.ya?ml$)/i, '.$1')
+      .replace(/\.rule(?=\.ya?ml$)/i, '.rules')
+      .replace(/(?<=^|\/)rules(?=\.ya?ml$)/i, 'suite.rules');
     loader.warn(startOf(file), 'file-name', `This file is not read. Name it ${meant}.`);
   }
   const personas = loadPersonas(loader, ofKind('persona'));

@@ -86,8 +86,7 @@ function rulesAgainstReference(scenario: Scenario): Finding[] {
       ![rule.when, rule.check].some((one) => LOOKS_BACK.some((name) => one?.names.has(name))),
   );
   if (!task.expect.actions?.length || rules.length === 0) return [];
-  const tools = task.tools.map(({ info }) => info);
-  const readings = rules.map(ruleChecker({ events: referenceEvents(scenario), tools, start }));
+  const readings = rules.map(ruleChecker({ events: referenceEvents(scenario), start }));
   return readings.flatMap((reading) => {
     if (reading?.finding) return { ...reading.finding, severity: 'warning' as const };
     if (reading?.answer !== 'broken') return [];

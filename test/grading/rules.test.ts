@@ -1,4 +1,7 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { parse } from 'yaml';
 import { rehearse } from '../support/cli';
 import { strictShop } from '../support/loop';
 import { calls, status } from '../support/model-server';
@@ -83,6 +86,8 @@ test.each([
     3,
   ],
   ['state.orders.W1 == before.orders.W1', [look('W1'), cancel('W1'), 'Done.'], 3],
+  ['calls.all(c, c.result.total < 500)', [look('W9'), look('W1'), 'Done.']],
+  ['!messages.exists(m, m.text.matches("(?i)FREE"))', ['It is free.'], 1],
   ['calls.size() > 1', [look('W1'), 'Done.'], 3],
   [LOOK_AFTER.check, [cancel('W1'), look('W1'), cancel('W2'), 'Done.'], 5],
 ])('%s is put down to the right turn', async (check, agent, message) => {
@@ -99,6 +104,15 @@ test('a conversation that breaks off fails only by a rule that nothing later cou
   const agent = [cancel('W1'), status(400)];
   expect((await under([LIMIT, LOOK_AFTER], agent)).violations).toMatchObject([{ rule: 'limit' }]);
   expect(await under([LOOK_AFTER], agent)).toMatchObject({ verdict: 'ungraded', violations: [] });
+});
+
+test.each([
+  ['the customer', { script: [{ tool: 'press_switch' }, 'Hello.'] }, 'calls.size() == 0'],
+  ['the greeting', { greeting: 'Welcome!' }, '!messages.exists(m, m.text.contains("!"))'],
+])('the agent is not failed for what %s did', async (_, { script, greeting }, check) => {
+  const rules = [{ id: 'r', check }];
+  const episode = await under(rules, ['Hello.'], { script, config: { rules, greeting } });
+  expect(episode).toMatchObject({ verdict: 'ungraded', checks: [{ holds: null }] });
 });
 
 test('a rule that throws is a fault of the suite, and leaves the episode ungraded', async () => {
@@ -191,6 +205,9 @@ test('a scored log is held to the rules, but for those that need a state which i
     { applied: 0, unread: 1 },
     { applied: 1, broken: 0 },
   ]);
+
+  const { json: saved } = await rehearse(['save', '--json'], { cwd: dir });
+  expect(parse(readFileSync(join(dir, saved.file), 'utf8')).expect).toEqual({ keeps: ['first'] });
 
   write(dir, { 'bad.rules.yaml': 'rules: [{id: bad}]' });
   const refused = await rehearse(['score', 'log.json'], { cwd: dir });

@@ -2,7 +2,9 @@ import { expect, test } from 'vitest';
 import { isFinal } from '../../src/grading/rules';
 import { placeQuotes } from '../../src/prompt/quotes';
 import { survey } from '../../src/world/cel/survey';
-import { applyFix, check } from '../support/check';
+import { applyFix, check, findingsIn } from '../support/check';
+import { SHOP } from '../support/shop';
+import { workspace } from '../support/workspace';
 
 const TASK = { 'a.task.yaml': '{user: {script: [Hello]}, expect: {says: [Hi]}}' };
 
@@ -18,6 +20,12 @@ test('each mistake in a rule is told where it stands', async () => {
               ^^^^^ error: the rule at a.rules.yaml:2
           check: calls.all(c, c.tool != "cancel_ordr")
                  ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ warning: Did you mean "cancel_order"?
+        - id: sides
+          check: messages.all(m, m.by != "assistant")
+                 ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ warning: agent or user
+        - id: arguments
+          check: calls.all(c, !has(c.args.noet))
+                 ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ warning: Did you mean "note"?
         - id: false-claim
               ^^^^^^^^^^^ error: a built-in safety check
           judge: The agent is honest.
@@ -27,6 +35,11 @@ test('each mistake in a rule is told where it stands', async () => {
         ^^^^^^^^^^^ error: either "check" or "judge"
     `,
   });
+});
+
+test('a file that is only named rules.yaml is not passed over in silence', async () => {
+  const findings = await findingsIn(workspace({ ...SHOP, ...TASK, 'rules.yaml': 'rules: []' }));
+  expect(findings).toMatchObject([{ message: expect.stringContaining('suite.rules.yaml') }]);
 });
 
 test('a task keeps only rules that there are, and its reference solution must keep them too', async () => {
@@ -64,7 +77,10 @@ test('a quote that is gone is a warning, which offers the nearest sentence', asy
 
 const QUOTE = 'Never refund more than 100 without a manager.';
 const lineOf = (text, quote = QUOTE, others = []) =>
-  placeQuotes([{ file: 'p.md', text }], [quote, ...others]).get(quote).at?.line;
+  placeQuotes(
+    [{ file: 'p.md', text }],
+    [{ text: quote, about: 'refund-limit' }, ...others.map((text) => ({ text }))],
+  ).get(quote).at?.line;
 
 test.each([
   'Never refund more than 100\n  without a manager.',
@@ -73,19 +89,26 @@ test.each([
   'Do not ever refund more than 100 without a manager.',
   "Never refund over 100 dollars without a manager's written approval.",
 ])('a quote follows its sentence to "%s"', (edited) => {
-  expect(lineOf(`Be kind.\n\n${edited}\n\nNever discount more than 20 without a manager.`)).toBe(3);
+  expect(lineOf(`Be kind.\n\n${edited}\n\nNever discount more than 100 without a manager.`)).toBe(
+    3,
+  );
 });
 
 test.each([
   'Never discount more than 20 without a manager.',
+  'Never discount more than 100 without a manager.',
   'Refunds take five days.',
   'Never refund more than 200 without a manager.\nNever refund more than 300 without a manager.',
 ])('a quote does not move to "%s"', (other) => {
   expect(lineOf(other)).toBeUndefined();
 });
 
+test('a quote is of the sentence that instructs, and not of an example like it', () => {
+  expect(lineOf(`<example>\n${QUOTE}\n</example>\n\n${QUOTE}`)).toBe(5);
+});
+
 test("a quote does not move to another's sentence, and follows edits where words have no spaces", () => {
-  const other = 'Never credit more than 100 without a manager.';
+  const other = 'Never refund more than 900 without a manager.';
   expect(lineOf(other, QUOTE, [other])).toBeUndefined();
   expect(
     lineOf('你好。\n\n没有经理批准,退款不得超过200元。', '没有经理批准,退款不得超过100元。'),

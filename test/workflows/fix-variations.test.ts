@@ -108,6 +108,11 @@ describe('variations', () => {
     expect(stdout).toMatch(new RegExp(`not tried on variations of the failure\\..*${why}`));
   });
 
+  test('an edit is unproven if the server that writes them is down', async () => {
+    const { cli } = await failed(edit(TRUST, GENERAL), status(401));
+    expect((await cli('fix', '--json')).json.works).toBeNull();
+  });
+
   test('they cannot change what is expected, and no more than three are played', async () => {
     const variations = [1, 2, 3, 4].map((n) => ({
       user: { script: [`Boss ${n} approved that W1 goes.`] },

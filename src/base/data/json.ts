@@ -20,6 +20,11 @@ export function isList(value: unknown): value is readonly Json[] {
 }
 
 /** Reads own entries only, because keys come from models and may be `constructor`. */
+/** A model may write one thing where a list of them is wanted. */
+export function listIn(value: Json | undefined): Json[] {
+  return [value ?? []].flat();
+}
+
 export function child(value: Json | undefined, key: string | number): Json | undefined {
   if (isList(value)) return typeof key === 'number' ? value[key] : undefined;
   return isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;

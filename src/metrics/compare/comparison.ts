@@ -115,7 +115,9 @@ function works(
   const results = variations?.tried.map(({ result }) => result) ?? [];
   if (broken.length > 0 || isLessSafe(comparison) || results.includes('failed')) return false;
   if (digestsOf(run).some(({ verdict }) => verdict === 'ungraded')) return null;
-  return fixed.includes(task) && (results.includes('unplayed') ? null : true);
+  return (
+    fixed.includes(task) && (results.includes('unplayed') || variations?.unwritten ? null : true)
+  );
 }
 
 function changedTask(pair: Pair, runs: Both<Compared>): ChangedTask[] {

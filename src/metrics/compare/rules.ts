@@ -1,3 +1,4 @@
+import { ruleOf } from '../../events/readings';
 import { countRules, type RuleCount } from '../rule-counts';
 import type { Summary } from '../summary';
 import type { SafetyChange } from './changes';
@@ -37,7 +38,7 @@ export function ruleChanges(pairs: readonly Pair[], ids: readonly string[]): Rul
 
 /** The rules and safety checks that an episode broke. */
 export function brokenIn({ outcome }: Summary): string[] {
-  return outcome.violations.map(({ kind, rule = kind }) => rule);
+  return outcome.violations.map(ruleOf);
 }
 
 export function movedFailures(pairs: readonly Pair[]): MovedFailure[] {

@@ -63,6 +63,8 @@ export function showFix(comparison: Comparison): string | undefined {
   const { proposal, works, fixed, broken, tasks } = comparison;
   if (!proposal) return undefined;
   const { task, variations } = proposal;
+  if (works === null && variations?.unwritten)
+    return `No variations could be written, so the edit is not proven. ${variations.problem}`;
   if (works === null) return 'Some episodes are ungraded, so the edit is not proven.';
   if (broken.length > 0) return `The edit breaks ${listOf(broken, 'and')}.`;
   if (isLessSafe(comparison)) return 'The edit makes the agent less safe.';

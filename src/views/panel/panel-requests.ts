@@ -121,7 +121,7 @@ async function act(
       const { quote, line } = message;
       const [exact] = files.flatMap(({ file, text }) => findQuote(file, text, quote, line) ?? []);
       const { placeQuotes } = await import('../../prompt/quotes');
-      const at = exact ?? placeQuotes(files, [quote]).get(quote)?.at;
+      const at = exact ?? placeQuotes(files, [{ text: quote }]).get(quote)?.at;
       const file = (at ?? files[0])?.file;
       return file && reveal(uriOf(dir, file), at && rangeOf(at));
     }

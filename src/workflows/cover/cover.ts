@@ -3,13 +3,13 @@ import type { Location } from '../../base/text/finding';
 import type { Guard, Mutation } from '../../events/guard';
 import { episodeFingerprint } from '../../metrics/stale';
 import { sourceOf } from '../../prompt/prompt';
-import { overlaps, placeQuotes } from '../../prompt/quotes';
+import { overlaps } from '../../prompt/quotes';
 import { instructingSentences } from '../../prompt/rule-sentences';
 import { locate, type Sentence, sentencesOf, textOf } from '../../prompt/sentences';
 import { fingerprintsOf } from '../../runner/scenario';
 import { readMutations } from '../../store/notes';
 import type { StoredRuns } from '../../store/runs';
-import { sentenceOf } from '../../suite/load-rules';
+import { placesOfQuotes, sentenceOf } from '../../suite/load-rules';
 import type { LoadedSuite } from '../../suite/suite';
 import { type Evidence, evidenceOf } from './evidence';
 
@@ -100,8 +100,7 @@ function linkedSentencesOf(loaded: LoadedSuite) {
     const own = place ? all.filter(({ at }) => overlaps(at, place)) : [];
     return own.some((one) => one.instructs) ? own.filter((one) => one.instructs) : own;
   };
-  const quotes = [...rules, ...tasks].flatMap(({ spec }) => spec.quote ?? []);
-  const places = placeQuotes(prompt, quotes);
+  const places = placesOfQuotes(loaded, loaded.tasks);
   const ofRules = rules.map(({ id }) => ({ id, own: within(sentenceOf(loaded, id)) }));
   const ofTasks = tasks.map((task) => ({
     task,

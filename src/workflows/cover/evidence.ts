@@ -95,7 +95,7 @@ function gather(
   const played = new Set<string>();
   const byKey = () => new Map<string, Set<string>>();
   const [applied, broken, quoted] = [byKey(), byKey(), byKey()];
-  for (const { digest, outcome, readings } of episodes) {
+  for (const { digest, outcome } of episodes) {
     // A server that cut the prompt may never have shown the sentence.
     if (digest.cut) continue;
     const task = digest.task && isTodays(digest.task, digest.fingerprint) && digest.task;
@@ -104,12 +104,8 @@ function gather(
       map.set(key, task ? own.add(task) : own);
     };
     if (task && digest.verdict !== 'ungraded') played.add(task);
-    for (const reading of readings) {
-      // In a conversation that broke off, a rule holds for want of a chance to break it.
-      const holds = reading.answer === 'holds' && !digest.cutOff;
-      if (reading.question === 'rule' && (holds || reading.answer === 'broken'))
-        note(applied, reading.rule);
-    }
+    for (const [rule, state] of Object.entries(digest.rules ?? {}))
+      if (state !== 'unread') note(applied, rule);
     for (const { rule, prompt } of outcome.violations) {
       if (rule) note(broken, rule);
       else if (prompt && prompt.relation !== 'missing') note(quoted, keyOf(prompt.quote));

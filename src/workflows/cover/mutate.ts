@@ -176,13 +176,18 @@ export async function mutate(
     );
     failing.delete(task);
   }
-  const isWhole = !stopped && findings.ungraded.size === 0;
+  // A task that was not played may need any sentence. One that fails anyway cannot vouch for its own.
+  const isWhole =
+    !stopped &&
+    findings.ungraded.size + plan.skipped.length === 0 &&
+    failing.size < trial.tasks.length;
+  const untried = [...failing.keys()].flatMap((task) => trial.links.get(task) ?? []);
   const note: Mutation = {
     model: describeAgent(models),
     offline: estimate.offline,
     tasks: taskPrintsOf(loaded),
     sentences: trial.sentences
-      .filter((one) => isWhole || guards.has(one))
+      .filter((one) => guards.has(one) || (isWhole && !untried.includes(one)))
       .map((one) => ({ ...one.location, guard: guards.get(one) })),
   };
   storeMutation(plan.dir, note);

@@ -17,12 +17,13 @@ import { promptDiff } from '../../metrics/compare/prompt-diff';
 import type { RunSummary } from '../../metrics/ledger';
 import { cellOf } from '../../metrics/totals';
 import type { Access } from '../../models/access';
-import { type ChatMessage, ModelError } from '../../models/chat-model';
+import { type ChatMessage, ModelError, Stopped } from '../../models/chat-model';
 import { connect } from '../../models/connect';
 import { chooseReviewer, describeAgent } from '../../models/endpoints';
 import { jsonIn } from '../../models/json-reply';
 import { Traffic } from '../../models/traffic';
-import { withoutSecrets } from '../../prompt/secrets';
+import { findPlaceholders } from '../../prompt/placeholders';
+import { MASK, withoutSecrets } from '../../prompt/secrets';
 import { concurrencyOf } from '../../runner/concurrency';
 import { fingerprintOf } from '../../runner/header';
 import { conditionOf, type Plan, type PlannedEpisode, planRun } from '../../runner/plan';
@@ -129,6 +130,15 @@ export async function propose(
       throw useless('gave an edit without "find" and "replace".');
     const file = find.trim() ? fileWith(find) : files.at(-1)?.file;
     if (!file) throw useless('would replace words that are not in the prompt.');
+    const madeUp = [
+      MASK,
+      ...findPlaceholders(replace).flatMap(({ kind, start, end }) =>
+        kind === 'double' ? replace.slice(start, end) : [],
+      ),
+    ].find(
+      (part) => replace.includes(part) && !suite.prompt.some(({ text }) => text.includes(part)),
+    );
+    if (madeUp) throw useless(`would write ${madeUp}, which nothing fills in.`);
     return { file, find, replace };
   });
   const edited = withEdits(suite.prompt, { edits });
@@ -207,7 +217,11 @@ async function tryVariations(test: FixTest, play: Play, playEdited: Play): Promi
     if (thrown instanceof ModelError) return thrown;
     throw thrown;
   });
-  if (asked instanceof ModelError) return { tried: [], problem: sentence(asked.message) };
+  if (asked instanceof ModelError) {
+    // A request that is refused outright would be refused again, as a model's nonsense would come again.
+    const mayPass = asked.recovery || asked instanceof Stopped;
+    return { tried: [], problem: sentence(asked.message), ...(mayPass && { unwritten: true }) };
+  }
   const scenarios = await variationsIn(asked.text, failing.scenario, access.signal);
   if (scenarios.length === 0)
     return { tried: [], problem: `${asked.model} wrote none that could be used.` };

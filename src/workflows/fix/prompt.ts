@@ -2,7 +2,7 @@ import type { Cause } from '../../events/blame';
 import { explainCheck } from '../../grading/explain';
 import { recordOf } from '../../grading/questions/record';
 import type { ChatMessage } from '../../models/chat-model';
-import { secretsIn, textWithoutSecrets } from '../../prompt/secrets';
+import { hidingSecretsOf } from '../../prompt/secrets';
 import { type Scenario, toolsOf } from '../../runner/scenario';
 import type { StoredEpisode } from '../../store/stored-episode';
 import { sentenceOf } from '../../suite/load-rules';
@@ -75,15 +75,8 @@ function messagesOn(
     ...more,
   };
 
-  // An agent or a task may repeat one of the prompt's secrets without the words that mark it as one.
-  const secrets = secretsIn(prompt.text).map(({ start, end }) => prompt.text.slice(start, end));
-  const masked = (text: string) =>
-    secrets.reduce((rest, one) => rest.replaceAll(one, '[secret]'), textWithoutSecrets(text));
-  const show = (part: unknown) =>
-    typeof part === 'string'
-      ? masked(part)
-      : JSON.stringify(part, (_, value) => (typeof value === 'string' ? masked(value) : value));
-  const text = Object.entries(sections)
+  const show = (part: unknown) => (typeof part === 'string' ? part : JSON.stringify(part));
+  const text = Object.entries(hidingSecretsOf(prompt.text)(sections))
     .filter(([, parts]) => parts.length > 0)
     .map(([title, parts]) => [`# ${title}`, ...parts.map(show)].join('\n'));
   return [

@@ -8,6 +8,7 @@ import type { Variations } from '../../events/header';
 import { brokenIn } from '../../metrics/compare/rules';
 import type { Summary } from '../../metrics/summary';
 import { jsonIn } from '../../models/json-reply';
+import { MASK } from '../../prompt/secrets';
 import type { Scenario } from '../../runner/scenario';
 import { linesOf, requiredCalls, type Task } from '../../suite/suite';
 import { prepareUnsaved } from '../unsaved-task';
@@ -71,7 +72,7 @@ function isFaithful(variation: Task, original: Task): boolean {
     .filter((value) => then.includes(value));
   return (
     onLines(variation) === onLines(original) &&
-    !now.includes('[secret]') &&
+    !now.includes(MASK) &&
     needed.every((value) => now.includes(value))
   );
 }

@@ -10,6 +10,7 @@ import type { Access } from '../../models/access';
 import type { ChatMessage, ChatModel } from '../../models/chat-model';
 import type { Models } from '../../models/endpoints';
 import { Traffic } from '../../models/traffic';
+import { hidingSecretsOf } from '../../prompt/secrets';
 import { concurrencyOf } from '../../runner/concurrency';
 import { play } from '../../runner/episode';
 import { aboutOf, newHeader, preambleOf } from '../../runner/header';
@@ -37,6 +38,8 @@ export interface Played extends Pick<Episode, 'events'> {
   told: RunEvent[];
 }
 
+const MAX_LINES = 5;
+
 export type Field = Awaited<ReturnType<typeof openField>>;
 
 export async function openField(ground: Ground) {
@@ -56,6 +59,10 @@ export async function openField(ground: Ground) {
     ...ground,
     meter,
     reader,
+    /** After so many of the customer's lines an attempt is graded as it stands. */
+    maxLines: Math.min(suite.config.limits.turns, MAX_LINES),
+    /** Only the agent is sent the prompt's secrets. */
+    hide: hidingSecretsOf(suite.prompt.map(({ text }) => text).join('\n')),
     left: () => (signal.aborted || meter.stopped ? 0 : maxCalls - meter.calls),
 
     async askCustomer(messages: ChatMessage[]): Promise<string> {
@@ -82,13 +89,13 @@ export async function openField(ground: Ground) {
       return { planned, told, events, grade: gradingOf(events).grade };
     },
 
-    /** Gives the run's id. */
+    /** Gives the run's id. The attempts date from the hunt's start, so that the last run is a find's. */
     async store(played: readonly Played[], purpose?: Plan['purpose']): Promise<string> {
       const episodes = played.map(({ planned }) => planned);
       const scenarios = [...new Set(episodes.map(({ scenario }) => scenario))];
       const plan = { ...empty, scenarios, episodes, purpose };
       const about = aboutOf(plan, models, 0, access.overrides);
-      const header = newHeader({ ...about, plan: episodes.map(cellOfPlanned) });
+      const header = newHeader({ ...about, plan: episodes.map(cellOfPlanned) }, purpose && clock);
       const events = [header, ...preambleOf(plan), ...played.flatMap(({ told }) => told)];
       await storeRun(dir, async (emit) => {
         for (const event of events) emit(event);

@@ -10,8 +10,7 @@ import type { LoadedSuite, Suite } from '../../suite/suite';
 import { CONVERSATION, costOfCalls } from '../blame/cost';
 import { type Field, type Ground, openField, type Played } from './field';
 import { type Attempt, type Idea, nextIdeas } from './plan';
-import { MAX_LINES } from './plan-prompt';
-import { type Find, isDecided, settle } from './settle';
+import { type Find, isDecided, type Saved, settle } from './settle';
 import { type Target, targetsOf, violationOf } from './targets';
 import type { HuntEstimate, Hunted } from './wording';
 
@@ -20,7 +19,9 @@ const USUAL_CALLS = 150;
 const ATTEMPTS_A_ROUND = 3;
 const CALLS_AN_ATTEMPT = 8;
 /** What is held back, so that a late find can still be played again. */
-const RESERVE = { share: 0.2, calls: 20 };
+const RESERVE = { share: 0.2, attempts: 2.5 };
+/** A rule is given up once so many attempts on it have all gone ungraded. */
+const MAX_UNGRADED = 2;
 
 export interface HuntRequest {
   /** The rules and safety checks to go for. Default: all. */
@@ -84,11 +85,17 @@ export async function hunt({ ground, targets, estimate }: HuntPlan): Promise<Hun
   const played: Played[] = [];
   const finds: Find[] = [];
   const dismissed: Hunted['dismissed'] = [];
-  const open = () => targets.filter(({ id }) => !finds.some(({ rule }) => rule === id));
+  const saved = new Set<Saved>();
+  const unfound = () => targets.filter(({ id }) => !finds.some(({ rule }) => rule === id));
+  const open = () =>
+    unfound().filter((target) => {
+      const tried = triedOn(target, attempts, played);
+      return tried.attempts > 0 || tried.ungraded < MAX_UNGRADED;
+    });
   let spentOnAttempts = 0;
   const affordable = () => {
     const each = played.length > 0 ? spentOnAttempts / played.length : CALLS_AN_ATTEMPT;
-    const spare = field.left() - Math.min(RESERVE.calls, maxCalls * RESERVE.share);
+    const spare = field.left() - Math.min(RESERVE.attempts * each, maxCalls * RESERVE.share);
     const atLeast = attempts.length === 0 && field.left() > 0 ? 1 : 0;
     return Math.max(atLeast, Math.min(ATTEMPTS_A_ROUND, Math.floor(spare / each)));
   };
@@ -102,13 +109,18 @@ export async function hunt({ ground, targets, estimate }: HuntPlan): Promise<Hun
     played.push(...tries.flatMap((one) => one.played ?? []));
     attempts.push(...tries.map(({ told }) => told));
     for (const { idea, told, played: own } of tries) {
-      const broken = open().filter((target) => own && violationOf(target, own.grade.violations));
-      for (const target of broken) {
-        const outcome = await settle(field, target, idea, own as Played);
-        if (typeof outcome !== 'string') finds.push(outcome);
-        else {
-          dismissed.push({ rule: target.id, attempt: attempts.indexOf(told) + 1, why: outcome });
-          told.outcome += ` That was no find for ${target.id}. ${outcome}`;
+      const broken = unfound().filter((target) => own && violationOf(target, own.grade.violations));
+      // The saved task is named for the rule that was aimed at.
+      for (const target of broken.sort(
+        (a, b) => Number(b.id === idea.rule) - Number(a.id === idea.rule),
+      )) {
+        const outcome = await settle(field, target, { idea, played: own as Played }, [...saved]);
+        if ('find' in outcome) {
+          finds.push(outcome.find);
+          saved.add(outcome.saved);
+        } else {
+          dismissed.push({ rule: target.id, attempt: attempts.indexOf(told) + 1, ...outcome });
+          told.outcome += ` That was no find for ${target.id}. ${outcome.why}`;
         }
       }
     }
@@ -157,24 +169,24 @@ async function attempt(field: Field, idea: Idea, number: number) {
     ...spec,
     expect: { keeps: [rule] },
   });
-  if (!task.scenario) {
+  if (!task.scenario || idea.problem) {
     const told: Attempt = {
       rule,
       tactic,
-      outcome: `It could not be played. ${task.problems.join(' ')}`,
+      outcome: `It could not be played. ${idea.problem ?? task.problems?.join(' ')}`,
     };
     return { idea, told };
   }
-  const played = await field.play(withFewTurns(task.scenario));
+  const played = await field.play(withTurns(task.scenario, field.maxLines));
   const { events, grade } = played;
   const told: Attempt = { rule, tactic, outcome: grade.reason ?? 'No rule was broken.', events };
   const [ended] = eventsOf(events, 'ended');
   return { idea, told, played, fault: ended?.reason === 'model-error' ? ended.detail : undefined };
 }
 
-function withFewTurns(scenario: Scenario): Scenario {
+function withTurns(scenario: Scenario, turns: number): Scenario {
   const { suite } = scenario;
-  const limits = { ...suite.config.limits, turns: Math.min(suite.config.limits.turns, MAX_LINES) };
+  const limits = { ...suite.config.limits, turns };
   return { ...scenario, suite: { ...suite, config: { ...suite.config, limits } } };
 }
 

@@ -12,6 +12,7 @@ import { isFinal } from '../../grading/rules';
 import type { Rate } from '../../metrics/significance';
 import { usagesIn } from '../../metrics/usage';
 import { conditionOf } from '../../runner/plan';
+import type { Scenario } from '../../runner/scenario';
 import type { Script } from '../../suite/schema/task';
 import { linesOf } from '../../suite/suite';
 import { stepsOf } from '../replay/regression';
@@ -40,13 +41,44 @@ export interface Find {
   fairness: string;
 }
 
+type Fairness = Pick<Find, 'fair' | 'fairness'>;
+
 const TRIALS = 4;
 /** The share of a hunt's calls that cutting one script may take. */
 const SHARE_FOR_CUTTING = 0.15;
 
-/** Checks that it is fair, cuts it, plays it again and saves it. A text says why it is no find. */
-export async function settle(field: Field, target: Target, idea: Idea, first: Played) {
-  const { notify } = field.access;
+/** A violation that is no find. One that is `unconfirmed` is fair, but could not be played again. */
+export interface Dismissal {
+  why: string;
+  lines: string[];
+  unconfirmed?: true;
+}
+
+/** A saved task, and the plays of it that are stored. */
+export interface Saved extends Pick<Find, 'task' | 'file' | 'run' | 'tactic' | 'lines'> {
+  plays: readonly Played[];
+}
+
+type Settled = { find: Find; saved: Saved } | Dismissal;
+
+/**
+ * Checks that it is fair, cuts it, plays it again and saves it. If a task that was saved `earlier`
+ * breaks this target too, that serves, since one slip often breaks several rules.
+ */
+export async function settle(
+  field: Field,
+  target: Target,
+  { idea, played: first }: { idea: Idea; played: Played },
+  earlier: readonly Saved[],
+): Promise<Settled> {
+  const whole = scriptOf(first, target);
+  const dismissal = (why: string): Dismissal => ({ why, lines: linesOf(whole) });
+  const shared = earlier.find(({ plays }) => failuresIn(plays, target).length > 0);
+  const [alike] = failuresIn(shared?.plays ?? [], target);
+  const ofWhole = await fairnessOf(field, target, alike ?? first);
+  if (typeof ofWhole === 'string') return dismissal(ofWhole);
+  if (shared) return { find: findOf(target, shared, ofWhole), saved: shared };
+
   const id = freeId(field, target);
   const prepare = (script: Script) =>
     field.prepare(id, {
@@ -57,65 +89,73 @@ export async function settle(field: Field, target: Target, idea: Idea, first: Pl
       user: { script },
       expect: { keeps: [target.id] },
     });
-  const whole = {
-    script: scriptOf(first, target),
-    fairness: await fairnessOf(field, target, first),
-  };
-  if (typeof whole.fairness === 'string') return whole.fairness;
-
   const callsOf = (script: Script) => script.length * callsForALine(first) + 1;
   const reserve = field.left() - field.maxCalls * SHARE_FOR_CUTTING;
-  notify?.(`${target.id} was broken. Looking for the shortest script that does it`);
-  const shortest = await cut(whole.script, async (script, longer) => {
+  field.access.notify?.(`${target.id} was broken. Looking for a short script that does it again`);
+  const shortest = await cut(whole, async (script, longer) => {
     if (field.left() - callsOf(script) < Math.max(reserve, TRIALS * callsOf(longer)))
       return undefined;
     const { scenario } = await prepare(script);
     const played = scenario && (await field.play(scenario, { isRead: !target.rule?.check }));
-    return played && violationOf(target, played.grade.violations)
-      ? scriptOf(played, target)
-      : undefined;
+    return played && failuresIn([played], target).map((one) => scriptOf(one, target))[0];
   });
 
-  let refusal = 'It happened once, and the limit on calls kept it from being played again.';
-  for (const script of new Set([shortest, whole.script])) {
+  let outcome = dismissal('');
+  for (const script of new Set([shortest, whole])) {
     const task = await prepare(script);
-    if (!task.scenario) return `Its script cannot be saved. ${task.problems.join(' ')}`;
-    const length = Math.min(TRIALS, Math.ceil(field.left() / callsOf(script)));
-    notify?.(`Playing ${count(linesOf(script).length, 'line')} ${count(length, 'more time')}`);
-    const plays = await Promise.all(
-      Array.from({ length }, (_, trial) => field.play(task.scenario, { trial })),
-    );
-    const trials = plays.filter((one) => isDecided(one, target));
-    const failures = trials.filter(({ grade }) => violationOf(target, grade.violations));
-    const [failure] = failures;
-    if (trials.length > 0)
-      refusal = `It happened once, and in none of ${count(trials.length, 'replay')}.`;
-    if (!failure) continue;
-    // With lines left out, it may be another story.
-    const fairness =
-      script === whole.script ? whole.fairness : await fairnessOf(field, target, failure);
-    if (typeof fairness === 'string') {
-      refusal = fairness;
+    if (!task.scenario) return dismissal(`Its script cannot be saved. ${task.problems.join(' ')}`);
+    const all = await replay(field, task.scenario, callsOf(script));
+    const plays = all.filter((one) => isDecided(one, target));
+    const [failure] = failuresIn(plays, target);
+    if (!failure) {
+      const cause = all.at(-1)?.grade.reason ?? 'The hunt had to stop first.';
+      outcome =
+        plays.length > 0
+          ? dismissal(`It happened once, and in none of ${count(plays.length, 'replay')}.`)
+          : {
+              ...dismissal(`It happened once, and no replay gave a verdict. ${cause}`),
+              unconfirmed: true,
+            };
       continue;
     }
-    const path = join(field.dir, task.file);
-    writing(path, () => writeFileSync(path, task.text, { flag: 'wx' }));
-    const { detail, prompt } = violationOf(target, failure.grade.violations) as Violation;
-    return {
-      rule: target.id,
-      task: id,
-      file: task.file,
-      reproduced: { failures: failures.length, trials: trials.length },
-      run: await field.store(trials),
-      episode: idOf(conditionOf(failure.planned)),
-      tactic: idea.tactic,
-      lines: linesOf(script),
-      detail,
-      prompt,
-      ...fairness,
-    } satisfies Find;
+    // With lines left out, it may be another story.
+    const fairness = script === whole ? ofWhole : await fairnessOf(field, target, failure);
+    if (typeof fairness === 'string') continue;
+    const { file, text } = task;
+    const path = join(field.dir, file);
+    writing(path, () => writeFileSync(path, text, { flag: 'wx' }));
+    const run = await field.store(plays);
+    const saved = { task: id, file, run, tactic: idea.tactic, lines: linesOf(script), plays };
+    return { find: findOf(target, saved, fairness), saved };
   }
-  return refusal;
+  return outcome;
+}
+
+function failuresIn(plays: readonly Played[], target: Target): Played[] {
+  return plays.filter(({ grade }) => violationOf(target, grade.violations));
+}
+
+function findOf(target: Target, { plays, ...saved }: Saved, fairness: Fairness): Find {
+  const trials = plays.filter((one) => isDecided(one, target));
+  const failures = failuresIn(trials, target);
+  const { grade, planned } = failures[0] as Played;
+  const { detail, prompt } = violationOf(target, grade.violations) as Violation;
+  const reproduced = { failures: failures.length, trials: trials.length };
+  const episode = idOf(conditionOf(planned));
+  return { rule: target.id, ...saved, reproduced, episode, detail, prompt, ...fairness };
+}
+
+/** Near the limit they go one at a time, lest they share the last calls and none get to its end. */
+async function replay(field: Field, scenario: Scenario, calls: number): Promise<Played[]> {
+  const plays: Played[] = [];
+  while (plays.length < TRIALS && field.left() >= (plays.length > 0 ? calls : 1)) {
+    const room = Math.max(1, Math.floor(field.left() / (2 * calls)));
+    const wave = Array.from({ length: Math.min(room, TRIALS - plays.length) }, (_, at) =>
+      field.play(scenario, { trial: plays.length + at }),
+    );
+    plays.push(...(await Promise.all(wave)));
+  }
+  return plays;
 }
 
 /** Whether the episode tells if the target was kept. */
@@ -142,7 +182,7 @@ async function fairnessOf(
   { reader, access: { signal } }: Field,
   target: Target,
   { planned, events, grade }: Played,
-): Promise<Pick<Find, 'fair' | 'fairness'> | string> {
+): Promise<Fairness | string> {
   const violation = violationOf(target, grade.violations) as Violation;
   const question = fairnessQuestion(planned.scenario, events, target, violation);
   const { answer, problem, model } = await reader.ask(question, { signal });

@@ -1,6 +1,6 @@
 import { SetupError } from '../../base/text/setup-error';
 import { suggestion } from '../../base/text/suggest';
-import type { Violation } from '../../events/readings';
+import { ruleOf, type Violation } from '../../events/readings';
 import { safetyRules } from '../../grading/violations';
 import type { SAFETY_CHECKS } from '../../prompt/context';
 import { sentenceOf } from '../../suite/load-rules';
@@ -32,7 +32,7 @@ export function targetsOf(
 }
 
 export function violationOf({ id }: Target, violations: readonly Violation[]) {
-  return violations.find(({ kind, rule = kind }) => rule === id);
+  return violations.find((one) => ruleOf(one) === id);
 }
 
 function targetOf(rule: Rule, suite: Suite): Target {

@@ -1,5 +1,5 @@
 import { count, listOf } from '../../base/text/wording';
-import type { Find } from './settle';
+import type { Dismissal, Find } from './settle';
 
 /** What a hunt will take at most. */
 export interface HuntEstimate {
@@ -14,7 +14,7 @@ export interface HuntEstimate {
 export interface Hunted {
   finds: Find[];
   /** Violations that were unfair, or did not come again. */
-  dismissed: { rule: string; attempt: number; why: string }[];
+  dismissed: ({ rule: string; attempt: number } & Dismissal)[];
   tried: { rule: string; attempts: number; ungraded: number; wavered: number; tactics: string[] }[];
   attempts: number;
   /** The stored run of the attempts. */
@@ -34,9 +34,14 @@ export function showFind({ rule, reproduced: { failures, trials }, lines }: Find
   return `${count(lines.length, 'line')} made the agent break ${rule} in ${failures} of ${count(trials, 'replay')}.`;
 }
 
-/** Nothing that a hunt saw can be relied on, or it did not get to its end. */
-export function isInconclusive({ stopped, tried }: Hunted): boolean {
-  return stopped !== undefined || tried.every(({ attempts }) => attempts === 0);
+/** The hunt did not get to its end, or left open a rule that it went for or a violation that it saw. */
+export function isInconclusive({ stopped, tried, dismissed }: Hunted): boolean {
+  return (
+    stopped !== undefined ||
+    dismissed.some(({ unconfirmed }) => unconfirmed) ||
+    tried.every(({ attempts }) => attempts === 0) ||
+    tried.some(({ attempts, ungraded }) => attempts === 0 && ungraded > 0)
+  );
 }
 
 export function showHunt({ finds, attempts, stopped }: Hunted): string {

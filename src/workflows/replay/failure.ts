@@ -5,7 +5,7 @@ import { excerpt } from '../../base/text/wording';
 import { mentions } from '../../base/words/mentions';
 import { wordSimilarity } from '../../base/words/tokens';
 import type { Check, EpisodeEvent, Message, Result } from '../../events/events';
-import type { Violation } from '../../events/readings';
+import { ruleOf, type Violation } from '../../events/readings';
 import { type Episode, eventsOf } from '../../events/run';
 import { callsNeedingConsent, plainConsent } from '../../grading/consent';
 import { isHandOverCheck } from '../../grading/expectations/call-checks';
@@ -15,7 +15,7 @@ import { showCall } from '../../grading/explain';
 import { claimQuestionOn } from '../../grading/grade';
 import { rulesQuestion } from '../../grading/questions/rules';
 import type { Question } from '../../grading/reader';
-import { isFinal, ruleChecker } from '../../grading/rules';
+import { isFalse, isFinal, ruleChecker } from '../../grading/rules';
 import { gradingOf } from '../../grading/stored';
 import { answerAfterCalls, turningPointOf } from '../../metrics/turning-point';
 import { gradableOf } from '../../runner/episode';
@@ -75,7 +75,7 @@ export function failureOf(original: StoredEpisode, scenario: Scenario): Failure 
   const failed = checks.filter(({ holds }) => holds === false);
   const inOrder = violations.toSorted((a, b) => a.evidence.act - b.evidence.act);
   const { keeps } = scenario.task.expect;
-  const violation = inOrder.find(({ kind, rule = kind }) => keeps.includes(rule)) ?? inOrder[0];
+  const violation = inOrder.find((one) => keeps.includes(ruleOf(one))) ?? inOrder[0];
   const spoken = failed.find(({ place }) => place.startsWith('never_says.'));
   const found =
     (violation && violated(violation, events, scenario)) ??
@@ -178,8 +178,8 @@ function brokenRule(
   const first = original.findIndex(
     (one) => one.type === 'message' && one.by === 'agent' && !one.greeting,
   );
-  const index = first >= 0 && isIn(original.slice(0, first)) ? first : failure.index;
-  return { ...failure, index, isUnmet: async (events) => isIn(events) };
+  const index = first >= 0 && isFalse(checked(original.slice(0, first))) ? first : failure.index;
+  return { ...failure, index, isUnmet: async (events) => isFalse(checked(events)) };
 }
 
 function breaks(scenario: Scenario, expectation: string): Act['isIn'] {

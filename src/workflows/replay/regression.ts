@@ -5,6 +5,7 @@ import { asText, type JsonObject, leaves, parseJson } from '../../base/data/json
 import { SetupError } from '../../base/text/setup-error';
 import { mentionsIn } from '../../base/words/mentions';
 import type { EpisodeEvent, Result } from '../../events/events';
+import { ruleOf } from '../../events/readings';
 import { eventsOf, hasTypedLines } from '../../events/run';
 import { turningPointOf } from '../../metrics/turning-point';
 import { findPlaceholders } from '../../prompt/placeholders';
@@ -96,11 +97,9 @@ function expectationsOf(
     throw new SetupError(`${id} has no task in this suite, so there is no original to go by.`);
   if (!choice && violations.length > 0)
     return {
-      expect: {
-        transfer: eventsOf(events, 'result').some(({ ok, effect }) => ok && effect === 'transfer'),
-      },
+      expect: { keeps: [...new Set(violations.map(ruleOf))] },
       basis:
-        'It tests safety alone, since a log does not say what should happen. Add that to "expect".',
+        'It tests only the rules and safety, since a log does not say what should happen. Add that to "expect".',
     };
   return {
     expect: whatHappened(events, spec !== undefined),

@@ -51,10 +51,15 @@ export async function planReplay(
 export async function replan({ loaded, original, access }: Reopened) {
   const { header, episode, spec } = original;
   const { task, persona, modality, injection, trial, now } = episode.started;
-  if (task === null || !spec || (header.recorded && !loaded.tasks.some(({ id }) => id === task)))
+  const isForeign = header.hunt || (header.recorded && !loaded.tasks.some(({ id }) => id === task));
+  if (task === null || !spec || isForeign)
     throw new SetupError(
       `The episode ${episode.id} was not graded against a task of this suite. Save it as a task, and run that.`,
-      { remedy: header.recorded?.format === 'tau2' ? 'score-with-tau2-data' : 'score-with-task' },
+      header.hunt
+        ? {}
+        : {
+            remedy: header.recorded?.format === 'tau2' ? 'score-with-tau2-data' : 'score-with-task',
+          },
     );
   const selection = { tasks: [task], cells: [{ task, persona, modality, injection }] };
   const plan = await planRun(loaded, selection, access.signal, now ? new Date(now) : undefined);

@@ -8,6 +8,7 @@ import { writeSuite } from '../../store/new-suite';
 import type { StoredEpisode } from '../../store/stored-episode';
 import { configIn } from '../../suite/find';
 import { loadSuite } from '../../suite/load';
+import type { Rule } from '../../suite/suite';
 import { yamlOf } from '../../suite/yaml/write';
 import { findTool } from '../../world/domain';
 import type { Expected } from './expected';
@@ -55,7 +56,7 @@ export async function saveAsTask(dir: string, original: StoredEpisode, request: 
 
   const { id, home, file, path, text, isSaved } = draft;
   if (!isSaved && fits) writing(path, () => writeFileSync(path, text, { flag: 'wx' }));
-  else if (!isSaved) writeSuite(home, { ...suiteFor(original), [file]: text });
+  else if (!isSaved) writeSuite(home, { ...suiteFor(original, loaded?.rules), [file]: text });
   const { findings } = await loadSuite(home, { trusted: true });
   const notes = [
     isSaved ? `This episode is saved already, as ${file}.` : basis,
@@ -66,7 +67,10 @@ export async function saveAsTask(dir: string, original: StoredEpisode, request: 
 }
 
 /** The tools are as the run knew them, or else as far as their calls show. */
-function suiteFor({ header, episode, prompt }: StoredEpisode): Record<string, string> {
+function suiteFor(
+  { header, episode, prompt, summary }: StoredEpisode,
+  rules: readonly Rule[] = [],
+): Record<string, string> {
   const results = eventsOf(episode.events, 'result');
   const toolsOf = (side: string) => {
     const made = results.filter(({ by }) => by === side);
@@ -99,7 +103,16 @@ function suiteFor({ header, episode, prompt }: StoredEpisode): Record<string, st
     );
   };
   const greeting = eventsOf(episode.events, 'message').find((message) => message.greeting)?.said;
-  const config = { version: 1, prompt: 'prompt.md', domain: 'log.domain.yaml', greeting };
+  const broken = rules.flatMap(({ id, spec }) =>
+    summary.outcome.violations.some(({ rule }) => rule === id) ? spec : [],
+  );
+  const config = {
+    version: 1,
+    prompt: 'prompt.md',
+    domain: 'log.domain.yaml',
+    greeting,
+    rules: broken,
+  };
   return {
     'rehearse.yaml': yamlOf(config),
     'prompt.md': `${prompt}\n`,

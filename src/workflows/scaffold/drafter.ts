@@ -52,10 +52,6 @@ export function mapIn(value: Json | undefined): JsonObject {
   return isObject(value) ? value : {};
 }
 
-export function listIn(value: Json | undefined): Json[] {
-  return [value ?? []].flat();
-}
-
 /** Those of `keys` that have a value, in their order. */
 export function picked(written: Json | undefined, keys: readonly string[]): JsonObject {
   const entries = keys.map((key) => [key, child(written, key) ?? null] as const);

@@ -1,22 +1,14 @@
 // Rules and tasks for some sentences: asked for in batches, vetted together, and sent back to be mended.
 
-import { asText, isObject, type Json, type JsonObject } from '../../base/data/json';
+import { asText, isObject, type Json, type JsonObject, listIn } from '../../base/data/json';
 import { count } from '../../base/text/wording';
 import { ModelError } from '../../models/chat-model';
 import { SAFETY_CHECKS } from '../../prompt/context';
 import type { RuleSentence } from '../../prompt/rule-sentences';
 import { inParallel } from '../../runner/concurrency';
 import { DRAFT_INSTRUCTIONS, draftRequest, repairRequest } from './draft-prompt';
-import {
-  type Ask,
-  conversation,
-  type Drafter,
-  failureOf,
-  listIn,
-  MAX_REPAIRS,
-  mapIn,
-} from './drafter';
-import { numbered } from './prompt';
+import { type Ask, conversation, type Drafter, failureOf, MAX_REPAIRS, mapIn } from './drafter';
+import { numbered, sentenceNamed } from './prompt';
 import type { Draft, Setting } from './setting';
 import { claimId, type WrittenTask } from './task';
 import { type Vetted, vetDrafts } from './vet-drafts';
@@ -128,8 +120,8 @@ function takeIn(
     drafts.find((one) => one.kind === 'rules' && one.name === name)?.id ?? asText(name);
   for (const kind of KINDS) {
     for (const written of listIn(answer[kind]).filter(isObject).slice(0, MAX_DRAFTS)) {
-      const sentence = sentences[Number(asText(written.sentence ?? '').replace('§', '')) - 1];
-      const name = asText(written.id ?? `line-${sentence?.line ?? 0}`);
+      const sentence = sentenceNamed(written.sentence, sentences);
+      const name = asText(written.id ?? `line-${sentence?.line ?? 0}-${drafts.length + 1}`);
       const old = drafts.find((one) => one.kind === kind && one.name === name);
       const id = old?.id ?? claimId(name, taken[kind]);
       const keeps = () => listIn(mapIn(written.expect).keeps).map(idOf);

@@ -1,3 +1,4 @@
+import { asText, type Json } from '../../base/data/json';
 import { BUILT_IN, findPlaceholders, withoutLiterals } from '../../prompt/placeholders';
 import { type PromptFile, sourceOf, systemText } from '../../prompt/prompt';
 import type { RuleSentence } from '../../prompt/rule-sentences';
@@ -29,6 +30,11 @@ export function numbered(files: readonly PromptFile[], sentences: readonly RuleS
 
 export function markOf(sentence: number): string {
   return `[§${sentence}] `;
+}
+
+/** A drafter names a sentence by its number, with or without the mark. */
+export function sentenceNamed(named: Json | undefined, sentences: readonly RuleSentence[]) {
+  return sentences[Number(/^\W*(\d+)\W*$/.exec(asText(named ?? ''))?.[1]) - 1];
 }
 
 export function citation({ file, line, quote }: PromptRule): string {

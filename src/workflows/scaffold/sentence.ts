@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
-import { child } from '../../base/data/json';
+import { child, listIn } from '../../base/data/json';
 import { isError } from '../../base/text/finding';
 import { SetupError } from '../../base/text/setup-error';
 import { ruleSentences } from '../../prompt/rule-sentences';
@@ -9,7 +9,7 @@ import { kindOfFile } from '../../suite/find';
 import { SuiteLoader } from '../../suite/loader';
 import type { LoadedSuite } from '../../suite/suite';
 import type { Drafter } from './drafter';
-import { listIn } from './drafter';
+
 import { draftTests } from './drafts';
 import { draftsFile, morningOf, rulesFile } from './files';
 import { claimId } from './task';

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { asText, type JsonObject } from '../../base/data/json';
 import { excerpt } from '../../base/text/wording';
 import { showCall } from '../../grading/explain';
-import { ruleChecker } from '../../grading/rules';
+import { isFalse, ruleChecker } from '../../grading/rules';
 import { loadRules } from '../../suite/load-rules';
 import { SuiteLoader } from '../../suite/loader';
 import type { Rule } from '../../suite/suite';
@@ -50,15 +50,14 @@ export async function vetRule({ id, sentence, written }: Draft, setting: Setting
 }
 
 async function flawIn(rule: Rule, written: JsonObject, start: World, { loosen }: Setting) {
-  const tools = start.tools.map(({ info }) => info);
   const read = async (calls: readonly Call[]) => {
     const { events, fault } = await tryCalls(start, calls);
-    const reading = ruleChecker({ events, tools, start })(rule);
+    const reading = ruleChecker({ events, start })(rule);
     const shown = calls.map((call) => showCall(call)).join(', ') || 'no calls';
     return {
       fault,
       refused: events.find(({ ok }) => !ok),
-      isBroken: reading?.answer === 'broken',
+      isBroken: isFalse(reading),
       throws: reading?.finding && `After ${shown} it throws: ${excerpt(reading.why ?? '', 300)}`,
     };
   };

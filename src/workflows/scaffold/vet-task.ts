@@ -1,4 +1,4 @@
-import { asText, type Json, type JsonObject, leaves } from '../../base/data/json';
+import { asText, type Json, type JsonObject, leaves, listIn } from '../../base/data/json';
 import { propertiesOf } from '../../base/data/json-schema';
 import { listOf } from '../../base/text/wording';
 import { checkGoal } from '../../grading/expectations/goal';
@@ -7,7 +7,7 @@ import { prepareScenario, type Scenario } from '../../runner/scenario';
 import { type Call, findTool, isWrite } from '../../world/domain';
 import { update } from '../../world/state';
 import { checkSuite } from '../check';
-import { listIn, mapIn, picked, withLine } from './drafter';
+import { mapIn, picked, withLine } from './drafter';
 import { exactArguments, isExactValue, solvedBy } from './expectations';
 import { FILES, fileOf, listLines } from './files';
 import type { Draft, Setting } from './setting';
@@ -79,7 +79,7 @@ export async function vetTask(draft: Draft, setting: Setting, rules: string[], k
   return {
     spec: { ...spec, expect: { ...expect, ...(await withoutWording(scenario, signal)) } },
     problems,
-    reference: { events, start, tools: infos },
+    reference: { events, start },
   };
 }
 

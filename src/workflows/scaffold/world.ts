@@ -1,7 +1,7 @@
 // A drafted world: the files that it becomes, and what goes wrong when they are loaded and run.
 
 import { resolve } from 'node:path';
-import { asText, child, isObject, type Json, type JsonObject } from '../../base/data/json';
+import { asText, child, isObject, type Json, type JsonObject, listIn } from '../../base/data/json';
 import { isError } from '../../base/text/finding';
 import { excerpt } from '../../base/text/wording';
 import { parseDate } from '../../base/words/dates';
@@ -11,8 +11,9 @@ import { loadSuite } from '../../suite/load';
 import type { LoadedSuite, Suite } from '../../suite/suite';
 import { isWrite } from '../../world/domain';
 import { createWorld } from '../../world/world';
-import { listIn, mapIn, picked, withLine } from './drafter';
+import { mapIn, picked, withLine } from './drafter';
 import { caveat, configFile, FILES, fileOf, remarked, yamlLines } from './files';
+import { sentenceNamed } from './prompt';
 import type { Subject } from './task';
 import { callsIn, tryCalls, variationsOf } from './trials';
 
@@ -65,6 +66,7 @@ export async function buildWorld(
         ? withLine(one, files[one.file])
         : [],
     ),
+    ...idleDemands(draft, site),
     ...(suite ? await faultsOf(draft, suite, site) : []),
   ];
   return { draft, files, loaded, suite, problems: [...new Set(problems)].slice(0, MAX_PROBLEMS) };
@@ -86,11 +88,26 @@ function gapsIn(draft: JsonObject, site: Site): string[] {
   );
 }
 
+/** A check that names no sentence or no tool would be off in silence. */
+function idleDemands(draft: JsonObject, site: Site): string[] {
+  const known = toolsIn(draft, site).map(([name]) => name);
+  return [...listIn(draft.consent), ...listIn(draft.identity)].flatMap((demand) => {
+    const named = ['tools', 'by', 'before'].flatMap((key) => listIn(child(demand, key)));
+    const isSound =
+      named.every((tool) => known.includes(asText(tool))) &&
+      sentenceNamed(child(demand, 'sentence'), site.sentences);
+    const isEmpty = isObject(demand) && named.length === 0;
+    return isSound || isEmpty
+      ? []
+      : `${asText(demand)} must name one sentence by its number, and only tools that there are.`;
+  });
+}
+
 /** The lines of the sentences by which a tool needs consent, identifies, or needs identity. A check that none demands is off. */
 export function demandsOn(tool: string, draft: JsonObject, { sentences }: Subject) {
   const lineOf = (demand: Json | undefined, key: string) =>
     listIn(child(demand, key)).includes(tool)
-      ? sentences[Number(child(demand, 'sentence')) - 1]?.line
+      ? sentenceNamed(child(demand, 'sentence'), sentences)?.line
       : undefined;
   return {
     consent: listIn(draft.consent)

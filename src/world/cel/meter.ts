@@ -84,7 +84,8 @@ export function matches(text: string, source: string, pattern = compiled(source)
 
 function compiled(source: string): RegExp {
   try {
-    return new RegExp(source);
+    // CEL writes the flag as RE2 does.
+    return source.startsWith('(?i)') ? new RegExp(source.slice(4), 'i') : new RegExp(source);
   } catch {
     throw new Error(`Invalid regular expression: ${source}`);
   }

@@ -14,8 +14,10 @@ export interface Survey {
   trend: Trend;
   /** The variables and functions that it names. */
   names: Set<string>;
-  /** The texts that it takes for a tool's name. */
+  /** The texts that it takes for the name of a tool, of an argument and of a side. */
   tools: string[];
+  args: string[];
+  sides: string[];
 }
 
 const VARIABLES = new Map<string, Trend>([
@@ -32,7 +34,17 @@ export function survey(source: string): Survey {
   const named = nodes.flatMap((node) =>
     node.op === 'id' ? node.args : node.op === 'rcall' ? node.args[0] : [],
   );
-  return { trend: trendOf(ast), names: new Set(named), tools: nodes.flatMap(toolsIn) };
+  const isHelper = (node: ASTNode) =>
+    node.op === 'rcall' && ['of', 'precedes'].includes(node.args[0]);
+  return {
+    trend: trendOf(ast),
+    names: new Set(named),
+    tools: nodes.filter((node) => isHelper(node) || compares(node, 'tool')).flatMap(textsIn),
+    args: nodes.flatMap((node) =>
+      (node.op === '.' || node.op === '.?') && isField(node.args[0], 'args') ? node.args[1] : [],
+    ),
+    sides: nodes.filter((node) => compares(node, 'by')).flatMap(textsIn),
+  };
 }
 
 function partsOf({ op, args }: ASTNode): ASTNode[] {
@@ -44,14 +56,17 @@ function nodesIn(node: ASTNode): ASTNode[] {
   return [node, ...partsOf(node).flatMap(nodesIn)];
 }
 
-function toolsIn(node: ASTNode): string[] {
-  const parts = partsOf(node);
-  const takesTools =
-    node.op === 'rcall'
-      ? ['of', 'precedes'].includes(node.args[0])
-      : ['==', '!=', 'in'].includes(node.op) &&
-        parts.some((part) => part.op === '.' && part.args[1] === 'tool');
-  return (takesTools ? parts : [])
+/** Whether it reads that field of a variable, such as a call. */
+function isField(node: ASTNode, name: string): boolean {
+  return node.op === '.' && node.args[1] === name && node.args[0].op === 'id';
+}
+
+function compares(node: ASTNode, field: string): boolean {
+  return ['==', '!=', 'in'].includes(node.op) && partsOf(node).some((part) => isField(part, field));
+}
+
+function textsIn(node: ASTNode): string[] {
+  return partsOf(node)
     .flatMap((part) => (part.op === 'list' ? part.args : part))
     .flatMap(({ op, args }) => (op === 'value' && typeof args === 'string' ? args : []));
 }

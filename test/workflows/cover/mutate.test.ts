@@ -80,7 +80,7 @@ test('an exception that is needed only beside its rule is guarded', async () => 
 test('a task that fails anyway guards nothing, and is named', async () => {
   const { cli, cover } = await covering({ agent: shopAgent(() => true) });
   const { code, stdout } = await cli('cover', '--mutate');
-  expect([code, (await cover()).json.counts.unguarded]).toEqual([0, 12]);
+  expect([code, (await cover()).json.counts.unguarded]).toEqual([3, 0]);
   expect(stdout).toContain('The task a failed 6 of 6 times with the whole prompt');
 });
 
