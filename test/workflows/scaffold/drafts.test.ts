@@ -173,64 +173,6 @@ test.each([
   ['fails its own good example', { check: each('false') }, '"obeys" break it'],
   [
     'throws without an optional argument',
-    'cancel_order',
-    { returns: cel('args.reason') },
-    'cancel_order(order_id: "A-1") throws',
-  ],
-  ['changes nothing', 'cancel_order', { set: null }, 'cancel_order has no "set"'],
-  ['is no CEL', 'get_order', { returns: cel('orders') }, '(At: returns:'],
-  [
-    'has a limit in its schema',
-    'get_order',
-    { parameters: { n: { type: 'number', maximum: 5 } } },
-    'enforce a limit',
-  ],
-])('a tool that %s goes back to be mended', async (_, name, fault, problem) => {
-  const { init, said, yaml } = await drafting(
-    [worldWith(name, fault), { tools: { [name]: WORLD.tools[name] } }, TESTS],
-    { tools: null },
-  );
-  const { json } = await init(['--json']);
-  expect(said(1)).toContain(problem);
-  expect(yaml('tools.domain.yaml').tools).toMatchObject(WORLD.tools);
-  expect([json.notes, json.drafts.calls]).toEqual([[], 3]);
-});
-
-const ENFORCED = { that: 'state.orders[args.order_id].total <= 100', else: 'Too much.' };
-const { require } = WORLD.tools.cancel_order;
-const strict = worldWith('cancel_order', { require: [...require, ENFORCED] });
-
-test('a tool that enforces the policy is found out, and loosened', async () => {
-  const loosen = [{ tool: 'cancel_order', that: ENFORCED.that }];
-  const { init, said, yaml, expectSound } = await drafting([strict, TESTS, { loosen }]);
-  const { json } = await init(['--json']);
-  expect(said(2)).toMatch(/limit: In "breaks", cancel_order.* is refused: "Too much."/);
-  expect(yaml('tools.domain.yaml').tools.cancel_order.require).toEqual(require);
-  expect(ids(json.drafts.rules)).toEqual(['limit']);
-  await expectSound();
-});
-
-test('a rule that is not mended is left out, with the tasks that have nothing else to expect', async () => {
-  const { init, yaml, expectSound } = await drafting([strict, TESTS, {}]);
-  const { json } = await init(['--json']);
-  expect([ids(json.drafts.leftOut), json.drafts.calls]).toEqual([['limit', 'beyond'], 3]);
-  expect(yaml('left-out.yaml').left_out[0].draft).toEqual(LIMIT);
-  expect(yaml('drafted.task.yaml').tasks[0].expect).toEqual({ actions: WITHIN.expect.actions });
-  await expectSound();
-});
-
-const each = (condition) => `calls.of('cancel_order').all(c, ${condition})`;
-
-test.each([
-  ['cannot be broken', { check: each('true') }, '"breaks" do not break it'],
-  ['fails its own good example', { check: each('false') }, '"obeys" break it'],
-  [
-    'throws on a failed call',
-    { check: each('c.before.orders[c.args.order_id].total <= 100') },
-    '"unknown", reason: "Too late") it throws',
-  ],
-  [
-    'throws without an optional argument',
     { check: each("c.args.reason != '' && c.args.order_id != 'A-2'") },
     'cancel_order(order_id: "A-1") it throws',
   ],

@@ -46,7 +46,7 @@ export const WORLD = {
     },
     transfer_to_human: { effect: 'transfer', parameters: { summary: 'string' } },
   },
-  consent: [{ sentence: 2, tools: ['cancel_order'] }],
+  consent: [{ sentence: '§2', tools: ['cancel_order'] }],
   identity: { sentence: 1, by: ['find_customer'], before: ['get_order', 'cancel_order'] },
   examples: [
     find,
