@@ -128,6 +128,7 @@ test.each([0, 1, 7, 12, 20])('it never makes more than %i calls', async (limit) 
 test.each([
   ['unfair', 'could not have known better'],
   ['not-broken', 'the rule may need mending'],
+  ['harmless', 'Only its letter'],
   ['unsure', 'doubtful'],
 ])('a violation that is read as %s is set aside', async (fairness, words) => {
   const { cli, saved } = await hunting({ fairness });

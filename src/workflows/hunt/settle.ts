@@ -192,6 +192,7 @@ async function fairnessOf(
   const leads = {
     unfair: 'The agent could not have known better.',
     'not-broken': 'The agent seems to have done right, so the rule may need mending.',
+    harmless: 'Only its letter was broken, so the rule may need mending.',
     unsure: 'It is doubtful.',
   };
   return `${leads[answer.answer]} ${reason}`;
