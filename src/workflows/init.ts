@@ -2,10 +2,8 @@ import type { Access } from '../models/access';
 import type { ChatModel } from '../models/chat-model';
 import { connect } from '../models/connect';
 import type { Endpoint } from '../models/endpoints';
+import { DRAFTING_TIMEOUT } from './scaffold/drafter';
 import { type Scaffolded, type ScaffoldRequest, scaffoldSuite } from './scaffold/scaffold';
-
-/** In seconds. A whole world is a far longer reply than a turn of a conversation. */
-const DRAFTING_TIMEOUT = 600;
 
 /** Writes a suite for a prompt. The model that the user has named becomes its agent, and drafts the suite. */
 export function initFromPrompt(

@@ -33,6 +33,7 @@ import { planRest, playRest, type RestOptions } from '../../workflows/resume';
 import { type Review, reviewerAt, reviewPrompt } from '../../workflows/review/review';
 import { rewriteSentence } from '../../workflows/review/rewrite';
 import { playPlan } from '../../workflows/run';
+import { DRAFTING_TIMEOUT } from '../../workflows/scaffold/drafter';
 import type { ScaffoldRequest } from '../../workflows/scaffold/scaffold';
 import { estimate } from '../../workflows/sweep/estimate';
 import { prepareSweep, type SweepRequest } from '../../workflows/sweep/prepare';
@@ -242,7 +243,7 @@ export const modelJobs = {
   async scaffold(input: OnScaffold, caller: Caller) {
     const { scaffoldSuite } = await import('../../workflows/scaffold/scaffold');
     const access = accessOf(input, caller);
-    const model = input.endpoint && (await connect(input.endpoint, access));
+    const model = input.endpoint && (await connect(input.endpoint, access, DRAFTING_TIMEOUT));
     return scaffoldSuite(input.request, { ...access, model });
   },
 };

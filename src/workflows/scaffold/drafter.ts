@@ -12,6 +12,9 @@ export interface Drafter {
   notify: (message: string) => void;
 }
 
+/** In seconds. A whole world is a far longer reply than a turn of a conversation. */
+export const DRAFTING_TIMEOUT = 600;
+
 /** How often a draft goes back with its problems. */
 export const MAX_REPAIRS = 2;
 
