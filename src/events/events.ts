@@ -50,6 +50,8 @@ const expectedCalls = s.maybe(
   s.list(s.either(s.text, s.fields({ tool: s.text, args: s.maybe(s.anyMap) }))),
 );
 
+const fixedLines = s.maybe(s.list(s.either(s.text, s.anyMap)));
+
 /** The prompt's files before their variables were filled in. A scored file has none. */
 const written = event('written', {
   files: s.list(s.fields({ file: s.text, text: s.text })),
@@ -67,7 +69,7 @@ const task = event('task', {
   id: s.text,
   spec: s.trusted<TaskSpec>(
     s.fields({
-      user: s.anyMap,
+      user: s.fields({ script: fixedLines, opening: fixedLines }),
       critical: s.maybe(s.texts),
       tags: s.maybe(s.texts),
       expect: s.maybe(
