@@ -232,12 +232,8 @@ export const modelJobs = {
     const access = accessOf(input, caller);
     const loaded = await openSuite(input.dir, access);
     const model = await connect(input.endpoint, access);
-    const told: string[] = [];
-    const notify = (message: string) => told.push(message);
-    const drafter = { name: input.endpoint.name, model, signal: access.signal, notify };
-    const made = await draftForSentence(loaded, input.at, drafter);
-    // It first tells that it has begun, and then of each draft that it left out.
-    return { ...made, notes: told.slice(1) };
+    const drafter = { name: input.endpoint.name, model, signal: access.signal, notify() {} };
+    return draftForSentence(loaded, input.at, drafter);
   },
 
   async scaffold(input: OnScaffold, caller: Caller) {

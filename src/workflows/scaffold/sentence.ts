@@ -9,7 +9,6 @@ import { kindOfFile } from '../../suite/find';
 import { SuiteLoader } from '../../suite/loader';
 import type { LoadedSuite } from '../../suite/suite';
 import type { Drafter } from './drafter';
-
 import { draftTests } from './drafts';
 import { draftsFile, morningOf, rulesFile } from './files';
 import { claimId } from './task';
@@ -22,7 +21,7 @@ export async function draftForSentence(
   loaded: LoadedSuite,
   at: { file: string; line: number; column: number },
   drafter: Drafter,
-): Promise<{ rule: string; tasks: string[]; files: string[] }> {
+): Promise<{ rule: string; tasks: string[]; files: string[]; notes: string[] }> {
   const { dir, suite } = loaded;
   if (!suite) {
     const findings = loaded.findings.filter(isError);
@@ -61,7 +60,6 @@ export async function draftForSentence(
   const rule = rules[0]?.id ?? kept;
   if (typeof rule !== 'string')
     throw new SetupError([`No rule was drafted for ${place}.`, ...reasons].join(' '));
-  for (const reason of reasons) drafter.notify(reason);
 
   const stems = new Set<string>();
   let stem = claimId(rule, stems);
@@ -71,7 +69,7 @@ export async function draftForSentence(
     ...(rules.length > 0 && { [`${stem}.rules.yaml`]: rulesFile(rules, drafter.name) }),
     ...(tasks.length > 0 && { [`${stem}.task.yaml`]: draftsFile(tasks, drafter.name, []) }),
   });
-  return { rule, tasks: tasks.map(({ id }) => id), files };
+  return { rule, tasks: tasks.map(({ id }) => id), files, notes: reasons };
 }
 
 /** Only the tools of a domain file are shown, since its servers' settings may hold keys. */

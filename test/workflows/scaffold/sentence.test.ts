@@ -36,6 +36,7 @@ test('a sentence gets a rule and tasks in new files, however often it is asked f
   const { draft, load, requests } = suite();
   expect(await draft(ANSWER)).toEqual({
     rule: 'limit',
+    notes: [],
     tasks: ['within', 'beyond'],
     files: ['limit.rules.yaml', 'limit.task.yaml'],
   });
