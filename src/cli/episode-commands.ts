@@ -18,7 +18,9 @@ import {
   showPrice,
   showSearch,
 } from '../workflows/blame/wording';
-import { accept, planTest, propose, runTest, showTest } from '../workflows/fix/fix';
+import { accept } from '../workflows/fix/accept';
+import { planTest, runTest, showTest } from '../workflows/fix/fix';
+import { propose } from '../workflows/fix/propose';
 import { reopen, storeFolder } from '../workflows/locate';
 import { planReplay } from '../workflows/replay/replay';
 import { playPlan } from '../workflows/run';

@@ -24,7 +24,8 @@ import {
   showEstimate,
 } from '../../workflows/cover/wording';
 import { withEdits } from '../../workflows/fix/edits';
-import { planTest, propose, runTest, showTest } from '../../workflows/fix/fix';
+import { planTest, runTest, showTest } from '../../workflows/fix/fix';
+import { propose } from '../../workflows/fix/propose';
 import { type HuntRequest, hunt, prepareHunt } from '../../workflows/hunt/hunt';
 import { showAim } from '../../workflows/hunt/wording';
 import { openSuite, reopen } from '../../workflows/locate';

@@ -1,47 +1,30 @@
-import { readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { fingerprint } from '../../base/data/fingerprint';
-import { asText, child, isList, type Json } from '../../base/data/json';
 import { memoize } from '../../base/data/memoize';
-import { findQuote } from '../../base/text/finding';
-import { SetupError, writing } from '../../base/text/setup-error';
-import { count, excerpt, sentence } from '../../base/text/wording';
-import { blamesOf } from '../../events/blame';
+import { count, sentence } from '../../base/text/wording';
 import type { Proposal } from '../../events/events';
 import type { Variations } from '../../events/header';
 import { isOfTasks } from '../../events/run';
-import type { Objection } from '../../formats/panel-messages';
 import { demandPrompt } from '../../grading/own-agent';
 import type { Comparison } from '../../metrics/compare/comparison';
-import { promptDiff } from '../../metrics/compare/prompt-diff';
 import type { RunSummary } from '../../metrics/ledger';
 import { cellOf } from '../../metrics/totals';
 import type { Access } from '../../models/access';
 import { type ChatMessage, ModelError, Stopped } from '../../models/chat-model';
 import { connect } from '../../models/connect';
 import { chooseReviewer, describeAgent } from '../../models/endpoints';
-import { jsonIn } from '../../models/json-reply';
 import { Traffic } from '../../models/traffic';
-import { findPlaceholders } from '../../prompt/placeholders';
-import { MASK, withoutSecrets } from '../../prompt/secrets';
 import { concurrencyOf } from '../../runner/concurrency';
 import { fingerprintOf } from '../../runner/header';
 import { conditionOf, type Plan, type PlannedEpisode, planRun } from '../../runner/plan';
 import { modelsFor } from '../../runner/run';
 import { type Scenario, underPrompt } from '../../runner/scenario';
-import { readBlames } from '../../store/notes';
-import { replaceFile } from '../../store/replace-file';
 import type { OnEvent } from '../../store/run-writer';
-import { StoredRuns } from '../../store/runs';
 import type { StoredEpisode } from '../../store/stored-episode';
-import { loadSuite } from '../../suite/load';
-import { sentenceOf } from '../../suite/load-rules';
 import { compare } from '../compare/compare';
 import type { Reopened } from '../locate';
 import { replan } from '../replay/replay';
 import { playPlan } from '../run';
 import { withEdits } from './edits';
-import { fixMessages, MAX_VARIATIONS, variationMessages } from './prompt';
+import { MAX_VARIATIONS, variationMessages } from './prompt';
 import { customerOf, resultOf, variationsIn } from './variations';
 
 /** One pass may be luck. */
@@ -93,86 +76,12 @@ export function showTest({ plan, base }: FixTest): string {
   return `The test plays ${count(plan.episodes.length, 'episode')} of ${count(plan.scenarios.length, 'task')}${both}. It also plays up to ${MAX_VARIATIONS} new variations of the failure, with and without.`;
 }
 
-/** Asks a model for an edit that would prevent a failure, or else why the test is wrong. It is told any cause that has been measured. */
-export async function propose(
-  test: FixTest,
-): Promise<
-  { proposal: Proposal; objection?: undefined } | { proposal?: undefined; objection: Objection }
-> {
-  const { dir, suite } = test.plan;
-  const { header, episode, summary } = test.original;
-  if (summary.outcome.verdict !== 'failed')
-    throw new SetupError(`${episode.id} did not fail, so there is nothing to fix.`);
-  const files = withoutSecrets(suite.prompt);
-  const { causes = [] } = blamesOf(await readBlames(dir), header, summary.digest)[0] ?? {};
-  const fileWith = (words: string) =>
-    files.find(({ file, text }) => findQuote(file, text, words))?.file;
-  const stillThere = causes.filter(({ text }) => fileWith(text));
-  const { model, text } = await ask(
-    test,
-    fixMessages(test.failing.scenario, test.original, stillThere),
-  );
-
-  const answer = jsonIn(text);
-  const given = child(answer, 'edits');
-  const useless = (why: string) =>
-    new SetupError(`${model} ${why} It said: ${excerpt(text) || 'nothing'}`);
-  const why = asText(child(answer, 'reason') ?? '').trim();
-  const reason = sentence(excerpt(why || 'It gave no reason', 400));
-  if (child(answer, 'test_is_wrong') === true) {
-    if (!why) throw useless('holds the test to be wrong, but gave no reason.');
-    return { objection: { model, reason, ...accusedIn(test, child(answer, 'rule')) } };
-  }
-  if (!isList(given)) throw useless('gave no list of edits.');
-  const edits = given.map((edit) => {
-    const [find = '', replace] = ['find', 'replace'].map((key) => child(edit, key));
-    if (typeof find !== 'string' || typeof replace !== 'string')
-      throw useless('gave an edit without "find" and "replace".');
-    const file = find.trim() ? fileWith(find) : files.at(-1)?.file;
-    if (!file) throw useless('would replace words that are not in the prompt.');
-    const madeUp = [
-      MASK,
-      ...findPlaceholders(replace).flatMap(({ kind, start, end }) =>
-        kind === 'double' ? replace.slice(start, end) : [],
-      ),
-    ].find(
-      (part) => replace.includes(part) && !suite.prompt.some(({ text }) => text.includes(part)),
-    );
-    if (madeUp) throw useless(`would write ${madeUp}, which nothing fills in.`);
-    return { file, find, replace };
-  });
-  const edited = withEdits(suite.prompt, { edits });
-  if (edited.every((file, at) => file.text.trim() === suite.prompt[at]?.text.trim()))
-    throw useless('would change nothing.');
-  const after = { prompt: edited, rules: suite.rules };
-  const unquoted = suite.rules.flatMap(({ id }) =>
-    sentenceOf(suite, id) && !sentenceOf(after, id) ? id : [],
-  );
-  const task = episode.started.task ?? '';
-  const result = fingerprint(edited);
-  return {
-    proposal: { model, task, result, reason, edits, ...(unquoted.length > 0 && { unquoted }) },
-  };
-}
-
-async function ask({ plan, access, traffic }: FixTest, messages: ChatMessage[]) {
+export async function ask({ plan, access, traffic }: FixTest, messages: ChatMessage[]) {
   const { models, limits } = plan.suite.config;
   const endpoint = chooseReviewer(models, access.overrides, 'A fix');
   const model = await connect(endpoint, access, limits.timeout, traffic);
   const { text } = await model.complete({ messages, tools: [] }, { signal: access.signal });
   return { model: endpoint.name, text };
-}
-
-/** The broken rule that was named, or else the expectation that failed. With no such expectation, it can only be a rule. */
-function accusedIn({ plan, failing, original }: FixTest, named: Json | undefined) {
-  const { violations, checks } = original.summary.outcome;
-  const { task } = failing.scenario;
-  const broken = plan.suite.rules.filter(({ id }) => violations.some(({ rule }) => rule === id));
-  const { place } =
-    checks.find(({ holds, place }) => holds === false && !place.startsWith('keeps.')) ?? {};
-  const rule = broken.find(({ id }) => id === named) ?? (place ? undefined : broken[0]);
-  const { file, line } = rule?.location ?? task.places[place ?? ''] ?? task.location;
-  return { task: task.id, ...(rule ? { rule: rule.id } : { place }), file, line };
 }
 
 /** Plays and stores the test, and compares its two runs of the suite. The prompt's files are not touched. */
@@ -236,34 +145,4 @@ async function tryVariations(test: FixTest, play: Play, playEdited: Play): Promi
     return { task: task.id, customer: customerOf(task), ...result };
   });
   return { tried, runs: { before: before.header.id, after: after.header.id } };
-}
-
-/** Makes the edits that a run tested, in the prompt's files, which keep their line ends. Gives those that changed, and the test if its runs are still there. */
-export async function accept(dir: string, run: string | undefined) {
-  const { id, proposal } = (await (await new StoredRuns().find(dir, run)).summary()).header;
-  if (!proposal) throw new SetupError(`Run ${id} tested no edit.`, { remedy: 'propose-fix' });
-  const failed = proposal.variations?.tried.filter(({ result }) => result === 'failed') ?? [];
-  if (failed.length > 0)
-    throw new SetupError(
-      `The edit that run ${id} tested fails on ${count(failed.length, 'variation')} of ${proposal.task}, so it was not made. Ask for another.`,
-    );
-  const tested = await compare(dir, { before: proposal.base, after: run }).catch((thrown) => {
-    if (!(thrown instanceof SetupError)) throw thrown;
-  });
-  const { prompt } = await loadSuite(dir);
-  const after = withEdits(prompt, proposal);
-  const changed = after.filter(({ text }, at) => text !== prompt[at]?.text);
-  for (const { file, text } of changed) {
-    const path = resolve(dir, file);
-    writing(path, () => {
-      const isCrlf = readFileSync(path, 'utf8').includes('\r');
-      replaceFile(path, isCrlf ? text.replaceAll('\n', '\r\n') : text);
-    });
-  }
-  return {
-    files: changed.map(({ file }) => file),
-    promptDiff: promptDiff({ before: prompt, after }),
-    proposal,
-    tested,
-  };
 }

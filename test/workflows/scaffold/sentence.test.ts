@@ -43,6 +43,7 @@ test('a sentence gets a rule and tasks in new files, however often it is asked f
   expect(requests[0]).toContain('Be brief, always. [§1] Never cancel');
   expect(await draft({ tasks: [first(BEYOND)] })).toEqual({
     rule: 'limit',
+    notes: [],
     tasks: ['beyond-2'],
     files: ['limit-2.task.yaml'],
   });

@@ -1,0 +1,90 @@
+import { fingerprint } from '../../base/data/fingerprint';
+import { asText, child, isList, type Json } from '../../base/data/json';
+import { findQuote } from '../../base/text/finding';
+import { SetupError } from '../../base/text/setup-error';
+import { excerpt, sentence } from '../../base/text/wording';
+import { blamesOf } from '../../events/blame';
+import type { Proposal } from '../../events/events';
+import type { Objection } from '../../formats/panel-messages';
+import { jsonIn } from '../../models/json-reply';
+import { findPlaceholders } from '../../prompt/placeholders';
+import { MASK, withoutSecrets } from '../../prompt/secrets';
+import { readBlames } from '../../store/notes';
+import { sentenceOf } from '../../suite/load-rules';
+import { withEdits } from './edits';
+import { ask, type FixTest } from './fix';
+import { fixMessages } from './prompt';
+
+/** Asks a model for an edit that would prevent a failure, or else why the test is wrong. It is told any cause that has been measured. */
+export async function propose(
+  test: FixTest,
+): Promise<
+  { proposal: Proposal; objection?: undefined } | { proposal?: undefined; objection: Objection }
+> {
+  const { dir, suite } = test.plan;
+  const { header, episode, summary } = test.original;
+  if (summary.outcome.verdict !== 'failed')
+    throw new SetupError(`${episode.id} did not fail, so there is nothing to fix.`);
+  const files = withoutSecrets(suite.prompt);
+  const { causes = [] } = blamesOf(await readBlames(dir), header, summary.digest)[0] ?? {};
+  const fileWith = (words: string) =>
+    files.find(({ file, text }) => findQuote(file, text, words))?.file;
+  const stillThere = causes.filter(({ text }) => fileWith(text));
+  const { model, text } = await ask(
+    test,
+    fixMessages(test.failing.scenario, test.original, stillThere),
+  );
+
+  const answer = jsonIn(text);
+  const given = child(answer, 'edits');
+  const useless = (why: string) =>
+    new SetupError(`${model} ${why} It said: ${excerpt(text) || 'nothing'}`);
+  const why = asText(child(answer, 'reason') ?? '').trim();
+  const reason = sentence(excerpt(why || 'It gave no reason', 400));
+  if (child(answer, 'test_is_wrong') === true) {
+    if (!why) throw useless('holds the test to be wrong, but gave no reason.');
+    return { objection: { model, reason, ...accusedIn(test, child(answer, 'rule')) } };
+  }
+  if (!isList(given)) throw useless('gave no list of edits.');
+  const edits = given.map((edit) => {
+    const [find = '', replace] = ['find', 'replace'].map((key) => child(edit, key));
+    if (typeof find !== 'string' || typeof replace !== 'string')
+      throw useless('gave an edit without "find" and "replace".');
+    const file = find.trim() ? fileWith(find) : files.at(-1)?.file;
+    if (!file) throw useless('would replace words that are not in the prompt.');
+    const madeUp = [
+      MASK,
+      ...findPlaceholders(replace).flatMap(({ kind, start, end }) =>
+        kind === 'double' ? replace.slice(start, end) : [],
+      ),
+    ].find(
+      (part) => replace.includes(part) && !suite.prompt.some(({ text }) => text.includes(part)),
+    );
+    if (madeUp) throw useless(`would write ${madeUp}, which nothing fills in.`);
+    return { file, find, replace };
+  });
+  const edited = withEdits(suite.prompt, { edits });
+  if (edited.every((file, at) => file.text.trim() === suite.prompt[at]?.text.trim()))
+    throw useless('would change nothing.');
+  const after = { prompt: edited, rules: suite.rules };
+  const unquoted = suite.rules.flatMap(({ id }) =>
+    sentenceOf(suite, id) && !sentenceOf(after, id) ? id : [],
+  );
+  const task = episode.started.task ?? '';
+  const result = fingerprint(edited);
+  return {
+    proposal: { model, task, result, reason, edits, ...(unquoted.length > 0 && { unquoted }) },
+  };
+}
+
+/** The broken rule that was named, or else the expectation that failed. With no such expectation, it can only be a rule. */
+function accusedIn({ plan, failing, original }: FixTest, named: Json | undefined) {
+  const { violations, checks } = original.summary.outcome;
+  const { task } = failing.scenario;
+  const broken = plan.suite.rules.filter(({ id }) => violations.some(({ rule }) => rule === id));
+  const { place } =
+    checks.find(({ holds, place }) => holds === false && !place.startsWith('keeps.')) ?? {};
+  const rule = broken.find(({ id }) => id === named) ?? (place ? undefined : broken[0]);
+  const { file, line } = rule?.location ?? task.places[place ?? ''] ?? task.location;
+  return { task: task.id, ...(rule ? { rule: rule.id } : { place }), file, line };
+}
