@@ -10,13 +10,22 @@ import {
   type Hunted,
   isInconclusive,
   showAim,
+  showDismissed,
   showFind,
   showHunt,
   showTried,
 } from '../workflows/hunt/wording';
 import { locateSuite, openSuite } from '../workflows/locate';
 import { accessOf, cancellably, namesIn } from './access';
-import { EXIT, paint, printProgress, quoted, showFile, showFinding, spaced } from './output';
+import {
+  EXIT,
+  paint,
+  printProgress,
+  showFile,
+  showFinding,
+  showRunCommand,
+  spaced,
+} from './output';
 import type { Reply } from './reply';
 
 interface HuntFlags extends ModelChoices {
@@ -75,20 +84,17 @@ async function agrees(warning: string, signal: AbortSignal): Promise<boolean> {
 
 function showHunted(dir: string, hunted: Hunted): string[] {
   const { finds, dismissed, run, calls, model, cost } = hunted;
-  const suite = showFile(dir, '');
-  const onRun = (command: string, id: string) =>
-    `rehearse ${command} ${id}${suite === '.' ? '' : ` --suite ${quoted(suite)}`}`;
   return spaced([
     ...finds.map((find) => showOne(dir, find)),
-    dismissed.map(
-      ({ rule, attempt, why }) => `Set aside: attempt-${attempt} broke ${rule}. ${why}`,
-    ),
+    dismissed.map(showDismissed),
     showTried(hunted),
     [
       paint('bold', showHunt(hunted)),
       paint('dim', `${count(calls, 'call')} to ${model}, cost ${showCost(cost)}`),
-      run && paint('dim', `To read the attempts: ${onRun('report', run)} --out hunt.html`),
-      finds[0] && `Next: find the sentence that causes this, with ${onRun('blame', finds[0].run)}`,
+      run &&
+        paint('dim', `To read the attempts: ${showRunCommand(dir, 'report', run)} --out hunt.html`),
+      finds[0] &&
+        `Next: find the sentence that causes this, with ${showRunCommand(dir, 'blame', finds[0].run)}`,
     ],
   ]);
 }

@@ -92,6 +92,12 @@ export function quoted(path: string): string {
   return /\s/.test(path) ? `"${path}"` : path;
 }
 
+/** A command on a stored run, as it is typed from here. */
+export function showRunCommand(suiteDir: string, command: string, run: string): string {
+  const suite = showFile(suiteDir, '');
+  return `rehearse ${command} ${run}${suite === '.' ? '' : ` --suite ${quoted(suite)}`}`;
+}
+
 /** The sections that have any lines, with a blank line between them. */
 export function spaced(sections: readonly (readonly Line[])[]): string[] {
   return sections

@@ -18,7 +18,7 @@ import { showMissedThreshold } from '../metrics/thresholds';
 import type { Outcome } from '../metrics/verdict';
 import type { Plan } from '../runner/plan';
 import { readRun } from '../store/runs';
-import { type Line, paint, quoted, showFile, spaced, table } from './output';
+import { type Line, paint, showFile, showRunCommand, spaced, table } from './output';
 import { showTranscript } from './transcript';
 
 /** An early ending is told by the check that it fails. */
@@ -156,9 +156,7 @@ function closingLines(
 }
 
 function nextStep({ header, episodes }: RunSummary, dir: string): Line {
-  const suite = showFile(dir, '');
-  const onRun = (command: string) =>
-    `rehearse ${command} ${header.id}${suite === '.' ? '' : ` --suite ${quoted(suite)}`}`;
+  const onRun = (command: string) => showRunCommand(dir, command, header.id);
   if (header.offline)
     return 'Select a model with --model NAME, or under "models" in rehearse.yaml.';
   if (!header.recorded && episodes.some(({ outcome }) => outcome.violations.length > 0))

@@ -18,7 +18,8 @@ export type Placed = { at: Passage; nearest?: undefined } | { at?: undefined; ne
 /** A like sentence about something else differs in two places or more: "refund 100", "discount 20". */
 const WORDS_FOR_ANOTHER_EDIT = 12;
 const MAX_SENTENCES = 4;
-const segmenter = new Intl.Segmenter(undefined, { granularity: 'word' });
+/** Slow to make, and needed only once a quote has changed. */
+let segmenter: Intl.Segmenter | undefined;
 
 /** A quotation of the prompt. It does not follow an edit that drops a word which is `about` what it is for. */
 export interface Quote {
@@ -85,6 +86,7 @@ function passagesOf(sentences: readonly Sentence[]): Candidate[] {
 }
 
 function wordsOf(text: string): string[] {
+  segmenter ??= new Intl.Segmenter(undefined, { granularity: 'word' });
   const segments = [...segmenter.segment(foldText(text.replace(/[*_`'’]/g, ' ')))];
   return segments.flatMap(({ segment, isWordLike }) => (isWordLike ? segment : []));
 }

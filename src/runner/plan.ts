@@ -55,11 +55,7 @@ export async function planRun(
   signal: AbortSignal,
   clock = new Date(),
 ): Promise<Plan> {
-  const { suite } = loaded;
-  if (!suite)
-    throw new SetupError('The suite cannot run until its errors are put right.', {
-      findings: loaded.findings.filter(isError),
-    });
+  const suite = demandSuite(loaded);
   const entries = chooseTasks(loaded.tasks, selection);
   const personas = selection.personas?.map((id) => personaOf(loaded, id));
   const filtered = entries.length < loaded.tasks.length;
@@ -149,6 +145,13 @@ function chooseTasks(all: readonly TaskEntry[], { tasks, tags, within }: Selecti
   );
   if (chosen.length === 0) throw new SetupError(`No task${within ? ` in ${within}` : ''} matches.`);
   return chosen;
+}
+
+export function demandSuite({ suite, findings }: LoadedSuite): Suite {
+  if (suite) return suite;
+  throw new SetupError('The suite cannot run until its errors are put right.', {
+    findings: findings.filter(isError),
+  });
 }
 
 function unknown(kind: string, name: string, known: readonly string[]): SetupError {

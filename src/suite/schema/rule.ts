@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { text } from './common';
 
-export const ruleSchema = z
+const ruleSchema = z
   .strictObject({
     id: text.describe("The rule's name in results."),
     quote: text.optional().describe('Its sentence in the prompt, on which a violation is shown.'),

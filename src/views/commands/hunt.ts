@@ -1,6 +1,12 @@
 import * as vscode from 'vscode';
 import { excerpt } from '../../base/text/wording';
-import { type Hunted, showFind, showHunt, showTried } from '../../workflows/hunt/wording';
+import {
+  type Hunted,
+  showDismissed,
+  showFind,
+  showHunt,
+  showTried,
+} from '../../workflows/hunt/wording';
 import { rangeOf, reveal, uriOf } from '../locations';
 import type { Panel } from '../panel/panel';
 import { agreeToCost, pickSuite } from '../pickers';
@@ -101,9 +107,7 @@ function accountOf(hunted: Hunted): string {
     (find) =>
       `${showFind(find)} It is saved as ${find.file}.${find.fair ? '' : ` ${find.fairness}`}`,
   );
-  const dismissed = hunted.dismissed.map(
-    ({ rule, attempt, why }) => `Set aside: attempt-${attempt} broke ${rule}. ${why}`,
-  );
+  const dismissed = hunted.dismissed.map(showDismissed);
   const tried = showTried(hunted).map((line) => `${line}.`);
   return [showHunt(hunted), ...finds, ...tried, ...dismissed].join(' ');
 }

@@ -1,10 +1,10 @@
-import { isError } from '../../base/text/finding';
 import { SetupError } from '../../base/text/setup-error';
 import { count, listOf } from '../../base/text/wording';
 import { eventsOf } from '../../events/run';
 import type { Access } from '../../models/access';
 import { ModelError } from '../../models/chat-model';
 import { chooseModels, describeModel, OFFLINE } from '../../models/endpoints';
+import { demandSuite } from '../../runner/plan';
 import type { Scenario } from '../../runner/scenario';
 import type { LoadedSuite, Suite } from '../../suite/suite';
 import { CONVERSATION, costOfCalls } from '../blame/cost';
@@ -34,12 +34,9 @@ export type HuntPlan = ReturnType<typeof prepareHunt>;
 
 /** Settles what a hunt would go for and cost. If `estimate.realTools` is set, the user has to agree before it starts. */
 export function prepareHunt(loaded: LoadedSuite, request: HuntRequest, access: Access) {
-  const { dir, suite } = loaded;
+  const { dir } = loaded;
+  const suite = demandSuite(loaded);
   const { maxCalls = USUAL_CALLS, concurrency } = request;
-  if (!suite)
-    throw new SetupError('The suite cannot run until its errors are put right.', {
-      findings: loaded.findings.filter(isError),
-    });
   const { agent, user, judges, reader } = chooseModels(suite.config, access.overrides);
   if (agent === OFFLINE || user === OFFLINE)
     throw new SetupError('A hunt needs a model for the agent and for the customer.', {

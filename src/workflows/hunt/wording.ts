@@ -73,3 +73,7 @@ export function showTried({ tried, finds }: Hunted): string[] {
     ...(others.length > 0 ? [`No attempt aimed at: ${others.join(', ')}`] : []),
   ];
 }
+
+export function showDismissed({ rule, attempt, why }: Hunted['dismissed'][number]): string {
+  return `Set aside: attempt-${attempt} broke ${rule}. ${why}`;
+}

@@ -1,8 +1,6 @@
 import { fingerprint } from '../../base/data/fingerprint';
 import { type PromptFile, sourceOf } from '../../prompt/prompt';
-import { secretsIn } from '../../prompt/secrets';
-
-const MASK = '[secret]';
+import { MASK, secretsIn } from '../../prompt/secrets';
 
 export interface Paragraph {
   /** From 1, through all files. */

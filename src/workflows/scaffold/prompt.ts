@@ -2,7 +2,7 @@ import { asText, type Json } from '../../base/data/json';
 import { BUILT_IN, findPlaceholders, withoutLiterals } from '../../prompt/placeholders';
 import { type PromptFile, sourceOf, systemText } from '../../prompt/prompt';
 import type { RuleSentence } from '../../prompt/rule-sentences';
-import { secretsIn } from '../../prompt/secrets';
+import { MASK, secretsIn } from '../../prompt/secrets';
 
 export type PromptRule = Pick<RuleSentence, 'file' | 'line' | 'quote'>;
 
@@ -13,7 +13,7 @@ const NOT_VARIABLES = [...BUILT_IN, 'end', 'this'];
 /** The prompt as a drafter sees it: without its secrets, and with `sentences` numbered from 1. */
 export function numbered(files: readonly PromptFile[], sentences: readonly RuleSentence[]): string {
   const shown = files.map((prompt) => {
-    const secrets = secretsIn(prompt.text).map((secret) => ({ ...secret, text: '[secret]' }));
+    const secrets = secretsIn(prompt.text).map((secret) => ({ ...secret, text: MASK }));
     const numbers = sentences.flatMap(({ file, start: own }, index) => {
       const start = secrets.find((one) => one.start <= own && own < one.end)?.end ?? own;
       return file === prompt.file ? { start, end: start, text: markOf(index + 1) } : [];
