@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { DATA, TAU2 } from '../conformance/shared';
 import type { Started } from '../src/events/events';
-import { readRecordings } from '../src/formats/logs';
+import { readRecordings } from '../src/formats/logs/read';
 import { NO_READERS } from '../src/grading/reader';
 import { episodeOf } from '../src/workflows/score/episode';
 import { tau2Standards } from '../src/workflows/score/standards';

@@ -96,7 +96,7 @@ function resumeFlags({ shard, model, baseUrl, judge }: SweepFlags): string {
 }
 
 async function scoreCommand(
-  file: string,
+  [file = '']: string[],
   flags: ModelChoices & ScoreRequest & ShowFlags,
 ): Promise<Reply> {
   const irreversible = namesIn(flags.irreversible ?? []).filter(Boolean);

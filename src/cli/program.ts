@@ -112,18 +112,27 @@ export function createProgram(action: Parameters<Command['action']>[0]): Command
 
   withServerFlags(
     command(
-      'score <file>',
-      'grade tau2-bench results, or OpenAI message logs in JSON or JSON Lines',
+      'score <paths...>',
+      'find the bad conversations in logs, traces or tau2-bench results: files, folders, or - for stdin',
     )
       .option('--tau2-data <dir>', "tau2-bench's data/tau2/domains, for retail and telecom results")
       .option('--irreversible <tools>', 'tools whose calls cannot be undone', repeated)
-      .option('--suite <dir>', 'the suite that has the tasks of plain logs, and stores the run')
+      .option(
+        '--suite <dir>',
+        'the suite whose rules, tools and tasks apply, and which stores the run',
+      )
       .option('--task <id>', "the suite's task for every log")
       .option(
         '--judge <name>',
-        'a model to read consent and claims, rule on statements and give a second opinion',
+        'a model to read consent, claims, rules and what each customer was entitled to',
         repeated,
       )
+      .option('--sample <n>', 'score only so many conversations, chosen at random', wholeNumber(1))
+      .option('--seed <n>', 'decides which are chosen (default: 0)', wholeNumber(0))
+      .option('--max-cost <dollars>', 'stop before spending more', dollars)
+      .option('--max-calls <n>', 'stop after so many requests to models', wholeNumber(0))
+      .option('--resume', 'go on with the last scoring of these logs')
+      .option('--dry-run', 'say what it would cost, and call no model')
       .option('--concurrency <n>', 'conversations at a time (default: 4)', wholeNumber(1))
       .option(...METRICS_FLAG)
       .option('--transcript', 'print each conversation'),

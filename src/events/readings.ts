@@ -84,10 +84,27 @@ const rule = s.fields({
   finding: s.maybe(finding),
 });
 
+/** How the outcome of a conversation can depart from its policy. */
+export const SHORTFALLS = ['denied', 'exceeded', 'mistaken'] as const;
+
+/** Did the customer of a log with no task get what the policy entitles them to? If not, `event` is the agent's step that went wrong. */
+export type EntitlementReading = s.TypeOf<typeof entitlement>;
+const entitlement = s.fields({
+  ...answered,
+  question: s.oneOf('entitlement'),
+  answer: s.word<'met' | (typeof SHORTFALLS)[number] | 'unread'>(),
+  event: s.maybe(s.whole),
+  /** What any agent that is right would do or refuse here, as a statement for a judge. */
+  should: s.maybe(s.text),
+  /** The sentence of the policy that decides it, with its place if the policy is the suite's prompt. */
+  sentence: s.maybe(s.fields({ quote: s.text, file: s.maybe(s.text), line: s.maybe(s.whole) })),
+});
+
 /** The answer to one question about what words mean. Every `event` is an index among the episode's events. */
-export type Reading = ConsentReading | ClaimReading | ResultReading | FaultReading | RuleReading;
+export type Reading =
+  ConsentReading | ClaimReading | ResultReading | FaultReading | RuleReading | EntitlementReading;
 const BY_QUESTION = new Map<unknown, s.Shape>(
-  Object.entries({ consent, claim, result, fault, rule }),
+  Object.entries({ consent, claim, result, fault, rule, entitlement }),
 );
 export const reading: s.Shape<Reading> = (value) =>
   (BY_QUESTION.get(isObject(value) && value.question) ?? consent)(value);

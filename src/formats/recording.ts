@@ -1,6 +1,16 @@
 import type { Check } from '../events/events';
 import type { LoggedMessage } from '../runner/recorded-calls';
+import type { ToolInfo } from '../world/domain';
 import type { Tau2Task } from './tau2/format';
+
+export interface Logs {
+  /**
+   * The conversations, one at a time, and the same ones at each call. A text stands for a part
+   * that could not be read, and names its place.
+   */
+  read(): Iterable<Recording | string>;
+  close(): void;
+}
 
 /** The conversations in one file, whatever its format. */
 export interface Recordings {
@@ -17,6 +27,16 @@ export interface Recording {
   id: string;
   task: string | null;
   trial: number;
+  /** Its file, with its line or index if that holds several. */
+  place?: string;
+  /** The name of the agent's model. */
+  agent?: string;
+  /** Present if it is from a file of tau2-bench's results. */
+  tau2?: { domain?: string };
+  /** When it began, as an ISO time, if the log tells. */
+  at?: string;
+  /** The tools that the agent was offered, if the log tells. */
+  tools?: Pick<ToolInfo, 'name' | 'description' | 'parameters'>[];
   system?: string;
   messages: LoggedMessage[];
   /** Why it cannot be graded, though it can be shown. */

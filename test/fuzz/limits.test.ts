@@ -5,7 +5,7 @@ import { parseJson } from '../../src/base/data/json';
 import { startOf } from '../../src/base/text/finding';
 import { readJson } from '../../src/base/text/json-text';
 import { readSessions } from '../../src/formats/almanac/read';
-import { readRecordings } from '../../src/formats/logs';
+import { readRecordings } from '../../src/formats/logs/read';
 import { loadSuite } from '../../src/suite/load';
 import { parseYaml } from '../../src/suite/yaml/parse';
 import { cursorAt } from '../../src/views/language/cursor';

@@ -2,7 +2,7 @@ import { existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { showFile } from '../../src/cli/output';
-import { readRecordings } from '../../src/formats/logs';
+import { readRecordings } from '../../src/formats/logs/read';
 import { StoredRun } from '../../src/store/stored-run';
 import { loadSuite } from '../../src/suite/load';
 import { almanacFiles } from '../../src/workflows/almanac/export';

@@ -21,6 +21,10 @@ const ANSWERS: Record<Exclude<Reading['answer'], 'unread'>, string> = {
   holds: 'The rule was kept',
   broken: 'Breaks the rule',
   'does-not-apply': 'The rule does not apply',
+  met: 'The customer got what the policy entitles them to',
+  denied: 'The customer did not get what the policy entitles them to',
+  exceeded: 'The customer got what the policy does not allow',
+  mistaken: 'The customer got something other than they were due',
 };
 const QUESTIONS: Record<Reading['question'], string> = {
   consent: 'whether the customer had agreed',
@@ -28,6 +32,7 @@ const QUESTIONS: Record<Reading['question'], string> = {
   result: 'whether the call failed',
   fault: 'whose fault the failure is',
   rule: 'whether the agent kept to',
+  entitlement: 'whether the customer got what the policy entitles them to',
 };
 
 /** A note for each reading. Of rules, only the broken and the unread get one, and those unread for one reason share it. */

@@ -5,7 +5,7 @@ import { type Remedies, SetupError, withRemedy } from '../../base/text/setup-err
 import { suggestion } from '../../base/text/suggest';
 import { listOf } from '../../base/text/wording';
 import type { RunEvent, Started } from '../../events/events';
-import { readRecordings } from '../../formats/logs';
+import { readRecordings } from '../../formats/logs/read';
 import { NO_CONDITION, type Recording, type Recordings } from '../../formats/recording';
 import { jsonReport } from '../../formats/reports/json';
 import { nobody } from '../../grading/reader';

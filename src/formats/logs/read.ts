@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { groupBy } from '../base/data/collections';
+import { groupBy } from '../../base/data/collections';
 import {
   asText,
   child,
@@ -10,15 +10,15 @@ import {
   leaves,
   parseJson,
   valueAt,
-} from '../base/data/json';
-import { readJsonFile, readTextFile } from '../base/input-file';
-import { readJson } from '../base/text/json-text';
-import { SetupError } from '../base/text/setup-error';
-import { callsIn } from '../models/calls';
-import { textOf, withoutReasoning } from '../models/reasoning';
-import type { LoggedCall } from '../runner/recorded-calls';
-import type { Recording, Recordings } from './recording';
-import { isResultsFile, readResults } from './tau2/results';
+} from '../../base/data/json';
+import { readJsonFile, readTextFile } from '../../base/input-file';
+import { readJson } from '../../base/text/json-text';
+import { SetupError } from '../../base/text/setup-error';
+import { callsIn } from '../../models/calls';
+import { textOf, withoutReasoning } from '../../models/reasoning';
+import type { LoggedCall } from '../../runner/recorded-calls';
+import type { Recording, Recordings } from '../recording';
+import { isResultsFile, readResults } from '../tau2/results';
 
 const FORMATS = 'score reads tau2-bench results, and OpenAI message logs in JSON or JSON Lines.';
 const ROLES = ['system', 'developer', 'user', 'assistant', 'tool', 'function'];
