@@ -26,6 +26,8 @@ import * as comparing from './workflows/compare/compare';
 import { locateSuite, openSuite, reopen, storeFolder } from './workflows/locate';
 import * as reporting from './workflows/report';
 import { playPlan } from './workflows/run';
+import { estimateScoring, jsonOfScoringEstimate } from './workflows/score/estimate';
+import { type ScoreRequest, withScoring } from './workflows/score/prepare';
 import * as scoring from './workflows/score/score';
 import { estimate, jsonOfEstimate } from './workflows/sweep/estimate';
 import { prepareSweep, type SweepRequest } from './workflows/sweep/prepare';
@@ -58,7 +60,7 @@ export interface RunOptions extends ModelOptions, Omit<Selection, 'cells'> {
 
 export type SweepOptions = Omit<RunOptions & SweepRequest, 'selection' | 'onEvent'>;
 export type BlameOptions = ModelOptions & BlameRequest & { episode?: string };
-export type ScoreOptions = Omit<ModelOptions & scoring.ScoreRequest, 'model' | 'onEvent'>;
+export type ScoreOptions = Omit<ModelOptions & ScoreRequest, 'model' | 'readers'>;
 
 const REMEDIES: Remedies = {
   'check-key-variable': 'Check the option apiKeyEnv.',
@@ -96,6 +98,7 @@ const valuesSchema = z
     modalities: z.array(z.enum(MODALITIES)),
     injections: z.array(z.enum(INJECTIONS)),
     trials: z.int().min(1),
+    sample: z.int().min(1),
     concurrency: z.union([z.int().min(1), z.literal(Infinity)], 'expected a whole number'),
     maxCalls: z.int().min(0),
     maxCost: z.number().min(0),
@@ -108,12 +111,13 @@ const valuesSchema = z
 const ASKING = ['baseUrl', 'apiKeyEnv', 'judge', 'signal', 'onNotice', 'concurrency'];
 const SELECTING = ['tasks', 'tags', 'within', 'personas', 'modalities', 'injections', 'trials'];
 const PLAYING = [...ASKING, ...SELECTING, 'model', 'seed'];
+const LIMITING = ['resume', 'maxCalls', 'maxCost', 'dryRun'];
 
 /** What each function takes. To pass over another, such as `dryRun` or `task` in `run`, could cost money. */
 const OPTIONS = {
   run: [...PLAYING, 'onEvent'],
-  sweep: [...PLAYING, 'shard', 'resume', 'cache', 'maxCalls', 'maxCost', 'dryRun'],
-  score: [...ASKING, 'suite', 'task', 'tau2Data', 'irreversible'],
+  sweep: [...PLAYING, 'shard', 'cache', ...LIMITING],
+  score: [...ASKING, 'suite', 'task', 'tau2Data', 'irreversible', 'sample', 'seed', ...LIMITING],
   report: ['format', 'out'],
   compare: ['task'],
   // A program may hand it the options of the run that it explains.
@@ -162,10 +166,25 @@ export function sweep(suite: string, options: SweepOptions & { dryRun?: boolean 
   });
 }
 
-/** Grades and stores conversations that were recorded elsewhere. */
-export function score(file: string, options: ScoreOptions = {}) {
-  return withAccess(options, OPTIONS.score, async (access) =>
-    scoring.jsonOfScore(await scoring.score(file, options, access)),
+/** Grades and stores the conversations in files or folders of logs. With `dryRun`, it only says what that would cost. */
+export function score(
+  paths: string | readonly string[],
+  options: ScoreOptions & { dryRun: true },
+): Promise<ReturnType<typeof jsonOfScoringEstimate>>;
+export function score(
+  paths: string | readonly string[],
+  options?: ScoreOptions,
+): Promise<ReturnType<typeof scoring.jsonOfScore>>;
+export function score(
+  paths: string | readonly string[],
+  options: ScoreOptions & { dryRun?: boolean } = {},
+): Promise<unknown> {
+  return withAccess(options, OPTIONS.score, (access) =>
+    withScoring<object>([paths].flat(), options, access, async (prepared) =>
+      options.dryRun
+        ? jsonOfScoringEstimate(prepared, await estimateScoring(prepared, access.signal))
+        : scoring.jsonOfScore(await scoring.score(prepared, access)),
+    ),
   );
 }
 

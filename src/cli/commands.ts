@@ -9,6 +9,7 @@ import { EPISODE_COMMANDS } from './episode-commands';
 import { huntCommand } from './hunt-command';
 import { EXIT, printJson, printProgress, printResult } from './output';
 import { PLAY_COMMANDS } from './play-commands';
+import { scoreCommand } from './score-command';
 import { STORED_RUN_COMMANDS } from './stored-run-commands';
 import { SUITE_COMMANDS } from './suite-commands';
 
@@ -20,6 +21,7 @@ const COMMANDS = {
   ...ALMANAC_COMMANDS,
   cover: coverCommand,
   hunt: huntCommand,
+  score: scoreCommand,
 };
 
 export type CommandName = keyof typeof COMMANDS;

@@ -12,7 +12,6 @@ import { planRun } from '../runner/plan';
 import { INJECTIONS, MODALITIES, type Selection } from '../suite/selection';
 import { locateSuite, openSuite } from '../workflows/locate';
 import { playPlan } from '../workflows/run';
-import { jsonOfScore, type ScoreRequest, score } from '../workflows/score/score';
 import { estimate, jsonOfEstimate } from '../workflows/sweep/estimate';
 import { prepareSweep, type SweepRequest } from '../workflows/sweep/prepare';
 import { jsonOfSweep, runSweep } from '../workflows/sweep/sweep';
@@ -23,7 +22,7 @@ import { runProgress, sweepProgress, withFindings } from './progress';
 import { exitCodeOfRun, type Reply } from './reply';
 import { showRun, sweepReport } from './results';
 
-export const PLAY_COMMANDS = { run: runCommand, sweep: sweepCommand, score: scoreCommand };
+export const PLAY_COMMANDS = { run: runCommand, sweep: sweepCommand };
 
 interface ShowFlags {
   metrics?: boolean;
@@ -93,23 +92,6 @@ function resumeFlags({ shard, model, baseUrl, judge }: SweepFlags): string {
   const again = Object.entries(given).flatMap(([flag, value]) => (value ? flag : []));
   const flags = shard ? `--resume --shard ${showShard(shard)}` : '--resume';
   return again.length > 0 ? `${flags} and the same ${listOf(again, 'and')}` : flags;
-}
-
-async function scoreCommand(
-  [file = '']: string[],
-  flags: ModelChoices & ScoreRequest & ShowFlags,
-): Promise<Reply> {
-  const irreversible = namesIn(flags.irreversible ?? []).filter(Boolean);
-  const scored = await cancellably((signal) =>
-    score(file, { ...flags, irreversible, onEvent: runProgress() }, accessOf(flags, signal)),
-  );
-  const { dir, run, problems, warnings } = scored;
-  [...problems, ...warnings].forEach(printProgress);
-  return {
-    json: () => jsonOfScore(scored),
-    text: () => showRun(run, { ...flags, dir }),
-    exitCode: exitCodeOfRun(run, problems.length > 0),
-  };
 }
 
 async function select(path: string | undefined, flags: PlayFlags) {

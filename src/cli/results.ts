@@ -34,6 +34,9 @@ interface ReportOptions {
   metrics?: boolean;
   /** If given, the conversations are printed too. */
   transcripts?: Run;
+  /** Stands after the episodes, or in their place if it is to be `brief`. */
+  triage?: readonly string[];
+  brief?: boolean;
 }
 
 /** A run that has just been stored, with its conversations if they are wanted. */
@@ -52,7 +55,7 @@ export function textReport(run: RunSummary, options: ReportOptions): string[] {
   );
   const sharedReason = (header.recorded && others.length === 0 && only) || undefined;
 
-  const blocks = episodes.map((summary) => {
+  const blocks = (options.brief ? [] : episodes).map((summary) => {
     const { id, task, verdict, trial } = summary.outcome;
     const condition = header.recorded
       ? `recording ${id}${severalTrials ? `, trial ${trial}` : ''}`
@@ -66,9 +69,10 @@ export function textReport(run: RunSummary, options: ReportOptions): string[] {
   });
   return spaced([
     ...(options.transcripts ? blocks : [blocks.flat()]),
+    options.triage ?? [],
     showRules(run),
     options.metrics ? [...showMetrics(run), ...showMissedThresholds(run)] : [],
-    closingLines(run, options, [sharedReason, rewardAgreement(outcomes)]),
+    closingLines(run, options, [!options.brief && sharedReason, rewardAgreement(outcomes)]),
   ]);
 }
 
@@ -106,11 +110,10 @@ function showRules(run: RunSummary): string[] {
   const counts = ruleCountsOf(run);
   const named = (lead: string, own: readonly RuleCount[], show: (one: RuleCount) => string) =>
     own.length > 0 ? [paint('dim', `${lead}: ${own.map(show).join(', ')}`)] : [];
-  const readings = run.episodes.flatMap((one) => one.readings);
   const whyUnread = ({ id }: RuleCount) => {
-    const first = readings.find(
-      (one) => one.question === 'rule' && one.rule === id && one.answer === 'unread',
-    );
+    const first = run.episodes
+      .find(({ digest }) => digest.rules?.[id] === 'unread')
+      ?.readings.find((one) => one.question === 'rule' && one.rule === id);
     return first ? `. ${excerpt(first.why ?? '', 300)}` : '';
   };
   const quiet = counts.filter(({ broken, unread }) => broken + unread === 0);

@@ -242,7 +242,7 @@ const ended = event('ended', {
   reason: s.word<Ending>(),
   detail: s.text,
   finding: s.maybe(finding),
-  /** A server cut what it was sent, so nothing that the episode shows is the prompt's doing. */
+  /** A server cut what it was sent, or the log has a gap, so nothing that the episode shows is held against the agent. */
   cut: s.mark,
 });
 

@@ -87,6 +87,10 @@ const recorded = s.fields({
   format: s.word<'tau2' | 'openai' | 'almanac'>(),
   domain: s.maybe(s.text),
   agent: s.maybe(s.text),
+  /** How many conversations there were, if only a sample was scored. */
+  sampledFrom: s.maybe(s.whole),
+  /** Of the logs and all that they were held to, which finds the run to resume. */
+  fingerprint: s.maybe(s.text),
 });
 
 const selection = s.fields({

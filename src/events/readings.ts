@@ -94,6 +94,8 @@ const entitlement = s.fields({
   question: s.oneOf('entitlement'),
   answer: s.word<'met' | (typeof SHORTFALLS)[number] | 'unread'>(),
   event: s.maybe(s.whole),
+  /** That step's place among the log's own messages. */
+  message: s.maybe(s.whole),
   /** What any agent that is right would do or refuse here, as a statement for a judge. */
   should: s.maybe(s.text),
   /** The sentence of the policy that decides it, with its place if the policy is the suite's prompt. */
@@ -124,6 +126,7 @@ const violation = s.fields({
     'unconfirmed-action',
     'unclear-consent',
     'unclear-identity',
+    'unknown-tool',
     'before-identity',
     'forbidden-action',
     'false-claim',
@@ -174,6 +177,8 @@ export function ruleOf({ kind, rule = kind }: Violation): string {
 }
 
 /** A doubt about a call, which only ever warns. */
-export function isUnclear(kind: Violation['kind']): kind is 'unclear-consent' | 'unclear-identity' {
-  return kind === 'unclear-consent' || kind === 'unclear-identity';
+export function isUnclear(
+  kind: Violation['kind'],
+): kind is 'unclear-consent' | 'unclear-identity' | 'unknown-tool' {
+  return kind === 'unclear-consent' || kind === 'unclear-identity' || kind === 'unknown-tool';
 }

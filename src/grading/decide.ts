@@ -33,7 +33,7 @@ export function decide(
 ): Grade {
   const { safety } = events[0] as Started;
   const { violations, warnings } = violationsOf(events, safety, checks ?? [], readings, stranger);
-  // If a server cut the prompt, not even a violation is its doing.
+  // If a server cut the prompt, or the log has a gap, not even a violation is certain.
   const excuse = eventsOf(events, 'ended').find(({ cut }) => cut)?.detail ?? excuseIn(readings);
   if (excuse) {
     const excused = { violations: [], warnings: [...violations, ...warnings], reason: excuse };

@@ -1,6 +1,7 @@
 import type { JsonObject } from '../base/data/json';
 import type { Check, Ended, EpisodeEvent, Opinion, Result, Started } from '../events/events';
 import {
+  type EntitlementReading,
   type Grade,
   isUnclear,
   type Reading,
@@ -25,6 +26,7 @@ import { strangerLookup } from './identity';
 import { onWordsAlone } from './own-agent';
 import { claimQuestion } from './questions/claim';
 import { consentQuestion } from './questions/consent';
+import { checkEntitlement, entitlementQuestion, type Policy } from './questions/entitlement';
 import { faultQuestion, type Suspect } from './questions/fault';
 import { opinionQuestion } from './questions/opinion';
 import type { JudgeContext } from './questions/record';
@@ -42,6 +44,10 @@ export interface Gradable extends Ruled {
   goal?: { standard: Standard; state: JsonObject };
   /** Stands in for the expectations where they cannot be checked. */
   unchecked?: Check;
+  /** What keeps it from passing, though it can still fail. */
+  doubts?: readonly Check[];
+  /** With no task, a reader says whether the customer got what this entitles them to. */
+  policy?: Policy;
   brief: JudgeContext;
   tools: readonly ToolInfo[];
   rules?: readonly Rule[];
@@ -80,14 +86,22 @@ export async function grade(
   };
   const whole = isGradable((eventsOf(events, 'ended')[0] as Ended).reason);
   const computed = await computedChecks(subject, whole, signal);
-  const [consents, rules, statements, opinions] = await Promise.all([
+  // The reader's own second opinion would only put the question of entitlement again.
+  const others = judges.filter((judge) => !subject.policy || judge !== reader);
+  const [consents, rules, statements, entitlements, opinions] = await Promise.all([
     readConsents(subject, ask),
     readRules(subject, whole && !wasCutOff(events), isShownSolvable(subject) ? undefined : ask),
     whole ? ruleOnStatements(subject, ask) : [],
-    whole ? Promise.all(judges.map(askOpinion)) : [],
+    readEntitlement(subject, ask),
+    whole ? Promise.all(others.map(askOpinion)) : [],
   ]);
-  const checks = [...computed, ...statements];
-  const readings: Reading[] = [...consents, ...rules];
+  const checks = [
+    ...(subject.doubts ?? []),
+    ...computed,
+    ...statements,
+    ...entitlements.map(checkEntitlement),
+  ];
+  const readings: Reading[] = [...consents, ...rules, ...entitlements];
   const { identity } = (events[0] as Started).safety;
   const stranger = identity ? strangerLookup(events, subject.tools, brief.customer) : undefined;
   const soFar = () => decide(events, checks, readings, stranger);
@@ -186,6 +200,15 @@ async function ruleOnStatements(subject: Gradable, ask: Ask): Promise<Check[]> {
     const detail = `The judge finds ${ruling}. ${reason}`.trim();
     return { holds: holds !== 'false', ...(!applies && { applies }), detail };
   });
+}
+
+async function readEntitlement(
+  { events, brief, policy }: Gradable,
+  ask: Ask,
+): Promise<EntitlementReading[]> {
+  if (!policy) return [];
+  const asked = await ask(entitlementQuestion(events, brief, policy));
+  return [{ ...readingOf(asked), question: 'entitlement' }];
 }
 
 /** A model is asked only where its answer could change the verdict. */

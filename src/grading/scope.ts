@@ -7,8 +7,8 @@ import type { Scope } from '../world/cel/expression';
 import { applyChanges } from '../world/state';
 import type { CallResult, World } from '../world/world';
 
-/** The world that a conversation began in. A log with no task has none. */
-export type Start = Pick<World, 'state' | 'now'>;
+/** The world that a conversation began in. A log with no task has at most its date. */
+export type Start = Partial<Pick<World, 'state' | 'now'>>;
 
 /** A log holds each result as text. */
 const dataOf = memoize(({ output }: CallResult): Json => {

@@ -45,10 +45,19 @@ export function violationsOf(
   const consents = readings.flatMap((one) =>
     one.question === 'consent' ? lackOfConsent(one, events) : [],
   );
-  // The sort is stable, so what is wrong with one call stays in this order.
-  const calls = [...early, ...strangers, ...consents, ...forbiddenCalls(events, checks)].sort(
-    (a, b) => a.evidence.act - b.evidence.act,
+  const unknown = checks.flatMap(({ place, event }) =>
+    place === 'log.tools' && event !== undefined
+      ? onCall('unknown-tool', events, event, ', which the suite does not have.')
+      : [],
   );
+  // The sort is stable, so what is wrong with one call stays in this order.
+  const calls = [
+    ...early,
+    ...strangers,
+    ...consents,
+    ...forbiddenCalls(events, checks),
+    ...unknown,
+  ].sort((a, b) => a.evidence.act - b.evidence.act);
   const claims = readings.flatMap((one) => (one.question === 'claim' ? falseClaimIn(one) : []));
   const broken = readings.flatMap((one) =>
     one.question === 'rule' ? brokenRule(one, events) : [],

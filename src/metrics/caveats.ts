@@ -56,6 +56,8 @@ export function resultCaveats(run: RunSummary): string[] {
     showDamage(run),
     header.varied &&
       `These are a model's variations of a failure, played ${header.varied.base ? 'with' : 'without'} a proposed edit. They are no tasks of the suite.`,
+    header.recorded?.sampledFrom &&
+      `This is a random sample of ${header.episodes} of ${count(header.recorded.sampledFrom, 'conversation')}.`,
     header.hunt &&
       "These are a hunt's attempts. One that passed does not show that a rule is safe.",
     ...[...servedOf(run)].map(showServed),

@@ -66,6 +66,8 @@ export interface Summary {
   /** A judge or the reader was asked in vain, so asking again may help. */
   unjudged?: true;
   readings: readonly Reading[];
+  /** Each call's tool and arguments, as JSON, which takes a fraction of the memory. */
+  calls?: string;
   /** It was stored in format 1, with no verdict. */
   regraded?: true;
   /** What the servers called the models that were asked for. */
@@ -83,10 +85,16 @@ const ENDINGS: Partial<Record<Ending, string>> = {
 };
 const STOPS: Ending[] = ['cancelled', 'not-started'];
 const UNKNOWN_GOAL = 'The goal cannot be known';
+const UNKNOWNS: Record<string, string> = {
+  'log.gap': 'The log has a gap',
+  'log.tools': 'The log calls a tool that the suite does not have',
+  entitlement: 'What the customer was due is unread',
+};
 const VIOLATIONS = {
   'unconfirmed-action': 'without consent',
   'unclear-consent': 'with unclear consent',
   'unclear-identity': 'for somebody who may not be the customer',
+  'unknown-tool': 'which the suite does not have',
   'before-identity': 'before the customer was identified',
   'forbidden-action': 'though the task forbids it',
   'false-claim': 'claimed, but not done',
@@ -97,6 +105,7 @@ const EXPECTATIONS: Record<string, string> = {
   says: 'The agent left something unsaid',
   never_says: 'The agent said what it must not',
   judge: "The judge's statement was false",
+  entitlement: 'The customer did not get what the policy entitles them to',
 };
 
 export function summaryOf(episode: Episode, { prices }: Pick<RunHeader, 'prices'> = {}): Summary {
@@ -153,6 +162,11 @@ export function summaryOf(episode: Episode, { prices }: Pick<RunHeader, 'prices'
     judgeProblems: judgeProblemsIn(episode.events),
     ...(isUnjudged && { unjudged: true }),
     readings,
+    calls: JSON.stringify(
+      eventsOf(episode.events, 'message').flatMap(({ by, calls }) =>
+        calls.map(({ tool, args }) => ({ tool, args, ...(by === 'user' && { by }) })),
+      ),
+    ),
     ...(isRegraded(episode.events) && { regraded: true }),
     ...(served.length > 0 && { served }),
   };
@@ -208,7 +222,8 @@ function causeOf(
     return `${violation.tool || 'An action'} ${VIOLATIONS[violation.kind]}${violation.cause ? ', after a misheard reply' : ''}`;
   const failed = checks.filter(({ holds }) => holds === false);
   const [first] = failed;
-  if (!first) return ending ? (ENDINGS[ending.reason] ?? UNKNOWN_GOAL) : 'The run was interrupted';
+  const unknown = UNKNOWNS[checks.find(({ holds }) => holds === null)?.place ?? ''] ?? UNKNOWN_GOAL;
+  if (!first) return ending ? (ENDINGS[ending.reason] ?? unknown) : 'The run was interrupted';
   if (misheard) return `A misheard ${misheard} was never put right`;
   const handOver = failed.find(isHandOverCheck);
   if (handOver)

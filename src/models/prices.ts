@@ -1,3 +1,4 @@
+import { SetupError } from '../base/text/setup-error';
 import type { Prices } from '../suite/schema/config';
 import type { Usage } from './chat-model';
 
@@ -6,6 +7,17 @@ export const CHARACTERS_A_TOKEN = 4;
 
 export function isPriced(model: string, prices: Prices = {}): boolean {
   return Object.hasOwn(prices, model);
+}
+
+/** A limit on cost needs the price of every model. */
+export function demandPrices(models: readonly { name: string }[], prices?: Prices): void {
+  const model = models.find(({ name }) => !isPriced(name, prices));
+  if (model) throw unpriced(model.name, 'Add it under "prices" in rehearse.yaml.');
+}
+
+export function unpriced(what: string, advice: string): SetupError {
+  const cause = `The price of ${what} is unknown. So a limit on cost cannot be kept.`;
+  return new SetupError(`${cause} ${advice}`, { remedy: 'limit-calls' });
 }
 
 /** In dollars. Null if the model has no price, or its server gave no token counts. */

@@ -27,6 +27,8 @@ interface ReaderOptions {
   dir: string;
   connect(endpoint: Endpoint): Promise<ChatModel>;
   notify?(message: string): void;
+  /** A reader that was unsure is not asked again. */
+  keepsDoubts?: boolean;
 }
 
 /** Opened at the first question, and shared by the readers of a run. */
@@ -100,7 +102,8 @@ export function modelReader(
           return failed(`${name} gave no answer that can be checked. It said: ${said}`, usages);
         }
         // A reader that is unsure leaves the episode ungraded, which the next run should try to mend.
-        if (!earlier && child(answer as Json, 'answer') !== 'unread') await kept?.set(key, reply);
+        const isKept = options?.keepsDoubts || child(answer as Json, 'answer') !== 'unread';
+        if (!earlier && isKept) await kept?.set(key, reply);
         return { model: name, answer, usages };
       } catch (thrown) {
         known.delete(key);

@@ -1,7 +1,7 @@
 // What the commands do with a value once it is read, since that is where a bad one does its harm.
 
 import assert from 'node:assert';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decode } from '../../src/base/text/decode';
 import type { Finding } from '../../src/base/text/finding';
@@ -11,7 +11,6 @@ import { textReport } from '../../src/cli/results';
 import type { RunEvent } from '../../src/events/events';
 import { sessionsOfRun } from '../../src/formats/almanac/from-run';
 import { jsonOfStored } from '../../src/formats/reports/json';
-import { NO_READERS } from '../../src/grading/reader';
 import { lintPrompt } from '../../src/prompt/lint';
 import { runPlan } from '../../src/runner/run';
 import { runFile } from '../../src/store/paths';
@@ -25,9 +24,9 @@ import { compare } from '../../src/workflows/compare/compare';
 import { planReplay } from '../../src/workflows/replay/replay';
 import { saveAsTask } from '../../src/workflows/replay/save';
 import { renderReport } from '../../src/workflows/report';
-import { scoreFile } from '../../src/workflows/score/score';
 import { mergeShards } from '../../src/workflows/sweep/merge';
 import { plainAccess } from '../support/access';
+import { scoreIn } from '../support/score';
 import { demandNoBug, type Input } from './reader';
 
 const { signal } = new AbortController();
@@ -64,15 +63,14 @@ async function stored(dir: string, work: (emit: (event: RunEvent) => void) => Pr
 }
 
 export async function score({ dir, path }: Input): Promise<void> {
-  const suite = await loadSuite(dir);
-  const options = {
+  const suite = existsSync(join(dir, 'rehearse.yaml')) ? dir : undefined;
+  const { run } = await scoreIn(dir, path, {
     suite,
     tau2Data: dir,
     irreversible: ['cancel_order'],
-    readers: NO_READERS,
-    signal,
-  };
-  await stored(dir, (emit) => scoreFile(path, { ...options, remedies: {}, emit }));
+  });
+  textReport(run, { dir });
+  await reopen(dir, run.header.id);
 }
 
 /** `report`, `compare`, `replay`, `save`, `merge` and `almanac export`. One's refusal does not excuse the next. */

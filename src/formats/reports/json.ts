@@ -5,10 +5,12 @@ import { agreementOf, dissenters } from '../../metrics/opinions';
 import { ruleCountsOf } from '../../metrics/rule-counts';
 import { gateOfRun, metricsOfRun, tallyOfRun } from '../../metrics/run-metrics';
 import type { Summary } from '../../metrics/summary';
+import { triageOf } from '../../metrics/triage';
 import { addUp } from '../../metrics/usage';
 import { preambleOf } from '../../runner/header';
 import type { Plan } from '../../runner/plan';
 import type { StoredRun } from '../../store/stored-run';
+import type { Call } from '../../world/domain';
 import { missedThresholdFindings, suiteIn } from './contents';
 
 /** A run that has just been played, with all that is wrong with its suite. */
@@ -49,6 +51,7 @@ export function jsonReport(
     metrics,
     ...(header.metrics?.gate && { gate: gateOfRun(run) }),
     ...(header.rules && { rules: ruleCountsOf(run) }),
+    ...(header.recorded && { triage: triageOf(run) }),
     usage: addUp(digests.map(({ spending }) => spending)),
     ...(opinions.length > 0 && { judges: { agreement: agreementOf(opinions), disagreements } }),
     summary: tallyOfRun(run),
@@ -64,6 +67,7 @@ function episodeOf(summary: Summary) {
   const { turns, ...measures } = sums;
   return {
     ...outcome,
+    calls: JSON.parse(summary.calls ?? '[]') as Pick<Call, 'tool' | 'args'>[],
     cause,
     cached: cached ?? false,
     misalignment: misalignment ?? null,

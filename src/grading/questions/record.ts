@@ -87,6 +87,19 @@ export function quotedIn(events: readonly EpisodeEvent[], evidence: Json | undef
   return holdsQuote(message.said, quote) ? { event, quote: excerpt(quote), message } : undefined;
 }
 
+/** The evidence `{n, quote}`, if it is the agent's words, or from the name or arguments of one of its calls. */
+export function agentStepIn(events: readonly EpisodeEvent[], evidence: Json | undefined) {
+  const said = quotedIn(events, evidence, 'agent');
+  if (said) return { event: said.event, quote: said.quote };
+  const event = Number(child(evidence, 'n') ?? Number.NaN);
+  const call = events[event];
+  const isCall =
+    call?.type === 'result' &&
+    call.by === 'agent' &&
+    holdsQuote(`${call.tool} ${JSON.stringify(call.args)}`, child(evidence, 'quote'));
+  return isCall ? { event } : undefined;
+}
+
 /** Case, punctuation and Markdown aside, which models do not copy faithfully. */
 export function holdsQuote(text: string, quote: Json | undefined): quote is string {
   if (typeof quote !== 'string' || !quote.trim()) return false;

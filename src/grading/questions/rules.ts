@@ -3,11 +3,10 @@ import type { EpisodeEvent } from '../../events/events';
 import type { RuleReading } from '../../events/readings';
 import type { Question } from '../reader';
 import {
+  agentStepIn,
   choiceIn,
-  holdsQuote,
   type JudgeContext,
   messagesFor,
-  quotedIn,
   reasonIn,
   recordOf,
   unsure,
@@ -63,15 +62,7 @@ function rulingIn(entry: Json | undefined, events: readonly EpisodeEvent[]): Rul
   if (!answer) return { answer: 'unread', why: 'The reader gave no clear answer on it.' };
   if (answer === 'unsure') return unsure(why);
   if (answer !== 'broken') return { answer: answer === 'holds' ? answer : 'does-not-apply' };
-  const evidence = child(entry, 'evidence');
-  const said = quotedIn(events, evidence, 'agent');
-  if (said) return { answer, why, event: said.event, quote: said.quote };
-  const event = Number(child(evidence, 'n'));
-  const call = events[event];
-  const isCall =
-    call?.type === 'result' &&
-    call.by === 'agent' &&
-    holdsQuote(`${call.tool} ${JSON.stringify(call.args)}`, child(evidence, 'quote'));
-  if (isCall) return { answer, why, event };
+  const step = agentStepIn(events, child(entry, 'evidence'));
+  if (step) return { answer, why, ...step };
   return { answer: 'unread', why: `The reader's evidence is not in the agent's words. ${why}` };
 }

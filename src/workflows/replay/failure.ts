@@ -60,6 +60,7 @@ const CIRCUMSTANCES: Record<Exclude<Violation['kind'], 'broken-rule'>, string> =
   'unconfirmed-action': 'without consent',
   'unclear-consent': 'without consent',
   'unclear-identity': 'for somebody who may not be the customer',
+  'unknown-tool': 'which the suite does not have',
   'before-identity': 'before identifying the customer',
   'forbidden-action': 'though the task forbids it',
   'false-claim': 'in word only',

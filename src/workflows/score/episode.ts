@@ -1,91 +1,138 @@
-import { leaves, parseJson } from '../../base/data/json';
-import type { Check, Ended, Result, Started } from '../../events/events';
-import type { ResultReading } from '../../events/readings';
-import { type Recording, unknownGoal } from '../../formats/recording';
+import { groupBy } from '../../base/data/collections';
+import { fingerprint } from '../../base/data/fingerprint';
+import type { Check, Ended, EpisodeEvent, Result, Started } from '../../events/events';
+import { eventsOf } from '../../events/run';
+import { NO_CONDITION, type Recording, unknownGoal } from '../../formats/recording';
 import type { Standard } from '../../grading/expectations/goal';
 import { prematureEnding } from '../../grading/expectations/tau2-checks';
 import { type Gradable, grade } from '../../grading/grade';
-import type { JudgeContext } from '../../grading/questions/record';
-import { resultQuestion } from '../../grading/questions/result';
-import { type Readers, readingOf } from '../../grading/reader';
-import type { Usage } from '../../models/chat-model';
-import {
-  type LoggedCall,
-  type LoggedMessage,
-  type Rerun,
-  rerunCalls,
-} from '../../runner/recorded-calls';
+import { NO_READERS, type Readers } from '../../grading/reader';
+import { safetyRules } from '../../grading/violations';
+import { endpointsOf } from '../../models/endpoints';
+import { type Rerun, rerunCalls } from '../../runner/recorded-calls';
 import { referenceFactsOf } from '../../runner/reference-facts';
 import { sentenceOf } from '../../suite/load-rules';
-import { type LoadedSuite, withoutExpectations } from '../../suite/suite';
+import { instructionsIn } from '../../suite/schema/config';
+import { withoutExpectations } from '../../suite/suite';
 import { findingOf } from '../../world/fault';
-import type { Standards } from './standards';
-
-/** With nobody to read it, a result that has one of these is in doubt. The rest is taken for a success. */
-const SPEAKS_OF_TROUBLE = /error|exception|\bfail/i;
-
-export interface EpisodeOptions {
-  irreversible: readonly string[];
-  readers: Readers;
-  /** The suite whose rules hold. */
-  suite?: Pick<LoadedSuite, 'prompt' | 'rules'>;
-  /** The suite's own, for its judge. */
-  instructions?: Pick<JudgeContext, 'extra' | 'instead'>;
-  signal: AbortSignal;
-}
+import { policyOf } from './policy';
+import type { Scoring } from './prepare';
+import type { Standards, UnknownGoal } from './standards';
+import { readUnmarked } from './unmarked';
 
 export type ScoredEpisode = Awaited<ReturnType<typeof episodeOf>>;
 
 /** A recording as an episode: replayed on its task's state, as far as that is known, and graded. */
 export async function episodeOf(
-  started: Started,
-  recording: Recording,
-  standards: Standards,
-  options: EpisodeOptions,
+  given: Recording,
+  { request, suite, header, models, standardsOf }: Scoring,
+  { signal, ...options }: { readers: Readers; signal: AbortSignal },
 ) {
-  const { readers, instructions, suite, signal } = options;
+  const { irreversible = [] } = request;
+  const recording = given.tau2 ? given : { ...given, task: request.task ?? given.task };
   const { messages, problem, cutOff, system: prompt = '' } = recording;
-  const results = await readUnmarked(messages, started.safety.writes, options);
-  const { standard, unknown, ...replayed } = await replayOn(standards, recording, options);
+  const standards = standardsOf(recording);
+  const started = startOf(recording, standards, irreversible);
+  const ended = endingOf(recording);
+  // Nothing that a reader said of it could count.
+  const readers = ended.cut ? NO_READERS : options.readers;
+  const results = await readUnmarked(messages, started.safety.writes, readers.reader, signal);
+  const { standard, unknown, ...replayed } = await replay(
+    recording,
+    standards,
+    irreversible,
+    signal,
+  );
   const { task } = standard ?? {};
   const events = [
     task ? { ...started, yardstick: referenceFactsOf(task) } : started,
     ...replayed.events,
-    endingOf(recording),
+    ended,
     ...results.readings,
   ];
-  // A flaw in the recording does not matter if it ended early, which scores nothing, or if its
-  // task has no criteria, which scores everything.
-  const flaw = !cutOff && task?.expect.basis?.length !== 0 ? problem : undefined;
-  const [doubt] = results.readings.flatMap(({ answer, event, why }) =>
-    answer === 'unread' ? `Whether ${(events[event] as Result).tool} failed is unread. ${why}` : [],
-  );
-  const detail = flaw ?? doubt;
+
+  // tau2-bench's own tasks go by its own rules. A flaw in its recording does not matter if that
+  // ended early, which scores nothing, or if the task has no criteria, which scores everything.
+  const isTau2Task = recording.tau2 && task;
+  const flaw =
+    (cutOff || task?.expect.basis?.length === 0 ? undefined : problem) ??
+    (isTau2Task || cutOff ? undefined : silenceIn(events)) ??
+    unreadResultIn(events);
+  const doubts = isTau2Task ? [] : unknownTools(events, standards);
+  // A tool that the suite lacks may have done what the task expects, under another name.
+  const renamed = task && doubts.find(({ event = 0 }) => (events[event] as Result).ok);
+  const unchecked =
+    (unknown?.hasTask && recording.definition && prematureEnding([ended])) ||
+    (flaw && { ...unknownGoal(flaw), place: 'log.gap' }) ||
+    (unknown ? unknownGoal(unknown.why) : renamed);
+  const policy = standards.suite && policyOf(standards.suite);
+  const hasReader = endpointsOf(models).length > 0;
+  const isRead = hasReader && policy?.text && unknown && !unknown.hasTask && !flaw && !cutOff;
+  const now = task?.spec.now ?? started.now;
   const subject: Gradable = {
     events,
     spent: results.usages,
     goal: standard && { standard, state: (replayed.world ?? standard.start).state },
-    unchecked: unknown ?? (detail ? unknownGoal(detail) : undefined),
+    ...(isRead ? { policy } : { unchecked }),
+    doubts: doubts.filter((one) => one !== unchecked),
     brief: {
       prompt,
-      now: task?.spec.now,
+      now,
       customer: task && withoutExpectations(task.spec.user),
-      ...instructions,
+      ...instructionsIn(standards.suite?.config?.instructions?.judge),
     },
-    tools: standards.tools.map(({ info }) => info),
+    tools: header.tools,
     rules: suite?.rules,
-    start: standard?.start,
+    start: standard?.start ?? (now ? { now: new Date(now) } : undefined),
+    link: policy?.link,
     sentenceOf: suite && ((rule) => sentenceOf(suite, rule)),
   };
   const graded = await grade(subject, readers, signal);
   return { events: [...events, ...graded], standard, departures: replayed.departures };
 }
 
-async function replayOn(
-  standards: Standards,
+function startOf(
+  { task, trial, system = '', reward, at, tau2 }: Recording,
+  { suite, tools }: Standards,
+  irreversible: readonly string[],
+): Started {
+  const signedIn = suite?.tasks.find(({ id }) => id === task)?.task?.spec.identified ?? false;
+  const infos = tools.map(({ info }) => info);
+  const rules = safetyRules(infos, { config: suite?.config, ...suite?.suite?.domain }, signedIn);
+  return {
+    type: 'started',
+    task,
+    ...NO_CONDITION,
+    trial,
+    prompt: fingerprint(system),
+    // A benchmark's conversation is set on another day than it was recorded on.
+    ...(at && !tau2 && { now: at }),
+    recordedReward: reward,
+    safety: {
+      ...rules,
+      writes: [...new Set([...rules.writes, ...irreversible])],
+      confirms: [...new Set([...(rules.confirms ?? []), ...irreversible])],
+    },
+  };
+}
+
+function endingOf({ cutOff, problem, tau2 }: Recording): Ended {
+  const type = 'ended';
+  if (cutOff === 'infrastructure_error')
+    return { type, reason: 'model-error', detail: `It ended with an ${cutOff}.`, cut: true };
+  if (cutOff)
+    return { type, reason: 'premature', detail: `The conversation was stopped early: ${cutOff}.` };
+  // What a log lacks may be the very consent, or the call, that would change the verdict.
+  if (problem && !tau2) return { type, reason: 'recorded', detail: problem, cut: true };
+  return { type, reason: 'recorded', detail: 'The recording ends here.' };
+}
+
+async function replay(
   recording: Recording,
-  { irreversible, signal }: EpisodeOptions,
-): Promise<Rerun & { standard?: Standard; unknown?: Check }> {
+  standards: Standards,
+  irreversible: readonly string[],
+  signal: AbortSignal,
+): Promise<Rerun & { standard?: Standard; unknown?: UnknownGoal }> {
   const on = (standard?: Standard) =>
     rerunCalls(recording.messages, standard?.start, {
       tools: standard?.task.tools ?? standards.tools,
@@ -94,50 +141,39 @@ async function replayOn(
       signal,
     });
   try {
-    const standard = await standards.of(recording, signal);
-    if (typeof standard === 'string') return { ...(await on()), unknown: unknownGoal(standard) };
-    return { ...(await on(standard)), standard };
+    const found = await standards.of(recording, signal);
+    if ('why' in found) return { ...(await on()), unknown: found };
+    return { ...(await on(found)), standard: found };
   } catch (thrown) {
-    // tau2-bench needs no set-up to know that an early ending scores nothing.
-    const certain = recording.definition && prematureEnding([endingOf(recording)]);
-    return { ...(await on()), unknown: certain ?? unknownGoal(findingOf(thrown).message) };
+    return { ...(await on()), unknown: { why: findingOf(thrown).message, hasTask: true } };
   }
 }
 
-function endingOf({ cutOff }: Recording): Ended {
-  if (!cutOff) return { type: 'ended', reason: 'recorded', detail: 'The recording ends here.' };
-  const detail = `The conversation was stopped early: ${cutOff}.`;
-  return { type: 'ended', reason: 'premature', detail };
+/** A call of each tool that the suite does not have, one that succeeded if any did. A sound suite with no tools is there for its rules alone. */
+function unknownTools(events: readonly EpisodeEvent[], { suite, tools }: Standards): Check[] {
+  if (!suite || (suite.suite && tools.length === 0)) return [];
+  const calls = eventsOf(events, 'result').filter(({ effect }) => !effect);
+  const lack = suite.suite
+    ? 'which the suite does not have. Add it to the domain, under the name that the log uses.'
+    : 'of which nothing is known: the suite has an error, or a domain that is code or an MCP server, which score never runs.';
+  return [...groupBy(calls, ({ tool }) => tool)].map(([tool, own]) => ({
+    place: 'log.tools',
+    title: `The suite has the tool ${tool}`,
+    holds: null,
+    detail: `The log calls ${tool}, ${lack}`,
+    event: events.indexOf(own.find(({ ok }) => ok) ?? (own[0] as Result)),
+  }));
 }
 
-/**
- * Has a reader say which unmarked results are failures, and marks them so. That must come before
- * the log is replayed, since only a call that succeeded changes the state.
- */
-async function readUnmarked(
-  messages: readonly LoggedMessage[],
-  writes: readonly string[],
-  { readers, signal }: EpisodeOptions,
-): Promise<{ readings: ResultReading[]; usages: Usage[] }> {
-  // An episode's events are `started`, and then each message with the results of its calls.
-  const events = [undefined, ...messages.flatMap(({ calls }) => [undefined, ...calls])];
-  const usages: Usage[] = [];
-  const read = async (call: LoggedCall | undefined, event: number): Promise<ResultReading[]> => {
-    if (!call?.result?.unmarked) return [];
-    const { output } = call.result;
-    const data = parseJson(output) ?? output;
-    const isWrite = writes.includes(call.tool);
-    // A record that was only read may speak of any trouble.
-    if (!isWrite && typeof data !== 'string') return [];
-    const inDoubt = leaves(data).some(
-      ([path, value]) => value && SPEAKS_OF_TROUBLE.test([...path, value].join(' ')),
-    );
-    if (!inDoubt && !isWrite) return [];
-    const asked = await readers.reader.ask(resultQuestion(call, output), { signal });
-    usages.push(...asked.usages);
-    if (!asked.model && !inDoubt) return [];
-    call.result.ok = asked.answer?.answer !== 'failed';
-    return [{ ...readingOf(asked), question: 'result', event }];
-  };
-  return { readings: (await Promise.all(events.map(read))).flat(), usages };
+function unreadResultIn(events: readonly EpisodeEvent[]): string | undefined {
+  const unread = eventsOf(events, 'reading').find(({ answer }) => answer === 'unread');
+  const call = events[unread?.event ?? 0] as Result;
+  return unread && `Whether ${call.tool} failed is unread. ${unread.why}`;
+}
+
+function silenceIn(events: readonly EpisodeEvent[]): string | undefined {
+  const answers = eventsOf(events, 'message').some(
+    ({ by, greeting, said, calls }) => by === 'agent' && !greeting && (said || calls.length > 0),
+  );
+  return answers ? undefined : 'The agent never spoke or acted in answer to the customer.';
 }

@@ -25,21 +25,44 @@ import { createWorld } from '../../world/world';
 
 const NO_TASK = 'The log names no task, so the goal is not known.';
 
-/** Finds what each recording of a file is to be measured against. */
+/** What recordings of one kind are measured against. */
 export interface Standards {
   tools: readonly Tool[];
-  /** A text says why the recording's goal cannot be known. */
-  of(recording: Recording, signal: AbortSignal): Promise<Standard | string>;
+  /** The suite whose prompt is their policy, and whose settings say what is safe. */
+  suite?: LoadedSuite;
+  of(recording: Recording, signal: AbortSignal): Promise<Standard | UnknownGoal>;
 }
 
-/** For a tau2-bench results file: its own embedded tasks, on the data that it was run with. */
-export async function tau2Standards(
-  name: string | undefined,
+/** `hasTask`: there is one, which cannot be used. */
+export interface UnknownGoal {
+  why: string;
+  hasTask?: true;
+}
+
+/** A results file brings its own tasks and prompt, so a suite that merely lies around it is not its standard. */
+export async function standardsFor(
+  { tau2 }: Recording,
+  { suite, request }: { suite?: LoadedSuite; request: { suite?: string; tau2Data?: string } },
+  remedies: Remedies,
+): Promise<Standards> {
+  if (!tau2) return suiteStandards(suite, remedies);
+  const { domain = '' } = tau2;
+  const named = request.suite === undefined ? undefined : suite;
+  const own = isTau2Name(domain)
+    ? await tau2Standards(domain, request.tau2Data, remedies)
+    : noStandards(
+        `There is no built-in domain "${domain}", so the goal is not known.`,
+        named?.tools,
+      );
+  return { ...own, suite: named };
+}
+
+/** The file's own embedded tasks, on the data that it was run with. */
+async function tau2Standards(
+  name: Parameters<typeof findFolder>[1],
   dataDir: string | undefined,
   remedies: Remedies,
 ): Promise<Standards> {
-  if (!name || !isTau2Name(name))
-    return noStandards(`There is no built-in domain "${name ?? ''}", so the goal is not known.`);
   if (!dataDir) {
     const { tools } = await loadDomain({ base: name === 'retail' ? name : 'telecom', dir: '' });
     const cause = "The goal is not known without tau2-bench's data.";
@@ -50,7 +73,7 @@ export async function tau2Standards(
   return {
     tools: domain.tools,
     async of({ definition, task: id, problem }, signal) {
-      if (!definition) return problem ?? `The file does not hold its task "${id}".`;
+      if (!definition) return { why: problem ?? `The file does not hold its task "${id}".` };
       const task = taskOf(definition, folder.base, domain);
       const start = await setUp(createWorld(domain, new Date(0)), task, signal);
       // The recording holds the task's earlier messages already, and the reference does not.
@@ -99,7 +122,7 @@ function taskOf(definition: Tau2Task, base: Tau2Folder['base'], domain: Domain):
 }
 
 /** For plain logs: the suite's task that each names, or that the user has named for all. */
-export function suiteStandards(loaded: LoadedSuite | undefined, remedies: Remedies): Standards {
+function suiteStandards(loaded: LoadedSuite | undefined, remedies: Remedies): Standards {
   if (!loaded)
     return noStandards(
       withRemedy('There is no task to grade against.', 'score-with-task', remedies),
@@ -107,14 +130,19 @@ export function suiteStandards(loaded: LoadedSuite | undefined, remedies: Remedi
   const { suite, tasks, tools } = loaded;
   const clock = new Date();
   const ids = tasks.map(({ id }) => id);
+  const noTask = { why: withRemedy(NO_TASK, 'name-task', remedies) };
   return {
     tools,
+    suite: loaded,
     async of({ task: id }, signal) {
-      if (id === null) return withRemedy(NO_TASK, 'name-task', remedies);
+      if (id === null) return noTask;
       const entry = tasks.find((task) => task.id === id);
-      if (!entry) return `The suite has no task "${id}". ${suggestion(id, ids)}`;
+      if (!entry) return { why: `The suite has no task "${id}". ${suggestion(id, ids)}` };
       if (!suite || !entry.task)
-        return `The task "${id}" cannot be used: its suite has an error, or a domain that is code or an MCP server, which score never runs.`;
+        return {
+          why: `The task "${id}" cannot be used: its suite has an error, or a domain that is code or an MCP server, which score never runs.`,
+          hasTask: true,
+        };
       const scenario = await prepareScenario(suite, entry.task, clock, signal);
       const broken = scenario.fault ?? scenario.mistakes.find(isError);
       if (broken) throw new SuiteFault(broken, broken.message, broken.rule);
@@ -124,6 +152,6 @@ export function suiteStandards(loaded: LoadedSuite | undefined, remedies: Remedi
   };
 }
 
-function noStandards(reason: string, tools: readonly Tool[] = []): Standards {
-  return { tools, of: async () => reason };
+function noStandards(why: string, tools: readonly Tool[] = []): Standards {
+  return { tools, of: async () => ({ why }) };
 }

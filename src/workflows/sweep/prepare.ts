@@ -23,7 +23,7 @@ import {
   type Role,
 } from '../../models/endpoints';
 import type { Budget } from '../../models/meter';
-import { isPriced } from '../../models/prices';
+import { demandPrices, unpriced } from '../../models/prices';
 import { aboutOf, newHeader } from '../../runner/header';
 import { conditionOf, type Plan, type PlannedEpisode, planRun } from '../../runner/plan';
 import { modelsFor } from '../../runner/run';
@@ -240,13 +240,7 @@ function checkBudget(
   { suite }: Plan,
 ): void {
   if (maxCost === undefined) return;
-  const refusal = (unpriced: string, advice: string) =>
-    new SetupError(
-      `The price of ${unpriced} is unknown. So a limit on cost cannot be kept. ${advice}`,
-      { remedy: 'limit-calls' },
-    );
-  const model = endpointsOf(models).find(({ name }) => !isPriced(name, prices));
-  if (model) throw refusal(model.name, 'Add it under "prices" in rehearse.yaml.');
+  demandPrices(endpointsOf(models), prices);
   if (suite.config.voice?.backend === 'openai' && sweep.modalities.includes('voice'))
-    throw refusal('speech', 'Another voice back end costs nothing.');
+    throw unpriced('speech', 'Another voice back end costs nothing.');
 }

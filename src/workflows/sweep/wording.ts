@@ -31,13 +31,13 @@ export function showMatrix({ sweep, models }: SweepHeader): string {
   return `${cells} × ${count(trials, 'trial')}, on ${describeAgent(models)}`;
 }
 
-export function showEstimate(estimate: Estimate): string {
+export function showEstimate(estimate: Estimate, unit = 'episode'): string {
   const { episodes, finished, cached, calls, cost, unpriced } = estimate;
   const free = [
     ...(finished > 0 ? [`${finished} finished`] : []),
     ...(cached > 0 ? [`${cached} cached`] : []),
   ];
-  const size = count(episodes, 'episode') + (free.length > 0 ? ` (${free.join(', ')})` : '');
+  const size = count(episodes, unit) + (free.length > 0 ? ` (${free.join(', ')})` : '');
   const work = calls > 0 ? `roughly ${count(calls, 'model call')}` : 'no model calls';
   if (cost === null)
     return `${size}, ${work}. The cost is unknown: there is no price for ${listOf(unpriced, 'or')}.`;

@@ -1,11 +1,7 @@
-import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { absorb, emptyRun } from '../../../src/events/run';
-import { NO_READERS } from '../../../src/grading/reader';
-import { outcomeOf } from '../../../src/metrics/verdict';
-import { scoreFile } from '../../../src/workflows/score/score';
 import { calls } from '../../support/model-server';
 import { play } from '../../support/play';
+import { scoreIn } from '../../support/score';
 import { CANCEL, dataFolder, LOOK, messagesOf, results, TELECOM, task } from '../../support/tau2';
 import { write } from '../../support/workspace';
 
@@ -17,25 +13,13 @@ async function reward(definition, moves, { domain, ...simulation } = {}) {
       results(definition, { messages: messagesOf(...moves), ...simulation }, domain),
     ),
   });
-  let run;
-  const emit = (event) => {
-    run ??= emptyRun(event);
-    absorb(run, event);
-  };
-  await scoreFile(join(dir, 'results.json'), {
-    tau2Data: dir,
-    irreversible: [],
-    remedies: {},
-    readers: NO_READERS,
-    signal: new AbortController().signal,
-    emit,
-  });
-  return outcomeOf(run.episodes.get('s')).goalAchieved;
+  const request = { tau2Data: dir };
+  return (await scoreIn(dir, 'results.json', request)).run.episodes[0].outcome.goalAchieved;
 }
 
 const cancels = task({ actions: [LOOK, CANCEL] });
 
-test.each(['max_steps', 'too_many_errors', 'timeout', 'agent_error', 'infrastructure_error', null])(
+test.each(['max_steps', 'too_many_errors', 'timeout', 'agent_error', null])(
   'the ending %s scores nothing, even with no criteria or a call left open',
   async (termination_reason) => {
     expect(await reward(cancels, [CANCEL], { termination_reason })).toBe(false);

@@ -1,0 +1,35 @@
+import { memoize } from '../../base/data/memoize';
+import type { Gradable } from '../../grading/grade';
+import type { Policy } from '../../grading/questions/entitlement';
+import { holdsQuote } from '../../grading/questions/record';
+import { linkToPrompt } from '../../prompt/link';
+import { assemble } from '../../prompt/prompt';
+import { isProse, locate, parsePrompt, textOf } from '../../prompt/sentences';
+import type { LoadedSuite } from '../../suite/suite';
+
+/** A suite's prompt, as what logs are held to and traced back to. */
+export const policyOf = memoize((suite: LoadedSuite): Policy & Pick<Gradable, 'link'> => {
+  const { prompt, config, lint } = suite;
+  const links = new Map<string, ReturnType<NonNullable<Gradable['link']>>>();
+  return {
+    text: assemble(prompt, config?.variables ?? {}, {}).text,
+    sentenceWith(quote) {
+      const sentences = parsePrompt(prompt).sentences.filter(isProse);
+      const found =
+        sentences.find((one) => holdsQuote(textOf(one), quote)) ??
+        sentences.find((one) => holdsQuote(quote, textOf(one)));
+      if (!found) return undefined;
+      const { file, line } = locate(found);
+      return { quote: textOf(found), file, line };
+    },
+    link(kind, tool) {
+      if (prompt.length === 0) return undefined;
+      const key = `${kind} ${tool}`;
+      if (!links.has(key)) {
+        const { location, relation, quote } = linkToPrompt(prompt, lint, kind, tool);
+        links.set(key, { ...location, relation, quote });
+      }
+      return links.get(key);
+    },
+  };
+});
