@@ -4,6 +4,7 @@ import { grading } from './grading';
 import { largeRuns } from './large-runs';
 import { lenses } from './lenses';
 import { lint } from './lint';
+import { logs } from './logs';
 import { longEpisode } from './long-episode';
 import type { Figure } from './measure';
 import { mind } from './mind';
@@ -17,6 +18,7 @@ const BENCHES: Record<string, () => Promise<Figure[]>> = {
   lint,
   mind,
   'large-runs': largeRuns,
+  logs,
   'runs-view': runsView,
   'long-episode': longEpisode,
   calls,

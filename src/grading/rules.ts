@@ -23,6 +23,10 @@ const MAX_LOOKS = 100;
 const NOT_THE_AGENTS =
   "It is false, but by no step of the agent's: the customer or the greeting made it so.";
 
+const NOT_IN_LOG = 'which a log with no task does not tell.';
+const OF_THE_STATE =
+  'Here "before" and "state" are the records before a call and at the end. Take them from the results of the calls, whatever their layout.';
+
 /** Once it is broken, nothing that follows can put it right. */
 export function isFinal({ when, check }: Rule): boolean {
   const { trend = 'fixed' } = when ?? {};
@@ -45,15 +49,26 @@ export async function readRules(
   const computed = checked.flatMap((reading) => reading ?? []);
   // That a rule held so far shows nothing.
   if (!whole) return computed.filter(({ answer }) => answer === 'broken');
-  const open = due.filter((_, at) => !checked[at]);
+  const open = due.filter((_, at) => !checked[at] || checked[at].why?.endsWith(NOT_IN_LOG));
   if (open.length === 0 || !ask) return computed;
-  const texts = open.map(({ spec }) => spec.judge ?? '');
+  const texts = open.map((one) => (checked[due.indexOf(one)] ? inFull(one) : one.spec.judge) ?? '');
   const asked = await ask(rulesQuestion(events, brief, texts));
   const judged = open.map(({ id: rule }, at): RuleReading => {
     const own = asked.answer ? { ...asked, answer: asked.answer.rulings[at] as Ruling } : asked;
     return { ...readingOf<Ruling>(own), question: 'rule', rule };
   });
-  return [...computed, ...judged];
+  return [...computed.filter(({ rule }) => !open.some(({ id }) => id === rule)), ...judged];
+}
+
+/** A log has no state for CEL to read, but its results mostly show the records that matter. */
+function inFull({ spec: { judge, quote, when, check } }: Rule): string {
+  const parts = [
+    judge ?? quote,
+    when && `It applies only if this CEL is true: ${when}`,
+    check && `It is broken only if this CEL is false: ${check}`,
+    OF_THE_STATE,
+  ];
+  return parts.filter(Boolean).join('\n');
 }
 
 /** Gives what CEL makes of a rule, and nothing for one that applies and is left to the reader. */
@@ -77,7 +92,7 @@ function checkerOn({ events, start }: Ruled, counts?: (call: Result) => boolean)
   const scopeAt = scopesOf(events, hidden ? undefined : start, {
     counts,
     onLack(name) {
-      lacking = hidden ? HIDDEN : `It needs the ${name}, which a log with no task does not tell.`;
+      lacking = hidden ? HIDDEN : `It needs the ${name}, ${NOT_IN_LOG}`;
     },
   });
   const whole = scopeAt(events.length);
