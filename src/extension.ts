@@ -63,7 +63,7 @@ export function activate(context: ExtensionContext): void {
     ...activateLanguage(suites),
     ...activateRunCommands(suites, stores, runs, panel, play),
     ...activateSweepCommands(suites, runs, play),
-    ...activateReplay(suites, runs, play),
+    ...activateReplay(suites, runs, keys, play),
     ...activateMend(suites, panel, mending),
     ...activateHunt(suites, stores, runs, panel),
     ...activateCoverage(suites, runs, marks),

@@ -10,6 +10,8 @@ import type { ModelChoices } from '../models/access';
 import { showCost } from '../models/prices';
 import type { Listen } from '../runner/customer';
 import type { OnEvent } from '../store/run-writer';
+import { StoredRuns } from '../store/runs';
+import { openEpisode } from '../store/stored-episode';
 import { type BlameRequest, blame, jsonOfBlame, prepareBlame } from '../workflows/blame/blame';
 import {
   OFFLINE_BLAME,
@@ -23,16 +25,22 @@ import { planTest, runTest, showTest } from '../workflows/fix/fix';
 import { propose } from '../workflows/fix/propose';
 import { reopen, storeFolder } from '../workflows/locate';
 import { planReplay } from '../workflows/replay/replay';
+import { type SaveRequest, saveAsTask } from '../workflows/replay/save';
 import { playPlan } from '../workflows/run';
 import { accessOf, cancellably } from './access';
 import { showComparison, showHunks } from './comparison';
-import { EXIT, paint, printProgress, showFile, showWritten } from './output';
+import { EXIT, paint, printProgress, showFile, showFinding, showWritten } from './output';
 import { runProgress, withFindings } from './progress';
-import { exitCodeOfRun, type Reply } from './reply';
+import { exitCodeOfFindings, exitCodeOfRun, type Reply } from './reply';
 import { showRun } from './results';
 import { showEvent } from './transcript';
 
-export const EPISODE_COMMANDS = { replay: replayCommand, blame: blameCommand, fix: fixCommand };
+export const EPISODE_COMMANDS = {
+  replay: replayCommand,
+  save: saveCommand,
+  blame: blameCommand,
+  fix: fixCommand,
+};
 
 const SAMPLES_A_LINE = 20;
 
@@ -78,6 +86,24 @@ function keyboard(): Listen {
       signal.addEventListener('abort', () => cancelled(signal.reason), { once: true });
       lines.next().then(({ value }) => heard(value), cancelled);
     });
+  };
+}
+
+async function saveCommand(name: string | undefined, flags: Flags & SaveRequest): Promise<Reply> {
+  const dir = storeFolder(flags.suite);
+  const original = await openEpisode(await new StoredRuns().find(dir, name), flags.episode);
+  const saved = await cancellably((signal) =>
+    saveAsTask(dir, original, flags, accessOf(flags, signal)),
+  );
+  const { file, notes, findings } = saved;
+  return {
+    json: () => saved,
+    text: () => [
+      ...(saved.written ? showWritten(saved.dir, [file]) : []),
+      ...notes,
+      ...findings.map((finding) => showFinding(saved.dir, finding)),
+    ],
+    exitCode: exitCodeOfFindings(findings),
   };
 }
 

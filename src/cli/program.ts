@@ -185,7 +185,14 @@ function addLoop(command: AddCommand): void {
     )
     .option('--take-over', 'play the customer yourself, a line at a time');
 
-  onEpisode('save [run]', 'turn an episode, or a scored log, into a task')
+  withServerFlags(
+    onEpisode('save [run]', 'turn an episode, or a scored log, into a task').option(
+      '--judge <name>',
+      'a model to find the names in a log (default: the one that scored it)',
+      repeated,
+    ),
+    "the judge's server",
+  )
     .option('--id <id>', "the new task's id")
     .addOption(
       new Option(

@@ -10,16 +10,14 @@ import { isGated, tallyOfRun } from '../metrics/run-metrics';
 import { overrule } from '../store/overrule';
 import { runFile } from '../store/paths';
 import { StoredRuns } from '../store/runs';
-import { openEpisode } from '../store/stored-episode';
 import { StoredRun } from '../store/stored-run';
 import { compare } from '../workflows/compare/compare';
 import { isFolder, storeFolder } from '../workflows/locate';
-import { type SaveRequest, saveAsTask } from '../workflows/replay/save';
 import { type ReportRequest, report, withTodaysMetrics } from '../workflows/report';
 import { mergeShards } from '../workflows/sweep/merge';
 import { showComparison } from './comparison';
-import { EXIT, printProgress, showFinding, showWritten, writeOut } from './output';
-import { exitCodeOfFindings, exitCodeOfRun, type Reply } from './reply';
+import { EXIT, printProgress, writeOut } from './output';
+import { exitCodeOfRun, type Reply } from './reply';
 import { sweepReport } from './results';
 
 export const STORED_RUN_COMMANDS = {
@@ -27,7 +25,6 @@ export const STORED_RUN_COMMANDS = {
   report: reportCommand,
   overrule: overruleCommand,
   compare: compareCommand,
-  save: saveCommand,
 };
 
 interface Flags {
@@ -100,23 +97,4 @@ async function compareCommand(names: string[], flags: Flags & { task?: string })
 function exitCodeOfComparison({ verdict, tasks, missing }: Comparison): number {
   if (verdict === 'worse') return EXIT.failed;
   return tasks === 0 || missing.before + missing.after > 0 ? EXIT.ungraded : EXIT.passed;
-}
-
-async function saveCommand(
-  name: string | undefined,
-  flags: Flags & SaveRequest & { episode?: string },
-): Promise<Reply> {
-  const dir = storeFolder(flags.suite);
-  const stored = await new StoredRuns().find(dir, name);
-  const saved = await saveAsTask(dir, await openEpisode(stored, flags.episode), flags);
-  const { file, notes, findings } = saved;
-  return {
-    json: () => saved,
-    text: () => [
-      ...(saved.written ? showWritten(saved.dir, [file]) : []),
-      ...notes,
-      ...findings.map((finding) => showFinding(saved.dir, finding)),
-    ],
-    exitCode: exitCodeOfFindings(findings),
-  };
 }

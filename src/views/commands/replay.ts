@@ -1,6 +1,11 @@
 import * as vscode from 'vscode';
 import { SetupError } from '../../base/text/setup-error';
+import { overridesOf } from '../../models/access';
+import { runFile } from '../../store/paths';
+import { readHeader } from '../../store/runs';
 import type { Expected } from '../../workflows/replay/expected';
+import { readerOfLog } from '../../workflows/replay/log-reader';
+import type { Keys } from '../keys';
 import { reveal, uriOf } from '../locations';
 import type { Play } from '../playing';
 import { inert, register, requireTrust, type Target } from '../register-command';
@@ -19,7 +24,12 @@ const CHOICES: (vscode.QuickPickItem & Expected)[] = [
   { label: 'Something else…', detail: 'Say it in a sentence, for a judge to rule on.' },
 ];
 
-export function activateReplay(suites: Suites, runs: Runs, play: Play): vscode.Disposable[] {
+export function activateReplay(
+  suites: Suites,
+  runs: Runs,
+  keys: Keys,
+  play: Play,
+): vscode.Disposable[] {
   /** The episodes whose saving is under way, which a second click must not start again. */
   const saving = new Set<string>();
 
@@ -38,7 +48,11 @@ export function activateReplay(suites: Suites, runs: Runs, play: Play): vscode.D
     return picked && { dir: picked.outline.dir, run: picked.run, episode: picked.episode };
   }
 
-  async function save(input: { dir: string; run: string; episode: string }): Promise<void> {
+  async function save(picked: { dir: string; run: string; episode: string }): Promise<void> {
+    const overrides = overridesOf();
+    const header = await readHeader(runFile(picked.dir, picked.run));
+    const reader = header && readerOfLog(header, overrides);
+    const input = { ...picked, overrides, key: reader && (await keys.keyFor(reader)) };
     const saved = await runs.alone('save', input).catch(async (thrown) => {
       if (!(thrown instanceof SetupError && thrown.remedy === 'name-expectation')) throw thrown;
       const expected = await askWhatShouldHappen(thrown.message);

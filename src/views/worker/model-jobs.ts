@@ -13,6 +13,8 @@ import type { Endpoint } from '../../models/endpoints';
 import type { LintContext } from '../../prompt/context';
 import type { PromptFile } from '../../prompt/prompt';
 import { type Plan, planRun } from '../../runner/plan';
+import { StoredRuns } from '../../store/runs';
+import { openEpisode } from '../../store/stored-episode';
 import type { Selection } from '../../suite/selection';
 import { type BlameRequest, blame, prepareBlame } from '../../workflows/blame/blame';
 import { showOutcome, showPrice } from '../../workflows/blame/wording';
@@ -30,6 +32,7 @@ import { type HuntRequest, hunt, prepareHunt } from '../../workflows/hunt/hunt';
 import { showAim } from '../../workflows/hunt/wording';
 import { openSuite, reopen } from '../../workflows/locate';
 import { planReplay } from '../../workflows/replay/replay';
+import { type SaveRequest, saveAsTask } from '../../workflows/replay/save';
 import { planRest, playRest, type RestOptions } from '../../workflows/resume';
 import { type Review, reviewerAt, reviewPrompt } from '../../workflows/review/review';
 import { rewriteSentence } from '../../workflows/review/rewrite';
@@ -133,6 +136,14 @@ export const modelJobs = {
     const listen = input.takeOver ? () => caller.ask('line', null) : undefined;
     const plan = await planReplay(reopened, { from: input.from, listen });
     return playLive(plan, reopened.access, caller);
+  },
+
+  async save(
+    input: Omit<OnEpisode, 'keys' | 'unsaved'> & SaveRequest & { key?: string },
+    caller: Caller,
+  ) {
+    const original = await openEpisode(new StoredRuns().open(input.dir, input.run), input.episode);
+    return saveAsTask(input.dir, original, input, accessOf(input, caller));
   },
 
   async estimateBlame(input: OnEpisode & { request: BlameRequest }, caller: Caller) {

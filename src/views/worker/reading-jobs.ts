@@ -11,7 +11,6 @@ import { overrule } from '../../store/overrule';
 import { readResults } from '../../store/results';
 import { writerOf } from '../../store/run-lock';
 import { listRuns, pinnedRun, StoredRuns } from '../../store/runs';
-import { openEpisode } from '../../store/stored-episode';
 import { limitLoads } from '../../suite/bounds';
 import { loadSuite } from '../../suite/load';
 import { sentenceOf } from '../../suite/load-rules';
@@ -23,7 +22,6 @@ import { type CompareRequest, changeOf, compare } from '../../workflows/compare/
 import { coverageOf } from '../../workflows/cover/cover';
 import { showReason } from '../../workflows/cover/wording';
 import { importTau2 } from '../../workflows/import';
-import { type SaveRequest, saveAsTask } from '../../workflows/replay/save';
 import { type ReportRequest, report } from '../../workflows/report';
 import { type Inspection, NO_FINGERPRINTS, type Outline, type TaskOutline } from './outline';
 import type { Caller } from './protocol';
@@ -155,9 +153,6 @@ export const readingJobs = {
 
   overrule: ({ dir, run, request }: OnRun & { request: OverruleRequest }) =>
     overrule(dir, runs.open(dir, run), request),
-
-  save: async ({ dir, run, episode, ...request }: OnRun & SaveRequest & { episode: string }) =>
-    saveAsTask(dir, await openEpisode(runs.open(dir, run), episode), request),
 
   report: async ({ dir, ...request }: OnRun & ReportRequest) =>
     (await report(dir, request, runs)).render(),

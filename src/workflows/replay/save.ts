@@ -4,6 +4,7 @@ import { groupBy } from '../../base/data/collections';
 import { SetupError, writing } from '../../base/text/setup-error';
 import type { Result } from '../../events/events';
 import { eventsOf } from '../../events/run';
+import type { Access } from '../../models/access';
 import { writeSuite } from '../../store/new-suite';
 import type { StoredEpisode } from '../../store/stored-episode';
 import { configIn } from '../../suite/find';
@@ -22,7 +23,12 @@ export interface SaveRequest extends Expected {
  * Adds a task to the suite in `dir`, unless the very same is there already. A log that uses tools
  * which the suite lacks, or does not hold to consent, gets a suite of its own below it.
  */
-export async function saveAsTask(dir: string, original: StoredEpisode, request: SaveRequest = {}) {
+export async function saveAsTask(
+  dir: string,
+  original: StoredEpisode,
+  request: SaveRequest = {},
+  _access?: Access,
+) {
   const { header, episode } = original;
   if (request.id?.trim() === '') throw new SetupError("A task's id cannot be empty.");
   const loaded = configIn(dir) ? await loadSuite(dir, { trusted: true }) : undefined;
