@@ -3,6 +3,7 @@ import type { Overruling, RunEvent, RunHeader } from '../events/events';
 import { type Condition, conditionsIn, idOf } from '../events/matrix';
 import { absorb, type Episode, emptyRun, plannedCells, type Run } from '../events/run';
 import { missingSummary, type Summary, summaryOf } from './summary';
+import { sharingParts } from './summary-parts';
 import { addUp, type SpendingByRole } from './usage';
 import { conditionOf } from './verdict';
 
@@ -50,6 +51,7 @@ export class Ledger {
   /** Damaged lines that no episode is known to have lost. */
   readonly #strays = new Set<number>();
   #lastDamage: number | undefined;
+  readonly #share = sharingParts();
 
   constructor(
     header: RunHeader,
@@ -92,6 +94,13 @@ export class Ledger {
     return event.type === 'checked' ? this.#settle(entry, episode) : undefined;
   }
 
+  /** The same as adding each of its events. */
+  addWhole(episode: Episode, from: number, to: number): Summary {
+    const entry = { from, to, spent: this.#spentOn(episode.id) };
+    this.entries.set(episode.id, entry);
+    return this.#settle(entry, episode);
+  }
+
   /** Loses the episodes that a damaged line names. If it is not `certain` whose it was, also all that are under way. */
   damaged(line: number, named: readonly string[], certain: boolean): void {
     this.#lastDamage = line;
@@ -126,7 +135,7 @@ export class Ledger {
 
   #settle(entry: Entry, episode: Episode): Summary {
     this.#open.episodes.delete(episode.id);
-    entry.summary = summaryOf(episode, this.header);
+    entry.summary = this.#share(summaryOf(episode, this.header));
     const { digest } = entry.summary;
     if (entry.spent) digest.spending = addUp([entry.spent, digest.spending]);
     return entry.summary;

@@ -4,12 +4,16 @@ import { appendFileSync, readFileSync, renameSync, rmSync, statSync, writeFileSy
 import { version } from '../../package.json';
 import { FORMAT_VERSION } from '../events/events';
 import { type Entry, Ledger } from '../metrics/ledger';
+import { withParts } from '../metrics/summary-parts';
 
 const MIN_EPISODES = 200;
 const BATCH = 100;
 
 /** The first line. */
 type Head = Pick<Ledger, 'header' | 'budget'> & { stamp: string };
+
+/** Each later line: the parts of summaries that are new, and entries that name theirs by number. */
+type Batch = [parts: unknown[], entries: [string, Entry][]];
 
 /** A run's file may have been given any name, and its index must never take that same one. */
 export function indexFile(runFile: string): string {
@@ -33,7 +37,16 @@ export function saveIndex(runFile: string, ledger: Ledger, size: number): void {
     write(head);
     // A line for each batch, so that the whole is never one string in memory.
     const entries = [...ledger.entries];
-    for (let at = 0; at < entries.length; at += BATCH) write(entries.slice(at, at + BATCH));
+    const places = new Map<unknown, number>();
+    for (let at = 0; at < entries.length; at += BATCH) {
+      const parts: unknown[] = [];
+      const refer = (part: unknown) => {
+        if (!places.has(part) && parts.push(part)) places.set(part, places.size);
+        return { at: places.get(part) };
+      };
+      const batch = entries.slice(at, at + BATCH).map((one) => swapped(one, refer));
+      write([parts, batch] satisfies Batch);
+    }
     // Summaries are taken on trust, so a checksum must tell if the file was changed or cut.
     appendFileSync(draft, hash.digest('hex'));
     renameSync(draft, indexFile(runFile));
@@ -53,11 +66,20 @@ export function loadIndex(runFile: string, size: number): Ledger | undefined {
     const [head = '', ...batches] = bytes.toString('utf8', 0, end).split('\n');
     const { stamp, header, budget }: Head = JSON.parse(head);
     if (stamp !== stampOf(runFile, size)) return undefined;
-    const entries = new Map(batches.flatMap((batch): [string, Entry][] => JSON.parse(batch)));
-    return new Ledger(header, entries, budget);
+    const known: unknown[] = [];
+    const entries = batches.flatMap((line) => {
+      const [parts, batch]: Batch = JSON.parse(line);
+      for (const part of parts) known.push(part);
+      return batch.map((one) => swapped(one, (place) => known[(place as { at: number }).at]));
+    });
+    return new Ledger(header, new Map(entries), budget);
   } catch {
     return undefined;
   }
+}
+
+function swapped([id, entry]: [string, Entry], swap: (part: unknown) => unknown): [string, Entry] {
+  return [id, { ...entry, summary: entry.summary && withParts(entry.summary, swap) }];
 }
 
 /** Another release may read the same events otherwise. */

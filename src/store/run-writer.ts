@@ -1,6 +1,6 @@
 import { existsSync, renameSync, rmSync, truncateSync } from 'node:fs';
 import { secrets } from '../base/text/secrets';
-import type { RunEvent, RunHeader } from '../events/events';
+import type { EpisodeEvent, RunEvent, RunHeader, Started } from '../events/events';
 import { Ledger, type RunSummary, type StoredOverruling } from '../metrics/ledger';
 import type { Summary } from '../metrics/summary';
 import { AppendLog } from './append-log';
@@ -84,14 +84,30 @@ export class RunWriter {
 
   /** Gives an episode's summary if the last of the events is its last. */
   write(told: readonly RunEvent[], at = new Date().toISOString()): Summary | undefined {
-    const events = secrets
-      .hide(told)
-      .map((event) => (event.type === 'checked' ? { at, ...event } : event));
-    const lines = Buffer.from(events.map(lineOf).join(''));
-    this.log.append(lines);
-    const from = this.size;
-    this.size += lines.length;
+    const events = storable(told, at);
+    const from = this.#append(events.map(lineOf));
     return events.map((event) => this.ledger.add(event, from, this.size)).at(-1);
+  }
+
+  /** The same for a whole episode, but with no copy of each event, which tells on a hundred thousand. */
+  writeEpisode(name: string, told: readonly EpisodeEvent[]): Summary {
+    const [id, events] = [secrets.hide(name), storable(told, new Date().toISOString())];
+    const named = `,"episode":${JSON.stringify(id)}`;
+    const lines = events.map((event) => {
+      const [line, start] = [JSON.stringify(event), `{"type":"${event.type}"`];
+      if (line.startsWith(start)) return `${start}${named}${line.slice(start.length)}\n`;
+      return lineOf({ ...event, episode: id });
+    });
+    const from = this.#append(lines);
+    return this.ledger.addWhole({ id, started: events[0] as Started, events }, from, this.size);
+  }
+
+  /** Gives the byte at which they start. */
+  #append(lines: readonly string[]): number {
+    const bytes = Buffer.from(lines.join(''));
+    this.log.append(bytes);
+    this.size += bytes.length;
+    return this.size - bytes.length;
   }
 
   /** `events` are those of its episode, which has been written before. */
@@ -132,6 +148,17 @@ export class RunWriter {
     }
     for (const [id, overruling] of overrulings) this.overrule(await from.episode(id), overruling);
   }
+}
+
+function storable<Event extends RunEvent | EpisodeEvent>(
+  told: readonly Event[],
+  at: string,
+): Event[] {
+  return secrets
+    .hide(told)
+    .map((event) =>
+      event.type === 'checked' ? ({ type: event.type, at, ...(event as object) } as Event) : event,
+    );
 }
 
 /** The episode comes first, so that a line which is cut short still tells whose it was. */

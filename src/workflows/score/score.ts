@@ -51,7 +51,7 @@ export async function score(scoring: Scoring, options: ScoreOptions) {
     if (standard && isNew(`task ${task}`))
       lines.push({ type: 'task', id: standard.task.id, spec: standard.task.spec });
     if (lines.length > 0) writer.write(lines);
-    const summary = writer.write(events.map((event) => ({ ...event, episode: id }))) as Summary;
+    const summary = writer.writeEpisode(id, events);
     const departed = listOf(departures, 'and');
     if (departed)
       warnings.push(`In ${id}, ${departed} went otherwise on this data than when recorded.`);
