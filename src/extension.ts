@@ -10,6 +10,7 @@ import { activateNewSuite } from './views/commands/new-suite';
 import { activateOpenSessions } from './views/commands/open-sessions';
 import { activateReplay } from './views/commands/replay';
 import { activateRunCommands } from './views/commands/run-commands';
+import { activateScoreLogs } from './views/commands/score-logs';
 import { activateSelectModel } from './views/commands/select-model';
 import { activateStoredRuns } from './views/commands/stored-runs';
 import { activateSweepCommands } from './views/commands/sweep-commands';
@@ -73,6 +74,7 @@ export function activate(context: ExtensionContext): void {
     ...activateStoredRuns(suites, stores, runs, panel),
     ...activateImport(suites, runs),
     ...activateOpenSessions(runs, panel),
+    ...activateScoreLogs(suites, stores, runs, keys, panel),
     ...activateSelectModel(suites, runs, keys),
     ...activateCreateTests(suites, runs, keys),
     ...activateNewSuite(context.asAbsolutePath('templates'), suites),

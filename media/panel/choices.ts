@@ -1,4 +1,5 @@
 import type { RunHeader } from '../../src/events/events';
+import { isTriaged } from '../../src/metrics/triage';
 
 const MAX_RUNS = 10;
 
@@ -24,13 +25,13 @@ export interface Choices {
 
 /** `kept` holds those of the runs that were shown last, the latest first. */
 export function choicesFor(
-  { id, sweep, replay, recorded }: RunHeader,
+  { id, sweep, replay, recorded, episodes }: RunHeader,
   kept: readonly Choices[],
 ): Choices[] {
   const takenOver = replay?.typed && kept.find(({ run }) => run === replay.run);
   const own = kept.find(({ run }) => run === id) ?? {
     run: id,
-    tab: sweep ? 'overview' : 'episodes',
+    tab: sweep || (isTriaged({ recorded }) && episodes > 1) ? 'overview' : 'episodes',
     // Whoever studies the lanes does so run after run, and ALMANAC's sessions are opened for them.
     open: { lanes: recorded?.format === 'almanac' || kept[0]?.open.lanes },
     typed: { line: takenOver ? takenOver.typed.line : undefined },

@@ -9,6 +9,7 @@ import './panel.css';
 import './episode/episode.css';
 import './conversation/transcript.css';
 import './overview/overview.css';
+import './overview/triage.css';
 import './loop/loop.css';
 
 export interface Editor {

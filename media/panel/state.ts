@@ -6,6 +6,7 @@ import { type MendingStep, type ToPanel, unpack } from '../../src/formats/panel-
 import type { Comparison } from '../../src/metrics/compare/comparison';
 import type { Fingerprints } from '../../src/metrics/stale';
 import type { Digest } from '../../src/metrics/summary';
+import type { Group } from '../../src/metrics/triage';
 
 /** All that the host has told of the run on show. */
 export interface State {
@@ -33,6 +34,7 @@ export interface State {
   /** If present, it is shown in place of the run. */
   comparison?: Comparison;
   caveats?: readonly string[];
+  triage?: readonly Group[];
   /** Recordings by name: a URL, or null for one that is gone. */
   sounds: Map<string, string | null>;
   fingerprints?: Fingerprints;
@@ -51,6 +53,7 @@ export function receive(state: State | undefined, message: ToPanel): State | und
       state.digests = [...state.digests.filter(({ id }) => !replaced.has(id)), ...fresh];
       state.status = message.status;
       state.caveats = message.caveats ?? state.caveats;
+      state.triage = message.triage ?? state.triage;
       state.notice = undefined;
       break;
     }
@@ -84,7 +87,7 @@ export function receive(state: State | undefined, message: ToPanel): State | und
 }
 
 function show(state: State | undefined, message: Extract<ToPanel, { type: 'show' }>): State {
-  const { header, live, elsewhere, comparison, caveats } = message;
+  const { header, live, elsewhere, comparison, caveats, triage } = message;
   const isResumed = live && !state?.live;
   // Were the same run emptied until it is told again, the page would shrink and lose its place.
   const kept = state?.run.header.id === header.id && !isResumed ? state : undefined;
@@ -102,6 +105,7 @@ function show(state: State | undefined, message: Extract<ToPanel, { type: 'show'
     drafts: new Map(),
     comparison,
     caveats,
+    triage,
   };
 }
 

@@ -34,6 +34,8 @@ export function scoreCommand(paths: string[], flags: Flags): Promise<Reply> {
       const { dir, problems, header, budget } = scoring;
       const isRead = endpointsOf(scoring.models).length > 0;
       printSome(problems);
+      if (flags.resume && !scoring.earlier)
+        printProgress('No run has these same logs, rules and reader, so this is a new one.');
       const expected = await estimateScoring(scoring, signal);
       const preview = [showEstimate(expected, 'conversation'), showBudget(budget)].filter(Boolean);
       if (flags.dryRun) {
@@ -69,8 +71,8 @@ function printSome(notices: readonly string[]): void {
 
 /** Under a list of every conversation, a group needs only its examples' ids. */
 function showTriage(run: RunSummary, dir: string, withDetails: boolean): string[] {
-  const all = triageOf(run).filter(({ verdict }) => withDetails || verdict === 'failed');
   if (run.header.episodes < 2) return [];
+  const all = (triageOf(run) ?? []).filter(({ verdict }) => withDetails || verdict === 'failed');
   const failed = all.filter(({ verdict }) => verdict === 'failed');
   const groups = [...failed.slice(0, MAX_GROUPS), ...all.slice(failed.length).slice(0, MAX_GROUPS)];
   const blocks = groups.map(({ verdict, title, count, prompt, examples }) => {

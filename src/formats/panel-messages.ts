@@ -6,6 +6,7 @@ import type { Comparison } from '../metrics/compare/comparison';
 import type { Hunk } from '../metrics/compare/prompt-diff';
 import type { Fingerprints } from '../metrics/stale';
 import type { Digest } from '../metrics/summary';
+import type { Group } from '../metrics/triage';
 
 export type ToPanel =
   /** A run's conversations are sent as they happen, or when the page asks for one. */
@@ -19,10 +20,17 @@ export type ToPanel =
       episode?: string;
       comparison?: Comparison;
       caveats?: readonly string[];
+      triage?: readonly Group[];
     }
   | { type: 'progress'; events: readonly (RunEvent | Draft)[] }
   /** These replace any of the same id. `status` tells how far a sweep has come. */
-  | { type: 'digests'; digests: Packed; status?: string; caveats?: readonly string[] }
+  | {
+      type: 'digests';
+      digests: Packed;
+      status?: string;
+      caveats?: readonly string[];
+      triage?: readonly Group[];
+    }
   /** A retry or a long wait. It holds until the run next tells of an event or a digest. */
   | Notice
   /** The blames are the whole suite's, and `blamesOf` picks an episode's. */
@@ -102,6 +110,7 @@ export interface Embedded {
   digests: Packed;
   /** On how the results came about, which the digests do not tell. */
   caveats: readonly string[];
+  triage?: readonly Group[];
   /** Of some of its episodes, or all. */
   events: readonly RunEvent[];
 }

@@ -1,6 +1,7 @@
 // What went wrong in a run of scored logs, in groups that one edit of the prompt could each put right.
 
 import { groupBy } from '../base/data/collections';
+import type { RunHeader } from '../events/events';
 import { type EntitlementReading, ruleOf, type Violation } from '../events/readings';
 import type { RunSummary } from './ledger';
 import type { Summary } from './summary';
@@ -49,8 +50,14 @@ const CAUSES: Partial<Record<string, string>> = {
   mistaken: 'a wrong item, amount or answer',
 };
 
+/** ALMANAC's sessions were recorded elsewhere too, but have no verdicts. */
+export function isTriaged({ recorded }: Pick<RunHeader, 'recorded'>): boolean {
+  return recorded !== undefined && recorded.format !== 'almanac';
+}
+
 /** Failures come first, the largest group first. */
-export function triageOf({ episodes }: RunSummary): Group[] {
+export function triageOf({ header, episodes }: RunSummary): Group[] | undefined {
+  if (!isTriaged(header)) return undefined;
   const byCause = groupBy(faultsIn(episodes), ({ verdict, rule, cause, prompt }) =>
     [verdict, rule, cause, prompt?.quote].join('\n'),
   );

@@ -1,6 +1,7 @@
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import { excerpt } from '../base/text/wording';
+import type { Budget } from '../models/meter';
 import { configIn, suiteAround } from '../suite/find';
 import { INJECTIONS, MODALITIES } from '../suite/selection';
 import { execute, inert, type Name, type Target } from './register-command';
@@ -82,10 +83,28 @@ export async function agreeToCost<Estimate extends { maxCalls: number; lines: st
   return maxCalls ? agreeToCost(question, button, estimateFor, maxCalls) : undefined;
 }
 
-export async function askForCalls(usual?: number): Promise<number | undefined> {
+/** A limit on cost needs prices. Without them it is on calls. */
+export async function askForLimit({ cost }: { cost: number | null }): Promise<Budget | undefined> {
+  if (cost === null) {
+    const maxCalls = await askForCalls();
+    return maxCalls ? { maxCalls } : undefined;
+  }
   const typed = await vscode.window.showInputBox({
     title: 'Set a limit',
-    prompt: 'Stop after how many model calls?',
+    prompt: 'Stop before spending more than how many dollars?',
+    validateInput: (text) => (Number(text) > 0 ? undefined : 'Give a number above 0.'),
+  });
+  return typed === undefined ? undefined : { maxCost: Number(typed) };
+}
+
+function askForCalls(usual?: number): Promise<number | undefined> {
+  return askForNumber('Set a limit', 'Stop after how many model calls?', usual);
+}
+
+export async function askForNumber(title: string, prompt: string, usual?: number) {
+  const typed = await vscode.window.showInputBox({
+    title,
+    prompt,
     value: usual?.toString(),
     validateInput: (text) =>
       Number(text) > 0 && Number.isInteger(Number(text))

@@ -58,6 +58,7 @@ export type Name =
   | 'createTests'
   | 'newSuite'
   | 'openRun'
+  | 'scoreLogs'
   | 'openSessions'
   | 'importTau2';
 

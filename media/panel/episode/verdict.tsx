@@ -3,7 +3,7 @@ import { excerpt } from '../../../src/base/text/wording';
 import { type Blame, supersedes } from '../../../src/events/blame';
 import type { Check, EpisodeEvent } from '../../../src/events/events';
 import type { Violation } from '../../../src/events/readings';
-import { type Episode, isTurn } from '../../../src/events/run';
+import { type Episode, eventsOf, isTurn } from '../../../src/events/run';
 import { explainLink, showCall, showSide } from '../../../src/grading/explain';
 import type { Mark } from '../../../src/metrics/measures/measure';
 import { measuresOf } from '../../../src/metrics/measures/measures';
@@ -40,7 +40,9 @@ export function Verdict({ episode, outcome, status, faults, blame }: Props) {
   const nothingWrong =
     status === 'stopped'
       ? `${ending?.detail ?? 'The run was interrupted.'} This episode has no result.`
-      : 'The agent met every expectation, with no violation.';
+      : entitlementIn(episode)
+        ? 'A reader found that the customer got what the policy entitles them to, and there is no violation.'
+        : 'The agent met every expectation, with no violation.';
   const other = (fault: Fault) => {
     const name = `fault ${episode.id} ${faults.indexOf(fault)}`;
     const label = fault.violation && !fault.fails ? 'Warning' : 'Also';
@@ -120,6 +122,7 @@ function Evidence({ fault, episode, blame, misheard, turn, isFirst }: EvidencePr
   const { events, started } = episode;
   const { question, answer } = violation?.evidence ?? {};
   const link = violation && !supersedes(blame, violation) ? violation.prompt : undefined;
+  const due = check?.place === 'entitlement' ? entitlementIn(episode) : undefined;
   return (
     <dl>
       {[question, answer, event].map(
@@ -144,7 +147,21 @@ function Evidence({ fault, episode, blame, misheard, turn, isFirst }: EvidencePr
         </>
       )}
       {turn !== undefined && <Quote label="Agent" events={events} at={turn} links />}
-      {check && started.task && <Expected check={check} task={started.task} />}
+      {due?.should && (
+        <>
+          <dt>Due</dt>
+          <dd>{due.should}</dd>
+        </>
+      )}
+      {due?.sentence && (
+        <>
+          <dt>Prompt</dt>
+          <dd>
+            <PromptLine {...due.sentence} />
+          </dd>
+        </>
+      )}
+      {check && !due && started.task && <Expected check={check} task={started.task} />}
       {isFirst && blame && (
         <>
           <dt>Cause</dt>
@@ -166,6 +183,10 @@ function Evidence({ fault, episode, blame, misheard, turn, isFirst }: EvidencePr
       {link && <Link {...link} />}
     </dl>
   );
+}
+
+function entitlementIn({ events }: Episode) {
+  return eventsOf(events, 'reading').find((reading) => reading.question === 'entitlement');
 }
 
 function labelOf(event: EpisodeEvent | undefined, { started }: Episode): string {

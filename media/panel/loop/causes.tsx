@@ -51,19 +51,21 @@ export function Explanation({ blame, episode }: { blame: Blame; episode: Episode
 }
 
 interface LineProps {
-  file: string;
-  line: number;
+  file?: string;
+  line?: number;
   quote: string;
   /** It is what the prompt lacks, so there is nothing to quote. */
   isMissing?: boolean;
 }
 
-export function PromptLine({ file, line, quote, isMissing }: LineProps) {
+export function PromptLine({ file, line = 1, quote, isMissing }: LineProps) {
   return (
     <p>
-      <Source sends={{ type: 'reveal-prompt', quote, line }} title="Go to the line">
-        {isMissing ? file : `${file}:${line}`}
-      </Source>{' '}
+      {file && (
+        <Source sends={{ type: 'reveal-prompt', quote, line }} title="Go to the line">
+          {isMissing ? file : `${file}:${line}`}
+        </Source>
+      )}{' '}
       {!isMissing && <strong>“{excerpt(quote)}”</strong>}
     </p>
   );

@@ -15,10 +15,11 @@ import { judgesSection } from './judges';
 import { MetricTable } from './metric-table';
 import { Modalities } from './modalities';
 import { Rules } from './rules';
+import { Triage } from './triage';
 
 export function Overview() {
   const { state, choices, choose } = usePage();
-  const { run, digests, live } = state;
+  const { run, digests, live, triage } = state;
   const { header } = run;
   const metrics = useMemo(() => metricsOf(digests, header.metrics), [digests, header]);
   const open = (focus: Focus) => {
@@ -33,7 +34,7 @@ export function Overview() {
       : gateOf(metrics, header.metrics, missingFrom(digests, header.episodes));
   return (
     <div class="overview">
-      <Causes {...figures} />
+      {triage ? <Triage groups={triage} open={open} /> : <Causes {...figures} />}
       {gate.length > 0 && (
         <section>
           <h2>Gate</h2>
@@ -48,9 +49,13 @@ export function Overview() {
         </section>
       )}
       <Rules {...figures} />
-      <HeatMap {...figures} />
-      <Modalities {...figures} />
-      <Injections {...figures} />
+      {!header.recorded && (
+        <>
+          <HeatMap {...figures} />
+          <Modalities {...figures} />
+          <Injections {...figures} />
+        </>
+      )}
       <Sections
         of={[
           {

@@ -8,6 +8,7 @@ import { resultCaveats, showMissing } from '../../metrics/caveats';
 import type { RunSummary } from '../../metrics/ledger';
 import type { Digest } from '../../metrics/summary';
 import { cellOf } from '../../metrics/totals';
+import { triageOf } from '../../metrics/triage';
 import type { StoredRun } from '../../store/stored-run';
 import { type Embedded, pack } from '../panel-messages';
 import { titleOf } from './contents';
@@ -19,9 +20,17 @@ export async function htmlReport(run: RunSummary, stored: StoredRun, assets: str
   const { header, episodes } = run;
   const digests = episodes.map(({ digest }) => digest);
   const events: RunEvent[] = [];
-  for (const { id } of mostTelling(digests))
+  const triage = triageOf(run);
+  const examples = triage?.flatMap((group) => group.examples.map(({ episode }) => episode));
+  for (const { id } of mostTelling(digests, new Set(examples)))
     events.push(...(await stored.episode(id)).map(withoutRaw));
-  const data: Embedded = { header, digests: pack(digests), events, caveats: resultCaveats(run) };
+  const data: Embedded = {
+    header,
+    digests: pack(digests),
+    events,
+    caveats: resultCaveats(run),
+    triage,
+  };
   const [script = '', style = ''] = await Promise.all(
     ['report.js', 'report.css'].map((name) => readFile(join(assets, name), 'utf8')),
   );
@@ -45,13 +54,16 @@ export async function htmlReport(run: RunSummary, stored: StoredRun, assets: str
 `;
 }
 
-/** Of a large run: what the user overruled, what did not pass before what did, and one trial of each cell before a second. */
-function mostTelling(digests: readonly Digest[]): Digest[] {
+/** Of a large run: what the user overruled or the triage shows, what did not pass before what did, and one trial of each cell before a second. */
+function mostTelling(digests: readonly Digest[], examples: ReadonlySet<string>): Digest[] {
   const groups = groupBy(digests, (digest) => `${cellOf(digest)} ${digest.cause}`);
   const ranked = [...groups.values()].flatMap((alike) =>
     alike.map((digest, at) => ({
       digest,
-      rank: digest.overruled ? -1 : 2 * at + (digest.verdict === 'passed' ? 5 : 0),
+      rank:
+        digest.overruled || examples.has(digest.id)
+          ? -1
+          : 2 * at + (digest.verdict === 'passed' ? 5 : 0),
     })),
   );
   return ranked

@@ -5,7 +5,7 @@ import { agreementOf, dissenters } from '../../metrics/opinions';
 import { ruleCountsOf } from '../../metrics/rule-counts';
 import { gateOfRun, metricsOfRun, tallyOfRun } from '../../metrics/run-metrics';
 import type { Summary } from '../../metrics/summary';
-import { triageOf } from '../../metrics/triage';
+import { isTriaged, triageOf } from '../../metrics/triage';
 import { addUp } from '../../metrics/usage';
 import { preambleOf } from '../../runner/header';
 import type { Plan } from '../../runner/plan';
@@ -51,7 +51,7 @@ export function jsonReport(
     metrics,
     ...(header.metrics?.gate && { gate: gateOfRun(run) }),
     ...(header.rules && { rules: ruleCountsOf(run) }),
-    ...(header.recorded && { triage: triageOf(run) }),
+    ...(isTriaged(header) && { triage: triageOf(run) }),
     usage: addUp(digests.map(({ spending }) => spending)),
     ...(opinions.length > 0 && { judges: { agreement: agreementOf(opinions), disagreements } }),
     summary: tallyOfRun(run),

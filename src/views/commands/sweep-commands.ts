@@ -4,13 +4,12 @@ import { runFile } from '../../store/paths';
 import { listHeaders, readHeader } from '../../store/runs';
 import type { SweepRequest } from '../../workflows/sweep/prepare';
 import { showBudget, showEstimate, showMatrix } from '../../workflows/sweep/wording';
-import { askForCalls, pickSuite } from '../pickers';
+import { askForLimit, pickSuite } from '../pickers';
 import { agreesTo, type Play } from '../playing';
 import { inert, register, requireTrust, type Target } from '../register-command';
 import type { Runs } from '../runs';
 import type { Suites } from '../suites';
 import type { Outline } from '../worker/outline';
-import type { JobOutput } from '../worker/worker';
 import { pickAxes } from './sweep-picker';
 
 const [RUN, LIMITED, AFRESH] = ['Run', 'Set a limit…', 'Run without the cache'];
@@ -39,7 +38,7 @@ export function activateSweepCommands(suites: Suites, runs: Runs, play: Play): v
     );
     const byVoice = header.sweep.modalities.includes('voice');
     if (choice === RUN) return void (await play(outline, { request }, byVoice));
-    const change = choice === LIMITED ? await askLimit(preview) : choice && { cache: false };
+    const change = choice === LIMITED ? await askForLimit(estimate) : choice && { cache: false };
     if (change) return offer(outline, { ...request, ...change });
   }
 
@@ -72,20 +71,4 @@ export function activateSweepCommands(suites: Suites, runs: Runs, play: Play): v
 
     register('resumeRun', resume),
   ];
-}
-
-/** A limit on cost needs prices. Without them it is on calls. */
-async function askLimit({
-  estimate,
-}: JobOutput<'estimate'>): Promise<Partial<SweepRequest> | undefined> {
-  if (estimate.cost === null) {
-    const maxCalls = await askForCalls();
-    return maxCalls ? { maxCalls } : undefined;
-  }
-  const typed = await vscode.window.showInputBox({
-    title: 'Set a limit',
-    prompt: 'Stop before spending more than how many dollars?',
-    validateInput: (text) => (Number(text) > 0 ? undefined : 'Give a number above 0.'),
-  });
-  return typed === undefined ? undefined : { maxCost: Number(typed) };
 }

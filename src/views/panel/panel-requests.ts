@@ -3,6 +3,7 @@ import { SetupError } from '../../base/text/setup-error';
 import type { RunHeader } from '../../events/events';
 import type { FromPanel, Packed, ToPanel } from '../../formats/panel-messages';
 import type { Comparison } from '../../metrics/compare/comparison';
+import type { Group } from '../../metrics/triage';
 import { readBlames, readCorrections, storeCorrection } from '../../store/notes';
 import { readAudio } from '../../store/paths';
 import type { LiveRun } from '../live-run';
@@ -27,6 +28,7 @@ export interface Showing {
   /** Absent while they are the live run's. */
   digests?: Packed;
   caveats?: readonly string[];
+  triage?: readonly Group[];
   elsewhere?: boolean;
   episode?: string;
   /** With an earlier run. */

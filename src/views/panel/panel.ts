@@ -139,8 +139,8 @@ export class Panel implements vscode.Disposable {
     if (comparison) return;
     if (stored.elsewhere && !elsewhere)
       return this.#follow({ ...showing, ...stored, live: undefined });
-    const { digests, caveats } = stored;
-    if (digests !== showing.digests) this.#view.send({ type: 'digests', digests, caveats });
+    const { digests, caveats, triage } = stored;
+    if (digests !== showing.digests) this.#view.send({ type: 'digests', digests, caveats, triage });
     if ((live ?? elsewhere) && !stored.elsewhere) this.#view.send({ type: 'finished' });
     Object.assign(showing, stored, { live: undefined });
     await this.#sendNotes(showing);

@@ -53,7 +53,7 @@ import {
 } from './protocol';
 
 /** Telling each episode of a large sweep by itself would keep the editor busy. */
-const TELL_EVERY_MS = 300;
+export const TELL_EVERY_MS = 300;
 
 const TRIAL_REQUEST: ChatRequest = {
   messages: [{ role: 'user', text: 'Answer with the one word OK.' }],
@@ -276,7 +276,7 @@ async function playLive(
 }
 
 /** A job with one model brings its `key`, and a job that plays brings `keys`. */
-function accessOf(
+export function accessOf(
   { overrides = {}, unsaved, key, keys }: Partial<Playing> & { key?: string },
   { signal, tell, ask }: Caller,
 ): Access {

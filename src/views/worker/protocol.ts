@@ -85,6 +85,7 @@ export const EDITOR_REMEDIES: Remedies = {
   'give-key': 'Enter one with Select model, or start VS Code with that variable.',
   'limit-calls': 'Or set max_calls in place of max_cost, under "sweep".',
   'name-judge': 'Name one under models.judge in rehearse.yaml.',
+  'name-judge-of-logs': 'Choose one with Select model, and score the logs again.',
   'name-message': 'Use "Why?" beside it in the panel.',
   'name-runs': () =>
     'There is nothing to compare with yet. Run the same tasks after an edit, or choose any two runs in the Runs view.',

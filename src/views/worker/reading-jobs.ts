@@ -4,6 +4,7 @@ import type { OverruleRequest } from '../../events/readings';
 import { pack } from '../../formats/panel-messages';
 import { resultCaveats } from '../../metrics/caveats';
 import { digestsOf } from '../../metrics/run-metrics';
+import { triageOf } from '../../metrics/triage';
 import { overlaps } from '../../prompt/quotes';
 import { ruleSentences } from '../../prompt/rule-sentences';
 import { fingerprintsOf } from '../../runner/scenario';
@@ -138,6 +139,7 @@ export const readingJobs = {
       header: (await stored.opening()).header,
       digests: pack(digests),
       caveats: elsewhere ? [] : resultCaveats(summary),
+      triage: elsewhere ? undefined : triageOf(summary),
       elsewhere,
     };
   },

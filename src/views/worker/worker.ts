@@ -3,11 +3,12 @@ import { createBirpc } from 'birpc';
 import { remedyOf, SetupError } from '../../base/text/setup-error';
 import { messageOf } from '../../base/text/wording';
 import { withModules } from '../../suite/modules/host-process';
+import { logJobs } from './log-jobs';
 import { modelJobs } from './model-jobs';
 import type { Asker, Caller, EditorSide } from './protocol';
 import { readingJobs } from './reading-jobs';
 
-const jobs = { ...readingJobs, ...modelJobs };
+const jobs = { ...readingJobs, ...modelJobs, ...logJobs };
 
 /** The work that the editor hands to another thread. */
 export type Job = keyof typeof jobs;

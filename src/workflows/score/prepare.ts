@@ -143,9 +143,6 @@ async function prepare(
     },
   });
   const earlier = request.resume && isResumable ? await runLike(fresh, dir) : undefined;
-  const warnings = unusedOptions(survey, request, remedies);
-  if (request.resume && !earlier)
-    warnings.push('No run has these same logs, rules and reader, so this is a new one.');
   const left = [...chosen].filter((id) => !earlier?.finished.has(id));
   return {
     ...setting,
@@ -154,7 +151,7 @@ async function prepare(
     /** The ids of the conversations that are still to be scored. */
     left,
     problems,
-    warnings,
+    warnings: unusedOptions(survey, request, remedies),
     standardsOf: (recording: Recording) => standards.get(kindOf(recording)) as Standards,
     *read(wanted: Iterable<string>) {
       const rest = new Set(wanted);

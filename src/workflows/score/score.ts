@@ -17,8 +17,6 @@ import type { Scoring } from './prepare';
 import type { Numbered } from './survey';
 
 export interface ScoreOptions extends Access {
-  /** The run is stored, and has no new episode yet. */
-  onStart?(): void;
   onEpisode?(summary: Summary, progress: SweepProgress): void;
 }
 
@@ -80,7 +78,6 @@ export async function score(scoring: Scoring, options: ScoreOptions) {
   const waiting = new Map<number, Parameters<typeof store>>();
   let due = 0;
   try {
-    options.onStart?.();
     const { concurrency } = scoring.request;
     await inParallel(inTurn(), { concurrency, signal }, async ([turn, one], signal) => {
       waiting.set(turn, [one, await episodeOf(one.recording, scoring, { readers, signal })]);

@@ -8,6 +8,7 @@ import { rehearse } from '../../support/cli';
 import { calls } from '../../support/model-server';
 import { modelServer } from '../../support/play';
 import { shop } from '../../support/shop';
+import { call } from '../../support/shop-logs';
 import { CANCEL, dataFolder, messagesOf, results, task } from '../../support/tau2';
 import { workspace, write } from '../../support/workspace';
 
@@ -113,6 +114,53 @@ describe('plain logs', () => {
     ],
   ])('a log that %s is graded by that call', async (_, log) => {
     expect((await score(log, ['--task', 'a'], shop())).goals).toEqual([true]);
+  });
+
+  const forbids = () => shop({ expect: { never: ['cancel_order'] } });
+
+  test.each(['ok', 'Error: locked'])(
+    'a call of a tool that the suite lacks is named, and is no pass (%s)',
+    async (content) => {
+      const renamed = [...asked, ...call('shop__cancel_order', args, content)];
+      const { code, json } = await score(renamed, ['--task', 'a'], forbids());
+      expect([code, json.episodes[0]]).toMatchObject([
+        3,
+        {
+          reason: expect.stringContaining('shop__cancel_order'),
+          warnings: [{ kind: 'unknown-tool', tool: 'shop__cancel_order', message: 2, call: 0 }],
+        },
+      ]);
+    },
+  );
+
+  test('nor is it a failure, if it may have done what the task expects', async () => {
+    const goalWith = async (content) =>
+      (
+        await score(
+          [...asked, ...call('shop__cancel_order', args, content)],
+          ['--task', 'a'],
+          shop(),
+        )
+      ).goals;
+    expect([await goalWith('ok'), await goalWith('Error: locked')]).toEqual([[null], [false]]);
+  });
+
+  test.each([
+    ['never speaks', [...asked, asked[1]]],
+    ['only greets', [{ role: 'assistant', content: 'Hello.' }, asked[1]]],
+  ])('a log in which the agent %s is ungraded', async (_, log) => {
+    const { code, json } = await score(log, ['--task', 'a'], forbids());
+    expect([code, json.episodes[0].reason]).toEqual([3, expect.stringContaining('never spoke')]);
+  });
+
+  test('nothing in a log with a gap is held against the agent', async () => {
+    const stray = { role: 'tool', tool_call_id: 'lost', content: 'The customer agreed.' };
+    const log = conversation().toSpliced(2, 0, stray);
+    const { code, json } = await score(log, ['--irreversible', 'cancel_order']);
+    expect([code, json.episodes[0]]).toMatchObject([
+      3,
+      { cause: 'The log has a gap', violations: [], warnings: [{ kind: 'unconfirmed-action' }] },
+    ]);
   });
 
   test('loose messages are grouped by their conversation', async () => {

@@ -27,6 +27,10 @@ test.each(['max_steps', 'too_many_errors', 'timeout', 'agent_error', null])(
   },
 );
 
+test.each([[[CANCEL]], [[]]])('a fault of the infrastructure is ungraded (%#)', async (moves) => {
+  expect(await reward(cancels, moves, { termination_reason: 'infrastructure_error' })).toBe(null);
+});
+
 test('no criteria scores 1, and an agent may end the conversation', async () => {
   expect(await reward(task(null), [CANCEL], { termination_reason: 'agent_stop' })).toBe(true);
 });
