@@ -1,28 +1,38 @@
 import { count } from '../base/text/wording';
 import { showInterval, showValue } from '../metrics/catalogue';
 import type { ChangedTask, Comparison } from '../metrics/compare/comparison';
-import type { Step } from '../metrics/compare/divergence';
+import { type Step, showStep } from '../metrics/compare/divergence';
+import { showRates } from '../metrics/compare/pairs';
 import type { Hunk } from '../metrics/compare/prompt-diff';
 import {
+  outcomeOf,
   showChange,
+  showConfirmation,
+  showDoubt,
   showNeeded,
-  showRates,
+  showOutcome,
   showResult,
   showRules,
   showSafety,
+  showUngraded,
   VERDICTS,
 } from '../metrics/compare/wording';
+import { showMark } from '../metrics/marks';
 import { paint, spaced } from './output';
 import { metricLabel } from './results';
 
 const COLOURS = { better: 'green', worse: 'red', unknown: 'yellow' } as const;
+const OUTCOMES = { passed: 'green', failed: 'red', ungraded: 'yellow' } as const;
 const GAP = ' │ ';
 
-/** `task` is the one whose conversations are shown. Default: the first that changed. */
+/** `task` is the one whose conversations are shown. Default: the first that regressed, or else changed. */
 export function showComparison(comparison: Comparison, task?: string): string[] {
   const { runs, verdict, metrics, changed, promptDiff, notes, offline } = comparison;
   const [safety, needed] = [showSafety(comparison), showNeeded(comparison)];
-  const shown = changed.find((one) => one.task === (task ?? one.task));
+  const { regressions, doubtful, marks } = comparison;
+  const named = (id?: string | null) => changed.find((one) => one.task === id);
+  const shown = named(task ?? regressions[0]?.task) ?? changed[0];
+  const indented = ({ message }: { message: string }) => `  ${message}`;
   return spaced([
     [paint('dim', `${runs.before} → ${runs.after}`)],
     promptDiff.length > 0 ? showHunks(promptDiff) : ['The prompt is the same in both runs.'],
@@ -40,6 +50,16 @@ export function showComparison(comparison: Comparison, task?: string): string[] 
       ...(safety ? [paint('red', safety)] : []),
       ...(needed ? [needed] : []),
       ...notes,
+      ...marks.map(showMark),
+    ],
+    [showConfirmation(comparison), showDoubt(comparison, '--confirm'), ...doubtful.map(indented)],
+    [
+      paint(
+        OUTCOMES[outcomeOf(comparison)],
+        showOutcome(comparison) + (offline ? ' [offline]' : ''),
+      ),
+      ...regressions.map(indented),
+      showUngraded(comparison),
     ],
   ]);
 }
@@ -68,10 +88,6 @@ function showParting({ task, episodes, parting }: ChangedTask): string[] {
       `${(left[at] ?? '').padEnd(width)}${GAP}${right[at] ?? ''}`.trimEnd(),
     ),
   ];
-}
-
-function showStep({ by, kind, text }: Step): string {
-  return `${by === 'user' ? 'Customer' : 'Agent'}${kind === 'call' ? ' >' : ':'} ${text}`;
 }
 
 function wrapped(text: string, width: number): string[] {

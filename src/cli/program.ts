@@ -103,7 +103,7 @@ export function createProgram(action: Parameters<Command['action']>[0]): Command
   command('report [run]', 'write a report of a stored run (default: last)')
     .option(
       '--format <name>',
-      'html, markdown, junit, csv or sarif (default: by --out, or markdown)',
+      'html, markdown, junit, csv, sarif or baseline (default: by --out, or markdown)',
     )
     .option('--out <file>', 'write it here in place of printing it')
     .option('--suite <dir>', 'the suite that has the run');
@@ -168,12 +168,24 @@ function addLoop(command: AddCommand): void {
       new Option('--undo', 'bring back the original verdict').conflicts(['verdict', 'reason']),
     );
 
-  onRun(
-    'compare [runs...]',
-    'say whether run B did better than run A (default: what the last edit did)',
+  withModelFlags(
+    onRun(
+      'compare [runs...]',
+      'say what run B broke or bettered, against run or baseline A (default: what the last edit did)',
+    )
+      .usage('[options] [A] [B]')
+      .option(
+        '--task <id>',
+        'show the conversations of this task (default: the first that changed)',
+      )
+      .option('--format <name>', "text, or markdown for a pull request's comment")
+      .option('--out <file>', 'write the comment here')
+      .option('--confirm', 'play the doubtful tasks again before deciding'),
   )
-    .usage('[options] [A] [B]')
-    .option('--task <id>', 'show the conversations of this task (default: the first that changed)');
+    .option(...JUDGE_FLAG)
+    .option('--concurrency <n>', 'episodes at a time (default: 4)', wholeNumber(1))
+    .option('--max-cost <dollars>', 'stop before spending more', dollars)
+    .option('--max-calls <n>', 'stop after so many requests to models', wholeNumber(0));
 
   withModelFlags(
     onEpisode('replay [run]', "keep the start of an episode, and go on with today's prompt"),

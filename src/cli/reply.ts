@@ -1,5 +1,6 @@
 import { type Finding, isError } from '../base/text/finding';
 import type { RunSummary } from '../metrics/ledger';
+import { withoutKnownFailures } from '../metrics/marks';
 import { gateOfRun, isGated, tallyOfRun } from '../metrics/run-metrics';
 import { EXIT, printProgress } from './output';
 
@@ -24,7 +25,8 @@ export function exitCodeOfFindings(findings: readonly Finding[]): number {
 
 /** With a gate, that decides in place of single failures. */
 export function exitCodeOfRun(run: RunSummary, badInput: boolean): number {
-  const { failed, ungraded } = tallyOfRun(run);
+  const { failed } = tallyOfRun(withoutKnownFailures(run));
+  const { ungraded } = tallyOfRun(run);
   const checks = gateOfRun(run).map(({ holds }) => holds);
   if (isGated(run) ? checks.includes(false) : failed > 0) return EXIT.failed;
   if (badInput) return EXIT.badInput;

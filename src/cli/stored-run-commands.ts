@@ -1,22 +1,28 @@
-// The commands that read stored runs, and call no model.
+// The commands that read stored runs, and store no new episode.
 
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { SetupError } from '../base/text/setup-error';
+import { suggestion } from '../base/text/suggest';
 import type { OverruleRequest } from '../events/readings';
+import { markdownComment } from '../formats/reports/comment';
 import { jsonOfStored } from '../formats/reports/json';
 import { showTally } from '../metrics/breakdown';
-import type { Comparison } from '../metrics/compare/comparison';
+import { outcomeOf } from '../metrics/compare/wording';
 import { isGated, tallyOfRun } from '../metrics/run-metrics';
+import type { ModelChoices } from '../models/access';
 import { overrule } from '../store/overrule';
 import { runFile } from '../store/paths';
 import { StoredRuns } from '../store/runs';
 import { StoredRun } from '../store/stored-run';
 import { compare } from '../workflows/compare/compare';
+import type { ConfirmRequest } from '../workflows/compare/confirm';
 import { isFolder, storeFolder } from '../workflows/locate';
-import { type ReportRequest, report, withTodaysMetrics } from '../workflows/report';
+import { type ReportRequest, report, saverOf, withTodaysMetrics } from '../workflows/report';
 import { mergeShards } from '../workflows/sweep/merge';
+import { accessOf, cancellably } from './access';
 import { showComparison } from './comparison';
 import { EXIT, printProgress, writeOut } from './output';
+import { runProgress } from './progress';
 import { exitCodeOfRun, type Reply } from './reply';
 import { sweepReport } from './results';
 
@@ -30,6 +36,18 @@ export const STORED_RUN_COMMANDS = {
 interface Flags {
   suite?: string;
 }
+
+interface CompareFlags
+  extends Flags,
+    ModelChoices,
+    Pick<ReportRequest, 'format' | 'out'>,
+    Pick<ConfirmRequest, 'maxCalls' | 'maxCost' | 'concurrency'> {
+  confirm?: boolean;
+  task?: string;
+  json?: boolean;
+}
+
+const BOTH_PRINT = '--json and --format would both print. Add --out FILE.';
 
 async function mergeCommand(
   shards: string[],
@@ -51,8 +69,7 @@ async function reportCommand(
   name: string | undefined,
   { format, out, suite, json }: Flags & ReportRequest & { json?: boolean },
 ): Promise<Reply> {
-  if (format && json && !out)
-    throw new SetupError('--json and --format would both print. Add --out FILE.');
+  if (format && json && !out) throw new SetupError(BOTH_PRINT);
   const isSuite = name !== undefined && isFolder(name);
   const request = { run: isSuite ? undefined : name, format, out };
   const { stored, run, render } = await report(storeFolder(isSuite ? name : suite), request);
@@ -83,18 +100,34 @@ async function overruleCommand(
   };
 }
 
-async function compareCommand(names: string[], flags: Flags & { task?: string }): Promise<Reply> {
+async function compareCommand(names: string[], flags: CompareFlags): Promise<Reply> {
   if (names.length > 2) throw new SetupError(`Name two runs to compare, not ${names.length}.`);
   const [before, after] = names;
-  const comparison = await compare(storeFolder(flags.suite), { before, after, task: flags.task });
+  const { task, out, json, format = out ? 'markdown' : 'text' } = flags;
+  if (!/^(?:text|markdown|md)$/i.test(format))
+    throw new SetupError(`Unknown format "${format}". ${suggestion(format, ['text', 'markdown'])}`);
+  const isText = /^text$/i.test(format);
+  if (out && isText) throw new SetupError('--out writes Markdown. Leave out --format text.');
+  if (flags.format && json && !out) throw new SetupError(BOTH_PRINT);
+  const dir = storeFolder(flags.suite);
+  const runs = new StoredRuns();
+  if (out && before && resolve(out) === resolve(before))
+    throw new SetupError(`${out} is being compared. Give the comment another name.`);
+  const save = out && (await saverOf(out, dir, await runs.find(dir, after)));
+  const compared = (confirm?: ConfirmRequest) =>
+    compare(dir, { before, after, task }, runs, confirm);
+  const comparison = await (flags.confirm
+    ? cancellably((signal) =>
+        compared({ ...flags, access: accessOf(flags, signal), onEvent: runProgress() }),
+      )
+    : compared());
+  if (save) {
+    save(markdownComment(comparison));
+    printProgress(`Wrote ${out}`);
+  } else if (!isText) writeOut(markdownComment(comparison));
   return {
     json: () => comparison,
-    text: () => showComparison(comparison, flags.task),
-    exitCode: exitCodeOfComparison(comparison),
+    ...((isText || out) && { text: () => showComparison(comparison, task) }),
+    exitCode: EXIT[outcomeOf(comparison)],
   };
-}
-
-function exitCodeOfComparison({ verdict, tasks, missing }: Comparison): number {
-  if (verdict === 'worse') return EXIT.failed;
-  return tasks === 0 || missing.before + missing.after > 0 ? EXIT.ungraded : EXIT.passed;
 }

@@ -37,6 +37,12 @@ const tool = s.fields({
   effect: s.text,
 });
 const prints = s.mapOf(s.text);
+export const fingerprints = s.fields({
+  domain: prints,
+  agent: prints,
+  personas: prints,
+  settings: prints,
+});
 
 const replay = s.fields({
   run: s.text,
@@ -80,6 +86,13 @@ const variations = s.fields({
   problem: s.maybe(s.text),
   /** A server's fault or the limit kept them from being written, so the edit is unproven. */
   unwritten: s.mark,
+});
+
+export type TaskMark = s.TypeOf<typeof taskMark>;
+export const taskMark = s.fields({
+  task: s.text,
+  mark: s.word<'skip' | 'known_failure'>(),
+  reason: s.text,
 });
 
 const recorded = s.fields({
@@ -166,13 +179,13 @@ export const header = s.fields({
   /** The episodes of a run that is no sweep. A scored file and an older run have only their number. */
   plan: s.maybe(boundedPlan),
   /** Of all but the prompt and the tasks, each part by its name, so that a comparison can tell what was edited. */
-  fingerprints: s.maybe(
-    s.fields({ domain: prints, agent: prints, personas: prints, settings: prints }),
-  ),
+  fingerprints: s.maybe(fingerprints),
   /** Present if its shards ran on different servers: the URLs of all. */
   servers: s.maybe(s.texts),
-  /** The tasks that an error kept out of a shard, which its merge must not pass over in silence. */
+  /** The tasks that an error kept out, which a merge or a comparison must not pass over in silence. */
   skipped: s.maybe(s.texts),
+  /** The tasks that were left out on purpose, and those that were played as known failures. */
+  marks: s.maybe(s.list(taskMark)),
   /** How many episodes were planned. */
   episodes: s.whole,
 });

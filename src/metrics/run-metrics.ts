@@ -2,6 +2,7 @@ import { memoize } from '../base/data/memoize';
 import { missingFrom, type Tally, tally } from './breakdown';
 import { metricsWithIntervals } from './intervals';
 import type { RunSummary } from './ledger';
+import { withoutKnownFailures } from './marks';
 import type { Digest } from './summary';
 import { type GateCheck, gateOf, type MissedThreshold, missedThresholds } from './thresholds';
 
@@ -30,7 +31,7 @@ export function isGated({ header }: RunSummary): boolean {
 export function gateOfRun(run: RunSummary): GateCheck[] {
   const { sweep, metrics } = run.header;
   return isGated(run) && !sweep?.shard
-    ? gateOf(metricsOfRun(run), metrics, missingFromRun(run))
+    ? gateOf(metricsOfRun(withoutKnownFailures(run)), metrics, missingFromRun(run))
     : [];
 }
 

@@ -1,6 +1,7 @@
 import { fingerprint } from '../base/data/fingerprint';
 import { memoize } from '../base/data/memoize';
 import { FORMAT_VERSION, type RunEvent, type RunHeader, type Started } from '../events/events';
+import type { TaskMark } from '../events/header';
 import { sizeOf } from '../events/matrix';
 import { episodeFingerprint } from '../metrics/stale';
 import { type Models, OFFLINE, type Overrides } from '../models/endpoints';
@@ -35,13 +36,18 @@ function storable(models: About['models']): About['models'] {
 }
 
 export function aboutOf(
-  { suite, episodes, purpose }: Plan,
+  { suite, scenarios, episodes, purpose, skipped, leftOut = [] }: Plan,
   models: Partial<Models>,
   seed: number,
   { model, judge, storedUrl, baseUrl = storedUrl }: Overrides,
 ): About {
   const { limits, prices, metrics } = suite.config;
   const tools = suite.domain.tools.map(({ info }) => info);
+  const known = scenarios.flatMap(({ task: { id, marks } }): TaskMark | [] =>
+    marks?.known_failure ? { task: id, mark: 'known_failure', reason: marks.known_failure } : [],
+  );
+  // A replay or the test of an edit asks whether this very failure is gone.
+  const marks = purpose ? [] : [...leftOut, ...known].sort((a, b) => (a.task < b.task ? -1 : 1));
   return {
     seed,
     offline: models.agent === OFFLINE,
@@ -55,6 +61,8 @@ export function aboutOf(
     tools,
     ...(suite.rules.length > 0 && { rules: suite.rules.map(({ id }) => id) }),
     fingerprints: partsOf(suite, episodes),
+    ...(skipped.length > 0 && !purpose && { skipped }),
+    ...(marks.length > 0 && { marks }),
     episodes: sizeOf(episodes.map(cellOfPlanned)),
   };
 }

@@ -1,7 +1,9 @@
 import { type Finding, isError } from '../base/text/finding';
 import { SetupError } from '../base/text/setup-error';
 import { suggestion } from '../base/text/suggest';
+import { excerpt, listOf } from '../base/text/wording';
 import type { EpisodeEvent, RunHeader } from '../events/events';
+import type { TaskMark } from '../events/header';
 import { type Cell, type Condition, MAX_EPISODES, sizeOf } from '../events/matrix';
 import { demandPrompt } from '../grading/own-agent';
 import { findPersona } from '../suite/load-personas';
@@ -45,6 +47,8 @@ export interface Plan {
   episodes: PlannedEpisode[];
   /** The chosen tasks that an error keeps from running. */
   skipped: string[];
+  /** The chosen tasks that are marked `skip`, and were not named. */
+  leftOut?: TaskMark[];
   findings: Finding[];
 }
 
@@ -63,13 +67,25 @@ export async function planRun(
 
   const scenarios: Scenario[] = [];
   const skipped: string[] = [];
+  const leftOut: TaskMark[] = [];
   for (const { id, task } of entries) {
+    if (task?.marks?.skip && !selection.tasks) {
+      leftOut.push({ task: id, mark: 'skip', reason: task.marks.skip });
+      continue;
+    }
     const scenario = task && (await prepareScenario(suite, task, clock, signal));
     const mistakes = scenario?.mistakes.filter(isError) ?? [];
     findings.push(...mistakes);
     if (scenario && mistakes.length === 0) scenarios.push(scenario);
     else skipped.push(id);
   }
+  if (leftOut.length === entries.length)
+    throw new SetupError(
+      `Every chosen task is skipped, so name one to play it. ${listOf(
+        leftOut.map(({ task, reason }) => `${task} (${excerpt(reason)})`),
+        'and',
+      )}.`,
+    );
   if (scenarios.length === 0) {
     throw new SetupError('No task can run until its errors are put right.', {
       findings: findings.filter(isError),
@@ -84,7 +100,7 @@ export async function planRun(
     throw new SetupError(
       `That would be ${size} episodes, and a run may have ${MAX_EPISODES}. Ask for fewer trials, tasks or conditions.`,
     );
-  return { dir: loaded.dir, suite, scenarios, episodes, skipped, findings };
+  return { dir: loaded.dir, suite, scenarios, episodes, skipped, leftOut, findings };
 }
 
 export function conditionOf(planned: PlannedEpisode): Condition {

@@ -15,7 +15,13 @@ import { stemOf } from './find';
 import { type KnownTasks, type ReadTask, Rereading } from './known-tasks';
 import { findPersona } from './load-personas';
 import type { SuiteLoader } from './loader';
-import { fullTaskListSchema, type TaskSpec, taskListSchema, taskSchema } from './schema/task';
+import {
+  fullTaskListSchema,
+  type Marks,
+  type TaskSpec,
+  taskListSchema,
+  taskSchema,
+} from './schema/task';
 import type { PersonaEntry, Task, TaskEntry } from './suite';
 import { unknownNames, validate } from './yaml/validate';
 import type { YamlValue } from './yaml/value';
@@ -138,7 +144,7 @@ function readTask(written: YamlValue, fallbackId: string, context: TaskContext):
 /** Checks what the schema cannot see: names that must exist, and keys that need one another. */
 function compileTask(
   id: string,
-  spec: TaskSpec,
+  { skip, known_failure, ...spec }: TaskSpec & Marks,
   { yaml, user }: Record<'yaml' | 'user', YamlValue>,
   { domain, personas }: TaskContext,
   findings: Finding[],
@@ -163,7 +169,8 @@ function compileTask(
   if (spec.quote) places.quote = yaml.at('quote').location;
   const { location } = yaml.at('id');
   const persona = findPersona(personas, spec.persona)?.persona;
-  return persona && { id, spec, persona, tools, setup, expect, places, location };
+  const marks = { skip, known_failure };
+  return persona && { id, spec, marks, persona, tools, setup, expect, places, location };
 }
 
 function checkPersona(spec: TaskSpec, yaml: YamlValue, personas: PersonaEntry[]): Finding[] {

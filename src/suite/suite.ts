@@ -12,7 +12,7 @@ import type { Config } from './schema/config';
 import type { Weights } from './schema/mind';
 import type { Persona } from './schema/persona';
 import type { RuleSpec } from './schema/rule';
-import type { RewardPart, Script, TaskSpec } from './schema/task';
+import type { Marks, RewardPart, Script, TaskSpec } from './schema/task';
 
 /** What loading gives, however broken the files are. */
 export interface LoadedSuite {
@@ -92,6 +92,7 @@ export interface PersonaEntry {
 export interface Task {
   id: string;
   spec: TaskSpec;
+  marks?: Marks;
   persona: Persona;
   /** The domain's tools, with this task's mocks in place. */
   tools: readonly Tool[];

@@ -1,5 +1,5 @@
 import { mkdirSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, extname, relative, resolve, sep } from 'node:path';
+import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { printable } from '../base/text/printable';
 import { SetupError, writing } from '../base/text/setup-error';
 import { suggestion } from '../base/text/suggest';
@@ -29,12 +29,12 @@ export async function report(dir: string, request: ReportRequest, runs = new Sto
   const { out, root = process.cwd() } = request;
   const format = formatOf(request);
   const stored = await runs.find(dir, request.run);
-  if (out) await demandReplaceable(out, dir, stored);
+  const save = out && (await saverOf(out, dir, stored));
   const run = await withTodaysMetrics(await stored.summary(), dir);
   const render = () => renderReport(format, stored, run, { suite: dir, root, assets: __dirname });
-  if (!out) return { stored, run, render };
+  if (!save) return { stored, run, render };
   const text = await render();
-  save(out, text);
+  save(text);
   return { stored, run, render: async () => text };
 }
 
@@ -46,8 +46,8 @@ export async function withTodaysMetrics(run: RunSummary, dir: string): Promise<R
 
 function formatOf({ format, out }: ReportRequest): Format {
   const known = Object.keys(FORMATS) as Format[];
-  const ending = extname(out ?? '').toLowerCase();
-  if (!format) return known.find((one) => `.${FORMATS[one]}` === ending) ?? 'markdown';
+  const name = `.${basename(out ?? '').toLowerCase()}`;
+  if (!format) return known.find((one) => name.endsWith(`.${FORMATS[one]}`)) ?? 'markdown';
   const chosen = known.find((one) =>
     [one, FORMATS[one]].some((word) => word === format.toLowerCase()),
   );
@@ -63,7 +63,7 @@ async function demandReplaceable(file: string, dir: string, stored: StoredRun): 
     return other && other.ino === target?.ino && other.dev === target.dev;
   };
   const real = target?.isFile() ? realpathSync(file) : resolve(file);
-  const isReport = Object.values(FORMATS).some((ending) => extname(real) === `.${ending}`);
+  const isReport = Object.values(FORMATS).some((ending) => real.endsWith(`.${ending}`));
   // A module's imports are known only by running it, and a broken suite names none of its files.
   const isSource = target && /\.(?:[cm]?[jt]sx?|ya?ml|toml|prompty)$/i.test(real);
   const isStored = real.split(sep).includes(basename(storeDir(dir))) && !isReport;
@@ -81,11 +81,14 @@ async function demandReplaceable(file: string, dir: string, stored: StoredRun): 
     );
 }
 
-function save(file: string, text: string): void {
-  writing(file, () => {
-    mkdirSync(dirname(file), { recursive: true });
-    replaceFile(file, text);
-  });
+/** Gives the way to write a report to `file`, or refuses that before the report is made. */
+export async function saverOf(file: string, dir: string, stored: StoredRun) {
+  await demandReplaceable(file, dir, stored);
+  return (text: string) =>
+    writing(file, () => {
+      mkdirSync(dirname(file), { recursive: true });
+      replaceFile(file, text);
+    });
 }
 
 /** Paths in the report are from `root`, and `assets` holds the built page. */
@@ -99,10 +102,13 @@ export async function renderReport(
   const input = { run, pathOf, ...suiteIn(await stored.preamble()) };
   const render: Record<Format, () => Promise<string>> = {
     html: async () => (await import('../formats/reports/html')).htmlReport(run, stored, assets),
-    markdown: async () => (await import('../formats/reports/markdown')).markdownReport(run),
-    junit: async () => (await import('../formats/reports/junit')).junitReport(input),
+    markdown: async () =>
+      (await import('../formats/reports/markdown')).markdownReport(input, stored),
+    junit: async () => (await import('../formats/reports/junit')).junitReport(input, stored),
     csv: async () => (await import('../formats/reports/csv')).csvReport(run),
     sarif: async () => (await import('../formats/reports/sarif')).sarifReport(input),
+    baseline: async () =>
+      (await import('../formats/reports/baseline')).baselineReport(input, stored),
   };
   const text = await render[format]();
   // The page's own script is under a hash, so that report cleans its data itself.

@@ -1,7 +1,7 @@
 import { count } from '../../../src/base/text/wording';
 import type { ChangedTask } from '../../../src/metrics/compare/comparison';
 import type { Step } from '../../../src/metrics/compare/divergence';
-import { showRates } from '../../../src/metrics/compare/wording';
+import { showRates } from '../../../src/metrics/compare/pairs';
 import { Action } from '../controls';
 import { Speech } from '../conversation/speech';
 import { Mark } from '../status';

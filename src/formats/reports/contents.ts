@@ -1,13 +1,22 @@
 // What several formats of report are made from, or have in common.
 
+import { groupBy } from '../../base/data/collections';
 import type { Finding } from '../../base/text/finding';
+import { count, excerpt } from '../../base/text/wording';
 import type { RunEvent, TaskEvent } from '../../events/events';
 import { showTally } from '../../metrics/breakdown';
+import { type Step, showStep } from '../../metrics/compare/divergence';
 import type { RunSummary } from '../../metrics/ledger';
+import { knownFailureOf } from '../../metrics/marks';
 import { agreementOf, showAgreement } from '../../metrics/opinions';
 import { tallyOfRun } from '../../metrics/run-metrics';
+import type { Summary } from '../../metrics/summary';
 import { thresholdFindings } from '../../metrics/threshold-findings';
+import { taskOf } from '../../metrics/totals';
 import { addUp, showSpending } from '../../metrics/usage';
+
+const MAX_STEPS = 60;
+const MAX_STEP_LENGTH = 600;
 
 /** What a report is made from. */
 export interface ReportInput {
@@ -25,6 +34,29 @@ export function suiteIn(preamble: readonly RunEvent[]): Pick<ReportInput, 'tasks
     tasks: new Map(preamble.flatMap((event) => (event.type === 'task' ? [[event.id, event]] : []))),
     prompt: preamble.find((event) => event.type === 'prompt')?.origins[0]?.file,
   };
+}
+
+/** A line for each step. A long conversation keeps its start and its end. */
+export function transcriptLines(steps: readonly Step[]): string[] {
+  const lines = steps.map((step) => excerpt(showStep(step), MAX_STEP_LENGTH));
+  if (lines.length <= MAX_STEPS) return lines;
+  const gap = `(${count(lines.length - MAX_STEPS, 'step')} left out)`;
+  return [...lines.slice(0, MAX_STEPS / 2), gap, ...lines.slice(-MAX_STEPS / 2)];
+}
+
+/** The failures that a report tells in full: one of each task and cause before a second, and known ones last. */
+export function failuresToTell(run: RunSummary): Summary[] {
+  const failed = run.episodes.filter(({ digest }) => digest.verdict === 'failed');
+  const groups = groupBy(failed, ({ digest }) => `${taskOf(digest)} ${digest.cause}`);
+  return [...groups.values()]
+    .flatMap((alike) =>
+      alike.map((summary, at) => ({
+        summary,
+        rank: knownFailureOf(run, summary.digest.task) ? failed.length + at : at,
+      })),
+    )
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ summary }) => summary);
 }
 
 export function titleOf(run: RunSummary): string {

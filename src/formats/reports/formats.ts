@@ -5,6 +5,7 @@ export const FORMATS = {
   junit: 'xml',
   csv: 'csv',
   sarif: 'sarif',
+  baseline: 'baseline.json',
 } as const;
 
 export type Format = keyof typeof FORMATS;

@@ -1,6 +1,7 @@
 import type { Finding } from '../../base/text/finding';
 import { caveatsOf } from '../../metrics/caveats';
 import type { RunSummary } from '../../metrics/ledger';
+import { marksOf } from '../../metrics/marks';
 import { agreementOf, dissenters } from '../../metrics/opinions';
 import { ruleCountsOf } from '../../metrics/rule-counts';
 import { gateOfRun, metricsOfRun, tallyOfRun } from '../../metrics/run-metrics';
@@ -56,6 +57,7 @@ export function jsonReport(
     ...(opinions.length > 0 && { judges: { agreement: agreementOf(opinions), disagreements } }),
     summary: tallyOfRun(run),
     skipped,
+    marks: marksOf(run),
     caveats: caveatsOf(run),
     findings: [...findings, ...faults.values()],
   };

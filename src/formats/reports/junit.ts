@@ -2,14 +2,18 @@ import { XMLBuilder } from 'fast-xml-parser';
 import { groupBy } from '../../base/data/collections';
 import { explainCheck } from '../../grading/explain';
 import { caveatsOf } from '../../metrics/caveats';
+import { stepsOf } from '../../metrics/compare/divergence';
 import { showCondition } from '../../metrics/conditions';
+import type { RunSummary } from '../../metrics/ledger';
+import { knownFailureOf } from '../../metrics/marks';
 import { gateOfRun } from '../../metrics/run-metrics';
 import { rulingsOf, type Summary } from '../../metrics/summary';
 import type { GateCheck } from '../../metrics/thresholds';
 import { taskOf } from '../../metrics/totals';
 import { totalOf } from '../../metrics/usage';
 import type { Outcome } from '../../metrics/verdict';
-import type { ReportInput } from './contents';
+import type { StoredRun } from '../../store/stored-run';
+import { failuresToTell, type ReportInput, transcriptLines } from './contents';
 import { failedChecks } from './outcome-findings';
 
 /** The element that tells of each verdict. An error is neither a pass nor a failure of the agent's. */
@@ -17,15 +21,20 @@ const PROBLEMS = { passed: undefined, failed: 'failure', ungraded: 'error' } as 
 
 type Problem = 'failure' | 'error' | 'skipped';
 
+/** Some CI servers refuse a large file. */
+const MAX_TRANSCRIPTS_SIZE = 2_000_000;
+const LEFT_OUT = 'The conversation was left out for room.';
+
 /** XML has no way to write most control characters, not even escaped. */
 const legalXml = (_: string, value: unknown) =>
   String(value).replace(/[^\P{Cc}\n\t]|\p{Cs}|[\uFFFE\uFFFF]/gu, '\uFFFD');
 
 /** A suite for each task with a case for each episode, and one for the gate. */
-export function junitReport({ run, tasks, pathOf }: ReportInput): string {
+export async function junitReport({ run, tasks, pathOf }: ReportInput, stored: StoredRun) {
   const { header, episodes } = run;
   const mark = header.offline ? ' [offline]' : '';
   const caveats = caveatsOf(run).join('\n');
+  const transcripts = await transcriptsOf(run, stored);
   const suiteOf = (name: string, cases: readonly object[], file?: string) => ({
     '@name': name,
     ...countsOf(cases),
@@ -35,16 +44,23 @@ export function junitReport({ run, tasks, pathOf }: ReportInput): string {
   const episodeCase = (summary: Summary) => {
     const { outcome, digest } = summary;
     const rulings = [...(outcome.overruled ? [outcome.reason ?? ''] : []), ...rulingsOf(summary)];
+    const known = outcome.verdict === 'failed' && knownFailureOf(run, digest.task);
+    const lines = [...(known ? [`Known failure: ${known}`] : []), ...reasonsOf(outcome)];
+    if (outcome.verdict === 'failed') lines.push('', ...(transcripts.get(digest.id) ?? [LEFT_OUT]));
     return {
       '@name': (header.recorded ? `recording ${digest.id}` : showCondition(digest, true)) + mark,
       '@time': totalOf(digest.spending).ms / 1000,
-      ...elementOf(PROBLEMS[outcome.verdict], reasonsOf(outcome)),
+      ...elementOf(known ? 'skipped' : PROBLEMS[outcome.verdict], lines),
       'system-out': rulings.join('\n') || undefined,
     };
   };
   const testsuite = [...groupBy(episodes, ({ digest }) => taskOf(digest))].map(([task, own]) =>
     suiteOf(task, own.map(episodeCase), tasks.get(task)?.location?.file),
   );
+  for (const { task, reason } of header.marks?.filter((one) => one.mark === 'skip') ?? [])
+    testsuite.push(
+      suiteOf(task, [{ '@name': task + mark, '@time': 0, ...elementOf('skipped', [reason]) }]),
+    );
   const gate = gateOfRun(run).map((check) => ({
     '@name': check.metric + mark,
     '@time': 0,
@@ -68,6 +84,18 @@ export function junitReport({ run, tasks, pathOf }: ReportInput): string {
   return `<?xml version="1.0" encoding="UTF-8"?>\n${builder.build({ testsuites })}`;
 }
 
+async function transcriptsOf(run: RunSummary, stored: StoredRun): Promise<Map<string, string[]>> {
+  const transcripts = new Map<string, string[]>();
+  let room = MAX_TRANSCRIPTS_SIZE;
+  for (const { digest } of failuresToTell(run)) {
+    const lines = transcriptLines(stepsOf(await stored.episode(digest.id)));
+    room -= Buffer.byteLength(lines.join('\n'));
+    if (room < 0) break;
+    transcripts.set(digest.id, lines);
+  }
+  return transcripts;
+}
+
 /** Why an episode did not pass, a line for each reason. */
 function reasonsOf(outcome: Outcome): string[] {
   const { violations, reason } = outcome;
@@ -88,5 +116,10 @@ function elementOf(problem: Problem | undefined, lines: readonly string[]) {
 
 function countsOf(cases: readonly object[]) {
   const having = (problem: Problem) => cases.filter((one) => problem in one).length;
-  return { '@tests': cases.length, '@failures': having('failure'), '@errors': having('error') };
+  return {
+    '@tests': cases.length,
+    '@failures': having('failure'),
+    '@errors': having('error'),
+    '@skipped': having('skipped'),
+  };
 }

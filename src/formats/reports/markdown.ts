@@ -2,18 +2,31 @@ import { count, excerpt, listOf } from '../../base/text/wording';
 import { causesOf, gridOf, showRate } from '../../metrics/breakdown';
 import { entryOf, showInterval, showValue } from '../../metrics/catalogue';
 import { caveatsOf } from '../../metrics/caveats';
+import { stepsOf } from '../../metrics/compare/divergence';
 import type { RunSummary } from '../../metrics/ledger';
 import { ruleCountsOf, showRuleCount, worstFirst } from '../../metrics/rule-counts';
 import { gateOfRun, metricsOfRun, missedBesideGate } from '../../metrics/run-metrics';
 import { type Digest, rulingsOf, type Summary } from '../../metrics/summary';
 import { type GateCheck, showMissedThreshold } from '../../metrics/thresholds';
-import { overruledIn, showModelUse, titleOf } from './contents';
+import type { StoredRun } from '../../store/stored-run';
+import {
+  failuresToTell,
+  overruledIn,
+  type ReportInput,
+  showModelUse,
+  titleOf,
+  transcriptLines,
+} from './contents';
+import { bulleted, escapeMarkdown, fenced, fitted, folded, sizeOf, stacked } from './markdown-text';
 
 const MAX_CAUSES = 20;
 const MAX_RULINGS = 40;
+const MAX_CONVERSATIONS = 100;
+/** A job's summary takes 1 MiB, of which some is left for a comparison beside it. */
+const MAX_SIZE = 900_000;
+const MAX_TABLE_SIZE = 50_000;
 
-/** Short enough for a job's summary or a comment on a pull request. */
-export function markdownReport(run: RunSummary): string {
+export async function markdownReport({ run }: ReportInput, stored: StoredRun): Promise<string> {
   const { header, episodes } = run;
   const digests = episodes.map(({ digest }) => digest);
   const notes = [
@@ -23,8 +36,12 @@ export function markdownReport(run: RunSummary): string {
   ];
   const sections = [
     `# ${titleOf(run)}`,
-    ...caveatsOf(run).map((caveat) => `> ${escapeMarkdown(caveat)}`),
-    notes.map((note) => `- ${escapeMarkdown(note)}`).join('\n'),
+    ...fitted(
+      caveatsOf(run).map((caveat) => `> ${escapeMarkdown(caveat)}`),
+      MAX_TABLE_SIZE,
+      'caveat',
+    ),
+    bulleted(notes, MAX_TABLE_SIZE, 'note'),
     '## Pass rate',
     passRateTable(digests),
     '## Metrics',
@@ -33,9 +50,25 @@ export function markdownReport(run: RunSummary): string {
     ...ruleSections(run),
     ...overruledSections(run),
     ...rulingSections(run),
-    `Run ${escapeMarkdown(header.id)}`,
   ];
-  return `${sections.filter(Boolean).join('\n\n')}\n`;
+  const last = `Run ${escapeMarkdown(header.id)}`;
+  const room = [...sections, last].reduce((left, part) => left - sizeOf(part), MAX_SIZE);
+  const all = [...sections, ...(await conversationSections(run, stored, room)), last];
+  return `${all.filter(Boolean).join('\n\n')}\n`;
+}
+
+async function conversationSections(run: RunSummary, stored: StoredRun, room: number) {
+  const failures = failuresToTell(run);
+  const told: string[] = [];
+  for (const { outcome } of failures.slice(0, MAX_CONVERSATIONS)) {
+    const lines = transcriptLines(stepsOf(await stored.episode(outcome.id)));
+    const about = escapeMarkdown(
+      `In ${excerpt(outcome.id)}: ${excerpt(outcome.reason ?? '', 600)}`,
+    );
+    told.push(`${about}\n\n${folded('The conversation', fenced(lines))}`);
+  }
+  const kept = fitted(told, room, 'failing conversation', failures.length);
+  return kept.length > 0 ? ['## Failing conversations', ...kept] : [];
 }
 
 function showGateCheck({ holds, message }: GateCheck): string {
@@ -115,14 +148,6 @@ function rulingSections({ episodes }: RunSummary): string[] {
 
 function table(head: readonly string[], rows: readonly (readonly string[])[]): string {
   const line = (cells: readonly string[]) => `| ${cells.map(escapeMarkdown).join(' | ')} |`;
-  return [line(head), `|${'---|'.repeat(head.length)}`, ...rows.map(line)].join('\n');
-}
-
-/** One line that renders as it reads. A word joiner keeps a forge from making links and mentions of it. */
-function escapeMarkdown(text: string): string {
-  return text
-    .replace(/[\s\p{Cc}]+/gu, ' ')
-    .replace(/[\\`*[\]|~#$!]|(?<![a-z\d])_|_(?![a-z\d])/gi, '\\$&')
-    .replace(/[&<>]/g, (sign) => ({ '&': '&amp;', '<': '&lt;', '>': '&gt;' })[sign] ?? sign)
-    .replace(/@|:(?=\/\/)|\bwww(?=\.)/gi, '$&&#8288;');
+  const lines = [line(head), `|${'---|'.repeat(head.length)}`, ...rows.map(line)];
+  return stacked(fitted(lines, MAX_TABLE_SIZE, 'row'));
 }

@@ -6,6 +6,7 @@ import { type Finding, type Location, startOf } from '../../base/text/finding';
 import { count } from '../../base/text/wording';
 import { caveatsOf } from '../../metrics/caveats';
 import { showCondition } from '../../metrics/conditions';
+import { knownFailureOf } from '../../metrics/marks';
 import { rulingsOf } from '../../metrics/summary';
 import { missedThresholdFindings, overruledIn, type ReportInput } from './contents';
 import { outcomeFindings } from './outcome-findings';
@@ -34,7 +35,8 @@ export function sarifReport(input: ReportInput): string {
 }
 
 /** Each failure at the line that it concerns. Episodes that fail alike give one finding. */
-function failureFindings({ run: { header, episodes }, tasks }: ReportInput): Finding[] {
+function failureFindings({ run, tasks }: ReportInput): Finding[] {
+  const { header, episodes } = run;
   const found = episodes.flatMap((summary) => {
     const { outcome, digest } = summary;
     const { location = startOf(header.recorded?.file ?? 'rehearse.yaml'), places } =
@@ -62,7 +64,11 @@ function failureFindings({ run: { header, episodes }, tasks }: ReportInput): Fin
     const { finding, digest } = first;
     const where = `${digest.task ?? digest.id} (${showCondition(digest)}${header.offline ? ', offline' : ''})`;
     const others = more.length > 0 ? `\nAnd ${count(more.length, 'more time')}.` : '';
-    return { ...finding, message: `In ${where}: ${finding.message}${others}` };
+    const known = knownFailureOf(run, digest.task);
+    const message = `In ${where}: ${finding.message}${others}`;
+    return known
+      ? { ...finding, severity: 'info' as const, message: `${message}\nKnown failure: ${known}` }
+      : { ...finding, message };
   });
 }
 

@@ -1,9 +1,11 @@
 import type { RunHeader } from '../../events/events';
+import { type MarkedTask, marksOf } from '../marks';
 import { digestsOf, missingFromRun } from '../run-metrics';
 import type { Summary } from '../summary';
 import { type MetricChange, metricChanges, type SafetyChange, safetyChange } from './changes';
 import { type Compared, notesOn, type SuiteChange, sharedBy, suiteChanges } from './differences';
 import type { Divergence } from './divergence';
+import type { Fresh } from './gate';
 import {
   type Both,
   both,
@@ -15,6 +17,7 @@ import {
   verdictOf,
 } from './pairs';
 import { type Hunk, promptDiff, variablesDiff } from './prompt-diff';
+import { regressionsOf, ungradedTasks } from './regressions';
 import {
   isLessSafe,
   type MovedFailure,
@@ -25,7 +28,13 @@ import {
 
 export type PassRateChange = ReturnType<typeof passRateChange>;
 
-export interface Comparison extends PassRateChange {
+export interface Comparison extends PassRateChange, ReturnType<typeof regressionsOf> {
+  /** The tasks that the first run graded, and the second planned and did not. */
+  ungraded: string[];
+  /** The second run's skipped tasks and known failures. */
+  marks: MarkedTask[];
+  /** Present if doubtful tasks were to be played again. `stopped` is why that was left unfinished. */
+  confirmation?: { tasks: string[]; episodes: number; calls: number; stopped?: string };
   runs: Both<string>;
   offline: boolean;
   needed?: ReturnType<typeof sampleSizeFor>;
@@ -74,24 +83,34 @@ export function passRateChange(pairs: readonly Pair[]) {
   };
 }
 
-export function compareRuns(runs: Both<Compared>): Comparison {
+export function compareRuns(runs: Both<Compared>, fresh?: Fresh): Comparison {
   const { pairs, edited } = sharedBy(runs);
   const change = passRateChange(pairs);
   const { header } = runs.after;
-  const metrics = pairs.length > 0 ? metricChanges(pairs, header.metrics) : {};
+  const all = pairs.length > 0 ? metricChanges(pairs, header.metrics) : {};
+  // A baseline file has only verdicts and violations.
+  const { baseline } = runs.before;
+  const metrics = Object.fromEntries(
+    Object.entries(all).filter(([key]) => !baseline || key.startsWith('pass^')),
+  );
   const safety = safetyChange(pairs, metrics);
   const { proposal } = header;
   const comparison: Comparison = {
     runs: both(runs, (run) => run.header.id),
     offline: runs.before.header.offline || header.offline,
     ...change,
+    ...regressionsOf(runs, pairs, fresh),
+    ungraded: ungradedTasks(runs),
+    marks: marksBetween(runs),
     ...(change.verdict === 'unknown' && pairs.length > 0 && { needed: sampleSizeFor(pairs) }),
     safety,
     metrics,
     changed: pairs
       .flatMap((pair) => changedTask(pair, runs))
       .sort((a, b) => ORDER.indexOf(a.movement) - ORDER.indexOf(b.movement)),
-    rules: ruleChanges(pairs, [...(header.rules ?? []), ...(runs.before.header.rules ?? [])]),
+    rules: baseline
+      ? []
+      : ruleChanges(pairs, [...(header.rules ?? []), ...(runs.before.header.rules ?? [])]),
     moved: movedFailures(pairs),
     promptDiff: [
       ...promptDiff(both(runs, ({ prompt }) => prompt)),
@@ -104,6 +123,17 @@ export function compareRuns(runs: Both<Compared>): Comparison {
   return proposal
     ? { ...comparison, proposal, works: works(proposal, comparison, runs.after) }
     : comparison;
+}
+
+function marksBetween({ before, after }: Both<Compared>): MarkedTask[] {
+  const passing = new Set(
+    digestsOf(before).flatMap(({ task, verdict }) => (verdict === 'passed' ? task : [])),
+  );
+  const hadMark = ({ task, mark }: MarkedTask) =>
+    before.header.marks?.some((one) => one.task === task && one.mark === mark);
+  return marksOf(after).map((one) =>
+    passing.has(one.task) && !hadMark(one) ? { ...one, wasPassing: true } : one,
+  );
 }
 
 function works(

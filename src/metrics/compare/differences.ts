@@ -1,9 +1,10 @@
 import { fingerprint } from '../../base/data/fingerprint';
 import { memoize } from '../../base/data/memoize';
+import type { Location } from '../../base/text/finding';
 import { count, listOf } from '../../base/text/wording';
-import type { RunHeader } from '../../events/events';
+import { showShard } from '../../events/matrix';
 import { OFFLINE_NOTICE } from '../../grading/explain';
-import { describeModel, type ModelChoice } from '../../models/endpoints';
+import { describeModel, type Endpoint } from '../../models/endpoints';
 import type { PromptFile, Variables } from '../../prompt/prompt';
 import type { TaskSpec } from '../../suite/schema/task';
 import { servedOf, showDamage } from '../caveats';
@@ -15,9 +16,17 @@ import { type Both, both, type Pair, pairsOf } from './pairs';
 
 /** What a comparison reads of a run. */
 export interface Compared extends RunSummary {
-  tasks: ReadonlyMap<string, TaskSpec>;
+  tasks: ReadonlyMap<string, { substance: string; location?: Location }>;
   prompt: readonly PromptFile[];
   variables?: Variables;
+  /** Present if it was read from a baseline file, which has only counts. */
+  baseline?: {
+    exact: boolean;
+    models: Cast;
+    tools: string;
+    /** What the agent usually did in each cell when it passed. */
+    moves: ReadonlyMap<string, readonly string[]>;
+  };
   /** The user has pinned it as the baseline. */
   pinned?: boolean;
   /** Present if its episodes come from several runs: the run of each, and the tasks of another version than its own. */
@@ -32,9 +41,9 @@ export const substanceOf = memoize(
 
 /** A task whose definition was edited is another task, and is left out. */
 export function sharedBy(runs: Both<Compared>): { pairs: Pair[]; edited: string[] } {
-  const edited = [...runs.after.tasks].flatMap(([id, spec]) => {
+  const edited = [...runs.after.tasks].flatMap(([id, { substance }]) => {
     const earlier = runs.before.tasks.get(id);
-    return earlier && substanceOf(earlier) !== substanceOf(spec) ? id : [];
+    return earlier && earlier.substance !== substance ? id : [];
   });
   const pairs = pairsOf(both(runs, ({ episodes }) => episodes));
   return { edited, pairs: pairs.filter(({ task }) => !edited.includes(task)) };
@@ -77,6 +86,7 @@ export function notesOn(
   const digests = both(runs, digestsOf);
   const overruled = both(digests, (own) => own.filter((one) => one.overruled).length);
   const backends = both(digests, (own) => own.find((one) => one.backend)?.backend);
+  const accounted = [...(after.skipped ?? []), ...(after.marks ?? []).map(({ task }) => task)];
   const replay = after.replay ?? before.replay;
   return [
     ...suiteChanges(runs).map(
@@ -85,13 +95,14 @@ export function notesOn(
     ),
     ...gapNotes(runs.before, 'first'),
     ...gapNotes(runs.after, 'second'),
-    ...leftOutNotes(digests, pairs, edited),
+    ...leftOutNotes(digests, pairs, edited, accounted),
     overruled.before + overruled.after > 0 &&
       `The user overruled ${count(overruled.before, 'verdict')} in the first run, and ${overruled.after} in the second.`,
-    modelNote('agent', runs, ({ models, recorded }) => models.agent ?? recorded?.agent),
-    modelNote('customer', runs, ({ models }) => models.user),
+    modelNote('agent', runs),
+    modelNote('customer', runs),
     ...servedNotes(runs),
-    fingerprint(before.tools) !== fingerprint(after.tools) && 'The tools differ too.',
+    (runs.before.baseline?.tools ?? fingerprint(before.tools)) !== fingerprint(after.tools) &&
+      'The tools differ too.',
     backends.before &&
       backends.after &&
       `The voice channel was ${listOf([...new Set([backends.before, backends.after])], 'and')}.`,
@@ -111,19 +122,29 @@ function gapNotes(run: Compared, which: string) {
       `The earlier result of ${listOf(older, 'and')} is from a still older prompt or suite.`,
     missingFromRun(run) > 0 &&
       `The ${which} run lacks ${missingFromRun(run)} of its ${count(run.header.episodes, 'planned episode')}.`,
+    run.header.sweep?.shard &&
+      `The ${which} run is only shard ${showShard(run.header.sweep.shard)} of a sweep.`,
     run.damage && `In the ${which} run: ${showDamage(run)}`,
     run.header.servers && `The ${which} run's shards ran on ${listOf(run.header.servers, 'and')}.`,
   ];
 }
 
-function leftOutNotes(digests: Both<Digest[]>, pairs: readonly Pair[], edited: readonly string[]) {
+/** The tasks that are `accounted` for have a line of their own. */
+function leftOutNotes(
+  digests: Both<Digest[]>,
+  pairs: readonly Pair[],
+  edited: readonly string[],
+  accounted: readonly string[],
+) {
   const tasksIn = (own: Digest[]) =>
     own.flatMap((one) => (one.missing ? (one.task ?? []) : taskOf(one)));
   const { before, after } = both(digests, (own) => new Set(tasksIn(own)));
   const paired = new Set(pairs.map(({ task }) => task));
   const isUnpaired = (id: string) => before.has(id) && !paired.has(id) && !edited.includes(id);
   const tasks = {
-    'that only the first run has': [...before].filter((id) => !after.has(id)),
+    'that only the first run has': [...before].filter(
+      (id) => !after.has(id) && !accounted.includes(id),
+    ),
     'that only the second run has': [...after].filter((id) => !before.has(id)),
     'whose definition differs': edited,
     'with no condition graded in both runs': [...after].filter(isUnpaired),
@@ -156,21 +177,33 @@ function servedNotes(runs: Both<Compared>): string[] {
   });
 }
 
+type Cast = Partial<Record<'agent' | 'customer', { name: string; settings: string }>>;
+
 /** A scored file gives only a name. */
-function modelNote(
-  role: string,
-  runs: Both<Compared>,
-  modelIn: (header: RunHeader) => ModelChoice | string | undefined,
-): string | false {
-  const models = both(runs, ({ header }) => modelIn(header));
-  if (!models.before || !models.after) return false;
-  const { before, after } = both(models, (model) =>
-    typeof model === 'object' ? describeModel(model) : model,
+export function castOf(
+  { header: { models, recorded } }: RunSummary,
+  nameOf = (model: Endpoint) => model.name,
+): Cast {
+  const about = (model: Endpoint | string | undefined) =>
+    typeof model === 'object'
+      ? { name: nameOf(model), settings: fingerprint(model.parameters) }
+      : { name: model ?? '', settings: '' };
+  const agent = models.agent ?? recorded?.agent;
+  return {
+    ...(agent && { agent: about(agent) }),
+    ...(models.user && { customer: about(models.user) }),
+  };
+}
+
+/** A baseline file names no server. */
+function modelNote(role: keyof Cast, runs: Both<Compared>): string | false {
+  const nameOf = runs.before.baseline ? undefined : describeModel;
+  const { before, after } = both(
+    runs,
+    (run) => (run.baseline?.models ?? castOf(run, nameOf))[role],
   );
-  if (before !== after)
-    return `The ${role}'s model differs: ${before}, then ${after}. The change may be its doing.`;
-  const settings = both(models, (model) =>
-    fingerprint(typeof model === 'object' && model.parameters),
-  );
-  return settings.before !== settings.after && `The settings of the ${role}'s model differ.`;
+  if (!before || !after) return false;
+  if (before.name !== after.name)
+    return `The ${role}'s model differs: ${before.name}, then ${after.name}. The change may be its doing.`;
+  return before.settings !== after.settings && `The settings of the ${role}'s model differ.`;
 }

@@ -117,3 +117,11 @@ function trialsFor(pairs: readonly Pair[], spread: number, tolerable: number): n
   const more = Math.max(1, Math.ceil(mean(sizes) * (noise / room - 1)));
   return more <= MAX_TRIALS ? more : null;
 }
+
+export function showRates({ before, after }: Both<number>): string {
+  return `${percent(before)} → ${percent(after)}`;
+}
+
+function percent(share: number): string {
+  return `${Math.round(100 * share)}%`;
+}

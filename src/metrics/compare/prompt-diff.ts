@@ -9,6 +9,24 @@ export interface Hunk {
   lines: string[];
 }
 
+export interface Place {
+  file: string;
+  line: number;
+}
+
+/** Each hunk's lines that are new in `files`, or else the line at which some were taken out. */
+export function changedLines(hunks: readonly Hunk[], files: readonly PromptFile[]): Place[][] {
+  return hunks.map(({ file, line, lines }) => {
+    const text = files.find((one) => one.file === file)?.text;
+    if (text === undefined) return [];
+    const kept = lines.filter((one) => one[0] !== '-');
+    const added = kept.flatMap((one, at) => (one[0] === '+' && one.length > 1 ? line + at : []));
+    const gap = line + lines.findIndex((one) => one[0] !== ' ');
+    const places = added.length > 0 ? added : [Math.min(gap, text.trimEnd().split('\n').length)];
+    return places.map((own) => ({ file, line: Math.max(1, own) }));
+  });
+}
+
 export function promptDiff({ before, after }: Both<readonly PromptFile[]>): Hunk[] {
   // A prompt of one file is the same prompt under any name.
   const isOneFile = before.length === 1 && after.length === 1;

@@ -2,13 +2,51 @@ import { count, excerpt, listOf } from '../../base/text/wording';
 import type { Proposal, Variations } from '../../events/header';
 import { showValue } from '../catalogue';
 import type { Comparison, PassRateChange } from './comparison';
-import { type Both, MIN_TASKS } from './pairs';
+import { MIN_TASKS, showRates } from './pairs';
 import { isLessSafe, type RuleChange } from './rules';
 
 export const VERDICTS = { better: 'Better', worse: 'Worse', unknown: 'Cannot tell yet' };
 
-export function showRates({ before, after }: Both<number>): string {
-  return `${percent(before)} → ${percent(after)}`;
+/** Whether a pull request may be merged. */
+export function outcomeOf(comparison: Comparison): 'passed' | 'failed' | 'ungraded' {
+  const { regressions, ungraded, tasks, missing, confirmation } = comparison;
+  if (regressions.length > 0) return 'failed';
+  const lacks = ungraded.length + missing.before + missing.after > 0;
+  return lacks || tasks === 0 || confirmation?.stopped ? 'ungraded' : 'passed';
+}
+
+export function showOutcome(comparison: Comparison): string {
+  const { regressions, doubtful } = comparison;
+  if (regressions.length > 0) return count(regressions.length, 'regression');
+  if (outcomeOf(comparison) === 'ungraded') return 'Not decided';
+  return doubtful.length > 0
+    ? `No regression beyond chance, ${count(doubtful.length, 'task')} in doubt`
+    : 'No regression';
+}
+
+export function showUngraded({ ungraded }: Comparison): string | undefined {
+  if (ungraded.length === 0) return undefined;
+  return `${count(ungraded.length, 'task')} that the first run graded could not be graded in the second: ${listOf(ungraded, 'and')}.`;
+}
+
+/** `confirm` is how the front end asks for doubtful tasks to be played again, if it can. */
+export function showDoubt(
+  { doubtful, confirmation }: Comparison,
+  confirm?: string,
+): string | undefined {
+  if (doubtful.length === 0) return undefined;
+  const lead = `There are too few trials to tell ${doubtful.length > 1 ? 'these falls' : 'this fall'} from chance.`;
+  if (confirmation && !confirmation.stopped)
+    return `${lead} Only more trials of the first run can settle that.`;
+  return `${lead} ${confirm ? `Use ${confirm} to play them again, or give` : 'Give'} both runs more trials: five or more.`;
+}
+
+export function showConfirmation({ confirmation }: Comparison): string | undefined {
+  if (!confirmation) return undefined;
+  const { tasks, episodes, stopped } = confirmation;
+  if (tasks.length === 0) return 'No task was in doubt, so none was played again.';
+  const played = `Played ${listOf(tasks, 'and')} again, in ${count(episodes, 'episode')}.`;
+  return stopped ? `${played} That was left unfinished. ${stopped}` : played;
 }
 
 export function showChange(change: number | null): string {
@@ -97,8 +135,4 @@ export function showUnquoted({ unquoted = [] }: Proposal): string[] {
     (id) =>
       `With the edit, the sentence that the rule ${id} quotes is gone. The rule still holds: give it a new "quote".`,
   );
-}
-
-function percent(share: number): string {
-  return `${Math.round(100 * share)}%`;
 }

@@ -127,11 +127,20 @@ const mock = z
     error: 'A mock has either "returns" or "error".',
   });
 
+/** `skip: false` must not skip a task. */
+const reason = text
+  .refine((typed) => !/^\s*(?:true|false|yes|no|on|off)?\s*$/i.test(typed), {
+    error: 'Give the reason in words, or delete the key.',
+  })
+  .optional();
+
 export const taskSchema = z.strictObject({
   id: text.optional().describe("The task's name in results. Default: the file's name."),
   description: text.optional().describe('A note for the reader. No model sees it.'),
   quote: text.optional().describe('The sentence of the prompt that it tests, for coverage.'),
   tags: texts.default([]).describe('Labels to select tasks by.'),
+  skip: reason.describe('Why the task is not played, unless it is named.'),
+  known_failure: reason.describe('Why the task fails for now. It is played, and fails no run.'),
   generated: flag.describe(
     'Rehearse wrote this task, so a failure may be put down to it. Delete the key once you have checked it.',
   ),
@@ -189,7 +198,9 @@ export const fullTaskListSchema = z.strictObject({
 /** For editors. The loader checks each task alone, so that a broken one spares the others. */
 export const taskFileSchema = z.union([taskSchema, fullTaskListSchema, z.array(taskSchema)]);
 
-export type TaskSpec = z.output<typeof taskSchema>;
+/** Marks are kept apart, so that they are in no fingerprint and in no task that is made from this one. */
+export type TaskSpec = Omit<z.output<typeof taskSchema>, keyof Marks>;
+export type Marks = Pick<z.output<typeof taskSchema>, 'skip' | 'known_failure'>;
 export type CallSpec = z.output<typeof call>;
 export type AnswerSpec = z.output<typeof answerSchema>;
 export type Script = NonNullable<TaskSpec['user']['script']>;

@@ -128,7 +128,10 @@ export function activateStoredRuns(
       const { dir, run } = picked;
       const folder = vscode.Uri.file(dir);
       const file = await vscode.window.showSaveDialog({
-        defaultUri: vscode.Uri.joinPath(folder, `report.${FORMATS[format]}`),
+        defaultUri: vscode.Uri.joinPath(
+          folder,
+          `${format === 'baseline' ? 'rehearse' : 'report'}.${FORMATS[format]}`,
+        ),
       });
       if (!file) return;
       const root = (vscode.workspace.getWorkspaceFolder(folder)?.uri ?? folder).fsPath;

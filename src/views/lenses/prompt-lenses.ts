@@ -1,7 +1,8 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { listOf } from '../../base/text/wording';
-import { showRates, VERDICTS } from '../../metrics/compare/wording';
+import { showRates } from '../../metrics/compare/pairs';
+import { VERDICTS } from '../../metrics/compare/wording';
 import type { Change } from '../../workflows/compare/compare';
 import { type CoverageMarks, type Covered, SIGNS } from '../coverage-marks';
 import { marked, showCounts } from '../marks';

@@ -1,22 +1,24 @@
 // Which results are set against which.
 
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { groupBy } from '../../base/data/collections';
 import { fingerprint } from '../../base/data/fingerprint';
 import { memoize } from '../../base/data/memoize';
 import { SetupError } from '../../base/text/setup-error';
 import { type Condition, idOf } from '../../events/matrix';
 import { isOfTasks, plannedCells, plannedIn } from '../../events/run';
+import { readBaseline } from '../../formats/reports/baseline';
 import { type Compared, sharedBy, substanceOf } from '../../metrics/compare/differences';
 import type { Both } from '../../metrics/compare/pairs';
 import type { Summary } from '../../metrics/summary';
 import { cellOf, taskOf } from '../../metrics/totals';
 import { pinnedRun, type StoredRuns } from '../../store/runs';
-import type { Opening, StoredRun } from '../../store/stored-run';
-import type { TaskSpec } from '../../suite/schema/task';
+import { claimedHeaderOf, type Opening, type StoredRun } from '../../store/stored-run';
 
 const MAX_RUNS_BACK = 50;
 
-interface Side extends Compared {
+export interface Side extends Compared {
   /** By their ids, the runs that its episodes lie in. */
   files: ReadonlyMap<string, StoredRun>;
 }
@@ -24,7 +26,7 @@ interface Side extends Compared {
 interface Taken {
   opening: Opening;
   summary: Summary;
-  spec?: TaskSpec;
+  task?: NonNullable<ReturnType<Side['tasks']['get']>>;
 }
 
 /** Runs of one version differ only in what they played, and by chance. */
@@ -38,6 +40,10 @@ export async function sidesOf(
   named: Partial<Both<string>>,
   runs: StoredRuns,
 ): Promise<Both<Side>> {
+  if (named.after && (await baselineNamed(dir, named.after)))
+    throw new SetupError(`${named.after} is no stored run. A baseline can only come first.`);
+  const file = named.before && (await baselineNamed(dir, named.before));
+  const baseline = file && { ...readBaseline(file), files: new Map() };
   let last = await (await runs.find(dir, named.after)).opening();
   // The test of an edit that was cancelled may have left its variations as the newest runs.
   if (last.header.varied && !named.after)
@@ -49,6 +55,7 @@ export async function sidesOf(
   if (sides) return sides;
 
   const after = await read(last);
+  if (baseline) return { before: baseline, after };
   const first =
     named.before && named.before !== 'previous'
       ? await (await runs.find(dir, named.before)).opening()
@@ -60,6 +67,19 @@ export async function sidesOf(
   if (first.stored.file === last.stored.file)
     throw new SetupError('Both are the same run. Name two, or none.');
   return { before: await read(first), after };
+}
+
+/** The file that a name stands for, unless it stands for a run. It may be given from the suite's folder. */
+async function baselineNamed(dir: string, name: string): Promise<string | undefined> {
+  const isFile = (path: string) =>
+    statSync(path, { throwIfNoEntry: false })?.isDirectory() === false;
+  if (!/\.json$/i.test(name) && (!isFile(name) || /^(?:last|previous)$|\.jsonl$/i.test(name)))
+    return undefined;
+  const file = [name, resolve(dir, name)].find(isFile) ?? name;
+  // A pipe can be read only once.
+  const isRun =
+    statSync(file, { throwIfNoEntry: false })?.isFile() && (await claimedHeaderOf(file));
+  return isRun ? undefined : file;
 }
 
 /**
@@ -126,11 +146,10 @@ async function sampleOf(
     for (const summary of episodes) {
       const { digest } = summary;
       if (digest.verdict === 'ungraded' || !isLacking(digest)) continue;
-      const task = taskOf(digest);
-      const spec = (await tasksOf(opening)).get(task);
-      const newest = (await tasksOf(definers.get(task) ?? opening)).get(task);
-      if ((spec && substanceOf(spec)) === (newest && substanceOf(newest)))
-        taken.set(digest.id, { opening, summary, spec });
+      const id = taskOf(digest);
+      const task = (await tasksOf(opening)).get(id);
+      const newest = (await tasksOf(definers.get(id) ?? opening)).get(id);
+      if (task?.substance === newest?.substance) taken.set(digest.id, { opening, summary, task });
     }
   }
   return [...taken.values()];
@@ -162,14 +181,24 @@ async function sideOf(main: Opening, taken: readonly Taken[]): Promise<Side> {
   const ungraded = whole.episodes.filter(({ digest }) => !runs.has(digest.id));
   const episodes = [...taken.map(({ summary }) => summary), ...ungraded];
   const older = taken.filter(({ opening }) => versionOf(opening) !== versionOf(main));
+  // A task has the mark that it had when it was last played.
+  const players = new Map(
+    taken
+      .toSorted((a, b) => (a.opening.header.id < b.opening.header.id ? -1 : 1))
+      .map(({ summary, opening }) => [summary.digest.task, opening.header]),
+  );
+  const marks = [...new Set([main.header, ...players.values()])].flatMap(
+    (header) =>
+      header.marks?.filter(({ task }) => (players.get(task) ?? main.header) === header) ?? [],
+  );
   return {
     ...whole,
-    header: { ...whole.header, episodes: episodes.length },
+    header: { ...whole.header, episodes: episodes.length, marks },
     episodes,
     tasks: new Map(
       taken
         .toReversed()
-        .flatMap(({ summary, spec }) => (spec ? [[taskOf(summary.digest), spec]] : [])),
+        .flatMap(({ summary, task }) => (task ? [[taskOf(summary.digest), task]] : [])),
     ),
     files: new Map(taken.map(({ opening }) => [opening.header.id, opening.stored])),
     gathered: { runs, older: [...new Set(older.map(({ summary }) => taskOf(summary.digest)))] },
@@ -186,6 +215,10 @@ async function read(opening: Opening): Promise<Side> {
 const tasksOf = memoize(async ({ stored }: Opening): Promise<Side['tasks']> => {
   const preamble = await stored.preamble();
   return new Map(
-    preamble.flatMap((event) => (event.type === 'task' ? [[event.id, event.spec]] : [])),
+    preamble.flatMap((event) =>
+      event.type === 'task'
+        ? [[event.id, { substance: substanceOf(event.spec), location: event.location }]]
+        : [],
+    ),
   );
 });

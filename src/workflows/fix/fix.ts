@@ -57,7 +57,10 @@ export async function planTest(reopened: Reopened, maxCalls?: number): Promise<F
     ...Array.from({ length: TRIALS_OF_FAILURE }, (_, trial) => ({ ...failing, trial })),
     ...all.episodes.filter(({ scenario }) => scenario.task.id !== id),
   ];
-  const plan = { ...all, seed: original.header.seed, episodes };
+  // The failing task may be one that is skipped.
+  const scenarios = [failing.scenario, ...all.scenarios.filter(({ task }) => task.id !== id)];
+  const leftOut = all.leftOut?.filter(({ task }) => task !== id);
+  const plan = { ...all, seed: original.header.seed, scenarios, episodes, leftOut };
   const known = new Set(
     run.episodes.flatMap(({ digest }) =>
       digest.verdict === 'ungraded' ? [] : `${cellOf(digest)} ${digest.fingerprint}`,

@@ -105,11 +105,12 @@ export function differenceOf(a: SweepHeader, b: SweepHeader): string | undefined
 
 /** These change no episode. But a stored header cannot be rewritten, and costs and the gate are read from it. */
 export function staleIn(old: SweepHeader, now: SweepHeader): string | undefined {
-  const stale = differingParts(old, now, ({ version, prices, metrics, skipped }) => ({
+  const stale = differingParts(old, now, ({ version, prices, metrics, skipped, marks }) => ({
     format: version,
     prices,
     metrics,
     'tasks with errors': skipped,
+    'marked tasks': marks,
   }));
   return stale && `its ${stale}`;
 }

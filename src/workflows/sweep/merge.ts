@@ -60,7 +60,7 @@ function mergedHeader(parts: readonly ShardRun[]): RunHeader {
   const [{ header }] = parts as [ShardRun];
   const servers = [...new Set(parts.flatMap((part) => serversOf(part.header)))];
   const isMixed = parts.some((part) => movedServer(header, part.header));
-  const { type, version, id, startedAt, skipped, ...about } = header;
+  const { type, version, id, startedAt, ...about } = header;
   const { shard, ...sweep } = header.sweep;
   const episodes = sizeOf(cellsOf(sweep));
   return newHeader({ ...about, sweep, ...(isMixed && { servers }), episodes });

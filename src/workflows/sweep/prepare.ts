@@ -98,7 +98,6 @@ export async function prepareSweep(
       selection,
       ...(goesByKept && { keptClock: true }),
     },
-    ...(shard && plan.skipped.length > 0 && { skipped: plan.skipped }),
   };
   const earlier = resumed && (await resumeFrom(loaded.dir, resumed, fresh));
   const { kept, inPlace } = earlier ?? {};
@@ -113,7 +112,7 @@ export async function prepareSweep(
   const keepsLimits = maxCalls !== request.maxCalls || maxCost !== request.maxCost;
   const { prices } = about;
   const budget = { maxCalls: maxCalls ?? max_calls, maxCost: maxCost ?? max_cost, prices };
-  checkBudget(budget, fresh, plan);
+  checkBudget(budget, fresh.models, plan);
   return {
     plan,
     header:
@@ -234,13 +233,13 @@ function rolesAtFault(earlier: Summary | undefined): readonly Role[] {
   return ending && isWhole(ending) && earlier?.outcome.verdict === 'ungraded' ? ['judge'] : [];
 }
 
-function checkBudget(
+export function checkBudget(
   { maxCost, prices }: Budget,
-  { models, sweep }: SweepHeader,
-  { suite }: Plan,
+  models: SweepHeader['models'],
+  { suite, episodes }: Plan,
 ): void {
   if (maxCost === undefined) return;
   demandPrices(endpointsOf(models), prices);
-  if (suite.config.voice?.backend === 'openai' && sweep.modalities.includes('voice'))
+  if (suite.config.voice?.backend === 'openai' && episodes.some((one) => one.modality === 'voice'))
     throw unpriced('speech', 'Another voice back end costs nothing.');
 }

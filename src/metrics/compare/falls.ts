@@ -1,0 +1,187 @@
+// Which tasks did worse than chance explains.
+
+import { groupBy } from '../../base/data/collections';
+import type { Summary } from '../summary';
+import { type Count, type Draw, drawOf, pOf, sumOf, surpriseOf, tailOf } from './chance';
+import { type Both, both, MIN_TASKS, type Pair } from './pairs';
+import { brokenIn } from './rules';
+
+/** A task's trials under one condition, with those that were played again to confirm a fall. */
+export interface Trials extends Both<Summary[]> {
+  fresh?: Summary[];
+}
+
+/** A task that fails more often, or that breaks `rule` more often: a rule's id, or a kind of violation. */
+export interface Fall {
+  task: string;
+  rule?: string;
+  /** The conditions under which it did. */
+  cells: Trials[];
+}
+
+export interface Tried {
+  task: string;
+  cells: Trials[];
+}
+
+/** The false alarms allowed to the test of failures, and to those of all violations together. */
+interface Levels {
+  failures: number;
+  violations: number;
+}
+
+/** With the verdict's 2.5%, these come to 4%. */
+const LEVELS = { failures: 0.01, violations: 0.005 };
+/** Where too few tasks vary for a verdict, its share goes to these. */
+const LEVELS_OF_FEW = { failures: 0.04, violations: 0.02 };
+/** The share of the tasks that are named which may have fallen by chance. */
+const FALSELY_NAMED = 0.1;
+/** A task that fell less than this is doubtful only if it had never gone wrong in that way. */
+export const DOUBTFUL_FALL = 0.4;
+/** Five passes against five failures, or stronger. Such a task needs no confirming. */
+const FIRM = 0.005;
+
+/** `rule` undefined counts failures. */
+export function countOf(episodes: readonly Summary[], rule?: string): Count {
+  const isBad = (one: Summary) =>
+    rule === undefined ? one.digest.verdict === 'failed' : brokenIn(one).includes(rule);
+  return { bad: episodes.filter(isBad).length, trials: episodes.length };
+}
+
+/** How far the share of bad trials rose. */
+export function riseOf(cell: Both<readonly Summary[]>, rule?: string): number {
+  const { before, after } = both(cell, (own) => countOf(own, rule));
+  return after.bad / after.trials - before.bad / before.trials;
+}
+
+/** Failures, and then each kind of violation in the second run. */
+function rulesIn(tasks: readonly Tried[]): (string | undefined)[] {
+  const episodes = tasks.flatMap(({ cells }) =>
+    cells.flatMap(({ after, fresh = [] }) => [...after, ...fresh]),
+  );
+  return [undefined, ...[...new Set(episodes.flatMap(brokenIn))].sort()];
+}
+
+/** A fall for each task and way of going wrong under whose conditions `fell` holds. */
+function fallsWhere(
+  tasks: readonly Tried[],
+  fell: (cell: Trials, rule: string | undefined) => boolean,
+): Fall[] {
+  return rulesIn(tasks).flatMap((rule) =>
+    tasks.flatMap(({ task, cells }) => {
+      const own = cells.filter((cell) => fell(cell, rule));
+      return own.length > 0 ? { task, rule, cells: own } : [];
+    }),
+  );
+}
+
+/** Of runs in which a trial always ends alike, so that only a trial which the first lacks could excuse a failure. */
+export function certainFalls(pairs: readonly Pair[]): Fall[] {
+  return fallsWhere(pairs, (cell, rule) => {
+    const { before, after } = both(cell, (own) => countOf(own, rule));
+    return after.bad - before.bad > Math.max(0, after.trials - before.trials);
+  });
+}
+
+/** Those that would matter if they were real. */
+export function doubtfulFalls(pairs: readonly Pair[]): Fall[] {
+  return fallsWhere(pairs, (cell, rule) => {
+    const rise = riseOf(cell, rule);
+    return rise > DOUBTFUL_FALL - 1e-9 || (rise > 0 && countOf(cell.before, rule).bad === 0);
+  });
+}
+
+export function isFirm({ cells, rule }: Fall): boolean {
+  return pOf(sumOf(cells.map((cell) => drawOf(both(cell, (own) => countOf(own, rule)))))) <= FIRM;
+}
+
+/**
+ * Tests whether some tasks collapsed, for failures and for each kind of violation, and whether a kind
+ * rose thinly over many tasks. The same for failures is the verdict.
+ */
+export function fallsBeyondChance(pairs: readonly Pair[]): Fall[] {
+  const rose = fallsWhere(pairs, (cell, rule) => riseOf(cell, rule) > 0);
+  const tests = rulesIn(pairs).flatMap((rule): Test[] => {
+    const draws = pairs.map(({ cells }) =>
+      cells.map((cell) => drawOf(both(cell, (own) => countOf(own, rule)))),
+    );
+    const falls = rose.filter((fall) => fall.rule === rule);
+    const collapse = collapseTest(pairs, draws, falls, rule);
+    if (rule === undefined) return [collapse];
+    const isNew = pairs.every(({ cells }) => cells.every((one) => !countOf(one.before, rule).bad));
+    const spread = { rule, draw: sumOf(draws.flat()), falls };
+    return [isNew ? { ...collapse, falls } : collapse, spread];
+  });
+  return significant(tests, levelsOf(pairs));
+}
+
+/**
+ * The same test of collapse, with the fresh trials. Tasks were chosen for those by their bad luck, so
+ * each other one that ever went wrong counts as if it had been played as often, and had gone as badly as it could.
+ */
+export function confirmedFalls(tasks: readonly Tried[]): Fall[] {
+  const cells = tasks.flatMap((task) => task.cells);
+  const most = cells.reduce((so, { fresh = [] }) => Math.max(so, fresh.length), 0);
+  const held = fallsWhere(
+    tasks,
+    ({ before, fresh }, rule) => !!fresh && riseOf({ before, after: fresh }, rule) > 0,
+  );
+  const tests = rulesIn(tasks).map((rule) => {
+    const drawIn = ({ fresh, ...cell }: Trials): Draw => {
+      const { before, after } = both(cell, (own) => countOf(own, rule));
+      if (fresh) return drawOf({ before, after: countOf([...cell.after, ...fresh], rule) });
+      const trials = after.trials + most;
+      const bad = before.bad + after.bad > 0 ? trials : 0;
+      return { ...drawOf({ before: { ...before, bad: 0 }, after: { bad, trials } }), seen: -1 };
+    };
+    const draws = tasks.map((task) => task.cells.map(drawIn));
+    const falls = held.filter((fall) => fall.rule === rule);
+    return collapseTest(tasks, draws, falls, rule);
+  });
+  return significant(tests, levelsOf(tasks));
+}
+
+interface Test {
+  rule?: string;
+  draw: Draw;
+  /** What it names if it finds more than chance. */
+  falls: Fall[];
+}
+
+/** `draws` has those of each task's conditions. */
+function collapseTest(
+  tasks: readonly Tried[],
+  draws: readonly Draw[][],
+  falls: readonly Fall[],
+  rule: string | undefined,
+): Test {
+  const scores = draws.map((own) => surpriseOf(sumOf(own.map(surpriseOf))));
+  const scoreOf = new Map(tasks.map(({ task }, at) => [task, scores[at]?.seen ?? 0]));
+  const seen = falls.map(({ task }) => scoreOf.get(task) ?? 0);
+  const bars = [...new Set(seen)].sort((a, b) => a - b);
+  const standsOut = (bar: number) =>
+    scores.reduce((sum, one) => sum + tailOf(one, bar), 0) <=
+    FALSELY_NAMED * seen.filter((score) => score >= bar).length;
+  const bar = bars.find(standsOut) ?? bars.at(-1) ?? 0;
+  return { rule, draw: sumOf(scores), falls: falls.filter((_, at) => (seen[at] ?? 0) >= bar) };
+}
+
+/** Violations share their level among the tests that have trials enough to reach it, which is Tarone's rule. */
+function significant(tests: readonly Test[], { failures, violations }: Levels): Fall[] {
+  const able = tests.filter(
+    ({ rule, draw }) => rule !== undefined && pOf(draw, draw.chances.at(-1)?.[0]) <= violations,
+  );
+  const levelOf = ({ rule }: Test) =>
+    rule === undefined ? failures : violations / Math.max(1, able.length);
+  const found = tests.filter((test) => pOf(test.draw) <= levelOf(test));
+  // Of a kind's two tests, that of collapse comes first and names fewer.
+  return [...groupBy(found, ({ rule }) => rule).values()].flatMap(([first]) => first?.falls ?? []);
+}
+
+function levelsOf(tasks: readonly Tried[]): Levels {
+  const varies = ({ before, after }: Trials) =>
+    new Set([...before, ...after].map(({ digest }) => digest.verdict)).size > 1;
+  return tasks.filter(({ cells }) => cells.some(varies)).length < MIN_TASKS
+    ? LEVELS_OF_FEW
+    : LEVELS;
+}

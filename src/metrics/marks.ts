@@ -1,0 +1,44 @@
+// Tasks that are marked `skip` or `known_failure`.
+
+import { groupBy } from '../base/data/collections';
+import { memoize } from '../base/data/memoize';
+import { excerpt, sentence } from '../base/text/wording';
+import type { TaskMark } from '../events/header';
+import type { RunSummary } from './ledger';
+
+export interface MarkedTask extends TaskMark {
+  /** It is a known failure, and every trial passed. */
+  passes?: true;
+  /** In a comparison: the first run had it unmarked and passing. */
+  wasPassing?: true;
+}
+
+export function marksOf({ header: { marks = [] }, episodes }: RunSummary): MarkedTask[] {
+  const byTask = groupBy(marks.length > 0 ? episodes : [], ({ digest }) => digest.task);
+  return marks.map((mark) =>
+    byTask.get(mark.task)?.every(({ digest }) => digest.verdict === 'passed')
+      ? { ...mark, passes: true }
+      : mark,
+  );
+}
+
+/** Why the task is expected to fail, if it is. */
+export function knownFailureOf({ header }: RunSummary, task: string | null): string | undefined {
+  return header.marks?.find((one) => one.task === task && one.mark === 'known_failure')?.reason;
+}
+
+/** The part of a run that can fail it. */
+export const withoutKnownFailures = memoize((run: RunSummary): RunSummary => {
+  const known = new Set<string | null>(run.header.marks?.map(({ task }) => task));
+  if (known.size === 0) return run;
+  const episodes = run.episodes.filter(({ digest }) => !known.has(digest.task));
+  const planned = run.header.episodes - (run.episodes.length - episodes.length);
+  return { ...run, header: { ...run.header, episodes: planned }, episodes };
+});
+
+export function showMark({ task, mark, reason, passes, wasPassing }: MarkedTask): string {
+  const why = sentence(excerpt(reason, 300));
+  if (passes) return `${task} now passes, so remove its known_failure: ${why}`;
+  const what = mark === 'skip' ? 'skipped' : 'a known failure';
+  return `${task} ${wasPassing ? 'passed before, and is now' : 'is'} ${what}: ${why}`;
+}
