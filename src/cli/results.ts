@@ -117,9 +117,20 @@ function showRules(run: RunSummary): string[] {
     return first ? `. ${excerpt(first.why ?? '', 300)}` : '';
   };
   const quiet = counts.filter(({ broken, unread }) => broken + unread === 0);
+  // With no reader, dozens are unread for the one reason.
+  const unread = counts.filter((one) => one.unread > 0 && one.applied === 0);
+  const alike = [...groupBy(unread, whyUnread)].filter(([, own]) => own.length > 1);
+  const told = [...quiet, ...alike.flatMap(([, own]) => own)];
   return [
     ...counts.flatMap((one) =>
-      quiet.includes(one) ? [] : `Rule ${one.id}: ${showRuleCount(one)}${whyUnread(one)}`,
+      told.includes(one) ? [] : `Rule ${one.id}: ${showRuleCount(one)}${whyUnread(one)}`,
+    ),
+    ...alike.map(
+      ([why, own]) =>
+        `Rules ${listOf(
+          own.map(({ id }) => id),
+          'and',
+        )}: unread${why}`,
     ),
     ...named(
       'Rules that held (episodes)',

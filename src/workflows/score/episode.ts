@@ -25,7 +25,7 @@ export type ScoredEpisode = Awaited<ReturnType<typeof episodeOf>>;
 /** A recording as an episode: replayed on its task's state, as far as that is known, and graded. */
 export async function episodeOf(
   given: Recording,
-  { request, suite, header, models, standardsOf }: Scoring,
+  { request, suite, header, models, standardsOf, unread }: Scoring,
   { signal, ...options }: { readers: Readers; signal: AbortSignal },
 ) {
   const { irreversible = [] } = request;
@@ -61,13 +61,14 @@ export async function episodeOf(
   const doubts = isTau2Task ? [] : unknownTools(events, standards);
   // A tool that the suite lacks may have done what the task expects, under another name.
   const renamed = task && doubts.find(({ event = 0 }) => (events[event] as Result).ok);
-  const unchecked =
-    (unknown?.hasTask && recording.definition && prematureEnding([ended])) ||
-    (flaw && { ...unknownGoal(flaw), place: 'log.gap' }) ||
-    (unknown ? unknownGoal(unknown.why) : renamed);
   const policy = standards.suite && policyOf(standards.suite);
-  const hasReader = endpointsOf(models).length > 0;
-  const isRead = hasReader && policy?.text && unknown && !unknown.hasTask && !flaw && !cutOff;
+  const isReadable = policy?.text && unknown && !unknown.hasTask && !flaw && !cutOff;
+  // An early ending scores nothing in tau2-bench, whatever the task.
+  const unchecked =
+    (unknown && recording.definition && prematureEnding([ended])) ||
+    (flaw && { ...unknownGoal(flaw), place: 'log.gap' }) ||
+    (unknown ? unknownGoal(isReadable ? `${unknown.why} ${unread}` : unknown.why) : renamed);
+  const isRead = isReadable && endpointsOf(models).length > 0;
   const now = task?.spec.now ?? started.now;
   const subject: Gradable = {
     events,

@@ -150,6 +150,8 @@ async function prepare(
     earlier,
     /** The ids of the conversations that are still to be scored. */
     left,
+    /** How to get a verdict on a log that has no task. */
+    unread: withRemedy('A reader could go by the policy.', 'name-judge-of-logs', remedies),
     problems,
     warnings: unusedOptions(survey, request, remedies),
     standardsOf: (recording: Recording) => standards.get(kindOf(recording)) as Standards,
