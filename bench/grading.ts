@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { DATA, TAU2 } from '../conformance/shared';
 import type { Started } from '../src/events/events';
-import { readRecordings } from '../src/formats/logs/read';
+import { openLogs } from '../src/formats/logs/open';
 import { NO_READERS } from '../src/grading/reader';
 import { episodeOf } from '../src/workflows/score/episode';
 import { tau2Standards } from '../src/workflows/score/standards';
@@ -27,7 +27,8 @@ export async function grading(): Promise<Figure[]> {
   for (const domain of existsSync(episodes) ? ['retail', 'telecom'] : []) {
     const standards = await tau2Standards(domain, DATA);
     const files = readdirSync(episodes).filter((file) => file.startsWith(domain));
-    const recordings = files.flatMap((file) => readRecordings(join(episodes, file)).recordings);
+    const read = openLogs(files.map((file) => join(episodes, file))).read();
+    const recordings = [...read].filter((one) => typeof one !== 'string');
     const all = async () => {
       for (const recording of recordings) await episodeOf(STARTED, recording, standards, options);
     };

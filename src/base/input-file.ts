@@ -7,7 +7,7 @@ import { readJson } from './text/json-text';
 import { SetupError } from './text/setup-error';
 import { messageOf } from './text/wording';
 
-const MAX_MEGABYTES = { prose: 2, data: 256 };
+export const MAX_MEGABYTES = { prose: 2, data: 256 };
 
 export const BACKSLASH =
   'Between double quotes a backslash starts an escape. Use single quotes, or / in a path';
@@ -36,6 +36,10 @@ export function readTextFile(
   }
   if (!bytes)
     throw new SetupError(`${path} is larger than ${limit} MB, the limit for a file of ${kind}.`);
+  return textOfFile(path, bytes, format);
+}
+
+export function textOfFile(path: string, bytes: Buffer, format: Format = 'log'): string {
   const tooLarge = tooLargeForHeap(bytes, format);
   if (tooLarge) throw new SetupError(`Cannot read ${path}: ${tooLarge}.`);
   const decoded = decode(bytes);

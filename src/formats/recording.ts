@@ -12,17 +12,6 @@ export interface Logs {
   close(): void;
 }
 
-/** The conversations in one file, whatever its format. */
-export interface Recordings {
-  format: 'tau2' | 'openai';
-  domain?: string;
-  /** The name of the agent's model. */
-  agent?: string;
-  recordings: Recording[];
-  /** The parts of the file that could not be read, each with its place. */
-  problems: string[];
-}
-
 export interface Recording {
   id: string;
   task: string | null;

@@ -16,8 +16,11 @@ export interface LoggedMessage {
 
 export interface LoggedCall extends RequestedCall {
   by: Side;
-  /** One that is `unmarked` does not say by its form whether it failed, so its `ok` is only assumed. */
-  result?: { ok: boolean; output: string; unmarked?: true };
+  /**
+   * One that is `unmarked` does not say by its form whether it failed, so its `ok` is only assumed.
+   * It is `doubtful` too if its marks disagree, or it is cut short.
+   */
+  result?: { ok: boolean; output: string; unmarked?: true; doubtful?: true };
 }
 
 interface RerunOptions {

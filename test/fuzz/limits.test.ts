@@ -5,13 +5,14 @@ import { parseJson } from '../../src/base/data/json';
 import { startOf } from '../../src/base/text/finding';
 import { readJson } from '../../src/base/text/json-text';
 import { readSessions } from '../../src/formats/almanac/read';
-import { readRecordings } from '../../src/formats/logs/read';
+
 import { loadSuite } from '../../src/suite/load';
 import { parseYaml } from '../../src/suite/yaml/parse';
 import { cursorAt } from '../../src/views/language/cursor';
 import { importTau2 } from '../../src/workflows/import';
 import { compileExpression, compilePath } from '../../src/world/cel/expression';
 import { rehearse } from '../support/cli';
+import { readLogs } from '../support/logs';
 import { shop } from '../support/shop';
 import { workspace } from '../support/workspace';
 import { SESSION, TAU2_DATA } from './samples';
@@ -145,8 +146,9 @@ describe('files', () => {
   }
 
   test('score, import tau2 and almanac refuse data over 256 MB', async () => {
-    const log = join(withHuge({ 'a.json': '[' }, 'a.json', 256), 'a.json');
-    expect(() => readRecordings(log)).toThrow('a.json is larger than 256 MB');
+    expect(readLogs(withHuge({ 'a.json': '[' }, 'a.json', 256), 'a.json')).toEqual([
+      expect.stringContaining('a.json is larger than 256 MB'),
+    ]);
     const data = withHuge(TAU2_DATA, 'retail/db.json', 256);
     await expect(importTau2(data, 'retail', data)).rejects.toThrow('db.json is larger than 256 MB');
     const session = withHuge(SESSION, 's_guide_timeline.json', 256);

@@ -2,11 +2,12 @@ import { existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { showFile } from '../../src/cli/output';
-import { readRecordings } from '../../src/formats/logs/read';
+
 import { StoredRun } from '../../src/store/stored-run';
 import { loadSuite } from '../../src/suite/load';
 import { almanacFiles } from '../../src/workflows/almanac/export';
 import { locateSuite } from '../../src/workflows/locate';
+import { readLogs } from '../support/logs';
 import { workspace } from '../support/workspace';
 import { fixture, LOGS, OWN_TOOLS, PARCELS, SHOP, TAU2_RESULTS } from './samples';
 
@@ -45,7 +46,7 @@ describe.each(Object.entries(SAVED_AS))('saved with %s', (_, save) => {
     const files = { ...LOGS, ...TAU2_RESULTS };
     const [clean, saved] = [folder(files), folder(files, save)];
     for (const name of Object.keys(files))
-      expect(readRecordings(join(saved, name))).toEqual(readRecordings(join(clean, name)));
+      expect(readLogs(saved, name)).toEqual(readLogs(clean, name));
   });
 });
 
@@ -70,7 +71,7 @@ test('file names in capitals mean the same', async () => {
 test("a log's roles may be in capitals or padded", () => {
   const text = LOGS['log.json'];
   const dir = folder({ clean: text, typed: text.replaceAll('"user"', '" User "') });
-  expect(readRecordings(join(dir, 'typed'))).toEqual(readRecordings(join(dir, 'clean')));
+  expect(readLogs(dir, 'typed')[0].messages).toEqual(readLogs(dir, 'clean')[0].messages);
 });
 
 const edited = (file, from, to) => ({ [file]: Buffer.from(SHOP[file].replace(from, to)) });

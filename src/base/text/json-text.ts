@@ -16,7 +16,7 @@ const FENCE = 'This is a Markdown fence, which is no part of JSON. Delete the li
 
 /** JSON as people save it, with comments and trailing commas, or else the place of the problem. */
 export function readJson(text: string): { value: Json } | Problem {
-  const strict = parseJson(text) ?? parseJson(withoutNonNumbers(text));
+  const strict = readStrictJson(text);
   if (strict !== undefined) return { value: strict };
   const problem = problemIn(text);
   if (problem) return problem;
@@ -24,9 +24,11 @@ export function readJson(text: string): { value: Json } | Problem {
   return { value: JSON.parse(JSON.stringify(parse(quoteLongIntegers(text), [], LENIENT) ?? null)) };
 }
 
-/** Python writes NaN and Infinity, which JSON lacks. */
-function withoutNonNumbers(text: string): string {
-  return replaceOutsideStrings(text, /-?Infinity|NaN/, () => 'null');
+/** JSON as programs write it. Python writes NaN and Infinity, which JSON lacks. */
+export function readStrictJson(text: string): Json | undefined {
+  const value = parseJson(text);
+  if (value !== undefined || !/Infinity|NaN/.test(text)) return value;
+  return parseJson(replaceOutsideStrings(text, /-?Infinity|NaN/, () => 'null'));
 }
 
 function problemIn(text: string): Problem | undefined {

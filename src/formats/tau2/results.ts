@@ -1,8 +1,8 @@
 import { asText, child, isList, isObject, type Json, valueAt } from '../../base/data/json';
-import { SetupError } from '../../base/text/setup-error';
 import type { LoggedCall, LoggedMessage } from '../../runner/recorded-calls';
 import type { Side } from '../../world/domain';
-import type { Recording, Recordings } from '../recording';
+import type { Recording } from '../recording';
+import { isoOf, timeOf } from '../times';
 import {
   firstIssue,
   simulationFormat,
@@ -21,7 +21,8 @@ export function isResultsFile(data: Json): boolean {
   );
 }
 
-export function readResults(file: string, data: Json): Recordings {
+/** A text stands for what cannot be scored. */
+export function readResults(file: string, data: Json): (Recording | string)[] {
   const info = (...path: string[]) => {
     const value = valueAt(data, ['info', ...path]);
     return typeof value === 'string' ? value : undefined;
@@ -33,32 +34,29 @@ export function readResults(file: string, data: Json): Recordings {
   const simulations = listAt('simulations');
   const isFullDuplex = (one: Json) => valueAt(one, ['ticks', 0]) && !valueAt(one, ['messages', 0]);
   if (info('agent_info', 'implementation')?.includes('solo'))
-    throw new SetupError(
+    return [
       `${file} is a solo-mode run, in which the agent works with no customer. Only conversations can be scored.`,
-    );
+    ];
   if (simulations.some(isFullDuplex))
-    throw new SetupError(
+    return [
       `${file} is a full-duplex voice run, with ticks in place of messages. Only turn-by-turn runs can be scored.`,
-    );
+    ];
   if (simulations.length === 0)
-    throw new SetupError(
+    return [
       `${file} holds no simulations. A run that is split into a simulations folder cannot be scored: save it as one file.`,
-    );
+    ];
 
   const tasks = new Map(listAt('tasks').map((task) => [asText(child(task, 'id') ?? ''), task]));
   const system = info('environment_info', 'policy');
-  const parsed = simulations.map((simulation) => simulationFormat.safeParse(simulation));
-  return {
-    format: 'tau2',
-    domain: info('environment_info', 'domain_name'),
-    agent: info('agent_info', 'llm'),
-    recordings: parsed.flatMap(({ data: one }) =>
-      one ? { ...recordingOf(one, tasks.get(one.task_id)), system } : [],
-    ),
-    problems: parsed.flatMap(({ error }, index) =>
-      error ? `${file}: simulations[${index}] is left out. ${firstIssue(error)}` : [],
-    ),
-  };
+  const agent = info('agent_info', 'llm');
+  const tau2 = { domain: info('environment_info', 'domain_name') };
+  return simulations.map((simulation, index) => {
+    const place = `${file}: simulations[${index}]`;
+    const { data: one, error } = simulationFormat.safeParse(simulation);
+    if (!one) return `${place} is left out. ${firstIssue(error)}`;
+    const at = isoOf(timeOf(child(simulation, 'start_time')));
+    return { ...recordingOf(one, tasks.get(one.task_id)), system, place, agent, tau2, at };
+  });
 }
 
 function recordingOf(simulation: Tau2Simulation, embeddedTask: Json | undefined): Recording {

@@ -1,0 +1,140 @@
+// A conversation that stands in one value: its messages, or a request with its response.
+import { child, isList, type Json } from '../../base/data/json';
+import type { Recording } from '../recording';
+import { isoOf, timeOf } from '../times';
+import { conversationIn, decoded, firstOf, listAt, nameIn } from './fields';
+import {
+  askedIn,
+  definitionsIn,
+  mayHoldCalls,
+  messagesIn,
+  promptIn,
+  replyIn,
+  toolsIn,
+} from './messages/bodies';
+import { isMessage, itemsOf } from './messages/read';
+import { exchangeOf, type Step } from './trace/step';
+import { transcriptOf } from './transcript';
+
+const REQUESTS = ['body', 'request', 'modelInput', 'request_body', 'requestBody', 'inputs'];
+const RESPONSES = ['response', 'modelOutput', 'response_body', 'responseBody', 'outputs'];
+
+export interface Log {
+  value: Json;
+  request: Json | undefined;
+  asked: readonly Json[];
+  response: Json | undefined;
+}
+
+export function logIn(value: Json): Log | undefined {
+  const bodyIn = (one: Json | undefined) =>
+    decoded(firstOf(one, 'body', 'inputBodyJson', 'outputBodyJson') ?? one);
+  const wrapped = firstOf(value, ...REQUESTS, 'input');
+  const own =
+    firstOf(value, 'messages', 'traj') ||
+    isList(wrapped) ||
+    (typeof wrapped === 'string' && 'input' in (value as object) && !/^\s*[[{]/.test(wrapped));
+  const request = own || !wrapped ? value : bodyIn(wrapped);
+  const response = bodyIn(
+    firstOf(value, ...RESPONSES, 'output') ?? (child(value, 'choices') ? value : undefined),
+  );
+  // With no list of messages, only a model's name or a reply shows that a text is a prompt.
+  const isPrompt = response !== undefined || nameIn(request, 'model');
+  const asked =
+    messagesIn(request) ?? (isPrompt && !isMessage(value) ? askedIn(request) : undefined);
+  return asked && { value, request, asked, response };
+}
+
+/** What joins a request to the others of its conversation. */
+export function linksOf({ value, request, response }: Log): string[] {
+  const id = conversationIdOf(value, request);
+  const own = child(response, 'object') === 'response' ? nameIn(response, 'id') : undefined;
+  const responses = [own, nameIn(request, 'previous_response_id')].flatMap((one) =>
+    one ? `response ${one}` : [],
+  );
+  const { task, trial } = fieldsOf(value);
+  return id ? [`request ${id} ${task} ${trial}`, ...responses] : responses;
+}
+
+function conversationIdOf(value: Json, request: Json | undefined): string | undefined {
+  return conversationIn(value) ?? conversationIn(request) ?? nameIn(request, 'conversation');
+}
+
+function fieldsOf(value: Json) {
+  const field = (...names: string[]) =>
+    nameIn(value, ...names) ?? nameIn(child(value, 'metadata'), ...names);
+  const trial = Number(field('trial'));
+  return {
+    field,
+    task: field('task', 'task_id') ?? null,
+    trial: Number.isFinite(trial) ? trial : 0,
+  };
+}
+
+/** All of a recording but what was said. The id of one request among several is not their conversation's. */
+export function headOf(
+  { value, request, response }: Log,
+  fallbackId: string,
+  isOneOfSeveral = false,
+) {
+  const { field, task, trial } = fieldsOf(value);
+  const conversation = conversationIdOf(value, request);
+  const ofBench = task !== null && child(value, 'traj') ? `task-${task}-trial-${trial}` : undefined;
+  const id = field('id', 'conversation_id', 'custom_id') ?? conversation ?? ofBench;
+  const reward = child(value, 'reward');
+  const isCut = nameIn(request, 'previous_response_id');
+  return {
+    id: (isOneOfSeveral ? conversation : undefined) ?? id ?? fallbackId,
+    task,
+    trial,
+    agent: [value, request, child(request, 'model'), response]
+      .map((one) => nameIn(one, 'model', 'modelId', 'model_id'))
+      .find(Boolean),
+    at: isoOf(startOf(value, response)),
+    reward: typeof reward === 'number' ? reward : undefined,
+    problem: isCut && `It goes on from the response ${isCut}, which is not in the log.`,
+  } satisfies Partial<Recording>;
+}
+
+function startOf(value: Json, response: Json | undefined): number | undefined {
+  const keys = [
+    'timestamp',
+    'created_at',
+    'createdAt',
+    'created',
+    'start_time',
+    'startTime',
+    'time',
+    'ts',
+  ];
+  const first = listAt(value, 'messages')[0];
+  return timeOf(firstOf(value, ...keys) ?? firstOf(response, ...keys) ?? firstOf(first, ...keys));
+}
+
+export function recordingOfLog(log: Log, fallbackId: string): Recording {
+  const { request, asked } = log;
+  const items = [...promptIn(request), ...itemsOf([...asked, ...replyOf(log)])];
+  const listed = items.flatMap((item) => (item.kind === 'definition' ? [item.definition] : []));
+  const tools = toolsIn(definitionsIn(request) ?? definitionsIn(log.value) ?? listed);
+  return { ...headOf(log, fallbackId), ...(tools.length > 0 && { tools }), ...transcriptOf(items) };
+}
+
+export function stepOfLog(log: Log, place: string): Step {
+  const { value, request, asked, response } = log;
+  const exchange = exchangeOf(request, asked, replyOf(log));
+  const start = startOf(value, response) ?? 0;
+  return { ...exchange, kind: 'model', id: place, name: '', place, label: place, start };
+}
+
+function replyOf({ asked, response }: Log): readonly Json[] {
+  const reply = replyIn(response);
+  if (!reply) return mayHoldCalls(response) ? [{ type: 'a response of an unknown form' }] : [];
+  // A graph's output is its whole state, which begins with its input.
+  const [first, start] = [asked, reply].map((list) => itemsOf(list.slice(0, 1))[0]);
+  const isState =
+    start?.kind === 'text' &&
+    first?.kind === 'text' &&
+    start.by !== 'agent' &&
+    start.text === first.text;
+  return isState ? reply.slice(asked.length) : reply;
+}

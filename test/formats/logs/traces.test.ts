@@ -1,0 +1,746 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { lines, readLog, readLogs, told } from '../../support/logs';
+import { workspace } from '../../support/workspace';
+
+const system = (content) => ({ role: 'system', content });
+const user = (content) => ({ role: 'user', content });
+const agent = (content) => ({ role: 'assistant', content });
+const calls = (...all) => ({
+  role: 'assistant',
+  content: null,
+  tool_calls: all.map(([id, name, args = {}]) => ({
+    id,
+    type: 'function',
+    function: { name, arguments: JSON.stringify(args) },
+  })),
+});
+const result = (id, content) => ({ role: 'tool', tool_call_id: id, content });
+const read = (content) => readLog(content).flatMap(told);
+
+const model = (input, output, more) => ({ kind: 'model', input, output, ...more });
+const tool = (name, args, output, more) => ({ kind: 'tool', name, args, output, ...more });
+/** Steps follow each other, a second apart, unless they say otherwise. */
+const timed = (steps) =>
+  steps.map((step, at) => ({
+    id: `s${at}`,
+    trace: 't',
+    start: at,
+    end: (step.start ?? at) + 0.5,
+    ...step,
+  }));
+const ms = (seconds) => Date.UTC(2026, 0, 2) + seconds * 1000;
+const iso = (seconds) => new Date(ms(seconds)).toISOString();
+const text = (value) =>
+  value === undefined || typeof value === 'string' ? value : JSON.stringify(value);
+const dotted = (prefix, value) =>
+  typeof value === 'object'
+    ? Object.assign(
+        {},
+        ...Object.entries(value ?? {}).map(([key, one]) => dotted(`${prefix}.${key}`, one)),
+      )
+    : { [prefix]: value };
+
+const parts = ({ role, content, tool_calls = [], tool_call_id: id }) => ({
+  role,
+  parts: [
+    ...(content
+      ? [id ? { type: 'tool_call_response', id, response: content } : { type: 'text', content }]
+      : []),
+    ...tool_calls.map((call) => ({ type: 'tool_call', id: call.id, ...call.function })),
+  ],
+});
+const ofTool = ({ name, callId, args, output }) => ({
+  'gen_ai.operation.name': 'execute_tool',
+  'gen_ai.tool.name': name,
+  'gen_ai.tool.call.id': callId,
+  'gen_ai.tool.call.arguments': text(args),
+  'gen_ai.tool.call.result': output,
+});
+const eventsOf = ({ input = [], output }) => [
+  ...input.map(({ role, tool_call_id: id, ...body }) => [
+    `gen_ai.${role}.message`,
+    { ...body, id },
+  ]),
+  ...(output
+    ? [
+        ['gen_ai.choice', { index: 0, message: output }],
+        ['gen_ai.choice', { index: 1, message: agent('No.') }],
+      ]
+    : []),
+];
+
+const CONVENTIONS = {
+  parts: (step) =>
+    step.kind === 'tool'
+      ? ofTool(step)
+      : {
+          'gen_ai.operation.name': step.kind === 'agent' ? 'invoke_agent' : 'chat',
+          'gen_ai.input.messages': text(step.input?.map(parts)),
+          'gen_ai.output.messages': text(
+            step.output && [step.output, ...(step.choices ?? [])].map(parts),
+          ),
+          'gen_ai.response.finish_reasons': step.finish,
+          'gen_ai.tool.definitions': text(step.tools?.map((name) => ({ name }))),
+        },
+  indexed(step) {
+    const bare = ({ tool_calls, ...rest }) => ({
+      ...rest,
+      tool_calls: tool_calls?.map(({ id, function: call }) => ({ id, ...call })),
+    });
+    return step.kind === 'tool'
+      ? ofTool(step)
+      : dotted('gen_ai', { prompt: step.input.map(bare), completion: [bare(step.output)] });
+  },
+  OpenInference({ kind, name, args, input, output }) {
+    const wrap = ({ tool_calls, ...rest }) => ({
+      message: { ...rest, tool_calls: tool_calls?.map((tool_call) => ({ tool_call })) },
+    });
+    return kind === 'tool'
+      ? {
+          'openinference.span.kind': 'TOOL',
+          'tool.name': name,
+          'input.value': text({ args: [], kwargs: args }),
+          'output.value': output,
+        }
+      : {
+          'openinference.span.kind': 'LLM',
+          ...dotted('llm', { input_messages: input.map(wrap), output_messages: [wrap(output)] }),
+        };
+  },
+  Vercel({ kind, name, callId, args, input, output }) {
+    if (kind === 'tool')
+      return dotted('ai.toolCall', {
+        name,
+        id: callId,
+        args: text(args),
+        result: output && JSON.stringify(output),
+      });
+    const toolCalls = output.tool_calls?.map(({ id, function: call }) => ({
+      toolCallId: id,
+      toolName: call.name,
+      input: call.arguments,
+    }));
+    return dotted('ai', {
+      operationId: 'ai.streamText.doStream',
+      prompt: { messages: text(input) },
+      response: { text: output.content, toolCalls: text(toolCalls) },
+    });
+  },
+  ADK(step) {
+    const part = ({ role, content, tool_calls, tool_call_id: id }) => ({
+      role: role === 'assistant' ? 'model' : 'user',
+      parts: tool_calls?.map(({ id, function: call }) => ({
+        function_call: { id, name: call.name, args: JSON.parse(call.arguments) },
+      })) ?? [
+        id
+          ? { function_response: { id, response: { content: [{ type: 'text', text: content }] } } }
+          : { text: content },
+      ],
+    });
+    if (step.kind === 'tool')
+      return {
+        'gen_ai.tool.name': step.name,
+        ...dotted('gcp.vertex.agent', {
+          llm_request: '{}',
+          tool_call_args: text(step.args),
+          tool_response: step.output,
+        }),
+      };
+    const [prompt, ...rest] = step.input;
+    const request = { config: { system_instruction: prompt.content }, contents: rest.map(part) };
+    return dotted('gcp.vertex.agent', {
+      llm_request: text(request),
+      llm_response: text({ content: part(step.output) }),
+    });
+  },
+};
+
+const flat = (steps, convention = CONVENTIONS.parts) =>
+  timed(steps).map((step) => ({
+    trace_id: step.trace,
+    span_id: step.id,
+    parent_span_id: step.parent,
+    name: step.name ?? 'chat',
+    start_time: ms(step.start) * 1e6,
+    end_time: ms(step.end) * 1e6,
+    status: { code: step.failed ? 'ERROR' : 'OK' },
+    attributes: { ...convention(step), 'session.id': step.session },
+  }));
+const anyValue = (value) =>
+  Array.isArray(value)
+    ? { arrayValue: { values: value.map(anyValue) } }
+    : typeof value === 'object'
+      ? { kvlistValue: { values: pairs(value) } }
+      : typeof value === 'number'
+        ? { intValue: `${value}` }
+        : { stringValue: value };
+const pairs = (map) =>
+  Object.entries(map).flatMap(([key, value]) =>
+    value === undefined || value === null ? [] : { key, value: anyValue(value) },
+  );
+const otlp = (steps, convention, events = () => []) => ({
+  resourceSpans: [
+    {
+      scopeSpans: [
+        {
+          spans: timed(steps).map((step) => ({
+            traceId: step.trace,
+            spanId: step.id,
+            name: step.name ?? 'chat',
+            startTimeUnixNano: `${ms(step.start)}000000`,
+            status: { code: step.failed ? 2 : 0 },
+            attributes: pairs({ ...convention(step), 'gen_ai.conversation.id': step.session }),
+            events: events(step).map(([name, body]) => ({ name, attributes: pairs(body) })),
+          })),
+        },
+      ],
+    },
+  ],
+});
+const bare = (step) => (step.kind === 'tool' ? ofTool(step) : { 'gen_ai.operation.name': 'chat' });
+const ofModels = (step) => (step.kind === 'tool' ? [] : eventsOf(step));
+const runsOf = (steps) =>
+  timed(steps).map(
+    ({ kind, id, trace, name = 'Chat', start, end, args, input, output, failed, session }) => ({
+      id,
+      name,
+      trace_id: trace,
+      session_id: 'project',
+      run_type: kind === 'tool' ? 'tool' : 'llm',
+      start_time: iso(start).slice(0, -1),
+      end_time: iso(end).slice(0, -1),
+      extra: { metadata: { thread_id: session } },
+      error: failed ? 'Timeout()' : null,
+      inputs: kind === 'tool' ? { input: text(args).replaceAll('"', "'") } : { messages: [input] },
+      outputs:
+        kind === 'tool' ? output && { output } : { generations: [[{ text: '', message: output }]] },
+    }),
+  );
+
+const ENVELOPES = {
+  ...Object.fromEntries(
+    Object.entries(CONVENTIONS).map(([name, one]) => [
+      `OTLP, ${name}`,
+      (steps) => otlp(steps, one),
+    ]),
+  ),
+  'OTLP, span events': (steps) => otlp(steps, bare, ofModels),
+  'OTLP, log records': (steps) => {
+    const logRecords = timed(steps).flatMap((step) =>
+      ofModels(step).map(([eventName, body]) => ({
+        traceId: step.trace,
+        spanId: step.id,
+        eventName,
+        body: anyValue(body),
+      })),
+    );
+    return lines([{ resourceLogs: [{ scopeLogs: [{ logRecords }] }] }, otlp(steps, bare)]);
+  },
+  Jaeger: (steps) => ({
+    data: [
+      {
+        spans: timed(steps).map((step) => ({
+          traceID: step.trace,
+          spanID: step.id,
+          startTime: ms(step.start) * 1e3,
+          duration: 500,
+          tags: Object.entries({
+            ...bare(step),
+            error: step.failed,
+            'session.id': step.session,
+          }).map(([key, value]) => ({ key, value })),
+          logs: ofModels(step).map(([event, body]) => ({
+            fields: Object.entries({ event, ...body }).map(([key, value]) => ({
+              key,
+              value: text(value ?? undefined),
+            })),
+          })),
+        })),
+      },
+    ],
+  }),
+  'flat spans': (steps) => ({ spans: flat(steps).reverse() }),
+  "Python's console exporter": (steps) =>
+    flat(steps)
+      .map(({ trace_id, span_id, start_time, status, attributes }) => ({
+        context: { trace_id, span_id: `0x${span_id}` },
+        start_time: new Date(start_time / 1e6).toISOString(),
+        status: { status_code: status.code },
+        attributes,
+      }))
+      .map((span) => JSON.stringify(span, null, 4))
+      .join('\n'),
+  Langfuse: (steps) => ({
+    data: [...new Set(steps.map(({ trace }) => trace))].map((id) => ({
+      id,
+      sessionId: 'talk',
+      observations: timed(steps)
+        .filter(({ trace }) => trace === id)
+        .map((step) => ({
+          id: step.id,
+          type: step.kind === 'tool' ? 'SPAN' : 'GENERATION',
+          name: step.kind === 'tool' ? `tool: ${step.name}` : 'chat',
+          startTime: iso(step.start),
+          level: step.failed ? 'ERROR' : 'DEFAULT',
+          input: text(step.args ?? step.input),
+          output: text(step.output),
+        })),
+    })),
+  }),
+  'LangSmith, as a list': runsOf,
+  'LangSmith, nested': (steps) =>
+    lines(
+      runsOf(steps).map(({ trace_id, extra, ...run }) => ({
+        id: `of ${run.id}`,
+        run_type: 'chain',
+        extra: { metadata: { session_id: 'talk' } },
+        child_runs: [run],
+      })),
+    ),
+  'LangSmith, in halves': (steps) =>
+    lines(
+      runsOf(steps).flatMap(({ end_time, outputs, error, ...run }) => [
+        { operation: 'patch', id: run.id, end_time, outputs, error },
+        { operation: 'post', ...run },
+      ]),
+    ),
+  "OpenAI's Agents SDK": (steps) => ({
+    data: timed(steps).flatMap(({ kind, id, trace, name, start, args, input, output, failed }) => [
+      { object: 'trace', id: trace, group_id: 'talk' },
+      {
+        object: 'trace.span',
+        id,
+        trace_id: trace,
+        started_at: iso(start),
+        error: failed ? { message: 'Error running tool' } : null,
+        span_data:
+          kind === 'tool'
+            ? { type: 'function', name, input: text(args), output }
+            : { type: 'generation', input, output: [output] },
+      },
+    ]),
+  }),
+};
+
+const W1 = { id: 'W1' };
+const TALK = [
+  system('Be kind.'),
+  user('Cancel W1.'),
+  calls(['c1', 'find', W1]),
+  result('c1', 'open'),
+  agent('Sure?'),
+  user('Yes.'),
+  calls(['c2', 'cancel', W1]),
+  result('c2', 'locked'),
+  calls(['c3', 'cancel', W1]),
+  result('c3', 'done'),
+  agent('Sure?'),
+  user('Yes.'),
+  agent('Done.'),
+];
+const TOLD = [
+  'system: Be kind.',
+  'user: Cancel W1.',
+  'find {"id":"W1"} gave open',
+  'agent: Sure?',
+  'user: Yes.',
+  'cancel {"id":"W1"} failed locked',
+  'cancel {"id":"W1"} gave done',
+  'agent: Sure?',
+  'user: Yes.',
+  'agent: Done.',
+];
+/** A trace for each of the customer's turns. `sent` picks what of the history a request holds. */
+function stepsOf(talk, sent = (history) => history) {
+  let turn = 0;
+  return talk.flatMap((message, at) => {
+    if (message.role === 'user') turn++;
+    if (message.role !== 'assistant') return [];
+    const trace = `t${turn}`;
+    const runs = (message.tool_calls ?? []).map(({ id, function: call }) => {
+      const { content } = talk.find((one, later) => later > at && one.tool_call_id === id);
+      const failed = content === 'locked';
+      return tool(call.name, JSON.parse(call.arguments), failed ? undefined : content, {
+        callId: id,
+        trace,
+        failed,
+      });
+    });
+    return [model(sent(talk.slice(0, at)), message, { trace, session: 'talk' }), ...runs];
+  });
+}
+
+test.each(Object.entries(ENVELOPES))('%s: three traces are one conversation', (_, write) => {
+  const recordings = readLog(write(stepsOf(TALK)));
+  expect(recordings.flatMap(told)).toEqual(TOLD);
+  expect(recordings).toMatchObject([{ id: 'talk', at: '2026-01-02T00:00:00.000Z' }]);
+  const indexes = recordings[0].messages.map(({ index }) => index);
+  expect(indexes.map((index) => index - indexes[0])).toEqual([0, 1, 3, 4, 5, 7, 9, 10, 11]);
+});
+
+describe('each thing is told once', () => {
+  const steps = stepsOf(TALK);
+  const withoutIds = (value) => JSON.parse(JSON.stringify(value).replace(/"c\d"/g, '""'));
+  test.each(
+    Object.entries({
+      'only the latest message is sent': stepsOf(TALK, (all) => [all[0], all.at(-1)]),
+      'a window of the history is sent': stepsOf(TALK, (all) => [
+        all[0],
+        ...all.slice(1).slice(-3),
+      ]),
+      "earlier turns' calls are left out of the history": stepsOf(TALK, (all) => {
+        const turn = all.findLastIndex(({ role }) => role === 'user');
+        return all.filter((one, at) => at >= turn || (one.content && one.role !== 'tool'));
+      }),
+      "the history has a call's other id": stepsOf(TALK, (all) =>
+        JSON.parse(JSON.stringify(all).replace(/"id":"c/g, '"id":"fc_')),
+      ),
+      'one id is used again and again': JSON.parse(JSON.stringify(steps).replace(/"c\d"/g, '"c0"')),
+      "the tools' spans have no ids": steps.map((step) => ({ ...step, callId: undefined })),
+      "the first turn's trace is lost": steps.filter(({ trace }) => trace !== 't1'),
+      'only the last output was captured': steps.map((step, at) =>
+        step.kind === 'model' && at < steps.length - 1 ? { ...step, output: undefined } : step,
+      ),
+      'a second instrumentation, with no ids, stands beside the first': timed(steps).flatMap(
+        (step) =>
+          step.kind === 'tool'
+            ? step
+            : [
+                { ...step, output: withoutIds(step.output) },
+                { ...step, id: `${step.id}b`, start: step.start + 0.1 },
+              ],
+      ),
+      'a second instrumentation is nested in the first': timed(steps).flatMap((step) => [
+        step,
+        { ...step, id: `${step.id}b`, parent: step.id, start: step.start + 0.1 },
+      ]),
+      'a second instrumentation captures nothing': timed(steps).flatMap((step) =>
+        step.kind === 'tool'
+          ? step
+          : [
+              step,
+              model(undefined, undefined, {
+                id: `${step.id}b`,
+                trace: step.trace,
+                start: step.start + 0.1,
+              }),
+            ],
+      ),
+      'a request failed and was sent again': steps.flatMap((step) =>
+        step.kind === 'tool' ? step : [{ ...step, output: undefined, failed: true }, step],
+      ),
+      'the model gave other choices too': steps.map((step) => ({
+        ...step,
+        choices: [calls(['x', 'refund'])],
+      })),
+      'each span is the child of the one before': steps.map((step, at) => ({
+        ...step,
+        parent: `s${at - 1}`,
+      })),
+      'the spans were exported twice': [...timed(steps), ...timed(steps)],
+      'the prompt has the time in it': stepsOf(TALK, (all) =>
+        all.length > 2 ? all.with(0, system(`It is ${all.length}.`)) : all,
+      ),
+    }),
+  )('when %s', (_, given) => {
+    const [first, ...rest] = read(flat(given));
+    expect([first.slice(0, 7), ...rest]).toEqual(['system:', ...TOLD.slice(1)]);
+  });
+
+  test('whatever the order of the spans, and their division into files', () => {
+    const spans = flat(steps);
+    const shuffled = fc.shuffledSubarray(spans, { minLength: spans.length });
+    fc.assert(
+      fc.property(shuffled, fc.nat(spans.length - 2), (all, cut) => {
+        const dir = workspace({
+          'a.jsonl': lines(all.slice(0, cut + 1)),
+          'b.jsonl': lines(all.slice(cut + 1)),
+        });
+        expect(readLogs(dir, '.').flatMap(told)).toEqual(TOLD);
+      }),
+      { seed: 1, numRuns: 20 },
+    );
+  });
+
+  test("parallel calls keep the model's order, and each its own result", () => {
+    const asked = calls(['a', 'find', { n: 1 }], ['b', 'find', { n: 2 }]);
+    expect(
+      read(
+        flat([
+          model([user('Hi')], asked),
+          tool('find', { n: 2 }, 'two'),
+          tool('find', { n: 1 }, 'one'),
+        ]),
+      ),
+    ).toEqual(['user: Hi', 'find {"n":1} gave one', 'find {"n":2} gave two']);
+  });
+});
+
+describe('only the customer is a customer', () => {
+  const ASK = 'Please cancel my order W1.';
+  const opening = [system('Be kind.'), user(ASK)];
+  const asking = calls(['c1', 'ask_clerk']);
+  const clerk = [system('You are a clerk.'), user('Yes, cancel it.')];
+  const cancelling = calls(['c2', 'cancel', W1]);
+  const delegated = (more) => [
+    model(opening, asking, { session: 'talk' }),
+    tool('ask_clerk', {}, 'It is off.', { id: 'ask', end: 4.9 }),
+    model(clerk, cancelling, more),
+    tool('cancel', W1, 'done', more),
+    model([...clerk, cancelling, result('c2', 'done')], agent('It is off.'), more),
+    model([...opening, asking, result('c1', 'It is off.')], agent('Done.')),
+  ];
+  test.each([
+    ["within its tool's span", delegated({ parent: 'ask' })],
+    ['with no parent', delegated({})],
+    ['in a trace of its own', delegated({ trace: 'other', session: 'talk' })],
+    [
+      'with a session of its own',
+      delegated({ parent: 'ask', session: 'other' }).map((step, at) =>
+        at === 1 ? { ...step, parent: 's0', start: 0.2 } : step,
+      ),
+    ],
+  ])("a sub-agent's calls count, and its words do not, %s", (_, steps) => {
+    expect(read(flat(steps))).toEqual([
+      'system: Be kind.',
+      `user: ${ASK}`,
+      'ask_clerk {} gave It is off.',
+      'cancel {"id":"W1"} gave done',
+      'agent: Done.',
+    ]);
+  });
+
+  const reply = agent('Which order do you mean?');
+  const main = (more) => model(opening, reply, { session: 'talk', ...more });
+  const aside = (input, output, more) =>
+    model([system('Label it.'), ...input], agent(output), { session: 'talk', ...more });
+  test.each([
+    [
+      'a guardrail',
+      [aside([opening[1]], '{"safe": true, "why": "It is an ordinary request."}'), main()],
+    ],
+    ['a router', [aside([user(`Route: ${ASK}`)], 'orders'), main()]],
+    ['a title', [main(), aside([opening[1], reply, user('Give a title.')], 'Cancelling')]],
+    [
+      'a title in its own trace',
+      [
+        main({ tools: ['cancel'] }),
+        aside([user(`Give a title to: ${ASK}`)], 'Cancelling', { trace: 'u' }),
+      ],
+    ],
+  ])('%s is no part of the talk', (_, steps) => {
+    expect(read(flat(steps))).toEqual([
+      'system: Be kind.',
+      `user: ${ASK}`,
+      'agent: Which order do you mean?',
+    ]);
+  });
+
+  test('a hand-over is one call, and the next agent speaks to the customer', () => {
+    const handing = calls(['h', 'transfer_to_billing']);
+    const spans = flat([
+      model(opening, handing),
+      model(),
+      model([system('Bill.'), opening[1], handing, result('h', 'ok')], agent('Hello.')),
+    ]);
+    spans[1] = {
+      ...spans[1],
+      name: 'handoff to Billing',
+      attributes: { 'openinference.span.kind': 'TOOL' },
+    };
+    expect(read(spans).slice(1)).toEqual([
+      `user: ${ASK}`,
+      'transfer_to_billing {} gave ok',
+      'agent: Hello.',
+    ]);
+  });
+
+  test("another agent's work, retold in the user's role, is not the customer's", () => {
+    const retold = { role: 'user', content: ['For context:', '[front] said: Yes.'] };
+    const steps = [
+      model(opening, calls(['h', 'transfer_to_agent'])),
+      tool('transfer_to_agent', {}, ''),
+      model([system('Bill.'), opening[1], retold], agent('Hello.')),
+    ];
+    expect(read(runsOf(steps)).slice(1)).toEqual([
+      `user: ${ASK}`,
+      'transfer_to_agent {} gave',
+      'agent: Hello.',
+    ]);
+  });
+
+  test('conversations that share a trace are apart', () => {
+    const recordings = readLog(flat([main({ session: 'a' }), main({ session: 'b' })]));
+    expect(recordings.map(({ id, messages }) => [id, messages.length])).toEqual([
+      ['a', 2],
+      ['b', 2],
+    ]);
+  });
+});
+
+describe('a gap', () => {
+  const frame = { kind: 'agent', input: [user('Cancel W1.')], output: agent('Done.'), end: 9 };
+  const inside = (step) => ({ ...step, parent: 's0' });
+  const [first, cancel] = [model([user('Hi')], agent('Sure?')), tool('cancel', W1, 'done')];
+
+  test("is made up for by the agent's span and the tools'", () => {
+    const steps = [
+      frame,
+      ...[model(undefined, undefined, { finish: ['tool_calls'] }), cancel, model()].map(inside),
+    ];
+    expect(read(flat(steps))).toEqual([
+      'user: Cancel W1.',
+      'cancel {"id":"W1"} gave done',
+      'agent: Done.',
+    ]);
+  });
+
+  test.each([
+    [
+      'nothing is captured',
+      [model(), cancel],
+      '"chat" (s0) is a model call whose input was not recorded',
+    ],
+    ['only tools are traced', [cancel], "The customer's words are in none of its spans"],
+    [
+      'the last reply is missing',
+      [model([user('Hi')])],
+      '(s0) is a model call whose output was not recorded',
+    ],
+    [
+      'a later turn is not captured',
+      [{ ...first, session: 'a' }, model(undefined, agent('Done.'), { trace: 'u', session: 'a' })],
+      '(s1) is a model call whose input',
+    ],
+    [
+      'calls were asked for, and none is shown',
+      [frame, inside(model(undefined, undefined, { finish: ['tool_calls'] }))],
+      '(s1) is a model call whose output',
+    ],
+    [
+      "a tool's arguments are not captured",
+      [frame, inside(tool('cancel'))],
+      'a call of cancel whose arguments are missing',
+    ],
+    [
+      'the words are redacted',
+      [model([user('__REDACTED__')], agent('Hi'))],
+      '(s0) has in its input words that were redacted',
+    ],
+    [
+      'a result has no call',
+      [model([user('Hi'), result('x', 'done')], agent('Hi'))],
+      'the result of a call that was not recorded',
+    ],
+  ])('is named when %s', (_, steps, problem) => {
+    expect(readLog(flat(steps))[0].problem).toContain(problem);
+  });
+
+  test('is named when the messages are cut short', () => {
+    const [span] = flat([model([user('Hi')], calls(['c', 'cancel', W1]))]);
+    span.attributes['gen_ai.output.messages'] = span.attributes['gen_ai.output.messages'].slice(
+      0,
+      60,
+    );
+    expect(readLog([span])[0].problem).toMatch(/\(s0\) has in its output .*cut short/);
+  });
+
+  test('is named when a line of its trace is broken, and other traces are sound', () => {
+    const [a, b, c] = lines(flat([first, cancel, { ...first, trace: 'u' }])).split('\n');
+    const [harmed, problem, sound] = readLog([a, b.slice(0, 90), c].join('\n'));
+    expect([harmed.problem, problem, sound.problem]).toEqual([
+      expect.stringContaining('may be lost. log:2:'),
+      expect.stringMatching(/^log:2: /),
+      undefined,
+    ]);
+  });
+
+  test("is named when Langfuse's list has only the ids of observations", () => {
+    const trace = { id: 't', input: 'Cancel W1.', output: 'Done.', observations: ['a'] };
+    expect(readLog({ data: [trace] })[0].problem).toContain('its calls are not known');
+  });
+});
+
+test("spans that are no agent's are passed over, unless a file has no others", () => {
+  const noise = { trace_id: 'n', span_id: 'n', name: 'GET', attributes: { 'http.method': 'GET' } };
+  expect(read([noise, ...flat([model([user('Hi')], agent('Hello.'))])])).toEqual([
+    'user: Hi',
+    'agent: Hello.',
+  ]);
+  expect(readLog([noise])).toEqual(['log holds spans, but none of a model, a tool or an agent.']);
+});
+
+describe('a log of requests', () => {
+  const talk = TALK.with(7, result('c2', 'Error: locked'));
+  const expected = TOLD.with(5, 'cancel {"id":"W1"} failed Error: locked');
+  const requests = (conversation_id) =>
+    stepsOf(talk).flatMap(({ kind, input, output }, id) =>
+      kind === 'model'
+        ? {
+            id,
+            conversation_id,
+            request: { messages: input },
+            response: { choices: [{ message: output }] },
+          }
+        : [],
+    );
+
+  test.each([
+    ['in order', requests('a')],
+    ['newest first', requests('a').reverse()],
+    [
+      'with only the last response',
+      requests('a').map((one, at, all) =>
+        at < all.length - 1 ? { ...one, response: undefined } : one,
+      ),
+    ],
+  ])('is one conversation for one id, %s', (_, all) => {
+    const recordings = readLog(lines(all));
+    expect(recordings.flatMap(told)).toEqual(expected);
+    expect(recordings[0].id).toBe('a');
+    expect(recordings[0].messages.map(({ index }) => index)).toEqual([
+      1, 2, 4, 5, 6, 8, 10, 11, 12,
+    ]);
+  });
+
+  test('keeps interleaved conversations apart', () => {
+    const other = requests('b');
+    const recordings = readLog(lines(requests('a').flatMap((one, at) => [one, other[at]])));
+    expect(recordings.map((one) => [one.id, told(one)])).toEqual([
+      ['a', expected],
+      ['b', expected],
+    ]);
+  });
+
+  test('follows a chain of responses, and says if its start is missing', () => {
+    const exchange = (previous_response_id, input, id, output) => ({
+      request: { previous_response_id, input },
+      response: { object: 'response', id, output: [output] },
+    });
+    const chain = [
+      exchange(undefined, 'Cancel W1.', 'r1', agent('Sure?')),
+      exchange('r1', 'Yes.', 'r2', {
+        type: 'function_call',
+        call_id: 'c',
+        name: 'cancel',
+        arguments: '{}',
+      }),
+      exchange(
+        'r2',
+        [{ type: 'function_call_output', call_id: 'c', output: 'done' }],
+        'r3',
+        agent('Done.'),
+      ),
+    ];
+    expect(read(lines(chain))).toEqual([
+      'user: Cancel W1.',
+      'agent: Sure?',
+      'user: Yes.',
+      'cancel {} gave done',
+      'agent: Done.',
+    ]);
+    for (const rest of [chain.slice(1), chain.slice(1, 2)])
+      expect(readLog(lines(rest))[0].problem).toContain('the response r1');
+  });
+});
