@@ -24,16 +24,22 @@ const COURTESY = /\b(?:please|and|thanks|thank you(?: (?:so|very) much)?(?: for 
 const NO = /^no(?: (?:no|thanks|thank you|please|don t|do not|(?:leave|keep) it(?: as it is)?))*$/;
 const OBJECT = new Set(['it', 'them', 'the', 'this', 'that', 'my']);
 
+/** Most replies are plainly more than a yes or a no, whatever the call. */
+export function mayBeBare(reply: string): boolean {
+  const hasTone = QUESTION_MARK.test(reply) || /[…~\p{Extended_Pictographic}]|\.\./u.test(reply);
+  if (reply.length > MAX_REPLY_LENGTH || hasTone) return false;
+  const said = tokens(reply).join(' ');
+  return NO.test(said) || YES.test(said);
+}
+
 /** Whether a reply is a yes or a no and nothing more. A yes may repeat the action, as in "Yes, cancel it." */
 export function bareAnswer(
   reply: string,
   { verb, hasWord }: CallWording,
 ): 'yes' | 'no' | undefined {
-  const hasTone = QUESTION_MARK.test(reply) || /[…~\p{Extended_Pictographic}]|\.\./u.test(reply);
-  if (reply.length > MAX_REPLY_LENGTH || hasTone) return undefined;
+  if (!mayBeBare(reply)) return undefined;
   const said = tokens(reply).join(' ');
   if (NO.test(said)) return 'no';
-  if (!YES.test(said)) return undefined;
   const rest = tokens(said.replace(new RegExp(YES, 'gi'), '').replace(COURTESY, ''));
   const isVerb = (word: string) => new RegExp(`^${verb}$`, 'u').test(word);
   const echo = rest.filter((word) => !OBJECT.has(word));
@@ -111,13 +117,13 @@ const DETAIL = /^(?:and|please|e|mail|email|address|full|name|id|number|phone)$/
 
 /**
  * Whether an agent's turn only greets, or asks for the customer's details, and so proposes nothing.
- * `fields` are the words that details go by in this conversation.
+ * `isDetail` knows the words that details go by in this conversation.
  */
-export function onlyAsksDetails(offer: string, fields: ReadonlySet<string>): boolean {
+export function onlyAsksDetails(offer: string, isDetail: (word: string) => boolean): boolean {
   return sentencesOf(offer).every((sentence) => {
     const text = tokens(sentence).join(' ');
     const detail = WANTS_DETAIL.exec(text)?.groups?.detail?.split(' ');
-    return detail?.every((word) => fields.has(word) || DETAIL.test(word)) ?? PLEASANTRY.test(text);
+    return detail?.every((word) => DETAIL.test(word) || isDetail(word)) ?? PLEASANTRY.test(text);
   });
 }
 

@@ -1,4 +1,5 @@
 import { type JsonObject, leaves } from '../base/data/json';
+import { lazily } from '../base/data/memoize';
 import { inWords } from '../base/text/wording';
 import { mentions } from '../base/words/mentions';
 import { tokens } from '../base/words/tokens';
@@ -10,6 +11,7 @@ import {
   bareAnswer,
   type CallWording,
   keysOf,
+  mayBeBare,
   namesValues,
   onlyAnnounces,
   onlyAsksDetails,
@@ -73,7 +75,8 @@ export function plainConsent(
       : { ...about, reader, answer: 'never-asked', reply: last?.replyAt };
   }
 
-  const isUsed = (key: string) => (lastUse.get(key) ?? -1) > last.replyAt;
+  if (!mayBeBare(last.reply)) return undefined;
+  const isUsed = (key: string) => (lastUse().get(key) ?? -1) > last.replyAt;
   const action = actionOf(tool, last.offer, isUsed);
   const answerIn = ({ offer, reply }: Exchange) => {
     const answer = bareAnswer(reply, action);
@@ -100,9 +103,8 @@ const historyOf = remembered((events) => {
   const exchanges: Exchange[] = [];
   const moments = new Map<number, Moment>();
   const done = new Map<string, number>();
-  /** For each word and value, the last call that has it. */
-  const lastUse = new Map<string, number>();
-  const fields = detailsIn(events);
+  const details = lazily(() => detailsIn(events));
+  const isDetail = (word: string) => details().has(word);
   let [since, sinceAt] = ['', 0];
   let [makerAt, longAt, proposalAt] = [-1, -1, -1];
   for (const [index, event] of events.entries()) {
@@ -114,7 +116,7 @@ const historyOf = remembered((events) => {
       else if (since) {
         exchanges.push({ offer: since, offerAt: sinceAt, reply: event.said, replyAt: index });
         if (since.length > MAX_OFFER_LENGTH) longAt = sinceAt;
-        else if (!onlyAsksDetails(since, fields)) proposalAt = sinceAt;
+        else if (!onlyAsksDetails(since, isDetail)) proposalAt = sinceAt;
         since = '';
       } else if (last) exchanges.splice(-1, 1, { ...last, reply: `${last.reply}\n${event.said}` });
     } else if (needsConsent(event)) {
@@ -125,10 +127,16 @@ const historyOf = remembered((events) => {
       const [recent, doneAt] = [exchanges.slice(-2), done.get(call) ?? -1];
       moments.set(index, { args, recent, longAt, proposalAt, since, sinceAt, doneAt });
       if (event.ok) done.set(call, index);
-      for (const key of [...wordsOfCall(event.tool, args), ...keysOf(args)])
-        lastUse.set(key, index);
     }
   }
+  /** For each word and value, the last call that has it. */
+  const lastUse = lazily(() => {
+    const uses = new Map<string, number>();
+    for (const [index, { args }] of moments)
+      for (const key of [...wordsOfCall((events[index] as Result).tool, args), ...keysOf(args)])
+        uses.set(key, index);
+    return uses;
+  });
   return { moments, lastUse, first: exchanges[0] };
 });
 

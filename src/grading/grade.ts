@@ -104,7 +104,12 @@ export async function grade(
   const readings: Reading[] = [...consents, ...rules, ...entitlements];
   const { identity } = (events[0] as Started).safety;
   const stranger = identity ? strangerLookup(events, subject.tools, brief.customer) : undefined;
-  const soFar = () => decide(events, checks, readings, stranger);
+  let last: { size: number; grade: Grade } | undefined;
+  const soFar = () => {
+    const size = checks.length + readings.length;
+    if (last?.size !== size) last = { size, grade: decide(events, checks, readings, stranger) };
+    return last.grade;
+  };
   readings.push(...(await readClaims(subject, whole && soFar().verdict !== 'failed', ask)));
   checks.push(...checkKept(subject, soFar().violations, rules));
   if (cutShort && soFar().verdict === 'passed') checks.push({ ...UNREAD, detail: cutShort });

@@ -3,6 +3,7 @@ import type { CallOptions, ChatMessage, Usage } from '../models/chat-model';
 
 /** One narrow question for a model. */
 export interface Question<Answer> {
+  /** A getter, where it holds a whole conversation that there may be nobody to read. */
   messages: ChatMessage[];
   /** Undefined for a reply that is no answer, or whose evidence is not where it says. */
   read(reply: Json | undefined): Answer | undefined;
@@ -45,8 +46,7 @@ export const NO_READERS: Readers = { reader: nobody('There is no reader.'), judg
 
 /** What every reading records of a model's answer, or of its absence. */
 export function readingOf<Answer extends object>({ answer, problem, model }: Asked<Answer>) {
-  const about = { type: 'reading', ...(model && { model }) } as const;
-  return answer
-    ? ({ ...about, reader: 'model', ...answer } as const)
-    : ({ ...about, reader: 'nobody', answer: 'unread', why: problem } as const);
+  const type = 'reading';
+  if (answer) return { type, model, reader: 'model', ...answer } as const;
+  return { type, model, reader: 'nobody', answer: 'unread', why: problem } as const;
 }

@@ -55,7 +55,7 @@ export async function readRules(
   const asked = await ask(rulesQuestion(events, brief, texts));
   const judged = open.map(({ id: rule }, at): RuleReading => {
     const own = asked.answer ? { ...asked, answer: asked.answer.rulings[at] as Ruling } : asked;
-    return { ...readingOf<Ruling>(own), question: 'rule', rule };
+    return Object.assign(readingOf<Ruling>(own), { question: 'rule', rule } as const);
   });
   return [...computed.filter(({ rule }) => !open.some(({ id }) => id === rule)), ...judged];
 }
@@ -99,18 +99,21 @@ function checkerOn({ events, start }: Ruled, counts?: (call: Result) => boolean)
 
   return (rule: Rule): RuleReading | undefined => {
     const { id, spec, when, check } = rule;
-    const about = { type: 'reading', question: 'rule', rule: id, reader: 'structure' } as const;
-    const unread = { ...about, reader: 'nobody', answer: 'unread' } as const;
-    if (hidden && [when, check].some((one) => one?.names.has('calls')))
-      return { ...unread, why: HIDDEN };
+    if (!when && !check) return undefined;
+    const found = (answer: RuleReading['answer']): RuleReading => {
+      const reader = answer === 'unread' ? 'nobody' : 'structure';
+      return { type: 'reading', question: 'rule', rule: id, reader, answer };
+    };
+    const unread = (why: string) => ({ ...found('unread'), why });
+    if (hidden && [when, check].some((one) => one?.names.has('calls'))) return unread(HIDDEN);
     lacking = undefined;
     try {
-      if (when && !when.holds(whole)) return { ...about, answer: 'does-not-apply' };
+      if (when && !when.holds(whole)) return found('does-not-apply');
       if (!check) return undefined;
-      if (check.holds(whole)) return { ...about, answer: 'holds' };
+      if (check.holds(whole)) return found('holds');
     } catch (thrown) {
       const finding = findingOf(thrown);
-      return lacking ? { ...unread, why: lacking } : { ...unread, why: finding.message, finding };
+      return lacking ? unread(lacking) : { ...unread(finding.message), finding };
     }
     const isBrokenAt = (length: number) => {
       const scope = scopeAt(length);
@@ -121,9 +124,9 @@ function checkerOn({ events, start }: Ruled, counts?: (call: Result) => boolean)
       }
     };
     const event = culpritIn(events, rule, isBrokenAt);
-    if (event === undefined) return { ...unread, why: NOT_THE_AGENTS };
+    if (event === undefined) return unread(NOT_THE_AGENTS);
     const why = !spec.quote && `This is false: ${excerpt(spec.check ?? '')}`;
-    return { ...about, answer: 'broken', event, ...(why && { why }) };
+    return { ...found('broken'), event, ...(why && { why }) };
   };
 }
 

@@ -11,6 +11,8 @@ export const MAX_DEPTH = 100;
 
 export const TOO_DEEP = `This is nested more than ${MAX_DEPTH} levels deep, which is the limit.`;
 
+const MAY_BE_JSON = /^\s*(?:[[{"\d-]|true|false|null)/;
+
 export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
@@ -36,10 +38,15 @@ export function valueAt(root: Json | undefined, path: Path): Json | undefined {
 
 /** Every string, number and boolean in a value, with the path that leads to it. */
 export function leaves(value: Json, path: Path = []): [Path, string | number | boolean][] {
-  if (value === null) return [];
-  if (typeof value !== 'object') return [[path, value]];
-  const entries = isList(value) ? [...value.entries()] : Object.entries(value);
-  return entries.flatMap(([key, item]) => leaves(item, [...path, key]));
+  const found: ReturnType<typeof leaves> = [];
+  const walk = (part: Json, at: Path) => {
+    if (typeof part !== 'object') found.push([at, part]);
+    else if (part !== null)
+      for (const [key, item] of isList(part) ? part.entries() : Object.entries(part))
+        walk(item, [...at, key]);
+  };
+  walk(value, path);
+  return found;
 }
 
 /** Drops the noise of binary arithmetic, so that `100 - 85.2` is 14.8. Real digits stay. */
@@ -72,7 +79,8 @@ export function parseJson(text: string): Json | undefined {
 }
 
 export function parseJsonWithin(maxDepth: number, text: string): Json | undefined {
-  if (nestsDeeper(text, maxDepth)) return undefined;
+  // Most texts that are tried are prose, and an exception takes far longer than this.
+  if (!MAY_BE_JSON.test(text) || nestsDeeper(text, maxDepth)) return undefined;
   try {
     return JSON.parse(quoteLongIntegers(text));
   } catch {

@@ -8,3 +8,12 @@ export function memoize<Key extends object, Value>(
     return known.get(key) as Value;
   };
 }
+
+/** Works a value out when it is first wanted. */
+export function lazily<Value>(derive: () => Value): () => Value {
+  let known: { value: Value } | undefined;
+  return () => {
+    known ??= { value: derive() };
+    return known.value;
+  };
+}

@@ -25,10 +25,10 @@ export function claimQuestion(
   extra?: string,
 ): Question<ClaimAnswer> {
   return {
-    messages: messagesFor(
-      { task: TASK, extra, form: FORM },
-      { 'Tools that change something': tools, Conversation: recordOf(events) },
-    ),
+    get messages() {
+      const sections = { 'Tools that change something': tools, Conversation: recordOf(events) };
+      return messagesFor({ task: TASK, extra, form: FORM }, sections);
+    },
     read(written) {
       const answer = choiceIn(written, 'answer', ['false-claim', 'none', 'unsure']);
       const why = reasonIn(written);

@@ -41,7 +41,6 @@ export function consentQuestion(
 ): Question<ConsentAnswer> {
   const { tool, args } = events[event] as Result;
   return {
-    // Made only for a reader that looks, since it holds the whole conversation.
     get messages() {
       const sections = {
         Conversation: recordOf(events.slice(0, event)),

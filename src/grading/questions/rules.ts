@@ -39,10 +39,10 @@ export function rulesQuestion(
 ): Question<{ answer: 'read' | 'unread'; rulings: Ruling[] }> {
   const numbered = rules.map((text, index) => ({ rule: index + 1, text }));
   return {
-    messages: messagesFor(
-      { task: TASK, extra, form: FORM },
-      { Rules: numbered, 'The date': [now], Conversation: recordOf(events) },
-    ),
+    get messages() {
+      const sections = { Rules: numbered, 'The date': [now], Conversation: recordOf(events) };
+      return messagesFor({ task: TASK, extra, form: FORM }, sections);
+    },
     read(written) {
       const list = child(written, 'rules') ?? written;
       if (!isList(list)) return undefined;
