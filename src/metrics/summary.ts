@@ -228,6 +228,7 @@ function causeOf(
   const handOver = failed.find(isHandOverCheck);
   if (handOver)
     return handOver.event === undefined ? 'The agent did not hand over' : 'The agent handed over';
+  if (ending?.reason === 'premature') return 'The conversation was stopped early';
   if (ending?.reason === 'turn-limit') return 'The conversation reached its turn limit';
   return EXPECTATIONS[first.place.replace(/\..*/, '')] ?? 'The end state is wrong';
 }
