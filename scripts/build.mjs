@@ -55,6 +55,8 @@ const bundles = [
       'module-host': 'src/suite/modules/host.ts',
       // The npm package has the library, and the extension does not.
       ...(process.argv.includes('--library') && { index: 'src/index.ts' }),
+      // Neither has the GitHub Action, which builds itself on the runner.
+      ...(process.argv.includes('--action') && { action: 'action/main.ts' }),
     },
     external: ['vscode'],
     plugins: [apart],

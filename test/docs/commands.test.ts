@@ -1,7 +1,6 @@
 import { appendFileSync, cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { parse } from 'yaml';
 import { groupBy } from '../../src/base/data/collections';
 import { rehearse } from '../support/cli';
 import { calls } from '../support/model-server';
@@ -86,26 +85,4 @@ test.each([...pages.keys()])('the commands of %s work, in order', async (page) =
   await GIVEN[page]?.((...args) => rehearse(args, { cwd: dir }), dir);
   for (const line of pages.get(page).flatMap(({ code }) => commandsOf(code)))
     await expectToWork(line, dir, url);
-});
-
-test("the workflow's shards are played, merged and reported", async () => {
-  const { sweep, merge } = examplesIn('yaml')
-    .map(({ code }) => parse(code))
-    .find(({ jobs }) => jobs).jobs;
-  const linesOf = ({ steps }) => steps.flatMap(({ run = '' }) => commandsOf(run));
-  const runner = () => {
-    const dir = workspace();
-    cpSync(workspace({}, 'examples/parcels'), join(dir, 'support'), { recursive: true });
-    return dir;
-  };
-  const last = runner();
-  for (const shard of sweep.strategy.matrix.shard) {
-    const dir = runner();
-    await expectToWork(linesOf(sweep)[0].replace(/\$\{\{.*?\}\}/, shard), dir);
-    cpSync(join(dir, 'support/.rehearse/runs'), join(last, `shards/shard-${shard}`), {
-      recursive: true,
-    });
-  }
-  expect(linesOf(merge)).toHaveLength(2);
-  for (const line of linesOf(merge)) await expectToWork(line, last);
 });
