@@ -2,11 +2,13 @@
 
 import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { groupBy } from '../src/base/data/collections';
 import type { Finding } from '../src/base/text/finding';
 import { SetupError } from '../src/base/text/setup-error';
 import { count, listOf, messageOf } from '../src/base/text/wording';
 import { EXIT, quoted } from '../src/cli/output';
 import type { jsonReport } from '../src/formats/reports/json';
+import type { Comparison } from '../src/metrics/compare/comparison';
 import { cacheDir, runFile } from '../src/store/paths';
 import { type Job, pathFrom } from './job';
 import { rehearse } from './rehearse';
@@ -26,7 +28,6 @@ type Run = ReturnType<typeof jsonReport> & {
   spent?: { calls: number; cost: number | null };
 };
 type Place = Pick<Finding, 'file' | 'line'>;
-type Regression = { task: string | null; message: string; location?: Place; prompt?: Place };
 type Sarif = { runs: [{ results: SarifResult[] }] };
 interface SarifResult {
   ruleId: string;
@@ -42,11 +43,7 @@ const LEVELS = { error: 'error', warning: 'warning', info: 'notice' } as const;
 export async function gate(job: Job): Promise<Result> {
   try {
     const result = await (job.hasSecrets ? playAndJudge(job) : lintAndCheck(job));
-    // Two commands may find the same, and only ten annotations show.
-    const distinct = new Map(
-      result.annotations.map((one) => [`${one.file}:${one.line} ${one.title} ${one.message}`, one]),
-    );
-    return { ...result, annotations: [...distinct.values()] };
+    return { ...result, annotations: joined(result.annotations) };
   } catch (thrown) {
     const findings = thrown instanceof SetupError ? thrown.findings : [];
     const annotations = findings.map((finding) => annotationOf(job, finding));
@@ -109,7 +106,7 @@ async function playAndJudge(job: Job): Promise<Result> {
   };
 }
 
-/** Replies are found again only at the same time of day, which a sweep takes from the one before. So that one travels in the cache. */
+/** A prompt may tell the time, and a sweep takes its clock from the run before. So that run travels in the cache. */
 async function sweep(job: Job) {
   const [kept, lent] = [join(cacheDir(job.dir), 'last-sweep'), runFile(job.dir, 'from-cache')];
   if (existsSync(kept)) copy(kept, lent);
@@ -132,15 +129,14 @@ function merge({ downloads, dir }: Job) {
 
 async function againstBaseline(job: Job, run: Run, baseline: string, confirm: boolean) {
   const out = join(job.work, 'report.md');
-  const { code, json } = await rehearse<{ regressions: Regression[] }>(
+  const { code, json } = await rehearse<Comparison>(
     'compare',
     ...[baseline, run.run, '--suite', job.dir, '--out', out],
-    ...(confirm ? ['--confirm', ...limitFlags(job, run.spent)] : []),
+    ...(confirm ? ['--confirm', ...modelFlags(job), ...limitFlags(job, run.spent)] : []),
   );
-  const annotations = json.regressions.flatMap(({ task, message, location, prompt }) => {
-    const title = task ? `Regression in ${task}` : 'Regression';
+  const annotations = json.regressions.flatMap(({ message, location, prompt }) => {
     const places = [prompt, location].filter((place) => place !== undefined);
-    const annotation: Annotation = { level: 'error', title, message };
+    const annotation: Annotation = { level: 'error', title: 'Regression', message };
     return places.length > 0
       ? places.map((at) => ({ ...annotation, ...placeOf(job, at) }))
       : annotation;
@@ -174,6 +170,14 @@ async function onItsOwn(job: Job, run: Run, baseline: string, code: number): Pro
   return { code, notes: [note], annotations, report: await written('report.md') };
 }
 
+/** Those of the sweep's flags that confirming needs too. */
+function modelFlags({ args }: Job): string[] {
+  const shared = /^--(?:model|base-url|api-key-env|judge|concurrency)(?:=|$)/;
+  return args.flatMap((arg, at) =>
+    shared.test(arg) ? args.slice(at, at + (arg.includes('=') ? 1 : 2)) : [],
+  );
+}
+
 /** The limits are the whole job's, so a later command gets what is left of them. */
 function limitFlags({ maxCost, maxCalls }: Job, spent?: Run['spent']): string[] {
   const flag = (name: string, limit: string, used?: number | null) =>
@@ -195,6 +199,15 @@ function unfinishedIn({ episodes, summary: { passed, failed, ungraded } }: Run):
 /** Exit codes apply in the order 1, 2, 3, and else 0. */
 function firstOf(codes: readonly number[]): number {
   return codes.filter((code) => code !== EXIT.passed).sort()[0] ?? EXIT.passed;
+}
+
+/** Only ten of a level show, so those of one line and title become one. */
+function joined(annotations: readonly Annotation[]): Annotation[] {
+  const alike = groupBy(annotations, ({ file, line, title }) => `${file}:${line} ${title}`);
+  return [...alike.values()].map((own) => ({
+    ...(own[0] as Annotation),
+    message: [...new Set(own.map(({ message }) => message))].join('\n'),
+  }));
 }
 
 function annotationOf(job: Job, finding: Finding): Annotation {

@@ -63,14 +63,14 @@ export function readJob() {
 export function transfersOf(job: Job): Record<string, string> {
   const { id, dir, shard, merge, downloads } = job;
   if (!job.hasSecrets) return {};
-  const part = `${id}-${shard ? `shard-${shard.replace(/\W/g, '-')}` : merge ? 'merged' : 'whole'}`;
+  if (merge) return { shards: `${id}-shard-*`, downloads, artifact: `${id}-merged` };
+  const part = shard ? `${id}-shard-${shard.replace(/\W/g, '-')}` : `${id}-whole`;
   return {
     cache: pathFrom(process.cwd(), cacheDir(dir)),
     // A cache never changes, so each attempt saves its own.
     'cache-key': `${part}.${variable('GITHUB_RUN_ID')}.${variable('GITHUB_RUN_ATTEMPT')}`,
     'restore-keys': `${part}.\n${id}-`,
     artifact: part,
-    ...(merge && { shards: `${id}-shard-*`, downloads }),
   };
 }
 

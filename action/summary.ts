@@ -1,5 +1,6 @@
 import { printable } from '../src/base/text/printable';
 import { EXIT } from '../src/cli/output';
+import { escapeMarkdown, fenced } from '../src/formats/reports/markdown-text';
 import type { Result } from './gate';
 import type { Job } from './job';
 
@@ -11,22 +12,27 @@ export function summaryOf(job: Job, result: Result, maxLength: number): string {
   const { code, notes, annotations, report } = result;
   const isGate = code !== EXIT.passed || (job.hasSecrets && !job.shard);
   const verdict = isGate ? VERDICTS[code] : 'did not gate this job';
-  const label = job.label ? ` (${asCode(job.label.replace(/\s+/g, ' '), ' ')})` : '';
+  const label = job.label && ` (${asText(job.label)})`;
   const head = `**Rehearse ${verdict}**${label} at ${job.commit.slice(0, 7)}.`;
   // With no report, nothing else lists the findings, and only ten show as annotations.
-  const findings = report
-    ? []
-    : annotations.map((one) => `${one.file}:${one.line}: ${one.message}`);
-  const blocks = [...notes, findings.join('\n')].filter(Boolean).map((text) => asCode(text, '\n'));
-  const body = `\n\n${[...blocks, report].filter(Boolean).join('\n\n')}\n`;
+  const findings = annotations.map(({ file, line, message }) => `${file}:${line}: ${message}`);
+  const parts = [...notes.flatMap(showNote), report ?? asBlock(findings)];
+  const body = `\n\n${parts.filter(Boolean).join('\n\n')}\n`;
   if (head.length + body.length <= maxLength) return head + body;
   // The remark goes first, since the cut may leave a block open.
   return (head + CUT + body).slice(0, maxLength).replace(/\n.*$/, '\n');
 }
 
-/** Inputs, and errors that quote a server or a suite, stay text inside more backticks than they hold. */
-function asCode(text: string, gap: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return [fence, printable(text), fence].join(gap);
+/** What follows a note's first line is commands, or an error's details. */
+function showNote(note: string): string[] {
+  const [first = '', ...rest] = note.split('\n');
+  return [asText(first), asBlock(rest)];
+}
+
+function asText(line: string): string {
+  return escapeMarkdown(printable(line));
+}
+
+function asBlock(lines: readonly string[]): string {
+  return lines.length > 0 ? printable(fenced(lines)) : '';
 }

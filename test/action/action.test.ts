@@ -24,10 +24,11 @@ async function hosting(made, options) {
     root,
     dir,
     calls: made.server?.requests.agent,
-    async commitBaseline() {
-      await rehearse(['sweep', dir]);
+    async commitBaseline(...flags) {
+      await rehearse(['sweep', dir, ...flags]);
       const out = ['--format', 'baseline', '--out', 'rehearse.baseline.json'];
       await rehearse(['report', ...out], { cwd: dir });
+      expect(readdirSync(dir)).toContain('rehearse.baseline.json');
     },
   });
 }
@@ -77,9 +78,12 @@ describe('the action', { tags: ['slow'], timeout: 180_000 }, () => {
       appendFileSync(join(repo.dir, 'prompt.md'), `${HASTY}\n`);
       const { code, failed, summary, annotations } = await runWorkflow(repo, workflow);
       expect({ code, failed }).toEqual({ code: 1, failed: true });
-      expect(annotations).toContainEqual(
-        expect.objectContaining({ level: 'error', file: 'support/a.task.yaml' }),
-      );
+      const errors = annotations.filter(({ level }) => level === 'error');
+      expect(errors).toMatchObject([
+        { file: 'support/prompt.md', line: '3' },
+        { file: 'support/a.task.yaml', line: '1' },
+        ...Array(3).fill({ file: 'support/more.task.yaml' }),
+      ]);
       expect(summary).toContain(HASTY);
       expect(repo.comments).toHaveLength(1);
       expect(repo.comments[0].body).toMatch(/Rehearse failed.* at c0ffee1/);
@@ -134,6 +138,27 @@ describe('the action', { tags: ['slow'], timeout: 180_000 }, () => {
     repo.push();
     expect((await repo.job(limited)).code).toBe(0);
     expect(repo.calls).toHaveLength(9);
+  });
+
+  test("a task that fails by chance is played again, on the sweep's server and within its limit", async () => {
+    const agent = { slips: 0 };
+    const slipping = (request) =>
+      askerOf(request) === 't1' && agent.slips-- > 0 ? 'No.' : 'It is done.';
+    const made = await sweepable({
+      agent: [slipping],
+      config: { sweep: { trials: 3 }, models: {} },
+    });
+    const repo = await hosting(made);
+    const args = `--model=m --base-url ${made.server.url} --no-cache`;
+    await repo.commitBaseline(...args.split(' '));
+    const callsOf = async (inputs) => {
+      [agent.slips, repo.calls.length] = [2, 0];
+      const { code } = await repo.job({ ...SUITE, args, ...inputs });
+      return { code, calls: repo.calls.length };
+    };
+    expect(await callsOf({ confirm: 'false' })).toEqual({ code: 0, calls: 9 });
+    expect(await callsOf({})).toEqual({ code: 0, calls: 14 });
+    expect(await callsOf({ 'max-calls': '10' })).toEqual({ code: 3, calls: 10 });
   });
 
   test('a cancelled job keeps what it has paid for, and writes no comment', async () => {

@@ -61,9 +61,9 @@ test('a report that is too long loses its end, and keeps the verdict and the not
   expect(text).toMatch(/^\*\*Rehearse failed.*cut off.*Gate failed.*\| 😀 \|\n$/s);
 });
 
-test('an error cannot leave its code block', () => {
-  const result = { code: 2, notes: ['No.\n````\n@everyone <img src=x>'], annotations: [] };
+test("an error's words stay text", () => {
+  const result = { code: 2, notes: ['<b> @all\n````\n<b> @all'], annotations: [] };
   expect(summaryOf(JOB, result, 1000)).toContain(
-    '\n`````\nNo.\n````\n@everyone <img src=x>\n`````\n',
+    '\n&lt;b&gt; @&#8288;all\n\n`````text\n````\n<b> @all\n`````\n',
   );
 });
