@@ -5,7 +5,7 @@ import { dirname, join, resolve } from 'node:path';
 import { groupBy } from '../src/base/data/collections';
 import type { Finding } from '../src/base/text/finding';
 import { SetupError } from '../src/base/text/setup-error';
-import { count, listOf, messageOf } from '../src/base/text/wording';
+import { listOf, messageOf } from '../src/base/text/wording';
 import { EXIT, quoted } from '../src/cli/output';
 import type { jsonReport } from '../src/formats/reports/json';
 import type { Comparison } from '../src/metrics/compare/comparison';
@@ -53,7 +53,7 @@ export async function gate(job: Job): Promise<Result> {
 
 async function lintAndCheck(job: Job): Promise<Result> {
   const why =
-    'No episode was played, so this says nothing of how the agent behaves: forks and Dependabot get no secrets. To have it swept, a maintainer can push the change to a branch of this repository.';
+    'No episode was played, so this says nothing of how the agent behaves: forks and Dependabot get no secrets. To have it swept, a maintainer who has read the change can push it to a branch of this repository.';
   if (job.shard) return { code: EXIT.passed, notes: [why], annotations: [] };
   const lint = await rehearse<{ findings: Finding[] }>('lint', job.dir);
   const check = await rehearse<{ findings: Finding[] }>('check', job.suite);
@@ -81,9 +81,9 @@ async function playAndJudge(job: Job): Promise<Result> {
     return { code: EXIT.passed, notes, annotations: [] };
   }
 
-  const unfinished = unfinishedIn(run);
+  const stopped = wasStopped(run);
   const judged = await (hasBaseline
-    ? againstBaseline(job, run, baseline, job.confirm && unfinished === 0)
+    ? againstBaseline(job, run, baseline, job.confirm && !stopped)
     : onItsOwn(job, run, baseline, code));
   // No baseline excuses these.
   const faults: [code: number, note: string][] = [];
@@ -93,10 +93,10 @@ async function playAndJudge(job: Job): Promise<Result> {
   if (run.skipped.length > 0)
     faults.push([EXIT.badInput, `Errors kept ${listOf(run.skipped, 'and')} from running.`]);
   else if (code === EXIT.badInput) faults.push([code, "The suite's files have errors."]);
-  if (unfinished > 0)
+  if (stopped)
     faults.push([
       EXIT.ungraded,
-      `The sweep stopped with ${count(unfinished, 'episode')} unfinished. ${run.stopped ?? "The shards' logs say why."} Run the workflow again to go on from the cache.`,
+      `The sweep stopped before its end. ${run.stopped ?? "The shards' logs say why."} Run the workflow again to go on from the cache.`,
     ]);
   return {
     ...judged,
@@ -106,7 +106,7 @@ async function playAndJudge(job: Job): Promise<Result> {
   };
 }
 
-/** A prompt may tell the time, and a sweep takes its clock from the run before. So that run travels in the cache. */
+/** A prompt may tell the time, which a sweep takes from the run before. So the cache holds that run. */
 async function sweep(job: Job) {
   const [kept, lent] = [join(cacheDir(job.dir), 'last-sweep'), runFile(job.dir, 'from-cache')];
   if (existsSync(kept)) copy(kept, lent);
@@ -189,11 +189,11 @@ function limitFlags({ maxCost, maxCalls }: Job, spent?: Run['spent']): string[] 
 }
 
 /** A comparison would go by the trials that there are, and too few of them pass anything. */
-function unfinishedIn({ episodes, summary: { passed, failed, ungraded } }: Run): number {
+function wasStopped({ stopped, episodes, summary: { passed, failed, ungraded } }: Run): boolean {
   const finished = episodes.filter(
     ({ ending }) => ending && !['cancelled', 'not-started'].includes(ending.reason),
   );
-  return passed + failed + ungraded - finished.length;
+  return stopped !== undefined || finished.length < passed + failed + ungraded;
 }
 
 /** Exit codes apply in the order 1, 2, 3, and else 0. */

@@ -133,7 +133,7 @@ describe('the action', { tags: ['slow'], timeout: 180_000 }, () => {
     const limited = { ...SUITE, 'max-cost': '6.5' };
     const first = await repo.job(limited);
     expect(first).toMatchObject({ code: 3, failed: true });
-    expect(first.summary).toContain('3 episodes unfinished');
+    expect(first.summary).toContain('stopped before its end');
     expect(repo.calls).toHaveLength(6);
     repo.push();
     expect((await repo.job(limited)).code).toBe(0);
@@ -174,6 +174,16 @@ describe('the action', { tags: ['slow'], timeout: 180_000 }, () => {
     repo.push();
     expect((await repo.job(inputs)).code).toBe(0);
     expect(repo.calls.map(askerOf)).toEqual(['t0', 't1', 't1', 't2']);
+  });
+
+  test('a shard that reaches its limit leaves the gate undecided', async () => {
+    const repo = await hosting(await sweepable({ config: { sweep: { trials: 4 } } }));
+    await repo.commitBaseline();
+    await repo.job({ ...SUITE, shard: '1/2' });
+    await repo.job({ ...SUITE, shard: '2/2', 'max-calls': '4' });
+    const { code, summary } = await repo.job({ ...SUITE, merge: 'true' });
+    expect(code).toBe(3);
+    expect(summary).toContain('stopped before its end');
   });
 
   test("a missing shard is named, and another suite's is not taken for it", async () => {
