@@ -3,16 +3,17 @@ import type { Location } from '../base/text/finding';
 import { count, excerpt, listOf } from '../base/text/wording';
 import type { Violation } from '../events/readings';
 import type { Run } from '../events/run';
-import { showModelUse } from '../formats/reports/contents';
+import { showModelUse, showRunTally } from '../formats/reports/contents';
 import { explainCheck, explainLink } from '../grading/explain';
-import { causesOf, gridOf, showRate, showTally } from '../metrics/breakdown';
+import { causesOf, gridOf, showRate } from '../metrics/breakdown';
 import { entryOf, showInterval, showValue } from '../metrics/catalogue';
 import { caveatsOf } from '../metrics/caveats';
 import { showCondition } from '../metrics/conditions';
 import type { RunSummary } from '../metrics/ledger';
+import { knownFailureOf } from '../metrics/marks';
 import { showMisalignment } from '../metrics/mind/misalignment';
 import { type RuleCount, ruleCountsOf, showRuleCount } from '../metrics/rule-counts';
-import { gateOfRun, metricsOfRun, missedBesideGate, tallyOfRun } from '../metrics/run-metrics';
+import { gateOfRun, metricsOfRun, missedBesideGate } from '../metrics/run-metrics';
 import { rulingsOf, type Summary } from '../metrics/summary';
 import { showMissedThreshold } from '../metrics/thresholds';
 import type { Outcome } from '../metrics/verdict';
@@ -60,8 +61,9 @@ export function textReport(run: RunSummary, options: ReportOptions): string[] {
     const condition = header.recorded
       ? `recording ${id}${severalTrials ? `, trial ${trial}` : ''}`
       : showCondition(summary.digest, severalTrials);
+    const isKnown = verdict === 'failed' && knownFailureOf(run, task);
     return [
-      `${paint(COLOURS[verdict], verdict.padEnd(8))}  ${task ?? id} ${paint('dim', `(${condition})`)}`,
+      `${paint(isKnown ? 'yellow' : COLOURS[verdict], verdict.padEnd(8))}  ${task ?? id} ${paint('dim', `(${condition}${isKnown ? ', known failure' : ''})`)}`,
       ...detailsOf(summary, options, sharedReason, header.offline).map((detail) =>
         detail.replace(/^/gm, '    '),
       ),
@@ -157,7 +159,7 @@ function closingLines(
     ...gateOfRun(run).map(({ holds, message }) =>
       paint(holds ? 'green' : 'red', `Gate: ${message}`),
     ),
-    paint('bold', showTally(tallyOfRun(run)) + (header.offline ? ' [offline]' : '')),
+    paint('bold', showRunTally(run) + (header.offline ? ' [offline]' : '')),
     ...remarks,
     skipped.length > 0 &&
       `${count(skipped.length, 'task')} with errors did not run: ${listOf(skipped, 'and')}`,

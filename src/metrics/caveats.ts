@@ -6,7 +6,7 @@ import { OFFLINE, ownAgentOf } from '../models/endpoints';
 import { APPROXIMATE_NOTICE, cutNotice, isApproximate } from '../models/limitations';
 import { showChannel } from './conditions';
 import type { RunSummary } from './ledger';
-import { marksOf, showMark } from './marks';
+import { showMarks } from './marks';
 import { missingFromRun } from './run-metrics';
 
 const DAY_MS = 86_400_000;
@@ -55,7 +55,7 @@ export function resultCaveats(run: RunSummary): string[] {
   };
   return [
     showDamage(run),
-    ...marksOf(run).map(showMark),
+    ...showMarks(run),
     header.varied &&
       `These are a model's variations of a failure, played ${header.varied.base ? 'with' : 'without'} a proposed edit. They are no tasks of the suite.`,
     header.recorded?.sampledFrom &&

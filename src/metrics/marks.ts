@@ -2,9 +2,11 @@
 
 import { groupBy } from '../base/data/collections';
 import { memoize } from '../base/data/memoize';
-import { excerpt, sentence } from '../base/text/wording';
+import { count, excerpt, sentence } from '../base/text/wording';
 import type { TaskMark } from '../events/header';
 import type { RunSummary } from './ledger';
+
+const MAX_SHOWN = 40;
 
 export interface MarkedTask extends TaskMark {
   /** It is a known failure, and every trial passed. */
@@ -13,8 +15,12 @@ export interface MarkedTask extends TaskMark {
   wasPassing?: true;
 }
 
-export function marksOf({ header: { marks = [] }, episodes }: RunSummary): MarkedTask[] {
-  const byTask = groupBy(marks.length > 0 ? episodes : [], ({ digest }) => digest.task);
+export function marksOf({ header: { marks = [], sweep }, episodes }: RunSummary): MarkedTask[] {
+  // A shard has only some of a task's trials.
+  const byTask = groupBy(
+    marks.length > 0 && !sweep?.shard ? episodes : [],
+    ({ digest }) => digest.task,
+  );
   return marks.map((mark) =>
     byTask.get(mark.task)?.every(({ digest }) => digest.verdict === 'passed')
       ? { ...mark, passes: true }
@@ -35,6 +41,14 @@ export const withoutKnownFailures = memoize((run: RunSummary): RunSummary => {
   const planned = run.header.episodes - (run.episodes.length - episodes.length);
   return { ...run, header: { ...run.header, episodes: planned }, episodes };
 });
+
+/** Those that can go come first. */
+export function showMarks(run: RunSummary): string[] {
+  const marks = marksOf(run).sort((a, b) => Number(!a.passes) - Number(!b.passes));
+  const more = marks.length - MAX_SHOWN;
+  const rest = more > 0 ? [`And ${count(more, 'more marked task')}, which the JSON lists.`] : [];
+  return [...marks.slice(0, MAX_SHOWN).map(showMark), ...rest];
+}
 
 export function showMark({ task, mark, reason, passes, wasPassing }: MarkedTask): string {
   const why = sentence(excerpt(reason, 300));

@@ -1,5 +1,7 @@
+import { excerpt } from '../base/text/wording';
 import { tally } from '../metrics/breakdown';
 import type { Standing } from './standing';
+import type { TaskOutline } from './worker/outline';
 
 /** "Failed (offline, before the last edit)": a result's title with all that limits its worth. */
 export function marked(
@@ -9,10 +11,12 @@ export function marked(
     stale,
     backend,
     overruled,
-  }: { offline: boolean; stale?: boolean; backend?: string; overruled?: object },
+    excuse,
+  }: { excuse?: string; offline: boolean; stale?: boolean; backend?: string; overruled?: object },
   staleAs = 'before the last edit',
 ): string {
   const marks = [
+    excuse,
     overruled && 'overruled',
     offline && 'offline',
     backend && `${backend} voice`,
@@ -37,12 +41,23 @@ export function showResults(results: readonly Standing[], title = verdictsOf(res
 
 /** "3 passed, 1 failed". Ungraded ones are always told. */
 export function showCounts(results: readonly Standing[]): string {
-  const { passed, failed, ungraded } = tally(results);
-  return `${passed} passed, ${failed} failed${ungraded > 0 ? `, ${ungraded} ungraded` : ''}`;
+  const { passed, failed, ungraded } = tally(results.filter(({ excuse }) => !excuse));
+  const having = (wanted: Standing['excuse']) =>
+    results.filter((one) => one.excuse === wanted).length;
+  const rarer = { ungraded, 'known to fail': having('known failure'), skipped: having('skipped') };
+  const more = Object.entries(rarer).flatMap(([name, n]) => (n > 0 ? `${n} ${name}` : []));
+  return [`${passed} passed`, `${failed} failed`, ...more].join(', ');
 }
 
 function verdictsOf(results: readonly Standing[]): string {
   const [only, ...more] = results;
   if (!only || more.length > 0) return showCounts(results);
   return only.verdict.charAt(0).toUpperCase() + only.verdict.slice(1);
+}
+
+/** "Skipped: no refunds yet", if the task has a mark. */
+export function showTaskMark({ marks = {} }: TaskOutline): string | undefined {
+  const { skip, known_failure: known } = marks;
+  const text = skip ? `Skipped: ${skip}` : known && `Known failure: ${known}`;
+  return text && excerpt(text, 80);
 }

@@ -13,6 +13,8 @@ import type { Outline, TaskOutline } from './worker/outline';
 
 export interface Standing extends Result {
   stale: boolean;
+  /** Its task's mark as it is today, if it did not pass. Such a result is told, but is no error. */
+  excuse?: 'skipped' | 'known failure';
 }
 
 export interface SuiteState {
@@ -31,12 +33,21 @@ export interface Condition {
 export type Given = Pick<RunHeader, 'seed' | 'flags'>;
 
 export function stateOf(outline: Outline, stored: readonly Result[]): SuiteState {
-  const tasks = new Set(outline.tasks.map(({ id }) => id));
+  const tasks = new Map(outline.tasks.map(({ id, marks }) => [id, marks]));
   const personas = new Set(outline.personas.map(({ id }) => id));
+  const excuseOf = ({ task, verdict }: Result): Standing['excuse'] => {
+    const { skip, known_failure } = tasks.get(task) ?? {};
+    if (skip) return verdict === 'passed' ? undefined : 'skipped';
+    return known_failure && verdict === 'failed' ? 'known failure' : undefined;
+  };
   // What can no longer be played could never be put right.
   const playable = stored
     .filter(({ task, persona }) => tasks.has(task) && personas.has(persona))
-    .map((result) => ({ ...result, stale: isStale(result, outline.fingerprints) }));
+    .map((result) => ({
+      ...result,
+      stale: isStale(result, outline.fingerprints),
+      excuse: excuseOf(result),
+    }));
   // The stand-in's results say nothing of a model, so a task has those of one kind only.
   const isOffline = new Map(
     [...groupBy(playable, ({ task }) => task)].map(([task, own]) => [
@@ -58,17 +69,21 @@ export function resultsOf({ results }: SuiteState, task: string): readonly Stand
   return byTask(results).get(task) ?? [];
 }
 
-/** Those that no edit has touched, of the newest result's kind. */
+/** Those that no edit has touched and no mark excuses, of the newest result's kind. */
 export function currentOf({ results }: SuiteState): Standing[] {
-  return results.filter(({ stale, offline }) => !stale && offline === results[0]?.offline);
+  return results.filter(
+    ({ stale, offline, excuse }) => !stale && !excuse && offline === results[0]?.offline,
+  );
 }
 
-const BADNESS: Record<Verdict, number> = { passed: 0, ungraded: 1, failed: 2 };
+const BADNESS: Record<Verdict, number> = { passed: 0, ungraded: 2, failed: 3 };
+const EXCUSED = 1;
 
 /** The one that speaks for them all: the worst, and of those the newest that is not stale. */
 export function worstOf(results: readonly Standing[]): Standing | undefined {
+  const badness = ({ verdict, excuse }: Standing) => (excuse ? EXCUSED : BADNESS[verdict]);
   return results.toSorted(
-    (a, b) => BADNESS[b.verdict] - BADNESS[a.verdict] || Number(a.stale) - Number(b.stale),
+    (a, b) => badness(b) - badness(a) || Number(a.stale) - Number(b.stale),
   )[0];
 }
 

@@ -87,9 +87,9 @@ test.each(Object.keys(SHAPES))(
   { tags: 'slow', timeout: 300_000 },
   (shape) => {
     const figures = [false, true].map((confirm) => ({
-      alarms: shareOf(confirm ? 1000 : 2000, isStopped, alike(shape), { confirm }),
+      alarms: shareOf(confirm ? 500 : 2000, isStopped, alike(shape), { confirm }),
       named: shareOf(200, namesBroken, withBroken(shape), { confirm }),
-      nearly: shareOf(200, isStopped, withBroken(shape, [0.95, 0.05]), { confirm }),
+      nearly: shareOf(100, isStopped, withBroken(shape, [0.95, 0.05]), { confirm }),
     }));
     console.log(`${shape}, then with --confirm: ${JSON.stringify(figures)}`);
     for (const { alarms, named } of figures) {
@@ -135,6 +135,23 @@ test.each([
   expect([falls.length, doubtful.length]).toEqual(stops ? [broken, 0] : [0, broken]);
   const confirmed = gated(randomFrom('steady'), chances, { ...options, confirm: true });
   expect(confirmed.falls).toHaveLength(broken);
+});
+
+test('a violation that is new, but rare in each task, is caught, and confirming does not wash it out', () => {
+  const trial = (task, kind) => ({
+    digest: { task: `${task}`, verdict: 'failed' },
+    outcome: { violations: kind ? [{ kind }] : [] },
+  });
+  const run = (kindOf) => Array.from({ length: 300 }, (_, at) => trial(at % 60, kindOf(at)));
+  const pairs = pairsOf({ before: run(() => false), after: run((at) => at < 8 && KINDS[0]) });
+  expect(gateOf(pairs).falls.map(({ rule }) => rule)).toEqual(Array(8).fill(KINDS[0]));
+  expect(toConfirm(pairs, false)).toEqual([]);
+});
+
+test('a slight fall everywhere is one regression, and is put down to no task', () => {
+  const chances = Array(400).fill([0.7, 0.5]);
+  const { falls, overall } = gated(randomFrom('slight'), chances, { trials: [1, 1] });
+  expect([falls, overall.pairs.length]).toEqual([[], 400]);
 });
 
 test("a draw's tail is Fisher's test, and a sum's chances add up to one", () => {

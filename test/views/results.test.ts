@@ -3,6 +3,8 @@ import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { runFile } from '../../src/store/paths';
 import { listRuns, pinRun } from '../../src/store/runs';
+import { findingsOf } from '../../src/views/diagnostics/suite-findings';
+import { showCounts, showTaskMark } from '../../src/views/marks';
 import { branchesOf } from '../../src/views/runs-view/nodes';
 import { rerunOf } from '../../src/views/standing';
 import { rehearse } from '../support/cli';
@@ -220,4 +222,25 @@ test('playing failures again, or raising the timeout, does not change what an ed
   expect(await editor.ask('change')).toMatchObject(change);
   await pinRun(dir, last);
   await expect(editor.ask('compare', { after: first })).rejects.toThrow('No earlier run');
+});
+
+test('a mark makes no result stale, and turns its failures from errors into notes', async () => {
+  const agent = [(body) => (askerOf(body) === 't2' ? 'It is done.' : 'No.')];
+  const { dir, edit } = await sweepable({ agent });
+  await rehearse(['run', dir]);
+  const marks = [{ skip: 'Later' }, { known_failure: 'Bug' }, { known_failure: 'Old' }];
+  edit('a.task.yaml', () => stringify(marks.map((mark, at) => ({ ...task(`t${at}`), ...mark }))));
+  const state = await editorOn(dir).state();
+  expect(state.results.map(({ stale }) => stale)).toEqual([false, false, false]);
+  expect(showCounts(state.results)).toBe('1 passed, 0 failed, 1 known to fail, 1 skipped');
+  expect(state.outline.tasks.map(showTaskMark)).toEqual([
+    'Skipped: Later',
+    'Known failure: Bug',
+    'Known failure: Old',
+  ]);
+  expect(findingsOf(state).filter(({ file }) => file === 'a.task.yaml')).toMatchObject([
+    { severity: 'info', message: expect.stringContaining('Failed (skipped)') },
+    { severity: 'info', message: expect.stringContaining('Failed (known failure)') },
+    { severity: 'warning', message: 't2 now passes, so remove its known_failure: Old.' },
+  ]);
 });

@@ -11,6 +11,7 @@ import { status } from '../support/model-server';
 import { CANCEL } from '../support/shop';
 import { askerOf, ids } from '../support/sweep';
 import { workspace, write } from '../support/workspace';
+import { editorOn } from '../views/support';
 
 const [CAREFUL, RASH] = [promptOf(8), promptOf(8, { hasty: [4] })];
 const BASELINE = 'rehearse.baseline.json';
@@ -51,7 +52,7 @@ async function worsened(trials, acts, length = 4) {
 }
 
 test('a task that broke stops the change, and one call gives the code, the JSON and the comment', async () => {
-  const { cli, first, read } = await worsened(5, { t1: rash });
+  const { cli, dir, first, read } = await worsened(5, { t1: rash });
   const { code, json } = await cli('compare', first, 'last', '--json', '--out', 'comment.md');
   expect([code, json.verdict, json.doubtful]).toEqual([1, 'unknown', []]);
   expect(json.regressions).toMatchObject([
@@ -63,6 +64,8 @@ test('a task that broke stops the change, and one call gives the code, the JSON 
       prompt: { file: 'prompt.md', line: 5 },
     },
   ]);
+  const editors = await editorOn(dir).ask('compare', { before: first, after: 'last' });
+  expect(editors.regressions).toEqual(json.regressions);
   const comment = read('comment.md');
   expect(comment).toContain(`- Shelf 5 holds lamps.\n+ ${HASTY}`);
   expect(comment).toMatch(/- Agent: Shall I cancel order W1\?\n.*\n\+ Agent > cancel_order/);
@@ -221,6 +224,9 @@ test('a baseline that is not as it was written is refused, with the cause', asyn
   }
   expect((await cli('compare', 'none.json')).stderr).toContain('no such file');
   expect((await cli('compare', 'last', BASELINE)).stderr).toContain('can only come first');
+  write(dir, { [BASELINE]: good });
+  await cli('run', '--model', 'offline');
+  expect((await cli('compare', BASELINE)).stderr).toContain('would hide any regression');
   await cli('sweep', '--shard', '1/2');
   expect((await cli('report', '--out', BASELINE)).stderr).toContain('Merge the shards first');
 });
@@ -243,7 +249,7 @@ test('a skipped task is not played, a known failure fails nothing, and a reviewe
   const run = await cli('run', '--trials', '5');
   expect([run.code, askers(asked).has('t0')]).toEqual([0, false]);
   expect(run.stdout).toContain(
-    't0 is skipped: No refunds yet.\nt1 is a known failure: Bug 12.\nt2 now passes, so remove',
+    '5 known failures; 1 task skipped\nt2 now passes, so remove its known_failure: Old.\nt0 is skipped: No refunds yet.\nt1 is a known failure: Bug 12.',
   );
   const xml = (await cli('report', '--format', 'junit')).stdout;
   const { testsuites } = new XMLParser({ ignoreAttributes: false, attributeNamePrefix: '' }).parse(

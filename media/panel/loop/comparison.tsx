@@ -3,16 +3,21 @@ import type { MetricChange } from '../../../src/metrics/compare/changes';
 import type { Comparison } from '../../../src/metrics/compare/comparison';
 import type { Hunk } from '../../../src/metrics/compare/prompt-diff';
 import {
+  outcomeOf,
   showChange,
+  showDoubt,
   showFix,
   showNeeded,
+  showOutcome,
   showResult,
   showRules,
   showSafety,
+  showUngraded,
   showUnquoted,
   showVariation,
   VERDICTS,
 } from '../../../src/metrics/compare/wording';
+import { showMark } from '../../../src/metrics/marks';
 import { Action, Sections } from '../controls';
 import { Badge, Mark, statusOf, Tags } from '../status';
 import { ChangedTasks } from './changed-tasks';
@@ -36,6 +41,7 @@ export function ComparisonView({ comparison }: { comparison: Comparison }) {
         <h1>{showResult(comparison)}</h1>
         <Tags of={[offline && 'offline', ...edits.map(({ part }) => `${part} edited too`)]} />
       </header>
+      {!proposal && <Regressions comparison={comparison} />}
       <SafetyLine comparison={comparison} />
       <p class="quiet">
         {[showNeeded(comparison), ...notes].filter(Boolean).join(' ')} Open{' '}
@@ -75,6 +81,23 @@ export function ComparisonView({ comparison }: { comparison: Comparison }) {
         ]}
       />
     </div>
+  );
+}
+
+function Regressions({ comparison }: { comparison: Comparison }) {
+  const { regressions, doubtful, marks } = comparison;
+  const doubt = showDoubt(comparison);
+  const more = [showUngraded(comparison) ?? [], marks.map(showMark)].flat();
+  return (
+    <section aria-label="Regressions">
+      <h2>
+        <Mark status={outcomeOf(comparison)} />
+        {showOutcome(comparison)}
+      </h2>
+      <Lines name="What broke" of={[...regressions.map(({ message }) => message), ...more]} />
+      {doubt && <p class="quiet">{doubt}</p>}
+      <Lines name="In doubt" of={doubtful.map(({ message }) => message)} />
+    </section>
   );
 }
 

@@ -21,7 +21,10 @@ import { bulleted, escapeMarkdown, fenced, fitted, folded, sizeOf } from './mark
 /** GitHub takes 65,536 characters, of which some are left to whoever posts it. */
 const MAX_SIZE = 64_000;
 const MAX_LIST_SIZE = 6000;
-const MAX_HUNK_LINES = 30;
+const MAX_DIFF_SIZE = 20_000;
+const MAX_HUNK_LINES = 20;
+/** In steps. A conversation is told at the first that fits its share of the room. */
+const LENGTHS = [60, 30, 16, 8];
 const STEPS_AFTER_PARTING = 2;
 
 /** A comparison as a pull request's comment. Conversations get the room that the rest leaves. */
@@ -55,7 +58,10 @@ export function markdownComment(comparison: Comparison): string {
       list(messages(doubtful), 'task'),
     ),
     ...section('Marks to review', list(marks.filter(isNews).map(showMark), 'task')),
-    ...section('What changed in the prompt', ...fitted(promptDiff.map(showHunk), 10_000, 'edit')),
+    ...section(
+      'What changed in the prompt',
+      ...fitted(promptDiff.map(showHunk), MAX_DIFF_SIZE, 'edit'),
+    ),
   ];
   const tail = section(
     'Notes',
@@ -69,9 +75,14 @@ export function markdownComment(comparison: Comparison): string {
       'note',
     ),
   );
-  const shown = (regressions.length > 0 ? regressions : doubtful).filter(({ task }) => task);
-  const told = shown.filter(({ transcript }) => transcript).map(showConversation);
+  const named = regressions.filter(({ task }) => task !== null);
+  const shown = named.length > 0 ? named : doubtful;
   const room = [...head, ...tail].reduce((left, part) => left - sizeOf(part), MAX_SIZE);
+  const read = shown.filter(({ transcript }) => transcript);
+  const told = read.map((one) => {
+    const versions = LENGTHS.map((steps) => showConversation(one, steps));
+    return versions.find((text) => sizeOf(text) < room / read.length) ?? versions.at(-1) ?? '';
+  });
   const parts = [...head, ...fitted(told, room, 'conversation', shown.length), ...tail];
   return printable(`${parts.filter(Boolean).join('\n\n')}\n`);
 }
@@ -87,19 +98,22 @@ function showHunk({ file, line, lines }: Hunk): string {
   const differing = all.filter((one) => !had.has((one[0] === '+' ? '-' : '+') + one.slice(1)));
   const own = differing.length > 0 ? differing : edited;
   const more = own.length - MAX_HUNK_LINES;
-  const kept = own.slice(0, MAX_HUNK_LINES).map((one) => excerpt(one, more > 0 ? 200 : 300));
+  const kept = own.slice(0, MAX_HUNK_LINES).map((one) => excerpt(one, 300));
   const first = line + lines.findIndex((one) => one[0] !== ' ');
   const block = fenced([...kept, ...(more > 0 ? [`  (${more} more left out)`] : [])], 'diff');
   return `${escapeMarkdown(`In ${file}, line ${first}:`)}\n\n${block}`;
 }
 
-function showConversation({ task, episodes, parting, transcript = [] }: Regression): string {
+function showConversation(
+  { task, episodes, parting, transcript = [] }: Regression,
+  steps: number,
+): string {
   const { reason } = episodes?.after ?? {};
   return [
     `### ${escapeMarkdown(excerpt(task ?? ''))}`,
     reason && escapeMarkdown(`Why it fails: ${excerpt(reason, 600)}`),
     parting && showParting(parting),
-    folded('The failing conversation', fenced(transcriptLines(transcript))),
+    folded('The failing conversation', fenced(transcriptLines(transcript, steps))),
   ]
     .filter(Boolean)
     .join('\n\n');

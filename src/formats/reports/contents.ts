@@ -7,7 +7,7 @@ import type { RunEvent, TaskEvent } from '../../events/events';
 import { showTally } from '../../metrics/breakdown';
 import { type Step, showStep } from '../../metrics/compare/divergence';
 import type { RunSummary } from '../../metrics/ledger';
-import { knownFailureOf } from '../../metrics/marks';
+import { knownFailureOf, withoutKnownFailures } from '../../metrics/marks';
 import { agreementOf, showAgreement } from '../../metrics/opinions';
 import { tallyOfRun } from '../../metrics/run-metrics';
 import type { Summary } from '../../metrics/summary';
@@ -37,11 +37,11 @@ export function suiteIn(preamble: readonly RunEvent[]): Pick<ReportInput, 'tasks
 }
 
 /** A line for each step. A long conversation keeps its start and its end. */
-export function transcriptLines(steps: readonly Step[]): string[] {
+export function transcriptLines(steps: readonly Step[], most = MAX_STEPS): string[] {
   const lines = steps.map((step) => excerpt(showStep(step), MAX_STEP_LENGTH));
-  if (lines.length <= MAX_STEPS) return lines;
-  const gap = `(${count(lines.length - MAX_STEPS, 'step')} left out)`;
-  return [...lines.slice(0, MAX_STEPS / 2), gap, ...lines.slice(-MAX_STEPS / 2)];
+  if (lines.length <= most) return lines;
+  const gap = `(${count(lines.length - most, 'step')} left out)`;
+  return [...lines.slice(0, most / 2), gap, ...lines.slice(-most / 2)];
 }
 
 /** The failures that a report tells in full: one of each task and cause before a second, and known ones last. */
@@ -59,8 +59,22 @@ export function failuresToTell(run: RunSummary): Summary[] {
     .map(({ summary }) => summary);
 }
 
+/** The tally, with the failures that fail nothing and the tasks that were not played. */
+export function showRunTally(run: RunSummary): string {
+  const all = tallyOfRun(run);
+  const known = all.failed - tallyOfRun(withoutKnownFailures(run)).failed;
+  const skipped = run.header.marks?.filter(({ mark }) => mark === 'skip').length ?? 0;
+  return [
+    showTally(all),
+    known > 0 && count(known, 'known failure'),
+    skipped > 0 && `${count(skipped, 'task')} skipped`,
+  ]
+    .filter(Boolean)
+    .join('; ');
+}
+
 export function titleOf(run: RunSummary): string {
-  return `Rehearse: ${showTally(tallyOfRun(run))}${run.header.offline ? ' (offline)' : ''}`;
+  return `Rehearse: ${showRunTally(run)}${run.header.offline ? ' (offline)' : ''}`;
 }
 
 /** How far the judges agree, and what each role spent. */

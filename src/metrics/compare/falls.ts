@@ -37,9 +37,11 @@ const LEVELS_OF_FEW = { failures: 0.04, violations: 0.02 };
 /** The share of the tasks that are named which may have fallen by chance. */
 const FALSELY_NAMED = 0.1;
 /** A task that fell less than this is doubtful only if it had never gone wrong in that way. */
-export const DOUBTFUL_FALL = 0.4;
+const LARGE_FALL = 0.4 - 1e-9;
 /** Five passes against five failures, or stronger. Such a task needs no confirming. */
 const FIRM = 0.005;
+/** Fewer fresh trials, as after a stop, clear no task. */
+export const MIN_FRESH = 3;
 
 /** `rule` undefined counts failures. */
 export function countOf(episodes: readonly Summary[], rule?: string): Count {
@@ -49,7 +51,7 @@ export function countOf(episodes: readonly Summary[], rule?: string): Count {
 }
 
 /** How far the share of bad trials rose. */
-export function riseOf(cell: Both<readonly Summary[]>, rule?: string): number {
+function riseOf(cell: Both<readonly Summary[]>, rule?: string): number {
   const { before, after } = both(cell, (own) => countOf(own, rule));
   return after.bad / after.trials - before.bad / before.trials;
 }
@@ -85,26 +87,44 @@ export function certainFalls(pairs: readonly Pair[]): Fall[] {
 
 /** Those that would matter if they were real. */
 export function doubtfulFalls(pairs: readonly Pair[]): Fall[] {
-  return fallsWhere(pairs, (cell, rule) => {
-    const rise = riseOf(cell, rule);
-    return rise > DOUBTFUL_FALL - 1e-9 || (rise > 0 && countOf(cell.before, rule).bad === 0);
-  });
+  return fallsWhere(pairs, (cell, rule) => isLarge(cell, rule) || isFirstTime(cell, rule));
 }
 
-export function isFirm({ cells, rule }: Fall): boolean {
-  return pOf(sumOf(cells.map((cell) => drawOf(both(cell, (own) => countOf(own, rule)))))) <= FIRM;
+/** A large fall on few trials. A small one was named for what many tasks show together, which a few more trials cannot undo. */
+export function isWeak({ cells, rule }: Fall): boolean {
+  const draw = sumOf(cells.map((cell) => drawIn(cell, rule)));
+  return pOf(draw) > FIRM && cells.some((cell) => isLarge(cell, rule));
+}
+
+/** By its fresh trials alone, since the first ones were picked for being bad. A new violation must not recur at all. */
+export function hasRecovered({ before, fresh = [] }: Trials, rule: string | undefined): boolean {
+  const again = { before, after: fresh };
+  return fresh.length >= MIN_FRESH && !isLarge(again, rule) && !(rule && isFirstTime(again, rule));
+}
+
+function isLarge(cell: Trials, rule: string | undefined): boolean {
+  return riseOf(cell, rule) > LARGE_FALL;
+}
+
+function isFirstTime({ before, after }: Trials, rule: string | undefined): boolean {
+  return countOf(before, rule).bad === 0 && countOf(after, rule).bad > 0;
+}
+
+function drawIn(cell: Trials, rule: string | undefined): Draw {
+  return drawOf(both(cell, (own) => countOf(own, rule)));
 }
 
 /**
  * Tests whether some tasks collapsed, for failures and for each kind of violation, and whether a kind
- * rose thinly over many tasks. The same for failures is the verdict.
+ * rose thinly over many tasks. The same for failures is the verdict. `spread` has what rose in no task that can be named.
  */
-export function fallsBeyondChance(pairs: readonly Pair[]): Fall[] {
+export function fallsBeyondChance(pairs: readonly Pair[]): {
+  falls: Fall[];
+  spread: Fall['rule'][];
+} {
   const rose = fallsWhere(pairs, (cell, rule) => riseOf(cell, rule) > 0);
   const tests = rulesIn(pairs).flatMap((rule): Test[] => {
-    const draws = pairs.map(({ cells }) =>
-      cells.map((cell) => drawOf(both(cell, (own) => countOf(own, rule)))),
-    );
+    const draws = pairs.map(({ cells }) => cells.map((cell) => drawIn(cell, rule)));
     const falls = rose.filter((fall) => fall.rule === rule);
     const collapse = collapseTest(pairs, draws, falls, rule);
     if (rule === undefined) return [collapse];
@@ -112,7 +132,17 @@ export function fallsBeyondChance(pairs: readonly Pair[]): Fall[] {
     const spread = { rule, draw: sumOf(draws.flat()), falls };
     return [isNew ? { ...collapse, falls } : collapse, spread];
   });
-  return significant(tests, levelsOf(pairs));
+  const found = significant(tests, levelsOf(pairs));
+  // Where many tasks moved each way, nothing tells which of those that fell did so by chance.
+  const isSpread = ({ rule, falls, standsOut }: Test) =>
+    !standsOut &&
+    falls.length > MIN_TASKS &&
+    4 * pairs.filter(({ cells }) => cells.some((one) => riseOf(one, rule) < 0)).length >
+      falls.length;
+  return {
+    falls: found.flatMap((test) => (isSpread(test) ? [] : test.falls)),
+    spread: found.filter(isSpread).map(({ rule }) => rule),
+  };
 }
 
 /**
@@ -127,18 +157,19 @@ export function confirmedFalls(tasks: readonly Tried[]): Fall[] {
     ({ before, fresh }, rule) => !!fresh && riseOf({ before, after: fresh }, rule) > 0,
   );
   const tests = rulesIn(tasks).map((rule) => {
-    const drawIn = ({ fresh, ...cell }: Trials): Draw => {
+    const pooled = ({ fresh, ...cell }: Trials): Draw => {
       const { before, after } = both(cell, (own) => countOf(own, rule));
       if (fresh) return drawOf({ before, after: countOf([...cell.after, ...fresh], rule) });
+      // It scores nothing, but chance could have given it any score.
       const trials = after.trials + most;
       const bad = before.bad + after.bad > 0 ? trials : 0;
       return { ...drawOf({ before: { ...before, bad: 0 }, after: { bad, trials } }), seen: -1 };
     };
-    const draws = tasks.map((task) => task.cells.map(drawIn));
+    const draws = tasks.map((task) => task.cells.map(pooled));
     const falls = held.filter((fall) => fall.rule === rule);
     return collapseTest(tasks, draws, falls, rule);
   });
-  return significant(tests, levelsOf(tasks));
+  return significant(tests, levelsOf(tasks)).flatMap(({ falls }) => falls);
 }
 
 interface Test {
@@ -146,6 +177,8 @@ interface Test {
   draw: Draw;
   /** What it names if it finds more than chance. */
   falls: Fall[];
+  /** Few of those can have fallen by chance. */
+  standsOut?: boolean;
 }
 
 /** `draws` has those of each task's conditions. */
@@ -163,11 +196,16 @@ function collapseTest(
     scores.reduce((sum, one) => sum + tailOf(one, bar), 0) <=
     FALSELY_NAMED * seen.filter((score) => score >= bar).length;
   const bar = bars.find(standsOut) ?? bars.at(-1) ?? 0;
-  return { rule, draw: sumOf(scores), falls: falls.filter((_, at) => (seen[at] ?? 0) >= bar) };
+  return {
+    rule,
+    standsOut: standsOut(bar),
+    draw: sumOf(scores),
+    falls: falls.filter((_, at) => (seen[at] ?? 0) >= bar),
+  };
 }
 
 /** Violations share their level among the tests that have trials enough to reach it, which is Tarone's rule. */
-function significant(tests: readonly Test[], { failures, violations }: Levels): Fall[] {
+function significant(tests: readonly Test[], { failures, violations }: Levels): Test[] {
   const able = tests.filter(
     ({ rule, draw }) => rule !== undefined && pOf(draw, draw.chances.at(-1)?.[0]) <= violations,
   );
@@ -175,7 +213,7 @@ function significant(tests: readonly Test[], { failures, violations }: Levels): 
     rule === undefined ? failures : violations / Math.max(1, able.length);
   const found = tests.filter((test) => pOf(test.draw) <= levelOf(test));
   // Of a kind's two tests, that of collapse comes first and names fewer.
-  return [...groupBy(found, ({ rule }) => rule).values()].flatMap(([first]) => first?.falls ?? []);
+  return [...groupBy(found, ({ rule }) => rule).values()].flatMap((own) => own.slice(0, 1));
 }
 
 function levelsOf(tasks: readonly Tried[]): Levels {

@@ -6,12 +6,11 @@ import { cellOf } from '../totals';
 import {
   certainFalls,
   confirmedFalls,
-  DOUBTFUL_FALL,
   doubtfulFalls,
   type Fall,
   fallsBeyondChance,
-  isFirm,
-  riseOf,
+  hasRecovered,
+  isWeak,
   type Trials,
 } from './falls';
 import { type Pair, verdictOf } from './pairs';
@@ -20,8 +19,8 @@ import { type Pair, verdictOf } from './pairs';
 export interface Gate {
   falls: Fall[];
   doubtful: Fall[];
-  /** The other tasks fell too, taken together. */
-  overall?: Pair[];
+  /** The other tasks, if together they fail more often, or else break `rule` more often. */
+  overall?: { pairs: Pair[]; rule?: string };
 }
 
 /** The fresh, graded trials of each cell that has been played again. */
@@ -30,18 +29,16 @@ export type Fresh = ReadonlyMap<string, Summary[]>;
 /** How many fresh trials a doubtful task has had after each round. One pass in the first run takes 20 to outweigh. */
 export const ROUNDS = [5, 10, 20, 40] as const;
 
-/** Fewer fresh trials, as after a stop, clear no task. */
-export const MIN_FRESH = 3;
-
 /** If `isExact`, nothing in either run was left to chance. */
 export function gateOf(pairs: readonly Pair[], isExact = false, fresh: Fresh = new Map()): Gate {
   const withFresh = (cell: Trials): Trials => ({ ...cell, fresh: fresh.get(keyOf(cell)) });
   const standing = (falls: readonly Fall[]) =>
     falls.flatMap((fall) => {
-      const cells = fall.cells.map(withFresh).filter((cell) => !recovered(cell, fall.rule));
+      const cells = fall.cells.map(withFresh).filter((cell) => !hasRecovered(cell, fall.rule));
       return cells.length > 0 ? { ...fall, cells } : [];
     });
-  const first = [...(isExact ? certainFalls(pairs) : []), ...fallsBeyondChance(pairs)];
+  const { falls: tested, spread } = fallsBeyondChance(pairs);
+  const first = [...(isExact ? certainFalls(pairs) : []), ...tested];
   const tried = pairs.map(({ task, cells }) => ({ task, cells: cells.map(withFresh) }));
   const falls = oneEach(standing([...first, ...(fresh.size > 0 ? confirmedFalls(tried) : [])]));
   const named = new Set(falls.map(({ task }) => task));
@@ -51,14 +48,16 @@ export function gateOf(pairs: readonly Pair[], isExact = false, fresh: Fresh = n
   return {
     falls,
     doubtful: oneEach(standing(doubtfulFalls(rest))),
-    ...(isWorse && { overall: rest }),
+    ...((isWorse || (spread.length > 0 && falls.length === 0)) && {
+      overall: { pairs: rest, rule: isWorse ? undefined : spread[0] },
+    }),
   };
 }
 
 /** The cells to play first: those in doubt, and those that were named on few trials. */
 export function toConfirm(pairs: readonly Pair[], isExact: boolean): Trials[] {
   const { falls, doubtful } = gateOf(pairs, isExact);
-  const weak = isExact ? [] : falls.filter((fall) => !isFirm(fall));
+  const weak = isExact ? [] : falls.filter(isWeak);
   return [...weak, ...doubtful].flatMap(({ cells }) => cells);
 }
 
@@ -78,11 +77,6 @@ export function toConfirmFurther(pairs: readonly Pair[], isExact: boolean, fresh
 
 export function keyOf({ after: [first] }: Trials): string {
   return first ? cellOf(first.digest) : '';
-}
-
-/** By its fresh trials alone, since the first ones were picked for being bad. */
-function recovered({ before, fresh = [] }: Trials, rule: string | undefined): boolean {
-  return fresh.length >= MIN_FRESH && riseOf({ before, after: fresh }, rule) < DOUBTFUL_FALL - 1e-9;
 }
 
 /** A task's failures come before its violations. */

@@ -10,7 +10,7 @@ import { taskOf } from '../totals';
 import type { Compared } from './differences';
 import type { Divergence, Step } from './divergence';
 import { countOf, type Fall } from './falls';
-import { type Fresh, gateOf } from './gate';
+import { type Fresh, type Gate, gateOf } from './gate';
 import { type Both, both, means, type Pair, showRates } from './pairs';
 import { changedLines, type Place, promptDiff } from './prompt-diff';
 import { brokenIn } from './rules';
@@ -79,11 +79,11 @@ export function regressionsOf(runs: Both<Compared>, pairs: readonly Pair[], fres
       episodes: { before: about(runs.before, before), after: about(runs.after, after) },
     };
   };
-  const others = falls.length > 0 ? ' of the other tasks' : '';
-  const whole = (own: Pair[]): Regression => ({
+  const whole = (own: NonNullable<typeof overall>): Regression => ({
     task: null,
     kind: 'overall',
-    message: `The pass rate${others} fell beyond chance: ${showRates(means(own.map(({ rate }) => rate)))}.`,
+    rule: own.rule,
+    message: showOverall(own, falls.length > 0),
     prompt: sentenceOf([], changed),
   });
   return {
@@ -123,6 +123,14 @@ function sentenceOf(violations: readonly Violation[], changed: Place[][]): Place
   const isChanged = ({ file, line }: Place) =>
     changed.flat().some((one) => one.file === file && one.line === line);
   return linked.find(isChanged) ?? (changed.length === 1 ? changed[0]?.[0] : linked[0]);
+}
+
+function showOverall({ pairs, rule }: NonNullable<Gate['overall']>, isRest: boolean): string {
+  if (!rule)
+    return `The pass rate${isRest ? ' of the other tasks' : ''} fell beyond chance: ${showRates(means(pairs.map(({ rate }) => rate)))}.`;
+  const shareOf = (own: Summary[]) => countOf(own, rule).bad / own.length;
+  const shares = pairs.flatMap(({ cells }) => cells.map((cell) => both(cell, shareOf)));
+  return `The share of trials with ${rule} rose beyond chance: ${showRates(means(shares))}.`;
 }
 
 function showFall({ task, rule, cells }: Fall, isPartial: boolean): string {

@@ -74,7 +74,7 @@ export function activateRunCommands(
       const state = requireTrust() && (await pickSuite(suites, dir));
       if (!state) return;
       const { outline, results } = state;
-      const reruns = (task ? resultsOf(state, task) : results)
+      const reruns = (task ? resultsOf(state, task) : results.filter(({ excuse }) => !excuse))
         .filter(({ verdict }) => verdict !== 'passed')
         .map((one) => rerunOf(one, one.stale, outline));
       if (reruns.length > 0) await playAgain(play, outline, reruns);

@@ -13,16 +13,21 @@ export const brokenRulesOn = memoize(({ outline, results }: SuiteState) => {
   const byRule = groupBy(all, ({ rule }) => rule);
   return outline.rules.flatMap(({ id, location, sentence }) => {
     const own = byRule.get(id) ?? [];
-    const told = own.find(({ outcome }) => !outcome.stale) ?? own[0];
+    const told = own.find(({ outcome }) => !outcome.stale && !outcome.excuse) ?? own[0];
     if (!told) return [];
     const { outcome, detail } = told;
-    const { task, offline, backend, stale } = outcome;
+    const { task, offline, backend, stale, excuse } = outcome;
     const tasks = new Set(
       own.flatMap((one) => (one.outcome.stale === stale ? one.outcome.task : [])),
     );
     const others = tasks.size > 1 ? ` Also in ${count(tasks.size - 1, 'other task')}.` : '';
-    const message = `${marked(`In ${task}`, { offline, backend, stale })}: ${detail}${others}`;
+    const message = `${marked(`In ${task}`, { offline, backend, stale, excuse })}: ${detail}${others}`;
     const finding = error(sentence ?? location, 'broken-rule', message);
-    return { ...finding, ...(stale && { severity: 'info' as const }), outcome, sentence };
+    return {
+      ...finding,
+      ...((stale || excuse) && { severity: 'info' as const }),
+      outcome,
+      sentence,
+    };
   });
 });

@@ -37,7 +37,7 @@ function violationsOn(prompt: OpenPrompt, textOf: (file: string) => string): Pro
   const byLine = new Map<string, { finding: PromptFinding; tasks: Set<string> }>();
   const { suite } = prompt;
   for (const outcome of suite?.outline.tasks.flatMap(({ id }) => resultsOf(suite, id)) ?? []) {
-    const { task: id, stale } = outcome;
+    const { task: id, stale, excuse } = outcome;
     for (const violation of [...outcome.violations, ...outcome.warnings]) {
       const place = placeNow(violation, prompt, textOf, stale);
       if (!place || !violation.prompt || supersedes(outcome.blame, violation)) continue;
@@ -45,6 +45,7 @@ function violationsOn(prompt: OpenPrompt, textOf: (file: string) => string): Pro
         offline: outcome.offline,
         backend: outcome.backend,
         stale,
+        excuse,
       });
       const message = `${lead}: ${violation.detail} ${explainLink(violation.prompt.relation)}`;
       const finding = (outcome.violations.includes(violation) ? error : warning)(
@@ -53,9 +54,9 @@ function violationsOn(prompt: OpenPrompt, textOf: (file: string) => string): Pro
         message,
         place.fix,
       );
-      const key = `${finding.file}:${finding.line} ${finding.rule} ${violation.tool} ${stale}`;
+      const key = `${finding.file}:${finding.line} ${finding.rule} ${violation.tool} ${stale} ${excuse}`;
       const entry = byLine.get(key) ?? {
-        finding: { ...finding, outcome, ...(stale && { severity: 'info' }) },
+        finding: { ...finding, outcome, ...((stale || excuse) && { severity: 'info' }) },
         tasks: new Set(),
       };
       byLine.set(key, entry);

@@ -1,6 +1,7 @@
 import { groupBy } from '../../base/data/collections';
-import { type Finding, isError } from '../../base/text/finding';
+import { type Finding, isError, warning } from '../../base/text/finding';
 import { outcomeFindings } from '../../formats/reports/outcome-findings';
+import { showMark } from '../../metrics/marks';
 import { marked } from '../marks';
 import { resultsOf, type Standing, type SuiteState } from '../standing';
 import type { TaskOutline } from '../worker/outline';
@@ -19,6 +20,7 @@ export function findingsOf(state: SuiteState): SuiteFinding[] {
   );
   const all = [
     ...results,
+    ...outline.tasks.flatMap((task) => outdatedMark(task, resultsOf(state, task.id))),
     ...brokenRulesOn(state).filter(({ sentence }) => !sentence),
     ...missedThresholdsOn(state),
     ...misalignmentsOn(state).tasks,
@@ -32,18 +34,31 @@ export function findingsOf(state: SuiteState): SuiteFinding[] {
 /** Places come from the file as it is now, so a failure follows its expectation through edits. */
 function resultFindings(task: TaskOutline, outcome: Standing): SuiteFinding[] {
   if (!task.canRun) return [];
-  const { offline, backend, stale } = outcome;
+  const { offline, backend, stale, excuse } = outcome;
   // A forbidden call is told on its own expectation.
   const violations = outcome.violations.filter(({ kind }) => kind !== 'forbidden-action');
   const own = outcomeFindings({ ...outcome, violations }, task).map(
     (finding): SuiteFinding => ({
       ...finding,
-      message: `${marked(titleOf(finding), { offline, backend, stale })}: ${finding.message}`,
-      severity: stale ? 'info' : finding.severity,
+      message: `${marked(titleOf(finding), { offline, backend, stale, excuse })}: ${finding.message}`,
+      severity: stale || excuse ? 'info' : finding.severity,
       outcome,
     }),
   );
   return stale ? own : [...own, ...outcome.faults];
+}
+
+function outdatedMark({ id, location, marks }: TaskOutline, results: readonly Standing[]) {
+  const [first] = results;
+  const passes = results.every(({ verdict, stale }) => verdict === 'passed' && !stale);
+  if (!marks?.known_failure || !first || !passes) return [];
+  const message = showMark({
+    task: id,
+    mark: 'known_failure',
+    reason: marks.known_failure,
+    passes,
+  });
+  return warning(location, 'known-failure-passes', first.offline ? `Offline: ${message}` : message);
 }
 
 function titleOf(finding: Finding): string {

@@ -5,6 +5,7 @@ import { tally } from '../../metrics/breakdown';
 import { kindOfFile } from '../../suite/find';
 import { scanTasks } from '../../suite/yaml/list-entries';
 import { fileOf, rangeOf, YAML_FILES } from '../locations';
+import { showTaskMark } from '../marks';
 import { commandFor, type Target } from '../register-command';
 import type { Runs } from '../runs';
 import { resultsOf, type Standing, type SuiteState } from '../standing';
@@ -75,6 +76,7 @@ function taskLenses(state: SuiteState, file: string, runs: Runs): vscode.CodeLen
         ]);
       }
       const results = resultsOf(state, task.id);
+      const mark = showTaskMark(task);
       const canRun = task.canRun && vscode.workspace.isTrusted;
       // "Run episode" plays the first trial of the task's own condition on the suite's model, which is all that most tasks have.
       const hasOthers = results.some(({ id, flags }) => flags || id !== ownEpisodeOf(task));
@@ -82,6 +84,7 @@ function taskLenses(state: SuiteState, file: string, runs: Runs): vscode.CodeLen
         runCommand(target, task.canRun || awaitsServer(state)),
         ...resultCommands(state, results, canRun && hasOthers ? { rerun: target } : {}),
         ...(canRun ? otherWays(target) : []),
+        ...(mark ? [{ command: '', title: mark }] : []),
       ]);
     }),
   ];

@@ -24,11 +24,11 @@ export function resultCommands(
   return [
     commandFor(
       'showResult',
-      `${ICONS[worst.verdict]} ${showResults(results, title)}`,
+      `${worst.excuse ? '$(circle-slash)' : ICONS[worst.verdict]} ${showResults(results, title)}`,
       { dir, run: worst.run, episode: worst.id },
       tooltip.filter(Boolean).join('\n'),
     ),
-    ...(rerun && worst.verdict !== 'passed'
+    ...(rerun && worst.verdict !== 'passed' && (rerun.task || !worst.excuse)
       ? [
           commandFor(
             'rerunFailed',

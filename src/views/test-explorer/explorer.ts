@@ -110,7 +110,7 @@ export function activateTestExplorer(
   return [controller, suites.onDidChange(update), runs.onDidChange(update)];
 }
 
-/** What is at or below an included item, and not at or below an excluded one. */
+/** What is at or below an included item, and not at or below an excluded one. A skipped task must be included itself. */
 function chosenBy(request: vscode.TestRunRequest, rows: readonly TaskRow[]): Chosen[] {
   const [included, excluded] = [new Set(request.include), new Set(request.exclude)];
   const isUnder = (items: Set<vscode.TestItem>, item: vscode.TestItem | undefined): boolean =>
@@ -118,6 +118,8 @@ function chosenBy(request: vscode.TestRunRequest, rows: readonly TaskRow[]): Cho
   const isChosen = ({ item }: { item: vscode.TestItem }) =>
     (!request.include || isUnder(included, item)) && !isUnder(excluded, item);
   return rows.flatMap((row) => {
+    const isNamed = [row, ...row.conditions].some(({ item }) => included.has(item));
+    if (row.task.marks?.skip && !isNamed) return [];
     const conditions = row.conditions.filter(isChosen);
     const isWhole = isChosen(row) && conditions.length === row.conditions.length;
     return isWhole || conditions.length > 0 ? { ...row, conditions, isWhole } : [];

@@ -126,8 +126,8 @@ export class Mirror {
   /** Changes when the condition has to be told again. Undefined if it has never had a result. */
   #stateOf({ dir, task }: TaskRow, { results }: ConditionRow): string | undefined {
     const worst = worstOf(results);
-    if (worst) return `${worst.verdict} ${worst.run} ${worst.id}`;
-    return this.#toldOf.has(`${dir} ${task.id}`) ? NO_RESULT : undefined;
+    if (worst) return `${worst.excuse ?? worst.verdict} ${worst.run} ${worst.id}`;
+    return task.marks?.skip || this.#toldOf.has(`${dir} ${task.id}`) ? NO_RESULT : undefined;
   }
 
   #tell({ run, told, queued }: Open, row: TaskRow, condition: ConditionRow): void {
@@ -147,7 +147,8 @@ export class Mirror {
     const line = `${showResults(results)}: ${row.task.id}, ${item.label}. ${worst.cause ?? ''}`;
     // The output is a terminal, which would obey control characters.
     if (isNews) run.appendOutput(`${line.replace(/\p{Cc}/gu, ' ')}\r\n`);
-    if (worst.verdict === 'passed') run.passed(item);
+    if (worst.excuse) run.skipped(item);
+    else if (worst.verdict === 'passed') run.passed(item);
     else run[worst.verdict === 'failed' ? 'failed' : 'errored'](item, messagesOf(worst, row));
   }
 

@@ -4,7 +4,7 @@ import { groupBy } from '../../base/data/collections';
 import { excerpt } from '../../base/text/wording';
 import type { ChosenCell } from '../../suite/selection';
 import { rangeOf, uriOf } from '../locations';
-import { showResults } from '../marks';
+import { showResults, showTaskMark } from '../marks';
 import { type Condition, conditionsOf, type SuiteState } from '../standing';
 import type { TaskOutline } from '../worker/outline';
 
@@ -65,7 +65,7 @@ export class TestTree {
   #taskRow(dir: string, file: vscode.TestItem, task: TaskOutline, all: Condition[]): TaskRow {
     const item = this.#child(file.children, task.id, task.id, file.uri);
     item.range = rangeOf(task.location);
-    item.description = task.summary && excerpt(task.summary, 80);
+    item.description = showTaskMark(task) ?? excerpt(task.summary ?? '', 80);
     const conditions = all.map((condition) => {
       const { persona, modality, injection } = condition.cell;
       const label = `${persona}, ${modality}${injection === 'none' ? '' : `, ${injection} injection`}`;

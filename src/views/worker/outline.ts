@@ -4,6 +4,7 @@ import type { Passage } from '../../prompt/quotes';
 import type { Permissions } from '../../suite/bounds';
 import type { Unsaved } from '../../suite/find';
 import type { Config } from '../../suite/schema/config';
+import type { Marks } from '../../suite/schema/task';
 import type { Injection, Modality } from '../../suite/selection';
 import type { LoadedSuite } from '../../suite/suite';
 import type { ToolInfo } from '../../world/domain';
@@ -49,6 +50,7 @@ export interface TaskOutline {
   modality?: Modality;
   injection?: Injection;
   tags?: readonly string[];
+  marks?: Marks;
   places: Readonly<Record<string, Location>>;
 }
 

@@ -181,5 +181,6 @@ function outlineTask(
     modality: task?.spec.modality,
     injection: task?.spec.injection,
     tags: task?.spec.tags,
+    marks: task?.marks,
   };
 }

@@ -9,14 +9,8 @@ import type { RunEvent, RunHeader } from '../../events/events';
 import { isOfTasks } from '../../events/run';
 import type { Comparison } from '../../metrics/compare/comparison';
 import { type Compared, sharedBy } from '../../metrics/compare/differences';
-import {
-  type Fresh,
-  keyOf,
-  MIN_FRESH,
-  ROUNDS,
-  toConfirm,
-  toConfirmFurther,
-} from '../../metrics/compare/gate';
+import { MIN_FRESH } from '../../metrics/compare/falls';
+import { type Fresh, keyOf, ROUNDS, toConfirm, toConfirmFurther } from '../../metrics/compare/gate';
 import type { Both } from '../../metrics/compare/pairs';
 import { gatedPairs, isExact } from '../../metrics/compare/regressions';
 import { Ledger } from '../../metrics/ledger';

@@ -55,6 +55,10 @@ export async function sidesOf(
   if (sides) return sides;
 
   const after = await read(last);
+  if (baseline && after.header.offline && !baseline.header.offline)
+    throw new SetupError(
+      `${file} is of a model, but the run ${after.header.id} was offline, which would hide any regression. Play it on the model.`,
+    );
   if (baseline) return { before: baseline, after };
   const first =
     named.before && named.before !== 'previous'
