@@ -37,6 +37,7 @@ export const REMEDIES: Required<Remedies> = {
   'score-with-tau2-data': 'Or score it with --tau2-data in the imported suite.',
   'try-again': '',
   'use-same-model': 'To resume it, give the same --model and --base-url.',
+  'write-baseline': 'Use "rehearse report --format baseline --out FILE".',
 };
 
 export function accessOf(flags: ModelChoices, signal?: AbortSignal): Access {

@@ -29,7 +29,8 @@ export type Remedy =
   | 'score-with-task'
   | 'score-with-tau2-data'
   | 'try-again'
-  | 'use-same-model';
+  | 'use-same-model'
+  | 'write-baseline';
 
 /** How one front end words each remedy that it offers: a sentence to follow the cause, or the whole message. */
 export type Remedies = Readonly<Partial<Record<Remedy, string | ((cause: string) => string)>>>;

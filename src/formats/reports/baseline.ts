@@ -8,6 +8,7 @@ import { readJsonFile, readTextFile } from '../../base/input-file';
 import { printableJson } from '../../base/text/printable';
 import { secrets } from '../../base/text/secrets';
 import { SetupError } from '../../base/text/setup-error';
+import { messageOf } from '../../base/text/wording';
 import { FORMAT_VERSION, type RunEvent, type RunHeader } from '../../events/events';
 import { fingerprints, taskMark } from '../../events/header';
 import { condition, idOf } from '../../events/matrix';
@@ -29,7 +30,6 @@ const FORMAT = 'rehearse baseline';
 const VERSION = 1;
 /** How many passes of a cell are read to find its usual moves. */
 const SAMPLE = 5;
-const REMAKE = 'Write it again with "rehearse report --format baseline".';
 
 const { trial: _, ...axes } = condition;
 const cell = { ...axes, task: s.text };
@@ -188,34 +188,29 @@ export function readBaseline(file: string): Compared {
 }
 
 function parsed(file: string): Baseline {
+  const refusal = (cause: string) =>
+    new SetupError(`${cause} Write the baseline again from a run.`, { remedy: 'write-baseline' });
   const text = readTextFile(file, 'data');
   const conflict = text.split('\n').findIndex((line) => /^(?:<{7}|={7}|>{7})/.test(line));
-  if (conflict >= 0)
-    throw new SetupError(
-      `${file}:${conflict + 1}: this baseline has a merge conflict. Keep one side's whole file, or ${REMAKE.toLowerCase()}`,
-    );
+  if (conflict >= 0) throw refusal(`${file}:${conflict + 1}: this baseline has a merge conflict.`);
   let json: unknown;
   try {
     json = readJsonFile(file, text);
   } catch (thrown) {
-    if (thrown instanceof SetupError)
-      thrown.message += ` If it is a baseline, it is damaged. ${REMAKE}`;
-    throw thrown;
+    throw refusal(`${messageOf(thrown)} If it is a baseline, it is damaged.`);
   }
   if (!isObject(json) || json.format !== FORMAT)
-    throw new SetupError(
-      `${file} is neither a baseline nor a stored run. "rehearse report --format baseline" writes one.`,
-    );
+    throw refusal(`${file} is neither a baseline nor a stored run.`);
   const { format: _, version, checksum, ...content } = json;
   if (typeof version === 'number' && version > VERSION)
     throw new SetupError(
       `${file} is a baseline of version ${version}. Update Rehearse to read it.`,
     );
   const misfit = version === VERSION ? baseline(content) : ['version'];
-  if (misfit) throw new SetupError(`${file} is damaged at ${showPath(misfit)}. ${REMAKE}`);
+  if (misfit) throw refusal(`${file} is damaged at ${showPath(misfit)}.`);
   if (checksum !== checksumOf(content))
-    throw new SetupError(
-      `${file} has been edited or merged since it was written, so it is no run's result. ${REMAKE}`,
+    throw refusal(
+      `${file} has been edited or merged since it was written, so it is no run's result.`,
     );
   return content as unknown as Baseline;
 }

@@ -36,6 +36,7 @@ export function drawOf({ before, after }: Both<Count>): Draw {
 }
 
 export function sumOf(draws: readonly Draw[]): Draw {
+  if (draws.length === 1) return draws[0] as Draw;
   let [seen, least, sums] = [0, 0, Float64Array.of(1)];
   for (const draw of draws) {
     const [low = 0, high = 0] = [draw.chances[0]?.[0], draw.chances.at(-1)?.[0]];
