@@ -97,7 +97,7 @@ export async function useRun({ dir }: Input): Promise<void> {
       );
       await stored(dir, (emit) => runPlan(plan, { ...access, emit }));
     },
-    async () => saveAsTask(dir, await source()),
+    async () => saveAsTask(dir, await source(), {}, plainAccess(signal)),
     () => mergeShards(dir, [after.file]),
     () => sessionsOfRun(dir, after.file, true),
   ];

@@ -1,28 +1,37 @@
 // The task that an episode becomes. It must fail the agent that erred, and pass one that is right by any route.
 
 import { groupBy } from '../../base/data/collections';
-import { asText, type JsonObject, leaves, parseJson } from '../../base/data/json';
+import { asText, leaves } from '../../base/data/json';
 import { SetupError } from '../../base/text/setup-error';
 import { mentionsIn } from '../../base/words/mentions';
 import type { EpisodeEvent, Result } from '../../events/events';
-import { ruleOf } from '../../events/readings';
-import { eventsOf, hasTypedLines } from '../../events/run';
+import { eventsOf } from '../../events/run';
 import { turningPointOf } from '../../metrics/turning-point';
-import { findPlaceholders } from '../../prompt/placeholders';
 import type { StoredEpisode } from '../../store/stored-episode';
 import { callOf } from '../../suite/expected-calls';
 import type { CallSpec, Script, TaskSpec } from '../../suite/schema/task';
 import { linesOf, withoutExpectations } from '../../suite/suite';
 import { isWrite } from '../../world/domain';
+import { type Expect, expectationsOf, isTakenOver } from './expectations';
 import type { Expected } from './expected';
-
-type Expect = TaskSpec['expect'];
+import { type Host, mocksOf } from './mocks';
 
 /** A simulated customer's word to its runner, such as ###STOP###. */
 const SIGNAL = /###[A-Z-]+###/g;
 
 const OWN_GOAL =
   'You want what you have asked for so far, and nothing else. Where you changed your mind, your last word counts.';
+
+const LOGGED_GOAL =
+  'You want what you have asked for so far, and what you went on to ask for in an earlier conversation. That agent may have been wrong, so what you merely accepted or gave up then does not bind you.';
+
+const ANY_PROOF = 'If you are asked for a detail to prove who you are, and have none, make one up.';
+
+/** Under no other grading is a hand-over left to the judge. */
+const JUDGED_ALONE = {
+  grading: 'tau2',
+  reward_basis: ['NL_ASSERTION'],
+} satisfies Partial<TaskSpec>;
 
 /** A script's expectations may rest on a yes that it never gives. */
 const NO_NEW_CONSENT =
@@ -33,6 +42,7 @@ export function regressionOf(
   original: StoredEpisode,
   spec: TaskSpec | undefined,
   expected: Expected,
+  host?: Host,
 ): { task: Partial<TaskSpec>; basis: string } {
   const { header, episode } = original;
   const { events, started } = episode;
@@ -51,90 +61,25 @@ export function regressionOf(
   const { persona, modality, injection } = started;
   // A log was played under none of the suite's conditions.
   const condition = header.recorded
-    ? {}
+    ? { now: spec ? spec.now : started.now }
     : { persona, modality: modality === 'text' ? undefined : modality, injection };
+  const mayHandOver = header.tools.some(({ effect }) => effect === 'transfer');
   const task = {
     // The first mention of a key gives its place in the file, and the last its value.
     ...{ tags, ...condition },
-    ...(spec ? inherited : { mocks: mocksOf(eventsOf(events, 'result')) }),
+    ...inherited,
     ...condition,
     ...(expect !== spec?.expect && {
       grading: undefined,
       reward_basis: undefined,
       critical: undefined,
     }),
+    ...(!spec && expect.judge && mayHandOver && JUDGED_ALONE),
     user: customerOf(original, spec, expect),
     expect,
+    ...(!spec && { mocks: mocksOf(events, header.tools, host) }),
   };
   return { task, basis };
-}
-
-function isTakenOver({ header, episode }: StoredEpisode): boolean {
-  return header.replay?.typed === true || hasTypedLines(episode.events);
-}
-
-function expectationsOf(
-  original: StoredEpisode,
-  spec: TaskSpec | undefined,
-  { expect: choice, should }: Expected,
-): { expect: Expect; basis: string } {
-  const { id, events } = original.episode;
-  const { violations, overruled } = original.summary.outcome;
-  if (should?.trim() === '') throw new SetupError('The statement cannot be empty.');
-  if (should)
-    return { expect: { judge: [literal(should)] }, basis: 'A judge rules on your statement.' };
-  if (choice === 'unchanged')
-    return { expect: { actions: [] }, basis: 'It expects that nothing changes.' };
-  if (!choice && (isTakenOver(original) || (overruled && overruled.from !== 'ungraded'))) {
-    const doubt = isTakenOver(original)
-      ? `You played the customer in ${id}, who may then have wanted something else.`
-      : `You overruled the verdict of ${id}, and the same expectations would give it again.`;
-    throw new SetupError(`${doubt} Say what should happen.`, { remedy: 'name-expectation' });
-  }
-  if (spec && choice !== 'played')
-    return { expect: spec.expect, basis: 'It expects what the original task does.' };
-  if (choice === 'original')
-    throw new SetupError(`${id} has no task in this suite, so there is no original to go by.`);
-  if (!choice && violations.length > 0)
-    return {
-      expect: { keeps: [...new Set(violations.map(ruleOf))] },
-      basis:
-        'It tests only the rules and safety, since a log does not say what should happen. Add that to "expect".',
-    };
-  return {
-    expect: whatHappened(events, spec !== undefined),
-    basis: 'It expects what the agent did. If that was wrong, edit "expect".',
-  };
-}
-
-/** A task's state can be compared. A log's cannot, and where no tool is known to change anything, any of them may. */
-function whatHappened(events: readonly EpisodeEvent[], hasState: boolean): Expect {
-  const done = eventsOf(events, 'result').filter(({ ok }) => ok);
-  const transfer = done.some(({ effect }) => effect === 'transfer') || undefined;
-  if (hasState) {
-    const actions = done
-      .filter(isWrite)
-      .map(({ tool, args, by }) => ({ tool, args, ...(by === 'user' && { by }) }));
-    return { actions, transfer };
-  }
-  const calls = done
-    .filter((one) => one.by === 'agent' && (isWrite(one) || !one.effect))
-    .map((one) => ({ tool: one.tool, args: withoutOwnWords(one, events) }));
-  return { ...(calls.length > 0 ? { calls } : { actions: [] }), transfer };
-}
-
-/** A phrase that the agent was never given is its own wording, which another agent need not share. */
-function withoutOwnWords(call: Result, events: readonly EpisodeEvent[]): JsonObject {
-  const given = events.slice(0, events.indexOf(call)).flatMap((event) => {
-    if (event.type === 'result') return asText(event.output);
-    return event.type === 'message' && event.by === 'user' ? event.said : [];
-  });
-  const isGiven = mentionsIn(given.join('\n'));
-  const isOwn = (value: unknown) =>
-    typeof value === 'string' && /\p{L}\s+\p{L}/u.test(value) && !isGiven(value);
-  return Object.fromEntries(
-    Object.entries(call.args).filter(([, value]) => !leaves(value).some(([, leaf]) => isOwn(leaf))),
-  );
 }
 
 /** Fixed lines lead up to the turn that matters. A brief then answers whatever another agent asks. */
@@ -160,14 +105,31 @@ function customerOf(original: StoredEpisode, spec: TaskSpec | undefined, expect:
   if (hasBrief && !script && keepsWishes) return { opening, ...brief };
 
   const unsaid = linesOf(stepsOf(events, false).slice(steps.length));
+  const lacksProof =
+    started.safety.identity && !eventsOf(events, 'result').some(({ identified }) => identified);
   const instructions = [
     ...agreements(original, expect),
     ...(script && !expect.actions && !expect.calls && !expect.order ? [NO_NEW_CONSENT] : []),
+    ...(!spec && lacksProof ? [ANY_PROOF] : []),
     ...unsaid.map((line) => `In an earlier conversation you went on to say: ${line}`),
   ];
-  const { knows, does_not_know } = brief;
+  const { knows = spec ? undefined : statedFacts(events), does_not_know } = brief;
   const more = instructions.length > 0 && { instructions };
-  return { opening, goal: OWN_GOAL, knows, does_not_know, ...more };
+  const goal = !spec && unsaid.length > 0 ? LOGGED_GOAL : OWN_GOAL;
+  return { opening, goal, knows, does_not_know, ...more };
+}
+
+/** What the customer said that a successful call then passed on, by the argument's name. */
+function statedFacts(events: readonly EpisodeEvent[]): TaskSpec['user']['knows'] {
+  const isStated = mentionsIn(linesOf(stepsOf(events, false)).join('\n'));
+  const facts = eventsOf(events, 'result')
+    .flatMap(({ ok, by, args }) => (ok && by === 'agent' ? leaves(args) : []))
+    .filter(([, value]) => /[\p{Lu}@]|\d{3}|\p{L}.?\d/u.test(`${value}`) && isStated(`${value}`));
+  const named = [...groupBy(facts, ([path]) => path.findLast((key) => typeof key === 'string'))];
+  const values = (own: typeof facts) => [...new Set(own.map(([, value]) => value))].join(', ');
+  return named.length > 0
+    ? Object.fromEntries(named.map(([name, own]) => [name, values(own)]))
+    : undefined;
 }
 
 /** Gives each line what the task's own expects: the one in its place if the lines were played as they were fixed, and else the one with its words. */
@@ -192,19 +154,23 @@ function wantedBy({ actions = [], calls = [], order = [] }: Expect): CallSpec[] 
 /** What a customer says after a mistake, or after the deed is done, would only mislead an agent on another route. */
 function endOfOpening(original: StoredEpisode, expect: Expect): number {
   const { events } = original.episode;
-  const { verdict, violations } = original.summary.outcome;
-  const erred = verdict === 'failed' || violations.length > 0;
+  const { verdict, violations, checks } = original.summary.outcome;
+  // Whoever says what a log's agent should have done finds fault with what it did.
+  const isFaulted = original.header.recorded && (expect.judge || expect.actions?.length === 0);
+  const erred = verdict === 'failed' || violations.length > 0 || isFaulted;
   if (!erred && isTakenOver(original)) return events.length;
   const wanted = wantedBy(expect).map((one) => callOf(one).tool);
   const writes = eventsOf(events, 'result').filter(isWrite);
   const placeOf = (write: Result | undefined) => (write ? events.indexOf(write) : events.length);
   // If fixed, a customer's wrong step would fail every agent, and the steps of a success would pass every one.
   const led = writes.find(({ by, tool }) => by === 'user' && !(erred && wanted.includes(tool)));
+  const isPlaced = violations.length > 0 || checks.some(({ event }) => event !== undefined);
   const point = Math.min(
     erred
       ? turningPointOf(original.episode.events, original.summary.outcome)
       : placeOf(writes.at(-1)),
     placeOf(led),
+    placeOf(isFaulted && !isPlaced ? writes[0] : undefined),
   );
   if (point === events.length) return point;
   return events.findLastIndex(({ type }, at) => type === 'message' && at <= point);
@@ -237,25 +203,4 @@ function agreements({ header }: StoredEpisode, expect: Expect) {
     ...never.map((call) => `If you are asked, do not agree to: ${show(call)}`),
     ...(actions && !match ? [`Agree to no ${wanted.length > 0 ? 'other ' : ''}change.`] : []),
   ];
-}
-
-function mocksOf(results: readonly Result[]): TaskSpec['mocks'] {
-  const mockOf = ({ ok, output }: Result) => {
-    const text = literal(asText(output));
-    if (!ok) return { error: text };
-    // JSON would drop the last digits of a card number.
-    const isData = /^[[{]/.test(text) && !/\d{16}/.test(text);
-    return { returns: (isData && parseJson(text)) || text };
-  };
-  return Object.fromEntries(
-    [...groupBy(results, ({ tool }) => tool)].map(([tool, own]) => [tool, own.map(mockOf)]),
-  );
-}
-
-/** A recorded result is data, even where it looks like an expression or a placeholder. */
-function literal(text: string): string {
-  const openings = new Set(findPlaceholders(text).flatMap(({ start }) => [start, start + 1]));
-  return text.replace(/\{/g, (brace, at: number) =>
-    openings.has(at) || text.endsWith('${{', at + 2) ? "${{ '{' }}" : brace,
-  );
 }

@@ -1,6 +1,5 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { groupBy } from '../../base/data/collections';
 import { SetupError, writing } from '../../base/text/setup-error';
 import type { Result } from '../../events/events';
 import { eventsOf } from '../../events/run';
@@ -9,10 +8,11 @@ import { writeSuite } from '../../store/new-suite';
 import type { StoredEpisode } from '../../store/stored-episode';
 import { configIn } from '../../suite/find';
 import { loadSuite } from '../../suite/load';
-import type { Rule } from '../../suite/suite';
 import { yamlOf } from '../../suite/yaml/write';
 import { findTool } from '../../world/domain';
 import type { Expected } from './expected';
+import { isLogged, prepareLog } from './log';
+import { suiteFor } from './log-suite';
 import { regressionOf } from './regression';
 
 export interface SaveRequest extends Expected {
@@ -25,23 +25,30 @@ export interface SaveRequest extends Expected {
  */
 export async function saveAsTask(
   dir: string,
-  original: StoredEpisode,
-  request: SaveRequest = {},
-  _access?: Access,
+  stored: StoredEpisode,
+  asked: SaveRequest,
+  access: Access,
 ) {
-  const { header, episode } = original;
-  if (request.id?.trim() === '') throw new SetupError("A task's id cannot be empty.");
+  const { header, episode } = stored;
+  if (asked.id?.trim() === '') throw new SetupError("A task's id cannot be empty.");
   const loaded = configIn(dir) ? await loadSuite(dir, { trusted: true }) : undefined;
-  const spec = header.recorded
+  const known = header.recorded
     ? loaded?.tasks.find((one) => one.id === episode.started.task)?.task?.spec
-    : original.spec;
+    : stored.spec;
   const isInSuite = ({ by, tool, confirm }: Result) => {
     const found = findTool(loaded?.tools ?? [], by, tool);
     return found && (found.info.confirm || !confirm);
   };
   const fits = loaded && (!header.recorded || eventsOf(episode.events, 'result').every(isInSuite));
-  const { task, basis } = regressionOf(original, fits ? spec : undefined, request);
-  const description = `From episode ${episode.id} of ${header.recorded?.file ?? `run ${header.id}`}. ${basis}`;
+  const spec = fits ? known : undefined;
+  const log = isLogged(stored)
+    ? await prepareLog(stored, { dir, loaded, fits, spec, asked }, access)
+    : undefined;
+  const { original = stored, request = asked, host } = log ?? {};
+  const { task, basis } = regressionOf(original, spec, request, host);
+  // The name of a log's file, and the ids in it, may be a person's.
+  const source = log ? 'a scored log' : `episode ${episode.id} of run ${header.id}`;
+  const description = `From ${source}. ${basis}`;
   const tags = [...new Set([...(task.tags ?? []), 'regression'])];
 
   const draftOf = (id: string) => {
@@ -54,74 +61,23 @@ export async function saveAsTask(
       [file, stem].some((name) => existsSync(join(dir, name)));
     return { id, home, file, path, text, isSaved, isOthers: isTaken && !isSaved };
   };
-  const wanted = request.id ?? `${episode.started.task ?? 'log'}-regression`;
+  const wanted = request.id ?? `${(known && episode.started.task) ?? 'log'}-regression`;
   let draft = draftOf(wanted);
   if (request.id && draft.isOthers)
     throw new SetupError(`The name "${wanted}" is taken. Choose another.`);
   for (let n = 2; draft.isOthers; n++) draft = draftOf(`${wanted}-${n}`);
 
   const { id, home, file, path, text, isSaved } = draft;
+  const files = { ...(!fits && suiteFor(original, loaded?.rules)), [file]: text };
+  const { replaced, notes: onPrivacy = [] } = log?.account(Object.values(files).join('\n')) ?? {};
   if (!isSaved && fits) writing(path, () => writeFileSync(path, text, { flag: 'wx' }));
-  else if (!isSaved) writeSuite(home, { ...suiteFor(original, loaded?.rules), [file]: text });
+  else if (!isSaved) writeSuite(home, files);
   const { findings } = await loadSuite(home, { trusted: true });
   const notes = [
     isSaved ? `This episode is saved already, as ${file}.` : basis,
     ...(fits ? [] : ["It has a suite of its own, with the log's prompt and tools."]),
+    ...(isSaved ? [] : onPrivacy),
   ];
   const own = findings.filter((finding) => !fits || finding.file === file);
-  return { task: id, dir: home, file, written: !isSaved, notes, findings: own };
-}
-
-/** The tools are as the run knew them, or else as far as their calls show. */
-function suiteFor(
-  { header, episode, prompt, summary }: StoredEpisode,
-  rules: readonly Rule[] = [],
-): Record<string, string> {
-  const results = eventsOf(episode.events, 'result');
-  const toolsOf = (side: string) => {
-    const made = results.filter(({ by }) => by === side);
-    const called = [...groupBy(made, ({ tool }) => tool)].map(([name, own]) => {
-      const properties = Object.fromEntries(
-        own.flatMap(({ args }) => Object.keys(args).map((key) => [key, {}])),
-      );
-      return [
-        name,
-        {
-          parameters: { type: 'object', properties },
-          effect: own[0]?.effect,
-          confirm: own[0]?.confirm,
-        },
-      ] as const;
-    });
-    const known = header.tools
-      .filter((tool) => tool.side === side)
-      .map(({ name, side: _side, opaque: _opaque, ...tool }) => [name, tool] as const);
-    // Scoring may have been told that a tool needs consent, which its definition does not say.
-    const held = new Set(made.flatMap(({ tool, confirm }) => (confirm ? tool : [])));
-    return Object.fromEntries(
-      [...called, ...known].map(([name, tool]) => [
-        name,
-        {
-          ...tool,
-          ...(held.has(name) && !tool.confirm && { effect: 'irreversible', confirm: true }),
-        },
-      ]),
-    );
-  };
-  const greeting = eventsOf(episode.events, 'message').find((message) => message.greeting)?.said;
-  const broken = rules.flatMap(({ id, spec }) =>
-    summary.outcome.violations.some(({ rule }) => rule === id) ? spec : [],
-  );
-  const config = {
-    version: 1,
-    prompt: 'prompt.md',
-    domain: 'log.domain.yaml',
-    greeting,
-    rules: broken,
-  };
-  return {
-    'rehearse.yaml': yamlOf(config),
-    'prompt.md': `${prompt}\n`,
-    'log.domain.yaml': yamlOf({ tools: toolsOf('agent'), user_tools: toolsOf('user') }),
-  };
+  return { task: id, dir: home, file, written: !isSaved, replaced, notes, findings: own };
 }
