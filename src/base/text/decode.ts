@@ -10,7 +10,7 @@ const UNMARKED =
 export function decode(bytes: Uint8Array): { text: string } | { problem: string; line: number } {
   const written = legacyHookDecode(bytes);
   const text = normalise(written);
-  if (EARLY_NUL.test(text)) return { problem: UNMARKED, line: 1 };
+  if (text.includes('\0') && EARLY_NUL.test(text)) return { problem: UNMARKED, line: 1 };
   // Bytes that are no text come out as U+FFFD, which a sound file may hold too.
   const replaced = text.indexOf('\uFFFD');
   if (replaced < 0 || isUtf8(bytes) || isUtf16Of(written, bytes)) return { text };
@@ -23,7 +23,8 @@ export function decode(bytes: Uint8Array): { text: string } | { problem: string;
 
 /** Lines and columns are the same before and after, so locations hold for the file as saved. */
 export function normalise(text: string): string {
-  return text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  const bare = text.replace(/^\uFEFF/, '');
+  return bare.includes('\r') ? bare.replace(/\r\n?/g, '\n') : bare;
 }
 
 function isUtf16Of(text: string, bytes: Uint8Array): boolean {

@@ -58,7 +58,7 @@ export class Group {
     const { task = null, timestamp = null, model = null } = message as Record<string, Json>;
     const value = { id: conversationIn(message) ?? null, task, timestamp, model };
     const log: Log = { value, request: undefined, asked: this.messages, response: undefined };
-    return { ...recordingOfLog(log, fallbackId), place };
+    return recordingOfLog(log, fallbackId, place);
   }
 
   private ofRequests(): Recording[] {

@@ -8,9 +8,9 @@ import {
   definitionsIn,
   mayHoldCalls,
   messagesIn,
+  offered,
   promptIn,
   replyIn,
-  toolsIn,
 } from './messages/bodies';
 import { isMessage, itemsOf } from './messages/read';
 import { exchangeOf, type Step } from './trace/step';
@@ -111,12 +111,11 @@ function startOf(value: Json, response: Json | undefined): number | undefined {
   return timeOf(firstOf(value, ...keys) ?? firstOf(response, ...keys) ?? firstOf(first, ...keys));
 }
 
-export function recordingOfLog(log: Log, fallbackId: string): Recording {
+export function recordingOfLog(log: Log, fallbackId: string, place: string): Recording {
   const { request, asked } = log;
   const items = [...promptIn(request), ...itemsOf([...asked, ...replyOf(log)])];
-  const listed = items.flatMap((item) => (item.kind === 'definition' ? [item.definition] : []));
-  const tools = toolsIn(definitionsIn(request) ?? definitionsIn(log.value) ?? listed);
-  return { ...headOf(log, fallbackId), ...(tools.length > 0 && { tools }), ...transcriptOf(items) };
+  const tools = offered(definitionsIn(request) ?? definitionsIn(log.value), items);
+  return Object.assign(headOf(log, fallbackId), { place, tools }, transcriptOf(items));
 }
 
 export function stepOfLog(log: Log, place: string): Step {

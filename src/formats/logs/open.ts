@@ -43,9 +43,7 @@ function* untilLinked(sources: readonly (Source | string)[]) {
 function alone(entry: Entry): (Recording | string)[] {
   if (entry.kind === 'problem') return [entry.problem];
   if (entry.kind === 'results') return readResults(entry.place, entry.results);
-  return entry.kind === 'log'
-    ? [{ ...recordingOfLog(entry.log, entry.fallbackId), place: entry.place }]
-    : [];
+  return entry.kind === 'log' ? [recordingOfLog(entry.log, entry.fallbackId, entry.place)] : [];
 }
 
 /** Finds which entries belong together, and where each group ends, so that none is held for longer. */

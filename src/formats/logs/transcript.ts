@@ -29,7 +29,11 @@ export function transcriptOf(items: readonly Item[]): Transcript {
     if (kind === 'text') open.text = joined(open.text, item.text);
     else {
       const result = item.told ?? item.result ?? answers.get(item)?.result;
-      const call: LoggedCall = { ...item.call, by, ...(result && { result: { ...result } }) };
+      const call: LoggedCall = Object.assign(
+        { by },
+        item.call,
+        result && { result: { ...result } },
+      );
       open.calls.push(call);
       isAnswered ||= item.result !== undefined;
       // A tool refuses what a model garbles. If it did not, then the log has lost them.
@@ -43,9 +47,9 @@ export function transcriptOf(items: readonly Item[]): Transcript {
 }
 
 export function promptOf(items: readonly Item[]): string | undefined {
-  const texts = items.flatMap((item) =>
-    item.by === 'system' && item.kind === 'text' ? item.text : [],
-  );
+  const texts = items
+    .filter(({ by }) => by === 'system')
+    .flatMap((item) => (item.kind === 'text' ? item.text : []));
   return texts.length > 0 ? texts.join('\n\n') : undefined;
 }
 

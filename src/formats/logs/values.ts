@@ -91,7 +91,7 @@ function* seriesOf(name: string, lines: Iterable<Buffer | undefined>): Generator
       };
       continue;
     }
-    for (const line of read.text.replace(/\n$/, '').split('\n')) {
+    for (const line of read.text.split('\n').slice(0, read.text.endsWith('\n') ? -1 : undefined)) {
       const place = `${name}:${++number}`;
       const bare = line.trimEnd();
       if (open && (/^[[{]/.test(line) || open.length > MAX_BYTES)) {

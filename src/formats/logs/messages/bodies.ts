@@ -134,7 +134,14 @@ export function definitionsIn(request: Json | undefined): Json | undefined {
   );
 }
 
-export function toolsIn(definitions: Json | undefined): NonNullable<Recording['tools']> {
+/** The tools that are defined beside the messages, or else among them. */
+export function offered(definitions: Json | undefined, items: readonly Item[]): Recording['tools'] {
+  const listed = items.filter((item) => item.kind === 'definition');
+  const tools = toolsIn(definitions ?? listed.map(({ definition }) => definition));
+  return tools.length > 0 ? tools : undefined;
+}
+
+function toolsIn(definitions: Json | undefined): NonNullable<Recording['tools']> {
   const given = decoded(definitions);
   if (isList(given)) return given.flatMap(toolsIn);
   if (!isObject(given)) return [];

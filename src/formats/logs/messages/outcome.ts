@@ -6,8 +6,8 @@ import {
   isObject,
   type Json,
   type JsonObject,
-  parseJson,
 } from '../../../base/data/json';
+import { readStrictJson } from '../../../base/text/json-text';
 import type { LoggedCall } from '../../../runner/recorded-calls';
 import { decoded, firstOf, isBrokenData, isEmpty, isRedacted, nameIn } from '../fields';
 
@@ -34,15 +34,12 @@ const MEDIA_TYPE =
 /** `failed` is what the result's message or span says of it. */
 export function outcomeOf(given: Json | undefined, failed = false): Outcome {
   if (isRedacted(given)) return failed ? { ok: false, output: '' } : inDoubt('');
-  const data = decoded(given) ?? '';
+  const strict =
+    typeof given === 'string' && /^[[{]/.test(given) ? readStrictJson(given) : undefined;
+  const data = strict ?? decoded(given) ?? '';
   const inner = unwrapped(data);
   if (inner) return outcomeOf(inner.value, failed || inner.failed);
-  const isJson =
-    typeof given === 'string' &&
-    given !== data &&
-    typeof data !== 'string' &&
-    parseJson(given) !== undefined;
-  const output = isJson ? given : asText(data);
+  const output = asText(strict && !/NaN|Infinity/.test(`${given}`) ? `${given}` : data);
   const sign = failed ? 'failed' : signOf(data);
   if (sign === 'doubtful') return inDoubt(output);
   if (sign || isBlank(data)) return { ok: sign !== 'failed', output };

@@ -97,7 +97,8 @@ function plainMessage(given: Json | undefined): JsonObject | undefined {
 }
 
 function roleOf(message: JsonObject): Role | undefined {
-  const role = ROLES.get(String(message.role).trim().toLowerCase());
+  const name = String(message.role);
+  const role = ROLES.get(name) ?? ROLES.get(name.trim().toLowerCase());
   // Some exporters give a result its tool's name as its role.
   return role ?? (message.tool_call_id ? 'tool' : undefined);
 }
@@ -122,9 +123,10 @@ function piecesOf(message: JsonObject, role: Role): Piece[] {
       role !== 'user' && (listed.length > 0 || WORD_KEYS.some((key) => key in message));
     return isSilent ? listed : [...listed, ...unread('no words that can be found')];
   }
-  const parts = partsIn(content).flatMap(piecesOfPart);
+  const all = partsIn(content);
+  const parts = all.length === 1 ? piecesOfPart(all[0] ?? null) : all.flatMap(piecesOfPart);
   // A picture alone is a turn too.
-  if (role === 'user' && parts.length === 0) parts.push({ kind: 'text', text: '' });
+  if (role === 'user' && parts.length === 0) return [{ kind: 'text', text: '' }, ...listed];
   if (listed.length === 0) return parts;
   const own = apart(parts, listed);
   // A message that lists its calls with their results was written after them.
@@ -135,6 +137,7 @@ function piecesOf(message: JsonObject, role: Role): Piece[] {
 }
 
 function wordsIn(message: JsonObject): Json | undefined {
+  if (message.content && !message.parts && !isList(message.content)) return message.content;
   const found = [...WORD_KEYS, 'refusal'].map((key) => message[key] ?? undefined);
   const { audio } = message;
   return (
@@ -195,15 +198,13 @@ function resultsIn(message: JsonObject, content: Json | undefined): Piece[] {
   if (isDefinition && !message.tool_call_id && !message.name)
     return [{ kind: 'definition', definition: content ?? null }];
   const parts = content === undefined ? [] : partsIn(content);
-  const pieces = parts.flatMap((part) => (isObject(part) && knownPart(part)) || []);
-  if (
-    pieces.some(({ kind }) => kind === 'result') ||
-    parts.some((part) => child(part, 'approvalId'))
-  )
+  const isResult = (part: Json) =>
+    isObject(part) && (part.approvalId || knownPart(part)?.[0]?.kind === 'result');
+  if (parts.some(isResult))
     return parts.flatMap(piecesOfPart).filter(({ kind }) => kind !== 'text');
   // A message's own id is not its call's.
   return resultIn(
-    { ...message, id: null },
+    message.id ? { ...message, id: null } : message,
     content ?? firstOf(message, 'output', 'result', 'response', 'error'),
   );
 }
@@ -231,21 +232,24 @@ function callsIn(value: Json, key: string): Piece[] {
   const list = decoded(value);
   if (isRedacted(list) || isBrokenData(list))
     return unread(`"${key}" that is redacted or cut short`);
-  return [list ?? []].flat().flatMap((call) => {
-    if (isEmpty(call) || call === 'null' || call === 'None') return [];
-    const failed = key === 'invalid_tool_calls';
-    return answeredCall(
-      call,
-      firstOf(call, 'output', 'result') ?? (failed ? child(call, 'error') : undefined),
-      failed,
-    );
-  });
+  const failed = key === 'invalid_tool_calls';
+  const pieces: Piece[] = [];
+  for (const call of isList(list) ? list : [list ?? null])
+    if (!isEmpty(call) && call !== 'null' && call !== 'None')
+      pieces.push(
+        ...answeredCall(
+          call,
+          failed ? child(call, 'error') : firstOf(call, 'output', 'result'),
+          failed,
+        ),
+      );
+  return pieces;
 }
 
 /** The pieces, less the calls that `others` has too. */
 function apart(pieces: Piece[], others: readonly Piece[]): Piece[] {
+  if (pieces.length === 0 || others.length === 0) return pieces;
   const calls = others.flatMap((piece) => (piece.kind === 'call' ? piece.call : []));
-  if (calls.length === 0) return pieces;
   const ids = new Set(calls.map(({ id }) => id).filter(Boolean));
   const bare = new Set(calls.filter(({ id }) => !id).map(signatureOf));
   const all = new Set(calls.map(signatureOf));

@@ -7,7 +7,7 @@ import { openinference } from '../attributes/openinference';
 import { vercel } from '../attributes/vercel';
 import type { Content, Kind, Span } from '../envelopes/span';
 import { decoded, firstOf, isEmpty, listAt, nameIn } from '../fields';
-import { answerIn, askedIn, definitionsIn, promptIn, replyIn, toolsIn } from '../messages/bodies';
+import { answerIn, askedIn, definitionsIn, offered, promptIn, replyIn } from '../messages/bodies';
 import { callOf, type Item } from '../messages/item';
 import { type Outcome, outcomeOf } from '../messages/outcome';
 import { itemsOf } from '../messages/read';
@@ -93,15 +93,18 @@ export function exchangeOf(
   definitions?: Json,
 ): Pick<Step, 'input' | 'output' | 'system' | 'tools'> {
   const items = itemsOf(asked ?? []);
-  const listed = items.flatMap((item) => (item.kind === 'definition' ? [item.definition] : []));
-  const tools = toolsIn(definitions ?? definitionsIn(request) ?? listed);
+
   const beside = promptIn(system ? { system } : request);
   const own = promptOf(items);
   return {
     input: asked && spoken(items),
-    output: reply && spoken(itemsOf(reply, (asked?.length ?? 0) - listed.length)),
+    output:
+      reply &&
+      spoken(
+        itemsOf(reply, (items.findLast(({ kind }) => kind !== 'definition')?.index ?? -1) + 1),
+      ),
     system: own && own === promptOf(beside) ? own : promptOf([...beside, ...items]),
-    tools: tools.length > 0 ? tools : undefined,
+    tools: offered(definitions ?? definitionsIn(request), items),
   };
 }
 
