@@ -133,6 +133,8 @@ export const READERS: Readonly<Record<string, Reader>> = {
     read: ({ text }) => compileCondition(text, SITE)(SCOPE),
   },
   'openai-log': { samples: sample.LOGS, beside: SHOP, read: score },
+  'log-dialects': { samples: sample.DIALECTS, beside: SHOP, read: score },
+  traces: { samples: sample.TRACES, beside: SHOP, read: score },
   'tau2-results': { samples: sample.TAU2_RESULTS, beside: TAU2_DATA, read: score },
   'tau2-data': {
     samples: only(TAU2_DATA, /json$|toml$/),

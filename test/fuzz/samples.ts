@@ -88,6 +88,146 @@ export const LOGS = {
     .join(''),
 };
 
+const args = { order_id: 'W1' };
+const jsonLines = (...values: object[]) => values.map((one) => `${JSON.stringify(one)}\n`).join('');
+const exchange = { input: messages.slice(0, 4), output: messages[4] };
+const at = (second: number) => `2026-01-02T03:04:0${second}.5Z`;
+
+export const DIALECTS = {
+  'dialects.jsonl': jsonLines(
+    {
+      system: [{ text: 'Ask first.' }],
+      toolConfig: { tools: [{ toolSpec: { name: 'cancel_order', inputSchema: { json: {} } } }] },
+      messages: [
+        {
+          role: 'assistant',
+          content: [{ toolUse: { toolUseId: 'c', name: 'cancel_order', input: args } }],
+        },
+        {
+          role: 'user',
+          content: [
+            {
+              type: 'tool_result',
+              tool_use_id: 'c',
+              content: "{'ok': True, 'at': f(1), 2: ('\\xe9',)}",
+            },
+          ],
+        },
+      ],
+    },
+    {
+      contents: [
+        { parts: [{ text: 'Cancel W1.' }] },
+        { role: 'model', parts: [{ functionCall: { name: 'cancel_order', args } }] },
+        { lc: 1, id: ['ToolMessage'], kwargs: { content: '{"status": 404}' } },
+        {
+          role: 'assistant',
+          parts: [
+            {
+              type: 'tool-cancel_order',
+              state: 'output-available',
+              input: args,
+              output: { type: 'json', value: [] },
+            },
+          ],
+        },
+      ],
+    },
+  ),
+  'requests.jsonl': jsonLines(
+    { session_id: 's', timestamp: at(1), messages: messages.slice(0, 3) },
+    { session_id: 's', timestamp: at(2), ...exchange },
+  ),
+};
+
+const attributes = {
+  'session.id': 's',
+  'gen_ai.prompt.0.role': 'user',
+  'gen_ai.prompt.0.content': 'Cancel W1.',
+  'gen_ai.output.messages': JSON.stringify([
+    { role: 'assistant', parts: [{ type: 'tool_call', id: 'c', ...call.function }] },
+  ]),
+};
+const pairs = (wrap: (value: string) => unknown) =>
+  Object.entries(attributes).map(([key, value]) => ({ key, value: wrap(value) }));
+const span = { traceId: 't', spanId: 'a', startTimeUnixNano: '1767323045000000000' };
+const said = { kvlistValue: { values: [{ key: 'content', value: { stringValue: 'Yes.' } }] } };
+
+export const TRACES = {
+  'otlp.jsonl': jsonLines(
+    {
+      resourceSpans: [
+        {
+          scopeSpans: [
+            { spans: [{ ...span, attributes: pairs((stringValue) => ({ stringValue })) }] },
+          ],
+        },
+      ],
+    },
+    {
+      resourceLogs: [
+        {
+          scopeLogs: [{ logRecords: [{ ...span, eventName: 'gen_ai.user.message', body: said }] }],
+        },
+      ],
+    },
+    {
+      trace_id: 't',
+      span_id: 'b',
+      parent_span_id: 'a',
+      start_time: at(6),
+      attributes: {
+        'openinference.span.kind': 'TOOL',
+        tool: { name: 'cancel_order' },
+        'input.value': '{}',
+      },
+    },
+  ),
+  'jaeger.json': json({
+    data: [
+      { spans: [{ traceID: 't', spanID: 'a', startTime: 1, duration: 2, tags: pairs(String) }] },
+    ],
+  }),
+  'langfuse.json': json({
+    trace: { id: 't', sessionId: 's', input: 'Cancel W1.' },
+    observations: [
+      { id: 'a', type: 'GENERATION', startTime: at(1), endTime: at(2), ...exchange },
+      {
+        id: 'b',
+        type: 'SPAN',
+        name: 'cancel_order',
+        parentObservationId: 'a',
+        startTime: at(3),
+        input: args,
+        level: 'ERROR',
+      },
+    ],
+  }),
+  'langsmith.jsonl': jsonLines(
+    {
+      operation: 'post',
+      id: 'a',
+      run_type: 'llm',
+      dotted_order: '20260102T030405000001Za',
+      inputs: { messages: [exchange.input] },
+    },
+    { operation: 'patch', id: 'a', outputs: { generations: [[{ message: exchange.output }]] } },
+  ),
+  'agents.jsonl': jsonLines(
+    { object: 'trace', id: 't', group_id: 's' },
+    ...[
+      { type: 'generation', ...exchange },
+      { type: 'handoff', to_agent: 'clerk' },
+    ].map((span_data, id) => ({
+      object: 'trace.span',
+      id,
+      trace_id: 't',
+      started_at: at(id),
+      span_data,
+    })),
+  ),
+};
+
 const retail = JSON.parse(read('templates/retail/data.json'));
 const telecom = JSON.parse(read('templates/telecom/data.json'));
 const cancel = {

@@ -9,7 +9,7 @@ import { almanacFiles } from '../../src/workflows/almanac/export';
 import { locateSuite } from '../../src/workflows/locate';
 import { readLogs } from '../support/logs';
 import { workspace } from '../support/workspace';
-import { fixture, LOGS, OWN_TOOLS, PARCELS, SHOP, TAU2_RESULTS } from './samples';
+import { DIALECTS, fixture, LOGS, OWN_TOOLS, PARCELS, SHOP, TAU2_RESULTS, TRACES } from './samples';
 
 const SAVED_AS = {
   'a byte-order mark': (text) => Buffer.from(`\uFEFF${text}`),
@@ -43,7 +43,7 @@ describe.each(Object.entries(SAVED_AS))('saved with %s', (_, save) => {
   });
 
   test('logs and results mean the same', () => {
-    const files = { ...LOGS, ...TAU2_RESULTS };
+    const files = { ...LOGS, ...DIALECTS, ...TRACES, ...TAU2_RESULTS };
     const [clean, saved] = [folder(files), folder(files, save)];
     for (const name of Object.keys(files))
       expect(readLogs(saved, name)).toEqual(readLogs(clean, name));

@@ -87,7 +87,8 @@ function* entriesIn(source: Source, isOneOfSeveral: boolean): Generator<Entry> {
       return [{ kind: 'message', message: value, place: file, file, fallbackId: idOf(0), links }];
     }
     const before = count;
-    const around = isObject(value) ? { ...outer, ...value } : outer;
+    const around =
+      isObject(value) && (value.spans || value.traces) ? { ...outer, ...value } : outer;
     const inner = innerOf(value).flatMap((one, index) =>
       entriesAt(one, `${place}: [${index}]`, false, around),
     );

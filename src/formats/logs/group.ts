@@ -3,11 +3,12 @@ import type { Json } from '../../base/data/json';
 import type { Recording } from '../recording';
 import type { Entry } from './entries';
 import type { Span } from './envelopes/span';
-import { conversationIn } from './fields';
-import { headOf, type Log, recordingOfLog, stepOfLog } from './log';
+import { conversationIn, isEmpty } from './fields';
+import { type Log, recordingOfLog } from './log';
 import type { Item } from './messages/item';
+import { type Request, recordingsOfRequests, requestOf } from './requests';
 import { recordingOfSpans } from './trace/conversation';
-import { isAct, keyOf } from './trace/keys';
+
 import { type Step, stepOf } from './trace/step';
 import { conversationsOf } from './trace/tree';
 
@@ -25,7 +26,7 @@ export class Group {
   private readonly halves = new Map<string, Held>();
   private readonly records = new Map<string, Held[]>();
   private readonly messages: Json[] = [];
-  private readonly requests: { step: Step; head: ReturnType<typeof headOf> }[] = [];
+  private readonly requests: Request[] = [];
   private first?: EntryOf<'message'>;
   /** Each request repeats the history, the prompt and the tools, which are kept once. */
   private readonly shared = new Map<string, unknown>();
@@ -37,8 +38,8 @@ export class Group {
       this.first ??= entry;
       this.messages.push(this.share(entry.message));
     } else if (entry.kind === 'log') {
-      const step = this.slim(stepOfLog(entry.log, entry.place));
-      this.requests.push({ step, head: headOf(entry.log, entry.fallbackId, true) });
+      const request = requestOf(entry.log, entry.fallbackId, entry.place);
+      this.requests.push({ ...request, step: this.slim(request.step) });
     } else if (entry.span.partial === 'half') this.addHalf(entry);
     else if (entry.span.partial === 'record') this.addRecord(entry);
     else this.addSpan(entry);
@@ -46,7 +47,7 @@ export class Group {
 
   recordings(): Recording[] {
     if (this.first) return [this.ofMessages(this.first)];
-    if (this.requests.length > 0) return this.ofRequests();
+    if (this.requests.length > 0) return recordingsOfRequests(this.requests);
     for (const half of this.halves.values()) this.addSpan(half);
     for (const records of this.records.values())
       for (const call of callsOf(records)) this.addSpan(call);
@@ -59,24 +60,6 @@ export class Group {
     const value = { id: conversationIn(message) ?? null, task, timestamp, model };
     const log: Log = { value, request: undefined, asked: this.messages, response: undefined };
     return recordingOfLog(log, fallbackId, place);
-  }
-
-  private ofRequests(): Recording[] {
-    const opening = ({ input = [] }: Step) => input.filter(isAct).slice(0, 1).map(keyOf)[0];
-    const all = this.requests;
-    // With no times, the order is the file's, unless each repeats one history, which only grows.
-    if (all.every(({ step }) => step.start))
-      all.sort((a, b) => a.step.start - b.step.start || lengthOf(a.step) - lengthOf(b.step));
-    else if (new Set(all.map(({ step }) => opening(step))).size === 1)
-      all.sort((a, b) => lengthOf(a.step) - lengthOf(b.step));
-    const steps = all.map(({ step }, at) => ({ ...step, start: at, end: at, conversation: 'one' }));
-    const [nodes = []] = conversationsOf(steps).values();
-    const { head } = all[0] as (typeof all)[number];
-    const recording = recordingOfSpans(head.id, nodes);
-    const reward = all.findLast((one) => one.head.reward !== undefined)?.head.reward;
-    return recording
-      ? [{ ...recording, ...head, reward, problem: head.problem ?? recording.problem }]
-      : [];
   }
 
   private addSpan({ span, place }: Held): void {
@@ -140,13 +123,11 @@ export class Group {
   }
 }
 
-function lengthOf({ input }: Step): number {
-  return input?.length ?? 0;
-}
-
 /** `main`, with what it lacks from `more`. */
 function filled<Value extends object>(main: Value, more: Value): Value {
-  const given = Object.entries(main).filter(([, value]) => value !== undefined && value !== null);
+  const given = Object.entries(main).filter(
+    ([key, value]) => !isEmpty(value) || (more[key as keyof Value] ?? null) === null,
+  );
   return { ...more, ...Object.fromEntries(given) };
 }
 

@@ -13,7 +13,6 @@ import {
   replyIn,
 } from './messages/bodies';
 import { isMessage, itemsOf } from './messages/read';
-import { exchangeOf, type Step } from './trace/step';
 import { transcriptOf } from './transcript';
 
 const REQUESTS = ['body', 'request', 'modelInput', 'request_body', 'requestBody', 'inputs'];
@@ -56,7 +55,7 @@ export function linksOf({ value, request, response }: Log): string[] {
   return id ? [`request ${id} ${task} ${trial}`, ...responses] : responses;
 }
 
-function conversationIdOf(value: Json, request: Json | undefined): string | undefined {
+export function conversationIdOf(value: Json, request: Json | undefined): string | undefined {
   return conversationIn(value) ?? conversationIn(request) ?? nameIn(request, 'conversation');
 }
 
@@ -71,12 +70,8 @@ function fieldsOf(value: Json) {
   };
 }
 
-/** All of a recording but what was said. The id of one request among several is not their conversation's. */
-export function headOf(
-  { value, request, response }: Log,
-  fallbackId: string,
-  isOneOfSeveral = false,
-) {
+/** All of a recording but what was said. */
+export function headOf({ value, request, response }: Log, fallbackId: string) {
   const { field, task, trial } = fieldsOf(value);
   const conversation = conversationIdOf(value, request);
   const ofBench = task !== null && child(value, 'traj') ? `task-${task}-trial-${trial}` : undefined;
@@ -84,7 +79,7 @@ export function headOf(
   const reward = child(value, 'reward');
   const isCut = nameIn(request, 'previous_response_id');
   return {
-    id: (isOneOfSeveral ? conversation : undefined) ?? id ?? fallbackId,
+    id: id ?? fallbackId,
     task,
     trial,
     agent: [value, request, child(request, 'model'), response]
@@ -118,14 +113,7 @@ export function recordingOfLog(log: Log, fallbackId: string, place: string): Rec
   return Object.assign(headOf(log, fallbackId), { place, tools }, transcriptOf(items));
 }
 
-export function stepOfLog(log: Log, place: string): Step {
-  const { value, request, asked, response } = log;
-  const exchange = exchangeOf(request, asked, replyOf(log));
-  const start = startOf(value, response) ?? 0;
-  return { ...exchange, kind: 'model', id: place, name: '', place, label: place, start };
-}
-
-function replyOf({ asked, response }: Log): readonly Json[] {
+export function replyOf({ asked, response }: Log): readonly Json[] {
   const reply = replyIn(response);
   if (!reply) return mayHoldCalls(response) ? [{ type: 'a response of an unknown form' }] : [];
   // A graph's output is its whole state, which begins with its input.

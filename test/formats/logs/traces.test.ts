@@ -302,7 +302,7 @@ const ENVELOPES = {
     lines(
       runsOf(steps).flatMap(({ end_time, outputs, error, ...run }) => [
         { operation: 'patch', id: run.id, end_time, outputs, error },
-        { operation: 'post', ...run },
+        { operation: 'post', ...run, outputs: {} },
       ]),
     ),
   "OpenAI's Agents SDK": (steps) => ({
@@ -448,6 +448,30 @@ describe('each thing is told once', () => {
     expect([first.slice(0, 7), ...rest]).toEqual(['system:', ...TOLD.slice(1)]);
   });
 
+  test('when chains repeat the messages around the model calls', () => {
+    const chained = flat(steps, CONVENTIONS.OpenInference).flatMap((span) => {
+      const first = dotted('llm.input_messages.0.message', TALK[1]);
+      const attributes = {
+        'openinference.span.kind': 'CHAIN',
+        'output.value': '__end__',
+        ...first,
+      };
+      return [span, { ...span, span_id: `${span.span_id}b`, parent_span_id: 'root', attributes }];
+    });
+    expect(read(chained)).toEqual(TOLD);
+  });
+
+  test('when a tool is tried again under one id, and the last try counts', () => {
+    const tries = [
+      tool('cancel', W1, undefined, { callId: 'c', failed: true }),
+      tool('cancel', W1, 'done', { callId: 'c' }),
+    ];
+    expect(read(flat([model([user('Hi')], calls(['c', 'cancel', W1])), ...tries]))).toEqual([
+      'user: Hi',
+      'cancel {"id":"W1"} gave done',
+    ]);
+  });
+
   test('whatever the order of the spans, and their division into files', () => {
     const spans = flat(steps);
     const shuffled = fc.shuffledSubarray(spans, { minLength: spans.length });
@@ -511,6 +535,20 @@ describe('only the customer is a customer', () => {
     ]);
   });
 
+  test("an agent within another is told its words by that other, though no tool's span shows it", () => {
+    const steps = [
+      { kind: 'agent', input: opening, output: agent('Done.'), end: 9 },
+      { kind: 'agent', parent: 's0', end: 8 },
+      ...delegated({ parent: 's1' }).slice(2, 5),
+    ];
+    expect(read(flat(steps))).toEqual([
+      'system: Be kind.',
+      `user: ${ASK}`,
+      'cancel {"id":"W1"} gave done',
+      'agent: Done.',
+    ]);
+  });
+
   const reply = agent('Which order do you mean?');
   const main = (more) => model(opening, reply, { session: 'talk', ...more });
   const aside = (input, output, more) =>
@@ -549,7 +587,8 @@ describe('only the customer is a customer', () => {
       name: 'handoff to Billing',
       attributes: { 'openinference.span.kind': 'TOOL' },
     };
-    expect(read(spans).slice(1)).toEqual([
+    expect(read(spans)).toEqual([
+      'system: Be kind.\n\nBill.',
       `user: ${ASK}`,
       'transfer_to_billing {} gave ok',
       'agent: Hello.',
@@ -646,6 +685,13 @@ describe('a gap', () => {
     expect(readLog([span])[0].problem).toMatch(/\(s0\) has in its output .*cut short/);
   });
 
+  test('is named when a graph stopped for an answer', () => {
+    const [asking, run] = runsOf([model([user('Hi')], calls(['c', 'cancel', W1])), cancel]);
+    expect(readLog([asking, { ...run, error: 'GraphInterrupt(())' }])[0].problem).toContain(
+      'stopped for an approval',
+    );
+  });
+
   test('is named when a line of its trace is broken, and other traces are sound', () => {
     const [a, b, c] = lines(flat([first, cancel, { ...first, trace: 'u' }])).split('\n');
     const [harmed, problem, sound] = readLog([a, b.slice(0, 90), c].join('\n'));
@@ -701,6 +747,22 @@ describe('a log of requests', () => {
     expect(recordings[0].id).toBe('a');
     expect(recordings[0].messages.map(({ index }) => index)).toEqual([
       1, 2, 4, 5, 6, 8, 10, 11, 12,
+    ]);
+  });
+
+  test('may have only one turn on each line, and the same words in two', () => {
+    const turns = [talk.slice(0, 5), talk.slice(5, 11), talk.slice(11)];
+    expect(read(lines(turns.map((messages) => ({ thread_id: 'a', messages }))))).toEqual(expected);
+  });
+
+  test('keeps apart the whole conversations of one session', () => {
+    const other = talk.with(-1, agent('Bye.'));
+    const recordings = readLog(
+      lines([talk, other].map((messages, id) => ({ id, session_id: 's', messages }))),
+    );
+    expect(recordings.map((one) => [one.id, told(one)])).toEqual([
+      ['0', expected],
+      ['1', expected.with(-1, 'agent: Bye.')],
     ]);
   });
 

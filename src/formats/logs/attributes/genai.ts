@@ -22,10 +22,9 @@ const KINDS = new Map<string | undefined, Kind>([
 ]);
 
 export function genai({ attributes = {}, events = [] }: Span): Content {
-  const all: JsonObject =
-    events.length > 0
-      ? Object.assign({}, ...events.map((one) => one.attributes), attributes)
-      : attributes;
+  const all: JsonObject = Object.fromEntries(
+    [...events, { attributes }].flatMap((one) => Object.entries(one.attributes)),
+  );
   const tool = nameIn(all, 'gen_ai.tool.name');
   const operation = nameIn(all, 'gen_ai.operation.name', 'llm.request.type', 'traceloop.span.kind');
   const kind = KINDS.get(operation) ?? (tool ? 'tool' : undefined);
@@ -65,7 +64,9 @@ export function genai({ attributes = {}, events = [] }: Span): Content {
     told.output ??
     adk('llm_response');
   return {
-    kind: kind ?? (input || output ? 'model' : undefined),
+    kind:
+      kind ??
+      ((input || output) && (!operation || all['gen_ai.request.model']) ? 'model' : undefined),
     input,
     output,
     system: decoded(all['gen_ai.system_instructions']),

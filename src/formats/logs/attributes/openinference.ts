@@ -13,8 +13,13 @@ const KINDS = new Map<string | undefined, Kind>([
 ]);
 
 export function openinference({ attributes = {}, name }: Span): Content {
-  const [input, output] = ['input', 'output'].map((side) => messagesUnder(attributes, side));
-  const kind = KINDS.get(nameIn(attributes, 'openinference.span.kind')?.toUpperCase());
+  const named = nameIn(attributes, 'openinference.span.kind')?.toUpperCase();
+  const kind = KINDS.get(named);
+  // A chain may have messages too, but only the first of its input.
+  const isModel = !named || kind === 'model';
+  const [input, output] = ['input', 'output'].map((side) =>
+    isModel ? messagesUnder(attributes, side) : undefined,
+  );
   const tool = nameIn(attributes, 'tool.name');
   return {
     kind:

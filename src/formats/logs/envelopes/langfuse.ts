@@ -4,7 +4,7 @@ import { decoded, firstOf, listAt, nameIn } from '../fields';
 import { attributesOf } from './otlp';
 import type { Envelope, Kind, Span } from './span';
 
-const KINDS = new Map<string | undefined, Kind | undefined>([
+export const KINDS = new Map<string | undefined, Kind | undefined>([
   ['GENERATION', 'model'],
   ['TOOL', 'tool'],
   ['AGENT', 'agent'],

@@ -31,7 +31,8 @@ export const otlp: Envelope = (value) => {
 
 export const flat: Envelope = (value) => {
   // An application's own log may name the span that it was written in.
-  if (!idOf(value, 'span') || !('attributes' in value) || 'messages' in value) return undefined;
+  const isSpan = 'attributes' in value || (value.name && timeIn(value, 'start'));
+  if (!isSpan || !idOf(value, 'span') || 'messages' in value) return undefined;
   return ['body' in value ? recordOf(value) : spanOf(value)];
 };
 

@@ -39,9 +39,11 @@ export function messagesIn(request: Json | undefined): readonly Json[] | undefin
   }
   if (!isObject(request)) return undefined;
   for (const key of LISTS) {
-    const value = key === 'messages' || key === 'traj' ? decoded(request[key]) : request[key];
+    const isSure = key === 'messages' || key === 'traj';
+    const value = isSure ? decoded(request[key]) : request[key];
     const found = value && typeof value === 'object' ? messagesIn(value) : undefined;
     if (found) return found;
+    if (isSure && isList(value) && value.length > 0) return value;
   }
   return undefined;
 }

@@ -20,10 +20,10 @@ const ERROR =
 const MAY_BE_ERROR = /^\s*(?:error|exception|failed|failure)\s*[:(\d]/i;
 
 const ERROR_KEY =
-  /^(?:(?:is|has)?(?:err|error|exception|failure)s?(?:message|msg|text|description|detail|code|reason|type)?s?|failed)$/;
+  /^(?:is|has)?(?:err|error|exception|failure|failed)s?(?:message|msg|text|str|string|description|detail|info|code|reason|type)?s?$/;
 const SUCCESS_KEY = /^(?:ok|(?:is)?success(?:ful)?|succeeded)$/;
 const STATUS_KEY = /^(?:http)?status(?:code)?$|^(?:http|response)code$/;
-const FAILED_STATUS = /^(?:error|fail(?:ed|ure)?|rejected|denied|[45]\d\d(?: .*)?)$/i;
+const FAILED_STATUS = /^(?:error|fail(?:ed|ure)?|rejected|denied|[4-9]\d\d(?: .*)?)$/i;
 /** What these hold is the result proper, where any other field is about a record. */
 const INNER_KEY = /^(?:result|output|response|body|structuredcontent)$/;
 
@@ -40,8 +40,9 @@ export function outcomeOf(given: Json | undefined, failed = false): Outcome {
   const inner = unwrapped(data);
   if (inner) return outcomeOf(inner.value, failed || inner.failed);
   const output = asText(strict && !/NaN|Infinity/.test(`${given}`) ? `${given}` : data);
-  const sign = failed ? 'failed' : signOf(data);
-  if (sign === 'doubtful') return inDoubt(output);
+  const own = signOf(data);
+  const sign = failed ? 'failed' : own;
+  if (sign === 'doubtful' || (failed && own === 'succeeded')) return inDoubt(output);
   if (sign || isBlank(data)) return { ok: sign !== 'failed', output };
   return { ok: true, output, unmarked: true };
 }
@@ -73,7 +74,8 @@ function unwrapped(data: Json): { value: Json | undefined; failed?: boolean } | 
   if (type === 'text' && isBlock(data)) return { value: firstOf(data, 'text', 'content') };
   if (type === 'function_result')
     return { value: data.result ?? data.exception, failed: !!data.exception };
-  if (data.lc && isObject(data.kwargs)) return { value: data.kwargs };
+  const fields = data.lc ? data.kwargs : type === 'tool' && data.data;
+  if (isObject(fields)) return { value: fields };
   const { content, structuredContent } = data;
   const isMessage = content !== undefined && ('tool_call_id' in data || type === 'tool');
   if (!isMessage && !(isList(content) && content.length > 0 && content.every(isBlock)))
@@ -116,15 +118,20 @@ function signOfFields(data: JsonObject): Sign {
     if (SUCCESS_KEY.test(key)) {
       if (/^true$/i.test(word)) signs.add('succeeded');
       else if (/^false$/i.test(word)) signs.add('failed');
+      else if (word === '0') signs.add('doubtful');
     } else if (ERROR_KEY.test(key)) {
       const isNone =
-        isEmpty(value) || /^(?:none|null|false|0)$/i.test(word) || child(value, 'code') === 0;
-      if (!isNone) signs.add('failed');
+        isEmpty(value) ||
+        /^(?:none|null|false|ok|success|0+)$/i.test(word) ||
+        child(value, 'code') === 0;
+      // A record may have an `exception` to a rule, or the `failure_reason` of a payment.
+      if (!isNone) signs.add(key.includes('err') || value === true ? 'failed' : 'doubtful');
     } else if (STATUS_KEY.test(key)) {
-      if (FAILED_STATUS.test(word)) signs.add('failed');
+      if (FAILED_STATUS.test(word || (nameIn(value, 'code') ?? ''))) signs.add('failed');
       saysSuccess ||= /^(?:ok|success)$/i.test(word);
     } else if (key === 'code' && /^[45]\d\d$/.test(word))
       signs.add(firstOf(data, 'message', 'msg', 'detail') ? 'failed' : 'doubtful');
+    else if (key === 'outcome' && FAILED_STATUS.test(word)) signs.add('doubtful');
     else if (INNER_KEY.test(key))
       signs.add(FAILED_STATUS.test(word) && !/^\d/.test(word) ? 'failed' : signOf(decoded(value)));
   }

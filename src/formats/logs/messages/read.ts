@@ -174,7 +174,7 @@ function piecesOfPart(part: Json): Piece[] {
 function knownPart(part: JsonObject): Piece[] | undefined {
   const type = nameIn(part, 'type') ?? '';
   if (type === 'text' && !part.thought) {
-    const text = firstOf(part, 'text', 'content');
+    const text = firstOf(part, 'text', 'content', 'transcript');
     return words(child(text, 'value') ?? text);
   }
   const transcript = part.transcript ?? child(part[type], 'transcript');

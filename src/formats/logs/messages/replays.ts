@@ -8,11 +8,15 @@ const WRITTEN_CALL = /^(?:Calling tools:|Action:|<tool_call>)/m;
 /** Google's ADK, after a hand-over, and smolagents, after a plan. */
 const FRAMEWORK = /^(?:For context:\s*(?:$|\[[^\]]+\] )|Now proceed and carry out this plan\.$)/;
 
+/** OpenAI's Agents SDK, after a hand-over. */
+const RETOLD = 'For context, here is the conversation so far';
+
 /** Makes results of those that are replayed as the user's words, and drops what else no customer said. */
 export function withoutReplays(items: readonly Item[]): Item[] {
   const kept: Item[] = [];
   let dropped: number | undefined;
   for (const item of items) {
+    if (item.kind === 'text' && item.by === 'agent' && item.text.startsWith(RETOLD)) continue;
     if (item.kind !== 'text' || item.by !== 'user') {
       kept.push(item);
       continue;

@@ -8,6 +8,7 @@ import { Ledger } from './ledger';
 import type { Node } from './tree';
 import { type Voices, voicesOf } from './voices';
 
+const MAX_PROMPTS = 5;
 const NOT_CAPTURED = 'Content capture may be off.';
 
 /** The conversation that spans tell, or nothing if none of them is a model's, a tool's or an agent's. */
@@ -39,10 +40,25 @@ export function recordingOfSpans(id: string, nodes: readonly Node[]): Recording 
     agent: [...main, ...models].find(({ model }) => model)?.model,
     at: isoOf(first.start),
     tools: tools.size > 0 ? [...tools.values()] : undefined,
-    system: main.find(({ system }) => system)?.system,
+    system:
+      promptsOf([...voices.hear]) ??
+      promptsOf(nodes.filter(({ kind, within }) => kind === 'agent' && !within).slice(0, 1)) ??
+      promptsOf([...frames]),
     messages,
     problem: problem ?? unheard ?? flaw ?? bare,
   };
+}
+
+/** The prompt of each agent that had the conversation. One that changes with the time or the facts counts once. */
+function promptsOf(nodes: readonly Node[]): string | undefined {
+  const prompts = nodes.flatMap(({ system }) => system || []);
+  const byOpening = groupBy(prompts, (text) => text.slice(0, 100).replace(/\d/g, '').slice(0, 60));
+  return (
+    [...byOpening.values()]
+      .map(([first]) => first)
+      .slice(0, MAX_PROMPTS)
+      .join('\n\n') || undefined
+  );
 }
 
 /** The outermost spans that hold a whole turn: agents', or else the trace's own. */
@@ -103,6 +119,9 @@ function merge(
       problem ??= `${node.label} has in its ${side} the result of a call that was not recorded.`;
     return held;
   };
+  const fillGap = () => {
+    if (gap && (gap.node.output || !gap.node.asks || counts.calls > gap.calls)) gap = undefined;
+  };
   const closeFrame = () => {
     const { node, replies } = frame ?? {};
     frame = undefined;
@@ -110,16 +129,13 @@ function merge(
     const cut = node.output.slice(-1).some(isSpoken) ? -1 : node.output.length;
     const held = replay(node, 'output', node.output.slice(0, cut), true);
     ledger.say(node.output.slice(cut), node, true, held);
-    if (
-      gap?.node.trace === node.trace &&
-      gap.side === 'output' &&
-      (!gap.node.asks || counts.calls > gap.calls)
-    )
-      gap = undefined;
+    if (gap?.node.trace === node.trace && gap.side === 'output') fillGap();
   };
 
   for (const node of nodes) {
     const { kind, trace, input, output, start } = node;
+    if (node.isPaused)
+      problem ??= `${node.label} stopped for an approval outside the words of the conversation.`;
     const { end, trace: frameTrace } = frame?.node ?? {};
     if (
       frames.has(node) ||
@@ -137,7 +153,7 @@ function merge(
     else if (models.has(node)) {
       const held = replay(node, 'input', input ?? [], hear.has(node));
       if (hear.has(node) && input?.some(isHeard) && input.some(({ by }) => by === 'agent'))
-        gap = undefined;
+        fillGap();
       if (!input && !heardIn.has(trace) && !framed.has(trace))
         gap ??= { node, side: 'input', calls: counts.calls };
       if (!output && !node.failed && !isCheck(node))

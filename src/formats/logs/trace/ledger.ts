@@ -1,40 +1,17 @@
 // One call appears in a model's output, in a tool's span and in every later input, and any of these
 // can be absent. The ledger has each thing that was said or done once, in its order.
-import { groupBy } from '../../../base/data/collections';
 import type { RequestedCall } from '../../../models/chat-model';
-import { isEmpty } from '../fields';
 import type { Item, ItemOf } from '../messages/item';
 import type { Outcome } from '../messages/outcome';
 import { pairResults } from '../transcript';
-import { type Act, isAct, isHeard, isSpoken, keyOf } from './keys';
+import { type Act, isAct, isHeard, isSpoken } from './keys';
+import { type Entry, idOf, Known, toolOf } from './known';
 import type { Node } from './tree';
-
-interface Entry {
-  act: Act;
-  /** Where it was first seen. */
-  node: Node;
-  from: 'input' | 'output' | 'run';
-  /** How many times the agent had spoken before it. */
-  replies: number;
-  /** What a later history shows to have come just before it. */
-  before: Entry[];
-  run?: Node;
-  /** The result as the model was given it. */
-  told?: Outcome;
-}
-
-/** The ways to know an act again, from the surest. */
-const KEYS: readonly ((act: Act) => string | undefined)[] = [
-  (act) => (act.kind === 'call' && act.call.id ? `${act.call.id} ${keyOf(act)}` : undefined),
-  keyOf,
-  (act) => (act.kind === 'call' && act.call.id ? `id ${act.call.id}` : undefined),
-  (act) => (act.kind === 'call' ? `tool ${act.call.tool}` : undefined),
-];
 
 export class Ledger {
   readonly counts = { user: 0, agent: 0, system: 0, calls: 0 };
   private readonly entries: Entry[] = [];
-  private readonly known = new Map<string, Entry[]>();
+  private readonly known = new Known();
   /** The latest output, within each tool and outside all. */
   private readonly latest = new Map<Node | undefined, { node: Node; entries: Entry[] }>();
   private readonly placed = new Set<Item>();
@@ -45,11 +22,13 @@ export class Ledger {
    */
   replay(items: readonly Item[], node: Node, hears: boolean) {
     const acts = items.filter(isAct).filter((act) => hears || act.kind === 'call');
-    const fits = (entry: Entry, key: number) => key < 3 || (entry.from === 'run' && !entry.told);
+    const fits = (entry: Entry, way: string) =>
+      way !== 'tool' || (entry.from === 'run' && !entry.told);
     // What a span that has not yet ended wrote is in this history only if nothing older explains it.
     const isOver = ({ from, node: { end = 0 } }: Entry) => from !== 'output' || end <= node.start;
-    const found = this.match(acts, (entry, key) => isOver(entry) && fits(entry, key));
-    this.match(acts, fits, found);
+    const repeated = node.isFresh ? [] : acts;
+    const found = this.known.match(repeated, (entry, way) => isOver(entry) && fits(entry, way));
+    this.known.match(repeated, fits, found);
     if (items === node.input && items.at(-1) === acts.at(-1) && this.isSaidAgain(acts, found, node))
       found.delete(acts.at(-1) as Act);
     const lastKnown = acts.findLastIndex((act) => found.has(act));
@@ -62,10 +41,11 @@ export class Ledger {
       const entry = found.get(act);
       if (entry) {
         for (const one of early.splice(0)) entry.before.push(one);
-        this.learn(entry, act);
+        this.known.learn(entry, act);
         continue;
       }
       const isLastReply =
+        !node.isFresh &&
         at === lastKnown + 1 &&
         isSpoken(act) &&
         last?.from === 'output' &&
@@ -89,19 +69,19 @@ export class Ledger {
         (latest.entries.at(-1) === this.entries.at(-1) &&
           !latest.entries.some(({ told, run }) => told || run)));
     const twins = new Set(isTwin ? latest.entries : []);
-    const found = this.match(
+    const found = this.known.match(
       acts,
-      (entry, key) =>
+      (entry, way) =>
         !held.has(entry) &&
         (twins.has(entry)
-          ? key < 3
-          : entry.from === 'run' && (key === 0 || entry.node.start >= node.start)),
+          ? way !== 'tool'
+          : entry.from === 'run' && (way === 'exact' || entry.node.start >= node.start)),
       new Map(),
       twins.size + acts.length,
     );
     for (const act of acts) {
       const entry = found.get(act);
-      if (entry) this.learn(entry, act);
+      if (entry) this.known.learn(entry, act);
       else found.set(act, this.add(act, node, 'output', this.entries));
     }
     if (acts.length > 0)
@@ -113,35 +93,10 @@ export class Ledger {
   run(node: Node, call: RequestedCall): void {
     const act: Act = { kind: 'call', call, by: 'agent', index: 0 };
     const asked = this.latest.get(node.within)?.entries ?? [];
-    const isOpen = (entry: Entry) =>
-      entry.act.kind === 'call' && !entry.run && !differ(entry.act, act);
-    const isWaiting = (entry: Entry) => isOpen(entry) && !entry.told;
-    const [exact, alike, byId, byTool] = KEYS.map(
-      (key) => this.known.get(key(act) ?? '')?.slice(-1000) ?? [],
-    );
-    const args = (one: Act) => keyOf(one).replace(/^call \S+/, '');
-    const entry =
-      exact?.findLast(isOpen) ??
-      byId?.findLast(isOpen) ??
-      asked.find((one) => isWaiting(one) && keyOf(one.act) === keyOf(act)) ??
-      alike?.findLast(isWaiting) ??
-      // A tool's span may be recorded twice, one within the other or side by side.
-      byTool?.findLast(
-        ({ run, act: other }) =>
-          run &&
-          !differ(other, act) &&
-          (run === node.within ||
-            (node.start < (run.end ?? 0) &&
-              ((call.id && run.run?.call.id === call.id) ||
-                (run.name !== node.name && keyOf(other) === keyOf(act))))),
-      ) ??
-      alike?.find((one) => isOpen(one) && one.from === 'output' && one.node.trace === node.trace) ??
-      asked.find((one) => isWaiting(one) && toolOf(one) === call.tool) ??
-      byTool?.findLast((one) => isWaiting(one) && one.node.trace === node.trace) ??
-      asked.find((one) => isWaiting(one) && !isEmpty(call.args) && args(one.act) === args(act)) ??
-      this.add(act, node, 'run', this.entries);
-    this.learn(entry, act);
-    if (!entry.run || (node.failed && !entry.run.failed)) entry.run = node;
+    const entry = this.known.callOf(node, act, asked) ?? this.add(act, node, 'run', this.entries);
+    this.known.learn(entry, act);
+    const isLater = node.start >= (entry.run?.end ?? node.start) && entry.run !== node.within;
+    if (!entry.run || node.failed || isLater) entry.run = node;
   }
 
   /** A hand-over's span repeats the call that asked for it, if that was recorded. */
@@ -149,11 +104,11 @@ export class Ledger {
     const target = node.name.replace(/^handoff to |^.* → |\.handoff$/g, '');
     const tool = `transfer_to_${target.replace(/\W/g, '_').toLowerCase()}`;
     const waiting = (this.latest.get(node.within)?.entries ?? []).filter(
-      (one) => toolOf(one) && !one.run,
+      (one) => toolOf(one.act) && !one.run,
     );
     const call = { id: '', tool, args: {} };
     const entry =
-      waiting.find((one) => toolOf(one)?.toLowerCase() === tool) ??
+      waiting.find((one) => toolOf(one.act).toLowerCase() === tool) ??
       waiting.find((one) => !one.told) ??
       this.add({ kind: 'call', call, by: 'agent', index: 0 }, node, 'run', this.entries);
     // The span is marked as failed if a second hand-over was asked for, though this one was made.
@@ -179,39 +134,6 @@ export class Ledger {
       last = entry;
     }
     return items;
-  }
-
-  /** Pairs acts with the latest entries that they repeat, each entry once. `fits` is told which of `KEYS` led there. */
-  private match(
-    acts: readonly Act[],
-    fits: (entry: Entry, key: number) => boolean,
-    found = new Map<Act, Entry>(),
-    depth = Number.POSITIVE_INFINITY,
-  ) {
-    const taken = new Set(found.values());
-    for (const [at, key] of KEYS.entries()) {
-      const left = acts.filter((act) => !found.has(act) && key(act));
-      for (const [name = '', own] of groupBy(left, key)) {
-        const all = this.known.get(name) ?? [];
-        const free: Entry[] = [];
-        for (
-          let back = 1;
-          back <= Math.min(all.length, depth) && free.length < own.length;
-          back++
-        ) {
-          const entry = all[all.length - back] as Entry;
-          if (!taken.has(entry) && fits(entry, at)) free.push(entry);
-        }
-        for (const act of own) {
-          const entry = free.at(-1);
-          if (!entry || differ(entry.act, act) || (at === 2 && toolOf(entry) !== toolOf({ act })))
-            continue;
-          found.set(act, entry);
-          taken.add(free.pop() as Entry);
-        }
-      }
-    }
-    return found;
   }
 
   /** A customer may say the same twice, and a request may hold only the latest messages. */
@@ -240,14 +162,16 @@ export class Ledger {
     const latest = this.latest.get(node.within);
     const asked =
       latest && (!node.system || latest.node.system === node.system) ? latest.entries : [];
-    const ran = this.entries.slice(-20).filter(({ from }) => from === 'run');
+    const ran = this.entries.slice(
+      this.entries.findLastIndex(({ from, told }) => from !== 'run' || told) + 1,
+    );
     const open = [...asked, ...ran].filter(
-      (one) => one.act.kind === 'call' && !one.told && !(item.id && one.act.call.id),
+      (one) => one.act.kind === 'call' && !one.told && !(item.id && idOf(one.act)),
     );
     const entry =
-      this.known.get(`id ${item.id}`)?.at(-1) ??
-      open.find((one) => toolOf(one) === item.tool) ??
-      (item.tool ? this.known.get(`tool ${item.tool}`)?.at(-1) : open[0]);
+      this.known.latestBy('id', item.id) ??
+      open.find((one) => toolOf(one.act) === item.tool) ??
+      (item.tool ? this.known.latestBy('tool', item.tool) : open[0]);
     if (entry) entry.told ??= item.result;
     return entry !== undefined;
   }
@@ -256,49 +180,9 @@ export class Ledger {
     const entry: Entry = { act, node, from, replies: this.counts.agent, before: [] };
     this.counts[act.kind === 'call' ? 'calls' : act.by]++;
     to.push(entry);
-    this.register(
-      entry,
-      KEYS.map((key) => key(act)),
-    );
+    this.known.add(entry);
     return entry;
   }
-
-  /** A second record of a call may have the id or the arguments that the first lacks. */
-  private learn(entry: Entry, act: Act): void {
-    const own = entry.act;
-    if (own.kind !== 'call' || act.kind !== 'call') return;
-    const takesArguments =
-      act.call.malformed === undefined &&
-      (own.call.malformed !== undefined || (entry.from === 'run' && !entry.told));
-    if (!takesArguments && (own.call.id || !act.call.id)) return;
-    const call = {
-      ...(takesArguments ? act : own).call,
-      tool: own.call.tool,
-      id: own.call.id || act.call.id,
-    };
-    entry.act = { ...own, call };
-    const old = KEYS.map((key) => key(own));
-    this.register(
-      entry,
-      KEYS.map((key) => key(entry.act)).filter((key) => !old.includes(key)),
-    );
-  }
-
-  private register(entry: Entry, keys: readonly (string | undefined)[]): void {
-    for (const key of keys) {
-      if (key && !this.known.get(key)?.push(entry)) this.known.set(key, [entry]);
-    }
-  }
-}
-
-function toolOf({ act }: Pick<Entry, 'act'>): string | undefined {
-  return act.kind === 'call' ? act.call.tool : undefined;
-}
-
-/** Ids of one form that differ are two calls. Ids of two forms may be two names for one. */
-function differ(a: Act, b: Act): boolean {
-  const [one = '', other = ''] = [a, b].map((act) => (act.kind === 'call' ? act.call.id : ''));
-  return one !== other && one.length === other.length;
 }
 
 /** What the model was told, unless the span knows of a failure or has more of it. */

@@ -3,10 +3,11 @@ import { asText, child, isObject, type Json } from '../../../base/data/json';
 import type { RequestedCall } from '../../../models/chat-model';
 import type { Recording } from '../../recording';
 import { firstChoice, genai } from '../attributes/genai';
+import { langfuse } from '../attributes/langfuse';
 import { openinference } from '../attributes/openinference';
 import { vercel } from '../attributes/vercel';
 import type { Content, Kind, Span } from '../envelopes/span';
-import { decoded, firstOf, isEmpty, listAt, nameIn } from '../fields';
+import { decoded, firstOf, listAt, nameIn } from '../fields';
 import { answerIn, askedIn, definitionsIn, offered, promptIn, replyIn } from '../messages/bodies';
 import { callOf, type Item } from '../messages/item';
 import { type Outcome, outcomeOf } from '../messages/outcome';
@@ -21,6 +22,10 @@ export interface Step
   /** How a problem names it. */
   label: string;
   failed?: boolean;
+  /** LangGraph stopped here for an answer, which reaches no model. */
+  isPaused?: boolean;
+  /** Its input repeats nothing that came before. */
+  isFresh?: boolean;
   model?: string;
   system?: string;
   tools?: Recording['tools'];
@@ -35,14 +40,17 @@ export interface Step
 
 export function stepOf(span: Span, place: string): Step {
   const { trace, id, parent, name, conversation, start = 0, end, attributes = {} } = span;
-  const said = [span.content ?? {}, genai(span), vercel(span), openinference(span)];
+  const said = [span.content ?? {}, genai(span), vercel(span), langfuse(span), openinference(span)];
   const first = <Key extends keyof Content>(key: Key) =>
     said.find((one) => one[key] !== undefined && one[key] !== null)?.[key] as Content[Key];
   const exception = span.events?.find((event) => event.name === 'exception')?.attributes;
   const type = nameIn(attributes, 'error.type');
   const error =
     span.error || (nameIn(exception, 'exception.message', 'exception.type') ?? type ?? span.error);
-  const kind = first('kind') ?? 'other';
+  const kind =
+    /embed/i.test(first('model') ?? '') && first('kind') === 'model'
+      ? 'other'
+      : (first('kind') ?? 'other');
   const label = `The span "${name}" (${id})`;
   const step: Step = {
     trace,
@@ -56,13 +64,16 @@ export function stepOf(span: Span, place: string): Step {
     place,
     label,
     failed: error !== undefined,
+    isPaused: error?.includes('GraphInterrupt'),
   };
   const [input, output] = [decoded(first('input')), first('output')];
   // A chain repeats all the messages, and is no tool.
-  if (kind === 'tool' || (kind === 'other' && span.content && !child(input, 'messages'))) {
+  if (kind === 'tool' || (kind === 'other' && input !== undefined && !child(input, 'messages'))) {
+    const message = decoded(output);
     const callId =
       first('callId') ??
-      nameIn(decoded(output), 'tool_call_id') ??
+      nameIn(message, 'tool_call_id') ??
+      nameIn(firstOf(message, 'kwargs', 'data'), 'tool_call_id') ??
       nameIn(input, 'tool_call_id') ??
       '';
     const args = argumentsIn(input);
@@ -70,7 +81,7 @@ export function stepOf(span: Span, place: string): Step {
       ...callOf(callId, first('tool') ?? name, args),
       ...(args === undefined && { malformed: '' }),
     };
-    step.run = { call, result: outcomeOf(isEmpty(output) && error ? error : output, step.failed) };
+    step.run = { call, result: outcomeOf(output || !error ? output : error, step.failed) };
   }
   const isRoot = kind === 'other' && (!parent || parent === `trace ${trace}`);
   if (kind !== 'model' && kind !== 'agent' && !isRoot) return step;

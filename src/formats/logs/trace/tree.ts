@@ -7,6 +7,8 @@ export interface Node extends Step {
   above?: Node;
   /** The tool or guardrail within which it ran. */
   within?: Node;
+  /** The nearest agent's span around it. */
+  agent?: Node;
 }
 
 /** Each conversation's steps by its id, in the order in which they began. */
@@ -87,6 +89,7 @@ function findTools(nodes: readonly Node[]): void {
       if ((tool && above) || run.call.id) node.kind = 'tool';
       node.run = { ...run, call: { ...run.call, tool: tool ?? bare } };
     }
+    node.agent = above?.kind === 'agent' ? above : above?.agent;
     const isBox = above?.kind === 'tool' || above?.kind === 'check';
     node.within = isBox && isDuring(node, above) ? above : above?.within;
   }

@@ -1,6 +1,7 @@
 // Which model calls are the talk with the customer. Sub-agents, guardrails, routers and writers of
 // titles have a "user" too, who is no customer, and their words reach none.
 import { groupBy } from '../../../base/data/collections';
+import { memoize } from '../../../base/data/memoize';
 import type { Item } from '../messages/item';
 import { type Act, isAct, isHeard, isSpoken, keyOf } from './keys';
 import type { Node } from './tree';
@@ -28,7 +29,8 @@ export function voicesOf(models: readonly Node[], frames: readonly Node[]): Voic
   const { threads, inner } = threadsOf(models.filter(({ within }) => !within));
   const given = new Set(frames.map(lastHeard).filter(Boolean));
   const voices: Voices = { hear: new Set(), speak: new Set() };
-  const outer = [...threads.keys()].filter((node) => !inner.has(node));
+  const isBriefed = briefedAmong(models);
+  const outer = [...threads.keys()].filter((node) => !inner.has(node) && !isBriefed(node));
   const acting = outer.filter((node) => threads.get(node)?.acts);
   const quotes = quotesOf(acting);
   for (const nodes of groupBy(outer, ({ trace }) => trace).values()) {
@@ -102,6 +104,19 @@ function threadsOf(models: readonly Node[]) {
     until = to;
   }
   return { threads, inner };
+}
+
+/** Whether a call is of an agent within another, and was told something else than that other. */
+function briefedAmong(models: readonly Node[]): (node: Node) => boolean {
+  const byAgent = groupBy(models, ({ agent }) => agent);
+  const heardBy = memoize(
+    (agent: Node) => lastHeard(agent) ?? byAgent.get(agent)?.map(lastHeard).find(Boolean),
+  );
+  return (node) => {
+    const outer = node.agent?.agent;
+    const words = outer && heardBy(outer);
+    return Boolean(words && lastHeard(node)?.includes(words) === false);
+  };
 }
 
 function markOf(item: Item): string {
