@@ -1,5 +1,5 @@
 // A conversation that stands in one value: its messages, or a request with its response.
-import { child, isList, type Json } from '../../base/data/json';
+import { child, isList, isObject, type Json } from '../../base/data/json';
 import type { Recording } from '../recording';
 import { isoOf, timeOf } from '../times';
 import { conversationIn, decoded, firstOf, listAt, nameIn } from './fields';
@@ -12,11 +12,18 @@ import {
   promptIn,
   replyIn,
 } from './messages/bodies';
-import { isMessage, itemsOf } from './messages/read';
+import { listsCalls, isMessage, itemsOf } from './messages/read';
 import { transcriptOf } from './transcript';
 
 const REQUESTS = ['body', 'request', 'modelInput', 'request_body', 'requestBody', 'inputs'];
-const RESPONSES = ['response', 'modelOutput', 'response_body', 'responseBody', 'outputs'];
+const RESPONSES = [
+  'response',
+  'modelOutput',
+  'response_body',
+  'responseBody',
+  'outputs',
+  'completion',
+];
 
 export interface Log {
   value: Json;
@@ -35,7 +42,9 @@ export function logIn(value: Json): Log | undefined {
     (typeof wrapped === 'string' && 'input' in (value as object) && !/^\s*[[{]/.test(wrapped));
   const request = own || !wrapped ? value : bodyIn(wrapped);
   const response = bodyIn(
-    firstOf(value, ...RESPONSES, 'output') ?? (child(value, 'choices') ? value : undefined),
+    firstOf(value, ...RESPONSES, 'output') ??
+      (child(value, 'choices') ? value : undefined) ??
+      [child(value, 'result')].find(isObject),
   );
   // With no list of messages, only a model's name or a reply shows that a text is a prompt.
   const isPrompt = response !== undefined || nameIn(request, 'model');
@@ -110,7 +119,16 @@ export function recordingOfLog(log: Log, fallbackId: string, place: string): Rec
   const { request, asked } = log;
   const items = [...promptIn(request), ...itemsOf([...asked, ...replyOf(log)])];
   const tools = offered(definitionsIn(request) ?? definitionsIn(log.value), items);
-  return Object.assign(headOf(log, fallbackId), { place, tools }, transcriptOf(items));
+  const recording: Recording = Object.assign(
+    headOf(log, fallbackId),
+    { place, tools },
+    transcriptOf(items),
+  );
+  const isApart =
+    !items.some(({ kind }) => kind === 'call') && listsCalls(log.value);
+  if (isApart)
+    recording.problem ??= 'Its calls stand apart from its messages, so their order is not known.';
+  return recording;
 }
 
 export function replyOf({ asked, response }: Log): readonly Json[] {

@@ -43,6 +43,8 @@ export function transcriptOf(items: readonly Item[]): Transcript {
   }
   for (const message of messages)
     if (message.by === 'agent') message.text = withoutReasoning(message.text);
+  if (!messages.some(({ by }) => by === 'user'))
+    problem ??= "The customer's words were not recorded.";
   return { system: promptOf(items), messages, ...(problem && { problem }) };
 }
 

@@ -345,6 +345,8 @@ describe('a call is read', () => {
     [{ content: '', additional_kwargs: { tool_calls: [call] } }],
     [{ content: '', additional_kwargs: { function_call: call.function } }],
     [{ content: '', toolCalls: [named] }],
+    [{ content: 'None', tool_calls: [named] }],
+    [{ tool: 'cancel', args }],
     [{ content: '', tools_called: [{ name: 'cancel', input_parameters: args }] }],
     [{ content: '', tool_calls: [{ id: 'c', function: 'cancel', arguments: args }] }],
     [{ content: '', tool_calls: JSON.stringify([call]) }],
@@ -365,6 +367,12 @@ describe('a call is read', () => {
     expect(read([user, twice, ...results]).slice(1)).toEqual([
       `cancel ${json} gave a`,
       `cancel ${json} gave b`,
+    ]);
+  });
+
+  test("with a result that has the tool's name for a role", () => {
+    expect(read([user, calling, { role: 'cancel', content: 'ok' }]).slice(1)).toEqual([
+      `cancel ${json} gave ok`,
     ]);
   });
 
@@ -421,7 +429,9 @@ describe('what cannot be read is named, with its place', () => {
       agent({ tool_calls: [{ name: 'cancel', arguments: '__REDACTED__' }] }),
       'a call of cancel whose arguments',
     ],
-    [agent({ body: 'Hi' }), 'no words that can be found'],
+    [agent({ tool_calls: [{ name: 'cancel', data: args }] }), 'a call of cancel whose arguments'],
+    [agent({ content: 'Hi', metadata: { tool_calls: [call] } }), 'calls in its "metadata"'],
+[agent({ body: 'Hi' }), 'no words that can be found'],
     [
       agent({
         parts: [
@@ -444,6 +454,20 @@ describe('what cannot be read is named, with its place', () => {
     [{ type: 'item_reference', id: 'x' }, 'the unknown type "item_reference"'],
   ])('%j', (message, what) => {
     expect(readLog([user, message])[0].problem).toContain(`Message 1 has ${what}`);
+  });
+
+  test.each([
+    [[calling], "The customer's words were not recorded."],
+    [
+      { messages: [user, agent({ content: 'Done.' })], tool_calls: [call] },
+      'Its calls stand apart',
+    ],
+    [
+      { messages: [user], result: { made: { function_call: call.function } } },
+      'a response of an unknown form',
+    ],
+  ])('and so is what a log lacks (%#)', (log, problem) => {
+    expect(readLog(log)[0].problem).toContain(problem);
   });
 
   test('arguments that the model garbled, and the tool refused, are no gap', () => {

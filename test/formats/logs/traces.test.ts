@@ -641,7 +641,7 @@ describe('a gap', () => {
       [model(), cancel],
       '"chat" (s0) is a model call whose input was not recorded',
     ],
-    ['only tools are traced', [cancel], "The customer's words are in none of its spans"],
+    ['only tools are traced', [cancel], "The customer's words were not recorded"],
     [
       'the last reply is missing',
       [model([user('Hi')])],
@@ -706,6 +706,39 @@ describe('a gap', () => {
     const trace = { id: 't', input: 'Cancel W1.', output: 'Done.', observations: ['a'] };
     expect(readLog({ data: [trace] })[0].problem).toContain('its calls are not known');
   });
+});
+
+test.each([
+  [
+    "Anthropic's blocks",
+    [
+      { type: 'text', text: 'Yes.' },
+      { type: 'tool_use', id: 'c', name: 'cancel', input: W1 },
+    ],
+  ],
+  [
+    "Gemini's candidate, with no role",
+    {
+      candidates: [
+        { content: { parts: [{ text: 'Yes.' }, { functionCall: { name: 'cancel', args: W1 } }] } },
+      ],
+    },
+  ],
+  [
+    "Vercel's text and calls",
+    {
+      content: 'Yes.',
+      tool_calls: text([{ toolCallId: 'c', toolName: 'cancel', args: text(W1) }]),
+    },
+  ],
+])("a generation's output may be %s", (_, output) => {
+  const observations = [
+    { id: 'a', type: 'SPAN', name: 'retrieve', input: 'orders', output: 'Ten found.' },
+    { id: 'b', type: 'GENERATION', input: 'Hi', output },
+  ];
+  const [recording] = readLog({ trace: { id: 't' }, observations });
+  expect(told(recording)).toEqual(['user: Hi', 'agent: Yes.', 'cancel {"id":"W1"} unanswered']);
+  expect(recording.messages).toHaveLength(2);
 });
 
 test("spans that are no agent's are passed over, unless a file has no others", () => {

@@ -96,26 +96,30 @@ function isReasoning(message: Json): boolean {
 function toldIn(events: NonNullable<Span['events']>): { input?: Json[]; output?: Json[] } {
   const told: { input?: Json[]; output?: Json[] } = {};
   for (const { name, attributes } of events) {
-    const role = /^gen_ai\.(?:(\w+)\.message|choice)$/.exec(name);
-    const wrapped = decoded(attributes['gen_ai.event.content']);
-    const body = isObject(wrapped) ? wrapped : attributes;
-    if (!role || Number(body.index ?? 0) > 0) continue;
-    const inner = decoded(role[1] ? body.content : (body.message ?? body.content));
-    const isWhole = role[1]
-      ? firstOf(inner, 'parts')
-      : firstOf(inner, 'role', 'content', 'tool_calls', 'parts');
-    const fields =
-      isWhole && isObject(inner)
-        ? inner
-        : role[1]
-          ? body
-          : { ...body, content: body.message ?? body.content ?? null };
-    if (!role[1] && isEmpty(firstOf(fields, 'content', 'parts')) && !fields.tool_calls) continue;
-    const id =
-      role[1] === 'tool' ? nameIn(body, 'id', 'tool_call_id', 'gen_ai.tool.call.id') : undefined;
-    const side = !role[1] || told.output ? 'output' : 'input';
+    const role = /^gen_ai\.(\w+)\.message$/.exec(name)?.[1];
+    const body = [decoded(attributes['gen_ai.event.content'])].find(isObject) ?? attributes;
+    const isChoice = name === 'gen_ai.choice' && !Number(body.index);
+    const message = role ? messageIn(body, role) : isChoice ? choiceIn(body) : undefined;
+    if (!message) continue;
+    const side = isChoice || told.output ? 'output' : 'input';
     told[side] ??= [];
-    told[side].push({ ...fields, role: role[1] ?? 'assistant', ...(id && { tool_call_id: id }) });
+    told[side].push(message);
   }
   return told;
+}
+
+function messageIn(body: JsonObject, role: string): JsonObject {
+  const id = role === 'tool' && nameIn(body, 'id', 'tool_call_id', 'gen_ai.tool.call.id');
+  return { ...body, role, ...(id && { tool_call_id: id }) };
+}
+
+/** Nothing, if its content was not captured. */
+function choiceIn(body: JsonObject): JsonObject | undefined {
+  const inner = decoded(body.message);
+  const isWhole = firstOf(inner, 'role', 'content', 'tool_calls', 'parts') !== undefined;
+  const content = firstOf(body, 'message', 'message.content', 'content') ?? null;
+  const fields = isWhole && isObject(inner) ? inner : { content };
+  const calls = firstOf(body, 'tool_calls', 'message.tool_calls') ?? null;
+  const choice = { tool_calls: calls, ...fields, role: 'assistant' };
+  return isEmpty({ ...choice, role: null }) ? undefined : choice;
 }

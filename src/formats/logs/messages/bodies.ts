@@ -104,6 +104,14 @@ export function replyIn(given: Json | undefined): readonly Json[] | undefined {
 /** A model's output in no known form is its structured answer, unless it may hold calls. */
 export function answerIn(given: Json | undefined): readonly Json[] | undefined {
   const reply = replyIn(given);
+  // It may be the parts of one message.
+  if (
+    reply?.every(
+      (one) =>
+        !child(one, 'role') && /^(?:text|thinking|tool.\w+)$/.test(nameIn(one, 'type') ?? ''),
+    )
+  )
+    return [{ role: 'assistant', content: reply }];
   if (reply || isEmpty(decoded(given))) return reply;
   const content = asText(decoded(given) ?? '');
   return [

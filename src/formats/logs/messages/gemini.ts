@@ -21,5 +21,11 @@ export const gemini: Dialect = {
     const isSignature = firstOf(part, 'thoughtSignature', 'thought_signature') && !part.text;
     return media || part.thought || isSignature ? [] : undefined;
   },
-  reply: (response) => child(listAt(response, 'candidates')[0], 'content'),
+  reply(response) {
+    const parts = listAt(
+      child(listAt(response, 'candidates')[0], 'content') ?? response.content,
+      'parts',
+    );
+    return parts.length > 0 ? { role: 'model', parts } : undefined;
+  },
 };

@@ -40,6 +40,8 @@ const ARGUMENTS = [
   ...['input_parameters', 'inputParameters', 'tool_input', 'tool_args'],
 ];
 
+const NO_ARGUMENTS = /meta|options|extra|output|result|error|approval|cache|caller|view/i;
+
 export function unread(what: string): Piece[] {
   return [{ kind: 'unread', what }];
 }
@@ -55,7 +57,14 @@ export function callIn(part: Json | undefined, outerId?: string): Piece[] {
   if (isObject(inner)) return callIn({ name: nameIn(part, 'name') ?? null, ...inner }, id);
   const name = nameIn(part, ...NAMES);
   if (!name || isRedacted(name)) return unread('a call whose name cannot be found');
-  return [{ kind: 'call', call: callOf(id ?? '', name, firstOf(part, ...ARGUMENTS)) }];
+  const given = firstOf(part, ...ARGUMENTS);
+  const isHidden =
+    given === undefined &&
+    Object.entries(part ?? {}).some(
+      ([key, value]) => isObject(value) && !isEmpty(value) && !NO_ARGUMENTS.test(key),
+    );
+  const call = callOf(id ?? '', name, given);
+  return [{ kind: 'call', call: isHidden ? { ...call, malformed: '' } : call }];
 }
 
 export function callOf(id: string, name: string, given: Json | undefined): RequestedCall {

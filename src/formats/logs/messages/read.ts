@@ -8,6 +8,7 @@ import { gemini } from './gemini';
 import { genai } from './genai';
 import {
   answeredCall,
+  callIn,
   type Dialect,
   type Item,
   type Piece,
@@ -63,7 +64,7 @@ export function itemsOf(messages: readonly Json[], from = 0): Item[] {
   const items: Item[] = [];
   for (const [at, given] of messages.entries()) {
     const message = plainMessage(given);
-    const role = message && roleOf(message);
+    const role = message && roleOf(message, items);
     const pieces = role ? piecesOf(message, role) : loosePieces(given, message);
     const by = role === 'system' || role === 'user' ? role : 'agent';
     for (const piece of pieces) items.push(Object.assign({ by, index: from + at } as const, piece));
@@ -96,11 +97,12 @@ function plainMessage(given: Json | undefined): JsonObject | undefined {
   return isObject(inner) ? plainMessage(inner) : undefined;
 }
 
-function roleOf(message: JsonObject): Role | undefined {
+function roleOf(message: JsonObject, before: readonly Item[]): Role | undefined {
   const name = String(message.role);
   const role = ROLES.get(name) ?? ROLES.get(name.trim().toLowerCase());
   // Some exporters give a result its tool's name as its role.
-  return role ?? (message.tool_call_id ? 'tool' : undefined);
+  const isCalled = (item: Item) => item.kind === 'call' && item.call.tool === name;
+  return role ?? (message.tool_call_id || before.slice(-100).some(isCalled) ? 'tool' : undefined);
 }
 
 function loosePieces(given: Json, message: JsonObject | undefined): Piece[] {
@@ -118,6 +120,8 @@ function piecesOf(message: JsonObject, role: Role): Piece[] {
   const content = wordsIn(message);
   if (role === 'tool') return resultsIn(message, content);
   const listed = callsBeside(message);
+  // Exporters that make a text of each value do so with a lack of words too.
+  if (listed.length > 0 && (content === 'null' || content === 'None')) return listed;
   if (content === undefined) {
     const isSilent =
       role !== 'user' && (listed.length > 0 || WORD_KEYS.some((key) => key in message));
@@ -224,8 +228,16 @@ function callsBeside(message: JsonObject): Piece[] {
     )
       pieces.push(...unread(`"${excerpt(key, 60)}", which may hold calls and cannot be read`));
   }
-  const more = message.additional_kwargs;
-  return isObject(more) ? [...pieces, ...apart(callsBeside(more), pieces)] : pieces;
+  const { additional_kwargs: more, metadata } = message;
+if (isObject(more)) pieces = [...pieces, ...apart(callsBeside(more), pieces)];
+// These may repeat the calls of other messages, or be the only record of them.
+if (pieces.length === 0 && listsCalls(metadata)) return unread('calls in its "metadata"');
+  const isCall = message.role && nameIn(message, 'tool', 'tool_name', 'toolName');
+  return isCall && pieces.length === 0 ? callIn({ ...message, name: isCall, id: null }) : pieces;
+}
+
+export function listsCalls(value: Json | undefined): boolean {
+  return isObject(value) && callsBeside(value).some(({ kind }) => kind === 'call');
 }
 
 function callsIn(value: Json, key: string): Piece[] {

@@ -25,9 +25,7 @@ export function recordingOfSpans(id: string, nodes: readonly Node[]): Recording 
   const { messages, problem: flaw } = transcriptOf(items);
   const main = [...voices.hear, ...frames];
   const tools = new Map(nodes.flatMap(({ tools = [] }) => tools.map((tool) => [tool.name, tool])));
-  const unheard = messages.some(({ by }) => by === 'user')
-    ? undefined
-    : `The customer's words are in none of its spans. ${NOT_CAPTURED}`;
+
   const isBare = !isTraced && !first.output?.some(isHeard);
   const bare = isBare
     ? `${first.label} has no spans of models or tools within it, so its calls are not known.`
@@ -45,7 +43,7 @@ export function recordingOfSpans(id: string, nodes: readonly Node[]): Recording 
       promptsOf(nodes.filter(({ kind, within }) => kind === 'agent' && !within).slice(0, 1)) ??
       promptsOf([...frames]),
     messages,
-    problem: problem ?? unheard ?? flaw ?? bare,
+    problem: problem ?? flaw ?? bare,
   };
 }
 
@@ -66,8 +64,11 @@ function framesOf(nodes: readonly Node[]): Set<Node> {
   const holds = ({ input, output, within }: Node) => !within && (input?.some(isHeard) || output);
   const agents = new Set(nodes.filter((node) => node.kind === 'agent' && holds(node)));
   const traces = new Set([...agents].map(({ trace }) => trace));
+  const parents = new Set(nodes.map(({ above }) => above));
+  const byTrace = groupBy(nodes, ({ trace }) => trace);
+  const isAround = (node: Node) => parents.has(node) || byTrace.get(node.trace)?.length === 1;
   const roots = nodes.filter(
-    (node) => node.kind === 'other' && !traces.has(node.trace) && holds(node),
+    (node) => node.kind === 'other' && !traces.has(node.trace) && isAround(node) && holds(node),
   );
   const all = new Set([...agents, ...roots]);
   const isInner = ({ above }: Node) => {

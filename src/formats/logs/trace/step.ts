@@ -8,7 +8,15 @@ import { openinference } from '../attributes/openinference';
 import { vercel } from '../attributes/vercel';
 import type { Content, Kind, Span } from '../envelopes/span';
 import { decoded, firstOf, listAt, nameIn } from '../fields';
-import { answerIn, askedIn, definitionsIn, offered, promptIn, replyIn } from '../messages/bodies';
+import {
+  answerIn,
+  askedIn,
+  definitionsIn,
+  mayHoldCalls,
+  offered,
+  promptIn,
+  replyIn,
+} from '../messages/bodies';
 import { callOf, type Item } from '../messages/item';
 import { type Outcome, outcomeOf } from '../messages/outcome';
 import { itemsOf } from '../messages/read';
@@ -85,7 +93,10 @@ export function stepOf(span: Span, place: string): Step {
   }
   const isRoot = kind === 'other' && (!parent || parent === `trace ${trace}`);
   if (kind !== 'model' && kind !== 'agent' && !isRoot) return step;
-  const reply = kind === 'model' ? answerIn(choiceIn(output)) : replyIn(output);
+  const reply =
+    kind === 'model'
+      ? answerIn(choiceIn(output))
+      : replyIn(mayHoldCalls(output) ? output : choiceIn(output));
   const reasons = firstOf(attributes, 'gen_ai.response.finish_reasons', 'ai.response.finishReason');
   return {
     ...step,

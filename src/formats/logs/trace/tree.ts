@@ -2,6 +2,8 @@
 import { groupBy } from '../../../base/data/collections';
 import type { Step } from './step';
 
+const DECORATION = /^(?:(?:execute|running|call|ai)[_ .])?tools?(?:[_/ ]?call)?[\s:.]+|\.tool$/gi;
+
 export interface Node extends Step {
   trace: string;
   above?: Node;
@@ -77,10 +79,7 @@ function findTools(nodes: readonly Node[]): void {
     const { run, above } = node;
     if (run) {
       const given = run.call.tool;
-      const bare = given.replace(
-        /^(?:(?:execute|running|call)[_ ])?tools?(?:[_/ ]call)?[\s:.]+|\.tool$/gi,
-        '',
-      );
+      const bare = given.replace(DECORATION, '');
       const tool = [
         given,
         bare,
