@@ -12,7 +12,7 @@ import {
   promptIn,
   replyIn,
 } from './messages/bodies';
-import { listsCalls, isMessage, itemsOf } from './messages/read';
+import { isMessage, itemsOf, listsCalls } from './messages/read';
 import { transcriptOf } from './transcript';
 
 const REQUESTS = ['body', 'request', 'modelInput', 'request_body', 'requestBody', 'inputs'];
@@ -124,8 +124,7 @@ export function recordingOfLog(log: Log, fallbackId: string, place: string): Rec
     { place, tools },
     transcriptOf(items),
   );
-  const isApart =
-    !items.some(({ kind }) => kind === 'call') && listsCalls(log.value);
+  const isApart = !items.some(({ kind }) => kind === 'call') && listsCalls(log.value);
   if (isApart)
     recording.problem ??= 'Its calls stand apart from its messages, so their order is not known.';
   return recording;

@@ -431,7 +431,7 @@ describe('what cannot be read is named, with its place', () => {
     ],
     [agent({ tool_calls: [{ name: 'cancel', data: args }] }), 'a call of cancel whose arguments'],
     [agent({ content: 'Hi', metadata: { tool_calls: [call] } }), 'calls in its "metadata"'],
-[agent({ body: 'Hi' }), 'no words that can be found'],
+    [agent({ body: 'Hi' }), 'no words that can be found'],
     [
       agent({
         parts: [

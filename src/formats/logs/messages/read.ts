@@ -229,9 +229,9 @@ function callsBeside(message: JsonObject): Piece[] {
       pieces.push(...unread(`"${excerpt(key, 60)}", which may hold calls and cannot be read`));
   }
   const { additional_kwargs: more, metadata } = message;
-if (isObject(more)) pieces = [...pieces, ...apart(callsBeside(more), pieces)];
-// These may repeat the calls of other messages, or be the only record of them.
-if (pieces.length === 0 && listsCalls(metadata)) return unread('calls in its "metadata"');
+  if (isObject(more)) pieces = [...pieces, ...apart(callsBeside(more), pieces)];
+  // These may repeat the calls of other messages, or be the only record of them.
+  if (pieces.length === 0 && listsCalls(metadata)) return unread('calls in its "metadata"');
   const isCall = message.role && nameIn(message, 'tool', 'tool_name', 'toolName');
   return isCall && pieces.length === 0 ? callIn({ ...message, name: isCall, id: null }) : pieces;
 }
