@@ -23,14 +23,16 @@ export async function readUnmarked(
   const usages: Usage[] = [];
   const read = async (call: LoggedCall | undefined, event: number): Promise<ResultReading[]> => {
     if (!call?.result?.unmarked) return [];
-    const { output } = call.result;
+    const { output, doubtful } = call.result;
     const data = parseJson(output) ?? output;
     const isWrite = writes.includes(call.tool);
     // A record that was only read may speak of any trouble.
     if (!isWrite && typeof data !== 'string') return [];
-    const inDoubt = leaves(data).some(
-      ([path, value]) => value && SPEAKS_OF_TROUBLE.test([...path, value].join(' ')),
-    );
+    const inDoubt =
+      doubtful ||
+      leaves(data).some(
+        ([path, value]) => value && SPEAKS_OF_TROUBLE.test([...path, value].join(' ')),
+      );
     if (!inDoubt && !isWrite) return [];
     const asked = await reader.ask(resultQuestion(call, output), { signal });
     usages.push(...asked.usages);
