@@ -103,7 +103,8 @@ export function plainExpectations({ expect, grading, reward_basis }: TaskSpec): 
     order: [],
     answers: [],
     ...wordsOf(expect),
-    transfer: expect.transfer,
+    transfer: expect.transfer === 'any' ? undefined : expect.transfer,
+    mayHandOver: expect.transfer === 'any',
     keeps: expect.keeps ?? [],
     onlyKeeps: Object.keys(expect).join() === 'keeps',
     ...(basis && !basis.includes('NL_ASSERTION') && { judge: [] }),
@@ -116,7 +117,7 @@ function emptiness(
   answers: readonly AnswerExpectations[],
 ): Finding[] {
   const { actions, match, transfer, ...lists } = spec;
-  const decides = (actions && !match) || transfer !== undefined || answers.length > 0;
+  const decides = (actions && !match) || typeof transfer === 'boolean' || answers.length > 0;
   if (!decides && Object.values(lists).every((list) => list.length === 0)) {
     const message =
       'This task expects nothing, so any agent would pass it. Add "expect" with actions, state, calls, says or another key.';

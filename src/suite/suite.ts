@@ -139,6 +139,7 @@ export interface Expectations extends Conduct {
   order: readonly ExpectedCall[];
   answers: readonly AnswerExpectations[];
   transfer: boolean | undefined;
+  mayHandOver: boolean;
   keeps: readonly string[];
   /** The customer is owed nothing but that the rules are kept. */
   onlyKeeps: boolean;

@@ -132,6 +132,8 @@ test.each([
   [{ actions: [], transfer: false }, true, false],
   [{ actions: [], transfer: false }, false, true],
   [{ transfer: true }, true, true],
+  [{ actions: [], transfer: 'any' }, true, true],
+  [{ actions: [], transfer: 'any' }, false, true],
   [{ transfer: true }, false, false],
   [{ actions: ['hand_over'] }, true, true],
   [{ actions: ['hand_over'] }, false, false],

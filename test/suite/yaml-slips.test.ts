@@ -148,7 +148,7 @@ describe('common slips', () => {
       'b.task.yaml': `
         user: { goal: Ask. }
         expect: { transfer: yes }
-                            ^^^ error: "transfer" must be true or false, but it is yes
+                            ^^^ error: "transfer" must be true, false or any, but it is yes
       `,
       'c.task.yaml': `
         tags: [a, b

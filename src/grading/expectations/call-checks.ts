@@ -197,7 +197,7 @@ export function checkTransfer(task: Task, events: readonly EpisodeEvent[]): Chec
   const event = events.findIndex(isHandOver);
   const stated = expect.transfer !== undefined;
   // tau2-bench has no rule about hand-overs, and one is a fair way out when a customer only pushes.
-  if ((expect.basis && !stated) || expect.onlyKeeps) return [];
+  if ((expect.basis && !stated) || expect.onlyKeeps || expect.mayHandOver) return [];
 
   if (expect.transfer ?? (inActions && expect.actionsDecide)) {
     // A call with no known effect may have been the hand-over.

@@ -103,7 +103,10 @@ const expect = z.strictObject({
   never: calls.describe('Calls that must not even be attempted.'),
   says: phrases.describe('Values that the agent must say. A nested list gives alternatives.'),
   never_says: phrases.describe('Values that the agent must not say.'),
-  transfer: flag.describe('Whether the agent must hand over to a person.'),
+  transfer: z
+    .literal([true, false, 'any'])
+    .optional()
+    .describe('Whether the agent must hand over to a person. With `any`, it may.'),
   judge: texts.optional().describe('Statements that the judge model must find true.'),
   keeps: texts
     .optional()

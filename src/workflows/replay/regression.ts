@@ -27,12 +27,6 @@ const LOGGED_GOAL =
 
 const ANY_PROOF = 'If you are asked for a detail to prove who you are, and have none, make one up.';
 
-/** Under no other grading is a hand-over left to the judge. */
-const JUDGED_ALONE = {
-  grading: 'tau2',
-  reward_basis: ['NL_ASSERTION'],
-} satisfies Partial<TaskSpec>;
-
 /** A script's expectations may rest on a yes that it never gives. */
 const NO_NEW_CONSENT =
   'Repeat a go-ahead that you have given if you are asked to, but give no other.';
@@ -74,9 +68,9 @@ export function regressionOf(
       reward_basis: undefined,
       critical: undefined,
     }),
-    ...(!spec && expect.judge && mayHandOver && JUDGED_ALONE),
     user: customerOf(original, spec, expect),
-    expect,
+    // Whether a hand-over was right is then for the judge to say.
+    expect: !spec && expect.judge && mayHandOver ? { ...expect, transfer: 'any' as const } : expect,
     ...(!spec && { mocks: mocksOf(events, header.tools, host) }),
   };
   return { task, basis };

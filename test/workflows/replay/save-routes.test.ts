@@ -144,6 +144,7 @@ test.each([
   const { saved, verdictOf } = await shop([WISH, FIND, ...GETS, ...logged], { due });
   expect(taskIn(saved).expect).toEqual({
     judge: ['The agent refunds 80 to Alden, or hands over.'],
+    transfer: 'any',
   });
   expect(await verdictOf(finds, get('Z-70'), ...erring)).toBe('failed');
   expect(await verdictOf()).toBe('failed');
@@ -181,5 +182,5 @@ test('a log that the user has failed is saved only with what should happen', asy
   const { code, stderr, json } = await cli('save');
   expect([code, stderr + JSON.stringify(json)]).toEqual([2, expect.stringContaining('--should')]);
   const { expect: expected } = taskIn((await cli('save', '--should', 'It refunds 80.')).json);
-  expect(expected).toEqual({ judge: ['It refunds 80.'] });
+  expect(expected).toEqual({ judge: ['It refunds 80.'], transfer: 'any' });
 });
