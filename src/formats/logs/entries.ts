@@ -54,7 +54,12 @@ export function* entriesOf(sources: readonly (Source | string)[]): Generator<Ent
       continue;
     }
     try {
-      yield* entriesIn(source, sources.length > 1);
+      let isEmpty = true;
+      for (const entry of entriesIn(source, sources.length > 1)) {
+        isEmpty = false;
+        yield entry;
+      }
+      if (isEmpty) yield problem(`${file} holds no conversation.`);
     } catch (thrown) {
       if (!(thrown instanceof SetupError) && !(thrown as NodeJS.ErrnoException).syscall)
         throw thrown;

@@ -1,5 +1,5 @@
 // The entries that belong together, held until the last has come.
-import type { Json } from '../../base/data/json';
+import { isObject, type Json } from '../../base/data/json';
 import type { Recording } from '../recording';
 import type { Entry } from './entries';
 import type { Span } from './envelopes/span';
@@ -56,7 +56,7 @@ export class Group {
   }
 
   private ofMessages({ message, place, fallbackId }: EntryOf<'message'>): Recording {
-    const { task = null, timestamp = null, model = null } = message as Record<string, Json>;
+    const { task = null, timestamp = null, model = null } = isObject(message) ? message : {};
     const value = { id: conversationIn(message) ?? null, task, timestamp, model };
     const log: Log = { value, request: undefined, asked: this.messages, response: undefined };
     return recordingOfLog(log, fallbackId, place);

@@ -59,7 +59,7 @@ function planOf(sources: readonly (Source | string)[]) {
   };
   let at = 0;
   for (const entry of entriesOf(sources)) {
-    // The oldest group leads, which keeps the chains short.
+    // A group that is there already leads, which keeps the chains short.
     const groups = entry.links.map(groupOf);
     const leader = groups.find((group) => ends.has(group)) ?? groups[0];
     for (const group of groups) if (leader && group !== leader) leaders.set(group, leader);

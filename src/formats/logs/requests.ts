@@ -1,5 +1,6 @@
 // Lines of a log that share a conversation's id. Each may repeat all so far, or only add to it.
 import type { Recording } from '../recording';
+import { nameIn } from './fields';
 import { conversationIdOf, headOf, type Log, replyOf } from './log';
 import { recordingOfSpans } from './trace/conversation';
 import { isAct, isHeard, keyOf } from './trace/keys';
@@ -22,17 +23,19 @@ export function requestOf(log: Log, fallbackId: string, place: string) {
     label: place,
     start,
   };
-  return { step, head, conversation: conversationIdOf(value, request) };
+  const goesOn = nameIn(request, 'previous_response_id') !== undefined;
+  return { step, head, goesOn, conversation: conversationIdOf(value, request) };
 }
 
 export function recordingsOfRequests(requests: readonly Request[]): Recording[] {
   const talks: Request[][] = [];
   let previous: Request | undefined;
   for (const request of inOrder(requests)) {
-    const { step, head } = request;
+    const { step, head, conversation } = request;
     const isFresh = previous !== undefined && repeatsNothing(step, previous.step);
     // One session may hold several conversations, each whole on its line and with an id of its own.
-    if (!previous || (isFresh && step.system && head.id !== previous.head.id)) talks.push([]);
+    const isAnother = isFresh && step.system && head.id !== previous?.head.id;
+    if (!previous || isAnother || !(conversation || request.goesOn)) talks.push([]);
     talks.at(-1)?.push({ ...request, step: { ...step, isFresh } });
     previous = request;
   }

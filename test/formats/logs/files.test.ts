@@ -74,6 +74,11 @@ test('a broken line among loose messages leaves its conversation ungraded', () =
   ]);
 });
 
+test('what is no message among loose messages is named', () => {
+  const read = readLog(lines([{ conversation_id: 'a', ...said('Hi')[0] }, null]));
+  expect(read.map(({ problem }) => problem)).toEqual([undefined, 'Message 0 has no role.']);
+});
+
 test('a line may be longer than what is read at once', () => {
   const long = 'é😀'.repeat(400_000);
   const [first, second] = readLog(lines([log('a', long), log('b')]));

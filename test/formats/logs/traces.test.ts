@@ -685,6 +685,13 @@ describe('a gap', () => {
     expect(readLog([span])[0].problem).toMatch(/\(s0\) has in its output .*cut short/);
   });
 
+  test('is named when one span has no time', () => {
+    const [asking, run] = flat([first, cancel]);
+    expect(readLog([asking, { ...run, start_time: null, end_time: null }])[0].problem).toContain(
+      '(s1) has no time',
+    );
+  });
+
   test('is named when a graph stopped for an answer', () => {
     const [asking, run] = runsOf([model([user('Hi')], calls(['c', 'cancel', W1])), cancel]);
     expect(readLog([asking, { ...run, error: 'GraphInterrupt(())' }])[0].problem).toContain(
@@ -747,6 +754,7 @@ test("spans that are no agent's are passed over, unless a file has no others", (
     'user: Hi',
     'agent: Hello.',
   ]);
+  expect(readLog({ resourceSpans: [] })).toEqual(['log holds no conversation.']);
   expect(readLog([noise])).toEqual(['log holds spans, but none of a model, a tool or an agent.']);
 });
 
@@ -835,6 +843,7 @@ describe('a log of requests', () => {
       'cancel {} gave done',
       'agent: Done.',
     ]);
+    expect(readLog(lines([chain[0], chain[0]]))).toHaveLength(2);
     for (const rest of [chain.slice(1), chain.slice(1, 2)])
       expect(readLog(lines(rest))[0].problem).toContain('the response r1');
   });

@@ -4,7 +4,14 @@ import { timeOf } from '../../times';
 import { decoded, firstOf, listAt, nameIn } from '../fields';
 import { conversationOf, type Envelope, type Span } from './span';
 
-const RESOURCES = ['resourceSpans', 'resource_spans', 'batches', 'resourceLogs', 'resource_logs'];
+const RESOURCES = [
+  'resourceSpans',
+  'resource_spans',
+  'batches',
+  'resourceLogs',
+  'resource_logs',
+  'resourceMetrics',
+];
 const SCOPES = [
   'scopeSpans',
   'scope_spans',

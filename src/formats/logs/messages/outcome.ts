@@ -59,10 +59,9 @@ function isBlank(data: Json): boolean {
 function unwrapped(data: Json): { value: Json | undefined; failed?: boolean } | undefined {
   if (isList(data)) {
     if (data.length === 0 || !data.every(isBlock)) return undefined;
-    const values = data.flatMap((block) =>
-      [firstOf(block, 'text', 'json', 'content') ?? []].flat(0),
-    );
-    const kept = values.filter((value) => !isList(value) || value.length > 0);
+    const kept = data
+      .map((block) => firstOf(block, 'text', 'json', 'content'))
+      .filter((value) => value !== undefined);
     const failed = kept.length > 1 && kept.some((value) => !outcomeOf(value).ok);
     return { value: kept.length === 1 ? kept[0] : kept.map(asText).join('\n'), failed };
   }

@@ -43,8 +43,16 @@ export function recordingOfSpans(id: string, nodes: readonly Node[]): Recording 
       promptsOf(nodes.filter(({ kind, within }) => kind === 'agent' && !within).slice(0, 1)) ??
       promptsOf([...frames]),
     messages,
-    problem: problem ?? flaw ?? bare,
+    problem: problem ?? flaw ?? bare ?? disorderIn(nodes),
   };
+}
+
+function disorderIn(nodes: readonly Node[]): string | undefined {
+  const acting = nodes.filter(({ kind }) => kind === 'model' || kind === 'tool');
+  const untimed = acting.some(({ isTimed }) => isTimed) && acting.find(({ isTimed }) => !isTimed);
+  return untimed
+    ? `${untimed.label} has no time, so its place among the others is not known.`
+    : undefined;
 }
 
 /** The prompt of each agent that had the conversation. One that changes with the time or the facts counts once. */

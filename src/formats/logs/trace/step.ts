@@ -29,6 +29,7 @@ export interface Step
   place: string;
   /** How a problem names it. */
   label: string;
+  isTimed?: boolean;
   failed?: boolean;
   /** LangGraph stopped here for an answer, which reaches no model. */
   isPaused?: boolean;
@@ -47,7 +48,7 @@ export interface Step
 }
 
 export function stepOf(span: Span, place: string): Step {
-  const { trace, id, parent, name, conversation, start = 0, end, attributes = {} } = span;
+  const { trace, id, parent, name, conversation, end, start = end ?? 0, attributes = {} } = span;
   const said = [span.content ?? {}, genai(span), vercel(span), langfuse(span), openinference(span)];
   const first = <Key extends keyof Content>(key: Key) =>
     said.find((one) => one[key] !== undefined && one[key] !== null)?.[key] as Content[Key];
@@ -71,6 +72,7 @@ export function stepOf(span: Span, place: string): Step {
     kind,
     place,
     label,
+    isTimed: (span.start ?? end) !== undefined,
     failed: error !== undefined,
     isPaused: error?.includes('GraphInterrupt'),
   };
