@@ -2,7 +2,8 @@ import { isList, type Json } from '../base/data/json';
 
 /** Milliseconds, from an ISO time, or from a count of any unit since 1970. No zone means UTC. */
 export function timeOf(value: Json | undefined): number | undefined {
-  if (isList(value)) return Number(value[0]) * 1e3 + Number(value[1]) / 1e6 || undefined;
+  const [seconds, nanos] = isList(value) ? value : [];
+  if (typeof seconds === 'number' && typeof nanos === 'number') return seconds * 1e3 + nanos / 1e6;
   if (typeof value !== 'number' && (typeof value !== 'string' || !value)) return undefined;
   const count = Number(value);
   if (!Number.isNaN(count))

@@ -748,6 +748,13 @@ test.each([
   expect(recording.messages).toHaveLength(2);
 });
 
+test('a time or a status of the wrong type stops nothing', () => {
+  const odd = { toString: 1, valueOf: 1 };
+  const [span] = flat([model([user('Hi')], agent('Hello.'))]);
+  const spans = [{ ...span, startTimeUnixNano: odd, end_time: [odd, odd], status: { code: odd } }];
+  expect(read(spans)).toEqual(['user: Hi', 'agent: Hello.']);
+});
+
 test("spans that are no agent's are passed over, unless a file has no others", () => {
   const noise = { trace_id: 'n', span_id: 'n', name: 'GET', attributes: { 'http.method': 'GET' } };
   expect(read([noise, ...flat([model([user('Hi')], agent('Hello.'))])])).toEqual([

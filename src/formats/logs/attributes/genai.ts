@@ -98,7 +98,7 @@ function toldIn(events: NonNullable<Span['events']>): { input?: Json[]; output?:
   for (const { name, attributes } of events) {
     const role = /^gen_ai\.(\w+)\.message$/.exec(name)?.[1];
     const body = [decoded(attributes['gen_ai.event.content'])].find(isObject) ?? attributes;
-    const isChoice = name === 'gen_ai.choice' && !Number(body.index);
+    const isChoice = name === 'gen_ai.choice' && !Number(nameIn(body, 'index'));
     const message = role ? messageIn(body, role) : isChoice ? choiceIn(body) : undefined;
     if (!message) continue;
     const side = isChoice || told.output ? 'output' : 'input';

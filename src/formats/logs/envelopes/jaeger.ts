@@ -7,8 +7,11 @@ export const jaeger: Envelope = (span) => {
   if (!id) return undefined;
   const attributes = attributesOf(span.tags);
   const parent = listAt(span, 'references').find((one) => nameIn(one, 'refType') === 'CHILD_OF');
-  const failed = String(attributes.error) === 'true' || attributes['otel.status_code'] === 'ERROR';
-  const start = Number(span.startTime) / 1e3 || undefined;
+  const failed =
+    attributes.error === true ||
+    attributes.error === 'true' ||
+    attributes['otel.status_code'] === 'ERROR';
+  const start = Number(nameIn(span, 'startTime')) / 1e3 || undefined;
   return [
     {
       trace: nameIn(span, 'traceID'),
@@ -17,7 +20,7 @@ export const jaeger: Envelope = (span) => {
       name: nameIn(span, 'operationName') ?? '',
       conversation: conversationOf(attributes),
       start,
-      end: (start ?? 0) + Number(span.duration) / 1e3 || undefined,
+      end: (start ?? 0) + Number(nameIn(span, 'duration')) / 1e3 || undefined,
       error: failed ? (nameIn(attributes, 'otel.status_description') ?? '') : undefined,
       attributes,
       events: listAt(span, 'logs').map((log) => {

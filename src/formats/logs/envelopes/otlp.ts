@@ -19,6 +19,7 @@ const SCOPES = [
   'scopeLogs',
   'scope_logs',
 ];
+const STATUS = ['status', 'status_code', 'statusCode'];
 const NAMESPACES = ['gen_ai', 'llm', 'openinference', 'input', 'output', 'tool', 'session', 'ai'];
 
 export const otlp: Envelope = (value) => {
@@ -45,8 +46,8 @@ export const flat: Envelope = (value) => {
 
 function spanOf(span: Json, at = 0): Span {
   const attributes = attributesOf(child(span, 'attributes'));
-  const status = firstOf(span, 'status', 'status_code', 'statusCode');
-  const code = isObject(status) ? firstOf(status, 'code', 'status_code') : status;
+  const status = firstOf(span, ...STATUS);
+  const code = nameIn(status, 'code', 'status_code') ?? nameIn(span, ...STATUS) ?? '';
   const error = nameIn(status, 'message', 'description') ?? nameIn(span, 'status_message') ?? '';
   const parent =
     nameIn(span, 'parentSpanId', 'parent_span_id', 'parent_id', 'parentId') ??
@@ -63,7 +64,7 @@ function spanOf(span: Json, at = 0): Span {
     end:
       timeIn(span, 'end') ??
       (start && typeof micros === 'number' ? start + micros / 1e3 : undefined),
-    error: /^(?:2|(?:status_?code[_.])?error)$/i.test(String(code)) ? error : undefined,
+    error: /^(?:2|(?:status_?code[_.])?error)$/i.test(code) ? error : undefined,
     attributes,
     events: listAt(span, 'events', 'span_events').map(eventOf),
   };
@@ -92,7 +93,7 @@ function eventOf(event: Json) {
 
 function timeIn(span: Json, edge: 'start' | 'end' | ''): number | undefined {
   const [camel, snake] = edge ? [`${edge}Time`, `${edge}_time`] : ['time', 'time'];
-  const nanos = firstOf(span, `${camel}UnixNano`, `${snake}_unix_nano`);
+  const nanos = nameIn(span, `${camel}UnixNano`, `${snake}_unix_nano`);
   if (nanos !== undefined) return Number(nanos) / 1e6 || timeOf(nanos);
   return timeOf(
     firstOf(span, camel, snake) ?? (edge === 'end' ? undefined : child(span, 'timestamp')),
@@ -135,6 +136,7 @@ function plain(value: Json): Json {
   const type = /^(string|bool|int|double|bytes|array|kvlist)(?:Value|_value)$/.exec(key)?.[1];
   if (type === 'array') return listAt(inner, 'values').map(plain);
   if (type === 'kvlist') return attributesOf(listAt(inner, 'values'));
-  if (type === 'int' && Number.isSafeInteger(Number(inner))) return Number(inner);
+  if (type === 'int' && typeof inner === 'string' && Number.isSafeInteger(Number(inner)))
+    return Number(inner);
   return type || !key ? inner : value;
 }
