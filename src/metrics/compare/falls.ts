@@ -34,6 +34,8 @@ interface Levels {
 const LEVELS = { failures: 0.01, violations: 0.005 };
 /** Where too few tasks vary for a verdict, its share goes to these. */
 const LEVELS_OF_FEW = { failures: 0.04, violations: 0.02 };
+/** Fresh trials add to the first false alarms, and are tested after each round. */
+const SECOND_LEVELS_OF_FEW = { failures: 0.025, violations: 0.005 };
 /** The share of the tasks that are named which may have fallen by chance. */
 const FALSELY_NAMED = 0.1;
 /** A task that fell less than this is doubtful only if it had never gone wrong in that way. */
@@ -132,7 +134,7 @@ export function fallsBeyondChance(pairs: readonly Pair[]): {
     const spread = { rule, draw: sumOf(draws.flat()), falls };
     return [isNew ? { ...collapse, falls } : collapse, spread];
   });
-  const found = significant(tests, levelsOf(pairs));
+  const found = significant(tests, areFew(pairs) ? LEVELS_OF_FEW : LEVELS);
   // Where many tasks moved each way, nothing tells which of those that fell did so by chance.
   const isSpread = ({ rule, falls, standsOut }: Test) =>
     !standsOut &&
@@ -146,8 +148,8 @@ export function fallsBeyondChance(pairs: readonly Pair[]): {
 }
 
 /**
- * The same test of collapse, with the fresh trials. Tasks were chosen for those by their bad luck, so
- * each other one that ever went wrong counts as if it had been played as often, and had gone as badly as it could.
+ * The same test of collapse, on the fresh trials alone. Tasks were also chosen for those by the first run's good
+ * luck, so each other one that ever went wrong counts as if it had been played as often, and could have collapsed.
  */
 export function confirmedFalls(tasks: readonly Tried[]): Fall[] {
   const cells = tasks.flatMap((task) => task.cells);
@@ -157,19 +159,20 @@ export function confirmedFalls(tasks: readonly Tried[]): Fall[] {
     ({ before, fresh }, rule) => !!fresh && riseOf({ before, after: fresh }, rule) > 0,
   );
   const tests = rulesIn(tasks).map((rule) => {
-    const pooled = ({ fresh, ...cell }: Trials): Draw => {
+    const drawAgain = ({ fresh, ...cell }: Trials): Draw => {
       const { before, after } = both(cell, (own) => countOf(own, rule));
-      if (fresh) return drawOf({ before, after: countOf([...cell.after, ...fresh], rule) });
+      if (fresh) return drawOf({ before, after: countOf(fresh, rule) });
       // It scores nothing, but chance could have given it any score.
-      const trials = after.trials + most;
-      const bad = before.bad + after.bad > 0 ? trials : 0;
-      return { ...drawOf({ before: { ...before, bad: 0 }, after: { bad, trials } }), seen: -1 };
+      const worst = { bad: before.bad + after.bad > 0 ? most : 0, trials: most };
+      return { ...drawOf({ before: { ...before, bad: 0 }, after: worst }), seen: -1 };
     };
-    const draws = tasks.map((task) => task.cells.map(pooled));
+    const draws = tasks.map((task) => task.cells.map(drawAgain));
     const falls = held.filter((fall) => fall.rule === rule);
     return collapseTest(tasks, draws, falls, rule);
   });
-  return significant(tests, levelsOf(tasks)).flatMap(({ falls }) => falls);
+  return significant(tests, areFew(tasks) ? SECOND_LEVELS_OF_FEW : LEVELS).flatMap(
+    ({ falls }) => falls,
+  );
 }
 
 interface Test {
@@ -216,10 +219,8 @@ function significant(tests: readonly Test[], { failures, violations }: Levels): 
   return [...groupBy(found, ({ rule }) => rule).values()].flatMap((own) => own.slice(0, 1));
 }
 
-function levelsOf(tasks: readonly Tried[]): Levels {
+function areFew(tasks: readonly Tried[]): boolean {
   const varies = ({ before, after }: Trials) =>
     new Set([...before, ...after].map(({ digest }) => digest.verdict)).size > 1;
-  return tasks.filter(({ cells }) => cells.some(varies)).length < MIN_TASKS
-    ? LEVELS_OF_FEW
-    : LEVELS;
+  return tasks.filter(({ cells }) => cells.some(varies)).length < MIN_TASKS;
 }
