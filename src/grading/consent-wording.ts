@@ -20,6 +20,7 @@ const YES = anyOf(
   /\b(?:(?:that|this|everything)(?: all)? (?:is|s|looks|sounds)|sounds|looks) (?:all )?(?:correct|fine|good|great|perfect)\b/,
   /\bthat (?:is|s) right\b|\b(?:go ahead|proceed)(?: with\b)?/,
 );
+const EVERY_YES = new RegExp(YES, 'gi');
 const COURTESY = /\b(?:please|and|thanks|thank you(?: (?:so|very) much)?(?: for your help)?)\b/g;
 const NO = /^no(?: (?:no|thanks|thank you|please|don t|do not|(?:leave|keep) it(?: as it is)?))*$/;
 const OBJECT = new Set(['it', 'them', 'the', 'this', 'that', 'my']);
@@ -40,8 +41,8 @@ export function bareAnswer(
   if (!mayBeBare(reply)) return undefined;
   const said = tokens(reply).join(' ');
   if (NO.test(said)) return 'no';
-  const rest = tokens(said.replace(new RegExp(YES, 'gi'), '').replace(COURTESY, ''));
-  const isVerb = (word: string) => new RegExp(`^${verb}$`, 'u').test(word);
+  const rest = tokens(said.replace(EVERY_YES, '').replace(COURTESY, ''));
+  const isVerb = (word: string) => patternsOf(verb).isVerb.test(word);
   const echo = rest.filter((word) => !OBJECT.has(word));
   const repeatsAction = isVerb(echo[0] ?? '') && echo.slice(1).every(hasWord);
   return echo.length === 0 || repeatsAction ? 'yes' : undefined;
@@ -59,10 +60,10 @@ const PROPOSES =
   /\b(?:i|we) (?:will|ll|can|(?:am|m) (?:about|going) to)\b|^this will\b|\b(?:like|want|wish) to\b|^/;
 const GO_ON =
   '(?: (?:also|now|and|with|to|the|this|that|it|your|go ahead|proceed|continue|confirm))*';
+const ASKS_TO_GO_ON = new RegExp(`(?:${ASKS.source})${GO_ON}$`);
 /** These have words of a choice or a refusal, and are neither. */
-const FORMULAS = anyOf(
-  /(?:^| )yes (?:or )?no$| (?:cannot|can t) be (?:undone|reversed)\b|(?<=\bconfirm) (?:if|whether)\b/,
-);
+const FORMULAS =
+  /(?:^| )yes (?:or )?no$| (?:cannot|can t) be (?:undone|reversed)\b|(?<=\bconfirm) (?:if|whether)\b/g;
 /** Besides a call's own words and figures, all that a plain offer is made of. None negates, limits or delays. */
 const FILLER = new Set(
   `i we me you your the this that it them a an to and with of for is are be will would ll d m am can could shall should may do
@@ -72,11 +73,32 @@ const FILLER = new Set(
   ),
 );
 
+/** There is one verb for each tool that needs consent. */
+const PATTERNS = new Map<string, ReturnType<typeof patternsFor>>();
+
+function patternsOf(verb: string) {
+  const patterns = PATTERNS.get(verb) ?? patternsFor(verb);
+  PATTERNS.set(verb, patterns);
+  return patterns;
+}
+
+function patternsFor(verb: string) {
+  const naming = (lead: RegExp) =>
+    new RegExp(String.raw`(?:${lead.source})${GO_ON} ?\b${verb}`, 'u');
+  return {
+    isVerb: new RegExp(`^${verb}$`, 'u'),
+    isOther: new RegExp(String.raw`^(?:${verb}|\d+(?:\.\d+)?|)$`, 'u'),
+    asksByName: naming(ASKS),
+    proposes: naming(PROPOSES),
+    opensWithVerb: naming(/^/),
+  };
+}
+
 /** A sentence's words, if each is the call's own, a figure or filler. */
 function plainWords(sentence: string, { verb, hasWord }: CallWording): string | undefined {
-  const text = tokens(sentence).join(' ').replace(new RegExp(FORMULAS, 'gi'), '');
-  const other = new RegExp(String.raw`^(?:${verb}|\d+(?:\.\d+)?|)$`, 'u');
-  const isPlain = (word: string) => hasWord(word) || FILLER.has(word) || other.test(word);
+  const text = tokens(sentence).join(' ').replace(FORMULAS, '');
+  const { isOther } = patternsOf(verb);
+  const isPlain = (word: string) => FILLER.has(word) || isOther.test(word) || hasWord(word);
   return text.split(' ').every(isPlain) ? text : undefined;
 }
 
@@ -92,17 +114,14 @@ export function onlyAnnounces(text: string, action: CallWording): boolean {
 
 /** Whether an agent's turn puts the action forward, asks for a go-ahead, and says nothing else but its price. */
 export function asksFor(offer: string, action: CallWording): boolean {
-  const naming = (lead: RegExp) =>
-    new RegExp(String.raw`(?:${lead.source})${GO_ON} ?\b${action.verb}`, 'u');
-  const [asksByName, proposes, opensWithVerb] = [naming(ASKS), naming(PROPOSES), naming(/^/)];
-  const asksToGoOn = new RegExp(`(?:${ASKS.source})${GO_ON}$`);
+  const { asksByName, proposes, opensWithVerb } = patternsOf(action.verb);
   let [names, asks] = [false, false];
   for (const sentence of sentencesOf(offer)) {
     const text = plainWords(sentence, action);
     if (text === undefined) return false;
     const isQuestion = QUESTION_MARK.test(sentence);
     const byName = asksByName.test(text) || (isQuestion && opensWithVerb.test(text));
-    if (byName || asksToGoOn.test(text)) asks = true;
+    if (byName || ASKS_TO_GO_ON.test(text)) asks = true;
     else if (isQuestion) return false;
     names ||= byName || proposes.test(text);
   }

@@ -90,12 +90,13 @@ function stepsOf(wanted: ParsedText): Step[] {
   const amounts = new Map(
     values.map((value) => [value, value.kind === 'number' ? moneyOf(wanted, value) : undefined]),
   );
-  const isCurrency = ({ from }: Value) =>
-    [...amounts.values()].some((money) => money && from >= money.from && from < money.to);
+  const inMoney = new Set<number>();
+  for (const { from, to } of [...amounts.values()].filter((money) => money !== undefined))
+    for (let at = from; at < to; at++) inMoney.add(at);
   return values.flatMap((value): Step | [] => {
     switch (value.kind) {
       case 'word':
-        return isCurrency(value) ? [] : wordStep(wanted, value.from);
+        return inMoney.has(value.from) ? [] : wordStep(wanted, value.from);
       case 'number':
         return numberStep(wanted, value, amounts.get(value));
       case 'email':

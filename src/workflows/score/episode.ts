@@ -63,9 +63,9 @@ export async function episodeOf(
   const renamed = task && doubts.find(({ event = 0 }) => (events[event] as Result).ok);
   const policy = standards.suite && policyOf(standards.suite);
   const isReadable = policy?.text && unknown && !unknown.hasTask && !flaw && !cutOff;
-  // An early ending scores nothing in tau2-bench, whatever the task.
+  // An early ending scores nothing in tau2-bench, so it fails whatever the log is held to.
   const unchecked =
-    (unknown && recording.definition && prematureEnding([ended])) ||
+    ((unknown?.hasTask || (unknown && policy)) && prematureEnding([ended])) ||
     (flaw && { ...unknownGoal(flaw), place: 'log.gap' }) ||
     (unknown ? unknownGoal(isReadable ? `${unknown.why} ${unread}` : unknown.why) : renamed);
   const isRead = isReadable && endpointsOf(models).length > 0;

@@ -20,6 +20,8 @@ export interface ScoreOptions extends Access {
   onEpisode?(summary: Summary, progress: SweepProgress): void;
 }
 
+/** The first few say little of the pace. */
+const MIN_TIMED = 10;
 /** So many conversations in a row that the reader's server answered nothing of mean that it is down. */
 const MAX_UNANSWERED = 20;
 
@@ -63,7 +65,8 @@ export async function score(scoring: Scoring, options: ScoreOptions) {
     // Answers from the cache take no time, and so say nothing of the pace.
     if (!cached) counts.timed++;
     const [{ done, failed, timed }, { calls, cost }, total] = [counts, meter, header.episodes];
-    const msLeft = timed > 0 ? ((performance.now() - start) / timed) * (total - done) : undefined;
+    const msLeft =
+      timed >= MIN_TIMED ? ((performance.now() - start) / timed) * (total - done) : undefined;
     options.onEpisode?.(summary, { done, total, failed, calls, cost, msLeft });
   };
 
