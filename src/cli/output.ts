@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { relative, resolve, sep } from 'node:path';
 import { styleText } from 'node:util';
+import { isGeneratorObject } from 'node:util/types';
 import type { Finding } from '../base/text/finding';
 import { printable, printableJson } from '../base/text/printable';
 import { count } from '../base/text/wording';
@@ -48,12 +49,13 @@ export function printJson(document: object): void {
   );
   for (const [at, [key, value]] of entries.entries()) {
     const lead = `${at === 0 ? '{' : ','}\n  ${JSON.stringify(key)}: `;
-    if (!Array.isArray(value) || value.length === 0) writeOut(lead + indented(value, 1));
+    if (!Array.isArray(value) && !isGeneratorObject(value)) writeOut(lead + indented(value, 1));
     else {
       // Ten thousand episodes are not made into one string.
-      for (const [index, item] of value.entries())
-        writeOut(`${index === 0 ? `${lead}[` : ','}\n    ${indented(item, 2)}`);
-      writeOut('\n  ]');
+      let items = 0;
+      for (const item of value as Iterable<unknown>)
+        writeOut(`${items++ === 0 ? `${lead}[` : ','}\n    ${indented(item, 2)}`);
+      writeOut(items === 0 ? `${lead}[]` : '\n  ]');
     }
   }
   writeOut('\n}\n');

@@ -1,12 +1,13 @@
 import { setFlagsFromString } from 'node:v8';
 import { count, excerpt } from '../base/text/wording';
+import { lazyReport } from '../formats/reports/json';
 import type { RunSummary } from '../metrics/ledger';
 import { triageOf } from '../metrics/triage';
 import type { ModelChoices } from '../models/access';
 import { endpointsOf } from '../models/endpoints';
 import { estimateScoring, jsonOfScoringEstimate } from '../workflows/score/estimate';
 import { type ScoreRequest, withScoring } from '../workflows/score/prepare';
-import { jsonOfScore, score } from '../workflows/score/score';
+import { score } from '../workflows/score/score';
 import { showBudget, showEstimate } from '../workflows/sweep/wording';
 import { accessOf, cancellably, namesIn } from './access';
 import { EXIT, paint, printProgress, showFile, showRunCommand, spaced } from './output';
@@ -46,8 +47,8 @@ export function scoreCommand(paths: string[], flags: Flags): Promise<Reply> {
       }
       if (isRead) preview.forEach(printProgress);
       const onEpisode = isRead || header.episodes > QUICK ? sweepProgress() : undefined;
-      const scored = await score(scoring, { ...access, onEpisode });
-      const { run, warnings, stopped } = scored;
+      const { run, ...rest } = await score(scoring, { ...access, onEpisode });
+      const { warnings, stopped } = rest;
       printSome(warnings);
       if (stopped)
         printProgress(
@@ -55,7 +56,7 @@ export function scoreCommand(paths: string[], flags: Flags): Promise<Reply> {
         );
       const brief = header.episodes > MAX_LISTED && !flags.transcript;
       return {
-        json: () => jsonOfScore(scored),
+        json: () => ({ ...lazyReport(run), ...rest }),
         text: () => showRun(run, { ...flags, dir, brief, triage: showTriage(run, dir, brief) }),
         exitCode: exitCodeOfRun(run, problems.length > 0),
       };

@@ -4,12 +4,14 @@ import type { MetricSettings } from '../suite/schema/metrics';
 import { entryOf } from './catalogue';
 import { type Metrics, metricsOf, valuesFrom } from './figures';
 import type { Digest } from './summary';
-import { type Totals, taskOf, totalsOf } from './totals';
+import { add, type Totals, taskOf, totalsOf } from './totals';
 
 const RESAMPLES = 1000;
 /** With many tasks fewer resamples will do, and must, for the page to stay quick. */
 const MAX_DRAWS = 500_000;
 const MIN_RESAMPLES = 200;
+/** Each scored log is a task. More than these are drawn in lots, which gives the same spread. */
+const MAX_LOTS = MAX_DRAWS / MIN_RESAMPLES;
 const Z = 1.96;
 
 export type Interval = readonly [low: number, high: number];
@@ -24,13 +26,18 @@ export function metricsWithIntervals(
   seed = 0,
 ): Metrics {
   const metrics = metricsOf(digests, settings);
-  const tasks = [...groupBy(digests, taskOf)]
-    .sort(([a], [b]) => (a < b ? -1 : 1))
-    .map(([, own]) => totalsOf(own));
+  const tasks = [...groupBy(digests, taskOf)].sort(([a], [b]) => (a < b ? -1 : 1));
   if (tasks.length < 2) return metrics;
-  const samples = resample(tasks, seed).map((totals) => valuesFrom(totals, settings).values);
+  const lots = Array.from({ length: Math.min(tasks.length, MAX_LOTS) }, (): Totals => new Map());
+  const counts = new Map<string, number>();
+  for (const [at, [, own]] of tasks.entries())
+    for (const [key, sums] of totalsOf(own)) {
+      add(lots[at % MAX_LOTS] as Totals, key, ...sums);
+      counts.set(key, (counts.get(key) ?? 0) + 1);
+    }
+  const samples = resample(lots, seed).map((totals) => valuesFrom(totals, settings).values);
   for (const [key, metric] of Object.entries(metrics)) {
-    const counted = tasks.filter((totals) => totals.has(key === 'mmtap' ? 'pass^1' : key)).length;
+    const counted = counts.get(key === 'mmtap' ? 'pass^1' : key) ?? 0;
     if (counted < 2 || metric.value === null) continue;
     const isRate = !entryOf(key).unbounded && metric.value <= 1;
     const interval =

@@ -19,8 +19,9 @@ export interface LoggedCall extends RequestedCall {
   /**
    * One that is `unmarked` does not say by its form whether it failed, so its `ok` is only assumed.
    * It is `doubtful` too if its marks disagree, or it is cut short.
+   * One that failed only `byStatus` may be a record with that status, such as a rejected claim.
    */
-  result?: { ok: boolean; output: string; unmarked?: true; doubtful?: true };
+  result?: { ok: boolean; output: string; unmarked?: true; doubtful?: true; byStatus?: true };
 }
 
 interface RerunOptions {

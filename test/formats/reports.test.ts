@@ -71,7 +71,7 @@ test("Markdown keeps a model's text out of its tables, links and tags", async ()
   expect(sweep).toContain('| 1 failed | =cmd\\|x |');
   await rehearse(['score', log, '--irreversible', tool.tool_calls[0].function.name], { cwd: dir });
   expect(await report(dir, 'md')).toContain(
-    '&lt;b&gt;\\|\\[a\\](http:&#8288;//x.example) @&#8288;all without consent',
+    '&lt;b&gt;\\|\\[a\\](http:&#8288;//x.example) @&#8288;all without asking |',
   );
 });
 

@@ -30,6 +30,16 @@ export function jsonReport(
   findings: readonly Finding[] = [],
   skipped: readonly string[] = [],
 ) {
+  const report = lazyReport(run, findings, skipped);
+  return { ...report, episodes: [...report.episodes] };
+}
+
+/** The same, but each episode is made only as it is printed. */
+export function lazyReport(
+  run: RunSummary,
+  findings: readonly Finding[] = [],
+  skipped: readonly string[] = [],
+) {
   const { header, episodes } = run;
   const digests = episodes.map(({ digest }) => digest);
   const metrics = metricsOfRun(run);
@@ -48,7 +58,7 @@ export function jsonReport(
     run: header.id,
     offline: header.offline,
     ...(header.sweep?.shard && { shard: header.sweep.shard }),
-    episodes: episodes.map(episodeOf),
+    episodes: eachOf(episodes),
     metrics,
     ...(header.metrics?.gate && { gate: gateOfRun(run) }),
     ...(header.rules && { rules: ruleCountsOf(run) }),
@@ -61,6 +71,10 @@ export function jsonReport(
     caveats: caveatsOf(run),
     findings: [...findings, ...faults.values()],
   };
+}
+
+function* eachOf(summaries: readonly Summary[]) {
+  for (const summary of summaries) yield episodeOf(summary);
 }
 
 function episodeOf(summary: Summary) {

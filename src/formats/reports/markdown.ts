@@ -8,6 +8,7 @@ import { ruleCountsOf, showRuleCount, worstFirst } from '../../metrics/rule-coun
 import { gateOfRun, metricsOfRun, missedBesideGate } from '../../metrics/run-metrics';
 import { type Digest, rulingsOf, type Summary } from '../../metrics/summary';
 import { type GateCheck, showMissedThreshold } from '../../metrics/thresholds';
+import { type Group, triageOf } from '../../metrics/triage';
 import type { StoredRun } from '../../store/stored-run';
 import {
   failuresToTell,
@@ -29,6 +30,7 @@ const MAX_TABLE_SIZE = 50_000;
 export async function markdownReport({ run }: ReportInput, stored: StoredRun): Promise<string> {
   const { header, episodes } = run;
   const digests = episodes.map(({ digest }) => digest);
+  const triage = triageOf(run);
   const notes = [
     ...gateOfRun(run).map(showGateCheck),
     ...missedBesideGate(run).map(showMissedThreshold),
@@ -42,11 +44,10 @@ export async function markdownReport({ run }: ReportInput, stored: StoredRun): P
       'caveat',
     ),
     bulleted(notes, MAX_TABLE_SIZE, 'note'),
-    '## Pass rate',
-    passRateTable(digests),
+    ...(triage ? triageSections(triage) : ['## Pass rate', passRateTable(digests)]),
     '## Metrics',
     metricTable(run),
-    ...causeSections(run, digests),
+    ...(triage ? [] : causeSections(run, digests)),
     ...ruleSections(run),
     ...overruledSections(run),
     ...rulingSections(run),
@@ -120,6 +121,17 @@ function causeSections({ episodes }: RunSummary, all: readonly Digest[]): string
     table(['Cause', 'Episodes', 'Tasks', 'For one'], rows),
     rarer > 0 ? `And ${count(rarer, 'rarer cause')}.` : '',
   ];
+}
+
+function triageSections(groups: readonly Group[]): string[] {
+  const rows = groups.map(({ title, count, verdict, prompt, examples }) => [
+    title,
+    `${count} ${verdict}`,
+    prompt ? `${prompt.guessed ? 'Probably: ' : ''}${excerpt(prompt.quote, 300)}` : '',
+    examples.map(({ episode, detail }) => `${episode}: ${excerpt(detail, 400)}`).join(' · '),
+  ]);
+  const head = ['Rule and cause', 'Conversations', "The prompt's sentence", 'Examples'];
+  return rows.length > 0 ? ['## Triage', table(head, rows)] : [];
 }
 
 function ruleSections(run: RunSummary): string[] {

@@ -36,7 +36,8 @@ export async function episodeOf(
   const ended = endingOf(recording);
   // Nothing that a reader said of it could count.
   const readers = ended.cut ? NO_READERS : options.readers;
-  const results = await readUnmarked(messages, started.safety.writes, readers.reader, signal);
+  const known = { writes: started.safety.writes, tools: standards.tools };
+  const results = await readUnmarked(messages, known, readers.reader, signal);
   const { standard, unknown, ...replayed } = await replay(
     recording,
     standards,

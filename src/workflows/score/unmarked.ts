@@ -4,6 +4,7 @@ import { resultQuestion } from '../../grading/questions/result';
 import { type Reader, readingOf } from '../../grading/reader';
 import type { Usage } from '../../models/chat-model';
 import type { LoggedCall, LoggedMessage } from '../../runner/recorded-calls';
+import { findTool, type Tool } from '../../world/domain';
 
 /** With nobody to read it, a result that has one of these is in doubt. The rest is taken for a success. */
 const SPEAKS_OF_TROUBLE = /error|exception|\bfail/i;
@@ -14,7 +15,7 @@ const SPEAKS_OF_TROUBLE = /error|exception|\bfail/i;
  */
 export async function readUnmarked(
   messages: readonly LoggedMessage[],
-  writes: readonly string[],
+  { writes, tools }: { writes: readonly string[]; tools: readonly Tool[] },
   reader: Reader,
   signal: AbortSignal,
 ): Promise<{ readings: ResultReading[]; usages: Usage[] }> {
@@ -22,6 +23,8 @@ export async function readUnmarked(
   const events = [undefined, ...messages.flatMap(({ calls }) => [undefined, ...calls])];
   const usages: Usage[] = [];
   const read = async (call: LoggedCall | undefined, event: number): Promise<ResultReading[]> => {
+    if (call?.result?.byStatus && findTool(tools, call.by, call.tool)?.info.effect === 'read')
+      call.result.ok = isRecord(call);
     if (!call?.result?.unmarked) return [];
     const { output, doubtful } = call.result;
     const data = parseJson(output) ?? output;
@@ -41,4 +44,10 @@ export async function readUnmarked(
     return [{ ...readingOf(asked), question: 'result', event }];
   };
   return { readings: (await Promise.all(events.map(read))).flat(), usages };
+}
+
+/** A look-up that gives back what it was asked for, and more than its status, has found its record. */
+function isRecord({ args, result }: LoggedCall): boolean {
+  const values = Object.values(parseJson(result?.output ?? '') ?? {});
+  return values.length > 2 && Object.values(args).some((value) => values.includes(value));
 }

@@ -37,6 +37,10 @@ describe('the triage', () => {
     );
     expect((await cli('report', '--json')).json.triage).toEqual(json.triage);
 
+    expect((await cli('report')).stdout).toMatch(
+      /## Triage.*denied what was due \| 5 failed \| Cancel/s,
+    );
+
     const { stdout } = await read();
     expect(stdout).toMatch(
       /^5 failed: entitlement: denied what was due\n +prompt.md:5: "Cancel any/,
@@ -50,6 +54,19 @@ describe('the triage', () => {
     write(dir, { 'more.rules.yaml': JSON.stringify({ rules: [rule] }) });
     const { json } = await cli('score', 'logs.jsonl', '--json');
     expect(json.triage[0].examples.map(({ episode }) => episode)).toEqual(['blind-1', 'blind-0']);
+  });
+
+  test('a look-up of a record whose own status is "rejected" has not failed', async () => {
+    const { dir, cli } = await scoring({});
+    const record = '{\\"id\\":\\"S50\\",\\"status\\":\\"rejected\\",';
+    const failuresWith = async (start) => {
+      write(dir, {
+        'logs.jsonl': logsOf({ sound: 1 }).replace(/\{\\"status\\":\\"open\\",/, start),
+      });
+      return (await cli('score', 'logs.jsonl', '--json')).json.summary.failed;
+    };
+    expect(await failuresWith(record)).toBe(0);
+    expect(await failuresWith(record.replace('S50', 'request-9'))).toBe(1);
   });
 
   test("with no --judge, nothing is sent to the suite's own, and nothing passes", async () => {

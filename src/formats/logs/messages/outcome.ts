@@ -43,8 +43,15 @@ export function outcomeOf(given: Json | undefined, failed = false): Outcome {
   const own = signOf(data);
   const sign = failed ? 'failed' : own;
   if (sign === 'doubtful' || (failed && own === 'succeeded')) return inDoubt(output);
+  if (!failed && own === 'failed' && isOnlyByStatus(data))
+    return { ok: false, output, byStatus: true };
   if (sign || isBlank(data)) return { ok: sign !== 'failed', output };
   return { ok: true, output, unmarked: true };
+}
+
+function isOnlyByStatus(data: Json): boolean {
+  if (!isObject(data) || /error|\d/i.test(`${data.status}`)) return false;
+  return signOf({ ...data, status: null }) !== 'failed';
 }
 
 function inDoubt(output: string): Outcome {
