@@ -60,6 +60,8 @@ export interface RunOptions extends ModelOptions, Omit<Selection, 'cells'> {
 
 export type SweepOptions = Omit<RunOptions & SweepRequest, 'selection' | 'onEvent'>;
 export type BlameOptions = ModelOptions & BlameRequest & { episode?: string };
+export type CompareOptions = ModelOptions &
+  Pick<SweepRequest, 'maxCalls' | 'maxCost' | 'concurrency'> & { task?: string; confirm?: boolean };
 export type ScoreOptions = Omit<ModelOptions & ScoreRequest, 'model' | 'readers'>;
 
 const REMEDIES: Remedies = {
@@ -119,7 +121,7 @@ const OPTIONS = {
   sweep: [...PLAYING, 'shard', 'cache', ...LIMITING],
   score: [...ASKING, 'suite', 'task', 'tau2Data', 'irreversible', 'sample', 'seed', ...LIMITING],
   report: ['format', 'out'],
-  compare: ['task'],
+  compare: [...ASKING, 'model', 'task', 'confirm', 'maxCalls', 'maxCost'],
   // A program may hand it the options of the run that it explains.
   blame: [...PLAYING, 'onEvent', 'episode', 'from', 'says', 'maxCalls', 'dryRun'],
 };
@@ -199,15 +201,18 @@ export function report(
   );
 }
 
+/** With `confirm`, it plays the doubtful tasks again before it decides. */
 export function compare(
   suite: string,
   before?: string,
   after?: string,
-  options: { task?: string } = {},
+  options: CompareOptions = {},
 ): Promise<Comparison> {
-  return withAccess(options, OPTIONS.compare, () =>
-    comparing.compare(runsFolder(suite), { ...options, before, after }),
-  );
+  const { task, confirm, maxCalls, maxCost, concurrency } = options;
+  return withAccess(options, OPTIONS.compare, (access) => {
+    const again = confirm ? { access, maxCalls, maxCost, concurrency } : undefined;
+    return comparing.compare(runsFolder(suite), { task, before, after }, undefined, again);
+  });
 }
 
 /** Finds the sentences that cause a failure. With `dryRun`, it only says what that would cost. */

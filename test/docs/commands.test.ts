@@ -5,6 +5,7 @@ import { groupBy } from '../../src/base/data/collections';
 import { rehearse } from '../support/cli';
 import { calls } from '../support/model-server';
 import { modelServer } from '../support/play';
+import { logsOf } from '../support/shop-logs';
 import { CANCEL, dataFolder, task } from '../support/tau2';
 import { workspace, write } from '../support/workspace';
 import { SHORT, sessionFiles, times } from '../workflows/almanac/support';
@@ -33,12 +34,14 @@ const GIVEN = {
       write(join(dir, 'data'), sessionFiles(name, times(2, SHORT)));
     return cli('almanac', 'open', 'data');
   },
-  'docs/scoring.md': (_, dir) =>
+  'docs/scoring.md': (_, dir) => {
+    write(dir, { 'logs/monday.jsonl': logsOf({ blind: 1 }) });
     cpSync(
       dataFolder({ retail: [task({ actions: [CANCEL] })] }),
       join(dir, 'tau2-bench/data/tau2/domains'),
       { recursive: true },
-    ),
+    );
+  },
 };
 
 const DRAFT = {
