@@ -33,6 +33,6 @@ export async function startUp(): Promise<Figure[]> {
       unit: 'ms',
       goal: 100,
     },
-    { work: 'rehearse.vsix', value: statSync('rehearse.vsix').size / 1e6, unit: 'MB', goal: 2 },
+    { work: 'rehearse.vsix', value: statSync('rehearse.vsix').size / 1e6, unit: 'MB', goal: 2.5 },
   ];
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { XMLParser } from 'fast-xml-parser';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
+import { compare } from '../../src/index';
 import { listRuns } from '../../src/store/runs';
 import { rehearse } from '../support/cli';
 import { HOSTILE } from '../support/hostile';
@@ -136,6 +137,8 @@ test('--confirm plays only the doubtful tasks, stops the one that broke, and sto
     calls: server.requests.agent.length - asked,
   });
   expect(await listRuns(dir)).toEqual(runs);
+  const again = await compare(dir, join(dir, BASELINE), 'last', { confirm: true });
+  expect(again.regressions.map(({ task }) => task)).toEqual(['t1']);
 });
 
 test('--confirm clears bad luck, is undecided when it is cut short, and refuses another suite or model', async () => {
