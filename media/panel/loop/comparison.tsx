@@ -34,17 +34,24 @@ export function ComparisonView({ comparison }: { comparison: Comparison }) {
     </Action>
   );
   const moved = Object.values(metrics).filter(({ before, after }) => before !== after).length;
+  // That the whole cannot be told apart is not the news, if a task has certainly broken.
+  const hasRegressed = !proposal && verdict !== 'worse' && comparison.regressions.length > 0;
+  const overall = hasRegressed && `Overall: ${VERDICTS[verdict].toLowerCase()}.`;
   return (
     <div class="comparison">
       <header class="verdict row">
-        <Badge status={STATUSES[verdict]} word={VERDICTS[verdict]} />
+        {hasRegressed ? (
+          <Badge status="failed" word="Regressed" />
+        ) : (
+          <Badge status={STATUSES[verdict]} word={VERDICTS[verdict]} />
+        )}
         <h1>{showResult(comparison)}</h1>
         <Tags of={[offline && 'offline', ...edits.map(({ part }) => `${part} edited too`)]} />
       </header>
       {!proposal && <Regressions comparison={comparison} />}
       <SafetyLine comparison={comparison} />
       <p class="quiet">
-        {[showNeeded(comparison), ...notes].filter(Boolean).join(' ')} Open{' '}
+        {[overall, showNeeded(comparison), ...notes].filter(Boolean).join(' ')} Open{' '}
         {open('before', 'the earlier run')} or {open('after', 'the later one')}.
       </p>
       {proposal && (
