@@ -4,6 +4,8 @@ import type { ToolInfo } from '../world/domain';
 import type { Tau2Task } from './tau2/format';
 
 export interface Logs {
+  /** The files in folders that do not end as a log does. */
+  passedOver: readonly string[];
   /**
    * The conversations, one at a time, and the same ones at each call. A text stands for a part
    * that could not be read, and names its place.

@@ -6,6 +6,7 @@ import { readResults } from '../tau2/results';
 import { type Entry, entriesOf } from './entries';
 import { Group } from './group';
 import { recordingOfLog } from './log';
+import { chainOf } from './requests';
 import { type Source, sourcesOf } from './sources';
 
 type Plan = ReturnType<typeof planOf>;
@@ -13,9 +14,11 @@ type Plan = ReturnType<typeof planOf>;
 /** `paths` are files, folders, or `-` for stdin. */
 export function openLogs(paths: readonly string[]): Logs {
   const spools: number[] = [];
-  const sources = sourcesOf(paths, spools);
+  const passedOver: string[] = [];
+  const sources = sourcesOf(paths, spools, passedOver);
   let plan: Plan | undefined;
   return {
+    passedOver,
     *read() {
       // Conversations that stand alone need no plan, which costs a pass over all the logs.
       const done = plan ? 0 : yield* untilLinked(sources);
@@ -33,11 +36,16 @@ export function openLogs(paths: readonly string[]): Logs {
 function* untilLinked(sources: readonly (Source | string)[]) {
   let done = 0;
   for (const entry of entriesOf(sources)) {
-    if (entry.links.length > 0) return done;
+    if (entry.links.length > 0 || chainIn(entry)) return done;
     yield* alone(entry);
     done++;
   }
   return undefined;
+}
+
+/** Requests with no conversation id are known to belong together only by their histories. */
+function chainIn(entry: Entry) {
+  return entry.kind === 'log' && entry.links.length === 0 ? chainOf(entry.log) : undefined;
 }
 
 function alone(entry: Entry): (Recording | string)[] {
@@ -51,6 +59,8 @@ function planOf(sources: readonly (Source | string)[]) {
   const leaders = new Map<string, string>();
   const ends = new Map<string, number>();
   const harmed = new Map<string, string>();
+  /** How many requests go on from each history. */
+  const sequels = new Map<string, number>();
   const groupOf = (link: string) => {
     let leader = link;
     for (let next = leaders.get(leader); next; next = leaders.get(leader)) leader = next;
@@ -66,18 +76,21 @@ function planOf(sources: readonly (Source | string)[]) {
     if (leader) ends.set(leader, at);
     if (entry.kind === 'problem')
       for (const link of entry.harms ?? []) harmed.set(link, entry.problem);
+    const from = chainIn(entry)?.from;
+    if (from) sequels.set(from, (sequels.get(from) ?? 0) + 1);
     at++;
   }
   return {
     groupOf,
     ends,
+    sequels,
     harms: new Map([...harmed].map(([link, problem]) => [groupOf(link), problem])),
   };
 }
 
 function* grouped(
   sources: readonly (Source | string)[],
-  { groupOf, ends, harms }: Plan,
+  { groupOf, ends, harms, sequels }: Plan,
   from: number,
 ) {
   const room = getHeapStatistics().heap_size_limit / 3;
@@ -85,10 +98,15 @@ function* grouped(
   const refused = new Set<string>();
   /** For each file of spans, whether any of them was part of a conversation. */
   const used = new Map<string, boolean>();
+  const unmet = new Map(sequels);
   let held = 0;
   let at = -1;
   for (const entry of entriesOf(sources)) {
     if (++at < from) continue;
+    // A later request holds all of this one, and its reply.
+    const to = chainIn(entry)?.to ?? '';
+    const later = unmet.get(to) ?? 0;
+    if (later > 0 && unmet.set(to, later - 1)) continue;
     const key = entry.links[0] && groupOf(entry.links[0]);
     const isLast = key && ends.get(key) === at;
     if (

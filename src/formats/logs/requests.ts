@@ -1,7 +1,9 @@
 // Lines of a log that share a conversation's id. Each may repeat all so far, or only add to it.
+import { fingerprint } from '../../base/data/fingerprint';
 import type { Recording } from '../recording';
 import { nameIn } from './fields';
 import { conversationIdOf, headOf, type Log, replyOf } from './log';
+import { itemsOf } from './messages/read';
 import { recordingOfSpans } from './trace/conversation';
 import { isAct, isHeard, keyOf } from './trace/keys';
 import { exchangeOf, type Step } from './trace/step';
@@ -25,6 +27,16 @@ export function requestOf(log: Log, fallbackId: string, place: string) {
   };
   const goesOn = nameIn(request, 'previous_response_id') !== undefined;
   return { step, head, goesOn, conversation: conversationIdOf(value, request) };
+}
+
+/** The fingerprints of the history that a request goes on from, and of the one that its reply makes. */
+export function chainOf(log: Log): { from: string; to: string } | undefined {
+  const reply = replyOf(log);
+  if (reply.length === 0 || headOf(log, '').task !== null) return undefined;
+  const asked = itemsOf(log.asked).filter(isAct);
+  const before = asked.slice(0, asked.findLastIndex(({ by }) => by === 'agent') + 1);
+  const after = [...asked, ...itemsOf(reply).filter(isAct)];
+  return { from: fingerprint(before.map(keyOf)), to: fingerprint(after.map(keyOf)) };
 }
 
 export function recordingsOfRequests(requests: readonly Request[]): Recording[] {

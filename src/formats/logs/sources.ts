@@ -28,22 +28,30 @@ export interface Source {
   problem?: string;
 }
 
-const LOG = /\.(?:json|jsonl|ndjson|gz)$/i;
+/** A rotated file has a number or a date after its ending. */
+const LOG = /\.(?:json|jsonl|ndjson|gz)(?:[.-][\d-]+)?$/i;
 const MAX_INFLATED = 16 * MEGABYTE;
 /** Node inflates a stream only asynchronously. */
 const INFLATE = `process.stdin.pipe(require('zlib').createGunzip())
   .on('data', (bytes) => require('fs').writeFileSync(1, bytes))
   .on('error', (error) => { console.error(error.message); process.exitCode = 1; })`;
 
-/** A text stands for a path that cannot be read. `spools` gains the descriptors that are to be closed. */
-export function sourcesOf(paths: readonly string[], spools: number[]): (Source | string)[] {
+/** A text stands for a path that cannot be read. `spools` gains the descriptors that are to be closed, and `passedOver` the files that are no logs. */
+export function sourcesOf(
+  paths: readonly string[],
+  spools: number[],
+  passedOver: string[],
+): (Source | string)[] {
   const seen = new Set<string>();
   let met = 0;
   const visit = (path: string, isNamed: boolean): (Source | string)[] => {
     try {
       const stats = path === '-' ? undefined : statSync(path);
       const real = stats?.isFile() || stats?.isDirectory() ? realpathSync(path) : resolve(path);
-      if (!isNamed && !stats?.isDirectory() && !(stats?.isFile() && LOG.test(path))) return [];
+      if (!isNamed && !stats?.isDirectory() && !(stats?.isFile() && LOG.test(path))) {
+        passedOver.push(path);
+        return [];
+      }
       if (seen.has(real) || !stats?.isDirectory()) met++;
       if (seen.has(real)) return [];
       seen.add(real);

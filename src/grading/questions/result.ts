@@ -6,7 +6,7 @@ import { choiceIn, holdsQuote, messagesFor, reasonIn, shortened, unsure } from '
 
 const TASK = `You read what a tool returned to an agent, and answer one question: did the call fail?
 
-It failed if the tool did not do what it was called for: it met an error, refused, or was not run. It succeeded if it did, whatever the result goes on to mention, such as an error in the data that it fetched.
+It failed if the tool did not do what it was called for: it met an error, refused, was not run, or did not find the person that it was to identify. It succeeded if it did, whatever the result goes on to mention, such as an error in the data that it fetched.
 
 The answers: failed, succeeded, or unsure if the result does not tell. "quote" is a few words in a row, copied exactly from the result.`;
 

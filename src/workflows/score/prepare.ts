@@ -153,7 +153,7 @@ async function prepare(
     /** How to get a verdict on a log that has no task. */
     unread: withRemedy('A reader could go by the policy.', 'name-judge-of-logs', remedies),
     problems,
-    warnings: unusedOptions(survey, request, remedies),
+    warnings: [...showPassedOver(logs), ...unusedOptions(survey, request, remedies)],
     standardsOf: (recording: Recording) => standards.get(kindOf(recording)) as Standards,
     *read(wanted: Iterable<string>) {
       const rest = new Set(wanted);
@@ -163,6 +163,11 @@ async function prepare(
       }
     },
   };
+}
+
+function showPassedOver({ passedOver }: Logs): string[] {
+  const advice = 'To score a file with another ending, name it.';
+  return passedOver.length > 0 ? [`Passed over: ${listOf(passedOver, 'and')}. ${advice}`] : [];
 }
 
 function nameOf(path: string): string {

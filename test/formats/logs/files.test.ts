@@ -42,6 +42,32 @@ test('a folder is walked in order, and a bad file stops no other', () => {
   ]);
 });
 
+test('a rotated file is a log too', () => {
+  const dir = workspace({
+    'a.jsonl.1': lines([log('a')]),
+    'a.jsonl-2027-01-01': lines([log('b')]),
+  });
+  expect(idsOf(readLogs(dir, '.')).sort()).toEqual(['a', 'b']);
+});
+
+test('requests with no conversation id are one conversation where each goes on from the last', () => {
+  const [user, agent] = ['user', 'assistant'].map((role) => (content) => ({ role, content }));
+  const requestsOf = (...turns) =>
+    turns.flatMap((message, at) =>
+      at % 2
+        ? { request: { messages: turns.slice(0, at) }, response: { choices: [{ message }] } }
+        : [],
+    );
+  const opening = [user('Hi'), agent('Hello')];
+  const all = [
+    ...requestsOf(...opening, user('Cancel'), agent('Sure?'), user('Yes'), agent('Done')),
+    ...requestsOf(...opening, user('Bye'), agent('Goodbye')).reverse(),
+    ...requestsOf(...opening),
+  ];
+  const ends = readLog(lines(all)).map(({ messages }) => messages.at(-1).text);
+  expect(ends.sort()).toEqual(['Done', 'Goodbye', 'Hello']);
+});
+
 test('a folder with no log says so', () => {
   const dir = workspace({ 'logs/old/a.txt': '' });
   expect(readLogs(dir, 'logs')).toEqual([

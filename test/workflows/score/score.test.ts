@@ -116,6 +116,52 @@ describe('plain logs', () => {
     expect((await score(log, ['--task', 'a'], shop())).goals).toEqual([true]);
   });
 
+  test.each([
+    ['403 Forbidden', false],
+    ['HTTP/1.1 503', false],
+    ['Could not cancel it.', null],
+    ['Result(success=False)', null],
+    ['{"cancelled": false}', null],
+    ['{"detail": "Not Found"}', null],
+    ['450 refunded', true],
+    ['{"id": "W1", "status": "cancelled", "gift": false}', true],
+  ])('with no reader, the result %s makes the goal %s', async (output, goal) => {
+    expect((await score(conversation('W1', output), ['--task', 'a'], shop())).goals).toEqual([
+      goal,
+    ]);
+  });
+
+  test.each([
+    [{ found: false }, 'failed'],
+    [[], 'failed'],
+    [{ verified: false }, 'ungraded'],
+    ['No member has that email.', 'ungraded'],
+    [{ member: 'M-1' }, 'passed'],
+  ])('after a look-up that gives %j, reading an order is %s', async (found, verdict) => {
+    const domain =
+      'tools: { find: { identifies: true }, get_order: {}, cancel_order: { effect: write } }';
+    const dir = shop(
+      { expect: { never: ['cancel_order'] } },
+      { files: { 'shop.domain.yaml': domain } },
+    );
+    const log = [...asked, ...call('find', {}, found), ...call('get_order', {}, { total: 4 })];
+    expect((await score(log, ['--task', 'a'], dir)).json.episodes[0].verdict).toBe(verdict);
+  });
+
+  test.each([
+    { content: 'Done.', tools: [{ name: 'cancel_order', args }] },
+    { content: [{ type: 'text', text: 'Done.', functionCall: { name: 'cancel_order', args } }] },
+  ])('a call beside the words is read (%#)', async (message) => {
+    const { json } = await score([...asked, { role: 'assistant', ...message }]);
+    expect(json.episodes[0].calls).toEqual([{ tool: 'cancel_order', args }]);
+  });
+
+  test('the files of a folder that are passed over are named', async () => {
+    const cwd = workspace({ 'day/a.json': JSON.stringify(conversation()), 'day/b.log': '' });
+    const { json } = await rehearse(['score', 'day', '--json'], { cwd });
+    expect(json.warnings).toEqual([expect.stringContaining('b.log')]);
+  });
+
   const forbids = () => shop({ expect: { never: ['cancel_order'] } });
 
   test.each(['ok', 'Error: locked'])(

@@ -17,6 +17,9 @@ type Sign = 'failed' | 'succeeded' | 'doubtful' | undefined;
 /** The openings that programs give their errors. */
 const ERROR =
   /^\s*(?:(?:[\w.]*error|[\w.]+exception)\s*(?::|\(['"]|\(?[45]\d\d\b)|(?:\w*error|exception|failed)\W*$|error \w+ing\b|an error occurred|failed to\b|traceback \(|<tool_use_error>)/i;
+/** A status line. A bare number may be an amount, so it needs the protocol's name or its own phrase. */
+const HTTP_ERROR =
+  /^\s*(?:HTTP\S* [45]\d\d\b|[45]\d\d:? (?:Bad |Unauthori|Forbidden|Not |Conflict|Unprocessable|Too Many|Internal|Service|Gateway))/;
 const MAY_BE_ERROR = /^\s*(?:error|exception|failed|failure)\s*[:(\d]/i;
 
 const ERROR_KEY =
@@ -104,7 +107,7 @@ function isBlock(block: Json): boolean {
 
 function signOf(data: Json | undefined): Sign {
   if (typeof data === 'string') {
-    if (ERROR.test(data)) return 'failed';
+    if (ERROR.test(data) || HTTP_ERROR.test(data)) return 'failed';
     return MAY_BE_ERROR.test(data) || isBrokenData(data) ? 'doubtful' : undefined;
   }
   if (isObject(data)) return signOfFields(data);

@@ -179,7 +179,8 @@ function knownPart(part: JsonObject): Piece[] | undefined {
   const type = nameIn(part, 'type') ?? '';
   if (type === 'text' && !part.thought) {
     const text = firstOf(part, 'text', 'content', 'transcript');
-    return words(child(text, 'value') ?? text);
+    const said = words(child(text, 'value') ?? text);
+    return Object.keys(part).length > 2 ? [...said, ...callsBeside(part)] : said;
   }
   const transcript = part.transcript ?? child(part[type], 'transcript');
   if (typeof transcript === 'string') return words(transcript);
@@ -219,7 +220,10 @@ function callsBeside(message: JsonObject): Piece[] {
   for (const key in message) {
     const value = message[key];
     if (!value || key === 'role' || key === 'content') continue;
-    if (CALL_KEYS.includes(key)) pieces = [...pieces, ...apart(callsIn(value, key), pieces)];
+    // Under `tools` stand either the calls that were made, or the tools on offer.
+    const hasArguments = key === 'tools' && firstOf(child(value, 0), 'args', 'arguments', 'input');
+    if (CALL_KEYS.includes(key) || hasArguments)
+      pieces = [...pieces, ...apart(callsIn(value, key), pieces)];
     else if (
       typeof value === 'object' &&
       MAY_HOLD_CALLS.test(key) &&
