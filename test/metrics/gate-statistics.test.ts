@@ -120,6 +120,24 @@ test.each([
   expect(Math.max(...shares.flat())).toBeLessThanOrEqual(0.05);
 });
 
+test('rare failures that only the run with more trials meets are no fall, but a real one is', () => {
+  const options = { trials: [1, 5] };
+  const everywhere = (before, after) => () => Array(60).fill([before, after]);
+  expect(shareOf(200, isStopped, everywhere(0.975, 0.975), options)).toBeLessThanOrEqual(0.05);
+  expect(shareOf(20, isStopped, everywhere(0.95, 0.7), options)).toBeGreaterThanOrEqual(0.95);
+});
+
+// Sound tasks change no test's result, so they are left out.
+test.each([2, 4, 5, 6])(
+  'confirming %i flaky tasks keeps false alarms under 5%',
+  { tags: 'slow', timeout: 300_000 },
+  (flaky) => {
+    const alarms = shareOf(3000, isStopped, alike('coin flips', flaky), { confirm: true });
+    console.log(`${flaky} flaky tasks, with --confirm: ${alarms}`);
+    expect(alarms).toBeLessThanOrEqual(0.05);
+  },
+);
+
 test.each([
   [1, 1, false],
   [1, 2, false],

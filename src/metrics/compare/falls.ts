@@ -3,7 +3,7 @@
 import { groupBy } from '../../base/data/collections';
 import type { Summary } from '../summary';
 import { type Count, type Draw, drawOf, pOf, sumOf, surpriseOf, tailOf } from './chance';
-import { type Both, both, MIN_TASKS, type Pair } from './pairs';
+import { type Both, both, MIN_TASKS, type Pair, verdictOf } from './pairs';
 import { brokenIn } from './rules';
 
 /** A task's trials under one condition, with those that were played again to confirm a fall. */
@@ -30,11 +30,13 @@ interface Levels {
   violations: number;
 }
 
-/** With the verdict's 2.5%, these come to 4%. */
+/** The verdict's own, on the side of worse. */
+const LEVEL_OVERALL = 0.025;
+/** With that, these come to 4%. */
 const LEVELS = { failures: 0.01, violations: 0.005 };
 /** Where too few tasks vary for a verdict, its share goes to these. */
-const LEVELS_OF_FEW = { failures: 0.04, violations: 0.02 };
-/** Fresh trials add to the first false alarms, and are tested after each round. */
+const LEVELS_OF_FEW = { failures: 0.035, violations: 0.015 };
+/** Lower, since fresh trials are tested after each round, and some first alarms stand. */
 const SECOND_LEVELS_OF_FEW = { failures: 0.025, violations: 0.005 };
 /** The share of the tasks that are named which may have fallen by chance. */
 const FALSELY_NAMED = 0.1;
@@ -116,9 +118,18 @@ function drawIn(cell: Trials, rule: string | undefined): Draw {
   return drawOf(both(cell, (own) => countOf(own, rule)));
 }
 
+/** The verdict takes a fall to be as likely as a rise, but the run with more trials meets more of the rare failures. */
+export function isWorseOverall(pairs: readonly Pair[]): boolean {
+  const cells = pairs.flatMap((pair) => pair.cells);
+  if (cells.every(({ before, after }) => before.length === after.length))
+    return verdictOf(pairs).verdict === 'worse';
+  const draw = sumOf(cells.map((cell) => drawIn(cell, undefined)));
+  return !areFew(pairs) && tailOf(draw, draw.seen) <= LEVEL_OVERALL;
+}
+
 /**
  * Tests whether some tasks collapsed, for failures and for each kind of violation, and whether a kind
- * rose thinly over many tasks. The same for failures is the verdict. `spread` has what rose in no task that can be named.
+ * rose thinly over many tasks. The same for failures is `isWorseOverall`. `spread` has what rose in no task that can be named.
  */
 export function fallsBeyondChance(pairs: readonly Pair[]): {
   falls: Fall[];

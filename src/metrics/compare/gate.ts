@@ -11,9 +11,11 @@ import {
   fallsBeyondChance,
   hasRecovered,
   isWeak,
+  isWorseOverall,
+  MIN_FRESH,
   type Trials,
 } from './falls';
-import { type Pair, verdictOf } from './pairs';
+import type { Pair } from './pairs';
 
 /** Each has a task once. */
 export interface Gate {
@@ -38,13 +40,19 @@ export function gateOf(pairs: readonly Pair[], isExact = false, fresh: Fresh = n
       return cells.length > 0 ? { ...fall, cells } : [];
     });
   const { falls: tested, spread } = fallsBeyondChance(pairs);
-  const first = [...(isExact ? certainFalls(pairs) : []), ...tested];
+  // Failures that were played again go by the fresh trials alone. Two tests of them would add their false alarms.
+  const isRetried = ({ rule, cells }: Fall) =>
+    !rule && cells.every((cell) => (fresh.get(keyOf(cell))?.length ?? 0) >= MIN_FRESH);
+  const first = [
+    ...(isExact ? certainFalls(pairs) : []),
+    ...tested.filter((one) => !isRetried(one)),
+  ];
   const tried = pairs.map(({ task, cells }) => ({ task, cells: cells.map(withFresh) }));
   const falls = oneEach(standing([...first, ...(fresh.size > 0 ? confirmedFalls(tried) : [])]));
   const named = new Set(falls.map(({ task }) => task));
   const rest = pairs.filter(({ task }) => !named.has(task));
   // A run that is worse stays so when the tasks that were named have recovered.
-  const isWorse = verdictOf(falls.length > 0 ? rest : pairs).verdict === 'worse';
+  const isWorse = isWorseOverall(rest);
   return {
     falls,
     doubtful: oneEach(standing(doubtfulFalls(rest))),
