@@ -81,7 +81,7 @@ async function playAndJudge(job: Job): Promise<Result> {
     return { code: EXIT.passed, notes, annotations: [] };
   }
 
-  const stopped = wasStopped(run);
+  const { stopped } = run;
   const judged = await (hasBaseline
     ? againstBaseline(job, run, baseline, job.confirm && !stopped)
     : onItsOwn(job, run, baseline, code));
@@ -96,7 +96,7 @@ async function playAndJudge(job: Job): Promise<Result> {
   if (stopped)
     faults.push([
       EXIT.ungraded,
-      `The sweep stopped before its end. ${run.stopped ?? "The shards' logs say why."} Run the workflow again to go on from the cache.`,
+      `The sweep stopped before its end. ${stopped} Run the workflow again to go on from the cache.`,
     ]);
   return {
     ...judged,
@@ -186,14 +186,6 @@ function limitFlags({ maxCost, maxCalls }: Job, spent?: Run['spent']): string[] 
     ...flag('--max-cost', maxCost, spent?.cost),
     ...flag('--max-calls', maxCalls, spent?.calls),
   ];
-}
-
-/** A comparison would go by the trials that there are, and too few of them pass anything. */
-function wasStopped({ stopped, episodes, summary: { passed, failed, ungraded } }: Run): boolean {
-  const finished = episodes.filter(
-    ({ ending }) => ending && !['cancelled', 'not-started'].includes(ending.reason),
-  );
-  return stopped !== undefined || finished.length < passed + failed + ungraded;
 }
 
 /** Exit codes apply in the order 1, 2, 3, and else 0. */

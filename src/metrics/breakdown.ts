@@ -3,6 +3,7 @@ import type { Verdict } from '../events/readings';
 import { showModality } from './conditions';
 import type { Digest } from './summary';
 import { taskOf } from './totals';
+import { isUnfinished } from './unfinished';
 import type { Outcome } from './verdict';
 
 export type Tally = Record<Verdict, number>;
@@ -14,9 +15,9 @@ export function tally(outcomes: readonly Pick<Outcome, 'verdict'>[], planned = 0
   return counts;
 }
 
-/** How many of the `planned` episodes a run does not hold. */
+/** How many of the `planned` episodes a run does not hold, or holds only up to its stop. */
 export function missingFrom(digests: readonly Digest[], planned: number): number {
-  return Math.max(0, planned - digests.filter(({ missing }) => !missing).length);
+  return Math.max(0, planned - digests.filter((one) => !one.missing && !isUnfinished(one)).length);
 }
 
 /** "1 passed, 0 failed, 9 ungraded (1 of 10 graded)". Ungraded episodes are always told. */

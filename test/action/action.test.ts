@@ -183,7 +183,7 @@ describe('the action', { tags: ['slow'], timeout: 180_000 }, () => {
     await repo.job({ ...SUITE, shard: '2/2', 'max-calls': '4' });
     const { code, summary } = await repo.job({ ...SUITE, merge: 'true' });
     expect(code).toBe(3);
-    expect(summary).toContain('stopped before its end');
+    expect(summary).toMatch(/run lacks \d+ of its/);
   });
 
   test("a missing shard is named, and another suite's is not taken for it", async () => {
