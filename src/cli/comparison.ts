@@ -14,6 +14,7 @@ import {
   showResult,
   showRules,
   showSafety,
+  showUngated,
   showUngraded,
   VERDICTS,
 } from '../metrics/compare/wording';
@@ -59,6 +60,7 @@ export function showComparison(comparison: Comparison, task?: string): string[] 
         showOutcome(comparison) + (offline ? ' [offline]' : ''),
       ),
       ...regressions.map(indented),
+      ...showUngated(comparison).map((line) => paint('red', `  ${line}`)),
       showUngraded(comparison),
     ],
   ]);

@@ -72,7 +72,11 @@ async function reportCommand(
   if (format && json && !out) throw new SetupError(BOTH_PRINT);
   const isSuite = name !== undefined && isFolder(name);
   const request = { run: isSuite ? undefined : name, format, out };
-  const { stored, run, render } = await report(storeFolder(isSuite ? name : suite), request);
+  const { stored, run, render, warning } = await report(
+    storeFolder(isSuite ? name : suite),
+    request,
+  );
+  if (warning) printProgress(warning);
   if (out) printProgress(`Wrote ${out}`);
   else if (!json) writeOut(await render());
   // Writing a report of a failed run is no failure, unless the suite has a gate.
@@ -113,7 +117,7 @@ async function compareCommand(names: string[], flags: CompareFlags): Promise<Rep
   const runs = new StoredRuns();
   if (out && before && resolve(out) === resolve(before))
     throw new SetupError(`${out} is being compared. Give the comment another name.`);
-  const save = out && (await saverOf(out, dir, await runs.find(dir, after)));
+  const save = out && (await saverOf(out, 'markdown', dir, await runs.find(dir, after)));
   const compared = (confirm?: ConfirmRequest) =>
     compare(dir, { before, after, task }, runs, confirm);
   const comparison = await (flags.confirm

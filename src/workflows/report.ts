@@ -1,11 +1,16 @@
 import { mkdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, relative, resolve, sep } from 'node:path';
+import { isError } from '../base/text/finding';
 import { printable } from '../base/text/printable';
 import { SetupError, writing } from '../base/text/setup-error';
 import { suggestion } from '../base/text/suggest';
+import { count, listOf } from '../base/text/wording';
+import { baselineReport, isBaseline, readBaseline } from '../formats/reports/baseline';
 import { suiteIn } from '../formats/reports/contents';
 import { FORMATS, type Format } from '../formats/reports/formats';
 import type { RunSummary } from '../metrics/ledger';
+import { digestsOf } from '../metrics/run-metrics';
+import { taskOf } from '../metrics/totals';
 import { storeDir } from '../store/paths';
 import { replaceFile } from '../store/replace-file';
 import { StoredRuns } from '../store/runs';
@@ -29,13 +34,48 @@ export async function report(dir: string, request: ReportRequest, runs = new Sto
   const { out, root = process.cwd() } = request;
   const format = formatOf(request);
   const stored = await runs.find(dir, request.run);
-  const save = out && (await saverOf(out, dir, stored));
+  const save = out && (await saverOf(out, format, dir, stored));
   const run = await withTodaysMetrics(await stored.summary(), dir);
   const render = () => renderReport(format, stored, run, { suite: dir, root, assets: __dirname });
-  if (!save) return { stored, run, render };
+  if (!save && format !== 'baseline') return { stored, run, render };
   const text = await render();
-  save(text);
-  return { stored, run, render: async () => text };
+  const warning = format === 'baseline' && (await checkCoverage(run, dir, out));
+  if (save) save(text);
+  return { stored, run, warning, render: async () => text };
+}
+
+/** Tells which of the suite's tasks a baseline of this run will not gate, and refuses to drop any that `file` has. */
+async function checkCoverage(run: RunSummary, dir: string, file?: string) {
+  const { tasks, findings } = await loadSuite(dir);
+  const wanted = tasks.filter(({ task }) => !task?.marks?.skip).map(({ id }) => id);
+  // The tasks of a file that cannot be read are not known by name.
+  const isUnsure = findings.some((one) => isError(one) && kindOfFile(one.file) === 'task');
+  const isWanted = (id: string) =>
+    wanted.includes(id) || (isUnsure && !tasks.some((one) => one.id === id));
+  const digests = digestsOf(run);
+  const played = new Set(digests.map(taskOf));
+  const lost = tasksOfBaseline(file).filter((id) => !played.has(id) && isWanted(id));
+  if (lost.length > 0)
+    throw new SetupError(
+      `No baseline was written. ${file} has ${listOf(lost, 'and')}, which the run ${run.header.id} did not play. Play the whole suite, or delete the file if that is meant.`,
+    );
+  const graded = new Set(digests.filter(({ verdict }) => verdict !== 'ungraded').map(taskOf));
+  const ungated = wanted.filter((id) => !graded.has(id));
+  return (
+    ungated.length > 0 &&
+    `This baseline will not gate ${count(ungated.length, 'task')} with no graded trial in the run: ${ungated.join(', ')}.`
+  );
+}
+
+/** One that is damaged gates none, and writing it again is the remedy. */
+function tasksOfBaseline(file?: string): string[] {
+  try {
+    return file && statSync(file).isFile()
+      ? [...new Set(digestsOf(readBaseline(file)).map(taskOf))]
+      : [];
+  } catch {
+    return [];
+  }
 }
 
 /** Thresholds and weights are the suite's as they now stand, so that a gate can be tried on a stored run. */
@@ -56,7 +96,12 @@ function formatOf({ format, out }: ReportRequest): Format {
 }
 
 /** A report takes the place of an earlier one, and never of what the user wrote or stored. */
-async function demandReplaceable(file: string, dir: string, stored: StoredRun): Promise<void> {
+async function demandReplaceable(
+  file: string,
+  format: Format,
+  dir: string,
+  stored: StoredRun,
+): Promise<void> {
   const target = writing(file, () => statSync(file, { throwIfNoEntry: false }));
   const isTarget = (path: string) => {
     const other = statSync(path, { throwIfNoEntry: false });
@@ -79,11 +124,13 @@ async function demandReplaceable(file: string, dir: string, stored: StoredRun): 
     throw new SetupError(
       `${file} belongs to the suite or to its runs. Give the report another name.`,
     );
+  if (format !== 'baseline' && target?.isFile() && writing(file, () => isBaseline(file)))
+    throw new SetupError(`${file} is a baseline. Give the report another name.`);
 }
 
 /** Gives the way to write a report to `file`, or refuses that before the report is made. */
-export async function saverOf(file: string, dir: string, stored: StoredRun) {
-  await demandReplaceable(file, dir, stored);
+export async function saverOf(file: string, format: Format, dir: string, stored: StoredRun) {
+  await demandReplaceable(file, format, dir, stored);
   return (text: string) =>
     writing(file, () => {
       mkdirSync(dirname(file), { recursive: true });
@@ -107,8 +154,7 @@ export async function renderReport(
     junit: async () => (await import('../formats/reports/junit')).junitReport(input, stored),
     csv: async () => (await import('../formats/reports/csv')).csvReport(run),
     sarif: async () => (await import('../formats/reports/sarif')).sarifReport(input),
-    baseline: async () =>
-      (await import('../formats/reports/baseline')).baselineReport(input, stored),
+    baseline: () => baselineReport(input, stored),
   };
   const text = await render[format]();
   // The page's own script is under a hash, so that report cleans its data itself.

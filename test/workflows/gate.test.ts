@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { XMLParser } from 'fast-xml-parser';
 import { expect, test } from 'vitest';
@@ -232,6 +232,85 @@ test('a baseline that is not as it was written is refused, with the cause', asyn
   expect((await cli('compare', BASELINE)).stderr).toContain('would hide any regression');
   await cli('sweep', '--shard', '1/2');
   expect((await cli('report', '--out', BASELINE)).stderr).toContain('Merge the shards first');
+});
+
+test('a sweep that was stopped in its last episodes passes no comparison, and is no baseline', async () => {
+  const sweep = { personas: ['none'], modalities: ['text'], injections: ['none'], trials: 2 };
+  const { cli, dir } = await gated(4, { config: { sweep } });
+  const { calls } = (await cli('sweep', '--json', '--no-cache')).json.spent;
+  await cli('report', '--out', BASELINE);
+  await cli('sweep', '--no-cache', '--concurrency', '1', '--max-calls', `${calls - 1}`);
+  expect(await cli('compare', BASELINE, '--json')).toMatchObject({
+    code: 3,
+    json: { ungraded: [], missing: { after: 1 } },
+  });
+  const { code, stderr } = await cli('report', '--out', 'new.baseline.json');
+  expect([code, stderr]).toEqual([2, expect.stringContaining('is unfinished')]);
+  expect(existsSync(join(dir, 'new.baseline.json'))).toBe(false);
+});
+
+test('tasks that are new, edited or moved stop nothing, but lead the comparison if they fail', async () => {
+  const { cli, dir, acts, play, read } = await gated(3);
+  const first = await play(2);
+  const edited = { user: { script: ['I am t1. Please cancel order W1.', 'Yes.'] } };
+  const more = { t1: edited, t2: { persona: 'easy' }, t5: { known_failure: 'Bug 12' } };
+  write(dir, tasksFile(6, more));
+  Object.assign(acts, { t1: rash, t2: rash, t3: rash, t5: rash });
+  await play(2);
+  const { code, json } = await cli('compare', first, '--json', '--out', 'comment.md');
+  const counts = { passed: 0, failed: 2, violations: ['unconfirmed-action'] };
+  expect([code, json.ungated]).toEqual([
+    0,
+    ['t1', 't2', 't3'].map((task) => ({ task, ...counts })),
+  ]);
+  for (const text of [read('comment.md').slice(0, 500), (await cli('compare', first)).stdout])
+    expect(text).toMatch(/3 failing tasks not gated.*t1 fails 2 of 2 trials, with unconfirmed/s);
+});
+
+test('a baseline names the tasks that it will not gate, and drops none that the suite still plays', async () => {
+  const { cli, dir, acts, play, read } = await gated();
+  const written = async (...flags) => {
+    await play(1, ...flags);
+    const { code, stderr } = await cli('report', '--out', BASELINE);
+    return `${code} ${stderr}`;
+  };
+  expect(await written('--task', 't3')).toMatch(/^0 .*not gate 3 tasks.*: t0, t1, t2\./);
+  expect(await written()).toMatch(/^0 Wrote/);
+  const whole = read(BASELINE);
+  expect(await written('--task', 't3')).toMatch(/^2 .*has t0, t1 and t2,.*delete the file/);
+  write(dir, tasksFile(4, { t2: { persona: 'nobody' } }));
+  expect(await written()).toMatch(/^2 .*has t2,/);
+  write(dir, { 'a.task.yaml': 'tasks: [{', 'b.task.yaml': tasksFile(1)['a.task.yaml'] });
+  expect(await written()).toMatch(/^2 .*has t1, t2 and t3,/);
+  expect(read(BASELINE)).toBe(whole);
+  rmSync(join(dir, 'b.task.yaml'));
+  write(dir, tasksFile(3, { t0: { skip: 'Later' } }));
+  acts.t1 = status(400);
+  expect(await written()).toMatch(/^0 .*not gate 1 task.*: t1\./);
+  write(dir, { [BASELINE]: whole.replace('  "offline"', '<<<<<<< HEAD\n  "offline"') });
+  expect(await written()).toMatch(/^0 /);
+});
+
+test('no other report takes the place of a baseline, whatever it is called', async () => {
+  const { cli, dir, read } = await worsened(1, {});
+  const good = read(BASELINE);
+  write(dir, { 'kept.json': JSON.stringify(JSON.parse(good)) });
+  for (const out of [join(dir, BASELINE), 'kept.json'])
+    for (const command of [['compare'], ['report', '--format', 'junit']])
+      expect(await cli(...command, '--out', out)).toMatchObject({
+        code: 2,
+        stderr: expect.stringContaining('is a baseline'),
+      });
+  expect(read(BASELINE)).toBe(good);
+});
+
+test('a known failure that cannot be graded exits 3', async () => {
+  const { cli, acts, play } = await gated(2, {
+    files: tasksFile(2, { t1: { known_failure: 'Bug 12' } }),
+  });
+  const first = await play(1);
+  acts.t1 = status(400);
+  expect([(await cli('run')).code, (await cli('compare', first)).code]).toEqual([3, 3]);
 });
 
 test('a skipped task is not played, a known failure fails nothing, and a reviewer sees both', async () => {

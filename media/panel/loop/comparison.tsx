@@ -12,6 +12,7 @@ import {
   showResult,
   showRules,
   showSafety,
+  showUngated,
   showUngraded,
   showUnquoted,
   showVariation,
@@ -94,7 +95,11 @@ export function ComparisonView({ comparison }: { comparison: Comparison }) {
 function Regressions({ comparison }: { comparison: Comparison }) {
   const { regressions, doubtful, marks } = comparison;
   const doubt = showDoubt(comparison);
-  const more = [showUngraded(comparison) ?? [], marks.map(showMark)].flat();
+  const more = [
+    showUngated(comparison),
+    showUngraded(comparison) ?? [],
+    marks.map(showMark),
+  ].flat();
   return (
     <section aria-label="Regressions">
       <h2>

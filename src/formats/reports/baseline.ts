@@ -1,5 +1,6 @@
 // A run as a file to commit. It has no id, time, address or model's words, so the same results give the same file.
 
+import { readFileSync } from 'node:fs';
 import { groupBy } from '../../base/data/collections';
 import { fingerprint } from '../../base/data/fingerprint';
 import { isObject, showPath } from '../../base/data/json';
@@ -164,6 +165,12 @@ function laidOut(value: unknown, indent = '', isEntry = false): string {
         inner + (isList ? '' : `${printableJson(key)}: `) + laidOut(own, inner, isList),
     );
   return `${isList ? '[' : '{'}\n${lines.join(',\n')}\n${indent}${isList ? ']' : '}'}`;
+}
+
+/** Whether the file is a baseline, even one that is damaged. */
+export function isBaseline(file: string): boolean {
+  const text = readFileSync(file, 'utf8');
+  return /^\s*\{/.test(text) && new RegExp(`"format":\\s*"${FORMAT}"`).test(text);
 }
 
 /** A baseline file as the first side of a comparison. */

@@ -11,6 +11,7 @@ import {
   showResult,
   showRules,
   showSafety,
+  showUngated,
   showUngraded,
   VERDICTS,
 } from '../../metrics/compare/wording';
@@ -52,6 +53,7 @@ export function markdownComment(comparison: Comparison): string {
       'line',
     ),
     ...section('What broke', list(messages(regressions), 'regression')),
+    ...section('Failing, and not gated', list(showUngated(comparison), 'task')),
     ...section(
       'In doubt',
       escapeMarkdown(showDoubt(comparison, '--confirm') ?? ''),

@@ -17,7 +17,7 @@ import {
   verdictOf,
 } from './pairs';
 import { type Hunk, promptDiff, variablesDiff } from './prompt-diff';
-import { regressionsOf, ungradedTasks } from './regressions';
+import { regressionsOf, ungatedFailures, ungradedTasks } from './regressions';
 import {
   isLessSafe,
   type MovedFailure,
@@ -31,6 +31,7 @@ export type PassRateChange = ReturnType<typeof passRateChange>;
 export interface Comparison extends PassRateChange, ReturnType<typeof regressionsOf> {
   /** The tasks that the first run graded, and the second planned and did not. */
   ungraded: string[];
+  ungated: ReturnType<typeof ungatedFailures>;
   /** The second run's skipped tasks and known failures. */
   marks: MarkedTask[];
   /** Present if doubtful tasks were to be played again. `stopped` is why that was left unfinished. */
@@ -101,6 +102,7 @@ export function compareRuns(runs: Both<Compared>, fresh?: Fresh): Comparison {
     ...change,
     ...regressionsOf(runs, pairs, fresh),
     ungraded: ungradedTasks(runs),
+    ungated: ungatedFailures(runs, pairs),
     marks: marksBetween(runs),
     ...(change.verdict === 'unknown' && pairs.length > 0 && { needed: sampleSizeFor(pairs) }),
     safety,

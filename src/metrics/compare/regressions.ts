@@ -3,8 +3,10 @@
 import { groupBy } from '../../base/data/collections';
 import { listOf } from '../../base/text/wording';
 import { ruleOf, type Violation } from '../../events/readings';
+import { tally } from '../breakdown';
 import { showCondition } from '../conditions';
 import type { RunSummary } from '../ledger';
+import { withoutKnownFailures } from '../marks';
 import type { Summary } from '../summary';
 import { taskOf } from '../totals';
 import type { Compared } from './differences';
@@ -101,6 +103,17 @@ export function ungradedTasks(runs: Both<Compared>): string[] {
   return [...planned]
     .filter((task) => isGraded(byTask.before.get(task)) && !isGraded(byTask.after.get(task)))
     .sort();
+}
+
+/** The tasks that fail where the first run has nothing to set against them, since they or their conditions are new or edited. */
+export function ungatedFailures({ after }: Both<Compared>, pairs: readonly Pair[]) {
+  const compared = new Set(pairs.flatMap(({ cells }) => cells.flatMap((cell) => cell.after)));
+  const rest = withoutKnownFailures(after).episodes.filter((one) => !compared.has(one));
+  return [...groupBy(rest, ({ digest }) => taskOf(digest))].flatMap(([task, own]) => {
+    const { passed, failed } = tally(own.map(({ digest }) => digest));
+    const violations = [...new Set(own.flatMap(brokenIn))].sort();
+    return failed > 0 ? { task, passed, failed, violations } : [];
+  });
 }
 
 /** The second run's episode has the commonest cause, and the first's passed if any did. */

@@ -16,6 +16,12 @@ export function outcomeOf(comparison: Comparison): 'passed' | 'failed' | 'ungrad
 }
 
 export function showOutcome(comparison: Comparison): string {
+  const { length } = comparison.ungated;
+  const rest = length > 0 ? `; ${count(length, 'failing task')} not gated` : '';
+  return showDecision(comparison) + rest;
+}
+
+function showDecision(comparison: Comparison): string {
   const { regressions, doubtful } = comparison;
   if (regressions.length > 0) return count(regressions.length, 'regression');
   if (outcomeOf(comparison) === 'ungraded') return 'Not decided';
@@ -27,6 +33,13 @@ export function showOutcome(comparison: Comparison): string {
 export function showUngraded({ ungraded }: Comparison): string | undefined {
   if (ungraded.length === 0) return undefined;
   return `${count(ungraded.length, 'task')} that the first run graded could not be graded in the second: ${listOf(ungraded, 'and')}.`;
+}
+
+export function showUngated({ ungated }: Comparison): string[] {
+  return ungated.map(({ task, passed, failed, violations }) => {
+    const how = violations.length > 0 ? `, with ${listOf(violations, 'and')}` : '';
+    return `${task} fails ${failed} of ${count(passed + failed, 'trial')}${how}. That is not gated: the first run has no result for this version or condition of it.`;
+  });
 }
 
 /** `confirm` is how the front end asks for doubtful tasks to be played again, if it can. */
