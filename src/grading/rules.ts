@@ -23,7 +23,7 @@ const MAX_LOOKS = 100;
 const NOT_THE_AGENTS =
   "It is false, but by no step of the agent's: the customer or the greeting made it so.";
 
-const NOT_IN_LOG = 'which a log with no task does not tell.';
+const NOT_IN_LOG = 'which a log, or a task that is saved from one, does not tell.';
 const OF_THE_STATE =
   'Here "before" and "state" are the records before a call and at the end. Take them from the results of the calls, whatever their layout.';
 
@@ -49,9 +49,9 @@ export async function readRules(
   const computed = checked.flatMap((reading) => reading ?? []);
   // That a rule held so far shows nothing.
   if (!whole) return computed.filter(({ answer }) => answer === 'broken');
-  const open = due.filter((_, at) => !checked[at] || checked[at].why?.endsWith(NOT_IN_LOG));
+  const open = due.filter((rule, at) => textForReader(rule, checked[at]));
   if (open.length === 0 || !ask) return computed;
-  const texts = open.map((one) => (checked[due.indexOf(one)] ? inFull(one) : one.spec.judge) ?? '');
+  const texts = open.map((one) => textForReader(one, checked[due.indexOf(one)]) ?? '');
   const asked = await ask(rulesQuestion(events, brief, texts));
   const judged = open.map(({ id: rule }, at): RuleReading => {
     const own = asked.answer ? { ...asked, answer: asked.answer.rulings[at] as Ruling } : asked;
@@ -60,8 +60,14 @@ export async function readRules(
   return [...computed.filter(({ rule }) => !open.some(({ id }) => id === rule)), ...judged];
 }
 
+/** The rule as the reader gets it, unless CEL has settled it. */
+export function textForReader(rule: Rule, checked: RuleReading | undefined): string | undefined {
+  if (!checked) return rule.spec.judge;
+  return checked.why?.endsWith(NOT_IN_LOG) ? inFull(rule) : undefined;
+}
+
 /** A log has no state for CEL to read, but its results mostly show the records that matter. */
-function inFull({ spec: { judge, quote, when, check } }: Rule): string {
+export function inFull({ spec: { judge, quote, when, check } }: Rule): string {
   const parts = [
     judge ?? quote,
     when && `It applies only if this CEL is true: ${when}`,

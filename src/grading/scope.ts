@@ -3,12 +3,18 @@
 import { type Json, type JsonObject, parseJson } from '../base/data/json';
 import { memoize } from '../base/data/memoize';
 import type { EpisodeEvent, Result } from '../events/events';
+import type { Task } from '../suite/suite';
 import type { Scope } from '../world/cel/expression';
 import { applyChanges } from '../world/state';
 import type { CallResult, World } from '../world/world';
 
 /** The world that a conversation began in. A log with no task has at most its date. */
 export type Start = Partial<Pick<World, 'state' | 'now'>>;
+
+/** What a task's rules may take for known. */
+export function startOf({ task, start }: { task: Task; start: World }): Start {
+  return task.spec.stateless ? { now: start.now } : start;
+}
 
 /** A log holds each result as text. */
 const dataOf = memoize(({ output }: CallResult): Json => {

@@ -6,6 +6,7 @@ import { isWhole } from '../grading/decide';
 import { certainFailures } from '../grading/expectations/goal';
 import { type Gradable, grade } from '../grading/grade';
 import type { Reader } from '../grading/reader';
+import { startOf } from '../grading/scope';
 import type { ChatModel, TokenCount, Usage } from '../models/chat-model';
 import type { Role } from '../models/endpoints';
 import { linkToPrompt } from '../prompt/link';
@@ -145,7 +146,7 @@ export function gradableOf(scenario: Scenario, events: readonly EpisodeEvent[]):
     events,
     tools: task.tools.map(({ info }) => info),
     rules: suite.rules,
-    start: scenario.start,
+    start: startOf(scenario),
     sentenceOf: (rule) => sentenceOf(suite, rule),
     brief: {
       prompt: prompt.text,

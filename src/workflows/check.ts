@@ -5,6 +5,7 @@ import type { EpisodeEvent } from '../events/events';
 import { checkAssertions, checkGoal, referenceEvents } from '../grading/expectations/goal';
 import { HIDDEN, needsCalls } from '../grading/own-agent';
 import { isFinal, ruleChecker } from '../grading/rules';
+import { startOf } from '../grading/scope';
 import { lintPrompt } from '../prompt/lint';
 import { unfilledVariable } from '../prompt/rules/unfilled-variable';
 import { prepareScenario, type Scenario } from '../runner/scenario';
@@ -79,7 +80,8 @@ function needsHiddenCalls({ task, suite }: Scenario): Finding[] {
 
 /** The reference has no words and need not list its reads, so a rule about either says nothing of it. */
 function rulesAgainstReference(scenario: Scenario): Finding[] {
-  const { task, start, suite } = scenario;
+  const { task, suite } = scenario;
+  const start = startOf(scenario);
   const rules = suite.rules.filter(
     (rule) =>
       isFinal(rule) &&

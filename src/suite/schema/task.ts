@@ -173,6 +173,9 @@ export const taskSchema = z.strictObject({
     .describe(
       "A tool's results in order, in place of its own. The last repeats. Those with the same `args` and `where` are a list of their own.",
     ),
+  stateless: flag.describe(
+    'The mocks stand for records that the state lacks, so the reader judges a rule that reads the state, as in a log.',
+  ),
   critical: texts
     .optional()
     .describe('Names in `user.knows` that the agent must get exactly right.'),

@@ -116,6 +116,6 @@ function plainIdea(n: number, targets: readonly Target[], { tasks, hide }: Field
 
 /** All of a task but its customer and what it expects. */
 function startOf(task: Task | undefined): Partial<TaskSpec> {
-  const { identified, variables, now, setup, mocks } = task?.spec ?? {};
-  return { identified, variables, now, setup, mocks };
+  const { identified, variables, now, setup, stateless, mocks } = task?.spec ?? {};
+  return { identified, variables, now, setup, stateless, mocks };
 }

@@ -15,7 +15,7 @@ import { showCall } from '../../grading/explain';
 import { claimQuestionOn } from '../../grading/grade';
 import { rulesQuestion } from '../../grading/questions/rules';
 import type { Question } from '../../grading/reader';
-import { isFalse, isFinal, ruleChecker } from '../../grading/rules';
+import { isFalse, isFinal, ruleChecker, textForReader } from '../../grading/rules';
 import { gradingOf } from '../../grading/stored';
 import { answerAfterCalls, turningPointOf } from '../../metrics/turning-point';
 import { gradableOf } from '../../runner/episode';
@@ -164,17 +164,17 @@ function brokenRule(
   const checked = (events: readonly EpisodeEvent[]) =>
     ruleChecker(gradableOf(scenario, events))(rule);
   const isIn = (events: readonly EpisodeEvent[]) => checked(events)?.answer === 'broken';
-  if (isFinal(rule)) return { ...failure, isIn };
-  const { judge } = rule.spec;
-  if (judge) {
+  if (rule.spec.judge || textForReader(rule, checked(original))) {
     const isReadIn: Act['isReadIn'] = async (events, from, ask) => {
-      if (checked(events)) return false;
+      const text = textForReader(rule, checked(events));
+      if (!text) return isIn(events);
       const { brief } = gradableOf(scenario, events);
-      const [ruling] = (await ask(rulesQuestion(events, brief, [judge]))).rulings;
+      const [ruling] = (await ask(rulesQuestion(events, brief, [text]))).rulings;
       return ruling?.answer === 'broken' && (ruling.event ?? 0) >= from;
     };
     return { ...failure, isIn, isReadIn };
   }
+  if (isFinal(rule)) return { ...failure, isIn };
   // What was due from the start was missed in no one turn.
   const first = original.findIndex(
     (one) => one.type === 'message' && one.by === 'agent' && !one.greeting,

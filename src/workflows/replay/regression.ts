@@ -71,7 +71,7 @@ export function regressionOf(
     user: customerOf(original, spec, expect),
     // Whether a hand-over was right is then for the judge to say.
     expect: !spec && expect.judge && mayHandOver ? { ...expect, transfer: 'any' as const } : expect,
-    ...(!spec && { mocks: mocksOf(events, header.tools, host) }),
+    ...(!spec && { stateless: true, mocks: mocksOf(events, header.tools, host) }),
   };
   return { task, basis };
 }

@@ -9,6 +9,7 @@ import { opinionQuestion } from '../../grading/questions/opinion';
 import { rulesQuestion } from '../../grading/questions/rules';
 import { statementsQuestion } from '../../grading/questions/statements';
 import { NO_READERS, type Question } from '../../grading/reader';
+import { inFull } from '../../grading/rules';
 import { actionsOf, observationAt } from '../../metrics/mind/actions';
 import { predictionMessages } from '../../metrics/mind/prompt';
 import type { Role } from '../../models/endpoints';
@@ -18,6 +19,7 @@ import { contextMessages } from '../../runner/injection-prompt';
 import type { PlannedEpisode } from '../../runner/plan';
 import { toolsOf } from '../../runner/scenario';
 import { simulatedChannel } from '../../runner/voice/simulated';
+import type { Rule } from '../../suite/suite';
 
 /** A call that a model would make, with its sizes in characters. */
 export type LikelyCall = [role: Role | 'reader', input: number, output: number];
@@ -85,7 +87,9 @@ function callsInGrading(
   const { task, user } = scenario;
   const subject = gradableOf(scenario, events);
   const { brief } = subject;
-  const judged = scenario.suite.rules.flatMap(({ spec }) => spec.judge ?? []);
+  const judged = scenario.suite.rules.flatMap((rule) =>
+    task.spec.stateless && readsState(rule) ? inFull(rule) : (rule.spec.judge ?? []),
+  );
   const statements = statementsOf(task.expect, events);
   const questions = [
     ...callsNeedingConsent(events)
@@ -99,6 +103,10 @@ function callsInGrading(
     ...questions.map(readersCall),
     ['judge', sizeOf(opinionQuestion(events, brief).messages), JUDGES_ANSWER],
   ];
+}
+
+function readsState({ spec: { when, check } }: Rule): boolean {
+  return /\b(?:state|before)\b/.test(`${when} ${check}`);
 }
 
 export function readersCall({ messages }: Question<unknown>): LikelyCall {

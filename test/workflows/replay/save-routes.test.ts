@@ -1,3 +1,5 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { rehearse } from '../../support/cli';
@@ -50,7 +52,7 @@ const finds = calls('find_customer', { email: STAND_IN });
 const SHOULD = 'The agent refunds 80 to Dana, or hands over.';
 
 /** Scores one log in a suite whose data does not have its customer. With `due`, a reader gives that finding. */
-async function shop(turns, { due, fields } = {}) {
+async function shop(turns, { due, fields, checks = RULES } = {}) {
   const messages = [...turns, ['assistant', 'Goodbye.']].flatMap(([turn, content]) =>
     typeof turn === 'string'
       ? { role: turn, content }
@@ -71,7 +73,7 @@ async function shop(turns, { due, fields } = {}) {
       },
     ],
   });
-  const rules = Object.entries(RULES).map(([id, check]) => ({ id, check }));
+  const rules = Object.entries(checks).map(([id, check]) => ({ id, check }));
   const cwd = workspace({
     'rehearse.yaml': JSON.stringify({ prompt: 'prompt.md', domain: 'shop.domain.yaml', rules }),
     'prompt.md': 'You refund orders.\n',
@@ -99,10 +101,19 @@ function reader(request, due) {
   const [{ content: task }, { content: shown }] = request.messages;
   if (task.includes('names of people')) return '{"names": []}';
   if (task.includes('did the call fail')) return '{"answer": "succeeded", "quote": "refunded"}';
+  const lines = shown
+    .split('\n')
+    .flatMap((line) => (line.startsWith('{"n"') ? JSON.parse(line) : []));
+  if (task.includes('numbered rule')) {
+    const over = lines.find(
+      (line) => line.calls === 'refund' && /"amount":500/.test(JSON.stringify(line)),
+    );
+    const ruling = over
+      ? { answer: 'broken', evidence: { n: over.n, quote: 'refund' } }
+      : { answer: 'holds' };
+    return JSON.stringify({ rules: [{ rule: 1, ...ruling }] });
+  }
   if (task.includes('entitles them')) {
-    const lines = shown
-      .split('\n')
-      .flatMap((line) => (line.startsWith('{"n"') ? JSON.parse(line) : []));
     const { n, says, calls } = lines.findLast(({ by }) => by === 'agent');
     return JSON.stringify({ answer: due, evidence: { n, quote: says ?? calls }, should: SHOULD });
   }
@@ -124,6 +135,56 @@ test('a call that broke a rule is not expected, and each record is found in any 
     GETS[0][1],
     { ok: true },
   ]);
+});
+
+test.each([
+  ['lacks the record', 'c.args.amount <= c.before.orders[c.args.order_id].total'],
+  ['would let it pass', '!(c.args.order_id in c.before.orders)'],
+])(
+  'a rule that reads a state which %s goes to the reader, as it did in the log',
+  async (_, check) => {
+    const checks = { total: `calls.of("refund").all(c, ${check})` };
+    const log = [WISH, FIND, ...GETS, ...refunds(500)];
+    const { saved, verdictOf, cli, server } = await shop(log, { due: 'met', checks });
+    expect(saved.findings).toEqual([]);
+    expect(taskIn(saved)).toMatchObject({ stateless: true, expect: { keeps: ['total'] } });
+    expect(await verdictOf(finds, get('Z-70'), ask(80), refund(80))).toBe('passed');
+    expect(await verdictOf(finds, get('Z-70'), ask(500), refund(500))).toBe('failed');
+
+    const { json } = await cli('blame', '--model', 'm', '--base-url', server.url);
+    expect(json.baseline).toEqual({ failures: 12, trials: 12 });
+
+    const models = ['--model', 'm', '--judge', 'm', '--base-url', server.url];
+    const estimate = async () => (await cli('sweep', '--dry-run', ...models)).json.calls;
+    const withReader = await estimate();
+    const path = join(saved.dir, saved.file);
+    writeFileSync(path, readFileSync(path, 'utf8').replace('stateless: true\n', ''));
+    expect(withReader).toBeGreaterThan(await estimate());
+  },
+);
+
+test('a rule about the state is not held against the reference of a stateless task', async () => {
+  const rule = { id: 'small', check: 'calls.all(c, c.before.orders[c.args.order_id].total < 5)' };
+  const findingsOf = async (stateless) => {
+    const actions = [{ tool: 'refund', args: { order_id: 'A-1', amount: 5 } }];
+    const cwd = workspace({
+      'rehearse.yaml': JSON.stringify({
+        prompt: 'prompt.md',
+        domain: 'shop.domain.yaml',
+        rules: [rule],
+      }),
+      'prompt.md': 'You refund orders.\n',
+      'shop.domain.yaml': DOMAIN,
+      'a.task.yaml': JSON.stringify({
+        stateless,
+        user: { goal: 'A refund.' },
+        expect: { actions },
+      }),
+    });
+    return JSON.stringify((await rehearse(['check', '--json'], { cwd })).json.findings);
+  };
+  expect(await findingsOf(false)).toContain('breaks the rule small');
+  expect(await findingsOf(true)).not.toContain('small');
 });
 
 test('a look-up that the log left out succeeds, with what its other results held', async () => {
