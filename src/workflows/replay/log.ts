@@ -44,7 +44,7 @@ export async function prepareLog(stored: StoredEpisode, destination: Destination
   const { dir, loaded, fits, spec, asked } = destination;
   const held = loaded ? await textOf(loaded, spec) : '';
   const tools = fits && loaded ? loaded.tools.map(({ info }) => info) : undefined;
-  const { original, clean, standIns, guessed, unread, isSuitesCustomer } = await anonymise(
+  const { original, clean, standIns, keptIn, guessed, unread, isSuitesCustomer } = await anonymise(
     withTools(stored, tools),
     {
       held,
@@ -73,14 +73,18 @@ export async function prepareLog(stored: StoredEpisode, destination: Destination
       const kinds = Object.keys(KINDS) as (keyof typeof KINDS)[];
       const counts = kinds.map((kind) => [kind, used(standIns[kind]).length] as const);
       const found = counts.flatMap(([kind, n]) => (n > 0 ? count(n, KINDS[kind]) : []));
+      const kept = keptIn(written);
       const notes = [
-        `${found.length > 0 ? `Replaced ${listOf(found, 'and')}` : 'Found nothing to replace'}. Addresses, dates of birth and ids stay, so read it before you commit it.`,
+        `${found.length > 0 ? `Replaced ${listOf(found, 'and')}` : 'Found nothing to replace'}. Addresses, dates of birth and most ids stay, so read it before you commit it.`,
+        kept.length > 0 &&
+          `Kept where the suite holds it, or where it reads as a date, a key or a word of the prompt: ${kept.join(', ')}.`,
         guesses.length > 0 &&
           `Some capitalised words were only taken for names: see ${listOf(guesses, 'and')}.`,
         unread && `${unread} So a name in prose stays unless its capital gives it away.`,
       ];
       return {
         replaced: Object.fromEntries(counts),
+        kept,
         notes: notes.filter((note) => typeof note === 'string'),
       };
     },

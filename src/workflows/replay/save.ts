@@ -69,7 +69,11 @@ export async function saveAsTask(
 
   const { id, home, file, path, text, isSaved } = draft;
   const files = { ...(!fits && suiteFor(original, loaded?.rules)), [file]: text };
-  const { replaced, notes: onPrivacy = [] } = log?.account(Object.values(files).join('\n')) ?? {};
+  const {
+    replaced,
+    kept,
+    notes: onPrivacy = [],
+  } = log?.account(Object.values(files).join('\n')) ?? {};
   if (!isSaved && fits) writing(path, () => writeFileSync(path, text, { flag: 'wx' }));
   else if (!isSaved) writeSuite(home, files);
   const { findings } = await loadSuite(home, { trusted: true });
@@ -79,5 +83,5 @@ export async function saveAsTask(
     ...(isSaved ? [] : onPrivacy),
   ];
   const own = findings.filter((finding) => !fits || finding.file === file);
-  return { task: id, dir: home, file, written: !isSaved, replaced, notes, findings: own };
+  return { task: id, dir: home, file, written: !isSaved, replaced, kept, notes, findings: own };
 }

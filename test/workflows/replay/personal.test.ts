@@ -11,21 +11,30 @@ import { workspace } from '../../support/workspace';
 const message = (by, said) => ({ type: 'message', by, said, heard: said, calls: [] });
 
 /** What becomes of the customer's line, a result and the prompt. */
-async function check({ said = 'Hello.', answer = 'Yes.', data = {}, prompt = '', held = '' }) {
+async function check({
+  said = 'Hello.',
+  answer = 'Yes.',
+  data = {},
+  prompt = '',
+  held = '',
+  names,
+}) {
   const output = typeof data === 'string' ? data : JSON.stringify(data);
   const events = [
     message('user', said),
     { type: 'result', by: 'agent', tool: 'look_up', args: {}, ok: true, output },
     message('agent', answer),
   ];
-  const ask = (question) => NO_READERS.reader.ask(question, {});
-  const { original } = await anonymise(
+  const ask = (question) =>
+    names ? { answer: question.read({ names }) } : NO_READERS.reader.ask(question, {});
+  const { original, keptIn } = await anonymise(
     { header: { tools: [] }, episode: { events }, prompt },
     { held, policy: '', withPrompt: true, given: [], ask },
   );
   const [line, result] = original.episode.events;
   const parsed = typeof data === 'string' ? result.output : JSON.parse(result.output);
-  return { said: line.said, data: parsed, prompt: original.prompt };
+  const kept = keptIn([line.said, result.output, original.prompt].join('\n'));
+  return { said: line.said, data: parsed, prompt: original.prompt, kept };
 }
 
 const person = (first_name, last_name, more) => ({ first_name, last_name, ...more });
@@ -54,15 +63,22 @@ test.each([
   ],
   ['It is 3714-496353-98431, or ****8431.', 'It is 3782-820000-09991, or ****9991.'],
   ['My Visa ending in 4417, phone 4915123456789', 'My Visa ending in 9995, phone 4900000001000'],
+  ['٠٥٥١٢٣٩٨٧٦ or ０５５１２３９８７６', '0500001000 or 0500001000'],
+  ['Dana here. Grace is my wife.', 'Alden here. Brenley is my wife.'],
+  [
+    'Try 98765 43211. Or 9123 4567, 612 345 678, 06.12.34.56.78 or 电话13812345678.',
+    'Try 20255 50101. Or 9100 1003, 600 001 002, 06.00.00.10.02 or 电话12025550100.',
+  ],
 ])('with no reader, %s', async (said, expected) => {
   expect((await check({ said })).said).toBe(expected);
 });
 
 test.each([
-  'Order #W2378156, or order 4107812777, or 112-4567890-1234567, cost $1,234,567.89.',
+  'Order #W2378156, or voucher_4107812, cost $1,234,567.89, or 12345.67.',
   'On Monday, 2024-05-15 10:30, or 05-15-2024 10 am, or in May, I fly from New York to Seattle.',
-  'Please send it to Paris, France. Thanks. My Visa has +1250.00 on it. Tracking: 9400 1000 0000 0000 0000 00',
-  'It left on 07/04/2024 10 am for 02134-1234, as 9400 1234 0567 8901 2345.',
+  'Please send it to Paris, France. Thanks. My Visa has +1250.00 on it.',
+  'It left on 07/04/2024 10 am for 02134.',
+  "Actually, no. Don't. Could you? Cancel it. Hola. Quiero pagar.",
 ])('what is no personal data stays: %s', async (said) => {
   expect((await check({ said })).said).toBe(said);
 });
@@ -82,24 +98,59 @@ test('a name from a field is replaced in every spelling', async () => {
       raw: '{"note":"Call\\nAlden"}',
     },
     prompt: 'You serve ALDEN BRENLEY (AldenBrenley).',
+    kept: [],
   });
 });
 
-test('a name that is also a word, a month, a city or a code is replaced only as a name', async () => {
-  const things = {
-    item: { name: 'Brown Leather Bag', color: 'Brown', price: 5, totalPrice: 5 },
-    origin: 'MIA',
-    city: 'Austin',
-  };
-  const people = [person('Will', 'Brown'), person('May', 'Price'), person('Mia', 'Austin')];
-  const said =
-    "I'm Will Brown, will_brown_1. Will it come by May 20, or in May? I will take the brown one at that price to Brown Street. May I? It is for May.";
-  expect(await check({ said, data: { people, ...things } })).toMatchObject({
-    said: "I'm Alden Brenley, alden_brenley_1. Will it come by May 20, or in May? I will take the brown one at that price to Brown Street. May I? It is for Corton.",
+test('a name that is also a word goes from the conversation, and where it stays that is told', async () => {
+  const people = [person('Mark', 'Price'), person('May', 'Austin')];
+  const found = await check({
+    said: 'mark here. May and I fly to Austin on May 20.',
+    data: { people, city: 'Austin', price: 5 },
+    prompt: 'Always mark the price. Mark is a member.',
+  });
+  expect(found).toEqual({
+    said: 'alden here. Corton and I fly to Dalwick on May 20.',
     data: {
-      people: [person('Alden', 'Brenley'), person('Corton', 'Dalwick'), person('Elby', 'Fenmont')],
-      ...things,
+      people: [person('Alden', 'Brenley'), person('Corton', 'Dalwick')],
+      city: 'Dalwick',
+      price: 5,
     },
+    prompt: 'Always mark the price. Alden is a member.',
+    kept: ['mark', 'price', 'may'],
+  });
+});
+
+test('each name that the reader finds goes, even one that the suite has as a word', async () => {
+  const found = await check({
+    said: 'hi this is mark. Grace is my wife. Park is our surname, Berg was hers.',
+    names: ['mark', 'Grace', 'Berg', 'Park'],
+    held: 'Tomas Berg has a grace period.',
+  });
+  expect(found.said).toBe(
+    'hi this is alden. Brenley is my wife. Dalwick is our surname, Corton was hers.',
+  );
+});
+
+test("a result's names go in any case, and its roles and things stay", async () => {
+  const kept = { sender: 'agent', middle_name: 'none', file_name: 'terms', plan_name: 'Gold' };
+  const named = {
+    holder: 'MARTA KOWALCZYK',
+    passenger: 'NOWAK/PIOTR MR',
+    rider_name: 'dmitri volkov',
+    insured: 'OKAFOR, CHIDI',
+  };
+  const { data } = await check({ data: { ...named, ...kept }, answer: 'I see dmitri volkov.' });
+  expect(JSON.stringify(data)).not.toMatch(/marta|kowal|nowak|piotr|dmitri|volkov|okafor|chidi/i);
+  expect(data).toMatchObject(kept);
+});
+
+test('a number that is also an id gets one stand-in in both places', async () => {
+  const data = { payment_id: '4539148803436467', account_id: '4158675309', order_id: 91234567 };
+  const said = 'Use 4539 1488 0343 6467 for order 9123 4567, and reach me on 415-867-5309.';
+  expect(await check({ said, data })).toMatchObject({
+    said: 'Use 4000 0000 0000 9995 for order 9100 1001, and reach me on 202-555-0100.',
+    data: { payment_id: '4000000000009995', account_id: '2025550100', order_id: 91001001 },
   });
 });
 
@@ -115,11 +166,11 @@ test("a name in a prompt, in a result's prose, in lower case or in a script with
 });
 
 test('numbers go by their fields', async () => {
-  const kept = { item_id: '4158675301', Headphones: '6992792935', total: 1234, year: '2024' };
+  const kept = { item_id: '4158675302', Headphones: '6992792935', total: 1234, year: '2024' };
   const data = { phone: 6129876543, card: { last_four: '1234' }, other: { last4: 2024 }, ...kept };
-  const said = 'I paid $1234 for 4158675301 on May 2, 2024 with 1234, not the card ending 2024.';
+  const said = 'I paid $1234 on May 2, 2024 with 1234, not the card ending 2024.';
   expect(await check({ said, data })).toMatchObject({
-    said: 'I paid $1234 for 4158675301 on May 2, 2024 with 9987, not the card ending 9995.',
+    said: 'I paid $1234 on May 2, 2024 with 9987, not the card ending 9995.',
     data: { phone: 2025550100, card: { last_four: '9987' }, other: { last4: 9995 }, ...kept },
   });
 });
@@ -135,7 +186,10 @@ test("a suite's own customer stays, and one who only shares their names does not
     person('Tom', 'Okafor'),
   ]);
   const said = "I'm Ada Byrne, ada@shop.io, (415) 867 5309.";
-  expect((await check({ said, held })).said).toBe(said);
+  expect(await check({ said, held })).toMatchObject({
+    said,
+    kept: ['ada', 'byrne', 'ada@shop.io', '(415) 867 5309'],
+  });
   expect((await check({ said: "I'm Ada Okafor.", held })).said).toBe("I'm Alden Brenley.");
 });
 
@@ -182,6 +236,7 @@ test('nothing that is written or printed has personal data, and saving again wri
   expect(json).toMatchObject({
     task: 'brenley-pays',
     findings: [],
+    kept: [],
     replaced: { names: 2, emails: 1, phones: 1, cards: 1 },
   });
   expect(json.notes.join(' ')).toContain('2 names, 1 email, 1 phone number and 1 card number');

@@ -7,11 +7,12 @@ import type { StoredEpisode } from '../../../store/stored-episode';
 import { nameInWords } from '../../../suite/domain/tool-words';
 import { EMAIL, emailStandIns } from './emails';
 import { namesInStructure } from './find-names';
+import { digitsOf } from './find-numbers';
 import { guessNames } from './guess-names';
 import { namesQuestion } from './names-question';
 import { nameReplacer, nameStandIns } from './replace-names';
 import { numberStandIns } from './replace-numbers';
-import { editTexts, type Field, PROSE, type Text, textsIn } from './texts';
+import { editTexts, type Field, PROSE, type Text, textsIn, wordsIn } from './texts';
 import { vocabularyOf } from './vocabulary';
 
 export interface Anonymising {
@@ -46,8 +47,9 @@ export async function anonymise(original: StoredEpisode, options: Anonymising) {
   const uncleared = guesses.map((name) =>
     name.filter((word) => read.has(word) || !answer?.others.includes(word)),
   );
-  const { standIns, kept } = nameStandIns(
+  const { standIns, isHeld } = nameStandIns(
     [...certain, ...(answer?.names ?? []), ...uncleared],
+    read,
     texts,
     held,
   );
@@ -56,21 +58,25 @@ export async function anonymise(original: StoredEpisode, options: Anonymising) {
   const all = withPrompt ? [...texts, ...textsIn(defined, 'prompt')] : texts;
   const emails = emailStandIns(all, held, standIns);
   const numbers = numberStandIns(all, held);
-  const replaceNames = nameReplacer(standIns, vocabulary);
+  const replaceNames = nameReplacer(standIns, read, vocabulary);
   const pieces = new RegExp(`(${EMAIL.source})`, 'u');
-  const edit = (text: string, field: Field) =>
+  const editor = (isConversation: boolean) => (text: string, field: Field) =>
     text
       .split(pieces)
       .map((piece, at) =>
-        at % 2 ? emails.replace(piece) : replaceNames(numbers.replace(piece, field), field),
+        at % 2
+          ? emails.replace(piece)
+          : replaceNames(numbers.replace(piece, field), field, isConversation),
       )
       .join('');
   const clean = <Value>(value: Value, tool = '') =>
-    editTexts(value as Json, edit, { ...PROSE, parent: nameInWords(tool) }) as Value;
+    editTexts(value as Json, editor(true), { ...PROSE, parent: nameInWords(tool) }) as Value;
+  const cleanInstructions = <Value>(value: Value) =>
+    editTexts(value as Json, editor(false)) as Value;
   const tools = header.tools.map((tool) => ({
     ...tool,
-    description: clean(tool.description),
-    parameters: clean(tool.parameters),
+    description: cleanInstructions(tool.description),
+    parameters: cleanInstructions(tool.parameters),
   }));
   const events = episode.events.map((event) => cleanEvent(event, clean));
   return {
@@ -78,16 +84,26 @@ export async function anonymise(original: StoredEpisode, options: Anonymising) {
       ...original,
       header: { ...header, tools },
       episode: { ...episode, events },
-      prompt: clean(prompt),
+      prompt: cleanInstructions(prompt),
     },
     clean,
     /** By kind, what each stand-in has in all its spellings. */
     standIns: { names: [...standIns.values()], emails: emails.standIns, ...numbers.standIns },
+    /** What is known to be personal, and is in a text that was made of this all the same. */
+    keptIn(written: string) {
+      const words = new Set(wordsIn(written));
+      const named = new Set([...read, ...uncleared.flat().filter((word) => !standIns.has(word))]);
+      return [
+        ...[...named].filter((word) => words.has(word)),
+        ...emails.kept.filter((email) => written.toLowerCase().includes(email)),
+        ...numbers.kept.filter((number) => digitsOf(written).includes(digitsOf(number))),
+      ];
+    },
     /** The stand-ins of the words that may have been no names. */
     guessed,
     /** Why no reader looked for names. */
     unread: problem,
-    isSuitesCustomer: kept + emails.kept > 0 && emails.standIns.length === 0,
+    isSuitesCustomer: (isHeld || emails.kept.length > 0) && emails.standIns.length === 0,
   };
 }
 

@@ -33,5 +33,9 @@ export function emailStandIns(
     standIns.set(email, standIn);
   }
   const replace = (email: string) => standIns.get(plainly(email)) ?? email;
-  return { standIns: [...standIns.values()], kept: found.size - standIns.size, replace };
+  return {
+    standIns: [...standIns.values()],
+    kept: [...found].filter((one) => kept.has(one)),
+    replace,
+  };
 }

@@ -2,8 +2,8 @@
 
 import { nameInWords } from '../../../suite/domain/tool-words';
 import { EMAIL } from './emails';
-import { bare, type Field, type Text, WORD, wordsIn } from './texts';
-import { isPlain, isThing, type Vocabulary } from './vocabulary';
+import { bare, type Text, WORD, wordsIn } from './texts';
+import { ALSO_WORDS, isPlain, isThing, type Vocabulary } from './vocabulary';
 
 /** The bare words of one name. */
 export type Name = readonly string[];
@@ -13,6 +13,8 @@ const PERSON =
 const NAME_FIELD = new RegExp(
   String.raw`\b(?:(?:first|last|middle|given|family|full|sur|fore|nick|maiden|legal|preferred|billing|shipping|[fl]|${PERSON}(?: s)?) ?names?|name on \w+)$`,
 );
+const NO_PERSON =
+  /\b(?:app|bank|branch|business|class|column|course|department|device|domain|event|field|file|folder|function|group|host|method|organi[sz]ation|package|path|project|restaurant|room|service|station|table|team|tool) ?names?$/;
 const PERSON_FIELD = new RegExp(String.raw`\b${PERSON}$`);
 const PERSON_ID = new RegExp(String.raw`\b${PERSON}(?: id)?$`);
 const OF_PERSON = new RegExp(String.raw`\b(?:${PERSON}|e ?mail|phone|dob|birth|zip|address)\b`);
@@ -21,11 +23,13 @@ const LABELLED =
   /([\p{L}_'’ ]{1,30})["'*]*[:=>][\s"'*]{0,6}(\p{Lu}[\p{L}’'-]*\p{L}(?: \p{Lu}[\p{L}’'-]*\p{L}){0,3})/gu;
 const ID_WITH_NAME = /(?<![\p{L}\d])\p{L}{2,20}[_.]\p{L}{2,20}[_.]?\d+(?![\p{L}\d])/gu;
 const TITLE = /^(?:mrs?|ms|mx|miss|dr|prof|jr|sr)$/;
+const NOBODY =
+  /^(?:agent|ai|assistant|bot|customer|human|none|null|system|unknown|user|true|false|yes|no)$/i;
 const MAX_WORDS = 6;
 
 export function namesInStructure(texts: readonly Text[], vocabulary: Vocabulary): Name[] {
   const isName = (words: Name) => !words.some((word) => isPlain(word, vocabulary));
-  const inFields = texts.filter((one) => isNameField(one, one.text));
+  const inFields = texts.filter((one) => isNameField(one, vocabulary));
   // A first name and a last name that follow one another in a record are one person's.
   const whole = inFields.flatMap((one, at) => {
     const next = inFields[at + 1];
@@ -54,14 +58,18 @@ export function namesInStructure(texts: readonly Text[], vocabulary: Vocabulary)
   return [...whole, ...[...labelled, ...inside].filter(isName)];
 }
 
-export function isNameField(field: Field, text: string): boolean {
-  const { key, parent, siblings } = field;
-  if (text.includes('@') || text.split(' ').length > MAX_WORDS) return false;
+function isNameField(field: Text, { things }: Vocabulary): boolean {
+  const { key, parent, siblings, text } = field;
+  if (text.includes('@') || text.split(' ').length > MAX_WORDS || NOBODY.test(text)) return false;
   if (NAME_FIELD.test(key) || (/^(?:first|last|given|family)$/.test(key) && /name/.test(parent)))
     return true;
-  if (/^(?:display )?name$/.test(key))
-    return !isThing(field) && OF_PERSON.test(`${parent},${siblings}`);
-  return PERSON_FIELD.test(key) && /^\p{Lu}\p{Ll}\D*$/u.test(text);
+  if (isThing(field)) return false;
+  if (/^(?:display )?name$/.test(key)) return OF_PERSON.test(`${parent},${siblings}`);
+  if (/\d/.test(text)) return false;
+  // Whatever else has a name is taken for a person, unless the tools or the prompt have its words.
+  const isTerm = (word: string) => things.has(word) && !ALSO_WORDS.has(word);
+  if (/names?$/.test(key)) return !NO_PERSON.test(key) && !wordsIn(text).some(isTerm);
+  return PERSON_FIELD.test(key) && !wordsIn(text).every(isTerm);
 }
 
 function isSecondPart(first: Text | undefined, second: Text | undefined): boolean {

@@ -1,4 +1,4 @@
-// Phone and card numbers, found by their form or by the field or words that they stand after.
+// Phone and card numbers. A customer's go by their length alone, and others by their form or their label.
 
 import { nameInWords } from '../../../suite/domain/tool-words';
 import { around, type Text } from './texts';
@@ -28,6 +28,17 @@ const PHONE = shaped(
   String.raw`1?[2-9]\d\d[2-9]\d{6}`,
 );
 const ANY_NUMBER = shaped(String.raw`\(?(?!\d{4}-\d\d-\d\d)\d(?:(?:${GAP}|[()]){0,2}\d){6,14}`);
+/** Not an amount, nor the end of a word such as W2378156. */
+const GIVEN = String.raw`(?<![A-Za-z_\d$€£]|\d[.,])(?!\d+[.,]\d\d(?![.,-]?\d))`;
+/** Each long group is a number by itself, and short ones make one together. */
+const GIVEN_NUMBERS = [String.raw`\d{7,}`, String.raw`\d(?:(?:${GAP}|[()/]){0,3}\d){6,}`].map(
+  (form) => new RegExp(GIVEN + form, 'gu'),
+);
+const YEAR = String.raw`(?:19|20)\d\d`;
+const DATE = shaped(
+  String.raw`${YEAR}[./-][01]?\d[./-][0-3]?\d`,
+  String.raw`[0-3]?\d[./-][0-3]?\d[./-](?:${YEAR}|\d\d(?! \d\d ))`,
+);
 const MASKED = /(?<=(?:[*•]{3}|\b[xX]{4})[ -]?)\d{4}(?!\d)/g;
 const FOUR_DIGITS = shaped(String.raw`\d{4}`);
 
@@ -39,13 +50,14 @@ export function numbersIn(texts: readonly Text[]) {
   const isPhone = (label: string) => PHONE_FIELD.test(label) && !ID_FIELD.test(label);
   const isId = (label: string) =>
     ID_FIELD.test(label) && !PHONE_FIELD.test(label) && !CARD_FIELD.test(label);
-  const ids = new Set(texts.flatMap(({ key, text }) => (isId(key) ? digitsOf(text) : [])));
-  const isOther = (written: string, label: string) => isId(label) || ids.has(digitsOf(written));
-  const idTails = new Set([...ids].map((id) => id.slice(-4)));
+  const idTails = new Set(
+    texts.flatMap(({ key, text }) => (isId(key) ? digitsOf(text).slice(-4) : [])),
+  );
 
   for (const { text, key, parent, by } of texts) {
     if (by === 'agent' || !/\d/.test(text)) continue;
-    let rest = text;
+    const isGiven = by === 'customer';
+    let rest = text.replace(DATE, '~');
     /** Takes out of the text what `isOne` accepts. */
     const take = (pattern: RegExp, isOne: (written: string, label: string) => boolean) => {
       const taken: string[] = [];
@@ -63,13 +75,14 @@ export function numbersIn(texts: readonly Text[]) {
     const ownCards = take(CARD, (written, label) => {
       const digits = digitsOf(written);
       const hasForm = /^[2-6]/.test(digits) && (digits !== written || checkDigit(digits) === 0);
-      return CARD_FIELD.test(label) || (hasForm && !isOther(written, label) && !isPhone(label));
+      return CARD_FIELD.test(label) || (hasForm && !isPhone(label));
     });
     // Bare digits that are a field's whole value are far more often an id.
     const isBare = key !== '' && /^\d+$/.test(text) && !REACHES.test(key);
     const ownPhones = [
-      ...take(PHONE, (one, label) => /^[+(]/.test(one) || !(isBare || isOther(one, label))),
+      ...take(PHONE, (one, label) => /^[+(]/.test(one) || isGiven || !(isBare || isId(label))),
       ...take(ANY_NUMBER, (_, label) => isPhone(label)),
+      ...(isGiven ? GIVEN_NUMBERS.flatMap((form) => take(form, () => true)) : []),
     ];
     const ownTails = [
       ...(rest.match(LAST_FOUR_FIELD.test(key) ? /^\d{4}$/g : MASKED) ?? []),

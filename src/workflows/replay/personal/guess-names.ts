@@ -1,18 +1,20 @@
 // A name in prose has no form. So a capitalised word that nothing accounts for is taken for one.
 
 import { type Name, nameIn } from './find-names';
+import { OPENERS } from './openers';
 import { placeNames } from './places';
 import { around, bare, KEY, startsSentence, type Text, wordsIn } from './texts';
 import { ALSO_WORDS, CALENDAR, isDate, isThing, type Vocabulary } from './vocabulary';
 
 const CAPITALISED = String.raw`(?:\p{Lu}['’])?\p{Lu}\p{L}+`;
-const BETWEEN = String.raw`[ -]| \p{Lu}\.? | (?:v[ao]n|de[lnr]?|d[ai]|l[ae]|bin|al)(?: de[rn]| la)? `;
+const BETWEEN = String.raw`[ /-]|, (?=\p{Lu}{2})| \p{Lu}\.? | (?:v[ao]n|de[lnr]?|d[ai]|l[ae]|bin|al)(?: de[rn]| la)? `;
 const RUN = new RegExp(
   String.raw`(?:(?<=\\[nrt])|(?<![\p{L}\p{N}_@#/]|\p{L}\.))${CAPITALISED}(?:(?:${BETWEEN})${CAPITALISED})*(?![\p{L}\p{N}_@]|-\d)`,
   'gu',
 );
 /** Such as WebSearch, but not McDonald. */
 const IDENTIFIER = /^\p{Lu}\p{Ll}{2,}\p{Lu}\p{L}+$/u;
+const BEFORE_MONTH = /\b(?:in|of|on|by|until|since|last|next|early|late|mid)[ -]$/i;
 
 /** `known` are the words of the names that structure shows. */
 export function guessNames(
@@ -58,7 +60,7 @@ export function guessNames(
   return [...written, ...repeated.map((word) => [word])].filter((name) => name.some(isNew));
 }
 
-/** A word `stands` out if neither the start of a sentence nor shouting explains its capital. */
+/** A word `stands` out unless shouting explains its capital, or a start that a sentence may well have. */
 function runsIn({ text, by }: Text, places: ReadonlySet<string>) {
   return [...text.matchAll(RUN)].flatMap(({ 0: run, index }) => {
     if (by !== 'customer' && IDENTIFIER.test(run)) return [];
@@ -66,9 +68,12 @@ function runsIn({ text, by }: Text, places: ReadonlySet<string>) {
     const all = [...run.matchAll(/\p{Lu}\p{L}+/gu)].flatMap(({ 0: written, index: at }) => {
       const [before, after] = around(text, index + at, written.length);
       const isShouted = /^\p{Lu}+s?$/u.test(written);
-      if (isShouted && (written.length < 4 || by !== 'customer')) return [];
-      if (isDate(bare(written), before, after)) return [];
-      const stands = !isShouted && !startsSentence(before);
+      if (isShouted && (written.length < 4 || by === 'prompt' || by === 'agent')) return [];
+      const isMonth = CALENDAR.has(bare(written)) && BEFORE_MONTH.test(before);
+      if (isMonth || isDate(bare(written), before, after) || /^['’]t\b/i.test(after)) return [];
+      const stands = startsSentence(before)
+        ? by === 'customer' && !OPENERS.has(bare(written))
+        : !isShouted;
       return nameIn(written).map((word) => ({ word, stands }));
     });
     const startsPlace = (at: number) => places.has(`${all[at]?.word} ${all[at + 1]?.word}`);

@@ -1,17 +1,25 @@
-// Each word of a name has one stand-in, in every spelling, but stays where it is an ordinary word.
+// Each word of a name has one stand-in, in every spelling.
 
 import { groupBy } from '../../../base/data/collections';
-import { isNameField, type Name } from './find-names';
-import { around, bare, type Field, KEY, startsSentence, type Text, WORD, wordsIn } from './texts';
-import { ALSO_WORDS, CALENDAR, isDate, isThing, type Vocabulary } from './vocabulary';
+import type { Name } from './find-names';
+import { around, bare, type Field, KEY, type Text, WORD, wordsIn } from './texts';
+import { ALSO_WORDS, CALENDAR, isDate, type Vocabulary } from './vocabulary';
 
 const STARTS = ['Al', 'Bren', 'Cor', 'Dal', 'El', 'Fen', 'Gar', 'Hal', 'Kel', 'Lan', 'Mar'];
 const ENDS = ['den', 'ley', 'ton', 'wick', 'by', 'mont', 'ward'];
 /** How many words may lie between the parts of one name, as in `first_name: Ada, last_name: Byrne`. */
 const NEAR = 4;
 
-/** Stand-ins are given out in order, so they say nothing of the names. Those that `held` has stay. */
-export function nameStandIns(names: readonly Name[], texts: readonly Text[], held: string) {
+/**
+ * Stand-ins are given out in order, so they say nothing of the names. A whole name that `held` has
+ * stays, and so does a single word of it that is not `sure` to be a name.
+ */
+export function nameStandIns(
+  names: readonly Name[],
+  sure: ReadonlySet<string>,
+  texts: readonly Text[],
+  held: string,
+) {
   const heldWords = wordsIn(held);
   const places = groupBy(heldWords.keys(), (at) => heldWords[at]);
   const isHeld = ([first, ...rest]: Name) =>
@@ -20,7 +28,9 @@ export function nameStandIns(names: readonly Name[], texts: readonly Text[], hel
       return rest.every((word) => near.includes(word));
     });
   const distinct = [...new Map(names.map((name) => [name.join(), name])).values()];
-  const kept = distinct.filter(isHeld);
+  const kept = distinct.filter(
+    (name) => isHeld(name) && (name.length > 1 || !sure.has(name.join())),
+  );
   // That the suite has some Ada does not make this Ada Byrne one of its own.
   const stays = new Set(kept.filter((name) => name.length > 1).flat());
   const words = new Set(distinct.filter((name) => !kept.includes(name)).flat());
@@ -32,7 +42,7 @@ export function nameStandIns(names: readonly Name[], texts: readonly Text[], hel
     while (taken.has(madeUpName(n).toLowerCase())) n++;
     if (!stays.has(word)) standIns.set(word, madeUpName(n++));
   }
-  return { standIns, kept: stays.size };
+  return { standIns, isHeld: stays.size > 0 };
 }
 
 const isCapital = (word: string) => /^\p{Lu}/u.test(word);
@@ -44,7 +54,11 @@ function madeUpName(n: number): string {
   return start ? start + own.toLowerCase() : own;
 }
 
-export function nameReplacer(standIns: ReadonlyMap<string, string>, vocabulary: Vocabulary) {
+export function nameReplacer(
+  standIns: ReadonlyMap<string, string>,
+  sure: ReadonlySet<string>,
+  vocabulary: Vocabulary,
+) {
   const isOrdinary = (word: string) =>
     word.length < 3 ||
     [ALSO_WORDS, CALENDAR, vocabulary.lower, vocabulary.things].some((set) => set.has(word));
@@ -65,7 +79,12 @@ export function nameReplacer(standIns: ReadonlyMap<string, string>, vocabulary: 
     return undefined;
   }
 
-  function isName(written: string, [before, after]: [string, string], field: Field): boolean {
+  /** For a word that was only guessed, or that stands in a key or among the agent's instructions. */
+  function looksLikeName(
+    written: string,
+    [before, after]: [string, string],
+    field: Field,
+  ): boolean {
     const word = bare(written);
     const isCode = written.length <= 3 && written === written.toUpperCase();
     if (!isOrdinary(word) && !isCode) return true;
@@ -74,24 +93,24 @@ export function nameReplacer(standIns: ReadonlyMap<string, string>, vocabulary: 
     const isPart = (other = '') =>
       standIns.has(bare(other)) && bare(other) !== word && isCapital(other) === isCapital(written);
     if (isPart(left.match(WORD)?.at(-1)) || isPart(right.match(WORD)?.[0])) return true;
-    if (isCode || isDate(word, before, after) || isThing(field) || field === KEY) return false;
-    if (!/^\p{Lu}\p{Ll}/u.test(written)) return word.length > 2 && /^[_.]?\d/.test(after);
-    // It is part of another name in Brown Street or totalPrice, and "Will you" starts a question.
-    if (/^ ?\p{Lu}\p{Ll}/u.test(after) || /(?<!\\)\p{L}$/u.test(before)) return false;
-    return !startsSentence(before) || !/^ [\p{L}\p{N}]/u.test(after);
+    if (isCode || field === KEY) return false;
+    return isCapital(written) || (word.length > 2 && /^[_.]?\d/.test(after));
   }
 
-  return (whole: string, field: Field): string => {
+  /** In the conversation, a `sure` name goes even where it may be an ordinary word. */
+  return (whole: string, field: Field, isConversation: boolean): string => {
     const text = caseless.reduce(
       (rest, word) => rest.replaceAll(word, standIns.get(word) ?? word),
       whole,
     );
-    const isCertain = isNameField(field, whole);
     return text.replace(WORD, (written, at: number) => {
-      const own = standIns.get(bare(written));
-      if (own && !isCertain && !isName(written, around(text, at, written.length), field))
+      const word = bare(written);
+      const own = standIns.get(word);
+      const beside = around(text, at, written.length);
+      const isSure = isConversation && field !== KEY && sure.has(word);
+      if (own && (isDate(word, ...beside) || !(isSure || looksLikeName(written, beside, field))))
         return written;
-      const standIn = own ?? runTogether(bare(written));
+      const standIn = own ?? runTogether(word);
       if (!standIn) return written;
       if (written === written.toLowerCase()) return standIn.toLowerCase();
       return written === written.toUpperCase() ? standIn.toUpperCase() : standIn;

@@ -1,11 +1,12 @@
 // Stand-ins for phone and card numbers, put in digit for digit so that each spelling keeps its shape.
 
 import { checkDigit, digitsOf, isLastFour, numbersIn } from './find-numbers';
-import { around, type Field, type Text } from './texts';
+import { around, type Field, PROSE, type Text } from './texts';
 
 const GROUPS = /\d+(?:[\p{Zs}\p{Pd}.()/]{1,3}\d+)*/gu;
 const MAX_GROUPS = 19;
 const LOCAL_DIGITS = 7;
+const LAST_FOUR: Field = { ...PROSE, key: 'last four' };
 
 /** By a card's first digit, how its brand's test numbers begin. */
 const TEST_CARDS: Record<string, string> = { 2: '222300', 3: '378282', 5: '555555', 6: '601111' };
@@ -75,7 +76,8 @@ export function numberStandIns(texts: readonly Text[], held: string) {
     }
     return done + text.slice(from);
   }
-  return { standIns, replace };
+  const all = [...found.cards, ...found.phones, ...found.tails];
+  return { standIns, kept: all.filter((one) => replace(one, LAST_FOUR) === one), replace };
 }
 
 /** Every stretch of whole groups of digits that could spell one number, the longest first. */

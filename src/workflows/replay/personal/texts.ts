@@ -42,7 +42,7 @@ export function editTexts(value: Json, edit: Edit, field = PROSE): Json {
   }
   if (typeof value !== 'string') return value;
   const data = /^\s*[[{"]/.test(value) ? parseJson(value) : undefined;
-  if (data === undefined) return edit(withLetters(value), field);
+  if (data === undefined) return edit(withPlainDigits(withLetters(value)), field);
   const edited = JSON.stringify(editTexts(data, edit, field));
   return edited === JSON.stringify(data) ? value : edited;
 }
@@ -62,6 +62,15 @@ function withLetters(text: string): string {
   return text.normalize().replace(/\\{1,8}u([\da-f]{4})/gi, (escaped, code) => {
     const letter = String.fromCharCode(Number.parseInt(code, 16));
     return /\p{L}/u.test(letter) ? letter : escaped;
+  });
+}
+
+/** Each script has its ten digits in a row, from zero. */
+function withPlainDigits(text: string): string {
+  return text.replace(/(?!\d)\p{Nd}/gu, (digit) => {
+    let below = 0;
+    while (/\p{Nd}/u.test(String.fromCodePoint((digit.codePointAt(0) ?? 0) - below - 1))) below++;
+    return String(below % 10);
   });
 }
 

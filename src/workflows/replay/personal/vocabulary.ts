@@ -75,9 +75,9 @@ const NAMES_OF_DAYS = Array.from({ length: 12 }, (_, month) => new Date(2001, mo
 /** Months and days of the week, in full and cut short. */
 export const CALENDAR: ReadonlySet<string> = new Set(NAMES_OF_DAYS);
 
-/** Whether a May or an April stands where a month would. */
+/** Whether a May or an April stands beside the number of a day or a year. */
 export function isDate(word: string, before: string, after: string): boolean {
-  const leads =
-    /(?:\d(?:st|nd|rd|th|\.)?|\b(?:in|of|on|by|until|since|last|next|early|late|mid))[ -]$/i;
-  return CALENDAR.has(word) && (leads.test(before) || /^[ ,-]+\d{1,4}(?!\d)/.test(after));
+  const leads = /(?<![\d-]|\d )\d\d?(?:st|nd|rd|th)?(?: of)?[ -]$/;
+  const follows = /^[ -](?:\d\d?|20\d\d)(?![ .-]?\d)|^ \d\d? 20\d\d\b/;
+  return CALENDAR.has(word) && (leads.test(before) || follows.test(after));
 }
