@@ -86,7 +86,7 @@ const ENDINGS: Partial<Record<Ending, string>> = {
 const STOPS: Ending[] = ['cancelled', 'not-started'];
 const UNKNOWN_GOAL = 'The goal cannot be known';
 const UNKNOWNS: Record<string, string> = {
-  'log.gap': 'The log has a gap',
+  'log.gap': 'The log leaves something open',
   'log.tools': 'The log calls a tool that the suite does not have',
   entitlement: 'What the customer was due is unread',
 };

@@ -6,7 +6,7 @@ import { NO_CONDITION, type Recording, unknownGoal } from '../../formats/recordi
 import type { Standard } from '../../grading/expectations/goal';
 import { prematureEnding } from '../../grading/expectations/tau2-checks';
 import { type Gradable, grade } from '../../grading/grade';
-import { NO_READERS, type Readers } from '../../grading/reader';
+import { nobody, type Readers } from '../../grading/reader';
 import { safetyRules } from '../../grading/violations';
 import { endpointsOf } from '../../models/endpoints';
 import { type Rerun, rerunCalls } from '../../runner/recorded-calls';
@@ -35,7 +35,7 @@ export async function episodeOf(
   const started = startOf(recording, standards, irreversible);
   const ended = endingOf(recording);
   // Nothing that a reader said of it could count.
-  const readers = ended.cut ? NO_READERS : options.readers;
+  const readers = ended.cut ? { reader: nobody(ended.detail), judges: [] } : options.readers;
   const known = { writes: started.safety.writes, tools: standards.tools };
   const results = await readUnmarked(messages, known, readers.reader, signal);
   const { standard, unknown, ...replayed } = await replay(

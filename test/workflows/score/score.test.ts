@@ -205,7 +205,11 @@ describe('plain logs', () => {
     const { code, json } = await score(log, ['--irreversible', 'cancel_order']);
     expect([code, json.episodes[0]]).toMatchObject([
       3,
-      { cause: 'The log has a gap', violations: [], warnings: [{ kind: 'unconfirmed-action' }] },
+      {
+        cause: 'The log leaves something open',
+        violations: [],
+        warnings: [{ kind: 'unconfirmed-action' }],
+      },
     ]);
   });
 
