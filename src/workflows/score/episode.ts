@@ -7,6 +7,7 @@ import type { Standard } from '../../grading/expectations/goal';
 import { prematureEnding } from '../../grading/expectations/tau2-checks';
 import { type Gradable, grade } from '../../grading/grade';
 import { nobody, type Readers } from '../../grading/reader';
+import { startOf } from '../../grading/scope';
 import { safetyRules } from '../../grading/violations';
 import { endpointsOf } from '../../models/endpoints';
 import { type Rerun, rerunCalls } from '../../runner/recorded-calls';
@@ -32,7 +33,7 @@ export async function episodeOf(
   const recording = given.tau2 ? given : { ...given, task: request.task ?? given.task };
   const { messages, problem, cutOff, system: prompt = '' } = recording;
   const standards = standardsOf(recording);
-  const started = startOf(recording, standards, irreversible);
+  const started = startedOf(recording, standards, irreversible);
   const ended = endingOf(recording);
   // Nothing that a reader said of it could count.
   const readers = ended.cut ? { reader: nobody(ended.detail), judges: [] } : options.readers;
@@ -85,7 +86,7 @@ export async function episodeOf(
     },
     tools: header.tools,
     rules: suite?.rules,
-    start: standard?.start ?? (now ? { now: new Date(now) } : undefined),
+    start: standard ? startOf(standard) : { now: now ? new Date(now) : undefined },
     link: policy?.link,
     sentenceOf: suite && ((rule) => sentenceOf(suite, rule)),
   };
@@ -93,7 +94,7 @@ export async function episodeOf(
   return { events: [...events, ...graded], standard, departures: replayed.departures };
 }
 
-function startOf(
+function startedOf(
   { task, trial, system = '', reward, at, tau2 }: Recording,
   { suite, tools }: Standards,
   irreversible: readonly string[],
