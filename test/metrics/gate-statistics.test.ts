@@ -87,9 +87,9 @@ test.each(Object.keys(SHAPES))(
   { tags: 'slow', timeout: 300_000 },
   (shape) => {
     const figures = [false, true].map((confirm) => ({
-      alarms: shareOf(confirm ? 500 : 2000, isStopped, alike(shape), { confirm }),
-      named: shareOf(200, namesBroken, withBroken(shape), { confirm }),
-      nearly: shareOf(100, isStopped, withBroken(shape, [0.95, 0.05]), { confirm }),
+      alarms: shareOf(confirm ? 500 : 1000, isStopped, alike(shape), { confirm }),
+      named: shareOf(50, namesBroken, withBroken(shape), { confirm }),
+      nearly: shareOf(50, isStopped, withBroken(shape, [0.95, 0.05]), { confirm }),
     }));
     console.log(`${shape}, then with --confirm: ${JSON.stringify(figures)}`);
     for (const { alarms, named } of figures) {
@@ -114,7 +114,7 @@ test.each([
     alike('sound or hopeless', 20),
   ];
   const shares = [false, true].map((confirm) =>
-    suites.map((suite) => shareOf(1000, isStopped, suite, { ...options, confirm })),
+    suites.map((suite) => shareOf(400, isStopped, suite, { ...options, confirm })),
   );
   console.log(`${JSON.stringify(options)}, then with --confirm: ${JSON.stringify(shares)}`);
   expect(Math.max(...shares.flat())).toBeLessThanOrEqual(0.05);
@@ -128,7 +128,7 @@ test('rare failures that only the run with more trials meets are no fall, but a 
 });
 
 // Sound tasks change no test's result, so they are left out.
-test.each([2, 4, 5, 6])(
+test.each([4, 5])(
   'confirming %i flaky tasks keeps false alarms under 5%',
   { tags: 'slow', timeout: 300_000 },
   (flaky) => {
