@@ -20,6 +20,8 @@ export interface ScoreOptions extends Access {
   onEpisode?(summary: Summary, progress: SweepProgress): void;
 }
 
+/** With no model to wait for, taking each step for so many conversations at once is a quarter faster. */
+const BATCH = 32;
 /** The first few say little of the pace. */
 const MIN_TIMED = 10;
 /** So many conversations in a row that the reader's server answered nothing of mean that it is down. */
@@ -70,23 +72,28 @@ export async function score(scoring: Scoring, options: ScoreOptions) {
     options.onEpisode?.(summary, { done, total, failed, calls, cost, msLeft });
   };
 
-  function* inTurn() {
+  function* batches() {
+    const size = endpointsOf(scoring.models).length > 0 ? 1 : BATCH;
+    const batch: Numbered[] = [];
     let turn = 0;
     for (const one of scoring.read(left)) {
       if (signal.aborted || meter.stopped) return;
-      yield [turn++, one] as const;
+      if (batch.push(one) === size) yield [turn++, batch.splice(0)] as const;
     }
+    yield [turn, batch] as const;
   }
 
-  const waiting = new Map<number, Parameters<typeof store>>();
+  const waiting = new Map<number, (readonly [Numbered, ScoredEpisode])[]>();
   let due = 0;
   try {
     const { concurrency } = scoring.request;
-    await inParallel(inTurn(), { concurrency, signal }, async ([turn, one], signal) => {
-      waiting.set(turn, [one, await episodeOf(one.recording, scoring, { readers, signal })]);
+    await inParallel(batches(), { concurrency, signal }, async ([turn, batch], signal) => {
+      const scored = async (one: Numbered) =>
+        [one, await episodeOf(one.recording, scoring, { readers, signal })] as const;
+      waiting.set(turn, await Promise.all(batch.map(scored)));
       for (let next = waiting.get(due); next; next = waiting.get(due)) {
         waiting.delete(due++);
-        store(...next);
+        for (const [one, episode] of next) store(one, episode);
       }
     });
     const cause =
