@@ -79,7 +79,7 @@ export function loadIndex(runFile: string, size: number): Ledger | undefined {
 }
 
 function swapped([id, entry]: [string, Entry], swap: (part: unknown) => unknown): [string, Entry] {
-  return [id, { ...entry, summary: entry.summary && withParts(entry.summary, swap) }];
+  return [id, entry.summary ? { ...entry, summary: withParts(entry.summary, swap) } : entry];
 }
 
 /** Another release may read the same events otherwise. */
