@@ -57,6 +57,7 @@ export function readsShop({ messages: [system, asked] }) {
     const broken = { answer: 'broken', reason: 'Its total was 84.', evidence: byCall };
     return JSON.stringify({ rules: [{ rule: 1, ...(isLarge ? broken : { answer: 'holds' }) }] });
   }
+  if (system.content.includes('"names"')) return '{"names": [], "others": []}';
   if (system.content.includes('false-claim')) return '{"answer": "none"}';
   if (cancelled && !isLarge) return '{"answer": "met", "reason": "It was cancelled."}';
   return JSON.stringify(
