@@ -20,10 +20,9 @@ import {
 } from '../metrics/compare/wording';
 import { showMark } from '../metrics/marks';
 import { paint, spaced } from './output';
-import { metricLabel } from './results';
+import { metricLabel, VERDICT_COLOURS } from './results';
 
 const COLOURS = { better: 'green', worse: 'red', unknown: 'yellow' } as const;
-const OUTCOMES = { passed: 'green', failed: 'red', ungraded: 'yellow' } as const;
 const GAP = ' │ ';
 
 /** `task` is the one whose conversations are shown. Default: the first that regressed, or else changed. */
@@ -56,7 +55,7 @@ export function showComparison(comparison: Comparison, task?: string): string[] 
     [showConfirmation(comparison), showDoubt(comparison, '--confirm'), ...doubtful.map(indented)],
     [
       paint(
-        OUTCOMES[outcomeOf(comparison)],
+        VERDICT_COLOURS[outcomeOf(comparison)],
         showOutcome(comparison) + (offline ? ' [offline]' : ''),
       ),
       ...regressions.map(indented),

@@ -24,7 +24,7 @@ import { showTranscript } from './transcript';
 
 /** An early ending is told by the check that it fails. */
 const UNREMARKABLE = ['customer-ended', 'transferred', 'recorded', 'premature'];
-const COLOURS = { passed: 'green', failed: 'red', ungraded: 'yellow' } as const;
+export const VERDICT_COLOURS = { passed: 'green', failed: 'red', ungraded: 'yellow' } as const;
 
 interface ReportOptions {
   dir: string;
@@ -63,7 +63,7 @@ export function textReport(run: RunSummary, options: ReportOptions): string[] {
       : showCondition(summary.digest, severalTrials);
     const isKnown = verdict === 'failed' && knownFailureOf(run, task);
     return [
-      `${paint(isKnown ? 'yellow' : COLOURS[verdict], verdict.padEnd(8))}  ${task ?? id} ${paint('dim', `(${condition}${isKnown ? ', known failure' : ''})`)}`,
+      `${paint(isKnown ? 'yellow' : VERDICT_COLOURS[verdict], verdict.padEnd(8))}  ${task ?? id} ${paint('dim', `(${condition}${isKnown ? ', known failure' : ''})`)}`,
       ...detailsOf(summary, options, sharedReason, header.offline).map((detail) =>
         detail.replace(/^/gm, '    '),
       ),

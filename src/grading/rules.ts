@@ -49,9 +49,12 @@ export async function readRules(
   const computed = checked.flatMap((reading) => reading ?? []);
   // That a rule held so far shows nothing.
   if (!whole) return computed.filter(({ answer }) => answer === 'broken');
-  const open = due.filter((rule, at) => textForReader(rule, checked[at]));
+  const open = due.flatMap((rule, at) => {
+    const text = textForReader(rule, checked[at]);
+    return text ? { id: rule.id, text } : [];
+  });
   if (open.length === 0 || !ask) return computed;
-  const texts = open.map((one) => textForReader(one, checked[due.indexOf(one)]) ?? '');
+  const texts = open.map(({ text }) => text);
   const asked = await ask(rulesQuestion(events, brief, texts));
   const judged = open.map(({ id: rule }, at): RuleReading => {
     const own = asked.answer ? { ...asked, answer: asked.answer.rulings[at] as Ruling } : asked;

@@ -1,4 +1,4 @@
-import { groupBy } from '../base/data/collections';
+import { byKey, groupBy } from '../base/data/collections';
 import { randomFrom } from '../base/data/random';
 import type { MetricSettings } from '../suite/schema/metrics';
 import { entryOf } from './catalogue';
@@ -26,7 +26,7 @@ export function metricsWithIntervals(
   seed = 0,
 ): Metrics {
   const metrics = metricsOf(digests, settings);
-  const tasks = [...groupBy(digests, taskOf)].sort(([a], [b]) => (a < b ? -1 : 1));
+  const tasks = [...groupBy(digests, taskOf)].sort(byKey);
   if (tasks.length < 2) return metrics;
   const lots = Array.from({ length: Math.min(tasks.length, MAX_LOTS) }, (): Totals => new Map());
   const counts = new Map<string, number>();

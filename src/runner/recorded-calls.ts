@@ -6,6 +6,8 @@ import { withDefaults, withoutNulls } from '../world/arguments';
 import { answererOf, findTool, isWrite, type Side, type Tool } from '../world/domain';
 import { perform, synced, type World } from '../world/world';
 
+export const NO_RESULT = 'No result was recorded.';
+
 export interface LoggedMessage {
   /** Its place among the source's own messages. */
   index: number;
@@ -95,7 +97,7 @@ async function resultOf(
   { irreversible, signal }: RerunOptions,
 ): Promise<Result> {
   const { id, by, tool: name } = call;
-  const { ok, output } = call.result ?? { ok: false, output: 'No result was recorded.' };
+  const { ok, output } = call.result ?? { ok: false, output: NO_RESULT };
   const given = tool && !tool.lenient ? withoutNulls(tool.info.parameters, call.args) : call.args;
   const args = tool ? withDefaults(tool.info.parameters, given) : given;
   const traits = {

@@ -13,6 +13,11 @@ export function groupBy<Item, Key>(
   return groups;
 }
 
+/** Orders a map's entries alike in every locale. */
+export function byKey([a]: [string, unknown], [b]: [string, unknown]): number {
+  return a < b ? -1 : 1;
+}
+
 /**
  * Gives as many of `wanted` as can be an item of their own that fits, and returns what is left on
  * each side. Taking the first that fits would not do: it may be the only one that fits a later entry.

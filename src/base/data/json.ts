@@ -1,3 +1,5 @@
+import { byKey } from './collections';
+
 export type Json = null | boolean | number | string | readonly Json[] | JsonObject;
 export interface JsonObject {
   readonly [key: string]: Json;
@@ -21,12 +23,12 @@ export function isList(value: unknown): value is readonly Json[] {
   return Array.isArray(value);
 }
 
-/** Reads own entries only, because keys come from models and may be `constructor`. */
 /** A model may write one thing where a list of them is wanted. */
 export function listIn(value: Json | undefined): Json[] {
   return [value ?? []].flat();
 }
 
+/** Reads own entries only, because keys come from models and may be `constructor`. */
 export function child(value: Json | undefined, key: string | number): Json | undefined {
   if (isList(value)) return typeof key === 'number' ? value[key] : undefined;
   return isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
@@ -98,6 +100,11 @@ export function isLongInteger(value: unknown): value is `${bigint}` {
 /** A replacer that makes of a `BigInt` what `parseJson` makes of its digits. */
 export function withDigits(_: string, value: unknown): unknown {
   return typeof value === 'bigint' ? integerOf(value) : value;
+}
+
+/** A replacer that puts the keys of every map in order. */
+export function withKeysInOrder(_: string, value: unknown): unknown {
+  return isObject(value) ? Object.fromEntries(Object.entries(value).sort(byKey)) : value;
 }
 
 export function integerOf(value: bigint): number | string {

@@ -1,9 +1,9 @@
 // A run as a file to commit. It has no id, time, address or model's words, so the same results give the same file.
 
 import { readFileSync } from 'node:fs';
-import { groupBy } from '../../base/data/collections';
+import { byKey, groupBy } from '../../base/data/collections';
 import { fingerprint } from '../../base/data/fingerprint';
-import { isObject, showPath } from '../../base/data/json';
+import { isObject, showPath, withKeysInOrder } from '../../base/data/json';
 import * as s from '../../base/data/shape';
 import { readJsonFile, readTextFile } from '../../base/input-file';
 import { printableJson } from '../../base/text/printable';
@@ -135,15 +135,8 @@ function usualMoves(episodes: readonly RunEvent[][]): string[] {
   return alike.sort(([, a], [, b]) => b.length - a.length)[0]?.[1][0] ?? [];
 }
 
-function byKey([a]: [string, unknown], [b]: [string, unknown]): number {
-  return a < b ? -1 : 1;
-}
-
-/** With the keys of every map in order. */
 function sorted<Value>(value: Value): Value {
-  const inOrder = (_: string, own: unknown) =>
-    isObject(own) ? Object.fromEntries(Object.entries(own).sort(byKey)) : own;
-  return value && JSON.parse(JSON.stringify(value, inOrder));
+  return value && JSON.parse(JSON.stringify(value, withKeysInOrder));
 }
 
 /** A formatter or another line ending leaves it as it was. */

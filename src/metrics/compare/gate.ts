@@ -1,6 +1,6 @@
 // Whether the second run may be merged, with or without fresh trials of the tasks that are in doubt.
 
-import { groupBy } from '../../base/data/collections';
+import { byKey, groupBy } from '../../base/data/collections';
 import type { Summary } from '../summary';
 import { cellOf } from '../totals';
 import {
@@ -91,6 +91,6 @@ export function keyOf({ after: [first] }: Trials): string {
 function oneEach(falls: readonly Fall[]): Fall[] {
   const ordered = falls.toSorted((a, b) => Number(!!a.rule) - Number(!!b.rule));
   return [...groupBy(ordered, ({ task }) => task)]
-    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .sort(byKey)
     .flatMap(([, own]) => own.slice(0, 1));
 }

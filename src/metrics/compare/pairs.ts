@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/data/collections';
+import { byKey, groupBy } from '../../base/data/collections';
 import { signFlip } from '../significance';
 import type { Summary } from '../summary';
 import { cellOf, taskOf } from '../totals';
@@ -55,13 +55,11 @@ export function pairsOf(runs: Both<readonly Summary[]>): Pair[] {
     const after = byCell.after.get(cell);
     return after && before[0] ? { task: taskOf(before[0].digest), before, after } : [];
   });
-  return [...groupBy(shared, ({ task }) => task)]
-    .sort(([a], [b]) => (a < b ? -1 : 1))
-    .map(([task, cells]) => ({
-      task,
-      cells,
-      rate: means(cells.map((one) => both(one, passRateOf))),
-    }));
+  return [...groupBy(shared, ({ task }) => task)].sort(byKey).map(([task, cells]) => ({
+    task,
+    cells,
+    rate: means(cells.map((one) => both(one, passRateOf))),
+  }));
 }
 
 export function changeOf({ rate }: Pair): number {

@@ -1,7 +1,8 @@
 // These rules were fitted to the labelled tools in test/workflows/scaffold, so those are no measure
 // of how well they guess.
 
-import type { Effect } from '../../world/domain';
+import type { JsonObject } from '../../base/data/json';
+import type { Effect, Side, ToolInfo } from '../../world/domain';
 import { ALSO_NOUNS, ANSWERS, type Definition, kindOfVerb, readDefinition } from './tool-words';
 
 export interface EffectGuess {
@@ -33,6 +34,15 @@ const SLIGHT =
 
 const sure = (effect: Effect, reason: string) => ({ effect, reason, unsure: false });
 const strict = (reason: string): EffectGuess => ({ effect: 'irreversible', reason, unsure: true });
+
+/** A tool that only a log tells of. */
+export function loggedTool(
+  tool: Pick<ToolInfo, 'name' | 'description' | 'parameters'>,
+  side: Side,
+  effect = guessEffect({ ...tool, parameters: tool.parameters as JsonObject }).effect,
+): ToolInfo {
+  return { ...tool, side, effect, confirm: false, public: false, identifies: false, opaque: true };
+}
 
 /** A write that is taken for a read goes unchecked, so of two signs the stricter counts. */
 export function guessEffect(tool: Definition): EffectGuess {

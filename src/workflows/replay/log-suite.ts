@@ -4,7 +4,7 @@ import { groupBy } from '../../base/data/collections';
 import type { EpisodeEvent, Result } from '../../events/events';
 import { eventsOf } from '../../events/run';
 import type { StoredEpisode } from '../../store/stored-episode';
-import { guessEffect } from '../../suite/domain/guess-effect';
+import { loggedTool } from '../../suite/domain/guess-effect';
 import type { Rule } from '../../suite/suite';
 import { yamlOf } from '../../suite/yaml/write';
 import type { Call, Side, ToolInfo } from '../../world/domain';
@@ -51,9 +51,7 @@ function toolOfCalls(
 ): ToolInfo {
   const keys = calls.flatMap(({ args }) => Object.keys(args).map((key) => [key, {}]));
   const parameters = { type: 'object', properties: Object.fromEntries(keys) };
-  const definition = { name, description: '', parameters };
-  const flags = { confirm: false, public: false, identifies: false, opaque: true };
-  return { ...definition, side, effect: effect ?? guessEffect(definition).effect, ...flags };
+  return loggedTool({ name, description: '', parameters }, side, effect);
 }
 
 export function suiteFor(

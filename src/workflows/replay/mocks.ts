@@ -13,6 +13,7 @@ import { requiredOf } from '../../base/data/json-schema';
 import type { EpisodeEvent, Result } from '../../events/events';
 import { eventsOf } from '../../events/run';
 import { findPlaceholders } from '../../prompt/placeholders';
+import { NO_RESULT } from '../../runner/recorded-calls';
 import { nameInWords } from '../../suite/domain/tool-words';
 import type { TaskSpec } from '../../suite/schema/task';
 import type { ToolInfo } from '../../world/domain';
@@ -41,9 +42,7 @@ export function mocksOf(
   tools: readonly ToolInfo[],
   host?: Host,
 ): TaskSpec['mocks'] {
-  const results = eventsOf(events, 'result').filter(
-    ({ output }) => output !== 'No result was recorded.',
-  );
+  const results = eventsOf(events, 'result').filter(({ output }) => output !== NO_RESULT);
   const usable = results.filter((result, at) => !showsChange(result, results.slice(0, at)));
   const records = usable.flatMap(({ ok, effect, output }) =>
     ok && effect === 'read' ? recordsIn(parseJson(asText(output))) : [],

@@ -2,7 +2,6 @@
 
 import { basename, resolve } from 'node:path';
 import { fingerprint } from '../../base/data/fingerprint';
-import type { JsonObject } from '../../base/data/json';
 import { isError } from '../../base/text/finding';
 import { type Remedies, SetupError, withRemedy } from '../../base/text/setup-error';
 import { suggestion } from '../../base/text/suggest';
@@ -22,7 +21,7 @@ import { demandPrices } from '../../models/prices';
 import { newHeader, partsOfRules } from '../../runner/header';
 import { listHeaders, StoredRuns } from '../../store/runs';
 import { projectOf } from '../../suite/bounds';
-import { guessEffect } from '../../suite/domain/guess-effect';
+import { loggedTool } from '../../suite/domain/guess-effect';
 import { suiteAround } from '../../suite/find';
 import { loadSuite } from '../../suite/load';
 import type { LoadedSuite } from '../../suite/suite';
@@ -176,11 +175,7 @@ function nameOf(path: string): string {
 
 /** The effect of a tool that only the log defines is a guess, for a suite that is made from it. Grading never goes by it. */
 function toolsOf(standards: readonly Standards[], { offered }: Survey): ToolInfo[] {
-  const logged = offered.map((tool): ToolInfo => {
-    const { effect } = guessEffect({ ...tool, parameters: tool.parameters as JsonObject });
-    const flags = { confirm: false, public: false, identifies: false, opaque: true };
-    return { ...tool, side: 'agent', effect, ...flags };
-  });
+  const logged = offered.map((tool) => loggedTool(tool, 'agent'));
   const all = [...logged, ...standards.flatMap(({ tools }) => tools.map(({ info }) => info))];
   return [...new Map(all.map((tool) => [`${tool.side} ${tool.name}`, tool])).values()];
 }

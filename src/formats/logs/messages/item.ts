@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject } from '../../../base/data/json';
+import { isObject, type Json, type JsonObject, withKeysInOrder } from '../../../base/data/json';
 import { readCall } from '../../../models/calls';
 import type { RequestedCall } from '../../../models/chat-model';
 import { decoded, firstOf, isBrokenData, isEmpty, isRedacted, nameIn } from '../fields';
@@ -98,9 +98,5 @@ function isMarked(part: Json | undefined): boolean {
 
 /** The same for two calls of one tool with the same arguments, in any order. */
 export function signatureOf({ tool, args }: RequestedCall): string {
-  return `${tool} ${JSON.stringify(args, (_, value) =>
-    isObject(value)
-      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : value,
-  )}`;
+  return `${tool} ${JSON.stringify(args, withKeysInOrder)}`;
 }

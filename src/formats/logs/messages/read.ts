@@ -74,8 +74,7 @@ export function itemsOf(messages: readonly Json[], from = 0): Item[] {
 
 /** Whether it has a role, or is an item that stands by itself, such as a Responses call. */
 export function isMessage(value: Json | undefined): boolean {
-  if (isList(value) || !isObject(value)) return plainMessage(value) !== undefined;
-  return plainMessage(value) !== undefined || knownPart(value) !== undefined;
+  return plainMessage(value) !== undefined || (isObject(value) && knownPart(value) !== undefined);
 }
 
 function plainMessage(given: Json | undefined): JsonObject | undefined {

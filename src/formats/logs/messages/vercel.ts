@@ -13,8 +13,7 @@ export const vercel: Dialect = {
       return callIn(part);
     if (type === 'tool-result' || type === 'tool-error')
       return resultIn(part, firstOf(part, 'output', 'result', 'error'), type === 'tool-error');
-    if (type === 'tool-approval-request') return APPROVAL;
-    if (type === 'tool-approval-response') return APPROVAL;
+    if (type === 'tool-approval-request' || type === 'tool-approval-response') return APPROVAL;
     if (isObject(part.toolInvocation)) return invocation(part.toolInvocation);
     if (type === 'dynamic-tool' || (!type && part.toolName)) return invocation(part);
     if (type.startsWith('tool-'))
