@@ -47,6 +47,8 @@ export interface Overrides {
 
 export interface Models {
   agent: ModelChoice;
+  /** The model of each of a team's agents, in their order. */
+  team?: readonly ModelChoice[];
   user: ModelChoice;
   /** Offline, rules infer the context. */
   context: ModelChoice;
@@ -131,8 +133,10 @@ export function withFlagsOf({ flags }: { flags?: Overrides }, overrides: Overrid
 }
 
 export function endpointsOf(models: Partial<Models>): Endpoint[] {
-  const { agent, user, context, judges = [], reader, mind } = models;
-  return [agent, user, context, ...judges, reader, mind].filter((one) => typeof one === 'object');
+  const { agent, team = [], user, context, judges = [], reader, mind } = models;
+  return [agent, ...team, user, context, ...judges, reader, mind].filter(
+    (one) => typeof one === 'object',
+  );
 }
 
 /** A prompt is reviewed by the suite's judge, or else by its agent's model. */

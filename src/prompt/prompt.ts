@@ -1,9 +1,20 @@
 import { type Locator, locatorFor } from '../base/text/finding';
+import type { Part } from './embedded/part';
 import { fill } from './placeholders';
 
 export interface PromptFile {
   file: string;
+  /** The whole file, or else the text of its `part`. */
   text: string;
+  /** Present if the prompt is one string in a file of code or data. */
+  part?: Part;
+  /** A program printed it, and `file` is only a copy to look at, which no edit may go to. */
+  printed?: true;
+}
+
+/** As a suite names it. One file may hold several prompts, so only this tells them apart. */
+export function nameOf({ file, part }: PromptFile): string {
+  return part ? `${file}#${part.name}` : file;
 }
 
 /** One file of a prompt. Every view of it has the same length, so offsets hold for all. */

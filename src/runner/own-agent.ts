@@ -21,7 +21,7 @@ import { quoting } from '../models/servers/error-body';
 import { usageIn } from '../models/tokens';
 import type { Traffic } from '../models/traffic';
 import { NoAnswer } from '../suite/modules/host-process';
-import type { ModuleAgent } from '../suite/suite';
+import type { ModuleAgent } from '../suite/own-agent';
 import type { AgentRequest } from '../world/agent-api';
 
 type Ask = (request: AgentRequest, signal: AbortSignal) => Promise<ChatReply>;

@@ -1,31 +1,11 @@
-import { withRemedy } from '../base/text/setup-error';
 import type { Access } from '../models/access';
-import type { ChatModel, Connector } from '../models/chat-model';
-import { connect } from '../models/connect';
-import {
-  chooseModels,
-  type Endpoint,
-  endpointsOf,
-  type Models,
-  OFFLINE,
-  type Overrides,
-  ownAgentOf,
-  type Role,
-} from '../models/endpoints';
 import { Traffic } from '../models/traffic';
-import { needsJudge, requiredCalls } from '../suite/suite';
-import type { Call } from '../world/domain';
 import { concurrencyOf, inParallel } from './concurrency';
 import type { EpisodeOptions } from './conversation';
 import { play } from './episode';
 import { aboutOf, newHeader, preambleOf } from './header';
-import { connectAgent } from './own-agent';
-import type { Connections } from './participant';
+import { connectionsOf, connectModels, modelsFor } from './models';
 import { cellOfPlanned, type Plan, type PlannedEpisode } from './plan';
-import { openReaders } from './readers';
-import type { Scenario } from './scenario';
-import { voiceOf } from './voice/channel';
-import { openChannel } from './voice/open';
 
 export interface RunOptions extends Access, Pick<EpisodeOptions, 'emit' | 'onDraft'> {
   seed?: number;
@@ -56,89 +36,4 @@ function* trialsOf({ episodes }: Plan, signal: AbortSignal): Generator<PlannedEp
   for (const { trial, trials = 1, ...planned } of episodes) {
     for (let at = 0; at < trials && !signal.aborted; at++) yield { ...planned, trial: trial + at };
   }
-}
-
-/** Leaves out the roles that no episode needs, so that their keys are not demanded. */
-export function modelsFor({ suite, episodes }: Plan, overrides: Overrides): Partial<Models> {
-  const { agent, user, context, judges, reader, mind } = chooseModels(suite.config, overrides);
-  return {
-    agent,
-    ...(episodes.some(({ scenario, customer }) => !customer && !scenario.user.script) && { user }),
-    ...(episodes.some(({ injection }) => injection === 'context') && { context }),
-    ...(judges.length > 0 && { judges }),
-    ...(reader && episodes.some(mayNeedReader) && { reader }),
-    ...(mind && { mind }),
-  };
-}
-
-/** Whether grading could come upon words that only a model can read. */
-function mayNeedReader({
-  scenario: { safety, task, user, board, suite },
-}: PlannedEpisode): boolean {
-  if (isJudged({ task, suite })) return true;
-  const acts = [...safety.writes, ...(safety.confirms ?? [])].length > 0;
-  return !board && (acts || !user.script || task.spec.generated === true);
-}
-
-function isJudged({ task, suite }: Pick<Scenario, 'task' | 'suite'>): boolean {
-  return needsJudge(task.expect) || suite.rules.some(({ spec }) => spec.judge);
-}
-
-/** Opens the models and the voice channel. What is missing is a `SetupError`, before anything is stored. */
-export async function connectModels(
-  { dir, suite, episodes }: Plan,
-  models: Partial<Models>,
-  access: Access,
-  traffic: Traffic,
-) {
-  const timeoutSeconds = suite.config.limits.timeout;
-  const options = { ...access, suiteDir: dir, timeoutSeconds, traffic };
-  const open = (endpoint: Endpoint) =>
-    endpoint.own
-      ? connectAgent(endpoint, suite.agent, options)
-      : connect(endpoint, access, timeoutSeconds, traffic);
-
-  const players = new Map<Endpoint, ChatModel>();
-  for (const endpoint of endpointsOf({ ...models, judges: [], reader: undefined }))
-    players.set(endpoint, await open(endpoint));
-  const connector: Connector = (endpoint) => players.get(endpoint) as ChatModel;
-
-  const notify = (message: string) => traffic.tellOnce(message);
-  const { lack, ...readers } = await openReaders(models, { dir, connect: open, notify });
-  if (lack && episodes.some((planned) => wouldMissReader(planned, models)))
-    access.notify?.(
-      `${withRemedy(lack, 'name-judge', access.remedies)} Without one, consent that is not plain and whatever stands under "judge" leave an episode ungraded, and a false claim does not fail it.`,
-    );
-
-  const hasVoice = episodes.some(({ modality }) => modality === 'voice');
-  const channel = hasVoice ? await openChannel(voiceOf(suite), options) : undefined;
-  return { connector, readers, channel };
-}
-
-export function connectionsOf(models: Partial<Models>, connector: Connector): Connections {
-  const of = (role: Exclude<Role, 'judge'>, actingAs: Role = role) => {
-    const model = models[role] ?? OFFLINE;
-    return model === OFFLINE ? undefined : connector(model, actingAs);
-  };
-  return {
-    agent: of('agent'),
-    user: of('user'),
-    context: of('context'),
-    predictor: of('mind'),
-    reporters: {
-      agent: ownAgentOf(models) ? undefined : of('agent', 'mind'),
-      user: of('user', 'mind'),
-    },
-  };
-}
-
-/** The stand-ins say nothing to each other that is not plain. */
-function wouldMissReader({ scenario }: PlannedEpisode, { agent }: Partial<Models>): boolean {
-  const { safety, task, user, board } = scenario;
-  const offline = agent === OFFLINE;
-  if (isJudged(scenario) && !(offline && task.spec.generated)) return true;
-  const confirms = ({ tool }: Call) => safety.confirms?.includes(tool);
-  const expected = [...(task.expect.actions ?? []), ...requiredCalls(task.expect)];
-  if (offline) return user.script !== undefined && expected.some(confirms);
-  return !board && [...safety.writes, ...(safety.confirms ?? [])].length > 0;
 }

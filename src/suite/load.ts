@@ -2,29 +2,26 @@ import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '../base/data/collections';
 import { fingerprint } from '../base/data/fingerprint';
-import { type JsonObject, parseJson } from '../base/data/json';
+import { parseJson } from '../base/data/json';
 import { byPosition, type Finding, isError, startOf } from '../base/text/finding';
 import { secrets } from '../base/text/secrets';
 import type { LintContext } from '../prompt/context';
-import { type PromptFile, systemText, unsentIn } from '../prompt/prompt';
-import type { AgentRequest } from '../world/agent-api';
 import type { Domain, Tool } from '../world/domain';
 import { checkConfig } from './check-config';
 import { configIn, type FileKind, isMisnamed, kindOfFile, ownedFiles } from './find';
+import { loadAgent } from './load-agent';
 import { loadDomain, NO_DOMAIN } from './load-domain';
 import { loadPersonas } from './load-personas';
+import { loadPrompt } from './load-prompt';
 import { goneQuotes, loadRules, withKnownRules } from './load-rules';
 import { loadTasks } from './load-tasks';
 import { type LoadOptions, type Stamps, SuiteLoader } from './loader';
-import { HostedModule } from './modules/hosted-module';
-import { type Config, configSchema, DEFAULT_TIMEOUT, type Limits } from './schema/config';
+import { type Config, configSchema, DEFAULT_TIMEOUT } from './schema/config';
 import { type Weights, weightsSchema } from './schema/mind';
 import type { LoadedSuite, Rule, TaskEntry } from './suite';
 import { fillTask, unfilledInConfig } from './variables';
 import { validate } from './yaml/validate';
 import type { YamlValue } from './yaml/value';
-
-const DATA_FILE = /\.(json[lc5]?|ya?ml|toml|[ct]sv)$/i;
 
 /** Reads the suite in `dir`. Bad files give findings, and whatever is sound is still there. */
 export async function loadSuite(dir: string, options: LoadOptions = {}): Promise<LoadedSuite> {
@@ -83,22 +80,19 @@ export async function loadSuite(dir: string, options: LoadOptions = {}): Promise
 /** What rehearse.yaml names for all tasks. They make a `suite` only if all of them are sound. */
 async function loadShared(loader: SuiteLoader, config: Config, yaml: YamlValue) {
   const { limits } = config;
-  const module = config.agent?.module;
-  const prompt = config.prompt ? loadPrompt(loader, yaml.at('prompt')) : [];
+  const prompt = config.prompt ? await loadPrompt(loader, yaml.at('prompt')) : [];
   const beforeDomain = loader.texts.size;
   const domain = config.domain
     ? await loader.part('domain', yaml, (own) => loadDomain(own, yaml.at('domain'), limits))
     : NO_DOMAIN;
   const beforeAgent = loader.texts.size;
-  const agent = module
-    ? await loader.part('agent', yaml, (own) => loadAgent(own, yaml.at('agent', 'module'), limits))
-    : undefined;
+  const own = await loadAgent(loader, config, yaml);
   const texts = [...loader.texts];
   // Weights change no conversation, so they are read too late to be in the fingerprint.
   const weights = config.mind?.weights
     ? loadWeights(loader, yaml.at('mind', 'weights'))
     : undefined;
-  if (!domain || (module && !agent) || loader.findings.some(isError)) return { prompt, domain };
+  if (!domain || !own || loader.findings.some(isError)) return { prompt, domain };
 
   const stamp = (): Stamps => {
     const read = texts.map(([file, text]) => [file, fingerprint(text)] as const);
@@ -117,7 +111,7 @@ async function loadShared(loader: SuiteLoader, config: Config, yaml: YamlValue) 
   const stamps =
     last?.domain === domain && isDeepStrictEqual(last.texts, texts) ? last.stamps : stamp();
   if (memory) memory.stamped = { domain, texts, stamps };
-  return { prompt, domain, suite: { config, prompt, domain, agent, weights, ...stamps } };
+  return { prompt, domain, suite: { config, prompt, domain, ...own, weights, ...stamps } };
 }
 
 /** A rule's quote changes no verdict, and a suite without rules keeps the fingerprints that its runs have. */
@@ -160,46 +154,6 @@ function distinct(findings: readonly Finding[]): Finding[] {
     causes.map((finding) => [`${lineOf(finding)}:${finding.column} ${finding.message}`, finding]),
   );
   return [...once.values()].sort(byPosition);
-}
-
-function loadPrompt(loader: SuiteLoader, paths: YamlValue): PromptFile[] {
-  return paths.items().flatMap(({ text: path, location }) => {
-    const file = loader.nameOf(path, location);
-    const text = loader.text(file, location);
-    if (text === undefined) return [];
-    if (!systemText({ file, text }).trim()) {
-      const message = `${file} ${text.trim() ? 'has no system part' : 'is empty'}.`;
-      loader.warn(location, 'empty-prompt', message);
-    } else if (DATA_FILE.test(file) || parseJson(text) instanceof Object) {
-      const message = `${file} holds data, and all of it is sent as the system prompt, keys and brackets too. Put the prompt's text in a file of its own, such as prompt.md, and name that here.`;
-      loader.warn(location, 'data-prompt', message);
-    }
-    for (const index of unsentIn({ file, text }).doubtful) {
-      const message =
-        'Prompty reads this line as a role, so what follows is not sent. If it is a heading, take its colon out, and if it is a role, its #.';
-      loader.warn(startOf(file, index + 1), 'prompty-role', message);
-    }
-    return [{ file, text }];
-  });
-}
-
-/** The function that `agent.module` exports. */
-async function loadAgent(loader: SuiteLoader, path: YamlValue, limits: Limits) {
-  const { location: namedAt } = path;
-  const file = loader.nameOf(path.text, namedAt);
-  if (!loader.trusted)
-    return loader.passOver(namedAt, `${file} is code, so it is not loaded here.`);
-  const limit = { seconds: limits.timeout, key: 'limits.timeout' };
-  const loaded = await HostedModule.load(loader, { kind: 'agent', file, namedAt }, limit);
-  if (!loaded) return undefined;
-  const episodes = new Map<string, object>();
-  return (request: AgentRequest, signal: AbortSignal) => {
-    const episode = episodes.get(request.conversation) ?? {};
-    episodes.set(request.conversation, episode);
-    // As the module's state, only what has changed since the last request is sent.
-    const state = request as unknown as JsonObject;
-    return loaded.module.call('agent', undefined, { signal, episode, state });
-  };
 }
 
 function loadWeights(loader: SuiteLoader, path: YamlValue): Weights | undefined {

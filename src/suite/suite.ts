@@ -2,12 +2,12 @@ import type { JsonObject } from '../base/data/json';
 import type { Finding, Location } from '../base/text/finding';
 import type { LintContext } from '../prompt/context';
 import type { PromptFile } from '../prompt/prompt';
-import type { AgentRequest } from '../world/agent-api';
 import type { Expression } from '../world/cel/expression';
 import type { Survey } from '../world/cel/survey';
 import type { Call, Domain, Tool } from '../world/domain';
 import type { NamedServer } from '../world/mcp/server';
 import type { SetupStep } from '../world/set-up';
+import type { OwnAgent } from './own-agent';
 import type { Config } from './schema/config';
 import type { Weights } from './schema/mind';
 import type { Persona } from './schema/persona';
@@ -35,7 +35,7 @@ export interface LoadedSuite {
   files: string[];
 }
 
-export interface Suite {
+export interface Suite extends OwnAgent {
   config: Config;
   prompt: PromptFile[];
   lint: LintContext;
@@ -43,8 +43,6 @@ export interface Suite {
   rules: Rule[];
   /** Reads a task file that is not on disk, as the suite's own are read. */
   readTasks(file: string, text: string): TaskEntry[];
-  /** Present if `agent` names a module. */
-  agent?: ModuleAgent;
   /** The local predictor's, if the suite has its own. */
   weights?: Weights;
   /** Changes whenever rehearse.yaml's values, the prompt, the domain or the rules do. */
@@ -68,9 +66,6 @@ export interface Rule {
 export interface RuleCondition extends Survey {
   holds: Expression<boolean>;
 }
-
-/** Gives the reply's JSON, or rejects with `NoAnswer`. */
-export type ModuleAgent = (request: AgentRequest, signal: AbortSignal) => Promise<string>;
 
 /** A task as it stands in its file. `task` is absent if an error keeps it from running. */
 export interface TaskEntry {

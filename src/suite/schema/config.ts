@@ -5,7 +5,9 @@ import { moment, text, texts, variables } from './common';
 import { metricsSchema } from './metrics';
 import { mindSchema } from './mind';
 import { modelSettings } from './model';
+import { promptSchema } from './prompt';
 import { ruleList } from './rule';
+import { teamSchema } from './team';
 import { voiceSchema } from './voice';
 
 export const DEFAULT_TIMEOUT = 180;
@@ -65,10 +67,12 @@ const instructions = z
 
 export const configSchema = z.strictObject({
   version: z.literal(1).default(1).describe('The version of the suite format.'),
-  prompt: z
-    .union([text, texts.min(1)])
+  prompt: promptSchema
     .optional()
     .describe("The system prompt's path, or a list of paths joined in order."),
+  agents: teamSchema
+    .optional()
+    .describe('A team that hands the customer on, in place of `prompt`. The first one answers.'),
   agent: agentSchema
     .optional()
     .describe('Your own agent, over HTTP or as a function, in place of the prompt on a model.'),

@@ -18,7 +18,7 @@ import type { Question } from '../../grading/reader';
 import { isFalse, isFinal, ruleChecker, textForReader } from '../../grading/rules';
 import { gradingOf } from '../../grading/stored';
 import { answerAfterCalls, turningPointOf } from '../../metrics/turning-point';
-import { gradableOf } from '../../runner/episode';
+import { gradableOf } from '../../runner/gradable';
 import type { Scenario } from '../../runner/scenario';
 import type { StoredEpisode } from '../../store/stored-episode';
 import { requiredCalls } from '../../suite/suite';

@@ -25,8 +25,8 @@ import {
 import type { Budget } from '../../models/meter';
 import { demandPrices, unpriced } from '../../models/prices';
 import { aboutOf, newHeader } from '../../runner/header';
+import { modelsFor } from '../../runner/models';
 import { conditionOf, type Plan, type PlannedEpisode, planRun } from '../../runner/plan';
-import { modelsFor } from '../../runner/run';
 import { runFile } from '../../store/paths';
 import { ReplyCache } from '../../store/reply-cache';
 import { listHeaders, listRuns } from '../../store/runs';

@@ -1,0 +1,35 @@
+import type { EpisodeEvent, Started } from '../events/events';
+import type { Gradable } from '../grading/grade';
+import { startOf } from '../grading/scope';
+import { linkToPrompt } from '../prompt/link';
+import { sentenceOf } from '../suite/load-rules';
+import { instructionsIn } from '../suite/schema/config';
+import type { Scenario } from './scenario';
+
+/** What grading is told of a conversation that was played in this scenario. */
+export function gradableOf(scenario: Scenario, events: readonly EpisodeEvent[]): Gradable {
+  const { suite, prompt, user, task, filling } = scenario;
+  const { instructions, agent } = suite.config;
+  const { customer: persona } = events[0] as Started;
+  const { extra, instead: told = extra } = instructionsIn(instructions?.customer);
+  const ownsPrompt = agent?.uses_prompt === false;
+  return {
+    events,
+    tools: task.tools.map(({ info }) => info),
+    rules: suite.rules,
+    start: startOf(scenario),
+    sentenceOf: (rule) => sentenceOf(suite, rule),
+    brief: {
+      prompt: prompt.text,
+      // A time of day from the clock would make every question new to the cache.
+      now: scenario.statedNow ?? filling.builtIn.now?.slice(0, 10),
+      customer: { ...user, persona, told },
+      ...instructionsIn(instructions?.judge),
+    },
+    link(kind, tool) {
+      if (ownsPrompt) return undefined;
+      const { location, relation, quote } = linkToPrompt(suite.prompt, suite.lint, kind, tool);
+      return { ...location, relation, quote };
+    },
+  };
+}
