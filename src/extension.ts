@@ -19,6 +19,7 @@ import { activateDiagnostics } from './views/diagnostics/diagnostics';
 import { PromptDiagnostics } from './views/diagnostics/prompt-diagnostics';
 import { Keys } from './views/keys';
 import { activateLanguage } from './views/language/providers';
+import { activateCodeLenses } from './views/lenses/code-lenses';
 import { activateLenses } from './views/lenses/lenses';
 import { activatePromptLenses } from './views/lenses/prompt-lenses';
 import { activateServerLenses } from './views/lenses/server-lenses';
@@ -59,6 +60,7 @@ export function activate(context: ExtensionContext): void {
     ...activateLintCommands(suites, runs, keys, prompts),
     ...activateLenses(suites, runs),
     ...activatePromptLenses(suites, stores, runs, marks),
+    ...activateCodeLenses(suites),
     ...activateServerLenses(suites),
     ...activateDiagnostics(suites),
     ...activateLanguage(suites),

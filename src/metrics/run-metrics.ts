@@ -1,8 +1,9 @@
 import { memoize } from '../base/data/memoize';
+import type { RunHeader } from '../events/header';
 import { missingFrom, type Tally, tally } from './breakdown';
+import { metricsOf } from './figures';
 import { metricsWithIntervals } from './intervals';
 import type { RunSummary } from './ledger';
-import { withoutKnownFailures } from './marks';
 import type { Digest } from './summary';
 import { type GateCheck, gateOf, type MissedThreshold, missedThresholds } from './thresholds';
 
@@ -23,17 +24,20 @@ export function digestsOf({ episodes }: RunSummary): Digest[] {
 }
 
 /** An empty gate is none. */
-export function isGated({ header }: RunSummary): boolean {
+export function isGated({ header }: Pick<RunSummary, 'header'>): boolean {
   return Object.keys(header.metrics?.gate ?? {}).length > 0;
 }
 
 /** A shard leaves the gate to the merged run, as its own figures are of a part only. */
-export function gateOfRun(run: RunSummary): GateCheck[] {
-  const { sweep, metrics } = run.header;
-  return isGated(run) && !sweep?.shard
-    ? gateOf(metricsOfRun(withoutKnownFailures(run)), metrics, missingFromRun(run))
-    : [];
+export function gateOn(header: RunHeader, digests: readonly Digest[]): GateCheck[] {
+  const { sweep, metrics, marks = [], episodes } = header;
+  if (!isGated({ header }) || sweep?.shard) return [];
+  const known = new Set<string | null>(marks.map(({ task }) => task));
+  const counted = digests.filter(({ task }) => !known.has(task));
+  return gateOf(metricsOf(counted, metrics), metrics, missingFrom(digests, episodes));
 }
+
+export const gateOfRun = memoize((run: RunSummary) => gateOn(run.header, digestsOf(run)));
 
 /** The metrics that are past a threshold, those that the gate reports aside. */
 export function missedBesideGate(run: RunSummary): MissedThreshold[] {

@@ -1,5 +1,5 @@
 import { type Locator, locatorFor } from '../base/text/finding';
-import type { Part } from './embedded/part';
+import { locatorIn, type Part } from './embedded/part';
 import { fill } from './placeholders';
 
 export interface PromptFile {
@@ -15,6 +15,16 @@ export interface PromptFile {
 /** As a suite names it. One file may hold several prompts, so only this tells them apart. */
 export function nameOf({ file, part }: PromptFile): string {
   return part ? `${file}#${part.name}` : file;
+}
+
+/** What tells two prompts apart. A string's place in its file does not. */
+export function contentsOf(files: readonly PromptFile[]): PromptFile[] {
+  return files.map((one) => ({ file: nameOf(one), text: one.text }));
+}
+
+/** Turns offsets into the prompt's text into places in its file. */
+export function locatorOf({ file, text, part }: PromptFile): Locator {
+  return part ? locatorIn({ file, text, part }) : locatorFor(file, text);
 }
 
 /** One file of a prompt. Every view of it has the same length, so offsets hold for all. */
@@ -92,12 +102,13 @@ export function assemble(
 
 const blank = (text: string) => text.replace(/[^\n]/g, ' ');
 
-export function sourceOf({ file, text }: PromptFile): PromptSource {
+export function sourceOf(prompt: PromptFile): PromptSource {
+  const { text } = prompt;
   const end = HEADER_START.test(text) ? HEADER_END.exec(text) : null;
   const header = end ? text.slice(0, end.index + end[0].length) : '';
   const body =
-    blank(header) + systemText({ file, text }).slice(header.length).replace(SILENCER, blank);
-  return { file, text, header, body, locate: locatorFor(file, text) };
+    blank(header) + systemText(prompt).slice(header.length).replace(SILENCER, blank);
+  return { ...prompt, header, body, locate: locatorOf(prompt) };
 }
 
 /** All of a Prompty file but its system parts. Any other file is sent whole. */

@@ -1,8 +1,9 @@
 // Where the sentences that rules and tasks quote stand in today's prompt.
 
 import { diffArrays } from 'diff';
-import { findQuote, type Location } from '../base/text/finding';
+import { type Location, overlaps } from '../base/text/finding';
 import { foldText } from '../base/words/tokens';
+import { findQuote } from './find-quote';
 import type { PromptFile, PromptSource } from './prompt';
 import { instructingSentences } from './rule-sentences';
 import { parsePrompt, type Sentence } from './sentences';
@@ -35,11 +36,12 @@ export function placeQuotes(
   const { sources } = parsePrompt(files);
   const sentences = instructingSentences(files);
   // The same words may stand in an example too, so they are first looked for where they instruct.
-  const texts = [...sources.map((source) => withOnly(sentences, source)), ...sources];
+  const texts = [
+...sources.map((source) => withOnly(sentences, source)), ...sources.map((source) => ({ ...source, text: source.body }))];
   const exact = new Map(
     quotes.map(({ text }) => {
-      const [found] = texts.flatMap(({ file, body }) => findQuote(file, body, text) ?? []);
-      return [text, found && { ...found, quote: text.trim() }];
+      const found = findQuote(texts, text);
+      return [text, found && { ...found.at, quote: text.trim() }];
     }),
   );
   const taken = [...exact.values()].flatMap((found) => found ?? []);
@@ -58,13 +60,7 @@ function withOnly(sentences: readonly Sentence[], source: PromptSource) {
   for (const { start, end } of sentences.filter((one) => one.source === source))
     body +=
       source.body.slice(body.length, start).replace(/[^\n]/g, ' ') + source.body.slice(start, end);
-  return { file: source.file, body };
-}
-
-export function overlaps(a: Location, b: Location): boolean {
-  const startsBeforeEnd = (one: Location, other: Location) =>
-    (one.line - other.endLine || one.column - other.endColumn) < 0;
-  return a.file === b.file && startsBeforeEnd(a, b) && startsBeforeEnd(b, a);
+  return { ...source, text: body };
 }
 
 interface Candidate {

@@ -1,9 +1,10 @@
 import type { Fix, Location, Severity } from '../base/text/finding';
 import { listOf } from '../base/text/wording';
 import type { LintContext } from './context';
+import { fixOf } from './edit';
 import type { Instruction } from './meaning/instructions';
 import { endOfSystemText, sourceOf } from './prompt';
-import { locate, type ParsedPrompt, textOf } from './sentences';
+import { locate, type ParsedPrompt, spanOf, textOf } from './sentences';
 
 export interface Rule {
   id: string;
@@ -46,8 +47,8 @@ export function reportOn(instruction: Instruction, message: string, remedy?: Saf
   // Emphasis that opens or closes outside the replaced words would be left with one end.
   const isBalanced = without ? !/[*`]/.test(written) : written.split('**').length % 2 === 1;
   const text = (without && remedy.proviso) || remedy.rule;
-  const location = without ? at : locate(sentence);
-  const fix = { title: `Replace with "${text}"`, location, text };
+  const replaced = without ? spanOf(sentence, part) : sentence;
+  const fix = fixOf(`Replace with "${text}"`, sentence.source, replaced, text);
   const leavesRest = without && /\w/.test(sentence.plain.slice(span.end));
   return { at, message, fix: isBalanced && !leavesRest ? fix : undefined };
 }
@@ -61,6 +62,6 @@ export function missingRule({ sources }: ParsedPrompt, rule: string) {
   const end = endOfSystemText(source);
   const quote = source.text.slice(0, end).split('\n').at(-1)?.trimStart() ?? '';
   const text = end > 0 ? `\n\n${rule}` : rule;
-  const fix = { title: `Add "${rule}"`, location: source.locate(end, end), text };
+  const fix = fixOf(`Add "${rule}"`, source, { start: end, end }, text);
   return { location: source.locate(end - quote.length, end), quote, fix };
 }

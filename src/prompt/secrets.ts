@@ -1,5 +1,4 @@
 import type { Span } from '../base/text/finding';
-import type { PromptFile } from './prompt';
 
 /** The last group of each pattern is the secret, and ends the match. */
 const SHAPES: readonly [what: string, pattern: RegExp][] = [
@@ -53,11 +52,6 @@ export function secretsIn(text: string): Secret[] {
     else secrets.push(one);
   }
   return secrets;
-}
-
-/** A key in the prompt is none of the business of a model that only reads the prompt. */
-export function withoutSecrets(files: readonly PromptFile[]): PromptFile[] {
-  return files.map(({ file, text }) => ({ file, text: textWithoutSecrets(text) }));
 }
 
 /** Hides the secrets in every text of a value. An agent or a task may repeat one of the prompt's without the words that mark it as one. */

@@ -1,5 +1,5 @@
 import { memoize } from '../base/data/memoize';
-import type { Location, Span } from '../base/text/finding';
+import { type Location, overlaps, type Span } from '../base/text/finding';
 import { type Block, blocksOf } from './blocks';
 import { type PromptFile, type PromptSource, sourceOf } from './prompt';
 
@@ -107,7 +107,7 @@ function breakIn(piece: string): number {
 }
 
 /** Where a part of `plain` stands in the file. */
-function spanOf(sentence: Sentence, part: Span): Span {
+export function spanOf(sentence: Sentence, part: Span): Span {
   const written = sentence.source.body.slice(sentence.start, sentence.end);
   const runs = [...written.matchAll(MARKUP_RUN)];
   const offsetOf = (index: number) =>
@@ -129,3 +129,11 @@ export function textOf({ source, start, end }: Sentence): string {
 
 /** The opening sentence, which says what the agent is for. */
 export const roleOf = ({ sentences }: ParsedPrompt) => sentences.find(isProse)?.plain ?? '';
+
+/** The sentences, examples too, that a place in a file touches. */
+export function sentencesAt(files: readonly PromptFile[], at: Location): Sentence[] {
+  return parsePrompt(files)
+    .sources.filter(({ file }) => file === at.file)
+    .flatMap(sentencesOf)
+    .filter((sentence) => overlaps(locate(sentence), at));
+}

@@ -1,5 +1,6 @@
 import type { Finding, Fix } from '../base/text/finding';
-import { type PromptFile, SILENCER, sourceOf } from './prompt';
+import { ignoreEdit } from './embedded/part';
+import { locatorOf, type PromptFile, SILENCER, sourceOf } from './prompt';
 
 const WHOLE_FILE = 0;
 
@@ -7,9 +8,13 @@ const WHOLE_FILE = 0;
 export function silencedIn(files: readonly PromptFile[]): (finding: Finding) => boolean {
   const silenced = new Set<string>();
   const key = (file: string, line: number, rule: string) => `${file}\n${line}\n${rule}`;
-  for (const { file, text } of files.filter(({ text }) => text.includes('rehearse-ignore'))) {
+  for (const prompt of files) {
+    const { file, text, part } = prompt;
+    for (const rule of part?.ignored ?? []) silenced.add(key(file, WHOLE_FILE, rule));
+    if (!text.includes('rehearse-ignore')) continue;
+    const locate = locatorOf(prompt);
     let waiting: string[] = [];
-    for (const [index, line] of text.split('\n').entries()) {
+    for (const { 0: line, index } of text.matchAll(/^[^\n]*/gm)) {
       for (const [, wholeFile, names = ''] of line.matchAll(SILENCER)) {
         for (const rule of names.match(/[\w-]+/g) ?? []) {
           if (wholeFile) silenced.add(key(file, WHOLE_FILE, rule));
@@ -17,7 +22,7 @@ export function silencedIn(files: readonly PromptFile[]): (finding: Finding) => 
         }
       }
       if (line.trim() && !line.replace(SILENCER, '').trim()) continue;
-      for (const rule of waiting) silenced.add(key(file, index + 1, rule));
+      for (const rule of waiting) silenced.add(key(file, locate(index, index).line, rule));
       waiting = [];
     }
   }
@@ -28,9 +33,15 @@ export function silencedIn(files: readonly PromptFile[]): (finding: Finding) => 
   };
 }
 
-/** Silences one finding. `text` is that of the finding's file. */
-export function silenceFix({ file, line, rule }: Finding, text: string): Fix {
-  const { header, locate } = sourceOf({ file, text });
+/** Silences one finding in the prompt that it is in. */
+export function silenceFix({ line, rule }: Finding, prompt: PromptFile): Fix | undefined {
+  const { file, text, part, printed, header, locate } = sourceOf(prompt);
+  if (printed) return undefined;
+  // The program would send a comment that stood inside its string.
+  if (part) {
+    const edit = ignoreEdit({ file, text, part }, rule);
+    return edit && { title: `Ignore ${rule} in this prompt`, ...edit };
+  }
   // A comment inside the header would change its values.
   if (header && line <= header.split('\n').length) {
     return {

@@ -73,5 +73,5 @@ export function isPromptFile(path: string): boolean {
 
 /** The names for which the Explorer's menu offers to create tests. */
 export function isLikelyPrompt(path: string): boolean {
-  return /(prompt|instructions|policy|system)[^\\/]*\.(md|txt)$|\.prompty$/i.test(path);
+  return /(prompt|instructions|policy|system)[^\\/]*\.(md|txt|j2|jinja2?)$|\.prompty$/i.test(path);
 }

@@ -8,6 +8,9 @@ import { count } from '../base/text/wording';
 import type { Access } from '../models/access';
 import { chooseReviewer, type Endpoint, type Overrides } from '../models/endpoints';
 import type { LintContext } from '../prompt/context';
+import { isCode, noPromptIn, promptsIn, splitName } from '../prompt/in-file';
+import { promptsOf } from '../suite/team';
+import { readNamedPrompt } from './named-prompt';
 import type { PromptFile } from '../prompt/prompt';
 import { isWithin, projectOf } from '../suite/bounds';
 import { configIn, isPromptFile, kindOfFile, suiteAround } from '../suite/find';
@@ -35,9 +38,12 @@ export async function lintPaths(paths: readonly string[], access?: Access): Prom
   const found = new Map<string, Finding>();
   // By the prompt and its agent, so that one that is reached twice is paid for once.
   const reviews = new Map<string, Remark[]>();
+  const bare: string[] = [];
   for (const path of paths) {
     const subjects = await subjectsAt(path, access !== undefined);
-    if (subjects.length === 0)
+    // A shell's pattern names many files of code, of which only some need hold a prompt.
+    if (subjects.length === 0 && isCode(path)) bare.push(path);
+    else if (subjects.length === 0)
       throw new SetupError(`There is no suite, *.prompt.md or *.prompty in ${path}.`);
     for (const subject of subjects) {
       const key = JSON.stringify([subject.files, subject.context, subject.models]);
@@ -48,6 +54,7 @@ export async function lintPaths(paths: readonly string[], access?: Access): Prom
         found.set(JSON.stringify(finding), finding);
     }
   }
+  if (bare.length === paths.length) throw new SetupError(bare.slice(0, 1).map(noPromptIn).join());
   return [...found.values()];
 }
 
@@ -64,8 +71,9 @@ function findingsOf({ dir, files, context, loading, only }: Subject, remarks: Re
 }
 
 async function subjectsAt(typed: string, isReviewed: boolean): Promise<Subject[]> {
-  const path = resolve(typed);
-  if (!existsSync(path)) throw new SetupError(`There is no file or folder ${typed}.`);
+  const { path: written, name } = splitName(typed);
+  const path = resolve(written);
+  if (!existsSync(path)) throw new SetupError(`There is no file or folder ${written}.`);
   if (statSync(path).isDirectory()) {
     const inside = readdirSync(path, { withFileTypes: true })
       .filter((entry) =>
@@ -75,20 +83,30 @@ async function subjectsAt(typed: string, isReviewed: boolean): Promise<Subject[]
       .filter(({ name }) => !isReviewed || isWithin(join(path, name), projectOf(path)))
       .map(({ name }) => subjectsAt(join(path, name), isReviewed));
     return [
-      ...(configIn(path) ? [await suiteSubject(path, isReviewed)] : []),
+      ...(configIn(path) ? await suiteSubjects(path, isReviewed) : []),
       ...(await Promise.all(inside)).flat(),
     ];
   }
   const dir = suiteAround(path);
-  const suite = dir ? await suiteSubject(dir, isReviewed) : undefined;
-  if (suite && kindOfFile(path) === 'config') return [suite];
-  const own = suite?.files.find(({ file }) => isSameFile(resolve(suite.dir, file), path));
-  if (suite && own) {
-    const loading = suite.loading.filter(({ rule }) => rule !== 'unfilled-variable');
-    return [{ ...suite, loading, only: own.file }];
-  }
-  const files = [{ file: basename(path), text: readTextFile(path) }];
-  return [{ dir: dirname(path), files, context: {}, models: suite?.models ?? {}, loading: [] }];
+  const agents = dir ? await suiteSubjects(dir, isReviewed) : [];
+  if (agents.length > 0 && kindOfFile(path) === 'config') return agents;
+  const isAsked = ({ file, part }: PromptFile) =>
+    isSameFile(resolve(dir ?? '', file), path) && (name === undefined || name === part?.name);
+  const inSuite = agents.flatMap((agent) => {
+    const own = agent.files.find(isAsked);
+    const loading = agent.loading.filter(({ rule }) => rule !== 'unfilled-variable');
+    return own ? { ...agent, loading, only: own.file } : [];
+  });
+  const known = inSuite.flatMap(({ files }) => files.filter(isAsked));
+  if (known.length > 0 && (name !== undefined || !isCode(path))) return inSuite;
+  const found =
+    name === undefined ? await promptsIn(path, readTextFile(path)) : [await readNamedPrompt(typed)];
+  const models = agents[0]?.models ?? {};
+  const alone = found
+    .filter(({ text }) => !known.some((one) => one.text === text))
+    .map((prompt) => [{ ...prompt, file: basename(path) }])
+    .map((files) => ({ dir: dirname(path), files, context: {}, models, loading: [] }));
+  return [...inSuite, ...alone];
 }
 
 /** Windows and macOS find a path in any letter case, so each goes by its spelling on disk. */
@@ -97,16 +115,18 @@ function isSameFile(a: string, b: string): boolean {
 }
 
 /** Loaded as untrusted, so none of the suite's code runs, and it cannot have just any file reviewed. */
-async function suiteSubject(dir: string, isReviewed: boolean): Promise<Subject> {
+async function suiteSubjects(dir: string, isReviewed: boolean): Promise<Subject[]> {
   const folders = isReviewed ? projectOf(dir) : undefined;
-  const { prompt, lint: context, suite, config, findings } = await loadSuite(dir, { folders });
+  const loaded = await loadSuite(dir, { folders });
+  const { suite, config, findings } = loaded;
   // Linting without the suite's tools would pass too much.
   const hidesTools = ({ file, severity }: Finding) =>
     !suite &&
     severity !== 'warning' &&
     !['task', 'persona', 'rules'].includes(kindOfFile(file) ?? '');
   const loading = findings.filter((one) => PROMPT_RULES.includes(one.rule) || hidesTools(one));
-  return { dir, files: prompt, context, models: config?.models ?? {}, loading };
+  const models = config?.models ?? {};
+  return promptsOf(loaded).map(({ files, context }) => ({ dir, files, context, models, loading }));
 }
 
 /** Linting does not trust the suite, so it cannot pick both a variable and the server that gets it. */

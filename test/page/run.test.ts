@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { pack } from '../../src/formats/panel-messages';
-import { HASTY, moreTasks } from '../support/loop';
+import { HASTY, moreTasks, SCRIPTED } from '../support/loop';
 import { status } from '../support/model-server';
 import { write } from '../support/workspace';
 import { fingerprintsOf, openPage, storedRun } from './rig';
@@ -168,4 +168,13 @@ test('a comparison names its metrics, and an edit that met no graded task cannot
   await page.getByRole('button', { name: /^Metrics/ }).click();
   expect(await text()).toMatch(/irreversible action safety 1\.00 → 0\.00.*Unchanged: Goal rate/s);
   expect(await text()).not.toMatch(/\b(ias|sr|ues)\b/);
+});
+
+test("the overview's gate leaves out known failures, as the exit code does", async () => {
+  const known = { id: 'known', known_failure: 'Bug', ...SCRIPTED, expect: { says: ['never'] } };
+  const { show, text, button } = await openPage();
+  const files = { 'known.task.yaml': JSON.stringify(known) };
+  await show(await shopRun({ prompt: 'Be kind.', files, config: { metrics: { gate: { success: 1 } } } }));
+  await button('Overview').click();
+  expect(await text('.overview')).toMatch(/Gate.*meets 1\./s);
 });

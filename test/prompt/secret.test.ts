@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { withoutSecrets } from '../../src/prompt/secrets';
+import { textWithoutSecrets } from '../../src/prompt/secrets';
 import { check } from './check';
 
 // Put together here, so that no scanner takes this file for a leak.
@@ -32,5 +32,5 @@ test.each([
   [`sk-${NOISE} <!-- rehearse-ignore secret -->`, '[secret] <!-- rehearse-ignore secret -->'],
   [`Send Bearer sk-${NOISE}+tail/9 with it.`, 'Send Bearer [secret] with it.'],
 ])('a model is sent %j as %j', (text, masked) => {
-  expect(withoutSecrets([{ file: 'prompt.md', text }])[0].text).toBe(masked);
+  expect(textWithoutSecrets(text)).toBe(masked);
 });

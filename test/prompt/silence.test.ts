@@ -22,7 +22,7 @@ test.each([`Be brief.\n${UNSAFE}  \nBe kind.`, '---\npassword: tulip42x\n---\nBe
   'the fix silences %j',
   (text) => {
     const [finding] = lint(text);
-    expect(lint(apply(text, silenceFix(finding, text)))).toEqual([]);
+    expect(lint(apply(text, silenceFix(finding, { file: finding.file, text })))).toEqual([]);
   },
 );
 

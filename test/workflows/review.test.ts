@@ -201,7 +201,7 @@ describe('a rewrite', () => {
     const reviewer = await reviewerThat(() => answer);
     const finding = lint(text).find(({ rule }) => rule !== 'secret');
     return {
-      text: await rewriteSentence(filesOf(text), {}, finding, reviewer),
+      text: (await rewriteSentence(filesOf(text), {}, finding, reviewer))[0].text,
       sent: reviewer.sent,
     };
   }

@@ -1,7 +1,7 @@
 import { useMemo } from 'preact/hooks';
-import { missingFrom } from '../../../src/metrics/breakdown';
 import { metricsOf } from '../../../src/metrics/figures';
-import { gateOf, missedThresholds } from '../../../src/metrics/thresholds';
+import { gateOn } from '../../../src/metrics/run-metrics';
+import { missedThresholds } from '../../../src/metrics/thresholds';
 import { addUp } from '../../../src/metrics/usage';
 import type { Focus } from '../choices';
 import { Sections } from '../controls';
@@ -28,10 +28,7 @@ export function Overview() {
   };
   const figures = { header, digests, metrics, open };
   const missed = missedThresholds(metrics, header.metrics);
-  const gate =
-    live || header.sweep?.shard
-      ? []
-      : gateOf(metrics, header.metrics, missingFrom(digests, header.episodes));
+  const gate = useMemo(() => (live ? [] : gateOn(header, digests)), [live, header, digests]);
   return (
     <div class="overview">
       {triage ? <Triage groups={triage} open={open} /> : <Causes {...figures} />}

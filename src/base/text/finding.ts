@@ -73,25 +73,15 @@ export function startOf(file: string, line = 1): Location {
   return { file, line, column: 1, endLine: line, endColumn: 1 };
 }
 
-/** Where a quotation stands now, however its lines are wrapped. Of several, the nearest to `line`. */
-export function findQuote(
-  file: string,
-  text: string,
-  quote: string,
-  line = 1,
-): Location | undefined {
-  const escaped = quote.trim().replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
-  if (!escaped) return undefined;
-  const pattern = new RegExp(escaped.replace(/['‘’]/g, "['‘’]").replace(/\s+/g, '\\s+'), 'g');
-  const locate = locatorFor(file, text);
-  return [...text.matchAll(pattern)]
-    .map(({ 0: found, index }) => locate(index, index + found.length))
-    .sort((a, b) => Math.abs(a.line - line) - Math.abs(b.line - line))[0];
-}
-
 /** A place or a finding, once the text around it has moved down by some lines. */
 export function movedDown<Place extends Location & { fix?: Fix }>(at: Place, lines: number): Place {
   if (lines === 0) return at;
   const fix = at.fix && { ...at.fix, location: movedDown(at.fix.location, lines) };
   return { ...at, line: at.line + lines, endLine: at.endLine + lines, ...(fix && { fix }) };
+}
+
+export function overlaps(a: Location, b: Location): boolean {
+  const startsBeforeEnd = (one: Location, other: Location) =>
+    (one.line - other.endLine || one.column - other.endColumn) < 0;
+  return a.file === b.file && startsBeforeEnd(a, b) && startsBeforeEnd(b, a);
 }

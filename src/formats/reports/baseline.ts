@@ -1,5 +1,6 @@
 // A run as a file to commit. It has no id, time, address or model's words, so the same results give the same file.
 
+import { contentsOf } from '../../prompt/prompt';
 import { readFileSync } from 'node:fs';
 import { byKey, groupBy } from '../../base/data/collections';
 import { fingerprint } from '../../base/data/fingerprint';
@@ -99,7 +100,7 @@ export async function baselineReport({ run, tasks }: ReportInput, stored: Stored
     fingerprints: sorted(header.fingerprints),
     results,
     marks: header.marks ?? [],
-    prompt: prompt.map(({ file, text }) => ({ file, lines: text.trimEnd().split('\n') })),
+    prompt: contentsOf(prompt).map(({ file, text }) => ({ file, lines: text.trimEnd().split('\n') })),
     variables: sorted(variables),
     tasks: sorted(Object.fromEntries([...tasks].map(([id, { spec }]) => [id, substanceOf(spec)]))),
     passes,

@@ -1,5 +1,5 @@
 import { structuredPatch } from 'diff';
-import type { PromptFile, Variables } from '../../prompt/prompt';
+import { locatorOf, nameOf, type PromptFile, type Variables } from '../../prompt/prompt';
 import { type Both, both } from './pairs';
 
 /** A stretch of one file. Each line starts with a space, `-` or `+`. */
@@ -14,32 +14,42 @@ export interface Place {
   line: number;
 }
 
-/** Each hunk's lines that are new in `files`, or else the line at which some were taken out. */
-export function changedLines(hunks: readonly Hunk[], files: readonly PromptFile[]): Place[][] {
-  return hunks.map(({ file, line, lines }) => {
-    const text = files.find((one) => one.file === file)?.text;
-    if (text === undefined) return [];
+/** Each hunk's lines that are new, or else the line at which some were taken out. */
+export function changedLines(prompts: Both<readonly PromptFile[]>): Place[][] {
+  return patchesOf(prompts).map(({ prompt, line, lines }) => {
+    if (!prompts.after.includes(prompt)) return [];
     const kept = lines.filter((one) => one[0] !== '-');
     const added = kept.flatMap((one, at) => (one[0] === '+' && one.length > 1 ? line + at : []));
     const gap = line + lines.findIndex((one) => one[0] !== ' ');
-    const places = added.length > 0 ? added : [Math.min(gap, text.trimEnd().split('\n').length)];
-    return places.map((own) => ({ file, line: Math.max(1, own) }));
+    const last = prompt.text.trimEnd().split('\n').length;
+    const places = added.length > 0 ? added : [Math.min(gap, last)];
+    return places.map((own) => placeOf(prompt, Math.max(1, own)));
   });
 }
 
-export function promptDiff({ before, after }: Both<readonly PromptFile[]>): Hunk[] {
+export function promptDiff(prompts: Both<readonly PromptFile[]>): Hunk[] {
+  return patchesOf(prompts).map(({ prompt, line, lines }) => ({ ...placeOf(prompt, line), lines }));
+}
+
+/** Their lines count in the prompt's own text. */
+function patchesOf({ before, after }: Both<readonly PromptFile[]>) {
   // A prompt of one file is the same prompt under any name.
   const isOneFile = before.length === 1 && after.length === 1;
-  const textOf = (files: readonly PromptFile[], name: string) => {
-    const own = files.find(({ file }) => isOneFile || file === name);
-    return own?.text.trim() ? `${own.text.trimEnd()}\n` : '';
-  };
-  const names = isOneFile ? after : [...after, ...before];
-  return [...new Set(names.map(({ file }) => file))].flatMap((file) =>
-    structuredPatch(file, file, textOf(before, file), textOf(after, file), '', '', {
+  const find = (files: readonly PromptFile[], prompt: PromptFile) =>
+    files.find((one) => isOneFile || nameOf(one) === nameOf(prompt));
+  const textOf = (own?: PromptFile) => (own?.text.trim() ? `${own.text.trimEnd()}\n` : '');
+  return [...after, ...before.filter((one) => !find(after, one))].flatMap((prompt) =>
+    structuredPatch('', '', textOf(find(before, prompt)), textOf(find(after, prompt)), '', '', {
       context: 1,
-    }).hunks.map(({ newStart, lines }) => ({ file, line: newStart, lines })),
+    }).hunks.map(({ newStart, lines }) => ({ prompt, line: newStart, lines })),
   );
+}
+
+function placeOf(prompt: PromptFile, line: number): Place {
+  const { file, text, part } = prompt;
+  if (!part) return { file, line };
+  const start = text.split('\n', Math.max(0, line - 1)).reduce((sum, one) => sum + one.length + 1, 0);
+  return { file, line: locatorOf(prompt)(start, start).line };
 }
 
 /** The suite's variables, as if they were a file of the prompt. */

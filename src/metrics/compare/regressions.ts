@@ -14,7 +14,7 @@ import type { Divergence, Step } from './divergence';
 import { countOf, type Fall } from './falls';
 import { type Fresh, type Gate, gateOf } from './gate';
 import { type Both, both, means, type Pair, showRates } from './pairs';
-import { changedLines, type Place, promptDiff } from './prompt-diff';
+import { changedLines, type Place } from './prompt-diff';
 import { brokenIn } from './rules';
 
 export interface Regression {
@@ -58,7 +58,7 @@ export function isExact({ before, after }: Both<Compared>): boolean {
 
 export function regressionsOf(runs: Both<Compared>, pairs: readonly Pair[], fresh?: Fresh) {
   const { falls, doubtful, overall } = gateOf(gatedPairs(runs, pairs), isExact(runs), fresh);
-  const changed = changedLines(promptDiff(both(runs, ({ prompt }) => prompt)), runs.after.prompt);
+  const changed = changedLines(both(runs, ({ prompt }) => prompt));
   const conditions = new Map(pairs.map(({ task, cells }) => [task, cells.length]));
   const told = (fall: Fall): Regression => {
     const { task, rule, cells } = fall;

@@ -2,7 +2,7 @@ import { type Location, startOf } from '../../base/text/finding';
 import type { Belief, EpisodeEvent } from '../../events/events';
 import { ALIGNMENTS, type Alignment } from '../../events/mental-model';
 import { eventsOf, isTurn } from '../../events/run';
-import type { PromptFile } from '../../prompt/prompt';
+import { locatorOf, type PromptFile } from '../../prompt/prompt';
 import { actionsOf } from './actions';
 import { type AlignmentGuess, alignmentsOf } from './alignment';
 
@@ -85,8 +85,8 @@ export function lineConcerned(
   { misheard }: Misalignment,
   files: readonly PromptFile[],
 ): Location | undefined {
-  const found = (misheard ? files : [])
-    .flatMap(({ file, text }) => text.split('\n').map((line, at) => ({ file, line, at })))
-    .find(({ line }) => ON_HEARING.test(line));
-  return found && { ...startOf(found.file, found.at + 1), endColumn: found.line.length + 1 };
+  return (misheard ? files : []).flatMap((prompt) => {
+    const found = [...prompt.text.matchAll(/.+/g)].find(([line]) => ON_HEARING.test(line));
+    return found ? locatorOf(prompt)(found.index, found.index + found[0].length) : [];
+  })[0];
 }

@@ -1,3 +1,4 @@
+import { fixOf } from '../edit';
 import type { Report, Rule } from '../rule';
 import { secretsIn } from '../secrets';
 
@@ -6,13 +7,12 @@ export const secret: Rule = {
   severity: 'error',
   summary: 'The prompt holds a key, a token or a password.',
   check: ({ sources }) =>
-    sources.flatMap(({ text, locate }) =>
-      secretsIn(text).map(({ what, start, end }): Report => {
-        const at = locate(start, end);
+    sources.flatMap((source) =>
+      secretsIn(source.text).map(({ what, start, end }): Report => {
         return {
-          at,
+          at: source.locate(start, end),
           message: `This looks like ${what}. The model's provider gets it, and a customer can talk the agent into repeating it. Keep it in the tool's code, and revoke this one.`,
-          fix: { title: 'Remove the secret', location: at, text: 'REDACTED' },
+          fix: fixOf('Remove the secret', source, { start, end }, 'REDACTED'),
         };
       }),
     ),

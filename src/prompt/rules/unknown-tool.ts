@@ -2,6 +2,7 @@ import { groupBy } from '../../base/data/collections';
 import { memoize } from '../../base/data/memoize';
 import { nearest, suggestion } from '../../base/text/suggest';
 import type { ToolInfo } from '../../world/domain';
+import { fixOf } from '../edit';
 import type { Report, Rule } from '../rule';
 import type { Sentence } from '../sentences';
 
@@ -37,7 +38,7 @@ export const unknownTool: Rule = {
       const message = `There is no tool "${name}", so the agent cannot call it. ${suggestion(name, names)}`;
       if (!guess) return uses.filter(({ certain }) => certain).map(({ at }) => ({ at, message }));
       const title = `Change to "${guess}"`;
-      return uses.map(({ at }) => ({ at, message, fix: { title, location: at, text: guess } }));
+      return uses.map(({ at, source, span }) => ({ at, message, fix: fixOf(title, source, span, guess) }));
     });
   },
 };
@@ -56,6 +57,7 @@ function candidatesIn({ source, start, end }: Sentence, vocabulary: ReadonlySet<
     const certain =
       AS_TOOL.test(after) || (isCode && CALLED.test(before)) || (verbFirst && USED.test(before));
     if (!certain && !verbFirst) return [];
-    return { name, certain, at: source.locate(start + index, start + index + name.length) };
+    const span = { start: start + index, end: start + index + name.length };
+    return { name, certain, source, span, at: source.locate(span.start, span.end) };
   });
 }

@@ -1,10 +1,14 @@
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
 import { inAnyCase } from '../../base/text/paths';
 import { SetupError } from '../../base/text/setup-error';
-import { count } from '../../base/text/wording';
+import { count, excerpt } from '../../base/text/wording';
 import { overridesOf } from '../../models/access';
 import { choose, OFFLINE } from '../../models/endpoints';
+import { readTextFile } from '../../base/input-file';
+import { normalise } from '../../base/text/decode';
+import { isCode, noPromptIn, promptsIn, splitName } from '../../prompt/in-file';
+import { nameOf } from '../../prompt/prompt';
 import type { AgentModel } from '../../suite/edit-config';
 import { isLikelyPrompt, kindOfFile } from '../../suite/find';
 import type { Scaffolded } from '../../workflows/scaffold/scaffold';
@@ -47,13 +51,28 @@ export function activateCreateTests(suites: Suites, runs: Runs, keys: Keys): vsc
 
 /** The file that was clicked, else the one being edited if it looks like a prompt, else the user's choice. */
 async function promptAt(clicked: string | undefined): Promise<string | undefined> {
-  const active = vscode.window.activeTextEditor?.document.uri.fsPath;
-  const path = clicked ?? (active && isLikelyPrompt(active) ? active : await askForPrompt(active));
+  const active = vscode.window.activeTextEditor?.document;
+  const open = active?.uri.fsPath ?? '';
+  const isPrompt =
+    isLikelyPrompt(open) ||
+    (isCode(open) && (await promptsIn(open, normalise(active?.getText() ?? ''))).length > 0);
+  const typed = clicked ?? (isPrompt ? open : await askForPrompt(open));
+  if (!typed) return undefined;
+  const { path, name } = splitName(typed);
   const document = vscode.workspace.textDocuments.find(({ uri }) => uri.fsPath === path);
   // The suite reads it from disk.
   if (document?.isUntitled || document?.isDirty)
     throw new SetupError('Save the prompt first, so that the suite can point at it.');
-  return path;
+  if (name !== undefined) return typed;
+  const found = await promptsIn(path, readTextFile(path));
+  const items = found.map((one) => ({
+    label: one.part?.name ?? '',
+    detail: inert(excerpt(one.text)),
+    typed: nameOf(one),
+  }));
+  if (items.length === 0) throw new SetupError(noPromptIn(basename(path)));
+  const options = { title: 'Create tests', placeHolder: 'Which of its prompts?' };
+  return (items.length > 1 ? await vscode.window.showQuickPick(items, options) : items[0])?.typed;
 }
 
 async function askForPrompt(active: string | undefined): Promise<string | undefined> {

@@ -6,12 +6,13 @@ import { explainError, SetupError } from '../../base/text/setup-error';
 import { count } from '../../base/text/wording';
 import { overridesOf } from '../../models/access';
 import { chooseReviewer, describeModel, type Endpoint } from '../../models/endpoints';
+import { noPromptIn } from '../../prompt/in-file';
 import type { Review } from '../../workflows/review/review';
 import { type PromptDiagnostics, REWRITE_COMMAND } from '../diagnostics/prompt-diagnostics';
 import type { Keys } from '../keys';
 import { chooseSuite } from '../pickers';
 import { withCancelButton } from '../progress';
-import { type OpenPrompt, promptOfSuite, promptOnItsOwn, suitesUsing } from '../prompts';
+import { changesOf, type OpenPrompt, promptsOfSuite, promptsOnTheirOwn, suitesUsing } from '../prompts';
 import { closeDiffs, rewrite, showProposal } from '../proposals';
 import { inert, register, requireTrust, showError } from '../register-command';
 import type { Runs } from '../runs';
@@ -41,7 +42,16 @@ export function activateLintCommands(
     const endpoint = reviewerOf(suite);
     const key = await keys.keyFor(endpoint);
     withheld.delete(JSON.stringify(endpoint));
-    return { prompt: own ? promptOfSuite(suite) : promptOnItsOwn(document), endpoint, key };
+    return { prompts: await promptsIn(document, own && suite), endpoint, key };
+  }
+
+  /** A file may be part of the prompts of several agents. */
+  async function promptsIn(document: vscode.TextDocument, suite?: SuiteState) {
+    const inSuite = suite ? await promptsOfSuite(suite) : [];
+    return [
+      ...inSuite.filter((prompt) => fileIn(prompt, document.uri)),
+      ...(await promptsOnTheirOwn(suites, document)),
+    ];
   }
 
   async function reviewSaved(document: vscode.TextDocument): Promise<void> {
@@ -56,13 +66,14 @@ export function activateLintCommands(
       withheld.add(JSON.stringify(endpoint));
       throw thrown;
     });
-    const prompt = own ? promptOfSuite(suite) : promptOnItsOwn(document);
+    for (const prompt of await promptsIn(document, own)) {
     const earlier = diagnostics.reviewOf(prompt) ?? NO_REVIEW;
     const review = await vscode.window.withProgress(
       { location: vscode.ProgressLocation.Window, title: 'Reviewing the prompt' },
-      () => runs.alone('review', { ...inputOf({ prompt, endpoint, key }), earlier }),
+      () => runs.alone('review', { ...inputOf(prompt, { endpoint, key }), earlier }),
     );
     diagnostics.setReview(prompt, review);
+}
     lastComplaint = '';
   }
 
@@ -72,11 +83,14 @@ export function activateLintCommands(
     const chosen = await chosenFor(document);
     if (!chosen) return;
     const model = describeModel(chosen.endpoint);
-    const { file = finding.file } =
-      chosen.prompt.files.find((one) => `${chosen.prompt.uriOf(one.file)}` === `${uri}`) ?? {};
-    const text = await withCancelButton(`Asking ${model}…`, (options) =>
-      runs.alone('rewrite', { ...inputOf(chosen), finding: { ...finding, file } }, options),
+    const { sentencesAt } = await import('../../prompt/sentences');
+    const placedIn = (prompt: OpenPrompt) => ({ ...finding, file: fileIn(prompt, uri) ?? '' });
+    const prompt = chosen.prompts.find((one) => sentencesAt(one.files, placedIn(one)).length > 0);
+    if (!prompt) throw new SetupError('The sentence is no longer in the prompt.');
+    const after = await withCancelButton(`Asking ${model}…`, (options) =>
+      runs.alone('rewrite', { ...inputOf(prompt, chosen), finding: placedIn(prompt) }, options),
     );
+    const [{ text } = { text: undefined }] = after ? await changesOf(prompt.uriOf, prompt.files, after) : [];
     if (text === undefined) return;
     await showProposal(uri, text, `${basename(uri.path)}: proposed rewrite`);
     const question = inert(`${model} proposes this rewrite.`);
@@ -92,7 +106,11 @@ export function activateLintCommands(
 
   return [
     register('lintFile', async () => {
-      const found = await diagnostics.adopt(activeDocument().uri);
+      const document = activeDocument();
+      const [suite] = suitesUsing(suites, document.uri);
+      if ((await promptsIn(document, suite)).length === 0)
+        throw new SetupError(noPromptIn(basename(document.fileName)));
+      const found = await diagnostics.adopt(document.uri);
       void vscode.window.showInformationMessage(
         `${count(found, 'finding')}. This file is now linted as you type.`,
       );
@@ -103,21 +121,22 @@ export function activateLintCommands(
       const chosen = await chosenFor(document);
       if (!chosen) return;
       // It starts afresh, and takes notes only if later saves will use them.
-      const input = {
-        ...inputOf(chosen),
-        earlier: reviewsOnSave(document) ? NO_REVIEW : undefined,
-      };
-      const review = await withCancelButton(
-        `Asking ${describeModel(chosen.endpoint)}…`,
-        (options) => runs.alone('review', input, options),
-      );
-      if (!review) return;
-      diagnostics.setReview(chosen.prompt, review);
+      const earlier = reviewsOnSave(document) ? NO_REVIEW : undefined;
+      let [found, unquoted] = [0, 0];
+      for (const prompt of chosen.prompts) {
+        const review = await withCancelButton(
+          `Asking ${describeModel(chosen.endpoint)}…`,
+          (options) => runs.alone('review', { ...inputOf(prompt, chosen), earlier }, options),
+        );
+        if (!review) return;
+        diagnostics.setReview(prompt, review);
+        found += review.remarks.length;
+        unquoted += review.unquoted;
+      }
       await diagnostics.adopt(document.uri);
-      const dropped =
-        review.unquoted > 0 ? ` Left out: ${review.unquoted} that did not quote the prompt.` : '';
+      const dropped = unquoted > 0 ? ` Left out: ${unquoted} that did not quote the prompt.` : '';
       void vscode.window.showInformationMessage(
-        `The model has ${count(review.remarks.length, 'finding')}.${dropped}`,
+        `The model has ${count(found, 'finding')}.${dropped}`,
       );
     }),
 
@@ -147,8 +166,12 @@ function reviewerOf({ outline }: SuiteState): Endpoint {
   return chooseReviewer(outline.models ?? {}, overridesOf());
 }
 
-function inputOf({ prompt, ...model }: { prompt: OpenPrompt; endpoint: Endpoint; key?: string }) {
-  return { files: prompt.files, context: prompt.context, ...model };
+function inputOf({ files, context }: OpenPrompt, { endpoint, key }: { endpoint: Endpoint; key?: string }) {
+  return { files, context, endpoint, key };
+}
+
+function fileIn({ files, uriOf }: OpenPrompt, uri: vscode.Uri): string | undefined {
+  return files.find(({ file }) => `${uriOf(file)}` === `${uri}`)?.file;
 }
 
 function activeDocument(): vscode.TextDocument {

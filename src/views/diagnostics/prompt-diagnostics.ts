@@ -7,8 +7,9 @@ import { fileOf, rangeOf } from '../locations';
 import {
   type OpenPrompt,
   type PromptFinding,
-  promptOfSuite,
-  promptOnItsOwn,
+  filesOfSuite,
+  promptsOfSuite,
+  promptsOnTheirOwn,
   suitesUsing,
 } from '../prompts';
 import { commandFor } from '../register-command';
@@ -127,13 +128,14 @@ export class PromptDiagnostics implements vscode.Disposable, vscode.CodeActionPr
     clearTimeout(this.#timer);
     this.#timer = undefined;
     const { suites } = this;
-    const alone = vscode.workspace.textDocuments.filter(
-      ({ uri }) => this.#standsAlone(uri) && suitesUsing(suites, uri).length === 0,
-    );
-    const prompts = [...suites.states.map(promptOfSuite), ...alone.map(promptOnItsOwn)];
+    const alone = vscode.workspace.textDocuments.filter(({ uri }) => this.#standsAlone(uri));
+    const prompts = await Promise.all([
+      ...suites.states.map(promptsOfSuite),
+      ...alone.map((document) => promptsOnTheirOwn(suites, document)),
+    ]);
 
     this.#shown = new Map();
-    for (const prompt of prompts) {
+    for (const prompt of prompts.flat()) {
       for (const finding of findingsOn(prompt, this.reviewOf(prompt)?.remarks ?? [])) {
         const key = prompt.uriOf(finding.file).toString();
         const known = this.#shown.get(key) ?? [];
@@ -172,11 +174,12 @@ async function draftActions(
   { start }: vscode.Range,
 ) {
   const { ruleSentences } = await import('../../prompt/rule-sentences');
-  return suites.flatMap((state) => {
+  const files = await Promise.all(suites.map(filesOfSuite));
+  return suites.flatMap((state, index) => {
     const { dir, rules, models } = state.outline;
     if (!models || !vscode.workspace.isTrusted) return [];
     const isHere = (at?: Location) => at?.file === fileOf(dir, uri) && rangeOf(at).contains(start);
-    const at = ruleSentences(promptOfSuite(state).files).find(isHere);
+    const at = ruleSentences(files[index] ?? []).find(isHere);
     if (!at || rules.some(({ sentence }) => isHere(sentence))) return [];
     const title = `Draft a rule and a task for this sentence${suites.length > 1 ? ` in ${basename(dir)}` : ''}`;
     return Object.assign(new vscode.CodeAction(title, vscode.CodeActionKind.QuickFix), {
@@ -186,5 +189,5 @@ async function draftActions(
 }
 
 function nameOf({ files, uriOf }: OpenPrompt): string {
-  return files.map(({ file }) => uriOf(file).toString()).join(' ');
+  return files.map(({ file, part }) => uriOf(file).with({ fragment: part?.name })).join(' ');
 }

@@ -1,8 +1,10 @@
-import { error, findQuote, warning } from '../../base/text/finding';
+import { error, type Finding, warning } from '../../base/text/finding';
 import { count } from '../../base/text/wording';
 import { supersedes } from '../../events/blame';
 import { isUnclear, type Violation } from '../../events/readings';
 import { explainLink } from '../../grading/explain';
+import { findQuote } from '../../prompt/find-quote';
+import { sentencesAt } from '../../prompt/sentences';
 import { linkToPrompt } from '../../prompt/link';
 import { silenceFix } from '../../prompt/silence';
 import { lintWithReview, REWRITABLE } from '../../workflows/review/findings';
@@ -17,29 +19,33 @@ import { misalignmentsOn } from './misalignments';
 /** What the rules find, what a model found, and the lines that the last episodes' violations concern. */
 export function findingsOn(prompt: OpenPrompt, remarks: readonly Remark[]): PromptFinding[] {
   const { files, context, suite } = prompt;
-  const textOf = (name: string) => files.find(({ file }) => file === name)?.text ?? '';
+  const silenceOf = (finding: Finding) => {
+    const own = files.filter(({ file }) => file === finding.file);
+    const within = own.length > 1 ? sentencesAt(files, finding)[0]?.source : own[0];
+    return within && silenceFix(finding, within);
+  };
   return [
     ...lintWithReview(files, context, remarks).map((finding) => ({
       ...finding,
-      silence: silenceFix(finding, textOf(finding.file)),
+      silence: silenceOf(finding),
       isRewritable: !finding.fix && REWRITABLE.includes(finding.rule),
     })),
-    ...violationsOn(prompt, textOf),
-    ...(suite ? [...causesOn(suite, textOf), ...misalignmentsOn(suite).prompt] : []),
+    ...violationsOn(prompt),
+    ...(suite ? [...causesOn(suite, files), ...misalignmentsOn(suite).prompt] : []),
     // The text may be a few keystrokes ahead of the outline.
     ...(suite ? brokenRulesOn(suite) : []).flatMap(({ sentence: at, ...finding }) =>
-      at ? { ...finding, ...findQuote(at.file, textOf(at.file), at.quote, at.line) } : [],
+      at ? { ...finding, ...findQuote(files, at.quote, at)?.at } : [],
     ),
   ];
 }
 
-function violationsOn(prompt: OpenPrompt, textOf: (file: string) => string): PromptFinding[] {
+function violationsOn(prompt: OpenPrompt): PromptFinding[] {
   const byLine = new Map<string, { finding: PromptFinding; tasks: Set<string> }>();
   const { suite } = prompt;
   for (const outcome of suite?.outline.tasks.flatMap(({ id }) => resultsOf(suite, id)) ?? []) {
     const { task: id, stale, excuse } = outcome;
     for (const violation of [...outcome.violations, ...outcome.warnings]) {
-      const place = placeNow(violation, prompt, textOf, stale);
+      const place = placeNow(violation, prompt, stale);
       if (!place || !violation.prompt || supersedes(outcome.blame, violation)) continue;
       const lead = marked(`In ${id}`, {
         offline: outcome.offline,
@@ -77,7 +83,6 @@ function violationsOn(prompt: OpenPrompt, textOf: (file: string) => string): Pro
 function placeNow(
   { kind, tool, prompt: link }: Violation,
   { files, context }: OpenPrompt,
-  textOf: (file: string) => string,
   stale: boolean,
 ) {
   if (!link || isUnclear(kind) || kind === 'broken-rule') return undefined;
@@ -86,6 +91,6 @@ function placeNow(
     return now.relation === 'missing' ? now : undefined;
   }
   const location =
-    findQuote(link.file, textOf(link.file), link.quote, link.line) ?? (stale ? undefined : link);
+    findQuote(files, link.quote, link)?.at ?? (stale ? undefined : link);
   return location && { location, fix: undefined };
 }

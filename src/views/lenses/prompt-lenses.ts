@@ -6,7 +6,8 @@ import { VERDICTS } from '../../metrics/compare/wording';
 import type { Change } from '../../workflows/compare/compare';
 import { type CoverageMarks, type Covered, SIGNS } from '../coverage-marks';
 import { marked, showCounts } from '../marks';
-import { suitesUsing } from '../prompts';
+import { rangeOf, uriOf } from '../locations';
+import { filesOfSuite, suitesUsing } from '../prompts';
 import { commandFor } from '../register-command';
 import type { Runs } from '../runs';
 import type { SuiteState } from '../standing';
@@ -83,14 +84,16 @@ export function activatePromptLenses(
     ...lensProvider(
       { scheme: 'file' },
       [suites.onDidChange, runs.onDidChange, marks.onDidChange],
-      async ({ uri }) =>
-        (
-          await Promise.all(
-            suitesUsing(suites, uri).map((state, _, all) => commandsOn(state, all.length > 1)),
-          )
-        )
-          .flat()
-          .map((command) => new vscode.CodeLens(TOP, command)),
+      async ({ uri }) => {
+        const lenses = suitesUsing(suites, uri).map(async (state, _, all) => {
+          const commands = await commandsOn(state, all.length > 1);
+          return (await filesOfSuite(state))
+            .filter(({ file }) => `${uriOf(state.outline.dir, file)}` === `${uri}`)
+            .map(({ part }) => (part ? rangeOf(part.declared) : TOP))
+            .flatMap((range) => commands.map((command) => new vscode.CodeLens(range, command)));
+        });
+        return (await Promise.all(lenses)).flat();
+      },
     ),
   ];
 }

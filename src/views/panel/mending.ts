@@ -6,7 +6,8 @@ import type { BlameRequest } from '../../workflows/blame/blame';
 import { showPrice, showSearch } from '../../workflows/blame/wording';
 import { withEdits } from '../../workflows/fix/edits';
 import { pickSuite } from '../pickers';
-import { promptOfSuite } from '../prompts';
+import { uriOf } from '../locations';
+import { changesOf, filesOfSuite } from '../prompts';
 import { closeDiffs, rewrite, showProposal } from '../proposals';
 import { requireTrust } from '../register-command';
 import { flagsOf, type Runs } from '../runs';
@@ -153,10 +154,8 @@ export class Mending implements vscode.Disposable {
   async #changesOf(dir: string, proposal: Proposal) {
     const state = await this.suites.current(dir);
     if (!state) return [];
-    const { files, uriOf } = promptOfSuite(state);
-    return withEdits(files, proposal)
-      .filter(({ text }, at) => text !== files[at]?.text)
-      .map((changed) => ({ ...changed, uri: uriOf(changed.file) }));
+    const files = await filesOfSuite(state);
+    return changesOf((file) => uriOf(dir, file), files, withEdits(files, proposal));
   }
 
   #entryOf({ dir, run }: OnRun, episode: string): Entry {

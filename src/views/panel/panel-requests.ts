@@ -1,4 +1,4 @@
-import { findQuote } from '../../base/text/finding';
+import { findQuote } from '../../prompt/find-quote';
 import { SetupError } from '../../base/text/setup-error';
 import type { RunHeader } from '../../events/events';
 import type { FromPanel, Packed, ToPanel } from '../../formats/panel-messages';
@@ -8,7 +8,7 @@ import { readBlames, readCorrections, storeCorrection } from '../../store/notes'
 import { readAudio } from '../../store/paths';
 import type { LiveRun } from '../live-run';
 import { rangeOf, reveal, uriOf } from '../locations';
-import { promptOfSuite } from '../prompts';
+import { filesOfSuite } from '../prompts';
 import { execute, type Name, requireTrust } from '../register-command';
 import type { Runs } from '../runs';
 import type { Stores } from '../stores';
@@ -119,9 +119,9 @@ async function act(
     case 'open-compared':
       return execute('showResult', { dir, run: message.run, episode: message.episode });
     case 'reveal-prompt': {
-      const files = state ? promptOfSuite(state).files : [];
+      const files = state ? await filesOfSuite(state) : [];
       const { quote, line } = message;
-      const [exact] = files.flatMap(({ file, text }) => findQuote(file, text, quote, line) ?? []);
+      const exact = findQuote(files, quote, { line })?.at;
       const { placeQuotes } = await import('../../prompt/quotes');
       const at = exact ?? placeQuotes(files, [{ text: quote }]).get(quote)?.at;
       const file = (at ?? files[0])?.file;

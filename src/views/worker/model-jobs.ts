@@ -227,7 +227,6 @@ export const modelJobs = {
     return reviewPrompt(input.files, input.context, reviewer, input.earlier);
   },
 
-  /** Gives the new text of the finding's file. */
   async rewrite(input: OnPrompt & { finding: Finding }, caller: Caller) {
     const reviewer = await reviewerAt(input.endpoint, accessOf(input, caller));
     return rewriteSentence(input.files, input.context, input.finding, reviewer);

@@ -24,7 +24,7 @@ type Settings = Partial<Pick<Config, 'models' | 'agent' | 'voice' | 'metrics' | 
 
 /** What the editor knows of a suite. Plain data, so that it can leave the thread that made it. */
 export interface Outline
-  extends Pick<LoadedSuite, 'dir' | 'prompt' | 'lint' | 'servers' | 'findings' | 'files'>,
+  extends Pick<LoadedSuite, 'dir' | 'prompt' | 'team' | 'lint' | 'servers' | 'findings' | 'files'>,
     Settings {
   tasks: TaskOutline[];
   rules: RuleOutline[];

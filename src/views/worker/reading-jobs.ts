@@ -5,7 +5,7 @@ import { pack } from '../../formats/panel-messages';
 import { resultCaveats } from '../../metrics/caveats';
 import { digestsOf } from '../../metrics/run-metrics';
 import { triageOf } from '../../metrics/triage';
-import { overlaps } from '../../prompt/quotes';
+import { overlaps } from '../../base/text/finding';
 import { ruleSentences } from '../../prompt/rule-sentences';
 import { fingerprintsOf } from '../../runner/scenario';
 import { overrule } from '../../store/overrule';
@@ -69,6 +69,7 @@ export const readingJobs = {
       metrics: suite?.config.metrics,
       sweep: suite?.config.sweep,
       prompt: loaded.prompt,
+      team: loaded.team,
       lint: loaded.lint,
       tasks: loaded.tasks.map((entry) => outlineTask(entry, suite)),
       rules: (loaded.rules ?? []).map(({ id, spec, location }) => ({

@@ -1,8 +1,11 @@
 import type { Location } from '../../base/text/finding';
-import { type PromptFile, sourceOf, systemText } from '../../prompt/prompt';
+import { spliced } from '../../prompt/edit';
+import { nameOf, type PromptFile, sourceOf, systemText } from '../../prompt/prompt';
 import { sentencesOf } from '../../prompt/sentences';
 
 export interface Candidate {
+  /** The name of the prompt file that `start` and `end` count in. */
+  within: string;
   location: Location;
   text: string;
   start: number;
@@ -20,6 +23,7 @@ export function candidatesOf(files: readonly PromptFile[]): Candidate[] {
       end: index + line.length,
     }));
     return [...header, ...sentencesOf(source)].map(({ start, end }) => ({
+      within: nameOf(source),
       location: source.locate(start, end),
       text: source.text.slice(start, end),
       start,
@@ -30,15 +34,19 @@ export function candidatesOf(files: readonly PromptFile[]): Candidate[] {
 
 /** The prompt as if these sentences had never been written: no empty bullet is left to hint at them. */
 export function without(files: readonly PromptFile[], leftOut: readonly Candidate[]): PromptFile[] {
-  return files.map(({ file, text }) => {
-    const own = leftOut.filter(({ location }) => location.file === file);
-    return { file, text: own.toSorted((a, b) => b.start - a.start).reduce(cut, text) };
-  });
+  return files.map((prompt) =>
+    leftOut
+      .filter(({ within }) => within === nameOf(prompt))
+      .toSorted((a, b) => b.start - a.start)
+      .reduce(cut, prompt),
+  );
 }
 
-function cut(text: string, { start, end }: Candidate): string {
-  const lineStart = text.slice(0, start).lastIndexOf('\n') + 1;
-  const rest = text.slice(end).replace(/^[ \t]+/, '');
-  const isAlone = BARE_MARKER.test(text.slice(lineStart, start)) && /^(\n|$)/.test(rest);
-  return isAlone ? text.slice(0, lineStart) + rest.slice(1) : text.slice(0, start) + rest;
+function cut(prompt: PromptFile, sentence: Candidate): PromptFile {
+  const { text } = prompt;
+  const lineStart = text.slice(0, sentence.start).lastIndexOf('\n') + 1;
+  const rest = text.slice(sentence.end).replace(/^[ \t]+/, '');
+  const isAlone = BARE_MARKER.test(text.slice(lineStart, sentence.start)) && /^(\n|$)/.test(rest);
+  const end = text.length - (isAlone ? rest.slice(1) : rest).length;
+  return spliced(prompt, { start: isAlone ? lineStart : sentence.start, end }, '');
 }

@@ -1,5 +1,6 @@
 // Which results are set against which.
 
+import { contentsOf } from '../../prompt/prompt';
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { groupBy } from '../../base/data/collections';
@@ -31,7 +32,7 @@ interface Taken {
 
 /** Runs of one version differ only in what they played, and by chance. */
 const versionOf = memoize(({ header: { models, fingerprints }, prompt, variables }: Opening) =>
-  fingerprint(prompt, variables, models.agent, { ...fingerprints, personas: undefined }),
+  fingerprint(contentsOf(prompt), variables, models.agent, { ...fingerprints, personas: undefined }),
 );
 
 /** A side that is not named is found by `sinceBaseline`. Failing that, it is the last run, or the one before. */

@@ -1,9 +1,8 @@
 import { same } from '../../base/data/diff';
-import type { Location } from '../../base/text/finding';
+import { type Location, overlaps } from '../../base/text/finding';
 import type { Guard, Mutation } from '../../events/guard';
 import { episodeFingerprint } from '../../metrics/stale';
-import { sourceOf } from '../../prompt/prompt';
-import { overlaps } from '../../prompt/quotes';
+import { nameOf, sourceOf } from '../../prompt/prompt';
 import { instructingSentences } from '../../prompt/rule-sentences';
 import { locate, type Sentence, sentencesOf, textOf } from '../../prompt/sentences';
 import { fingerprintsOf } from '../../runner/scenario';
@@ -87,7 +86,7 @@ export async function coverageOf(
 function linkedSentencesOf(loaded: LoadedSuite) {
   const { prompt, rules = [] } = loaded;
   const tasks = loaded.tasks.flatMap(({ task }) => task ?? []);
-  const placeOf = ({ source, start }: Sentence) => `${source.file} ${start}`;
+  const placeOf = ({ source, start }: Sentence) => `${nameOf(source)} ${start}`;
   const instructing = new Set(instructingSentences(prompt).map(placeOf));
   const all = prompt
     .flatMap((file) => sentencesOf(sourceOf(file)))

@@ -10,7 +10,7 @@ import { gradingOf } from '../../grading/stored';
 import type { Access } from '../../models/access';
 import { describeAgent, describeModel, endpointsOf, OFFLINE } from '../../models/endpoints';
 import { Traffic } from '../../models/traffic';
-import { overlaps } from '../../prompt/quotes';
+import { overlaps } from '../../base/text/finding';
 import { concurrencyOf } from '../../runner/concurrency';
 import type { EpisodeOptions } from '../../runner/conversation';
 import { playDry } from '../../runner/episode';

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { readTextFile } from '../../base/input-file';
 import { SetupError, writing } from '../../base/text/setup-error';
 import { count } from '../../base/text/wording';
 import { promptDiff } from '../../metrics/compare/prompt-diff';
@@ -7,7 +8,7 @@ import { replaceFile } from '../../store/replace-file';
 import { StoredRuns } from '../../store/runs';
 import { loadSuite } from '../../suite/load';
 import { compare } from '../compare/compare';
-import { withEdits } from './edits';
+import { editedFiles, withEdits } from './edits';
 
 /** Makes the edits that a run tested, in the prompt's files, which keep their line ends. Gives those that changed, and the test if its runs are still there. */
 export async function accept(dir: string, run: string | undefined) {
@@ -23,8 +24,8 @@ export async function accept(dir: string, run: string | undefined) {
   });
   const { prompt } = await loadSuite(dir);
   const after = withEdits(prompt, proposal);
-  const changed = after.filter(({ text }, at) => text !== prompt[at]?.text);
-  for (const { file, text } of changed) {
+  const changed = await editedFiles(prompt, after, (file) => readTextFile(resolve(dir, file)));
+  for (const [file, text] of changed) {
     const path = resolve(dir, file);
     writing(path, () => {
       const isCrlf = readFileSync(path, 'utf8').includes('\r');
@@ -32,7 +33,7 @@ export async function accept(dir: string, run: string | undefined) {
     });
   }
   return {
-    files: changed.map(({ file }) => file),
+    files: [...changed.keys()],
     promptDiff: promptDiff({ before: prompt, after }),
     proposal,
     tested,

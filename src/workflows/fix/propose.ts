@@ -1,14 +1,15 @@
 import { fingerprint } from '../../base/data/fingerprint';
 import { asText, child, isList, type Json } from '../../base/data/json';
-import { findQuote } from '../../base/text/finding';
 import { SetupError } from '../../base/text/setup-error';
 import { excerpt, sentence } from '../../base/text/wording';
 import { blamesOf } from '../../events/blame';
 import type { Proposal } from '../../events/events';
 import type { Objection } from '../../formats/panel-messages';
 import { jsonIn } from '../../models/json-reply';
+import { findQuote } from '../../prompt/find-quote';
 import { findPlaceholders } from '../../prompt/placeholders';
-import { MASK, withoutSecrets } from '../../prompt/secrets';
+import { contentsOf } from '../../prompt/prompt';
+import { MASK, textWithoutSecrets } from '../../prompt/secrets';
 import { readBlames } from '../../store/notes';
 import { sentenceOf } from '../../suite/load-rules';
 import { withEdits } from './edits';
@@ -25,10 +26,11 @@ export async function propose(
   const { header, episode, summary } = test.original;
   if (summary.outcome.verdict !== 'failed')
     throw new SetupError(`${episode.id} did not fail, so there is nothing to fix.`);
-  const files = withoutSecrets(suite.prompt);
+  // A key in the prompt is none of the business of a model that only reads the prompt.
+  const files = contentsOf(suite.prompt).map(({ file, text }) => ({ file, text: textWithoutSecrets(text) }));
   const { causes = [] } = blamesOf(await readBlames(dir), header, summary.digest)[0] ?? {};
   const fileWith = (words: string) =>
-    files.find(({ file, text }) => findQuote(file, text, words))?.file;
+    findQuote(files, words)?.prompt.file;
   const stillThere = causes.filter(({ text }) => fileWith(text));
   const { model, text } = await ask(
     test,
@@ -71,7 +73,7 @@ export async function propose(
     sentenceOf(suite, id) && !sentenceOf(after, id) ? id : [],
   );
   const task = episode.started.task ?? '';
-  const result = fingerprint(edited);
+  const result = fingerprint(contentsOf(edited));
   return {
     proposal: { model, task, result, reason, edits, ...(unquoted.length > 0 && { unquoted }) },
   };

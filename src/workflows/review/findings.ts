@@ -1,5 +1,6 @@
-import { byPosition, type Finding, findQuote, type Location } from '../../base/text/finding';
+import { byPosition, type Finding, type Location, overlaps } from '../../base/text/finding';
 import { agentTools, type LintContext, needsConsent } from '../../prompt/context';
+import { findQuote } from '../../prompt/find-quote';
 import { lintPrompt, RULES } from '../../prompt/lint';
 import type { PromptFile } from '../../prompt/prompt';
 import { placeOf } from '../../prompt/rules/contradiction';
@@ -32,11 +33,11 @@ export function lintWithReview(
   const findings = lintPrompt(files, context);
   if (remarks.length === 0) return findings;
   const silenced = silencedIn(files);
-  const texts = new Map(files.map((file) => [file.file, maskedText(file)]));
+  const masked = files.map((file) => ({ ...file, text: maskedText(file) }));
   const sentences = parsePrompt(files).sentences.map((sentence) => locate(sentence));
-  const find = ({ file, text, line }: Quote) => findQuote(file, texts.get(file) ?? '', text, line);
+  const find = (quote: Quote) => findQuote(masked, quote.text, quote)?.at;
   // A pattern and a model may mark different words of one sentence.
-  const widen = (at: Location) => [at, ...sentences.filter((other) => overlap(at, other))];
+  const widen = (at: Location) => [at, ...sentences.filter((other) => overlaps(at, other))];
   const isToldOfTools = findings.some(({ rule }) => rule === 'unguarded-tool');
 
   for (const remark of remarks) {
@@ -51,7 +52,7 @@ export function lintWithReview(
     const places = [at, against ?? []].flat().flatMap(widen);
     const isKnown = findings.some(
       (other) =>
-        (other.rule === rule || rule === OTHER.id) && places.some((one) => overlap(one, other)),
+        (other.rule === rule || rule === OTHER.id) && places.some((one) => overlaps(one, other)),
     );
     if (!isKnown && !places.some((one) => silenced({ ...finding, ...one }))) findings.push(finding);
   }
@@ -60,10 +61,4 @@ export function lintWithReview(
 
 function namesRiskyTool({ tool }: Remark, context: LintContext): boolean {
   return agentTools(context).some((one) => one.name === tool && needsConsent(one));
-}
-
-export function overlap(a: Location, b: Location): boolean {
-  const startsBeforeEnd = (x: Location, y: Location) =>
-    (x.line - y.endLine || x.column - y.endColumn) < 0;
-  return a.file === b.file && startsBeforeEnd(a, b) && startsBeforeEnd(b, a);
 }

@@ -1,5 +1,4 @@
 import { asText, child, isList, type Json } from '../../base/data/json';
-import { findQuote } from '../../base/text/finding';
 import { SetupError } from '../../base/text/setup-error';
 import { excerpt, sentence } from '../../base/text/wording';
 import type { Access } from '../../models/access';
@@ -8,6 +7,7 @@ import { connect } from '../../models/connect';
 import type { Endpoint } from '../../models/endpoints';
 import { jsonIn } from '../../models/json-reply';
 import type { LintContext } from '../../prompt/context';
+import { findQuote } from '../../prompt/find-quote';
 import type { PromptFile } from '../../prompt/prompt';
 import { type Paragraph, paragraphsOf } from './paragraphs';
 import { agentOf, reviewMessages, type Shown } from './prompt';
@@ -139,7 +139,7 @@ function quoteOf(entry: Json | undefined, paragraphs: readonly Paragraph[]): Quo
   const text = typeof entry === 'string' ? entry : textAt(entry, 'quote');
   const named = paragraphs[Number(textAt(entry, 'paragraph')) - 1];
   for (const { file, line, key, text: written } of named ? [named, ...paragraphs] : paragraphs) {
-    const at = findQuote(file, written, text);
+    const { at } = findQuote([{ file, text: written }], text) ?? {};
     if (at) return { file, text, line: line + at.line - 1, paragraph: key, down: at.line - 1 };
   }
   return undefined;

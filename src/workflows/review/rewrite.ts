@@ -3,35 +3,33 @@ import type { Finding } from '../../base/text/finding';
 import { SetupError } from '../../base/text/setup-error';
 import { excerpt } from '../../base/text/wording';
 import type { LintContext } from '../../prompt/context';
-import type { PromptFile } from '../../prompt/prompt';
+import { spliced } from '../../prompt/edit';
+import { nameOf, type PromptFile } from '../../prompt/prompt';
 import { secretsIn } from '../../prompt/secrets';
-import { locate, parsePrompt } from '../../prompt/sentences';
-import { overlap } from './findings';
+import { sentencesAt } from '../../prompt/sentences';
 import { maskedText, paragraphsOf } from './paragraphs';
 import { answerOf, type Reviewer } from './review';
 import { rewriteMessages } from './rewrite-prompt';
 
-/** The new text of the finding's file, in which a model has rewritten that sentence and no other. */
+/** The prompt, in which a model has rewritten that sentence and no other. */
 export async function rewriteSentence(
   files: readonly PromptFile[],
   context: LintContext,
   finding: Finding,
   reviewer: Reviewer,
-): Promise<string> {
-  const { file, text } = files.find((one) => one.file === finding.file) ?? { file: '', text: '' };
-  const lines = text.split('\n');
-  const offsetOf = (line: number, column: number) =>
-    lines.slice(0, line - 1).reduce((sum, { length }) => sum + length + 1, column - 1);
-  const sentences = parsePrompt(files).sentences.filter((one) => overlap(locate(one), finding));
-  const start = Math.min(offsetOf(finding.line, finding.column), sentences[0]?.start ?? Infinity);
-  const end = Math.max(offsetOf(finding.endLine, finding.endColumn), sentences.at(-1)?.end ?? 0);
+): Promise<PromptFile[]> {
+  const touched = sentencesAt(files, finding);
+  const { source, start = 0 } = touched[0] ?? {};
+  const { end = 0 } = touched.findLast((one) => one.source === source) ?? {};
+  if (!source) throw new SetupError('The sentence is no longer in the prompt.');
+  const { text } = source;
   if (secretsIn(text).some((secret) => secret.start < end && start < secret.end))
     throw new SetupError('This sentence holds a secret, which no model is sent. Remove it first.');
 
   const paragraphs = paragraphsOf(files).map((paragraph) => paragraph.text);
   const request = {
     prompt: paragraphs.join('\n\n'),
-    passage: maskedText({ file, text }).slice(start, end),
+    passage: maskedText(source).slice(start, end),
     problem: `${finding.rule}: ${finding.message}`,
   };
   const answer = await answerOf(reviewer, rewriteMessages(request, context));
@@ -40,5 +38,7 @@ export async function rewriteSentence(
     throw new SetupError(
       `${reviewer.name} gave no rewrite. It said: ${excerpt(asText(answer)) || 'nothing'}`,
     );
-  return text.slice(0, start) + rewrite.trim() + text.slice(end);
+  return files.map((one) =>
+    nameOf(one) === nameOf(source) ? spliced(one, { start, end }, rewrite.trim()) : one,
+  );
 }

@@ -1,7 +1,7 @@
 import { Document, isCollection, isMap, isPair, isScalar, visit } from 'yaml';
 import type { Json, JsonObject } from '../../base/data/json';
 import { excerpt } from '../../base/text/wording';
-import type { PromptFile, Variables } from '../../prompt/prompt';
+import { nameOf, type PromptFile, type Variables } from '../../prompt/prompt';
 import type { AgentModel } from '../../suite/edit-config';
 import { citation, type PromptRule, placeholdersIn } from './prompt';
 import { dayFrom, sampleVariable } from './sample-by-name';
@@ -32,7 +32,7 @@ interface Settings {
 export function configFile({ prompt, today }: Subject, settings: Settings): string {
   const { domain, model, now = morningOf(today) } = settings;
   return fileOf([
-    ...yamlLines({ version: 1, prompt: prompt.file, ...(domain && { domain }) }),
+    ...yamlLines({ version: 1, prompt: nameOf(prompt), ...(domain && { domain }) }),
     remarked({ now }, 'Fixed, so that the sample dates keep their meaning.'),
     '',
     ...variables(prompt, today, new Map(Object.entries(settings.variables ?? {}))),

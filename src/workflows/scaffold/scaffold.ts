@@ -12,6 +12,7 @@ import type { AgentModel } from '../../suite/edit-config';
 import { loadSuite } from '../../suite/load';
 import { SuiteLoader } from '../../suite/loader';
 import { toolName } from '../../suite/schema/domain';
+import { readNamedPrompt } from '../named-prompt';
 import { draftSuite } from './drafted-suite';
 import type { Drafter } from './drafter';
 import { configFile, domainFile, FILES, starterFile } from './files';
@@ -40,7 +41,7 @@ export async function scaffoldSuite(
 ) {
   const dir = resolve(request.dir);
   const today = new Date();
-  const prompt = readPrompt(request.prompt, dir);
+  const prompt = await readPrompt(request.prompt, dir);
   const imported = request.tools === undefined ? undefined : readTools(request.tools, dir);
   // A refusal must come before any call is paid for.
   refuseToOverwrite(
@@ -97,11 +98,12 @@ export async function scaffoldSuite(
   };
 }
 
-function readPrompt(path: string, dir: string): PromptFile {
-  const text = readTextFile(path);
+async function readPrompt(path: string, dir: string): Promise<PromptFile> {
+  const prompt = await readNamedPrompt(path);
+  const { file, text } = prompt;
   if (!text.trim()) throw new SetupError(`${path} is empty. Name the file of the system prompt.`);
   if (text.includes('\0')) throw new SetupError(`${path} is not a text file.`);
-  return { file: pathFrom(dir, path), text };
+  return { ...prompt, file: pathFrom(dir, file) };
 }
 
 /** Goes through the loader's own import, so that whatever it reads is read here too. */

@@ -1,0 +1,25 @@
+// Edits of a prompt's text, wherever that text stands.
+
+import type { Fix, Span } from '../base/text/finding';
+import { sourceEdits, withSplice } from './embedded/part';
+import { locatorOf, type PromptFile } from './prompt';
+
+/** The prompt with other words in a span. No file is touched. */
+export function spliced(prompt: PromptFile, span: Span, words: string): PromptFile {
+  const { file, text, part } = prompt;
+  if (part) return withSplice({ file, text, part }, span, words);
+  return { ...prompt, text: text.slice(0, span.start) + words + text.slice(span.end) };
+}
+
+/** The edits of its file that put other words in a span, if there are any that are safe. */
+function editsOf(prompt: PromptFile, span: Span, words: string) {
+  const { file, text, part, printed } = prompt;
+  if (printed) return undefined;
+  if (part) return sourceEdits({ file, text, part }, span, words);
+  return [{ location: locatorOf(prompt)(span.start, span.end), text: words }];
+}
+
+export function fixOf(title: string, prompt: PromptFile, span: Span, words: string): Fix | undefined {
+  const [edit, another] = editsOf(prompt, span, words) ?? [];
+  return edit && !another ? { title, ...edit } : undefined;
+}
