@@ -16,6 +16,8 @@ const node = { ...shared, platform: 'node', target: 'node20', mainFields: ['modu
 // These are large and seldom all needed, so each is a file that is read only when it is first used.
 const LIBRARIES = {
   openai: "export * from 'openai'; export { default } from 'openai'; ",
+  // The full client would bring every other API of Anthropic's, at four times the size.
+  '@anthropic-ai': "export { APIError, BaseAnthropic } from '@anthropic-ai/sdk';",
   undici: "export * from 'undici';",
   ajv: "export { Ajv2020 } from 'ajv/dist/2020';",
   sucrase: "export { transform } from 'sucrase';",

@@ -41,9 +41,13 @@ export interface TokenCount {
 }
 
 export type ChatMessage =
-  | { role: 'system' | 'user'; text: string }
+  /** `usual` is the prompt with nothing injected, which other conversations share in a provider's cache. */
+  | { role: 'system' | 'user'; text: string; usual?: string }
   | { role: 'assistant'; text: string; calls: readonly RequestedCall[]; raw?: Json }
   | { role: 'tool'; callId: string; text: string };
+
+/** What the text of a tool's result starts with if the call failed. */
+export const FAILED = 'Error: ';
 
 export type RequestedCall = s.TypeOf<typeof requestedCall>;
 export const requestedCall = s.fields({

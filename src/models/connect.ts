@@ -25,7 +25,7 @@ export async function connect(
   // The SDK is the heaviest part of the bundle, and an offline run never needs it.
   const { serverModel } = await import('./servers/server-model');
   const keyAdvice = !key && overrides.baseUrl ? withRemedy('', 'name-key-variable', remedies) : '';
-  const model = serverModel({ ...endpoint, keyAdvice }, key, timeoutSeconds, traffic);
+  const model = await serverModel({ ...endpoint, keyAdvice }, key, timeoutSeconds, traffic);
   return traffic.guard(model, endpoint);
 }
 

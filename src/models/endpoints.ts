@@ -1,5 +1,5 @@
 import type { JsonObject } from '../base/data/json';
-import { isSameServer, OPENAI_URL, serverProblem } from '../base/text/server-url';
+import { ANTHROPIC_URL, isSameServer, OPENAI_URL, serverProblem } from '../base/text/server-url';
 import { SetupError } from '../base/text/setup-error';
 import type { AgentSettings } from '../suite/schema/agent';
 import type { Config } from '../suite/schema/config';
@@ -17,7 +17,7 @@ export interface Endpoint {
   name: string;
   baseUrl: string;
   /** Absent for Chat Completions. */
-  api?: 'responses' | 'vscode';
+  api?: 'responses' | 'anthropic' | 'vscode';
   /** Present for Azure's older route, which also takes its key in another header. */
   apiVersion?: string;
   /** The environment variable whose value may be sent to this server, if any may. */
@@ -70,7 +70,9 @@ export function chooseModels(
   const mind = isOffline ? OFFLINE : asInSuite(models.mind);
   // Beside `judge` alone, `baseUrl` is the judge's, and a model that has its own server stays there.
   const player = (given: GivenModel) => {
-    const hasServer = typeof given === 'object' && (given.base_url || given.api === 'vscode');
+    const hasServer =
+      typeof given === 'object' &&
+      (given.base_url || given.api === 'vscode' || given.api === 'anthropic');
     const stays = hasServer && overrides.judge && !overrides.model;
     return stays ? asInSuite(given) : choose(given, overrides);
   };
@@ -169,21 +171,31 @@ export function choose(given: GivenModel, overrides: Overrides): ModelChoice {
     return { name, baseUrl: 'vscode:', api, keyRequired: false, parameters };
 
   const defaultUrl = overrides.defaultBaseUrl || OPENAI_URL;
-  const baseUrl = overrides.baseUrl ?? overrides.storedUrl ?? ownUrl ?? defaultUrl;
+  // OpenAI has no Claude, but the gateway in OPENAI_BASE_URL may.
+  const homeOf = (model = name) =>
+    ownUrl ??
+    (api === 'anthropic' || (model.startsWith('claude-') && !overrides.defaultBaseUrl)
+      ? ANTHROPIC_URL
+      : defaultUrl);
+  const baseUrl = overrides.baseUrl ?? overrides.storedUrl ?? homeOf(name);
   const problem = serverProblem(baseUrl);
   if (problem) throw badServer(problem, overrides);
   const isAt = (url: string) => isSameServer(url, baseUrl);
+  // Anthropic's imitation of Chat Completions is under /v1.
+  const isAnthropic = api === 'anthropic' || baseUrl.replace(/\/$/, '') === ANTHROPIC_URL;
 
   // A key goes only to the server that it was named for.
-  const named = overrides.apiKeyEnv ?? (isAt(ownUrl ?? defaultUrl) ? ownVariable : undefined);
-  const usual = isAt(defaultUrl) || isAt(OPENAI_URL) ? 'OPENAI_API_KEY' : undefined;
+  const named = overrides.apiKeyEnv ?? (isAt(homeOf(ownName)) ? ownVariable : undefined);
+  const ofAnthropic = isAt(ANTHROPIC_URL) ? 'ANTHROPIC_API_KEY' : undefined;
+  const takesOpenAiKey = !isAnthropic && (isAt(defaultUrl) || isAt(OPENAI_URL));
+  const usual = takesOpenAiKey ? 'OPENAI_API_KEY' : ofAnthropic;
   return {
     name,
     baseUrl,
-    ...(api === 'responses' && { api }),
+    ...(isAnthropic ? { api: 'anthropic' } : api === 'responses' && { api }),
     ...(apiVersion && (!ownUrl || isAt(ownUrl)) && { apiVersion }),
     keyVariable: named ?? usual,
-    keyRequired: named !== undefined || isAt(OPENAI_URL),
+    keyRequired: named !== undefined || (takesOpenAiKey ? isAt(OPENAI_URL) : isAt(ANTHROPIC_URL)),
     parameters,
   };
 }

@@ -29,7 +29,9 @@ export function costOf(
   if (!price) return null;
   if (input === undefined || output === undefined)
     return price.input + price.output === 0 ? 0 : null;
-  const { cache_read: read = price.input, cache_write: write = price.input } = price;
+  // Left at the price of input, Claude's writes would let a run pass its limit on cost.
+  const usualWrite = price.input * (/claude/i.test(model) ? 1.25 : 1);
+  const { cache_read: read = price.input, cache_write: write = usualWrite } = price;
   const plain = input - cacheRead - cacheWrite;
   return (
     (plain * price.input + cacheRead * read + cacheWrite * write + output * price.output) / 1e6

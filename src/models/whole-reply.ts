@@ -53,7 +53,7 @@ export function demandWhole(
   };
 
   if (!COMPLETE.test(finish.trim())) {
-    const problem = /length|tokens/i.test(finish)
+    const problem = /length|tokens|context_window/i.test(finish)
       ? `cut its reply short (${excerpt(finish)}). Raise the model's token limit or context size`
       : `did not finish its reply: ${excerpt(finish)}`;
     throw refusal(problem, RETRY);

@@ -6,7 +6,13 @@ export interface AgentModel {
   name: string;
   base_url?: string;
   api_key_env?: string;
-  api?: 'vscode';
+  api?: 'anthropic' | 'vscode';
+}
+
+/** How one server is called says nothing about another. With no `base_url`, `api` may be what names the server. */
+export function keepsApi(old: { api?: string; base_url?: string }, model: AgentModel): boolean {
+  const namesServer = old.api === 'vscode' || (old.api === 'anthropic' && !old.base_url);
+  return !model.api && !namesServer && old.base_url === model.base_url;
 }
 
 /** The edit to rehearse.yaml that names the agent's model. All else stays as it was typed. */
@@ -26,8 +32,7 @@ export function setAgentModel(text: string, model: AgentModel): Span & { text: s
   if (!isMap(part.get('models'))) part.contents = part.createNode({ models: {} });
   const agent = part.getIn(['models', 'agent']);
   if (isMap(agent)) {
-    // How one server is called says nothing about another.
-    if (model.api || agent.get('api') === 'vscode' || agent.get('base_url') !== model.base_url)
+    if (!keepsApi(agent.toJSON(), model))
       for (const key of ['api', 'api_version']) agent.delete(key);
     if (model.api) agent.set('api', model.api);
     for (const key of ['name', 'base_url', 'api_key_env'] as const) {

@@ -2,6 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ModelError } from '../../src/models/chat-model';
 import { demandShallow, eventsIn } from '../../src/models/reply-body';
+import { gatherAnthropic } from '../../src/models/servers/anthropic-stream';
+import { fromAnthropic, toAnthropic } from '../../src/models/servers/anthropic-wire';
 import { gatherChat } from '../../src/models/servers/chat-stream';
 import { fromWire, toWire } from '../../src/models/servers/chat-wire';
 import { errorDespite200, errorIn } from '../../src/models/servers/error-body';
@@ -14,7 +16,7 @@ import { usageIn } from '../../src/models/tokens';
 import { demandWhole } from '../../src/models/whole-reply';
 import { readReply } from '../../src/runner/own-agent';
 
-const ASKED = { messages: [], tools: [], maySayNothing: true };
+const ASKED = { messages: [], tools: [], maySayNothing: true, parameters: {}, refusedSeals: [] };
 const MODEL = { name: 'm', baseUrl: 'http://localhost' };
 const SEEDED = { seed: 20, numRuns: 1500 };
 const DEEP = `${'{"text":['.repeat(20_000)}${']}'.repeat(20_000)}`;
@@ -77,6 +79,23 @@ const own = object({
   tool_calls: list(call),
   calls_made: list(object({ ...named, result: junk, error })),
 });
+const block = object({
+  type: oneOf('text', 'tool_use', 'thinking'),
+  text,
+  name: text,
+  input: named.arguments,
+});
+const claude = object({ content: list(block), stop_reason: oneOf('end_turn', 'refusal'), usage });
+const piece = object({
+  content_block: block,
+  index: tokens,
+  delta: object({ text, partial_json: text }),
+  message: claude,
+});
+const ENDING = [
+  { type: 'message_delta', delta: { stop_reason: 'end_turn' } },
+  { type: 'message_stop' },
+];
 const several = (one) => fc.array(one, { maxLength: 5 });
 
 test.each([
@@ -87,6 +106,12 @@ test.each([
     'a Responses stream',
     several(event),
     async (all) => fromResponses(await gatherResponse(all, () => {})),
+  ],
+  ['Messages', claude, (body) => fromAnthropic(body, ASKED)],
+  [
+    'a Messages stream',
+    several(piece),
+    async (all) => fromAnthropic(await gatherAnthropic([...all, ...ENDING], () => {}), ASKED),
   ],
   ["the user's own agent", fc.oneof(own, completion), readReply],
 ])(
@@ -107,8 +132,8 @@ test.each([
       const texts = [reply.text, ...reply.calls.flatMap(({ id, tool }) => [id, tool])];
       expect(texts.filter((one) => typeof one !== 'string')).toEqual([]);
       expect(usageIn(body).input ?? 0).toBeGreaterThanOrEqual(0);
-      const request = { messages: [{ role: 'assistant', ...reply }], tools: [] };
-      JSON.stringify([reply, toWire(request), toResponses(request)]);
+      const request = { ...ASKED, messages: [{ role: 'assistant', ...reply }] };
+      JSON.stringify([reply, toWire(request), toResponses(request), toAnthropic(request)]);
     });
     await fc.assert(property, SEEDED);
     expect(Math.min(seen.replies, seen.errors)).toBeGreaterThan(50);

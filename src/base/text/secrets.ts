@@ -134,6 +134,6 @@ function anyEscaping(secret: string): string {
 export const secrets = new Secrets(PLAIN_WORD);
 
 // A suite's own code can read the whole environment, and may quote it in an error.
-secrets.add(process.env.OPENAI_API_KEY);
+secrets.add(process.env.OPENAI_API_KEY).add(process.env.ANTHROPIC_API_KEY);
 for (const [name, value = ''] of Object.entries(process.env))
   if (KEY_NAME.test(name) && value.length >= MIN_UNNAMED_LENGTH) secrets.guess(value.trim());

@@ -1,4 +1,5 @@
 export const OPENAI_URL = 'https://api.openai.com/v1';
+export const ANTHROPIC_URL = 'https://api.anthropic.com';
 
 /** Why a text cannot serve as a base URL, if it cannot. */
 export function serverProblem(text: string): string | undefined {

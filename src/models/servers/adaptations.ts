@@ -6,11 +6,14 @@ import { plainSchema } from './plain-schema';
 
 /** All that decides what is sent in one call. */
 export interface WireRequest extends ChatRequest, Fillers {
-  api: 'chat' | 'responses';
+  api: 'chat' | 'responses' | 'anthropic';
+  model: string;
   parameters: JsonObject;
   streams: boolean;
   /** Keys to leave out of the body, whoever put them there. */
   omitted?: readonly string[];
+  /** The seals of the thinking that Anthropic's API would not take back. */
+  refusedSeals: readonly string[];
 }
 
 /** A change that a server asks for by refusing a request. A model's name decides nothing. */
@@ -34,12 +37,13 @@ export const ADAPTATIONS: readonly Adaptation[] = [
   {
     signs: [/\/responses\b|responses api/i],
     told: 'asks for the Responses API, so that is used, with the same reasoning settings. Set "api: responses" to start there',
-    change: () => ({ api: 'responses' }),
+    change: ({ api }) => (api === 'chat' ? { api: 'responses' } : {}),
   },
   renaming('max_tokens', 'max_completion_tokens'),
   renaming('max_completion_tokens', 'max_tokens'),
   omitting('temperature'),
   omitting('top_p'),
+  omitting('top_k'),
   {
     signs: [/encrypted.content|\binclude\b/i, UNSUPPORTED],
     told: 'has no encrypted reasoning, so none is asked for',

@@ -3,8 +3,8 @@ import type { ChatMessage } from '../chat-model';
 
 type History = readonly ChatMessage[];
 
-const OPENING: ChatMessage = { role: 'user', text: '(The conversation begins.)' };
-const NO_TEXT = '(no text)';
+export const OPENING: ChatMessage = { role: 'user', text: '(The conversation begins.)' };
+export const NO_TEXT = '(no text)';
 
 export function withUserFirst(messages: History): History {
   const first = messages.findIndex(({ role }) => role !== 'system');

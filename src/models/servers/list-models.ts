@@ -4,15 +4,19 @@ import { child, isList, parseJson } from '../../base/data/json';
 import { secrets } from '../../base/text/secrets';
 import { originOfServer } from '../../base/text/server-url';
 import { messageOf, sentence } from '../../base/text/wording';
+import type { Endpoint } from '../endpoints';
 import { readText } from '../reply-body';
 import { nameOfStatus, quoting } from './error-body';
-import { serverFetch } from './server-fetch';
+import { anthropicRoute, serverFetch } from './server-fetch';
 
 const PATIENCE_MS = 4000;
 
 /** `refusal` is present if the server cannot be reached or will not take the key, as a sentence. */
-export async function listModels(baseUrl: string, key: string | undefined) {
-  const { listed, refusal } = await listAt(`${baseUrl.replace(/\/$/, '')}/models`, 'data', key);
+export async function listModels(baseUrl: string, key: string | undefined, api?: Endpoint['api']) {
+  const { root, headers } = anthropicRoute(baseUrl, key);
+  const { listed, refusal } = await (api === 'anthropic'
+    ? listAt(`${root}/v1/models?limit=1000`, 'data', key, headers)
+    : listAt(`${baseUrl.replace(/\/$/, '')}/models`, 'data', key));
   const names = listed.map((model) => child(model, 'id')).filter((id) => typeof id === 'string');
   return {
     names: names.sort(),
@@ -38,12 +42,17 @@ export async function ollamaContext(
   return typeof context === 'number' ? context : undefined;
 }
 
-async function listAt(url: string, field: string, key: string | undefined) {
+async function listAt(
+  url: string,
+  field: string,
+  key: string | undefined,
+  headers: Record<string, string> = key ? { authorization: `Bearer ${key}` } : {},
+) {
   // A refusal may quote it.
   secrets.add(key);
   try {
     const response = await serverFetch(url, {
-      headers: key ? { authorization: `Bearer ${key}` } : {},
+      headers,
       signal: AbortSignal.timeout(PATIENCE_MS),
     });
     const text = await readText(response);

@@ -10,6 +10,7 @@ import { nameOfStatus, quoting } from './error-body';
 import { serverFetch } from './server-fetch';
 
 const ADD_CREDIT = 'Add credit or raise the quota with the provider';
+const BUSY = ['rate_limit_exceeded', 'rate_limit_error', 'overloaded_error'];
 
 /** Faults that every later call would meet, though their status does not say so. */
 const LASTING: readonly [sign: RegExp, advice: string][] = [
@@ -116,6 +117,8 @@ function explain(thrown: unknown, endpoint: Endpoint, key: string | undefined): 
     return new ModelError(`${answer}. ${advice}`, status === 401 ? STOP : undefined);
   }
   if (status === 404 && endpoint.own) return stop('Check agent.url');
+  if (status === 404 && endpoint.api === 'anthropic')
+    return stop("Check the model's name, and that the server has Anthropic's Messages API");
   if (status === 404) {
     const advice = endpoint.apiVersion
       ? 'Check api_version, and that the base URL ends in /openai/deployments/NAME'
@@ -126,9 +129,11 @@ function explain(thrown: unknown, endpoint: Endpoint, key: string | undefined): 
   if (status === 402 || code === 'insufficient_quota' || thrown.type === 'insufficient_quota')
     return stop(ADD_CREDIT);
   if (status < 500 && ![408, 409, 429].includes(status)) return new ModelError(answer);
-  // 529 is Anthropic's word for being overloaded.
+  // 529 is Anthropic's word for being overloaded. Within a stream, an error has only its name.
   const busy =
-    [429, 529].includes(status) || code === 'rate_limit_exceeded' || afterMs !== undefined;
+    [429, 529].includes(status) ||
+    BUSY.includes(code ?? thrown.type ?? '') ||
+    afterMs !== undefined;
   return new ModelError(answer, { type: 'retry', afterMs, busy });
 }
 

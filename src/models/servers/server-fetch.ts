@@ -1,10 +1,23 @@
 import { parseJson } from '../../base/data/json';
 import { outgoingFetch } from '../../base/fetch';
+import { ANTHROPIC_URL, isSameServer } from '../../base/text/server-url';
 import { messageOf } from '../../base/text/wording';
 import { readText } from '../reply-body';
 import { errorIn } from './error-body';
 
 const MAX_REDIRECTS = 5;
+
+/** Where the paths of Anthropic's API start on a server, and the headers of each request. */
+export function anthropicRoute(baseUrl: string, key: string | undefined) {
+  const headers: Record<string, string> = {
+    // Later versions refuse `temperature`, and other servers do not know them.
+    'anthropic-version': '2023-06-01',
+    ...(key && { authorization: `Bearer ${key}` }),
+    // Some servers that imitate the API read only its older header.
+    ...(key && !isSameServer(ANTHROPIC_URL, baseUrl) && { 'x-api-key': key }),
+  };
+  return { root: baseUrl.replace(/(?:\/v1(?:\/messages)?)?\/?$/, ''), headers };
+}
 
 /**
  * `fetch` for a request that may hold a key. It follows a redirect only within the origin, since

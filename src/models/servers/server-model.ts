@@ -16,6 +16,8 @@ import { demandShallow, eventsIn, readText } from '../reply-body';
 import { usageIn } from '../tokens';
 import type { Traffic } from '../traffic';
 import { ADAPTATIONS, type Adaptation, adapted, type WireRequest } from './adaptations';
+import { gatherAnthropic } from './anthropic-stream';
+import { conversationOf, fromAnthropic, NOT_IN_ANTHROPIC, toAnthropic } from './anthropic-wire';
 import { gatherChat } from './chat-stream';
 import { fromWire, toWire } from './chat-wire';
 import { sizeIfCut } from './cut-prompt';
@@ -34,10 +36,13 @@ import {
 const REFUSALS = [400, 404, 422, 500, 501];
 /** Some refusals go on to quote the request, whose words would be taken for signs. */
 const MAX_READ = 600;
+const STALE_THINKING = /^(?=.*thinking).*(?:different conversation|signature|cannot be modified)/is;
 
-/** How each of OpenAI's two APIs is addressed, written and read. */
+/** How each API is addressed, written and read. */
 const APIS = {
   chat: {
+    title: 'Chat Completions',
+    lacks: [],
     address: () => '/chat/completions',
     write: (request: WireRequest) => ({
       ...request.parameters,
@@ -48,6 +53,8 @@ const APIS = {
     read: fromWire,
   },
   responses: {
+    title: 'Responses',
+    lacks: CHAT_ONLY,
     // On Azure's older route it stands beside the deployments, and not under each.
     address: ({ baseUrl }: Endpoint) =>
       `${baseUrl.replace(/(?:(?<=\/openai)\/deployments\/[^/]+)?\/?$/, '')}/responses`,
@@ -59,18 +66,27 @@ const APIS = {
     gather: gatherResponse,
     read: fromResponses,
   },
+  anthropic: {
+    title: 'Messages',
+    lacks: NOT_IN_ANTHROPIC,
+    address: () => '/v1/messages',
+    write: toAnthropic,
+    gather: gatherAnthropic,
+    read: fromAnthropic,
+  },
 };
 
-/** A model on any server that speaks one of OpenAI's APIs. It sends one request for each call. */
-export function serverModel(
+/** A model on any server that speaks one of these APIs. It sends one request for each call. */
+export async function serverModel(
   endpoint: Endpoint,
   key: string | undefined,
   timeoutSeconds: number,
   traffic: Traffic,
-): ChatModel {
+): Promise<ChatModel> {
   const { name, baseUrl, parameters, keyAdvice } = endpoint;
-  const api = endpoint.api === 'responses' ? 'responses' : 'chat';
-  const client = createClient(endpoint, key);
+  const api = endpoint.api === 'responses' || endpoint.api === 'anthropic' ? endpoint.api : 'chat';
+  const post = await postTo(endpoint, key);
+  let refusedSeals: readonly string[] = [];
   const learnt = traffic.adaptationsOf(endpoint);
   let context: Promise<number | undefined> | undefined;
   const askContext = () => {
@@ -82,30 +98,30 @@ export function serverModel(
     request: WireRequest,
     { signal, onText, counts }: CallOptions,
   ): Promise<ChatReply> {
-    const { address, gather, read } = APIS[request.api];
-    for (const key of request.api === 'responses' ? CHAT_ONLY : [])
+    const { title, lacks, address, gather, read } = APIS[request.api];
+    for (const key of lacks)
       if (key in parameters)
         traffic.tellOnce(
-          `The Responses API has no ${key}, so ${describeModel(endpoint)} runs without it.`,
+          `The ${title} API has no ${key}, so ${describeModel(endpoint)} runs without it.`,
         );
     const start = performance.now();
-    const response = await client
-      .post(address(endpoint), { body: bodyOf(request, name), signal })
-      .asResponse();
+    const response = await post(address(endpoint), { body: bodyOf(request), signal });
     const body = response.headers.get('content-type')?.includes('event-stream')
       ? await gather(chunksIn(response), (text) => onText?.(secrets.hide(text)))
       : parse(await readText(response), response);
     demandShallow(body);
     const usage = { model: name, ...usageIn(body), ms: Math.round(performance.now() - start) };
     const contextOf = child(body, 'system_fingerprint') === 'fp_ollama' ? askContext : undefined;
-    const cutFrom = await sizeIfCut(request, usage.input, counts, contextOf);
+    // The count falls when thinking is left out, and that is no cut.
+    const hasThought = request.messages.some((one) => 'raw' in one && child(one.raw, 'seal'));
+    const cutFrom = await sizeIfCut(request, usage.input, hasThought ? [] : counts, contextOf);
     if (cutFrom) {
       traffic.tellOnce(cutNotice([name]));
       const problem = `counted ${usage.input} tokens of about ${cutFrom}, so it probably cut the prompt. ${CUT_ADVICE}`;
       throw new ModelError(problem, undefined, { ...usage, cutFrom });
     }
     try {
-      return { ...read(body), usage };
+      return { ...read(body, request), usage };
     } catch (thrown) {
       // A body with no message is paid for too, if it counts tokens.
       throw thrown instanceof ModelError && usage.input
@@ -119,18 +135,35 @@ export function serverModel(
     if (!(thrown instanceof APIError) || !REFUSALS.includes(thrown.status)) return undefined;
     const words = thrown.message.slice(0, MAX_READ);
     const written = (...more: Adaptation[]) =>
-      JSON.stringify(bodyOf(adapted(wanted, new Set([...used, ...more])), name));
+      JSON.stringify(bodyOf(adapted(wanted, new Set([...used, ...more]))));
     return ADAPTATIONS.find(
       (one) => one.signs.every((sign) => sign.test(words)) && written(one) !== written(),
     );
   }
 
+  /** Leaving out only the block that is named is not enough. Other conversations keep theirs. */
+  function dropsThinking(thrown: unknown, sent: WireRequest): boolean {
+    if (api !== 'anthropic' || !(thrown instanceof APIError) || thrown.status !== 400) return false;
+    if (!STALE_THINKING.test(thrown.message.slice(0, MAX_READ))) return false;
+    const { seals } = conversationOf(sent);
+    refusedSeals = [...refusedSeals, ...seals];
+    return seals.length > 0;
+  }
+
   return {
-    list: async () => (await listModels(baseUrl, key)).names,
+    list: async () => (await listModels(baseUrl, key, endpoint.api)).names,
     complete: ({ messages, tools }, options) =>
       attempt(endpoint, key, timeoutSeconds, options.signal, async (signal) => {
         const streams = options.onText !== undefined;
-        const wanted: WireRequest = { api, messages, tools, parameters, streams };
+        const wanted: WireRequest = {
+          api,
+          model: name,
+          messages,
+          tools,
+          parameters,
+          streams,
+          refusedSeals,
+        };
         // Other calls may learn more while this one is under way.
         const used = new Set(learnt);
         const start = performance.now();
@@ -141,6 +174,11 @@ export function serverModel(
             return refusedCall(thrown, { model: name, ms: Math.round(performance.now() - start) });
           if (thrown instanceof APIError && [401, 403].includes(thrown.status) && keyAdvice)
             traffic.tellOnce(keyAdvice);
+          if (dropsThinking(thrown, adapted(wanted, used))) {
+            const told = 'refused some of its earlier thinking, so it goes on without that';
+            traffic.tellOnce(`${describeModel(endpoint)} ${told}.`);
+            throw new ModelError(told, { type: 'adapted' });
+          }
           const adaptation = adaptationFor(thrown, wanted, used);
           if (!adaptation) throw thrown;
           learnt.add(adaptation);
@@ -151,8 +189,20 @@ export function serverModel(
   };
 }
 
-function bodyOf(request: WireRequest, model: string): object {
-  const body: Record<string, unknown> = { model, ...APIS[request.api].write(request) };
+/** Anthropic's SDK is loaded only for its own API. */
+async function postTo(endpoint: Endpoint, key: string | undefined) {
+  if (endpoint.api === 'anthropic')
+    return (await import('./anthropic-client')).anthropicPost(endpoint.baseUrl, key);
+  const client = createClient(endpoint, key);
+  return (path: string, options: { body: object; signal: AbortSignal }) =>
+    client.post(path, options).asResponse();
+}
+
+function bodyOf(request: WireRequest): object {
+  const body: Record<string, unknown> = {
+    model: request.model,
+    ...APIS[request.api].write(request),
+  };
   for (const key of request.omitted ?? []) delete body[key];
   return body;
 }

@@ -6,14 +6,18 @@ export const modelSettings = z
     name: text.describe("The model's name on its server, or `offline` for the stand-in."),
     base_url: text
       .optional()
-      .describe('An OpenAI-compatible server. Default: `OPENAI_BASE_URL`, or else OpenAI.'),
+      .describe(
+        'The server. Default: Anthropic with `api: anthropic`, or else `OPENAI_BASE_URL`, or else OpenAI, or Anthropic for a `claude-` name.',
+      ),
     api_key_env: text
       .optional()
       .describe('The environment variable that holds the key for this server.'),
     api: z
-      .enum(['chat', 'responses', 'vscode'])
+      .enum(['chat', 'responses', 'anthropic', 'vscode'])
       .optional()
-      .describe("`chat` (default), `responses`, or `vscode` for a model of the editor's."),
+      .describe(
+        "`chat` (default), `responses`, `anthropic` for the Messages API, or `vscode` for a model of the editor's.",
+      ),
     api_version: text
       .optional()
       .describe(
