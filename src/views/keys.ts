@@ -1,9 +1,15 @@
 import * as vscode from 'vscode';
-import { OPENAI_URL, originOfServer } from '../base/text/server-url';
+import { ANTHROPIC_URL, isSameServer, OPENAI_URL, originOfServer } from '../base/text/server-url';
 import { SetupError } from '../base/text/setup-error';
 import type { Endpoint } from '../models/endpoints';
 
 type Server = Pick<Endpoint, 'baseUrl' | 'keyVariable'>;
+
+/** The providers whose own variable goes to them unasked. */
+export const PROVIDERS = {
+  openai: { baseUrl: OPENAI_URL, variable: 'OPENAI_API_KEY' },
+  anthropic: { baseUrl: ANTHROPIC_URL, variable: 'ANTHROPIC_API_KEY' },
+};
 
 /** Keeps keys in SecretStorage by server, and asks before one from the environment goes anywhere new. */
 export class Keys {
@@ -35,7 +41,9 @@ export class Keys {
     if (stored || !key) return stored;
 
     const origin = originOfServer(baseUrl);
-    const atHome = keyVariable === 'OPENAI_API_KEY' && origin === originOfServer(OPENAI_URL);
+    const atHome = Object.values(PROVIDERS).some(
+      (home) => home.variable === keyVariable && isSameServer(home.baseUrl, baseUrl),
+    );
     if (atHome || this.approvals.get(approvalName(server))) return key;
     const detail = 'The suite asks for this, and the key has not been sent to that server before.';
     const choice = await vscode.window.showWarningMessage(

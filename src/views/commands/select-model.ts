@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { OPENAI_URL, originOfServer, serverProblem } from '../../base/text/server-url';
+import { originOfServer, serverProblem } from '../../base/text/server-url';
 import { remedyOf, SetupError } from '../../base/text/setup-error';
 import { messageOf } from '../../base/text/wording';
 import { overridesOf } from '../../models/access';
@@ -8,7 +8,7 @@ import { listModels } from '../../models/servers/list-models';
 import type { AgentModel } from '../../suite/edit-config';
 import { configIn } from '../../suite/find';
 import type { ModelSettings } from '../../suite/schema/model';
-import type { Keys } from '../keys';
+import { type Keys, PROVIDERS } from '../keys';
 import { uriOf } from '../locations';
 import { chooseSuite } from '../pickers';
 import { withCancelButton } from '../progress';
@@ -72,8 +72,8 @@ export async function askForModel(
 /** Makes one small call. If that fails, it shows why, and gives what the user wants to do. */
 async function tryOut({ model, server }: Candidate, runs: Runs, current?: string | ModelSettings) {
   // On the same server, the suite keeps its way of calling it.
-  const isSameServer =
-    typeof current === 'object' && current.api !== 'vscode' && current.base_url === model.base_url;
+  const { keepsApi } = await import('../../suite/edit-config');
+  const isSameServer = typeof current === 'object' && keepsApi(current, model);
   const kept = isSameServer && { api: current.api, api_version: current.api_version };
   const endpoint = choose({ ...kept, ...model } as ModelSettings, overridesOf());
   if (endpoint === OFFLINE) return 'answered';
@@ -101,6 +101,7 @@ async function askForCandidate(keys: Keys): Promise<Candidate | undefined> {
   const provider = await vscode.window.showQuickPick(
     [
       { label: 'OpenAI', id: 'openai' },
+      { label: 'Anthropic', id: 'anthropic' },
       {
         label: 'Another server',
         id: 'other',
@@ -123,14 +124,16 @@ async function askForCandidate(keys: Keys): Promise<Candidate | undefined> {
   if (provider.id === OFFLINE) return { model: { name: OFFLINE } };
   if (provider.id === 'vscode') return askForEditorModel();
 
-  const isOpenAi = provider.id === 'openai';
-  const baseUrl = isOpenAi ? OPENAI_URL : await askForUrl();
-  const key = baseUrl && (await askForKey(keys, baseUrl, isOpenAi));
-  const name = key && (await askForName(baseUrl, keyIn(key)));
+  const api = provider.id === 'anthropic' ? provider.id : undefined;
+  const known = provider.id === 'other' ? undefined : PROVIDERS[api ?? 'openai'];
+  const baseUrl = known?.baseUrl ?? (await askForUrl());
+  const key = baseUrl && (await askForKey(keys, baseUrl, known?.variable));
+  const name = key && (await askForName(baseUrl, keyIn(key), api));
   if (!name) return undefined;
+  if (api) return { model: { name, api }, server: { baseUrl, key } };
 
   // With OPENAI_BASE_URL set, a bare name would not reach OpenAI.
-  const model = isOpenAi
+  const model = known
     ? { name, base_url: process.env.OPENAI_BASE_URL ? baseUrl : undefined }
     : { name, base_url: baseUrl, api_key_env: key.variable };
   return { model, server: { baseUrl, key } };
@@ -163,7 +166,7 @@ async function askForUrl(): Promise<string | undefined> {
 async function askForKey(
   keys: Keys,
   baseUrl: string,
-  isOpenAi: boolean,
+  usualVariable: string | undefined,
 ): Promise<KeyChoice | undefined> {
   const origin = originOfServer(baseUrl);
   const stored = await keys.stored(baseUrl);
@@ -189,18 +192,22 @@ async function askForKey(
   };
   const ways = [
     stored && { label: 'Keep the stored key', choose: () => ({ secret: stored }) },
-    isOpenAi &&
-      process.env.OPENAI_API_KEY && {
-        label: 'Use OPENAI_API_KEY',
-        choose: () => ({ variable: 'OPENAI_API_KEY' }),
+    usualVariable &&
+      process.env[usualVariable] && {
+        label: `Use ${usualVariable}`,
+        choose: () => ({ variable: usualVariable }),
       },
-    !isOpenAi && { label: 'No key', detail: 'Local servers seldom need one.', choose: () => ({}) },
+    !usualVariable && {
+      label: 'No key',
+      detail: 'Local servers seldom need one.',
+      choose: () => ({}),
+    },
     {
       label: 'Enter a key',
       detail: "It is kept in VS Code's secret storage, never in the suite.",
       choose: enter,
     },
-    !isOpenAi && {
+    !usualVariable && {
       label: 'Use an environment variable',
       detail: 'The command line can then use it too.',
       choose: name,
@@ -216,9 +223,13 @@ async function askForKey(
   return way?.choose();
 }
 
-async function askForName(baseUrl: string, key: string | undefined): Promise<string | undefined> {
+async function askForName(
+  baseUrl: string,
+  key: string | undefined,
+  api?: 'anthropic',
+): Promise<string | undefined> {
   const other = { label: 'Another name…', alwaysShow: true };
-  const { names: listed, refusal } = await listModels(baseUrl, key);
+  const { names: listed, refusal } = await listModels(baseUrl, key, api);
   const items = [...listed.map((label) => ({ label })), other];
   const picked =
     listed.length > 0
