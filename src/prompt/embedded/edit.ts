@@ -185,6 +185,7 @@ function written(part: Part, first: Anchor, last: Anchor, text: string): Plan | 
   while (joins(high, last, literal.syntax === 'js' ? /[\\{]/g : /\\/g)) high++;
   const [before, after] = [pieces.slice(low, inner[0]), pieces.slice(inner[1], high)];
   const [from, to] = [before[0]?.from ?? first.at, after.at(-1)?.to ?? last.at];
+  if (pieces.slice(low, high).some(({ field, code }) => field && code)) return undefined;
   const { steps } = first.piece;
   const fresh = piecesFor(part, textOf(before) + text + textOf(after), { from, to, steps });
   const isAlike = literal.open === last.literal.open;

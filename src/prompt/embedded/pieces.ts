@@ -15,7 +15,7 @@ export interface Piece {
   was?: string;
   /** The name of the unknown value that it stands for. */
   hole?: string;
-  /** How the hole is written in its literal. */
+  /** How the hole is written in its literal. A `field` that has this must stay. */
   code?: string;
   /** Only its steps see it. A value took its place after they ran. */
   field?: true;

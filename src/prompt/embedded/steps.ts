@@ -81,3 +81,10 @@ export function changesOf(step: Step, text: string): { changes: Change[]; margin
       };
   }
 }
+
+export function trimming(chars: string): Step[] {
+  return [
+    { kind: 'lstrip', chars },
+    { kind: 'rstrip', chars },
+  ];
+}

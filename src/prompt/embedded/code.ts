@@ -1,0 +1,244 @@
+// Finds a prompt by its name in Python or JavaScript.
+import { locatorFor } from '../../base/text/finding';
+import { excerpt, listOf } from '../../base/text/wording';
+import { added, assignedBy, isMutated, valuesOf, type Work } from './evaluate';
+import { OR_COMMAND } from './part';
+import {
+  bindingsAt,
+  bindingsIn,
+  glance,
+  type Program,
+  pathOf,
+  programOf,
+  type Site,
+  SYSTEM_WRAPPER,
+  settled,
+  tally,
+} from './program';
+import { embedder, isPromptKey, isPromptName, type Reader } from './reader';
+import { above, codeOf, type Expr, type Language, type Node, Unreadable } from './syntax';
+
+/** Pieces, or twenty characters, for all the prompts of a file. */
+const MAX_WORK = 500_000;
+const MAX_HOPS = 50;
+
+export function codeReader(file: string, source: string, language: Language): Reader {
+  const program = programOf(source, language);
+  const [locate, embed] = [locatorFor(file, source), embedder(file, source)];
+  const named = namesIn(program);
+  const budget = { left: MAX_WORK };
+  return {
+    read(name) {
+      const sites = named.get(name.replace(/\[(\d+)\]/g, '.$1'));
+      const work: Work = {
+        program,
+        literals: [],
+        starts: [],
+        steps: [],
+        read: [],
+        formatted: false,
+        runs: 0,
+        depth: 0,
+        budget,
+      };
+      try {
+        if (sites) return embed({ name, ...readSite(work, name, sites) });
+        const [binding] = bindingsIn(program, program.tree.topNode, name);
+        if (binding) throw unknown(program, binding.target);
+        if (program.errors[0]) throw syntaxError(program, program.errors[0]);
+        return undefined;
+      } catch (thrown) {
+        if (!(thrown instanceof Unreadable)) throw thrown;
+        return { problem: thrown.message, at: thrown.at && locate(thrown.at.from, thrown.at.to) };
+      }
+    },
+    candidates() {
+      const best = new Map<Site, string>();
+      for (const [name, [site, other]] of named)
+        if (
+          site &&
+          !other &&
+          !best.has(site) &&
+          (isPassed(site) || isPromptName(site.path.at(-1) ?? ''))
+        )
+          best.set(site, name);
+      return [...best]
+        .sort(([a], [b]) => Number(!a.binding) - Number(!b.binding))
+        .map(([site, name]) => ({ name, isPassed: isPassed(site) }));
+    },
+    names: () => [...named.keys()],
+  };
+}
+
+const isPassed = ({ binding, isSystem, path }: Site) =>
+  !binding && (isSystem || isPromptKey(path.at(-1) ?? ''));
+
+/** Each name with what it may mean. The names of one site come in the order of preference. */
+function namesIn({ sites }: Program): Map<string, Site[]> {
+  const grouped = (all: Site[], nameOf: (site: Site) => string[]) => {
+    const groups = new Map<string, Site[]>();
+    for (const site of all) {
+      const name = nameOf(site).join('.');
+      if (name) groups.get(name)?.push(site) ?? groups.set(name, [site]);
+    }
+    return groups;
+  };
+  const isText = ({ value }: Site) => !/^(?:Object|Dictionary|Array|Class)/.test(value.name);
+  const full = grouped(sites, ({ path }) => path);
+  const local = grouped(sites, ({ path, owner }) => path.slice(Math.max(0, owner - 1)));
+  // A variable or a function also names the one prompt that is passed in it, the system's first.
+  const owned = grouped(
+    sites.filter((site) => isPassed(site) && isText(site)),
+    ({ path, owner }) => path.slice(0, owner),
+  );
+  const inside = (site: Site) => {
+    const all =
+      site.binding && full.get(site.path.join('.'))?.length === 1
+        ? (owned.get(site.path.join('.')) ?? [])
+        : [];
+    const system = all.filter(({ path }) => path.at(-1) !== 'prompt');
+    const rest = system.length > 0 ? system : all;
+    const depth = rest.reduce((least, { path }) => Math.min(least, path.length), Infinity);
+    return rest.length > 0 ? rest.filter(({ path }) => path.length === depth) : [site];
+  };
+  const named = new Map<string, Site[]>();
+  for (const [name, all] of [...full, ...local]) {
+    if (named.has(name)) continue;
+    named.set(name, all.flatMap(inside));
+    if (all.length > 1 && full.has(name))
+      for (const [at, site] of all.entries())
+        if (!site.binding) named.set(`${name}@${at + 1}`, [site]);
+  }
+  return named;
+}
+
+function syntaxError({ source }: Program, at: Node): Unreadable {
+  const line = source.slice(0, at.from).split('\n').length;
+  return new Unreadable(
+    `Line ${line} has a syntax error. If the code is valid, ${OR_COMMAND}.`,
+    at,
+  );
+}
+
+function unknown(program: Program, node: Node): Unreadable {
+  const code = excerpt(codeOf(node, program.source), 60);
+  const all = bindingsAt(program, code, node);
+  const cause = all[0]?.imported
+    ? 'comes from another file. Name it there'
+    : all.length > 1
+      ? 'is assigned more than once, so only the running program knows it. Give the text a name of its own'
+      : 'is not a string that can be known without running the program. Name a string';
+  return new Unreadable(`"${code}" ${cause}, or ${OR_COMMAND}.`, node);
+}
+
+function readSite(work: Work, name: string, sites: Site[]) {
+  const { program } = work;
+  const [site, other] = sites;
+  if (!site) throw new Unreadable(`"${name}" is empty.`);
+  const paths = sites.map(({ path }) => path.join('.'));
+  if (other && (paths[0] !== paths[1] || !other.binding)) {
+    const choices = paths.map((path, at) =>
+      paths.every((one) => one === path) ? `${path}@${at + 1}` : path,
+    );
+    throw new Unreadable(`"${name}" may mean ${listOf(choices, 'or')}. Name one of them.`, site.at);
+  }
+  const { binding, path, owner, value } = site;
+  const isMember = site.at.name === 'MemberExpression';
+  const owners = [
+    ...path.slice(0, owner).slice(-2),
+    ...(binding && owner > 1 ? ['self', 'this', 'cls'] : []),
+  ];
+  const mayChange = !isMember && (!binding || /^Class/.test(binding.scope?.name ?? ''));
+  if (
+    other ||
+    site.isUnsure ||
+    (isMember && program.assigned.get(pathOf(program, site.at).join('.')) !== 1) ||
+    (mayChange && isMutated(program, owners, path.at(-1) ?? ''))
+  )
+    throw new Unreadable(
+      `"${name}" may be given another value while the program runs. Give the text a name of its own, or ${OR_COMMAND}.`,
+      (other ?? site).at,
+    );
+  const variable = codeOf(site.at, program.source);
+  const all = binding?.scope
+    ? bindingsIn(program, binding.scope, variable)
+    : bindingsAt(program, variable, site.at);
+  let nodes = binding && !isMember ? assignedBy(work, settled(program, all)) : [value];
+  work.read.push(above(value, /Statement$|Declaration$/) ?? value);
+  const keys = [site.at];
+  let last = site.at;
+  for (let hops = 0; nodes?.length === 1 && nodes[0] && hops < MAX_HOPS; hops++) {
+    last = nodes[0];
+    const expr = glance(program, last);
+    const inner =
+      expr.kind === 'function'
+        ? expr.result
+        : expr.kind === 'group'
+          ? expr.of
+          : unwrapped(work, expr);
+    const next = inner ? [inner] : valuesOf(work, last);
+    if (!next) break;
+    const declared = expr.kind === 'name' && bindingsAt(program, expr.name, last)[0]?.target;
+    if (declared) keys.unshift(declared);
+    nodes = next;
+  }
+  checkSyntax(work);
+  const pieces = added(work, nodes);
+  checkSyntax(work);
+  if (
+    !pieces ||
+    pieces.isNumber ||
+    (pieces.some(({ hole }) => hole) && pieces.every(({ hole, text }) => hole || !text.trim()))
+  )
+    throw unknown(program, /^(?:Function|Class)De/.test(last.name) ? site.at : last);
+  // An edit to a constant that the prompt has twice would show twice.
+  const counts = new Map<number | undefined, number>();
+  for (const start of work.starts) tally(counts, start);
+  for (const piece of pieces)
+    if (counts.get(work.starts[piece.literal ?? -1]) !== 1) delete piece.literal;
+  const lineStart = program.source.lastIndexOf('\n', keys[0]?.from) + 1;
+  const host = program.tree.resolveInner(lineStart, 0);
+  const inText = /String|Comment|JSX(?:Text|Element)/.test(host.name);
+  const { literals, steps, formatted } = work;
+  return {
+    pieces,
+    literals,
+    steps,
+    formatted,
+    keys,
+    comment: inText ? undefined : program.language.comment,
+  };
+}
+
+/**
+ * The parser also fails on some valid code. So an error in an earlier statement counts only if it
+ * leaves a bracket or a quote open, which changes how all that follows is read.
+ */
+function checkSyntax({ program, read }: Work): void {
+  const end = read.reduce((most, { to }) => Math.max(most, to), 0);
+  const spoils = (error: Node) => {
+    if (read.some(({ from, to }) => error.to >= from && error.from <= to)) return true;
+    if (error.from > end) return false;
+    if (/^(?:Template)?String$/.test(error.parent?.name ?? '')) return true;
+    let top = error;
+    while (top.parent?.parent) top = top.parent;
+    const bare = codeOf(top, program.source).replace(
+      /"(?:\\.|[^"\n])*"|'(?:\\.|[^'\n])*'|(?:#|\/\/).*/g,
+      '',
+    );
+    return top.to > end ? false : bare.split(/[([{]/).length > bare.split(/[)\]}]/).length;
+  };
+  const error = program.errors.find(spoils);
+  if (error) throw syntaxError(program, error);
+}
+
+/** The string that a call such as `SystemMessage("…")` only wraps. */
+function unwrapped({ program }: Work, expr: Expr): Node | undefined {
+  if (expr.kind !== 'call' || expr.args.length + expr.entries.length !== 1) return undefined;
+  const name = pathOf(program, expr.callee).join('.');
+  const wraps = SYSTEM_WRAPPER.test(name) || /(?:Template(?:\.from_?[tT]emplate)?)$/.test(name);
+  const inner = expr.args[0] ?? expr.entries[0]?.value;
+  const object = inner && glance(program, inner);
+  if (object?.kind !== 'object') return wraps ? inner : undefined;
+  return wraps && object.entries.length === 1 ? object.entries[0]?.value : undefined;
+}
