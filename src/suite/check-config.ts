@@ -29,6 +29,10 @@ export function checkConfig(config: Config, yaml: YamlValue, personas: PersonaEn
       if (typeof model === 'object') findings.push(...checkModel(model, written));
     }
   }
+  for (const [name, { model }] of Object.entries(config.agents ?? {})) {
+    if (typeof model === 'object')
+      findings.push(...checkModel(model, yaml.at('agents', name, 'model')));
+  }
   if (config.voice) findings.push(...checkServer(config.voice, yaml.at('voice')));
 
   const warn = (finding: Finding) => findings.push({ ...finding, severity: 'warning' });
@@ -43,7 +47,21 @@ export function checkConfig(config: Config, yaml: YamlValue, personas: PersonaEn
   return findings;
 }
 
-function checkAgent({ prompt, agent }: Config, yaml: YamlValue): Finding[] {
+function checkAgent({ prompt, agent, agents }: Config, yaml: YamlValue): Finding[] {
+  if (agents) {
+    const clash = (key: string, why: string) =>
+      error(
+        yaml.at(key).keyLocation,
+        'invalid-value',
+        `"${key}" does not go with "agents". ${why}`,
+      );
+    return [
+      ...(prompt ? [clash('prompt', 'Each agent names its own prompt.')] : []),
+      ...(agent
+        ? [clash('agent', 'Your own agent makes its own hand-offs, so keep one of the two.')]
+        : []),
+    ];
+  }
   if (prompt === undefined && (!agent || agent.uses_prompt)) {
     const message = '"prompt" is missing. It names the file of the system prompt under test.';
     return [error(yaml.location, 'missing-key', message)];

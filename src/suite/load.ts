@@ -15,6 +15,7 @@ import { loadPersonas } from './load-personas';
 import { loadPrompt } from './load-prompt';
 import { goneQuotes, loadRules, withKnownRules } from './load-rules';
 import { loadTasks } from './load-tasks';
+import { loadPrompts, loadTeam, withHandoffs } from './load-team';
 import { type LoadOptions, type Stamps, SuiteLoader } from './loader';
 import { type Config, configSchema, DEFAULT_TIMEOUT } from './schema/config';
 import { type Weights, weightsSchema } from './schema/mind';
@@ -29,7 +30,7 @@ export async function loadSuite(dir: string, options: LoadOptions = {}): Promise
   const configFile = configIn(dir) ?? 'rehearse.yaml';
   const yaml = loader.document(configFile);
   const config = yaml && validate(yaml, configSchema, loader.findings);
-  const { prompt = [], domain, suite } = config ? await loadShared(loader, config, yaml) : {};
+  const { prompt = [], team, domain, suite } = config ? await loadShared(loader, config, yaml) : {};
 
   const owned = ownedFiles(dir);
   const ofKind = (kind: FileKind) => owned.filter((file) => kindOfFile(file) === kind);
@@ -62,6 +63,7 @@ export async function loadSuite(dir: string, options: LoadOptions = {}): Promise
     dir,
     config,
     prompt,
+    team,
     lint,
     rules: yaml && rules,
     suite:
@@ -79,12 +81,17 @@ export async function loadSuite(dir: string, options: LoadOptions = {}): Promise
 
 /** What rehearse.yaml names for all tasks. They make a `suite` only if all of them are sound. */
 async function loadShared(loader: SuiteLoader, config: Config, yaml: YamlValue) {
-  const { limits } = config;
-  const prompt = config.prompt ? await loadPrompt(loader, yaml.at('prompt')) : [];
+  const { limits, agents } = config;
+  const ofTeam = agents && (await loadPrompts(loader, yaml.at('agents')));
+  const prompt =
+    ofTeam?.prompt ?? (config.prompt ? await loadPrompt(loader, yaml.at('prompt')) : []);
   const beforeDomain = loader.texts.size;
-  const domain = config.domain
-    ? await loader.part('domain', yaml, (own) => loadDomain(own, yaml.at('domain'), limits))
-    : NO_DOMAIN;
+  const withTeam = async (own: SuiteLoader) => {
+    const named = config.domain ? await loadDomain(own, yaml.at('domain'), limits) : NO_DOMAIN;
+    return named && agents ? withHandoffs(own, named, agents, yaml.at('agents')) : named;
+  };
+  const domain = await loader.part('domain', yaml, withTeam);
+  const team = ofTeam && loadTeam(loader, agents, yaml.at('agents'), ofTeam.names, domain);
   const beforeAgent = loader.texts.size;
   const own = await loadAgent(loader, config, yaml);
   const texts = [...loader.texts];
@@ -92,7 +99,7 @@ async function loadShared(loader: SuiteLoader, config: Config, yaml: YamlValue) 
   const weights = config.mind?.weights
     ? loadWeights(loader, yaml.at('mind', 'weights'))
     : undefined;
-  if (!domain || !own || loader.findings.some(isError)) return { prompt, domain };
+  if (!domain || !own || loader.findings.some(isError)) return { prompt, team, domain };
 
   const stamp = (): Stamps => {
     const read = texts.map(([file, text]) => [file, fingerprint(text)] as const);
@@ -111,7 +118,8 @@ async function loadShared(loader: SuiteLoader, config: Config, yaml: YamlValue) 
   const stamps =
     last?.domain === domain && isDeepStrictEqual(last.texts, texts) ? last.stamps : stamp();
   if (memory) memory.stamped = { domain, texts, stamps };
-  return { prompt, domain, suite: { config, prompt, domain, ...own, weights, ...stamps } };
+  const suite = { config, prompt, team, domain, ...own, weights, ...stamps };
+  return { prompt, team, domain, suite };
 }
 
 /** A rule's quote changes no verdict, and a suite without rules keeps the fingerprints that its runs have. */
@@ -136,7 +144,7 @@ function fingerprintOf(config: Config, { tools }: Domain, files: readonly unknow
     // A longer wait changes no conversation, so it must not keep a sweep from being resumed.
     { ...limits, timeout: DEFAULT_TIMEOUT, tool_timeout: undefined },
     models,
-    ...[voice, agent, instructions, unread_consent].filter(Boolean),
+    ...[voice, agent, instructions, unread_consent, config.agents].filter(Boolean),
     // A server can change its tools while no file of the suite does.
     ...tools.flatMap(({ served, info }) => (served ? [info] : [])),
   );

@@ -13,6 +13,7 @@ import type { Weights } from './schema/mind';
 import type { Persona } from './schema/persona';
 import type { RuleSpec } from './schema/rule';
 import type { Marks, RewardPart, Script, TaskSpec } from './schema/task';
+import type { Member } from './team';
 
 /** What loading gives, however broken the files are. */
 export interface LoadedSuite {
@@ -21,8 +22,9 @@ export interface LoadedSuite {
   suite?: Suite;
   /** Present if rehearse.yaml itself is sound. */
   config?: Config;
-  /** The prompt's files that could be read. */
+  /** The prompt's files that could be read. Of a team, those of all its agents. */
   prompt: PromptFile[];
+  team?: Member[];
   lint: LintContext;
   /** Absent if one of them has an error. */
   rules?: Rule[];
@@ -38,6 +40,8 @@ export interface LoadedSuite {
 export interface Suite extends OwnAgent {
   config: Config;
   prompt: PromptFile[];
+  /** The first one answers. */
+  team?: Member[];
   lint: LintContext;
   domain: Domain;
   rules: Rule[];

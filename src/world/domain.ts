@@ -43,6 +43,8 @@ export interface ToolInfo {
   strict?: true;
   /** It was imported with no effect, and does not look like a read. */
   effectUnknown?: true;
+  /** It is a hand-off, to the team's agent of this name. */
+  handsTo?: string;
 }
 
 export interface Tool {
