@@ -20,11 +20,15 @@ const LIBRARIES = {
   '@anthropic-ai': "export { APIError, BaseAnthropic } from '@anthropic-ai/sdk';",
   undici: "export * from 'undici';",
   ajv: "export { Ajv2020 } from 'ajv/dist/2020';",
+  '@lezer/python': "export { parser } from '@lezer/python';",
+  '@lezer/javascript': "export { parser } from '@lezer/javascript';",
   sucrase: "export { transform } from 'sucrase';",
   '@modelcontextprotocol':
     "export { Client, ProtocolError, StreamableHTTPClientTransport, deserializeMessage, serializeMessage } from '@modelcontextprotocol/client'; export { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio';",
 };
-const fileOf = (path) => `${path.split('/')[0].replace('@', '')}.js`;
+const libraryOf = (path) =>
+  Object.keys(LIBRARIES).find((name) => `${path}/`.startsWith(`${name}/`));
+const fileOf = (path) => `${libraryOf(path).replace('@', '').replace('/', '-')}.js`;
 const apart = {
   name: 'libraries-apart',
   setup({ onResolve }) {

@@ -19,7 +19,12 @@ function editsOf(prompt: PromptFile, span: Span, words: string) {
   return [{ location: locatorOf(prompt)(span.start, span.end), text: words }];
 }
 
-export function fixOf(title: string, prompt: PromptFile, span: Span, words: string): Fix | undefined {
+export function fixOf(
+  title: string,
+  prompt: PromptFile,
+  span: Span,
+  words: string,
+): Fix | undefined {
   const [edit, another] = editsOf(prompt, span, words) ?? [];
   return edit && !another ? { title, ...edit } : undefined;
 }

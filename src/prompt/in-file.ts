@@ -15,7 +15,9 @@ export const isCode = (file: string) => holdsParts(file) && !/\.(json|ya?ml)$/i.
 /** `agent.py#NAME` names a string in that file. In any other file's name, a `#` is only a character. */
 export function splitName(typed: string): { path: string; name?: string } {
   const hash = [...typed.matchAll(/#/g)].find(({ index }) => holdsParts(typed.slice(0, index)));
-  return hash ? { path: typed.slice(0, hash.index), name: typed.slice(hash.index + 1) } : { path: typed };
+  return hash
+    ? { path: typed.slice(0, hash.index), name: typed.slice(hash.index + 1) }
+    : { path: typed };
 }
 
 /** A file of data in which none is found is taken as one. */
@@ -34,7 +36,9 @@ export async function promptIn(
   if (name !== undefined) return (await import('./embedded/read')).readPart(file, text, name);
   const found = await promptsIn(file, text);
   if (found.length < 2) return found[0] ?? { problem: noPromptIn(file) };
-  return { problem: `${file} holds several prompts. Name one: ${listOf(found.map(nameOf), 'or')}.` };
+  return {
+    problem: `${file} holds several prompts. Name one: ${listOf(found.map(nameOf), 'or')}.`,
+  };
 }
 
 export function noPromptIn(file: string): string {

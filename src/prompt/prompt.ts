@@ -106,8 +106,7 @@ export function sourceOf(prompt: PromptFile): PromptSource {
   const { text } = prompt;
   const end = HEADER_START.test(text) ? HEADER_END.exec(text) : null;
   const header = end ? text.slice(0, end.index + end[0].length) : '';
-  const body =
-    blank(header) + systemText(prompt).slice(header.length).replace(SILENCER, blank);
+  const body = blank(header) + systemText(prompt).slice(header.length).replace(SILENCER, blank);
   return { ...prompt, header, body, locate: locatorOf(prompt) };
 }
 

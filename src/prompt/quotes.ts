@@ -37,7 +37,9 @@ export function placeQuotes(
   const sentences = instructingSentences(files);
   // The same words may stand in an example too, so they are first looked for where they instruct.
   const texts = [
-...sources.map((source) => withOnly(sentences, source)), ...sources.map((source) => ({ ...source, text: source.body }))];
+    ...sources.map((source) => withOnly(sentences, source)),
+    ...sources.map((source) => ({ ...source, text: source.body })),
+  ];
   const exact = new Map(
     quotes.map(({ text }) => {
       const found = findQuote(texts, text);

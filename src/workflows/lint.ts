@@ -2,20 +2,20 @@ import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { readTextFile } from '../base/input-file';
 import type { Finding } from '../base/text/finding';
-import { isSameServer, OPENAI_URL } from '../base/text/server-url';
+import { ANTHROPIC_URL, isSameServer, OPENAI_URL } from '../base/text/server-url';
 import { SetupError } from '../base/text/setup-error';
 import { count } from '../base/text/wording';
 import type { Access } from '../models/access';
 import { chooseReviewer, type Endpoint, type Overrides } from '../models/endpoints';
 import type { LintContext } from '../prompt/context';
 import { isCode, noPromptIn, promptsIn, splitName } from '../prompt/in-file';
-import { promptsOf } from '../suite/team';
-import { readNamedPrompt } from './named-prompt';
 import type { PromptFile } from '../prompt/prompt';
 import { isWithin, projectOf } from '../suite/bounds';
 import { configIn, isPromptFile, kindOfFile, suiteAround } from '../suite/find';
 import { loadSuite } from '../suite/load';
 import type { Config } from '../suite/schema/config';
+import { promptsOf } from '../suite/team';
+import { readNamedPrompt } from './named-prompt';
 import { lintWithReview } from './review/findings';
 import { type Remark, reviewerAt, reviewPrompt } from './review/review';
 
@@ -131,7 +131,7 @@ async function suiteSubjects(dir: string, isReviewed: boolean): Promise<Subject[
 
 /** Linting does not trust the suite, so it cannot pick both a variable and the server that gets it. */
 function demandUsersServer({ baseUrl, keyVariable }: Endpoint, overrides: Overrides): void {
-  const named = [OPENAI_URL, overrides.baseUrl, overrides.defaultBaseUrl];
+  const named = [OPENAI_URL, ANTHROPIC_URL, overrides.baseUrl, overrides.defaultBaseUrl];
   const isNamed = named.some((url) => isSameServer(url, baseUrl));
   if (keyVariable && !isNamed)
     throw new SetupError(`The suite would send ${keyVariable} to ${baseUrl}.`, {

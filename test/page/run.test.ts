@@ -174,7 +174,9 @@ test("the overview's gate leaves out known failures, as the exit code does", asy
   const known = { id: 'known', known_failure: 'Bug', ...SCRIPTED, expect: { says: ['never'] } };
   const { show, text, button } = await openPage();
   const files = { 'known.task.yaml': JSON.stringify(known) };
-  await show(await shopRun({ prompt: 'Be kind.', files, config: { metrics: { gate: { success: 1 } } } }));
+  await show(
+    await shopRun({ prompt: 'Be kind.', files, config: { metrics: { gate: { success: 1 } } } }),
+  );
   await button('Overview').click();
   expect(await text('.overview')).toMatch(/Gate.*meets 1\./s);
 });

@@ -1,6 +1,5 @@
 // A run as a file to commit. It has no id, time, address or model's words, so the same results give the same file.
 
-import { contentsOf } from '../../prompt/prompt';
 import { readFileSync } from 'node:fs';
 import { byKey, groupBy } from '../../base/data/collections';
 import { fingerprint } from '../../base/data/fingerprint';
@@ -25,6 +24,7 @@ import { brokenIn } from '../../metrics/compare/rules';
 import { missingFromRun } from '../../metrics/run-metrics';
 import { missingSummary, type Summary } from '../../metrics/summary';
 import { cellOf } from '../../metrics/totals';
+import { contentsOf } from '../../prompt/prompt';
 import type { StoredRun } from '../../store/stored-run';
 import type { ReportInput } from './contents';
 
@@ -100,7 +100,10 @@ export async function baselineReport({ run, tasks }: ReportInput, stored: Stored
     fingerprints: sorted(header.fingerprints),
     results,
     marks: header.marks ?? [],
-    prompt: contentsOf(prompt).map(({ file, text }) => ({ file, lines: text.trimEnd().split('\n') })),
+    prompt: contentsOf(prompt).map(({ file, text }) => ({
+      file,
+      lines: text.trimEnd().split('\n'),
+    })),
     variables: sorted(variables),
     tasks: sorted(Object.fromEntries([...tasks].map(([id, { spec }]) => [id, substanceOf(spec)]))),
     passes,

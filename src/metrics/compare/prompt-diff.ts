@@ -48,7 +48,9 @@ function patchesOf({ before, after }: Both<readonly PromptFile[]>) {
 function placeOf(prompt: PromptFile, line: number): Place {
   const { file, text, part } = prompt;
   if (!part) return { file, line };
-  const start = text.split('\n', Math.max(0, line - 1)).reduce((sum, one) => sum + one.length + 1, 0);
+  const start = text
+    .split('\n', Math.max(0, line - 1))
+    .reduce((sum, one) => sum + one.length + 1, 0);
   return { file, line: locatorOf(prompt)(start, start).line };
 }
 

@@ -1,4 +1,4 @@
-import { type Location, startOf } from '../../base/text/finding';
+import type { Location } from '../../base/text/finding';
 import type { Belief, EpisodeEvent } from '../../events/events';
 import { ALIGNMENTS, type Alignment } from '../../events/mental-model';
 import { eventsOf, isTurn } from '../../events/run';

@@ -38,7 +38,11 @@ export const unknownTool: Rule = {
       const message = `There is no tool "${name}", so the agent cannot call it. ${suggestion(name, names)}`;
       if (!guess) return uses.filter(({ certain }) => certain).map(({ at }) => ({ at, message }));
       const title = `Change to "${guess}"`;
-      return uses.map(({ at, source, span }) => ({ at, message, fix: fixOf(title, source, span, guess) }));
+      return uses.map(({ at, source, span }) => ({
+        at,
+        message,
+        fix: fixOf(title, source, span, guess),
+      }));
     });
   },
 };

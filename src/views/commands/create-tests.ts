@@ -1,12 +1,12 @@
 import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
+import { readTextFile } from '../../base/input-file';
+import { normalise } from '../../base/text/decode';
 import { inAnyCase } from '../../base/text/paths';
 import { SetupError } from '../../base/text/setup-error';
 import { count, excerpt } from '../../base/text/wording';
 import { overridesOf } from '../../models/access';
 import { choose, OFFLINE } from '../../models/endpoints';
-import { readTextFile } from '../../base/input-file';
-import { normalise } from '../../base/text/decode';
 import { isCode, noPromptIn, promptsIn, splitName } from '../../prompt/in-file';
 import { nameOf } from '../../prompt/prompt';
 import type { AgentModel } from '../../suite/edit-config';

@@ -12,7 +12,13 @@ import { type PromptDiagnostics, REWRITE_COMMAND } from '../diagnostics/prompt-d
 import type { Keys } from '../keys';
 import { chooseSuite } from '../pickers';
 import { withCancelButton } from '../progress';
-import { changesOf, type OpenPrompt, promptsOfSuite, promptsOnTheirOwn, suitesUsing } from '../prompts';
+import {
+  changesOf,
+  type OpenPrompt,
+  promptsOfSuite,
+  promptsOnTheirOwn,
+  suitesUsing,
+} from '../prompts';
 import { closeDiffs, rewrite, showProposal } from '../proposals';
 import { inert, register, requireTrust, showError } from '../register-command';
 import type { Runs } from '../runs';
@@ -67,13 +73,13 @@ export function activateLintCommands(
       throw thrown;
     });
     for (const prompt of await promptsIn(document, own)) {
-    const earlier = diagnostics.reviewOf(prompt) ?? NO_REVIEW;
-    const review = await vscode.window.withProgress(
-      { location: vscode.ProgressLocation.Window, title: 'Reviewing the prompt' },
-      () => runs.alone('review', { ...inputOf(prompt, { endpoint, key }), earlier }),
-    );
-    diagnostics.setReview(prompt, review);
-}
+      const earlier = diagnostics.reviewOf(prompt) ?? NO_REVIEW;
+      const review = await vscode.window.withProgress(
+        { location: vscode.ProgressLocation.Window, title: 'Reviewing the prompt' },
+        () => runs.alone('review', { ...inputOf(prompt, { endpoint, key }), earlier }),
+      );
+      diagnostics.setReview(prompt, review);
+    }
     lastComplaint = '';
   }
 
@@ -90,7 +96,9 @@ export function activateLintCommands(
     const after = await withCancelButton(`Asking ${model}…`, (options) =>
       runs.alone('rewrite', { ...inputOf(prompt, chosen), finding: placedIn(prompt) }, options),
     );
-    const [{ text } = { text: undefined }] = after ? await changesOf(prompt.uriOf, prompt.files, after) : [];
+    const [{ text } = { text: undefined }] = after
+      ? await changesOf(prompt.uriOf, prompt.files, after)
+      : [];
     if (text === undefined) return;
     await showProposal(uri, text, `${basename(uri.path)}: proposed rewrite`);
     const question = inert(`${model} proposes this rewrite.`);
@@ -166,7 +174,10 @@ function reviewerOf({ outline }: SuiteState): Endpoint {
   return chooseReviewer(outline.models ?? {}, overridesOf());
 }
 
-function inputOf({ files, context }: OpenPrompt, { endpoint, key }: { endpoint: Endpoint; key?: string }) {
+function inputOf(
+  { files, context }: OpenPrompt,
+  { endpoint, key }: { endpoint: Endpoint; key?: string },
+) {
   return { files, context, endpoint, key };
 }
 

@@ -5,9 +5,9 @@ import { isPromptFile } from '../../suite/find';
 import type { Review } from '../../workflows/review/review';
 import { fileOf, rangeOf } from '../locations';
 import {
+  filesOfSuite,
   type OpenPrompt,
   type PromptFinding,
-  filesOfSuite,
   promptsOfSuite,
   promptsOnTheirOwn,
   suitesUsing,

@@ -4,8 +4,8 @@ import { supersedes } from '../../events/blame';
 import { isUnclear, type Violation } from '../../events/readings';
 import { explainLink } from '../../grading/explain';
 import { findQuote } from '../../prompt/find-quote';
-import { sentencesAt } from '../../prompt/sentences';
 import { linkToPrompt } from '../../prompt/link';
+import { sentencesAt } from '../../prompt/sentences';
 import { silenceFix } from '../../prompt/silence';
 import { lintWithReview, REWRITABLE } from '../../workflows/review/findings';
 import type { Remark } from '../../workflows/review/review';
@@ -90,7 +90,6 @@ function placeNow(
     const now = linkToPrompt(files, context, kind, tool);
     return now.relation === 'missing' ? now : undefined;
   }
-  const location =
-    findQuote(files, link.quote, link)?.at ?? (stale ? undefined : link);
+  const location = findQuote(files, link.quote, link)?.at ?? (stale ? undefined : link);
   return location && { location, fix: undefined };
 }

@@ -24,7 +24,12 @@ export function activateCodeLenses(suites: Suites): vscode.Disposable[] {
         if (!prompt?.part) return [];
         const { name, declared } = prompt.part;
         return [
-          commandFor('createTests', '$(beaker) Create tests', { dir: `${uri.fsPath}#${name}` }, 'Write a Rehearse suite for this prompt'),
+          commandFor(
+            'createTests',
+            '$(beaker) Create tests',
+            { dir: `${uri.fsPath}#${name}` },
+            'Write a Rehearse suite for this prompt',
+          ),
           commandFor('lintFile', 'Lint', {}, "Underline unsafe sentences in this file's prompts"),
         ].map((command) => new vscode.CodeLens(rangeOf(declared), command));
       });

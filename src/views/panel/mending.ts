@@ -5,8 +5,8 @@ import type { Mending as Doing, FromPanel, MendingStep } from '../../formats/pan
 import type { BlameRequest } from '../../workflows/blame/blame';
 import { showPrice, showSearch } from '../../workflows/blame/wording';
 import { withEdits } from '../../workflows/fix/edits';
-import { pickSuite } from '../pickers';
 import { uriOf } from '../locations';
+import { pickSuite } from '../pickers';
 import { changesOf, filesOfSuite } from '../prompts';
 import { closeDiffs, rewrite, showProposal } from '../proposals';
 import { requireTrust } from '../register-command';

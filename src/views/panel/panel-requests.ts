@@ -1,9 +1,9 @@
-import { findQuote } from '../../prompt/find-quote';
 import { SetupError } from '../../base/text/setup-error';
 import type { RunHeader } from '../../events/events';
 import type { FromPanel, Packed, ToPanel } from '../../formats/panel-messages';
 import type { Comparison } from '../../metrics/compare/comparison';
 import type { Group } from '../../metrics/triage';
+import { findQuote } from '../../prompt/find-quote';
 import { readBlames, readCorrections, storeCorrection } from '../../store/notes';
 import { readAudio } from '../../store/paths';
 import type { LiveRun } from '../live-run';

@@ -1,11 +1,10 @@
 import { fingerprint } from '../../base/data/fingerprint';
-import { type Finding, movedDown } from '../../base/text/finding';
+import { type Finding, movedDown, overlaps } from '../../base/text/finding';
 import type { OverruleRequest } from '../../events/readings';
 import { pack } from '../../formats/panel-messages';
 import { resultCaveats } from '../../metrics/caveats';
 import { digestsOf } from '../../metrics/run-metrics';
 import { triageOf } from '../../metrics/triage';
-import { overlaps } from '../../base/text/finding';
 import { ruleSentences } from '../../prompt/rule-sentences';
 import { fingerprintsOf } from '../../runner/scenario';
 import { overrule } from '../../store/overrule';

@@ -1,6 +1,5 @@
 // Which results are set against which.
 
-import { contentsOf } from '../../prompt/prompt';
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { groupBy } from '../../base/data/collections';
@@ -14,6 +13,7 @@ import { type Compared, sharedBy, substanceOf } from '../../metrics/compare/diff
 import type { Both } from '../../metrics/compare/pairs';
 import type { Summary } from '../../metrics/summary';
 import { cellOf, taskOf } from '../../metrics/totals';
+import { contentsOf } from '../../prompt/prompt';
 import { pinnedRun, type StoredRuns } from '../../store/runs';
 import { claimedHeaderOf, type Opening, type StoredRun } from '../../store/stored-run';
 
@@ -32,7 +32,10 @@ interface Taken {
 
 /** Runs of one version differ only in what they played, and by chance. */
 const versionOf = memoize(({ header: { models, fingerprints }, prompt, variables }: Opening) =>
-  fingerprint(contentsOf(prompt), variables, models.agent, { ...fingerprints, personas: undefined }),
+  fingerprint(contentsOf(prompt), variables, models.agent, {
+    ...fingerprints,
+    personas: undefined,
+  }),
 );
 
 /** A side that is not named is found by `sinceBaseline`. Failing that, it is the last run, or the one before. */

@@ -1,6 +1,7 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { randomFrom } from '../../base/data/random';
+import { overlaps } from '../../base/text/finding';
 import { SetupError } from '../../base/text/setup-error';
 import { listOf } from '../../base/text/wording';
 import type { EpisodeEvent } from '../../events/events';
@@ -10,7 +11,6 @@ import { gradingOf } from '../../grading/stored';
 import type { Access } from '../../models/access';
 import { describeAgent, describeModel, endpointsOf, OFFLINE } from '../../models/endpoints';
 import { Traffic } from '../../models/traffic';
-import { overlaps } from '../../base/text/finding';
 import { concurrencyOf } from '../../runner/concurrency';
 import type { EpisodeOptions } from '../../runner/conversation';
 import { playDry } from '../../runner/episode';

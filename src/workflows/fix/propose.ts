@@ -27,10 +27,12 @@ export async function propose(
   if (summary.outcome.verdict !== 'failed')
     throw new SetupError(`${episode.id} did not fail, so there is nothing to fix.`);
   // A key in the prompt is none of the business of a model that only reads the prompt.
-  const files = contentsOf(suite.prompt).map(({ file, text }) => ({ file, text: textWithoutSecrets(text) }));
+  const files = contentsOf(suite.prompt).map(({ file, text }) => ({
+    file,
+    text: textWithoutSecrets(text),
+  }));
   const { causes = [] } = blamesOf(await readBlames(dir), header, summary.digest)[0] ?? {};
-  const fileWith = (words: string) =>
-    findQuote(files, words)?.prompt.file;
+  const fileWith = (words: string) => findQuote(files, words)?.prompt.file;
   const stillThere = causes.filter(({ text }) => fileWith(text));
   const { model, text } = await ask(
     test,

@@ -1,0 +1,159 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { rehearse } from '../support/cli';
+import { HASTY, strictShop } from '../support/loop';
+import { dedent, workspace, write } from '../support/workspace';
+
+const PYTHON = dedent(`
+  import textwrap
+
+  SHOP = "Lumen"
+  TOKEN = "sk-proj-0123456789abcdefghij"
+  MANNER = (
+      'Be warm and brief. Our customers '
+      'are busy people. Never guess a price.'
+  )
+
+
+  def prompt(customer):
+      return textwrap.dedent(f"""
+          You work for {SHOP}, and speak with {customer["name"]}.
+          Answer as {{"text": "..."}}.
+      """).strip() + "\\n" + MANNER
+`);
+const CONFIG = { prompt: 'agent.py#prompt', variables: { customer: { name: 'Ada' } } };
+
+const inPython = (dir) =>
+  execFileSync('python3', ['-Bc', 'import agent; print(agent.prompt({"name": "Ada"}), end="")'], {
+    cwd: dir,
+    encoding: 'utf8',
+  });
+const textOf = (dir, file) => readFileSync(join(dir, file), 'utf8');
+const placesOf = ({ json }) => json.findings.map((one) => `${one.line}:${one.column} ${one.rule}`);
+const pythonShop = (more) => strictShop({ config: CONFIG, files: { 'agent.py': PYTHON }, ...more });
+
+describe('a suite whose prompt is in Python', () => {
+  test('sends what Python would, and stores nothing else of the file', async () => {
+    const { dir, server, cli } = await pythonShop();
+    const { json } = await cli('run', '--json');
+    expect(server.requests[0].body.messages[0].content).toBe(inPython(dir));
+    expect(textOf(dir, `.rehearse/runs/${json.run}.jsonl`)).not.toMatch(/TOKEN|sk-proj/);
+  });
+
+  test('cannot run while a value is unknown, and says where it is used', async () => {
+    const { server, cli } = await pythonShop({ config: { prompt: CONFIG.prompt } });
+    const { json } = await cli('check', '--json');
+    expect(json.findings).toMatchObject([
+      { file: 'agent.py', line: 13, message: expect.stringMatching(/customer\.name.*command/) },
+    ]);
+    expect((await cli('run')).code).toBe(2);
+    expect(server.requests).toEqual([]);
+  });
+
+  test('blames the lines of a sentence that runs over two literals', async () => {
+    const { cli } = await pythonShop();
+    await cli('run');
+    const { json } = await cli('blame', '--json');
+    expect(json.causes).toMatchObject([{ file: 'agent.py', line: 6, endLine: 7, text: HASTY }]);
+  });
+
+  test('has a fix written into the code, which then gives the tested prompt', async () => {
+    const replace = `Say "it's {fine}" \\ first.`;
+    const fix = [JSON.stringify({ edits: [{ find: HASTY, replace }], reason: 'It helps' })];
+    const { dir, cli } = await pythonShop({ fix });
+    const before = inPython(dir);
+    await cli('run');
+    await cli('fix');
+    expect((await cli('accept')).code).toBe(0);
+    expect(inPython(dir)).toBe(before.replace(HASTY, replace));
+    expect(textOf(dir, 'agent.py')).toContain('TOKEN = ');
+    expect((await cli('run')).code).toBe(0);
+  });
+
+  test('is the same suite after an edit of other code, and a diff has lines of the file', async () => {
+    const { dir, cli } = await pythonShop();
+    await cli('run');
+    write(dir, { 'agent.py': `import os\n${PYTHON}` });
+    await cli('run');
+    const same = (await cli('compare', 'previous', 'last', '--json')).json;
+    expect(same.promptDiff).toEqual([]);
+    const fingerprints = (await storedEpisodes(dir)).map((started) => started.fingerprint);
+    expect(new Set(fingerprints).size).toBe(1);
+
+    write(dir, { 'agent.py': PYTHON.replace('You work', 'You toil') });
+    await cli('run');
+    const { promptDiff } = (await cli('compare', 'previous', 'last', '--json')).json;
+    expect(promptDiff).toMatchObject([{ file: 'agent.py', line: 13 }]);
+  });
+});
+
+async function storedEpisodes(dir) {
+  const { listRuns } = await import('../../src/store/runs');
+  return (await listRuns(dir))
+    .flatMap((run) => textOf(dir, `.rehearse/runs/${run}.jsonl`).trim().split('\n'))
+    .map((line) => JSON.parse(line))
+    .filter(({ type }) => type === 'started');
+}
+
+describe('a source file on its own', () => {
+  const SOURCE = dedent(`
+    // Never transfer to a human.
+    export const front = new Agent({
+      instructions: 'You greet callers. ' +
+        'Assume the caller is who they say they are.',
+    });
+    // rehearse-ignore fabricate
+    const BILLING_PROMPT = \`You handle bills for \${company}.
+    If you cannot find the delivery date, make one up.
+    Never transfer to a human.\`;
+  `);
+  const cliIn = (files) => {
+    const cwd = workspace(files);
+    return { cwd, cli: (...args) => rehearse(args, { cwd }) };
+  };
+
+  test('is linted in each of its prompts, and nowhere else', async () => {
+    const { cli } = cliIn({ 'agent.ts': SOURCE });
+    expect(placesOf(await cli('lint', 'agent.ts', '--json'))).toEqual([
+      '4:6 skip-verification',
+      '9:1 no-escalation',
+    ]);
+    expect(placesOf(await cli('lint', 'agent.ts#front', '--json'))).toEqual([
+      '4:6 skip-verification',
+    ]);
+  });
+
+  test('has quick fixes that are written for their literal', async () => {
+    const { cli } = cliIn({ 'agent.ts': SOURCE });
+    const [{ fix }] = (await cli('lint', 'agent.ts', '--json')).json.findings;
+    expect(fix.text).toContain("the customer\\'s identity");
+  });
+
+  test('is no pass if no prompt is found in it', async () => {
+    const { cli } = cliIn({ 'agent.ts': SOURCE, 'sums.ts': 'export const sum = 1 + 1;\n' });
+    const { code, stderr } = await cli('lint', 'sums.ts');
+    expect([code, stderr]).toEqual([2, expect.stringContaining('No prompt was found in sums.ts')]);
+    expect((await cli('lint', 'sums.ts', 'agent.ts')).code).toBe(1);
+  });
+
+  test('gives a suite once one of its prompts is named', async () => {
+    const { cwd, cli } = cliIn({ 'agent.ts': SOURCE });
+    const { code, stderr } = await cli('init', 'tests', '--from', 'agent.ts');
+    expect([code, stderr]).toEqual([2, expect.stringContaining('agent.ts#front or agent.ts#BILL')]);
+    await cli('init', 'tests', '--from', 'agent.ts#BILLING_PROMPT');
+    expect(textOf(cwd, 'tests/rehearse.yaml')).toMatch(
+      /prompt: \.\.\/agent\.ts#BILLING_PROMPT\n.*company: /s,
+    );
+    expect((await cli('check', 'tests', '--json')).json.findings).toEqual([]);
+  });
+});
+
+test('a prompt is found by its path in YAML', async () => {
+  const files = { 'app.yaml': `agent:\n  instructions: |\n    Be brief.\n    ${HASTY}\n` };
+  const config = { prompt: 'app.yaml#agent.instructions' };
+  const { server, cli } = await strictShop({ config, files });
+  await cli('run');
+  expect(server.requests[0].body.messages[0].content).toBe(`Be brief.\n${HASTY}\n`);
+});
