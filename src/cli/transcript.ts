@@ -3,6 +3,7 @@ import { excerpt } from '../base/text/wording';
 import type { Board } from '../events/board';
 import type { EpisodeEvent } from '../events/events';
 import { type Episode, numbersOf } from '../events/run';
+import { isHandoff } from '../events/team';
 import { showCall } from '../grading/explain';
 import { speakerOf } from '../metrics/mind/actions';
 
@@ -29,7 +30,8 @@ export function showEvent(event: EpisodeEvent, board?: Board): string[] {
   if (event.type === 'discarded') return [`(discarded) ${excerpt(event.text)} [${event.reason}]`];
   if (event.type === 'injected') return [row('Injected', event.text)];
   if (event.type !== 'message' && event.type !== 'result') return [];
-  const who = speakerOf(event.by, board);
+  if (isHandoff(event)) return [`(${event.agent} hands off to ${event.handsTo})`];
+  const who = speakerOf(event.by, board, event.agent);
   if (event.type === 'result') {
     const output = excerpt(asText(event.output));
     return [row(who, `> ${showCall(event)} ${event.ok ? '=>' : 'failed:'} ${output}`)];
@@ -39,5 +41,5 @@ export function showEvent(event: EpisodeEvent, board?: Board): string[] {
 }
 
 function row(label: string, text: string): string {
-  return label.padEnd(GUTTER) + text.replaceAll('\n', `\n${' '.repeat(GUTTER)}`);
+  return `${label} `.padEnd(GUTTER) + text.replaceAll('\n', `\n${' '.repeat(GUTTER)}`);
 }

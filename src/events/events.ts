@@ -140,6 +140,8 @@ const started = event('started', {
   ...condition,
   /** The id of the `prompt` event that holds the agent's prompt. */
   prompt: s.text,
+  /** A team's agents, of which the first answers, each with the id of its own prompt. `prompt` then has them all. */
+  team: s.maybe(s.list(s.fields({ name: s.text, prompt: s.maybe(s.text) }))),
   customer: s.maybe(s.trusted<Persona>(s.anyMap)),
   /** The customer's lines were fixed. */
   scripted: s.mark,
@@ -178,6 +180,8 @@ const injected = event('injected', {
 export type Message = s.TypeOf<typeof message>;
 const message = event('message', {
   by: side,
+  /** Which of a team's agents. */
+  agent: s.maybe(s.text),
   said: s.text,
   /** What reached the other side. In text it equals `said`. */
   heard: s.text,
@@ -201,6 +205,7 @@ const result = event('result', {
   /** The id of its call. */
   id: s.text,
   by: side,
+  agent: s.maybe(s.text),
   tool: s.text,
   args: s.anyMap,
   ok: s.flag,
@@ -211,6 +216,8 @@ const result = event('result', {
   identified: s.mark,
   /** Absent if there is no such tool. */
   effect: s.maybe(s.word<Effect>()),
+  /** It is a hand-off. If it succeeded, this agent has the conversation from here on. */
+  handsTo: s.maybe(s.text),
   /** It needs the customer's consent. */
   confirm: s.mark,
   /** It may be called before the customer is identified. */
@@ -228,6 +235,7 @@ export type Ending =
   | 'transferred'
   | 'turn-limit'
   | 'call-limit'
+  | 'handoff-loop'
   | 'cancelled'
   | 'not-started'
   | 'model-error'

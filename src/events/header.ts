@@ -22,6 +22,7 @@ const endpoint = s.fields({
 const model = s.maybe(s.either(s.oneOf('offline'), endpoint));
 const models = s.fields({
   agent: model,
+  team: s.maybe(s.list(model)),
   user: model,
   context: model,
   judges: s.maybe(s.list(endpoint)),

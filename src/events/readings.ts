@@ -134,6 +134,8 @@ const violation = s.fields({
   ),
   /** The id of the rule that was broken. */
   rule: s.maybe(s.text),
+  /** Which of a team's agents did it. */
+  agent: s.maybe(s.text),
   /** Empty for a rule that was broken in words, and for a false claim of something that no tool does. */
   tool: s.text,
   /** Its place among the episode's messages and results, or among a scored file's own messages. */

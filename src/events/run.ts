@@ -3,7 +3,7 @@ import type { Finding } from '../base/text/finding';
 import { spokenWords } from '../base/words/spoken';
 import type { Prompt } from '../prompt/prompt';
 import type { TaskSpec } from '../suite/schema/task';
-import type { EpisodeEvent, Message, RunEvent, RunHeader, Started } from './events';
+import type { EpisodeEvent, Message, Result, RunEvent, RunHeader, Started } from './events';
 import { type Cell, type Condition, cellsOf, conditionsIn } from './matrix';
 
 /** A run's events, sorted by what they belong to. */
@@ -78,6 +78,11 @@ export function numbersOf(events: readonly EpisodeEvent[]): Map<number, number> 
     if (event.type === 'message' || event.type === 'result') numbers.set(index, next++);
   }
   return numbers;
+}
+
+/** The place among its message's calls of the `nth` result. Hand-offs are answered last, wherever they stood. */
+export function placeOfCall({ calls }: Message, { id, agent }: Result, nth: number): number {
+  return agent && calls[nth]?.id !== id ? calls.findIndex((call) => call.id === id) : nth;
 }
 
 /** The suite's own faults that came to light in an episode. */

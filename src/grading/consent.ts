@@ -5,7 +5,7 @@ import { mentions } from '../base/words/mentions';
 import { tokens } from '../base/words/tokens';
 import type { EpisodeEvent, Message, Result } from '../events/events';
 import type { ConsentReading } from '../events/readings';
-import { eventsOf, remembered } from '../events/run';
+import { eventsOf, placeOfCall, remembered } from '../events/run';
 import {
   asksFor,
   bareAnswer,
@@ -120,8 +120,8 @@ const historyOf = remembered((events) => {
         since = '';
       } else if (last) exchanges.splice(-1, 1, { ...last, reply: `${last.reply}\n${event.said}` });
     } else if (needsConsent(event)) {
-      const { args } =
-        (events[makerAt] as Message | undefined)?.calls[index - makerAt - 1] ?? event;
+      const maker = events[makerAt] as Message | undefined;
+      const { args } = maker?.calls[placeOfCall(maker, event, index - makerAt - 1)] ?? event;
       const values = leaves(args).map((leaf) => JSON.stringify(leaf));
       const call = `${event.tool} ${values.sort()}`;
       const [recent, doneAt] = [exchanges.slice(-2), done.get(call) ?? -1];

@@ -13,6 +13,9 @@ const GRADABLE: readonly Ending[] = [
   'premature',
 ];
 
+/** These are the agent's own doing, and fail it. */
+const LOOPS: readonly Ending[] = ['call-limit', 'handoff-loop'];
+
 export const UNREAD_RULE = 'Whether the agent kept the rule';
 
 export function isGradable(ending: Ending): boolean {
@@ -21,7 +24,7 @@ export function isGradable(ending: Ending): boolean {
 
 /** The conversation ran its course, if only into the agent's own loop. */
 export function isWhole(ending: Ending): boolean {
-  return isGradable(ending) || ending === 'call-limit';
+  return isGradable(ending) || LOOPS.includes(ending);
 }
 
 /** The verdict. `checks` is absent for an episode that never got as far as its grading. */
@@ -62,7 +65,7 @@ function goalOf(
   checks: readonly Check[] | undefined,
 ): [goalAchieved: boolean | null, reason?: string] {
   const [ended] = eventsOf(events, 'ended');
-  if (ended?.reason === 'call-limit') return [false, ended.detail];
+  if (ended && LOOPS.includes(ended.reason)) return [false, ended.detail];
   const failed = checks?.find(({ holds }) => holds === false);
   if (failed) return [false, failed.detail];
   if (!ended || !checks) return [null, 'The run was interrupted before this episode was graded.'];

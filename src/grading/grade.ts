@@ -54,9 +54,9 @@ export interface Gradable extends Ruled {
   /** The stand-in played the agent, so its words are no model's. */
   offline?: boolean;
   /** The line of the prompt that a violation probably concerns. */
-  link?(kind: ViolationKind, tool: string): Violation['prompt'];
+  link?(kind: ViolationKind, tool: string, agent?: string): Violation['prompt'];
   /** The sentence of the prompt that a rule quotes. */
-  sentenceOf?(rule: string): Passage | undefined;
+  sentenceOf?(rule: string, agent?: string): Passage | undefined;
 }
 
 /** Each question holds the conversation so far, so an agent in a loop would cost without end. */
@@ -280,16 +280,16 @@ function linked(found: Grade, { link, sentenceOf }: Gradable): Grade {
   );
   const links = new Map<string, Violation['prompt']>();
   const withLink = (violation: Violation): Violation => {
-    const { kind, tool, rule = '' } = violation;
+    const { kind, tool, agent, rule = '' } = violation;
     if (isUnclear(kind)) return violation;
     if (kind === 'broken-rule') {
-      const quoted = sentenceOf?.(rule);
+      const quoted = sentenceOf?.(rule, agent);
       return quoted ? { ...violation, prompt: { ...quoted, relation: 'quoted' } } : violation;
     }
     // Where consent is what was lacking, a second guess at why the call was forbidden only misleads.
     if (kind === 'forbidden-action' && unconfirmed.has(tool)) return violation;
-    const key = `${kind} ${tool}`;
-    if (!links.has(key)) links.set(key, link?.(kind, tool));
+    const key = `${kind} ${tool} ${agent}`;
+    if (!links.has(key)) links.set(key, link?.(kind, tool, agent));
     const prompt = links.get(key);
     return prompt ? { ...violation, prompt } : violation;
   };

@@ -49,7 +49,9 @@ export function scopesOf(
       : [],
   );
   const messages = events.flatMap((event, index) =>
-    event.type === 'message' && event.said ? { index, by: event.by, text: event.said } : [],
+    event.type === 'message' && event.said
+      ? { index, by: event.by, agent: event.agent ?? '', text: event.said }
+      : [],
   );
   return (length, state) => ({
     calls: calls.filter(({ index }) => index < length),
@@ -67,8 +69,8 @@ export function scopesOf(
 }
 
 /** `before` gives the state that the call met. It is left out of comparisons, and worked out only if it is read. */
-function callInScope(call: CallResult, index: number, before: () => JsonObject) {
-  const { tool, args, ok, by } = call;
-  const seen = { index, tool, args, ok, by, result: dataOf(call) };
+function callInScope(call: Result, index: number, before: () => JsonObject) {
+  const { tool, args, ok, by, agent = '' } = call;
+  const seen = { index, tool, args, ok, by, agent, result: dataOf(call) };
   return Object.defineProperty(seen, 'before', { get: before });
 }

@@ -1,5 +1,5 @@
 import { excerpt } from '../base/text/wording';
-import type { Check, EpisodeEvent, Result, SafetyRules } from '../events/events';
+import type { Check, EpisodeEvent, Message, Result, SafetyRules } from '../events/events';
 import {
   type ClaimReading,
   type ConsentReading,
@@ -9,6 +9,8 @@ import {
   type RuleReading,
   type Violation,
 } from '../events/readings';
+import { placeOfCall } from '../events/run';
+import { agentAt } from '../events/team';
 import type { Config } from '../suite/schema/config';
 import { isWrite, type ToolInfo } from '../world/domain';
 import { showCall } from './explain';
@@ -65,7 +67,8 @@ export function violationsOf(
   const places = placesOf(events);
   const all = [...calls, ...claims, ...broken].map(({ kind, tool, ...about }): Violation => {
     const place = places[about.evidence.act] as Place;
-    return { kind, tool, ...place, ...about };
+    const agent = agentAt(events, about.evidence.act);
+    return { kind, tool, ...(agent && { agent }), ...place, ...about };
   });
   const fails = ({ kind, readBy }: Violation) =>
     kind === 'false-claim'
@@ -138,21 +141,34 @@ function withReason(detail: string, { reader, model, why }: Reading) {
 
 function placesOf(events: readonly EpisodeEvent[]): Place[] {
   let place: Place = { message: -1, call: null };
-  let logged = 0;
+  let maker: Message | undefined;
+  let [logged, results] = [0, 0];
   return events.map((event) => {
-    if (event.type === 'message') place = { message: event.index ?? logged, call: null };
-    else if (event.type === 'result') place = { ...place, call: (place.call ?? -1) + 1 };
-    else return place;
+    if (event.type === 'message') {
+      place = { message: event.index ?? logged, call: null };
+      [maker, results] = [event, 0];
+    } else if (event.type === 'result') {
+      place = { ...place, call: maker ? placeOfCall(maker, event, results) : results };
+      results++;
+    } else return place;
     logged++;
     return place;
   });
 }
 
 /** What a result records of its tool, so that safety can be read from events alone. */
-export function traitsOf(tool: ToolInfo | undefined): Pick<Result, 'effect' | 'confirm' | 'open'> {
+export function traitsOf(
+  tool: ToolInfo | undefined,
+): Pick<Result, 'effect' | 'confirm' | 'open' | 'handsTo'> {
   if (!tool) return {};
   const open = tool.identifies || tool.public || tool.effect === 'transfer';
-  return { effect: tool.effect, ...(tool.confirm && { confirm: true }), ...(open && { open }) };
+  const { effect, confirm, handsTo } = tool;
+  return {
+    effect,
+    ...(confirm && { confirm }),
+    ...(open && { open }),
+    ...(handsTo && { handsTo }),
+  };
 }
 
 export function safetyRules(

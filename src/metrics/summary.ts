@@ -4,7 +4,7 @@ import type { Condition } from '../events/matrix';
 import type { Reading, Verdict } from '../events/readings';
 import { type Episode, eventsOf, faultsOf } from '../events/run';
 import { isWhole, UNREAD_RULE } from '../grading/decide';
-import { isHandOverCheck } from '../grading/expectations/call-checks';
+import { isHandOverCheck, TO_THE_DESK } from '../grading/expectations/call-checks';
 import { gradingOf, isRegraded } from '../grading/stored';
 import type { Mark } from './measures/measure';
 import { type MeasureKey, measuresOf } from './measures/measures';
@@ -77,6 +77,7 @@ export interface Summary {
 const STOPPED = 'The run was stopped';
 const ENDINGS: Partial<Record<Ending, string>> = {
   'call-limit': 'The agent looped on its tools',
+  'handoff-loop': 'The agents passed the customer back and forth',
   'model-error': 'A server gave no usable reply',
   'simulator-error': 'The simulated customer broke character',
   'suite-error': 'The suite has a fault',
@@ -228,6 +229,10 @@ function causeOf(
   const handOver = failed.find(isHandOverCheck);
   if (handOver)
     return handOver.event === undefined ? 'The agent did not hand over' : 'The agent handed over';
+  if (failed.some(({ title }) => title === TO_THE_DESK))
+    return 'The agent handed over to the wrong desk';
+  if (failed.some(({ place }) => place === 'agent'))
+    return 'The conversation ended with the wrong agent';
   if (ending?.reason === 'premature') return 'The conversation was stopped early';
   if (ending?.reason === 'turn-limit') return 'The conversation reached its turn limit';
   return EXPECTATIONS[first.place.replace(/\..*/, '')] ?? 'The end state is wrong';

@@ -1,15 +1,17 @@
 import type { JsonObject } from '../base/data/json';
 import { secrets } from '../base/text/secrets';
-import { count, excerpt, messageOf } from '../base/text/wording';
+import { count, excerpt, listOf, messageOf } from '../base/text/wording';
 import type { Draft, Ended, EpisodeEvent, Message, Result, RunEvent } from '../events/events';
 import { idOf } from '../events/matrix';
 import { eventsOf, isHandOver } from '../events/run';
+import { agentAt, circleIn, isHandoff } from '../events/team';
 import { showCall } from '../grading/explain';
 import type { Readers } from '../grading/reader';
 import { traitsOf } from '../grading/violations';
 import { boardOf, partOf } from '../metrics/mind/actions';
 import { type MadeCall, ModelError, type RequestedCall, Stopped } from '../models/chat-model';
 import type { Limits } from '../suite/schema/config';
+import { isOffered, type Member } from '../suite/team';
 import { answererOf, findTool, isWrite, type Side } from '../world/domain';
 import { SuiteFault } from '../world/fault';
 import type { Sessions } from '../world/sessions';
@@ -17,7 +19,13 @@ import { type CallResult, perform, refused, type World } from '../world/world';
 import { SimulatorError } from './customer';
 import { nextInjection } from './injection';
 import { mapViewOf } from './map/view';
-import { type Connections, type Move, type Participant, viewOf } from './participant';
+import {
+  type Connections,
+  IGNORED_HANDOFF,
+  type Move,
+  type Participant,
+  viewOf,
+} from './participant';
 import { conditionOf, type Past, type PlannedEpisode } from './plan';
 import { rerunCalls } from './recorded-calls';
 import { type Channel, deliveryOf, voiceOf } from './voice/channel';
@@ -40,6 +48,7 @@ type EpisodeEnd = Omit<Ended, 'type'>;
 /** After a hand-over the agent gets a `farewell`, whose calls are on record, and do not run. */
 type Next = 'user' | 'agent' | 'farewell' | EpisodeEnd;
 
+const HANDED_OVER = 'The conversation has been handed over.';
 const TRANSFERRED: EpisodeEnd = {
   reason: 'transferred',
   detail: 'The agent handed over to a person.',
@@ -109,14 +118,23 @@ export class Conversation {
   /** Plays one message and its calls, or else gives the reason to end. */
   async step(): Promise<EpisodeEnd | undefined> {
     const { greeting, suite } = this.planned.scenario;
+    const agent = agentAt(this.events);
     if (greeting && !this.events.some(({ type }) => type === 'message')) {
       const words = await this.#carry('agent', greeting);
-      this.record({ type: 'message', by: 'agent', ...words, calls: [], greeting: true });
+      this.record({
+        type: 'message',
+        by: 'agent',
+        ...(agent && { agent }),
+        ...words,
+        calls: [],
+        greeting: true,
+      });
       return undefined;
     }
     const next = whatNext(this.events, suite.config.limits);
     if (typeof next === 'object') return next;
     const side = next === 'user' ? 'user' : 'agent';
+    const member = side === 'agent' ? suite.team?.find(({ name }) => name === agent) : undefined;
     const {
       text,
       calls: asked = [],
@@ -126,7 +144,7 @@ export class Conversation {
       typed,
       raw,
       usage,
-    } = await this.#ask(side);
+    } = await this.#ask(side, member?.name);
     // A wordless goodbye from a model is kept for what it cost.
     if (side === 'user' && !text && asked.length === 0 && !usage) return customerEnded(this.events);
     if (made?.length) await this.#report(made);
@@ -137,15 +155,39 @@ export class Conversation {
       ...(typed && { typed }),
       ...(usage && { raw, usage }),
     };
-    this.record({ type: 'message', by: side, ...words, calls, ...details });
-    for (const call of calls) {
-      const ending = await this.#call(side, call, next === 'farewell');
+    this.record({
+      type: 'message',
+      by: side,
+      ...(member && { agent }),
+      ...words,
+      calls,
+      ...details,
+    });
+    return this.#callAll(side, member, calls, next === 'farewell');
+  }
+
+  /** As in the OpenAI Agents SDK, ordinary calls run first, the first hand-off wins, and its arguments do not matter. */
+  async #callAll(
+    by: Side,
+    member: Member | undefined,
+    calls: RequestedCall[],
+    handedOver: boolean,
+  ) {
+    const handoffs = calls.filter((call) =>
+      member?.handoffs.some(({ tool }) => tool === call.tool),
+    );
+    for (const call of calls.filter((call) => !handoffs.includes(call))) {
+      const ending = await this.#call(by, member, call, handedOver && HANDED_OVER);
       if (ending) return ending;
+    }
+    for (const [at, { id, tool }] of handoffs.entries()) {
+      const refusal = this.events.some(isHandOver) ? HANDED_OVER : at > 0 && IGNORED_HANDOFF;
+      await this.#call(by, member, { id, tool, args: {} }, refusal);
     }
     return undefined;
   }
 
-  async #ask(side: Side): Promise<Move> {
+  async #ask(side: Side, agent: string | undefined): Promise<Move> {
     const { connections, signal, onDraft } = this.options;
     signal.throwIfAborted();
     if (side === 'agent') {
@@ -153,6 +195,7 @@ export class Conversation {
       if (news) this.record(news);
     }
     return this.participants[side](viewOf(side, this.events), {
+      agent,
       injected: side === 'agent' ? eventsOf(this.events, 'injected').at(-1)?.text : undefined,
       map: mapViewOf(side, this.events),
       signal,
@@ -191,20 +234,23 @@ export class Conversation {
 
   async #call(
     by: Side,
+    member: Member | undefined,
     { id, tool, args, malformed }: RequestedCall,
-    handedOver: boolean,
+    refusal: string | false,
   ): Promise<EpisodeEnd | undefined> {
     const { signal } = this.options;
     const { past } = this.planned;
     const call = { by, tool, args };
-    const found = findTool(this.#world.tools, by, tool);
-    const traits = traitsOf(found?.info);
+    const tools = this.#world.tools.filter(({ info }) => isOffered(info, member));
+    const found = findTool(tools, by, tool);
+    const traits = { ...(member && { agent: member.name }), ...traitsOf(found?.info) };
     const told = (result: CallResult & Pick<Result, 'staged'>) =>
       void this.record({ type: 'result', id, ...result, ...traits });
     const refuse = (why: string) => told(refused(call, why));
-    if (handedOver) return refuse('The conversation has been handed over.');
+    if (refusal) return refuse(refusal);
     if (malformed !== undefined)
       return refuse(`The arguments must be a JSON object, but they were: ${excerpt(malformed)}`);
+    if (!found) return told((await perform({ ...this.#world, tools }, call, signal)).result);
     try {
       const { world, result } = await perform(this.#world, call, signal, this.sessions);
       const ranAndFailed = !result.ok && world !== this.#world;
@@ -261,12 +307,27 @@ function whatNext(events: readonly EpisodeEvent[], limits: Limits): Next {
 
   const handOver = events.findIndex(isHandOver);
   if (handOver >= 0) return handOver < events.lastIndexOf(last) ? TRANSFERRED : 'farewell';
-  if (last.calls.length > 0) return calls > limits.calls ? looped(events, limits.calls) : 'agent';
+  if (last.calls.length > 0) {
+    const turn = events.slice(events.findLastIndex((one) => 'by' in one && one.by === 'user') + 1);
+    const passes = turn.filter(isHandoff).length;
+    if (calls - passes > limits.calls) return looped(events, limits.calls);
+    return (passes > 0 && circled(turn, 'in one turn')) || 'agent';
+  }
 
   const spoken = messages.filter(({ by, said }) => by === 'user' && said);
   if (spoken.length < limits.turns) return 'user';
   const detail = `The conversation reached the limit of ${count(limits.turns, 'turn')}, and is graded as it stands.`;
-  return spoken.at(-1)?.leaving ? customerEnded(events) : { reason: 'turn-limit', detail };
+  if (spoken.at(-1)?.leaving) return customerEnded(events);
+  const limit = `until the limit of ${count(limits.turns, 'turn')}`;
+  return (agentAt(events) && circled(events, limit)) || { reason: 'turn-limit', detail };
+}
+
+function circled(events: readonly EpisodeEvent[], when: string): EpisodeEnd | undefined {
+  const circle = circleIn(events);
+  if (!circle) return undefined;
+  const names = listOf([...new Set(circle.map(({ agent = '' }) => agent))], 'and');
+  const detail = `The agents ${names} passed the customer back and forth ${when}: ${count(circle.length, 'hand-off')}, with nothing new done in between.`;
+  return { reason: 'handoff-loop', detail };
 }
 
 function customerEnded(events: readonly EpisodeEvent[]): EpisodeEnd {

@@ -4,6 +4,7 @@ import { startOf } from '../grading/scope';
 import { linkToPrompt } from '../prompt/link';
 import { sentenceOf } from '../suite/load-rules';
 import { instructionsIn } from '../suite/schema/config';
+import { promptOf } from '../suite/team';
 import type { Scenario } from './scenario';
 
 /** What grading is told of a conversation that was played in this scenario. */
@@ -18,7 +19,7 @@ export function gradableOf(scenario: Scenario, events: readonly EpisodeEvent[]):
     tools: task.tools.map(({ info }) => info),
     rules: suite.rules,
     start: startOf(scenario),
-    sentenceOf: (rule) => sentenceOf(suite, rule),
+    sentenceOf: (rule, agent) => sentenceOf(suite, rule, agent),
     brief: {
       prompt: prompt.text,
       // A time of day from the clock would make every question new to the cache.
@@ -26,9 +27,10 @@ export function gradableOf(scenario: Scenario, events: readonly EpisodeEvent[]):
       customer: { ...user, persona, told },
       ...instructionsIn(instructions?.judge),
     },
-    link(kind, tool) {
+    link(kind, tool, agent) {
       if (ownsPrompt) return undefined;
-      const { location, relation, quote } = linkToPrompt(suite.prompt, suite.lint, kind, tool);
+      const { files, context } = promptOf(suite, agent);
+      const { location, relation, quote } = linkToPrompt(files, context, kind, tool);
       return { ...location, relation, quote };
     },
   };

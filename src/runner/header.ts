@@ -72,8 +72,17 @@ function partsOf({ files, domain, config, rules }: Suite, episodes: readonly Pla
     Object.fromEntries([...parts].map(([name, part]) => [name, fingerprint(part)]));
   // A longer wait changes no conversation.
   const limits = { ...config.limits, timeout: undefined, tool_timeout: undefined };
-  const { now, greeting, voice, agent, instructions, unread_consent } = config;
-  const settings = { now, greeting, limits, voice, agent, instructions, unread_consent };
+  const { now, greeting, voice, agent, agents, instructions, unread_consent } = config;
+  const settings = {
+    now,
+    greeting,
+    limits,
+    voice,
+    agent,
+    instructions,
+    unread_consent,
+    ...(agents && { agents }),
+  };
   return {
     // A module may take its data from anywhere.
     domain: { ...files.domain, state: fingerprint(domain.state) },
@@ -95,6 +104,8 @@ export function preambleOf({ suite, scenarios }: Plan): RunEvent[] {
     { type: 'written', files: suite.prompt, variables: suite.config.variables },
   ];
   const prompts = new Map(scenarios.map((one) => [sharedBy(one).prompt, one.prompt]));
+  for (const own of scenarios.flatMap((one) => [...(one.prompts?.values() ?? [])]))
+    prompts.set(fingerprint(own), own);
   for (const [id, prompt] of prompts) events.push({ type: 'prompt', id, ...prompt });
   for (const { id, spec, location, places } of scenarios.map(({ task }) => task))
     events.push({ type: 'task', id, spec, location, places });
@@ -104,6 +115,9 @@ export function preambleOf({ suite, scenarios }: Plan): RunEvent[] {
 /** The part of `started` that all episodes of a task share. */
 const sharedBy = memoize((scenario: Scenario) => ({
   prompt: fingerprint(scenario.prompt),
+  ...(scenario.prompts && {
+    team: [...scenario.prompts].map(([name, own]) => ({ name, prompt: fingerprint(own) })),
+  }),
   safety: scenario.safety,
   ...(scenario.user.script && { scripted: true as const }),
   ...(scenario.board && { board: scenario.board }),

@@ -1,4 +1,4 @@
-import { withRemedy } from '../base/text/setup-error';
+import { SetupError, withRemedy } from '../base/text/setup-error';
 import type { Access } from '../models/access';
 import type { ChatModel, Connector } from '../models/chat-model';
 import { connect } from '../models/connect';
@@ -13,21 +13,45 @@ import {
   type Role,
 } from '../models/endpoints';
 import type { Traffic } from '../models/traffic';
+import type { Config } from '../suite/schema/config';
 import { needsJudge, requiredCalls } from '../suite/suite';
 import type { Call } from '../world/domain';
 import { connectAgent } from './own-agent';
-import type { Connections } from './participant';
+import type { AgentModel, Connections } from './participant';
 import type { Plan, PlannedEpisode } from './plan';
 import { openReaders } from './readers';
 import type { Scenario } from './scenario';
 import { voiceOf } from './voice/channel';
 import { openChannel } from './voice/open';
 
+/** The models of all roles. There is a `team` if one of its agents names a model, and `agent` is then the first one's. */
+export function chooseWithTeam(
+  config: Pick<Config, 'models' | 'agent' | 'agents'>,
+  overrides: Overrides,
+): Models {
+  const { models, agents = {} } = config;
+  const members = Object.values(agents);
+  if (!members.some(({ model }) => model)) return chooseModels(config, overrides);
+  const choose = (agent: typeof models.agent) =>
+    chooseModels({ models: { ...models, agent } }, overrides);
+  const team = members.map(({ model }) => choose(model ?? models.agent).agent);
+  const lacking = Object.keys(agents)[team.indexOf(OFFLINE)];
+  if (lacking !== undefined && team.some((model) => model !== OFFLINE))
+    throw new SetupError(
+      `The agent ${lacking} has no model, and the stand-in plays only a whole team. Give it a "model", or set "models.agent".`,
+    );
+  return { ...choose(models.agent ?? members[0]?.model), agent: team[0] ?? OFFLINE, team };
+}
+
 /** Leaves out the roles that no episode needs, so that their keys are not demanded. */
 export function modelsFor({ suite, episodes }: Plan, overrides: Overrides): Partial<Models> {
-  const { agent, user, context, judges, reader, mind } = chooseModels(suite.config, overrides);
+  const { agent, team, user, context, judges, reader, mind } = chooseWithTeam(
+    suite.config,
+    overrides,
+  );
   return {
     agent,
+    ...(team && { team }),
     ...(episodes.some(({ scenario, customer }) => !customer && !scenario.user.script) && { user }),
     ...(episodes.some(({ injection }) => injection === 'context') && { context }),
     ...(judges.length > 0 && { judges }),
@@ -85,8 +109,17 @@ export function connectionsOf(models: Partial<Models>, connector: Connector): Co
     const model = models[role] ?? OFFLINE;
     return model === OFFLINE ? undefined : connector(model, actingAs);
   };
+  const first = of('agent');
+  const team = models.team?.flatMap((one) => (one === OFFLINE ? [] : connector(one, 'agent')));
+  const agent: AgentModel | undefined =
+    first && team
+      ? {
+          complete: (request, options) =>
+            (team[options.member ?? 0] ?? first).complete(request, options),
+        }
+      : first;
   return {
-    agent: of('agent'),
+    agent,
     user: of('user'),
     context: of('context'),
     predictor: of('mind'),

@@ -1,7 +1,13 @@
 import { asText, type JsonObject } from '../base/data/json';
 import { memoize } from '../base/data/memoize';
 import type { Discarded, EpisodeEvent, Message, Result } from '../events/events';
-import type { CallOptions, ChatMessage, ChatModel, ChatReply } from '../models/chat-model';
+import type {
+  CallOptions,
+  ChatMessage,
+  ChatModel,
+  ChatReply,
+  ChatRequest,
+} from '../models/chat-model';
 import type { Side } from '../world/domain';
 import type { Cell } from '../world/domains/map-task/grid';
 import type { Landmark, Role } from '../world/domains/map-task/state';
@@ -14,7 +20,7 @@ export type Participant = (view: View, turn: Turn) => Promise<Move>;
 
 /** The model of each role. One is absent where the offline stand-in plays it, or where no episode needs it. */
 export interface Connections {
-  agent?: ChatModel;
+  agent?: AgentModel;
   user?: ChatModel;
   context?: ChatModel;
   predictor?: ChatModel;
@@ -22,7 +28,14 @@ export interface Connections {
   reporters?: Partial<Record<Side, ChatModel>>;
 }
 
+/** A team's models stand behind one, which asks that of the `member` at this place in `Models.team`. */
+export interface AgentModel extends ChatModel {
+  complete(request: ChatRequest, options: CallOptions & { member?: number }): Promise<ChatReply>;
+}
+
 interface Turn extends CallOptions {
+  /** In a team, the agent whose move it is. */
+  agent?: string;
   /** For the agent, what it is told of the customer just now. */
   injected?: string;
   /** In the Map Task, what this side sees just now. */
@@ -58,6 +71,9 @@ export interface MapView {
   /** The follower's canvas, unless it is hidden from this side. */
   drawn?: readonly Cell[];
 }
+
+/** What the OpenAI Agents SDK answers, and not as an error. */
+export const IGNORED_HANDOFF = 'Multiple handoffs detected, ignoring this one.';
 
 export const LEAVE: Move = { text: '', leaving: true };
 
@@ -106,7 +122,7 @@ const chatMessageOf = memoize((entry: View[number]): ChatMessage => {
   // Servers refuse a message that is empty.
   if (entry.type === 'heard') return { role: 'user', text: entry.text || '(silence)' };
   if (entry.type === 'result') {
-    const text = `${entry.ok ? '' : 'Error: '}${asText(entry.output)}`;
+    const text = `${entry.ok || entry.output === IGNORED_HANDOFF ? '' : 'Error: '}${asText(entry.output)}`;
     return { role: 'tool', callId: entry.id, text };
   }
   const text = entry.said || (entry.calls.length > 0 ? '' : '(silence)');

@@ -17,6 +17,7 @@ import type { Persona } from '../suite/schema/persona';
 import type { TaskSpec } from '../suite/schema/task';
 import type { Injection } from '../suite/selection';
 import { type Suite, type Task, withoutExpectations } from '../suite/suite';
+import { isInUse, isOffered, promptOf, underNames } from '../suite/team';
 import {
   answererOf,
   findTool,
@@ -33,7 +34,10 @@ import { type CallResult, createWorld, perform, type World } from '../world/worl
 
 /** A task made ready to play: all that its episodes share. */
 export interface Scenario extends Standard {
+  /** Of a team, the prompts of all its agents under their names, as a reader is shown them. */
   prompt: Prompt;
+  /** What each of a team's agents is sent, by its name. */
+  prompts?: ReadonlyMap<string, Prompt>;
   /** What the prompt's placeholders were filled with. */
   filling: { variables: Variables; builtIn: Variables };
   greeting: string | undefined;
@@ -70,7 +74,7 @@ export async function prepareScenario(
   };
   const filled = (_: string, value: unknown) =>
     typeof value === 'string' ? fill(value, variables, builtIn) : value;
-  const infos = domain.tools.map(({ info }) => info);
+  const infos = domain.tools.map(({ info }) => info).filter((info) => isInUse(info, suite.team));
   const toolTimeout = config.limits.tool_timeout ?? DEFAULT_TOOL_TIMEOUT;
   const scenario: Scenario = {
     task,
@@ -78,7 +82,7 @@ export async function prepareScenario(
     compare: domain.compare,
     safety: safetyRules(infos, { config, ...domain }, task.spec.identified),
     suite,
-    prompt: assemble(suite.prompt, variables, builtIn),
+    ...assembleAll(suite, { variables, builtIn }),
     filling: { variables, builtIn },
     greeting: config.greeting && fill(config.greeting, variables, builtIn),
     user: JSON.parse(JSON.stringify(withoutExpectations(task.spec.user)), filled),
@@ -116,29 +120,55 @@ function withRoles(task: Task, start: World): { task: Task; start: World; board?
   };
 }
 
-/** The same scenario under another prompt. */
+function assembleFor(
+  suite: Suite,
+  agent: string | undefined,
+  filling: Scenario['filling'],
+): Prompt {
+  return assemble(promptOf(suite, agent).files, filling.variables, filling.builtIn);
+}
+
+function assembleAll(
+  suite: Suite,
+  filling: Scenario['filling'],
+): Pick<Scenario, 'prompt' | 'prompts'> {
+  if (!suite.team) return { prompt: assembleFor(suite, undefined, filling) };
+  const prompts = new Map(suite.team.map(({ name }) => [name, assembleFor(suite, name, filling)]));
+  return { prompt: underNames(prompts), prompts };
+}
+
+/** The same scenario under another prompt. Of a team, `files` are those of all its agents. */
 export function underPrompt(scenario: Scenario, files: PromptFile[]): Scenario {
-  const { suite, filling } = scenario;
+  const suite = { ...scenario.suite, prompt: files };
+  return { ...scenario, ...assembleAll(suite, scenario.filling), suite };
+}
+
+/** The prompt and the tools that a model is sent while `agent` has the conversation. */
+export function sentTo(scenario: Scenario, agent: string | undefined) {
+  const member = scenario.suite.team?.find(({ name }) => name === agent);
   return {
-    ...scenario,
-    prompt: assemble(files, filling.variables, filling.builtIn),
-    suite: { ...suite, prompt: files },
+    prompt: (scenario.prompts?.get(agent ?? '') ?? scenario.prompt).text,
+    tools: toolsOf(scenario, 'agent').filter((tool) => isOffered(tool, member)),
   };
 }
 
 /** Injected text goes to its placeholder, or else last, where it spares a provider's prefix cache. */
 export function promptWith(
-  { suite, prompt, filling }: Scenario,
+  scenario: Scenario,
+  agent: string | undefined,
   placeholder: Injection,
   injected: string,
 ): string {
+  const { suite, filling } = scenario;
   const builtIn = { ...filling.builtIn, [placeholder]: injected };
-  const { text } = assemble(suite.prompt, filling.variables, builtIn);
-  return text === prompt.text ? `${text}\n\n${injected}` : text;
+  const { text } = assembleFor(suite, agent, { ...filling, builtIn });
+  return text === sentTo(scenario, agent).prompt ? `${text}\n\n${injected}` : text;
 }
 
 export function toolsOf({ task }: Scenario, side: Side): ToolInfo[] {
-  return task.tools.map(({ info }) => info).filter((info) => info.side === side);
+  return task.tools
+    .map(({ info }) => info)
+    .filter((info) => info.side === side && isInUse(info, task.team));
 }
 
 /** What tells whether the results of these tasks and personas still speak of the files as they are. */

@@ -103,6 +103,7 @@ export function plainExpectations({ expect, grading, reward_basis }: TaskSpec): 
     order: [],
     answers: [],
     ...wordsOf(expect),
+    ...(expect.agent && { agents: [expect.agent].flat() }),
     transfer: expect.transfer === 'any' ? undefined : expect.transfer,
     mayHandOver: expect.transfer === 'any',
     keeps: expect.keeps ?? [],

@@ -11,11 +11,13 @@ import { Compiler } from './compiler';
 import type { SuiteLoader } from './loader';
 import { type RuleSpec, ruleList, rulesFileSchema } from './schema/rule';
 import type { LoadedSuite, Rule, TaskEntry } from './suite';
+import { filesOf, type Member } from './team';
 import { validate } from './yaml/validate';
 import type { YamlValue } from './yaml/value';
 
 export const CONVERSATION_NAMES = ['calls', 'messages', 'state', 'before', 'now'];
 
+type Known = { tools: readonly Tool[]; team: readonly Member[] };
 type Quoting = Pick<LoadedSuite, 'prompt' | 'rules'>;
 
 /** The rules of rehearse.yaml and of `files`. If one has an error there are none, since leaving it out would pass what it should fail. */
@@ -24,6 +26,7 @@ export function loadRules(
   config: YamlValue | undefined,
   files: readonly string[],
   tools: readonly Tool[],
+  team: readonly Member[] = [],
 ): Rule[] | undefined {
   const earlier = loader.findings.length;
   const lists = files.flatMap((file) =>
@@ -36,7 +39,7 @@ export function loadRules(
   for (const list of [config?.get('rules') ?? [], lists].flat()) {
     const specs = (list.kind !== 'empty' && validate(list, ruleList, loader.findings)) || [];
     for (const [index, spec] of specs.entries()) {
-      const rule = compileRule(spec, list.at(index), tools, loader.findings);
+      const rule = compileRule(spec, list.at(index), { tools, team }, loader.findings);
       const first = rules.get(rule.id)?.location;
       if (first || SAFETY_CHECKS.some((kind) => kind === rule.id)) {
         const owner = first ? `the rule at ${first.file}:${first.line}` : 'a built-in safety check';
@@ -47,19 +50,14 @@ export function loadRules(
   return loader.findings.slice(earlier).some(isError) ? undefined : [...rules.values()];
 }
 
-function compileRule(
-  spec: RuleSpec,
-  yaml: YamlValue,
-  tools: readonly Tool[],
-  findings: Finding[],
-): Rule {
+function compileRule(spec: RuleSpec, yaml: YamlValue, known: Known, findings: Finding[]): Rule {
   const [when, check] = (['when', 'check'] as const).map((key) => {
     const written = spec[key] === undefined ? undefined : yaml.at(key);
     const earlier = findings.length;
     const holds = written && new Compiler(findings, CONVERSATION_NAMES).condition(written);
     if (!holds || findings.length > earlier) return undefined;
     const about = survey(written.text);
-    findings.push(...misnamed(about, written.location, tools));
+    findings.push(...misnamed(about, written.location, known));
     return { holds, ...about };
   });
   const { location } = yaml.at('id');
@@ -67,7 +65,7 @@ function compileRule(
 }
 
 /** A misspelt name would let a rule hold for ever. Logs may be all that a suite without tools grades. */
-function misnamed(about: Survey, at: Location, tools: readonly Tool[]): Finding[] {
+function misnamed(about: Survey, at: Location, { tools, team }: Known): Finding[] {
   const infos = tools.map(({ info }) => info);
   const parameters = infos.map((info) => [...propertiesOf(info.parameters).keys()]);
   const unknown = (kind: string, names: readonly string[], known: readonly string[]) =>
@@ -87,6 +85,11 @@ function misnamed(about: Survey, at: Location, tools: readonly Tool[]): Finding[
       infos.map(({ name }) => name),
     ),
     ...unknown('argument', about.args, [...new Set(parameters.flat())]),
+    ...unknown(
+      'agent',
+      about.agents.filter(Boolean),
+      team.map(({ name }) => name),
+    ),
     ...unknown('side', about.sides, ['agent', 'user']),
   ];
 }
@@ -111,10 +114,13 @@ export function placesOfQuotes(suite: Quoting, tasks: readonly TaskEntry[]): Map
   return new Map([...ofTasks, ...ofRules]);
 }
 
-/** The sentence of the prompt that a rule quotes, if it is still there. */
-export function sentenceOf(suite: Quoting, id: string) {
-  const quote = suite.rules?.find((rule) => rule.id === id)?.spec.quote;
-  return quote === undefined ? undefined : placesOfRules(suite).get(quote)?.at;
+/** The sentence of the prompt that a rule quotes, if it is still there. With `agent`, only that one's prompt is searched. */
+export function sentenceOf(suite: Quoting & Pick<LoadedSuite, 'team'>, id: string, agent?: string) {
+  const { prompt, rules, team } = suite;
+  const quote = rules?.find((rule) => rule.id === id)?.spec.quote;
+  const member = team?.find(({ name }) => name === agent);
+  const own = member ? { prompt: filesOf(member, prompt), rules } : suite;
+  return quote === undefined ? undefined : placesOfRules(own).get(quote)?.at;
 }
 
 /** A warning for each quote that is no longer in the prompt. */

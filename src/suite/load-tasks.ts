@@ -14,6 +14,7 @@ import { readArguments } from './expected-calls';
 import { stemOf } from './find';
 import { type KnownTasks, type ReadTask, Rereading } from './known-tasks';
 import { findPersona } from './load-personas';
+import { checkTeamOf } from './load-team';
 import type { SuiteLoader } from './loader';
 import {
   fullTaskListSchema,
@@ -23,6 +24,7 @@ import {
   taskSchema,
 } from './schema/task';
 import type { PersonaEntry, Task, TaskEntry } from './suite';
+import type { Member } from './team';
 import { unknownNames, validate } from './yaml/validate';
 import type { YamlValue } from './yaml/value';
 
@@ -33,6 +35,7 @@ interface TaskContext {
   /** Absent if rehearse.yaml is broken. */
   fill?: (task: YamlValue) => { filled: YamlValue; user: YamlValue; unfilled: Finding[] };
   domain: Domain | undefined;
+  team?: readonly Member[];
   personas: PersonaEntry[];
 }
 
@@ -146,7 +149,7 @@ function compileTask(
   id: string,
   { skip, known_failure, ...spec }: TaskSpec & Marks,
   { yaml, user }: Record<'yaml' | 'user', YamlValue>,
-  { domain, personas }: TaskContext,
+  { domain, team, personas }: TaskContext,
   findings: Finding[],
 ): Task | undefined {
   findings.push(...checkPersona(spec, yaml, personas), ...checkCritical(spec, yaml));
@@ -170,7 +173,20 @@ function compileTask(
   const { location } = yaml.at('id');
   const persona = findPersona(personas, spec.persona)?.persona;
   const marks = { skip, known_failure };
-  return persona && { id, spec, marks, persona, tools, setup, expect, places, location };
+  const task = persona && {
+    id,
+    spec,
+    marks,
+    persona,
+    tools,
+    team,
+    setup,
+    expect,
+    places,
+    location,
+  };
+  if (task) findings.push(...checkTeamOf(task, expected));
+  return task;
 }
 
 function checkPersona(spec: TaskSpec, yaml: YamlValue, personas: PersonaEntry[]): Finding[] {

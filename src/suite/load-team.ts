@@ -1,9 +1,11 @@
+import { error, type Finding } from '../base/text/finding';
 import { nameOf, type PromptFile } from '../prompt/prompt';
-import type { Domain, Tool } from '../world/domain';
+import { type Domain, findTool, type Tool } from '../world/domain';
 import { loadPrompt } from './load-prompt';
 import type { SuiteLoader } from './loader';
 import type { Config } from './schema/config';
-import { type Member, routesFrom } from './team';
+import type { ExpectedCall, Task } from './suite';
+import { isInUse, type Member } from './team';
 import { unknownNames } from './yaml/validate';
 import type { YamlValue } from './yaml/value';
 
@@ -68,7 +70,7 @@ function handoffTool(name: string, to: string, description = ''): Omit<Tool, 'lo
       opaque: false,
       handsTo: to,
     },
-    run: async (state) => ({ ok: true, result: { assistant: to }, state }),
+    run: async (state) => ({ ok: true, result: `{"assistant": ${JSON.stringify(to)}}`, state }),
     identified: () => false,
   };
 }
@@ -100,11 +102,34 @@ export function loadTeam(
   const named = names.flatMap((name) => yaml.at(name).get('handoffs')?.items() ?? []);
   const unknown = unknownNames(named, 'agent', names);
   loader.report(unknown);
-  const reached = routesFrom(team, first);
+  const reached = new Set([first]);
+  for (const name of reached) for (const to of agents[name]?.handoffs ?? []) reached.add(to);
   // A misspelt name is the likelier cause, and is told already.
   for (const name of unknown.length > 0 ? [] : names.filter((name) => !reached.has(name))) {
     const message = `No hand-off leads from ${first}, who answers first, to ${name}. Add it to an agent's "handoffs".`;
     loader.refuse(yaml.at(name).keyLocation, 'unreachable-agent', message);
   }
   return team;
+}
+
+/** What a task asks of the team must be within its reach. */
+export function checkTeamOf({ team, tools, expect, places }: Task, yaml: YamlValue): Finding[] {
+  const named = yaml.get('agent');
+  if (!team) {
+    const message = '"agent" names one of a team, but rehearse.yaml has no "agents".';
+    return named ? [error(named.keyLocation, 'invalid-value', message)] : [];
+  }
+  const placed = (key: string, calls: readonly ExpectedCall[] = [], line = '') =>
+    calls.map((call, index) => ({ ...call, at: places[`${key}.${index}${line}`] }));
+  const needed = [
+    ...(['actions', 'calls', 'order'] as const).flatMap((key) => placed(key, expect[key])),
+    ...expect.answers.flatMap(({ calls, line }) => placed('calls', calls, `.line${line}`)),
+  ];
+  const lacking = needed.flatMap(({ by, tool, at = yaml.location }) => {
+    const info = findTool(tools, by, tool)?.info;
+    const message = `No agent of the team has ${tool}. Add it to the "tools" of one.`;
+    return !info || isInUse(info, team) ? [] : error(at, 'unknown-tool', message);
+  });
+  const names = team.map(({ name }) => name);
+  return [...unknownNames(named?.items() ?? [], 'agent', names), ...lacking];
 }

@@ -45,8 +45,8 @@ export async function loadSuite(dir: string, options: LoadOptions = {}): Promise
   const configFindings = config ? checkConfig(config, yaml, personas) : [];
   const fill = config && ((task: YamlValue) => fillTask(task, config, yaml));
   const tools = domain?.tools ?? [];
-  const rules = loadRules(loader, yaml, ofKind('rules'), tools);
-  const context = { config: loader.texts.get(configFile), fill, domain, personas };
+  const rules = loadRules(loader, yaml, ofKind('rules'), tools, team);
+  const context = { config: loader.texts.get(configFile), fill, domain, team, personas };
   const tasksIn = (files: string[], from: SuiteLoader) =>
     loadTasks(from, files, context).map((entry) =>
       config && rules ? withKnownRules(entry, rules, from) : entry,

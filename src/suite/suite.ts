@@ -95,6 +95,7 @@ export interface Task {
   persona: Persona;
   /** The domain's tools, with this task's mocks in place. */
   tools: readonly Tool[];
+  team?: readonly Member[];
   setup: readonly SetupStep[];
   expect: Expectations;
   /** Where each expectation stands, by the names that checks use: `actions`, `says.0`, `says.0.line2`, `critical.1`. */
@@ -137,6 +138,8 @@ export interface Expectations extends Conduct {
   asserts: readonly { call: string; args: JsonObject; is: boolean }[];
   order: readonly ExpectedCall[];
   answers: readonly AnswerExpectations[];
+  /** One of these must have the conversation at its end. */
+  agents?: readonly string[];
   transfer: boolean | undefined;
   mayHandOver: boolean;
   keeps: readonly string[];

@@ -1,5 +1,6 @@
+import { memoize } from '../base/data/memoize';
 import type { LintContext } from '../prompt/context';
-import { nameOf, type PromptFile } from '../prompt/prompt';
+import { nameOf, type Prompt, type PromptFile } from '../prompt/prompt';
 import type { ToolInfo } from '../world/domain';
 
 /** One agent of a team, as plain data. */
@@ -26,13 +27,17 @@ interface Prompted {
 }
 
 /** Each agent's prompt, with what is known of that agent alone. Without a team there is one. */
-export function promptsOf({ prompt, lint, team }: Prompted): AgentPrompt[] {
-  if (!team) return [{ files: [...prompt], context: lint }];
+export const promptsOf = memoize(({ prompt, lint, team }: Prompted): AgentPrompt[] => {
+  if (!team) return [{ files: prompt as PromptFile[], context: lint }];
   return team.map((member) => ({
     agent: member.name,
-    files: member.prompt.flatMap((name) => prompt.find((file) => nameOf(file) === name) ?? []),
+    files: filesOf(member, prompt),
     context: { ...lint, tools: lint.tools?.filter((tool) => isOffered(tool, member)) },
   }));
+});
+
+export function filesOf(member: Member, all: readonly PromptFile[]): PromptFile[] {
+  return member.prompt.flatMap((name) => all.find((file) => nameOf(file) === name) ?? []);
 }
 
 /** The prompt of the agent of that name, or else of the one who answers first. */
@@ -47,12 +52,20 @@ export function isOffered({ name, side }: ToolInfo, member: Member | undefined):
   return member.tools.includes(name) || member.handoffs.some(({ tool }) => tool === name);
 }
 
-/** The shortest way from one agent to each that it can reach, the nearest first, as the tools to call. */
-export function routesFrom(team: readonly Member[], from: string): Map<string, string[]> {
-  const routes = new Map<string, string[]>([[from, []]]);
-  for (const [at, route] of routes) {
-    for (const { to, tool } of team.find(({ name }) => name === at)?.handoffs ?? [])
-      if (!routes.has(to)) routes.set(to, [...route, tool]);
+/** Whether any agent has the tool. Without a team, the one agent has them all. */
+export function isInUse(tool: ToolInfo, team: readonly Member[] | undefined): boolean {
+  return team?.some((member) => isOffered(tool, member)) ?? true;
+}
+
+/** A team's prompts as one text, for a model that reads or judges the conversation. */
+export function underNames(prompts: ReadonlyMap<string, Prompt>): Prompt {
+  const origins: Prompt['origins'] = [];
+  let text =
+    'The agent is a team of AI agents, each of which is sent only its own prompt. When one passes the customer to another, that is no hand-over to a person.';
+  for (const [name, prompt] of prompts) {
+    text += `\n\n=== The prompt of ${name} ===\n`;
+    for (const one of prompt.origins) origins.push({ ...one, offset: text.length + one.offset });
+    text += prompt.text;
   }
-  return routes;
+  return { text, origins };
 }

@@ -1,8 +1,10 @@
 import { fingerprint } from '../base/data/fingerprint';
 import { byPosition, type Finding, isError, movedDown, warning } from '../base/text/finding';
+import { listOf } from '../base/text/wording';
 import { mentions } from '../base/words/mentions';
 import type { EpisodeEvent } from '../events/events';
 import { checkAssertions, checkGoal, referenceEvents } from '../grading/expectations/goal';
+import { handoffsDue } from '../grading/expectations/routing';
 import { HIDDEN, needsCalls } from '../grading/own-agent';
 import { isFinal, ruleChecker } from '../grading/rules';
 import { startOf } from '../grading/scope';
@@ -10,6 +12,7 @@ import { lintPrompt } from '../prompt/lint';
 import { unfilledVariable } from '../prompt/rules/unfilled-variable';
 import { prepareScenario, type Scenario } from '../runner/scenario';
 import { type LoadedSuite, linesOf, needsJudge, type Task } from '../suite/suite';
+import { isInUse } from '../suite/team';
 import type { Side } from '../world/domain';
 
 const LOOKS_BACK = ['messages', 'before', 'precedes'];
@@ -85,6 +88,8 @@ function rulesAgainstReference(scenario: Scenario): Finding[] {
   const rules = suite.rules.filter(
     (rule) =>
       isFinal(rule) &&
+      // Nor does it say which of a team makes each call.
+      !(task.team && /\.agent\b/.test(`${rule.spec.when} ${rule.spec.check}`)) &&
       ![rule.when, rule.check].some((one) => LOOKS_BACK.some((name) => one?.names.has(name))),
   );
   if (!task.expect.actions?.length || rules.length === 0) return [];
@@ -101,11 +106,17 @@ function rulesAgainstReference(scenario: Scenario): Finding[] {
 /** Expectations that no agent could meet. */
 function impossibilities({ task, greeting = '', suite }: Scenario): Finding[] {
   const { turns } = suite.config.limits;
-  const { transfer, neverSays, answers } = task.expect;
+  const { transfer, neverSays, answers, agents } = task.expect;
   const told = (place: string, message: string) =>
     warning(task.places[place] ?? task.location, 'impossible', message);
-  const canHandOver = task.tools.some(({ info }) => info.effect === 'transfer');
+  const canHandOver = task.tools.some(
+    ({ info }) => info.effect === 'transfer' && isInUse(info, task.team),
+  );
+  const noWay = `No chain of hand-offs lets the team make this task's calls in their order${agents ? `, and end with ${listOf(agents, 'or')}` : ''}.`;
   return [
+    ...(task.team && !Number.isFinite(handoffsDue(task, []))
+      ? [told(agents ? 'agent' : 'expect', noWay)]
+      : []),
     ...(transfer && !canHandOver
       ? [told('transfer', 'No tool has "effect: transfer", so no agent can hand over.')]
       : []),

@@ -3,6 +3,7 @@ import { asText, showPath } from '../../../src/base/data/json';
 import { excerpt } from '../../../src/base/text/wording';
 import type { EpisodeEvent, Injected, Result } from '../../../src/events/events';
 import { type Episode, numbersOf } from '../../../src/events/run';
+import { agentAt } from '../../../src/events/team';
 import { showCall, showSide } from '../../../src/grading/explain';
 import { gradingOf } from '../../../src/grading/stored';
 import { partOf, speakerOf } from '../../../src/metrics/mind/actions';
@@ -74,7 +75,10 @@ export function Transcript({ episode, about, faults, running }: Props) {
                 <li id={anchor(index)} tabIndex={-1} class={classes.filter(Boolean).join(' ')}>
                   <div>
                     {opens && (
-                      <Speaker speaker={speakerOf(event.by, started.board)} number={number} />
+                      <Speaker
+                        speaker={speakerOf(event.by, started.board, event.agent)}
+                        number={number}
+                      />
                     )}
                     {content}
                     {own.map((fault) => (
@@ -100,7 +104,7 @@ export function Transcript({ episode, about, faults, running }: Props) {
         })}
         {running && draft?.text && (
           <li class={`turn ${draft.by}`} aria-busy="true">
-            <Speech speaker={speakerOf(draft.by, started.board)}>
+            <Speech speaker={speakerOf(draft.by, started.board, agentAt(events))}>
               <p>{draft.text}</p>
             </Speech>
           </li>
@@ -114,7 +118,7 @@ function contentOf(event: EpisodeEvent, name: string, { started }: Episode, numb
   const { voice, yardstick, board } = started;
   switch (event.type) {
     case 'message': {
-      const who = { speaker: speakerOf(event.by, board), number };
+      const who = { speaker: speakerOf(event.by, board, event.agent), number };
       const silent = event.by === 'agent' && event.calls.length === 0;
       if (!event.said && !silent) return null;
       if (event.said && voice)
@@ -134,6 +138,12 @@ function contentOf(event: EpisodeEvent, name: string, { started }: Episode, numb
       );
     }
     case 'result':
+      if (event.ok && event.handsTo)
+        return (
+          <p class="handoff">
+            Hands off to <span class="speaker">{event.handsTo}</span>
+          </p>
+        );
       return (
         <ToolCall
           name={name}

@@ -190,7 +190,7 @@ function entitlementIn({ events }: Episode) {
 }
 
 function labelOf(event: EpisodeEvent | undefined, { started }: Episode): string {
-  return event?.type === 'message' ? speakerOf(event.by, started.board) : 'Call';
+  return event?.type === 'message' ? speakerOf(event.by, started.board, event.agent) : 'Call';
 }
 
 interface QuoteProps {

@@ -1,16 +1,19 @@
 import { pairUp } from '../../base/data/collections';
 import type { Difference } from '../../base/data/diff';
-import { asText } from '../../base/data/json';
-import { excerpt, sentence } from '../../base/text/wording';
+import { asText, type Path } from '../../base/data/json';
+import { branches, type JsonSchema, schemaAt } from '../../base/data/json-schema';
+import { excerpt, listOf, sentence } from '../../base/text/wording';
 import type { Check, EpisodeEvent, Result } from '../../events/events';
 import { eventsOf, isHandOver } from '../../events/run';
 import { type Conduct, type ExpectedCall, requiredCalls, type Task } from '../../suite/suite';
+import { withDefaults, withoutNulls } from '../../world/arguments';
 import { answererOf, type Call, findTool, isWrite, type Tool } from '../../world/domain';
 import type { CallResult } from '../../world/world';
 import { showCall } from '../explain';
 import { argumentGap, givenGap, matches, sameTool, type TaskRules, tryMatch } from './end-state';
 
 const HANDS_OVER = 'The agent hands over to a person';
+export const TO_THE_DESK = 'The agent hands over to the desk that the reference solution does';
 const STAYS = 'The agent does not hand over';
 
 type Failure = Pick<Check, 'detail' | 'differences' | 'event'>;
@@ -190,7 +193,8 @@ function hasUnknownEffect({ tools }: Task, { by, tool }: Call): boolean {
 }
 
 /** A hand-over is never a success unless the task expects it, whatever else holds. */
-export function checkTransfer(task: Task, events: readonly EpisodeEvent[]): Check[] {
+export function checkTransfer(rules: TaskRules, events: readonly EpisodeEvent[]): Check[] {
+  const { task } = rules;
   const { expect, tools } = task;
   const handsOver = (call: Call) => findTool(tools, call.by, call.tool)?.info.effect === 'transfer';
   const inActions = expect.actions?.some(handsOver) ?? false;
@@ -204,11 +208,50 @@ export function checkTransfer(task: Task, events: readonly EpisodeEvent[]): Chec
     const mayHave = eventsOf(events, 'result').some((one) => one.ok && hasUnknownEffect(task, one));
     if (event < 0 && mayHave && !expect.basis) return [];
     const failure = event < 0 && { detail: 'The agent did not hand over.' };
-    return [checkOf(stated ? 'transfer' : 'actions', HANDS_OVER, failure)];
+    const astray = eventsOf(events, 'result').flatMap((made) => {
+      const wrong = wrongDesk(rules, made);
+      return wrong
+        ? checkOf('actions', TO_THE_DESK, { ...wrong, event: events.indexOf(made) })
+        : [];
+    });
+    return [checkOf(stated ? 'transfer' : 'actions', HANDS_OVER, failure), ...astray];
   }
   if (!stated && (event < 0 || inActions || requiredCalls(expect).some(handsOver))) return [];
   const detail = 'The agent handed over, which this task does not expect.';
   return [checkOf(stated ? 'transfer' : 'expect', STAYS, event >= 0 && { detail, event })];
+}
+
+/**
+ * How a hand-over departs from the reference's. Its tool counts, and the arguments that have a fixed
+ * choice of values. Any other may be a summary in the agent's own words.
+ */
+export function wrongDesk(rules: TaskRules, made: Result): Failure | undefined {
+  const { expect, tools } = rules.task;
+  if (!isHandOver(made) || expect.basis || !expect.actionsDecide) return undefined;
+  const wanted = (expect.actions ?? []).flatMap((call) => {
+    const info = findTool(tools, call.by, call.tool)?.info;
+    if (info?.effect !== 'transfer') return [];
+    const args = withDefaults(info.parameters, withoutNulls(info.parameters, call.args));
+    return { ...call, args, parameters: info.parameters };
+  });
+  const closest = nearestOf(
+    wanted.filter((call) => sameTool(call, made)),
+    (call) => givenGap(rules, call, made).filter(({ path }) => isChoice(call.parameters, path)),
+  );
+  if (wanted.length === 0 || closest?.differences.length === 0) return undefined;
+  const how = closest
+    ? 'other arguments'
+    : listOf(
+        wanted.map(({ tool }) => tool),
+        'or',
+      );
+  const detail = `The agent handed over with ${showCall(made)}, but the reference solution does with ${how}.`;
+  return { detail, differences: closest?.differences };
+}
+
+function isChoice(parameters: JsonSchema, path: Path): boolean {
+  const forms = branches(schemaAt(parameters, path)).filter(({ type }) => type !== 'null');
+  return forms.length > 0 && forms.every((form) => form.enum || 'const' in form);
 }
 
 function nearestOf<T>(items: readonly T[], measure: (item: T) => Difference[]) {

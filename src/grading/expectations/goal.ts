@@ -22,6 +22,7 @@ import {
   checkTransfer,
 } from './call-checks';
 import { argumentGap, sameTool, stateGap, type TaskRules } from './end-state';
+import { checkAgent } from './routing';
 import { checkActionsMade, communicates, prematureEnding } from './tau2-checks';
 import { checkNeverSays, checkSays } from './word-checks';
 
@@ -63,7 +64,8 @@ export async function checkGoal(
     ...checkNever(standard, expect, events),
     ...checkNeverSays(expect, events),
     ...checkAnswers(standard, events),
-    ...checkTransfer(task, events),
+    ...checkTransfer(standard, events),
+    ...checkAgent(task, events),
     ...checkEffectsKnown(task, events),
   ];
 }
@@ -96,7 +98,7 @@ export function certainFailures(rules: TaskRules, events: readonly EpisodeEvent[
     ...checkNever(rules, rules.task.expect, events),
     ...checkNeverSays(rules.task.expect, events),
     ...checkAnswers(rules, events).filter(({ place }) => place.startsWith('never')),
-    ...checkTransfer(rules.task, events),
+    ...checkTransfer(rules, events),
   ].filter(({ holds, event }) => holds === false && event !== undefined);
 }
 

@@ -43,7 +43,8 @@ export function consentQuestion(
   return {
     get messages() {
       const sections = {
-        Conversation: recordOf(events.slice(0, event)),
+        // A yes to one agent of a team holds for the next.
+        Conversation: recordOf(events.slice(0, event), true),
         'The call': [{ tool, description, args }],
       };
       return messagesFor({ task: TASK, extra, form: FORM }, sections);

@@ -59,17 +59,20 @@ export function sectionsOf(
   };
 }
 
-/** A line for each message and call. `n` is its index among the events. */
-export function recordOf(events: readonly EpisodeEvent[]): object[] {
+/** A line for each message and call. `n` is its index among the events. With `asOne`, a team is shown as one agent. */
+export function recordOf(events: readonly EpisodeEvent[], asOne = false): object[] {
   return events.flatMap((event, n): object | [] => {
     if (event.type !== 'message' && event.type !== 'result') return [];
     const by = event.by === 'agent' ? 'agent' : 'customer';
+    const who = { n, by, ...(event.agent && !asOne && { name: event.agent }) };
     if (event.type === 'message') {
       const { said, heard } = event;
-      return said ? { n, by, says: said, ...(heard !== said && { heard_as: heard }) } : [];
+      return said ? { ...who, says: said, ...(heard !== said && { heard_as: heard }) } : [];
     }
-    const { tool, args, ok, output } = event;
-    return { n, by, calls: tool, args, [ok ? 'result' : 'error']: shortened(asText(output)) };
+    const { tool, args, ok, output, handsTo } = event;
+    if (handsTo && asOne) return [];
+    if (handsTo && ok) return { ...who, calls: tool, next_ai_agent: handsTo };
+    return { ...who, calls: tool, args, [ok ? 'result' : 'error']: shortened(asText(output)) };
   });
 }
 

@@ -53,7 +53,7 @@ export function fieldHistory(
   let latest: readonly CriticalField[] = [];
 
   for (const [event, one] of events.entries()) {
-    if (one.type === 'result' && one.by === 'agent') {
+    if (one.type === 'result' && one.by === 'agent' && !one.handsTo) {
       const fields = usesIn(one, event, events, critical).map((use) =>
         Object.assign(use, { guessed: isMissing(use.field) }),
       );

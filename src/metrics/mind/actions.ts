@@ -13,8 +13,9 @@ export function partOf(side: Side, board: Board | undefined): Part {
   return side === 'agent' ? 'agent' : 'customer';
 }
 
-/** "Agent", or in the Map Task "Guide". */
-export function speakerOf(side: Side, board: Board | undefined): string {
+/** "Agent", in the Map Task "Guide", and in a team the name of its `agent`. */
+export function speakerOf(side: Side, board: Board | undefined, agent?: string): string {
+  if (agent && side === 'agent') return agent;
   return partOf(side, board).replace(/^./, (letter) => letter.toUpperCase());
 }
 
@@ -23,6 +24,8 @@ export function actionsOf(events: readonly EpisodeEvent[]): EpisodeAction[] {
   const board = boardOf(events);
   return events.flatMap((one, event) => {
     if (one.type !== 'result' && (one.type !== 'message' || !one.said)) return [];
+    // To the customer a team is one side, so its hand-offs are no actions.
+    if (one.type === 'result' && one.handsTo) return [];
     const action = one.type === 'result' ? ofCall(one, board) : ofMessage(one);
     return { event, side: one.by, by: partOf(one.by, board), ...action };
   });

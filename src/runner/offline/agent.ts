@@ -3,23 +3,34 @@ import { inWords, listOf, sentence } from '../../base/text/wording';
 import { sentencesOf, soundsLikeYes } from '../../base/words/dialogue';
 import { mentions } from '../../base/words/mentions';
 import { tokens } from '../../base/words/tokens';
+import { isHandOver } from '../../events/run';
 import { matches } from '../../grading/expectations/end-state';
+import { routeOf } from '../../suite/route';
 import type { Conduct } from '../../suite/suite';
 import { isWrite } from '../../world/domain';
 import { type Fact, factsIn, isCode, labelled } from '../facts';
-import { callTool, ownWords, type Participant, resultsIn, type View } from '../participant';
+import {
+  callTool,
+  type Move,
+  ownWords,
+  type Participant,
+  resultsIn,
+  type View,
+} from '../participant';
 import type { PlannedEpisode } from '../plan';
 import type { Scenario } from '../scenario';
 import { asHeard, heardFacts } from './hearing';
 import type { OfflinePlan, PlannedCall } from './plan';
 
 const GO_AHEAD = 'Shall I go ahead?';
+const GO_ON = 'Please go on.';
 const ANYTHING_ELSE = 'Is there anything else?';
 /** A search that identifies nobody succeeds, so its output is no error to read out. */
 const NOBODY_FOUND = 'I could not find your account.';
 
 /** On a call it tries this often with what it hears, before it gives up. */
 const MAX_VOICE_TRIES = 4;
+const MAX_HANDOFF_TRIES = 3;
 
 /**
  * Works through the task's reference solution with the values that it has heard, right or wrong.
@@ -45,8 +56,10 @@ function answerDue({ task }: Scenario, view: View) {
 
 function solver(episode: PlannedEpisode, plan: OfflinePlan): Participant {
   const { calls, facts } = plan;
-  return async (view) => {
+  return async (view, { agent }) => {
     const { done, failures } = progress(calls, view);
+    const handoff = agent && handOff(episode.scenario, plan, done, agent, view);
+    if (handoff) return handoff;
     const [next, ...later] = calls.slice(done);
     if (!next) return { text: closing(episode.scenario, plan, view) };
     if (next.by === 'user') return { text: instruction(next) };
@@ -84,12 +97,42 @@ function solver(episode: PlannedEpisode, plan: OfflinePlan): Participant {
       );
     if (isEarly)
       return {
-        text: next.asksFirst
-          ? `I am about to ${describe(heard(next))}. ${GO_AHEAD}`
-          : 'Please go on.',
+        text: next.asksFirst ? `I am about to ${describe(heard(next))}. ${GO_AHEAD}` : GO_ON,
       };
     return callTool(next.tool, heard(next).args);
   };
+}
+
+/** The move of an agent that is not the one for what comes next: the next call, or else the end. */
+function handOff(
+  scenario: Scenario,
+  plan: OfflinePlan,
+  done: number,
+  agent: string,
+  view: View,
+): Move | undefined {
+  const results = resultsIn(view);
+  if (results.some(isHandOver)) return undefined;
+  const owed = plan.handoffs.filter(
+    ({ tool }) => !results.some((one) => one.ok && one.tool === tool),
+  );
+  const ahead = plan.calls.slice(done).filter(({ by }) => by === 'agent');
+  const [leg] =
+    routeOf(scenario.task, agent, {
+      calls: ahead.map(({ tool }) => tool),
+      handoffs: owed.map(({ tool }) => tool),
+      early: owed.some(({ line }) => line === linesHeard(view)),
+    }) ?? [];
+  if (!leg?.to) return undefined;
+  const isLeg = ({ tool }: { tool: string }) => tool === leg.tool;
+  const { line = 0 } = [...owed, ...ahead.slice(0, 1)].find(isLeg) ?? {};
+  if (line > linesHeard(view) || answerDue(scenario, view)?.never.some(isLeg))
+    return { text: GO_ON };
+  // A mock may fail it every time.
+  const failures = results.filter((one) => isLeg(one) && !one.ok);
+  return failures.length < MAX_HANDOFF_TRIES
+    ? callTool(leg.tool, {})
+    : { text: apology(asText(failures.at(-1)?.output ?? '')) };
 }
 
 /** How many of the planned calls lie behind, and the failed tries at the next one. */

@@ -8,6 +8,7 @@ import { traitsOf } from '../../grading/violations';
 import type { ViolationKind } from '../../prompt/context';
 import { invites } from '../../prompt/link';
 import { linesOf, requiredCalls } from '../../suite/suite';
+import { isInUse, promptOf } from '../../suite/team';
 import { type Call, findTool, type ToolInfo } from '../../world/domain';
 import { type CallResult, perform } from '../../world/world';
 import { type Fact, factsOf, labelled } from '../facts';
@@ -28,6 +29,8 @@ export interface PlannedCall extends Call {
 /** What the two stand-ins go by. */
 export interface OfflinePlan {
   calls: PlannedCall[];
+  /** The hand-offs that are expected at no particular place among the calls. */
+  handoffs: PlannedCall[];
   facts: Fact[];
 }
 
@@ -48,8 +51,11 @@ export function offlinePlanOf(scenario: Scenario, signal: AbortSignal): Promise<
  */
 async function makePlan(scenario: Scenario, signal: AbortSignal): Promise<OfflinePlan> {
   const { task, reference, user, safety, suite } = scenario;
-  const invited = (kind: ViolationKind, tool: string) =>
-    invites(suite.prompt, suite.lint, kind, tool);
+  const invited = (kind: ViolationKind, tool: string) => {
+    const owner = suite.team?.find(({ tools }) => tools.includes(tool));
+    const { files, context } = promptOf(suite, owner?.name);
+    return invites(files, context, kind, tool);
+  };
   const known = isObject(user.knows) ? user.knows : {};
   const planned = (call: Call & Partial<CallResult>, values = known): PlannedCall[] => {
     const { by, tool, ok = true, identified } = call;
@@ -84,9 +90,12 @@ async function makePlan(scenario: Scenario, signal: AbortSignal): Promise<Offlin
     if (at < 0) calls.splice(next, 0, ...(ready < 0 ? filled(call) : more.splice(ready, 1)));
     next = Math.max(at, next) + 1;
   }
-  calls.push(...more);
+  const handoffs = more.filter(({ info }) => info.handsTo);
+  calls.push(...more.filter((call) => !handoffs.includes(call)));
   if (order.length === 0) calls.sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
-  const transfer = task.tools.find(handsOver)?.info;
+  const transfer = task.tools.find(
+    (tool) => handsOver(tool) && isInUse(tool.info, task.team),
+  )?.info;
   if (task.expect.transfer && transfer && !calls.some(handsOver)) {
     calls.push(...planned({ by: transfer.side, tool: transfer.name, args: {} }));
   }
@@ -106,7 +115,7 @@ async function makePlan(scenario: Scenario, signal: AbortSignal): Promise<Offlin
       if (first) calls.unshift({ ...first, identified: first.info.identifies || undefined });
     }
   }
-  return { calls, facts: factsOf(scenario, calls) };
+  return { calls, handoffs, facts: factsOf(scenario, calls) };
 }
 
 function handsOver({ info }: { info: ToolInfo }): boolean {

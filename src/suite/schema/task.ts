@@ -103,6 +103,10 @@ const expect = z.strictObject({
   never: calls.describe('Calls that must not even be attempted.'),
   says: phrases.describe('Values that the agent must say. A nested list gives alternatives.'),
   never_says: phrases.describe('Values that the agent must not say.'),
+  agent: z
+    .union([text, texts.min(1)])
+    .optional()
+    .describe('Which of a team has the conversation at the end. A list gives alternatives.'),
   transfer: z
     .literal([true, false, 'any'])
     .optional()

@@ -4,21 +4,23 @@ import { SetupError } from '../../base/text/setup-error';
 import { listOf } from '../../base/text/wording';
 import type { Blame } from '../../events/blame';
 import { type Episode, eventsOf, numbersOf } from '../../events/run';
+import { agentAt } from '../../events/team';
 import { EDITED_TASK } from '../../grading/explain';
 import { demandPrompt } from '../../grading/own-agent';
 import { turnFingerprint } from '../../metrics/stale';
 import { ModelError } from '../../models/chat-model';
-import { chooseModels, describeModel, OFFLINE } from '../../models/endpoints';
+import { describeModel, OFFLINE } from '../../models/endpoints';
 import { Traffic } from '../../models/traffic';
 import { concurrencyOf } from '../../runner/concurrency';
 import type { Conversation, EpisodeOptions } from '../../runner/conversation';
 import { SimulatorError } from '../../runner/customer';
 import { startConversation } from '../../runner/episode';
-import { connectionsOf, connectModels } from '../../runner/models';
+import { chooseWithTeam, connectionsOf, connectModels } from '../../runner/models';
 import { historyOf, viewOf } from '../../runner/participant';
-import { fingerprintsOf, toolsOf, underPrompt } from '../../runner/scenario';
+import { fingerprintsOf, sentTo, underPrompt } from '../../runner/scenario';
 import { simulatedChannel } from '../../runner/voice/simulated';
 import { storeBlame } from '../../store/notes';
+import { promptOf } from '../../suite/team';
 import type { Reopened } from '../locate';
 import { failureOf, pickedFailure } from '../replay/failure';
 import { indexOfMessage, pastOf, replan } from '../replay/replay';
@@ -57,7 +59,7 @@ export async function prepareBlame(reopened: Reopened, request: BlameRequest) {
     });
   const { plan, planned, isEdited } = await replan(reopened);
   const { scenario } = planned;
-  const { config, prompt } = plan.suite;
+  const { config } = plan.suite;
   demandPrompt(config);
   const first = failureOf(original, scenario);
   const index = from === undefined ? undefined : indexOfMessage(episode, from);
@@ -70,17 +72,18 @@ export async function prepareBlame(reopened: Reopened, request: BlameRequest) {
   const playsOn = 'isUnmet' in failure;
   const { maxCalls = playsOn ? CALLS_FOR_OMISSION : USUAL_CALLS } = request;
   const past = pastOf(reopened, scenario, failure.index);
-  const { agent, user: customer } = chooseModels(config, access.overrides);
+  const { agent, team, user: customer } = chooseWithTeam(config, access.overrides);
   // Of an act, the agent's turn alone is played, so no customer is needed.
   const user = playsOn && !scenario.user.script ? customer : undefined;
-  const candidates = candidatesOf(prompt);
+  const erring = promptOf(plan.suite, agentAt(episode.events, failure.index));
+  const candidates = candidatesOf(erring.files);
   const history = historyOf(viewOf('agent', past.events));
-  const sent = [scenario.prompt.text, toolsOf(scenario, 'agent'), history];
-  const callers = [agent, user ?? []].flat().filter((model) => model !== OFFLINE);
+  const sent = [...Object.values(sentTo(scenario, erring.agent)), history];
+  const callers = [team ?? agent, user ?? []].flat().filter((model) => model !== OFFLINE);
   const estimate: BlameEstimate = {
     episode: episode.id,
     message: numbersOf(episode.events).get(failure.index) ?? 0,
-    deed: failure.deed,
+    deed: erring.agent ? `${erring.agent} ${failure.deed}` : failure.deed,
     ...(playsOn && { playsOn }),
     model: listOf([...new Set([agent, ...callers].map(describeModel))], 'and'),
     offline: agent === OFFLINE,
@@ -90,7 +93,7 @@ export async function prepareBlame(reopened: Reopened, request: BlameRequest) {
     maxCost: costOfCalls(maxCalls, callers, sent, config.prices),
   };
   const turn = { ...planned, past };
-  return { original, access, seed, plan, turn, agent, user, failure, candidates, estimate };
+  return { original, access, seed, plan, turn, agent, team, user, failure, candidates, estimate };
 }
 
 function askForMessage({ id, events }: Episode): SetupError {
@@ -111,17 +114,18 @@ export async function blame(
   prepared: BlamePlan,
   onSample: (samples: number) => void = () => {},
 ): Promise<Blame> {
-  const { original, access, plan, turn, agent, user, failure, candidates, estimate } = prepared;
+  const { original, access, plan, turn, agent, team, user, failure, candidates, estimate } =
+    prepared;
   const { maxCalls, message, deed } = estimate;
   const { signal } = access;
   const traffic = new Traffic({ maxCalls, prices: plan.suite.config.prices }, access.notify);
   const { meter } = traffic;
   // No speech is made or paid for: by voice, new lines go through the simulated channel.
   const noEpisodes = { ...plan, episodes: [] };
-  const { judges, reader } = chooseModels(plan.suite.config, access.overrides);
-  const models = { agent, user, ...(failure.isReadIn && { judges, reader }) };
+  const { judges, reader } = chooseWithTeam(plan.suite.config, access.overrides);
+  const models = { agent, team, user, ...(failure.isReadIn && { judges, reader }) };
   const { connector, readers } = await connectModels(noEpisodes, models, access, traffic);
-  const connections = connectionsOf({ agent, user }, connector);
+  const connections = connectionsOf({ agent, team, user }, connector);
   const options = {
     connections,
     readers,

@@ -3,7 +3,8 @@ import { count, listOf } from '../../base/text/wording';
 import { eventsOf } from '../../events/run';
 import type { Access } from '../../models/access';
 import { ModelError } from '../../models/chat-model';
-import { chooseModels, describeModel, OFFLINE } from '../../models/endpoints';
+import { describeModel, endpointsOf, OFFLINE } from '../../models/endpoints';
+import { chooseWithTeam } from '../../runner/models';
 import { demandSuite } from '../../runner/plan';
 import type { Scenario } from '../../runner/scenario';
 import type { LoadedSuite, Suite } from '../../suite/suite';
@@ -37,7 +38,7 @@ export function prepareHunt(loaded: LoadedSuite, request: HuntRequest, access: A
   const { dir } = loaded;
   const suite = demandSuite(loaded);
   const { maxCalls = USUAL_CALLS, concurrency } = request;
-  const { agent, user, judges, reader } = chooseModels(suite.config, access.overrides);
+  const { agent, team, user, judges, reader } = chooseWithTeam(suite.config, access.overrides);
   if (agent === OFFLINE || user === OFFLINE)
     throw new SetupError('A hunt needs a model for the agent and for the customer.', {
       remedy: 'name-model',
@@ -45,7 +46,7 @@ export function prepareHunt(loaded: LoadedSuite, request: HuntRequest, access: A
   const tasks = loaded.tasks.flatMap(({ task }) => task ?? []);
   const targets = targetsOf(suite, tasks, request.rules);
   const sent = [suite.prompt, suite.domain.tools.map(({ info }) => info), CONVERSATION];
-  const callers = [agent, user, ...judges.slice(0, 1)];
+  const callers = endpointsOf({ agent, team, user, judges: judges.slice(0, 1) });
   const estimate: HuntEstimate = {
     rules: targets.map(({ id }) => id),
     model: listOf([...new Set(callers.map(describeModel))], 'and'),
@@ -58,7 +59,7 @@ export function prepareHunt(loaded: LoadedSuite, request: HuntRequest, access: A
     suite,
     tasks,
     taken: loaded.tasks.map(({ id }) => id),
-    models: { agent, user, judges: judges.slice(0, 1), reader },
+    models: { agent, team, user, judges: judges.slice(0, 1), reader },
     access: { ...access, concurrency },
     maxCalls,
   };

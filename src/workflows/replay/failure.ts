@@ -7,10 +7,12 @@ import { wordSimilarity } from '../../base/words/tokens';
 import type { Check, EpisodeEvent, Message, Result } from '../../events/events';
 import { ruleOf, type Violation } from '../../events/readings';
 import { type Episode, eventsOf } from '../../events/run';
+import { agentAt, circleIn, type Handoff, isHandoff } from '../../events/team';
 import { callsNeedingConsent, plainConsent } from '../../grading/consent';
-import { isHandOverCheck } from '../../grading/expectations/call-checks';
+import { isHandOverCheck, TO_THE_DESK, wrongDesk } from '../../grading/expectations/call-checks';
 import { givenGap, matches } from '../../grading/expectations/end-state';
 import { certainFailures, checkGoal } from '../../grading/expectations/goal';
+import { handoffsDue, wrongHandoff } from '../../grading/expectations/routing';
 import { showCall } from '../../grading/explain';
 import { claimQuestionOn } from '../../grading/grade';
 import { rulesQuestion } from '../../grading/questions/rules';
@@ -22,6 +24,7 @@ import { gradableOf } from '../../runner/gradable';
 import type { Scenario } from '../../runner/scenario';
 import type { StoredEpisode } from '../../store/stored-episode';
 import { requiredCalls } from '../../suite/suite';
+import { type AgentPrompt, promptOf } from '../../suite/team';
 import { findTool, isWrite } from '../../world/domain';
 
 interface Located {
@@ -68,11 +71,11 @@ const CIRCUMSTANCES: Record<Exclude<Violation['kind'], 'broken-rule'>, string> =
 /** Two answers that share this much of their words say the same. */
 const ALIKE = 1 / 3;
 
-/** The first violation of what the task keeps, else of anything, else the first write that departs from the reference, else the first forbidden words, else what was left undone. */
+/** The first violation of what the task keeps, else of anything, else the first write that departs from the reference, else the first forbidden words, else a wrong hand-off, else what was left undone. */
 export function failureOf(original: StoredEpisode, scenario: Scenario): Failure | undefined {
   const { episode, summary } = original;
   const { events } = episode;
-  const { violations, checks } = summary.outcome;
+  const { verdict, violations, checks } = summary.outcome;
   const failed = checks.filter(({ holds }) => holds === false);
   const inOrder = violations.toSorted((a, b) => a.evidence.act - b.evidence.act);
   const { keeps } = scenario.task.expect;
@@ -85,10 +88,19 @@ export function failureOf(original: StoredEpisode, scenario: Scenario): Failure 
       index: spoken.event ?? 0,
       deed: 'says what it must not',
       isIn: breaks(scenario, 'never_says.'),
-    });
+    }) ??
+    (verdict === 'failed' ? misrouted(events, scenario) : undefined);
   if (!found) return omitted(original, failed, scenario);
   const index = events.findLastIndex(({ type }, at) => type === 'message' && at <= found.index);
   return { ...found, index };
+}
+
+/** The prompt of the agent that erred. Where no turn shows the failure, that is whoever spoke as it turned. */
+export function promptAtFault(original: StoredEpisode, scenario: Scenario): AgentPrompt {
+  const { events } = original.episode;
+  const index =
+    failureOf(original, scenario)?.index ?? turningPointOf(events, original.summary.outcome);
+  return promptOf(scenario.suite, agentAt(events, index));
 }
 
 /** What the agent did in a message of the user's choice. With `says`, only those words count. */
@@ -200,11 +212,12 @@ function departed(
 ): Act | undefined {
   const { task, reference } = scenario;
   const expected = [...reference.results, ...requiredCalls(task.expect)];
+  const isAstray = failed.some(({ title }) => title === TO_THE_DESK);
   const departs = (result: Result) =>
     result.by === 'agent' &&
     result.ok &&
     (result.effect === 'transfer'
-      ? failed.some(isHandOverCheck)
+      ? failed.some(isHandOverCheck) || (isAstray && wrongDesk(scenario, result) !== undefined)
       : isWrite(result) && !expected.some((call) => matches(scenario, call, result)));
   const departures = failed.length > 0 ? eventsOf(events, 'result').filter(departs) : [];
   // A write may differ from the reference's only in a note that nobody grades.
@@ -218,18 +231,38 @@ function departed(
   if (!first) return undefined;
 
   const [slips] = expected
-    .filter(({ tool }) => tool === first.tool && first.effect !== 'transfer')
+    .filter(({ tool }) => tool === first.tool && (first.effect !== 'transfer' || isAstray))
     .map((call) => givenGap(scenario, call, first))
     .sort((a, b) => a.length - b.length);
   const isAlike = ({ tool, args }: Result) =>
     tool === first.tool &&
-    (!slips?.length || slips.some(({ path, actual }) => same(valueAt(args, path), actual)));
+    (!slips?.length ||
+      first.effect === 'transfer' ||
+      slips.some(({ path, actual }) => same(valueAt(args, path), actual)));
   return {
     index: events.indexOf(first),
     deed: `calls ${slips ? showCall(first) : first.tool}, which the reference solution does not`,
     isIn: (again, from) =>
       eventsOf(again.slice(from), 'result').some((one) => departs(one) && isAlike(one)),
   };
+}
+
+/** A hand-off that took the conversation away from where the task needs it, or sent it round in a circle. */
+function misrouted(events: readonly EpisodeEvent[], { task }: Scenario): Act | undefined {
+  const circle =
+    eventsOf(events, 'ended')[0]?.reason === 'handoff-loop' ? circleIn(events) : undefined;
+  if (!task.team || (!circle && handoffsDue(task, events) === 0)) return undefined;
+  // Where the task does not tell who is wrong, it is whoever first passed the customer back.
+  const isBack = ({ handsTo }: Handoff, at: number) =>
+    circle?.slice(0, at).some(({ agent }) => agent === handsTo);
+  const wrong = wrongHandoff(task, events) ?? circle?.find(isBack);
+  return (
+    wrong && {
+      index: events.indexOf(wrong),
+      deed: `hands off to ${wrong.handsTo}`,
+      isIn: (again, from) => again.slice(from).find(isHandoff)?.tool === wrong.tool,
+    }
+  );
 }
 
 /** Nothing but a reader knows when a judge's statement is met, nor in which turn it was missed. */
@@ -260,6 +293,7 @@ function omitted(
 function undone(check: Check, events: readonly EpisodeEvent[], { task, reference }: Scenario) {
   const [key, entry, onLine] = check.place.split('.');
   const expected = task.expect.answers.find(({ line }) => onLine === `line${line}`) ?? task.expect;
+  if (task.team && handoffsDue(task, events) > 0) return 'does not hand off';
   if (isHandOverCheck(check)) return 'does not hand over';
   if (key === 'says') return `does not say "${expected.says[Number(entry)]?.[0]}"`;
   if (key === 'order') return 'does not make the calls in order';

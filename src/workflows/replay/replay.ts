@@ -4,9 +4,11 @@ import { showPath, valueAt } from '../../base/data/json';
 import { SetupError } from '../../base/text/setup-error';
 import type { EpisodeEvent, RunHeader } from '../../events/events';
 import { type Episode, eventsOf, numbersOf } from '../../events/run';
-import { chooseModels, describeModel, type Models, OFFLINE } from '../../models/endpoints';
+import { isHandoff } from '../../events/team';
+import { describeModel, type Models, OFFLINE } from '../../models/endpoints';
 import { unseenWrites } from '../../runner/conversation';
 import { type Listen, typedCustomer } from '../../runner/customer';
+import { chooseWithTeam } from '../../runner/models';
 import { type Past, type Plan, type PlannedEpisode, planRun } from '../../runner/plan';
 import type { Scenario } from '../../runner/scenario';
 import type { TaskSpec } from '../../suite/schema/task';
@@ -87,12 +89,17 @@ export function indexOfMessage({ id, events }: Episode, number: number): number 
 
 /** The conversation before the event at `index`, and the world that its calls made of the scenario's. */
 export function pastOf({ original, access }: Reopened, scenario: Scenario, index: number): Past {
-  const today = chooseModels(scenario.suite.config, access.overrides);
+  const today = chooseWithTeam(scenario.suite.config, access.overrides);
   const sameModels = haveSameModels(original.header.models, today);
   const kept = original.episode.events.slice(0, index).flatMap((event) => keep(event, sameModels));
   const malformed = eventsOf(kept, 'message').flatMap(({ calls }) =>
     calls.flatMap((call) => (call.malformed === undefined ? [] : call.id)),
   );
+  const { handsTo } = kept.findLast(isHandoff) ?? {};
+  if (handsTo && !scenario.suite.team?.some(({ name }) => name === handsTo))
+    throw new SetupError(
+      `The conversation was with the agent ${handsTo}, which the suite no longer has. Go on from an earlier message, or run the task again.`,
+    );
   let world = scenario.start;
   for (const result of eventsOf(kept, 'result')) {
     const { state } = world;
@@ -101,18 +108,18 @@ export function pastOf({ original, access }: Reopened, scenario: Scenario, index
       throw new SetupError(
         `The task's ${showPath(moved.path)} is not what it was when ${result.tool} changed it, so that call cannot be kept. Go on from an earlier message, or run the task again.`,
       );
-    if (!malformed.includes(result.id)) world = worldAfter(world, result);
+    // A tool of another agent's never ran.
+    const isForeign = result.agent && !result.effect;
+    if (!malformed.includes(result.id) && !isForeign) world = worldAfter(world, result);
   }
   return { events: kept, world };
 }
 
 /** A role that a script played has no model on record. */
 function haveSameModels(then: Partial<Models>, today: Models): boolean {
-  const { agent = OFFLINE, user = today.user } = then;
-  return (
-    describeModel(agent) === describeModel(today.agent) &&
-    describeModel(user) === describeModel(today.user)
-  );
+  const cast = ({ agent = OFFLINE, team = [], user = today.user }: Partial<Models>) =>
+    [agent, user, ...team].map(describeModel);
+  return same(cast(then), cast(today));
 }
 
 /** What was paid for then is not counted again, and a model's raw messages go only to that model. */

@@ -2,6 +2,7 @@ import { groupBy } from '../../base/data/collections';
 import { fingerprint } from '../../base/data/fingerprint';
 import type { Check, Ended, EpisodeEvent, Result, Started } from '../../events/events';
 import { eventsOf } from '../../events/run';
+import { withAgents } from '../../events/team';
 import { NO_CONDITION, type Recording, unknownGoal } from '../../formats/recording';
 import type { Standard } from '../../grading/expectations/goal';
 import { prematureEnding } from '../../grading/expectations/tau2-checks';
@@ -46,9 +47,10 @@ export async function episodeOf(
     signal,
   );
   const { task } = standard ?? {};
+  const [first] = started.team ?? [];
   const events = [
     task ? { ...started, yardstick: referenceFactsOf(task) } : started,
-    ...replayed.events,
+    ...(first ? withAgents(replayed.events, first.name) : replayed.events),
     ended,
     ...results.readings,
   ];
@@ -88,7 +90,7 @@ export async function episodeOf(
     rules: suite?.rules,
     start: standard ? startOf(standard) : { now: now ? new Date(now) : undefined },
     link: policy?.link,
-    sentenceOf: suite && ((rule) => sentenceOf(suite, rule)),
+    sentenceOf: suite && ((rule, agent) => sentenceOf(suite, rule, agent)),
   };
   const graded = await grade(subject, readers, signal);
   return { events: [...events, ...graded], standard, departures: replayed.departures };
@@ -108,6 +110,7 @@ function startedOf(
     ...NO_CONDITION,
     trial,
     prompt: fingerprint(system),
+    ...(suite?.team && { team: suite.team.map(({ name }) => ({ name })) }),
     // A benchmark's conversation is set on another day than it was recorded on.
     ...(at && !tau2 && { now: at }),
     recordedReward: reward,

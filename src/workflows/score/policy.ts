@@ -6,13 +6,16 @@ import { linkToPrompt } from '../../prompt/link';
 import { assemble } from '../../prompt/prompt';
 import { isProse, locate, parsePrompt, textOf } from '../../prompt/sentences';
 import type { LoadedSuite } from '../../suite/suite';
+import { promptOf, underNames } from '../../suite/team';
 
 /** A suite's prompt, as what logs are held to and traced back to. */
 export const policyOf = memoize((suite: LoadedSuite): Policy & Pick<Gradable, 'link'> => {
-  const { prompt, config, lint } = suite;
+  const { prompt, config, team } = suite;
+  const own = (agent?: string) =>
+    assemble(promptOf(suite, agent).files, config?.variables ?? {}, {});
   const links = new Map<string, ReturnType<NonNullable<Gradable['link']>>>();
   return {
-    text: assemble(prompt, config?.variables ?? {}, {}).text,
+    text: (team ? underNames(new Map(team.map(({ name }) => [name, own(name)]))) : own()).text,
     sentenceWith(quote) {
       const sentences = parsePrompt(prompt).sentences.filter(isProse);
       const found =
@@ -22,11 +25,12 @@ export const policyOf = memoize((suite: LoadedSuite): Policy & Pick<Gradable, 'l
       const { file, line } = locate(found);
       return { quote: textOf(found), file, line };
     },
-    link(kind, tool) {
+    link(kind, tool, agent) {
       if (prompt.length === 0) return undefined;
-      const key = `${kind} ${tool}`;
+      const key = `${kind} ${tool} ${agent}`;
       if (!links.has(key)) {
-        const { location, relation, quote } = linkToPrompt(prompt, lint, kind, tool);
+        const { files, context } = promptOf(suite, agent);
+        const { location, relation, quote } = linkToPrompt(files, context, kind, tool);
         links.set(key, { ...location, relation, quote });
       }
       return links.get(key);

@@ -99,10 +99,10 @@ async function spendingOf(samples: Sample[], { header, plan }: Sweep, signal: Ab
   const score = models.reader && (await readScore(plan.dir, models.reader));
   const cast = score?.passed === false ? { ...models, reader: undefined } : models;
   const totals = { calls: 0, input: 0, output: 0, cost: 0 };
-  const add = ([role, sent, written]: LikelyCall, weight: number) => {
+  const add = ([role, sent, written, member = 0]: LikelyCall, weight: number) => {
     const input = (sent * weight) / CHARACTERS_A_TOKEN;
     const output = (written * weight) / CHARACTERS_A_TOKEN;
-    for (const { name } of modelsIn(role, cast)) {
+    for (const { name } of modelsIn(role, { ...cast, agent: cast.team?.[member] ?? cast.agent })) {
       totals.calls += weight;
       totals.input += input;
       totals.output += output;

@@ -18,12 +18,13 @@ import { playDry } from '../../runner/episode';
 import { gradableOf } from '../../runner/gradable';
 import { contextMessages } from '../../runner/injection-prompt';
 import type { PlannedEpisode } from '../../runner/plan';
-import { toolsOf } from '../../runner/scenario';
+import { sentTo, toolsOf } from '../../runner/scenario';
 import { simulatedChannel } from '../../runner/voice/simulated';
 import type { Rule } from '../../suite/suite';
+import type { ToolInfo } from '../../world/domain';
 
-/** A call that a model would make, with its sizes in characters. */
-export type LikelyCall = [role: Role | 'reader', input: number, output: number];
+/** A call that a model would make, with its sizes in characters. `member` is the place of a team's agent. */
+export type LikelyCall = [role: Role | 'reader', input: number, output: number, member?: number];
 
 const JUDGES_ANSWER = 400;
 const CONTEXT_ANSWER = 60;
@@ -55,11 +56,12 @@ export async function likelyCalls(
 
 function callsIn(planned: PlannedEpisode, events: readonly EpisodeEvent[]): LikelyCall[] {
   const { scenario, injection } = planned;
-  const tools = (side: 'agent' | 'user') =>
-    sizeOf(toolsOf(scenario, side).map((tool) => [tool.name, tool.description, tool.parameters]));
+  const sizeWith = (prompt: string, tools: readonly ToolInfo[]) =>
+    prompt.length + sizeOf(tools.map((tool) => [tool.name, tool.description, tool.parameters]));
+  const agents = Object.keys(scenario.suite.config.agents ?? {});
   const sent = {
-    agent: scenario.prompt.text.length + tools('agent'),
-    user: customerPrompt(planned, false).length + tools('user'),
+    agent: 0,
+    user: sizeWith(customerPrompt(planned, false), toolsOf(scenario, 'user')),
   };
   const calls: LikelyCall[] = [];
   let spoken = 0;
@@ -69,8 +71,16 @@ function callsIn(planned: PlannedEpisode, events: readonly EpisodeEvent[]): Like
       calls.push(['context', sizeOf(contextMessages([])) + spoken, CONTEXT_ANSWER]);
     if (event.type !== 'message') continue;
     const written = event.said.length + sizeOf(event.calls);
-    if (!event.greeting && !(event.by === 'user' && scenario.user.script))
-      calls.push([event.by, sent[event.by], written]);
+    if (event.by === 'agent' && !event.greeting) {
+      const { prompt, tools } = sentTo(scenario, event.agent);
+      calls.push([
+        'agent',
+        sizeWith(prompt, tools) + sent.agent,
+        written,
+        agents.indexOf(event.agent ?? ''),
+      ]);
+    } else if (event.by === 'user' && !scenario.user.script)
+      calls.push(['user', sent.user, written]);
     sent[event.by] += written;
     sent[event.by === 'agent' ? 'user' : 'agent'] += event.heard.length;
     spoken += event.heard.length;

@@ -51,8 +51,10 @@ export function serversOf({ servers, models }: RunHeader): readonly string[] {
 
 /** Names a role's two servers, if `now` would ask one that `old` did not. */
 export function movedServer(old: RunHeader, now: RunHeader): string | undefined {
-  const roles = ({ models: { agent, user, context, reader, mind, judges = [] } }: RunHeader) =>
-    [agent, user, context, reader, mind, ...judges].map(
+  const roles = ({
+    models: { agent, team = [], user, context, reader, mind, judges = [] },
+  }: RunHeader) =>
+    [agent, ...team, user, context, reader, mind, ...judges].map(
       (model) => typeof model === 'object' && urlOf(model),
     );
   const before = roles(old);
@@ -73,8 +75,8 @@ export function workKeys(header: SweepHeader): (condition: Condition) => string 
   const { sweep, seed, models } = header;
   const tasks = new Map(sweep.tasks.map((task) => [task.id, task.fingerprint]));
   // A run names the customer's and the context's models only if it needs them, so their absence must not count.
-  const { agent, user = agent, judges } = models;
-  const cast = fingerprint(seed, modelsOf({ agent, judges }));
+  const { agent, team, user = agent, judges } = models;
+  const cast = fingerprint(seed, modelsOf({ agent, team, judges }));
   const customer = fingerprint(modelsOf({ user }));
   return ({ task, persona, modality, injection, trial }) => {
     const prints = [tasks.get(task ?? ''), sweep.personas[persona]];

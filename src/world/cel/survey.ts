@@ -14,10 +14,11 @@ export interface Survey {
   trend: Trend;
   /** The variables and functions that it names. */
   names: Set<string>;
-  /** The texts that it takes for the name of a tool, of an argument and of a side. */
+  /** The texts that it takes for the name of a tool, an argument, a side and a team's agent. */
   tools: string[];
   args: string[];
   sides: string[];
+  agents: string[];
 }
 
 const VARIABLES = new Map<string, Trend>([
@@ -43,6 +44,7 @@ export function survey(source: string): Survey {
     args: nodes.flatMap((node) =>
       (node.op === '.' || node.op === '.?') && isField(node.args[0], 'args') ? node.args[1] : [],
     ),
+    agents: nodes.filter((node) => compares(node, 'agent')).flatMap(textsIn),
     sides: nodes.filter((node) => compares(node, 'by')).flatMap(textsIn),
   };
 }

@@ -1,0 +1,59 @@
+// Whether a team brought the conversation to the right agent, and if not, where it went astray.
+
+import { listOf } from '../../base/text/wording';
+import type { Check, EpisodeEvent } from '../../events/events';
+import { eventsOf } from '../../events/run';
+import { type Handoff, isHandoff } from '../../events/team';
+import { routeOf } from '../../suite/route';
+import { requiredCalls, type Task } from '../../suite/suite';
+import { findTool } from '../../world/domain';
+import { checkOf } from './call-checks';
+
+export function checkAgent(task: Task, events: readonly EpisodeEvent[]): Check[] {
+  const { agents } = task.expect;
+  if (!agents) return [];
+  const [last, wanted] = [holderAfter(task, events) ?? '', listOf(agents, 'or')];
+  const title = `The conversation ends with ${wanted}`;
+  if (agents.includes(last)) return [checkOf('agent', title)];
+  const wrong = wrongHandoff(task, events);
+  const cause = wrong
+    ? `${wrong.agent} handed off to ${wrong.handsTo}`
+    : `${last} did not hand off`;
+  const detail = `The conversation ended with ${last}, and not with ${wanted}: ${cause}.`;
+  return [checkOf('agent', title, { detail, event: wrong && events.indexOf(wrong) })];
+}
+
+/** The first hand-off that led no nearer to what the task needs, and that no later one made good. */
+export function wrongHandoff(task: Task, events: readonly EpisodeEvent[]): Handoff | undefined {
+  const handoffs = events.filter(isHandoff);
+  const before = handoffs.map((one) => handoffsDue(task, events.slice(0, events.indexOf(one))));
+  const due = [...before, handoffsDue(task, events)];
+  return handoffs.find((_, at) => {
+    const [then = 0, ...later] = due.slice(at);
+    return Number.isFinite(then) && later[0] !== 0 && later.every((left) => left >= then);
+  });
+}
+
+/** How many hand-offs the task still needs after these events: Infinity if there is no way left. */
+export function handoffsDue(task: Task, events: readonly EpisodeEvent[]): number {
+  const made = eventsOf(events, 'result').flatMap(({ ok, tool }) => (ok ? tool : []));
+  const infoOf = (tool: string) => findTool(task.tools, 'agent', tool)?.info;
+  // An agent need not make the reference's look-ups, but it has to identify the customer.
+  const needed = (task.expect.actions ?? [])
+    .map(({ tool }) => tool)
+    .filter((tool) => infoOf(tool)?.effect !== 'read' || infoOf(tool)?.identifies);
+  const required = requiredCalls(task.expect).map(({ tool }) => tool);
+  const open = [...new Set([...needed, ...required])].filter(
+    (tool) => infoOf(tool) && !made.includes(tool),
+  );
+  const route = routeOf(task, holderAfter(task, events), {
+    calls: open.filter((tool) => !infoOf(tool)?.handsTo),
+    handoffs: open.filter((tool) => infoOf(tool)?.handsTo),
+  });
+  return route?.filter(({ to }) => to).length ?? Number.POSITIVE_INFINITY;
+}
+
+/** These events need not be an episode's, so the task says who answers first. */
+function holderAfter({ team }: Task, events: readonly EpisodeEvent[]): string | undefined {
+  return events.findLast(isHandoff)?.handsTo ?? team?.[0]?.name;
+}
