@@ -6,6 +6,7 @@ import { pack } from '../../src/formats/panel-messages';
 import { rehearse } from '../support/cli';
 import { strictShop } from '../support/loop';
 import { calls, status } from '../support/model-server';
+import { bikeTeam, CANCEL, FIND, to } from '../support/team';
 import { ROOT, workspace } from '../support/workspace';
 import { faultsOf } from './accessibility';
 import { fingerprintsOf, openPage, storedRun } from './rig';
@@ -142,4 +143,17 @@ test('the report, in light and in dark', async () => {
   await page.getByRole('button', { name: /^hard, simulated voice, injection none/ }).click();
   await page.getByRole('checkbox').check();
   await check(report, 'report episode', looks);
+});
+
+test("a team's conversation", async () => {
+  const replies = [FIND, { ...to('passes'), content: 'One moment.' }, CANCEL, to('front'), 'Done.'];
+  const { dir, cli } = await bikeTeam({ replies });
+  await cli('run');
+  const panel = await openPage();
+  await panel.show(await storedRun(dir));
+  expect(await panel.text('.transcript')).toMatch(
+    /front #1.*Hands off to\s+passes.*passes #5.*cancel_pass.*Hands off to\s+front/s,
+  );
+  expect(await panel.text('.transcript')).not.toContain('transfer_to');
+  await check(panel, 'team', LOOKS.slice(1, 3));
 });
