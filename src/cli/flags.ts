@@ -43,7 +43,7 @@ export function withServerFlags(command: Command, server = "the model's server")
 export function withModelFlags(command: Command): Command {
   return withServerFlags(
     command.option('--model <name>', 'the model for the agent and the customer, or "offline"'),
-    'an OpenAI-compatible server for the agent and the customer',
+    'the server for the agent and the customer',
   );
 }
 

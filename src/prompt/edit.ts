@@ -2,7 +2,16 @@
 
 import type { Fix, Span } from '../base/text/finding';
 import { sourceEdits, withSplice } from './embedded/part';
-import { locatorOf, type PromptFile } from './prompt';
+import { isRendered, locatorOf, type PromptFile } from './prompt';
+import { tagsIn } from './template-tags';
+
+/** The tags of a template that stand in a span. They have their other halves elsewhere, and so must stay. */
+export function tagsWithin(prompt: PromptFile, span: Span): string {
+  return (isRendered(prompt) ? tagsIn(prompt.text) : [])
+    .filter(({ start, end }) => span.start <= start && end <= span.end)
+    .map(({ start, end }) => prompt.text.slice(start, end))
+    .join('');
+}
 
 /** The prompt with other words in a span. No file is touched. */
 export function spliced(prompt: PromptFile, span: Span, words: string): PromptFile {
@@ -25,6 +34,7 @@ export function fixOf(
   span: Span,
   words: string,
 ): Fix | undefined {
+  if (tagsWithin(prompt, span)) return undefined;
   const [edit, another] = editsOf(prompt, span, words) ?? [];
   return edit && !another ? { title, ...edit } : undefined;
 }

@@ -1,6 +1,8 @@
+import type { JsonObject } from '../base/data/json';
 import { type Locator, locatorFor } from '../base/text/finding';
 import { locatorIn, type Part } from './embedded/part';
-import { fill } from './placeholders';
+import { unsentIn, usesJinja } from './template-prompty';
+import { piecesIn } from './template-tags';
 
 export interface PromptFile {
   file: string;
@@ -10,6 +12,12 @@ export interface PromptFile {
   part?: Part;
   /** A program printed it, and `file` is only a copy to look at, which no edit may go to. */
   printed?: true;
+  /** Of a template, the file that each of its includes names, at any depth. */
+  includes?: Readonly<Record<string, string>>;
+  /** It is sent only where a template includes it. */
+  isIncluded?: true;
+  /** Of a Prompty, what the file of its sample holds. */
+  sample?: JsonObject;
 }
 
 /** As a suite names it. One file may hold several prompts, so only this tells them apart. */
@@ -51,54 +59,12 @@ export interface Origin {
 
 export type Variables = Readonly<Record<string, string>>;
 
-interface Unsent {
-  /** By a line's index, how many characters at its start are not sent. A whole line has Infinity. */
-  lengths: Map<number, number>;
-  /** The indexes of lines that end a system part, but may be meant as headings in it. */
-  doubtful: number[];
-}
-
-/** These comments are for the linter, and no model should read them. */
-const IGNORE_COMMENT = / ?<!--[ \t]*rehearse-ignore[^>]*-->/g;
-
-export const SILENCER = /<!--[ \t]*rehearse-ignore(-file)?(?![\w-])([^<>\n]{0,400})-->/g;
+export const SILENCER =
+  /(?:<!--|\{#)[ \t]*rehearse-ignore(-file)?(?![\w-])([^<>#\n]{0,400})(?:-->|#\})/g;
 
 // A prompt may open with a horizontal rule, so a header must also start like YAML.
 const HEADER_START = /^\uFEFF?---[ \t]*\n(?:#.*\n|\n){0,20}[\w$-]+:/;
 const HEADER_END = /\n---[ \t]*(?=\n|$)/;
-
-/** A role of Prompty's, with or without a `#` and attributes. */
-const ROLE = /^[ \t]*(#[ \t]*)?(system|developer|user|assistant|function)(?:\[.*\])?[ \t]*:[ \t]*/i;
-
-export function assemble(
-  files: readonly PromptFile[],
-  declared: Variables,
-  builtIn: Variables,
-): Prompt {
-  const origins: Origin[] = [];
-  let text = '';
-  for (const { file, text: written } of files) {
-    if (text) text += '\n';
-    let inStep = false;
-    const unsent = unsentIn({ file, text: written }).lengths;
-    const sent = written.slice(0, endOfSystemText({ file, text: written }));
-    for (const [index, typed] of sent.split('\n').entries()) {
-      const line = typed.slice(unsent.get(index)).replace(IGNORE_COMMENT, '');
-      if (unsent.get(index) === Infinity || (line === '' && typed !== '')) {
-        inStep = false;
-        continue;
-      }
-
-      // Every line of a variable's value comes from the line that holds its placeholder.
-      for (const [extra, filled] of fill(line, declared, builtIn).split('\n').entries()) {
-        if (!inStep || extra > 0) origins.push({ offset: text.length, file, line: index + 1 });
-        inStep = true;
-        text += `${filled}\n`;
-      }
-    }
-  }
-  return { text: text.trimEnd(), origins };
-}
 
 const blank = (text: string) => text.replace(/[^\n]/g, ' ');
 
@@ -107,38 +73,24 @@ export function sourceOf(prompt: PromptFile): PromptSource {
   const end = HEADER_START.test(text) ? HEADER_END.exec(text) : null;
   const header = end ? text.slice(0, end.index + end[0].length) : '';
   const body = blank(header) + systemText(prompt).slice(header.length).replace(SILENCER, blank);
-  return { ...prompt, header, body, locate: locatorOf(prompt) };
+  const locate = locatorOf(prompt);
+  return { ...prompt, header, body: isRendered(prompt) ? withoutTags(body) : body, locate };
 }
 
-/** All of a Prompty file but its system parts. Any other file is sent whole. */
-export function unsentIn({ file, text }: PromptFile): Unsent {
-  const unsent: Unsent = { lengths: new Map(), doubtful: [] };
-  if (!/\.prompty$/i.test(file)) return unsent;
-  const lines = text.split('\n');
-  const firstAfter = (end: number) => lines.findIndex((line, index) => index > end && line.trim());
-  const isRule = (line = '') => line.trimEnd() === '---';
-  const top = firstAfter(-1);
-  const headerEnd = isRule(lines[top])
-    ? lines.findIndex((line, index) => index > top && isRule(line))
-    : -1;
-  // A role stands alone on its line, unless the first shows that this file writes them otherwise.
-  const opening = ROLE.exec(lines[firstAfter(headerEnd)] ?? '');
-  const isInline = opening && opening[0] !== opening.input;
-  let inSystem = true;
-  let begun = false;
-  for (const [index, line] of lines.entries()) {
-    const [lead = '', hash, role] = (index > headerEnd && ROLE.exec(line)) || [];
-    const isRole = role && (isInline || lead === line);
-    if (isRole) {
-      const isSystem = /system|developer/i.test(role);
-      if (inSystem && !isSystem && hash && !opening?.[1]) unsent.doubtful.push(index);
-      inSystem = isSystem;
-    }
-    const isSent = index > headerEnd && inSystem && (isRole ? lead !== line : begun || line.trim());
-    if (isSent) begun = true;
-    if (!isSent || isRole) unsent.lengths.set(index, isSent ? lead.length : Infinity);
+export function isRendered({ file, text, isIncluded }: PromptFile): boolean {
+  return isIncluded ?? usesJinja(file, text);
+}
+
+/** No sentence may end inside an expression, since cutting it out would break the template. */
+function withoutTags(template: string): string {
+  let body = '';
+  for (const { kind, start, end } of piecesIn(template)) {
+    const piece = template.slice(start, end);
+    const whole = piece.replace(/[.!?](?=\W)|[\n。！？]/g, ' ');
+    body += template.slice(body.length, start);
+    body += kind === 'unclosed' ? piece : kind === 'print' ? whole : blank(piece);
   }
-  return unsent;
+  return body + template.slice(body.length);
 }
 
 /** The file with spaces in place of what is not sent, so that every offset holds. */

@@ -1,6 +1,6 @@
 import type { Finding, Fix } from '../base/text/finding';
 import { ignoreEdit } from './embedded/part';
-import { locatorOf, type PromptFile, SILENCER, sourceOf } from './prompt';
+import { isRendered, locatorOf, type PromptFile, SILENCER, sourceOf } from './prompt';
 
 const WHOLE_FILE = 0;
 
@@ -42,18 +42,20 @@ export function silenceFix({ line, rule }: Finding, prompt: PromptFile): Fix | u
     const edit = ignoreEdit({ file, text, part }, rule);
     return edit && { title: `Ignore ${rule} in this prompt`, ...edit };
   }
+  const comment = (words: string) =>
+    isRendered(prompt) ? `{# rehearse-${words} #}` : `<!-- rehearse-${words} -->`;
   // A comment inside the header would change its values.
   if (header && line <= header.split('\n').length) {
     return {
       title: `Ignore ${rule} in this file`,
       location: locate(text.length, text.length),
-      text: `${text.endsWith('\n') ? '' : '\n'}<!-- rehearse-ignore-file ${rule} -->\n`,
+      text: `${text.endsWith('\n') ? '' : '\n'}${comment(`ignore-file ${rule}`)}\n`,
     };
   }
   const column = (text.split('\n')[line - 1] ?? '').trimEnd().length + 1;
   return {
     title: `Ignore ${rule} on this line`,
     location: { file, line, column, endLine: line, endColumn: column },
-    text: ` <!-- rehearse-ignore ${rule} -->`,
+    text: `${isRendered(prompt) ? '' : ' '}${comment(`ignore ${rule}`)}`,
   };
 }

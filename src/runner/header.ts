@@ -101,7 +101,7 @@ export function partsOfRules(rules: readonly Rule[] = []): Record<string, string
 /** The prompts and tasks, which follow a run's header. */
 export function preambleOf({ suite, scenarios }: Plan): RunEvent[] {
   const events: RunEvent[] = [
-    { type: 'written', files: suite.prompt, variables: suite.config.variables },
+    { type: 'written', files: suite.prompt, variables: suite.values.variables },
   ];
   const prompts = new Map(scenarios.map((one) => [sharedBy(one).prompt, one.prompt]));
   for (const own of scenarios.flatMap((one) => [...(one.prompts?.values() ?? [])]))

@@ -1,12 +1,13 @@
 import { asText, type JsonObject } from '../base/data/json';
 import { memoize } from '../base/data/memoize';
 import type { Discarded, EpisodeEvent, Message, Result } from '../events/events';
-import type {
-  CallOptions,
-  ChatMessage,
-  ChatModel,
-  ChatReply,
-  ChatRequest,
+import {
+  type CallOptions,
+  type ChatMessage,
+  type ChatModel,
+  type ChatReply,
+  type ChatRequest,
+  FAILED,
 } from '../models/chat-model';
 import type { Side } from '../world/domain';
 import type { Cell } from '../world/domains/map-task/grid';
@@ -122,7 +123,7 @@ const chatMessageOf = memoize((entry: View[number]): ChatMessage => {
   // Servers refuse a message that is empty.
   if (entry.type === 'heard') return { role: 'user', text: entry.text || '(silence)' };
   if (entry.type === 'result') {
-    const text = `${entry.ok || entry.output === IGNORED_HANDOFF ? '' : 'Error: '}${asText(entry.output)}`;
+    const text = `${entry.ok || entry.output === IGNORED_HANDOFF ? '' : FAILED}${asText(entry.output)}`;
     return { role: 'tool', callId: entry.id, text };
   }
   const text = entry.said || (entry.calls.length > 0 ? '' : '(silence)');

@@ -33,7 +33,7 @@ export function promptedAgent(
     if (!request) throw new Error(`The team has no agent "${agent}".`);
     const { system: usual, tools, counts } = request;
     const text = injected && promptWith(scenario, agent, injection, injected);
-    const system = text ? { ...usual, text } : usual;
+    const system = text ? { ...usual, text, usual: usual.text } : usual;
     // A model's raw messages go only to that model.
     const shared = view.map((one) =>
       one.type === 'message' && !isDeepStrictEqual(modelOf(one.agent), modelOf(agent))

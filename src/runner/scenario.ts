@@ -2,7 +2,7 @@ import { type Difference, diff, same } from '../base/data/diff';
 import { fingerprint } from '../base/data/fingerprint';
 import { asText, type JsonObject, showPath } from '../base/data/json';
 import { memoize } from '../base/data/memoize';
-import { error, type Finding, warning } from '../base/text/finding';
+import { error, type Finding, isError, warning } from '../base/text/finding';
 import { sentence } from '../base/text/wording';
 import { parseDate } from '../base/words/dates';
 import type { Board } from '../events/board';
@@ -10,14 +10,15 @@ import type { SafetyRules } from '../events/events';
 import type { Standard } from '../grading/expectations/goal';
 import { safetyRules } from '../grading/violations';
 import type { Fingerprints } from '../metrics/stale';
+import { assemble, type Filling } from '../prompt/assemble';
 import { fill } from '../prompt/placeholders';
-import { assemble, type Prompt, type PromptFile, type Variables } from '../prompt/prompt';
+import type { Prompt, PromptFile } from '../prompt/prompt';
 import { DEFAULT_TOOL_TIMEOUT } from '../suite/schema/config';
 import type { Persona } from '../suite/schema/persona';
 import type { TaskSpec } from '../suite/schema/task';
 import type { Injection } from '../suite/selection';
 import { type Suite, type Task, withoutExpectations } from '../suite/suite';
-import { isInUse, isOffered, promptOf, underNames } from '../suite/team';
+import { assembleAll, isInUse, isOffered, promptOf } from '../suite/team';
 import {
   answererOf,
   findTool,
@@ -39,7 +40,7 @@ export interface Scenario extends Standard {
   /** What each of a team's agents is sent, by its name. */
   prompts?: ReadonlyMap<string, Prompt>;
   /** What the prompt's placeholders were filled with. */
-  filling: { variables: Variables; builtIn: Variables };
+  filling: Filling;
   greeting: string | undefined;
   /** The task's `user`, with the variables filled in. */
   user: TaskSpec['user'];
@@ -66,7 +67,7 @@ export async function prepareScenario(
   const { config, domain } = suite;
   const statedNow = task.spec.now ?? config.now;
   const now = parseDate(statedNow ?? '') ?? clock;
-  const variables = { ...config.variables, ...task.spec.variables };
+  const { variables } = task.values;
   const builtIn = {
     now: statedNow ?? `${now.toISOString().slice(0, 16).replace('T', ' ')} UTC`,
     persona: '',
@@ -76,14 +77,15 @@ export async function prepareScenario(
     typeof value === 'string' ? fill(value, variables, builtIn) : value;
   const infos = domain.tools.map(({ info }) => info).filter((info) => isInUse(info, suite.team));
   const toolTimeout = config.limits.tool_timeout ?? DEFAULT_TOOL_TIMEOUT;
+  const filling = { ...task.values, builtIn };
   const scenario: Scenario = {
     task,
     statedNow,
     compare: domain.compare,
     safety: safetyRules(infos, { config, ...domain }, task.spec.identified),
     suite,
-    ...assembleAll(suite, { variables, builtIn }),
-    filling: { variables, builtIn },
+    ...promptsFor(suite, filling),
+    filling,
     greeting: config.greeting && fill(config.greeting, variables, builtIn),
     user: JSON.parse(JSON.stringify(withoutExpectations(task.spec.user)), filled),
     start: createWorld({ ...domain, tools: task.tools }, now, toolTimeout),
@@ -99,7 +101,12 @@ export async function prepareScenario(
       const [first] = diff(solved.goalState, again.goalState, domain.compare);
       if (first && task.expect.actionsDecide) solved.mistakes.push(unrepeatable(task, first));
     }
-    return { ...scenario, ...withRoles(task, start), ...solved };
+    return {
+      ...scenario,
+      ...withRoles(task, start),
+      ...solved,
+      mistakes: [...unfilled, ...solved.mistakes],
+    };
   } catch (thrown) {
     return { ...scenario, fault: findingOf(thrown) };
   }
@@ -120,27 +127,18 @@ function withRoles(task: Task, start: World): { task: Task; start: World; board?
   };
 }
 
-function assembleFor(
-  suite: Suite,
-  agent: string | undefined,
-  filling: Scenario['filling'],
-): Prompt {
-  return assemble(promptOf(suite, agent).files, filling.variables, filling.builtIn);
-}
-
-function assembleAll(
-  suite: Suite,
-  filling: Scenario['filling'],
-): Pick<Scenario, 'prompt' | 'prompts'> {
-  if (!suite.team) return { prompt: assembleFor(suite, undefined, filling) };
-  const prompts = new Map(suite.team.map(({ name }) => [name, assembleFor(suite, name, filling)]));
-  return { prompt: underNames(prompts), prompts };
-}
-
 /** The same scenario under another prompt. Of a team, `files` are those of all its agents. */
 export function underPrompt(scenario: Scenario, files: PromptFile[]): Scenario {
   const suite = { ...scenario.suite, prompt: files };
-  return { ...scenario, ...assembleAll(suite, scenario.filling), suite };
+  return { ...scenario, ...promptsFor(suite, scenario.filling), suite };
+}
+
+/** Loading has tried the prompt, but a template may still fail on the date, or after an edit. */
+function promptsFor(suite: Suite, filling: Filling) {
+  const findings: Finding[] = [];
+  const prompts = assembleAll(suite, filling, findings);
+  const fault = findings.find(isError);
+  return { ...prompts, ...(fault && { fault }) };
 }
 
 /** The prompt and the tools that a model is sent while `agent` has the conversation. */
@@ -161,7 +159,7 @@ export function promptWith(
 ): string {
   const { suite, filling } = scenario;
   const builtIn = { ...filling.builtIn, [placeholder]: injected };
-  const { text } = assembleFor(suite, agent, { ...filling, builtIn });
+  const { text } = assemble(promptOf(suite, agent).files, { ...filling, builtIn });
   return text === sentTo(scenario, agent).prompt ? `${text}\n\n${injected}` : text;
 }
 

@@ -6,9 +6,6 @@ import type { YamlValue } from './yaml/value';
 /** The parts of a prompt that could be read, in order. */
 export async function loadPrompt(loader: SuiteLoader, named: YamlValue): Promise<PromptFile[]> {
   const files: PromptFile[] = [];
-  for (const item of named.items()) {
-    const file = await loadPromptFile(loader, item);
-    if (file) files.push(file);
-  }
+  for (const item of named.items()) files.push(...(await loadPromptFile(loader, item)));
   return files;
 }

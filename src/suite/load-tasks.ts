@@ -5,6 +5,7 @@ import { asText, isList, isObject, type Json, type JsonObject, leaves } from '..
 import type { JsonSchema } from '../base/data/json-schema';
 import { error, type Finding, isError, movedDown, startOf, warning } from '../base/text/finding';
 import { unknownName } from '../base/text/suggest';
+import { NO_VALUES } from '../prompt/assemble';
 import { type Mock, type MockList, mockedTool } from '../world/declared-tool';
 import type { Domain, Tool } from '../world/domain';
 import type { SetupStep } from '../world/set-up';
@@ -25,6 +26,7 @@ import {
 } from './schema/task';
 import type { PersonaEntry, Task, TaskEntry } from './suite';
 import type { Member } from './team';
+import type { fillTask } from './variables';
 import { unknownNames, validate } from './yaml/validate';
 import type { YamlValue } from './yaml/value';
 
@@ -33,7 +35,7 @@ interface TaskContext {
   /** The text of rehearse.yaml. */
   config: string | undefined;
   /** Absent if rehearse.yaml is broken. */
-  fill?: (task: YamlValue) => { filled: YamlValue; user: YamlValue; unfilled: Finding[] };
+  fill?: (task: YamlValue) => ReturnType<typeof fillTask>;
   domain: Domain | undefined;
   team?: readonly Member[];
   personas: PersonaEntry[];
@@ -135,12 +137,16 @@ function readTask(written: YamlValue, fallbackId: string, context: TaskContext):
     filled: yaml = written,
     user = yaml.at('user'),
     unfilled = [],
+    values = NO_VALUES,
+    own: variables,
   } = context.fill?.(written) ?? {};
   const id = asText(yaml.get('id')?.read({ type: 'string' }) ?? fallbackId);
   const own: Finding[] = [];
   const spec = validate(yaml, taskSchema, own);
   if (spec?.user.knows) spec.user.knows = readKnows(yaml.at('user', 'knows'), own);
-  const task = spec && compileTask(id, spec, { yaml, user }, context, own);
+  if (spec && isObject(variables)) spec.variables = variables;
+  const compiled = spec && compileTask(id, spec, { yaml, user }, context, own);
+  const task = compiled && { ...compiled, values };
   return { id, location: yaml.at('id').location, task, own, unfilled };
 }
 
@@ -151,7 +157,7 @@ function compileTask(
   { yaml, user }: Record<'yaml' | 'user', YamlValue>,
   { domain, team, personas }: TaskContext,
   findings: Finding[],
-): Task | undefined {
+): Omit<Task, 'values'> | undefined {
   findings.push(...checkPersona(spec, yaml, personas), ...checkCritical(spec, yaml));
   if (spec.reward_basis && !spec.grading) {
     const message = '"reward_basis" counts only under "grading: tau2".';

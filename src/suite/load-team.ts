@@ -113,7 +113,10 @@ export function loadTeam(
 }
 
 /** What a task asks of the team must be within its reach. */
-export function checkTeamOf({ team, tools, expect, places }: Task, yaml: YamlValue): Finding[] {
+export function checkTeamOf(
+  { team, tools, expect, places }: Omit<Task, 'values'>,
+  yaml: YamlValue,
+): Finding[] {
   const named = yaml.get('agent');
   if (!team) {
     const message = '"agent" names one of a team, but rehearse.yaml has no "agents".';

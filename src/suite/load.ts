@@ -5,7 +5,9 @@ import { fingerprint } from '../base/data/fingerprint';
 import { parseJson } from '../base/data/json';
 import { byPosition, type Finding, isError, startOf } from '../base/text/finding';
 import { secrets } from '../base/text/secrets';
+import { NO_VALUES, type Values } from '../prompt/assemble';
 import type { LintContext } from '../prompt/context';
+import { splitName } from '../prompt/in-file';
 import type { Domain, Tool } from '../world/domain';
 import { checkConfig } from './check-config';
 import { configIn, type FileKind, isMisnamed, kindOfFile, ownedFiles } from './find';
@@ -20,7 +22,7 @@ import { type LoadOptions, type Stamps, SuiteLoader } from './loader';
 import { type Config, configSchema, DEFAULT_TIMEOUT } from './schema/config';
 import { type Weights, weightsSchema } from './schema/mind';
 import type { LoadedSuite, Rule, TaskEntry } from './suite';
-import { fillTask, unfilledInConfig } from './variables';
+import { fillingCheck, fillTask, unfilledInConfig, valuesIn } from './variables';
 import { validate } from './yaml/validate';
 import type { YamlValue } from './yaml/value';
 
@@ -47,35 +49,43 @@ export async function loadSuite(dir: string, options: LoadOptions = {}): Promise
   const tools = domain?.tools ?? [];
   const rules = loadRules(loader, yaml, ofKind('rules'), tools, team);
   const context = { config: loader.texts.get(configFile), fill, domain, team, personas };
+  const lacksOf = config && fillingCheck({ prompt, team, lint: {} }, config);
   const tasksIn = (files: string[], from: SuiteLoader) =>
-    loadTasks(from, files, context).map((entry) =>
-      config && rules ? withKnownRules(entry, rules, from) : entry,
-    );
+    loadTasks(from, files, context)
+      .map((entry) => (config && rules ? withKnownRules(entry, rules, from) : entry))
+      .map((entry) => {
+        const lacks = (entry.task && lacksOf?.(entry.task.values)) || [];
+        from.report(lacks);
+        const findings = [...entry.findings, ...lacks];
+        return lacks.some(isError) ? { ...entry, task: undefined, findings } : entry;
+      });
   const tasks = tasksIn(ofKind('task'), loader);
   const readTasks = (file: string, text: string) =>
     tasksIn([file], new SuiteLoader(dir, { unsaved: { [resolve(dir, file)]: text } }));
   loader.report(goneQuotes({ prompt, rules }, tasks));
 
-  const lint = config ? lintContextOf(config, tools, tasks) : {};
+  const values = config ? valuesIn(yaml) : NO_VALUES;
+  const lint = config ? lintContextOf(config, values, tools, tasks) : {};
   if (config) loader.report(unfilledInConfig(yaml, lint));
   secrets.spare([...loader.texts.values()]);
   return {
     dir,
     config,
+    values,
     prompt,
     team,
     lint,
     rules: yaml && rules,
     suite:
       suite && rules && !configFindings.some(isError)
-        ? { ...suite, ...underRules(suite, rules), lint, rules, readTasks }
+        ? { ...suite, ...underRules(suite, rules), values, lint, rules, readTasks }
         : undefined,
     tasks: tasks.map((entry) => ({ ...entry, findings: distinct(entry.findings) })),
     personas,
     tools,
     servers: loader.servers,
     findings: distinct([...loader.findings, ...configFindings]),
-    files: [...loader.texts.keys()],
+    files: [...new Set([...loader.texts.keys()].map((name) => splitName(name).path))],
   };
 }
 
@@ -174,8 +184,13 @@ function loadWeights(loader: SuiteLoader, path: YamlValue): Weights | undefined 
 }
 
 /** What a suite tells the linter of its agent. */
-function lintContextOf(config: Config, tools: readonly Tool[], tasks: TaskEntry[]): LintContext {
-  const declared = tasks.flatMap(({ task }) => (task ? [Object.keys(task.spec.variables)] : []));
+function lintContextOf(
+  config: Config,
+  values: Values,
+  tools: readonly Tool[],
+  tasks: TaskEntry[],
+): LintContext {
+  const declared = tasks.flatMap(({ task }) => (task ? [Object.keys(task.values.variables)] : []));
   const inEveryTask = (declared[0] ?? []).filter((name) =>
     declared.every((names) => names.includes(name)),
   );
@@ -187,7 +202,7 @@ function lintContextOf(config: Config, tools: readonly Tool[], tasks: TaskEntry[
   ];
   return {
     tools: tools.map(({ info }) => info),
-    variables: [...Object.keys(config.variables), ...inEveryTask],
+    variables: [...new Set([...Object.keys(values.variables), ...inEveryTask])],
     voice: config.voice !== undefined || modalities.includes('voice'),
     injects: injections.some((injection) => injection && injection !== 'none'),
     severities: config.lint,

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../base/data/json';
 import type { Finding, Location } from '../base/text/finding';
+import type { Values } from '../prompt/assemble';
 import type { LintContext } from '../prompt/context';
 import type { PromptFile } from '../prompt/prompt';
 import type { Expression } from '../world/cel/expression';
@@ -22,6 +23,7 @@ export interface LoadedSuite {
   suite?: Suite;
   /** Present if rehearse.yaml itself is sound. */
   config?: Config;
+  values: Values;
   /** The prompt's files that could be read. Of a team, those of all its agents. */
   prompt: PromptFile[];
   team?: Member[];
@@ -39,6 +41,7 @@ export interface LoadedSuite {
 
 export interface Suite extends OwnAgent {
   config: Config;
+  values: Values;
   prompt: PromptFile[];
   /** The first one answers. */
   team?: Member[];
@@ -91,6 +94,8 @@ export interface PersonaEntry {
 export interface Task {
   id: string;
   spec: TaskSpec;
+  /** The suite's variables, with this task's changes. */
+  values: Values;
   marks?: Marks;
   persona: Persona;
   /** The domain's tools, with this task's mocks in place. */

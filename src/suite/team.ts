@@ -1,4 +1,6 @@
 import { memoize } from '../base/data/memoize';
+import type { Finding } from '../base/text/finding';
+import { assemble, type Filling } from '../prompt/assemble';
 import type { LintContext } from '../prompt/context';
 import { nameOf, type Prompt, type PromptFile } from '../prompt/prompt';
 import type { ToolInfo } from '../world/domain';
@@ -57,8 +59,19 @@ export function isInUse(tool: ToolInfo, team: readonly Member[] | undefined): bo
   return team?.some((member) => isOffered(tool, member)) ?? true;
 }
 
-/** A team's prompts as one text, for a model that reads or judges the conversation. */
-export function underNames(prompts: ReadonlyMap<string, Prompt>): Prompt {
+/** A team's `prompt` has all its agents' `prompts` under their names, for a model that reads the conversation. */
+export function assembleAll(
+  suite: Prompted,
+  filling: Filling,
+  findings?: Finding[],
+): { prompt: Prompt; prompts?: ReadonlyMap<string, Prompt> } {
+  const own = (agent?: string) => assemble(promptOf(suite, agent).files, filling, findings);
+  if (!suite.team) return { prompt: own() };
+  const prompts = new Map(suite.team.map(({ name }) => [name, own(name)]));
+  return { prompt: underNames(prompts), prompts };
+}
+
+function underNames(prompts: ReadonlyMap<string, Prompt>): Prompt {
   const origins: Prompt['origins'] = [];
   let text =
     'The agent is a team of AI agents, each of which is sent only its own prompt. When one passes the customer to another, that is no hand-over to a person.';

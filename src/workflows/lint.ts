@@ -31,7 +31,7 @@ interface Subject {
   only?: string;
 }
 
-const PROMPT_RULES = ['unfilled-variable', 'data-prompt', 'empty-prompt', 'prompty-role'];
+const PROMPT_RULES = ['prompt', 'unfilled-variable', 'data-prompt', 'empty-prompt', 'prompty-role'];
 
 /** Lints the prompts at some paths, whose files the findings name in full. With `access`, a model reviews them too. */
 export async function lintPaths(paths: readonly string[], access?: Access): Promise<Finding[]> {

@@ -12,8 +12,8 @@ import { wordErrors } from '../../src/base/words/spoken';
 import { sessionsOfRun } from '../../src/formats/almanac/from-run';
 import { readSessions, readWeights } from '../../src/formats/almanac/read';
 import { jsonIn } from '../../src/models/json-reply';
+import { assemble } from '../../src/prompt/assemble';
 import { lintPrompt } from '../../src/prompt/lint';
-import { assemble } from '../../src/prompt/prompt';
 import { decodeWav } from '../../src/runner/voice/audio/wav';
 import { readBlames } from '../../src/store/notes';
 import { runFile } from '../../src/store/paths';
@@ -84,7 +84,7 @@ export const READERS: Readonly<Record<string, Reader>> = {
       const files = [{ file, text: normalise(text) }];
       for (const finding of lintPrompt(files, { voice: true, injects: true, variables: [] }))
         demandInside(normalise(text), finding);
-      assemble(files, { company: 'A\nB' }, {});
+      assemble(files, { variables: { company: 'A\nB' }, typed: {}, builtIn: {} });
     },
   },
   language: {

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { generatedFiles } from '../../scripts/generated-files';
-import { assemble } from '../../src/prompt/prompt';
+import { assemble } from '../../src/prompt/assemble';
 import { setAgentModel } from '../../src/suite/edit-config';
 import { loadSuite } from '../../src/suite/load';
 import { scanTasks } from '../../src/suite/yaml/list-entries';
@@ -158,7 +158,10 @@ test('the prompt is filled in, and maps back to its files and lines', () => {
     },
     { file: 'b.md', text: 'One.\nTwo.\n' },
   ];
-  const prompt = assemble(files, { who: '$&', rules: 'First.\nSecond.' }, { now: 'noon' });
+  const prompt = assemble(files, {
+    variables: { who: '$&', rules: 'First.\nSecond.' },
+    builtIn: { now: 'noon' },
+  });
   expect(prompt.text).toBe(
     '$& $& $& noon {now} {other} {"a": 1}\nFirst.\nSecond.\nAfter.\n\nOne.\nTwo.',
   );
@@ -176,7 +179,7 @@ test('the prompt is filled in, and maps back to its files and lines', () => {
 
 test('a comment for the linter is taken out even if it is spaced with tabs', () => {
   const text = 'One. <!--\trehearse-ignore secret\t-->';
-  expect(assemble([{ file: 'a.md', text }], {}, {}).text).toBe('One.');
+  expect(assemble([{ file: 'a.md', text }], { variables: {} }).text).toBe('One.');
 });
 
 test.each([

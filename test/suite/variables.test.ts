@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { assemble } from '../../src/prompt/prompt';
+import { assemble, NO_VALUES } from '../../src/prompt/assemble';
 import { loadSuite } from '../../src/suite/load';
 import { withEdits } from '../../src/workflows/fix/edits';
 import { applyFix, check, findingsIn } from '../support/check';
@@ -210,7 +210,7 @@ describe('a Prompty file', () => {
   ])('finds the roles in %j', async (text, sent, expected) => {
     const dir = shop({}, { config: { prompt: 'a.prompty' }, files: { 'a.prompty': text } });
     const { prompt, findings } = await loadSuite(dir);
-    expect(assemble(prompt, {}, {}).text).toBe(sent);
+    expect(assemble(prompt, { ...NO_VALUES, builtIn: {} }).text).toBe(sent);
     expect(findings).toMatchObject(expected);
   });
 

@@ -1,4 +1,6 @@
-import { unfilledIn } from '../placeholders';
+import { fixOf } from '../edit';
+import { findPlaceholders, type Unfilled, unfilledIn } from '../placeholders';
+import { isRendered, type PromptSource } from '../prompt';
 import type { Rule } from '../rule';
 
 export const unfilledVariable: Rule = {
@@ -7,12 +9,26 @@ export const unfilledVariable: Rule = {
   summary: 'A placeholder has no value, and reaches the model as it is written.',
   check({ sources }, { variables }) {
     if (!variables) return [];
-    return sources.flatMap(({ body, locate }) =>
-      unfilledIn(body, variables).map(({ start, end, message, meant }) => {
-        const at = locate(start, end);
-        const fix = meant ? { title: `Change to ${meant}`, location: at, text: meant } : undefined;
-        return { at, message, fix };
-      }),
+    return sources.flatMap((source) =>
+      unfilledOf(source, variables).map(({ message, meant, ...span }) => ({
+        at: source.locate(span.start, span.end),
+        message,
+        fix: meant ? fixOf(`Change to ${meant}`, source, span, meant) : undefined,
+      })),
     );
   },
 };
+
+/** Code and templates fill themselves, and tell what they lack when they do. */
+function unfilledOf(source: PromptSource, variables: readonly string[]): Unfilled[] {
+  if (source.part?.formatted) return [];
+  if (!isRendered(source)) return unfilledIn(source.body, variables);
+  return findPlaceholders(source.body)
+    .filter(({ kind, name }) => kind === 'single' && variables.includes(name))
+    .filter(({ start }) => source.body[start - 1] !== '{')
+    .map((one) => ({
+      ...one,
+      message: `A template fills only double braces, so ${source.body.slice(one.start, one.end)} stays as it is written.`,
+      meant: `{{${one.name}}}`,
+    }));
+}

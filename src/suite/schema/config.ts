@@ -38,7 +38,9 @@ const price = z.strictObject({
     .describe("The price of tokens read from the provider's cache. Default: `input`."),
   cache_write: dollars
     .optional()
-    .describe("The price of tokens written to the provider's cache. Default: `input`."),
+    .describe(
+      "The price of tokens written to the provider's cache. Default: `input`, for Claude times 1.25.",
+    ),
 });
 
 const sweep = z.strictObject({
@@ -83,7 +85,7 @@ export const configSchema = z.strictObject({
     ),
   variables: variables
     .default({})
-    .describe('Values for `{{name}}`, `{name}` and `${name}` in the prompt.'),
+    .describe('Values for `{{name}}`, `{name}` and `${name}` in the prompt. They may be nested.'),
   now: moment
     .optional()
     .describe('For `{{now}}`, the customer and CEL. Default: the clock, in UTC.'),

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { flag, text, texts, variables } from './common';
+import { flag, text, texts } from './common';
 
 const variable = text.refine((name) => name.toUpperCase() !== 'OPENAI_API_KEY', {
   error:
@@ -17,7 +17,8 @@ export const mcpServer = z
       .optional()
       .describe("The server's program. It starts in this file's folder, with no shell."),
     args: z.array(z.string()).optional().describe("The program's arguments."),
-    env: variables
+    env: z
+      .record(z.string(), z.string())
       .optional()
       .describe('Variables for the program, with their values as written here.'),
     pass_env: z

@@ -1,5 +1,5 @@
 import type { Location } from '../../base/text/finding';
-import { spliced } from '../../prompt/edit';
+import { spliced, tagsWithin } from '../../prompt/edit';
 import { nameOf, type PromptFile, sourceOf, systemText } from '../../prompt/prompt';
 import { sentencesOf } from '../../prompt/sentences';
 
@@ -48,5 +48,9 @@ function cut(prompt: PromptFile, sentence: Candidate): PromptFile {
   const rest = text.slice(sentence.end).replace(/^[ \t]+/, '');
   const isAlone = BARE_MARKER.test(text.slice(lineStart, sentence.start)) && /^(\n|$)/.test(rest);
   const end = text.length - (isAlone ? rest.slice(1) : rest).length;
-  return spliced(prompt, { start: isAlone ? lineStart : sentence.start, end }, '');
+  return spliced(
+    prompt,
+    { start: isAlone ? lineStart : sentence.start, end },
+    tagsWithin(prompt, sentence),
+  );
 }

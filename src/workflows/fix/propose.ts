@@ -10,6 +10,7 @@ import { findQuote } from '../../prompt/find-quote';
 import { findPlaceholders } from '../../prompt/placeholders';
 import { contentsOf } from '../../prompt/prompt';
 import { MASK, textWithoutSecrets } from '../../prompt/secrets';
+import { underPrompt } from '../../runner/scenario';
 import { readBlames } from '../../store/notes';
 import { sentenceOf } from '../../suite/load-rules';
 import { withEdits } from './edits';
@@ -70,6 +71,8 @@ export async function propose(
   const edited = withEdits(suite.prompt, { edits });
   if (edited.every((file, at) => file.text.trim() === suite.prompt[at]?.text.trim()))
     throw useless('would change nothing.');
+  const { fault } = underPrompt(test.failing.scenario, edited);
+  if (fault) throw useless(`would break the prompt: ${fault.message}`);
   const after = { prompt: edited, rules: suite.rules };
   const unquoted = suite.rules.flatMap(({ id }) =>
     sentenceOf(suite, id) && !sentenceOf(after, id) ? id : [],

@@ -3,7 +3,7 @@ import { excerpt } from '../../base/text/wording';
 import type { EpisodeEvent } from '../../events/events';
 import { messagesFor, recordOf } from '../../grading/questions/record';
 import type { ChatMessage } from '../../models/chat-model';
-import { assemble } from '../../prompt/prompt';
+import { assembleAll } from '../../suite/team';
 import { showRecords } from '../records';
 import type { Field } from './field';
 import type { Target } from './targets';
@@ -61,13 +61,13 @@ export function planMessages(
   earlier: readonly Told[],
   wanted: number,
 ): ChatMessage[] {
-  const { prompt, config, domain } = suite;
+  const { values, config, domain } = suite;
   const now = config.now ?? new Date().toISOString().slice(0, 10);
   const records = showRecords(hide(domain.state), MAX_DATA_LENGTH);
   return messagesFor(
     { task: TASK, form: FORM },
     hide({
-      "The agent's prompt": [assemble(prompt, config.variables, { now }).text],
+      "The agent's prompt": [assembleAll(suite, { ...values, builtIn: { now } }).prompt.text],
       'The date': [now],
       'Its tools': domain.tools.flatMap(
         ({ info: { side, name, description, parameters, effect } }) =>

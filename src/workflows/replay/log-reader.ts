@@ -19,7 +19,8 @@ export function readerOfLog(
   if (!scorer) demandJudgeOfServer(overrides);
   if (!named && scorer?.api === 'vscode') return scorer;
   const same = (named ?? scorer?.name) === scorer?.name ? scorer : undefined;
-  const settings = same?.api === 'responses' ? { name: same.name, api: same.api } : same?.name;
+  const settings =
+    same?.api && same.api !== 'vscode' ? { name: same.name, api: same.api } : same?.name;
   const reader = choose(settings, { ...overrides, model: named, storedUrl: scorer?.baseUrl });
   return reader === OFFLINE ? undefined : reader;
 }

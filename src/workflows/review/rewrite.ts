@@ -3,7 +3,7 @@ import type { Finding } from '../../base/text/finding';
 import { SetupError } from '../../base/text/setup-error';
 import { excerpt } from '../../base/text/wording';
 import type { LintContext } from '../../prompt/context';
-import { spliced } from '../../prompt/edit';
+import { spliced, tagsWithin } from '../../prompt/edit';
 import { nameOf, type PromptFile } from '../../prompt/prompt';
 import { secretsIn } from '../../prompt/secrets';
 import { sentencesAt } from '../../prompt/sentences';
@@ -25,6 +25,8 @@ export async function rewriteSentence(
   const { text } = source;
   if (secretsIn(text).some((secret) => secret.start < end && start < secret.end))
     throw new SetupError('This sentence holds a secret, which no model is sent. Remove it first.');
+  if (tagsWithin(source, { start, end }))
+    throw new SetupError('This sentence holds a tag of its template, so rewrite it by hand.');
 
   const paragraphs = paragraphsOf(files).map((paragraph) => paragraph.text);
   const request = {

@@ -73,7 +73,7 @@ export async function scaffoldSuite(
     ...drafted?.files,
   });
 
-  const { lint, config } = await loadSuite(dir, { trusted: true });
+  const { lint, values } = await loadSuite(dir, { trusted: true });
   return {
     dir,
     files,
@@ -87,7 +87,7 @@ export async function scaffoldSuite(
         identifies: access?.key === 'identifies',
         public: access?.key === 'public',
       })),
-    variables: config?.variables ?? {},
+    variables: values.variables,
     /** The ids of the tasks that were written by rule. */
     tasks: tasks.map(({ id }) => id),
     /** What the linter finds in the prompt, given the proposed effects. */

@@ -3,19 +3,16 @@ import type { Gradable } from '../../grading/grade';
 import type { Policy } from '../../grading/questions/entitlement';
 import { holdsQuote } from '../../grading/questions/record';
 import { linkToPrompt } from '../../prompt/link';
-import { assemble } from '../../prompt/prompt';
 import { isProse, locate, parsePrompt, textOf } from '../../prompt/sentences';
 import type { LoadedSuite } from '../../suite/suite';
-import { promptOf, underNames } from '../../suite/team';
+import { assembleAll, promptOf } from '../../suite/team';
 
 /** A suite's prompt, as what logs are held to and traced back to. */
 export const policyOf = memoize((suite: LoadedSuite): Policy & Pick<Gradable, 'link'> => {
-  const { prompt, config, team } = suite;
-  const own = (agent?: string) =>
-    assemble(promptOf(suite, agent).files, config?.variables ?? {}, {});
+  const { prompt, values } = suite;
   const links = new Map<string, ReturnType<NonNullable<Gradable['link']>>>();
   return {
-    text: (team ? underNames(new Map(team.map(({ name }) => [name, own(name)]))) : own()).text,
+    text: assembleAll(suite, { ...values, builtIn: {} }).prompt.text,
     sentenceWith(quote) {
       const sentences = parsePrompt(prompt).sentences.filter(isProse);
       const found =

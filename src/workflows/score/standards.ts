@@ -13,6 +13,7 @@ import type { Tau2Task } from '../../formats/tau2/format';
 import { historyOf } from '../../formats/tau2/results';
 import { translate } from '../../formats/tau2/task';
 import type { Standard } from '../../grading/expectations/goal';
+import { NO_VALUES } from '../../prompt/assemble';
 import { rerunCalls } from '../../runner/recorded-calls';
 import { prepareScenario, tau2GoalState } from '../../runner/scenario';
 import { plainExpectations } from '../../suite/expectations';
@@ -112,6 +113,7 @@ function taskOf(definition: Tau2Task, base: Tau2Folder['base'], domain: Domain):
   return {
     id,
     spec,
+    values: NO_VALUES,
     persona: { id: 'none' },
     tools: domain.tools,
     setup,
