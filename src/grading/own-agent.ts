@@ -23,10 +23,16 @@ export function onWordsAlone(checks: readonly Check[]): Check[] {
   );
 }
 
-export function ownAgentCaveat({ calls, uses_prompt }: NonNullable<Endpoint['own']>): string {
+export function ownAgentCaveat({
+  calls,
+  uses_prompt,
+  showsState,
+}: NonNullable<Endpoint['own']>): string {
   const lost = [
     calls === 'hidden' &&
-      'Its calls are hidden, so only its words are graded: not the end state, consent, identity or false claims.',
+      (showsState
+        ? "Its calls are hidden, so only its words and its back end's state are graded: not consent, identity or false claims."
+        : 'Its calls are hidden, so only its words are graded: not the end state, consent, identity or false claims.'),
     !uses_prompt && 'Its prompt is its own, so injection, blame and fixes do not apply.',
     'Its replies are not cached.',
   ];

@@ -52,7 +52,8 @@ function sharesState(
   if (served)
     return `${served.info.name} writes to an MCP server that all episodes share. If it keeps them apart, set "isolated: true" on it.`;
   // Whether an agent runs its tools by itself shows only once it has.
-  const mayWrite = agent?.calls === 'hidden' || tools.some(({ info }) => isWrite(info));
+  const hasHooks = agent?.reset ?? agent?.state;
+  const mayWrite = hasHooks || agent?.calls === 'hidden' || tools.some(({ info }) => isWrite(info));
   return agent && mayWrite && !agent.isolated && model !== OFFLINE
     ? 'Your agent may write to a back end that all episodes share. If it does not, set "agent.isolated: true".'
     : undefined;

@@ -1,9 +1,13 @@
 import type { Check, EpisodeEvent } from '../events/events';
 import { hasTypedLines } from '../events/run';
-import { isWhole } from '../grading/decide';
+import { isGradable, isWhole } from '../grading/decide';
+import { checkOffline } from '../grading/expectations/back-end';
 import { certainFailures } from '../grading/expectations/goal';
 import { grade } from '../grading/grade';
+import { ModelError } from '../models/chat-model';
+import { findingOf } from '../world/fault';
 import { Sessions } from '../world/sessions';
+import { type AgentModel, type Visit, visit } from './back-end';
 import { askBeliefs } from './beliefs';
 import { Conversation, type EpisodeOptions } from './conversation';
 import { scriptedCustomer, simulatedCustomer, simulatedPartner } from './customer';
@@ -28,30 +32,65 @@ const TAKEN_OVER: Check = {
 };
 
 /** Plays an episode for real, so the tools of its servers are called. */
-export function play(planned: PlannedEpisode, options: EpisodeOptions): Promise<void> {
-  return playAndGrade(planned, countingWaste(options), new Sessions());
+export async function play(planned: PlannedEpisode, options: EpisodeOptions): Promise<void> {
+  const stage = await stageOf(planned, options);
+  return playAndGrade({ ...stage, options: countingWaste(stage.options) }, new Sessions());
 }
 
 /** Plays an episode only to see how it would go, with stand-ins for the tools of its servers. */
-export function playDry(planned: PlannedEpisode, options: EpisodeOptions): Promise<void> {
-  return playAndGrade(planned, options);
+export async function playDry(planned: PlannedEpisode, options: EpisodeOptions): Promise<void> {
+  return playAndGrade(await stageOf(planned, options));
+}
+
+interface Stage extends Pick<Visit, 'check'> {
+  planned: PlannedEpisode;
+  options: EpisodeOptions;
+}
+
+/** Resets the agent's back end, if it has one. A hook that fails is a fault of the set-up. */
+async function stageOf(planned: PlannedEpisode, options: EpisodeOptions): Promise<Stage> {
+  const { scenario } = planned;
+  const { connections, signal } = options;
+  const model: AgentModel | undefined = connections.agent;
+  if (!model?.backEnd || scenario.fault || signal.aborted) return { planned, options };
+  try {
+    const { agent, check } = await visit(model, model.backEnd, planned, signal);
+    return { planned, options: { ...options, connections: { ...connections, agent } }, check };
+  } catch (thrown) {
+    return {
+      planned: { ...planned, scenario: { ...scenario, fault: findingOf(thrown) } },
+      options,
+    };
+  }
 }
 
 /** An episode's events always run from `started` to `checked`. */
-async function playAndGrade(planned: PlannedEpisode, options: EpisodeOptions, sessions?: Sessions) {
+async function playAndGrade(stage: Stage, sessions?: Sessions) {
+  const { planned, options } = stage;
   const { scenario } = planned;
   const { connections, readers, signal } = options;
-  const conversation = await startConversation(planned, options, sessions);
-  const ending = await conversation.play().finally(() => sessions?.close());
+  const conversation = await openConversation(stage, sessions);
+  let ending = await conversation.play().finally(() => sessions?.close());
+  const { events, state } = conversation;
+  let backEnd: Check[] | undefined;
+  try {
+    const whole: EpisodeEvent[] = [...events, { type: 'ended', ...ending }];
+    if (isGradable(ending.reason) && scenario.suite.config.agent?.state)
+      backEnd = await (stage.check?.(whole) ?? checkOffline(scenario, whole, state, signal));
+  } catch (thrown) {
+    const finding = findingOf(thrown);
+    ending = signal.aborted
+      ? { reason: 'cancelled', detail: 'The run was cancelled.' }
+      : { reason: 'suite-error', detail: finding.message, finding };
+  }
   conversation.record({ type: 'ended', ...ending });
 
-  const { events, state } = conversation;
   const isTakenOver = planned.customer || hasTypedLines(events);
   const subject = {
     ...gradableOf(planned.gradedAs ?? scenario, [...events]),
     ...(isTakenOver
       ? { unchecked: forbiddenWords(scenario, events) ?? TAKEN_OVER }
-      : { goal: { standard: scenario, state } }),
+      : { goal: { standard: scenario, state, backEnd } }),
     offline: !connections.agent,
   };
   const [beliefs, graded] = await Promise.all([
@@ -70,8 +109,15 @@ function forbiddenWords(scenario: Scenario, events: readonly EpisodeEvent[]) {
 export async function startConversation(
   planned: PlannedEpisode,
   options: EpisodeOptions,
-  sessions?: Sessions,
 ): Promise<Conversation> {
+  const stage = await stageOf(planned, options);
+  const { fault } = stage.planned.scenario;
+  // Its caller takes it step by step, and so has no ending to read the fault in.
+  if (fault && stage.planned !== planned) throw new ModelError(fault.message);
+  return openConversation(stage);
+}
+
+async function openConversation({ planned, options }: Stage, sessions?: Sessions) {
   const participants = {
     agent: await agentOf(planned, options),
     user: planned.customer ?? (await customerOf(planned, options)),

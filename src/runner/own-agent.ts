@@ -1,9 +1,12 @@
 import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { asText, child, isList, type Json } from '../base/data/json';
 import { memoize } from '../base/data/memoize';
 import { secrets } from '../base/text/secrets';
+import { isSameServer } from '../base/text/server-url';
+import { SetupError } from '../base/text/setup-error';
 import { excerpt, sentence } from '../base/text/wording';
-import type { KeySource } from '../models/access';
+import type { Access } from '../models/access';
 import { callsIn, parseReply, partsOfCall, readCall } from '../models/calls';
 import {
   type ChatMessage,
@@ -21,11 +24,17 @@ import { quoting } from '../models/servers/error-body';
 import { usageIn } from '../models/tokens';
 import type { Traffic } from '../models/traffic';
 import { NoAnswer } from '../suite/modules/host-process';
-import type { ModuleAgent } from '../suite/own-agent';
+import type { AgentParts, ModuleAgent } from '../suite/own-agent';
 import type { AgentRequest } from '../world/agent-api';
+import { serve } from './agent-server';
+import type { AgentModel, BackEnd } from './back-end';
 
 type Ask = (request: AgentRequest, signal: AbortSignal) => Promise<ChatReply>;
 
+/** Which of its own agents spoke, or made a call. */
+type Speaker = { agent?: string };
+
+const LAST_WORDS_MS = 200;
 const KEYS = ['content', 'tool_calls', 'calls_made'];
 
 /** A message stays the same object from move to move, so that a module is sent only the new ones. */
@@ -36,18 +45,34 @@ const wired = memoize(
 /** The user's own agent, behind the interface of a model, so that keys, waits and limits apply to it too. */
 export async function connectAgent(
   endpoint: Endpoint,
-  own: ModuleAgent | undefined,
-  { keys, timeoutSeconds, traffic }: { keys: KeySource; timeoutSeconds: number; traffic: Traffic },
-): Promise<ChatModel> {
+  { module, start: server, reset, state, barred }: AgentParts = {},
+  {
+    keys,
+    signal,
+    timeoutSeconds,
+    traffic,
+  }: Pick<Access, 'keys' | 'signal'> & { timeoutSeconds: number; traffic: Traffic },
+): Promise<AgentModel> {
+  if (barred) throw new SetupError(barred);
   const key = keyFor(endpoint, keys);
-  const ask = own ? called(endpoint, own) : await posted(endpoint, key, timeoutSeconds);
+  const headersFor: BackEnd['headersFor'] = (url) => ({
+    ...(key &&
+      !module &&
+      isSameServer(url, endpoint.baseUrl) && { authorization: `Bearer ${key}` }),
+  });
+  const ask = module ? called(endpoint, module) : await posted(endpoint, key, timeoutSeconds);
+  const served = server && (await serve(server, { headers: headersFor(server.address), signal }));
   const agent: ChatModel = {
     async complete({ conversation = randomUUID(), ...request }, { signal }) {
       const start = performance.now();
       const { tools = [] } = toWire({ ...request, messages: [] });
       const messages = request.messages.map(wired);
       const wire = { conversation, tools, messages } as unknown as AgentRequest;
-      const reply = await ask(wire, signal);
+      const reply = await ask(wire, signal).catch(async (thrown) => {
+        // A broken line says less than the last words of the server, which come a moment later.
+        const how = served && (await Promise.race([served.ended, sleep(LAST_WORDS_MS)]));
+        throw how && !signal.aborted ? new ModelError(how) : thrown;
+      });
       if (endpoint.own?.calls === 'hidden' && reply.calls.length + (reply.made?.length ?? 0) > 0)
         throw new ModelError(
           `${describeModel(endpoint)} told of a call. Take "calls: hidden" out of rehearse.yaml, so that its calls are graded.`,
@@ -56,7 +81,8 @@ export async function connectAgent(
       return { ...reply, usage: { model: endpoint.name, ...reply.usage, ms } };
     },
   };
-  return traffic.guard(agent, endpoint);
+  const backEnd = (reset || state) && { reset, state, headersFor };
+  return { ...traffic.guard(agent, endpoint), backEnd };
 }
 
 /** The module's process keeps the time, which does not run while a call waits its turn. */
@@ -104,7 +130,7 @@ async function posted(
 }
 
 /** A text, an `AgentReply`, or a whole chat completion. */
-export function readReply(body: Json): ChatReply {
+export function readReply(body: Json): ChatReply & Speaker {
   demandShallow(body);
   if (child(body, 'choices') !== undefined)
     return { ...fromWire(body), usage: { ...usageIn(body), ms: 0 } };
@@ -123,16 +149,23 @@ export function readReply(body: Json): ChatReply {
   return {
     text: textOf(content),
     calls: callsIn(reply),
+    ...speakerOf(reply),
     ...(isList(made) && { made: made.map(madeCallOf) }),
     raw: null,
     usage: { ms: 0 },
   };
 }
 
-function madeCallOf(call: Json): MadeCall {
+function speakerOf(value: Json): Speaker {
+  const agent = child(value, 'agent');
+  return typeof agent === 'string' && agent ? { agent } : {};
+}
+
+function madeCallOf(call: Json): MadeCall & Speaker {
   const error = child(call, 'error') || null;
   return {
     ...readCall(call),
+    ...speakerOf(call),
     result: { ok: error === null, output: asText(error ?? child(call, 'result') ?? '') },
   };
 }

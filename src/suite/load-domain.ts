@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { PLAIN_RULES } from '../base/data/diff';
 import { isObject, type JsonObject } from '../base/data/json';
 import { propertiesOf } from '../base/data/json-schema';
@@ -11,9 +12,11 @@ import { findingOf } from '../world/fault';
 import { rooted } from '../world/steps';
 import { checkComparePath, checkSchema } from './domain/check';
 import { declaredTools } from './domain/declared-tools';
+import { type ImportedTool, importTools } from './domain/imported-tools';
 import { servedTools } from './domain/served-tools';
 import type { SuiteLoader } from './loader';
 import { hostedDomain } from './modules/hosted-domain';
+import { printedFile } from './programs';
 import type { Limits } from './schema/config';
 import { type DomainSpec, domainSchema } from './schema/domain';
 import { unknownNames, validate } from './yaml/validate';
@@ -59,9 +62,12 @@ async function fromFile(loader: SuiteLoader, path: YamlValue, limits: Limits) {
   const served = await Promise.all(
     servers.map((server, index) => servedTools(loader, server, yaml.at('mcp', index))),
   );
-  // Without one of the servers, its tools would seem unknown.
-  if (!base || !served.every((tools) => tools !== undefined)) return undefined;
-  const tools = declaredTools(loader, spec, yaml, base.tools, served.flat());
+  const sources: (ImportedTool[] | undefined)[] = [];
+  for (const item of yaml.get('import')?.items() ?? []) sources.push(await toolsIn(loader, item));
+  sources.push(...served);
+  // Without one of the servers or commands, its tools would seem unknown.
+  if (!base || !sources.every((tools) => tools !== undefined)) return undefined;
+  const tools = declaredTools(loader, spec, yaml, base.tools, sources.flat());
   const patterns = (key: 'ignore' | 'unordered') => [
     ...base.compare[key],
     ...spec.compare[key].map((typed, index) => {
@@ -79,6 +85,12 @@ async function fromFile(loader: SuiteLoader, path: YamlValue, limits: Limits) {
   const compare = { ...PLAIN_RULES, ignore: patterns('ignore'), unordered: patterns('unordered') };
   const statedIds = spec.identified_by ? [spec.identified_by].flat() : undefined;
   return { ...base, tools, statedIds, compare };
+}
+
+async function toolsIn(loader: SuiteLoader, item: YamlValue) {
+  if (item.kind !== 'map') return importTools(loader, item.text, item.location);
+  const file = await printedFile(loader, item, 'import');
+  return file ? importTools(loader, resolve(loader.dir, file), item.location) : undefined;
 }
 
 async function fromModule(

@@ -1,5 +1,6 @@
 import type { PromptFile } from '../prompt/prompt';
 import type { SuiteLoader } from './loader';
+import { printedFile } from './programs';
 import { loadPromptFile } from './prompt-file';
 import type { YamlValue } from './yaml/value';
 
@@ -7,8 +8,14 @@ import type { YamlValue } from './yaml/value';
 export async function loadPrompt(loader: SuiteLoader, named: YamlValue): Promise<PromptFile[]> {
   const files: PromptFile[] = [];
   for (const item of named.items()) {
-    const file = await loadPromptFile(loader, item);
+    const file = await (item.kind === 'map' ? loadPrinted : loadPromptFile)(loader, item);
     if (file) files.push(file);
   }
   return files;
+}
+
+async function loadPrinted(loader: SuiteLoader, item: YamlValue): Promise<PromptFile | undefined> {
+  const file = await printedFile(loader, item, 'prompt');
+  const text = file && loader.text(file, item.location);
+  return file && text ? { file, text, printed: true } : undefined;
 }

@@ -23,7 +23,7 @@ const SECOND_DOCUMENT =
 
 export interface LoadOptions {
   unsaved?: Unsaved;
-  /** Whether the suite's JS and TS may be run, and its MCP servers started or contacted. */
+  /** Whether the suite's JS and TS may be run, its programs started, and its MCP servers contacted. */
   trusted?: boolean;
   /** Ends a module that is stuck while it loads. */
   signal?: AbortSignal;
@@ -37,7 +37,11 @@ export interface LoadOptions {
 
 export type Stamps = Pick<Suite, 'files' | 'fingerprint' | 'textFingerprint'>;
 
+export type Printed = { text: string } | { problem: string };
+
 export class LoadMemory {
+  /** What each command gave, so that it is not run at every keystroke. */
+  readonly outputs = new Map<string, Printed>();
   /** The last parse of each file of tasks or personas. */
   readonly parsed = new Map<string, { text: string; lines?: string; yaml: YamlFile }>();
   /** The domain and the agent, each with the loader that has its files and findings. */
@@ -53,6 +57,7 @@ export class LoadMemory {
     if (domain?.loader.servers.length || (domain?.part as Domain | undefined)?.isUsersCode)
       this.parts.delete('domain');
     this.parts.delete('agent');
+    this.outputs.clear();
   }
 }
 
@@ -61,6 +66,8 @@ export class SuiteLoader {
   readonly findings: Finding[] = [];
   /** Each file asked for, with its text if it could be read. */
   readonly texts = new Map<string, string | undefined>();
+  /** What commands have printed, by the name of its copy, which may not have been written. */
+  readonly printed = new Map<string, string>();
   readonly servers: NamedServer[] = [];
   readonly permissions = permissionsOfThread();
 
@@ -100,7 +107,7 @@ export class SuiteLoader {
 
   /** `namedAt` is where a missing file is reported. */
   text(file: string, namedAt = startOf(file), format: Format = 'text'): string | undefined {
-    const text = this.#load(file, namedAt, format);
+    const text = this.printed.get(file) ?? this.#load(file, namedAt, format);
     this.texts.set(file, text);
     return text;
   }
@@ -136,7 +143,7 @@ export class SuiteLoader {
     const settings = JSON.stringify([file, this.texts.get(file), this.trusted, this.permissions]);
     const probe = new SuiteLoader(this.dir, this.options);
     const isSame = ([file, text]: [string, string | undefined]) =>
-      probe.text(file, undefined, 'json') === text;
+      known?.loader.printed.has(file) || probe.text(file, undefined, 'json') === text;
     let known = memory.parts.get(name);
     if (!known?.part || known.settings !== settings || ![...known.loader.texts].every(isSame)) {
       const loader = new SuiteLoader(this.dir, this.options);

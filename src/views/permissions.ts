@@ -1,8 +1,16 @@
 import * as vscode from 'vscode';
 import { limitLoads, type Permissions } from '../suite/bounds';
-import { idOfServer, type Server } from '../world/mcp/server';
+import { idOfServer, type Job, kindOfServer, type Server } from '../world/mcp/server';
 
 const SERVERS = 'allowed MCP servers';
+
+const WHEN: Record<Job, string> = {
+  prompt: 'It is run whenever the suite is read afresh, and what it prints is the prompt.',
+  import: 'It is run whenever the suite is read afresh, and what it prints defines the tools.',
+  start: 'It is started for each run of your agent, and stopped afterwards.',
+  reset: 'It is run before each episode of your agent.',
+  state: 'It is run before and after each episode of your agent.',
+};
 
 /** What the user lets this workspace's suites do, and the asking for more. */
 export class WorkspacePermissions {
@@ -40,7 +48,9 @@ function requestFor(server: Server) {
   const gets = variables
     ? `It gets the value of ${variables} from your environment.`
     : 'It gets none of your keys.';
-  const acts = 'Each episode that you run calls its tools for real.';
+  const acts = server.job
+    ? WHEN[server.job]
+    : 'Each episode that you run calls its tools for real.';
   if (server.type === 'url') {
     const { origin, href } = new URL(server.url);
     return {
@@ -49,13 +59,13 @@ function requestFor(server: Server) {
       button: 'Contact the server',
     };
   }
-  const { command, args, env, cwd } = server;
+  const { command, args, env, cwd, job } = server;
   const settings = Object.entries(env).map(([name, value]) => `${quoted(name)}=${quoted(value)}`);
   const line = [...settings, ...[command, ...args].map(quoted)].join(' ');
   return {
-    question: 'Start this MCP server?',
+    question: job ? `Run the ${kindOfServer(server)}?` : 'Start this MCP server?',
     detail: [line, `It runs in ${cwd}, with all your rights. ${gets}`, acts].join('\n\n'),
-    button: 'Start the server',
+    button: job ? 'Run the command' : 'Start the server',
   };
 }
 

@@ -17,10 +17,12 @@ export type AgentReply =
   | string
   | {
       content?: string | null;
+      /** In a team, the one that spoke. */
+      agent?: string;
       /** Calls for Rehearse to run. The agent is then asked again, with their results. */
       tool_calls?: readonly (AgentCall | { function: AgentCall })[];
       /** Calls that the agent has run by itself, before it wrote `content`. */
-      calls_made?: readonly (AgentCall & { result?: unknown; error?: string })[];
+      calls_made?: readonly (AgentCall & { result?: unknown; error?: string; agent?: string })[];
     };
 
 export type AgentFunction = (

@@ -9,7 +9,7 @@ import type { SuiteLoader } from '../loader';
 import { type DomainSpec, type ToolSpec, toolName } from '../schema/domain';
 import type { YamlValue } from '../yaml/value';
 import { guessEffect } from './guess-effect';
-import { type ImportedTool, importTools } from './imported-tools';
+import type { ImportedTool } from './imported-tools';
 import { readParameters } from './parameters';
 
 const TOOL_VARIABLES = ['state', 'args', 'now'];
@@ -32,16 +32,13 @@ export function declaredTools(
   spec: DomainSpec,
   yaml: YamlValue,
   inherited: readonly Tool[],
-  served: readonly ImportedTool[],
+  imports: readonly ImportedTool[],
 ): Tool[] {
   const declared = (side: Side, key: 'tools' | 'user_tools') =>
     Object.entries(spec[key]).map(([name, tool]): Declaration => {
       const entry = yaml.at(key, name);
       return { name, side, location: entry.keyLocation, spec: tool, keys: entry.entries() };
     });
-  const paths = yaml.get('import')?.items() ?? [];
-  const fromFiles = paths.flatMap((path) => importTools(loader, path.text, path.location));
-  const imports = [...fromFiles, ...served];
   const byName = new Map<string, Declaration>();
   for (const imported of imports) {
     const { name, location } = imported;

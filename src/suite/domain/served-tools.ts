@@ -1,10 +1,9 @@
-import { dirname, resolve } from 'node:path';
-import { sentence } from '../../base/text/wording';
 import { wholeSchema } from '../../world/arguments';
 import type { ToolServer } from '../../world/domain';
 import { SuiteFault } from '../../world/fault';
-import { idOfServer, nameOfServer, type Server, ServerProblem } from '../../world/mcp/server';
+import { aboutServer, idOfServer, type Server, ServerProblem } from '../../world/mcp/server';
 import type { SuiteLoader } from '../loader';
+import { isAllowed, programOf, TOOLS_UNCHECKED } from '../programs';
 import { usableName } from '../schema/domain';
 import type { McpSpec } from '../schema/mcp';
 import { unknownNames } from '../yaml/validate';
@@ -18,23 +17,19 @@ export async function servedTools(
   yaml: YamlValue,
 ): Promise<ImportedTool[] | undefined> {
   const { location } = yaml.at(spec.url ? 'url' : 'command');
-  const server = serverOf(spec, resolve(loader.dir, dirname(location.file)));
+  const { url, api_key_env } = spec;
+  const server: Server | undefined = url
+    ? { type: 'url', url, variables: api_key_env ? [api_key_env] : [] }
+    : programOf(loader, spec, location);
+  if (!server || !isAllowed(loader, server, location, TOOLS_UNCHECKED)) return undefined;
   const id = idOfServer(server);
-  const allowed = loader.trusted && (loader.permissions.servers?.includes(id) ?? true);
-  loader.servers.push({ server, location, allowed });
-  if (!allowed) {
-    const verb = server.type === 'url' ? 'contacted' : 'started';
-    const when = loader.trusted ? 'until you allow it' : 'here';
-    const message = `The MCP server ${nameOfServer(server)} is not ${verb} ${when}, so the tools that tasks name are not checked.`;
-    return loader.passOver(location, message);
-  }
 
   // The SDK is loaded only for the suites that need it.
   const { listingOf } = await import('../../world/mcp/listing');
   const { listings } = loader.options;
   const listing = listings?.get(id) ?? (await listingOf(server, spec.start_timeout));
   listings?.set(id, listing);
-  const about = (problem: string) => sentence(`The MCP server ${nameOfServer(server)} ${problem}`);
+  const about = (problem: string) => aboutServer(server, problem);
   if ('problem' in listing) return loader.refuse(location, 'mcp', about(listing.problem));
   const warn = (problem: string) => loader.warn(location, 'mcp', about(problem));
   if (listing.junk) warn(`prints what is no MCP message, and belongs on stderr: ${listing.junk}`);
@@ -65,11 +60,4 @@ export async function servedTools(
       effect: annotatedEffect(tool.annotations),
       served: { server: toolServer, name: tool.name },
     }));
-}
-
-function serverOf(spec: McpSpec, cwd: string): Server {
-  const { url, api_key_env, command = '', args = [], env = {}, pass_env = [] } = spec;
-  return url
-    ? { type: 'url', url, variables: api_key_env ? [api_key_env] : [] }
-    : { type: 'program', command, args, cwd, env, variables: pass_env };
 }

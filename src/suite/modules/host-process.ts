@@ -30,11 +30,18 @@ export class NoAnswer extends Error {
 }
 
 /** For each piece of work under way, the processes that were started meanwhile. */
-const scopes = new Set<Set<HostProcess>>();
+const scopes = new Set<Set<Closable>>();
+
+type Closable = { close(): Promise<void> };
+
+/** Has a process ended by the `withModules` that is under way. */
+export function closeWithModules(process: Closable): void {
+  for (const started of scopes) started.add(process);
+}
 
 /** When `work` is done, the modules that it loaded have been ended, and all that they wrote is passed on. */
 export async function withModules<Result>(work: () => Result | Promise<Result>): Promise<Result> {
-  const started = new Set<HostProcess>();
+  const started = new Set<Closable>();
   scopes.add(started);
   try {
     return await work();
@@ -80,7 +87,7 @@ export class HostProcess {
       this.#end(`ended with ${signal ?? `exit code ${code}`}${hint}`);
     });
     this.#output = Promise.allSettled([child.stdout, child.stderr].map(forwardLines));
-    for (const started of scopes) started.add(this);
+    closeWithModules(this);
   }
 
   /** `onWaiting` is told if the call gives way before it ends. */

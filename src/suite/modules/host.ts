@@ -6,18 +6,27 @@ import { performance } from 'node:perf_hooks';
 import { applyDelta, type Delta, deltaBetween } from '../../base/data/delta';
 import { type Json, type JsonObject, withDigits } from '../../base/data/json';
 import { type Finding, type Location, startOf } from '../../base/text/finding';
-import type { AgentFunction, AgentRequest } from '../../world/agent-api';
 import type { Domain, Tool, ToolOutcome } from '../../world/domain';
 import { findingOf, SuiteFault } from '../../world/fault';
 import { type ModulePlaces, moduleDomain, textOfThrown } from '../../world/module-domain';
 import { checkComparePath } from '../domain/check';
 import type { Unsaved } from '../find';
 import { SuiteLoader } from '../loader';
+import type { HookName } from '../own-agent';
 import { checkModule } from './check-module';
 import { ModuleSystem, Unreadable } from './module-system';
 
+/** A function that a key under `agent` names. With no `name` it is the default export. */
+export interface Exported {
+  role: 'module' | HookName;
+  file: string;
+  name: string | undefined;
+  namedAt: Location;
+}
+
 export interface Load {
-  kind: 'agent' | 'domain';
+  /** An agent's functions. Without them, `file` is a domain. */
+  exports?: readonly Exported[];
   dir: string;
   file: string;
   unsaved: Unsaved | undefined;
@@ -62,11 +71,13 @@ type Ending = { value: unknown } | { bug: Finding } | { failure: ModuleFailure }
 /** `waiting` says that a call has given way, so that the next can start. */
 export type Reply = { id: number } & (Ending | { waiting: true });
 
+type UsersFunction = (request: Json, options: { signal: AbortSignal }) => unknown;
+
 /** Less work than this, during a wait, is only the process's own upkeep. */
 const BUSY_MS = 100;
 
 let modules: ModuleSystem | undefined;
-let agent: AgentFunction;
+const functions = {} as Record<Exported['role'], UsersFunction>;
 let domain: Domain;
 let state: JsonObject = {};
 
@@ -79,14 +90,13 @@ const current = new AsyncLocalStorage<number>();
 let strayErrors = 0;
 
 const methods = {
-  load({ kind, dir, file, unsaved, folders, data }: Load) {
+  load({ exports, dir, file, unsaved, folders, data }: Load) {
     const loader = new SuiteLoader(dir, { unsaved, folders });
     modules = new ModuleSystem(loader);
     let outline: ReturnType<typeof outlineOf> | undefined;
     try {
-      const exported = modules.defaultExport(file);
-      if (kind === 'agent') agent = asAgent(exported, file);
-      const loaded = kind === 'domain' && checkModule(loader, modules, file, exported);
+      for (const one of exports ?? []) functions[one.role] = functionOf(modules, one);
+      const loaded = !exports && checkModule(loader, modules, file, modules.defaultExport(file));
       if (loaded) {
         domain = moduleDomain(loaded.definition, loaded.places, data);
         state = domain.state;
@@ -102,8 +112,13 @@ const methods = {
 
   /** Gives the reply's JSON. */
   async agent(_: undefined, signal: AbortSignal) {
-    const request = copyOf(state) as unknown as AgentRequest;
-    return JSON.stringify(await agent(request, { signal }), withDigits) ?? 'null';
+    return JSON.stringify(await functions.module(copyOf(state), { signal }), withDigits) ?? 'null';
+  },
+
+  async hook({ name, request }: { name: HookName; request: JsonObject }, signal: AbortSignal) {
+    const given = await functions[name](request, { signal });
+    // What a reset happens to return, such as a database's handle, may be no JSON.
+    return (name === 'state' && JSON.stringify(given, withDigits)) || '';
   },
 
   tool: (
@@ -131,8 +146,10 @@ function copyOf(value: Json): Json {
   return copy;
 }
 
-function asAgent(exported: unknown, file: string): AgentFunction {
-  if (typeof exported === 'function') return exported as AgentFunction;
+function functionOf(system: ModuleSystem, { file, name, namedAt }: Exported): UsersFunction {
+  const exported = name ? system.namedExport(file, name, namedAt) : system.defaultExport(file);
+  if (typeof exported === 'function') return exported as UsersFunction;
+  if (name) throw new SuiteFault(namedAt, `${file} exports no function "${name}".`, 'module');
   const message = `${file} must export the agent: export default async ({ messages }) => '…'`;
   throw new SuiteFault(startOf(file), message, 'module');
 }

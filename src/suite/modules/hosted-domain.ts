@@ -18,7 +18,7 @@ export async function hostedDomain(
   data?: JsonObject,
 ): Promise<Domain | undefined> {
   const limit = { seconds, key: 'limits.tool_timeout' };
-  const loaded = await HostedModule.load(loader, { kind: 'domain', file, namedAt, data }, limit);
+  const loaded = await HostedModule.load(loader, { file, namedAt, data }, limit);
   if (!loaded?.outline) return undefined;
   const { module, outline } = loaded;
   const faultOf =

@@ -24,7 +24,7 @@ export class HostedModule {
   /** If it cannot be loaded, the loader has the findings. */
   static async load(
     loader: SuiteLoader,
-    { namedAt, ...named }: Pick<Load, 'kind' | 'file' | 'data'> & { namedAt: Location },
+    { namedAt, ...named }: Pick<Load, 'exports' | 'file' | 'data'> & { namedAt: Location },
     limit: Limit,
   ) {
     if (loader.text(named.file, namedAt) === undefined) return undefined;
@@ -49,7 +49,10 @@ export class HostedModule {
   async call<Method extends keyof Methods>(
     method: Method,
     input: Input<Method>,
-    { episode, ...options }: { signal: AbortSignal; state?: JsonObject; episode?: object },
+    {
+      episode,
+      ...options
+    }: { signal: AbortSignal; state?: JsonObject; episode?: object; limit?: Limit },
   ): Promise<Output<Method>> {
     const before = this.#turn;
     let giveWay = () => {};
@@ -63,7 +66,7 @@ export class HostedModule {
       if (lost) throw new NoAnswer({ cause: `lost its memory of this episode, since it ${lost}` });
       const host = await this.#running(options.signal);
       if (episode) this.#hosts.set(episode, host);
-      return await host.ask(method, input, { ...options, limit: this.limit, onWaiting: giveWay });
+      return await host.ask(method, input, { limit: this.limit, ...options, onWaiting: giveWay });
     } finally {
       giveWay();
     }

@@ -41,6 +41,10 @@ export class ModuleSystem {
     return (exported as { default?: unknown } | null)?.default ?? exported;
   }
 
+  namedExport(file: string, name: string, namedAt: Location): unknown {
+    return Object(this.#load(file, namedAt))[name];
+  }
+
   /** The innermost line of the user's own files in an error's stack. */
   placeOf(thrown: unknown): Location | undefined {
     const frames = thrown instanceof Error ? (thrown.stack?.split('\n') ?? []) : [];

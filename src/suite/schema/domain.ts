@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { anyMap, anyValue, changes, flag, text, texts } from './common';
 import { mcpServer } from './mcp';
+import { programSchema } from './program';
 
 export const effect = z.enum(['read', 'write', 'irreversible', 'transfer']);
 export const toolName = z.string().regex(/^[\w-]{1,64}$/, {
@@ -63,9 +64,11 @@ export const domainSchema = z.strictObject({
       'The data that every episode starts from, or the path of a JSON, YAML, TOML or CSV file.',
     ),
   import: z
-    .union([text, texts])
+    .union([text, programSchema, z.array(z.union([text, programSchema]))])
     .optional()
-    .describe('Files of OpenAI, Anthropic or MCP tool definitions, merged by name with `tools`.'),
+    .describe(
+      'Files of OpenAI, Anthropic or MCP tool definitions, or commands that print them, merged by name with `tools`.',
+    ),
   mcp: z
     .union([mcpServer, z.array(mcpServer)])
     .optional()

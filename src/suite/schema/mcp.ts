@@ -1,30 +1,21 @@
 import * as z from 'zod';
-import { flag, text, texts, variables } from './common';
+import { flag, text, texts } from './common';
+import { httpUrl, programKeys, waitSeconds } from './program';
 
 const variable = text.refine((name) => name.toUpperCase() !== 'OPENAI_API_KEY', {
   error:
     'OPENAI_API_KEY never goes to an MCP server. If this one needs it, copy it to a variable of another name.',
 });
 
-const url = text.refine(
-  (typed) => URL.canParse(typed) && /^https?:\/\/[^/@]+(\/|\?|$)/i.test(typed),
-  { error: 'A URL starts with http:// or https:// and holds no password.' },
-);
-
 export const mcpServer = z
   .strictObject({
-    command: text
-      .optional()
-      .describe("The server's program. It starts in this file's folder, with no shell."),
-    args: z.array(z.string()).optional().describe("The program's arguments."),
-    env: variables
-      .optional()
-      .describe('Variables for the program, with their values as written here.'),
+    ...programKeys,
+    command: programKeys.command.optional().describe(programKeys.command.description ?? ''),
     pass_env: z
       .array(variable)
       .optional()
       .describe('Your environment variables that the program gets too, such as its key.'),
-    url: url.optional().describe('Where the server answers over streamable HTTP.'),
+    url: httpUrl.optional().describe('Where the server answers over streamable HTTP.'),
     api_key_env: variable
       .optional()
       .describe('The environment variable whose value is sent to `url` as a bearer token.'),
@@ -32,10 +23,7 @@ export const mcpServer = z
     isolated: flag.describe(
       'Episodes share no data, so several may run at once. Default: true for a `command` only.',
     ),
-    start_timeout: z
-      .number()
-      .positive()
-      .max(3600)
+    start_timeout: waitSeconds
       .default(30)
       .describe('Seconds to wait for the server to start, and again for its list of tools.'),
   })

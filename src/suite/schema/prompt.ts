@@ -1,4 +1,9 @@
 import * as z from 'zod';
-import { text, texts } from './common';
+import { text } from './common';
+import { programSchema } from './program';
 
-export const promptSchema = z.union([text, texts.min(1)]);
+export const promptSchema = z.union([
+  text,
+  programSchema,
+  z.array(z.union([text, programSchema])).min(1),
+]);

@@ -52,9 +52,12 @@ export function homesOf(key: string, path: Path, shape: JsonSchema): Path[] {
   return homes.flatMap(({ home, steps }) => (steps === fewest && steps > 0 ? [home] : []));
 }
 
-/** The finding for a key that belongs at one of `homes`, unless it is more likely a slip for a key of its own level. */
-export function misplaced(key: string, path: Path, homes: Path[], checked: Checked) {
+/** The finding for a key that belongs at one of the `possible` places, unless it is more likely a slip for a key of its own level. */
+export function misplaced(key: string, path: Path, possible: Path[], checked: Checked) {
   const { root, shape } = checked;
+  // What is written as a text, such as a prompt's path, has no room for a key.
+  const roomy = possible.filter((one) => typeof valueAt(root.read(shape), one) !== 'string');
+  const homes = roomy.length > 0 ? roomy : possible;
   const [home = []] = homes;
   const isCertain = homes.length === 1 && !home.includes(ENTRY) && !home.includes(NAME);
   const fix = isCertain ? movingFix(key, path, home, checked) : undefined;

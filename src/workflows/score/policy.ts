@@ -5,11 +5,14 @@ import { holdsQuote } from '../../grading/questions/record';
 import { linkToPrompt } from '../../prompt/link';
 import { assemble } from '../../prompt/prompt';
 import { isProse, locate, parsePrompt, textOf } from '../../prompt/sentences';
+import { lacksPrompt } from '../../suite/programs';
 import type { LoadedSuite } from '../../suite/suite';
 
 /** A suite's prompt, as what logs are held to and traced back to. */
 export const policyOf = memoize((suite: LoadedSuite): Policy & Pick<Gradable, 'link'> => {
-  const { prompt, config, lint } = suite;
+  const { config, lint } = suite;
+  // The part that is missing may allow what the rest seems to forbid.
+  const prompt = lacksPrompt(suite) ? [] : suite.prompt;
   const links = new Map<string, ReturnType<NonNullable<Gradable['link']>>>();
   return {
     text: assemble(prompt, config?.variables ?? {}, {}).text,

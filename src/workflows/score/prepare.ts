@@ -24,6 +24,7 @@ import { projectOf } from '../../suite/bounds';
 import { loggedTool } from '../../suite/domain/guess-effect';
 import { suiteAround } from '../../suite/find';
 import { loadSuite } from '../../suite/load';
+import { lacksPrompt } from '../../suite/programs';
 import type { LoadedSuite } from '../../suite/suite';
 import type { ToolInfo } from '../../world/domain';
 import { locateSuite } from '../locate';
@@ -92,6 +93,8 @@ function demandUsable(suite: LoadedSuite, task: string | undefined, notify: Acce
     `${resolve(dir, file)}:${line}: ${message}`;
   for (const finding of findings)
     if (finding.rule === 'outside-workspace') notify?.(`${show(finding)} [${finding.rule}]`);
+  if (lacksPrompt(suite))
+    notify?.('Scoring runs no command, so the logs are not held to the prompt that one prints.');
   if (!rules) {
     const errors = findings.filter(isError);
     const cause = "The suite's rules cannot be applied until its errors are put right.";

@@ -67,7 +67,9 @@ export async function runSweep(sweep: Sweep, options: SweepOptions) {
     if (leftRole || ending.reason === 'simulator-error') kept.forget('user');
     else if (isWhole(ending.reason) && !summary.unjudged && !summary.digest.cached && usesCache)
       cache.set(noteOf(conditionOf(planned)));
-    counts.errorsInARow = ending.reason === 'model-error' ? counts.errorsInARow + 1 : 0;
+    const isDown =
+      ending.reason === 'model-error' || summary.faults.some(({ rule }) => rule === 'hook');
+    counts.errorsInARow = isDown ? counts.errorsInARow + 1 : 0;
     if (counts.errorsInARow >= MAX_ERRORS)
       meter.stop(`${MAX_ERRORS} episodes in a row met a server error. ${ending.detail}`);
     if (ending.reason !== 'cancelled') counts.done++;

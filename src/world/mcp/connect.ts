@@ -11,11 +11,10 @@ import {
   parseJson,
 } from '../../base/data/json';
 import type { JsonSchema } from '../../base/data/json-schema';
-import { Secrets, secrets } from '../../base/text/secrets';
-import { NO_ENV_FILES } from '../../base/text/server-url';
 import { excerpt, messageOf } from '../../base/text/wording';
 import type { Answer, ServerSession } from '../domain';
-import { httpLink, type Link, markLongIntegers, stdioLink, type Variables } from './link';
+import { variablesFor } from '../program';
+import { httpLink, type Link, markLongIntegers, stdioLink } from './link';
 import { type Server, ServerProblem } from './server';
 
 /** The time limits are ours, so the SDK's own is put out of reach. */
@@ -88,7 +87,7 @@ async function connectBy(
     link =
       server.type === 'url'
         ? httpLink(server, variables, onBroken)
-        : stdioLink(server, variables, hidden, onBroken);
+        : stdioLink(server, hidden, onBroken);
   } catch (thrown) {
     throw problemOf(thrown);
   }
@@ -142,23 +141,6 @@ async function connectBy(
 function causeOf(thrown: unknown): string {
   const { cause, status } = Object(thrown) as { cause?: unknown; status?: number };
   return (cause ? causeOf(cause) : '') || (status ? `${status}, ` : '') + messageOf(thrown);
-}
-
-/** A server may echo a variable, and all that it says goes on to a model and a run's file. */
-function variablesFor({ type, variables: names }: Server) {
-  const hidden = new Secrets();
-  const variables: Variables = Object.fromEntries(
-    names.map((name) => {
-      const value = process.env[name]?.trim();
-      if (!value)
-        throw new ServerProblem(`needs the variable ${name}, but it is not set. ${NO_ENV_FILES}`);
-      hidden.add(value, name);
-      // The rest may be a region or a shop's name, which the agent is free to say.
-      if (type === 'url' || /key|token|secret|pass/i.test(name)) secrets.add(value, name);
-      return [name, value];
-    }),
-  );
-  return { variables, hidden };
 }
 
 /** A tool's result as a model is to read it. */

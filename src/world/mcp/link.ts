@@ -7,26 +7,20 @@ import {
   serializeMessage,
   type Transport,
 } from '@modelcontextprotocol/client';
-import { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio';
 import { isLongInteger, type JsonObject, leaves } from '../../base/data/json';
 import { type JsonSchema, schemaAt, typesOf } from '../../base/data/json-schema';
 import { MEGABYTE } from '../../base/data/memory';
 import { outgoingFetch } from '../../base/fetch';
 import type { Secrets } from '../../base/text/secrets';
 import { excerpt } from '../../base/text/wording';
+import { startProgram } from '../program';
 import { update } from '../state';
-import { startGroup } from './process-group';
-import type { Server } from './server';
+import type { Program, Server } from './server';
 
 /** Far above any result that would be accepted, and low enough that a flood costs little memory. */
 const MAX_MESSAGE_BYTES = 16 * MEGABYTE;
 const FLOODED = `sent a message of over ${MAX_MESSAGE_BYTES / MEGABYTE} MB`;
 const GOODBYE_MS = 1000;
-const KEPT_OF_STDERR = 16_000;
-const CAUSES: Record<string, string> = {
-  ENOENT: 'there is no such program',
-  EACCES: 'permission is denied',
-};
 
 /** The SDK takes arguments as values, so an integer past 2^53 passes through it as marked text. */
 const MARK = randomUUID();
@@ -43,31 +37,19 @@ export interface Link {
 /** Tells that the server is gone, in words that go on from "The MCP server …". */
 type OnBroken = (problem: string) => void;
 
-/** The user's variables that the domain names for a server. */
-export type Variables = Readonly<Record<string, string>>;
-
 /**
  * Starts a server's program. The SDK's own stdio transport would not do: it leaves the program's
  * children running, and keeps to itself both the exit code and any line that is no message.
  */
-export function stdioLink(
-  { command, args, cwd, env }: Server & { type: 'program' },
-  variables: Variables,
-  hidden: Secrets,
-  onBroken: OnBroken,
-): Link {
-  const { child, end } = startGroup(command, args, {
-    cwd,
-    env: { ...getDefaultEnvironment(), ...env, ...variables },
-  });
-  const quote = (text: string) => excerpt(hidden.hide(text));
-  let [unfinished, stderr] = ['', ''];
+export function stdioLink(program: Program, hidden: Secrets, onBroken: OnBroken): Link {
+  const { child, end, ended } = startProgram(program);
+  let unfinished = '';
   let junk: string | undefined;
 
   const receive = (line: string) => {
     const message = messageIn(line);
     if (message) transport.onmessage?.(message);
-    else if (line.trim()) junk ??= quote(line);
+    else if (line.trim()) junk ??= excerpt(hidden.hide(line));
   };
   const transport: Transport = {
     async start() {
@@ -85,18 +67,7 @@ export function stdioLink(
     close: async () => transport.onclose?.(),
   };
 
-  child.on('error', ({ code = '', message }: NodeJS.ErrnoException) =>
-    onBroken(`cannot be started: ${CAUSES[code] ?? message}`),
-  );
-  // A program that ends early closes its stdin, and its exit says more than that does.
-  child.stdin.on('error', () => {});
-  child.stderr.setEncoding('utf8').on('data', (chunk: string) => {
-    stderr = (stderr + chunk).slice(-KEPT_OF_STDERR);
-  });
-  child.on('close', (code, signal) => {
-    const words = quote(lastWords(stderr));
-    onBroken(`ended with ${signal ?? `exit code ${code}`}${words && `: ${words}`}`);
-  });
+  void ended.then(onBroken);
   return { transport, junk: () => junk, close: end };
 }
 
@@ -108,15 +79,9 @@ function messageIn(line: string): JSONRPCMessage | undefined {
   }
 }
 
-/** A stack trace buries the line that names the error. */
-function lastWords(stderr: string): string {
-  const lines = stderr.trim().split('\n');
-  return lines.findLast((line) => /^\S*(error|exception)\b/i.test(line)) ?? lines.at(-1) ?? '';
-}
-
 export function httpLink(
   { url }: Server & { type: 'url' },
-  variables: Variables,
+  variables: Readonly<Record<string, string>>,
   onBroken: OnBroken,
 ): Link {
   const [key] = Object.values(variables);

@@ -10,8 +10,8 @@ const WATCHDOG = 'read _; kill -TERM "-$0" && sleep 1 && kill -KILL "-$0"';
 
 export interface ProcessGroup {
   child: ChildProcessWithoutNullStreams;
-  /** Closes the program's stdin, and then ends whatever is left of it. */
-  end(): Promise<void>;
+  /** Closes the program's stdin, and then ends whatever is left of it. One that does not heed its stdin is ended `atOnce`. */
+  end(options?: { atOnce: boolean }): Promise<void>;
 }
 
 /** Starts a program so that neither it nor its own children, as under `npx`, outlive this thread. */
@@ -38,9 +38,10 @@ export function startGroup(
   });
   return {
     child,
-    async end() {
+    async end({ atOnce } = { atOnce: false }) {
       child.stdin.end();
-      if (!(await exitsSoon())) signal(pid, 'SIGTERM');
+      const isRunning = child.exitCode === null && child.signalCode === null;
+      if (atOnce ? isRunning : !(await exitsSoon())) signal(pid, 'SIGTERM');
       if (!(await exitsSoon())) signal(pid, 'SIGKILL');
       if (await exitsSoon()) await swept;
     },
