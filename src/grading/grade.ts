@@ -19,6 +19,7 @@ import { mayClaimFalsely, suspectedClaim } from './claims';
 import { callsNeedingConsent, plainConsent } from './consent';
 import { decide, isGradable, unreadRuleIn } from './decide';
 import { type Statement, statementsOf } from './expectations/answers';
+import { withBackEnd } from './expectations/back-end';
 import { checkOf } from './expectations/call-checks';
 import { certainFailures, checkGoal, type Standard, strayCalls } from './expectations/goal';
 import { explainCheck } from './explain';
@@ -40,8 +41,8 @@ export interface Gradable extends Ruled {
   events: readonly EpisodeEvent[];
   /** What those readings cost. */
   spent?: readonly Usage[];
-  /** The state that it ended in, and its task. A log may have neither. */
-  goal?: { standard: Standard; state: JsonObject };
+  /** The state that it ended in, and its task. A log may have neither. `backEnd` has the checks on a real one's state. */
+  goal?: { standard: Standard; state: JsonObject; backEnd?: readonly Check[] };
   /** Stands in for the expectations where they cannot be checked. */
   unchecked?: Check;
   /** What keeps it from passing, though it can still fail. */
@@ -138,7 +139,9 @@ async function computedChecks(
     whole && !unchecked
       ? await checkGoal(goal.standard, events, goal.state, signal)
       : [...standIns, ...certainFailures(goal.standard, events)];
-  return (events[0] as Started).hidden ? onWordsAlone(checks) : checks;
+  const { hidden } = events[0] as Started;
+  if (goal.backEnd) return withBackEnd(checks, goal.backEnd, hidden);
+  return hidden ? onWordsAlone(checks) : checks;
 }
 
 function readConsents({ events, tools, brief }: Gradable, ask: Ask): Promise<Reading[]> {

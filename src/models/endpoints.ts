@@ -28,7 +28,7 @@ export interface Endpoint {
   /** Sent with every request, such as `temperature`. */
   parameters: JsonObject;
   /** Present if it is no model, but the user's own agent. */
-  own?: Pick<AgentSettings, 'module' | 'calls' | 'uses_prompt'>;
+  own?: Pick<AgentSettings, 'module' | 'calls' | 'uses_prompt'> & { showsState?: true };
 }
 
 /** What the person running the suite asked for, which is trusted further than the suite is. */
@@ -110,14 +110,22 @@ export function demandJudgeOfServer({ judge, baseUrl }: Overrides): void {
 }
 
 /** Only the key that the suite names goes to an agent, since OpenAI's is not meant for it. */
-function endpointOf({ url, api_key_env, ...own }: AgentSettings): Endpoint {
+function endpointOf({
+  url,
+  api_key_env,
+  start: _start,
+  reset: _reset,
+  state,
+  ...own
+}: AgentSettings): Endpoint {
   return {
     name: 'your agent',
     baseUrl: url ?? 'file:///',
     keyVariable: api_key_env,
     keyRequired: api_key_env !== undefined,
     parameters: {},
-    own,
+    // This is stored with each run, and a command or a hook's URL may hold a secret.
+    own: { ...own, ...(state && { showsState: true }) },
   };
 }
 

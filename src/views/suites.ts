@@ -6,7 +6,7 @@ import { inAnyCase, isAtOrBelow } from '../base/text/paths';
 import { SetupError } from '../base/text/setup-error';
 import { messageOf } from '../base/text/wording';
 import { configIn, kindOfFile, suiteAround, type Unsaved } from '../suite/find';
-import { nameOfServer } from '../world/mcp/server';
+import { kindOfServer, nameOfServer } from '../world/mcp/server';
 import type { WorkspacePermissions } from './permissions';
 import { proxyEnvironment } from './proxy';
 import { type SuiteState, stateOf } from './standing';
@@ -159,7 +159,7 @@ export class Suites implements vscode.Disposable {
     for (const { server } of waiting) {
       if (!(await this.permissions.ask(server)))
         throw new SetupError(
-          `Nothing ran, and the MCP server ${nameOfServer(server)} was left alone.`,
+          `Nothing ran, and the ${kindOfServer(server)} ${nameOfServer(server)} was left alone.`,
         );
     }
     return (await this.refresh(outline.dir))?.outline ?? outline;

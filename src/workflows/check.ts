@@ -2,6 +2,7 @@ import { fingerprint } from '../base/data/fingerprint';
 import { byPosition, type Finding, isError, movedDown, warning } from '../base/text/finding';
 import { mentions } from '../base/words/mentions';
 import type { EpisodeEvent } from '../events/events';
+import { modelsActions } from '../grading/expectations/back-end';
 import { checkAssertions, checkGoal, referenceEvents } from '../grading/expectations/goal';
 import { HIDDEN, needsCalls } from '../grading/own-agent';
 import { isFinal, ruleChecker } from '../grading/rules';
@@ -66,10 +67,13 @@ async function badThresholds(scenario: Scenario, signal: AbortSignal): Promise<F
   return checks.flatMap(({ finding }) => finding ?? []);
 }
 
-function needsHiddenCalls({ task, suite }: Scenario): Finding[] {
+function needsHiddenCalls(scenario: Scenario): Finding[] {
+  const { task, suite } = scenario;
   if (suite.config.agent?.calls !== 'hidden') return [];
+  const decidable = modelsActions(scenario) || !task.expect.actionsDecide;
+  const shown = suite.config.agent.state ? ['state', 'asserts', decidable && 'actions'] : [];
   const keys = Object.keys(task.spec.expect).filter(
-    (key) => !['match', 'keeps'].includes(key) && needsCalls(key),
+    (key) => !['match', 'keeps', ...shown].includes(key) && needsCalls(key),
   );
   const ofLines = Object.keys(task.places).filter((place) => /^(calls|never)\.line/.test(place));
   return [...keys, ...ofLines].map((key) => {
@@ -164,7 +168,9 @@ async function contradictions(scenario: Scenario, signal: AbortSignal): Promise<
       : finding ||
         place.startsWith('asserts.') ||
         (/^(never\.|transfer)/.test(place) && event !== undefined);
-    if (holds || !decided) return [];
+    // Those are about the back end, which may have what the domain lacks.
+    const isElsewhere = scenario.suite.config.agent?.state && /^(state|asserts)\./.test(place);
+    if (holds || !decided || isElsewhere) return [];
     const message = 'The reference solution under "actions" does not meet this expectation.';
     return finding ?? warning(task.places[place] ?? task.location, 'reference-mismatch', message);
   });

@@ -68,6 +68,13 @@ export async function checkGoal(
   ];
 }
 
+const UNCHANGED = 'The state is unchanged';
+const REACHED = "The end state is the reference solution's";
+
+export function isEndStateCheck({ place, title }: Check): boolean {
+  return place === 'actions' && (title === UNCHANGED || title === REACHED);
+}
+
 function checkEndState(
   standard: Standard,
   events: readonly EpisodeEvent[],
@@ -76,10 +83,7 @@ function checkEndState(
   const { goalState, start, reference } = standard;
   const results = eventsOf(events, 'result');
   const differences = stateGap(standard, goalState, state, [...reference.results, ...results]);
-  const title =
-    goalState === start.state
-      ? 'The state is unchanged'
-      : "The end state is the reference solution's";
+  const title = goalState === start.state ? UNCHANGED : REACHED;
   if (differences.length === 0) return checkOf('actions', title);
   const wrong = new Set(differences.map(({ path }) => showPath(path)));
   const cause = results.findLast(({ changes }) =>

@@ -71,6 +71,14 @@ export async function prepareBlame(reopened: Reopened, request: BlameRequest) {
   const { maxCalls = playsOn ? CALLS_FOR_OMISSION : USUAL_CALLS } = request;
   const past = pastOf(reopened, scenario, failure.index);
   const { agent, user: customer } = chooseModels(config, access.overrides);
+  const failedOnState = original.summary.outcome.checks.some(
+    ({ place, holds }) => holds === false && /^(?:state|asserts|actions)\b/.test(place),
+  );
+  if (playsOn && failedOnState && config.agent?.state && agent !== OFFLINE)
+    throw new SetupError(
+      "Blame cannot follow your back end's state through a conversation, so pick the agent's message to explain.",
+      { remedy: 'name-message' },
+    );
   // Of an act, the agent's turn alone is played, so no customer is needed.
   const user = playsOn && !scenario.user.script ? customer : undefined;
   const candidates = candidatesOf(prompt);

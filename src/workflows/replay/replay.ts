@@ -5,6 +5,7 @@ import { SetupError } from '../../base/text/setup-error';
 import type { EpisodeEvent, RunHeader } from '../../events/events';
 import { type Episode, eventsOf, numbersOf } from '../../events/run';
 import { chooseModels, describeModel, type Models, OFFLINE } from '../../models/endpoints';
+import { demandKeepable } from '../../runner/back-end';
 import { unseenWrites } from '../../runner/conversation';
 import { type Listen, typedCustomer } from '../../runner/customer';
 import { type Past, type Plan, type PlannedEpisode, planRun } from '../../runner/plan';
@@ -90,6 +91,8 @@ export function pastOf({ original, access }: Reopened, scenario: Scenario, index
   const today = chooseModels(scenario.suite.config, access.overrides);
   const sameModels = haveSameModels(original.header.models, today);
   const kept = original.episode.events.slice(0, index).flatMap((event) => keep(event, sameModels));
+  const { agent } = scenario.suite.config;
+  if (agent && today.agent !== OFFLINE) demandKeepable(agent, kept);
   const malformed = eventsOf(kept, 'message').flatMap(({ calls }) =>
     calls.flatMap((call) => (call.malformed === undefined ? [] : call.id)),
   );
