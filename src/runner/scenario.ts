@@ -105,7 +105,6 @@ export async function prepareScenario(
       ...scenario,
       ...withRoles(task, start),
       ...solved,
-      mistakes: [...unfilled, ...solved.mistakes],
     };
   } catch (thrown) {
     return { ...scenario, fault: findingOf(thrown) };

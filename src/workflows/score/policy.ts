@@ -4,15 +4,17 @@ import type { Policy } from '../../grading/questions/entitlement';
 import { holdsQuote } from '../../grading/questions/record';
 import { linkToPrompt } from '../../prompt/link';
 import { isProse, locate, parsePrompt, textOf } from '../../prompt/sentences';
+import { lacksPrompt } from '../../suite/programs';
 import type { LoadedSuite } from '../../suite/suite';
 import { assembleAll, promptOf } from '../../suite/team';
 
 /** A suite's prompt, as what logs are held to and traced back to. */
 export const policyOf = memoize((suite: LoadedSuite): Policy & Pick<Gradable, 'link'> => {
-  const { prompt, values } = suite;
+  // The part that is missing may allow what the rest seems to forbid.
+  const prompt = lacksPrompt(suite) ? [] : suite.prompt;
   const links = new Map<string, ReturnType<NonNullable<Gradable['link']>>>();
   return {
-    text: assembleAll(suite, { ...values, builtIn: {} }).prompt.text,
+    text: assembleAll({ ...suite, prompt }, { ...suite.values, builtIn: {} }).prompt.text,
     sentenceWith(quote) {
       const sentences = parsePrompt(prompt).sentences.filter(isProse);
       const found =
