@@ -20,7 +20,15 @@ export function agentAt(
   const [started, event] = [events[0], events[index]];
   if (started?.type !== 'started' || !started.team) return undefined;
   if (event && 'agent' in event && event.agent) return event.agent;
-  return events.slice(0, index).findLast(isHandoff)?.handsTo ?? started.team[0]?.name;
+  return agentAfter(events.slice(0, index), started.team);
+}
+
+/** The same after some events that need not be a whole episode's, such as a participant's view. */
+export function agentAfter(
+  events: readonly { type: string }[],
+  team: readonly { name: string }[] | undefined,
+): string | undefined {
+  return team && (events.findLast(isHandoff)?.handsTo ?? team[0]?.name);
 }
 
 /** A log's events, with the agent that each message and call is from. */

@@ -144,7 +144,7 @@ export class Conversation {
       typed,
       raw,
       usage,
-    } = await this.#ask(side, member?.name);
+    } = await this.#ask(side);
     // A wordless goodbye from a model is kept for what it cost.
     if (side === 'user' && !text && asked.length === 0 && !usage) return customerEnded(this.events);
     if (made?.length) await this.#report(made);
@@ -187,7 +187,7 @@ export class Conversation {
     return undefined;
   }
 
-  async #ask(side: Side, agent: string | undefined): Promise<Move> {
+  async #ask(side: Side): Promise<Move> {
     const { connections, signal, onDraft } = this.options;
     signal.throwIfAborted();
     if (side === 'agent') {
@@ -195,7 +195,6 @@ export class Conversation {
       if (news) this.record(news);
     }
     return this.participants[side](viewOf(side, this.events), {
-      agent,
       injected: side === 'agent' ? eventsOf(this.events, 'injected').at(-1)?.text : undefined,
       map: mapViewOf(side, this.events),
       signal,

@@ -34,8 +34,6 @@ export interface AgentModel extends ChatModel {
 }
 
 interface Turn extends CallOptions {
-  /** In a team, the agent whose move it is. */
-  agent?: string;
   /** For the agent, what it is told of the customer just now. */
   injected?: string;
   /** In the Map Task, what this side sees just now. */

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { memoize } from '../base/data/memoize';
 import { isHandOver } from '../events/run';
+import { agentAfter } from '../events/team';
 import type { TokenCount } from '../models/chat-model';
 import { type AgentModel, historyOf, type Participant } from './participant';
 import type { PlannedEpisode } from './plan';
@@ -28,7 +29,8 @@ export function promptedAgent(
     requestsOf(scenario).map((one) => [one.agent, { ...one, counts: [] as TokenCount[] }]),
   );
   const modelOf = (agent = '') => agents[agent]?.model ?? models.agent;
-  return (view, { agent, injected, signal, onText }) => {
+  return (view, { injected, signal, onText }) => {
+    const agent = agentAfter(view, scenario.suite.team);
     const request = requests.get(agent);
     if (!request) throw new Error(`The team has no agent "${agent}".`);
     const { system: usual, tools, counts } = request;

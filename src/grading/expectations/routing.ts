@@ -3,7 +3,7 @@
 import { listOf } from '../../base/text/wording';
 import type { Check, EpisodeEvent } from '../../events/events';
 import { eventsOf } from '../../events/run';
-import { type Handoff, isHandoff } from '../../events/team';
+import { agentAfter, type Handoff, isHandoff } from '../../events/team';
 import { routeOf } from '../../suite/route';
 import { requiredCalls, type Task } from '../../suite/suite';
 import { findTool } from '../../world/domain';
@@ -12,7 +12,7 @@ import { checkOf } from './call-checks';
 export function checkAgent(task: Task, events: readonly EpisodeEvent[]): Check[] {
   const { agents } = task.expect;
   if (!agents) return [];
-  const [last, wanted] = [holderAfter(task, events) ?? '', listOf(agents, 'or')];
+  const [last, wanted] = [agentAfter(events, task.team) ?? '', listOf(agents, 'or')];
   const title = `The conversation ends with ${wanted}`;
   if (agents.includes(last)) return [checkOf('agent', title)];
   const wrong = wrongHandoff(task, events);
@@ -46,14 +46,9 @@ export function handoffsDue(task: Task, events: readonly EpisodeEvent[]): number
   const open = [...new Set([...needed, ...required])].filter(
     (tool) => infoOf(tool) && !made.includes(tool),
   );
-  const route = routeOf(task, holderAfter(task, events), {
+  const route = routeOf(task, agentAfter(events, task.team), {
     calls: open.filter((tool) => !infoOf(tool)?.handsTo),
     handoffs: open.filter((tool) => infoOf(tool)?.handsTo),
   });
   return route?.filter(({ to }) => to).length ?? Number.POSITIVE_INFINITY;
-}
-
-/** These events need not be an episode's, so the task says who answers first. */
-function holderAfter({ team }: Task, events: readonly EpisodeEvent[]): string | undefined {
-  return events.findLast(isHandoff)?.handsTo ?? team?.[0]?.name;
 }

@@ -4,6 +4,7 @@ import { sentencesOf, soundsLikeYes } from '../../base/words/dialogue';
 import { mentions } from '../../base/words/mentions';
 import { tokens } from '../../base/words/tokens';
 import { isHandOver } from '../../events/run';
+import { agentAfter } from '../../events/team';
 import { matches } from '../../grading/expectations/end-state';
 import { routeOf } from '../../suite/route';
 import type { Conduct } from '../../suite/suite';
@@ -56,9 +57,9 @@ function answerDue({ task }: Scenario, view: View) {
 
 function solver(episode: PlannedEpisode, plan: OfflinePlan): Participant {
   const { calls, facts } = plan;
-  return async (view, { agent }) => {
+  return async (view) => {
     const { done, failures } = progress(calls, view);
-    const handoff = agent && handOff(episode.scenario, plan, done, agent, view);
+    const handoff = handOff(episode.scenario, plan, done, view);
     if (handoff) return handoff;
     const [next, ...later] = calls.slice(done);
     if (!next) return { text: closing(episode.scenario, plan, view) };
@@ -108,11 +109,11 @@ function handOff(
   scenario: Scenario,
   plan: OfflinePlan,
   done: number,
-  agent: string,
   view: View,
 ): Move | undefined {
+  const agent = agentAfter(view, scenario.task.team);
   const results = resultsIn(view);
-  if (results.some(isHandOver)) return undefined;
+  if (!agent || results.some(isHandOver)) return undefined;
   const owed = plan.handoffs.filter(
     ({ tool }) => !results.some((one) => one.ok && one.tool === tool),
   );

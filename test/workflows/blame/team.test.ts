@@ -1,4 +1,10 @@
 import { expect, test } from 'vitest';
+import { StoredRuns } from '../../../src/store/runs';
+import { openEpisode } from '../../../src/store/stored-episode';
+import { loadSuite } from '../../../src/suite/load';
+import { promptAtFault } from '../../../src/workflows/replay/failure';
+import { replan } from '../../../src/workflows/replay/replay';
+import { plainAccess } from '../../support/access';
 import { ASK, bikeTeam, CANCEL, deskOf, FIND, to } from '../../support/team';
 
 const BUSY = 'Our riders are busy people.';
@@ -49,6 +55,30 @@ test('a missing hand-off is put down to the agent that kept the conversation', a
   const { cli } = await bikeTeam({ replies: [FIND, 'I cannot help.'] });
   await cli('run');
   expect((await cli('blame', '--dry-run')).stdout).toContain('front does not hand off');
+});
+
+test.each([
+  [[FIND, to('repairs'), 'No.'], 'front.md'],
+  [[FIND, to('passes'), 'No.'], 'passes.md'],
+])('the prompt at fault is that of the agent that erred: %#', async (replies, file) => {
+  const { dir, cli } = await bikeTeam({ replies });
+  await cli('run');
+  const original = await openEpisode(await new StoredRuns().find(dir, 'last'), undefined);
+  const { planned } = await replan({
+    loaded: await loadSuite(dir),
+    original,
+    access: plainAccess(),
+  });
+  expect(promptAtFault(original, planned.scenario).files).toMatchObject([{ file }]);
+});
+
+test('a circle is put down to the agent that sent the customer back', async () => {
+  const { cli } = await bikeTeam({
+    replies: [(request) => to(deskOf(request) === 'front' ? 'passes' : 'front')],
+    task: { expect: { says: ['refund'] } },
+  });
+  await cli('run');
+  expect((await cli('blame', '--dry-run')).stdout).toContain('passes hands off to front');
 });
 
 test('a replay goes on with the agent that had the conversation', async () => {
