@@ -2,8 +2,9 @@ import { isError } from '../base/text/finding';
 import { SetupError } from '../base/text/setup-error';
 import { count, excerpt } from '../base/text/wording';
 import type { ModelChoices } from '../models/access';
-import { chooseModels, describeAgent } from '../models/endpoints';
+import { describeAgent } from '../models/endpoints';
 import { showCost } from '../models/prices';
+import { chooseWithTeam } from '../runner/models';
 import { type Coverage, coverageOf, type Status } from '../workflows/cover/cover';
 import { type MutationRequest, mutate, prepareMutation } from '../workflows/cover/mutate';
 import {
@@ -55,7 +56,7 @@ export function coverCommand(path: string | undefined, flags: CoverFlags): Promi
         throw new SetupError('Coverage cannot be told until the errors are put right.', {
           findings: findings.filter(isError),
         });
-      const model = flags.model && describeAgent(chooseModels(suite.config, access.overrides));
+      const model = flags.model && describeAgent(chooseWithTeam(suite.config, access.overrides));
       const coverage = await coverageOf(loaded, { model });
       const text = () => showCoverage(dir, coverage, [nextStep(dir, coverage)]);
       return { json: () => coverage, text };

@@ -18,8 +18,8 @@ export function agentAt(
   index = events.length,
 ): string | undefined {
   const [started, event] = [events[0], events[index]];
-  if (started?.type !== 'started' || !started.team) return undefined;
   if (event && 'agent' in event && event.agent) return event.agent;
+  if (started?.type !== 'started' || !started.team) return undefined;
   return agentAfter(events.slice(0, index), started.team);
 }
 

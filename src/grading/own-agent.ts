@@ -5,7 +5,7 @@ import type { Check } from '../events/events';
 import type { Endpoint } from '../models/endpoints';
 import type { Config } from '../suite/schema/config';
 
-const ON_WORDS = /^(?:says|never_says|judge)\b/;
+const ON_WORDS = /^(?:says|never_says|judge|agent)\b/;
 
 export const HIDDEN = "The agent's calls are hidden, so this cannot be known.";
 

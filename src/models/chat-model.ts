@@ -81,6 +81,7 @@ export const usage = {
 
 export interface MadeCall extends RequestedCall {
   result: { ok: boolean; output: string };
+  agent?: string;
 }
 const madeCall = s.trusted<MadeCall>(
   s.fields({ tool: s.text, result: s.fields({ ok: s.flag, output: s.text }) }),
@@ -88,6 +89,8 @@ const madeCall = s.trusted<MadeCall>(
 
 export type ChatReply = s.TypeOf<typeof chatReply>;
 export const chatReply = s.fields({
+  /** Which of the agents behind the user's own address spoke. */
+  agent: s.maybe(s.text),
   /** Without the model's reasoning, once `demandWhole` has passed it. */
   text: s.text,
   /** Why the model stopped, in its server's words. Only `demandWhole` reads it. */

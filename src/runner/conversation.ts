@@ -136,6 +136,7 @@ export class Conversation {
     const side = next === 'user' ? 'user' : 'agent';
     const member = side === 'agent' ? suite.team?.find(({ name }) => name === agent) : undefined;
     const {
+      agent: speaker = member?.name,
       text,
       calls: asked = [],
       made,
@@ -147,7 +148,7 @@ export class Conversation {
     } = await this.#ask(side);
     // A wordless goodbye from a model is kept for what it cost.
     if (side === 'user' && !text && asked.length === 0 && !usage) return customerEnded(this.events);
-    if (made?.length) await this.#report(made);
+    if (made?.length) await this.#report(made, speaker);
     const words = await this.#carry(side, text, heard);
     const calls = this.#withUniqueIds(asked);
     const details = {
@@ -158,7 +159,7 @@ export class Conversation {
     this.record({
       type: 'message',
       by: side,
-      ...(member && { agent }),
+      ...(speaker && { agent: speaker }),
       ...words,
       calls,
       ...details,
@@ -204,7 +205,7 @@ export class Conversation {
   }
 
   /** Such calls keep the results that the agent had, and change the state as a scored log's do. */
-  async #report(made: readonly MadeCall[]): Promise<void> {
+  async #report(made: readonly MadeCall[], speaker: string | undefined): Promise<void> {
     const calls = this.#withUniqueIds(made).map((call) => ({ ...call, by: 'agent' as const }));
     const { events, world } = await rerunCalls([{ by: 'agent', text: '', calls }], this.#world, {
       tools: this.#world.tools,
@@ -212,7 +213,12 @@ export class Conversation {
       retriesFailures: false,
       signal: this.options.signal,
     });
-    this.resume({ events, world: world ?? this.#world });
+    const named = events.map((event) => {
+      const { agent = speaker } =
+        calls.find(({ id }) => 'id' in event && id === event.id) ?? calls[0] ?? {};
+      return agent ? { ...event, agent } : event;
+    });
+    this.resume({ events: named, world: world ?? this.#world });
   }
 
   async #carry(
@@ -242,7 +248,8 @@ export class Conversation {
     const call = { by, tool, args };
     const tools = this.#world.tools.filter(({ info }) => isOffered(info, member));
     const found = findTool(tools, by, tool);
-    const traits = { ...(member && { agent: member.name }), ...traitsOf(found?.info) };
+    const { agent } = this.events.findLast((event) => event.type === 'message') ?? {};
+    const traits = { ...(agent && { agent }), ...traitsOf(found?.info) };
     const told = (result: CallResult & Pick<Result, 'staged'>) =>
       void this.record({ type: 'result', id, ...result, ...traits });
     const refuse = (why: string) => told(refused(call, why));

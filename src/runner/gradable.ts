@@ -13,7 +13,8 @@ export function gradableOf(scenario: Scenario, events: readonly EpisodeEvent[]):
   const { instructions, agent } = suite.config;
   const { customer: persona } = events[0] as Started;
   const { extra, instead: told = extra } = instructionsIn(instructions?.customer);
-  const ownsPrompt = agent?.uses_prompt === false;
+  // A prompt that stands in an agent's code is the one that it follows, though it is not sent.
+  const ownsPrompt = agent?.uses_prompt === false && !suite.prompt.some(({ part }) => part);
   return {
     events,
     tools: task.tools.map(({ info }) => info),

@@ -31,9 +31,6 @@ import type { AgentModel, BackEnd } from './back-end';
 
 type Ask = (request: AgentRequest, signal: AbortSignal) => Promise<ChatReply>;
 
-/** Which of its own agents spoke, or made a call. */
-type Speaker = { agent?: string };
-
 const LAST_WORDS_MS = 200;
 const KEYS = ['content', 'tool_calls', 'calls_made'];
 
@@ -130,7 +127,7 @@ async function posted(
 }
 
 /** A text, an `AgentReply`, or a whole chat completion. */
-export function readReply(body: Json): ChatReply & Speaker {
+export function readReply(body: Json): ChatReply {
   demandShallow(body);
   if (child(body, 'choices') !== undefined)
     return { ...fromWire(body), usage: { ...usageIn(body), ms: 0 } };
@@ -156,12 +153,12 @@ export function readReply(body: Json): ChatReply & Speaker {
   };
 }
 
-function speakerOf(value: Json): Speaker {
+function speakerOf(value: Json): { agent?: string } {
   const agent = child(value, 'agent');
   return typeof agent === 'string' && agent ? { agent } : {};
 }
 
-function madeCallOf(call: Json): MadeCall & Speaker {
+function madeCallOf(call: Json): MadeCall {
   const error = child(call, 'error') || null;
   return {
     ...readCall(call),

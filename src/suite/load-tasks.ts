@@ -38,6 +38,7 @@ interface TaskContext {
   fill?: (task: YamlValue) => ReturnType<typeof fillTask>;
   domain: Domain | undefined;
   team?: readonly Member[];
+  hasOwnAgent?: boolean;
   personas: PersonaEntry[];
 }
 
@@ -155,7 +156,7 @@ function compileTask(
   id: string,
   { skip, known_failure, ...spec }: TaskSpec & Marks,
   { yaml, user }: Record<'yaml' | 'user', YamlValue>,
-  { domain, team, personas }: TaskContext,
+  { domain, team, hasOwnAgent = false, personas }: TaskContext,
   findings: Finding[],
 ): Omit<Task, 'values'> | undefined {
   findings.push(...checkPersona(spec, yaml, personas), ...checkCritical(spec, yaml));
@@ -191,7 +192,7 @@ function compileTask(
     places,
     location,
   };
-  if (task) findings.push(...checkTeamOf(task, expected));
+  if (task) findings.push(...checkTeamOf(task, expected, hasOwnAgent));
   return task;
 }
 

@@ -116,11 +116,12 @@ export function loadTeam(
 export function checkTeamOf(
   { team, tools, expect, places }: Omit<Task, 'values'>,
   yaml: YamlValue,
+  hasOwnAgent: boolean,
 ): Finding[] {
   const named = yaml.get('agent');
   if (!team) {
     const message = '"agent" names one of a team, but rehearse.yaml has no "agents".';
-    return named ? [error(named.keyLocation, 'invalid-value', message)] : [];
+    return named && !hasOwnAgent ? [error(named.keyLocation, 'invalid-value', message)] : [];
   }
   const placed = (key: string, calls: readonly ExpectedCall[] = [], line = '') =>
     calls.map((call, index) => ({ ...call, at: places[`${key}.${index}${line}`] }));

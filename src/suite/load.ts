@@ -48,7 +48,14 @@ export async function loadSuite(dir: string, options: LoadOptions = {}): Promise
   const fill = config && ((task: YamlValue) => fillTask(task, config, yaml));
   const tools = domain?.tools ?? [];
   const rules = loadRules(loader, yaml, ofKind('rules'), tools, team);
-  const context = { config: loader.texts.get(configFile), fill, domain, team, personas };
+  const context = {
+    config: loader.texts.get(configFile),
+    fill,
+    domain,
+    team,
+    personas,
+    hasOwnAgent: config?.agent !== undefined,
+  };
   const lacksOf = config && fillingCheck({ prompt, team, lint: {} }, config);
   const tasksIn = (files: string[], from: SuiteLoader) =>
     loadTasks(from, files, context)

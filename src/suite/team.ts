@@ -45,6 +45,11 @@ export function filesOf(member: Member, all: readonly PromptFile[]): PromptFile[
 /** The prompt of the agent of that name, or else of the one who answers first. */
 export function promptOf(suite: Prompted, agent: string | undefined): AgentPrompt {
   const prompts = promptsOf(suite);
+  // Of the user's own team, only the names of its variables tell whose prompt is whose.
+  const named = suite.prompt.filter(
+    ({ part }) => agent && part?.name.toLowerCase() === agent.toLowerCase(),
+  );
+  if (!suite.team && named.length > 0) return { files: named, context: suite.lint };
   return prompts.find((one) => one.agent === agent) ?? (prompts[0] as AgentPrompt);
 }
 

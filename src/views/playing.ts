@@ -9,6 +9,7 @@ import type { Runs, Work } from './runs';
 import type { Rerun } from './standing';
 import type { Suites } from './suites';
 import type { Outline } from './worker/outline';
+import { hasModel } from './worker/outline';
 import type { Played } from './worker/protocol';
 
 const NOTICE_MS = 20_000;
@@ -61,7 +62,7 @@ export async function playAgain(
   reruns: readonly Rerun[],
   { tasks = [], token }: { tasks?: readonly string[]; token?: vscode.CancellationToken } = {},
 ): Promise<boolean> {
-  const callsModel = outline.models?.agent ?? outline.agent ?? reruns.some(({ flags }) => flags);
+  const callsModel = hasModel(outline) || outline.agent || reruns.some(({ flags }) => flags);
   const asked = new Set(reruns.map(({ cell }) => cell.task));
   if (callsModel && !(await agreesTo(reruns.length, asked.size))) return false;
   const groups = [...groupBy(reruns, ({ seed, flags }) => JSON.stringify([seed, flags])).values()];

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { overridesOf } from '../models/access';
-import { chooseModels, endpointsOf, voiceServer, withFlagsOf } from '../models/endpoints';
+import { endpointsOf, voiceServer, withFlagsOf } from '../models/endpoints';
+import { chooseWithTeam } from '../runner/models';
 import { runFile } from '../store/paths';
 import { readHeader } from '../store/runs';
 import type { Selection } from '../suite/selection';
@@ -112,14 +113,14 @@ export class Runs implements vscode.Disposable {
 
   /** The suite as it stands in the editor, and the keys of its servers. */
   async inputFor(
-    { dir, models = {}, agent, voice }: Outline,
+    { dir, models = {}, agent, agents, voice }: Outline,
     { byVoice, flags }: { byVoice: boolean } & Pick<Given, 'flags'>,
   ): Promise<Playing> {
     const overrides = withFlagsOf({ flags }, overridesOf());
     const keys: Record<string, string> = {};
     const channel = voice && byVoice ? voiceServer(voice, overrides) : undefined;
     for (const server of [
-      endpointsOf(chooseModels({ models, agent }, overrides)),
+      endpointsOf(chooseWithTeam({ models, agent, agents }, overrides)),
       channel ?? [],
     ].flat()) {
       // A model that is not there is told before anything is stored.

@@ -10,6 +10,7 @@ import { cellOf } from '../metrics/totals';
 import type { Result } from '../store/results';
 import type { ChosenCell } from '../suite/selection';
 import type { Outline, TaskOutline } from './worker/outline';
+import { hasModel } from './worker/outline';
 
 export interface Standing extends Result {
   stale: boolean;
@@ -123,8 +124,8 @@ export function rerunsOf({ cell, results }: Condition, outline: Outline): Rerun[
 export function rerunOf(
   { task, persona, modality, injection, trial, seed, flags }: ChosenCell & Given,
   stale: boolean,
-  { models }: Outline,
+  outline: Outline,
 ): Rerun {
   const cell = { task, persona, modality, injection, trial };
-  return { cell, seed: seed || undefined, flags: stale && models?.agent ? undefined : flags };
+  return { cell, seed: seed || undefined, flags: stale && hasModel(outline) ? undefined : flags };
 }

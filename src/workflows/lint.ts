@@ -94,7 +94,9 @@ async function subjectsAt(typed: string, isReviewed: boolean): Promise<Subject[]
     isSameFile(resolve(dir ?? '', file), path) && (name === undefined || name === part?.name);
   const inSuite = agents.flatMap((agent) => {
     const own = agent.files.find(isAsked);
-    const loading = agent.loading.filter(({ rule }) => rule !== 'unfilled-variable');
+    const loading = agent.loading.filter(
+      ({ rule, file }) => rule !== 'unfilled-variable' || file === own?.file,
+    );
     return own ? { ...agent, loading, only: own.file } : [];
   });
   const known = inSuite.flatMap(({ files }) => files.filter(isAsked));

@@ -223,7 +223,7 @@ export function checkTransfer(rules: TaskRules, events: readonly EpisodeEvent[])
 
 /**
  * How a hand-over departs from the reference's. Its tool counts, and the arguments that have a fixed
- * choice of values. Any other may be a summary in the agent's own words.
+ * choice of values or are one word on both sides. Any other may be a summary in the agent's own words.
  */
 export function wrongDesk(rules: TaskRules, made: Result): Failure | undefined {
   const { expect, tools } = rules.task;
@@ -236,7 +236,10 @@ export function wrongDesk(rules: TaskRules, made: Result): Failure | undefined {
   });
   const closest = nearestOf(
     wanted.filter((call) => sameTool(call, made)),
-    (call) => givenGap(rules, call, made).filter(({ path }) => isChoice(call.parameters, path)),
+    (call) =>
+      givenGap(rules, call, made).filter(
+        (gap) => isChoice(call.parameters, gap.path) || isOtherName(gap),
+      ),
   );
   if (wanted.length === 0 || closest?.differences.length === 0) return undefined;
   const how = closest
@@ -247,6 +250,13 @@ export function wrongDesk(rules: TaskRules, made: Result): Failure | undefined {
       );
   const detail = `The agent handed over with ${showCall(made)}, but the reference solution does with ${how}.`;
   return { detail, differences: closest?.differences };
+}
+
+function isOtherName({ expected, actual }: Difference): boolean {
+  const [one, other] = [expected, actual].map((value) =>
+    /^[\w.@+-]+$/.exec(asText(value ?? ''))?.[0].toLowerCase(),
+  );
+  return Boolean(one && other && !one.includes(other) && !other.includes(one));
 }
 
 function isChoice(parameters: JsonSchema, path: Path): boolean {

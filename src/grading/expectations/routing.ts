@@ -9,12 +9,20 @@ import { requiredCalls, type Task } from '../../suite/suite';
 import { findTool } from '../../world/domain';
 import { checkOf } from './call-checks';
 
+const UNNAMED =
+  'The last reply did not say who spoke. Your own agent can, with "agent" beside "content".';
+
 export function checkAgent(task: Task, events: readonly EpisodeEvent[]): Check[] {
   const { agents } = task.expect;
   if (!agents) return [];
-  const [last, wanted] = [agentAfter(events, task.team) ?? '', listOf(agents, 'or')];
+  const last =
+    agentAfter(events, task.team) ??
+    eventsOf(events, 'message').findLast(({ by }) => by === 'agent')?.agent;
+  const wanted = listOf(agents, 'or');
   const title = `The conversation ends with ${wanted}`;
+  if (!last) return [{ place: 'agent', title, holds: null, detail: UNNAMED }];
   if (agents.includes(last)) return [checkOf('agent', title)];
+  if (!task.team) return [checkOf('agent', title, { detail: `It ended with ${last}.` })];
   const wrong = wrongHandoff(task, events);
   const cause = wrong
     ? `${wrong.agent} handed off to ${wrong.handsTo}`

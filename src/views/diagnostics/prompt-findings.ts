@@ -45,6 +45,7 @@ function violationsOn(prompt: OpenPrompt): PromptFinding[] {
   for (const outcome of suite?.outline.tasks.flatMap(({ id }) => resultsOf(suite, id)) ?? []) {
     const { task: id, stale, excuse } = outcome;
     for (const violation of [...outcome.violations, ...outcome.warnings]) {
+      if (prompt.agent && violation.agent !== prompt.agent) continue;
       const place = placeNow(violation, prompt, stale);
       if (!place || !violation.prompt || supersedes(outcome.blame, violation)) continue;
       const lead = marked(`In ${id}`, {

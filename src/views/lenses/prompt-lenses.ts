@@ -13,6 +13,7 @@ import type { Runs } from '../runs';
 import type { SuiteState } from '../standing';
 import type { Stores } from '../stores';
 import type { Suites } from '../suites';
+import { hasModel } from '../worker/outline';
 import { lensProvider } from './lens-provider';
 import { resultCommands } from './result-lenses';
 
@@ -74,7 +75,7 @@ export function activatePromptLenses(
       ...(isTrusted ? [runAll] : []),
       ...resultCommands(state, results, { title, rerun: isTrusted ? { dir } : undefined }),
       ...(change ? changeCommands(dir, change) : []),
-      ...(isTrusted && (models?.agent ?? agent) ? [hunt] : []),
+      ...(isTrusted && (hasModel(state.outline) || agent) ? [hunt] : []),
       ...(models && !covered ? [cover] : []),
     ];
   }

@@ -3,15 +3,17 @@ import { OFFLINE_NOTICE } from '../../grading/explain';
 import { showResults } from '../marks';
 import { commandFor, type Target } from '../register-command';
 import { type Standing, type SuiteState, worstOf } from '../standing';
+import { hasModel } from '../worker/outline';
 
 const ICONS = { passed: '$(pass)', failed: '$(error)', ungraded: '$(question)' };
 
 /** The lens that tells how some results stand and opens the worst, and those that follow from it. */
 export function resultCommands(
-  { outline: { dir, models } }: SuiteState,
+  { outline }: SuiteState,
   results: readonly Standing[],
   { title, rerun }: { title?: string; rerun?: Target } = {},
 ): vscode.Command[] {
+  const { dir } = outline;
   const worst = worstOf(results);
   if (!worst) return [];
   const offline = results.some((one) => one.offline);
@@ -38,6 +40,6 @@ export function resultCommands(
           ),
         ]
       : []),
-    ...(offline && !models?.agent ? [commandFor('selectModel', 'Select model', { dir })] : []),
+    ...(offline && !hasModel(outline) ? [commandFor('selectModel', 'Select model', { dir })] : []),
   ];
 }

@@ -7,6 +7,7 @@ import { rangeOf, uriOf } from '../locations';
 import { showResults, showTaskMark } from '../marks';
 import { type Condition, conditionsOf, type SuiteState } from '../standing';
 import type { TaskOutline } from '../worker/outline';
+import { hasModel } from '../worker/outline';
 
 export interface TaskRow {
   dir: string;
@@ -46,7 +47,7 @@ export class TestTree {
     }
     const { tasks, models } = state.outline;
     const suite = this.#child(this.controller.items, dir, basename(dir), vscode.Uri.file(dir));
-    suite.description = models && !models.agent ? 'offline' : '';
+    suite.description = models && !hasModel(state.outline) ? 'offline' : '';
     const files = [...groupBy(tasks, ({ location }) => location.file)].map(([name, own]) => {
       const file = this.#child(suite.children, name, name, uriOf(dir, name));
       const rows = own.map((task) =>

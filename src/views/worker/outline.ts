@@ -20,7 +20,9 @@ export interface Inspection {
 }
 
 /** Absent if rehearse.yaml, the prompt or the domain has an error. */
-type Settings = Partial<Pick<Config, 'models' | 'agent' | 'voice' | 'metrics' | 'sweep'>>;
+type Settings = Partial<
+  Pick<Config, 'models' | 'agent' | 'agents' | 'voice' | 'metrics' | 'sweep'>
+>;
 
 /** What the editor knows of a suite. Plain data, so that it can leave the thread that made it. */
 export interface Outline
@@ -56,6 +58,11 @@ export interface TaskOutline {
 
 /** Those of a suite with an error, of which every result is stale. */
 export const NO_FINGERPRINTS: Fingerprints = { suite: {}, tasks: {}, personas: {} };
+
+/** Whether a model plays the prompt, or else the stand-in or the user's own agent does. */
+export function hasModel({ models, agents = {} }: Settings): boolean {
+  return Boolean(models?.agent) || Object.values(agents).some(({ model }) => model);
+}
 
 export function emptyOutline(dir: string): Outline {
   return {

@@ -58,12 +58,15 @@ export const readingJobs = {
     // Running reference solutions is running the workspace's code.
     const findings = trusted ? await checkSuite(loaded, signal) : loaded.findings;
     // The editor lints the prompt itself, as it is typed.
-    const isOfLinter = ({ rule, file }: Finding) =>
-      rule === 'unfilled-variable' && loaded.prompt.some((prompt) => prompt.file === file);
+    const isOfLinter = (finding: Finding) =>
+      finding.rule === 'unfilled-variable' &&
+      loaded.prompt.some(({ file }) => file === finding.file) &&
+      !loaded.findings.includes(finding);
     return {
       dir,
       models: suite?.config.models,
       agent: suite?.config.agent,
+      agents: suite?.config.agents,
       voice: suite?.config.voice,
       metrics: suite?.config.metrics,
       sweep: suite?.config.sweep,

@@ -3,10 +3,11 @@ import { explainCheck } from '../../grading/explain';
 import { recordOf } from '../../grading/questions/record';
 import type { ChatMessage } from '../../models/chat-model';
 import { hidingSecretsOf } from '../../prompt/secrets';
-import { type Scenario, toolsOf } from '../../runner/scenario';
+import { type Scenario, sentTo } from '../../runner/scenario';
 import type { StoredEpisode } from '../../store/stored-episode';
 import { sentenceOf } from '../../suite/load-rules';
 import { showRecords } from '../records';
+import { promptAtFault } from '../replay/failure';
 
 export const MAX_VARIATIONS = 3;
 const MAX_DATA_LENGTH = 12_000;
@@ -53,10 +54,12 @@ export function variationMessages(scenario: Scenario, original: StoredEpisode): 
 function messagesOn(
   instructions: string,
   scenario: Scenario,
-  { episode, summary }: StoredEpisode,
+  original: StoredEpisode,
   more: Record<string, string[]>,
 ): ChatMessage[] {
   const { suite, task, prompt } = scenario;
+  const { episode, summary } = original;
+  const { agent, files } = promptAtFault(original, scenario);
   const { violations, checks, reason } = summary.outcome;
   const { user, expect, identified } = task.spec;
   const wrong = [
@@ -64,8 +67,9 @@ function messagesOn(
     ...checks.filter(({ holds }) => holds === false).flatMap(explainCheck),
   ];
   const sections = {
-    'The prompt': suite.prompt.map(({ text }) => text),
-    "The agent's tools": toolsOf(scenario, 'agent').map(({ side, ...tool }) => tool),
+    'The prompt': files.map(({ text }) => text),
+    'The agent of the team whose prompt that is': agent ? [agent] : [],
+    "The agent's tools": sentTo(scenario, agent).tools.map(({ side, ...tool }) => tool),
     'The test, which the agent never sees': [{ user, signed_in: identified, expect }],
     'The conversation': recordOf(episode.events),
     'What went wrong': wrong.length > 0 ? wrong : [reason],

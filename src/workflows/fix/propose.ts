@@ -13,6 +13,7 @@ import { MASK, textWithoutSecrets } from '../../prompt/secrets';
 import { underPrompt } from '../../runner/scenario';
 import { readBlames } from '../../store/notes';
 import { sentenceOf } from '../../suite/load-rules';
+import { promptAtFault } from '../replay/failure';
 import { withEdits } from './edits';
 import { ask, type FixTest } from './fix';
 import { fixMessages } from './prompt';
@@ -28,10 +29,12 @@ export async function propose(
   if (summary.outcome.verdict !== 'failed')
     throw new SetupError(`${episode.id} did not fail, so there is nothing to fix.`);
   // A key in the prompt is none of the business of a model that only reads the prompt.
-  const files = contentsOf(suite.prompt).map(({ file, text }) => ({
-    file,
-    text: textWithoutSecrets(text),
-  }));
+  const files = contentsOf(promptAtFault(test.original, test.failing.scenario).files).map(
+    ({ file, text }) => ({
+      file,
+      text: textWithoutSecrets(text),
+    }),
+  );
   const { causes = [] } = blamesOf(await readBlames(dir), header, summary.digest)[0] ?? {};
   const fileWith = (words: string) => findQuote(files, words)?.prompt.file;
   const stillThere = causes.filter(({ text }) => fileWith(text));

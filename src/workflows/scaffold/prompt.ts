@@ -1,8 +1,9 @@
-import { asText, type Json } from '../../base/data/json';
+import { asText, type Json, type JsonObject } from '../../base/data/json';
 import { BUILT_IN, findPlaceholders, withoutLiterals } from '../../prompt/placeholders';
-import { type PromptFile, sourceOf, systemText } from '../../prompt/prompt';
+import { isRendered, type PromptFile, sourceOf, systemText } from '../../prompt/prompt';
 import type { RuleSentence } from '../../prompt/rule-sentences';
 import { MASK, secretsIn } from '../../prompt/secrets';
+import { includedBy, render } from '../../prompt/template';
 
 export type PromptRule = Pick<RuleSentence, 'file' | 'line' | 'quote'>;
 
@@ -44,6 +45,15 @@ export function citation({ file, line, quote }: PromptRule): string {
 /** Each name once, at the first place that leaves no doubt. A JSON example has no bare name in braces. */
 export function placeholdersIn(prompt: PromptFile) {
   const { body, locate } = sourceOf(prompt);
+  const certain = (name: string, line: number) => ({ name, line, doubtful: false });
+  if (isRendered(prompt)) return [...namesInTemplate(prompt)].map((one) => certain(...one));
+  if (prompt.part?.formatted)
+    return prompt.part.holes
+      .filter((name) => name !== 'now')
+      .map((name) => {
+        const start = body.indexOf(`{{${name}}}`);
+        return certain(name, locate(start, start).line);
+      });
   const { unfenced, prose } = withoutLiterals(body);
   const found = new Map<string, { name: string; line: number; doubtful: boolean }>();
   for (const { kind, name, start } of findPlaceholders(body)) {
@@ -56,4 +66,19 @@ export function placeholdersIn(prompt: PromptFile) {
     found.set(name, { name, line: locate(start, start).line, doubtful });
   }
   return [...found.values()];
+}
+
+/** What it prints and has no value for, each with its line. Jinja stops at `user.name` until there is a `user`. */
+function namesInTemplate({ file, text }: PromptFile, maps: JsonObject = {}): Map<string, number> {
+  const included = Object.fromEntries(includedBy(text).map((name) => [name, '']));
+  const made = render(file, text, maps, included);
+  if ('unfilled' in made) {
+    const own = made.unfilled.filter(({ name }) => !BUILT_IN.includes(name));
+    return new Map(own.map(({ name, at }) => [name, at.line]));
+  }
+  const line = text.split('\n')[made.at.line - 1]?.slice(made.at.column - 1) ?? '';
+  const root = /([A-Za-z_]\w*)\.[A-Za-z_]/.exec(line)?.[1];
+  return root && !Object.hasOwn(maps, root)
+    ? namesInTemplate({ file, text }, { ...maps, [root]: {} })
+    : new Map();
 }
