@@ -1,7 +1,7 @@
 import assert from 'node:assert';
 import { join } from 'node:path';
 import { normalise } from '../../src/base/text/decode';
-import { startOf } from '../../src/base/text/finding';
+import { error, startOf } from '../../src/base/text/finding';
 import { readJson } from '../../src/base/text/json-text';
 import { SetupError } from '../../src/base/text/setup-error';
 import { messageOf } from '../../src/base/text/wording';
@@ -12,6 +12,8 @@ import { wordErrors } from '../../src/base/words/spoken';
 import { sessionsOfRun } from '../../src/formats/almanac/from-run';
 import { readSessions, readWeights } from '../../src/formats/almanac/read';
 import { jsonIn } from '../../src/models/json-reply';
+import { fillHoles, locatorIn } from '../../src/prompt/embedded/part';
+import { findParts, readPart, rewritten } from '../../src/prompt/embedded/read';
 import { lintPrompt } from '../../src/prompt/lint';
 import { assemble } from '../../src/prompt/prompt';
 import { decodeWav } from '../../src/runner/voice/audio/wav';
@@ -85,6 +87,25 @@ export const READERS: Readonly<Record<string, Reader>> = {
       for (const finding of lintPrompt(files, { voice: true, injects: true, variables: [] }))
         demandInside(normalise(text), finding);
       assemble(files, { company: 'A\nB' }, {});
+    },
+  },
+  'prompt-in-source': {
+    samples: {
+      'a.py':
+        'from textwrap import dedent\nA = "One {b} \\x41".format(b=2)\ndef f(x):\n  return dedent(f"""\n  Be kind, {x!r}. {A}\n  """).strip()\nP = Agent(instructions=f)\n',
+      'a.ts':
+        "import d from 'dedent';\nconst A = { b: ['a', 'b c'].join('\\n') } as const;\nexport const P = new Agent({ system: d`\n  Be kind, ${x?.y}.\n` + A.b });\n",
+      'a.yaml':
+        'a: &a\n  prompt: >-\n    Be kind\n    to all.\nb: {<<: *a, system: "Be\\tbrief now"}\nP: |\n  a b\n',
+    },
+    read({ file, text: written }) {
+      const text = normalise(written);
+      for (const e of [readPart(file, text, 'P'), ...findParts(file, text)]) {
+        if ('problem' in e) continue;
+        demandInside(text, error(locatorIn(e)(0, e.text.length), 'prompt', 'The prompt.'));
+        fillHoles(e, () => 'a\nb');
+        rewritten(text, e, `Now "${e.text.slice(2)}`);
+      }
     },
   },
   language: {

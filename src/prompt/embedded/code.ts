@@ -16,11 +16,21 @@ import {
   tally,
 } from './program';
 import { embedder, isPromptKey, isPromptName, type Reader } from './reader';
-import { above, codeOf, type Expr, type Language, type Node, Unreadable } from './syntax';
+import {
+  above,
+  codeOf,
+  type Expr,
+  keyOf,
+  type Language,
+  type Node,
+  syntaxError,
+  Unreadable,
+} from './syntax';
 
 /** Pieces, or twenty characters, for all the prompts of a file. */
 const MAX_WORK = 500_000;
 const MAX_HOPS = 50;
+const TEXT_NAME = /(?:prompt|instructions?|template|text)$/i;
 
 export function codeReader(file: string, source: string, language: Language): Reader {
   const program = programOf(source, language);
@@ -45,7 +55,7 @@ export function codeReader(file: string, source: string, language: Language): Re
         if (sites) return embed({ name, ...readSite(work, name, sites) });
         const [binding] = bindingsIn(program, program.tree.topNode, name);
         if (binding) throw unknown(program, binding.target);
-        if (program.errors[0]) throw syntaxError(program, program.errors[0]);
+        if (program.errors[0]) throw syntaxError(program.source, program.errors[0]);
         return undefined;
       } catch (thrown) {
         if (!(thrown instanceof Unreadable)) throw thrown;
@@ -55,13 +65,7 @@ export function codeReader(file: string, source: string, language: Language): Re
     candidates() {
       const best = new Map<Site, string>();
       for (const [name, [site, other]] of named)
-        if (
-          site &&
-          !other &&
-          !best.has(site) &&
-          (isPassed(site) || isPromptName(site.path.at(-1) ?? ''))
-        )
-          best.set(site, name);
+        if (site && !other && !best.has(site) && isLikely(program, site)) best.set(site, name);
       return [...best]
         .sort(([a], [b]) => Number(!a.binding) - Number(!b.binding))
         .map(([site, name]) => ({ name, isPassed: isPassed(site) }));
@@ -73,8 +77,18 @@ export function codeReader(file: string, source: string, language: Language): Re
 const isPassed = ({ binding, isSystem, path }: Site) =>
   !binding && (isSystem || isPromptKey(path.at(-1) ?? ''));
 
+/** To all but an agent, a `prompt` is what the user says, or what a terminal asks. */
+function isLikely({ source }: Program, site: Site): boolean {
+  const key = site.path.at(-1) ?? '';
+  if (site.binding || key !== 'prompt') return isPassed(site) || isPromptName(key);
+  const call = above(site.at, /^(?:Call|New)Expression$/);
+  const callee = call ? source.slice(call.from, call.getChild('ArgList')?.from) : '';
+  return /agent|assistant/i.test(callee + site.path.slice(Math.max(0, site.owner - 1)).join());
+}
+
 /** Each name with what it may mean. The names of one site come in the order of preference. */
-function namesIn({ sites }: Program): Map<string, Site[]> {
+function namesIn(program: Program): Map<string, Site[]> {
+  const { sites } = program;
   const grouped = (all: Site[], nameOf: (site: Site) => string[]) => {
     const groups = new Map<string, Site[]>();
     for (const site of all) {
@@ -92,8 +106,14 @@ function namesIn({ sites }: Program): Map<string, Site[]> {
     ({ path, owner }) => path.slice(0, owner),
   );
   const inside = (site: Site) => {
+    // What `PROMPT = render(instructions=…)` gives is not its argument, and a branch may not be taken.
+    const isMade =
+      (TEXT_NAME.test(site.path.at(-1) ?? '') &&
+        !/^(?:Object|Dictionary|Array|New)/.test(site.value.name)) ||
+      site.value.name === 'ConditionalExpression' ||
+      glance(program, site.value).kind === 'sum';
     const all =
-      site.binding && full.get(site.path.join('.'))?.length === 1
+      site.binding && !isMade && full.get(site.path.join('.'))?.length === 1
         ? (owned.get(site.path.join('.')) ?? [])
         : [];
     const system = all.filter(({ path }) => path.at(-1) !== 'prompt');
@@ -104,20 +124,15 @@ function namesIn({ sites }: Program): Map<string, Site[]> {
   const named = new Map<string, Site[]>();
   for (const [name, all] of [...full, ...local]) {
     if (named.has(name)) continue;
-    named.set(name, all.flatMap(inside));
-    if (all.length > 1 && full.has(name))
+    const [first] = all;
+    const owners = (first && full.get(first.path.slice(0, first.owner).join('.'))) ?? [];
+    const isReassigned = all.length === 1 && owners.length > 1;
+    named.set(name, isReassigned ? owners : all.flatMap(inside));
+    if ((all.length > 1 || isReassigned) && full.has(name))
       for (const [at, site] of all.entries())
         if (!site.binding) named.set(`${name}@${at + 1}`, [site]);
   }
   return named;
-}
-
-function syntaxError({ source }: Program, at: Node): Unreadable {
-  const line = source.slice(0, at.from).split('\n').length;
-  return new Unreadable(
-    `Line ${line} has a syntax error. If the code is valid, ${OR_COMMAND}.`,
-    at,
-  );
 }
 
 function unknown(program: Program, node: Node): Unreadable {
@@ -214,22 +229,27 @@ function readSite(work: Work, name: string, sites: Site[]) {
  * The parser also fails on some valid code. So an error in an earlier statement counts only if it
  * leaves a bracket or a quote open, which changes how all that follows is read.
  */
-function checkSyntax({ program, read }: Work): void {
+function checkSyntax({ program, read: all }: Work): void {
+  const read = [...new Map(all.map((node) => [keyOf(node), node])).values()];
   const end = read.reduce((most, { to }) => Math.max(most, to), 0);
+  let checked = 0;
   const spoils = (error: Node) => {
     if (read.some(({ from, to }) => error.to >= from && error.from <= to)) return true;
-    if (error.from > end) return false;
+    if (error.from > end || error.from < checked) return false;
     if (/^(?:Template)?String$/.test(error.parent?.name ?? '')) return true;
     let top = error;
     while (top.parent?.parent) top = top.parent;
+    checked = top.to;
     const bare = codeOf(top, program.source).replace(
-      /"(?:\\.|[^"\n])*"|'(?:\\.|[^'\n])*'|(?:#|\/\/).*/g,
+      /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|(?:#|\/\/).*/g,
       '',
     );
     return top.to > end ? false : bare.split(/[([{]/).length > bare.split(/[)\]}]/).length;
   };
   const error = program.errors.find(spoils);
-  if (error) throw syntaxError(program, error);
+  if (!error) return;
+  const unclosed = [error.parent, error.prevSibling].find((node) => node?.name.endsWith('String'));
+  throw syntaxError(program.source, unclosed ?? error);
 }
 
 /** The string that a call such as `SystemMessage("…")` only wraps. */

@@ -21,7 +21,7 @@ interface Place {
 
 const MAX_MERGES = 1000;
 const MAX_DEPTH = 100;
-const FOLD = /(?<![ \t])[ \t]*\n[ \t\n]*/.source;
+const FOLD = /(?<![^\\][ \t])[ \t]*\n[ \t\n]*/.source;
 const SPECIAL: Record<string, string> = {
   '"': `\\\\(?:\\n[ \\t]*|x..|u....|U.{8}|[^])|${FOLD}`,
   "'": `''|${FOLD}`,
@@ -162,7 +162,7 @@ function piecesOf(source: string, scalar: Scalar<string>, { open }: Literal): Pi
   const pieces: Piece[] = [];
   let [from, taken] = [start, 0];
   const take = (to: number, length: number) => {
-    if (length > 0 || to > from)
+    if (length > 0 || (to > from && !isBlock))
       pieces.push({ text: value.slice(taken, taken + length), from, to, literal: 0 });
     [from, taken] = [to, taken + length];
   };

@@ -134,17 +134,20 @@ function inParts(part: Part, change: Change, most: number): Plan | undefined {
   const right = inParts(part, later, most - 1);
   const earlier = { start, end: border.offset, text: text.slice(0, cut) };
   const left = right && inParts({ ...part, pieces: right.pieces }, earlier, 1);
-  return left && { edits: [...left.edits, ...right.edits], pieces: left.pieces };
+  const meets = (a: Change) => right?.edits.some((b) => a.start <= b.end && b.start <= a.end);
+  if (!left || left.edits.some(meets)) return undefined;
+  return { edits: [...left.edits, ...right.edits], pieces: left.pieces };
 }
 
 function inOne(part: Part, asked: Change): Plan | undefined {
   const old = textOf(part.pieces);
-  const near = [-3, -2, -1, 0].map((by) => asked.start + by);
-  const borders = [...near, ...[0, 1, 2, 3].map((by) => asked.end + by)];
-  const { pieces, starts, ends } = anchored(part, asked, borders);
-  const [start, end] = [starts[0]?.offset, ends[0]?.offset];
+  const nearest = anchored(part, asked);
+  const [start, end] = [nearest.starts[0]?.offset, nearest.ends[0]?.offset];
   if (start === undefined || end === undefined) return undefined;
   if (asked.start - start + end - asked.end > MAX_INLINED) return undefined;
+  // The characters beside the edit are pieces of their own, since they may have to join it.
+  const borders = [start - 3, start - 2, start - 1, start, end, end + 1, end + 2, end + 3];
+  const { pieces, starts, ends } = anchored(part, { start, end }, borders);
   const { text } = widened(old, asked, start, end);
   const wanted = old.slice(0, start) + text + old.slice(end);
   // An insertion follows the words before it, and a line that is deleted takes its quotes along.
@@ -177,12 +180,13 @@ function written(part: Part, first: Anchor, last: Anchor, text: string): Plan | 
     const other = pieces[index];
     if (!other || other.literal !== piece.literal || other.hole || other.was) return false;
     const rest = other.text.replaceAll(closeOf(literal).charAt(0), '').replace(risky, '');
-    return !rest && (other.text !== '' || other.from === other.to);
+    // To the dedent package, so does the white space after a line that is continued.
+    return !rest && (other.text !== '' || other.from === other.to || literal.raw === 'tag');
   };
   let [low, high] = [first.index, Math.max(first.index, last.index)];
   const inner = [low, high] as const;
   while (joins(low - 1, first, /[\\$]|(?![\n\t])\p{Cc}/gu)) low--;
-  while (joins(high, last, literal.syntax === 'js' ? /[\\{]/g : /\\/g)) high++;
+  while (joins(high, last, literal.syntax === 'js' ? /[\\${]/g : /\\/g)) high++;
   const [before, after] = [pieces.slice(low, inner[0]), pieces.slice(inner[1], high)];
   const [from, to] = [before[0]?.from ?? first.at, after.at(-1)?.to ?? last.at];
   if (pieces.slice(low, high).some(({ field, code }) => field && code)) return undefined;
@@ -208,6 +212,6 @@ function written(part: Part, first: Anchor, last: Anchor, text: string): Plan | 
   }
   if (!isAlike)
     code += `${closeOf(literal)}${literal.syntax === 'js' ? ' + ' : ' '}${last.literal.open}`;
-  const edits = [{ start: from, end: to, text: code }];
+  const edits = [{ start: from, end: to, text: literal.isNew ? ` + "${code}"` : code }];
   return { edits, pieces: [...pieces.slice(0, low), ...added, ...pieces.slice(high)] };
 }

@@ -88,7 +88,12 @@ function valueOfExpr(work: Work, node: Node, run: number): Value {
       const [start, end] = [expr.items[0], expr.items[first - 1]];
       if (first > 1 && start && end && values.slice(0, first).some(Boolean))
         parts.splice(0, first, [hole(work, source.slice(start.from, end.to), start.from, end.to)]);
-      return parts.flat();
+      const last = expr.items.at(-1);
+      if (!last || parts.at(-1)?.at(-1)?.literal !== undefined) return parts.flat();
+      const fresh = { syntax: language.syntax, open: '"', run: work.runs++, braces: 0, margin: '' };
+      const literal = work.literals.push({ ...fresh, isNew: true }) - 1;
+      work.starts.push(-last.to);
+      return [...parts.flat(), { text: '', from: last.to, to: last.to, literal }];
     }
     case 'tagged':
       return tagged(work, expr.callee, expr.template);
@@ -128,10 +133,16 @@ export function valuesOf(work: Work, node: Node): Node[] | undefined {
     return assignedBy(work, settled(program, all));
   }
   const object = glance(program, owner.node);
-  if (object.kind !== 'object') return undefined;
+  // Whatever is handed the whole object may change it.
+  const isHanded = (name: string) => usesOf(program, name) > (program.uses.get(`${name}.`) ?? 0);
+  if (object.kind !== 'object' || owner.names.some(isHanded)) return undefined;
   const entry = object.entries.findLast(({ key }) => key === undefined || key === expr.key);
   return entry?.key === undefined ? undefined : [entry.value];
 }
+
+/** The tree of Python has the name in its assignment as one more use. */
+const usesOf = ({ uses, language }: Program, name: string) =>
+  (uses.get(name) ?? 0) - Number(language.syntax === 'python');
 
 export function isMutated({ mutated }: Program, owners: string[], key: string): boolean {
   return owners.some((owner) => mutated.has(`${owner}.${key}`) || mutated.has(`${owner}.*`));
@@ -176,7 +187,7 @@ function placed(
   const { from, to } = place;
   if (!value)
     return [hole(work, dottedName(work, node) ?? codeOf(node, work.program.source), from, to)];
-  const isHere = value.every((piece) => piece.from >= from && piece.to <= to);
+  const isHere = value.some((piece) => piece.from >= from && piece.to <= to);
   if (isHere || PROSE.test(textOf(value))) return value;
   return value.map(({ literal, ...piece }) => ({ ...piece, via: { start: from, end: to } }));
 }
@@ -301,9 +312,8 @@ function called(work: Work, node: Node, call: Call): Value {
 function joined(work: Work, list: Node, separator: Node | undefined): Value {
   const { node, names } = followed(work, list);
   const expr = glance(work.program, node);
-  // Any other use of a list may add to it. Python counts its assignment among the uses.
-  const most = work.program.language.syntax === 'python' ? 2 : 1;
-  const isShared = names.some((name) => (work.program.uses.get(name) ?? 0) > most);
+  // Any other use of a list may add to it.
+  const isShared = names.some((name) => usesOf(work.program, name) > 1);
   const between: Value = separator ? evaluate(work, separator) : [{ text: ',', from: 0, to: 0 }];
   if (expr.kind !== 'list' || isShared || !between || between.some((piece) => piece.hole))
     return undefined;

@@ -18,6 +18,7 @@ import {
   plainText,
   sumOf,
   UNKNOWN,
+  Unreadable,
   within,
 } from './syntax';
 
@@ -38,7 +39,7 @@ export function javascript(file: string): Language {
   const [start, end] = [TRIM.slice(0, 1), TRIM.slice(1)];
   return {
     syntax: 'js',
-    parser: parser.configure({ dialect }),
+    parse: (source) => parser.configure({ dialect }).parse(source),
     comment: '//',
     exprOf,
     bindingsOf,
@@ -133,6 +134,9 @@ function quoted(node: Node, source: string, raw?: Literal['raw']): Expr {
   const inside = { from: node.from + 1, to: node.to - 1 };
   const parts = partsOf(source, inside, slots, special, (written, at) => {
     const rest = written.slice(1);
+    // The package would join the backslash before this to the next line, and read the two again.
+    if (raw && rest.startsWith('\n') && source[at.from - 1] === '\\')
+      throw new Unreadable('Under dedent, two backslashes cannot end a line.', at);
     if (/^[\n\u2028\u2029]/.test(rest)) return '';
     return CONTROLS[rest] ?? (rest === 'U' ? rest : numbered(written, at)) ?? rest;
   });

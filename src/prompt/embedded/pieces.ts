@@ -36,6 +36,8 @@ export interface Literal {
   braces: number;
   /** What each new line must begin with. */
   margin: string;
+  /** It is not there yet. It would be added to a sum that ends with no literal. */
+  isNew?: true;
   /** All of a scalar, and whether a block may stand in its place. */
   whole?: Span & { block: boolean };
 }

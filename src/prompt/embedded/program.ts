@@ -22,7 +22,7 @@ export interface Program {
   mutated: Set<string>;
   /** How often each member is assigned, by its whole path. */
   assigned: Map<string, number>;
-  /** How often each name is used. */
+  /** How often each name is used, and as `name.` how often for a member. */
   uses: Map<string, number>;
   errors: Node[];
   sites: Site[];
@@ -43,6 +43,8 @@ export interface Site {
   isUnsure?: boolean;
 }
 
+/** Each name is looked up through all that it is nested in. */
+const MAX_NESTING = 1500;
 const MUTATOR =
   /^(?:insert|pop|popitem|remove|clear|sort|reverse|update|unshift|shift|splice|fill)$/;
 const SYSTEM_ROLE = /^["'`](?:system|developer)["'`]$/;
@@ -52,7 +54,14 @@ export const SYSTEM_WRAPPER =
   /(?:^|\.)(?:System|Developer)\w*(?:\.from_?[tT]emplate)?$|Message\.(?:from_)?system$/;
 
 export function programOf(source: string, language: Language): Program {
-  const tree = language.parser.parse(source);
+  const tree = language.parse(source);
+  let depth = 0;
+  tree.iterate({
+    enter() {
+      if (++depth > MAX_NESTING) throw new RangeError('The tree is too deep.');
+    },
+    leave: () => void depth--,
+  });
   const program: Program = {
     source,
     language,
@@ -70,6 +79,8 @@ export function programOf(source: string, language: Language): Program {
   const enter = (node: Node) => {
     if (node.type.isError) program.errors.push(node);
     if (node.name === 'VariableName') tally(program.uses, codeOf(node, source));
+    if (node.name === 'MemberExpression' && node.firstChild?.name === 'VariableName')
+      tally(program.uses, `${codeOf(node.firstChild, source)}.`);
     for (const binding of language.bindingsOf(node, source)) {
       const { target, value, scope, how } = binding;
       const member = target.name === 'MemberExpression' ? pathOf(program, target) : undefined;
@@ -92,7 +103,8 @@ export function programOf(source: string, language: Language): Program {
         });
     }
     const label = labels.get(keyOf(node));
-    if (label) {
+    // What a constructor passes on is named by its class.
+    if (label && !/^(?:__init__|constructor)$/.test(label.key)) {
       const outer = open.at(-1)?.site;
       const path = [...(outer?.path ?? []), label.key];
       const site = { ...label, path, owner: label.binding ? path.length : (outer?.owner ?? 0) };

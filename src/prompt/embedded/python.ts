@@ -1,3 +1,4 @@
+import type { Tree } from '@lezer/common';
 import { parser } from '@lezer/python';
 import { OR_COMMAND } from './part';
 import { CONTROLS, PYTHON_SPACE, type Step, trimming } from './steps';
@@ -17,6 +18,7 @@ import {
   partsOf,
   plainText,
   sumOf,
+  syntaxError,
   UNKNOWN,
   Unreadable,
 } from './syntax';
@@ -30,6 +32,7 @@ const SIMPLE: Record<string, string> = {
   '"': '"',
   "'": "'",
 };
+const WITH_ITEMS = /\bwith \(((?:(?!:\n).){1,2000}?)\):(?=\n)/gs;
 const SCOPE = /^(?:Script|FunctionDefinition|ClassDefinition|LambdaExpression)$/;
 
 /** Versions of Python differ on other white space, and all widen tabs. */
@@ -41,7 +44,7 @@ const CLEANDOC: Step[] = [
 
 export const PYTHON: Language = {
   syntax: 'python',
-  parser,
+  parse,
   comment: '#',
   exprOf,
   bindingsOf,
@@ -52,6 +55,21 @@ export const PYTHON: Language = {
   },
   dedents: { 'textwrap.dedent': [{ kind: 'textwrap' }], 'inspect.cleandoc': CLEANDOC },
 };
+
+/**
+ * The parser fails on a bare `yield` and on the items of a `with` in parentheses, and then misreads
+ * the statements that follow. So it gets them in a form that it knows, at the same offsets.
+ */
+function parse(source: string): Tree {
+  const known = source
+    .replace(/yield(?=[ \t]*(?:[#)\n]|$))/g, 'Yield')
+    .replace(WITH_ITEMS, (all, items: string) =>
+      /^\n.*\n *$|^[^()]*$/s.test(items) && !/#|"""|'''/.test(items)
+        ? `with  ${items.replace(/,(?=\s*$)|\n/g, ' ')} :`
+        : all,
+    );
+  return parser.parse(known);
+}
 
 function exprOf(node: Node, source: string): Expr {
   const children = childrenOf(node);
@@ -91,9 +109,9 @@ function exprOf(node: Node, source: string): Expr {
       };
     case 'CallExpression': {
       const items = itemsOf(second);
-      const named = items.filter(({ length }) => length !== 1);
-      const entries = entriesOf(named, (key) => codeOf(key, source));
-      const args = items.filter(({ length }) => length === 1).flat();
+      const isNamed = ([, sign]: Node[]) => sign && codeOf(sign, source) !== ':=';
+      const entries = entriesOf(items.filter(isNamed), (key) => codeOf(key, source));
+      const args = items.filter((item) => !isNamed(item)).flatMap((item) => item.slice(-1));
       return first ? { kind: 'call', callee: first, args, entries } : UNKNOWN;
     }
     case 'FunctionDefinition':
@@ -117,6 +135,9 @@ function quoted(node: Node, source: string): Expr {
   if (!open || /[bt]/i.test(prefix)) return UNKNOWN;
   const [raw, isFormat] = [/r/i.test(prefix), /f/i.test(prefix)];
   const inside = { from: node.from + open.length, to: node.to - quote.length };
+  // The parser lets a string pass that is never closed.
+  const rest = source.slice(inside.from, node.to).replace(/\\./gs, '');
+  if (!rest.endsWith(quote)) throw syntaxError(source, node);
   const slots = node.getChildren('FormatReplacement').map((slot) => {
     const [, value, close] = childrenOf(slot);
     return { slot, value: close?.name === '}' ? value : undefined };
@@ -219,8 +240,8 @@ function bindingsOf(node: Node, source: string): Binding[] {
       return node.nextSibling && node.parent?.name !== 'ImportStatement'
         ? bound(targetsIn([node.nextSibling]))
         : [];
-    case 'NamedExpression':
-      return bound(childrenOf(node).slice(0, 1));
+    case 'AssignOp':
+      return node.prevSibling && codeOf(node, source) === ':=' ? bound([node.prevSibling]) : [];
     case 'DeleteStatement':
     case 'CapturePattern':
       return bound(targetsIn(childrenOf(node)));

@@ -1,5 +1,6 @@
 // The little of Python and JavaScript that prompts are made with, in terms that fit both.
-import type { Parser, SyntaxNode } from '@lezer/common';
+import type { SyntaxNode, Tree } from '@lezer/common';
+import { OR_COMMAND } from './part';
 import type { Literal, Piece } from './pieces';
 import type { Step } from './steps';
 
@@ -53,7 +54,7 @@ export interface Binding {
 
 export interface Language {
   syntax: 'python' | 'js';
-  parser: Parser;
+  parse(source: string): Tree;
   comment: string;
   exprOf(node: Node, source: string, raw?: Literal['raw']): Expr;
   bindingsOf(node: Node, source: string): Binding[];
@@ -71,6 +72,14 @@ export class Unreadable extends Error {
   ) {
     super(message);
   }
+}
+
+export function syntaxError(source: string, at: { from: number; to: number }): Unreadable {
+  const line = source.slice(0, at.from).split('\n').length;
+  return new Unreadable(
+    `Line ${line} has a syntax error. If the code is valid, ${OR_COMMAND}.`,
+    at,
+  );
 }
 
 export const UNKNOWN: Expr = { kind: 'unknown' };
