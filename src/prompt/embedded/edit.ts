@@ -99,7 +99,8 @@ function scalarEdit(part: Part, change: Change, literal: Literal, whole: Span): 
   const both = [old.slice(change.start, change.end), change.text];
   const [head, tail] = [old.slice(0, change.start), old.slice(change.end)];
   const start = both.every((text) => /^\S/.test(text)) ? head.length : head.trimEnd().length;
-  const keepsEnd = both.every((text) => /\S$/.test(text)) || (!tail.trim() && literal.open !== '"');
+  const keepsEnd =
+    both.every((text) => /\S$/.test(text)) || (!tail.trim() && /[|>]/.test(literal.open));
   const end = keepsEnd ? change.end : old.length - tail.trimStart().length;
   const { starts, ends } = anchored(part, { start, end });
   const [first, last] = [

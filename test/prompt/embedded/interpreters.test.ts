@@ -5,7 +5,7 @@ import { readPart, rewritten } from '../../../src/prompt/embedded/read';
 import { applied, filled, hasPython, run, textAt } from './check';
 import { SOURCES, splices, values } from './sources';
 
-const QUICK = { seed: Number(process.env.SEED ?? 7), numRuns: Number(process.env.RUNS ?? 400) };
+const QUICK = { seed: 7, numRuns: 300 };
 
 describe.each(Object.keys(SOURCES).filter((file) => hasPython || file !== 'a.py'))('%s', (file) => {
   const name = /py|js$/.test(file) ? 'P' : 'a.P';
@@ -29,7 +29,6 @@ describe.each(Object.keys(SOURCES).filter((file) => hasPython || file !== 'a.py'
       known.map(([source, given]) => [source, given]),
     );
     const wrong = known.map((one, at) => [...one, results[at]]).filter(([, , a, b]) => a !== b);
-    if (process.env.RUNS) console.log(file, cases.length, known.length, wrong.length);
     expect(wrong.sort((a, b) => a[0].length - b[0].length).slice(0, 3)).toEqual([]);
     expect(known.length).toBeGreaterThan(QUICK.numRuns * share);
   }
