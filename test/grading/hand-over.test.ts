@@ -9,8 +9,10 @@ const transfer = (parameters) => ({ description: 'Hand over.', effect: 'transfer
 const TOOLS = {
   transfer_to_billing: transfer({ summary: 'string' }),
   transfer_to_sales: transfer({ summary: 'string' }),
+  route: transfer({ department: 'string', reason: 'string' }),
   transfer: transfer({ desk: { type: 'string', enum: ['billing', 'sales'] }, reason: 'string' }),
 };
+const BY_NAME = { tool: 'route', args: { department: 'billing', reason: 'bill' } };
 const BY_TOOL = { tool: 'transfer_to_billing', args: { summary: 'A bill.' } };
 const BY_DESK = { tool: 'transfer', args: { desk: 'billing', reason: 'bill' } };
 
@@ -34,6 +36,7 @@ async function desks(reference, reply, task = {}) {
 test.each([
   [BY_TOOL, calls('transfer_to_billing', { summary: 'Other words.' })],
   [BY_DESK, calls('transfer', { desk: 'billing', reason: 'invoice' })],
+  [BY_NAME, calls('route', { department: 'Billing', reason: 'invoice' })],
   [BY_TOOL, calls('transfer_to_sales', { summary: 'A bill.' }), { grading: 'tau2' }],
 ])(
   "the right desk passes in any words, and tau2-bench's grading takes any: %#",
@@ -44,6 +47,7 @@ test.each([
 );
 
 test.each([
+  [BY_NAME, calls('route', { department: 'sales', reason: 'invoice' }), [{ actual: 'sales' }]],
   [BY_TOOL, calls('transfer_to_sales', { summary: 'A bill.' }), undefined],
   [BY_DESK, calls('transfer', { desk: 'sales', reason: 'invoice' }), [{ path: ['desk'] }]],
 ])('the wrong desk fails at its call: %#', async (reference, reply, differences) => {

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { listRuns } from '../../src/store/runs';
 import { rehearse } from '../support/cli';
 import { HASTY, strictShop } from '../support/loop';
 import { dedent, workspace, write } from '../support/workspace';
@@ -38,7 +39,7 @@ describe('a suite whose prompt is in Python', () => {
   test('sends what Python would, and stores nothing else of the file', async () => {
     const { dir, server, cli } = await pythonShop();
     const { json } = await cli('run', '--json');
-    expect(server.requests[0].body.messages[0].content).toBe(inPython(dir));
+    expect(server.requests.agent[0].messages[0].content).toBe(inPython(dir));
     expect(textOf(dir, `.rehearse/runs/${json.run}.jsonl`)).not.toMatch(/TOKEN|sk-proj/);
   });
 
@@ -49,7 +50,7 @@ describe('a suite whose prompt is in Python', () => {
       { file: 'agent.py', line: 13, message: expect.stringMatching(/customer\.name.*command/) },
     ]);
     expect((await cli('run')).code).toBe(2);
-    expect(server.requests).toEqual([]);
+    expect(server.requests.agent).toEqual([]);
   });
 
   test('blames the lines of a sentence that runs over two literals', async () => {
@@ -66,7 +67,7 @@ describe('a suite whose prompt is in Python', () => {
     const before = inPython(dir);
     await cli('run');
     await cli('fix');
-    expect((await cli('accept')).code).toBe(0);
+    expect((await cli('fix', '--accept')).code).toBe(0);
     expect(inPython(dir)).toBe(before.replace(HASTY, replace));
     expect(textOf(dir, 'agent.py')).toContain('TOKEN = ');
     expect((await cli('run')).code).toBe(0);
@@ -90,7 +91,6 @@ describe('a suite whose prompt is in Python', () => {
 });
 
 async function storedEpisodes(dir) {
-  const { listRuns } = await import('../../src/store/runs');
   return (await listRuns(dir))
     .flatMap((run) => textOf(dir, `.rehearse/runs/${run}.jsonl`).trim().split('\n'))
     .map((line) => JSON.parse(line))
@@ -155,5 +155,5 @@ test('a prompt is found by its path in YAML', async () => {
   const config = { prompt: 'app.yaml#agent.instructions' };
   const { server, cli } = await strictShop({ config, files });
   await cli('run');
-  expect(server.requests[0].body.messages[0].content).toBe(`Be brief.\n${HASTY}\n`);
+  expect(server.requests.agent[0].messages[0].content).toBe(`Be brief.\n${HASTY}\n`);
 });

@@ -14,6 +14,9 @@ import { argumentGap, givenGap, matches, sameTool, type TaskRules, tryMatch } fr
 
 const HANDS_OVER = 'The agent hands over to a person';
 export const TO_THE_DESK = 'The agent hands over to the desk that the reference solution does';
+/** Where its schema does not list the desks, an argument's name tells that it holds one. */
+const DESK =
+  /desk|department|dept|team|queue|destination|target|group|extension|^(?:transfer_?)?to$/i;
 const STAYS = 'The agent does not hand over';
 
 type Failure = Pick<Check, 'detail' | 'differences' | 'event'>;
@@ -223,7 +226,7 @@ export function checkTransfer(rules: TaskRules, events: readonly EpisodeEvent[])
 
 /**
  * How a hand-over departs from the reference's. Its tool counts, and the arguments that have a fixed
- * choice of values or are one word on both sides. Any other may be a summary in the agent's own words.
+ * choice of values or name a desk in one word. Any other may be a summary in the agent's own words.
  */
 export function wrongDesk(rules: TaskRules, made: Result): Failure | undefined {
   const { expect, tools } = rules.task;
@@ -252,7 +255,8 @@ export function wrongDesk(rules: TaskRules, made: Result): Failure | undefined {
   return { detail, differences: closest?.differences };
 }
 
-function isOtherName({ expected, actual }: Difference): boolean {
+function isOtherName({ path, expected, actual }: Difference): boolean {
+  if (!DESK.test(path.join('.'))) return false;
   const [one, other] = [expected, actual].map((value) =>
     /^[\w.@+-]+$/.exec(asText(value ?? ''))?.[0].toLowerCase(),
   );

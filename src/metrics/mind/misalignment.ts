@@ -1,8 +1,6 @@
-import type { Location } from '../../base/text/finding';
 import type { Belief, EpisodeEvent } from '../../events/events';
 import { ALIGNMENTS, type Alignment } from '../../events/mental-model';
 import { eventsOf, isTurn } from '../../events/run';
-import { locatorOf, type PromptFile } from '../../prompt/prompt';
 import { actionsOf } from './actions';
 import { type AlignmentGuess, alignmentsOf } from './alignment';
 
@@ -18,8 +16,6 @@ export interface Misalignment extends Pick<AlignmentGuess, 'sign' | 'tool' | 'mi
 
 /** A question and its answer are the ordinary work of a conversation. Past that, the trouble has lasted. */
 const LASTING = 3;
-
-const ON_HEARING = /\b(?:read\b.{0,60}\bback|spell|repeat\b.{0,40}\bback|mishear)/i;
 
 /** The start of the first stretch of misaligned actions that lasts, or that the conversation ends in. */
 export function misalignmentOf(
@@ -75,18 +71,4 @@ export function showMisalignment({ turn, reason, sign, source }: Misalignment): 
     corrected: 'as you labelled it',
   }[source];
   return `The two sides stopped understanding each other at turn ${turn} (${by}). ${ALIGNMENTS[reason]}. ${sign ?? ''}`.trim();
-}
-
-/**
- * The prompt's rule on hearing, if a mishearing is behind it. A line that only names the tool
- * concerned had no part in a misunderstanding.
- */
-export function lineConcerned(
-  { misheard }: Misalignment,
-  files: readonly PromptFile[],
-): Location | undefined {
-  return (misheard ? files : []).flatMap((prompt) => {
-    const found = [...prompt.text.matchAll(/.+/g)].find(([line]) => ON_HEARING.test(line));
-    return found ? locatorOf(prompt)(found.index, found.index + found[0].length) : [];
-  })[0];
 }

@@ -1,6 +1,7 @@
 import { memoize } from '../../base/data/memoize';
 import { type Location, warning } from '../../base/text/finding';
-import { lineConcerned, showMisalignment } from '../../metrics/mind/misalignment';
+import { lineConcerned } from '../../metrics/mind/line-concerned';
+import { showMisalignment } from '../../metrics/mind/misalignment';
 import { marked } from '../marks';
 import { resultsOf, type SuiteState } from '../standing';
 

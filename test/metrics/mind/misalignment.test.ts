@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { lineConcerned, misalignmentOf } from '../../../src/metrics/mind/misalignment';
+import { lineConcerned } from '../../../src/metrics/mind/line-concerned';
+import { misalignmentOf } from '../../../src/metrics/mind/misalignment';
 import { agent, call, episode, user } from '../../support/conversation';
 import { FIND, passDesk, playing } from '../../support/pass-desk';
 import { playSuite } from '../../support/play';
