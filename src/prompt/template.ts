@@ -2,9 +2,9 @@
 
 import type { Json, JsonObject } from '../base/data/json';
 import { type Location, type Locator, locatorFor } from '../base/text/finding';
-import { includeAt, type Place, type Source } from './template/parse';
-import { type Run, runTemplate } from './template/run';
-import { own, refuse, STEP, spend, startWork, type Value } from './template/values';
+import { includeAt, type Place, parseTemplate, type Source } from './template/parse';
+import { Renderer, type Run } from './template/run';
+import { make, refuse, spend, type Value, work } from './template/values';
 import {
   headerLines,
   headerOf,
@@ -68,8 +68,8 @@ function attempt(
   };
   let fault: Fault | undefined;
   try {
-    startWork();
-    runTemplate(source, run);
+    work.steps = 0;
+    new Renderer(run).renderFile(parseTemplate(source, run));
   } catch (thrown) {
     const isTooBig = thrown instanceof RangeError;
     const problem = isTooBig
@@ -80,25 +80,37 @@ function attempt(
   return { output: run.outputs[0], unfilled: run.unfilled, fault };
 }
 
+/** Looks in a table by a name from a template, which may be `constructor`. */
+const own = <Entry>(table: Record<string, Entry>, name: string) =>
+  Object.hasOwn(table, name) ? table[name] : undefined;
+
 function fromJson(value: Json): Value {
-  if (typeof value === 'number') return Number.isSafeInteger(value) ? BigInt(value) : exact(value);
-  if (value === null || typeof value !== 'object') return value;
-  if (Array.isArray(value)) return value.map(fromJson);
-  if ('$float' in value && typeof value.$float === 'number') return value.$float;
-  const dict = new Map<Value, Value>(Object.entries(value).map(([key, x]) => [key, fromJson(x)]));
-  return Object.assign(dict, { numbered: Object.keys(value).some((key) => /^\d+$/.test(key)) });
+  if (typeof value === 'number')
+    return make(Number.isSafeInteger(value) ? BigInt(value) : exact(value));
+  if (value === null || typeof value !== 'object') return make(value);
+  if (Array.isArray(value)) return make(value.map(fromJson));
+  if ('$float' in value && typeof value.$float === 'number') return make(value.$float);
+  const dict = new Map(Object.entries(value).map(([key, x]) => [key, fromJson(x)]));
+  // JavaScript puts keys like "2" first, so such a dict has lost its order and the types of its keys.
+  return make(dict, Object.keys(value).some((key) => /^\d+$/.test(key)) ? 'numbered' : undefined);
 }
 
 const exact = (float: number) => (Number.isInteger(float) ? refuse('a number this large') : float);
 
 function fromHeader(value: unknown): Value | undefined {
-  spend(STEP);
-  const part = (of: unknown) => fromHeader(of) ?? null;
-  if (Array.isArray(value)) return value.map(part);
-  if (value instanceof Map) return new Map([...value].map(([key, x]) => [part(key), part(x)]));
+  spend(1);
+  if (value === undefined) return undefined;
+  const part = (of: unknown) => fromHeader(of ?? null);
+  const keyOf = (key: unknown) =>
+    typeof key === 'string' ? key : refuse('a key that is not text');
+  if (Array.isArray(value)) return make(value.map(part));
+  if (value instanceof Map) return make(new Map([...value].map(([k, x]) => [keyOf(k), part(x)])));
+  if (typeof value === 'bigint' && !Number.isSafeInteger(Number(value)))
+    refuse('a number this large');
+  if (typeof value === 'number' && !Number.isFinite(value)) refuse('a number that is not finite');
   if (typeof value === 'string' && /^\s*\$\{(env|file):.*\}\s*$/.test(value))
     throw new Error(`The header takes this from ${value}. Give it a value under \`variables\`.`);
-  return value && typeof value === 'object' ? refuse('a tagged YAML value') : (value as Value);
+  return value && typeof value === 'object' ? refuse('a tagged YAML value') : make(value);
 }
 
 function problemOf({ problem, place: { source, start, end } }: Fault): Rendered {

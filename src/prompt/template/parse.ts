@@ -1,38 +1,35 @@
 // The engine reads expressions and blocks. Its tree has no places, and it knows neither raw blocks
-// nor includes, so it gets the tokens of one tag at a time, each behind a comment that numbers it.
+// nor includes, so it gets the tokens of one tag at a time, each behind a comment that places it.
 
-import { parse, tokenize } from '@huggingface/jinja';
+import { type Environment, parse, tokenize } from '@huggingface/jinja';
 import type { Span } from '../../base/text/finding';
 import { type Piece, piecesIn } from '../template-tags';
-import { strip } from './strings';
-import { refuse } from './values';
+import { strip } from './corrections';
+import { refuse, type Value } from './values';
 
-/** The tree drops parentheses, and only `depth` tells `a < b < c` from `(a < b) < c`. */
+/** The tree drops parentheses, and only `depth` tells `a + b ~ c` from `(a + b) ~ c`. */
 type Token = ReturnType<typeof tokenize>[number] & { depth?: number };
 
 type Name = { type: 'Identifier'; value: string };
 
-/** The engine does not export the types of its tree. */
+/** The parts that we look into of a tree whose types the engine does not export. A `Hook` is ours. */
 export type Node =
   | Name
-  | { type: 'Comment' | 'StringLiteral'; value: string }
-  | { type: 'IntegerLiteral' | 'FloatLiteral'; value: number }
-  | { type: 'ArrayLiteral' | 'TupleLiteral'; value: Node[] }
+  | { type: 'Hook'; run(scope: Environment): Value }
+  | { type: 'FilterStatement' }
+  | { type: 'Comment'; value: Place }
+  | { type: 'TupleLiteral'; value: Node[] }
   | { type: 'ObjectLiteral'; value: Map<Node, Node> }
   | { type: 'MemberExpression'; object: Node; property: Node; computed: boolean }
   | { type: 'SliceExpression'; start?: Node; stop?: Node; step?: Node }
   | { type: 'CallExpression'; callee: Node; args: Node[] }
   | { type: 'KeywordArgumentExpression'; key: Name; value: Node }
   | { type: 'BinaryExpression'; operator: Token; left: Node; right: Node }
-  | { type: 'UnaryExpression'; operator: Token; argument: Node }
-  | { type: 'FilterExpression'; operand: Node; filter: Node }
+  | { type: 'TestExpression'; operand: Node; test: Name; negate: boolean }
   | { type: 'SelectExpression'; lhs: Node; test: Node }
-  | { type: 'Ternary'; condition: Node; trueExpr: Node; falseExpr: Node }
-  | { type: 'If'; test: Node; body: Node[]; alternate: Node[] }
-  | { type: 'For'; loopvar: Node; iterable: Node; body: Node[]; defaultBlock: Node[] }
-  | { type: 'Set'; assignee: Node; value: Node | null; body: Node[] }
-  | { type: 'Macro'; name: Name; args: Node[]; body: Node[] }
-  | { type: 'FilterStatement'; filter: Node; body: Node[] };
+  | { type: 'If'; body: Node[]; alternate: Node[] }
+  | { type: 'For'; iterable: Node; body: Node[]; defaultBlock: Node[] }
+  | { type: 'Set' | 'Macro'; assignee?: Node; name: Name };
 
 export interface Source {
   file: string;
@@ -64,16 +61,10 @@ export function parseTemplate(source: Source, cursor: Cursor): Node[] {
   const tokens: Token[] = [];
   const pieces: Piece[] = [];
   const open: { name: string; piece: Piece }[] = [];
-  const moveTo = (piece: Span) => {
-    cursor.place = { source, start: piece.start, end: piece.end };
-  };
+  const moveTo = ({ start, end }: Span) => Object.assign(cursor, { place: { source, start, end } });
   let trimsStart = false;
   const addText = (start: number, end: number) => {
-    const value = strip(
-      text.slice(start, end),
-      trimsStart,
-      text[end + 2] === '-' && text[end] === '{',
-    );
+    const value = strip(text.slice(start, end), trimsStart, /^\{.-/.test(text.slice(end, end + 3)));
     tokens.push({ type: 'Text', value: value.replace(/\r\n?/g, '\n') });
   };
   let offset = from;
@@ -86,7 +77,7 @@ export function parseTemplate(source: Source, cursor: Cursor): Node[] {
     }
     addText(offset, piece.start);
     offset = piece.end;
-    tokens.push({ type: 'Comment', value: `${piece.start} ${piece.end}` });
+    tokens.push({ type: 'Comment', value: cursor.place as never });
     const written = text.slice(piece.start, piece.end);
     trimsStart = written.at(-3) === '-' && written !== '{#-#}';
     const name = piece.kind === 'tag' ? (/^..[-+]?\s*(\w*)/.exec(written)?.[1] ?? '') : undefined;
@@ -95,6 +86,11 @@ export function parseTemplate(source: Source, cursor: Cursor): Node[] {
     if (name !== undefined && ![...BLOCKS, 'elif', 'else'].includes(name.replace(/^end/, '')))
       refuse(name === 'include' ? 'an include of more than a quoted name' : `{% ${name} %}`);
     const own = tokensOf(written);
+    // The engine would take the `if` of `for x in (a if b)` for that of the loop.
+    const nested = (word: string) =>
+      own.filter(({ value, depth }) => depth && value === word).length;
+    if (name === 'for' && nested('if') > nested('else'))
+      refuse('a loop over an `if` with no `else`');
     if (name?.startsWith('end')) {
       const block = open.pop()?.name;
       if (name !== `end${block}`)
@@ -136,44 +132,29 @@ function unreadable(): never {
 }
 
 function tokensOf(tag: string): Token[] {
-  const inner = tag
-    .slice(2, -2)
-    .replace(/^[-+]/, '')
-    .replace(tag[1] === '%' ? /[-+]$/ : /-$/, '');
+  const inner = tag.slice(2, -2).replace(tag[1] === '%' ? /^[-+]|[-+]$/g : /^[-+]|-$/g, '');
   let read: Token[];
   try {
     read = tokenize(`${tag.slice(0, 2)} ${inner.replace(/\r\n?/g, '\n')} ${tag.slice(-2)}`);
   } catch {
     return unreadable();
   }
+  const words = read.map(({ type, value }) => (type === 'StringLiteral' ? 'text' : value));
+  const test = / is (?:not )?(?!not )(\w+) (?!(?:and|or|else) )[\w([]/.exec(words.join(' '));
+  if (test) refuse(`\`is ${test[1]}\` with an argument`);
   const isWord = (token?: Token) => token?.type === 'Identifier' && !KEYWORDS.includes(token.value);
   const isAtom = (token?: Token) => isWord(token) || /Literal$/.test(token?.type ?? '');
-  const tokens: Token[] = [];
   let depth = 0;
-  for (let at = 0; at < read.length; at++) {
-    const token = read[at] as Token;
-    const [before, next] = [tokens.at(-1), read[at + 1]];
+  return read.map((token, at) => {
+    const before = read[at - 1];
     if (token.type === 'OpenParen') depth++;
     if (token.type === 'CloseParen') depth--;
-    if (token.type === 'Identifier' && token.value === 'is') {
-      // The engine's tests take no arguments, but its filters do, and they bind alike.
-      const isNegated = next?.value === 'not';
-      at += isNegated ? 2 : 1;
-      const value = `${isNegated ? 'isnt' : 'is'} ${read[at]?.value}`;
-      tokens.push({ type: 'Pipe', value: '|' }, { type: 'Identifier', value });
-      if (/Literal$/.test(read[at + 1]?.type ?? ''))
-        tokens.push({ type: 'OpenParen', value: '(' }, read[++at] as Token, {
-          type: 'CloseParen',
-          value: ')',
-        });
-      continue;
-    }
     // The engine needs no commas, so it would take [1e3] for two items.
     const followsValue = isAtom(before) || /^Close(Paren|Square|Curly)/.test(before?.type ?? '');
     const isJoined = token.type === 'StringLiteral' && before?.type === token.type;
     const startsValue = isAtom(token) || /^(Unary|OpenCurly)/.test(token.type);
+    if (!followsValue && /^\*+$/.test(token.value) && !isAtom(token)) refuse('arguments with *');
     if (followsValue && startsValue && !isJoined && !(tag[1] === '%' && at === 2)) unreadable();
-    tokens.push({ ...token, depth });
-  }
-  return tokens;
+    return { ...token, depth };
+  });
 }

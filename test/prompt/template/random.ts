@@ -14,10 +14,10 @@ const atom = fc.oneof(
   ),
 );
 const filter = oneOf(
-  `default('d') default(1,true) length string safe upper lower capitalize title trim replace('a',1) format(2) indent indent(1,true,true) truncate(4,leeway=0) tojson tojson(1) abs int float round round(1) round(1,'ceil') list items first last reverse join join(',') sum min max sort sort(true) dictsort unique select reject('string') selectattr('safe') map('string') map(attribute='name')`,
+  `default('d') default(1,true) length string safe upper lower capitalize title trim replace('a',1) format(2) indent indent(1,true,true) truncate(4,leeway=0) tojson tojson(1) abs int float round round(1) round(1,'ceil') list items first last reverse join join(',') sum min max sort sort(true) dictsort unique select reject('string') selectattr('safe') map('string') map(attribute='name') replace('a','$&') trim('a') indent(first=true) indent('>',blank=true) tojson(indent=0) rejectattr('x','defined') selectattr('cost','>',1) selectattr('name','ne','refund')`,
 );
 const part = oneOf(
-  `.name .cost .x .title .items() .values() .get('name') .title() .split() .split('a') .strip() .format(1.0) .splitlines() [0] [-1] [1:] [:-1] [::-1] ['name'] ['items']`,
+  `.name .cost .x .title .items() .values() .get('name') .title() .split() .split('a') .strip() .format(1.0) .splitlines() .join(rules) .keys() .lstrip('I') .capitalize() .endswith('a') .replace('','-',2) [::2] [-9:2] [0] [-1] [1:] [:-1] [::-1] ['name'] ['items']`,
 );
 const test = oneOf(
   'defined none string number integer float mapping iterable sequence odd true eq(1) in(rules) divisibleby(2)',

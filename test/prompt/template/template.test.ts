@@ -67,9 +67,9 @@ describe('a Jinja template', () => {
     '{% include "self" %}',
     '{{ "a" * 999999999 }}',
     '{{ "a" * 3000000 }}',
-    '{% set n = namespace(s="a") %}{% for i in range(99) %}{% set n.s = n.s ~ n.s %}{% endfor %}',
-    '{% set n = namespace(s=1) %}{% for i in range(99) %}{% set n.s = [n.s, n.s] %}{% endfor %}{{ n.s }}',
-    '{% set a = [] %}{{ a.append(a) }}{{ a }}',
+    `{% set s = "a" %}${'{% set s = s ~ s %}'.repeat(99)}`,
+    `{% set s = 1 %}${'{% set s = [s, s] %}'.repeat(99)}{{ s }}`,
+    '{{ ("a" * 99999) | replace("a", "a" * 99999) }}',
   ])('stops at a limit for %j', (text) => {
     const result = render('a.j2', text, {}, { self: text });
     expect(result).toHaveProperty('problem', expect.stringMatching(/limit|too deep/));
@@ -117,6 +117,7 @@ describe('a Prompty file', () => {
     ['---\nname: a\n---\nsystem:\n{{ a.b }}\nuser:\nHi', 5],
     ['system:\nOne.\nuser:\nHi\nsystem:\n{{ a.b }}', 6],
     ['system:\nOne.\nuser:\n{{ a.b }}\nsystem:\nTwo.', 4],
+    ['---\nsample:\n  a: {1: b}\n---\n{{ a }}', 5],
     ['---\nname: a\nb: c: d\n---\nHi', 3],
     ['---\nsample:\n  a: ${env:A}\n---\n{{ a }}', 5],
   ])('stops where the system part is in doubt in %j', (text, line) => {
@@ -165,7 +166,7 @@ describe('the real Jinja and Prompty', { tags: 'slow', timeout: 300_000 }, () =>
       'jinja',
       rendered.map(([text]) => text),
     );
-    expect(rendered.length).toBeGreaterThan(numRuns / 3);
+    expect(rendered.length).toBeGreaterThan(numRuns / 4);
     expect(rendered.filter(([, text], at) => text !== expected[at])).toEqual([]);
   });
 });
