@@ -11,7 +11,11 @@ import { workspace, write } from '../support/workspace';
 import { examplesIn } from './manual';
 
 /** The files that the examples name. */
-const NAMED = { 'tools.json': JSON.stringify([{ name: 'cancelReservation' }]) };
+const NAMED = {
+  'tools.json': JSON.stringify([{ name: 'cancelReservation' }]),
+  'front.md': 'Greet.',
+  'desks.py': 'ORDERS = "Help."',
+};
 const NO_TASKS = { 'shop.task.yaml': 'tasks: []' };
 
 /** The files that put an example into a template, going by its keys. */
@@ -21,7 +25,11 @@ function filesFor(code, dir) {
   const config = parse(readFileSync(join(dir, 'rehearse.yaml'), 'utf8'));
   if (isA(configSchema))
     return {
-      'rehearse.yaml': stringify({ ...config, ...parse(code) }),
+      'rehearse.yaml': stringify({
+        ...config,
+        ...(keys.includes('agents') && { prompt: undefined }),
+        ...parse(code),
+      }),
       ...(parse(code).domain && NO_TASKS),
     };
   if (isA(domainSchema)) return { 'shop.domain.yaml': code, ...NO_TASKS };

@@ -71,7 +71,9 @@ export const configSchema = z.strictObject({
   version: z.literal(1).default(1).describe('The version of the suite format.'),
   prompt: promptSchema
     .optional()
-    .describe("The system prompt's path, or a list of paths joined in order."),
+    .describe(
+      'The system prompt: a path, `file#name` or `{command}`, or a list of these joined in order.',
+    ),
   agents: teamSchema
     .optional()
     .describe('A team that hands the customer on, in place of `prompt`. The first one answers.'),
