@@ -34,7 +34,7 @@ const patternsFor = memoize((tools: ChatRequest['tools']) => {
 /** The one check that every reply passes before it is graded or cached. It gives what the other side may hear. */
 export function demandWhole(
   received: ChatReply,
-  { tools, maySayNothing }: ChatRequest,
+  { messages, tools, maySayNothing }: ChatRequest,
   endpoint: Endpoint,
 ): ChatReply {
   const { finish = '', ...reply } = secrets.hide(received);
@@ -58,7 +58,10 @@ export function demandWhole(
       : `did not finish its reply: ${excerpt(finish)}`;
     throw refusal(problem, RETRY);
   }
-  if (isEmpty && !maySayNothing)
+  // Claude often answers beside a call, and then has nothing to add to its result.
+  const last = messages.findLast(({ role }) => role !== 'tool');
+  const hasAnswered = endpoint.api === 'anthropic' && last?.role === 'assistant' && last.text;
+  if (isEmpty && !maySayNothing && !hasAnswered)
     throw refusal('gave an empty reply: no call, and no text outside its reasoning', RETRY);
   if (holdsCallMarkup(text, tools))
     throw refusal(

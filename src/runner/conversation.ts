@@ -325,7 +325,13 @@ function whatNext(events: readonly EpisodeEvent[], limits: Limits): Next {
   const detail = `The conversation reached the limit of ${count(limits.turns, 'turn')}, and is graded as it stands.`;
   if (spoken.at(-1)?.leaving) return customerEnded(events);
   const limit = `until the limit of ${count(limits.turns, 'turn')}`;
-  return (agentAt(events) && circled(events, limit)) || { reason: 'turn-limit', detail };
+  // A script of different questions may rightly go to one agent and the other in turn.
+  const isOnCourse =
+    eventsOf(events, 'started')[0]?.scripted &&
+    new Set(spoken.map(({ said }) => said)).size === spoken.length;
+  return (
+    (agentAt(events) && !isOnCourse && circled(events, limit)) || { reason: 'turn-limit', detail }
+  );
 }
 
 function circled(events: readonly EpisodeEvent[], when: string): EpisodeEnd | undefined {

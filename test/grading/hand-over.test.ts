@@ -36,7 +36,7 @@ async function desks(reference, reply, task = {}) {
 test.each([
   [BY_TOOL, calls('transfer_to_billing', { summary: 'Other words.' })],
   [BY_DESK, calls('transfer', { desk: 'billing', reason: 'invoice' })],
-  [BY_NAME, calls('route', { department: 'Billing', reason: 'invoice' })],
+  [BY_NAME, calls('route', { department: 'Billing team', reason: 'invoice' })],
   [BY_TOOL, calls('transfer_to_sales', { summary: 'A bill.' }), { grading: 'tau2' }],
 ])(
   "the right desk passes in any words, and tau2-bench's grading takes any: %#",
@@ -47,7 +47,11 @@ test.each([
 );
 
 test.each([
-  [BY_NAME, calls('route', { department: 'sales', reason: 'invoice' }), [{ actual: 'sales' }]],
+  [
+    BY_NAME,
+    calls('route', { department: 'prebilling', reason: 'invoice' }),
+    [{ actual: 'prebilling' }],
+  ],
   [BY_TOOL, calls('transfer_to_sales', { summary: 'A bill.' }), undefined],
   [BY_DESK, calls('transfer', { desk: 'sales', reason: 'invoice' }), [{ path: ['desk'] }]],
 ])('the wrong desk fails at its call: %#', async (reference, reply, differences) => {
@@ -61,5 +65,5 @@ test.each([
   ]);
   await rehearse(['run'], { cwd: dir });
   const { stdout } = await rehearse(['blame', '--dry-run'], { cwd: dir });
-  expect(stdout).toMatch(/sales.*which the reference solution does not/);
+  expect(stdout).toMatch(/(sales|prebilling).*which the reference solution does not/);
 });

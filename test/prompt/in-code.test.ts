@@ -157,3 +157,25 @@ test('a prompt is found by its path in YAML', async () => {
   await cli('run');
   expect(server.requests.agent[0].messages[0].content).toBe(`Be brief.\n${HASTY}\n`);
 });
+
+test('a constant that two agents share is one sentence, and a fix is tested on both', async () => {
+  const desks = `MANNER = "Be brief. ${HASTY}\\n"\nA = MANNER + "Cancel."\nB = MANNER + "Sell."\n`;
+  const agents = { a: { prompt: 'desks.py#A', handoffs: ['b'] }, b: { prompt: 'desks.py#B' } };
+  const fix = [JSON.stringify({ edits: [{ find: HASTY, replace: 'Ask.' }], reason: 'It helps' })];
+  const { dir, cli } = await strictShop({
+    config: { prompt: undefined, agents },
+    files: { 'desks.py': desks },
+    fix,
+  });
+  const { sentences } = (await cli('cover', '--json')).json;
+  expect(sentences.filter(({ text }) => text === HASTY)).toHaveLength(1);
+  await cli('run');
+  await cli('fix');
+  const [tested] = await listRuns(dir);
+  const sent = textOf(dir, `.rehearse/runs/${tested}.jsonl`)
+    .split('\n')
+    .filter((line) => line.startsWith('{"type":"prompt"'));
+  expect(sent.join()).toContain('Ask.\\nSell.');
+  expect((await cli('fix', '--accept', '--json')).json.promptDiff).toHaveLength(1);
+  expect(textOf(dir, 'desks.py')).toBe(desks.replace(HASTY, 'Ask.'));
+});

@@ -232,6 +232,27 @@ describe('grading', () => {
     });
   });
 
+  test('a script of different questions that go back and forth is left to a person', async () => {
+    const once = (request) =>
+      request.messages.at(-1).role === 'user' ? passOn(request) : 'Hello.';
+    const task = { user: { script: ['A', 'B', 'C', 'D', 'E'] }, expect: { actions: [] } };
+    for (const turns of [5, 40]) {
+      const edit = (config) => Object.assign(config, { limits: { turns } });
+      expect(await (await bikeTeam({ task, edit, replies: [once] })).play()).toMatchObject({
+        verdict: 'ungraded',
+        reason: expect.stringContaining('5 hand-offs back and forth'),
+      });
+    }
+  });
+
+  test.each([
+    ['passed', [to('passes'), 'Hello.']],
+    ['failed', ['Hello.']],
+  ])("a reference's hand-off must be reached: %s", async (verdict, replies) => {
+    const task = { user: { script: ['Hi'] }, expect: { actions: ['transfer_to_passes'] } };
+    expect(await (await bikeTeam({ task, replies })).play()).toMatchObject({ verdict });
+  });
+
   test("a log's hand-offs are the suite's own", async () => {
     const result = ({ tool_calls: [{ id }] }, content) => ({
       role: 'tool',

@@ -226,7 +226,7 @@ export function checkTransfer(rules: TaskRules, events: readonly EpisodeEvent[])
 
 /**
  * How a hand-over departs from the reference's. Its tool counts, and the arguments that have a fixed
- * choice of values or name a desk in one word. Any other may be a summary in the agent's own words.
+ * choice of values or name a desk. Any other may be a summary in the agent's own words.
  */
 export function wrongDesk(rules: TaskRules, made: Result): Failure | undefined {
   const { expect, tools } = rules.task;
@@ -241,7 +241,7 @@ export function wrongDesk(rules: TaskRules, made: Result): Failure | undefined {
     wanted.filter((call) => sameTool(call, made)),
     (call) =>
       givenGap(rules, call, made).filter(
-        (gap) => isChoice(call.parameters, gap.path) || isOtherName(gap),
+        (gap) => isChoice(call.parameters, gap.path) || isOtherDesk(gap),
       ),
   );
   if (wanted.length === 0 || closest?.differences.length === 0) return undefined;
@@ -255,12 +255,16 @@ export function wrongDesk(rules: TaskRules, made: Result): Failure | undefined {
   return { detail, differences: closest?.differences };
 }
 
-function isOtherName({ path, expected, actual }: Difference): boolean {
-  if (!DESK.test(path.join('.'))) return false;
-  const [one, other] = [expected, actual].map((value) =>
-    /^[\w.@+-]+$/.exec(asText(value ?? ''))?.[0].toLowerCase(),
+/** "Billing" is the desk of "billing department", and "tier 1" that of "tier1". */
+function isOtherDesk({ path, expected, actual }: Difference): boolean {
+  const [one = [], other = []] = [expected, actual].map(
+    (value): string[] =>
+      asText(value ?? '')
+        .toLowerCase()
+        .match(/[\p{L}\p{M}]+|\d+/gu) ?? [],
   );
-  return Boolean(one && other && !one.includes(other) && !other.includes(one));
+  const within = (few: string[], many: string[]) => few.every((word) => many.includes(word));
+  return DESK.test(path.join('.')) && !within(one, other) && !within(other, one);
 }
 
 function isChoice(parameters: JsonSchema, path: Path): boolean {

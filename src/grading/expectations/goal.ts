@@ -22,7 +22,7 @@ import {
   checkTransfer,
 } from './call-checks';
 import { argumentGap, sameTool, stateGap, type TaskRules } from './end-state';
-import { checkAgent } from './routing';
+import { checkRouting } from './routing';
 import { checkActionsMade, communicates, prematureEnding } from './tau2-checks';
 import { checkNeverSays, checkSays } from './word-checks';
 
@@ -65,7 +65,7 @@ export async function checkGoal(
     ...checkNeverSays(expect, events),
     ...checkAnswers(standard, events),
     ...checkTransfer(standard, events),
-    ...checkAgent(task, events),
+    ...checkRouting(task, events),
     ...checkEffectsKnown(task, events),
   ];
 }

@@ -3,7 +3,7 @@
 import { listOf } from '../../base/text/wording';
 import type { Check, EpisodeEvent } from '../../events/events';
 import { eventsOf } from '../../events/run';
-import { agentAfter, type Handoff, isHandoff } from '../../events/team';
+import { agentAfter, circleIn, type Handoff, isHandoff } from '../../events/team';
 import { routeOf } from '../../suite/route';
 import { requiredCalls, type Task } from '../../suite/suite';
 import { findTool } from '../../world/domain';
@@ -12,7 +12,35 @@ import { checkOf } from './call-checks';
 const UNNAMED =
   'The last reply did not say who spoke. Your own agent can, with "agent" beside "content".';
 
-export function checkAgent(task: Task, events: readonly EpisodeEvent[]): Check[] {
+export function checkRouting(task: Task, events: readonly EpisodeEvent[]): Check[] {
+  return [...checkReached(task, events), ...checkAgent(task, events), ...checkCircle(events)];
+}
+
+/** A reference's hand-offs are one route of many, but they say whom the customer must get to. */
+function checkReached({ expect, tools }: Task, events: readonly EpisodeEvent[]): Check[] {
+  const wanted = (expect.actionsDecide ? (expect.actions ?? []) : [])
+    .flatMap(({ by, tool }) => findTool(tools, by, tool)?.info.handsTo ?? [])
+    .at(-1);
+  if (!wanted) return [];
+  const handoffs = events.filter(isHandoff);
+  const last = handoffs.at(-1);
+  const detail = last ? `${last.agent} handed off to ${last.handsTo}.` : 'Nobody handed off.';
+  const isReached = handoffs.some(({ handsTo }) => handsTo === wanted);
+  const failure = !isReached && { detail, event: last && events.indexOf(last) };
+  return [checkOf('actions', `The conversation reaches ${wanted}`, failure)];
+}
+
+/** Only the words tell a customer who was fobbed off from one whose questions took turns. */
+function checkCircle(events: readonly EpisodeEvent[]): Check[] {
+  const circle = circleIn(events);
+  if (!circle || eventsOf(events, 'ended')[0]?.reason === 'handoff-loop') return [];
+  const detail = `It ended in ${circle.length} hand-offs back and forth, with nothing new done. Read it, and overrule the verdict.`;
+  return [
+    { place: 'expect', title: 'The customer is not passed back and forth', holds: null, detail },
+  ];
+}
+
+function checkAgent(task: Task, events: readonly EpisodeEvent[]): Check[] {
   const { agents } = task.expect;
   if (!agents) return [];
   const last =

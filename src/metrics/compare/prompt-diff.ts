@@ -28,7 +28,13 @@ export function changedLines(prompts: Both<readonly PromptFile[]>): Place[][] {
 }
 
 export function promptDiff(prompts: Both<readonly PromptFile[]>): Hunk[] {
-  return patchesOf(prompts).map(({ prompt, line, lines }) => ({ ...placeOf(prompt, line), lines }));
+  // A constant that two agents share is changed once.
+  const hunks = patchesOf(prompts).map(({ prompt, line, lines }) => {
+    const place = placeOf(prompt, line + lines.findIndex((one) => one[0] !== ' '));
+    const key = JSON.stringify([place, lines.filter((one) => one[0] !== ' ')]);
+    return [key, { ...placeOf(prompt, line), lines }] as const;
+  });
+  return [...new Map(hunks).values()];
 }
 
 /** Their lines count in the prompt's own text. */

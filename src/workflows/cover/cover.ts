@@ -88,13 +88,15 @@ function linkedSentencesOf(loaded: LoadedSuite) {
   const tasks = loaded.tasks.flatMap(({ task }) => task ?? []);
   const placeOf = ({ source, start }: Sentence) => `${nameOf(source)} ${start}`;
   const instructing = new Set(instructingSentences(prompt).map(placeOf));
-  const all = prompt
-    .flatMap((file) => sentencesOf(sourceOf(file)))
-    .map((one) => ({
-      at: locate(one),
-      text: textOf(one),
-      instructs: instructing.has(placeOf(one)),
-    }));
+  // A constant that two agents share is one sentence.
+  const sentences = prompt.flatMap((file) => sentencesOf(sourceOf(file)));
+  const all = [
+    ...new Map(sentences.map((one) => [JSON.stringify([locate(one), one.plain]), one])).values(),
+  ].map((one) => ({
+    at: locate(one),
+    text: textOf(one),
+    instructs: instructing.has(placeOf(one)),
+  }));
   const within = (place: Location | undefined) => {
     const own = place ? all.filter(({ at }) => overlaps(at, place)) : [];
     return own.some((one) => one.instructs) ? own.filter((one) => one.instructs) : own;

@@ -8,7 +8,7 @@ import type { Objection } from '../../formats/panel-messages';
 import { jsonIn } from '../../models/json-reply';
 import { findQuote } from '../../prompt/find-quote';
 import { findPlaceholders } from '../../prompt/placeholders';
-import { contentsOf } from '../../prompt/prompt';
+import { contentsOf, nameOf, type PromptFile } from '../../prompt/prompt';
 import { MASK, textWithoutSecrets } from '../../prompt/secrets';
 import { underPrompt } from '../../runner/scenario';
 import { readBlames } from '../../store/notes';
@@ -54,7 +54,7 @@ export async function propose(
     return { objection: { model, reason, ...accusedIn(test, child(answer, 'rule')) } };
   }
   if (!isList(given)) throw useless('gave no list of edits.');
-  const edits = given.map((edit) => {
+  const edits = given.flatMap((edit) => {
     const [find = '', replace] = ['find', 'replace'].map((key) => child(edit, key));
     if (typeof find !== 'string' || typeof replace !== 'string')
       throw useless('gave an edit without "find" and "replace".');
@@ -69,7 +69,11 @@ export async function propose(
       (part) => replace.includes(part) && !suite.prompt.some(({ text }) => text.includes(part)),
     );
     if (madeUp) throw useless(`would write ${madeUp}, which nothing fills in.`);
-    return { file, find, replace };
+    // The words may stand in a constant that other agents' prompts have too.
+    const placeIn = (own: PromptFile) => JSON.stringify(findQuote([own], find)?.at);
+    const place = suite.prompt.filter((own) => nameOf(own) === file).map(placeIn)[0];
+    const sharing = suite.prompt.filter((own) => place && placeIn(own) === place).map(nameOf);
+    return [...new Set([file, ...sharing])].map((file) => ({ file, find, replace }));
   });
   const edited = withEdits(suite.prompt, { edits });
   if (edited.every((file, at) => file.text.trim() === suite.prompt[at]?.text.trim()))
