@@ -21,7 +21,12 @@ test.each(readdirSync(join(ROOT, 'templates')))(
   },
 );
 
-test.each(readdirSync(join(ROOT, 'examples')))('examples/%s checks and runs', (name) =>
+/** An app needs its framework installed, so test/frameworks plays those. */
+const isApp = (name) =>
+  readdirSync(join(ROOT, 'examples', name)).some((file) => file.startsWith('adapter.'));
+const EXAMPLES = readdirSync(join(ROOT, 'examples')).filter((name) => !isApp(name));
+
+test.each(EXAMPLES)('examples/%s checks and runs', (name) =>
   expectSound(workspace({}, `examples/${name}`)),
 );
 
