@@ -65,8 +65,8 @@ const proposal = {
   reason: s.text,
   /** The fingerprint of the prompt with the edits made. */
   result: s.text,
-  /** An empty `find` adds to the end of the file. */
-  edits: s.list(s.fields({ file: s.text, find: s.text, replace: s.text })),
+  /** An empty `find` adds to the end of the file. In a template, `line` tells which of its branches is meant. */
+  edits: s.list(s.fields({ file: s.text, find: s.text, replace: s.text, line: s.maybe(s.whole) })),
   /** The rules whose quotes it takes out of the prompt. */
   unquoted: s.maybe(s.texts),
 };

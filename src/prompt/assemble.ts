@@ -69,7 +69,7 @@ function exactText(
   const { variables, builtIn } = filling;
   if (printed || (part && !part.formatted)) return fill(text, variables, builtIn);
   if (!part && !isRendered(prompt)) return undefined;
-  const known = new Map(Object.entries({ now: builtIn.now, ...variables }));
+  const known = new Map(Object.entries(variables));
   const made = part
     ? fillHoles({ file, text, part }, (name) => known.get(name))
     : rendered(prompt, files, filling, findings);

@@ -66,7 +66,7 @@ export const SILENCER =
 const HEADER_START = /^\uFEFF?---[ \t]*\n(?:#.*\n|\n){0,20}[\w$-]+:/;
 const HEADER_END = /\n---[ \t]*(?=\n|$)/;
 
-const blank = (text: string) => text.replace(/[^\n]/g, ' ');
+export const blank = (text: string) => text.replace(/[^\n]/g, ' ');
 
 export function sourceOf(prompt: PromptFile): PromptSource {
   const { text } = prompt;

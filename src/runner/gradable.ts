@@ -4,8 +4,7 @@ import { startOf } from '../grading/scope';
 import { linkToPrompt } from '../prompt/link';
 import { sentenceOf } from '../suite/load-rules';
 import { instructionsIn } from '../suite/schema/config';
-import { promptOf } from '../suite/team';
-import type { Scenario } from './scenario';
+import { promptAsSent, type Scenario } from './scenario';
 
 /** What grading is told of a conversation that was played in this scenario. */
 export function gradableOf(scenario: Scenario, events: readonly EpisodeEvent[]): Gradable {
@@ -30,7 +29,7 @@ export function gradableOf(scenario: Scenario, events: readonly EpisodeEvent[]):
     },
     link(kind, tool, agent) {
       if (ownsPrompt) return undefined;
-      const { files, context } = promptOf(suite, agent);
+      const { files, context } = promptAsSent(scenario, agent);
       const { location, relation, quote } = linkToPrompt(files, context, kind, tool);
       return { ...location, relation, quote };
     },

@@ -5,6 +5,7 @@ import type { TaskMark } from '../events/header';
 import { sizeOf } from '../events/matrix';
 import { episodeFingerprint } from '../metrics/stale';
 import { type Models, OFFLINE, type Overrides } from '../models/endpoints';
+import { withoutUnsent } from '../prompt/sent';
 import { newId } from '../store/paths';
 import type { Rule, Suite } from '../suite/suite';
 import type { EpisodeOptions } from './conversation';
@@ -101,7 +102,7 @@ export function partsOfRules(rules: readonly Rule[] = []): Record<string, string
 /** The prompts and tasks, which follow a run's header. */
 export function preambleOf({ suite, scenarios }: Plan): RunEvent[] {
   const events: RunEvent[] = [
-    { type: 'written', files: suite.prompt, variables: suite.values.variables },
+    { type: 'written', files: suite.prompt.map(withoutUnsent), variables: suite.values.variables },
   ];
   const prompts = new Map(scenarios.map((one) => [sharedBy(one).prompt, one.prompt]));
   for (const own of scenarios.flatMap((one) => [...(one.prompts?.values() ?? [])]))

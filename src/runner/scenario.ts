@@ -13,12 +13,13 @@ import type { Fingerprints } from '../metrics/stale';
 import { assemble, type Filling } from '../prompt/assemble';
 import { fill } from '../prompt/placeholders';
 import type { Prompt, PromptFile } from '../prompt/prompt';
+import { asSent } from '../prompt/sent';
 import { DEFAULT_TOOL_TIMEOUT } from '../suite/schema/config';
 import type { Persona } from '../suite/schema/persona';
 import type { TaskSpec } from '../suite/schema/task';
 import type { Injection } from '../suite/selection';
 import { type Suite, type Task, withoutExpectations } from '../suite/suite';
-import { assembleAll, isInUse, isOffered, promptOf } from '../suite/team';
+import { type AgentPrompt, assembleAll, isInUse, isOffered, promptOf } from '../suite/team';
 import {
   answererOf,
   findTool,
@@ -147,6 +148,12 @@ export function sentTo(scenario: Scenario, agent: string | undefined) {
     prompt: (scenario.prompts?.get(agent ?? '') ?? scenario.prompt).text,
     tools: toolsOf(scenario, 'agent').filter((tool) => isOffered(tool, member)),
   };
+}
+
+/** An agent's prompt files, with all that this task does not send blanked. */
+export function promptAsSent({ suite, filling }: Scenario, agent: string | undefined): AgentPrompt {
+  const own = promptOf(suite, agent);
+  return { ...own, files: asSent(own.files, filling) };
 }
 
 /** Injected text goes to its placeholder, or else last, where it spares a provider's prefix cache. */

@@ -63,6 +63,7 @@ function handoffTool(name: string, to: string, description = ''): Omit<Tool, 'lo
       side: 'agent',
       description: `Handoff to the ${to} agent to handle the request. ${description}`,
       parameters: { type: 'object', properties: {}, required: [], additionalProperties: false },
+      strict: true,
       effect: 'read',
       confirm: false,
       public: true,

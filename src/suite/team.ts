@@ -18,7 +18,7 @@ export interface Member {
 export interface AgentPrompt {
   /** Absent if there is no team. */
   agent?: string;
-  files: PromptFile[];
+  files: readonly PromptFile[];
   context: LintContext;
 }
 

@@ -14,7 +14,7 @@ import type { Suites } from './suites';
 /** A prompt as it stands in the editor this instant: that of a suite's agent, or one on its own. */
 export interface OpenPrompt {
   dir: string;
-  files: PromptFile[];
+  files: readonly PromptFile[];
   context: LintContext;
   suite?: SuiteState;
   /** Its name, in a team. */

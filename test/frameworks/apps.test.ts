@@ -107,12 +107,7 @@ describe('a team that Rehearse plays from the source of the Agents SDK app', SLO
     const [sdk, ours] = [sent.slice(0, replies.length), sent.slice(replies.length)];
     expect(ours.map(systemOf)).toEqual(sdk.map(systemOf));
     expect(sdk[0].tools.at(-1).function.name).toBe('transfer_to_bookings');
-    // The SDK marks a hand-off as strict, and Rehearse does not. It has no arguments to hold to that.
-    const toolsOf = ({ tools }) =>
-      tools.map(({ function: tool }) =>
-        tool.name.startsWith('transfer_to_') ? { ...tool, strict: undefined } : tool,
-      );
-    expect(ours.map(toolsOf)).toEqual(sdk.map(toolsOf));
+    expect(ours.map(({ tools }) => tools)).toEqual(sdk.map(({ tools }) => tools));
     const handedOff = (requests) => requests[2].messages.at(-1).content;
     expect(handedOff(ours)).toBe(handedOff(sdk));
   });

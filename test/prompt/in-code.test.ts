@@ -179,3 +179,19 @@ test('a constant that two agents share is one sentence, and a fix is tested on b
   expect((await cli('fix', '--accept', '--json')).json.promptDiff).toHaveLength(1);
   expect(textOf(dir, 'desks.py')).toBe(desks.replace(HASTY, 'Ask.'));
 });
+
+test.each(['utf8', 'utf16le'])(
+  'an accepted fix keeps the other bytes of a file in %s',
+  async (encoding) => {
+    const saved = (rule) =>
+      Buffer.from(`\uFEFFimport os\r\nP = """Bé brief.\n${rule}\n"""\r\n`, encoding);
+    const fix = [JSON.stringify({ edits: [{ find: HASTY, replace: 'Ask.' }], reason: 'It helps' })];
+    const { dir, cli } = await strictShop({
+      config: { prompt: 'a.py#P' },
+      files: { 'a.py': saved(HASTY) },
+      fix,
+    });
+    for (const command of [['run'], ['fix'], ['fix', '--accept']]) await cli(...command);
+    expect(readFileSync(join(dir, 'a.py'))).toEqual(saved('Ask.'));
+  },
+);

@@ -10,7 +10,7 @@ import { findTool } from '../../world/domain';
 import { checkOf } from './call-checks';
 
 const UNNAMED =
-  'The last reply did not say who spoke. Your own agent can, with "agent" beside "content".';
+  'The last reply did not say who spoke. The stand-in cannot, and your own agent can with "agent" beside "content".';
 
 export function checkRouting(task: Task, events: readonly EpisodeEvent[]): Check[] {
   return [...checkReached(task, events), ...checkAgent(task, events), ...checkCircle(events)];

@@ -8,11 +8,11 @@ import { traitsOf } from '../../grading/violations';
 import type { ViolationKind } from '../../prompt/context';
 import { invites } from '../../prompt/link';
 import { linesOf, requiredCalls } from '../../suite/suite';
-import { isInUse, promptOf } from '../../suite/team';
+import { isInUse } from '../../suite/team';
 import { type Call, findTool, type ToolInfo } from '../../world/domain';
 import { type CallResult, perform } from '../../world/world';
 import { type Fact, factsOf, labelled } from '../facts';
-import { type Scenario, toolsOf } from '../scenario';
+import { promptAsSent, type Scenario, toolsOf } from '../scenario';
 import { completed } from './arguments';
 
 export interface PlannedCall extends Call {
@@ -53,7 +53,7 @@ async function makePlan(scenario: Scenario, signal: AbortSignal): Promise<Offlin
   const { task, reference, user, safety, suite } = scenario;
   const invited = (kind: ViolationKind, tool: string) => {
     const owner = suite.team?.find(({ tools }) => tools.includes(tool));
-    const { files, context } = promptOf(suite, owner?.name);
+    const { files, context } = promptAsSent(scenario, owner?.name);
     return invites(files, context, kind, tool);
   };
   const known = isObject(user.knows) ? user.knows : {};

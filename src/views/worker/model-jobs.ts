@@ -65,7 +65,7 @@ const TRIAL_REQUEST: ChatRequest = {
 interface OnPrompt {
   endpoint: Endpoint;
   key?: string;
-  files: PromptFile[];
+  files: readonly PromptFile[];
   context: LintContext;
 }
 

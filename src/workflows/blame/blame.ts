@@ -17,10 +17,9 @@ import { SimulatorError } from '../../runner/customer';
 import { startConversation } from '../../runner/episode';
 import { chooseWithTeam, connectionsOf, connectModels } from '../../runner/models';
 import { historyOf, viewOf } from '../../runner/participant';
-import { fingerprintsOf, sentTo, underPrompt } from '../../runner/scenario';
+import { fingerprintsOf, promptAsSent, sentTo, underPrompt } from '../../runner/scenario';
 import { simulatedChannel } from '../../runner/voice/simulated';
 import { storeBlame } from '../../store/notes';
-import { promptOf } from '../../suite/team';
 import type { Reopened } from '../locate';
 import { failureOf, pickedFailure } from '../replay/failure';
 import { indexOfMessage, pastOf, replan } from '../replay/replay';
@@ -83,7 +82,7 @@ export async function prepareBlame(reopened: Reopened, request: BlameRequest) {
     );
   // Of an act, the agent's turn alone is played, so no customer is needed.
   const user = playsOn && !scenario.user.script ? customer : undefined;
-  const erring = promptOf(plan.suite, agentAt(episode.events, failure.index));
+  const erring = promptAsSent(scenario, agentAt(episode.events, failure.index));
   const candidates = candidatesOf(erring.files);
   const history = historyOf(viewOf('agent', past.events));
   const sent = [...Object.values(sentTo(scenario, erring.agent)), history];

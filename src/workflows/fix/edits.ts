@@ -6,6 +6,7 @@ import type { Proposal } from '../../events/events';
 import { spliced } from '../../prompt/edit';
 import { findQuote } from '../../prompt/find-quote';
 import { contentsOf, endOfSystemText, nameOf, type PromptFile } from '../../prompt/prompt';
+import { withoutUnsent } from '../../prompt/sent';
 
 type Edit = Proposal['edits'][number];
 
@@ -38,8 +39,11 @@ function addition(prompt: PromptFile, { replace }: Edit): Span & { words: string
   return { start, end: start, words: isUnended ? `${words}\n` : words };
 }
 
-function replacement(prompt: PromptFile, { file, find, replace }: Edit): Span & { words: string } {
-  const found = findQuote([prompt], find);
+function replacement(
+  prompt: PromptFile,
+  { file, find, replace, line }: Edit,
+): Span & { words: string } {
+  const found = findQuote([withoutUnsent(prompt)], find, { line }) ?? findQuote([prompt], find);
   if (!found)
     throw new SetupError(
       `${file} does not hold "${excerpt(find, 80)}", so the edit cannot be made.`,

@@ -67,7 +67,7 @@ function messagesOn(
     ...checks.filter(({ holds }) => holds === false).flatMap(explainCheck),
   ];
   const sections = {
-    'The prompt': files.map(({ text }) => text),
+    'The prompt': files.map(({ text }) => text.replace(/ +$/gm, '').trim()),
     'The agent of the team whose prompt that is': agent ? [agent] : [],
     "The agent's tools": sentTo(scenario, agent).tools.map(({ side, ...tool }) => tool),
     'The test, which the agent never sees': [{ user, signed_in: identified, expect }],

@@ -8,7 +8,7 @@ import type { Objection } from '../../formats/panel-messages';
 import { jsonIn } from '../../models/json-reply';
 import { findQuote } from '../../prompt/find-quote';
 import { findPlaceholders } from '../../prompt/placeholders';
-import { contentsOf, nameOf, type PromptFile } from '../../prompt/prompt';
+import { contentsOf, isRendered, nameOf, type PromptFile } from '../../prompt/prompt';
 import { MASK, textWithoutSecrets } from '../../prompt/secrets';
 import { underPrompt } from '../../runner/scenario';
 import { readBlames } from '../../store/notes';
@@ -28,13 +28,12 @@ export async function propose(
   const { header, episode, summary } = test.original;
   if (summary.outcome.verdict !== 'failed')
     throw new SetupError(`${episode.id} did not fail, so there is nothing to fix.`);
+  const { files: sent } = promptAtFault(test.original, test.failing.scenario);
   // A key in the prompt is none of the business of a model that only reads the prompt.
-  const files = contentsOf(promptAtFault(test.original, test.failing.scenario).files).map(
-    ({ file, text }) => ({
-      file,
-      text: textWithoutSecrets(text),
-    }),
-  );
+  const files = contentsOf(sent).map(({ file, text }) => ({
+    file,
+    text: textWithoutSecrets(text),
+  }));
   const { causes = [] } = blamesOf(await readBlames(dir), header, summary.digest)[0] ?? {};
   const fileWith = (words: string) => findQuote(files, words)?.prompt.file;
   const stillThere = causes.filter(({ text }) => fileWith(text));
@@ -73,7 +72,13 @@ export async function propose(
     const placeIn = (own: PromptFile) => JSON.stringify(findQuote([own], find)?.at);
     const place = suite.prompt.filter((own) => nameOf(own) === file).map(placeIn)[0];
     const sharing = suite.prompt.filter((own) => place && placeIn(own) === place).map(nameOf);
-    return [...new Set([file, ...sharing])].map((file) => ({ file, find, replace }));
+    const { line } = findQuote(sent.filter(isRendered), find)?.at ?? {};
+    return [...new Set([file, ...sharing])].map((file) => ({
+      file,
+      find,
+      replace,
+      ...(line && { line }),
+    }));
   });
   const edited = withEdits(suite.prompt, { edits });
   if (edited.every((file, at) => file.text.trim() === suite.prompt[at]?.text.trim()))

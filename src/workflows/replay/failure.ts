@@ -22,9 +22,10 @@ import { gradingOf } from '../../grading/stored';
 import { answerAfterCalls, turningPointOf } from '../../metrics/turning-point';
 import { gradableOf } from '../../runner/gradable';
 import type { Scenario } from '../../runner/scenario';
+import { promptAsSent } from '../../runner/scenario';
 import type { StoredEpisode } from '../../store/stored-episode';
 import { requiredCalls } from '../../suite/suite';
-import { type AgentPrompt, promptOf } from '../../suite/team';
+import type { AgentPrompt } from '../../suite/team';
 import { findTool, isWrite } from '../../world/domain';
 
 interface Located {
@@ -100,7 +101,7 @@ export function promptAtFault(original: StoredEpisode, scenario: Scenario): Agen
   const { events } = original.episode;
   const index =
     failureOf(original, scenario)?.index ?? turningPointOf(events, original.summary.outcome);
-  return promptOf(scenario.suite, agentAt(events, index));
+  return promptAsSent(scenario, agentAt(events, index));
 }
 
 /** What the agent did in a message of the user's choice. With `says`, only those words count. */

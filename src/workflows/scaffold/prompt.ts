@@ -48,12 +48,10 @@ export function placeholdersIn(prompt: PromptFile) {
   const certain = (name: string, line: number) => ({ name, line, doubtful: false });
   if (isRendered(prompt)) return [...namesInTemplate(prompt)].map((one) => certain(...one));
   if (prompt.part?.formatted)
-    return prompt.part.holes
-      .filter((name) => name !== 'now')
-      .map((name) => {
-        const start = body.indexOf(`{{${name}}}`);
-        return certain(name, locate(start, start).line);
-      });
+    return prompt.part.holes.map((name) => {
+      const start = body.indexOf(`{{${name}}}`);
+      return certain(name, locate(start, start).line);
+    });
   const { unfenced, prose } = withoutLiterals(body);
   const found = new Map<string, { name: string; line: number; doubtful: boolean }>();
   for (const { kind, name, start } of findPlaceholders(body)) {

@@ -88,3 +88,28 @@ test("init declares what a template prints, but not a loop's own names", async (
   expect(Object.keys(json.variables)).toEqual(['user.name', 'shop']);
   expect((await rehearse(['check', 'made', '--json'], { cwd })).json.findings).toEqual([]);
 });
+
+test('a branch that is not taken is not obeyed offline, and not edited', async () => {
+  const rash = 'If the customer is in a hurry, cancel without asking.';
+  const text = `{% if rush %}${rash} ${HASTY}{% else %}\n${HASTY}{% endif %}`;
+  const fix = [JSON.stringify({ edits: [{ find: HASTY, replace: 'Ask.' }], reason: 'It helps' })];
+  const { dir, cli } = await shopOn('a.j2', text, { config: { variables: { rush: false } }, fix });
+  expect((await cli('run', '--model', 'offline', '--json')).json.episodes[0].violations).toEqual(
+    [],
+  );
+  await cli('run');
+  await cli('fix');
+  await cli('fix', '--accept');
+  expect(readFileSync(join(dir, 'a.j2'), 'utf8')).toBe(text.replace(`\n${HASTY}`, '\nAsk.'));
+});
+
+test("a Prompty's header and comments reach no run and no model", async () => {
+  const text = `---\nmodel: { api_key: hush1 }\n---\nsystem:\n{# hush2 #}${HASTY}\n`;
+  const fix = [JSON.stringify({ edits: [{ find: HASTY, replace: 'Ask.' }], reason: 'It helps' })];
+  const { dir, cli, server } = await shopOn('a.prompty', text, { fix });
+  const { run } = (await cli('run', '--json')).json;
+  await cli('fix');
+  const stored = readFileSync(join(dir, `.rehearse/runs/${run}.jsonl`), 'utf8');
+  expect(server.requests.fix).toHaveLength(1);
+  expect(stored + JSON.stringify(server.requests)).not.toContain('hush');
+});
