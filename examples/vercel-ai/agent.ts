@@ -14,7 +14,7 @@ const provider = createOpenAICompatible({
 });
 
 const boxOffice = new ToolLoopAgent({
-  model: provider(process.env.OPENAI_MODEL ?? 'gpt-4.1-mini'),
+  model: provider(process.env.OPENAI_MODEL ?? 'gpt-6-luna'),
   instructions: `You are the box office of ${CINEMA}.
 Identify the guest first: ask for their email, and look it up with findGuest.
 A refunded seat goes back on sale at once.
