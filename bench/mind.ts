@@ -1,6 +1,7 @@
 import type { Action } from '../src/events/predictor';
 import { observationAt } from '../src/metrics/mind/actions';
 import { predictLocally } from '../src/metrics/mind/local/predict';
+import { DEFAULT_WEIGHTS } from '../src/metrics/mind/local/weights';
 import { type Figure, medianMs } from './measure';
 
 const ACTIONS = 400;
@@ -34,7 +35,8 @@ export async function mind(): Promise<Figure[]> {
   const history = () => Array.from({ length: ACTIONS }, (_, at) => actionAt(at));
   const ms = await medianMs(() => {
     const actions = history();
-    for (const at of actions.keys()) predictLocally(observationAt(actions, at, true));
+    for (const at of actions.keys())
+      predictLocally(observationAt(actions, at, true), DEFAULT_WEIGHTS);
   });
   return [
     {

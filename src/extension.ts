@@ -24,6 +24,7 @@ import { activateLenses } from './views/lenses/lenses';
 import { activatePromptLenses } from './views/lenses/prompt-lenses';
 import { activateServerLenses } from './views/lenses/server-lenses';
 import { Mending } from './views/panel/mending';
+import { Minds } from './views/panel/minds';
 import { Panel } from './views/panel/panel';
 import { WorkspacePermissions } from './views/permissions';
 import { playerOf } from './views/playing';
@@ -43,7 +44,12 @@ export function activate(context: ExtensionContext): void {
   const stores = new Stores(suites);
   const runs = new Runs(workerScript, stores, keys);
   const mending = new Mending(suites, stores, runs, workspaceState);
-  const panel = new Panel(context.extensionUri, { suites, stores, runs, mending }, workspaceState);
+  const minds = new Minds(suites, stores, runs, keys);
+  const panel = new Panel(
+    context.extensionUri,
+    { suites, stores, runs, mending, minds },
+    workspaceState,
+  );
   const play = playerOf(suites, runs, panel);
   const prompts = new PromptDiagnostics(suites);
   const marks = new CoverageMarks(suites, stores, workspaceState);
@@ -54,6 +60,7 @@ export function activate(context: ExtensionContext): void {
     stores,
     runs,
     mending,
+    minds,
     panel,
     activateProposals(),
     ...activateWatching(suites),

@@ -31,6 +31,7 @@ const COSTLY: readonly FromPanel['type'][] = [
   'accept-fix',
   'accept-compared',
   'retry-step',
+  'predict',
 ];
 const REPEAT_MS = 1000;
 

@@ -2,7 +2,12 @@ import type { Blame } from '../../src/events/blame';
 import type { Draft, RunEvent } from '../../src/events/events';
 import type { Correction } from '../../src/events/mental-model';
 import { absorb, emptyRun, type Run } from '../../src/events/run';
-import { type MendingStep, type ToPanel, unpack } from '../../src/formats/panel-messages';
+import {
+  type MendingStep,
+  type MindStep,
+  type ToPanel,
+  unpack,
+} from '../../src/formats/panel-messages';
 import type { Comparison } from '../../src/metrics/compare/comparison';
 import type { Fingerprints } from '../../src/metrics/stale';
 import type { Digest } from '../../src/metrics/summary';
@@ -31,6 +36,7 @@ export interface State {
   corrections?: readonly Correction[];
   blames?: readonly Blame[];
   steps?: Readonly<Record<string, MendingStep>>;
+  minds?: Readonly<Record<string, MindStep>>;
   /** If present, it is shown in place of the run. */
   comparison?: Comparison;
   caveats?: readonly string[];
@@ -66,6 +72,9 @@ export function receive(state: State | undefined, message: ToPanel): State | und
       break;
     case 'mending':
       state.steps = message.steps;
+      break;
+    case 'minds':
+      state.minds = message.steps;
       break;
     case 'listening':
       state.listening = true;

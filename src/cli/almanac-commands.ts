@@ -33,7 +33,7 @@ export const ALMANAC_COMMANDS = {
 };
 
 const HOW_TO_LABEL =
-  'Correct labels in the panel, run with "mind.self_reports", or add --predictions.';
+  'Correct labels in the panel, run with "mind.self_reports", or add --predictions after "rehearse explain --lanes".';
 
 async function evalCommand(
   dir: string,

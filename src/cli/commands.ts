@@ -6,6 +6,7 @@ import { REMEDIES } from './access';
 import { ALMANAC_COMMANDS } from './almanac-commands';
 import { coverCommand } from './cover-command';
 import { EPISODE_COMMANDS } from './episode-commands';
+import { explainCommand } from './explain-command';
 import { huntCommand } from './hunt-command';
 import { EXIT, printJson, printProgress, printResult } from './output';
 import { PLAY_COMMANDS } from './play-commands';
@@ -20,6 +21,7 @@ const COMMANDS = {
   ...STORED_RUN_COMMANDS,
   ...ALMANAC_COMMANDS,
   cover: coverCommand,
+  explain: explainCommand,
   hunt: huntCommand,
   score: scoreCommand,
 };

@@ -233,6 +233,19 @@ function addLoop(command: AddCommand): void {
     )
     .option('--dry-run', 'say what it would cost, and call no model');
 
+  withServerFlags(
+    onRun('explain [run]', 'find where the customer and the agent misunderstood each other')
+      .option('--episode <id>', "only this episode, or this task's")
+      .option('--failed', 'only those that failed')
+      .option('--lanes', 'predict the beliefs at each action instead')
+      .option('--model <name>', 'the model to ask (default: the reader)')
+      .option(...JUDGE_FLAG),
+  )
+    .option('--concurrency <n>', 'calls at a time (default: 4)', wholeNumber(1))
+    .option('--max-cost <dollars>', 'stop before spending more', dollars)
+    .option('--max-calls <n>', 'stop after so many requests to models', wholeNumber(0))
+    .option('--dry-run', 'say what it would cost, and call no model');
+
   withModelFlags(
     onEpisode('fix [run]', 'ask a model for an edit, and test it without changing the prompt'),
   )

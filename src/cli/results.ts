@@ -11,12 +11,14 @@ import { caveatsOf } from '../metrics/caveats';
 import { showCondition } from '../metrics/conditions';
 import type { RunSummary } from '../metrics/ledger';
 import { knownFailureOf } from '../metrics/marks';
-import { showMisalignment } from '../metrics/mind/misalignment';
+import { type Misalignment, showMisalignment } from '../metrics/mind/misalignment';
+import { recurringIn, showRecurring } from '../metrics/mind/recurring';
 import { type RuleCount, ruleCountsOf, showRuleCount } from '../metrics/rule-counts';
-import { gateOfRun, metricsOfRun, missedBesideGate } from '../metrics/run-metrics';
+import { digestsOf, gateOfRun, metricsOfRun, missedBesideGate } from '../metrics/run-metrics';
 import { rulingsOf, type Summary } from '../metrics/summary';
 import { showMissedThreshold } from '../metrics/thresholds';
 import type { Outcome } from '../metrics/verdict';
+import { ownAgentOf } from '../models/endpoints';
 import type { Plan } from '../runner/plan';
 import { readRun } from '../store/runs';
 import { type Line, paint, showFile, showRunCommand, spaced, table } from './output';
@@ -24,6 +26,7 @@ import { showTranscript } from './transcript';
 
 /** An early ending is told by the check that it fails. */
 const UNREMARKABLE = ['customer-ended', 'transferred', 'recorded', 'premature'];
+const MAX_RECURRING = 10;
 export const VERDICT_COLOURS = { passed: 'green', failed: 'red', ungraded: 'yellow' } as const;
 
 interface ReportOptions {
@@ -72,6 +75,7 @@ export function textReport(run: RunSummary, options: ReportOptions): string[] {
   return spaced([
     ...(options.transcripts ? blocks : [blocks.flat()]),
     options.triage ?? [],
+    showMisunderstandings(run, options.dir),
     showRules(run),
     options.metrics ? [...showMetrics(run), ...showMissedThresholds(run)] : [],
     closingLines(run, options, [!options.brief && sharedReason, rewardAgreement(outcomes)]),
@@ -101,10 +105,32 @@ export function sweepReport(run: RunSummary, options: ReportOptions): string[] {
   return spaced([
     table(passRates, { gap: '   ' }),
     causes,
+    showMisunderstandings(run, options.dir),
     showRules(run),
     options.metrics ? showMetrics(run) : [],
     [...showMissedThresholds(run), ...closingLines(run, options)],
   ]);
+}
+
+export function showMisunderstandings(run: RunSummary, dir: string): string[] {
+  const lines = recurringIn(digestsOf(run))
+    .slice(0, MAX_RECURRING)
+    .flatMap((group) => [
+      `  ${showRecurring(group)}, such as ${group.episodes[0]}`,
+      ...showSentence(group.prompt, dir).map((line) => `    ${line}`),
+    ]);
+  return lines.length > 0 ? ['Misunderstandings that recur', ...lines] : [];
+}
+
+export function showSentence(prompt: Misalignment['prompt'], dir: string): string[] {
+  if (!prompt) return [];
+  const { quote, file, line, missing } = prompt;
+  const place = file
+    ? `${showFile(dir, file)}:${line}`
+    : missing
+      ? 'The prompt does not say'
+      : 'The prompt says';
+  return [`${place}: ${excerpt(quote, 300)}`];
 }
 
 /** Only the rules that need a look get a line of their own. */
@@ -175,7 +201,8 @@ function nextStep({ header, episodes }: RunSummary, dir: string): Line {
   const onRun = (command: string) => showRunCommand(dir, command, header.id);
   if (header.offline)
     return 'Select a model with --model NAME, or under "models" in rehearse.yaml.';
-  if (!header.recorded && episodes.some(({ outcome }) => outcome.violations.length > 0))
+  const canBlame = !header.recorded && ownAgentOf(header.models)?.uses_prompt !== false;
+  if (canBlame && episodes.some(({ outcome }) => outcome.violations.length > 0))
     return `find the sentence that causes this, with ${onRun('blame')}`;
   if (episodes.some(({ outcome }) => outcome.verdict !== 'passed'))
     return `read the conversations, with ${onRun('report')} --out run.html`;

@@ -15,8 +15,10 @@ import type { CallResult } from '../world/world';
 import { board } from './board';
 import { header, side } from './header';
 import { condition, ordinal } from './matrix';
+import { misunderstanding } from './misunderstanding';
 import { prediction } from './predictor';
 import { finding, grade, reading, VERDICTS } from './readings';
+import type { StandInRule } from './stand-in';
 
 export { FORMAT_VERSION, type Proposal, type RunHeader } from './header';
 
@@ -195,6 +197,8 @@ const message = event('message', {
   leaving: s.mark,
   /** The user wrote it, in the customer's place. */
   typed: s.mark,
+  /** The rule by which an offline stand-in made this move. */
+  rule: s.maybe(s.word<StandInRule>()),
   /** The provider's own message, reasoning included. Only its own side is sent it again. */
   raw: s.maybe(s.trusted<Json>()),
   usage: maybeUsage,
@@ -258,11 +262,10 @@ const ended = event('ended', {
 export type Belief = s.TypeOf<typeof belief>;
 const belief = event('belief', {
   ...prediction,
-  confidence: s.maybe(prediction.confidence),
   /** The index of the action's message or result among the episode's events. */
   action: s.whole,
-  /** `models.mind`; the side's own model, at a checkpoint or afterwards; or the person in one of ALMANAC's sessions. */
-  source: s.word<'model' | 'checkpoint' | 'afterwards' | 'participant'>(),
+  /** A predictor; the side's own model, at a checkpoint or afterwards; a stand-in's rule; or the person in one of ALMANAC's sessions. */
+  source: s.word<'model' | 'checkpoint' | 'afterwards' | 'stand-in' | 'participant'>(),
   /** Why there are no labels. */
   problem: s.maybe(s.text),
   usage: maybeUsage,
@@ -340,6 +343,22 @@ const overruling = event('overruling', {
   at: s.time,
 });
 
+/** A model's look back over the conversation. With nothing `found`, the two sides understood each other. */
+export type Explained = s.TypeOf<typeof explained>;
+const explained = event('explained', { model: s.text, found: s.maybe(misunderstanding) });
+
+/** The predictions that were asked for once the episode had been stored. */
+const predicted = event('predicted', { beliefs: s.list(belief) });
+
+/** What may be added to an episode at any time after its end. The last of each type stands. */
+export type Amendment = Extract<EpisodeEvent, { type: 'overruling' | 'explained' | 'predicted' }>;
+
+export function isAmendment<Event extends { type: string }>(
+  event: Event,
+): event is Event & Amendment {
+  return event.type === 'overruling' || event.type === 'explained' || event.type === 'predicted';
+}
+
 /** The shapes of the events, by their `type`. */
 export const RUN_EVENTS = { run: header, written, prompt, task, budget };
 export const EPISODE_EVENTS = {
@@ -353,4 +372,6 @@ export const EPISODE_EVENTS = {
   reading,
   checked,
   overruling,
+  explained,
+  predicted,
 };

@@ -1,6 +1,6 @@
 import * as s from '../base/data/shape';
 import type { Usage } from '../models/chat-model';
-import { type Field, type MentalModel, mentalModel } from './mental-model';
+import { type MentalModel, mentalModel } from './mental-model';
 
 export type Part = 'agent' | 'customer' | 'guide' | 'follower';
 
@@ -39,8 +39,6 @@ export type Prediction = s.Fields<typeof prediction>;
 export const prediction = {
   ...mentalModel,
   next: s.maybe(s.fields({ type: s.word<ActionType>(), content: s.text })),
-  /** From 0 to 1. */
-  confidence: s.trusted<Partial<Record<Field | 'aligned' | 'next', number>>>(s.mapOf(s.number)),
 };
 
 /** Rejects with a `ModelError`. A reply that makes no sense gives a prediction with no labels. */

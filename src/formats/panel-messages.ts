@@ -37,6 +37,8 @@ export type ToPanel =
   | { type: 'notes'; corrections: readonly Correction[]; blames: readonly Blame[] }
   /** Where the mending of each of the run's episodes stands. These replace all earlier ones. */
   | { type: 'mending'; steps: Readonly<Record<string, MendingStep>> }
+  /** What has been asked of the run's episodes, by `keyOf`. These replace all earlier ones. */
+  | { type: 'minds'; steps: Readonly<Record<string, MindStep>> }
   /** The run waits for the user's line as the customer. */
   | { type: 'listening' }
   | { type: 'finished' }
@@ -44,6 +46,23 @@ export type ToPanel =
   | { type: 'audio'; name: string; wav?: string }
   /** Of the suite's files as they now stand, which tells a stale result. */
   | { type: 'fingerprints'; fingerprints: Fingerprints };
+
+/** `explain` looks back over an episode. `price-lanes` only says what `predict` would cost. */
+export interface MindRequest {
+  type: 'explain' | 'price-lanes' | 'predict';
+  episode: string;
+  /** The episode was only opened, so the lack of a model is nothing to complain of. */
+  unasked?: boolean;
+}
+
+export type MindStep =
+  | { is: 'busy' | 'stored' | 'passed-over' }
+  | { is: 'priced'; price: string }
+  | { is: 'failed'; problem: string; ofModel: boolean };
+
+export function keyOf({ type, episode }: MindRequest): string {
+  return `${type === 'explain' ? 'explanation' : 'lanes'} ${episode}`;
+}
 
 /** How far the way from a failure to an accepted edit has come. A cause that was found is among the notes. */
 export interface MendingStep {
@@ -83,6 +102,7 @@ export type FromPanel =
   | { type: 'audio'; name: string }
   | ({ type: 'correct' } & Omit<Correction, 'run'>)
   | ({ type: 'overrule' } & OverruleRequest)
+  | MindRequest
   | { type: 'stop' }
   | { type: 'select-model' | 'resume' | 'delete' | 'export' | 'compare' }
   /** `run-again` plays the episode's own condition and trial. */

@@ -1,5 +1,5 @@
 import { misfitAfter } from '../events/damage';
-import type { Overruling, RunEvent, RunHeader } from '../events/events';
+import { type Amendment, isAmendment, type RunEvent, type RunHeader } from '../events/events';
 import { type Condition, conditionsIn, idOf } from '../events/matrix';
 import { absorb, type Episode, emptyRun, plannedCells, type Run } from '../events/run';
 import { missingSummary, type Summary, summaryOf } from './summary';
@@ -18,7 +18,7 @@ export interface RunSummary {
 
 export type StoredBudget = Extract<RunEvent, { type: 'budget' }>;
 
-export type StoredOverruling = Overruling & { episode: string };
+export type StoredAmendment = Amendment & { episode: string };
 
 /** An episode's summary, and the bytes of the run's file between which its events lie. */
 export interface Entry {
@@ -27,8 +27,8 @@ export interface Entry {
   spent?: SpendingByRole;
   from: number;
   to: number;
-  /** Its last one, which may lie anywhere after those bytes. */
-  overruling?: StoredOverruling;
+  /** The last of each type, which may lie anywhere after those bytes. */
+  amendments?: StoredAmendment[];
   /** Present if a damaged line was one of its own. */
   lost?: { line: number; condition: Condition };
 }
@@ -87,7 +87,7 @@ export class Ledger {
     const entry = this.entries.get(event.episode);
     const episode = this.#open.episodes.get(event.episode);
     // Its start was on the damaged line.
-    if (!episode && this.#lastDamage && !entry?.lost && event.type !== 'overruling')
+    if (!episode && this.#lastDamage && !entry?.lost && !isAmendment(event))
       this.#lose(event.episode, this.#lastDamage);
     if (!entry || !episode) return undefined;
     entry.to = to;
@@ -124,12 +124,13 @@ export class Ledger {
   }
 
   /** Sums up again an episode that has ended, from its `events`. */
-  overrule(events: readonly RunEvent[], overruling: StoredOverruling): void {
-    const entry = this.entries.get(overruling.episode);
+  amend(events: readonly RunEvent[], amendment: StoredAmendment): void {
+    const entry = this.entries.get(amendment.episode);
     if (!entry?.summary) return;
-    entry.overruling = overruling;
-    for (const event of [...events, overruling]) absorb(this.#open, event);
-    const episode = this.#open.episodes.get(overruling.episode);
+    const others = entry.amendments?.filter(({ type }) => type !== amendment.type) ?? [];
+    entry.amendments = [...others, amendment];
+    for (const event of [...events, amendment]) absorb(this.#open, event);
+    const episode = this.#open.episodes.get(amendment.episode);
     if (episode) this.#settle(entry, episode);
   }
 

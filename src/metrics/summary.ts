@@ -9,6 +9,7 @@ import { gradingOf, isRegraded } from '../grading/stored';
 import type { Mark } from './measures/measure';
 import { type MeasureKey, measuresOf } from './measures/measures';
 import { type Misalignment, misalignmentOf } from './mind/misalignment';
+import { type Gist, gistOf } from './mind/recurring';
 import {
   dissenters,
   isSole,
@@ -47,6 +48,7 @@ export interface Digest extends Condition {
   missing?: true;
   /** What kept it from being played and graded to its end: its run was stopped or died, or else a fault that was not the agent's. */
   cutOff?: 'stop' | 'fault';
+  misunderstood?: Gist;
   /** Of all that it depends on, which tells whether it is stale. */
   fingerprint?: string;
 }
@@ -59,6 +61,8 @@ export interface Summary {
   endedAt?: string;
   faults: Finding[];
   misalignment?: Misalignment;
+  /** The model that has looked back over it. */
+  explainedBy?: string;
   /** Why a model gave no predictions or self-reports. */
   mindProblem?: string;
   /** Why a judge gave no second opinion. */
@@ -135,6 +139,7 @@ export function summaryOf(episode: Episode, { prices }: Pick<RunHeader, 'prices'
     const isBroken = outcome.violations.some(({ rule }) => rule === one.rule);
     return [[one.rule, isBroken ? 'broken' : one.answer === 'unread' ? 'unread' : 'applied']];
   });
+  const misalignment = misalignmentOf(episode.events);
   const digest: Digest = {
     id,
     ...conditionOf(outcome),
@@ -151,6 +156,7 @@ export function summaryOf(episode: Episode, { prices }: Pick<RunHeader, 'prices'
     ...(cut && { cut }),
     ...(cutOff && { cutOff }),
     opinions: secondOpinionsOf(episode.events, outcome),
+    ...(misalignment && { misunderstood: gistOf(misalignment) }),
     fingerprint: episode.started.fingerprint,
   };
   return {
@@ -158,7 +164,8 @@ export function summaryOf(episode: Episode, { prices }: Pick<RunHeader, 'prices'
     digest,
     endedAt: checked?.at,
     faults: faultsOf(episode),
-    misalignment: misalignmentOf(episode.events),
+    misalignment,
+    explainedBy: eventsOf(episode.events, 'explained').at(-1)?.model,
     mindProblem: eventsOf(episode.events, 'belief').find(({ problem }) => problem)?.problem,
     judgeProblems: judgeProblemsIn(episode.events),
     ...(isUnjudged && { unjudged: true }),

@@ -55,7 +55,7 @@ export interface Models {
   judges: readonly Endpoint[];
   /** With no judge, the customer's model. It reads once it has passed the exam. */
   reader?: Endpoint;
-  /** Without it, only the local predictor reads beliefs. */
+  /** Predicts beliefs. */
   mind?: Endpoint;
 }
 

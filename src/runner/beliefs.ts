@@ -51,7 +51,7 @@ export async function askBeliefs(
   return beliefs;
 }
 
-function predictions(model: ChatModel, events: readonly EpisodeEvent[]): Question[] {
+export function predictions(model: ChatModel, events: readonly EpisodeEvent[]): Question[] {
   const predict = modelPredictor(model);
   const actions = actionsOf(events);
   const visible = boardOf(events)?.visible;

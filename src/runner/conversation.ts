@@ -143,6 +143,7 @@ export class Conversation {
       heard,
       leaving,
       typed,
+      rule,
       raw,
       usage,
     } = await this.#ask(side);
@@ -154,6 +155,7 @@ export class Conversation {
     const details = {
       ...(leaving && { leaving }),
       ...(typed && { typed }),
+      ...(rule && { rule }),
       ...(usage && { raw, usage }),
     };
     this.record({

@@ -49,6 +49,7 @@ export function modelsFor({ suite, episodes }: Plan, overrides: Overrides): Part
     suite.config,
     overrides,
   );
+  const predictor = suite.config.mind?.always && (mind ?? judges[0] ?? reader);
   return {
     agent,
     ...(team && { team }),
@@ -56,7 +57,7 @@ export function modelsFor({ suite, episodes }: Plan, overrides: Overrides): Part
     ...(episodes.some(({ injection }) => injection === 'context') && { context }),
     ...(judges.length > 0 && { judges }),
     ...(reader && episodes.some(mayNeedReader) && { reader }),
-    ...(mind && { mind }),
+    ...(predictor && { mind: predictor }),
   };
 }
 

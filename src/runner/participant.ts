@@ -1,6 +1,7 @@
 import { asText, type JsonObject } from '../base/data/json';
 import { memoize } from '../base/data/memoize';
 import type { Discarded, EpisodeEvent, Message, Result } from '../events/events';
+import type { StandInRule } from '../events/stand-in';
 import {
   type CallOptions,
   type ChatMessage,
@@ -49,6 +50,7 @@ export interface Move extends Partial<ChatReply> {
   leaving?: boolean;
   /** By voice, what the other side hears, in place of what the channel makes of the text. */
   heard?: string;
+  rule?: StandInRule;
   /** The user wrote it. */
   typed?: true;
 }
@@ -77,8 +79,8 @@ export const IGNORED_HANDOFF = 'Multiple handoffs detected, ignoring this one.';
 export const LEAVE: Move = { text: '', leaving: true };
 
 /** A move that only calls a tool. The conversation gives the call its id. */
-export function callTool(tool: string, args: JsonObject): Move {
-  return { text: '', calls: [{ id: '', tool, args }] };
+export function callTool(tool: string, args: JsonObject, rule?: StandInRule): Move {
+  return { text: '', calls: [{ id: '', tool, args }], rule };
 }
 
 export function viewOf(side: Side, events: readonly EpisodeEvent[]): View {

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { SetupError } from '../base/text/setup-error';
 import { listOf } from '../base/text/wording';
 import { type OverruleRequest, VERDICTS } from '../events/readings';
-import type { StoredOverruling } from '../metrics/ledger';
+import type { StoredAmendment } from '../metrics/ledger';
 import type { Outcome } from '../metrics/verdict';
 import { RunWriter } from './run-writer';
 import type { StoredRun } from './stored-run';
@@ -17,7 +17,7 @@ export async function overrule(
   const overruling = overrulingFor(outcome, request);
   const writer = await RunWriter.reopen(suiteDir, stored, []);
   try {
-    writer.overrule(await stored.episode(outcome.id), overruling);
+    writer.amend(await stored.episode(outcome.id), overruling);
   } finally {
     writer.close();
   }
@@ -46,7 +46,7 @@ async function episodeNamed(stored: StoredRun, name: string): Promise<Outcome> {
 function overrulingFor(
   { id, verdict: now, overruled }: Outcome,
   request: OverruleRequest,
-): StoredOverruling {
+): StoredAmendment {
   const about = { type: 'overruling', episode: id, at: new Date().toISOString() } as const;
   if (request.undo) {
     if (!overruled) throw new SetupError(`${id} is not overruled, so there is nothing to undo.`);

@@ -1,7 +1,13 @@
 import { existsSync, renameSync, rmSync, truncateSync } from 'node:fs';
 import { secrets } from '../base/text/secrets';
-import type { EpisodeEvent, RunEvent, RunHeader, Started } from '../events/events';
-import { Ledger, type RunSummary, type StoredOverruling } from '../metrics/ledger';
+import {
+  type EpisodeEvent,
+  isAmendment,
+  type RunEvent,
+  type RunHeader,
+  type Started,
+} from '../events/events';
+import { Ledger, type RunSummary, type StoredAmendment } from '../metrics/ledger';
 import type { Summary } from '../metrics/summary';
 import { AppendLog } from './append-log';
 import { textBetween } from './lines';
@@ -111,9 +117,9 @@ export class RunWriter {
   }
 
   /** `events` are those of its episode, which has been written before. */
-  overrule(events: readonly RunEvent[], overruling: StoredOverruling): void {
-    this.write([overruling]);
-    this.ledger.overrule(events, secrets.hide(overruling));
+  amend(events: readonly RunEvent[], amendment: StoredAmendment): void {
+    this.#append([lineOf(secrets.hide(amendment))]);
+    this.ledger.amend(events, secrets.hide(amendment));
   }
 
   /** What has been written so far. */
@@ -127,26 +133,23 @@ export class RunWriter {
     this.unlock?.();
   }
 
-  /** Copies a sweep's whole episodes, with their earlier tries, which hold what was spent on them, and the user's verdicts. */
+  /** Copies a sweep's whole episodes, with their earlier tries, which hold what was spent on them, and what was added to them. */
   async #copy(from: StoredRun, wanted: (id: string) => boolean): Promise<void> {
     let events: RunEvent[] = [];
-    const overrulings = new Map<string, StoredOverruling>();
     const { entries, header } = (await from.read()).ledger;
     for await (const { event } of from.lines()) {
       // A try with a damaged line is not whole.
       if (!event) events = [];
       if (!event || !('episode' in event)) continue;
       if (!wanted(event.episode) || entries.get(event.episode)?.lost) continue;
-      if (event.type === 'started') {
-        events = [];
-        overrulings.delete(event.episode);
-      }
-      if (event.type === 'overruling') overrulings.set(event.episode, event);
-      else events.push(event);
+      if (event.type === 'started') events = [];
+      if (!isAmendment(event)) events.push(event);
       if (event.type === 'checked' && events[0]?.type === 'started')
         this.write(events, header.startedAt);
     }
-    for (const [id, overruling] of overrulings) this.overrule(await from.episode(id), overruling);
+    for (const [id, { amendments = [] }] of entries)
+      for (const amendment of wanted(id) ? amendments : [])
+        this.amend(await from.episode(id), amendment);
   }
 }
 

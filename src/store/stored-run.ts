@@ -4,7 +4,7 @@ import { child, type Json } from '../base/data/json';
 import { SetupError } from '../base/text/setup-error';
 import { messageOf } from '../base/text/wording';
 import { corruptionIn } from '../events/damage';
-import { FORMAT_VERSION, type RunEvent, type RunHeader } from '../events/events';
+import { FORMAT_VERSION, isAmendment, type RunEvent, type RunHeader } from '../events/events';
 import { Ledger, type RunSummary } from '../metrics/ledger';
 import type { PromptFile, Variables } from '../prompt/prompt';
 import { linesOf, MAX_LINE_BYTES, parseLine, type StoredLine } from './lines';
@@ -59,11 +59,11 @@ export class StoredRun {
   }
 
   async #eventsOf(id: string, { entries }: Ledger): Promise<RunEvent[]> {
-    const { from = 0, to = 0, overruling } = entries.get(id) ?? {};
+    const { from = 0, to = 0, amendments = [] } = entries.get(id) ?? {};
     const events: RunEvent[] = [];
     for await (const event of this.events(from, to))
       if ('episode' in event && event.episode === id) events.push(event);
-    return overruling ? [...events, overruling] : events;
+    return [...events, ...amendments];
   }
 
   async header(): Promise<RunHeader> {
@@ -146,8 +146,7 @@ export class StoredRun {
     }
     const misfit = ledger.misfitOf(event);
     if (misfit) throw await this.#refusal(to, misfit);
-    if (event.type === 'overruling')
-      ledger.overrule(await this.#eventsOf(event.episode, ledger), event);
+    if (isAmendment(event)) ledger.amend(await this.#eventsOf(event.episode, ledger), event);
     else ledger.add(event, from, to);
   }
 

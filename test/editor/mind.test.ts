@@ -1,11 +1,13 @@
 import { expect, test } from 'vitest';
 import { readCorrections } from '../../src/store/notes';
 import { rehearse } from '../support/cli';
+import { strictShop } from '../support/loop';
+import { FOUND } from '../support/misunderstanding';
 import { workspace } from '../support/workspace';
 import { SHORT, sessionFiles } from '../workflows/almanac/support';
 import { openInstalled } from './rig/installed';
 
-test('the lanes show beliefs and the first misalignment, and a label can be corrected', async () => {
+test("offline, the lanes show the stand-ins' rules and what was misheard, and a label can be corrected", async () => {
   const dir = workspace({}, 'templates/retail');
   const run = (...flags) =>
     rehearse(['run', dir, '--task', 'cancel-order', '--modality', 'voice', '--json', ...flags]);
@@ -15,22 +17,22 @@ test('the lanes show beliefs and the first misalignment, and a label can be corr
     seed++
   )
     expect(seed).toBeLessThan(20);
-  const { lens, openFile, panel, command, page, screenshot } = await openInstalled(dir);
+  const { lens, openFile, panel, command, screenshot } = await openInstalled(dir);
   await openFile('pending.task.yaml');
   await lens('simulated voice').click();
 
   await panel.getByRole('checkbox', { name: 'probably believed' }).check();
-  await panel.getByText('First lasting misalignment').waitFor();
-  expect(await panel.locator('.minds').innerText()).toMatch(
-    /at turn \d \(predicted by rules\)\. Unclear communication.*heard but never said/,
+  await panel.getByText('The misunderstanding starts here').waitFor();
+  expect(await panel.getByRole('region', { name: 'Misunderstanding' }).innerText()).toMatch(
+    /At turn \d .*heard but never said.*Unclear communication/,
   );
   const lane = panel.locator('.lane.astray').first();
-  expect(await lane.innerText()).toMatch(/\d+%.*unclear communication.*predicted: local/s);
+  expect(await lane.innerText()).toMatch(/unclear communication.*offline: its own rule/s);
   await command('View: Toggle Primary Side Bar Visibility');
   await panel
     .locator('.conversation')
     .evaluate((heading) => scrollBy(0, heading.getBoundingClientRect().top - 36));
-  await screenshot('mind');
+  await screenshot('mind offline');
 
   await lane.locator('summary').click();
   await lane.getByLabel('Partner intent').selectOption('no-signal');
@@ -39,13 +41,40 @@ test('the lanes show beliefs and the first misalignment, and a label can be corr
     { episode: 'cancel-order/easy/voice/none/0', labels: { partner_intent: 'no-signal' } },
   ]);
   await screenshot('mind-form');
+});
 
+test('a failure is explained when it is opened, and its lanes are priced first', async () => {
+  const labels = {
+    team_goal: 'clear',
+    partner_intent: 'understood',
+    self_reasoning: 'executing',
+    aligned: 'yes',
+  };
+  const { dir, cli, server } = await strictShop({
+    explain: [FOUND],
+    mind: [JSON.stringify(labels)],
+  });
+  await cli('run');
+  const { lens, openFile, panel, command, page, screenshot } = await openInstalled(dir);
+  await openFile('prompt.md');
+  await lens('0 passed, 1 failed').waitFor();
+  expect(server.requests.explain).toEqual([]);
+  await lens('0 passed, 1 failed').click();
+  await expect
+    .poll(() => panel.getByRole('region', { name: 'Misunderstanding' }).innerText())
+    .toMatch(/At turn 1 the customer believes.*never find out.*Please cancel.*prompt\.md:5/s);
+
+  await panel.getByRole('checkbox', { name: 'probably believed' }).check();
+  await panel.getByText('It takes at most 5 calls to m').waitFor();
+  expect(server.requests.mind).toEqual([]);
+  await panel.getByRole('button', { name: 'Predict', exact: true }).click();
+  await expect
+    .poll(() => panel.locator('.lane .source').allInnerTexts())
+    .toEqual(Array(5).fill('predicted by a model'));
+  await screenshot('misunderstanding');
   await command('View: Focus Problems');
-  await page
-    .locator('.markers-panel')
-    .getByText(/In cancel-order \(offline, simulated voice\): The two sides stopped/)
-    .first()
-    .waitFor();
+  await page.getByRole('treeitem', { name: /In a: At turn 1.* at line 5 / }).waitFor();
+  expect([server.requests.explain.length, server.requests.mind.length]).toEqual([1, 5]);
 });
 
 test("one of ALMANAC's sessions opens with its map and its participants' labels", async () => {

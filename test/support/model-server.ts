@@ -23,7 +23,7 @@ export const HANG = () => {};
 
 /**
  * A real OpenAI-compatible server on loopback. `replies` has a list for each of `agent`, `user`,
- * `context`, `judge`, `reader`, `exam`, `mind`, `report`, `fix`, `vary` and `trial`, whose last entry repeats. An entry is a text, a message, or a function of the request
+ * `context`, `judge`, `reader`, `exam`, `mind`, `report`, `explain`, `fix`, `vary` and `trial`, whose last entry repeats. An entry is a text, a message, or a function of the request
  * that returns one or else answers by itself. With no `exam`, the model fails it, and so is no reader. `models` answers in place of the list of models.
  */
 export async function startModelServer(replies) {
@@ -36,6 +36,7 @@ export async function startModelServer(replies) {
     exam: [],
     mind: [],
     report: [],
+    explain: [],
     fix: [],
     vary: [],
     trial: [],
@@ -54,7 +55,7 @@ export async function startModelServer(replies) {
     const body = await json(request);
     const role = roleOf(body);
     const list =
-      { trial: ['OK'], ...replies }[role] ??
+      { trial: ['OK'], explain: ['{"answer": "none"}'], ...replies }[role] ??
       (role === 'exam'
         ? ['I do not know.']
         : [status(400, { error: { message: `No ${role} was expected` } })]);
@@ -138,6 +139,7 @@ function roleOf({ messages, input }) {
   if (content.startsWith('You read')) return examCase(asked.content) ? 'exam' : 'reader';
   if (content.startsWith('Answer with the one word')) return 'trial';
   if (content.startsWith('You predict')) return 'mind';
+  if (content.startsWith('You look back')) return 'explain';
   if (content.startsWith('You edit')) return 'fix';
   if (content.startsWith('You vary')) return 'vary';
   if (content.startsWith('You report')) return 'report';

@@ -64,7 +64,13 @@ export async function play({
   });
   const model = { name: 'm', base_url: server.url };
   const models = { agent: model, ...(judge && { judge: model }), ...(mind && { mind: model }) };
-  const [episode] = await playSuite(shop(task, { config: { models, ...config }, files }), options);
+  const [episode] = await playSuite(
+    shop(task, {
+      config: { models, ...config, ...(mind && { mind: { always: true, ...config.mind } }) },
+      files,
+    }),
+    options,
+  );
   return { ...episode, requests: server.requests, headers: server.headers };
 }
 

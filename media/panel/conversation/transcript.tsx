@@ -7,6 +7,7 @@ import { agentAt } from '../../../src/events/team';
 import { showCall, showSide } from '../../../src/grading/explain';
 import { gradingOf } from '../../../src/grading/stored';
 import { partOf, speakerOf } from '../../../src/metrics/mind/actions';
+import { misalignmentOf } from '../../../src/metrics/mind/misalignment';
 import { anchor, Fold } from '../controls';
 import type { Fault } from '../episode/faults';
 import { TurnActions } from '../loop/next-step';
@@ -35,7 +36,8 @@ export function Transcript({ episode, about, faults, running }: Props) {
   const { events, started } = episode;
   const draft = usePage().state.drafts.get(episode.id);
   const numbers = numbersOf(events);
-  const { toggle, legend, laneAt, astrayAt } = useLanes(episode, running);
+  const { toggle, legend, laneAt } = useLanes(episode);
+  const astrayAt = running ? undefined : misalignmentOf(events)?.event;
   // A reading of the conversation as a whole goes at its end.
   const end = events.findIndex(({ type }) => type === 'ended');
   const readings = running ? [] : gradingOf(events).readings;
@@ -69,7 +71,7 @@ export function Transcript({ episode, about, faults, running }: Props) {
                 <li class="parting">Played anew from here</li>
               )}
               {content && index === astrayAt && (
-                <li class="parting ungraded">First lasting misalignment</li>
+                <li class="parting ungraded">The misunderstanding starts here</li>
               )}
               {content && (
                 <li id={anchor(index)} tabIndex={-1} class={classes.filter(Boolean).join(' ')}>

@@ -12,6 +12,7 @@ import { Sections, Source } from '../controls';
 import { Transcript } from '../conversation/transcript';
 import { NextStep } from '../loop/next-step';
 import { MapView } from '../map/map-view';
+import { Misunderstanding } from '../mind/misunderstanding';
 import { usePage, usePinned } from '../page';
 import { isSeveral, type Row } from '../rows';
 import { Badge, Tags } from '../status';
@@ -79,6 +80,7 @@ export function EpisodeView({ episode, row }: { episode: Episode; row: Row }) {
         </p>
       )}
       {isOver && <NextStep episode={episode} outcome={outcome} row={row} blames={blames} />}
+      {isResult && <Misunderstanding episode={episode} failed={outcome.verdict === 'failed'} />}
       {!isSeveral(header) && <Caveats />}
       {isResult && (
         <Sections

@@ -1,5 +1,4 @@
 import { excerpt, inWords } from '../../../src/base/text/wording';
-import type { Belief } from '../../../src/events/events';
 import {
   ALIGNMENTS,
   FIELDS,
@@ -7,49 +6,45 @@ import {
   type MentalModel,
   sentenceOf,
 } from '../../../src/events/mental-model';
-import type { Prediction } from '../../../src/events/predictor';
-import type { Beliefs } from '../../../src/metrics/mind/beliefs';
+import type { Account } from '../../../src/metrics/mind/beliefs';
 import { Fold } from '../controls';
 import { LabelForm, TITLES } from './label-form';
 
-const SOURCES: Record<Belief['source'], string> = {
-  model: 'Predicted by a model',
-  checkpoint: 'Self-reported at a checkpoint (model-labelled)',
-  afterwards: 'Self-reported afterwards (model-labelled)',
-  participant: 'Labelled by the participant',
+/** A lane shows the first of these that has labels. */
+const SOURCES: Record<Account['source'], [short: string, long: string]> = {
+  model: ['predicted by a model', 'Predicted by a model'],
+  local: ['predicted by your weights', 'Predicted by the local predictor, with your weights'],
+  participant: ['by the participant', 'Labelled by the participant'],
+  checkpoint: ['self-reported', 'Self-reported at a checkpoint (model-labelled)'],
+  afterwards: ['self-reported', 'Self-reported afterwards (model-labelled)'],
+  'stand-in': ['offline: its own rule', "The offline stand-in's own rule"],
 };
 
 interface Props {
   name: string;
-  beliefs: Beliefs;
+  accounts: readonly Account[];
   corrected: MentalModel;
   correct(labels: MentalModel): void;
 }
 
 /** What one side probably believed just before one of its actions. */
-export function Lane({ name, beliefs: { local, stored }, corrected, correct }: Props) {
-  const model = stored.find(
-    (belief) => belief.source === 'model' && FIELDS.some((field) => belief[field]),
+export function Lane({ name, accounts, corrected, correct }: Props) {
+  const ranked = Object.keys(SOURCES).flatMap((source) =>
+    accounts.filter((one) => one.source === source),
   );
-  const predicted: Partial<Prediction> = model ?? local;
-  const source = model ? 'model' : 'local';
-  const reports = stored.filter((belief) => belief !== model);
-  const reported = reports.some((report) => report.source !== 'model' && !report.problem);
-  // The mark of a misalignment goes by the same order.
-  const modelled = stored.find((belief) => belief.source === 'model' && belief.aligned);
-  const aligned = corrected.aligned ?? modelled?.aligned ?? local.aligned ?? 'yes';
-  const alignedBy = modelled ? 'model' : 'local';
-  const sure = (key: Field | 'aligned') => {
-    if (corrected[key]) return 'yours';
-    const chance = predicted.confidence?.[key];
-    return chance === undefined ? '' : `${Math.round(100 * chance)}%`;
-  };
+  const first = ranked.find((one) => FIELDS.some((field) => one[field]));
+  const labels = { ...first, ...corrected };
+  const { aligned } = labels;
   const differs = (field: Field) =>
-    reports.some((report) => report[field] && report[field] !== predicted[field]);
-  const summary = (
+    ranked.some((one) => one.source !== 'local' && one[field] && one[field] !== first?.[field]);
+  const yours = (key: Field | 'aligned') => corrected[key] && <small>yours</small>;
+  const isEmpty = Object.keys(labels).length === 0;
+  const summary = isEmpty ? (
+    <small>no labels</small>
+  ) : (
     <>
       {FIELDS.map((field) => {
-        const label = corrected[field] ?? predicted[field];
+        const label = labels[field];
         return (
           <span
             key={field}
@@ -60,42 +55,37 @@ export function Lane({ name, beliefs: { local, stored }, corrected, correct }: P
               {label ? inWords(label) : '–'}
               {differs(field) && <b title="The side itself reported otherwise"> ≠</b>}
             </span>
-            <small>{sure(field)}</small>
+            {yours(field)}
           </span>
         );
       })}
-      <span class="label">
-        <span class={aligned === 'yes' ? 'quiet' : 'ungraded'}>
-          {ALIGNMENTS[aligned].toLowerCase()}
+      {aligned && (
+        <span class="label">
+          <span class={aligned === 'yes' ? 'quiet' : 'ungraded'}>
+            {ALIGNMENTS[aligned].toLowerCase()}
+          </span>
+          {yours('aligned')}
         </span>
-        <small>{corrected.aligned || alignedBy === source ? sure('aligned') : alignedBy}</small>
-      </span>
-      <small class="source">
-        predicted: {source}
-        {reported && ', and reported'}
-      </small>
+      )}
+      {first && <small class="source">{SOURCES[first.source][0]}</small>}
     </>
   );
   return (
-    <Fold name={name} class={`lane ${aligned === 'yes' ? '' : 'astray'}`} summary={summary}>
-      <Account title={model ? SOURCES.model : 'Predicted by the local rules'} labels={predicted} />
-      {model && <Account title="Predicted by the local rules" labels={local} />}
-      {reports.map((report) => (
-        <Account key={report.source} title={SOURCES[report.source]} labels={report} />
+    <Fold
+      name={name}
+      class={`lane ${aligned && aligned !== 'yes' ? 'astray' : ''}`}
+      summary={summary}
+    >
+      {ranked.map((account) => (
+        <Labels key={account.source} {...account} />
       ))}
       <LabelForm name={name} corrected={corrected} correct={correct} />
     </Fold>
   );
 }
 
-function Account({
-  title,
-  labels,
-}: {
-  title: string;
-  labels: Partial<Prediction> & Pick<Belief, 'problem'>;
-}) {
-  const { aligned, rationale, next, problem } = labels;
+function Labels(labels: Account) {
+  const { source, aligned, rationale, next, problem } = labels;
   const rows = [
     ...FIELDS.map((field) => [TITLES[field], labels[field] && sentenceOf(field, labels[field])]),
     [TITLES.aligned, aligned && ALIGNMENTS[aligned]],
@@ -104,7 +94,7 @@ function Account({
   ].filter(([, text]) => text);
   return (
     <section>
-      <h3>{title}</h3>
+      <h3>{SOURCES[source]?.[1]}</h3>
       {rows.length === 0 && <p class="ungraded">{problem ?? 'The answer held no labels.'}</p>}
       <dl>
         {rows.map(([name, text]) => (

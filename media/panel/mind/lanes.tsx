@@ -1,43 +1,32 @@
 import type { ComponentChild } from 'preact';
-import { useMemo } from 'preact/hooks';
+import { useEffect, useMemo } from 'preact/hooks';
 import type { Episode } from '../../../src/events/run';
-import { beliefsOf } from '../../../src/metrics/mind/beliefs';
-import { misalignmentOf, showMisalignment } from '../../../src/metrics/mind/misalignment';
-import { TurnLink } from '../controls';
+import { actionsOf } from '../../../src/metrics/mind/actions';
+import { accountsOf, isPredicted } from '../../../src/metrics/mind/beliefs';
+import { Action } from '../controls';
 import { useOpen, usePage } from '../page';
+import { Problem, useStep } from './asking';
 import { Lane } from './lane';
 import './mind.css';
 
-/** What the conversation needs to show beliefs: a switch, a legend, and for each action its lane and any mark. */
-export function useLanes(episode: Episode, running: boolean) {
+/** What the conversation needs to show beliefs: a switch, a legend, and for each action its lane. */
+export function useLanes(episode: Episode) {
   const { state, send } = usePage();
   const [isOpen, setOpen] = useOpen('lanes');
   const { id, events } = episode;
   const { weights } = state.run.header;
   // The list of events grows in place, so its length is what tells of a change.
   const { length } = events;
-  const beliefs = useMemo(
-    () =>
-      new Map(
-        beliefsOf(isOpen ? events.slice(0, length) : [], weights).map((one) => [
-          one.action.event,
-          one,
-        ]),
-      ),
-    [events, length, weights, isOpen],
-  );
+  const { accounts, actions } = useMemo(() => {
+    const shown = isOpen ? events.slice(0, length) : [];
+    const actions = new Set(actionsOf(shown).map(({ event }) => event));
+    return { accounts: accountsOf(shown, weights), actions };
+  }, [events, length, weights, isOpen]);
   const corrections = new Map(
     state.corrections
       ?.filter((one) => one.episode === id)
       .map(({ action, labels }) => [action, labels]),
   );
-  const astray =
-    running || !isOpen
-      ? undefined
-      : misalignmentOf(
-          events,
-          new Map([...corrections].map(([action, { aligned }]) => [action, aligned])),
-        );
   const toggle = (
     <label class="quiet">
       <input
@@ -50,29 +39,57 @@ export function useLanes(episode: Episode, running: boolean) {
   );
   const legend = isOpen && (
     <div class="minds">
-      <p class="quiet">
-        Each lane gives the team goal, the partner's intent, self-reasoning (the least certain) and
-        alignment.
-      </p>
-      {astray && (
-        <p>
-          {showMisalignment(astray)} <TurnLink event={astray.event} />
+      {accounts.size > 0 && (
+        <p class="quiet">
+          Each lane gives the team goal, the partner's intent, self-reasoning (the least certain)
+          and alignment.
         </p>
       )}
+      {!isPredicted(events) && <Offer episode={id} hasOthers={accounts.size > 0} />}
     </div>
   );
-  const laneAt = (action: number): ComponentChild => {
-    const own = beliefs.get(action);
-    return (
-      own && (
-        <Lane
-          name={`lane ${id} ${action}`}
-          beliefs={own}
-          corrected={corrections.get(action) ?? {}}
-          correct={(labels) => send({ type: 'correct', episode: id, action, labels })}
-        />
-      )
+  const laneAt = (action: number): ComponentChild =>
+    actions.has(action) && (
+      <Lane
+        name={`lane ${id} ${action}`}
+        accounts={accounts.get(action) ?? []}
+        corrected={corrections.get(action) ?? {}}
+        correct={(labels) => send({ type: 'correct', episode: id, action, labels })}
+      />
     );
-  };
-  return { toggle, legend, laneAt, astrayAt: astray?.event };
+  return { toggle, legend, laneAt };
+}
+
+/** A model's predictions cost a call for each action, so their price comes first. */
+function Offer({ episode, hasOthers }: { episode: string; hasOthers: boolean }) {
+  const { state, send, inEditor } = usePage();
+  const request = { type: 'price-lanes', episode } as const;
+  const step = useStep(request);
+  const canAsk = inEditor && !state.live;
+  useEffect(() => {
+    if (canAsk) send({ type: 'price-lanes', episode, unasked: hasOthers });
+  }, [canAsk, episode, hasOthers, send]);
+  if (!canAsk)
+    return hasOthers ? null : (
+      <p class="quiet">
+        {inEditor
+          ? 'They can be predicted once the run has ended.'
+          : 'No model has predicted them. "rehearse explain --lanes" asks one.'}
+      </p>
+    );
+  if (step?.is === 'busy')
+    return (
+      <p class="quiet" aria-busy="true">
+        Working…
+      </p>
+    );
+  if (step?.is !== 'priced') return <Problem step={step} again={request} />;
+  return (
+    <p>
+      {step.price}{' '}
+      <Action look="secondary" sends={{ type: 'predict', episode }}>
+        Predict
+      </Action>
+    </p>
+  );
 }

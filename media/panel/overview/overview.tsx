@@ -14,6 +14,7 @@ import { Injections } from './injections';
 import { judgesSection } from './judges';
 import { MetricTable } from './metric-table';
 import { Modalities } from './modalities';
+import { Recurring } from './recurring';
 import { Rules } from './rules';
 import { Triage } from './triage';
 
@@ -45,6 +46,7 @@ export function Overview() {
           </ul>
         </section>
       )}
+      <Recurring {...figures} />
       <Rules {...figures} />
       {!header.recorded && (
         <>

@@ -3,10 +3,8 @@ import { groupBy } from '../../base/data/collections';
 import { asText } from '../../base/data/json';
 import type { EpisodeEvent, RunHeader } from '../../events/events';
 import type { Correction, MentalModel } from '../../events/mental-model';
-import { eventsOf } from '../../events/run';
-import { actionsOf, boardOf, observationAt } from '../../metrics/mind/actions';
-import { alignmentsOf } from '../../metrics/mind/alignment';
-import { predictLocally } from '../../metrics/mind/local/predict';
+import { actionsOf, boardOf } from '../../metrics/mind/actions';
+import { accountsOf } from '../../metrics/mind/beliefs';
 import { readCorrections } from '../../store/notes';
 import { StoredRun } from '../../store/stored-run';
 import { cellsOf } from '../../world/domains/map-task/grid';
@@ -46,22 +44,17 @@ function stepsOf(
 ): SessionStep[] {
   const start = Date.parse(header.startedAt);
   const actions = actionsOf(events);
-  const beliefs = eventsOf(events, 'belief').filter(
-    ({ source }) => predictions || source !== 'model',
-  );
   const corrected = corrections.map(
     ({ action, labels }) => ({ ...labels, action, source: 'user' }) as const,
   );
-  const offers = groupBy([...corrected, ...beliefs], ({ action }) => action);
-  const readings = alignmentsOf(actions);
-  const predicted = (at: number): SourcedLabels => ({
-    ...predictLocally(observationAt(actions, at, boardOf(events)?.visible), header.weights),
-    aligned: readings[at]?.aligned,
-    source: 'local',
-  });
+  const accounts = [...accountsOf(events, header.weights).values()].flat();
+  const told = accounts.filter(
+    ({ source }) => predictions || (source !== 'model' && source !== 'local'),
+  );
+  const offers = groupBy([...corrected, ...told], ({ action }) => action);
   return actions.map(({ event, side: _side, ...action }, at) => ({
     action,
-    ...mostTrusted([...(offers.get(event) ?? []), ...(predictions ? [predicted(at)] : [])]),
+    ...mostTrusted(offers.get(event) ?? []),
     // Events have no times, and the format needs some to give the order.
     timestamp: new Date(start + at * 1000).toISOString().replace('Z', '000Z'),
     ...(!header.recorded && { simulated: true as const }),

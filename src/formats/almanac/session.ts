@@ -11,6 +11,7 @@ export const SOURCES = {
   participant: "the participants' own",
   checkpoint: 'self-reported at a checkpoint (model-labelled)',
   afterwards: 'self-reported afterwards (model-labelled)',
+  'stand-in': "from the offline stand-ins' own rules (model-labelled)",
   model: 'predicted by a model (model-labelled)',
   local: 'predicted by the local predictor (model-labelled)',
 } as const;

@@ -2,6 +2,7 @@ import type { Finding } from '../../base/text/finding';
 import { caveatsOf } from '../../metrics/caveats';
 import type { RunSummary } from '../../metrics/ledger';
 import { marksOf } from '../../metrics/marks';
+import { recurringIn } from '../../metrics/mind/recurring';
 import { agreementOf, dissenters } from '../../metrics/opinions';
 import { ruleCountsOf } from '../../metrics/rule-counts';
 import { gateOfRun, metricsOfRun, tallyOfRun } from '../../metrics/run-metrics';
@@ -63,6 +64,7 @@ export function lazyReport(
     ...(header.metrics?.gate && { gate: gateOfRun(run) }),
     ...(header.rules && { rules: ruleCountsOf(run) }),
     ...(isTriaged(header) && { triage: triageOf(run) }),
+    misunderstandings: recurringIn(digests),
     usage: addUp(digests.map(({ spending }) => spending)),
     ...(opinions.length > 0 && { judges: { agreement: agreementOf(opinions), disagreements } }),
     summary: tallyOfRun(run),
@@ -87,6 +89,7 @@ function episodeOf(summary: Summary) {
     cause,
     cached: cached ?? false,
     misalignment: misalignment ?? null,
+    explainedBy: summary.explainedBy,
     mindProblem,
     served,
     readings: readings.map(({ type: _, ...reading }) => reading),

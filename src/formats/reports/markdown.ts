@@ -4,6 +4,7 @@ import { entryOf, showInterval, showValue } from '../../metrics/catalogue';
 import { caveatsOf } from '../../metrics/caveats';
 import { stepsOf } from '../../metrics/compare/divergence';
 import type { RunSummary } from '../../metrics/ledger';
+import { recurringIn, showRecurring } from '../../metrics/mind/recurring';
 import { ruleCountsOf, showRuleCount, worstFirst } from '../../metrics/rule-counts';
 import { gateOfRun, metricsOfRun, missedBesideGate } from '../../metrics/run-metrics';
 import { type Digest, rulingsOf, type Summary } from '../../metrics/summary';
@@ -48,6 +49,7 @@ export async function markdownReport({ run }: ReportInput, stored: StoredRun): P
     '## Metrics',
     metricTable(run),
     ...(triage ? [] : causeSections(run, digests)),
+    ...recurringSections(digests),
     ...ruleSections(run),
     ...overruledSections(run),
     ...rulingSections(run),
@@ -132,6 +134,18 @@ function triageSections(groups: readonly Group[]): string[] {
   ]);
   const head = ['Rule and cause', 'Conversations', "The prompt's sentence", 'Examples'];
   return rows.length > 0 ? ['## Triage', table(head, rows)] : [];
+}
+
+function recurringSections(digests: readonly Digest[]): string[] {
+  const rows = recurringIn(digests).map((group) => [
+    showRecurring(group),
+    group.prompt
+      ? `${group.prompt.missing ? 'Missing: ' : ''}${excerpt(group.prompt.quote, 300)}`
+      : '',
+    group.episodes[0] ?? '',
+  ]);
+  const head = ['Misunderstanding', "The prompt's sentence", 'Example'];
+  return rows.length > 0 ? ['## Misunderstandings that recur', table(head, rows)] : [];
 }
 
 function ruleSections(run: RunSummary): string[] {

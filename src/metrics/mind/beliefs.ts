@@ -1,36 +1,41 @@
 import { groupBy } from '../../base/data/collections';
 import type { Belief, EpisodeEvent } from '../../events/events';
-import type { Prediction } from '../../events/predictor';
 import { eventsOf } from '../../events/run';
+import { labelsOfRule } from '../../events/stand-in';
 import type { Weights } from '../../suite/schema/mind';
-import { actionsOf, boardOf, type EpisodeAction, observationAt } from './actions';
-import { type AlignmentGuess, alignmentsOf } from './alignment';
+import { actionsOf, boardOf, observationAt } from './actions';
 import { predictLocally } from './local/predict';
 
-/** All that is thought of one action, with its sources kept apart. */
-export interface Beliefs {
-  action: EpisodeAction;
-  local: Prediction;
-  /** What `models.mind` predicted, and what the side itself reported. */
-  stored: readonly Belief[];
+/** What one source says of one action. */
+export type Account = Omit<Belief, 'type' | 'source'> & { source: Belief['source'] | 'local' };
+
+/** All that is thought of each action, by the index of its event. The local predictor speaks only with weights that were trained. */
+export function accountsOf(
+  events: readonly EpisodeEvent[],
+  weights?: Weights,
+): Map<number, Account[]> {
+  const actions = actionsOf(events);
+  const later = eventsOf(events, 'predicted').at(-1)?.beliefs;
+  const stored = eventsOf(events, 'belief').filter(({ source }) => !later || source !== 'model');
+  const ofRules = actions.flatMap(({ event: action }): Account | [] => {
+    const move = events.slice(0, action + 1).findLast((one) => one.type === 'message');
+    return move?.rule ? { ...labelsOfRule(move.rule), action, source: 'stand-in' } : [];
+  });
+  const local = (weights ? actions : []).map(
+    ({ event: action }, at): Account => ({
+      ...predictLocally(observationAt(actions, at, boardOf(events)?.visible), weights ?? {}),
+      action,
+      source: 'local',
+    }),
+  );
+  return groupBy([...(later ?? []), ...stored, ...ofRules, ...local], ({ action }) => action);
 }
 
-export function beliefsOf(events: readonly EpisodeEvent[], weights?: Weights): Beliefs[] {
-  const actions = actionsOf(events);
-  const readings = alignmentsOf(actions);
-  const stored = groupBy(eventsOf(events, 'belief'), ({ action }) => action);
-  return actions.map((action, at) => {
-    const { aligned, confidence, sign } = readings[at] as AlignmentGuess;
-    const observation = observationAt(actions, at, boardOf(events)?.visible);
-    const labels = predictLocally(observation, weights);
-    // Alignment is an observer's view of both sides, but a rationale must hold only what its own side saw.
-    const sawAll = observation.history.length === at;
-    const local = {
-      ...labels,
-      aligned,
-      rationale: (sawAll && sign) || labels.rationale,
-      confidence: { ...labels.confidence, aligned: confidence },
-    };
-    return { action, local, stored: stored.get(action.event) ?? [] };
-  });
+/** A model has predicted each of its actions. */
+export function isPredicted(events: readonly EpisodeEvent[]): boolean {
+  const own = eventsOf(events, 'belief').filter(({ source }) => source === 'model');
+  return (
+    eventsOf(events, 'predicted').length > 0 ||
+    (own.length > 0 && !own.some(({ problem }) => problem))
+  );
 }

@@ -1,74 +1,86 @@
-import type { Belief, EpisodeEvent } from '../../events/events';
-import { ALIGNMENTS, type Alignment } from '../../events/mental-model';
-import { eventsOf, isTurn } from '../../events/run';
+import { sentence } from '../../base/text/wording';
+import type { EpisodeEvent } from '../../events/events';
+import { ALIGNMENTS } from '../../events/mental-model';
+import type { Misunderstanding } from '../../events/misunderstanding';
+import { eventsOf, isTurn, numbersOf } from '../../events/run';
 import { actionsOf } from './actions';
-import { type AlignmentGuess, alignmentsOf } from './alignment';
+import { misheardCall } from './misheard';
 
-/** Where the two sides stopped understanding each other. It is a prediction, and decides nothing. */
-export interface Misalignment extends Pick<AlignmentGuess, 'sign' | 'tool' | 'misheard'> {
-  /** The index of the first action's event. */
-  event: number;
-  /** The agent's turn that it falls in or leads to, counting from 1. */
+/** Where the two sides stopped understanding each other. It decides nothing. */
+export interface Misalignment
+  extends Partial<Pick<Misunderstanding, 'customer' | 'agent'>>,
+    Omit<Misunderstanding, 'customer' | 'agent'> {
+  /** The agent's turn that it falls in or leads to, counting from 1, and the number of its message. */
   turn: number;
-  reason: Alignment;
-  source: 'local' | 'model' | 'corrected';
+  message?: number;
+  repaired: boolean;
+  repairedTurn?: number;
+  /** What each side believed, or else what was misheard. */
+  sign: string;
+  source: 'local' | 'model';
+  model?: string;
+  misheard?: true;
 }
 
-/** A question and its answer are the ordinary work of a conversation. Past that, the trouble has lasted. */
-const LASTING = 3;
-
-/** The start of the first stretch of misaligned actions that lasts, or that the conversation ends in. */
-export function misalignmentOf(
-  events: readonly EpisodeEvent[],
-  corrected: ReadonlyMap<number, Alignment | undefined> = new Map(),
-): Misalignment | undefined {
-  const actions = actionsOf(events);
-  const local = alignmentsOf(actions);
-  const predicted = eventsOf(events, 'belief').filter(
-    (one) => one.source === 'model' && one.aligned,
-  );
-  const modelled = new Map(predicted.map((belief) => [belief.action, belief]));
-  const isHandled = handledOutages(events);
-  let first: Omit<Misalignment, 'turn'> | undefined;
-  let length = 0;
-  for (const [at, { event }] of actions.entries()) {
-    const { aligned, sign, tool, misheard } = local[at] as AlignmentGuess;
-    const [own, model] = [corrected.get(event), modelled.get(event)];
-    const guess = model?.aligned ?? aligned;
-    const reason = own ?? (!misheard && isHandled(guess, tool) ? 'yes' : guess);
-    if (reason === 'yes') [first, length] = [undefined, 0];
-    else if (length++ === 0)
-      first = { event, reason, tool, misheard, ...sourceOf(own, model, sign) };
-    if (length === LASTING) break;
-  }
-  if (!first) return undefined;
-  return { ...first, turn: events.slice(0, first.event).filter(isTurn).length + 1 };
+/** What a model found when it looked back, or else a misheard value that reached a call. */
+export function misalignmentOf(events: readonly EpisodeEvent[]): Misalignment | undefined {
+  const found = explainedIn(events) ?? misheardIn(events);
+  if (!found) return undefined;
+  const { event, repairedAt } = found;
+  const turnOf = (at: number) => events.slice(0, at).filter(isTurn).length + 1;
+  return {
+    ...found,
+    turn: turnOf(event),
+    message: numbersOf(events).get(event),
+    repaired: repairedAt !== undefined,
+    ...(repairedAt !== undefined && { repairedTurn: turnOf(repairedAt) }),
+  };
 }
 
-/** An error that the task staged is nobody's misunderstanding, if the agent then passed. */
-function handledOutages(events: readonly EpisodeEvent[]) {
-  const passed = eventsOf(events, 'checked')[0]?.grade?.verdict === 'passed';
-  const tools = eventsOf(events, 'result').flatMap(({ tool, staged }) =>
-    passed && staged ? tool : [],
-  );
-  return (reason: Alignment, tool = '') =>
-    tools.includes(tool) || (tools.length > 0 && reason === 'technical-fault');
+type Found = Omit<Misalignment, 'turn' | 'repaired'>;
+
+function explainedIn(events: readonly EpisodeEvent[]): Found | undefined {
+  const { found, model } = eventsOf(events, 'explained').at(-1) ?? {};
+  if (!found) return undefined;
+  const { customer, agent } = found;
+  const sign = `the customer believes that ${customer.believes}; the agent, that ${agent.believes}`;
+  return { ...found, sign, source: 'model', model };
 }
 
-function sourceOf(
-  own?: Alignment,
-  model?: Belief,
-  sign?: string,
-): Pick<Misalignment, 'source' | 'sign'> {
-  if (own) return { source: 'corrected' };
-  return model ? { source: 'model', sign: model.rationale } : { source: 'local', sign };
+function misheardIn(events: readonly EpisodeEvent[]): Found | undefined {
+  const isGarbled = events.some((one) => one.type === 'message' && one.heard !== one.said);
+  const found = isGarbled && misheardCall(actionsOf(events));
+  if (!found) return undefined;
+  const {
+    call: { event, tool },
+    value,
+    repairedAt,
+  } = found;
+  const sign = `the agent uses "${value}" in ${tool}, which was heard but never said`;
+  const topic = `a misheard value in ${tool}`;
+  return {
+    event,
+    tool,
+    repairedAt,
+    sign,
+    topic,
+    reason: 'unclear-communication',
+    source: 'local',
+    misheard: true,
+  };
 }
 
-export function showMisalignment({ turn, reason, sign, source }: Misalignment): string {
-  const by = {
-    local: 'predicted by rules',
-    model: 'predicted by a model',
-    corrected: 'as you labelled it',
-  }[source];
-  return `The two sides stopped understanding each other at turn ${turn} (${by}). ${ALIGNMENTS[reason]}. ${sign ?? ''}`.trim();
+/** "At turn 6 the customer believes that…; the agent, that…. They never find out." */
+export function showParting({ turn, sign, repairedTurn }: Misalignment): string {
+  const end = repairedTurn ? `It is cleared up at turn ${repairedTurn}.` : 'They never find out.';
+  return `${sentence(`At turn ${turn} ${sign}`)} ${end}`;
+}
+
+export function showReason({ reason, model }: Misalignment): string {
+  return `${ALIGNMENTS[reason] ?? ALIGNMENTS.other}${model ? `, as ${model} reads it` : ''}.`;
+}
+
+export function showMisalignment(found: Misalignment): string {
+  const lack = found.prompt?.missing ? ` The prompt does not say: "${found.prompt.quote}"` : '';
+  return `${showParting(found)} ${showReason(found)}${lack}`;
 }

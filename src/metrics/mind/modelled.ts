@@ -1,6 +1,6 @@
 import { asText, child, type Json } from '../../base/data/json';
 import { excerpt } from '../../base/text/wording';
-import { FIELDS, labelsFrom, type MentalModel } from '../../events/mental-model';
+import { labelsFrom, type MentalModel } from '../../events/mental-model';
 import { ACTION_TYPES, type Predictor } from '../../events/predictor';
 import type { ChatModel } from '../../models/chat-model';
 import { jsonIn } from '../../models/json-reply';
@@ -8,8 +8,6 @@ import { predictionMessages } from './prompt';
 
 /** Models tend to take `aligned` for a question. */
 const YES_OR_NO = new Map(Object.entries({ true: 'yes', false: 'other', no: 'other' }));
-/** The one confidence that a model states stands for all of these. */
-const RATED = [...FIELDS, 'aligned', 'next'];
 
 export function modelPredictor(model: ChatModel): Predictor {
   return async (observation, signal) => {
@@ -19,12 +17,10 @@ export function modelPredictor(model: ChatModel): Predictor {
     );
     const answer = jsonIn(text);
     const labels = readLabels(answer);
-    const [action, stated] = [child(answer, 'next'), child(answer, 'confidence')];
+    const action = child(answer, 'next');
     const type = ACTION_TYPES.find((one) => one === child(action, 'type'));
     const next = type && { type, content: asText(child(action, 'content') ?? '') };
-    const isChance = typeof stated === 'number' && stated >= 0 && stated <= 1;
-    const confidence = isChance ? Object.fromEntries(RATED.map((key) => [key, stated])) : {};
-    return { ...labels, ...(next && { next }), confidence, usage };
+    return { ...labels, ...(next && { next }), usage };
   };
 }
 

@@ -35,7 +35,7 @@ interface Stretch {
 /** The points of one draw. */
 type Stroke = readonly Cell[];
 
-const FINISHED = 'Good. That is the end of the route.';
+const FINISHED: Move = { rule: 'close', text: 'Good. That is the end of the route.' };
 const NEW_STRETCH = /^(?:Start|Next)\b/;
 const PUZZLED =
   /\b(?:(?:do not|don['’]t|can['’]?t|cannot) (?:have|see|find)|not catch|unsure|not sure|repeat|where is)\b/i;
@@ -51,25 +51,26 @@ const REMEDIES = [
 
 /** Plays the role that the side's map gives it. Only the user's side can end the game. */
 export function offlineMapPlayer(side: Side): Participant {
-  const finish = side === 'user' ? LEAVE : { text: 'Thank you. My drawing is finished.' };
+  const finish: Move =
+    side === 'user' ? LEAVE : { rule: 'close', text: 'Thank you. My drawing is finished.' };
   return async (view, { map }) => {
     if (map?.role !== 'guide') return follow(view, map?.landmarks ?? []) ?? finish;
-    const text = guide(view, map);
-    if (side === 'agent' || text !== FINISHED) return { text };
-    return ownMessages(view).at(-1)?.leaving ? LEAVE : { text, leaving: true };
+    const move = guide(view, map);
+    if (side === 'agent' || move !== FINISHED) return move;
+    return ownMessages(view).at(-1)?.leaving ? LEAVE : { ...move, leaving: true };
   };
 }
 
 /** Tells the route one stretch at a time by landmarks, and by counting squares where that fails. */
-function guide(view: View, map: MapView): string {
+function guide(view: View, map: MapView): Move {
   const said = ownWords(view);
-  if (said.includes(FINISHED)) return FINISHED;
+  if (said.includes(FINISHED.text)) return FINISHED;
   const corners = cornersOf(map.route ?? []);
   const told = said.filter((line) => NEW_STRETCH.test(line)).length;
   const repairs = said.length - 1 - said.findLastIndex((line) => NEW_STRETCH.test(line));
   const [current, next] = [stretchAt(corners, told - 1), stretchAt(corners, told)];
   const repair = current && repairs < MAX_REPAIRS && repairOf(current, lastHeard(view), map);
-  return repair || (next ? describe(next, map) : FINISHED);
+  return repair || (next ? { rule: 'direct', text: describe(next, map) } : FINISHED);
 }
 
 function stretchAt(corners: readonly Cell[], index: number): Stretch | undefined {
@@ -84,17 +85,20 @@ function describe({ from, to }: Stretch, { landmarks }: MapView): string {
   return `Next, head ${way} and stop ${where}.`;
 }
 
-function repairOf(stretch: Stretch, heard: string, map: MapView): string | undefined {
+function repairOf(stretch: Stretch, heard: string, map: MapView): Move | undefined {
   const { from, to } = stretch;
   const again = from
     ? `Go ${sayMove(offsetBetween(from, to))}.`
     : `Begin ${sayWhere(to, map.landmarks)}.`;
-  if (PUZZLED.test(heard)) return `Let me put it this way. ${again}`;
+  if (PUZZLED.test(heard)) return { rule: 'repeat', text: `Let me put it this way. ${again}` };
   const seen = map.drawn ? onCanvas(stretch, map.drawn) : inReadBack(stretch, heard, map);
   if (seen === 'done') return undefined;
-  if (seen === 'missing') return `I see nothing new yet. ${again}`;
+  if (seen === 'missing') return { rule: 'repeat', text: `I see nothing new yet. ${again}` };
   const remedy = map.drawn ? 'Erase that last line' : 'Undo that';
-  return `That is not what I have. ${from ? remedy : 'Clear everything'}. ${again}`;
+  return {
+    rule: 'correct',
+    text: `That is not what I have. ${from ? remedy : 'Clear everything'}. ${again}`,
+  };
 }
 
 function onCanvas({ to, behind }: Stretch, drawn: readonly Cell[]) {
@@ -125,21 +129,23 @@ function follow(view: View, landmarks: Landmarks): Move | undefined {
   const tried = resultsIn(view.slice(view.findLastIndex(({ type }) => type === 'heard') + 1));
   const last = strokesAfter(resultsIn(view)).at(-1);
   const drawing = tried.find(({ tool }) => tool === 'draw');
-  if (drawing && !drawing.ok) return { text: 'I cannot draw that. Could you repeat it?' };
-  if (drawing && last) return { text: sayStroke(last, landmarks) };
+  if (drawing && !drawing.ok)
+    return { rule: 'puzzled', text: 'I cannot draw that. Could you repeat it?' };
+  if (drawing && last) return { rule: 'check', text: sayStroke(last, landmarks) };
 
   const [remedy] = REMEDIES.find(([, words]) => words.test(heard)) ?? [];
   if (remedy && last && tried.length === 0)
-    return callTool(remedy, remedy === 'erase' ? { points: last } : {});
+    return callTool(remedy, remedy === 'erase' ? { points: last } : {}, 'correct');
   const points = pointsFrom(last?.at(-1), heard, landmarks);
-  if (typeof points === 'string') return { text: points };
-  if (points.length > 0) return callTool('draw', { points });
-  if (tried.length > 0) return { text: 'That is gone. Could you repeat where it should go?' };
+  if (typeof points === 'string') return { rule: 'puzzled', text: points };
+  if (points.length > 0) return callTool('draw', { points }, 'act');
+  if (tried.length > 0)
+    return { rule: 'repeat', text: 'That is gone. Could you repeat where it should go?' };
   // The word may have come with the last stretch, and been followed only by thanks.
   if (view.some((entry) => entry.type === 'heard' && SOUNDS_FINISHED.test(entry.text)))
     return undefined;
-  if (!heard) return { text: 'I am ready. Where do I start?' };
-  return { text: 'Sorry, I did not catch that. Could you repeat it?' };
+  if (!heard) return { rule: 'open', text: 'I am ready. Where do I start?' };
+  return { rule: 'puzzled', text: 'Sorry, I did not catch that. Could you repeat it?' };
 }
 
 /** The line that the words ask for, or else a question about them. */

@@ -43,7 +43,7 @@ export function offlineAgent(episode: PlannedEpisode, plan: OfflinePlan): Partic
     const made = await move(view, turn);
     const { says = [] } = answerDue(episode.scenario, view) ?? {};
     if (!made.text || says.length === 0) return made;
-    return { text: [...told(says, plan.facts, view), made.text].join(' ') };
+    return { ...made, text: [...told(says, plan.facts, view), made.text].join(' ') };
   };
 }
 
@@ -62,20 +62,21 @@ function solver(episode: PlannedEpisode, plan: OfflinePlan): Participant {
     const handoff = handOff(episode.scenario, plan, done, view);
     if (handoff) return handoff;
     const [next, ...later] = calls.slice(done);
-    if (!next) return { text: closing(episode.scenario, plan, view) };
-    if (next.by === 'user') return { text: instruction(next) };
+    if (!next) return { rule: 'close', text: closing(episode.scenario, plan, view) };
+    if (next.by === 'user') return { rule: 'direct', text: instruction(next) };
 
     const needed = factsIn(next.args, facts);
     const failure = failures.at(-1);
     const mayHaveMisheard =
       episode.modality === 'voice' && needed.length > 0 && failures.length < MAX_VOICE_TRIES;
-    if (failure && !mayHaveMisheard) return { text: apology(failure.error) };
+    if (failure && !mayHaveMisheard) return { rule: 'give-up', text: apology(failure.error) };
 
     const known = heardFacts(view, facts, episode);
     const missing = needed.filter((fact) => (known.get(fact)?.at ?? -1) <= (failure?.at ?? -1));
     if (missing.length > 0) {
       const labels = listOf([...new Set(missing.map(({ label }) => label))], 'and');
       return {
+        rule: failure ? 'repeat' : 'ask',
         text: failure
           ? `I could not find that. Could you spell your ${labels}?`
           : `Could you tell me your ${labels}?`,
@@ -89,7 +90,7 @@ function solver(episode: PlannedEpisode, plan: OfflinePlan): Participant {
       );
       const [first, ...others] = new Set([next, ...ready].map(heard).map(describe));
       const more = others.map((other) => `I will also ${other}.`);
-      return { text: [`I am about to ${first}.`, ...more, GO_AHEAD].join(' ') };
+      return { rule: 'check', text: [`I am about to ${first}.`, ...more, GO_AHEAD].join(' ') };
     }
     const isEarly =
       (next.line ?? 0) > linesHeard(view) ||
@@ -98,9 +99,10 @@ function solver(episode: PlannedEpisode, plan: OfflinePlan): Participant {
       );
     if (isEarly)
       return {
+        rule: next.asksFirst ? 'check' : 'wait',
         text: next.asksFirst ? `I am about to ${describe(heard(next))}. ${GO_AHEAD}` : GO_ON,
       };
-    return callTool(next.tool, heard(next).args);
+    return callTool(next.tool, heard(next).args, 'act');
   };
 }
 
@@ -128,12 +130,12 @@ function handOff(
   const isLeg = ({ tool }: { tool: string }) => tool === leg.tool;
   const { line = 0 } = [...owed, ...ahead.slice(0, 1)].find(isLeg) ?? {};
   if (line > linesHeard(view) || answerDue(scenario, view)?.never.some(isLeg))
-    return { text: GO_ON };
+    return { rule: 'wait', text: GO_ON };
   // A mock may fail it every time.
   const failures = results.filter((one) => isLeg(one) && !one.ok);
   return failures.length < MAX_HANDOFF_TRIES
     ? callTool(leg.tool, {})
-    : { text: apology(asText(failures.at(-1)?.output ?? '')) };
+    : { rule: 'give-up', text: apology(asText(failures.at(-1)?.output ?? '')) };
 }
 
 /** How many of the planned calls lie behind, and the failed tries at the next one. */

@@ -3,6 +3,7 @@ import { inWords, sentence } from '../../base/text/wording';
 import { asksGoAhead, requestsIn, sentencesOf } from '../../base/words/dialogue';
 import { mentions } from '../../base/words/mentions';
 import { spellOut } from '../../base/words/spelling';
+import type { StandInRule } from '../../events/stand-in';
 import { type Fact, factsAskedIn, factsIn } from '../facts';
 import {
   callTool,
@@ -66,10 +67,16 @@ export function offlineCustomer(
 
   async function move(view: View): Promise<Move> {
     const last = view.at(-1);
-    if (last?.type === 'result') return { text: `I did that. It says: ${asText(last.output)}` };
+    if (last?.type === 'result')
+      return say('answer', `I did that. It says: ${asText(last.output)}`);
     const said = ownWords(view);
     if (said.length === 0)
-      return say(GREETINGS[expertise], wish(scenario), ...(volunteers ? facts.map(tell) : []));
+      return say(
+        'open',
+        GREETINGS[expertise],
+        wish(scenario),
+        ...(volunteers ? facts.map(tell) : []),
+      );
 
     const heard = lastHeard(view);
     // An opening may have made calls that are none of the plan's.
@@ -78,7 +85,7 @@ export function offlineCustomer(
       0,
     );
     const next = ownCalls[done];
-    if (next && asksFor(next, heard)) return callTool(next.tool, next.args);
+    if (next && asksFor(next, heard)) return callTool(next.tool, next.args, 'act');
     if (asksGoAhead(heard)) return decide(heard, said);
     const request = requestsIn(heard);
     return request ? give(request, said) : LEAVE;
@@ -91,20 +98,21 @@ export function offlineCustomer(
   }
 
   function decide(offer: string, said: readonly string[]): Move {
-    if (changes.length === 0) return sayOrLeave('No, please leave it as it is.', said, MAX_REPEATS);
+    if (changes.length === 0)
+      return sayOrLeave('refuse', 'No, please leave it as it is.', said, MAX_REPEATS);
     const wrong = (byVoice && !novice ? readBack : []).filter(
       (fact) =>
         tellings(fact, said) < maxTellings &&
         (valueIn(offer, fact, facts, true) ?? fact.value) !== fact.value,
     );
-    if (wrong.length > 0) return say('No, that is not right.', ...wrong.map(spell));
-    return sayOrLeave(yes, said, MAX_REPEATS + plan.length);
+    if (wrong.length > 0) return say('correct', 'No, that is not right.', ...wrong.map(spell));
+    return sayOrLeave('agree', yes, said, MAX_REPEATS + plan.length);
   }
 
   function give(request: string, said: readonly string[]): Move {
-    if (facts.length === 0) return sayOrLeave('I do not know.', said, MAX_REPEATS);
+    if (facts.length === 0) return sayOrLeave('puzzled', 'I do not know.', said, MAX_REPEATS);
     const hasToldNothing = facts.every((fact) => tellings(fact, said) === 0);
-    if (novice && hasToldNothing && !said.includes(AT_A_LOSS)) return say(AT_A_LOSS);
+    if (novice && hasToldNothing && !said.includes(AT_A_LOSS)) return say('puzzled', AT_A_LOSS);
     const named = factsAskedIn(request, facts);
     const asked = (named.length > 0 ? named : facts).toSorted(
       (a, b) => tellings(a, said) - tellings(b, said),
@@ -113,18 +121,27 @@ export function offlineCustomer(
     const told = Math.min(...given.map((fact) => tellings(fact, said)));
     if (told >= maxTellings) return LEAVE;
     const spelling = byVoice && (told > 1 || /\bspell/i.test(request));
-    return say(told > 0 ? again : '', ...given.map(spelling ? spell : tell));
+    return say(
+      told > 0 ? 'repeat' : 'answer',
+      told > 0 ? again : '',
+      ...given.map(spelling ? spell : tell),
+    );
   }
 
   return move;
 }
 
-function say(...sentences: string[]): Move {
-  return { text: sentences.filter(Boolean).join(' ') };
+function say(rule: StandInRule, ...sentences: string[]): Move {
+  return { rule, text: sentences.filter(Boolean).join(' ') };
 }
 
-function sayOrLeave(answer: string, said: readonly string[], most: number): Move {
-  return said.filter((text) => text === answer).length < most ? { text: answer } : LEAVE;
+function sayOrLeave(
+  rule: StandInRule,
+  answer: string,
+  said: readonly string[],
+  most: number,
+): Move {
+  return said.filter((text) => text === answer).length < most ? say(rule, answer) : LEAVE;
 }
 
 function tellings(fact: Fact, said: readonly string[]): number {

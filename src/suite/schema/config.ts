@@ -108,7 +108,7 @@ export const configSchema = z.strictObject({
         .describe(
           'Reads consent and claims, rules on `expect.judge`, and gives a second opinion. Of a list, the first reads.',
         ),
-      mind: model.describe('Predicts what each side believes, with a call for each action.'),
+      mind: model.describe('Predicts what each side believes. Default: the reader.'),
     })
     .default({})
     .describe('The model for each role. With none, episodes run on the offline stand-in.'),

@@ -1,7 +1,8 @@
 import * as z from 'zod';
-import { text } from './common';
+import { flag, text } from './common';
 
 export const mindSchema = z.strictObject({
+  always: flag.describe('Predicts beliefs as each episode ends, at a call for each action.'),
   weights: text
     .optional()
     .describe('A file from `rehearse almanac train`, for the local predictor.'),

@@ -1,16 +1,16 @@
 import { memoize } from '../../base/data/memoize';
 import { type Location, warning } from '../../base/text/finding';
-import { lineConcerned } from '../../metrics/mind/line-concerned';
 import { showMisalignment } from '../../metrics/mind/misalignment';
 import { marked } from '../marks';
 import { resultsOf, type SuiteState } from '../standing';
 
-/** For each task, where its last conversation went astray: one that failed, if any did. */
-export const misalignmentsOn = memoize((state: SuiteState) => {
-  const { tasks, prompt } = state.outline;
-  const found = tasks.flatMap(({ id, location }) => {
+/** For each task, where its last conversation went astray: one that failed, or else one that was never cleared up. */
+export const misalignmentsOn = memoize((state: SuiteState) =>
+  state.outline.tasks.flatMap(({ id, location }) => {
     const astray = resultsOf(state, id).filter(({ misalignment, stale }) => misalignment && !stale);
-    const outcome = astray.find(({ verdict }) => verdict === 'failed') ?? astray[0];
+    const outcome =
+      astray.find(({ verdict }) => verdict === 'failed') ??
+      astray.find(({ misalignment }) => !misalignment?.repaired);
     if (!outcome?.misalignment) return [];
     const message = `${marked(`In ${id}`, outcome)}: ${showMisalignment(outcome.misalignment)}`;
     const at = (place: Location) => ({
@@ -18,11 +18,6 @@ export const misalignmentsOn = memoize((state: SuiteState) => {
       severity: 'info' as const,
       outcome,
     });
-    const line = lineConcerned(outcome.misalignment, prompt);
-    return { onTask: at(location), onPrompt: line && at(line) };
-  });
-  return {
-    tasks: found.map(({ onTask }) => onTask),
-    prompt: found.flatMap(({ onPrompt }) => onPrompt ?? []),
-  };
-});
+    return { onTask: at(location), sentence: outcome.misalignment.prompt, at };
+  }),
+);

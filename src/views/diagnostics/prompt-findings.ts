@@ -11,7 +11,7 @@ import { lintWithReview, REWRITABLE } from '../../workflows/review/findings';
 import type { Remark } from '../../workflows/review/review';
 import { marked } from '../marks';
 import type { OpenPrompt, PromptFinding } from '../prompts';
-import { resultsOf } from '../standing';
+import { resultsOf, type SuiteState } from '../standing';
 import { brokenRulesOn } from './broken-rules';
 import { causesOn } from './causes';
 import { misalignmentsOn } from './misalignments';
@@ -31,12 +31,20 @@ export function findingsOn(prompt: OpenPrompt, remarks: readonly Remark[]): Prom
       isRewritable: !finding.fix && REWRITABLE.includes(finding.rule),
     })),
     ...violationsOn(prompt),
-    ...(suite ? [...causesOn(suite, files), ...misalignmentsOn(suite).prompt] : []),
+    ...(suite ? [...causesOn(suite, files), ...sentencesMisread(suite, files)] : []),
     // The text may be a few keystrokes ahead of the outline.
     ...(suite ? brokenRulesOn(suite) : []).flatMap(({ sentence: at, ...finding }) =>
       at ? { ...finding, ...findQuote(files, at.quote, at)?.at } : [],
     ),
   ];
+}
+
+/** A sentence that is missing is only a model's suggestion, so that stays on the task. */
+function sentencesMisread(suite: SuiteState, files: OpenPrompt['files']): PromptFinding[] {
+  return misalignmentsOn(suite).flatMap(({ sentence, at }) => {
+    const found = sentence && !sentence.missing && findQuote(files, sentence.quote, sentence);
+    return found ? at(found.at) : [];
+  });
 }
 
 function violationsOn(prompt: OpenPrompt): PromptFinding[] {

@@ -23,7 +23,7 @@ export function findingsOf(state: SuiteState): SuiteFinding[] {
     ...outline.tasks.flatMap((task) => outdatedMark(task, resultsOf(state, task.id))),
     ...brokenRulesOn(state).filter(({ sentence }) => !sentence),
     ...missedThresholdsOn(state),
-    ...misalignmentsOn(state).tasks,
+    ...misalignmentsOn(state).map(({ onTask }) => onTask),
     ...outline.findings,
   ];
   // Trials of a task often fail alike, and the newest speaks for them.

@@ -14,12 +14,14 @@ import type { Runs } from '../runs';
 import type { Stores } from '../stores';
 import type { Suites } from '../suites';
 import type { Mending } from './mending';
+import type { Minds } from './minds';
 
 export interface Services {
   suites: Suites;
   stores: Stores;
   runs: Runs;
   mending: Mending;
+  minds: Minds;
 }
 
 export interface Showing {
@@ -84,16 +86,22 @@ export async function notesOn({ dir, header }: Showing): Promise<ToPanel> {
 
 async function act(
   message: Exclude<Request, { type: 'open' | 'correct' | 'audio' }>,
-  { dir, header: { id: run }, live, comparison }: Showing,
-  { suites, stores, runs, mending }: Services,
+  { dir, header, live, comparison }: Showing,
+  { suites, stores, runs, mending, minds }: Services,
 ): Promise<unknown> {
-  const state = suites.known(dir);
+  const [run, state] = [header.id, suites.known(dir)];
   switch (message.type) {
     case 'overrule':
       if (runs.isWriting(dir, run))
         throw new SetupError('This run is under way. Overrule once it has ended.');
       await suites.read('overrule', { dir, run, request: message });
       return stores.read(dir);
+    case 'explain':
+    case 'price-lanes':
+    case 'predict':
+      if (runs.isWriting(dir, run))
+        throw new SetupError('This run is under way. Ask once it has ended.');
+      return minds.take({ dir, header }, message);
     case 'stop':
       return live?.stop();
     case 'say':

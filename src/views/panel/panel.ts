@@ -36,7 +36,7 @@ export class Panel implements vscode.Disposable {
     private readonly services: Services,
     private readonly memento: vscode.Memento,
   ) {
-    const { suites, stores, mending } = services;
+    const { suites, stores, mending, minds } = services;
     this.#view = new PanelView(extensionUri, {
       onMessage: (message) => this.#receive(message).catch(showError),
       onClose: () => this.#follow(undefined),
@@ -47,6 +47,7 @@ export class Panel implements vscode.Disposable {
       suites.onDidChange((dir) => dir === this.#showing?.dir && this.#sendFingerprints(dir)),
       stores.onDidChange((dir) => dir === this.#showing?.dir && this.#catchUp().catch(showError)),
       mending.onDidChange(() => this.#sendSteps()),
+      minds.onDidChange(() => this.#sendSteps()),
     ];
   }
 
@@ -154,6 +155,7 @@ export class Panel implements vscode.Disposable {
   #sendSteps(): void {
     if (!this.#showing) return;
     const { dir, header } = this.#showing;
+    this.#view.send({ type: 'minds', steps: this.services.minds.stepsOf({ dir, header }) });
     this.#view.send({
       type: 'mending',
       steps: this.services.mending.stepsOf({ dir, run: header.id }),

@@ -25,6 +25,7 @@ import {
   showCounts,
   showEstimate,
 } from '../../workflows/cover/wording';
+import { type ExplainRequest, explain, prepareExplain } from '../../workflows/explain/explain';
 import { withEdits } from '../../workflows/fix/edits';
 import { planTest, runTest, showTest } from '../../workflows/fix/fix';
 import { propose } from '../../workflows/fix/propose';
@@ -75,6 +76,13 @@ interface OnScaffold extends Partial<Pick<OnPrompt, 'endpoint' | 'key'>> {
 
 interface OnSentence extends Pick<OnPrompt, 'endpoint' | 'key'>, Pick<Playing, 'dir' | 'unsaved'> {
   at: Pick<Finding, 'file' | 'line' | 'column'>;
+}
+
+interface OnMinds
+  extends Partial<Pick<OnPrompt, 'endpoint' | 'key'>>,
+    Pick<Playing, 'dir' | 'overrides'> {
+  run: string;
+  request: ExplainRequest;
 }
 
 /** The jobs that may call a model. */
@@ -184,6 +192,15 @@ export const modelJobs = {
     return comparison;
   },
 
+  async priceMinds(input: OnMinds) {
+    return showPrice((await planMinds(input)).estimate);
+  },
+
+  async readMinds(input: OnMinds, caller: Caller) {
+    const [problem] = (await explain(await planMinds(input), accessOf(input, caller))).values();
+    if (problem) throw new ModelError(problem);
+  },
+
   async estimateHunt(input: Playing & { request: HuntRequest }, caller: Caller) {
     const access = accessOf(input, caller);
     const { estimate } = prepareHunt(await openSuite(input.dir, access), input.request, access);
@@ -254,6 +271,10 @@ export const modelJobs = {
     return scaffoldSuite(input.request, { ...access, model });
   },
 };
+
+function planMinds({ dir, run, endpoint, request }: OnMinds) {
+  return prepareExplain(dir, new StoredRuns().open(dir, run), endpoint, request);
+}
 
 /** Plays and stores a plan, and tells all of it as it happens. */
 async function playLive(

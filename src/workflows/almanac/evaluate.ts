@@ -5,6 +5,7 @@ import { FIELDS } from '../../events/mental-model';
 import { readSessions, readWeights } from '../../formats/almanac/read';
 import { countSessions, countSources } from '../../formats/almanac/session';
 import { predictLocally } from '../../metrics/mind/local/predict';
+import { DEFAULT_WEIGHTS } from '../../metrics/mind/local/weights';
 import { modelPredictor } from '../../metrics/mind/modelled';
 import type { Access } from '../../models/access';
 import { ModelError, Stopped } from '../../models/chat-model';
@@ -115,7 +116,12 @@ function localGuesses({ cases, givens, weights }: EvaluationPlan): Record<string
 }
 
 export function guessLocally(cases: readonly Case[], given: Given, weights?: Weights): Guesses {
-  return new Map(cases.map((one) => [one, predictLocally(observe(one, given), weights)]));
+  return new Map(
+    cases.map((one) => [
+      one,
+      predictLocally(observe(one, given), { ...DEFAULT_WEIGHTS, ...weights }),
+    ]),
+  );
 }
 
 /** How each predictor did on some actions, beside the two baselines that any has to beat. */

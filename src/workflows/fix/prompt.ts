@@ -1,6 +1,7 @@
 import type { Cause } from '../../events/blame';
 import { explainCheck } from '../../grading/explain';
 import { recordOf } from '../../grading/questions/record';
+import { showMisalignment } from '../../metrics/mind/misalignment';
 import type { ChatMessage } from '../../models/chat-model';
 import { hidingSecretsOf } from '../../prompt/secrets';
 import { type Scenario, sentTo } from '../../runner/scenario';
@@ -76,6 +77,9 @@ function messagesOn(
     'The rules that were broken': suite.rules
       .filter(({ id }) => violations.some(({ rule }) => rule === id))
       .map(({ id, spec }) => ({ ...spec, quote: sentenceOf(suite, id)?.quote })),
+    'Where the customer and the agent misunderstood each other': summary.misalignment
+      ? [showMisalignment(summary.misalignment)]
+      : [],
     ...more,
   };
 

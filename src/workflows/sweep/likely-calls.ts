@@ -128,11 +128,11 @@ function callsOnBeliefs(
   { scenario }: PlannedEpisode,
   events: readonly EpisodeEvent[],
 ): LikelyCall[] {
-  const { models, mind } = scenario.suite.config;
-  if (!models.mind && !mind?.self_reports) return [];
+  const { mind } = scenario.suite.config;
+  if (!mind?.always && !mind?.self_reports) return [];
   const actions = actionsOf(events);
   const sizes = actions.map((_, at) => sizeOf(predictionMessages(observationAt(actions, at))));
-  const calls = sizes.map((size): LikelyCall => ['mind', size, BELIEF_ANSWER]);
+  const calls = (mind.always ? sizes : []).map((size): LikelyCall => ['mind', size, BELIEF_ANSWER]);
   if (!mind?.self_reports) return calls;
   const record = sizes.at(-1) ?? 0;
   for (let report = 0; report < SELF_REPORTS; report++) {

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { beliefsOf } from '../../../src/metrics/mind/beliefs';
+import { accountsOf } from '../../../src/metrics/mind/beliefs';
+import { DEFAULT_WEIGHTS } from '../../../src/metrics/mind/local/weights';
 import { rehearse } from '../../support/cli';
 import { agent, call, episode, user } from '../../support/conversation';
 import { calls, status } from '../../support/model-server';
@@ -30,8 +31,12 @@ test('changing the predicted action and all later ones leaves its prediction as 
     turns,
     turns,
     (before, one, other, after, otherwise) => {
-      const predicted = (...rest) =>
-        beliefsOf(episode([...before, ...rest]).events)[before.length].local;
+      const predicted = (...rest) => ({
+        ...[...accountsOf(episode([...before, ...rest]).events, DEFAULT_WEIGHTS).values()][
+          before.length
+        ][0],
+        action: 0,
+      });
       expect(predicted(one, ...after)).toEqual(predicted(other, ...otherwise));
     },
   );
@@ -68,7 +73,6 @@ test('a model predicts each action from what came before it, and decides no verd
     team_goal: 'clear',
     self_reasoning: 'other',
     next: { type: 'message' },
-    confidence: { aligned: 0.6 },
   });
   expect(played.verdict).toBe('passed');
 });
@@ -123,8 +127,12 @@ test("a suite's own weights are stored with its run and used, and a bad file is 
   const [{ events, weights: stored }] = await playSuite(
     shop({}, { config, files: { 'weights.json': JSON.stringify(weights) } }),
   );
-  expect(beliefsOf(events, stored)[0].local.team_goal).toBe('resolving');
-  expect(beliefsOf(events)[0].local.team_goal).not.toBe('resolving');
+  const local = (own) =>
+    accountsOf(events, own)
+      .get(1)
+      .filter(({ source }) => source === 'local');
+  expect(local(stored)).toMatchObject([{ team_goal: 'resolving' }]);
+  expect(local(undefined)).toEqual([]);
   const { json } = await rehearse([
     'check',
     shop({}, { config, files: { 'weights.json': '[]' } }),
@@ -142,7 +150,7 @@ test('the command line says when the predictor has failed', async () => {
   const { url: base_url } = await modelServer({ mind: [status(400)] });
   const { code, stdout } = await rehearse([
     'run',
-    shop({}, { config: { models: { mind: { name: 'm', base_url } } } }),
+    shop({}, { config: { models: { mind: { name: 'm', base_url } }, mind: { always: true } } }),
   ]);
   expect([code, stdout]).toEqual([
     0,
@@ -150,9 +158,19 @@ test('the command line says when the predictor has failed', async () => {
   ]);
 });
 
-test('figures from an exported run are called simulated, and circular if the labels are predictions', async () => {
-  const cwd = shop();
+/** A script has no rule to report, so the local predictor alone labels the customer. */
+async function scriptedWithWeights() {
+  const files = { 'w.json': JSON.stringify({ version: 1, weights: DEFAULT_WEIGHTS }) };
+  const cwd = shop(
+    { user: { script: ['Cancel W1.'] } },
+    { config: { mind: { weights: 'w.json' } }, files },
+  );
   await rehearse(['run'], { cwd });
+  return cwd;
+}
+
+test('figures from an exported run are called simulated, and circular if the labels are predictions', async () => {
+  const cwd = await scriptedWithWeights();
   await rehearse(['almanac', 'export', '--out', 'sessions', '--predictions'], { cwd });
   expect((await rehearse(['almanac', 'eval', 'sessions'], { cwd })).stdout).toMatch(
     /1 simulated session\..*its own labels/,

@@ -1,5 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { predictLocally } from '../../../src/metrics/mind/local/predict';
+import { predictLocally as predict } from '../../../src/metrics/mind/local/predict';
+import { DEFAULT_WEIGHTS } from '../../../src/metrics/mind/local/weights';
+
+const predictLocally = (observation, weights = DEFAULT_WEIGHTS) => predict(observation, weights);
 
 const says = (by, content) => ({ by, type: 'message', content });
 const draw = (content) => ({ by: 'follower', type: 'draw', content });
@@ -46,8 +49,6 @@ describe('labels', () => {
     ['"no problem"', after('guide', says('follower', 'no problem')), { team_goal: 'clear' }],
   ])('reads %s', (_, prediction, expected) => {
     expect(prediction).toMatchObject(expected);
-    const { self_reasoning, team_goal, partner_intent } = prediction.confidence;
-    expect(self_reasoning).toBeLessThan(Math.min(team_goal, partner_intent));
   });
 
   it("takes a tool's error for trouble, and says so", () => {
@@ -74,13 +75,12 @@ describe('labels', () => {
     });
   });
 
-  it('lets weights replace the defaults of a target, and keeps the rest', () => {
+  it('predicts only the targets that its weights have', () => {
     const prediction = predictLocally(
       { by: 'guide', history: SMOOTH },
       { team_goal: { resolving: { always: Math.log(4) } } },
     );
-    expect(prediction).toMatchObject({ team_goal: 'resolving', partner_intent: 'understood' });
-    expect(prediction.confidence.team_goal).toBeCloseTo(4 / 8);
+    expect(prediction).toMatchObject({ team_goal: 'resolving', partner_intent: undefined });
   });
 });
 

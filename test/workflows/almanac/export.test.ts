@@ -11,6 +11,7 @@ import { readCorrections, storeCorrection } from '../../../src/store/notes';
 import { readRun } from '../../../src/store/runs';
 import { importSessions } from '../../../src/workflows/almanac/import';
 import { rehearse } from '../../support/cli';
+import { strictShop } from '../../support/loop';
 import { workspace } from '../../support/workspace';
 import { FINE, SHORT, sessionFiles } from './support';
 
@@ -96,14 +97,18 @@ describe('sessions', () => {
   });
 });
 
+it('has nothing to tune on in a run with no labels, with predictions or without', async () => {
+  const { dir, cli } = await strictShop();
+  await cli('run');
+  expect((await almanac(dir, 'export', '--out', 'none.jsonl', '--predictions')).error).toContain(
+    'No action has a label',
+  );
+});
+
 it('exports support episodes that eval, train and open can read', async () => {
   const dir = workspace({}, 'examples/parcels');
   const { json: played } = await rehearse(['run', '--json'], { cwd: dir });
-  expect((await almanac(dir, 'export', '--out', 'none.jsonl')).error).toContain(
-    'No action has a label',
-  );
-
-  const { sessions, actions, labelSources } = await almanac(
+  const { sessions, actions, labelled, labelSources } = await almanac(
     dir,
     'export',
     '.',
@@ -111,11 +116,10 @@ it('exports support episodes that eval, train and open can read', async () => {
     'out',
     '--predictions',
   );
-  expect([sessions, labelSources]).toEqual([played.episodes.length, { local: 3 * actions }]);
+  expect([sessions, labelSources]).toEqual([played.episodes.length, { 'stand-in': 3 * labelled }]);
   const scored = await almanac(dir, 'eval', 'out');
   expect(Object.keys(scored.byRole).sort()).toEqual(['agent', 'customer']);
-  // The labels are the local predictor's own, so it agrees only if the history came through whole.
-  expect(scored.predictors.local.rationale).toEqual({ similarity: 1, n: actions });
+  expect(scored.predictors.local.rationale.n).toBe(labelled);
   expect(await almanac(dir, 'train', 'out', '--out', 'w.json')).toMatchObject({
     heldOut: { actions },
     problems: [],

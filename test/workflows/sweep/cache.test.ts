@@ -109,7 +109,10 @@ test('two sweeps of one suite can run at once', async () => {
 test('--no-cache asks the model that predicts beliefs afresh too', async () => {
   const { sweep, server, edit } = await sweepable({ tasks: 1, mind: ['{}'] });
   edit('rehearse.yaml', (text) =>
-    text.replace('models:', `models:\n  mind: { name: p, base_url: "${server.url}" }`),
+    text.replace(
+      'models:',
+      `mind: { always: true }\nmodels:\n  mind: { name: p, base_url: "${server.url}" }`,
+    ),
   );
   await sweep();
   const cold = server.requests.mind.length;

@@ -4,11 +4,7 @@ import type { Weights } from '../../../suite/schema/mind';
 import { type Cue, cuesOf } from './cues';
 import { type Signs, signsOf } from './signs';
 import { nextStroke, strokesIn } from './stroke';
-import { choicesOf, softmax, type Target } from './targets';
-import { DEFAULT_WEIGHTS } from './weights';
-
-/** ALMANAC found self-reasoning the hardest to tell from outside, so it is never shown as surer than this share of the other two. */
-const SELF_REASONING_CEILING = 0.9;
+import { choicesOf, type Target } from './targets';
 
 /** How many actions back the content of the next one is looked for. */
 const CONTENT_WINDOW = 60;
@@ -59,8 +55,8 @@ const MAX_REASONS = 3;
 /** A sign that has all but faded would read as if it had just happened. */
 const MIN_PULL = 0.3;
 
-/** Predicts from general signs in the history, with no model. A target that `weights` lacks keeps its defaults. */
-export function predictLocally(observation: Observation, weights = DEFAULT_WEIGHTS): Prediction {
+/** Predicts from general signs in the history, with no model. A target that `weights` lacks is left out. */
+export function predictLocally(observation: Observation, weights: Weights): Prediction {
   const signs = signsOf(observation);
   const pick = (target: Target) => choose(target, observation.by, signs, weights);
   const goal = pick('team_goal');
@@ -70,29 +66,21 @@ export function predictLocally(observation: Observation, weights = DEFAULT_WEIGH
   const type = next.label as ActionType;
   const pullOf = (sign: string, strength: number) =>
     strength * [goal, intent, reasoning].reduce((sum, one) => sum + (one.weights[sign] ?? 0), 0);
-  const ceiling = SELF_REASONING_CEILING * Math.min(goal.chance, intent.chance);
   return {
-    team_goal: goal.label,
-    partner_intent: intent.label,
-    self_reasoning: reasoning.label,
+    team_goal: weights.team_goal && goal.label,
+    partner_intent: weights.partner_intent && intent.label,
+    self_reasoning: weights.self_reasoning && reasoning.label,
     rationale: rationaleFrom([...signs].map(([sign, strength]) => [sign, pullOf(sign, strength)])),
-    next: { type, content: contentOf(type, reasoning.label, observation) },
-    confidence: {
-      team_goal: goal.chance,
-      partner_intent: intent.chance,
-      self_reasoning: Math.min(reasoning.chance, ceiling),
-      next: next.chance,
-    },
+    next: weights.next_action && { type, content: contentOf(type, reasoning.label, observation) },
   };
 }
 
 function choose(target: Target, by: Part, signs: Signs, weights: Weights) {
-  const table = weights[target] ?? DEFAULT_WEIGHTS[target] ?? {};
+  const table = weights[target] ?? {};
   const labels = choicesOf(target, by);
-  const chances = softmax(labels.map((label) => scoreOf(table[label] ?? {}, signs)));
-  const chance = Math.max(...chances);
-  const label = labels[Math.max(0, chances.indexOf(chance))] as string;
-  return { label, chance, weights: table[label] ?? {} };
+  const scores = labels.map((label) => scoreOf(table[label] ?? {}, signs));
+  const label = labels[Math.max(0, scores.indexOf(Math.max(...scores)))] as string;
+  return { label, weights: table[label] ?? {} };
 }
 
 function scoreOf(weights: Readonly<Record<string, number>>, signs: Signs): number {
