@@ -27,6 +27,11 @@ export async function promptsIn(file: string, text: string): Promise<PromptFile[
   return found.length > 0 || isCode(file) ? found : [{ file, text }];
 }
 
+/** What is surely a prompt in a file of code, but cannot be read. */
+export async function skippedIn(file: string, text: string) {
+  return isCode(file) ? (await import('./embedded/read')).skippedParts(file, text) : [];
+}
+
 /** The prompt of that name, or else the file's only one. */
 export async function promptIn(
   file: string,
@@ -34,13 +39,17 @@ export async function promptIn(
   name?: string,
 ): Promise<PromptFile | Unread> {
   if (name !== undefined) return (await import('./embedded/read')).readPart(file, text, name);
-  const found = await promptsIn(file, text);
-  if (found.length < 2) return found[0] ?? { problem: noPromptIn(file) };
-  return {
-    problem: `${file} holds several prompts. Name one: ${listOf(found.map(nameOf), 'or')}.`,
-  };
+  if (!holdsParts(file)) return { file, text };
+  // The rest of a file of data may hold keys, so it is never taken whole.
+  const found = (await promptsIn(file, text)).filter(({ part }) => part);
+  const skipped = await skippedIn(file, text);
+  const names = [...found.map(nameOf), ...skipped.map((one) => `${file}#${one.name}`)];
+  if (names.length < 2) return found[0] ?? skipped[0] ?? { problem: noPromptIn(file) };
+  return { problem: `${file} holds several prompts. Name one: ${listOf(names, 'or')}.` };
 }
 
 export function noPromptIn(file: string): string {
+  if (holdsParts(file) && !isCode(file))
+    return `No prompt was found in ${file}. Name the path of its key, as in ${file}#agent.instructions.`;
   return `No prompt was found in ${file}. Name its variable, as in ${file}#NAME. If only running the code can give it, a suite can have "prompt: {command: …}".`;
 }

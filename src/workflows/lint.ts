@@ -1,14 +1,14 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { readTextFile } from '../base/input-file';
-import type { Finding } from '../base/text/finding';
+import { type Finding, warning } from '../base/text/finding';
 import { ANTHROPIC_URL, isSameServer, OPENAI_URL } from '../base/text/server-url';
 import { SetupError } from '../base/text/setup-error';
 import { count } from '../base/text/wording';
 import type { Access } from '../models/access';
 import { chooseReviewer, type Endpoint, type Overrides } from '../models/endpoints';
 import type { LintContext } from '../prompt/context';
-import { isCode, noPromptIn, promptsIn, splitName } from '../prompt/in-file';
+import { isCode, noPromptIn, promptsIn, skippedIn, splitName } from '../prompt/in-file';
 import type { PromptFile } from '../prompt/prompt';
 import { isWithin, projectOf } from '../suite/bounds';
 import { configIn, isPromptFile, kindOfFile, suiteAround } from '../suite/find';
@@ -42,7 +42,7 @@ export async function lintPaths(paths: readonly string[], access?: Access): Prom
   for (const path of paths) {
     const subjects = await subjectsAt(path, access !== undefined);
     // A shell's pattern names many files of code, of which only some need hold a prompt.
-    if (subjects.length === 0 && isCode(path)) bare.push(path);
+    if (isCode(path) && subjects.every(({ files }) => files.length === 0)) bare.push(path);
     else if (subjects.length === 0)
       throw new SetupError(`There is no suite, *.prompt.md or *.prompty in ${path}.`);
     for (const subject of subjects) {
@@ -54,8 +54,10 @@ export async function lintPaths(paths: readonly string[], access?: Access): Prom
         found.set(JSON.stringify(finding), finding);
     }
   }
-  if (bare.length === paths.length) throw new SetupError(bare.slice(0, 1).map(noPromptIn).join());
-  return [...found.values()];
+  if (bare.length < paths.length) return [...found.values()];
+  if (found.size === 0) throw new SetupError(bare.slice(0, 1).map(noPromptIn).join());
+  // To have read no prompt at all is no pass.
+  return [...found.values()].map((finding) => ({ ...finding, severity: 'error' }));
 }
 
 function findingsOf({ dir, files, context, loading, only }: Subject, remarks: Remark[]): Finding[] {
@@ -108,7 +110,11 @@ async function subjectsAt(typed: string, isReviewed: boolean): Promise<Subject[]
     .filter(({ text }) => !known.some((one) => one.text === text))
     .map((prompt) => [{ ...prompt, file: basename(path) }])
     .map((files) => ({ dir: dirname(path), files, context: {}, models, loading: [] }));
-  return [...inSuite, ...alone];
+  const skipped = name === undefined ? await skippedIn(path, readTextFile(path)) : [];
+  const loading = skipped.map((one) =>
+    warning(one.at, 'prompt', `The prompt "${one.name}" was not linted. ${one.problem}`),
+  );
+  return [...inSuite, ...alone, { dir: dirname(path), files: [], context: {}, models, loading }];
 }
 
 /** Windows and macOS find a path in any letter case, so each goes by its spelling on disk. */

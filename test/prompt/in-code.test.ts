@@ -138,6 +138,40 @@ describe('a source file on its own', () => {
     expect((await cli('lint', 'sums.ts', 'agent.ts')).code).toBe(1);
   });
 
+  test('has each prompt named that cannot be read', async () => {
+    const unread = 'sales = Agent(instructions="You sell our passes.".replace(a, b))\n';
+    const { cli } = cliIn({
+      'two.py': `A_PROMPT = "You are the first agent of this shop."\n${unread}`,
+      'one.py': unread,
+    });
+    const skipped = async (file) =>
+      (await cli('lint', file, '--json')).json.findings.filter(({ rule }) => rule === 'prompt');
+    expect(await skipped('two.py')).toMatchObject([
+      { line: 2, severity: 'warning', message: expect.stringContaining('"sales" was not linted') },
+    ]);
+    expect(await skipped('one.py')).toMatchObject([{ line: 1, severity: 'error' }]);
+    const { stderr } = await cli('init', 'tests', '--from', 'two.py');
+    expect(stderr).toContain('two.py#A_PROMPT or two.py#sales');
+  });
+
+  test('keeps the braces of a misspelt field in its quick fix', async () => {
+    const { cli } = cliIn({
+      'a.py': 'T = "You cancel orders for {compny}."\n',
+      'rehearse.yaml': 'version: 1\nprompt: a.py#T\nvariables: { company: Acme }\n',
+    });
+    const { findings } = (await cli('lint', '.', '--json')).json;
+    expect(findings.find(({ rule }) => rule === 'unfilled-variable').fix).toMatchObject({
+      title: 'Change to {company}',
+      text: 'company',
+    });
+  });
+
+  test('gives no suite if it is data in which no prompt is found', async () => {
+    const { cli } = cliIn({ 'a.yaml': 'api_key: abc\ntemplate: You are the bot of a shop.\n' });
+    const { code, stderr } = await cli('init', 'tests', '--from', 'a.yaml');
+    expect([code, stderr]).toEqual([2, expect.stringContaining('as in a.yaml#')]);
+  });
+
   test('gives a suite once one of its prompts is named', async () => {
     const { cwd, cli } = cliIn({ 'agent.ts': SOURCE });
     const { code, stderr } = await cli('init', 'tests', '--from', 'agent.ts');

@@ -1,8 +1,18 @@
 // Finds a prompt by its name in Python or JavaScript.
 import { locatorFor } from '../../base/text/finding';
 import { excerpt, listOf } from '../../base/text/wording';
-import { added, assignedBy, isMutated, valuesOf, type Work } from './evaluate';
+import {
+  added,
+  assignedBy,
+  followed,
+  formatted,
+  isMutated,
+  valuesOf,
+  type Work,
+  workOn,
+} from './evaluate';
 import { OR_COMMAND } from './part';
+import { seenOf } from './pieces';
 import {
   bindingsAt,
   bindingsIn,
@@ -25,34 +35,38 @@ import {
   type Node,
   syntaxError,
   Unreadable,
+  within,
 } from './syntax';
+import { goesInto, templatesOf } from './uses';
 
-/** Pieces, or twenty characters, for all the prompts of a file. */
-const MAX_WORK = 500_000;
 const MAX_HOPS = 50;
 const TEXT_NAME = /(?:prompt|instructions?|template|text)$/i;
+/** A schema that has a field for a prompt holds none. */
+const DESCRIBES = /(?:\.describe\(|\bdescription ?[=:])\s*$/;
+const FORMAT_PART = /\{\{|\}\}|\{[A-Za-z_][\w.]*(?:[!:][^{}]*)?\}|[{}]/g;
+
+type Uses = Record<'isFormatted' | 'isSent', ReturnType<typeof goesInto>>;
 
 export function codeReader(file: string, source: string, language: Language): Reader {
   const program = programOf(source, language);
   const [locate, embed] = [locatorFor(file, source), embedder(file, source)];
   const named = namesIn(program);
-  const budget = { left: MAX_WORK };
+  const { budget } = workOn(program);
+  const sent = program.sites.filter(
+    (site) => site.isSystem || (isPassed(site) && above(site.at, /^ArgList$/)),
+  );
+  const uses: Uses = {
+    isFormatted: goesInto(program, program.calls, templatesOf),
+    isSent: goesInto(
+      program,
+      sent.map(({ value }) => value),
+    ),
+  };
   return {
     read(name) {
       const sites = named.get(name.replace(/\[(\d+)\]/g, '.$1'));
-      const work: Work = {
-        program,
-        literals: [],
-        starts: [],
-        steps: [],
-        read: [],
-        formatted: false,
-        runs: 0,
-        depth: 0,
-        budget,
-      };
       try {
-        if (sites) return embed({ name, ...readSite(work, name, sites) });
+        if (sites) return embed({ name, ...readSite(workOn(program, budget), name, sites, uses) });
         const [binding] = bindingsIn(program, program.tree.topNode, name);
         if (binding) throw unknown(program, binding.target);
         if (program.errors[0]) throw syntaxError(program.source, program.errors[0]);
@@ -65,10 +79,18 @@ export function codeReader(file: string, source: string, language: Language): Re
     candidates() {
       const best = new Map<Site, string>();
       for (const [name, [site, other]] of named)
-        if (site && !other && !best.has(site) && isLikely(program, site)) best.set(site, name);
+        if (site && (!other || other.binding) && !best.has(site) && isLikely(program, site))
+          best.set(site, name);
       return [...best]
         .sort(([a], [b]) => Number(!a.binding) - Number(!b.binding))
-        .map(([site, name]) => ({ name, isPassed: isPassed(site) }));
+        .map(([site, name]) => {
+          const prose = proseIn(program, site);
+          return {
+            name,
+            isPassed: isPassed(site),
+            prose: prose && { start: prose.from, end: prose.to },
+          };
+        });
     },
     names: () => [...named.keys()],
   };
@@ -84,6 +106,25 @@ function isLikely({ source }: Program, site: Site): boolean {
   const call = above(site.at, /^(?:Call|New)Expression$/);
   const callee = call ? source.slice(call.from, call.getChild('ArgList')?.from) : '';
   return /agent|assistant/i.test(callee + site.path.slice(Math.max(0, site.owner - 1)).join());
+}
+
+/** The first literal of several words, at a place that is surely a prompt's. */
+function proseIn(program: Program, site: Site): Node | undefined {
+  const isNamed =
+    /.prompt$|instructions?$/i.test(site.path.at(-1) ?? '') || site.path.at(-1) === 'PROMPT';
+  if (!isPassed(site) && !isNamed) return undefined;
+  try {
+    const { node } = followed(workOn(program), site.value);
+    const isProse = (one: Node) =>
+      /\S\s+\S+\s+\S|[^\0-\u0dff]{12}/.test(codeOf(one, program.source)) &&
+      !DESCRIBES.test(program.source.slice(Math.max(0, one.from - 60), one.from));
+    // The strings of a function may be its documentation or its errors.
+    if (/Function|Method|Class|^Property$/.test(node.name)) return undefined;
+    return within(node, /^(?:Format|Template)?String$/).find(isProse);
+  } catch (thrown) {
+    if (thrown instanceof Unreadable) return undefined;
+    throw thrown;
+  }
 }
 
 /** Each name with what it may mean. The names of one site come in the order of preference. */
@@ -146,7 +187,7 @@ function unknown(program: Program, node: Node): Unreadable {
   return new Unreadable(`"${code}" ${cause}, or ${OR_COMMAND}.`, node);
 }
 
-function readSite(work: Work, name: string, sites: Site[]) {
+function readSite(work: Work, name: string, sites: Site[], uses: Uses) {
   const { program } = work;
   const [site, other] = sites;
   if (!site) throw new Unreadable(`"${name}" is empty.`);
@@ -182,15 +223,22 @@ function readSite(work: Work, name: string, sites: Site[]) {
   work.read.push(above(value, /Statement$|Declaration$/) ?? value);
   const keys = [site.at];
   let last = site.at;
+  let isTemplate = uses.isFormatted(value, binding && path.at(-1));
   for (let hops = 0; nodes?.length === 1 && nodes[0] && hops < MAX_HOPS; hops++) {
     last = nodes[0];
     const expr = glance(program, last);
+    const [template] =
+      expr.kind === 'call' &&
+      /Template(?:\.from_?[tT]emplate)?$/.test(pathOf(program, expr.callee).join('.'))
+        ? templatesOf(work, last)
+        : [];
     const inner =
       expr.kind === 'function'
         ? expr.result
         : expr.kind === 'group'
           ? expr.of
-          : unwrapped(work, expr);
+          : (template ?? unwrapped(work, expr, keys));
+    isTemplate ||= !!template;
     const next = inner ? [inner] : valuesOf(work, last);
     if (!next) break;
     const declared = expr.kind === 'name' && bindingsAt(program, expr.name, last)[0]?.target;
@@ -198,7 +246,7 @@ function readSite(work: Work, name: string, sites: Site[]) {
     nodes = next;
   }
   checkSyntax(work);
-  const pieces = added(work, nodes);
+  let pieces = added(work, nodes);
   checkSyntax(work);
   if (
     !pieces ||
@@ -206,6 +254,15 @@ function readSite(work: Work, name: string, sites: Site[]) {
     (pieces.some(({ hole }) => hole) && pieces.every(({ hole, text }) => hole || !text.trim()))
   )
     throw unknown(program, /^(?:Function|Class)De/.test(last.name) ? site.at : last);
+  // Where the file does not show what becomes of it, fields beside doubled braces tell.
+  const braces = Array.from(pieces.map(seenOf).join('').match(FORMAT_PART) ?? []);
+  isTemplate ||=
+    !work.formatted &&
+    !uses.isSent(value) &&
+    braces.includes('{{') &&
+    braces.some(({ length }) => length > 2) &&
+    braces.every(({ length }) => length > 1);
+  if (isTemplate) pieces = formatted(work, last, pieces);
   // An edit to a constant that the prompt has twice would show twice.
   const counts = new Map<number | undefined, number>();
   for (const start of work.starts) tally(counts, start);
@@ -214,12 +271,11 @@ function readSite(work: Work, name: string, sites: Site[]) {
   const lineStart = program.source.lastIndexOf('\n', keys[0]?.from) + 1;
   const host = program.tree.resolveInner(lineStart, 0);
   const inText = /String|Comment|JSX(?:Text|Element)/.test(host.name);
-  const { literals, steps, formatted } = work;
   return {
     pieces,
-    literals,
-    steps,
-    formatted,
+    literals: work.literals,
+    steps: work.steps,
+    formatted: work.formatted,
     keys,
     comment: inText ? undefined : program.language.comment,
   };
@@ -252,8 +308,14 @@ function checkSyntax({ program, read: all }: Work): void {
   throw syntaxError(program.source, unclosed ?? error);
 }
 
-/** The string that a call such as `SystemMessage("…")` only wraps. */
-function unwrapped({ program }: Work, expr: Expr): Node | undefined {
+/** The string that a call such as `SystemMessage("…")` only wraps, or a list of one block of text. */
+function unwrapped({ program }: Work, expr: Expr, names: Node[]): Node | undefined {
+  if (expr.kind === 'list') {
+    const [first, more] = expr.items.map((item) => glance(program, item));
+    const mayGrow = names.some((name) => program.uses.has(`${codeOf(name, program.source)}.`));
+    if (first?.kind !== 'object' || more || mayGrow) return undefined;
+    return first.entries.find(({ key }) => key === 'text')?.value;
+  }
   if (expr.kind !== 'call' || expr.args.length + expr.entries.length !== 1) return undefined;
   const name = pathOf(program, expr.callee).join('.');
   const wraps = SYSTEM_WRAPPER.test(name) || /(?:Template(?:\.from_?[tT]emplate)?)$/.test(name);

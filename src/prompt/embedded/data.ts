@@ -1,6 +1,7 @@
 // Finds a prompt by its path in YAML or JSON.
 import { isAlias, isMap, isScalar, isSeq, parseDocument, type Scalar } from 'yaml';
 import { locatorFor } from '../../base/text/finding';
+import { OR_COMMAND } from './part';
 import type { Literal, Piece } from './pieces';
 import { embedder, isPromptKey, isPromptName, type Reader } from './reader';
 
@@ -86,7 +87,10 @@ export function dataReader(file: string, source: string): Reader {
       const [error] = document.errors;
       if (error)
         return {
-          problem: `Line ${locate(...error.pos).line} has a syntax error: ${error.message}.`,
+          problem:
+            error.code === 'MULTIPLE_DOCS'
+              ? `${file} holds several YAML documents, and a prompt is read only from a file of one. Move it to a file of its own, or ${OR_COMMAND}.`
+              : `Line ${locate(...error.pos).line} has a syntax error: ${error.message}.`,
           at: locate(...error.pos),
         };
       let member: Member | undefined = { key: '', at: null, value: document.contents };

@@ -34,6 +34,7 @@ interface Anchor {
 const MAX_INLINED = 200;
 const MAX_ATTEMPTS = 16;
 const MAX_EDITS = 50;
+const FIELD = /(?<!\{)\{\w[\w.]*(?:[!:][^{}\s]*)?\}/g;
 
 const shown = ({ text }: Piece) => text;
 
@@ -41,7 +42,23 @@ export function wordsOf(part: Part, text: string): string[] {
   return text.match(RegExp(`${holePattern(part)}|[\\p{L}\\p{N}]+|[^]`, 'gu')) ?? [];
 }
 
-export function planFor({ text: old, part }: Embedded, span: Span, text: string): Plan | undefined {
+/** Code that is not seen may fill a string's `{name}` or `%s`, and would fail on one more brace or `%`. */
+export function mayBreak({ text: old, part }: Embedded, next: string): boolean {
+  const unescaped = part.pieces.filter(
+    ({ hole, literal = -1 }) => !hole && !part.literals[literal]?.braces,
+  );
+  const percents = (text: string) => text.match(/%(?:\(\w*\))?[-+.\d]*.?/gs)?.join();
+  if (/%(?:\(\w+\)|[-+.\d]*[sdifr])/.test(old) && percents(old) !== percents(next)) return true;
+  const adds = (a: string, b: string) => b.split(/[{}]/).length > a.split(/[{}]/).length;
+  return (
+    textOf(unescaped).search(FIELD) >= 0 &&
+    (adds(old, next) || adds(old.replace(FIELD, ''), next.replace(FIELD, '')))
+  );
+}
+
+export function planFor(e: Embedded, span: Span, text: string): Plan | undefined {
+  const { text: old, part } = e;
+  if (mayBreak(e, old.slice(0, span.start) + text + old.slice(span.end))) return undefined;
   const change = narrowed(part, old, { ...span, text });
   if (change.start === change.end && !change.text) return { edits: [], pieces: part.pieces };
   const [literal] = part.literals;

@@ -18,14 +18,14 @@ export function inCode(text: string, literal: Literal, isLast: boolean): string 
   const ending =
     close.length === 3
       ? RegExp(`${quote}(?=${quote}{2}${isLast ? `|${quote}?$` : ''})`, 'g')
-      : RegExp(quote === '`' ? '`|\\$(?=\\{)' : quote, 'g');
+      : RegExp(quote === '`' ? `\`|\\$(?=\\{${literal.braces ? '|$' : ''})` : quote, 'g');
   const escaped = (plain: string) => {
     const long = plain.replace(ending, '\\$&').replace(UNSEEN, unicode);
     return isLong ? long : long.replaceAll('\n', '\\n').replaceAll('\t', '\\t');
   };
   if (!literal.raw) return escaped(braced.replaceAll('\\', '\\\\'));
   if (literal.raw === 'tag')
-    return text.includes('\\') || text.match(UNSEEN) ? undefined : escaped(text);
+    return text.includes('\\') || text.match(UNSEEN) ? undefined : escaped(braced);
   return escaped(braced) === braced && !/\\(?:$|[{}])/.test(braced) ? braced : undefined;
 }
 

@@ -16,6 +16,7 @@ import {
   type Binding,
   codeOf,
   type Expr,
+  keyOf,
   type Node,
   plainText,
   type Quoted,
@@ -30,6 +31,8 @@ export interface Work {
   steps: Step[];
   /** All that was read, and so must be free of syntax errors. */
   read: Node[];
+  /** The key of each node that was worked out. */
+  seen: Set<string>;
   formatted: boolean;
   runs: number;
   depth: number;
@@ -46,6 +49,12 @@ const MAX_DEPTH = 200;
 const PROSE = /\S\s+\S+\s+\S+\s+\S/;
 const FIELD = /\{\{|\}\}|\{((?:[^{}]|\{[^{}]*\})*)\}|[{}]/g;
 
+/** The budget is in pieces, or twenty characters. */
+export function workOn(program: Program, budget = { left: 500_000 }): Work {
+  const lists = { literals: [], starts: [], steps: [], read: [] };
+  return { program, ...lists, seen: new Set(), formatted: false, runs: 0, depth: 0, budget };
+}
+
 function spend(work: Work, amount: number, at: Node): void {
   work.budget.left -= amount;
   if (work.budget.left < 0 || work.depth > MAX_DEPTH)
@@ -57,6 +66,7 @@ function spend(work: Work, amount: number, at: Node): void {
 
 export function evaluate(work: Work, node: Node, run = work.runs++): Value {
   work.depth++;
+  work.seen.add(keyOf(node));
   spend(work, 1, node);
   const value = valueOfExpr(work, node, run);
   spend(work, value?.length ?? 0, node);
@@ -313,7 +323,9 @@ function joined(work: Work, list: Node, separator: Node | undefined): Value {
   const { node, names } = followed(work, list);
   const expr = glance(work.program, node);
   // Any other use of a list may add to it.
-  const isShared = names.some((name) => usesOf(work.program, name) > 1);
+  const isShared = names.some(
+    (name) => usesOf(work.program, name) > (work.program.uses.get(`join ${name}`) ?? 1),
+  );
   const between: Value = separator ? evaluate(work, separator) : [{ text: ',', from: 0, to: 0 }];
   if (expr.kind !== 'list' || isShared || !between || between.some((piece) => piece.hole))
     return undefined;
@@ -326,7 +338,9 @@ function joined(work: Work, list: Node, separator: Node | undefined): Value {
   });
 }
 
-function formatted(work: Work, node: Node, template: Piece[], { args, entries }: Call): Piece[] {
+/** Without the call, every field is a hole. */
+export function formatted(work: Work, node: Node, template: Piece[], call?: Call): Piece[] {
+  const { args = [], entries = [] } = call ?? {};
   work.formatted = true;
   const guard: Step = { kind: 'without', chars: '{}', by: 'format' };
   const pieces = template.some(({ hole }) => hole)
@@ -355,12 +369,8 @@ function formatted(work: Work, node: Node, template: Piece[], { args, entries }:
     const arg =
       index === undefined ? entries.find((entry) => entry.key === key)?.value : args[index];
     const isSpread = entries.some((entry) => entry.key === undefined);
-    if (
-      inside === undefined ||
-      code.includes('\ufffc') ||
-      (!arg && !isSpread) ||
-      (isSpread && index !== undefined)
-    )
+    const isGiven = isSpread ? index === undefined : arg || !call;
+    if (inside === undefined || code.includes('\ufffc') || !isGiven || /[\s"']/.test(key))
       throw new Unreadable(
         `format has no value for ${excerpt(code, 40)}. A brace that is meant as text is written twice.`,
         place,
@@ -368,7 +378,7 @@ function formatted(work: Work, node: Node, template: Piece[], { args, entries }:
     const known = arg && !rest ? evaluate(work, arg) : undefined;
     const name =
       (arg && dottedName(work, arg)) ??
-      (arg && index !== undefined ? codeOf(arg, work.program.source) : key);
+      (arg && index !== undefined ? codeOf(arg, work.program.source) : key || `${index}`);
     const value =
       arg && known
         ? known.map(({ literal, ...piece }) => ({ ...piece, via: { start: from, end: to } }))

@@ -13,6 +13,7 @@ import {
   type Language,
   listOf,
   type Node,
+  negativeOf,
   numbered,
   partsOf,
   plainText,
@@ -74,6 +75,8 @@ function exprOf(node: Node, source: string, raw?: Literal['raw']): Expr {
       return { kind: 'name', name: codeOf(node, source) };
     case 'BinaryExpression':
       return /^(?:as|satisfies)$/.test(second?.name ?? '') ? group(first) : sumOf(node, source);
+    case 'UnaryExpression':
+      return negativeOf(node, source, second?.name === 'Number' ? exprOf(second, source) : UNKNOWN);
     case 'ParenthesizedExpression':
       return group(second);
     case 'PrefixCast':

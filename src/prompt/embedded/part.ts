@@ -85,6 +85,12 @@ export function ignoreEdit({ part: { ignoreAt } }: Embedded, rule: string): Sour
   return ignoreAt && { location: ignoreAt.location, text: ignoreAt.before + rule + ignoreAt.after };
 }
 
+/** A value as the language of the file writes it into a string. */
+export function textFor(file: string, value: boolean | null): string {
+  if (!/\.py$/i.test(file)) return String(value);
+  return value === null ? 'None' : value ? 'True' : 'False';
+}
+
 export function fillHoles(
   e: Embedded,
   valueFor: (name: string) => string | undefined,
@@ -95,7 +101,7 @@ export function fillHoles(
   for (const { hole, ...piece } of pieces) {
     const text = hole ? valueFor(hole) : piece.text;
     if (text === undefined) {
-      const problem = `Only the running program knows the value of "${hole}". Give it under "variables", or ${OR_COMMAND}.`;
+      const problem = `Only running the code gives the value of ${JSON.stringify(hole)}. Give it under "variables" by exactly that name, as a text or a number, or ${OR_COMMAND}.`;
       return { problem, at: placeOf(e, piece.from, piece.to) };
     }
     filled.push({ ...piece, text });

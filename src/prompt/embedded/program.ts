@@ -22,9 +22,10 @@ export interface Program {
   mutated: Set<string>;
   /** How often each member is assigned, by its whole path. */
   assigned: Map<string, number>;
-  /** How often each name is used, and as `name.` how often for a member. */
+  /** How often each name is used, as `name.` how often for a member, and as `join name` to be joined. */
   uses: Map<string, number>;
   errors: Node[];
+  calls: Node[];
   sites: Site[];
 }
 
@@ -51,7 +52,7 @@ const SYSTEM_ROLE = /^["'`](?:system|developer)["'`]$/;
 const CONTAINER = /^(?:Call|New|Object|Dictionary|Array|Tuple)Expression$/;
 
 export const SYSTEM_WRAPPER =
-  /(?:^|\.)(?:System|Developer)\w*(?:\.from_?[tT]emplate)?$|Message\.(?:from_)?system$/;
+  /(?:^|\.)(?:System|Developer)(?!Error|Exit)\w*(?:\.from_?[tT]emplate)?$|Message\.(?:from_)?system$/;
 
 export function programOf(source: string, language: Language): Program {
   const tree = language.parse(source);
@@ -71,6 +72,7 @@ export function programOf(source: string, language: Language): Program {
     assigned: new Map(),
     uses: new Map(),
     errors: [],
+    calls: [],
     sites: [],
   };
   const assigned: Binding[] = [];
@@ -162,6 +164,11 @@ function keyedIn(program: Program, node: Node) {
   if (expr.kind !== 'object' && expr.kind !== 'call') return [];
   const callee = expr.kind === 'call' ? pathOf(program, expr.callee) : undefined;
   const [first] = expr.kind === 'call' ? expr.args : [];
+  if (callee) program.calls.push(node);
+  if (callee?.at(-1) === 'join') {
+    const [list] = first && program.language.syntax === 'python' ? pathOf(program, first) : callee;
+    tally(program.uses, `join ${list}`);
+  }
   if (MUTATOR.test(callee?.at(-1) ?? '')) program.mutated.add(`${callee?.[0]}.*`);
   if (first && callee?.join('.') === 'Object.assign')
     program.mutated.add(`${pathOf(program, first)?.[0]}.*`);

@@ -14,6 +14,7 @@ import {
   type Language,
   listOf,
   type Node,
+  negativeOf,
   numbered,
   partsOf,
   plainText,
@@ -90,6 +91,8 @@ function exprOf(node: Node, source: string): Expr {
       return { kind: 'sum', items: children };
     case 'BinaryExpression':
       return sumOf(node, source);
+    case 'UnaryExpression':
+      return negativeOf(node, source, second?.name === 'Number' ? exprOf(second, source) : UNKNOWN);
     case 'ParenthesizedExpression':
       return second && children.length === 3 ? { kind: 'group', of: second } : UNKNOWN;
     case 'ArrayExpression':

@@ -1,10 +1,11 @@
 // Reads prompts out of source files, which are parsed and never run.
 import { diffArrays } from 'diff';
+import { type Location, locatorFor } from '../../base/text/finding';
 import { nearest, suggestion } from '../../base/text/suggest';
 import { listOf } from '../../base/text/wording';
 import { codeReader } from './code';
 import { dataReader } from './data';
-import { planFor, wordsOf } from './edit';
+import { mayBreak, planFor, wordsOf } from './edit';
 import { javascript } from './javascript';
 import { type Embedded, holdsParts } from './part';
 import { PYTHON } from './python';
@@ -58,6 +59,23 @@ export function findParts(file: string, source: string): Embedded[] {
   return 'problem' in found ? [] : found;
 }
 
+/** The prompts that `findParts` leaves out because they cannot be read. */
+export function skippedParts(file: string, source: string) {
+  const skipped = new Map<number, { name: string; problem: string; at: Location }>();
+  const locate = locatorFor(file, source);
+  reading(file, source, (reader) => {
+    const candidates = reader.candidates().slice(0, MAX_CANDIDATES);
+    const all = candidates.map((one) => ({ ...one, e: reader.read(one.name) }));
+    const pieces = all.flatMap(({ e }) => (e && 'part' in e ? e.part.pieces : []));
+    for (const { name, prose, e } of all) {
+      if (!prose || !e || 'part' in e || skipped.has(prose.start)) continue;
+      if (pieces.some(({ from, to }) => prose.start < from && to < prose.end)) continue;
+      skipped.set(prose.start, { name, problem: e.problem, at: locate(prose.start, prose.end) });
+    }
+  });
+  return [...skipped.values()];
+}
+
 function promptsIn(reader: Reader): Embedded[] {
   const found = reader
     .candidates()
@@ -95,6 +113,7 @@ function promptsIn(reader: Reader): Embedded[] {
 
 /** The whole source in which the prompt reads `text`, or nothing if no such edit is certain. */
 export function rewritten(source: string, e: Embedded, text: string): string | undefined {
+  if (mayBreak(e, text)) return undefined;
   const whole = [{ start: 0, end: e.text.length, text }];
   for (const changes of [changesBetween(e, text), whole]) {
     let now: { source: string; e: Embedded } | undefined = changes && { source, e };

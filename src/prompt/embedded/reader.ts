@@ -1,5 +1,5 @@
 // What the readers of code and of data have in common.
-import { type Location, locatorFor } from '../../base/text/finding';
+import { type Location, locatorFor, type Span } from '../../base/text/finding';
 import { inWords } from '../../base/text/wording';
 import { type Embedded, type Part, textOf } from './pieces';
 
@@ -11,8 +11,11 @@ export interface Problem {
 export interface Reader {
   /** Nothing if the file has no such name. */
   read(name: string): Embedded | Problem | undefined;
-  /** What may be prompts, best names first. A key or a role marks those that are `isPassed`. */
-  candidates(): { name: string; isPassed: boolean }[];
+  /**
+   * What may be prompts, best names first. A key or a role marks those that are `isPassed`.
+   * One with `prose` is surely a prompt, and has words there.
+   */
+  candidates(): { name: string; isPassed: boolean; prose?: Span }[];
   /** Every name, for a hint. */
   names(): string[];
 }

@@ -131,6 +131,12 @@ export function sumOf(node: Node, source: string): Expr {
   return items.length > 0 ? { kind: 'sum', items: [rest, ...items.reverse()] } : UNKNOWN;
 }
 
+/** As in `-5`, given what the number alone is. */
+export function negativeOf(node: Node, source: string, number: Expr): Expr {
+  const isNegative = source[node.from] === '-' && number.kind === 'number' && +number.text > 0;
+  return isNegative ? { kind: 'number', text: `-${number.text}` } : UNKNOWN;
+}
+
 export function listOf(node: Node): Expr {
   const items = itemsOf(node);
   return items.every(({ length }) => length === 1)

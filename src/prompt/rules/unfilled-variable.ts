@@ -22,7 +22,15 @@ export const unfilledVariable: Rule = {
 /** Code and templates fill themselves, and tell what they lack when they do. */
 function unfilledOf(source: PromptSource, variables: readonly string[]): Unfilled[] {
   if (source.part?.formatted) return [];
-  if (!isRendered(source)) return unfilledIn(source.body, variables);
+  if (!isRendered(source))
+    return unfilledIn(source.body, variables).map((one) => {
+      const { kind, name, start, end, message, meant = '' } = one;
+      const guess = meant.slice(2, -2);
+      if (!source.part || kind !== 'single' || !variables.includes(guess)) return one;
+      // The program that fills this string knows only its own spelling.
+      const alike = source.body.slice(start, end).replace(name, () => guess);
+      return { ...one, meant: alike, message: message.replace(meant, () => alike) };
+    });
   return findPlaceholders(source.body)
     .filter(({ kind, name }) => kind === 'single' && variables.includes(name))
     .filter(({ start }) => source.body[start - 1] !== '{')
