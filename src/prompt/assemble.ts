@@ -1,8 +1,8 @@
 // From a prompt's files to the text that the agent is sent.
 
-import type { JsonObject } from '../base/data/json';
+import { type JsonObject, valueAt } from '../base/data/json';
 import { error, type Finding, warning } from '../base/text/finding';
-import { fillHoles } from './embedded/part';
+import { fillHoles, textFor } from './embedded/part';
 import { fill } from './placeholders';
 import {
   endOfSystemText,
@@ -30,6 +30,8 @@ export interface Filling extends Values {
 }
 
 export const NO_VALUES: Values = { variables: {}, typed: {} };
+
+const FORMAT_PART = /\{\{|\}\}|\{([\w.]+)\}/g;
 
 /** These comments are for the linter, and no model should read them. */
 const IGNORE_COMMENT = / ?<!--[ \t]*rehearse-ignore[^>]*-->/g;
@@ -67,15 +69,33 @@ function exactText(
 ): string | undefined {
   const { file, text, part, printed } = prompt;
   const { variables, builtIn } = filling;
-  if (printed || (part && !part.formatted)) return fill(text, variables, builtIn);
+  if (part && !part.formatted)
+    return asFormatted(text, variables) ?? fill(text, variables, builtIn);
+  if (printed) return fill(text, variables, builtIn);
   if (!part && !isRendered(prompt)) return undefined;
-  const known = new Map(Object.entries(variables));
+  const textOf = (name: string) => {
+    const value = valueAt(filling.typed, name.split('.'));
+    if (value === null || typeof value === 'boolean') return textFor(file, value);
+    return Object.hasOwn(variables, name) ? variables[name] : undefined;
+  };
   const made = part
-    ? fillHoles({ file, text, part }, (name) => known.get(name))
+    ? fillHoles({ file, text, part }, textOf)
     : rendered(prompt, files, filling, findings);
   if ('text' in made) return made.text;
   findings.push(error(made.at, 'prompt', made.problem));
   return undefined;
+}
+
+/** A string whose fields all have values, beside doubled braces, is one that some other file gives to `format`. */
+function asFormatted(text: string, variables: Variables): string | undefined {
+  const names = Array.from(text.matchAll(FORMAT_PART), ([, name]) => name ?? []).flat();
+  const isFormat =
+    text.includes('{{') &&
+    names.length > 0 &&
+    names.every((name) => Object.hasOwn(variables, name)) &&
+    !/[{}]/.test(text.replace(FORMAT_PART, ''));
+  if (!isFormat) return undefined;
+  return text.replace(FORMAT_PART, (braces, name) => variables[name] ?? braces.slice(1));
 }
 
 function rendered(

@@ -229,3 +229,14 @@ test.each(['utf8', 'utf16le'])(
     expect(readFileSync(join(dir, 'a.py'))).toEqual(saved('Ask.'));
   },
 );
+
+test.each([
+  ['P = "For {who}: {{a: 1}}"', {}, 'For {who}: {{a: 1}}'],
+  ['P = "For {who}: {{a: 1}}"', { who: 'Ada' }, 'For Ada: {a: 1}'],
+  ['P = f"VIP: {vip}, on {now}"', { vip: true, now: 'Monday' }, 'VIP: True, on Monday'],
+])('%s with %j is sent as %j', async (source, variables, sent) => {
+  const config = { prompt: 'a.py#P', variables };
+  const { server, cli } = await strictShop({ config, files: { 'a.py': source } });
+  await cli('run');
+  expect(server.requests.agent[0].messages[0].content).toBe(sent);
+});

@@ -12,7 +12,6 @@ import {
   workOn,
 } from './evaluate';
 import { OR_COMMAND } from './part';
-import { seenOf } from './pieces';
 import {
   bindingsAt,
   bindingsIn,
@@ -37,36 +36,25 @@ import {
   Unreadable,
   within,
 } from './syntax';
-import { goesInto, templatesOf } from './uses';
+import { formattedIn, templatesOf } from './uses';
 
 const MAX_HOPS = 50;
 const TEXT_NAME = /(?:prompt|instructions?|template|text)$/i;
 /** A schema that has a field for a prompt holds none. */
 const DESCRIBES = /(?:\.describe\(|\bdescription ?[=:])\s*$/;
-const FORMAT_PART = /\{\{|\}\}|\{[A-Za-z_][\w.]*(?:[!:][^{}]*)?\}|[{}]/g;
-
-type Uses = Record<'isFormatted' | 'isSent', ReturnType<typeof goesInto>>;
 
 export function codeReader(file: string, source: string, language: Language): Reader {
   const program = programOf(source, language);
   const [locate, embed] = [locatorFor(file, source), embedder(file, source)];
   const named = namesIn(program);
   const { budget } = workOn(program);
-  const sent = program.sites.filter(
-    (site) => site.isSystem || (isPassed(site) && above(site.at, /^ArgList$/)),
-  );
-  const uses: Uses = {
-    isFormatted: goesInto(program, program.calls, templatesOf),
-    isSent: goesInto(
-      program,
-      sent.map(({ value }) => value),
-    ),
-  };
+  const isFormatted = formattedIn(program);
   return {
     read(name) {
       const sites = named.get(name.replace(/\[(\d+)\]/g, '.$1'));
       try {
-        if (sites) return embed({ name, ...readSite(workOn(program, budget), name, sites, uses) });
+        if (sites)
+          return embed({ name, ...readSite(workOn(program, budget), name, sites, isFormatted) });
         const [binding] = bindingsIn(program, program.tree.topNode, name);
         if (binding) throw unknown(program, binding.target);
         if (program.errors[0]) throw syntaxError(program.source, program.errors[0]);
@@ -187,7 +175,12 @@ function unknown(program: Program, node: Node): Unreadable {
   return new Unreadable(`"${code}" ${cause}, or ${OR_COMMAND}.`, node);
 }
 
-function readSite(work: Work, name: string, sites: Site[], uses: Uses) {
+function readSite(
+  work: Work,
+  name: string,
+  sites: Site[],
+  isFormatted: ReturnType<typeof formattedIn>,
+) {
   const { program } = work;
   const [site, other] = sites;
   if (!site) throw new Unreadable(`"${name}" is empty.`);
@@ -223,7 +216,7 @@ function readSite(work: Work, name: string, sites: Site[], uses: Uses) {
   work.read.push(above(value, /Statement$|Declaration$/) ?? value);
   const keys = [site.at];
   let last = site.at;
-  let isTemplate = uses.isFormatted(value, binding && path.at(-1));
+  let isTemplate = isFormatted(value, binding && path.at(-1));
   for (let hops = 0; nodes?.length === 1 && nodes[0] && hops < MAX_HOPS; hops++) {
     last = nodes[0];
     const expr = glance(program, last);
@@ -254,14 +247,6 @@ function readSite(work: Work, name: string, sites: Site[], uses: Uses) {
     (pieces.some(({ hole }) => hole) && pieces.every(({ hole, text }) => hole || !text.trim()))
   )
     throw unknown(program, /^(?:Function|Class)De/.test(last.name) ? site.at : last);
-  // Where the file does not show what becomes of it, fields beside doubled braces tell.
-  const braces = Array.from(pieces.map(seenOf).join('').match(FORMAT_PART) ?? []);
-  isTemplate ||=
-    !work.formatted &&
-    !uses.isSent(value) &&
-    braces.includes('{{') &&
-    braces.some(({ length }) => length > 2) &&
-    braces.every(({ length }) => length > 1);
   if (isTemplate) pieces = formatted(work, last, pieces);
   // An edit to a constant that the prompt has twice would show twice.
   const counts = new Map<number | undefined, number>();

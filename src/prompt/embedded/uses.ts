@@ -30,16 +30,12 @@ export function templatesOf(work: Work, call: Node): Node[] {
   });
 }
 
-/** Whether a value goes into one of the strings that `stringsOf` finds in the nodes. */
-export function goesInto(
-  program: Program,
-  nodes: Node[],
-  stringsOf = (_: Work, node: Node) => [node],
-): (value: Node, key?: string) => boolean {
+/** Whether a value goes into one of those strings. */
+export function formattedIn(program: Program): (value: Node, key?: string) => boolean {
   const work = workOn(program);
-  for (const node of nodes) {
+  for (const node of program.calls) {
     try {
-      for (const string of stringsOf(work, node)) {
+      for (const string of templatesOf(work, node)) {
         work.seen.add(
           pathOf(program, string)
             .join('.')

@@ -30,7 +30,6 @@ describe.runIf(hasPython)('a string that is formatted later', () => {
     ['a.py', `T = ${TEXT}\nM = [("system", T)]\nP = ChatPromptTemplate.from_messages(M)`, 'T'],
     ['a.py', `P = ChatPromptTemplate.from_template(${TEXT})`, 'P'],
     ['a.py', `T = ${TEXT}\nP = PromptTemplate(template=T, input_variables=["c"])`, 'P'],
-    ['a.py', `P = ${TEXT}`, 'P'],
     ['a.js', `const T = ${TEXT}, P = ChatPromptTemplate.fromMessages([["system", T]])`, 'T'],
     ['a.js', `const P = ChatPromptTemplate.fromTemplate(\`${TEXT.slice(1, -1)}\`)`, 'P'],
     ['a.js', `const P = new PromptTemplate({ template: ${TEXT}, inputVariables: ["c"] })`, 'P'],
