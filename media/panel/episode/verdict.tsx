@@ -189,7 +189,7 @@ function entitlementIn({ events }: Episode) {
   return eventsOf(events, 'reading').find((reading) => reading.question === 'entitlement');
 }
 
-function labelOf(event: EpisodeEvent | undefined, { started }: Episode): string {
+export function labelOf(event: EpisodeEvent | undefined, { started }: Episode): string {
   return event?.type === 'message' ? speakerOf(event.by, started.board, event.agent) : 'Call';
 }
 

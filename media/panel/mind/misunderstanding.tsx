@@ -7,18 +7,14 @@ import {
   showReason,
 } from '../../../src/metrics/mind/misalignment';
 import { Action, TurnLink } from '../controls';
+import { labelOf } from '../episode/verdict';
 import { PromptLine } from '../loop/causes';
 import { usePage } from '../page';
 import { Problem, useStep } from './asking';
 
 /** Where the two sides parted. A failure is looked into as soon as it is opened. */
-export function Misunderstanding({
-  episode: { id, events },
-  failed,
-}: {
-  episode: Episode;
-  failed: boolean;
-}) {
+export function Misunderstanding({ episode, failed }: { episode: Episode; failed: boolean }) {
+  const { id, events } = episode;
   const { state, send, inEditor } = usePage();
   const request = { type: 'explain', episode: id } as const;
   const step = useStep(request);
@@ -32,7 +28,7 @@ export function Misunderstanding({
   }, [isDue, id, send]);
   return (
     <>
-      {found && <Found found={found} />}
+      {found && <Found found={found} episode={episode} />}
       {model && !found?.model && (
         <p class="quiet">
           {model} found no {found ? 'other ' : ''}misunderstanding between the two sides.
@@ -55,12 +51,9 @@ export function Misunderstanding({
   );
 }
 
-function Found({ found }: { found: Misalignment }) {
+function Found({ found, episode }: { found: Misalignment; episode: Episode }) {
+  const { events } = episode;
   const { event, customer, agent, prompt } = found;
-  const views = [
-    ["Customer's view", customer],
-    ["Agent's view", agent],
-  ] as const;
   return (
     <section class="findings misunderstanding" aria-label="Misunderstanding">
       <h2>Misunderstanding</h2>
@@ -69,11 +62,11 @@ function Found({ found }: { found: Misalignment }) {
         <TurnLink event={event} />
       </p>
       <dl>
-        {views.map(
-          ([name, view]) =>
+        {[customer, agent].map(
+          (view) =>
             view && (
               <>
-                <dt>{name}</dt>
+                <dt>{labelOf(events[view.event], episode)}</dt>
                 <dd>
                   <TurnLink event={view.event}>“{view.quote}”</TurnLink>
                 </dd>
@@ -82,8 +75,9 @@ function Found({ found }: { found: Misalignment }) {
         )}
         {prompt && (
           <>
-            <dt>{prompt.missing ? 'Prompt lacks' : 'Prompt'}</dt>
+            <dt>Prompt</dt>
             <dd>
+              {prompt.missing && 'The prompt does not say:'}
               <PromptLine {...prompt} />
             </dd>
           </>

@@ -80,15 +80,19 @@ export class Minds implements vscode.Disposable {
       endpoint,
       overrides,
     };
-    if (type === 'price-lanes')
-      return { is: 'priced', price: await this.runs.alone('priceMinds', input) };
+    const priced = async (): Promise<MindStep> => ({
+      is: 'priced',
+      price: await this.runs.alone('priceMinds', input),
+    });
+    if (type === 'price-lanes') return priced();
     const paid = { ...input, key: endpoint && (await this.keys.keyFor(endpoint)) };
-    await (type === 'explain'
+    const step = await (type === 'explain'
       ? this.runs.alone('readMinds', paid)
       : withCancelButton('Predicting beliefs…', (options) =>
           this.runs.alone('readMinds', paid, options),
         ));
     await this.stores.read(dir);
-    return { is: 'stored' };
+    // What was cancelled is on offer again.
+    return step ?? priced();
   }
 }

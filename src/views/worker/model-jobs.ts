@@ -199,6 +199,7 @@ export const modelJobs = {
   async readMinds(input: OnMinds, caller: Caller) {
     const [problem] = (await explain(await planMinds(input), accessOf(input, caller))).values();
     if (problem) throw new ModelError(problem);
+    return { is: 'stored' } as const;
   },
 
   async estimateHunt(input: Playing & { request: HuntRequest }, caller: Caller) {

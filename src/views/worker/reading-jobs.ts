@@ -108,7 +108,14 @@ export const readingJobs = {
   async results({ dir, known }: { dir: string; known?: string }) {
     const results = await readResults(dir, runs);
     const stamp = fingerprint(
-      results.map(({ run, id, at, overruled, blame }) => [run, id, at, overruled, blame]),
+      results.map(({ run, id, at, overruled, blame, misalignment }) => [
+        run,
+        id,
+        at,
+        overruled,
+        blame,
+        misalignment,
+      ]),
       await listRuns(dir),
       await pinnedRun(dir),
     );
