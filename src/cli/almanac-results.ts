@@ -9,10 +9,13 @@ import { paint, table } from './output';
 const LEGEND = `Labels and actions: accuracy / macro recall, in percent. A dash: no example, or no class with ${MIN_EXAMPLES}.`;
 
 export function showEvaluation(evaluation: Evaluation): string[] {
-  const { sessions, byRole, byCondition } = evaluation;
+  const { sessions, byRole, byCondition, model } = evaluation;
   const conditions = Object.entries(byCondition);
   return [
     `${count(sessions, 'session')}. ${showProvenance(evaluation)}`,
+    ...(model?.unreadable
+      ? [`No label could be read in ${model.unreadable} of ${model.calls - model.failed} replies.`]
+      : []),
     ...showSlice('Overall', evaluation),
     ...Object.entries(byRole).flatMap(([role, slice]) => showSlice(`Role ${role}`, slice)),
     ...(conditions.length > 1

@@ -1,7 +1,7 @@
 import { groupBy } from '../../base/data/collections';
 import { SetupError } from '../../base/text/setup-error';
 import { count } from '../../base/text/wording';
-import { FIELDS } from '../../events/mental-model';
+import { FIELDS, idsOf } from '../../events/mental-model';
 import { readSessions, readWeights } from '../../formats/almanac/read';
 import { countSessions, countSources } from '../../formats/almanac/session';
 import { predictLocally } from '../../metrics/mind/local/predict';
@@ -74,7 +74,10 @@ export async function askModel(plan: EvaluationPlan, endpoint: Endpoint, access:
   }
   if (failures.length === calls) throw new SetupError(`Every call failed. ${failures[0]}`);
   const problem = `${failures.length} of ${calls} calls failed, and their actions are not scored for the model. ${failures[0]}`;
-  const model = { name: endpoint.name, calls, failed: failures.length };
+  const unreadable = Object.values(guesses)
+    .flatMap((own) => [...own.values()])
+    .filter((guess) => !FIELDS.some((field) => idsOf(field).includes(guess[field] ?? ''))).length;
+  const model = { name: endpoint.name, calls, failed: failures.length, unreadable };
   return { guesses, model, problems: failures.length > 0 ? [problem] : [] };
 }
 

@@ -151,8 +151,16 @@ describe('a model', () => {
 
   it('counts nonsense as wrong, and leaves a failed call out', async () => {
     const { json } = await ask([ANSWER, 'No idea.', status(400), ANSWER], files, '--given', 'none');
-    expect(json.model.failed).toBe(1);
+    expect(json.model).toMatchObject({ failed: 1, unreadable: 1 });
     expect(json.predictors.model.team_goal).toMatchObject({ accuracy: 2 / 4, n: 4 });
+  });
+
+  it('says how many replies had no label, such as the form sent back unfilled', async () => {
+    const server = await startModelServer({ mind: ['{"team_goal": "..."}', 'No idea.', ANSWER] });
+    onTestFinished(server.close);
+    const flags = ['--model', 'm', '--base-url', server.url, '--given', 'none'];
+    const { stdout } = await evaluate(files, ...flags);
+    expect(stdout).toContain('No label could be read in 2 of 6 replies.');
   });
 
   it('stops at a refused key', async () => {
