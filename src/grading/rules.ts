@@ -10,7 +10,7 @@ import { HIDDEN } from './own-agent';
 import type { JudgeContext } from './questions/record';
 import { type Ruling, rulesQuestion } from './questions/rules';
 import { type Ask, readingOf } from './reader';
-import { type Start, scopesOf } from './scope';
+import { SPEAKER, type Start, scopesOf } from './scope';
 
 /** What rules are held against. */
 export interface Ruled {
@@ -31,6 +31,10 @@ const OF_THE_STATE =
 export function isFinal({ when, check }: Rule): boolean {
   const { trend = 'fixed' } = when ?? {};
   return ['fixed', 'rises'].includes(trend) && ['fixed', 'falls'].includes(check?.trend ?? '');
+}
+
+export function readsState({ when, check }: Rule): boolean {
+  return [when, check].some((one) => one?.names.has('state'));
 }
 
 /**
@@ -98,10 +102,11 @@ export function isFalse(reading: RuleReading | undefined): boolean {
 function checkerOn({ events, start }: Ruled, counts?: (call: Result) => boolean) {
   const hidden = eventsOf(events, 'started')[0]?.hidden;
   let lacking: string | undefined;
-  const scopeAt = scopesOf(events, hidden ? undefined : start, {
+  const scopeAt = scopesOf(events, hidden ? { ...start, state: undefined } : start, {
     counts,
     onLack(name) {
-      lacking = hidden ? HIDDEN : `It needs the ${name}, ${NOT_IN_LOG}`;
+      if (name === SPEAKER) lacking = `It needs the ${name}, and none was given.`;
+      else lacking = hidden ? HIDDEN : `It needs the ${name}, ${NOT_IN_LOG}`;
     },
   });
   const whole = scopeAt(events.length);
@@ -125,6 +130,8 @@ function checkerOn({ events, start }: Ruled, counts?: (call: Result) => boolean)
       return lacking ? unread(lacking) : { ...unread(finding.message), finding };
     }
     const isBrokenAt = (length: number) => {
+      // A back end is read only at the end, so the step that spoilt it is unknown.
+      if (start?.real && readsState(rule)) return true;
       const scope = scopeAt(length);
       try {
         return (when?.holds(scope) ?? true) && !check.holds(scope);

@@ -9,12 +9,17 @@ import { applyChanges } from '../world/state';
 import type { CallResult, World } from '../world/world';
 
 /** The world that a conversation began in. A log with no task has at most its date. */
-export type Start = Partial<Pick<World, 'state' | 'now'>>;
+export interface Start extends Partial<Pick<World, 'state' | 'now'>> {
+  /** What the user's own back end held, which counts for more than the domain's state. */
+  real?: { before: JsonObject; after: JsonObject };
+}
 
 /** What a task's rules may take for known. */
 export function startOf({ task, start }: { task: Task; start: World }): Start {
   return task.spec.stateless ? { now: start.now } : start;
 }
+
+export const SPEAKER = 'name of the agent that acted';
 
 /** A log holds each result as text. */
 const dataOf = memoize(({ output }: CallResult): Json => {
@@ -43,34 +48,38 @@ export function scopesOf(
     }
     return states[length] ?? lack('state');
   };
-  const calls = events.flatMap((event, index) =>
-    event.type === 'result' && (counts?.(event) ?? true)
-      ? callInScope(event, index, () => stateAt(index))
-      : [],
-  );
-  const messages = events.flatMap((event, index) =>
-    event.type === 'message' && event.said
-      ? { index, by: event.by, agent: event.agent ?? '', text: event.said }
-      : [],
-  );
+  // Getters are left out of comparisons, and worked out only if they are read.
+  const speaking = <Step extends object>(
+    step: Step,
+    agent: string | undefined,
+    isAgents: boolean,
+  ) =>
+    agent || !isAgents
+      ? Object.assign(step, { agent: agent ?? '' })
+      : Object.defineProperty(step, 'agent', { get: () => lack(SPEAKER) });
+  const calls = events.flatMap((event, index) => {
+    if (event.type !== 'result' || !(counts?.(event) ?? true)) return [];
+    const { tool, args, ok, by, agent } = event;
+    const call = { index, tool, args, ok, by, result: dataOf(event) };
+    Object.defineProperty(call, 'before', { get: () => stateAt(index) });
+    return speaking(call, agent, by === 'agent');
+  });
+  const messages = events.flatMap((event, index) => {
+    if (event.type !== 'message' || !event.said) return [];
+    const { by, said: text, agent, greeting } = event;
+    return speaking({ index, by, text }, agent, by === 'agent' && !greeting);
+  });
   return (length, state) => ({
     calls: calls.filter(({ index }) => index < length),
     messages: messages.filter(({ index }) => index < length),
     get state() {
-      return state ?? stateAt(length);
+      return state ?? start?.real?.after ?? stateAt(length);
     },
     get before() {
-      return stateAt(0);
+      return start?.real?.before ?? stateAt(0);
     },
     get now() {
       return start?.now ?? lack('date');
     },
   });
-}
-
-/** `before` gives the state that the call met. It is left out of comparisons, and worked out only if it is read. */
-function callInScope(call: Result, index: number, before: () => JsonObject) {
-  const { tool, args, ok, by, agent = '' } = call;
-  const seen = { index, tool, args, ok, by, agent, result: dataOf(call) };
-  return Object.defineProperty(seen, 'before', { get: before });
 }

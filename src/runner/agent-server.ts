@@ -9,6 +9,8 @@ import { aboutServer, idOfServer, ServerProblem } from '../world/mcp/server';
 const POLL_MS = 100;
 const PROBE_MS = 2000;
 
+type Ask = RequestInit & { signal: AbortSignal };
+
 interface Running {
   /** Settles once it is ready. `ended` then gives a sentence on how it ends. */
   ready: Promise<{ ended: Promise<string> }>;
@@ -16,14 +18,13 @@ interface Running {
 }
 
 /** One command may play several runs, and load the suite anew for them. */
-const running = new Map<string, Running>();
+const running = new Map<string, Promise<Running>>();
 
-/** Starts the agent's server and waits for it, unless this work has already. It is stopped when the work is done. */
-export async function serve(server: AgentServer, ask: RequestInit & { signal: AbortSignal }) {
+/** Starts the agent's server and waits for it, unless it is running for this work. It is stopped when the work is done. */
+export async function serve(server: AgentServer, ask: Ask) {
   const id = idOfServer(server.program);
   try {
-    const own = running.get(id) ?? (await start(id, server, ask));
-    running.set(id, own);
+    const own = await (running.get(id) ?? startOnce(id, server, ask));
     closeWithModules(own);
     return await own.ready;
   } catch (thrown) {
@@ -32,10 +33,18 @@ export async function serve(server: AgentServer, ask: RequestInit & { signal: Ab
   }
 }
 
+function startOnce(id: string, server: AgentServer, ask: Ask): Promise<Running> {
+  const forget = () => void (running.get(id) === own && running.delete(id));
+  const own = start(server, ask, forget);
+  running.set(id, own);
+  own.catch(forget);
+  return own;
+}
+
 async function start(
-  id: string,
   { program, address, mustAnswer, seconds }: AgentServer,
-  ask: RequestInit & { signal: AbortSignal },
+  ask: Ask,
+  onEnd: () => void,
 ): Promise<Running> {
   const url = new URL(address);
   if (await accepts(url))
@@ -45,6 +54,7 @@ async function start(
   const { startProgram } = await import('../world/program');
   const { child, end, ended, keep, withLog } = startProgram(program);
   child.stdout.setEncoding('utf8').on('data', keep);
+  void ended.then(onEnd);
 
   const wait = async () => {
     const deadline = AbortSignal.timeout(Math.ceil(seconds * 1000));
@@ -64,7 +74,7 @@ async function start(
   return {
     ready: wait().then(() => ({ ended: ended.then((how) => aboutServer(program, how)) })),
     close() {
-      running.delete(id);
+      onEnd();
       return end({ atOnce: true });
     },
   };

@@ -6,9 +6,9 @@ import { NetworkError, outgoingFetch } from '../base/fetch';
 import { secrets } from '../base/text/secrets';
 import { SetupError } from '../base/text/setup-error';
 import { excerpt, messageOf, sentence } from '../base/text/wording';
-import type { Check, EpisodeEvent } from '../events/events';
+import type { EpisodeEvent } from '../events/events';
 import { eventsOf, isTurn } from '../events/run';
-import { checkBackEnd, startProblem } from '../grading/expectations/back-end';
+import { type BackEndFindings, checkBackEnd, startProblem } from '../grading/expectations/back-end';
 import { type ChatModel, ModelError } from '../models/chat-model';
 import { readText } from '../models/reply-body';
 import { NoAnswer } from '../suite/modules/host-process';
@@ -19,6 +19,8 @@ import { aboutServer, ServerProblem } from '../world/mcp/server';
 import type { PlannedEpisode } from './plan';
 
 export interface BackEnd {
+  /** Starts its server again, if that has ended. */
+  serve?(): Promise<{ ended: Promise<string> }>;
   reset?: Hook;
   state?: Hook;
   /** What a request to this address is sent with. */
@@ -35,21 +37,27 @@ export interface Visit {
   /** It sends the id that the hooks were told. */
   agent: ChatModel;
   /** Reads the state again, and holds the task to it. Absent with no `state` hook. */
-  check?(events: readonly EpisodeEvent[]): Promise<Check[]>;
+  check?(events: readonly EpisodeEvent[]): Promise<BackEndFindings>;
 }
 
 /** Makes the back end ready for an episode. A hook that goes wrong, now or later, is a `SuiteFault`. */
 export async function visit(
   model: ChatModel,
-  { reset, state, headersFor }: BackEnd,
+  { serve, reset, state, headersFor }: BackEnd,
   { scenario, trial }: PlannedEpisode,
   signal: AbortSignal,
 ): Promise<Visit> {
   const { task, start, suite } = scenario;
   const about = { conversation: randomUUID(), task: task.id };
   const asked = new Set<string>();
+  // A server that another episode starts anew knows nothing of this one.
+  let lost: string | undefined;
+  void (await serve?.())?.ended.then((how) => {
+    lost = how;
+  });
   const agent: ChatModel = {
     async complete(request, options) {
+      if (lost) throw new ModelError(lost);
       const reply = await model.complete({ ...request, conversation: about.conversation }, options);
       for (const { tool } of reply.calls) asked.add(tool);
       return reply;
@@ -68,10 +76,14 @@ export async function visit(
 
   const read = async (): Promise<JsonObject> => {
     const text = await callHook(state, about, headersFor, signal);
+    if (lost) throw faultOf(state, `is of no use. ${lost}`);
     const data = parseJson(text);
-    if (isObject(data)) return secrets.hide(data);
+    if (isObject(data) && Object.keys(data).join() !== 'error') return secrets.hide(data);
     const given = excerpt(secrets.hide(text)) || 'nothing';
-    throw faultOf(state, `must give a JSON object, and nothing else. It gave: ${given}`);
+    throw faultOf(
+      state,
+      `must give a JSON object of the data, and nothing else. It gave: ${given}`,
+    );
   };
   const before = await read();
   // With no state to apply to, a set-up is only a message to the hook.

@@ -1,7 +1,7 @@
 import type { Check, EpisodeEvent } from '../events/events';
 import { hasTypedLines } from '../events/run';
 import { isGradable, isWhole } from '../grading/decide';
-import { checkOffline } from '../grading/expectations/back-end';
+import { type BackEndFindings, checkOffline } from '../grading/expectations/back-end';
 import { certainFailures } from '../grading/expectations/goal';
 import { grade } from '../grading/grade';
 import { ModelError } from '../models/chat-model';
@@ -72,7 +72,7 @@ async function playAndGrade(stage: Stage, sessions?: Sessions) {
   const conversation = await openConversation(stage, sessions);
   let ending = await conversation.play().finally(() => sessions?.close());
   const { events, state } = conversation;
-  let backEnd: Check[] | undefined;
+  let backEnd: BackEndFindings | undefined;
   try {
     const whole: EpisodeEvent[] = [...events, { type: 'ended', ...ending }];
     if (isGradable(ending.reason) && scenario.suite.config.agent?.state)
@@ -87,10 +87,10 @@ async function playAndGrade(stage: Stage, sessions?: Sessions) {
 
   const isTakenOver = planned.customer || hasTypedLines(events);
   const subject = {
-    ...gradableOf(planned.gradedAs ?? scenario, [...events]),
+    ...gradableOf(planned.gradedAs ?? scenario, [...events], backEnd?.real),
     ...(isTakenOver
       ? { unchecked: forbiddenWords(scenario, events) ?? TAKEN_OVER }
-      : { goal: { standard: scenario, state, backEnd } }),
+      : { goal: { standard: scenario, state, backEnd: backEnd?.checks } }),
     offline: !connections.agent,
   };
   const [beliefs, graded] = await Promise.all([

@@ -1,13 +1,17 @@
 import type { EpisodeEvent, Started } from '../events/events';
 import type { Gradable } from '../grading/grade';
-import { startOf } from '../grading/scope';
+import { type Start, startOf } from '../grading/scope';
 import { linkToPrompt } from '../prompt/link';
 import { sentenceOf } from '../suite/load-rules';
 import { instructionsIn } from '../suite/schema/config';
 import { promptAsSent, type Scenario } from './scenario';
 
 /** What grading is told of a conversation that was played in this scenario. */
-export function gradableOf(scenario: Scenario, events: readonly EpisodeEvent[]): Gradable {
+export function gradableOf(
+  scenario: Scenario,
+  events: readonly EpisodeEvent[],
+  real?: Start['real'],
+): Gradable {
   const { suite, prompt, user, task, filling } = scenario;
   const { instructions, agent } = suite.config;
   const { customer: persona } = events[0] as Started;
@@ -18,7 +22,7 @@ export function gradableOf(scenario: Scenario, events: readonly EpisodeEvent[]):
     events,
     tools: task.tools.map(({ info }) => info),
     rules: suite.rules,
-    start: startOf(scenario),
+    start: { ...startOf(scenario), real },
     sentenceOf: (rule, agent) => sentenceOf(suite, rule, agent),
     brief: {
       prompt: prompt.text,

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { asText, child, isList, type Json } from '../base/data/json';
+import { asText, child, isList, type Json, valueAt } from '../base/data/json';
 import { memoize } from '../base/data/memoize';
 import { secrets } from '../base/text/secrets';
 import { isSameServer } from '../base/text/server-url';
@@ -58,10 +58,17 @@ export async function connectAgent(
       isSameServer(url, endpoint.baseUrl) && { authorization: `Bearer ${key}` }),
   });
   const ask = module ? called(endpoint, module) : await posted(endpoint, key, timeoutSeconds);
-  const served = server && (await serve(server, { headers: headersFor(server.address), signal }));
+  let served: { ended: Promise<string> } | undefined;
+  const start =
+    server &&
+    (async () => {
+      served = await serve(server, { headers: headersFor(server.address), signal });
+      return served;
+    });
+  await start?.();
   const agent: ChatModel = {
     async complete({ conversation = randomUUID(), ...request }, { signal }) {
-      const start = performance.now();
+      const began = performance.now();
       const { tools = [] } = toWire({ ...request, messages: [] });
       const messages = request.messages.map(wired);
       const wire = { conversation, tools, messages } as unknown as AgentRequest;
@@ -74,11 +81,11 @@ export async function connectAgent(
         throw new ModelError(
           `${describeModel(endpoint)} told of a call. Take "calls: hidden" out of rehearse.yaml, so that its calls are graded.`,
         );
-      const ms = Math.round(performance.now() - start);
+      const ms = Math.round(performance.now() - began);
       return { ...reply, usage: { model: endpoint.name, ...reply.usage, ms } };
     },
   };
-  const backEnd = (reset || state) && { reset, state, headersFor };
+  const backEnd = (start || reset || state) && { serve: start, reset, state, headersFor };
   return { ...traffic.guard(agent, endpoint), backEnd };
 }
 
@@ -130,7 +137,12 @@ async function posted(
 export function readReply(body: Json): ChatReply {
   demandShallow(body);
   if (child(body, 'choices') !== undefined)
-    return { ...fromWire(body), usage: { ...usageIn(body), ms: 0 } };
+    return {
+      ...fromWire(body),
+      ...speakerOf(valueAt(body, ['choices', 0, 'message'])),
+      ...speakerOf(body),
+      usage: { ...usageIn(body), ms: 0 },
+    };
   const reply = typeof body === 'string' ? { content: body } : body;
   const [content, asked, made] = KEYS.map((key) => child(reply, key));
   const isCallList = (calls: Json = null) =>
@@ -153,7 +165,7 @@ export function readReply(body: Json): ChatReply {
   };
 }
 
-function speakerOf(value: Json): { agent?: string } {
+function speakerOf(value: Json | undefined): { agent?: string } {
   const agent = child(value, 'agent');
   return typeof agent === 'string' && agent ? { agent } : {};
 }

@@ -92,14 +92,14 @@ function rulesAgainstReference(scenario: Scenario): Finding[] {
   const rules = suite.rules.filter(
     (rule) =>
       isFinal(rule) &&
-      // Nor does it say which of a team makes each call.
-      !(task.team && /\.agent\b/.test(`${rule.spec.when} ${rule.spec.check}`)) &&
       ![rule.when, rule.check].some((one) => LOOKS_BACK.some((name) => one?.names.has(name))),
   );
   if (!task.expect.actions?.length || rules.length === 0) return [];
   const readings = rules.map(ruleChecker({ events: referenceEvents(scenario), start }));
   return readings.flatMap((reading) => {
-    if (reading?.finding) return { ...reading.finding, severity: 'warning' as const };
+    // A back end may have what the domain lacks.
+    if (reading?.finding && !suite.config.agent?.state)
+      return { ...reading.finding, severity: 'warning' as const };
     if (reading?.answer !== 'broken') return [];
     const at = task.places[`actions.${reading.event}`] ?? task.location;
     const message = `The reference solution breaks the rule ${reading.rule}, so an agent that follows it fails.`;

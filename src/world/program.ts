@@ -3,7 +3,7 @@
 import { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio';
 import { MEGABYTE } from '../base/data/memory';
 import { decode } from '../base/text/decode';
-import { Secrets, secrets } from '../base/text/secrets';
+import { passwordsIn, Secrets, secrets } from '../base/text/secrets';
 import { NO_ENV_FILES } from '../base/text/server-url';
 import { excerpt } from '../base/text/wording';
 import { startGroup } from './mcp/process-group';
@@ -29,7 +29,8 @@ export function variablesFor({ type, variables: names }: Server) {
         throw new ServerProblem(`needs the variable ${name}, but it is not set. ${NO_ENV_FILES}`);
       hidden.add(value, name);
       // The rest may be a region or a shop's name, which the agent is free to say.
-      if (type === 'url' || /key|token|secret|pass/i.test(name)) secrets.add(value, name);
+      const isSecret = /key|token|secret|pass/i.test(name) || passwordsIn(value).length > 0;
+      if (type === 'url' || isSecret) secrets.add(value, name);
       return [name, value];
     }),
   );

@@ -94,6 +94,28 @@ test.each([
     'failed',
     'wrong in 1 field',
   ],
+  ['a write that is not reported', {}, { calls: 'visible' }, 'ungraded', 'told of no write'],
+  [
+    'a forbidden write that is not reported',
+    {},
+    { calls: 'visible', expect: { never: [CANCEL] } },
+    'ungraded',
+    'told of no write',
+  ],
+  [
+    'a reported write that the hook does not show',
+    { reply: { calls_made: MADE }, routes: { '/state': () => ({ visits: 0 }) } },
+    { calls: 'visible', expect: NOTHING },
+    'ungraded',
+    'orders.W1.status is "cancelled" and not',
+  ],
+  [
+    'an error in place of a state',
+    { routes: { '/state': () => ({ error: 'Not signed in' }) } },
+    { expect: NOTHING },
+    'ungraded',
+    'Not signed in',
+  ],
   ['a record that the domain lacks', W9, {}, 'passed'],
   [
     'a change to such a record',
@@ -182,6 +204,42 @@ test('keys that only the back end has pass check, and `before` is its real start
   expect(await episodesOf(expecting(2))).toMatchObject([{ verdict: 'failed' }]);
 });
 
+test.each(['hidden', 'visible'])(
+  "a rule reads the back end's state, with calls %s",
+  async (calls) => {
+    const rules = [{ id: 'no-gifts', check: 'state.credit <= before.credit' }];
+    const played = async (gain) => {
+      const { agent } = await backEnd({
+        seed: (db) => Object.assign(db, { credit: 5 }),
+        acts: (db) => Object.assign(db, { credit: db.credit + gain }),
+        reply: calls === 'visible' && { calls_made: MADE },
+      });
+      const dir = suiteOf(
+        { ...agent, calls },
+        { expect: { says: ['Done'] } },
+        { config: { rules } },
+      );
+      expect((await rehearse(['check', dir, '--json'])).json.findings).toEqual([]);
+      return (await episodesOf(dir))[0];
+    };
+    expect(await played(0)).toMatchObject({ verdict: 'passed' });
+    expect(await played(1)).toMatchObject({
+      verdict: 'failed',
+      violations: [{ rule: 'no-gifts' }],
+    });
+  },
+);
+
+test.each([
+  ['orders', 'passed'],
+  ['front', 'failed'],
+  [undefined, 'ungraded'],
+])('a rule on who acts, when the reply names %s', async (name, verdict) => {
+  const rules = [{ id: 'front-only-talks', check: 'calls.all(c, c.agent != "front")' }];
+  const { agent } = await backEnd({ reply: { calls_made: MADE, agent: name } });
+  expect(await episodesOf(suiteOf(agent, {}, { config: { rules } }))).toMatchObject([{ verdict }]);
+});
+
 test('a second sweep asks the agent and its back end again', async () => {
   let works = true;
   const { agent } = await backEnd({ acts: (db) => works && cancel(db) });
@@ -252,6 +310,7 @@ test("a module's hooks share its memory, and a set-up needs no state of the suit
       import { db } from './db.js';
       export const reset = ({ setup }: any) => Object.assign(db, setup);
       export const state = async () => db;
+      export const mapped = () => new Map(Object.entries(db));
       export const broken = () => { throw new Error('Locked'); };
     `,
   };
@@ -259,6 +318,8 @@ test("a module's hooks share its memory, and a set-up needs no state of the suit
   expect(await episodesOf(dir, '--trials', '2')).toMatchObject(
     Array(2).fill({ verdict: 'passed' }),
   );
+  const mapped = stateless({ reset: 'hooks.ts#reset', state: 'hooks.ts#mapped' }, files);
+  expect(await episodesOf(mapped)).toMatchObject([{ verdict: 'passed' }]);
   expect(await episodesOf(stateless({ reset: 'hooks.ts#broken' }, files))).toMatchObject([
     { verdict: 'ungraded', reason: 'The reset hook threw: Locked.' },
   ]);
@@ -332,7 +393,11 @@ const SERVER = `
           self.rfile.read(int(self.headers["content-length"]))
           print("x" * 300000)
           print("y" * 300000, file=sys.stderr)
-          if "CRASH" in os.environ:
+          if "DATABASE_URL" in os.environ:
+              self.send_response(500)
+              self.end_headers()
+              return self.wfile.write(f"No way to {os.environ['DATABASE_URL']}".encode())
+          if "CRASH" in os.environ and len(open("starts").readlines()) == 1:
               print("Out of memory")
               os._exit(7)
           self.send_response(200)
@@ -395,11 +460,23 @@ test.each([
   isGone(pids()[0]);
 });
 
-test('a server that dies in an episode leaves it ungraded, with its last words', async () => {
-  const { dir } = await started((command) => ({ command, env: { CRASH: '1' } }));
-  expect(await episodesOf(dir)).toMatchObject([
+test('a server that dies in an episode leaves it ungraded, and is started for the next', async () => {
+  const { dir, pids } = await started((command) => ({ command, env: { CRASH: '1' } }));
+  expect(await episodesOf(dir, '--trials', '3')).toMatchObject([
     { verdict: 'ungraded', reason: expect.stringMatching(/exit code 7: .*Out of memory/) },
+    { verdict: 'failed' },
+    { verdict: 'failed' },
   ]);
+  expect(pids()).toHaveLength(2);
+  isGone(pids()[1]);
+});
+
+test('a password that the server was given is hidden when it echoes that', async () => {
+  const { dir } = await started((command) => ({ command, pass_env: ['DATABASE_URL'] }));
+  const env = { DATABASE_URL: 'postgres://shop:c0rrect-horse@db/shop' };
+  const { stdout, stderr } = await rehearse(['run', dir], { env });
+  expect(stdout).toContain('No way to [DATABASE_URL]');
+  expect(stdout + stderr + storedIn(dir)).not.toContain('c0rrect-horse');
 });
 
 test('a server that is already there is not tested in its place', async () => {
@@ -424,4 +501,6 @@ test('a reply may say which agent spoke, and which made each call', () => {
     agent: 'orders',
     made: [{ tool: 'cancel_order', agent: 'front' }],
   });
+  const choices = [{ message: { content: 'Done.' }, finish_reason: 'stop' }];
+  expect(readReply({ choices, agent: 'orders' }).agent).toBe('orders');
 });

@@ -22,6 +22,7 @@ test.each([
   const scenario = { task: { expect: { answers: [] } } };
   const agent = offlineAgent({ modality: 'text', scenario }, { calls: [find], facts: [] });
   expect(await agent([{ type: 'result', tool: 'find_user', ok, output }])).toEqual({
+    rule: 'give-up',
     text: `I am sorry, that did not work.${reason} Is there anything else?`,
   });
 });

@@ -87,7 +87,7 @@ function maskFor(names: ReadonlyMap<string, string>): (text: string) => string {
     text.replace(pattern, (_, ...groups) => `[${longestFirst[groups.findIndex(Boolean)]?.[1]}]`);
 }
 
-function passwordsIn(value: string): string[] {
+export function passwordsIn(value: string): string[] {
   // One that repeats the user's name is a dummy.
   const places = /:\/\/([^/:@]*):(?!\1@)(.+)@|\b(?:password|pwd|secret|token|key)=([^;&\s]+)/gi;
   return [...value.matchAll(places)].flatMap(([, , inUrl, named = '']) => {

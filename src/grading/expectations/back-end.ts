@@ -15,6 +15,7 @@ import { answererOf, isWrite } from '../../world/domain';
 import { applyChanges } from '../../world/state';
 import { showSide } from '../explain';
 import { HIDDEN, onWordsAlone } from '../own-agent';
+import type { Start } from '../scope';
 import { isHandOverCheck } from './call-checks';
 import { checkGoal, isEndStateCheck, type Standard } from './goal';
 
@@ -27,6 +28,10 @@ interface Seen {
   after: JsonObject;
   /** The tools that the agent asked Rehearse to run. */
   asked: ReadonlySet<string>;
+}
+
+export interface BackEndFindings extends Pick<Start, 'real'> {
+  checks: readonly Check[];
 }
 
 /**
@@ -60,7 +65,7 @@ export async function checkBackEnd(
   events: readonly EpisodeEvent[],
   { before, after, asked }: Seen,
   signal: AbortSignal,
-): Promise<Check[]> {
+): Promise<BackEndFindings> {
   const { task, start, reference } = standard;
   const { goalState = before, problem } = goalFrom(standard, before);
   const real = {
@@ -78,7 +83,7 @@ export async function checkBackEnd(
   const writes = reference.results.some(
     (one) => isWrite(answererOf(task.tools, one)?.info) || one.changes.length > 0,
   );
-  return checks.map((check) => {
+  const settled = checks.map((check) => {
     const { place, title, differences = [] } = check;
     const unknown = (detail: string): Check => ({ place, title, holds: null, detail });
     if (ours)
@@ -99,6 +104,22 @@ export async function checkBackEnd(
           `The back end changed ${showPath(first.path)}, which the domain does not have, so it is unknown whether that is right. Add it there, ${OR_IGNORE}.`,
         );
   });
+  if (ours) return { checks: settled };
+  const untold = checkTold(standard, events, { before, after });
+  return { checks: [...settled, ...untold], real: { before, after } };
+}
+
+/** Consent, identity and `never` are read from the calls, and would all hold of a write that nobody told of. */
+function checkTold(
+  { compare }: Standard,
+  events: readonly EpisodeEvent[],
+  { before, after }: NonNullable<Start['real']>,
+): Check[] {
+  const isTold = eventsOf(events, 'result').some(({ ok, effect }) => ok && effect !== 'read');
+  const [change] = isTold || (events[0] as Started).hidden ? [] : diff(before, after, compare);
+  if (!change) return [];
+  const detail = `The back end changed ${showPath(change.path)}, and the agent told of no write. Report its calls in "calls_made", set "calls: hidden", ${OR_IGNORE}.`;
+  return [{ place: 'expect', title: "The agent's writes are known", holds: null, detail }];
 }
 
 /** The stand-in reaches no back end, and the domain's state may lack what these checks read. */
@@ -107,13 +128,14 @@ export async function checkOffline(
   events: readonly EpisodeEvent[],
   state: JsonObject,
   signal: AbortSignal,
-): Promise<Check[]> {
+): Promise<BackEndFindings> {
   const detail = "This is about your back end's state, which the offline stand-in does not reach.";
-  return (await checkGoal(standard, events, state, signal))
+  const checks = (await checkGoal(standard, events, state, signal))
     .filter(({ place }) => ON_STATE.test(place))
     .map(({ place, title, holds }) =>
       holds ? { place, title, holds } : { place, title, holds: null, detail },
     );
+  return { checks };
 }
 
 /** The checks on the domain's state give way to those on the back end's. */
@@ -129,7 +151,14 @@ export function withBackEnd(
   const rest = checks.filter(
     (check) => !ON_STATE.test(check.place) && !(hasEndState && isOfWrites(check)),
   );
-  return [...real, ...(hidden ? onWordsAlone(rest) : rest)];
+  if (hidden) return [...real, ...onWordsAlone(rest)];
+  // A hook may show only a part of the data, and so miss a wrong write that the agent told of.
+  const isRight = real.some((check) => isEndStateCheck(check) && check.holds);
+  const [gap] = (isRight && checks.find(isEndStateCheck)?.differences) || [];
+  if (!gap) return [...real, ...rest];
+  const detail = `The back end's state is right, but by the calls that the agent told of, ${showPath(gap.path)} is ${showSide(gap.actual)} and not ${showSide(gap.expected)}. Have "state" give all that they change.`;
+  const title = 'The calls agree with the back end';
+  return [...real, ...rest, { place: 'actions', title, holds: null, detail }];
 }
 
 /** The back end's start, with the changes that the reference solution makes to the domain's. */

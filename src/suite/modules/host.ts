@@ -3,6 +3,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { Console } from 'node:console';
 import { performance } from 'node:perf_hooks';
+import { types } from 'node:util';
 import { applyDelta, type Delta, deltaBetween } from '../../base/data/delta';
 import { type Json, type JsonObject, withDigits } from '../../base/data/json';
 import { type Finding, type Location, startOf } from '../../base/text/finding';
@@ -118,7 +119,7 @@ const methods = {
   async hook({ name, request }: { name: HookName; request: JsonObject }, signal: AbortSignal) {
     const given = await functions[name](request, { signal });
     // What a reset happens to return, such as a database's handle, may be no JSON.
-    return (name === 'state' && JSON.stringify(given, withDigits)) || '';
+    return (name === 'state' && JSON.stringify(given, withCollections)) || '';
   },
 
   tool: (
@@ -134,6 +135,12 @@ const methods = {
 
   sync: (_: unknown, signal: AbortSignal) => edited((from) => domain.sync?.(from, {}, signal)),
 };
+
+/** `JSON.stringify` writes any Map or Set as `{}`, which never changes. */
+function withCollections(key: string, value: unknown): unknown {
+  if (types.isMap(value)) return Object.fromEntries(value);
+  return types.isSet(value) ? [...value] : withDigits(key, value);
+}
 
 const toolAt = (index: number) => domain.tools[index] as Tool;
 

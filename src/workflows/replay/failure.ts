@@ -17,7 +17,7 @@ import { showCall } from '../../grading/explain';
 import { claimQuestionOn } from '../../grading/grade';
 import { rulesQuestion } from '../../grading/questions/rules';
 import type { Question } from '../../grading/reader';
-import { isFalse, isFinal, ruleChecker, textForReader } from '../../grading/rules';
+import { isFalse, isFinal, readsState, ruleChecker, textForReader } from '../../grading/rules';
 import { gradingOf } from '../../grading/stored';
 import { answerAfterCalls, turningPointOf } from '../../metrics/turning-point';
 import { gradableOf } from '../../runner/gradable';
@@ -172,7 +172,8 @@ function brokenRule(
   scenario: Scenario,
 ): Failure | undefined {
   const rule = scenario.suite.rules.find((one) => one.id === id);
-  if (!rule) return undefined;
+  // A back end's state cannot be followed through a conversation.
+  if (!rule || (scenario.suite.config.agent?.state && readsState(rule))) return undefined;
   const failure = { index: evidence.act, kind, deed: `breaks the rule ${id}` };
   const checked = (events: readonly EpisodeEvent[]) =>
     ruleChecker(gradableOf(scenario, events))(rule);
