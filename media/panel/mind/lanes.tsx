@@ -74,7 +74,7 @@ function Offer({ episode, hasOthers }: { episode: string; hasOthers: boolean }) 
       <p class="quiet">
         {inEditor
           ? 'They can be predicted once the run has ended.'
-          : 'No model has predicted them. "rehearse explain --lanes" asks one.'}
+          : 'No model has predicted them. "rehearse explain" can ask one.'}
       </p>
     );
   if (step?.is === 'busy')
