@@ -1,4 +1,6 @@
+import { pipeline } from 'node:stream';
 import tls from 'node:tls';
+import { createGunzip } from 'node:zlib';
 import type { Dispatcher } from 'undici';
 import { secrets } from './text/secrets';
 import { messageOf } from './text/wording';
@@ -26,21 +28,58 @@ export class NetworkError extends Error {
   }
 }
 
-const dispatchers = new Map<string, Dispatcher>();
+/** The part of a `Response` that an SDK and a reader of its body need. */
+export interface Answer extends Pick<Response, 'ok' | 'status' | 'headers'> {
+  body: AsyncIterable<Uint8Array> | null;
+}
+
+const dispatchers = new Map<string, Promise<Dispatcher>>();
 
 /**
  * `fetch` for every request that leaves the process. It follows `HTTPS_PROXY`, `HTTP_PROXY` and
  * `NO_PROXY`, except to this machine, and waits for an answer as long as its signal allows.
  */
-export async function outgoingFetch(address: string | URL, init?: RequestInit): Promise<Response> {
+export function outgoingFetch(address: string | URL, init?: RequestInit): Promise<Response> {
+  return routed(address, init, (url, dispatcher) =>
+    fetch(url, { ...init, dispatcher } as RequestInit),
+  );
+}
+
+/** The same for a POST of text, with no redirects. `fetch`'s web streams would cost more than the rest of an episode. */
+export function outgoingPost(address: string | URL, init: RequestInit = {}): Promise<Answer> {
+  return routed(address, init, async ({ origin, pathname, search }, dispatcher) => {
+    const {
+      statusCode: status,
+      headers: given,
+      body,
+    } = await dispatcher.request({
+      origin,
+      path: pathname + search,
+      method: 'POST',
+      headers: [...(init.headers as Headers), ['accept-encoding', 'gzip']].flat(),
+      body: init.body as string,
+      signal: init.signal,
+    });
+    const headers = new Headers(given as Record<string, string>);
+    const isPacked = headers.get('content-encoding') === 'gzip';
+    // Whoever reads the body meets its error.
+    const unpacked = isPacked ? pipeline(body, createGunzip(), () => {}) : body;
+    return { ok: status < 300, status, headers, body: unpacked };
+  });
+}
+
+async function routed<Result>(
+  address: string | URL,
+  init: RequestInit | undefined,
+  send: (url: URL, dispatcher: Dispatcher) => Promise<Result>,
+): Promise<Result> {
   const url = new URL(address);
   const proxy = proxyFor(url);
   try {
     const route = `${url.protocol} ${proxy}`;
-    const undici = await import('undici');
-    const dispatcher = dispatchers.get(route) ?? dispatcherFor(undici, url, proxy);
+    const dispatcher = dispatchers.get(route) ?? dispatcherFor(url, proxy);
     dispatchers.set(route, dispatcher);
-    return await fetch(url, { ...init, dispatcher } as RequestInit);
+    return await send(url, await dispatcher);
   } catch (thrown) {
     throw init?.signal?.aborted ? thrown : networkError(thrown, proxy);
   }
@@ -54,7 +93,8 @@ function proxyFor({ hostname, protocol }: URL): string {
   return proxy && !proxy.includes('://') ? `http://${proxy}` : proxy;
 }
 
-function dispatcherFor(undici: typeof import('undici'), url: URL, proxy: string): Dispatcher {
+async function dispatcherFor(url: URL, proxy: string): Promise<Dispatcher> {
+  const undici = await import('undici');
   if (proxy.includes('@')) secrets.add(proxy, 'proxy');
   const trust = url.protocol === 'https:' ? withSystemCertificates() : {};
   return new undici.EnvHttpProxyAgent({

@@ -1,5 +1,6 @@
 import { type Json, MAX_DEPTH } from '../base/data/json';
 import { MEGABYTE } from '../base/data/memory';
+import type { Answer } from '../base/fetch';
 import { ModelError } from './chat-model';
 
 /** The longest replies that models can write are about half a megabyte. */
@@ -24,14 +25,14 @@ export function isTooDeep(value: Json | undefined, levels = MAX_DEPTH): boolean 
 }
 
 /** A whole body. Past the limit it is a `ModelError`, and the rest is never read. */
-export async function readText(response: Response): Promise<string> {
+export async function readText(response: Answer): Promise<string> {
   let text = '';
   for await (const piece of piecesOf(response, MAX_REPLY_BYTES)) text += piece;
   return text;
 }
 
 /** Bytes are counted as they are unpacked, since a stated length may be absent or compressed. */
-async function* piecesOf({ body }: Response, max: number): AsyncGenerator<string> {
+async function* piecesOf({ body }: Answer, max: number): AsyncGenerator<string> {
   const decoder = new TextDecoder();
   let bytes = 0;
   for await (const piece of body ?? []) {

@@ -1,6 +1,6 @@
 import { APIError as AnthropicError, BaseAnthropic, type ClientOptions } from '@anthropic-ai/sdk';
 import { APIError } from 'openai';
-import { anthropicRoute, serverFetch } from './server-fetch';
+import { anthropicRoute, postingFetch } from './server-fetch';
 
 /** Every option that the SDK would look for in the environment, or on disk, is given. */
 class Client extends BaseAnthropic {
@@ -13,7 +13,7 @@ class Client extends BaseAnthropic {
       // With no key the SDK looks for one, though the headers below decide what is sent.
       apiKey: 'unused',
       webhookKey: null,
-      fetch: serverFetch,
+      fetch: postingFetch,
       maxRetries: 0,
       timeout: 2 ** 31 - 1,
       streamIdleTimeout: null,

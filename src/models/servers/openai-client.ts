@@ -7,7 +7,7 @@ import { messageOf, sentence } from '../../base/text/wording';
 import { ModelError, RETRY, STOP } from '../chat-model';
 import { describeModel, type Endpoint } from '../endpoints';
 import { nameOfStatus, quoting } from './error-body';
-import { serverFetch } from './server-fetch';
+import { postingFetch } from './server-fetch';
 
 const ADD_CREDIT = 'Add credit or raise the quota with the provider';
 const BUSY = ['rate_limit_exceeded', 'rate_limit_error', 'overloaded_error'];
@@ -26,7 +26,11 @@ const LASTING: readonly [sign: RegExp, advice: string][] = [
 ];
 
 /** The SDK reads OpenAI's credentials from the environment. Other servers must get none of them. */
-export function createClient({ baseUrl, apiVersion }: Endpoint, key: string | undefined): OpenAI {
+export function createClient(
+  { baseUrl, apiVersion }: Endpoint,
+  key: string | undefined,
+  fetch = postingFetch,
+): OpenAI {
   const foreign = ![OPENAI_URL, process.env.OPENAI_BASE_URL].some((url) =>
     isSameServer(url, baseUrl),
   );
@@ -41,7 +45,7 @@ export function createClient({ baseUrl, apiVersion }: Endpoint, key: string | un
       ...(key && apiVersion && { 'api-key': key }),
     },
     ...(apiVersion && { defaultQuery: { 'api-version': apiVersion } }),
-    fetch: serverFetch,
+    fetch,
     adminAPIKey: null,
     ...(foreign && { organization: null, project: null }),
     maxRetries: 0,

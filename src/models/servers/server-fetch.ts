@@ -1,5 +1,5 @@
 import { parseJson } from '../../base/data/json';
-import { outgoingFetch } from '../../base/fetch';
+import { type Answer, outgoingFetch, outgoingPost } from '../../base/fetch';
 import { ANTHROPIC_URL, isSameServer } from '../../base/text/server-url';
 import { messageOf } from '../../base/text/wording';
 import { readText } from '../reply-body';
@@ -27,18 +27,18 @@ export function anthropicRoute(baseUrl: string, key: string | undefined) {
 export async function serverFetch(
   address: string | URL | Request,
   init?: RequestInit,
+  send: (url: string, init: RequestInit) => Promise<Answer> = outgoingFetch,
 ): Promise<Response> {
   let url = String(address);
   for (let redirects = 0; ; redirects++) {
-    const response = await outgoingFetch(url, { ...init, redirect: 'manual' });
-    if (response.ok) return response;
+    const response = await send(url, { ...init, redirect: 'manual' });
+    if (response.ok) return response as Response;
     const { status, headers } = response;
+    const text = await readText(response).catch(messageOf);
     if (status >= 400) {
-      const text = await readText(response).catch(messageOf);
       const error = errorIn(parseJson(text) ?? text);
       return Response.json({ error }, { status: Math.min(status, 599), headers });
     }
-    await response.body?.cancel();
     const location = headers.get('location');
     const next = location && URL.canParse(location, url) ? new URL(location, url) : undefined;
     // The other kinds of redirect turn a POST into a GET.
@@ -51,3 +51,7 @@ export async function serverFetch(
     url = next.href;
   }
 }
+
+/** For a client that only posts JSON, and reads each reply itself. */
+export const postingFetch: typeof fetch = (address, init) =>
+  serverFetch(address, init, outgoingPost);

@@ -7,6 +7,7 @@ import { ModelError, RETRY } from '../../models/chat-model';
 import { keyFor } from '../../models/connect';
 import type { Endpoint } from '../../models/endpoints';
 import { attempt, createClient } from '../../models/servers/openai-client';
+import { serverFetch } from '../../models/servers/server-fetch';
 import type { VoiceSettings } from '../../suite/schema/voice';
 import type { Speaker, Speech } from './audio/channel';
 import { concatenate, decodeWav, type Samples } from './audio/wav';
@@ -26,7 +27,7 @@ export function openAiSpeech(
   const { language, recognition_model: listening = usual } = settings;
   const spoken = listening.startsWith('gpt-transcribe') ? { languages: [language] } : { language };
   const key = keyFor(server, keys);
-  const { audio } = createClient(server, key);
+  const { audio } = createClient(server, key, serverFetch);
   const call = <T>(name: string, signal: AbortSignal, work: (signal: AbortSignal) => Promise<T>) =>
     traffic.send(server, signal, () =>
       attempt({ ...server, name }, key, timeoutSeconds, signal, work),
