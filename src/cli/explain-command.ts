@@ -3,6 +3,7 @@ import { jsonOfStored } from '../formats/reports/json';
 import { showParting, showReason } from '../metrics/mind/misalignment';
 import type { Summary } from '../metrics/summary';
 import type { ModelChoices } from '../models/access';
+import { showCost } from '../models/prices';
 import { StoredRuns } from '../store/runs';
 import { StoredRun } from '../store/stored-run';
 import { configIn } from '../suite/find';
@@ -33,20 +34,20 @@ export function explainCommand(name: string | undefined, flags: Flags): Promise<
     const price = showPrice(plan.estimate);
     if (flags.dryRun) return { json: () => plan.estimate, text: () => [price] };
     if (plan.due.length > 0) printProgress(price);
-    const problems = await explain(plan, access);
+    const { problems, spent } = await explain(plan, access);
 
     const run = await new StoredRun(stored.file).summary();
-    const asked = new Set(plan.ids);
+    const asked = new Set(plan.ids.filter((id) => !problems.has(id)));
     const found = run.episodes.filter(
-      ({ digest, misalignment }) => asked.has(digest.id) && misalignment,
+      ({ digest, misalignment }) => asked.has(digest.id) && misalignment?.source === 'model',
     );
     const unread = [...problems].map(([episode, problem]) => ({ episode, problem }));
-    const read = count(asked.size - unread.length, 'conversation');
+    const read = count(asked.size, 'conversation');
     const closing = flags.lanes
       ? `The lanes of ${read} are in the panel and the HTML report.`
       : `${found.length} of ${read} had a misunderstanding. These are a model's readings, and change no verdict.`;
     return {
-      json: async () => ({ ...(await jsonOfStored(run, stored)), unread }),
+      json: async () => ({ ...(await jsonOfStored(run, stored)), unread, spent }),
       text: () =>
         spaced([
           ...(flags.lanes ? [] : found.slice(0, MAX_SHOWN)).map((one) => showFound(one, dir)),
@@ -59,6 +60,14 @@ export function explainCommand(name: string | undefined, flags: Flags): Promise<
             unread.length > 0
               ? `${closing} ${unread.length} unread: run this again for those.`
               : closing,
+            ...(run.header.offline
+              ? ['Offline: stand-ins played these, so this says nothing of your prompt.']
+              : []),
+            ...(spent.calls > 0
+              ? [
+                  `It took ${count(spent.calls, 'call')}${spent.cost ? `, and cost ${showCost(spent.cost)}` : ''}.`,
+                ]
+              : []),
           ],
         ]),
       exitCode: unread.length > 0 ? EXIT.ungraded : EXIT.passed,

@@ -4,6 +4,7 @@ import { actionsOf, boardOf, type EpisodeAction, observationAt } from '../metric
 import { hasLabels, modelPredictor, readLabels } from '../metrics/mind/modelled';
 import { type ChatModel, type ChatReply, ModelError } from '../models/chat-model';
 import { jsonIn } from '../models/json-reply';
+import { hidingSecretsOf } from '../prompt/secrets';
 import type { Side } from '../world/domain';
 import { reportMessages } from './beliefs-prompt';
 import { mapText, mapViewOf } from './map/view';
@@ -27,7 +28,7 @@ export async function askBeliefs(
   events: readonly EpisodeEvent[],
   signal: AbortSignal,
 ): Promise<Belief[]> {
-  const interviews = predictor ? [predictions(predictor, events)] : [];
+  const interviews = predictor ? [predictions(predictor, events, prompt.text)] : [];
   if (suite.config.mind?.self_reports) {
     // A side reports only if a model played it.
     if (reporters?.agent)
@@ -51,9 +52,13 @@ export async function askBeliefs(
   return beliefs;
 }
 
-export function predictions(model: ChatModel, events: readonly EpisodeEvent[]): Question[] {
+export function predictions(
+  model: ChatModel,
+  events: readonly EpisodeEvent[],
+  prompt: string,
+): Question[] {
   const predict = modelPredictor(model);
-  const actions = actionsOf(events);
+  const actions = hidingSecretsOf(prompt)(actionsOf(events));
   const visible = boardOf(events)?.visible;
   return actions.map(({ event: action }, at) => ({
     source: 'model',

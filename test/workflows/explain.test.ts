@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { quoteIn } from '../../src/grading/questions/record';
 import { accountsOf } from '../../src/metrics/mind/beliefs';
 import { readRun } from '../../src/store/runs';
 import { rehearse } from '../support/cli';
-import { HASTY, strictShop } from '../support/loop';
+import { HASTY, SCRIPTED, strictShop } from '../support/loop';
 import { FOUND, foundWith } from '../support/misunderstanding';
 import { status } from '../support/model-server';
 import { modelServer } from '../support/play';
@@ -39,6 +40,7 @@ test('one call gives both beliefs, the turn and the sentence, and changes no ver
 test.each([
   ['a quote that nobody said', { customer: { believes: 'x', n: 1, quote: 'I agree' } }],
   ['a quote from another line', { agent: { believes: 'x', n: 1, quote: 'It is cancelled' } }],
+  ['a quote that this side never saw', { customer: { ...JSON.parse(FOUND).agent } }],
   ['a turn that there is not', { parted: 99 }],
   ['a repair at no turn', { repaired: 99 }],
 ])('an answer with %s is unread', async (_, change) => {
@@ -49,6 +51,40 @@ test.each([
 test('a sentence that the prompt does not hold is not quoted from it', async () => {
   const { json } = await explained(foundWith({ sentence: 'Be rash.', missing: 'Ask first.' }));
   expect(json.episodes[0].misalignment.prompt).toEqual({ quote: 'Ask first.', missing: true });
+});
+
+test('a quote is shown in the words of its source, and a sentence that is there is not missing', async () => {
+  const customer = { believes: 'x', n: 1, quote: 'please canc' };
+  const { json } = await explained(foundWith({ customer, sentence: null, missing: HASTY }));
+  const { misalignment } = json.episodes[0];
+  expect(misalignment.customer.quote).toBe('Please cancel');
+  expect(misalignment.prompt).toEqual({ quote: HASTY, file: 'prompt.md', line: 5 });
+});
+
+test.each([
+  ['Your refund of $12.50 is due.', 'refund of $1,250', undefined],
+  ['Fees are 1.50 dollars.', 'Fees are 150 dollars', undefined],
+  ["No, I can't do that", 'i can', "I can't"],
+  ['It is **W1**, at 12.50.', 'W1 at 12.50', '**W1**, at 12.50.'],
+])('in "%s", the quote "%s" is %s', (text, quote, shown) => {
+  expect(quoteIn(text, quote)).toBe(shown);
+});
+
+test("a model that is named stays on the run's server", async () => {
+  const { cli } = await strictShop({ config: { models: {} } });
+  const { url } = await modelServer({ agent: ['Hello.'] });
+  await cli('run', '--model', 'small', '--base-url', url);
+  const { json } = await cli('explain', '--model', 'big', '--dry-run', '--json');
+  expect(json.model).toBe(`big at ${new URL(url).host}`);
+});
+
+test('a model that failed the exam explains only if it is named', async () => {
+  const task = { ...SCRIPTED, expect: { says: ['cancelled'] } };
+  const { cli } = await strictShop({ task, config: { models: {} } });
+  const { url } = await modelServer({ agent: ['It is cancelled.'] });
+  await cli('run', '--model', 'small', '--base-url', url);
+  expect((await cli('explain')).stderr).toContain('small failed the exam');
+  expect((await cli('explain', '--model', 'small', '--dry-run')).code).toBe(0);
 });
 
 test('what recurs is grouped, and a limit keeps the answers so far', async () => {
@@ -125,11 +161,28 @@ describe('the lanes', () => {
     );
   });
 
-  test('are not stored in part', async () => {
-    const { dir, cli } = await strictShop({ mind: [LABELS, status(400)] });
+  test('keep what was paid for, and ask again only for what has no label', async () => {
+    const { dir, cli, server } = await strictShop({
+      mind: [LABELS, 'No idea.', status(400), LABELS],
+    });
     const { run } = (await cli('run', '--json')).json;
-    expect((await cli('explain', '--lanes')).code).toBe(3);
-    expect(await accountsIn(dir, run)).toEqual([]);
+    expect((await cli('explain', '--lanes', '--concurrency', '1')).code).toBe(3);
+    expect((await cli('explain', '--lanes', '--json')).json.spent.calls).toBe(4);
+    expect(await accountsIn(dir, run)).toMatchObject(Array(5).fill({ team_goal: 'clear' }));
+    expect(server.requests.mind).toHaveLength(7);
+  });
+
+  test("hide the prompt's secrets", async () => {
+    const secret = 'hunter2-Xy9Lq44';
+    const { cli, server } = await strictShop({
+      mind: [LABELS],
+      prompt: `The admin password is ${secret}`,
+      agent: [`I tried ${secret} for you.`],
+    });
+    await cli('run');
+    await cli('explain', '--lanes');
+    expect(JSON.stringify(server.requests.mind)).toContain('I tried');
+    expect(JSON.stringify(server.requests.mind)).not.toContain(secret);
   });
 
   test('are made with the run if the suite always wants them', async () => {

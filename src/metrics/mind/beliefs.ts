@@ -1,10 +1,12 @@
 import { groupBy } from '../../base/data/collections';
+import type { Json } from '../../base/data/json';
 import type { Belief, EpisodeEvent } from '../../events/events';
 import { eventsOf } from '../../events/run';
 import { labelsOfRule } from '../../events/stand-in';
 import type { Weights } from '../../suite/schema/mind';
 import { actionsOf, boardOf, observationAt } from './actions';
 import { predictLocally } from './local/predict';
+import { hasLabels } from './modelled';
 
 /** What one source says of one action. */
 export type Account = Omit<Belief, 'type' | 'source'> & { source: Belief['source'] | 'local' };
@@ -31,11 +33,14 @@ export function accountsOf(
   return groupBy([...(later ?? []), ...stored, ...ofRules, ...local], ({ action }) => action);
 }
 
-/** A model has predicted each of its actions. */
+/** The labels that a model has predicted, with the run or later, by their action. */
+export function predictedIn(events: readonly EpisodeEvent[]): Map<number, Belief> {
+  const all = eventsOf(events, 'predicted').at(-1)?.beliefs ?? eventsOf(events, 'belief');
+  const labelled = all.filter((one) => one.source === 'model' && hasLabels(one as Json));
+  return new Map(labelled.map((belief) => [belief.action, belief]));
+}
+
 export function isPredicted(events: readonly EpisodeEvent[]): boolean {
-  const own = eventsOf(events, 'belief').filter(({ source }) => source === 'model');
-  return (
-    eventsOf(events, 'predicted').length > 0 ||
-    (own.length > 0 && !own.some(({ problem }) => problem))
-  );
+  const known = predictedIn(events);
+  return actionsOf(events).every(({ event }) => known.has(event));
 }

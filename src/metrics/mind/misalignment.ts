@@ -71,8 +71,9 @@ function misheardIn(events: readonly EpisodeEvent[]): Found | undefined {
 }
 
 /** "At turn 6 the customer believes that…; the agent, that…. They never find out." */
-export function showParting({ turn, sign, repairedTurn }: Misalignment): string {
-  const end = repairedTurn ? `It is cleared up at turn ${repairedTurn}.` : 'They never find out.';
+export function showParting({ turn, sign, repairedTurn, misheard }: Misalignment): string {
+  const never = misheard ? 'It is never put right.' : 'They never find out.';
+  const end = repairedTurn ? `It is cleared up at turn ${repairedTurn}.` : never;
   return `${sentence(`At turn ${turn} ${sign}`)} ${end}`;
 }
 

@@ -47,7 +47,9 @@ export class Minds implements vscode.Disposable {
     };
     if (request.unasked ? steps[key] : steps[key]?.is === 'busy') return;
     const { isTrusted, getConfiguration } = vscode.workspace;
-    const isWanted = getConfiguration('rehearse').get('explainFailures', true);
+    const isWanted =
+      getConfiguration('rehearse').get('explainFailures', true) &&
+      !(place.header.offline && request.type === 'explain');
     if (
       request.unasked ? !(isTrusted && isWanted) : request.type !== 'price-lanes' && !requireTrust()
     )
@@ -86,12 +88,13 @@ export class Minds implements vscode.Disposable {
     });
     if (type === 'price-lanes') return priced();
     const paid = { ...input, key: endpoint && (await this.keys.keyFor(endpoint)) };
-    const step = await (type === 'explain'
-      ? this.runs.alone('readMinds', paid)
-      : withCancelButton('Predicting beliefs…', (options) =>
-          this.runs.alone('readMinds', paid, options),
-        ));
-    await this.stores.read(dir);
+    const reading =
+      type === 'explain'
+        ? this.runs.alone('readMinds', paid)
+        : withCancelButton('Predicting beliefs…', (options) =>
+            this.runs.alone('readMinds', paid, options),
+          );
+    const step = await Promise.resolve(reading).finally(() => this.stores.read(dir));
     // What was cancelled is on offer again.
     return step ?? priced();
   }

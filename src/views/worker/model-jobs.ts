@@ -197,7 +197,8 @@ export const modelJobs = {
   },
 
   async readMinds(input: OnMinds, caller: Caller) {
-    const [problem] = (await explain(await planMinds(input), accessOf(input, caller))).values();
+    const { problems } = await explain(await planMinds(input), accessOf(input, caller));
+    const [problem] = problems.values();
     if (problem) throw new ModelError(problem);
     return { is: 'stored' } as const;
   },

@@ -1,26 +1,26 @@
 import { SetupError } from '../../base/text/setup-error';
-import { listOf } from '../../base/text/wording';
-import type { Amendment, Belief, EpisodeEvent } from '../../events/events';
+import { count, listOf } from '../../base/text/wording';
+import type { Amendment, EpisodeEvent } from '../../events/events';
 import { absorb, emptyRun } from '../../events/run';
 import { actionsOf, observationAt } from '../../metrics/mind/actions';
-import { isPredicted } from '../../metrics/mind/beliefs';
+import { predictedIn } from '../../metrics/mind/beliefs';
 import { predictionMessages } from '../../metrics/mind/prompt';
 import type { Summary } from '../../metrics/summary';
 import { isUnfinished } from '../../metrics/unfinished';
 import type { Access } from '../../models/access';
-import { type ChatModel, ModelError } from '../../models/chat-model';
+import { ModelError } from '../../models/chat-model';
 import { connect } from '../../models/connect';
-import { describeModel, type Endpoint } from '../../models/endpoints';
+import { describeModel } from '../../models/endpoints';
 import type { Budget } from '../../models/meter';
 import { Traffic } from '../../models/traffic';
 import { predictions } from '../../runner/beliefs';
 import { inParallel } from '../../runner/concurrency';
 import { modelReader } from '../../runner/readers';
-import { demandUnlocked } from '../../store/run-lock';
+import { readScore } from '../../store/exams';
 import { RunWriter } from '../../store/run-writer';
 import type { StoredRun } from '../../store/stored-run';
 import { costOfCalls } from '../blame/cost';
-import type { Insight } from './models';
+import type { Explainer, Insight } from './models';
 import { hindsightQuestion } from './question';
 
 export interface ExplainRequest extends Omit<Budget, 'prices'> {
@@ -31,13 +31,19 @@ export interface ExplainRequest extends Omit<Budget, 'prices'> {
   concurrency?: number;
 }
 
+type Work = (
+  events: EpisodeEvent[],
+  keep: (made: Amendment) => void,
+  signal: AbortSignal,
+) => Promise<void>;
+
 export type Explaining = Awaited<ReturnType<typeof prepareExplain>>;
 
 /** What is left to ask about a run's episodes, and what that would cost. */
 export async function prepareExplain(
   dir: string,
   stored: StoredRun,
-  endpoint: Endpoint | undefined,
+  endpoint: Explainer | undefined,
   request: ExplainRequest,
 ) {
   const { header, episodes } = await stored.summary();
@@ -45,6 +51,8 @@ export async function prepareExplain(
     const remedy = header.recorded ? 'name-judge-of-logs' : 'name-model';
     throw new SetupError('It takes a model to read what each side believed.', { remedy });
   }
+  if (endpoint.sitsExam && (await readScore(dir, endpoint))?.passed === false)
+    throw new SetupError(`${endpoint.name} failed the exam for readers.`, { remedy: 'name-model' });
   const chosen = choose(episodes, request);
   const { prompt: files } = await stored.opening();
   const run = emptyRun(header);
@@ -52,11 +60,10 @@ export async function prepareExplain(
   for await (const event of stored.events())
     if (!('episode' in event)) absorb(run, event);
     else if (!header.recorded) break;
-  const questionOn = (events: readonly EpisodeEvent[]) => {
-    const { text = '' } =
-      (events[0]?.type === 'started' && run.prompts.get(events[0].prompt)) || {};
-    return hindsightQuestion(events, text, files);
-  };
+  const promptOf = ([started]: readonly EpisodeEvent[]) =>
+    (started?.type === 'started' && run.prompts.get(started.prompt)?.text) || '';
+  const questionOn = (events: readonly EpisodeEvent[]) =>
+    hindsightQuestion(events, promptOf(events), files);
 
   const due: string[] = [];
   let [calls, cost]: [number, number | null] = [0, 0];
@@ -65,10 +72,13 @@ export async function prepareExplain(
     if (!isLanes && explainedBy === endpoint.name) continue;
     const events = (await stored.episode(digest.id)) as EpisodeEvent[];
     const actions = actionsOf(events);
-    if (actions.length === 0 || (isLanes && isPredicted(events))) continue;
+    const known = predictedIn(events);
     const sent = isLanes
-      ? actions.map((_, at) => predictionMessages(observationAt(actions, at)))
+      ? actions.flatMap(({ event }, at) =>
+          known.has(event) ? [] : [predictionMessages(observationAt(actions, at))],
+        )
       : [questionOn(events).messages];
+    if (actions.length === 0 || sent.length === 0) continue;
     due.push(digest.id);
     calls += sent.length;
     for (const messages of sent) {
@@ -83,7 +93,7 @@ export async function prepareExplain(
     maxCost: cost,
   };
   const ids = chosen.map(({ digest }) => digest.id);
-  return { dir, stored, header, endpoint, request, ids, due, estimate, questionOn };
+  return { dir, stored, header, endpoint, request, ids, due, estimate, promptOf, questionOn };
 }
 
 function choose(
@@ -104,13 +114,12 @@ function choose(
   );
 }
 
-/** Adds each answer to the run's file as it comes. Gives why there is none, by episode. */
-export async function explain(plan: Explaining, access: Access): Promise<Map<string, string>> {
+/** Adds each answer to the run's file as it comes. `problems` has why there is none, by episode. */
+export async function explain(plan: Explaining, access: Access) {
   const { dir, stored, header, endpoint, request, due } = plan;
-  const problems = new Map<string, string>();
-  if (due.length === 0) return problems;
-  demandUnlocked(stored.file);
   const { maxCalls, maxCost, concurrency, wanted } = request;
+  const problems = new Map<string, string>();
+  if (due.length === 0) return { problems, spent: { calls: 0, cost: 0 } };
   if (maxCost !== undefined && plan.estimate.maxCost === null)
     throw new SetupError(
       `The run has no price for ${endpoint.name}, so no limit on cost can be kept.`,
@@ -119,48 +128,55 @@ export async function explain(plan: Explaining, access: Access): Promise<Map<str
   const traffic = new Traffic({ maxCalls, maxCost, prices: header.prices }, access.notify);
   const model = await connect(endpoint, access, header.limits?.timeout, traffic);
   const reader = modelReader(endpoint.name, endpoint, model);
-  const lookBack = async (events: EpisodeEvent[], signal: AbortSignal): Promise<Amendment> => {
+
+  const lookBack: Work = async (events, keep, signal) => {
     const { answer, problem } = await reader.ask(plan.questionOn(events), { signal });
     if (!answer) throw new ModelError(problem);
-    return { type: 'explained', model: endpoint.name, ...answer };
+    keep({ type: 'explained', model: endpoint.name, ...answer });
+  };
+  const predict: Work = async (events, keep, signal) => {
+    const known = predictedIn(events);
+    const open = predictions(model, events, plan.promptOf(events)).filter(
+      ({ action }) => !known.has(action),
+    );
+    const beliefs = [...known.values()];
+    try {
+      await inParallel(open, { concurrency, signal }, async ({ source, ask }, signal) => {
+        for (const answer of await ask(signal)) beliefs.push({ type: 'belief', source, ...answer });
+      });
+      signal.throwIfAborted();
+    } finally {
+      // What was paid for is kept, and the next try asks only for the rest.
+      beliefs.sort((a, b) => a.action - b.action);
+      if (beliefs.length > known.size) keep({ type: 'predicted', beliefs });
+    }
+    const blank = beliefs.length - predictedIn(beliefs).size;
+    if (blank > 0) throw new ModelError(`The model gave no label for ${count(blank, 'action')}.`);
   };
 
-  // The run is locked only from the first answer on.
-  let writer: Promise<RunWriter> | undefined;
-  const { signal } = access;
-  const atOnce = wanted === 'lanes' ? 1 : concurrency;
+  const [work, atOnce] = wanted === 'lanes' ? [predict, 1] : [lookBack, concurrency];
+  const writer = await RunWriter.reopen(dir, stored, []);
+  for (const episode of due) problems.set(episode, 'It was cancelled.');
   try {
-    await inParallel(due, { concurrency: atOnce, signal }, async (episode, signal) => {
-      const events = await stored.episode(episode);
-      try {
-        const own = events as EpisodeEvent[];
-        const made = await (wanted === 'lanes'
-          ? predict(model, own, { concurrency, signal })
-          : lookBack(own, signal));
-        writer ??= RunWriter.reopen(dir, stored, []);
-        (await writer).amend(events, { ...made, episode });
-      } catch (thrown) {
-        if (signal.aborted) problems.set(episode, 'It was cancelled.');
-        else if (thrown instanceof ModelError) problems.set(episode, thrown.message);
-        else throw thrown;
-      }
-    });
+    await inParallel(
+      due,
+      { concurrency: atOnce, signal: access.signal },
+      async (episode, signal) => {
+        const events = await stored.episode(episode);
+        try {
+          const keep = (made: Amendment) => writer.amend(events, { ...made, episode });
+          await work(events as EpisodeEvent[], keep, signal);
+          problems.delete(episode);
+        } catch (thrown) {
+          if (signal.aborted) return;
+          if (!(thrown instanceof ModelError)) throw thrown;
+          problems.set(episode, thrown.message);
+        }
+      },
+    );
   } finally {
-    (await writer?.catch(() => undefined))?.close();
+    writer.close();
   }
-  return problems;
-}
-
-async function predict(
-  model: ChatModel,
-  events: readonly EpisodeEvent[],
-  options: { concurrency?: number; signal: AbortSignal },
-): Promise<Amendment> {
-  const beliefs: Belief[] = [];
-  await inParallel(predictions(model, events), options, async ({ source, ask }, signal) => {
-    for (const answer of await ask(signal)) beliefs.push({ type: 'belief', source, ...answer });
-  });
-  if (!beliefs.some(({ team_goal, aligned }) => team_goal ?? aligned))
-    throw new ModelError('No answer of the model held a label.');
-  return { type: 'predicted', beliefs: beliefs.sort((a, b) => a.action - b.action) };
+  const { calls, cost } = traffic.meter;
+  return { problems, spent: { calls, cost } };
 }

@@ -6,11 +6,12 @@ import type { EpisodeEvent, Explained } from '../../events/events';
 import { ALIGNMENTS, type Alignment } from '../../events/mental-model';
 import type { Misunderstanding } from '../../events/misunderstanding';
 import { eventsOf } from '../../events/run';
-import { choiceIn, holdsQuote, messagesFor, recordOf } from '../../grading/questions/record';
+import { choiceIn, messagesFor, quoteIn, recordOf } from '../../grading/questions/record';
 import type { Question } from '../../grading/reader';
 import { findQuote } from '../../prompt/find-quote';
 import type { PromptFile } from '../../prompt/prompt';
 import { hidingSecretsOf } from '../../prompt/secrets';
+import type { Side } from '../../world/domain';
 
 const TASK = `You look back over a whole conversation between a customer and an agent, for the developer of the agent's prompt, and answer one question: did the two misunderstand each other?
 
@@ -56,9 +57,8 @@ export function hindsightQuestion(
       const [event, repairedAt] = ['parted', 'repaired'].map((key) =>
         lineIn(events, child(reply, key)),
       );
-      const [customer, agent] = ['customer', 'agent'].map((side) =>
-        viewIn(events, child(reply, side)),
-      );
+      const customer = viewIn(events, child(reply, 'customer'), 'user');
+      const agent = viewIn(events, child(reply, 'agent'), 'agent');
       if (!answer || event === undefined || !customer || !agent) return undefined;
       // To say that they never find out, when the model says that they do, would be wrong.
       if (repairedAt === undefined ? wordsIn(reply, 'repaired') : repairedAt < event)
@@ -80,19 +80,20 @@ function lineIn(events: readonly EpisodeEvent[], n: Json | undefined): number | 
   return events[at]?.type === 'message' || events[at]?.type === 'result' ? at : undefined;
 }
 
-function viewIn(events: readonly EpisodeEvent[], view: Json | undefined) {
+/** The other side's calls show nothing of a belief, since this side never saw them. */
+function viewIn(events: readonly EpisodeEvent[], view: Json | undefined, side: Side) {
   const event = lineIn(events, child(view, 'n'));
-  const [line, quote] = [events[event ?? -1], child(view, 'quote')];
+  const line = events[event ?? -1];
   const shown =
-    line?.type === 'result'
+    line?.type === 'result' && line.by === side
       ? [`${line.tool} ${JSON.stringify(line.args)}`, asText(line.output)]
       : line?.type === 'message'
         ? [line.said, line.heard]
         : [];
   const believes = excerpt(wordsIn(view, 'believes'), 300).replace(/^that |\.$/g, '');
-  const isQuoted = shown.some((words) => holdsQuote(words, quote));
-  return event !== undefined && believes && isQuoted
-    ? { believes, event, quote: excerpt(asText(quote ?? '')) }
+  const [quote] = shown.flatMap((words) => quoteIn(words, child(view, 'quote')) ?? []);
+  return event !== undefined && believes && quote
+    ? { believes, event, quote: excerpt(quote.replace(/[.,;:]$/, '')) }
     : undefined;
 }
 
@@ -102,8 +103,11 @@ function sentenceIn(
   prompt: string,
   files: readonly PromptFile[],
 ): Misunderstanding['prompt'] {
-  const quote = wordsIn(reply, 'sentence');
-  if (holdsQuote(prompt, quote)) {
+  // A model may call a sentence missing that is there.
+  const [quote] = ['sentence', 'missing'].flatMap(
+    (key) => quoteIn(prompt, child(reply, key)) ?? [],
+  );
+  if (quote) {
     const found = findQuote(files, quote);
     if (!found) return { quote };
     const { file, line } = found.at;
