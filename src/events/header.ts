@@ -124,6 +124,8 @@ const sweep = s.fields({
   clock: s.time,
   /** `clock` is an earlier sweep's, and some task goes by it. */
   keptClock: s.maybe(s.trusted<true>(s.flag)),
+  /** `suite` but for its rules, if it has any. */
+  play: s.maybe(s.text),
   /** What the user chose, which resuming takes up again. */
   selection: s.trusted<Selection>(selection),
 });

@@ -21,7 +21,7 @@ import { loadPrompts, loadTeam, withHandoffs } from './load-team';
 import { type LoadOptions, type Stamps, SuiteLoader } from './loader';
 import { type Config, configSchema, DEFAULT_TIMEOUT } from './schema/config';
 import { type Weights, weightsSchema } from './schema/mind';
-import type { LoadedSuite, Rule, TaskEntry } from './suite';
+import type { LoadedSuite, Rule, Suite, TaskEntry } from './suite';
 import { fillingCheck, fillTask, unfilledInConfig, valuesIn } from './variables';
 import { validate } from './yaml/validate';
 import type { YamlValue } from './yaml/value';
@@ -140,10 +140,11 @@ async function loadShared(loader: SuiteLoader, config: Config, yaml: YamlValue) 
 }
 
 /** A rule's quote changes no verdict, and a suite without rules keeps the fingerprints that its runs have. */
-function underRules(stamps: Stamps, rules: readonly Rule[]): Partial<Stamps> {
+function underRules(stamps: Stamps, rules: readonly Rule[]): Partial<Suite> {
   if (rules.length === 0) return {};
   const demands = rules.map(({ spec }) => ({ ...spec, quote: undefined }));
   return {
+    playFingerprint: stamps.fingerprint,
     fingerprint: fingerprint(stamps.fingerprint, demands),
     textFingerprint: fingerprint(stamps.textFingerprint, demands),
   };

@@ -56,6 +56,8 @@ export interface Suite extends OwnAgent {
   fingerprint: string;
   /** The same, but for the settings of voice. */
   textFingerprint: string;
+  /** `fingerprint` but for the rules, which change no conversation. Absent if there are none. */
+  playFingerprint?: string;
   /** The fingerprint of each file that the domain and the agent were loaded from. */
   files: Record<'domain' | 'agent', Record<string, string>>;
 }

@@ -49,3 +49,7 @@ export function pairUp<Wanted, Item>(
   const missing = wanted.filter((one) => !place(one, new Set()));
   return { missing, spare: [...free.values()] };
 }
+
+export function sum<Item>(items: readonly Item[], amountOf: (item: Item) => number): number {
+  return items.reduce((total, item) => total + amountOf(item), 0);
+}

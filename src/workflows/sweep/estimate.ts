@@ -4,6 +4,7 @@ import { type Endpoint, endpointsOf, OFFLINE } from '../../models/endpoints';
 import { CHARACTERS_A_TOKEN, costOf, isPriced } from '../../models/prices';
 import { conditionOf, type PlannedEpisode } from '../../runner/plan';
 import { readScore } from '../../store/exams';
+import { correctionsFor } from './corrections';
 import { type LikelyCall, likelyCalls, readersCall } from './likely-calls';
 import { cacheNotes, type SweepHeader } from './matrix';
 import type { Sweep } from './prepare';
@@ -94,16 +95,18 @@ function samplesOf(cells: readonly Sample[]): Sample[] {
   return chosen.map(({ planned, weight }) => ({ planned, weight: weight * scale }));
 }
 
-async function spendingOf(samples: Sample[], { header, plan }: Sweep, signal: AbortSignal) {
-  const { models, prices } = header;
-  const score = models.reader && (await readScore(plan.dir, models.reader));
+async function spendingOf(samples: Sample[], sweep: Sweep, signal: AbortSignal) {
+  const { models, prices } = sweep.header;
+  const score = models.reader && (await readScore(sweep.plan.dir, models.reader));
   const cast = score?.passed === false ? { ...models, reader: undefined } : models;
+  const factors = samples.length > 0 ? await correctionsFor(sweep, signal) : {};
   const totals = { calls: 0, input: 0, output: 0, cost: 0 };
   const add = ([role, sent, written, member = 0]: LikelyCall, weight: number) => {
-    const input = (sent * weight) / CHARACTERS_A_TOKEN;
-    const output = (written * weight) / CHARACTERS_A_TOKEN;
+    const factor = factors[role] ?? { calls: 1, input: 1, output: 1 };
+    const input = (sent * weight * factor.input) / CHARACTERS_A_TOKEN;
+    const output = (written * weight * factor.output) / CHARACTERS_A_TOKEN;
     for (const { name } of modelsIn(role, { ...cast, agent: cast.team?.[member] ?? cast.agent })) {
-      totals.calls += weight;
+      totals.calls += weight * factor.calls;
       totals.input += input;
       totals.output += output;
       totals.cost += costOf({ model: name, input, output }, prices) ?? 0;

@@ -73,7 +73,8 @@ export async function prepareSweep(
   { overrides, signal }: Pick<Access, 'overrides' | 'signal'>,
 ) {
   const { resume } = request;
-  const past = (await listHeaders(loaded.dir)).filter(isSweep);
+  const runs = await listHeaders(loaded.dir);
+  const past = runs.filter(isSweep);
   const resumed = resume ? toResume(past, request, overrides) : undefined;
   if (resume) await demandNoneHidden(loaded.dir, resume, resumed);
   const shard = request.shard ?? resumed?.sweep.shard;
@@ -81,7 +82,11 @@ export async function prepareSweep(
   const { max_calls, max_cost, concurrency, ...axes } = loaded.suite?.config.sweep ?? {};
   const clockSources = resumed ? [resumed] : request.cache === false ? [] : past;
   // With `{{now}}` in the prompt, a time other than an earlier sweep's would make every request new.
-  const ofSameSuite = clockSources.find(({ sweep }) => sweep.suite === loaded.suite?.fingerprint);
+  const { fingerprint, playFingerprint: play } = loaded.suite ?? {};
+  const ofSameSuite = clockSources.find(
+    ({ sweep }) =>
+      sweep.suite === fingerprint || (sweep.play ?? sweep.suite) === (play ?? fingerprint),
+  );
   const keptClock = ofSameSuite?.sweep.clock;
   const clock = new Date(keptClock ?? Date.now());
   const plan = await planRun(loaded, { ...axes, ...selection }, signal, clock);
@@ -95,6 +100,7 @@ export async function prepareSweep(
     sweep: {
       ...matrix,
       clock: clock.toISOString(),
+      play,
       selection,
       ...(goesByKept && { keptClock: true }),
     },
@@ -115,6 +121,8 @@ export async function prepareSweep(
   checkBudget(budget, fresh.models, plan);
   return {
     plan,
+    /** The stored runs, newest first. */
+    past: runs,
     header:
       resumed && inPlace ? resumed : { ...fresh, ...(kept?.size && { servers: resumed?.servers }) },
     cache: await ReplyCache.open(loaded.dir),

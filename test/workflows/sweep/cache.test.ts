@@ -5,7 +5,7 @@ import { cacheDir, runFile } from '../../../src/store/paths';
 import { readRun } from '../../../src/store/runs';
 import { rehearse } from '../../support/cli';
 import { status } from '../../support/model-server';
-import { sweepable, verdicts } from '../../support/sweep';
+import { ids, sweepable, verdicts } from '../../support/sweep';
 
 const counting = () => {
   let made = 0;
@@ -79,6 +79,48 @@ test('a prompt that holds the time of day is still cached', async () => {
   expect(calls.slice(1).map(({ messages }) => messages[0].content)).toEqual([
     'It is 2020-01-02 03:04 UTC.',
   ]);
+});
+
+test('an edit of a task pays for that task, and one of a rule or an expectation for nothing', async () => {
+  const { dir, sweep, calls, edit } = await sweepable();
+  edit('prompt.md', () => 'It is {{now}}.');
+  const file = runFile(dir, (await sweep()).json.run);
+  writeFileSync(
+    file,
+    readFileSync(file, 'utf8').replace(/"clock":"[^"]+"/, '"clock":"2020-01-02T03:04:00Z"'),
+  );
+  await sweep();
+  const paidAfter = async (...change) => {
+    const before = calls.length;
+    edit(...change);
+    return [verdicts(await sweep()), calls.length - before];
+  };
+  const rule = '\nrules: [{ id: brief, check: "size(messages) < 9" }]';
+  expect(await paidAfter('rehearse.yaml', (text) => text + rule)).toEqual(['ppp', 0]);
+  expect(await paidAfter('a.task.yaml', (text) => text.replace('done', 'gone'))).toEqual([
+    'fpp',
+    0,
+  ]);
+  expect(
+    await paidAfter('a.task.yaml', (text) => text.replace(/(script:\s+- )/, '$1Hi. ')),
+  ).toEqual(['fpp', 1]);
+  expect(await paidAfter('rehearse.yaml', (text) => text.replace('< 9', '< 2'))).toEqual([
+    'fff',
+    0,
+  ]);
+});
+
+test('once an episode has been played, the estimate counts what the model really uses', async () => {
+  const usage = { prompt_tokens: 900, completion_tokens: 3000 };
+  const choices = [{ message: { content: 'It is done.' }, finish_reason: 'stop' }];
+  const { dir, sweep } = await sweepable({ tasks: 4, agent: [status(200, { choices, usage })] });
+  expect((await sweep('--dry-run')).json.tokens.output).toBeLessThan(1000);
+  await rehearse(['run', dir, '--task', ids(1)[0]]);
+  const { tokens } = (await sweep('--dry-run')).json;
+  const { input, output } = (await sweep()).json.usage.agent;
+  expect([tokens.input / input, tokens.output / output]).toEqual(
+    Array(2).fill(expect.closeTo(1, 1)),
+  );
 });
 
 test('a bad reply is never cached', async () => {
