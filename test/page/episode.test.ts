@@ -60,6 +60,7 @@ test('the way from cause to accepted edit is walked by keyboard, and the focus s
     return sent();
   };
   await show(run);
+  await expect.poll(sent).toEqual([{ type: 'explain', episode, unasked: true }]);
   await page.keyboard.press('Tab');
   expect(await press('Find the cause')).toEqual([{ type: 'find-cause', episode }]);
   await step({ search: SEARCH });
@@ -170,7 +171,7 @@ test('a double click, or a key pressed twice, spends once', async () => {
   await button('Save as task').dblclick();
   await button('Run again').press('Enter');
   await page.keyboard.press('Enter');
-  expect((await sent()).map(({ type }) => type)).toEqual(['save-task', 'run-again']);
+  expect((await sent()).map(({ type }) => type)).toEqual(['explain', 'save-task', 'run-again']);
 
   // The first click was on "Find the cause", and the price has come before the second.
   await tell({ type: 'mending', steps: { [episode]: { search: SEARCH } } });
