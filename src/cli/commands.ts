@@ -3,40 +3,43 @@
 import { explainError, SetupError } from '../base/text/setup-error';
 import { withModules } from '../suite/modules/host-process';
 import { REMEDIES } from './access';
-import { ALMANAC_COMMANDS } from './almanac-commands';
-import { coverCommand } from './cover-command';
-import { EPISODE_COMMANDS } from './episode-commands';
-import { explainCommand } from './explain-command';
-import { huntCommand } from './hunt-command';
 import { EXIT, printJson, printProgress, printResult } from './output';
-import { PLAY_COMMANDS } from './play-commands';
-import { scoreCommand } from './score-command';
-import { STORED_RUN_COMMANDS } from './stored-run-commands';
-import { SUITE_COMMANDS } from './suite-commands';
+import type { Reply } from './reply';
 
-const COMMANDS = {
-  ...SUITE_COMMANDS,
-  ...PLAY_COMMANDS,
-  ...EPISODE_COMMANDS,
-  ...STORED_RUN_COMMANDS,
-  ...ALMANAC_COMMANDS,
-  cover: coverCommand,
-  explain: explainCommand,
-  hunt: huntCommand,
-  score: scoreCommand,
-};
+/** A group is loaded only if none before it has the command, so that a run starts without the rest. */
+const GROUPS = [
+  async () => (await import('./play-commands')).PLAY_COMMANDS,
+  async () => (await import('./stored-run-commands')).STORED_RUN_COMMANDS,
+  async () => (await import('./suite-commands')).SUITE_COMMANDS,
+  async () => (await import('./episode-commands')).EPISODE_COMMANDS,
+  async () => (await import('./almanac-commands')).ALMANAC_COMMANDS,
+  async () => ({
+    cover: (await import('./cover-command')).coverCommand,
+    explain: (await import('./explain-command')).explainCommand,
+    hunt: (await import('./hunt-command')).huntCommand,
+    score: (await import('./score-command')).scoreCommand,
+  }),
+];
 
-export type CommandName = keyof typeof COMMANDS;
+type Command = (path: never, flags: never) => Reply | Promise<Reply>;
+
+async function commandOf(name: string): Promise<Command> {
+  for (const load of GROUPS) {
+    const command = ((await load()) as Record<string, Command>)[name];
+    if (command) return command;
+  }
+  throw new Error(`There is no command "${name}".`);
+}
 
 /** Gives the exit code. Whatever goes wrong is told in a sentence, never as a stack trace. */
 export async function execute(
-  name: CommandName,
+  name: string,
   path: string | string[] | undefined,
   flags: { json?: boolean },
 ): Promise<number> {
   try {
     return await withModules(async () => {
-      const reply = await COMMANDS[name](path as never, flags as never);
+      const reply = await (await commandOf(name))(path as never, flags as never);
       if (flags.json) printJson(await reply.json());
       else if (reply.text) printResult(await reply.text());
       return reply.exitCode ?? EXIT.passed;

@@ -1,6 +1,5 @@
 import { type Command, CommanderError } from 'commander';
 import { messageOf } from '../base/text/wording';
-import type { CommandName } from './commands';
 import { EXIT, printJson, printProgress } from './output';
 import { createProgram } from './program';
 
@@ -38,7 +37,7 @@ process.exitCode = EXIT.badInput;
 
 createProgram(async (path, flags, chosen: Command) => {
   const { execute } = await import('./commands');
-  exit(await execute(chosen.name() as CommandName, path, flags));
+  exit(await execute(chosen.name(), path, flags));
 })
   .parseAsync()
   .catch((thrown) => {
