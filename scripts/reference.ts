@@ -43,22 +43,22 @@ function commandSections(): string[] {
     [`**${code(usageOf(command))}**`, command.description()],
     ...command.options.filter((option) => takersOf(option).length === 1).map(flagRow),
   ]);
-  const shared = commands.flatMap((command) =>
-    command.options.flatMap((option) => {
-      const takers = takersOf(option);
-      if (takers.length === 1 || takers[0] !== command) return [];
-      const names = takers.length === commands.length ? 'all' : takers.map(nameOf).join(', ');
-      return [[...flagRow(option), names]];
-    }),
+  // A flag that is worded in several ways keeps the last, which is the commonest.
+  const shared = new Map(
+    commands
+      .flatMap(({ options }) => options.filter((option) => takersOf(option).length > 1))
+      .sort((a, b) => takersOf(a).length - takersOf(b).length)
+      .map((option) => [option.long, flagRow(option)]),
   );
   return [
     '## Commands',
     'A suite is named by its folder or any path in it, and defaults to the current folder. A run is named by its id, the start of that, its file, or `last`. List several ids, tags or names with commas.',
     table(['Command, and its own flags', 'Meaning'], own),
     '### Shared flags',
+    "A command's `--help` tells which of these it takes.",
     table(
-      ['Flag', 'Meaning', 'Commands'],
-      shared.sort(([a = ''], [b = '']) => a.localeCompare(b)),
+      ['Flag', 'Meaning'],
+      [...shared.values()].sort(([a = ''], [b = '']) => a.localeCompare(b)),
     ),
   ];
 }
