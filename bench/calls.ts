@@ -19,7 +19,7 @@ interface Load {
 /** A sweep with its cache and store on, against a bare SDK loop that sends the same requests. Both are whole processes. */
 export async function calls(): Promise<Figure[]> {
   const figures: Figure[] = [];
-  for (const turns of [1, 4]) {
+  for (const turns of [1, 5]) {
     const { ours, bare, again } = await race({
       episodes: 1000 / turns,
       turns,
@@ -33,11 +33,11 @@ export async function calls(): Promise<Figure[]> {
         value: bare,
         unit: 'ms',
       },
-      { work: '  the sweep, over that', value: ours / bare, unit: '×', goal: 1.5 },
+      { work: '  the sweep, over that', value: ours / bare, unit: '×', goal: 1.25 },
       { work: '  the same sweep again', value: again, unit: 'calls', goal: 0 },
     );
   }
-  for (const turns of [1, 4]) {
+  for (const turns of [1, 5]) {
     const { ours, bare } = await race({
       episodes: 1000,
       turns,
@@ -55,7 +55,7 @@ export async function calls(): Promise<Figure[]> {
         work: "  the sweep's throughput, of that",
         value: (100 * bare) / ours,
         unit: '%',
-        goal: 95,
+        goal: 97,
         atLeast: true,
       },
     );

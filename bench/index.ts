@@ -9,6 +9,7 @@ import { longEpisode } from './long-episode';
 import type { Figure } from './measure';
 import { mind } from './mind';
 import { runsView } from './runs-view';
+import { scaling } from './scaling';
 import { startUp } from './start-up';
 
 const BENCHES: Record<string, () => Promise<Figure[]>> = {
@@ -21,6 +22,7 @@ const BENCHES: Record<string, () => Promise<Figure[]>> = {
   logs,
   'runs-view': runsView,
   'long-episode': longEpisode,
+  scaling,
   calls,
 };
 

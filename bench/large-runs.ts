@@ -39,7 +39,7 @@ export async function largeRuns(): Promise<Figure[]> {
       work: '  the same from its events alone',
       value: await report(dir, false),
       unit: 's',
-      goal: 5,
+      goal: 2.4,
     },
   ];
 }

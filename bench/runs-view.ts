@@ -1,27 +1,12 @@
-import { readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { newId, runFile } from '../src/store/paths';
-import { listRuns } from '../src/store/runs';
 import { startWindow } from '../test/editor/rig/window';
 import { workbench } from '../test/editor/rig/workbench';
-import { type Figure, node, scratch } from './measure';
+import type { Figure } from './measure';
+import { withRuns } from './scaling';
 
-const RUNS = 1000;
-const HOUR_MS = 3_600_000;
-
-/** Copies of one offline run of the retail template's 16 tasks, an hour apart. Nothing has counted them before. */
 export async function runsView(): Promise<Figure[]> {
-  const dir = scratch('templates/retail');
-  node('dist/cli.js', 'run', dir);
-  const [first = ''] = await listRuns(dir);
-  const text = readFileSync(runFile(dir, first), 'utf8');
-  for (let age = 1; age < RUNS; age++) {
-    const time = new Date(Date.now() - age * HOUR_MS);
-    const file = runFile(dir, newId(time));
-    writeFileSync(file, text.replace(/"(startedAt|at)":"[^"]*"/g, `"$1":"${time.toISOString()}"`));
-    utimesSync(file, time, time);
-  }
+  const dir = await withRuns(1000);
   const editor = await startWindow({ vsix: resolve('rehearse.vsix') });
   try {
     const { page } = editor;

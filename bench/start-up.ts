@@ -8,18 +8,14 @@ export async function startUp(): Promise<Figure[]> {
   const suites = ['examples/parcels', ...(existsSync(SHARED_EXAMPLE) ? [SHARED_EXAMPLE] : [])];
   const figures: Figure[] = [
     { work: 'node, doing nothing', value: await medianMs(() => node('-e', '')), unit: 'ms' },
-    {
-      work: 'rehearse --help',
-      value: await medianMs(() => node('dist/cli.js', '--help')),
-      unit: 'ms',
-      goal: 150,
-    },
+    { work: '  rehearse --help, over that', value: overNode('--help'), unit: '×', goal: 1.3 },
+    ...suites.map((suite) => ({
+      work: `  rehearse run ${suite}, offline`,
+      value: overNode('run', scratch(suite)),
+      unit: '×',
+      goal: 3.5,
+    })),
   ];
-  for (const suite of suites) {
-    const dir = scratch(suite);
-    const value = await medianMs(() => node('dist/cli.js', 'run', dir));
-    figures.push({ work: `rehearse run ${suite}, offline`, value, unit: 'ms', goal: 500 });
-  }
   const activations: number[] = [];
   // The folder is empty, so that nothing activates the extension before the clock starts.
   for (let round = 0; round < 3; round++) {
@@ -35,4 +31,14 @@ export async function startUp(): Promise<Figure[]> {
     },
     { work: 'rehearse.vsix', value: statSync('rehearse.vsix').size / 1e6, unit: 'MB', goal: 2.5 },
   ];
+}
+
+/** The two take turns, so that a slow moment of the machine falls on both. */
+function overNode(...args: string[]): number {
+  const msOf = (...given: string[]) => {
+    const start = performance.now();
+    node(...given);
+    return performance.now() - start;
+  };
+  return median(Array.from({ length: 11 }, () => msOf('dist/cli.js', ...args) / msOf('-e', '')));
 }
