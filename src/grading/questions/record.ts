@@ -116,7 +116,7 @@ export function holdsQuote(text: string, quote: Json | undefined): quote is stri
 /** A quote as `text` itself has it, in whole words, so that "I can" is seen to be "I can't". */
 export function quoteIn(text: string, quote: Json | undefined): string | undefined {
   if (!holdsQuote(text, quote)) return undefined;
-  const words = [...text.matchAll(/\S+/g)];
+  const words = [...text.matchAll(/[^\s"]+/g)];
   const bared = words.map(([word]) => bare(word));
   const from = bared.join('').indexOf(bare(quote));
   let end = 0;
@@ -125,8 +125,9 @@ export function quoteIn(text: string, quote: Json | undefined): string | undefin
     end += bared[at]?.length ?? 0;
     return end > from && start < from + bare(quote).length;
   });
-  const whole = covered.map(([word]) => word).join(' ');
-  // In JSON, or a script with no spaces, a word may be all of the text.
+  const [first, last] = [covered[0], covered.at(-1)];
+  const whole = first && last && text.slice(first.index, last.index + last[0].length);
+  // In a script with no spaces, a word may be all of the text.
   return whole && whole.length <= quote.length + MAX_WORD_LENGTH ? whole : quote;
 }
 
