@@ -46,7 +46,7 @@ export function showComparison(comparison: Comparison, task?: string): string[] 
     showRules(comparison),
     shown ? showParting(shown) : [],
     [
-      `${paint(COLOURS[verdict], VERDICTS[verdict] + (offline ? ' [offline]' : ''))}. ${showResult(comparison)}`,
+      `Overall: ${paint(COLOURS[verdict], VERDICTS[verdict] + (offline ? ' [offline]' : ''))}. ${showResult(comparison)}`,
       ...(safety ? [paint('red', safety)] : []),
       ...(needed ? [needed] : []),
       ...notes,

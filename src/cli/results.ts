@@ -238,6 +238,9 @@ function detailsOf(
       ? [at(faults.find(({ message }) => message === ending.detail)) + ending.detail]
       : []),
     ...violations.map(showViolation),
+    ...(offline && violations.some(({ kind }) => kind === 'broken-rule')
+      ? ["The stand-in makes only the task's calls. If the rule needs another, add it to the task."]
+      : []),
     ...warnings.map((warning) => `warning: ${showViolation(warning)}`),
     ...unmet(outcome)
       .filter(

@@ -1,5 +1,6 @@
 // The commands that read stored runs, and store no new episode.
 
+import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { SetupError } from '../base/text/setup-error';
 import { suggestion } from '../base/text/suggest';
@@ -14,6 +15,7 @@ import { overrule } from '../store/overrule';
 import { runFile } from '../store/paths';
 import { StoredRuns } from '../store/runs';
 import { StoredRun } from '../store/stored-run';
+import { suiteAround } from '../suite/find';
 import { compare } from '../workflows/compare/compare';
 import type { ConfirmRequest } from '../workflows/compare/confirm';
 import { isFolder, storeFolder } from '../workflows/locate';
@@ -113,7 +115,9 @@ async function compareCommand(names: string[], flags: CompareFlags): Promise<Rep
   const isText = /^text$/i.test(format);
   if (out && isText) throw new SetupError('--out writes Markdown. Leave out --format text.');
   if (flags.format && json && !out) throw new SetupError(BOTH_PRINT);
-  const dir = storeFolder(flags.suite);
+  // Outside any suite, a baseline tells which is meant by where it lies.
+  const ofBaseline = before && existsSync(before) && !suiteAround('.') && suiteAround(before);
+  const dir = storeFolder(flags.suite ?? (ofBaseline || undefined));
   const runs = new StoredRuns();
   if (out && before && resolve(out) === resolve(before))
     throw new SetupError(`${out} is being compared. Give the comment another name.`);

@@ -82,6 +82,7 @@ export function domainFile(imported: string, subject: Subject): string {
   return fileOf([
     '# Your tool definitions, with what they do not say. Each line marked REVIEW is a guess.',
     '#   effect      read, write, irreversible (needs consent) or transfer (hands over)',
+    '#   confirm     false, if your prompt lets an irreversible tool be used unasked',
     '#   identifies  a successful call establishes who the customer is',
     '#   public      may be called before that',
     '#   returns     is made up. Paste in a real result; ${{ args.x }} is an argument of the call',

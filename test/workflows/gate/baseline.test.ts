@@ -1,9 +1,10 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { rehearse } from '../../support/cli';
 import { HASTY } from '../../support/loop';
 import { status } from '../../support/model-server';
-import { write } from '../../support/workspace';
+import { workspace, write } from '../../support/workspace';
 import { BASELINE, gated, RASH, rash, tasksFile, worsened } from './support';
 
 test('a baseline is the same for the same results, and serves in a fresh clone', async () => {
@@ -35,6 +36,8 @@ test('a baseline is the same for the same results, and serves in a fresh clone',
   await play(5);
   const { code, json } = await cli('compare', BASELINE, '--json', '--out', 'comment.md');
   expect([code, json.regressions.map(({ task }) => task), json.notes]).toEqual([1, ['t1'], []]);
+  const fromElsewhere = await rehearse(['compare', join(dir, BASELINE)], { cwd: workspace({}) });
+  expect(fromElsewhere.code).toBe(1);
   expect(read('comment.md')).toMatch(
     /\+ Our customers.*part after 1 step.*- Agent: \(spoke.*\+ Agent > cancel_order/s,
   );
