@@ -1,6 +1,7 @@
 // Edits of a prompt's text, wherever that text stands.
 
 import type { Fix, Span } from '../base/text/finding';
+import { splice } from '../base/text/splice';
 import { sourceEdits, withSplice } from './embedded/part';
 import { isRendered, locatorOf, type PromptFile } from './prompt';
 import { tagsIn } from './template-tags';
@@ -17,7 +18,7 @@ export function tagsWithin(prompt: PromptFile, span: Span): string {
 export function spliced(prompt: PromptFile, span: Span, words: string): PromptFile {
   const { file, text, part } = prompt;
   if (part) return withSplice({ file, text, part }, span, words);
-  return { ...prompt, text: text.slice(0, span.start) + words + text.slice(span.end) };
+  return { ...prompt, text: splice(text, span, words) };
 }
 
 /** The edits of its file that put other words in a span, if there are any that are safe. */

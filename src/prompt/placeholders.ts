@@ -1,7 +1,7 @@
 import type { Span } from '../base/text/finding';
+import { replaceSpans } from '../base/text/splice';
 import { nearest } from '../base/text/suggest';
-
-type Values = Readonly<Record<string, string>>;
+import type { Variables } from './prompt';
 
 /** Braces that a template language would replace. Only a name that has a value is filled here. */
 interface Placeholder extends Span {
@@ -43,19 +43,13 @@ export function findPlaceholders(text: string): Placeholder[] {
 }
 
 /** `declared` names fill all three spellings. `builtIn` ones, such as `now`, only `{{now}}`. */
-export function fill(text: string, declared: Values, builtIn: Values = {}): string {
-  let filled = '';
-  let from = 0;
-  for (const placeholder of findPlaceholders(text)) {
-    const value = valueFor(placeholder, text, declared, builtIn);
-    if (value === undefined || placeholder.start < from) continue;
-    filled += text.slice(from, placeholder.start) + value;
-    from = placeholder.end;
-  }
-  return filled + text.slice(from);
+export function fill(text: string, declared: Variables, builtIn: Variables = {}): string {
+  return replaceSpans(text, findPlaceholders(text), (_, placeholder) =>
+    valueFor(placeholder, text, declared, builtIn),
+  );
 }
 
-function valueFor(placeholder: Placeholder, text: string, declared: Values, builtIn: Values) {
+function valueFor(placeholder: Placeholder, text: string, declared: Variables, builtIn: Variables) {
   const { kind, name } = placeholder;
   // `${{ fee }}` is an amount in dollars, and `${{ now }}` is CEL.
   if (kind === 'tag' || (followsDollar(placeholder, text) && CEL_NAME.test(name))) return undefined;

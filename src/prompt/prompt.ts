@@ -1,5 +1,6 @@
 import type { JsonObject } from '../base/data/json';
 import { type Locator, locatorFor } from '../base/text/finding';
+import { replaceSpans } from '../base/text/splice';
 import { locatorIn, type Part } from './embedded/part';
 import { unsentIn, usesJinja } from './template-prompty';
 import { piecesIn } from './template-tags';
@@ -83,14 +84,10 @@ export function isRendered({ file, text, isIncluded }: PromptFile): boolean {
 
 /** No sentence may end inside an expression, since cutting it out would break the template. */
 function withoutTags(template: string): string {
-  let body = '';
-  for (const { kind, start, end } of piecesIn(template)) {
-    const piece = template.slice(start, end);
-    const whole = piece.replace(/[.!?](?=\W)|[\n。！？]/g, ' ');
-    body += template.slice(body.length, start);
-    body += kind === 'unclosed' ? piece : kind === 'print' ? whole : blank(piece);
-  }
-  return body + template.slice(body.length);
+  return replaceSpans(template, piecesIn(template), (piece, { kind }) => {
+    if (kind === 'print') return piece.replace(/[.!?](?=\W)|[\n。！？]/g, ' ');
+    return kind === 'unclosed' ? piece : blank(piece);
+  });
 }
 
 /** The file with spaces in place of what is not sent, so that every offset holds. */

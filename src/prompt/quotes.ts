@@ -4,7 +4,7 @@ import { diffArrays } from 'diff';
 import { type Location, overlaps } from '../base/text/finding';
 import { foldText } from '../base/words/tokens';
 import { findQuote } from './find-quote';
-import type { PromptFile, PromptSource } from './prompt';
+import { blank, type PromptFile, type PromptSource } from './prompt';
 import { instructingSentences } from './rule-sentences';
 import { parsePrompt, type Sentence } from './sentences';
 
@@ -60,8 +60,7 @@ export function placeQuotes(
 function withOnly(sentences: readonly Sentence[], source: PromptSource) {
   let body = '';
   for (const { start, end } of sentences.filter((one) => one.source === source))
-    body +=
-      source.body.slice(body.length, start).replace(/[^\n]/g, ' ') + source.body.slice(start, end);
+    body += blank(source.body.slice(body.length, start)) + source.body.slice(start, end);
   return { ...source, text: body };
 }
 

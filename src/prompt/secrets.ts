@@ -1,4 +1,5 @@
 import type { Span } from '../base/text/finding';
+import { replaceSpans } from '../base/text/splice';
 
 /** The last group of each pattern is the secret, and ends the match. */
 const SHAPES: readonly [what: string, pattern: RegExp][] = [
@@ -65,8 +66,5 @@ export function hidingSecretsOf(prompt: string): <Value>(value: Value) => Value 
 }
 
 export function textWithoutSecrets(text: string): string {
-  return secretsIn(text).reduceRight(
-    (masked, { start, end }) => `${masked.slice(0, start)}${MASK}${masked.slice(end)}`,
-    text,
-  );
+  return replaceSpans(text, secretsIn(text), () => MASK);
 }

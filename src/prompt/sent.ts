@@ -1,6 +1,7 @@
 // What of a template's files can reach the agent. The rest is blanked, so every offset holds.
 
 import type { Span } from '../base/text/finding';
+import { replaceSpans } from '../base/text/splice';
 import { assemble, type Filling } from './assemble';
 import { blank, isRendered, type PromptFile, systemText } from './prompt';
 import { piecesIn, tagsIn } from './template-tags';
@@ -13,7 +14,7 @@ export function withoutUnsent(prompt: PromptFile): PromptFile {
   const comments = isRendered(prompt)
     ? piecesIn(prompt.text).filter(({ kind }) => kind === 'comment')
     : [];
-  return { ...prompt, text: replacing(systemText(prompt), comments, blank), sample: undefined };
+  return { ...prompt, text: replaceSpans(systemText(prompt), comments, blank), sample: undefined };
 }
 
 /** Also without the branches that these values do not take, which a mark in each one shows. */
@@ -23,12 +24,12 @@ export function asSent(files: readonly PromptFile[], filling: Filling): readonly
   const stretches = files.map((prompt) => (isRendered(prompt) ? stretchesOf(prompt) : []));
   const marked = files.map((prompt, at) => ({
     ...prompt,
-    text: replacing(prompt.text, stretches[at] ?? [], (words, span) => markOf(at, span) + words),
+    text: replaceSpans(prompt.text, stretches[at] ?? [], (words, span) => markOf(at, span) + words),
   }));
   const { text: sent } = assemble(marked, filling);
   return files.map(withoutUnsent).map((prompt, at) => {
     const untaken = stretches[at]?.filter((span) => !sent.includes(markOf(at, span))) ?? [];
-    return { ...prompt, text: replacing(prompt.text, untaken, blank) };
+    return { ...prompt, text: replaceSpans(prompt.text, untaken, blank) };
   });
 }
 
@@ -41,17 +42,4 @@ function stretchesOf(prompt: PromptFile): Span[] {
     const lead = text.slice(from, end).search(/\S/);
     return lead < 0 ? [] : { start: from + lead, end };
   });
-}
-
-function replacing(
-  text: string,
-  spans: readonly Span[],
-  by: (words: string, span: Span) => string,
-) {
-  let [made, from] = ['', 0];
-  for (const span of spans) {
-    made += text.slice(from, span.start) + by(text.slice(span.start, span.end), span);
-    from = span.end;
-  }
-  return made + text.slice(from);
 }

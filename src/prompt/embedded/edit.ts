@@ -1,5 +1,7 @@
 // From a change of the prompt's text to the changes of its source.
+
 import type { Span } from '../../base/text/finding';
+import { splice } from '../../base/text/splice';
 import { asScalar, closeOf, inCode, inScalar } from './escape';
 import {
   type Embedded,
@@ -58,7 +60,7 @@ export function mayBreak({ text: old, part }: Embedded, next: string): boolean {
 
 export function planFor(e: Embedded, span: Span, text: string): Plan | undefined {
   const { text: old, part } = e;
-  if (mayBreak(e, old.slice(0, span.start) + text + old.slice(span.end))) return undefined;
+  if (mayBreak(e, splice(old, span, text))) return undefined;
   const change = narrowed(part, old, { ...span, text });
   if (change.start === change.end && !change.text) return { edits: [], pieces: part.pieces };
   const [literal] = part.literals;
@@ -167,7 +169,7 @@ function inOne(part: Part, asked: Change): Plan | undefined {
   const borders = [start - 3, start - 2, start - 1, start, end, end + 1, end + 2, end + 3];
   const { pieces, starts, ends } = anchored(part, { start, end }, borders);
   const { text } = widened(old, asked, start, end);
-  const wanted = old.slice(0, start) + text + old.slice(end);
+  const wanted = splice(old, { start, end }, text);
   // An insertion follows the words before it, and a line that is deleted takes its quotes along.
   const follows = start === end && /[^\n]/.test(old.charAt(start - 1));
   const isLines = !text && old[end - 1] === '\n';

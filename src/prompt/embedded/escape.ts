@@ -1,4 +1,5 @@
 // Text as each kind of literal must have it.
+import { splice } from '../../base/text/splice';
 import type { Literal } from './pieces';
 import type { Change } from './steps';
 
@@ -33,10 +34,10 @@ const indented = (text: string, margin: string) => text.replace(/\n(?!\n)/g, `\n
 
 /** For YAML and JSON: the change as it is written in the scalar, unless its style cannot hold it. */
 export function inScalar(old: string, change: Change, literal: Literal): string | undefined {
-  const { start, end, text } = change;
+  const { end, text } = change;
   const { open, margin, whole } = literal;
   if (open === '"') return quoted(text).slice(1, -1);
-  const next = old.slice(0, start) + text + old.slice(end);
+  const next = splice(old, change, text);
   if (text.match(UNSEEN) || !/^\S/.test(old) || !/^\S/.test(next)) return undefined;
   if (open === "'") return text.includes('\n') ? undefined : text.replaceAll("'", "''");
   if (open === '') {

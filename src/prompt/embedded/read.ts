@@ -1,6 +1,8 @@
 // Reads prompts out of source files, which are parsed and never run.
+
 import { diffArrays } from 'diff';
 import { type Location, locatorFor } from '../../base/text/finding';
+import { replaceSpans, splice } from '../../base/text/splice';
 import { nearest, suggestion } from '../../base/text/suggest';
 import { listOf } from '../../base/text/wording';
 import { codeReader } from './code';
@@ -127,11 +129,10 @@ export function rewritten(source: string, e: Embedded, text: string): string | u
 function edited(old: string, e: Embedded, change: Change) {
   const plan = planFor(e, change, change.text);
   if (!plan) return undefined;
-  const source = plan.edits
-    .toSorted((a, b) => b.start - a.start)
-    .reduce((all, { start, end, text }) => all.slice(0, start) + text + all.slice(end), old);
+  const edits = plan.edits.toSorted((a, b) => a.start - b.start);
+  const source = replaceSpans(old, edits, (_, { text }) => text);
   const next = readPart(e.file, source, e.part.name);
-  const wanted = e.text.slice(0, change.start) + change.text + e.text.slice(change.end);
+  const wanted = splice(e.text, change, change.text);
   return 'part' in next && next.text === wanted ? { source, e: next } : undefined;
 }
 

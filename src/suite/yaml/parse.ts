@@ -10,6 +10,7 @@ import {
   type Span,
   startOf,
 } from '../../base/text/finding';
+import { replaceSpans } from '../../base/text/splice';
 import { sentence } from '../../base/text/wording';
 import { compose, type Marks } from './compose';
 import { inspect, MAX_ERRORS } from './inspect';
@@ -63,7 +64,7 @@ export function parseYaml(
 
   let composed = compose(text);
   if (listKey && composed.documents.some(({ errors }) => errors.length > 0)) {
-    let rest = '';
+    const broken: Span[] = [];
     for (const span of listEntries(text, listKey)) {
       const entry = text.slice(span.start, span.end);
       const alone = compose(entry);
@@ -77,9 +78,9 @@ export function parseYaml(
         : explain({ text: entry, locate }, alone, errors);
       setAside(span, findings);
       if (errorCount > MAX_ERRORS) return giveUp();
-      rest += text.slice(rest.length, span.start) + entry.replace(/./g, ' ');
+      broken.push(span);
     }
-    composed = compose(rest + text.slice(rest.length));
+    composed = compose(replaceSpans(text, broken, (entry) => entry.replace(/./g, ' ')));
   }
 
   const marksUpTo = marksOf(composed);
