@@ -1,5 +1,6 @@
 // From a prompt's files to the text that the agent is sent.
 
+import { ownEntry } from '../base/data/collections';
 import { type JsonObject, valueAt } from '../base/data/json';
 import { error, type Finding, warning } from '../base/text/finding';
 import { fillHoles, textFor } from './embedded/part';
@@ -76,7 +77,7 @@ function exactText(
   const textOf = (name: string) => {
     const value = valueAt(filling.typed, name.split('.'));
     if (value === null || typeof value === 'boolean') return textFor(file, value);
-    return Object.hasOwn(variables, name) ? variables[name] : undefined;
+    return ownEntry(variables, name);
   };
   const made = part
     ? fillHoles({ file, text, part }, textOf)

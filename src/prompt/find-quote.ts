@@ -1,7 +1,8 @@
+import { escapeRegExp } from '../base/text/escapes';
 import type { Location, Span } from '../base/text/finding';
 import { locatorOf, type PromptFile } from './prompt';
 
-export interface Found extends Span {
+interface Found extends Span {
   prompt: PromptFile;
   at: Location;
 }
@@ -12,7 +13,7 @@ export function findQuote(
   quote: string,
   near?: { file?: string; line?: number },
 ): Found | undefined {
-  const escaped = quote.trim().replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
+  const escaped = escapeRegExp(quote.trim());
   if (!escaped) return undefined;
   const pattern = new RegExp(escaped.replace(/['‘’]/g, "['‘’]").replace(/\s+/g, '\\s+'), 'g');
   const distance = ({ at }: Found) => Math.abs(at.line - (near?.line ?? at.line));

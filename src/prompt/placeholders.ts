@@ -1,3 +1,4 @@
+import { ownEntry } from '../base/data/collections';
 import type { Span } from '../base/text/finding';
 import { replaceSpans } from '../base/text/splice';
 import { nearest } from '../base/text/suggest';
@@ -53,8 +54,7 @@ function valueFor(placeholder: Placeholder, text: string, declared: Variables, b
   const { kind, name } = placeholder;
   // `${{ fee }}` is an amount in dollars, and `${{ now }}` is CEL.
   if (kind === 'tag' || (followsDollar(placeholder, text) && CEL_NAME.test(name))) return undefined;
-  if (Object.hasOwn(declared, name)) return declared[name];
-  return kind === 'double' && Object.hasOwn(builtIn, name) ? builtIn[name] : undefined;
+  return ownEntry(declared, name) ?? (kind === 'double' ? ownEntry(builtIn, name) : undefined);
 }
 
 export function followsDollar({ kind, start }: Placeholder, text: string): boolean {

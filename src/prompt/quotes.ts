@@ -1,6 +1,7 @@
 // Where the sentences that rules and tasks quote stand in today's prompt.
 
 import { diffArrays } from 'diff';
+import { lazily } from '../base/data/memoize';
 import { type Location, overlaps } from '../base/text/finding';
 import { foldText } from '../base/words/tokens';
 import { findQuote } from './find-quote';
@@ -20,10 +21,10 @@ export type Placed = { at: Passage; nearest?: undefined } | { at?: undefined; ne
 const WORDS_FOR_ANOTHER_EDIT = 12;
 const MAX_SENTENCES = 4;
 /** Slow to make, and needed only once a quote has changed. */
-let segmenter: Intl.Segmenter | undefined;
+const segmenter = lazily(() => new Intl.Segmenter(undefined, { granularity: 'word' }));
 
 /** A quotation of the prompt. It does not follow an edit that drops a word which is `about` what it is for. */
-export interface Quote {
+interface Quote {
   text: string;
   about?: string;
 }
@@ -83,8 +84,7 @@ function passagesOf(sentences: readonly Sentence[]): Candidate[] {
 }
 
 function wordsOf(text: string): string[] {
-  segmenter ??= new Intl.Segmenter(undefined, { granularity: 'word' });
-  const segments = [...segmenter.segment(foldText(text.replace(/[*_`'’]/g, ' ')))];
+  const segments = [...segmenter().segment(foldText(text.replace(/[*_`'’]/g, ' ')))];
   return segments.flatMap(({ segment, isWordLike }) => (isWordLike ? segment : []));
 }
 

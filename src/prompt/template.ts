@@ -1,5 +1,6 @@
 // Renders a Jinja or Prompty file as Python would, or says why it cannot.
 
+import { ownEntry, sum } from '../base/data/collections';
 import type { Json, JsonObject } from '../base/data/json';
 import { type Location, type Locator, locatorFor } from '../base/text/finding';
 import { includeAt, type Place, parseTemplate, type Source } from './template/parse';
@@ -17,7 +18,7 @@ import { tagsIn } from './template-tags';
 
 export { sampleFileOf, usesJinja } from './template-prompty';
 
-export type Rendered =
+type Rendered =
   { text: string; unfilled: { name: string; at: Location }[] } | { problem: string; at: Location };
 
 /** The files that a template includes itself, by their paths from the first template's folder. */
@@ -55,13 +56,13 @@ function attempt(
     unfilled: [],
     variable(name) {
       if (!known.has(name)) {
-        const given = own(values, name);
+        const given = ownEntry(values, name);
         known.set(name, given === undefined ? fromHeader(sampleOf(header, name)) : fromJson(given));
       }
       return known.get(name);
     },
     included(name) {
-      const text = own(included, name);
+      const text = ownEntry(included, name);
       if (text === undefined) throw new Error(`There is no ${name} to include.`);
       return { file: source.file.replace(/[^/\\]*$/, () => name), text };
     },
@@ -79,10 +80,6 @@ function attempt(
   }
   return { output: run.outputs[0], unfilled: run.unfilled, fault };
 }
-
-/** Looks in a table by a name from a template, which may be `constructor`. */
-const own = <Entry>(table: Record<string, Entry>, name: string) =>
-  Object.hasOwn(table, name) ? table[name] : undefined;
 
 function fromJson(value: Json): Value {
   if (typeof value === 'number')
@@ -141,7 +138,7 @@ function renderPrompty(
   const read = headerOf(text);
   if ('problem' in read)
     return { problem: read.problem, at: locatorFor(file, text)(read.offset, read.offset) };
-  const from = headerLines(text).reduce((sum, line) => sum + line.length + 1, 0);
+  const from = sum(headerLines(text), (line) => line.length + 1);
   if (!usesJinja(file, text))
     return { text: systemPart(file, text.slice(from)).text, unfilled: [] };
 

@@ -53,3 +53,22 @@ export function pairUp<Wanted, Item>(
 export function sum<Item>(items: readonly Item[], amountOf: (item: Item) => number): number {
   return items.reduce((total, item) => total + amountOf(item), 0);
 }
+
+/** The index of the last of `length` ascending keys that is at most `target`, or else 0. */
+export function lastUpTo(length: number, keyAt: (index: number) => number, target: number): number {
+  let low = 0;
+  for (let high = length - 1; low < high; ) {
+    const middle = Math.ceil((low + high) / 2);
+    if (keyAt(middle) <= target) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+/** Looks in a table by a name from outside, which may be `constructor`. */
+export function ownEntry<Entry>(
+  table: Readonly<Record<string, Entry>>,
+  name: string,
+): Entry | undefined {
+  return Object.hasOwn(table, name) ? table[name] : undefined;
+}

@@ -1,5 +1,8 @@
 // Places in files, and what is wrong at them.
 
+import { lastUpTo } from '../data/collections';
+import { lazily } from '../data/memoize';
+
 /** Lines and columns count from 1, and the end is exclusive. `file` is relative to the suite. */
 export interface Location {
   file: string;
@@ -52,16 +55,14 @@ export function byPosition(a: Location, b: Location): number {
 }
 
 export function locatorFor(file: string, text: string, lineNumbers?: readonly number[]): Locator {
-  let lineStarts: number[] | undefined;
+  const lineStarts = lazily(() => [
+    0,
+    ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1),
+  ]);
   const position = (offset: number) => {
-    lineStarts ??= [0, ...Array.from(text.matchAll(/\n/g), (match) => match.index + 1)];
-    let low = 0;
-    for (let high = lineStarts.length - 1; low < high; ) {
-      const middle = Math.ceil((low + high) / 2);
-      if ((lineStarts[middle] ?? 0) <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return { line: lineNumbers?.[low] ?? low + 1, column: offset - (lineStarts[low] ?? 0) + 1 };
+    const starts = lineStarts();
+    const at = lastUpTo(starts.length, (index) => starts[index] ?? 0, offset);
+    return { line: lineNumbers?.[at] ?? at + 1, column: offset - (starts[at] ?? 0) + 1 };
   };
   return (start, end) => {
     const last = position(end);

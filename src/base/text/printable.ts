@@ -1,3 +1,4 @@
+import { unicodeEscape } from './escapes';
 import { secrets } from './secrets';
 
 /** What a terminal obeys, and the marks that reorder a line. Tabs and line ends are none. */
@@ -17,9 +18,7 @@ export function printable(text: string): string {
 
 /** The same for JSON, whose escapes lose nothing. */
 export function printableJson(value: unknown): string {
-  const escaped = (character: string) =>
-    `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
   return JSON.stringify(secrets.hide(value), null, 2)
-    .replace(CONTROL, escaped)
-    .replace(CI_COMMAND, escaped);
+    .replace(CONTROL, unicodeEscape)
+    .replace(CI_COMMAND, unicodeEscape);
 }

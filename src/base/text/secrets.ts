@@ -1,4 +1,5 @@
 import { isObject } from '../data/json';
+import { unicodeEscape } from './escapes';
 
 /** A value as short as "true" or "eu-1" is no key, and turns up in other text by chance. */
 const MIN_LENGTH = 8;
@@ -115,9 +116,7 @@ function anyEscaping(secret: string): string {
       .padStart(digits, '0')
       .replace(/[a-f]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
   return secret.replace(/[^A-Za-z0-9]/gu, (sign) => {
-    const units = sign
-      .split('')
-      .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+    const units = sign.split('').map(unicodeEscape);
     const code = sign.codePointAt(0) ?? 0;
     const forms = [
       `\\\\{0,3}${units.join('')}`,

@@ -1,4 +1,5 @@
 // What a number counts: money of some currency, or something else. The names and signs are Intl's.
+import { lazily } from '../data/memoize';
 import { tokens } from './tokens';
 import { gapBefore, type ParsedText, type Value, writtenAt } from './values';
 
@@ -60,12 +61,9 @@ function wordsAfter(read: ParsedText, at: number): string[] {
   return isNext ? read.tokens.slice(at, at + MAX_NAME_WORDS).map(({ text }) => text) : [];
 }
 
-let known: Record<'signs' | 'names', Map<string, string[]>> | undefined;
-
 /** Slow to make, and most comparisons never need it. */
-function currencies() {
-  if (known) return known;
-  known = { signs: new Map(), names: new Map() };
+const currencies = lazily(() => {
+  const known = { signs: new Map<string, string[]>(), names: new Map<string, string[]>() };
   for (const currency of Intl.supportedValuesOf('currency')) {
     const shown = (currencyDisplay: 'symbol' | 'narrowSymbol' | 'name', amounts = [1]) => {
       const options = { style: 'currency', currency, currencyDisplay } as const;
@@ -92,20 +90,21 @@ function currencies() {
     add(known.names, names);
   }
   return known;
-}
+});
 
 /** What is counted in a shop, and is none of Intl's units. */
 const COUNTED = 'point night item time cent lb'.split(' ').flatMap((one) => [one, `${one}s`]);
 const KIND_OF_DAY = /^(?:business|working|calendar|more|extra)$/;
-let units: Set<string> | undefined;
+const units = lazily(
+  () => new Set([...COUNTED, ...Intl.supportedValuesOf('unit').flatMap(namesOfUnit)]),
+);
 
 /** Whether `%` or a unit such as "days" follows the number. */
 export function hasUnit(read: ParsedText, { to }: Value): boolean {
   const [first, second = ''] = wordsAfter(read, to);
   if (first === undefined) return false;
-  units ??= new Set([...COUNTED, ...Intl.supportedValuesOf('unit').flatMap(namesOfUnit)]);
   // In "60 in total", it is no inch.
-  return first !== 'in' && units.has(KIND_OF_DAY.test(first) ? second : first);
+  return first !== 'in' && units().has(KIND_OF_DAY.test(first) ? second : first);
 }
 
 function namesOfUnit(unit: string): string[] {

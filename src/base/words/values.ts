@@ -1,4 +1,5 @@
 // Reads which of a text's tokens make up one value: a date, a time, a number or an email address.
+import { lazily } from '../data/memoize';
 import { mayStartNumber, numberInWords, scaled } from './number-words';
 import { type Token, tokenize } from './tokens';
 
@@ -154,7 +155,7 @@ function eitherOrder({ 1: first, 3: second, groups }: RegExpExecArray) {
 }
 
 function namedDate({ groups: { name = '', day, year, link, more } = {} }: RegExpExecArray) {
-  const month = monthOf(name.toLowerCase());
+  const month = months().get(name.toLowerCase());
   if (!month) return undefined;
   // "Option 2 may be best" and "It costs 20. May I help?" have no date.
   const isVerb = name === 'may' && link !== ' of ' && more;
@@ -163,9 +164,8 @@ function namedDate({ groups: { name = '', day, year, link, more } = {} }: RegExp
 }
 
 const MONTH_LANGUAGES = ['de', 'fr', 'es', 'it', 'pt', 'nl'];
-let months: Map<string, { number: number; isEnglish: boolean }> | undefined;
 
-function monthOf(name: string) {
+const months = lazily(() => {
   const named = (language: string, month: 'long' | 'short') => {
     const { format } = new Intl.DateTimeFormat(language, { month, timeZone: 'UTC' });
     return Array.from({ length: 12 }, (_, index) => {
@@ -173,14 +173,13 @@ function monthOf(name: string) {
       return [format(Date.UTC(2001, index)).toLowerCase(), entry] as const;
     });
   };
-  months ??= new Map([
+  return new Map([
     ...MONTH_LANGUAGES.flatMap((language) => named(language, 'long')),
     ...named('en', 'long'),
     ...named('en', 'short'),
     ...named('en-GB', 'short'),
   ]);
-  return months.get(name);
-}
+});
 
 function time({ groups = {} }: RegExpExecArray): Meaning | undefined {
   const [hour, minute] = [Number(groups.hour), Number(groups.minute ?? 0)];

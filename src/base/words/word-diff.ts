@@ -2,7 +2,7 @@ import { diffArrays } from 'diff';
 import { soundOf } from './spoken';
 
 /** A stretch of a message as it was said and as it was heard. One of the two may be empty. */
-export interface Stretch {
+interface Stretch {
   said: string;
   heard: string;
   /** False if the two are the same, or differ only in how they are written down. */

@@ -1,4 +1,5 @@
 // Text as each kind of literal must have it.
+import { unicodeEscape } from '../../base/text/escapes';
 import { splice } from '../../base/text/splice';
 import type { Literal } from './pieces';
 import type { Change } from './steps';
@@ -6,8 +7,7 @@ import type { Change } from './steps';
 /** Characters that no editor shows, or that a reader takes for the end of a line. */
 const UNSEEN = /(?![\n\t])[\p{Cc}\p{Cs}\u2028\u2029\ufeff\ufffe\uffff]/gu;
 
-const unicode = (char: string) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
-const quoted = (text: string) => JSON.stringify(text).replace(UNSEEN, unicode);
+const quoted = (text: string) => JSON.stringify(text).replace(UNSEEN, unicodeEscape);
 
 export const closeOf = ({ open }: Literal) => open.replace(/^\w+/, '');
 
@@ -21,7 +21,7 @@ export function inCode(text: string, literal: Literal, isLast: boolean): string 
       ? RegExp(`${quote}(?=${quote}{2}${isLast ? `|${quote}?$` : ''})`, 'g')
       : RegExp(quote === '`' ? `\`|\\$(?=\\{${literal.braces ? '|$' : ''})` : quote, 'g');
   const escaped = (plain: string) => {
-    const long = plain.replace(ending, '\\$&').replace(UNSEEN, unicode);
+    const long = plain.replace(ending, '\\$&').replace(UNSEEN, unicodeEscape);
     return isLong ? long : long.replaceAll('\n', '\\n').replaceAll('\t', '\\t');
   };
   if (!literal.raw) return escaped(braced.replaceAll('\\', '\\\\'));

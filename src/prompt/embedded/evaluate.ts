@@ -1,4 +1,5 @@
 // Works out the pieces of a string, for both languages.
+import { ownEntry } from '../../base/data/collections';
 import { excerpt } from '../../base/text/wording';
 import { OR_COMMAND } from './part';
 import { changed, type Literal, type Piece, seenOf, stepped, textOf } from './pieces';
@@ -263,7 +264,7 @@ function literalsIn({ literals }: Work, pieces: Piece[]): Set<Literal> {
 function tagged(work: Work, callee: Node, template: Node): Value {
   const { language, source } = work.program;
   const name = importedName(work.program, callee) ?? '';
-  const steps = Object.hasOwn(language.dedents, name) ? language.dedents[name] : undefined;
+  const steps = ownEntry(language.dedents, name);
   if (!steps && name !== 'String.raw') return undefined;
   const isLate = steps?.[0]?.kind === 'ts-dedent';
   const expr = language.exprOf(template, source, isLate ? undefined : steps ? 'tag' : true);
@@ -292,7 +293,7 @@ function called(work: Work, node: Node, call: Call): Value {
   const [first] = args;
   const name = importedName(program, callee) ?? '';
   const only = args.length + entries.length === 1 ? (first ?? entries[0]?.value) : undefined;
-  const dedent = Object.hasOwn(language.dedents, name) ? language.dedents[name] : undefined;
+  const dedent = ownEntry(language.dedents, name);
   if (only && (dedent || name === (language.syntax === 'js' ? 'String' : 'str'))) {
     const value = evaluate(work, only);
     return value && through(work, node, [...value], dedent ?? []);
@@ -303,7 +304,7 @@ function called(work: Work, node: Node, call: Call): Value {
     return language.syntax === 'js'
       ? joined(work, method.of, first)
       : first && joined(work, first, method.of);
-  const trims = Object.hasOwn(language.trims, method.key) ? language.trims[method.key] : undefined;
+  const trims = ownEntry(language.trims, method.key);
   const formats = method.key === 'format' && language.syntax === 'python';
   const value = trims || formats ? evaluate(work, method.of) : undefined;
   if (!value || value.isNumber) return undefined;

@@ -1,10 +1,10 @@
 // All that can be done with a prompt in a source file once it has been read. It needs no parser.
+import { lastUpTo } from '../../base/data/collections';
 import type { Location, Locator, Span } from '../../base/text/finding';
 import { planFor } from './edit';
 import {
   type Embedded,
   isVerbatim,
-  lastUpTo,
   type Piece,
   piecesFor,
   placeOf,

@@ -1,4 +1,6 @@
 // A prompt in a source file is a row of pieces, each of which knows where it was written.
+import { lastUpTo } from '../../base/data/collections';
+import { escapeRegExp } from '../../base/text/escapes';
 import type { Location, Span } from '../../base/text/finding';
 import { type Change, changesOf, type Step } from './steps';
 
@@ -154,8 +156,7 @@ export function replayed(pieces: readonly Piece[], steps: readonly Step[]): Piec
 
 /** A pattern for the holes of a prompt, as its text has them. It never matches if there is none. */
 export function holePattern({ holes }: Part): string {
-  const names = holes.map((name) => name.replace(/[.*+?^${}()|[\]\\]/g, '\\$&'));
-  return `\\{\\{(?:${names.join('|') || '(?!)'})\\}\\}`;
+  return `\\{\\{(?:${holes.map(escapeRegExp).join('|') || '(?!)'})\\}\\}`;
 }
 
 /** New text at a place, in which `{{NAME}}` is again the hole of that name. */
@@ -164,17 +165,6 @@ export function piecesFor(part: Part, text: string, place: Omit<Piece, 'text'>):
     if (at % 2 === 0) return { ...place, text };
     return { ...place, text, hole: text.slice(2, -2) };
   });
-}
-
-/** The index of the last of `length` ascending keys that is at most `target`, or else 0. */
-export function lastUpTo(length: number, keyAt: (index: number) => number, target: number): number {
-  let low = 0;
-  for (let high = length - 1; low < high; ) {
-    const middle = Math.ceil((low + high) / 2);
-    if (keyAt(middle) <= target) low = middle;
-    else high = middle - 1;
-  }
-  return low;
 }
 
 export function placeOf({ file, part: { lines } }: Embedded, from: number, to: number): Location {

@@ -1,5 +1,6 @@
 // What Python does, where the engine does otherwise or nothing.
 
+import { unicodeEscape } from '../../base/text/escapes';
 import { isTrue, itemsOf, kindOf, make, refuse, spend, str, type Value } from './values';
 
 type Text = Value<string>;
@@ -143,9 +144,8 @@ export function percent(format: string, values: Value[]): string {
 export function json(of: Value, indent?: number, margin = '\n'): string {
   const [kind, { value }] = [kindOf(of), of];
   spend(1, margin.length + (indent ?? 0) + (kind === 'text' ? str(of).length * 5 : 0));
-  const escaped = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
   if (/^(text|bool|none)$/.test(kind))
-    return JSON.stringify(value ?? null).replace(/[<>&'\x7f-\uffff]/g, escaped);
+    return JSON.stringify(value ?? null).replace(/[<>&'\x7f-\uffff]/g, unicodeEscape);
   if (typeof value === 'number') return str(of);
   if (!/^(list|tuple|dict)$/.test(kind)) refuse(`\`tojson\` with ${kind}`);
   const inner = margin + ' '.repeat(indent ?? 0);

@@ -4,6 +4,7 @@ import { dirname, posix, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { compileFunction } from 'node:vm';
 import { type Transform, transform } from 'sucrase';
+import { sum } from '../../base/data/collections';
 import { type Location, locatorFor, startOf } from '../../base/text/finding';
 import { messageOf, sentence } from '../../base/text/wording';
 import { SuiteFault } from '../../world/fault';
@@ -126,7 +127,7 @@ export class ModuleSystem {
     const text = this.loader.texts.get(file) ?? '';
     const lines = text.split('\n');
     const own = lines[line - 1] ?? '';
-    const start = lines.slice(0, line - 1).reduce((sum, { length }) => sum + length + 1, 0);
+    const start = sum(lines.slice(0, line - 1), ({ length }) => length + 1);
     return locatorFor(file, text)(start + Math.max(0, own.search(/\S/)), start + own.length);
   }
 }
