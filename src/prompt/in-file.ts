@@ -1,14 +1,9 @@
 // Which prompts a file holds: it is one, or has some among its code or data.
 
-import type { Location } from '../base/text/finding';
 import { listOf } from '../base/text/wording';
 import { holdsParts } from './embedded/part';
+import type { Problem } from './embedded/reader';
 import { nameOf, type PromptFile } from './prompt';
-
-export interface Unread {
-  problem: string;
-  at?: Location;
-}
 
 export const isCode = (file: string) => holdsParts(file) && !/\.(json|ya?ml)$/i.test(file);
 
@@ -37,7 +32,7 @@ export async function promptIn(
   file: string,
   text: string,
   name?: string,
-): Promise<PromptFile | Unread> {
+): Promise<PromptFile | Problem> {
   if (name !== undefined) return (await import('./embedded/read')).readPart(file, text, name);
   if (!holdsParts(file)) return { file, text };
   // The rest of a file of data may hold keys, so it is never taken whole.

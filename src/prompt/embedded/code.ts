@@ -1,4 +1,5 @@
 // Finds a prompt by its name in Python or JavaScript.
+import { groupBy } from '../../base/data/collections';
 import { locatorFor } from '../../base/text/finding';
 import { excerpt, listOf } from '../../base/text/wording';
 import {
@@ -24,7 +25,7 @@ import {
   settled,
   tally,
 } from './program';
-import { embedder, isPromptKey, isPromptName, type Reader } from './reader';
+import { dotted, embedder, isPromptKey, isPromptName, type Reader } from './reader';
 import {
   above,
   codeOf,
@@ -40,18 +41,20 @@ import { formattedIn, templatesOf } from './uses';
 
 const MAX_HOPS = 50;
 const TEXT_NAME = /(?:prompt|instructions?|template|text)$/i;
+const TEMPLATE = /Template(?:\.from_?[tT]emplate)?$/;
 /** A schema that has a field for a prompt holds none. */
 const DESCRIBES = /(?:\.describe\(|\bdescription ?[=:])\s*$/;
 
 export function codeReader(file: string, source: string, language: Language): Reader {
   const program = programOf(source, language);
-  const [locate, embed] = [locatorFor(file, source), embedder(file, source)];
+  const locate = locatorFor(file, source);
+  const embed = embedder(file, source, locate);
   const named = namesIn(program);
   const { budget } = workOn(program);
   const isFormatted = formattedIn(program);
   return {
     read(name) {
-      const sites = named.get(name.replace(/\[(\d+)\]/g, '.$1'));
+      const sites = named.get(dotted(name));
       try {
         if (sites)
           return embed({ name, ...readSite(workOn(program, budget), name, sites, isFormatted) });
@@ -119,11 +122,8 @@ function proseIn(program: Program, site: Site): Node | undefined {
 function namesIn(program: Program): Map<string, Site[]> {
   const { sites } = program;
   const grouped = (all: Site[], nameOf: (site: Site) => string[]) => {
-    const groups = new Map<string, Site[]>();
-    for (const site of all) {
-      const name = nameOf(site).join('.');
-      if (name) groups.get(name)?.push(site) ?? groups.set(name, [site]);
-    }
+    const groups = groupBy(all, (site) => nameOf(site).join('.'));
+    groups.delete('');
     return groups;
   };
   const isText = ({ value }: Site) => !/^(?:Object|Dictionary|Array|Class)/.test(value.name);
@@ -221,8 +221,7 @@ function readSite(
     last = nodes[0];
     const expr = glance(program, last);
     const [template] =
-      expr.kind === 'call' &&
-      /Template(?:\.from_?[tT]emplate)?$/.test(pathOf(program, expr.callee).join('.'))
+      expr.kind === 'call' && TEMPLATE.test(pathOf(program, expr.callee).join('.'))
         ? templatesOf(work, last)
         : [];
     const inner =
@@ -303,7 +302,7 @@ function unwrapped({ program }: Work, expr: Expr, names: Node[]): Node | undefin
   }
   if (expr.kind !== 'call' || expr.args.length + expr.entries.length !== 1) return undefined;
   const name = pathOf(program, expr.callee).join('.');
-  const wraps = SYSTEM_WRAPPER.test(name) || /(?:Template(?:\.from_?[tT]emplate)?)$/.test(name);
+  const wraps = SYSTEM_WRAPPER.test(name) || TEMPLATE.test(name);
   const inner = expr.args[0] ?? expr.entries[0]?.value;
   const object = inner && glance(program, inner);
   if (object?.kind !== 'object') return wraps ? inner : undefined;

@@ -1,9 +1,11 @@
 // Finds a prompt by its path in YAML or JSON.
+
 import { isAlias, isMap, isScalar, isSeq, parseDocument, type Scalar } from 'yaml';
+import { MAX_DEPTH } from '../../base/data/json';
 import { locatorFor } from '../../base/text/finding';
 import { OR_COMMAND } from './part';
 import type { Literal, Piece } from './pieces';
-import { embedder, isPromptKey, isPromptName, type Reader } from './reader';
+import { dotted, embedder, isPromptKey, isPromptName, type Reader } from './reader';
 
 interface Member {
   key: string;
@@ -21,7 +23,6 @@ interface Place {
 }
 
 const MAX_MERGES = 1000;
-const MAX_DEPTH = 100;
 const FOLD = /(?<![^\\][ \t])[ \t]*\n[ \t\n]*/.source;
 const SPECIAL: Record<string, string> = {
   '"': `\\\\(?:\\n[ \\t]*|x..|u....|U.{8}|[^])|${FOLD}`,
@@ -36,7 +37,8 @@ const rangeOf = (node: unknown) => {
 export function dataReader(file: string, source: string): Reader {
   const isJson = /\.json$/i.test(file);
   const document = parseDocument(source, { uniqueKeys: false, prettyErrors: false });
-  const [locate, embed] = [locatorFor(file, source), embedder(file, source)];
+  const locate = locatorFor(file, source);
+  const embed = embedder(file, source, locate);
   const resolved = (node: unknown) => (isAlias(node) ? node.resolve(document) : node);
   const ownMembers = (node: unknown): Member[] => {
     if (isSeq(node)) return node.items.map((value, at) => ({ key: String(at), at: value, value }));
@@ -94,10 +96,7 @@ export function dataReader(file: string, source: string): Reader {
           at: locate(...error.pos),
         };
       let member: Member | undefined = { key: '', at: null, value: document.contents };
-      for (
-        let rest = `${name.replace(/\[(\d+)\]/g, '.$1').replace(/^\./, '')}.`;
-        member && rest;
-      ) {
+      for (let rest = `${dotted(name).replace(/^\./, '')}.`; member && rest; ) {
         // A key may have dots of its own.
         const fitting: Member[] = membersOf(member.value).filter(({ key }) =>
           rest.startsWith(`${key}.`),

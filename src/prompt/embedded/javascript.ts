@@ -11,10 +11,11 @@ import {
   functionOf,
   itemsOf,
   type Language,
-  listOf,
+  listExprOf,
   type Node,
   negativeOf,
   numbered,
+  originalName,
   partsOf,
   plainText,
   sumOf,
@@ -76,7 +77,7 @@ function exprOf(node: Node, source: string, raw?: Literal['raw']): Expr {
     case 'BinaryExpression':
       return /^(?:as|satisfies)$/.test(second?.name ?? '') ? group(first) : sumOf(node, source);
     case 'UnaryExpression':
-      return negativeOf(node, source, second?.name === 'Number' ? exprOf(second, source) : UNKNOWN);
+      return negativeOf(node, source, exprOf);
     case 'ParenthesizedExpression':
       return group(second);
     case 'PrefixCast':
@@ -88,7 +89,7 @@ function exprOf(node: Node, source: string, raw?: Literal['raw']): Expr {
     case 'AwaitExpression':
       return group(second);
     case 'ArrayExpression':
-      return listOf(node);
+      return listExprOf(node);
     case 'MemberExpression': {
       const index = last?.name === ']' ? children.at(-2) : undefined;
       const key = index ? plainText(exprOf(index, source)) : last && codeOf(last, source);
@@ -233,9 +234,8 @@ function bindingsOf(node: Node, source: string): Binding[] {
     case 'ImportDeclaration': {
       const module = codeOf(node.getChild('String') ?? node, source).slice(1, -1);
       return definitions().flatMap((name) => {
-        const real = (name.prevSibling?.name === 'as' && name.prevSibling.prevSibling) || name;
         const imported =
-          name.parent?.name === 'ImportGroup' ? `${module}.${codeOf(real, source)}` : module;
+          name.parent?.name === 'ImportGroup' ? `${module}.${originalName(name, source)}` : module;
         return bound([name], { scope: above(node, BLOCK), imported });
       });
     }

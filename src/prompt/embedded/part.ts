@@ -4,6 +4,7 @@ import type { Location, Locator, Span } from '../../base/text/finding';
 import { planFor } from './edit';
 import {
   type Embedded,
+  holesOf,
   isVerbatim,
   type Piece,
   piecesFor,
@@ -15,7 +16,7 @@ import {
 
 export type { Embedded, Part } from './pieces';
 
-export interface SourceEdit {
+interface SourceEdit {
   location: Location;
   text: string;
 }
@@ -55,9 +56,8 @@ export function withSplice(e: Embedded, span: Span, text: string): Embedded {
   // Where dedent or strip will see the values, the prompt is filled as the edited code would be.
   const plan = e.part.pieces.some(({ hole, steps }) => hole && steps) && planFor(e, span, text);
   const pieces = plan ? plan.pieces : spliced(e, span, text);
-  const holes = [...new Set(pieces.flatMap(({ hole }) => hole ?? []))];
   const steps = plan ? e.part.steps : [];
-  return { ...e, text: textOf(pieces), part: { ...e.part, pieces, holes, steps } };
+  return { ...e, text: textOf(pieces), part: { ...e.part, pieces, holes: holesOf(pieces), steps } };
 }
 
 function spliced({ part }: Embedded, { start, end }: Span, text: string): Piece[] {

@@ -73,6 +73,10 @@ export interface Embedded {
 
 export const textOf = (pieces: readonly Piece[]) => pieces.map(({ text }) => text).join('');
 
+export const holesOf = (pieces: readonly Piece[]) => [
+  ...new Set(pieces.flatMap(({ hole }) => hole ?? [])),
+];
+
 /** Each of its characters is one character of the source. */
 export const isVerbatim = ({ text, from, to, hole }: Piece) => !hole && to - from === text.length;
 

@@ -12,10 +12,11 @@ import {
   functionOf,
   itemsOf,
   type Language,
-  listOf,
+  listExprOf,
   type Node,
   negativeOf,
   numbered,
+  originalName,
   partsOf,
   plainText,
   sumOf,
@@ -92,12 +93,12 @@ function exprOf(node: Node, source: string): Expr {
     case 'BinaryExpression':
       return sumOf(node, source);
     case 'UnaryExpression':
-      return negativeOf(node, source, second?.name === 'Number' ? exprOf(second, source) : UNKNOWN);
+      return negativeOf(node, source, exprOf);
     case 'ParenthesizedExpression':
       return second && children.length === 3 ? { kind: 'group', of: second } : UNKNOWN;
     case 'ArrayExpression':
     case 'TupleExpression':
-      return listOf(node);
+      return listExprOf(node);
     case 'MemberExpression': {
       const [, index, close] = childrenOf(second);
       const computed = index && close?.name === ']' ? plainText(exprOf(index, source)) : undefined;
@@ -219,12 +220,9 @@ function bindingsOf(node: Node, source: string): Binding[] {
           (name) =>
             name.from >= first && name.nextSibling?.name !== 'as' && name.prevSibling?.name !== '.',
         )
-        .flatMap((name) => {
-          const real = (name.prevSibling?.name === 'as' && name.prevSibling.prevSibling) || name;
-          return bound([name], {
-            imported: `${module ? `${module}.` : ''}${codeOf(real, source)}`,
-          });
-        });
+        .flatMap((name) =>
+          bound([name], { imported: `${module ? `${module}.` : ''}${originalName(name, source)}` }),
+        );
     }
     case 'ScopeStatement': {
       // The function may assign the name at any time, in whichever scope has it.

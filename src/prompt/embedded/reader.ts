@@ -1,7 +1,7 @@
 // What the readers of code and of data have in common.
-import { type Location, locatorFor, type Span } from '../../base/text/finding';
+import type { Location, Locator, Span } from '../../base/text/finding';
 import { inWords } from '../../base/text/wording';
-import { type Embedded, type Part, textOf } from './pieces';
+import { type Embedded, holesOf, type Part, textOf } from './pieces';
 
 export interface Problem {
   problem: string;
@@ -20,6 +20,9 @@ export interface Reader {
   names(): string[];
 }
 
+/** `agents[0].prompt` is `agents.0.prompt`. */
+export const dotted = (name: string) => name.replace(/\[(\d+)\]/g, '.$1');
+
 /** The arguments and keys that frameworks take a system prompt by. */
 export const isPromptKey = (key: string) =>
   /^(?:system(?: (?:prompt|message|instructions?|template))?|(?:global |developer )?instructions?|prompt|preamble|backstory)$/.test(
@@ -36,8 +39,11 @@ interface Found extends Pick<Part, 'name' | 'pieces' | 'literals' | 'steps' | 'f
   comment?: string;
 }
 
-export function embedder(file: string, source: string): (found: Found) => Embedded {
-  const locate = locatorFor(file, source);
+export function embedder(
+  file: string,
+  source: string,
+  locate: Locator,
+): (found: Found) => Embedded {
   const lineAt = (offset: number) => {
     const start = offset - locate(offset, offset).column + 1;
     const above = source.slice(source.lastIndexOf('\n', start - 2) + 1, Math.max(0, start - 1));
@@ -74,7 +80,7 @@ export function embedder(file: string, source: string): (found: Found) => Embedd
       part: {
         ...part,
         declared: locate(from, to),
-        holes: [...new Set(part.pieces.flatMap(({ hole }) => hole ?? []))],
+        holes: holesOf(part.pieces),
         ignored: [...new Set(ignored)],
         ...(ignoreAt && { ignoreAt }),
         lines: [...lines].sort(([a], [b]) => a - b),

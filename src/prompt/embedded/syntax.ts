@@ -27,7 +27,7 @@ export interface Quoted extends Pick<Literal, 'open' | 'raw' | 'braces'> {
 }
 
 /** `{value!r}` or `${value}`. Without a `value`, only the program can work it out. */
-export interface Slot {
+interface Slot {
   slot: Node;
   value?: Node;
 }
@@ -131,13 +131,20 @@ export function sumOf(node: Node, source: string): Expr {
   return items.length > 0 ? { kind: 'sum', items: [rest, ...items.reverse()] } : UNKNOWN;
 }
 
-/** As in `-5`, given what the number alone is. */
-export function negativeOf(node: Node, source: string, number: Expr): Expr {
+/** As in `-5`. */
+export function negativeOf(node: Node, source: string, exprOf: Language['exprOf']): Expr {
+  const [, operand] = childrenOf(node);
+  const number = operand?.name === 'Number' ? exprOf(operand, source) : UNKNOWN;
   const isNegative = source[node.from] === '-' && number.kind === 'number' && +number.text > 0;
   return isNegative ? { kind: 'number', text: `-${number.text}` } : UNKNOWN;
 }
 
-export function listOf(node: Node): Expr {
+/** What an import's name is called in its module: `a` for the `b` of `a as b`. */
+export function originalName(name: Node, source: string): string {
+  return codeOf((name.prevSibling?.name === 'as' && name.prevSibling.prevSibling) || name, source);
+}
+
+export function listExprOf(node: Node): Expr {
   const items = itemsOf(node);
   return items.every(({ length }) => length === 1)
     ? { kind: 'list', items: items.flat() }
