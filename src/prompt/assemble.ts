@@ -15,7 +15,7 @@ import {
   type Variables,
 } from './prompt';
 import { render } from './template';
-import { unsentIn } from './template-prompty';
+import { unsentIn } from './template/prompty';
 
 /** A suite's or a task's variables, in the two forms that prompts take them in. */
 export interface Values {

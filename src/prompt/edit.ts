@@ -4,7 +4,7 @@ import type { Fix, Span } from '../base/text/finding';
 import { splice } from '../base/text/splice';
 import { sourceEdits, withSplice } from './embedded/part';
 import { isRendered, locatorOf, type PromptFile } from './prompt';
-import { tagsIn } from './template-tags';
+import { tagsIn } from './template/tags';
 
 /** The tags of a template that stand in a span. They have their other halves elsewhere, and so must stay. */
 export function tagsWithin(prompt: PromptFile, span: Span): string {

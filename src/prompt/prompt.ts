@@ -2,8 +2,8 @@ import type { JsonObject } from '../base/data/json';
 import { type Locator, locatorFor } from '../base/text/finding';
 import { replaceSpans } from '../base/text/splice';
 import { locatorIn, type Part } from './embedded/part';
-import { unsentIn, usesJinja } from './template-prompty';
-import { piecesIn } from './template-tags';
+import { unsentIn, usesJinja } from './template/prompty';
+import { piecesIn } from './template/tags';
 
 export interface PromptFile {
   file: string;

@@ -4,7 +4,7 @@ import type { Span } from '../base/text/finding';
 import { replaceSpans } from '../base/text/splice';
 import { assemble, type Filling } from './assemble';
 import { blank, isRendered, type PromptFile, systemText } from './prompt';
-import { piecesIn, tagsIn } from './template-tags';
+import { piecesIn, tagsIn } from './template/tags';
 
 const MARK = '\uE000';
 

@@ -4,8 +4,6 @@ import { ownEntry, sum } from '../base/data/collections';
 import type { Json, JsonObject } from '../base/data/json';
 import { type Location, type Locator, locatorFor } from '../base/text/finding';
 import { includeAt, type Place, parseTemplate, type Source } from './template/parse';
-import { Renderer, type Run } from './template/run';
-import { make, refuse, spend, type Value, work } from './template/values';
 import {
   headerLines,
   headerOf,
@@ -13,10 +11,10 @@ import {
   sampleOf,
   unsentIn,
   usesJinja,
-} from './template-prompty';
-import { tagsIn } from './template-tags';
-
-export { sampleFileOf, usesJinja } from './template-prompty';
+} from './template/prompty';
+import { Renderer, type Run } from './template/run';
+import { tagsIn } from './template/tags';
+import { make, refuse, spend, type Value, work } from './template/values';
 
 type Rendered =
   { text: string; unfilled: { name: string; at: Location }[] } | { problem: string; at: Location };

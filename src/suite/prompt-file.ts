@@ -5,7 +5,7 @@ import { holdsParts } from '../prompt/embedded/part';
 import { isCode, promptIn, splitName } from '../prompt/in-file';
 import { isRendered, nameOf, type PromptFile, systemText } from '../prompt/prompt';
 import { includedBy } from '../prompt/template';
-import { sampleFileOf, unsentIn } from '../prompt/template-prompty';
+import { sampleFileOf, unsentIn } from '../prompt/template/prompty';
 import { SuiteLoader } from './loader';
 import type { YamlValue } from './yaml/value';
 

@@ -3,8 +3,8 @@
 
 import { type Environment, parse, tokenize } from '@huggingface/jinja';
 import type { Span } from '../../base/text/finding';
-import { type Piece, piecesIn } from '../template-tags';
 import { strip } from './corrections';
+import { type Piece, piecesIn } from './tags';
 import { refuse, type Value } from './values';
 
 /** The tree drops parentheses, and only `depth` tells `a + b ~ c` from `(a + b) ~ c`. */

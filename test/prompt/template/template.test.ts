@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { includedBy, render, sampleFileOf, usesJinja } from '../../../src/prompt/template';
-import { isTemplate, tagsIn } from '../../../src/prompt/template-tags';
+import { includedBy, render } from '../../../src/prompt/template';
+import { sampleFileOf, usesJinja } from '../../../src/prompt/template/prompty';
+import { isTemplate, tagsIn } from '../../../src/prompt/template/tags';
 import { INCLUDED, PROMPTY_1, PROMPTY_2, REFUSED, TEMPLATES, VALUES } from './corpus';
 import { answers, ask } from './oracle';
 import { printed, template } from './random';

@@ -1,7 +1,7 @@
 // A Prompty file: its header, and which of its lines are the system part.
 
 import { parseDocument, type Tags } from 'yaml';
-import { isTemplate } from './template-tags';
+import { isTemplate } from './tags';
 
 interface Unsent {
   /** By a line's index, how many characters at its start are not sent. A whole line has Infinity. */

@@ -1,6 +1,6 @@
 // Where the tags of a Jinja template stand. This needs no engine, so the linter can afford it.
 
-import type { Span } from '../base/text/finding';
+import type { Span } from '../../base/text/finding';
 
 /** A `{{ }}`, a `{% %}` or a `{# #}`. One that nothing closes runs to the end of the text. */
 export interface Piece extends Span {
@@ -15,9 +15,7 @@ export function isTemplate(file: string): boolean {
 
 /** The tags and comments. What a raw block holds is text. */
 export function tagsIn(text: string): Span[] {
-  return piecesIn(text)
-    .filter(({ kind }) => kind === 'tag' || kind === 'comment')
-    .map(({ start, end }) => ({ start, end }));
+  return piecesIn(text).filter(({ kind }) => kind === 'tag' || kind === 'comment');
 }
 
 export function piecesIn(text: string, from = 0): Piece[] {
