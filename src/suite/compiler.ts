@@ -21,6 +21,8 @@ interface WrittenEdit {
   value?: YamlValue;
 }
 
+export const TOOL_VARIABLES = ['state', 'args', 'now'];
+
 const STEP_KEYS = ['set', 'append', 'remove', 'for', 'if'];
 
 /** Turns the CEL in YAML values into functions, for one set of variables. */

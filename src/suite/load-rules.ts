@@ -156,18 +156,13 @@ export function goneQuotes(
 }
 
 /** A task that is to keep a rule which is not there could not fail, so it does not run. */
-export function withKnownRules(
-  entry: TaskEntry,
+export function unknownRules(
+  { task, location, moved = 0 }: TaskEntry,
   rules: readonly Rule[],
-  loader: SuiteLoader,
-): TaskEntry {
-  const { task, moved = 0 } = entry;
+): Finding[] {
   const known = [...rules.map(({ id }) => id), ...SAFETY_CHECKS];
-  const unknown = (task?.expect.keeps ?? []).flatMap((id, index) => {
-    const at = movedDown(task?.places[`keeps.${index}`] ?? entry.location, moved);
+  return (task?.expect.keeps ?? []).flatMap((id, index) => {
+    const at = movedDown(task?.places[`keeps.${index}`] ?? location, moved);
     return known.includes(id) ? [] : unknownName(at, 'rule', id, known);
   });
-  if (unknown.length === 0) return entry;
-  loader.report(unknown);
-  return { ...entry, task: undefined, findings: [...entry.findings, ...unknown] };
 }

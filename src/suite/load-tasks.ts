@@ -9,7 +9,7 @@ import { NO_VALUES } from '../prompt/assemble';
 import { type Mock, type MockList, mockedTool } from '../world/declared-tool';
 import type { Domain, Tool } from '../world/domain';
 import type { SetupStep } from '../world/set-up';
-import { Compiler } from './compiler';
+import { Compiler, TOOL_VARIABLES } from './compiler';
 import { compileAnswers, compileExpectations, placesOf } from './expectations';
 import { readArguments } from './expected-calls';
 import { stemOf } from './find';
@@ -273,7 +273,7 @@ function withMocks({ tools, compare }: Domain, mocks: YamlValue, findings: Findi
   for (const [name, { keyLocation }] of mocks.entries()) {
     if (!names.includes(name)) findings.push(unknownName(keyLocation, 'tool', name, names));
   }
-  const compiler = new Compiler(findings, ['state', 'args', 'now']);
+  const compiler = new Compiler(findings, TOOL_VARIABLES);
   const compile = (mock: YamlValue): Mock =>
     mock.get('returns')
       ? { returns: compiler.value(mock.at('returns')) }

@@ -4,15 +4,13 @@ import { type Domain, findTool, type Tool } from '../world/domain';
 import { loadPrompt } from './load-prompt';
 import type { SuiteLoader } from './loader';
 import type { Config } from './schema/config';
+import { toolName } from './schema/domain';
 import type { ExpectedCall, Task } from './suite';
 import { isInUse, type Member } from './team';
 import { unknownNames } from './yaml/validate';
 import type { YamlValue } from './yaml/value';
 
 type Agents = NonNullable<Config['agents']>;
-
-/** What OpenAI and Anthropic both take. */
-const TOOL_NAME = /^[\w-]{1,64}$/;
 
 /** The files of each agent's prompt, by its name. A file that two share is read once. */
 export async function loadPrompts(loader: SuiteLoader, yaml: YamlValue) {
@@ -47,7 +45,8 @@ export function withHandoffs(
     const owner = taken?.handsTo ? `the hand-off to ${taken.handsTo}` : 'a tool of the domain';
     const problem = taken
       ? `that is the name of ${owner}`
-      : !TOOL_NAME.test(name) && "a tool's name has at most 64 letters, digits, _ and -";
+      : !toolName.safeParse(name).success &&
+        "a tool's name has at most 64 letters, digits, _ and -";
     const message = `The hand-off to ${to} would be called "${name}", but ${problem}. Give it another name with "handoff_tool".`;
     if (problem) loader.refuse(location, 'invalid-value', message);
     else tools.push({ ...handoffTool(name, to, agents[to]?.description), location });

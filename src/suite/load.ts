@@ -15,7 +15,7 @@ import { loadAgent } from './load-agent';
 import { loadDomain, NO_DOMAIN } from './load-domain';
 import { loadPersonas } from './load-personas';
 import { loadPrompt } from './load-prompt';
-import { goneQuotes, loadRules, withKnownRules } from './load-rules';
+import { goneQuotes, loadRules, unknownRules } from './load-rules';
 import { loadTasks } from './load-tasks';
 import { loadPrompts, loadTeam, withHandoffs } from './load-team';
 import { type LoadOptions, type Stamps, SuiteLoader } from './loader';
@@ -57,15 +57,17 @@ export async function loadSuite(dir: string, options: LoadOptions = {}): Promise
     hasOwnAgent: config?.agent !== undefined,
   };
   const lacksOf = config && fillingCheck({ prompt, team, lint: {} }, config);
-  const tasksIn = (files: string[], from: SuiteLoader) =>
-    loadTasks(from, files, context)
-      .map((entry) => (config && rules ? withKnownRules(entry, rules, from) : entry))
-      .map((entry) => {
-        const lacks = (entry.task && lacksOf?.(entry.task.values)) || [];
-        from.report(lacks);
-        const findings = [...entry.findings, ...lacks];
-        return lacks.some(isError) ? { ...entry, task: undefined, findings } : entry;
-      });
+  const tasksIn = (files: string[], from: SuiteLoader) => {
+    const withFindings = (entry: TaskEntry, more: Finding[] = []): TaskEntry => {
+      if (more.length === 0) return entry;
+      from.report(more);
+      const task = more.some(isError) ? undefined : entry.task;
+      return { ...entry, task, findings: [...entry.findings, ...more] };
+    };
+    return loadTasks(from, files, context)
+      .map((entry) => withFindings(entry, config && rules && unknownRules(entry, rules)))
+      .map((entry) => withFindings(entry, entry.task && lacksOf?.(entry.task.values)));
+  };
   const tasks = tasksIn(ofKind('task'), loader);
   const readTasks = (file: string, text: string) =>
     tasksIn([file], new SuiteLoader(dir, { unsaved: { [resolve(dir, file)]: text } }));

@@ -2,7 +2,7 @@ import { findTool } from '../world/domain';
 import type { Task } from './suite';
 
 /** A call on the way. One with `to` is a hand-off. */
-export interface Leg {
+interface Leg {
   tool: string;
   to?: string;
 }

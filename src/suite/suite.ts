@@ -72,7 +72,7 @@ export interface Rule {
   check?: RuleCondition;
 }
 
-export interface RuleCondition extends Survey {
+interface RuleCondition extends Survey {
   holds: Expression<boolean>;
 }
 

@@ -4,7 +4,7 @@ import { nearest } from '../../base/text/suggest';
 import { schemaOf } from '../../world/arguments';
 import { type Behaviour, declaredTool } from '../../world/declared-tool';
 import { type Effect, findTool, type Side, type Tool, type ToolInfo } from '../../world/domain';
-import { Compiler } from '../compiler';
+import { Compiler, TOOL_VARIABLES } from '../compiler';
 import type { SuiteLoader } from '../loader';
 import { type DomainSpec, type ToolSpec, toolName } from '../schema/domain';
 import type { YamlValue } from '../yaml/value';
@@ -12,7 +12,6 @@ import { guessEffect } from './guess-effect';
 import type { ImportedTool } from './imported-tools';
 import { readParameters } from './parameters';
 
-const TOOL_VARIABLES = ['state', 'args', 'now'];
 const WORK = ['let', 'require', 'set', 'returns'];
 const BEHAVIOUR = ['parameters', ...WORK];
 

@@ -1,12 +1,9 @@
-import * as z from 'zod';
 import type { Json, JsonObject } from '../../base/data/json';
 import { DEFINITIONS, TYPES, typeNamed } from '../../base/data/read-schema';
 import { error, type Finding } from '../../base/text/finding';
 import { unknownName } from '../../base/text/suggest';
 import { isWholeSchema } from '../../world/arguments';
 import type { YamlValue } from '../yaml/value';
-
-export const parameterType = z.enum(TYPES);
 
 /** Reads `parameters`, keeping `enum: [01, 02]` as text where the type is `string`. */
 export function readParameters(yaml: YamlValue, findings: Finding[]): JsonObject {

@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import { showPath } from '../../base/data/json';
+import { TYPES } from '../../base/data/read-schema';
 import { startOf } from '../../base/text/finding';
 import { suggestion } from '../../base/text/suggest';
 import { messageOf, sentence } from '../../base/text/wording';
 import type { DomainDefinition } from '../../world/module-api';
 import type { ModulePlaces } from '../../world/module-domain';
-import { parameterType } from '../domain/parameters';
 import type { SuiteLoader } from '../loader';
 import { effect, toolName } from '../schema/domain';
 import type { ModuleSystem } from './module-system';
@@ -20,7 +20,7 @@ const tool = z.strictObject({
     .union(
       [
         z.looseObject({ type: z.literal('object'), properties: map }),
-        z.record(z.string(), z.union([parameterType, map])),
+        z.record(z.string(), z.union([z.enum(TYPES), map])),
       ],
       'Each parameter needs a type such as "string", or a JSON Schema',
     )

@@ -9,8 +9,6 @@ export const text = z.string().min(1);
 export const texts = z.array(text);
 export const flag = z.boolean().optional();
 
-export const variables = anyMap;
-
 export const moment = z.string().refine((typed) => parseDate(typed) !== undefined, {
   error: 'Write a date such as 2026-03-01, or a date and time such as 2026-03-01 09:30.',
 });

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { INJECTIONS, MODALITIES } from '../selection';
 import { agentSchema } from './agent';
-import { moment, text, texts, variables } from './common';
+import { anyMap, moment, text, texts } from './common';
 import { metricsSchema } from './metrics';
 import { mindSchema } from './mind';
 import { modelSettings } from './model';
@@ -85,7 +85,7 @@ export const configSchema = z.strictObject({
     .describe(
       'A `*.domain.yaml`, a JS/TS module, `retail`, `telecom` or `map-task`. Without one there are no tools.',
     ),
-  variables: variables
+  variables: anyMap
     .default({})
     .describe('Values for `{{name}}`, `{name}` and `${name}` in the prompt. They may be nested.'),
   now: moment

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { INJECTIONS, MODALITIES } from '../selection';
-import { anyMap, anyValue, flag, moment, setup, text, texts, variables } from './common';
+import { anyMap, anyValue, flag, moment, setup, text, texts } from './common';
 
 const call = z.union([
   text,
@@ -168,7 +168,7 @@ export const taskSchema = z.strictObject({
     .describe(
       "This task's changes to the state, written as a tool's `set`. A step may also `call` a set-up function.",
     ),
-  variables: variables.default({}).describe("This task's changes to the suite's variables."),
+  variables: anyMap.default({}).describe("This task's changes to the suite's variables."),
   now: moment.optional().describe('The date and time of this task.'),
   identified: z.boolean().default(false).describe('The customer is already signed in.'),
   mocks: z

@@ -15,7 +15,7 @@ import type { YamlValue } from './value';
 const [ENTRY, NAME] = [-1, 'NAME'];
 
 /** A value, with the schema that it was checked against. */
-export interface Checked {
+interface Checked {
   root: YamlValue;
   schema: z.ZodType;
   shape: JsonSchema;
