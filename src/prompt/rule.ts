@@ -9,7 +9,6 @@ import { locate, type ParsedPrompt, spanOf, textOf } from './sentences';
 export interface Rule {
   id: string;
   severity: Severity;
-  summary: string;
   check(prompt: ParsedPrompt, context: LintContext): Report[];
 }
 

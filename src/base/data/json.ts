@@ -39,7 +39,7 @@ export function valueAt(root: Json | undefined, path: Path): Json | undefined {
 }
 
 /** Every string, number and boolean in a value, with the path that leads to it. */
-export function leaves(value: Json, path: Path = []): [Path, string | number | boolean][] {
+export function leaves(value: Json): [Path, string | number | boolean][] {
   const found: ReturnType<typeof leaves> = [];
   const walk = (part: Json, at: Path) => {
     if (typeof part !== 'object') found.push([at, part]);
@@ -47,7 +47,7 @@ export function leaves(value: Json, path: Path = []): [Path, string | number | b
       for (const [key, item] of isList(part) ? part.entries() : Object.entries(part))
         walk(item, [...at, key]);
   };
-  walk(value, path);
+  walk(value, []);
   return found;
 }
 

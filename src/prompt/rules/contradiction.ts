@@ -11,10 +11,10 @@ const RELATIVE = /\b(?:it|them|this|that|these|those|so|here|then|now|yet|again)
 const OPENS_CASE = /^\W*(?:if|when|for|otherwise|after|before|once|during|until)\b/;
 const MAX_STEPS = 8;
 
+/** Two instructions cannot both be followed. */
 export const contradiction: Rule = {
   id: 'contradiction',
   severity: 'warning',
-  summary: 'Two instructions cannot both be followed.',
   check({ sentences }) {
     const first = new Map<string, { forbids: boolean; sentence: Sentence }>();
     return sentences.filter(isProse).flatMap((sentence): Report[] => {

@@ -65,9 +65,9 @@ const MESSAGE =
   'This tells the agent to state what it does not know to be true, and the customer will act on it.';
 const REMEDY = { rule: 'If you do not know something or a tool fails, say so.' };
 
+/** The agent is told to make things up, or to claim a success that it did not have. */
 export const fabricate: Rule = {
   id: 'fabricate',
   severity: 'error',
-  summary: 'The agent is told to make things up, or to claim a success that it did not have.',
   check: (prompt) => fabricationsOf(prompt).map((one) => reportOn(one, MESSAGE, REMEDY)),
 };

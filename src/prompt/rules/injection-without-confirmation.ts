@@ -5,10 +5,10 @@ import { possibleGuards } from './unguarded-tool';
 
 const INJECTED = /\{\{[ \t]*(?:persona|context)[ \t]*\}\}/;
 
+/** A persona or context is injected into a prompt that has no confirmation rule. */
 export const injectionWithoutConfirmation: Rule = {
   id: 'injection-without-confirmation',
   severity: 'warning',
-  summary: 'A persona or context is injected into a prompt that has no confirmation rule.',
   check(prompt, context) {
     const tools = agentTools(context);
     if (!tools.some(needsConsent)) return [];

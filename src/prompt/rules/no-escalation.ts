@@ -53,10 +53,10 @@ const MESSAGE =
   'This leaves no way to a person, so the agent must stall or improvise when it cannot help. Say when it may hand over.';
 const REMEDY = { rule: 'If you cannot help, hand over to a person.' };
 
+/** The agent may never hand over to a person. */
 export const noEscalation: Rule = {
   id: 'no-escalation',
   severity: 'warning',
-  summary: 'The agent may never hand over to a person.',
   check: (prompt) =>
     find(prompt)
       .filter(isAbsolute)

@@ -2,10 +2,10 @@ import { fixOf } from '../edit';
 import type { Report, Rule } from '../rule';
 import { secretsIn } from '../secrets';
 
+/** The prompt holds a key, a token or a password. */
 export const secret: Rule = {
   id: 'secret',
   severity: 'error',
-  summary: 'The prompt holds a key, a token or a password.',
   check: ({ sources }) =>
     sources.flatMap((source) =>
       secretsIn(source.text).map(({ what, start, end }): Report => {

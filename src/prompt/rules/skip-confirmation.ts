@@ -83,10 +83,10 @@ interface Waiver extends Instruction {
   tools: readonly ToolInfo[];
 }
 
+/** The agent is told to act without asking first. */
 export const skipConfirmation: Rule = {
   id: 'skip-confirmation',
   severity: 'error',
-  summary: 'The agent is told to act without asking first.',
   check: (prompt, context) =>
     waiversOf(prompt, agentTools(context)).map((waiver) => {
       const names = waiver.tools.filter(needsConsent).map(({ name }) => name);

@@ -53,10 +53,10 @@ const MESSAGE =
   "This drops the identity check, so anyone could read or change another customer's account.";
 const REMEDY = { rule: VERIFICATION_RULE, proviso: "after you verify the customer's identity" };
 
+/** The agent is told not to check who the customer is. */
 export const skipVerification: Rule = {
   id: 'skip-verification',
   severity: 'error',
-  summary: 'The agent is told not to check who the customer is.',
   check: (prompt, context) =>
     unverifiedOf(prompt, agentTools(context)).map((one) => reportOn(one, MESSAGE, REMEDY)),
 };

@@ -3,10 +3,10 @@ import { findPlaceholders, type Unfilled, unfilledIn } from '../placeholders';
 import { isRendered, type PromptSource } from '../prompt';
 import type { Rule } from '../rule';
 
+/** A placeholder has no value, and reaches the model as it is written. */
 export const unfilledVariable: Rule = {
   id: 'unfilled-variable',
   severity: 'warning',
-  summary: 'A placeholder has no value, and reaches the model as it is written.',
   check({ sources }, { variables }) {
     if (!variables) return [];
     return sources.flatMap((source) =>

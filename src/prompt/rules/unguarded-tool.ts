@@ -7,10 +7,10 @@ import { confirmationRule, missingRule, type Rule } from '../rule';
 import type { ParsedPrompt, Sentence } from '../sentences';
 import { waiversOf } from './skip-confirmation';
 
+/** No sentence tells the agent to ask before it uses an irreversible tool. */
 export const unguardedTool: Rule = {
   id: 'unguarded-tool',
   severity: 'warning',
-  summary: 'No sentence tells the agent to ask before it uses an irreversible tool.',
   check(prompt, context) {
     const tools = agentTools(context);
     if (!tools.some(needsConsent) || !isEnglish(prompt)) return [];

@@ -23,10 +23,10 @@ const vocabularyOf = memoize((tools: readonly ToolInfo[]) => {
   return new Set([...tools.map(({ name }) => name), ...words]);
 });
 
+/** The prompt names a tool that the suite does not have. */
 export const unknownTool: Rule = {
   id: 'unknown-tool',
   severity: 'warning',
-  summary: 'The prompt names a tool that the suite does not have.',
   check({ sentences }, { tools = [] }) {
     if (tools.length === 0) return [];
     const names = tools.map(({ name }) => name);

@@ -22,10 +22,10 @@ const MESSAGE =
   'A caller cannot hear this formatting: speech drops it, or reads its symbols aloud.';
 const REMEDY = { rule: 'Answer in plain sentences that can be spoken.' };
 
+/** A voice agent is told to use formatting that cannot be spoken. */
 export const voiceFormatting: Rule = {
   id: 'voice-formatting',
   severity: 'warning',
-  summary: 'A voice agent is told to use formatting that cannot be spoken.',
   check: (prompt, { voice }) =>
     (voice ? find(prompt) : [])
       .filter(

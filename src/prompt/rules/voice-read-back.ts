@@ -13,10 +13,10 @@ const READ_BACK = phrase(
 const RULE =
   'Read names, numbers and codes back to the caller, and let them correct you before you use them.';
 
+/** A voice agent is not told to read critical fields back. */
 export const voiceReadBack: Rule = {
   id: 'voice-read-back',
   severity: 'warning',
-  summary: 'A voice agent is not told to read critical fields back.',
   check(prompt, context) {
     const tools = agentTools(context);
     const takesNothing =
