@@ -1,5 +1,6 @@
 // From a prompt's files to the text that the agent is sent.
 
+import { ownEntry } from '../base/data/collections';
 import { type JsonObject, valueAt } from '../base/data/json';
 import { error, type Finding, warning } from '../base/text/finding';
 import { fillHoles, textFor } from './embedded/part';
@@ -14,7 +15,7 @@ import {
   type Variables,
 } from './prompt';
 import { render } from './template';
-import { unsentIn } from './template-prompty';
+import { unsentIn } from './template/prompty';
 
 /** A suite's or a task's variables, in the two forms that prompts take them in. */
 export interface Values {
@@ -76,7 +77,7 @@ function exactText(
   const textOf = (name: string) => {
     const value = valueAt(filling.typed, name.split('.'));
     if (value === null || typeof value === 'boolean') return textFor(file, value);
-    return Object.hasOwn(variables, name) ? variables[name] : undefined;
+    return ownEntry(variables, name);
   };
   const made = part
     ? fillHoles({ file, text, part }, textOf)

@@ -1,10 +1,11 @@
 // Where the sentences that rules and tasks quote stand in today's prompt.
 
 import { diffArrays } from 'diff';
+import { lazily } from '../base/data/memoize';
 import { type Location, overlaps } from '../base/text/finding';
 import { foldText } from '../base/words/tokens';
 import { findQuote } from './find-quote';
-import type { PromptFile, PromptSource } from './prompt';
+import { blank, type PromptFile, type PromptSource } from './prompt';
 import { instructingSentences } from './rule-sentences';
 import { parsePrompt, type Sentence } from './sentences';
 
@@ -20,10 +21,10 @@ export type Placed = { at: Passage; nearest?: undefined } | { at?: undefined; ne
 const WORDS_FOR_ANOTHER_EDIT = 12;
 const MAX_SENTENCES = 4;
 /** Slow to make, and needed only once a quote has changed. */
-let segmenter: Intl.Segmenter | undefined;
+const segmenter = lazily(() => new Intl.Segmenter(undefined, { granularity: 'word' }));
 
 /** A quotation of the prompt. It does not follow an edit that drops a word which is `about` what it is for. */
-export interface Quote {
+interface Quote {
   text: string;
   about?: string;
 }
@@ -60,8 +61,7 @@ export function placeQuotes(
 function withOnly(sentences: readonly Sentence[], source: PromptSource) {
   let body = '';
   for (const { start, end } of sentences.filter((one) => one.source === source))
-    body +=
-      source.body.slice(body.length, start).replace(/[^\n]/g, ' ') + source.body.slice(start, end);
+    body += blank(source.body.slice(body.length, start)) + source.body.slice(start, end);
   return { ...source, text: body };
 }
 
@@ -84,8 +84,7 @@ function passagesOf(sentences: readonly Sentence[]): Candidate[] {
 }
 
 function wordsOf(text: string): string[] {
-  segmenter ??= new Intl.Segmenter(undefined, { granularity: 'word' });
-  const segments = [...segmenter.segment(foldText(text.replace(/[*_`'’]/g, ' ')))];
+  const segments = [...segmenter().segment(foldText(text.replace(/[*_`'’]/g, ' ')))];
   return segments.flatMap(({ segment, isWordLike }) => (isWordLike ? segment : []));
 }
 

@@ -1,12 +1,13 @@
 // Text as each kind of literal must have it.
+import { unicodeEscape } from '../../base/text/escapes';
+import { splice } from '../../base/text/splice';
 import type { Literal } from './pieces';
 import type { Change } from './steps';
 
 /** Characters that no editor shows, or that a reader takes for the end of a line. */
 const UNSEEN = /(?![\n\t])[\p{Cc}\p{Cs}\u2028\u2029\ufeff\ufffe\uffff]/gu;
 
-const unicode = (char: string) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
-const quoted = (text: string) => JSON.stringify(text).replace(UNSEEN, unicode);
+const quoted = (text: string) => JSON.stringify(text).replace(UNSEEN, unicodeEscape);
 
 export const closeOf = ({ open }: Literal) => open.replace(/^\w+/, '');
 
@@ -20,7 +21,7 @@ export function inCode(text: string, literal: Literal, isLast: boolean): string 
       ? RegExp(`${quote}(?=${quote}{2}${isLast ? `|${quote}?$` : ''})`, 'g')
       : RegExp(quote === '`' ? `\`|\\$(?=\\{${literal.braces ? '|$' : ''})` : quote, 'g');
   const escaped = (plain: string) => {
-    const long = plain.replace(ending, '\\$&').replace(UNSEEN, unicode);
+    const long = plain.replace(ending, '\\$&').replace(UNSEEN, unicodeEscape);
     return isLong ? long : long.replaceAll('\n', '\\n').replaceAll('\t', '\\t');
   };
   if (!literal.raw) return escaped(braced.replaceAll('\\', '\\\\'));
@@ -33,10 +34,10 @@ const indented = (text: string, margin: string) => text.replace(/\n(?!\n)/g, `\n
 
 /** For YAML and JSON: the change as it is written in the scalar, unless its style cannot hold it. */
 export function inScalar(old: string, change: Change, literal: Literal): string | undefined {
-  const { start, end, text } = change;
+  const { end, text } = change;
   const { open, margin, whole } = literal;
   if (open === '"') return quoted(text).slice(1, -1);
-  const next = old.slice(0, start) + text + old.slice(end);
+  const next = splice(old, change, text);
   if (text.match(UNSEEN) || !/^\S/.test(old) || !/^\S/.test(next)) return undefined;
   if (open === "'") return text.includes('\n') ? undefined : text.replaceAll("'", "''");
   if (open === '') {
