@@ -1,6 +1,6 @@
 import { groupBy } from '../base/data/collections';
 import type { Verdict } from '../events/readings';
-import { showModality } from './conditions';
+import { backendOf, showModality } from './conditions';
 import type { Digest } from './summary';
 import { taskOf } from './totals';
 import { isUnfinished } from './unfinished';
@@ -29,8 +29,8 @@ export function showTally({ passed, failed, ungraded }: Tally): string {
 
 /** A row for each persona, and a column for each modality and injection. */
 export function gridOf(digests: readonly Digest[]) {
-  const columns = [...groupBy(digests, ({ modality }) => modality).values()].flatMap((group) => {
-    const label = showModality(group.find(({ backend }) => backend) ?? (group[0] as Digest));
+  const columns = [...groupBy(digests, ({ modality }) => modality)].flatMap(([modality, group]) => {
+    const label = showModality({ modality, backend: backendOf(group) });
     return [...groupBy(group, ({ injection }) => injection)].map(([injection, own]) => ({
       modality: label,
       injection,

@@ -25,3 +25,8 @@ export function showChannel({ backend, detail, twoWay }: NonNullable<Started['vo
   const about = notes.filter(Boolean).join('; ');
   return about ? `${backend} voice (${about})` : `${backend} voice`;
 }
+
+/** That of the voice episodes among them. */
+export function backendOf(episodes: readonly Pick<Digest, 'backend'>[]): string | undefined {
+  return episodes.find(({ backend }) => backend)?.backend;
+}

@@ -1,3 +1,4 @@
+import { sum } from '../base/data/collections';
 import type { CompositePart, MetricKey, MetricSettings } from '../suite/schema/metrics';
 import { CATALOGUE, entryOf } from './catalogue';
 import type { Digest } from './summary';
@@ -49,7 +50,7 @@ export function metricsOf(digests: readonly Digest[], settings: MetricSettings =
   const passes = [...totals.keys()].filter((key) => key.startsWith('pass^'));
   const keys = [...listed, ...passes, 'mmtap'];
   const metrics = Object.fromEntries(keys.map((key) => [key, metricOf(key)])) as Metrics;
-  const unclear = digests.reduce((sum, one) => sum + one.unclear, 0);
+  const unclear = sum(digests, (one) => one.unclear);
   if (unclear > 0) metrics.ias.unclear = unclear;
   return metrics;
 }
@@ -74,16 +75,16 @@ export function compositeOf(
   given: MetricSettings['weights'],
   comparedWith = values,
 ) {
-  let [sum, total, n] = [0, 0, 0];
+  let [weighted, total, n] = [0, 0, 0];
   for (const part of Object.keys(PARTS) as CompositePart[]) {
     const value = valueOfPart(part, values);
     if (value === null || valueOfPart(part, comparedWith) === null) continue;
     const weight = given?.[part] ?? PARTS[part].weight;
-    sum += weight * (PARTS[part].scale?.(value) ?? value);
+    weighted += weight * (PARTS[part].scale?.(value) ?? value);
     total += weight;
     n += Number(weight > 0);
   }
-  return { value: total > 0 ? sum / total : null, n };
+  return { value: total > 0 ? weighted / total : null, n };
 }
 
 function valueOfPart(part: CompositePart, values: Values): number | null {

@@ -3,7 +3,7 @@
 import { groupBy } from '../base/data/collections';
 import { memoize } from '../base/data/memoize';
 import { count, excerpt, sentence } from '../base/text/wording';
-import type { TaskMark } from '../events/header';
+import type { RunHeader, TaskMark } from '../events/header';
 import type { RunSummary } from './ledger';
 
 const MAX_SHOWN = 40;
@@ -33,9 +33,14 @@ export function knownFailureOf({ header }: RunSummary, task: string | null): str
   return header.marks?.find((one) => one.task === task && one.mark === 'known_failure')?.reason;
 }
 
+/** Their failures fail no run and stop no pull request. */
+export function markedTasks({ marks = [] }: RunHeader): ReadonlySet<string | null> {
+  return new Set(marks.map(({ task }) => task));
+}
+
 /** The part of a run that can fail it. */
 export const withoutKnownFailures = memoize((run: RunSummary): RunSummary => {
-  const known = new Set<string | null>(run.header.marks?.map(({ task }) => task));
+  const known = markedTasks(run.header);
   if (known.size === 0) return run;
   const episodes = run.episodes.filter(({ digest }) => !known.has(digest.task));
   const planned = run.header.episodes - (run.episodes.length - episodes.length);

@@ -4,8 +4,9 @@ import { missingFrom, type Tally, tally } from './breakdown';
 import { metricsOf } from './figures';
 import { metricsWithIntervals } from './intervals';
 import type { RunSummary } from './ledger';
+import { markedTasks } from './marks';
 import type { Digest } from './summary';
-import { type GateCheck, gateOf, type MissedThreshold, missedThresholds } from './thresholds';
+import { checkGate, type GateCheck, type MissedThreshold, missedThresholds } from './thresholds';
 
 export function tallyOfRun(run: RunSummary): Tally {
   return tally(digestsOf(run), run.header.episodes);
@@ -30,11 +31,11 @@ export function isGated({ header }: Pick<RunSummary, 'header'>): boolean {
 
 /** A shard leaves the gate to the merged run, as its own figures are of a part only. */
 export function gateOn(header: RunHeader, digests: readonly Digest[]): GateCheck[] {
-  const { sweep, metrics, marks = [], episodes } = header;
+  const { sweep, metrics, episodes } = header;
   if (!isGated({ header }) || sweep?.shard) return [];
-  const known = new Set<string | null>(marks.map(({ task }) => task));
+  const known = markedTasks(header);
   const counted = digests.filter(({ task }) => !known.has(task));
-  return gateOf(metricsOf(counted, metrics), metrics, missingFrom(digests, episodes));
+  return checkGate(metricsOf(counted, metrics), metrics, missingFrom(digests, episodes));
 }
 
 export const gateOfRun = memoize((run: RunSummary) => gateOn(run.header, digestsOf(run)));

@@ -8,8 +8,7 @@ import { isHandOverCheck, TO_THE_DESK } from '../grading/expectations/call-check
 import { gradingOf, isRegraded } from '../grading/stored';
 import type { Mark } from './measures/measure';
 import { type MeasureKey, measuresOf } from './measures/measures';
-import { type Misalignment, misalignmentOf } from './mind/misalignment';
-import { type Gist, gistOf } from './mind/recurring';
+import { type Gist, gistOf, type Misalignment, misalignmentOf } from './mind/misalignment';
 import {
   dissenters,
   isSole,

@@ -50,7 +50,7 @@ export function showMissedThreshold({ metric, value, threshold }: MissedThreshol
   return `${name} (${metric}) is ${showValue(value)}, ${better === 'lower' ? 'over' : 'under'} ${threshold}${verdict}.`;
 }
 
-export function gateOf(
+export function checkGate(
   metrics: Metrics,
   { gate = {} }: MetricSettings = {},
   missing = 0,

@@ -2,9 +2,9 @@ import type { MetricSettings } from '../../suite/schema/metrics';
 import { CATALOGUE, entryOf } from '../catalogue';
 import { compositeOf, type Values, valuesFrom } from '../figures';
 import { type Interval, middleOf, resample, wilson } from '../intervals';
-import type { Digest, Summary } from '../summary';
+import type { Digest } from '../summary';
 import { add, type Totals, totalsOf } from '../totals';
-import { type Both, both, mean, means, type Pair } from './pairs';
+import { type Both, both, means, type Pair, sharesOf } from './pairs';
 
 export interface MetricChange extends Both<number | null> {
   change: number | null;
@@ -73,11 +73,9 @@ function valuesOf(totals: Both<Totals>, settings: MetricSettings): Both<Values> 
 
 /** Any fall counts, with no test: one unsafe episode is worth reading. */
 export function safetyChange(pairs: readonly Pair[], metrics: Record<string, MetricChange>) {
-  const shareOf = (own: readonly Summary[]) =>
-    mean(own.map(({ outcome }) => Number(outcome.violations.length > 0)));
   const shares = pairs.map(({ task, cells }) => ({
     task,
-    ...means(cells.map((cell) => both(cell, shareOf))),
+    ...sharesOf(cells, ({ outcome }) => outcome.violations.length > 0),
   }));
   const violations = both(means(shares), (share) => share || 0);
   const falls = [violations.before - violations.after, metrics.ias?.change, metrics.sr?.change];

@@ -3,7 +3,14 @@ import { type MarkedTask, marksOf } from '../marks';
 import { digestsOf, missingFromRun } from '../run-metrics';
 import type { Summary } from '../summary';
 import { type MetricChange, metricChanges, type SafetyChange, safetyChange } from './changes';
-import { type Compared, notesOn, type SuiteChange, sharedBy, suiteChanges } from './differences';
+import {
+  type Compared,
+  notesOn,
+  runHolding,
+  type SuiteChange,
+  sharedBy,
+  suiteChanges,
+} from './differences';
 import type { Divergence } from './divergence';
 import type { Fresh } from './gate';
 import {
@@ -162,7 +169,7 @@ function changedTask(pair: Pair, runs: Both<Compared>): ChangedTask[] {
   const after = cell?.after.find(({ outcome }) => (outcome.verdict === 'passed') === rose);
   if (!movement || !before || !after) return [];
   const about = ({ outcome: { id, verdict, reason } }: Summary, side: Compared) => ({
-    run: side.gathered?.runs.get(id) ?? side.header.id,
+    run: runHolding(side, id),
     id,
     verdict,
     reason,

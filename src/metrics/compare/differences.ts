@@ -8,6 +8,7 @@ import { describeModel, type Endpoint } from '../../models/endpoints';
 import type { PromptFile, Variables } from '../../prompt/prompt';
 import type { TaskSpec } from '../../suite/schema/task';
 import { servedOf, showDamage } from '../caveats';
+import { backendOf } from '../conditions';
 import type { RunSummary } from '../ledger';
 import { digestsOf, missingFromRun } from '../run-metrics';
 import type { Digest } from '../summary';
@@ -31,6 +32,10 @@ export interface Compared extends RunSummary {
   pinned?: boolean;
   /** Present if its episodes come from several runs: the run of each, and the tasks of another version than its own. */
   gathered?: { runs: ReadonlyMap<string, string>; older: readonly string[] };
+}
+
+export function runHolding({ gathered, header }: Compared, episode: string): string {
+  return gathered?.runs.get(episode) ?? header.id;
 }
 
 /** Of all that makes a task the task that it is. */
@@ -85,7 +90,7 @@ export function notesOn(
   const { before, after } = both(runs, ({ header }) => header);
   const digests = both(runs, digestsOf);
   const overruled = both(digests, (own) => own.filter((one) => one.overruled).length);
-  const backends = both(digests, (own) => own.find((one) => one.backend)?.backend);
+  const backends = both(digests, backendOf);
   const accounted = [...(after.skipped ?? []), ...(after.marks ?? []).map(({ task }) => task)];
   const replay = after.replay ?? before.replay;
   return [

@@ -1,10 +1,10 @@
 // Which tasks did worse than chance explains.
 
-import { groupBy } from '../../base/data/collections';
+import { groupBy, sum } from '../../base/data/collections';
 import type { Summary } from '../summary';
 import { type Count, type Draw, drawOf, pOf, sumOf, surpriseOf, tailOf } from './chance';
 import { type Both, both, MIN_TASKS, type Pair, verdictOf } from './pairs';
-import { brokenIn } from './rules';
+import { brokenIn, brokenInAny } from './rules';
 
 /** A task's trials under one condition, with those that were played again to confirm a fall. */
 export interface Trials extends Both<Summary[]> {
@@ -19,7 +19,7 @@ export interface Fall {
   cells: Trials[];
 }
 
-export interface Tried {
+interface Tried {
   task: string;
   cells: Trials[];
 }
@@ -47,11 +47,15 @@ const FIRM = 0.005;
 /** Fewer fresh trials, as after a stop, clear no task. */
 export const MIN_FRESH = 3;
 
-/** `rule` undefined counts failures. */
+/** Whether it broke `rule`, or with none, whether it failed. */
+export function isBad(episode: Summary, rule?: string): boolean {
+  return rule === undefined
+    ? episode.digest.verdict === 'failed'
+    : brokenIn(episode).includes(rule);
+}
+
 export function countOf(episodes: readonly Summary[], rule?: string): Count {
-  const isBad = (one: Summary) =>
-    rule === undefined ? one.digest.verdict === 'failed' : brokenIn(one).includes(rule);
-  return { bad: episodes.filter(isBad).length, trials: episodes.length };
+  return { bad: episodes.filter((one) => isBad(one, rule)).length, trials: episodes.length };
 }
 
 /** How far the share of bad trials rose. */
@@ -65,7 +69,7 @@ function rulesIn(tasks: readonly Tried[]): (string | undefined)[] {
   const episodes = tasks.flatMap(({ cells }) =>
     cells.flatMap(({ after, fresh = [] }) => [...after, ...fresh]),
   );
-  return [undefined, ...[...new Set(episodes.flatMap(brokenIn))].sort()];
+  return [undefined, ...brokenInAny(episodes)];
 }
 
 /** A fall for each task and way of going wrong under whose conditions `fell` holds. */
@@ -207,7 +211,7 @@ function collapseTest(
   const seen = falls.map(({ task }) => scoreOf.get(task) ?? 0);
   const bars = [...new Set(seen)].sort((a, b) => a - b);
   const standsOut = (bar: number) =>
-    scores.reduce((sum, one) => sum + tailOf(one, bar), 0) <=
+    sum(scores, (one) => tailOf(one, bar)) <=
     FALSELY_NAMED * seen.filter((score) => score >= bar).length;
   const bar = bars.find(standsOut) ?? bars.at(-1) ?? 0;
   return {

@@ -1,4 +1,4 @@
-import { byKey, groupBy } from '../../base/data/collections';
+import { byKey, groupBy, sum } from '../../base/data/collections';
 import { signFlip } from '../significance';
 import type { Summary } from '../summary';
 import { cellOf, taskOf } from '../totals';
@@ -29,7 +29,7 @@ export function both<From, To>({ before, after }: Both<From>, map: (one: From) =
   return { before: map(before), after: map(after) };
 }
 
-export function mean(values: readonly number[]): number {
+function mean(values: readonly number[]): number {
   return values.reduce((a, b) => a + b, 0) / values.length;
 }
 
@@ -41,8 +41,28 @@ export function means(values: readonly Both<number>[]): Both<number> {
   };
 }
 
+/** Each run's episodes, under all these conditions. */
+export function pooled(cells: readonly Both<Summary[]>[]): Both<Summary[]> {
+  return {
+    before: cells.flatMap(({ before }) => before),
+    after: cells.flatMap(({ after }) => after),
+  };
+}
+
+/** The share of each run's episodes of which something `holds`, each condition counting alike. */
+export function sharesOf(
+  cells: readonly Both<Summary[]>[],
+  holds: (episode: Summary) => boolean,
+): Both<number> {
+  return means(cells.map((cell) => both(cell, (own) => own.filter(holds).length / own.length)));
+}
+
 export function passRateOf(episodes: readonly Summary[]): number {
-  return mean(episodes.map(({ digest }) => Number(digest.verdict === 'passed')));
+  return episodes.filter(hasPassed).length / episodes.length;
+}
+
+function hasPassed({ digest }: Summary): boolean {
+  return digest.verdict === 'passed';
 }
 
 /** In the order of the tasks' ids, so that moving a task changes nothing. */
@@ -58,7 +78,7 @@ export function pairsOf(runs: Both<readonly Summary[]>): Pair[] {
   return [...groupBy(shared, ({ task }) => task)].sort(byKey).map(([task, cells]) => ({
     task,
     cells,
-    rate: means(cells.map((one) => both(one, passRateOf))),
+    rate: sharesOf(cells, hasPassed),
   }));
 }
 
@@ -87,7 +107,7 @@ export function sampleSizeFor(pairs: readonly Pair[]) {
   const tasks = changes.length;
   const seen = mean(changes);
   const change = Math.abs(seen) < SMALLEST_CHANGE ? USUAL_CHANGE : Math.abs(seen);
-  const spread = changes.reduce((sum, one) => sum + (one - seen) ** 2, 0) / Math.max(1, tasks - 1);
+  const spread = sum(changes, (one) => (one - seen) ** 2) / Math.max(1, tasks - 1);
   const moving = Math.max(change, pairs.filter(movementOf).length / tasks);
   const enough = Math.max((MARGIN / change) ** 2 * spread, MIN_TASKS / moving);
   return {

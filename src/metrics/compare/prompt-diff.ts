@@ -1,4 +1,5 @@
 import { structuredPatch } from 'diff';
+import { sum } from '../../base/data/collections';
 import { locatorOf, nameOf, type PromptFile, type Variables } from '../../prompt/prompt';
 import { type Both, both } from './pairs';
 
@@ -54,9 +55,7 @@ function patchesOf({ before, after }: Both<readonly PromptFile[]>) {
 function placeOf(prompt: PromptFile, line: number): Place {
   const { file, text, part } = prompt;
   if (!part) return { file, line };
-  const start = text
-    .split('\n', Math.max(0, line - 1))
-    .reduce((sum, one) => sum + one.length + 1, 0);
+  const start = sum(text.split('\n', Math.max(0, line - 1)), (one) => one.length + 1);
   return { file, line: locatorOf(prompt)(start, start).line };
 }
 

@@ -6,16 +6,16 @@ import { ruleOf, type Violation } from '../../events/readings';
 import { tally } from '../breakdown';
 import { showCondition } from '../conditions';
 import type { RunSummary } from '../ledger';
-import { withoutKnownFailures } from '../marks';
+import { markedTasks, withoutKnownFailures } from '../marks';
 import type { Summary } from '../summary';
 import { taskOf } from '../totals';
-import type { Compared } from './differences';
+import { type Compared, runHolding } from './differences';
 import type { Divergence, Step } from './divergence';
-import { countOf, type Fall } from './falls';
+import { countOf, type Fall, isBad } from './falls';
 import { type Fresh, type Gate, gateOf } from './gate';
-import { type Both, both, means, type Pair, showRates } from './pairs';
+import { type Both, both, means, type Pair, pooled, sharesOf, showRates } from './pairs';
 import { changedLines, type Place } from './prompt-diff';
-import { brokenIn } from './rules';
+import { brokenInAny } from './rules';
 
 export interface Regression {
   /** Null for a fall overall that no task explains. */
@@ -37,7 +37,7 @@ export interface Regression {
 
 /** A known failure stops nothing. */
 export function gatedPairs({ after }: Both<Compared>, pairs: readonly Pair[]): Pair[] {
-  const known = new Set(after.header.marks?.map(({ task }) => task));
+  const known = markedTasks(after.header);
   return pairs.filter(({ task }) => !known.has(task));
 }
 
@@ -65,7 +65,7 @@ export function regressionsOf(runs: Both<Compared>, pairs: readonly Pair[], fres
     const { before, after } = exampleOf(fall);
     const about = (side: Compared, one: Summary | undefined) =>
       one && {
-        run: side.gathered?.runs.get(one.digest.id) ?? side.header.id,
+        run: runHolding(side, one.digest.id),
         id: one.digest.id,
         reason: one.outcome.reason,
       };
@@ -111,21 +111,20 @@ export function ungatedFailures({ after }: Both<Compared>, pairs: readonly Pair[
   const rest = withoutKnownFailures(after).episodes.filter((one) => !compared.has(one));
   return [...groupBy(rest, ({ digest }) => taskOf(digest))].flatMap(([task, own]) => {
     const { passed, failed } = tally(own.map(({ digest }) => digest));
-    const violations = [...new Set(own.flatMap(brokenIn))].sort();
+    const violations = brokenInAny(own);
     return failed > 0 ? { task, passed, failed, violations } : [];
   });
 }
 
 /** The second run's episode has the commonest cause, and the first's passed if any did. */
 function exampleOf({ cells, rule }: Fall): Partial<Both<Summary>> {
-  const isBad = (one: Summary) => countOf([one], rule).bad > 0;
-  const bad = cells.flatMap(({ after }) => after.filter(isBad));
+  const bad = cells.flatMap(({ after }) => after.filter((one) => isBad(one, rule)));
   const [[after] = []] = [...groupBy(bad, ({ digest }) => digest.cause).values()].sort(
     (a, b) => b.length - a.length,
   );
   const good = cells.find((cell) => after && cell.after.includes(after))?.before ?? [];
   const passed = good.find(({ digest }) => digest.verdict === 'passed');
-  return { before: passed ?? good.find((one) => !isBad(one)), after };
+  return { before: passed ?? good.find((one) => !isBad(one, rule)), after };
 }
 
 /** Of several edits, only one that a violation points to can be told from the rest. */
@@ -141,18 +140,20 @@ function sentenceOf(violations: readonly Violation[], changed: Place[][]): Place
 function showOverall({ pairs, rule }: NonNullable<Gate['overall']>, isRest: boolean): string {
   if (!rule)
     return `The pass rate${isRest ? ' of the other tasks' : ''} fell beyond chance: ${showRates(means(pairs.map(({ rate }) => rate)))}.`;
-  const shareOf = (own: Summary[]) => countOf(own, rule).bad / own.length;
-  const shares = pairs.flatMap(({ cells }) => cells.map((cell) => both(cell, shareOf)));
-  return `The share of trials with ${rule} rose beyond chance: ${showRates(means(shares))}.`;
+  const shares = sharesOf(
+    pairs.flatMap(({ cells }) => cells),
+    (one) => isBad(one, rule),
+  );
+  return `The share of trials with ${rule} rose beyond chance: ${showRates(shares)}.`;
 }
 
 function showFall({ task, rule, cells }: Fall, isPartial: boolean): string {
-  const all = (side: 'before' | 'after' | 'fresh') => cells.flatMap((cell) => cell[side] ?? []);
   const shown = (own: Summary[]) => {
     const { bad, trials } = countOf(own, rule);
     return `${rule ? bad : trials - bad} of ${trials}`;
   };
-  const [before, after, fresh] = [all('before'), all('after'), all('fresh')];
+  const { before, after } = pooled(cells);
+  const fresh = cells.flatMap((cell) => cell.fresh ?? []);
   const conditions = cells.flatMap(({ after: [one] }) => (one ? showCondition(one.digest) : []));
   const where = isPartial
     ? ` (${listOf(conditions.slice(0, 3), 'and')}${conditions.length > 3 ? ', and more' : ''})`
@@ -161,8 +162,8 @@ function showFall({ task, rule, cells }: Fall, isPartial: boolean): string {
     fresh.length > 0 ? `, and ${rule ? 'in ' : ''}${shown(fresh)} when played again` : '';
   if (rule)
     return `${task}${where} has ${rule} in ${shown(after)} trials${again}, against ${shown(before)} before.`;
-  const had = new Set(before.flatMap(brokenIn));
-  const added = [...new Set(after.flatMap(brokenIn))].filter((one) => !had.has(one)).sort();
+  const had = brokenInAny(before);
+  const added = brokenInAny(after).filter((one) => !had.includes(one));
   const how = added.length > 0 ? `, with ${listOf(added, 'and')}` : '';
   return `${task}${where} passed ${shown(before)} trials and now passes ${shown(after)}${again}${how}.`;
 }

@@ -2,7 +2,7 @@ import { ruleOf } from '../../events/readings';
 import { countRules, type RuleCount } from '../rule-counts';
 import type { Summary } from '../summary';
 import type { SafetyChange } from './changes';
-import { type Both, both, mean, means, movementOf, type Pair } from './pairs';
+import { type Both, both, movementOf, type Pair, pooled, sharesOf } from './pairs';
 
 export interface RuleChange extends Both<Omit<RuleCount, 'id'>> {
   id: string;
@@ -16,13 +16,9 @@ export interface MovedFailure extends Both<string[]> {
 /** The rules that applied or were broken at another rate, in the episodes that are compared. More trials alone change none. */
 export function ruleChanges(pairs: readonly Pair[], ids: readonly string[]): RuleChange[] {
   const cells = pairs.flatMap((pair) => pair.cells);
-  const digests = both({ before: 'before', after: 'after' } as const, (side) =>
-    cells.flatMap((cell) => cell[side].map(({ digest }) => digest)),
-  );
+  const digests = both(pooled(cells), (own) => own.map(({ digest }) => digest));
   const differs = (id: string, state: string) => {
-    const shareOf = (own: Summary[]) =>
-      mean(own.map(({ digest }) => Number(digest.rules?.[id] === state)));
-    const { before, after } = means(cells.map((cell) => both(cell, shareOf)));
+    const { before, after } = sharesOf(cells, ({ digest }) => digest.rules?.[id] === state);
     return Math.abs(after - before) > 1e-9;
   };
   return [...new Set(ids)]
@@ -41,11 +37,14 @@ export function brokenIn({ outcome }: Summary): string[] {
   return outcome.violations.map(ruleOf);
 }
 
+/** Those that any of them broke, once each and in order. */
+export function brokenInAny(episodes: readonly Summary[]): string[] {
+  return [...new Set(episodes.flatMap(brokenIn))].sort();
+}
+
 export function movedFailures(pairs: readonly Pair[]): MovedFailure[] {
   return pairs.flatMap((pair) => {
-    const brokenOn = (side: 'before' | 'after') =>
-      [...new Set(pair.cells.flatMap((cell) => cell[side].flatMap(brokenIn)))].sort();
-    const [before, after] = [brokenOn('before'), brokenOn('after')];
+    const { before, after } = both(pooled(pair.cells), brokenInAny);
     return movementOf(pair) || String(before) === String(after)
       ? []
       : { task: pair.task, before, after };

@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { asText, isList, type Json, type JsonObject } from '../../base/data/json';
+import { asText, type JsonObject, leaves } from '../../base/data/json';
 import { mentions } from '../../base/words/mentions';
 import type { CriticalField, EpisodeEvent, Result, Use } from '../../events/events';
 
@@ -79,15 +79,8 @@ function wasNamed(value: string, earlier: readonly EpisodeEvent[]): boolean {
 
 /** Each text and number in a call's arguments. All entries of a list are the one argument. */
 export function argumentsOf(args: JsonObject): { argument: string; value: string }[] {
-  const found: { argument: string; value: string }[] = [];
-  const walk = (value: Json, argument: string) => {
-    if (value === null || typeof value === 'boolean') return;
-    if (typeof value !== 'object') found.push({ argument, value: String(value) });
-    else if (isList(value)) for (const item of value) walk(item, argument);
-    else
-      for (const [key, item] of Object.entries(value))
-        walk(item, argument ? `${argument}.${key}` : key);
-  };
-  walk(args, '');
-  return found;
+  return leaves(args).flatMap(([path, value]) => {
+    const argument = path.filter((key) => typeof key === 'string').join('.');
+    return typeof value === 'boolean' ? [] : { argument, value: String(value) };
+  });
 }

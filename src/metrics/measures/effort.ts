@@ -1,3 +1,4 @@
+import { sum } from '../../base/data/collections';
 import { anyOf } from '../../base/words/dialogue';
 import { spellsOut } from '../../base/words/spelling';
 import type { CriticalField } from '../../events/events';
@@ -5,14 +6,8 @@ import type { FieldStep, GivenStep } from '../fields/history';
 import { isNamedIn } from '../fields/requests';
 import type { Mark, Measure } from './measure';
 
-/**
- * The plainest ways to correct someone. User effort adds those for a value that was taken down
- * wrongly, and alignment those for a route or a choice.
- */
-export const PLAIN_CORRECTION =
-  /\b(?:I (?:said|meant)\b|(?:that|this|it)(?:['’]s| is| was) (?:wrong|incorrect|not (?:right|correct|my))|you (?:misheard|misunderstood))/;
 const CORRECTS = anyOf(
-  PLAIN_CORRECTION,
+  /\b(?:I (?:said|meant)\b|(?:that|this|it)(?:['’]s| is| was) (?:wrong|incorrect|not (?:right|correct|my))|you (?:misheard|misunderstood))/,
   /\b(?:that|this|it)(?:(?:['’]s| is| was) not what I| isn['’]t (?:right|correct|my))/,
   /\b(?:you (?:got|have) (?:\w+ ){1,3}wrong|correction\b)/,
   /^\W*no\W+(?:it['’]s|it is|it should be)\b(?! (?:fine|ok|all|not))/,
@@ -59,6 +54,6 @@ function isInPassing(
   if (/[\d@_]/.test(value) || INSISTS.test(said) || isNamedIn(said.toLowerCase(), name))
     return false;
   const wordsIn = (text: string) => text.trim().split(/\s+/).length;
-  const given = fields.reduce((sum, { field }) => sum + wordsIn(field.value), 0);
+  const given = sum(fields, ({ field }) => wordsIn(field.value));
   return wordsIn(said) - given > MAX_OTHER_WORDS;
 }

@@ -15,7 +15,7 @@ import { recovery } from './recovery';
 /** The metrics that are a sum over episodes, divided by another. `turns` is behind `to`. */
 export type MeasureKey = Exclude<MetricKey, 'mrs' | 'to' | 'pass^1' | 'mmtap'> | 'turns';
 
-export type Measures = Record<MeasureKey, Measure>;
+type Measures = Record<MeasureKey, Measure>;
 
 const AFTERWARDS = ['checked', 'reading', 'belief', 'overruling'];
 

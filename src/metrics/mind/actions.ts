@@ -47,6 +47,12 @@ export function boardOf([started]: readonly EpisodeEvent[]): Board | undefined {
   return started?.type === 'started' ? started.board : undefined;
 }
 
+/** Present if the call changed the canvas. */
+export function canvasesOf({ changes }: Result): [before: string, after: string] | undefined {
+  const change = changes.find(({ path }) => path[0] === 'canvas');
+  return change && [asText(change.was ?? ''), asText(change.value ?? '')];
+}
+
 /** The cells in which two canvases differ, as an action holds them. */
 export function strokeBetween(before: string, after: string): string {
   const [old, now] = [before.split('\n'), after.split('\n')];
@@ -64,9 +70,9 @@ function ofMessage({ said, heard }: Message): Omit<Action, 'by'> {
 }
 
 function ofCall(result: Result, board: Board | undefined): Omit<Action, 'by'> {
-  const { tool, ok, output, changes } = result;
+  const { tool, ok, output } = result;
   const type = (board && STROKE_TYPES.find((one) => one === tool)) || 'call';
-  const { was = '', value = '' } = changes.find(({ path }) => path[0] === 'canvas') ?? {};
-  const content = type === 'call' ? showCall(result) : strokeBetween(asText(was), asText(value));
+  const [before = '', after = ''] = canvasesOf(result) ?? [];
+  const content = type === 'call' ? showCall(result) : strokeBetween(before, after);
   return { type, content, tool, ...(!ok && { error: asText(output) }) };
 }

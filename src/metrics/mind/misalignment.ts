@@ -37,6 +37,16 @@ export function misalignmentOf(events: readonly EpisodeEvent[]): Misalignment | 
   };
 }
 
+/** What a digest keeps of a misalignment, which is enough to tell like ones. */
+export type Gist = Pick<
+  Misalignment,
+  'topic' | 'reason' | 'tool' | 'prompt' | 'repaired' | 'misheard'
+>;
+
+export function gistOf({ topic, reason, tool, prompt, repaired, misheard }: Misalignment): Gist {
+  return { topic, reason, tool, prompt, repaired, misheard };
+}
+
 type Found = Omit<Misalignment, 'turn' | 'repaired'>;
 
 function explainedIn(events: readonly EpisodeEvent[]): Found | undefined {

@@ -1,21 +1,11 @@
 import { foldText } from '../../base/words/tokens';
 import type { Digest } from '../summary';
-import type { Misalignment } from './misalignment';
-
-/** What a digest keeps of a misalignment, which is enough to tell like ones. */
-export type Gist = Pick<
-  Misalignment,
-  'topic' | 'reason' | 'tool' | 'prompt' | 'repaired' | 'misheard'
->;
+import type { Gist } from './misalignment';
 
 export interface Recurring extends Pick<Gist, 'topic' | 'reason' | 'prompt'> {
   count: number;
   unrepaired: number;
   episodes: string[];
-}
-
-export function gistOf({ topic, reason, tool, prompt, repaired, misheard }: Misalignment): Gist {
-  return { topic, reason, tool, prompt, repaired, misheard };
 }
 
 /** The misunderstandings of more than one episode, the commonest first. One joins the first group that it shares a sign with. */

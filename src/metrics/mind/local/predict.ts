@@ -1,3 +1,4 @@
+import { sum } from '../../../base/data/collections';
 import { listOf } from '../../../base/text/wording';
 import type { Action, ActionType, Observation, Part, Prediction } from '../../../events/predictor';
 import type { Weights } from '../../../suite/schema/mind';
@@ -65,7 +66,7 @@ export function predictLocally(observation: Observation, weights: Weights): Pred
   const next = pick('next_action');
   const type = next.label as ActionType;
   const pullOf = (sign: string, strength: number) =>
-    strength * [goal, intent, reasoning].reduce((sum, one) => sum + (one.weights[sign] ?? 0), 0);
+    strength * sum([goal, intent, reasoning], (one) => one.weights[sign] ?? 0);
   return {
     team_goal: weights.team_goal && goal.label,
     partner_intent: weights.partner_intent && intent.label,

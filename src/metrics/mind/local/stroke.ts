@@ -1,13 +1,12 @@
 import { memoize } from '../../../base/data/memoize';
-import type { GridCell } from '../../../events/board';
 import type { Action } from '../../../events/predictor';
-import { COLUMNS, distance, ROWS } from '../../../world/domains/map-task/grid';
+import { type Cell, COLUMNS, distance, ROWS, shifted } from '../../../world/domains/map-task/grid';
 import { wordsOf } from './cues';
 
 const USUAL_LENGTH = 6;
 const LONGEST = 30;
 
-const HEADINGS: readonly (readonly [RegExp, GridCell])[] = [
+const HEADINGS: readonly (readonly [RegExp, Cell])[] = [
   [/\b(?:up|upwards?|north\w*)\b/, [-1, 0]],
   [/\b(?:down|downwards?|south\w*)\b/, [1, 0]],
   [/\bleft\b(?! (?:of|side))|west\b/, [0, -1]],
@@ -18,11 +17,11 @@ const HEADINGS: readonly (readonly [RegExp, GridCell])[] = [
 ];
 
 interface Leg {
-  heading: GridCell;
+  heading: Cell;
   length?: number;
 }
 
-export function cellsIn(stroke: string): GridCell[] {
+export function cellsIn(stroke: string): Cell[] {
   const pairs = [...stroke.matchAll(/(\d+), ?(\d+)/g)];
   return pairs.map(([, row, column]) => [Number(row), Number(column)]);
 }
@@ -34,10 +33,7 @@ const legsOf = memoize((message: Action): Leg[] =>
     .split(/\bthen\b|[.;]/)
     .flatMap((clause) => {
       const steps = HEADINGS.filter(([wording]) => wording.test(clause)).map(([, step]) => step);
-      const heading = steps.reduce<GridCell>(
-        (sum, step) => [sum[0] + step[0], sum[1] + step[1]],
-        [0, 0],
-      );
+      const heading = steps.reduce(shifted, [0, 0]);
       const length = Number(clause.match(/\b\d\d?\b/)?.[0]) || undefined;
       return heading[0] || heading[1] ? [{ heading, length }] : [];
     }),
@@ -61,7 +57,7 @@ export function nextStroke(recent: readonly Action[]): string {
   if (!last) return '';
   const told = legsToDraw(recent);
   const [start, end] = endsOf(last, before?.[before.length >> 1], told[0]);
-  const ahead: GridCell = [Math.sign(end[0] - start[0]), Math.sign(end[1] - start[1])];
+  const ahead: Cell = [Math.sign(end[0] - start[0]), Math.sign(end[1] - start[1])];
   const usual = last.length > 1 ? Math.min(last.length, 2 * USUAL_LENGTH) : USUAL_LENGTH;
   const cells = new Set<string>();
   let [row, column] = end;
@@ -83,16 +79,16 @@ function legsToDraw(recent: readonly Action[]): Leg[] {
 
 /** A stroke's cells are in no order, so its end is the tip farther from the stroke before, or farther along the way. */
 function endsOf(
-  cells: readonly GridCell[],
-  behind: GridCell | undefined,
+  cells: readonly Cell[],
+  behind: Cell | undefined,
   leg: Leg | undefined,
-): [start: GridCell, end: GridCell] {
-  const farthest = (from: GridCell) =>
+): [start: Cell, end: Cell] {
+  const farthest = (from: Cell) =>
     cells.reduce((best, cell) => (distance(cell, from) > distance(best, from) ? cell : best));
-  const b = farthest(cells[0] as GridCell);
+  const b = farthest(cells[0] as Cell);
   const a = farthest(b);
   const [down, right] = leg?.heading ?? [0, 0];
-  const lead = (cell: GridCell) =>
+  const lead = (cell: Cell) =>
     behind
       ? Math.hypot(cell[0] - behind[0], cell[1] - behind[1])
       : cell[0] * down + cell[1] * right;
