@@ -1,4 +1,5 @@
 import { asText, type JsonObject } from '../base/data/json';
+import { lazily } from '../base/data/memoize';
 import type { Finding, Location } from '../base/text/finding';
 import type { Expression, Scope } from './cel/expression';
 import type { Tool, ToolInfo, ToolOutcome } from './domain';
@@ -71,14 +72,8 @@ function answering(tool: Tool, mocks: readonly Mock[]): Tool {
 
 function run(behaviour: Behaviour, state: JsonObject, args: JsonObject, now: Date): ToolOutcome {
   const lets: PropertyDescriptorMap = {};
-  for (const [name, compute] of behaviour.lets) {
-    let known: { value: unknown } | undefined;
-    const get = () => {
-      known ??= { value: compute(before) };
-      return known.value;
-    };
-    lets[name] = { get, enumerable: true };
-  }
+  for (const [name, compute] of behaviour.lets)
+    lets[name] = { get: lazily(() => compute(before)), enumerable: true };
   const scopeOf = (version: JsonObject): Scope =>
     Object.defineProperties({ state: version, args, now }, lets);
   const before = scopeOf(state);

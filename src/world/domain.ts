@@ -69,7 +69,7 @@ export interface Tool {
   ): boolean | Promise<boolean>;
 }
 
-export interface ToolContext {
+interface ToolContext {
   now: Date;
   signal: AbortSignal;
   /** How often this tool has run before in this episode. */

@@ -6,7 +6,7 @@ import { applySteps, type ToolStep } from './steps';
 import { callFunction, perform, synced, type World } from './world';
 
 /** A call of one of the domain's functions, or of a tool of either side. */
-export interface SetupCall {
+interface SetupCall {
   call: string;
   args: JsonObject;
   location: Location;

@@ -1,5 +1,5 @@
 import type { ErrorObject, Format, Options, ValidateFunction } from 'ajv/dist/2020';
-import { isLongInteger, type Json, type JsonObject, showJson } from '../base/data/json';
+import { isLongInteger, type Json, type JsonObject, listIn, showJson } from '../base/data/json';
 import {
   branches,
   type JsonSchema,
@@ -99,7 +99,7 @@ const partialValidator = memoize((schema: JsonSchema) =>
 );
 
 function asAnyOf({ oneOf, ...part }: JsonObject): JsonObject {
-  return oneOf ? { ...part, allOf: [part.allOf ?? [], { anyOf: oneOf }].flat() } : part;
+  return oneOf ? { ...part, allOf: [...listIn(part.allOf), { anyOf: oneOf }] } : part;
 }
 
 function compile(schema: JsonSchema, adapt: (part: JsonObject) => JsonObject): ValidateFunction {
@@ -123,7 +123,7 @@ function compile(schema: JsonSchema, adapt: (part: JsonObject) => JsonObject): V
 /** A long integer comes as the text of its digits, so a schema for numbers must take such a text. */
 function withLongIntegers(part: JsonObject, written: JsonObject): JsonObject {
   const isNumeric = (type: Json) => type === 'integer' || type === 'number';
-  const own = [part.type ?? []].flat();
+  const own = listIn(part.type);
   if (own.some(isNumeric) && !own.includes('string'))
     return { ...written, type: [...own, 'string'], numeric: own };
   // Such a text fits both sides of "a text or a number".

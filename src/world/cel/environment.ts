@@ -1,6 +1,7 @@
 import { type ASTNode, Environment, Optional } from '@marcbachmann/cel-js';
 import { same } from '../../base/data/diff';
 import { integerOf, isObject, type Json, MAX_DEPTH, tidyNumber } from '../../base/data/json';
+import { lazily } from '../../base/data/memoize';
 import { parseDate, showDate } from '../../base/words/dates';
 import {
   checkTextLength,
@@ -21,7 +22,7 @@ type Sortable = number | bigint | string | Date;
 type Checker = { check(node: ASTNode, context: unknown): unknown };
 type Evaluator = { run(node: ASTNode, context: unknown): unknown };
 
-let base: Environment | undefined;
+const base = lazily(createEnvironment);
 const byNames = new Map<string, Environment>();
 
 /** CEL with Rehearse's additions, and the given names as its only variables. */
@@ -29,8 +30,7 @@ export function environmentWith(names: readonly string[]): Environment {
   const key = names.join(' ');
   let environment = byNames.get(key);
   if (!environment) {
-    base ??= createEnvironment();
-    environment = base.clone();
+    environment = base().clone();
     for (const name of new Set(names)) environment.registerVariable(name, 'dyn');
     byNames.set(key, environment);
   }

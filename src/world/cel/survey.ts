@@ -8,7 +8,7 @@ import { bare } from './expression';
  * How a value can change as the conversation goes on. A list rises by gaining entries, and a
  * condition by turning true.
  */
-export type Trend = 'fixed' | 'rises' | 'falls' | 'unknown';
+type Trend = 'fixed' | 'rises' | 'falls' | 'unknown';
 
 export interface Survey {
   trend: Trend;
