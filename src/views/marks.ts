@@ -1,5 +1,6 @@
 import { excerpt } from '../base/text/wording';
 import { tally } from '../metrics/breakdown';
+import { backendOf } from '../metrics/conditions';
 import type { Standing } from './standing';
 import type { TaskOutline } from './worker/outline';
 
@@ -28,7 +29,7 @@ export function marked(
 /** "Passed", or "5 passed, 1 failed (2 stale)". */
 export function showResults(results: readonly Standing[], title = verdictsOf(results)): string {
   const stale = results.filter((one) => one.stale).length;
-  const used = results.find(({ backend }) => backend)?.backend;
+  const used = backendOf(results);
   const marks = {
     offline: results.some(({ offline }) => offline),
     stale: stale > 0,

@@ -147,3 +147,10 @@ export async function pickCondition(outline: Outline): Promise<Target | undefine
     injection && { persona: persona.label, modality: modality.label, injection: injection.label }
   );
 }
+
+export async function pickFolder(
+  options: Pick<vscode.OpenDialogOptions, 'title' | 'openLabel'>,
+): Promise<string | undefined> {
+  const onlyFolders = { canSelectFiles: false, canSelectFolders: true };
+  return (await vscode.window.showOpenDialog({ ...options, ...onlyFolders }))?.[0]?.fsPath;
+}

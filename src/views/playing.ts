@@ -8,8 +8,7 @@ import { execute, inert, showError } from './register-command';
 import type { Runs, Work } from './runs';
 import type { Rerun } from './standing';
 import type { Suites } from './suites';
-import type { Outline } from './worker/outline';
-import { hasModel } from './worker/outline';
+import { hasModel, type Outline } from './worker/outline';
 import type { Played } from './worker/protocol';
 
 const NOTICE_MS = 20_000;

@@ -9,8 +9,7 @@ import { isStale } from '../metrics/stale';
 import { cellOf } from '../metrics/totals';
 import type { Result } from '../store/results';
 import type { ChosenCell } from '../suite/selection';
-import type { Outline, TaskOutline } from './worker/outline';
-import { hasModel } from './worker/outline';
+import { hasModel, type Outline, type TaskOutline } from './worker/outline';
 
 export interface Standing extends Result {
   stale: boolean;

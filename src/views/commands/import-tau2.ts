@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { count } from '../../base/text/wording';
+import { pickFolder } from '../pickers';
 import { inert, register } from '../register-command';
 import type { Runs } from '../runs';
 import type { Suites } from '../suites';
@@ -10,12 +11,7 @@ const TITLE = 'Import from tau2-bench';
 export function activateImport(suites: Suites, runs: Runs): vscode.Disposable[] {
   return [
     register('importTau2', async () => {
-      const options = {
-        title: "tau2-bench's folder, or its data/tau2/domains",
-        canSelectFiles: false,
-        canSelectFolders: true,
-      };
-      const [data] = (await vscode.window.showOpenDialog(options)) ?? [];
+      const data = await pickFolder({ title: "tau2-bench's folder, or its data/tau2/domains" });
       const domain =
         data &&
         (await vscode.window.showQuickPick(['retail', 'telecom', 'telecom-workflow'], {
@@ -30,7 +26,7 @@ export function activateImport(suites: Suites, runs: Runs): vscode.Disposable[] 
         location: vscode.ProgressLocation.Notification,
       };
       const { files, tasks, notes, problems } = await vscode.window.withProgress(progress, () =>
-        runs.alone('importTau2', { data: data.fsPath, domain, dir }),
+        runs.alone('importTau2', { data, domain, dir }),
       );
       await openNewSuite(suites, dir, files);
       const tell =

@@ -4,6 +4,7 @@ import * as vscode from 'vscode';
 import { createSuite } from '../../store/new-suite';
 import { kindOfFile } from '../../suite/find';
 import { uriOf } from '../locations';
+import { pickFolder } from '../pickers';
 import { register } from '../register-command';
 import type { Suites } from '../suites';
 
@@ -47,15 +48,7 @@ export async function askForFolder(
   suggested: string,
 ): Promise<string | undefined> {
   const roots = vscode.workspace.workspaceFolders ?? [];
-  if (!parent && roots.length === 0) {
-    const options = {
-      title,
-      canSelectFiles: false,
-      canSelectFolders: true,
-      openLabel: 'Create here',
-    };
-    return (await vscode.window.showOpenDialog(options))?.[0]?.fsPath;
-  }
+  if (!parent && roots.length === 0) return pickFolder({ title, openLabel: 'Create here' });
   const root =
     parent ??
     (roots.length === 1 ? roots[0] : await vscode.window.showWorkspaceFolderPick())?.uri.fsPath;

@@ -5,6 +5,7 @@ import { pickSuite } from '../pickers';
 import { requireTrust, type Target } from '../register-command';
 import type { Suites } from '../suites';
 import type { Outline } from '../worker/outline';
+import { NO_RESULTS } from '../worker/protocol';
 
 const MAX_OFFERED = 300;
 
@@ -34,11 +35,7 @@ export async function pickEpisode(
   const failed = results.filter(({ verdict }) => verdict === 'failed');
   const offered = among === 'failed' ? failed : [...new Set([...failed, ...results])];
   if (offered.length === 0)
-    throw new SetupError(
-      results.length > 0
-        ? 'No task failed when it last ran.'
-        : 'There are no results yet. Run an episode first.',
-    );
+    throw new SetupError(results.length > 0 ? 'No task failed when it last ran.' : NO_RESULTS);
   const items = offered.slice(0, MAX_OFFERED).map((outcome) => ({
     ids: { run: outcome.run, episode: outcome.id },
     label: outcome.task,

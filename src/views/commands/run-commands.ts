@@ -11,6 +11,7 @@ import { rerunOf, resultsOf } from '../standing';
 import type { Stores } from '../stores';
 import type { Suites } from '../suites';
 import type { Outline } from '../worker/outline';
+import { NO_RESULTS } from '../worker/protocol';
 
 export function activateRunCommands(
   suites: Suites,
@@ -90,7 +91,7 @@ export function activateRunCommands(
       const named = dir && (task ? runs.playing(dir, task)?.header?.id : run);
       const place = dir && named ? { dir, run: named, episode } : await lastRun(stores, runs);
       if (place) return panel.show(place);
-      void vscode.window.showInformationMessage('There are no results yet. Run an episode first.');
+      void vscode.window.showInformationMessage(NO_RESULTS);
     }),
   ];
 }

@@ -58,13 +58,15 @@ export function diagnosticOf(finding: Finding): vscode.Diagnostic {
   return Object.assign(diagnostic, { source: 'Rehearse', code: finding.rule });
 }
 
+export function quickFix(title: string, parts: Partial<vscode.CodeAction>): vscode.CodeAction {
+  return Object.assign(new vscode.CodeAction(title, vscode.CodeActionKind.QuickFix), parts);
+}
+
 export function fixAction(finding: Finding, fix: Fix, uri: vscode.Uri): vscode.CodeAction {
-  const action = new vscode.CodeAction(fix.title, vscode.CodeActionKind.QuickFix);
-  action.diagnostics = [diagnosticOf(finding)];
-  action.isPreferred = fix === finding.fix;
-  action.edit = new vscode.WorkspaceEdit();
-  action.edit.replace(uri, rangeOf(fix.location), fix.text);
-  return action;
+  const edit = new vscode.WorkspaceEdit();
+  edit.replace(uri, rangeOf(fix.location), fix.text);
+  const diagnostics = [diagnosticOf(finding)];
+  return quickFix(fix.title, { diagnostics, isPreferred: fix === finding.fix, edit });
 }
 
 export function episodeActions(
@@ -72,9 +74,7 @@ export function episodeActions(
   { run, id, verdict, blame, offline }: Standing,
 ): vscode.CodeAction[] {
   const action = (name: Name, title: string) =>
-    Object.assign(new vscode.CodeAction(title, vscode.CodeActionKind.QuickFix), {
-      command: commandFor(name, title, { dir, run, episode: id }),
-    });
+    quickFix(title, { command: commandFor(name, title, { dir, run, episode: id }) });
   const next =
     blame && !blame.failure.picked && !offline
       ? action('tryFix', 'Try a fix')

@@ -15,7 +15,7 @@ import {
 import { commandFor } from '../register-command';
 import type { SuiteState } from '../standing';
 import type { Suites } from '../suites';
-import { diagnosticOf, episodeActions, fixAction } from './diagnostics';
+import { diagnosticOf, episodeActions, fixAction, quickFix } from './diagnostics';
 
 export const REWRITE_COMMAND = 'rehearse.rewriteSentence';
 const TYPING_PAUSE_MS = 120;
@@ -161,7 +161,7 @@ export class PromptDiagnostics implements vscode.Disposable, vscode.CodeActionPr
 
 function rewriteAction(uri: vscode.Uri, finding: PromptFinding): vscode.CodeAction {
   const title = 'Ask a model for a rewrite…';
-  return Object.assign(new vscode.CodeAction(title, vscode.CodeActionKind.QuickFix), {
+  return quickFix(title, {
     diagnostics: [diagnosticOf(finding)],
     command: { command: REWRITE_COMMAND, title, arguments: [uri, finding] },
   });
@@ -182,9 +182,7 @@ async function draftActions(
     const at = ruleSentences(files[index] ?? []).find(isHere);
     if (!at || rules.some(({ sentence }) => isHere(sentence))) return [];
     const title = `Draft a rule and a task for this sentence${suites.length > 1 ? ` in ${basename(dir)}` : ''}`;
-    return Object.assign(new vscode.CodeAction(title, vscode.CodeActionKind.QuickFix), {
-      command: commandFor('draftRule', title, { dir, at }),
-    });
+    return quickFix(title, { command: commandFor('draftRule', title, { dir, at }) });
   });
 }
 

@@ -1,13 +1,15 @@
 import { groupBy } from '../../base/data/collections';
+import { memoize } from '../../base/data/memoize';
 import { type Finding, isError, warning } from '../../base/text/finding';
 import { outcomeFindings } from '../../formats/reports/outcome-findings';
 import { showMark } from '../../metrics/marks';
+import { thresholdFindings } from '../../metrics/threshold-findings';
+import { kindOfFile } from '../../suite/find';
 import { marked } from '../marks';
-import { resultsOf, type Standing, type SuiteState } from '../standing';
+import { currentOf, resultsOf, type Standing, type SuiteState } from '../standing';
 import type { TaskOutline } from '../worker/outline';
 import { brokenRulesOn } from './broken-rules';
 import { misalignmentsOn } from './misalignments';
-import { missedThresholdsOn } from './missed-thresholds';
 
 /** A finding about a result can open the episode that it comes from. */
 export type SuiteFinding = Finding & { outcome?: Standing };
@@ -65,3 +67,17 @@ function titleOf(finding: Finding): string {
   if (isError(finding)) return 'Failed';
   return finding.rule === 'ungraded' ? 'Ungraded' : 'Warning';
 }
+
+/** The metrics past their thresholds, over the newest results that the last edit has left standing. */
+const missedThresholdsOn = memoize((state: SuiteState) => {
+  const { tasks, metrics, files } = state.outline;
+  // A figure of the whole concerns no line of the prompt, so it goes where its threshold is set.
+  const whole = files.find((file) => kindOfFile(file) === 'config');
+  return thresholdFindings(currentOf(state), { tasks, whole }, metrics).map(
+    ({ source: outcome, ...finding }) => ({
+      ...finding,
+      outcome,
+      message: `${marked('Threshold', { offline: outcome.offline })}: ${finding.message}`,
+    }),
+  );
+});

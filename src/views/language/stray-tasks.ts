@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import * as vscode from 'vscode';
 import { isLikelyPrompt, kindOfFile, suiteAround } from '../../suite/find';
+import { quickFix } from '../diagnostics/diagnostics';
 import { YAML_FILES } from '../locations';
 import type { Suites } from '../suites';
 
@@ -31,10 +32,7 @@ export function activateStrayTasks(suites: Suites): vscode.Disposable[] {
       if (diagnostics.length === 0) return [];
       const moves = suites.dirs.slice(0, MAX_OFFERED).flatMap((dir) => moveInto(dir, uri));
       return [...moves, startSuite(dirname(uri.fsPath))].map(({ title, edit }) =>
-        Object.assign(new vscode.CodeAction(title, vscode.CodeActionKind.QuickFix), {
-          edit,
-          diagnostics,
-        }),
+        quickFix(title, { edit, diagnostics }),
       );
     },
   };

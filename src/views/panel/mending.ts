@@ -14,17 +14,12 @@ import { flagsOf, type Runs } from '../runs';
 import type { Stores } from '../stores';
 import type { Suites } from '../suites';
 import type { JobOptions } from '../worker/engine';
-import { EDITOR_REMEDIES } from '../worker/protocol';
+import { EDITOR_REMEDIES, type OnRun } from '../worker/protocol';
 
 const KEY = 'mending';
 const MAX_KEPT = 20;
 
-export type MendingRequest = Extract<FromPanel, { type: Doing | 'retry-step' | 'cancel-step' }>;
-
-interface OnRun {
-  dir: string;
-  run: string;
-}
+type MendingRequest = Extract<FromPanel, { type: Doing | 'retry-step' | 'cancel-step' }>;
 
 interface Entry extends OnRun {
   episode: string;

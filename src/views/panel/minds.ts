@@ -12,7 +12,7 @@ import type { Stores } from '../stores';
 import type { Suites } from '../suites';
 import { EDITOR_REMEDIES } from '../worker/protocol';
 
-interface OnRun {
+interface Place {
   dir: string;
   header: RunHeader;
 }
@@ -32,14 +32,14 @@ export class Minds implements vscode.Disposable {
     private readonly keys: Keys,
   ) {}
 
-  stepsOf({ dir, header }: OnRun): Record<string, MindStep> {
+  stepsOf({ dir, header }: Place): Record<string, MindStep> {
     const run = JSON.stringify([dir, header.id]);
     const steps = this.#steps.get(run) ?? {};
     this.#steps.set(run, steps);
     return steps;
   }
 
-  async take(place: OnRun, request: MindRequest): Promise<void> {
+  async take(place: Place, request: MindRequest): Promise<void> {
     const [steps, key] = [this.stepsOf(place), keyOf(request)];
     const set = (step: MindStep) => {
       steps[key] = step;
@@ -71,7 +71,7 @@ export class Minds implements vscode.Disposable {
     this.#changed.dispose();
   }
 
-  async #work({ dir, header }: OnRun, { type, episode }: MindRequest): Promise<MindStep> {
+  async #work({ dir, header }: Place, { type, episode }: MindRequest): Promise<MindStep> {
     const wanted = type === 'explain' ? 'explanation' : 'lanes';
     const overrides = overridesOf();
     const endpoint = modelFor(wanted, header, this.suites.known(dir)?.outline ?? {}, overrides);

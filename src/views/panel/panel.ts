@@ -8,15 +8,14 @@ import { columnBesidePrompt } from '../layout';
 import type { Told } from '../live-run';
 import { uriOf } from '../locations';
 import { showError } from '../register-command';
+import type { OnRun } from '../worker/protocol';
 import { answer, notesOn, type Services, type Showing } from './panel-requests';
 import { PanelView } from './panel-view';
 
 const PLACE = 'panel';
 
 /** What the panel shows, which is all that it needs to come back after a reload. */
-interface Place {
-  dir: string;
-  run: string;
+interface Place extends OnRun {
   episode?: string;
   /** Present if a comparison is shown in place of the run. */
   compared?: CompareRequest;

@@ -6,8 +6,7 @@ import type { ChosenCell } from '../../suite/selection';
 import { rangeOf, uriOf } from '../locations';
 import { showResults, showTaskMark } from '../marks';
 import { type Condition, conditionsOf, type SuiteState } from '../standing';
-import type { TaskOutline } from '../worker/outline';
-import { hasModel } from '../worker/outline';
+import { hasModel, type TaskOutline } from '../worker/outline';
 
 export interface TaskRow {
   dir: string;

@@ -35,7 +35,7 @@ export interface Outline
   tools: { info: ToolInfo; location: Location }[];
 }
 
-export interface RuleOutline {
+interface RuleOutline {
   id: string;
   summary?: string;
   location: Location;

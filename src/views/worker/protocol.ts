@@ -9,8 +9,12 @@ import type { Endpoint, Overrides } from '../../models/endpoints';
 import type { Unsaved } from '../../suite/find';
 import type { SweepProgress } from '../../workflows/sweep/wording';
 
-export interface OnEpisode extends Playing {
+export interface OnRun {
+  dir: string;
   run: string;
+}
+
+export interface OnEpisode extends Playing, OnRun {
   episode: string;
 }
 
@@ -81,6 +85,8 @@ export interface EditorSide {
   withdraw(question: number): void;
 }
 
+export const NO_RESULTS = 'There are no results yet. Run an episode first.';
+
 export const EDITOR_REMEDIES: Remedies = {
   'give-key': 'Enter one with Select model, or start VS Code with that variable.',
   'limit-calls': 'Or set max_calls in place of max_cost, under "sweep".',
@@ -89,7 +95,7 @@ export const EDITOR_REMEDIES: Remedies = {
   'name-message': 'Use "Why?" beside it in the panel.',
   'name-runs': () =>
     'There is nothing to compare with yet. Run the same tasks after an edit, or choose any two runs in the Runs view.',
-  'name-suite': () => 'There are no results yet. Run an episode first.',
+  'name-suite': () => NO_RESULTS,
   'name-model': 'Name one in rehearse.yaml, or with Select model.',
   'use-same-model': 'To resume it, name that model in rehearse.yaml, or with Select model.',
 };

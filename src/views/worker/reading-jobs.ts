@@ -24,13 +24,8 @@ import { showReason } from '../../workflows/cover/wording';
 import { importTau2 } from '../../workflows/import';
 import { type ReportRequest, report } from '../../workflows/report';
 import { type Inspection, NO_FINGERPRINTS, type Outline, type TaskOutline } from './outline';
-import type { Caller } from './protocol';
+import type { Caller, OnRun } from './protocol';
 import { runRow, runRows } from './run-rows';
-
-interface OnRun {
-  dir: string;
-  run: string;
-}
 
 const runs = new StoredRuns();
 /** By its folder, what earlier loads of each suite have read and listed. */

@@ -8,6 +8,7 @@ import type { Verdict } from '../../events/readings';
 import { isOfTasks } from '../../events/run';
 import { type Tally, tally } from '../../metrics/breakdown';
 import { promptDiff, variablesDiff } from '../../metrics/compare/prompt-diff';
+import { backendOf } from '../../metrics/conditions';
 import { digestsOf } from '../../metrics/run-metrics';
 import type { Digest } from '../../metrics/summary';
 import { taskOf } from '../../metrics/totals';
@@ -147,7 +148,7 @@ async function countsOf({ stored }: Opening): Promise<Counts> {
     ...tally(played),
     unplayed,
     left: leftToPlay(run.header, digests).length,
-    backend: digests.find((one) => one.backend)?.backend,
+    backend: backendOf(digests),
     tasks,
   };
 }
