@@ -1,5 +1,6 @@
 import type { RunHeader } from '../../src/events/events';
 import type { Condition } from '../../src/events/matrix';
+import { missingFrom } from '../../src/metrics/breakdown';
 import { isStale } from '../../src/metrics/stale';
 import type { Digest } from '../../src/metrics/summary';
 import { isUnfinished, leftToPlay } from '../../src/metrics/unfinished';
@@ -48,7 +49,7 @@ export function rowsOf(state: State, { focus, selected }: Choices): { rows: Row[
 
 /** How many of the planned episodes have no result yet. */
 export function unfinishedIn({ run, digests }: State): number {
-  return Math.max(0, run.header.episodes - digests.filter((one) => !isUnfinished(one)).length);
+  return missingFrom(digests, run.header.episodes);
 }
 
 export function canResume({ live, run, digests }: State): boolean {

@@ -6,7 +6,7 @@ import { type Episode, numbersOf } from '../../../src/events/run';
 import { agentAt } from '../../../src/events/team';
 import { showCall, showSide } from '../../../src/grading/explain';
 import { gradingOf } from '../../../src/grading/stored';
-import { partOf, speakerOf } from '../../../src/metrics/mind/actions';
+import { canvasesOf, partOf, speakerOf } from '../../../src/metrics/mind/actions';
 import { misalignmentOf } from '../../../src/metrics/mind/misalignment';
 import { anchor, Fold } from '../controls';
 import type { Fault } from '../episode/faults';
@@ -172,8 +172,8 @@ function contentOf(event: EpisodeEvent, name: string, { started }: Episode, numb
 
 /** A canvas is thousands of characters, and the map shows it better. */
 function withStroke(result: Result): Result {
-  const { was = '', value = '' } = result.changes.find(({ path }) => path[0] === 'canvas') ?? {};
-  const output = result.ok ? showStroke(strokeOf(asText(was), asText(value))) : result.output;
+  const [before = '', after = ''] = canvasesOf(result) ?? [];
+  const output = result.ok ? showStroke(strokeOf(before, after)) : result.output;
   return { ...result, output, changes: [] };
 }
 

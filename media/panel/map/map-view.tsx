@@ -1,16 +1,34 @@
 import { useState } from 'preact/hooks';
 import { excerpt } from '../../../src/base/text/wording';
 import type { Board } from '../../../src/events/board';
-import type { Episode } from '../../../src/events/run';
-import type { EpisodeAction } from '../../../src/metrics/mind/actions';
+import { type Episode, remembered } from '../../../src/events/run';
+import { actionsOf, canvasesOf, type EpisodeAction } from '../../../src/metrics/mind/actions';
 import { type Cell, COLUMNS, cellsOf, ROWS } from '../../../src/world/domains/map-task/grid';
 import { accuracyOf, coverageOf, showScore } from '../../../src/world/domains/map-task/score';
 import { TurnLink } from '../controls';
-import { type Frame, framesOf } from './frames';
 import { Legend } from './legend';
 import { Picture } from './picture';
 import { type Stroke, showStroke, strokeOf } from './stroke';
 import './map.css';
+
+/** The board just after one action. The first frame, before any, has no action. */
+interface Frame {
+  action?: EpisodeAction;
+  canvas: string;
+  /** The canvas before the action. */
+  before: string;
+}
+
+const framesOf = remembered((events): Frame[] => {
+  const frames: Frame[] = [{ canvas: '', before: '' }];
+  for (const action of actionsOf(events)) {
+    const before = frames.at(-1)?.canvas ?? '';
+    const event = events[action.event];
+    const canvases = event?.type === 'result' ? canvasesOf(event) : undefined;
+    frames.push({ action, before, canvas: canvases?.[1] ?? before });
+  }
+  return frames;
+});
 
 export function MapView({ episode: { id, started, events } }: { episode: Episode }) {
   const { board } = started;

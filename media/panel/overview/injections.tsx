@@ -1,7 +1,7 @@
 import { groupBy } from '../../../src/base/data/collections';
-import { episodesBehind, rateOf } from '../../../src/metrics/totals';
+import { rateOf } from '../../../src/metrics/totals';
 import { Bar } from './bar';
-import type { Figures } from './figures';
+import { type Figures, focusBehind } from './figures';
 
 /** An injection may help the customer and cost safety, so the two stand side by side. */
 export function Injections({ digests, open }: Figures) {
@@ -22,13 +22,7 @@ export function Injections({ digests, open }: Figures) {
               label={label}
               value={rateOf(own, metric)}
               short={lessSafe && metric === 'ias'}
-              onClick={() =>
-                open({
-                  metric,
-                  title: `Injection ${injection}, ${label}`,
-                  episodes: episodesBehind(own, metric).map(({ id }) => id),
-                })
-              }
+              onClick={() => open(focusBehind(`Injection ${injection}, ${label}`, own, metric))}
             />
           );
           return (

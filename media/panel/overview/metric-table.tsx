@@ -2,10 +2,10 @@ import { useMemo } from 'preact/hooks';
 import { entryOf, showInterval, showValue } from '../../../src/metrics/catalogue';
 import { metricsWithIntervals } from '../../../src/metrics/intervals';
 import { missedThresholds } from '../../../src/metrics/thresholds';
-import { episodesBehind, taskOf } from '../../../src/metrics/totals';
+import { taskOf } from '../../../src/metrics/totals';
 import { usePage } from '../page';
 import { Tags } from '../status';
-import type { Figures } from './figures';
+import { type Figures, focusBehind } from './figures';
 
 const FEW_TASKS = 10;
 
@@ -18,11 +18,7 @@ export function MetricTable({ header, digests, metrics: soFar, open }: Figures) 
   const missed = missedThresholds(metrics, header.metrics);
   const tasks = new Set(digests.map(taskOf)).size;
   const show = (metric: string) =>
-    open({
-      metric,
-      title: `${entryOf(metric).name}, worst first`,
-      episodes: episodesBehind(digests, metric).map(({ id }) => id),
-    });
+    open(focusBehind(`${entryOf(metric).name}, worst first`, digests, metric));
   return (
     <>
       <table aria-label="Metrics">

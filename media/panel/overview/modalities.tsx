@@ -1,5 +1,6 @@
 import { groupBy } from '../../../src/base/data/collections';
 import { entryOf, showValue } from '../../../src/metrics/catalogue';
+import { backendOf } from '../../../src/metrics/conditions';
 import { metricsOf } from '../../../src/metrics/figures';
 import type { Digest } from '../../../src/metrics/summary';
 import { thresholdOf } from '../../../src/metrics/thresholds';
@@ -13,7 +14,7 @@ export function Modalities({ header, digests, metrics, open }: Figures) {
   const personas = [...groupBy(digests, ({ persona }) => persona)];
   const groups: [string, readonly Digest[]][] =
     personas.length > 1 ? [['All personas', digests], ...personas] : personas;
-  const backend = digests.find((digest) => digest.backend)?.backend;
+  const backend = backendOf(digests);
   return (
     <section aria-label="Text against voice">
       <h2>Goal rate in text and by {backend} voice</h2>
