@@ -1,4 +1,5 @@
 import { byKey, groupBy, sum } from '../../base/data/collections';
+import { showRate } from '../breakdown';
 import { signFlip } from '../significance';
 import type { Summary } from '../summary';
 import { cellOf, taskOf } from '../totals';
@@ -137,9 +138,5 @@ function trialsFor(pairs: readonly Pair[], spread: number, tolerable: number): n
 }
 
 export function showRates({ before, after }: Both<number>): string {
-  return `${percent(before)} → ${percent(after)}`;
-}
-
-function percent(share: number): string {
-  return `${Math.round(100 * share)}%`;
+  return `${showRate({ rate: before })} → ${showRate({ rate: after })}`;
 }

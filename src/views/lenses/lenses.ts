@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { type Location, startOf } from '../../base/text/finding';
 import { idOf } from '../../events/matrix';
-import { tally } from '../../metrics/breakdown';
+import { showRate, tally } from '../../metrics/breakdown';
 import { kindOfFile } from '../../suite/find';
 import { scanTasks } from '../../suite/yaml/list-entries';
 import { fileOf, rangeOf, YAML_FILES } from '../locations';
@@ -139,7 +139,7 @@ function passRateOf(outcomes: readonly Standing[]): string {
   const { passed, failed, ungraded } = tally(outcomes);
   const graded = passed + failed;
   const rate =
-    graded > 0 ? [`${Math.round((100 * passed) / graded)}% passed, ${passed} of ${graded}`] : [];
+    graded > 0 ? [`${showRate({ rate: passed / graded })} passed, ${passed} of ${graded}`] : [];
   return [...rate, ...(ungraded > 0 ? [`${ungraded} ungraded`] : [])].join(', ');
 }
 
