@@ -1,5 +1,6 @@
 import { groupBy } from '../base/data/collections';
 import * as s from '../base/data/shape';
+import { rate } from './guard';
 import type { RunHeader } from './header';
 import type { Violation } from './readings';
 
@@ -39,7 +40,7 @@ export const blame = s.fields({
   /** Why it stopped. */
   stopped: s.maybe(s.trusted<string>()),
   /** The samples with the whole prompt. */
-  baseline: s.fields({ failures: s.whole, trials: s.whole }),
+  baseline: rate,
   /** Strongest first. */
   causes: s.trusted<Cause[]>(s.list(cause)),
   calls: s.whole,

@@ -1,6 +1,6 @@
 import * as s from '../base/data/shape';
 
-const rate = s.fields({ failures: s.whole, trials: s.whole });
+export const rate = s.fields({ failures: s.whole, trials: s.whole });
 
 /** The samples that showed a task to fail without a sentence. They had no part in choosing it. */
 export type Guard = s.TypeOf<typeof guard>;

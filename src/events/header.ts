@@ -1,3 +1,4 @@
+import { sum } from '../base/data/collections';
 import * as s from '../base/data/shape';
 import type { Models } from '../models/endpoints';
 import type { Limits, Prices } from '../suite/schema/config';
@@ -134,7 +135,7 @@ const sweep = s.fields({
 const boundedSweep: typeof sweep = (value) => {
   if (!s.fits(sweep, value)) return sweep(value);
   const { tasks, modalities, injections, trials } = value;
-  const cast = tasks.reduce((sum, { personas }) => sum + personas.length, 0);
+  const cast = sum(tasks, ({ personas }) => personas.length);
   const episodes = cast * modalities.length * injections.length * trials;
   return episodes > MAX_EPISODES ? ['trials'] : undefined;
 };

@@ -1,3 +1,4 @@
+import { sum } from '../base/data/collections';
 import * as s from '../base/data/shape';
 import type { Injection, Modality } from '../suite/selection';
 
@@ -72,7 +73,7 @@ export function* conditionsIn(cells: readonly Cell[], shard?: Shard): Generator<
 }
 
 export function sizeOf(cells: readonly Pick<Cell, 'trials'>[], shard?: Shard): number {
-  const all = cells.reduce((sum, { trials }) => sum + trials, 0);
+  const all = sum(cells, ({ trials }) => trials);
   return shard ? Math.floor((all + shard.of - shard.index) / shard.of) : all;
 }
 

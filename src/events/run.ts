@@ -62,11 +62,21 @@ export function eventsOf<Type extends EpisodeEvent['type']>(
   );
 }
 
-/** A turn is a message of the agent's to the customer, the greeting aside. */
+/** The greeting is not one, since the agent did not write it. */
+export function isAgentMessage(
+  event: EpisodeEvent | undefined,
+): event is Message & { by: 'agent' } {
+  return event?.type === 'message' && event.by === 'agent' && !event.greeting;
+}
+
+/** A turn is a message of the agent's to the customer. */
 export function isTurn(event: EpisodeEvent | undefined): boolean {
-  return (
-    event?.type === 'message' && event.by === 'agent' && Boolean(event.said) && !event.greeting
-  );
+  return isAgentMessage(event) && Boolean(event.said);
+}
+
+/** The index of the message that an event is, or that it follows. */
+export function messageAt(events: readonly EpisodeEvent[], index: number): number {
+  return events.findLastIndex(({ type }, at) => type === 'message' && at <= index);
 }
 
 /** Each message's and result's number, by its index among the events. A scored file keeps its own. */

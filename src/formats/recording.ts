@@ -24,7 +24,7 @@ export interface Recording {
   agent?: string;
   /** Present if it is from a file of tau2-bench's results. */
   tau2?: { domain?: string };
-  /** When it began, as an ISO time, if the log tells. */
+  /** When it began, as an ISO time, if the log tells. A benchmark's has none, being set on another day than it was recorded on. */
   at?: string;
   /** The tools that the agent was offered, if the log tells. */
   tools?: Pick<ToolInfo, 'name' | 'description' | 'parameters'>[];

@@ -1,4 +1,3 @@
-import { basename } from 'node:path';
 import { SetupError } from '../base/text/setup-error';
 import { listOf } from '../base/text/wording';
 import { type OverruleRequest, VERDICTS } from '../events/readings';
@@ -30,15 +29,16 @@ async function episodeNamed(stored: StoredRun, name: string): Promise<Outcome> {
   const exact = all.filter(({ id }) => id === name);
   const named = exact.length > 0 ? exact : all.filter(({ task }) => task === name);
   const ids = (outcomes: readonly Outcome[]) => outcomes.map(({ id }) => id);
-  const run = basename(stored.file, '.jsonl');
   const [only, ...more] = named;
   if (!only)
     throw new SetupError(
-      `Run ${run} has no episode "${name}". It has ${listOf(ids(all), 'and') || 'none'}.`,
+      `Run ${stored.id} has no episode "${name}". It has ${listOf(ids(all), 'and') || 'none'}.`,
     );
   if (more.length > 0) throw new SetupError(`"${name}" could be ${listOf(ids(named), 'or')}.`);
   if (!ledger.entries.get(only.id)?.summary || only.ending?.reason === 'not-started')
-    throw new SetupError(`Run ${run} never finished ${only.id}, so it has no verdict to overrule.`);
+    throw new SetupError(
+      `Run ${stored.id} never finished ${only.id}, so it has no verdict to overrule.`,
+    );
   return only;
 }
 

@@ -1,4 +1,3 @@
-import { basename } from 'node:path';
 import { SetupError } from '../base/text/setup-error';
 import { listOf } from '../base/text/wording';
 import type { RunHeader } from '../events/events';
@@ -23,7 +22,7 @@ export async function openEpisode(
   name: string | undefined,
 ): Promise<StoredEpisode> {
   const { header, episodes } = await stored.summary();
-  const id = basename(stored.file, '.jsonl');
+  const { id } = stored;
   const named = episodes.filter(({ digest }) => name === undefined || digest.task === name);
   const summary =
     episodes.find(({ digest }) => digest.id === name) ??

@@ -23,7 +23,7 @@ interface Line extends StoredLine {
 /** What the first lines of a run's file tell. */
 export interface Opening {
   stored: StoredRun;
-  /** Its id is the file's name, so that a copy opens as itself. */
+  /** Its id is that of `stored`. */
   header: RunHeader;
   prompt: readonly PromptFile[];
   variables?: Variables;
@@ -41,6 +41,11 @@ export class StoredRun {
   #opening: Opening | undefined;
 
   constructor(readonly file: string) {}
+
+  /** Its file's name, so that a copy opens as itself. */
+  get id(): string {
+    return basename(this.file, '.jsonl');
+  }
 
   async summary(): Promise<RunSummary> {
     return (await this.read()).ledger.summary();
@@ -80,7 +85,7 @@ export class StoredRun {
     for await (const event of this.events()) if (events.push(event) === 2) break;
     const [header, next] = events;
     if (header?.type !== 'run') throw await notARun(this.file);
-    const id = basename(this.file, '.jsonl');
+    const { id } = this;
     this.#opening = { stored: this, header: { ...header, id }, modified, ...promptIn(next) };
     return this.#opening;
   }

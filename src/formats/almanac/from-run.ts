@@ -1,4 +1,3 @@
-import { basename } from 'node:path';
 import { groupBy } from '../../base/data/collections';
 import { asText } from '../../base/data/json';
 import type { EpisodeEvent, RunHeader } from '../../events/events';
@@ -23,7 +22,7 @@ export async function sessionsOfRun(
   const stored = new StoredRun(file);
   const { header, episodes } = await stored.summary();
   // A copied file opens by its own name, and its corrections are stored under that.
-  const names = [header.id, basename(file, '.jsonl')];
+  const names = [header.id, stored.id];
   const all = (await readCorrections(suiteDir)).filter(({ run }) => names.includes(run));
   const byEpisode = groupBy(all, ({ episode }) => episode);
   const sessions: Session[] = [];

@@ -2,6 +2,7 @@ import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { parseTree } from 'jsonc-parser';
 import { asText, child, isList, isObject, type Json, showPath } from '../../base/data/json';
+import { lazily } from '../../base/data/memoize';
 import { cannotRead, readJsonFile, readTextFile } from '../../base/input-file';
 import { normalise } from '../../base/text/decode';
 import { locatorFor } from '../../base/text/finding';
@@ -201,11 +202,11 @@ function microsecondsOf(timestamp: string): number | undefined {
 
 /** The file is parsed for places only once one is wanted. */
 function placesIn(file: string, text: string): (entry: number) => string {
-  let offsets: number[] | undefined;
+  const entries = lazily(() => parseTree(text)?.children);
   const locate = locatorFor(file, text);
   return (entry) => {
-    offsets ??= parseTree(text)?.children?.map(({ offset }) => offset) ?? [];
-    const { line, column } = locate(offsets[entry] ?? 0, offsets[entry] ?? 0);
+    const offset = entries()?.[entry]?.offset ?? 0;
+    const { line, column } = locate(offset, offset);
     return `${file}:${line}:${column}`;
   };
 }

@@ -1,7 +1,6 @@
 // A conversation that stands in one value: its messages, or a request with its response.
 import { child, isList, isObject, type Json } from '../../base/data/json';
 import type { Recording } from '../recording';
-import { isoOf, timeOf } from '../times';
 import { conversationIn, decoded, firstOf, listAt, nameIn } from './fields';
 import {
   askedIn,
@@ -13,6 +12,7 @@ import {
   replyIn,
 } from './messages/bodies';
 import { isMessage, itemsOf, listsCalls } from './messages/read';
+import { isoOf, timeOf } from './times';
 import { transcriptOf } from './transcript';
 
 const REQUESTS = ['body', 'request', 'modelInput', 'request_body', 'requestBody', 'inputs'];
@@ -54,8 +54,9 @@ export function logIn(value: Json): Log | undefined {
 }
 
 /** What joins a request to the others of its conversation. */
-export function linksOf({ value, request, response }: Log): string[] {
-  const id = conversationIdOf(value, request);
+export function linksOf(log: Log): string[] {
+  const { value, request, response } = log;
+  const id = conversationIdOf(log);
   const own = child(response, 'object') === 'response' ? nameIn(response, 'id') : undefined;
   const responses = [own, nameIn(request, 'previous_response_id')].flatMap((one) =>
     one ? `response ${one}` : [],
@@ -64,7 +65,7 @@ export function linksOf({ value, request, response }: Log): string[] {
   return id ? [`request ${id} ${task} ${trial}`, ...responses] : responses;
 }
 
-export function conversationIdOf(value: Json, request: Json | undefined): string | undefined {
+export function conversationIdOf({ value, request }: Log): string | undefined {
   return conversationIn(value) ?? conversationIn(request) ?? nameIn(request, 'conversation');
 }
 
@@ -80,11 +81,11 @@ function fieldsOf(value: Json) {
 }
 
 /** All of a recording but what was said. */
-export function headOf({ value, request, response }: Log, fallbackId: string) {
+export function headOf(log: Log, fallbackId: string) {
+  const { value, request, response } = log;
   const { field, task, trial } = fieldsOf(value);
-  const conversation = conversationIdOf(value, request);
   const ofBench = task !== null && child(value, 'traj') ? `task-${task}-trial-${trial}` : undefined;
-  const id = field('id', 'conversation_id', 'custom_id') ?? conversation ?? ofBench;
+  const id = field('id', 'conversation_id', 'custom_id') ?? conversationIdOf(log) ?? ofBench;
   const reward = child(value, 'reward');
   const isCut = nameIn(request, 'previous_response_id');
   return {

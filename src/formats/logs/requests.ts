@@ -12,7 +12,7 @@ import { conversationsOf } from './trace/tree';
 export type Request = ReturnType<typeof requestOf>;
 
 export function requestOf(log: Log, fallbackId: string, place: string) {
-  const { value, request, asked } = log;
+  const { request, asked } = log;
   const head = headOf(log, fallbackId);
   const exchange = exchangeOf(request, asked, replyOf(log));
   const start = Date.parse(head.at ?? '') || 0;
@@ -26,7 +26,7 @@ export function requestOf(log: Log, fallbackId: string, place: string) {
     start,
   };
   const goesOn = nameIn(request, 'previous_response_id') !== undefined;
-  return { step, head, goesOn, conversation: conversationIdOf(value, request) };
+  return { step, head, goesOn, conversation: conversationIdOf(log) };
 }
 
 /** The fingerprints of the history that a request goes on from, and of the one that its reply makes. */

@@ -3,7 +3,7 @@ import type { LoggedCall, LoggedMessage } from '../../runner/recorded-calls';
 import type { Recording } from '../recording';
 import type { Item, ItemOf } from './messages/item';
 
-export type Transcript = Pick<Recording, 'system' | 'messages' | 'problem'>;
+type Transcript = Pick<Recording, 'system' | 'messages' | 'problem'>;
 
 /** The conversation that items tell, in their order. */
 export function transcriptOf(items: readonly Item[]): Transcript {

@@ -1,3 +1,4 @@
+import { sum } from '../../base/data/collections';
 import { printable } from '../../base/text/printable';
 import { count, excerpt } from '../../base/text/wording';
 import type { Comparison } from '../../metrics/compare/comparison';
@@ -79,7 +80,7 @@ export function markdownComment(comparison: Comparison): string {
   );
   const named = regressions.filter(({ task }) => task !== null);
   const shown = named.length > 0 ? named : doubtful;
-  const room = [...head, ...tail].reduce((left, part) => left - sizeOf(part), MAX_SIZE);
+  const room = MAX_SIZE - sum([...head, ...tail], sizeOf);
   const read = shown.filter(({ transcript }) => transcript);
   const told = read.map((one) => {
     const versions = LENGTHS.map((steps) => showConversation(one, steps));

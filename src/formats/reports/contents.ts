@@ -47,16 +47,23 @@ export function transcriptLines(steps: readonly Step[], most = MAX_STEPS): strin
 /** The failures that a report tells in full: one of each task and cause before a second, and known ones last. */
 export function failuresToTell(run: RunSummary): Summary[] {
   const failed = run.episodes.filter(({ digest }) => digest.verdict === 'failed');
-  const groups = groupBy(failed, ({ digest }) => `${taskOf(digest)} ${digest.cause}`);
-  return [...groups.values()]
-    .flatMap((alike) =>
-      alike.map((summary, at) => ({
-        summary,
-        rank: knownFailureOf(run, summary.digest.task) ? failed.length + at : at,
-      })),
-    )
+  return inTurns(
+    failed,
+    ({ digest }) => `${taskOf(digest)} ${digest.cause}`,
+    ({ digest }, at) => (knownFailureOf(run, digest.task) ? failed.length + at : at),
+  );
+}
+
+/** The items by rank, lowest first. `at` is an item's place among those of its kind. */
+export function inTurns<Item>(
+  items: readonly Item[],
+  kindOf: (item: Item) => string,
+  rankOf: (item: Item, at: number) => number,
+): Item[] {
+  return [...groupBy(items, kindOf).values()]
+    .flatMap((alike) => alike.map((item, at) => ({ item, rank: rankOf(item, at) })))
     .sort((a, b) => a.rank - b.rank)
-    .map(({ summary }) => summary);
+    .map(({ item }) => item);
 }
 
 /** The tally, with the failures that fail nothing and the tasks that were not played. */

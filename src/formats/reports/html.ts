@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { groupBy } from '../../base/data/collections';
 import { printable } from '../../base/text/printable';
 import type { RunEvent } from '../../events/events';
 import { resultCaveats, showMissing } from '../../metrics/caveats';
@@ -11,7 +10,7 @@ import { cellOf } from '../../metrics/totals';
 import { triageOf } from '../../metrics/triage';
 import type { StoredRun } from '../../store/stored-run';
 import { type Embedded, pack } from '../panel-messages';
-import { titleOf } from './contents';
+import { inTurns, titleOf } from './contents';
 
 const MAX_CONVERSATIONS = 1000;
 
@@ -56,20 +55,10 @@ export async function htmlReport(run: RunSummary, stored: StoredRun, assets: str
 
 /** Of a large run: what the user overruled or the triage shows, what did not pass before what did, and one trial of each cell before a second. */
 function mostTelling(digests: readonly Digest[], examples: ReadonlySet<string>): Digest[] {
-  const groups = groupBy(digests, (digest) => `${cellOf(digest)} ${digest.cause}`);
-  const ranked = [...groups.values()].flatMap((alike) =>
-    alike.map((digest, at) => ({
-      digest,
-      rank:
-        digest.overruled || examples.has(digest.id)
-          ? -1
-          : 2 * at + (digest.verdict === 'passed' ? 5 : 0),
-    })),
-  );
-  return ranked
-    .sort((a, b) => a.rank - b.rank)
-    .slice(0, MAX_CONVERSATIONS)
-    .map(({ digest }) => digest);
+  const rankOf = ({ id, overruled, verdict }: Digest, at: number) =>
+    overruled || examples.has(id) ? -1 : 2 * at + (verdict === 'passed' ? 5 : 0);
+  const kindOf = (digest: Digest) => `${cellOf(digest)} ${digest.cause}`;
+  return inTurns(digests, kindOf, rankOf).slice(0, MAX_CONVERSATIONS);
 }
 
 /** A provider's raw message may hold the model's reasoning, and the page does not show it. */

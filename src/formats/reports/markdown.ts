@@ -1,3 +1,4 @@
+import { sum } from '../../base/data/collections';
 import { count, excerpt, listOf } from '../../base/text/wording';
 import { causesOf, gridOf, showRate } from '../../metrics/breakdown';
 import { entryOf, showInterval, showValue } from '../../metrics/catalogue';
@@ -55,7 +56,7 @@ export async function markdownReport({ run }: ReportInput, stored: StoredRun): P
     ...rulingSections(run),
   ];
   const last = `Run ${escapeMarkdown(header.id)}`;
-  const room = [...sections, last].reduce((left, part) => left - sizeOf(part), MAX_SIZE);
+  const room = MAX_SIZE - sum([...sections, last], sizeOf);
   const all = [...sections, ...(await conversationSections(run, stored, room)), last];
   return `${all.filter(Boolean).join('\n\n')}\n`;
 }
@@ -133,7 +134,7 @@ function triageSections(groups: readonly Group[]): string[] {
     examples.map(({ episode, detail }) => `${episode}: ${excerpt(detail, 400)}`).join(' · '),
   ]);
   const head = ['Rule and cause', 'Conversations', "The prompt's sentence", 'Examples'];
-  return rows.length > 0 ? ['## Triage', table(head, rows)] : [];
+  return tableSection('Triage', head, rows);
 }
 
 function recurringSections(digests: readonly Digest[]): string[] {
@@ -145,17 +146,17 @@ function recurringSections(digests: readonly Digest[]): string[] {
     group.episodes[0] ?? '',
   ]);
   const head = ['Misunderstanding', "The prompt's sentence", 'Example'];
-  return rows.length > 0 ? ['## Misunderstandings that recur', table(head, rows)] : [];
+  return tableSection('Misunderstandings that recur', head, rows);
 }
 
 function ruleSections(run: RunSummary): string[] {
   const rows = worstFirst(ruleCountsOf(run)).map((one) => [one.id, showRuleCount(one)]);
-  return rows.length > 0 ? ['## Rules', table(['Rule', 'Episodes'], rows)] : [];
+  return tableSection('Rules', ['Rule', 'Episodes'], rows);
 }
 
 function overruledSections(run: RunSummary): string[] {
   const rows = overruledIn(run).map((one) => [one.episode, one.from, one.verdict, one.reason]);
-  return rows.length > 0 ? ['## Overruled', table(['Episode', 'From', 'To', 'Reason'], rows)] : [];
+  return tableSection('Overruled', ['Episode', 'From', 'To', 'Reason'], rows);
 }
 
 /** Those of episodes that did not pass come first. */
@@ -164,12 +165,15 @@ function rulingSections({ episodes }: RunSummary): string[] {
   const rows = episodes
     .toSorted((a, b) => passed(a) - passed(b))
     .flatMap((summary) => rulingsOf(summary).map((ruling) => [summary.digest.id, ruling]));
-  if (rows.length === 0) return [];
+  const head = ['Episode', 'Ruling (model-labelled)'];
   return [
-    '## What the judge said',
-    table(['Episode', 'Ruling (model-labelled)'], rows.slice(0, MAX_RULINGS)),
+    ...tableSection('What the judge said', head, rows.slice(0, MAX_RULINGS)),
     rows.length > MAX_RULINGS ? `And ${rows.length - MAX_RULINGS} more.` : '',
   ];
+}
+
+function tableSection(title: string, head: readonly string[], rows: readonly string[][]): string[] {
+  return rows.length > 0 ? [`## ${title}`, table(head, rows)] : [];
 }
 
 function table(head: readonly string[], rows: readonly (readonly string[])[]): string {

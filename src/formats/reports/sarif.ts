@@ -8,6 +8,7 @@ import { caveatsOf } from '../../metrics/caveats';
 import { showCondition } from '../../metrics/conditions';
 import { knownFailureOf } from '../../metrics/marks';
 import { rulingsOf } from '../../metrics/summary';
+import { taskOf } from '../../metrics/totals';
 import { missedThresholdFindings, overruledIn, type ReportInput } from './contents';
 import { outcomeFindings } from './outcome-findings';
 
@@ -57,12 +58,12 @@ function failureFindings({ run, tasks }: ReportInput): Finding[] {
   const alike = groupBy(
     found,
     ({ finding: { file, line, rule }, digest }) =>
-      `${file}:${line} ${rule} ${digest.task ?? digest.id} ${digest.cause}`,
+      `${file}:${line} ${rule} ${taskOf(digest)} ${digest.cause}`,
   );
   return [...alike.values()].flatMap(([first, ...more]) => {
     if (!first) return [];
     const { finding, digest } = first;
-    const where = `${digest.task ?? digest.id} (${showCondition(digest)}${header.offline ? ', offline' : ''})`;
+    const where = `${taskOf(digest)} (${showCondition(digest)}${header.offline ? ', offline' : ''})`;
     const others = more.length > 0 ? `\nAnd ${count(more.length, 'more time')}.` : '';
     const known = knownFailureOf(run, digest.task);
     const message = `In ${where}: ${finding.message}${others}`;

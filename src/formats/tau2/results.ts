@@ -2,7 +2,6 @@ import { asText, child, isList, isObject, type Json, valueAt } from '../../base/
 import type { LoggedCall, LoggedMessage } from '../../runner/recorded-calls';
 import type { Side } from '../../world/domain';
 import type { Recording } from '../recording';
-import { isoOf, timeOf } from '../times';
 import {
   firstIssue,
   simulationFormat,
@@ -54,8 +53,7 @@ export function readResults(file: string, data: Json): (Recording | string)[] {
     const place = `${file}: simulations[${index}]`;
     const { data: one, error } = simulationFormat.safeParse(simulation);
     if (!one) return `${place} is left out. ${firstIssue(error)}`;
-    const at = isoOf(timeOf(child(simulation, 'start_time')));
-    return { ...recordingOf(one, tasks.get(one.task_id)), system, place, agent, tau2, at };
+    return { ...recordingOf(one, tasks.get(one.task_id)), system, place, agent, tau2 };
   });
 }
 

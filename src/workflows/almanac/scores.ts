@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/data/collections';
+import { groupBy, sum } from '../../base/data/collections';
 import { wordSimilarity } from '../../base/words/tokens';
 import type { MentalModel } from '../../events/mental-model';
 import type { ActionType, Prediction } from '../../events/predictor';
@@ -89,5 +89,5 @@ function similarityOf(values: readonly number[]) {
 }
 
 function mean(values: readonly number[]): number | null {
-  return values.length > 0 ? values.reduce((sum, one) => sum + one, 0) / values.length : null;
+  return values.length > 0 ? sum(values, (one) => one) / values.length : null;
 }

@@ -6,7 +6,7 @@ import { mentions } from '../../base/words/mentions';
 import { wordSimilarity } from '../../base/words/tokens';
 import type { Check, EpisodeEvent, Message, Result } from '../../events/events';
 import { ruleOf, type Violation } from '../../events/readings';
-import { type Episode, eventsOf } from '../../events/run';
+import { type Episode, eventsOf, isAgentMessage, messageAt } from '../../events/run';
 import { agentAt, circleIn, type Handoff, isHandoff } from '../../events/team';
 import { callsNeedingConsent, plainConsent } from '../../grading/consent';
 import { isHandOverCheck, TO_THE_DESK, wrongDesk } from '../../grading/expectations/call-checks';
@@ -21,8 +21,7 @@ import { isFalse, isFinal, readsState, ruleChecker, textForReader } from '../../
 import { gradingOf } from '../../grading/stored';
 import { answerAfterCalls, turningPointOf } from '../../metrics/turning-point';
 import { gradableOf } from '../../runner/gradable';
-import type { Scenario } from '../../runner/scenario';
-import { promptAsSent } from '../../runner/scenario';
+import { promptAsSent, type Scenario } from '../../runner/scenario';
 import type { StoredEpisode } from '../../store/stored-episode';
 import { requiredCalls } from '../../suite/suite';
 import type { AgentPrompt } from '../../suite/team';
@@ -92,8 +91,7 @@ export function failureOf(original: StoredEpisode, scenario: Scenario): Failure 
     }) ??
     (verdict === 'failed' ? misrouted(events, scenario) : undefined);
   if (!found) return omitted(original, failed, scenario);
-  const index = events.findLastIndex(({ type }, at) => type === 'message' && at <= found.index);
-  return { ...found, index };
+  return { ...found, index: messageAt(events, found.index) };
 }
 
 /** The prompt of the agent that erred. Where no turn shows the failure, that is whoever spoke as it turned. */
@@ -107,7 +105,7 @@ export function promptAtFault(original: StoredEpisode, scenario: Scenario): Agen
 /** What the agent did in a message of the user's choice. With `says`, only those words count. */
 export function pickedFailure({ id, events }: Episode, index: number, says?: string): Act {
   const message = events[index];
-  if (message?.type !== 'message' || message.by !== 'agent' || message.greeting)
+  if (!isAgentMessage(message))
     throw new SetupError(`In ${id}, that is no message that the agent wrote.`);
   if (says && !mentions(message.said, says))
     throw new SetupError(`In ${id}, that message does not say "${says}".`);
@@ -190,9 +188,7 @@ function brokenRule(
   }
   if (isFinal(rule)) return { ...failure, isIn };
   // What was due from the start was missed in no one turn.
-  const first = original.findIndex(
-    (one) => one.type === 'message' && one.by === 'agent' && !one.greeting,
-  );
+  const first = original.findIndex(isAgentMessage);
   const index = first >= 0 && isFalse(checked(original.slice(0, first))) ? first : failure.index;
   return { ...failure, index, isUnmet: async (events) => isFalse(checked(events)) };
 }
@@ -281,9 +277,7 @@ function omitted(
     turningPointOf(events, original.summary.outcome),
     answerAfterCalls(events),
   );
-  const index = events.findLastIndex(
-    (one, at) => at <= point && one.type === 'message' && one.by === 'agent' && !one.greeting,
-  );
+  const index = events.findLastIndex((one, at) => at <= point && isAgentMessage(one));
   if (index < 0) return undefined;
   const isUnmet: Omission['isUnmet'] = async (again, state, signal) =>
     (await checkGoal(scenario, again, state, signal)).some(

@@ -5,7 +5,7 @@ import { asText, leaves } from '../../base/data/json';
 import { SetupError } from '../../base/text/setup-error';
 import { mentionsIn } from '../../base/words/mentions';
 import type { EpisodeEvent, Result } from '../../events/events';
-import { eventsOf } from '../../events/run';
+import { eventsOf, messageAt } from '../../events/run';
 import { turningPointOf } from '../../metrics/turning-point';
 import type { StoredEpisode } from '../../store/stored-episode';
 import { callOf } from '../../suite/expected-calls';
@@ -160,14 +160,11 @@ function endOfOpening(original: StoredEpisode, expect: Expect): number {
   const led = writes.find(({ by, tool }) => by === 'user' && !(erred && wanted.includes(tool)));
   const isPlaced = violations.length > 0 || checks.some(({ event }) => event !== undefined);
   const point = Math.min(
-    erred
-      ? turningPointOf(original.episode.events, original.summary.outcome)
-      : placeOf(writes.at(-1)),
+    erred ? turningPointOf(events, original.summary.outcome) : placeOf(writes.at(-1)),
     placeOf(led),
     placeOf(isFaulted && !isPlaced ? writes[0] : undefined),
   );
-  if (point === events.length) return point;
-  return events.findLastIndex(({ type }, at) => type === 'message' && at <= point);
+  return point === events.length ? point : messageAt(events, point);
 }
 
 /** By voice, each line keeps what was heard, since the channel's slips depend on the seed, the task's id and the back end. */

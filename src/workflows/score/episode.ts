@@ -1,7 +1,7 @@
 import { groupBy } from '../../base/data/collections';
 import { fingerprint } from '../../base/data/fingerprint';
 import type { Check, Ended, EpisodeEvent, Result, Started } from '../../events/events';
-import { eventsOf } from '../../events/run';
+import { eventsOf, isAgentMessage } from '../../events/run';
 import { withAgents } from '../../events/team';
 import { NO_CONDITION, type Recording, unknownGoal } from '../../formats/recording';
 import type { Standard } from '../../grading/expectations/goal';
@@ -97,7 +97,7 @@ export async function episodeOf(
 }
 
 function startedOf(
-  { task, trial, system = '', reward, at, tau2 }: Recording,
+  { task, trial, system = '', reward, at }: Recording,
   { suite, tools }: Standards,
   irreversible: readonly string[],
 ): Started {
@@ -111,8 +111,7 @@ function startedOf(
     trial,
     prompt: fingerprint(system),
     ...(suite?.team && { team: suite.team.map(({ name }) => ({ name })) }),
-    // A benchmark's conversation is set on another day than it was recorded on.
-    ...(at && !tau2 && { now: at }),
+    ...(at && { now: at }),
     recordedReward: reward,
     safety: {
       ...rules,
@@ -178,8 +177,6 @@ function unreadResultIn(events: readonly EpisodeEvent[]): string | undefined {
 }
 
 function silenceIn(events: readonly EpisodeEvent[]): string | undefined {
-  const answers = eventsOf(events, 'message').some(
-    ({ by, greeting, said, calls }) => by === 'agent' && !greeting && (said || calls.length > 0),
-  );
+  const answers = events.filter(isAgentMessage).some(({ said, calls }) => said || calls.length > 0);
   return answers ? undefined : 'The agent never spoke or acted in answer to the customer.';
 }

@@ -60,7 +60,7 @@ export async function standardsFor(
 
 /** The file's own embedded tasks, on the data that it was run with. */
 async function tau2Standards(
-  name: Parameters<typeof findFolder>[1],
+  name: string,
   dataDir: string | undefined,
   remedies: Remedies,
 ): Promise<Standards> {

@@ -1,6 +1,6 @@
 import { child, isList, isObject, type Json } from '../../../base/data/json';
-import { timeOf } from '../../times';
 import { decoded, firstOf, listAt, nameIn } from '../fields';
+import { timeOf } from '../times';
 import { attributesOf } from './otlp';
 import type { Envelope, Kind, Span } from './span';
 

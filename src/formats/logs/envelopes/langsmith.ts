@@ -1,6 +1,6 @@
 import { child, isObject, type Json, type JsonObject } from '../../../base/data/json';
-import { timeOf } from '../../times';
 import { conversationIn, firstOf, listAt, nameIn } from '../fields';
+import { timeOf } from '../times';
 import type { Envelope, Kind, Span } from './span';
 
 const KINDS = new Map<string | undefined, Kind>([

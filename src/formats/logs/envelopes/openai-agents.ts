@@ -1,6 +1,6 @@
 import { child } from '../../../base/data/json';
-import { timeOf } from '../../times';
 import { firstOf, nameIn } from '../fields';
+import { timeOf } from '../times';
 import type { Envelope, Kind } from './span';
 
 const KINDS = new Map<string | undefined, Kind>([

@@ -1,7 +1,7 @@
 // OTLP's JSON, and the flat spans that exporters make of the same fields.
 import { child, isList, isObject, type Json, type JsonObject } from '../../../base/data/json';
-import { timeOf } from '../../times';
 import { decoded, firstOf, listAt, nameIn } from '../fields';
+import { timeOf } from '../times';
 import { conversationOf, type Envelope, type Span } from './span';
 
 const RESOURCES = [

@@ -1,7 +1,7 @@
 // Gemini's parts have no type. Its REST API spells their keys one way, and its Python SDK another.
 import { child } from '../../../base/data/json';
 import { firstOf, listAt, nameIn } from '../fields';
-import { callIn, type Dialect, resultIn, unread } from './item';
+import { callIn, type Dialect, resultIn, UNTRANSCRIBED } from './item';
 
 export const gemini: Dialect = {
   part(part) {
@@ -16,8 +16,7 @@ export const gemini: Dialect = {
     if (ran)
       return resultIn({ name }, child(ran, 'output'), nameIn(ran, 'outcome') !== 'OUTCOME_OK');
     const media = firstOf(part, 'inlineData', 'inline_data', 'fileData', 'file_data');
-    if (nameIn(media, 'mimeType', 'mime_type')?.startsWith('audio/'))
-      return unread('audio with no transcript');
+    if (nameIn(media, 'mimeType', 'mime_type')?.startsWith('audio/')) return UNTRANSCRIBED;
     const isSignature = firstOf(part, 'thoughtSignature', 'thought_signature') && !part.text;
     return media || part.thought || isSignature ? [] : undefined;
   },

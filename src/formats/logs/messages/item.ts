@@ -31,6 +31,7 @@ export interface Dialect {
 
 /** The customer agreed, or was asked to, by a button. To pass over it would show a call without consent. */
 export const APPROVAL = unread('an approval of a call outside the words of the conversation');
+export const UNTRANSCRIBED = unread('audio with no transcript');
 
 const WRAPPERS = ['tool_call', 'function', 'custom'];
 const CALL_IDS = ['call_id', 'callId', 'toolCallId', 'toolUseId', 'tool_use_id', 'tool_call_id'];

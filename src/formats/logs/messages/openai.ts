@@ -10,8 +10,7 @@ export const openai: Dialect = {
     if (/^(?:function|function_call|custom|custom_tool_call)$/.test(type)) return callIn(part);
     if (/_call_(?:output|result)$|^function_result$/.test(type))
       return resultIn(part, firstOf(part, 'output', 'result'));
-    if (type === 'mcp_list_tools' || type === 'compaction') return [];
-    if (type === 'mcp_approval_request') return [];
+    if (/^(?:mcp_list_tools|compaction|mcp_approval_request)$/.test(type)) return [];
     if (type === 'mcp_approval_response') return part.approve ? APPROVAL : [];
     if (type === 'mcp_call' || type === 'hosted_tool_call')
       return answeredCall(part, firstOf(part, 'error', 'output'), part.status === 'failed');

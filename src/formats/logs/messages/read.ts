@@ -14,6 +14,7 @@ import {
   type Piece,
   resultIn,
   signatureOf,
+  UNTRANSCRIBED,
   unread,
   words,
 } from './item';
@@ -185,7 +186,7 @@ function knownPart(part: JsonObject): Piece[] | undefined {
   if (typeof transcript === 'string') return words(transcript);
   if (NO_SPEECH.test(type))
     return /^audio\//.test(nameIn(part, 'mediaType', 'mimeType', 'mime_type') ?? '')
-      ? unread('audio with no transcript')
+      ? UNTRANSCRIBED
       : [];
   for (const dialect of DIALECTS) {
     const pieces = dialect.part?.(part, type);

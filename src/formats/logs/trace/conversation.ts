@@ -1,7 +1,7 @@
 import { groupBy } from '../../../base/data/collections';
 import type { Recording } from '../../recording';
-import { isoOf } from '../../times';
 import type { Item } from '../messages/item';
+import { isoOf } from '../times';
 import { transcriptOf } from '../transcript';
 import { isHeard, isSpoken } from './keys';
 import { Ledger } from './ledger';

@@ -1,6 +1,6 @@
 // Which model calls are the talk with the customer. Sub-agents, guardrails, routers and writers of
 // titles have a "user" too, who is no customer, and their words reach none.
-import { groupBy } from '../../../base/data/collections';
+import { groupBy, sum } from '../../../base/data/collections';
 import { memoize } from '../../../base/data/memoize';
 import type { Item } from '../messages/item';
 import { type Act, isAct, isHeard, isSpoken, keyOf } from './keys';
@@ -38,7 +38,7 @@ export function voicesOf(models: readonly Node[], frames: readonly Node[]): Voic
       own,
       acts: Boolean(thread?.acts),
       heard: own.map(lastHeard).find(Boolean),
-      said: own.reduce((sum, node) => sum + spokenLength(node), 0),
+      said: sum(own, spokenLength),
     }));
     // The first that can act is the agent. Failing that, a label or a title is shorter than a reply.
     const [best] = ranked.toSorted(
@@ -136,7 +136,7 @@ function lastHeard({ input = [] }: Node): string | undefined {
 /** Data is not speech. */
 function spokenLength({ output = [] }: Node): number {
   const texts = output.flatMap((item) => (isSpoken(item) && item.kind === 'text' ? item.text : []));
-  return texts.reduce((sum, text) => sum + (text.startsWith('{') ? 1 : text.length), 0);
+  return sum(texts, (text) => (text.startsWith('{') ? 1 : text.length));
 }
 
 /** Whether a call is about the customer's words to the agents that act: the first, or those of its time. */

@@ -15,7 +15,7 @@ import { numberStandIns } from './replace-numbers';
 import { editTexts, type Field, PROSE, type Text, textsIn, wordsIn } from './texts';
 import { vocabularyOf } from './vocabulary';
 
-export interface Anonymising {
+interface Anonymising {
   /** All that the suite holds, which is committed already and which the task may have to fit. */
   held: string;
   /** The suite's prompt. */

@@ -1,5 +1,6 @@
 // Phone and card numbers. A customer's go by their length alone, and others by their form or their label.
 
+import { sum } from '../../../base/data/collections';
 import { nameInWords } from '../../../suite/domain/tool-words';
 import { around, type Text } from './texts';
 
@@ -113,6 +114,6 @@ export function isLastFour(key: string, digits: string, before: string, after: s
 /** What must be added to the last digit for the number to pass Luhn's check. */
 export function checkDigit(digits: string): number {
   const values = [...digits].reverse().map((digit, at) => Number(digit) * (at % 2 ? 2 : 1));
-  const sum = values.reduce((total, value) => total + (value > 9 ? value - 9 : value), 0);
-  return (10 - (sum % 10)) % 10;
+  const total = sum(values, (value) => (value > 9 ? value - 9 : value));
+  return (10 - (total % 10)) % 10;
 }

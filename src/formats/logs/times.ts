@@ -1,4 +1,4 @@
-import { isList, type Json } from '../base/data/json';
+import { isList, type Json } from '../../base/data/json';
 
 /** Milliseconds, from an ISO time, or from a count of any unit since 1970. No zone means UTC. */
 export function timeOf(value: Json | undefined): number | undefined {
