@@ -107,7 +107,8 @@ function* entriesIn(source: Source, isOneOfSeveral: boolean): Generator<Entry> {
     else {
       count++;
       const ids = [...(one.text ?? '').matchAll(NAMED_ID)].map(([, id]) => id);
-      const harms = [...ids.flatMap((id) => [`trace ${id}`, looseLink(id)]), looseLink(undefined)];
+      const named = ids.flatMap((id) => [`trace ${id}`, `requests ${id}`, looseLink(id)]);
+      const harms = [...named, looseLink(undefined)];
       yield { kind: 'problem', problem: one.problem, file, links: [], harms };
     }
   }

@@ -5,7 +5,7 @@ import type { Logs, Recording } from '../recording';
 import { readResults } from '../tau2/results';
 import { type Entry, entriesOf } from './entries';
 import { Group } from './group';
-import { recordingOfLog } from './log';
+import { conversationIdOf, recordingOfLog } from './log';
 import { chainOf } from './requests';
 import { type Source, sourcesOf } from './sources';
 
@@ -109,13 +109,16 @@ function* grouped(
     if (later > 0 && unmet.set(to, later - 1)) continue;
     const key = entry.links[0] && groupOf(entry.links[0]);
     const isLast = key && ends.get(key) === at;
+    // A broken line may not tell its task and trial, so requests are harmed by their id alone.
+    const id = entry.kind === 'log' && conversationIdOf(entry.log);
+    const harm = key && harms.get(id ? `requests ${id}` : key);
     if (
       !key ||
       entry.kind === 'problem' ||
       entry.kind === 'results' ||
       (entry.kind === 'log' && isLast && !open.has(key) && !refused.has(key))
     ) {
-      yield* alone(entry);
+      yield* withHarm(alone(entry), harm);
       continue;
     }
     if (refused.has(key)) continue;
@@ -131,13 +134,16 @@ function* grouped(
     const recordings = isLast ? group.recordings() : [];
     for (const file of group.files)
       used.set(file, used.get(file) || !isLast || recordings.length > 0);
-    const harm = harms.get(key);
-    for (const one of recordings)
-      yield harm ? { ...one, problem: `A part of it may be lost. ${harm}` } : one;
+    yield* withHarm(recordings, harm);
     if (isLast) continue;
     refused.add(key);
     yield `${entry.place}: This conversation is left out: with the others that are unfinished here, it takes more than ${Math.round(room / MEGABYTE)} MB. Score fewer logs at once, or raise --max-old-space-size in NODE_OPTIONS.`;
   }
   for (const [file, isUsed] of used)
     if (!isUsed) yield `${file} holds spans, but none of a model, a tool or an agent.`;
+}
+
+function withHarm(all: (Recording | string)[], harm: string | undefined): (Recording | string)[] {
+  const problem = `A part of it may be lost. ${harm}`;
+  return all.map((one) => (harm && typeof one !== 'string' ? { ...one, problem } : one));
 }

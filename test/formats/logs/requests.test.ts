@@ -40,6 +40,23 @@ describe('a log of requests', () => {
     expect(read(lines(turns.map((messages) => ({ thread_id: 'a', messages }))))).toEqual(expected);
   });
 
+  test.each([
+    ['two lines are', [0, 1, 2], undefined],
+    ['one line is', [1, 2], undefined],
+    ['lines with a task are', [0, 1, 2], 'cancel'],
+  ])('says that a turn may be lost on a broken line, when %s left', (_, kept, task) => {
+    const turns = [talk.slice(0, 5), talk.slice(5, 11), talk.slice(11)];
+    const all = turns.map((messages) => JSON.stringify({ thread_id: 'a', task, messages }));
+    const broken = all.with(1, all[1].slice(0, 60));
+    const other = JSON.stringify({ thread_id: 'b', messages: talk });
+    const [problem, harmed, sound] = readLog([...kept.map((at) => broken[at]), other].join('\n'));
+    expect([problem, harmed.problem, sound.problem]).toEqual([
+      expect.stringMatching(/^log:\d: /),
+      expect.stringContaining('may be lost. log:'),
+      undefined,
+    ]);
+  });
+
   test('keeps apart the whole conversations of one session', () => {
     const other = talk.with(-1, agent('Bye.'));
     const recordings = readLog(
