@@ -118,8 +118,9 @@ export class RunWriter {
 
   /** `events` are those of its episode, which has been written before. */
   amend(events: readonly RunEvent[], amendment: StoredAmendment): void {
-    this.#append([lineOf(secrets.hide(amendment))]);
-    this.ledger.amend(events, secrets.hide(amendment));
+    const hidden = secrets.hide(amendment);
+    this.#append([lineOf(hidden)]);
+    this.ledger.amend(events, hidden);
   }
 
   /** What has been written so far. */
