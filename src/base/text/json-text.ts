@@ -26,24 +26,9 @@ export function readJson(text: string): { value: Json } | Problem {
 
 /** JSON as programs write it. Python writes NaN and Infinity, which JSON lacks. */
 export function readStrictJson(text: string): Json | undefined {
-  const value = quickly(text) ?? parseJson(text);
+  const value = parseJson(text);
   if (value !== undefined || !/Infinity|NaN/.test(text)) return value;
   return parseJson(replaceOutsideStrings(text, /-?Infinity|NaN/, () => 'null'));
-}
-
-/** `parseJson` looks through a text before it parses. A short one is parsed first, and its value is far quicker to look through. */
-function quickly(text: string): Json | undefined {
-  const isPlain = (value: Json, levels: number): boolean => {
-    if (typeof value === 'number') return Math.abs(value) <= Number.MAX_SAFE_INTEGER;
-    if (typeof value !== 'object' || value === null) return true;
-    return levels > 0 && Object.values(value).every((item) => isPlain(item, levels - 1));
-  };
-  try {
-    const value = text.length < 100_000 ? JSON.parse(text) : undefined;
-    return isPlain(value, MAX_DEPTH) ? value : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 function problemIn(text: string): Problem | undefined {
