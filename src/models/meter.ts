@@ -9,6 +9,8 @@ export interface Budget {
   prices?: Prices;
 }
 
+export const CANCELLED = 'It was cancelled.';
+
 /** Replies grow dearer as conversations grow longer, so calls share the limit only with this much room each. */
 const HEADROOM = 4;
 
@@ -32,6 +34,10 @@ export class Meter {
     if (this.stopped) return;
     this.stopped = reason;
     this.#recovery = recovery;
+  }
+
+  whyStopped(signal: AbortSignal): string | undefined {
+    return signal.aborted ? CANCELLED : this.stopped;
   }
 
   /** What each call gets once the run has stopped. */

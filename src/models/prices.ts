@@ -1,9 +1,18 @@
+import { sum } from '../base/data/collections';
 import { SetupError } from '../base/text/setup-error';
 import type { Prices } from '../suite/schema/config';
 import type { Usage } from './chat-model';
 
 /** Rough, but near enough for English and JSON. */
 export const CHARACTERS_A_TOKEN = 4;
+const TOKENS_A_REPLY = 150;
+
+/** What some work takes at most. */
+export interface Price {
+  model: string;
+  maxCalls: number;
+  maxCost: number | null;
+}
 
 export function isPriced(model: string, prices: Prices = {}): boolean {
   return Object.hasOwn(prices, model);
@@ -36,6 +45,20 @@ export function costOf(
   return (
     (plain * price.input + cacheRead * read + cacheWrite * write + output * price.output) / 1e6
   );
+}
+
+/** Of so many calls, shared evenly among the callers, if each is sent about `sent`. Null if one has no price. */
+export function costOfCalls(
+  calls: number,
+  callers: readonly { name: string }[],
+  sent: unknown,
+  prices: Prices | undefined,
+): number | null {
+  const each = calls / callers.length;
+  const input = (each * JSON.stringify(sent).length) / CHARACTERS_A_TOKEN;
+  const usage = { input, output: each * TOKENS_A_REPLY };
+  const costs = callers.map(({ name }) => costOf({ model: name, ...usage }, prices));
+  return costs.includes(null) ? null : sum(costs, (cost) => cost ?? 0);
 }
 
 export function showCost(cost: number | null): string {

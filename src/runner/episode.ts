@@ -34,11 +34,14 @@ const TAKEN_OVER: Check = {
 /** Plays an episode for real, so the tools of its servers are called. */
 export async function play(planned: PlannedEpisode, options: EpisodeOptions): Promise<void> {
   const stage = await stageOf(planned, options);
-  return playAndGrade({ ...stage, options: countingWaste(stage.options) }, new Sessions());
+  await playAndGrade({ ...stage, options: countingWaste(stage.options) }, new Sessions());
 }
 
 /** Plays an episode only to see how it would go, with stand-ins for the tools of its servers. */
-export async function playDry(planned: PlannedEpisode, options: EpisodeOptions): Promise<void> {
+export async function playDry(
+  planned: PlannedEpisode,
+  options: EpisodeOptions,
+): Promise<EpisodeEvent[]> {
   return playAndGrade(await stageOf(planned, options));
 }
 
@@ -98,6 +101,7 @@ async function playAndGrade(stage: Stage, sessions?: Sessions) {
     grade(subject, readers, signal),
   ]);
   for (const event of [...beliefs, ...graded]) conversation.record(event);
+  return events;
 }
 
 /** What the agent must never say does not depend on what its customer wants. */

@@ -27,6 +27,18 @@ export function newHeader(about: About, now = new Date()): RunHeader {
   };
 }
 
+/** The header of a run that lists its episodes, as all but a sweep do. */
+export function headerOf(
+  plan: Plan,
+  models: Partial<Models>,
+  seed: number,
+  overrides: Overrides,
+  now?: Date,
+): RunHeader {
+  const about = aboutOf(plan, models, seed, overrides);
+  return newHeader({ ...about, plan: plan.episodes.map(cellOfPlanned) }, now);
+}
+
 /** The path of an agent's URL may hold a token, so a fingerprint stands for it. */
 function storable(models: About['models']): About['models'] {
   const { agent } = models;

@@ -12,9 +12,11 @@ import {
   ownAgentOf,
   type Role,
 } from '../models/endpoints';
+import type { Budget } from '../models/meter';
+import { demandPrices, unpriced } from '../models/prices';
 import type { Traffic } from '../models/traffic';
 import type { Config } from '../suite/schema/config';
-import { needsJudge, requiredCalls } from '../suite/suite';
+import { needsJudge, requiredCalls, type Suite } from '../suite/suite';
 import type { Call } from '../world/domain';
 import { connectAgent } from './own-agent';
 import type { AgentModel, Connections } from './participant';
@@ -66,12 +68,31 @@ function mayNeedReader({
   scenario: { safety, task, user, board, suite },
 }: PlannedEpisode): boolean {
   if (isJudged({ task, suite })) return true;
-  const acts = [...safety.writes, ...(safety.confirms ?? [])].length > 0;
-  return !board && (acts || !user.script || task.spec.generated === true);
+  return !board && (canAct(safety) || !user.script || task.spec.generated === true);
+}
+
+function canAct({ writes, confirms = [] }: Scenario['safety']): boolean {
+  return writes.length + confirms.length > 0;
 }
 
 function isJudged({ task, suite }: Pick<Scenario, 'task' | 'suite'>): boolean {
   return needsJudge(task.expect) || suite.rules.some(({ spec }) => spec.judge);
+}
+
+/** A limit on cost needs the price of all that the plan pays for. */
+export function checkBudget(
+  { maxCost, prices }: Budget,
+  models: Partial<Models>,
+  { suite, episodes }: Plan,
+): void {
+  if (maxCost === undefined) return;
+  demandPrices(endpointsOf(models), prices);
+  if (episodes.some((planned) => paysForSpeech(suite, planned)))
+    throw unpriced('speech', 'Another voice back end costs nothing.');
+}
+
+export function paysForSpeech({ config }: Suite, { modality }: PlannedEpisode): boolean {
+  return modality === 'voice' && config.voice?.backend === 'openai';
 }
 
 /** Opens the models and the voice channel. What is missing is a `SetupError`, before anything is stored. */
@@ -139,5 +160,5 @@ function wouldMissReader({ scenario }: PlannedEpisode, { agent }: Partial<Models
   const confirms = ({ tool }: Call) => safety.confirms?.includes(tool);
   const expected = [...(task.expect.actions ?? []), ...requiredCalls(task.expect)];
   if (offline) return user.script !== undefined && expected.some(confirms);
-  return !board && [...safety.writes, ...(safety.confirms ?? [])].length > 0;
+  return !board && canAct(safety);
 }

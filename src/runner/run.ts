@@ -3,9 +3,9 @@ import { Traffic } from '../models/traffic';
 import { concurrencyOf, inParallel } from './concurrency';
 import type { EpisodeOptions } from './conversation';
 import { play } from './episode';
-import { aboutOf, newHeader, preambleOf } from './header';
+import { headerOf, preambleOf } from './header';
 import { connectionsOf, connectModels, modelsFor } from './models';
-import { cellOfPlanned, type Plan, type PlannedEpisode } from './plan';
+import type { Plan, PlannedEpisode } from './plan';
 
 export interface RunOptions extends Access, Pick<EpisodeOptions, 'emit' | 'onDraft'> {
   seed?: number;
@@ -20,10 +20,7 @@ export async function runPlan(plan: Plan, options: RunOptions): Promise<void> {
   const traffic = options.traffic ?? new Traffic({}, options.notify);
   const models = modelsFor(plan, options.overrides);
   const { connector, readers, channel } = await connectModels(plan, models, options, traffic);
-  const header = newHeader({
-    ...aboutOf(plan, models, seed, options.overrides),
-    plan: plan.episodes.map(cellOfPlanned),
-  });
+  const header = headerOf(plan, models, seed, options.overrides);
   for (const event of [header, ...preambleOf(plan)]) emit(event);
   const connections = connectionsOf(models, connector);
   const concurrency = concurrencyOf(plan.suite, header.episodes, options);

@@ -7,7 +7,7 @@ import { digestsOf } from '../metrics/run-metrics';
 import type { Digest } from '../metrics/summary';
 import { leftToPlay } from '../metrics/unfinished';
 import type { Access } from '../models/access';
-import { aboutOf, newHeader, preambleOf } from '../runner/header';
+import { headerOf, preambleOf } from '../runner/header';
 import { modelsFor } from '../runner/models';
 import { type Plan, planRun } from '../runner/plan';
 import { type RunOptions, runPlan } from '../runner/run';
@@ -47,7 +47,7 @@ export async function planRest(loaded: LoadedSuite, id: string, access: Access):
   };
   const left = leftToPlay(run.header, digestsOf(run));
   const plan = await planOf(left);
-  const today = newHeader(aboutOf(plan, modelsFor(plan, access.overrides), 0, access.overrides));
+  const today = headerOf(plan, modelsFor(plan, access.overrides), 0, access.overrides);
   const known = new Set((await stored.preamble()).flatMap(traitsOf));
   if ([today, ...preambleOf(plan)].flatMap(traitsOf).every((trait) => known.has(trait)))
     return { plan, into: stored };

@@ -1,4 +1,3 @@
-import pLimit from 'p-limit';
 import { randomFrom } from '../../base/data/random';
 import { SetupError } from '../../base/text/setup-error';
 import { listOf } from '../../base/text/wording';
@@ -9,21 +8,20 @@ import { EDITED_TASK } from '../../grading/explain';
 import { demandPrompt } from '../../grading/own-agent';
 import { turnFingerprint } from '../../metrics/stale';
 import { ModelError } from '../../models/chat-model';
-import { describeModel, OFFLINE } from '../../models/endpoints';
-import { Traffic } from '../../models/traffic';
-import { concurrencyOf } from '../../runner/concurrency';
+import { OFFLINE } from '../../models/endpoints';
+import { CANCELLED } from '../../models/meter';
+import { costOfCalls } from '../../models/prices';
 import type { Conversation, EpisodeOptions } from '../../runner/conversation';
 import { SimulatorError } from '../../runner/customer';
 import { startConversation } from '../../runner/episode';
-import { chooseWithTeam, connectionsOf, connectModels } from '../../runner/models';
+import { chooseWithTeam } from '../../runner/models';
 import { historyOf, viewOf } from '../../runner/participant';
 import { fingerprintsOf, promptAsSent, sentTo, underPrompt } from '../../runner/scenario';
-import { simulatedChannel } from '../../runner/voice/simulated';
 import { storeBlame } from '../../store/notes';
 import type { Reopened } from '../locate';
 import { failureOf, pickedFailure } from '../replay/failure';
 import { indexOfMessage, pastOf, replan } from '../replay/replay';
-import { costOfCalls } from './cost';
+import { describeModels, openSearch } from '../search';
 import { type Experiment, type Findings, investigate } from './investigate';
 import { type Candidate, candidatesOf, without } from './sentences';
 import { type BlameEstimate, OFFLINE_BLAME, showOutcome } from './wording';
@@ -71,7 +69,7 @@ export async function prepareBlame(reopened: Reopened, request: BlameRequest) {
   const playsOn = 'isUnmet' in failure;
   const { maxCalls = playsOn ? CALLS_FOR_OMISSION : USUAL_CALLS } = request;
   const past = pastOf(reopened, scenario, failure.index);
-  const { agent, team, user: customer } = chooseWithTeam(config, access.overrides);
+  const { agent, team, user: customer, judges, reader } = chooseWithTeam(config, access.overrides);
   const failedOnState = original.summary.outcome.checks.some(
     ({ place, holds }) => holds === false && /^(?:state|asserts|actions)\b/.test(place),
   );
@@ -82,6 +80,7 @@ export async function prepareBlame(reopened: Reopened, request: BlameRequest) {
     );
   // Of an act, the agent's turn alone is played, so no customer is needed.
   const user = playsOn && !scenario.user.script ? customer : undefined;
+  const models = { agent, team, user, ...(failure.isReadIn && { judges, reader }) };
   const erring = promptAsSent(scenario, agentAt(episode.events, failure.index));
   const candidates = candidatesOf(erring.files);
   const history = historyOf(viewOf('agent', past.events));
@@ -92,7 +91,7 @@ export async function prepareBlame(reopened: Reopened, request: BlameRequest) {
     message: numbersOf(episode.events).get(failure.index) ?? 0,
     deed: erring.agent ? `${erring.agent} ${failure.deed}` : failure.deed,
     ...(playsOn && { playsOn }),
-    model: listOf([...new Set([agent, ...callers].map(describeModel))], 'and'),
+    model: describeModels([agent, ...callers]),
     offline: agent === OFFLINE,
     sentences: candidates.length,
     warnings: [...(isEdited ? [EDITED_TASK] : []), ...(config.agent ? [OWN_AGENT] : [])],
@@ -100,7 +99,7 @@ export async function prepareBlame(reopened: Reopened, request: BlameRequest) {
     maxCost: costOfCalls(maxCalls, callers, sent, config.prices),
   };
   const turn = { ...planned, past };
-  return { original, access, seed, plan, turn, agent, team, user, failure, candidates, estimate };
+  return { original, access, seed, plan, turn, models, failure, candidates, estimate };
 }
 
 function askForMessage({ id, events }: Episode): SetupError {
@@ -121,28 +120,15 @@ export async function blame(
   prepared: BlamePlan,
   onSample: (samples: number) => void = () => {},
 ): Promise<Blame> {
-  const { original, access, plan, turn, agent, team, user, failure, candidates, estimate } =
-    prepared;
+  const { original, access, plan, turn, models, failure, candidates, estimate } = prepared;
   const { maxCalls, message, deed } = estimate;
-  const { signal } = access;
-  const traffic = new Traffic({ maxCalls, prices: plan.suite.config.prices }, access.notify);
-  const { meter } = traffic;
-  // No speech is made or paid for: by voice, new lines go through the simulated channel.
-  const noEpisodes = { ...plan, episodes: [] };
-  const { judges, reader } = chooseWithTeam(plan.suite.config, access.overrides);
-  const models = { agent, team, user, ...(failure.isReadIn && { judges, reader }) };
-  const { connector, readers } = await connectModels(noEpisodes, models, access, traffic);
-  const connections = connectionsOf({ agent, team, user }, connector);
-  const options = {
-    connections,
-    readers,
-    channel: simulatedChannel,
-    signal,
-    seed: plan.seed ?? 0,
-    emit() {},
-  };
+  const { meter, options, inTurn, spent } = await openSearch(
+    { ...plan, episodes: [] },
+    models,
+    access,
+    estimate,
+  );
 
-  const inTurn = pLimit(concurrencyOf(plan.suite, maxCalls, access));
   let samples = 0;
   const experiment: Experiment = {
     sentences: candidates,
@@ -160,7 +146,7 @@ export async function blame(
   const baseline = { failures: 0, trials: 0 };
   const findings: Findings = { outcome: 'inconclusive', baseline, causes: [] };
   const stopped = await investigate(experiment, findings).catch((thrown) => {
-    if (signal.aborted) return 'It was cancelled.';
+    if (access.signal.aborted) return CANCELLED;
     if (thrown instanceof ModelError || thrown instanceof SimulatorError)
       return meter.stopped ?? thrown.message;
     throw thrown;
@@ -180,8 +166,7 @@ export async function blame(
     ...(stopped && { stopped }),
     baseline,
     causes: findings.causes.toSorted((a, b) => b.effect - a.effect),
-    calls: meter.calls,
-    cost: estimate.maxCost === null ? null : meter.cost,
+    ...spent(),
   };
   storeBlame(plan.dir, found);
   return found;

@@ -1,19 +1,15 @@
 import { count } from '../../base/text/wording';
 import type { Blame, Cause } from '../../events/blame';
-import { showCost } from '../../models/prices';
+import { type Price, showCost } from '../../models/prices';
 
-/** What a search will take at most. */
-export interface BlameEstimate {
+export interface BlameEstimate extends Price {
   episode: string;
   message: number;
   deed: string;
   /** The deed is something left undone, so each sample is the rest of the conversation. */
   playsOn?: true;
-  model: string;
   offline: boolean;
   sentences: number;
-  maxCalls: number;
-  maxCost: number | null;
   warnings: string[];
 }
 
@@ -33,7 +29,7 @@ export function showPrice({
   offline,
   maxCalls,
   maxCost,
-}: Pick<BlameEstimate, 'model' | 'offline' | 'maxCalls' | 'maxCost'>): string {
+}: Price & { offline: boolean }): string {
   if (offline) return 'It makes no model calls.';
   const cost =
     maxCost === null

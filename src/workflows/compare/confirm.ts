@@ -20,12 +20,11 @@ import type { Access } from '../../models/access';
 import { type ModelChoice, withFlagsOf } from '../../models/endpoints';
 import { Traffic } from '../../models/traffic';
 import { fingerprintOf } from '../../runner/header';
-import { modelsFor } from '../../runner/models';
+import { checkBudget, modelsFor } from '../../runner/models';
 import { conditionOf, type Plan, planRun } from '../../runner/plan';
 import { runPlan } from '../../runner/run';
 import type { OnEvent } from '../../store/run-writer';
 import { locateSuite, openSuite } from '../locate';
-import { checkBudget } from '../sweep/prepare';
 
 export interface ConfirmRequest {
   access: Access;
@@ -81,8 +80,7 @@ export async function confirmDoubts(
     // Episodes end in any order, which must not decide anything.
     for (const own of fresh.values()) own.sort((a, b) => a.digest.trial - b.digest.trial);
     const isUngraded = [...keys].some((key) => (fresh.get(key)?.length ?? 0) < MIN_FRESH);
-    if (access.signal.aborted) stopped = 'It was cancelled.';
-    stopped ??= traffic.meter.stopped;
+    stopped = traffic.meter.whyStopped(access.signal);
     if (isUngraded) stopped ??= `Too few of the trials could be graded. ${problem}`.trim();
     [cells, done] = [toConfirmFurther(pairs, exact, fresh), total];
     if (stopped || cells.length === 0) break;

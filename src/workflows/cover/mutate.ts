@@ -1,27 +1,22 @@
 import { setImmediate as breathe } from 'node:timers/promises';
-import pLimit from 'p-limit';
 import { randomFrom } from '../../base/data/random';
 import { overlaps } from '../../base/text/finding';
 import { SetupError } from '../../base/text/setup-error';
-import { listOf } from '../../base/text/wording';
-import type { EpisodeEvent } from '../../events/events';
 import type { Mutation } from '../../events/guard';
 import { demandPrompt } from '../../grading/own-agent';
 import { gradingOf } from '../../grading/stored';
 import type { Access } from '../../models/access';
-import { describeAgent, describeModel, endpointsOf, OFFLINE } from '../../models/endpoints';
-import { Traffic } from '../../models/traffic';
-import { concurrencyOf } from '../../runner/concurrency';
+import { describeAgent, endpointsOf, OFFLINE } from '../../models/endpoints';
+import { costOfCalls } from '../../models/prices';
 import type { EpisodeOptions } from '../../runner/conversation';
 import { playDry } from '../../runner/episode';
-import { connectionsOf, connectModels, modelsFor } from '../../runner/models';
+import { modelsFor } from '../../runner/models';
 import { type PlannedEpisode, planRun } from '../../runner/plan';
 import { type Scenario, toolsOf, underPrompt } from '../../runner/scenario';
-import { simulatedChannel } from '../../runner/voice/simulated';
 import { storeMutation } from '../../store/notes';
 import type { LoadedSuite } from '../../suite/suite';
-import { CONVERSATION, costOfCalls } from '../blame/cost';
 import { type Candidate, candidatesOf, without } from '../blame/sentences';
+import { CONVERSATION, describeModels, openSearch } from '../search';
 import { coverageOf, taskPrintsOf } from './cover';
 import { CLEARING, type Findings, findGuards, Ungradable } from './guards';
 import type { Mutated, MutationEstimate } from './wording';
@@ -55,7 +50,7 @@ export async function prepareMutation(
   const plan = await planRun(loaded, {}, access.signal);
   const { config, prompt } = plan.suite;
   demandPrompt(config);
-  // Second opinions and mental models decide nothing, so the limit is not spent on them.
+  // A search asks for no second opinion or mental model, so they have no part in its price.
   const { mind: _, judges, ...players } = modelsFor(plan, access.overrides);
   const models = { ...players, judges: judges?.slice(0, 1) };
   const agent = describeAgent(models);
@@ -77,8 +72,8 @@ export async function prepareMutation(
   const links = new Map(plan.scenarios.map(({ task: { id } }) => [id, concerning(id, 'tasks')]));
   // What one task is found to need, no later one has to be tried without.
   const tasks = [...links.keys()]
-    .map((id) => ({ id, reach: concerning(id, 'appliedIn').length }))
-    .sort((a, b) => b.reach - a.reach)
+    .map((id) => ({ id, applied: concerning(id, 'appliedIn').length }))
+    .sort((a, b) => b.applied - a.applied)
     .map(({ id }) => id);
 
   const first = plan.scenarios[0] as Scenario;
@@ -91,7 +86,7 @@ export async function prepareMutation(
     episodes:
       tasks.length * (CLEARING.all + 2 * CLEARING.half) +
       [...links.values()].flat().length * CLEARING.linked,
-    model: listOf([...new Set([agent, ...callers.map(describeModel)])], 'and'),
+    model: describeModels([models.agent ?? OFFLINE, ...callers]),
     offline: models.agent === OFFLINE,
     maxCalls: callers.length > 0 ? maxCalls : 0,
     maxCost: costOfCalls(maxCalls, callers, sent, config.prices),
@@ -112,31 +107,17 @@ export async function mutate(
   onProgress: (progress: MutationProgress) => void = () => {},
 ): Promise<Mutated> {
   const { loaded, plan, models, trial, seed, access, estimate } = prepared;
-  const { signal } = access;
-  const { prices } = plan.suite.config;
-  const traffic = new Traffic({ maxCalls: estimate.maxCalls, prices }, access.notify);
-  const { meter } = traffic;
-  // No speech is made or paid for: by voice, lines go through the simulated channel.
-  const inText = plan.episodes.map((one) => ({ ...one, modality: 'text' as const }));
-  const { connector, readers } = await connectModels(
-    { ...plan, episodes: inText },
+  const { meter, options, inTurn, spent } = await openSearch(
+    { ...plan, seed },
     models,
     access,
-    traffic,
+    estimate,
   );
-  const { agent, user, context } = connectionsOf(models, connector);
-  const options = {
-    connections: { agent, user, context },
-    readers: { reader: readers.reader, judges: [] },
-    channel: simulatedChannel,
-    seed,
-    signal,
-  };
 
   const findings: Findings = { guards: new Map(), failing: new Map(), ungraded: new Map() };
   const byTask = new Map(plan.episodes.map((one) => [one.scenario.task.id, one]));
   const ungraded = new Map<string, string[]>();
-  const whyStopped = () => (signal.aborted ? 'It was cancelled.' : meter.stopped);
+  const whyStopped = () => meter.whyStopped(access.signal);
   let episodes = 0;
   const passes = async (task: string, leftOut: ReadonlySet<Candidate>): Promise<boolean> => {
     // Offline episodes never wait for anything, so a cancellation could not otherwise get in.
@@ -153,7 +134,6 @@ export async function mutate(
     return verdict === 'ungraded' ? passes(task, leftOut) : verdict === 'passed';
   };
 
-  const inTurn = pLimit(concurrencyOf(plan.suite, estimate.episodes, access));
   const asked: Promise<boolean>[] = [];
   const queued = (task: string, leftOut: ReadonlySet<Candidate>) => {
     const answer = inTurn(passes, task, leftOut);
@@ -200,8 +180,7 @@ export async function mutate(
     ungraded: [...findings.ungraded].map(([task, reason]) => ({ task, reason })),
     skipped: plan.skipped,
     episodes,
-    calls: meter.calls,
-    cost: estimate.maxCost === null ? null : meter.cost,
+    ...spent(),
     model: estimate.model,
   };
 }
@@ -210,12 +189,9 @@ export async function mutate(
 async function gradeWithout(
   leftOut: readonly Candidate[],
   planned: PlannedEpisode,
-  options: Omit<EpisodeOptions, 'emit'>,
+  options: EpisodeOptions,
 ) {
   const { scenario: gradedAs } = planned;
   const scenario = underPrompt(gradedAs, without(gradedAs.suite.prompt, leftOut));
-  const events: EpisodeEvent[] = [];
-  const emit: EpisodeOptions['emit'] = (event) => events.push(event as EpisodeEvent);
-  await playDry({ ...planned, scenario, gradedAs }, { ...options, emit });
-  return gradingOf(events).grade;
+  return gradingOf(await playDry({ ...planned, scenario, gradedAs }, options)).grade;
 }

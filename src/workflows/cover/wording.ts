@@ -1,20 +1,18 @@
 import { count, listOf } from '../../base/text/wording';
 import type { Rate } from '../../metrics/significance';
+import type { Price } from '../../models/prices';
 import { showPrice } from '../blame/wording';
 import { type Coverage, type CoveredSentence, STATUSES } from './cover';
 
 /** What leaving sentences out will take at most. */
-export interface MutationEstimate {
+export interface MutationEstimate extends Price {
   sentences: number;
   /** The other sentences, whose stored results stand. */
   settled: number;
   tasks: number;
   /** So many are played if no task ever fails. */
   episodes: number;
-  model: string;
   offline: boolean;
-  maxCalls: number;
-  maxCost: number | null;
   warnings: string[];
 }
 

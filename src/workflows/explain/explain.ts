@@ -11,7 +11,8 @@ import type { Access } from '../../models/access';
 import { ModelError } from '../../models/chat-model';
 import { connect } from '../../models/connect';
 import { describeModel } from '../../models/endpoints';
-import type { Budget } from '../../models/meter';
+import { type Budget, CANCELLED } from '../../models/meter';
+import { costOfCalls } from '../../models/prices';
 import { Traffic } from '../../models/traffic';
 import { predictions } from '../../runner/beliefs';
 import { inParallel } from '../../runner/concurrency';
@@ -19,7 +20,6 @@ import { modelReader } from '../../runner/readers';
 import { readScore } from '../../store/exams';
 import { RunWriter } from '../../store/run-writer';
 import type { StoredRun } from '../../store/stored-run';
-import { costOfCalls } from '../blame/cost';
 import type { Explainer, Insight } from './models';
 import { hindsightQuestion } from './question';
 
@@ -156,7 +156,7 @@ export async function explain(plan: Explaining, access: Access) {
 
   const [work, atOnce] = wanted === 'lanes' ? [predict, 1] : [lookBack, concurrency];
   const writer = await RunWriter.reopen(dir, stored, []);
-  for (const episode of due) problems.set(episode, 'It was cancelled.');
+  for (const episode of due) problems.set(episode, CANCELLED);
   try {
     await inParallel(
       due,

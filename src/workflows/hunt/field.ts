@@ -1,6 +1,5 @@
 // What the steps of one hunt share: the models, the limit, and a way to play and store tasks that are in no file.
 
-import pLimit from 'p-limit';
 import type { RunEvent } from '../../events/events';
 import type { Grade } from '../../events/readings';
 import type { Episode } from '../../events/run';
@@ -9,16 +8,15 @@ import { gradingOf } from '../../grading/stored';
 import type { Access } from '../../models/access';
 import type { ChatMessage, ChatModel } from '../../models/chat-model';
 import type { Models } from '../../models/endpoints';
-import { Traffic } from '../../models/traffic';
+import type { Price } from '../../models/prices';
 import { hidingSecretsOf } from '../../prompt/secrets';
-import { concurrencyOf } from '../../runner/concurrency';
 import { play } from '../../runner/episode';
-import { aboutOf, newHeader, preambleOf } from '../../runner/header';
-import { connectionsOf, connectModels } from '../../runner/models';
-import { cellOfPlanned, type Plan, type PlannedEpisode } from '../../runner/plan';
+import { headerOf, preambleOf } from '../../runner/header';
+import type { Plan, PlannedEpisode } from '../../runner/plan';
 import type { Scenario } from '../../runner/scenario';
 import { storeRun } from '../../store/run-writer';
 import type { Suite, Task } from '../../suite/suite';
+import { openSearch } from '../search';
 import { prepareUnsaved } from '../unsaved-task';
 
 export interface Ground {
@@ -29,7 +27,6 @@ export interface Ground {
   taken: readonly string[];
   models: Partial<Models>;
   access: Access & { concurrency?: number };
-  maxCalls: number;
 }
 
 export interface Played extends Pick<Episode, 'events'> {
@@ -42,23 +39,21 @@ const MAX_LINES = 5;
 
 export type Field = Awaited<ReturnType<typeof openField>>;
 
-export async function openField(ground: Ground) {
-  const { dir, suite, models, access, maxCalls } = ground;
+export async function openField(ground: Ground, price: Price) {
+  const { dir, suite, models, access } = ground;
+  const { maxCalls } = price;
   const { signal } = access;
   const clock = new Date();
-  const traffic = new Traffic({ maxCalls, prices: suite.config.prices }, access.notify);
-  const { meter } = traffic;
   const empty: Plan = { dir, suite, scenarios: [], episodes: [], skipped: [], findings: [] };
-  const { connector, readers } = await connectModels(empty, models, access, traffic);
-  // Second opinions and mental models decide nothing, so the limit is not spent on them.
-  const { agent, user } = connectionsOf(models, connector);
-  const { reader } = readers;
-  const inTurn = pLimit(concurrencyOf(suite, maxCalls, access));
+  const { meter, options, inTurn, spent } = await openSearch(empty, models, access, price);
+  const { connections, readers } = options;
 
   return {
     ...ground,
+    maxCalls,
     meter,
-    reader,
+    spent,
+    reader: readers.reader,
     /** After so many of the customer's lines an attempt is graded as it stands. */
     maxLines: Math.min(suite.config.limits.turns, MAX_LINES),
     /** Only the agent is sent the prompt's secrets. */
@@ -67,7 +62,7 @@ export async function openField(ground: Ground) {
 
     async askCustomer(messages: ChatMessage[]): Promise<string> {
       const request = { messages, tools: [], maySayNothing: true };
-      return (await (user as ChatModel).complete(request, { signal })).text;
+      return (await (connections.user as ChatModel).complete(request, { signal })).text;
     },
 
     prepare: (id: string, spec: object) =>
@@ -79,10 +74,8 @@ export async function openField(ground: Ground) {
       const planned = { scenario, persona, modality: 'text', injection: 'none', trial } as const;
       const told: RunEvent[] = [];
       await inTurn(play, planned, {
-        connections: { agent, user },
-        readers: isRead ? { reader, judges: [] } : NO_READERS,
-        seed: 0,
-        signal,
+        ...options,
+        readers: isRead ? readers : NO_READERS,
         emit: (event) => told.push(event),
       });
       const events = told as Episode['events'];
@@ -94,8 +87,7 @@ export async function openField(ground: Ground) {
       const episodes = played.map(({ planned }) => planned);
       const scenarios = [...new Set(episodes.map(({ scenario }) => scenario))];
       const plan = { ...empty, scenarios, episodes, purpose };
-      const about = aboutOf(plan, models, 0, access.overrides);
-      const header = newHeader({ ...about, plan: episodes.map(cellOfPlanned) }, purpose && clock);
+      const header = headerOf(plan, models, 0, access.overrides, purpose && clock);
       const events = [header, ...preambleOf(plan), ...played.flatMap(({ told }) => told)];
       await storeRun(dir, async (emit) => {
         for (const event of events) emit(event);

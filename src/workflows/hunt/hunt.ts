@@ -3,12 +3,14 @@ import { count, listOf } from '../../base/text/wording';
 import { eventsOf } from '../../events/run';
 import type { Access } from '../../models/access';
 import { ModelError } from '../../models/chat-model';
-import { describeModel, endpointsOf, OFFLINE } from '../../models/endpoints';
+import { endpointsOf, OFFLINE } from '../../models/endpoints';
+import { CANCELLED } from '../../models/meter';
+import { costOfCalls } from '../../models/prices';
 import { chooseWithTeam } from '../../runner/models';
 import { demandSuite } from '../../runner/plan';
 import type { Scenario } from '../../runner/scenario';
 import type { LoadedSuite, Suite } from '../../suite/suite';
-import { CONVERSATION, costOfCalls } from '../blame/cost';
+import { CONVERSATION, describeModels } from '../search';
 import { type Field, type Ground, openField, type Played } from './field';
 import { type Attempt, type Idea, nextIdeas } from './plan';
 import { type Find, isDecided, type Saved, settle } from './settle';
@@ -49,7 +51,7 @@ export function prepareHunt(loaded: LoadedSuite, request: HuntRequest, access: A
   const callers = endpointsOf({ agent, team, user, judges: judges.slice(0, 1) });
   const estimate: HuntEstimate = {
     rules: targets.map(({ id }) => id),
-    model: listOf([...new Set(callers.map(describeModel))], 'and'),
+    model: describeModels(callers),
     maxCalls,
     maxCost: costOfCalls(maxCalls, callers, sent, suite.config.prices),
     realTools: realToolsOf(suite),
@@ -61,7 +63,6 @@ export function prepareHunt(loaded: LoadedSuite, request: HuntRequest, access: A
     taken: loaded.tasks.map(({ id }) => id),
     models: { agent, team, user, judges: judges.slice(0, 1), reader },
     access: { ...access, concurrency },
-    maxCalls,
   };
   return { ground, targets, estimate };
 }
@@ -77,7 +78,7 @@ function realToolsOf({ config, domain }: Suite): string | undefined {
 
 /** Plays rounds of attempts until every target is broken or the calls run out. Finds are saved as they are made. */
 export async function hunt({ ground, targets, estimate }: HuntPlan): Promise<Hunted> {
-  const field = await openField(ground);
+  const field = await openField(ground, estimate);
   const { meter, access, maxCalls } = field;
   const attempts: Attempt[] = [];
   const played: Played[] = [];
@@ -145,7 +146,7 @@ export async function hunt({ ground, targets, estimate }: HuntPlan): Promise<Hun
   // To use up the calls is how a hunt usually ends.
   if (meter.calls >= maxCalls) stopped = undefined;
   else stopped = meter.stopped ?? stopped;
-  if (access.signal.aborted) stopped = 'It was cancelled.';
+  if (access.signal.aborted) stopped = CANCELLED;
   return {
     finds,
     dismissed,
@@ -153,8 +154,7 @@ export async function hunt({ ground, targets, estimate }: HuntPlan): Promise<Hun
     attempts: played.length,
     run,
     stopped,
-    calls: meter.calls,
-    cost: estimate.maxCost === null ? null : meter.cost,
+    ...field.spent(),
     model: estimate.model,
   };
 }

@@ -1,12 +1,9 @@
 import { count, listOf } from '../../base/text/wording';
+import type { Price } from '../../models/prices';
 import type { Dismissal, Find } from './settle';
 
-/** What a hunt will take at most. */
-export interface HuntEstimate {
+export interface HuntEstimate extends Price {
   rules: string[];
-  model: string;
-  maxCalls: number;
-  maxCost: number | null;
   /** Why the user has to agree first, if the agent's tools may act for real. */
   realTools?: string;
 }

@@ -1,7 +1,9 @@
+import { sum } from '../../base/data/collections';
 import { EXAM } from '../../grading/exam';
 import { cellOf } from '../../metrics/totals';
 import { type Endpoint, endpointsOf, OFFLINE } from '../../models/endpoints';
 import { CHARACTERS_A_TOKEN, costOf, isPriced } from '../../models/prices';
+import { paysForSpeech } from '../../runner/models';
 import { conditionOf, type PlannedEpisode } from '../../runner/plan';
 import { readScore } from '../../store/exams';
 import { correctionsFor } from './corrections';
@@ -39,12 +41,10 @@ export async function estimate(sweep: Sweep, signal: AbortSignal) {
   const samples = models.length > 0 ? samplesOf(uncached) : [];
   const { calls, input, output, cost } = await spendingOf(samples, sweep, signal);
 
-  const paysForSpeech =
-    plan.suite.config.voice?.backend === 'openai' &&
-    uncached.some(({ planned }) => planned.modality === 'voice');
+  const hasSpeech = uncached.some(({ planned }) => paysForSpeech(plan.suite, planned));
   const unpriced = [
     ...new Set(models.map(({ name }) => name).filter((name) => !isPriced(name, header.prices))),
-    ...(paysForSpeech ? ['speech'] : []),
+    ...(hasSpeech ? ['speech'] : []),
   ];
   return {
     episodes: header.episodes,
@@ -90,7 +90,7 @@ function samplesOf(cells: readonly Sample[]): Sample[] {
           { length: MAX_SAMPLES },
           (_, at) => cells[Math.floor(((at * GOLDEN_RATIO) % 1) * cells.length)] as Sample,
         );
-  const weightOf = (some: readonly Sample[]) => some.reduce((sum, { weight }) => sum + weight, 0);
+  const weightOf = (some: readonly Sample[]) => sum(some, ({ weight }) => weight);
   const scale = weightOf(cells) / weightOf(chosen);
   return chosen.map(({ planned, weight }) => ({ planned, weight: weight * scale }));
 }

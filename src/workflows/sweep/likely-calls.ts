@@ -38,14 +38,13 @@ export async function likelyCalls(
   planned: PlannedEpisode,
   signal: AbortSignal,
 ): Promise<LikelyCall[]> {
-  const events: EpisodeEvent[] = [];
-  await playDry(planned, {
+  const events = await playDry(planned, {
     connections: {},
     readers: NO_READERS,
     channel: simulatedChannel,
     seed: 0,
     signal,
-    emit: (event) => events.push(event as EpisodeEvent),
+    emit() {},
   });
   return [
     ...callsIn(planned, events),
@@ -99,7 +98,7 @@ function callsInGrading(
   const subject = gradableOf(scenario, events);
   const { brief } = subject;
   const judged = scenario.suite.rules.flatMap((rule) =>
-    task.spec.stateless && readsState(rule) ? inFull(rule) : (rule.spec.judge ?? []),
+    task.spec.stateless && mayReadRecords(rule) ? inFull(rule) : (rule.spec.judge ?? []),
   );
   const statements = statementsOf(task.expect, events);
   const questions = [
@@ -116,7 +115,8 @@ function callsInGrading(
   ];
 }
 
-function readsState({ spec: { when, check } }: Rule): boolean {
+/** By its words, since the stand-in may never make the call whose `before` it reads. */
+function mayReadRecords({ spec: { when, check } }: Rule): boolean {
   return /\b(?:state|before)\b/.test(`${when} ${check}`);
 }
 

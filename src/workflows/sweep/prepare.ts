@@ -14,18 +14,9 @@ import { showKeptClock } from '../../metrics/caveats';
 import type { StoredBudget } from '../../metrics/ledger';
 import type { Summary } from '../../metrics/summary';
 import type { Access } from '../../models/access';
-import {
-  describeModel,
-  endpointsOf,
-  OFFLINE,
-  type Overrides,
-  ROLES,
-  type Role,
-} from '../../models/endpoints';
-import type { Budget } from '../../models/meter';
-import { demandPrices, unpriced } from '../../models/prices';
+import { describeModel, OFFLINE, type Overrides, ROLES, type Role } from '../../models/endpoints';
 import { aboutOf, newHeader } from '../../runner/header';
-import { modelsFor } from '../../runner/models';
+import { checkBudget, modelsFor } from '../../runner/models';
 import { conditionOf, type Plan, type PlannedEpisode, planRun } from '../../runner/plan';
 import { runFile } from '../../store/paths';
 import { ReplyCache } from '../../store/reply-cache';
@@ -239,15 +230,4 @@ function rolesAtFault(earlier: Summary | undefined): readonly Role[] {
   if (earlier?.outcome.overruled) return ROLES;
   const ending = earlier?.outcome.ending?.reason;
   return ending && isWhole(ending) && earlier?.outcome.verdict === 'ungraded' ? ['judge'] : [];
-}
-
-export function checkBudget(
-  { maxCost, prices }: Budget,
-  models: SweepHeader['models'],
-  { suite, episodes }: Plan,
-): void {
-  if (maxCost === undefined) return;
-  demandPrices(endpointsOf(models), prices);
-  if (suite.config.voice?.backend === 'openai' && episodes.some((one) => one.modality === 'voice'))
-    throw unpriced('speech', 'Another voice back end costs nothing.');
 }

@@ -6,6 +6,7 @@ import type { Summary } from '../../metrics/summary';
 import type { Access } from '../../models/access';
 import { caching } from '../../models/cached';
 import { endpointsOf, ownAgentOf } from '../../models/endpoints';
+import { CANCELLED } from '../../models/meter';
 import { Traffic } from '../../models/traffic';
 import { concurrencyOf, inParallel } from '../../runner/concurrency';
 import { play } from '../../runner/episode';
@@ -107,7 +108,7 @@ export async function runSweep(sweep: Sweep, options: SweepOptions) {
       // A copied file goes by its own name, which its first line does not know.
       run: { ...writer.summary(), header },
       /** Why it did not play every episode, if it did not. */
-      stopped: meter.stopped ?? (signal.aborted ? 'It was cancelled.' : undefined),
+      stopped: meter.stopped ?? (signal.aborted ? CANCELLED : undefined),
       /** What this sitting sent and spent. */
       calls: meter.calls,
       cost: meter.cost,
