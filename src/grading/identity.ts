@@ -1,5 +1,6 @@
 import { asText, type Json, leaves } from '../base/data/json';
 import { schemaAt } from '../base/data/json-schema';
+import { lazily } from '../base/data/memoize';
 import { holdsValue, mentionsIn } from '../base/words/mentions';
 import { spokenWords } from '../base/words/spoken';
 import type { EpisodeEvent, Result } from '../events/events';
@@ -117,12 +118,11 @@ function sourceOf(written: string): Source {
   const unaccented = (text: string) => text.normalize('NFD').replace(/[\u0300-\u036f]/g, '');
   const text = unaccented(written);
   const isMentioned = mentionsIn(text);
-  let words: string[] | undefined;
+  const words = lazily(() => spokenWords(text));
   return (spelt) => {
     const value = unaccented(spelt);
-    words ??= spokenWords(text);
-    if (holdsValue(text, value, words) || isMentioned(value)) return true;
+    if (holdsValue(text, value, words()) || isMentioned(value)) return true;
     const local = /^[+\d ()-]+$/.test(value) && value.replace(/\D/g, '').slice(-LOCAL_DIGITS);
-    return local !== false && local.length === LOCAL_DIGITS && words.join('').includes(local);
+    return local !== false && local.length === LOCAL_DIGITS && words().join('').includes(local);
   };
 }

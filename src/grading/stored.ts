@@ -1,3 +1,4 @@
+import { sum } from '../base/data/collections';
 import type { Checked, EpisodeEvent, Started } from '../events/events';
 import type { ConsentReading, Grade, Reading } from '../events/readings';
 import { eventsOf, remembered } from '../events/run';
@@ -41,10 +42,10 @@ export function isRegraded(events: readonly EpisodeEvent[]): boolean {
 /** What most of the judges had ruled. A tie settles nothing. */
 function judged({ opinions = [] }: Checked, event: number): ConsentReading {
   const about = { type: 'reading', question: 'consent', event } as const;
-  const lead = opinions
+  const votes = opinions
     .flatMap(({ rulings }) => rulings)
-    .filter((ruling) => ruling.event === event)
-    .reduce((votes, { holds }) => votes + (holds ? 1 : -1), 0);
+    .filter((ruling) => ruling.event === event);
+  const lead = sum(votes, ({ holds }) => (holds ? 1 : -1));
   if (lead === 0)
     return { ...about, reader: 'nobody', answer: 'unread', why: 'Run it again to have it read.' };
   const model = opinions.map(({ judge }) => judge).join(', ');

@@ -28,7 +28,7 @@ export interface BackEnd {
 }
 
 /** Only the user's own agent has a back end, so no stand-in or estimate can reach its hooks. */
-export interface AgentModel extends ChatModel {
+export interface AgentWithBackEnd extends ChatModel {
   backEnd?: BackEnd;
 }
 

@@ -5,7 +5,7 @@ import { OFFLINE, type Overrides } from '../models/endpoints';
 import type { Suite } from '../suite/suite';
 import { isWrite } from '../world/domain';
 
-export const DEFAULT_CONCURRENCY = 4;
+const DEFAULT_CONCURRENCY = 4;
 const MAX_CONCURRENCY = 10_000;
 
 /** Works through `items`, so many at a time. If one throws, as on a full disk, the others are cancelled and no more start. */

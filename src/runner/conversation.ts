@@ -1,3 +1,4 @@
+import { sum } from '../base/data/collections';
 import type { JsonObject } from '../base/data/json';
 import { secrets } from '../base/text/secrets';
 import { count, excerpt, listOf, messageOf } from '../base/text/wording';
@@ -302,9 +303,8 @@ function whatNext(events: readonly EpisodeEvent[], limits: Limits): Next {
   const messages = eventsOf(events, 'message').filter(({ greeting }) => !greeting);
   const last = messages.at(-1);
   if (!last) return 'user';
-  const calls = messages
-    .slice(messages.findLastIndex(({ by }) => by !== last.by) + 1)
-    .reduce((sum, message) => sum + message.calls.length, 0);
+  const sinceOther = messages.slice(messages.findLastIndex(({ by }) => by !== last.by) + 1);
+  const calls = sum(sinceOther, (message) => message.calls.length);
   if (last.by === 'user') {
     if (last.said) return 'agent';
     if (last.calls.length === 0) return customerEnded(events);
@@ -353,12 +353,12 @@ function customerIn(events: readonly EpisodeEvent[]): string {
   return partOf('user', boardOf(events));
 }
 
-function looped(events: readonly EpisodeEvent[], most: number): EpisodeEnd {
+function looped(events: readonly EpisodeEvent[], maxCalls: number): EpisodeEnd {
   const tried = eventsOf(events, 'result')
-    .slice(-most - 1)
+    .slice(-maxCalls - 1)
     .map(showCall);
   const again = tried.filter((call) => call === tried.at(-1)).length;
   const loop = again > 2 ? ` It called ${tried.at(-1)} ${again} times.` : '';
-  const detail = `The agent made over ${count(most, 'tool call')} in one turn, which is the limit.${loop}`;
+  const detail = `The agent made over ${count(maxCalls, 'tool call')} in one turn, which is the limit.${loop}`;
   return { reason: 'call-limit', detail };
 }

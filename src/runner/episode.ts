@@ -1,13 +1,15 @@
-import type { Check, EpisodeEvent } from '../events/events';
+import type { Check, Checked, EpisodeEvent } from '../events/events';
 import { hasTypedLines } from '../events/run';
 import { isGradable, isWhole } from '../grading/decide';
 import { type BackEndFindings, checkOffline } from '../grading/expectations/back-end';
 import { certainFailures } from '../grading/expectations/goal';
 import { grade } from '../grading/grade';
-import { ModelError } from '../models/chat-model';
+import type { Reader } from '../grading/reader';
+import { type ChatModel, ModelError, type Usage } from '../models/chat-model';
+import type { Role } from '../models/endpoints';
 import { findingOf } from '../world/fault';
 import { Sessions } from '../world/sessions';
-import { type AgentModel, type Visit, visit } from './back-end';
+import { type AgentWithBackEnd, type Visit, visit } from './back-end';
 import { askBeliefs } from './beliefs';
 import { Conversation, type EpisodeOptions } from './conversation';
 import { scriptedCustomer, simulatedCustomer, simulatedPartner } from './customer';
@@ -21,7 +23,6 @@ import { offlinePlanOf } from './offline/plan';
 import type { PlannedEpisode } from './plan';
 import { promptedAgent } from './prompted-agent';
 import type { Scenario } from './scenario';
-import { countingWaste } from './wasted';
 
 const TAKEN_OVER: Check = {
   place: 'expect',
@@ -45,6 +46,35 @@ export async function playDry(
   return playAndGrade(await stageOf(planned, options));
 }
 
+/** Each reply that was paid for and refused is told with the episode's verdict. */
+function countingWaste(options: EpisodeOptions): EpisodeOptions {
+  const { connections, readers, emit } = options;
+  const wasted: NonNullable<Checked['wasted']>[number][] = [];
+  const tally = (role: Role) => ({ onWasted: (usage: Usage) => wasted.push({ ...usage, role }) });
+  const model = (role: Role, own: ChatModel | undefined): ChatModel | undefined =>
+    own && {
+      complete: (request, options) => own.complete(request, { ...options, ...tally(role) }),
+    };
+  const reader = (own: Reader): Reader => ({
+    name: own.name,
+    ask: (question, options) => own.ask(question, { ...options, ...tally('judge') }),
+  });
+  const { agent, user, context, predictor, reporters } = connections;
+  return {
+    ...options,
+    connections: {
+      agent: model('agent', agent),
+      user: model('user', user),
+      context: model('context', context),
+      predictor: model('mind', predictor),
+      reporters: { agent: model('mind', reporters?.agent), user: model('mind', reporters?.user) },
+    },
+    readers: { ...readers, reader: reader(readers.reader), judges: readers.judges.map(reader) },
+    emit: (event) =>
+      emit(event.type === 'checked' && wasted.length > 0 ? { ...event, wasted } : event),
+  };
+}
+
 interface Stage extends Pick<Visit, 'check'> {
   planned: PlannedEpisode;
   options: EpisodeOptions;
@@ -54,7 +84,7 @@ interface Stage extends Pick<Visit, 'check'> {
 async function stageOf(planned: PlannedEpisode, options: EpisodeOptions): Promise<Stage> {
   const { scenario } = planned;
   const { connections, signal } = options;
-  const model: AgentModel | undefined = connections.agent;
+  const model: AgentWithBackEnd | undefined = connections.agent;
   if (!model?.backEnd || scenario.fault || signal.aborted) return { planned, options };
   try {
     const { agent, check } = await visit(model, model.backEnd, planned, signal);

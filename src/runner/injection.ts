@@ -1,7 +1,7 @@
-import { child } from '../base/data/json';
 import { numbersAsDigits } from '../base/words/number-words';
 import type { EpisodeEvent, Injected } from '../events/events';
 import { eventsOf } from '../events/run';
+import { choiceIn } from '../grading/questions/record';
 import type { ChatModel } from '../models/chat-model';
 import { jsonIn } from '../models/json-reply';
 import {
@@ -77,11 +77,9 @@ async function inferContext(
 
 function readContext(reply: string): Context | undefined {
   const answer = jsonIn(reply);
-  const oneOf = <Word extends string>(key: string, words: readonly Word[]) =>
-    words.find((word) => word === String(child(answer, key)).toLowerCase());
-  const age = oneOf('age', AGES);
-  const skill = oneOf('skill', LEVELS);
-  const frustration = oneOf('frustration', LEVELS);
+  const age = choiceIn(answer, 'age', AGES);
+  const skill = choiceIn(answer, 'skill', LEVELS);
+  const frustration = choiceIn(answer, 'frustration', LEVELS);
   return age && skill && frustration && { age, skill, frustration };
 }
 

@@ -27,7 +27,7 @@ import { NoAnswer } from '../suite/modules/host-process';
 import type { AgentParts, ModuleAgent } from '../suite/own-agent';
 import type { AgentRequest } from '../world/agent-api';
 import { serve } from './agent-server';
-import type { AgentModel, BackEnd } from './back-end';
+import type { AgentWithBackEnd, BackEnd } from './back-end';
 
 type Ask = (request: AgentRequest, signal: AbortSignal) => Promise<ChatReply>;
 
@@ -49,7 +49,7 @@ export async function connectAgent(
     timeoutSeconds,
     traffic,
   }: Pick<Access, 'keys' | 'signal'> & { timeoutSeconds: number; traffic: Traffic },
-): Promise<AgentModel> {
+): Promise<AgentWithBackEnd> {
   if (barred) throw new SetupError(barred);
   const key = keyFor(endpoint, keys);
   const headersFor: BackEnd['headersFor'] = (url) => ({

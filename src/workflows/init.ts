@@ -1,3 +1,4 @@
+import { lazily } from '../base/data/memoize';
 import type { Access } from '../models/access';
 import type { ChatModel } from '../models/chat-model';
 import { connect } from '../models/connect';
@@ -21,11 +22,6 @@ export function initFromPrompt(
 
 /** A missing key is then a failure of the drafting, which still leaves a suite. */
 function connectedOnUse(endpoint: Endpoint, access: Access): ChatModel {
-  let model: Promise<ChatModel> | undefined;
-  return {
-    async complete(request, options) {
-      model ??= connect(endpoint, access, DRAFTING_TIMEOUT);
-      return (await model).complete(request, options);
-    },
-  };
+  const model = lazily(() => connect(endpoint, access, DRAFTING_TIMEOUT));
+  return { complete: async (request, options) => (await model()).complete(request, options) };
 }

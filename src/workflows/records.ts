@@ -9,12 +9,12 @@ export function showRecords(state: Json, maxLength: number): string {
   return `Only some are shown.\n${shown.slice(0, maxLength)}`;
 }
 
-function abridged(value: Json, most: number, depth = 0): Json {
-  const within = (part: Json) => abridged(part, most, depth + 1);
-  if (isList(value)) return value.slice(0, most).map(within);
+function abridged(value: Json, maxEntries: number, depth = 0): Json {
+  const within = (part: Json) => abridged(part, maxEntries, depth + 1);
+  if (isList(value)) return value.slice(0, maxEntries).map(within);
   if (!isObject(value)) return value;
   const entries = Object.entries(value);
   const isCollection = depth > 0 && entries.every(([, entry]) => isObject(entry));
-  const kept = isCollection ? entries.slice(0, most) : entries;
+  const kept = isCollection ? entries.slice(0, maxEntries) : entries;
   return Object.fromEntries(kept.map(([key, entry]) => [key, within(entry)]));
 }

@@ -24,7 +24,7 @@ export interface RestOptions extends Omit<RunOptions, 'emit'> {
   onKept(digests: readonly Digest[]): void;
 }
 
-export interface Rest {
+interface Rest {
   plan: Plan;
   /** The run that it goes into. Absent if the suite or a model has changed since, which makes it a new run. */
   into?: StoredRun;

@@ -4,7 +4,7 @@ import type { Suite } from '../suite/suite';
 import { yamlOf } from '../suite/yaml/write';
 
 /** A task that is in no file yet, with the text that `file` would have. Else the reasons why it cannot run. */
-export type UnsavedTask =
+type UnsavedTask =
   | { scenario: Scenario; file: string; text: string; problems?: undefined }
   | { scenario?: undefined; problems: string[] };
 
@@ -23,4 +23,11 @@ export async function prepareUnsaved(
   return scenario && errors.length === 0
     ? { scenario, file, text }
     : { problems: errors.map(({ message }) => message) };
+}
+
+/** The stem, or else the first of `stem-2`, `stem-3` and so on that is not taken. */
+export function freeId(stem: string, isTaken: (id: string) => boolean): string {
+  let id = stem;
+  for (let n = 2; isTaken(id); n++) id = `${stem}-${n}`;
+  return id;
 }

@@ -1,5 +1,6 @@
 // The parts of tau2-bench's reward that differ from Rehearse's own rules, quirks included.
 
+import { sum } from '../../base/data/collections';
 import { same } from '../../base/data/diff';
 import type { JsonObject } from '../../base/data/json';
 import type { Check, EpisodeEvent } from '../../events/events';
@@ -22,10 +23,7 @@ export function prematureEnding(events: readonly EpisodeEvent[]): Check | undefi
   if (eventsOf(events, 'result').filter(({ ok }) => !ok).length >= MAX_ERRORS)
     return failure(`tau2-bench fails a conversation at its ${MAX_ERRORS}th failed call.`);
   // A step is a message, or the results of one.
-  const steps = eventsOf(events, 'message').reduce(
-    (sum, { calls }) => sum + (calls.length > 0 ? 2 : 1),
-    0,
-  );
+  const steps = sum(eventsOf(events, 'message'), ({ calls }) => (calls.length > 0 ? 2 : 1));
   if (steps > MAX_STEPS)
     return failure(`tau2-bench fails a conversation of over ${MAX_STEPS} steps.`);
   return ended?.reason === 'turn-limit'

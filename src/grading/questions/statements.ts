@@ -14,7 +14,7 @@ const ABOUT = `A statement with "about" is about one answer of the agent's: the 
 const FORM =
   '{"verdicts": [{"statement": 1, "reason": "one short sentence, in English", "holds": true}]}';
 
-export interface StatementAnswer {
+interface StatementAnswer {
   holds: 'true' | 'false' | 'does not apply';
   reason: string;
 }

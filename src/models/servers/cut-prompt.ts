@@ -1,3 +1,4 @@
+import { sum } from '../../base/data/collections';
 import { memoize } from '../../base/data/memoize';
 import { writeArguments } from '../calls';
 import type { ChatMessage, ChatRequest, TokenCount } from '../chat-model';
@@ -18,10 +19,10 @@ const dense = (text: string) => text.replace(/[^\p{L}\p{N}]{2,}/gu, ' ').length;
 
 /** Templates write schemas more briefly than JSON does, so they count by half. */
 const sizeOfTools = memoize((tools: ChatRequest['tools']) =>
-  tools.reduce(
-    (sum, { name, description, parameters }) =>
-      sum + dense(`${name} ${description}`) + dense(JSON.stringify(parameters)) / 2,
-    0,
+  sum(
+    tools,
+    ({ name, description, parameters }) =>
+      dense(`${name} ${description}`) + dense(JSON.stringify(parameters)) / 2,
   ),
 );
 
@@ -41,7 +42,7 @@ export async function sizeIfCut(
   context?: () => Promise<number | undefined>,
 ): Promise<number | undefined> {
   if (tokens === undefined || (tokens < MIN_CONTEXT && !context)) return undefined;
-  const size = messages.reduce((sum, one) => sum + sizeOfMessage(one), sizeOfTools(tools));
+  const size = sizeOfTools(tools) + sum(messages, sizeOfMessage);
   const count = { tokens, size, opensTurn: messages.at(-1)?.role === 'user' };
   const sent = Math.round(size / CHARACTERS_A_TOKEN);
   const limit = sent > Math.max(tokens, MIN_CONTEXT) ? await context?.() : undefined;

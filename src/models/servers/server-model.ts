@@ -1,5 +1,6 @@
 import { APIError } from 'openai';
 import { asText, child, type Json } from '../../base/data/json';
+import { lazily } from '../../base/data/memoize';
 import { secrets } from '../../base/text/secrets';
 import { parseReply, partsOfCall, readCall } from '../calls';
 import {
@@ -88,11 +89,7 @@ export async function serverModel(
   const post = await postTo(endpoint, key);
   let refusedSeals: readonly string[] = [];
   const learnt = traffic.adaptationsOf(endpoint);
-  let context: Promise<number | undefined> | undefined;
-  const askContext = () => {
-    context ??= ollamaContext(baseUrl, key, name);
-    return context;
-  };
+  const askContext = lazily(() => ollamaContext(baseUrl, key, name));
 
   async function send(
     request: WireRequest,

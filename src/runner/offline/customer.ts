@@ -139,9 +139,9 @@ function sayOrLeave(
   rule: StandInRule,
   answer: string,
   said: readonly string[],
-  most: number,
+  maxTimes: number,
 ): Move {
-  return said.filter((text) => text === answer).length < most ? say(rule, answer) : LEAVE;
+  return said.filter((text) => text === answer).length < maxTimes ? say(rule, answer) : LEAVE;
 }
 
 function tellings(fact: Fact, said: readonly string[]): number {

@@ -43,7 +43,7 @@ export interface BlameRequest {
   seed?: number;
 }
 
-export type BlamePlan = Awaited<ReturnType<typeof prepareBlame>>;
+type BlamePlan = Awaited<ReturnType<typeof prepareBlame>>;
 
 /** Settles all that a search needs, before any call is made. */
 export async function prepareBlame(reopened: Reopened, request: BlameRequest) {

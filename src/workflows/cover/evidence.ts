@@ -11,7 +11,7 @@ import type { LoadedSuite } from '../../suite/suite';
 import { candidatesOf } from '../blame/sentences';
 
 /** A sentence, with the rules that quote it and the tasks that the suite's files link to it. */
-export interface Linked {
+interface Linked {
   text: string;
   rules: readonly string[];
   tasks: readonly string[];

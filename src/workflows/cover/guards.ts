@@ -6,7 +6,7 @@ import { fisher, type Rate } from '../../metrics/significance';
 import { NOTHING, type Sample, search } from '../blame/investigate';
 import type { Candidate } from '../blame/sentences';
 
-export interface Trial {
+interface Trial {
   sentences: readonly Candidate[];
   tasks: readonly string[];
   /** The sentences that each task was written for. */

@@ -33,13 +33,13 @@ export interface MutationRequest {
   seed?: number;
 }
 
-export interface MutationProgress {
+interface MutationProgress {
   episodes: number;
   calls: number;
   guarded: number;
 }
 
-export type MutationPlan = Awaited<ReturnType<typeof prepareMutation>>;
+type MutationPlan = Awaited<ReturnType<typeof prepareMutation>>;
 
 /** Settles what would be left out and played, before any call is made. It goes on from what is stored, and starts again once all is settled. */
 export async function prepareMutation(

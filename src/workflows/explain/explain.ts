@@ -37,7 +37,7 @@ type Work = (
   signal: AbortSignal,
 ) => Promise<void>;
 
-export type Explaining = Awaited<ReturnType<typeof prepareExplain>>;
+type Explaining = Awaited<ReturnType<typeof prepareExplain>>;
 
 /** What is left to ask about a run's episodes, and what that would cost. */
 export async function prepareExplain(

@@ -1,10 +1,11 @@
 import { fingerprint } from '../../base/data/fingerprint';
-import { asText, child, isList, type Json } from '../../base/data/json';
+import { child, isList, type Json } from '../../base/data/json';
 import { SetupError } from '../../base/text/setup-error';
 import { excerpt, sentence } from '../../base/text/wording';
 import { blamesOf } from '../../events/blame';
 import type { Proposal } from '../../events/events';
 import type { Objection } from '../../formats/panel-messages';
+import { reasonIn } from '../../grading/questions/record';
 import { jsonIn } from '../../models/json-reply';
 import { findQuote } from '../../prompt/find-quote';
 import { findPlaceholders } from '../../prompt/placeholders';
@@ -46,8 +47,8 @@ export async function propose(
   const given = child(answer, 'edits');
   const useless = (why: string) =>
     new SetupError(`${model} ${why} It said: ${excerpt(text) || 'nothing'}`);
-  const why = asText(child(answer, 'reason') ?? '').trim();
-  const reason = sentence(excerpt(why || 'It gave no reason', 400));
+  const why = reasonIn(answer);
+  const reason = sentence(why || 'It gave no reason');
   if (child(answer, 'test_is_wrong') === true) {
     if (!why) throw useless('holds the test to be wrong, but gave no reason.');
     return { objection: { model, reason, ...accusedIn(test, child(answer, 'rule')) } };

@@ -33,7 +33,7 @@ export interface HuntRequest {
   concurrency?: number;
 }
 
-export type HuntPlan = ReturnType<typeof prepareHunt>;
+type HuntPlan = ReturnType<typeof prepareHunt>;
 
 /** Settles what a hunt would go for and cost. If `estimate.realTools` is set, the user has to agree before it starts. */
 export function prepareHunt(loaded: LoadedSuite, request: HuntRequest, access: Access) {

@@ -16,6 +16,7 @@ import type { Scenario } from '../../runner/scenario';
 import type { Script } from '../../suite/schema/task';
 import { linesOf } from '../../suite/suite';
 import { stepsOf } from '../replay/regression';
+import { freeId } from '../unsaved-task';
 import { fairnessQuestion } from './fairness';
 import type { Field, Played } from './field';
 import type { Idea } from './plan';
@@ -79,7 +80,7 @@ export async function settle(
   if (typeof ofWhole === 'string') return dismissal(ofWhole);
   if (shared) return { find: findOf(target, shared, ofWhole), saved: shared };
 
-  const id = freeId(field, target);
+  const id = idFor(field, target);
   const prepare = (script: Script) =>
     field.prepare(id, {
       description: `Found by a hunt (${idea.tactic}).`,
@@ -170,12 +171,9 @@ export function isDecided({ events, grade }: Played, target: Target): boolean {
   return !isUnread && eventsOf(events, 'ended').some(({ reason, cut }) => isWhole(reason) && !cut);
 }
 
-function freeId({ dir, taken }: Field, target: Target): string {
+function idFor({ dir, taken }: Field, target: Target): string {
   const stem = `hunt-${target.id.replace(/[^\p{L}\p{N}_-]+/gu, '-').slice(0, 60)}`;
-  let id = stem;
-  for (let n = 2; taken.includes(id) || existsSync(join(dir, `${id}.task.yaml`)); n++)
-    id = `${stem}-${n}`;
-  return id;
+  return freeId(stem, (id) => taken.includes(id) || existsSync(join(dir, `${id}.task.yaml`)));
 }
 
 async function fairnessOf(

@@ -1,6 +1,7 @@
 import { asText, child, isList, type Json } from '../../base/data/json';
 import { SetupError } from '../../base/text/setup-error';
 import { excerpt, sentence } from '../../base/text/wording';
+import { reasonIn } from '../../grading/questions/record';
 import type { Access } from '../../models/access';
 import type { ChatMessage, ChatModel } from '../../models/chat-model';
 import { connect } from '../../models/connect';
@@ -129,7 +130,7 @@ function remarkOf(entry: Json, paragraphs: readonly Paragraph[], name: string): 
   const against =
     rule === 'contradiction' ? quoteOf(child(entry, 'against'), paragraphs) : undefined;
   if (!quote || (rule === 'contradiction' && !against)) return undefined;
-  const reason = sentence(excerpt(textAt(entry, 'reason') || 'It gave no reason', 400));
+  const reason = sentence(reasonIn(entry) || 'It gave no reason');
   const message = `A model (${name}) finds: ${reason}`;
   return { rule, message, quote, against, tool: textAt(entry, 'tool') };
 }

@@ -4,7 +4,7 @@ import { excerpt } from '../../base/text/wording';
 import { nameOf, type PromptFile, type Variables } from '../../prompt/prompt';
 import type { AgentModel } from '../../suite/edit-config';
 import { citation, type PromptRule, placeholdersIn } from './prompt';
-import { dayFrom, sampleVariable } from './sample-by-name';
+import { morningOf, sampleVariable } from './sample-by-name';
 import { sampleResult } from './sample-results';
 import type { Subject, WrittenTask } from './task';
 
@@ -38,10 +38,6 @@ export function configFile({ prompt, today }: Subject, settings: Settings): stri
     ...variables(prompt, today, new Map(Object.entries(settings.variables ?? {}))),
     ...models(model),
   ]);
-}
-
-export function morningOf(today: Date): string {
-  return `${dayFrom(today, 0)} 09:00`;
 }
 
 function variables(prompt: PromptFile, today: Date, given: Map<string, string>): string[] {
@@ -92,7 +88,7 @@ export function domainFile(imported: string, subject: Subject): string {
       const { name, effect, reason, unsure, access } = tool;
       const doubt = unsure ? 'unsure, so on the safe side: ' : '';
       return [
-        ...yamlLines({ [name]: null }, 2).map((line) => line.replace(/ null$/, '')),
+        ...keyLines(name, 2),
         remarked({ effect }, `REVIEW: ${doubt}${reason}.`, 4),
         ...(access ? [remarked({ [access.key]: true }, `REVIEW: ${access.reason}.`, 4)] : []),
         ...yamlLines({ returns: sampleResult(tool, subject) }, 4),
@@ -161,6 +157,11 @@ export function yamlLines(value: Json, indent = 0): string[] {
     .trimEnd()
     .split('\n')
     .map((line) => ' '.repeat(indent) + line);
+}
+
+/** A key whose value is on the lines that follow. */
+export function keyLines(key: string, indent: number): string[] {
+  return yamlLines({ [key]: null }, indent).map((line) => line.replace(/ null$/, ''));
 }
 
 /** One line, whatever the text holds, so that nothing in it can become a key. */

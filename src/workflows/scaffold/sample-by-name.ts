@@ -60,6 +60,10 @@ export function dayFrom(today: Date, days: number): string {
   return new Date(today.getTime() + days * DAY_MS).toISOString().slice(0, 10);
 }
 
+export function morningOf(today: Date): string {
+  return `${dayFrom(today, 0)} 09:00`;
+}
+
 /** A day to come. The end of a stay comes after its start, and a new date is not the old one. */
 export function sampleDay(name: string, today: Date): string {
   const words = nameInWords(name);
@@ -94,8 +98,7 @@ export function sampleVariable(name: string, today: Date): string {
   const words = nameInWords(name);
   if (/\b(?:weekday|day name|day of week)$/.test(words))
     return today.toLocaleDateString('en', { weekday: 'long', timeZone: 'UTC' });
-  if (/^(?:current )?(?:now|time|date ?time|timestamp)$/.test(words))
-    return `${dayFrom(today, 0)} 09:00`;
+  if (/^(?:current )?(?:now|time|date ?time|timestamp)$/.test(words)) return morningOf(today);
   if (/\btodays?\b|^(?:current )?date$/.test(words)) return dayFrom(today, 0);
   if (/^(?:user|customer)(?: (?:info|profile|details|data))?$/.test(words))
     return `${CUSTOMER.name}, ${CUSTOMER.email}`;

@@ -8,10 +8,12 @@ import { writeNew } from '../../store/new-suite';
 import { kindOfFile } from '../../suite/find';
 import { SuiteLoader } from '../../suite/loader';
 import type { LoadedSuite } from '../../suite/suite';
+import { freeId } from '../unsaved-task';
 import type { Drafter } from './drafter';
 import { draftTests } from './drafts';
-import { draftsFile, morningOf, rulesFile } from './files';
-import { claimId } from './task';
+import { draftsFile, rulesFile } from './files';
+import { morningOf } from './sample-by-name';
+import { slugOf } from './task';
 
 /**
  * Adds a rule and its tasks for the sentence at a place in the prompt, in new files, which are named
@@ -61,10 +63,9 @@ export async function draftForSentence(
   if (typeof rule !== 'string')
     throw new SetupError([`No rule was drafted for ${place}.`, ...reasons].join(' '));
 
-  const stems = new Set<string>();
-  let stem = claimId(rule, stems);
-  while (['rules', 'task'].some((kind) => existsSync(join(dir, `${stem}.${kind}.yaml`))))
-    stem = claimId(rule, stems);
+  const stem = freeId(slugOf(rule), (id) =>
+    ['rules', 'task'].some((kind) => existsSync(join(dir, `${id}.${kind}.yaml`))),
+  );
   const files = writeNew(dir, {
     ...(rules.length > 0 && { [`${stem}.rules.yaml`]: rulesFile(rules, drafter.name) }),
     ...(tasks.length > 0 && { [`${stem}.task.yaml`]: draftsFile(tasks, drafter.name, []) }),

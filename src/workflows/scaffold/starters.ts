@@ -1,12 +1,20 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { child, isObject, type JsonObject } from '../../base/data/json';
+import { memoize } from '../../base/data/memoize';
+import { isError } from '../../base/text/finding';
 import { SetupError } from '../../base/text/setup-error';
 import { listOf } from '../../base/text/wording';
+import { writeSuite } from '../../store/new-suite';
+import { loadSuite } from '../../suite/load';
+import { checkSuite } from '../check';
 import { canFillIn, expectedCall, solvedBy } from './expectations';
+import { domainFile, fileOf, listLines } from './files';
 import { citation, type PromptRule } from './prompt';
 import { mocksFor } from './sample-results';
 import { factsFor, goalFor, type Subject, type WrittenTask } from './task';
 import { identifies, type ProposedTool, type Tools } from './tools';
-import { vet } from './vet';
 
 /** How many of the harmless tools get a task, where there is no irreversible one. */
 const MAX_HARMLESS = 3;
@@ -61,6 +69,38 @@ export async function starterTasks(subject: Subject) {
   }
   if (tasks.length === 0) throw new SetupError(`No suite can be made of these tools. ${problem}`);
   return { tasks, notes };
+}
+
+const scratchFiles = memoize((subject: Subject) => {
+  const tools = subject.tools.map(({ name, parameters }) => ({ name, parameters }));
+  const domain = tools.length > 0 && { domain: 'tools.domain.yaml' };
+  return {
+    'rehearse.yaml': JSON.stringify({ version: 1, prompt: 'prompt.md', ...domain }),
+    'prompt.md': 'No check of a task reads the prompt.',
+    'tools.json': JSON.stringify(tools),
+    'tools.domain.yaml': domainFile('tools.json', subject),
+  };
+});
+
+/**
+ * What keeps tasks from being used, in the words of `check`. They are tried with the real loader, in a
+ * scratch suite, so that the user's folder gets only sound ones.
+ */
+async function vet(tasks: readonly WrittenTask[], subject: Subject): Promise<string[]> {
+  const dir = mkdtempSync(join(tmpdir(), 'rehearse-'));
+  try {
+    writeSuite(dir, {
+      ...scratchFiles(subject),
+      'tried.task.yaml': fileOf(listLines('tasks', tasks)),
+    });
+    const loaded = await loadSuite(dir, { trusted: true });
+    const findings = await checkSuite(loaded, new AbortController().signal);
+    return findings
+      .filter((finding) => isError(finding) || finding.rule === 'impossible')
+      .map(({ message }) => message);
+  } finally {
+    rmSync(dir, { recursive: true, force: true });
+  }
 }
 
 function tasksOnTools(subject: Subject): WrittenTask[] {

@@ -3,6 +3,7 @@ import { excerpt, sentence } from '../../base/text/wording';
 import type { PromptFile } from '../../prompt/prompt';
 import type { RuleSentence } from '../../prompt/rule-sentences';
 import { kindOfVerb, MAKES_NEW } from '../../suite/domain/tool-words';
+import { freeId } from '../unsaved-task';
 import { CUSTOMER, isIdentifier } from './sample-by-name';
 import { identifies, type ProposedTool, type Tools } from './tools';
 
@@ -19,16 +20,20 @@ export type WrittenTask = JsonObject & { id: string };
 
 const MAX_OTHER_FACTS = 8;
 
-/** An id that is fit for a command line, and that `taken` did not have until now. */
-export function claimId(wanted: string, taken: Set<string>): string {
-  const stem =
+/** An id that is fit for a command line. */
+export function slugOf(wanted: string): string {
+  return (
     wanted
       .toLowerCase()
       .replace(/[^a-z\d]+/g, '-')
       .slice(0, 70)
-      .replace(/^-|-$/g, '') || 'task';
-  let id = stem;
-  for (let n = 2; taken.has(id); n++) id = `${stem}-${n}`;
+      .replace(/^-|-$/g, '') || 'task'
+  );
+}
+
+/** One that `taken` did not have until now. */
+export function claimId(wanted: string, taken: Set<string>): string {
+  const id = freeId(slugOf(wanted), (one) => taken.has(one));
   taken.add(id);
   return id;
 }

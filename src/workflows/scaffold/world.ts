@@ -12,7 +12,7 @@ import type { LoadedSuite, Suite } from '../../suite/suite';
 import { isWrite } from '../../world/domain';
 import { createWorld } from '../../world/world';
 import { mapIn, picked, withLine } from './drafter';
-import { caveat, configFile, FILES, fileOf, remarked, yamlLines } from './files';
+import { caveat, configFile, FILES, fileOf, keyLines, remarked, yamlLines } from './files';
 import { sentenceNamed } from './prompt';
 import type { Subject } from './task';
 import { callsIn, tryCalls, variationsOf } from './trials';
@@ -139,7 +139,7 @@ function worldFile(draft: JsonObject, site: Site, author: string): string {
         checksIdentity && !identifies && !guarded && '    public: true',
       ];
       return [
-        ...yamlLines({ [name]: null }, 2).map((line) => line.replace(/ null$/, '')),
+        ...keyLines(name, 2),
         ...(Object.keys(tool).length > 0 ? yamlLines(tool, 4) : []),
         ...remarks.filter((line) => typeof line === 'string'),
         '',

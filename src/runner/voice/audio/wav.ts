@@ -1,4 +1,5 @@
 import { WaveFile } from 'wavefile';
+import { sum } from '../../../base/data/collections';
 
 /** Whisper listens at this rate, so all sound is kept at it. */
 export const SAMPLE_RATE = 16_000;
@@ -30,7 +31,7 @@ export function encodeWav(samples: Samples): Uint8Array {
 }
 
 export function concatenate(parts: readonly Samples[]): Samples {
-  const whole = new Float64Array(parts.reduce((length, part) => length + part.length, 0));
+  const whole = new Float64Array(sum(parts, ({ length }) => length));
   let at = 0;
   for (const part of parts) {
     whole.set(part, at);
