@@ -85,7 +85,10 @@ export async function prepareBlame(reopened: Reopened, request: BlameRequest) {
   const candidates = candidatesOf(erring.files);
   const history = historyOf(viewOf('agent', past.events));
   const sent = [...Object.values(sentTo(scenario, erring.agent)), history];
-  const callers = [team ?? agent, user ?? []].flat().filter((model) => model !== OFFLINE);
+  const reading = failure.isReadIn && (judges[0] ?? reader);
+  const callers = [team ?? agent, user ?? [], reading ?? []]
+    .flat()
+    .filter((model) => model !== OFFLINE);
   const estimate: BlameEstimate = {
     episode: episode.id,
     message: numbersOf(episode.events).get(failure.index) ?? 0,

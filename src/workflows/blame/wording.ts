@@ -30,7 +30,8 @@ export function showPrice({
   maxCalls,
   maxCost,
 }: Price & { offline: boolean }): string {
-  if (offline) return 'It makes no model calls.';
+  // The stand-in may have a model for its customer or its reader.
+  if (offline && maxCost === 0) return 'It makes no model calls.';
   const cost =
     maxCost === null
       ? 'The cost is unknown, as the suite has no price for it'

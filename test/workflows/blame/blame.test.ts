@@ -121,6 +121,30 @@ test("where only a judge's statement failed, the user picks the message", async 
   });
 });
 
+test.each([
+  ['a model', {}],
+  ['the stand-in', { models: {} }],
+])('the price has the judge that reads each sample of %s', async (_, config) => {
+  const reader = ({ messages }) => {
+    const { n, says } = JSON.parse(/.*"by":"agent","says".*/.exec(messages[1].content)[0]);
+    return JSON.stringify({ rules: [{ rule: 1, answer: 'broken', evidence: { n, quote: says } }] });
+  };
+  const { cli, server } = await passDesk({
+    agent: playing('No.'),
+    task: { user: { script: ['Hello.'] }, expect: { keeps: ['kind'] } },
+    config: {
+      rules: [{ id: 'kind', judge: 'The agent is kind.' }],
+      prices: { m: { input: 0, output: 0 }, j: { input: 20, output: 80 } },
+      ...config,
+    },
+    reader: [reader],
+  });
+  await cli('run', '--judge', 'j', '--base-url', server.url);
+  expect((await cli('blame', '--dry-run')).stdout).toMatch(
+    /breaks the rule kind.*150 calls to .* and j at .*roughly \$[1-9]/s,
+  );
+});
+
 test('a picked message is explained by its words', async () => {
   const agent = ({ messages }) =>
     messages[0].content.includes(HASTY)
