@@ -1,19 +1,15 @@
 import { count } from '../../base/text/wording';
 import type { Blame, Cause } from '../../events/blame';
-import { showCost } from '../../models/prices';
+import { type Price, showCost } from '../../models/prices';
 
-/** What a search will take at most. */
-export interface BlameEstimate {
+export interface BlameEstimate extends Price {
   episode: string;
   message: number;
   deed: string;
   /** The deed is something left undone, so each sample is the rest of the conversation. */
   playsOn?: true;
-  model: string;
   offline: boolean;
   sentences: number;
-  maxCalls: number;
-  maxCost: number | null;
   warnings: string[];
 }
 
@@ -33,8 +29,9 @@ export function showPrice({
   offline,
   maxCalls,
   maxCost,
-}: Pick<BlameEstimate, 'model' | 'offline' | 'maxCalls' | 'maxCost'>): string {
-  if (offline) return 'It makes no model calls.';
+}: Price & { offline: boolean }): string {
+  // The stand-in may have a model for its customer or its reader.
+  if (offline && maxCost === 0) return 'It makes no model calls.';
   const cost =
     maxCost === null
       ? 'The cost is unknown, as the suite has no price for it'
