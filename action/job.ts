@@ -1,8 +1,9 @@
 // What the inputs and the event ask for.
 
 import { existsSync, mkdtempSync, readFileSync } from 'node:fs';
-import { join, relative, resolve, sep } from 'node:path';
+import { join, resolve } from 'node:path';
 import { fingerprint } from '../src/base/data/fingerprint';
+import { slashedPath } from '../src/base/text/paths';
 import { SetupError } from '../src/base/text/setup-error';
 import { cacheDir } from '../src/store/paths';
 import { folderAround } from '../src/suite/bounds';
@@ -75,7 +76,7 @@ export function transfersOf(job: Job): Record<string, string> {
 }
 
 export function pathFrom(folder: string, path: string): string {
-  return relative(folder, path).replaceAll(sep, '/');
+  return slashedPath(folder, path);
 }
 
 function input(name: string): string {

@@ -1,7 +1,7 @@
 // The commands that read stored runs, and store no new episode.
 
 import { existsSync } from 'node:fs';
-import { basename, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { SetupError } from '../base/text/setup-error';
 import { suggestion } from '../base/text/suggest';
 import type { OverruleRequest } from '../events/readings';
@@ -96,7 +96,7 @@ async function overruleCommand(
   const overruledRun = await stored.summary();
   const outcomes = overruledRun.episodes.map(({ outcome }) => outcome);
   const { verdict, overruled, reason } = outcomes.find(({ id }) => id === episode) ?? {};
-  const [run, summary] = [basename(stored.file, '.jsonl'), tallyOfRun(overruledRun)];
+  const [run, summary] = [stored.id, tallyOfRun(overruledRun)];
   return {
     json: () => ({ run, episode, verdict, overruled, summary }),
     text: () => [

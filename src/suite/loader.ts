@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
-import { dirname, relative, resolve, sep } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import type { Json } from '../base/data/json';
 import { type Format, tooLargeForHeap } from '../base/data/memory';
 import { cannotRead } from '../base/input-file';
 import { decode } from '../base/text/decode';
 import { error, type Finding, type Location, startOf, warning } from '../base/text/finding';
-import { isSamePath } from '../base/text/paths';
+import { isSamePath, slashedPath } from '../base/text/paths';
 import type { Domain } from '../world/domain';
 import type { Listing } from '../world/mcp/listing';
 import type { NamedServer } from '../world/mcp/server';
@@ -102,7 +102,7 @@ export class SuiteLoader {
   /** The suite-relative name of a path that was written at `at`. */
   nameOf(path: string, at: Location): string {
     const absolute = resolve(this.dir, dirname(at.file), path.replaceAll('\\', '/'));
-    return relative(this.dir, absolute).replaceAll(sep, '/');
+    return slashedPath(this.dir, absolute);
   }
 
   /** `namedAt` is where a missing file is reported. */

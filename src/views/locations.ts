@@ -1,7 +1,7 @@
-import { relative, resolve, sep } from 'node:path';
+import { resolve } from 'node:path';
 import * as vscode from 'vscode';
 import type { Location } from '../base/text/finding';
-import { inAnyCase, isSamePath } from '../base/text/paths';
+import { inAnyCase, isSamePath, slashedPath } from '../base/text/paths';
 
 /** The YAML files that Rehearse may own. Whether it does is settled by their names. */
 export const YAML_FILES: vscode.DocumentSelector = {
@@ -18,7 +18,7 @@ export function uriOf(suiteDir: string, file: string): vscode.Uri {
 }
 
 export function fileOf(suiteDir: string, { fsPath }: vscode.Uri): string {
-  return relative(suiteDir, fsPath).replaceAll(sep, '/');
+  return slashedPath(suiteDir, fsPath);
 }
 
 /** Shows a file in the group that shows it or has it open already, or else in the first. */

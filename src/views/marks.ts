@@ -1,4 +1,4 @@
-import { excerpt } from '../base/text/wording';
+import { capitalised, excerpt } from '../base/text/wording';
 import { tally } from '../metrics/breakdown';
 import { backendOf } from '../metrics/conditions';
 import type { Standing } from './standing';
@@ -53,7 +53,7 @@ export function showCounts(results: readonly Standing[]): string {
 function verdictsOf(results: readonly Standing[]): string {
   const [only, ...more] = results;
   if (!only || more.length > 0) return showCounts(results);
-  return only.verdict.charAt(0).toUpperCase() + only.verdict.slice(1);
+  return capitalised(only.verdict);
 }
 
 /** "Skipped: no refunds yet", if the task has a mark. */

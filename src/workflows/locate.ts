@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { join, relative, resolve, sep } from 'node:path';
+import { join, resolve } from 'node:path';
+import { slashedPath } from '../base/text/paths';
 import { SetupError } from '../base/text/setup-error';
 import { listOf } from '../base/text/wording';
 import type { Access } from '../models/access';
@@ -18,7 +19,7 @@ export function locateSuite(path: string | undefined): { dir: string; within?: s
   const dir = suiteAround(target);
   if (!dir)
     throw new SetupError(`There is no rehearse.yaml in or above ${target}. ${adviceAt(target)}`);
-  const typed = relative(dir, target).replaceAll(sep, '/');
+  const typed = slashedPath(dir, target);
   const tasks = ownedFiles(dir).filter((file) => kindOfFile(file) === 'task');
   const below = (spell: (name: string) => string) =>
     tasks.find((file) => spell(`${file}/`).startsWith(spell(`${typed}/`)));

@@ -1,6 +1,7 @@
 import { mkdirSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, relative, resolve, sep } from 'node:path';
+import { basename, dirname, resolve, sep } from 'node:path';
 import { isError } from '../base/text/finding';
+import { slashedPath } from '../base/text/paths';
 import { printable } from '../base/text/printable';
 import { SetupError, writing } from '../base/text/setup-error';
 import { suggestion } from '../base/text/suggest';
@@ -145,7 +146,7 @@ export async function renderReport(
   run: RunSummary,
   { suite, root, assets }: Record<'suite' | 'root' | 'assets', string>,
 ): Promise<string> {
-  const pathOf = (file: string) => relative(root, resolve(suite, file)).replaceAll(sep, '/');
+  const pathOf = (file: string) => slashedPath(root, resolve(suite, file));
   const input = { run, pathOf, ...suiteIn(await stored.preamble()) };
   const render: Record<Format, () => Promise<string>> = {
     html: async () => (await import('../formats/reports/html')).htmlReport(run, stored, assets),

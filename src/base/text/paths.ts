@@ -16,3 +16,8 @@ export function isAtOrBelow(path: string, folder: string): boolean {
 export function inAnyCase(glob: string): string {
   return glob.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
 }
+
+/** The way from a folder to a file, written alike on every system. */
+export function slashedPath(folder: string, path: string): string {
+  return relative(folder, path).replaceAll(sep, '/');
+}

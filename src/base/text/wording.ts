@@ -45,3 +45,7 @@ export function duration(ms: number): string {
     ? `${Math.round(seconds / 60)} min`
     : `${Number((seconds / 3600).toFixed(1))} h`;
 }
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}

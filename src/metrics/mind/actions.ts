@@ -1,4 +1,5 @@
 import { asText } from '../../base/data/json';
+import { capitalised } from '../../base/text/wording';
 import type { Board } from '../../events/board';
 import type { EpisodeEvent, Message, Result } from '../../events/events';
 import { type Action, type Observation, type Part, STROKE_TYPES } from '../../events/predictor';
@@ -16,7 +17,7 @@ export function partOf(side: Side, board: Board | undefined): Part {
 /** "Agent", in the Map Task "Guide", and in a team the name of its `agent`. */
 export function speakerOf(side: Side, board: Board | undefined, agent?: string): string {
   if (agent && side === 'agent') return agent;
-  return partOf(side, board).replace(/^./, (letter) => letter.toUpperCase());
+  return capitalised(partOf(side, board));
 }
 
 /** Each message with words, and each call. A message's action holds nothing of the calls that came with it. */

@@ -1,4 +1,5 @@
 import { pick, type Random, randomFrom } from '../../base/data/random';
+import { capitalised } from '../../base/text/wording';
 import { DIGIT_NAMES } from '../../base/words/number-words';
 import { spellOut } from '../../base/words/spelling';
 import type { Channel, Utterance } from './channel';
@@ -201,7 +202,7 @@ function rewrite(value: string, random: Random): string {
 }
 
 function inCaseOf(original: string, heard = original): string {
-  return /^[A-Z]/.test(original) ? heard.charAt(0).toUpperCase() + heard.slice(1) : heard;
+  return /^[A-Z]/.test(original) ? capitalised(heard) : heard;
 }
 
 /** Each member of a group can be heard as any other. */

@@ -1,6 +1,7 @@
-import { basename, dirname, relative, resolve, sep } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { readTextFile } from '../../base/input-file';
 import { isError, startOf } from '../../base/text/finding';
+import { slashedPath } from '../../base/text/paths';
 import { SetupError } from '../../base/text/setup-error';
 import { lintPrompt } from '../../prompt/lint';
 import type { PromptFile } from '../../prompt/prompt';
@@ -103,7 +104,7 @@ async function readPrompt(path: string, dir: string): Promise<PromptFile> {
   const { file, text } = prompt;
   if (!text.trim()) throw new SetupError(`${path} is empty. Name the file of the system prompt.`);
   if (text.includes('\0')) throw new SetupError(`${path} is not a text file.`);
-  return { ...prompt, file: pathFrom(dir, file) };
+  return { ...prompt, file: slashedPath(dir, file) };
 }
 
 /** Goes through the loader's own import, so that whatever it reads is read here too. */
@@ -128,9 +129,6 @@ function readTools(path: string, dir: string) {
     throw new SetupError(`${path} defines no function that an agent could call.`);
   // What the import passes over, such as a provider's own tools.
   const warnings = loader.findings.map(({ message }) => message);
-  return { file: pathFrom(dir, path), definitions, warnings };
+  return { file: slashedPath(dir, path), definitions, warnings };
 }
 
-function pathFrom(dir: string, path: string): string {
-  return relative(dir, path).replaceAll(sep, '/');
-}

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
-import { join, relative, resolve, sep } from 'node:path';
+import { join, resolve } from 'node:path';
 import { child, listIn } from '../../base/data/json';
 import { isError } from '../../base/text/finding';
+import { slashedPath } from '../../base/text/paths';
 import { SetupError } from '../../base/text/setup-error';
 import { ruleSentences } from '../../prompt/rule-sentences';
 import { writeNew } from '../../store/new-suite';
@@ -29,7 +30,7 @@ export async function draftForSentence(
     const findings = loaded.findings.filter(isError);
     throw new SetupError('The suite has errors. Mend them before adding to it.', { findings });
   }
-  const file = relative(dir, resolve(dir, at.file)).replaceAll(sep, '/');
+  const file = slashedPath(dir, resolve(dir, at.file));
   const onLine = ruleSentences(suite.prompt).filter(
     (one) => one.file === file && one.line <= at.line && at.line <= one.endLine,
   );

@@ -1,5 +1,5 @@
 import { sum } from '../../../base/data/collections';
-import { listOf } from '../../../base/text/wording';
+import { capitalised, listOf } from '../../../base/text/wording';
 import type { Action, ActionType, Observation, Part, Prediction } from '../../../events/predictor';
 import type { Weights } from '../../../suite/schema/mind';
 import { type Cue, cuesOf } from './cues';
@@ -123,5 +123,5 @@ function rationaleFrom(pulls: readonly [sign: string, pull: number][]): string {
     );
   const text =
     listOf([...new Set(reasons)].slice(0, MAX_REASONS), 'and') || 'nothing suggests a problem';
-  return `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+  return `${capitalised(text)}.`;
 }
