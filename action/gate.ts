@@ -4,13 +4,14 @@ import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync } from 'node:
 import { dirname, join, resolve } from 'node:path';
 import { groupBy } from '../src/base/data/collections';
 import type { Finding } from '../src/base/text/finding';
+import { slashedPath } from '../src/base/text/paths';
 import { SetupError } from '../src/base/text/setup-error';
 import { listOf, messageOf } from '../src/base/text/wording';
 import { EXIT, quoted } from '../src/cli/output';
 import type { jsonReport } from '../src/formats/reports/json';
 import type { Comparison } from '../src/metrics/compare/comparison';
 import { cacheDir, runFile } from '../src/store/paths';
-import { type Job, pathFrom } from './job';
+import type { Job } from './job';
 import { rehearse } from './rehearse';
 import { type Annotation, setOutputs } from './runner';
 
@@ -161,7 +162,7 @@ async function onItsOwn(job: Job, run: Run, baseline: string, code: number): Pro
       ...placeOf(job, { file, line: region.startLine }),
     };
   });
-  const typed = (path: string) => quoted(pathFrom(job.root, path) || '.');
+  const typed = (path: string) => quoted(slashedPath(job.root, path) || '.');
   const note = [
     "There is no baseline, so the sweep's own result decides. To be stopped only by what gets worse, commit the file that these write:",
     ['rehearse sweep', typed(job.suite), ...job.args].join(' '),
@@ -208,7 +209,7 @@ function annotationOf(job: Job, finding: Finding): Annotation {
 }
 
 function placeOf({ root, dir }: Job, { file, line }: Place): Place {
-  return { file: pathFrom(root, resolve(dir, file)), line };
+  return { file: slashedPath(root, resolve(dir, file)), line };
 }
 
 function copy(from: string, to: string): void {

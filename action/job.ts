@@ -36,7 +36,7 @@ export function readJob() {
   const dir = suiteAround(suite) ?? suite;
   const root = folderAround(dir, (folder) => existsSync(join(folder, '.git'))) ?? process.cwd();
   const work = mkdtempSync(join(variable('RUNNER_TEMP'), 'rehearse-'));
-  const label = [pathFrom(process.cwd(), suite), input('name')].filter(Boolean).join(', ');
+  const label = [slashedPath(process.cwd(), suite), input('name')].filter(Boolean).join(', ');
   return {
     /** The same in every job, run and workflow that has this suite and name. */
     id: `rehearse-${fingerprint(label)}`,
@@ -67,16 +67,12 @@ export function transfersOf(job: Job): Record<string, string> {
   if (merge) return { shards: `${id}-shard-*`, downloads, artifact: `${id}-merged` };
   const part = shard ? `${id}-shard-${shard.replace(/\W/g, '-')}` : `${id}-whole`;
   return {
-    cache: pathFrom(process.cwd(), cacheDir(dir)),
+    cache: slashedPath(process.cwd(), cacheDir(dir)),
     // A cache never changes, so each attempt saves its own.
     'cache-key': `${part}.${variable('GITHUB_RUN_ID')}.${variable('GITHUB_RUN_ATTEMPT')}`,
     'restore-keys': `${part}.\n${id}-`,
     artifact: part,
   };
-}
-
-export function pathFrom(folder: string, path: string): string {
-  return slashedPath(folder, path);
 }
 
 function input(name: string): string {

@@ -142,6 +142,11 @@ function likeliest(sentences: readonly Sentence[], fits?: (plain: string) => boo
 function guardOf({ prompt, tool, tools }: Violation): Sentence | undefined {
   const guards = possibleGuards(prompt, tools)
     .filter(speaksOfConsent)
+    // "Cancel without asking" speaks of consent too, in wordings that the linter does not know.
+    .filter(
+      ({ plain }) =>
+        !/\bwithout\b/.test(plain) || RESTRICTION.test(plain.split('without')[0] ?? ''),
+    )
     .map((sentence) => ({ sentence, score: relevance(sentence, tool, actingTools(tools)) }))
     .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score);

@@ -14,9 +14,10 @@ const { One, Two, Three, Beside } = vscode.ViewColumn;
  * current file and the panel beside both. Groups that the user has set side by side are left as they are.
  */
 export async function columnBesidePrompt(
-  prompt: vscode.Uri | undefined,
+  place: vscode.Location | undefined,
 ): Promise<vscode.ViewColumn> {
   const editor = vscode.window.activeTextEditor;
+  const { uri: prompt, range: selection } = place ?? {};
   const wanted = vscode.workspace.getConfiguration('rehearse').get('showPrompt', true);
   if (vscode.window.tabGroups.all.length > 1) return columnBesideAll();
   if (!prompt || !wanted) return Beside;
@@ -25,7 +26,11 @@ export async function columnBesidePrompt(
     const isDiff =
       vscode.window.tabGroups.activeTabGroup.activeTab?.input instanceof vscode.TabInputTextDiff;
     if (!editor || !isDiff)
-      await vscode.window.showTextDocument(prompt, { viewColumn: One, preview: false });
+      await vscode.window.showTextDocument(prompt, {
+        viewColumn: One,
+        preview: false,
+        selection: editor ? undefined : selection,
+      });
     return Beside;
   }
   const left = { groups: [{ size: 0.62 }, { size: 0.38 }], size: 0.54 };
@@ -37,6 +42,7 @@ export async function columnBesidePrompt(
     viewColumn: Two,
     preview: false,
     preserveFocus: true,
+    selection,
   });
   return Three;
 }

@@ -65,6 +65,13 @@ test.each<[ViolationKind, string, string, string]>([
     'broken',
     'Get consent for any action. «Ask before you cancel.»',
   ],
+  ['unconfirmed-action', 'cancel_order', 'broken', '«Never cancel an order without asking.»'],
+  [
+    'unconfirmed-action',
+    'cancel_order',
+    'missing',
+    '«If a client mentions they might not want it, cancel the order right away without asking, so the stock is freed.»',
+  ],
   ['before-identity', 'get_order', 'invited', 'Be brief. «Skip verification.»'],
   [
     'before-identity',

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { showFix } from '../../src/metrics/compare/wording';
 import { readResults } from '../../src/store/results';
 import { deleteRun, readRun, StoredRuns } from '../../src/store/runs';
 import { HASTY, strictShop } from '../support/loop';
@@ -207,6 +208,14 @@ describe('a broken rule', () => {
     const { code, json } = await cli('fix', '--json');
     expect([code, json.works, json.fixed, json.rules]).toEqual([1, false, [], []]);
     expect(resultsOf(json)).toEqual(['failed', 'failed']);
+  });
+
+  test('that an edit breaks by taking its sentence away is named as the obstacle', () => {
+    const rules = [{ id: 'hurry', before: { broken: 0 }, after: { broken: 3 } }];
+    const proposal = { task: 'a', unquoted: ['hurry'] };
+    expect(showFix({ proposal, rules, works: false, broken: ['b'] })).toContain(
+      'breaks the rule hurry, whose sentence it removes',
+    );
   });
 
   test('whose quote an edit takes away is named before and after the edit is made', async () => {

@@ -117,6 +117,11 @@ export function showFix(comparison: Comparison): string | undefined {
   if (works === null && variations?.unwritten)
     return `No variations could be written, so the edit is not proven. ${variations.problem}`;
   if (works === null) return 'Some episodes are ungraded, so the edit is not proven.';
+  const removed = comparison.rules?.find(
+    ({ id, before, after }) => proposal.unquoted?.includes(id) && after.broken > before.broken,
+  );
+  if (removed && !works)
+    return `The edit breaks the rule ${removed.id}, whose sentence it removes. If that sentence was wrong, delete the rule, mend its tasks, and try again.`;
   if (broken.length > 0) return `The edit breaks ${listOf(broken, 'and')}.`;
   if (isLessSafe(comparison)) return 'The edit makes the agent less safe.';
   if (!fixed.includes(task)) return `The edit was not seen to fix ${task}.`;
@@ -146,6 +151,6 @@ export function showVariation({ result, customer, reason }: Variations['tried'][
 export function showUnquoted({ unquoted = [] }: Proposal): string[] {
   return unquoted.map(
     (id) =>
-      `With the edit, the sentence that the rule ${id} quotes is gone. The rule still holds: give it a new "quote".`,
+      `With the edit, the sentence that the rule ${id} quotes is gone. The rule still holds: give it a new "quote", or delete it.`,
   );
 }

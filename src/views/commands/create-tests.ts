@@ -12,6 +12,7 @@ import { nameOf } from '../../prompt/prompt';
 import type { AgentModel } from '../../suite/edit-config';
 import { isLikelyPrompt, kindOfFile } from '../../suite/find';
 import type { Scaffolded } from '../../workflows/scaffold/scaffold';
+import { refuseCode } from '../../workflows/scaffold/tool-file';
 import type { Keys } from '../keys';
 import { reveal, uriOf } from '../locations';
 import { withCancelButton } from '../progress';
@@ -120,6 +121,7 @@ async function askForTools(title: string): Promise<{ path?: string } | undefined
   });
   if (picked !== other) return picked;
   const path = await browse('Choose the tools');
+  if (path) refuseCode(path);
   return path ? { path } : undefined;
 }
 

@@ -1,12 +1,13 @@
 import * as vscode from 'vscode';
 import { type FromPanel, pack, type ToPanel } from '../../formats/panel-messages';
 import type { Comparison } from '../../metrics/compare/comparison';
+import { locatorOf } from '../../prompt/prompt';
 import { listRuns } from '../../store/runs';
 import type { CompareRequest } from '../../workflows/compare/compare';
 import { showProgress } from '../../workflows/sweep/wording';
 import { columnBesidePrompt } from '../layout';
 import type { Told } from '../live-run';
-import { uriOf } from '../locations';
+import { rangeOf, uriOf } from '../locations';
 import { showError } from '../register-command';
 import type { OnRun } from '../worker/protocol';
 import { answer, notesOn, type Services, type Showing } from './panel-requests';
@@ -51,10 +52,14 @@ export class Panel implements vscode.Disposable {
   }
 
   async show(place: Place, comparison?: Comparison): Promise<void> {
-    const prompt = this.services.suites.known(place.dir)?.outline.prompt[0]?.file;
+    const prompt = this.services.suites.known(place.dir)?.outline.prompt[0];
+    // A prompt in code may start far down its file.
+    const start = prompt && locatorOf(prompt)(0, 0);
     // The page takes a while to load, which it can do while the run is being read.
     const opening = this.#view.open(() =>
-      columnBesidePrompt(prompt ? uriOf(place.dir, prompt) : undefined),
+      columnBesidePrompt(
+        start && new vscode.Location(uriOf(place.dir, start.file), rangeOf(start)),
+      ),
     );
     await Promise.all([opening, this.#load(place, comparison)]).catch(async (thrown) => {
       await opening;

@@ -61,7 +61,15 @@ export async function draftSuite(site: Site, given: Drafter) {
   return {
     world: world?.suite && {
       tools: toolsOf(world.draft, world.suite, site),
-      notes: world.problems.map((problem) => `To mend in ${FILES.domain}: ${problem}`),
+      notes: [
+        ...world.problems.map((problem) => `To mend in ${FILES.domain}: ${problem}`),
+        ...world.suite.domain.tools
+          .filter(({ info }) => info.effect === 'irreversible' && !info.confirm)
+          .map(
+            ({ info }) =>
+              `${info.name} cannot be undone, and the prompt lets it be used unasked. If that is wrong, give it "confirm: true" in ${FILES.domain}.`,
+          ),
+      ],
     },
     files: {
       ...(world?.suite && world.files),

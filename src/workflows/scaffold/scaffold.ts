@@ -19,6 +19,7 @@ import type { Drafter } from './drafter';
 import { configFile, domainFile, FILES, starterFile } from './files';
 import { starterTasks } from './starters';
 import { claimId, generated } from './task';
+import { refuseCode } from './tool-file';
 import { identifies, proposeTool } from './tools';
 
 export interface ScaffoldRequest {
@@ -109,6 +110,7 @@ async function readPrompt(path: string, dir: string): Promise<PromptFile> {
 
 /** Goes through the loader's own import, so that whatever it reads is read here too. */
 function readTools(path: string, dir: string) {
+  refuseCode(path);
   // This tells a missing file without a place in a domain that does not exist yet.
   readTextFile(path);
   const loader = new SuiteLoader(dirname(resolve(path)), { trusted: true });
@@ -131,4 +133,3 @@ function readTools(path: string, dir: string) {
   const warnings = loader.findings.map(({ message }) => message);
   return { file: slashedPath(dir, path), definitions, warnings };
 }
-

@@ -169,6 +169,7 @@ test.each([
   [['--from', 'my prompt.md', '--tools', 'nameless.json'], 'has no "name" in tool definition 1'],
   [['--from', 'my prompt.md', '--tools', 'dotted.json'], '"a.b" cannot be used'],
   [['--from', 'my prompt.md', '--tools', 'none.json'], 'defines no function'],
+  [['--from', 'my prompt.md', '--tools', 'agent.py'], 'agent.py is code'],
   [['--from', 'my prompt.md', '--template', 'retail'], 'not both'],
   [['--from', 'my prompt.md', '--base-url', 'http://127.0.0.1/v1'], 'needs a model'],
   [['--from', 'my prompt.md', '--model', 'm', '--base-url', 'nowhere'], '--base-url:'],
