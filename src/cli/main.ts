@@ -1,3 +1,4 @@
+import module from 'node:module';
 import { type Command, CommanderError } from 'commander';
 import { messageOf } from '../base/text/wording';
 import { EXIT, printJson, printProgress } from './output';
@@ -36,6 +37,8 @@ process.once('uncaughtException', (thrown) => {
 process.exitCode = EXIT.badInput;
 
 createProgram(async (path, flags, chosen: Command) => {
+  // From Node 22.1 on, this spares some of a short command's time.
+  (module as { enableCompileCache?(): void }).enableCompileCache?.();
   const { execute } = await import('./commands');
   exit(await execute(chosen.name(), path, flags));
 })

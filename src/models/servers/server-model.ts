@@ -1,4 +1,6 @@
+import { setImmediate as breathe } from 'node:timers/promises';
 import { APIError } from 'openai';
+import pLimit from 'p-limit';
 import { asText, child, type Json } from '../../base/data/json';
 import { lazily } from '../../base/data/memoize';
 import { secrets } from '../../base/text/secrets';
@@ -38,6 +40,12 @@ const REFUSALS = [400, 404, 422, 500, 501];
 /** Some refusals go on to quote the request, whose words would be taken for signs. */
 const MAX_READ = 600;
 const STALE_THINKING = /^(?=.*thinking).*(?:different conversation|signature|cannot be modified)/is;
+
+/**
+ * Replies that come together go on one to a turn of the event loop. Otherwise no next request would
+ * leave until all were graded, and they would come together again.
+ */
+const inTurn = pLimit(1);
 
 /** How each API is addressed, written and read. */
 const APIS = {
@@ -108,6 +116,7 @@ export async function serverModel(
       : parse(await readText(response), response);
     demandShallow(body);
     const usage = { model: name, ...usageIn(body), ms: Math.round(performance.now() - start) };
+    await inTurn(breathe);
     const contextOf = child(body, 'system_fingerprint') === 'fp_ollama' ? askContext : undefined;
     // The count falls when thinking is left out, and that is no cut.
     const hasThought = request.messages.some((one) => 'raw' in one && child(one.raw, 'seal'));
