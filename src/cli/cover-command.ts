@@ -4,7 +4,7 @@ import { count, excerpt } from '../base/text/wording';
 import type { ModelChoices } from '../models/access';
 import { describeAgent } from '../models/endpoints';
 import { showCost } from '../models/prices';
-import { chooseWithTeam } from '../runner/models';
+import { chooseWithTeam } from '../models/team';
 import { type Coverage, coverageOf, type Status } from '../workflows/cover/cover';
 import { type MutationRequest, mutate, prepareMutation } from '../workflows/cover/mutate';
 import {

@@ -1,9 +1,8 @@
-import { SetupError, withRemedy } from '../base/text/setup-error';
+import { withRemedy } from '../base/text/setup-error';
 import type { Access } from '../models/access';
 import type { ChatModel, Connector } from '../models/chat-model';
 import { connect } from '../models/connect';
 import {
-  chooseModels,
   type Endpoint,
   endpointsOf,
   type Models,
@@ -14,8 +13,8 @@ import {
 } from '../models/endpoints';
 import type { Budget } from '../models/meter';
 import { demandPrices, unpriced } from '../models/prices';
+import { chooseWithTeam } from '../models/team';
 import type { Traffic } from '../models/traffic';
-import type { Config } from '../suite/schema/config';
 import { needsJudge, requiredCalls, type Suite } from '../suite/suite';
 import type { Call } from '../world/domain';
 import { connectAgent } from './own-agent';
@@ -25,25 +24,6 @@ import { openReaders } from './readers';
 import type { Scenario } from './scenario';
 import { voiceOf } from './voice/channel';
 import { openChannel } from './voice/open';
-
-/** The models of all roles. There is a `team` if one of its agents names a model, and `agent` is then the first one's. */
-export function chooseWithTeam(
-  config: Pick<Config, 'models' | 'agent' | 'agents'>,
-  overrides: Overrides,
-): Models {
-  const { models, agents = {} } = config;
-  const members = Object.values(agents);
-  if (!members.some(({ model }) => model)) return chooseModels(config, overrides);
-  const choose = (agent: typeof models.agent) =>
-    chooseModels({ models: { ...models, agent } }, overrides);
-  const team = members.map(({ model }) => choose(model ?? models.agent).agent);
-  const lacking = Object.keys(agents)[team.indexOf(OFFLINE)];
-  if (lacking !== undefined && team.some((model) => model !== OFFLINE))
-    throw new SetupError(
-      `The agent ${lacking} has no model, and the stand-in plays only a whole team. Give it a "model", or set "models.agent".`,
-    );
-  return { ...choose(models.agent ?? members[0]?.model), agent: team[0] ?? OFFLINE, team };
-}
 
 /** Leaves out the roles that no episode needs, so that their keys are not demanded. */
 export function modelsFor({ suite, episodes }: Plan, overrides: Overrides): Partial<Models> {

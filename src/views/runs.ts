@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { overridesOf } from '../models/access';
 import { endpointsOf, voiceServer, withFlagsOf } from '../models/endpoints';
-import { chooseWithTeam } from '../runner/models';
+import { chooseWithTeam } from '../models/team';
 import { runFile } from '../store/paths';
 import { readHeader } from '../store/runs';
 import type { Selection } from '../suite/selection';

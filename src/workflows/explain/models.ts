@@ -8,7 +8,7 @@ import {
   type Overrides,
   withFlagsOf,
 } from '../../models/endpoints';
-import { chooseWithTeam } from '../../runner/models';
+import { chooseWithTeam } from '../../models/team';
 import type { Config } from '../../suite/schema/config';
 import { readerOfLog } from '../replay/log-reader';
 

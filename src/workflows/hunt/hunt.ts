@@ -6,7 +6,7 @@ import { ModelError } from '../../models/chat-model';
 import { endpointsOf, OFFLINE } from '../../models/endpoints';
 import { CANCELLED } from '../../models/meter';
 import { costOfCalls } from '../../models/prices';
-import { chooseWithTeam } from '../../runner/models';
+import { chooseWithTeam } from '../../models/team';
 import { demandSuite } from '../../runner/plan';
 import type { Scenario } from '../../runner/scenario';
 import type { LoadedSuite, Suite } from '../../suite/suite';
