@@ -15,7 +15,7 @@ export interface SecondOpinion extends Pick<Ruling, 'question' | 'event'> {
   judged: readonly (Pick<Ruling, 'holds' | 'reason'> & { judge: string; overruled?: true })[];
 }
 
-interface Agreement {
+export interface Agreement {
   /** Two judges, or a judge and `computed`. */
   between: [string, string];
   /** The share of the `n` questions that both answered on which they agree. */
