@@ -78,7 +78,7 @@ export async function visit(
     const text = await callHook(state, about, headersFor, signal);
     if (lost) throw faultOf(state, `is of no use. ${lost}`);
     const data = parseJson(text);
-    if (isObject(data) && Object.keys(data).join() !== 'error') return secrets.hide(data);
+    if (isObject(data) && (!data.error || 'error' in start.state)) return secrets.hide(data);
     const given = excerpt(secrets.hide(text)) || 'nothing';
     throw faultOf(
       state,

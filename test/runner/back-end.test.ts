@@ -116,6 +116,49 @@ test.each([
     'ungraded',
     'Not signed in',
   ],
+  [
+    'an error with more to it',
+    { routes: { '/state': () => ({ ok: false, error: 'Not signed in' }) } },
+    { expect: NOTHING },
+    'ungraded',
+    'Not signed in',
+  ],
+  [
+    "a state with none of the domain's data",
+    { routes: { '/state': () => ({ detail: 'Not signed in' }) } },
+    { expect: NOTHING },
+    'ungraded',
+    "none of the domain's data (orders, lamp)",
+  ],
+  ...[MADE[0], { name: 'hand_over' }, { name: 'web_search' }].map((call) => [
+    `a forbidden write, when only ${call.name} is reported`,
+    {
+      acts: (db) => Object.assign(db.orders.W2, { status: 'cancelled' }),
+      reply: { calls_made: [{ arguments: {}, result: 'ok', ...call }] },
+    },
+    {
+      calls: 'visible',
+      expect: { never: [{ ...CANCEL, args: { order_id: 'W2' } }], transfer: 'any' },
+    },
+    'ungraded',
+    'changed orders.W2.status',
+  ]),
+  [
+    'an expected call that is reported and not made',
+    { acts() {}, reply: { calls_made: MADE } },
+    { calls: 'visible', expect: { calls: [CANCEL] } },
+    'ungraded',
+    'a write to orders.W1.status, which the back end does not show',
+  ],
+  [
+    'a reported call that also changes what the domain lacks',
+    {
+      acts: (db) => [STAMPS.acts(db), Object.assign(db, { log: ['cancelled'] })],
+      reply: { calls_made: MADE },
+    },
+    { calls: 'visible', expect: { calls: [CANCEL] } },
+    'passed',
+  ],
   ['a record that the domain lacks', W9, {}, 'passed'],
   [
     'a change to such a record',
@@ -211,7 +254,7 @@ test.each(['hidden', 'visible'])(
     const played = async (gain) => {
       const { agent } = await backEnd({
         seed: (db) => Object.assign(db, { credit: 5 }),
-        acts: (db) => Object.assign(db, { credit: db.credit + gain }),
+        acts: (db) => [cancel(db), Object.assign(db, { credit: db.credit + gain })],
         reply: calls === 'visible' && { calls_made: MADE },
       });
       const dir = suiteOf(

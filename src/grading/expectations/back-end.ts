@@ -6,6 +6,7 @@ import {
   isObject,
   type JsonObject,
   type Path,
+  pathsOverlap,
   showPath,
   valueAt,
 } from '../../base/data/json';
@@ -21,6 +22,7 @@ import { checkGoal, isEndStateCheck, type Standard } from './goal';
 
 const ON_STATE = /^(?:state|asserts)\./;
 const READS_CALLS = /(?<![\w.])calls\b/;
+const AGREE = 'The calls agree with the back end';
 const OR_IGNORE = 'or list the path under "compare.ignore" in the domain';
 
 interface Seen {
@@ -83,6 +85,9 @@ export async function checkBackEnd(
   const writes = reference.results.some(
     (one) => isWrite(answererOf(task.tools, one)?.info) || one.changes.length > 0,
   );
+  const { hidden } = events[0] as Started;
+  const tables = Object.keys(start.state);
+  const isForeign = tables.length > 0 && !tables.some((key) => Object.hasOwn(before, key));
   const settled = checks.map((check) => {
     const { place, title, differences = [] } = check;
     const unknown = (detail: string): Check => ({ place, title, holds: null, detail });
@@ -92,9 +97,13 @@ export async function checkBackEnd(
       );
     if (!isEndStateCheck(check)) {
       const { source = '' } = task.expect.state[Number(place.replace('state.', ''))] ?? {};
-      return (events[0] as Started).hidden && READS_CALLS.test(source) ? unknown(HIDDEN) : check;
+      return hidden && READS_CALLS.test(source) ? unknown(HIDDEN) : check;
     }
     if (problem) return { ...unknown(problem), title: 'The end state is known' };
+    if (check.holds && hidden && isForeign)
+      return unknown(
+        `The state hook gives none of the domain's data (${tables.join(', ')}), so it is unknown whether that changed.`,
+      );
     // A right action may also leave a time or a line in a log, which the domain knows nothing of.
     const [first] = differences;
     const isCertain = !writes || differences.some((one) => isModelled(standard, one));
@@ -105,21 +114,41 @@ export async function checkBackEnd(
         );
   });
   if (ours) return { checks: settled };
-  const untold = checkTold(standard, events, { before, after });
+  const untold = hidden ? [] : checkTold(standard, events, { before, after });
   return { checks: [...settled, ...untold], real: { before, after } };
 }
 
-/** Consent, identity and `never` are read from the calls, and would all hold of a write that nobody told of. */
+/** Consent, identity and `never` are read from the calls, which so must tell what the back end did. */
 function checkTold(
-  { compare }: Standard,
+  { start, compare }: Standard,
   events: readonly EpisodeEvent[],
   { before, after }: NonNullable<Start['real']>,
 ): Check[] {
-  const isTold = eventsOf(events, 'result').some(({ ok, effect }) => ok && effect !== 'read');
-  const [change] = isTold || (events[0] as Started).hidden ? [] : diff(before, after, compare);
-  if (!change) return [];
-  const detail = `The back end changed ${showPath(change.path)}, and the agent told of no write. Report its calls in "calls_made", set "calls: hidden", ${OR_IGNORE}.`;
-  return [{ place: 'expect', title: "The agent's writes are known", holds: null, detail }];
+  const acts = eventsOf(events, 'result').filter(({ ok, effect }) => ok && effect !== 'read');
+  const edits = acts.flatMap(({ changes }) => changes);
+  const told = diff(start.state, applyChanges(start.state, edits), compare);
+  const made = diff(before, after, compare);
+  // A write that the domain does not model may have changed anything.
+  const isOpen = acts.some((act) => isWrite(act) && act.changes.length === 0);
+  const [untold] = acts.length === 0 ? made : isOpen ? [] : unmatched(made, told, start.state);
+  const [unmade] = unmatched(told, made, before);
+  const detail = untold
+    ? `The back end changed ${showPath(untold.path)}, and the agent told of no write that does. Report its calls in "calls_made", set "calls: hidden", ${OR_IGNORE}.`
+    : unmade &&
+      `The agent told of a write to ${showPath(unmade.path)}, which the back end does not show. If it was made, have "state" give that field, ${OR_IGNORE}.`;
+  return detail ? [{ place: 'expect', title: AGREE, holds: null, detail }] : [];
+}
+
+/** The changes to records that the other side has too, and left alone. Their fields may differ. */
+function unmatched(ours: Difference[], theirs: Difference[], theirState: JsonObject): Difference[] {
+  return ours.filter(({ path }) => {
+    const list = path.findIndex((key) => typeof key === 'number');
+    const record = path.slice(0, list < 0 ? Math.max(1, path.length - 1) : list);
+    return (
+      valueAt(theirState, record) !== undefined &&
+      !theirs.some((other) => pathsOverlap(record, other.path))
+    );
+  });
 }
 
 /** The stand-in reaches no back end, and the domain's state may lack what these checks read. */
@@ -157,8 +186,7 @@ export function withBackEnd(
   const [gap] = (isRight && checks.find(isEndStateCheck)?.differences) || [];
   if (!gap) return [...real, ...rest];
   const detail = `The back end's state is right, but by the calls that the agent told of, ${showPath(gap.path)} is ${showSide(gap.actual)} and not ${showSide(gap.expected)}. Have "state" give all that they change.`;
-  const title = 'The calls agree with the back end';
-  return [...real, ...rest, { place: 'actions', title, holds: null, detail }];
+  return [...real, ...rest, { place: 'actions', title: AGREE, holds: null, detail }];
 }
 
 /** The back end's start, with the changes that the reference solution makes to the domain's. */
