@@ -123,6 +123,20 @@ test('once an episode has been played, the estimate counts what the model really
   );
 });
 
+test.each([
+  [400, 40_000],
+  [40_000, 4000],
+])('the estimate follows a prompt that goes from %i characters to %i', async (from, to) => {
+  const usage = { prompt_tokens: from / 4, completion_tokens: 5 };
+  const choices = [{ message: { content: 'It is done.' }, finish_reason: 'stop' }];
+  const { sweep, edit } = await sweepable({ tasks: 4, agent: [status(200, { choices, usage })] });
+  edit('prompt.md', () => 'Be kind.'.repeat(from / 8));
+  await sweep();
+  edit('prompt.md', () => 'Be kind.'.repeat(to / 8));
+  const { tokens, calls } = (await sweep('--dry-run')).json;
+  expect(tokens.input / calls / (to / 4)).toBeCloseTo(1, 1);
+});
+
 test('a bad reply is never cached', async () => {
   const cut = status(200, {
     choices: [{ message: { content: 'It is done' }, finish_reason: 'length' }],
