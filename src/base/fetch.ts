@@ -61,7 +61,7 @@ export function outgoingPost(address: string | URL, init: RequestInit = {}): Pro
       signal: init.signal,
     });
     const headers = new Headers(given as Record<string, string>);
-    const isPacked = headers.get('content-encoding') === 'gzip';
+    const isPacked = /^(?:x-)?gzip$/i.test(headers.get('content-encoding') ?? '');
     // Whoever reads the body meets its error.
     const unpacked = isPacked ? pipeline(body, createGunzip(), () => {}) : body;
     return { ok: status < 300, status, headers, body: unpacked };
