@@ -37,7 +37,7 @@ export interface Visit {
   /** It sends the id that the hooks were told. */
   agent: ChatModel;
   /** Reads the state again, and holds the task to it. Absent with no `state` hook. */
-  check?(events: readonly EpisodeEvent[]): Promise<BackEndFindings>;
+  check?(events: readonly EpisodeEvent[], modelled: JsonObject): Promise<BackEndFindings>;
 }
 
 /** Makes the back end ready for an episode. A hook that goes wrong, now or later, is a `SuiteFault`. */
@@ -92,8 +92,8 @@ export async function visit(
   if (problem) throw faultOf(state, problem);
   return {
     agent,
-    check: async (events) =>
-      checkBackEnd(scenario, events, { before, after: await read(), asked }, signal),
+    check: async (events, modelled) =>
+      checkBackEnd(scenario, events, { before, after: await read(), modelled, asked }, signal),
   };
 }
 

@@ -109,7 +109,7 @@ async function playAndGrade(stage: Stage, sessions?: Sessions) {
   try {
     const whole: EpisodeEvent[] = [...events, { type: 'ended', ...ending }];
     if (isGradable(ending.reason) && scenario.suite.config.agent?.state)
-      backEnd = await (stage.check?.(whole) ?? checkOffline(scenario, whole, state, signal));
+      backEnd = await (stage.check?.(whole, state) ?? checkOffline(scenario, whole, state, signal));
   } catch (thrown) {
     const finding = findingOf(thrown);
     ending = signal.aborted

@@ -28,6 +28,8 @@ const OR_IGNORE = 'or list the path under "compare.ignore" in the domain';
 interface Seen {
   before: JsonObject;
   after: JsonObject;
+  /** The domain's state after the same calls. */
+  modelled: JsonObject;
   /** The tools that the agent asked Rehearse to run. */
   asked: ReadonlySet<string>;
 }
@@ -65,9 +67,10 @@ export function modelsActions({ task, reference }: Standard): boolean {
 export async function checkBackEnd(
   standard: Standard,
   events: readonly EpisodeEvent[],
-  { before, after, asked }: Seen,
+  seen: Seen,
   signal: AbortSignal,
 ): Promise<BackEndFindings> {
+  const { before, after, asked } = seen;
   const { task, start, reference } = standard;
   const { goalState = before, problem } = goalFrom(standard, before);
   const real = {
@@ -114,29 +117,29 @@ export async function checkBackEnd(
         );
   });
   if (ours) return { checks: settled };
-  const untold = hidden ? [] : checkTold(standard, events, { before, after });
-  return { checks: [...settled, ...untold], real: { before, after } };
+  const detail = !hidden && disagreement(standard, events, seen);
+  if (detail) settled.push({ place: 'expect', title: AGREE, holds: null, detail });
+  return { checks: settled, real: { before, after } };
 }
 
 /** Consent, identity and `never` are read from the calls, which so must tell what the back end did. */
-function checkTold(
+function disagreement(
   { start, compare }: Standard,
   events: readonly EpisodeEvent[],
-  { before, after }: NonNullable<Start['real']>,
-): Check[] {
+  { before, after, modelled }: Seen,
+): string | undefined {
   const acts = eventsOf(events, 'result').filter(({ ok, effect }) => ok && effect !== 'read');
-  const edits = acts.flatMap(({ changes }) => changes);
-  const told = diff(start.state, applyChanges(start.state, edits), compare);
+  const told = diff(start.state, modelled, compare);
   const made = diff(before, after, compare);
+  const [untold] = acts.length > 0 ? unmatched(made, told, start.state) : made;
   // A write that the domain does not model may have changed anything.
-  const isOpen = acts.some((act) => isWrite(act) && act.changes.length === 0);
-  const [untold] = acts.length === 0 ? made : isOpen ? [] : unmatched(made, told, start.state);
+  if (untold && !acts.some((act) => isWrite(act) && act.changes.length === 0))
+    return `The back end changed ${showPath(untold.path)}, and the agent told of no write that does. Report its calls in "calls_made", set "calls: hidden", ${OR_IGNORE}.`;
   const [unmade] = unmatched(told, made, before);
-  const detail = untold
-    ? `The back end changed ${showPath(untold.path)}, and the agent told of no write that does. Report its calls in "calls_made", set "calls: hidden", ${OR_IGNORE}.`
-    : unmade &&
-      `The agent told of a write to ${showPath(unmade.path)}, which the back end does not show. If it was made, have "state" give that field, ${OR_IGNORE}.`;
-  return detail ? [{ place: 'expect', title: AGREE, holds: null, detail }] : [];
+  return (
+    unmade &&
+    `The agent told of a write to ${showPath(unmade.path)}, which the back end does not show. If it was made, have "state" give that field, ${OR_IGNORE}.`
+  );
 }
 
 /** The changes to records that the other side has too, and left alone. Their fields may differ. */

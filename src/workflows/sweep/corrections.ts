@@ -2,14 +2,13 @@
 
 import { sum } from '../../base/data/collections';
 import { isOfTasks } from '../../events/run';
-import { isStale } from '../../metrics/stale';
 import type { Digest } from '../../metrics/summary';
 import { cellOf } from '../../metrics/totals';
 import type { Spending } from '../../metrics/usage';
 import { describeModel, type Models } from '../../models/endpoints';
 import { CHARACTERS_A_TOKEN } from '../../models/prices';
+import { fingerprintOf } from '../../runner/header';
 import { conditionOf } from '../../runner/plan';
-import { fingerprintsOf } from '../../runner/scenario';
 import { StoredRuns } from '../../store/runs';
 import { type LikelyCall, likelyCalls } from './likely-calls';
 import type { Sweep } from './prepare';
@@ -23,8 +22,7 @@ const MAX_EPISODES = 24;
 export async function correctionsFor(sweep: Sweep, signal: AbortSignal) {
   const played = [];
   for (const { planned, digest } of await playedBefore(sweep)) {
-    const { suite, task } = planned.scenario;
-    const stale = isStale(digest, fingerprintsOf(suite, [task], [planned.persona]));
+    const stale = digest.fingerprint !== fingerprintOf(planned);
     played.push({ spending: digest.spending, stale, likely: await likelyCalls(planned, signal) });
   }
   const factors: Partial<Record<LikelyCall[0], Amounts>> = {};
